@@ -1,0 +1,92 @@
+// Carries a run, through sessionStorage, to the document that one of its clicks leads to, and to no other.
+auditKit.Handoff = class Handoff {
+  static #KEY = 'audit-handoff';
+
+  /** The run that the previous document left for this one, if any. It can be taken once. */
+  static take() {
+    try {
+      const left = JSON.parse(sessionStorage.getItem(Handoff.#KEY));
+      if (!left) return undefined;
+      sessionStorage.removeItem(Handoff.#KEY);
+      // If another site or an error page came in between, this is not where the click led.
+      return left.from === navigation.activation?.from?.id ? left.run : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** Whether a navigation that the page began is on its way to a new document. */
+  isLeaving = false;
+  #run;
+  #isOwnUnload = false;
+  #onStay;
+  #watching = new AbortController();
+
+  constructor(run) {
+    this.#run = run;
+    const options = { signal: this.#watching.signal };
+    navigation.addEventListener('navigate', (event) => this.#onNavigate(event), options);
+    navigation.addEventListener('navigateerror', () => this.stay(), options);
+    // A transition means that the app's router took the navigation over.
+    navigation.addEventListener('currententrychange', () => navigation.transition && this.stay(), options);
+    addEventListener('beforeunload', () => this.#onUnload(), options);
+  }
+
+  /** Keeps the stored run up to date while the page is leaving. */
+  save() {
+    if (!this.isLeaving) return;
+    try {
+      sessionStorage.setItem(Handoff.#KEY, JSON.stringify({ from: navigation.currentEntry.id, run: this.#run }));
+    } catch {
+      // With no room the run ends here, and its record says that it is not complete.
+    }
+  }
+
+  /** Resolves with true if this document stays, with false if the next one is overdue, and never if that one comes. */
+  async stays(timeout, signal) {
+    // A form's navigation begins a task after the click. A message is not slowed in a hidden tab, as a timer is.
+    await new Promise((resolve) => {
+      const { port1, port2 } = new MessageChannel();
+      port1.onmessage = () => resolve(port1.close());
+      port2.postMessage(null);
+    });
+    const deadline = AbortSignal.any([signal, AbortSignal.timeout(timeout)]);
+    while (this.isLeaving && !deadline.aborted) {
+      await new Promise((resolve) => {
+        this.#onStay = resolve;
+        deadline.addEventListener('abort', resolve);
+      });
+    }
+    return !this.isLeaving;
+  }
+
+  stay() {
+    if (!this.isLeaving) return;
+    this.isLeaving = false;
+    this.#isOwnUnload = false;
+    sessionStorage.removeItem(Handoff.#KEY);
+    // Later, since a navigation that replaces another first cancels it.
+    setTimeout(() => this.#onStay?.());
+  }
+
+  /** Stops watching, and leaves what is stored for the next document. */
+  release() {
+    this.#watching.abort();
+  }
+
+  #onNavigate({ destination, downloadRequest }) {
+    if (destination.sameDocument || downloadRequest !== null || !destination.url.startsWith('http')) return;
+    this.isLeaving = true;
+    this.#isOwnUnload = true;
+    this.save();
+  }
+
+  // The address bar and the runner unload a page without a `navigate` event: theirs is an unrelated route.
+  #onUnload() {
+    if (!this.#isOwnUnload && this.isLeaving) {
+      sessionStorage.removeItem(Handoff.#KEY);
+      this.release();
+    }
+    this.#isOwnUnload = false;
+  }
+};

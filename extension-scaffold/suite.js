@@ -1,0 +1,42 @@
+// Reads what tests.js defines. It loads first, so that it can hear why tests.js failed to load.
+// All the scripts share one global scope with tests.js, so each adds to `auditKit` and declares nothing else.
+globalThis.auditKit = {};
+
+auditKit.readSuite = (() => {
+  let loadError;
+  const noteError = (event) => {
+    loadError ??= event.lineno ? `${event.message} (line ${event.lineno})` : event.message;
+  };
+  addEventListener('error', noteError);
+
+  /** Gives `{ routes, tests, customActions }`, or `{ error }` if tests.js cannot be used. */
+  function readSuite() {
+    removeEventListener('error', noteError);
+    try {
+      if (loadError) throw new Error(loadError.replace(/^Uncaught /, ''));
+      const customActions = typeof CUSTOM_ACTIONS === 'undefined' ? {} : CUSTOM_ACTIONS;
+      const suite = { routes: ROUTES, tests: PAGE_TESTS, customActions };
+      validate(suite);
+      return suite;
+    } catch (error) {
+      const hint = error instanceof ReferenceError ? '. Look for a syntax error, or a missing declaration' : '';
+      return { error: `tests.js did not load: ${error.message}${hint}` };
+    }
+  }
+
+  function validate({ routes, tests, customActions }) {
+    for (const [name, table] of Object.entries({ ROUTES: routes, PAGE_TESTS: tests, CUSTOM_ACTIONS: customActions })) {
+      if (!table || typeof table !== 'object' || Array.isArray(table)) throw new Error(`${name} must be an object`);
+    }
+    for (const [page, path] of Object.entries(routes)) {
+      if (typeof path !== 'string') throw new Error(`ROUTES.${page} must be a path, such as '/orders'`);
+    }
+    for (const [page, steps] of Object.entries(tests)) {
+      if (!Array.isArray(steps)) throw new Error(`PAGE_TESTS.${page} must be a list of steps`);
+      // A mistyped key would leave a page's checks unrun, with nothing to show for it.
+      if (!Object.hasOwn(routes, page)) throw new Error(`PAGE_TESTS.${page} has no path in ROUTES`);
+    }
+  }
+
+  return readSuite;
+})();

@@ -1,0 +1,36 @@
+// The results in localStorage, where the runner reads them: { "<page key>": record }.
+auditKit.storeRecord = (() => {
+  const KEY = 'audit-tracker';
+  // The whole tracker is parsed and written on every run, and takes from the app's own quota.
+  const MAX_RECORDS = 30;
+  const MAX_ERRORS = 50;
+  const MAX_ERROR_LENGTH = 500;
+
+  /** Throws if the storage is full or blocked. */
+  function storeRecord({ page, passCount, errors, attempt }, complete) {
+    const record = { passCount, failCount: errors.length, errors: shorten(errors), attempt, complete, at: Date.now() };
+    // Read afresh each time: the runner removes records, and other tabs add theirs.
+    const others = readRecords()
+      .filter(([key]) => key !== page)
+      .sort(([, first], [, second]) => (second?.at ?? 0) - (first?.at ?? 0))
+      .slice(0, MAX_RECORDS - 1);
+    localStorage.setItem(KEY, JSON.stringify(Object.fromEntries([[page, record], ...others])));
+  }
+
+  function readRecords() {
+    try {
+      return Object.entries(JSON.parse(localStorage.getItem(KEY)) ?? {});
+    } catch {
+      return [];
+    }
+  }
+
+  function shorten(errors) {
+    const kept = errors
+      .slice(0, MAX_ERRORS)
+      .map((error) => (error.length > MAX_ERROR_LENGTH ? `${error.slice(0, MAX_ERROR_LENGTH)}…` : error));
+    return errors.length > MAX_ERRORS ? [...kept, `… and ${errors.length - MAX_ERRORS} more`] : kept;
+  }
+
+  return storeRecord;
+})();

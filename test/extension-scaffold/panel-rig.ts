@@ -1,0 +1,72 @@
+import { afterAll } from 'bun:test';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { findBrowser } from '../../src/browser/find-browser.ts';
+import { launchChrome } from '../../src/browser/launch-chrome.ts';
+
+/** A folder that is removed after the file's tests. */
+export function scratchFolder() {
+  const folder = mkdtempSync(join(tmpdir(), 'audit-extension-'));
+  afterAll(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** Serves `pages` (path -> a body's HTML, or a handler) until the file's tests end, and returns the origin. */
+export function servePages(pages) {
+  const server = Bun.serve({
+    hostname: '127.0.0.1',
+    port: 0,
+    idleTimeout: 0,
+    fetch(request) {
+      const page = pages[new URL(request.url).pathname] ?? '';
+      return typeof page === 'function' ? page(request) : html(page);
+    },
+  });
+  afterAll(() => void server.stop(true));
+  return server.url.origin;
+}
+
+export function html(body, headers = {}) {
+  return new Response(`<!doctype html><title>Shop</title><body>${body}`, {
+    headers: { 'content-type': 'text/html; charset=utf-8', ...headers },
+  });
+}
+
+export async function openChrome(extensionDir, args = []) {
+  const browser = await launchChrome({ executable: await findBrowser(), headless: true, extensionDir, args });
+  afterAll(() => browser.close());
+  return browser;
+}
+
+/** Presses Run as the runner does. Gives whether Run was disabled by the time the click returned. */
+export function pressRun(tab, key, mode = 'page') {
+  return tab.evaluate(
+    ([key, mode]) => {
+      localStorage.removeItem('audit-tracker');
+      document.getElementById('audit-panel').dataset.attempt = 'k3f9x2';
+      document.getElementById('audit-test-mode').value = mode;
+      if (key) document.getElementById('audit-page-select').value = key;
+      document.getElementById('audit-btn-run').click();
+      return document.getElementById('audit-btn-run').disabled;
+    },
+    [key, mode],
+  );
+}
+
+/** The tracker, once Run is enabled, in whichever document that is. */
+export async function trackerWhenDone(tab) {
+  const stored = await tab.waitForFunction(
+    () => document.getElementById('audit-btn-run')?.disabled === false && localStorage.getItem('audit-tracker'),
+    undefined,
+    { polling: 10 },
+  );
+  return JSON.parse(await stored.jsonValue());
+}
+
+/** Opens `url`, runs the page that the panel picks for it, and gives the record. */
+export async function audit(tab, url, mode = 'page') {
+  await tab.goto(url);
+  await pressRun(tab, undefined, mode);
+  return Object.values(await trackerWhenDone(tab))[0];
+}
