@@ -1,0 +1,34 @@
+import { existsSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import type { Config } from './resolve.ts';
+import type { Login } from './schema.ts';
+
+/** Who a section is swept as, and every way the config offers to sign in as them. */
+export interface Account {
+  /** Equal for sections that share a sign-in; empty for those that have none. */
+  role: string;
+  /** The text on the account picker's card. */
+  card?: string;
+  login?: Login;
+  /** A Playwright storage-state file: the configured one, else the one that `claude-runner login` saved. */
+  storageState?: string;
+}
+
+export function accountOf(config: Config, section: string): Account {
+  const forSection = <Value>(map: Record<string, Value>): Value | undefined =>
+    Object.hasOwn(map, section) ? map[section] : undefined;
+
+  const card = forSection(config.auth.accountMap);
+  if (config.driver === 'claude') return { role: card ?? '', card };
+
+  const login = forSection(config.auth.logins);
+  const saved = savedLoginFile(config, section);
+  const storageState = forSection(config.auth.storageState) ?? (existsSync(saved) ? saved : undefined);
+  const session =
+    storageState === saved ? `${section} (saved login)` : storageState && relative(config.projectDir, storageState);
+  return { role: [login?.username, card, session].filter(Boolean).join(', '), card, login, storageState };
+}
+
+export function savedLoginFile(config: Config, section: string): string {
+  return join(config.stateDir, 'logins', `${encodeURIComponent(section)}.json`);
+}

@@ -1,0 +1,58 @@
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { join, relative, resolve } from 'node:path';
+import { defineConfig } from './define-config.ts';
+import { type Config, type Overrides, resolveConfig } from './resolve.ts';
+import { messageOf, SetupError } from './setup-error.ts';
+
+export const CONFIG_FILE = 'runner.config.ts';
+
+/** Reads `runner.config.ts` from the working directory, or the file that `--config` names. */
+export async function loadConfig(path: string = CONFIG_FILE, overrides: Overrides = {}): Promise<Config> {
+  const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory();
+  const configFile = resolve(isFolder ? join(path, CONFIG_FILE) : path);
+  if (!existsSync(configFile)) {
+    throw new SetupError(`There is no ${configFile}. Run claude-runner init to write one, or name it with --config.`);
+  }
+
+  const name = relative('.', configFile);
+  const exports = await importConfig(configFile).catch((error: unknown) => {
+    throw new SetupError(describeImportError(error, name, realpathSync(configFile)));
+  });
+  if (exports.default === undefined) {
+    throw new SetupError(`${name} has no default export. End it with: export default { appUrl, routes };`);
+  }
+
+  try {
+    const config = resolveConfig(exports.default, { configFile, overrides });
+    return { ...config, warnings: config.warnings.map((warning) => `${name}: ${warning}`) };
+  } catch (error) {
+    throw error instanceof SetupError ? new SetupError(error.message.replace(/^/gm, () => `${name}: `)) : error;
+  }
+}
+
+function importConfig(file: string): Promise<{ default?: unknown }> {
+  // Under a global install the config's folder has no claude-runner to import from.
+  Bun.plugin({
+    name: 'claude-runner',
+    setup(build) {
+      build.module('claude-runner', () => ({ loader: 'object', exports: { defineConfig } }));
+      build.module('claude-runner/src/types', () => ({ loader: 'object', exports: {} }));
+    },
+  });
+  return import(file);
+}
+
+function describeImportError(error: unknown, name: string, file: string): string {
+  const first: unknown = error instanceof AggregateError ? error.errors[0] : error;
+  if (first instanceof BuildMessage) {
+    if (first.position?.lineText.includes('\0') || first.position?.lineText.includes('\uFFFD')) {
+      return `${name} is not UTF-8 text. Save it as UTF-8.`;
+    }
+    const place = first.position ? `${relative('.', first.position.file)}:${first.position.line}` : name;
+    return `${place}: ${first.message}. Mend the syntax there.`;
+  }
+  if (first instanceof ResolveMessage)
+    return `${name}: cannot import ${first.specifier}. Install it, or mend the path.`;
+  const line = first instanceof Error ? first.stack?.split(`${file}:`)[1]?.match(/^\d+/) : undefined;
+  return `${name}${line ? `:${line}` : ''} threw while it loaded: ${messageOf(first)}`;
+}

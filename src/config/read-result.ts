@@ -1,0 +1,44 @@
+import type { ReadResult } from './schema.ts';
+import { SetupError } from './setup-error.ts';
+
+/** `auditPanel.readResult` as an expression that can run inside the page. */
+export function readResultSource(readResult: ReadResult): string {
+  const written = readResult.toString();
+  const source = [`(${written})`, `Object.values({${written}})[0]`].find(isExpression);
+  if (!source || /^async\b/.test(written)) {
+    throw new SetupError('auditPanel.readResult must be a plain function: not async, bound or built in.');
+  }
+
+  const outsider = outsideName(source);
+  if (outsider) {
+    throw new SetupError(
+      `auditPanel.readResult uses something from outside itself (${outsider}). It runs in the page: move that inside it.`,
+    );
+  }
+  return source;
+}
+
+function isExpression(source: string): boolean {
+  try {
+    new Function(`return ${source}`);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Runs a copy, cut off from its closure, on a tracker that has every field. */
+function outsideName(source: string): string | undefined {
+  const anything: unknown = new Proxy(() => {}, {
+    get: (_, key) => (key === Symbol.toPrimitive ? () => 1 : key === Symbol.iterator ? () => [].values() : anything),
+    apply: () => anything,
+  });
+  try {
+    new Function('window', 'document', 'location', 'localStorage', 'sessionStorage', `return ${source}`)(
+      ...Array(5).fill(anything),
+    )(anything, 'page');
+  } catch (error) {
+    if (error instanceof ReferenceError) return error.message;
+  }
+  return undefined;
+}

@@ -1,0 +1,162 @@
+import { availableParallelism, homedir } from 'node:os';
+import { resolve, sep } from 'node:path';
+import { devScriptCommand, isLocal } from './dev-command.ts';
+import { describeIssue, unknownKeys } from './problems.ts';
+import { readResultSource } from './read-result.ts';
+import { parseAppUrl, parseRoute, parseRoutes } from './routes.ts';
+import {
+  configSchema,
+  type DevServer,
+  devServerSchema,
+  type PageChecks,
+  type ParsedConfig,
+  pageChecksSchema,
+  type Route,
+  type SweepConfig,
+} from './schema.ts';
+import { SetupError } from './setup-error.ts';
+import { idleSettings } from './warnings.ts';
+
+interface Resolved {
+  /** Where the config file is; `runner.known.json` lives beside it. */
+  configDir: string;
+  configFile?: string;
+  appName: string;
+  projectDir: string;
+  routes: Record<string, Route[]>;
+  delayBetweenRoutes: number;
+  settle: number;
+  workers: number;
+  /** How long a route's checks may run. */
+  deadline: number;
+  devServer?: DevServer & { cwd: string };
+  /** Playwright's device names, `desktop`, or sizes such as `800x600`. */
+  devices: string[];
+  pageChecks: PageChecks;
+  notifications: Omit<ParsedConfig['notifications'], 'enabled' | 'to'> & { enabled: boolean; to: string[] };
+  warnings: string[];
+}
+
+/** A config with every default filled in, every path absolute and every route in one spelling. */
+export type Config = Omit<ParsedConfig, keyof Resolved> & Resolved;
+
+/** What command-line flags can change. */
+export type Overrides = Partial<Pick<SweepConfig, 'appUrl' | 'driver' | 'until' | 'workers'>> & { headed?: boolean };
+
+const LONGEST_DEADLINE = 24 * 3_600_000;
+
+export function resolveConfig(
+  input: unknown,
+  { configFile, overrides = {} }: { configFile?: string; overrides?: Overrides } = {},
+): Config {
+  const written = parse(input);
+  const { headed, ...flags } = overrides;
+  const given = Object.entries(flags).filter(([, value]) => value !== undefined);
+  const parsed = given.length > 0 ? parse({ ...written, ...Object.fromEntries(given) }) : written;
+
+  const configDir = configFile ? resolve(configFile, '..') : process.cwd();
+  const projectDir = resolve(configDir, parsed.projectDir ?? '.');
+  const absolute = (path: string): string => resolve(projectDir, path.replace(/^~(?=\/)/, homedir()));
+  const program = (name: string): string => (/[/\\]/.test(name) ? absolute(name) : name);
+  const appUrl = parseAppUrl(parsed.appUrl);
+  // Full URLs among the routes belong to the app as written, also when --url moves the sweep elsewhere.
+  const writtenUrl = parseAppUrl(written.appUrl);
+  const direct = parsed.driver === 'direct';
+  const { chrome, claude, auditPanel } = parsed;
+  if (auditPanel.readResult) readResultSource(auditPanel.readResult);
+
+  return {
+    ...parsed,
+    configDir,
+    configFile,
+    appUrl,
+    appName: parsed.appName ?? new URL(appUrl).host,
+    projectDir,
+    stateDir: ownFolder(absolute(parsed.stateDir), projectDir),
+    extensionDir: parsed.extensionDir && absolute(parsed.extensionDir),
+    routes: parseRoutes(writtenUrl, parsed.routes),
+    auth: resolveAuth(parsed.auth, writtenUrl, absolute),
+    notifications: resolveNotifications(parsed.notifications),
+    claude: { ...claude, command: program(claude.command) },
+    chrome: {
+      ...chrome,
+      headless: chrome.headless && !headed,
+      executable: chrome.executable && program(chrome.executable),
+      userDataDir: chrome.userDataDir && absolute(chrome.userDataDir),
+    },
+    devServer: resolveDevServer(parsed.devServer, appUrl, projectDir),
+    delayBetweenRoutes: parsed.delayBetweenRoutes ?? (direct ? 0 : 3000),
+    settle: parsed.settle ?? (usesAuth(parsed.auth) ? 1000 : 50),
+    workers: direct ? (parsed.workers ?? Math.min(8, availableParallelism() * 2)) : 1,
+    deadline: Math.min(parsed.pollInterval * parsed.maxPolls, LONGEST_DEADLINE),
+    browsers: direct ? [...new Set(parsed.browsers.map(program))] : [],
+    devices: direct ? [...new Set(parsed.devices.map(deviceName))] : [],
+    pageChecks: resolvePageChecks(parsed.pageChecks),
+    warnings: [...unknownKeys(configSchema, input), ...idleSettings(parsed)],
+  };
+}
+
+function parse(input: unknown): ParsedConfig {
+  const parsed = configSchema.safeParse(input, { reportInput: true });
+  if (parsed.success) return parsed.data;
+  const problems = parsed.error.issues.slice(0, 10).map((issue) => describeIssue(issue));
+  throw new SetupError([...problems, ...unknownKeys(configSchema, input)].join('\n'));
+}
+
+// `reset` deletes in the state folder, and its .gitignore hides all of it.
+function ownFolder(stateDir: string, projectDir: string): string {
+  if (!(projectDir + sep).startsWith(stateDir.endsWith(sep) ? stateDir : stateDir + sep)) return stateDir;
+  throw new SetupError(
+    `stateDir (${stateDir}) holds the project itself. Give it a folder of its own, such as .runner.`,
+  );
+}
+
+function resolveAuth(auth: Config['auth'], appUrl: string, absolute: (path: string) => string): Config['auth'] {
+  const route = (path: string | undefined, place: string): string | undefined =>
+    path && parseRoute(appUrl, path, `auth.${place}`);
+  const logins = Object.entries(auth.logins).map(([section, login]) => [
+    section,
+    { ...login, path: route(login.path, `logins.${section}.path`) },
+  ]);
+  return {
+    ...auth,
+    authPaths: auth.authPaths.map((path, index) => parseRoute(appUrl, path, `auth.authPaths[${index}]`)),
+    pickerPath: route(auth.pickerPath, 'pickerPath'),
+    signOutPath: route(auth.signOutPath, 'signOutPath'),
+    logins: Object.fromEntries(logins),
+    storageState: Object.fromEntries(Object.entries(auth.storageState).map(([name, file]) => [name, absolute(file)])),
+  };
+}
+
+function usesAuth(auth: Config['auth']): boolean {
+  return Object.values(auth).some((setting) => setting !== undefined && Object.keys(setting).length > 0);
+}
+
+function resolveNotifications(given: ParsedConfig['notifications']): Config['notifications'] {
+  const to = [given.to].flat().filter((address) => address.trim());
+  return { ...given, to, enabled: given.enabled ?? (to.length > 0 || given.webhookUrl !== '') };
+}
+
+function resolveDevServer(given: ParsedConfig['devServer'], appUrl: string, projectDir: string): Config['devServer'] {
+  if (given === false) return undefined;
+  if (given) return { ...given, cwd: resolve(projectDir, given.cwd ?? '.') };
+  const command = isLocal(appUrl) ? devScriptCommand(projectDir) : undefined;
+  return command ? { ...devServerSchema.parse({ command }), cwd: projectDir } : undefined;
+}
+
+function resolvePageChecks(given: ParsedConfig['pageChecks']): PageChecks {
+  if (typeof given === 'object') return given;
+  // Even with the checks off an error page never passes; only `status: false` says otherwise.
+  const off = { uncaughtErrors: false, consoleErrors: false, failedRequests: false, blankPage: false };
+  return pageChecksSchema.parse(given ? {} : off);
+}
+
+function deviceName(device: ParsedConfig['devices'][number]): string {
+  return typeof device === 'string' ? device : `${device.width}x${device.height}`;
+}
+
+/** Whether the built-in checks can give a verdict by themselves. */
+export function hasPageChecks({ driver, pageChecks }: Config): boolean {
+  const { status: _status, ignore: _ignore, ...checks } = pageChecks;
+  return driver === 'direct' && Object.values(checks).includes(true);
+}

@@ -1,0 +1,183 @@
+import { z } from 'zod';
+import type { Reporter } from '../results/events.ts';
+
+/** What an extension recorded for one page. */
+export interface PanelRecord {
+  passCount: number;
+  failCount: number;
+  errors?: string[];
+}
+
+/** Runs inside the page, so it can use nothing from the config file around it. */
+// biome-ignore lint/suspicious/noExplicitAny: the tracker's shape is the user's own
+export type ReadResult = (tracker: any, optionValue: string) => PanelRecord | null | undefined;
+
+const LONGEST_TIMER = 2 ** 31 - 1;
+
+const text = z.string().trim().min(1);
+const count = z.int().min(0);
+const milliseconds = z.number().min(0).max(LONGEST_TIMER);
+const port = z.int().min(0).max(65535);
+const patterns = z.array(z.union([z.string().min(1), z.instanceof(RegExp)])).readonly();
+const callable = <Signature>() =>
+  z.custom<Signature>((value) => typeof value === 'function', { error: 'it must be a function' });
+
+const route = z.object({
+  path: text,
+  /** The HTTP status that is right for this route, such as 403. */
+  expectStatus: z.int().min(100).max(599).optional(),
+  /** `true` allows a redirect to any page of the app; a path requires a redirect to that page. */
+  expectRedirect: z.union([z.boolean(), text]).optional(),
+  /** Page-check messages to overlook on this route. */
+  ignore: patterns.optional(),
+});
+
+const auditPanel = z.object({
+  panelId: text.default('audit-panel'),
+  modeSelectId: z.string().default('audit-test-mode'),
+  pageSelectId: text.default('audit-page-select'),
+  runButtonId: text.default('audit-btn-run'),
+  abortButtonId: z.string().default('audit-btn-abort'),
+  logAreaId: z.string().default('audit-log'),
+  resultsId: z.string().default('audit-results-dash'),
+  trackerStorageKey: text.default('audit-tracker'),
+  mode: text.optional(),
+  readResult: callable<ReadResult>().optional(),
+});
+
+// `undefined` passes the types, so that `process.env.X` can be written plainly; it is refused when the login is needed.
+const login = z.object({
+  username: z.string().optional(),
+  password: z.string().optional(),
+  path: text.optional(),
+  usernameSelector: text.optional(),
+  passwordSelector: text.optional(),
+  submitSelector: text.optional(),
+});
+
+const auth = z.object({
+  authPaths: z.array(text).readonly().default([]),
+  accountMap: z.record(z.string(), text).default({}),
+  pickerPath: text.optional(),
+  signOutPath: text.optional(),
+  signedOutSelector: text.optional(),
+  logins: z.record(z.string(), login).default({}),
+  storageState: z.record(z.string(), text).default({}),
+});
+
+const smtp = z.object({
+  host: z.string().trim().default(''),
+  port: port.optional(),
+  secure: z.boolean().optional(),
+  user: z.string().default(''),
+  pass: z.string().default(''),
+  from: z.string().trim().default(''),
+});
+
+const notifications = z.object({
+  /** Left out, notifications are on as soon as `to` or `webhookUrl` is set. */
+  enabled: z.boolean().optional(),
+  to: z.union([z.string(), z.array(z.string()).readonly()]).default(''),
+  smtp: smtp.prefault({}),
+  webhookUrl: z.string().trim().default(''),
+});
+
+const claude = z.object({
+  command: text.default('claude'),
+  model: text.default('sonnet'),
+  args: z.array(z.string()).readonly().default([]),
+  browserServer: text.default('claude-in-chrome'),
+  requireEvidence: z.boolean().default(true),
+  maxTurns: z.int().min(1).optional(),
+  timeout: milliseconds.min(1).optional(),
+  /** What a new tester should know about the app. */
+  notes: z.string().optional(),
+});
+
+const chrome = z.object({
+  headless: z.boolean().default(true),
+  restart: z.boolean().default(true),
+  executable: text.optional(),
+  args: z.array(z.string()).readonly().default([]),
+  userDataDir: text.optional(),
+  profile: text.optional(),
+  ignoreCertErrors: z.boolean().default(false),
+});
+
+const devServer = z.object({
+  command: text,
+  cwd: text.optional(),
+  env: z.record(z.string(), z.string().optional()).default({}),
+  readyTimeout: milliseconds.default(120_000),
+});
+
+const budget = z.object({
+  maxCostUsd: z.number().positive().optional(),
+  maxUsage: z.number().positive().max(1).optional(),
+  maxWait: milliseconds.default(6 * 3_600_000),
+});
+
+const pageChecks = z.object({
+  status: z.boolean().default(true),
+  uncaughtErrors: z.boolean().default(true),
+  consoleErrors: z.boolean().default(true),
+  failedRequests: z.boolean().default(true),
+  blankPage: z.boolean().default(true),
+  accessibility: z.boolean().default(false),
+  ignore: patterns.default([]),
+});
+
+const viewport = z.object({ width: z.int().min(1).max(10_000), height: z.int().min(1).max(10_000) });
+
+export const configSchema = z.object({
+  appUrl: text,
+  appName: text.optional(),
+  projectDir: text.optional(),
+  routes: z.record(z.string(), z.array(z.union([text, route])).readonly()),
+  auditPanel: auditPanel.prefault({}),
+  auth: auth.prefault({}),
+  notifications: notifications.prefault({}),
+
+  delayBetweenRoutes: milliseconds.optional(),
+  delayAfterCrash: milliseconds.default(5000),
+  delayAuthRetry: milliseconds.default(3000),
+  maxAuthRetries: count.default(10),
+  maxConsecutiveCrashes: count.min(1).default(5),
+  pollInterval: milliseconds.min(1).default(5000),
+  maxPolls: count.min(1).default(40),
+  heartbeatEveryNRoutes: count.default(15),
+
+  driver: z.enum(['claude', 'direct']).default('claude'),
+  extensionDir: text.optional(),
+  stateDir: text.default('.runner'),
+  claude: claude.prefault({}),
+  chrome: chrome.prefault({}),
+  devServer: z.union([z.literal(false), devServer]).optional(),
+  budget: budget.prefault({}),
+  until: text.regex(/^([01]?\d|2[0-3]):[0-5]\d$/, { error: "it must be a 24-hour time such as '07:30'" }).optional(),
+  settle: milliseconds.max(20_000).optional(),
+  /** How long a page may take to answer. A dev server's first compile has to fit. */
+  navigationTimeout: milliseconds.min(1).default(60_000),
+  headers: z.record(z.string(), z.string().optional()).default({}),
+  workers: count.min(1).max(64).optional(),
+  retries: count.max(10).default(0),
+  browsers: z.array(text).readonly().default([]),
+  devices: z
+    .array(z.union([text, viewport]))
+    .readonly()
+    .default([]),
+  strategy: z.enum(['matrix', 'sequential', 'parallel']).default('matrix'),
+  pageChecks: z.union([z.boolean(), pageChecks]).default(true),
+  reporters: z.array(callable<Reporter>()).readonly().default([]),
+});
+
+export const pageChecksSchema = pageChecks;
+export const devServerSchema = devServer;
+
+/** The default export of `runner.config.ts`. */
+export type SweepConfig = z.input<typeof configSchema>;
+export type ParsedConfig = z.output<typeof configSchema>;
+export type Route = z.output<typeof route>;
+export type Login = z.output<typeof login>;
+export type DevServer = z.output<typeof devServer>;
+export type PageChecks = z.output<typeof pageChecks>;

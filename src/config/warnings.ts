@@ -1,0 +1,28 @@
+import { suggest } from './problems.ts';
+import type { ParsedConfig } from './schema.ts';
+
+/** Settings that are valid, but will have no effect as they stand. */
+export function* idleSettings(config: ParsedConfig): Generator<string> {
+  const sections = Object.keys(config.routes);
+  for (const key of ['accountMap', 'logins', 'storageState'] as const) {
+    for (const section of Object.keys(config.auth[key]).filter((name) => !sections.includes(name))) {
+      yield `auth.${key}.${section} names no section of routes. ${suggest(section, sections)}`;
+    }
+  }
+  for (const [name, value] of Object.entries(config.headers)) {
+    if (!value) yield `headers.${name} is empty and is not sent. Is the environment variable behind it set?`;
+  }
+
+  if (config.driver === 'direct') return;
+  const directOnly = {
+    'auth.logins': config.auth.logins,
+    'auth.storageState': config.auth.storageState,
+    headers: config.headers,
+    browsers: config.browsers,
+    devices: config.devices,
+  };
+  for (const [key, value] of Object.entries(directOnly)) {
+    if (Object.keys(value).length > 0) yield `${key} is used by the direct driver only.`;
+  }
+  if ((config.workers ?? 1) > 1) yield 'workers is used by the direct driver only; claude takes one route at a time.';
+}

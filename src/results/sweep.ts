@@ -1,0 +1,198 @@
+import type { Ending, EventOf, IncidentCause, Job, JobResult, Shard, Status, SweepEvent, Usage } from './events.ts';
+
+export interface Incident {
+  cause: IncidentCause;
+  detail: string;
+  role?: string;
+  startedAt: number;
+  endedAt?: number;
+  repaired?: boolean;
+  /** What was done about it. */
+  resolution?: string;
+}
+
+/** All that is known about a sweep: the fold of its journal. */
+export interface Sweep {
+  id: string;
+  appUrl: string;
+  appName: string;
+  driver: 'claude' | 'direct';
+  commit?: string;
+  shard?: Shard;
+  startedAt: number;
+  updatedAt: number;
+  /** Set once a run ends with every job done. */
+  finishedAt?: number;
+  /** Time spent running, without the gaps between starts. */
+  activeMs: number;
+  /** As last recorded: after `kill -9` it still says `running`. */
+  phase: 'running' | 'waiting' | 'paused' | Ending;
+  /** Why it waits, or why it ended. */
+  detail?: string;
+  waitingUntil?: number;
+  jobs: Map<string, Job>;
+  results: Map<string, JobResult>;
+  /** Results that a narrowed run replaced. */
+  superseded: Map<string, JobResult>;
+  /** Jobs by status. */
+  counts: Record<Status, number>;
+  /** The narrowed run under way, or ended last: its jobs, and those of them still to do. */
+  selection?: { filter: string; jobs: Set<string>; due: Set<string> };
+  inFlight: Map<string, { route: string; attempt: string; startedAt: number }>;
+  incidents: Incident[];
+  /** Roles that could not sign in during the latest run, and why. */
+  parked: Map<string, string>;
+  usage: Usage;
+  baseline?: Record<string, Status>;
+  /** The latest start. `busyMs` leaves out pauses and waits. */
+  run: { startedAt: number; workers: number; finished: number; busyMs: number };
+}
+
+/** Hears each event after it is stored and folded into `sweep`. */
+export type Listener = (event: SweepEvent, sweep: Sweep) => unknown;
+
+export const NO_USAGE: Usage = { costUsd: 0, turns: 0, inputTokens: 0, outputTokens: 0 };
+
+export function foldEvents(events: Iterable<SweepEvent>): Sweep | undefined {
+  let sweep: Sweep | undefined;
+  for (const event of events) {
+    if (event.type === 'sweep-started') sweep = newSweep(event);
+    else if (sweep) applyEvent(sweep, event);
+  }
+  return sweep;
+}
+
+export function newSweep({ sweep: id, at, appUrl, appName, driver, commit, shard }: EventOf<'sweep-started'>): Sweep {
+  return {
+    ...{ id, appUrl, appName, driver, commit, shard },
+    startedAt: at,
+    updatedAt: at,
+    activeMs: 0,
+    phase: 'running',
+    jobs: new Map(),
+    results: new Map(),
+    superseded: new Map(),
+    counts: { passed: 0, failed: 0, skipped: 0 },
+    inFlight: new Map(),
+    incidents: [],
+    parked: new Map(),
+    usage: NO_USAGE,
+    run: { startedAt: at, workers: 1, finished: 0, busyMs: 0 },
+  };
+}
+
+/** Changes `sweep` in place, so that an event costs the same however long the sweep is. */
+export function applyEvent(sweep: Sweep, event: SweepEvent): void {
+  passTime(sweep, event);
+  switch (event.type) {
+    case 'planned':
+      sweep.jobs = new Map(event.jobs.map((job) => [job.id, job]));
+      for (const id of sweep.results.keys()) if (!sweep.jobs.has(id)) setResult(sweep, id, undefined);
+      for (const id of sweep.selection?.jobs ?? []) if (!sweep.jobs.has(id)) deselect(sweep, id);
+      break;
+    case 'selected':
+      sweep.selection = { filter: event.filter, jobs: new Set(event.jobs), due: new Set(event.jobs) };
+      break;
+    case 'run-started':
+      enter(sweep, 'running');
+      sweep.run = { startedAt: event.at, workers: event.workers, finished: 0, busyMs: 0 };
+      sweep.baseline = event.baseline;
+      sweep.inFlight.clear();
+      sweep.parked.clear();
+      if (!event.filter) sweep.selection = undefined;
+      break;
+    case 'attempt-started':
+      sweep.inFlight.set(event.job, { route: event.route, attempt: event.attempt, startedAt: event.at });
+      break;
+    case 'attempt-ended':
+      sweep.inFlight.delete(event.job);
+      if (event.usage) sweep.usage = addUsage(sweep.usage, event.usage);
+      break;
+    case 'job-finished': {
+      const earlier = sweep.results.get(event.job);
+      if (earlier) sweep.superseded.set(event.job, earlier);
+      setResult(sweep, event.job, event.result);
+      sweep.selection?.due.delete(event.job);
+      sweep.run.finished++;
+      break;
+    }
+    case 'jobs-reopened':
+      for (const id of event.jobs) {
+        setResult(sweep, id, sweep.selection && sweep.superseded.get(id));
+        sweep.superseded.delete(id);
+        sweep.selection?.due.add(id);
+      }
+      break;
+    case 'incident-started':
+      sweep.incidents.push({ cause: event.cause, detail: event.detail, role: event.role, startedAt: event.at });
+      break;
+    case 'incident-ended':
+      Object.assign(sweep.incidents.at(-1) ?? {}, {
+        endedAt: event.at,
+        repaired: event.repaired,
+        resolution: event.detail,
+      });
+      break;
+    case 'role-parked':
+      sweep.parked.set(event.role, event.detail);
+      break;
+    case 'waiting':
+      enter(sweep, 'waiting', event.detail);
+      sweep.waitingUntil = event.until;
+      break;
+    case 'paused':
+      enter(sweep, 'paused');
+      break;
+    case 'continued':
+      enter(sweep, 'running');
+      break;
+    case 'run-ended':
+      enter(sweep, event.ending, event.detail);
+      sweep.inFlight.clear();
+      if (event.ending === 'finished' && sweep.results.size === sweep.jobs.size) sweep.finishedAt = event.at;
+      break;
+  }
+}
+
+/** The jobs that the current run has still to do, in the order of the plan. */
+export function dueJobs({ jobs, results, selection }: Sweep): Job[] {
+  return [...jobs.values()].filter(({ id }) => (selection ? selection.due.has(id) : !results.has(id)));
+}
+
+export function dueCount({ jobs, results, selection }: Sweep): number {
+  return selection ? selection.due.size : jobs.size - results.size;
+}
+
+export function addUsage(a: Usage, b: Usage): Usage {
+  return {
+    costUsd: a.costUsd + b.costUsd,
+    turns: a.turns + b.turns,
+    inputTokens: a.inputTokens + b.inputTokens,
+    outputTokens: a.outputTokens + b.outputTokens,
+  };
+}
+
+function passTime(sweep: Sweep, { type, at }: SweepEvent): void {
+  const opensRun = type === 'run-started' || type === 'planned' || type === 'selected';
+  const elapsed = opensRun ? 0 : Math.max(0, at - sweep.updatedAt);
+  sweep.activeMs += elapsed;
+  if (sweep.phase === 'running') sweep.run.busyMs += elapsed;
+  sweep.updatedAt = at;
+}
+
+function enter(sweep: Sweep, phase: Sweep['phase'], detail?: string): void {
+  Object.assign(sweep, { phase, detail, waitingUntil: undefined });
+}
+
+function setResult({ results, counts }: Sweep, id: string, result: JobResult | undefined): void {
+  const earlier = results.get(id);
+  if (earlier) counts[earlier.status]--;
+  if (result) counts[result.status]++;
+  if (result) results.set(id, result);
+  else results.delete(id);
+}
+
+function deselect({ selection }: Sweep, id: string): void {
+  selection?.jobs.delete(id);
+  selection?.due.delete(id);
+}

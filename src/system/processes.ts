@@ -1,0 +1,91 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { sleep } from './waiting.ts';
+
+/** Names one process for good: an id alone is given out again. */
+export interface ProcessId {
+  pid: number;
+  started: string;
+}
+
+interface Running extends ProcessId {
+  group: number;
+  mark?: string;
+}
+
+/** Set in the environment of each child, and so inherited by all that it starts. */
+export const MARK_VARIABLE = 'CLAUDE_RUNNER_CHILD';
+const MARK = new RegExp(`${MARK_VARIABLE}=([\\w.-]+)`);
+const GRACE_MS = 4000;
+
+export function identify(pid: number): ProcessId | undefined {
+  const started = process.platform === 'win32' ? startedOnWindows(pid) : running(pid)[0]?.started;
+  return started ? { pid, started } : undefined;
+}
+
+export function isAlive({ pid, started }: ProcessId): boolean {
+  return identify(pid)?.started === started;
+}
+
+/** Ends these processes, all that carry the mark, and their groups: politely first, then by force. */
+export async function endTrees(roots: ProcessId[], mark: string): Promise<void> {
+  const alive = roots.filter(isAlive).map(({ pid }) => pid);
+  if (process.platform === 'win32') {
+    for (const pid of alive) await Bun.spawn(['taskkill', '/pid', `${pid}`, '/t', '/f'], { stdout: 'ignore' }).exited;
+    return;
+  }
+
+  const everyone = running();
+  const groups = new Set([...alive, ...everyone.filter((one) => one.mark?.startsWith(mark)).map((one) => one.group)]);
+  groups.delete(everyone.find(({ pid }) => pid === process.pid)?.group ?? 0);
+  const anyLeft = (): boolean => groups.size > 0 && running().some(({ group }) => groups.has(group));
+
+  for (const signal of ['SIGTERM', 'SIGKILL']) {
+    if (!anyLeft()) return;
+    for (const group of groups) signalGroup(group, signal);
+    const deadline = Date.now() + GRACE_MS;
+    while (anyLeft() && Date.now() < deadline) await sleep(25);
+  }
+}
+
+function signalGroup(group: number, signal: string): void {
+  try {
+    if (group > 1) process.kill(-group, signal);
+  } catch {
+    // It has ended by itself.
+  }
+}
+
+function running(pid?: number): Running[] {
+  if (process.platform !== 'linux') return runningFromPs(pid);
+  const pids = pid ? [pid] : readdirSync('/proc').map(Number).filter(Number.isInteger);
+  return pids.flatMap((pid) => {
+    const stat = readProc(pid, 'stat');
+    const [state, , group, ...rest] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+    if (!stat || state === 'Z') return [];
+    return [{ pid, group: Number(group), started: `${rest[16]}`, mark: MARK.exec(readProc(pid, 'environ'))?.[1] }];
+  });
+}
+
+function readProc(pid: number, file: string): string {
+  try {
+    return readFileSync(`/proc/${pid}/${file}`, 'latin1');
+  } catch {
+    return '';
+  }
+}
+
+function runningFromPs(pid?: number): Running[] {
+  const command = ['/bin/ps', pid ? `-p${pid}` : '-ax', '-wwE', '-o', 'pid=,pgid=,stat=,lstart=,command='];
+  const table = Bun.spawnSync(command, { env: { LC_ALL: 'C', TZ: 'UTC' } }).stdout.toString();
+  return [...table.matchAll(/^ *(\d+) +(\d+) +[^Z ]\S* +(.{24})(.*)/gm)].map(([, pid, group, started, rest]) => ({
+    pid: Number(pid),
+    group: Number(group),
+    started: `${started}`,
+    mark: MARK.exec(`${rest}`)?.[1],
+  }));
+}
+
+function startedOnWindows(pid: number): string {
+  const query = `(Get-Process -Id ${pid} -ErrorAction SilentlyContinue).StartTime.ToFileTimeUtc()`;
+  return Bun.spawnSync(['powershell', '-NoProfile', '-Command', query]).stdout.toString().trim();
+}
