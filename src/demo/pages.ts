@@ -1,0 +1,82 @@
+import { cards, form, type Page, table } from './layout.ts';
+
+const ORDERS = table(
+  ['Order', 'Placed', 'Status', 'Total'],
+  ['<a href="/orders/1042">#1042</a>', 'Today', 'Paid', '$86.00'],
+  ['#1041', 'Today', 'Packed', '$24.00'],
+  ['#1040', 'Yesterday', 'Shipped', '$132.00'],
+  ['#1039', 'Yesterday', 'Delivered', '$48.00'],
+);
+
+export const NOT_FOUND: Page = { title: 'Not found', body: '<p>There is no such page.</p>', status: 404 };
+
+export const PAGES: Record<string, Page> = {
+  '/': {
+    title: 'Overview',
+    body: cards({ 'Revenue this week': '$4,280', 'Open orders': '17', 'New customers': '9' }) + ORDERS,
+  },
+  '/orders': { title: 'Orders', body: ORDERS },
+  '/orders/1042': {
+    title: 'Order #1042',
+    body:
+      table(['Item', 'Quantity', 'Price'], ['Monstera', '1', '$38.00'], ['Terracotta pot', '2', '$48.00']) +
+      form({ 'Tracking number': 'FP-20931' }, 'Mark as shipped', 'The order is on its way.'),
+  },
+  '/customers': {
+    title: 'Customers',
+    body: table(
+      ['Customer', 'Orders', 'Spent'],
+      ['Corner café', '12', '$940.00'],
+      ['Harbour hotel', '7', '$2,310.00'],
+      ['Town library', '3', '$185.00'],
+    ),
+  },
+  // Planted: the script reads a field that its data lacks.
+  '/reports': {
+    title: 'Reports',
+    body: `${cards({ 'Revenue this year': '$182,400', 'Average order': '$61.20', Returns: '1.8%' })}
+      <script>
+        const report = { weeks: [3900, 4120, 4280] };
+        const bestMonth = Math.max(...report.months.map((month) => month.total));
+      </script>`,
+  },
+  '/products': {
+    title: 'Products',
+    body: `<a href="/products/new">Add a product</a>${table(
+      ['Product', 'Kind', 'Price'],
+      ['Monstera', 'Plant', '$38.00'],
+      ['Boston fern', 'Plant', '$22.00'],
+      ['Terracotta pot', 'Pot', '$24.00'],
+    )}`,
+  },
+  '/products/new': { title: 'New product', body: form({ Name: '', Price: '' }, 'Save draft', 'Draft saved.') },
+  // Planted: two ferns are left, and nothing warns of it.
+  '/inventory': {
+    title: 'Inventory',
+    body: table(
+      ['Product', 'In stock', 'Reorder at'],
+      ['Monstera', '41', '10'],
+      ['Boston fern', '2', '10'],
+      ['Terracotta pot', '120', '25'],
+    ),
+  },
+  '/discounts': {
+    title: 'Discounts',
+    body: table(['Code', 'Saves', 'Used'], ['SPRING10', '10%', '64'], ['FIRSTPOT', '$5.00', '212']),
+  },
+  '/team': {
+    title: 'Team',
+    body: table(
+      ['Account', 'Role'],
+      ['owner@shop.example', 'Owner'],
+      ['packing@shop.example', 'Warehouse'],
+      ['help@shop.example', 'Support'],
+    ),
+  },
+  // Planted: the menu and the heading are there, so only the status gives it away.
+  '/billing': { title: 'Billing', body: '<p class="card">Something went wrong. Try again later.</p>', status: 500 },
+  '/settings': {
+    title: 'Settings',
+    body: form({ 'Shop name': 'Fern &amp; Pot', Currency: 'USD' }, 'Save changes', 'Settings saved.'),
+  },
+};
