@@ -1,0 +1,24 @@
+import { EXIT } from './exit.ts';
+
+// `bun run` and `npx` pass a Ctrl+C on to a process that the terminal has signalled already.
+const DOUBLED_WITHIN_MS = 1000;
+
+const interrupt = new AbortController();
+let received: { code: number; at: number } | undefined;
+
+/** Aborts on Ctrl+C, SIGTERM or a closed terminal, so that a command can clean up. A second Ctrl+C exits at once. */
+export function interruptSignal(): AbortSignal {
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.off(name, onSignal).on(name, onSignal);
+  return interrupt.signal;
+}
+
+/** The exit code for the signal that came, if one did. */
+export function interruptCode(): number | undefined {
+  return received?.code;
+}
+
+function onSignal(name: 'SIGINT' | 'SIGTERM' | 'SIGHUP'): void {
+  if (received && name === 'SIGINT' && Date.now() - received.at > DOUBLED_WITHIN_MS) process.exit(received.code);
+  received ??= { code: EXIT[name], at: Date.now() };
+  interrupt.abort();
+}

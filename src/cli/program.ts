@@ -1,0 +1,105 @@
+import { Command, Option } from 'commander';
+import { version } from '../../package.json';
+import { repeated, shard, timeOfDay, wholeNumber } from './flags.ts';
+
+const EXIT_CODES = `
+Exit codes:
+  0  every route passed, or the sweep was stopped on request
+  1  a route failed or was skipped
+  2  it could not start: usage, config, set-up, or another sweep is running
+  3  it halted with routes pending; the same command resumes`;
+
+/** Runs the command that `args` name. Each is imported only when it runs, so that `status` and `--help` stay quick. */
+export async function runProgram(args: string[]): Promise<number> {
+  let exitCode = 0;
+  const program = new Command('claude-runner')
+    .description('Sweeps a web app route by route while nobody watches, and leaves a report you can trust.')
+    .version(version)
+    .addHelpText('after', `\nWith no command it starts a sweep: see claude-runner start --help.\n${EXIT_CODES}`)
+    .exitOverride();
+
+  const command = (usage: string, description: string, { config = true } = {}): Command => {
+    const added = program.command(usage).description(description);
+    const name = added.name();
+    if (config) added.option('-c, --config <file>', 'the config file (default: runner.config.ts)');
+    return added.action(async (...given: unknown[]) => {
+      exitCode = await (await import(`./commands/${name}.ts`))[name](...given.slice(0, -1));
+    });
+  };
+  const driver = (): Option => new Option('--driver <name>', 'what drives the browser').choices(['claude', 'direct']);
+  const url = (): Option => new Option('--url <url>', 'the app to sweep, in place of appUrl');
+  const baseline = (): Option => new Option('--baseline <file>', "compare with another run's summary.json");
+  const failOn = (): Option =>
+    new Option('--fail-on <which>', 'the failed or skipped routes that give exit code 1')
+      .choices(['any', 'new'])
+      .default('any');
+
+  program.commandsGroup('Sweeping:');
+  command('start', 'start a sweep, or resume an unfinished one')
+    .addOption(url())
+    .addOption(driver())
+    .option('--fresh', 'start anew, even if a sweep is unfinished')
+    .option('--dry-run', 'list what would be swept, and change nothing')
+    .option('--until <hh:mm>', 'halt at this local time', timeOfDay)
+    .option('--bail', 'end at the first route that fails or is skipped')
+    .optionsGroup('Narrowing (the other routes keep their results):')
+    .option('--failed', 'the routes that failed or were skipped')
+    .option('--grep <regexp>', 'the routes that match (repeatable)', repeated)
+    .option('--route <route>', 'exactly this route (repeatable)', repeated)
+    .option('--section <name>', 'the routes of this section (repeatable)', repeated)
+    .option('--finding <id>', 'the routes of this finding')
+    .optionsGroup('Direct driver:')
+    .option('--workers <count>', 'how many routes at once', wholeNumber(1, 64))
+    .option('--headed', 'show the browser')
+    .optionsGroup('CI:')
+    .option('--shard <i/n>', 'sweep only this share of the routes', shard)
+    .addOption(baseline())
+    .addOption(failOn())
+    .addHelpText('after', EXIT_CODES);
+  command('status', 'say where the sweep stands').option('--json', 'print it as JSON');
+  command('stop', 'end the sweep once the routes in flight are done');
+  command('pause', 'hold the sweep once the routes in flight are done');
+  command('resume', 'let a paused sweep go on');
+  command('reset', 'clear results and history; saved logins and dismissals stay');
+
+  program.commandsGroup('Setting up:');
+  command('demo', 'sweep a small bundled app; needs no account', { config: false }).option(
+    '--headed',
+    'show the browser',
+  );
+  command('init [url]', 'write a runner.config.ts for your app')
+    .option('-y, --yes', 'ask nothing, and take the defaults')
+    .addOption(driver())
+    .option('--extension [folder]', 'also write an audit extension, with starter checks')
+    .option('--force', 'overwrite what is there');
+  command('discover [url]', "find the app's routes, and compare them with the config")
+    .option('--json', 'print them as JSON')
+    .option('--max-pages <count>', 'the most pages to open for each role', wholeNumber(1, 100_000));
+  command('login <section>', 'sign in by hand, and save the session for the direct driver');
+  command('doctor', 'rehearse a sweep: is it safe to leave?').addOption(url()).addOption(driver());
+
+  program.commandsGroup('Results:');
+  command('report', 'write the report of the latest sweep')
+    .option('--open', 'open it in the browser')
+    .addOption(new Option('--format <format>', 'markdown and json go to stdout').choices(['html', 'markdown', 'json']));
+  command('dashboard', 'follow and steer the sweep in a browser').option(
+    '--port <port>',
+    'the port to listen on',
+    wholeNumber(0, 65_535),
+  );
+  command('dismiss <id>', 'mark a finding as known, so that it no longer gives exit code 1')
+    .requiredOption('--reason <text>', 'why it can wait')
+    .option('--until <yyyy-mm-dd>', 'the last day on which it counts as known');
+  command('merge <folders...>', "join shards' state folders into one").addOption(baseline()).addOption(failOn());
+
+  await program.parseAsync(commandFirst(args), { from: 'user' });
+  return exitCode;
+}
+
+// Commander's own default command would take a mistyped one for an argument of `start`.
+function commandFirst(args: string[]): string[] {
+  const [first, file, third, ...rest] = args;
+  const isFlag = (arg: string | undefined): boolean => arg?.startsWith('-') ?? true;
+  if ((first === '-c' || first === '--config') && file && third && !isFlag(third)) return [third, first, file, ...rest];
+  return isFlag(first) && !['-h', '--help', '-V', '--version'].includes(`${first}`) ? ['start', ...args] : args;
+}
