@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { findBrowser } from '../../src/browser/find-browser.ts';
 import { launchChrome } from '../../src/browser/launch-chrome.ts';
+import { scaffoldWith } from '../rig/extensions.ts';
 
 /** A folder that is removed after the file's tests. */
 export function scratchFolder() {
@@ -70,3 +71,19 @@ export async function audit(tab, url, mode = 'page') {
   await pressRun(tab, undefined, mode);
   return Object.values(await trackerWhenDone(tab))[0];
 }
+
+/** `cases` maps a page key to `{ page, steps }`, served at `/<key>`. Gives the origin and the scaffold's folder. */
+export function serveCases(cases, source = '') {
+  const entries = Object.entries(cases);
+  const checked = entries.filter(([, { steps }]) => steps);
+  const origin = servePages(Object.fromEntries(entries.map(([key, { page }]) => [`/${key}`, page])));
+  const routes = Object.fromEntries(checked.map(([key]) => [key, `/${key}`]));
+  const tests = Object.fromEntries(checked.map(([key, { steps }]) => [key, steps]));
+  return { origin, extensionDir: scaffoldWith(scratchFolder(), { routes, tests, source }) };
+}
+
+// Steps that judge the page as it is, unless they are given time.
+export const PATIENT = 60_000;
+export const seeText = (text, timeout = 0) => ({ action: 'verifyText', text, timeout });
+export const seeElement = (selector, timeout = 0) => ({ action: 'verifyElement', selector, timeout });
+export const press = (text, timeout = 0) => ({ action: 'clickButton', text, timeout });

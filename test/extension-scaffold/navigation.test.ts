@@ -1,0 +1,97 @@
+import { expect, test } from 'bun:test';
+import { audit, openChrome, PATIENT, press, pressRun, seeText, serveCases, trackerWhenDone } from './panel-rig.ts';
+
+const leadsToReceipt = (page) => ({ page, steps: [press('Go'), seeText('Receipt', PATIENT), seeText('Paid')] });
+const JOURNEYS = {
+  link: leadsToReceipt('<a href=/receipt>Go</a>'),
+  form: leadsToReceipt('<form method=post action=/redirect><button>Go</button></form>'),
+  delayed: leadsToReceipt(`<button onclick="setTimeout(() => location.assign('/receipt'), 50)">Go</button>`),
+  replaced: leadsToReceipt(`<button onclick="location.replace('/receipt')">Go</button>`),
+  reloaded: leadsToReceipt(`<button onclick="name = 'Receipt Paid'; location.reload()">Go</button>
+    <script>document.write(name); name = ''</script>`),
+  routed: leadsToReceipt(
+    `<button onclick="history.pushState(0, '', '/receipt'); this.after(' Receipt Paid')">Go</button>`,
+  ),
+};
+const { origin, extensionDir } = serveCases(
+  {
+    receipt: { page: 'Receipt Paid', steps: [] },
+    ...JOURNEYS,
+    redirect: { page: () => Response.redirect('/receipt', 303) },
+    never: { page: () => new Promise(() => {}) },
+    old: { page: '<a href=/receipt>Go</a> Basket', steps: [press('Go'), seeText('Basket')] },
+    last: { page: '<a href=/receipt>Go</a>', steps: [press('Go')] },
+    waiting: { page: '<a href=/receipt>Go</a>', steps: [press('Go'), seeText('Never', PATIENT)] },
+    staying: { page: '<button>Go</button>', steps: [press('Go'), seeText('Never', PATIENT)] },
+    hanging: { page: '<a href=/never>Go</a>', steps: [press('Go'), seeText('Receipt')] },
+    overdue: { page: '<a href=/never>Go</a>', steps: [{ ...press('Go'), loadTimeout: 50 }, seeText('Go')] },
+    custom: { page: '<a href=/receipt>Go</a>', steps: [{ action: 'clickAndWait' }, seeText('Paid')] },
+  },
+  `const CUSTOM_ACTIONS = {
+    clickAndWait(step, { click, queryAll, waitFor }) {
+      click(queryAll('a')[0]);
+      return waitFor(() => false);
+    },
+  };`,
+);
+const browser = await openChrome(extensionDir);
+const tab = await (await browser.newContext()).newPage();
+const panelState = () =>
+  tab.evaluate(() => ({
+    isRunning: document.getElementById('audit-btn-run').disabled,
+    attempt: document.getElementById('audit-panel').dataset.attempt,
+    page: document.getElementById('audit-page-select').value,
+  }));
+
+test.each(Object.keys(JOURNEYS))('the steps after a click run on the page it leads to: %s', async (key) => {
+  await tab.goto(`${origin}/${key}`);
+  await pressRun(tab);
+  expect((await trackerWhenDone(tab))[key]).toMatchObject({
+    passCount: 3,
+    errors: [],
+    attempt: 'k3f9x2',
+    complete: true,
+  });
+});
+
+test('the page that a click leaves is not judged in place of the next', async () => {
+  expect((await audit(tab, `${origin}/old`)).errors).toEqual(['Text not found: "Basket"']);
+});
+
+test('a run that ends on a navigating click is complete, and does not go on', async () => {
+  expect(await audit(tab, `${origin}/last`)).toMatchObject({ passCount: 1, complete: true });
+  await tab.waitForURL('**/receipt');
+  expect(await panelState()).toEqual({ isRunning: false, attempt: undefined, page: 'receipt' });
+});
+
+test('the next page mounts with the run in progress, and the route after it does not', async () => {
+  await tab.goto(`${origin}/waiting`);
+  await pressRun(tab);
+  await tab.waitForURL('**/receipt');
+  expect(await panelState()).toEqual({ isRunning: true, attempt: 'k3f9x2', page: 'waiting' });
+  await tab.goto(`${origin}/link`);
+  expect(await panelState()).toEqual({ isRunning: false, attempt: undefined, page: 'link' });
+});
+
+test.each(['staying', 'hanging'])('a run left %s after its click does not resume on another route', async (key) => {
+  await tab.goto(`${origin}/${key}`);
+  await pressRun(tab);
+  await tab.goto(`${origin}/receipt`);
+  expect(await panelState()).toEqual({ isRunning: false, attempt: undefined, page: 'receipt' });
+  expect((await trackerWhenDone(tab))[key].complete).toBe(false);
+});
+
+test('a custom action that its own click cuts short fails, and is not repeated', async () => {
+  const errors = ['clickAndWait was cut short by a new page. End the action with its click'];
+  expect(await audit(tab, `${origin}/custom`)).toMatchObject({ passCount: 1, errors, complete: true });
+});
+
+test('a next page that never loads is named', async () => {
+  await tab.goto(`${origin}/overdue`);
+  // Chrome holds back evaluations while a navigation is pending, so another tab reads the record.
+  const reader = await tab.context().newPage();
+  await reader.goto(`${origin}/receipt`);
+  await pressRun(tab);
+  await reader.waitForFunction(() => localStorage.getItem('audit-tracker')?.includes('did not load in 50 ms'));
+  expect((await trackerWhenDone(reader)).overdue).toMatchObject({ failCount: 1, complete: false });
+});
