@@ -1,32 +1,27 @@
 // This runs inside the page, as text that a model retypes: it stays short, and has no backticks or backslashes.
-import { type Destination, judgeLanding } from '../../browser/landing.ts';
+import { judgeLanding } from '../../browser/landing.ts';
 import type { Config } from '../../config/resolve.ts';
 import type { PanelRecord, ReadResult } from '../../config/schema.ts';
 import { pickOption } from './pick-option.ts';
 
-/** The same for every route. They are written into the script, so that what a config does not use drops out. */
 export type Settings = Omit<Config['auditPanel'], 'readResult'> & {
-  readResult?: ReadResult;
+  /** What the route's option may be called. */
+  names: string[];
+  /** Asks for the panel's options from the first index up to the second. */
+  list?: [number, number];
+  hasReader: boolean;
   settle: number;
   panelWait: number;
   deadline: number;
 };
 declare const SETTINGS: Settings;
-
-export interface Task {
-  token: string;
-  to: Destination;
-  /** What the route's option may be called. */
-  names: string[];
-  /** Asks for a hundred of the panel's options, from this one on. */
-  listFrom?: number;
-}
+declare const readResult: ReadResult;
 
 type StoredRecord = PanelRecord & { attempt?: string; complete?: boolean };
 /** What a later document has to know: when Run was pressed, for which option, and the route's HTTP status. */
 type Pressed = [token: string, at: number, option: string, http: number];
 
-export function audit({ token, to, names, listFrom }: Task): Promise<object> {
+export function audit(token: string): Promise<object> {
   const audits = window as unknown as Record<string, Promise<object> | undefined>;
   const byId = <Found extends HTMLElement>(id: string): Found => document.getElementById(id) as Found;
   const panel = (): HTMLElement => byId(SETTINGS.panelId);
@@ -37,7 +32,7 @@ export function audit({ token, to, names, listFrom }: Task): Promise<object> {
   let option = '';
   let carried = false;
 
-  const answer = (state: string, record?: Partial<StoredRecord>): object => ({
+  const answer = (state: string, record?: Partial<Record<keyof StoredRecord, unknown>>): object => ({
     line: ['AUDIT', token, state, 'passed', record?.passCount ?? 0, 'failed', record?.failCount ?? 0, 'http', http]
       .concat(carried ? 'carried' : [])
       .join(' '),
@@ -48,37 +43,35 @@ export function audit({ token, to, names, listFrom }: Task): Promise<object> {
       .map((error) => String(Object(error).message ?? error).slice(0, 600)),
     option,
     echo: Boolean(record?.attempt),
-    options,
+    options: SETTINGS.list && options,
   });
 
+  const sleep = (limit: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, limit));
   // One observer and one timer: a hidden tab throttles a chain of timers to one a minute.
   const until = <Value>(test: () => Value, limit: number): Promise<Value | undefined> =>
-    new Promise((resolve, reject) => {
-      const observer = new MutationObserver(() => check());
-      const check = (isLast?: boolean): void => {
-        try {
-          const value = test();
-          if (!value && !isLast) return;
-          resolve(value);
-        } catch (error) {
-          reject(error);
-        }
+    new Promise((resolve) => {
+      const check = (): void => {
+        const value = test();
+        if (!value) return;
         observer.disconnect();
+        resolve(value);
       };
+      const observer = new MutationObserver(check);
       observer.observe(document, { subtree: true, childList: true, attributes: true });
-      setTimeout(check, limit, true);
+      setTimeout(resolve, limit);
       check();
     });
 
-  const stored = <Value>(storage: Storage, key: string): Value | undefined => {
+  const safely = <Value>(read: () => Value): Value | undefined => {
     try {
-      return JSON.parse(storage[key]);
+      return read();
     } catch {}
   };
-  const tracker = (): Record<string, StoredRecord> => stored(localStorage, SETTINGS.trackerStorageKey) ?? {};
+  const tracker = (): Record<string, StoredRecord> =>
+    safely(() => JSON.parse(localStorage[SETTINGS.trackerStorageKey]));
   const readRecord = (): StoredRecord | undefined => {
-    const record = (SETTINGS.readResult ? SETTINGS.readResult(tracker(), option) : tracker()[option]) as StoredRecord;
-    const isValid = record && [record.passCount, record.failCount].every((count) => count === count >>> 0);
+    const record = (SETTINGS.hasReader ? readResult(tracker(), option) : tracker()[option]) as StoredRecord;
+    const isValid = [record.passCount, record.failCount].every((count) => count === count >>> 0);
     return isValid && (record.attempt ?? token) === token && JSON.stringify(record).length < 1e6 ? record : undefined;
   };
   const choose = (list: HTMLSelectElement, value: string): void => {
@@ -87,57 +80,58 @@ export function audit({ token, to, names, listFrom }: Task): Promise<object> {
   };
 
   const run = async (): Promise<object> => {
-    let pressed = stored<Pressed>(sessionStorage, 'audit-attempt') as Pressed;
+    let pressed: Pressed = safely(() => JSON.parse(sessionStorage.auditAttempt));
     carried = pressed?.[0] === token;
     if (carried) [, , option, http] = pressed;
     // An answer that leads to a sign-in leaves nothing behind, so that the same attempt can begin again.
     const leave = (landing: string): object => {
-      delete sessionStorage['audit-attempt'];
+      delete sessionStorage.auditAttempt;
       delete audits[token];
       return answer(landing);
     };
     let clicked = carried;
     const astray = (): string | undefined => {
-      const landing = judgeLanding(to);
+      const landing = judgeLanding();
       return landing === 'there' || (clicked && landing === 'elsewhere') ? undefined : landing;
     };
 
-    await (SETTINGS.settle ? until(() => false, SETTINGS.settle) : 0);
-    await until(() => astray() || (select()?.length && (carried || !runButton()?.disabled)), SETTINGS.panelWait);
+    if (SETTINGS.settle) await sleep(SETTINGS.settle);
+    if (SETTINGS.panelWait)
+      await until(() => astray() || (select()?.length && (carried || !runButton()?.disabled)), SETTINGS.panelWait);
     let landing = astray();
     if (landing) return leave(landing);
     const overlay = document.querySelector<HTMLIFrameElement>(
       'vite-error-overlay,nextjs-portal,#webpack-dev-server-client-overlay',
     );
     const inside = overlay?.shadowRoot ?? overlay?.contentDocument;
+    // biome-ignore lint/performance/useDomNodeTextContent: the overlay's styles are no part of its message
     const text = inside?.querySelector<HTMLElement>('.window,body,[data-nextjs-dialog]')?.innerText;
-    if (text && /Build Error|ompile|plugin:|Error:.*vite/.test(text)) return answer('broken', { errors: [text] });
+    // The same overlays show errors at run time, which are not the build's.
+    if (text && /Build Error|ompile|vite/.test(text)) return answer('broken', { errors: text });
     if (!(panel() && select() && runButton())) return answer(carried ? 'navigated' : 'no-panel');
 
     let began = carried;
     let cut = carried && 'navigated';
     if (!carried) {
       const all = [...select().options];
-      if (listFrom !== undefined && !panel().dataset.error) {
-        options = all
-          .slice(listFrom, listFrom + 100)
-          .map((one) => [one.dataset.path, one.value, one.label].join(' | '));
+      if (SETTINGS.list && !panel().dataset.error) {
+        options = all.slice(...SETTINGS.list).map((one) => [one.dataset.path, one.value, one.label].join(' | '));
       }
-      const picked = pickOption(all, names);
+      const picked = pickOption(all, SETTINGS.names);
       if (!picked) return answer('no-checks');
       option = picked.value;
       choose(select(), option);
       if (SETTINGS.mode) {
         const modes = byId<HTMLSelectElement>(SETTINGS.modeSelectId);
         const mode = pickOption([...(modes?.options ?? [])], [SETTINGS.mode]);
-        if (!mode) return answer('no-panel', { errors: ['The panel does not offer auditPanel.mode.'] });
+        if (!mode) return answer('no-panel', { errors: 'The panel does not offer auditPanel.mode.' });
         choose(modes, mode.value);
       }
-      const others = SETTINGS.readResult ? {} : { ...tracker(), [option]: undefined };
+      const others = SETTINGS.hasReader ? {} : { ...tracker(), [option]: undefined };
       localStorage[SETTINGS.trackerStorageKey] = JSON.stringify(others);
       panel().dataset.attempt = token;
       pressed = [token, Date.now(), option, http];
-      sessionStorage['audit-attempt'] = JSON.stringify(pressed);
+      sessionStorage.auditAttempt = JSON.stringify(pressed);
       // Run may be disabled a moment after the click, or for less than a task.
       new MutationObserver(() => (began = true)).observe(runButton(), { attributeFilter: ['disabled'] });
       const noteClick = ({ target }: Event): void => {
@@ -151,7 +145,7 @@ export function audit({ token, to, names, listFrom }: Task): Promise<object> {
     // The record is read in the task that enables Run, before another tab can write over it.
     const ended = (): [StoredRecord?] | false => {
       began ||= runButton()?.disabled;
-      return began && runButton()?.disabled === false && [readRecord()];
+      return began && runButton()?.disabled === false && [safely(readRecord)];
     };
     let end = await until(ended, pressed[1] + SETTINGS.deadline - Date.now());
     if (!end) {
@@ -162,10 +156,10 @@ export function audit({ token, to, names, listFrom }: Task): Promise<object> {
     landing = astray();
     if (landing) return leave(landing);
     const record = end ? end[0] : undefined;
-    if (!record) return answer(cut || 'unreadable', { errors: [panel()?.dataset.error ?? []].flat() });
+    if (!record) return answer(cut || 'unreadable', { errors: panel()?.dataset.error });
     return answer((record.complete ?? !cut) === true ? 'done' : cut || 'aborted', record);
   };
 
-  audits[token] ??= run().catch((error) => answer('unreadable', { errors: [error] }));
-  return Promise.race([audits[token], until(() => false, 25_000).then(() => answer('running'))]);
+  audits[token] ??= run().catch((error) => answer('unreadable', { errors: error }));
+  return Promise.race([audits[token], sleep(25_000).then(() => answer('running'))]);
 }
