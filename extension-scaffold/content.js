@@ -76,9 +76,14 @@
 
     while (run.next < steps.length) {
       const step = steps[run.next];
-      let hasClicked = false;
+      if (run.hasClicked) {
+        // It clicked in the previous document and never answered. To run it again would click twice.
+        count(run, step, `${step.name ?? step.action} was cut short by a new page. End the action with its click`);
+        if (run.mode === 'first-failure') return false;
+        continue;
+      }
       const click = (element) => {
-        hasClicked = true;
+        run.hasClicked = true;
         if (stop.signal.aborted || !store(run, false)) return;
         current.handoff ??= new Handoff(run);
         element.click();
@@ -86,6 +91,7 @@
       const error = await runStep(step, { customActions: suite.customActions, click, signal: stop.signal });
       if (stop.signal.aborted) return false;
 
+      const { hasClicked } = run;
       // A step that the page left under has judged the wrong document: it runs again.
       if (hasClicked || !current.handoff?.isLeaving) {
         count(run, step, error);
@@ -127,6 +133,7 @@
 
   function count(run, step, error) {
     run.next++;
+    run.hasClicked = false;
     if (error) return fail(run, error);
     run.passCount++;
     run.passed++;

@@ -103,9 +103,15 @@ auditKit.page = (() => {
 
   function isHidden(element, style) {
     if (!element.checkVisibility() || style.opacity === '0' || style.contentVisibility === 'hidden') return true;
+    if (/absolute|fixed/.test(style.position) && isFarOffPage(element)) return true;
     if (style.overflow === 'visible' || element === document.body) return false;
     const { width, height } = element.getBoundingClientRect();
     return width <= 1 || height <= 1;
+  }
+
+  // As with `left: -9999px`, which no scrolling reaches.
+  function isFarOffPage({ offsetLeft, offsetWidth, offsetTop, offsetHeight }) {
+    return Math.min(offsetLeft + offsetWidth, offsetTop + offsetHeight) < -500;
   }
 
   function contentOf(element) {

@@ -12,14 +12,14 @@ auditKit.storeRecord = (() => {
     // Read afresh each time: the runner removes records, and other tabs add theirs.
     const others = readRecords()
       .filter(([key]) => key !== page)
-      .sort(([, first], [, second]) => (second?.at ?? 0) - (first?.at ?? 0))
+      .sort(([, first], [, second]) => second.at - first.at)
       .slice(0, MAX_RECORDS - 1);
     localStorage.setItem(KEY, JSON.stringify(Object.fromEntries([[page, record], ...others])));
   }
 
   function readRecords() {
     try {
-      return Object.entries(JSON.parse(localStorage.getItem(KEY)) ?? {});
+      return Object.entries(JSON.parse(localStorage.getItem(KEY)) ?? {}).filter(([, record]) => record?.at);
     } catch {
       return [];
     }

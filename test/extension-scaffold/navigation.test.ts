@@ -7,7 +7,7 @@ const JOURNEYS = {
   form: leadsToReceipt('<form method=post action=/redirect><button>Go</button></form>'),
   delayed: leadsToReceipt(`<button onclick="setTimeout(() => location.assign('/receipt'), 50)">Go</button>`),
   replaced: leadsToReceipt(`<button onclick="location.replace('/receipt')">Go</button>`),
-  reloaded: leadsToReceipt(`<button onclick="name = 'Receipt Paid'; location.reload()">Go</button>
+  reloaded: leadsToReceipt(`<button onclick="window.name = 'Receipt Paid'; location.reload()">Go</button>
     <script>document.write(name); name = ''</script>`),
   routed: leadsToReceipt(
     `<button onclick="history.pushState(0, '', '/receipt'); this.after(' Receipt Paid')">Go</button>`,

@@ -18,7 +18,7 @@ const folder = scratchFolder();
 const browser = await openChrome();
 const session = await browser.newBrowserCDPSession();
 const tab = await browser.newPage();
-let installed;
+let installed: { id: string };
 
 /** Puts the extension in `path` in place of the one before it. */
 async function install(path) {
