@@ -1,49 +1,136 @@
-import { FORMAT_VERSION, type JobResult, type SkipReason, type Status } from './events.ts';
-import type { Sweep } from './sweep.ts';
+import { changesOf, lastVerdict, type Past, type PastResult } from './changes.ts';
+import { FORMAT_VERSION, type Job, type JobResult, type Status } from './events.ts';
+import { findingId, findingsOf } from './findings.ts';
+import { matrixOf, sum, timingOf } from './statistics.ts';
+import type { Dismissal, RouteResult, RunResult, Summary, TrendPoint } from './summary-types.ts';
+import { addUsage, type Sweep } from './sweep.ts';
 
-export interface RouteResult {
-  status: Status;
-  passCount: number;
-  failCount: number;
-  reason?: SkipReason;
-  errors?: string[];
+/** What a sweep is seen against. */
+export interface Background {
+  /** Earlier sweeps, newest first. */
+  history: (TrendPoint & { driver: string; results: Record<string, PastResult> })[];
+  known: Map<string, Dismissal>;
 }
 
-/** `summary.json`. */
-export interface Summary {
-  version: number;
-  totalRoutes: number;
-  routesTested: number;
-  testsPassed: number;
-  testsFailed: number;
-  routesSkipped: number;
-  results: Record<string, RouteResult>;
-}
+export const NO_BACKGROUND: Background = { history: [], known: new Map() };
 
-export function summarize(sweep: Sweep): Summary {
-  const byRoute = Map.groupBy(sweep.jobs.values(), (job) => job.route);
-  const results = [...byRoute].flatMap(([route, jobs]) => {
-    const runs = jobs.flatMap((job) => sweep.results.get(job.id) ?? []);
-    return runs.length > 0 ? [[route, routeResult(runs)] as const] : [];
-  });
+/** A result keeps this many messages. */
+export const MAX_ERRORS = 20;
+
+export function summarize(sweep: Sweep, { history, known }: Background = NO_BACKGROUND): Summary {
+  const earlier = history.filter(({ sweep: id }) => id !== sweep.id);
+  const jobsOf = Map.groupBy(sweep.jobs.values(), (job) => job.route);
+  const pastOf = pastFor(sweep, earlier, jobsOf);
+
+  const runs = new Map<string, RunResult[]>();
+  const results = new Map<string, RouteResult>();
+  const pending: Job[] = [];
+  for (const [route, jobs] of jobsOf) {
+    const done = runsOf(jobs, sweep.results);
+    const open = jobs.find(({ id }) => !sweep.results.has(id));
+    runs.set(route, done);
+    // A route has not passed while one of its jobs is still to come.
+    if (open && done.every(({ status }) => status === 'passed')) pending.push(open);
+    else results.set(route, routeResult(done));
+  }
+
+  const changes = changesOf(jobsOf.keys(), results, pastOf);
+  for (const route of changes.flaky) Object.assign(results.get(route) ?? {}, { flaky: true });
+  for (const [route, result] of results) {
+    if (result.status !== 'failed') continue;
+    const before = lastVerdict(pastOf(route));
+    result.failingSince = before?.status === 'failed' ? before.failingSince : iso(sweep.startedAt);
+    if (known.size > 0 && runs.get(route)?.every((run) => isExcused(run, known))) result.known = true;
+  }
+
+  const all = [...results.values()];
+  const count = (status: Status): number => all.filter((result) => result.status === status).length;
+  const { id, appName, appUrl, driver, commit, shard, detail, usage } = sweep;
+  const hasPast = earlier.length > 0 || sweep.superseded.size > 0;
   return {
     version: FORMAT_VERSION,
-    totalRoutes: byRoute.size,
-    routesTested: results.length,
-    testsPassed: results.reduce((sum, [, result]) => sum + result.passCount, 0),
-    testsFailed: results.reduce((sum, [, result]) => sum + result.failCount, 0),
-    routesSkipped: results.filter(([, result]) => result.status === 'skipped').length,
+    totalRoutes: jobsOf.size,
+    routesTested: results.size,
+    testsPassed: sum(all, (result) => result.passCount),
+    testsFailed: sum(all, (result) => result.failCount),
+    routesPassed: count('passed'),
+    routesFailed: count('failed'),
+    routesSkipped: count('skipped'),
+    routesPending: pending.length,
+    ...{ sweep: id, appName, appUrl, driver, commit, shard, state: sweep.phase, detail },
+    startedAt: iso(sweep.startedAt),
+    updatedAt: iso(sweep.updatedAt),
+    durationMs: sweep.activeMs,
+    usage,
+    comparedWith: sweep.baseline ? 'baseline' : hasPast ? 'history' : 'nothing',
+    changes,
+    findings: findingsOf(runs, { appUrl, pastOf, known }),
+    pending: [...Map.groupBy(pending, ({ role }) => sweep.parked.get(role) ?? 'Not reached yet.')].map(
+      ([why, jobs]) => ({ why, routes: jobs.map(({ route }) => route) }),
+    ),
+    incidents: sweep.incidents.map(({ startedAt, endedAt, ...incident }) => ({
+      ...incident,
+      startedAt: iso(startedAt),
+      durationMs: endedAt && endedAt - startedAt,
+    })),
+    timing: timingOf(runs),
+    matrix: matrixOf(runs),
+    trend: earlier.map(({ results: _results, driver: _driver, ...point }) => point).reverse(),
     results: Object.fromEntries(results),
   };
 }
 
-function routeResult(runs: JobResult[]): RouteResult {
-  const worst = runs.find((run) => run.status === 'failed') ?? runs.find((run) => run.status === 'skipped');
-  return {
-    status: worst?.status ?? 'passed',
-    passCount: runs.reduce((sum, run) => sum + run.passCount, 0),
-    failCount: runs.reduce((sum, run) => sum + run.failCount, 0),
-    reason: worst?.reason,
-    errors: worst && runs.flatMap((run) => run.errors),
+function pastFor(sweep: Sweep, earlier: Background['history'], jobsOf: Map<string, Job[]>): Past {
+  const { baseline, superseded } = sweep;
+  if (baseline) return (route) => (baseline[route] ? [{ status: baseline[route] }] : []);
+
+  return (route) => {
+    const past = earlier.flatMap(({ results, driver }) => {
+      const result = results[route];
+      // One driver's times say nothing about the other's.
+      return result ? [driver === sweep.driver ? result : { ...result, durationMs: undefined }] : [];
+    });
+    const replaced = superseded.size > 0 ? runsOf(jobsOf.get(route) ?? [], superseded) : [];
+    if (replaced.length === 0) return past;
+    const before = lastVerdict(past);
+    const failingSince = before?.status === 'failed' ? before.failingSince : iso(sweep.startedAt);
+    return [{ ...routeResult(replaced), failingSince }, ...past];
   };
+}
+
+function runsOf(jobs: Job[], results: Map<string, JobResult>): RunResult[] {
+  return jobs.flatMap(({ id, section, role }) => {
+    const result = results.get(id);
+    return result ? [{ ...result, section, role: role || undefined }] : [];
+  });
+}
+
+function routeResult(runs: RunResult[]): RouteResult {
+  const severity = ({ status, flaky }: RunResult): number => ({ failed: 3, skipped: 2, passed: flaky ? 1 : 0 })[status];
+  const worst = runs.reduce((one, other) => (severity(other) > severity(one) ? other : one));
+  const { status, reason, kinds, note, httpStatus, flaky, firstError, section, role, artifacts } = worst;
+  const usages = runs.flatMap((run) => run.usage ?? []);
+  return {
+    status,
+    passCount: sum(runs, (run) => run.passCount),
+    failCount: sum(runs, (run) => run.failCount),
+    reason,
+    errors: status === 'passed' ? undefined : [...new Set(runs.flatMap((run) => run.errors))],
+    ...{ kinds, note, httpStatus, flaky, firstError, section, role },
+    attempts: sum(runs, (run) => run.attempts),
+    durationMs: Math.max(...runs.map((run) => run.durationMs)),
+    usage: usages.length > 0 ? usages.reduce(addUsage) : undefined,
+    artifacts,
+    runs: runs.length > 1 ? runs : undefined,
+  };
+}
+
+// Failures past the kept messages were never seen by whoever dismissed the others.
+function isExcused({ status, errors, failCount }: RunResult, known: Background['known']): boolean {
+  if (status !== 'failed') return status === 'passed';
+  return failCount <= MAX_ERRORS && errors.every((message) => known.has(findingId(message)));
+}
+
+function iso(at: number): string {
+  return new Date(at).toISOString();
 }

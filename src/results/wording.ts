@@ -20,6 +20,11 @@ export function clockTime(at: number): string {
   return new Date(at).toLocaleString('en-GB', { weekday: 'short', hour: '2-digit', minute: '2-digit' });
 }
 
+/** A local date such as `26 Dec`. */
+export function day(at: number | string): string {
+  return new Date(at).toLocaleString('en-GB', { day: 'numeric', month: 'short' });
+}
+
 export function cut(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text;
 }
