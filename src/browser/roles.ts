@@ -9,6 +9,8 @@ export interface Role {
   account: Account;
   /** The newest session: from the last sign-in, else from a file. */
   session?: StoredSession;
+  /** Where the password worked. No other site gets it, whatever a route redirects to. */
+  formOrigin?: string;
 }
 
 const rolesOfConfig = new WeakMap<Config, Map<string, Role>>();

@@ -71,11 +71,14 @@ export async function signInOnTab(errand: Errand): Promise<SignIn> {
 async function enter(visit: Visit, isAuthPage: boolean): Promise<SignIn | undefined> {
   const { page, config, role } = visit;
   const { login, card } = role.account;
-  const form = login && (await waitFor(visit, () => findLoginForm(page, login)));
+  const { origin } = new URL(page.url());
+  const form =
+    login && (role.formOrigin ?? origin) === origin && (await waitFor(visit, () => findLoginForm(page, login)));
   const hasForm = login && form && (isAuthPage || (await readsAsSignIn(page, form)));
   if (hasForm) {
     const result = await unlessTurnedDown(config, role.account, () => sendPassword(visit, form, login));
     if (result.kind !== 'signed-in') return result;
+    role.formOrigin = origin;
   }
 
   const button = card && (isAuthPage || hasForm) ? await waitFor(visit, () => findCard(page, card)) : undefined;

@@ -30,7 +30,7 @@ export function isRetryable(message: string): boolean {
 
 /** Whether the failure looks like an outage or a lost sign-in, and so has to be confirmed before it counts. */
 export function smellsOfOutage(message: string): boolean {
-  return /\bERR_(CONNECTION|EMPTY_RESPONSE|INCOMPLETE|CONTENT_LENGTH|NETWORK|INTERNET)|\bECONN|\bFailed to fetch\b|\bconnection refused\b|\b(401|50[234])\b(?![/\w])/i.test(
+  return /\bERR_(CONNECTION|EMPTY_RESPONSE|INCOMPLETE|CONTENT_LENGTH|NETWORK|INTERNET|TIMED_OUT)|\bECONN|\bFailed to fetch\b|\bconnection refused\b|\b(401|50[234])\b(?![/\w])/i.test(
     withoutQuotes(message),
   );
 }

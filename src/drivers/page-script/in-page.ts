@@ -104,7 +104,6 @@ export function audit(token: string): Promise<object> {
       'vite-error-overlay,nextjs-portal,#webpack-dev-server-client-overlay',
     );
     const inside = overlay?.shadowRoot ?? overlay?.contentDocument;
-    // biome-ignore lint/performance/useDomNodeTextContent: the overlay's styles are no part of its message
     const text = inside?.querySelector<HTMLElement>('.window,body,[data-nextjs-dialog]')?.innerText;
     // The same overlays show errors at run time, which are not the build's.
     if (text && /Build Error|ompile|vite/.test(text)) return answer('broken', { errors: text });
