@@ -21,7 +21,7 @@ const PAGE_TESTS = {
 // Optional: actions of your own. Return true to pass, or a message to fail.
 const CUSTOM_ACTIONS = {
   async verifyTitle(step, { waitFor }) {
-    const found = await waitFor(() => document.title && document.title.includes(step.text ?? ''));
+    const found = await waitFor(() => document.title !== '' && document.title.includes(step.text ?? ''));
     return found || `Unexpected title: "${document.title}"`;
   },
 };

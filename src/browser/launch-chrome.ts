@@ -1,5 +1,3 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Browser } from 'playwright-core';
 import { messageOf, SetupError } from '../config/setup-error.ts';
 
@@ -35,10 +33,6 @@ const DISABLE_FEATURES = '--disable-features=';
 
 /** Starts a Chrome on a throwaway profile. It exits by itself if the runner dies. */
 export async function launchChrome({ executable, headless, args = [], extensionDir }: LaunchOptions): Promise<Browser> {
-  if (extensionDir && !existsSync(join(extensionDir, 'manifest.json'))) {
-    throw new SetupError(`There is no manifest.json in ${extensionDir}. Point extensionDir at the unpacked extension.`);
-  }
-
   const { chromium } = await import('playwright-core');
   const browser = await chromium
     .launch({

@@ -18,6 +18,8 @@ export { checkAccounts } from './roles.ts';
 interface Seat {
   section: string;
   device?: string;
+  /** Seats of one role and device share their storage, unless their lanes differ. */
+  lane?: number;
 }
 
 /** One run of the browser. All that belongs to it ends with it. */
@@ -109,8 +111,8 @@ export class OwnChrome implements AsyncDisposable {
     launch.ended.abort(reason);
   }
 
-  #keyOf({ section, device = 'desktop' }: Seat): string {
-    return JSON.stringify([roleOf(this.config, section).account.role, device]);
+  #keyOf({ section, device = 'desktop', lane = 0 }: Seat): string {
+    return JSON.stringify([roleOf(this.config, section).account.role, device, lane]);
   }
 
   #profile(launch: Launch, seat: Seat): Promise<Profile> {

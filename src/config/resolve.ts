@@ -160,3 +160,8 @@ export function hasPageChecks({ driver, pageChecks }: Config): boolean {
   const { status: _status, ignore: _ignore, ...checks } = pageChecks;
   return driver === 'direct' && Object.values(checks).includes(true);
 }
+
+/** Whether claude works through Claude in Chrome, and not through another browser server. */
+export function usesUsersChrome({ driver, claude }: Config): boolean {
+  return driver === 'claude' && claude.browserServer === 'claude-in-chrome';
+}

@@ -158,6 +158,8 @@ export const configSchema = z.object({
   settle: milliseconds.max(20_000).optional(),
   /** How long a page may take to answer. A dev server's first compile has to fit. */
   navigationTimeout: milliseconds.min(1).default(60_000),
+  /** With no `devServer`: how long to wait for an app that went down during the sweep. */
+  appTimeout: milliseconds.default(120_000),
   headers: z.record(z.string(), z.string().optional()).default({}),
   workers: count.min(1).max(64).optional(),
   retries: count.max(10).default(0),

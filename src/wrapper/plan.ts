@@ -18,7 +18,8 @@ export function planJobs(config: Config): Job[] {
 
 /** Each browser with each device. */
 export function placesOf({ browsers, devices }: Config): Place[] {
-  const orDefault = (names: string[]): (string | undefined)[] => (names.length > 0 ? names : [undefined]);
+  const orDefault = (names: readonly string[]): readonly (string | undefined)[] =>
+    names.length > 0 ? names : [undefined];
   return orDefault(browsers).flatMap((browser) => orDefault(devices).map((device) => ({ browser, device })));
 }
 

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import type { Config } from '../../config/resolve.ts';
 import { routeOf } from '../../config/routes.ts';
 import type { Route } from '../../config/schema.ts';
@@ -36,7 +37,7 @@ export function judgeAnswer(answer: Answer, route: Route, config: Config, page?:
     errors: [...faults, ...messagesOf(answer)],
     httpStatus,
   };
-  const gap = gapIn(answer, config);
+  const gap = gapIn(answer, config, landedOn === route.path.split('?')[0]);
   if (!gap) return audited(checks);
 
   const [reason, detail] = gap;
@@ -46,7 +47,11 @@ export function judgeAnswer(answer: Answer, route: Route, config: Config, page?:
 }
 
 /** Why the panel gave no whole verdict, if it did not. */
-function gapIn(answer: Answer, { deadline, auditPanel }: Config): [SkipReason, string] | undefined {
+function gapIn(
+  answer: Answer,
+  { deadline, auditPanel, stateDir }: Config,
+  isInPlace: boolean,
+): [SkipReason, string] | undefined {
   const cause = answer.errors.join(' ');
   switch (answer.state) {
     case 'done':
@@ -60,7 +65,11 @@ function gapIn(answer: Answer, { deadline, auditPanel }: Config): [SkipReason, s
     case 'running':
       return ['timeout', 'The checks were still running when the attempt ended.'];
     case 'navigated':
-      return ['navigated', `A new document at ${answer.at} cut the checks short.`];
+      if (!isInPlace) return ['navigated', `A new document at ${answer.at} cut the checks short.`];
+      return [
+        'navigated',
+        `The page reloaded during its checks. A dev server that watches ${basename(stateDir)}/ reloads in a loop: have it ignore that folder, or move stateDir out of the project.`,
+      ];
     case 'aborted':
       return ['unverified', 'The checks were aborted before their end.'];
     default:

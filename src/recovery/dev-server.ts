@@ -1,0 +1,109 @@
+import type { Config } from '../config/resolve.ts';
+import { redactorFor } from '../config/secrets.ts';
+import type { Repair } from '../results/recovery.ts';
+import { cut, duration, printable } from '../results/wording.ts';
+import { boundedLog } from '../state/bounded-log.ts';
+import type { Child, Children } from '../system/children.ts';
+import { sleep, within } from '../system/waiting.ts';
+import { portOf, takesConnections } from './health.ts';
+
+const LOG_BYTES = 2 * 1024 * 1024;
+const TAIL_LINES = 15;
+const LONGEST_LINE = 8192;
+const IN_USE = /EADDRINUSE|(address|port).{0,40}\bin use/i;
+
+/** The dev server that the runner starts, and the only one that it ever ends. */
+export class DevServer implements AsyncDisposable {
+  #child?: Child;
+  #tail: string[] = [];
+  readonly #log: (text: string) => void;
+
+  constructor(
+    private readonly config: Config,
+    private readonly settings: NonNullable<Config['devServer']>,
+    private readonly children: Children,
+    logFile: string,
+  ) {
+    this.#log = boundedLog(logFile, LOG_BYTES);
+  }
+
+  get isOurs(): boolean {
+    return this.#child !== undefined;
+  }
+
+  /** Starts it anew. `untilUp` resolves once the app answers. */
+  async restart(untilUp: (signal: AbortSignal) => Promise<void>, signal: AbortSignal): Promise<Repair> {
+    const { command, cwd, env, readyTimeout } = this.settings;
+    const { appUrl } = this.config;
+    await this.#stop(signal);
+
+    const port = portOf(appUrl);
+    const failed = new AbortController();
+    // Some dev servers open a browser window at every start.
+    const child = await this.children.spawn(command, [], {
+      shell: true,
+      cwd,
+      env: { BROWSER: 'none', ...process.env, ...env },
+    });
+    this.#child = child;
+    this.#tail = [];
+    const clash = `found port ${port} taken by another program, which is left alone. Free the port, or change appUrl.`;
+    const reading = this.#read(child, (line) => {
+      if (IN_USE.test(line) && (line.includes(`${port}`) || !/\d{4}/.test(line))) failed.abort(clash);
+    });
+    // A command such as `docker compose up -d` ends well, and leaves its server behind.
+    child.exited.then(async ({ code, description }) => {
+      await within(200, reading);
+      if (code !== 0) failed.abort(`ended with ${description}.`);
+    });
+
+    try {
+      await untilUp(AbortSignal.any([signal, failed.signal, AbortSignal.timeout(readyTimeout)]));
+      return { repaired: true, detail: `The dev server was started: ${command}.` };
+    } catch {
+      signal.throwIfAborted();
+      const slow = `did not answer at ${appUrl} within ${duration(readyTimeout)}. Check its port, or raise devServer.readyTimeout.`;
+      const output = this.#tail.length > 0 ? `\nIts last output:\n${this.#tail.join('\n')}` : '';
+      const detail = `The dev server (${command}) ${failed.signal.reason ?? slow}${output}`;
+      await this[Symbol.asyncDispose]();
+      return { repaired: false, detail };
+    }
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    await this.#child?.[Symbol.asyncDispose]();
+    this.#child = undefined;
+  }
+
+  async #stop(signal: AbortSignal): Promise<void> {
+    if (!this.#child) return;
+    await this[Symbol.asyncDispose]();
+    // A proxy in front keeps the port for good, so this is a short wait and no condition.
+    for (let look = 0; look < 20 && (await takesConnections(this.config.appUrl)); look++) await sleep(50, signal);
+  }
+
+  /** Whole lines, so that no secret is split between two pieces and slips past the mask. */
+  async #read(child: Child, onLine: (line: string) => void): Promise<void> {
+    const redact = redactorFor(this.config);
+    const keep = (text: string): void => {
+      const lines = printable(redact(text))
+        .split('\n')
+        .filter((line) => line.trim());
+      const short = lines.map((line) => cut(line, LONGEST_LINE));
+      this.#log(short.map((line) => `${line}\n`).join(''));
+      this.#tail = [...this.#tail, ...short.slice(-TAIL_LINES).map((line) => cut(line, 200))].slice(-TAIL_LINES);
+      short.forEach(onLine);
+    };
+    const reading = [child.stdout, child.stderr].map(async (stream) => {
+      let rest = '';
+      for await (const chunk of stream.setEncoding('utf8')) {
+        const text = rest + chunk;
+        const end = text.lastIndexOf('\n') + 1;
+        keep(text.slice(0, end));
+        rest = text.slice(end, end + 2 * LONGEST_LINE);
+      }
+      keep(rest);
+    });
+    await Promise.allSettled(reading);
+  }
+}

@@ -1,0 +1,51 @@
+import { findBrowser } from '../browser/find-browser.ts';
+import { type Config, usesUsersChrome } from '../config/resolve.ts';
+import { messageOf } from '../config/setup-error.ts';
+import type { Repair } from '../results/recovery.ts';
+import { outputOf, startDetached } from '../system/shell.ts';
+import { sleep } from '../system/waiting.ts';
+import { type ChromeControls, chromeControls } from './chrome-platforms.ts';
+
+const PATIENCE = 30_000;
+
+export async function controlsFor({ chrome }: Config): Promise<ChromeControls> {
+  return chromeControls(process.platform, await findBrowser(chrome.executable), chrome.userDataDir, outputOf);
+}
+
+/** Starts the user's Chrome on its own profile, where both extensions are. With `force` it is asked to quit first. */
+export async function reviveUsersChrome(config: Config, force: boolean, signal: AbortSignal): Promise<Repair> {
+  if (!usesUsersChrome(config) || !config.chrome.restart)
+    return { repaired: true, detail: 'The browser is left alone.' };
+  try {
+    const chrome = await controlsFor(config);
+    const wasRunning = await chrome.isRunning();
+    if (wasRunning && !force) return { repaired: true, detail: 'Chrome is running.' };
+    if (wasRunning) {
+      await chrome.askToQuit();
+      if (!(await becomes(chrome, false, signal))) {
+        return { repaired: false, detail: 'Chrome was asked to quit, and did not. A page may be holding it open.' };
+      }
+    }
+
+    startDetached(chrome.commandLine([...flagsOf(config), ...(wasRunning ? ['--restore-last-session'] : [])]));
+    if (await becomes(chrome, true, signal))
+      return { repaired: true, detail: `Chrome was ${wasRunning ? 'restarted' : 'started'}.` };
+    return { repaired: false, detail: 'Chrome did not start. Start it by hand, or check chrome.userDataDir.' };
+  } catch (error) {
+    signal.throwIfAborted();
+    return { repaired: false, detail: messageOf(error) };
+  }
+}
+
+function flagsOf({ chrome: { userDataDir, profile, args } }: Config): string[] {
+  const asRoot = process.getuid?.() === 0 && '--no-sandbox';
+  const flags = [userDataDir && `--user-data-dir=${userDataDir}`, profile && `--profile-directory=${profile}`, asRoot];
+  return [...flags.flatMap((flag) => flag || []), ...args];
+}
+
+async function becomes(chrome: ChromeControls, running: boolean, signal: AbortSignal): Promise<boolean> {
+  for (const deadline = Date.now() + PATIENCE; Date.now() < deadline; await sleep(200, signal)) {
+    if ((await chrome.isRunning()) === running) return true;
+  }
+  return false;
+}
