@@ -1,0 +1,140 @@
+import { realpathSync, rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { accountOf } from '../../config/accounts.ts';
+import type { Config } from '../../config/resolve.ts';
+import { redactorFor } from '../../config/secrets.ts';
+import { SetupError } from '../../config/setup-error.ts';
+import type { Attempt, Driver, Observation, Outcome, Seat, Session, SignIn } from '../../results/driver.ts';
+import type { ArtifactStore } from '../../state/artifacts.ts';
+import { readGuidance } from '../../state/control.ts';
+import { replaceFile } from '../../state/folder.ts';
+import { pageScript } from '../page-script/page-script.ts';
+import { optionNames } from '../page-script/pick-option.ts';
+import { KnownOptions } from './known-options.ts';
+import { pickerUrls, systemPrompt, taskPrompt } from './prompts.ts';
+import { type Spawner, spawnClaude } from './spawn-claude.ts';
+import { Transcript } from './transcript.ts';
+import { readClaim, weigh } from './weigh.ts';
+import { Witness } from './witness.ts';
+
+const PANEL_WAIT = 5000;
+const SET_PICKER = 'Set auth.pickerPath, and auth.signOutPath if the picker shows only when signed out.';
+
+/** Spawns claude once for each attempt. It works in the user's one Chrome, which all roles share. */
+export class ClaudeDriver implements Driver {
+  /** The card that was clicked last, as far as the runner has seen. */
+  #signedInAs?: string;
+  readonly #failedSwitches = new Set<string>();
+  readonly #optionsOfRole = new Map<string, KnownOptions>();
+
+  constructor(
+    private readonly spawner: Spawner,
+    private readonly artifacts: ArtifactStore,
+  ) {
+    const { config, state } = spawner;
+    replaceFile(state.systemPrompt, redactorFor(config)(systemPrompt(config)));
+  }
+
+  open(seat: Seat): Session {
+    return {
+      audit: (attempt, signal) => this.#audit(seat, attempt, signal),
+      signIn: async () => this.#signIn(seat),
+      [Symbol.asyncDispose]: async () => {},
+    };
+  }
+
+  async reset(): Promise<void> {
+    this.#signedInAs = undefined;
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {}
+
+  // The click itself is part of the next attempt, which saves a spawn.
+  #signIn({ role }: Seat): SignIn {
+    this.#signedInAs = undefined;
+    if (role) return { kind: 'signed-in' };
+    return { kind: 'unable', detail: 'Sign in to the app in Chrome, or name a card in auth.accountMap.' };
+  }
+
+  async #audit(seat: Seat, attempt: Attempt, signal: AbortSignal): Promise<Observation> {
+    const { config } = this.spawner;
+    const options = this.#optionsOfRole.getOrInsertComputed(seat.role, () => new KnownOptions());
+    if (options.lacks(optionNames(config.appUrl, attempt.route.path))) {
+      return { outcome: { kind: 'unaudited', reason: 'no-checks', detail: 'The panel has no option for this route.' } };
+    }
+
+    const { card } = accountOf(config, seat.section);
+    const isOther = card !== undefined && card !== this.#signedInAs;
+    const canSwitch = pickerUrls(config).length > 0 || config.auth.signOutPath !== undefined;
+    // With one account, whoever is signed in is taken to be that one.
+    const mustProve = isOther && new Set(Object.values(config.auth.accountMap)).size > 1;
+    if (mustProve && !canSwitch)
+      return { outcome: { kind: 'locked-out', detail: `No account picker is known. ${SET_PICKER}` } };
+
+    if (isOther) this.#signedInAs = undefined;
+    const script = pageScript(config, attempt, { settle: config.settle, panelWait: PANEL_WAIT, list: options.wanted });
+    const { witness, ...observation } = await this.#spawn(
+      attempt,
+      { script, card, mustSwitch: isOther && canSwitch },
+      signal,
+    );
+    const { outcome } = observation;
+    const isStopped = outcome.kind === 'incident' || outcome.kind === 'fatal';
+    const gotThere = witness.answer !== undefined && witness.answer.state !== 'signed-out';
+    const isOfRole = gotThere || outcome.kind === 'audited' || outcome.kind === 'signed-out';
+    if (mustProve && !witness.hasClicked && isOfRole && !isStopped)
+      return { ...observation, outcome: this.#notSwitched(card) };
+
+    this.#failedSwitches.delete(seat.role);
+    if (card && gotThere) this.#signedInAs = card;
+    options.add(witness.answer?.options);
+    return observation;
+  }
+
+  #notSwitched(card: string): Outcome {
+    if (this.#failedSwitches.has(card)) {
+      return {
+        kind: 'locked-out',
+        detail: `claude found no card ${JSON.stringify(card)} to click, twice. ${SET_PICKER}`,
+      };
+    }
+    this.#failedSwitches.add(card);
+    return { kind: 'signed-out', landedOn: 'the account picker' };
+  }
+
+  async #spawn(
+    attempt: Attempt,
+    task: { script: string; card?: string; mustSwitch: boolean },
+    signal: AbortSignal,
+  ): Promise<Observation & { witness: Witness }> {
+    const { config, state } = this.spawner;
+    const redact = redactorFor(config);
+    // claude resolves links in its working folder before it holds a path against its rules.
+    const resultFile = join(realpathSync(state.dir), basename(state.lastResult));
+    // Write refuses a file that exists, and an old result must not be taken for this one.
+    rmSync(resultFile, { force: true });
+
+    const witness = new Witness(attempt, task.script);
+    const transcript = new Transcript(witness, config.claude.browserServer, attempt.onStep);
+    const prompt = taskPrompt(config, { ...task, attempt, resultFile, guidance: redact(readGuidance(state)) });
+    const exit = await spawnClaude(this.spawner, prompt, transcript, signal);
+
+    const steps = transcript.steps.map(({ kind, text }) => `${JSON.stringify({ kind, text: redact(text) })}\n`);
+    return {
+      ...weigh(transcript, exit, readClaim(resultFile, attempt.token), attempt, config),
+      usage: transcript.usage,
+      planUsed: transcript.limit?.status === 'rejected' ? undefined : transcript.limit?.utilization,
+      artifacts:
+        steps.length > 0
+          ? { transcript: this.artifacts.append(attempt.token, 'transcript', steps.join('')) }
+          : undefined,
+      witness,
+    };
+  }
+}
+
+export function checkClaude({ claude }: Config): void {
+  if (Bun.which(claude.command)) return;
+  const remedy = "Install Claude Code, set claude.command, or sweep with no model: driver: 'direct'.";
+  throw new SetupError(`The command ${claude.command} was not found. ${remedy}`);
+}

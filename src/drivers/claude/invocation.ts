@@ -1,0 +1,67 @@
+import { type Config, usesUsersChrome } from '../../config/resolve.ts';
+import type { StateFolder } from '../../state/folder.ts';
+
+/** Tools that run code, or reach files, out of the runner's sight. */
+const DENIED = [
+  'browser_batch',
+  'file_upload',
+  'upload_image',
+  'shortcuts_execute',
+  'browser_run_code',
+  'browser_run_code_unsafe',
+  'browser_file_upload',
+];
+/** With any of these claude drops --chrome without a word, and bills the API. Bun reads them from a project's .env. */
+const DROP_CHROME = ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN', 'CLAUDE_CODE_OAUTH_TOKEN'];
+
+const ORDINARY_TURNS = 25;
+const SCRIPT_RETURNS_EVERY = 25_000;
+const ORDINARY_TIME = 5 * 60_000;
+
+/** The least permissions that do the job, and none of the user's or the project's own settings. It runs in the state folder. */
+export function claudeArgs(config: Config, state: StateFolder): string[] {
+  const { model, args, browserServer, maxTurns } = config.claude;
+  const withChrome = usesUsersChrome(config);
+  const domain = withChrome ? [`ClaudeInChromeDomain(${new URL(config.appUrl).host})`] : [];
+  const flags = {
+    '--output-format': 'stream-json',
+    '--model': model,
+    '--permission-mode': 'dontAsk',
+    '--tools': 'Write',
+    // Only an Edit rule lets Write through.
+    '--allowedTools': [`mcp__${browserServer}`, ...domain, 'Edit(./last-result.json)'].join(','),
+    '--disallowedTools': DENIED.map((tool) => `mcp__${browserServer}__${tool}`).join(','),
+    '--setting-sources': '',
+    '--max-turns': `${maxTurns ?? ORDINARY_TURNS + Math.ceil(config.deadline / SCRIPT_RETURNS_EVERY)}`,
+    '--append-system-prompt-file': state.systemPrompt,
+  };
+  const switches = ['--strict-mcp-config', '--disable-slash-commands', '--no-session-persistence'];
+  return [
+    '-p',
+    ...(withChrome ? ['--chrome'] : []),
+    '--verbose',
+    ...Object.entries(flags).flat(),
+    ...switches,
+    ...args,
+  ];
+}
+
+export function claudeEnv(config: Config): Record<string, string | undefined> {
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !(usesUsersChrome(config) && DROP_CHROME.includes(name)),
+  );
+  return {
+    // Left alone it retries for three minutes in silence. The runner's own backoff can be seen, and stopped.
+    CLAUDE_CODE_MAX_RETRIES: '2',
+    CLAUDE_BYTE_STREAM_IDLE_TIMEOUT_MS: '120000',
+    MCP_TOOL_TIMEOUT: `${config.navigationTimeout + 60_000}`,
+    ...Object.fromEntries(inherited),
+    // An @ in a route must not pull a file into the prompt.
+    CLAUDE_CODE_DISABLE_ATTACHMENTS: '1',
+    CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
+  };
+}
+
+export function claudeTimeout({ claude, deadline }: Config): number {
+  return claude.timeout ?? deadline + ORDINARY_TIME;
+}

@@ -1,0 +1,20 @@
+const transpiler = new Bun.Transpiler({ loader: 'js', minifyWhitespace: true, deadCodeElimination: false });
+
+/** Tells whether code is the script: in any quotes and spacing, and in the wrappers that browser tools ask for. */
+export function recognises(script: string): (code: string) => boolean {
+  const values = [`(${script})`, `await (${script})`];
+  const bodies = values.flatMap((value) => [value, `{ return ${value} }`]);
+  const functions = bodies.flatMap((body) => [`() => ${body}`, `async () => ${body}`]);
+  const expressions = [...values, ...functions, ...functions.flatMap((one) => [`(${one})()`, `await (${one})()`])];
+  const forms = new Set([...expressions, ...values.map((value) => `return ${value}`)].map(normalise));
+  forms.delete(undefined);
+  return (code) => forms.has(normalise(code));
+}
+
+function normalise(code: string): string | undefined {
+  try {
+    return transpiler.transformSync(`async function body() {\n${code}\n}`);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,77 @@
+import { z } from 'zod';
+
+/** Claude's events change from release to release: a field of another shape is as good as none. */
+const maybe = <Schema extends z.ZodType>(schema: Schema) => schema.optional().catch(undefined);
+const count = z.number().catch(0);
+
+const toolOutput = z
+  .union([
+    z.string(),
+    z.array(z.object({ text: z.string().catch('') })).transform((parts) => parts.map(({ text }) => text).join('\n')),
+  ])
+  .catch('');
+
+const block = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('text'), text: z.string() }),
+  z.object({
+    type: z.literal('tool_use'),
+    id: z.string(),
+    name: z.string(),
+    input: z.record(z.string(), z.unknown()).catch({}),
+  }),
+  z.object({
+    type: z.literal('tool_result'),
+    tool_use_id: z.string(),
+    content: toolOutput,
+    is_error: maybe(z.boolean()),
+  }),
+]);
+const message = z.object({ content: z.array(maybe(block)) });
+
+const claudeEvent = z.discriminatedUnion('type', [
+  z.object({
+    type: z.literal('system'),
+    subtype: z.literal('init'),
+    mcp_servers: maybe(z.array(z.object({ name: z.string(), status: z.string() }))),
+    apiKeySource: maybe(z.string()),
+  }),
+  z.object({ type: z.literal('assistant'), message, error: maybe(z.string()) }),
+  z.object({ type: z.literal('user'), message }),
+  z.object({
+    type: z.literal('rate_limit_event'),
+    rate_limit_info: z.object({ status: z.string(), resetsAt: maybe(z.number()), utilization: maybe(z.number()) }),
+  }),
+  z.object({
+    type: z.literal('result'),
+    subtype: z.string().catch(''),
+    is_error: z.boolean().catch(false),
+    api_error_status: maybe(z.number()),
+    result: maybe(z.string()),
+    errors: maybe(z.array(z.string())),
+    num_turns: count,
+    total_cost_usd: count,
+    usage: maybe(
+      z.object({
+        input_tokens: count,
+        cache_creation_input_tokens: count,
+        cache_read_input_tokens: count,
+        output_tokens: count,
+      }),
+    ),
+    permission_denials: z.array(z.object({ tool_name: z.string() })).catch([]),
+  }),
+]);
+
+export type ClaudeEvent = z.infer<typeof claudeEvent>;
+export type EventOfClaude<Type extends ClaudeEvent['type']> = Extract<ClaudeEvent, { type: Type }>;
+export type ToolUse = Extract<z.infer<typeof block>, { type: 'tool_use' }>;
+export type ToolResult = Extract<z.infer<typeof block>, { type: 'tool_result' }>;
+
+/** One line of `--output-format stream-json`; undefined for what the runner has no use for. */
+export function parseClaudeEvent(line: string): ClaudeEvent | undefined {
+  try {
+    return claudeEvent.parse(JSON.parse(line));
+  } catch {
+    return undefined;
+  }
+}

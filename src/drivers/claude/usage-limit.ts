@@ -1,0 +1,33 @@
+/** Only ever held against claude's own error text: a page may say anything. */
+export const LIMIT_WORDS =
+  /^(You['’]ve (hit|reached) your .{0,40}limit|You['’]re out of .{0,20}usage|.{0,30}\blimit reached)/i;
+
+const RESETS =
+  /resets (?:(?<weekday>Mon|Tue|Wed|Thu|Fri|Sat|Sun)\w*,? |(?<month>[A-Z][a-z]{2})\w* (?<day>\d+),? )?(?:at )?(?<hour>\d\d?)(?::(?<minute>\d\d))? ?(?<half>[ap]m)(?: \((?<zone>[\w/+-]+)\))?/;
+/** A reset that has only just gone by is not tomorrow's. */
+const JUST_NOW = 15 * 60_000;
+
+/** When the limit that `text` tells of ends, if it says. */
+export function resetTimeIn(text: string, now: number): number | undefined {
+  const epochSeconds = /\|(\d{10})\b/.exec(text)?.[1];
+  if (epochSeconds) return Number(epochSeconds) * 1000;
+  const said = RESETS.exec(text)?.groups;
+  if (!said) return undefined;
+
+  try {
+    const time = { hour: (Number(said.hour) % 12) + (said.half === 'pm' ? 12 : 0), minute: Number(said.minute ?? 0) };
+    const today = Temporal.Instant.fromEpochMilliseconds(now).toZonedDateTimeISO(
+      said.zone ?? Temporal.Now.timeZoneId(),
+    );
+    for (let days = 0; days <= 366; days++) {
+      const reset = today.add({ days }).withPlainTime(time);
+      const named = (part: Intl.DateTimeFormatOptions): string => reset.toLocaleString('en-US', part);
+      if (said.weekday && named({ weekday: 'short' }) !== said.weekday) continue;
+      if (said.month && (reset.day !== Number(said.day) || named({ month: 'short' }) !== said.month)) continue;
+      if (reset.epochMilliseconds > now - JUST_NOW) return reset.epochMilliseconds;
+    }
+  } catch {
+    // A time zone that this machine does not know.
+  }
+  return undefined;
+}

@@ -1,0 +1,104 @@
+import { statSync } from 'node:fs';
+import { z } from 'zod';
+import type { Config } from '../../config/resolve.ts';
+import type { Attempt, Observation, Outcome } from '../../results/driver.ts';
+import { cut } from '../../results/wording.ts';
+import { readJson } from '../../state/folder.ts';
+import type { Answer } from '../page-script/answer.ts';
+import { judgeAnswer } from '../page-script/judge.ts';
+import { obstacleIn } from './obstacles.ts';
+import type { Exit } from './spawn-claude.ts';
+import type { Transcript } from './transcript.ts';
+
+const MOST_BYTES = 1024 * 1024;
+const short = z.string().transform((text) => cut(text, 600));
+const claimSchema = z.object({
+  attempt: z.string(),
+  status: z.enum(['passed', 'failed', 'skipped', 'auth_expired']),
+  passCount: z.int().min(0).default(0),
+  failCount: z.int().min(0).default(0),
+  errors: z.array(short).catch([]),
+  note: short.catch(''),
+});
+
+/** What the model wrote in `last-result.json`. */
+type Claim = z.infer<typeof claimSchema> | 'missing' | 'unreadable';
+
+export function readClaim(file: string, token: string): Claim {
+  const size = statSync(file, { throwIfNoEntry: false })?.size;
+  if (size === undefined) return 'missing';
+  const claim = size <= MOST_BYTES ? readJson(file, claimSchema) : undefined;
+  return claim?.attempt === token ? claim : 'unreadable';
+}
+
+/** Weighs what the browser answered against what the model claims. The evidence wins. */
+export function weigh(transcript: Transcript, exit: Exit, claim: Claim, attempt: Attempt, config: Config): Observation {
+  const { answer } = transcript.witness;
+  const obstacle = answer?.state === 'done' ? undefined : obstacleIn(transcript, exit, config);
+  if (obstacle) return { outcome: obstacle };
+  if (!answer || answer.state === 'running') return { outcome: withoutEvidence(transcript, exit, claim, config) };
+
+  const said = typeof claim === 'object' ? claim : undefined;
+  const outcome = judgeAnswer({ ...answer, errors: messagesOf(answer, said?.errors) }, attempt.route, config);
+  if (outcome.kind !== 'audited') return { outcome };
+
+  const { passCount, failCount } = answer;
+  const agrees =
+    said?.passCount === passCount && said.failCount === failCount && (said.status !== 'passed' || failCount === 0);
+  const written = said ? `says ${said.status}, ${said.passCount} passed, ${said.failCount} failed` : `is ${claim}`;
+  const remark = `last-result.json ${written}, which disagrees with the evidence (${passCount} passed, ${failCount} failed). The evidence wins.`;
+  const note = outcome.checks.note ?? ((agrees && said.note) || undefined);
+  return { outcome: { kind: 'audited', checks: { ...outcome.checks, note } }, remarks: agrees ? [] : [remark] };
+}
+
+/** The model's messages stand in only where Claude in Chrome withheld the script's own. */
+function messagesOf({ errors }: Answer, claimed: string[] = []): string[] {
+  const isWithheld = (message: string): boolean => message.startsWith('[BLOCKED');
+  if (errors.length > 0 && !errors.some(isWithheld)) return errors;
+  const readable = [...new Set([...errors, ...claimed])].filter((message) => !isWithheld(message));
+  const rest = readable.length < errors.length ? ['A check failed, and Claude in Chrome withheld its message.'] : [];
+  return [...readable, ...rest];
+}
+
+function withoutEvidence(transcript: Transcript, { mishap, stderr }: Exit, claim: Claim, config: Config): Outcome {
+  const { witness, result, deniedTools, browserSaid } = transcript;
+  const said = typeof claim === 'object' ? claim : undefined;
+  const denied = deniedTools.length > 0 ? ` It was denied the permission to use ${deniedTools.join(', ')}.` : '';
+
+  if (said?.status === 'auth_expired') return { kind: 'signed-out', landedOn: 'a sign-in page' };
+  const blocker = [browserSaid, said?.status === 'skipped' ? said.note : ''].find((text) =>
+    /(?<![/\w-])(dialog|download)/i.test(text),
+  );
+  if (blocker)
+    return { kind: 'unaudited', reason: 'not-a-page', detail: `A dialog or a download is in the way: ${blocker}` };
+
+  if (claim === 'missing' || mishap || result?.is_error) {
+    const how = mishap ?? (result?.is_error ? 'ended with an error' : 'left no result');
+    const words = result?.is_error ? (result.result ?? result.errors?.join(' ') ?? result.subtype) : stderr;
+    return {
+      kind: 'unaudited',
+      reason: 'crashed',
+      detail: cut(`claude ${how}${words ? `: ${words}` : '.'}`, 500) + denied,
+    };
+  }
+  if (said && !config.claude.requireEvidence && said.status !== 'skipped') {
+    const failCount = Math.max(said.failCount, said.status === 'failed' ? 1 : 0);
+    const errors =
+      failCount > 0 && said.errors.length === 0 ? ['A check failed, and claude gave no message.'] : said.errors;
+    const checks = {
+      passCount: said.passCount,
+      failCount,
+      errors,
+      note: `On claude's word alone. ${said.note}`.trim(),
+    };
+    if (said.passCount + failCount > 0) return { kind: 'audited', checks };
+  }
+
+  const why = witness.hasRunOtherCode
+    ? 'it ran other JavaScript than the page script'
+    : 'the page script gave no last answer';
+  const word = said
+    ? `claude says ${said.status}${said.note && ` ("${said.note}")`}`
+    : 'last-result.json cannot be read';
+  return { kind: 'unaudited', reason: 'unverified', detail: `${word}, and there is no evidence: ${why}.${denied}` };
+}
