@@ -16,6 +16,7 @@ export async function runProgram(args: string[]): Promise<number> {
     .description('Sweeps a web app route by route while nobody watches, and leaves a report you can trust.')
     .version(version)
     .addHelpText('after', `\nWith no command it starts a sweep: see claude-runner start --help.\n${EXIT_CODES}`)
+    .helpCommand(false)
     .exitOverride();
 
   const command = (usage: string, description: string, { config = true } = {}): Command => {
@@ -99,6 +100,7 @@ export async function runProgram(args: string[]): Promise<number> {
 // Commander's own default command would take a mistyped one for an argument of `start`.
 function commandFirst(args: string[]): string[] {
   const [first, file, third, ...rest] = args;
+  if (first === 'help') return [...args.slice(1), '--help'];
   const isFlag = (arg: string | undefined): boolean => arg?.startsWith('-') ?? true;
   if ((first === '-c' || first === '--config') && file && third && !isFlag(third)) return [third, first, file, ...rest];
   return isFlag(first) && !['-h', '--help', '-V', '--version'].includes(`${first}`) ? ['start', ...args] : args;

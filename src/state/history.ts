@@ -63,7 +63,11 @@ export function readBaseline(path: string): Record<string, Status> {
   return Object.fromEntries(Object.entries(baseline.results).map(([route, { status }]) => [route, status]));
 }
 
-// A sweep's id begins with its time, so the names sort by age.
+/** It begins with its time, so that the files of the history sort by age. */
+export function newSweepId(at: number, tail: string = crypto.randomUUID().slice(0, 4)): string {
+  return `${new Date(at).toISOString().replace(/[-:.]/g, '')}-${tail}`;
+}
+
 function historyFiles({ history }: StateFolder): string[] {
   const names = existsSync(history) ? readdirSync(history).filter((name) => /^[^.].*\.json$/.test(name)) : [];
   return names

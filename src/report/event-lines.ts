@@ -1,0 +1,80 @@
+import type { Tone } from '../results/digest.ts';
+import type { EventOf, SweepEvent } from '../results/events.ts';
+import { placeName } from '../results/statistics.ts';
+import { dueCount, type Sweep } from '../results/sweep.ts';
+import { clockTime, duration, oneLine, plural, printable } from '../results/wording.ts';
+
+/** An event in words. A `detail` is for the log alone. */
+export interface Line {
+  kind: 'result' | 'news' | 'step' | 'detail';
+  tone: Tone;
+  text: string;
+  /** Lines that belong under it. */
+  more: string[];
+}
+
+export const MARKS = { passed: '✓', failed: '✗', skipped: '–' } as const;
+export const TONES = { passed: 'good', failed: 'bad', skipped: 'warn' } as const;
+const STEP_MARKS = { says: '·', calls: '→', gets: '←' } as const;
+
+export function lineOf(event: SweepEvent, sweep: Sweep): Line | undefined {
+  switch (event.type) {
+    case 'run-started':
+      return line('news', 'plain', opening(event, sweep));
+    case 'attempt-started':
+      return line(sweep.driver === 'claude' ? 'step' : 'detail', 'plain', `${event.route}: attempt ${event.attempt}`);
+    case 'agent-step':
+      return line('step', 'plain', `  ${STEP_MARKS[event.step.kind]} ${oneLine(event.step.text)}`);
+    case 'attempt-ended':
+      return event.outcome === 'audited' ? undefined : line('detail', 'plain', `${event.route}: ${event.outcome}`);
+    case 'job-finished':
+      return resultLine(event, sweep);
+    case 'jobs-reopened':
+      return line('news', 'warn', `${plural(event.jobs.length, 'result')} taken back. ${event.why.split('\n')[0]}`);
+    case 'incident-started':
+      return line('news', 'warn', `! ${event.detail}`);
+    case 'incident-ended':
+      return line(event.repaired ? 'news' : 'detail', 'plain', `  ${event.detail}`);
+    case 'role-parked':
+      return line('news', 'warn', `! The routes of ${event.role || 'this browser'} stay pending. ${event.detail}`);
+    case 'waiting':
+      return line('news', 'warn', `  Waiting until ${clockTime(event.until)} (${duration(event.until - event.at)}).`);
+    case 'paused':
+      return line('news', 'warn', 'Paused. Go on with: claude-runner resume');
+    case 'continued':
+      return line('news', 'plain', 'Going on.');
+    case 'note':
+      if (event.level === 'warning') return line('news', 'warn', `Warning: ${event.text}`);
+      return line(event.level === 'info' ? 'news' : 'detail', 'plain', event.text);
+    case 'run-ended':
+      return line('detail', 'plain', `The run has ended: ${event.ending}. ${event.detail ?? ''}`);
+    default:
+      return undefined;
+  }
+}
+
+function line(kind: Line['kind'], tone: Tone, words: string): Line {
+  const [text = '', ...more] = printable(words).trimEnd().split('\n');
+  return { kind, tone, text, more };
+}
+
+function opening({ resumed, filter, workers, at }: EventOf<'run-started'>, sweep: Sweep): string {
+  const how = `${sweep.driver} driver${workers > 1 ? `, ${workers} workers` : ''}`;
+  const due = plural(dueCount(sweep), 'route');
+  if (filter) return `Sweeping ${due} of ${sweep.appUrl}: ${filter} (${how})`;
+  if (!resumed) return `Sweeping ${due} of ${sweep.appUrl} (${how})`;
+  return `Resuming the sweep begun ${duration(at - sweep.startedAt)} ago: ${sweep.results.size} done, ${due} left (${how})`;
+}
+
+function resultLine({ job, route, result }: EventOf<'job-finished'>, sweep: Sweep): Line {
+  const { status, passCount, failCount, reason, errors, flaky, firstError, durationMs, usage } = result;
+  const who = [sweep.jobs.get(job)?.role, placeName(result)].filter(Boolean).join(', ');
+  const counts = {
+    passed: `${plural(passCount, 'check')} passed${flaky ? ' on a later try (flaky)' : ''}`,
+    failed: `${failCount} of ${plural(passCount + failCount, 'check')} failed`,
+    skipped: `skipped (${reason})`,
+  }[status];
+  const facts = [counts, duration(durationMs), ...(usage ? [`$${usage.costUsd.toFixed(2)}`] : [])];
+  const text = `${MARKS[status]} ${oneLine(route)}${who && ` [${oneLine(who)}]`}  ${facts.join(', ')}`;
+  return { kind: 'result', tone: TONES[status], text, more: (firstError ? [firstError] : errors).map(oneLine) };
+}

@@ -1,0 +1,52 @@
+import type { Digest } from '../results/digest.ts';
+import { isUnderWay, type Progress, progressOf } from '../results/progress.ts';
+import type { Listener } from '../results/sweep.ts';
+import { cut, duration, oneLine } from '../results/wording.ts';
+import { isTerminal, paintFor } from './colors.ts';
+import { lineOf } from './event-lines.ts';
+import { StatusLine } from './status-line.ts';
+
+const MOST_ERRORS = 5;
+
+/** Results go to stdout as they land; all else goes to stderr, above the progress line. */
+export function terminalReporter(): Listener {
+  const status = new StatusLine();
+  return (event, sweep) => {
+    const line = lineOf(event, sweep);
+    if (line && line.kind !== 'detail') {
+      const stream = line.kind === 'result' ? process.stdout : process.stderr;
+      const paint = paintFor(stream);
+      const rest = line.kind === 'result' ? shortened(line.more) : line.more;
+      const first = line.kind === 'step' ? paint.dim(cut(line.text, 160)) : paint[line.tone](line.text);
+      status.clear();
+      stream.write(`${[first, ...rest.map((text) => `    ${text}`)].join('\n')}\n`);
+    }
+    if (!isUnderWay(sweep.phase)) status.clear();
+    else if (event.type === 'job-finished' || (line && isTerminal(process.stderr))) {
+      status.show(progressLine(progressOf(sweep)));
+    }
+  };
+}
+
+export function progressLine({ total, pending, passed, failed, skipped, timeLeftMs, currentRoutes }: Progress): string {
+  const parts = [
+    `${total - pending}/${total}`,
+    `${passed} passed, ${failed} failed, ${skipped} skipped`,
+    timeLeftMs === undefined ? '' : `about ${duration(Math.max(timeLeftMs, 1000))} left`,
+    oneLine(currentRoutes.join(' ')),
+  ];
+  return parts.filter(Boolean).join(' · ');
+}
+
+export function digestText({ headline, tone, sections }: Digest, stream: { isTTY?: boolean } = {}): string {
+  const paint = paintFor(stream);
+  const blocks = sections.map(({ title, tone, lines }) =>
+    [paint.bold(paint[tone](title)), ...lines.map((text) => `  ${text}`)].join('\n'),
+  );
+  return [paint.bold(paint[tone](headline)), ...blocks].join('\n\n');
+}
+
+function shortened(errors: string[]): string[] {
+  const more = errors.length > MOST_ERRORS ? [`and ${errors.length - MOST_ERRORS} more`] : [];
+  return [...errors.slice(0, MOST_ERRORS).map((text) => cut(text, 300)), ...more];
+}

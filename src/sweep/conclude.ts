@@ -1,0 +1,30 @@
+import { messageOf } from '../config/setup-error.ts';
+import { type Background, summarize } from '../results/summary.ts';
+import type { Summary } from '../results/summary-types.ts';
+import type { Sweep } from '../results/sweep.ts';
+import { readBackground } from '../state/background.ts';
+import { type StateFolder, stateFolder } from '../state/folder.ts';
+import type { Config } from '../config/resolve.ts';
+import { archive } from '../state/history.ts';
+
+/** Leaves what a person comes back to: the reports and, of a finished sweep, a copy in the history. */
+export async function conclude(
+  state: StateFolder,
+  sweep: Sweep,
+  background: Background,
+  warn: (text: string) => void,
+): Promise<Summary> {
+  const summary = summarize(sweep, background);
+  try {
+    if (sweep.finishedAt) archive(state, summary);
+  } catch (error) {
+    warn(`The reports could not be written: ${messageOf(error)}. Run claude-runner report.`);
+  }
+  return summary;
+}
+
+/** Moves a sweep, finished or not, into the history before another takes its journal. */
+export function retire(sweep: Sweep, place: Pick<Config, 'stateDir' | 'configDir'>): void {
+  const background = readBackground(place, () => {});
+  archive(stateFolder(place.stateDir), summarize(sweep, background));
+}

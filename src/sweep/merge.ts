@@ -1,0 +1,132 @@
+import { cpSync, existsSync, realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Config } from '../config/resolve.ts';
+import { SetupError } from '../config/setup-error.ts';
+import type { EventOf, Shard, SweepEvent } from '../results/events.ts';
+import { progressOf } from '../results/progress.ts';
+import type { Summary } from '../results/summary-types.ts';
+import { dueCount, foldEvents, type Sweep } from '../results/sweep.ts';
+import { clearArtifacts } from '../state/artifacts.ts';
+import { readBackground } from '../state/background.ts';
+import { replaceJson, type StateFolder, stateFolder } from '../state/folder.ts';
+import { newSweepId, readBaseline } from '../state/history.ts';
+import { readEvents, readSweep, replaceJournal } from '../state/journal.ts';
+import { acquireLock } from '../state/lock.ts';
+import { conclude, retire } from './conclude.ts';
+
+interface Part {
+  state: StateFolder;
+  events: SweepEvent[];
+  sweep: Sweep;
+  shard: Shard;
+}
+
+type Warn = (text: string) => void;
+
+/** Joins shards' state folders into one sweep. With a shard missing or unfinished, that sweep is halted. */
+export async function mergeShards(
+  folders: string[],
+  place: Pick<Config, 'stateDir' | 'configDir'>,
+  { baseline: baselineFile, warn }: { baseline?: string; warn: Warn },
+): Promise<{ sweep: Sweep; summary: Summary }> {
+  const state = stateFolder(place.stateDir);
+  const baseline = baselineFile ? readBaseline(baselineFile) : undefined;
+  const parts = folders.flatMap((folder) => readPart(folder, warn) ?? []).sort((a, b) => a.shard.index - b.shard.index);
+  checkFit(parts, state);
+
+  await using _lock = await acquireLock(state.dir);
+  const events = joined(parts, baseline);
+  const sweep = foldEvents(events) as Sweep;
+  const previous = readSweep(state.journal);
+  // A sweep that was merged before is replaced, not compared with itself.
+  if (previous && previous.startedAt !== sweep.startedAt) retire(previous, place);
+  const background = readBackground(place, warn);
+  replaceJournal(state.journal, events);
+  clearArtifacts(state);
+  for (const { artifacts } of parts.map((part) => part.state)) {
+    if (existsSync(artifacts)) cpSync(artifacts, state.artifacts, { recursive: true });
+  }
+
+  const summary = await conclude(state, sweep, background, warn);
+  replaceJson(state.summary, summary);
+  replaceJson(state.progress, progressOf(sweep));
+  return { sweep, summary };
+}
+
+function readPart(folder: string, warn: Warn): Part | undefined {
+  const states = [folder, join(folder, '.runner')].map(stateFolder);
+  const state = states.find(({ journal }) => existsSync(journal));
+  const events = state ? [...readEvents(state.journal, warn)] : [];
+  const sweep = foldEvents(events);
+  if (!state || !sweep) return void warn(`${folder} holds no sweep: it has no events.jsonl that can be read.`);
+  if (!sweep.shard) throw new SetupError(`${folder} holds a sweep that was not started with --shard.`);
+  return { state, events, sweep, shard: sweep.shard };
+}
+
+function checkFit(parts: Part[], target: StateFolder): asserts parts is [Part, ...Part[]] {
+  const [first] = parts;
+  if (!first) throw new SetupError("None of the folders holds a sweep. Give the shards' state folders.");
+  const kindOf = ({ sweep, shard }: Part): string => `${sweep.driver} driver, routes ${shard.plan}, ${shard.count} shards`;
+
+  for (const [index, part] of parts.entries()) {
+    const { state, shard, sweep } = part;
+    const before = parts[index - 1];
+    if (existsSync(target.dir) && realpathSync(state.dir) === realpathSync(target.dir)) {
+      throw new SetupError(`${state.dir} is the folder to merge into. Move that shard's folder elsewhere first.`);
+    }
+    if (kindOf(part) !== kindOf(first)) {
+      throw new SetupError(`${state.dir} (${kindOf(part)}) and ${first.state.dir} (${kindOf(first)}) are of different sweeps.`);
+    }
+    if (sweep.commit && first.sweep.commit && sweep.commit !== first.sweep.commit) {
+      throw new SetupError(`${state.dir} and ${first.state.dir} are of different commits.`);
+    }
+    if (before?.shard.index === shard.index) {
+      throw new SetupError(`Shard ${shard.index}/${shard.count} is doubled: ${before.state.dir} and ${state.dir}. Leave one out.`);
+    }
+  }
+}
+
+/** One journal: what each shard ended up with, in the order of time. */
+function joined(parts: [Part, ...Part[]], baseline: Sweep['baseline']): SweepEvent[] {
+  const [first] = parts;
+  const startedAt = Math.min(...parts.map(({ sweep }) => sweep.startedAt));
+  const endedAt = Math.max(...parts.map(({ sweep }) => sweep.updatedAt));
+  const stamp = { sweep: newSweepId(startedAt, first.sweep.id.slice(-4)), at: startedAt };
+  const started = first.events.find((event) => event.type === 'sweep-started') as EventOf<'sweep-started'>;
+  const workers = parts.reduce((total, { sweep }) => total + sweep.run.workers, 0);
+  const trouble = troubleIn(parts);
+
+  return [
+    { ...started, ...stamp, shard: undefined },
+    { type: 'planned', ...stamp, jobs: parts.flatMap(({ sweep }) => [...sweep.jobs.values()]) },
+    { type: 'run-started', ...stamp, resumed: false, workers, baseline: baseline ?? first.sweep.baseline },
+    ...parts.flatMap(lasting).sort((a, b) => a.at - b.at).flatMap(({ events }) => events.map((event) => ({ ...event, sweep: stamp.sweep }))),
+    { type: 'run-ended', ...stamp, at: endedAt, ending: trouble ? 'halted' : 'finished', detail: trouble },
+  ];
+}
+
+/** A shard's results, costs and incidents. An incident's two events stay together, so that no other gets between. */
+function lasting({ events, sweep }: Part): { at: number; events: SweepEvent[] }[] {
+  const groups: { at: number; events: SweepEvent[] }[] = [];
+  let incident: SweepEvent[] = [];
+  for (const event of events) {
+    const isKept =
+      (event.type === 'job-finished' && sweep.results.get(event.job) === event.result) ||
+      (event.type === 'attempt-ended' && event.usage) ||
+      (event.type === 'role-parked' && sweep.parked.has(event.role));
+    if (isKept) groups.push({ at: event.at, events: [event] });
+    if (event.type === 'incident-started') incident = [event];
+    if (event.type === 'incident-ended') groups.push({ at: event.at, events: [...incident, event] });
+  }
+  return groups;
+}
+
+function troubleIn(parts: [Part, ...Part[]]): string | undefined {
+  const { count } = parts[0].shard;
+  const troubles = Array.from({ length: count }, (_, index) => {
+    const part = parts.find(({ shard }) => shard.index === index + 1);
+    if (!part) return `Shard ${index + 1}/${count} is missing.`;
+    return dueCount(part.sweep) > 0 ? `Shard ${index + 1}/${count} did not finish. ${part.sweep.detail ?? ''}`.trim() : '';
+  });
+  return troubles.filter(Boolean).join('\n') || undefined;
+}
