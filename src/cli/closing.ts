@@ -11,7 +11,12 @@ import { interruptCode } from './interrupt.ts';
 import { shown } from './whereabouts.ts';
 
 /** Prints what a person needs to know at the end, and what to do next. Returns the exit code. */
-export function close(sweep: Sweep, summary: Summary, state: StateFolder, { failOn, toGoOn }: { failOn: FailOn; toGoOn: string }): number {
+export function close(
+  sweep: Sweep,
+  summary: Summary,
+  state: StateFolder,
+  { failOn, toGoOn }: { failOn: FailOn; toGoOn: string },
+): number {
   const { phase, detail, selection } = sweep;
   const blocking = blockingRoutes(sweep, summary, failOn);
   console.log(`\n${digestText(digestOf(summary), process.stdout)}\n`);

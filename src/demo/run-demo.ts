@@ -9,7 +9,10 @@ import { type RunOptions, runConfig } from '../sweep/run-sweep.ts';
 import { DEMO_ROUTES, PLANTED_BUGS, serveDemoApp } from './app.ts';
 
 /** Sweeps the bundled app with the scaffold and the direct driver. Only the results outlast it. */
-export async function runDemo(state: StateFolder, { headed, ...options }: RunOptions & { headed?: boolean }): Promise<Summary> {
+export async function runDemo(
+  state: StateFolder,
+  { headed, ...options }: RunOptions & { headed?: boolean },
+): Promise<Summary> {
   using extension = mkdtempDisposableSync(join(tmpdir(), 'claude-runner-demo-'));
   cpSync(join(import.meta.dir, '../../extension-scaffold'), extension.path, { recursive: true });
   cpSync(join(import.meta.dir, 'tests.js'), join(extension.path, 'tests.js'));

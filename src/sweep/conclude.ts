@@ -1,10 +1,10 @@
+import type { Config } from '../config/resolve.ts';
 import { messageOf } from '../config/setup-error.ts';
 import { type Background, summarize } from '../results/summary.ts';
 import type { Summary } from '../results/summary-types.ts';
 import type { Sweep } from '../results/sweep.ts';
 import { readBackground } from '../state/background.ts';
 import { type StateFolder, stateFolder } from '../state/folder.ts';
-import type { Config } from '../config/resolve.ts';
 import { archive } from '../state/history.ts';
 
 /** Leaves what a person comes back to: the reports and, of a finished sweep, a copy in the history. */

@@ -40,7 +40,11 @@ export function intentOf(config: Config, wishes: Wishes, previous: Sweep | undef
   const opening: NewEvent[] = [];
   if (!continues) opening.push({ type: 'sweep-started', version: FORMAT_VERSION, appName, ...identity });
   if (difference && !previous.finishedAt && !wishes.fresh) {
-    opening.push({ type: 'note', level: 'info', text: `The unfinished sweep was of ${difference.text}: starting anew.` });
+    opening.push({
+      type: 'note',
+      level: 'info',
+      text: `The unfinished sweep was of ${difference.text}: starting anew.`,
+    });
   }
   if (!continues || JSON.stringify([...continues.jobs.values()]) !== JSON.stringify(jobs)) {
     opening.push({ type: 'planned', jobs });
@@ -48,7 +52,8 @@ export function intentOf(config: Config, wishes: Wishes, previous: Sweep | undef
 
   if (filter) {
     const { selection, phase } = continues ?? {};
-    const left = selection?.filter === filter && phase !== 'bailed' ? jobs.filter(({ id }) => selection.due.has(id)) : [];
+    const left =
+      selection?.filter === filter && phase !== 'bailed' ? jobs.filter(({ id }) => selection.due.has(id)) : [];
     const due = left.length > 0 ? left : selectJobs(jobs, wishes, config, previous?.results);
     if (left.length === 0) opening.push({ type: 'selected', jobs: due.map(({ id }) => id), filter });
     return { continues, filter, due, opening };

@@ -66,7 +66,8 @@ function readPart(folder: string, warn: Warn): Part | undefined {
 function checkFit(parts: Part[], target: StateFolder): asserts parts is [Part, ...Part[]] {
   const [first] = parts;
   if (!first) throw new SetupError("None of the folders holds a sweep. Give the shards' state folders.");
-  const kindOf = ({ sweep, shard }: Part): string => `${sweep.driver} driver, routes ${shard.plan}, ${shard.count} shards`;
+  const kindOf = ({ sweep, shard }: Part): string =>
+    `${sweep.driver} driver, routes ${shard.plan}, ${shard.count} shards`;
 
   for (const [index, part] of parts.entries()) {
     const { state, shard, sweep } = part;
@@ -75,13 +76,17 @@ function checkFit(parts: Part[], target: StateFolder): asserts parts is [Part, .
       throw new SetupError(`${state.dir} is the folder to merge into. Move that shard's folder elsewhere first.`);
     }
     if (kindOf(part) !== kindOf(first)) {
-      throw new SetupError(`${state.dir} (${kindOf(part)}) and ${first.state.dir} (${kindOf(first)}) are of different sweeps.`);
+      throw new SetupError(
+        `${state.dir} (${kindOf(part)}) and ${first.state.dir} (${kindOf(first)}) are of different sweeps.`,
+      );
     }
     if (sweep.commit && first.sweep.commit && sweep.commit !== first.sweep.commit) {
       throw new SetupError(`${state.dir} and ${first.state.dir} are of different commits.`);
     }
     if (before?.shard.index === shard.index) {
-      throw new SetupError(`Shard ${shard.index}/${shard.count} is doubled: ${before.state.dir} and ${state.dir}. Leave one out.`);
+      throw new SetupError(
+        `Shard ${shard.index}/${shard.count} is doubled: ${before.state.dir} and ${state.dir}. Leave one out.`,
+      );
     }
   }
 }
@@ -100,7 +105,10 @@ function joined(parts: [Part, ...Part[]], baseline: Sweep['baseline']): SweepEve
     { ...started, ...stamp, shard: undefined },
     { type: 'planned', ...stamp, jobs: parts.flatMap(({ sweep }) => [...sweep.jobs.values()]) },
     { type: 'run-started', ...stamp, resumed: false, workers, baseline: baseline ?? first.sweep.baseline },
-    ...parts.flatMap(lasting).sort((a, b) => a.at - b.at).flatMap(({ events }) => events.map((event) => ({ ...event, sweep: stamp.sweep }))),
+    ...parts
+      .flatMap(lasting)
+      .sort((a, b) => a.at - b.at)
+      .flatMap(({ events }) => events.map((event) => ({ ...event, sweep: stamp.sweep }))),
     { type: 'run-ended', ...stamp, at: endedAt, ending: trouble ? 'halted' : 'finished', detail: trouble },
   ];
 }
@@ -126,7 +134,9 @@ function troubleIn(parts: [Part, ...Part[]]): string | undefined {
   const troubles = Array.from({ length: count }, (_, index) => {
     const part = parts.find(({ shard }) => shard.index === index + 1);
     if (!part) return `Shard ${index + 1}/${count} is missing.`;
-    return dueCount(part.sweep) > 0 ? `Shard ${index + 1}/${count} did not finish. ${part.sweep.detail ?? ''}`.trim() : '';
+    return dueCount(part.sweep) > 0
+      ? `Shard ${index + 1}/${count} did not finish. ${part.sweep.detail ?? ''}`.trim()
+      : '';
   });
   return troubles.filter(Boolean).join('\n') || undefined;
 }

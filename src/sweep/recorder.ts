@@ -85,7 +85,11 @@ export class Recorder {
 function withoutSecrets(event: NewEvent, redact: Redact): NewEvent {
   if ('result' in event) {
     const { errors, note, firstError } = event.result;
-    const texts = { errors: errors.map(redact), note: note && redact(note), firstError: firstError && redact(firstError) };
+    const texts = {
+      errors: errors.map(redact),
+      note: note && redact(note),
+      firstError: firstError && redact(firstError),
+    };
     return { ...event, result: { ...event.result, ...texts } };
   }
   if ('step' in event) return { ...event, step: { ...event.step, text: redact(event.step.text) } };
