@@ -1,3 +1,6 @@
+import { appendFileSync } from 'node:fs';
+import { messageOf } from '../config/setup-error.ts';
+import { markdownOf } from '../report/markdown.ts';
 import { paintFor } from '../report/colors.ts';
 import { digestText } from '../report/terminal.ts';
 import { digestOf } from '../results/digest.ts';
@@ -8,7 +11,7 @@ import { plural, printable } from '../results/wording.ts';
 import type { StateFolder } from '../state/folder.ts';
 import { EXIT } from './exit.ts';
 import { interruptCode } from './interrupt.ts';
-import { shown } from './whereabouts.ts';
+import { shown, warn } from './whereabouts.ts';
 
 /** Prints what a person needs to know at the end, and what to do next. Returns the exit code. */
 export function close(
@@ -25,6 +28,7 @@ export function close(
     console.log(printable(`This run (${selection.filter}): ${plural(selection.jobs.size, 'route')}, ${verdict}.`));
   }
   console.log(`Report: ${shown(state.report)}`);
+  publishJobSummary(summary);
 
   if (phase === 'finished') {
     if (blocking.length > 0) console.log('Next: claude-runner report --open, and after a fix claude-runner --failed');
@@ -40,3 +44,13 @@ export function close(
   if (phase === 'bailed') return EXIT.failed;
   return phase === 'stopped' ? EXIT.ok : EXIT.halted;
 }
+
+/** Under GitHub Actions, puts the summary on the job's page. */
+function publishJobSummary(summary: Summary): void {
+  try {
+    if (process.env.GITHUB_STEP_SUMMARY) appendFileSync(process.env.GITHUB_STEP_SUMMARY, markdownOf(summary));
+  } catch (error) {
+    warn(`The job summary could not be written: ${messageOf(error)}`);
+  }
+}
+

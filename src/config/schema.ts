@@ -72,6 +72,8 @@ const smtp = z.object({
   user: z.string().default(''),
   pass: z.string().default(''),
   from: z.string().trim().default(''),
+  /** For a relay of your own with a self-signed certificate. */
+  ignoreCertErrors: z.boolean().default(false),
 });
 
 const notifications = z.object({

@@ -12,6 +12,10 @@ export function* idleSettings(config: ParsedConfig): Generator<string> {
   for (const [name, value] of Object.entries(config.headers)) {
     if (!value) yield `headers.${name} is empty and is not sent. Is the environment variable behind it set?`;
   }
+  const { enabled, to, webhookUrl } = config.notifications;
+  if (enabled && ![to, webhookUrl].flat().join('').trim()) {
+    yield 'notifications are enabled, but nothing is sent: set notifications.to or webhookUrl.';
+  }
 
   if (config.driver === 'direct') return;
   const directOnly = {

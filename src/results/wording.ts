@@ -1,4 +1,5 @@
-import { stripVTControlCharacters } from 'node:util';
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it is after
+const COLOUR_CODE = /\x1b\[[\d;?]*[A-Za-z]/g;
 
 export function plural(count: number, noun: string): string {
   return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
@@ -31,7 +32,7 @@ export function cut(text: string, length: number): string {
 
 /** Text from a page or a model with nothing left in it that a terminal or an XML parser would act on. Lines stay. */
 export function printable(text: string): string {
-  return stripVTControlCharacters(text.toWellFormed())
+  return text.toWellFormed().replace(COLOUR_CODE, '')
     .replace(/\r\n?/g, '\n')
     .replace(/(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069\ufffe\uffff]/gu, '\ufffd');
 }

@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { appendFileSync, existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Artifacts } from '../results/events.ts';
 import type { StateFolder } from './folder.ts';
@@ -35,6 +35,13 @@ export class ArtifactStore {
     this.#bytes = (this.#bytes ?? 0) + Buffer.byteLength(content);
     return path;
   }
+}
+
+/** Only a plain file in `artifacts/`: the path may come from a request, or from another machine's journal. */
+export function readArtifact(state: StateFolder, path: string): Buffer | undefined {
+  if (!/^artifacts\/\w{1,64}\.(jpg|txt|jsonl)$/.test(path)) return undefined;
+  const file = join(state.dir, path);
+  return lstatSync(file, { throwIfNoEntry: false })?.isFile() ? readFileSync(file) : undefined;
 }
 
 export function clearArtifacts(state: StateFolder): void {

@@ -4,6 +4,7 @@ import type { Config } from '../config/resolve.ts';
 import { SetupError } from '../config/setup-error.ts';
 import type { EventOf, Shard, SweepEvent } from '../results/events.ts';
 import { progressOf } from '../results/progress.ts';
+import { summarize } from '../results/summary.ts';
 import type { Summary } from '../results/summary-types.ts';
 import { dueCount, foldEvents, type Sweep } from '../results/sweep.ts';
 import { clearArtifacts } from '../state/artifacts.ts';
@@ -47,7 +48,8 @@ export async function mergeShards(
     if (existsSync(artifacts)) cpSync(artifacts, state.artifacts, { recursive: true });
   }
 
-  const summary = await conclude(state, sweep, background, warn);
+  const summary = summarize(sweep, background);
+  await conclude(state, sweep, summary, warn);
   replaceJson(state.summary, summary);
   replaceJson(state.progress, progressOf(sweep));
   return { sweep, summary };

@@ -69,7 +69,7 @@ export class Recorder {
   }
 
   #follow(answer: Promise<unknown>, listener: Listener): void {
-    const settled = answer.catch((error) => this.#blame(listener, error)).then(() => this.#unsettled.delete(settled));
+    const settled: Promise<unknown> = answer.catch((error) => this.#blame(listener, error)).then(() => this.#unsettled.delete(settled));
     this.#unsettled.add(settled);
   }
 

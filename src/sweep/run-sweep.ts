@@ -1,10 +1,10 @@
 import type { Config } from '../config/resolve.ts';
 import { redactorFor } from '../config/secrets.ts';
 import { messageOf, SetupError } from '../config/setup-error.ts';
+import { createNotifier } from '../notify/notifier.ts';
 import { keepAwake } from '../recovery/keep-awake.ts';
 import { createRecovery } from '../recovery/recovery.ts';
 import { logTo } from '../report/log.ts';
-import type { Driver } from '../results/driver.ts';
 import type { Reporter, SweepEvent } from '../results/events.ts';
 import { type Background, summarize } from '../results/summary.ts';
 import type { Summary } from '../results/summary-types.ts';
@@ -32,8 +32,7 @@ export interface RunOptions extends Wishes {
   baseline?: string;
   signal?: AbortSignal;
   listeners?: Listener[];
-  /** Takes the place of the config's driver. */
-  driver?: Driver;
+  openDriver?: typeof openDriver;
 }
 
 const LOG_BYTES = 10 * 1024 * 1024;
@@ -42,7 +41,7 @@ const LOG_BYTES = 10 * 1024 * 1024;
 export async function runConfig(config: Config, options: RunOptions): Promise<{ sweep: Sweep; summary: Summary }> {
   const state = stateFolder(config.stateDir);
   const baseline = options.baseline ? readBaseline(options.baseline) : undefined;
-  if (!options.driver) await checkDriver(config);
+  await checkDriver(config);
   await using lock = await acquireLock(state.dir);
 
   const warnings = [...config.warnings];
@@ -56,9 +55,11 @@ export async function runConfig(config: Config, options: RunOptions): Promise<{ 
   using journal = new Journal(state.journal);
   const recorder = new Recorder(sweep, journal, redactorFor(config), lock.lost);
   const { record } = recorder;
+  const notifier = createNotifier(config, () => summarize(sweep, background), record);
   recorder.listen(
     logTo(boundedLog(state.log, LOG_BYTES)),
     keepStateFiles(state, sweep, background, lock.lost),
+    notifier.listener,
     ...(options.listeners ?? []),
     ...config.reporters.map(isolated),
   );
@@ -70,12 +71,13 @@ export async function runConfig(config: Config, options: RunOptions): Promise<{ 
 
   const end = await sweepDueJobs(config, options, state, lock, recorder);
   record({ type: 'run-ended', ...end });
-  if (lock.lost.aborted) return { sweep, summary: summarize(sweep, background) };
-
-  const summary = await conclude(state, sweep, background, (text) => record({ type: 'note', level: 'warning', text }));
-  withdraw(state, 'stop');
-  withdraw(state, 'pause');
-  await recorder.drain();
+  const summary = summarize(sweep, background);
+  if (!lock.lost.aborted) {
+    await conclude(state, sweep, summary, (text) => record({ type: 'note', level: 'warning', text }));
+    withdraw(state, 'stop');
+    withdraw(state, 'pause');
+  }
+  await Promise.all([notifier.close(options.signal), recorder.drain()]);
   return { sweep, summary };
 }
 
@@ -117,7 +119,7 @@ async function sweepDueJobs(
   try {
     await using _awake = await keepAwake(children, note('detail'));
     await using recovery = createRecovery(config, { children, logFile: state.devServerLog, note: note('info') });
-    await using driver = options.driver ?? openDriver(config, state, children);
+    await using driver = (options.openDriver ?? openDriver)(config, state, children);
     const end = await runLoop({ config, sweep, record, driver, recovery, bail: options.bail, interrupt });
     return broken.aborted ? { ending: 'halted', detail: broken.reason } : end;
   } catch (error) {

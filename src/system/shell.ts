@@ -9,3 +9,11 @@ export async function outputOf([file = '', ...args]: string[]): Promise<string> 
 export function startDetached(command: string[]): void {
   Bun.spawn(command, { stdio: ['ignore', 'ignore', 'ignore'], detached: true }).unref();
 }
+
+/** Opens a file in the program that the user has for it. False if the system has no way to. */
+export function openFile(path: string): boolean {
+  const opener = { darwin: 'open', win32: 'explorer' }[process.platform as string] ?? 'xdg-open';
+  if (!Bun.which(opener)) return false;
+  startDetached([opener, path]);
+  return true;
+}

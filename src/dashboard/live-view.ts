@@ -1,0 +1,77 @@
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import type { Config } from '../config/resolve.ts';
+import type { Live, View } from '../report/view.ts';
+import { headlineOf } from '../results/digest.ts';
+import { progressOf } from '../results/progress.ts';
+import { summarize } from '../results/summary.ts';
+import type { Summary } from '../results/summary-types.ts';
+import { readBackground } from '../state/background.ts';
+import { isRequested, readGuidance } from '../state/control.ts';
+import { stateFolder } from '../state/folder.ts';
+import { historyFile } from '../state/history.ts';
+import { readSweep } from '../state/journal.ts';
+import { knownPath } from '../state/known.ts';
+import { lockHolder } from '../state/lock.ts';
+import { asItStands } from '../state/progress.ts';
+
+const LOG_BYTES = 16_384;
+const LOG_LINES = 60;
+
+export interface LiveViews {
+  /** Differs whenever a view would. */
+  version(): string;
+  /** Of the latest sweep, or of an earlier one by its id. */
+  view(earlierId: string | null): Promise<View>;
+}
+
+/** Reads the state folder as a sweep writes it. A file is read again only when it has changed. */
+export function liveViews(place: Pick<Config, 'stateDir' | 'configDir'>, warn: (text: string) => void): LiveViews {
+  const state = stateFolder(place.stateDir);
+  const compared = [state.history, knownPath(place.configDir)];
+  const currentSweep = cached([state.journal], () => readSweep(state.journal));
+  const currentBackground = cached(compared, () => readBackground(place, warn));
+
+  async function view(earlierId: string | null): Promise<View> {
+    const stored = currentSweep();
+    const sweep = stored && asItStands(stored, state);
+    const background = currentBackground();
+    const earlier = background.history.filter(({ sweep: id }) => id !== sweep?.id);
+    const chosen = earlier.find(({ sweep: id }) => id === earlierId);
+    const summary: Summary | undefined = chosen
+      ? JSON.parse(readFileSync(historyFile(state, chosen.sweep), 'utf8'))
+      : sweep && summarize(sweep, background);
+    const live: Live = {
+      progress: sweep && progressOf(sweep),
+      isEarlier: chosen !== undefined,
+      earlier: earlier.map(({ sweep, startedAt, failed }) => ({ sweep, startedAt, failed })),
+      stopRequested: isRequested(state, 'stop'),
+      pauseRequested: isRequested(state, 'pause'),
+      guidance: readGuidance(state),
+      log: await endOf(state.log),
+    };
+    return { sweep: summary && { summary, ...headlineOf(summary) }, files: {}, live };
+  }
+
+  const watched = [state.journal, state.log, state.stop, state.pause, state.guidance, ...compared];
+  return { view, version: () => `${Bun.hash(`${stampOf(watched)} ${lockHolder(state.dir)}`)}` };
+}
+
+async function endOf(log: string): Promise<string[]> {
+  if (!existsSync(log)) return [];
+  const file = Bun.file(log);
+  const lines = (await file.slice(Math.max(0, file.size - LOG_BYTES)).text()).split('\n');
+  return lines.slice(file.size > LOG_BYTES ? 1 : 0, -1).slice(-LOG_LINES);
+}
+
+function cached<Value>(paths: string[], read: () => Value): () => Value {
+  let last: { stamp: string; value: Value } | undefined;
+  return () => {
+    const stamp = stampOf(paths);
+    if (last?.stamp !== stamp) last = { stamp, value: read() };
+    return last.value;
+  };
+}
+
+function stampOf(paths: string[]): string {
+  return paths.map((path) => statSync(path, { throwIfNoEntry: false })).map((stat) => `${stat?.size}@${stat?.mtimeMs}`).join();
+}

@@ -1,0 +1,83 @@
+import { existsSync } from 'node:fs';
+import type { Config } from '../config/resolve.ts';
+import { messageOf, SetupError } from '../config/setup-error.ts';
+import { pageHtml } from '../report/html.ts';
+import { readArtifact } from '../state/artifacts.ts';
+import { MAX_GUIDANCE, request, withdraw, writeGuidance } from '../state/control.ts';
+import { createStateFolder, type StateFolder, stateFolder } from '../state/folder.ts';
+import { lockHolder } from '../state/lock.ts';
+import { type LiveViews, liveViews } from './live-view.ts';
+
+const HEADERS = {
+  'cache-control': 'no-store',
+  'content-security-policy': "frame-ancestors 'none'",
+  'cross-origin-resource-policy': 'same-origin',
+  'x-content-type-options': 'nosniff',
+};
+
+/** Serves the sweep's results and controls on loopback. It shares nothing with a sweep but the state folder. */
+export function serveDashboard(
+  place: Pick<Config, 'stateDir' | 'configDir'>,
+  port: number,
+  warn: (text: string) => void,
+): Bun.Server<undefined> {
+  const state = stateFolder(place.stateDir);
+  const views = liveViews(place, warn);
+  try {
+    return Bun.serve({
+      hostname: '127.0.0.1',
+      port,
+      reusePort: false,
+      maxRequestBodySize: 64 * 1024,
+      error: (error) => answer(500, messageOf(error)),
+      fetch(incoming, server) {
+        const host = incoming.headers.get('host');
+        const origin = incoming.headers.get('origin');
+        // Another site can point its own name at loopback, or post a form here.
+        if (host !== `127.0.0.1:${server.port}` && host !== `localhost:${server.port}`) return answer(403, 'Unknown host.');
+        const isOwnPage = origin === `http://${host}`;
+        if (incoming.method === 'GET' && (isOwnPage || !origin)) return show(incoming, state, views);
+        if (incoming.method === 'POST' && isOwnPage) return control(incoming, state);
+        return answer(403, "Only the dashboard's own page may do this.");
+      },
+    });
+  } catch (error) {
+    throw new SetupError(`The dashboard cannot listen on port ${port} (${messageOf(error)}). Give another with --port.`);
+  }
+}
+
+async function show({ url, headers }: Request, state: StateFolder, views: LiveViews): Promise<Response> {
+  const { pathname, searchParams } = new URL(url);
+  if (pathname === '/') return answer(200, await pageHtml(await views.view(searchParams.get('sweep'))), 'text/html');
+  if (pathname === '/view.json') {
+    const etag = `"${views.version()}"`;
+    if (headers.get('if-none-match') === etag) return new Response(null, { status: 304, headers: { etag } });
+    return Response.json(await views.view(searchParams.get('sweep')), { headers: { ...HEADERS, etag } });
+  }
+  if (pathname === '/runner.log') return answer(200, existsSync(state.log) ? await Bun.file(state.log).bytes() : '');
+
+  const artifact = readArtifact(state, pathname.slice(1));
+  if (!artifact) return answer(404, 'There is nothing here.');
+  return answer(200, new Uint8Array(artifact), pathname.endsWith('.jpg') ? 'image/jpeg' : 'text/plain');
+}
+
+async function control(incoming: Request, state: StateFolder): Promise<Response> {
+  const action = new URL(incoming.url).pathname.slice(1);
+  if (action === 'guidance') {
+    const text = (await incoming.text()).trim();
+    if (text.length > MAX_GUIDANCE) return answer(413, `Guidance can be ${MAX_GUIDANCE} characters at most.`);
+    createStateFolder(state.dir);
+    writeGuidance(state, text);
+    return answer(200, text ? 'claude gets this from the next route on.' : 'The guidance is withdrawn.');
+  }
+  if (action !== 'stop' && action !== 'pause' && action !== 'resume') return answer(404, 'There is no such control.');
+  if (!lockHolder(state.dir)) return answer(409, 'No sweep is running.');
+  if (action === 'resume') withdraw(state, 'pause');
+  else request(state, action);
+  return answer(200, '');
+}
+
+function answer(status: number, body: BodyInit, type = 'text/plain'): Response {
+  const contentType = type.startsWith('text') ? `${type}; charset=utf-8` : type;
+  return new Response(body, { status, headers: { ...HEADERS, 'content-type': contentType } });
+}

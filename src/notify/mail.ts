@@ -1,0 +1,57 @@
+import type { Config } from '../config/resolve.ts';
+import { messageOf } from '../config/setup-error.ts';
+import { digestText } from '../report/terminal.ts';
+import { cut, oneLine } from '../results/wording.ts';
+import { abortable } from '../system/waiting.ts';
+import { type Channel, DeliveryError, htmlOf } from './message.ts';
+
+type Settings = Config['notifications'];
+
+const TIMEOUTS = { dnsTimeout: 8000, connectionTimeout: 8000, greetingTimeout: 8000, socketTimeout: 20_000 };
+
+export function mailChannel({ to, smtp }: Settings): Channel {
+  const { host, user, pass } = smtp;
+  const port = smtp.port || (smtp.secure ? 465 : 587);
+  const secure = smtp.secure ?? port === 465;
+  return {
+    name: `Mail to ${to.join(', ')}`,
+    async send(message, signal) {
+      if (!host) throw new DeliveryError('notifications.smtp.host is empty.', true);
+      const { createTransport } = await import('nodemailer');
+      const auth = user ? { user, pass } : undefined;
+      const transport = createTransport({ host, port, secure, auth, tls: { rejectUnauthorized: !smtp.ignoreCertErrors }, ...TIMEOUTS });
+      const from = smtp.from || (user.includes('@') ? user : to[0]);
+      const mail = { from, to, subject: message.headline, text: `${digestText(message)}\n`, html: htmlOf(message) };
+      try {
+        await abortable(transport.sendMail(mail), signal);
+      } catch (error) {
+        throw explained(error, { host, port, secure });
+      } finally {
+        transport.close();
+      }
+    },
+  };
+}
+
+function explained(error: unknown, { host, port, secure }: { host: string; port: number; secure: boolean }): DeliveryError {
+  const { code, responseCode = 0 } = Object(error);
+  const said = cut(oneLine(messageOf(error)), 200);
+  const server = `${host}:${port}`;
+  if (code === 'EAUTH') {
+    return new DeliveryError(`${server} refused the login (${said}). Check smtp.user and smtp.pass.`, responseCode !== 454);
+  }
+  if (/certificate|altname/i.test(said)) {
+    const remedy = 'If it is your own, set smtp.ignoreCertErrors: true.';
+    return new DeliveryError(`The certificate of ${server} is not trusted (${said}). ${remedy}`, true);
+  }
+  if (secure && /wrong.version|SSL|TLS/i.test(said)) {
+    return new DeliveryError(`${server} does not start with TLS. Set smtp.secure: false; true is for port 465.`, true);
+  }
+  if (!secure && /Greeting never|closed unexpectedly|Unexpected socket close/i.test(said)) {
+    return new DeliveryError(`${server} sent no greeting. If it starts with TLS, as on port 465, set smtp.secure: true.`, false);
+  }
+  if (responseCode >= 500 || (code === 'EENVELOPE' && !responseCode)) {
+    return new DeliveryError(`${server} refused the mail (${said}). Check notifications.to and smtp.from.`, true);
+  }
+  return new DeliveryError(`${server} did not take the mail (${said}). Check smtp.host and smtp.port.`, false);
+}

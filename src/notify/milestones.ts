@@ -1,0 +1,89 @@
+import type { Tone } from '../results/digest.ts';
+import type { EventOf, Job, Status, SweepEvent } from '../results/events.ts';
+import { progressOf } from '../results/progress.ts';
+import { dueCount, dueJobs, type Incident, type Sweep } from '../results/sweep.ts';
+import { clockTime, duration, plural } from '../results/wording.ts';
+
+export interface Milestone {
+  kind: keyof typeof URGENCY;
+  at: number;
+  /** Short enough for a subject. */
+  title: string;
+  detail?: string;
+}
+
+/** Routine news can wait for more. Of folded milestones, the most urgent gives the subject. */
+export const URGENCY = {
+  heartbeat: 0,
+  'section-finished': 0,
+  started: 0,
+  'usage-limit': 1,
+  'auth-expired': 1,
+  stopped: 2,
+  halted: 2,
+  finished: 2,
+} as const;
+
+export function toneOf({ kind }: Milestone): Tone {
+  if (kind === 'halted' || kind === 'auth-expired') return 'bad';
+  return kind === 'usage-limit' || kind === 'stopped' ? 'warn' : 'plain';
+}
+
+/** Picks out the events that are worth telling someone who is away. */
+export function milestoneFinder(heartbeatEvery: number): (event: SweepEvent, sweep: Sweep) => Milestone[] {
+  let jobsOf = new Map<string, Job[]>();
+  let dueIn = new Map<string, Set<string>>();
+  let toldOf: Incident | undefined;
+  const dueBeside = (id: string, sweep: Sweep): Set<string> | undefined => dueIn.get(sweep.jobs.get(id)?.section ?? '');
+
+  function* afterResult({ job }: EventOf<'job-finished'>, sweep: Sweep): Generator<Omit<Milestone, 'at'>> {
+    const section = sweep.jobs.get(job)?.section ?? '';
+    if (heartbeatEvery > 0 && sweep.run.finished % heartbeatEvery === 0) yield { kind: 'heartbeat', title: heartbeat(sweep) };
+    const due = dueBeside(job, sweep);
+    if (due?.delete(job) && due.size === 0) {
+      yield { kind: 'section-finished', title: `Section ${section} finished: ${tally(jobsOf.get(section) ?? [], sweep)}` };
+    }
+  }
+
+  function* find(event: SweepEvent, sweep: Sweep): Generator<Omit<Milestone, 'at'>> {
+    if (event.type === 'run-started') {
+      jobsOf = Map.groupBy(sweep.jobs.values(), ({ section }) => section);
+      dueIn = new Map();
+      for (const { id, section } of dueJobs(sweep)) dueIn.getOrInsert(section, new Set()).add(id);
+      const title = `Sweep ${event.resumed ? 'resumed' : 'started'}: ${plural(dueCount(sweep), 'route')} to go`;
+      yield { kind: 'started', title };
+    }
+    if (event.type === 'jobs-reopened') for (const id of event.jobs) dueBeside(id, sweep)?.add(id);
+    if (event.type === 'job-finished') yield* afterResult(event, sweep);
+    if (event.type === 'role-parked') {
+      yield { kind: 'auth-expired', title: `Auth expired${event.role && ` for ${event.role}`}`, detail: event.detail };
+    }
+    // A limit with no known reset is waited for again and again, and is news only once.
+    if (event.type === 'waiting' && event.cause === 'usage-limit' && toldOf !== sweep.incidents.at(-1)) {
+      toldOf = sweep.incidents.at(-1);
+      yield { kind: 'usage-limit', title: `Waiting on the usage limit until ${clockTime(event.until)}`, detail: 'The sweep goes on by itself.' };
+    }
+    if (event.type === 'run-ended') yield ending(event, sweep);
+  }
+
+  return (event, sweep) => [...find(event, sweep)].map((milestone) => ({ ...milestone, at: event.at }));
+}
+
+function ending({ ending, detail = '' }: EventOf<'run-ended'>, sweep: Sweep): Omit<Milestone, 'at'> {
+  if (ending === 'finished') return { kind: 'finished', title: 'Sweep finished' };
+  const advice = `${plural(dueCount(sweep), 'route')} pending. To resume, run: claude-runner`;
+  const whole = `${detail}\n${advice}`.trim();
+  if (ending === 'halted') return { kind: 'halted', title: `Sweep halted: ${detail.split('\n')[0]}`, detail: whole };
+  return { kind: 'stopped', title: `Sweep ${ending === 'interrupted' ? 'interrupted' : 'stopped'}`, detail: whole };
+}
+
+function heartbeat(sweep: Sweep): string {
+  const { total, pending, failed, skipped, timeLeftMs } = progressOf(sweep);
+  const left = timeLeftMs === undefined ? '' : `, about ${duration(timeLeftMs)} left`;
+  return `Progress: ${total - pending} of ${total} routes done, ${failed} failed, ${skipped} skipped${left}`;
+}
+
+function tally(jobs: Job[], { results }: Sweep): string {
+  const count = (status: Status): number => jobs.filter(({ id }) => results.get(id)?.status === status).length;
+  return `${count('passed')} passed, ${count('failed')} failed, ${count('skipped')} skipped`;
+}

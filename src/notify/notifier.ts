@@ -1,0 +1,41 @@
+import type { Config } from '../config/resolve.ts';
+import type { NewEvent } from '../results/events.ts';
+import type { Summary } from '../results/summary-types.ts';
+import type { Listener } from '../results/sweep.ts';
+import { mailChannel } from './mail.ts';
+import { type Channel, compose } from './message.ts';
+import { milestoneFinder } from './milestones.ts';
+import { Outbox } from './outbox.ts';
+import { webhookChannel } from './webhook.ts';
+
+export interface Notifier {
+  listener: Listener;
+  /** Waits a bounded time for the last message; less if a person is waiting after Ctrl+C. */
+  close(interrupt?: AbortSignal): Promise<void>;
+}
+
+const PATIENCE = { ordinary: 12_000, interrupted: 3000 };
+
+export function channelsOf({ notifications }: Config): Channel[] {
+  const { enabled, to, webhookUrl } = notifications;
+  if (!enabled) return [];
+  return [...(to.length > 0 ? [mailChannel(notifications)] : []), ...(webhookUrl ? [webhookChannel(webhookUrl)] : [])];
+}
+
+/** The first message goes out at once, so that bad settings show while the person is still there. */
+export function createNotifier(config: Config, summary: () => Summary, record: (event: NewEvent) => void): Notifier {
+  const note = (level: 'detail' | 'warning', text: string): void => record({ type: 'note', level, text });
+  const outboxes = channelsOf(config).map(
+    (channel) => new Outbox({ channel, note, compose: (milestones) => compose(milestones, summary()) }),
+  );
+  const find = milestoneFinder(config.heartbeatEveryNRoutes);
+  return {
+    listener(event, sweep) {
+      if (outboxes.length === 0) return;
+      for (const milestone of find(event, sweep)) for (const outbox of outboxes) outbox.add(milestone);
+    },
+    async close(interrupt) {
+      await Promise.all(outboxes.map((outbox) => outbox.close(PATIENCE[interrupt?.aborted ? 'interrupted' : 'ordinary'])));
+    },
+  };
+}

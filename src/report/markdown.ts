@@ -1,0 +1,22 @@
+import { digestOf, type Tone } from '../results/digest.ts';
+import type { Summary } from '../results/summary-types.ts';
+import { oneLine } from '../results/wording.ts';
+
+const ICONS: Record<Tone, string> = { bad: '❌', warn: '⚠️', good: '✅', plain: '▫️' };
+
+export function markdownOf(summary: Summary): string {
+  const { appName, state, detail, routesPassed, routesFailed, routesSkipped, routesPending } = summary;
+  const { headline, tone, sections } = digestOf(summary);
+  const blocks = [
+    `## ${ICONS[tone]} ${plain(appName)}: ${headline}`,
+    ...(state === 'finished' ? [] : [`> This sweep is not finished: ${state}. ${plain(detail ?? '')}`.trim()]),
+    `| Passed | Failed | Skipped | Pending |\n|--:|--:|--:|--:|\n| ${[routesPassed, routesFailed, routesSkipped, routesPending].join(' | ')} |`,
+    ...sections.map(({ title, lines }) => `### ${title}\n\n${lines.map((line) => `- ${plain(line)}`).join('\n')}`),
+  ];
+  return `${blocks.join('\n\n')}\n`;
+}
+
+/** No tag, link, image, table cell or emphasis comes out of a page's text. */
+function plain(text: string): string {
+  return oneLine(text).replace(/[\\`*_[\]<>|~&#!$@]|:(?=\/\/)|(?<=www)\./g, '\\$&');
+}
