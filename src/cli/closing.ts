@@ -1,7 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import { messageOf } from '../config/setup-error.ts';
-import { markdownOf } from '../report/markdown.ts';
 import { paintFor } from '../report/colors.ts';
+import { markdownOf } from '../report/markdown.ts';
 import { digestText } from '../report/terminal.ts';
 import { digestOf } from '../results/digest.ts';
 import type { Summary } from '../results/summary-types.ts';
@@ -53,4 +53,3 @@ function publishJobSummary(summary: Summary): void {
     warn(`The job summary could not be written: ${messageOf(error)}`);
   }
 }
-

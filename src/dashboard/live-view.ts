@@ -73,5 +73,8 @@ function cached<Value>(paths: string[], read: () => Value): () => Value {
 }
 
 function stampOf(paths: string[]): string {
-  return paths.map((path) => statSync(path, { throwIfNoEntry: false })).map((stat) => `${stat?.size}@${stat?.mtimeMs}`).join();
+  return paths
+    .map((path) => statSync(path, { throwIfNoEntry: false }))
+    .map((stat) => `${stat?.size}@${stat?.mtimeMs}`)
+    .join();
 }

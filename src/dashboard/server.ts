@@ -34,7 +34,8 @@ export function serveDashboard(
         const host = incoming.headers.get('host');
         const origin = incoming.headers.get('origin');
         // Another site can point its own name at loopback, or post a form here.
-        if (host !== `127.0.0.1:${server.port}` && host !== `localhost:${server.port}`) return answer(403, 'Unknown host.');
+        if (host !== `127.0.0.1:${server.port}` && host !== `localhost:${server.port}`)
+          return answer(403, 'Unknown host.');
         const isOwnPage = origin === `http://${host}`;
         if (incoming.method === 'GET' && (isOwnPage || !origin)) return show(incoming, state, views);
         if (incoming.method === 'POST' && isOwnPage) return control(incoming, state);
@@ -42,7 +43,9 @@ export function serveDashboard(
       },
     });
   } catch (error) {
-    throw new SetupError(`The dashboard cannot listen on port ${port} (${messageOf(error)}). Give another with --port.`);
+    throw new SetupError(
+      `The dashboard cannot listen on port ${port} (${messageOf(error)}). Give another with --port.`,
+    );
   }
 }
 

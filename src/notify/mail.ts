@@ -19,7 +19,14 @@ export function mailChannel({ to, smtp }: Settings): Channel {
       if (!host) throw new DeliveryError('notifications.smtp.host is empty.', true);
       const { createTransport } = await import('nodemailer');
       const auth = user ? { user, pass } : undefined;
-      const transport = createTransport({ host, port, secure, auth, tls: { rejectUnauthorized: !smtp.ignoreCertErrors }, ...TIMEOUTS });
+      const transport = createTransport({
+        host,
+        port,
+        secure,
+        auth,
+        tls: { rejectUnauthorized: !smtp.ignoreCertErrors },
+        ...TIMEOUTS,
+      });
       const from = smtp.from || (user.includes('@') ? user : to[0]);
       const mail = { from, to, subject: message.headline, text: `${digestText(message)}\n`, html: htmlOf(message) };
       try {
@@ -33,12 +40,18 @@ export function mailChannel({ to, smtp }: Settings): Channel {
   };
 }
 
-function explained(error: unknown, { host, port, secure }: { host: string; port: number; secure: boolean }): DeliveryError {
+function explained(
+  error: unknown,
+  { host, port, secure }: { host: string; port: number; secure: boolean },
+): DeliveryError {
   const { code, responseCode = 0 } = Object(error);
   const said = cut(oneLine(messageOf(error)), 200);
   const server = `${host}:${port}`;
   if (code === 'EAUTH') {
-    return new DeliveryError(`${server} refused the login (${said}). Check smtp.user and smtp.pass.`, responseCode !== 454);
+    return new DeliveryError(
+      `${server} refused the login (${said}). Check smtp.user and smtp.pass.`,
+      responseCode !== 454,
+    );
   }
   if (/certificate|altname/i.test(said)) {
     const remedy = 'If it is your own, set smtp.ignoreCertErrors: true.';
@@ -48,7 +61,10 @@ function explained(error: unknown, { host, port, secure }: { host: string; port:
     return new DeliveryError(`${server} does not start with TLS. Set smtp.secure: false; true is for port 465.`, true);
   }
   if (!secure && /Greeting never|closed unexpectedly|Unexpected socket close/i.test(said)) {
-    return new DeliveryError(`${server} sent no greeting. If it starts with TLS, as on port 465, set smtp.secure: true.`, false);
+    return new DeliveryError(
+      `${server} sent no greeting. If it starts with TLS, as on port 465, set smtp.secure: true.`,
+      false,
+    );
   }
   if (responseCode >= 500 || (code === 'EENVELOPE' && !responseCode)) {
     return new DeliveryError(`${server} refused the mail (${said}). Check notifications.to and smtp.from.`, true);

@@ -39,11 +39,16 @@ export function compose(milestones: [Milestone, ...Milestone[]], summary: Summar
   const title = main.kind === 'finished' || main.kind === 'stopped' ? `${main.title}: ${digest.headline}` : main.title;
   const standing = main.kind === 'finished' ? [] : [`So far: ${digest.headline}`];
   const sections: DigestSection[] = [
-    { title: summary.appUrl, tone: 'plain', lines: [...(main.detail ? printable(main.detail).split('\n') : []), ...standing] },
+    {
+      title: summary.appUrl,
+      tone: 'plain',
+      lines: [...(main.detail ? printable(main.detail).split('\n') : []), ...standing],
+    },
     ...digest.sections.filter(({ tone }) => isEnd || tone === 'bad'),
     { title: 'Earlier', tone: 'plain', lines: earlier.slice(-MOST_EARLIER).map(describe) },
   ];
-  const { sweep, appName, appUrl, state, totalRoutes, routesPassed, routesFailed, routesSkipped, routesPending } = summary;
+  const { sweep, appName, appUrl, state, totalRoutes, routesPassed, routesFailed, routesSkipped, routesPending } =
+    summary;
   const counts = { totalRoutes, routesPassed, routesFailed, routesSkipped, routesPending };
   return {
     headline: cut(oneLine(`${appName}: ${title}`), 160),

@@ -38,10 +38,14 @@ export function milestoneFinder(heartbeatEvery: number): (event: SweepEvent, swe
 
   function* afterResult({ job }: EventOf<'job-finished'>, sweep: Sweep): Generator<Omit<Milestone, 'at'>> {
     const section = sweep.jobs.get(job)?.section ?? '';
-    if (heartbeatEvery > 0 && sweep.run.finished % heartbeatEvery === 0) yield { kind: 'heartbeat', title: heartbeat(sweep) };
+    if (heartbeatEvery > 0 && sweep.run.finished % heartbeatEvery === 0)
+      yield { kind: 'heartbeat', title: heartbeat(sweep) };
     const due = dueBeside(job, sweep);
     if (due?.delete(job) && due.size === 0) {
-      yield { kind: 'section-finished', title: `Section ${section} finished: ${tally(jobsOf.get(section) ?? [], sweep)}` };
+      yield {
+        kind: 'section-finished',
+        title: `Section ${section} finished: ${tally(jobsOf.get(section) ?? [], sweep)}`,
+      };
     }
   }
 
@@ -61,7 +65,11 @@ export function milestoneFinder(heartbeatEvery: number): (event: SweepEvent, swe
     // A limit with no known reset is waited for again and again, and is news only once.
     if (event.type === 'waiting' && event.cause === 'usage-limit' && toldOf !== sweep.incidents.at(-1)) {
       toldOf = sweep.incidents.at(-1);
-      yield { kind: 'usage-limit', title: `Waiting on the usage limit until ${clockTime(event.until)}`, detail: 'The sweep goes on by itself.' };
+      yield {
+        kind: 'usage-limit',
+        title: `Waiting on the usage limit until ${clockTime(event.until)}`,
+        detail: 'The sweep goes on by itself.',
+      };
     }
     if (event.type === 'run-ended') yield ending(event, sweep);
   }

@@ -35,7 +35,9 @@ export function createNotifier(config: Config, summary: () => Summary, record: (
       for (const milestone of find(event, sweep)) for (const outbox of outboxes) outbox.add(milestone);
     },
     async close(interrupt) {
-      await Promise.all(outboxes.map((outbox) => outbox.close(PATIENCE[interrupt?.aborted ? 'interrupted' : 'ordinary'])));
+      await Promise.all(
+        outboxes.map((outbox) => outbox.close(PATIENCE[interrupt?.aborted ? 'interrupted' : 'ordinary'])),
+      );
     },
   };
 }

@@ -22,7 +22,10 @@ export function webhookChannel(url: string): Channel {
         redirect: 'manual',
         signal: AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT)]),
       }).catch((error: Error) => {
-        throw new DeliveryError(`It did not answer (${Object(error).code ?? error.name}). Check notifications.webhookUrl.`, false);
+        throw new DeliveryError(
+          `It did not answer (${Object(error).code ?? error.name}). Check notifications.webhookUrl.`,
+          false,
+        );
       });
       await response.body?.cancel();
       if (response.ok) return;

@@ -44,7 +44,8 @@ export async function pageHtml(view: View): Promise<string> {
 async function bundle(): Promise<{ script: string; style: string }> {
   const entrypoints = ['main.ts', 'page.css'].map((file) => join(import.meta.dir, 'page', file));
   const { outputs } = await Bun.build({ entrypoints, minify: true });
-  const text = (extension: string): Promise<string> | string => outputs.find(({ path }) => path.endsWith(extension))?.text() ?? '';
+  const text = (extension: string): Promise<string> | string =>
+    outputs.find(({ path }) => path.endsWith(extension))?.text() ?? '';
   return { script: await text('.js'), style: await text('.css') };
 }
 
@@ -52,7 +53,9 @@ async function bundle(): Promise<{ script: string; style: string }> {
 function embedded({ findings, results }: Summary, read: ReadArtifact): View['files'] {
   const runs = Object.values(results).flatMap((result) => result.runs ?? [result]);
   const byStatus = Object.groupBy(runs, ({ status }) => status);
-  const owners = [findings, byStatus.failed, byStatus.skipped, byStatus.passed].flatMap((some) => some?.map(({ artifacts }) => artifacts) ?? []);
+  const owners = [findings, byStatus.failed, byStatus.skipped, byStatus.passed].flatMap(
+    (some) => some?.map(({ artifacts }) => artifacts) ?? [],
+  );
   const files: View['files'] = {};
   for (const [kind, budget] of Object.entries(BUDGETS) as [keyof Artifacts, number][]) {
     let spent = 0;
@@ -60,7 +63,8 @@ function embedded({ findings, results }: Summary, read: ReadArtifact): View['fil
       const bytes = read(path);
       spent += bytes?.length ?? 0;
       if (spent > budget) break;
-      if (bytes) files[path] = kind === 'screenshot' ? `data:image/jpeg;base64,${bytes.toString('base64')}` : bytes.toString();
+      if (bytes)
+        files[path] = kind === 'screenshot' ? `data:image/jpeg;base64,${bytes.toString('base64')}` : bytes.toString();
     }
   }
   return files;

@@ -24,7 +24,11 @@ export function junitOf(sweep: Sweep, summary: Summary): string {
 
 function caseOf(job: Job, result: JobResult | undefined, { parked }: Sweep, summary: Summary): Case {
   if (!result) {
-    return { job, milliseconds: 0, verdict: { tag: 'skipped', messages: [`pending: ${parked.get(job.role) ?? 'Not reached.'}`] } };
+    return {
+      job,
+      milliseconds: 0,
+      verdict: { tag: 'skipped', messages: [`pending: ${parked.get(job.role) ?? 'Not reached.'}`] },
+    };
   }
   const { status, errors, reason, kinds, durationMs: milliseconds } = result;
   if (status === 'passed') return { job, milliseconds };

@@ -32,7 +32,9 @@ export function cut(text: string, length: number): string {
 
 /** Text from a page or a model with nothing left in it that a terminal or an XML parser would act on. Lines stay. */
 export function printable(text: string): string {
-  return text.toWellFormed().replace(COLOUR_CODE, '')
+  return text
+    .toWellFormed()
+    .replace(COLOUR_CODE, '')
     .replace(/\r\n?/g, '\n')
     .replace(/(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069\ufffe\uffff]/gu, '\ufffd');
 }

@@ -11,7 +11,12 @@ import { replaceFile, type StateFolder, stateFolder } from '../state/folder.ts';
 import { archive } from '../state/history.ts';
 
 /** Leaves what a person comes back to: the reports and, of a finished sweep, a copy in the history. */
-export async function conclude(state: StateFolder, sweep: Sweep, summary: Summary, warn: (text: string) => void): Promise<void> {
+export async function conclude(
+  state: StateFolder,
+  sweep: Sweep,
+  summary: Summary,
+  warn: (text: string) => void,
+): Promise<void> {
   try {
     if (sweep.finishedAt) archive(state, summary);
     await writeReports(state, sweep, summary);

@@ -69,7 +69,9 @@ export class Recorder {
   }
 
   #follow(answer: Promise<unknown>, listener: Listener): void {
-    const settled: Promise<unknown> = answer.catch((error) => this.#blame(listener, error)).then(() => this.#unsettled.delete(settled));
+    const settled: Promise<unknown> = answer
+      .catch((error) => this.#blame(listener, error))
+      .then(() => this.#unsettled.delete(settled));
     this.#unsettled.add(settled);
   }
 

@@ -15,7 +15,10 @@ export async function dismiss(typed: string, flags: ConfigFlag & { reason: strin
   if (until && hasPassed(until)) throw new SetupError(`--until ${until} is in the past. Give today or a later day.`);
 
   const place = await whereabouts(flags);
-  const id = typed.trim().toLowerCase().replace(/^\[|\]$/g, '');
+  const id = typed
+    .trim()
+    .toLowerCase()
+    .replace(/^\[|\]$/g, '');
   const finding = summarize(latestSweep(place)).findings.find((one) => one.id === id);
   if (!finding) throw new SetupError(`The latest sweep has no finding ${typed}. claude-runner report lists their ids.`);
 

@@ -8,7 +8,11 @@ const POLL = 700;
 export function controlsPart(first: View, show: (view: View) => void): HTMLElement {
   const notice = h('span.muted', { role: 'status' });
   const log = h('pre.log', { tabindex: 0, role: 'group', 'aria-label': 'The end of the log' });
-  const guidance = h('textarea', { id: 'guidance', rows: 2, maxlength: 2000 }, first.live?.guidance) as HTMLTextAreaElement;
+  const guidance = h(
+    'textarea',
+    { id: 'guidance', rows: 2, maxlength: 2000 },
+    first.live?.guidance,
+  ) as HTMLTextAreaElement;
   const post = async (action: string, body?: string): Promise<void> => {
     const response = await fetch(action, { method: 'POST', body }).catch(() => undefined);
     fill(notice, (await response?.text()) ?? 'The dashboard does not answer.');
@@ -32,12 +36,17 @@ export function controlsPart(first: View, show: (view: View) => void): HTMLEleme
     guide.hidden = view.sweep?.summary.driver !== 'claude' || rest.isEarlier;
     log.hidden = lines.length === 0 || rest.isEarlier;
     const wasAtEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 24;
-    fill(log, lines.map((line) => line.replace(/^\S+Z/, (time) => new Date(time).toLocaleTimeString('en-GB'))).join('\n'));
+    fill(
+      log,
+      lines.map((line) => line.replace(/^\S+Z/, (time) => new Date(time).toLocaleTimeString('en-GB'))).join('\n'),
+    );
     if (wasAtEnd) requestAnimationFrame(() => (log.scrollTop = log.scrollHeight));
   }
 
   async function poll(seen: string | null): Promise<void> {
-    const response = await fetch(`view.json${location.search}`, { headers: seen ? { 'if-none-match': seen } : {} }).catch(() => undefined);
+    const response = await fetch(`view.json${location.search}`, {
+      headers: seen ? { 'if-none-match': seen } : {},
+    }).catch(() => undefined);
     if (response?.ok) update(await response.json());
     if (!response) fill(now, 'The dashboard has ended. What you see is no longer live.');
     setTimeout(poll, POLL, response?.headers.get('etag'));
@@ -45,7 +54,14 @@ export function controlsPart(first: View, show: (view: View) => void): HTMLEleme
 
   update(first);
   setTimeout(poll, POLL);
-  return h('section.card.live', { 'aria-label': 'Controls' }, h('div.tools', {}, now, buttons.element), log, guide, notice);
+  return h(
+    'section.card.live',
+    { 'aria-label': 'Controls' },
+    h('div.tools', {}, now, buttons.element),
+    log,
+    guide,
+    notice,
+  );
 }
 
 function standing({ progress, stopRequested, pauseRequested }: Live): string {
@@ -63,14 +79,28 @@ function buttonsOf(
 ): Child {
   const chosen = new URLSearchParams(location.search).get('sweep');
   const option = ({ sweep, startedAt, failed }: Live['earlier'][number]): HTMLElement =>
-    h('option', { value: `?sweep=${encodeURIComponent(sweep)}`, selected: sweep === chosen }, `${moment(startedAt)}, ${failed} failed`);
+    h(
+      'option',
+      { value: `?sweep=${encodeURIComponent(sweep)}`, selected: sweep === chosen },
+      `${moment(startedAt)}, ${failed} failed`,
+    );
   const onchange = ({ target }: Event): void => location.assign((target as HTMLSelectElement).value);
   return [
     isUnderWay && [
-      h('button', { 'data-key': 'pause', onclick: () => post(pauseRequested ? 'resume' : 'pause') }, pauseRequested ? 'Resume' : 'Pause'),
+      h(
+        'button',
+        { 'data-key': 'pause', onclick: () => post(pauseRequested ? 'resume' : 'pause') },
+        pauseRequested ? 'Resume' : 'Pause',
+      ),
       h('button', { 'data-key': 'stop', disabled: stopRequested, onclick: () => post('stop') }, 'Stop'),
     ],
-    earlier.length > 0 && h('select', { 'aria-label': 'Sweep to show', onchange }, h('option', { value: '/' }, 'Latest sweep'), earlier.map(option)),
+    earlier.length > 0 &&
+      h(
+        'select',
+        { 'aria-label': 'Sweep to show', onchange },
+        h('option', { value: '/' }, 'Latest sweep'),
+        earlier.map(option),
+      ),
     h('a', { href: 'runner.log', download: true }, 'Download the log'),
   ];
 }

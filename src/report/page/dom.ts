@@ -20,7 +20,8 @@ export function h(selector: string, attributes: Attributes = {}, ...children: Ch
 export function fill(element: HTMLElement, content: Child): void {
   const focused = element.contains(document.activeElement) && document.activeElement?.getAttribute('data-key');
   element.replaceChildren(...nodesOf(content));
-  if (focused) element.querySelector<HTMLElement>(`[data-key="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
+  if (focused)
+    element.querySelector<HTMLElement>(`[data-key="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
 }
 
 /** A part of the page that is drawn again only when what it shows has changed. */
@@ -58,7 +59,11 @@ export function paged<Item>(key: string, items: Item[], size: number, draw: (ite
   const show = (count: number): void => {
     shownCounts.set(key, count);
     const left = items.length - count;
-    const more = h('button.more', { 'data-key': `more ${key}`, onclick: () => show(count + 5 * size) }, `Show more (${left.toLocaleString()} left)`);
+    const more = h(
+      'button.more',
+      { 'data-key': `more ${key}`, onclick: () => show(count + 5 * size) },
+      `Show more (${left.toLocaleString()} left)`,
+    );
     fill(list, [items.slice(0, count).map(draw), left > 0 && more]);
   };
   show(shownCounts.get(key) ?? size);
@@ -68,7 +73,12 @@ export function paged<Item>(key: string, items: Item[], size: number, draw: (ite
 const shownCounts = new Map<string, number>();
 
 export function section(title: string, count: number | undefined, ...content: Child[]): HTMLElement {
-  return h('section', {}, h('h2', {}, title, count !== undefined && [' ', h('span.count', {}, count.toLocaleString())]), content);
+  return h(
+    'section',
+    {},
+    h('h2', {}, title, count !== undefined && [' ', h('span.count', {}, count.toLocaleString())]),
+    content,
+  );
 }
 
 export function badge(tone: string, text: string): HTMLElement {
@@ -77,12 +87,34 @@ export function badge(tone: string, text: string): HTMLElement {
 
 export function table(head: string[], rows: Child[][]): HTMLElement {
   const line = (cells: Child[]): HTMLElement =>
-    h('tr', {}, cells.map((cell, index) => (index === 0 ? h('th', { scope: 'row' }, cell) : h('td', {}, cell))));
-  return h('table', {}, h('thead', {}, h('tr', {}, head.map((title) => h('th', { scope: 'col' }, title)))), h('tbody', {}, rows.map(line)));
+    h(
+      'tr',
+      {},
+      cells.map((cell, index) => (index === 0 ? h('th', { scope: 'row' }, cell) : h('td', {}, cell))),
+    );
+  return h(
+    'table',
+    {},
+    h(
+      'thead',
+      {},
+      h(
+        'tr',
+        {},
+        head.map((title) => h('th', { scope: 'col' }, title)),
+      ),
+    ),
+    h('tbody', {}, rows.map(line)),
+  );
 }
 
 export function moment(time: string): string {
-  return new Date(time).toLocaleString(undefined, { day: 'numeric', month: 'short', hour: '2-digit', minute: '2-digit' });
+  return new Date(time).toLocaleString(undefined, {
+    day: 'numeric',
+    month: 'short',
+    hour: '2-digit',
+    minute: '2-digit',
+  });
 }
 
 function nodesOf(child: Child): (Node | string)[] {

@@ -15,7 +15,8 @@ export function evidenceOf({ screenshot, evidence, transcript }: Artifacts = {},
 function picture(src: string, route: string): HTMLElement {
   const image = h('img', { src, alt: `The page ${route} when it failed` });
   const zoom = h('button.shot', { title: 'Enlarge', onclick: () => zoom.classList.toggle('large') }, image);
-  image.onerror = () => zoom.replaceWith(h('p.muted', {}, "It did not fit into this file. It is in the state folder's artifacts."));
+  image.onerror = () =>
+    zoom.replaceWith(h('p.muted', {}, "It did not fit into this file. It is in the state folder's artifacts."));
   return zoom;
 }
 
@@ -32,8 +33,15 @@ function textFile(path: string, { files, live }: View, draw: (text: string) => C
 }
 
 function steps(transcript: string): HTMLElement {
-  const all: AgentStep[] = transcript.trim().split('\n').map((line) => JSON.parse(line));
-  return h('ol.steps', {}, all.map(({ kind, text }) => h('li', {}, h('span.muted', {}, kind), h('code', {}, text))));
+  const all: AgentStep[] = transcript
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  return h(
+    'ol.steps',
+    {},
+    all.map(({ kind, text }) => h('li', {}, h('span.muted', {}, kind), h('code', {}, text))),
+  );
 }
 
 function linkTo(path: string): string {

@@ -12,11 +12,29 @@ export function matrixOf({ matrix }: Summary): Child {
     const cell = cells.find((one) => one.browser === browser && one.device === device);
     if (!cell) return 'not swept';
     const { passed, failed, skipped } = cell;
-    return [`${passed} passed, ${failed} failed, ${skipped} skipped`, bar({ good: passed, bad: failed, warn: skipped })];
+    return [
+      `${passed} passed, ${failed} failed, ${skipped} skipped`,
+      bar({ good: passed, bad: failed, warn: skipped }),
+    ];
   };
   const rows = devices.map((device) => [device ?? 'desktop', ...browsers.map((browser) => counts(browser, device))]);
-  const differences = h('p', {}, 'The verdict differs on ', differing.slice(0, 50).join(', '), differing.length > 50 && ' and more');
-  return section('Browsers and devices', undefined, h('div.card', {}, table(['Device', ...browsers.map((name) => name ?? 'Result')], rows), differing.length > 0 && differences));
+  const differences = h(
+    'p',
+    {},
+    'The verdict differs on ',
+    differing.slice(0, 50).join(', '),
+    differing.length > 50 && ' and more',
+  );
+  return section(
+    'Browsers and devices',
+    undefined,
+    h(
+      'div.card',
+      {},
+      table(['Device', ...browsers.map((name) => name ?? 'Result')], rows),
+      differing.length > 0 && differences,
+    ),
+  );
 }
 
 export function incidentsOf({ incidents }: Summary): Child {
@@ -36,7 +54,11 @@ export function timingOf({ timing }: Summary): Child {
   const { minMs, medianMs, meanMs, p95Ms, maxMs, slowest } = timing;
   const figures = Object.entries({ min: minMs, median: medianMs, mean: meanMs, p95: p95Ms, max: maxMs });
   const rows = slowest.slice(0, 5).map(({ route, durationMs }) => [h('code', {}, route), duration(durationMs)]);
-  const list = h('dl.figures', {}, figures.map(([name, time]) => h('div', {}, h('dt', {}, name), h('dd', {}, duration(time)))));
+  const list = h(
+    'dl.figures',
+    {},
+    figures.map(([name, time]) => h('div', {}, h('dt', {}, name), h('dd', {}, duration(time)))),
+  );
   return section('Timing', undefined, h('div.card.timing', {}, list, table(['Slowest routes', 'Time'], rows)));
 }
 
@@ -50,6 +72,11 @@ export function trendOf({ trend, sweep, startedAt, routesPassed, routesFailed, r
     const attributes = { role: 'img', 'aria-label': title, title, style: `height:${(100 * total(point)) / most}%` };
     return h('div', attributes, bar({ bad: point.failed, warn: point.skipped, good: point.passed }));
   };
-  const axis = h('p.axis.muted.small', {}, h('span', {}, moment(points[0]?.startedAt ?? startedAt)), h('span', {}, 'this sweep'));
+  const axis = h(
+    'p.axis.muted.small',
+    {},
+    h('span', {}, moment(points[0]?.startedAt ?? startedAt)),
+    h('span', {}, 'this sweep'),
+  );
   return section('Trend', undefined, h('div.card', {}, h('div.trend', {}, points.map(column)), axis));
 }

@@ -8,7 +8,12 @@ export function findingsOf(summary: Summary, view: View): Child {
   const { findings } = summary;
   if (findings.length === 0) return undefined;
   const card = (finding: Finding): HTMLElement =>
-    disclosure(`finding ${finding.id}`, titleOf(finding, summary), () => bodyOf(finding, view), finding === findings[0] && !finding.known);
+    disclosure(
+      `finding ${finding.id}`,
+      titleOf(finding, summary),
+      () => bodyOf(finding, view),
+      finding === findings[0] && !finding.known,
+    );
   return section('Findings', findings.length, paged('findings', findings, 20, card));
 }
 
@@ -27,7 +32,11 @@ export function coverageOf({ results, pending, changes }: Summary): Child {
   const row = ({ label, why, routes }: (typeof groups)[number]): HTMLElement =>
     disclosure(
       `gap ${label} ${why}`,
-      [badge(label === 'pending' ? 'plain' : 'warn', label), h('span.what', {}, why), h('span.muted.aside', {}, reach(routes))],
+      [
+        badge(label === 'pending' ? 'plain' : 'warn', label),
+        h('span.what', {}, why),
+        h('span.muted.aside', {}, reach(routes)),
+      ],
       () => routeList(`gap ${label} ${why}`, routes),
     );
   return section('Not checked', changes.notChecked.length, paged('gaps', groups, 10, row));
@@ -35,8 +44,18 @@ export function coverageOf({ results, pending, changes }: Summary): Child {
 
 function titleOf({ message, routes, isNew, known }: Finding, { results, comparedWith }: Summary): Child {
   const since = routes.flatMap((route) => results[route]?.failingSince ?? []).sort()[0];
-  const age = isNew ? (comparedWith === 'nothing' ? 'failing' : 'new') : since ? `since ${day(since)}` : 'still failing';
-  return [known ? badge('plain', 'known') : badge(isNew ? 'bad' : 'warn', age), h('span.what', {}, message), h('span.muted.aside', {}, reach(routes))];
+  const age = isNew
+    ? comparedWith === 'nothing'
+      ? 'failing'
+      : 'new'
+    : since
+      ? `since ${day(since)}`
+      : 'still failing';
+  return [
+    known ? badge('plain', 'known') : badge(isNew ? 'bad' : 'warn', age),
+    h('span.what', {}, message),
+    h('span.muted.aside', {}, reach(routes)),
+  ];
 }
 
 function bodyOf({ id, kind, routes, known, steps, command, artifacts }: Finding, view: View): Child {
@@ -50,7 +69,11 @@ function bodyOf({ id, kind, routes, known, steps, command, artifacts }: Finding,
       h('h3', {}, `Routes (${kind} failure)`),
       routeList(`finding ${id}`, routes),
       h('h3', {}, 'To reproduce'),
-      h('ol', {}, steps.map((step) => h('li', {}, step))),
+      h(
+        'ol',
+        {},
+        steps.map((step) => h('li', {}, step)),
+      ),
       h('h3', {}, 'Sweep just these routes'),
       copyable(command),
       !known && [h('h3', {}, 'Mark it as known'), copyable(`claude-runner dismiss ${id} --reason "…"`)],

@@ -11,7 +11,10 @@ import { verdictOf } from './verdict.ts';
 let view: View = JSON.parse(document.getElementById('view')?.textContent ?? '');
 
 /** A part that is drawn again when the fields that it names have changed. */
-function part(draw: (summary: Summary) => Child, ...fields: (keyof Summary)[]): { element: HTMLElement; show(view: View): void } {
+function part(
+  draw: (summary: Summary) => Child,
+  ...fields: (keyof Summary)[]
+): { element: HTMLElement; show(view: View): void } {
   const { element, show } = region(() => view.sweep && draw(view.sweep.summary));
   return { element, show: ({ sweep }) => show(fields.map((field) => sweep?.summary[field])) };
 }
@@ -20,9 +23,16 @@ const routes = routesPart();
 const verdict = region((sweep: View['sweep']) =>
   sweep
     ? verdictOf(sweep, routes.pick)
-    : [h('h1', {}, 'No sweep yet'), h('p.muted', {}, 'Start one with ', h('code', {}, 'claude-runner'), ', and it shows up here.')],
+    : [
+        h('h1', {}, 'No sweep yet'),
+        h('p.muted', {}, 'Start one with ', h('code', {}, 'claude-runner'), ', and it shows up here.'),
+      ],
 );
-const above = [part((summary) => findingsOf(summary, view), 'findings'), part(coverageOf, 'pending', 'routesSkipped'), routes];
+const above = [
+  part((summary) => findingsOf(summary, view), 'findings'),
+  part(coverageOf, 'pending', 'routesSkipped'),
+  routes,
+];
 const below = [part(matrixOf, 'matrix'), part(incidentsOf, 'incidents')];
 const figures = [part(timingOf, 'timing'), part(trendOf, 'trend', 'routesTested', 'routesFailed')];
 

@@ -27,7 +27,12 @@ const TONES = { failed: 'bad', skipped: 'warn', pending: 'plain', passed: 'good'
 export function routesPart(): { element: HTMLElement; show(view: View): void; pick(filter: Filter): void } {
   let view: View | undefined;
   let filter: Filter = 'all';
-  const search = h('input', { type: 'search', placeholder: 'Search routes, sections and errors', 'aria-label': 'Search routes', oninput: draw }) as HTMLInputElement;
+  const search = h('input', {
+    type: 'search',
+    placeholder: 'Search routes, sections and errors',
+    'aria-label': 'Search routes',
+    oninput: draw,
+  }) as HTMLInputElement;
   const buttons = h('div.filters', { role: 'group', 'aria-label': 'Filter routes' });
   const rows = h('div');
   const element = section('Routes', undefined, h('div.tools', {}, search, buttons), rows);
@@ -42,7 +47,11 @@ export function routesPart(): { element: HTMLElement; show(view: View): void; pi
     const found = groups[filter].filter((route) => matches(route, summary.results[route], words));
     const offered = new Set<Filter>(['all', ...STATUSES.filter((status) => groups[status].length > 0), filter]);
     const button = (name: Filter): HTMLElement =>
-      h('button', { 'aria-pressed': `${name === filter}`, 'data-key': `filter ${name}`, onclick: () => choose(name) }, `${FILTERS[name]} ${groups[name].length.toLocaleString()}`);
+      h(
+        'button',
+        { 'aria-pressed': `${name === filter}`, 'data-key': `filter ${name}`, onclick: () => choose(name) },
+        `${FILTERS[name]} ${groups[name].length.toLocaleString()}`,
+      );
     fill(buttons, [...offered].map(button));
     const list = paged(`routes ${filter} ${words}`, found, 50, (route) => rowOf(route, summary, shown));
     fill(rows, found.length > 0 ? list : h('p.empty', { role: 'status' }, 'No route matches.'));
@@ -56,7 +65,10 @@ export function routesPart(): { element: HTMLElement; show(view: View): void; pi
   return {
     element,
     show(next) {
-      const hasChanged = !view || JSON.stringify(next.sweep?.summary.results) !== JSON.stringify(view.sweep?.summary.results) || next.sweep?.summary.totalRoutes !== view.sweep?.summary.totalRoutes;
+      const hasChanged =
+        !view ||
+        JSON.stringify(next.sweep?.summary.results) !== JSON.stringify(view.sweep?.summary.results) ||
+        next.sweep?.summary.totalRoutes !== view.sweep?.summary.totalRoutes;
       view = next;
       if (hasChanged) draw();
     },
@@ -70,14 +82,21 @@ export function routesPart(): { element: HTMLElement; show(view: View): void; pi
 }
 
 function groupsOf({ results, pending, changes }: Summary): Record<Filter, string[]> {
-  const { failed = [], skipped = [], passed = [] } = Object.groupBy(Object.keys(results), (route) => results[route]?.status ?? 'skipped');
+  const {
+    failed = [],
+    skipped = [],
+    passed = [],
+  } = Object.groupBy(Object.keys(results), (route) => results[route]?.status ?? 'skipped');
   const open = pending.flatMap(({ routes }) => routes);
   const all = [...failed, ...skipped, ...passed, ...open];
   return { ...changes, slower: changes.slower.map(({ route }) => route), all, failed, skipped, passed, pending: open };
 }
 
 function matches(route: string, result: RouteResult | undefined, words: string[]): boolean {
-  const text = words.length > 0 ? [route, result?.section, result?.role, result?.reason, result?.errors].join(' ').toLowerCase() : '';
+  const text =
+    words.length > 0
+      ? [route, result?.section, result?.role, result?.reason, result?.errors].join(' ').toLowerCase()
+      : '';
   return words.every((word) => text.includes(word));
 }
 
@@ -87,13 +106,25 @@ function rowOf(route: string, summary: Summary, view: View): HTMLElement {
   const marks = [result?.flaky && 'flaky', result?.known && 'known', result?.reason].flatMap((mark) => mark || []);
   const title = [
     badge(TONES[status], status),
-    h('span.what', {}, h('code', {}, route), marks.map((mark) => [' ', badge('plain', mark)])),
+    h(
+      'span.what',
+      {},
+      h('code', {}, route),
+      marks.map((mark) => [' ', badge('plain', mark)]),
+    ),
     result && h('span.muted.aside', {}, `${result.section} · ${checksOf(result)} · ${duration(result.durationMs)}`),
   ];
   const url = summary.appUrl + route;
   return disclosure(`route ${route}`, title, () => [
-    h('p', {}, /^https?:/.test(url) && h('a', { href: url, target: '_blank', rel: 'noreferrer' }, url), result?.failingSince && ` has been failing since ${day(result.failingSince)}.`),
-    result ? (result.runs ?? [result]).map((run) => runOf(run, route, view)) : h('p', {}, summary.pending.find(({ routes }) => routes.includes(route))?.why),
+    h(
+      'p',
+      {},
+      /^https?:/.test(url) && h('a', { href: url, target: '_blank', rel: 'noreferrer' }, url),
+      result?.failingSince && ` has been failing since ${day(result.failingSince)}.`,
+    ),
+    result
+      ? (result.runs ?? [result]).map((run) => runOf(run, route, view))
+      : h('p', {}, summary.pending.find(({ routes }) => routes.includes(route))?.why),
   ]);
 }
 
@@ -106,10 +137,20 @@ function runOf(run: RouteResult | RunResult, route: string, view: View): HTMLEle
     checksOf(run),
     httpStatus && `HTTP ${httpStatus}`,
     plural(attempts, 'attempt'),
-    usage && `$${usage.costUsd.toFixed(3)}, ${plural(usage.inputTokens + usage.outputTokens, 'token')}, ${plural(usage.turns, 'turn')}`,
+    usage &&
+      `$${usage.costUsd.toFixed(3)}, ${plural(usage.inputTokens + usage.outputTokens, 'token')}, ${plural(usage.turns, 'turn')}`,
   ];
-  const messages: Child = [...errors, ...(firstError ? [`At first: ${firstError}`] : [])].map((text) => h(`p.notice.${status === 'failed' ? 'bad' : 'warn'}`, {}, text));
-  return h('div.run', {}, h('p.muted', {}, facts.filter(Boolean).join(' · ')), messages, note && h('p', {}, note), evidenceOf(run.artifacts, route, view));
+  const messages: Child = [...errors, ...(firstError ? [`At first: ${firstError}`] : [])].map((text) =>
+    h(`p.notice.${status === 'failed' ? 'bad' : 'warn'}`, {}, text),
+  );
+  return h(
+    'div.run',
+    {},
+    h('p.muted', {}, facts.filter(Boolean).join(' · ')),
+    messages,
+    note && h('p', {}, note),
+    evidenceOf(run.artifacts, route, view),
+  );
 }
 
 function checksOf({ passCount, failCount }: Pick<RouteResult, 'passCount' | 'failCount'>): string {

@@ -15,7 +15,10 @@ const TILES: [Filter, string][] = [
 ];
 
 /** The top of the page: the answer to "what do I need to look at?". */
-export function verdictOf({ summary, headline, tone }: NonNullable<View['sweep']>, pick: (filter: Filter) => void): Child {
+export function verdictOf(
+  { summary, headline, tone }: NonNullable<View['sweep']>,
+  pick: (filter: Filter) => void,
+): Child {
   const { appName, appUrl, state, detail, driver, commit, usage, changes, comparedWith } = summary;
   const facts = [
     moment(summary.startedAt),
@@ -31,13 +34,28 @@ export function verdictOf({ summary, headline, tone }: NonNullable<View['sweep']
     const attributes = { 'data-key': `tile ${filter}`, onclick: () => pick(filter) };
     return h(`button.tile.${count > 0 ? tone : 'none'}`, attributes, h('b', {}, count.toLocaleString()), ' ', name);
   };
-  const against = { nothing: 'This is the first sweep, so there is nothing to compare with.', history: "Compared with each route's last result.", baseline: 'Compared with the baseline.' };
+  const against = {
+    nothing: 'This is the first sweep, so there is nothing to compare with.',
+    history: "Compared with each route's last result.",
+    baseline: 'Compared with the baseline.',
+  };
   return [
-    h('p.app', {}, h('b', {}, appName), h('span.muted', {}, appUrl), badge(STATE_TONES[state] ?? 'warn', state === 'bailed' ? 'stopped' : state)),
+    h(
+      'p.app',
+      {},
+      h('b', {}, appName),
+      h('span.muted', {}, appUrl),
+      badge(STATE_TONES[state] ?? 'warn', state === 'bailed' ? 'stopped' : state),
+    ),
     h(`h1.${tone}`, {}, headline),
     h('p.muted', {}, facts.filter(Boolean).join(' · ')),
     detail && h(`p.notice.${state === 'halted' ? 'bad' : 'warn'}`, {}, detail),
-    bar({ good: summary.routesPassed, bad: summary.routesFailed, warn: summary.routesSkipped, none: summary.routesPending }),
+    bar({
+      good: summary.routesPassed,
+      bad: summary.routesFailed,
+      warn: summary.routesSkipped,
+      none: summary.routesPending,
+    }),
     h('div.tiles', {}, TILES.map(tile)),
     h('p.muted.small', {}, against[comparedWith]),
   ];
@@ -46,5 +64,9 @@ export function verdictOf({ summary, headline, tone }: NonNullable<View['sweep']
 /** Shares side by side. The same figures always stand beside it in words. */
 export function bar(shares: Record<string, number>): HTMLElement {
   const parts = Object.entries(shares).filter(([, share]) => share > 0);
-  return h('div.bar', { 'aria-hidden': 'true' }, parts.map(([tone, share]) => h(`i.${tone}`, { style: `flex-grow:${share}` })));
+  return h(
+    'div.bar',
+    { 'aria-hidden': 'true' },
+    parts.map(([tone, share]) => h(`i.${tone}`, { style: `flex-grow:${share}` })),
+  );
 }
