@@ -1,6 +1,6 @@
 import { placeName } from './statistics.ts';
 import type { Finding, IncidentRecord, Summary } from './summary-types.ts';
-import { clockTime, cut, day, duration, oneLine, plural } from './wording.ts';
+import { clockTime, cut, day, duration, oneLine, plural, some } from './wording.ts';
 
 export type Tone = 'bad' | 'warn' | 'good' | 'plain';
 
@@ -117,9 +117,4 @@ function describeTiming(
 ): string {
   const figures = Object.entries({ min: minMs, median: medianMs, mean: meanMs, p95: p95Ms, max: maxMs });
   return `${duration(total)}; a route: ${figures.map(([name, ms]) => `${name} ${duration(ms)}`).join(', ')} (${slowest[0]?.route})`;
-}
-
-function some(routes: string[]): string {
-  const named = routes.slice(0, 3).map((route) => cut(route, 80));
-  return routes.length > 3 ? `${named.join(', ')} and ${routes.length - 3} more` : named.join(', ');
 }

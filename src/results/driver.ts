@@ -5,6 +5,8 @@ import type { AgentStep, Artifacts, IncidentCause, Job, SkipReason, Usage } from
 export interface Driver extends AsyncDisposable {
   /** Cheap: the browser is reached on the first attempt. */
   open(seat: Seat): Session;
+  /** Whether the panel has an option for the job's route; undefined until its role has seen them all. */
+  hasChecksFor(job: Job): boolean | undefined;
   /** Lets go of the browser, so that the next attempt gets a new one. */
   reset(): Promise<void>;
 }

@@ -42,3 +42,9 @@ export function printable(text: string): string {
 export function oneLine(text: string): string {
   return printable(text).replace(/\s+/g, ' ').trim();
 }
+
+/** The first few of a list, and how many more there are. */
+export function some(routes: string[], most = 3): string {
+  const named = routes.slice(0, most).map((route) => cut(route, 80));
+  return routes.length > most ? `${named.join(', ')} and ${routes.length - most} more` : named.join(', ');
+}

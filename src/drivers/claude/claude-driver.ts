@@ -5,12 +5,12 @@ import type { Config } from '../../config/resolve.ts';
 import { redactorFor } from '../../config/secrets.ts';
 import { SetupError } from '../../config/setup-error.ts';
 import type { Attempt, Driver, Observation, Outcome, Seat, Session, SignIn } from '../../results/driver.ts';
+import type { Job } from '../../results/events.ts';
 import type { ArtifactStore } from '../../state/artifacts.ts';
 import { readGuidance } from '../../state/control.ts';
 import { replaceFile } from '../../state/folder.ts';
+import { KnownOptions } from '../page-script/known-options.ts';
 import { pageScript } from '../page-script/page-script.ts';
-import { optionNames } from '../page-script/pick-option.ts';
-import { KnownOptions } from './known-options.ts';
 import { pickerUrls, systemPrompt, taskPrompt } from './prompts.ts';
 import { type Spawner, spawnClaude } from './spawn-claude.ts';
 import { Transcript } from './transcript.ts';
@@ -18,6 +18,8 @@ import { readClaim, weigh } from './weigh.ts';
 import { Witness } from './witness.ts';
 
 const PANEL_WAIT = 5000;
+/** Claude in Chrome cuts longer ones. */
+const LONGEST_LIST = 100;
 const SET_PICKER = 'Set auth.pickerPath, and auth.signOutPath if the picker shows only when signed out.';
 
 /** Spawns claude once for each attempt. It works in the user's one Chrome, which all roles share. */
@@ -43,6 +45,10 @@ export class ClaudeDriver implements Driver {
     };
   }
 
+  hasChecksFor({ role, route }: Job): boolean | undefined {
+    return this.#optionsOfRole.get(role)?.has(route);
+  }
+
   async reset(): Promise<void> {
     this.#signedInAs = undefined;
   }
@@ -58,8 +64,11 @@ export class ClaudeDriver implements Driver {
 
   async #audit(seat: Seat, attempt: Attempt, signal: AbortSignal): Promise<Observation> {
     const { config } = this.spawner;
-    const options = this.#optionsOfRole.getOrInsertComputed(seat.role, () => new KnownOptions());
-    if (options.lacks(optionNames(config.appUrl, attempt.route.path))) {
+    const options = this.#optionsOfRole.getOrInsertComputed(
+      seat.role,
+      () => new KnownOptions(config.appUrl, LONGEST_LIST),
+    );
+    if (options.has(attempt.route.path) === false) {
       return { outcome: { kind: 'unaudited', reason: 'no-checks', detail: 'The panel has no option for this route.' } };
     }
 

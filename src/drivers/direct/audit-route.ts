@@ -4,6 +4,7 @@ import type { Attempt, Outcome } from '../../results/driver.ts';
 import { duration } from '../../results/wording.ts';
 import { type Answer, parseAnswer } from '../page-script/answer.ts';
 import { judgeAnswer } from '../page-script/judge.ts';
+import type { KnownOptions } from '../page-script/known-options.ts';
 import { pageScript } from '../page-script/page-script.ts';
 import { blankSource, checkAccessibility, pageVerdict } from './page-checks.ts';
 import type { Tab, Visit } from './tab.ts';
@@ -14,6 +15,15 @@ export interface Audit {
   answer?: Answer;
 }
 
+interface Errand {
+  tab: Tab;
+  visit: Visit;
+  attempt: Attempt;
+  config: Config;
+  options: KnownOptions;
+  signal: AbortSignal;
+}
+
 const PANEL_WAIT = 5000;
 const MOST_DOCUMENTS = 10;
 const DOCUMENT_WENT_AWAY =
@@ -21,13 +31,8 @@ const DOCUMENT_WENT_AWAY =
 const NO_ANSWER = { passCount: 0, failCount: 0, httpStatus: 0, carried: false, errors: [], option: '', echo: false };
 
 /** Opens the route in the tab, runs the page script and the page checks, and judges what they say. */
-export async function auditRoute(
-  tab: Tab,
-  visit: Visit,
-  attempt: Attempt,
-  config: Config,
-  signal: AbortSignal,
-): Promise<Audit> {
+export async function auditRoute(errand: Errand): Promise<Audit> {
+  const { tab, visit, attempt, config, signal } = errand;
   const { page } = tab;
   const { route, url } = attempt;
   try {
@@ -39,7 +44,7 @@ export async function auditRoute(
     return { outcome: unopened(messageOf(error), visit, attempt, config) };
   }
 
-  const answer = await askPage(tab, visit, attempt, config, signal);
+  const answer = await askPage(errand);
   const isThere = !['signed-out', 'elsewhere', 'navigated'].includes(answer.state);
   const checksPage = hasPageChecks(config);
   if (checksPage && isThere) {
@@ -53,9 +58,13 @@ export async function auditRoute(
 }
 
 /** Runs the script until it has a last word, following the page through new documents. */
-async function askPage(tab: Tab, visit: Visit, attempt: Attempt, config: Config, signal: AbortSignal): Promise<Answer> {
+async function askPage({ tab, visit, attempt, config, options, signal }: Errand): Promise<Answer> {
   const { page } = tab;
-  const script = pageScript(config, attempt, { settle: 0, panelWait: config.extensionDir ? PANEL_WAIT : 0 });
+  const script = pageScript(config, attempt, {
+    settle: 0,
+    panelWait: config.extensionDir ? PANEL_WAIT : 0,
+    list: options.wanted,
+  });
   const expression = `${script}.then(async (answer) => ({ answer, isBlank: / (done|no-)/.test(answer.line) && await ${blankSource(config)} }))`;
 
   await tab.settle(visit, config.settle, signal);
@@ -64,6 +73,7 @@ async function askPage(tab: Tab, visit: Visit, attempt: Attempt, config: Config,
       const { answer: value, isBlank } = await page.evaluate<{ answer: unknown; isBlank: boolean }>(expression);
       const answer = parseAnswer(value, attempt.token) ?? { ...NO_ANSWER, state: 'unreadable', at: page.url() };
       if (isBlank) visit.faults.add({ check: 'blankPage', message: 'Blank page: it shows no text, image or control' });
+      options.add(answer.options);
       if (answer.state !== 'running') return answer;
     } catch (error) {
       if (tab.isGone || !DOCUMENT_WENT_AWAY.test(messageOf(error))) throw error;

@@ -10,7 +10,14 @@ import { DirectSession, type Shared } from './direct-session.ts';
 
 /** Drives a Chrome of the runner's own, with no model. */
 export function directDriver(config: Config, artifacts: ArtifactStore): Driver {
-  const shared: Shared = { config, artifacts, signedIn: new Set(), inFlight: new Set(), keepsApart: false };
+  const shared: Shared = {
+    config,
+    artifacts,
+    signedIn: new Set(),
+    inFlight: new Set(),
+    options: new Map(),
+    keepsApart: false,
+  };
   const chromes = new Map<string | undefined, OwnChrome>();
   // A lane is given out again when its session ends, so that contexts do not pile up.
   const lanes = new Set<number>();
@@ -26,6 +33,7 @@ export function directDriver(config: Config, artifacts: ArtifactStore): Driver {
       lanes.add(lane);
       return new DirectSession(shared, chrome, seat, lane, () => lanes.delete(lane));
     },
+    hasChecksFor: ({ role, route }) => shared.options.get(role)?.has(route),
     reset: () => each((chrome) => chrome.reset()),
     [Symbol.asyncDispose]: () => each((chrome) => chrome[Symbol.asyncDispose]()),
   };

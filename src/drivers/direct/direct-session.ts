@@ -1,6 +1,7 @@
 import type { OwnChrome } from '../../browser/own-chrome.ts';
 import { accountOf } from '../../config/accounts.ts';
 import type { Config } from '../../config/resolve.ts';
+import { MAX_ROUTES } from '../../config/routes.ts';
 import { redactorFor } from '../../config/secrets.ts';
 import { messageOf, SetupError } from '../../config/setup-error.ts';
 import type { Attempt, Observation, Outcome, Seat, Session, SignIn } from '../../results/driver.ts';
@@ -8,6 +9,7 @@ import type { Artifacts } from '../../results/events.ts';
 import { printable } from '../../results/wording.ts';
 import type { ArtifactStore } from '../../state/artifacts.ts';
 import { abortable, within } from '../../system/waiting.ts';
+import { KnownOptions } from '../page-script/known-options.ts';
 import { type Audit, auditRoute } from './audit-route.ts';
 import { Tab, type Visit } from './tab.ts';
 
@@ -16,6 +18,8 @@ export interface Shared {
   config: Config;
   artifacts: ArtifactStore;
   signedIn: Set<string>;
+  /** By role. */
+  options: Map<string, KnownOptions>;
   /** The attempts in flight, and whether each has had a neighbour. */
   inFlight: Set<{ hasOverlapped: boolean }>;
   /**
@@ -110,6 +114,10 @@ export class DirectSession implements Session {
 
   async #auditUnlessHung(tab: Tab, visit: Visit, attempt: Attempt, interrupt: AbortSignal): Promise<Audit> {
     const { config } = this.shared;
+    const options = this.shared.options.getOrInsertComputed(
+      this.seat.role,
+      () => new KnownOptions(config.appUrl, MAX_ROUTES),
+    );
     const over = new AbortController();
     const signal = AbortSignal.any([interrupt, over.signal]);
     const hung = tab
@@ -119,7 +127,7 @@ export class DirectSession implements Session {
       outcome: { kind: 'unaudited', reason: 'timeout', detail: 'The page never gave a last answer.' },
     };
     try {
-      const work = Promise.race([auditRoute(tab, visit, attempt, config, signal), hung]);
+      const work = Promise.race([auditRoute({ tab, visit, attempt, config, options, signal }), hung]);
       return (await within(2 * config.navigationTimeout + config.deadline + 60_000, work)) ?? overdue;
     } finally {
       over.abort();

@@ -1,0 +1,36 @@
+import { loadConfig } from '../../config/load.ts';
+import type { Overrides } from '../../config/resolve.ts';
+import { redactorFor } from '../../config/secrets.ts';
+import { examine } from '../../doctor/examine.ts';
+import { paintFor } from '../../report/colors.ts';
+import { plural, printable } from '../../results/wording.ts';
+import { EXIT } from '../exit.ts';
+import { interruptSignal } from '../interrupt.ts';
+import type { ConfigFlag } from '../whereabouts.ts';
+
+const INDENT = 18;
+
+export async function doctor({
+  config: path,
+  url,
+  driver,
+}: ConfigFlag & Pick<Overrides, 'driver'> & { url?: string }): Promise<number> {
+  const config = await loadConfig(path, { appUrl: url, driver });
+  const redact = redactorFor(config);
+  const paint = paintFor(process.stdout);
+  const marks = { fine: paint.good('✓'), risk: paint.warn('!'), fault: paint.bad('✗') };
+  const counts = { fine: 0, risk: 0, fault: 0 };
+
+  for await (const { verdict, topic, text } of examine(config, interruptSignal())) {
+    counts[verdict]++;
+    const words = printable(redact(`${topic.padEnd(INDENT - 3)} ${text}`));
+    console.log(`${marks[verdict]} ${words.replaceAll('\n', `\n${' '.repeat(INDENT)}`)}`);
+  }
+  const risks = counts.risk > 0 ? `, with ${plural(counts.risk, 'risk')} marked !` : '.';
+  const isReady = counts.fault === 0;
+  const answer = isReady
+    ? `Safe to leave${risks} Next: claude-runner`
+    : `Not ready: mend ${plural(counts.fault, 'fault')} marked ✗.`;
+  console.log(`\n${paint.bold(paint[isReady ? 'good' : 'bad'](answer))}`);
+  return isReady ? EXIT.ok : EXIT.failed;
+}

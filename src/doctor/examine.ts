@@ -1,0 +1,125 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { z } from 'zod';
+import { findBrowser } from '../browser/find-browser.ts';
+import { type Config, usesUsersChrome } from '../config/resolve.ts';
+import { messageOf } from '../config/setup-error.ts';
+import { claudeEnv } from '../drivers/claude/invocation.ts';
+import { channelsOf } from '../notify/notifier.ts';
+import { borrowApp } from '../recovery/borrow-app.ts';
+import { plural } from '../results/wording.ts';
+import { readKnown } from '../state/known.ts';
+import { lockHolder } from '../state/lock.ts';
+import { checkDriver } from '../sweep/drivers.ts';
+import { planJobs } from '../wrapper/plan.ts';
+import { asFault, type Check, fault, fine, risk } from './check.ts';
+import { machineChecks } from './machine.ts';
+import { rehearse } from './rehearsal.ts';
+
+const MAIL_PATIENCE = 30_000;
+const authStatus = z.object({ loggedIn: z.boolean(), authMethod: z.string().default('') });
+
+/** Is it safe to leave? Each check is given as soon as it is done. */
+export async function* examine(config: Config, signal: AbortSignal): AsyncGenerator<Check> {
+  yield await checkConfig(config).catch(asFault('Config'));
+  yield* config.warnings.map((text) => risk('Config', text));
+
+  const tools = await checkTools(config).catch((error) => [asFault('Driver')(error)]);
+  yield* tools;
+
+  const app = await borrowApp(config, signal).catch(asFault('App'));
+  if ('verdict' in app) yield app;
+  else {
+    await using _app = app;
+    yield fine('App', `${config.appUrl} answers.`);
+    yield checkDevServer(config, app.wasStarted);
+    const holder = lockHolder(config.stateDir);
+    if (holder)
+      yield risk('Rehearsal', `None was held: ${holder.toLowerCase()} is sweeping. See claude-runner status.`);
+    else if (tools.every(({ verdict }) => verdict !== 'fault')) yield* rehearse(config, signal);
+  }
+
+  yield* await checkNotifications(config, signal);
+  yield* machineChecks(config);
+}
+
+async function checkConfig(config: Config): Promise<Check> {
+  readKnown(config.configDir);
+  const sections = plural(Object.keys(config.routes).length, 'section');
+  return fine(
+    'Config',
+    `${plural(planJobs(config).length, 'route')} in ${sections}, with the ${config.driver} driver.`,
+  );
+}
+
+async function checkTools(config: Config): Promise<Check[]> {
+  const { driver, browsers, chrome } = config;
+  await checkDriver(config);
+  const needsBrowser = driver === 'direct' || (usesUsersChrome(config) && chrome.restart);
+  const wanted = needsBrowser ? (browsers.length > 0 ? browsers : [chrome.executable]) : [];
+  const found = wanted.map((name) => findBrowser(name).then((path) => fine('Chrome', path), asFault('Chrome')));
+  return Promise.all([...found, ...(driver === 'claude' ? [checkLogin(config)] : [])]);
+}
+
+async function checkLogin(config: Config): Promise<Check> {
+  const { execa } = await import('execa');
+  const { command } = config.claude;
+  const options = {
+    env: claudeEnv(config),
+    extendEnv: false,
+    reject: false,
+    stdin: 'ignore',
+    timeout: 20_000,
+  } as const;
+  const { stdout } = await execa(command, ['auth', 'status'], options);
+  const status = await Promise.try(() => authStatus.parse(JSON.parse(stdout))).catch(() => undefined);
+  const remedy = 'Run claude, and /login with a Claude subscription.';
+  if (!status) return risk('claude', `${command} auth status gave no answer that can be read. Run claude update.`);
+  if (!status.loggedIn) return fault('claude', `It is logged out. ${remedy}`);
+  if (usesUsersChrome(config) && /key|third.?party/i.test(status.authMethod)) {
+    return fault('claude', `It signs in with ${status.authMethod}, under which Claude in Chrome is off. ${remedy}`);
+  }
+  return fine('claude', `Logged in (${status.authMethod}).`);
+}
+
+function checkDevServer({ devServer }: Config, wasStarted: boolean): Check {
+  const topic = 'Dev server';
+  if (!devServer)
+    return risk(topic, 'If the app goes down, the runner can only wait for it. Set devServer to have it restarted.');
+  const { command, cwd, env } = devServer;
+  if (wasStarted) return fine(topic, `${command} started it.`);
+  if (!existsSync(cwd)) return fault(topic, `Its folder ${cwd} does not exist. Check devServer.cwd.`);
+
+  const program = /^(?:\w+=\S* +)*([\w./-]+)(?: |$)/.exec(command)?.[1] ?? 'cd';
+  const PATH = env.PATH ?? process.env.PATH;
+  const isThere =
+    /^(cd|exec|export|source|set|\.)$/.test(program) ||
+    Bun.which(program, { PATH }) ||
+    existsSync(resolve(cwd, program));
+  if (!isThere) return fault(topic, `There is no command ${program}. Check devServer.command.`);
+  const remedy = 'End your own server, and the runner starts one that it can restart either way.';
+  return risk(
+    topic,
+    `${command} was not tried, as the app is up. A server of yours is replaced if it exits, not if it hangs. ${remedy}`,
+  );
+}
+
+function checkNotifications(config: Config, signal: AbortSignal): Promise<Check[]> {
+  const channels = channelsOf(config);
+  const topic = 'Notifications';
+  const lines = ['claude-runner doctor sent this. The milestones of a sweep will come the same way.'];
+  const message = {
+    headline: `${config.appName}: a test of claude-runner's notifications`,
+    tone: 'good' as const,
+    sections: [{ title: config.appUrl, tone: 'plain' as const, lines }],
+    data: { milestone: 'test' },
+  };
+  const sent = channels.map(({ name, send }) =>
+    send(message, AbortSignal.any([signal, AbortSignal.timeout(MAIL_PATIENCE)])).then(
+      () => fine(topic, `${name}: a test message went out.`),
+      (error) => fault(topic, `${name} failed. ${messageOf(error)}`),
+    ),
+  );
+  const none = risk(topic, 'Nobody is told if the sweep halts. Set notifications.to and smtp, or webhookUrl.');
+  return Promise.all(sent.length > 0 ? sent : [none]);
+}

@@ -1,0 +1,106 @@
+import { cpSync, existsSync, mkdtempDisposableSync } from 'node:fs';
+import { availableParallelism, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Config } from '../config/resolve.ts';
+import type { Driver } from '../results/driver.ts';
+import type { Job, JobResult } from '../results/events.ts';
+import { median } from '../results/statistics.ts';
+import type { Sweep } from '../results/sweep.ts';
+import { duration, plural, some } from '../results/wording.ts';
+import { openDriver } from '../sweep/drivers.ts';
+import { runConfig } from '../sweep/run-sweep.ts';
+import { SETUP_REMEDIES } from '../wrapper/decide-next.ts';
+import { planJobs, workerCount } from '../wrapper/plan.ts';
+import { nextTime } from '../wrapper/watch.ts';
+import { type Check, fault, fine, risk } from './check.ts';
+
+const MOST_ROUTES = 3;
+/** Each further try costs quota, and the person is waiting. */
+const IMPATIENT = { maxAuthRetries: 1, retries: 0, delayBetweenRoutes: 0, until: undefined };
+
+/** Sweeps a real route as each role, in a state folder of its own. */
+export async function* rehearse(config: Config, signal: AbortSignal): AsyncGenerator<Check> {
+  const jobs = planJobs(config);
+  const results: JobResult[] = [];
+  const unchecked = new Set<string>();
+
+  for (const [role, own] of Map.groupBy(jobs, (job) => job.role)) {
+    let check: Check | undefined;
+    let left = own;
+    for (let tries = 0; tries < MOST_ROUTES && left[0] && check?.verdict !== 'fine'; tries++) {
+      // A route that is skipped for reasons of its own says nothing about the role, so the next one gets a turn.
+      const [job, ...rest] = left as [Job, ...Job[]];
+      const { sweep, driver } = await sweepAside(config, job, signal);
+      signal.throwIfAborted();
+      const [result] = sweep.results.values();
+      check = judge(role ? `As ${role}` : 'Rehearsal', job, result, sweep);
+      if (result && result.status !== 'skipped') results.push(result);
+      for (const other of own) if (driver?.hasChecksFor(other) === false) unchecked.add(other.route);
+      left = result ? rest.filter(({ route }) => route !== job.route && !unchecked.has(route)) : [];
+    }
+    if (check) yield check;
+  }
+
+  if (unchecked.size > 0) {
+    const effect = config.driver === 'claude' ? 'They will be skipped' : 'Only the page checks will see them';
+    yield risk(
+      'Coverage',
+      `The extension has no checks for ${some([...unchecked], 10)}. ${effect}; add them to its ROUTES.`,
+    );
+  }
+  if (results.length > 0)
+    yield estimate(
+      config,
+      jobs.filter(({ route }) => config.driver === 'direct' || !unchecked.has(route)).length,
+      results,
+    );
+}
+
+async function sweepAside(
+  config: Config,
+  { section, route }: Job,
+  signal: AbortSignal,
+): Promise<{ sweep: Sweep; driver?: Driver }> {
+  using scratch = mkdtempDisposableSync(join(tmpdir(), 'claude-runner-doctor-'));
+  const logins = join(config.stateDir, 'logins');
+  if (existsSync(logins)) cpSync(logins, join(scratch.path, 'logins'), { recursive: true });
+  const aside: Config = {
+    ...config,
+    ...IMPATIENT,
+    stateDir: scratch.path,
+    routes: { [section]: config.routes[section]?.filter(({ path }) => path === route) ?? [] },
+    notifications: { ...config.notifications, enabled: false },
+    budget: { maxWait: 0 },
+    devServer: undefined,
+    reporters: [],
+  };
+  let driver: Driver | undefined;
+  const { sweep } = await runConfig(aside, { signal, openDriver: (...parts) => (driver = openDriver(...parts)) });
+  return { sweep, driver };
+}
+
+function judge(topic: string, { route }: Job, result: JobResult | undefined, { detail }: Sweep): Check {
+  if (!result) return fault(topic, `${route} could not be swept. ${detail}`);
+  const { status, passCount, failCount, errors, reason } = result;
+  if (reason)
+    return fault(topic, `${route} was skipped (${reason}). ${errors[0]} ${SETUP_REMEDIES[reason] ?? ''}`.trim());
+  const outcome = status === 'passed' ? 'all passed' : `${failCount} failed, which a sweep will report: ${errors[0]}`;
+  return fine(topic, `${route} ran ${plural(passCount + failCount, 'check')}; ${outcome}.`);
+}
+
+function estimate(config: Config, count: number, results: JobResult[]): Check {
+  const { until, budget, delayBetweenRoutes, driver } = config;
+  const atOnce = Math.min(workerCount(config, count), availableParallelism());
+  const time = ((median(results.map(({ durationMs }) => durationMs)) + delayBetweenRoutes) * count) / atOnce;
+  const cost = median(results.map(({ usage }) => usage?.costUsd ?? 0)) * count;
+  // Under the direct driver, the rehearsed route also paid for the browser's start.
+  const text =
+    driver === 'direct'
+      ? `Up to about ${duration(time)}, at no cost.`
+      : `About ${duration(time)} and $${cost.toFixed(2)} at API prices, for ${plural(count, 'route')}.`;
+  if (until && Date.now() + time > nextTime(until, new Date()))
+    return risk('Estimate', `${text} That is past until (${until}), where it will halt.`);
+  if (cost > (budget.maxCostUsd ?? cost))
+    return risk('Estimate', `${text} That is past budget.maxCostUsd, where it will halt.`);
+  return fine('Estimate', text);
+}
