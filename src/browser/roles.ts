@@ -1,4 +1,4 @@
-import { type Account, accountOf } from '../config/accounts.ts';
+import { type Account, accountOf, sectionsOf } from '../config/accounts.ts';
 import type { Config } from '../config/resolve.ts';
 import { SetupError } from '../config/setup-error.ts';
 import type { SignIn } from '../results/driver.ts';
@@ -19,7 +19,7 @@ const turnedDown = new Map<string, SignIn>();
 
 /** Throws a `SetupError` for an account that could never sign in. */
 export function checkAccounts(config: Config): void {
-  for (const section of Object.keys(config.routes)) {
+  for (const section of sectionsOf(config)) {
     const { login, storageState } = accountOf(config, section);
     if (storageState) readSession(storageState, section);
     const empty = login && (['username', 'password'] as const).find((field) => !login[field]);

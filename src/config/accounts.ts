@@ -29,6 +29,11 @@ export function accountOf(config: Config, section: string): Account {
   return { role: [login?.username, card, session].filter(Boolean).join(', '), card, login, storageState };
 }
 
+/** The sections of `routes`, and those that only `auth` names so far. */
+export function sectionsOf({ routes, auth }: Config): string[] {
+  return [...new Set([routes, auth.logins, auth.accountMap, auth.storageState].flatMap(Object.keys))];
+}
+
 export function savedLoginFile(config: Config, section: string): string {
   return join(config.stateDir, 'logins', `${encodeURIComponent(section)}.json`);
 }

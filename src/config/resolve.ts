@@ -41,7 +41,11 @@ interface Resolved {
 export type Config = Omit<ParsedConfig, keyof Resolved> & Resolved;
 
 /** What command-line flags can change. */
-export type Overrides = Partial<Pick<SweepConfig, 'appUrl' | 'driver' | 'until' | 'workers'>> & { headed?: boolean };
+export type Overrides = Partial<Pick<SweepConfig, 'appUrl' | 'driver' | 'until' | 'workers'>> & {
+  headed?: boolean;
+  /** For the commands that come before there are any routes. */
+  mayLackRoutes?: boolean;
+};
 
 const LONGEST_DEADLINE = 24 * 3_600_000;
 
@@ -49,8 +53,8 @@ export function resolveConfig(
   input: unknown,
   { configFile, overrides = {} }: { configFile?: string; overrides?: Overrides } = {},
 ): Config {
-  const written = parse(input);
-  const { headed, ...flags } = overrides;
+  const { headed, mayLackRoutes, ...flags } = overrides;
+  const written = parse(mayLackRoutes ? { routes: {}, ...Object(input) } : input);
   const given = Object.entries(flags).filter(([, value]) => value !== undefined);
   const parsed = given.length > 0 ? parse({ ...written, ...Object.fromEntries(given) }) : written;
 
@@ -63,6 +67,9 @@ export function resolveConfig(
   const writtenUrl = parseAppUrl(written.appUrl);
   const direct = parsed.driver === 'direct';
   const { chrome, claude, auditPanel } = parsed;
+  if (!mayLackRoutes && Object.values(parsed.routes).every((routes) => routes.length === 0)) {
+    throw new SetupError("routes is empty. List some, such as routes: { main: ['/'] }, or run claude-runner discover.");
+  }
   if (auditPanel.readResult) readResultSource(auditPanel.readResult);
 
   return {

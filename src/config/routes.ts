@@ -53,7 +53,6 @@ export function parseRoute(appUrl: string, typed: string, place: string): string
 
 export function parseRoutes(appUrl: string, sections: ParsedConfig['routes']): Record<string, Route[]> {
   const total = Object.values(sections).reduce((sum, routes) => sum + routes.length, 0);
-  if (total === 0) throw new SetupError("routes is empty. List some, such as routes: { main: ['/', '/orders'] }");
   if (total > MAX_ROUTES) {
     throw new SetupError(`routes has ${total} entries; a sweep takes 100,000 at most. Split the config.`);
   }

@@ -53,10 +53,11 @@ export async function probe(config: Config, signal: AbortSignal): Promise<Diagno
 }
 
 /** Asks as a browser would. Redirects are not followed: they could lead off the app, with its headers. */
-export function fetchFromApp({ headers, chrome }: Config, url: string, signal: AbortSignal): Promise<Response> {
+export function fetchFromApp({ headers, chrome }: Config, url: string, signal: AbortSignal, asking: Record<string, string> = { accept: 'text/html,*/*;q=0.8' }): Promise<Response> {
   const given = Object.entries(headers).filter((entry): entry is [string, string] => Boolean(entry[1]));
   return fetch(url, {
-    headers: { accept: 'text/html,*/*;q=0.8', ...Object.fromEntries(given) },
+    headers: { ...asking, ...Object.fromEntries(given) },
+    decompress: false,
     redirect: 'manual',
     keepalive: false,
     tls: { rejectUnauthorized: !chrome.ignoreCertErrors },

@@ -70,7 +70,7 @@ export function trendOf({ trend, sweep, startedAt, routesPassed, routesFailed, r
   const column = (point: TrendPoint): HTMLElement => {
     const title = `${moment(point.startedAt)}: ${point.passed} passed, ${point.failed} failed, ${point.skipped} skipped`;
     const attributes = { role: 'img', 'aria-label': title, title, style: `height:${(100 * total(point)) / most}%` };
-    return h('div', attributes, bar({ bad: point.failed, warn: point.skipped, good: point.passed }));
+    return h('div.sweep', attributes, bar({ bad: point.failed, warn: point.skipped, good: point.passed }));
   };
   const axis = h(
     'p.axis.muted.small',

@@ -1,0 +1,84 @@
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, relative, resolve } from 'node:path';
+import { CONFIG_FILE } from '../../config/load.ts';
+import { resolveConfig } from '../../config/resolve.ts';
+import { parseAppUrl } from '../../config/routes.ts';
+import { SetupError } from '../../config/setup-error.ts';
+import { NEEDS_SIGN_IN } from '../../discover/crawl.ts';
+import { likelyDevCommand, likelyUrl } from '../../discover/project.ts';
+import { configSource, type Starter, writeExtension } from '../../discover/starter-files.ts';
+import { surveyOf } from '../../discover/survey.ts';
+import { plural } from '../../results/wording.ts';
+import { ask, confirm } from '../ask.ts';
+import { EXIT } from '../exit.ts';
+import { leftOutLines, search } from '../searching.ts';
+import { type ConfigFlag, shown } from '../whereabouts.ts';
+
+interface InitFlags extends ConfigFlag {
+  yes?: boolean;
+  force?: boolean;
+  driver?: Starter['driver'];
+  extension?: string | true;
+}
+
+const EXTENSION_FOLDER = 'audit-extension';
+
+export async function init(url: string | undefined, flags: InitFlags): Promise<number> {
+  const configFile = resolve(flags.config ?? CONFIG_FILE);
+  const projectDir = dirname(configFile);
+  const { appUrl, driver, extension } = await settleChoices(url, flags, configFile);
+  mkdirSync(projectDir, { recursive: true });
+
+  const devCommand = likelyDevCommand(projectDir, appUrl);
+  const input = { appUrl, devServer: devCommand ? { command: devCommand } : false };
+  const config = resolveConfig(input, { configFile, overrides: { mayLackRoutes: true } });
+  const reaches = await search(config);
+  const survey = surveyOf(reaches, config);
+  const pages = reaches.flatMap((reach) => reach.pages);
+  const leftOut = leftOutLines(survey);
+  if (pages.length === 0) {
+    throw new SetupError([`No page was found at ${appUrl}. Give the address of the app's first page.`, ...leftOut].join('\n'));
+  }
+
+  const guarded = survey.leftOut.filter(({ why }) => why === NEEDS_SIGN_IN).map(({ pattern }) => pattern);
+  const extensionDir = extension && relative(projectDir, extension);
+  if (extension) writeExtension(extension, appUrl, pages);
+  writeFileSync(configFile, configSource({ projectDir, appUrl, driver, devCommand, extensionDir, routes: survey.routes, guarded }));
+
+  const command = `claude-runner${flags.config ? ` --config ${Bun.$.escape(flags.config)}` : ''}`;
+  const lines = [
+    `Wrote ${shown(configFile)}: ${plural(pages.length, 'route')}, with the ${driver} driver.`,
+    extension && `Wrote ${shown(extension)}, with starter checks in its tests.js.`,
+    ...leftOut,
+    driver === 'claude' && `Load ${extension ? shown(extension) : 'your audit extension'} into Chrome: chrome://extensions, Developer mode, Load unpacked.`,
+  ];
+  console.log(`${lines.filter(Boolean).join('\n')}\n\nNext: ${driver === 'claude' ? `${command} doctor, and then ` : ''}${command}`);
+  return EXIT.ok;
+}
+
+/** From the flags, else from the person at the terminal, else the usual. */
+async function settleChoices(
+  url: string | undefined,
+  flags: InitFlags,
+  configFile: string,
+): Promise<{ appUrl: string; driver: Starter['driver']; extension?: string }> {
+  const canAsk = process.stdin.isTTY && process.stderr.isTTY && !flags.yes;
+  const claim = async (path: string): Promise<void> => {
+    if (flags.force || !existsSync(path) || (canAsk && (await confirm(`${shown(path)} exists. Overwrite it?`)))) return;
+    throw new SetupError(`${shown(path)} exists, and was left alone. To overwrite it, add --force.`);
+  };
+
+  await claim(configFile);
+  const likely = likelyUrl(dirname(configFile));
+  const appUrl = parseAppUrl(url ?? (canAsk ? await ask("The app's address?", likely) : likely));
+  const wanted = flags.extension ?? (canAsk && (await confirm('Also write an audit extension, for checks of your own?')));
+  const extension = wanted === true ? resolve(configFile, '..', EXTENSION_FOLDER) : wanted ? resolve(wanted) : undefined;
+  if (extension) await claim(extension);
+
+  const usual = extension && Bun.which('claude') ? 'claude' : 'direct';
+  let driver: string | undefined = flags.driver ?? (canAsk && extension ? undefined : usual);
+  while (driver !== 'claude' && driver !== 'direct') {
+    driver = await ask('Which driver: claude (your own Chrome, on a subscription) or direct (no model)?', usual);
+  }
+  return { appUrl, driver, extension };
+}

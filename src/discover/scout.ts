@@ -1,0 +1,129 @@
+import type { Page } from 'playwright-core';
+import { answerDialogs } from '../browser/dialogs.ts';
+import { type Landing, landingOf } from '../browser/landing.ts';
+import { Traffic } from '../browser/traffic.ts';
+import type { Config } from '../config/resolve.ts';
+import { routeOf, routeUrl } from '../config/routes.ts';
+import { messageOf } from '../config/setup-error.ts';
+import { within } from '../system/waiting.ts';
+import { hazardOf, type Link } from './hazards.ts';
+
+/** What a page is made of, as far as a starter check needs it. */
+export interface Outline {
+  heading?: string;
+  hasTable: boolean;
+  hasForm: boolean;
+}
+
+export type Sighting =
+  | { kind: 'page'; status: number; landing: Landing; landedOn: string; links: Link[]; outline: Outline }
+  | { kind: 'left-out'; why: string };
+
+const READING_PATIENCE = 10_000;
+
+/** A tab that opens routes and only looks. It goes nowhere outside the app, or hazardous, even by a redirect. */
+export class Scout implements AsyncDisposable {
+  readonly #traffic: Traffic;
+  #refused?: string;
+  #status = 0;
+
+  private constructor(
+    private readonly page: Page,
+    private readonly config: Config,
+  ) {
+    this.#traffic = new Traffic(page);
+    answerDialogs(page);
+    page.on('popup', (popup) => popup.close().catch(() => {}));
+    page.on('response', (response) => {
+      if (response.request().isNavigationRequest() && response.frame() === page.mainFrame()) this.#status = response.status();
+    });
+  }
+
+  /** `isHazard` also knows the routes whose links read "Sign out". */
+  static async on(page: Page, config: Config, isHazard: (route: string) => string | undefined): Promise<Scout> {
+    const scout = new Scout(page, config);
+    // Playwright's own interception does not see the hops of a redirect.
+    const session = await page.context().newCDPSession(page);
+    const { frameTree } = await session.send('Page.getFrameTree');
+    session.on('Fetch.requestPaused', ({ requestId, request, frameId }) => {
+      const route = routeOf(config.appUrl, request.url);
+      const isOwnOrigin = new URL(request.url).origin === new URL(config.appUrl).origin;
+      const hazard = isOwnOrigin ? (route ? isHazard(route) : hazardOf(new URL(request.url).pathname)) : 'it leads off the app';
+      if (hazard && frameId === frameTree.frame.id) scout.#refused = hazard;
+      const answer = hazard
+        ? session.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' })
+        : session.send('Fetch.continueRequest', { requestId });
+      answer.catch(() => {});
+    });
+    await session.send('Fetch.enable', { patterns: [{ resourceType: 'Document' }] });
+    return scout;
+  }
+
+  get isGone(): boolean {
+    return this.page.isClosed();
+  }
+
+  async look(route: string, signal: AbortSignal): Promise<Sighting> {
+    this.#refused = undefined;
+    this.#status = 0;
+    const sighting = await this.#open(routeUrl(this.config.appUrl, route), signal).catch(async (error): Promise<Sighting> => {
+      signal.throwIfAborted();
+      await this[Symbol.asyncDispose]();
+      const message = messageOf(error);
+      if (this.#status >= 400) return { kind: 'page', status: this.#status, landing: 'there', landedOn: route, links: [], outline: { hasTable: false, hasForm: false } };
+      if (/Download is starting|ERR_ABORTED/.test(message)) return { kind: 'left-out', why: 'it is a file' };
+      return { kind: 'left-out', why: `it did not open (${/net::\w+/.exec(message)?.[0] ?? message.split('\n')[0]})` };
+    });
+    return this.#refused ? { kind: 'left-out', why: this.#refused } : sighting;
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    await within(5000, this.page.close().catch(() => {}));
+  }
+
+  async #open(url: string, signal: AbortSignal): Promise<Sighting> {
+    const { page, config } = this;
+    // A URL that differs only after # would load nothing.
+    if (url.includes('#')) await page.goto('about:blank');
+    await page.goto(url, { waitUntil: 'domcontentloaded', timeout: config.navigationTimeout });
+    await this.#traffic.settled({ quiet: 250, atMost: 8000, signal });
+    const read = (): Promise<[Landing, ReturnType<typeof readPage>]> => Promise.all([landingOf(page, config, url), page.evaluate(readPage)]);
+    // An app that draws itself in the browser may take a moment more.
+    const drawn = (): Promise<boolean> => page.evaluate(() => document.body.innerText.trim().length > 20 || document.links.length > 0);
+    const seen = await within(READING_PATIENCE, this.#traffic.until(drawn, { quiet: 1500, atMost: 4000, signal }).then(read));
+    if (!seen) throw new Error('the page hangs');
+
+    const [landing, { isHtml, ...content }] = seen;
+    const landedOn = routeOf(config.appUrl, page.url());
+    if (!isHtml && this.#status < 400) return { kind: 'left-out', why: 'it is a file' };
+    if (!landedOn && landing !== 'signed-out') return { kind: 'left-out', why: 'it leads off the app' };
+    return { kind: 'page', status: this.#status, landing, landedOn: landedOn ?? '/', ...content };
+  }
+}
+
+// Runs inside the page.
+function readPage(): { isHtml: boolean; links: Link[]; outline: Outline } {
+  const all = (root: ParentNode): Element[] =>
+    [...root.querySelectorAll('*')].flatMap((element) => (element.shadowRoot && element.localName !== 'nextjs-portal' ? all(element.shadowRoot) : [element]));
+  const anchors = [...new Set([...document.links, ...all(document)])].filter(
+    (element) => element instanceof HTMLAnchorElement || element instanceof HTMLAreaElement,
+  );
+  const labelOf = (element: Element): string =>
+    [element.textContent, ...['aria-label', 'title', 'alt'].map((name) => element.getAttribute(name) ?? element.querySelector(`[${name}]`)?.getAttribute(name))].join(' ');
+  const shown = (selector: string): HTMLElement | undefined =>
+    [...document.querySelectorAll<HTMLElement>(selector)].find((element) => element.checkVisibility());
+  return {
+    isHtml: document.contentType.includes('html'),
+    links: anchors.slice(0, 20_000).map((anchor) => ({
+      href: anchor.href,
+      text: labelOf(anchor).replace(/\s+/g, ' ').trim().slice(0, 200),
+      method: anchor.dataset.method ?? anchor.dataset.turboMethod,
+      isDownload: anchor.hasAttribute('download'),
+    })),
+    outline: {
+      heading: (shown('main h1, #content h1') ?? shown('h1') ?? shown('h2'))?.innerText.trim().split('\n')[0]?.slice(0, 120),
+      hasTable: shown('table tr') !== undefined,
+      hasForm: shown('form') !== undefined,
+    },
+  };
+}
