@@ -19,7 +19,11 @@ const PATIENCE = 30 * 60_000;
 const LOOK_EVERY = 300;
 
 /** Opens a window for a person to sign in, and gives the session that they end up with. */
-export async function signInByHand(config: Config, section: string, { signal, untilDone, warn }: Person): Promise<StoredSession> {
+export async function signInByHand(
+  config: Config,
+  section: string,
+  { signal, untilDone, warn }: Person,
+): Promise<StoredSession> {
   const { chrome, appUrl, auth } = config;
   const executable = await findBrowser(config.browsers[0] ?? chrome.executable);
   // Identity providers turn away a browser that says it is automated.
@@ -33,29 +37,50 @@ export async function signInByHand(config: Config, section: string, { signal, un
 
   const over = new AbortController();
   let isDone = false;
-  untilDone(over.signal).then(() => (isDone = true), () => {});
+  untilDone(over.signal).then(
+    () => (isDone = true),
+    () => {},
+  );
   // A closed window takes its storage along, so a copy is kept all the while.
   let latest: { session: StoredSession; isSignedIn: boolean } | undefined;
   const look = async (): Promise<void> => {
     if (routeOf(new URL(appUrl).origin, page.url()) === undefined) return;
     const isSignedIn = (await landingOf(page, config, url)) !== 'signed-out';
-    const storage = await page.evaluate(() => Object.entries<string>(localStorage).map(([name, value]) => ({ name, value })));
-    latest = { isSignedIn, session: { cookies: await context.cookies(), origins: [{ origin: new URL(appUrl).origin, localStorage: storage }] } as StoredSession };
+    const storage = await page.evaluate(() =>
+      Object.entries<string>(localStorage).map(([name, value]) => ({ name, value })),
+    );
+    latest = {
+      isSignedIn,
+      session: {
+        cookies: await context.cookies(),
+        origins: [{ origin: new URL(appUrl).origin, localStorage: storage }],
+      } as StoredSession,
+    };
   };
   try {
     const deadline = Date.now() + PATIENCE;
     for (; !isDone && !page.isClosed(); await sleep(LOOK_EVERY, signal)) {
       if (Date.now() > deadline) throw new SetupError('Nobody signed in within 30 minutes. Nothing was saved.');
-      await within(5000, look().catch(() => {}));
+      await within(
+        5000,
+        look().catch(() => {}),
+      );
     }
   } finally {
     over.abort();
   }
 
-  await within(5000, look().catch(() => {}));
+  await within(
+    5000,
+    look().catch(() => {}),
+  );
   const session = (await abortable(captureSession(page), signal).catch(() => undefined)) ?? latest?.session;
   const isEmpty = !session || session.cookies.length + session.origins.length === 0;
-  if (isEmpty || !latest?.isSignedIn) throw new SetupError('The app still asks for a sign-in, or has set no session. Nothing was saved.');
-  if (page.isClosed()) warn('If the app keeps its session in sessionStorage, sign in again and press Enter in place of closing the window.');
+  if (isEmpty || !latest?.isSignedIn)
+    throw new SetupError('The app still asks for a sign-in, or has set no session. Nothing was saved.');
+  if (page.isClosed())
+    warn(
+      'If the app keeps its session in sessionStorage, sign in again and press Enter in place of closing the window.',
+    );
   return session;
 }

@@ -36,7 +36,8 @@ export async function crawl(errand: Crawl): Promise<FoundPage[]> {
   async function work(): Promise<void> {
     let scout: Scout | undefined;
     const look = async (route: string): Promise<Sighting> => {
-      if (!scout || scout.isGone) scout = await Scout.on(await chrome.newTab({ section }), config, (to) => frontier.hazardOf(to));
+      if (!scout || scout.isGone)
+        scout = await Scout.on(await chrome.newTab({ section }), config, (to) => frontier.hazardOf(to));
       return abortable(scout.look(route, signal), signal);
     };
     for (let route = frontier.next(); route || busy > 0; route = frontier.next()) {
@@ -49,7 +50,9 @@ export async function crawl(errand: Crawl): Promise<FoundPage[]> {
         errand.onPage(route);
         const first = await look(route);
         const isSignedOut = first.kind === 'page' && first.landing === 'signed-out';
-        const isRenewed = isSignedOut && (await chrome.signIn({ section }, routeUrl(config.appUrl, route), signal)).kind === 'signed-in';
+        const isRenewed =
+          isSignedOut &&
+          (await chrome.signIn({ section }, routeUrl(config.appUrl, route), signal)).kind === 'signed-in';
         pages.push(...digest(route, isRenewed ? await look(route) : first, errand));
       } finally {
         busy--;

@@ -49,7 +49,11 @@ export async function discoverRoutes(given: Config, search: Search): Promise<Rea
     const [section = '\0'] = sections;
     const configured = sections.flatMap((name) => config.routes[name] ?? []).map(({ path }) => path);
     const entrances = entrancesOf(config);
-    const signIn = await chrome.signIn({ section }, routeUrl(config.appUrl, configured[0] ?? entrances.at(-1) ?? '/'), signal);
+    const signIn = await chrome.signIn(
+      { section },
+      routeUrl(config.appUrl, configured[0] ?? entrances.at(-1) ?? '/'),
+      signal,
+    );
     if ('detail' in signIn) {
       warn(`Nothing was crawled as ${role}. ${signIn.detail}`);
       continue;
@@ -63,8 +67,14 @@ export async function discoverRoutes(given: Config, search: Search): Promise<Rea
     };
     const pages: FoundPage[] = [];
     // Links go before lists, as a link's text can warn of what a bare path does not.
-    for (const [routes, all] of [[[...entrances, ...configured], true], [listed, false]] as const) {
-      frontier.add(routes.map((route) => ({ route })), { all });
+    for (const [routes, all] of [
+      [[...entrances, ...configured], true],
+      [listed, false],
+    ] as const) {
+      frontier.add(
+        routes.map((route) => ({ route })),
+        { all },
+      );
       pages.push(...(await crawl({ config, chrome, section, frontier, onPage, signal })));
     }
 

@@ -14,10 +14,27 @@ interface Router {
 const NEXT = { dependency: 'next', config: 'next.config.*' };
 const ROUTERS: Router[] = [
   { ...NEXT, folders: ['app', 'src/app'], pages: '**/page.{js,jsx,ts,tsx,md,mdx}', except: /(^|\/)(_|\(\.+\))/ },
-  { ...NEXT, folders: ['pages', 'src/pages'], pages: '**/*.{js,jsx,ts,tsx,md,mdx}', except: /^(api\/|_|(404|500)\.)|\.(d|test|spec)\.\w+$/ },
+  {
+    ...NEXT,
+    folders: ['pages', 'src/pages'],
+    pages: '**/*.{js,jsx,ts,tsx,md,mdx}',
+    except: /^(api\/|_|(404|500)\.)|\.(d|test|spec)\.\w+$/,
+  },
   { dependency: '@sveltejs/kit', config: 'svelte.config.*', folders: ['src/routes'], pages: '**/+page*.svelte' },
-  { dependency: 'nuxt', config: 'nuxt.config.*', folders: ['pages', 'app/pages', 'src/pages'], pages: '**/*.vue', except: /(^|\/)-/ },
-  { dependency: 'astro', config: 'astro.config.*', folders: ['src/pages'], pages: '**/*.{astro,md,mdx,html}', except: /(^|\/)_|^(404|500)\./ },
+  {
+    dependency: 'nuxt',
+    config: 'nuxt.config.*',
+    folders: ['pages', 'app/pages', 'src/pages'],
+    pages: '**/*.vue',
+    except: /(^|\/)-/,
+  },
+  {
+    dependency: 'astro',
+    config: 'astro.config.*',
+    folders: ['src/pages'],
+    pages: '**/*.{astro,md,mdx,html}',
+    except: /(^|\/)_|^(404|500)\./,
+  },
 ];
 
 /** The routes of a file-based router. One with a parameter keeps it: `/blog/[slug]`. */
@@ -39,7 +56,9 @@ function filesIn(cwd: string, pattern: string): string[] {
 }
 
 function routeOfFile(file: string, isNamedByFolder: boolean): string {
-  const path = isNamedByFolder ? file.replace(/[^/]*$/, '') : file.replace(/(\.(client|server))?\.\w+$/, '').replace(/(^|\/)index$/, '');
+  const path = isNamedByFolder
+    ? file.replace(/[^/]*$/, '')
+    : file.replace(/(\.(client|server))?\.\w+$/, '').replace(/(^|\/)index$/, '');
   // Groups, slots and optional parameters add nothing to the shortest address.
   const segments = path.split('/').filter((segment) => segment && !/^(\(.*\)|@.*|\[\[.*\]\])$/.test(segment));
   return `/${segments.map((segment) => (segment.includes('[') ? segment : encodeURI(segment))).join('/')}`;

@@ -28,7 +28,9 @@ export class Frontier {
 
   /** With `all`, none is passed over as a look-alike. */
   add(offers: { route: string; link?: Link }[], { all = false } = {}): void {
-    const usable = offers.map((offer) => ({ ...offer, route: withoutAnchor(offer.route) })).filter(({ route }) => route.length <= LONGEST_ROUTE);
+    const usable = offers
+      .map((offer) => ({ ...offer, route: withoutAnchor(offer.route) }))
+      .filter(({ route }) => route.length <= LONGEST_ROUTE);
     for (const { route, link } of usable) {
       const hazard = link && hazardOf(route, link);
       // "Sign out" on a link to `#` is about its script, not about this page.

@@ -1,8 +1,11 @@
 const SIGNS_OUT = /\b((log|sign) ?(me )?(out|off)|end session|abmelden|d[ée]connexion|cerrar sesi[oó]n)\b/;
-const DESTROYS = /\b(delete|destroy|remove|purge|wipe|erase|revoke|deactivate|disable|unsubscribe|terminate|impersonate)\b/;
+const DESTROYS =
+  /\b(delete|destroy|remove|purge|wipe|erase|revoke|deactivate|disable|unsubscribe|terminate|impersonate)\b/;
 /** Harmless within a title, and an order by themselves. */
-const ORDERS = /^(reset|clear|drop|disconnect|ban|(cancel|reset|clear|drop|close|empty) (all|account|order|subscription|data|db|cache|trash))$/;
-const FILE = /\.(pdf|zip|gz|tar|csv|xlsx?|docx?|pptx?|png|jpe?g|gif|webp|svg|ico|mp[34]|webm|json|xml|txt|rss|css|js|ics|dmg|exe)$/i;
+const ORDERS =
+  /^(reset|clear|drop|disconnect|ban|(cancel|reset|clear|drop|close|empty) (all|account|order|subscription|data|db|cache|trash))$/;
+const FILE =
+  /\.(pdf|zip|gz|tar|csv|xlsx?|docx?|pptx?|png|jpe?g|gif|webp|svg|ico|mp[34]|webm|json|xml|txt|rss|css|js|ics|dmg|exe)$/i;
 
 export interface Link {
   href: string;

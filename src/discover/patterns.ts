@@ -42,8 +42,12 @@ export class Sampler {
     const page = this.#pathPattern(route);
     if (pattern === page) return this.#hasRoom(pattern, route, SAMPLES);
     // `?view=orders` may well be another screen; `?month=7` is not.
-    const isWordy = !/[:[]/.test(page) && [...queryOf(route).values()].every((value) => /^[a-z][a-z_ -]*$/i.test(value));
-    return this.#hasRoom(`${page}?`, pattern, MOST_QUERIES.shapes) && this.#hasRoom(pattern, route, isWordy ? MOST_QUERIES.values : SAMPLES);
+    const isWordy =
+      !/[:[]/.test(page) && [...queryOf(route).values()].every((value) => /^[a-z][a-z_ -]*$/i.test(value));
+    return (
+      this.#hasRoom(`${page}?`, pattern, MOST_QUERIES.shapes) &&
+      this.#hasRoom(pattern, route, isWordy ? MOST_QUERIES.values : SAMPLES)
+    );
   }
 
   #pathPattern(route: string): string {
@@ -72,7 +76,11 @@ export class Sampler {
 }
 
 function segmentsOf(route: string): string[] {
-  return route.replace(/\?[^#]*/g, '').replace('#', '/#').split('/').filter(Boolean);
+  return route
+    .replace(/\?[^#]*/g, '')
+    .replace('#', '/#')
+    .split('/')
+    .filter(Boolean);
 }
 
 function queryOf(route: string): URLSearchParams {

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { isLocal, devScriptCommand } from '../config/dev-command.ts';
+import { devScriptCommand, isLocal } from '../config/dev-command.ts';
 
 const USUAL_PORTS: [RegExp, number][] = [
   [/\bastro\b/, 4321],
@@ -22,6 +22,8 @@ export function likelyDevCommand(projectDir: string, appUrl: string): string | u
   if (!existsSync(join(projectDir, 'manage.py'))) return devScriptCommand(projectDir);
   // Beside manage.py, a `dev` script builds the assets.
   const bin = process.platform === 'win32' ? 'Scripts\\python.exe' : 'bin/python';
-  const own = ['.venv', 'venv'].map((folder) => join(folder, bin)).find((python) => existsSync(join(projectDir, python)));
+  const own = ['.venv', 'venv']
+    .map((folder) => join(folder, bin))
+    .find((python) => existsSync(join(projectDir, python)));
   return `${own ?? (Bun.which('python3') ? 'python3' : 'python')} manage.py runserver ${new URL(appUrl).port || 8000}`;
 }

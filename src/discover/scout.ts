@@ -35,7 +35,8 @@ export class Scout implements AsyncDisposable {
     answerDialogs(page);
     page.on('popup', (popup) => popup.close().catch(() => {}));
     page.on('response', (response) => {
-      if (response.request().isNavigationRequest() && response.frame() === page.mainFrame()) this.#status = response.status();
+      if (response.request().isNavigationRequest() && response.frame() === page.mainFrame())
+        this.#status = response.status();
     });
   }
 
@@ -48,7 +49,11 @@ export class Scout implements AsyncDisposable {
     session.on('Fetch.requestPaused', ({ requestId, request, frameId }) => {
       const route = routeOf(config.appUrl, request.url);
       const isOwnOrigin = new URL(request.url).origin === new URL(config.appUrl).origin;
-      const hazard = isOwnOrigin ? (route ? isHazard(route) : hazardOf(new URL(request.url).pathname)) : 'it leads off the app';
+      const hazard = isOwnOrigin
+        ? route
+          ? isHazard(route)
+          : hazardOf(new URL(request.url).pathname)
+        : 'it leads off the app';
       if (hazard && frameId === frameTree.frame.id) scout.#refused = hazard;
       const answer = hazard
         ? session.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' })
@@ -66,19 +71,35 @@ export class Scout implements AsyncDisposable {
   async look(route: string, signal: AbortSignal): Promise<Sighting> {
     this.#refused = undefined;
     this.#status = 0;
-    const sighting = await this.#open(routeUrl(this.config.appUrl, route), signal).catch(async (error): Promise<Sighting> => {
-      signal.throwIfAborted();
-      await this[Symbol.asyncDispose]();
-      const message = messageOf(error);
-      if (this.#status >= 400) return { kind: 'page', status: this.#status, landing: 'there', landedOn: route, links: [], outline: { hasTable: false, hasForm: false } };
-      if (/Download is starting|ERR_ABORTED/.test(message)) return { kind: 'left-out', why: 'it is a file' };
-      return { kind: 'left-out', why: `it did not open (${/net::\w+/.exec(message)?.[0] ?? message.split('\n')[0]})` };
-    });
+    const sighting = await this.#open(routeUrl(this.config.appUrl, route), signal).catch(
+      async (error): Promise<Sighting> => {
+        signal.throwIfAborted();
+        await this[Symbol.asyncDispose]();
+        const message = messageOf(error);
+        if (this.#status >= 400)
+          return {
+            kind: 'page',
+            status: this.#status,
+            landing: 'there',
+            landedOn: route,
+            links: [],
+            outline: { hasTable: false, hasForm: false },
+          };
+        if (/Download is starting|ERR_ABORTED/.test(message)) return { kind: 'left-out', why: 'it is a file' };
+        return {
+          kind: 'left-out',
+          why: `it did not open (${/net::\w+/.exec(message)?.[0] ?? message.split('\n')[0]})`,
+        };
+      },
+    );
     return this.#refused ? { kind: 'left-out', why: this.#refused } : sighting;
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
-    await within(5000, this.page.close().catch(() => {}));
+    await within(
+      5000,
+      this.page.close().catch(() => {}),
+    );
   }
 
   async #open(url: string, signal: AbortSignal): Promise<Sighting> {
@@ -87,10 +108,15 @@ export class Scout implements AsyncDisposable {
     if (url.includes('#')) await page.goto('about:blank');
     await page.goto(url, { waitUntil: 'domcontentloaded', timeout: config.navigationTimeout });
     await this.#traffic.settled({ quiet: 250, atMost: 8000, signal });
-    const read = (): Promise<[Landing, ReturnType<typeof readPage>]> => Promise.all([landingOf(page, config, url), page.evaluate(readPage)]);
+    const read = (): Promise<[Landing, ReturnType<typeof readPage>]> =>
+      Promise.all([landingOf(page, config, url), page.evaluate(readPage)]);
     // An app that draws itself in the browser may take a moment more.
-    const drawn = (): Promise<boolean> => page.evaluate(() => document.body.innerText.trim().length > 20 || document.links.length > 0);
-    const seen = await within(READING_PATIENCE, this.#traffic.until(drawn, { quiet: 1500, atMost: 4000, signal }).then(read));
+    const drawn = (): Promise<boolean> =>
+      page.evaluate(() => document.body.innerText.trim().length > 20 || document.links.length > 0);
+    const seen = await within(
+      READING_PATIENCE,
+      this.#traffic.until(drawn, { quiet: 1500, atMost: 4000, signal }).then(read),
+    );
     if (!seen) throw new Error('the page hangs');
 
     const [landing, { isHtml, ...content }] = seen;
@@ -104,12 +130,19 @@ export class Scout implements AsyncDisposable {
 // Runs inside the page.
 function readPage(): { isHtml: boolean; links: Link[]; outline: Outline } {
   const all = (root: ParentNode): Element[] =>
-    [...root.querySelectorAll('*')].flatMap((element) => (element.shadowRoot && element.localName !== 'nextjs-portal' ? all(element.shadowRoot) : [element]));
+    [...root.querySelectorAll('*')].flatMap((element) =>
+      element.shadowRoot && element.localName !== 'nextjs-portal' ? all(element.shadowRoot) : [element],
+    );
   const anchors = [...new Set([...document.links, ...all(document)])].filter(
     (element) => element instanceof HTMLAnchorElement || element instanceof HTMLAreaElement,
   );
   const labelOf = (element: Element): string =>
-    [element.textContent, ...['aria-label', 'title', 'alt'].map((name) => element.getAttribute(name) ?? element.querySelector(`[${name}]`)?.getAttribute(name))].join(' ');
+    [
+      element.textContent,
+      ...['aria-label', 'title', 'alt'].map(
+        (name) => element.getAttribute(name) ?? element.querySelector(`[${name}]`)?.getAttribute(name),
+      ),
+    ].join(' ');
   const shown = (selector: string): HTMLElement | undefined =>
     [...document.querySelectorAll<HTMLElement>(selector)].find((element) => element.checkVisibility());
   return {
@@ -121,7 +154,10 @@ function readPage(): { isHtml: boolean; links: Link[]; outline: Outline } {
       isDownload: anchor.hasAttribute('download'),
     })),
     outline: {
-      heading: (shown('main h1, #content h1') ?? shown('h1') ?? shown('h2'))?.innerText.trim().split('\n')[0]?.slice(0, 120),
+      heading: (shown('main h1, #content h1') ?? shown('h1') ?? shown('h2'))?.innerText
+        .trim()
+        .split('\n')[0]
+        ?.slice(0, 120),
       hasTable: shown('table tr') !== undefined,
       hasForm: shown('form') !== undefined,
     },

@@ -22,15 +22,28 @@ export function parseSitemap(received: Buffer): SitemapFile | undefined {
   const bytes = unzipped(unzipped(received));
   const start = new TextDecoder().decode(bytes.subarray(0, 1024)).trimStart();
   if (/^(<!--.*?-->\s*)*<(!doctype html|html|head|body|meta|title|h1|div|p)\b/is.test(start)) return undefined;
-  if (/^https?:/.test(start)) return { pages: new TextDecoder().decode(bytes).trim().split(/\s*[\r\n]\s*/), sitemaps: [] };
+  if (/^https?:/.test(start))
+    return {
+      pages: new TextDecoder()
+        .decode(bytes)
+        .trim()
+        .split(/\s*[\r\n]\s*/),
+      sitemaps: [],
+    };
 
   const root = rootOf(bytes);
   const kind = localName(root);
-  if (kind !== 'urlset' && kind !== 'sitemapindex') throw new SitemapError(`is no sitemap: it begins with <${cut(kind, 40)}>.`);
+  if (kind !== 'urlset' && kind !== 'sitemapindex')
+    throw new SitemapError(`is no sitemap: it begins with <${cut(kind, 40)}>.`);
   const addresses = elementsOf(root)
     .flatMap(elementsOf)
     .filter((element) => localName(element) === 'loc')
-    .map(({ children }) => children.filter((child) => typeof child === 'string').join('').trim())
+    .map(({ children }) =>
+      children
+        .filter((child) => typeof child === 'string')
+        .join('')
+        .trim(),
+    )
     .filter(Boolean);
   return kind === 'urlset' ? { pages: addresses, sitemaps: [] } : { pages: [], sitemaps: addresses };
 }

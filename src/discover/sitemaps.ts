@@ -8,11 +8,17 @@ const MOST_FILES = 200;
 const MOST_REDIRECTS = 5;
 
 /** The routes in the app's sitemaps. Whatever origin they name is taken to mean `appUrl`, and only that is asked. */
-export async function sitemapRoutes(config: Config, warn: (text: string) => void, signal: AbortSignal): Promise<string[]> {
+export async function sitemapRoutes(
+  config: Config,
+  warn: (text: string) => void,
+  signal: AbortSignal,
+): Promise<string[]> {
   const { appUrl } = config;
   const { origin } = new URL(appUrl);
   const roots = [...new Set([appUrl, origin])];
-  const robots = await Promise.all(roots.map((root) => download(config, `${root}/robots.txt`, signal).catch(() => undefined)));
+  const robots = await Promise.all(
+    roots.map((root) => download(config, `${root}/robots.txt`, signal).catch(() => undefined)),
+  );
   const named = robots.flatMap((bytes) => [...new TextDecoder().decode(bytes).matchAll(/^\s*sitemap\s*:\s*(\S+)/gim)]);
   const guessed = roots.map((root) => `${root}/sitemap.xml`);
   // A set is walked to its end as it grows, and holds each file once.
@@ -36,7 +42,9 @@ export async function sitemapRoutes(config: Config, warn: (text: string) => void
       }
     } catch (error) {
       signal.throwIfAborted();
-      warn(`The sitemap ${file} ${error instanceof SitemapError ? error.message : `cannot be fetched (${messageOf(error)}).`}`);
+      warn(
+        `The sitemap ${file} ${error instanceof SitemapError ? error.message : `cannot be fetched (${messageOf(error)}).`}`,
+      );
     }
   }
   return [...routes];

@@ -13,7 +13,9 @@ export function propertyName(name: string): string {
 /** The lines inside `routes: { … }`. */
 export function sectionLines(sections: Sections): string[] {
   const entryText = (entry: Entry): string =>
-    typeof entry === 'string' ? literal(entry) : `{ path: ${literal(entry.path)}, expectRedirect: ${literal(entry.expectRedirect)} }`;
+    typeof entry === 'string'
+      ? literal(entry)
+      : `{ path: ${literal(entry.path)}, expectRedirect: ${literal(entry.expectRedirect)} }`;
   return Object.entries(sections).flatMap(([name, entries]) => [
     `${propertyName(name)}: [`,
     ...entries.map((entry) => `  ${entryText(entry)},`),

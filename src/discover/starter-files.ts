@@ -17,12 +17,23 @@ export interface Starter {
 
 const SCAFFOLD = join(import.meta.dir, '../../extension-scaffold');
 
-export function configSource({ projectDir, appUrl, driver, devCommand, extensionDir, routes, guarded }: Starter): string {
+export function configSource({
+  projectDir,
+  appUrl,
+  driver,
+  devCommand,
+  extensionDir,
+  routes,
+  guarded,
+}: Starter): string {
   const account =
     driver === 'direct'
       ? '{ logins: { member: { username: process.env.APP_USER, password: process.env.APP_PASSWORD } } }'
       : "{ authPaths: ['/login'], accountMap: { member: 'The text on its card' } }";
-  const signIn = ['// Some pages ask for a sign-in. Give a section an account, and claude-runner discover finds its routes:', `// auth: ${account},`];
+  const signIn = [
+    '// Some pages ask for a sign-in. Give a section an account, and claude-runner discover finds its routes:',
+    `// auth: ${account},`,
+  ];
   const lines = [
     `appUrl: ${literal(appUrl)},`,
     `driver: '${driver}',`,
@@ -72,7 +83,12 @@ function stepsFor({ status, outline: { heading, hasTable, hasForm } }: FoundPage
 }
 
 function freshKey(route: string, used: Set<string>): string {
-  const base = route.toLowerCase().match(/[a-z\d]+/g)?.join('-').slice(0, 60) ?? 'home';
+  const base =
+    route
+      .toLowerCase()
+      .match(/[a-z\d]+/g)
+      ?.join('-')
+      .slice(0, 60) ?? 'home';
   let key = base;
   for (let count = 2; used.has(key); count++) key = `${base}-${count}`;
   used.add(key);

@@ -27,23 +27,43 @@ export function surveyOf(reaches: Reach[], config: Config): Survey {
 
   for (const reach of reaches) {
     const { sections, role, pages, leftOut, patternOf } = reach;
-    const configured = sections.flatMap((section) => (config.routes[section] ?? []).map(({ path }) => ({ section, path })));
+    const configured = sections.flatMap((section) =>
+      (config.routes[section] ?? []).map(({ path }) => ({ section, path })),
+    );
     const sectionOfPattern = new Map(configured.map(({ section, path }) => [patternOf(path), section]));
-    const fallback = role ? () => `${sections[0]}` : publicSections(pages, (name) => taken.has(name) && !sections.includes(name));
+    const fallback = role
+      ? () => `${sections[0]}`
+      : publicSections(pages, (name) => taken.has(name) && !sections.includes(name));
     const sectionOf = ({ route }: FoundPage): string => sectionOfPattern.get(patternOf(route)) ?? fallback(route);
-    const everywhere = new Set(Object.values(config.routes).flatMap((routes) => routes.map(({ path }) => patternOf(path))));
+    const everywhere = new Set(
+      Object.values(config.routes).flatMap((routes) => routes.map(({ path }) => patternOf(path))),
+    );
     const isCovered = ({ route }: FoundPage): boolean => (role ? sectionOfPattern : everywhere).has(patternOf(route));
 
     Object.assign(survey.routes, entriesBy(pages, sectionOf));
-    Object.assign(survey.missing, entriesBy(pages.filter((page) => !isCovered(page)), sectionOf));
-    survey.gone.push(...configured.map(({ path }) => path).filter((path) => /answers 4(04|10)/.test(leftOut.get(path) ?? '')));
+    Object.assign(
+      survey.missing,
+      entriesBy(
+        pages.filter((page) => !isCovered(page)),
+        sectionOf,
+      ),
+    );
+    survey.gone.push(
+      ...configured.map(({ path }) => path).filter((path) => /answers 4(04|10)/.test(leftOut.get(path) ?? '')),
+    );
 
     // What one role cannot open and another can is no loss.
     const lost = [...leftOut].filter(([route]) => !reached.has(keyOf(route)));
     for (const group of Map.groupBy(lost, ([route, why]) => `${patternOf(route)} ${why}`).values()) {
       const [[route, why]] = group as [[string, string]];
       const examples = group.slice(0, 3).map(([route]) => route);
-      survey.leftOut.push({ pattern: group.length > 1 ? patternOf(route) : route, why, count: group.length, examples, role: role || undefined });
+      survey.leftOut.push({
+        pattern: group.length > 1 ? patternOf(route) : route,
+        why,
+        count: group.length,
+        examples,
+        role: role || undefined,
+      });
     }
   }
   return survey;
@@ -60,6 +80,7 @@ function publicSections(pages: FoundPage[], isTaken: (name: string) => boolean):
 }
 
 function entriesBy(pages: FoundPage[], sectionOf: (page: FoundPage) => string): Sections {
-  const entryOf = ({ route, redirectsTo }: FoundPage): Entry => (redirectsTo ? { path: route, expectRedirect: redirectsTo } : route);
+  const entryOf = ({ route, redirectsTo }: FoundPage): Entry =>
+    redirectsTo ? { path: route, expectRedirect: redirectsTo } : route;
   return Object.fromEntries([...Map.groupBy(pages, sectionOf)].map(([name, group]) => [name, group.map(entryOf)]));
 }

@@ -53,7 +53,12 @@ export async function probe(config: Config, signal: AbortSignal): Promise<Diagno
 }
 
 /** Asks as a browser would. Redirects are not followed: they could lead off the app, with its headers. */
-export function fetchFromApp({ headers, chrome }: Config, url: string, signal: AbortSignal, asking: Record<string, string> = { accept: 'text/html,*/*;q=0.8' }): Promise<Response> {
+export function fetchFromApp(
+  { headers, chrome }: Config,
+  url: string,
+  signal: AbortSignal,
+  asking: Record<string, string> = { accept: 'text/html,*/*;q=0.8' },
+): Promise<Response> {
   const given = Object.entries(headers).filter((entry): entry is [string, string] => Boolean(entry[1]));
   return fetch(url, {
     headers: { ...asking, ...Object.fromEntries(given) },

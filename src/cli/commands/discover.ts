@@ -9,9 +9,13 @@ import { EXIT } from '../exit.ts';
 import { leftOutLines, search } from '../searching.ts';
 import type { ConfigFlag } from '../whereabouts.ts';
 
-export async function discover(appUrl: string | undefined, flags: ConfigFlag & { json?: boolean; maxPages?: number }): Promise<number> {
+export async function discover(
+  appUrl: string | undefined,
+  flags: ConfigFlag & { json?: boolean; maxPages?: number },
+): Promise<number> {
   const hasConfig = flags.config !== undefined || existsSync(CONFIG_FILE);
-  if (!hasConfig && !appUrl) throw new SetupError(`There is no ${CONFIG_FILE} here. Name the app: claude-runner discover <url>`);
+  if (!hasConfig && !appUrl)
+    throw new SetupError(`There is no ${CONFIG_FILE} here. Name the app: claude-runner discover <url>`);
   const overrides = { appUrl, mayLackRoutes: true };
   const config = hasConfig ? await loadConfig(flags.config, overrides) : resolveConfig({ appUrl }, { overrides });
   const survey = surveyOf(await search(config, flags.maxPages), config);
@@ -22,13 +26,21 @@ export async function discover(appUrl: string | undefined, flags: ConfigFlag & {
 
   const count = (sections: Sections): number => Object.values(sections).flat().length;
   const { routes, missing, gone } = survey;
-  const verdict = count(missing) === 0 ? ' The config lacks none of them.' : hasConfig ? ` The config lacks ${count(missing)}:` : '';
+  const verdict =
+    count(missing) === 0 ? ' The config lacks none of them.' : hasConfig ? ` The config lacks ${count(missing)}:` : '';
   const blocks = [
     [`Found ${plural(count(routes), 'route')}.${verdict}`],
     sectionLines(missing).map((line) => `  ${line}`),
     gone.length > 0 ? ['In the config, but no longer there:', ...gone.map((route) => `  ${route}`)] : [],
     leftOutLines(survey),
   ];
-  console.log(printable(blocks.filter((lines) => lines.length > 0).map((lines) => lines.join('\n')).join('\n\n')));
+  console.log(
+    printable(
+      blocks
+        .filter((lines) => lines.length > 0)
+        .map((lines) => lines.join('\n'))
+        .join('\n\n'),
+    ),
+  );
   return EXIT.ok;
 }

@@ -37,22 +37,30 @@ export async function init(url: string | undefined, flags: InitFlags): Promise<n
   const pages = reaches.flatMap((reach) => reach.pages);
   const leftOut = leftOutLines(survey);
   if (pages.length === 0) {
-    throw new SetupError([`No page was found at ${appUrl}. Give the address of the app's first page.`, ...leftOut].join('\n'));
+    throw new SetupError(
+      [`No page was found at ${appUrl}. Give the address of the app's first page.`, ...leftOut].join('\n'),
+    );
   }
 
   const guarded = survey.leftOut.filter(({ why }) => why === NEEDS_SIGN_IN).map(({ pattern }) => pattern);
   const extensionDir = extension && relative(projectDir, extension);
   if (extension) writeExtension(extension, appUrl, pages);
-  writeFileSync(configFile, configSource({ projectDir, appUrl, driver, devCommand, extensionDir, routes: survey.routes, guarded }));
+  writeFileSync(
+    configFile,
+    configSource({ projectDir, appUrl, driver, devCommand, extensionDir, routes: survey.routes, guarded }),
+  );
 
   const command = `claude-runner${flags.config ? ` --config ${Bun.$.escape(flags.config)}` : ''}`;
   const lines = [
     `Wrote ${shown(configFile)}: ${plural(pages.length, 'route')}, with the ${driver} driver.`,
     extension && `Wrote ${shown(extension)}, with starter checks in its tests.js.`,
     ...leftOut,
-    driver === 'claude' && `Load ${extension ? shown(extension) : 'your audit extension'} into Chrome: chrome://extensions, Developer mode, Load unpacked.`,
+    driver === 'claude' &&
+      `Load ${extension ? shown(extension) : 'your audit extension'} into Chrome: chrome://extensions, Developer mode, Load unpacked.`,
   ];
-  console.log(`${lines.filter(Boolean).join('\n')}\n\nNext: ${driver === 'claude' ? `${command} doctor, and then ` : ''}${command}`);
+  console.log(
+    `${lines.filter(Boolean).join('\n')}\n\nNext: ${driver === 'claude' ? `${command} doctor, and then ` : ''}${command}`,
+  );
   return EXIT.ok;
 }
 
@@ -71,8 +79,10 @@ async function settleChoices(
   await claim(configFile);
   const likely = likelyUrl(dirname(configFile));
   const appUrl = parseAppUrl(url ?? (canAsk ? await ask("The app's address?", likely) : likely));
-  const wanted = flags.extension ?? (canAsk && (await confirm('Also write an audit extension, for checks of your own?')));
-  const extension = wanted === true ? resolve(configFile, '..', EXTENSION_FOLDER) : wanted ? resolve(wanted) : undefined;
+  const wanted =
+    flags.extension ?? (canAsk && (await confirm('Also write an audit extension, for checks of your own?')));
+  const extension =
+    wanted === true ? resolve(configFile, '..', EXTENSION_FOLDER) : wanted ? resolve(wanted) : undefined;
   if (extension) await claim(extension);
 
   const usual = extension && Bun.which('claude') ? 'claude' : 'direct';

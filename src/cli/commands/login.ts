@@ -13,7 +13,8 @@ import { type ConfigFlag, shown, warn } from '../whereabouts.ts';
 export async function login(section: string, flags: ConfigFlag): Promise<number> {
   const config = await loadConfig(flags.config, { mayLackRoutes: true });
   const sections = sectionsOf(config);
-  if (!sections.includes(section)) throw new SetupError(`There is no section ${section}. ${suggest(section, sections)}`);
+  if (!sections.includes(section))
+    throw new SetupError(`There is no section ${section}. ${suggest(section, sections)}`);
 
   const signal = interruptSignal();
   await using _app = await borrowApp(config, signal, console.log);
@@ -23,7 +24,8 @@ export async function login(section: string, flags: ConfigFlag): Promise<number>
   saveLogin(config.stateDir, file, session);
 
   console.log(`\nSaved the session of ${section} in ${shown(file)}, which only you can read.`);
-  if (Object.hasOwn(config.auth.storageState, section)) warn(`Remove auth.storageState.${section}, which goes before it.`);
+  if (Object.hasOwn(config.auth.storageState, section))
+    warn(`Remove auth.storageState.${section}, which goes before it.`);
   if (config.driver === 'claude') warn('Only the direct driver and discover use it. claude works in your own Chrome.');
   return EXIT.ok;
 }
