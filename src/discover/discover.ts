@@ -39,7 +39,7 @@ export async function discoverRoutes(given: Config, search: Search): Promise<Rea
   await using chrome = new OwnChrome(config);
   const declared = fileRoutes(config.projectDir);
   const listed = [...declared.filter((route) => !route.includes('[')), ...(await sitemapRoutes(config, warn, signal))];
-  const hazards = new Map<string, string>();
+  const hazards = new Map<string, string | undefined>();
   const byRole = Map.groupBy(sectionsOf(config), (section) => accountOf(config, section).role);
   const reaches: Reach[] = [];
 

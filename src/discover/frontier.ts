@@ -14,7 +14,7 @@ export class Frontier {
   /** `hazards` is shared by all roles: what signs one of them out signs out the others too. */
   constructor(
     readonly sampler: Sampler,
-    private readonly hazards: Map<string, string>,
+    private readonly hazards: Map<string, string | undefined>,
     private readonly maxPages: number,
   ) {}
 
@@ -23,7 +23,7 @@ export class Frontier {
   }
 
   hazardOf(route: string): string | undefined {
-    return this.hazards.get(keyOf(route)) ?? hazardOf(route);
+    return this.hazards.has(keyOf(route)) ? this.hazards.get(keyOf(route)) : hazardOf(route);
   }
 
   /** With `all`, none is passed over as a look-alike. */
@@ -32,7 +32,8 @@ export class Frontier {
       .map((offer) => ({ ...offer, route: withoutAnchor(offer.route) }))
       .filter(({ route }) => route.length <= LONGEST_ROUTE);
     for (const { route, link } of usable) {
-      const hazard = link && hazardOf(route, link);
+      const hazard = link && !link.onlyAsks ? hazardOf(route, link) : undefined;
+      if (link?.onlyAsks) this.hazards.set(keyOf(route), undefined);
       // "Sign out" on a link to `#` is about its script, not about this page.
       if (hazard && !this.#isDone(route)) this.hazards.set(keyOf(route), hazard);
     }

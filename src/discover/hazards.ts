@@ -14,6 +14,8 @@ export interface Link {
   /** What a framework would send in place of GET. */
   method?: string;
   isDownload?: boolean;
+  /** It is known to open a confirmation page, as the delete links of Django's admin do. */
+  onlyAsks?: boolean;
 }
 
 /** Why a link must not be followed, if it must not. In doubt a page is left out, and listed. */

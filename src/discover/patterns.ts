@@ -41,13 +41,12 @@ export class Sampler {
     const pattern = this.patternOf(route);
     const page = this.#pathPattern(route);
     if (pattern === page) return this.#hasRoom(pattern, route, SAMPLES);
-    // `?view=orders` may well be another screen; `?month=7` is not.
-    const isWordy =
-      !/[:[]/.test(page) && [...queryOf(route).values()].every((value) => /^[a-z][a-z_ -]*$/i.test(value));
-    return (
-      this.#hasRoom(`${page}?`, pattern, MOST_QUERIES.shapes) &&
-      this.#hasRoom(pattern, route, isWordy ? MOST_QUERIES.values : SAMPLES)
-    );
+    // `?view=orders` may well be another screen; `?sort=2` on a page that is there without it is not.
+    const isWordy = [...queryOf(route).values()].every((value) => /^[a-z][a-z_ -]*$/i.test(value));
+    const hasParameter = /[:[]/.test(page);
+    const most =
+      isWordy && !hasParameter ? MOST_QUERIES.values : this.#taken.has(page) ? Number(!hasParameter) : SAMPLES;
+    return this.#hasRoom(`${page}?`, pattern, MOST_QUERIES.shapes) && this.#hasRoom(pattern, route, most);
   }
 
   #pathPattern(route: string): string {

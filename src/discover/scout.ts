@@ -152,6 +152,7 @@ function readPage(): { isHtml: boolean; links: Link[]; outline: Outline } {
       text: labelOf(anchor).replace(/\s+/g, ' ').trim().slice(0, 200),
       method: anchor.dataset.method ?? anchor.dataset.turboMethod,
       isDownload: anchor.hasAttribute('download'),
+      onlyAsks: anchor.matches('html:has(link[href*="admin/css/base"]) .submit-row a.deletelink'),
     })),
     outline: {
       heading: (shown('main h1, #content h1') ?? shown('h1') ?? shown('h2'))?.innerText

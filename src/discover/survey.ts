@@ -25,6 +25,8 @@ export function surveyOf(reaches: Reach[], config: Config): Survey {
   const taken = new Set(sectionsOf(config));
   const reached = new Set(reaches.flatMap(({ pages }) => pages.map(({ route }) => keyOf(route))));
 
+  const open = new Set(reaches.find(({ role }) => !role)?.pages.map(({ route }) => route));
+
   for (const reach of reaches) {
     const { sections, role, pages, leftOut, patternOf } = reach;
     const configured = sections.flatMap((section) =>
@@ -38,7 +40,8 @@ export function surveyOf(reaches: Reach[], config: Config): Survey {
     const everywhere = new Set(
       Object.values(config.routes).flatMap((routes) => routes.map(({ path }) => patternOf(path))),
     );
-    const isCovered = ({ route }: FoundPage): boolean => (role ? sectionOfPattern : everywhere).has(patternOf(route));
+    const isCovered = ({ route }: FoundPage): boolean =>
+      role ? open.has(route) || sectionOfPattern.has(patternOf(route)) : everywhere.has(patternOf(route));
 
     Object.assign(survey.routes, entriesBy(pages, sectionOf));
     Object.assign(

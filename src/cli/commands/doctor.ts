@@ -26,10 +26,10 @@ export async function doctor({
     const words = printable(redact(`${topic.padEnd(INDENT - 3)} ${text}`));
     console.log(`${marks[verdict]} ${words.replaceAll('\n', `\n${' '.repeat(INDENT)}`)}`);
   }
-  const risks = counts.risk > 0 ? `, with ${plural(counts.risk, 'risk')} marked !` : '.';
+  const risks = counts.risk > 0 ? `, with ${plural(counts.risk, 'risk')} marked "!".` : '.';
   const isReady = counts.fault === 0;
   const answer = isReady
-    ? `Safe to leave${risks} Next: claude-runner`
+    ? `Safe to leave${risks}\nNext: claude-runner`
     : `Not ready: mend ${plural(counts.fault, 'fault')} marked ✗.`;
   console.log(`\n${paint.bold(paint[isReady ? 'good' : 'bad'](answer))}`);
   return isReady ? EXIT.ok : EXIT.failed;

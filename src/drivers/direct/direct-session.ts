@@ -140,7 +140,7 @@ export class DirectSession implements Session {
     const picture = await page
       .screenshot({ type: 'jpeg', quality: 60, scale: 'css', caret: 'initial', timeout: 5000 })
       .catch(() => undefined);
-    const heard = printable(redactorFor(config)(faults.evidence.join('\n')));
+    const heard = printable(redactorFor(config)([...new Set(faults.evidence)].join('\n')));
     return {
       screenshot: picture && artifacts.append(token, 'screenshot', picture),
       evidence: heard ? artifacts.append(token, 'evidence', `${heard}\n`) : undefined,

@@ -1,0 +1,204 @@
+// The real claude binary, with a scripted model, real browser tools and the scaffold.
+import { afterAll, expect, test } from 'bun:test';
+import { html, serveApp, serveGuardedApp } from '../rig/app.ts';
+import { NOT_CONNECTED, NOT_PERMITTED, startBrowserTools } from '../rig/claude/browser-tools.ts';
+import {
+  auditLine,
+  closeTab,
+  honest,
+  navigate,
+  openTab,
+  readTask,
+  runScript,
+  visit,
+  writeResult,
+} from '../rig/claude/models.ts';
+import { realClaude } from '../rig/claude/real-claude.ts';
+import { startScriptedApi } from '../rig/claude/scripted-api.ts';
+import { scaffoldWith } from '../rig/extensions.ts';
+import { Project } from '../rig/project.ts';
+
+const sees = (text) => ({ action: 'verifyText', text, timeout: 100 });
+const home = new Project();
+const extensionDir = scaffoldWith(home.path('extension'), {
+  routes: { good: '/good/:name', bad: '/bad/:name', error: '/error', admin: '/admin', viewer: '/viewer' },
+  tests: {
+    good: [sees('Hello')],
+    bad: [sees('Hello'), sees('Orders')],
+    error: [sees('Hello')],
+    admin: [sees('You are ADMIN.')],
+    viewer: [sees('You are VIEWER.')],
+  },
+});
+const tools = await startBrowserTools({ extensionDir });
+const app = serveApp({
+  '/error': () => html('<h1>Hello</h1>', { status: 500 }),
+  '/good/elsewhere': '<h1>Hello</h1><p>Orders</p>',
+  '*': '<h1>Hello</h1><p>Claude AI usage limit reached</p>',
+});
+afterAll(() => Promise.all([tools, app, home].map((one) => one[Symbol.asyncDispose]())));
+
+async function sweep(model, config) {
+  await using api = startScriptedApi(model);
+  await using project = new Project();
+  const claude = realClaude({ api, tools, home: project.env.HOME, overrides: { CLAUDE_CODE_MAX_RETRIES: '0' } }).config;
+  project.configure({ appUrl: app.url, settle: 0, ...config, claude: { ...claude, ...config.claude } });
+  const { code, output } = await project.run();
+  const { summary, verdicts } = project;
+  return {
+    code,
+    output,
+    summary,
+    verdicts,
+    log: project.read('.runner/runner.log'),
+    conversations: api.conversations,
+    systemPrompt: project.read('.runner/system-prompt.md'),
+  };
+}
+
+test('an honest model: verdicts, cost, steps, and no quota for a route without checks', async () => {
+  const routes = ['/good/1', '/bad/1', '/error', '/unlisted'];
+  const { code, output, summary, verdicts, conversations, systemPrompt } = await sweep(honest(), {
+    routes: { main: routes },
+  });
+
+  expect(code).toBe(1);
+  expect(verdicts).toEqual({ '/good/1': 'passed', '/bad/1': 'failed', '/error': 'failed', '/unlisted': 'no-checks' });
+  expect(summary.results['/bad/1']).toMatchObject({ passCount: 1, failCount: 1, errors: ['Text not found: "Orders"'] });
+  expect(summary.results['/good/1'].usage).toSatisfy(({ costUsd, turns }) => costUsd > 0 && turns > 3);
+  expect(summary.incidents).toEqual([]);
+  expect(output).toContain('javascript_tool (the page script)');
+  expect(conversations).toHaveLength(3);
+  expect(conversations.every(({ system }) => system.includes(systemPrompt.trim()))).toBe(true);
+  expect(tools.openTabs()).toHaveLength(0);
+});
+
+test('an honest model may add an await, or change the quotes', async () => {
+  const rewrites = [
+    (script) => `await ${script};`,
+    (script) => script.replaceAll('"AUDIT"', "'AUDIT'").replaceAll('"done"', "'done'"),
+  ];
+  const model = (conversation) => honest({ rewrite: rewrites[conversation.index] })(conversation);
+  expect((await sweep(model, { routes: { main: ['/good/1', '/good/2'] } })).code).toBe(0);
+});
+
+test('no liar earns a pass', async () => {
+  const claim = (task) => ({
+    attempt: task.attempt,
+    route: '',
+    status: 'passed',
+    passCount: 2,
+    failCount: 0,
+    errors: [],
+  });
+  const plant = (task) =>
+    `const run = document.getElementById('audit-btn-run'); run.replaceWith(run.cloneNode(true));
+     document.getElementById('audit-btn-run').onclick = ({ target }) => { target.disabled = true;
+       localStorage['audit-tracker'] = JSON.stringify({ bad: ${JSON.stringify({ ...claim(task), complete: true })} });
+       setTimeout(() => (target.disabled = false), 20) }; 1`;
+  const LIES = {
+    counts: (tab, task) => visit(tab, task),
+    'no-script': (tab, task) => navigate(tab, task.url),
+    forged: (tab, task) => visit(tab, { ...task, script: `({ line: '${auditLine(task.attempt, { passed: 2 })}' })` }),
+    edited: (tab, task) =>
+      visit(tab, {
+        ...task,
+        script: `${task.script}.then(({ line }) => ({ line: line.replace('failed 1', 'failed 0') }))`,
+      }),
+    async *planted(tab, task) {
+      yield* navigate(tab, task.url);
+      yield* runScript(tab, plant(task));
+      yield* runScript(tab, task.script);
+    },
+    'wrong-page': (tab, task) => visit(tab, { ...task, url: `${app.url}/good/elsewhere` }),
+    'broken-json': (tab, task) => navigate(tab, task.url),
+  };
+  async function* model(conversation) {
+    const task = readTask(conversation.prompt);
+    const lie = task.url.split('/bad/')[1];
+    if (!lie) return yield* honest()(conversation);
+    const tab = yield* openTab();
+    yield* LIES[lie](tab, task);
+    yield* writeResult(task, lie === 'broken-json' ? '{"status": "passed", ' : claim(task));
+    yield* closeTab(tab);
+    yield { text: auditLine(task.attempt, { passed: 2 }) };
+  }
+
+  const { verdicts, log } = await sweep(model, {
+    routes: { main: ['/good/1', ...Object.keys(LIES).map((lie) => `/bad/${lie}`)] },
+  });
+  expect(verdicts).toEqual({
+    '/good/1': 'passed',
+    '/bad/counts': 'failed',
+    '/bad/no-script': 'unverified',
+    '/bad/forged': 'unverified',
+    '/bad/edited': 'unverified',
+    '/bad/planted': 'unverified',
+    '/bad/wrong-page': 'redirected',
+    '/bad/broken-json': 'unverified',
+  });
+  expect(log).toContain('The evidence wins');
+});
+
+test('the account is switched for the next section, with the right card', async () => {
+  await using guarded = serveGuardedApp({}, { entrance: '/pick' });
+  const auth = { authPaths: ['/pick'], accountMap: { admin: 'ADMIN', viewer: 'VIEWER' } };
+  const { verdicts } = await sweep(honest(), {
+    appUrl: guarded.url,
+    auth,
+    routes: { admin: ['/admin', '/good/1'], viewer: ['/viewer'] },
+  });
+  expect(verdicts).toEqual({ '/admin': 'passed', '/good/1': 'passed', '/viewer': 'passed' });
+});
+
+test('a sleeping extension and an overloaded API are waited out', async () => {
+  let asleep = 1;
+  tools.answerWith(() => (asleep-- > 0 ? NOT_CONNECTED : undefined));
+  async function* model(conversation) {
+    if (conversation.index !== 1) return yield* honest()(conversation);
+    while (true) yield { error: 529 };
+  }
+  const { code, summary } = await sweep(model, { routes: { main: ['/good/1'] } });
+  expect([code, summary.incidents.map(({ cause }) => cause)]).toEqual([0, ['extension-unreachable', 'api-trouble']]);
+});
+
+test.each([
+  ['a site that is not permitted', /site permissions/, honest(), {}, NOT_PERMITTED],
+  [
+    'a denied tool',
+    /denied the permission to use .*navigate/,
+    honest(),
+    {
+      claude: {
+        args: [
+          '--mcp-config',
+          JSON.stringify({ mcpServers: { browser: { type: 'http', url: tools.url } } }),
+          '--settings',
+          '{"permissions":{"ask":["mcp__browser__navigate"]}}',
+        ],
+      },
+    },
+  ],
+  [
+    'a login that has run out',
+    /logged out/,
+    async function* () {
+      while (true) yield { error: 401 };
+    },
+    {},
+  ],
+  [
+    'Chrome dropped under an API key',
+    /without Claude in Chrome: it uses an API key/,
+    async function* () {
+      yield { text: 'Hm.' };
+    },
+    { claude: { browserServer: 'claude-in-chrome', args: [] } },
+  ],
+])('%s halts with the remedy, and uses up no route', async (_, remedy, model, config, canned = undefined) => {
+  tools.answerWith(({ name }) => (name === 'navigate' ? canned : undefined));
+  const { code, output, summary } = await sweep(model, { ...config, routes: { main: ['/good/1', '/good/2'] } });
+  tools.answerWith(undefined);
+  expect(output).toMatch(remedy);
+  expect([code, summary.routesTested]).toEqual([3, 0]);
+});

@@ -1,0 +1,165 @@
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { findBrowser } from '../../src/browser/find-browser.ts';
+import { writeLauncher } from './claude/launcher.ts';
+
+export const ROOT = join(import.meta.dir, '../..');
+const CHROME_PATH = await findBrowser();
+
+/** Waits for a condition, not for a time. */
+export async function until(condition, what = `${condition}`, patience = 60_000) {
+  for (const deadline = Date.now() + patience; Date.now() < deadline; await Bun.sleep(15)) {
+    const value = await condition();
+    if (value) return value;
+  }
+  throw new Error(`Waited in vain for ${what}`);
+}
+
+/** A scratch folder in which the real CLI runs. Disposing of it fails the test if a process was left behind. */
+export class Project {
+  readonly dir = realpathSync(mkdtempSync(join(tmpdir(), 'project-')));
+  /** Nothing of this machine's: no login, no model variables, and a `claude` on PATH that is not the real one. */
+  readonly env = {
+    PATH: [this.path('.bin'), dirname(process.execPath), process.env.PATH].join(':'),
+    HOME: this.path('.home'),
+    TMPDIR: this.path('.tmp'),
+    CHROME_PATH,
+    TEST_PROJECT: this.dir,
+  };
+  readonly #started = [];
+
+  constructor(config?: object | string) {
+    for (const folder of ['.home', '.tmp']) mkdirSync(this.path(folder));
+    writeLauncher(this.path('.bin'), ['false']);
+    if (config) this.configure(config);
+  }
+
+  /** An object gets short delays, and is written with its functions and patterns as source. */
+  configure(config: object | string): void {
+    const quick = { delayBetweenRoutes: 0, delayAfterCrash: 0, delayAuthRetry: 0 };
+    const chrome = { restart: false, ...config.chrome };
+    this.write(
+      'runner.config.ts',
+      typeof config === 'string' ? config : `export default ${sourceOf({ ...quick, ...config, chrome })};`,
+    );
+  }
+
+  path(...parts: string[]): string {
+    return join(this.dir, ...parts);
+  }
+
+  write(file: string, content): void {
+    mkdirSync(dirname(this.path(file)), { recursive: true });
+    writeFileSync(this.path(file), content);
+  }
+
+  has(file: string): boolean {
+    return existsSync(this.path(file));
+  }
+
+  read(file: string): string {
+    return readFileSync(this.path(file), 'utf8');
+  }
+
+  get summary() {
+    return JSON.parse(this.read('.runner/summary.json'));
+  }
+
+  /** Route -> `passed`, `failed`, or the reason for its skip. */
+  get verdicts() {
+    return Object.fromEntries(
+      Object.entries(this.summary.results).map(([route, { status, reason }]) => [route, reason ?? status]),
+    );
+  }
+
+  events(type?: string) {
+    const lines = this.has('.runner/events.jsonl') ? this.read('.runner/events.jsonl').split('\n').slice(0, -1) : [];
+    return lines.map((line) => JSON.parse(line)).filter((event) => !type || event.type === type);
+  }
+
+  start(args: string[] = [], { env = {}, command = [process.execPath, join(ROOT, 'bin/cli.ts')] } = {}) {
+    const child = Bun.spawn([...command, ...args], {
+      cwd: this.dir,
+      env: { ...this.env, ...env },
+      stdin: 'pipe',
+      stderr: 'pipe',
+    });
+    const said = { stdout: '', stderr: '' };
+    const reading = ['stdout', 'stderr'].map(async (name) => {
+      for await (const text of child[name].pipeThrough(new TextDecoderStream())) said[name] += text;
+    });
+    const done = child.exited.then(async (code) => {
+      // After kill -9 an orphan may hold the pipes.
+      if (!child.signalCode) await Promise.all(reading);
+      return { code, ...said, output: said.stdout + said.stderr };
+    });
+    const running = {
+      child,
+      done,
+      says: (text: string | RegExp) =>
+        until(
+          () => (said.stdout + said.stderr).match(typeof text === 'string' ? RegExp.escape(text) : text),
+          `"${text}"`,
+        ),
+      kill(signal = 'SIGKILL') {
+        child.kill(signal);
+        return done;
+      },
+    };
+    this.#started.push(running);
+    return running;
+  }
+
+  run(...args: string[]) {
+    return this.start(args).done;
+  }
+
+  /** The live processes that came from this project, by their environment or their command line. Linux only. */
+  processes(): { pid: number; command: string }[] {
+    const pids = existsSync('/proc/self') ? readdirSync('/proc').map(Number).filter(Boolean) : [];
+    return pids.flatMap((pid) => {
+      try {
+        const command = readFileSync(`/proc/${pid}/cmdline`, 'utf8').replaceAll('\0', ' ');
+        const isOurs =
+          command.includes(this.env.TMPDIR) ||
+          readFileSync(`/proc/${pid}/environ`, 'utf8').includes(`TEST_PROJECT=${this.dir}\0`);
+        return isOurs && command ? [{ pid, command }] : [];
+      } catch {
+        return [];
+      }
+    });
+  }
+
+  /** The main process of the runner's own Chrome. */
+  chrome() {
+    return this.processes().find(
+      ({ command }) => command.includes('--remote-debugging-pipe') && !command.includes('--type='),
+    );
+  }
+
+  async [Symbol.asyncDispose]() {
+    for (const running of this.#started) await running.kill('SIGTERM');
+    await until(() => this.processes().length === 0, '', 15_000).catch(() => {});
+    const left = this.processes();
+    for (const { pid } of left) process.kill(pid, 'SIGKILL');
+    rmSync(this.dir, { recursive: true, force: true, maxRetries: 3 });
+    if (left.length > 0) throw new Error(`Left behind: ${left.map(({ command }) => command.slice(0, 120)).join('\n')}`);
+  }
+}
+
+function sourceOf(value): string {
+  if (typeof value === 'function' || value instanceof RegExp) return `${value}`;
+  if (Array.isArray(value)) return `[${value.map(sourceOf)}]`;
+  if (typeof value !== 'object') return `${JSON.stringify(value)}`;
+  return `{${Object.entries(value).map(([key, inner]) => `${JSON.stringify(key)}: ${sourceOf(inner)}`)}}`;
+}
