@@ -1,0 +1,99 @@
+import { expect, test } from 'bun:test';
+import { account, devServerApp, html, numbered, redirect, serveApp, serveGuardedApp } from '../rig/app.ts';
+import { Project } from '../rig/project.ts';
+
+const links = (...hrefs) => `<h1>Shop</h1>${hrefs.map((href) => `<a href="${href}">open</a>`).join(' ')}`;
+const surveyOf = async (project, ...args) => JSON.parse((await project.run('discover', ...args, '--json')).stdout);
+
+test('the crawl follows links as a browser does, samples look-alikes, and leaves hazards and other sites alone', async () => {
+  await using elsewhere = serveApp();
+  const hazards = ['/logout', '/?action=logout', '/bye', '/orders/1/delete', '/unlike'];
+  await using app = serveApp({
+    '/': `${links('/old', '/based', '/calendar?month=1', '/app#/inbox', '/logout', '/?action=logout', '/orders/1/delete', '/exit', '/away', '/gone', '/terms.pdf', '#top', elsewhere.url, ...numbered(400, '/users/').map((user) => `${user}/edit`))}
+      <a href="/bye"><img alt="Sign out" src="data:,"></a><a href="/unlike" data-method="post">Unlike</a>`,
+    '/old': () => redirect('/docs/v2/'),
+    '/docs/v2/': links('intro'),
+    '/based': `<base href="/manual/">${links('setup')}`,
+    '/calendar': (_, url) => links(`?month=${Number(url.searchParams.get('month')) + 1}`),
+    '/app': `<script>setTimeout(() => (document.body.innerHTML = '${links('#/sent')}'), 400)</script>`,
+    '/exit': () => redirect('/logout'),
+    '/away': () => redirect(elsewhere.url),
+    '/gone': () => html('No', { status: 404 }),
+    '/sitemap.xml': () => new Response('<urlset><url><loc>https://shop.test/bye</loc></url></urlset>'),
+    '*': links(),
+  });
+  await using project = new Project();
+  const { routes, leftOut } = await surveyOf(project, app.url);
+
+  expect(new Set(Object.values(routes).flat())).toEqual(
+    new Set([
+      ...['/', '/based', '/docs/v2/', '/docs/v2/intro', '/manual/setup', '/app#/inbox', '/app#/sent'],
+      { path: '/old', expectRedirect: '/docs/v2/' },
+      ...numbered(3, '/calendar?month='),
+      ...numbered(3, '/users/').map((user) => `${user}/edit`),
+    ]),
+  );
+  expect([app.hits.filter((hit) => hazards.includes(hit)), elsewhere.hits]).toEqual([[], []]);
+  expect(leftOut.map(({ pattern }) => pattern)).toEqual(
+    expect.arrayContaining([...hazards, '/exit', '/away', '/gone', '/terms.pdf']),
+  );
+  expect(leftOut).toContainEqual(expect.objectContaining({ pattern: '/users/:id/edit', count: 397 }));
+});
+
+test('it crawls as each role, and says what the config lacks and what is gone', async () => {
+  await using app = serveGuardedApp({
+    '/': (user) => `${links('/orders', ...(user === 'ada' ? ['/users'] : []))}<a href="/leave">Log out</a>`,
+    '/retired': () => html('No', { status: 404 }),
+  });
+  const auth = { logins: { admin: account('ada'), viewer: account('vic') } };
+  await using project = new Project({ appUrl: app.url, settle: 50, auth, routes: { admin: ['/', '/retired'] } });
+
+  expect(await surveyOf(project)).toMatchObject({
+    routes: { admin: ['/', '/orders', '/users'], viewer: ['/', '/orders'], main: ['/login'] },
+    missing: { admin: ['/orders', '/users'] },
+    gone: ['/retired'],
+  });
+  expect([app.logins, app.hits.includes('/leave')]).toEqual([['ada', 'vic'], false]);
+});
+
+test('init starts the dev script and writes a config that sweeps as it stands; it overwrites nothing unasked', async () => {
+  const { appUrl, devServer } = await devServerApp();
+  await using project = new Project();
+  project.write(
+    'package.json',
+    JSON.stringify({
+      scripts: { dev: `PORT=${devServer.env.PORT} ${devServer.command}` },
+      dependencies: { next: '*' },
+    }),
+  );
+  project.write('bun.lock', '');
+  project.write("app/(shop)/what's-new/page.tsx", '');
+
+  expect(await project.run('init', appUrl)).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/Next: claude-runner\n$/),
+  });
+  expect(project.read('runner.config.ts')).toContain("devServer: { command: 'bun run dev' }");
+  expect([(await project.run()).code, project.verdicts]).toEqual([0, { '/': 'passed', "/what's-new": 'passed' }]);
+
+  project.write('runner.config.ts', 'mine');
+  expect([(await project.run('init', appUrl, '--yes')).code, project.read('runner.config.ts')]).toEqual([2, 'mine']);
+});
+
+test('init --extension draws checks from each page, and they notice a change', async () => {
+  await using app = serveApp({
+    '/': links('/orders'),
+    '/orders': '<h1>Today\'s "$&" orders \\ `all`</h1><table><tr><td>1</table><form><button>Go</button></form>',
+  });
+  await using project = new Project();
+  await project.run('init', app.url, '--yes', '--extension', '--driver', 'direct');
+  expect(JSON.parse(project.read('audit-extension/manifest.json')).content_scripts[0].matches).toEqual([
+    'http://127.0.0.1/*',
+  ]);
+  await project.run();
+  expect(project.summary.results['/orders']).toMatchObject({ status: 'passed', passCount: 8 });
+
+  app.pages['/orders'] = app.pages['/orders'].replace(/<form.*/, '');
+  await project.run();
+  expect(project.summary.results['/orders'].errors).toEqual(['Element not found: form']);
+});
