@@ -2,7 +2,7 @@
 import { expect, test } from 'bun:test';
 import { utimesSync } from 'node:fs';
 import { hostname } from 'node:os';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { numbered } from '../rig/app.ts';
 import { audits } from '../rig/claude/puppet.ts';
 import { Project, ROOT, until } from '../rig/project.ts';

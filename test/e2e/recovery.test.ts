@@ -116,9 +116,8 @@ test.each([
 test('a proxy that answers 503 for a while is an outage, and one route that always does is a failure', async () => {
   let refusals = 0;
   await using app = serveApp({
-    '/p3': () => ((refusals ||= 1) < 6 ? html('Down', { status: 503 }) : '<h1>Shop</h1>'),
     '/always': () => html('Down', { status: 503 }),
-    '*': () => (refusals > 0 && refusals++ < 6 ? html('Down', { status: 503 }) : '<h1>Shop</h1>'),
+    '*': () => (app.hits.includes('/p3') && refusals++ < 6 ? html('Down', { status: 503 }) : '<h1>Shop</h1>'),
   });
   await using project = new Project({
     driver: 'direct',

@@ -5,6 +5,8 @@ import type { Attempt } from '../../results/driver.ts';
 /** Claude's standing instructions. They are the same for every route, so that the prompt cache holds. */
 export function systemPrompt({ appName, appUrl, auth, auditPanel, claude }: Config): string {
   const hasAccounts = Object.keys(auth.accountMap).length > 0;
+  const ids = [auditPanel.logAreaId, auditPanel.resultsId].filter(Boolean);
+  const areas = `#${ids.join(', #') || auditPanel.panelId}`;
   return `# Audit one page of ${quoted(appName)} (${appUrl})
 
 An extension in the browser holds the checks, and the task's script runs them. You get the script onto the page and report its answer. Nobody is there to ask. A failure is a useful result: never mend, retry or explain away one.
@@ -30,7 +32,7 @@ ${hasAccounts ? ACCOUNTS : ''}
 
 ## Result file
 {"attempt":"<Attempt>","route":"<path of the URL>","status":"…","passCount":0,"failCount":0,"errors":[],"note":"<one sentence>"}
-Copy the counts from the line, and errors from the answer; where one reads [BLOCKED, read it in #${auditPanel.logAreaId || auditPanel.panelId} with get_page_text. status is:
+Copy the counts from the line, and errors from the answer; where one reads [BLOCKED, read it in the audit panel (${areas}) with get_page_text. status is:
 - passed: done, with passed above 0 and failed 0
 - failed: failed above 0
 - auth_expired: signed-out${hasAccounts ? ', or no card for the Account' : ''}

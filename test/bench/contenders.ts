@@ -1,0 +1,65 @@
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { scaffoldWith } from '../rig/extensions.ts';
+import { Project, ROOT } from '../rig/project.ts';
+import { PATIENCE, STEPS } from './site.ts';
+
+/** Each sets up a project, and gives how to start it and how to read the routes that it failed. */
+export function runner(appUrl, routes, settings = {}) {
+  const project = new Project();
+  const extensionDir = scaffoldWith(project.path('extension'), { routes: { page: '/:page' }, tests: { page: STEPS } });
+  project.configure({ appUrl, driver: 'direct', extensionDir, routes: { main: routes }, ...settings });
+  const failed = () =>
+    Object.entries(project.verdicts).flatMap(([route, verdict]) => (verdict === 'passed' ? [] : route));
+  return { project, start: () => project.start(['--fresh']), failed };
+}
+
+const REUSED_TAB = `base.extend({
+  tab: [async ({ browser }, use) => use(await browser.newPage()), { scope: 'worker' }],
+  page: ({ tab }, use) => use(tab),
+})`;
+
+export function playwright(appUrl, routes, { workers, reusesTab = false }) {
+  const project = new Project();
+  symlinkSync(join(ROOT, 'node_modules'), project.path('node_modules'));
+  const config = {
+    workers,
+    fullyParallel: true,
+    reporter: 'json',
+    expect: { timeout: PATIENCE },
+    use: { launchOptions: { executablePath: project.env.CHROME_PATH } },
+  };
+  project.write('playwright.config.mjs', `export default ${JSON.stringify(config)};`);
+  // A failed test costs Playwright its worker, so the tuned suite gathers its failures and fails no test.
+  project.write(
+    'routes.spec.mjs',
+    `import { expect, test as base } from '@playwright/test';
+    const test = ${reusesTab ? REUSED_TAB : 'base'};
+    for (const route of ${JSON.stringify(routes)}) {
+      test(route, async ({ page }) => {
+        await page.goto('${appUrl}' + route);
+        await expect(page.locator('h1')).toBeAttached();
+        await expect(page.getByText('Quarterly orders')).toBeVisible();
+        await expect(page.locator('tbody tr').nth(39)).toBeAttached();
+        await expect(page.getByText('Loaded from the API')).toBeVisible();
+        await expect(page.locator('button.save')).toBeAttached()${reusesTab ? ".catch(() => test.info().annotations.push({ type: 'failed' }))" : ''};
+      });
+    }`,
+  );
+  const failed = ({ stdout }) =>
+    JSON.parse(stdout).suites[0].specs.flatMap(({ ok, title, tests }) =>
+      ok && tests[0].annotations.length === 0 ? [] : title,
+    );
+  return {
+    project,
+    start: () => project.start([], { command: ['node', 'node_modules/@playwright/test/cli.js', 'test'] }),
+    failed,
+  };
+}
+
+export function floor(appUrl, routes) {
+  const project = new Project();
+  const start = () =>
+    project.start([appUrl, ...routes], { command: [process.execPath, join(import.meta.dir, 'floor.ts')] });
+  return { project, start, failed: ({ stdout }) => JSON.parse(stdout) };
+}

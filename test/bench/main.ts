@@ -1,0 +1,12 @@
+// bun run bench [part…]. ROUNDS sets how many runs a median is of.
+import { commands, loop, sitemaps } from './overhead.ts';
+import { scale, speed, workers } from './speed.ts';
+
+const PARTS = { speed, scale, commands, loop, sitemaps, workers };
+const asked = process.argv.slice(2);
+
+for (const name of asked.length > 0 ? asked : Object.keys(PARTS).filter((name) => name !== 'workers')) {
+  if (!PARTS[name]) throw new Error(`The parts are: ${Object.keys(PARTS).join(', ')}`);
+  console.log(name);
+  await PARTS[name]();
+}

@@ -1,0 +1,111 @@
+import { deepStrictEqual } from 'node:assert';
+import { median } from '../../src/results/statistics.ts';
+import { numbered } from '../rig/app.ts';
+import { floor, playwright, runner } from './contenders.ts';
+import { pssOf, ROUNDS, show, timed } from './measure.ts';
+import { PLANTED, serveSite } from './site.ts';
+
+const seconds = (ms) => `${(ms / 1000).toFixed(1)} s`;
+
+async function race(site, { start, failed }, onStart = () => {}) {
+  site.opened.length = 0;
+  const { ms, value } = await timed(() => {
+    const running = start();
+    onStart(running);
+    return running.done;
+  });
+  deepStrictEqual(failed(value).sort(), PLANTED, value.output);
+  // From the 20th visit on, start-up is over.
+  return { ms, rate: (1000 * (site.opened.length - 20)) / (site.opened.at(-1) - site.opened[19]) };
+}
+
+export async function speed() {
+  await using site = serveSite();
+  await using projects = new AsyncDisposableStack();
+  const routes = numbered(100);
+  const enter = (contender) => projects.use(contender.project) && contender;
+  const atItsBest = async (name, options) => {
+    const tries = [];
+    for (const workers of [1, 2, 3, 4]) {
+      const contender = enter(playwright(site.url, routes, { ...options, workers }));
+      // Too many workers can make it miss its own timeouts.
+      tries.push({
+        workers,
+        contender,
+        ...(await race(site, contender).catch(() => ({ ms: Number.POSITIVE_INFINITY }))),
+      });
+    }
+    const [{ workers, contender }] = tries.sort((a, b) => a.ms - b.ms);
+    return [`${name}, ${workers} workers`, contender];
+  };
+  const field = [
+    ['claude-runner, through the panel', enter(runner(site.url, routes, { pageChecks: false }))],
+    ['claude-runner, with the page checks too', enter(runner(site.url, routes))],
+    await atItsBest('@playwright/test'),
+    await atItsBest('@playwright/test reusing its tabs', { reusesTab: true }),
+    ['the floor', enter(floor(site.url, routes))],
+  ];
+
+  const rounds = [];
+  for (let round = 0; round < ROUNDS; round++) {
+    rounds.push([]);
+    for (const [, contender] of field) rounds[round].push(await race(site, contender));
+  }
+  const medians = field.map((_, index) => ({
+    ms: median(rounds.map((round) => round[index].ms)),
+    rate: median(rounds.map((round) => round[index].rate)),
+  }));
+  for (const [index, { ms, rate }] of medians.entries())
+    show(field[index][0], `${seconds(ms)}, ${rate.toFixed(1)} routes/s`);
+
+  const [panel, checked, usual, tuned, least] = medians;
+  const ratio = (name, value, must) => show(name, `${value.toFixed(2)}×`, [`${must}×`, value >= must]);
+  ratio('the panel against @playwright/test', usual.ms / panel.ms, 5);
+  ratio('with the page checks against @playwright/test', usual.ms / checked.ms, 4);
+  ratio('the panel against the tuned suite', tuned.ms / panel.ms, 1.5);
+  ratio("the panel's steady rate against the floor's", panel.rate / least.rate, 0.75);
+}
+
+export async function scale() {
+  await using site = serveSite();
+  const [small, large] = [100, 1000].map((count) => runner(site.url, numbered(count)));
+  await using _small = small.project;
+  await using project = large.project;
+  const atHundred = await race(site, small);
+  const samples = [];
+  let sampling;
+  const atThousand = await race(site, large, ({ child }) => {
+    sampling = setInterval(() => samples.push([pssOf(project.processes()), pssOf([child])]), 2000);
+  });
+  clearInterval(sampling);
+
+  const [perRoute, before] = [atThousand.ms / 1000, atHundred.ms / 100];
+  show('a route, at 100 and at 1,000 routes', `${before.toFixed(0)} ms, ${perRoute.toFixed(0)} ms`, [
+    'no slower',
+    perRoute <= before,
+  ]);
+  const peak = (part, column) => Math.round(Math.max(...part.map((sample) => sample[column])));
+  const [early, late] = [samples.slice(0, samples.length / 2), samples.slice(samples.length / 2)].map((half) =>
+    peak(half, 0),
+  );
+  show('runner and Chrome, peak of each half', `${early} MB, ${late} MB`, ['1,200 MB', Math.max(early, late) < 1200]);
+  show('the runner alone, with the direct driver', `${peak(samples, 1)} MB`);
+}
+
+export async function workers() {
+  await using site = serveSite();
+  let first;
+  for (const count of [1, 2, 4, 8]) {
+    const contender = runner(site.url, numbered(200), { workers: count });
+    await using project = contender.project;
+    for (let round = 0; round < 2 * ROUNDS; round++) {
+      await race(site, contender);
+      const results = Object.entries(project.summary.results).map(
+        ([route, { status, passCount, failCount, errors }]) => [route, status, passCount, failCount, errors],
+      );
+      first ??= results;
+      deepStrictEqual(results, first);
+    }
+    show(`200 routes, ${count} workers`, `the same ${2 * ROUNDS} times`);
+  }
+}

@@ -1,0 +1,7 @@
+import { expect, test } from 'bun:test';
+import { chaos } from './chaos.ts';
+
+test('a short sweep through each kind of fault ends as a calm one does', async () => {
+  const { faults } = await chaos({ routes: 48, faults: 6, seed: 1 });
+  expect(Object.keys(faults)).toHaveLength(6);
+}, 240_000);

@@ -1,0 +1,118 @@
+import { deepStrictEqual } from 'node:assert';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import * as fc from 'fast-check';
+import { account, freePort, numbered } from '../rig/app.ts';
+import { scaffoldWith } from '../rig/extensions.ts';
+import { startMailbox } from '../rig/mail.ts';
+import { Project, until } from '../rig/project.ts';
+
+const SERVER = join(import.meta.dir, 'app.ts');
+const KINDS = ['server killed', 'Chrome killed', 'renderer hung', 'session expired', 'SMTP down', 'runner killed'];
+/** The last routes stay calm, so that no fault comes after the end. */
+const CALM_TAIL = 12;
+
+/** Sweeps routes with known answers twice, calmly and through faults, and throws unless the results are the same. */
+export async function chaos({ routes: count, faults: faultCount, seed, workers = 4 }) {
+  let isMailDown = false;
+  await using mailbox = await startMailbox({
+    onConnect: (_, done) => done(isMailDown ? Object.assign(new Error('Down'), { responseCode: 421 }) : undefined),
+  });
+  await using project = new Project();
+  const port = await freePort();
+  const routes = { admin: numbered(count / 2, '/a'), viewer: numbered(count / 2, '/v') };
+  const steps = [
+    { action: 'verifyText', text: 'Orders', timeout: 100 },
+    { action: 'verifyText', text: 'Loaded', timeout: 2000 },
+  ];
+  project.configure({
+    ...{
+      appUrl: `http://127.0.0.1:${port}`,
+      driver: 'direct',
+      workers,
+      routes,
+      settle: 50,
+      pollInterval: 1000,
+      maxPolls: 4,
+    },
+    extensionDir: scaffoldWith(project.path('extension'), { routes: { page: '/:page' }, tests: { page: steps } }),
+    devServer: { command: `exec ${process.execPath} ${SERVER}`, env: { PORT: `${port}` } },
+    auth: { authPaths: ['/login'], logins: { admin: account('ada'), viewer: account('vic') } },
+    notifications: mailbox.notifications,
+  });
+  const results = () =>
+    Object.entries(project.summary.results).map(([route, { status, passCount, failCount, errors }]) => ({
+      route,
+      status,
+      passCount,
+      failCount,
+      errors,
+    }));
+
+  await project.run();
+  const calm = results();
+  const planted = Object.values(routes)
+    .flat()
+    .filter((route) => /(7|13|25)$/.test(route));
+  deepStrictEqual(
+    calm.filter(({ status }) => status !== 'passed').map(({ route }) => route),
+    planted,
+  );
+  await project.run('reset');
+
+  let running = project.start();
+  const kill = async (find) => {
+    const victim = await until(() => find() ?? (running.child.exitCode !== null && {}));
+    if (victim.pid) process.kill(victim.pid, 'SIGKILL');
+  };
+  const inflict = {
+    'server killed': () => kill(() => project.processes().find(({ command }) => command.includes(SERVER))),
+    'Chrome killed': () => kill(() => project.chrome()),
+    'renderer hung': () => project.write('hang', ''),
+    'session expired': () => rmSync(project.path('sessions'), { recursive: true, force: true }),
+    'SMTP down': () => void (isMailDown = true),
+    async 'runner killed'() {
+      await running.kill();
+      running = project.start();
+    },
+  };
+
+  const dice = fc.sample(fc.tuple(fc.nat(), fc.nat(150)), { seed, numRuns: faultCount, unbiased: true });
+  const plan = dice
+    .map(([order, wait], index) => ({ kind: KINDS[index % KINDS.length], order, wait }))
+    .sort((a, b) => a.order - b.order);
+  const startedAt = Date.now();
+  const inflicted = [];
+  for (const [index, { kind, wait }] of plan.entries()) {
+    const due = Math.ceil(((index + 1) * (count - CALM_TAIL)) / faultCount);
+    await until(
+      () => project.events('job-finished').length >= due || running.child.exitCode !== null,
+      `route ${due}`,
+      120_000,
+    );
+    await Bun.sleep(wait);
+    if (running.child.exitCode !== null || project.events('job-finished').length === count) break;
+    if (index % 3 === 0) isMailDown = false;
+    await inflict[kind]();
+    inflicted.push(kind);
+  }
+  isMailDown = false;
+  const { output } = await running.done;
+
+  const story = `${output}\n${project.read('.runner/runner.log').slice(-6000)}`;
+  deepStrictEqual(
+    results().filter((result, index) => !Bun.deepEquals(result, calm[index])),
+    [],
+    story,
+  );
+  deepStrictEqual(project.events('job-finished').length, count, story);
+  deepStrictEqual(mailbox.subjects().at(-1).includes('Sweep finished'), true);
+  const tally = (names) =>
+    Object.fromEntries(Object.entries(Object.groupBy(names, String)).map(([name, all]) => [name, all.length]));
+  return {
+    inflicted: inflicted.length,
+    faults: tally(inflicted),
+    incidents: tally(project.summary.incidents.map(({ cause }) => cause)),
+    seconds: Math.round((Date.now() - startedAt) / 1000),
+  };
+}
