@@ -73,7 +73,7 @@ export async function scale() {
   await using project = large.project;
   const atHundred = await race(site, small);
   const samples = [];
-  let sampling;
+  let sampling: Timer;
   const atThousand = await race(site, large, ({ child }) => {
     sampling = setInterval(() => samples.push([pssOf(project.processes()), pssOf([child])]), 2000);
   });
@@ -94,7 +94,7 @@ export async function scale() {
 
 export async function workers() {
   await using site = serveSite();
-  let first;
+  let first: unknown[];
   for (const count of [1, 2, 4, 8]) {
     const contender = runner(site.url, numbered(200), { workers: count });
     await using project = contender.project;

@@ -70,14 +70,16 @@ export async function chaos({ routes: count, faults: faultCount, seed, workers =
     'Chrome killed': () => kill(() => project.chrome()),
     'renderer hung': () => project.write('hang', ''),
     'session expired': () => rmSync(project.path('sessions'), { recursive: true, force: true }),
-    'SMTP down': () => void (isMailDown = true),
+    'SMTP down': () => {
+      isMailDown = true;
+    },
     async 'runner killed'() {
       await running.kill();
       running = project.start();
     },
   };
 
-  const dice = fc.sample(fc.tuple(fc.nat(), fc.nat(150)), { seed, numRuns: faultCount, unbiased: true });
+  const dice = await fc.sample(fc.tuple(fc.nat(), fc.nat(150)), { seed, numRuns: faultCount, unbiased: true });
   const plan = dice
     .map(([order, wait], index) => ({ kind: KINDS[index % KINDS.length], order, wait }))
     .sort((a, b) => a.order - b.order);

@@ -118,7 +118,7 @@ test('after kill -9 at 20 seeded moments the results are those of an unbroken sw
   await using project = await puppetProject({ routes: { main: many } }, (spawn, route) =>
     audits(spawn, { errors: isBad(route) ? ['broken'] : [] }),
   );
-  const moments = fc.sample(fc.record({ afterSpawn: fc.boolean(), wait: fc.integer({ min: 0, max: 120 }) }), {
+  const moments = await fc.sample(fc.record({ afterSpawn: fc.boolean(), wait: fc.integer({ min: 0, max: 120 }) }), {
     seed: 7,
     numRuns: 20,
   });
@@ -156,7 +156,9 @@ test('a torn journal line and an empty progress.json cost nothing', async () => 
 
 test('when the journal cannot grow the sweep halts with the cause, and resumes once it can', async () => {
   await using project = await puppetProject({ routes: { main: numbered(30) } });
-  const limited = ['bash', '-c', `trap '' XFSZ; ulimit -f 8; exec "${process.execPath}" "${ROOT}/bin/cli.ts"`];
+  // With the signal out of the way, a write past the limit fails as on a full disk.
+  project.write('runner.config.ts', `process.on('SIGXFSZ', () => {});\n${project.read('runner.config.ts')}`);
+  const limited = ['bash', '-c', `ulimit -f 8; exec "${process.execPath}" "${ROOT}/bin/cli.ts"`];
   const { code, stderr } = await project.start([], { command: limited }).done;
   expect([code, stderr]).toEqual([3, expect.stringContaining('The journal cannot be written')]);
 
