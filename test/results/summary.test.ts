@@ -1,0 +1,117 @@
+import { expect, test } from 'bun:test';
+import * as fc from 'fast-check';
+import { findingId } from '../../src/results/findings.ts';
+import { summarize } from '../../src/results/summary.ts';
+import { foldEvents } from '../../src/results/sweep.ts';
+import { printable } from '../../src/results/wording.ts';
+import { forAll } from '../rig/properties.ts';
+
+const result = (status, more = {}) => ({
+  ...{ status, passCount: Number(status === 'passed'), failCount: Number(status === 'failed') },
+  ...{ errors: status === 'passed' ? [] : ['HTTP 500'], attempts: 1, durationMs: 100, finishedAt: 0, ...more },
+});
+
+/** `runs` are [route, result or nothing]; `history` is each earlier sweep's results, newest first. */
+function summaryOf(runs, history = [], known = new Map()) {
+  const jobs = runs.map(([route], id) => ({ id: `${id}`, route, section: 'main', role: '' }));
+  const events = [
+    { type: 'sweep-started', appUrl: 'http://app.test', driver: 'direct' },
+    { type: 'planned', jobs },
+    ...runs.flatMap(([route, result], id) => (result ? { type: 'job-finished', job: `${id}`, route, result } : [])),
+  ];
+  const sweep = foldEvents(events.map((event) => ({ ...event, sweep: 'now', at: 0 })));
+  return summarize(sweep, { history: history.map((results, sweep) => ({ sweep, driver: 'direct', results })), known });
+}
+
+test.each([
+  ['failed', [], ['newlyFailing']],
+  ['failed', ['passed'], ['newlyFailing']],
+  ['failed', ['skipped', 'failed'], ['stillFailing']],
+  ['passed', ['skipped', 'failed'], ['fixed']],
+  ['skipped', ['failed'], ['notChecked', 'newlySkipped']],
+  ['skipped', ['skipped'], ['notChecked']],
+  [undefined, ['failed'], ['notChecked']],
+  ['passed', ['failed', 'passed'], ['fixed']],
+  ['passed', ['failed', 'passed', 'failed'], ['fixed', 'flaky']],
+])('%p after %j is %j', (now, before, expected) => {
+  const { changes } = summaryOf(
+    [['/', now && result(now)]],
+    before.map((status) => ({ '/': result(status) })),
+  );
+  expect(Object.keys(changes).filter((change) => changes[change].length > 0)).toEqual(expected);
+});
+
+test('a route is slower at twice its usual time, and a second more', () => {
+  const slower = (usual, durationMs) =>
+    summaryOf([['/', result('passed', { durationMs })]], [{ '/': result('passed', { durationMs: usual }) }]).changes
+      .slower.length;
+  expect([slower(1000, 2500), slower(100, 900), slower(5000, 8000)]).toEqual([1, 0, 0]);
+});
+
+test('a route passes only when each of its jobs has, and the counts add up', () =>
+  forAll(
+    fc.array(fc.tuple(fc.constantFrom('/a', '/b', '/c'), fc.constantFrom('passed', 'failed', 'skipped', undefined))),
+    (runs) => {
+      const summary = summaryOf(runs.map(([route, status]) => [route, status && result(status)]));
+      for (const [route, own] of Map.groupBy(runs, ([route]) => route)) {
+        expect(summary.results[route]?.status === 'passed').toBe(own.every(([, status]) => status === 'passed'));
+      }
+      const { routesPassed, routesFailed, routesSkipped, routesPending, totalRoutes } = summary;
+      expect(routesPassed + routesFailed + routesSkipped + routesPending).toBe(totalRoutes);
+    },
+  ));
+
+test('new findings come first and known ones last; a route is known only if all its faults are', () => {
+  const failing = (...errors) => result('failed', { errors });
+  const { findings, results } = summaryOf(
+    [
+      ['/known', failing('Known')],
+      ['/both', failing('Known', 'Old')],
+      ['/new', failing('New')],
+    ],
+    [{ '/both': failing('Old') }],
+    new Map([[findingId('Known'), { reason: 'Later.' }]]),
+  );
+  expect(findings.map(({ message, routes }) => [message, routes.length])).toEqual([
+    ['New', 1],
+    ['Old', 1],
+    ['Known', 2],
+  ]);
+  expect(results['/known']).toMatchObject({ status: 'failed', known: true });
+  expect(results['/both'].known).toBeUndefined();
+});
+
+test('ids, times and ports do not split a finding', () =>
+  forAll(
+    fc.uuid(),
+    fc.nat(),
+    fc.date({ min: new Date(0), max: new Date(4e12), noInvalidDate: true }),
+    (uuid, number, date) => {
+      const message = (...parts) =>
+        `Order ${parts[0]} of user ${parts[1]} failed at ${parts[2]} on http://localhost:${parts[1]}/api`;
+      expect(findingId(message(uuid, number, date.toISOString()))).toBe(findingId(message(7, 8, '2026-01-01')));
+    },
+  ));
+
+test.each([
+  ['HTTP 404', 'HTTP 500'],
+  ['Request failed: GET /api/a answered 500', 'Request failed: GET /api/b answered 500'],
+  ['Element not found: h1', 'Element not found: h2'],
+])('%s and %s are two findings', (one, other) => {
+  expect(findingId(one)).not.toBe(findingId(other));
+});
+
+test('the ids that teams commit stay as they are', () => {
+  expect(['HTTP 500', 'Request failed: GET /api/users/17 answered 404'].map(findingId)).toEqual([
+    '509cf713',
+    '079e32df',
+  ]);
+});
+
+test('no text keeps a character that a terminal would act on', () =>
+  forAll(
+    fc.string({ unit: fc.oneof(fc.constantFrom('\x1b', '[31m', '\0', '\r', '\u202e', '\ud800', '\x9b'), fc.string()) }),
+    (text) => {
+      expect(printable(text)).not.toMatch(/(?![\n\t])[\p{Cc}\p{Cs}\u202e]/u);
+    },
+  ));
