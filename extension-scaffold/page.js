@@ -15,7 +15,11 @@ auditKit.page = (() => {
   }
 
   function hasText(text) {
-    return readingsOf(document.body).some((reading) => reading.includes(squeeze(text)));
+    const wanted = squeeze(text);
+    // Most texts stand in one node, and then only the way down to it has to be read.
+    const nearby = document.body ? piecesOf(document.body, [], ({ textContent }) => textContent.includes(wanted)) : [];
+    if (nearby.some((piece) => piece.text.includes(wanted))) return true;
+    return readingsOf(document.body).some((reading) => reading.includes(wanted));
   }
 
   /** The best match: a button with just that text, else a link with it, else a button with it among other words. */
@@ -83,8 +87,8 @@ auditKit.page = (() => {
   }
 
   // innerText will not do: it holds the panel and transparent text, and lacks shadow trees.
-  function piecesOf(element, pieces) {
-    if (isPanel(element) || TEXT_NOT_SHOWN.has(element.localName)) return pieces;
+  function piecesOf(element, pieces, matters = () => true) {
+    if (!matters(element) || isPanel(element) || TEXT_NOT_SHOWN.has(element.localName)) return pieces;
     const style = getComputedStyle(element);
     const { display } = style;
     if (display !== 'contents' && isHidden(element, style)) return pieces;
@@ -92,7 +96,7 @@ auditKit.page = (() => {
     const gap = { text: /^(inline|contents)/.test(display) && element.localName !== 'br' ? '' : ' ' };
     pieces.push(gap);
     for (const child of contentOf(element)) {
-      if (child.nodeType === Node.ELEMENT_NODE) piecesOf(child, pieces);
+      if (child.nodeType === Node.ELEMENT_NODE) piecesOf(child, pieces, matters);
       else if (child.nodeType === Node.TEXT_NODE && style.visibility === 'visible' && style.fontSize !== '0px') {
         pieces.push({ text: child.data, transform: style.textTransform });
       }

@@ -94,7 +94,7 @@ export function resolveConfig(
     devServer: resolveDevServer(parsed.devServer, appUrl, projectDir),
     delayBetweenRoutes: parsed.delayBetweenRoutes ?? (direct ? 0 : 3000),
     settle: parsed.settle ?? (usesAuth(parsed.auth) ? 1000 : 50),
-    workers: direct ? (parsed.workers ?? Math.min(8, availableParallelism() * 2)) : 1,
+    workers: direct ? (parsed.workers ?? Math.min(8, availableParallelism() * 3)) : 1,
     deadline: Math.min(parsed.pollInterval * parsed.maxPolls, LONGEST_DEADLINE),
     browsers: direct ? [...new Set(parsed.browsers.map(program))] : [],
     devices: direct ? [...new Set(parsed.devices.map(deviceName))] : [],

@@ -4,7 +4,8 @@ import { type Background, summarize } from '../results/summary.ts';
 import type { Listener, Sweep } from '../results/sweep.ts';
 import { replaceJson, type StateFolder } from '../state/folder.ts';
 
-const PROGRESS_EVERY = 200;
+// Replacing a file makes some file systems write it out first, which takes many milliseconds.
+const PROGRESS_EVERY = 500;
 const SUMMARY_EVERY = 1200;
 const CHANGES_OF_STATE: SweepEvent['type'][] = ['run-started', 'waiting', 'paused', 'continued', 'run-ended'];
 
@@ -19,11 +20,19 @@ export function keepStateFiles(state: StateFolder, sweep: Sweep, background: Bac
   };
   const progress = throttled(PROGRESS_EVERY, () => write(state.progress, progressOf(sweep)));
   const summary = throttled(SUMMARY_EVERY, () => write(state.summary, summarize(sweep, background)));
+  let latest: object | undefined;
+  // claude writes this file too, so it must not be replaced late.
+  const lastResult = throttled(
+    sweep.driver === 'claude' ? 0 : PROGRESS_EVERY,
+    () => latest && write(state.lastResult, latest),
+  );
 
   return (event) => {
     if (event.type === 'job-finished' || (event.type === 'attempt-ended' && event.outcome !== 'audited')) {
-      write(state.lastResult, lastResultOf(event));
+      latest = lastResultOf(event);
+      lastResult.soon();
     }
+    if (event.type === 'run-ended') lastResult.now();
     if (CHANGES_OF_STATE.includes(event.type)) {
       progress.now();
       summary.now();

@@ -19,12 +19,12 @@ test('routine news waits, and leaves with the next urgent news', async () => {
   const { outbox, sent } = outboxFor();
   outbox.add({ kind: 'started' });
   await until(() => sent.length === 1);
-  for (const kind of ['heartbeat', 'section', 'halted']) {
+  for (const kind of ['heartbeat', 'section-finished', 'halted']) {
     outbox.add({ kind });
     await Bun.sleep(5);
   }
   await until(() => sent.length === 2);
-  expect(sent).toEqual(['started', 'heartbeat + section + halted']);
+  expect(sent).toEqual(['started', 'heartbeat + section-finished + halted']);
 });
 
 test.each([

@@ -10,7 +10,7 @@ import type { ArtifactStore } from '../../state/artifacts.ts';
 import { readGuidance } from '../../state/control.ts';
 import { replaceFile } from '../../state/folder.ts';
 import { KnownOptions } from '../page-script/known-options.ts';
-import { pageScript } from '../page-script/page-script.ts';
+import { minified, pageScript } from '../page-script/page-script.ts';
 import { pickerUrls, systemPrompt, taskPrompt } from './prompts.ts';
 import { type Spawner, spawnClaude } from './spawn-claude.ts';
 import { Transcript } from './transcript.ts';
@@ -81,7 +81,8 @@ export class ClaudeDriver implements Driver {
       return { outcome: { kind: 'locked-out', detail: `No account picker is known. ${SET_PICKER}` } };
 
     if (isOther) this.#signedInAs = undefined;
-    const script = pageScript(config, attempt, { settle: config.settle, panelWait: PANEL_WAIT, list: options.wanted });
+    const settings = { settle: config.settle, panelWait: PANEL_WAIT, list: options.wanted };
+    const script = minified(pageScript(config, attempt, settings));
     const { witness, ...observation } = await this.#spawn(
       attempt,
       { script, card, mustSwitch: isOther && canSwitch },

@@ -11,6 +11,7 @@ import type { ArtifactStore } from '../../state/artifacts.ts';
 import { abortable, within } from '../../system/waiting.ts';
 import { KnownOptions } from '../page-script/known-options.ts';
 import { type Audit, auditRoute } from './audit-route.ts';
+import { hidePanel } from './hide-panel.ts';
 import { Tab, type Visit } from './tab.ts';
 
 /** What the sessions of one driver know together. */
@@ -109,6 +110,7 @@ export class DirectSession implements Session {
     const page = await within(90_000, this.chrome.newTab({ ...this.seat, lane }));
     if (!page) throw new Error('no new tab opens');
     this.#tab = { tab: new Tab(page, this.shared.config.appUrl), lane };
+    await hidePanel(page, this.shared.config);
     return this.#tab;
   }
 

@@ -17,6 +17,8 @@ const STATES = [
   'aborted',
 ] as const;
 
+const LINE = new RegExp(`AUDIT (\\w+) (${STATES.join('|')}) passed (\\d+) failed (\\d+) http (\\d+)( carried)?`, 'g');
+
 /** What the page script's line says. Nothing else of an answer is evidence. */
 export interface Evidence {
   state: (typeof STATES)[number];
@@ -40,26 +42,24 @@ export const detailsSchema = z.object({
   options: z.array(z.string()).optional().catch(undefined),
 });
 
+const answerSchema = detailsSchema.extend({ line: z.string() });
+
 export type Answer = Evidence & z.infer<typeof detailsSchema>;
 
 /** Reads what the page script returned. */
 export function parseAnswer(value: unknown, token: string): Answer | undefined {
-  const parsed = detailsSchema.extend({ line: z.string() }).safeParse(value);
+  const parsed = answerSchema.safeParse(value);
   const evidence = parsed.success ? findEvidence(parsed.data.line, token) : undefined;
   return parsed.data && evidence && { ...parsed.data, ...evidence };
 }
 
 /** The attempt's line in a text. Two that differ prove nothing: one of them is a message that imitates it. */
 export function findEvidence(text: string, token: string): Evidence | undefined {
-  const line = new RegExp(
-    `AUDIT ${token} (${STATES.join('|')}) passed (\\d+) failed (\\d+) http (\\d+)( carried)?`,
-    'g',
-  );
-  const [first, ...others] = text.matchAll(line);
+  const [first, ...others] = text.matchAll(LINE).filter(([, named]) => named === token);
   if (!first || others.some(([other]) => other !== first[0])) return undefined;
-  const [, state, passed, failed, http, carried] = first;
+  const [, , state, passed, failed, http, carried] = first;
   return {
-    state: z.enum(STATES).parse(state),
+    state: state as Evidence['state'],
     passCount: Number(passed),
     failCount: Number(failed),
     httpStatus: Number(http),

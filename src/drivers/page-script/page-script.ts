@@ -7,7 +7,6 @@ import { audit, type Settings } from './in-page.ts';
 import { optionNames, pickOption } from './pick-option.ts';
 
 const MINIFY = { loader: 'js', inline: true, minify: true } as const;
-const minifier = new Bun.Transpiler(MINIFY);
 
 /** One JavaScript expression that audits the open page, and resolves to an `Answer` within 30 s. */
 export function pageScript(
@@ -18,11 +17,15 @@ export function pageScript(
   const { readResult, ...panel } = config.auditPanel;
   const names = optionNames(config.appUrl, route.path);
   const settings = { ...panel, ...given, names, hasReader: Boolean(readResult), deadline: config.deadline };
-  const source = `(() => {
+  return `(() => {
     ${landingSource(config, url, route.expectRedirect)};
     ${pickOption};
     ${readResult ? `const readResult = ${readResultSource(readResult)};` : ''}
     return (${sourceWith(audit, 'SETTINGS', settings satisfies Settings)})("${token}");
   })()`;
-  return minifier.transformSync(source).replace(/;\s*$/, '');
+}
+
+/** As short as it gets, for a model to retype. */
+export function minified(script: string): string {
+  return new Bun.Transpiler(MINIFY).transformSync(script).replace(/;\s*$/, '');
 }
