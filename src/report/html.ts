@@ -10,7 +10,7 @@ import type { View } from './view.ts';
 type ReadArtifact = (path: string) => Buffer | undefined;
 
 /** The bytes of each kind that a report takes in. The rest is linked, and opens from the state folder. */
-const BUDGETS: Record<keyof Artifacts, number> = { screenshot: 9_000_000, transcript: 3_000_000, evidence: 1_500_000 };
+const BUDGETS: Record<keyof Artifacts, number> = { screenshot: 4_000_000, transcript: 3_000_000, evidence: 1_500_000 };
 
 export function reportHtml(summary: Summary, read: ReadArtifact): Promise<string> {
   return pageHtml({ sweep: { summary, ...headlineOf(summary) }, files: embedded(summary, read) });

@@ -43,8 +43,8 @@ export async function loop() {
     costs.push(Number((await sweep.done).stdout) / count);
     strictEqual(project.summary.routesFailed, count / 10);
     show(`${count} routes: the loop, a route`, `${ms(costs.at(-1))}, ${peakOf(sweep).toFixed(0)} MB`, [
-      '5 ms, and no more at 10,000',
-      costs.at(-1) < 5 && costs.at(-1) <= costs[0],
+      '5 ms, no more at 10,000, and 200 MB',
+      costs.at(-1) < 5 && costs.at(-1) <= costs[0] && peakOf(sweep) < 200,
     ]);
 
     const written = await medianTime(() => project.run('report'));
