@@ -1,4 +1,5 @@
 import { checkAccounts, OwnChrome } from '../browser/own-chrome.ts';
+import { roleOf } from '../browser/roles.ts';
 import { accountOf, sectionsOf } from '../config/accounts.ts';
 import type { Config } from '../config/resolve.ts';
 import { routeUrl } from '../config/routes.ts';
@@ -28,64 +29,95 @@ export interface Search {
   progress(text: string): void;
 }
 
+/** What the crawls of all roles share. */
+interface Expedition extends Search {
+  config: Config;
+  chrome: OwnChrome;
+  /** The routes of a file-based router. */
+  declared: string[];
+  /** Those of them without a parameter, and the sitemaps' routes. */
+  listed: string[];
+  hazards: Map<string, string | undefined>;
+}
+
 const MAX_PAGES = 300;
+/** No config can give an account to a section of this name. */
+const NO_SECTION = '\0';
+/** Where frameworks put their sign-in. */
+const USUAL_ENTRANCES = ['/login', '/signin', '/users/sign_in', '/accounts/login/', '/admin/'];
 
 /** Finds routes in sitemaps, in the project's files and by following links: signed out, and as each role. */
 export async function discoverRoutes(given: Config, search: Search): Promise<Reach[]> {
-  const { signal, say, warn, progress, maxPages = MAX_PAGES } = search;
+  const { signal, say, warn } = search;
   const config: Config = { ...given, driver: 'direct', extensionDir: undefined };
   checkAccounts(config);
   await using _app = await borrowApp(config, signal, say);
   await using chrome = new OwnChrome(config);
   const declared = fileRoutes(config.projectDir);
   const listed = [...declared.filter((route) => !route.includes('[')), ...(await sitemapRoutes(config, warn, signal))];
-  const hazards = new Map<string, string | undefined>();
+  const expedition: Expedition = { ...search, config, chrome, declared, listed, hazards: new Map() };
   const byRole = Map.groupBy(sectionsOf(config), (section) => accountOf(config, section).role);
   const reaches: Reach[] = [];
 
   // The roles go first: only they see the link that signs out.
   for (const role of [...new Set([...byRole.keys(), ''])].sort((a, b) => Number(!a) - Number(!b))) {
-    const sections = byRole.get(role) ?? [];
-    const [section = '\0'] = sections;
-    const configured = sections.flatMap((name) => config.routes[name] ?? []).map(({ path }) => path);
-    const entrances = entrancesOf(config);
-    const signIn = await chrome.signIn(
-      { section },
-      routeUrl(config.appUrl, configured[0] ?? entrances.at(-1) ?? '/'),
-      signal,
-    );
-    if ('detail' in signIn) {
-      warn(`Nothing was crawled as ${role}. ${signIn.detail}`);
-      continue;
-    }
-
-    const sampler = new Sampler(declared);
-    const frontier = new Frontier(sampler, hazards, maxPages);
-    const onPage = (route: string): void => {
-      const { opened, waiting } = frontier.counts;
-      progress(`${role ? `As ${role}` : 'Signed out'}: ${opened} opened, ${waiting} to go · ${route}`);
-    };
-    const pages: FoundPage[] = [];
-    // Links go before lists, as a link's text can warn of what a bare path does not.
-    for (const [routes, all] of [
-      [[...entrances, ...configured], true],
-      [listed, false],
-    ] as const) {
-      frontier.add(
-        routes.map((route) => ({ route })),
-        { all },
-      );
-      pages.push(...(await crawl({ config, chrome, section, frontier, onPage, signal })));
-    }
-
-    const seen = new Set(pages.map(({ route }) => sampler.patternOf(route).split('?')[0]));
-    for (const pattern of declared.filter((route) => route.includes('[') && !seen.has(route))) {
-      frontier.leftOut.set(pattern, 'no link gives a real value for it');
-    }
-    pages.sort((a, b) => a.route.localeCompare(b.route, 'en', { numeric: true }));
-    reaches.push({ sections, role, pages, leftOut: frontier.leftOut, patternOf: (route) => sampler.patternOf(route) });
+    const reach = await reachOf(role, byRole.get(role) ?? [], expedition);
+    if (reach) reaches.push(reach);
   }
   return reaches;
+}
+
+/** Undefined if the role cannot sign in. */
+async function reachOf(role: string, sections: string[], expedition: Expedition): Promise<Reach | undefined> {
+  const { config, chrome, signal, warn } = expedition;
+  const [section = NO_SECTION] = sections;
+  const configured = sections.flatMap((name) => config.routes[name] ?? []).map(({ path }) => path);
+  const entrances = entrancesOf(config);
+  const isOutside = (): boolean => role !== '' && !roleOf(config, section).session;
+
+  for (const guess of [undefined, ...USUAL_ENTRANCES]) {
+    const first = guess ?? configured[0] ?? entrances.at(-1) ?? '/';
+    const signIn = await chrome.signIn({ section }, routeUrl(config.appUrl, first), signal);
+    if ('detail' in signIn) return void warn(`Nothing was crawled as ${role}. ${signIn.detail}`);
+    if (guess && isOutside()) continue;
+
+    const starts = [...entrances, ...(guess ? [guess] : []), ...configured];
+    const reach = { sections, role, ...(await explore(section, role, starts, expedition)) };
+    if (!isOutside()) return reach;
+  }
+  warn(`Nothing was crawled as ${role}: no page leads to a sign-in. Name its path in auth.authPaths.`);
+  return undefined;
+}
+
+async function explore(
+  section: string,
+  role: string,
+  starts: string[],
+  expedition: Expedition,
+): Promise<Omit<Reach, 'sections' | 'role'>> {
+  const { config, chrome, declared, listed, hazards, signal, progress, maxPages = MAX_PAGES } = expedition;
+  const sampler = new Sampler(declared);
+  const frontier = new Frontier(sampler, hazards, maxPages);
+  const onPage = (route: string): void => {
+    const { opened, waiting } = frontier.counts;
+    progress(`${role ? `As ${role}` : 'Signed out'}: ${opened} opened, ${waiting} to go · ${route}`);
+  };
+  const crawlFrom = (routes: string[], all: boolean): Promise<FoundPage[]> => {
+    frontier.add(
+      routes.map((route) => ({ route })),
+      { all },
+    );
+    return crawl({ config, chrome, section, frontier, onPage, signal });
+  };
+  // Links go before lists, as a link's text can warn of what a bare path does not.
+  const pages = [...(await crawlFrom(starts, true)), ...(await crawlFrom(listed, false))];
+
+  const seen = new Set(pages.map(({ route }) => sampler.patternOf(route).split('?')[0]));
+  for (const pattern of declared.filter((route) => route.includes('[') && !seen.has(route))) {
+    frontier.leftOut.set(pattern, 'no link gives a real value for it');
+  }
+  pages.sort((a, b) => a.route.localeCompare(b.route, 'en', { numeric: true }));
+  return { pages, leftOut: frontier.leftOut, patternOf: (route) => sampler.patternOf(route) };
 }
 
 /** The root, and the folder that each login sits in: an admin site is often linked from nowhere. */

@@ -63,7 +63,8 @@ export class Troubleshooter {
     const { task, worker } = it;
     switch (step.do) {
       case 'record':
-        if (step.verdict.kind === 'unaudited') this.#resolve(`${task.job.route} is skipped.`);
+        if (step.verdict.kind === 'unaudited' && /crashed|signed-out/.test(step.verdict.reason))
+          this.#resolve(`${task.job.route} is skipped.`);
         run.finish(task, step.verdict);
         return 'done';
       case 'retry':

@@ -97,3 +97,30 @@ test('init --extension draws checks from each page, and they notice a change', a
   await project.run();
   expect(project.summary.results['/orders'].errors).toEqual(['Element not found: form']);
 });
+
+test('a sign-in that no page links to is looked for in the usual places, and one that is not there is named', async () => {
+  await using app = serveGuardedApp(
+    { '/admin/': '<a href="/admin/users">Users</a>', '/admin/users': '<h1>All the users of the shop</h1>' },
+    { entrance: '/login?next' },
+  );
+  const { '*': guarded, '/login': login } = app.pages;
+  Object.assign(app.pages, {
+    '/': '<h1>Welcome to a page with no links</h1>',
+    '/login': (request, url) => (request.method === 'POST' || url.search ? login(request) : undefined),
+    '*': (request, url) => (url.pathname.startsWith('/admin/') ? guarded(request, url) : undefined),
+  });
+  await using project = new Project({
+    appUrl: app.url,
+    settle: 0,
+    routes: {},
+    auth: { logins: { staff: account('ada') } },
+  });
+  expect(JSON.parse((await project.run('discover', '--json')).stdout).routes.staff).toEqual([
+    '/',
+    '/admin/',
+    '/admin/users',
+  ]);
+
+  app.pages['*'] = undefined;
+  expect((await project.run('discover')).output).toContain('Nothing was crawled as ada: no page leads to a sign-in.');
+});
