@@ -19,7 +19,7 @@ auditKit.storeRecord = (() => {
 
   function readRecords() {
     try {
-      return Object.entries(JSON.parse(localStorage.getItem(KEY)) ?? {}).filter(([, record]) => record?.at);
+      return Object.entries(JSON.parse(localStorage.getItem(KEY)) ?? {}).filter(([, record]) => record?.at > 0);
     } catch {
       return [];
     }
