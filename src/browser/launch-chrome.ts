@@ -47,7 +47,10 @@ export async function launchChrome({ executable, headless, args = [], extensionD
     })
     .catch((error: unknown) => {
       const hint = headless === false ? 'A window needs a display.' : 'Check chrome.executable and chrome.args.';
-      throw new SetupError(`${executable} did not start: ${messageOf(error).split('\n')[0]}. ${hint}`);
+      const cause = messageOf(error)
+        .replace(/^\S+: |\n.*/gs, '')
+        .replace(/^Target .* closed$/, 'it exited at once');
+      throw new SetupError(`${executable} did not start: ${cause}. ${hint}`);
     });
 
   if (extensionDir) await loadExtension(browser, extensionDir);

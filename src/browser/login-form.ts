@@ -10,8 +10,9 @@ const TEXT_FIELD =
 const NAMES_A_USER =
   ':is([type=email], [autocomplete~=username], [name*=user i], [name*=mail i], [name*=login i], [name*=ident i], ' +
   '[id*=user i], [id*=mail i], [placeholder*=user i], [placeholder*=mail i])';
-const ONE_TIME_CODE =
-  'input:is([autocomplete=one-time-code], [name*=otp i], [name*=mfa i], [name*="2fa" i], [name=code], [name=token])';
+const ONE_TIME_CODE = 'input:is([autocomplete=one-time-code], [name*=otp i], [name*=mfa i], [name*="2fa" i])';
+const ANY_CODE = 'input:is([name=code], [name=token])';
+const SECOND_FACTOR = /\b(verification|authenticat|one.time|two.(factor|step)|\d.digit)/i;
 const BUTTON = ':is(button, input[type=submit], input[type=button], [role=button]):not(audit-panel *)';
 const GOES_ON = /^\W*((log|sign)[ -]?(in|on)|continue|next|submit|enter)\W*$/i;
 
@@ -41,11 +42,22 @@ export async function findLoginForm(page: Page, login: Login): Promise<LoginForm
   return username || password ? { username, password } : undefined;
 }
 
-/** Whether a form on an ordinary page is for signing in, and not, say, for adding a user. */
-export async function readsAsSignIn(page: Page, { username, password }: LoginForm): Promise<boolean> {
+/** Whether an ordinary page has a form for signing in, and not, say, for adding a user. */
+export async function showsSignIn(page: Page, login: Login): Promise<boolean> {
+  const { username, password } = (await findLoginForm(page, login)) ?? {};
   if (!username || !password) return false;
   const scope = await surroundings(page, password);
-  return (await scope.getByRole('button', { name: SIGN_IN_WORDS }).count()) > 0;
+  if (await hasButton(scope, SIGN_IN_WORDS)) return true;
+  return (await visible(scope, `${TEXT_FIELD}, ${PASSWORD}`).count()) === 2 && hasButton(scope, /^\W*continue\W*$/i);
+}
+
+/** An auth page may be for signing up, or for a forgotten password. */
+export async function isForSomethingElse(page: Page, form: LoginForm, login: Login): Promise<boolean> {
+  const field = form.password ?? form.username;
+  if (!field || login.submitSelector) return false;
+  const scope = await surroundings(page, field);
+  const signsIn = (await hasButton(scope, SIGN_IN_WORDS)) || (await hasButton(scope, GOES_ON));
+  return !signsIn && hasButton(scope, /\b(sign.?up|register|create|join|reset|send|subscribe)\b/i);
 }
 
 export async function fillIn({ username, password }: LoginForm, login: Login): Promise<void> {
@@ -70,7 +82,12 @@ export async function submit(page: Page, form: LoginForm, login: Login): Promise
 }
 
 export async function asksForCode(page: Page): Promise<boolean> {
-  return (await visible(page, ONE_TIME_CODE).count()) > 0;
+  const explained = page.locator('body', { hasText: SECOND_FACTOR });
+  return (await firstOf(visible(page, ONE_TIME_CODE), visible(explained, ANY_CODE))) !== undefined;
+}
+
+async function hasButton(scope: Page | Locator, name: RegExp): Promise<boolean> {
+  return (await scope.getByRole('button', { name }).count()) > 0;
 }
 
 async function surroundings(page: Page, field: Locator): Promise<Page | Locator> {

@@ -11,6 +11,12 @@ export interface Role {
   session?: StoredSession;
   /** Where the password worked. No other site gets it, whatever a route redirects to. */
   formOrigin?: string;
+  /** The app shows its sign-in form at a route's own URL. */
+  signsInInPlace?: boolean;
+  /** The password has opened a page that asked for it. */
+  isPasswordProven?: boolean;
+  /** The pages that it did not open, though the app made no complaint. */
+  triedInVain: Set<string>;
 }
 
 const rolesOfConfig = new WeakMap<Config, Map<string, Role>>();
@@ -34,6 +40,7 @@ export function roleOf(config: Config, section: string): Role {
   const roles = rolesOfConfig.getOrInsertComputed(config, () => new Map());
   return roles.getOrInsertComputed(account.role, () => ({
     account,
+    triedInVain: new Set(),
     session: account.storageState ? readSession(account.storageState, section) : undefined,
   }));
 }

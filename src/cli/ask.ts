@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import { createInterface } from 'node:readline/promises';
+import { SetupError } from '../config/setup-error.ts';
 import { interruptSignal } from './interrupt.ts';
 
 /** The typed answer; with Enter alone, `usual`. */
@@ -6,7 +8,12 @@ export async function ask(question: string, usual = '', signal: AbortSignal = in
   // Without `terminal`, Ctrl+C stays a signal.
   const lines = createInterface({ input: process.stdin, output: process.stderr, terminal: false });
   try {
-    return (await lines.question(`${question}${usual && ` [${usual}]`} `, { signal })).trim() || usual;
+    const answer = await Promise.race([
+      lines.question(`${question}${usual && ` [${usual}]`} `, { signal }),
+      once(lines, 'close'),
+    ]);
+    if (typeof answer !== 'string') throw new SetupError('\nThe input ended before an answer. Nothing was changed.');
+    return answer.trim() || usual;
   } finally {
     lines.close();
   }

@@ -36,7 +36,7 @@ export function close(
   }
   const ending = phase === 'halted' ? 'Halted' : phase === 'interrupted' ? 'Interrupted' : 'Stopped';
   const paint = paintFor(process.stderr)[phase === 'halted' ? 'bad' : 'warn'];
-  const left = `${ending} with ${plural(dueCount(sweep), 'route')} pending.`;
+  const left = dueCount(sweep) > 0 ? `${ending} with ${plural(dueCount(sweep), 'route')} pending.` : `${ending}.`;
   process.stderr.write(`${paint(printable(`${left} ${detail ?? ''}`.trim()))}\n`);
   process.stderr.write(`Next: ${toGoOn}.\n`);
 

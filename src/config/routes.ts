@@ -46,9 +46,13 @@ export function parseRoute(appUrl: string, typed: string, place: string): string
   const address = typed.startsWith(`${host}/`) ? `${protocol}//${typed}` : typed;
   const route = FULL_URL.test(address) ? routeOf(appUrl, address) : address.replace(/^(\.\/|\/)?/, '/');
   if (!route || !routeOf(appUrl, appUrl + route)) throw refuse(`it is outside the app at ${appUrl}. Give a path.`);
-  const placeholder = PLACEHOLDER.exec(route.replace(/\?.*/, ''))?.[1];
+  const placeholder = placeholderIn(route);
   if (placeholder) throw refuse(`${placeholder} is a placeholder. Put a real value in its place.`);
   return route;
+}
+
+export function placeholderIn(route: string): string | undefined {
+  return PLACEHOLDER.exec(route.replace(/\?.*/, ''))?.[1];
 }
 
 export function parseRoutes(appUrl: string, sections: ParsedConfig['routes']): Record<string, Route[]> {

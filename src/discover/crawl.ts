@@ -27,6 +27,12 @@ const TABS = 4;
 const NOT_A_ROUTE = [401, 403, 404, 405, 410];
 export const NEEDS_SIGN_IN = 'it asks for a sign-in';
 
+export const IS_GONE = [404, 410].map(answers);
+
+function answers(status: number): string {
+  return `it answers ${status}`;
+}
+
 /** Opens what the frontier holds, and what those pages link to, until nothing is left. */
 export async function crawl(errand: Crawl): Promise<FoundPage[]> {
   const { config, chrome, section, frontier, signal } = errand;
@@ -72,11 +78,13 @@ function digest(route: string, sighting: Sighting, { frontier, config }: Crawl):
   };
   if (sighting.kind === 'left-out') return leaveOut(sighting.why);
   const { status, landing, landedOn, links, outline } = sighting;
-  if (NOT_A_ROUTE.includes(status)) return leaveOut(`it answers ${status}`);
+  if (NOT_A_ROUTE.includes(status)) return leaveOut(answers(status));
 
   const target = landedOn.replace(/\?[^#]*/, '');
   const offers = links.flatMap((link) => {
     const to = link.href.endsWith('#') ? undefined : routeOf(config.appUrl, link.href);
+    const beside = to ? undefined : routeOf(new URL(config.appUrl).origin, link.href);
+    if (beside && !link.href.endsWith('#')) frontier.leftOut.set(beside, "it is outside appUrl's path");
     return to ? [{ route: to, link }] : [];
   });
   frontier.add([...(landing === 'there' ? [] : [{ route: target }]), ...offers]);

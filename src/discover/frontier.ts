@@ -1,3 +1,4 @@
+import { placeholderIn } from '../config/routes.ts';
 import { hazardOf, type Link } from './hazards.ts';
 import type { Sampler } from './patterns.ts';
 
@@ -38,10 +39,14 @@ export class Frontier {
       if (hazard && !this.#isDone(route)) this.hazards.set(keyOf(route), hazard);
     }
     this.sampler.note(usable.map(({ route }) => route));
-    for (const { route } of usable) {
+    for (const { route, link } of usable) {
       if (this.#heard.has(keyOf(route))) continue;
       this.#heard.add(keyOf(route));
-      const why = this.hazardOf(route) ?? (this.sampler.takes(route) || all ? undefined : LOOK_ALIKE);
+      // A long menu lists screens, not records.
+      const isScreen = link?.isInMenu && /^[^:?[]*:name$/.test(this.sampler.patternOf(route));
+      const isTaken = this.sampler.takes(route) || all || isScreen;
+      const unfit = placeholderIn(route) ? 'it has a placeholder' : isTaken ? undefined : LOOK_ALIKE;
+      const why = this.hazardOf(route) ?? unfit;
       if (why) this.leftOut.set(route, why);
       else this.#queue.push(route);
     }

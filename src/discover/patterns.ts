@@ -16,7 +16,10 @@ export class Sampler {
   /** `declared` are a file-based router's routes, which say for certain where the parameters are. */
   constructor(declared: string[] = []) {
     this.#literal = new Set(declared.filter((route) => !route.includes('[')));
-    this.#declared = declared.filter((route) => route.includes('[')).map((route) => [route, matcherOf(route)]);
+    this.#declared = declared
+      .filter((route) => route.includes('['))
+      .sort((a, b) => vagueness(a).localeCompare(vagueness(b)))
+      .map((route) => [route, matcherOf(route)]);
   }
 
   /** Routes that come together are all noted before any is taken, so that their number shows. */
@@ -52,7 +55,7 @@ export class Sampler {
   #pathPattern(route: string): string {
     const segments = segmentsOf(route);
     const path = `/${segments.join('/')}`;
-    if (this.#literal.has(path)) return path;
+    if (this.#literal.has(path) || path.includes('[')) return path;
     const declared = this.#declared.find(([, matcher]) => matcher.test(path));
     if (declared) return declared[0];
 
@@ -84,6 +87,14 @@ function segmentsOf(route: string): string[] {
 
 function queryOf(route: string): URLSearchParams {
   return new URLSearchParams([...route.matchAll(/\?([^#]*)/g)].map(([, query]) => query).join('&'));
+}
+
+/** As routers rank them, segment by segment: a name, then a parameter, then a catch-all. */
+function vagueness(pattern: string): string {
+  return pattern
+    .split('/')
+    .map((segment) => Number(segment.includes('[')) + Number(segment.includes('[...')))
+    .join('');
 }
 
 function matcherOf(pattern: string): RegExp {

@@ -1,6 +1,7 @@
 import type { Page } from 'playwright-core';
 import { answerDialogs } from '../browser/dialogs.ts';
 import { type Landing, landingOf } from '../browser/landing.ts';
+import { openAfresh } from '../browser/open-afresh.ts';
 import { Traffic } from '../browser/traffic.ts';
 import type { Config } from '../config/resolve.ts';
 import { routeOf, routeUrl } from '../config/routes.ts';
@@ -13,12 +14,14 @@ export interface Outline {
   heading?: string;
   hasTable: boolean;
   hasForm: boolean;
+  hasPassword: boolean;
 }
 
 export type Sighting =
   | { kind: 'page'; status: number; landing: Landing; landedOn: string; links: Link[]; outline: Outline }
   | { kind: 'left-out'; why: string };
 
+export const LEADS_OFF = 'it leads off the app';
 const READING_PATIENCE = 10_000;
 
 /** A tab that opens routes and only looks. It goes nowhere outside the app, or hazardous, even by a redirect. */
@@ -49,11 +52,7 @@ export class Scout implements AsyncDisposable {
     session.on('Fetch.requestPaused', ({ requestId, request, frameId }) => {
       const route = routeOf(config.appUrl, request.url);
       const isOwnOrigin = new URL(request.url).origin === new URL(config.appUrl).origin;
-      const hazard = isOwnOrigin
-        ? route
-          ? isHazard(route)
-          : hazardOf(new URL(request.url).pathname)
-        : 'it leads off the app';
+      const hazard = isOwnOrigin ? (route ? isHazard(route) : hazardOf(new URL(request.url).pathname)) : LEADS_OFF;
       if (hazard && frameId === frameTree.frame.id) scout.#refused = hazard;
       const answer = hazard
         ? session.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' })
@@ -83,7 +82,7 @@ export class Scout implements AsyncDisposable {
             landing: 'there',
             landedOn: route,
             links: [],
-            outline: { hasTable: false, hasForm: false },
+            outline: { hasTable: false, hasForm: false, hasPassword: false },
           };
         if (/Download is starting|ERR_ABORTED/.test(message)) return { kind: 'left-out', why: 'it is a file' };
         return {
@@ -104,9 +103,7 @@ export class Scout implements AsyncDisposable {
 
   async #open(url: string, signal: AbortSignal): Promise<Sighting> {
     const { page, config } = this;
-    // A URL that differs only after # would load nothing.
-    if (url.includes('#')) await page.goto('about:blank');
-    await page.goto(url, { waitUntil: 'domcontentloaded', timeout: config.navigationTimeout });
+    await openAfresh(page, url, config.navigationTimeout);
     await this.#traffic.settled({ quiet: 250, atMost: 8000, signal });
     const read = (): Promise<[Landing, ReturnType<typeof readPage>]> =>
       Promise.all([landingOf(page, config, url), page.evaluate(readPage)]);
@@ -122,13 +119,16 @@ export class Scout implements AsyncDisposable {
     const [landing, { isHtml, ...content }] = seen;
     const landedOn = routeOf(config.appUrl, page.url());
     if (!isHtml && this.#status < 400) return { kind: 'left-out', why: 'it is a file' };
-    if (!landedOn && landing !== 'signed-out') return { kind: 'left-out', why: 'it leads off the app' };
+    if (!landedOn && landing !== 'signed-out') return { kind: 'left-out', why: LEADS_OFF };
     return { kind: 'page', status: this.#status, landing, landedOn: landedOn ?? '/', ...content };
   }
 }
 
 // Runs inside the page.
 function readPage(): { isHtml: boolean; links: Link[]; outline: Outline } {
+  const ACTS =
+    '[data-method]:not([data-method=get i]), [data-turbo-method]:not([data-turbo-method=get i]), [data-confirm], ' +
+    '[data-turbo-confirm], [hx-post], [hx-put], [hx-patch], [hx-delete], [hx-confirm], [onclick*="confirm("]';
   const all = (root: ParentNode): Element[] =>
     [...root.querySelectorAll('*')].flatMap((element) =>
       element.shadowRoot && element.localName !== 'nextjs-portal' ? all(element.shadowRoot) : [element],
@@ -150,7 +150,8 @@ function readPage(): { isHtml: boolean; links: Link[]; outline: Outline } {
     links: anchors.slice(0, 20_000).map((anchor) => ({
       href: anchor.href,
       text: labelOf(anchor).replace(/\s+/g, ' ').trim().slice(0, 200),
-      method: anchor.dataset.method ?? anchor.dataset.turboMethod,
+      acts: anchor.matches(ACTS),
+      isInMenu: anchor.matches(':is(nav, aside, [role=navigation]) *'),
       isDownload: anchor.hasAttribute('download'),
       onlyAsks: anchor.matches('html:has(link[href*="admin/css/base"]) .submit-row a.deletelink'),
     })),
@@ -161,6 +162,7 @@ function readPage(): { isHtml: boolean; links: Link[]; outline: Outline } {
         ?.slice(0, 120),
       hasTable: shown('table tr') !== undefined,
       hasForm: shown('form') !== undefined,
+      hasPassword: shown('[type=password]') !== undefined,
     },
   };
 }

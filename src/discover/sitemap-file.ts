@@ -14,13 +14,13 @@ export interface SitemapFile {
 export class SitemapError extends Error {}
 
 export const TOO_LARGE = 'is larger than 50 MB once unzipped. Split it, and list the parts in an index.';
-const BLANKS = [...' \t\r\n'].map((blank) => blank.charCodeAt(0));
 
 /** Reads a sitemap, an index or a plain list of URLs. Undefined for an app's catch-all HTML page. */
 export function parseSitemap(received: Buffer): SitemapFile | undefined {
   // A .gz file may be zipped once more on its way.
   const bytes = unzipped(unzipped(received));
   const start = new TextDecoder().decode(bytes.subarray(0, 1024)).trimStart();
+  if (!start && bytes.length <= 1024) throw new SitemapError('is empty.');
   if (/^(<!--.*?-->\s*)*<(!doctype html|html|head|body|meta|title|h1|div|p)\b/is.test(start)) return undefined;
   if (/^https?:/.test(start))
     return {
@@ -58,9 +58,8 @@ function unzipped(bytes: Buffer): Buffer {
 }
 
 function rootOf(bytes: Buffer): Bun.XML.Node {
-  // Templates often put a blank line before the declaration, which XML forbids and search engines forgive.
-  const first = bytes.findIndex((byte) => !BLANKS.includes(byte));
-  if (first === -1) throw new SitemapError('is empty.');
+  // Templates often put a blank line or a comment before the declaration, which XML forbids and search engines forgive.
+  const first = Math.max(0, bytes.subarray(0, 1024).indexOf('<?xml '));
   try {
     return Bun.XML.parse(bytes.subarray(first), { compact: false });
   } catch (error) {

@@ -11,8 +11,7 @@ export interface Starter {
   devCommand?: string;
   extensionDir?: string;
   routes: Sections;
-  /** Routes that asked for a sign-in. */
-  guarded: string[];
+  hasSignIn: boolean;
 }
 
 const SCAFFOLD = join(import.meta.dir, '../../extension-scaffold');
@@ -24,7 +23,7 @@ export function configSource({
   devCommand,
   extensionDir,
   routes,
-  guarded,
+  hasSignIn,
 }: Starter): string {
   const account =
     driver === 'direct'
@@ -39,7 +38,7 @@ export function configSource({
     `driver: '${driver}',`,
     ...(extensionDir ? [`extensionDir: ${literal(extensionDir)},`] : []),
     ...(devCommand ? [`devServer: { command: ${literal(devCommand)} },`] : []),
-    ...(guarded.length > 0 ? signIn : []),
+    ...(hasSignIn ? signIn : []),
     'routes: {',
     ...sectionLines(routes).map((line) => `  ${line}`),
     '},',

@@ -1,6 +1,6 @@
 import { sectionsOf } from '../config/accounts.ts';
 import type { Config } from '../config/resolve.ts';
-import type { FoundPage } from './crawl.ts';
+import { type FoundPage, IS_GONE } from './crawl.ts';
 import type { Reach } from './discover.ts';
 import { keyOf } from './frontier.ts';
 
@@ -51,9 +51,7 @@ export function surveyOf(reaches: Reach[], config: Config): Survey {
         sectionOf,
       ),
     );
-    survey.gone.push(
-      ...configured.map(({ path }) => path).filter((path) => /answers 4(04|10)/.test(leftOut.get(path) ?? '')),
-    );
+    survey.gone.push(...configured.map(({ path }) => path).filter((path) => IS_GONE.includes(leftOut.get(path) ?? '')));
 
     // What one role cannot open and another can is no loss.
     const lost = [...leftOut].filter(([route]) => !reached.has(keyOf(route)));

@@ -1,14 +1,6 @@
-import type { Status } from './events.ts';
-import { median } from './statistics.ts';
+import type { PastResult } from './events.ts';
+import { median, placeName } from './statistics.ts';
 import type { Changes, RouteResult } from './summary-types.ts';
-
-/** A route's result in an earlier sweep. A baseline gives the status alone. */
-export interface PastResult {
-  status: Status;
-  errors?: string[];
-  durationMs?: number;
-  failingSince?: string;
-}
 
 /** A route's earlier results, newest first. */
 export type Past = (route: string) => PastResult[];
@@ -34,8 +26,10 @@ export function changesOf(routes: Iterable<string>, results: Map<string, RouteRe
     if (!result) continue;
 
     const past = pastOf(route);
-    const wasFailing = lastVerdict(past)?.status === 'failed';
-    if (result.status === 'failed') changes[wasFailing ? 'stillFailing' : 'newlyFailing'].push(route);
+    const before = lastVerdict(past);
+    const wasFailing = before?.status === 'failed';
+    if (result.status === 'failed')
+      changes[wasFailing && !hasSpread(before, result) ? 'stillFailing' : 'newlyFailing'].push(route);
     if (result.status === 'passed' && wasFailing) changes.fixed.push(route);
     if (result.status === 'skipped' && past[0]?.status !== 'skipped') changes.newlySkipped.push(route);
     if (result.flaky || flips([result, ...past]) >= FLAKY_FLIPS) changes.flaky.push(route);
@@ -47,6 +41,13 @@ export function changesOf(routes: Iterable<string>, results: Map<string, RouteRe
     }
   }
   return changes;
+}
+
+/** Whether it now fails for a role, or on a device, where it passed. */
+function hasSpread(before: PastResult, now: PastResult): boolean {
+  const seats = ({ runs = [] }: PastResult, status: string): Set<string> =>
+    new Set(runs.filter((run) => run.status === status).map((run) => `${run.section} ${placeName(run)}`));
+  return !seats(before, 'passed').isDisjointFrom(seats(now, 'failed'));
 }
 
 function flips(results: PastResult[]): number {

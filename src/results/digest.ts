@@ -68,6 +68,9 @@ export function headlineOf(summary: Summary): Pick<Digest, 'headline' | 'tone'> 
   const { routesPassed, routesFailed, routesSkipped, routesPending, totalRoutes, changes, comparedWith } = summary;
   const fixed = changes.fixed.length > 0 ? `, ${changes.fixed.length} fixed` : '';
   if (totalRoutes === 0) return { headline: 'No routes to sweep', tone: 'plain' };
+  // Only a merge that lacks a shard halts with nothing pending.
+  if (routesPassed === totalRoutes && summary.state === 'halted')
+    return { headline: `Incomplete: ${routesPassed} passed`, tone: 'warn' };
   if (routesPassed === totalRoutes) {
     return {
       headline: `${totalRoutes === 1 ? 'The route' : `All ${plural(totalRoutes, 'route')}`} passed${fixed}`,

@@ -73,6 +73,17 @@ const jobResult = z.object({
   artifacts: artifacts.optional(),
 });
 
+/** As much of a route's result in an earlier summary as a comparison needs. */
+export const pastResultSchema = z.object({
+  status: statusSchema,
+  errors: z.array(z.string()).optional(),
+  durationMs: z.number().optional(),
+  failingSince: z.string().optional(),
+  runs: z
+    .array(jobResult.pick({ status: true, browser: true, device: true }).extend({ section: z.string() }))
+    .optional(),
+});
+
 export const agentStepSchema = z.object({ kind: z.enum(['says', 'calls', 'gets']), text: z.string() });
 
 const shard = z.object({ index: z.number(), count: z.number(), plan: z.string() });
@@ -99,7 +110,7 @@ export const eventSchema = z.discriminatedUnion('type', [
     workers: z.number(),
     filter: z.string().optional(),
     /** What `--baseline` said about each route. */
-    baseline: z.record(z.string(), statusSchema).optional(),
+    baseline: z.record(z.string(), pastResultSchema).optional(),
   }),
   event('worker-started', { worker: z.number() }),
   event('worker-stopped', { worker: z.number() }),
@@ -130,6 +141,7 @@ export type Usage = z.infer<typeof usage>;
 export type Job = z.infer<typeof job>;
 export type Artifacts = z.infer<typeof artifacts>;
 export type JobResult = z.infer<typeof jobResult>;
+export type PastResult = z.infer<typeof pastResultSchema>;
 export type AgentStep = z.infer<typeof agentStepSchema>;
 export type Shard = z.infer<typeof shard>;
 

@@ -11,7 +11,8 @@ const INCIDENTAL: [RegExp, string][] = [
   [/\b\d{4}-\d\d-\d\d([T ][\d:.]+Z?)?|\b\d\d?:\d\d(:\d\d)?( ?[ap]m)?/gi, '#'],
   [/\?[\w%-]+=[^\s"')]*/g, ''],
   [/\b\d+(\.\d+)? ?(ms|s)\b/g, '#'],
-  [/(?<![a-z\d])(?=[a-z]*\d)[a-z\d]{6,}(?![a-z\d])/gi, '#'],
+  [/[-.](?=[\w-]{0,7}[A-Z\d])[\w-]{8}(?=\.(m?js|css)\b)/g, '#'],
+  [/(?<![a-z\d])(?=[a-z]*\d[a-z]*\d)[a-z\d]{6,}(?![a-z\d])/gi, '#'],
   [/(?<!\b(?:HTTP|answered|status(?: of| code)?:?|error) #?)(?<![a-z\d])\d+(\.\d+)*/gi, '#'],
   [/\s+/g, ' '],
 ];
@@ -22,10 +23,19 @@ export function findingId(message: string): string {
   return createHash('sha256').update(essence.trim()).digest('hex').slice(0, 8);
 }
 
+/** By the finding's id. One with no `routes` holds everywhere. */
+export type Known = Map<string, Dismissal & { routes?: string[] }>;
+
+/** A known `HTTP 500` on one route must not excuse the day that the whole app answers so. */
+export function dismissalOf(id: string, route: string, known: Known): Dismissal | undefined {
+  const entry = known.get(id);
+  return entry && (entry.routes?.includes(route) ?? true) ? { reason: entry.reason, until: entry.until } : undefined;
+}
+
 interface Surroundings {
   appUrl: string;
   pastOf: Past;
-  known: Map<string, Dismissal>;
+  known: Known;
 }
 
 /** Groups failures by fault: new ones first, known ones last, and the widespread before the rare. */
@@ -40,11 +50,19 @@ export function findingsOf(runs: Map<string, RunResult[]>, { appUrl, pastOf, kno
       for (const message of run.errors) {
         const id = findingId(message);
         const finding = findings.getOrInsertComputed(id, () => ({
-          ...{ id, message, routes: [], kind: classifyFailure(message), isNew: true, known: known.get(id) },
+          ...{
+            id,
+            message,
+            routes: [],
+            kind: classifyFailure(message),
+            isNew: true,
+            known: dismissalOf(id, route, known),
+          },
           steps: stepsTo(appUrl + route, run),
           command: `claude-runner --finding ${id}`,
           artifacts: run.artifacts,
         }));
+        if (!dismissalOf(id, route, known)) finding.known = undefined;
         if (finding.routes.at(-1) !== route) finding.routes.push(route);
         if (before?.status === 'failed' && (idsBefore?.includes(id) ?? true)) finding.isNew = false;
       }

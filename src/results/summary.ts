@@ -1,15 +1,15 @@
-import { changesOf, lastVerdict, type Past, type PastResult } from './changes.ts';
-import { FORMAT_VERSION, type Job, type JobResult, type Status } from './events.ts';
-import { findingId, findingsOf } from './findings.ts';
+import { changesOf, lastVerdict, type Past } from './changes.ts';
+import { FORMAT_VERSION, type Job, type JobResult, type PastResult, type Status } from './events.ts';
+import { dismissalOf, findingId, findingsOf, type Known } from './findings.ts';
 import { matrixOf, sum, timingOf } from './statistics.ts';
-import type { Dismissal, RouteResult, RunResult, Summary, TrendPoint } from './summary-types.ts';
+import type { RouteResult, RunResult, Summary, TrendPoint } from './summary-types.ts';
 import { addUsage, type Sweep } from './sweep.ts';
 
 /** What a sweep is seen against. */
 export interface Background {
   /** Earlier sweeps, newest first. */
-  history: (TrendPoint & { driver: string; results: Record<string, PastResult> })[];
-  known: Map<string, Dismissal>;
+  history: (TrendPoint & { appUrl: string; driver: string; results: Record<string, PastResult> })[];
+  known: Known;
 }
 
 export const NO_BACKGROUND: Background = { history: [], known: new Map() };
@@ -18,7 +18,7 @@ export const NO_BACKGROUND: Background = { history: [], known: new Map() };
 export const MAX_ERRORS = 20;
 
 export function summarize(sweep: Sweep, { history, known }: Background = NO_BACKGROUND): Summary {
-  const earlier = history.filter(({ sweep: id }) => id !== sweep.id);
+  const earlier = history.filter((past) => past.sweep !== sweep.id && past.appUrl === sweep.appUrl);
   const jobsOf = Map.groupBy(sweep.jobs.values(), (job) => job.route);
   const pastOf = pastFor(sweep, earlier, jobsOf);
 
@@ -40,7 +40,7 @@ export function summarize(sweep: Sweep, { history, known }: Background = NO_BACK
     if (result.status !== 'failed') continue;
     const before = lastVerdict(pastOf(route));
     result.failingSince = before?.status === 'failed' ? before.failingSince : iso(sweep.startedAt);
-    if (known.size > 0 && runs.get(route)?.every((run) => isExcused(run, known))) result.known = true;
+    if (known.size > 0 && runs.get(route)?.every((run) => isExcused(route, run, known))) result.known = true;
   }
 
   const all = [...results.values()];
@@ -75,14 +75,16 @@ export function summarize(sweep: Sweep, { history, known }: Background = NO_BACK
     })),
     timing: timingOf(runs),
     matrix: matrixOf(runs),
-    trend: earlier.map(({ results: _results, driver: _driver, ...point }) => point).reverse(),
+    trend: earlier
+      .map(({ sweep, startedAt, passed, failed, skipped }) => ({ sweep, startedAt, passed, failed, skipped }))
+      .reverse(),
     results: Object.fromEntries(results),
   };
 }
 
 function pastFor(sweep: Sweep, earlier: Background['history'], jobsOf: Map<string, Job[]>): Past {
   const { baseline, superseded } = sweep;
-  if (baseline) return (route) => (baseline[route] ? [{ status: baseline[route] }] : []);
+  if (baseline) return (route) => (baseline[route] ? [baseline[route]] : []);
 
   return (route) => {
     const past = earlier.flatMap(({ results, driver }) => {
@@ -126,9 +128,9 @@ function routeResult(runs: RunResult[]): RouteResult {
 }
 
 // Failures past the kept messages were never seen by whoever dismissed the others.
-function isExcused({ status, errors, failCount }: RunResult, known: Background['known']): boolean {
+function isExcused(route: string, { status, errors, failCount }: RunResult, known: Known): boolean {
   if (status !== 'failed') return status === 'passed';
-  return failCount <= MAX_ERRORS && errors.every((message) => known.has(findingId(message)));
+  return failCount <= MAX_ERRORS && errors.every((message) => dismissalOf(findingId(message), route, known));
 }
 
 function iso(at: number): string {

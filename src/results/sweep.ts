@@ -1,4 +1,15 @@
-import type { Ending, EventOf, IncidentCause, Job, JobResult, Shard, Status, SweepEvent, Usage } from './events.ts';
+import type {
+  Ending,
+  EventOf,
+  IncidentCause,
+  Job,
+  JobResult,
+  PastResult,
+  Shard,
+  Status,
+  SweepEvent,
+  Usage,
+} from './events.ts';
 
 export interface Incident {
   cause: IncidentCause;
@@ -43,7 +54,7 @@ export interface Sweep {
   /** Roles that could not sign in during the latest run, and why. */
   parked: Map<string, string>;
   usage: Usage;
-  baseline?: Record<string, Status>;
+  baseline?: Record<string, PastResult>;
   /** The latest start. `busyMs` leaves out pauses and waits. */
   run: { startedAt: number; workers: number; finished: number; busyMs: number };
 }

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { SetupError } from '../config/setup-error.ts';
-import { FORMAT_VERSION, type Status, statusSchema } from '../results/events.ts';
+import { FORMAT_VERSION, type PastResult, pastResultSchema } from '../results/events.ts';
 import type { Background } from '../results/summary.ts';
 import type { Summary } from '../results/summary-types.ts';
 import { readJson, replaceFile, type StateFolder } from './folder.ts';
@@ -10,21 +10,17 @@ import { readJson, replaceFile, type StateFolder } from './folder.ts';
 const MOST_SWEEPS = 30;
 const MOST_BYTES = 50 * 1024 * 1024;
 
-const pastResult = z.object({
-  status: statusSchema,
-  errors: z.array(z.string()).optional(),
-  durationMs: z.number().optional(),
-  failingSince: z.string().optional(),
-});
+const pastResults = z.record(z.string(), pastResultSchema);
 const pastSweep = z.object({
   version: z.literal(FORMAT_VERSION),
   sweep: z.string(),
+  appUrl: z.string(),
   driver: z.string(),
   startedAt: z.iso.datetime(),
   routesPassed: z.number(),
   routesFailed: z.number(),
   routesSkipped: z.number(),
-  results: z.record(z.string(), pastResult),
+  results: pastResults,
 });
 
 /** Keeps a sweep's summary, in place of an earlier copy of it, and drops the oldest past the bound. */
@@ -43,11 +39,13 @@ export function archive(state: StateFolder, summary: Summary): void {
 export function readHistory(state: StateFolder, warn: (text: string) => void): Background['history'] {
   return historyFiles(state).flatMap((file) => {
     const past = readJson(file, pastSweep);
-    if (!past) warn(`${file} is damaged, so that sweep is left out of the comparison. Delete it to end this warning.`);
-    if (!past) return [];
-    const { sweep, driver, startedAt, results } = past;
+    if (!past) {
+      warn(`${file} is damaged, so that sweep is left out of the comparison. Delete it to end this warning.`);
+      return [];
+    }
+    const { sweep, appUrl, driver, startedAt, results } = past;
     const counts = { passed: past.routesPassed, failed: past.routesFailed, skipped: past.routesSkipped };
-    return [{ sweep, driver, startedAt, ...counts, results }];
+    return [{ sweep, appUrl, driver, startedAt, ...counts, results }];
   });
 }
 
@@ -55,12 +53,15 @@ export function historyFile(state: StateFolder, sweep: string): string {
   return join(state.history, `${encodeURIComponent(sweep)}.json`);
 }
 
-/** Each route's status in another run's `summary.json`. */
-export function readBaseline(path: string): Record<string, Status> {
+/** Each route's result in another run's `summary.json`. */
+export function readBaseline(path: string): Record<string, PastResult> {
   if (!existsSync(path)) throw new SetupError(`There is no baseline at ${path}. Give another run's summary.json.`);
-  const baseline = readJson(path, z.object({ results: z.record(z.string(), z.object({ status: statusSchema })) }));
+  const baseline = readJson(path, z.object({ results: pastResults }));
   if (!baseline) throw new SetupError(`The baseline ${path} is not a whole summary.json in UTF-8. Copy it again.`);
-  return Object.fromEntries(Object.entries(baseline.results).map(([route, { status }]) => [route, status]));
+  // Another machine's times say nothing about this one's.
+  return Object.fromEntries(
+    Object.entries(baseline.results).map(([route, result]) => [route, { ...result, durationMs: undefined }]),
+  );
 }
 
 /** It begins with its time, so that the files of the history sort by age. */

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { messageOf, SetupError } from '../config/setup-error.ts';
 import { FORMAT_VERSION } from '../results/events.ts';
-import type { Dismissal } from '../results/summary-types.ts';
-import { replaceJson } from './folder.ts';
+import type { Known } from '../results/findings.ts';
+import { readJson, replaceJson } from './folder.ts';
 
 export const dateSchema = z.iso.date({ error: 'it must be a date such as 2027-01-31' });
 
@@ -12,6 +12,8 @@ const entry = z.looseObject({
   id: z.string().trim().toLowerCase(),
   reason: z.string(),
   until: dateSchema.optional(),
+  /** Left out, it holds on every route. */
+  routes: z.array(z.string()).optional(),
   /** For whoever reads the file. */
   message: z.string().optional(),
 });
@@ -25,15 +27,23 @@ export function knownPath(configDir: string): string {
 }
 
 /** The dismissals that hold today, by the finding's id. */
-export function readKnown(configDir: string): Map<string, Dismissal> {
+export function readKnown(configDir: string): Known {
   const current = readFile(configDir).findings.filter(({ until }) => !until || !hasPassed(until));
-  return new Map(current.map(({ id, reason, until }) => [id, { reason, until }]));
+  return new Map(current.map((one) => [one.id, one]));
 }
 
 export function addKnown(configDir: string, added: z.infer<typeof entry>): void {
   const file = readFile(configDir);
-  const findings = [...file.findings.filter(({ id }) => id !== added.id), added];
-  replaceJson(knownPath(configDir), { ...file, findings });
+  const path = knownPath(configDir);
+  const earlier = file.findings.find(({ id }) => id === added.id);
+  const routes = [...new Set([earlier?.routes ?? [], added.routes ?? []].flat())];
+  const whole = { ...added, routes: earlier && !earlier.routes ? undefined : routes };
+  if (existsSync(path) && !readJson(path, z.object({}))) {
+    throw new SetupError(
+      `${path} is not plain JSON, and rewriting it would lose its comments. Add this to its findings:\n${JSON.stringify(whole)}`,
+    );
+  }
+  replaceJson(path, { ...file, findings: [...file.findings.filter((one) => one !== earlier), whole] });
 }
 
 export function hasPassed(date: string): boolean {

@@ -34,6 +34,8 @@ export async function mergeShards(
   const baseline = baselineFile ? readBaseline(baselineFile) : undefined;
   const parts = folders.flatMap((folder) => readPart(folder, warn) ?? []).sort((a, b) => a.shard.index - b.shard.index);
   checkFit(parts, state);
+  const apps = new Set(parts.map(({ sweep }) => sweep.appUrl));
+  if (apps.size > 1) warn(`The shards swept different addresses, which are taken for one app: ${[...apps].join(', ')}`);
 
   await using _lock = await acquireLock(state.dir);
   const events = joined(parts, baseline);

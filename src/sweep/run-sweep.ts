@@ -12,7 +12,7 @@ import { foldEvents, type Listener, type Sweep } from '../results/sweep.ts';
 import { clearArtifacts } from '../state/artifacts.ts';
 import { readBackground } from '../state/background.ts';
 import { boundedLog } from '../state/bounded-log.ts';
-import { isRequested, withdraw } from '../state/control.ts';
+import { isRequested, readGuidance, withdraw } from '../state/control.ts';
 import { type StateFolder, stateFolder } from '../state/folder.ts';
 import { newSweepId, readBaseline } from '../state/history.ts';
 import { Journal, readSweep, replaceJournal } from '../state/journal.ts';
@@ -51,6 +51,7 @@ export async function runConfig(config: Config, options: RunOptions): Promise<{ 
   const { sweep, opening, background } = open(config, state, intent, previous, warn);
   if (isRequested(state, 'stop')) warn('A .stop file was left from earlier, and has been removed.');
   withdraw(state, 'stop');
+  if (config.driver === 'claude' && readGuidance(state)) warn(`claude still gets the guidance in ${state.guidance}.`);
 
   using journal = new Journal(state.journal);
   const recorder = new Recorder(sweep, journal, redactorFor(config), lock.lost);

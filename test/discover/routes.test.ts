@@ -43,7 +43,14 @@ test.each([
   ['/bye', { text: 'Sign out' }, 'it signs out'],
   ['/orders/7/deleteItem', {}, 'it may destroy or change something'],
   ['/orders/7', { text: 'Cancel order' }, 'it may destroy or change something'],
-  ['/orders/7', { method: 'DELETE' }, 'it may destroy or change something'],
+  ['/orders/7', { acts: true }, 'it may destroy or change something'],
+  ...['/orders/5/cancel', '/item.php?del=4', '/deleteuser.php?id=3', '/admin/reset-database', '/leave/3/approve'].map(
+    (route) => [route, {}, 'it may destroy or change something'],
+  ),
+  ['/settings', { text: 'Settings: change your name, or disable notifications' }, undefined],
+  ['/orders', { text: 'Cancel' }, undefined],
+  ['/refund-policy', {}, undefined],
+  ['/mail/deleted', {}, undefined],
   ['/terms.pdf?v=2', {}, 'it is a file'],
   ['/blog/outlook', {}, undefined],
   ['/password-reset', { text: 'Reset your password' }, undefined],
@@ -69,7 +76,7 @@ test.each([
 });
 
 test("a router's own word on its parameters beats a guess", () => {
-  const sampler = new Sampler(['/blog/[slug]', '/blog/new', '/404']);
+  const sampler = new Sampler(['/[...rest]', '/blog/[...path]', '/blog/[slug]', '/blog/new', '/404']);
   expect(['/blog/hello', '/blog/new', '/404'].map((route) => sampler.patternOf(route))).toEqual([
     '/blog/[slug]',
     '/blog/new',

@@ -44,6 +44,7 @@ test('an index that lists a gzipped child and itself is read once, and productio
 test.each([
   ['a byte order mark', Buffer.from(`\ufeff<?xml version="1.0"?>${CLEAN}`)],
   ['blank lines before its declaration', Buffer.from(`\r\n\r\n<?xml version="1.0"?>\r\n${CLEAN}`)],
+  ['a byte order mark and a comment before it', Buffer.from(`\ufeff\n<!-- cached --><?xml version="1.0"?>${CLEAN}`)],
   ['UTF-16', Buffer.from(`\ufeff<?xml version="1.0" encoding="UTF-16"?>${CLEAN}`, 'utf16le')],
   ['Latin-1', Buffer.from(`<?xml version="1.0" encoding="ISO-8859-1"?>${CLEAN}`, 'latin1')],
   ['CDATA and padding', Buffer.from(urlset('\n  <![CDATA[https://shop.test/café?a=1&b=2]]>\n'))],

@@ -124,3 +124,12 @@ test('a sign-in that no page links to is looked for in the usual places, and one
   app.pages['*'] = undefined;
   expect((await project.run('discover')).output).toContain('Nothing was crawled as ada: no page leads to a sign-in.');
 });
+
+test('init on an app behind single sign-on writes a config, and names login', async () => {
+  await using provider = serveApp();
+  await using app = serveApp({ '*': () => redirect(provider.url) });
+  await using project = new Project();
+  const { code, stdout } = await project.run('init', '--driver', 'direct', '--extension', app.url);
+  expect([code, project.has('audit-extension/tests.js'), provider.hits]).toEqual([0, true, []]);
+  expect(stdout).toContain('Next: claude-runner login main');
+});

@@ -12,7 +12,7 @@ const result = (status, more = {}) => ({
 });
 
 /** `runs` are [route, result or nothing]; `history` is each earlier sweep's results, newest first. */
-function summaryOf(runs, history = [], known = new Map()) {
+function summaryOf(runs, history = [], known = new Map(), appUrl = 'http://app.test') {
   const jobs = runs.map(([route], id) => ({ id: `${id}`, route, section: 'main', role: '' }));
   const events = [
     { type: 'sweep-started', appUrl: 'http://app.test', driver: 'direct' },
@@ -20,7 +20,10 @@ function summaryOf(runs, history = [], known = new Map()) {
     ...runs.flatMap(([route, result], id) => (result ? { type: 'job-finished', job: `${id}`, route, result } : [])),
   ];
   const sweep = foldEvents(events.map((event) => ({ ...event, sweep: 'now', at: 0 })));
-  return summarize(sweep, { history: history.map((results, sweep) => ({ sweep, driver: 'direct', results })), known });
+  return summarize(sweep, {
+    history: history.map((results, sweep) => ({ sweep, appUrl, driver: 'direct', results })),
+    known,
+  });
 }
 
 test.each([
@@ -97,6 +100,7 @@ test.each([
   ['HTTP 404', 'HTTP 500'],
   ['Request failed: GET /api/a answered 500', 'Request failed: GET /api/b answered 500'],
   ['Element not found: h1', 'Element not found: h2'],
+  ['Element not found: #step1form', 'Element not found: #oauth2btn'],
 ])('%s and %s are two findings', (one, other) => {
   expect(findingId(one)).not.toBe(findingId(other));
 });
@@ -115,3 +119,44 @@ test('no text keeps a character that a terminal would act on', () =>
       expect(printable(text)).not.toMatch(/(?![\n\t])[\p{Cc}\p{Cs}\u202e]/u);
     },
   ));
+
+test("a bundle's hash does not split a finding", () => {
+  expect(findingId('GET /index-BxQzKwPa.js failed')).toBe(findingId('GET /index-D4f_9x-Q.js failed'));
+});
+
+test('a dismissal excuses only the routes that it names', () => {
+  const known = new Map([[findingId('HTTP 500'), { reason: 'Later.', routes: ['/legacy'] }]]);
+  const { results, findings } = summaryOf(
+    [
+      ['/legacy', result('failed')],
+      ['/', result('failed')],
+    ],
+    [],
+    known,
+  );
+  expect([results['/legacy'].known, results['/'].known, findings[0].known]).toEqual([true, undefined, undefined]);
+});
+
+test("another address's failures are not fixed by this one's passes", () => {
+  const { changes, comparedWith } = summaryOf(
+    [['/', result('passed')]],
+    [{ '/': result('failed') }],
+    new Map(),
+    'http://other.test',
+  );
+  expect([changes.fixed, comparedWith]).toEqual([[], 'nothing']);
+});
+
+test('a failure that spreads to another device is new', () => {
+  const on = (device, status) => result(status, { device, section: 'main' });
+  const before = [{ '/': { status: 'failed', runs: [on('phone', 'failed'), on('desktop', 'passed')] } }];
+  const newlyFailing = (desktop) =>
+    summaryOf(
+      [
+        ['/', on('phone', 'failed')],
+        ['/', on('desktop', desktop)],
+      ],
+      before,
+    ).changes.newlyFailing;
+  expect([newlyFailing('passed'), newlyFailing('failed')]).toEqual([[], ['/']]);
+});

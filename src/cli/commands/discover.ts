@@ -27,7 +27,9 @@ export async function discover(
   const count = (sections: Sections): number => Object.values(sections).flat().length;
   const { routes, missing, gone } = survey;
   const verdict =
-    count(missing) === 0 ? ' The config lacks none of them.' : hasConfig ? ` The config lacks ${count(missing)}:` : '';
+    !hasConfig || count(routes) === 0
+      ? ''
+      : ` The config lacks ${count(missing) === 0 ? 'none of them.' : `${count(missing)}:`}`;
   const blocks = [
     [`Found ${plural(count(routes), 'route')}.${verdict}`],
     sectionLines(missing).map((line) => `  ${line}`),

@@ -23,7 +23,7 @@ export async function dismiss(typed: string, flags: ConfigFlag & { reason: strin
   if (!finding) throw new SetupError(`The latest sweep has no finding ${typed}. claude-runner report lists their ids.`);
 
   const message = cut(oneLine(finding.message), 200);
-  addKnown(place.configDir, { id, reason, until, message });
+  addKnown(place.configDir, { id, reason, until, message, routes: finding.routes });
   console.log(`Known${until ? ` until ${until}` : ''}, on ${plural(finding.routes.length, 'route')}: ${message}`);
   console.log(`Commit ${shown(knownPath(place.configDir))} to share it. To undo this, remove the entry there.`);
   return EXIT.ok;

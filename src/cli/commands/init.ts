@@ -6,6 +6,7 @@ import { parseAppUrl } from '../../config/routes.ts';
 import { SetupError } from '../../config/setup-error.ts';
 import { NEEDS_SIGN_IN } from '../../discover/crawl.ts';
 import { likelyDevCommand, likelyUrl } from '../../discover/project.ts';
+import { LEADS_OFF } from '../../discover/scout.ts';
 import { configSource, type Starter, writeExtension } from '../../discover/starter-files.ts';
 import { surveyOf } from '../../discover/survey.ts';
 import { plural } from '../../results/wording.ts';
@@ -24,6 +25,9 @@ interface InitFlags extends ConfigFlag {
 const EXTENSION_FOLDER = 'audit-extension';
 
 export async function init(url: string | undefined, flags: InitFlags): Promise<number> {
+  // In `init --extension <url>`, the flag has taken the address for its folder.
+  if (!url && /^(https?:|localhost|127\.)/.test(`${flags.extension}`))
+    return init(`${flags.extension}`, { ...flags, extension: true });
   const configFile = resolve(flags.config ?? CONFIG_FILE);
   const projectDir = dirname(configFile);
   const { appUrl, driver, extension } = await settleChoices(url, flags, configFile);
@@ -36,31 +40,33 @@ export async function init(url: string | undefined, flags: InitFlags): Promise<n
   const survey = surveyOf(reaches, config);
   const pages = reaches.flatMap((reach) => reach.pages);
   const leftOut = leftOutLines(survey);
-  if (pages.length === 0) {
+  const causes = survey.leftOut.map(({ why }) => why);
+  // An app that shows a stranger nothing is most likely behind single sign-on.
+  const isShut = pages.length === 0 && (causes.includes(LEADS_OFF) || causes.includes(NEEDS_SIGN_IN));
+  if (pages.length === 0 && !isShut) {
     throw new SetupError(
-      [`No page was found at ${appUrl}. Give the address of the app's first page.`, ...leftOut].join('\n'),
+      [`No page was found at ${appUrl}. Give the address at which the app begins.`, ...leftOut].join('\n'),
     );
   }
 
-  const guarded = survey.leftOut.filter(({ why }) => why === NEEDS_SIGN_IN).map(({ pattern }) => pattern);
+  const hasSignIn = causes.includes(NEEDS_SIGN_IN) || pages.some(({ outline }) => outline.hasPassword);
+  const routes = isShut ? { main: ['/'] } : survey.routes;
   const extensionDir = extension && relative(projectDir, extension);
   if (extension) writeExtension(extension, appUrl, pages);
-  writeFileSync(
-    configFile,
-    configSource({ projectDir, appUrl, driver, devCommand, extensionDir, routes: survey.routes, guarded }),
-  );
+  writeFileSync(configFile, configSource({ projectDir, appUrl, driver, devCommand, extensionDir, routes, hasSignIn }));
 
   const command = `claude-runner${flags.config ? ` --config ${Bun.$.escape(flags.config)}` : ''}`;
   const lines = [
-    `Wrote ${shown(configFile)}: ${plural(pages.length, 'route')}, with the ${driver} driver.`,
+    `Wrote ${shown(configFile)}: ${plural(Object.values(routes).flat().length, 'route')}, with the ${driver} driver.`,
     extension && `Wrote ${shown(extension)}, with starter checks in its tests.js.`,
     ...leftOut,
+    hasSignIn && 'The app has a sign-in. The config says how to sweep the pages behind it.',
     driver === 'claude' &&
       `Load ${extension ? shown(extension) : 'your audit extension'} into Chrome: chrome://extensions, Developer mode, Load unpacked.`,
   ];
-  console.log(
-    `${lines.filter(Boolean).join('\n')}\n\nNext: ${driver === 'claude' ? `${command} doctor, and then ` : ''}${command}`,
-  );
+  const first = isShut ? ['login main', 'discover'] : driver === 'claude' ? ['doctor'] : [];
+  const next = [...first.map((step) => `${command} ${step}`), command].join(', and then ');
+  console.log(`${lines.filter(Boolean).join('\n')}\n\nNext: ${next}`);
   return EXIT.ok;
 }
 

@@ -1,3 +1,6 @@
+import { openAfresh } from '../../browser/open-afresh.ts';
+import { roleOf } from '../../browser/roles.ts';
+import { asksInPlace } from '../../browser/sign-in-visit.ts';
 import { type Config, hasPageChecks } from '../../config/resolve.ts';
 import { messageOf } from '../../config/setup-error.ts';
 import type { Attempt, Outcome } from '../../results/driver.ts';
@@ -36,9 +39,7 @@ export async function auditRoute(errand: Errand): Promise<Audit> {
   const { page } = tab;
   const { route, url } = attempt;
   try {
-    // A URL that differs only after # would load nothing.
-    if (url.includes('#') && tab.visits > 1) await page.goto('about:blank');
-    await page.goto(url, { waitUntil: 'domcontentloaded', timeout: config.navigationTimeout });
+    await openAfresh(page, url, config.navigationTimeout);
   } catch (error) {
     if (tab.isGone) throw error;
     return { outcome: unopened(messageOf(error), visit, attempt, config) };
@@ -46,14 +47,22 @@ export async function auditRoute(errand: Errand): Promise<Audit> {
 
   const answer = await askPage(errand);
   const isThere = !['signed-out', 'elsewhere', 'navigated'].includes(answer.state);
+  const role = roleOf(config, attempt.job.section);
+  if (isThere && (await asksInPlace(page, role)))
+    return { outcome: { kind: 'signed-out', landedOn: route.path }, answer };
   const checksPage = hasPageChecks(config);
   if (checksPage && isThere) {
     await tab.settle(visit, 0, signal);
     if (config.pageChecks.accessibility) await checkAccessibility(page, visit.faults, config);
   }
   const outcome = judgeAnswer(answer, route, config, checksPage ? pageVerdict(visit.faults, route, config) : undefined);
-  if (outcome.kind !== 'audited' || visit.dialogs.length === 0) return { outcome, answer };
-  const note = [outcome.checks.note, `Dialogs: ${visit.dialogs.join('; ')}.`].filter(Boolean).join(' ');
+  if (outcome.kind !== 'audited') return { outcome, answer };
+  const remarks = [
+    outcome.checks.note,
+    visit.dialogs.length > 0 && `Dialogs: ${visit.dialogs.join('; ')}.`,
+    role.account.role && !role.session && 'Swept signed out: no page had led to a sign-in yet.',
+  ];
+  const note = remarks.filter(Boolean).join(' ') || undefined;
   return { outcome: { ...outcome, checks: { ...outcome.checks, note } }, answer };
 }
 

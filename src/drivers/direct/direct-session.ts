@@ -98,7 +98,7 @@ export class DirectSession implements Session {
     const result = login || card ? await this.signIn(url, signal) : undefined;
     if (!result || !('detail' in result)) return undefined;
     return result.kind === 'failed'
-      ? { kind: 'signed-out', landedOn: 'its sign-in' }
+      ? { kind: 'signed-out', landedOn: 'the sign-in page' }
       : { kind: 'locked-out', detail: result.detail };
   }
 

@@ -1,0 +1,60 @@
+import type { Page } from 'playwright-core';
+import type { Config } from '../config/resolve.ts';
+import { landingOf } from './landing.ts';
+import { showsSignIn } from './login-form.ts';
+import { openAfresh } from './open-afresh.ts';
+import type { Role } from './roles.ts';
+import { Traffic } from './traffic.ts';
+
+export interface Errand {
+  page: Page;
+  config: Config;
+  section: string;
+  role: Role;
+  /** The page that has to open without asking for a sign-in. */
+  url: string;
+  signal: AbortSignal;
+  keepSession(): Promise<void>;
+}
+
+/** A tab on its way through a sign-in. */
+export class SignInVisit {
+  /** Whether the errand's page asked for a sign-in. A public one can prove none. */
+  wasAsked = false;
+  readonly #traffic: Traffic;
+
+  constructor(readonly errand: Errand) {
+    this.#traffic = new Traffic(errand.page);
+  }
+
+  async open(url: string): Promise<void> {
+    await openAfresh(this.errand.page, url, this.errand.config.navigationTimeout).catch((error) => {
+      if (!/Download is starting|ERR_ABORTED|ERR_HTTP_RESPONSE_CODE_FAILURE/.test(`${error}`)) throw error;
+    });
+    await this.settle();
+  }
+
+  /** Opens the errand's page, and tells whether it asks for a sign-in. */
+  async knock(): Promise<boolean> {
+    const { page, config, url, role } = this.errand;
+    await this.open(url);
+    return (await landingOf(page, config, url)) === 'signed-out' || asksInPlace(page, role);
+  }
+
+  settle(): Promise<void> {
+    const { config, signal } = this.errand;
+    return this.#traffic.settled({ quiet: Math.max(config.settle, 200), atMost: config.settle + 15_000, signal });
+  }
+
+  waitFor<Found>(probe: () => Promise<Found>, quiet = 300): Promise<Found | undefined> {
+    return this.#traffic.until(probe, { quiet, atMost: 30_000, signal: this.errand.signal });
+  }
+}
+
+/** Once a role has met its sign-in form at a route's own URL, that form means "signed out" at any other. */
+export async function asksInPlace(page: Page, { account: { login }, signsInInPlace }: Role): Promise<boolean> {
+  return Boolean(signsInInPlace && login && !NAMES_A_SIGN_IN.test(page.url()) && (await showsSignIn(page, login)));
+}
+
+/** The address of a page that has a sign-in form whoever looks. */
+export const NAMES_A_SIGN_IN = /\/(log|sign)[_-]?(in|on)\b[^/]*\/?$/i;

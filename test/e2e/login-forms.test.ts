@@ -1,0 +1,81 @@
+// The many shapes of a password sign-in.
+import { expect, test } from 'bun:test';
+import { account, html, LOGIN_FORM, redirect, serveApp } from '../rig/app.ts';
+import { Project } from '../rig/project.ts';
+
+const enters = (to = '/') => redirect(to, { 'set-cookie': 'session=1; Path=/' });
+
+/** Sweeps /a to /c as ada. `outside` and `inside` answer a visitor without and with a session. */
+async function sweep({
+  outside = () => redirect('/login'),
+  inside = () => '<h1>Orders</h1>',
+  post = enters,
+  pages,
+  auth,
+}) {
+  const posts = [];
+  const signedIn = new Set();
+  await using app = serveApp({
+    '*'(request, { pathname }) {
+      if (request.method === 'POST')
+        return pathname === '/beacon' ? html('', { status: 500 }) : posts.push(pathname) && post();
+      const page = { '/login': LOGIN_FORM, ...pages }[pathname];
+      if (page || !request.headers.get('cookie')) return page ?? outside();
+      signedIn.add(pathname);
+      return inside(pathname);
+    },
+  });
+  await using project = new Project({
+    ...{ appUrl: app.url, driver: 'direct', workers: 1, settle: 0, maxAuthRetries: 4 },
+    routes: { main: ['/a', '/b', '/c'] },
+    auth: { ...auth, logins: { main: account('ada') } },
+  });
+  return {
+    ...(await project.run()),
+    posts,
+    sawAll: signedIn.isSupersetOf(new Set(['/a', '/b', '/c'])),
+    summary: project.summary,
+  };
+}
+
+test("a form at the route's own URL is a sign-in, also when the session ends", async () => {
+  const ends = { headers: { 'set-cookie': 'session=; Path=/; Max-Age=0' } };
+  const { code, posts, sawAll } = await sweep({
+    outside: () => `<h1>Welcome back</h1>${LOGIN_FORM.replace('Sign in', 'Continue')}`,
+    inside: (path) => html('<h1>Orders</h1>', path === '/b' ? ends : {}),
+  });
+  expect([code, posts.length, sawAll]).toEqual([0, 2, true]);
+});
+
+test('a form in a dialog is opened by its button', async () => {
+  const outside = () => `<button onclick="box.showModal()">Log in</button><dialog id="box">${LOGIN_FORM}</dialog>`;
+  expect(await sweep({ outside })).toMatchObject({ code: 0, sawAll: true });
+});
+
+test('a role that never met a sign-in says so', async () => {
+  const { summary } = await sweep({ outside: () => '<h1>Members only</h1>' });
+  expect(summary.results['/c'].note).toContain('Swept signed out');
+});
+
+test('the password does not go to the sign-up form', async () => {
+  const register = LOGIN_FORM.replace('/login', '/register').replace('Sign in', 'Create account');
+  const { posts } = await sweep({
+    outside: () => '<h1>Public</h1>',
+    pages: { '/register': register },
+    auth: { authPaths: ['/register', '/login'] },
+  });
+  expect(posts).toEqual(['/login']);
+});
+
+test('a landing page with a password, a code and a failing beacon is no refusal', async () => {
+  const home =
+    '<input type="password"><input type="password"><input name="code"><script>fetch("/beacon", { method: "POST" })</script>';
+  expect(await sweep({ pages: { '/': home } })).toMatchObject({ code: 0, posts: ['/login'], sawAll: true });
+});
+
+test.each([
+  ['a page with no form', () => html('<h1>Sorry</h1>', { status: 403 }), 'turned down'],
+  ['no word at all', () => '<h1>Sorry</h1>', 'opened no page'],
+])('a password that is refused with %s is sent once', async (_, post, words) => {
+  expect(await sweep({ post })).toMatchObject({ code: 3, posts: ['/login'], stderr: expect.stringContaining(words) });
+});
