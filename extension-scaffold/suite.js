@@ -28,8 +28,12 @@ auditKit.readSuite = (() => {
     for (const [name, table] of Object.entries({ ROUTES: routes, PAGE_TESTS: tests, CUSTOM_ACTIONS: customActions })) {
       if (!table || typeof table !== 'object' || Array.isArray(table)) throw new Error(`${name} must be an object`);
     }
+    const pageOf = new Map();
     for (const [page, path] of Object.entries(routes)) {
       if (typeof path !== 'string') throw new Error(`ROUTES.${page} must be a path, such as '/orders'`);
+      // The runner picks one page for a route, and the other's checks would never run.
+      if (pageOf.has(path)) throw new Error(`ROUTES.${page} has the same path as ROUTES.${pageOf.get(path)}`);
+      pageOf.set(path, page);
     }
     for (const [page, steps] of Object.entries(tests)) {
       if (!Array.isArray(steps)) throw new Error(`PAGE_TESTS.${page} must be a list of steps`);

@@ -22,12 +22,26 @@ export class SignInVisit {
   /** Whether the errand's page asked for a sign-in. A public one can prove none. */
   wasAsked = false;
   readonly #traffic: Traffic;
+  /** The addresses that the latest `open` went through. */
+  #hops: string[] = [];
 
   constructor(readonly errand: Errand) {
     this.#traffic = new Traffic(errand.page);
+    errand.page.on('request', (request) => request.isNavigationRequest() && this.#hops.push(request.url()));
+  }
+
+  /** Whether the tab is on the app, or at an identity provider that was asked to send it back there. */
+  get isWithTheApp(): boolean {
+    const { origin, host } = new URL(this.errand.config.appUrl);
+    const namesTheApp = ([name, value]: [string, string]): boolean => name === 'SAMLRequest' || value.includes(host);
+    const isReturnTrip = this.#hops.some(
+      (hop) => !hop.startsWith(`${origin}/`) && [...new URL(hop).searchParams].some(namesTheApp),
+    );
+    return this.errand.page.url().startsWith(`${origin}/`) || isReturnTrip;
   }
 
   async open(url: string): Promise<void> {
+    this.#hops = [];
     await openAfresh(this.errand.page, url, this.errand.config.navigationTimeout).catch((error) => {
       if (!/Download is starting|ERR_ABORTED|ERR_HTTP_RESPONSE_CODE_FAILURE/.test(`${error}`)) throw error;
     });

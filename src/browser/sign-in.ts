@@ -27,8 +27,9 @@ export async function signInOnTab(errand: Errand): Promise<SignIn> {
 
   const named = [login?.path, config.auth.pickerPath].flatMap((path) => path ?? []);
   const entrances = [...named, ...config.auth.authPaths].map((path) => routeUrl(config.appUrl, path));
-  const link = await signInLink(page);
-  if (!login?.path) {
+  // A route may lead to another site, whose form is none of this role's business.
+  const link = visit.isWithTheApp ? await signInLink(page) : undefined;
+  if (!login?.path && visit.isWithTheApp) {
     const here = visit.wasAsked || hasForm ? await enter(visit) : undefined;
     const result = here ?? (link ? undefined : await enterByButton(visit));
     if (result) return result;

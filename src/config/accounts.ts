@@ -14,6 +14,9 @@ export interface Account {
   storageState?: string;
 }
 
+/** Stands for a stranger: no config gives an account to a section of this name. */
+export const NO_SECTION = '\0';
+
 export function accountOf(config: Config, section: string): Account {
   const forSection = <Value>(map: Record<string, Value>): Value | undefined =>
     Object.hasOwn(map, section) ? map[section] : undefined;

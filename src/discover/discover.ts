@@ -1,6 +1,6 @@
 import { checkAccounts, OwnChrome } from '../browser/own-chrome.ts';
 import { roleOf } from '../browser/roles.ts';
-import { accountOf, sectionsOf } from '../config/accounts.ts';
+import { accountOf, NO_SECTION, sectionsOf } from '../config/accounts.ts';
 import type { Config } from '../config/resolve.ts';
 import { routeUrl } from '../config/routes.ts';
 import { borrowApp } from '../recovery/borrow-app.ts';
@@ -41,8 +41,6 @@ interface Expedition extends Search {
 }
 
 const MAX_PAGES = 300;
-/** No config can give an account to a section of this name. */
-const NO_SECTION = '\0';
 /** Where frameworks put their sign-in. */
 const USUAL_ENTRANCES = ['/login', '/signin', '/users/sign_in', '/accounts/login/', '/admin/'];
 

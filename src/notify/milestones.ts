@@ -79,7 +79,7 @@ export function milestoneFinder(heartbeatEvery: number): (event: SweepEvent, swe
 
 function ending({ ending, detail = '' }: EventOf<'run-ended'>, sweep: Sweep): Omit<Milestone, 'at'> {
   if (ending === 'finished') return { kind: 'finished', title: 'Sweep finished' };
-  const advice = `${plural(dueCount(sweep), 'route')} pending. To resume, run: claude-runner`;
+  const advice = `${plural(dueCount(sweep), 'route')} pending. To resume, run the same command again.`;
   const whole = `${detail}\n${advice}`.trim();
   if (ending === 'halted') return { kind: 'halted', title: `Sweep halted: ${detail.split('\n')[0]}`, detail: whole };
   return { kind: 'stopped', title: `Sweep ${ending === 'interrupted' ? 'interrupted' : 'stopped'}`, detail: whole };

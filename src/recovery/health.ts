@@ -1,4 +1,5 @@
 import { connect } from 'node:net';
+import { isLocal } from '../config/dev-command.ts';
 import type { Config } from '../config/resolve.ts';
 import { routeUrl } from '../config/routes.ts';
 import { messageOf } from '../config/setup-error.ts';
@@ -27,23 +28,29 @@ export function takesConnections(appUrl: string): Promise<boolean> {
 
 /** Any answer of the app's own counts, a 404 or a redirect too. A proxy that answers 502 for everything does not. */
 export async function probe(config: Config, signal: AbortSignal): Promise<Diagnosis> {
-  const { appUrl, navigationTimeout } = config;
   const routes = Object.values(config.routes).flatMap((section) => [section[0], section.at(-1)]);
-  const paths = new Set(['/', ...routes.slice(0, 2).flatMap((route) => route?.path ?? [])]);
+  const others = new Set(routes.slice(0, 2).flatMap((route) => (route && route.path !== '/' ? route.path : [])));
+  let seen = await ask(config, '/', signal);
+  for (const path of others) if (seen.mayBeThePage) seen = await ask(config, path, signal);
+  return seen;
+}
+
+async function ask(config: Config, path: string, signal: AbortSignal): Promise<Diagnosis & { mayBeThePage?: boolean }> {
+  const { appUrl, navigationTimeout } = config;
   const timeout = AbortSignal.timeout(navigationTimeout);
   try {
-    let status = 0;
-    for (const path of paths) {
-      const response = await fetchFromApp(config, routeUrl(appUrl, path), AbortSignal.any([signal, timeout]));
-      await response.body?.cancel();
-      status = response.status;
-      if (!GATEWAY_ERRORS.includes(status)) return { up: true };
-    }
-    return { up: false, detail: `${appUrl} answers ${status} for every page.` };
+    const { status, body } = await fetchFromApp(config, routeUrl(appUrl, path), AbortSignal.any([signal, timeout]));
+    await body?.cancel();
+    if (!GATEWAY_ERRORS.includes(status)) return { up: true };
+    return { up: false, mayBeThePage: true, detail: `${appUrl} answers ${status} for every page.` };
   } catch (error) {
     signal.throwIfAborted();
     if (timeout.aborted)
-      return { up: false, detail: `${appUrl} did not answer within ${duration(navigationTimeout)}.` };
+      return {
+        up: false,
+        mayBeThePage: true,
+        detail: `${appUrl} did not answer within ${duration(navigationTimeout)}.`,
+      };
     const code = String(Object(error).code);
     if (/CERT|SELF_SIGNED|UNABLE_TO_VERIFY/.test(code))
       return { up: false, lasting: true, detail: untrusted(appUrl, code) };
@@ -65,6 +72,8 @@ export function fetchFromApp(
     decompress: false,
     redirect: 'manual',
     keepalive: false,
+    // Chrome too goes past HTTP_PROXY for a local app.
+    proxy: isLocal(url) ? false : undefined,
     tls: { rejectUnauthorized: !chrome.ignoreCertErrors },
     signal,
   });

@@ -36,7 +36,11 @@ export function lineOf(event: SweepEvent, sweep: Sweep): Line | undefined {
     case 'incident-ended':
       return line(event.repaired ? 'news' : 'detail', 'plain', `  ${event.detail}`);
     case 'role-parked':
-      return line('news', 'warn', `! The routes of ${event.role || 'this browser'} stay pending. ${event.detail}`);
+      return line(
+        'news',
+        'warn',
+        `! The routes ${event.role ? `of ${event.role}` : 'with no account'} stay pending. ${event.detail}`,
+      );
     case 'waiting':
       return line('news', 'warn', `  Waiting until ${clockTime(event.until)} (${duration(event.until - event.at)}).`);
     case 'paused':

@@ -1,3 +1,4 @@
+import type { Outcome, Suspicion } from './driver.ts';
 import type { FailureKind } from './events.ts';
 
 const DISABLED =
@@ -33,6 +34,14 @@ export function smellsOfOutage(message: string): boolean {
   return /\bERR_(CONNECTION|EMPTY_RESPONSE|INCOMPLETE|CONTENT_LENGTH|NETWORK|INTERNET|TIMED_OUT)|\bECONN|\bFailed to fetch\b|\bconnection refused\b|\b(401|50[234])\b(?![/\w])/i.test(
     withoutQuotes(message),
   );
+}
+
+/** What a failure may really be, by what the driver saw and by its messages. */
+export function suspicionOf(outcome: Outcome): Suspicion | undefined {
+  if (outcome.kind !== 'audited' || outcome.checks.failCount === 0) return undefined;
+  const signs = outcome.checks.errors.filter(smellsOfOutage);
+  if (signs.some((message) => !/\b401\b/.test(message))) return 'outage';
+  return outcome.suspicion ?? (signs.length > 0 ? 'sign-out' : undefined);
 }
 
 // Quoted text and selectors come from the page: `Element not found: #timeout` is no timeout.

@@ -53,9 +53,12 @@ export interface Checks {
   note?: string;
 }
 
+/** What a failure may really be, and has to be ruled out before it counts. */
+export type Suspicion = 'outage' | 'sign-out';
+
 export type Outcome =
   /** The checks ran to their end, or one had failed before they were cut short. */
-  | { kind: 'audited'; checks: Checks }
+  | { kind: 'audited'; checks: Checks; suspicion?: Suspicion; lacksPanel?: boolean }
   | { kind: 'unaudited'; reason: SkipReason; detail: string }
   | { kind: 'signed-out'; landedOn: string }
   /** Another tab may have touched the record: only an attempt with no neighbours can tell. */

@@ -16,6 +16,7 @@ const skipReason = z.enum([
 ]);
 const incidentCause = z.enum([
   'app-down',
+  'backend-down',
   'browser-down',
   'extension-unreachable',
   'signed-out',
@@ -56,6 +57,8 @@ const jobResult = z.object({
   reason: skipReason.optional(),
   note: z.string().optional(),
   httpStatus: z.number().optional(),
+  /** It failed on the page checks, and the audit panel did not appear. */
+  lacksPanel: z.boolean().optional(),
   /** The kinds of failure among `errors`. */
   kinds: z.array(failureKind).optional(),
   /** It passed on a later try, after `firstError`. */

@@ -65,7 +65,7 @@ export function summarize(sweep: Sweep, { history, known }: Background = NO_BACK
     comparedWith: sweep.baseline ? 'baseline' : hasPast ? 'history' : 'nothing',
     changes,
     findings: findingsOf(runs, { appUrl, pastOf, known }),
-    pending: [...Map.groupBy(pending, ({ role }) => sweep.parked.get(role) ?? 'Not reached yet.')].map(
+    pending: [...Map.groupBy(pending, ({ role }) => sweep.parked.get(role) ?? 'No verdict yet.')].map(
       ([why, jobs]) => ({ why, routes: jobs.map(({ route }) => route) }),
     ),
     incidents: sweep.incidents.map(({ startedAt, endedAt, ...incident }) => ({

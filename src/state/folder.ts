@@ -1,5 +1,5 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import type { z } from 'zod';
 import { messageOf, SetupError } from '../config/setup-error.ts';
 
@@ -22,6 +22,8 @@ const NAMES = {
   pause: '.pause',
 } as const;
 
+const OWN_SIGNS: string[] = [NAMES.journal, NAMES.history, NAMES.guidance, NAMES.devServerLog, 'logins'];
+
 /** The absolute path of everything that a sweep keeps. */
 export type StateFolder = Record<keyof typeof NAMES | 'dir', string>;
 
@@ -33,9 +35,13 @@ export function stateFolder(dir: string): StateFolder {
 export function createStateFolder(dir: string): void {
   try {
     mkdirSync(dir, { recursive: true });
+    // Sweeps delete in here, and the .gitignore hides all of it.
+    const names = readdirSync(dir).filter((name) => !name.startsWith('.'));
+    const isOurs = basename(dir) === '.runner' || names.length === 0 || names.some((name) => OWN_SIGNS.includes(name));
+    if (!isOurs) throw new Error(`it holds other files, such as ${names[0]}`);
     if (!existsSync(join(dir, '.gitignore'))) writeFileSync(join(dir, '.gitignore'), '*\n');
   } catch (error) {
-    throw new SetupError(`The state folder ${dir} cannot be written (${messageOf(error)}). Set stateDir to another.`);
+    throw new SetupError(`The state folder ${dir} cannot be used (${messageOf(error)}). Set stateDir to another.`);
   }
 }
 

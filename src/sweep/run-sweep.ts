@@ -51,6 +51,7 @@ export async function runConfig(config: Config, options: RunOptions): Promise<{ 
   const { sweep, opening, background } = open(config, state, intent, previous, warn);
   if (isRequested(state, 'stop')) warn('A .stop file was left from earlier, and has been removed.');
   withdraw(state, 'stop');
+  if (options.fresh) withdraw(state, 'pause');
   if (config.driver === 'claude' && readGuidance(state)) warn(`claude still gets the guidance in ${state.guidance}.`);
 
   using journal = new Journal(state.journal);

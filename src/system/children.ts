@@ -5,7 +5,7 @@ export interface SpawnOptions {
   cwd?: string;
   /** The whole environment. */
   env?: Record<string, string | undefined>;
-  /** Written to stdin, which is then closed. */
+  /** Written to stdin, which is then closed. Without it stdin stays open: some dev servers end when it closes. */
   input?: string;
   shell?: boolean;
 }
@@ -35,7 +35,7 @@ export class Children {
       ...options,
       env: { ...env, [MARK_VARIABLE]: mark },
       extendEnv: false,
-      stdin: options.input === undefined ? 'ignore' : 'pipe',
+      stdin: 'pipe',
       buffer: false,
       reject: false,
       killDescendants: true,

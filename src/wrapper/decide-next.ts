@@ -1,6 +1,6 @@
 import type { Config } from '../config/resolve.ts';
-import { isRetryable, smellsOfOutage } from '../results/classify.ts';
-import type { Outcome, SignIn } from '../results/driver.ts';
+import { isRetryable, smellsOfOutage, suspicionOf } from '../results/classify.ts';
+import type { Outcome, SignIn, Suspicion } from '../results/driver.ts';
 import type { SkipReason } from '../results/events.ts';
 import { clockTime, plural } from '../results/wording.ts';
 
@@ -10,18 +10,21 @@ type Incident = Extract<Outcome, { kind: 'incident' }>;
 /** Routes in a row whose skips may yet turn out to be the surroundings' fault. */
 export type Streak = 'crashes' | 'set-up' | 'signed-out';
 
+/** A `proven` route has passed in this sweep. A `guarded` one opens for the role, and not for a stranger. */
+export type Control = 'proven' | 'same-role' | 'guarded' | 'any';
+
 export type Step =
   | { do: 'record'; verdict: Verdict }
   | { do: 'retry' }
-  /** Make sure of the sign-in, and try once more. */
-  | { do: 'confirm' }
+  /** Make sure of the app's backend and of the sign-in, and try once more. */
+  | { do: 'confirm'; suspicion: Suspicion }
   | { do: 'sign-in' }
   | { do: 'repair'; what: 'app' | 'browser' | 'extension'; next: Step }
   /** Restart the dev server and Chrome, and sweep the routes of the crash streak again. */
   | { do: 'recover' }
   | { do: 'wait'; until: number }
-  /** Another route tells whether the trouble is this route's own. A `proven` one has passed in this sweep. */
-  | { do: 'control'; route: 'proven' | 'same-role' | 'any'; ifWorks: Step; otherwise: Step }
+  /** Another route tells whether the trouble is this route's own. */
+  | { do: 'control'; route: Control; ifWorks: Step; otherwise: Step }
   | { do: 'park'; detail: string }
   | { do: 'halt'; detail: string; reopen?: Streak };
 
@@ -43,7 +46,10 @@ export interface Circumstances {
   haltAt: number;
 }
 
-type Policy = Pick<Config, 'retries' | 'maxAuthRetries' | 'maxConsecutiveCrashes' | 'delayAfterCrash' | 'budget'>;
+type Policy = Pick<
+  Config,
+  'driver' | 'retries' | 'maxAuthRetries' | 'maxConsecutiveCrashes' | 'delayAfterCrash' | 'budget'
+>;
 
 const RETRY: Step = { do: 'retry' };
 const STRIKES = 3;
@@ -79,9 +85,10 @@ function afterChecks(verdict: Verdict & { kind: 'audited' }, { earlier }: Circum
   const { failCount, errors } = verdict.checks;
   if (failCount === 0) return { do: 'record', verdict };
 
-  const failures = earlier.flatMap((outcome) => (outcome.kind === 'audited' ? [outcome.checks.errors] : []));
-  const wasConfirmed = failures.some((messages) => messages.some(smellsOfOutage));
-  if (!wasConfirmed && errors.some(smellsOfOutage)) return { do: 'confirm' };
+  const failures = earlier.filter(({ kind }) => kind === 'audited');
+  const wasConfirmed = failures.some(suspicionOf);
+  const suspicion = suspicionOf(verdict);
+  if (!wasConfirmed && suspicion) return { do: 'confirm', suspicion };
   const retried = failures.length - Number(wasConfirmed);
   return retried < retries && errors.every(isRetryable) ? RETRY : { do: 'record', verdict };
 }
@@ -133,8 +140,14 @@ function afterSignOut(landedOn: string, { earlier, signIn, streaks }: Circumstan
   // With a session that is lost for good, a control route that works may just be public.
   const isLost = trouble !== undefined && streaks['signed-out'] > 0;
   if (isLost || retried !== Math.min(STRIKES - 1, mostRetries)) return goOn;
-  const ifWorks = skip('signed-out', `It sends this role to sign in, at ${landedOn}; the role's other routes work.`);
-  return { do: 'control', route: 'same-role', ifWorks, otherwise: goOn };
+  // Only the direct driver can look as a stranger.
+  const route = signIn?.kind === 'unable' && policy.driver === 'direct' ? 'guarded' : 'same-role';
+  const doubt = trouble && route === 'same-role' ? ` If that one is public: ${trouble}` : '';
+  const ifWorks = skip(
+    'signed-out',
+    `It sends this role to sign in, at ${landedOn}, while another route works.${doubt}`,
+  );
+  return { do: 'control', route, ifWorks, otherwise: goOn };
 }
 
 function afterIncident({ cause, detail, resetsAt }: Incident, circumstances: Circumstances, policy: Policy): Step {

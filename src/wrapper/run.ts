@@ -106,7 +106,7 @@ export class Run {
     const { reason } = result;
     // This verdict may have been reached with no browser at all, and then proves nothing about the next.
     if (reason === 'no-checks') return;
-    this.hasSeenPanel ||= verdict.kind === 'audited';
+    this.hasSeenPanel ||= verdict.kind === 'audited' && !verdict.lacksPanel;
     this.hasRecovered &&= reason === 'crashed';
     if (reason && reason in SETUP_REMEDIES && !this.hasSeenPanel) this.#streaks['set-up'].push(job);
     this.#extend('crashes', job, reason === 'crashed');

@@ -45,7 +45,14 @@ export function resultOf({ outcomes, attempts, usage, latest }: Task, verdict: V
     return { status: 'passed', ...checks, flaky: firstError ? true : undefined, firstError, ...facts };
   }
   const errors = checks.errors.slice(0, MAX_ERRORS);
-  return { status: 'failed', ...checks, errors, kinds: [...new Set(errors.map(classifyFailure))], ...facts };
+  return {
+    status: 'failed',
+    ...checks,
+    errors,
+    lacksPanel: verdict.lacksPanel || undefined,
+    kinds: [...new Set(errors.map(classifyFailure))],
+    ...facts,
+  };
 }
 
 function failureIn(outcome: Outcome): string | undefined {

@@ -2,6 +2,7 @@ import type { Outcome } from '../results/driver.ts';
 import type { IncidentCause, Job } from '../results/events.ts';
 import type { Repair } from '../results/recovery.ts';
 import { sleep } from '../system/waiting.ts';
+import { backendTrouble, controlWorks } from './controls.ts';
 import type { Step } from './decide-next.ts';
 import type { Run } from './run.ts';
 import { newTask, type Task } from './task.ts';
@@ -47,8 +48,10 @@ export class Troubleshooter {
           it.task.job.role,
         );
       }
-      if ((await this.#carryOut(step, it)) === 'done') return this.close(true);
-      outcome = await this.#attempt(it);
+      const next = await this.#carryOut(step, it);
+      if (next === 'done') return this.close(true);
+      if (next !== 'again') it.task.outcomes.pop();
+      outcome = next === 'again' ? await this.#attempt(it) : next;
     }
   }
 
@@ -58,9 +61,11 @@ export class Troubleshooter {
     this.#incident = undefined;
   }
 
-  async #carryOut(step: Step, it: Case): Promise<'again' | 'done'> {
+  /** An outcome says what the latest one really was. */
+  async #carryOut(step: Step, it: Case): Promise<'again' | 'done' | Outcome> {
     const { run } = this;
     const { task, worker } = it;
+    const tryOther = (job: Job): Promise<Outcome> => this.#attempt({ task: newTask(job), worker });
     switch (step.do) {
       case 'record':
         if (step.verdict.kind === 'unaudited' && /crashed|signed-out/.test(step.verdict.reason))
@@ -69,9 +74,12 @@ export class Troubleshooter {
         return 'done';
       case 'retry':
         return 'again';
-      case 'confirm':
+      case 'confirm': {
+        const detail = step.suspicion === 'outage' && (await backendTrouble(task.job, run.parts.sweep, tryOther));
+        if (detail) return { kind: 'incident', cause: 'backend-down', detail };
         await worker.signIn(task.job);
         return 'again';
+      }
       case 'sign-in':
         if (task.signIn) await sleep(run.parts.config.delayAuthRetry, run.watch.signal);
         task.signIn = await worker.signIn(task.job);
@@ -86,8 +94,11 @@ export class Troubleshooter {
       case 'wait':
         await this.#wait(step.until, task);
         return 'again';
-      case 'control':
-        return this.#carryOut((await this.#controlWorks(step.route, it)) ? step.ifWorks : step.otherwise, it);
+      case 'control': {
+        const works = await controlWorks(step.route, task.job, run.parts.sweep, tryOther);
+        run.hasSeenPanel ||= works;
+        return this.#carryOut(works ? step.ifWorks : step.otherwise, it);
+      }
       case 'park':
         this.close(false, step.detail);
         run.park(task.job.role, step.detail);
@@ -139,26 +150,6 @@ export class Troubleshooter {
     while (Date.now() < until) await sleep(Math.min(until - Date.now(), 1000), this.run.watch.signal);
     record({ type: 'continued' });
     this.#resolve('It was waited out.');
-  }
-
-  async #controlWorks(kind: 'proven' | 'same-role' | 'any', { task, worker }: Case): Promise<boolean> {
-    const { jobs, results } = this.run.parts.sweep;
-    const fits = ({ route, role, id }: Job): boolean =>
-      route !== task.job.route &&
-      results.get(id)?.status !== 'skipped' &&
-      (kind !== 'same-role' || role === task.job.role);
-    const others = [...jobs.values()].filter(fits);
-    const proven = others.findLast(({ id }) => results.get(id)?.status === 'passed');
-    // An unproven route may be as bad as its neighbour, so a few from all over get a turn.
-    const unproven = kind === 'proven' ? [] : [others[0], others[others.length >> 1], others.at(-1)];
-
-    for (const job of new Set(proven ? [proven] : unproven)) {
-      if (job && (await this.#attempt({ task: newTask(job), worker })).kind === 'audited') {
-        this.run.hasSeenPanel = true;
-        return true;
-      }
-    }
-    return false;
   }
 
   #begin(cause: IncidentCause, detail: string, role?: string): void {

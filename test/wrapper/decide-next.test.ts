@@ -45,6 +45,13 @@ test.each([
     RECORD,
   ],
   ['a 503', failed('HTTP 503'), {}, { do: 'confirm' }],
+  [
+    'a failure beside a request that met an outage',
+    { ...failed('Text not found'), suspicion: 'outage' },
+    {},
+    { do: 'confirm', suspicion: 'outage' },
+  ],
+  ['a 401', failed('HTTP 401'), {}, { do: 'confirm', suspicion: 'sign-out' }],
   ['a 503 that was confirmed', failed('HTTP 503'), { times: 1 }, RECORD],
   ['a 503, whose confirmation is no retry', failed('HTTP 503'), { times: 1, retries: 1 }, RETRY],
 

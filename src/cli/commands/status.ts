@@ -5,11 +5,12 @@ import { readProgress } from '../../state/progress.ts';
 import { EXIT } from '../exit.ts';
 import { type ConfigFlag, shown, whereabouts } from '../whereabouts.ts';
 
+const RESUME = 'the command that started it resumes it';
 const NEXT: Partial<Record<Progress['state'], string>> = {
   paused: 'claude-runner resume',
-  stopped: 'claude-runner resumes it',
-  halted: 'claude-runner resumes it',
-  interrupted: 'claude-runner resumes it',
+  stopped: RESUME,
+  halted: RESUME,
+  interrupted: RESUME,
   finished: 'claude-runner report --open',
 };
 

@@ -11,7 +11,7 @@ import { readGuidance } from '../../state/control.ts';
 import { replaceFile } from '../../state/folder.ts';
 import { KnownOptions } from '../page-script/known-options.ts';
 import { minified, pageScript } from '../page-script/page-script.ts';
-import { pickerUrls, systemPrompt, taskPrompt } from './prompts.ts';
+import { switchUrls, systemPrompt, taskPrompt } from './prompts.ts';
 import { type Spawner, spawnClaude } from './spawn-claude.ts';
 import { Transcript } from './transcript.ts';
 import { readClaim, weigh } from './weigh.ts';
@@ -74,7 +74,7 @@ export class ClaudeDriver implements Driver {
 
     const { card } = accountOf(config, seat.section);
     const isOther = card !== undefined && card !== this.#signedInAs;
-    const canSwitch = pickerUrls(config).length > 0 || config.auth.signOutPath !== undefined;
+    const canSwitch = switchUrls(config).length > 0;
     // With one account, whoever is signed in is taken to be that one.
     const mustProve = isOther && new Set(Object.values(config.auth.accountMap)).size > 1;
     if (mustProve && !canSwitch)
@@ -92,7 +92,7 @@ export class ClaudeDriver implements Driver {
     const isStopped = outcome.kind === 'incident' || outcome.kind === 'fatal';
     const gotThere = witness.answer !== undefined && witness.answer.state !== 'signed-out';
     const isOfRole = gotThere || outcome.kind === 'audited' || outcome.kind === 'signed-out';
-    if (mustProve && !witness.hasClicked && isOfRole && !isStopped)
+    if (mustProve && witness.switch !== 'clicked' && isOfRole && !isStopped)
       return { ...observation, outcome: this.#notSwitched(card) };
 
     this.#failedSwitches.delete(seat.role);
@@ -124,7 +124,7 @@ export class ClaudeDriver implements Driver {
     // Write refuses a file that exists, and an old result must not be taken for this one.
     rmSync(resultFile, { force: true });
 
-    const witness = new Witness(attempt, task.script);
+    const witness = new Witness(attempt, task.script, switchUrls(config));
     const transcript = new Transcript(witness, config.claude.browserServer, attempt.onStep);
     const prompt = taskPrompt(config, { ...task, attempt, resultFile, guidance: redact(readGuidance(state)) });
     const exit = await spawnClaude(this.spawner, prompt, transcript, signal);

@@ -36,7 +36,9 @@ function serviceFault({ limit, apiError, result, steps }: Transcript): Outcome |
   const text = cut(oneLine(apiError?.text ?? (isOwnWords ? (result?.result ?? '') : '')), 300);
   const status = result?.api_error_status ?? 0;
 
-  if (limit?.status === 'rejected' || LIMIT_WORDS.test(text)) {
+  // With extra usage, a run goes on past a rejected limit and ends well.
+  const hasEndedWell = result && !isOwnWords && !apiError;
+  if ((limit?.status === 'rejected' && !hasEndedWell) || LIMIT_WORDS.test(text)) {
     const told = limit?.status === 'rejected' && limit.resetsAt;
     const resetsAt = told ? told * 1000 : resetTimeIn(text, Date.now());
     return { kind: 'incident', cause: 'usage-limit', detail: "The plan's usage limit is reached.", resetsAt };

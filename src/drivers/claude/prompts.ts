@@ -75,7 +75,12 @@ export function taskPrompt(config: Config, { attempt, script, resultFile, card, 
   ].join('\n');
 }
 
-export function pickerUrls({ appUrl, auth }: Config): string[] {
+export function switchUrls(config: Config): string[] {
+  const { signOutPath } = config.auth;
+  return [...(signOutPath ? [routeUrl(config.appUrl, signOutPath)] : []), ...pickerUrls(config)];
+}
+
+function pickerUrls({ appUrl, auth }: Config): string[] {
   return (auth.pickerPath ? [auth.pickerPath] : auth.authPaths).map((path) => routeUrl(appUrl, path));
 }
 

@@ -21,8 +21,8 @@ const RUNS_NO_CODE =
 export class Witness {
   /** The latest answer that counts. The first `done` is final. */
   answer?: Answer;
-  /** Whether something was clicked before that answer. */
-  hasClicked = false;
+  /** How far a switch of account had got before that answer. Which card was clicked cannot be seen. */
+  switch: 'none' | 'opened' | 'clicked' = 'none';
   hasRunOtherCode = false;
 
   readonly #calls = new Map<string, Call>();
@@ -34,6 +34,8 @@ export class Witness {
   constructor(
     private readonly attempt: Pick<Attempt, 'token' | 'url'>,
     script: string,
+    /** Where a switch of account begins. */
+    private readonly switchUrls: string[],
   ) {
     this.#isScript = recognises(script);
   }
@@ -50,7 +52,9 @@ export class Witness {
   onResult({ tool_use_id: id, content, is_error: isError }: ToolResult): void {
     const call = this.#calls.get(id);
     if (!call || isError || this.answer?.state === 'done') return;
-    if (call.kind === 'click') this.hasClicked = true;
+    if (call.kind === 'navigation' && this.switchUrls.includes(call.url) && this.switch === 'none')
+      this.switch = 'opened';
+    if (call.kind === 'click' && this.switch === 'opened') this.switch = 'clicked';
     if (call.kind === 'navigation' && this.#replacesDocument(call.url)) this.#loadedBy.set(call.tab, call.order);
     if (call.kind !== 'script') return;
 

@@ -55,7 +55,7 @@ export async function auditRoute(errand: Errand): Promise<Audit> {
     await tab.settle(visit, 0, signal);
     if (config.pageChecks.accessibility) await checkAccessibility(page, visit.faults, config);
   }
-  const outcome = judgeAnswer(answer, route, config, checksPage ? pageVerdict(visit.faults, route, config) : undefined);
+  const outcome = judgeAnswer(answer, route, config, checksPage ? pageVerdict(visit.faults, config) : undefined);
   if (outcome.kind !== 'audited') return { outcome, answer };
   const remarks = [
     outcome.checks.note,
@@ -63,7 +63,7 @@ export async function auditRoute(errand: Errand): Promise<Audit> {
     role.account.role && !role.session && 'Swept signed out: no page had led to a sign-in yet.',
   ];
   const note = remarks.filter(Boolean).join(' ') || undefined;
-  return { outcome: { ...outcome, checks: { ...outcome.checks, note } }, answer };
+  return { outcome: { ...outcome, suspicion: visit.faults.suspicion, checks: { ...outcome.checks, note } }, answer };
 }
 
 /** Runs the script until it has a last word, following the page through new documents. */

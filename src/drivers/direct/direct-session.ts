@@ -54,7 +54,7 @@ export class DirectSession implements Session {
       if (obstacle) return { outcome: obstacle };
 
       const { tab, lane } = await abortable(this.#readyTab(), signal);
-      const visit = tab.begin();
+      const visit = tab.begin(attempt.route);
       const { outcome, answer } = await this.#auditUnlessHung(tab, visit, attempt, signal);
       // After anything but a page that answered, the tab may still be busy with it.
       if (!answer) await this.#closeTab();
@@ -109,7 +109,7 @@ export class DirectSession implements Session {
     await this.#closeTab();
     const page = await within(90_000, this.chrome.newTab({ ...this.seat, lane }));
     if (!page) throw new Error('no new tab opens');
-    this.#tab = { tab: new Tab(page, this.shared.config.appUrl), lane };
+    this.#tab = { tab: new Tab(page, this.shared.config), lane };
     await hidePanel(page, this.shared.config);
     return this.#tab;
   }
@@ -130,7 +130,7 @@ export class DirectSession implements Session {
     };
     try {
       const work = Promise.race([auditRoute({ tab, visit, attempt, config, options, signal }), hung]);
-      return (await within(2 * config.navigationTimeout + config.deadline + 60_000, work)) ?? overdue;
+      return (await within(3 * config.navigationTimeout + config.deadline + 60_000, work)) ?? overdue;
     } finally {
       over.abort();
     }

@@ -1,6 +1,8 @@
 import type { ConsoleMessage, Request } from 'playwright-core';
 import { getDomain } from 'tldts';
 import type { PageChecks } from '../../config/schema.ts';
+import { smellsOfOutage } from '../../results/classify.ts';
+import type { Suspicion } from '../../results/driver.ts';
 import { cut, oneLine } from '../../results/wording.ts';
 
 export type Check = Exclude<keyof PageChecks, 'ignore' | 'status'>;
@@ -21,10 +23,17 @@ const ABOUT_A_REQUEST = /^(Access to \w+ at|WebSocket connection to|Refused to|L
 export class Faults {
   /** Everything that was heard, the overlooked too. */
   readonly evidence: string[] = [];
-  readonly #faults: Fault[] = [];
+  /** Why the page's failures may be none of its own making, whatever is checked or ignored. */
+  suspicion?: Suspicion;
+  // Apart, so that no flood of ignored noise leaves a real fault without room.
+  readonly #counted = new Map<string, Fault>();
+  readonly #ignored = new Map<string, Fault>();
   readonly #site: string;
 
-  constructor(private readonly appUrl: string) {
+  constructor(
+    private readonly appUrl: string,
+    private readonly checks: PageChecks,
+  ) {
     this.#site = siteOf(appUrl);
   }
 
@@ -33,7 +42,14 @@ export class Faults {
   }
 
   add(fault: Fault): void {
-    if (this.#faults.length < MOST_KEPT) this.#faults.push({ ...fault, message: cut(fault.message, 600) });
+    if (!this.checks[fault.check]) return;
+    const message = cut(fault.message, 600);
+    const matches = (pattern: string | RegExp): boolean =>
+      [message, fault.source ?? ''].some((text) =>
+        typeof pattern === 'string' ? text.includes(pattern) : text.search(pattern) >= 0,
+      );
+    const kept = this.checks.ignore.some(matches) ? this.#ignored : this.#counted;
+    if (kept.size < MOST_KEPT) kept.set(message, { ...fault, message });
   }
 
   note(line: string): void {
@@ -48,7 +64,7 @@ export class Faults {
     if (!isForeign)
       this.add({
         check: 'uncaughtErrors',
-        message: `Uncaught ${name && `${name}: `}${oneLine(message)}`,
+        message: `Uncaught ${name && `${name}: `}${oneLine(message)}`.replace(/^Uncaught (?=Uncaught)/, ''),
         source: stack,
       });
   }
@@ -68,6 +84,7 @@ export class Faults {
     const url = request.url();
     this.note(`network   ${request.method()} ${url} ${how}`);
     if (!this.isOwn(url) || isOptional(request) || /ERR_(ABORTED|BLOCKED_BY_CLIENT)/.test(how)) return;
+    if (smellsOfOutage(how)) this.suspicion = how.endsWith(' 401') ? (this.suspicion ?? 'sign-out') : 'outage';
     const { origin, pathname } = new URL(url);
     const address = this.appUrl.startsWith(origin) ? pathname : origin + pathname;
     this.add({
@@ -78,21 +95,14 @@ export class Faults {
   }
 
   /** Each fault once. Frameworks log what they then throw, and the browser logs a request that it blocks. */
-  list(checks: PageChecks, ignore: PageChecks['ignore']): Fault[] {
-    const heard = this.#faults.filter(({ check }) => checks[check]);
+  list(): Fault[] {
+    const heard = [...this.#counted.values(), ...this.#ignored.values()];
     const isEcho = ({ check, message }: Fault): boolean =>
       check === 'consoleErrors' && heard.some((other) => other.check !== check && echoes(message, other));
-    const isIgnored = ({ message, source = '' }: Fault): boolean =>
-      [...checks.ignore, ...ignore].some((pattern) =>
-        [message, source].some((text) =>
-          typeof pattern === 'string' ? text.includes(pattern) : text.search(pattern) >= 0,
-        ),
-      );
-    const faults = heard.filter((fault) => !isEcho(fault) && !isIgnored(fault));
     // Requests race each other; the order of the results should not.
-    return [...new Map(faults.map((fault) => [fault.message, fault])).values()].sort((a, b) =>
-      a.message.localeCompare(b.message),
-    );
+    return [...this.#counted.values()]
+      .filter((fault) => !isEcho(fault))
+      .sort((a, b) => a.message.localeCompare(b.message));
   }
 }
 
@@ -108,7 +118,7 @@ export function isOptional(request: Request): boolean {
 
 function echoes(logged: string, { check, message, source }: Fault): boolean {
   if (check === 'failedRequests') return logged.includes(`'${source}'`);
-  const thrown = message.replace(/^Uncaught (\w+: )?/, '').slice(0, 100);
+  const thrown = message.replace(/^Uncaught (\(in promise\) )?(\w+: )?/, '').slice(0, 100);
   return thrown.length > 3 && logged.includes(thrown);
 }
 

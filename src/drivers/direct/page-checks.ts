@@ -1,7 +1,6 @@
 import type { AxeResults } from 'axe-core';
 import type { Page } from 'playwright-core';
 import type { Config } from '../../config/resolve.ts';
-import type { Route } from '../../config/schema.ts';
 import type { PageVerdict } from '../page-script/judge.ts';
 import type { Check, Faults } from './faults.ts';
 
@@ -10,8 +9,8 @@ const CHECKS: Check[] = ['uncaughtErrors', 'consoleErrors', 'failedRequests', 'b
 const BLANK_PATIENCE = 3000;
 
 /** Each check that is on and found nothing counts as one pass. */
-export function pageVerdict(faults: Faults, route: Route, { pageChecks }: Config): PageVerdict {
-  const found = faults.list(pageChecks, route.ignore ?? []);
+export function pageVerdict(faults: Faults, { pageChecks }: Config): PageVerdict {
+  const found = faults.list();
   // A page that an error left empty has one fault, not two.
   const causes = found.length > 1 ? found.filter(({ check }) => check !== 'blankPage') : found;
   const passed = CHECKS.filter((check) => pageChecks[check] && !found.some((fault) => fault.check === check));

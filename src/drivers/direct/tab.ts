@@ -1,11 +1,12 @@
 import type { Page, Request, Response } from 'playwright-core';
 import { answerDialogs } from '../../browser/dialogs.ts';
+import type { Config } from '../../config/resolve.ts';
+import type { Route } from '../../config/schema.ts';
 import { sleep, within } from '../../system/waiting.ts';
 import { Faults, isOptional } from './faults.ts';
 
 /** One route's stay in a tab. */
 export class Visit {
-  readonly faults: Faults;
   readonly dialogs: string[] = [];
   /** The route's own document, past any redirects. */
   document?: { url: string; status?: number };
@@ -13,12 +14,12 @@ export class Visit {
   hasArrived = false;
   /** The requests that are still out, each with the time at which waiting for it ends. */
   readonly open = new Map<Request, number>();
+  /** The app's own scripts that the server has yet to answer, each with its deadline. */
+  readonly scripts = new Map<Request, number>();
   lastActive = 0;
   onQuieter?: () => void;
 
-  constructor(appUrl: string) {
-    this.faults = new Faults(appUrl);
-  }
+  constructor(readonly faults: Faults) {}
 }
 
 /** A long poll is never answered. */
@@ -38,7 +39,7 @@ export class Tab {
 
   constructor(
     readonly page: Page,
-    private readonly appUrl: string,
+    private readonly config: Config,
   ) {
     const arrived = (): Visit | undefined => (this.#visit?.hasArrived ? this.#visit : undefined);
     const frames = (): string[] =>
@@ -68,9 +69,10 @@ export class Tab {
     return this.#crashed || this.page.isClosed();
   }
 
-  begin(): Visit {
+  begin({ ignore = [] }: Route): Visit {
+    const { appUrl, pageChecks } = this.config;
     this.visits++;
-    this.#visit = new Visit(this.appUrl);
+    this.#visit = new Visit(new Faults(appUrl, { ...pageChecks, ignore: [...pageChecks.ignore, ...ignore] }));
     return this.#visit;
   }
 
@@ -83,7 +85,7 @@ export class Tab {
         latest,
         Math.max(earliest, visit.lastActive + Math.min(settle, QUIET), ...visit.open.values()),
       );
-      if (end <= Date.now()) return;
+      if (end <= Date.now()) return this.#awaitScripts(visit, signal);
       await within(end - Date.now(), new Promise<void>((resolve) => (visit.onQuieter = resolve)));
       signal.throwIfAborted();
     }
@@ -106,6 +108,14 @@ export class Tab {
     );
   }
 
+  /** A script is no long poll: the page is not whole without it, however long it takes to compile. */
+  async #awaitScripts(visit: Visit, signal: AbortSignal): Promise<void> {
+    for (const [request, deadline] of visit.scripts) {
+      while (visit.scripts.has(request) && Date.now() < deadline) await sleep(QUIET, signal);
+      if (visit.scripts.has(request)) this.#onEnd(request, 'net::ERR_TIMED_OUT');
+    }
+  }
+
   #onRequest(request: Request): void {
     const visit = this.#visit;
     if (!visit) return;
@@ -114,11 +124,16 @@ export class Tab {
       if (!visit.hasArrived) visit.document = { url: request.url() };
       // A document that is left never reports on its requests.
       for (const left of visit.open.keys()) visit.open.set(left, 0);
+      visit.scripts.clear();
     }
     if (!visit.hasArrived) return;
     const matters =
       visit.faults.isOwn(request.url()) && !isOptional(request) && !/eventsource|media/.test(request.resourceType());
     visit.open.set(request, matters ? Date.now() + ANSWER_PATIENCE : 0);
+    // A worker's script, or a frame's, may go away without a word.
+    if (matters && request.resourceType() === 'script' && request.frame() === this.page.mainFrame()) {
+      visit.scripts.set(request, Date.now() + this.config.navigationTimeout);
+    }
   }
 
   #onResponse(response: Response): void {
@@ -131,6 +146,10 @@ export class Tab {
     }
     if (!visit?.open.has(request)) return;
 
+    visit.scripts.delete(request);
+    // A script that asks for data and is sent on to a page has most likely met the sign-in.
+    const gotPage = request.redirectedFrom() && /html/.test(response.headers()['content-type'] ?? '');
+    if (gotPage && /fetch|xhr/.test(request.resourceType())) visit.faults.suspicion ??= 'sign-out';
     if (status >= 400) {
       visit.faults.onFailedRequest(request, `answered ${status}`);
       this.#onEnd(request);
@@ -147,6 +166,7 @@ export class Tab {
     if (!visit?.open.has(request)) return;
     if (visit.open.get(request)) visit.lastActive = Date.now();
     visit.open.delete(request);
+    visit.scripts.delete(request);
     if (failure) visit.faults.onFailedRequest(request, failure);
     visit.onQuieter?.();
   }

@@ -23,6 +23,7 @@ export function judgeAnswer(answer: Answer, route: Route, config: Config, page?:
   if (state === 'signed-out') return { kind: 'signed-out', landedOn };
   if (state === 'broken') return failed([`Build error: ${answer.errors.join(' ')}`]);
   if (state === 'elsewhere') {
+    if (answer.at.startsWith('chrome-error:')) return skip('unverified', 'Chrome showed an error page of its own.');
     if (/^(about|chrome[\w-]*):/.test(answer.at)) return skip('not-a-page', 'No page opened: it may be a download.');
     if (httpStatus >= 500 && statusErrors.length > 0) return failed(statusErrors);
     const remedy = route.expectRedirect ? `not on ${route.expectRedirect}` : 'if that is right, give it expectRedirect';
@@ -43,7 +44,8 @@ export function judgeAnswer(answer: Answer, route: Route, config: Config, page?:
   const [reason, detail] = gap;
   if (page && reason === 'no-panel' && !config.extensionDir) return audited(checks);
   if (page && reason === 'no-checks') return audited({ ...checks, note: `${detail} The page checks decided.` });
-  return checks.failCount > 0 ? audited({ ...checks, note: detail }) : skip(reason, detail);
+  if (checks.failCount === 0) return skip(reason, detail);
+  return { kind: 'audited', checks: { ...checks, note: detail }, lacksPanel: reason === 'no-panel' };
 }
 
 /** Why the panel gave no whole verdict, if it did not. */
