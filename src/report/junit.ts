@@ -27,7 +27,7 @@ function caseOf(job: Job, result: JobResult | undefined, { parked }: Sweep, summ
     return {
       job,
       milliseconds: 0,
-      verdict: { tag: 'skipped', messages: [`pending: ${parked.get(job.role) ?? 'Not reached.'}`] },
+      verdict: { tag: 'skipped', messages: [`pending: ${parked.get(job.role) ?? 'No verdict yet.'}`] },
     };
   }
   const { status, errors, reason, kinds, durationMs: milliseconds } = result;

@@ -106,3 +106,21 @@ test.each([
   project.configure({ routes });
   expect([(await project.run()).code, project.tried]).toEqual([0, routes.main]);
 });
+
+test('a click that is not on the account picker switches no account', async () => {
+  const auth = { authPaths: ['/login'], accountMap: { admin: 'ADMIN', viewer: 'VIEWER' } };
+  await using project = await puppetProject({ auth, routes: { admin: ['/a'], viewer: ['/v'] } }, async (spawn) => {
+    await spawn.print(events.init(), ...events.browserCall('computer', { action: 'left_click', tabId: 1 }, 'Clicked'));
+    await audits(spawn);
+  });
+  expect([(await project.run()).code, project.verdicts]).toEqual([3, {}]);
+});
+
+test('a run that ends well past a rejected limit has met none', async () => {
+  await using project = await puppetProject({ routes: { main: ['/a'] }, budget: { maxWait: 0 } }, async (spawn) => {
+    await spawn.print(events.init(), events.rateLimit({ resetsAt: inSeconds(3600) }));
+    await audits(spawn, { state: 'no-checks', passCount: 0 });
+  });
+  await project.run();
+  expect(project.verdicts).toEqual({ '/a': 'no-checks' });
+});

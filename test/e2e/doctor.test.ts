@@ -31,7 +31,9 @@ test('it starts the dev server, runs the panel, names routes without checks and 
 });
 
 test('a role that cannot sign in, and a missing panel, are faults with remedies', async () => {
-  await using app = serveGuardedApp();
+  await using app = serveGuardedApp({
+    '/a': '<h1>Shop</h1><script>console.error("A failure hides no missing panel")</script>',
+  });
   await using project = new Project();
   const logins = { admin: account('ada'), viewer: { username: 'vic', password: 'outdated' } };
   const extensionDir = scaffoldWith(project.path('extension'), { routes: { a: '/a' } });

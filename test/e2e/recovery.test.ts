@@ -198,3 +198,15 @@ test("the user's Chrome is started, and asked to quit and started again when the
   process.kill(usersChrome.pid, 'SIGTERM');
   await until(() => project.processes().length === 0);
 });
+
+test('a dev server that ends when its stdin closes stays up', async () => {
+  const { appUrl, devServer } = await devServerApp();
+  const command = `${devServer.command} & cat; kill $!`;
+  await using project = new Project({
+    appUrl,
+    driver: 'direct',
+    devServer: { ...devServer, command },
+    routes: { main: ['/'] },
+  });
+  expect((await project.run()).code).toBe(0);
+});

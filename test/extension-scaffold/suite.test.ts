@@ -41,6 +41,7 @@ test('a tests.js saved with a byte order mark and CRLF, with no custom actions, 
 
 test.each([
   ["const ROUTES = { home: '/' ;", /syntax ?error/i],
+  ["const ROUTES = { home: '/', start: '/' }; const PAGE_TESTS = {};", /ROUTES.start has the same path as ROUTES.home/],
   ["const ROUTES = { home: '/' };", /PAGE_TESTS is not defined/],
   ["const ROUTES = { home: '/' }; const PAGE_TESTS = { hom: [] };", /PAGE_TESTS.hom has no path in ROUTES/],
   ["const ROUTES = { home: '/' }; const PAGE_TESTS = { home: [] }; addMoreSteps();", /addMoreSteps is not defined/],
