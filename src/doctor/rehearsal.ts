@@ -84,7 +84,8 @@ function judge(topic: string, { route }: Job, result: JobResult | undefined, { d
   const { status, passCount, failCount, errors, reason } = result;
   if (reason)
     return fault(topic, `${route} was skipped (${reason}). ${errors[0]} ${SETUP_REMEDIES[reason] ?? ''}`.trim());
-  if (result.lacksPanel) return fault(topic, `${route}: ${result.note} ${SETUP_REMEDIES['no-panel']}`);
+  if (result.lacksPanel)
+    return fault(topic, `${route} ran only the page checks (no-panel). ${result.note} ${SETUP_REMEDIES['no-panel']}`);
   const outcome = status === 'passed' ? 'all passed' : `${failCount} failed, which a sweep will report: ${errors[0]}`;
   return fine(topic, `${route} ran ${plural(passCount + failCount, 'check')}; ${outcome}.`);
 }

@@ -10,7 +10,10 @@ export type Order =
   | { kind: 'signal'; signal: NodeJS.Signals };
 
 const [port = '', ...args] = process.argv.slice(2);
-const prompt = args.includes('-p') || args.includes('--print') ? await Bun.stdin.text() : '';
+const prints = args.includes('-p') || args.includes('--print');
+const prompt = prints ? await Bun.stdin.text() : '';
+// Its runner was killed before it wrote the task.
+if (prints && !prompt) process.exit(1);
 const socket = connect({ port: Number(port), host: '127.0.0.1', noDelay: true });
 socket.on('error', () => process.exit(1));
 socket.write(`${JSON.stringify({ args, prompt, env: process.env, cwd: process.cwd(), pid: process.pid })}\n`);
