@@ -114,3 +114,23 @@ test("a state folder that holds someone's files is refused", async () => {
   expect(await project.run()).toMatchObject({ code: 2, stderr: expect.stringContaining('it holds other files') });
   expect([project.has('qa/artifacts/mine.pdf'), project.has('qa/.gitignore')]).toEqual([true, false]);
 });
+
+test("a page that starts on its socket's first message is waited for, and a long poll is named", async () => {
+  const starts = `new WebSocket('/hot').onmessage = () => { for (const end = Date.now() + 200; Date.now() < end; ); setTimeout(() => fetch('/gone')) }`;
+  const websocket = { open: (socket) => void setTimeout(() => socket.send('ready'), 700), message() {} };
+  await using app = serveApp(
+    {
+      '/hot': (request, _, server) => server.upgrade(request) && '',
+      '/late': `<h1>Shop</h1><script>${starts}</script>`,
+      '/poll': () => new Promise(() => {}),
+      '/chat': '<h1>Chat</h1><script>fetch("/poll")</script>',
+    },
+    { websocket },
+  );
+  await using project = direct(app, { navigationTimeout: 9000, routes: { main: ['/late', '/chat', '/chat?again'] } });
+  await project.run();
+  const { '/late': late, '/chat': first, '/chat?again': second } = project.summary.results;
+  expect(late.errors).toEqual(['Request failed: GET /gone answered 404']);
+  for (const result of [first, second])
+    expect(result).toMatchObject({ status: 'passed', note: 'Still unanswered: /poll.' });
+});

@@ -20,12 +20,12 @@ export function serveApp(pages = { '*': '<h1>Hello</h1>' }, options = {}) {
     port: 0,
     idleTimeout: 0,
     ...options,
-    async fetch(request) {
+    async fetch(request, server) {
       const url = new URL(request.url);
       if (url.pathname === '/favicon.ico') return new Response(null, { status: 404 });
       hits.push(url.pathname + url.search);
       const page = pages[url.pathname] ?? pages['*'];
-      const answer = typeof page === 'function' ? await page(request, url) : page;
+      const answer = typeof page === 'function' ? await page(request, url, server) : page;
       return typeof answer === 'string' ? html(answer) : (answer ?? html('<h1>Not found</h1>', { status: 404 }));
     },
   });

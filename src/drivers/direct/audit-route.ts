@@ -4,7 +4,7 @@ import { asksInPlace } from '../../browser/sign-in-visit.ts';
 import { type Config, hasPageChecks } from '../../config/resolve.ts';
 import { messageOf } from '../../config/setup-error.ts';
 import type { Attempt, Outcome } from '../../results/driver.ts';
-import { duration } from '../../results/wording.ts';
+import { duration, some } from '../../results/wording.ts';
 import { type Answer, parseAnswer } from '../page-script/answer.ts';
 import { judgeAnswer } from '../page-script/judge.ts';
 import type { KnownOptions } from '../page-script/known-options.ts';
@@ -52,7 +52,7 @@ export async function auditRoute(errand: Errand): Promise<Audit> {
     return { outcome: { kind: 'signed-out', landedOn: route.path }, answer };
   const checksPage = hasPageChecks(config);
   if (checksPage && isThere) {
-    await tab.settle(visit, 0, signal);
+    await tab.drain(visit, signal);
     if (config.pageChecks.accessibility) await checkAccessibility(page, visit.faults, config);
   }
   const outcome = judgeAnswer(answer, route, config, checksPage ? pageVerdict(visit.faults, config) : undefined);
@@ -60,6 +60,7 @@ export async function auditRoute(errand: Errand): Promise<Audit> {
   const remarks = [
     outcome.checks.note,
     visit.dialogs.length > 0 && `Dialogs: ${visit.dialogs.join('; ')}.`,
+    visit.unanswered.size > 0 && `Still unanswered: ${some([...visit.unanswered])}.`,
     role.account.role && !role.session && 'Swept signed out: no page had led to a sign-in yet.',
   ];
   const note = remarks.filter(Boolean).join(' ') || undefined;
@@ -76,7 +77,7 @@ async function askPage({ tab, visit, attempt, config, options, signal }: Errand)
   });
   const expression = `${script}.then(async (answer) => ({ answer, isBlank: / (done|no-)/.test(answer.line) && await ${blankSource(config)} }))`;
 
-  await tab.settle(visit, config.settle, signal);
+  await tab.settle(visit, signal);
   for (let documents = 1; documents <= MOST_DOCUMENTS; ) {
     try {
       const { answer: value, isBlank } = await page.evaluate<{ answer: unknown; isBlank: boolean }>(expression);
@@ -88,7 +89,7 @@ async function askPage({ tab, visit, attempt, config, options, signal }: Errand)
       if (tab.isGone || !DOCUMENT_WENT_AWAY.test(messageOf(error))) throw error;
       documents++;
       await page.waitForLoadState('domcontentloaded', { timeout: config.navigationTimeout });
-      await tab.settle(visit, config.settle, signal);
+      await tab.settle(visit, signal);
     }
     signal.throwIfAborted();
   }

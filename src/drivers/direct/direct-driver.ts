@@ -14,6 +14,7 @@ export function directDriver(config: Config, artifacts: ArtifactStore): Driver {
     config,
     artifacts,
     signedIn: new Set(),
+    silent: new Set(),
     inFlight: new Set(),
     options: new Map(),
     keepsApart: false,

@@ -19,6 +19,8 @@ export interface Shared {
   config: Config;
   artifacts: ArtifactStore;
   signedIn: Set<string>;
+  /** Addresses that a page has waited for in vain. */
+  silent: Set<string>;
   /** By role. */
   options: Map<string, KnownOptions>;
   /** The attempts in flight, and whether each has had a neighbour. */
@@ -109,7 +111,7 @@ export class DirectSession implements Session {
     await this.#closeTab();
     const page = await within(90_000, this.chrome.newTab({ ...this.seat, lane }));
     if (!page) throw new Error('no new tab opens');
-    this.#tab = { tab: new Tab(page, this.shared.config), lane };
+    this.#tab = { tab: new Tab(page, this.shared.config, this.shared.silent), lane };
     await hidePanel(page, this.shared.config);
     return this.#tab;
   }

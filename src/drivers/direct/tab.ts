@@ -1,32 +1,31 @@
-import type { Page, Request, Response } from 'playwright-core';
+import type { Page, Request, Response, WebSocket } from 'playwright-core';
 import { answerDialogs } from '../../browser/dialogs.ts';
 import type { Config } from '../../config/resolve.ts';
 import type { Route } from '../../config/schema.ts';
 import { sleep, within } from '../../system/waiting.ts';
 import { Faults, isOptional } from './faults.ts';
+import { Pending } from './pending.ts';
 
 /** One route's stay in a tab. */
-export class Visit {
-  readonly dialogs: string[] = [];
+export interface Visit {
+  faults: Faults;
+  pending: Pending;
+  dialogs: string[];
+  /** The paths of requests that the verdict could wait for no longer. */
+  unanswered: Set<string>;
   /** The route's own document, past any redirects. */
   document?: { url: string; status?: number };
   /** Until the new document is in, what the tab says comes from the previous route. */
-  hasArrived = false;
-  /** The requests that are still out, each with the time at which waiting for it ends. */
-  readonly open = new Map<Request, number>();
-  /** The app's own scripts that the server has yet to answer, each with its deadline. */
-  readonly scripts = new Map<Request, number>();
-  lastActive = 0;
-  onQuieter?: () => void;
-
-  constructor(readonly faults: Faults) {}
+  hasArrived: boolean;
 }
 
-/** A long poll is never answered. */
+/** For an image and the like, and for a socket's first message, on which a dev server's page may wait to start. */
 const ANSWER_PATIENCE = 5000;
 /** A body that takes longer is a stream. */
 const BODY_PATIENCE = 1000;
+const GREETING = 100;
 const QUIET = 50;
+const MOST_ROUNDS = 5;
 const PING_EVERY = 1000;
 
 /** A reusable tab that lays each thing that it hears at the door of the right route. */
@@ -40,6 +39,7 @@ export class Tab {
   constructor(
     readonly page: Page,
     private readonly config: Config,
+    private readonly silent: Set<string>,
   ) {
     const arrived = (): Visit | undefined => (this.#visit?.hasArrived ? this.#visit : undefined);
     const frames = (): string[] =>
@@ -60,6 +60,7 @@ export class Tab {
     page.on('response', (response) => this.#onResponse(response));
     page.on('requestfinished', (request) => this.#onEnd(request));
     page.on('requestfailed', (request) => this.#onEnd(request, request.failure()?.errorText ?? 'failed'));
+    page.on('websocket', (socket) => awaitGreeting(socket, arrived()));
     page.on('framenavigated', (frame) => {
       if (frame === page.mainFrame() && this.#visit?.document?.status) this.#visit.hasArrived = true;
     });
@@ -71,23 +72,34 @@ export class Tab {
 
   begin({ ignore = [] }: Route): Visit {
     const { appUrl, pageChecks } = this.config;
+    const faults = new Faults(appUrl, { ...pageChecks, ignore: [...pageChecks.ignore, ...ignore] });
     this.visits++;
-    this.#visit = new Visit(new Faults(appUrl, { ...pageChecks, ignore: [...pageChecks.ignore, ...ignore] }));
+    this.#visit = { faults, pending: new Pending(this.silent), dialogs: [], unanswered: new Set(), hasArrived: false };
     return this.#visit;
   }
 
-  /** Waits for the requests that the page has started, and those that they lead to, but for `settle` at least. */
-  async settle(visit: Visit, settle: number, signal: AbortSignal): Promise<void> {
-    const earliest = Date.now() + settle;
-    const latest = earliest + 2 * ANSWER_PATIENCE;
-    while (true) {
-      const end = Math.min(
-        latest,
-        Math.max(earliest, visit.lastActive + Math.min(settle, QUIET), ...visit.open.values()),
+  /** Waits for `settle`, and until neither the page's requests nor its scripts have work left. Each can start the other. */
+  async settle(visit: Visit, signal: AbortSignal): Promise<void> {
+    const earliest = Date.now() + this.config.settle;
+    for (let round = 0; round < MOST_ROUNDS; round++) {
+      await this.drain(visit, signal, earliest, Math.min(this.config.settle, QUIET));
+      const { lastActive } = visit.pending;
+      // It fails if the document is replaced, which the page script goes on to find out.
+      await within(
+        2 * ANSWER_PATIENCE,
+        this.page.evaluate(IDLE).catch(() => {}),
       );
-      if (end <= Date.now()) return this.#awaitScripts(visit, signal);
-      await within(end - Date.now(), new Promise<void>((resolve) => (visit.onQuieter = resolve)));
-      signal.throwIfAborted();
+      if (!visit.pending.isBusy && visit.pending.lastActive === lastActive) return;
+    }
+  }
+
+  /** Waits for the requests that are out, and those that they lead to. */
+  async drain({ pending, unanswered }: Visit, signal: AbortSignal, earliest = Date.now(), quiet = 0): Promise<void> {
+    for (const call of await pending.drain(earliest, quiet, signal)) {
+      const isRequest = 'resourceType' in call;
+      if (isRequest && this.#isOwnScript(call)) this.#onEnd(call, 'net::ERR_TIMED_OUT');
+      else pending.rememberAsSilent(call);
+      if (isRequest && pending.has(call)) unanswered.add(new URL(call.url()).pathname);
     }
   }
 
@@ -108,12 +120,17 @@ export class Tab {
     );
   }
 
-  /** A script is no long poll: the page is not whole without it, however long it takes to compile. */
-  async #awaitScripts(visit: Visit, signal: AbortSignal): Promise<void> {
-    for (const [request, deadline] of visit.scripts) {
-      while (visit.scripts.has(request) && Date.now() < deadline) await sleep(QUIET, signal);
-      if (visit.scripts.has(request)) this.#onEnd(request, 'net::ERR_TIMED_OUT');
-    }
+  // A worker's script, or a frame's, may go away without a word.
+  #isOwnScript(request: Request): boolean {
+    return request.resourceType() === 'script' && request.frame() === this.page.mainFrame();
+  }
+
+  /** A dev server may have to compile a script or an API route first. Only the latter could be a long poll. */
+  #patienceFor(request: Request, { faults }: Visit): number {
+    const type = request.resourceType();
+    if (!faults.isOwn(request.url()) || isOptional(request) || /eventsource|media/.test(type)) return 0;
+    if (this.#isOwnScript(request)) return this.config.navigationTimeout;
+    return /fetch|xhr/.test(type) ? this.config.navigationTimeout / 3 : ANSWER_PATIENCE;
   }
 
   #onRequest(request: Request): void {
@@ -122,18 +139,9 @@ export class Tab {
     if (request.isNavigationRequest() && request.frame() === this.page.mainFrame()) {
       this.#awaited = request;
       if (!visit.hasArrived) visit.document = { url: request.url() };
-      // A document that is left never reports on its requests.
-      for (const left of visit.open.keys()) visit.open.set(left, 0);
-      visit.scripts.clear();
+      visit.pending.abandon();
     }
-    if (!visit.hasArrived) return;
-    const matters =
-      visit.faults.isOwn(request.url()) && !isOptional(request) && !/eventsource|media/.test(request.resourceType());
-    visit.open.set(request, matters ? Date.now() + ANSWER_PATIENCE : 0);
-    // A worker's script, or a frame's, may go away without a word.
-    if (matters && request.resourceType() === 'script' && request.frame() === this.page.mainFrame()) {
-      visit.scripts.set(request, Date.now() + this.config.navigationTimeout);
-    }
+    if (visit.hasArrived) visit.pending.start(request, this.#patienceFor(request, visit));
   }
 
   #onResponse(response: Response): void {
@@ -144,30 +152,37 @@ export class Tab {
       this.#awaited = undefined;
       if (visit?.document && !visit.hasArrived) visit.document.status = status;
     }
-    if (!visit?.open.has(request)) return;
+    if (!visit?.pending.has(request)) return;
 
-    visit.scripts.delete(request);
+    const content = response.headers()['content-type'] ?? '';
     // A script that asks for data and is sent on to a page has most likely met the sign-in.
-    const gotPage = request.redirectedFrom() && /html/.test(response.headers()['content-type'] ?? '');
-    if (gotPage && /fetch|xhr/.test(request.resourceType())) visit.faults.suspicion ??= 'sign-out';
-    if (status >= 400) {
-      visit.faults.onFailedRequest(request, `answered ${status}`);
-      this.#onEnd(request);
-    } else if (visit.open.get(request)) {
-      const isStream = /event-stream|ndjson|x-mixed/.test(response.headers()['content-type'] ?? '');
-      visit.open.set(request, isStream ? 0 : Date.now() + BODY_PATIENCE);
-      visit.onQuieter?.();
+    if (request.redirectedFrom() && /html/.test(content) && /fetch|xhr/.test(request.resourceType())) {
+      visit.faults.suspicion ??= 'sign-out';
     }
+    const forBody = this.#isOwnScript(request) ? ANSWER_PATIENCE : BODY_PATIENCE;
+    visit.pending.answer(request, /event-stream|ndjson|x-mixed/.test(content) ? 0 : forBody);
+    if (status >= 400) this.#onEnd(request, `answered ${status}`);
   }
 
   #onEnd(request: Request, failure?: string): void {
     if (request === this.#awaited) this.#awaited = undefined;
     const visit = this.#visit;
-    if (!visit?.open.has(request)) return;
-    if (visit.open.get(request)) visit.lastActive = Date.now();
-    visit.open.delete(request);
-    visit.scripts.delete(request);
+    if (!visit?.pending.has(request)) return;
     if (failure) visit.faults.onFailedRequest(request, failure);
-    visit.onQuieter?.();
+    visit.pending.end(request);
   }
 }
+
+function awaitGreeting(socket: WebSocket, visit: Visit | undefined): void {
+  if (!visit?.faults.isOwn(socket.url())) return;
+  const { pending } = visit;
+  pending.start(socket, ANSWER_PATIENCE);
+  socket.once('framereceived', () => pending.answer(socket, GREETING));
+  socket.on('close', () => pending.end(socket));
+}
+
+// Another site's slow image can hold `load` back, and an animation can leave no idle time.
+const IDLE = `new Promise((loaded) => {
+  addEventListener('load', loaded);
+  setTimeout(loaded, document.readyState === 'complete' ? 0 : 2000);
+}).then(() => new Promise((idle) => requestIdleCallback(() => idle(), { timeout: ${ANSWER_PATIENCE} })))`;
