@@ -80,7 +80,7 @@ async function askPage({ tab, visit, attempt, config, options, signal }: Errand)
   await tab.settle(visit, signal);
   for (let documents = 1; documents <= MOST_DOCUMENTS; ) {
     try {
-      const { answer: value, isBlank } = await page.evaluate<{ answer: unknown; isBlank: boolean }>(expression);
+      const { answer: value, isBlank } = await tab.evaluate<{ answer: unknown; isBlank: boolean }>(expression);
       const answer = parseAnswer(value, attempt.token) ?? { ...NO_ANSWER, state: 'unreadable', at: page.url() };
       if (isBlank) visit.faults.add({ check: 'blankPage', message: 'Blank page: it shows no text, image or control' });
       options.add(answer.options);

@@ -1,8 +1,8 @@
-import type { Page, Request, Response, WebSocket } from 'playwright-core';
+import type { CDPSession, Page, Request, Response, WebSocket } from 'playwright-core';
 import { answerDialogs } from '../../browser/dialogs.ts';
 import type { Config } from '../../config/resolve.ts';
 import type { Route } from '../../config/schema.ts';
-import { sleep, within } from '../../system/waiting.ts';
+import { abortable, sleep, within } from '../../system/waiting.ts';
 import { Faults, isOptional } from './faults.ts';
 import { Pending } from './pending.ts';
 
@@ -32,7 +32,8 @@ const PING_EVERY = 1000;
 export class Tab {
   visits = 0;
   #visit?: Visit;
-  #crashed = false;
+  readonly #crashed = new AbortController();
+  #session?: Promise<CDPSession>;
   /** A navigation that the server has yet to answer. */
   #awaited?: Request;
 
@@ -53,7 +54,7 @@ export class Tab {
         dialogs.push(`${type} ${JSON.stringify(message.slice(0, 100))} was ${accepted ? 'accepted' : 'declined'}`);
     });
     page.on('popup', (popup) => popup.close().catch(() => {}));
-    page.on('crash', () => (this.#crashed = true));
+    page.on('crash', () => this.#crashed.abort(new Error('it crashed')));
     page.on('pageerror', (error) => arrived()?.faults.onUncaught(error, frames()));
     page.on('console', (entry) => arrived()?.faults.onConsole(entry));
     page.on('request', (request) => this.#onRequest(request));
@@ -67,7 +68,7 @@ export class Tab {
   }
 
   get isGone(): boolean {
-    return this.#crashed || this.page.isClosed();
+    return this.#crashed.signal.aborted || this.page.isClosed();
   }
 
   begin({ ignore = [] }: Route): Visit {
@@ -76,6 +77,16 @@ export class Tab {
     this.visits++;
     this.#visit = { faults, pending: new Pending(this.silent), dialogs: [], unanswered: new Set(), hasArrived: false };
     return this.#visit;
+  }
+
+  /** Playwright's own first puts a library into each new document, which costs more than the expression does. */
+  async evaluate<Value>(expression: string): Promise<Value> {
+    this.#session ??= this.page.context().newCDPSession(this.page);
+    const how = { awaitPromise: true, returnByValue: true, userGesture: true };
+    const answer = this.#session.then((session) => session.send('Runtime.evaluate', { expression, ...how }));
+    const { result, exceptionDetails } = await abortable(answer, this.#crashed.signal);
+    if (exceptionDetails) throw new Error(exceptionDetails.exception?.description ?? exceptionDetails.text);
+    return result.value;
   }
 
   /** Waits for `settle`, and until neither the page's requests nor its scripts have work left. Each can start the other. */
@@ -87,7 +98,7 @@ export class Tab {
       // It fails if the document is replaced, which the page script goes on to find out.
       await within(
         2 * ANSWER_PATIENCE,
-        this.page.evaluate(IDLE).catch(() => {}),
+        this.evaluate(IDLE).catch(() => {}),
       );
       if (!visit.pending.isBusy && visit.pending.lastActive === lastActive) return;
     }
@@ -181,8 +192,10 @@ function awaitGreeting(socket: WebSocket, visit: Visit | undefined): void {
   socket.on('close', () => pending.end(socket));
 }
 
-// Another site's slow image can hold `load` back, and an animation can leave no idle time.
-const IDLE = `new Promise((loaded) => {
-  addEventListener('load', loaded);
-  setTimeout(loaded, document.readyState === 'complete' ? 0 : 2000);
-}).then(() => new Promise((idle) => requestIdleCallback(() => idle(), { timeout: ${ANSWER_PATIENCE} })))`;
+// A background task runs once the page has no other left. Another site's slow image can hold `load` back.
+const IDLE = `(async () => {
+  if (document.readyState !== 'complete') {
+    await new Promise((loaded) => (addEventListener('load', loaded), setTimeout(loaded, 2000)));
+  }
+  await scheduler.postTask(() => {}, { priority: 'background' });
+})()`;
