@@ -69,7 +69,7 @@ export class Frontier {
   }
 }
 
-export const LOOK_ALIKE = 'others of its pattern were sampled';
+const LOOK_ALIKE = 'others of its pattern were sampled';
 
 /** `/docs` and `/docs/` are one page, and so are `/` and `/#/`. */
 export function keyOf(route: string): string {

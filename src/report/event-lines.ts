@@ -13,7 +13,7 @@ export interface Line {
   more: string[];
 }
 
-export const MARKS = { passed: '✓', failed: '✗', skipped: '–' } as const;
+const MARKS = { passed: '✓', failed: '✗', skipped: '–' } as const;
 export const TONES = { passed: 'good', failed: 'bad', skipped: 'warn' } as const;
 const STEP_MARKS = { says: '·', calls: '→', gets: '←' } as const;
 

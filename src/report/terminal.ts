@@ -28,7 +28,7 @@ export function terminalReporter(): Listener {
   };
 }
 
-export function progressLine({ total, pending, passed, failed, skipped, timeLeftMs, currentRoutes }: Progress): string {
+function progressLine({ total, pending, passed, failed, skipped, timeLeftMs, currentRoutes }: Progress): string {
   const parts = [
     `${total - pending}/${total}`,
     `${passed} passed, ${failed} failed, ${skipped} skipped`,

@@ -2,7 +2,7 @@ import { z } from 'zod';
 
 export const FORMAT_VERSION = 1;
 
-export const statusSchema = z.enum(['passed', 'failed', 'skipped']);
+const statusSchema = z.enum(['passed', 'failed', 'skipped']);
 const skipReason = z.enum([
   'crashed',
   'unverified',
@@ -87,7 +87,7 @@ export const pastResultSchema = z.object({
     .optional(),
 });
 
-export const agentStepSchema = z.object({ kind: z.enum(['says', 'calls', 'gets']), text: z.string() });
+const agentStepSchema = z.object({ kind: z.enum(['says', 'calls', 'gets']), text: z.string() });
 
 const shard = z.object({ index: z.number(), count: z.number(), plan: z.string() });
 

@@ -12,7 +12,7 @@ export interface Background {
   known: Known;
 }
 
-export const NO_BACKGROUND: Background = { history: [], known: new Map() };
+const NO_BACKGROUND: Background = { history: [], known: new Map() };
 
 /** A result keeps this many messages. */
 export const MAX_ERRORS = 20;

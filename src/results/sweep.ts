@@ -73,7 +73,7 @@ export function foldEvents(events: Iterable<SweepEvent>): Sweep | undefined {
   return sweep;
 }
 
-export function newSweep({ sweep: id, at, appUrl, appName, driver, commit, shard }: EventOf<'sweep-started'>): Sweep {
+function newSweep({ sweep: id, at, appUrl, appName, driver, commit, shard }: EventOf<'sweep-started'>): Sweep {
   return {
     ...{ id, appUrl, appName, driver, commit, shard },
     startedAt: at,

@@ -7,7 +7,7 @@ const EXTENSIONS = { screenshot: 'jpg', evidence: 'txt', transcript: 'jsonl' } a
 const MAX_BYTES = 200 * 1024 * 1024;
 
 /** Where an attempt's file is, relative to the state folder. */
-export function artifactPath(attempt: string, kind: keyof Artifacts): string {
+function artifactPath(attempt: string, kind: keyof Artifacts): string {
   return `artifacts/${attempt}.${EXTENSIONS[kind]}`;
 }
 

@@ -57,7 +57,7 @@ export function* readEvents(path: string, warn?: (text: string) => void): Genera
   }
 }
 
-export function parseEvent(line: string): SweepEvent | undefined {
+function parseEvent(line: string): SweepEvent | undefined {
   try {
     return eventSchema.parse(JSON.parse(line));
   } catch {
