@@ -99,14 +99,15 @@ function isNew({ isNew }: Finding): boolean {
   return isNew;
 }
 
-function describeFinding({ id, message, routes, known, isNew }: Finding, { results }: Summary): string {
+function describeFinding({ id, message, routes, roles, known, isNew }: Finding, { results }: Summary): string {
   const since = isNew ? undefined : routes.flatMap((route) => results[route]?.failingSince ?? []).sort()[0];
   const remark = known
     ? `, ${known.reason}${known.until ? `, until ${known.until}` : ''}`
     : since
       ? `, since ${day(since)}`
       : '';
-  return `${some(routes)} — ${cut(oneLine(message), 240)} [${id}${remark}]`;
+  const who = roles ? `, as ${some(roles)}` : '';
+  return `${some(routes)}${who} — ${cut(oneLine(message), 240)} [${id}${remark}]`;
 }
 
 function describeIncident({ startedAt, detail, durationMs, resolution }: IncidentRecord): string {

@@ -54,6 +54,7 @@ export function findingsOf(runs: Map<string, RunResult[]>, { appUrl, pastOf, kno
             id,
             message,
             routes: [],
+            roles: [],
             kind: classifyFailure(message),
             isNew: true,
             known: dismissalOf(id, route, known),
@@ -64,6 +65,8 @@ export function findingsOf(runs: Map<string, RunResult[]>, { appUrl, pastOf, kno
         }));
         if (!dismissalOf(id, route, known)) finding.known = undefined;
         if (finding.routes.at(-1) !== route) finding.routes.push(route);
+        if (!run.role) finding.roles = undefined;
+        else if (!finding.roles?.includes(run.role)) finding.roles?.push(run.role);
         if (before?.status === 'failed' && (idsBefore?.includes(id) ?? true)) finding.isNew = false;
       }
     }

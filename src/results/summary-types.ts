@@ -95,6 +95,8 @@ export interface Finding {
   id: string;
   message: string;
   routes: string[];
+  /** The roles that met it. Missing if a section with no account met it. */
+  roles?: string[];
   kind: FailureKind;
   isNew: boolean;
   known?: Dismissal;

@@ -83,7 +83,7 @@ export class Troubleshooter {
       case 'sign-in':
         if (task.signIn) await sleep(run.parts.config.delayAuthRetry, run.watch.signal);
         task.signIn = await worker.signIn(task.job);
-        if (task.signIn.kind === 'signed-in') this.#resolve('Signed in again.');
+        if (task.signIn.kind === 'signed-in') this.#resolve(`Signed in as ${task.job.role}.`);
         return 'again';
       case 'repair':
         await this.#repair(step.what);

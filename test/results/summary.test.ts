@@ -1,5 +1,6 @@
 import { expect, test } from 'bun:test';
 import * as fc from 'fast-check';
+import { digestOf } from '../../src/results/digest.ts';
 import { findingId } from '../../src/results/findings.ts';
 import { summarize } from '../../src/results/summary.ts';
 import { foldEvents } from '../../src/results/sweep.ts';
@@ -11,9 +12,9 @@ const result = (status, more = {}) => ({
   ...{ errors: status === 'passed' ? [] : ['HTTP 500'], attempts: 1, durationMs: 100, finishedAt: 0, ...more },
 });
 
-/** `runs` are [route, result or nothing]; `history` is each earlier sweep's results, newest first. */
+/** `runs` are [route, result or nothing, role]; `history` is each earlier sweep's results, newest first. */
 function summaryOf(runs, history = [], known = new Map(), appUrl = 'http://app.test') {
-  const jobs = runs.map(([route], id) => ({ id: `${id}`, route, section: 'main', role: '' }));
+  const jobs = runs.map(([route, , role = ''], id) => ({ id: `${id}`, route, section: 'main', role }));
   const events = [
     { type: 'sweep-started', appUrl: 'http://app.test', driver: 'direct' },
     { type: 'planned', jobs },
@@ -63,6 +64,16 @@ test('a route passes only when each of its jobs has, and the counts add up', () 
       expect(routesPassed + routesFailed + routesSkipped + routesPending).toBe(totalRoutes);
     },
   ));
+
+test.each([
+  [{ admin: 'passed', viewer: 'failed' }, '/users, as viewer —'],
+  [{ admin: 'failed', viewer: 'failed' }, '/users, as admin, viewer —'],
+  [{ '': 'failed', viewer: 'failed' }, '/users —'],
+  [{ viewer: 'failed', '': 'failed' }, '/users —'],
+])('a finding names the roles that met it: %j', (statuses, start) => {
+  const summary = summaryOf(Object.entries(statuses).map(([role, status]) => ['/users', result(status), role]));
+  expect(digestOf(summary).sections[0].lines).toEqual([`${start} HTTP 500 [${findingId('HTTP 500')}]`]);
+});
 
 test('new findings come first and known ones last; a route is known only if all its faults are', () => {
   const failing = (...errors) => result('failed', { errors });
