@@ -1,7 +1,22 @@
 import type { Page } from 'playwright-core';
 
-/** Loads `url` as a new document: by itself, one that differs only after # would load nothing. */
-export async function openAfresh(page: Page, url: string, timeout: number): Promise<void> {
-  if (url.includes('#') && page.url() !== 'about:blank') await page.goto('about:blank');
-  await page.goto(url, { waitUntil: 'domcontentloaded', timeout });
+const BLANK = 'about:blank';
+const CUT_OFF = /ERR_ABORTED|interrupted by another navigation/;
+
+/**
+ * Loads `url` as a new document: by itself, one that differs only after # would load nothing. The page that is there may
+ * leave for another just then, and cut this off. So it gets a second try from a blank page, after `onSecondTry`.
+ */
+export async function openAfresh(page: Page, url: string, timeout: number, onSecondTry?: () => void): Promise<void> {
+  const open = () => page.goto(url, { waitUntil: 'domcontentloaded', timeout });
+  const wasBlank = page.url() === BLANK;
+  try {
+    if (url.includes('#') && !wasBlank) await page.goto(BLANK);
+    await open();
+  } catch (error) {
+    if (wasBlank || !CUT_OFF.test(`${error}`)) throw error;
+    await page.goto(BLANK);
+    onSecondTry?.();
+    await open();
+  }
 }

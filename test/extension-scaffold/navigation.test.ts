@@ -22,7 +22,7 @@ const { origin, extensionDir } = serveCases(
     old: { page: '<a href=/receipt>Go</a> Basket', steps: [press('Go'), seeText('Basket')] },
     last: { page: '<a href=/receipt>Go</a>', steps: [press('Go')] },
     waiting: { page: '<a href=/receipt>Go</a>', steps: [press('Go'), seeText('Never', PATIENT)] },
-    staying: { page: '<button>Go</button>', steps: [press('Go'), seeText('Never', PATIENT)] },
+    staying: { page: '<button onclick=console.log(1)>Go</button>', steps: [press('Go'), seeText('Never', PATIENT)] },
     hanging: { page: '<a href=/never>Go</a>', steps: [press('Go'), seeText('Receipt')] },
     overdue: { page: '<a href=/never>Go</a>', steps: [{ ...press('Go'), loadTimeout: 50 }, seeText('Go')] },
     custom: { page: '<a href=/receipt>Go</a>', steps: [{ action: 'clickAndWait' }, seeText('Paid')] },
@@ -75,7 +75,10 @@ test('the next page mounts with the run in progress, and the route after it does
 
 test.each(['staying', 'hanging'])('a run left %s after its click does not resume on another route', async (key) => {
   await tab.goto(`${origin}/${key}`);
+  // A click that came after the next goto would cut it off.
+  const clicked = key === 'hanging' ? tab.waitForRequest('**/never') : tab.waitForEvent('console');
   await pressRun(tab);
+  await clicked;
   await tab.goto(`${origin}/receipt`);
   expect(await panelState()).toEqual({ isRunning: false, attempt: undefined, page: 'receipt' });
   expect((await trackerWhenDone(tab))[key].complete).toBe(false);

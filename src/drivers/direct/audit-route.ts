@@ -39,7 +39,7 @@ export async function auditRoute(errand: Errand): Promise<Audit> {
   const { page } = tab;
   const { route, url } = attempt;
   try {
-    await openAfresh(page, url, config.navigationTimeout);
+    await openAfresh(page, url, config.navigationTimeout, () => tab.startOver(visit, route));
   } catch (error) {
     if (tab.isGone) throw error;
     return { outcome: unopened(messageOf(error), visit, attempt, config) };

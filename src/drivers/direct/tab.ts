@@ -71,12 +71,15 @@ export class Tab {
     return this.#crashed.signal.aborted || this.page.isClosed();
   }
 
-  begin({ ignore = [] }: Route): Visit {
-    const { appUrl, pageChecks } = this.config;
-    const faults = new Faults(appUrl, { ...pageChecks, ignore: [...pageChecks.ignore, ...ignore] });
+  begin(route: Route): Visit {
     this.visits++;
-    this.#visit = { faults, pending: new Pending(this.silent), dialogs: [], unanswered: new Set(), hasArrived: false };
+    this.#visit = this.#newVisit(route);
     return this.#visit;
+  }
+
+  /** Forgets what the visit has heard so far, which came from a page that the previous route went on to. */
+  startOver(visit: Visit, route: Route): void {
+    Object.assign(visit, this.#newVisit(route), { document: undefined });
   }
 
   /** Playwright's own first puts a library into each new document, which costs more than the expression does. */
@@ -129,6 +132,12 @@ export class Tab {
       5000,
       this.page.close().catch(() => {}),
     );
+  }
+
+  #newVisit({ ignore = [] }: Route): Visit {
+    const { appUrl, pageChecks } = this.config;
+    const faults = new Faults(appUrl, { ...pageChecks, ignore: [...pageChecks.ignore, ...ignore] });
+    return { faults, pending: new Pending(this.silent), dialogs: [], unanswered: new Set(), hasArrived: false };
   }
 
   // A worker's script, or a frame's, may go away without a word.
