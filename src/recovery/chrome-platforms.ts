@@ -21,6 +21,9 @@ const DATA_DIRS = {
   chrome: { linux: 'google-chrome', darwin: 'Google/Chrome', win32: 'Google/Chrome/User Data' },
 };
 
+/** Chrome takes a second SIGTERM as force, and ends without saving. */
+const signalled = new Set<number>();
+
 export function chromeControls(
   platform: string,
   executable: string,
@@ -60,7 +63,10 @@ export function chromeControls(
       // AppleScript cannot tell two running copies apart. Chrome takes SIGTERM as the end of a desktop session, and saves.
       if (bundle && !userDataDir)
         await shell(['osascript', '-e', `quit app ${JSON.stringify(basename(bundle, '.app'))}`]);
-      else if (pid) process.kill(pid, 'SIGTERM');
+      else if (pid && !signalled.has(pid)) {
+        signalled.add(pid);
+        process.kill(pid, 'SIGTERM');
+      }
     },
     commandLine: (flags) => (bundle ? ['open', '-g', '-n', '-a', bundle, '--args', ...flags] : [executable, ...flags]),
   };

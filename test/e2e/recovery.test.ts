@@ -195,7 +195,8 @@ test("the user's Chrome is started, and asked to quit and started again when the
     .processes()
     .find(({ command }) => command.includes('--restore-last-session') && !command.includes('--type='));
   expect([code, stderr]).toEqual([0, expect.stringContaining('Chrome was restarted')]);
-  process.kill(usersChrome.pid, 'SIGTERM');
+  // While it restores its tabs, Chrome can swallow a SIGTERM.
+  process.kill(usersChrome.pid, 'SIGKILL');
   await until(() => project.processes().length === 0);
 });
 

@@ -1,5 +1,7 @@
-import { expect, test } from 'bun:test';
+import { expect, spyOn, test } from 'bun:test';
+import { symlinkSync } from 'node:fs';
 import { chromeControls } from '../../src/recovery/chrome-platforms.ts';
+import { Project } from '../rig/project.ts';
 
 function controls(platform, executable) {
   const commands = [];
@@ -29,4 +31,15 @@ test('on Windows its windows are closed, and a quote in its path stays text', as
   expect(chrome.commands[0]).toContain("-eq 'C:\\Users\\O''Neil\\chrome.exe'");
   expect(chrome.commands[0]).toContain('CloseMainWindow()');
   expect(await chrome.isRunning()).toBe(false);
+});
+
+test('a Chrome that did not quit is not signalled again, which would end it unsaved', async () => {
+  await using profile = new Project({});
+  symlinkSync('host-4242', profile.path('SingletonLock'));
+  using kill = spyOn(process, 'kill').mockReturnValue(true);
+  const controls = () => chromeControls('linux', '/usr/bin/chromium', profile.dir, async () => 'Sl chromium');
+
+  await controls().askToQuit();
+  await controls().askToQuit();
+  expect(kill.mock.calls).toEqual([[4242, 'SIGTERM']]);
 });
