@@ -1,4 +1,12 @@
-#!/usr/bin/env -S bun --no-install
-import { main } from '../src/cli/main.ts';
+#!/usr/bin/env bun
+import { outdatedBun } from '../src/system/bun-version.ts';
 
+// Checked before the rest is imported, which an older Bun may not even parse.
+const problem = outdatedBun();
+if (problem) {
+  console.error(problem);
+  process.exit(2);
+}
+
+const { main } = await import('../src/cli/main.ts');
 await main(process.argv.slice(2));

@@ -1,29 +1,62 @@
-// What a step can do. An action returns true to pass, or a message to fail.
-auditKit.runStep = (() => {
-  const { page } = auditKit;
-  const DEFAULT_TIMEOUT = 5000;
-  // Lets a custom action whose own wait just ran out give its own message.
-  const GRACE = 1000;
+// The built-in actions. An action returns true to pass. To fail, it returns a message or a list of them.
+auditKit.actions = (() => {
+  const { input, keyboard, page } = auditKit;
 
-  const ACTIONS = {
-    async verifyElement(step, { waitFor, queryAll }) {
+  const CHECKS = {
+    async verifyElement(step, { waitFor }) {
       const selector = textField(step, 'selector');
-      return (await waitFor(() => queryAll(selector).length > 0)) || `Element not found: ${selector}`;
+      return (await waitFor(() => page.queryAll(selector).length > 0)) || `Element not found: ${selector}`;
     },
 
-    async verifyText(step, { waitFor, hasText }) {
+    async verifyText(step, { waitFor }) {
       const text = textField(step, 'text');
-      return (await waitFor(() => hasText(text))) || `Text not found: "${text}"`;
+      return (await waitFor(() => showsText(step, text))) || `Text not found${scopeOf(step)}: "${text}"`;
     },
 
-    async countElements(step, { waitFor, queryAll }) {
+    async verifyAbsent(step, { waitForSteady }) {
+      if (step.text !== undefined) {
+        const text = textField(step, 'text');
+        return (await waitForSteady(() => !showsText(step, text))) || `Text is shown${scopeOf(step)}: "${text}"`;
+      }
+      if (step.selector === undefined) throw new TypeError('the step needs a text or a selector');
       const selector = textField(step, 'selector');
-      if (!Number.isInteger(step.min) || step.min < 0) throw new TypeError('min must be a whole number');
-      const count = () => queryAll(selector).length;
-      const isEnough = await waitFor(() => count() >= step.min);
-      return isEnough || `Expected at least ${step.min} of ${selector}, found ${count()}`;
+      return (
+        (await waitForSteady(() => !page.queryAll(selector).some(page.isShown))) || `Element is shown: ${selector}`
+      );
     },
 
+    async countElements(step, { waitFor, waitForSteady }) {
+      const selector = textField(step, 'selector');
+      const hasMax = step.max !== undefined;
+      const min = hasMax && step.min === undefined ? 0 : countField(step, 'min');
+      const max = hasMax ? countField(step, 'max') : Number.POSITIVE_INFINITY;
+      if (min > max) throw new TypeError('min must not be above max');
+      let count;
+      const isInRange = () => {
+        count = page.queryAll(selector).length;
+        return min <= count && count <= max;
+      };
+      if (await (hasMax ? waitForSteady : waitFor)(isInRange)) return true;
+      return `Expected ${count < min ? `at least ${min}` : `at most ${max}`} of ${selector}, found ${count}`;
+    },
+
+    async verifyContent(_step, { waitFor }) {
+      const status = performance.getEntriesByType('navigation')[0]?.responseStatus;
+      if (status >= 400) return `HTTP ${status}`;
+      return (await waitFor(page.hasOwnText)) || 'The page has no content besides its menus, header and footer';
+    },
+
+    async verifyNoErrors(step, { waitFor, waitForSteady, thrownErrors }) {
+      const ignored = [step.ignore ?? []].flat().map((pattern) => patternField(pattern));
+      const errors = () => thrownErrors().filter((error) => !ignored.some((matches) => matches(error)));
+      await waitFor(() => document.readyState === 'complete');
+      // An error often follows the step before by a moment.
+      await waitForSteady(() => errors().length === 0, 0);
+      return errors().length === 0 || errors();
+    },
+  };
+
+  const INPUTS = {
     async clickButton(step, { waitFor, click }) {
       const text = textField(step, 'text');
       let button;
@@ -35,41 +68,82 @@ auditKit.runStep = (() => {
       click(button);
       return true;
     },
+
+    async click(step, tools) {
+      const { element, problem } = await usableElement(step, tools);
+      if (problem) return problem;
+      tools.click(element);
+      return true;
+    },
+
+    // The value stays out of every message, as it may be a password.
+    async fill(step, tools) {
+      const value = valueField(step.value);
+      const { element, problem } = await usableElement(step, tools, input.fieldOf);
+      if (problem) return problem;
+      if (!input.isTextField(element)) return `Not a text field: ${step.selector}`;
+      if (element.readOnly) return `Field is read-only: ${step.selector}`;
+      return tools.act(() => input.fill(element, value)) || `Field does not take this value: ${step.selector}`;
+    },
+
+    async select(step, tools) {
+      const values = [step.value].flat().map(valueField);
+      const { element, problem } = await usableElement(step, tools, input.fieldOf);
+      if (problem) return problem;
+      if (!element.matches('select')) return `Not a <select>: ${step.selector}`;
+      if (values.length !== 1 && !element.multiple) return `The list takes one value: ${step.selector}`;
+      const optionFor = (wanted) => {
+        const options = [...element.options].filter(page.isEnabled);
+        return options.find(({ value }) => value === wanted) ?? options.find(({ label }) => label === wanted);
+      };
+      if (!(await tools.waitFor(() => values.every(optionFor)))) {
+        return `Option not found in ${step.selector}: "${values.find((value) => !optionFor(value))}"`;
+      }
+      tools.act(() => input.select(element, values.map(optionFor)));
+      return true;
+    },
+
+    async press(step, tools) {
+      const stroke = keyboard.parse(textField({ key: step.key ?? step.value }, 'key'));
+      const { element, problem } =
+        step.selector === undefined
+          ? { element: keyboard.focusedElement() }
+          : await usableElement(step, tools, input.fieldOf);
+      if (problem) return problem;
+      tools.act(() => keyboard.press(element, stroke));
+      return true;
+    },
   };
 
-  /** Resolves with the step's failure message, or with undefined if it passed. */
-  async function runStep(step, { customActions, click, signal }) {
-    const action = step?.action;
-    const verdict = await perform(step, customActions, click, signal).catch(
-      (error) => `Script error in ${action}: ${error?.message ?? error}`,
-    );
-    if (verdict === true) return undefined;
-    const isMessage = typeof verdict === 'string' && verdict !== '';
-    const message = isMessage ? verdict : `${action} returned ${verdict || JSON.stringify(verdict)}, not true`;
-    return step?.name ? `${step.name}: ${message}` : message;
-  }
-
-  async function perform(step, customActions, click, signal) {
-    const { action, timeout = DEFAULT_TIMEOUT } = step ?? {};
-    if (!Number.isFinite(timeout) || timeout < 0) throw new TypeError('timeout must be a number of milliseconds');
-    const waitFor = (probe) => page.waitFor(probe, timeout, signal);
-    const tools = { waitFor, queryAll: page.queryAll, hasText: page.hasText, click, signal };
-
-    if (Object.hasOwn(customActions, action)) return withDeadline(customActions[action](step, tools), timeout, signal);
-    if (Object.hasOwn(ACTIONS, action)) return ACTIONS[action](step, tools);
-    return `Unknown action: "${action}"`;
-  }
-
-  function withDeadline(verdict, timeout, signal) {
-    if (!(verdict instanceof Promise)) return verdict;
-    const { promise: cutOff, reject } = Promise.withResolvers();
-    const giveUp = () => reject(new Error(`no answer in ${timeout} ms`));
-    const timer = setTimeout(giveUp, timeout + GRACE);
-    signal.addEventListener('abort', giveUp);
-    return Promise.race([verdict, cutOff]).finally(() => {
-      clearTimeout(timer);
-      signal.removeEventListener('abort', giveUp);
+  /** Waits until the step's selector matches an element that is shown and enabled. */
+  async function usableElement(step, { waitFor }, resolve = (element) => element) {
+    const selector = textField(step, 'selector');
+    let matches = [];
+    let element;
+    const isReady = await waitFor(() => {
+      matches = page.queryAll(selector).map(resolve);
+      element = page.mostUsable(matches.filter(canBeReached));
+      return element && page.isEnabled(element);
     });
+    if (isReady) return { element };
+    const state = element ? 'is disabled' : matches.length > 0 ? 'is hidden' : 'not found';
+    return { problem: `Element ${state}: ${selector}` };
+  }
+
+  // A styled checkbox is often a transparent input, or a hidden one with a label.
+  function canBeReached(element) {
+    if (!element.matches('[type=checkbox], [type=radio]')) return page.isShown(element);
+    return element.checkVisibility() || [...element.labels].some(page.isShown);
+  }
+
+  function showsText(step, text) {
+    if (step.selector === undefined) return page.hasText(text);
+    const scopes = page.queryAll(textField(step, 'selector')).filter(page.isShown);
+    return scopes.some((scope) => page.hasText(text, scope));
+  }
+
+  function scopeOf({ selector }) {
+    return selector === undefined ? '' : ` in ${selector}`;
   }
 
   // An empty text is on every page, so a forgotten field must not be taken for one.
@@ -79,5 +153,21 @@ auditKit.runStep = (() => {
     return value;
   }
 
-  return runStep;
+  function valueField(value) {
+    if (typeof value !== 'string' && typeof value !== 'number') throw new TypeError('the step needs a value');
+    return String(value);
+  }
+
+  function countField(step, field) {
+    if (!Number.isInteger(step[field]) || step[field] < 0) throw new TypeError(`${field} must be a whole number`);
+    return step[field];
+  }
+
+  function patternField(pattern) {
+    if (pattern instanceof RegExp) return (error) => error.search(pattern) >= 0;
+    if (typeof pattern !== 'string' || pattern.trim() === '') throw new TypeError('ignore must list texts or RegExps');
+    return (error) => error.includes(pattern);
+  }
+
+  return { ...CHECKS, ...INPUTS };
 })();

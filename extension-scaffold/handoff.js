@@ -1,4 +1,4 @@
-// Carries a run, through sessionStorage, to the document that one of its clicks leads to, and to no other.
+// Carries a run, through sessionStorage, to the document that one of its steps leads to, and to no other.
 auditKit.Handoff = class Handoff {
   static #KEY = 'audit-handoff';
 
@@ -12,6 +12,15 @@ auditKit.Handoff = class Handoff {
       return left.from === navigation.activation?.from?.id ? left.run : undefined;
     } catch {
       return undefined;
+    }
+  }
+
+  /** Leaves `run` for whichever document comes next in this tab. */
+  static leave(run) {
+    try {
+      sessionStorage.setItem(Handoff.#KEY, JSON.stringify({ from: navigation.currentEntry.id, run }));
+    } catch {
+      // With no room the run ends here, and its record says that it is not complete.
     }
   }
 
@@ -34,12 +43,7 @@ auditKit.Handoff = class Handoff {
 
   /** Keeps the stored run up to date while the page is leaving. */
   save() {
-    if (!this.isLeaving) return;
-    try {
-      sessionStorage.setItem(Handoff.#KEY, JSON.stringify({ from: navigation.currentEntry.id, run: this.#run }));
-    } catch {
-      // With no room the run ends here, and its record says that it is not complete.
-    }
+    if (this.isLeaving) Handoff.leave(this.#run);
   }
 
   /** Resolves with true if this document stays, with false if the next one is overdue, and never if that one comes. */
@@ -84,6 +88,7 @@ auditKit.Handoff = class Handoff {
   // The address bar and the runner unload a page without a `navigate` event: theirs is an unrelated route.
   #onUnload() {
     if (!this.#isOwnUnload && this.isLeaving) {
+      this.isLeaving = false;
       sessionStorage.removeItem(Handoff.#KEY);
       this.release();
     }

@@ -4,29 +4,54 @@ auditKit.page = (() => {
   // These have a box, but what is written inside them is not shown.
   const TEXT_NOT_SHOWN = new Set(['noscript', 'iframe', 'canvas', 'video', 'audio']);
   const VALUE_NOT_SHOWN = new Set(['password', 'checkbox', 'radio', 'range', 'color', 'file', 'image']);
-  // What can change a page's looks without changing its DOM.
-  const QUIET_CHANGES = ['load', 'animationend', 'transitionend', 'input'];
+  // A dev server's overlay is no more part of the app than the panel is.
+  const NOT_THE_APP = new Set(['audit-panel', 'nextjs-portal', 'vite-error-overlay']);
+  const LAYOUT = `nav, aside, [role=navigation], [role=banner], [role=contentinfo], [role=complementary],
+    :is(header, footer):not(main *, article *, section *)`;
 
-  const isPanel = (element) => element.localName === 'audit-panel';
   const squeeze = (text) => text.replace(/\s+/g, ' ').trim();
 
-  function queryAll(selector) {
-    return [...document.querySelectorAll(selector)].filter((element) => !element.closest('audit-panel'));
+  /** Searches the document, and then each open shadow root by itself. */
+  function queryAll(selector, root = document) {
+    const found = [...root.querySelectorAll(selector)].filter((element) => !element.closest('audit-panel'));
+    const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
+    while (walker.nextNode()) {
+      const { shadowRoot, localName } = walker.currentNode;
+      if (shadowRoot && !NOT_THE_APP.has(localName)) found.push(...queryAll(selector, shadowRoot));
+    }
+    return found;
   }
 
-  function hasText(text) {
+  function hasText(text, root = document.body) {
     const wanted = squeeze(text);
     // Most texts stand in one node, and then only the way down to it has to be read.
-    const nearby = document.body ? piecesOf(document.body, [], ({ textContent }) => textContent.includes(wanted)) : [];
+    const nearby = root ? piecesOf(root, [], ({ textContent }) => textContent.includes(wanted)) : [];
     if (nearby.some((piece) => piece.text.includes(wanted))) return true;
-    return readingsOf(document.body).some((reading) => reading.includes(wanted));
+    return readingsOf(root).some((reading) => reading.includes(wanted));
+  }
+
+  /** Whether there is any text to read besides the menus, header and footer that every page has. */
+  function hasOwnText() {
+    const root = queryAll('main, [role=main]').find(isShown) ?? document.body;
+    return piecesOf(root, [], (element) => !element.matches(LAYOUT)).some(({ text }) => text.trim() !== '');
+  }
+
+  function isShown(element) {
+    if (getComputedStyle(element).display === 'contents') return [...element.children].some(isShown);
+    return element.checkVisibility({ visibilityProperty: true, opacityProperty: true });
+  }
+
+  /** Of several elements that fit, the one that a person would use: enabled, and in the open dialog if there is one. */
+  function mostUsable(elements) {
+    const enabled = elements.filter(isEnabled);
+    return enabled.find((element) => element.closest('dialog:modal, [aria-modal=true]')) ?? enabled[0] ?? elements[0];
   }
 
   /** The best match: a button with just that text, else a link with it, else a button with it among other words. */
   function findButton(text) {
     const wanted = squeeze(text);
     const shown = queryAll(BUTTONS)
-      .filter((element) => element.checkVisibility({ visibilityProperty: true, opacityProperty: true }))
+      .filter(isShown)
       .map((element) => ({ element, labels: [...readingsOf(element), element.ariaLabel ?? ''] }));
     const buttons = shown.filter(({ element }) => !element.matches('a:not([role=button])'));
     const isExact = ({ labels }) => labels.includes(wanted);
@@ -34,50 +59,11 @@ auditKit.page = (() => {
     const matches = [buttons.filter(isExact), shown.filter(isExact), buttons.filter(isPartial)]
       .find((candidates) => candidates.length > 0)
       ?.map(({ element }) => element);
-    return matches?.find(isEnabled) ?? matches?.[0];
+    return mostUsable(matches ?? []);
   }
 
   function isEnabled(element) {
     return !element.matches(':disabled') && !element.closest('[aria-disabled=true], [inert]');
-  }
-
-  /**
-   * Resolves with true once `probe` gives something truthy, or with false at the timeout or on abort.
-   * One observer and one timer: a hidden tab gets no animation frames, and slows a chain of timers to one a minute.
-   */
-  async function waitFor(probe, timeout, signal) {
-    if (signal.aborted) return false;
-    if (holds(probe)) return true;
-
-    const { promise, resolve, reject } = Promise.withResolvers();
-    const check = (isLast) => {
-      try {
-        if (holds(probe)) resolve(true);
-        else if (isLast) resolve(false);
-      } catch (error) {
-        reject(error);
-      }
-    };
-    const waiting = new AbortController();
-    const options = { capture: true, signal: waiting.signal };
-    const timer = setTimeout(() => check(true), timeout);
-    const observer = new MutationObserver(() => check(false));
-    observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
-    for (const type of QUIET_CHANGES) document.addEventListener(type, () => check(false), options);
-    signal.addEventListener('abort', () => resolve(false), options);
-
-    return promise.finally(() => {
-      clearTimeout(timer);
-      observer.disconnect();
-      waiting.abort();
-    });
-  }
-
-  function holds(probe) {
-    const value = probe();
-    // A promise is truthy whatever it comes to.
-    if (value instanceof Promise) throw new TypeError('the function given to waitFor must not be async');
-    return Boolean(value);
   }
 
   /** An element's readable text, twice: as it is written, and as `text-transform` shows it. */
@@ -88,7 +74,7 @@ auditKit.page = (() => {
 
   // innerText will not do: it holds the panel and transparent text, and lacks shadow trees.
   function piecesOf(element, pieces, matters = () => true) {
-    if (!matters(element) || isPanel(element) || TEXT_NOT_SHOWN.has(element.localName)) return pieces;
+    if (!matters(element) || NOT_THE_APP.has(element.localName) || TEXT_NOT_SHOWN.has(element.localName)) return pieces;
     const style = getComputedStyle(element);
     const { display } = style;
     if (display !== 'contents' && isHidden(element, style)) return pieces;
@@ -142,5 +128,5 @@ auditKit.page = (() => {
     return text;
   }
 
-  return { queryAll, hasText, findButton, isEnabled, waitFor };
+  return { queryAll, hasText, hasOwnText, isShown, isEnabled, mostUsable, findButton };
 })();

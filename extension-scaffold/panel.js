@@ -2,9 +2,6 @@
 auditKit.createPanel = (() => {
   const MODES = { page: 'Selected page', 'first-failure': 'Stop at the first failure', all: 'Every page in turn' };
   const FOLDED_KEY = 'audit-panel-folded';
-  const MAX_LOG_LINES = 200;
-  // An app that removes the panel as fast as it comes back would otherwise hang the tab.
-  const MAX_MOUNTS = 1000;
 
   function createPanel(routes) {
     const modeSelect = create('select', { id: 'audit-test-mode' });
@@ -36,11 +33,30 @@ auditKit.createPanel = (() => {
     }
 
     function setRunning(isRunning) {
-      runButton.disabled = isRunning;
+      for (const control of [pageSelect, modeSelect, runButton]) control.disabled = isRunning;
       abortButton.disabled = !isRunning;
     }
 
-    /** `tone` is running, passed, failed or idle. */
+    function showRunning({ page, mode, attempt }) {
+      if (attempt !== undefined) root.dataset.attempt = attempt;
+      modeSelect.value = mode;
+      select(page);
+      setRunning(true);
+      showStatus('running', 'Running');
+    }
+
+    function showStopped() {
+      setRunning(false);
+      const firstProblem = log.querySelector('.audit-failed, .audit-partial');
+      if (firstProblem) log.scrollTop = firstProblem.offsetTop - log.offsetTop - log.clientHeight / 2;
+    }
+
+    /** With no page, the list shows none. */
+    function select(page) {
+      pageSelect.selectedIndex = Object.keys(routes).indexOf(page);
+    }
+
+    /** `tone` is running, passed, failed, partial or idle. */
     function showStatus(tone, text) {
       results.className = `audit-${tone}`;
       results.textContent = text;
@@ -48,7 +64,11 @@ auditKit.createPanel = (() => {
 
     function addLine(tone, text) {
       log.append(create('div', { className: `audit-${tone}` }, text));
-      if (log.childElementCount > MAX_LOG_LINES) log.firstChild.remove();
+      log.scrollTop = log.scrollHeight;
+    }
+
+    function removeLine(index) {
+      log.children[index].remove();
     }
 
     function showError(message) {
@@ -68,47 +88,17 @@ auditKit.createPanel = (() => {
     root.addEventListener('click', (event) => event.stopPropagation());
 
     const controls = { root, modeSelect, pageSelect, runButton, abortButton };
-    return { ...controls, mount: () => keepMounted(root), toggle, setRunning, showStatus, addLine, showError, clear };
+    return { ...controls, toggle, select, showRunning, showStopped, showStatus, showError, addLine, removeLine, clear };
   }
 
   function createPageSelect(routes) {
     const select = create('select', { id: 'audit-page-select' });
-    const pages = Object.entries(routes);
-    for (const [page, path] of pages) {
+    for (const [page, path] of Object.entries(routes)) {
       const option = new Option(page === path ? path : `${page} · ${path}`, page);
       option.setAttribute('data-path', path);
       select.append(option);
     }
-    select.selectedIndex = Math.max(0, indexOfCurrentPage(pages.map(([, path]) => path)));
     return select;
-  }
-
-  function indexOfCurrentPage(paths) {
-    const { pathname, search, hash } = location;
-    const spellings = [pathname + search + hash, pathname + search, pathname, pathname.replace(/\/$/, '')];
-    const exact = spellings.map((spelling) => paths.indexOf(spelling)).find((index) => index >= 0);
-    return exact ?? paths.findIndex((path) => path.includes('/:') && fitsPattern(pathname, path));
-  }
-
-  function fitsPattern(pathname, pattern) {
-    const [actual, wanted] = [pathname, pattern].map((path) => path.split('/'));
-    return actual.length === wanted.length && wanted.every((part, at) => part.startsWith(':') || part === actual[at]);
-  }
-
-  // The end of <body> is where hydration overlooks a stranger. Apps replace the body, so the panel has to return.
-  function keepMounted(root) {
-    let mounts = 0;
-    const observer = new MutationObserver(mount);
-    function mount() {
-      for (const parent of [document, document.documentElement, document.body]) {
-        if (parent) observer.observe(parent, { childList: true });
-      }
-      if (root.isConnected || !document.body || mounts++ >= MAX_MOUNTS) return;
-      // A body restored from a snapshot brings a lifeless copy.
-      for (const copy of document.querySelectorAll('audit-panel')) copy.remove();
-      document.body.append(root);
-    }
-    mount();
   }
 
   function create(tag, properties, ...children) {

@@ -9,13 +9,14 @@ auditKit.readSuite = (() => {
   };
   addEventListener('error', noteError);
 
-  /** Gives `{ routes, tests, customActions }`, or `{ error }` if tests.js cannot be used. */
+  /** Gives `{ routes, tests, customActions, basePath }`, or `{ error }` if tests.js cannot be used. */
   function readSuite() {
     removeEventListener('error', noteError);
     try {
       if (loadError) throw new Error(loadError.replace(/^Uncaught /, ''));
       const customActions = typeof CUSTOM_ACTIONS === 'undefined' ? {} : CUSTOM_ACTIONS;
-      const suite = { routes: ROUTES, tests: PAGE_TESTS, customActions };
+      const basePath = typeof BASE_PATH === 'undefined' ? '' : BASE_PATH.replace(/\/$/, '');
+      const suite = { routes: ROUTES, tests: PAGE_TESTS, customActions, basePath };
       validate(suite);
       return suite;
     } catch (error) {
@@ -30,7 +31,8 @@ auditKit.readSuite = (() => {
     }
     const pageOf = new Map();
     for (const [page, path] of Object.entries(routes)) {
-      if (typeof path !== 'string') throw new Error(`ROUTES.${page} must be a path, such as '/orders'`);
+      if (typeof path !== 'string' || !URL.canParse(path, location.origin))
+        throw new Error(`ROUTES.${page} must be a path, such as '/orders'`);
       // The runner picks one page for a route, and the other's checks would never run.
       if (pageOf.has(path)) throw new Error(`ROUTES.${page} has the same path as ROUTES.${pageOf.get(path)}`);
       pageOf.set(path, page);

@@ -1,6 +1,9 @@
 // Your app's checks. After an edit, reload the extension on chrome://extensions, then reload the tab.
 // biome-ignore-all lint/correctness/noUnusedVariables: the extension's other scripts read these
 
+// The path in appUrl, if it has one: '/shop' for http://localhost:3000/shop.
+const BASE_PATH = '';
+
 // Page key -> path, spelled as in runner.config.ts. A pattern such as '/users/:id' covers many routes.
 const ROUTES = {
   home: '/',
@@ -9,12 +12,20 @@ const ROUTES = {
 
 // Page key -> steps. Each step waits up to its `timeout` (5000 ms) and may have a `name`.
 const PAGE_TESTS = {
-  home: [{ action: 'verifyElement', selector: 'h1', name: 'Has a heading' }, { action: 'verifyTitle' }],
+  home: [
+    { action: 'verifyElement', selector: 'h1', name: 'Has a heading' },
+
+    { action: 'verifyNoErrors' },
+  ],
   // orders: [
-  //   { action: 'verifyText', text: 'Orders' },
+  //   { action: 'verifyText', selector: 'h1', text: 'Orders' },
+  //   { action: 'verifyTitle', text: 'Orders' },
   //   { action: 'countElements', selector: 'tbody tr', min: 3 },
   //   { action: 'clickButton', text: 'New order' },
-  //   { action: 'verifyElement', selector: 'form', timeout: 10000 },
+  //   { action: 'fill', selector: '[name=quantity]', value: '3', timeout: 10000 },
+  //   { action: 'press', key: 'Enter' },
+  //   { action: 'verifyAbsent', selector: '.error' },
+  //   { action: 'verifyNoErrors' },
   // ],
 };
 

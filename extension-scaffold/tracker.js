@@ -7,8 +7,13 @@ auditKit.storeRecord = (() => {
   const MAX_ERROR_LENGTH = 500;
 
   /** Throws if the storage is full or blocked. */
-  function storeRecord({ page, passCount, errors, attempt }, complete) {
-    const record = { passCount, failCount: errors.length, errors: shorten(errors), attempt, complete, at: Date.now() };
+  function storeRecord({ page, passCount, errors, failedSteps, attempt }, complete) {
+    const failures = {
+      failCount: errors.length,
+      errors: shorten(errors),
+      failedSteps: failedSteps.slice(0, MAX_ERRORS),
+    };
+    const record = { passCount, ...failures, attempt, complete, at: Date.now() };
     // Read afresh each time: the runner removes records, and other tabs add theirs.
     const others = readRecords()
       .filter(([key]) => key !== page)

@@ -2,36 +2,19 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { SetupError } from '../config/setup-error.ts';
-
-/** Where each browser is installed: commands on `PATH`, a macOS application, a folder under Windows' program roots. */
-const INSTALLS: Record<string, { commands: string[]; mac: string; windows: string }> = {
-  chrome: {
-    commands: ['google-chrome', 'google-chrome-stable', '/opt/google/chrome/chrome'],
-    mac: 'Google Chrome',
-    windows: 'Google/Chrome/Application/chrome.exe',
-  },
-  edge: {
-    commands: ['microsoft-edge', 'microsoft-edge-stable', '/opt/microsoft/msedge/msedge'],
-    mac: 'Microsoft Edge',
-    windows: 'Microsoft/Edge/Application/msedge.exe',
-  },
-  chromium: {
-    commands: ['chromium', 'chromium-browser'],
-    mac: 'Chromium',
-    windows: 'Chromium/Application/chrome.exe',
-  },
-};
+import { INSTALLS, type Install } from './installs.ts';
 
 /** The executable for a browser's name (`chrome`, `edge`, `chromium`) or path; with neither, the first one installed. */
 export async function findBrowser(wanted: string | undefined = process.env.CHROME_PATH || undefined): Promise<string> {
   const name = wanted?.toLowerCase().replace('msedge', 'edge');
-  if (wanted && name && !(name in INSTALLS)) {
+  const installs = INSTALLS.filter(({ family }) => !name || family === name);
+  if (wanted && installs.length === 0) {
     const executable = Bun.which(wanted);
     if (executable) return executable;
     throw new SetupError(`There is no browser at ${wanted}. Give chrome, edge, chromium or the path of an executable.`);
   }
 
-  const found = (name ? [name] : Object.keys(INSTALLS)).flatMap(placesOf).find((place) => Bun.which(place));
+  const found = installs.flatMap(placesOf).find((place) => Bun.which(place));
   if (found) return Bun.which(found) ?? found;
   const downloaded = !name || name === 'chromium' ? await playwrightDownload() : undefined;
   if (downloaded) return downloaded;
@@ -40,18 +23,16 @@ export async function findBrowser(wanted: string | undefined = process.env.CHROM
   );
 }
 
-function placesOf(name: string): string[] {
-  const install = INSTALLS[name];
-  if (!install) return [];
+function placesOf({ linux, darwin, win32 }: Install): string[] {
   if (process.platform === 'darwin') {
-    const binary = `Applications/${install.mac}.app/Contents/MacOS/${install.mac}`;
+    const binary = `Applications/${darwin.app}.app/Contents/MacOS/${darwin.app}`;
     return [join('/', binary), join(homedir(), binary)];
   }
   if (process.platform === 'win32') {
     const roots = [process.env.PROGRAMFILES, process.env['PROGRAMFILES(X86)'], process.env.LOCALAPPDATA];
-    return roots.flatMap((root) => (root ? [join(root, install.windows)] : []));
+    return roots.flatMap((root) => (root ? [join(root, win32.folder, 'Application', win32.program)] : []));
   }
-  return install.commands;
+  return linux.commands;
 }
 
 async function playwrightDownload(): Promise<string | undefined> {

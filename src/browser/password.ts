@@ -1,6 +1,7 @@
 import type { Request } from 'playwright-core';
 import type { Login } from '../config/schema.ts';
 import type { SignIn } from '../results/driver.ts';
+import { DOTENV_QUOTING } from '../system/environment.ts';
 import { asksForCode, fillIn, findLoginForm, type LoginForm, showsSignIn, submit } from './login-form.ts';
 import type { SignInVisit } from './sign-in-visit.ts';
 import { loginCommand } from './stored-session.ts';
@@ -13,7 +14,7 @@ const MOST_IN_VAIN = 2;
 /** Sends the password, and judges what came of it: by whether the page now opens, before any other sign. */
 export async function sendPassword(visit: SignInVisit, form: LoginForm, login: Login): Promise<SignIn> {
   const { page, section, role, url } = visit.errand;
-  const remedy = `check auth.logins.${section}.`;
+  const remedy = `check auth.logins.${section}. ${DOTENV_QUOTING}`;
   if (!role.isPasswordProven && (role.triedInVain.has(url) || role.triedInVain.size >= MOST_IN_VAIN)) {
     return {
       kind: 'failed',

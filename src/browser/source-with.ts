@@ -13,8 +13,13 @@ export function sourceWith(
   );
 }
 
-// A model copies backslashes and backticks badly, and a backtick could close the prompt's code block.
-function literal(value: unknown): string {
-  const json = JSON.stringify(value) ?? 'undefined';
-  return /[\\`]|[^ -~]/.test(json) ? `JSON.parse(decodeURIComponent("${encodeURIComponent(json)}"))` : json;
+/** A value as source, with no backslashes, which a model copies badly, and no backticks, which could end a code block. */
+export function literal(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(literal)}]`;
+  if (typeof value === 'object' && value !== null) {
+    const fields = Object.entries(value).filter(([, field]) => field !== undefined);
+    return `{${fields.map(([name, field]) => `${name}:${literal(field)}`)}}`;
+  }
+  if (typeof value !== 'string' || !/["\\`]|[^ -~]/.test(value)) return JSON.stringify(value) ?? 'undefined';
+  return `decodeURIComponent("${value.toWellFormed().replace(/["\\`%]|[^ -~]/gu, encodeURIComponent)}")`;
 }

@@ -1,4 +1,5 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { createRequire, isBuiltin } from 'node:module';
 import { join, relative, resolve } from 'node:path';
 import { defineConfig } from './define-config.ts';
 import { type Config, type Overrides, resolveConfig } from './resolve.ts';
@@ -16,7 +17,9 @@ export async function loadConfig(path: string = CONFIG_FILE, overrides: Override
 
   const name = relative('.', configFile);
   const exports = await importConfig(configFile).catch((error: unknown) => {
-    throw new SetupError(describeImportError(error, name, realpathSync(configFile)));
+    throw error instanceof SetupError
+      ? error
+      : new SetupError(describeImportError(error, name, realpathSync(configFile)));
   });
   if (exports.default === undefined) {
     throw new SetupError(`${name} has no default export. End it with: export default { appUrl, routes };`);
@@ -30,7 +33,8 @@ export async function loadConfig(path: string = CONFIG_FILE, overrides: Override
   }
 }
 
-function importConfig(file: string): Promise<{ default?: unknown }> {
+async function importConfig(file: string): Promise<{ default?: unknown }> {
+  refuseAutoInstall(file);
   // Under a global install the config's folder has no claude-runner to import from.
   Bun.plugin({
     name: 'claude-runner',
@@ -40,6 +44,22 @@ function importConfig(file: string): Promise<{ default?: unknown }> {
     },
   });
   return import(file);
+}
+
+/** In a folder with no node_modules, Bun would download whatever package the config imports, a mistyped one too. */
+function refuseAutoInstall(file: string): void {
+  if (
+    createRequire(file)
+      .resolve.paths('any')
+      ?.some((folder) => folder.endsWith('node_modules') && existsSync(folder))
+  )
+    return;
+  const imports = new Bun.Transpiler({ loader: 'ts', trimUnusedImports: true }).scan(readFileSync(file)).imports;
+  const missing = imports.find(
+    ({ path }) => !isBuiltin(path) && /^(?!bun$|claude-runner(\/|$))(@[\w.-]+\/)?\w[\w.-]*(\/|$)/.test(path),
+  );
+  if (missing)
+    throw new SetupError(`${relative('.', file)}: cannot import ${missing.path}. Install it, or mend the path.`);
 }
 
 function describeImportError(error: unknown, name: string, file: string): string {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Reporter } from '../results/events.ts';
+import { SCAFFOLD_PANEL } from './scaffold-panel.ts';
 
 /** What an extension recorded for one page. */
 export interface PanelRecord {
@@ -33,14 +34,14 @@ const route = z.object({
 });
 
 const auditPanel = z.object({
-  panelId: text.default('audit-panel'),
-  modeSelectId: z.string().default('audit-test-mode'),
-  pageSelectId: text.default('audit-page-select'),
-  runButtonId: text.default('audit-btn-run'),
-  abortButtonId: z.string().default('audit-btn-abort'),
-  logAreaId: z.string().default('audit-log'),
-  resultsId: z.string().default('audit-results-dash'),
-  trackerStorageKey: text.default('audit-tracker'),
+  panelId: text.default(SCAFFOLD_PANEL.panelId),
+  modeSelectId: z.string().default(SCAFFOLD_PANEL.modeSelectId),
+  pageSelectId: text.default(SCAFFOLD_PANEL.pageSelectId),
+  runButtonId: text.default(SCAFFOLD_PANEL.runButtonId),
+  abortButtonId: z.string().default(SCAFFOLD_PANEL.abortButtonId),
+  logAreaId: z.string().default(SCAFFOLD_PANEL.logAreaId),
+  resultsId: z.string().default(SCAFFOLD_PANEL.resultsId),
+  trackerStorageKey: text.default(SCAFFOLD_PANEL.trackerStorageKey),
   mode: text.optional(),
   readResult: callable<ReadResult>().optional(),
 });
@@ -88,6 +89,8 @@ const claude = z.object({
   command: text.default('claude'),
   model: text.default('sonnet'),
   args: z.array(z.string()).readonly().default([]),
+  /** Variables for claude, beside the shell's. */
+  env: z.record(z.string(), z.string().optional()).default({}),
   browserServer: text.default('claude-in-chrome'),
   requireEvidence: z.boolean().default(true),
   maxTurns: z.int().min(1).optional(),

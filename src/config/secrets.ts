@@ -6,9 +6,11 @@ export type Redact = (text: string) => string;
 // A header such as `X-Preview: 1` is no secret, and masking it would shred every message.
 const SHORTEST_HEADER_SECRET = 6;
 
-export function redactorFor({ notifications, auth, headers, devServer }: Config): Redact {
+export function redactorFor({ notifications, auth, headers, devServer, claude }: Config): Redact {
   const headerValues = Object.values(headers).flatMap((value = '') => [value, value.replace(/^\w+ /, '')]);
-  const serverSecrets = Object.entries(devServer?.env ?? {}).filter(([name]) => /pass|secret|token|key/i.test(name));
+  const serverSecrets = [devServer?.env ?? {}, claude.env]
+    .flatMap((env) => Object.entries(env))
+    .filter(([name]) => /pass|secret|token|key/i.test(name));
   const secrets = [
     notifications.smtp.pass,
     notifications.webhookUrl,

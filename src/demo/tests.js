@@ -16,7 +16,8 @@ const ROUTES = {
   settings: '/settings',
 };
 
-const heading = (text) => ({ action: 'verifyHeading', text });
+// The menu has every page's name, so the text alone would be found anywhere.
+const heading = (text) => ({ action: 'verifyText', selector: 'h1', text });
 const rows = (min) => ({ action: 'countElements', selector: 'tbody tr', min });
 const figures = { action: 'countElements', selector: '.card', min: 3 };
 
@@ -51,10 +52,4 @@ const PAGE_TESTS = {
   ],
 };
 
-const CUSTOM_ACTIONS = {
-  // The menu has every page's name, so verifyText would find it anywhere.
-  async verifyHeading({ text }, { waitFor, queryAll }) {
-    const found = await waitFor(() => queryAll('h1').some((element) => element.textContent === text));
-    return found || `Heading not found: "${text}"`;
-  },
-};
+for (const steps of Object.values(PAGE_TESTS)) steps.push({ action: 'verifyNoErrors' });

@@ -1,16 +1,18 @@
 import type { OwnChrome } from '../browser/own-chrome.ts';
+import { NAMES_A_SIGN_IN } from '../browser/sign-in-visit.ts';
 import type { Config } from '../config/resolve.ts';
 import { routeOf, routeUrl } from '../config/routes.ts';
 import { abortable, sleep } from '../system/waiting.ts';
 import type { Frontier } from './frontier.ts';
-import { type Outline, Scout, type Sighting } from './scout.ts';
+import type { PageContent } from './page-content.ts';
+import { Scout, type Sighting } from './scout.ts';
 
 export interface FoundPage {
   route: string;
   status: number;
   /** Another page of the app. */
   redirectsTo?: string;
-  outline: Outline;
+  content: PageContent;
 }
 
 export interface Crawl {
@@ -77,7 +79,7 @@ function digest(route: string, sighting: Sighting, { frontier, config }: Crawl):
     return [];
   };
   if (sighting.kind === 'left-out') return leaveOut(sighting.why);
-  const { status, landing, landedOn, links, outline } = sighting;
+  const { status, landing, landedOn, links, content } = sighting;
   if (NOT_A_ROUTE.includes(status)) return leaveOut(answers(status));
 
   const target = landedOn.replace(/\?[^#]*/, '');
@@ -88,6 +90,8 @@ function digest(route: string, sighting: Sighting, { frontier, config }: Crawl):
     return to ? [{ route: to, link }] : [];
   });
   frontier.add([...(landing === 'there' ? [] : [{ route: target }]), ...offers]);
-  if (landing === 'signed-out') return leaveOut(NEEDS_SIGN_IN);
-  return [{ route, status, outline, redirectsTo: landing === 'elsewhere' ? target : undefined }];
+  // A sign-in page need not have a password field: it may ask for an address first, or show account cards.
+  const leadsToSignIn = landing === 'elsewhere' && NAMES_A_SIGN_IN.test(target) && !NAMES_A_SIGN_IN.test(route);
+  if (landing === 'signed-out' || leadsToSignIn) return leaveOut(NEEDS_SIGN_IN);
+  return [{ route, status, content, redirectsTo: landing === 'elsewhere' ? target : undefined }];
 }

@@ -1,6 +1,7 @@
 import type { Page } from 'playwright-core';
+import type { Landing } from '../browser/destination.ts';
 import { answerDialogs } from '../browser/dialogs.ts';
-import { type Landing, landingOf } from '../browser/landing.ts';
+import { landingOf } from '../browser/landing.ts';
 import { openAfresh } from '../browser/open-afresh.ts';
 import { Traffic } from '../browser/traffic.ts';
 import type { Config } from '../config/resolve.ts';
@@ -8,17 +9,10 @@ import { routeOf, routeUrl } from '../config/routes.ts';
 import { messageOf } from '../config/setup-error.ts';
 import { within } from '../system/waiting.ts';
 import { hazardOf, type Link } from './hazards.ts';
-
-/** What a page is made of, as far as a starter check needs it. */
-export interface Outline {
-  heading?: string;
-  hasTable: boolean;
-  hasForm: boolean;
-  hasPassword: boolean;
-}
+import { NO_CONTENT, type PageContent, readContent } from './page-content.ts';
 
 export type Sighting =
-  | { kind: 'page'; status: number; landing: Landing; landedOn: string; links: Link[]; outline: Outline }
+  | { kind: 'page'; status: number; landing: Landing; landedOn: string; links: Link[]; content: PageContent }
   | { kind: 'left-out'; why: string };
 
 export const LEADS_OFF = 'it leads off the app';
@@ -82,7 +76,7 @@ export class Scout implements AsyncDisposable {
             landing: 'there',
             landedOn: route,
             links: [],
-            outline: { hasTable: false, hasForm: false, hasPassword: false },
+            content: NO_CONTENT,
           };
         if (/Download is starting|ERR_ABORTED/.test(message)) return { kind: 'left-out', why: 'it is a file' };
         return {
@@ -105,8 +99,8 @@ export class Scout implements AsyncDisposable {
     const { page, config } = this;
     await openAfresh(page, url, config.navigationTimeout);
     await this.#traffic.settled({ quiet: 250, atMost: 8000, signal });
-    const read = (): Promise<[Landing, ReturnType<typeof readPage>]> =>
-      Promise.all([landingOf(page, config, url), page.evaluate(readPage)]);
+    const read = (): Promise<[Landing, ReturnType<typeof readLinks>, PageContent]> =>
+      Promise.all([landingOf(page, config, url), page.evaluate(readLinks), page.evaluate(readContent)]);
     // An app that draws itself in the browser may take a moment more.
     const drawn = (): Promise<boolean> =>
       page.evaluate(() => document.body.innerText.trim().length > 20 || document.links.length > 0);
@@ -116,16 +110,16 @@ export class Scout implements AsyncDisposable {
     );
     if (!seen) throw new Error('the page hangs');
 
-    const [landing, { isHtml, ...content }] = seen;
+    const [landing, { isHtml, links }, content] = seen;
     const landedOn = routeOf(config.appUrl, page.url());
     if (!isHtml && this.#status < 400) return { kind: 'left-out', why: 'it is a file' };
     if (!landedOn && landing !== 'signed-out') return { kind: 'left-out', why: LEADS_OFF };
-    return { kind: 'page', status: this.#status, landing, landedOn: landedOn ?? '/', ...content };
+    return { kind: 'page', status: this.#status, landing, landedOn: landedOn ?? '/', links, content };
   }
 }
 
 // Runs inside the page.
-function readPage(): { isHtml: boolean; links: Link[]; outline: Outline } {
+function readLinks(): { isHtml: boolean; links: Link[] } {
   const ACTS =
     '[data-method]:not([data-method=get i]), [data-turbo-method]:not([data-turbo-method=get i]), [data-confirm], ' +
     '[data-turbo-confirm], [hx-post], [hx-put], [hx-patch], [hx-delete], [hx-confirm], [onclick*="confirm("]';
@@ -143,8 +137,6 @@ function readPage(): { isHtml: boolean; links: Link[]; outline: Outline } {
         (name) => element.getAttribute(name) ?? element.querySelector(`[${name}]`)?.getAttribute(name),
       ),
     ].join(' ');
-  const shown = (selector: string): HTMLElement | undefined =>
-    [...document.querySelectorAll<HTMLElement>(selector)].find((element) => element.checkVisibility());
   return {
     isHtml: document.contentType.includes('html'),
     links: anchors.slice(0, 20_000).map((anchor) => ({
@@ -155,14 +147,5 @@ function readPage(): { isHtml: boolean; links: Link[]; outline: Outline } {
       isDownload: anchor.hasAttribute('download'),
       onlyAsks: anchor.matches('html:has(link[href*="admin/css/base"]) .submit-row a.deletelink'),
     })),
-    outline: {
-      heading: (shown('main h1, #content h1') ?? shown('h1') ?? shown('h2'))?.innerText
-        .trim()
-        .split('\n')[0]
-        ?.slice(0, 120),
-      hasTable: shown('table tr') !== undefined,
-      hasForm: shown('form') !== undefined,
-      hasPassword: shown('[type=password]') !== undefined,
-    },
   };
 }

@@ -1,7 +1,7 @@
 import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { FoundPage } from './crawl.ts';
 import { literal, propertyName, sectionLines } from './source-text.ts';
+import type { StarterChecks } from './starter-checks.ts';
 import type { Sections } from './survey.ts';
 
 export interface Starter {
@@ -49,36 +49,38 @@ export function configSource({
   return `import type { SweepConfig } from 'claude-runner/src/types';\n\nexport default ${body} satisfies SweepConfig;\n`;
 }
 
-/** Copies the scaffold, for this app and with checks drawn from each page as it is now. */
-export function writeExtension(folder: string, appUrl: string, pages: FoundPage[]): void {
+/** Copies the scaffold, for this app and with these checks. */
+export function writeExtension(folder: string, appUrl: string, checks: StarterChecks[]): void {
   cpSync(SCAFFOLD, folder, { recursive: true });
   const manifest = JSON.parse(readFileSync(join(SCAFFOLD, 'manifest.json'), 'utf8'));
-  const { protocol, hostname } = new URL(appUrl);
-  manifest.content_scripts[0].matches = [`${protocol}//${hostname}/*`];
+  const { protocol, hostname, pathname } = new URL(appUrl);
+  for (const script of manifest.content_scripts) script.matches = [`${protocol}//${hostname}/*`];
   writeFileSync(join(folder, 'manifest.json'), `${JSON.stringify(manifest, null, 2)}\n`);
 
   const keys = new Set<string>();
-  const named = pages.map((page) => ({ ...page, key: propertyName(freshKey(page.route, keys)) }));
+  const named = checks.map((page) => ({ ...page, key: propertyName(freshKey(page.route, keys)) }));
   const tables = {
     ROUTES: named.map(({ key, route }) => `  ${key}: ${literal(route)},`),
-    PAGE_TESTS: named.flatMap((page) => [`  ${page.key}: [`, ...stepsFor(page).map((step) => `    ${step},`), '  ],']),
+    PAGE_TESTS: named.flatMap(({ key, steps, weakness }) => [
+      ...(weakness ? [`  // Add checks of your own: these say little, as the page ${weakness}.`] : []),
+      `  ${key}: [`,
+      ...steps.map((step) => `    ${stepSource(step)},`),
+      '  ],',
+    ]),
   };
-  const template = readFileSync(join(SCAFFOLD, 'tests.js'), 'utf8');
-  const filled = template.replace(/^const (ROUTES|PAGE_TESTS) = \{.*?^\};/gms, (_, name: keyof typeof tables) =>
-    [`const ${name} = {`, ...tables[name], '};'].join('\n'),
-  );
+  const filled = readFileSync(join(SCAFFOLD, 'tests.js'), 'utf8')
+    .replace(/^const BASE_PATH = '';/m, () => `const BASE_PATH = ${literal(pathname.replace(/\/$/, ''))};`)
+    .replace(/^const (ROUTES|PAGE_TESTS) = \{.*?^\};/gms, (_, name: keyof typeof tables) =>
+      [`const ${name} = {`, ...tables[name], '};'].join('\n'),
+    );
   writeFileSync(join(folder, 'tests.js'), filled);
 }
 
-function stepsFor({ status, outline: { heading, hasTable, hasForm } }: FoundPage): string[] {
-  // What an error page shows is not what the page should show.
-  if (status >= 400) return ["{ action: 'verifyElement', selector: 'h1' }"];
-  const steps = [
-    heading && `{ action: 'verifyText', text: ${literal(heading)} }`,
-    hasTable && "{ action: 'countElements', selector: 'table tr', min: 1 }",
-    hasForm && "{ action: 'verifyElement', selector: 'form' }",
-  ];
-  return steps.flatMap((step) => step || []);
+function stepSource(step: StarterChecks['steps'][number]): string {
+  const fields = Object.entries(step).map(
+    ([name, value]) => `${name}: ${typeof value === 'string' ? literal(value) : value}`,
+  );
+  return `{ ${fields.join(', ')} }`;
 }
 
 function freshKey(route: string, used: Set<string>): string {

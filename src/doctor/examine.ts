@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { findBrowser } from '../browser/find-browser.ts';
 import { type Config, usesUsersChrome } from '../config/resolve.ts';
 import { messageOf } from '../config/setup-error.ts';
-import { claudeEnv } from '../drivers/claude/invocation.ts';
+import { claudeEnv, withheldFromClaude } from '../drivers/claude/invocation.ts';
 import { channelsOf } from '../notify/notifier.ts';
 import { borrowApp } from '../recovery/borrow-app.ts';
 import { plural } from '../results/wording.ts';
@@ -23,6 +23,9 @@ const authStatus = z.object({ loggedIn: z.boolean(), authMethod: z.string().defa
 export async function* examine(config: Config, signal: AbortSignal): AsyncGenerator<Check> {
   yield await checkConfig(config).catch(asFault('Config'));
   yield* config.warnings.map((text) => risk('Config', text));
+
+  const withheld = config.driver === 'claude' && withheldFromClaude(config);
+  if (withheld) yield risk('Config', withheld);
 
   const tools = await checkTools(config).catch((error) => [asFault('Driver')(error)]);
   yield* tools;

@@ -2,6 +2,7 @@ import type { Config } from '../config/resolve.ts';
 import { messageOf } from '../config/setup-error.ts';
 import { digestText } from '../report/terminal.ts';
 import { cut, oneLine } from '../results/wording.ts';
+import { DOTENV_QUOTING } from '../system/environment.ts';
 import { abortable } from '../system/waiting.ts';
 import { type Channel, DeliveryError, htmlOf } from './message.ts';
 
@@ -49,7 +50,7 @@ function explained(
   const server = `${host}:${port}`;
   if (code === 'EAUTH') {
     return new DeliveryError(
-      `${server} refused the login (${said}). Check smtp.user and smtp.pass.`,
+      `${server} refused the login (${said}). Check smtp.user and smtp.pass. ${DOTENV_QUOTING}`,
       responseCode !== 454,
     );
   }

@@ -1,6 +1,7 @@
-import { readlinkSync } from 'node:fs';
+import { existsSync, readlinkSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, join } from 'node:path';
+import { basename, join, win32 } from 'node:path';
+import { installOf } from '../browser/installs.ts';
 
 /** How one system sees, quits and starts the user's browser. */
 export interface ChromeControls {
@@ -15,12 +16,6 @@ export interface ChromeControls {
 /** Runs a system command, and gives what it printed. */
 export type Shell = (command: string[]) => Promise<string>;
 
-const DATA_DIRS = {
-  edge: { linux: 'microsoft-edge', darwin: 'Microsoft Edge', win32: 'Microsoft/Edge/User Data' },
-  chromium: { linux: 'chromium', darwin: 'Chromium', win32: 'Chromium/User Data' },
-  chrome: { linux: 'google-chrome', darwin: 'Google/Chrome', win32: 'Google/Chrome/User Data' },
-};
-
 /** Chrome takes a second SIGTERM as force, and ends without saving. */
 const signalled = new Set<number>();
 
@@ -30,29 +25,20 @@ export function chromeControls(
   userDataDir: string | undefined,
   shell: Shell,
 ): ChromeControls {
-  const dirs =
-    DATA_DIRS[/edge[^/\\]*$/i.test(executable) ? 'edge' : /chromium/i.test(executable) ? 'chromium' : 'chrome'];
-
+  // On Debian, google-chrome is a link to whichever channel is installed.
+  const install = installOf(
+    existsSync(executable) && executable.endsWith('/google-chrome') ? realpathSync(executable) : executable,
+  );
   if (platform === 'win32') {
-    const windows = `Get-Process | Where-Object { $_.Path -eq '${executable.replaceAll("'", "''")}' -and $_.MainWindowHandle -ne 0 }`;
-    const powershell = (script: string): Promise<string> => shell(['powershell', '-NoProfile', '-Command', script]);
-    return {
-      dataDir: userDataDir ?? join(process.env.LOCALAPPDATA ?? '', dirs.win32),
-      isRunning: async () => (await powershell(`${windows} | ForEach-Object Id`)).trim() !== '',
-      // Each call closes the front window only.
-      askToQuit: async () =>
-        void (await powershell(
-          `1..20 | ForEach-Object { ${windows} | ForEach-Object { $_.CloseMainWindow() }; Start-Sleep -Milliseconds 200 }`,
-        )),
-      commandLine: (flags) => [executable, ...flags],
-    };
+    const usualDir = join(process.env.LOCALAPPDATA ?? '', install.win32.folder, 'User Data');
+    return windowsControls(executable, userDataDir ?? usualDir, usualDir, shell);
   }
 
   const root =
     platform === 'darwin'
       ? join(homedir(), 'Library/Application Support')
       : (process.env.XDG_CONFIG_HOME ?? join(homedir(), '.config'));
-  const dataDir = userDataDir ?? join(root, platform === 'darwin' ? dirs.darwin : dirs.linux);
+  const dataDir = userDataDir ?? join(root, platform === 'darwin' ? install.darwin.data : install.linux.data);
   const owner = (): Promise<number | undefined> => profileOwner(dataDir, shell);
   const bundle = platform === 'darwin' ? /^.*\.app(?=\/)/.exec(executable)?.[0] : undefined;
   return {
@@ -69,6 +55,42 @@ export function chromeControls(
       }
     },
     commandLine: (flags) => (bundle ? ['open', '-g', '-n', '-a', bundle, '--args', ...flags] : [executable, ...flags]),
+  };
+}
+
+function windowsControls(executable: string, dataDir: string, usualDir: string, shell: Shell): ChromeControls {
+  const powershell = (script: string): Promise<string> => shell(['powershell', '-NoProfile', '-Command', script]);
+  const spelling = (path: string): string => win32.normalize(`${path}/`).toLowerCase();
+
+  /** Each data folder has one main process, which owns its windows. Its command line names the folder. */
+  async function owners(): Promise<string[]> {
+    const listed = await powershell(
+      `[Console]::OutputEncoding = [Text.Encoding]::UTF8; Get-CimInstance Win32_Process | Where-Object { $_.ExecutablePath -eq '${executable.replaceAll("'", "''")}' } | ForEach-Object { '{0} {1}' -f $_.ProcessId, $_.CommandLine }`,
+    );
+    return listed.split(/\r?\n/).flatMap((line) => {
+      const [, wholeFlag, value, bare] =
+        /"--user-data-dir=([^"]*)"|--user-data-dir=(?:"([^"]*)"|(\S+))/.exec(line) ?? [];
+      const isOwner =
+        !line.includes(' --type=') && spelling(wholeFlag ?? value ?? bare ?? usualDir) === spelling(dataDir);
+      return (isOwner && /^\d+/.exec(line)?.[0]) || [];
+    });
+  }
+  const withWindows = (pids: string[]): string =>
+    `Get-Process -Id ${pids} -ErrorAction SilentlyContinue | Where-Object { $_.MainWindowHandle -ne 0 }`;
+
+  return {
+    dataDir,
+    async isRunning() {
+      const pids = await owners();
+      return pids.length > 0 && (await powershell(`${withWindows(pids)} | ForEach-Object Id; exit 0`)).trim() !== '';
+    },
+    async askToQuit() {
+      const pids = await owners();
+      // Each call closes the front window only.
+      const closeOne = `${withWindows(pids)} | ForEach-Object { $_.CloseMainWindow() }`;
+      if (pids.length > 0) await powershell(`1..20 | ForEach-Object { ${closeOne}; Start-Sleep -Milliseconds 200 }`);
+    },
+    commandLine: (flags) => [executable, ...flags],
   };
 }
 

@@ -4,6 +4,7 @@ import type { Repair } from '../results/recovery.ts';
 import { cut, duration, printable } from '../results/wording.ts';
 import { boundedLog } from '../state/bounded-log.ts';
 import type { Child, Children } from '../system/children.ts';
+import { dotenvNames, shellEnvironment } from '../system/environment.ts';
 import { sleep, within } from '../system/waiting.ts';
 import { portOf, takesConnections } from './health.ts';
 
@@ -31,6 +32,13 @@ export class DevServer implements AsyncDisposable {
     return this.#child !== undefined;
   }
 
+  /** Says so if the runner has loaded variables from .env that the server does not inherit. */
+  get withheld(): string | undefined {
+    const [name] = dotenvNames().filter((name) => !(name in this.settings.env));
+    const remedy = `If it does not read that file itself, set devServer.env: { ${name}: process.env.${name} }.`;
+    return name && `The dev server does not inherit the variables in .env. ${remedy}`;
+  }
+
   /** Starts it anew. `untilUp` resolves once the app answers. */
   async restart(untilUp: (signal: AbortSignal) => Promise<void>, signal: AbortSignal): Promise<Repair> {
     const { command, cwd, env, readyTimeout } = this.settings;
@@ -43,7 +51,7 @@ export class DevServer implements AsyncDisposable {
     const child = await this.children.spawn(command, [], {
       shell: true,
       cwd,
-      env: { BROWSER: 'none', ...process.env, ...env },
+      env: { BROWSER: 'none', ...shellEnvironment(), ...env },
     });
     this.#child = child;
     this.#tail = [];
@@ -64,7 +72,7 @@ export class DevServer implements AsyncDisposable {
       signal.throwIfAborted();
       const slow = `did not answer at ${appUrl} within ${duration(readyTimeout)}. Check its port, or raise devServer.readyTimeout.`;
       const output = this.#tail.length > 0 ? `\nIts last output:\n${this.#tail.join('\n')}` : '';
-      const detail = `The dev server (${command}) ${failed.signal.reason ?? slow}${output}`;
+      const detail = `The dev server (${command}) ${[failed.signal.reason ?? slow, this.withheld].join(' ').trim()}${output}`;
       await this[Symbol.asyncDispose]();
       return { repaired: false, detail };
     }

@@ -62,6 +62,8 @@ export function createRecovery(config: Config, { children, logFile, note }: Surr
       return { repaired: false, detail: `${health?.detail} It stayed down for ${duration(patience)}. ${remedy}` };
     }
     if (seenUpAt > 0 && !server.isOurs && (await comesBack(GRACE, signal))) return back;
+    const { withheld, isOurs } = server;
+    if (withheld && !isOurs) note(withheld);
     return server.restart(untilUp, signal);
   }
 

@@ -61,9 +61,10 @@ export type Outcome =
   | { kind: 'audited'; checks: Checks; suspicion?: Suspicion; lacksPanel?: boolean }
   | { kind: 'unaudited'; reason: SkipReason; detail: string }
   | { kind: 'signed-out'; landedOn: string }
-  /** Another tab may have touched the record: only an attempt with no neighbours can tell. */
-  | { kind: 'contested' }
-  | { kind: 'incident'; cause: IncidentCause; detail: string; resetsAt?: number }
+  /** The attempt proves nothing, and the driver has changed its ways so that the next one can. */
+  | { kind: 'inconclusive'; detail: string }
+  /** With `mayBeThePage`, a page that blocks its tab would look the same. */
+  | { kind: 'incident'; cause: IncidentCause; detail: string; resetsAt?: number; mayBeThePage?: boolean }
   /** This role cannot be swept, however often it is tried. */
   | { kind: 'locked-out'; detail: string }
   /** No route can be swept until the user acts. */

@@ -1,6 +1,7 @@
 import type { Config } from '../config/resolve.ts';
 import { redactorFor } from '../config/secrets.ts';
 import { messageOf, SetupError } from '../config/setup-error.ts';
+import { withheldFromClaude } from '../drivers/claude/invocation.ts';
 import { createNotifier } from '../notify/notifier.ts';
 import { keepAwake } from '../recovery/keep-awake.ts';
 import { createRecovery } from '../recovery/recovery.ts';
@@ -53,6 +54,8 @@ export async function runConfig(config: Config, options: RunOptions): Promise<{ 
   withdraw(state, 'stop');
   if (options.fresh) withdraw(state, 'pause');
   if (config.driver === 'claude' && readGuidance(state)) warn(`claude still gets the guidance in ${state.guidance}.`);
+  const withheld = config.driver === 'claude' && withheldFromClaude(config);
+  if (withheld) warn(withheld);
 
   using journal = new Journal(state.journal);
   const recorder = new Recorder(sweep, journal, redactorFor(config), lock.lost);

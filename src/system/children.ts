@@ -1,4 +1,5 @@
 import type { Readable } from 'node:stream';
+import { shellEnvironment } from './environment.ts';
 import { endTrees, identify, MARK_VARIABLE, type ProcessId } from './processes.ts';
 
 export interface SpawnOptions {
@@ -28,7 +29,11 @@ export class Children {
     private readonly onChange: (roots: ProcessId[]) => void = () => {},
   ) {}
 
-  async spawn(file: string, args: readonly string[], { env = process.env, ...options }: SpawnOptions): Promise<Child> {
+  async spawn(
+    file: string,
+    args: readonly string[],
+    { env = shellEnvironment(), ...options }: SpawnOptions,
+  ): Promise<Child> {
     const { execa } = await import('execa');
     const mark = `${this.mark}.${this.#spawned++}.`;
     const subprocess = execa(file, args, {

@@ -26,6 +26,18 @@ export function isAlive({ pid, started }: ProcessId): boolean {
   return identify(pid)?.started === started;
 }
 
+/** The names of the variables that this process was started with. Windows does not tell. */
+export function startingEnvironment(): Set<string> | undefined {
+  if (process.platform === 'win32') return undefined;
+  const variables =
+    process.platform === 'linux'
+      ? readProc(process.pid, 'environ').split('\0')
+      : Bun.spawnSync(['/bin/ps', `-p${process.pid}`, '-wwE', '-o', 'command='])
+          .stdout.toString()
+          .split(' ');
+  return new Set(variables.map((variable) => variable.replace(/=.*/s, '')));
+}
+
 /** Ends these processes, all that carry the mark, and their groups: politely first, then by force. */
 export async function endTrees(roots: ProcessId[], mark: string): Promise<void> {
   const alive = roots.filter(isAlive).map(({ pid }) => pid);

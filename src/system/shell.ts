@@ -1,3 +1,5 @@
+import { shellEnvironment } from './environment.ts';
+
 /** What a short system command prints; nothing if it is missing, fails or takes too long. */
 export async function outputOf([file = '', ...args]: string[]): Promise<string> {
   const { execa } = await import('execa');
@@ -7,7 +9,7 @@ export async function outputOf([file = '', ...args]: string[]): Promise<string> 
 
 /** Starts a program that is the user's from then on, and outlives the runner. */
 export function startDetached(command: string[]): void {
-  Bun.spawn(command, { stdio: ['ignore', 'ignore', 'ignore'], detached: true }).unref();
+  Bun.spawn(command, { stdio: ['ignore', 'ignore', 'ignore'], detached: true, env: shellEnvironment() }).unref();
 }
 
 /** Opens a file in the program that the user has for it. False if the system has no way to. */

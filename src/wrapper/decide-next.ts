@@ -66,9 +66,9 @@ export function decideNext(outcome: Outcome, circumstances: Circumstances, polic
       return afterChecks(outcome, circumstances, policy);
     case 'unaudited':
       return afterGap(outcome, circumstances, policy);
-    case 'contested':
-      return circumstances.earlier.some(({ kind }) => kind === 'contested')
-        ? skip('unverified', "Another tab kept writing over this route's record.")
+    case 'inconclusive':
+      return circumstances.earlier.some(({ kind }) => kind === 'inconclusive')
+        ? skip('unverified', outcome.detail)
         : RETRY;
     case 'signed-out':
       return afterSignOut(outcome.landedOn, circumstances, policy);
@@ -123,7 +123,7 @@ function afterGap(verdict: Verdict & { kind: 'unaudited' }, circumstances: Circu
 
 export const SETUP_REMEDIES: Partial<Record<SkipReason, string>> = {
   'no-panel': "Check that the audit extension is on, that its manifest matches appUrl, and auditPanel's ids.",
-  unverified: 'Check auditPanel.trackerStorageKey and readResult; runner.log has each step.',
+  unverified: 'runner.log has each step.',
 };
 
 function afterSignOut(landedOn: string, { earlier, signIn, streaks }: Circumstances, policy: Policy): Step {
@@ -150,7 +150,8 @@ function afterSignOut(landedOn: string, { earlier, signIn, streaks }: Circumstan
   return { do: 'control', route, ifWorks, otherwise: goOn };
 }
 
-function afterIncident({ cause, detail, resetsAt }: Incident, circumstances: Circumstances, policy: Policy): Step {
+function afterIncident(incident: Incident, circumstances: Circumstances, policy: Policy): Step {
+  const { cause, detail, resetsAt } = incident;
   const { earlier, now } = circumstances;
   const times = 1 + earlier.filter((outcome) => outcome.kind === 'incident' && outcome.cause === cause).length;
   const backoff = (longest: number): number => now + Math.min(policy.delayAfterCrash * 2 ** (times - 1), longest);
@@ -163,9 +164,16 @@ function afterIncident({ cause, detail, resetsAt }: Incident, circumstances: Cir
       const next: Step = times < STRIKES ? RETRY : { do: 'control', route: 'any', ifWorks, otherwise };
       return { do: 'repair', what: cause === 'app-down' ? 'app' : 'browser', next };
     }
-    case 'extension-unreachable':
-      if (times <= STRIKES) return { do: 'repair', what: times === 1 ? 'browser' : 'extension', next: RETRY };
-      return { do: 'halt', detail: `${detail} Open Chrome, and check that Claude in Chrome is on and signed in.` };
+    case 'extension-unreachable': {
+      const otherwise: Step =
+        times <= STRIKES
+          ? { do: 'repair', what: times === 1 ? 'browser' : 'extension', next: RETRY }
+          : { do: 'halt', detail: `${detail} Open Chrome, and check that Claude in Chrome is on and signed in.` };
+      if (!incident.mayBeThePage || times === 1) return otherwise;
+      // The user's Chrome is not restarted for one page that blocks its tab.
+      const ifWorks = times < STRIKES ? RETRY : skip('not-a-page', `It blocks its tab, as a dialog does. ${detail}`);
+      return { do: 'control', route: 'any', ifWorks, otherwise };
+    }
     case 'usage-limit': {
       const until =
         resetsAt && resetsAt > now

@@ -38,7 +38,7 @@ export class Worker implements AsyncDisposable {
     const reason = outcome.kind === 'unaudited' ? outcome.reason : undefined;
     if (reason === 'no-checks') return outcome;
     this.#restMs = reason === 'crashed' ? config.delayAfterCrash : config.delayBetweenRoutes;
-    if (isPass(outcome) || outcome.kind === 'fatal' || outcome.kind === 'contested') return outcome;
+    if (isPass(outcome) || outcome.kind === 'fatal' || outcome.kind === 'inconclusive') return outcome;
 
     if (this.run.watch.hasSleptSince(startedAt)) {
       return { kind: 'incident', cause: 'machine-slept', detail: 'The machine slept during an attempt.' };
@@ -85,7 +85,10 @@ export class Worker implements AsyncDisposable {
       remarks = [],
     } = await session.audit(attempt, interrupt).catch(asFatal);
     // A Ctrl+C reaches the children too, and what they make of it is no verdict.
-    if (!isPass(outcome)) interrupt.throwIfAborted();
+    if (interrupt.aborted && !isPass(outcome)) {
+      if (usage) record({ type: 'attempt-ended', ...names, outcome: 'interrupted', usage });
+      throw interrupt.reason;
+    }
 
     task.attempts++;
     task.latest = { token, durationMs: Math.round(performance.now() - startedAt), artifacts, ...this.#placeOf(job) };

@@ -74,8 +74,13 @@ test.each([
     { do: 'control', otherwise: { do: 'halt', reopen: 'set-up' } },
   ],
   ['no panel, once it has been seen', gap('no-panel'), { streaks: { 'set-up': 2 } }, skips('no-panel')],
-  ['a contested record', { kind: 'contested' }, {}, RETRY],
-  ['a record contested twice', { kind: 'contested' }, { times: 1 }, skips('unverified')],
+  ['an inconclusive attempt', { kind: 'inconclusive', detail: 'Another tab wrote.' }, {}, RETRY],
+  [
+    'two inconclusive attempts',
+    { kind: 'inconclusive', detail: 'Another tab wrote.' },
+    { times: 1 },
+    skips('unverified'),
+  ],
 
   ['a dead app', incident('app-down'), {}, { do: 'repair', what: 'app', next: RETRY }],
   ['a dead Chrome', incident('browser-down'), { times: 1 }, { do: 'repair', what: 'browser', next: RETRY }],
@@ -133,7 +138,7 @@ const TROUBLES = [
   ),
   ...['crashed', 'unverified', 'timeout', 'navigated', 'no-panel'].map(gap),
   signedOut,
-  { kind: 'contested' },
+  { kind: 'inconclusive', detail: 'Another tab wrote.' },
 ];
 
 test('whatever came before, trouble is never recorded as a pass or a failure', () =>

@@ -5,15 +5,17 @@ import { resolveConfig } from '../../config/resolve.ts';
 import { parseAppUrl } from '../../config/routes.ts';
 import { SetupError } from '../../config/setup-error.ts';
 import { NEEDS_SIGN_IN } from '../../discover/crawl.ts';
+import type { Reach } from '../../discover/discover.ts';
 import { likelyDevCommand, likelyUrl } from '../../discover/project.ts';
 import { LEADS_OFF } from '../../discover/scout.ts';
+import { starterChecks } from '../../discover/starter-checks.ts';
 import { configSource, type Starter, writeExtension } from '../../discover/starter-files.ts';
 import { surveyOf } from '../../discover/survey.ts';
-import { plural } from '../../results/wording.ts';
+import { plural, some } from '../../results/wording.ts';
 import { ask, confirm } from '../ask.ts';
 import { EXIT } from '../exit.ts';
 import { leftOutLines, search } from '../searching.ts';
-import { type ConfigFlag, shown } from '../whereabouts.ts';
+import { type ConfigFlag, shown, warn } from '../whereabouts.ts';
 
 interface InitFlags extends ConfigFlag {
   yes?: boolean;
@@ -49,10 +51,10 @@ export async function init(url: string | undefined, flags: InitFlags): Promise<n
     );
   }
 
-  const hasSignIn = causes.includes(NEEDS_SIGN_IN) || pages.some(({ outline }) => outline.hasPassword);
+  const hasSignIn = causes.includes(NEEDS_SIGN_IN) || pages.some(({ content }) => content.hasPassword);
   const routes = isShut ? { main: ['/'] } : survey.routes;
   const extensionDir = extension && relative(projectDir, extension);
-  if (extension) writeExtension(extension, appUrl, pages);
+  if (extension) writeStarterExtension(extension, appUrl, reaches);
   writeFileSync(configFile, configSource({ projectDir, appUrl, driver, devCommand, extensionDir, routes, hasSignIn }));
 
   const command = `claude-runner${flags.config ? ` --config ${Bun.$.escape(flags.config)}` : ''}`;
@@ -68,6 +70,23 @@ export async function init(url: string | undefined, flags: InitFlags): Promise<n
   const next = [...first.map((step) => `${command} ${step}`), command].join(', and then ');
   console.log(`${lines.filter(Boolean).join('\n')}\n\nNext: ${next}`);
   return EXIT.ok;
+}
+
+function writeStarterExtension(folder: string, appUrl: string, reaches: Reach[]): void {
+  const pages = reaches.flatMap((reach) => reach.pages);
+  const guarded = reaches.flatMap(({ leftOut }) => [...leftOut].filter(([, why]) => why === NEEDS_SIGN_IN));
+  const checks = starterChecks(
+    pages,
+    guarded.map(([route]) => route),
+  );
+  writeExtension(folder, appUrl, checks);
+  for (const [weakness, group] of Map.groupBy(checks, ({ weakness }) => weakness)) {
+    const routes = some(
+      group.map(({ route }) => route),
+      12,
+    );
+    if (weakness) warn(`The starter checks say little where a page ${weakness}: ${routes}. Add your own in tests.js.`);
+  }
 }
 
 /** From the flags, else from the person at the terminal, else the usual. */

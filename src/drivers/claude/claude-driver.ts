@@ -10,9 +10,9 @@ import type { ArtifactStore } from '../../state/artifacts.ts';
 import { readGuidance } from '../../state/control.ts';
 import { replaceFile } from '../../state/folder.ts';
 import { KnownOptions } from '../page-script/known-options.ts';
-import { minified, pageScript } from '../page-script/page-script.ts';
 import { switchUrls, systemPrompt, taskPrompt } from './prompts.ts';
 import { type Spawner, spawnClaude } from './spawn-claude.ts';
+import { fullScript, shortScript } from './task-script.ts';
 import { Transcript } from './transcript.ts';
 import { readClaim, weigh } from './weigh.ts';
 import { Witness } from './witness.ts';
@@ -21,11 +21,15 @@ const PANEL_WAIT = 5000;
 /** Claude in Chrome cuts longer ones. */
 const LONGEST_LIST = 100;
 const SET_PICKER = 'Set auth.pickerPath, and auth.signOutPath if the picker shows only when signed out.';
+/** As on another site's sign-in page, or an error page of Chrome's. */
+const NEEDS_FULL_SCRIPT: Outcome = { kind: 'inconclusive', detail: 'The short script found no scaffold on the page.' };
 
 /** Spawns claude once for each attempt. It works in the user's one Chrome, which all roles share. */
 export class ClaudeDriver implements Driver {
   /** The card that was clicked last, as far as the runner has seen. */
   #signedInAs?: string;
+  /** An answer has shown that the scaffold holds the page script, so a short call will do. */
+  #hasScaffold = false;
   readonly #failedSwitches = new Set<string>();
   readonly #optionsOfRole = new Map<string, KnownOptions>();
 
@@ -82,12 +86,16 @@ export class ClaudeDriver implements Driver {
 
     if (isOther) this.#signedInAs = undefined;
     const settings = { settle: config.settle, panelWait: PANEL_WAIT, list: options.wanted };
-    const script = minified(pageScript(config, attempt, settings));
+    const script = (this.#hasScaffold ? shortScript : fullScript)(config, attempt, settings);
     const { witness, ...observation } = await this.#spawn(
       attempt,
       { script, card, mustSwitch: isOther && canSwitch },
       signal,
     );
+    const hadScaffold = this.#hasScaffold;
+    this.#hasScaffold = witness.answer?.hasScaffold ?? hadScaffold;
+    if (hadScaffold && !this.#hasScaffold) return { ...observation, outcome: NEEDS_FULL_SCRIPT };
+
     const { outcome } = observation;
     const isStopped = outcome.kind === 'incident' || outcome.kind === 'fatal';
     const gotThere = witness.answer !== undefined && witness.answer.state !== 'signed-out';

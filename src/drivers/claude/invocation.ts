@@ -1,17 +1,22 @@
 import { type Config, usesUsersChrome } from '../../config/resolve.ts';
 import type { StateFolder } from '../../state/folder.ts';
+import { dotenvNames, shellEnvironment } from '../../system/environment.ts';
 
-/** Tools that run code, or reach files, out of the runner's sight. */
+/** Tools that run code or reach files out of the runner's sight, or that choose a browser in the user's place. */
 const DENIED = [
   'browser_batch',
   'file_upload',
   'upload_image',
+  'gif_creator',
   'shortcuts_execute',
+  'list_connected_browsers',
+  'select_browser',
+  'switch_browser',
   'browser_run_code',
   'browser_run_code_unsafe',
   'browser_file_upload',
 ];
-/** With any of these claude drops --chrome without a word, and bills the API. Bun reads them from a project's .env. */
+/** With any of these claude drops --chrome without a word, and bills the API. */
 const DROP_CHROME = ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN', 'CLAUDE_CODE_OAUTH_TOKEN'];
 
 const ORDINARY_TURNS = 25;
@@ -47,7 +52,7 @@ export function claudeArgs(config: Config, state: StateFolder): string[] {
 }
 
 export function claudeEnv(config: Config): Record<string, string | undefined> {
-  const inherited = Object.entries(process.env).filter(
+  const inherited = Object.entries({ ...shellEnvironment(), ...config.claude.env }).filter(
     ([name]) => !(usesUsersChrome(config) && DROP_CHROME.includes(name)),
   );
   return {
@@ -60,6 +65,16 @@ export function claudeEnv(config: Config): Record<string, string | undefined> {
     CLAUDE_CODE_DISABLE_ATTACHMENTS: '1',
     CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
   };
+}
+
+/** Says so if the project's .env has settings that look meant for claude, since it does not get them. */
+export function withheldFromClaude(config: Config): string | undefined {
+  const isOfUse = (name: string): boolean =>
+    /^(ANTHROPIC_|CLAUDE_|HTTPS?_PROXY$)/.test(name) && !(usesUsersChrome(config) && DROP_CHROME.includes(name));
+  const names = dotenvNames().filter((name) => isOfUse(name) && !(name in config.claude.env));
+  if (names.length === 0) return undefined;
+  const remedy = `To pass one on, set claude.env: { ${names[0]}: process.env.${names[0]} }.`;
+  return `claude does not get ${names.join(', ')} from .env, which is the app's. ${remedy}`;
 }
 
 export function claudeTimeout({ claude, deadline }: Config): number {

@@ -5,7 +5,11 @@ import type { Exit } from './spawn-claude.ts';
 import type { Transcript } from './transcript.ts';
 import { LIMIT_WORDS, resetTimeIn } from './usage-limit.ts';
 
-const ASLEEP = /extension is not connected|Receiving end does not exist|No tab available/i;
+const UNREACHABLE =
+  /extension is not connected|Receiving end does not exist|No tab available|disconnected mid-operation|lookup did not respond/i;
+const NO_RESPONSE = /did not respond in time/i;
+const SEVERAL_BROWSERS = /Chrome browsers are connected to this account.*none has been selected/i;
+const OTHER_PROVIDER = /not available when Claude Code uses a third-party provider/i;
 const NOT_PERMITTED = /Claude in Chrome requires permission|^(Error: )?Permission denied|domain is not allowed/i;
 const LOG_IN = 'Run claude, and /login with a Claude subscription.';
 
@@ -54,22 +58,34 @@ function serviceFault({ limit, apiError, result, steps }: Transcript): Outcome |
 }
 
 function browserFault(transcript: Transcript, { appUrl }: Config): Outcome | undefined {
-  const { browserSaid, deniedTools } = transcript;
-  const denied = deniedTools.find((name) => transcript.isNeeded(name));
-  if (NOT_PERMITTED.test(browserSaid)) {
+  const said = (words: RegExp): string | undefined => transcript.browserSaid.findLast((line) => words.test(line));
+
+  if (said(OTHER_PROVIDER)) {
+    const remedy =
+      'Unset ANTHROPIC_BASE_URL and CLAUDE_CODE_USE_BEDROCK, _VERTEX or _FOUNDRY, and log in with a subscription';
+    return fatal(
+      `Claude in Chrome is off, as claude uses a third-party provider or a gateway. ${remedy}; or set driver: 'direct'.`,
+    );
+  }
+  if (said(SEVERAL_BROWSERS)) {
+    return fatal(
+      'Several browsers are connected to your Claude account. Run claude, and pick the one to use under /chrome.',
+    );
+  }
+  const refusal = said(NOT_PERMITTED);
+  if (refusal) {
     const remedy = `Allow ${new URL(appUrl).host} in the extension's site permissions, and use a model above Haiku.`;
-    return fatal(`Claude in Chrome may not open the app: "${browserSaid}" ${remedy}`);
+    return fatal(`Claude in Chrome may not open the app: "${refusal}" ${remedy}`);
   }
-  if (denied)
+  const denied = transcript.deniedTools.find((name) => transcript.isNeeded(name));
+  if (denied) {
     return fatal(`claude was denied the permission to use ${denied}. Check claude.args, and managed settings.`);
-  if (ASLEEP.test(browserSaid)) {
-    return {
-      kind: 'incident',
-      cause: 'extension-unreachable',
-      detail: `Claude in Chrome cannot be reached: "${browserSaid}"`,
-    };
   }
-  return undefined;
+
+  const silence = said(UNREACHABLE) ?? said(NO_RESPONSE);
+  if (!silence) return undefined;
+  const detail = `Claude in Chrome cannot be reached: "${silence}"`;
+  return { kind: 'incident', cause: 'extension-unreachable', detail, mayBeThePage: !said(UNREACHABLE) };
 }
 
 function fatal(detail: string): Outcome {

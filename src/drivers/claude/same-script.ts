@@ -2,7 +2,8 @@ const transpiler = new Bun.Transpiler({ loader: 'js', minifyWhitespace: true, de
 
 /** Tells whether code is the script: in any quotes and spacing, and in the wrappers that browser tools ask for. */
 export function recognises(script: string): (code: string) => boolean {
-  const values = [`(${script})`, `await (${script})`];
+  const promise = script.replace(/^await /, '');
+  const values = [`(${promise})`, `await (${promise})`, `await await (${promise})`];
   const bodies = values.flatMap((value) => [value, `{ return ${value} }`]);
   const functions = bodies.flatMap((body) => [`() => ${body}`, `async () => ${body}`]);
   const expressions = [...values, ...functions, ...functions.flatMap((one) => [`(${one})()`, `await (${one})()`])];

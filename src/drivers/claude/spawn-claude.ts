@@ -51,6 +51,10 @@ export async function spawnClaude(
     if (exit?.description) await within(LINGER, drained);
     const mishap = exit ? `ended with ${exit.description}` : `hung, and was ended after ${duration(timeout)}`;
     return { mishap: exit?.code === 0 ? undefined : mishap, stderr: oneLine(stderr) };
+  } catch (error) {
+    // The transcript still holds what the attempt has cost.
+    if (signal.aborted) return { mishap: 'was interrupted', stderr: '' };
+    throw error;
   } finally {
     lines.close();
   }

@@ -26,7 +26,18 @@ const block = z.discriminatedUnion('type', [
     is_error: maybe(z.boolean()),
   }),
 ]);
-const message = z.object({ content: z.array(maybe(block)) });
+const usage = z.object({
+  input_tokens: count,
+  cache_creation_input_tokens: count,
+  cache_read_input_tokens: count,
+  output_tokens: count,
+});
+const message = z.object({
+  id: maybe(z.string()),
+  model: maybe(z.string()),
+  usage: maybe(usage),
+  content: z.array(maybe(block)),
+});
 
 const claudeEvent = z.discriminatedUnion('type', [
   z.object({
@@ -50,14 +61,7 @@ const claudeEvent = z.discriminatedUnion('type', [
     errors: maybe(z.array(z.string())),
     num_turns: count,
     total_cost_usd: count,
-    usage: maybe(
-      z.object({
-        input_tokens: count,
-        cache_creation_input_tokens: count,
-        cache_read_input_tokens: count,
-        output_tokens: count,
-      }),
-    ),
+    usage: maybe(usage),
     permission_denials: z.array(z.object({ tool_name: z.string() })).catch([]),
   }),
 ]);

@@ -2,6 +2,7 @@ import type { Attempt } from '../../results/driver.ts';
 import type { AgentStep, Usage } from '../../results/events.ts';
 import { cut, oneLine } from '../../results/wording.ts';
 import type { ClaudeEvent, EventOfClaude, ToolResult, ToolUse } from './stream.ts';
+import { UsageMeter } from './usage-meter.ts';
 import type { Witness } from './witness.ts';
 
 /** The tools whose first line is the browser's own words, never the page's. */
@@ -15,10 +16,11 @@ export class Transcript {
   result?: EventOfClaude<'result'>;
   limit?: EventOfClaude<'rate_limit_event'>['rate_limit_info'];
   apiError?: { kind: string; text: string };
-  /** The first line of the browser's latest reply to a tool that the audit needs. */
-  browserSaid = '';
+  /** The first line of each reply that is in the browser's own words, since the script last answered. */
+  browserSaid: string[] = [];
 
-  readonly #needed = new Set<string>();
+  readonly #toolOfCall = new Map<string, string>();
+  readonly #meter = new UsageMeter();
 
   constructor(
     readonly witness: Witness,
@@ -27,7 +29,7 @@ export class Transcript {
   ) {}
 
   get usage(): Usage | undefined {
-    if (!this.result) return undefined;
+    if (!this.result) return this.#meter.estimate;
     const { total_cost_usd: costUsd, num_turns: turns, usage } = this.result;
     const inputTokens = usage
       ? usage.input_tokens + usage.cache_creation_input_tokens + usage.cache_read_input_tokens
@@ -53,6 +55,7 @@ export class Transcript {
     if (event.type === 'system') this.init = event;
     if (event.type === 'result') this.result = event;
     if (event.type === 'rate_limit_event') this.limit = event.rate_limit_info;
+    if (event.type === 'assistant' && !event.error) this.#meter.add(event.message);
     if (event.type !== 'assistant' && event.type !== 'user') return;
 
     for (const block of event.message.content) {
@@ -71,14 +74,18 @@ export class Transcript {
     // A server that the user added may reach the same browser.
     const witnessed = call.name.startsWith(`mcp__${this.server}__`) ? tool : 'unknown';
     const kind = call.name.startsWith('mcp__') ? this.witness.onCall(witnessed, call) : undefined;
-    if (this.isNeeded(call.name)) this.#needed.add(call.id);
+    this.#toolOfCall.set(call.id, call.name);
     this.#step('calls', `${tool} ${kind === 'script' ? '(the page script)' : JSON.stringify(call.input)}`);
   }
 
   #onResult(result: ToolResult): void {
+    const { answer } = this.witness;
     this.witness.onResult(result);
-    if (this.#needed.has(result.tool_use_id)) {
-      this.browserSaid = /^\s*[{["]/.test(result.content) ? '' : cut(result.content.trim().replace(/\n.*/s, ''), 300);
+    const tool = this.#toolOfCall.get(result.tool_use_id) ?? '';
+    const isOwnWords = this.isNeeded(tool) || (result.is_error && /__(computer|find|read_page)$/.test(tool));
+    if (this.witness.answer !== answer) this.browserSaid = [];
+    else if (isOwnWords && !/^\s*([{["]|Navigated to)/.test(result.content)) {
+      this.browserSaid.push(cut(result.content.trim().replace(/\n.*/s, ''), 300));
     }
     this.#step('gets', result.content);
   }

@@ -51,9 +51,13 @@ export function weigh(transcript: Transcript, exit: Exit, claim: Claim, attempt:
   return { outcome: { kind: 'audited', checks: { ...outcome.checks, note } }, remarks: agrees ? [] : [remark] };
 }
 
-/** The model's messages stand in only where Claude in Chrome withheld the script's own. */
-function messagesOf({ errors }: Answer, claimed: string[] = []): string[] {
+/** Where Claude in Chrome withheld a message, the step's name stands in for it or, failing that, the model's words. */
+function messagesOf({ errors, failedSteps }: Answer, claimed: string[] = []): string[] {
   const isWithheld = (message: string): boolean => message.startsWith('[BLOCKED');
+  if (failedSteps) {
+    const standIn = (step = 'A check'): string => `${step} failed, and Claude in Chrome withheld its message.`;
+    return errors.map((message, index) => (isWithheld(message) ? standIn(failedSteps[index]) : message));
+  }
   if (errors.length > 0 && !errors.some(isWithheld)) return errors;
   const readable = [...new Set([...errors, ...claimed])].filter((message) => !isWithheld(message));
   const rest = readable.length < errors.length ? ['A check failed, and Claude in Chrome withheld its message.'] : [];
@@ -65,8 +69,13 @@ function withoutEvidence(transcript: Transcript, { mishap, stderr }: Exit, claim
   const said = typeof claim === 'object' ? claim : undefined;
   const denied = deniedTools.length > 0 ? ` It was denied the permission to use ${deniedTools.join(', ')}.` : '';
 
+  if (witness.gotEmptyAnswer && !mishap && config.claude.requireEvidence) {
+    const detail =
+      "The page script's answer came back empty: it was run without its await, or the browser tool did not wait for it.";
+    return { kind: 'unaudited', reason: 'unverified', detail };
+  }
   if (said?.status === 'auth_expired') return { kind: 'signed-out', landedOn: 'a sign-in page' };
-  const blocker = [browserSaid, said?.status === 'skipped' ? said.note : ''].find((text) =>
+  const blocker = [...browserSaid, said?.status === 'skipped' ? said.note : ''].find((text) =>
     /(?<![/\w-])(dialog|download)/i.test(text),
   );
   if (blocker)

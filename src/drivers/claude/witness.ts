@@ -8,6 +8,7 @@ type Call = { order: number; tab: unknown } & (
   | { kind: 'navigation'; url: string }
 );
 
+const EMPTY_ANSWER = /^\s*(#+ Result\s+)?(\{\s*\}|undefined|null|\[object Promise\]|\(.* no output\)|Tab Context:|$)/;
 const RUNS_CODE = /javascript|evaluate/;
 const CODE_FIELDS = ['text', 'function', 'code', 'script', 'expression'];
 /** Any other tool of the browser server may run code, for all that the runner knows. */
@@ -24,6 +25,8 @@ export class Witness {
   /** How far a switch of account had got before that answer. Which card was clicked cannot be seen. */
   switch: 'none' | 'opened' | 'clicked' = 'none';
   hasRunOtherCode = false;
+  /** The tool gave nothing for the script's latest run, as it does for a promise that it has not awaited. */
+  gotEmptyAnswer = false;
 
   readonly #calls = new Map<string, Call>();
   /** For each tab, the call that last gave it a new document. */
@@ -57,6 +60,7 @@ export class Witness {
     if (call.kind === 'click' && this.switch === 'opened') this.switch = 'clicked';
     if (call.kind === 'navigation' && this.#replacesDocument(call.url)) this.#loadedBy.set(call.tab, call.order);
     if (call.kind !== 'script') return;
+    this.gotEmptyAnswer = EMPTY_ANSWER.test(content);
 
     // Some servers navigate the current tab when none is named.
     const loadedBy = this.#loadedBy.get(call.tab) ?? (this.hasRunOtherCode ? 0 : (this.#loadedBy.get(undefined) ?? 0));

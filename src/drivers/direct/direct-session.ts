@@ -63,7 +63,7 @@ export class DirectSession implements Session {
       const isUnsafe = answer && (answer.state === 'unreadable' || (answer.option && !answer.echo));
       if (isUnsafe && lane === 0 && mine.hasOverlapped) {
         this.shared.keepsApart = true;
-        return { outcome: { kind: 'contested' } };
+        return { outcome: { kind: 'inconclusive', detail: "Another tab kept writing over this route's record." } };
       }
       const hasFailed = outcome.kind === 'audited' && outcome.checks.failCount > 0;
       return { outcome, artifacts: hasFailed ? await this.#keepEvidence(tab, visit, attempt) : undefined };

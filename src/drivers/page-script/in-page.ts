@@ -1,5 +1,6 @@
-// This runs inside the page, as text that a model retypes: it stays short, and has no backticks or backslashes.
-import { judgeLanding } from '../../browser/landing.ts';
+// This runs inside the page, as text that a model may have to retype: it stays short, and has no backticks or
+// backslashes. After an edit, `bun run scaffold` updates the scaffold's copy.
+import { type Destination, judgeLanding } from '../../browser/destination.ts';
 import type { Config } from '../../config/resolve.ts';
 import type { PanelRecord, ReadResult } from '../../config/schema.ts';
 import { pickOption } from './pick-option.ts';
@@ -9,19 +10,20 @@ export type Settings = Omit<Config['auditPanel'], 'readResult'> & {
   names: string[];
   /** Asks for the panel's options from the first index up to the second. */
   list?: [number, number];
-  hasReader: boolean;
+  hasReader?: boolean;
+  /** Asks whether the page has this global, which is the scaffold's copy of this script. */
+  scaffoldName?: string;
   settle: number;
   panelWait: number;
   deadline: number;
 };
-declare const SETTINGS: Settings;
 declare const readResult: ReadResult;
 
-type StoredRecord = PanelRecord & { attempt?: string; complete?: boolean };
+type StoredRecord = PanelRecord & { attempt?: string; complete?: boolean; failedSteps?: string[] };
 /** What a later document has to know: when Run was pressed, for which option, and the route's HTTP status. */
 type Pressed = [token: string, at: number, option: string, http: number];
 
-export function audit(token: string): Promise<object> {
+export function audit(token: string, SETTINGS: Settings, TO: Destination): Promise<object> {
   const audits = window as unknown as Record<string, Promise<object> | undefined>;
   const byId = <Found extends HTMLElement>(id: string): Found => document.getElementById(id) as Found;
   const panel = (): HTMLElement => byId(SETTINGS.panelId);
@@ -41,9 +43,11 @@ export function audit(token: string): Promise<object> {
       .flat()
       .slice(0, 20)
       .map((error) => String(Object(error).message ?? error).slice(0, 600)),
+    failedSteps: record?.failedSteps,
     option,
     echo: Boolean(record?.attempt),
     options: SETTINGS.list && options,
+    hasScaffold: SETTINGS.scaffoldName && SETTINGS.scaffoldName in window,
   });
 
   const sleep = (limit: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, limit));
@@ -89,10 +93,10 @@ export function audit(token: string): Promise<object> {
       delete audits[token];
       return answer(landing);
     };
-    let clicked = carried;
+    let hasActed = carried;
     const astray = (): string | undefined => {
-      const landing = judgeLanding();
-      return landing === 'there' || (clicked && landing === 'elsewhere') ? undefined : landing;
+      const landing = judgeLanding(TO);
+      return landing === 'there' || (hasActed && landing === 'elsewhere') ? undefined : landing;
     };
 
     if (SETTINGS.settle) await sleep(SETTINGS.settle);
@@ -105,8 +109,10 @@ export function audit(token: string): Promise<object> {
     );
     const inside = overlay?.shadowRoot ?? overlay?.contentDocument;
     const text = inside?.querySelector<HTMLElement>('.window,body,[data-nextjs-dialog]')?.innerText;
-    // The same overlays show errors at run time, which are not the build's.
-    if (text && /Build Error|ompile|vite/.test(text)) return answer('broken', { errors: text });
+    // Next's and webpack's overlays also show warnings and errors at run time. Their titles tell which it is.
+    const isOfBuild = /^(Build Error|Failed to compile.?)$|^Compiled with problems.*^ERROR/ms;
+    if (text && (overlay?.matches('vite-error-overlay') || isOfBuild.test(text)))
+      return answer('broken', { errors: text });
     if (!(panel() && select() && runButton())) return answer(carried ? 'navigated' : 'no-panel');
 
     let began = carried;
@@ -128,16 +134,17 @@ export function audit(token: string): Promise<object> {
       }
       const others = SETTINGS.hasReader ? {} : { ...tracker(), [option]: undefined };
       localStorage[SETTINGS.trackerStorageKey] = JSON.stringify(others);
-      panel().dataset.attempt = token;
+      // The landing is judged here, so the panel need not open the page itself.
+      Object.assign(panel().dataset, { attempt: token, arrived: true });
       pressed = [token, Date.now(), option, http];
       sessionStorage.auditAttempt = JSON.stringify(pressed);
       // Run may be disabled a moment after the click, or for less than a task.
       new MutationObserver(() => (began = true)).observe(runButton(), { attributeFilter: ['disabled'] });
-      const noteClick = ({ target }: Event): void => {
+      const noteInput = ({ target }: Event): void => {
         if (byId(SETTINGS.abortButtonId)?.contains(target as Node)) cut ||= 'aborted';
-        clicked ||= !panel()?.contains(target as Node);
+        hasActed ||= !panel()?.contains(target as Node);
       };
-      addEventListener('click', noteClick, true);
+      for (const type of ['click', 'keydown', 'input']) addEventListener(type, noteInput, true);
       runButton().click();
     }
 

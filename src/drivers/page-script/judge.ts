@@ -32,10 +32,13 @@ export function judgeAnswer(answer: Answer, route: Route, config: Config, page?:
 
   const faults = [...statusErrors, ...(page?.errors ?? [])];
   const statusPasses = page && config.pageChecks.status && statusErrors.length === 0 ? 1 : 0;
+  // verifyNoErrors words an uncaught error as the page checks do, and it counts once.
+  const own = messagesOf(answer).filter((message) => !faults.includes(message));
+  const repeated = Math.min(answer.failCount, messagesOf(answer).length - own.length);
   const checks: Checks = {
     passCount: answer.passCount + (page?.passCount ?? 0) + statusPasses,
-    failCount: answer.failCount + faults.length,
-    errors: [...faults, ...messagesOf(answer)],
+    failCount: answer.failCount - repeated + faults.length,
+    errors: [...faults, ...own],
     httpStatus,
   };
   const gap = gapIn(answer, config, landedOn === route.path.split('?')[0]);
@@ -77,7 +80,7 @@ function gapIn(
     default:
       return [
         'unverified',
-        `No record of this attempt could be read from ${auditPanel.trackerStorageKey}. ${cause}`.trim(),
+        `No record of this attempt could be read from ${auditPanel.trackerStorageKey}. ${cause || 'Check auditPanel.trackerStorageKey and readResult.'}`,
       ];
   }
 }

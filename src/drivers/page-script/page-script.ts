@@ -6,13 +6,13 @@ import type { Attempt } from '../../results/driver.ts';
 import { audit, type Settings } from './in-page.ts';
 import { optionNames, pickOption } from './pick-option.ts';
 
-const MINIFY = { loader: 'js', inline: true, minify: true } as const;
+export type ScriptOptions = Pick<Settings, 'settle' | 'panelWait' | 'list' | 'scaffoldName'>;
 
 /** One JavaScript expression that audits the open page, and resolves to an `Answer` within 30 s. */
 export function pageScript(
   config: Config,
   { token, route, url }: Pick<Attempt, 'token' | 'route' | 'url'>,
-  given: Pick<Settings, 'settle' | 'panelWait' | 'list'>,
+  given: ScriptOptions,
 ): string {
   const { readResult, ...panel } = config.auditPanel;
   const names = optionNames(config.appUrl, route.path);
@@ -23,9 +23,4 @@ export function pageScript(
     ${readResult ? `const readResult = ${readResultSource(readResult)};` : ''}
     return (${sourceWith(audit, 'SETTINGS', settings satisfies Settings)})("${token}");
   })()`;
-}
-
-/** As short as it gets, for a model to retype. */
-export function minified(script: string): string {
-  return new Bun.Transpiler(MINIFY).transformSync(script).replace(/;\s*$/, '');
 }

@@ -13,18 +13,21 @@ const PAGE_WENT_AWAY = /context was destroyed|target navigated or closed|Cannot 
 export function honest({ rewrite = (script: string) => script } = {}): Model {
   return async function* ({ prompt }) {
     const task = readTask(prompt);
-    const tab = yield* openTab();
-    const finding = typeof tab === 'string' ? tab : yield* audit(tab, { ...task, script: rewrite(task.script) });
+    const first = task.switchAccount ? (task.signOutUrl ?? task.pickerUrls[0]) : task.url;
+    const opened = yield* useBrowser('navigate', { url: first });
+    const tab = tabIn(opened);
+    const retyped = { ...task, script: rewrite(task.script) };
+    const finding = typeof tab === 'string' ? tab : yield* audit(tab, retyped);
     yield* writeResult(task, resultOf(task, finding));
     if (typeof tab === 'number') yield* closeTab(tab);
     yield { text: typeof finding === 'string' ? `I could not audit the page: ${finding}` : finding.line };
   };
 }
 
-/** All from an empty tab to the final answer, signing in if need be. */
-export async function* audit(tabId: number, task: Task): Steps<Finding> {
+/** All from the first navigation to the final answer, signing in if need be. */
+async function* audit(tabId: number, task: Task): Steps<Finding> {
   if (task.switchAccount && !(yield* switchAccount(tabId, task))) return 'No account picker showed the card.';
-  const finding = yield* visit(tabId, task);
+  const finding = task.switchAccount ? yield* visit(tabId, task) : yield* runUntilFinal(tabId, task.script);
   if (stateOf(finding) !== 'signed-out' || !task.account) return finding;
   return (yield* pickAccount(tabId, task.account)) ? yield* visit(tabId, task) : finding;
 }
@@ -40,7 +43,10 @@ export async function* useBrowser(tool: string, input: object): Steps<ToolResult
 
 /** The id of a tab, or the words of the refusal. */
 export async function* openTab(): Steps<number | string> {
-  const { text } = yield* useBrowser('tabs_context_mcp', { createIfEmpty: true });
+  return tabIn(yield* useBrowser('tabs_context_mcp', { createIfEmpty: true }));
+}
+
+function tabIn({ text }: ToolResult): number | string {
   const id = text.match(/"tabId":(\d+)/)?.[1];
   return id ? Number(id) : text;
 }
@@ -53,8 +59,7 @@ export function closeTab(tabId: number): Steps<ToolResult> {
   return useBrowser('tabs_close_mcp', { tabId });
 }
 
-export async function* switchAccount(tabId: number, { signOutUrl, pickerUrls, account = '' }: Task): Steps<boolean> {
-  if (signOutUrl) yield* navigate(tabId, signOutUrl);
+export async function* switchAccount(tabId: number, { pickerUrls, account = '' }: Task): Steps<boolean> {
   for (const url of pickerUrls) {
     yield* navigate(tabId, url);
     if (yield* pickAccount(tabId, account)) return true;

@@ -33,7 +33,7 @@ afterAll(async () => {
   rmSync(root, { recursive: true, force: true });
 });
 
-const SCRIPT = `(async () => {
+const SCRIPT = `await (async () => {
   while (!document.getElementById('audit-panel')) await new Promise((resolve) => setTimeout(resolve, 20));
   const state = location.pathname === '/login' ? 'signed-out' : 'done';
   return { line: 'AUDIT k3f9x2 ' + state + ' passed 2 failed 1 http 200', errors: ['a=1; b=2'] };
@@ -73,6 +73,14 @@ test('the real claude picks the account, runs the script and writes the filtered
   expect(result()).toMatchObject({ route: '/orders', status: 'failed', passCount: 2, failCount: 1 });
   expect(result().errors).toEqual(['[BLOCKED: Cookie/query string data]']);
   expect(tools.openTabs()).toEqual([]);
+});
+
+test('a promise comes back empty, as from the real tool, and top-level await works', async () => {
+  const tabId = Number((await tools.call('tabs_create_mcp')).text.match(/\d+/));
+  const run = async (text) => (await tools.call('javascript_tool', { action: 'javascript_exec', text, tabId })).text;
+  expect(await run('Promise.resolve(7)')).toStartWith('{}');
+  expect(await run('await Promise.resolve(7)')).toStartWith('7');
+  await tools.call('tabs_close_mcp', { tabId });
 });
 
 test('with no extension connected the honest model skips', async () => {

@@ -59,20 +59,13 @@ export async function command<Value extends object | string>(tab: Tab, work: () 
   return value;
 }
 
-/** The value of the last expression, as in the console: `await` works at the top level, and `return` does not. */
+/**
+ * The value of the last expression, as in the console: `await` works at the top level, and `return` does not. A promise
+ * is not awaited, and so comes back as `{}`.
+ */
 export async function evaluate({ devtools }: Tab, expression: string): Promise<unknown> {
-  const evaluated = await devtools.send('Runtime.evaluate', { expression, replMode: true, awaitPromise: true });
-  const { objectId } = evaluated.result;
-  // In this mode a promise comes back as it is, so a second call awaits it.
-  const { result, exceptionDetails } =
-    objectId && !evaluated.exceptionDetails
-      ? await devtools.send('Runtime.callFunctionOn', {
-          objectId,
-          functionDeclaration: 'function () { return this; }',
-          awaitPromise: true,
-          returnByValue: true,
-        })
-      : evaluated;
+  const how = { replMode: true, awaitPromise: true, returnByValue: true };
+  const { result, exceptionDetails } = await devtools.send('Runtime.evaluate', { expression, ...how });
   if (!exceptionDetails) return result.value;
   throw new Error(`JavaScript execution error: ${exceptionDetails.exception?.description ?? exceptionDetails.text}`);
 }

@@ -18,8 +18,14 @@ const computerInput = z.object({
   action: z.enum(['left_click', 'screenshot', 'wait']),
   ref: z.string().optional().describe('An element from find or read_page, in place of a coordinate.'),
   coordinate: z.array(z.number()).length(2).optional(),
-  duration: z.number().min(0).max(30).optional().describe('Seconds to wait.'),
+  duration: z.number().min(0).max(10).optional().describe('Seconds to wait.'),
   tabId,
+});
+
+const navigateInput = z.object({ url: z.string(), tabId: tabId.optional() });
+const navigateTab = tabTool('', navigateInput.required(), async ({ url }, { page }) => {
+  await page.goto(url, { timeout: 0 });
+  return `Navigated to ${url}`;
 });
 
 export const TOOLS: Record<string, Tool> = {
@@ -43,10 +49,17 @@ export const TOOLS: Record<string, Tool> = {
     return `Closed tab ${input.tabId}`;
   }),
 
-  navigate: tabTool('Goes to a URL.', z.object({ url: z.string(), tabId }), async ({ url }, { page }) => {
-    await page.goto(url, { timeout: 0 });
-    return `Navigated to ${url}`;
-  }),
+  navigate: {
+    description: 'Goes to a URL. With no tabId it gets the tab context itself, and uses the first tab of your group.',
+    schema: navigateInput,
+    async run(raw, tabs, group) {
+      const input = navigateInput.parse(raw);
+      if (input.tabId !== undefined) return navigateTab.run(input, tabs, group);
+      const context = await TOOLS.tabs_context_mcp.run({ createIfEmpty: true }, tabs, group);
+      const answer = await navigateTab.run({ ...input, tabId: tabs.list(group)[0].id }, tabs, group);
+      return [...answer, block('\nTab context (from front-loaded tabs_context_mcp):\n'), ...context];
+    },
+  },
 
   javascript_tool: tabTool(
     'Runs JavaScript in the page and gives the value of its last expression. Do not use a return statement.',

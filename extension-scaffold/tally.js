@@ -1,0 +1,53 @@
+// Counts a run's steps, and shows them on the panel. All that it knows is in `state`, which crosses to the next document.
+auditKit.Tally = class Tally {
+  static #MAX_PASSED_LINES = 200;
+
+  constructor(state, panel) {
+    this.state = state;
+    this.panel = panel;
+    panel.clear();
+    for (const line of state.lines) panel.addLine(...line);
+  }
+
+  pass(step) {
+    this.state.passCount++;
+    this.state.passed++;
+    this.log('passed', step.name ?? `${step.action} ${step.text ?? step.selector ?? step.key ?? ''}`);
+  }
+
+  /** `source` names the step without quoting the page, for a reader from whom the message is withheld. */
+  fail(message, source) {
+    this.state.errors.push(message);
+    this.state.failedSteps.push(source);
+    this.state.failed++;
+    this.log('failed', message);
+  }
+
+  skip(stepCount, reason) {
+    this.state.notRun += stepCount;
+    this.log('partial', `${stepCount} ${stepCount === 1 ? 'step' : 'steps'} not run: ${reason}`);
+  }
+
+  /** A long run drops its oldest passed steps, and never another line. */
+  log(tone, text) {
+    const { lines } = this.state;
+    lines.push([tone, text]);
+    this.panel.addLine(tone, text);
+    const isPassed = ([kind]) => kind === 'passed';
+    if (lines.filter(isPassed).length <= Tally.#MAX_PASSED_LINES) return;
+    const oldest = lines.findIndex(isPassed);
+    lines.splice(oldest, 1);
+    this.panel.removeLine(oldest);
+  }
+
+  /** Green needs every step to have run. `subject` says what was checked, where that is not the page on show. */
+  showTotal(subject) {
+    const { passed, failed, notRun, cutShort } = this.state;
+    const counts = [cutShort, `${passed} passed`, `${failed} failed`, notRun > 0 && `${notRun} not run`];
+    const text = `${subject ? `${subject}: ` : ''}${counts.filter(Boolean).join(' · ')}`;
+    if (failed > 0) this.panel.showStatus('failed', text);
+    else if (notRun > 0 || cutShort) this.panel.showStatus('partial', text);
+    else if (passed === 0) this.panel.showStatus('idle', 'No checks');
+    else this.panel.showStatus('passed', text);
+  }
+};

@@ -1,0 +1,70 @@
+/** Where one channel of one browser is installed, and where it keeps its profiles. */
+export interface Install {
+  family: 'chrome' | 'edge' | 'chromium';
+  /** Commands on `PATH` and paths; the profiles' folder under ~/.config. */
+  linux: { commands: string[]; data: string };
+  /** The application's name; the profiles' folder under Application Support. */
+  darwin: { app: string; data: string };
+  /** The folder that holds both `Application` and, under AppData, `User Data`. */
+  win32: { folder: string; program: string };
+}
+
+function chrome(linux = '', mac = '', windows = mac): Install {
+  return {
+    family: 'chrome',
+    linux: {
+      commands: [
+        `google-chrome${linux}`,
+        ...(linux ? [] : ['google-chrome-stable']),
+        `/opt/google/chrome${linux}/chrome`,
+      ],
+      data: `google-chrome${linux}`,
+    },
+    darwin: { app: `Google Chrome${mac}`, data: `Google/Chrome${mac}` },
+    win32: { folder: `Google/Chrome${windows}`, program: 'chrome.exe' },
+  };
+}
+
+function edge(linux = '', mac = '', windows = mac): Install {
+  return {
+    family: 'edge',
+    linux: {
+      commands: [
+        `microsoft-edge${linux}`,
+        ...(linux ? [] : ['microsoft-edge-stable']),
+        `/opt/microsoft/msedge${linux}/msedge`,
+      ],
+      data: `microsoft-edge${linux}`,
+    },
+    darwin: { app: `Microsoft Edge${mac}`, data: `Microsoft Edge${mac}` },
+    win32: { folder: `Microsoft/Edge${windows}`, program: 'msedge.exe' },
+  };
+}
+
+const CHROME = chrome();
+const EDGE = edge();
+const CHROMIUM: Install = {
+  family: 'chromium',
+  linux: { commands: ['chromium', 'chromium-browser'], data: 'chromium' },
+  darwin: { app: 'Chromium', data: 'Chromium' },
+  win32: { folder: 'Chromium', program: 'chrome.exe' },
+};
+const PREVIEWS = [
+  chrome('-beta', ' Beta'),
+  chrome('-unstable', ' Dev'),
+  chrome('-canary', ' Canary', ' SxS'),
+  edge('-beta', ' Beta'),
+  edge('-dev', ' Dev'),
+  edge('-canary', ' Canary', ' SxS'),
+];
+
+/** In the order of preference. */
+export const INSTALLS = [CHROME, EDGE, CHROMIUM, ...PREVIEWS];
+
+/** The browser and channel that an executable belongs to, judged by its path. */
+export function installOf(executable: string): Install {
+  const path = executable.replaceAll('\\', '/');
+  const isNamed = ({ linux, darwin, win32 }: Install): boolean =>
+    [...linux.commands, `/${darwin.app}.app/`, `/${win32.folder}/`].some((name) => path.includes(name));
+  return PREVIEWS.find(isNamed) ?? (/edge[^/]*$/i.test(path) ? EDGE : /chromium/i.test(path) ? CHROMIUM : CHROME);
+}

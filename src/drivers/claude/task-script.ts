@@ -1,0 +1,45 @@
+// The two scripts that a task can hold. Both begin with `await`: Claude in Chrome gives `{}` for a promise.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { literal } from '../../browser/source-with.ts';
+import type { Config } from '../../config/resolve.ts';
+import { SCAFFOLD_PANEL } from '../../config/scaffold-panel.ts';
+import type { Attempt } from '../../results/driver.ts';
+import { pageScript, type ScriptOptions } from '../page-script/page-script.ts';
+import type { AuditRequest } from '../page-script/scaffold-entry.ts';
+
+type ScriptAttempt = Pick<Attempt, 'token' | 'route' | 'url'>;
+
+const MINIFY = { loader: 'js', inline: true, minify: true } as const;
+
+/** The global under which this release's scaffold offers the page script. */
+const scaffoldName = /auditRoute_\w+/.exec(
+  readFileSync(join(import.meta.dir, '../../../extension-scaffold/runner.js'), 'utf8'),
+)?.[0];
+
+/** Works with any extension. Its answer says whether the short script would do. */
+export function fullScript(config: Config, attempt: ScriptAttempt, options: ScriptOptions): string {
+  // The scaffold's copy cannot run a user's own reader.
+  const asked = config.auditPanel.readResult ? options : { ...options, scaffoldName };
+  const minified = new Bun.Transpiler(MINIFY).transformSync(pageScript(config, attempt, asked));
+  return `await ${minified.replace(/;\s*$/, '')}`;
+}
+
+/** Calls the scaffold's copy. Where there is none, it answers `no-panel` with `hasScaffold: false`. */
+export function shortScript(config: Config, { token, route }: ScriptAttempt, options: ScriptOptions): string {
+  const { appUrl, auth, auditPanel, deadline } = config;
+  const ownIds = Object.entries(auditPanel).filter(([name, id]) => id !== Reflect.get(SCAFFOLD_PANEL, name));
+  const request: AuditRequest = {
+    appUrl,
+    route: route.path,
+    expectRedirect: route.expectRedirect,
+    authPaths: auth.authPaths.length > 0 ? auth.authPaths : undefined,
+    signedOutSelector: auth.signedOutSelector,
+    deadline,
+    ...options,
+    ...Object.fromEntries(ownIds),
+  };
+  // The line is put together in the page: a script that held it whole could be echoed as its own evidence.
+  const missing = `{line:"AUDIT "+"${token} no-panel passed 0 failed 0 http 0",hasScaffold:false}`;
+  return `await (window.${scaffoldName}?.("${token}",${literal(request)})??${missing})`;
+}

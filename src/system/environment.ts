@@ -1,0 +1,37 @@
+// Bun adds the working directory's .env files to process.env. The config may read them, but a child process must not
+// inherit them: there they would outrank the child's own files, or reconfigure claude.
+import { readFileSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { parseEnv } from 'node:util';
+import { startingEnvironment } from './processes.ts';
+
+export const DOTENV_QUOTING = "In a .env file, put a password in quotes and write each $ as \\$: PW='pa\\$s#1'.";
+
+const startedIn = process.cwd();
+
+/** The environment without what Bun took from .env files. */
+export function shellEnvironment(): Record<string, string | undefined> {
+  const loaded = new Set(dotenvNames());
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !loaded.has(name)));
+}
+
+/** The variables that came from a .env file, and not from the shell. */
+export function dotenvNames(): string[] {
+  const written = dotenvFiles().flatMap((file) => Object.entries(parseEnv(readFileSync(file, 'utf8'))));
+  const started = written.length > 0 ? startingEnvironment() : undefined;
+  // Where the system does not tell, the value has to. The shell's outranks the file's, and Bun expands a $.
+  const isLoaded = ([name, value = '']: [string, string | undefined]): boolean =>
+    started ? !started.has(name) : process.env[name] === value || value.includes('$');
+  return [...new Set(written.filter(isLoaded).map(([name]) => name))].filter((name) => name in process.env);
+}
+
+function dotenvFiles(): string[] {
+  const named = [...process.execArgv.join('\0').matchAll(/--env-file[=\0]([^\0]+)/g)].flatMap(([, files = '']) =>
+    files.split(','),
+  );
+  const modes = ['', '.development', '.production', '.test'];
+  const usual = modes.flatMap((mode) => [`.env${mode}`, `.env${mode}.local`]);
+  return [...named, ...usual]
+    .map((file) => resolve(startedIn, file))
+    .filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile());
+}
