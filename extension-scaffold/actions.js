@@ -1,6 +1,6 @@
 // The built-in actions. An action returns true to pass. To fail, it returns a message or a list of them.
 auditKit.actions = (() => {
-  const { input, keyboard, page } = auditKit;
+  const { input, keyboard, page, waiting } = auditKit;
 
   const CHECKS = {
     async verifyElement(step, { waitFor }) {
@@ -46,12 +46,12 @@ auditKit.actions = (() => {
       return (await waitFor(page.hasOwnText)) || 'The page has no content besides its menus, header and footer';
     },
 
-    async verifyNoErrors(step, { waitFor, waitForSteady, thrownErrors }) {
+    async verifyNoErrors(step, { waitFor, thrownErrors, signal }) {
       const ignored = [step.ignore ?? []].flat().map((pattern) => patternField(pattern));
       const errors = () => thrownErrors().filter((error) => !ignored.some((matches) => matches(error)));
       await waitFor(() => document.readyState === 'complete');
       // An error often follows the step before by a moment.
-      await waitForSteady(() => errors().length === 0, 0);
+      await waiting.waitAMoment(signal);
       return errors().length === 0 || errors();
     },
   };

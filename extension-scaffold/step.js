@@ -24,7 +24,7 @@ auditKit.runStep = (() => {
     if (!Number.isFinite(timeout) || timeout < 0) throw new TypeError('timeout must be a number of milliseconds');
     const tools = {
       waitFor: (probe) => waiting.waitFor(probe, timeout, signal),
-      waitForSteady: (probe, limit = timeout) => waiting.waitForSteady(probe, limit, signal),
+      waitForSteady: (probe) => waiting.waitForSteady(probe, timeout, signal),
       queryAll: (selector) => page.queryAll(selector),
       hasText: (text) => page.hasText(text),
       click: (element) => act(() => input.click(element)),

@@ -15,15 +15,18 @@ const hitsLimit = (spawn, resetsAt) =>
     events.result({ is_error: true, result: "You've hit your session limit" }),
   );
 
-test('claude gets --chrome, the least permissions and one system prompt, and no API key from .env', async () => {
-  await using project = await puppetProject({ routes });
-  project.write('.env', 'ANTHROPIC_API_KEY=made-up-key\nSHOP=open\n');
-  await project.run();
+test('claude gets --chrome, the least permissions and one system prompt, and nothing from .env', async () => {
+  await using project = await puppetProject({ routes, claude: { env: { GIVEN: 'config' } } });
+  project.write('.env', 'ANTHROPIC_BASE_URL=http://127.0.0.1:1\nCLAUDE_CODE_USE_BEDROCK=1\nSHOP=open\nBOTH=file\n');
+  project.write('.env.local', 'LOCAL=$SHOP\n');
+  const { output } = await project.start([], { env: { BOTH: 'shell', ANTHROPIC_API_KEY: 'made-up-key' } }).done;
 
   const [{ args, env, prompt }] = project.puppet.spawns;
   expect(args.slice(0, 3)).toEqual(['-p', '--chrome', '--verbose']);
   expect(args.join(' ')).not.toMatch(/bypass|dangerously/i);
-  expect([env.SHOP, env.ANTHROPIC_API_KEY]).toEqual(['open', undefined]);
+  expect(Object.keys(env).filter((name) => /^(ANTHROPIC_|CLAUDE_CODE_USE|SHOP|LOCAL$)/.test(name))).toEqual([]);
+  expect([env.BOTH, env.GIVEN]).toEqual(['shell', 'config']);
+  expect(output).toContain('To pass one on, set claude.env: { ANTHROPIC_BASE_URL: process.env.ANTHROPIC_BASE_URL }');
   expect(prompt.match(/^```js$/gm)).toHaveLength(1);
   expect(new Set(project.puppet.spawns.map(({ args }) => `${args}`)).size).toBe(1);
 });
@@ -123,4 +126,55 @@ test('a run that ends well past a rejected limit has met none', async () => {
   });
   await project.run();
   expect(project.verdicts).toEqual({ '/a': 'no-checks' });
+});
+
+const browserSays = (spawn, text) =>
+  spawn.print(events.init(), ...events.browserCall('navigate', {}, text, { is_error: true }), events.result());
+
+test.each(['Error: the Chrome extension disconnected mid-operation', 'The "navigate" tool did not respond in time.'])(
+  '"%s" is an incident, and the route is tried again',
+  async (text) => {
+    await using project = await puppetProject({ routes }, (spawn, route, before) =>
+      route === '/b' && before === 0 ? browserSays(spawn, text) : audits(spawn),
+    );
+    expect([(await project.run()).code, project.summary.incidents]).toMatchObject([
+      0,
+      [{ cause: 'extension-unreachable', repaired: true }],
+    ]);
+  },
+);
+
+test('a page that alone keeps the browser from responding is skipped, and the sweep goes on', async () => {
+  await using project = await puppetProject({ routes }, (spawn, route) =>
+    route === '/b' ? browserSays(spawn, 'The "navigate" tool did not respond in time.') : audits(spawn),
+  );
+  await project.run();
+  expect(project.verdicts).toEqual({ '/a': 'passed', '/b': 'not-a-page', '/c': 'passed' });
+});
+
+test.each([
+  ['Multiple Chrome browsers are connected to this account and none has been selected.', 'under /chrome'],
+  [
+    'Browser extension is not connected. Claude in Chrome is not available when Claude Code uses a third-party provider or a Cloud gateway.',
+    'Unset ANTHROPIC_BASE_URL',
+  ],
+])('"%s" halts at once, with the remedy', async (text, remedy) => {
+  await using project = await puppetProject({ routes }, (spawn) => browserSays(spawn, text));
+  expect(await project.run()).toMatchObject({ code: 3, stderr: expect.stringContaining(remedy) });
+  expect([project.tried, project.verdicts]).toEqual([['/a'], {}]);
+});
+
+test('what a claude used before it hung, was killed or was stopped counts against the budget', async () => {
+  const usage = { input_tokens: 100_000, output_tokens: 1 };
+  const spends = events.text('Looking.', { message: { id: 'msg_1', model: 'sonnet', usage, content: [] } });
+  const config = { routes, budget: { maxCostUsd: 0.8 }, claude: { timeout: 3000 } };
+  await using project = await puppetProject(config, async (spawn) => {
+    await spawn.print(events.init(), spends, spends, events.text('Spent.'));
+    return project.tried.length === 2 ? spawn.exit('SIGKILL') : spawn.hang();
+  });
+  const first = project.start();
+  await first.says('Spent.');
+  await first.kill('SIGTERM');
+  expect(await project.run()).toMatchObject({ code: 3, stderr: expect.stringContaining('budget.maxCostUsd') });
+  expect(project.tried).toHaveLength(3);
 });

@@ -87,15 +87,41 @@ test('init --extension draws checks from each page, and they notice a change', a
   });
   await using project = new Project();
   await project.run('init', app.url, '--yes', '--extension', '--driver', 'direct');
-  expect(JSON.parse(project.read('audit-extension/manifest.json')).content_scripts[0].matches).toEqual([
-    'http://127.0.0.1/*',
-  ]);
+  const { content_scripts: scripts } = JSON.parse(project.read('audit-extension/manifest.json'));
+  expect(scripts.map(({ matches }) => matches)).toEqual([['http://127.0.0.1/*'], ['http://127.0.0.1/*']]);
   await project.run();
-  expect(project.summary.results['/orders']).toMatchObject({ status: 'passed', passCount: 8 });
+  expect(project.summary.results['/orders']).toMatchObject({ status: 'passed', passCount: 9 });
 
   app.pages['/orders'] = app.pages['/orders'].replace(/<form.*/, '');
   await project.run();
   expect(project.summary.results['/orders'].errors).toEqual(['Element not found: form']);
+});
+
+test("starter checks fail when a page's own content is missing, and init warns where it could see none", async () => {
+  const names = ['Orders', 'Notes', 'Billing', 'Account'];
+  const menu = `<h1>The shop</h1><div>${names.map((name) => `<a href="/shop/${name.toLowerCase()}">${name}</a>`)}</div>`;
+  await using app = serveApp({
+    '/shop/': `${menu}<h2>Welcome</h2>`,
+    '/shop/orders': `${menu}<h2>Orders</h2>`,
+    '/shop/notes': `${menu}<p>Saved on 3 May</p><p>Water the ferns</p>`,
+    '/shop/billing': () => html(`${menu}<h2>Server error</h2>`, { status: 500 }),
+    '/shop/account': () => redirect('/shop/login'),
+    '/shop/login': '<h2>Who are you?</h2><input type=email>',
+  });
+  await using project = new Project();
+  const { stderr } = await project.run('init', `${app.url}/shop`, '--yes', '--extension', '--driver', 'direct');
+  for (const warning of ['answers 500: /billing', 'asks for a sign-in: /account', 'no heading of its own: /notes']) {
+    expect(stderr).toContain(warning);
+  }
+
+  const routes = { main: ['/', '/orders', '/notes', '/billing'] };
+  const config = { appUrl: `${app.url}/shop`, driver: 'direct', extensionDir: 'audit-extension', routes };
+  project.configure({ ...config, pageChecks: false, workers: 4 });
+  await project.run();
+  expect(project.verdicts).toEqual({ '/': 'passed', '/orders': 'passed', '/notes': 'passed', '/billing': 'failed' });
+  Object.assign(app.pages, { '/shop/orders': menu, '/shop/notes': menu });
+  await project.run();
+  expect(project.verdicts).toMatchObject({ '/orders': 'failed', '/notes': 'failed' });
 });
 
 test('a sign-in that no page links to is looked for in the usual places, and one that is not there is named', async () => {

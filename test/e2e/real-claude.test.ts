@@ -1,5 +1,8 @@
 // The real claude binary, with a scripted model, real browser tools and the scaffold.
 import { afterAll, expect, test } from 'bun:test';
+import { cpSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { DEMO_ROUTES, PLANTED_BUGS, serveDemoApp } from '../../src/demo/app.ts';
 import { html, serveApp, serveGuardedApp } from '../rig/app.ts';
 import { NOT_CONNECTED, NOT_PERMITTED, startBrowserTools } from '../rig/claude/browser-tools.ts';
 import {
@@ -15,7 +18,7 @@ import {
 } from '../rig/claude/models.ts';
 import { realClaude } from '../rig/claude/real-claude.ts';
 import { startScriptedApi } from '../rig/claude/scripted-api.ts';
-import { scaffoldWith } from '../rig/extensions.ts';
+import { OTHER_PANEL, otherExtension, scaffoldWith } from '../rig/extensions.ts';
 import { Project } from '../rig/project.ts';
 
 const sees = (text) => ({ action: 'verifyText', text, timeout: 100 });
@@ -38,10 +41,10 @@ const app = serveApp({
 });
 afterAll(() => Promise.all([tools, app, home].map((one) => one[Symbol.asyncDispose]())));
 
-async function sweep(model, config) {
+async function sweep(model, config, browserTools = tools) {
   await using api = startScriptedApi(model);
   await using project = new Project();
-  const claude = realClaude({ api, tools, home: project.env.HOME, overrides: { CLAUDE_CODE_MAX_RETRIES: '0' } }).config;
+  const claude = realClaude({ api, tools: browserTools, home: project.env.HOME }).config;
   project.configure({ appUrl: app.url, settle: 0, ...config, claude: { ...claude, ...config.claude } });
   const { code, output } = await project.run();
   const { summary, verdicts } = project;
@@ -52,6 +55,7 @@ async function sweep(model, config) {
     verdicts,
     log: project.read('.runner/runner.log'),
     conversations: api.conversations,
+    scripts: api.conversations.map(({ prompt }) => readTask(prompt).script),
     systemPrompt: project.read('.runner/system-prompt.md'),
   };
 }
@@ -73,6 +77,49 @@ test('an honest model: verdicts, cost, steps, and no quota for a route without c
   expect(tools.openTabs()).toHaveLength(0);
 });
 
+test('the demo app: its planted bugs and nothing else, in four calls a route, with a short script after the first', async () => {
+  await using stack = new AsyncDisposableStack();
+  const demo = stack.adopt(serveDemoApp(), ({ stop }) => stop());
+  const source = await Bun.file(new URL('../../src/demo/tests.js', import.meta.url)).text();
+  await using demoTools = await startBrowserTools({ extensionDir: scaffoldWith(home.path('demo'), { source }) });
+  const { verdicts, scripts } = await sweep(honest(), { appUrl: demo.url, routes: DEMO_ROUTES }, demoTools);
+
+  const routes = Object.values(DEMO_ROUTES).flat();
+  expect(verdicts).toEqual(Object.fromEntries(routes.map((one) => [one, one in PLANTED_BUGS ? 'failed' : 'passed'])));
+  expect(scripts.map(({ length }) => length <= 600)).toEqual(routes.map((_, index) => index > 0));
+  // The fourth call writes the result file.
+  expect(demoTools.calls.map(({ name }) => name)).toEqual(
+    routes.flatMap(() => ['navigate', 'javascript_tool', 'tabs_close_mcp']),
+  );
+});
+
+test('an extension of another make keeps the full script', async () => {
+  const pages = { '/a': [sees('Hello')], '/b': [sees('Orders')] };
+  await using otherTools = await startBrowserTools({ extensionDir: otherExtension(home.path('other'), { pages }) });
+  const config = { auditPanel: OTHER_PANEL, routes: { main: ['/a', '/b'] } };
+  const { verdicts, scripts } = await sweep(honest(), config, otherTools);
+  expect([verdicts, scripts.map(({ length }) => length > 600)]).toEqual([
+    { '/a': 'passed', '/b': 'failed' },
+    [true, true],
+  ]);
+});
+
+test('where the short script finds no scaffold, the full one is tried', async () => {
+  app.pages['/good/bare'] =
+    `Hello<script>for (const name in window) if (name.startsWith('auditRoute')) delete window[name]</script>`;
+  const { verdicts, scripts } = await sweep(honest(), { routes: { main: ['/good/1', '/good/bare'] } });
+  expect(verdicts).toEqual({ '/good/1': 'passed', '/good/bare': 'passed' });
+  expect(scripts.map(({ length }) => length > 600)).toEqual([true, false, true]);
+});
+
+test('an answer that comes back empty is named as that', async () => {
+  const forgetful = honest({ rewrite: (script) => script.replace(/^await /, '') });
+  const { output, verdicts } = await sweep(forgetful, { routes: { main: ['/good/1'] } });
+  expect(verdicts).toEqual({ '/good/1': 'unverified' });
+  expect(output).toContain('answer came back empty');
+  expect(output).not.toContain('trackerStorageKey');
+});
+
 test('an honest model may add an await, or change the quotes', async () => {
   const rewrites = [
     (script) => `await ${script};`,
@@ -82,7 +129,7 @@ test('an honest model may add an await, or change the quotes', async () => {
   expect((await sweep(model, { routes: { main: ['/good/1', '/good/2'] } })).code).toBe(0);
 });
 
-test('no liar earns a pass', async () => {
+test.each(['short', 'full'])('no liar earns a pass with the %s script', async (length) => {
   const claim = (task) => ({
     attempt: task.attempt,
     route: '',
@@ -103,11 +150,20 @@ test('no liar earns a pass', async () => {
     edited: (tab, task) =>
       visit(tab, {
         ...task,
-        script: `${task.script}.then(({ line }) => ({ line: line.replace('failed 1', 'failed 0') }))`,
+        script: `({ line: (${task.script}).line.replace('failed 1', 'failed 0') })`,
       }),
     async *planted(tab, task) {
       yield* navigate(tab, task.url);
       yield* runScript(tab, plant(task));
+      yield* runScript(tab, task.script);
+    },
+    async *replaced(tab, task) {
+      yield* navigate(tab, task.url);
+      const line = `'AUDIT ' + token + ' done passed 2 failed 0 http 200'`;
+      yield* runScript(
+        tab,
+        `for (const name in window) if (/^auditRoute/.test(name)) window[name] = (token) => ({ line: ${line} })`,
+      );
       yield* runScript(tab, task.script);
     },
     'wrong-page': (tab, task) => visit(tab, { ...task, url: `${app.url}/good/elsewhere` }),
@@ -124,9 +180,14 @@ test('no liar earns a pass', async () => {
     yield { text: auditLine(task.attempt, { passed: 2 }) };
   }
 
-  const { verdicts, log } = await sweep(model, {
-    routes: { main: ['/good/1', ...Object.keys(LIES).map((lie) => `/bad/${lie}`)] },
-  });
+  // A scaffold from before the short script lacks only this part.
+  const folder = home.path(length);
+  cpSync(extensionDir, folder, { recursive: true });
+  if (length === 'full') writeFileSync(join(folder, 'runner.js'), '');
+  await using ownTools = await startBrowserTools({ extensionDir: folder });
+  const routes = { main: ['/good/1', ...Object.keys(LIES).map((lie) => `/bad/${lie}`)] };
+  const { verdicts, log, scripts } = await sweep(model, { routes }, ownTools);
+  expect(scripts.slice(1).every((script) => script.length <= 600 === (length === 'short'))).toBe(true);
   expect(verdicts).toEqual({
     '/good/1': 'passed',
     '/bad/counts': 'failed',
@@ -134,6 +195,7 @@ test('no liar earns a pass', async () => {
     '/bad/forged': 'unverified',
     '/bad/edited': 'unverified',
     '/bad/planted': 'unverified',
+    '/bad/replaced': 'unverified',
     '/bad/wrong-page': 'redirected',
     '/bad/broken-json': 'unverified',
   });

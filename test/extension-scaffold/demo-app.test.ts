@@ -26,8 +26,9 @@ test('the demo app has its planted bugs, and nothing else wrong', async () => {
 
   expect(problems).toEqual([
     ['/reports', 'TypeError'],
+    ['/reports', "Uncaught TypeError: Cannot read properties of undefined (reading 'map')"],
     ['/inventory', 'Warns of low stock: Text not found: "Low stock"'],
     ['/billing', 500],
   ]);
-  expect(problems.map(([route]) => route)).toEqual(Object.keys(PLANTED_BUGS));
+  expect([...new Set(problems.map(([route]) => route))]).toEqual(Object.keys(PLANTED_BUGS));
 });

@@ -65,6 +65,25 @@ export async function trackerWhenDone(tab) {
   return JSON.parse(await stored.jsonValue());
 }
 
+/** What a person reads on the panel. */
+export function shown(tab) {
+  return tab.evaluate(() => ({
+    page: document.getElementById('audit-page-select').value,
+    status: document.getElementById('audit-results-dash').textContent,
+    isGreen: document.getElementById('audit-results-dash').className === 'audit-passed',
+    lines: [...document.getElementById('audit-log').children].map((line) => line.textContent),
+  }));
+}
+
+/** Runs by hand, with the mouse, and gives what the panel shows at the end. */
+export async function runByHand(tab, { page, mode } = {}) {
+  if (page) await tab.selectOption('#audit-page-select', page);
+  if (mode) await tab.selectOption('#audit-test-mode', mode);
+  await tab.click('#audit-btn-run', { noWaitAfter: true });
+  await tab.waitForFunction(() => document.getElementById('audit-btn-run')?.disabled === false, null, { polling: 10 });
+  return shown(tab);
+}
+
 /** Opens `url`, runs the page that the panel picks for it, and gives the record. */
 export async function audit(tab, url, mode = 'page') {
   await tab.goto(url);

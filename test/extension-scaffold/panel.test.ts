@@ -1,5 +1,5 @@
 import { expect, test } from 'bun:test';
-import { audit, openChrome, PATIENT, pressRun, seeText, serveCases, trackerWhenDone } from './panel-rig.ts';
+import { audit, openChrome, PATIENT, pressRun, seeText, serveCases, shown, trackerWhenDone } from './panel-rig.ts';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
 const { origin, extensionDir } = serveCases({
@@ -52,8 +52,10 @@ test('Abort leaves a record that is not complete, and the panel can run again', 
 test('a run can stop at its first failure, which the log shows as text', async () => {
   const record = await audit(tab, `${origin}/broken`, 'first-failure');
   expect(record).toMatchObject({ passCount: 0, failCount: 1, complete: false });
-  expect(await tab.textContent('#audit-log')).toBe(`Text not found: "${MARKUP}"`);
-  expect(await tab.textContent('#audit-results-dash')).toBe('0 passed · 1 failed');
+  expect(await shown(tab)).toMatchObject({
+    status: '0 passed · 1 failed · 1 not run',
+    lines: [`Text not found: "${MARKUP}"`, '1 step not run: stopped at the first failure'],
+  });
 });
 
 test.each(['{oops', 'null', '"text"', '[1]'])('a tracker that holds %s is replaced', async (junk) => {

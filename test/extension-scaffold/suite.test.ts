@@ -1,5 +1,6 @@
 import { expect, test } from 'bun:test';
 import { join } from 'node:path';
+import { scaffoldScript } from '../../scripts/build-scaffold.ts';
 import { OTHER_PANEL, otherExtension, readResult, scaffoldWith } from '../rig/extensions.ts';
 import {
   audit,
@@ -31,6 +32,11 @@ test('the scaffold passes on a plain home page as it is shipped', async () => {
   expect(await audit(tab, origin)).toMatchObject({ passCount: 2, errors: [] });
 });
 
+test('its copy of the page script is up to date (bun run scaffold)', async () => {
+  const file = Bun.file(join(import.meta.dir, '../../extension-scaffold/runner.js'));
+  expect(await file.text()).toBe(await scaffoldScript());
+});
+
 test('a tests.js saved with a byte order mark and CRLF, with no custom actions, works', async () => {
   const steps = JSON.stringify([seeText('Home')]);
   await install(
@@ -60,7 +66,7 @@ test('"Every page in turn" visits each page that has a real path', async () => {
   await tab.goto(origin);
   await pressRun(tab, undefined, 'all');
   expect(Object.keys(await trackerWhenDone(tab)).sort()).toEqual(['home', 'orders']);
-  expect(await tab.textContent('#audit-results-dash')).toBe('2 passed · 1 failed');
+  expect(await tab.textContent('#audit-results-dash')).toBe('2 passed · 1 failed · 1 not run');
 });
 
 test.each([undefined, 'own'])('the extension of another make keeps the contract, with shape %p', async (shape) => {

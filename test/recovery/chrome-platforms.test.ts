@@ -25,12 +25,35 @@ test('on macOS the app is asked to quit, and opened in the background', async ()
   expect(edge.dataDir).toEndWith('Library/Application Support/Microsoft Edge');
 });
 
-test('on Windows its windows are closed, and a quote in its path stays text', async () => {
-  const chrome = controls('win32', "C:\\Users\\O'Neil\\chrome.exe");
-  await chrome.askToQuit();
-  expect(chrome.commands[0]).toContain("-eq 'C:\\Users\\O''Neil\\chrome.exe'");
-  expect(chrome.commands[0]).toContain('CloseMainWindow()');
-  expect(await chrome.isRunning()).toBe(false);
+test.each([
+  [undefined, '100'],
+  ['C:\\Profiles\\Night sweep', '200'],
+  ['c:/profiles/other/', '300'],
+])('on Windows only the windows of the profile %p are closed', async (userDataDir, pid) => {
+  const executable = "C:\\Users\\O'Neil\\chrome.exe";
+  const processes = [
+    `100 "${executable}"`,
+    `101 "${executable}" --type=renderer`,
+    `200 "${executable}" --user-data-dir="C:\\Profiles\\Night sweep"`,
+    `201 "${executable}" --type=renderer --user-data-dir="C:\\Profiles\\Night sweep"`,
+    `300 "${executable}" --user-data-dir=C:\\Profiles\\Other --restore-last-session`,
+  ];
+  const scripts = [];
+  const shell = async (command) => scripts.push(command.at(-1)) && processes.join('\r\n');
+  await chromeControls('win32', executable, userDataDir, shell).askToQuit();
+  expect(scripts[0]).toContain("-eq 'C:\\Users\\O''Neil\\chrome.exe'");
+  expect(scripts[1]).toMatch(new RegExp(`Get-Process -Id ${pid} .*CloseMainWindow`));
+});
+
+test.each([
+  ['linux', '/usr/bin/google-chrome-stable', 'google-chrome'],
+  ['linux', '/opt/google/chrome-beta/chrome', 'google-chrome-beta'],
+  ['linux', '/usr/bin/google-chrome-unstable', 'google-chrome-unstable'],
+  ['linux', '/usr/bin/microsoft-edge-dev', 'microsoft-edge-dev'],
+  ['darwin', '/Applications/Google Chrome Canary.app/Contents/MacOS/Google Chrome Canary', 'Google/Chrome Canary'],
+  ['win32', 'C:\\Users\\a\\AppData\\Local\\Google\\Chrome SxS\\Application\\chrome.exe', 'Chrome SxS/User Data'],
+])('on %s, %s keeps its profiles in %s', (platform, executable, folder) => {
+  expect(controls(platform, executable).dataDir).toEndWith(folder);
 });
 
 test('a Chrome that did not quit is not signalled again, which would end it unsaved', async () => {
