@@ -1,6 +1,6 @@
 // The built-in actions. An action returns true to pass. To fail, it returns a message or a list of them.
 auditKit.actions = (() => {
-  const { input, keyboard, page, waiting } = auditKit;
+  const { input, keyboard, page } = auditKit;
 
   const CHECKS = {
     async verifyElement(step, { waitFor }) {
@@ -13,7 +13,8 @@ auditKit.actions = (() => {
       return (await waitFor(() => showsText(step, text))) || `Text not found${scopeOf(step)}: "${text}"`;
     },
 
-    async verifyAbsent(step, { waitForSteady }) {
+    async verifyAbsent(step, { waitForSteady, waitForRequests }) {
+      await waitForRequests();
       if (step.text !== undefined) {
         const text = textField(step, 'text');
         return (await waitForSteady(() => !showsText(step, text))) || `Text is shown${scopeOf(step)}: "${text}"`;
@@ -21,7 +22,7 @@ auditKit.actions = (() => {
       if (step.selector === undefined) throw new TypeError('the step needs a text or a selector');
       const selector = textField(step, 'selector');
       return (
-        (await waitForSteady(() => !page.queryAll(selector).some(page.isShown))) || `Element is shown: ${selector}`
+        (await waitForSteady(() => !page.queryAll(selector).some(page.canBeSeen))) || `Element is shown: ${selector}`
       );
     },
 
@@ -40,18 +41,17 @@ auditKit.actions = (() => {
       return `Expected ${count < min ? `at least ${min}` : `at most ${max}`} of ${selector}, found ${count}`;
     },
 
-    async verifyContent(_step, { waitFor }) {
-      const status = performance.getEntriesByType('navigation')[0]?.responseStatus;
-      if (status >= 400) return `HTTP ${status}`;
-      return (await waitFor(page.hasOwnText)) || 'The page has no content besides its menus, header and footer';
+    async verifyContent(_step, { waitFor, waitForRequests }) {
+      await waitForRequests();
+      if (page.status() >= 400) return `HTTP ${page.status()}`;
+      return (await waitFor(page.hasOwnContent)) || 'The page has no content besides its menus, header and footer';
     },
 
-    async verifyNoErrors(step, { waitFor, thrownErrors, signal }) {
+    async verifyNoErrors(step, { waitFor, waitForRequests, thrownErrors }) {
       const ignored = [step.ignore ?? []].flat().map((pattern) => patternField(pattern));
       const errors = () => thrownErrors().filter((error) => !ignored.some((matches) => matches(error)));
       await waitFor(() => document.readyState === 'complete');
-      // An error often follows the step before by a moment.
-      await waiting.waitAMoment(signal);
+      await waitForRequests();
       return errors().length === 0 || errors();
     },
   };
@@ -123,9 +123,10 @@ auditKit.actions = (() => {
     const isReady = await waitFor(() => {
       matches = page.queryAll(selector).map(resolve);
       element = page.mostUsable(matches.filter(canBeReached));
-      return element && page.isEnabled(element);
+      return element && page.isEnabled(element) && !page.isBehindDialog(element);
     });
     if (isReady) return { element };
+    if (element && page.isEnabled(element)) return { problem: `Element is behind a dialog: ${selector}` };
     const state = element ? 'is disabled' : matches.length > 0 ? 'is hidden' : 'not found';
     return { problem: `Element ${state}: ${selector}` };
   }
@@ -138,7 +139,7 @@ auditKit.actions = (() => {
 
   function showsText(step, text) {
     if (step.selector === undefined) return page.hasText(text);
-    const scopes = page.queryAll(textField(step, 'selector')).filter(page.isShown);
+    const scopes = page.queryAll(textField(step, 'selector')).filter(page.canBeSeen);
     return scopes.some((scope) => page.hasText(text, scope));
   }
 

@@ -1,6 +1,6 @@
 // Talks to monitor.js. The two run in separate JavaScript worlds, and share only the page's events.
 auditKit.monitor = {
-  /** Gives `{ errors, pendingWrites }`, or undefined if monitor.js is not on this page. */
+  /** Gives `{ errors, pendingRequests }`, or undefined if monitor.js is not on this page. */
   read() {
     let answer;
     const listen = ({ detail }) => {
@@ -12,7 +12,13 @@ auditKit.monitor = {
     return answer;
   },
 
-  watchWrites() {
-    dispatchEvent(new Event('audit-monitor:watch-writes'));
+  /** From now on, the page's requests count as pending. */
+  watchRequests() {
+    dispatchEvent(new Event('audit-monitor:watch-requests'));
+  },
+
+  /** Resolves a moment after the requests since `watchRequests` have been answered, or after `timeout`. */
+  async waitForRequests(timeout, signal) {
+    await auditKit.waiting.waitForSteady(() => !auditKit.monitor.read()?.pendingRequests, timeout, signal);
   },
 };

@@ -3,7 +3,7 @@
   const MAX_ERRORS = 100;
   /** Keyed by promise for a rejection, which the page may still handle. */
   const errors = new Map();
-  let pendingWrites;
+  let pending;
 
   function noteError(key, thrown, fallback) {
     if (errors.size < MAX_ERRORS) errors.set(key, `Uncaught ${describe(thrown) ?? fallback}`.replace(/\s+/g, ' '));
@@ -15,30 +15,22 @@
     return typeof thrown.message === 'string' ? thrown.message : 'Object';
   }
 
-  // The page's fetch and XMLHttpRequest are left alone until a run has to wait for its writes.
-  function watchWrites() {
-    if (pendingWrites !== undefined) return;
-    pendingWrites = 0;
-    const isWrite = (method = 'GET') => !/^(GET|HEAD|OPTIONS)$/i.test(method);
-    const end = () => pendingWrites--;
+  // The page's fetch and XMLHttpRequest are left alone until a step first uses the page.
+  function watchRequests() {
+    const isWatching = pending !== undefined;
+    // What was already out, such as a long poll, is not the step's doing.
+    pending = new Set();
+    if (isWatching) return;
     const { fetch } = window;
-    const { open, send } = XMLHttpRequest.prototype;
-    const methods = new WeakMap();
+    const { send } = XMLHttpRequest.prototype;
 
-    window.fetch = (resource, options) => {
-      if (!isWrite(options?.method ?? resource?.method)) return fetch(resource, options);
-      pendingWrites++;
-      return fetch(resource, options).finally(end);
-    };
-    XMLHttpRequest.prototype.open = function (method, ...rest) {
-      methods.set(this, method);
-      return open.call(this, method, ...rest);
+    window.fetch = (...request) => {
+      pending.add(request);
+      return fetch(...request).finally(() => pending.delete(request));
     };
     XMLHttpRequest.prototype.send = function (body) {
-      if (isWrite(methods.get(this))) {
-        pendingWrites++;
-        this.addEventListener('loadend', end, { once: true });
-      }
+      pending.add(this);
+      this.addEventListener('loadend', () => pending.delete(this), { once: true });
       return send.call(this, body);
     };
   }
@@ -48,11 +40,15 @@
     if (message.startsWith('ResizeObserver loop') || filename.startsWith('chrome-extension:')) return;
     noteError(message, error, message.replace(/^Uncaught /, ''));
   });
-  addEventListener('unhandledrejection', ({ promise, reason }) => noteError(promise, reason, String(reason)));
+  addEventListener('unhandledrejection', (event) => {
+    noteError(event.promise, event.reason, String(event.reason));
+    // The page's own listeners come after this one, and may say that the rejection is expected.
+    setTimeout(() => event.defaultPrevented && errors.delete(event.promise));
+  });
   addEventListener('rejectionhandled', ({ promise }) => errors.delete(promise));
-  addEventListener('audit-monitor:watch-writes', watchWrites);
+  addEventListener('audit-monitor:watch-requests', watchRequests);
   addEventListener('audit-monitor:ask', () => {
-    const detail = JSON.stringify({ errors: [...errors.values()], pendingWrites });
+    const detail = JSON.stringify({ errors: [...errors.values()], pendingRequests: pending?.size ?? 0 });
     dispatchEvent(new CustomEvent('audit-monitor:answer', { detail }));
   });
 })();

@@ -30,10 +30,39 @@ auditKit.page = (() => {
     return readingsOf(root).some((reading) => reading.includes(wanted));
   }
 
-  /** Whether there is any text to read besides the menus, header and footer that every page has. */
-  function hasOwnText() {
+  /** Whether there is any text or picture besides the menus, header and footer that every page has. */
+  function hasOwnContent() {
     const root = queryAll('main, [role=main]').find(isShown) ?? document.body;
-    return piecesOf(root, [], (element) => !element.matches(LAYOUT)).some(({ text }) => text.trim() !== '');
+    const isOwnPicture = (element) => !element.closest(LAYOUT) && canBeSeen(element);
+    return (
+      piecesOf(root, [], (element) => !element.matches(LAYOUT)).some(({ text }) => text.trim() !== '') ||
+      queryAll('canvas, img, video, iframe', root).some(isOwnPicture)
+    );
+  }
+
+  function status() {
+    return performance.getEntriesByType('navigation')[0]?.responseStatus ?? 0;
+  }
+
+  /** The element and all around it, across shadow roots. */
+  function ancestry(element) {
+    const parent = element.parentElement ?? element.getRootNode().host;
+    return parent ? [element, ...ancestry(parent)] : [element];
+  }
+
+  /** Stricter than `isShown`: an empty box, or one inside a collapsed menu, is not seen. */
+  function canBeSeen(element) {
+    const { width, height } = element.getBoundingClientRect();
+    const isConcealed = (one) => getComputedStyle(one).display !== 'contents' && isHidden(one, getComputedStyle(one));
+    const hasBody = width * height > 1 || readingsOf(element)[0] !== '';
+    return hasBody && isShown(element) && !ancestry(element).some(isConcealed);
+  }
+
+  function isBehindDialog(element) {
+    const dialogs = queryAll('dialog:modal');
+    // A web component's dialog shows the component's children through a slot.
+    const holders = dialogs.flatMap((dialog) => [dialog, ...ancestry(dialog).filter(({ shadowRoot }) => shadowRoot)]);
+    return dialogs.length > 0 && !ancestry(element).some((one) => holders.includes(one));
   }
 
   function isShown(element) {
@@ -94,7 +123,7 @@ auditKit.page = (() => {
   function isHidden(element, style) {
     if (!element.checkVisibility() || style.opacity === '0' || style.contentVisibility === 'hidden') return true;
     if (/absolute|fixed/.test(style.position) && isFarOffPage(element)) return true;
-    if (style.overflow === 'visible' || element === document.body) return false;
+    if (style.overflow === 'visible' || element.matches('html, body')) return false;
     const { width, height } = element.getBoundingClientRect();
     return width <= 1 || height <= 1;
   }
@@ -128,5 +157,16 @@ auditKit.page = (() => {
     return text;
   }
 
-  return { queryAll, hasText, hasOwnText, isShown, isEnabled, mostUsable, findButton };
+  return {
+    queryAll,
+    hasText,
+    hasOwnContent,
+    status,
+    isShown,
+    canBeSeen,
+    isEnabled,
+    isBehindDialog,
+    mostUsable,
+    findButton,
+  };
 })();

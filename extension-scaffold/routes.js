@@ -31,8 +31,8 @@ auditKit.createRoutes = (paths, basePath = '') => {
     return Object.keys(paths).filter(isAt).sort(byFit)[0];
   }
 
-  /** Changes when the address comes to show something else. A router's other edits to it leave this as it is. */
-  const viewHere = () => JSON.stringify([pageHere(), segmentsOf(location)]);
+  /** Changes when the address comes to show something else. A plain `#spot` leaves it as it is. */
+  const viewHere = () => JSON.stringify([pageHere(), segmentsOf(location), `${queryOf(location)}`]);
 
   return { isPattern, urlOf, isAt, pageHere, viewHere };
 };

@@ -3,6 +3,8 @@ auditKit.Run = class Run {
   static #LOAD_TIMEOUT = 30_000;
   static #SETTLE_TIMEOUT = 5000;
   static #WRITE_TIMEOUT = 10_000;
+  /** A navigation that begins later than this after the last step is not that step's doing. */
+  static #FOLLOW_TIME = 3000;
 
   #suite;
   #routes;
@@ -48,11 +50,15 @@ auditKit.Run = class Run {
 
   /** Whether an address change now is the doing of the run's own steps. */
   get hasActed() {
-    return this.#state.hasActed && !this.#state.isTouched;
+    const { hasActed, isTouched, endedAt = Date.now() } = this.#state;
+    return hasActed && !isTouched && Date.now() - endedAt < Run.#FOLLOW_TIME;
   }
 
   async proceed() {
     const state = this.#state;
+    if (this.#isResumed && state.hasActed && auditKit.page.status() >= 500) {
+      this.#tally.fail(`A step led to ${location.pathname}, which answers ${auditKit.page.status()}`, 'The next page');
+    }
     if (this.isOver) return this.#end();
     this.#panel.showRunning(state);
     if (this.#isResumed) await auditKit.waiting.waitForPage(Run.#SETTLE_TIMEOUT, this.#stop.signal);
@@ -100,8 +106,8 @@ auditKit.Run = class Run {
   }
 
   showTotal() {
-    const { mode, page } = this.#state;
-    const isElsewhere = mode !== 'all' && this.#routes.pageHere() !== page;
+    const { mode, page, view, hasActed } = this.#state;
+    const isElsewhere = mode !== 'all' && (view !== this.#routes.viewHere() || (hasActed && this.#isResumed));
     this.#tally.showTotal(isElsewhere ? page : undefined);
   }
 
@@ -161,6 +167,7 @@ auditKit.Run = class Run {
         return this.#endPage('stopped at the first failure');
       if (this.#isAstray()) return this.#endPage(`the page led to ${location.pathname}${location.hash}`);
       const step = steps[state.next];
+      if (state.next === 0) state.view = this.#routes.viewHere();
       if (state.isActing) {
         // It clicked in the previous document and never answered. To run it again would click twice.
         this.#count(step, [`${step.name ?? step.action} was cut short by a new page. End the action with its click`]);
@@ -193,7 +200,7 @@ auditKit.Run = class Run {
       const earlierErrors = [...new Set([...state.earlierErrors, ...(monitor.read()?.errors ?? [])])];
       Object.assign(state, { isActing: true, hasActed: true, isTouched: false, earlierErrors });
       this.#handoff ??= new Handoff(state);
-      if (state.queue.length > 0) monitor.watchWrites();
+      monitor.watchRequests();
       return action();
     };
     const thrownErrors = () => {
@@ -226,17 +233,16 @@ auditKit.Run = class Run {
 
   #giveUpOnLoad({ loadTimeout = Run.#LOAD_TIMEOUT }) {
     if (this.#stop.signal.aborted) return;
-    const message = `The next page did not load in ${loadTimeout} ms. If the click saves a file, set download: true`;
+    const message = `The next page did not load in ${loadTimeout} ms. If the click saves a file or is answered with 204, set download: true`;
     this.#tally.fail(message, 'Loading the next page');
     this.#endPage('the next page did not load');
   }
 
   // Opening the next page would cancel whatever this page's last click is still sending.
   async #leave() {
-    const { monitor, waiting } = auditKit;
     const { signal } = this.#stop;
     if (this.#state.hasActed) {
-      await waiting.waitForSteady(() => !monitor.read()?.pendingWrites, Run.#WRITE_TIMEOUT, signal);
+      await auditKit.monitor.waitForRequests(Run.#WRITE_TIMEOUT, signal);
       await this.#isStaying(this.#stepsOf(this.#state.page).at(-1) ?? {});
     }
     if (!signal.aborted) this.#beginNextPage();
@@ -274,10 +280,22 @@ auditKit.Run = class Run {
 
   #end() {
     this.#state.phase = 'over';
+    this.#state.endedAt ??= Date.now();
     this.#handoff?.save();
-    // Otherwise the handoff stays, so that the results follow a last click to the page that it leads to.
-    if (!this.hasActed) this.#handoff?.release();
+    this.#followLastStep();
     this.#stop.abort();
     this.#onEnd();
+  }
+
+  // The results go along to the page that the last step leads to, which it may do only once its request is answered.
+  async #followLastStep() {
+    const { monitor, waiting } = auditKit;
+    const { signal } = new AbortController();
+    const keepFollowing = () => {
+      if (monitor.read()?.pendingRequests && this.hasActed) this.#state.endedAt = Date.now();
+      return this.hasActed;
+    };
+    if (keepFollowing()) await waiting.waitFor(() => !keepFollowing(), Run.#LOAD_TIMEOUT, signal);
+    if (!this.#handoff?.isLeaving) this.#handoff?.release();
   }
 };

@@ -1,6 +1,6 @@
 // Runs one step, with a built-in action or one from CUSTOM_ACTIONS.
 auditKit.runStep = (() => {
-  const { actions, input, page, waiting } = auditKit;
+  const { actions, input, monitor, page, waiting } = auditKit;
   const DEFAULT_TIMEOUT = 5000;
   // Lets a custom action whose own wait just ran out give its own message.
   const GRACE = 1000;
@@ -25,6 +25,7 @@ auditKit.runStep = (() => {
     const tools = {
       waitFor: (probe) => waiting.waitFor(probe, timeout, signal),
       waitForSteady: (probe) => waiting.waitForSteady(probe, timeout, signal),
+      waitForRequests: () => monitor.waitForRequests(timeout, signal),
       queryAll: (selector) => page.queryAll(selector),
       hasText: (text) => page.hasText(text),
       click: (element) => act(() => input.click(element)),

@@ -12,7 +12,7 @@ auditKit.Tally = class Tally {
   pass(step) {
     this.state.passCount++;
     this.state.passed++;
-    this.log('passed', step.name ?? `${step.action} ${step.text ?? step.selector ?? step.key ?? ''}`);
+    this.log('passed', step.name ?? `${step.action} ${step.text ?? step.key ?? step.selector ?? ''}`);
   }
 
   /** `source` names the step without quoting the page, for a reader from whom the message is withheld. */
@@ -24,6 +24,7 @@ auditKit.Tally = class Tally {
   }
 
   skip(stepCount, reason) {
+    if (stepCount === 0) return this.log('idle', 'No checks');
     this.state.notRun += stepCount;
     this.log('partial', `${stepCount} ${stepCount === 1 ? 'step' : 'steps'} not run: ${reason}`);
   }

@@ -44,10 +44,6 @@ auditKit.waiting = (() => {
     return false;
   }
 
-  function waitAMoment(signal) {
-    return waitFor(() => false, STEADY_TIME, signal);
-  }
-
   /** Resolves once the page has loaded and its text has stopped changing, or after `timeout`. */
   async function waitForPage(timeout, signal) {
     // Before `load`, a button may be there without its handler.
@@ -68,5 +64,5 @@ auditKit.waiting = (() => {
     return Boolean(value);
   }
 
-  return { waitFor, waitForSteady, waitAMoment, waitForPage };
+  return { waitFor, waitForSteady, waitForPage };
 })();

@@ -23,16 +23,17 @@ function checksFor({ route, status, content }: FoundPage, isShared: (text: strin
   // What an error page shows is not what the page should show.
   if (status >= 400) return generalChecks(route, `answers ${status}`);
 
-  const heading = content.headings.find(({ text }) => !isShared(text));
-  // A line with a digit is likely to be a date or a count.
-  const line = content.lines.find((text) => /^\D{4,}$/.test(text) && !isShared(text));
+  // A text with a digit is likely to hold a date or a count.
+  const isLasting = (text: string): boolean => !/\d/.test(text) && !isShared(text);
+  const heading = content.headings.find(({ text }) => isLasting(text));
+  const line = content.lines.find((text) => text.length > 3 && isLasting(text));
   const steps: Step[] = [];
   if (heading) steps.push({ action: 'verifyText', selector: heading.selector, text: heading.text.slice(0, 120) });
   else if (line) steps.push({ action: 'verifyText', text: line });
   if (content.table) steps.push({ action: 'countElements', selector: content.table, min: 1 });
   if (content.form) steps.push({ action: 'verifyElement', selector: content.form });
   if (steps.length === 0) steps.push(HAS_CONTENT);
-  return { route, steps: [...steps, HAS_NO_ERRORS], weakness: heading ? undefined : 'has no heading of its own' };
+  return { route, steps: [...steps, HAS_NO_ERRORS], weakness: heading ? undefined : 'has no fixed heading of its own' };
 }
 
 function generalChecks(route: string, weakness: string): StarterChecks {

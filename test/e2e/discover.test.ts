@@ -103,14 +103,18 @@ test("starter checks fail when a page's own content is missing, and init warns w
   await using app = serveApp({
     '/shop/': `${menu}<h2>Welcome</h2>`,
     '/shop/orders': `${menu}<h2>Orders</h2>`,
-    '/shop/notes': `${menu}<p>Saved on 3 May</p><p>Water the ferns</p>`,
+    '/shop/notes': `${menu}<h2>Saved on 3 May</h2><p>Water the ferns</p>`,
     '/shop/billing': () => html(`${menu}<h2>Server error</h2>`, { status: 500 }),
     '/shop/account': () => redirect('/shop/login'),
     '/shop/login': '<h2>Who are you?</h2><input type=email>',
   });
   await using project = new Project();
   const { stderr } = await project.run('init', `${app.url}/shop`, '--yes', '--extension', '--driver', 'direct');
-  for (const warning of ['answers 500: /billing', 'asks for a sign-in: /account', 'no heading of its own: /notes']) {
+  for (const warning of [
+    'answers 500: /billing',
+    'asks for a sign-in: /account',
+    'no fixed heading of its own: /notes',
+  ]) {
     expect(stderr).toContain(warning);
   }
 

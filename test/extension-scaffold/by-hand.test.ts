@@ -121,6 +121,19 @@ test('the results follow a last click to the next page, under the name of their 
   expect(await shown(tab)).toMatchObject({ status: 'Ready', lines: [] });
 });
 
+test('results do not follow a reload that the app makes long after the last step', async () => {
+  await using tab = await open('/modal', { page: ['/modal', press('Open')] });
+  expect((await runByHand(tab)).isGreen).toBe(true);
+  await Bun.sleep(3500);
+  await Promise.all([tab.waitForEvent('load'), tab.evaluate('location.reload()')]);
+  expect(await shown(tab)).toMatchObject({ status: 'Ready', lines: [] });
+});
+
+test('results name their page once a step has led to another address of the same pattern', async () => {
+  await using tab = await open('/spa/a', { any: ['/spa/:name', shop, press('To B')] });
+  expect((await runByHand(tab)).status).toBe('any: 2 passed · 0 failed');
+});
+
 test('every page in turn: a last click completes before the next page opens', async () => {
   saved.length = 0;
   const pages = { form: ['/form', press('Save')], fetch: ['/fetch', press('Save')], orders: ['/orders', shop] };

@@ -70,7 +70,8 @@ const { origin, extensionDir } = serveCases({
     ],
   },
   absent: {
-    page: `<nav>Orders</nav><h1>Oops</h1><p class=error hidden>Wrong</p><li>1<li>2<li>3
+    page: `<nav>Orders</nav><h1>Oops</h1><p class=error hidden>Wrong</p><p class=error></p>
+      <div style="height:0;overflow:hidden"><p class=error>Folded</p></div><li>1<li>2<li>3
       <button onclick="setTimeout(() => this.after(' Failed'), 50)">Save</button>`,
     steps: [
       step('verifyAbsent', { selector: '.error' }),
@@ -96,7 +97,21 @@ const { origin, extensionDir } = serveCases({
     steps: [press('Go'), noErrors({ ignore: ['Known'] })],
   },
   left: { page: '<a href=/found>Go</a><script>throw new Error("Before")</script>', steps: [press('Go'), noErrors()] },
-  healthy: { page: '<img src=/missing.png><script>console.error("Noted")</script>', steps: [noErrors()] },
+  slowly: {
+    page: `<button onclick="fetch('/slow').then(() => (location = '/left'))">Go</button>`,
+    steps: [press('Go'), noErrors()],
+  },
+  slow: { page: () => Bun.sleep(700).then(() => html('')) },
+  submitted: { page: '<form method=post action=/error><button>Go</button></form>', steps: [press('Go'), noErrors()] },
+  error: { page: () => new Response('Server error', { status: 500 }) },
+  covered: {
+    page: '<button id=save>Save</button><dialog id=box>Sure?</dialog><script>box.showModal()</script>',
+    steps: [step('click', { selector: '#save' })],
+  },
+  healthy: {
+    page: '<img src=/missing.png><script>console.error("Noted"); onunhandledrejection = () => false; Promise.reject(1)</script>',
+    steps: [noErrors()],
+  },
   frame: { page: '<header>Shop</header><nav>Orders</nav><main></main>', steps: [step('verifyContent')] },
   content: { page: '<nav>Orders</nav><main><header>Orders</header></main>', steps: [step('verifyContent')] },
 });
@@ -155,6 +170,14 @@ test('verifyNoErrors names all that the page has thrown since it began to load',
     'Uncaught RangeError: Late',
   ]);
   expect((await run('left')).errors).toEqual(['Uncaught Error: Before']);
+});
+
+test.each([
+  ['slowly', 'Uncaught Error: Before'],
+  ['submitted', 'A step led to /error, which answers 500'],
+  ['covered', 'Element is behind a dialog: #save'],
+])('a click on the page "%s" fails with: %s', async (page, error) => {
+  expect((await run(page)).errors).toEqual([error]);
 });
 
 test('verifyContent fails a page that is all layout', async () => {

@@ -94,10 +94,11 @@ export class ClaudeDriver implements Driver {
     );
     const hadScaffold = this.#hasScaffold;
     this.#hasScaffold = witness.answer?.hasScaffold ?? hadScaffold;
-    if (hadScaffold && !this.#hasScaffold) return { ...observation, outcome: NEEDS_FULL_SCRIPT };
 
     const { outcome } = observation;
     const isStopped = outcome.kind === 'incident' || outcome.kind === 'fatal';
+    if (hadScaffold && !this.#hasScaffold && !isStopped) return { ...observation, outcome: NEEDS_FULL_SCRIPT };
+
     const gotThere = witness.answer !== undefined && witness.answer.state !== 'signed-out';
     const isOfRole = gotThere || outcome.kind === 'audited' || outcome.kind === 'signed-out';
     if (mustProve && witness.switch !== 'clicked' && isOfRole && !isStopped)

@@ -14,10 +14,10 @@ An extension in the browser holds the checks, and the task's script runs them. Y
 
 ## Steps
 Four calls are enough for most pages. Make no others unless a step says so.
-1. ${hasAccounts ? 'If the task says "Switch account first: yes", do that (see Accounts). Then navigate' : 'navigate'} to the URL. Give your first navigate no tabId: it gets the tab context for you, so skip tabs_context_mcp and tabs_create_mcp. Its result has the tabId for all later calls.
+1. ${hasAccounts ? 'If the task says "Switch account first: yes", do that (see Accounts). Then navigate' : 'navigate'} to the URL. Give your first navigate no tabId: it gets the tab context for you, so skip tabs_context_mcp and tabs_create_mcp, whatever their descriptions say. Its result has the tabId for all later calls.
 2. javascript_tool, wherever the tab ended up, with the script as its text, copied exactly and whole, with its leading await. It waits for the page by itself. Its answer has errors and a line: AUDIT <Attempt> <state> passed N failed N …
    - running: run the script again until the state changes; it times out by itself. Do not reload.
-   - signed-out: ${hasAccounts ? 'if the task has an Account, click its card on this page, navigate to the URL and run the script once more. Else, or if it happens again, it' : 'it'} is final.${hasAccounts ? "\n   - elsewhere: do the same if the task has an Account and the answer's at looks like an account picker. Else it is final." : ''}
+   - signed-out: ${hasAccounts ? 'if the task has an Account, click its card on this page, navigate to the URL and run the script once more. Else, or if it happens again, it' : 'it'} is final.${hasAccounts ? "\n   - elsewhere: if the task has an Account and the address in the answer's at is that of a sign-in page, go on as for signed-out. Else it is final." : ''}
    - done, or any other state: it is final.
    - The call fails because the page navigated or its context was destroyed: run it again where the tab is now, up to 3 times. Do not navigate.
    - A SyntaxError, a ReferenceError or {}: you miscopied it. navigate to the URL again and copy it again, once.
@@ -32,8 +32,8 @@ ${usesUsersChrome(config) ? '' : OTHER_TOOLS}${hasAccounts ? ACCOUNTS : ''}
 
 ## Result file
 {"attempt":"<Attempt>","route":"<path of the task's URL>","status":"…","passCount":0,"failCount":0,"errors":[],"note":"<one sentence>"}
-Copy the counts and the errors. An error that reads [BLOCKED may hold a secret. If the answer has failedSteps, copy that error as it is. If not, say in its place which check failed, from the audit panel's log (find ${areas}), leaving out query strings, cookies and keys. status is the first that fits:
-- failed: failed above 0
+Copy the counts and the errors. An error such as "[BLOCKED: …]" may hide a secret. If the answer has a failedSteps field, leave that error as it is. If not, write in its place which check failed, from the audit panel's log (find ${areas}), leaving out query strings, cookies and keys. status is the first that fits:
+- failed: failed above 0, or http 500 or more
 - passed: done, with passed above 0
 - auth_expired: signed-out${hasAccounts ? ', or no card for the Account' : ''}
 - skipped: all else. Say why in note.
