@@ -12,7 +12,13 @@
   function describe(thrown) {
     if (thrown === null || thrown === undefined) return undefined;
     if (thrown instanceof Error || typeof thrown !== 'object') return String(thrown);
-    return typeof thrown.message === 'string' ? thrown.message : 'Object';
+    const { message, code, status } = thrown;
+    if (typeof message === 'string') return [code ?? status, message].filter(Boolean).join(': ');
+    try {
+      return JSON.stringify(thrown);
+    } catch {
+      return 'Object';
+    }
   }
 
   // The page's fetch and XMLHttpRequest are left alone until a step first uses the page.

@@ -12,9 +12,9 @@ async function runSweep(input: SweepConfig, { reporters = [], ...options }: Swee
   if (problem) throw new Error(problem);
   // A config file that only wants defineConfig should not pay for the rest.
   const { resolveConfig } = await import('./config/resolve.ts');
-  const { runConfig } = await import('./sweep/run-sweep.ts');
+  const sweep = await import('./sweep/run-sweep.ts');
   const config = resolveConfig(input);
-  return (await runConfig({ ...config, reporters: [...config.reporters, ...reporters] }, options)).summary;
+  return (await sweep.runSweep({ ...config, reporters: [...config.reporters, ...reporters] }, options)).summary;
 }
 
 ({ classifyFailure, defineConfig, runSweep }) satisfies typeof Declared;

@@ -1,27 +1,33 @@
 import type { Reporter } from './results/events.ts';
 
 export type { PanelRecord, ReadResult, Route, SweepConfig } from './config/schema.ts';
+export type { Attachment } from './results/attachments.ts';
 export type {
   AgentStep,
   Ending,
   EventOf,
-  FailureKind,
   IncidentCause,
-  Job,
-  JobResult,
   Reporter,
-  SkipReason,
-  Status,
   SweepEvent,
-  Usage,
 } from './results/events.ts';
-export type { Changes, Finding, IncidentRecord, RouteResult, RunResult, Summary } from './results/summary-types.ts';
+export type { Failure, FailureKind, Severity } from './results/failure.ts';
+export type { Job, JobResult, SkipReason, Status, Usage } from './results/job.ts';
+export type {
+  Changes,
+  EarlierFinding,
+  Finding,
+  IncidentRecord,
+  JobFinding,
+  RouteResult,
+  RunResult,
+  Summary,
+} from './results/summary-types.ts';
 
 /** The second argument of `runSweep`. Apart from the first two, these are the flags of the same names. */
 export interface SweepOptions {
   /** Aborting it abandons the routes in flight. The promise resolves, and the next call resumes the sweep. */
   signal?: AbortSignal;
-  /** They hear every event, after the config's own reporters. */
+  /** They get every event, after the config's own reporters. */
   reporters?: readonly Reporter[];
   fresh?: boolean;
   bail?: boolean;

@@ -1,23 +1,28 @@
 import { expect, test } from 'bun:test';
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { pageChecksSchema } from '../src/config/schema.ts';
 
 const SRC = join(import.meta.dir, '../src');
 /** A folder imports only from those below it. */
 const LAYERS = [
   ['cli'],
+  ['init'],
   ['demo', 'discover', 'doctor', 'dashboard'],
   ['sweep'],
-  ['wrapper', 'drivers', 'recovery', 'notify'],
+  ['planning', 'scheduler'],
+  ['drivers'],
+  ['checks'],
+  ['agent', 'recovery', 'notify'],
   ['browser', 'state', 'report'],
   ['results', 'config'],
   ['system'],
 ];
 
-const imports = [...new Bun.Glob('*/**/*.ts').scanSync(SRC)].flatMap((from) =>
-  [...readFileSync(join(SRC, from), 'utf8').matchAll(/^(import type)?[^'\n]*(?:from |import\()'(\.[^']+\.ts)'/gm)].map(
-    ([, isType, path]) => ({ from, to: join(dirname(from), path), isType }),
-  ),
+const imports = [...new Bun.Glob('*/**/*.{ts,tsx}').scanSync(SRC)].flatMap((from) =>
+  [
+    ...readFileSync(join(SRC, from), 'utf8').matchAll(/^(import type)?[^'\n]*(?:from |import\()'(\.[^']+\.tsx?)'/gm),
+  ].map(([, isType, path]) => ({ from, to: join(dirname(from), path), isType })),
 );
 const folderOf = (file) => file.split('/')[0];
 const layerOf = (file) => LAYERS.findIndex((folders) => folders.includes(folderOf(file)));
@@ -38,4 +43,12 @@ test('the two drivers know nothing of each other', () => {
   expect(
     named(imports.filter(({ from, to }) => driverOf(from) && driverOf(to) && driverOf(from) !== driverOf(to))),
   ).toEqual([]);
+});
+
+test('every page check has a file of its name', async () => {
+  const { ignore: _, ...checks } = pageChecksSchema.parse({});
+  for (const name of Object.keys(checks)) {
+    const { check } = await import(`../src/checks/${name.replace(/[A-Z]/g, '-$&').toLowerCase()}.ts`);
+    expect(check.run).toBeFunction();
+  }
 });

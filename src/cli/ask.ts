@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createInterface } from 'node:readline/promises';
-import { SetupError } from '../config/setup-error.ts';
+import { SetupError } from '../system/errors.ts';
 import { interruptSignal } from './interrupt.ts';
 
 /** The typed answer; with Enter alone, `usual`. */

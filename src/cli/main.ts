@@ -1,8 +1,9 @@
 import { CommanderError } from 'commander';
-import { SetupError } from '../config/setup-error.ts';
-import { printable } from '../results/wording.ts';
+import { SetupError } from '../system/errors.ts';
+import { printable } from '../system/text.ts';
 import { EXIT } from './exit.ts';
 import { interruptCode } from './interrupt.ts';
+import { say } from './output.ts';
 import { runProgram } from './program.ts';
 
 export async function main(args: string[]): Promise<never> {
@@ -18,7 +19,7 @@ export async function main(args: string[]): Promise<never> {
 function explain(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.ok : EXIT.couldNotStart;
   if (error instanceof SetupError) {
-    console.error(printable(error.message));
+    say(printable(error.message));
     return EXIT.couldNotStart;
   }
   const interrupted = interruptCode();

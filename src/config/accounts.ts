@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
+import { traitsOf } from './driver-traits.ts';
 import type { Config } from './resolve.ts';
 import type { Login } from './schema.ts';
 
@@ -14,7 +15,7 @@ export interface Account {
   storageState?: string;
 }
 
-/** Stands for a stranger: no config gives an account to a section of this name. */
+/** Stands for a visitor who is signed out: no config gives an account to a section of this name. */
 export const NO_SECTION = '\0';
 
 export function accountOf(config: Config, section: string): Account {
@@ -22,7 +23,7 @@ export function accountOf(config: Config, section: string): Account {
     Object.hasOwn(map, section) ? map[section] : undefined;
 
   const card = forSection(config.auth.accountMap);
-  if (config.driver === 'claude') return { role: card ?? '', card };
+  if (!traitsOf(config).hasOwnBrowser) return { role: card ?? '', card };
 
   const login = forSection(config.auth.logins);
   const saved = savedLoginFile(config, section);

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { createRequire, isBuiltin } from 'node:module';
 import { join, relative, resolve } from 'node:path';
+import { messageOf, SetupError } from '../system/errors.ts';
 import { defineConfig } from './define-config.ts';
 import { type Config, type Overrides, resolveConfig } from './resolve.ts';
-import { messageOf, SetupError } from './setup-error.ts';
 
 export const CONFIG_FILE = 'runner.config.ts';
 

@@ -1,5 +1,5 @@
+import { SetupError } from '../system/errors.ts';
 import type { ReadResult } from './schema.ts';
-import { SetupError } from './setup-error.ts';
 
 /** `auditPanel.readResult` as an expression that can run inside the page. */
 export function readResultSource(readResult: ReadResult): string {

@@ -1,6 +1,8 @@
 import { availableParallelism, homedir } from 'node:os';
 import { resolve, sep } from 'node:path';
+import { SetupError } from '../system/errors.ts';
 import { devScriptCommand, isLocal } from './dev-command.ts';
+import { traitsOf } from './driver-traits.ts';
 import { describeIssue, unknownKeys } from './problems.ts';
 import { readResultSource } from './read-result.ts';
 import { parseAppUrl, parseRoute, parseRoutes } from './routes.ts';
@@ -14,8 +16,7 @@ import {
   type Route,
   type SweepConfig,
 } from './schema.ts';
-import { SetupError } from './setup-error.ts';
-import { idleSettings } from './warnings.ts';
+import { unusedSettings } from './warnings.ts';
 
 interface Resolved {
   /** Where the config file is; `runner.known.json` lives beside it. */
@@ -65,7 +66,7 @@ export function resolveConfig(
   const appUrl = parseAppUrl(parsed.appUrl);
   // Full URLs among the routes belong to the app as written, also when --url moves the sweep elsewhere.
   const writtenUrl = parseAppUrl(written.appUrl);
-  const direct = parsed.driver === 'direct';
+  const { hasOwnBrowser, usesModel } = traitsOf(parsed);
   const { chrome, claude, auditPanel } = parsed;
   if (!mayLackRoutes && Object.values(parsed.routes).every((routes) => routes.length === 0)) {
     throw new SetupError("routes is empty. List some, such as routes: { main: ['/'] }, or run claude-runner discover.");
@@ -92,14 +93,14 @@ export function resolveConfig(
       userDataDir: chrome.userDataDir && absolute(chrome.userDataDir),
     },
     devServer: resolveDevServer(parsed.devServer, appUrl, projectDir),
-    delayBetweenRoutes: parsed.delayBetweenRoutes ?? (direct ? 0 : 3000),
+    delayBetweenRoutes: parsed.delayBetweenRoutes ?? (usesModel ? 3000 : 0),
     settle: parsed.settle ?? (usesAuth(parsed.auth) ? 1000 : 50),
-    workers: direct ? (parsed.workers ?? Math.min(8, availableParallelism() * 3)) : 1,
+    workers: hasOwnBrowser ? (parsed.workers ?? Math.min(8, availableParallelism() * 2)) : 1,
     deadline: Math.min(parsed.pollInterval * parsed.maxPolls, LONGEST_DEADLINE),
-    browsers: direct ? [...new Set(parsed.browsers.map(program))] : [],
-    devices: direct ? [...new Set(parsed.devices.map(deviceName))] : [],
+    browsers: hasOwnBrowser ? [...new Set(parsed.browsers.map(program))] : [],
+    devices: hasOwnBrowser ? [...new Set(parsed.devices.map(deviceName))] : [],
     pageChecks: resolvePageChecks(parsed.pageChecks),
-    warnings: [...unknownKeys(configSchema, input), ...idleSettings(parsed)],
+    warnings: [...unknownKeys(configSchema, input), ...unusedSettings(parsed)],
   };
 }
 
@@ -163,12 +164,12 @@ function deviceName(device: ParsedConfig['devices'][number]): string {
 }
 
 /** Whether the built-in checks can give a verdict by themselves. */
-export function hasPageChecks({ driver, pageChecks }: Config): boolean {
+export function hasPageChecks({ pageChecks }: Config): boolean {
   const { status: _status, ignore: _ignore, ...checks } = pageChecks;
-  return driver === 'direct' && Object.values(checks).includes(true);
+  return Object.values(checks).some(Boolean);
 }
 
 /** Whether claude works through Claude in Chrome, and not through another browser server. */
-export function usesUsersChrome({ driver, claude }: Config): boolean {
-  return driver === 'claude' && claude.browserServer === 'claude-in-chrome';
+export function usesUsersChrome(config: Config): boolean {
+  return !traitsOf(config).hasOwnBrowser && config.claude.browserServer === 'claude-in-chrome';
 }

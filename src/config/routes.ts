@@ -1,5 +1,5 @@
+import { SetupError } from '../system/errors.ts';
 import type { ParsedConfig, Route } from './schema.ts';
-import { SetupError } from './setup-error.ts';
 
 export const MAX_ROUTES = 100_000;
 const MAX_ROUTE_BYTES = 8192;
@@ -75,4 +75,9 @@ export function parseRoutes(appUrl: string, sections: ParsedConfig['routes']): R
     return [...routes.values()];
   };
   return Object.fromEntries(Object.entries(sections).map(([name, entries]) => [name, parseSection(name, entries)]));
+}
+
+/** Whether opening this route is likely to end the session. */
+export function signsOut(route: string, signOutPath?: string): boolean {
+  return route === signOutPath || /[/=#](log|sign)[_-]?(out|off)(\.\w+)?\/?($|[?&#])/i.test(route);
 }

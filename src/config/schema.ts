@@ -75,6 +75,8 @@ const smtp = z.object({
   from: z.string().trim().default(''),
   /** For a relay of your own with a self-signed certificate. */
   ignoreCertErrors: z.boolean().default(false),
+  /** Allows the password to go to another machine without TLS. */
+  allowInsecureAuth: z.boolean().default(false),
 });
 
 const notifications = z.object({

@@ -1,33 +1,73 @@
+// A header such as `X-Preview: 1` is no secret, and masking it would spoil every message.
+
+import { Redactor } from '../system/redactor.ts';
 import type { Config } from './resolve.ts';
 
-/** Replaces the config's secrets in a text that is about to be stored, shown or sent. */
-export type Redact = (text: string) => string;
-
-// A header such as `X-Preview: 1` is no secret, and masking it would shred every message.
 const SHORTEST_HEADER_SECRET = 6;
+const PUBLIC_HEADER = /^(accept(-\w+)?|content-type|user-agent|cache-control|origin|referer)$/i;
 
-export function redactorFor({ notifications, auth, headers, devServer, claude }: Config): Redact {
-  const headerValues = Object.values(headers).flatMap((value = '') => [value, value.replace(/^\w+ /, '')]);
-  const serverSecrets = [devServer?.env ?? {}, claude.env]
-    .flatMap((env) => Object.entries(env))
-    .filter(([name]) => /pass|secret|token|key/i.test(name));
+/** A redactor that knows the config's secrets. A session's are added as they come. */
+export function createRedactor(config: Config): Redactor {
+  const { notifications, auth, headers, devServer, claude } = config;
+  const redactor = new Redactor();
+  const logins = Object.values(auth.logins);
+  const variables = [devServer?.env ?? {}, claude.env].flatMap((env) => Object.entries(env));
+  const tokens = [
+    ...Object.entries(headers).flatMap(([name, value = '']) => headerSecrets(name, value.trim())),
+    ...variables.flatMap(([name, value = '']) => (/pass|secret|token|key/i.test(name) ? value : [])),
+  ];
   const secrets = [
     notifications.smtp.pass,
-    notifications.webhookUrl,
-    ...Object.values(auth.logins).map((login) => login.password),
-    ...[...headerValues, ...serverSecrets.map(([, value = '']) => value)].filter(
-      (value) => value.length >= SHORTEST_HEADER_SECRET,
-    ),
+    ...logins.map(({ password = '' }) => password),
+    ...tokens.filter(({ length }) => length >= SHORTEST_HEADER_SECRET),
   ];
-  const spellings = secrets.flatMap((secret) => (secret ? spellingsOf(secret) : []));
-  if (spellings.length === 0) return (text) => text;
 
-  const longestFirst = spellings.toSorted((a, b) => b.length - a.length);
-  const pattern = new RegExp(longestFirst.map((spelling) => RegExp.escape(spelling)).join('|'), 'g');
-  return (text) => text.replace(pattern, '[secret]');
+  const isPublic = publicWords(config);
+  for (const secret of secrets.map((written) => written.trim()).filter(Boolean)) {
+    if (secret.length < 4 || isPublic(secret)) redactor.addLabelled(secret);
+    else if (/^[a-z]{4,8}$/.test(secret)) redactor.addWord(secret);
+    else redactor.add(secret);
+  }
+  for (const { username, password } of logins.filter(({ password }) => password)) {
+    redactor.addWhole(Buffer.from(`${username}:${password}`).toString('base64'));
+  }
+  if (notifications.webhookUrl) addAddress(redactor, notifications.webhookUrl);
+  return redactor;
 }
 
-function spellingsOf(secret: string): string[] {
-  const asFormField = new URLSearchParams({ '': secret }).toString().slice(1);
-  return [secret, encodeURIComponent(secret.toWellFormed()), asFormField, JSON.stringify(secret).slice(1, -1)];
+/** The values in a session's cookie or storage item that could let someone in. */
+export function sessionSecrets(name: string, value: string): string[] {
+  const decoded = new URLSearchParams(`=${value.replace(/[&+]/g, encodeURIComponent)}`).get('') ?? value;
+  const isToken = (text: string): boolean =>
+    !/^\/|^\d{4}-\d\d-\d\d/.test(text) && /[a-z]/i.test(text) && /\d|[A-Z].*[A-Z].*[A-Z]/.test(text);
+  const isNamedSecret = /sess|token|auth|jwt|sid|secret|key/i.test(name) && /^[^\s{[/][^\s"]{7,}$/.test(decoded);
+  const parts = decoded.replace(/https?:\/\/[^\s"]+/g, ' ').match(/[\w+/=.~-]{12,}/g) ?? [];
+  return [...(isNamedSecret ? [value, decoded] : []), ...parts.filter(isToken)];
+}
+
+function headerSecrets(name: string, value: string): string[] {
+  if (PUBLIC_HEADER.test(name)) return [];
+  if (/^cookie$/i.test(name)) return value.split(';').map((cookie) => cookie.replace(/^[^=]*=/, ''));
+  const [, scheme, credentials = value] = /^(Bearer|Basic|Token|ApiKey) +(.+)/is.exec(value) ?? [];
+  const password = /basic/i.test(scheme ?? '')
+    ? Buffer.from(credentials, 'base64').toString().replace(/^.*?:/, '')
+    : '';
+  return [credentials, password];
+}
+
+// The host is no secret, and may be the app's own.
+function addAddress(redactor: Redactor, address: string): void {
+  const url = URL.parse(address);
+  if (url?.pathname !== '/' || url.search) redactor.addWhole(address);
+  const parts = url ? [url.password, ...url.pathname.split('/'), ...url.searchParams.values()] : [];
+  for (const part of parts.filter(({ length }) => length >= 12)) redactor.add(part);
+}
+
+/** Whether a short secret also stands in a name that every report shows. */
+function publicWords({ appName, appUrl, routes, auth }: Config): (secret: string) => boolean {
+  const usernames = Object.values(auth.logins).map(({ username = '' }) => username);
+  const names = [appName, appUrl, ...Object.keys(routes), ...usernames, ...Object.values(auth.accountMap)];
+  const isInPath = (secret: string): boolean =>
+    Object.values(routes).some((section) => section.some(({ path }) => path.split('?')[0]?.includes(secret)));
+  return (secret) => secret.length < 12 && (names.some((name) => name.includes(secret)) || isInPath(secret));
 }

@@ -1,8 +1,9 @@
+import { traitsOf } from './driver-traits.ts';
 import { suggest } from './problems.ts';
 import type { ParsedConfig } from './schema.ts';
 
 /** Settings that are valid, but will have no effect as they stand. */
-export function* idleSettings(config: ParsedConfig): Generator<string> {
+export function* unusedSettings(config: ParsedConfig): Generator<string> {
   const sections = Object.keys(config.routes);
   for (const key of ['accountMap', 'logins', 'storageState'] as const) {
     for (const section of Object.keys(config.auth[key]).filter((name) => !sections.includes(name))) {
@@ -17,7 +18,7 @@ export function* idleSettings(config: ParsedConfig): Generator<string> {
     yield 'notifications are enabled, but nothing is sent: set notifications.to or webhookUrl.';
   }
 
-  if (config.driver === 'direct') return;
+  if (traitsOf(config).hasOwnBrowser) return;
   const directOnly = {
     'auth.logins': config.auth.logins,
     'auth.storageState': config.auth.storageState,

@@ -1,18 +1,17 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import type { Config } from '../config/resolve.ts';
+import { sweepView } from '../report/html.ts';
 import type { Live, View } from '../report/view.ts';
-import { headlineOf } from '../results/digest.ts';
 import { progressOf } from '../results/progress.ts';
 import { summarize } from '../results/summary.ts';
-import type { Summary } from '../results/summary-types.ts';
-import { readBackground } from '../state/background.ts';
-import { isRequested, readGuidance } from '../state/control.ts';
+import { readComparisonData } from '../state/comparison-data.ts';
 import { stateFolder } from '../state/folder.ts';
-import { historyFile } from '../state/history.ts';
+import { readPastSummary } from '../state/history.ts';
 import { readSweep } from '../state/journal.ts';
 import { knownPath } from '../state/known.ts';
 import { lockHolder } from '../state/lock.ts';
-import { asItStands } from '../state/progress.ts';
+import { withActualState } from '../state/progress.ts';
+import { isRequested, readGuidance } from '../state/requests.ts';
 
 const LOG_BYTES = 16_384;
 const LOG_LINES = 60;
@@ -25,31 +24,29 @@ export interface LiveViews {
 }
 
 /** Reads the state folder as a sweep writes it. A file is read again only when it has changed. */
-export function liveViews(place: Pick<Config, 'stateDir' | 'configDir'>, warn: (text: string) => void): LiveViews {
-  const state = stateFolder(place.stateDir);
-  const compared = [state.history, knownPath(place.configDir)];
+export function liveViews(paths: Pick<Config, 'stateDir' | 'configDir'>, warn: (text: string) => void): LiveViews {
+  const state = stateFolder(paths.stateDir);
+  const compared = [state.history, knownPath(paths.configDir)];
   const currentSweep = cached([state.journal], () => readSweep(state.journal));
-  const currentBackground = cached(compared, () => readBackground(place, warn));
+  const currentComparisonData = cached(compared, () => readComparisonData(paths, warn));
 
   async function view(earlierId: string | null): Promise<View> {
     const stored = currentSweep();
-    const sweep = stored && asItStands(stored, state);
-    const background = currentBackground();
-    const earlier = background.history.filter(({ sweep: id }) => id !== sweep?.id);
-    const chosen = earlier.find(({ sweep: id }) => id === earlierId);
-    const summary: Summary | undefined = chosen
-      ? JSON.parse(readFileSync(historyFile(state, chosen.sweep), 'utf8'))
-      : sweep && summarize(sweep, background);
+    const sweep = stored && withActualState(stored, state);
+    const comparisonData = currentComparisonData();
+    const earlier = comparisonData.history.filter((past) => past.sweep !== sweep?.id || past.revision < sweep.revision);
+    const chosen = earlier.find(({ key }) => key === earlierId);
+    const summary = chosen ? readPastSummary(state, chosen) : sweep && summarize(sweep, comparisonData);
     const live: Live = {
       progress: sweep && progressOf(sweep),
       isEarlier: chosen !== undefined,
-      earlier: earlier.map(({ sweep, startedAt, failed }) => ({ sweep, startedAt, failed })),
+      earlier: earlier.map(({ key, startedAt, failed, partial }) => ({ sweep: key, startedAt, failed, partial })),
       stopRequested: isRequested(state, 'stop'),
       pauseRequested: isRequested(state, 'pause'),
       guidance: readGuidance(state),
       log: await endOf(state.log),
     };
-    return { sweep: summary && { summary, ...headlineOf(summary) }, files: {}, live };
+    return { sweep: summary && sweepView(summary), files: {}, live };
   }
 
   const watched = [state.journal, state.log, state.stop, state.pause, state.guidance, ...compared];

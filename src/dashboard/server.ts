@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import type { Config } from '../config/resolve.ts';
-import { messageOf, SetupError } from '../config/setup-error.ts';
-import { pageHtml } from '../report/html.ts';
+import { pageHtml, viewJson } from '../report/html.ts';
+import { contentTypeOf } from '../results/attachments.ts';
 import { readArtifact } from '../state/artifacts.ts';
-import { MAX_GUIDANCE, request, withdraw, writeGuidance } from '../state/control.ts';
 import { createStateFolder, type StateFolder, stateFolder } from '../state/folder.ts';
 import { lockHolder } from '../state/lock.ts';
+import { MAX_GUIDANCE, request, withdraw, writeGuidance } from '../state/requests.ts';
+import { messageOf, SetupError } from '../system/errors.ts';
 import { type LiveViews, liveViews } from './live-view.ts';
 
 const HEADERS = {
@@ -17,12 +18,12 @@ const HEADERS = {
 
 /** Serves the sweep's results and controls on loopback. It shares nothing with a sweep but the state folder. */
 export function serveDashboard(
-  place: Pick<Config, 'stateDir' | 'configDir'>,
+  paths: Pick<Config, 'stateDir' | 'configDir'>,
   port: number,
   warn: (text: string) => void,
 ): Bun.Server<undefined> {
-  const state = stateFolder(place.stateDir);
-  const views = liveViews(place, warn);
+  const state = stateFolder(paths.stateDir);
+  const views = liveViews(paths, warn);
   try {
     return Bun.serve({
       hostname: '127.0.0.1',
@@ -38,7 +39,7 @@ export function serveDashboard(
           return answer(403, 'Unknown host.');
         const isOwnPage = origin === `http://${host}`;
         if (incoming.method === 'GET' && (isOwnPage || !origin)) return show(incoming, state, views);
-        if (incoming.method === 'POST' && isOwnPage) return control(incoming, state);
+        if (incoming.method === 'POST' && isOwnPage) return obey(incoming, state);
         return answer(403, "Only the dashboard's own page may do this.");
       },
     });
@@ -55,16 +56,17 @@ async function show({ url, headers }: Request, state: StateFolder, views: LiveVi
   if (pathname === '/view.json') {
     const etag = `"${views.version()}"`;
     if (headers.get('if-none-match') === etag) return new Response(null, { status: 304, headers: { etag } });
-    return Response.json(await views.view(searchParams.get('sweep')), { headers: { ...HEADERS, etag } });
+    const json = viewJson(await views.view(searchParams.get('sweep')));
+    return new Response(json, { headers: { ...HEADERS, 'content-type': 'application/json', etag } });
   }
   if (pathname === '/runner.log') return answer(200, existsSync(state.log) ? await Bun.file(state.log).bytes() : '');
 
   const artifact = readArtifact(state, pathname.slice(1));
   if (!artifact) return answer(404, 'There is nothing here.');
-  return answer(200, new Uint8Array(artifact), pathname.endsWith('.jpg') ? 'image/jpeg' : 'text/plain');
+  return answer(200, new Uint8Array(artifact), contentTypeOf(pathname)?.replace('application/x-ndjson', 'text/plain'));
 }
 
-async function control(incoming: Request, state: StateFolder): Promise<Response> {
+async function obey(incoming: Request, state: StateFolder): Promise<Response> {
   const action = new URL(incoming.url).pathname.slice(1);
   if (action === 'guidance') {
     const text = (await incoming.text()).trim();

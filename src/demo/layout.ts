@@ -1,4 +1,4 @@
-export interface Page {
+export interface DemoPage {
   title: string;
   /** HTML. All of it is written in this folder; none comes from a request. */
   body: string;
@@ -36,7 +36,7 @@ const STYLE = `
 `;
 
 /** A whole document. The empty icon keeps Chrome from asking for /favicon.ico. */
-export function layout({ title, body }: Page, path: string): string {
+export function layout({ title, body }: DemoPage, path: string): string {
   return `<!doctype html>
     <html lang="en">
       <head>

@@ -1,4 +1,4 @@
-import { cards, form, type Page, table } from './layout.ts';
+import { cards, type DemoPage, form, table } from './layout.ts';
 
 const ORDERS = table(
   ['Order', 'Placed', 'Status', 'Total'],
@@ -8,9 +8,9 @@ const ORDERS = table(
   ['#1039', 'Yesterday', 'Delivered', '$48.00'],
 );
 
-export const NOT_FOUND: Page = { title: 'Not found', body: '<p>There is no such page.</p>', status: 404 };
+export const NOT_FOUND: DemoPage = { title: 'Not found', body: '<p>There is no such page.</p>', status: 404 };
 
-export const PAGES: Record<string, Page> = {
+export const PAGES: Record<string, DemoPage> = {
   '/': {
     title: 'Overview',
     body: cards({ 'Revenue this week': '$4,280', 'Open orders': '17', 'New customers': '9' }) + ORDERS,

@@ -5,7 +5,7 @@ import { resolveConfig } from '../config/resolve.ts';
 import type { Summary } from '../results/summary-types.ts';
 import { clearStateFolder, type StateFolder } from '../state/folder.ts';
 import { lockHolder } from '../state/lock.ts';
-import { type RunOptions, runConfig } from '../sweep/run-sweep.ts';
+import { type RunOptions, runSweep } from '../sweep/run-sweep.ts';
 import { DEMO_ROUTES, PLANTED_BUGS, serveDemoApp } from './app.ts';
 
 /** Sweeps the bundled app with the scaffold and the direct driver. Only the results outlast it. */
@@ -31,7 +31,7 @@ export async function runDemo(
     ...(headed && { chrome: { headless: false }, workers: 1, delayBetweenRoutes: 700 }),
   });
   if (!lockHolder(state.dir)) clearStateFolder(state);
-  return (await runConfig({ ...config, configDir: extension.path }, options)).summary;
+  return (await runSweep({ ...config, configDir: extension.path }, options)).summary;
 }
 
 /** Planted bugs that were missed, and healthy routes that did not pass. */

@@ -1,11 +1,12 @@
-import type { OwnChrome } from '../browser/own-chrome.ts';
-import { NAMES_A_SIGN_IN } from '../browser/sign-in-visit.ts';
+import { SIGN_IN_PATH } from '../browser/auth/sign-in-tab.ts';
+import { shareSessionStorage } from '../browser/auth/stored-session.ts';
+import type { OwnBrowser } from '../browser/own-browser.ts';
 import type { Config } from '../config/resolve.ts';
 import { routeOf, routeUrl } from '../config/routes.ts';
 import { abortable, sleep } from '../system/waiting.ts';
+import { type CrawlResult, CrawlTab } from './crawl-tab.ts';
 import type { Frontier } from './frontier.ts';
 import type { PageContent } from './page-content.ts';
-import { Scout, type Sighting } from './scout.ts';
 
 export interface FoundPage {
   route: string;
@@ -17,7 +18,7 @@ export interface FoundPage {
 
 export interface Crawl {
   config: Config;
-  chrome: OwnChrome;
+  browser: OwnBrowser;
   /** Whose account is used. */
   section: string;
   frontier: Frontier;
@@ -36,17 +37,29 @@ function answers(status: number): string {
 }
 
 /** Opens what the frontier holds, and what those pages link to, until nothing is left. */
-export async function crawl(errand: Crawl): Promise<FoundPage[]> {
-  const { config, chrome, section, frontier, signal } = errand;
+export async function crawl(context: Crawl): Promise<FoundPage[]> {
+  const { config, browser, section, frontier, signal } = context;
   const pages: FoundPage[] = [];
   let busy = 0;
+  const role = browser.sessions.roleOf(section);
+  await using tabs = await browser.newContext(undefined, role.session);
+  let { generation } = role;
+
+  async function signIn(route: string): Promise<boolean> {
+    const { kind } = await browser.signIn({ section }, routeUrl(config.appUrl, route), signal);
+    if (role.session && role.generation !== generation) {
+      generation = role.generation;
+      await tabs.setStorageState(role.session);
+      await shareSessionStorage(tabs, role.session);
+    }
+    return kind === 'signed-in';
+  }
 
   async function work(): Promise<void> {
-    let scout: Scout | undefined;
-    const look = async (route: string): Promise<Sighting> => {
-      if (!scout || scout.isGone)
-        scout = await Scout.on(await chrome.newTab({ section }), config, (to) => frontier.hazardOf(to));
-      return abortable(scout.look(route, signal), signal);
+    let tab: CrawlTab | undefined;
+    const open = async (route: string): Promise<CrawlResult> => {
+      if (!tab || tab.isGone) tab = await CrawlTab.on(await tabs.newPage(), config, (to) => frontier.hazardOf(to));
+      return abortable(tab.open(route, signal), signal);
     };
     for (let route = frontier.next(); route || busy > 0; route = frontier.next()) {
       if (!route) {
@@ -55,31 +68,29 @@ export async function crawl(errand: Crawl): Promise<FoundPage[]> {
       }
       busy++;
       try {
-        errand.onPage(route);
-        const first = await look(route);
+        context.onPage(route);
+        const first = await open(route);
         const isSignedOut = first.kind === 'page' && first.landing === 'signed-out';
-        const isRenewed =
-          isSignedOut &&
-          (await chrome.signIn({ section }, routeUrl(config.appUrl, route), signal)).kind === 'signed-in';
-        pages.push(...digest(route, isRenewed ? await look(route) : first, errand));
+        const isRenewed = isSignedOut && (await signIn(route));
+        pages.push(...pagesFrom(route, isRenewed ? await open(route) : first, context));
       } finally {
         busy--;
       }
     }
-    await scout?.[Symbol.asyncDispose]();
+    await tab?.[Symbol.asyncDispose]();
   }
 
   await Promise.all(Array.from({ length: TABS }, work));
   return pages;
 }
 
-function digest(route: string, sighting: Sighting, { frontier, config }: Crawl): FoundPage[] {
+function pagesFrom(route: string, result: CrawlResult, { frontier, config }: Crawl): FoundPage[] {
   const leaveOut = (why: string): [] => {
     frontier.leftOut.set(route, why);
     return [];
   };
-  if (sighting.kind === 'left-out') return leaveOut(sighting.why);
-  const { status, landing, landedOn, links, content } = sighting;
+  if (result.kind === 'left-out') return leaveOut(result.why);
+  const { status, landing, landedOn, links, content } = result;
   if (NOT_A_ROUTE.includes(status)) return leaveOut(answers(status));
 
   const target = landedOn.replace(/\?[^#]*/, '');
@@ -91,7 +102,7 @@ function digest(route: string, sighting: Sighting, { frontier, config }: Crawl):
   });
   frontier.add([...(landing === 'there' ? [] : [{ route: target }]), ...offers]);
   // A sign-in page need not have a password field: it may ask for an address first, or show account cards.
-  const leadsToSignIn = landing === 'elsewhere' && NAMES_A_SIGN_IN.test(target) && !NAMES_A_SIGN_IN.test(route);
+  const leadsToSignIn = landing === 'elsewhere' && SIGN_IN_PATH.test(target) && !SIGN_IN_PATH.test(route);
   if (landing === 'signed-out' || leadsToSignIn) return leaveOut(NEEDS_SIGN_IN);
   return [{ route, status, content, redirectsTo: landing === 'elsewhere' ? target : undefined }];
 }

@@ -1,17 +1,17 @@
-import { checkAccounts, OwnChrome } from '../browser/own-chrome.ts';
-import { roleOf } from '../browser/roles.ts';
+import { checkAccounts, SessionStore } from '../browser/auth/session-store.ts';
+import { OwnBrowser } from '../browser/own-browser.ts';
 import { accountOf, NO_SECTION, sectionsOf } from '../config/accounts.ts';
 import type { Config } from '../config/resolve.ts';
 import { routeUrl } from '../config/routes.ts';
-import { borrowApp } from '../recovery/borrow-app.ts';
+import { ensureApp } from '../recovery/ensure-app.ts';
 import { crawl, type FoundPage } from './crawl.ts';
 import { fileRoutes } from './file-routers.ts';
 import { Frontier } from './frontier.ts';
 import { Sampler } from './patterns.ts';
 import { sitemapRoutes } from './sitemaps.ts';
 
-/** What one role can reach. */
-export interface Reach {
+/** What one role can roleRoutes. */
+export interface RoleRoutes {
   /** The config's sections that are swept as this role. None for a visitor who is not signed in. */
   sections: string[];
   role: string;
@@ -30,9 +30,9 @@ export interface Search {
 }
 
 /** What the crawls of all roles share. */
-interface Expedition extends Search {
+interface CrawlContext extends Search {
   config: Config;
-  chrome: OwnChrome;
+  browser: OwnBrowser;
   /** The routes of a file-based router. */
   declared: string[];
   /** Those of them without a parameter, and the sitemaps' routes. */
@@ -45,43 +45,43 @@ const MAX_PAGES = 300;
 const USUAL_ENTRANCES = ['/login', '/signin', '/users/sign_in', '/accounts/login/', '/admin/'];
 
 /** Finds routes in sitemaps, in the project's files and by following links: signed out, and as each role. */
-export async function discoverRoutes(given: Config, search: Search): Promise<Reach[]> {
+export async function discoverRoutes(given: Config, search: Search): Promise<RoleRoutes[]> {
   const { signal, say, warn } = search;
   const config: Config = { ...given, driver: 'direct', extensionDir: undefined };
   checkAccounts(config);
-  await using _app = await borrowApp(config, signal, say);
-  await using chrome = new OwnChrome(config);
+  await using _app = await ensureApp(config, signal, say);
+  await using browser = new OwnBrowser(config, new SessionStore(config));
   const declared = fileRoutes(config.projectDir);
   const listed = [...declared.filter((route) => !route.includes('[')), ...(await sitemapRoutes(config, warn, signal))];
-  const expedition: Expedition = { ...search, config, chrome, declared, listed, hazards: new Map() };
+  const context: CrawlContext = { ...search, config, browser, declared, listed, hazards: new Map() };
   const byRole = Map.groupBy(sectionsOf(config), (section) => accountOf(config, section).role);
-  const reaches: Reach[] = [];
+  const crawls: RoleRoutes[] = [];
 
   // The roles go first: only they see the link that signs out.
   for (const role of [...new Set([...byRole.keys(), ''])].sort((a, b) => Number(!a) - Number(!b))) {
-    const reach = await reachOf(role, byRole.get(role) ?? [], expedition);
-    if (reach) reaches.push(reach);
+    const roleRoutes = await crawlAsRole(role, byRole.get(role) ?? [], context);
+    if (roleRoutes) crawls.push(roleRoutes);
   }
-  return reaches;
+  return crawls;
 }
 
 /** Undefined if the role cannot sign in. */
-async function reachOf(role: string, sections: string[], expedition: Expedition): Promise<Reach | undefined> {
-  const { config, chrome, signal, warn } = expedition;
+async function crawlAsRole(role: string, sections: string[], context: CrawlContext): Promise<RoleRoutes | undefined> {
+  const { config, browser, signal, warn } = context;
   const [section = NO_SECTION] = sections;
   const configured = sections.flatMap((name) => config.routes[name] ?? []).map(({ path }) => path);
   const entrances = entrancesOf(config);
-  const isOutside = (): boolean => role !== '' && !roleOf(config, section).session;
+  const isOutside = (): boolean => role !== '' && !browser.sessions.roleOf(section).session;
 
   for (const guess of [undefined, ...USUAL_ENTRANCES]) {
     const first = guess ?? configured[0] ?? entrances.at(-1) ?? '/';
-    const signIn = await chrome.signIn({ section }, routeUrl(config.appUrl, first), signal);
+    const signIn = await browser.signIn({ section }, routeUrl(config.appUrl, first), signal);
     if ('detail' in signIn) return void warn(`Nothing was crawled as ${role}. ${signIn.detail}`);
     if (guess && isOutside()) continue;
 
     const starts = [...entrances, ...(guess ? [guess] : []), ...configured];
-    const reach = { sections, role, ...(await explore(section, role, starts, expedition)) };
-    if (!isOutside()) return reach;
+    const roleRoutes = { sections, role, ...(await explore(section, role, starts, context)) };
+    if (!isOutside()) return roleRoutes;
   }
   warn(`Nothing was crawled as ${role}: no page leads to a sign-in. Name its path in auth.authPaths.`);
   return undefined;
@@ -91,9 +91,9 @@ async function explore(
   section: string,
   role: string,
   starts: string[],
-  expedition: Expedition,
-): Promise<Omit<Reach, 'sections' | 'role'>> {
-  const { config, chrome, declared, listed, hazards, signal, progress, maxPages = MAX_PAGES } = expedition;
+  context: CrawlContext,
+): Promise<Omit<RoleRoutes, 'sections' | 'role'>> {
+  const { config, browser, declared, listed, hazards, signal, progress, maxPages = MAX_PAGES } = context;
   const sampler = new Sampler(declared);
   const frontier = new Frontier(sampler, hazards, maxPages);
   const onPage = (route: string): void => {
@@ -105,7 +105,7 @@ async function explore(
       routes.map((route) => ({ route })),
       { all },
     );
-    return crawl({ config, chrome, section, frontier, onPage, signal });
+    return crawl({ config, browser, section, frontier, onPage, signal });
   };
   // Links go before lists, as a link's text can warn of what a bare path does not.
   const pages = [...(await crawlFrom(starts, true)), ...(await crawlFrom(listed, false))];

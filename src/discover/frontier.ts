@@ -4,11 +4,11 @@ import type { Sampler } from './patterns.ts';
 
 const LONGEST_ROUTE = 2000;
 
-/** The routes that one role's crawl has heard of: each is opened once, or left out with the cause. */
+/** The routes that one role's crawl has found: each is opened once, or left out with the cause. */
 export class Frontier {
   /** Route -> why. */
   readonly leftOut = new Map<string, string>();
-  readonly #heard = new Set<string>();
+  readonly #seen = new Set<string>();
   readonly #queue: string[] = [];
   #opened = 0;
 
@@ -40,8 +40,8 @@ export class Frontier {
     }
     this.sampler.note(usable.map(({ route }) => route));
     for (const { route, link } of usable) {
-      if (this.#heard.has(keyOf(route))) continue;
-      this.#heard.add(keyOf(route));
+      if (this.#seen.has(keyOf(route))) continue;
+      this.#seen.add(keyOf(route));
       // A long menu lists screens, not records.
       const isScreen = link?.isInMenu && /^[^:?[]*:name$/.test(this.sampler.patternOf(route));
       const isTaken = this.sampler.takes(route) || all || isScreen;
@@ -65,7 +65,7 @@ export class Frontier {
   }
 
   #isDone(route: string): boolean {
-    return this.#heard.has(keyOf(route)) && !this.#queue.includes(route) && !this.leftOut.has(route);
+    return this.#seen.has(keyOf(route)) && !this.#queue.includes(route) && !this.leftOut.has(route);
   }
 }
 

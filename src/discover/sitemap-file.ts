@@ -1,6 +1,6 @@
 import { gunzipSync } from 'node:zlib';
-import { messageOf } from '../config/setup-error.ts';
-import { cut, oneLine } from '../results/wording.ts';
+import { messageOf } from '../system/errors.ts';
+import { cut, oneLine } from '../system/text.ts';
 
 export const MAX_SITEMAP_BYTES = 50 * 1024 * 1024;
 

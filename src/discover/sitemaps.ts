@@ -1,7 +1,7 @@
 import type { Config } from '../config/resolve.ts';
 import { MAX_ROUTES, routeOf } from '../config/routes.ts';
-import { messageOf } from '../config/setup-error.ts';
 import { fetchFromApp } from '../recovery/health.ts';
+import { messageOf } from '../system/errors.ts';
 import { MAX_SITEMAP_BYTES, parseSitemap, SitemapError, TOO_LARGE } from './sitemap-file.ts';
 
 const MOST_FILES = 200;

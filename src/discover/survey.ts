@@ -1,7 +1,7 @@
 import { sectionsOf } from '../config/accounts.ts';
 import type { Config } from '../config/resolve.ts';
 import { type FoundPage, IS_GONE } from './crawl.ts';
-import type { Reach } from './discover.ts';
+import type { RoleRoutes } from './discover.ts';
 import { keyOf } from './frontier.ts';
 
 export type Entry = string | { path: string; expectRedirect: string };
@@ -20,15 +20,15 @@ export interface Survey {
 const OWN_SECTION_FROM = 3;
 
 /** Sorts what was found into sections, and holds it against the config. */
-export function surveyOf(reaches: Reach[], config: Config): Survey {
+export function surveyOf(crawls: RoleRoutes[], config: Config): Survey {
   const survey: Survey = { routes: {}, missing: {}, gone: [], leftOut: [] };
   const taken = new Set(sectionsOf(config));
-  const reached = new Set(reaches.flatMap(({ pages }) => pages.map(({ route }) => keyOf(route))));
+  const reached = new Set(crawls.flatMap(({ pages }) => pages.map(({ route }) => keyOf(route))));
 
-  const open = new Set(reaches.find(({ role }) => !role)?.pages.map(({ route }) => route));
+  const open = new Set(crawls.find(({ role }) => !role)?.pages.map(({ route }) => route));
 
-  for (const reach of reaches) {
-    const { sections, role, pages, leftOut, patternOf } = reach;
+  for (const roleRoutes of crawls) {
+    const { sections, role, pages, leftOut, patternOf } = roleRoutes;
     const configured = sections.flatMap((section) =>
       (config.routes[section] ?? []).map(({ path }) => ({ section, path })),
     );

@@ -1,4 +1,4 @@
-import { SetupError } from '../config/setup-error.ts';
+import { SetupError } from '../system/errors.ts';
 
 /** One thing that the doctor looked at. A `fault` or a `risk` says its remedy; only a `fault` means "not ready". */
 export interface Check {

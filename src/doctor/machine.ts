@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
-import { findBrowser } from '../browser/find-browser.ts';
+import { findBrowser } from '../browser/engines/find-browser.ts';
 import { type Config, usesUsersChrome } from '../config/resolve.ts';
 import { keepAwakeCommand } from '../recovery/keep-awake.ts';
 import { controlsFor } from '../recovery/users-chrome.ts';

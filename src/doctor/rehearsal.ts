@@ -1,25 +1,28 @@
 import { cpSync, existsSync, mkdtempDisposableSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { traitsOf } from '../config/driver-traits.ts';
+import { routeFinder } from '../config/named-routes.ts';
 import type { Config } from '../config/resolve.ts';
-import type { Driver } from '../results/driver.ts';
-import type { Job, JobResult } from '../results/events.ts';
+import type { Driver } from '../drivers/driver.ts';
+import { planJobs } from '../planning/jobs.ts';
+import type { Job, JobResult } from '../results/job.ts';
 import { median } from '../results/statistics.ts';
 import type { Sweep } from '../results/sweep.ts';
-import { duration, plural, some } from '../results/wording.ts';
-import { openDriver } from '../sweep/drivers.ts';
-import { runConfig } from '../sweep/run-sweep.ts';
-import { SETUP_REMEDIES } from '../wrapper/decide-next.ts';
-import { planJobs, workerCount } from '../wrapper/plan.ts';
-import { nextTime } from '../wrapper/watch.ts';
+import { SETUP_REMEDIES } from '../scheduler/failure-streaks.ts';
+import { workerCount } from '../scheduler/run-context.ts';
+import { nextTime } from '../scheduler/run-control.ts';
+import { runSweep } from '../sweep/run-sweep.ts';
+import { duration, plural, some } from '../system/text.ts';
 import { type Check, fault, fine, risk } from './check.ts';
 
-const MOST_ROUTES = 3;
+const MAX_ROUTES_PER_ROLE = 3;
 /** Each further try costs quota, and the person is waiting. */
-const IMPATIENT = { maxAuthRetries: 1, retries: 0, delayBetweenRoutes: 0, until: undefined };
+const QUICK = { maxAuthRetries: 1, retries: 0, delayBetweenRoutes: 0, until: undefined };
 
 /** Sweeps a real route as each role, in a state folder of its own. */
 export async function* rehearse(config: Config, signal: AbortSignal): AsyncGenerator<Check> {
+  const { hasOwnBrowser } = traitsOf(config);
   const jobs = planJobs(config);
   const results: JobResult[] = [];
   const unchecked = new Set<string>();
@@ -27,55 +30,50 @@ export async function* rehearse(config: Config, signal: AbortSignal): AsyncGener
   for (const [role, own] of Map.groupBy(jobs, (job) => job.role)) {
     let check: Check | undefined;
     let left = own;
-    for (let tries = 0; tries < MOST_ROUTES && left[0] && check?.verdict !== 'fine'; tries++) {
+    for (let tries = 0; tries < MAX_ROUTES_PER_ROLE && left[0] && check?.verdict !== 'fine'; tries++) {
       // A route that is skipped for reasons of its own says nothing about the role, so the next one gets a turn.
       const [job, ...rest] = left as [Job, ...Job[]];
-      const { sweep, driver } = await sweepAside(config, job, signal);
+      const { sweep, driver } = await sweepOneJob(config, job, signal);
       signal.throwIfAborted();
       const [result] = sweep.results.values();
       check = judge(role ? `As ${role}` : 'Rehearsal', job, result, sweep);
       if (result && result.status !== 'skipped') results.push(result);
-      for (const other of own) if (driver?.hasChecksFor(other) === false) unchecked.add(other.route);
+      for (const other of own) if (driver?.hasChecksFor?.(other) === false) unchecked.add(other.route);
       left = result ? rest.filter(({ route }) => route !== job.route && !unchecked.has(route)) : [];
     }
     if (check) yield check;
   }
 
   if (unchecked.size > 0) {
-    const effect = config.driver === 'claude' ? 'They will be skipped' : 'Only the page checks will see them';
+    const effect = hasOwnBrowser ? 'Only the page checks will see them' : 'They will be skipped';
     yield risk(
       'Coverage',
       `The extension has no checks for ${some([...unchecked], 10)}. ${effect}; add them to its ROUTES.`,
     );
   }
   if (results.length > 0)
-    yield estimate(
-      config,
-      jobs.filter(({ route }) => config.driver === 'direct' || !unchecked.has(route)).length,
-      results,
-    );
+    yield estimate(config, jobs.filter(({ route }) => hasOwnBrowser || !unchecked.has(route)).length, results);
 }
 
-async function sweepAside(
-  config: Config,
-  { section, route }: Job,
-  signal: AbortSignal,
-): Promise<{ sweep: Sweep; driver?: Driver }> {
+async function sweepOneJob(config: Config, job: Job, signal: AbortSignal): Promise<{ sweep: Sweep; driver?: Driver }> {
   using scratch = mkdtempDisposableSync(join(tmpdir(), 'claude-runner-doctor-'));
   const logins = join(config.stateDir, 'logins');
   if (existsSync(logins)) cpSync(logins, join(scratch.path, 'logins'), { recursive: true });
   const aside: Config = {
     ...config,
-    ...IMPATIENT,
+    ...QUICK,
     stateDir: scratch.path,
-    routes: { [section]: config.routes[section]?.filter(({ path }) => path === route) ?? [] },
+    routes: { [job.section]: [routeFinder(config)(job)] },
     notifications: { ...config.notifications, enabled: false },
     budget: { maxWait: 0 },
     devServer: undefined,
     reporters: [],
   };
   let driver: Driver | undefined;
-  const { sweep } = await runConfig(aside, { signal, openDriver: (...parts) => (driver = openDriver(...parts)) });
+  const { sweep } = await runSweep(aside, {
+    signal,
+    openDriver: (kind, context) => (driver = kind.openDriver(context)),
+  });
   return { sweep, driver };
 }
 
@@ -91,15 +89,14 @@ function judge(topic: string, { route }: Job, result: JobResult | undefined, { d
 }
 
 function estimate(config: Config, count: number, results: JobResult[]): Check {
-  const { until, budget, delayBetweenRoutes, driver } = config;
+  const { until, budget, delayBetweenRoutes } = config;
   const atOnce = Math.min(workerCount(config, count), availableParallelism());
   const time = ((median(results.map(({ durationMs }) => durationMs)) + delayBetweenRoutes) * count) / atOnce;
   const cost = median(results.map(({ usage }) => usage?.costUsd ?? 0)) * count;
   // Under the direct driver, the rehearsed route also paid for the browser's start.
-  const text =
-    driver === 'direct'
-      ? `Up to about ${duration(time)}, at no cost.`
-      : `About ${duration(time)} and $${cost.toFixed(2)} at API prices, for ${plural(count, 'route')}.`;
+  const text = !traitsOf(config).usesModel
+    ? `Up to about ${duration(time)}, at no cost.`
+    : `About ${duration(time)} and $${cost.toFixed(2)} at API prices, for ${plural(count, 'route')}.`;
   if (until && Date.now() + time > nextTime(until, new Date()))
     return risk('Estimate', `${text} That is past until (${until}), where it will halt.`);
   if (cost > (budget.maxCostUsd ?? cost))

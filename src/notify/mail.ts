@@ -1,8 +1,8 @@
 import type { Config } from '../config/resolve.ts';
-import { messageOf } from '../config/setup-error.ts';
 import { digestText } from '../report/terminal.ts';
-import { cut, oneLine } from '../results/wording.ts';
 import { DOTENV_QUOTING } from '../system/environment.ts';
+import { messageOf } from '../system/errors.ts';
+import { cut, oneLine } from '../system/text.ts';
 import { abortable } from '../system/waiting.ts';
 import { type Channel, DeliveryError, htmlOf } from './message.ts';
 
@@ -14,6 +14,7 @@ export function mailChannel({ to, smtp }: Settings): Channel {
   const { host, user, pass } = smtp;
   const port = smtp.port || (smtp.secure ? 465 : 587);
   const secure = smtp.secure ?? port === 465;
+  const requireTLS = user !== '' && !secure && !smtp.allowInsecureAuth && !isThisMachine(host);
   return {
     name: `Mail to ${to.join(', ')}`,
     async send(message, signal) {
@@ -24,6 +25,7 @@ export function mailChannel({ to, smtp }: Settings): Channel {
         host,
         port,
         secure,
+        requireTLS,
         auth,
         tls: { rejectUnauthorized: !smtp.ignoreCertErrors },
         ...TIMEOUTS,
@@ -31,7 +33,10 @@ export function mailChannel({ to, smtp }: Settings): Channel {
       const from = smtp.from || (user.includes('@') ? user : to[0]);
       const mail = { from, to, subject: message.headline, text: `${digestText(message)}\n`, html: htmlOf(message) };
       try {
-        await abortable(transport.sendMail(mail), signal);
+        const { rejected } = await abortable(transport.sendMail(mail), signal);
+        return rejected.length > 0
+          ? `${host}:${port} refused ${rejected.join(', ')}. Check notifications.to.`
+          : undefined;
       } catch (error) {
         throw explained(error, { host, port, secure });
       } finally {
@@ -39,6 +44,10 @@ export function mailChannel({ to, smtp }: Settings): Channel {
       }
     },
   };
+}
+
+function isThisMachine(host: string): boolean {
+  return /^(localhost|127(\.\d+){3}|::1)$/i.test(host);
 }
 
 function explained(
@@ -58,7 +67,12 @@ function explained(
     const remedy = 'If it is your own, set smtp.ignoreCertErrors: true.';
     return new DeliveryError(`The certificate of ${server} is not trusted (${said}). ${remedy}`, true);
   }
-  if (secure && /wrong.version|SSL|TLS/i.test(said)) {
+  if (code === 'ETLS' && responseCode >= 500) {
+    const remedy = 'Use a port with TLS. If you trust the network, set smtp.allowInsecureAuth: true.';
+    return new DeliveryError(`${server} offers no STARTTLS, so the password was not sent. ${remedy}`, true);
+  }
+  // A handshake that is only cut off may work the next time.
+  if (secure && /wrong.version|unknown.protocol|packet.length/i.test(said)) {
     return new DeliveryError(`${server} does not start with TLS. Set smtp.secure: false; true is for port 465.`, true);
   }
   if (!secure && /Greeting never|closed unexpectedly|Unexpected socket close/i.test(said)) {

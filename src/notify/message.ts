@@ -1,6 +1,6 @@
-import { type Digest, type DigestSection, digestOf, type Tone } from '../results/digest.ts';
+import { type Digest, type DigestSection, digestOf, type Tone } from '../report/digest.ts';
 import type { Summary } from '../results/summary-types.ts';
-import { clockTime, cut, oneLine, printable } from '../results/wording.ts';
+import { clockTime, cut, oneLine, printable } from '../system/text.ts';
 import { type Milestone, toneOf, URGENCY } from './milestones.ts';
 
 /** One mail, or one call of the webhook. Its headline is the subject. */
@@ -9,23 +9,23 @@ export interface Message extends Digest {
   data: object;
 }
 
-/** A way to reach the user. `send` rejects with a `DeliveryError`, or with whatever else. */
+/** A way to reach the user. `send` rejects if nothing was delivered, and gives a warning if only some of it was. */
 export interface Channel {
   name: string;
-  send(message: Message, signal: AbortSignal): Promise<void>;
+  send(message: Message, signal: AbortSignal): Promise<string | undefined>;
 }
 
 export class DeliveryError extends Error {
   constructor(
     message: string,
     /** Another try would end the same way. */
-    readonly isLasting: boolean,
+    readonly isPermanent: boolean,
   ) {
     super(message);
   }
 }
 
-const MOST_EARLIER = 20;
+const MAX_EARLIER = 20;
 const COLOURS: Record<Tone, string> = { bad: '#b42318', warn: '#93580a', good: '#12753f', plain: '#1d2433' };
 
 /** Folds milestones into one message: the most urgent on top, then failures, then what else has happened. */
@@ -45,7 +45,7 @@ export function compose(milestones: [Milestone, ...Milestone[]], summary: Summar
       lines: [...(main.detail ? printable(main.detail).split('\n') : []), ...standing],
     },
     ...digest.sections.filter(({ tone }) => isEnd || tone === 'bad'),
-    { title: 'Earlier', tone: 'plain', lines: earlier.slice(-MOST_EARLIER).map(describe) },
+    { title: 'Earlier', tone: 'plain', lines: earlier.slice(-MAX_EARLIER).map(describe) },
   ];
   const { sweep, appName, appUrl, state, totalRoutes, routesPassed, routesFailed, routesSkipped, routesPending } =
     summary;
@@ -69,7 +69,7 @@ export function htmlOf({ headline, tone, sections }: Message): string {
 <div style="max-width:640px;margin:0 auto;padding:20px;font:14px/1.5 system-ui,sans-serif;color:${COLOURS.plain};overflow-wrap:anywhere">
 <h1 style="margin:0;padding:2px 0 2px 12px;border-left:4px solid ${COLOURS[tone]};font-size:19px">${text(headline)}</h1>
 ${blocks.join('\n')}
-<p style="margin-top:26px;font-size:12px;color:#5b6477">For the whole story, run: claude-runner report --open</p>
+<p style="margin-top:26px;font-size:12px;color:#5b6477">For the full report, run: claude-runner report --open</p>
 </div></body></html>`;
 }
 

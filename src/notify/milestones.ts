@@ -1,8 +1,9 @@
-import type { Tone } from '../results/digest.ts';
-import type { EventOf, Job, Status, SweepEvent } from '../results/events.ts';
-import { progressOf } from '../results/progress.ts';
+import type { Tone } from '../report/digest.ts';
+import type { EventOf, SweepEvent } from '../results/events.ts';
+import type { Job, Status } from '../results/job.ts';
+import { countJobs, progressOf } from '../results/progress.ts';
 import { dueCount, dueJobs, type Incident, type Sweep } from '../results/sweep.ts';
-import { clockTime, duration, plural } from '../results/wording.ts';
+import { clockTime, duration } from '../system/text.ts';
 
 export interface Milestone {
   kind: keyof typeof URGENCY;
@@ -29,7 +30,7 @@ export function toneOf({ kind }: Milestone): Tone {
   return kind === 'usage-limit' || kind === 'stopped' ? 'warn' : 'plain';
 }
 
-/** Picks out the events that are worth telling someone who is away. */
+/** Picks out the events that someone who is away should be told of. */
 export function milestoneFinder(heartbeatEvery: number): (event: SweepEvent, sweep: Sweep) => Milestone[] {
   let jobsOf = new Map<string, Job[]>();
   let dueIn = new Map<string, Set<string>>();
@@ -54,7 +55,7 @@ export function milestoneFinder(heartbeatEvery: number): (event: SweepEvent, swe
       jobsOf = Map.groupBy(sweep.jobs.values(), ({ section }) => section);
       dueIn = new Map();
       for (const { id, section } of dueJobs(sweep)) dueIn.getOrInsert(section, new Set()).add(id);
-      const title = `Sweep ${event.resumed ? 'resumed' : 'started'}: ${plural(dueCount(sweep), 'route')} to go`;
+      const title = `Sweep ${event.resumed ? 'resumed' : 'started'}: ${countJobs(dueCount(sweep), sweep)} to go`;
       yield { kind: 'started', title };
     }
     if (event.type === 'jobs-reopened') for (const id of event.jobs) dueBeside(id, sweep)?.add(id);
@@ -79,7 +80,7 @@ export function milestoneFinder(heartbeatEvery: number): (event: SweepEvent, swe
 
 function ending({ ending, detail = '' }: EventOf<'run-ended'>, sweep: Sweep): Omit<Milestone, 'at'> {
   if (ending === 'finished') return { kind: 'finished', title: 'Sweep finished' };
-  const advice = `${plural(dueCount(sweep), 'route')} pending. To resume, run the same command again.`;
+  const advice = `${countJobs(dueCount(sweep), sweep)} pending. To resume, run the same command again.`;
   const whole = `${detail}\n${advice}`.trim();
   if (ending === 'halted') return { kind: 'halted', title: `Sweep halted: ${detail.split('\n')[0]}`, detail: whole };
   return { kind: 'stopped', title: `Sweep ${ending === 'interrupted' ? 'interrupted' : 'stopped'}`, detail: whole };
@@ -88,7 +89,7 @@ function ending({ ending, detail = '' }: EventOf<'run-ended'>, sweep: Sweep): Om
 function heartbeat(sweep: Sweep): string {
   const { total, pending, failed, skipped, timeLeftMs } = progressOf(sweep);
   const left = timeLeftMs === undefined ? '' : `, about ${duration(timeLeftMs)} left`;
-  return `Progress: ${total - pending} of ${total} routes done, ${failed} failed, ${skipped} skipped${left}`;
+  return `Progress: ${total - pending} of ${countJobs(total, sweep)} done, ${failed} failed, ${skipped} skipped${left}`;
 }
 
 function tally(jobs: Job[], { results }: Sweep): string {

@@ -14,7 +14,13 @@ export interface Notifier {
   close(interrupt?: AbortSignal): Promise<void>;
 }
 
-const PATIENCE = { ordinary: 12_000, interrupted: 3000 };
+interface NotifierContext {
+  config: Config;
+  summary(): Summary;
+  record(event: NewEvent): void;
+}
+
+const TIMEOUT = { ordinary: 12_000, interrupted: 3000 };
 
 export function channelsOf({ notifications }: Config): Channel[] {
   const { enabled, to, webhookUrl } = notifications;
@@ -23,7 +29,7 @@ export function channelsOf({ notifications }: Config): Channel[] {
 }
 
 /** The first message goes out at once, so that bad settings show while the person is still there. */
-export function createNotifier(config: Config, summary: () => Summary, record: (event: NewEvent) => void): Notifier {
+export function createNotifier({ config, summary, record }: NotifierContext): Notifier {
   const note = (level: 'detail' | 'warning', text: string): void => record({ type: 'note', level, text });
   const outboxes = channelsOf(config).map(
     (channel) => new Outbox({ channel, note, compose: (milestones) => compose(milestones, summary()) }),
@@ -36,7 +42,7 @@ export function createNotifier(config: Config, summary: () => Summary, record: (
     },
     async close(interrupt) {
       await Promise.all(
-        outboxes.map((outbox) => outbox.close(PATIENCE[interrupt?.aborted ? 'interrupted' : 'ordinary'])),
+        outboxes.map((outbox) => outbox.close(TIMEOUT[interrupt?.aborted ? 'interrupted' : 'ordinary'])),
       );
     },
   };

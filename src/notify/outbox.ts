@@ -1,4 +1,4 @@
-import { messageOf } from '../config/setup-error.ts';
+import { messageOf } from '../system/errors.ts';
 import { within } from '../system/waiting.ts';
 import { type Channel, DeliveryError, type Message } from './message.ts';
 import { type Milestone, URGENCY } from './milestones.ts';
@@ -19,7 +19,7 @@ export interface OutboxParts {
 
 const PACE: Pace = { quiet: 60_000, retries: [1000, 5000, 30_000, 120_000, 600_000] };
 const LAST_RETRIES = [500, 2000];
-const MOST_HELD = 200;
+const MAX_HELD = 200;
 
 /** Delivers milestones to one channel beside the sweep, which never waits for it. */
 export class Outbox {
@@ -34,16 +34,16 @@ export class Outbox {
   constructor(private readonly parts: OutboxParts) {}
 
   add(milestone: Milestone): void {
-    this.#held = [...this.#held.slice(-MOST_HELD), milestone];
+    this.#held = [...this.#held.slice(-MAX_HELD), milestone];
     if (URGENCY[milestone.kind] > 0) this.#wake();
     this.#delivering ??= this.#deliver().finally(() => (this.#delivering = undefined));
   }
 
-  /** Sends what is held, for no longer than `patience`. */
-  async close(patience: number): Promise<void> {
+  /** Sends what is held, for no longer than `timeout`. */
+  async close(timeout: number): Promise<void> {
     this.#isClosing = true;
     this.#wake();
-    await within(patience, this.#delivering ?? Promise.resolve());
+    await within(timeout, this.#delivering ?? Promise.resolve());
     this.#givenUp.abort();
     const { channel, note } = this.parts;
     if (this.#held.length > 0) note('warning', `${channel.name}: the last message could not be delivered.`);
@@ -56,16 +56,16 @@ export class Outbox {
     while (this.#held.length > 0) {
       // Yielding first lets the milestones of one moment gather.
       const isRoutine = !this.#isClosing && this.#held.every(({ kind }) => URGENCY[kind] === 0);
-      await this.#nap(isRoutine ? this.#sentAt + quiet - Date.now() : 0);
+      await this.#sleep(isRoutine ? this.#sentAt + quiet - Date.now() : 0);
 
       const newest = this.#held.at(-1);
       const error = await this.#send();
       if (this.#givenUp.signal.aborted) return;
       failures = error ? failures + 1 : 0;
       if (!error) continue;
-      const wait = error.isLasting ? undefined : this.#isClosing ? lastRetries.shift() : retries[failures - 1];
+      const wait = error.isPermanent ? undefined : this.#isClosing ? lastRetries.shift() : retries[failures - 1];
       if (wait === undefined && this.#held.at(-1) === newest) return;
-      await this.#nap(wait ?? 0);
+      await this.#sleep(wait ?? 0);
     }
   }
 
@@ -74,20 +74,25 @@ export class Outbox {
     const batch = this.#held as [Milestone, ...Milestone[]];
     try {
       const message = compose(batch);
-      await channel.send(message, this.#givenUp.signal);
+      const warning = await channel.send(message, this.#givenUp.signal);
+      if (warning) this.#warn(`${channel.name} went out in part. ${warning}`);
       this.#held = this.#held.filter((milestone) => !batch.includes(milestone));
       this.#sentAt = Date.now();
       return void note('detail', `${channel.name} went out: ${message.headline}`);
     } catch (thrown) {
       const error = thrown instanceof DeliveryError ? thrown : new DeliveryError(messageOf(thrown), false);
-      const text = `${channel.name} failed. ${error.message}`;
-      if (!this.#givenUp.signal.aborted) note(this.#warnings.has(text) ? 'detail' : 'warning', text);
-      this.#warnings.add(text);
+      if (!this.#givenUp.signal.aborted) this.#warn(`${channel.name} failed. ${error.message}`);
       return error;
     }
   }
 
-  async #nap(milliseconds: number): Promise<void> {
+  /** A warning that was given before goes only to the log. */
+  #warn(text: string): void {
+    this.parts.note(this.#warnings.has(text) ? 'detail' : 'warning', text);
+    this.#warnings.add(text);
+  }
+
+  async #sleep(milliseconds: number): Promise<void> {
     await within(Math.max(0, milliseconds), new Promise<void>((resolve) => (this.#wake = resolve)));
   }
 }

@@ -1,5 +1,5 @@
 import { digestText } from '../report/terminal.ts';
-import { cut } from '../results/wording.ts';
+import { cut } from '../system/text.ts';
 import { type Channel, DeliveryError } from './message.ts';
 
 const TIMEOUT = 10_000;
@@ -28,9 +28,9 @@ export function webhookChannel(url: string): Channel {
         );
       });
       await response.body?.cancel();
-      if (response.ok) return;
-      const isLasting = response.status < 500 && response.status !== 429;
-      throw new DeliveryError(`It answered ${response.status}. Check notifications.webhookUrl.`, isLasting);
+      if (response.ok) return undefined;
+      const isPermanent = response.status < 500 && response.status !== 429;
+      throw new DeliveryError(`It answered ${response.status}. Check notifications.webhookUrl.`, isPermanent);
     },
   };
 }

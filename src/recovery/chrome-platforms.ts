@@ -1,7 +1,7 @@
 import { existsSync, readlinkSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, join, win32 } from 'node:path';
-import { installOf } from '../browser/installs.ts';
+import { installOf } from '../browser/engines/installs.ts';
 
 /** How one system sees, quits and starts the user's browser. */
 export interface ChromeControls {

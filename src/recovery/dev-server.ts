@@ -1,12 +1,12 @@
 import type { Config } from '../config/resolve.ts';
-import { redactorFor } from '../config/secrets.ts';
-import type { Repair } from '../results/recovery.ts';
-import { cut, duration, printable } from '../results/wording.ts';
-import { boundedLog } from '../state/bounded-log.ts';
+import { createRedactor } from '../config/secrets.ts';
+import { boundedLog } from '../system/bounded-log.ts';
 import type { Child, Children } from '../system/children.ts';
 import { dotenvNames, shellEnvironment } from '../system/environment.ts';
+import { cut, duration, printable } from '../system/text.ts';
 import { sleep, within } from '../system/waiting.ts';
 import { portOf, takesConnections } from './health.ts';
+import type { Repair } from './recovery.ts';
 
 const LOG_BYTES = 2 * 1024 * 1024;
 const TAIL_LINES = 15;
@@ -92,7 +92,7 @@ export class DevServer implements AsyncDisposable {
 
   /** Whole lines, so that no secret is split between two pieces and slips past the mask. */
   async #read(child: Child, onLine: (line: string) => void): Promise<void> {
-    const redact = redactorFor(this.config);
+    const { redact } = createRedactor(this.config);
     const keep = (text: string): void => {
       const lines = printable(redact(text))
         .split('\n')

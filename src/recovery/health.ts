@@ -2,14 +2,14 @@ import { connect } from 'node:net';
 import { isLocal } from '../config/dev-command.ts';
 import type { Config } from '../config/resolve.ts';
 import { routeUrl } from '../config/routes.ts';
-import { messageOf } from '../config/setup-error.ts';
-import type { Health } from '../results/recovery.ts';
-import { duration } from '../results/wording.ts';
+import { isGatewayError } from '../results/traffic.ts';
+import { messageOf } from '../system/errors.ts';
+import { duration } from '../system/text.ts';
+import type { Health } from './recovery.ts';
 
-/** A `lasting` fault is one that no restart mends. */
-export type Diagnosis = Health & { lasting?: boolean };
+/** No restart mends a permanent fault. */
+export type Diagnosis = Health & { isPermanent?: boolean };
 
-const GATEWAY_ERRORS = [502, 503, 504];
 const CONNECT_TIMEOUT = 3000;
 
 export function portOf(appUrl: string): number {
@@ -35,13 +35,21 @@ export async function probe(config: Config, signal: AbortSignal): Promise<Diagno
   return seen;
 }
 
+/** What an address answers to a visitor who is not signed in; 0 for no answer. */
+export async function statusOf(config: Config, url: string, signal: AbortSignal): Promise<number> {
+  const deadline = AbortSignal.any([signal, AbortSignal.timeout(config.navigationTimeout)]);
+  const response = await fetchFromApp(config, url, deadline).catch(() => signal.throwIfAborted());
+  await response?.body?.cancel();
+  return response?.status ?? 0;
+}
+
 async function ask(config: Config, path: string, signal: AbortSignal): Promise<Diagnosis & { mayBeThePage?: boolean }> {
   const { appUrl, navigationTimeout } = config;
   const timeout = AbortSignal.timeout(navigationTimeout);
   try {
     const { status, body } = await fetchFromApp(config, routeUrl(appUrl, path), AbortSignal.any([signal, timeout]));
     await body?.cancel();
-    if (!GATEWAY_ERRORS.includes(status)) return { up: true };
+    if (!isGatewayError(status)) return { up: true };
     return { up: false, mayBeThePage: true, detail: `${appUrl} answers ${status} for every page.` };
   } catch (error) {
     signal.throwIfAborted();
@@ -53,7 +61,7 @@ async function ask(config: Config, path: string, signal: AbortSignal): Promise<D
       };
     const code = String(Object(error).code);
     if (/CERT|SELF_SIGNED|UNABLE_TO_VERIFY/.test(code))
-      return { up: false, lasting: true, detail: untrusted(appUrl, code) };
+      return { up: false, isPermanent: true, detail: untrusted(appUrl, code) };
     const cause = /refused/i.test(code) ? 'the connection is refused' : messageOf(error).split('. ')[0];
     return { up: false, detail: `${appUrl} does not answer: ${cause}.` };
   }

@@ -1,19 +1,19 @@
-import { findBrowser } from '../browser/find-browser.ts';
+import { findBrowser } from '../browser/engines/find-browser.ts';
 import { type Config, usesUsersChrome } from '../config/resolve.ts';
-import { messageOf } from '../config/setup-error.ts';
-import type { Repair } from '../results/recovery.ts';
+import { messageOf } from '../system/errors.ts';
 import { outputOf, startDetached } from '../system/shell.ts';
 import { sleep } from '../system/waiting.ts';
 import { type ChromeControls, chromeControls } from './chrome-platforms.ts';
+import type { Repair } from './recovery.ts';
 
-const PATIENCE = 30_000;
+const TIMEOUT = 30_000;
 
 export async function controlsFor({ chrome }: Config): Promise<ChromeControls> {
   return chromeControls(process.platform, await findBrowser(chrome.executable), chrome.userDataDir, outputOf);
 }
 
 /** Starts the user's Chrome on its own profile, where both extensions are. With `force` it is asked to quit first. */
-export async function reviveUsersChrome(config: Config, force: boolean, signal: AbortSignal): Promise<Repair> {
+export async function restoreUsersChrome(config: Config, force: boolean, signal: AbortSignal): Promise<Repair> {
   if (!usesUsersChrome(config) || !config.chrome.restart)
     return { repaired: true, detail: 'The browser is left alone.' };
   try {
@@ -44,7 +44,7 @@ function flagsOf({ chrome: { userDataDir, profile, args } }: Config): string[] {
 }
 
 async function becomes(chrome: ChromeControls, running: boolean, signal: AbortSignal): Promise<boolean> {
-  for (const deadline = Date.now() + PATIENCE; Date.now() < deadline; await sleep(200, signal)) {
+  for (const deadline = Date.now() + TIMEOUT; Date.now() < deadline; await sleep(200, signal)) {
     if ((await chrome.isRunning()) === running) return true;
   }
   return false;

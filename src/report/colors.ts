@@ -1,5 +1,5 @@
 import picocolors from 'picocolors';
-import type { Tone } from '../results/digest.ts';
+import type { Tone } from './digest.ts';
 
 export type Paint = Record<Tone | 'dim' | 'bold', (text: string) => string>;
 

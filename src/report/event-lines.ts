@@ -1,8 +1,11 @@
-import type { Tone } from '../results/digest.ts';
+import { traitsOf } from '../config/driver-traits.ts';
 import type { EventOf, SweepEvent } from '../results/events.ts';
-import { placeName } from '../results/statistics.ts';
+import { isError } from '../results/failure.ts';
+import { targetName } from '../results/labels.ts';
+import { countJobs } from '../results/progress.ts';
 import { dueCount, type Sweep } from '../results/sweep.ts';
-import { clockTime, duration, oneLine, plural, printable } from '../results/wording.ts';
+import { clockTime, duration, oneLine, plural, printable } from '../system/text.ts';
+import type { Tone } from './digest.ts';
 
 /** An event in words. A `detail` is for the log alone. */
 export interface Line {
@@ -22,7 +25,7 @@ export function lineOf(event: SweepEvent, sweep: Sweep): Line | undefined {
     case 'run-started':
       return line('news', 'plain', opening(event, sweep));
     case 'attempt-started':
-      return line(sweep.driver === 'claude' ? 'step' : 'detail', 'plain', `${event.route}: attempt ${event.attempt}`);
+      return line(traitsOf(sweep).usesModel ? 'step' : 'detail', 'plain', `${event.route}: attempt ${event.attempt}`);
     case 'agent-step':
       return line('step', 'plain', `  ${STEP_MARKS[event.step.kind]} ${oneLine(event.step.text)}`);
     case 'attempt-ended':
@@ -52,7 +55,11 @@ export function lineOf(event: SweepEvent, sweep: Sweep): Line | undefined {
       return line(event.level === 'info' ? 'news' : 'detail', 'plain', event.text);
     case 'run-ended':
       return line('detail', 'plain', `The run has ended: ${event.ending}. ${event.detail ?? ''}`);
-    default:
+    case 'sweep-started':
+    case 'planned':
+    case 'selected':
+    case 'worker-started':
+    case 'worker-stopped':
       return undefined;
   }
 }
@@ -64,15 +71,17 @@ function line(kind: Line['kind'], tone: Tone, words: string): Line {
 
 function opening({ resumed, filter, workers, at }: EventOf<'run-started'>, sweep: Sweep): string {
   const how = `${sweep.driver} driver${workers > 1 ? `, ${workers} workers` : ''}`;
-  const due = plural(dueCount(sweep), 'route');
+  const due = countJobs(dueCount(sweep), sweep);
+  const routes = sweep.jobs.size === sweep.routeCount ? '' : ` over ${plural(sweep.routeCount, 'route')}`;
   if (filter) return `Sweeping ${due} of ${sweep.appUrl}: ${filter} (${how})`;
-  if (!resumed) return `Sweeping ${due} of ${sweep.appUrl} (${how})`;
+  if (!resumed) return `Sweeping ${due}${routes} of ${sweep.appUrl} (${how})`;
   return `Resuming the sweep begun ${duration(at - sweep.startedAt)} ago: ${sweep.results.size} done, ${due} left (${how})`;
 }
 
 function resultLine({ job, route, result }: EventOf<'job-finished'>, sweep: Sweep): Line {
-  const { status, passCount, failCount, reason, errors, flaky, firstError, durationMs, usage } = result;
-  const who = [sweep.jobs.get(job)?.role, placeName(result)].filter(Boolean).join(', ');
+  const { status, passCount, failCount, reason, errors, failures = [], flaky, firstError, durationMs, usage } = result;
+  const warnings = failures.filter((failure) => !isError(failure)).map(({ message }) => `Warning: ${message}`);
+  const who = [sweep.jobs.get(job)?.role, targetName(result)].filter(Boolean).join(', ');
   const counts = {
     passed: `${plural(passCount, 'check')} passed${flaky ? ' on a later try (flaky)' : ''}`,
     failed: `${failCount} of ${plural(passCount + failCount, 'check')} failed`,
@@ -80,5 +89,10 @@ function resultLine({ job, route, result }: EventOf<'job-finished'>, sweep: Swee
   }[status];
   const facts = [counts, duration(durationMs), ...(usage ? [`$${usage.costUsd.toFixed(2)}`] : [])];
   const text = `${MARKS[status]} ${oneLine(route)}${who && ` [${oneLine(who)}]`}  ${facts.join(', ')}`;
-  return { kind: 'result', tone: TONES[status], text, more: (firstError ? [firstError] : errors).map(oneLine) };
+  return {
+    kind: 'result',
+    tone: TONES[status],
+    text,
+    more: [...(firstError ? [firstError] : errors), ...warnings].map(oneLine),
+  };
 }

@@ -1,17 +1,22 @@
-import type { Job, JobResult } from '../results/events.ts';
-import { placeName, sum } from '../results/statistics.ts';
+import { runOf } from '../results/blocking.ts';
+import type { Job, JobResult } from '../results/job.ts';
+import { targetName } from '../results/labels.ts';
+import { sum } from '../results/statistics.ts';
 import type { Summary } from '../results/summary-types.ts';
 import type { Sweep } from '../results/sweep.ts';
-import { oneLine, printable } from '../results/wording.ts';
+import { oneLine, printable } from '../system/text.ts';
+import type { ReportInput } from './report-files.ts';
 
 interface Case {
   job: Job;
   milliseconds: number;
+  /** What the comparison says about each of its findings. */
+  changes?: string[];
   verdict?: { tag: 'failure' | 'skipped'; type?: string; messages: string[] };
 }
 
 /** A suite for each section and a case for each job. What has no verdict is skipped, never left out. */
-export function junitOf(sweep: Sweep, summary: Summary): string {
+export function junitOf({ sweep, summary }: ReportInput): string {
   const cases = [...sweep.jobs.values()].map((job) => caseOf(job, sweep.results.get(job.id), sweep, summary));
   const suites = [...Map.groupBy(cases, ({ job }) => job.section)].map(([name, cases]) => {
     const skipped = cases.filter(({ verdict }) => verdict?.tag === 'skipped').length;
@@ -31,22 +36,29 @@ function caseOf(job: Job, result: JobResult | undefined, { parked }: Sweep, summ
     };
   }
   const { status, errors, reason, kinds, durationMs: milliseconds } = result;
-  if (status === 'passed') return { job, milliseconds };
-  if (status === 'failed' && !summary.results[job.route]?.known) {
-    return { job, milliseconds, verdict: { tag: 'failure', type: kinds?.[0], messages: errors } };
+  const run = runOf(job, summary);
+  const changes = run?.findings?.map(
+    ({ id, severity, change, known, message }) => `${id} ${severity}, ${known ? 'known' : change}: ${message}`,
+  );
+  if (status === 'passed') return { job, milliseconds, changes };
+  if (status === 'failed' && !run?.known) {
+    return { job, milliseconds, changes, verdict: { tag: 'failure', type: kinds?.[0], messages: errors } };
   }
   // A known failure is JUnit's expected one: it is shown, and turns no build red.
   const messages = errors.map((message) => `${reason ?? 'known failure'}: ${message}`);
-  return { job, milliseconds, verdict: { tag: 'skipped', messages } };
+  return { job, milliseconds, changes, verdict: { tag: 'skipped', messages } };
 }
 
-function caseXml({ job, milliseconds, verdict }: Case): string {
-  const name = placeName(job) ? `${job.route} [${placeName(job)}]` : job.route;
+function caseXml({ job, milliseconds, verdict, changes = [] }: Case): string {
+  const name = targetName(job) ? `${job.route} [${targetName(job)}]` : job.route;
   const opening = `    <testcase${attributes({ name, classname: job.section, time: seconds(milliseconds) })}`;
-  if (!verdict) return `${opening}/>`;
-  const { tag, type, messages } = verdict;
-  const body = Bun.escapeHTML(printable(messages.join('\n')));
-  return `${opening}>\n      <${tag}${attributes({ message: messages[0], type })}>${body}</${tag}>\n    </testcase>`;
+  const element = (tag: string, about: string, lines: string[]): string =>
+    `      <${tag}${about}>${Bun.escapeHTML(printable(lines.join('\n')))}</${tag}>\n`;
+  const children = [
+    verdict && element(verdict.tag, attributes({ message: verdict.messages[0], type: verdict.type }), verdict.messages),
+    changes.length > 0 && element('system-out', '', changes),
+  ].filter(Boolean);
+  return children.length > 0 ? `${opening}>\n${children.join('')}    </testcase>` : `${opening}/>`;
 }
 
 function totals(cases: Case[]): Record<string, number | string> {

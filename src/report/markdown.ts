@@ -1,16 +1,16 @@
-import { digestOf, type Tone } from '../results/digest.ts';
 import type { Summary } from '../results/summary-types.ts';
-import { oneLine } from '../results/wording.ts';
+import { oneLine } from '../system/text.ts';
+import { digestOf, type Tone } from './digest.ts';
 
 const ICONS: Record<Tone, string> = { bad: '❌', warn: '⚠️', good: '✅', plain: '▫️' };
 
 export function markdownOf(summary: Summary): string {
-  const { appName, state, detail, routesPassed, routesFailed, routesSkipped, routesPending } = summary;
+  const { appName, state, detail, jobs } = summary;
   const { headline, tone, sections } = digestOf(summary);
   const blocks = [
     `## ${ICONS[tone]} ${plain(appName)}: ${headline}`,
     ...(state === 'finished' ? [] : [`> This sweep is not finished: ${state}. ${plain(detail ?? '')}`.trim()]),
-    `| Passed | Failed | Skipped | Pending |\n|--:|--:|--:|--:|\n| ${[routesPassed, routesFailed, routesSkipped, routesPending].join(' | ')} |`,
+    `| Passed | Failed | Skipped | Pending |\n|--:|--:|--:|--:|\n| ${[jobs.passed, jobs.failed, jobs.skipped, jobs.pending].join(' | ')} |`,
     ...sections.map(({ title, lines }) => `### ${title}\n\n${lines.map((line) => `- ${plain(line)}`).join('\n')}`),
   ];
   return `${blocks.join('\n\n')}\n`;

@@ -1,3 +1,4 @@
+import { withoutCiCommands } from '../system/text.ts';
 import { isTerminal, paintFor } from './colors.ts';
 
 const QUIET_EVERY = 10_000;
@@ -14,7 +15,7 @@ export class StatusLine implements Disposable {
       stderr.write(`\r\x1b[?7l${paintFor(stderr).dim(text)}\x1b[K\x1b[?7h`);
       this.#isShown = true;
     } else if (Date.now() - this.#printedAt >= QUIET_EVERY) {
-      stderr.write(`${text}\n`);
+      stderr.write(`${withoutCiCommands(text)}\n`);
       this.#printedAt = Date.now();
     }
   }

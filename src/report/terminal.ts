@@ -1,12 +1,12 @@
-import type { Digest } from '../results/digest.ts';
 import { isUnderWay, type Progress, progressOf } from '../results/progress.ts';
 import type { Listener } from '../results/sweep.ts';
-import { cut, duration, oneLine } from '../results/wording.ts';
+import { cut, duration, oneLine, withoutCiCommands } from '../system/text.ts';
 import { isTerminal, paintFor } from './colors.ts';
+import type { Digest } from './digest.ts';
 import { lineOf } from './event-lines.ts';
 import { StatusLine } from './status-line.ts';
 
-const MOST_ERRORS = 5;
+const MAX_SHOWN_ERRORS = 5;
 
 /** Results go to stdout as they land; all else goes to stderr, above the progress line. */
 export function terminalReporter(): Listener {
@@ -19,7 +19,7 @@ export function terminalReporter(): Listener {
       const rest = line.kind === 'result' ? shortened(line.more) : line.more;
       const first = line.kind === 'step' ? paint.dim(cut(line.text, 160)) : paint[line.tone](line.text);
       status.clear();
-      stream.write(`${[first, ...rest.map((text) => `    ${text}`)].join('\n')}\n`);
+      stream.write(withoutCiCommands(`${[first, ...rest.map((text) => `    ${text}`)].join('\n')}\n`));
     }
     if (!isUnderWay(sweep.phase)) status.clear();
     else if (event.type === 'job-finished' || (line && isTerminal(process.stderr))) {
@@ -47,6 +47,6 @@ export function digestText({ headline, tone, sections }: Digest, stream: { isTTY
 }
 
 function shortened(errors: string[]): string[] {
-  const more = errors.length > MOST_ERRORS ? [`and ${errors.length - MOST_ERRORS} more`] : [];
-  return [...errors.slice(0, MOST_ERRORS).map((text) => cut(text, 300)), ...more];
+  const more = errors.length > MAX_SHOWN_ERRORS ? [`and ${errors.length - MAX_SHOWN_ERRORS} more`] : [];
+  return [...errors.slice(0, MAX_SHOWN_ERRORS).map((text) => cut(text, 300)), ...more];
 }

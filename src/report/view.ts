@@ -1,21 +1,22 @@
-import type { Tone } from '../results/digest.ts';
 import type { Progress } from '../results/progress.ts';
 import type { Summary } from '../results/summary-types.ts';
+import type { Tone } from './digest.ts';
 
 /** All that the page shows. A report holds one; the dashboard sends a new one whenever something changes. */
 export interface View {
   /** Undefined before the first sweep. */
-  sweep?: { summary: Summary; headline: string; tone: Tone };
-  /** Artifacts that travel inside the page, by path: text, or a screenshot as a data URL. */
+  sweep?: { summary: Summary; headline: string; tone: Tone; takesGuidance: boolean };
+  /** Attachments that travel inside the page, by path: text, or a screenshot as a data URL. */
   files: Record<string, string>;
   live?: Live;
 }
 
 export interface Live {
   progress?: Progress;
-  /** The page shows a sweep from the history, whose artifacts are gone. */
+  /** The page shows a sweep from the history, whose attachments are gone. */
   isEarlier: boolean;
-  earlier: { sweep: string; startedAt: string; failed: number }[];
+  /** The entries of the history, by the key that `?sweep=` takes. */
+  earlier: { sweep: string; startedAt: string; failed: number; partial?: string }[];
   stopRequested: boolean;
   pauseRequested: boolean;
   guidance: string;

@@ -1,10 +1,10 @@
-import type { Outcome, Suspicion } from './driver.ts';
-import type { FailureKind } from './events.ts';
+// Reads free text: an extension's messages, and the results of the first release. The runner's own checks need none of it.
+import type { Failure, FailureKind } from './failure.ts';
 
 const DISABLED =
   /\b(is|was|are) disabled\b|\bnot (enabled|clickable|interactable|editable)\b|\bdisabled (button|element)\b/i;
 
-// The first match wins, so what the runner itself words comes before what only resembles it.
+// The first match wins, so an exact wording comes before one that only resembles it.
 const SIGNS: [FailureKind, RegExp][] = [
   ['script', /^Build error|\bScript error\b/i],
   ['network', /^Request failed\b|\bnet::ERR_|\b(Failed to fetch|fetch failed|network ?error|socket hang up)\b/i],
@@ -23,25 +23,27 @@ export function classifyFailure(failure: string | Error): FailureKind {
   return SIGNS.find(([, sign]) => sign.test(message))?.[0] ?? 'assertion';
 }
 
-/** Whether another try could end differently: network trouble, a timeout, or an element that was not there yet. */
-export function isRetryable(message: string): boolean {
+export function failureFromText(message: string, step?: string): Failure {
   const kind = classifyFailure(message);
-  return kind === 'network' || kind === 'timeout' || (kind === 'element' && !DISABLED.test(withoutQuotes(message)));
+  const isMissing = kind === 'element' && !DISABLED.test(withoutQuotes(message));
+  const retryable = kind === 'network' || kind === 'timeout' || isMissing || undefined;
+  return { check: 'extension', kind, message, key: message, retryable, step };
 }
 
-/** Whether the failure looks like an outage or a lost sign-in, and so has to be confirmed before it counts. */
-export function smellsOfOutage(message: string): boolean {
-  return /\bERR_(CONNECTION|EMPTY_RESPONSE|INCOMPLETE|CONTENT_LENGTH|NETWORK|INTERNET|TIMED_OUT)|\bECONN|\bFailed to fetch\b|\bconnection refused\b|\b(401|50[234])\b(?![/\w])/i.test(
-    withoutQuotes(message),
+/** The status of a failed request that the message tells of: 0 if it got no answer, and undefined if it tells of none. */
+export function requestStatusIn(message: string): number | undefined {
+  const text = withoutQuotes(message);
+  if (
+    /\bERR_(CONNECTION|EMPTY_RESPONSE|NETWORK|INTERNET|TIMED_OUT)|\bECONN|Failed to fetch|connection refused/i.test(
+      text,
+    )
+  ) {
+    return 0;
+  }
+  const status = /\b(?:HTTP|answered|returned|status(?: code| of)?:?) ([45]\d\d)\b|\b(401|50[234])\b(?![/\w])/i.exec(
+    text,
   );
-}
-
-/** What a failure may really be, by what the driver saw and by its messages. */
-export function suspicionOf(outcome: Outcome): Suspicion | undefined {
-  if (outcome.kind !== 'audited' || outcome.checks.failCount === 0) return undefined;
-  const signs = outcome.checks.errors.filter(smellsOfOutage);
-  if (signs.some((message) => !/\b401\b/.test(message))) return 'outage';
-  return outcome.suspicion ?? (signs.length > 0 ? 'sign-out' : undefined);
+  return status ? Number(status[1] ?? status[2]) : undefined;
 }
 
 // Quoted text and selectors come from the page: `Element not found: #timeout` is no timeout.
@@ -50,5 +52,5 @@ function withoutQuotes(message: string): string {
     .slice(0, 1000)
     .replace(/"[^"]*"/g, '""')
     .replace(/(not found): .*/i, '$1')
-    .replace(/(Expected at least \d+) of .*/, '$1');
+    .replace(/(Expected at (?:least|most) \d+) of .*/, '$1');
 }

@@ -1,22 +1,11 @@
 import { z } from 'zod';
+import { jobResultSchema, jobSchema, usageSchema } from './job.ts';
+import { pastResultSchema } from './past.ts';
 
-export const FORMAT_VERSION = 1;
-
-const statusSchema = z.enum(['passed', 'failed', 'skipped']);
-const skipReason = z.enum([
-  'crashed',
-  'unverified',
-  'timeout',
-  'navigated',
-  'redirected',
-  'signed-out',
-  'no-panel',
-  'no-checks',
-  'not-a-page',
-]);
 const incidentCause = z.enum([
   'app-down',
   'backend-down',
+  'rate-limited',
   'browser-down',
   'extension-unreachable',
   'signed-out',
@@ -25,71 +14,18 @@ const incidentCause = z.enum([
   'crashes',
   'machine-slept',
 ]);
-const failureKind = z.enum(['network', 'timeout', 'element', 'assertion', 'script']);
 export const endingSchema = z.enum(['finished', 'bailed', 'stopped', 'halted', 'interrupted']);
-
-const usage = z.object({ costUsd: z.number(), turns: z.number(), inputTokens: z.number(), outputTokens: z.number() });
-
-const job = z.object({
-  id: z.string(),
-  route: z.string(),
-  section: z.string(),
-  /** Empty where the section has no account. */
-  role: z.string(),
-  browser: z.string().optional(),
-  device: z.string().optional(),
-});
-
-/** Files that back a result, relative to the state folder. */
-const artifacts = z.object({
-  screenshot: z.string().optional(),
-  /** Plain text: the page's console and network faults. */
-  evidence: z.string().optional(),
-  /** One `AgentStep` a line. */
-  transcript: z.string().optional(),
-});
-
-const jobResult = z.object({
-  status: statusSchema,
-  passCount: z.number(),
-  failCount: z.number(),
-  errors: z.array(z.string()),
-  reason: skipReason.optional(),
-  note: z.string().optional(),
-  httpStatus: z.number().optional(),
-  /** It failed on the page checks, and the audit panel did not appear. */
-  lacksPanel: z.boolean().optional(),
-  /** The kinds of failure among `errors`. */
-  kinds: z.array(failureKind).optional(),
-  /** It passed on a later try, after `firstError`. */
-  flaky: z.boolean().optional(),
-  firstError: z.string().optional(),
-  attempts: z.number(),
-  /** Of the attempt that gave the verdict. */
-  durationMs: z.number(),
-  finishedAt: z.number(),
-  /** Where it ran. Under the `parallel` strategy the job itself names neither. */
-  browser: z.string().optional(),
-  device: z.string().optional(),
-  /** Summed over the attempts. */
-  usage: usage.optional(),
-  artifacts: artifacts.optional(),
-});
-
-/** As much of a route's result in an earlier summary as a comparison needs. */
-export const pastResultSchema = z.object({
-  status: statusSchema,
-  errors: z.array(z.string()).optional(),
-  durationMs: z.number().optional(),
-  failingSince: z.string().optional(),
-  runs: z
-    .array(jobResult.pick({ status: true, browser: true, device: true }).extend({ section: z.string() }))
-    .optional(),
-});
 
 const agentStepSchema = z.object({ kind: z.enum(['says', 'calls', 'gets']), text: z.string() });
 
-const shard = z.object({ index: z.number(), count: z.number(), plan: z.string() });
+export const shardSchema = z.object({
+  index: z.number(),
+  count: z.number(),
+  /** A hash of the whole sweep's routes. */
+  plan: z.string(),
+  /** The settings that all shards have to share, each in a few words. */
+  settings: z.record(z.string(), z.string()).optional(),
+});
 
 const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
   z.object({ type: z.literal(type), sweep: z.string(), at: z.number(), ...shape });
@@ -102,9 +38,9 @@ export const eventSchema = z.discriminatedUnion('type', [
     appName: z.string(),
     driver: z.enum(['claude', 'direct']),
     commit: z.string().optional(),
-    shard: shard.optional(),
+    shard: shardSchema.optional(),
   }),
-  event('planned', { jobs: z.array(job) }),
+  event('planned', { jobs: z.array(jobSchema) }),
   /** A narrowed run's jobs. They keep their results until they have new ones. */
   event('selected', { jobs: z.array(z.string()), filter: z.string() }),
   /** One start of the runner. Without a `filter` it covers the whole sweep. */
@@ -120,9 +56,9 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('attempt-started', { ...ofAttempt, worker: z.number() }),
   /** Announced, and kept in the attempt's transcript, but not in the journal. */
   event('agent-step', { ...ofAttempt, step: agentStepSchema }),
-  event('attempt-ended', { ...ofAttempt, outcome: z.string(), usage: usage.optional() }),
-  event('job-finished', { ...ofAttempt, result: jobResult }),
-  /** Results that turned out to be the surroundings' fault are taken back. */
+  event('attempt-ended', { ...ofAttempt, outcome: z.string(), usage: usageSchema.optional() }),
+  event('job-finished', { ...ofAttempt, result: jobResultSchema }),
+  /** Results that turned out to come from an incident are taken back. */
   event('jobs-reopened', { jobs: z.array(z.string()), why: z.string() }),
   event('incident-started', { cause: incidentCause, detail: z.string(), role: z.string().optional() }),
   event('incident-ended', { repaired: z.boolean(), detail: z.string() }),
@@ -135,18 +71,10 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('run-ended', { ending: endingSchema, detail: z.string().optional() }),
 ]);
 
-export type Status = z.infer<typeof statusSchema>;
-export type SkipReason = z.infer<typeof skipReason>;
 export type IncidentCause = z.infer<typeof incidentCause>;
-export type FailureKind = z.infer<typeof failureKind>;
 export type Ending = z.infer<typeof endingSchema>;
-export type Usage = z.infer<typeof usage>;
-export type Job = z.infer<typeof job>;
-export type Artifacts = z.infer<typeof artifacts>;
-export type JobResult = z.infer<typeof jobResult>;
-export type PastResult = z.infer<typeof pastResultSchema>;
 export type AgentStep = z.infer<typeof agentStepSchema>;
-export type Shard = z.infer<typeof shard>;
+export type Shard = z.infer<typeof shardSchema>;
 
 /** Times are milliseconds since the epoch. */
 export type SweepEvent = z.infer<typeof eventSchema>;
@@ -156,5 +84,5 @@ type Unstamped<Event> = Event extends unknown ? Omit<Event, 'sweep' | 'at'> : ne
 /** An event before it is given its sweep and time. */
 export type NewEvent = Unstamped<SweepEvent>;
 
-/** Hears every event as it happens. One that throws or rejects is logged, and harms nothing else. */
+/** Gets every event as it happens. One that throws or rejects is logged, and affects nothing else. */
 export type Reporter = (event: SweepEvent) => unknown;

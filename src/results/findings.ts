@@ -1,88 +1,86 @@
-import { createHash } from 'node:crypto';
-import { lastVerdict, type Past } from './changes.ts';
-import { classifyFailure } from './classify.ts';
-import { placeName } from './statistics.ts';
-import type { Dismissal, Finding, RunResult } from './summary-types.ts';
+// Groups what the comparison says about each job into one finding for each fault.
 
-/** What differs between two sightings of one fault. A status code is no such thing: 404 and 500 are two faults. */
-const INCIDENTAL: [RegExp, string][] = [
-  [/https?:\/\/[^/\s"')]+/g, ''],
-  [/\b[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\b/gi, '#'],
-  [/\b\d{4}-\d\d-\d\d([T ][\d:.]+Z?)?|\b\d\d?:\d\d(:\d\d)?( ?[ap]m)?/gi, '#'],
-  [/\?[\w%-]+=[^\s"')]*/g, ''],
-  [/\b\d+(\.\d+)? ?(ms|s)\b/g, '#'],
-  [/[-.](?=[\w-]{0,7}[A-Z\d])[\w-]{8}(?=\.(m?js|css)\b)/g, '#'],
-  [/(?<![a-z\d])(?=[a-z]*\d[a-z]*\d)[a-z\d]{6,}(?![a-z\d])/gi, '#'],
-  [/(?<!\b(?:HTTP|answered|status(?: of| code)?:?|error) #?)(?<![a-z\d])\d+(\.\d+)*/gi, '#'],
-  [/\s+/g, ' '],
-];
+import { isCurrent } from './compare.ts';
+import type { Failure } from './failure.ts';
+import { isError } from './failure.ts';
+import { targetName } from './labels.ts';
+import type { RouteState } from './route-result.ts';
+import type { EarlierFinding, Finding, JobFinding, RunResult } from './summary-types.ts';
 
-/** Stable from sweep to sweep and from machine to machine: teams commit these ids. */
-export function findingId(message: string): string {
-  const essence = INCIDENTAL.reduce((text, [pattern, mask]) => text.replace(pattern, mask), message);
-  return createHash('sha256').update(essence.trim()).digest('hex').slice(0, 8);
+interface Occurrence {
+  route: string;
+  run: RunResult;
+  finding: JobFinding;
+  failure: Failure;
 }
 
-/** By the finding's id. One with no `routes` holds everywhere. */
-export type Known = Map<string, Dismissal & { routes?: string[] }>;
-
-/** A known `HTTP 500` on one route must not excuse the day that the whole app answers so. */
-export function dismissalOf(id: string, route: string, known: Known): Dismissal | undefined {
-  const entry = known.get(id);
-  return entry && (entry.routes?.includes(route) ?? true) ? { reason: entry.reason, until: entry.until } : undefined;
+/** Errors before warnings, new ones first, known ones last, and the widespread before the rare. */
+export function findingsOf(routes: RouteState[], appUrl: string): Finding[] {
+  const byId = Map.groupBy(routes.flatMap(occurrencesOn), ({ finding }) => finding.id);
+  const findings = [...byId.values()].map((group) => findingOf(group as [Occurrence, ...Occurrence[]], appUrl));
+  const rank = (finding: Finding): number => (finding.known ? 4 : (isError(finding) ? 0 : 2) + Number(!finding.isNew));
+  return findings.sort((a, b) => rank(a) - rank(b) || b.routes.length - a.routes.length);
 }
 
-interface Surroundings {
-  appUrl: string;
-  pastOf: Past;
-  known: Known;
-}
-
-/** Groups failures by fault: new ones first, known ones last, and the widespread before the rare. */
-export function findingsOf(runs: Map<string, RunResult[]>, { appUrl, pastOf, known }: Surroundings): Finding[] {
-  const findings = new Map<string, Finding>();
-  for (const [route, results] of runs) {
-    const failures = results.filter(({ status }) => status === 'failed');
-    const before = failures.length > 0 ? lastVerdict(pastOf(route)) : undefined;
-    const idsBefore = before?.errors?.map(findingId);
-
-    for (const run of failures) {
-      for (const message of run.errors) {
-        const id = findingId(message);
-        const finding = findings.getOrInsertComputed(id, () => ({
-          ...{
-            id,
-            message,
-            routes: [],
-            roles: [],
-            kind: classifyFailure(message),
-            isNew: true,
-            known: dismissalOf(id, route, known),
-          },
-          steps: stepsTo(appUrl + route, run),
-          command: `claude-runner --finding ${id}`,
-          artifacts: run.artifacts,
-        }));
-        if (!dismissalOf(id, route, known)) finding.known = undefined;
-        if (finding.routes.at(-1) !== route) finding.routes.push(route);
-        if (!run.role) finding.roles = undefined;
-        else if (!finding.roles?.includes(run.role)) finding.roles?.push(run.role);
-        if (before?.status === 'failed' && (idsBefore?.includes(id) ?? true)) finding.isNew = false;
-      }
+/** Findings that were open before and do not show now, with the routes on which no job still shows them. */
+export function earlierFindings(routes: RouteState[], change: 'fixed' | 'not-checked'): EarlierFinding[] {
+  const found = new Map<string, EarlierFinding>();
+  for (const { route, findings } of routes) {
+    for (const [id, group] of Map.groupBy(findings, (finding) => finding.id)) {
+      const isFixed = group.every((finding) => finding.change === 'fixed');
+      const [first] = group;
+      if (!first || group.some(isCurrent) || isFixed !== (change === 'fixed')) continue;
+      const { message, severity, since } = first;
+      found.getOrInsert(id, { id, message, severity, since, routes: [] }).routes.push(route);
     }
   }
-  const rank = ({ known, isNew }: Finding): number => (known ? 2 : Number(!isNew));
-  return [...findings.values()].sort((a, b) => rank(a) - rank(b) || b.routes.length - a.routes.length);
+  return [...found.values()];
 }
 
-function stepsTo(url: string, run: RunResult): string[] {
-  const place = placeName(run);
-  const isPageCheck = /^(HTTP \d|Uncaught|Console error|Request failed|Blank page|Accessibility|Build error)/;
+function occurrencesOn({ route, runs, results }: RouteState): Occurrence[] {
+  return runs.flatMap((run, index) =>
+    run.findings.filter(isCurrent).flatMap((finding) => {
+      const failure = results[index]?.failures?.find(({ message }) => message === finding.message);
+      return failure ? [{ route, run, finding, failure }] : [];
+    }),
+  );
+}
+
+function findingOf(all: [Occurrence, ...Occurrence[]], appUrl: string): Finding {
+  const routesOf = (some: Occurrence[]): string[] => [...new Set(some.map(({ route }) => route))];
+  const dismissed = all.filter(({ finding }) => finding.known);
+  const dismissal = dismissed[0]?.finding.known;
+  const isKnown = dismissed.length === all.length;
+  const fresh = all.filter(({ finding }) => finding.change === 'new' && (isKnown || !finding.known));
+  const { route, run, finding, failure } = fresh[0] ?? all[0];
+  const roles = all.map(({ run }) => run.role ?? '');
+  return {
+    id: finding.id,
+    message: finding.message,
+    check: failure.check,
+    kind: failure.kind,
+    severity: all.some(({ finding }) => isError(finding)) ? 'error' : 'warning',
+    routes: routesOf(all),
+    roles: roles.includes('') ? undefined : [...new Set(roles)],
+    isNew: fresh.length > 0,
+    newOn: routesOf(fresh),
+    since: all.flatMap(({ finding }) => finding.since ?? []).sort()[0],
+    known: isKnown ? dismissal : undefined,
+    knownOn: dismissal && { ...dismissal, routes: routesOf(dismissed) },
+    steps: stepsToReproduce(appUrl + route, run, failure),
+    command: `claude-runner --finding ${finding.id}`,
+    artifacts: run.artifacts,
+    attachments: run.attachments,
+  };
+}
+
+function stepsToReproduce(url: string, run: RunResult, { check }: Failure): string[] {
+  const target = targetName(run);
   return [
     ...(run.role ? [`Sign in as ${run.role}.`] : []),
-    `Open ${url}${place && ` on ${place}`}`,
-    run.errors.every((message) => isPageCheck.test(message))
-      ? "Look at the page, and at the browser's console and network tabs."
-      : 'Pick the page in the audit panel, and press Run.',
+    `Open ${url}${target && ` on ${target}`}`,
+    check === 'extension'
+      ? 'Pick the page in the audit panel, and press Run.'
+      : "Look at the page, and at the browser's console and network tabs.",
   ];
 }

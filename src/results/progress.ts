@@ -1,10 +1,13 @@
 import { z } from 'zod';
-import { endingSchema, FORMAT_VERSION } from './events.ts';
-import { dueCount, type Sweep } from './sweep.ts';
+import { plural } from '../system/text.ts';
+import { endingSchema } from './events.ts';
+import { FORMAT_VERSIONS } from './formats.ts';
+import { jobNoun } from './labels.ts';
+import { closedIncidents, dueCount, openIncident, type Sweep } from './sweep.ts';
 
 /** `progress.json`. It counts jobs, and its size does not grow with the sweep. */
 export const progressSchema = z.object({
-  version: z.literal(FORMAT_VERSION),
+  version: z.literal(FORMAT_VERSIONS.progress),
   sweep: z.string(),
   appName: z.string(),
   state: z.enum(['running', 'waiting', 'paused', ...endingSchema.exclude(['bailed']).options]),
@@ -12,6 +15,10 @@ export const progressSchema = z.object({
   waitingUntil: z.string().optional(),
   startedAt: z.string(),
   updatedAt: z.string(),
+  /** What is wrong right now. */
+  incident: z.string().optional(),
+  /** How many routes the jobs are of. */
+  routes: z.number().optional(),
   total: z.number(),
   passed: z.number(),
   failed: z.number(),
@@ -27,8 +34,9 @@ export type Progress = z.infer<typeof progressSchema>;
 export function progressOf(sweep: Sweep): Progress {
   const { finished, busyMs } = sweep.run;
   const due = dueCount(sweep);
+  const incident = openIncident(sweep)?.detail;
   return {
-    version: FORMAT_VERSION,
+    version: FORMAT_VERSIONS.progress,
     sweep: sweep.id,
     appName: sweep.appName,
     state: sweep.phase === 'bailed' ? 'stopped' : sweep.phase,
@@ -36,15 +44,31 @@ export function progressOf(sweep: Sweep): Progress {
     waitingUntil: sweep.waitingUntil ? new Date(sweep.waitingUntil).toISOString() : undefined,
     startedAt: new Date(sweep.startedAt).toISOString(),
     updatedAt: new Date(sweep.updatedAt).toISOString(),
+    incident,
+    routes: sweep.routeCount,
     total: sweep.jobs.size,
     ...sweep.counts,
     pending: sweep.jobs.size - sweep.results.size,
     currentRoutes: [...sweep.inFlight.values()].map(({ route }) => route),
-    timeLeftMs: finished > 0 && due > 0 ? Math.round((busyMs / finished) * due) : undefined,
+    timeLeftMs: finished > 0 && due > 0 && !incident ? Math.round((busyMs / finished) * due) : undefined,
     costUsd: sweep.usage.costUsd,
   };
 }
 
 export function isUnderWay(state: Sweep['phase']): boolean {
   return state === 'running' || state === 'waiting' || state === 'paused';
+}
+
+/** Such as `3 routes`, or `6 jobs` in a sweep where routes have several. */
+export function countJobs(count: number, { jobs, routeCount }: Sweep): string {
+  return plural(count, jobNoun({ total: jobs.size, routes: routeCount }));
+}
+
+export const KILLED = 'The runner was killed, or the machine went down.';
+
+/** For a sweep that no process is working on: if it never recorded its end, it was interrupted. */
+export function asInterrupted(sweep: Sweep): Sweep {
+  if (!isUnderWay(sweep.phase)) return sweep;
+  const ended = { phase: 'interrupted', detail: KILLED, waitingUntil: undefined } as const;
+  return { ...sweep, ...ended, inFlight: new Map(), incidents: closedIncidents(sweep) };
 }

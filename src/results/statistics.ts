@@ -41,8 +41,3 @@ export function matrixOf(runs: Map<string, RunResult[]>): Matrix | undefined {
   }
   return cells.size > 1 ? { cells: [...cells.values()], differing } : undefined;
 }
-
-/** Such as `edge, iPhone 15`. */
-export function placeName({ browser, device }: { browser?: string; device?: string }): string {
-  return [browser, device].filter(Boolean).join(', ');
-}

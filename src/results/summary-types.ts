@@ -1,14 +1,7 @@
-import type {
-  Artifacts,
-  Ending,
-  FailureKind,
-  IncidentCause,
-  JobResult,
-  Shard,
-  SkipReason,
-  Status,
-  Usage,
-} from './events.ts';
+import type { Artifacts, Attachment } from './attachments.ts';
+import type { Ending, IncidentCause, Shard } from './events.ts';
+import type { FailureKind, Severity } from './failure.ts';
+import type { JobResult, SkipReason, Status, Target, Usage } from './job.ts';
 
 /** `summary.json`. Its counts are of routes and checks; times of day are ISO strings. */
 export interface Summary {
@@ -22,8 +15,13 @@ export interface Summary {
   routesFailed: number;
   routesSkipped: number;
   routesPending: number;
+  jobs: JobCounts;
 
   sweep: string;
+  /** Goes up with each partial run of the sweep. */
+  revision: number;
+  /** The latest run was narrowed to this many jobs. The others keep their earlier results. */
+  partial?: { filter: string; jobs: number };
   appName: string;
   appUrl: string;
   driver: 'claude' | 'direct';
@@ -41,8 +39,13 @@ export interface Summary {
   comparedWith: 'history' | 'baseline' | 'nothing';
   changes: Changes;
   findings: Finding[];
+  fixedFindings: EarlierFinding[];
+  /** Open before, on jobs that were skipped, pending, cut short or no longer planned. */
+  uncheckedFindings: EarlierFinding[];
   /** Routes with no result, by cause. */
   pending: { why: string; routes: string[] }[];
+  /** Routes with several jobs, of which some are pending. */
+  unfinished: Record<string, { runs: RunResult[]; pending: JobLabel[] }>;
   incidents: IncidentRecord[];
   timing?: Timing;
   matrix?: Matrix;
@@ -52,7 +55,15 @@ export interface Summary {
   results: Record<string, RouteResult>;
 }
 
-export interface RouteResult {
+export interface JobCounts extends Record<Status, number> {
+  total: number;
+  pending: number;
+  /** Of the failed ones. */
+  newlyFailing: number;
+  known: number;
+}
+
+export interface RouteResult extends Target {
   status: Status;
   passCount: number;
   failCount: number;
@@ -72,37 +83,75 @@ export interface RouteResult {
   attempts: number;
   durationMs: number;
   usage?: Usage;
+  attachments?: Attachment[];
   artifacts?: Artifacts;
+  /** Where the route has one job. */
+  findings?: JobFinding[];
   /** Each job, where the route has several. */
   runs?: RunResult[];
 }
 
-export type RunResult = JobResult & { section: string; role?: string };
+export interface JobLabel extends Target {
+  section: string;
+  role?: string;
+}
+
+export interface RunResult extends JobResult, JobLabel {
+  findings: JobFinding[];
+  /** It failed, with an error that it did not have before. */
+  isNew?: boolean;
+  /** It failed, and every error of it has been dismissed. */
+  known?: boolean;
+}
+
+/** What became of one finding on one job, since that job's last verdict. */
+export interface JobFinding {
+  id: string;
+  message: string;
+  severity: Severity;
+  change: 'new' | 'still' | 'fixed' | 'not-checked';
+  since?: string;
+  known?: Dismissal;
+}
 
 export interface Changes {
   newlyFailing: string[];
   stillFailing: string[];
   fixed: string[];
-  /** Skipped or pending, whatever it was before. */
+  /** Skipped or pending; or passed, though not on the job that failed before. */
   notChecked: string[];
   newlySkipped: string[];
   flaky: string[];
   slower: { route: string; durationMs: number; usualMs: number }[];
 }
 
-/** One fault, on every route that shows it. */
-export interface Finding {
+/** A fault that was open before, and the routes where it does not show now. */
+export interface EarlierFinding {
   id: string;
   message: string;
+  /** A warning fails no route, and does not count for `--fail-on new`. */
+  severity: Severity;
   routes: string[];
+  /** The start of the sweep that first showed it. */
+  since?: string;
+}
+
+/** One fault, on every route that shows it. */
+export interface Finding extends EarlierFinding {
+  /** A key of `pageChecks`, or `extension`. */
+  check: string;
   /** The roles that met it. Missing if a section with no account met it. */
   roles?: string[];
   kind: FailureKind;
   isNew: boolean;
+  newOn: string[];
+  /** It is dismissed on all its routes. */
   known?: Dismissal;
+  knownOn?: Dismissal & { routes: string[] };
   steps: string[];
   /** Sweeps just these routes. */
   command: string;
+  attachments?: Attachment[];
   artifacts?: Artifacts;
 }
 
@@ -140,4 +189,6 @@ export interface Matrix {
 export interface TrendPoint extends Record<Status, number> {
   sweep: string;
   startedAt: string;
+  /** The flags of a partial run. */
+  partial?: string;
 }

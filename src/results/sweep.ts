@@ -1,15 +1,7 @@
-import type {
-  Ending,
-  EventOf,
-  IncidentCause,
-  Job,
-  JobResult,
-  PastResult,
-  Shard,
-  Status,
-  SweepEvent,
-  Usage,
-} from './events.ts';
+import type { Ending, EventOf, IncidentCause, Shard, SweepEvent } from './events.ts';
+import type { Job, JobResult, Status, Usage } from './job.ts';
+import { addUsage, jobFromId, NO_USAGE } from './job.ts';
+import type { PastResult } from './past.ts';
 
 export interface Incident {
   cause: IncidentCause;
@@ -42,6 +34,11 @@ export interface Sweep {
   detail?: string;
   waitingUntil?: number;
   jobs: Map<string, Job>;
+  routeCount: number;
+  /** The journal's plan is damaged or missing, so `jobs` holds only what the results tell. */
+  isPlanLost: boolean;
+  /** Goes up with each partial run, and with a whole run after one. The history keeps each revision. */
+  revision: number;
   results: Map<string, JobResult>;
   /** Results that a narrowed run replaced. */
   superseded: Map<string, JobResult>;
@@ -59,10 +56,8 @@ export interface Sweep {
   run: { startedAt: number; workers: number; finished: number; busyMs: number };
 }
 
-/** Hears each event after it is stored and folded into `sweep`. */
+/** Gets each event after it is stored and folded into `sweep`. */
 export type Listener = (event: SweepEvent, sweep: Sweep) => unknown;
-
-export const NO_USAGE: Usage = { costUsd: 0, turns: 0, inputTokens: 0, outputTokens: 0 };
 
 export function foldEvents(events: Iterable<SweepEvent>): Sweep | undefined {
   let sweep: Sweep | undefined;
@@ -81,6 +76,9 @@ function newSweep({ sweep: id, at, appUrl, appName, driver, commit, shard }: Eve
     activeMs: 0,
     phase: 'running',
     jobs: new Map(),
+    routeCount: 0,
+    isPlanLost: true,
+    revision: 0,
     results: new Map(),
     superseded: new Map(),
     counts: { passed: 0, failed: 0, skipped: 0 },
@@ -94,15 +92,19 @@ function newSweep({ sweep: id, at, appUrl, appName, driver, commit, shard }: Eve
 
 /** Changes `sweep` in place, so that an event costs the same however long the sweep is. */
 export function applyEvent(sweep: Sweep, event: SweepEvent): void {
+  if (opensRun(event)) sweep.incidents = closedIncidents(sweep);
   passTime(sweep, event);
   switch (event.type) {
     case 'planned':
       sweep.jobs = new Map(event.jobs.map((job) => [job.id, job]));
+      sweep.routeCount = new Set(event.jobs.map(({ route }) => route)).size;
+      sweep.isPlanLost = false;
       for (const id of sweep.results.keys()) if (!sweep.jobs.has(id)) setResult(sweep, id, undefined);
       for (const id of sweep.selection?.jobs ?? []) if (!sweep.jobs.has(id)) deselect(sweep, id);
       break;
     case 'selected':
       sweep.selection = { filter: event.filter, jobs: new Set(event.jobs), due: new Set(event.jobs) };
+      sweep.revision++;
       break;
     case 'run-started':
       enter(sweep, 'running');
@@ -110,6 +112,7 @@ export function applyEvent(sweep: Sweep, event: SweepEvent): void {
       sweep.baseline = event.baseline;
       sweep.inFlight.clear();
       sweep.parked.clear();
+      if (!event.filter && sweep.selection) sweep.revision++;
       if (!event.filter) sweep.selection = undefined;
       break;
     case 'attempt-started':
@@ -120,6 +123,7 @@ export function applyEvent(sweep: Sweep, event: SweepEvent): void {
       if (event.usage) sweep.usage = addUsage(sweep.usage, event.usage);
       break;
     case 'job-finished': {
+      if (!sweep.jobs.has(event.job)) addUnplannedJob(sweep, event.job);
       const earlier = sweep.results.get(event.job);
       if (earlier) sweep.superseded.set(event.job, earlier);
       setResult(sweep, event.job, event.result);
@@ -162,6 +166,14 @@ export function applyEvent(sweep: Sweep, event: SweepEvent): void {
       sweep.inFlight.clear();
       if (event.ending === 'finished' && sweep.results.size === sweep.jobs.size) sweep.finishedAt = event.at;
       break;
+    case 'sweep-started':
+    case 'worker-started':
+    case 'worker-stopped':
+    case 'agent-step':
+    case 'note':
+      break;
+    default:
+      event satisfies never;
   }
 }
 
@@ -174,18 +186,30 @@ export function dueCount({ jobs, results, selection }: Sweep): number {
   return selection ? selection.due.size : jobs.size - results.size;
 }
 
-export function addUsage(a: Usage, b: Usage): Usage {
-  return {
-    costUsd: a.costUsd + b.costUsd,
-    turns: a.turns + b.turns,
-    inputTokens: a.inputTokens + b.inputTokens,
-    outputTokens: a.outputTokens + b.outputTokens,
-  };
+export function openIncident({ incidents }: Sweep): Incident | undefined {
+  const latest = incidents.at(-1);
+  return latest?.endedAt === undefined ? latest : undefined;
 }
 
-function passTime(sweep: Sweep, { type, at }: SweepEvent): void {
-  const opensRun = type === 'run-started' || type === 'planned' || type === 'selected';
-  const elapsed = opensRun ? 0 : Math.max(0, at - sweep.updatedAt);
+/** The incidents, with the end of one that a kill left open. */
+export function closedIncidents({ incidents, updatedAt }: Sweep): Incident[] {
+  const cutShort = { endedAt: updatedAt, repaired: false, resolution: 'The runner was killed before it ended.' };
+  return incidents.map((incident) => (incident.endedAt === undefined ? { ...incident, ...cutShort } : incident));
+}
+
+function opensRun({ type }: SweepEvent): boolean {
+  return type === 'run-started' || type === 'planned' || type === 'selected';
+}
+
+function addUnplannedJob(sweep: Sweep, id: string): void {
+  sweep.jobs.set(id, jobFromId(id));
+  sweep.routeCount = sweep.jobs.size;
+  sweep.isPlanLost = true;
+}
+
+function passTime(sweep: Sweep, event: SweepEvent): void {
+  const { at } = event;
+  const elapsed = opensRun(event) ? 0 : Math.max(0, at - sweep.updatedAt);
   sweep.activeMs += elapsed;
   if (sweep.phase === 'running') sweep.run.busyMs += elapsed;
   sweep.updatedAt = at;

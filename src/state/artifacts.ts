@@ -1,53 +1,47 @@
-import { appendFileSync, existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Artifacts } from '../results/events.ts';
+import type { Attachment, Extension } from '../results/attachments.ts';
+import { CONTENT_TYPES, contentTypeOf } from '../results/attachments.ts';
+import { sum } from '../results/statistics.ts';
 import type { StateFolder } from './folder.ts';
+import { OWN_FILES, ownFiles, removeOwnFiles } from './folder.ts';
 
-const EXTENSIONS = { screenshot: 'jpg', evidence: 'txt', transcript: 'jsonl' } as const;
 const MAX_BYTES = 200 * 1024 * 1024;
 
-/** Where an attempt's file is, relative to the state folder. */
-function artifactPath(attempt: string, kind: keyof Artifacts): string {
-  return `artifacts/${attempt}.${EXTENSIONS[kind]}`;
-}
-
-/** The evidence of the current sweep, up to a bound. Past it, results go without. */
+/** Stores the attachments of the current sweep, up to a bound. Past it, results go without. */
 export class ArtifactStore {
   #bytes: number | undefined;
 
   constructor(private readonly state: StateFolder) {}
 
   get isFull(): boolean {
-    this.#bytes ??= sizeOf(this.state.artifacts);
+    const { artifacts } = this.state;
+    this.#bytes ??= sum(ownFiles(artifacts, OWN_FILES.artifacts), (name) => statSync(join(artifacts, name)).size);
     return this.#bytes > MAX_BYTES;
   }
 
-  /** Adds to the attempt's file, and returns its `artifactPath` if there was room. */
-  append(attempt: string, kind: keyof Artifacts, content: string | Uint8Array): string | undefined {
-    if (this.isFull) return undefined;
-    const path = artifactPath(attempt, kind);
+  /** Gives the attachment, in a list that is empty if it could not be stored. */
+  attach(attempt: string, name: string, extension: Extension, content: string | Uint8Array | undefined): Attachment[] {
+    if (!content?.length || this.isFull) return [];
+    const path = `artifacts/${attempt}-${name}.${extension}`;
     try {
-      mkdirSync(this.state.artifacts, { recursive: true });
-      appendFileSync(join(this.state.dir, path), content);
+      if (!existsSync(this.state.artifacts)) mkdirSync(this.state.artifacts);
+      writeFileSync(join(this.state.dir, path), content);
     } catch {
-      return undefined;
+      return [];
     }
     this.#bytes = (this.#bytes ?? 0) + Buffer.byteLength(content);
-    return path;
+    return [{ name, contentType: CONTENT_TYPES[extension], path }];
   }
 }
 
 /** Only a plain file in `artifacts/`: the path may come from a request, or from another machine's journal. */
 export function readArtifact(state: StateFolder, path: string): Buffer | undefined {
-  if (!/^artifacts\/\w{1,64}\.(jpg|txt|jsonl)$/.test(path)) return undefined;
+  if (!/^artifacts\/[\w-]{1,100}\.\w+$/.test(path) || !contentTypeOf(path)) return undefined;
   const file = join(state.dir, path);
   return lstatSync(file, { throwIfNoEntry: false })?.isFile() ? readFileSync(file) : undefined;
 }
 
 export function clearArtifacts(state: StateFolder): void {
-  rmSync(state.artifacts, { recursive: true, force: true });
-}
-
-function sizeOf(folder: string): number {
-  return existsSync(folder) ? readdirSync(folder).reduce((sum, name) => sum + statSync(join(folder, name)).size, 0) : 0;
+  removeOwnFiles(state.artifacts, OWN_FILES.artifacts);
 }

@@ -1,7 +1,17 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { basename, join } from 'node:path';
 import type { z } from 'zod';
-import { messageOf, SetupError } from '../config/setup-error.ts';
+import { messageOf, SetupError } from '../system/errors.ts';
 
 const NAMES = {
   journal: 'events.jsonl',
@@ -22,7 +32,12 @@ const NAMES = {
   pause: '.pause',
 } as const;
 
-const OWN_SIGNS: string[] = [NAMES.journal, NAMES.history, NAMES.guidance, NAMES.devServerLog, 'logins'];
+const MARKER = '.claude-runner';
+/** The files that the runner puts into its subfolders. It deletes no others. */
+export const OWN_FILES = {
+  history: /^\d{8}T\d{9}Z-\w{4}(\.r\d+)?\.json$/,
+  artifacts: /^k[a-z\d]{8}(-[\w-]+)?\.[a-z]+$/,
+};
 
 /** The absolute path of everything that a sweep keeps. */
 export type StateFolder = Record<keyof typeof NAMES | 'dir', string>;
@@ -32,13 +47,14 @@ export function stateFolder(dir: string): StateFolder {
   return { dir, ...Object.fromEntries(paths) };
 }
 
+/** Throws a `SetupError` for a folder of the user's: sweeps overwrite files in here, and the .gitignore hides all of it. */
 export function createStateFolder(dir: string): void {
   try {
     mkdirSync(dir, { recursive: true });
-    // Sweeps delete in here, and the .gitignore hides all of it.
-    const names = readdirSync(dir).filter((name) => !name.startsWith('.'));
-    const isOurs = basename(dir) === '.runner' || names.length === 0 || names.some((name) => OWN_SIGNS.includes(name));
-    if (!isOurs) throw new Error(`it holds other files, such as ${names[0]}`);
+    if (existsSync(join(dir, MARKER))) return;
+    const foreign = basename(dir) === '.runner' || holdsSweep(dir) ? undefined : foreignFileIn(dir);
+    if (foreign) throw new Error(`it holds other files, such as ${foreign}`);
+    writeFileSync(join(dir, MARKER), 'This is a state folder of claude-runner.\n');
     if (!existsSync(join(dir, '.gitignore'))) writeFileSync(join(dir, '.gitignore'), '*\n');
   } catch (error) {
     throw new SetupError(`The state folder ${dir} cannot be used (${messageOf(error)}). Set stateDir to another.`);
@@ -46,8 +62,37 @@ export function createStateFolder(dir: string): void {
 }
 
 /** Removes what sweeps wrote. Saved logins, and files that are not the runner's, stay. */
-export function clearStateFolder({ dir: _dir, ...files }: StateFolder): void {
-  for (const path of Object.values(files)) rmSync(path, { recursive: true, force: true });
+export function clearStateFolder({ dir, history, artifacts, ...files }: StateFolder): void {
+  createStateFolder(dir);
+  for (const path of Object.values(files)) rmSync(path, { force: true });
+  removeOwnFiles(history, OWN_FILES.history);
+  removeOwnFiles(artifacts, OWN_FILES.artifacts);
+}
+
+export function ownFiles(folder: string, pattern: RegExp): string[] {
+  return (existsSync(folder) ? readdirSync(folder) : []).filter((name) => pattern.test(name));
+}
+
+export function removeOwnFiles(folder: string, pattern: RegExp): void {
+  for (const name of ownFiles(folder, pattern)) rmSync(join(folder, name), { force: true });
+  if (lstatSync(folder, { throwIfNoEntry: false })?.isDirectory() && readdirSync(folder).length === 0)
+    rmdirSync(folder);
+}
+
+// The first release left no marker, so its folders are known by their content.
+function holdsSweep(dir: string): boolean {
+  const { journal, history } = stateFolder(dir);
+  const hasJournal = existsSync(journal) && /"sweep":"\d{8}T\d{9}Z-/.test(readFileSync(journal, 'utf8'));
+  return hasJournal || ownFiles(history, OWN_FILES.history).length > 0;
+}
+
+// With no sweep yet, or after a reset, the first release left only these.
+function foreignFileIn(dir: string): string | undefined {
+  const isOwn = (name: string): boolean =>
+    name.startsWith('.') ||
+    name === NAMES.guidance ||
+    (name === 'logins' && readdirSync(join(dir, name)).every((file) => file.endsWith('.json')));
+  return readdirSync(dir).find((name) => !isOwn(name));
 }
 
 /** Replaces a file atomically: a reader, or a full disk, finds either the old one or the new one. */

@@ -1,56 +1,75 @@
-import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { SetupError } from '../config/setup-error.ts';
-import { FORMAT_VERSION, type PastResult, pastResultSchema } from '../results/events.ts';
-import type { Background } from '../results/summary.ts';
+import { FORMAT_VERSIONS } from '../results/formats.ts';
+import type { PastResult } from '../results/past.ts';
+import { pastResultSchema } from '../results/past.ts';
+import type { PastSweep } from '../results/summary.ts';
 import type { Summary } from '../results/summary-types.ts';
-import { readJson, replaceFile, type StateFolder } from './folder.ts';
+import { upgradeSummary } from '../results/upgrade.ts';
+import { SetupError } from '../system/errors.ts';
+import { OWN_FILES, ownFiles, readJson, replaceFile, type StateFolder } from './folder.ts';
 
-const MOST_SWEEPS = 30;
-const MOST_BYTES = 50 * 1024 * 1024;
+const MAX_SWEEPS = 30;
+const MAX_BYTES = 50 * 1024 * 1024;
+
+/** Of one sweep: as it first ended, and after its latest partial runs. */
+const MAX_REVISIONS = 5;
 
 const pastResults = z.record(z.string(), pastResultSchema);
 const pastSweep = z.object({
-  version: z.literal(FORMAT_VERSION),
+  version: z.literal(FORMAT_VERSIONS.summary),
   sweep: z.string(),
+  revision: z.number().default(0),
+  partial: z.object({ filter: z.string() }).optional(),
   appUrl: z.string(),
   driver: z.string(),
   startedAt: z.iso.datetime(),
+  updatedAt: z.iso.datetime().optional(),
   routesPassed: z.number(),
   routesFailed: z.number(),
   routesSkipped: z.number(),
+  jobs: z.object({ passed: z.number(), failed: z.number(), skipped: z.number() }).optional(),
   results: pastResults,
 });
 
-/** Keeps a sweep's summary, in place of an earlier copy of it, and drops the oldest past the bound. */
+/** Keeps a summary, in place of an earlier copy of the same revision, and drops the oldest past the bounds. */
 export function archive(state: StateFolder, summary: Summary): void {
-  if (summary.routesTested === 0) return;
+  const { sweep, revision, routesTested } = summary;
+  if (routesTested === 0) return;
   mkdirSync(state.history, { recursive: true });
-  replaceFile(historyFile(state, summary.sweep), JSON.stringify(summary));
+  const key = revision > 0 ? `${sweep}.r${String(revision).padStart(4, '0')}` : sweep;
+  replaceFile(historyFile(state, key), JSON.stringify(summary));
 
   let bytes = 0;
-  for (const [index, file] of historyFiles(state).entries()) {
-    bytes += statSync(file).size;
-    if (index >= MOST_SWEEPS || (index > 1 && bytes > MOST_BYTES)) rmSync(file);
+  const bySweep = Map.groupBy(historyKeys(state), (one) => one.split('.')[0]);
+  for (const [age, keys] of [...bySweep.values()].entries()) {
+    for (const [index, file] of keys.map((one) => historyFile(state, one)).entries()) {
+      const isSpare = index >= MAX_REVISIONS - 1 && index < keys.length - 1;
+      bytes += isSpare ? 0 : statSync(file).size;
+      if (isSpare || age >= MAX_SWEEPS || (age > 1 && bytes > MAX_BYTES)) rmSync(file);
+    }
   }
 }
 
-export function readHistory(state: StateFolder, warn: (text: string) => void): Background['history'] {
-  return historyFiles(state).flatMap((file) => {
+export function readHistory(state: StateFolder, warn: (text: string) => void): PastSweep[] {
+  return historyKeys(state).flatMap((key) => {
+    const file = historyFile(state, key);
     const past = readJson(file, pastSweep);
     if (!past) {
       warn(`${file} is damaged, so that sweep is left out of the comparison. Delete it to end this warning.`);
       return [];
     }
-    const { sweep, appUrl, driver, startedAt, results } = past;
-    const counts = { passed: past.routesPassed, failed: past.routesFailed, skipped: past.routesSkipped };
-    return [{ sweep, appUrl, driver, startedAt, ...counts, results }];
+    const { sweep, revision, appUrl, driver, results, partial } = past;
+    const counts = past.jobs ?? { passed: past.routesPassed, failed: past.routesFailed, skipped: past.routesSkipped };
+    const startedAt = (partial && past.updatedAt) || past.startedAt;
+    return [{ key, sweep, revision, appUrl, driver, startedAt, ...counts, partial: partial?.filter, results }];
   });
 }
 
-export function historyFile(state: StateFolder, sweep: string): string {
-  return join(state.history, `${encodeURIComponent(sweep)}.json`);
+/** The whole summary of an entry that `readHistory` gave. */
+export function readPastSummary(state: StateFolder, { key }: PastSweep): Summary {
+  return upgradeSummary(JSON.parse(readFileSync(historyFile(state, key), 'utf8')));
 }
 
 /** Each route's result in another run's `summary.json`. */
@@ -69,10 +88,12 @@ export function newSweepId(at: number, tail: string = crypto.randomUUID().slice(
   return `${new Date(at).toISOString().replace(/[-:.]/g, '')}-${tail}`;
 }
 
-function historyFiles({ history }: StateFolder): string[] {
-  const names = existsSync(history) ? readdirSync(history).filter((name) => /^[^.].*\.json$/.test(name)) : [];
-  return names
-    .sort()
-    .reverse()
-    .map((name) => join(history, name));
+function historyFile(state: StateFolder, key: string): string {
+  return join(state.history, `${encodeURIComponent(key)}.json`);
+}
+
+/** Newest first. */
+function historyKeys({ history }: StateFolder): string[] {
+  const keys = ownFiles(history, OWN_FILES.history).map((name) => name.replace(/\.json$/, ''));
+  return keys.sort().reverse();
 }

@@ -1,8 +1,12 @@
 import { appendFileSync, closeSync, existsSync, openSync, readFileSync, truncateSync } from 'node:fs';
-import { SetupError } from '../config/setup-error.ts';
-import { eventSchema, FORMAT_VERSION, type SweepEvent } from '../results/events.ts';
+import { dirname } from 'node:path';
+import { z } from 'zod';
+import { eventSchema, type SweepEvent, shardSchema } from '../results/events.ts';
+import { FORMAT_VERSIONS } from '../results/formats.ts';
 import { foldEvents, type Sweep } from '../results/sweep.ts';
-import { replaceFile } from './folder.ts';
+import { upgradeResult } from '../results/upgrade.ts';
+import { SetupError } from '../system/errors.ts';
+import { readJson, replaceFile, stateFolder } from './folder.ts';
 
 const NEWLINE = 0x0a;
 
@@ -19,6 +23,8 @@ export class Journal implements Disposable {
   }
 
   append(event: SweepEvent): void {
+    // Writing to a deleted file gives no error.
+    if (!existsSync(this.path)) throw new Error(`${this.path} has been deleted`);
     const line = lineOf(event);
     try {
       appendFileSync(this.#descriptor, line);
@@ -47,14 +53,35 @@ export function readSweep(path: string, warn?: (text: string) => void): Sweep | 
 export function* readEvents(path: string, warn?: (text: string) => void): Generator<SweepEvent> {
   if (!existsSync(path)) return;
   const lines = new TextDecoder().decode(readFileSync(path)).split('\n').slice(0, -1);
+  let hasStarted = false;
   for (const [index, line] of lines.entries()) {
     const event = parseEvent(line);
-    if (event?.type === 'sweep-started' && event.version > FORMAT_VERSION) {
+    if (!event) {
+      if (line.trim()) warn?.(`Line ${index + 1} of ${path} is damaged, and was passed over.`);
+      continue;
+    }
+    if (event.type === 'sweep-started' && event.version > FORMAT_VERSIONS.journal) {
       throw new SetupError(`${path} was written by a newer claude-runner. Upgrade, or run claude-runner reset.`);
     }
-    if (event) yield event;
-    else if (line.trim()) warn?.(`Line ${index + 1} of ${path} is damaged, and was passed over.`);
+    if (!hasStarted && event.type !== 'sweep-started') yield rebuiltFirstLine(path, event);
+    hasStarted = true;
+    yield event.type === 'job-finished' ? { ...event, result: upgradeResult(event.result) } : event;
   }
+}
+
+/** summary.json repeats the first line. Without it the app is unknown, so the results are kept but never resumed. */
+function rebuiltFirstLine(journal: string, { sweep, at }: SweepEvent): SweepEvent {
+  const identity = z.object({
+    sweep: z.literal(sweep),
+    appUrl: z.string(),
+    appName: z.string(),
+    driver: z.enum(['claude', 'direct']),
+    commit: z.string().optional(),
+    shard: shardSchema.optional(),
+  });
+  const unknown = { appUrl: 'an unknown address', appName: 'Unknown app', driver: 'direct' as const };
+  const stored = readJson(stateFolder(dirname(journal)).summary, identity) ?? unknown;
+  return { type: 'sweep-started', version: FORMAT_VERSIONS.journal, sweep, at, ...stored };
 }
 
 function parseEvent(line: string): SweepEvent | undefined {

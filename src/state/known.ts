@@ -1,9 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { distance } from 'fastest-levenshtein';
 import { z } from 'zod';
-import { messageOf, SetupError } from '../config/setup-error.ts';
-import { FORMAT_VERSION } from '../results/events.ts';
-import type { Known } from '../results/findings.ts';
+import type { Dismissals } from '../results/dismissals.ts';
+import { FORMAT_VERSIONS } from '../results/formats.ts';
+import { messageOf, SetupError } from '../system/errors.ts';
 import { readJson, replaceJson } from './folder.ts';
 
 export const dateSchema = z.iso.date({ error: 'it must be a date such as 2027-01-31' });
@@ -18,7 +19,7 @@ const entry = z.looseObject({
   message: z.string().optional(),
 });
 const knownFile = z.looseObject({
-  version: z.literal(FORMAT_VERSION).default(FORMAT_VERSION),
+  version: z.literal(FORMAT_VERSIONS.known).default(FORMAT_VERSIONS.known),
   findings: z.array(entry),
 });
 
@@ -26,10 +27,25 @@ export function knownPath(configDir: string): string {
   return join(configDir, 'runner.known.json');
 }
 
-/** The dismissals that hold today, by the finding's id. */
-export function readKnown(configDir: string): Known {
-  const current = readFile(configDir).findings.filter(({ until }) => !until || !hasPassed(until));
-  return new Map(current.map((one) => [one.id, one]));
+/** The dismissals that hold today. */
+export function readDismissals(configDir: string, warn: (text: string) => void): Dismissals {
+  return readFile(configDir).findings.filter((dismissal) => {
+    const mistakes = Object.keys(dismissal).filter((key) => !(key in entry.shape) && limitMeantBy(key));
+    for (const key of mistakes) {
+      const problem = `the dismissal of ${dismissal.id} has the key ${JSON.stringify(key)}, so it does not hold.`;
+      warn(`${knownPath(configDir)}: ${problem} Did you mean "${limitMeantBy(key)}"?`);
+    }
+    return mistakes.length === 0 && !(dismissal.until && hasPassed(dismissal.until));
+  });
+}
+
+// Keys of a team's own, such as "ticket", are allowed. A misspelt limit is not, as it would widen the dismissal.
+function limitMeantBy(key: string): string | undefined {
+  const name = key.toLowerCase().replace(/[^a-z]/g, '');
+  if (/^(only)?(route|path|page|url)s?$/.test(name) || (distance(name, 'routes') <= 2 && /^r.*[ut]/.test(name)))
+    return 'routes';
+  const isDate = /expir|until|^(till?|deadline|ends?|enddate|valid(to|through)|due(date)?|ttl)$/.test(name);
+  return isDate || distance(name, 'until') <= 2 ? 'until' : undefined;
 }
 
 export function addKnown(configDir: string, added: z.infer<typeof entry>): void {
@@ -52,7 +68,7 @@ export function hasPassed(date: string): boolean {
 
 function readFile(configDir: string): z.infer<typeof knownFile> {
   const path = knownPath(configDir);
-  if (!existsSync(path)) return { version: FORMAT_VERSION, findings: [] };
+  if (!existsSync(path)) return { version: FORMAT_VERSIONS.known, findings: [] };
   try {
     return knownFile.parse(Bun.JSONC.parse(new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path))));
   } catch (error) {

@@ -2,9 +2,9 @@ import { rmSync, statSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { messageOf, SetupError } from '../config/setup-error.ts';
-import { FORMAT_VERSION } from '../results/events.ts';
+import { FORMAT_VERSIONS } from '../results/formats.ts';
 import { Children } from '../system/children.ts';
+import { messageOf, SetupError } from '../system/errors.ts';
 import { endTrees, identify, isAlive, type ProcessId } from '../system/processes.ts';
 import { createStateFolder, readJson, replaceJson } from './folder.ts';
 
@@ -29,7 +29,7 @@ export async function acquireLock(dir: string): Promise<Lock> {
   const { lockfilePath, ownerFile, gate } = pathsIn(dir);
   const lost = new AbortController();
   const mark = crypto.randomUUID();
-  const me = { version: FORMAT_VERSION, ...identify(process.pid), host: hostname(), mark };
+  const me = { version: FORMAT_VERSIONS.lockOwner, ...identify(process.pid), host: hostname(), mark };
   const children = new Children(mark, (roots) => replaceJson(ownerFile, { ...me, children: roots }));
 
   // Judging the owner and replacing it are two steps. The gate lets one runner at a time through both.

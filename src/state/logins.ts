@@ -1,11 +1,11 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { FORMAT_VERSION } from '../results/events.ts';
+import { FORMAT_VERSIONS } from '../results/formats.ts';
 import { createStateFolder, replaceFile } from './folder.ts';
 
-/** A session is as good as a password, so it is its owner's alone from the first byte. */
+/** A session is as good as a password, so only its owner may ever read the file. */
 export function saveLogin(stateDir: string, file: string, session: object): void {
   createStateFolder(stateDir);
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  replaceFile(file, JSON.stringify({ version: FORMAT_VERSION, ...session }, null, 2), 0o600);
+  replaceFile(file, JSON.stringify({ version: FORMAT_VERSIONS.login, ...session }, null, 2), 0o600);
 }

@@ -1,19 +1,20 @@
 import { cpSync, existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Config } from '../config/resolve.ts';
-import { SetupError } from '../config/setup-error.ts';
+import { shardDifference } from '../planning/shards.ts';
 import type { EventOf, Shard, SweepEvent } from '../results/events.ts';
 import { progressOf } from '../results/progress.ts';
 import { summarize } from '../results/summary.ts';
 import type { Summary } from '../results/summary-types.ts';
 import { dueCount, foldEvents, type Sweep } from '../results/sweep.ts';
 import { clearArtifacts } from '../state/artifacts.ts';
-import { readBackground } from '../state/background.ts';
+import { readComparisonData } from '../state/comparison-data.ts';
 import { replaceJson, type StateFolder, stateFolder } from '../state/folder.ts';
 import { newSweepId, readBaseline } from '../state/history.ts';
 import { readEvents, readSweep, replaceJournal } from '../state/journal.ts';
 import { acquireLock } from '../state/lock.ts';
-import { conclude, retire } from './conclude.ts';
+import { SetupError } from '../system/errors.ts';
+import { archiveSweep, finishSweep } from './finish.ts';
 
 interface Part {
   state: StateFolder;
@@ -27,10 +28,10 @@ type Warn = (text: string) => void;
 /** Joins shards' state folders into one sweep. With a shard missing or unfinished, that sweep is halted. */
 export async function mergeShards(
   folders: string[],
-  place: Pick<Config, 'stateDir' | 'configDir'>,
+  paths: Pick<Config, 'stateDir' | 'configDir'>,
   { baseline: baselineFile, warn }: { baseline?: string; warn: Warn },
 ): Promise<{ sweep: Sweep; summary: Summary }> {
-  const state = stateFolder(place.stateDir);
+  const state = stateFolder(paths.stateDir);
   const baseline = baselineFile ? readBaseline(baselineFile) : undefined;
   const parts = folders.flatMap((folder) => readPart(folder, warn) ?? []).sort((a, b) => a.shard.index - b.shard.index);
   checkFit(parts, state);
@@ -42,16 +43,16 @@ export async function mergeShards(
   const sweep = foldEvents(events) as Sweep;
   const previous = readSweep(state.journal);
   // A sweep that was merged before is replaced, not compared with itself.
-  if (previous && previous.startedAt !== sweep.startedAt) retire(previous, place);
-  const background = readBackground(place, warn);
+  if (previous && previous.startedAt !== sweep.startedAt) archiveSweep(previous, paths);
+  const comparisonData = readComparisonData(paths, warn);
   replaceJournal(state.journal, events);
   clearArtifacts(state);
   for (const { artifacts } of parts.map((part) => part.state)) {
     if (existsSync(artifacts)) cpSync(artifacts, state.artifacts, { recursive: true });
   }
 
-  const summary = summarize(sweep, background);
-  await conclude(state, sweep, summary, warn);
+  const summary = summarize(sweep, comparisonData);
+  await finishSweep(state, sweep, summary, warn);
   replaceJson(state.summary, summary);
   replaceJson(state.progress, progressOf(sweep));
   return { sweep, summary };
@@ -64,24 +65,26 @@ function readPart(folder: string, warn: Warn): Part | undefined {
   const sweep = foldEvents(events);
   if (!state || !sweep) return void warn(`${folder} holds no sweep: it has no events.jsonl that can be read.`);
   if (!sweep.shard) throw new SetupError(`${folder} holds a sweep that was not started with --shard.`);
+  if (sweep.isPlanLost) {
+    throw new SetupError(`The plan in ${state.journal} is damaged, so routes could be missing. Run that shard again.`);
+  }
   return { state, events, sweep, shard: sweep.shard };
 }
 
 function checkFit(parts: Part[], target: StateFolder): asserts parts is [Part, ...Part[]] {
   const [first] = parts;
   if (!first) throw new SetupError("None of the folders holds a sweep. Give the shards' state folders.");
-  const kindOf = ({ sweep, shard }: Part): string =>
-    `${sweep.driver} driver, routes ${shard.plan}, ${shard.count} shards`;
-
   for (const [index, part] of parts.entries()) {
     const { state, shard, sweep } = part;
     const before = parts[index - 1];
     if (existsSync(target.dir) && realpathSync(state.dir) === realpathSync(target.dir)) {
       throw new SetupError(`${state.dir} is the folder to merge into. Move that shard's folder elsewhere first.`);
     }
-    if (kindOf(part) !== kindOf(first)) {
+    const driver = sweep.driver !== first.sweep.driver && `driver (${sweep.driver}, against ${first.sweep.driver})`;
+    const difference = driver || shardDifference(shard, first.shard);
+    if (difference) {
       throw new SetupError(
-        `${state.dir} (${kindOf(part)}) and ${first.state.dir} (${kindOf(first)}) are of different sweeps.`,
+        `${state.dir} and ${first.state.dir} are of different sweeps. They differ in: ${difference}.`,
       );
     }
     if (sweep.commit && first.sweep.commit && sweep.commit !== first.sweep.commit) {
@@ -103,14 +106,14 @@ function joined(parts: [Part, ...Part[]], baseline: Sweep['baseline']): SweepEve
   const stamp = { sweep: newSweepId(startedAt, first.sweep.id.slice(-4)), at: startedAt };
   const started = first.events.find((event) => event.type === 'sweep-started') as EventOf<'sweep-started'>;
   const workers = parts.reduce((total, { sweep }) => total + sweep.run.workers, 0);
-  const trouble = troubleIn(parts);
+  const trouble = whyIncomplete(parts);
 
   return [
     { ...started, ...stamp, shard: undefined },
     { type: 'planned', ...stamp, jobs: parts.flatMap(({ sweep }) => [...sweep.jobs.values()]) },
     { type: 'run-started', ...stamp, resumed: false, workers, baseline: baseline ?? first.sweep.baseline },
     ...parts
-      .flatMap(lasting)
+      .flatMap(eventsToKeep)
       .sort((a, b) => a.at - b.at)
       .flatMap(({ events }) => events.map((event) => ({ ...event, sweep: stamp.sweep }))),
     { type: 'run-ended', ...stamp, at: endedAt, ending: trouble ? 'halted' : 'finished', detail: trouble },
@@ -118,22 +121,48 @@ function joined(parts: [Part, ...Part[]], baseline: Sweep['baseline']): SweepEve
 }
 
 /** A shard's results, costs and incidents. An incident's two events stay together, so that no other gets between. */
-function lasting({ events, sweep }: Part): { at: number; events: SweepEvent[] }[] {
+function eventsToKeep({ events, sweep }: Part): { at: number; events: SweepEvent[] }[] {
   const groups: { at: number; events: SweepEvent[] }[] = [];
   let incident: SweepEvent[] = [];
   for (const event of events) {
-    const isKept =
-      (event.type === 'job-finished' && sweep.results.get(event.job) === event.result) ||
-      (event.type === 'attempt-ended' && event.usage) ||
-      (event.type === 'role-parked' && sweep.parked.has(event.role));
-    if (isKept) groups.push({ at: event.at, events: [event] });
+    if (isKept(event, sweep)) groups.push({ at: event.at, events: [event] });
     if (event.type === 'incident-started') incident = [event];
     if (event.type === 'incident-ended') groups.push({ at: event.at, events: [...incident, event] });
   }
   return groups;
 }
 
-function troubleIn(parts: [Part, ...Part[]]): string | undefined {
+function isKept(event: SweepEvent, sweep: Sweep): boolean {
+  switch (event.type) {
+    case 'job-finished':
+      return sweep.results.get(event.job) === event.result;
+    case 'attempt-ended':
+      return event.usage !== undefined;
+    case 'role-parked':
+      return sweep.parked.has(event.role);
+    // Written anew for the merged sweep, or kept in pairs.
+    case 'sweep-started':
+    case 'planned':
+    case 'run-started':
+    case 'run-ended':
+    case 'incident-started':
+    case 'incident-ended':
+    // These matter only while a run goes on.
+    case 'selected':
+    case 'worker-started':
+    case 'worker-stopped':
+    case 'attempt-started':
+    case 'agent-step':
+    case 'jobs-reopened':
+    case 'waiting':
+    case 'paused':
+    case 'continued':
+    case 'note':
+      return false;
+  }
+}
+
+function whyIncomplete(parts: [Part, ...Part[]]): string | undefined {
   const { count } = parts[0].shard;
   const troubles = Array.from({ length: count }, (_, index) => {
     const part = parts.find(({ shard }) => shard.index === index + 1);

@@ -1,13 +1,13 @@
-import type { Redact } from '../config/secrets.ts';
-import { messageOf } from '../config/setup-error.ts';
 import type { NewEvent, SweepEvent } from '../results/events.ts';
 import { applyEvent, type Listener, type Sweep } from '../results/sweep.ts';
 import type { Journal } from '../state/journal.ts';
+import { messageOf } from '../system/errors.ts';
+import type { Redact } from '../system/redactor.ts';
 import { within } from '../system/waiting.ts';
 
-const LISTENER_PATIENCE = 5000;
+const LISTENER_TIMEOUT = 5000;
 
-/** The one way into a sweep: an event is stored, then folded, then announced. */
+/** Every change to a sweep goes through this: an event is stored, then folded, then announced. */
 export class Recorder {
   /** Aborts, with a message, once results can no longer be stored. */
   readonly broken: AbortSignal;
@@ -34,7 +34,7 @@ export class Recorder {
   readonly record = (event: NewEvent): void => {
     const stamped: SweepEvent = { ...withoutSecrets(event, this.redact), sweep: this.sweep.id, at: Date.now() };
     const isStored = event.type === 'agent-step' || this.#store(stamped);
-    // The news of a halt has to get out even so. A result that a resume would not find must not.
+    // A halt is announced even so. A result is not, since a resume would not find it.
     if (!isStored && event.type === 'job-finished') return;
     applyEvent(this.sweep, stamped);
     this.announce(stamped);
@@ -46,14 +46,14 @@ export class Recorder {
         const answer = listener(event, this.sweep);
         if (answer instanceof Promise) this.#follow(answer, listener);
       } catch (error) {
-        this.#blame(listener, error);
+        this.#warnOnce(listener, error);
       }
     }
   }
 
   /** Gives listeners that are still at work a moment to finish. */
   async drain(): Promise<void> {
-    await within(LISTENER_PATIENCE, Promise.all(this.#unsettled));
+    await within(LISTENER_TIMEOUT, Promise.all(this.#unsettled));
   }
 
   #store(event: SweepEvent): boolean {
@@ -70,32 +70,35 @@ export class Recorder {
 
   #follow(answer: Promise<unknown>, listener: Listener): void {
     const settled: Promise<unknown> = answer
-      .catch((error) => this.#blame(listener, error))
+      .catch((error) => this.#warnOnce(listener, error))
       .then(() => this.#unsettled.delete(settled));
     this.#unsettled.add(settled);
   }
 
-  #blame(listener: Listener, error: unknown): void {
+  #warnOnce(listener: Listener, error: unknown): void {
     if (this.#hasThrown.has(listener)) return;
     this.#hasThrown.add(listener);
     const text = `A reporter threw, and the sweep goes on: ${messageOf(error)}`;
-    // After the event at hand has reached everyone, so that all hear the same order.
+    // After the event at hand has reached every listener, so that all get the same order.
     queueMicrotask(() => this.record({ type: 'note', level: 'warning', text }));
   }
 }
 
-function withoutSecrets(event: NewEvent, redact: Redact): NewEvent {
-  if ('result' in event) {
-    const { errors, note, firstError } = event.result;
-    const texts = {
-      errors: errors.map(redact),
-      note: note && redact(note),
-      firstError: firstError && redact(firstError),
-    };
-    return { ...event, result: { ...event.result, ...texts } };
-  }
-  if ('step' in event) return { ...event, step: { ...event.step, text: redact(event.step.text) } };
-  if ('text' in event) return { ...event, text: redact(event.text) };
-  if ('why' in event) return { ...event, why: redact(event.why) };
-  return 'detail' in event && event.detail ? { ...event, detail: redact(event.detail) } : event;
+// These hold names and codes of the runner's own, by which events are matched. Routes are masked when they are planned.
+const IDENTIFIERS = new Set([
+  ...['type', 'job', 'jobs', 'route', 'role', 'attempt', 'appUrl', 'driver', 'commit', 'shard', 'browser', 'device'],
+  ...['status', 'reason', 'outcome', 'cause', 'level', 'ending', 'kind', 'kinds', 'check', 'severity', 'change', 'id'],
+  ...['attachments', 'artifacts'],
+]);
+
+/** Redacts every other string, so that a new event or field is covered with no change here. */
+export function withoutSecrets<Value>(value: Value, redact: Redact): Value {
+  if (typeof value === 'string') return redact(value) as Value;
+  if (Array.isArray(value)) return value.map((item) => withoutSecrets(item, redact)) as Value;
+  if (typeof value !== 'object' || value === null) return value;
+  const fields = Object.entries(value).map(([name, field]) => [
+    name,
+    IDENTIFIERS.has(name) ? field : withoutSecrets(field, redact),
+  ]);
+  return Object.fromEntries(fields);
 }

@@ -1,140 +1,152 @@
+import { existsSync } from 'node:fs';
+import { SessionStore } from '../browser/auth/session-store.ts';
 import type { Config } from '../config/resolve.ts';
-import { redactorFor } from '../config/secrets.ts';
-import { messageOf, SetupError } from '../config/setup-error.ts';
-import { withheldFromClaude } from '../drivers/claude/invocation.ts';
-import { createNotifier } from '../notify/notifier.ts';
+import type { Driver, DriverContext } from '../drivers/driver.ts';
+import { driverDefinition } from '../drivers/drivers.ts';
+import type { JobKind } from '../planning/job-kinds.ts';
+import { JOB_KINDS, kindOf } from '../planning/job-kinds.ts';
+import type { RunPlan, RunRequest } from '../planning/run-plan.ts';
+import { planRun } from '../planning/run-plan.ts';
 import { keepAwake } from '../recovery/keep-awake.ts';
 import { createRecovery } from '../recovery/recovery.ts';
-import { logTo } from '../report/log.ts';
 import type { Reporter, SweepEvent } from '../results/events.ts';
-import { type Background, summarize } from '../results/summary.ts';
+import type { Job } from '../results/job.ts';
+import type { ComparisonData } from '../results/summary.ts';
+import { summarize } from '../results/summary.ts';
 import type { Summary } from '../results/summary-types.ts';
-import { foldEvents, type Listener, type Sweep } from '../results/sweep.ts';
-import { clearArtifacts } from '../state/artifacts.ts';
-import { readBackground } from '../state/background.ts';
-import { boundedLog } from '../state/bounded-log.ts';
-import { isRequested, readGuidance, withdraw } from '../state/control.ts';
-import { type StateFolder, stateFolder } from '../state/folder.ts';
+import type { Listener, Sweep } from '../results/sweep.ts';
+import { foldEvents } from '../results/sweep.ts';
+import { executeJobs } from '../scheduler/execute-jobs.ts';
+import { workerCount } from '../scheduler/run-context.ts';
+import type { RunEnd } from '../scheduler/run-control.ts';
+import { ArtifactStore, clearArtifacts } from '../state/artifacts.ts';
+import { readComparisonData } from '../state/comparison-data.ts';
+import { stateFolder } from '../state/folder.ts';
 import { newSweepId, readBaseline } from '../state/history.ts';
 import { Journal, readSweep, replaceJournal } from '../state/journal.ts';
-import { acquireLock, type Lock } from '../state/lock.ts';
-import { runLoop } from '../wrapper/loop.ts';
-import { workerCount } from '../wrapper/plan.ts';
-import type { End } from '../wrapper/watch.ts';
-import { conclude, retire } from './conclude.ts';
-import { checkDriver, openDriver } from './drivers.ts';
-import { type Intent, intentOf, type Wishes } from './intent.ts';
+import { acquireLock } from '../state/lock.ts';
+import { isRequested, withdraw } from '../state/requests.ts';
+import { isBug, messageOf, SetupError } from '../system/errors.ts';
+import { archiveSweep, finishSweep } from './finish.ts';
 import { Recorder } from './recorder.ts';
-import { keepStateFiles } from './state-files.ts';
+import { RUN_REPORTERS } from './reporters.ts';
 
-export interface RunOptions extends Wishes {
+export interface RunOptions extends RunRequest {
   bail?: boolean;
   /** The path of another run's `summary.json`. */
   baseline?: string;
   signal?: AbortSignal;
   listeners?: Listener[];
-  openDriver?: typeof openDriver;
+  /** In place of the driver that each kind of job brings. */
+  openDriver?(kind: JobKind, context: DriverContext): Driver;
 }
 
-const LOG_BYTES = 10 * 1024 * 1024;
-
-/** One start of the runner, from the lock to the reports. Rejects with a `SetupError` if it cannot start. */
-export async function runConfig(config: Config, options: RunOptions): Promise<{ sweep: Sweep; summary: Summary }> {
+/** One run, from the lock to the reports. Rejects with a `SetupError` if it cannot start. */
+export async function runSweep(config: Config, options: RunOptions): Promise<{ sweep: Sweep; summary: Summary }> {
   const state = stateFolder(config.stateDir);
   const baseline = options.baseline ? readBaseline(options.baseline) : undefined;
-  await checkDriver(config);
+  for (const kind of JOB_KINDS) await kind.checkSetup(config);
   await using lock = await acquireLock(state.dir);
 
-  const warnings = [...config.warnings];
+  const warnings = [...config.warnings, ...driverDefinition(config).warnings(config)];
   const warn = (text: string): void => void warnings.push(text);
   const previous = readSweep(state.journal, warn);
-  const intent = intentOf(config, options, previous);
-  const { sweep, opening, background } = open(config, state, intent, previous, warn);
+  const plan = planRun(config, options, previous);
+  const { sweep, stored, comparisonData } = openSweep(config, plan, previous, warn);
   if (isRequested(state, 'stop')) warn('A .stop file was left from earlier, and has been removed.');
   withdraw(state, 'stop');
   if (options.fresh) withdraw(state, 'pause');
-  if (config.driver === 'claude' && readGuidance(state)) warn(`claude still gets the guidance in ${state.guidance}.`);
-  const withheld = config.driver === 'claude' && withheldFromClaude(config);
-  if (withheld) warn(withheld);
 
   using journal = new Journal(state.journal);
-  const recorder = new Recorder(sweep, journal, redactorFor(config), lock.lost);
+  const sessions = new SessionStore(config);
+  const recorder = new Recorder(sweep, journal, sessions.redactor.redact, lock.lost);
   const { record } = recorder;
-  const notifier = createNotifier(config, () => summarize(sweep, background), record);
+  const summary = (): Summary => summarize(sweep, comparisonData);
+  const reporters = RUN_REPORTERS.map((create) => create({ config, state, summary, record, lockLost: lock.lost }));
   recorder.listen(
-    logTo(boundedLog(state.log, LOG_BYTES)),
-    keepStateFiles(state, sweep, background, lock.lost),
-    notifier.listener,
+    ...reporters.map(({ listener }) => listener),
     ...(options.listeners ?? []),
     ...config.reporters.map(isolated),
   );
-  for (const event of opening) recorder.announce(event);
-  if (intent.continues) intent.opening.forEach(record);
-  const workers = workerCount(config, intent.due.length);
-  record({ type: 'run-started', resumed: intent.continues !== undefined, workers, filter: intent.filter, baseline });
+
+  for (const event of stored) recorder.announce(event);
+  if (plan.continues) plan.opening.forEach(record);
+  const workers = workerCount(config, plan.due.length);
+  record({ type: 'run-started', resumed: plan.continues !== undefined, workers, filter: plan.filter, baseline });
   for (const text of warnings) record({ type: 'note', level: 'warning', text });
 
-  const end = await sweepDueJobs(config, options, state, lock, recorder);
-  record({ type: 'run-ended', ...end });
-  const summary = summarize(sweep, background);
-  if (!lock.lost.aborted) {
-    await conclude(state, sweep, summary, (text) => record({ type: 'note', level: 'warning', text }));
+  const driverContext = {
+    config,
+    state,
+    sessions,
+    children: lock.children,
+    artifacts: new ArtifactStore(state),
+    redact: sessions.redactor.redact,
+  };
+  record({ type: 'run-ended', ...(await sweepDueJobs(driverContext, options, recorder)) });
+  const final = summary();
+  if (!lock.lost.aborted && existsSync(state.journal)) {
+    await finishSweep(state, sweep, final, (text) => record({ type: 'note', level: 'warning', text }));
     withdraw(state, 'stop');
     withdraw(state, 'pause');
   }
-  await Promise.all([notifier.close(options.signal), recorder.drain()]);
-  return { sweep, summary };
+  await Promise.all([...reporters.map(({ close }) => close?.(options.signal)), recorder.drain()]);
+  return { sweep, summary: final };
 }
 
-/** The sweep to work on. A new one takes the journal over only once the old one is safe in the history. */
-function open(
+/** The sweep to work on, and the events that are stored for it already. What they replace is in the history by then. */
+function openSweep(
   config: Config,
-  state: StateFolder,
-  { continues, opening }: Intent,
+  { continues, opening, filter }: RunPlan,
   previous: Sweep | undefined,
   warn: (text: string) => void,
-): { sweep: Sweep; opening: SweepEvent[]; background: Background } {
-  if (continues) return { sweep: continues, opening: [], background: readBackground(config, warn) };
-
-  const at = Date.now();
-  const id = newSweepId(at);
-  const events = opening.map((event): SweepEvent => ({ ...event, sweep: id, at }));
+): { sweep: Sweep; stored: SweepEvent[]; comparisonData: ComparisonData } {
+  const state = stateFolder(config.stateDir);
   try {
-    if (previous) retire(previous, config);
-    const background = readBackground(config, warn);
-    replaceJournal(state.journal, events);
+    const isNewRevision = opening.some(({ type }) => type === 'selected') || (!filter && continues?.selection);
+    if (previous && (!continues || isNewRevision)) archiveSweep(previous, config);
+    const comparisonData = readComparisonData(config, warn);
+    if (continues) return { sweep: continues, stored: [], comparisonData };
+
+    const at = Date.now();
+    const id = newSweepId(at);
+    const stored = opening.map((event): SweepEvent => ({ ...event, sweep: id, at }));
+    replaceJournal(state.journal, stored);
     clearArtifacts(state);
-    return { sweep: foldEvents(events) as Sweep, opening: events, background };
+    return { sweep: foldEvents(stored) as Sweep, stored, comparisonData };
   } catch (error) {
-    if (error instanceof SetupError) throw error;
+    if (error instanceof SetupError || isBug(error)) throw error;
     throw new SetupError(`The state folder ${state.dir} cannot be written (${messageOf(error)}). Is the disk full?`);
   }
 }
 
 /** All that is started in here has ended when it returns. */
 async function sweepDueJobs(
-  config: Config,
+  context: DriverContext,
   options: RunOptions,
-  state: StateFolder,
-  { children }: Lock,
   { sweep, record, broken }: Recorder,
-): Promise<End> {
+): Promise<RunEnd> {
+  const { config, state, children } = context;
+  const { bail, signal, openDriver = (kind) => kind.openDriver(context) } = options;
   const note = (level: 'info' | 'detail') => (text: string) => record({ type: 'note', level, text });
-  const interrupt = AbortSignal.any([broken, ...(options.signal ? [options.signal] : [])]);
+  const interrupt = AbortSignal.any([broken, ...(signal ? [signal] : [])]);
   try {
-    await using _awake = await keepAwake(children, note('detail'));
-    await using recovery = createRecovery(config, { children, logFile: state.devServerLog, note: note('info') });
-    await using driver = (options.openDriver ?? openDriver)(config, state, children);
-    const end = await runLoop({ config, sweep, record, driver, recovery, bail: options.bail, interrupt });
+    await using stack = new AsyncDisposableStack();
+    stack.use(await keepAwake(children, note('detail')));
+    const recovery = stack.use(createRecovery(config, { children, logFile: state.devServerLog, note: note('info') }));
+    const drivers = new Map<JobKind, Driver>();
+    const driverFor = (job: Job): Driver =>
+      drivers.getOrInsertComputed(kindOf(job), (kind) => stack.use(openDriver(kind, context)));
+    const end = await executeJobs({ config, sweep, record, driverFor, recovery, bail, interrupt });
     return broken.aborted ? { ending: 'halted', detail: broken.reason } : end;
   } catch (error) {
     // Whatever this is, it must end in a mail and a report like any other halt.
     note('detail')(error instanceof Error ? `${error.stack}` : `${error}`);
-    return { ending: 'halted', detail: broken.reason ?? `The runner met an error: ${messageOf(error)}` };
+    return { ending: 'halted', detail: broken.reason ?? `The runner met an error of its own: ${messageOf(error)}` };
   }
 }
 
-/** A reporter gets a copy of each event, and no sight of the sweep, so that it cannot change either. */
+/** A user's reporter gets a copy of each event, and not the sweep, so that it cannot change either. */
 function isolated(reporter: Reporter): Listener {
   return (event) => reporter(structuredClone(event));
 }

@@ -1,33 +1,44 @@
-import { type EventOf, FORMAT_VERSION, type SweepEvent } from '../results/events.ts';
+import { traitsOf } from '../config/driver-traits.ts';
+import type { EventOf, SweepEvent } from '../results/events.ts';
+import { FORMAT_VERSIONS } from '../results/formats.ts';
 import { progressOf } from '../results/progress.ts';
-import { type Background, summarize } from '../results/summary.ts';
 import type { Listener, Sweep } from '../results/sweep.ts';
-import { replaceJson, type StateFolder } from '../state/folder.ts';
+import { replaceJson } from '../state/folder.ts';
+import type { ReporterContext, RunReporter } from './reporters.ts';
 
 // Replacing a file makes some file systems write it out first, which takes many milliseconds.
 const PROGRESS_EVERY = 500;
 const SUMMARY_EVERY = 1200;
-const CHANGES_OF_STATE: SweepEvent['type'][] = ['run-started', 'waiting', 'paused', 'continued', 'run-ended'];
+const CHANGES_OF_STATE: SweepEvent['type'][] = [
+  'run-started',
+  'incident-started',
+  'waiting',
+  'paused',
+  'continued',
+  'run-ended',
+];
 
 /** Keeps `progress.json`, `summary.json` and `last-result.json` up with the journal, for as long as the lock is ours. */
-export function keepStateFiles(state: StateFolder, sweep: Sweep, background: Background, lost: AbortSignal): Listener {
+export function stateFilesReporter({ config, state, summary: summaryNow, lockLost }: ReporterContext): RunReporter {
+  let current: Sweep | undefined;
   const write = (path: string, content: unknown): void => {
     try {
-      if (!lost.aborted) replaceJson(path, content);
+      if (!lockLost.aborted) replaceJson(path, content);
     } catch {
-      // The last good file stays. The journal is about to meet the same trouble, and names it.
+      // The last good file stays. The journal will fail in the same way, and reports it.
     }
   };
-  const progress = throttled(PROGRESS_EVERY, () => write(state.progress, progressOf(sweep)));
-  const summary = throttled(SUMMARY_EVERY, () => write(state.summary, summarize(sweep, background)));
+  const progress = throttled(PROGRESS_EVERY, () => current && write(state.progress, progressOf(current)));
+  const summary = throttled(SUMMARY_EVERY, () => write(state.summary, summaryNow()));
   let latest: object | undefined;
   // claude writes this file too, so it must not be replaced late.
   const lastResult = throttled(
-    sweep.driver === 'claude' ? 0 : PROGRESS_EVERY,
+    traitsOf(config).usesModel ? 0 : PROGRESS_EVERY,
     () => latest && write(state.lastResult, latest),
   );
 
-  return (event) => {
+  const listener: Listener = (event, sweep) => {
+    current = sweep;
     if (event.type === 'job-finished' || (event.type === 'attempt-ended' && event.outcome !== 'audited')) {
       latest = lastResultOf(event);
       lastResult.soon();
@@ -41,11 +52,12 @@ export function keepStateFiles(state: StateFolder, sweep: Sweep, background: Bac
       if (/^(job|incident|role)/.test(event.type)) summary.soon();
     }
   };
+  return { listener };
 }
 
 /** It replaces what the model wrote, so that the file never says more than the evidence does. */
 function lastResultOf(event: EventOf<'job-finished' | 'attempt-ended'>): object {
-  const names = { version: FORMAT_VERSION, attempt: event.attempt, route: event.route };
+  const names = { version: FORMAT_VERSIONS.lastResult, attempt: event.attempt, route: event.route };
   if (event.type === 'attempt-ended') {
     const status = /^(signed|locked)-out$/.test(event.outcome) ? 'auth_expired' : 'skipped';
     return { ...names, status, passCount: 0, failCount: 0, errors: [], note: event.outcome };
@@ -63,7 +75,7 @@ function throttled(interval: number, work: () => void): { now(): void; soon(): v
     work();
     doneAt = Date.now();
   };
-  // A fast sweep may not let a timer in, so the clock is asked too.
+  // A fast sweep can keep a timer from firing, so the time is checked here too.
   const soon = (): void => {
     const wait = doneAt + interval - Date.now();
     if (wait <= 0) now();

@@ -35,3 +35,7 @@ function dotenvFiles(): string[] {
     .map((file) => resolve(startedIn, file))
     .filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile());
 }
+
+export function isCi(): boolean {
+  return !['', '0', 'false'].includes(process.env.CI ?? '');
+}

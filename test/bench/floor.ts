@@ -1,6 +1,6 @@
 // The least that any tool must do: open each route in a reused tab, and evaluate once. It gets the runner's Chrome flags.
-import { findBrowser } from '../../src/browser/find-browser.ts';
-import { launchChrome } from '../../src/browser/launch-chrome.ts';
+import { findBrowser } from '../../src/browser/engines/find-browser.ts';
+import { launchChrome } from '../../src/browser/engines/launch-chrome.ts';
 
 const [appUrl, ...routes] = process.argv.slice(2);
 const browser = await launchChrome({ executable: await findBrowser(), headless: true });

@@ -2,7 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import { loadConfig } from '../../src/config/load.ts';
 import { ArtifactStore } from '../../src/state/artifacts.ts';
-import { runConfig } from '../../src/sweep/run-sweep.ts';
+import { runSweep } from '../../src/sweep/run-sweep.ts';
 
 const nothing = async () => {};
 
@@ -20,5 +20,5 @@ function openDriver(_config, state) {
 
 const config = await loadConfig();
 const start = performance.now();
-await runConfig(config, { openDriver });
+await runSweep(config, { openDriver });
 console.log(performance.now() - start);

@@ -2,8 +2,8 @@
 import { strictEqual } from 'node:assert';
 import { join } from 'node:path';
 import { createGzip } from 'node:zlib';
-import { findBrowser } from '../../src/browser/find-browser.ts';
-import { launchChrome } from '../../src/browser/launch-chrome.ts';
+import { findBrowser } from '../../src/browser/engines/find-browser.ts';
+import { launchChrome } from '../../src/browser/engines/launch-chrome.ts';
 import { resolveConfig } from '../../src/config/resolve.ts';
 import { sitemapRoutes } from '../../src/discover/sitemaps.ts';
 import { numbered, serveApp } from '../rig/app.ts';

@@ -2,8 +2,7 @@ import { expect, test } from 'bun:test';
 import * as fc from 'fast-check';
 import { resolveConfig } from '../../src/config/resolve.ts';
 import { routeOf, routeUrl } from '../../src/config/routes.ts';
-import { redactorFor } from '../../src/config/secrets.ts';
-import { SetupError } from '../../src/config/setup-error.ts';
+import { SetupError } from '../../src/system/errors.ts';
 import { forAll } from '../rig/properties.ts';
 
 const LEAST = { appUrl: 'http://localhost:3000/portal/', routes: { main: ['/'] } };

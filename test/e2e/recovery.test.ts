@@ -1,6 +1,6 @@
 // Servers and browsers that are really killed.
 import { expect, test } from 'bun:test';
-import { findBrowser } from '../../src/browser/find-browser.ts';
+import { findBrowser } from '../../src/browser/engines/find-browser.ts';
 import { devServerApp, freePort, html, numbered, redirect, serveApp } from '../rig/app.ts';
 import { audits, events } from '../rig/claude/puppet.ts';
 import { certificate } from '../rig/mail.ts';

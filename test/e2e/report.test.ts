@@ -2,8 +2,8 @@
 import { afterAll, expect, test } from 'bun:test';
 import { request } from 'node:http';
 import axe from 'axe-core';
-import { findBrowser } from '../../src/browser/find-browser.ts';
-import { launchChrome } from '../../src/browser/launch-chrome.ts';
+import { findBrowser } from '../../src/browser/engines/find-browser.ts';
+import { launchChrome } from '../../src/browser/engines/launch-chrome.ts';
 import { audits, events } from '../rig/claude/puppet.ts';
 import { Project, until } from '../rig/project.ts';
 import { puppetProject } from '../rig/puppet-project.ts';

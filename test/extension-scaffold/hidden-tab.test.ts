@@ -1,7 +1,7 @@
 import { expect, test } from 'bun:test';
 import { spawn } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
-import { findBrowser } from '../../src/browser/find-browser.ts';
+import { findBrowser } from '../../src/browser/engines/find-browser.ts';
 import { html, PATIENT, press, scratchFolder, seeText, serveCases } from './panel-rig.ts';
 
 const profile = scratchFolder();

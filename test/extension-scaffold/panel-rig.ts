@@ -2,8 +2,8 @@ import { afterAll } from 'bun:test';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { findBrowser } from '../../src/browser/find-browser.ts';
-import { launchChrome } from '../../src/browser/launch-chrome.ts';
+import { findBrowser } from '../../src/browser/engines/find-browser.ts';
+import { launchChrome } from '../../src/browser/engines/launch-chrome.ts';
 import { scaffoldWith } from '../rig/extensions.ts';
 
 /** A folder that is removed after the file's tests. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'bun:test';
-import { classifyFailure, isRetryable, smellsOfOutage } from '../../src/results/classify.ts';
+import { classifyFailure } from '../../src/results/classify.ts';
 
 test.each([
   ['Request failed: GET /api/orders answered 500', 'network', true],

@@ -1,10 +1,10 @@
 import { expect, test } from 'bun:test';
 import * as fc from 'fast-check';
-import { digestOf } from '../../src/results/digest.ts';
-import { findingId } from '../../src/results/findings.ts';
+import { digestOf } from '../../src/report/digest.ts';
+import { findingId } from '../../src/results/finding-id.ts';
 import { summarize } from '../../src/results/summary.ts';
 import { foldEvents } from '../../src/results/sweep.ts';
-import { printable } from '../../src/results/wording.ts';
+import { printable } from '../../src/system/text.ts';
 import { forAll } from '../rig/properties.ts';
 
 const result = (status, more = {}) => ({

@@ -1,6 +1,6 @@
 // Set-up for a checkout's demo and tests. The installed product never installs anything.
 import { $ } from 'bun';
-import { findBrowser } from '../../src/browser/find-browser.ts';
+import { findBrowser } from '../../src/browser/engines/find-browser.ts';
 
 const found = await findBrowser().catch(() => undefined);
 

@@ -10,7 +10,7 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { findBrowser } from '../../src/browser/find-browser.ts';
+import { findBrowser } from '../../src/browser/engines/find-browser.ts';
 import { writeLauncher } from './claude/launcher.ts';
 
 export const ROOT = join(import.meta.dir, '../..');

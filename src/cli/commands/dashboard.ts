@@ -3,17 +3,18 @@ import { serveDashboard } from '../../dashboard/server.ts';
 import { takesConnections } from '../../recovery/health.ts';
 import { EXIT } from '../exit.ts';
 import { interruptSignal } from '../interrupt.ts';
-import { type ConfigFlag, warn, whereabouts } from '../whereabouts.ts';
+import { print, say, warn } from '../output.ts';
+import { type ConfigFlag, projectPaths } from '../project-paths.ts';
 
 const USUAL_PORT = 4680;
 
 export async function dashboard(flags: ConfigFlag & { port?: number }): Promise<number> {
-  const place = await whereabouts(flags);
+  const paths = await projectPaths(flags);
   const port = flags.port ?? ((await takesConnections(`http://127.0.0.1:${USUAL_PORT}`)) ? 0 : USUAL_PORT);
   const ended = once(interruptSignal(), 'abort');
-  const server = serveDashboard(place, port, warn);
-  console.log(`Dashboard: ${server.url}`);
-  process.stderr.write('Ctrl+C ends the dashboard, and leaves the sweep alone.\n');
+  const server = serveDashboard(paths, port, warn);
+  print(`Dashboard: ${server.url}`);
+  say('Ctrl+C ends the dashboard, and leaves the sweep alone.');
   await ended;
   await server.stop(true);
   return EXIT.ok;

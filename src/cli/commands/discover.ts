@@ -1,13 +1,14 @@
 import { existsSync } from 'node:fs';
 import { CONFIG_FILE, loadConfig } from '../../config/load.ts';
 import { resolveConfig } from '../../config/resolve.ts';
-import { SetupError } from '../../config/setup-error.ts';
 import { sectionLines } from '../../discover/source-text.ts';
 import { type Sections, surveyOf } from '../../discover/survey.ts';
-import { plural, printable } from '../../results/wording.ts';
+import { SetupError } from '../../system/errors.ts';
+import { plural, printable } from '../../system/text.ts';
+import { leftOutLines, search } from '../discovery-output.ts';
 import { EXIT } from '../exit.ts';
-import { leftOutLines, search } from '../searching.ts';
-import type { ConfigFlag } from '../whereabouts.ts';
+import { print, printJson } from '../output.ts';
+import type { ConfigFlag } from '../project-paths.ts';
 
 export async function discover(
   appUrl: string | undefined,
@@ -20,7 +21,7 @@ export async function discover(
   const config = hasConfig ? await loadConfig(flags.config, overrides) : resolveConfig({ appUrl }, { overrides });
   const survey = surveyOf(await search(config, flags.maxPages), config);
   if (flags.json) {
-    console.log(JSON.stringify(survey, null, 2));
+    printJson(survey);
     return EXIT.ok;
   }
 
@@ -36,7 +37,7 @@ export async function discover(
     gone.length > 0 ? ['In the config, but no longer there:', ...gone.map((route) => `  ${route}`)] : [],
     leftOutLines(survey),
   ];
-  console.log(
+  print(
     printable(
       blocks
         .filter((lines) => lines.length > 0)

@@ -1,9 +1,11 @@
-import { SetupError } from '../../config/setup-error.ts';
+import { idsOf } from '../../results/finding-id.ts';
 import { summarize } from '../../results/summary.ts';
-import { cut, oneLine, plural } from '../../results/wording.ts';
 import { addKnown, dateSchema, hasPassed, knownPath } from '../../state/known.ts';
+import { SetupError } from '../../system/errors.ts';
+import { cut, oneLine, plural } from '../../system/text.ts';
 import { EXIT } from '../exit.ts';
-import { type ConfigFlag, latestSweep, shown, whereabouts } from '../whereabouts.ts';
+import { print, shown } from '../output.ts';
+import { type ConfigFlag, latestSweep, projectPaths } from '../project-paths.ts';
 
 export async function dismiss(typed: string, flags: ConfigFlag & { reason: string; until?: string }): Promise<number> {
   const { until } = flags;
@@ -14,17 +16,20 @@ export async function dismiss(typed: string, flags: ConfigFlag & { reason: strin
   }
   if (until && hasPassed(until)) throw new SetupError(`--until ${until} is in the past. Give today or a later day.`);
 
-  const place = await whereabouts(flags);
+  const paths = await projectPaths(flags);
   const id = typed
     .trim()
     .toLowerCase()
     .replace(/^\[|\]$/g, '');
-  const finding = summarize(latestSweep(place)).findings.find((one) => one.id === id);
+  const sweep = latestSweep(paths);
+  const failures = [...sweep.results.values()].flatMap((result) => result.failures ?? []);
+  const [currentId] = failures.map(idsOf).find((ids) => ids.includes(id)) ?? [];
+  const finding = summarize(sweep).findings.find((one) => one.id === currentId);
   if (!finding) throw new SetupError(`The latest sweep has no finding ${typed}. claude-runner report lists their ids.`);
 
   const message = cut(oneLine(finding.message), 200);
-  addKnown(place.configDir, { id, reason, until, message, routes: finding.routes });
-  console.log(`Known${until ? ` until ${until}` : ''}, on ${plural(finding.routes.length, 'route')}: ${message}`);
-  console.log(`Commit ${shown(knownPath(place.configDir))} to share it. To undo this, remove the entry there.`);
+  addKnown(paths.configDir, { id: finding.id, reason, until, message, routes: finding.routes });
+  print(`Known${until ? ` until ${until}` : ''}, on ${plural(finding.routes.length, 'route')}: ${message}`);
+  print(`Commit ${shown(knownPath(paths.configDir))} to share it. To undo this, remove the entry there.`);
   return EXIT.ok;
 }

@@ -1,12 +1,13 @@
 import { loadConfig } from '../../config/load.ts';
 import type { Overrides } from '../../config/resolve.ts';
-import { redactorFor } from '../../config/secrets.ts';
-import { examine } from '../../doctor/examine.ts';
+import { createRedactor } from '../../config/secrets.ts';
+import { runDoctor } from '../../doctor/run-doctor.ts';
 import { paintFor } from '../../report/colors.ts';
-import { plural, printable } from '../../results/wording.ts';
+import { plural, printable } from '../../system/text.ts';
 import { EXIT } from '../exit.ts';
 import { interruptSignal } from '../interrupt.ts';
-import type { ConfigFlag } from '../whereabouts.ts';
+import { print } from '../output.ts';
+import type { ConfigFlag } from '../project-paths.ts';
 
 const INDENT = 18;
 
@@ -16,21 +17,21 @@ export async function doctor({
   driver,
 }: ConfigFlag & Pick<Overrides, 'driver'> & { url?: string }): Promise<number> {
   const config = await loadConfig(path, { appUrl: url, driver });
-  const redact = redactorFor(config);
+  const redact = createRedactor(config).redact;
   const paint = paintFor(process.stdout);
   const marks = { fine: paint.good('✓'), risk: paint.warn('!'), fault: paint.bad('✗') };
   const counts = { fine: 0, risk: 0, fault: 0 };
 
-  for await (const { verdict, topic, text } of examine(config, interruptSignal())) {
+  for await (const { verdict, topic, text } of runDoctor(config, interruptSignal())) {
     counts[verdict]++;
     const words = printable(redact(`${topic.padEnd(INDENT - 3)} ${text}`));
-    console.log(`${marks[verdict]} ${words.replaceAll('\n', `\n${' '.repeat(INDENT)}`)}`);
+    print(`${marks[verdict]} ${words.replaceAll('\n', `\n${' '.repeat(INDENT)}`)}`);
   }
   const risks = counts.risk > 0 ? `, with ${plural(counts.risk, 'risk')} marked "!".` : '.';
   const isReady = counts.fault === 0;
   const answer = isReady
     ? `Safe to leave${risks}\nNext: claude-runner`
     : `Not ready: mend ${plural(counts.fault, 'fault')} marked ✗.`;
-  console.log(`\n${paint.bold(paint[isReady ? 'good' : 'bad'](answer))}`);
+  print(`\n${paint.bold(paint[isReady ? 'good' : 'bad'](answer))}`);
   return isReady ? EXIT.ok : EXIT.failed;
 }

@@ -1,21 +1,23 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
+import { traitsOf } from '../../config/driver-traits.ts';
 import { CONFIG_FILE } from '../../config/load.ts';
 import { resolveConfig } from '../../config/resolve.ts';
 import { parseAppUrl } from '../../config/routes.ts';
-import { SetupError } from '../../config/setup-error.ts';
 import { NEEDS_SIGN_IN } from '../../discover/crawl.ts';
-import type { Reach } from '../../discover/discover.ts';
-import { likelyDevCommand, likelyUrl } from '../../discover/project.ts';
-import { LEADS_OFF } from '../../discover/scout.ts';
-import { starterChecks } from '../../discover/starter-checks.ts';
-import { configSource, type Starter, writeExtension } from '../../discover/starter-files.ts';
+import { LEADS_OFF } from '../../discover/crawl-tab.ts';
+import type { RoleRoutes } from '../../discover/discover.ts';
 import { surveyOf } from '../../discover/survey.ts';
-import { plural, some } from '../../results/wording.ts';
+import { likelyDevCommand, likelyUrl } from '../../init/guess-project.ts';
+import { starterChecks } from '../../init/starter-checks.ts';
+import { configSource, type Starter, writeExtension } from '../../init/starter-files.ts';
+import { SetupError } from '../../system/errors.ts';
+import { plural, some } from '../../system/text.ts';
 import { ask, confirm } from '../ask.ts';
+import { leftOutLines, search } from '../discovery-output.ts';
 import { EXIT } from '../exit.ts';
-import { leftOutLines, search } from '../searching.ts';
-import { type ConfigFlag, shown, warn } from '../whereabouts.ts';
+import { print, shown, warn } from '../output.ts';
+import type { ConfigFlag } from '../project-paths.ts';
 
 interface InitFlags extends ConfigFlag {
   yes?: boolean;
@@ -32,49 +34,50 @@ export async function init(url: string | undefined, flags: InitFlags): Promise<n
     return init(`${flags.extension}`, { ...flags, extension: true });
   const configFile = resolve(flags.config ?? CONFIG_FILE);
   const projectDir = dirname(configFile);
-  const { appUrl, driver, extension } = await settleChoices(url, flags, configFile);
+  const { appUrl, driver, extension } = await askChoices(url, flags, configFile);
   mkdirSync(projectDir, { recursive: true });
 
   const devCommand = likelyDevCommand(projectDir, appUrl);
   const input = { appUrl, devServer: devCommand ? { command: devCommand } : false };
   const config = resolveConfig(input, { configFile, overrides: { mayLackRoutes: true } });
-  const reaches = await search(config);
-  const survey = surveyOf(reaches, config);
-  const pages = reaches.flatMap((reach) => reach.pages);
+  const crawls = await search(config);
+  const survey = surveyOf(crawls, config);
+  const pages = crawls.flatMap((roleRoutes) => roleRoutes.pages);
   const leftOut = leftOutLines(survey);
   const causes = survey.leftOut.map(({ why }) => why);
-  // An app that shows a stranger nothing is most likely behind single sign-on.
-  const isShut = pages.length === 0 && (causes.includes(LEADS_OFF) || causes.includes(NEEDS_SIGN_IN));
-  if (pages.length === 0 && !isShut) {
+  // An app that shows a signed-out visitor nothing is most likely behind single sign-on.
+  const isClosed = pages.length === 0 && (causes.includes(LEADS_OFF) || causes.includes(NEEDS_SIGN_IN));
+  if (pages.length === 0 && !isClosed) {
     throw new SetupError(
       [`No page was found at ${appUrl}. Give the address at which the app begins.`, ...leftOut].join('\n'),
     );
   }
 
   const hasSignIn = causes.includes(NEEDS_SIGN_IN) || pages.some(({ content }) => content.hasPassword);
-  const routes = isShut ? { main: ['/'] } : survey.routes;
+  const routes = isClosed ? { main: ['/'] } : survey.routes;
   const extensionDir = extension && relative(projectDir, extension);
-  if (extension) writeStarterExtension(extension, appUrl, reaches);
+  if (extension) writeStarterExtension(extension, appUrl, crawls);
   writeFileSync(configFile, configSource({ projectDir, appUrl, driver, devCommand, extensionDir, routes, hasSignIn }));
 
+  const { hasOwnBrowser } = traitsOf({ driver });
   const command = `claude-runner${flags.config ? ` --config ${Bun.$.escape(flags.config)}` : ''}`;
   const lines = [
     `Wrote ${shown(configFile)}: ${plural(Object.values(routes).flat().length, 'route')}, with the ${driver} driver.`,
     extension && `Wrote ${shown(extension)}, with starter checks in its tests.js.`,
     ...leftOut,
     hasSignIn && 'The app has a sign-in. The config says how to sweep the pages behind it.',
-    driver === 'claude' &&
+    !hasOwnBrowser &&
       `Load ${extension ? shown(extension) : 'your audit extension'} into Chrome: chrome://extensions, Developer mode, Load unpacked.`,
   ];
-  const first = isShut ? ['login main', 'discover'] : driver === 'claude' ? ['doctor'] : [];
+  const first = isClosed ? ['login main', 'discover'] : hasOwnBrowser ? [] : ['doctor'];
   const next = [...first.map((step) => `${command} ${step}`), command].join(', and then ');
-  console.log(`${lines.filter(Boolean).join('\n')}\n\nNext: ${next}`);
+  print(`${lines.filter(Boolean).join('\n')}\n\nNext: ${next}`);
   return EXIT.ok;
 }
 
-function writeStarterExtension(folder: string, appUrl: string, reaches: Reach[]): void {
-  const pages = reaches.flatMap((reach) => reach.pages);
-  const guarded = reaches.flatMap(({ leftOut }) => [...leftOut].filter(([, why]) => why === NEEDS_SIGN_IN));
+function writeStarterExtension(folder: string, appUrl: string, crawls: RoleRoutes[]): void {
+  const pages = crawls.flatMap((roleRoutes) => roleRoutes.pages);
+  const guarded = crawls.flatMap(({ leftOut }) => [...leftOut].filter(([, why]) => why === NEEDS_SIGN_IN));
   const checks = starterChecks(
     pages,
     guarded.map(([route]) => route),
@@ -90,7 +93,7 @@ function writeStarterExtension(folder: string, appUrl: string, reaches: Reach[])
 }
 
 /** From the flags, else from the person at the terminal, else the usual. */
-async function settleChoices(
+async function askChoices(
   url: string | undefined,
   flags: InitFlags,
   configFile: string,

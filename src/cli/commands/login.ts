@@ -1,14 +1,16 @@
-import { signInByHand } from '../../browser/by-hand.ts';
+import { signInByHand } from '../../browser/auth/by-hand.ts';
 import { savedLoginFile, sectionsOf } from '../../config/accounts.ts';
+import { traitsOf } from '../../config/driver-traits.ts';
 import { loadConfig } from '../../config/load.ts';
 import { suggest } from '../../config/problems.ts';
-import { SetupError } from '../../config/setup-error.ts';
-import { borrowApp } from '../../recovery/borrow-app.ts';
+import { ensureApp } from '../../recovery/ensure-app.ts';
 import { saveLogin } from '../../state/logins.ts';
+import { SetupError } from '../../system/errors.ts';
 import { ask } from '../ask.ts';
 import { EXIT } from '../exit.ts';
 import { interruptSignal } from '../interrupt.ts';
-import { type ConfigFlag, shown, warn } from '../whereabouts.ts';
+import { print, shown, warn } from '../output.ts';
+import type { ConfigFlag } from '../project-paths.ts';
 
 export async function login(section: string, flags: ConfigFlag): Promise<number> {
   const config = await loadConfig(flags.config, { mayLackRoutes: true });
@@ -17,15 +19,16 @@ export async function login(section: string, flags: ConfigFlag): Promise<number>
     throw new SetupError(`There is no section ${section}. ${suggest(section, sections)}`);
 
   const signal = interruptSignal();
-  await using _app = await borrowApp(config, signal, console.log);
+  await using _app = await ensureApp(config, signal, print);
   const question = 'Sign in in the window. Then press Enter here, or close the window.';
   const session = await signInByHand(config, section, { signal, untilDone: (over) => ask(question, '', over), warn });
   const file = savedLoginFile(config, section);
   saveLogin(config.stateDir, file, session);
 
-  console.log(`\nSaved the session of ${section} in ${shown(file)}, which only you can read.`);
+  print(`\nSaved the session of ${section} in ${shown(file)}, which only you can read.`);
   if (Object.hasOwn(config.auth.storageState, section))
     warn(`Remove auth.storageState.${section}, which goes before it.`);
-  if (config.driver === 'claude') warn('Only the direct driver and discover use it. claude works in your own Chrome.');
+  if (!traitsOf(config).hasOwnBrowser)
+    warn('Only the direct driver and discover use it. claude works in your own Chrome.');
   return EXIT.ok;
 }

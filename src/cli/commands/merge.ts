@@ -1,13 +1,17 @@
-import type { FailOn } from '../../results/verdict.ts';
+import type { FailOn } from '../../results/blocking.ts';
 import { mergeShards } from '../../sweep/merge.ts';
-import { close } from '../closing.ts';
-import { type ConfigFlag, warn, whereabouts } from '../whereabouts.ts';
+import { printFinalSummary } from '../final-summary.ts';
+import { warn } from '../output.ts';
+import { type ConfigFlag, projectPaths } from '../project-paths.ts';
 
 export async function merge(
   folders: string[],
   flags: ConfigFlag & { baseline?: string; failOn: FailOn },
 ): Promise<number> {
-  const place = await whereabouts(flags);
-  const { sweep, summary } = await mergeShards(folders, place, { baseline: flags.baseline, warn });
-  return close(sweep, summary, place.state, { failOn: flags.failOn, toGoOn: 'finish those shards, and merge again' });
+  const paths = await projectPaths(flags);
+  const { sweep, summary } = await mergeShards(folders, paths, { baseline: flags.baseline, warn });
+  return printFinalSummary(sweep, summary, paths.state, {
+    failOn: flags.failOn,
+    toGoOn: 'finish those shards, and merge again',
+  });
 }

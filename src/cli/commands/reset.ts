@@ -2,16 +2,17 @@ import { existsSync } from 'node:fs';
 import { clearStateFolder } from '../../state/folder.ts';
 import { acquireLock } from '../../state/lock.ts';
 import { EXIT } from '../exit.ts';
-import { type ConfigFlag, shown, whereabouts } from '../whereabouts.ts';
+import { print, shown } from '../output.ts';
+import { type ConfigFlag, projectPaths } from '../project-paths.ts';
 
 export async function reset(flags: ConfigFlag): Promise<number> {
-  const { state } = await whereabouts(flags);
+  const { state } = await projectPaths(flags);
   if (!existsSync(state.dir)) {
-    console.log(`There is nothing to clear: ${shown(state.dir)} does not exist.`);
+    print(`There is nothing to clear: ${shown(state.dir)} does not exist.`);
     return EXIT.ok;
   }
   await using _lock = await acquireLock(state.dir);
   clearStateFolder(state);
-  console.log(`Cleared the results and the history in ${shown(state.dir)}. Saved logins and dismissals stay.`);
+  print(`Cleared the results and the history in ${shown(state.dir)}. Saved logins and dismissals stay.`);
   return EXIT.ok;
 }

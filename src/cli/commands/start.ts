@@ -1,21 +1,22 @@
 import { loadConfig } from '../../config/load.ts';
 import type { Config, Overrides } from '../../config/resolve.ts';
 import { routeUrl } from '../../config/routes.ts';
-import { redactorFor } from '../../config/secrets.ts';
+import { createRedactor } from '../../config/secrets.ts';
+import { planRun, type RunRequest } from '../../planning/run-plan.ts';
 import { terminalReporter } from '../../report/terminal.ts';
-import { placeName } from '../../results/statistics.ts';
-import type { FailOn } from '../../results/verdict.ts';
-import { oneLine, plural } from '../../results/wording.ts';
+import type { FailOn } from '../../results/blocking.ts';
+import { jobNoun, targetName } from '../../results/labels.ts';
 import { stateFolder } from '../../state/folder.ts';
 import { readSweep } from '../../state/journal.ts';
-import { intentOf, type Wishes } from '../../sweep/intent.ts';
-import { runConfig } from '../../sweep/run-sweep.ts';
-import { close } from '../closing.ts';
+import { runSweep } from '../../sweep/run-sweep.ts';
+import { oneLine, plural } from '../../system/text.ts';
 import { EXIT } from '../exit.ts';
+import { printFinalSummary } from '../final-summary.ts';
 import { interruptSignal } from '../interrupt.ts';
-import { type ConfigFlag, shown, warn } from '../whereabouts.ts';
+import { print, say, shown, warn } from '../output.ts';
+import type { ConfigFlag } from '../project-paths.ts';
 
-interface StartFlags extends ConfigFlag, Wishes, Omit<Overrides, 'appUrl'> {
+interface StartFlags extends ConfigFlag, RunRequest, Omit<Overrides, 'appUrl'> {
   url?: string;
   dryRun?: boolean;
   bail?: boolean;
@@ -24,33 +25,38 @@ interface StartFlags extends ConfigFlag, Wishes, Omit<Overrides, 'appUrl'> {
 }
 
 export async function start(flags: StartFlags): Promise<number> {
-  const { config: path, url, driver, until, workers, headed, dryRun, failOn, ...wishes } = flags;
+  const { config: path, url, driver, until, workers, headed, dryRun, failOn, ...request } = flags;
   const signal = interruptSignal();
   const config = await loadConfig(path, { appUrl: url, driver, until, workers, headed });
   process.stderr.write(heading(config));
-  if (dryRun) return listJobs(config, wishes);
+  if (dryRun) return listJobs(config, request);
 
-  const { sweep, summary } = await runConfig(config, { ...wishes, signal, listeners: [terminalReporter()] });
-  return close(sweep, summary, stateFolder(config.stateDir), { failOn, toGoOn: 'the same command resumes it' });
+  const { sweep, summary } = await runSweep(config, { ...request, signal, listeners: [terminalReporter()] });
+  return printFinalSummary(sweep, summary, stateFolder(config.stateDir), {
+    failOn,
+    toGoOn: 'the same command resumes it',
+  });
 }
 
 function heading(config: Config): string {
   const lines = [
     `Config:      ${shown(config.configFile ?? '')}`,
     `State:       ${shown(config.stateDir)}`,
-    `Dev command: ${redactorFor(config)(config.devServer?.command ?? 'none')}`,
+    `Dev command: ${createRedactor(config).redact(config.devServer?.command ?? 'none')}`,
   ];
   return `${lines.join('\n')}\n\n`;
 }
 
-function listJobs(config: Config, wishes: Wishes): number {
+function listJobs(config: Config, request: RunRequest): number {
   config.warnings.forEach(warn);
-  const { due, continues } = intentOf(config, wishes, readSweep(stateFolder(config.stateDir).journal, warn));
+  const { due, continues } = planRun(config, request, readSweep(stateFolder(config.stateDir).journal, warn));
   for (const job of due) {
-    const about = [job.section, job.role, placeName(job)].filter(Boolean).join(', ');
-    console.log(`${routeUrl(config.appUrl, job.route)}  (${oneLine(about)})`);
+    const about = [job.section, job.role, targetName(job)].filter(Boolean).join(', ');
+    print(`${job.kind ? `${job.kind} ${job.route}` : routeUrl(config.appUrl, job.route)}  (${oneLine(about)})`);
   }
   const what = continues ? 'go on with the current sweep' : 'start a new sweep';
-  process.stderr.write(`\nIt would ${what}: ${plural(due.length, 'route')}, with the ${config.driver} driver.\n`);
+  say(
+    `\nIt would ${what}: ${plural(due.length, jobNoun({ total: due.length, routes: new Set(due.map(({ route }) => route)).size }))}, with the ${config.driver} driver.`,
+  );
   return EXIT.ok;
 }

@@ -1,9 +1,10 @@
 import { paintFor } from '../../report/colors.ts';
 import { isUnderWay, type Progress } from '../../results/progress.ts';
-import { clockTime, duration, printable } from '../../results/wording.ts';
 import { readProgress } from '../../state/progress.ts';
+import { clockTime, duration, printable } from '../../system/text.ts';
 import { EXIT } from '../exit.ts';
-import { type ConfigFlag, shown, whereabouts } from '../whereabouts.ts';
+import { print, printJson, shown } from '../output.ts';
+import { type ConfigFlag, projectPaths } from '../project-paths.ts';
 
 const RESUME = 'the command that started it resumes it';
 const NEXT: Partial<Record<Progress['state'], string>> = {
@@ -15,11 +16,11 @@ const NEXT: Partial<Record<Progress['state'], string>> = {
 };
 
 export async function status(flags: ConfigFlag & { json?: boolean }): Promise<number> {
-  const { state } = await whereabouts(flags);
+  const { state } = await projectPaths(flags);
   const progress = readProgress(state);
-  if (flags.json) console.log(JSON.stringify(progress ?? { state: 'none' }, null, 2));
-  else if (progress) console.log(describe(progress));
-  else console.log(`No sweep yet in ${shown(state.dir)}. Start one with: claude-runner`);
+  if (flags.json) printJson(progress ?? { state: 'none' });
+  else if (progress) print(describe(progress));
+  else print(`No sweep yet in ${shown(state.dir)}. Start one with: claude-runner`);
   return EXIT.ok;
 }
 
@@ -27,9 +28,11 @@ function describe(progress: Progress): string {
   const { appName, state, detail, total, passed, failed, skipped, pending, timeLeftMs, waitingUntil } = progress;
   const ago = (time: string): string => `${duration(Date.now() - Date.parse(time))} ago`;
   const rows = {
-    Why: detail,
+    Incident: progress.incident,
+    Why: detail !== progress.incident && detail,
     Until: waitingUntil && clockTime(Date.parse(waitingUntil)),
-    Routes: `${total - pending} of ${total} done: ${passed} passed, ${failed} failed, ${skipped} skipped, ${pending} pending`,
+    [total === (progress.routes ?? total) ? 'Routes' : 'Jobs']:
+      `${total - pending} of ${total} done: ${passed} passed, ${failed} failed, ${skipped} skipped, ${pending} pending`,
     Now: progress.currentRoutes.join(', '),
     'Time left': isUnderWay(state) && timeLeftMs !== undefined && `about ${duration(timeLeftMs)}`,
     Started: ago(progress.startedAt),
@@ -38,5 +41,5 @@ function describe(progress: Progress): string {
     Next: NEXT[state],
   };
   const lines = Object.entries(rows).flatMap(([name, value]) => (value ? `  ${name.padEnd(10)} ${value}` : []));
-  return `${paintFor(process.stdout).bold(printable(`${appName}: ${state}`))}\n${printable(lines.join('\n'))}`;
+  return `${paintFor(process.stdout).bold(printable(`${appName}: ${state}${state === 'running' && progress.incident ? ', but held up by an incident' : ''}`))}\n${printable(lines.join('\n'))}`;
 }

@@ -1,21 +1,36 @@
 import { realpathSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { withheldFromClaude } from '../../agent/environment.ts';
+import { runAgent } from '../../agent/run-agent.ts';
 import { accountOf } from '../../config/accounts.ts';
-import type { Config } from '../../config/resolve.ts';
-import { redactorFor } from '../../config/secrets.ts';
-import { SetupError } from '../../config/setup-error.ts';
-import type { Attempt, Driver, Observation, Outcome, Seat, Session, SignIn } from '../../results/driver.ts';
-import type { Job } from '../../results/events.ts';
-import type { ArtifactStore } from '../../state/artifacts.ts';
-import { readGuidance } from '../../state/control.ts';
-import { replaceFile } from '../../state/folder.ts';
+import { routeFinder } from '../../config/named-routes.ts';
+import { routeUrl } from '../../config/routes.ts';
+import type { Route } from '../../config/schema.ts';
+import { statusOf } from '../../recovery/health.ts';
+import type { Repair } from '../../recovery/recovery.ts';
+import { restoreUsersChrome } from '../../recovery/users-chrome.ts';
+import type { Job } from '../../results/job.ts';
+import type { Outcome, SignIn } from '../../results/outcome.ts';
+import { replaceFile, stateFolder } from '../../state/folder.ts';
+import { readGuidance } from '../../state/requests.ts';
+import { SetupError } from '../../system/errors.ts';
+import { sleep } from '../../system/waiting.ts';
+import type {
+  AttemptReport,
+  Driver,
+  DriverContext,
+  DriverDefinition,
+  Executor,
+  RouteAttempt,
+  SessionKey,
+} from '../driver.ts';
 import { KnownOptions } from '../page-script/known-options.ts';
+import { BrowserObserver } from './browser-observer.ts';
+import { EvidenceTracker } from './evidence-tracker.ts';
+import { auditInvocation } from './invocation.ts';
+import { judgeAttempt, readClaim } from './judge-attempt.ts';
 import { switchUrls, systemPrompt, taskPrompt } from './prompts.ts';
-import { type Spawner, spawnClaude } from './spawn-claude.ts';
 import { fullScript, shortScript } from './task-script.ts';
-import { Transcript } from './transcript.ts';
-import { readClaim, weigh } from './weigh.ts';
-import { Witness } from './witness.ts';
 
 const PANEL_WAIT = 5000;
 /** Claude in Chrome cuts longer ones. */
@@ -25,7 +40,21 @@ const SET_PICKER = 'Set auth.pickerPath, and auth.signOutPath if the picker show
 const NEEDS_FULL_SCRIPT: Outcome = { kind: 'inconclusive', detail: 'The short script found no scaffold on the page.' };
 
 /** Spawns claude once for each attempt. It works in the user's one Chrome, which all roles share. */
-export class ClaudeDriver implements Driver {
+export const claudeDriver: DriverDefinition = {
+  async checkSetup({ claude }) {
+    if (Bun.which(claude.command)) return;
+    const remedy = "Install Claude Code, set claude.command, or sweep with no model: driver: 'direct'.";
+    throw new SetupError(`The command ${claude.command} was not found. ${remedy}`);
+  },
+  warnings(config) {
+    const state = stateFolder(config.stateDir);
+    const guidance = readGuidance(state) && `claude still gets the guidance in ${state.guidance}.`;
+    return [guidance, withheldFromClaude(config)].flatMap((warning) => warning || []);
+  },
+  open: (context) => new ClaudeDriver(context),
+};
+
+class ClaudeDriver implements Driver {
   /** The card that was clicked last, as far as the runner has seen. */
   #signedInAs?: string;
   /** An answer has shown that the scaffold holds the page script, so a short call will do. */
@@ -33,50 +62,66 @@ export class ClaudeDriver implements Driver {
   readonly #failedSwitches = new Set<string>();
   readonly #optionsOfRole = new Map<string, KnownOptions>();
 
-  constructor(
-    private readonly spawner: Spawner,
-    private readonly artifacts: ArtifactStore,
-  ) {
-    const { config, state } = spawner;
-    replaceFile(state.systemPrompt, redactorFor(config)(systemPrompt(config)));
+  readonly #routeOfJob: (job: Job) => Route;
+
+  constructor(private readonly context: DriverContext) {
+    const { config, state, redact } = context;
+    this.#routeOfJob = routeFinder(config);
+    replaceFile(state.systemPrompt, redact(systemPrompt(config)));
   }
 
-  open(seat: Seat): Session {
+  open(key: SessionKey): Executor {
     return {
-      audit: (attempt, signal) => this.#audit(seat, attempt, signal),
-      signIn: async () => this.#signIn(seat),
+      run: (attempt, signal) => {
+        const route = this.#routeOfJob(attempt.job);
+        return this.#audit(key, { ...attempt, route, url: this.#urlOf(attempt.job) }, signal);
+      },
+      signIn: async () => this.#signIn(key),
       [Symbol.asyncDispose]: async () => {},
     };
   }
 
-  hasChecksFor({ role, route }: Job): boolean | undefined {
-    return this.#optionsOfRole.get(role)?.has(route);
+  prepare(signal: AbortSignal): Promise<Repair> {
+    return restoreUsersChrome(this.context.config, false, signal);
   }
 
-  async reset(): Promise<void> {
+  async restoreBrowser({ force }: { force: boolean }, signal: AbortSignal): Promise<string> {
+    const { config } = this.context;
     this.#signedInAs = undefined;
+    const { detail } = await restoreUsersChrome(config, force, signal);
+    // Only the next attempt can tell whether the extension is back.
+    await sleep(config.delayAfterCrash, signal);
+    return detail;
+  }
+
+  hasChecksFor(job: Job): boolean | undefined {
+    return this.#optionsOfRole.get(job.role)?.has(this.#routeOfJob(job).path);
+  }
+
+  quickStatus(job: Job, signal: AbortSignal): Promise<number> {
+    return statusOf(this.context.config, this.#urlOf(job), signal);
   }
 
   async [Symbol.asyncDispose](): Promise<void> {}
 
   // The click itself is part of the next attempt, which saves a spawn.
-  #signIn({ role }: Seat): SignIn {
+  #signIn({ role }: SessionKey): SignIn {
     this.#signedInAs = undefined;
     if (role) return { kind: 'signed-in' };
     return { kind: 'unable', detail: 'Sign in to the app in Chrome, or name a card in auth.accountMap.' };
   }
 
-  async #audit(seat: Seat, attempt: Attempt, signal: AbortSignal): Promise<Observation> {
-    const { config } = this.spawner;
+  async #audit(key: SessionKey, attempt: RouteAttempt, signal: AbortSignal): Promise<AttemptReport> {
+    const { config } = this.context;
     const options = this.#optionsOfRole.getOrInsertComputed(
-      seat.role,
+      key.role,
       () => new KnownOptions(config.appUrl, LONGEST_LIST),
     );
     if (options.has(attempt.route.path) === false) {
       return { outcome: { kind: 'unaudited', reason: 'no-checks', detail: 'The panel has no option for this route.' } };
     }
 
-    const { card } = accountOf(config, seat.section);
+    const { card } = accountOf(config, key.section);
     const isOther = card !== undefined && card !== this.#signedInAs;
     const canSwitch = switchUrls(config).length > 0;
     // With one account, whoever is signed in is taken to be that one.
@@ -87,27 +132,27 @@ export class ClaudeDriver implements Driver {
     if (isOther) this.#signedInAs = undefined;
     const settings = { settle: config.settle, panelWait: PANEL_WAIT, list: options.wanted };
     const script = (this.#hasScaffold ? shortScript : fullScript)(config, attempt, settings);
-    const { witness, ...observation } = await this.#spawn(
+    const { evidence, ...report } = await this.#spawn(
       attempt,
       { script, card, mustSwitch: isOther && canSwitch },
       signal,
     );
     const hadScaffold = this.#hasScaffold;
-    this.#hasScaffold = witness.answer?.hasScaffold ?? hadScaffold;
+    this.#hasScaffold = evidence.answer?.hasScaffold ?? hadScaffold;
 
-    const { outcome } = observation;
+    const { outcome } = report;
     const isStopped = outcome.kind === 'incident' || outcome.kind === 'fatal';
-    if (hadScaffold && !this.#hasScaffold && !isStopped) return { ...observation, outcome: NEEDS_FULL_SCRIPT };
+    if (hadScaffold && !this.#hasScaffold && !isStopped) return { ...report, outcome: NEEDS_FULL_SCRIPT };
 
-    const gotThere = witness.answer !== undefined && witness.answer.state !== 'signed-out';
+    const gotThere = evidence.answer !== undefined && evidence.answer.state !== 'signed-out';
     const isOfRole = gotThere || outcome.kind === 'audited' || outcome.kind === 'signed-out';
-    if (mustProve && witness.switch !== 'clicked' && isOfRole && !isStopped)
-      return { ...observation, outcome: this.#notSwitched(card) };
+    if (mustProve && evidence.switch !== 'clicked' && isOfRole && !isStopped)
+      return { ...report, outcome: this.#notSwitched(card) };
 
-    this.#failedSwitches.delete(seat.role);
+    this.#failedSwitches.delete(key.role);
     if (card && gotThere) this.#signedInAs = card;
-    options.add(witness.answer?.options);
-    return observation;
+    options.add(evidence.answer?.options);
+    return report;
   }
 
   #notSwitched(card: string): Outcome {
@@ -122,38 +167,36 @@ export class ClaudeDriver implements Driver {
   }
 
   async #spawn(
-    attempt: Attempt,
+    attempt: RouteAttempt,
     task: { script: string; card?: string; mustSwitch: boolean },
     signal: AbortSignal,
-  ): Promise<Observation & { witness: Witness }> {
-    const { config, state } = this.spawner;
-    const redact = redactorFor(config);
-    // claude resolves links in its working folder before it holds a path against its rules.
+  ): Promise<AttemptReport & { evidence: EvidenceTracker }> {
+    const { config, state, redact, artifacts } = this.context;
+    // claude resolves links in its working folder before it checks a path against its rules.
     const resultFile = join(realpathSync(state.dir), basename(state.lastResult));
     // Write refuses a file that exists, and an old result must not be taken for this one.
     rmSync(resultFile, { force: true });
 
-    const witness = new Witness(attempt, task.script, switchUrls(config));
-    const transcript = new Transcript(witness, config.claude.browserServer, attempt.onStep);
+    const evidence = new EvidenceTracker(attempt, task.script, switchUrls(config));
+    const browser = new BrowserObserver(evidence, config.claude.browserServer, attempt.onStep);
     const prompt = taskPrompt(config, { ...task, attempt, resultFile, guidance: redact(readGuidance(state)) });
-    const exit = await spawnClaude(this.spawner, prompt, transcript, signal);
+    const run = await runAgent(
+      { ...auditInvocation(config, state), prompt },
+      { ...this.context, observer: browser, signal },
+    );
 
-    const steps = transcript.steps.map(({ kind, text }) => `${JSON.stringify({ kind, text: redact(text) })}\n`);
+    const { usage, planUsed, lines } = run.transcript;
+    const report = judgeAttempt({ run, browser, claim: readClaim(resultFile, attempt.token), attempt }, config, redact);
     return {
-      ...weigh(transcript, exit, readClaim(resultFile, attempt.token), attempt, config),
-      usage: transcript.usage,
-      planUsed: transcript.limit?.status === 'rejected' ? undefined : transcript.limit?.utilization,
-      artifacts:
-        steps.length > 0
-          ? { transcript: this.artifacts.append(attempt.token, 'transcript', steps.join('')) }
-          : undefined,
-      witness,
+      ...report,
+      usage,
+      planUsed,
+      attachments: artifacts.attach(attempt.token, 'transcript', 'jsonl', lines),
+      evidence,
     };
   }
-}
 
-export function checkClaude({ claude }: Config): void {
-  if (Bun.which(claude.command)) return;
-  const remedy = "Install Claude Code, set claude.command, or sweep with no model: driver: 'direct'.";
-  throw new SetupError(`The command ${claude.command} was not found. ${remedy}`);
+  #urlOf(job: Job): string {
+    return routeUrl(this.context.config.appUrl, this.#routeOfJob(job).path);
+  }
 }

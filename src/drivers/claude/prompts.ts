@@ -1,6 +1,6 @@
 import { type Config, usesUsersChrome } from '../../config/resolve.ts';
 import { routeUrl } from '../../config/routes.ts';
-import type { Attempt } from '../../results/driver.ts';
+import type { RouteAttempt } from '../driver.ts';
 
 /** Claude's standing instructions. They are the same for every route, so that the prompt cache holds. */
 export function systemPrompt(config: Config): string {
@@ -51,7 +51,7 @@ To click a card: get its ref with find, then use computer with action: left_clic
 `;
 
 export interface Task {
-  attempt: Attempt;
+  attempt: RouteAttempt;
   script: string;
   resultFile: string;
   card?: string;

@@ -1,14 +1,14 @@
 // The two scripts that a task can hold. Both begin with `await`: Claude in Chrome gives `{}` for a promise.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { literal } from '../../browser/source-with.ts';
+import { literal } from '../../browser/page/source-with.ts';
 import type { Config } from '../../config/resolve.ts';
 import { SCAFFOLD_PANEL } from '../../config/scaffold-panel.ts';
-import type { Attempt } from '../../results/driver.ts';
+import type { RouteAttempt } from '../driver.ts';
 import { pageScript, type ScriptOptions } from '../page-script/page-script.ts';
 import type { AuditRequest } from '../page-script/scaffold-entry.ts';
 
-type ScriptAttempt = Pick<Attempt, 'token' | 'route' | 'url'>;
+type ScriptAttempt = Pick<RouteAttempt, 'token' | 'route' | 'url'>;
 
 const MINIFY = { loader: 'js', inline: true, minify: true } as const;
 

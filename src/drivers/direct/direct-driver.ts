@@ -1,55 +1,54 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { findBrowser } from '../../browser/find-browser.ts';
-import { checkAccounts, checkDevices, OwnChrome } from '../../browser/own-chrome.ts';
-import { type Config, hasPageChecks } from '../../config/resolve.ts';
-import { SetupError } from '../../config/setup-error.ts';
-import type { Driver } from '../../results/driver.ts';
-import type { ArtifactStore } from '../../state/artifacts.ts';
-import { DirectSession, type Shared } from './direct-session.ts';
+import { checkAccounts } from '../../browser/auth/session-store.ts';
+import { checkDevices } from '../../browser/engines/devices.ts';
+import { executableFor } from '../../browser/engines/find-browser.ts';
+import { OwnBrowser } from '../../browser/own-browser.ts';
+import { routeFinder } from '../../config/named-routes.ts';
+import type { Config } from '../../config/resolve.ts';
+import { hasPageChecks } from '../../config/resolve.ts';
+import { MAX_ROUTES } from '../../config/routes.ts';
+import { SetupError } from '../../system/errors.ts';
+import type { Driver, DriverContext, DriverDefinition } from '../driver.ts';
+import { KnownOptions } from '../page-script/known-options.ts';
+import { DirectExecutor } from './direct-executor.ts';
 
 /** Drives a Chrome of the runner's own, with no model. */
-export function directDriver(config: Config, artifacts: ArtifactStore): Driver {
-  const shared: Shared = {
-    config,
-    artifacts,
-    signedIn: new Set(),
-    silent: new Set(),
-    inFlight: new Set(),
-    options: new Map(),
-    keepsApart: false,
-  };
-  const chromes = new Map<string | undefined, OwnChrome>();
-  // A lane is given out again when its session ends, so that contexts do not pile up.
-  const lanes = new Set<number>();
-  const each = async (act: (chrome: OwnChrome) => Promise<void>): Promise<void> => {
-    await Promise.all([...chromes.values()].map(act));
+export const directDriver: DriverDefinition = { checkSetup, warnings: () => [], open };
+
+function open(context: DriverContext): Driver {
+  const { config, sessions } = context;
+  const routeOfJob = routeFinder(config);
+  const browsers = new Map<string | undefined, OwnBrowser>();
+  const optionsOfRole = new Map<string, KnownOptions>();
+  const forEachBrowser = async (act: (browser: OwnBrowser) => Promise<void>): Promise<void> => {
+    await Promise.all([...browsers.values()].map(act));
   };
 
   return {
-    open(seat) {
-      const chrome = chromes.getOrInsertComputed(seat.browser, () => new OwnChrome(config, seat.browser));
-      let lane = 1;
-      while (lanes.has(lane)) lane++;
-      lanes.add(lane);
-      return new DirectSession(shared, chrome, seat, lane, () => lanes.delete(lane));
+    open(key) {
+      const browser = browsers.getOrInsertComputed(key.browser, () => new OwnBrowser(config, sessions, key.browser));
+      const options = optionsOfRole.getOrInsertComputed(key.role, () => new KnownOptions(config.appUrl, MAX_ROUTES));
+      return new DirectExecutor({ ...context, browser, options, routeOfJob }, key);
     },
-    hasChecksFor: ({ role, route }) => shared.options.get(role)?.has(route),
-    reset: () => each((chrome) => chrome.reset()),
-    [Symbol.asyncDispose]: () => each((chrome) => chrome[Symbol.asyncDispose]()),
+    hasChecksFor: (job) => optionsOfRole.get(job.role)?.has(routeOfJob(job).path),
+    async restoreBrowser() {
+      await forEachBrowser((browser) => browser.close());
+      return 'Chrome was started again.';
+    },
+    [Symbol.asyncDispose]: () => forEachBrowser((browser) => browser[Symbol.asyncDispose]()),
   };
 }
 
-/** Rejects with a `SetupError` for what would stop every route. */
-export async function checkDirect(config: Config): Promise<void> {
-  const { extensionDir, browsers, chrome } = config;
+async function checkSetup(config: Config): Promise<void> {
+  const { extensionDir, browsers } = config;
   if (!extensionDir && !hasPageChecks(config)) {
     throw new SetupError('With no extensionDir and no pageChecks there is nothing to check. Set one of them.');
   }
   if (extensionDir && !existsSync(join(extensionDir, 'manifest.json'))) {
     throw new SetupError(`There is no manifest.json in ${extensionDir}. Point extensionDir at the unpacked extension.`);
   }
-  for (const browser of browsers.length > 0 ? browsers : [chrome.executable]) await findBrowser(browser);
+  for (const browser of browsers.length > 0 ? browsers : [undefined]) await executableFor(config, browser);
   await checkDevices(config);
   checkAccounts(config);
 }

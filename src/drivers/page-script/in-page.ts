@@ -1,6 +1,6 @@
 // This runs inside the page, as text that a model may have to retype: it stays short, and has no backticks or
 // backslashes. After an edit, `bun run scaffold` updates the scaffold's copy.
-import { type Destination, judgeLanding } from '../../browser/destination.ts';
+import { type Destination, judgeLanding } from '../../browser/page/destination.ts';
 import type { Config } from '../../config/resolve.ts';
 import type { PanelRecord, ReadResult } from '../../config/schema.ts';
 import { pickOption } from './pick-option.ts';

@@ -1,44 +1,50 @@
 import { basename } from 'node:path';
+import type { PageVerdict } from '../../checks/run-checks.ts';
+import { tidyFailure } from '../../checks/run-checks.ts';
+import { statusFailures } from '../../checks/status.ts';
 import type { Config } from '../../config/resolve.ts';
 import { routeOf } from '../../config/routes.ts';
 import type { Route } from '../../config/schema.ts';
-import type { Checks, Outcome } from '../../results/driver.ts';
-import type { SkipReason } from '../../results/events.ts';
-import { duration } from '../../results/wording.ts';
+import { failureFromText } from '../../results/classify.ts';
+import type { Failure } from '../../results/failure.ts';
+import { isError } from '../../results/failure.ts';
+import type { SkipReason } from '../../results/job.ts';
+import type { Checks, Outcome } from '../../results/outcome.ts';
+import { skipped } from '../../results/outcome.ts';
+import type { Redact } from '../../system/redactor.ts';
+import { duration } from '../../system/text.ts';
 import type { Answer } from './answer.ts';
 
-/** What the direct driver saw for itself, beside the panel. The HTTP status is judged here, for both drivers. */
-export interface PageVerdict {
-  passCount: number;
-  errors: string[];
-}
-
-/** What the page script's last answer means for the route. */
-export function judgeAnswer(answer: Answer, route: Route, config: Config, page?: PageVerdict): Outcome {
+/** What the page script's last answer means for the route. `page` is what the page checks say, where they ran. */
+export function judgeAnswer(answer: Answer, route: Route, config: Config, redact: Redact, page?: PageVerdict): Outcome {
   const { state, httpStatus } = answer;
   const landedOn = routeOf(config.appUrl, answer.at) ?? answer.at;
-  const failed = (errors: string[]): Outcome => audited({ passCount: 0, failCount: errors.length, errors, httpStatus });
-  const statusErrors = statusFaults(httpStatus, route, config);
+  const ofStatus = statusFailures(httpStatus, route, config);
+  const failed = (failures: Failure[]): Outcome =>
+    audited({ passCount: 0, failCount: failures.length, failures, httpStatus, incomplete: true });
 
   if (state === 'signed-out') return { kind: 'signed-out', landedOn };
-  if (state === 'broken') return failed([`Build error: ${answer.errors.join(' ')}`]);
+  if (state === 'broken') {
+    const key = `Build error: ${answer.errors.join(' ')}`;
+    return failed([tidyFailure({ check: 'status', kind: 'script', message: key, key }, redact)]);
+  }
   if (state === 'elsewhere') {
-    if (answer.at.startsWith('chrome-error:')) return skip('unverified', 'Chrome showed an error page of its own.');
-    if (/^(about|chrome[\w-]*):/.test(answer.at)) return skip('not-a-page', 'No page opened: it may be a download.');
-    if (httpStatus >= 500 && statusErrors.length > 0) return failed(statusErrors);
+    if (answer.at.startsWith('chrome-error:')) return skipped('unverified', 'Chrome showed an error page of its own.');
+    if (/^(about|chrome[\w-]*):/.test(answer.at)) return skipped('not-a-page', 'No page opened: it may be a download.');
+    if (httpStatus >= 500 && ofStatus.length > 0) return failed(ofStatus);
     const remedy = route.expectRedirect ? `not on ${route.expectRedirect}` : 'if that is right, give it expectRedirect';
-    return skip('redirected', `It landed on ${landedOn || 'another page'}; ${remedy}.`);
+    return skipped('redirected', `It landed on ${landedOn || 'another page'}; ${remedy}.`);
   }
 
-  const faults = [...statusErrors, ...(page?.errors ?? [])];
-  const statusPasses = page && config.pageChecks.status && statusErrors.length === 0 ? 1 : 0;
-  // verifyNoErrors words an uncaught error as the page checks do, and it counts once.
-  const own = messagesOf(answer).filter((message) => !faults.includes(message));
-  const repeated = Math.min(answer.failCount, messagesOf(answer).length - own.length);
+  const ofPage = page?.failures ?? ofStatus;
+  const ofPanel = panelFailures(answer, redact);
+  const distinct = ofPanel.filter((failure) => !ofPage.some((other) => isSameError(failure, other)));
+  const repeated = Math.min(answer.failCount, ofPanel.length - distinct.length);
   const checks: Checks = {
-    passCount: answer.passCount + (page?.passCount ?? 0) + statusPasses,
-    failCount: answer.failCount - repeated + faults.length,
-    errors: [...faults, ...own],
+    passCount: answer.passCount + (page?.passCount ?? 0),
+    failCount: answer.failCount - repeated + ofPage.filter(isError).length,
+    failures: [...ofPage, ...distinct],
+    incomplete: page?.incomplete || ofStatus.length > 0,
     httpStatus,
   };
   const gap = gapIn(answer, config, landedOn === route.path.split('?')[0]);
@@ -47,8 +53,8 @@ export function judgeAnswer(answer: Answer, route: Route, config: Config, page?:
   const [reason, detail] = gap;
   if (page && reason === 'no-panel' && !config.extensionDir) return audited(checks);
   if (page && reason === 'no-checks') return audited({ ...checks, note: `${detail} The page checks decided.` });
-  if (checks.failCount === 0) return skip(reason, detail);
-  return { kind: 'audited', checks: { ...checks, note: detail }, lacksPanel: reason === 'no-panel' };
+  if (checks.failCount === 0) return skipped(reason, detail);
+  return { kind: 'audited', checks: { ...checks, note: detail, incomplete: true }, lacksPanel: reason === 'no-panel' };
 }
 
 /** Why the panel gave no whole verdict, if it did not. */
@@ -85,20 +91,17 @@ function gapIn(
   }
 }
 
-function statusFaults(status: number, { expectStatus }: Route, { pageChecks }: Config): string[] {
-  if (expectStatus) return status === expectStatus ? [] : [`HTTP ${status}, where ${expectStatus} was expected`];
-  return pageChecks.status && status >= 400 ? [`HTTP ${status}`] : [];
+function panelFailures({ failCount, errors, failedSteps }: Answer, redact: Redact): Failure[] {
+  if (failCount === 0) return [];
+  const messages = errors.length > 0 ? errors : ['A check failed, and the panel gave no message.'];
+  return messages.map((message, index) => failureFromText(redact(message), failedSteps?.[index]));
 }
 
-function messagesOf({ failCount, errors }: Answer): string[] {
-  if (failCount === 0) return [];
-  return errors.length > 0 ? errors : ['A check failed, and the panel gave no message.'];
+// verifyNoErrors words an uncaught error as the page checks do, but cuts a long one earlier.
+function isSameError(ofPanel: Failure, ofPage: Failure): boolean {
+  return ofPanel.message.slice(0, 400) === ofPage.message.slice(0, 400);
 }
 
 function audited(checks: Checks): Outcome {
   return { kind: 'audited', checks };
-}
-
-function skip(reason: SkipReason, detail: string): Outcome {
-  return { kind: 'unaudited', reason, detail };
 }

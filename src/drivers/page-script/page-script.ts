@@ -1,8 +1,8 @@
-import { landingSource } from '../../browser/landing.ts';
-import { sourceWith } from '../../browser/source-with.ts';
+import { landingSource } from '../../browser/page/landing.ts';
+import { sourceWith } from '../../browser/page/source-with.ts';
 import { readResultSource } from '../../config/read-result.ts';
 import type { Config } from '../../config/resolve.ts';
-import type { Attempt } from '../../results/driver.ts';
+import type { RouteAttempt } from '../driver.ts';
 import { audit, type Settings } from './in-page.ts';
 import { optionNames, pickOption } from './pick-option.ts';
 
@@ -11,7 +11,7 @@ export type ScriptOptions = Pick<Settings, 'settle' | 'panelWait' | 'list' | 'sc
 /** One JavaScript expression that audits the open page, and resolves to an `Answer` within 30 s. */
 export function pageScript(
   config: Config,
-  { token, route, url }: Pick<Attempt, 'token' | 'route' | 'url'>,
+  { token, route, url }: Pick<RouteAttempt, 'token' | 'route' | 'url'>,
   given: ScriptOptions,
 ): string {
   const { readResult, ...panel } = config.auditPanel;

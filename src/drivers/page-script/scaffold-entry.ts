@@ -1,5 +1,5 @@
 // The entry point of extension-scaffold/runner.js. It does in the page what `pageScript` does beforehand.
-import { destinationOf, type Expectation } from '../../browser/destination.ts';
+import { destinationOf, type Expectation } from '../../browser/page/destination.ts';
 import { SCAFFOLD_PANEL } from '../../config/scaffold-panel.ts';
 import { audit, type Settings } from './in-page.ts';
 import { optionNames } from './pick-option.ts';

@@ -1,8 +1,8 @@
 import { stripVTControlCharacters } from 'node:util';
 import { z } from 'zod';
-import { findBrowser } from '../../../src/browser/find-browser.ts';
-import { launchChrome } from '../../../src/browser/launch-chrome.ts';
-import { messageOf } from '../../../src/config/setup-error.ts';
+import { findBrowser } from '../../../src/browser/engines/find-browser.ts';
+import { launchChrome } from '../../../src/browser/engines/launch-chrome.ts';
+import { messageOf } from '../../../src/system/errors.ts';
 import type { ToolResult } from './scripted-api.ts';
 import { Tabs } from './tabs.ts';
 import { type Block, block, TOOLS } from './tool-definitions.ts';

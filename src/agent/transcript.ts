@@ -1,0 +1,102 @@
+import type { AgentStep } from '../results/events.ts';
+import type { Usage } from '../results/job.ts';
+import type { Redact } from '../system/redactor.ts';
+import { cut, oneLine } from '../system/text.ts';
+import type { ClaudeEvent, EventOfClaude, ToolResult, ToolUse } from './stream.ts';
+import { UsageMeter } from './usage-meter.ts';
+
+/** Follows a run as it happens. */
+export interface AgentObserver {
+  onStep(step: AgentStep): void;
+  /** May give a few words to show in place of the call's input. */
+  onCall?(call: ToolUse): string | undefined;
+  onResult?(result: ToolResult, tool: string): void;
+}
+
+const MAX_STEPS = 300;
+
+/** What one run of claude has said and done so far. */
+export class Transcript {
+  /** Redacted, and cut short. */
+  readonly steps: AgentStep[] = [];
+  init?: EventOfClaude<'system'>;
+  result?: EventOfClaude<'result'>;
+  limit?: EventOfClaude<'rate_limit_event'>['rate_limit_info'];
+  apiError?: { kind: string; text: string };
+
+  readonly #toolOfCall = new Map<string, string>();
+  readonly #meter = new UsageMeter();
+
+  constructor(
+    private readonly neededServer: string,
+    private readonly observer: AgentObserver,
+    private readonly redact: Redact,
+  ) {}
+
+  get usage(): Usage | undefined {
+    if (!this.result) return this.#meter.estimate;
+    const { total_cost_usd: costUsd, num_turns: turns, usage } = this.result;
+    const inputTokens = usage
+      ? usage.input_tokens + usage.cache_creation_input_tokens + usage.cache_read_input_tokens
+      : 0;
+    return { costUsd, turns, inputTokens, outputTokens: usage?.output_tokens ?? 0 };
+  }
+
+  /** The share of the plan's usage window that is spent, if claude said. */
+  get planUsed(): number | undefined {
+    return this.limit?.status === 'rejected' ? undefined : this.limit?.utilization;
+  }
+
+  /** Under an API key, or logged out, claude drops --chrome and carries on with no error. */
+  get lacksServer(): boolean {
+    const servers = this.init?.mcp_servers;
+    return (
+      servers !== undefined && !servers.some(({ name, status }) => name === this.neededServer && status !== 'failed')
+    );
+  }
+
+  get deniedTools(): string[] {
+    return [...new Set(this.result?.permission_denials.map(({ tool_name: name }) => name))];
+  }
+
+  /** One step a line, as the `transcript` attachment has them. */
+  get lines(): string {
+    return this.steps.map((step) => `${JSON.stringify(step)}\n`).join('');
+  }
+
+  add(event: ClaudeEvent): void {
+    if (event.type === 'system') this.init = event;
+    if (event.type === 'result') this.result = event;
+    if (event.type === 'rate_limit_event') this.limit = event.rate_limit_info;
+    if (event.type === 'assistant' && !event.error) this.#meter.add(event.message);
+    if (event.type !== 'assistant' && event.type !== 'user') return;
+
+    for (const block of event.message.content) {
+      if (event.type === 'user') {
+        if (block?.type === 'tool_result') this.#onResult(block);
+      } else if (block?.type === 'tool_use') this.#onCall(block);
+      else if (block?.type === 'text') {
+        if (event.error) this.apiError = { kind: event.error, text: block.text };
+        this.#addStep('says', block.text);
+      }
+    }
+  }
+
+  #onCall(call: ToolUse): void {
+    this.#toolOfCall.set(call.id, call.name);
+    const input = this.observer.onCall?.(call) ?? JSON.stringify(call.input);
+    this.#addStep('calls', `${call.name.replace(/^mcp__.+?__/, '')} ${input}`);
+  }
+
+  #onResult(result: ToolResult): void {
+    this.observer.onResult?.(result, this.#toolOfCall.get(result.tool_use_id) ?? '');
+    this.#addStep('gets', result.content);
+  }
+
+  #addStep(kind: AgentStep['kind'], text: string): void {
+    const step = { kind, text: cut(oneLine(this.redact(text.slice(0, 20_000))), 800) };
+    if (step.text === '' || this.steps.length >= MAX_STEPS) return;
+    this.steps.push(step);
+    this.observer.onStep(step);
+  }
+}

@@ -1,0 +1,86 @@
+import type { Config } from '../../config/resolve.ts';
+import { routeOf, routeUrl } from '../../config/routes.ts';
+import { SetupError } from '../../system/errors.ts';
+import { abortable, sleep, within } from '../../system/waiting.ts';
+import { sendAppHeaders } from '../engines/app-headers.ts';
+import { findBrowser } from '../engines/find-browser.ts';
+import { launchChrome } from '../engines/launch-chrome.ts';
+import { landingOf } from '../page/landing.ts';
+import { captureSession, type StoredSession } from './stored-session.ts';
+
+interface Person {
+  signal: AbortSignal;
+  /** Resolves when they say that they are done. `over` aborts once that no longer matters. */
+  untilDone(over: AbortSignal): Promise<unknown>;
+  warn(text: string): void;
+}
+
+const TIMEOUT = 30 * 60_000;
+const CAPTURE_EVERY = 300;
+
+/** Opens a window for a person to sign in, and gives the session that they end up with. */
+export async function signInByHand(
+  config: Config,
+  section: string,
+  { signal, untilDone, warn }: Person,
+): Promise<StoredSession> {
+  const { chrome, appUrl, auth } = config;
+  const executable = await findBrowser(config.browsers[0] ?? chrome.executable);
+  // Identity providers reject a browser that says it is automated.
+  const args = [...chrome.args, '--disable-blink-features=AutomationControlled'];
+  await using browser = await launchChrome({ executable, headless: false, args });
+  await sendAppHeaders(browser, config);
+  const context = await browser.newContext({ viewport: null, ignoreHTTPSErrors: chrome.ignoreCertErrors });
+  const page = await context.newPage();
+  const url = routeUrl(appUrl, config.routes[section]?.[0]?.path ?? auth.authPaths[0] ?? '/');
+  await page.goto(url, { waitUntil: 'commit', timeout: config.navigationTimeout });
+
+  const over = new AbortController();
+  let isDone = false;
+  untilDone(over.signal).then(
+    () => (isDone = true),
+    () => {},
+  );
+  // A closed window's storage is gone, so a copy is taken again and again.
+  let latest: { session: StoredSession; isSignedIn: boolean } | undefined;
+  const capture = async (): Promise<void> => {
+    if (routeOf(new URL(appUrl).origin, page.url()) === undefined) return;
+    const isSignedIn = (await landingOf(page, config, url)) !== 'signed-out';
+    const storage = await page.evaluate(() =>
+      Object.entries<string>(localStorage).map(([name, value]) => ({ name, value })),
+    );
+    latest = {
+      isSignedIn,
+      session: {
+        cookies: await context.cookies(),
+        origins: [{ origin: new URL(appUrl).origin, localStorage: storage }],
+      } as StoredSession,
+    };
+  };
+  try {
+    const deadline = Date.now() + TIMEOUT;
+    for (; !isDone && !page.isClosed(); await sleep(CAPTURE_EVERY, signal)) {
+      if (Date.now() > deadline) throw new SetupError('Nobody signed in within 30 minutes. Nothing was saved.');
+      await within(
+        5000,
+        capture().catch(() => {}),
+      );
+    }
+  } finally {
+    over.abort();
+  }
+
+  await within(
+    5000,
+    capture().catch(() => {}),
+  );
+  const session = (await abortable(captureSession(page), signal).catch(() => undefined)) ?? latest?.session;
+  const isEmpty = !session || session.cookies.length + session.origins.length === 0;
+  if (isEmpty || !latest?.isSignedIn)
+    throw new SetupError('The app still asks for a sign-in, or has set no session. Nothing was saved.');
+  if (page.isClosed())
+    warn(
+      'If the app keeps its session in sessionStorage, sign in again and press Enter in place of closing the window.',
+    );
+  return session;
+}

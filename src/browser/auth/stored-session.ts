@@ -1,0 +1,83 @@
+import { readFileSync } from 'node:fs';
+import type { BrowserContext, Page } from 'playwright-core';
+import { z } from 'zod';
+import { SetupError } from '../../system/errors.ts';
+
+const item = z.object({ name: z.string(), value: z.string() });
+const cookie = z.looseObject({
+  ...item.shape,
+  domain: z.string().min(1),
+  path: z.string().default('/'),
+  expires: z.union([z.literal(-1), z.number().min(0).max(253_402_300_799)]).default(-1),
+  httpOnly: z.boolean().default(false),
+  secure: z.boolean().default(false),
+  sameSite: z.enum(['Strict', 'Lax', 'None']).default('Lax'),
+});
+const origin = z.looseObject({
+  origin: z.url(),
+  localStorage: z.array(item).default([]),
+  /** Not part of Playwright's format, which ignores it. */
+  sessionStorage: z.array(item).optional(),
+  indexedDB: z.array(z.looseObject({ name: z.string() })).optional(),
+});
+export const storedSession = z.object({ cookies: z.array(cookie), origins: z.array(origin).default([]) });
+
+/** What keeps a browser signed in, in the form of Playwright's storage-state files. */
+export type StoredSession = z.output<typeof storedSession>;
+
+/** The `sessionStorage` key that says which session a tab has been given. */
+export const SESSION_MARK = 'claude-runner-session';
+
+export function readSession(file: string, section: string): StoredSession {
+  const unusable = (why: string): SetupError =>
+    new SetupError(`The storage state of ${section}, ${file}, ${why}. Save it again: ${loginCommand(section)}`);
+
+  let json: unknown;
+  try {
+    json = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file)));
+  } catch (error) {
+    // The parser's own message would quote a cookie.
+    if (error instanceof SyntaxError) throw unusable('is not valid JSON');
+    if (error instanceof TypeError) throw unusable('is not UTF-8 text');
+    throw unusable('is missing or cannot be read');
+  }
+  const parsed = storedSession.safeParse(json);
+  if (parsed.success) return parsed.data;
+  const [problem] = parsed.error.issues.map(({ path, message }) => `${z.core.toDotPath(path) || 'top'}: ${message}`);
+  throw unusable(`is not in Playwright's form { cookies, origins } (${problem})`);
+}
+
+export function loginCommand(section: string): string {
+  return `claude-runner login ${/^[\w.-]+$/.test(section) ? section : Bun.$.escape(section)}`;
+}
+
+/** The session of a tab's context, with the `sessionStorage` that only this tab has. */
+export async function captureSession(page: Page): Promise<StoredSession> {
+  const session = storedSession.parse(await page.context().storageState({ indexedDB: true }));
+  const tab = await page
+    .evaluate(() => ({ origin: location.origin, items: Object.entries<string>(sessionStorage) }))
+    .catch(() => undefined);
+  if (!tab?.items.length) return session;
+
+  const sessionStorageItems = tab.items
+    .filter(([name]) => name !== SESSION_MARK)
+    .map(([name, value]) => ({ name, value }));
+  const own = session.origins.find(({ origin }) => origin === tab.origin) ?? { origin: tab.origin, localStorage: [] };
+  const others = session.origins.filter((other) => other !== own);
+  return { ...session, origins: [...others, { ...own, sessionStorage: sessionStorageItems }] };
+}
+
+/** Gives every tab of a context the session's `sessionStorage`: once, and again when a newer session comes. */
+export async function shareSessionStorage(context: BrowserContext, session: StoredSession): Promise<void> {
+  for (const { origin, sessionStorage: items } of session.origins) {
+    if (!items) continue;
+    await context.addInitScript(
+      ({ origin, items, sharedAt, mark }) => {
+        if (location.origin !== origin || Number(sessionStorage.getItem(mark)) >= sharedAt) return;
+        for (const { name, value } of items) sessionStorage.setItem(name, value);
+        sessionStorage.setItem(mark, String(sharedAt));
+      },
+      { origin, items, sharedAt: Date.now(), mark: SESSION_MARK },
+    );
+  }
+}

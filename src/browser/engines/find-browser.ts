@@ -1,0 +1,60 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import type { Config } from '../../config/resolve.ts';
+import { SetupError } from '../../system/errors.ts';
+import { INSTALLS, type Install } from './installs.ts';
+
+/** The executable that a run uses. The headless shell is faster, but has no window and loads no extension. */
+export async function executableFor({ chrome, extensionDir }: Config, name?: string): Promise<string> {
+  const wanted = name ?? chrome.executable ?? (process.env.CHROME_PATH || undefined);
+  const shell = !wanted && chrome.headless && !extensionDir ? await findHeadlessShell() : undefined;
+  return shell ?? findBrowser(wanted);
+}
+
+/** The executable for a browser's name (`chrome`, `edge`, `chromium`) or path; with neither, the first one installed. */
+export async function findBrowser(wanted: string | undefined = process.env.CHROME_PATH || undefined): Promise<string> {
+  const name = wanted?.toLowerCase().replace('msedge', 'edge');
+  const installs = INSTALLS.filter(({ family }) => !name || family === name);
+  if (wanted && installs.length === 0) {
+    const executable = Bun.which(wanted);
+    if (executable) return executable;
+    throw new SetupError(`There is no browser at ${wanted}. Give chrome, edge, chromium or the path of an executable.`);
+  }
+
+  const found = installs.flatMap(pathsOf).find((place) => Bun.which(place));
+  if (found) return Bun.which(found) ?? found;
+  const downloaded = !name || name === 'chromium' ? await playwrightDownload() : undefined;
+  if (downloaded) return downloaded;
+  throw new SetupError(
+    `${wanted ?? 'Chrome, Edge or Chromium'} was not found. Install it, or set chrome.executable or CHROME_PATH to its path.`,
+  );
+}
+
+function pathsOf({ linux, darwin, win32 }: Install): string[] {
+  if (process.platform === 'darwin') {
+    const binary = `Applications/${darwin.app}.app/Contents/MacOS/${darwin.app}`;
+    return [join('/', binary), join(homedir(), binary)];
+  }
+  if (process.platform === 'win32') {
+    const roots = [process.env.PROGRAMFILES, process.env['PROGRAMFILES(X86)'], process.env.LOCALAPPDATA];
+    return roots.flatMap((root) => (root ? [join(root, win32.folder, 'Application', win32.program)] : []));
+  }
+  return linux.commands;
+}
+
+export async function findHeadlessShell(): Promise<string | undefined> {
+  const installed = Bun.which('chromium-headless-shell') ?? Bun.which('chrome-headless-shell');
+  if (installed) return installed;
+  // Playwright keeps its download beside that of its full Chromium.
+  const { chromium } = await import('playwright-core');
+  const [, root, revision] = /^(.*)chromium-(\d+)/.exec(chromium.executablePath()) ?? [];
+  const folder = `${root}chromium_headless_shell-${revision}`;
+  const programs = new Bun.Glob('*/{chrome-headless-shell,headless_shell}{,.exe}');
+  return existsSync(folder) ? programs.scanSync({ cwd: folder, absolute: true }).next().value : undefined;
+}
+
+async function playwrightDownload(): Promise<string | undefined> {
+  const { chromium } = await import('playwright-core');
+  return existsSync(chromium.executablePath()) ? chromium.executablePath() : undefined;
+}

@@ -1,0 +1,76 @@
+import type { Browser } from 'playwright-core';
+import { messageOf, SetupError } from '../../system/errors.ts';
+
+export interface LaunchOptions {
+  executable: string;
+  headless?: boolean;
+  args?: string[];
+  extensionDir?: string;
+}
+
+// Chrome takes only the last --disable-features, so this one has to hold what Playwright relies on too.
+const PLAYWRIGHT_NEEDS_OFF = [
+  'AvoidUnnecessaryBeforeUnloadCheckSync',
+  'DestroyProfileOnBrowserClose',
+  'HttpsUpgrades',
+  'HttpsFirstBalancedModeAutoEnable',
+  'LensOverlay',
+  'MediaRouter',
+  'PaintHolding',
+  'ThirdPartyStoragePartitioning',
+  'AvoidCorsURLLoaderRestartOnRedirect',
+  'TcpPortRandomizationWin',
+  'OptimizationHints',
+  'NetworkTimeServiceQuerying',
+  'AimEnabled',
+  'PreconnectToSearch',
+  'msForceBrowserSignIn',
+  'msEdgeUpdateLaunchServicesPreferredVersion',
+];
+// The browser's own web-based toolbar, and a new frame host for every document: both cost time and change no page.
+const COSTLY = ['WebUIOmniboxPopup', 'WebUIOmniboxAimPopup', 'WebUIReloadButton', 'RenderDocument'];
+const DISABLE_FEATURES = '--disable-features=';
+
+/** Starts a Chrome on a throwaway profile. It exits by itself if the runner dies. */
+export async function launchChrome({ executable, headless, args = [], extensionDir }: LaunchOptions): Promise<Browser> {
+  const { chromium } = await import('playwright-core');
+  const browser = await chromium
+    .launch({
+      executablePath: executable,
+      headless,
+      args: commandLine(args),
+      ignoreDefaultArgs: ['--disable-extensions'],
+      handleSIGINT: false,
+      handleSIGTERM: false,
+      handleSIGHUP: false,
+      timeout: 60_000,
+    })
+    .catch((error: unknown) => {
+      const hint = headless === false ? 'A window needs a display.' : 'Check chrome.executable and chrome.args.';
+      const cause = messageOf(error)
+        .replace(/^\S+: |\n.*/gs, '')
+        .replace(/^Target .* closed$/, 'it exited at once');
+      throw new SetupError(`${executable} did not start: ${cause}. ${hint}`);
+    });
+
+  if (extensionDir) await loadExtension(browser, extensionDir);
+  return browser;
+}
+
+function commandLine(usersArgs: string[]): string[] {
+  const usersFeatures = usersArgs.filter((arg) => arg.startsWith(DISABLE_FEATURES));
+  const features = [...PLAYWRIGHT_NEEDS_OFF, ...COSTLY, ...usersFeatures.map((arg) => arg.split('=')[1])];
+  return ['--enable-unsafe-extension-debugging', ...usersArgs, DISABLE_FEATURES + features.join(',')];
+}
+
+// Branded Chrome ignores --load-extension; this way works in all of them, and reaches every context.
+async function loadExtension(browser: Browser, path: string): Promise<void> {
+  try {
+    const session = await browser.newBrowserCDPSession();
+    await session.send('Extensions.loadUnpacked', { path, enableInIncognito: true });
+  } catch (error) {
+    await browser.close();
+    const cause = messageOf(error).replace(/^.*loadUnpacked\): /, '');
+    throw new SetupError(`Chrome could not load the extension in ${path}: ${cause}`);
+  }
+}

@@ -1,0 +1,133 @@
+import type { ConsoleMessage, Request, Response } from 'playwright-core';
+import type { Traffic } from '../../results/outcome.ts';
+import { dataRequest, fileRequest } from '../../results/traffic.ts';
+import { isDataRequest, isOptional, isOwnUrl, retryAfterMs, siteOf } from './requests.ts';
+
+export interface UncaughtError {
+  /** Such as `TypeError: x is not a function`. */
+  text: string;
+  stack: string;
+  /** For a thrown object that is no Error: what Chrome calls it, such as `Object`. */
+  className?: string;
+}
+
+export interface ConsoleError {
+  text: string;
+  url: string;
+}
+
+export interface RequestError {
+  method: string;
+  url: string;
+  /** Such as `answered 500`, or `net::ERR_FAILED`. */
+  how: string;
+}
+
+const MAX_LINES = 200;
+const MAX_ENTRIES = 1000;
+const MAX_TEXT = 20_000;
+const ADDRESS = /\b(?:https?|wss?):\/\/[^\s'")]+/g;
+/** The browser's own words about a request. */
+const ABOUT_A_REQUEST = /^(Access to \w+ at|WebSocket connection to|Refused to|Loading the \w+|Connecting to|Framing)/;
+
+/** What happened on one page, as far as it is the app's doing. It only records: the checks judge it. */
+export class PageLog {
+  readonly uncaughtErrors: UncaughtError[] = [];
+  readonly consoleErrors: ConsoleError[] = [];
+  readonly requestErrors: RequestError[] = [];
+  readonly traffic: Traffic = { working: [], failed: [] };
+  /** Everything that was reported, by other sites too. It is not redacted yet. */
+  readonly lines = new Set<string>();
+  readonly dialogs: string[] = [];
+  /** The paths of requests that the verdict could wait for no longer. */
+  readonly unanswered = new Set<string>();
+  // Counted apart, so that a flood of ignored noise leaves room for a real fault.
+  readonly #seen = { ignored: new Set<string>(), others: new Set<string>() };
+
+  constructor(
+    private readonly appUrl: string,
+    private readonly ignore: readonly (string | RegExp)[],
+  ) {}
+
+  isIgnored(...texts: string[]): boolean {
+    const matches = (text: string, pattern: string | RegExp): boolean =>
+      typeof pattern === 'string' ? text.includes(pattern) : text.search(pattern) >= 0;
+    return this.ignore.some((pattern) => texts.some((text) => matches(text, pattern)));
+  }
+
+  note(source: string, text: string): void {
+    if (this.lines.size < MAX_LINES) this.lines.add(`${source.padEnd(9)} ${text.slice(0, MAX_TEXT)}`);
+  }
+
+  /** The app's scripts may live on any site, so only those of another site's frame are left out. */
+  onUncaught({ name, message, stack = '' }: Error, frameUrls: string[]): void {
+    this.note('uncaught', stack || message);
+    const [thrownAt] = stack.slice(stack.indexOf('\n') + 1).match(ADDRESS) ?? [];
+    const isOfFrame = thrownAt && frameUrls.some((url) => siteOf(url) === siteOf(thrownAt));
+    if (isOfFrame && !isOwnUrl(thrownAt, this.appUrl)) return;
+    const text = `${name && `${name}: `}${message}`.replace(/^Uncaught /, '').slice(0, MAX_TEXT);
+    if (this.#isNew(text, stack)) this.uncaughtErrors.push({ text, stack: stack.slice(0, MAX_TEXT) });
+  }
+
+  onThrownObject(className: string, text: string): void {
+    this.note('uncaught', text);
+    if (this.#isNew(text, '')) this.uncaughtErrors.push({ text: text.slice(0, MAX_TEXT), stack: '', className });
+  }
+
+  onConsoleError(entry: ConsoleMessage): void {
+    const text = entry.text().slice(0, MAX_TEXT);
+    const { url } = entry.location();
+    this.note('console', `${text} (${url})`);
+    const subject = ABOUT_A_REQUEST.test(text) ? text.match(ADDRESS)?.[0] : url;
+    const isForeign = subject && /^(http|ws|chrome-extension)/.test(subject) && !isOwnUrl(subject, this.appUrl);
+    if (isForeign || text.startsWith('Failed to load resource')) return;
+    if (this.#isNew(`Console error: ${text}`, url)) this.consoleErrors.push({ text, url });
+  }
+
+  /** The route's own document. Its status is the `status` check's to judge. */
+  onDocument(response: Response, expectStatus?: number): void {
+    const status = response.status();
+    if (status >= 400) this.note('network', `GET ${response.url()} answered ${status}`);
+    this.#addTraffic(response.request(), status === expectStatus ? 200 : status, response);
+  }
+
+  onResponse(response: Response): void {
+    const request = response.request();
+    const status = response.status();
+    // A script that asks for data and is sent on to a page has most likely met the sign-in.
+    const first = request.redirectedFrom();
+    const isSignIn = first && isDataRequest(request) && /html/.test(response.headers()['content-type'] ?? '');
+    if (status >= 400) this.onRequestError(request, `answered ${status}`, response);
+    else if (this.#matters(request)) this.#addTraffic(isSignIn ? first : request, isSignIn ? 401 : status);
+  }
+
+  onRequestError(request: Request, how: string, response?: Response): void {
+    const [method, url] = [request.method(), request.url()];
+    this.note('network', `${method} ${url} ${how}`);
+    if (!this.#matters(request) || /ERR_(ABORTED|BLOCKED_BY_CLIENT)/.test(how)) return;
+    this.#addTraffic(request, response?.status() ?? 0, response);
+    if (this.#isNew(`Request failed: ${method} ${url} ${how}`, url)) this.requestErrors.push({ method, url, how });
+  }
+
+  #matters(request: Request): boolean {
+    return request.url().startsWith('http') && isOwnUrl(request.url(), this.appUrl) && !isOptional(request);
+  }
+
+  #addTraffic(request: Request, status: number, response?: Response): void {
+    const { working, failed } = this.traffic;
+    const url = request.url();
+    const asked = isDataRequest(request) ? dataRequest(url, this.appUrl) : fileRequest(url);
+    const hasFailed = status === 0 || status >= 400;
+    if (!hasFailed && working.length < MAX_ENTRIES) working.push(asked);
+    if (!hasFailed || failed.length >= MAX_ENTRIES) return;
+    const signature = `${request.method()} ${url} ${Bun.hash(request.postData() ?? '')}`;
+    failed.push({ ...asked, signature, status, retryAfterMs: response && retryAfterMs(response) });
+  }
+
+  #isNew(text: string, source: string): boolean {
+    const seen = this.#seen[this.isIgnored(text, source) ? 'ignored' : 'others'];
+    if (seen.has(text) || seen.size >= MAX_ENTRIES) return false;
+    seen.add(text);
+    return true;
+  }
+}

@@ -1,0 +1,70 @@
+// Tells which of a page's requests matter, and how long each is waited for.
+
+import type { Request, Response } from 'playwright-core';
+import { getDomain } from 'tldts';
+import type { Config } from '../../config/resolve.ts';
+
+/** For an image and the like. */
+const FILE_TIMEOUT = 5000;
+/** A body that takes longer is a stream. */
+const BODY_TIMEOUT = 1000;
+const LONG_POLL_TIMEOUT = 1000;
+const LONG_POLL = /[?&]transport=(long-?)?polling|\/long-?poll/i;
+/** A page of a dev server may not start before its hot-reload socket has spoken. */
+const HOT_RELOAD_SOCKET = /\b(hmr|hot|_next|_nuxt|sockjs-node)\b/;
+
+/** A site is a registrable domain: the app's API on another port or subdomain is the app's own. */
+export function siteOf(url: string): string {
+  const host = URL.parse(url)?.hostname ?? '';
+  return getDomain(host, { allowPrivateDomains: true }) ?? host;
+}
+
+export function isOwnUrl(url: string, appUrl: string): boolean {
+  return url.startsWith(`${appUrl}/`) || siteOf(url) === siteOf(appUrl);
+}
+
+/** A request whose failure no visitor would notice. */
+export function isOptional(request: Request): boolean {
+  const headers = request.headers();
+  const isPrefetch =
+    /prefetch/.test(`${headers.purpose}${headers['sec-purpose']}`) || 'next-router-prefetch' in headers;
+  return (
+    isPrefetch || /^(ping|prefetch|cspreport)/.test(request.resourceType()) || request.url().endsWith('/favicon.ico')
+  );
+}
+
+export function isDataRequest(request: Request): boolean {
+  return /^(fetch|xhr)$/.test(request.resourceType());
+}
+
+// A frame's script may go away without any event.
+export function isPageScript(request: Request): boolean {
+  return request.resourceType() === 'script' && !request.frame().parentFrame();
+}
+
+/** A dev server may have to compile a script or an API route first. Only the latter could also be a long poll. */
+export function answerTimeout(request: Request, { appUrl, navigationTimeout }: Config, isIgnored: boolean): number {
+  if (!isOwnUrl(request.url(), appUrl) || isOptional(request) || /eventsource|media/.test(request.resourceType()))
+    return 0;
+  if (isPageScript(request)) return navigationTimeout;
+  if (isIgnored || LONG_POLL.test(request.url())) return LONG_POLL_TIMEOUT;
+  const isNextPage = request.isNavigationRequest() && !request.frame().parentFrame();
+  return isDataRequest(request) || isNextPage ? navigationTimeout / 3 : FILE_TIMEOUT;
+}
+
+export function bodyTimeout(response: Response): number {
+  const isStream = /event-stream|ndjson|x-mixed/.test(response.headers()['content-type'] ?? '');
+  if (isStream || response.status() >= 400) return 0;
+  return isPageScript(response.request()) ? FILE_TIMEOUT : BODY_TIMEOUT;
+}
+
+export function firstMessageTimeout(socketUrl: string): number {
+  return HOT_RELOAD_SOCKET.test(new URL(socketUrl).pathname) ? FILE_TIMEOUT : LONG_POLL_TIMEOUT;
+}
+
+/** `Retry-After` holds seconds, or a date. */
+export function retryAfterMs(response: Response): number | undefined {
+  const header = response.headers()['retry-after']?.trim() ?? '';
+  const wait = /^\d+(\.\d+)?$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
+  return Number.isNaN(wait) ? undefined : Math.max(0, wait);
+}

@@ -1,0 +1,32 @@
+// Of a thrown object that is no Error, Chrome reports only the class name. This gets its content out of the page.
+
+const PREFIX = 'claude-runner:thrown ';
+
+export const REPORT_THROWN_OBJECTS = `(${reportThrownObjects})(${JSON.stringify(PREFIX)})`;
+
+/** The class name and the description, if the console message is such a report. */
+export function parseThrownObject(text: string): [className: string, description: string] | undefined {
+  const [, className, description] = (text.startsWith(PREFIX) && /^\S+ (\S+) (.*)/s.exec(text)) || [];
+  return className && description ? [className, description] : undefined;
+}
+
+// Runs inside the page, before its scripts. The scaffold's monitor.js words it the same way.
+function reportThrownObjects(prefix: string): void {
+  if (window !== top) return;
+  const { debug } = console;
+  const describe = ({ message, code, status }: Record<string, unknown>, thrown: object): string =>
+    typeof message === 'string' ? [code ?? status, message].filter(Boolean).join(': ') : JSON.stringify(thrown);
+  const report = (event: Event, thrown: unknown): void => {
+    if (typeof thrown !== 'object' || !thrown || thrown instanceof Error || 'stack' in thrown) return;
+    // The page's own listeners come later, and may say that this is expected.
+    setTimeout(() => {
+      try {
+        const description = describe(thrown as Record<string, unknown>, thrown);
+        if (!event.defaultPrevented && description !== '{}')
+          debug(`${prefix}${thrown.constructor?.name ?? 'Object'} ${description}`);
+      } catch {}
+    });
+  };
+  window.addEventListener('error', (event) => report(event, event.error));
+  window.addEventListener('unhandledrejection', (event) => report(event, event.reason));
+}

@@ -1,0 +1,32 @@
+import type { PageCheck } from './page-check.ts';
+
+const KEY = 'Blank page: it shows no text, image or control';
+
+export const check: PageCheck = {
+  needsDocument: true,
+  isSymptom: true,
+  hidesOtherFaults: true,
+  async run({ tab, config }) {
+    const isBlank = await tab.call(staysBlank, config.auditPanel.panelId);
+    return isBlank ? [{ kind: 'assertion', message: KEY, key: KEY }] : [];
+  },
+};
+
+// Runs inside the page.
+async function staysBlank(panelId: string): Promise<boolean> {
+  const shows = (element: Element): boolean => {
+    if (element.id === panelId || element.localName === 'nextjs-portal') return false;
+    const hasText = [...element.childNodes].some((node) => node.nodeType === Node.TEXT_NODE && node.nodeValue?.trim());
+    const isContent =
+      hasText || element.matches('img,svg,canvas,video,iframe,embed,object,input,select,textarea,button');
+    if (isContent && element.checkVisibility({ visibilityProperty: true })) return true;
+    return [...element.children, ...(element.shadowRoot?.children ?? [])].some(shows);
+  };
+  const isBlank = (): boolean => document.contentType.includes('html') && !(document.body && shows(document.body));
+  // An app that renders in the browser gets 3 s. They are counted in turns, so time without a CPU is not among them.
+  for (let turn = 0; isBlank(); turn++) {
+    if (turn === 60) return true;
+    await new Promise((resolve) => setTimeout(resolve, 50));
+  }
+  return false;
+}

@@ -1,0 +1,31 @@
+import type { UncaughtError } from '../browser/page/page-log.ts';
+import { oneLine } from '../system/text.ts';
+import type { CheckContext, PageCheck } from './page-check.ts';
+import { kindOfScriptError } from './uncaught-errors.ts';
+
+export const check: PageCheck = {
+  run: (context) =>
+    context.log.consoleErrors
+      .filter(({ text }) => !repeatsAnotherFault(text, context))
+      .map(({ text, url }) => {
+        // Without the format that React puts first, and without its stack.
+        const readable = text.replace(/^(%[a-zO]\s*)+/, '').replace(/\n\s+at .*/g, '');
+        const key = `Console error: ${readable}`;
+        return { ...kindOfScriptError(readable), message: key, key, evidence: url };
+      }),
+};
+
+// Frameworks log what they then throw, and the browser logs a request that it blocks.
+function repeatsAnotherFault(text: string, { log, config: { pageChecks } }: CheckContext): boolean {
+  const logged = oneLine(text);
+  const isThrown = ({ text }: UncaughtError): boolean => {
+    const thrown = oneLine(text)
+      .replace(/^(\(in promise\) )?(\w+: )?/, '')
+      .slice(0, 100);
+    return thrown.length > 3 && logged.includes(thrown);
+  };
+  return (
+    (pageChecks.uncaughtErrors && log.uncaughtErrors.some(isThrown)) ||
+    (pageChecks.failedRequests && log.requestErrors.some(({ url }) => logged.includes(`'${url}'`)))
+  );
+}

@@ -1,0 +1,19 @@
+import type { Config } from '../config/resolve.ts';
+import type { Route } from '../config/schema.ts';
+import type { Failure } from '../results/failure.ts';
+import type { PageCheck } from './page-check.ts';
+
+export const check: PageCheck = {
+  hidesOtherFaults: true,
+  run: ({ httpStatus, route, config }) => statusFailures(httpStatus, route, config),
+};
+
+/** Every driver checks this, with or without the other page checks. */
+export function statusFailures(status: number, { expectStatus }: Route, { pageChecks }: Config): Failure[] {
+  const isRight = expectStatus ? status === expectStatus : !pageChecks.status || status < 400;
+  if (isRight) return [];
+  const key = expectStatus ? `HTTP ${status}, where ${expectStatus} was expected` : `HTTP ${status}`;
+  const kind =
+    status === 502 || status === 503 ? 'network' : status === 408 || status === 504 ? 'timeout' : 'assertion';
+  return [{ check: 'status', kind, key, message: key, retryable: kind !== 'assertion' || undefined }];
+}

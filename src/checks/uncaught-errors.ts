@@ -1,0 +1,24 @@
+import { classifyFailure } from '../results/classify.ts';
+import type { Failure } from '../results/failure.ts';
+import type { PageCheck } from './page-check.ts';
+
+export const check: PageCheck = {
+  run({ log }) {
+    // Chrome's own report of a thrown object is just its class name.
+    const described = new Set(log.uncaughtErrors.map(({ className }) => className));
+    return log.uncaughtErrors
+      .filter(({ text }) => !described.has(text))
+      .map(({ text, stack, className }) => ({
+        ...kindOfScriptError(text),
+        message: `Uncaught ${text}`,
+        key: `Uncaught ${text}`,
+        formerKey: className && `Uncaught ${className}`,
+        evidence: stack,
+      }));
+  },
+};
+
+/** A script that reports a failed request has a network failure, which may pass on another try. */
+export function kindOfScriptError(text: string): Pick<Failure, 'kind' | 'retryable'> {
+  return classifyFailure(text) === 'network' ? { kind: 'network', retryable: true } : { kind: 'script' };
+}

@@ -1,0 +1,56 @@
+import { appendFileSync } from 'node:fs';
+import { paintFor } from '../report/colors.ts';
+import { digestOf } from '../report/digest.ts';
+import { markdownOf } from '../report/markdown.ts';
+import { digestText } from '../report/terminal.ts';
+import { blockingRoutes, type FailOn } from '../results/blocking.ts';
+import { countJobs } from '../results/progress.ts';
+import type { Summary } from '../results/summary-types.ts';
+import { dueCount, type Sweep } from '../results/sweep.ts';
+import type { StateFolder } from '../state/folder.ts';
+import { messageOf } from '../system/errors.ts';
+import { printable } from '../system/text.ts';
+import { EXIT } from './exit.ts';
+import { interruptCode } from './interrupt.ts';
+import { print, say, shown, warn } from './output.ts';
+
+/** Prints what a person needs to know at the end, and what to do next. Returns the exit code. */
+export function printFinalSummary(
+  sweep: Sweep,
+  summary: Summary,
+  state: StateFolder,
+  { failOn, toGoOn }: { failOn: FailOn; toGoOn: string },
+): number {
+  const { phase, detail, selection } = sweep;
+  const blocking = blockingRoutes(sweep, summary, failOn);
+  print(`\n${digestText(digestOf(summary), process.stdout)}\n`);
+  if (selection && phase === 'finished') {
+    const verdict = blocking.length > 0 ? `${blocking.length} did not pass` : 'nothing to look at';
+    print(printable(`This run (${selection.filter}): ${countJobs(selection.jobs.size, sweep)}, ${verdict}.`));
+  }
+  print(`Report: ${shown(state.report)}`);
+  publishJobSummary(summary);
+
+  if (phase === 'finished') {
+    if (blocking.length > 0) print('Next: claude-runner report --open, and after a fix claude-runner --failed');
+    return blocking.length > 0 ? EXIT.failed : EXIT.ok;
+  }
+  const ending = phase === 'halted' ? 'Halted' : phase === 'interrupted' ? 'Interrupted' : 'Stopped';
+  const paint = paintFor(process.stderr)[phase === 'halted' ? 'bad' : 'warn'];
+  const left = dueCount(sweep) > 0 ? `${ending} with ${countJobs(dueCount(sweep), sweep)} pending.` : `${ending}.`;
+  say(`${paint(printable(`${left} ${detail ?? ''}`.trim()))}`);
+  say(`Next: ${toGoOn}.`);
+
+  if (phase === 'interrupted') return interruptCode() ?? EXIT.SIGINT;
+  if (phase === 'bailed') return EXIT.failed;
+  return phase === 'stopped' ? EXIT.ok : EXIT.halted;
+}
+
+/** Under GitHub Actions, puts the summary on the job's page. */
+function publishJobSummary(summary: Summary): void {
+  try {
+    if (process.env.GITHUB_STEP_SUMMARY) appendFileSync(process.env.GITHUB_STEP_SUMMARY, markdownOf(summary));
+  } catch (error) {
+    warn(`The job summary could not be written: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,36 @@
+import { existsSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { CONFIG_FILE, loadConfig } from '../config/load.ts';
+import type { Sweep } from '../results/sweep.ts';
+import { type StateFolder, stateFolder } from '../state/folder.ts';
+import { readSweep } from '../state/journal.ts';
+import { lockHolder } from '../state/lock.ts';
+import { SetupError } from '../system/errors.ts';
+import { shown, warn } from './output.ts';
+
+export interface ConfigFlag {
+  config?: string;
+}
+
+export interface ProjectPaths {
+  configDir: string;
+  stateDir: string;
+  state: StateFolder;
+}
+
+/** Where the results are. That needs no config where there is none, and a sweep can be stopped while its own is half edited. */
+export async function projectPaths({ config: path }: ConfigFlag): Promise<ProjectPaths> {
+  const { configDir, stateDir } = await loadConfig(path).catch((error: unknown) => {
+    const configDir = dirname(resolve(path ?? CONFIG_FILE));
+    const stateDir = join(configDir, '.runner');
+    if ((path || existsSync(CONFIG_FILE)) && !lockHolder(stateDir)) throw error;
+    return { configDir, stateDir };
+  });
+  return { configDir, stateDir, state: stateFolder(stateDir) };
+}
+
+export function latestSweep({ state }: ProjectPaths): Sweep {
+  const sweep = readSweep(state.journal, warn);
+  if (sweep) return sweep;
+  throw new SetupError(`There is no sweep in ${shown(state.dir)} yet. Start one with: claude-runner`);
+}

@@ -1,0 +1,30 @@
+import type { Config } from './resolve.ts';
+import type { Route } from './schema.ts';
+import { createRedactor } from './secrets.ts';
+
+/** Section -> a route's name -> the route. The name is the path with its secrets masked, and is all that is ever shown. */
+export function namedRoutes(config: Config): Map<string, Map<string, Route>> {
+  const { redact } = createRedactor(config);
+  const pathOfName = new Map<string, string>();
+  const nameOf = (path: string): string => {
+    const masked = redact(path);
+    let name = masked;
+    // Two routes may differ only in their secrets.
+    for (let count = 2; pathOfName.getOrInsert(name, path) !== path; count++) name = `${masked} (${count})`;
+    return name;
+  };
+  return new Map(
+    Object.entries(config.routes).map(([section, routes]) => [
+      section,
+      new Map(routes.map((route) => [nameOf(route.path), route])),
+    ]),
+  );
+}
+
+/** Gives the route behind a job. */
+export function routeFinder(config: Config): (job: { section: string; route: string }) => Route {
+  const sections = namedRoutes(config);
+  const inAnySection = (name: string): Route | undefined =>
+    [...sections.values()].find((routes) => routes.has(name))?.get(name);
+  return ({ section, route }) => sections.get(section)?.get(route) ?? inAnySection(route) ?? { path: route };
+}

@@ -1,0 +1,138 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { z } from 'zod';
+import { claudeEnv } from '../agent/environment.ts';
+import { executableFor, findBrowser } from '../browser/engines/find-browser.ts';
+import { traitsOf } from '../config/driver-traits.ts';
+import { type Config, usesUsersChrome } from '../config/resolve.ts';
+import { driverDefinition } from '../drivers/drivers.ts';
+import { channelsOf } from '../notify/notifier.ts';
+import { JOB_KINDS } from '../planning/job-kinds.ts';
+import { planJobs } from '../planning/jobs.ts';
+import { ensureApp } from '../recovery/ensure-app.ts';
+import { jobNoun } from '../results/labels.ts';
+import { readDismissals } from '../state/known.ts';
+import { lockHolder } from '../state/lock.ts';
+import { messageOf } from '../system/errors.ts';
+import { plural } from '../system/text.ts';
+import { asFault, type Check, fault, fine, risk } from './check.ts';
+import { machineChecks } from './machine.ts';
+import { rehearse } from './rehearsal.ts';
+
+const MAIL_TIMEOUT = 30_000;
+const authStatus = z.object({ loggedIn: z.boolean(), authMethod: z.string().default('') });
+
+/** Is it safe to leave? Each check is given as soon as it is done. */
+export async function* runDoctor(config: Config, signal: AbortSignal): AsyncGenerator<Check> {
+  yield* await checkConfig(config).catch((error) => [asFault('Config')(error)]);
+  yield* config.warnings.map((text) => risk('Config', text));
+
+  yield* driverDefinition(config)
+    .warnings(config)
+    .map((text) => risk('Config', text));
+
+  const tools = await checkTools(config).catch((error) => [asFault('Driver')(error)]);
+  yield* tools;
+
+  const app = await ensureApp(config, signal).catch(asFault('App'));
+  if ('verdict' in app) yield app;
+  else {
+    await using _app = app;
+    yield fine('App', `${config.appUrl} answers.`);
+    yield checkDevServer(config, app.wasStarted);
+    const holder = lockHolder(config.stateDir);
+    if (holder)
+      yield risk('Rehearsal', `None was held: ${holder.toLowerCase()} is sweeping. See claude-runner status.`);
+    else if (tools.every(({ verdict }) => verdict !== 'fault')) yield* rehearse(config, signal);
+  }
+
+  yield* await checkNotifications(config, signal);
+  yield* machineChecks(config);
+}
+
+async function checkConfig(config: Config): Promise<Check[]> {
+  const risks: Check[] = [];
+  readDismissals(config.configDir, (text) => risks.push(risk('Config', text)));
+  const jobs = planJobs(config);
+  const count = plural(
+    jobs.length,
+    jobNoun({ total: jobs.length, routes: new Set(jobs.map(({ route }) => route)).size }),
+  );
+  const sections = plural(Object.keys(config.routes).length, 'section');
+  return [fine('Config', `${count} in ${sections}, with the ${config.driver} driver.`), ...risks];
+}
+
+async function checkTools(config: Config): Promise<Check[]> {
+  const { browsers, chrome } = config;
+  const { hasOwnBrowser, usesModel } = traitsOf(config);
+  for (const kind of JOB_KINDS) await kind.checkSetup(config);
+  const own = hasOwnBrowser
+    ? (browsers.length > 0 ? browsers : [undefined]).map((name) => executableFor(config, name))
+    : [];
+  const users = usesUsersChrome(config) && chrome.restart ? [findBrowser(chrome.executable)] : [];
+  const found = [...own, ...users].map((search) => search.then((path) => fine('Chrome', path), asFault('Chrome')));
+  return Promise.all([...found, ...(usesModel ? [checkLogin(config)] : [])]);
+}
+
+async function checkLogin(config: Config): Promise<Check> {
+  const { execa } = await import('execa');
+  const { command } = config.claude;
+  const options = {
+    env: claudeEnv(config, usesUsersChrome(config)),
+    extendEnv: false,
+    reject: false,
+    stdin: 'ignore',
+    timeout: 20_000,
+  } as const;
+  const { stdout } = await execa(command, ['auth', 'status'], options);
+  const status = await Promise.try(() => authStatus.parse(JSON.parse(stdout))).catch(() => undefined);
+  const remedy = 'Run claude, and /login with a Claude subscription.';
+  if (!status) return risk('claude', `${command} auth status gave no answer that can be read. Run claude update.`);
+  if (!status.loggedIn) return fault('claude', `It is logged out. ${remedy}`);
+  if (usesUsersChrome(config) && /key|third.?party/i.test(status.authMethod)) {
+    return fault('claude', `It signs in with ${status.authMethod}, under which Claude in Chrome is off. ${remedy}`);
+  }
+  return fine('claude', `Logged in (${status.authMethod}).`);
+}
+
+function checkDevServer({ devServer }: Config, wasStarted: boolean): Check {
+  const topic = 'Dev server';
+  if (!devServer)
+    return risk(topic, 'If the app goes down, the runner can only wait for it. Set devServer to have it restarted.');
+  const { command, cwd, env } = devServer;
+  if (wasStarted) return fine(topic, `${command} started it.`);
+  if (!existsSync(cwd)) return fault(topic, `Its folder ${cwd} does not exist. Check devServer.cwd.`);
+
+  const program = /^(?:\w+=\S* +)*([\w./-]+)(?: |$)/.exec(command)?.[1] ?? 'cd';
+  const PATH = env.PATH ?? process.env.PATH;
+  const isThere =
+    /^(cd|exec|export|source|set|\.)$/.test(program) ||
+    Bun.which(program, { PATH }) ||
+    existsSync(resolve(cwd, program));
+  if (!isThere) return fault(topic, `There is no command ${program}. Check devServer.command.`);
+  const remedy = 'End your own server, and the runner starts one that it can restart either way.';
+  return risk(
+    topic,
+    `${command} was not tried, as the app is up. A server of yours is replaced if it exits, not if it hangs. ${remedy}`,
+  );
+}
+
+function checkNotifications(config: Config, signal: AbortSignal): Promise<Check[]> {
+  const channels = channelsOf(config);
+  const topic = 'Notifications';
+  const lines = ['claude-runner doctor sent this. The milestones of a sweep will come the same way.'];
+  const message = {
+    headline: `${config.appName}: a test of claude-runner's notifications`,
+    tone: 'good' as const,
+    sections: [{ title: config.appUrl, tone: 'plain' as const, lines }],
+    data: { milestone: 'test' },
+  };
+  const sent = channels.map(({ name, send }) =>
+    send(message, AbortSignal.any([signal, AbortSignal.timeout(MAIL_TIMEOUT)])).then(
+      (warning) => (warning ? fault(topic, `${name}: ${warning}`) : fine(topic, `${name}: a test message went out.`)),
+      (error) => fault(topic, `${name} failed. ${messageOf(error)}`),
+    ),
+  );
+  const none = risk(topic, 'Nobody is told if the sweep halts. Set notifications.to and smtp, or webhookUrl.');
+  return Promise.all(sent.length > 0 ? sent : [none]);
+}

@@ -1,0 +1,132 @@
+import { statSync } from 'node:fs';
+import { z } from 'zod';
+import type { AgentRun } from '../../agent/run-agent.ts';
+import type { Config } from '../../config/resolve.ts';
+import { failureFromText, requestStatusIn } from '../../results/classify.ts';
+import type { Outcome } from '../../results/outcome.ts';
+import { skipped } from '../../results/outcome.ts';
+import { trafficFromChecks } from '../../results/traffic.ts';
+import { readJson } from '../../state/folder.ts';
+import type { Redact } from '../../system/redactor.ts';
+import { cut } from '../../system/text.ts';
+import type { AttemptReport, RouteAttempt } from '../driver.ts';
+import type { Answer } from '../page-script/answer.ts';
+import { judgeAnswer } from '../page-script/judge.ts';
+import type { BrowserObserver } from './browser-observer.ts';
+import { browserObstacle } from './obstacles.ts';
+
+const MAX_BYTES = 1024 * 1024;
+const short = z.string().transform((text) => cut(text, 600));
+const claimSchema = z.object({
+  attempt: z.string(),
+  status: z.enum(['passed', 'failed', 'skipped', 'auth_expired']),
+  passCount: z.int().min(0).default(0),
+  failCount: z.int().min(0).default(0),
+  errors: z.array(short).catch([]),
+  note: short.catch(''),
+});
+
+/** What the model wrote in `last-result.json`. */
+type Claim = z.infer<typeof claimSchema> | 'missing' | 'unreadable';
+
+export function readClaim(file: string, token: string): Claim {
+  const size = statSync(file, { throwIfNoEntry: false })?.size;
+  if (size === undefined) return 'missing';
+  const claim = size <= MAX_BYTES ? readJson(file, claimSchema) : undefined;
+  return claim?.attempt === token ? claim : 'unreadable';
+}
+
+/** All that one run of claude left. */
+interface Audit {
+  run: AgentRun;
+  browser: BrowserObserver;
+  claim: Claim;
+  attempt: RouteAttempt;
+}
+
+/** Compares what the browser answered with what the model claims. The evidence wins. */
+export function judgeAttempt(audit: Audit, config: Config, redact: Redact): AttemptReport {
+  const { run, browser, claim, attempt } = audit;
+  const { answer } = browser.evidence;
+  const obstacle =
+    answer?.state === 'done' ? undefined : (run.obstacle ?? browserObstacle(browser, run.transcript, config));
+  if (obstacle) return { outcome: obstacle };
+  if (!answer || answer.state === 'running') return { outcome: withoutEvidence(audit, config) };
+
+  const said = typeof claim === 'object' ? claim : undefined;
+  const outcome = judgeAnswer({ ...answer, errors: messagesOf(answer, said?.errors) }, attempt.route, config, redact);
+  if (outcome.kind !== 'audited') return { outcome };
+
+  const { passCount, failCount } = answer;
+  const agrees =
+    said?.passCount === passCount && said.failCount === failCount && (said.status !== 'passed' || failCount === 0);
+  const written = said ? `says ${said.status}, ${said.passCount} passed, ${said.failCount} failed` : `is ${claim}`;
+  const remark = `last-result.json ${written}, which disagrees with the evidence (${passCount} passed, ${failCount} failed). The evidence wins.`;
+  const note = outcome.checks.note ?? ((agrees && said.note) || undefined);
+  const traffic = trafficFromChecks(attempt.url, outcome.checks, attempt.route.expectStatus);
+  return { outcome: { ...outcome, traffic, checks: { ...outcome.checks, note } }, remarks: agrees ? [] : [remark] };
+}
+
+/** Where Claude in Chrome withheld a message, the step's name stands in for it or, failing that, the model's words. */
+function messagesOf({ errors, failedSteps }: Answer, claimed: string[] = []): string[] {
+  const isWithheld = (message: string): boolean => message.startsWith('[BLOCKED');
+  if (failedSteps) {
+    const standIn = (step = 'A check'): string => `${step} failed, and Claude in Chrome withheld its message.`;
+    return errors.map((message, index) => (isWithheld(message) ? standIn(failedSteps[index]) : message));
+  }
+  if (errors.length > 0 && !errors.some(isWithheld)) return errors;
+  const readable = [...new Set([...errors, ...claimed])].filter((message) => !isWithheld(message));
+  const rest = readable.length < errors.length ? ['A check failed, and Claude in Chrome withheld its message.'] : [];
+  return [...readable, ...rest];
+}
+
+function withoutEvidence({ run, browser, claim }: Audit, config: Config): Outcome {
+  const { problem, stderr } = run;
+  const { result, deniedTools } = run.transcript;
+  const { evidence, replies } = browser;
+  const said = typeof claim === 'object' ? claim : undefined;
+  const denied = deniedTools.length > 0 ? ` It was denied the permission to use ${deniedTools.join(', ')}.` : '';
+
+  if (evidence.gotEmptyAnswer && !problem && config.claude.requireEvidence) {
+    const detail =
+      "The page script's answer came back empty: it was run without its await, or the browser tool did not wait for it.";
+    return { kind: 'unaudited', reason: 'unverified', detail };
+  }
+  if (said?.status === 'auth_expired') return { kind: 'signed-out', landedOn: 'a sign-in page' };
+  const blocker = [...replies, said?.status === 'skipped' ? said.note : ''].find((text) =>
+    /(?<![/\w-])(dialog|download)/i.test(text),
+  );
+  if (blocker)
+    return { kind: 'unaudited', reason: 'not-a-page', detail: `A dialog or a download is in the way: ${blocker}` };
+
+  if (claim === 'missing' || problem || result?.is_error) {
+    const how = problem ?? (result?.is_error ? 'ended with an error' : 'left no result');
+    const words = result?.is_error ? (result.result ?? result.errors?.join(' ') ?? result.subtype) : stderr;
+    return {
+      kind: 'unaudited',
+      reason: 'crashed',
+      detail: cut(`claude ${how}${words ? `: ${words}` : '.'}`, 500) + denied,
+      mayBeOutage: requestStatusIn(`${words}`) !== undefined,
+    };
+  }
+  if (said && !config.claude.requireEvidence && said.status !== 'skipped') {
+    const failCount = Math.max(said.failCount, said.status === 'failed' ? 1 : 0);
+    const errors =
+      failCount > 0 && said.errors.length === 0 ? ['A check failed, and claude gave no message.'] : said.errors;
+    const checks = {
+      passCount: said.passCount,
+      failCount,
+      failures: failCount > 0 ? errors.map((message) => failureFromText(message)) : [],
+      note: `On claude's word alone. ${said.note}`.trim(),
+    };
+    if (said.passCount + failCount > 0) return { kind: 'audited', checks };
+  }
+
+  const why = evidence.hasRunOtherCode
+    ? 'it ran other JavaScript than the page script'
+    : 'the page script gave no last answer';
+  const word = said
+    ? `claude says ${said.status}${said.note && ` ("${said.note}")`}`
+    : 'last-result.json cannot be read';
+  return skipped('unverified', `${word}, and there is no evidence: ${why}.${denied}`);
+}

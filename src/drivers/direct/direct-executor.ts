@@ -1,0 +1,81 @@
+import type { OwnBrowser } from '../../browser/own-browser.ts';
+import { RoleTab } from '../../browser/role-tab.ts';
+import { routeUrl } from '../../config/routes.ts';
+import type { Route } from '../../config/schema.ts';
+import type { Job } from '../../results/job.ts';
+import type { Outcome, SignIn } from '../../results/outcome.ts';
+import type { Attempt, AttemptReport, DriverContext, Executor, RouteAttempt, SessionKey } from '../driver.ts';
+import type { KnownOptions } from '../page-script/known-options.ts';
+import { auditRoute } from './audit-route.ts';
+import { hidePanel } from './hide-panel.ts';
+import { evidenceText, outcomeOfError, takeScreenshot, watched } from './supervise.ts';
+
+export interface DirectContext extends DriverContext {
+  browser: OwnBrowser;
+  /** The panel's options, as this role has seen them. */
+  options: KnownOptions;
+  routeOfJob(job: Job): Route;
+}
+
+const SIGNED_OUT_MEANWHILE: Outcome = { kind: 'inconclusive', detail: 'Another route kept signing this role out.' };
+
+/** Audits one route after another in one worker's tab. */
+export class DirectExecutor implements Executor {
+  readonly #roleTab: RoleTab;
+
+  constructor(
+    private readonly context: DirectContext,
+    key: SessionKey,
+  ) {
+    this.#roleTab = new RoleTab(context.browser, context.config, key);
+  }
+
+  async run(attempt: Attempt, signal: AbortSignal): Promise<AttemptReport> {
+    const route = this.context.routeOfJob(attempt.job);
+    const url = routeUrl(this.context.config.appUrl, route.path);
+    try {
+      const obstacle = await this.#roleTab.ensureSignedIn(url, signal);
+      return obstacle ? { outcome: obstacle } : await this.#audit({ ...attempt, route, url }, signal);
+    } catch (error) {
+      await this.#roleTab.closeTab();
+      if (signal.aborted) throw error;
+      return { outcome: outcomeOfError(error, attempt.job) };
+    }
+  }
+
+  signIn(job: Job, options: { anew: boolean }, signal: AbortSignal): Promise<SignIn> {
+    const { config, routeOfJob } = this.context;
+    return this.#roleTab.signIn(routeUrl(config.appUrl, routeOfJob(job).path), options, signal);
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    await this.#roleTab[Symbol.asyncDispose]();
+  }
+
+  async #audit(attempt: RouteAttempt, interrupt: AbortSignal): Promise<AttemptReport> {
+    const { config, artifacts, redact } = this.context;
+    const { tab, isNew, end } = await this.#roleTab.lease(interrupt);
+    if (isNew) await hidePanel(tab.page, config);
+    const timeout = 3 * config.navigationTimeout + config.deadline + 60_000;
+    const visit = tab.begin(attempt.route);
+    const audit = { ...this.context, tab, visit, attempt, role: this.#roleTab.role };
+    const { outcome, isResponsive } = await watched(tab, config, timeout, interrupt, (signal) =>
+      auditRoute({ ...audit, signal }),
+    );
+
+    const hasFailed = outcome.kind === 'audited' && outcome.checks.failures.length > 0;
+    const screenshot = hasFailed && isResponsive && !artifacts.isFull ? await takeScreenshot(tab.page) : undefined;
+    const wasRedirected = outcome.kind !== 'signed-out' && tab.page.url() !== attempt.url;
+    const signs = { signsOut: attempt.job.hasSideEffects === true, wasRedirected };
+    if (!isResponsive) await this.#roleTab.closeTab();
+    if (!(await end(signs)) && outcome.kind !== 'incident') return { outcome: SIGNED_OUT_MEANWHILE };
+    if (!hasFailed) return { outcome };
+
+    // By now the redactor also knows the values that this page gave the session.
+    const attachments = [
+      ...artifacts.attach(attempt.token, 'screenshot', 'jpg', screenshot),
+      ...artifacts.attach(attempt.token, 'evidence', 'txt', evidenceText(visit.log, redact)),
+    ];
+    return { outcome, attachments };
+  }
+}

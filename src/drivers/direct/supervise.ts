@@ -1,0 +1,68 @@
+// Keeps an attempt in the runner's own browser from hanging, and tells the browser's trouble from the runner's.
+
+import type { Page } from 'playwright-core';
+import { BrowserError } from '../../browser/own-browser.ts';
+import type { PageLog } from '../../browser/page/page-log.ts';
+import { InPageError, type Tab } from '../../browser/page/tab.ts';
+import { Watchdog } from '../../browser/page/watchdog.ts';
+import type { Config } from '../../config/resolve.ts';
+import type { Job } from '../../results/job.ts';
+import type { Outcome } from '../../results/outcome.ts';
+import { skipped } from '../../results/outcome.ts';
+import { isBug, messageOf } from '../../system/errors.ts';
+import type { Redact } from '../../system/redactor.ts';
+import { cut, printable } from '../../system/text.ts';
+import { within } from '../../system/waiting.ts';
+
+const MAX_LINE = 2000;
+
+/** Runs `work` until it ends, the tab hangs, or `timeout` has passed. */
+export async function watched(
+  tab: Tab,
+  { deadline }: Config,
+  timeout: number,
+  interrupt: AbortSignal,
+  work: (signal: AbortSignal) => Promise<Outcome>,
+): Promise<{ outcome: Outcome; isResponsive: boolean }> {
+  const over = new AbortController();
+  const signal = AbortSignal.any([interrupt, over.signal]);
+  const watchdog = new Watchdog(tab, Math.min(15_000, Math.max(deadline, 3000)), signal);
+  const hung = watchdog.hung.then(() => browserDown(`The tab hung on ${new URL(tab.page.url()).pathname}.`));
+  try {
+    const outcome = await within(timeout, Promise.race([work(signal), hung]));
+    if (!outcome) return { outcome: skipped('timeout', 'The page never gave a last answer.'), isResponsive: false };
+    const isResponsive = outcome.kind !== 'incident' && !tab.isNavigating;
+    const wasStalled = watchdog.hasStalled;
+    if (outcome.kind === 'audited') return { outcome: { ...outcome, wasStalled }, isResponsive };
+    const mayBeOutage = outcome.kind === 'unaudited' && wasStalled;
+    return { outcome: mayBeOutage ? { ...outcome, mayBeOutage } : outcome, isResponsive };
+  } catch (error) {
+    throw tab.isGone && !isBug(error) ? new BrowserError(messageOf(error)) : error;
+  } finally {
+    over.abort();
+  }
+}
+
+/** What an error during an attempt means. One that did not come from the browser is the runner's own, and is thrown on. */
+export function outcomeOfError(error: unknown, { route }: Job): Outcome {
+  const [cause = ''] = messageOf(error).split('\n');
+  if (error instanceof InPageError) return skipped('unverified', `The runner's script threw in the page: ${cause}`);
+  // Playwright begins each of its messages with the call that failed, such as `page.goto:`.
+  const isFromBrowser = error instanceof BrowserError || (!isBug(error) && /^\w+\.\w+: /.test(cause));
+  if (isFromBrowser) return browserDown(`Chrome lost the tab of ${route}: ${cause}`);
+  throw error;
+}
+
+export function takeScreenshot(page: Page): Promise<Buffer | undefined> {
+  return page
+    .screenshot({ type: 'jpeg', quality: 60, scale: 'css', caret: 'initial', timeout: 5000 })
+    .catch(() => undefined);
+}
+
+export function evidenceText({ lines }: PageLog, redact: Redact): string {
+  return [...lines].map((line) => `${cut(printable(redact(line)), MAX_LINE)}\n`).join('');
+}
+
+function browserDown(detail: string): Outcome {
+  return { kind: 'incident', cause: 'browser-down', detail };
+}

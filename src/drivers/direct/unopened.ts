@@ -1,0 +1,63 @@
+import type { Visit } from '../../browser/page/tab.ts';
+import { requestFailure } from '../../checks/failed-requests.ts';
+import { statusFailures } from '../../checks/status.ts';
+import type { Config } from '../../config/resolve.ts';
+import { hasPageChecks } from '../../config/resolve.ts';
+import type { Route } from '../../config/schema.ts';
+import type { Outcome } from '../../results/outcome.ts';
+import { skipped } from '../../results/outcome.ts';
+import { fileRequest } from '../../results/traffic.ts';
+import { duration } from '../../system/text.ts';
+import type { RouteAttempt } from '../driver.ts';
+
+const APP_IS_AWAY = /ERR_(CONNECTION|EMPTY_RESPONSE|NAME_NOT|ADDRESS|INTERNET|NETWORK|TIMED_OUT|SOCKET|PROXY|TUNNEL)/;
+
+/** What it means that the browser did not get the document. `message` is Playwright's. */
+export function outcomeOfUnopened(
+  message: string,
+  visit: Visit,
+  { route, url }: RouteAttempt,
+  config: Config,
+): Outcome {
+  const code = /net::\w+/.exec(message)?.[0] ?? message.replace(/\n.*/s, '');
+  const { origin } = new URL(visit.document?.url ?? url);
+  const status = visit.document?.response?.status() ?? 0;
+  if (origin !== new URL(url).origin) return { kind: 'signed-out', landedOn: origin };
+
+  if (/Timeout \d+ms/.test(message)) {
+    const detail = `The page did not load within ${duration(config.navigationTimeout)} (net::ERR_TIMED_OUT; see navigationTimeout).`;
+    return { ...skipped('timeout', detail), mayBeOutage: true };
+  }
+  if (/ERR_CERT|ERR_SSL/.test(message)) {
+    const remedy = 'If it is your own, set chrome.ignoreCertErrors: true.';
+    return { kind: 'fatal', detail: `Chrome does not trust the app's certificate (${code}). ${remedy}` };
+  }
+  if (/ERR_UNSAFE_PORT/.test(message)) {
+    return { kind: 'fatal', detail: `Chrome refuses the port of ${url} as unsafe. Use another.` };
+  }
+  if (/interrupted by another navigation/.test(message)) {
+    return skipped('navigated', 'Another navigation took the tab before the page was in.');
+  }
+  if (status >= 400 || /ERR_INVALID_AUTH/.test(message)) return outcomeOfEmptyError(status || 401, route, config);
+  if (/Download is starting|ERR_ABORTED/.test(message)) {
+    return skipped('not-a-page', 'It is a download, or an answer with no page.');
+  }
+  if (APP_IS_AWAY.test(message)) {
+    return { kind: 'incident', cause: 'app-down', detail: `The app did not answer ${route.path} (${code}).` };
+  }
+  visit.log.note('network', `GET ${url} ${code}`);
+  visit.log.traffic.failed.push({ ...fileRequest(url), signature: url, status: 0 });
+  const failures = [requestFailure('GET', route.path, code)];
+  return { kind: 'audited', checks: { passCount: 0, failCount: 1, failures, incomplete: true } };
+}
+
+// For an error with an empty body Chrome shows a page of its own, where nothing can be checked but the status.
+function outcomeOfEmptyError(httpStatus: number, route: Route, config: Config): Outcome {
+  const failures = statusFailures(httpStatus, route, config);
+  const isExpected = route.expectStatus === httpStatus && hasPageChecks(config);
+  if (failures.length === 0 && !isExpected) {
+    return skipped('not-a-page', `It answers ${httpStatus} with an empty body, so there is no page to check.`);
+  }
+  const checks = { passCount: Number(isExpected), failCount: failures.length, failures, httpStatus };
+  return { kind: 'audited', checks: { ...checks, incomplete: !isExpected } };
+}

@@ -1,0 +1,10 @@
+import type { Config } from '../config/resolve.ts';
+import { claudeDriver } from './claude/claude-driver.ts';
+import { directDriver } from './direct/direct-driver.ts';
+import type { DriverDefinition } from './driver.ts';
+
+const DRIVERS: Record<Config['driver'], DriverDefinition> = { claude: claudeDriver, direct: directDriver };
+
+export function driverDefinition({ driver }: Config): DriverDefinition {
+  return DRIVERS[driver];
+}

@@ -1,0 +1,51 @@
+import type { FoundPage } from '../discover/crawl.ts';
+
+type Step = Record<string, string | number>;
+
+export interface StarterChecks {
+  route: string;
+  steps: Step[];
+  /** Why the steps know little of this page, such as "answers 500". */
+  weakness?: string;
+}
+
+const HAS_CONTENT = { action: 'verifyContent' };
+const HAS_NO_ERRORS = { action: 'verifyNoErrors' };
+
+/** Checks that fail when a page's own content is missing, though its layout is still there. */
+export function starterChecks(pages: FoundPage[], guardedRoutes: string[]): StarterChecks[] {
+  const isShared = sharedTexts(pages);
+  const guarded = guardedRoutes.map((route) => generalChecks(route, 'asks for a sign-in'));
+  return [...pages.map((page) => checksFor(page, isShared)), ...guarded];
+}
+
+function checksFor({ route, status, content }: FoundPage, isShared: (text: string) => boolean): StarterChecks {
+  // What an error page shows is not what the page should show.
+  if (status >= 400) return generalChecks(route, `answers ${status}`);
+
+  // A text with a digit is likely to hold a date or a count.
+  const isPermanent = (text: string): boolean => !/\d/.test(text) && !isShared(text);
+  const heading = content.headings.find(({ text }) => isPermanent(text));
+  const line = content.lines.find((text) => text.length > 3 && isPermanent(text));
+  const steps: Step[] = [];
+  if (heading) steps.push({ action: 'verifyText', selector: heading.selector, text: heading.text.slice(0, 120) });
+  else if (line) steps.push({ action: 'verifyText', text: line });
+  if (content.table) steps.push({ action: 'countElements', selector: content.table, min: 1 });
+  if (content.form) steps.push({ action: 'verifyElement', selector: content.form });
+  if (steps.length === 0) steps.push(HAS_CONTENT);
+  return { route, steps: [...steps, HAS_NO_ERRORS], weakness: heading ? undefined : 'has no fixed heading of its own' };
+}
+
+function generalChecks(route: string, weakness: string): StarterChecks {
+  return { route, steps: [HAS_CONTENT, HAS_NO_ERRORS], weakness };
+}
+
+/** A text that most pages show belongs to the layout, whatever its markup says. */
+function sharedTexts(pages: FoundPage[]): (text: string) => boolean {
+  const distinct = pages.filter(({ status, redirectsTo }) => status < 400 && !redirectsTo);
+  const textsOf = ({ content }: FoundPage): string[] => [
+    ...new Set([...content.headings.map(({ text }) => text), ...content.lines]),
+  ];
+  const sightings = Map.groupBy(distinct.flatMap(textsOf), (text) => text);
+  return (text) => (sightings.get(text)?.length ?? 0) > Math.max(1, distinct.length / 2);
+}

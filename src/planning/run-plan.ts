@@ -1,0 +1,92 @@
+import type { Config } from '../config/resolve.ts';
+import { createRedactor } from '../config/secrets.ts';
+import type { NewEvent, Shard } from '../results/events.ts';
+import { FORMAT_VERSIONS } from '../results/formats.ts';
+import type { Job } from '../results/job.ts';
+import type { Sweep } from '../results/sweep.ts';
+import { isCi } from '../system/environment.ts';
+import { SetupError } from '../system/errors.ts';
+import { commitOf } from '../system/git.ts';
+import { planJobs } from './jobs.ts';
+import { describeNarrowing, type Narrowing, selectJobs } from './selection.ts';
+import { shardDifference, takeShard } from './shards.ts';
+
+export interface RunRequest extends Narrowing {
+  fresh?: boolean;
+  shard?: Pick<Shard, 'index' | 'count'>;
+}
+
+/** What a run is going to do. It is decided before any state is touched. */
+export interface RunPlan {
+  /** The sweep that goes on; undefined if one starts anew. */
+  continues?: Sweep;
+  /** The flags that narrow the run. */
+  filter?: string;
+  /** The jobs that it will sweep. */
+  due: Job[];
+  /** The events that open the run. */
+  opening: NewEvent[];
+}
+
+type Identity = Pick<Sweep, 'appUrl' | 'driver' | 'commit' | 'shard'>;
+
+export function planRun(config: Config, request: RunRequest, previous: Sweep | undefined): RunPlan {
+  const { appUrl, appName, driver } = config;
+  const planned = planJobs(config);
+  const { jobs, shard } = request.shard
+    ? takeShard(planned, request.shard, config)
+    : { jobs: planned, shard: undefined };
+  const identity = { appUrl, driver, commit: commitOf(config.projectDir), shard };
+  const flags = describeNarrowing(request);
+  const filter = flags && createRedactor(config).redact(flags);
+  const difference = previous && differenceOf(previous, identity);
+  if (filter && difference?.isByChoice && !request.fresh) {
+    throw new SetupError(`The results so far are of ${difference.text}, so ${filter} cannot add to them. Add --fresh.`);
+  }
+
+  const goesOn = previous && !request.fresh && !difference && (filter || !previous.finishedAt);
+  const continues = goesOn ? previous : undefined;
+  const opening: NewEvent[] = [];
+  if (!continues) opening.push({ type: 'sweep-started', version: FORMAT_VERSIONS.journal, appName, ...identity });
+  if (difference && !previous.finishedAt && !request.fresh) {
+    opening.push({
+      type: 'note',
+      level: 'info',
+      text: `The unfinished sweep was of ${difference.text}: starting anew.`,
+    });
+  }
+  if (!continues || continues.isPlanLost || !Bun.deepEquals([...continues.jobs.values()], jobs)) {
+    opening.push({ type: 'planned', jobs });
+  }
+
+  if (filter) {
+    const { selection, phase } = continues ?? {};
+    const left =
+      selection?.filter === filter && phase !== 'bailed' ? jobs.filter(({ id }) => selection.due.has(id)) : [];
+    const due = left.length > 0 ? left : selectJobs(jobs, request, config, previous?.results);
+    if (left.length === 0) opening.push({ type: 'selected', jobs: due.map(({ id }) => id), filter });
+    return { continues, filter, due, opening };
+  }
+
+  const again = new Set(continues ? staleResults(continues, jobs) : []);
+  if (again.size > 0) opening.push({ type: 'jobs-reopened', jobs: [...again], why: 'They are swept again.' });
+  return { continues, due: jobs.filter(({ id }) => again.has(id) || !continues?.results.has(id)), opening };
+}
+
+/** What ended a `--bail` run has presumably been mended since, and a result holds only for the account that got it. */
+function staleResults({ phase, selection, results, isPlanLost, jobs: before }: Sweep, jobs: Job[]): string[] {
+  if (selection) return [];
+  const isStale = ({ id, role }: Job): boolean =>
+    (phase === 'bailed' && results.get(id)?.status !== 'passed') || (!isPlanLost && before.get(id)?.role !== role);
+  return jobs.filter((job) => results.has(job.id) && isStale(job)).map(({ id }) => id);
+}
+
+function differenceOf(before: Identity, now: Identity): { text: string; isByChoice: boolean } | undefined {
+  const share = ({ shard }: Identity): string => (shard ? `shard ${shard.index}/${shard.count}` : 'the whole app');
+  if (before.appUrl !== now.appUrl) return { text: before.appUrl, isByChoice: true };
+  if (before.driver !== now.driver) return { text: `the ${before.driver} driver`, isByChoice: true };
+  if (share(before) !== share(now)) return { text: share(before), isByChoice: true };
+  const settings = before.shard && now.shard && shardDifference(before.shard, now.shard);
+  if (settings) return { text: `other ${settings}`, isByChoice: false };
+  return isCi() && before.commit !== now.commit ? { text: 'another commit', isByChoice: false } : undefined;
+}

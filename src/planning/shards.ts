@@ -1,0 +1,64 @@
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { namedRoutes } from '../config/named-routes.ts';
+import type { Config } from '../config/resolve.ts';
+import type { Shard } from '../results/events.ts';
+import type { Job } from '../results/job.ts';
+
+/** Gives each shard every n-th route, in an order that does not depend on how the config lists them. */
+export function takeShard(
+  jobs: Job[],
+  { index, count }: Pick<Shard, 'index' | 'count'>,
+  config: Config,
+): { jobs: Job[]; shard: Shard } {
+  const routes = [...new Set(jobs.map(({ route }) => route))].sort();
+  const mine = new Set(routes.filter((_, position) => position % count === index - 1));
+  const shard = { index, count, plan: hashOf(routes), settings: sharedSettings(jobs, config) };
+  return { jobs: jobs.filter(({ route }) => mine.has(route)), shard };
+}
+
+/** How two shards' settings differ, in words. The first release stored none, and its shards differ from none. */
+export function shardDifference(one: Shard, other: Shard): string | undefined {
+  const describe = ({ plan, count, settings }: Shard): Record<string, string | undefined> => ({
+    'number of shards': `${count}`,
+    routes: plan,
+    ...settings,
+  });
+  const [ours, theirs] = [describe(one), describe(other)];
+  const differing = Object.keys(ours).filter((name) => name in theirs && ours[name] !== theirs[name]);
+  return differing.map((name) => `${name} (${ours[name]}, against ${theirs[name]})`).join('; ') || undefined;
+}
+
+function sharedSettings(jobs: Job[], config: Config): Record<string, string> {
+  const { ignore, ...checks } = config.pageChecks;
+  const sections = [...new Set(jobs.map(({ section }) => section))].sort();
+  const checksOn = Object.entries(checks).flatMap(([name, setting]) => (setting ? name : []));
+  const expectations = [...namedRoutes(config)].flatMap(([section, routes]) =>
+    [...routes].map(([name, { path: _path, ...expected }]) => JSON.stringify([section, name, expected], asText)),
+  );
+  return {
+    sections: `${sections.join(' ')} ${hashOf(jobs.map(({ section, route }) => `${section} ${route}`).sort())}`,
+    devices: config.devices.join(', ') || 'desktop',
+    // A path differs from machine to machine.
+    browsers: config.browsers.map((browser) => basename(browser)).join(', ') || 'the default',
+    strategy: config.strategy === 'parallel' ? 'parallel' : 'matrix',
+    pageChecks: `${checksOn.join(' ')} ${hashOf([checks, ignore])}`,
+    'expectations of routes': hashOf([...new Set(expectations.filter((one) => !one.endsWith('{}]')))].sort()),
+    "extension's checks": config.extensionDir ? hashOf(scriptsIn(config.extensionDir)) : 'none',
+  };
+}
+
+function scriptsIn(folder: string): string[] {
+  const files = existsSync(folder) ? [...new Bun.Glob('**/*.{js,mjs}').scanSync(folder)] : [];
+  const own = files.filter((file) => !file.includes('node_modules')).sort();
+  return own.map((file) => readFileSync(join(folder, file), 'utf8').replaceAll('\r\n', '\n'));
+}
+
+function hashOf(value: unknown): string {
+  return createHash('sha256').update(JSON.stringify(value, asText)).digest('hex').slice(0, 12);
+}
+
+function asText(_key: string, value: unknown): unknown {
+  return value instanceof RegExp ? `${value}` : value;
+}

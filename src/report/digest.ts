@@ -1,0 +1,153 @@
+import { isError } from '../results/failure.ts';
+import { describePartial, jobNoun, targetName } from '../results/labels.ts';
+import type { EarlierFinding, Finding, IncidentRecord, Summary } from '../results/summary-types.ts';
+import { clockTime, cut, day, duration, oneLine, plural, some } from '../system/text.ts';
+
+export type Tone = 'bad' | 'warn' | 'good' | 'plain';
+
+/** What a person needs to look at, most urgent first. The terminal, the mail and the Markdown all show this. */
+export interface Digest {
+  headline: string;
+  tone: Tone;
+  sections: DigestSection[];
+}
+
+export interface DigestSection {
+  title: string;
+  tone: Tone;
+  lines: string[];
+}
+
+const MAX_LINES = 10;
+
+export function digestOf(summary: Summary): Digest {
+  const { findings, changes, results, matrix, timing, usage, partial } = summary;
+  const errors = findings.filter(isError);
+  const openRoutes = ({ routes, knownOn }: Finding): string[] =>
+    routes.filter((route) => !knownOn?.routes.includes(route));
+  const newRoutes = (finding: Finding): string[] =>
+    openRoutes(finding).filter((route) => finding.newOn.includes(route));
+  const oldRoutes = (finding: Finding): string[] =>
+    openRoutes(finding).filter((route) => !finding.newOn.includes(route));
+  const since = ({ since }: EarlierFinding): string => (since ? `since ${day(since)}` : '');
+  const skipped = Object.entries(results).filter(([, { status }]) => status === 'skipped');
+  const byCause = Map.groupBy(skipped, ([, { reason, errors }]) => `${reason}: ${errors?.[0] ?? ''}`);
+
+  const sections = [
+    section('Partial run', 'plain', partial ? [describePartial(summary)] : []),
+    section(
+      summary.comparedWith === 'nothing' ? 'Failing' : 'New failures',
+      'bad',
+      errors.flatMap((finding) => describeFinding(finding, newRoutes(finding))),
+    ),
+    section(
+      'Still failing',
+      'bad',
+      errors.flatMap((finding) => describeFinding(finding, oldRoutes(finding), since(finding))),
+    ),
+    section(
+      'Warnings',
+      'warn',
+      findings
+        .filter((finding) => !isError(finding))
+        .flatMap((finding) => describeFinding(finding, openRoutes(finding), finding.isNew ? '' : since(finding))),
+    ),
+    section('Not checked', 'warn', [
+      ...[...byCause].map(([cause, entries]) => `${some(entries.map(([route]) => route))} — ${cut(cause, 240)}`),
+      ...summary.pending.map(({ why, routes }) => `${some(routes)} — pending: ${why}`),
+      ...summary.uncheckedFindings.flatMap((finding) =>
+        describeFinding(finding, finding.routes, `open ${since(finding)}`.trim()),
+      ),
+    ]),
+    section('Fixed', 'good', [
+      ...summary.fixedFindings.flatMap((finding) => describeFinding(finding, finding.routes)),
+      // An earlier result may not say why it failed.
+      ...(summary.fixedFindings.length === 0 ? changes.fixed : []),
+    ]),
+    section(
+      'Flaky',
+      'warn',
+      changes.flaky.map((route) => `${route} — ${results[route]?.firstError ?? 'it flips from sweep to sweep'}`),
+    ),
+    section(
+      'Much slower',
+      'warn',
+      changes.slower.map(
+        ({ route, durationMs, usualMs }) => `${route} — ${duration(durationMs)}, usually ${duration(usualMs)}`,
+      ),
+    ),
+    section('Known', 'plain', findings.flatMap(describeKnown)),
+    section('Browsers and devices', 'plain', [
+      ...(matrix?.cells ?? []).map(
+        (cell) => `${targetName(cell)}: ${cell.passed} passed, ${cell.failed} failed, ${cell.skipped} skipped`,
+      ),
+      ...(matrix?.differing.length ? [`The verdict differs on ${some(matrix.differing)}`] : []),
+    ]),
+    section('Incidents', 'plain', summary.incidents.map(describeIncident)),
+    section('Time and cost', 'plain', [
+      ...(timing ? [describeTiming(summary.durationMs, timing)] : []),
+      ...(usage.turns > 0
+        ? [`$${usage.costUsd.toFixed(2)}, ${plural(usage.inputTokens + usage.outputTokens, 'token')}`]
+        : []),
+    ]),
+  ];
+  return { ...headlineOf(summary), sections: sections.filter(({ lines }) => lines.length > 0) };
+}
+
+export function headlineOf(summary: Summary): Pick<Digest, 'headline' | 'tone'> {
+  const { total, passed, failed, skipped, pending, newlyFailing, known } = summary.jobs;
+  const noun = jobNoun({ total, routes: summary.totalRoutes });
+  const warnings = summary.findings.filter((finding) => !isError(finding) && !finding.known).length;
+  const fixed = summary.fixedFindings.length || summary.changes.fixed.length;
+  const ending = `${fixed > 0 ? `, ${fixed} fixed` : ''}${warnings > 0 ? `, ${plural(warnings, 'warning')}` : ''}`;
+  if (total === 0) return { headline: 'No routes to sweep', tone: 'plain' };
+  // Only a merge that lacks a shard halts with nothing pending.
+  if (passed === total && summary.state === 'halted') return { headline: `Incomplete: ${passed} passed`, tone: 'warn' };
+  if (passed === total) {
+    const all = total === 1 ? `The ${noun}` : `All ${plural(total, noun)}`;
+    return { headline: `${all} passed${ending}`, tone: warnings > 0 ? 'warn' : 'good' };
+  }
+
+  const remarks = [summary.comparedWith !== 'nothing' && `${newlyFailing} new`, known > 0 && `${known} known`].filter(
+    Boolean,
+  );
+  const parts = [
+    failed > 0 && `${failed} failed${remarks.length > 0 ? ` (${remarks.join(', ')})` : ''}`,
+    skipped > 0 && `${skipped} skipped`,
+    pending > 0 && `${pending} pending`,
+    `${passed} of ${total}${noun === 'job' ? ' jobs' : ''} passed${ending}`,
+  ];
+  return { headline: parts.filter(Boolean).join(', '), tone: failed > known ? 'bad' : 'warn' };
+}
+
+function section(title: string, tone: Tone, all: string[]): DigestSection {
+  const more = all.length > MAX_LINES ? [`and ${all.length - MAX_LINES} more, in the report`] : [];
+  return { title, tone, lines: [...all.slice(0, MAX_LINES).map((line) => cut(oneLine(line), 600)), ...more] };
+}
+
+/** A line, if there are any routes. */
+function describeFinding(finding: EarlierFinding & Pick<Finding, 'roles'>, routes: string[], remark = ''): string[] {
+  const { id, message, roles } = finding;
+  const who = roles ? `, as ${some(roles)}` : '';
+  return routes.length > 0
+    ? [`${some(routes)}${who} — ${cut(oneLine(message), 240)} [${id}${remark && `, ${remark}`}]`]
+    : [];
+}
+
+function describeKnown(finding: Finding): string[] {
+  const { reason, until, routes = [] } = finding.knownOn ?? {};
+  return describeFinding(finding, routes, `${reason}${until ? `, until ${until}` : ''}`);
+}
+
+function describeIncident({ startedAt, detail, durationMs, resolution }: IncidentRecord): string {
+  const end = resolution ? ` ${resolution} (${duration(durationMs ?? 0)})` : '';
+  return `${clockTime(Date.parse(startedAt))} ${cut(detail, 200)}${end}`;
+}
+
+function describeTiming(
+  total: number,
+  { minMs, medianMs, meanMs, p95Ms, maxMs, slowest }: NonNullable<Summary['timing']>,
+): string {
+  const figures = Object.entries({ min: minMs, median: medianMs, mean: meanMs, p95: p95Ms, max: maxMs });
+  return `${duration(total)}; a route: ${figures.map(([name, ms]) => `${name} ${duration(ms)}`).join(', ')} (${slowest[0]?.route})`;
+}

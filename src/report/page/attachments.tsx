@@ -1,0 +1,85 @@
+import type { VNode } from 'preact';
+import { useContext, useEffect, useRef, useState } from 'preact/hooks';
+import type { Attachment } from '../../results/attachments.ts';
+import type { AgentStep } from '../../results/events.ts';
+import { ViewContext } from './live.ts';
+
+const TITLES: Record<string, string> = {
+  evidence: 'Console and network',
+  transcript: "Claude's steps",
+  screenshot: 'Screenshot',
+};
+
+/** The files behind a result: text first, then images. An earlier sweep's are gone. */
+export function Attachments({ owner, route }: { owner: { attachments?: Attachment[] }; route: string }): VNode | null {
+  const { live } = useContext(ViewContext);
+  if (live?.isEarlier) return null;
+  const isImage = ({ contentType }: Attachment): boolean => contentType.startsWith('image/');
+  const ordered = [...(owner.attachments ?? [])].sort((a, b) => Number(isImage(a)) - Number(isImage(b)));
+  return (
+    <>
+      {ordered.map((attachment) => (
+        <div key={attachment.path}>
+          <h3>{TITLES[attachment.name] ?? attachment.name}</h3>
+          {isImage(attachment) ? (
+            <Picture path={attachment.path} label={`The page ${route}`} />
+          ) : (
+            <TextFile {...attachment} />
+          )}
+        </div>
+      ))}
+    </>
+  );
+}
+
+/** A click enlarges it, in a dialog that Escape or another click closes. */
+export function Picture({ path, label }: { path: string; label: string }): VNode {
+  const source = useContext(ViewContext).files[path] ?? linkTo(path);
+  const [isMissing, setMissing] = useState(false);
+  const dialog = useRef<HTMLDialogElement>(null);
+  if (isMissing) return <p class="muted">It did not fit into this file. It is in the state folder, as {path}.</p>;
+  return (
+    <>
+      <button type="button" class="shot" title="Enlarge" onClick={() => dialog.current?.showModal()}>
+        <img src={source} alt={label} loading="lazy" onError={() => setMissing(true)} />
+      </button>
+      <dialog class="enlarged" ref={dialog} aria-label={label}>
+        <button type="button" title="Close" onClick={() => dialog.current?.close()}>
+          <img src={source} alt={`${label}, enlarged`} loading="lazy" />
+        </button>
+      </dialog>
+    </>
+  );
+}
+
+function TextFile({ path, name }: Attachment): VNode {
+  const { files, live } = useContext(ViewContext);
+  const [fetched, setFetched] = useState<string>();
+  const isLive = live !== undefined;
+  useEffect(() => {
+    if (isLive)
+      fetch(linkTo(path)).then(
+        async (response) => response.ok && setFetched(await response.text()),
+        () => {},
+      );
+  }, [path, isLive]);
+
+  const text = (files[path] ?? fetched)?.trim();
+  if (text === undefined) return <a href={linkTo(path)}>{path}</a>;
+  if (name !== 'transcript') return <pre>{text}</pre>;
+  const steps: AgentStep[] = text.split('\n').map((line) => JSON.parse(line));
+  return (
+    <ol class="steps">
+      {steps.map((step) => (
+        <li>
+          <span class="muted">{step.kind}</span>
+          <code>{step.text}</code>
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+function linkTo(path: string): string {
+  return `artifacts/${encodeURIComponent(path.replace('artifacts/', ''))}`;
+}

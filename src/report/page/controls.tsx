@@ -1,0 +1,124 @@
+import type { VNode } from 'preact';
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { clockTime, duration } from '../../system/text.ts';
+import type { Live } from '../view.ts';
+import { post } from './live.ts';
+import { facts, moment } from './parts.tsx';
+
+interface ControlsProps {
+  live: Live;
+  /** The dashboard no longer answers, so nothing is known of the sweep. */
+  isStale: boolean;
+  takesGuidance: boolean;
+}
+
+/** The dashboard's own part of the page. */
+export function Controls({ live, isStale, takesGuidance }: ControlsProps): VNode {
+  const [answer, setAnswer] = useState('');
+  const { progress, isEarlier, pauseRequested, stopRequested, earlier } = live;
+  const send = (action: string, body?: string): Promise<void> => post(action, body).then(setAnswer);
+  const canSteer = !isEarlier && !isStale && ['running', 'waiting', 'paused'].includes(progress?.state ?? '');
+  const chosen = new URLSearchParams(location.search).get('sweep');
+  const addressOf = (key: string): string => `?sweep=${encodeURIComponent(key)}`;
+  return (
+    <section class="card live" aria-label="Controls">
+      <div class="tools">
+        <p class="now">{isStale ? 'Not live' : statusOf(live)}</p>
+        {canSteer && (
+          <button type="button" onClick={() => send(pauseRequested ? 'resume' : 'pause')}>
+            {pauseRequested ? 'Resume' : 'Pause'}
+          </button>
+        )}
+        {canSteer && (
+          <button type="button" disabled={stopRequested} onClick={() => send('stop')}>
+            Stop
+          </button>
+        )}
+        {earlier.length > 0 && (
+          <select aria-label="Sweep to show" onChange={({ currentTarget }) => location.assign(currentTarget.value)}>
+            <option value="/">Latest sweep</option>
+            {earlier.map(({ sweep, startedAt, failed, partial }) => (
+              <option key={sweep} value={addressOf(sweep)} selected={sweep === chosen}>
+                {moment(startedAt)}, {failed} failed{partial && ' (partial)'}
+              </option>
+            ))}
+          </select>
+        )}
+        {!isEarlier && (
+          <a href="runner.log" download>
+            Download the log
+          </a>
+        )}
+      </div>
+      {!isEarlier && live.log.length > 0 && <Log lines={live.log} />}
+      {!isEarlier && takesGuidance && <Guidance inForce={live.guidance} onSend={(text) => send('guidance', text)} />}
+      <span class="muted" role="status">
+        {answer}
+      </span>
+    </section>
+  );
+}
+
+function statusOf({ progress, isEarlier, stopRequested, pauseRequested }: Live): string {
+  const { state, currentRoutes = [], timeLeftMs, waitingUntil, incident } = progress ?? {};
+  if (isEarlier) return 'This is an earlier sweep';
+  if (state === 'waiting') return `Waiting until ${clockTime(Date.parse(waitingUntil ?? ''))}`;
+  if (state === 'paused') return 'Paused';
+  if (state !== 'running') return 'No sweep is running';
+  if (incident) return 'Held up by an incident';
+  const verb = stopRequested ? 'Stopping after' : pauseRequested ? 'Pausing after' : 'Sweeping';
+  return facts(
+    `${verb} ${currentRoutes.join(', ') || '…'}`,
+    timeLeftMs !== undefined && `about ${duration(timeLeftMs)} left`,
+  );
+}
+
+/** It follows the end of the log, unless the reader has scrolled up or selected some of it. */
+function Log({ lines }: { lines: string[] }): VNode {
+  const box = useRef<HTMLPreElement>(null);
+  const shown = useRef(lines);
+  const selection = getSelection();
+  const isSelected = selection?.isCollapsed === false && box.current?.contains(selection.anchorNode);
+  const isAtEnd = !box.current || box.current.scrollHeight - box.current.scrollTop - box.current.clientHeight < 24;
+  const follows = isAtEnd && !isSelected;
+  if (follows) shown.current = lines;
+  useLayoutEffect(() => {
+    if (follows) box.current?.scrollTo(0, box.current.scrollHeight);
+  });
+  const withLocalTime = (line: string): string =>
+    line.replace(/^\S+Z/, (time) => new Date(time).toLocaleTimeString('en-GB'));
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a box that scrolls has to take the focus
+    <pre class="log" ref={box} tabIndex={0} role="log" aria-live="off" aria-label="The end of the log">
+      {shown.current.map(withLocalTime).join('\n')}
+    </pre>
+  );
+}
+
+/** The box shows what is in force, unless the reader is editing it. */
+function Guidance({ inForce, onSend }: { inForce: string; onSend(text: string): Promise<void> }): VNode {
+  const [draft, setDraft] = useState<string>();
+  useEffect(() => setDraft((typed) => (typed?.trim() === inForce ? undefined : typed)), [inForce]);
+  const send = async (): Promise<void> => {
+    await onSend(draft ?? inForce);
+    setDraft(undefined);
+  };
+  return (
+    <div class="guide">
+      <label for="guidance">
+        Guidance for claude, from the next route on
+        {draft !== undefined && draft.trim() !== inForce && `. Not sent yet; in force: ${inForce || 'none'}`}
+      </label>
+      <textarea
+        id="guidance"
+        rows={2}
+        maxLength={2000}
+        value={draft ?? inForce}
+        onInput={({ currentTarget }) => setDraft(currentTarget.value)}
+      />
+      <button type="button" onClick={send}>
+        Send
+      </button>
+    </div>
+  );
+}

@@ -1,0 +1,131 @@
+import type { VNode } from 'preact';
+import type { Finding, Summary } from '../../results/summary-types.ts';
+import { day, some } from '../../system/text.ts';
+import { Attachments } from './attachments.tsx';
+import { useStableOrder } from './live.ts';
+import type { SummaryProps } from './parts.tsx';
+import { Badge, CopyableCommand, Disclosure, Paged, RouteChips, routesLabel, Section } from './parts.tsx';
+
+export function Findings({ summary }: SummaryProps): VNode | null {
+  const findings = useStableOrder(summary.findings, ({ id }) => id);
+  if (findings.length === 0) return null;
+  return (
+    <Section title="Findings" count={findings.length}>
+      <Paged items={findings} size={20}>
+        {(finding) => (
+          <Disclosure
+            key={finding.id}
+            name={`finding ${finding.id}`}
+            startsOpen={finding === findings[0] && !finding.known}
+            title={<Title finding={finding} badge={badgeOf(finding, summary)} />}
+          >
+            {() => <Details finding={finding} />}
+          </Disclosure>
+        )}
+      </Paged>
+    </Section>
+  );
+}
+
+export function Fixed({ summary: { fixedFindings } }: SummaryProps): VNode | null {
+  if (fixedFindings.length === 0) return null;
+  return (
+    <Section title="Fixed" count={fixedFindings.length}>
+      <Paged items={fixedFindings} size={10}>
+        {(finding) => (
+          <Disclosure
+            key={finding.id}
+            name={`fixed ${finding.id}`}
+            title={<Title finding={finding} badge={['good', 'fixed']} />}
+          >
+            {() => <RouteChips routes={finding.routes} />}
+          </Disclosure>
+        )}
+      </Paged>
+    </Section>
+  );
+}
+
+/** What was not tested, and why. */
+export function NotChecked({ summary }: SummaryProps): VNode | null {
+  const gaps = new Map<string, { badge: [string, string]; message: string; routes: string[] }>();
+  const add = (tone: string, label: string, message: string, routes: string[]): void => {
+    const key = `${label} ${message}`;
+    if (!gaps.has(key)) gaps.set(key, { badge: [tone, label], message, routes: [] });
+    for (const route of routes) gaps.get(key)?.routes.push(route);
+  };
+  for (const [route, { status, reason = 'skipped', errors = [] }] of Object.entries(summary.results)) {
+    if (status === 'skipped') add('warn', reason, errors[0] ?? '', [route]);
+  }
+  for (const { why, routes } of summary.pending) add('plain', 'pending', why, routes);
+  for (const { message, routes } of summary.uncheckedFindings) add('warn', 'still open', message, routes);
+
+  const entries = useStableOrder([...gaps], ([key]) => key);
+  if (entries.length === 0) return null;
+  return (
+    <Section title="Not checked" count={new Set(entries.flatMap(([, { routes }]) => routes)).size}>
+      <Paged items={entries} size={10}>
+        {([key, gap]) => (
+          <Disclosure key={key} name={`gap ${key}`} title={<Title finding={gap} badge={gap.badge} />}>
+            {() => <RouteChips routes={gap.routes} />}
+          </Disclosure>
+        )}
+      </Paged>
+    </Section>
+  );
+}
+
+function Title({
+  finding,
+  badge: [tone, label],
+}: {
+  finding: Pick<Finding, 'message' | 'routes'>;
+  badge: [string, string];
+}): VNode {
+  return (
+    <>
+      <Badge tone={tone}>{label}</Badge>
+      <span class="what">{finding.message}</span>
+      <span class="muted aside">{routesLabel(finding.routes)}</span>
+    </>
+  );
+}
+
+function badgeOf({ known, isNew, since, severity }: Finding, { comparedWith }: Summary): [string, string] {
+  if (known) return ['plain', 'known'];
+  if (severity === 'warning') return ['warn', 'warning'];
+  if (isNew) return ['bad', comparedWith === 'nothing' ? 'failing' : 'new'];
+  return ['warn', since ? `since ${day(since)}` : 'still failing'];
+}
+
+function Details({ finding }: { finding: Finding }): VNode {
+  const { id, kind, routes, newOn, known, knownOn, steps, command } = finding;
+  return (
+    <div class="columns">
+      <div>
+        {knownOn && (
+          <p class="notice plain">
+            Known{!known && ` on ${some(knownOn.routes)}`}
+            {knownOn.until && ` until ${knownOn.until}`}: {knownOn.reason}
+          </p>
+        )}
+        {newOn.length > 0 && newOn.length < routes.length && <p class="notice bad">New on {some(newOn)}</p>}
+        <h3>Routes ({kind} failure)</h3>
+        <RouteChips routes={routes} />
+        <h3>To reproduce</h3>
+        <ol>
+          {steps.map((step) => (
+            <li>{step}</li>
+          ))}
+        </ol>
+        <h3>Sweep just these routes</h3>
+        <CopyableCommand command={command} />
+        {!known && <h3>Mark it as known</h3>}
+        {!known && <CopyableCommand command={`claude-runner dismiss ${id} --reason "…"`} />}
+      </div>
+      <div>
+        <Attachments owner={finding} route={newOn[0] ?? routes[0] ?? ''} />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,70 @@
+import { createContext } from 'preact';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import type { View } from '../view.ts';
+
+const POLL = 700;
+const TIMEOUT = 5000;
+
+export const ViewContext = createContext<View>({ files: {} });
+
+/** On the dashboard, the latest view; and why it is out of date, if it is. A report's view never changes. */
+export function useLiveView(first: View): { view: View; trouble?: string } {
+  const [view, setView] = useState(first);
+  const [trouble, setTrouble] = useState<string>();
+
+  useEffect(() => {
+    if (!first.live) return;
+    const untilReleased = watchPointer();
+    async function poll(seen: string | null): Promise<void> {
+      let etag: string | null = null;
+      try {
+        const headers: HeadersInit = seen ? { 'if-none-match': seen } : {};
+        const response = await fetch(`view.json${location.search}`, { headers, signal: AbortSignal.timeout(TIMEOUT) });
+        if (response.status >= 400) throw new Error(`it answers ${response.status}. ${await response.text()}`);
+        const next = response.ok ? await response.json() : undefined;
+        await untilReleased();
+        if (next) setView(next);
+        setTrouble(undefined);
+        etag = response.headers.get('etag');
+      } catch (error) {
+        setTrouble(explain(error as Error));
+      }
+      setTimeout(poll, POLL, etag);
+    }
+    setTimeout(poll, POLL, null);
+  }, [first]);
+  return { view, trouble };
+}
+
+/** Sends a request to the dashboard, and gives its answer in words. */
+export async function post(action: string, body?: string): Promise<string> {
+  const response = await fetch(action, { method: 'POST', body, signal: AbortSignal.timeout(TIMEOUT) }).catch(
+    () => undefined,
+  );
+  return (await response?.text()) ?? 'The dashboard does not answer.';
+}
+
+/** Keeps items in the order in which they first came, so that a new view moves nothing under the reader. */
+export function useStableOrder<Item>(items: Item[], keyOf: (item: Item) => string): Item[] {
+  const positions = useRef(new Map<string, number>()).current;
+  for (const item of items) if (!positions.has(keyOf(item))) positions.set(keyOf(item), positions.size);
+  const positionOf = (item: Item): number => positions.get(keyOf(item)) ?? 0;
+  return [...items].sort((a, b) => positionOf(a) - positionOf(b));
+}
+
+function explain({ name, message }: Error): string {
+  if (name === 'TypeError') return 'the dashboard has ended, or cannot be reached.';
+  return /Timeout|Abort/.test(name)
+    ? `the dashboard has not answered for ${TIMEOUT / 1000} s.`
+    : `the dashboard failed, as ${message}`;
+}
+
+// A page that shifts between the press and the release of a click loses that click.
+function watchPointer(): () => Promise<void> {
+  let pressedAt = 0;
+  addEventListener('pointerdown', () => (pressedAt = Date.now()), true);
+  for (const type of ['pointerup', 'pointercancel']) addEventListener(type, () => (pressedAt = 0), true);
+  return async () => {
+    while (Date.now() - pressedAt < TIMEOUT) await new Promise((resolve) => setTimeout(resolve, 50));
+  };
+}

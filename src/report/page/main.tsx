@@ -1,0 +1,72 @@
+// The script of report.html and of the dashboard. It runs in the reader's browser, which may be some years old.
+
+import type { VNode } from 'preact';
+import { render } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import type { View } from '../view.ts';
+import { Controls } from './controls.tsx';
+import { Incidents, Matrix, Timing, Trend } from './figures.tsx';
+import { Findings, Fixed, NotChecked } from './findings.tsx';
+import { useLiveView, ViewContext } from './live.ts';
+import type { Filter } from './route-filters.ts';
+import { SHOW_ROUTES } from './route-filters.ts';
+import { Routes } from './routes.tsx';
+import { Verdict } from './verdict.tsx';
+
+function App({ first }: { first: View }): VNode {
+  const { view, trouble } = useLiveView(first);
+  const [filter, setFilter] = useState<Filter>('all');
+  const { sweep, live } = view;
+  useEffect(() => {
+    if (sweep) document.title = `${sweep.summary.appName}: ${sweep.headline}`;
+  }, [sweep]);
+
+  function showRoutes(chosen: Filter): void {
+    setFilter(chosen);
+    dispatchEvent(new Event(SHOW_ROUTES));
+  }
+
+  return (
+    <ViewContext.Provider value={view}>
+      <header>
+        {trouble && (
+          <p class="notice bad" role="alert">
+            What you see is no longer live: {trouble}
+          </p>
+        )}
+        {sweep ? <Verdict sweep={sweep} isStale={trouble !== undefined} onPick={showRoutes} /> : <NoSweep />}
+      </header>
+      <main>
+        {live && <Controls live={live} isStale={trouble !== undefined} takesGuidance={sweep?.takesGuidance ?? false} />}
+        {sweep && (
+          <div key={sweep.summary.sweep}>
+            <Findings summary={sweep.summary} />
+            <Fixed summary={sweep.summary} />
+            <NotChecked summary={sweep.summary} />
+            <Routes summary={sweep.summary} filter={filter} onFilter={setFilter} />
+            <Matrix summary={sweep.summary} />
+            <Incidents summary={sweep.summary} />
+            <div class="columns">
+              <Timing summary={sweep.summary} />
+              <Trend summary={sweep.summary} />
+            </div>
+          </div>
+        )}
+      </main>
+    </ViewContext.Provider>
+  );
+}
+
+function NoSweep(): VNode {
+  return (
+    <>
+      <h1>No sweep yet</h1>
+      <p class="muted">
+        Start one with <code>claude-runner</code>, and it shows up here.
+      </p>
+    </>
+  );
+}
+
+const first: View = JSON.parse(document.getElementById('view')?.textContent ?? '');
+render(<App first={first} />, document.body.appendChild(document.createElement('div')));

@@ -1,0 +1,154 @@
+// Small parts that several sections use.
+import type { ComponentChildren, VNode } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { Summary } from '../../results/summary-types.ts';
+import { plural } from '../../system/text.ts';
+
+export interface SummaryProps {
+  summary: Summary;
+}
+
+export function Section({
+  title,
+  count,
+  children,
+}: {
+  title: string;
+  count?: number;
+  children: ComponentChildren;
+}): VNode {
+  return (
+    <section>
+      <h2>
+        {title} {count !== undefined && <span class="count">{count.toLocaleString()}</span>}
+      </h2>
+      {children}
+    </section>
+  );
+}
+
+export function Badge({ tone, children }: { tone: string; children: ComponentChildren }): VNode {
+  return <span class={`badge ${tone}`}>{children}</span>;
+}
+
+interface DisclosureProps {
+  name: string;
+  title: ComponentChildren;
+  startsOpen?: boolean;
+  /** Called only while it is open. */
+  children: () => ComponentChildren;
+}
+
+export function Disclosure({ name, title, startsOpen = false, children }: DisclosureProps): VNode {
+  const [isOpen, setOpen] = useState(startsOpen);
+  // The browser owns `open` from then on: a render between a click and its toggle event must not set it back.
+  const [wasOpen] = useState(startsOpen);
+  const details = useRef<HTMLDetailsElement>(null);
+  useLayoutEffect(() => void details.current?.toggleAttribute('open', wasOpen), [wasOpen]);
+  return (
+    <details ref={details} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+      <summary data-key={name}>{title}</summary>
+      <div class="body">{isOpen && children()}</div>
+    </details>
+  );
+}
+
+interface PagedProps<Item> {
+  items: Item[];
+  size: number;
+  class?: string;
+  /** Gives one element with a `key`. */
+  children: (item: Item) => VNode;
+}
+
+/** A long list, a page at a time. "Show more" moves the focus to the first item that it adds. */
+export function Paged<Item>({ items, size, class: className = 'list', children }: PagedProps<Item>): VNode {
+  const [count, setCount] = useState(size);
+  const list = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    const added = count > size ? (list.current?.children[count - 5 * size] as HTMLElement | undefined) : undefined;
+    const target = added?.querySelector<HTMLElement>('summary, button, a') ?? added;
+    if (target && target.tabIndex < 0) target.tabIndex = -1;
+    target?.focus({ preventScroll: true });
+  }, [count, size]);
+  return (
+    <div class={className} ref={list}>
+      {items.slice(0, count).map(children)}
+      {items.length > count && (
+        <button type="button" class="more" key="more" onClick={() => setCount(count + 5 * size)}>
+          Show more ({(items.length - count).toLocaleString()} left)
+        </button>
+      )}
+    </div>
+  );
+}
+
+export function Table({ head, rows }: { head: string[]; rows: ComponentChildren[][] }): VNode {
+  return (
+    <table>
+      <thead>
+        <tr>
+          {head.map((title) => (
+            <th scope="col">{title}</th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {rows.map(([name, ...cells]) => (
+          <tr>
+            <th scope="row">{name}</th>
+            {cells.map((cell) => (
+              <td>{cell}</td>
+            ))}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+/** Shares side by side, by tone. The same figures always stand beside it in words. */
+export function Bar({ shares }: { shares: Record<string, number> }): VNode {
+  return (
+    <span class="bar" aria-hidden="true">
+      {Object.entries(shares).map(([tone, share]) => share > 0 && <i class={tone} style={{ flexGrow: share }} />)}
+    </span>
+  );
+}
+
+export function RouteChips({ routes }: { routes: string[] }): VNode {
+  return (
+    <Paged items={routes} size={24} class="chips">
+      {(route) => <code key={route}>{route}</code>}
+    </Paged>
+  );
+}
+
+export function CopyableCommand({ command }: { command: string }): VNode {
+  const [isCopied, setCopied] = useState(false);
+  return (
+    <div class="command">
+      <code>{command}</code>
+      <button type="button" onClick={() => navigator.clipboard.writeText(command).then(() => setCopied(true))}>
+        {isCopied ? 'Copied' : 'Copy'}
+      </button>
+    </div>
+  );
+}
+
+export function moment(time: string): string {
+  return new Date(time).toLocaleString(undefined, {
+    day: 'numeric',
+    month: 'short',
+    hour: '2-digit',
+    minute: '2-digit',
+  });
+}
+
+export function routesLabel(routes: string[]): string {
+  return routes.length === 1 ? `${routes[0]}` : plural(routes.length, 'route');
+}
+
+export function facts(...parts: (string | false | 0 | undefined)[]): string {
+  return parts.filter(Boolean).join(' · ');
+}

@@ -1,0 +1,84 @@
+import type { VNode } from 'preact';
+import { useContext } from 'preact/hooks';
+import { describePartial } from '../../results/labels.ts';
+import type { Changes, Summary } from '../../results/summary-types.ts';
+import { duration, plural } from '../../system/text.ts';
+import type { View } from '../view.ts';
+import { ViewContext } from './live.ts';
+import { Badge, Bar, facts, moment } from './parts.tsx';
+import type { Filter } from './route-filters.ts';
+import { FILTERS, routesByFilter } from './route-filters.ts';
+
+const STATE_TONES: Partial<Record<Summary['state'], string>> = { finished: 'plain', running: 'busy', halted: 'bad' };
+const TILES: [keyof Changes & Filter, string][] = [
+  ['newlyFailing', 'bad'],
+  ['stillFailing', 'bad'],
+  ['fixed', 'good'],
+  ['notChecked', 'warn'],
+  ['flaky', 'warn'],
+  ['slower', 'warn'],
+];
+const COMPARED_WITH = {
+  nothing: 'This is the first sweep, so there is nothing to compare with.',
+  history: "Compared with each route's last result.",
+  baseline: 'Compared with the baseline.',
+};
+
+interface VerdictProps {
+  sweep: NonNullable<View['sweep']>;
+  isStale: boolean;
+  onPick(filter: Filter): void;
+}
+
+/** The top of the page: the answer to "what do I need to look at?". */
+export function Verdict({ sweep: { summary, headline, tone }, isStale, onPick }: VerdictProps): VNode {
+  const { live } = useContext(ViewContext);
+  const { appName, appUrl, state, detail, driver, commit, usage, jobs, comparedWith, totalRoutes } = summary;
+  const incident = summary.incidents.find(({ durationMs }) => durationMs === undefined);
+  const groups = routesByFilter(summary);
+  return (
+    <>
+      <p class="app">
+        <b>{appName}</b>
+        <span class="muted">{appUrl}</span>
+        {!isStale && <Badge tone={STATE_TONES[state] ?? 'warn'}>{state === 'bailed' ? 'stopped' : state}</Badge>}
+        {live?.isEarlier && <Badge tone="warn">an earlier sweep</Badge>}
+      </p>
+      <h1 class={tone}>{headline}</h1>
+      <p class="muted">
+        {facts(
+          moment(summary.startedAt),
+          duration(summary.durationMs),
+          `${driver} driver`,
+          jobs.total !== totalRoutes && `${plural(jobs.total, 'job')} over ${plural(totalRoutes, 'route')}`,
+          plural(summary.testsPassed + summary.testsFailed, 'check'),
+          commit?.slice(0, 7),
+          usage.turns > 0 && `$${usage.costUsd.toFixed(2)}, ${plural(usage.inputTokens + usage.outputTokens, 'token')}`,
+        )}
+      </p>
+      {incident && !live?.isEarlier && (
+        <p class="notice bad">
+          Incident since {moment(incident.startedAt)}: {incident.detail}
+        </p>
+      )}
+      {detail && detail !== incident?.detail && <p class={`notice ${state === 'halted' ? 'bad' : 'warn'}`}>{detail}</p>}
+      {summary.partial && <p class="notice warn">{describePartial(summary)}</p>}
+      <Bar shares={{ good: jobs.passed, bad: jobs.failed, warn: jobs.skipped, none: jobs.pending }} />
+      <div class="tiles">
+        {TILES.map(([filter, tileTone]) => (
+          <button
+            type="button"
+            class={`tile ${groups[filter].length > 0 ? tileTone : 'none'}`}
+            onClick={() => onPick(filter)}
+          >
+            <b>{groups[filter].length.toLocaleString()}</b>{' '}
+            {filter === 'newlyFailing' && comparedWith === 'nothing' ? 'Failing' : FILTERS[filter]}
+          </button>
+        ))}
+      </div>
+      <p class="muted small">
+        {COMPARED_WITH[comparedWith]} {jobs.total !== totalRoutes && 'The tiles count routes.'}
+      </p>
+    </>
+  );
+}

@@ -1,0 +1,16 @@
+import type { Summary } from '../results/summary-types.ts';
+import type { Sweep } from '../results/sweep.ts';
+import { reportHtml } from './html.ts';
+import { junitOf } from './junit.ts';
+
+export interface ReportInput {
+  sweep: Sweep;
+  summary: Summary;
+  readAttachment(path: string): Buffer | undefined;
+}
+
+/** The files that every run leaves in the state folder, by name. To add one, write its function and list it here. */
+export const REPORT_FILES: Record<string, (input: ReportInput) => string | Promise<string>> = {
+  'junit.xml': junitOf,
+  'report.html': reportHtml,
+};

@@ -1,0 +1,32 @@
+import type { Job } from './job.ts';
+import { jobId } from './job.ts';
+import { targetName } from './labels.ts';
+import type { RouteResult, RunResult, Summary } from './summary-types.ts';
+import type { Sweep } from './sweep.ts';
+
+export type FailOn = 'any' | 'new';
+
+/** The routes that turn the exit code to 1. A partial run answers only for its own jobs. */
+export function blockingRoutes({ selection, jobs }: Sweep, summary: Summary, failOn: FailOn): string[] {
+  const newlySkipped = new Set(summary.changes.newlySkipped);
+  const newlyFailing = new Set(summary.changes.newlyFailing);
+  const blocks = (job: Job): boolean => {
+    const run = runOf(job, summary);
+    if (!run || run.status === 'passed' || run.known) return false;
+    if (failOn === 'any') return true;
+    if (run.status === 'skipped') return newlySkipped.has(job.route);
+    return 'finishedAt' in run ? run.isNew === true : newlyFailing.has(job.route);
+  };
+  const own = [...jobs.values()].filter(({ id }) => selection?.jobs.has(id) ?? true);
+  return [...new Set(own.filter(blocks).map(({ route }) => route))];
+}
+
+/** What the summary says about one job; undefined while it is pending. */
+export function runOf(job: Job, { results, unfinished }: Summary): RunResult | RouteResult | undefined {
+  const result = results[job.route];
+  const runs = unfinished[job.route]?.runs ?? result?.runs;
+  if (!runs) return result;
+  const ofSection = runs.filter(({ section }) => section === job.section);
+  const isOnItsTarget = job.id !== jobId(job.section, job.route, {});
+  return isOnItsTarget ? ofSection.find((run) => targetName(run) === targetName(job)) : ofSection[0];
+}

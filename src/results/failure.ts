@@ -1,0 +1,33 @@
+import { z } from 'zod';
+
+export const severitySchema = z.enum(['error', 'warning']);
+export const failureKindSchema = z.enum(['network', 'timeout', 'element', 'assertion', 'script']);
+
+export const failureSchema = z.object({
+  /** A key of `pageChecks`, or `extension`. */
+  check: z.string(),
+  kind: failureKindSchema,
+  /** For people. It can be reworded freely. */
+  message: z.string(),
+  /** Says which fault this is. The finding's id is a hash of it, and teams commit those, so never reword one. */
+  key: z.string(),
+  /** The key that an earlier release gave this fault, whose dismissals still hold. */
+  formerKey: z.string().optional(),
+  /** An error, unless it says otherwise. */
+  severity: severitySchema.optional(),
+  /** Another attempt could end differently. */
+  retryable: z.boolean().optional(),
+  step: z.string().optional(),
+  /** What is behind the message, such as a stack or a full address. */
+  evidence: z.string().optional(),
+});
+
+export type Severity = z.infer<typeof severitySchema>;
+export type FailureKind = z.infer<typeof failureKindSchema>;
+
+/** One thing that a check found in one attempt. */
+export type Failure = z.infer<typeof failureSchema>;
+
+export function isError({ severity }: { severity?: Severity }): boolean {
+  return severity !== 'warning';
+}

@@ -1,0 +1,37 @@
+import { createHash } from 'node:crypto';
+import type { Failure } from './failure.ts';
+
+const LETTERS_AND_DIGITS = /(?<![a-z\d])(?=[a-z]*\d[a-z]*\d)[a-z\d]{6,}(?![a-z\d])/gi;
+const WORD = '(?=[a-z]*[aeiouy])(?![a-z]*[^aeiouy\\d\\W]{4})[a-z]{3,}';
+/** Such as `oauth2v1`, `base64decode` and `sha256`. A word that only ends in a number, as `order12` does, is an id. */
+const NAME_WITH_DIGITS = new RegExp(
+  `^(?![a-f\\d]+$)(${WORD}\\d{1,3}(v\\d\\d?|${WORD}\\d?)|(base|sha|utf|aes|u?int|float)\\d{2,3})$`,
+  'i',
+);
+
+/** Stable from sweep to sweep and from machine to machine: teams commit these ids. */
+export function findingId(key: string): string {
+  const withoutSecrets = key.replaceAll('[secret]', '#');
+  return hashOf(withoutSecrets, (text) => (NAME_WITH_DIGITS.test(text) ? text : '#'));
+}
+
+/** The finding's id, and after it the one that the first release gave the same fault, if that differs. */
+export function idsOf({ key, formerKey = key }: Pick<Failure, 'key' | 'formerKey'>): [string, ...string[]] {
+  const [id, formerId] = [findingId(key), hashOf(formerKey, () => '#')];
+  return id === formerId ? [id] : [id, formerId];
+}
+
+// Masks what differs between two sightings of one fault. A status code is no such thing: 404 and 500 are two faults.
+function hashOf(key: string, maskIfId: (text: string) => string): string {
+  const essence = key
+    .replace(/https?:\/\/[^/\s"')]+/g, '')
+    .replace(/\b[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\b/gi, '#')
+    .replace(/\b\d{4}-\d\d-\d\d([T ][\d:.]+Z?)?|\b\d\d?:\d\d(:\d\d)?( ?[ap]m)?/gi, '#')
+    .replace(/\?[\w%-]+=[^\s"')]*/g, '')
+    .replace(/\b\d+(\.\d+)? ?(ms|s)\b/g, '#')
+    .replace(/[-.](?=[\w-]{0,7}[A-Z\d])[\w-]{8}(?=\.(m?js|css)\b)/g, '#')
+    .replace(LETTERS_AND_DIGITS, maskIfId)
+    .replace(/(?<!\b(?:HTTP|answered|status(?: of| code)?:?|error) #?)(?<![a-z\d])\d+(\.\d+)*/gi, '#')
+    .replace(/\s+/g, ' ');
+  return createHash('sha256').update(essence.trim()).digest('hex').slice(0, 8);
+}

@@ -1,0 +1,14 @@
+/**
+ * The version of each stored format. Adding a field needs no new version. Raise one only when an earlier release would
+ * misread the file, and have its reader upgrade the earlier versions.
+ */
+export const FORMAT_VERSIONS = {
+  /** 2 added `failures` and `attachments` to results, and `kind` to jobs. */
+  journal: 2,
+  summary: 1,
+  progress: 1,
+  lastResult: 1,
+  known: 1,
+  login: 1,
+  lockOwner: 1,
+} as const;

@@ -1,0 +1,99 @@
+import { z } from 'zod';
+import { artifactsSchema, attachmentSchema } from './attachments.ts';
+import { failureKindSchema, failureSchema } from './failure.ts';
+
+export const statusSchema = z.enum(['passed', 'failed', 'skipped']);
+const skipReasonSchema = z.enum([
+  'crashed',
+  'unverified',
+  'timeout',
+  'navigated',
+  'redirected',
+  'signed-out',
+  'no-panel',
+  'no-checks',
+  'not-a-page',
+]);
+
+export const usageSchema = z.object({
+  costUsd: z.number(),
+  turns: z.number(),
+  inputTokens: z.number(),
+  outputTokens: z.number(),
+});
+
+export const targetSchema = z.object({ browser: z.string().optional(), device: z.string().optional() });
+
+export const jobSchema = targetSchema.extend({
+  id: z.string(),
+  /** What is tested. Missing for a route. */
+  kind: z.string().optional(),
+  /** The route, with any secret in it masked. A job of another kind has its own name here. */
+  route: z.string(),
+  section: z.string(),
+  /** Empty where the section has no account. */
+  role: z.string(),
+  /** It changes something, such as the session. So it runs alone, and is never run just to see whether the app works. */
+  hasSideEffects: z.boolean().optional(),
+});
+
+export const jobResultSchema = targetSchema.extend({
+  status: statusSchema,
+  passCount: z.number(),
+  failCount: z.number(),
+  /** The first messages of `failures`, or why the job was skipped. */
+  errors: z.array(z.string()),
+  /** Errors and warnings. */
+  failures: z.array(failureSchema).optional(),
+  /** Some checks did not run, or not all failures were kept. So a fault that is missing here may still be there. */
+  incomplete: z.boolean().optional(),
+  reason: skipReasonSchema.optional(),
+  note: z.string().optional(),
+  httpStatus: z.number().optional(),
+  /** It failed on the page checks, and the audit panel did not appear. */
+  lacksPanel: z.boolean().optional(),
+  kinds: z.array(failureKindSchema).optional(),
+  /** It passed on a later try, after `firstError`. */
+  flaky: z.boolean().optional(),
+  firstError: z.string().optional(),
+  attempts: z.number(),
+  /** Of the attempt that gave the verdict. */
+  durationMs: z.number(),
+  finishedAt: z.number(),
+  /** Summed over the attempts. */
+  usage: usageSchema.optional(),
+  attachments: z.array(attachmentSchema).optional(),
+  artifacts: artifactsSchema.optional(),
+});
+
+export type Status = z.infer<typeof statusSchema>;
+export type SkipReason = z.infer<typeof skipReasonSchema>;
+export type Usage = z.infer<typeof usageSchema>;
+/** A browser and a device. */
+export type Target = z.infer<typeof targetSchema>;
+/** One route, as one role, on one target. */
+export type Job = z.infer<typeof jobSchema>;
+export type JobResult = z.infer<typeof jobResultSchema>;
+
+export const NO_USAGE: Usage = { costUsd: 0, turns: 0, inputTokens: 0, outputTokens: 0 };
+
+export function addUsage(a: Usage, b: Usage): Usage {
+  return {
+    costUsd: a.costUsd + b.costUsd,
+    turns: a.turns + b.turns,
+    inputTokens: a.inputTokens + b.inputTokens,
+    outputTokens: a.outputTokens + b.outputTokens,
+  };
+}
+
+export function jobId(section: string, route: string, { browser, device }: Target): string {
+  const parts = browser || device ? [section, route, browser, device] : [section, route];
+  return parts.map((part = '') => part.replace(/[\\|]/g, '\\$&')).join('|');
+}
+
+/** All that an id says about its job, which is all but the role. */
+export function jobFromId(id: string): Job {
+  const parts = [...id.matchAll(/((?:\\.|[^\\|])*)(?:\||$)/gs)].map(([, part = '']) => part.replace(/\\(.)/gs, '$1'));
+  const [section = '', route = '', browser, device] = parts;
+  return { id, section, route, role: '', browser: browser || undefined, device: device || undefined };
+}

@@ -1,0 +1,100 @@
+// What a driver reports about one attempt. Expected trouble is a value here; only bugs throw.
+
+import type { IncidentCause } from './events.ts';
+import type { Failure } from './failure.ts';
+import type { SkipReason } from './job.ts';
+
+/** A result keeps this many messages in `errors`. */
+export const MAX_ERRORS = 20;
+
+export interface Checks {
+  passCount: number;
+  failCount: number;
+  /** Errors and warnings. */
+  failures: Failure[];
+  /** Some checks did not run, as on an error page. */
+  incomplete?: boolean;
+  httpStatus?: number;
+  note?: string;
+}
+
+/** A request of the app's own, or the page itself. */
+export interface AppRequest {
+  /** Requests with the same `api` go down together. */
+  api: string;
+  /** The address without its query. */
+  endpoint: string;
+}
+
+export interface FailedRequest extends AppRequest {
+  /** Equal only for the same method, address and body. */
+  signature: string;
+  /** 0 if it got no answer. */
+  status: number;
+  retryAfterMs?: number;
+}
+
+/** What the page asked of the app, whatever is checked or ignored. It tells an outage from a failure. */
+export interface Traffic {
+  working: AppRequest[];
+  failed: FailedRequest[];
+}
+
+export const NO_TRAFFIC: Traffic = { working: [], failed: [] };
+
+export type Outcome =
+  /** The checks ran to their end, or one had failed before they were cut short. */
+  | {
+      kind: 'audited';
+      checks: Checks;
+      traffic?: Traffic;
+      lacksPanel?: boolean;
+      /** The browser stood still for seconds, so a wait may have run out through no fault of the page. */
+      wasStalled?: boolean;
+    }
+  | { kind: 'unaudited'; reason: SkipReason; detail: string; mayBeOutage?: boolean }
+  | { kind: 'signed-out'; landedOn: string }
+  /** The attempt proves nothing, and the next one can. */
+  | { kind: 'inconclusive'; detail: string }
+  /** With `mayBeThePage`, a page that blocks its tab would look the same. */
+  | { kind: 'incident'; cause: IncidentCause; detail: string; resetsAt?: number; mayBeThePage?: boolean }
+  /** This role cannot be swept, however often it is tried. */
+  | { kind: 'locked-out'; detail: string }
+  /** No route can be swept until the user acts. */
+  | { kind: 'fatal'; detail: string };
+
+export type OutcomeOf<Kind extends Outcome['kind']> = Extract<Outcome, { kind: Kind }>;
+
+export type SignIn =
+  | { kind: 'signed-in' }
+  /** It may work next time. With `isOutage`, the sign-in page itself is down. */
+  | { kind: 'failed'; detail: string; isOutage?: boolean }
+  /** The app rejected the credentials. Another try could lock the account. */
+  | { kind: 'refused'; detail: string }
+  /** Only a person can renew this role's session. */
+  | { kind: 'unable'; detail: string }
+  /** The section has no account, so there is nothing to sign in as. */
+  | { kind: 'anonymous' };
+
+export function isPass(outcome: Outcome): boolean {
+  return outcome.kind === 'audited' && outcome.checks.failCount === 0 && outcome.checks.passCount > 0;
+}
+
+export function skipped(reason: SkipReason, detail: string): OutcomeOf<'unaudited'> {
+  return { kind: 'unaudited', reason, detail };
+}
+
+/** The requests that failed in an attempt that failed. Any other attempt cannot be an outage. */
+export function failedRequestsOf(outcome: Outcome): FailedRequest[] {
+  return outcome.kind === 'audited' && outcome.checks.failCount > 0 ? (outcome.traffic?.failed ?? []) : [];
+}
+
+/** The incident behind a sign-in that failed because the app is down, if that is why. */
+export function signInOutage(signIn: SignIn | undefined): Outcome | undefined {
+  const isOutage = signIn?.kind === 'failed' && signIn.isOutage;
+  return isOutage ? { kind: 'incident', cause: 'backend-down', detail: signIn.detail } : undefined;
+}
+
+export function fatal(detail: string): Outcome {
+  return { kind: 'fatal', detail };
+}

@@ -1,0 +1,47 @@
+import { requestStatusIn } from './classify.ts';
+import type { AppRequest, Checks, FailedRequest, Traffic } from './outcome.ts';
+
+const API_ROOT = /^.*?\/(_?api|graphql|gql|trpc|rpc|rest|v\d+)(?=\/|$)/i;
+const STATIC_FILE = /\.\w{2,5}$/;
+
+/** A page, script, image or other file. */
+export function fileRequest(url: string): AppRequest {
+  const { origin, pathname } = new URL(url);
+  return { api: `${origin} files`, endpoint: origin + pathname };
+}
+
+/** A call by a script. On the app's own origin, `/api/…` may be served by something else than the rest is. */
+export function dataRequest(url: string, appUrl: string): AppRequest {
+  const { origin, pathname } = new URL(url);
+  const root = origin === new URL(appUrl).origin ? API_ROOT.exec(pathname)?.[0] : '';
+  if (root === undefined && STATIC_FILE.test(pathname)) return fileRequest(url);
+  return { api: origin + (root ?? ''), endpoint: origin + pathname };
+}
+
+/** All that is known of a page's traffic where the driver cannot watch it: its status, and what its checks say. */
+export function trafficFromChecks(url: string, { httpStatus = 0, failures }: Checks, expectStatus?: number): Traffic {
+  const page = fileRequest(url);
+  if (httpStatus >= 400 && httpStatus !== expectStatus) {
+    return { working: [], failed: [{ ...page, signature: url, status: httpStatus }] };
+  }
+  const failed = failures.flatMap(({ message }) => {
+    const status = requestStatusIn(message);
+    return status === undefined ? [] : [{ api: page.api, endpoint: '', signature: `${url} ${status}`, status }];
+  });
+  return { working: [page], failed };
+}
+
+/** A proxy's way to say that the server behind it is away. */
+export function isGatewayError(status: number): boolean {
+  return status === 502 || status === 503 || status === 504;
+}
+
+export function isFileApi(api: string): boolean {
+  return api.endsWith(' files');
+}
+
+/** When the app has asked to be tried again, if it has. */
+export function retryTime(failed: FailedRequest[], now: number): number | undefined {
+  const waits = failed.flatMap(({ retryAfterMs }) => retryAfterMs ?? []);
+  return waits.length > 0 ? now + Math.max(...waits) : undefined;
+}

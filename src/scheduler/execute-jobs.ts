@@ -1,0 +1,87 @@
+import type { Outcome } from '../results/outcome.ts';
+import { isPass } from '../results/outcome.ts';
+import { dueCount, dueJobs } from '../results/sweep.ts';
+import type { Assignment, SchedulerParts } from './incident-handler.ts';
+import { IncidentHandler } from './incident-handler.ts';
+import { IncidentLog } from './incident-log.ts';
+import { JobQueue } from './job-queue.ts';
+import { Pace } from './pace.ts';
+import type { RunContext } from './run-context.ts';
+import { workerCount } from './run-context.ts';
+import type { RunEnd } from './run-control.ts';
+import { RunControl } from './run-control.ts';
+import { Verdicts } from './verdicts.ts';
+import { Worker } from './worker.ts';
+
+/** A task that needs more than a verdict or a plain retry, or that ended while another one did. */
+type Held = Assignment & { outcome?: Outcome };
+
+/** Sweeps the jobs that are due: side by side while all is calm, and one at a time while there is trouble. */
+export async function executeJobs(run: RunContext): Promise<RunEnd> {
+  const { config, sweep, interrupt } = run;
+  using control = new RunControl(run);
+  const queue = new JobQueue(dueJobs(sweep));
+  const pace = new Pace(workerCount(config, dueCount(sweep)));
+  const verdicts = new Verdicts(run, queue, control, pace);
+  const parts = { run, queue, control, pace, verdicts, incidents: new IncidentLog(run.record) };
+  const handler = new IncidentHandler(parts);
+  const workers = Array.from({ length: pace.current.workers }, (_, index) => new Worker(index + 1, run, control, pace));
+
+  try {
+    if (queue.next) await handler.prepare(queue.next.job);
+    while (queue.next) {
+      await control.untilMayStart();
+      const held = await runSideBySide(workers.slice(0, pace.current.workers), parts);
+      const incidentsBefore = parts.incidents.count;
+      for (const assignment of held) {
+        // An attempt that overlapped an incident says nothing about its job.
+        await handler.handle(assignment, parts.incidents.count === incidentsBefore ? assignment.outcome : undefined);
+      }
+    }
+  } catch (error) {
+    if (!control.signal.aborted) throw error;
+  } finally {
+    parts.incidents.end(false, 'The run ended.');
+    await Promise.all(workers.map((worker) => worker.stop()));
+  }
+
+  if (dueCount(sweep) === 0) return { ending: 'finished' };
+  if (interrupt.aborted) return { ending: 'interrupted' };
+  const parked = [...sweep.parked].map(([role, why]) => (role ? `${role} cannot sign in. ${why}` : why));
+  return control.end ?? { ending: 'halted', detail: parked.join('\n') };
+}
+
+/** Works through the queue until it is empty, or a task has to be handled alone. */
+async function runSideBySide(workers: Worker[], { queue, control, verdicts, pace }: SchedulerParts): Promise<Held[]> {
+  const held: Held[] = [];
+  let hasThrown = false;
+
+  async function work(worker: Worker): Promise<void> {
+    while (queue.next) {
+      await worker.rest();
+      const mayGoOn = held.length === 0 && !hasThrown && pace.current.workers === workers.length && control.mayStart();
+      const task = mayGoOn ? queue.take() : undefined;
+      if (!task) return;
+      if (task.job.hasSideEffects) return void held.push({ task, worker });
+
+      const outcome = await worker.attempt(task);
+      const step = verdicts.decide(task, outcome);
+      if (held.length > 0 && !isPass(outcome)) held.push({ task, worker, outcome });
+      else if (step.do === 'record') verdicts.record(task, step.verdict);
+      else if (step.do === 'retry' && !step.alone) {
+        const retriesUsed = task.retriesUsed + Number(step.usesRetry ?? false);
+        queue.putFirst({ ...task, retriesUsed, outcomes: [...task.outcomes, outcome] });
+      } else held.push({ task, worker, outcome });
+    }
+  }
+
+  // Every worker gets to finish its job, whatever becomes of the others.
+  const working = workers.map(work);
+  for (const promise of working) promise.catch(() => (hasThrown = true));
+  await Promise.allSettled(working);
+  await Promise.all(working);
+  // Incidents go first, since they may explain the rest. A job with side effects stays last.
+  const rank = ({ outcome }: Held): number =>
+    outcome ? Number(outcome.kind === 'audited' || outcome.kind === 'unaudited') : 2;
+  return held.sort((a, b) => rank(a) - rank(b));
+}

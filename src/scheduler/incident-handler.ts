@@ -1,0 +1,230 @@
+import type { Job } from '../results/job.ts';
+import type { Outcome, OutcomeOf } from '../results/outcome.ts';
+import { failedRequestsOf, NO_TRAFFIC, signInOutage } from '../results/outcome.ts';
+import { isGatewayError } from '../results/traffic.ts';
+import { sleep } from '../system/waiting.ts';
+import type { Step } from './decide-next.ts';
+import type { IncidentLog } from './incident-log.ts';
+import type { JobQueue } from './job-queue.ts';
+import { checkForOutage } from './outage.ts';
+import type { Pace } from './pace.ts';
+import { anotherRouteWorks, candidates } from './probes.ts';
+import type { RunContext } from './run-context.ts';
+import type { RunControl } from './run-control.ts';
+import type { Task } from './task.ts';
+import { confirmationKey, newTask } from './task.ts';
+import type { Verdicts } from './verdicts.ts';
+import type { Worker } from './worker.ts';
+
+export interface Assignment {
+  task: Task;
+  worker: Worker;
+}
+
+export interface SchedulerParts {
+  run: RunContext;
+  queue: JobQueue;
+  control: RunControl;
+  pace: Pace;
+  verdicts: Verdicts;
+  incidents: IncidentLog;
+}
+
+/** `again` asks for another attempt. An outcome says what the latest attempt really met. */
+type Next = 'again' | 'done' | Outcome;
+
+/** Carries out the failure policy while no other job is in flight, so that an outage is one incident and its cause is clear. */
+export class IncidentHandler {
+  constructor(private readonly parts: SchedulerParts) {}
+
+  /** Gets the app and the browser ready for the first job. */
+  async prepare(first: Job): Promise<void> {
+    const { run, control, incidents } = this.parts;
+    const health = await run.recovery.probeApp(control.signal);
+    if (!health.up) {
+      incidents.begin('app-down', health.detail);
+      await this.#restoreApp({ force: false });
+      incidents.end(true);
+    }
+    const browser = await run.driverFor(first).prepare?.(control.signal);
+    if (browser) run.record({ type: 'note', level: browser.repaired ? 'detail' : 'warning', text: browser.detail });
+  }
+
+  /** Works on a task until it has a result or has to wait. Without an outcome it begins with an attempt. */
+  async handle(assignment: Assignment, first?: Outcome): Promise<void> {
+    const { run, verdicts, incidents } = this.parts;
+    const { task } = assignment;
+    const { route, role } = task.job;
+    if (run.sweep.parked.has(role)) return;
+    let outcome = first ?? (await this.#attempt(assignment));
+    while (true) {
+      const step = verdicts.decide(task, outcome);
+      task.outcomes.push(outcome);
+      if (outcome.kind === 'incident') this.#onIncident(task, outcome);
+      if (outcome.kind === 'signed-out' && role) {
+        incidents.begin('signed-out', `${route} asked for a sign-in, at ${outcome.landedOn}.`, role);
+      }
+      const next = await this.#carryOut(step, assignment);
+      if (next === 'done') return incidents.end(true);
+      if (next !== 'again') task.outcomes.pop();
+      outcome = next === 'again' ? await this.#attempt(assignment) : next;
+    }
+  }
+
+  async #carryOut(step: Step, assignment: Assignment): Promise<Next> {
+    const { run, verdicts, incidents, control } = this.parts;
+    const { task, worker } = assignment;
+    switch (step.do) {
+      case 'record':
+        if (step.verdict.kind === 'unaudited' && /crashed|signed-out/.test(step.verdict.reason)) {
+          incidents.resolve(`${task.job.route} is skipped.`);
+        }
+        verdicts.record(task, step.verdict);
+        return 'done';
+      case 'retry':
+        if (step.usesRetry) task.retriesUsed++;
+        return 'again';
+      case 'treat-as':
+        return step.outcome;
+      case 'check-for-outage':
+        return this.#checkForOutage(step, assignment);
+      case 'renew-session':
+        return this.#renewSession(assignment);
+      case 'sign-in':
+        if (task.signIn) await sleep(run.config.delayAuthRetry, control.signal);
+        task.signIn = await worker.signIn(task.job, { anew: false });
+        if (task.signIn.kind === 'signed-in') incidents.resolve(`Signed in as ${task.job.role}.`);
+        return signInOutage(task.signIn) ?? 'again';
+      case 'repair':
+        if (step.what === 'app') await this.#restoreApp({ force: false });
+        else
+          incidents.resolve(
+            await run.driverFor(task.job).restoreBrowser({ force: step.what === 'extension' }, control.signal),
+          );
+        return this.#carryOut(step.next, assignment);
+      case 'recover':
+        await this.#recover(task);
+        return 'done';
+      case 'wait':
+        await this.#wait(step.until, task);
+        return 'again';
+      case 'probe': {
+        const works = await anotherRouteWorks(step.route, task.job, run.sweep, (job) =>
+          this.#attempt({ task: newTask(job), worker }),
+        );
+        if (works) verdicts.streaks.noteWorkingSetup();
+        return this.#carryOut(works ? step.ifWorks : step.otherwise, assignment);
+      }
+      case 'park':
+        incidents.end(false, step.detail);
+        verdicts.park(task.job.role, step.detail);
+        return 'done';
+      case 'halt':
+        if (step.reopen) verdicts.reopen(step.reopen, step.detail);
+        return this.#halt(step.detail);
+    }
+  }
+
+  async #attempt({ task, worker }: Assignment): Promise<Outcome> {
+    await worker.rest();
+    await this.parts.control.untilMayStart();
+    return worker.attempt(task);
+  }
+
+  #onIncident(task: Task, { cause, detail }: OutcomeOf<'incident'>): void {
+    this.parts.incidents.begin(cause, detail);
+    if (cause === 'rate-limited') this.parts.pace.slowDown();
+    // What the job had shown before may have been the start of this.
+    Object.assign(task, { confirmed: new Set(), confirmations: 0, hasRenewedSession: false });
+    task.outcomes = task.outcomes.filter((outcome) => failedRequestsOf(outcome).length === 0);
+  }
+
+  async #checkForOutage(step: Step & { do: 'check-for-outage' }, { task, worker }: Assignment): Promise<Next> {
+    const { run, queue, verdicts } = this.parts;
+    const { verdict, suspects } = step;
+    const probe = async (job: Job): Promise<Outcome> => {
+      const outcome = await this.#attempt({ task: newTask(job), worker });
+      if (outcome.kind !== 'signed-out') return outcome;
+      const outage = signInOutage(await worker.signIn(job, { anew: false }));
+      return outage ?? this.#attempt({ task: newTask(job), worker });
+    };
+    // --bail asks for the first failure, and only a gateway error is likely enough to be something else.
+    const isWorthWaiting = !run.bail || suspects.some(({ status }) => isGatewayError(status));
+    const canSetAside = isWorthWaiting && !task.wasSetAside && queue.hasUntried;
+    const isPlainlyOwn = await this.#failsAloneOverHttp(task.job, verdict);
+    const context = { task, traffic: verdict.traffic ?? NO_TRAFFIC, history: verdicts.apis, canSetAside, probe };
+    const check = isPlainlyOwn ? 'own' : await checkForOutage(suspects, context);
+    if (check === 'too-early') {
+      queue.setAside(task);
+      return 'done';
+    }
+    if (check !== 'own') return check;
+
+    for (const request of suspects) task.confirmed.add(confirmationKey(request));
+    task.confirmations++;
+    // An outage may have ended just before the probe, so the failure has to show once more.
+    return isPlainlyOwn ? verdict : 'again';
+  }
+
+  /** Spares a costly driver its probes: the page gives a plain request the same error, and another page does not. */
+  async #failsAloneOverHttp(job: Job, { checks }: OutcomeOf<'audited'>): Promise<boolean> {
+    const { run, control } = this.parts;
+    const driver = run.driverFor(job);
+    const { httpStatus = 0 } = checks;
+    if (!driver.quickStatus || httpStatus < 400 || httpStatus === 401) return false;
+    const [other] = candidates('any', job, run.sweep);
+    const ofOther = other ? await driver.quickStatus(other, control.signal) : 200;
+    return ofOther > 0 && ofOther !== httpStatus && (await driver.quickStatus(job, control.signal)) === httpStatus;
+  }
+
+  async #renewSession({ task, worker }: Assignment): Promise<Next> {
+    const { incidents } = this.parts;
+    const { route, role } = task.job;
+    incidents.begin('signed-out', `${route} met a 401, so its session may have ended.`, role);
+    task.signIn = await worker.signIn(task.job, { anew: true });
+    if (task.signIn.kind === 'refused') return { kind: 'locked-out', detail: task.signIn.detail };
+    if (task.signIn.kind === 'failed') return { kind: 'incident', cause: 'backend-down', detail: task.signIn.detail };
+    if (task.signIn.kind === 'signed-in') incidents.resolve(`Signed in as ${role}.`);
+    task.hasRenewedSession = true;
+    task.outcomes.pop();
+    return 'again';
+  }
+
+  async #recover(task: Task): Promise<void> {
+    const { run, queue, verdicts, incidents, control } = this.parts;
+    const why = `${run.config.maxConsecutiveCrashes} routes in a row crashed.`;
+    incidents.begin('crashes', why);
+    queue.putFirst({ ...task, outcomes: [] });
+    verdicts.reopen('crashes', why);
+    verdicts.streaks.noteFullRecovery();
+    const ofApp = await this.#restoreApp({ force: true });
+    const ofBrowser = await run.driverFor(task.job).restoreBrowser({ force: true }, control.signal);
+    incidents.resolve(`${ofApp} ${ofBrowser}`);
+  }
+
+  async #wait(until: number, task: Task): Promise<void> {
+    const { run, control, incidents } = this.parts;
+    const latest = task.outcomes.at(-1);
+    if (latest?.kind !== 'incident' || until <= Date.now()) return;
+    run.record({ type: 'waiting', cause: latest.cause, until, detail: latest.detail });
+    task.waitedMs += until - Date.now();
+    // By the wall clock: a timer stands still while the machine sleeps.
+    while (Date.now() < until) await sleep(Math.min(until - Date.now(), 1000), control.signal);
+    run.record({ type: 'continued' });
+    incidents.resolve('It was waited out.');
+  }
+
+  /** Says what was done. Halts the run if that did not help. */
+  async #restoreApp(options: { force: boolean }): Promise<string> {
+    const { run, control, incidents } = this.parts;
+    const { repaired, detail } = await run.recovery.restoreApp(options, control.signal);
+    if (!repaired) this.#halt(detail);
+    incidents.resolve(detail);
+    return detail;
+  }
+
+  #halt(detail: string): never {
+    this.parts.control.endWith('halted', detail);
+    throw this.parts.control.signal.reason;
+  }
+}

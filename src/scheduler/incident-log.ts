@@ -1,0 +1,28 @@
+import type { IncidentCause, NewEvent } from '../results/events.ts';
+
+/** Records the start and the end of each incident. Only one is open at a time. */
+export class IncidentLog {
+  /** How many have begun in this run. */
+  count = 0;
+  #open?: { cause: IncidentCause; resolution?: string };
+
+  constructor(private readonly record: (event: NewEvent) => void) {}
+
+  begin(cause: IncidentCause, detail: string, role?: string): void {
+    if (this.#open?.cause === cause) return;
+    this.end(true);
+    this.count++;
+    this.#open = { cause };
+    this.record({ type: 'incident-started', cause, detail, role });
+  }
+
+  /** Says what was done about the open incident. */
+  resolve(resolution: string): void {
+    if (this.#open) this.#open.resolution = resolution;
+  }
+
+  end(repaired: boolean, detail: string = this.#open?.resolution ?? 'It passed by itself.'): void {
+    if (this.#open) this.record({ type: 'incident-ended', repaired, detail });
+    this.#open = undefined;
+  }
+}

@@ -1,0 +1,23 @@
+import type { Config } from '../config/resolve.ts';
+import type { Driver } from '../drivers/driver.ts';
+import type { Recovery } from '../recovery/recovery.ts';
+import type { NewEvent } from '../results/events.ts';
+import type { Job } from '../results/job.ts';
+import type { Sweep } from '../results/sweep.ts';
+
+/** What the scheduler is given for one run. */
+export interface RunContext {
+  config: Config;
+  /** `record` brings it up to date before it returns. */
+  sweep: Sweep;
+  record(event: NewEvent): void;
+  driverFor(job: Job): Driver;
+  recovery: Recovery;
+  bail?: boolean;
+  /** Abandons the attempts in flight. */
+  interrupt: AbortSignal;
+}
+
+export function workerCount({ strategy, workers }: Config, jobs: number): number {
+  return strategy === 'sequential' ? 1 : Math.max(1, Math.min(workers, jobs));
+}

@@ -1,0 +1,81 @@
+import type { Attachment } from '../results/attachments.ts';
+import { artifactsOf } from '../results/attachments.ts';
+import { isError } from '../results/failure.ts';
+import type { Job, JobResult, Usage } from '../results/job.ts';
+import type { FailedRequest, Outcome, SignIn } from '../results/outcome.ts';
+import { isPass, MAX_ERRORS, skipped } from '../results/outcome.ts';
+import type { Verdict } from './decide-next.ts';
+
+/** A job, and what has become of it in this run. */
+export interface Task {
+  job: Job;
+  /** Those that count against it: one that overlapped another job's incident does not. */
+  outcomes: Outcome[];
+  attempts: number;
+  retriesUsed: number;
+  waitedMs: number;
+  usage?: Usage;
+  /** How its latest sign-in went. */
+  signIn?: SignIn;
+  /** The role has signed in anew since this job met a 401. */
+  hasRenewedSession?: boolean;
+  /** It has been put at the end of the queue once, to see whether its API works elsewhere. */
+  wasSetAside?: boolean;
+  /** The failed requests that were found to be no outage, by endpoint and status. */
+  confirmed: Set<string>;
+  confirmations: number;
+  latest?: { token: string; durationMs: number; attachments?: Attachment[] };
+}
+
+/** A result keeps this many failures, for the comparison with other sweeps. */
+const MAX_FAILURES = 100;
+
+export function newTask(job: Job): Task {
+  return { job, outcomes: [], attempts: 0, retriesUsed: 0, waitedMs: 0, confirmed: new Set(), confirmations: 0 };
+}
+
+export function confirmationKey({ endpoint, status }: FailedRequest): string {
+  return `${endpoint} ${status}`;
+}
+
+export function resultOf(task: Task, verdict: Verdict): JobResult {
+  const { job, outcomes, attempts, usage, latest } = task;
+  const attachments = latest?.attachments?.length ? latest.attachments : undefined;
+  const facts = {
+    ...{ attempts, durationMs: latest?.durationMs ?? 0, finishedAt: Date.now() },
+    ...{ browser: job.browser, device: job.device, usage, attachments, artifacts: artifactsOf(attachments) },
+  };
+  if (verdict.kind === 'unaudited') {
+    return {
+      status: 'skipped',
+      passCount: 0,
+      failCount: 0,
+      reason: verdict.reason,
+      errors: [verdict.detail],
+      ...facts,
+    };
+  }
+
+  const { failures: all, incomplete, ...checks } = verdict.checks;
+  if (checks.passCount + checks.failCount === 0) return resultOf(task, skipped('no-checks', 'No check ran on it.'));
+  const failures = all.length > 0 ? all.slice(0, MAX_FAILURES) : undefined;
+  const errors = all.filter(isError).slice(0, MAX_ERRORS);
+  const isCutShort = checks.failCount > (failures?.length ?? 0) && errors.length === MAX_ERRORS;
+  const found = {
+    ...checks,
+    errors: errors.map(({ message }) => message),
+    failures,
+    incomplete: incomplete || isCutShort || undefined,
+  };
+  if (isPass(verdict)) {
+    const firstError = outcomes.map(firstErrorIn).find(Boolean);
+    return { status: 'passed', ...found, flaky: firstError ? true : undefined, firstError, ...facts };
+  }
+  const kinds = [...new Set(errors.map(({ kind }) => kind))];
+  return { status: 'failed', ...found, lacksPanel: verdict.lacksPanel || undefined, kinds, ...facts };
+}
+
+function firstErrorIn(outcome: Outcome): string | undefined {
+  if (outcome.kind === 'audited') return outcome.checks.failures.find(isError)?.message;
+  return outcome.kind === 'unaudited' && outcome.reason === 'timeout' ? outcome.detail : undefined;
+}

@@ -1,0 +1,77 @@
+import type { Job } from '../results/job.ts';
+import type { FailedRequest, Outcome } from '../results/outcome.ts';
+import { failedRequestsOf } from '../results/outcome.ts';
+import { ApiHistory } from './api-history.ts';
+import type { Step, Verdict } from './decide-next.ts';
+import { decideNext } from './decide-next.ts';
+import type { Streak } from './failure-streaks.ts';
+import { FailureStreaks } from './failure-streaks.ts';
+import type { JobQueue } from './job-queue.ts';
+import type { Pace } from './pace.ts';
+import type { RunContext } from './run-context.ts';
+import type { RunControl } from './run-control.ts';
+import type { Task } from './task.ts';
+import { confirmationKey, newTask, resultOf } from './task.ts';
+
+/** A page whose failing addresses differ on every load would be checked for an outage without end. */
+const MAX_CONFIRMATIONS = 3;
+
+/** Decides what follows each attempt, and records or takes back the results. It owns what the results so far have shown. */
+export class Verdicts {
+  readonly streaks = new FailureStreaks();
+  readonly apis: ApiHistory;
+
+  constructor(
+    private readonly run: RunContext,
+    private readonly queue: JobQueue,
+    private readonly control: RunControl,
+    private readonly pace: Pace,
+  ) {
+    const { jobs, results } = run.sweep;
+    const passed = [...jobs.values()].filter(({ id }) => results.get(id)?.status === 'passed');
+    this.apis = new ApiHistory(passed, run.config.appUrl);
+  }
+
+  decide(task: Task, outcome: Outcome): Step {
+    const { job, outcomes: earlier, signIn, waitedMs, retriesUsed, hasRenewedSession } = task;
+    this.apis.addAttempt(outcome);
+    const circumstances = {
+      ...this.streaks.before(job),
+      ...{ earlier, signIn, waitedMs, retriesUsed, now: Date.now(), haltAt: this.control.haltAt },
+      suspects: task.confirmations < MAX_CONFIRMATIONS ? this.#suspects(task, outcome) : [],
+      canRenewSession: job.role !== '' && !hasRenewedSession,
+    };
+    return decideNext(outcome, circumstances, this.run.config);
+  }
+
+  record(task: Task, verdict: Verdict): void {
+    const { job, latest } = task;
+    const result = resultOf(task, verdict);
+    this.run.record({ type: 'job-finished', job: job.id, route: job.route, attempt: latest?.token ?? '', result });
+    if (this.run.bail && result.status !== 'passed')
+      this.control.endWith('bailed', `--bail: ${job.route} ${result.status}.`);
+    this.streaks.add(job, verdict);
+    this.apis.addVerdict(job, verdict);
+    this.pace.addFinishedJob();
+  }
+
+  /** Takes a streak's results back, and puts its jobs first in the queue. */
+  reopen(streak: Streak, why: string, only: (job: Job) => boolean = () => true): void {
+    const jobs = this.streaks.take(streak).filter(only);
+    if (jobs.length > 0) this.run.record({ type: 'jobs-reopened', jobs: jobs.map(({ id }) => id), why });
+    this.queue.putFirst(...jobs.map(newTask));
+  }
+
+  /** Leaves the role's jobs pending. */
+  park(role: string, detail: string): void {
+    this.reopen('signed-out', detail, (job) => job.role === role);
+    this.queue.dropRole(role);
+    this.run.record({ type: 'role-parked', role, detail });
+  }
+
+  #suspects({ job, confirmed }: Task, outcome: Outcome): FailedRequest[] {
+    const isSettled = (request: FailedRequest): boolean =>
+      confirmed.has(confirmationKey(request)) || this.apis.isConfirmed(job, request);
+    return failedRequestsOf(outcome).filter((request) => !isSettled(request));
+  }
+}

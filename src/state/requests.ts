@@ -1,0 +1,28 @@
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cut } from '../system/text.ts';
+import { replaceFile, type StateFolder } from './folder.ts';
+
+export type SweepRequest = 'stop' | 'pause';
+
+export const MAX_GUIDANCE = 2000;
+
+export function request(state: StateFolder, what: SweepRequest): void {
+  writeFileSync(state[what], '');
+}
+
+export function withdraw(state: StateFolder, what: SweepRequest): void {
+  rmSync(state[what], { force: true, recursive: true });
+}
+
+export function isRequested(state: StateFolder, what: SweepRequest): boolean {
+  return existsSync(state[what]);
+}
+
+/** What a person wants claude to know from the next route on. */
+export function readGuidance(state: StateFolder): string {
+  return existsSync(state.guidance) ? cut(readFileSync(state.guidance, 'utf8').trim(), MAX_GUIDANCE) : '';
+}
+
+export function writeGuidance(state: StateFolder, text: string): void {
+  replaceFile(state.guidance, text);
+}

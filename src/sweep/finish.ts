@@ -1,0 +1,43 @@
+import { join } from 'node:path';
+import type { Config } from '../config/resolve.ts';
+import { REPORT_FILES } from '../report/report-files.ts';
+import { asInterrupted } from '../results/progress.ts';
+import { summarize } from '../results/summary.ts';
+import type { Summary } from '../results/summary-types.ts';
+import type { Sweep } from '../results/sweep.ts';
+import { readArtifact } from '../state/artifacts.ts';
+import { readComparisonData } from '../state/comparison-data.ts';
+import { replaceFile, type StateFolder, stateFolder } from '../state/folder.ts';
+import { archive } from '../state/history.ts';
+import { messageOf } from '../system/errors.ts';
+
+/** Writes the reports and, of a finished sweep, a copy in the history. */
+export async function finishSweep(
+  state: StateFolder,
+  sweep: Sweep,
+  summary: Summary,
+  warn: (text: string) => void,
+): Promise<void> {
+  try {
+    if (sweep.finishedAt) archive(state, summary);
+    await writeReports(state, sweep, summary);
+  } catch (error) {
+    warn(`The reports could not be written: ${messageOf(error)}. Run claude-runner report.`);
+  }
+}
+
+export async function writeReports(state: StateFolder, sweep: Sweep, summary: Summary): Promise<void> {
+  const input = { sweep, summary, readAttachment: (path: string) => readArtifact(state, path) };
+  for (const [name, render] of Object.entries(REPORT_FILES)) replaceFile(join(state.dir, name), await render(input));
+}
+
+/** Keeps a sweep, finished or not, in the history, before another run replaces its results. The caller has the lock. */
+export function archiveSweep(sweep: Sweep, paths: Pick<Config, 'stateDir' | 'configDir'>): void {
+  archive(
+    stateFolder(paths.stateDir),
+    summarize(
+      asInterrupted(sweep),
+      readComparisonData(paths, () => {}),
+    ),
+  );
+}

@@ -1,0 +1,18 @@
+import { appendFileSync, renameSync, statSync } from 'node:fs';
+
+/** Appends to a file that moves to `<path>.1` when it is full, so the two never hold more than twice `limit`. */
+export function boundedLog(path: string, limit: number): (text: string) => void {
+  let size = statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+  return (text) => {
+    try {
+      if (size > limit) {
+        size = 0;
+        renameSync(path, `${path}.1`);
+      }
+      appendFileSync(path, text);
+      size += Buffer.byteLength(text);
+    } catch {
+      // A log that cannot be written must not end the sweep. The journal reports a full disk.
+    }
+  };
+}

@@ -1,0 +1,130 @@
+const MASK = '[secret]';
+/** A page may cut a secret short, or split it, before the runner sees it. So any piece of this length is masked. */
+const PIECE_LENGTH = 8;
+/** A shorter secret is masked only whole, as its pieces are too likely to be ordinary text. */
+const MIN_LENGTH_FOR_PIECES = 12;
+/** Sessions that rotate add secrets without end, so the oldest of those are forgotten. */
+const MAX_SESSION_PIECES = 200_000;
+
+/** Replaces the secrets in a text. Call it before the text is cut or tidied. */
+export type Redact = (text: string) => string;
+
+/** Masks secrets in their usual encodings: plain, in a URL, in JSON or HTML, and in base64 or hex. */
+export class Redactor {
+  readonly #patterns = new Map<string, RegExp>();
+  readonly #pieces = new Set<string>();
+  #sessionPieces = new Set<string>();
+  #olderSessionPieces = new Set<string>();
+
+  add(secret: string): void {
+    for (const spelling of spellingsOf(secret)) {
+      if (secret.length >= MIN_LENGTH_FOR_PIECES) addPieces(spelling, this.#pieces);
+      if (spelling.length >= 4) this.#addPattern(RegExp.escape(spelling));
+    }
+  }
+
+  /** For a value that is masked whole or not at all, such as an address whose host is no secret. */
+  addWhole(secret: string): void {
+    for (const spelling of plainSpellingsOf(secret)) this.#addPattern(RegExp.escape(spelling));
+  }
+
+  /** For a secret that is also an ordinary word. It is left alone inside other words and in paths. */
+  addWord(secret: string): void {
+    this.#addPattern(`(?<![\\w/.-])${RegExp.escape(secret)}(?![\\w/-])`);
+  }
+
+  /** For a secret that masking would give away, such as a password that is also a route. It is masked after "password". */
+  addLabelled(secret: string): void {
+    const label = String.raw`(?<=(?:[Pp]ass(?:word)?|pwd?|secret)\\?["']?(?: ?[:=] ?| is | )\\?["']?|//[^/:\s]+:)`;
+    for (const spelling of plainSpellingsOf(secret)) this.#addPattern(`${label}${RegExp.escape(spelling)}(?!\\w)`);
+  }
+
+  addSessionSecret(secret: string): void {
+    if (this.#sessionPieces.size > MAX_SESSION_PIECES) {
+      this.#olderSessionPieces = this.#sessionPieces;
+      this.#sessionPieces = new Set();
+    }
+    for (const spelling of spellingsOf(secret)) addPieces(spelling, this.#sessionPieces);
+  }
+
+  readonly redact: Redact = (text) => {
+    const ranges = [...this.#pieceRanges(text)];
+    for (const pattern of this.#patterns.values()) {
+      for (const { index, 0: match } of text.matchAll(pattern)) ranges.push([index, index + match.length]);
+    }
+    let masked = '';
+    let copiedTo = 0;
+    for (const [start, end] of ranges.sort(([a], [b]) => a - b)) {
+      if (start > copiedTo || masked === '') masked += text.slice(copiedTo, start) + MASK;
+      copiedTo = Math.max(copiedTo, end);
+    }
+    return masked + text.slice(copiedTo);
+  };
+
+  #addPattern(source: string): void {
+    this.#patterns.set(source, new RegExp(source, 'g'));
+  }
+
+  *#pieceRanges(text: string): Generator<[number, number]> {
+    const sets = [this.#pieces, this.#sessionPieces, this.#olderSessionPieces].filter(({ size }) => size > 0);
+    const startsPiece = (index: number): boolean =>
+      sets.some((set) => set.has(text.slice(index, index + PIECE_LENGTH)));
+    for (let start = 0; sets.length > 0 && start <= text.length - PIECE_LENGTH; start++) {
+      if (!startsPiece(start)) continue;
+      let last = start;
+      while (startsPiece(last + 1)) last++;
+      const end = last + PIECE_LENGTH;
+      // A passphrase holds ordinary words, and one of them alone gives nothing away.
+      if (!/^[\W_]?[A-Z]?[a-z]{5,11}[\W_]?$/.test(text.slice(start, end))) yield [start, end];
+      start = last;
+    }
+  }
+}
+
+function addPieces(spelling: string, pieces: Set<string>): void {
+  for (let start = 0; start + PIECE_LENGTH <= spelling.length; start++) {
+    pieces.add(spelling.slice(start, start + PIECE_LENGTH));
+  }
+}
+
+function plainSpellingsOf(written: string): Set<string> {
+  const secret = written.trim().toWellFormed();
+  const inUrl = encodeURIComponent(secret);
+  const asBrowserSendsIt = new URL(`http://host/${secret.replace(/[?#]/g, encodeURIComponent)}?${secret}`);
+  const spellings = [
+    secret,
+    secret.replace(/\s+/g, ' '),
+    inUrl,
+    inUrl.replace(/%../g, (code) => code.toLowerCase()),
+    encodeURIComponent(inUrl),
+    encodeURI(secret),
+    new URLSearchParams({ '': secret }).toString().slice(1),
+    (asBrowserSendsIt.search + asBrowserSendsIt.hash).slice(1),
+    JSON.stringify(secret).slice(1, -1),
+    Bun.escapeHTML(secret),
+  ];
+  return new Set(
+    spellings.filter((spelling) => spelling.length >= secret.replace(/\s+/g, ' ').length && spelling !== ''),
+  );
+}
+
+function spellingsOf(secret: string): Set<string> {
+  const bytes = Buffer.from(secret.trim());
+  const encoded = [bytes.toString('hex'), ...base64Spellings(bytes)];
+  return new Set([...plainSpellingsOf(secret), ...encoded.filter(({ length }) => length >= 6)]);
+}
+
+// Inside a longer base64 text, a secret has three spellings, by its offset. The characters at each end also depend on
+// its neighbours, and are left out.
+function base64Spellings(bytes: Buffer): string[] {
+  const inner = [0, 1, 2].map((offset) =>
+    Buffer.concat([Buffer.alloc(offset), bytes])
+      .toString('base64')
+      .slice(Math.ceil((offset * 4) / 3), Math.floor(((offset + bytes.length) * 4) / 3)),
+  );
+  return [bytes.toString('base64'), ...inner].flatMap((text) => [
+    text,
+    encodeURIComponent(text),
+    text.replaceAll('+', '-').replaceAll('/', '_'),
+  ]);
+}
