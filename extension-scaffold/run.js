@@ -99,6 +99,8 @@ auditKit.Run = class Run {
   /** This document is going. Unless the run goes on in the next one, that one shows how far it got. */
   noteUnload() {
     if (!this.isOver && !this.#handoff?.isLeaving) {
+      // Run stays disabled here, so that the runner reads the outcome in the next document, and sees that there is one.
+      this.#onEnd = () => {};
       this.cutShort('Interrupted', 'the page was reloaded or left');
       auditKit.Handoff.leave(this.#state);
     }

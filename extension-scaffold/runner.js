@@ -178,6 +178,7 @@
         for (const type of ["click", "keydown", "input"])
           addEventListener(type, noteInput, true);
         runButton().click();
+        await undefined;
       }
       const ended = () => {
         began ||= runButton()?.disabled;
@@ -201,7 +202,7 @@
     return Promise.race([audits[token], sleep(25000).then(() => answer("running"))]);
   }
 
-  var name = "auditRoute_5ab208";
+  var name = "auditRoute_dc3cb8";
   Reflect.set(globalThis, name, (token, request) => {
     const { appUrl, route } = request;
     const settings = { ...SCAFFOLD_PANEL, ...request, names: optionNames(appUrl, route) };

@@ -1,7 +1,6 @@
 import type { Reporter } from './results/events.ts';
 
 export type { PanelRecord, ReadResult, Route, SweepConfig } from './config/schema.ts';
-export type { Attachment } from './results/attachments.ts';
 export type {
   AgentStep,
   Ending,
@@ -11,7 +10,7 @@ export type {
   SweepEvent,
 } from './results/events.ts';
 export type { Failure, FailureKind, Severity } from './results/failure.ts';
-export type { Job, JobResult, SkipReason, Status, Usage } from './results/job.ts';
+export type { Attachment, Job, JobResult, SkipReason, Status, Usage } from './results/job.ts';
 export type {
   Changes,
   EarlierFinding,

@@ -21,7 +21,9 @@ const LAYERS = [
 
 const imports = [...new Bun.Glob('*/**/*.{ts,tsx}').scanSync(SRC)].flatMap((from) =>
   [
-    ...readFileSync(join(SRC, from), 'utf8').matchAll(/^(import type)?[^'\n]*(?:from |import\()'(\.[^']+\.tsx?)'/gm),
+    ...readFileSync(join(SRC, from), 'utf8').matchAll(
+      /^(import type)?[^'\n]*(?:from |import\()'(\.[^']+\.(?:tsx?|js))'/gm,
+    ),
   ].map(([, isType, path]) => ({ from, to: join(dirname(from), path), isType })),
 );
 const folderOf = (file) => file.split('/')[0];

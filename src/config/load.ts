@@ -54,12 +54,20 @@ function refuseAutoInstall(file: string): void {
       ?.some((folder) => folder.endsWith('node_modules') && existsSync(folder))
   )
     return;
-  const imports = new Bun.Transpiler({ loader: 'ts', trimUnusedImports: true }).scan(readFileSync(file)).imports;
-  const missing = imports.find(
+  const missing = importsOf(file).find(
     ({ path }) => !isBuiltin(path) && /^(?!bun$|claude-runner(\/|$))(@[\w.-]+\/)?\w[\w.-]*(\/|$)/.test(path),
   );
   if (missing)
     throw new SetupError(`${relative('.', file)}: cannot import ${missing.path}. Install it, or mend the path.`);
+}
+
+function importsOf(file: string): { path: string }[] {
+  try {
+    return new Bun.Transpiler({ loader: 'ts', trimUnusedImports: true }).scan(readFileSync(file)).imports;
+  } catch {
+    // Importing the file reports a syntax error, with its name.
+    return [];
+  }
 }
 
 function describeImportError(error: unknown, name: string, file: string): string {

@@ -1,6 +1,7 @@
+// The public types reach this file, and a user's compiler may refuse to import a value from a path that ends in .ts.
 import { z } from 'zod';
 import type { Reporter } from '../results/events.ts';
-import { SCAFFOLD_PANEL } from './scaffold-panel.ts';
+import { SCAFFOLD_PANEL } from './scaffold-panel.js';
 
 /** What an extension recorded for one page. */
 export interface PanelRecord {

@@ -1,7 +1,7 @@
 import { accountOf } from '../config/accounts.ts';
 import type { Config } from '../config/resolve.ts';
 import type { Job, Target } from '../results/job.ts';
-import { jobId } from '../results/job.ts';
+import { jobId } from '../results/job-id.ts';
 import type { JobKind } from './job-kinds.ts';
 import { JOB_KINDS } from './job-kinds.ts';
 

@@ -1,16 +1,5 @@
-import { z } from 'zod';
-
-/** A file that backs a result. Its path is relative to the state folder. */
-export const attachmentSchema = z.object({ name: z.string(), contentType: z.string(), path: z.string() });
-export type Attachment = z.infer<typeof attachmentSchema>;
-
-/** The paths of three attachments by name, which programs written for the first release read. */
-export const artifactsSchema = z.object({
-  screenshot: z.string().optional(),
-  evidence: z.string().optional(),
-  transcript: z.string().optional(),
-});
-export type Artifacts = z.infer<typeof artifactsSchema>;
+import type { Artifacts, Attachment } from './job.ts';
+import { artifactsSchema } from './job.ts';
 
 /** By file extension. */
 export const CONTENT_TYPES = { jpg: 'image/jpeg', txt: 'text/plain', jsonl: 'application/x-ndjson' } as const;

@@ -1,5 +1,5 @@
 import type { Job } from './job.ts';
-import { jobId } from './job.ts';
+import { jobId } from './job-id.ts';
 import { targetName } from './labels.ts';
 import type { RouteResult, RunResult, Summary } from './summary-types.ts';
 import type { Sweep } from './sweep.ts';

@@ -1,6 +1,7 @@
+// The public types reach this file, and a user's compiler may refuse to import a value from a path that ends in .ts.
 import { z } from 'zod';
-import { jobResultSchema, jobSchema, usageSchema } from './job.ts';
-import { pastResultSchema } from './past.ts';
+import { jobResultSchema, jobSchema, usageSchema } from './job.js';
+import { pastResultSchema } from './past-result.js';
 
 const incidentCause = z.enum([
   'app-down',

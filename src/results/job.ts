@@ -1,6 +1,6 @@
+// The public types reach this file, and a user's compiler may refuse to import a value from a path that ends in .ts.
 import { z } from 'zod';
-import { artifactsSchema, attachmentSchema } from './attachments.ts';
-import { failureKindSchema, failureSchema } from './failure.ts';
+import { failureKindSchema, failureSchema } from './failure.js';
 
 export const statusSchema = z.enum(['passed', 'failed', 'skipped']);
 const skipReasonSchema = z.enum([
@@ -14,6 +14,18 @@ const skipReasonSchema = z.enum([
   'no-checks',
   'not-a-page',
 ]);
+
+/** A file that backs a result. Its path is relative to the state folder. */
+export const attachmentSchema = z.object({ name: z.string(), contentType: z.string(), path: z.string() });
+export type Attachment = z.infer<typeof attachmentSchema>;
+
+/** The paths of three attachments by name, which programs written for the first release read. */
+export const artifactsSchema = z.object({
+  screenshot: z.string().optional(),
+  evidence: z.string().optional(),
+  transcript: z.string().optional(),
+});
+export type Artifacts = z.infer<typeof artifactsSchema>;
 
 export const usageSchema = z.object({
   costUsd: z.number(),
@@ -84,16 +96,4 @@ export function addUsage(a: Usage, b: Usage): Usage {
     inputTokens: a.inputTokens + b.inputTokens,
     outputTokens: a.outputTokens + b.outputTokens,
   };
-}
-
-export function jobId(section: string, route: string, { browser, device }: Target): string {
-  const parts = browser || device ? [section, route, browser, device] : [section, route];
-  return parts.map((part = '') => part.replace(/[\\|]/g, '\\$&')).join('|');
-}
-
-/** All that an id says about its job, which is all but the role. */
-export function jobFromId(id: string): Job {
-  const parts = [...id.matchAll(/((?:\\.|[^\\|])*)(?:\||$)/gs)].map(([, part = '']) => part.replace(/\\(.)/gs, '$1'));
-  const [section = '', route = '', browser, device] = parts;
-  return { id, section, route, role: '', browser: browser || undefined, device: device || undefined };
 }

@@ -1,39 +1,9 @@
-// A route's results in earlier sweeps, as far as a comparison needs them.
+// Reads the verdicts of single jobs out of a route's earlier results.
 
-import { z } from 'zod';
 import type { Severity } from './failure.ts';
-import { severitySchema } from './failure.ts';
 import { findingId } from './finding-id.ts';
 import type { Target } from './job.ts';
-import { statusSchema, targetSchema } from './job.ts';
-
-const pastRunSchema = targetSchema.extend({
-  status: statusSchema,
-  section: z.string().optional(),
-  role: z.string().optional(),
-  errors: z.array(z.string()).optional(),
-  failCount: z.number().optional(),
-  /** The first release did not write these. */
-  findings: z
-    .array(
-      z.object({
-        id: z.string(),
-        message: z.string(),
-        severity: severitySchema,
-        change: z.enum(['new', 'still', 'fixed', 'not-checked']),
-        since: z.string().optional(),
-      }),
-    )
-    .optional(),
-});
-
-export const pastResultSchema = pastRunSchema.extend({
-  durationMs: z.number().optional(),
-  failingSince: z.string().optional(),
-  runs: z.array(pastRunSchema).optional(),
-});
-
-export type PastResult = z.infer<typeof pastResultSchema>;
+import type { PastResult, PastRun } from './past-result.ts';
 
 export interface PastFinding {
   id: string;
@@ -76,7 +46,7 @@ export function isSameJob(past: PastJob, job: Omit<PastJob, 'failCount'>): boole
   return isSameTarget && (past.section === undefined || past.section === job.section || past.role === job.role);
 }
 
-function openFindings(run: z.infer<typeof pastRunSchema>, since: string | undefined): PastFinding[] | undefined {
+function openFindings(run: PastRun, since: string | undefined): PastFinding[] | undefined {
   if (run.findings) return run.findings.filter(({ change }) => change !== 'fixed');
   if (run.status === 'passed') return [];
   return run.errors?.map((message) => ({ id: findingId(message), message, severity: 'error', since }));

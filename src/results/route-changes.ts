@@ -1,7 +1,7 @@
 // Broken and then mended is two flips, which is no sign of flakiness.
 
 import { isError } from './failure.ts';
-import type { PastResult } from './past.ts';
+import type { PastResult } from './past-result.ts';
 import type { RouteState } from './route-result.ts';
 import { median } from './statistics.ts';
 import type { Changes } from './summary-types.ts';

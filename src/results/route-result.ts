@@ -4,8 +4,9 @@ import { isError } from './failure.ts';
 import type { Job, JobResult } from './job.ts';
 import { addUsage } from './job.ts';
 import { MAX_ERRORS } from './outcome.ts';
-import type { PastJob, PastResult } from './past.ts';
+import type { PastJob } from './past.ts';
 import { pastJobsOf } from './past.ts';
+import type { PastResult } from './past-result.ts';
 import { sum } from './statistics.ts';
 import type { JobFinding, RouteResult, RunResult } from './summary-types.ts';
 

@@ -1,7 +1,6 @@
-import type { Artifacts, Attachment } from './attachments.ts';
 import type { Ending, IncidentCause, Shard } from './events.ts';
 import type { FailureKind, Severity } from './failure.ts';
-import type { JobResult, SkipReason, Status, Target, Usage } from './job.ts';
+import type { Artifacts, Attachment, JobResult, SkipReason, Status, Target, Usage } from './job.ts';
 
 /** `summary.json`. Its counts are of routes and checks; times of day are ISO strings. */
 export interface Summary {

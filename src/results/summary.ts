@@ -2,7 +2,7 @@ import type { Dismissals } from './dismissals.ts';
 import { earlierFindings, findingsOf } from './findings.ts';
 import { FORMAT_VERSIONS } from './formats.ts';
 import type { Job, Status } from './job.ts';
-import type { PastResult } from './past.ts';
+import type { PastResult } from './past-result.ts';
 import { changesOf } from './route-changes.ts';
 import type { RouteState } from './route-result.ts';
 import { routeStateOf } from './route-result.ts';

@@ -1,7 +1,8 @@
 import type { Ending, EventOf, IncidentCause, Shard, SweepEvent } from './events.ts';
 import type { Job, JobResult, Status, Usage } from './job.ts';
-import { addUsage, jobFromId, NO_USAGE } from './job.ts';
-import type { PastResult } from './past.ts';
+import { addUsage, NO_USAGE } from './job.ts';
+import { jobFromId } from './job-id.ts';
+import type { PastResult } from './past-result.ts';
 
 export interface Incident {
   cause: IncidentCause;

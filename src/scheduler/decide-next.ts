@@ -223,7 +223,7 @@ function afterIncident(incident: OutcomeOf<'incident'>, circumstances: Circumsta
     case 'crashes':
       return times > MAX_BACKOFFS ? giveUp : { do: 'wait', until: backoff(LONGEST_BACKOFF) };
     case 'machine-slept':
-      return times > MAX_BACKOFFS ? giveUp : RETRY;
+      return times > MAX_BACKOFFS ? giveUp : { do: 'retry', alone: true };
   }
 }
 

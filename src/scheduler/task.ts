@@ -1,7 +1,6 @@
-import type { Attachment } from '../results/attachments.ts';
 import { artifactsOf } from '../results/attachments.ts';
 import { isError } from '../results/failure.ts';
-import type { Job, JobResult, Usage } from '../results/job.ts';
+import type { Attachment, Job, JobResult, Usage } from '../results/job.ts';
 import type { FailedRequest, Outcome, SignIn } from '../results/outcome.ts';
 import { isPass, MAX_ERRORS, skipped } from '../results/outcome.ts';
 import type { Verdict } from './decide-next.ts';

@@ -1,7 +1,8 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Attachment, Extension } from '../results/attachments.ts';
+import type { Extension } from '../results/attachments.ts';
 import { CONTENT_TYPES, contentTypeOf } from '../results/attachments.ts';
+import type { Attachment } from '../results/job.ts';
 import { sum } from '../results/statistics.ts';
 import type { StateFolder } from './folder.ts';
 import { OWN_FILES, ownFiles, removeOwnFiles } from './folder.ts';

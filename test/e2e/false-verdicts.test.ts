@@ -135,20 +135,18 @@ test("a page that starts on its socket's first message is waited for, and a long
     expect(result).toMatchObject({ status: 'passed', note: 'Still unanswered: /poll.' });
 });
 
-test.each(['/elsewhere', '/never'])('a page that leaves late for %s costs the next route nothing', async (target) => {
-  const cue = Promise.withResolvers();
-  await using app = serveApp({
-    '/restless': `<h1>Hi</h1><script>new EventSource('/cue').onerror = () => location.assign('${target}')</script>`,
-    '/cue': () => cue.promise,
-    '/next'() {
-      cue.resolve('Go');
-      return app.hits.includes(target) ? '<h1>Next</h1>' : new Promise(() => {});
-    },
-    '/never': () => new Promise(() => {}),
-    '/elsewhere': '<script>throw new Error("Not on the next route")</script>',
-    '/': 'Up',
-  });
-  await using project = direct(app, { routes: { main: ['/restless', '/next'] } });
-  await project.run();
-  expect(project.verdicts).toEqual({ '/restless': 'passed', '/next': 'passed' });
-});
+test.each(['/elsewhere', '/never'])(
+  'a page that would leave late for %s costs the next route nothing',
+  async (target) => {
+    await using app = serveApp({
+      '/restless': `<h1>Hi</h1><script>setTimeout(() => location.assign('${target}'), 1500)</script>`,
+      '/next': () => Bun.sleep(2500).then(() => '<h1>Next</h1>'),
+      '/never': () => new Promise(() => {}),
+      '/elsewhere': '<script>throw new Error("Not on the next route")</script>',
+      '/': 'Up',
+    });
+    await using project = direct(app, { routes: { main: ['/restless', '/next'] } });
+    await project.run();
+    expect(project.verdicts).toEqual({ '/restless': 'passed', '/next': 'passed' });
+  },
+);

@@ -146,6 +146,8 @@ export function audit(token: string, SETTINGS: Settings, TO: Destination): Promi
       };
       for (const type of ['click', 'keydown', 'input']) addEventListener(type, noteInput, true);
       runButton().click();
+      // Lets the observer report a run that began and ended within the click.
+      await undefined;
     }
 
     // The record is read in the task that enables Run, before another tab can write over it.

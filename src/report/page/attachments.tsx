@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useContext, useEffect, useRef, useState } from 'preact/hooks';
-import type { Attachment } from '../../results/attachments.ts';
 import type { AgentStep } from '../../results/events.ts';
+import type { Attachment } from '../../results/job.ts';
 import { ViewContext } from './live.ts';
 
 const TITLES: Record<string, string> = {

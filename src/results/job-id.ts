@@ -1,0 +1,13 @@
+import type { Job, Target } from './job.ts';
+
+export function jobId(section: string, route: string, { browser, device }: Target): string {
+  const parts = browser || device ? [section, route, browser, device] : [section, route];
+  return parts.map((part = '') => part.replace(/[\\|]/g, '\\$&')).join('|');
+}
+
+/** All that an id says about its job, which is all but the role. */
+export function jobFromId(id: string): Job {
+  const parts = [...id.matchAll(/((?:\\.|[^\\|])*)(?:\||$)/gs)].map(([, part = '']) => part.replace(/\\(.)/gs, '$1'));
+  const [section = '', route = '', browser, device] = parts;
+  return { id, section, route, role: '', browser: browser || undefined, device: device || undefined };
+}
