@@ -1,11 +1,13 @@
 // bun run bench [part…]. ROUNDS sets how many runs a median is of.
 import { commands, loop, sitemaps } from './overhead.ts';
-import { scale, speed, workers } from './speed.ts';
+import { order, scale, speed, workers } from './speed.ts';
 
-const PARTS = { speed, scale, commands, loop, sitemaps, workers };
+const PARTS = { speed, scale, commands, loop, sitemaps, workers, order };
 const asked = process.argv.slice(2);
 
-for (const name of asked.length > 0 ? asked : Object.keys(PARTS).filter((name) => name !== 'workers')) {
+for (const name of asked.length > 0
+  ? asked
+  : Object.keys(PARTS).filter((name) => name !== 'workers' && name !== 'order')) {
   if (!PARTS[name]) throw new Error(`The parts are: ${Object.keys(PARTS).join(', ')}`);
   console.log(name);
   await PARTS[name]();

@@ -1,6 +1,7 @@
 import { deepStrictEqual } from 'node:assert';
 import { median } from '../../src/results/statistics.ts';
 import { numbered } from '../rig/app.ts';
+import { messyApp, resultsOf } from '../rig/messy-app.ts';
 import { floor, playwright, runner } from './contenders.ts';
 import { pssOf, ROUNDS, show, timed } from './measure.ts';
 import { PLANTED, serveSite } from './site.ts';
@@ -107,5 +108,15 @@ export async function workers() {
       deepStrictEqual(results, first);
     }
     show(`200 routes, ${count} workers`, `the same ${2 * ROUNDS} times`);
+  }
+}
+
+export async function order() {
+  await using app = messyApp(200);
+  for (const seed of [1, 2, 3]) {
+    for (const count of [1, 4]) {
+      deepStrictEqual(await resultsOf(app, { workers: count, seed }), app.expected);
+      show(`200 routes that leave things behind, order ${seed}, ${count} workers`, 'as expected');
+    }
   }
 }

@@ -1,5 +1,6 @@
-// The chaos run's dev server. Its sessions are files, so they outlive it; a file `hang` makes the next page hang.
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+// The chaos run's dev server. Its sessions are files, so they outlive it; a file `hang` makes the next page hang,
+// `outage` holds a status and when it ends, and with `unauthorized` an ended session gets 401 in place of a redirect.
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { html, LOGIN_FORM, redirect } from '../rig/app.ts';
 
 const SCRIPT =
@@ -7,6 +8,8 @@ const SCRIPT =
 
 async function respond(request: Request) {
   const { pathname } = new URL(request.url);
+  const [status, until] = existsSync('outage') ? readFileSync('outage', 'utf8').split(' ').map(Number) : [];
+  if (Date.now() < until) return html('Not now', { status, headers: status === 429 ? { 'retry-after': '1' } : {} });
   if (pathname === '/login' && request.method !== 'POST') return html(LOGIN_FORM);
   if (pathname === '/login') {
     const session = crypto.randomUUID();
@@ -18,7 +21,8 @@ async function respond(request: Request) {
   await Bun.sleep(40);
   const isSignedIn = existsSync(`sessions/${request.headers.get('cookie')?.split('=')[1]}`);
   if (pathname === '/api') return isSignedIn ? new Response('Loaded') : new Response('', { status: 401 });
-  if (!isSignedIn) return redirect('/login');
+  if (!isSignedIn)
+    return existsSync('unauthorized') && pathname !== '/' ? html('Who?', { status: 401 }) : redirect('/login');
   if (/^\/[av]\d/.test(pathname) && existsSync('hang')) {
     rmSync('hang');
     return html('<h1>Orders</h1><script>while (true);</script>');

@@ -8,9 +8,8 @@ import { startMailbox } from '../rig/mail.ts';
 import { Project, until } from '../rig/project.ts';
 
 const SERVER = join(import.meta.dir, 'app.ts');
-const KINDS = ['server killed', 'Chrome killed', 'renderer hung', 'session expired', 'SMTP down', 'runner killed'];
 /** The last routes stay calm, so that no fault comes after the end. */
-const CALM_TAIL = 12;
+const CALM_TAIL = 20;
 
 /** Sweeps routes with known answers twice, calmly and through faults, and throws unless the results are the same. */
 export async function chaos({ routes: count, faults: faultCount, seed, workers = 4 }) {
@@ -63,13 +62,27 @@ export async function chaos({ routes: count, faults: faultCount, seed, workers =
   let running = project.start();
   const kill = async (find) => {
     const victim = await until(() => find() ?? (running.child.exitCode !== null && {}));
-    if (victim.pid) process.kill(victim.pid, 'SIGKILL');
+    if (victim.pid) Bun.spawnSync(['kill', '-KILL', `${victim.pid}`]);
+  };
+  const endSessions = ({ with401 }) => {
+    if (with401) project.write('unauthorized', '');
+    else rmSync(project.path('unauthorized'), { force: true });
+    rmSync(project.path('sessions'), { recursive: true, force: true });
   };
   const inflict = {
     'server killed': () => kill(() => project.processes().find(({ command }) => command.includes(SERVER))),
     'Chrome killed': () => kill(() => project.chrome()),
     'renderer hung': () => project.write('hang', ''),
-    'session expired': () => rmSync(project.path('sessions'), { recursive: true, force: true }),
+    'session expired': () => endSessions({ with401: false }),
+    'session expired, with 401': () => endSessions({ with401: true }),
+    'every address 500': () => project.write('outage', `500 ${Date.now() + 1500}`),
+    'every address 429': () => project.write('outage', `429 ${Date.now() + 1000}`),
+    async 'Chrome starved'() {
+      const pids = project.processes().flatMap(({ pid, command }) => (/chrom/.test(command.split(' ')[0]) ? pid : []));
+      Bun.spawnSync(['kill', '-STOP', ...pids.map(String)]);
+      await Bun.sleep(3000);
+      Bun.spawnSync(['kill', '-CONT', ...pids.map(String)]);
+    },
     'SMTP down': () => {
       isMailDown = true;
     },
@@ -79,9 +92,10 @@ export async function chaos({ routes: count, faults: faultCount, seed, workers =
     },
   };
 
+  const kinds = Object.keys(inflict);
   const dice = await fc.sample(fc.tuple(fc.nat(), fc.nat(150)), { seed, numRuns: faultCount, unbiased: true });
   const plan = dice
-    .map(([order, wait], index) => ({ kind: KINDS[index % KINDS.length], order, wait }))
+    .map(([order, wait], index) => ({ kind: kinds[index % kinds.length], order, wait }))
     .sort((a, b) => a.order - b.order);
   const startedAt = Date.now();
   const inflicted = [];

@@ -2,6 +2,7 @@ import { expect, test } from 'bun:test';
 import * as fc from 'fast-check';
 import { resolveConfig } from '../../src/config/resolve.ts';
 import { routeOf, routeUrl } from '../../src/config/routes.ts';
+import { createRedactor } from '../../src/config/secrets.ts';
 import { SetupError } from '../../src/system/errors.ts';
 import { forAll } from '../rig/properties.ts';
 
@@ -104,8 +105,9 @@ test('a mistyped key, and a setting with no effect, get a warning', () => {
 });
 
 test('a password is masked however a page or a request spells it', () =>
-  forAll(fc.string({ minLength: 8 }), (password) => {
-    const redact = redactorFor(resolve({ auth: { logins: { main: { username: 'ada', password } } } }));
+  forAll(fc.string({ minLength: 8 }), (text) => {
+    const password = `7${text}!`;
+    const { redact } = createRedactor(resolve({ auth: { logins: { main: { username: 'ada', password } } } }));
     expect([password, encodeURIComponent(password)].map(redact)).toEqual(['[secret]', '[secret]']);
     expect(redact(`${new URLSearchParams({ p: password })}`)).toBe('p=[secret]');
   }));

@@ -1,4 +1,6 @@
 import { expect, test } from 'bun:test';
+import { once } from 'node:events';
+import { connect, createServer } from 'node:net';
 import { numbered, serveApp } from '../rig/app.ts';
 import { audits } from '../rig/claude/puppet.ts';
 import { certificate, startMailbox } from '../rig/mail.ts';
@@ -93,4 +95,44 @@ test.concurrent.each([
     notifications: { ...notifications, smtp: { ...notifications.smtp, secure: false } },
   });
   expect(await project.run()).toMatchObject({ code: 0, stderr: expect.stringContaining(words) });
+});
+
+test('a refused recipient is reported, and a dropped TLS handshake is tried again', async () => {
+  await using scratch = new Project();
+  const onRcptTo = ({ address }, _, done) => done(address === 'gone@shop.test' ? new Error('No such user') : undefined);
+  await using mailbox = await startMailbox({ tls: certificate(scratch.dir), secure: true, onRcptTo });
+  const { smtp } = mailbox.notifications;
+  let connections = 0;
+  await using relay = createServer((socket) => {
+    socket.on('error', () => {});
+    if (connections++ === 0) socket.once('data', () => socket.destroy());
+    else socket.pipe(connect(smtp.port, smtp.host).on('error', () => {})).pipe(socket);
+  });
+  await once(relay.listen(0, '127.0.0.1'), 'listening');
+  const notifications = {
+    to: ['team@shop.test', 'gone@shop.test'],
+    smtp: { ...smtp, port: relay.address().port, ignoreCertErrors: true },
+  };
+  await using project = await puppetProject({ routes, notifications }, (spawn) =>
+    until(() => mailbox.mails.length > 0).then(() => audits(spawn)),
+  );
+  expect((await project.run()).stderr).toContain('refused gone@shop.test');
+  expect(mailbox.subjects()[0]).toContain('Sweep started');
+});
+
+test('a password goes to another machine without TLS only with allowInsecureAuth', async () => {
+  await using mailbox = await startMailbox();
+  // This spelling reaches loopback, but is not known as this machine.
+  const smtp = { ...mailbox.notifications.smtp, host: '::ffff:127.0.0.1' };
+  await using project = await puppetProject({ routes, notifications: { ...mailbox.notifications, smtp } });
+  expect([(await project.run()).stderr.includes('set smtp.allowInsecureAuth'), mailbox.mails.length]).toEqual([
+    true,
+    0,
+  ]);
+  project.configure({
+    routes,
+    notifications: { ...mailbox.notifications, smtp: { ...smtp, allowInsecureAuth: true } },
+  });
+  await project.run();
+  expect(mailbox.subjects().at(-1)).toContain('Sweep finished');
 });

@@ -4,6 +4,7 @@ import { request } from 'node:http';
 import axe from 'axe-core';
 import { findBrowser } from '../../src/browser/engines/find-browser.ts';
 import { launchChrome } from '../../src/browser/engines/launch-chrome.ts';
+import { numbered, serveApp } from '../rig/app.ts';
 import { audits, events } from '../rig/claude/puppet.ts';
 import { Project, until } from '../rig/project.ts';
 import { puppetProject } from '../rig/puppet-project.ts';
@@ -141,4 +142,81 @@ test('the dashboard obeys no other page, and serves nothing but results', async 
   ]) {
     expect(await statusOf('GET', path)).toBe(404);
   }
+});
+
+test('a half-swept matrix reads the same everywhere, in an older browser, by search and by keyboard', async () => {
+  await using app = serveApp({
+    '/cart': '<h1>Cart</h1><script>throw new Error("No total")</script>',
+    '*'({ headers }) {
+      if (headers.get('user-agent').includes('iPhone')) project.write('.runner/.stop', '');
+      return '<h1>Hi</h1>';
+    },
+  });
+  const config = { appUrl: app.url, driver: 'direct', workers: 1, routes: { main: ['/a', '/cart', '/b'] } };
+  await using project = new Project(config);
+  await project.run();
+  project.configure({ ...config, devices: ['desktop', 'iPhone 15'] });
+  await project.run();
+  expect((await project.run('status')).stdout).toMatch(/Jobs +4 of 6 done: 3 passed/);
+
+  await using page = await browser.newPage();
+  await page.addInitScript('delete Object.groupBy; delete Map.groupBy; delete String.prototype.toWellFormed');
+  await page.goto(`file://${project.path('.runner/report.html')}`);
+  expect(await page.locator('h1').innerText()).toBe('1 failed (0 new), 2 pending, 3 of 6 jobs passed');
+  expect(await page.locator('summary[data-key="route /b"]').innerText()).toMatch(
+    /desktop: passed.*iPhone 15: pending/s,
+  );
+  for (const [typed, count] of [
+    ['iphone', 3],
+    [project.summary.findings[0].id, 1],
+    [`${app.url}/cart`, 1],
+  ]) {
+    await page.getByRole('searchbox').fill(typed);
+    expect(await page.locator('summary[data-key^="route"]').count()).toBe(count);
+  }
+  await page.getByTitle('Enlarge').press('Enter');
+  expect(await page.locator('dialog[open]').count()).toBe(1);
+  await page.keyboard.press('Escape');
+  expect(await page.evaluate(() => document.activeElement.title)).toBe('Enlarge');
+  await page.locator('.trend button').first().focus();
+  await page.locator('.readout', { hasText: '2 passed, 1 failed' }).waitFor();
+});
+
+test('the dashboard undoes nothing, and says when a sweep was killed or it is no longer live', async () => {
+  const gates = { '/p2': Promise.withResolvers(), '/p3': Promise.withResolvers() };
+  await using project = await puppetProject({ routes: { main: numbered(60) } }, async (spawn, route) => {
+    await Promise.race([gates[route]?.promise, spawn.hang()]);
+    await audits(spawn, { errors: route === '/p2' ? ['Broken'] : [] }).catch(() => {});
+  });
+  const [url] = await project.start(['dashboard', '--port', '0']).says(/http:\S+/);
+  const killed = project.start();
+  await using page = await open(url);
+  await page.getByText('1 of 60 passed').waitFor();
+  await page.getByRole('button', { name: 'Show more' }).press('Enter');
+  await page.waitForFunction(() => document.activeElement.dataset.key === 'route /p51');
+  const row = page.locator('summary[data-key="route /p2"]');
+  await row.click();
+  await row.locator('code').selectText();
+  gates['/p2'].resolve();
+  await page.getByText('1 failed, 58 pending').waitFor();
+  expect([await page.evaluate(() => `${getSelection()}`), await row.evaluate((one) => one.parentNode.open)]).toEqual([
+    '/p2',
+    true,
+  ]);
+
+  project.write('.runner/guidance.txt', 'From another tab');
+  await until(async () => (await page.getByLabel('Guidance for claude').inputValue()) === 'From another tab');
+  await killed.kill();
+  project.start(['--fresh']);
+  await page.getByLabel('Sweep to show').selectOption({ index: 1 });
+  await page.getByText('This is an earlier sweep').waitFor();
+  expect([await page.locator('header').innerText(), await page.getByRole('button', { name: 'Stop' }).count()]).toEqual([
+    expect.stringContaining('interrupted'),
+    0,
+  ]);
+  await page.route('**/view.json*', (route) => route.fulfill({ status: 500, body: 'Disk error' }));
+  await page
+    .getByRole('alert')
+    .getByText(/no longer live.*500. Disk error/)
+    .waitFor();
 });

@@ -33,6 +33,31 @@ test('a narrowed run updates only its own routes, and its exit code covers only 
   expect(project.summary).toMatchObject({ routesPassed: 4, changes: { fixed: ['/b'] } });
 });
 
+test('a partial run says so, and the history keeps the failures that it mended', async () => {
+  await using project = await shop();
+  Object.assign(project.errors, { '/a': 'one', '/b': 'two' });
+  await project.run();
+  Object.assign(project.errors, { '/a': undefined, '/b': undefined });
+  expect((await project.run('--failed')).stdout).toContain('This was a partial run (--failed), of 2 out of 4 routes');
+  await project.run();
+  expect(project.summary.trend).toMatchObject([{ failed: 2 }, { failed: 0, partial: '--failed' }]);
+  expect(project.summary.changes.fixed).toEqual([]);
+});
+
+test('--fail-on new sees a new fault on a route whose old one is dismissed', async () => {
+  const errors = ['old fault'];
+  await using project = await puppetProject({ routes: { main: ['/a'] } }, (spawn) => audits(spawn, { errors }));
+  await project.run();
+  await project.run('dismiss', project.summary.findings[0].id, '--reason', 'Later');
+  errors.push('new fault');
+  expect(await project.run('--fail-on', 'new')).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('1 failed (1 new)'),
+  });
+  expect(project.read('.runner/junit.xml')).toMatch(/known: old fault\n.*new: new fault/);
+  expect((await project.run('--fail-on', 'new')).code).toBe(0);
+});
+
 test('--bail ends at the first failure, and the resume begins with it', async () => {
   await using project = await shop();
   project.errors['/b'] = 'broken';

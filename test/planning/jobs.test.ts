@@ -5,15 +5,16 @@ import { planJobs } from '../../src/planning/jobs.ts';
 import { takeShard } from '../../src/planning/shards.ts';
 import { forAll } from '../rig/properties.ts';
 
-const jobsOf = (routes, settings = {}) =>
-  planJobs(resolveConfig({ appUrl: 'http://app.test', driver: 'direct', routes, ...settings }));
+const configOf = (routes, settings = {}) =>
+  resolveConfig({ appUrl: 'http://app.test', driver: 'direct', routes, ...settings });
+const jobsOf = (routes, settings) => planJobs(configOf(routes, settings));
 const paths = fc.uniqueArray(fc.stringMatching(/^\/[a-z]{1,6}$/), { minLength: 1, maxLength: 40 });
 
 test('shards cover each route once, differ by one at most, and ignore the order of the config', () =>
   forAll(paths, fc.integer({ min: 1, max: 9 }), (routes, count) => {
     const deal = (main) =>
       Array.from({ length: count }, (_, at) =>
-        takeShard(jobsOf({ main }), { index: at + 1, count })
+        takeShard(jobsOf({ main }), { index: at + 1, count }, configOf({ main }))
           .jobs.map(({ route }) => route)
           .sort(),
       );

@@ -1,5 +1,5 @@
 import { expect, test } from 'bun:test';
-import { classifyFailure } from '../../src/results/classify.ts';
+import { classifyFailure, failureFromText, requestStatusIn } from '../../src/results/classify.ts';
 
 test.each([
   ['Request failed: GET /api/orders answered 500', 'network', true],
@@ -15,7 +15,7 @@ test.each([
   ['Uncaught ReferenceError: timeout is not defined', 'script', false],
   ['Build error: net::ERR_ is not a module', 'script', false],
 ])('%s is of kind %s', (message, kind, isTriedAgain) => {
-  expect([classifyFailure(message), isRetryable(message)]).toEqual([kind, isTriedAgain]);
+  expect([classifyFailure(message), failureFromText(message).retryable ?? false]).toEqual([kind, isTriedAgain]);
 });
 
 test("an Error's name counts", () => {
@@ -23,12 +23,11 @@ test("an Error's name counts", () => {
 });
 
 test.each([
-  ['HTTP 502', true],
-  ['Request failed: GET /api/me answered 401', true],
-  ['Request failed: GET /api net::ERR_CONNECTION_REFUSED', true],
-  ['Request failed: GET /orders/503/items answered 404', false],
-  ['Text not found: "503"', false],
-  ['HTTP 500', false],
-])('whether %s has to be confirmed: %p', (message, smells) => {
-  expect(smellsOfOutage(message)).toBe(smells);
+  ['HTTP 502', 502],
+  ['Request failed: GET /api/me answered 401', 401],
+  ['Request failed: GET /api net::ERR_CONNECTION_REFUSED', 0],
+  ['Request failed: GET /orders/503/items answered 404', 404],
+  ['Text not found: "503"', undefined],
+])('%s tells of the status %p', (message, status) => {
+  expect(requestStatusIn(message)).toBe(status);
 });

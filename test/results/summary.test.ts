@@ -4,6 +4,7 @@ import { digestOf } from '../../src/report/digest.ts';
 import { findingId } from '../../src/results/finding-id.ts';
 import { summarize } from '../../src/results/summary.ts';
 import { foldEvents } from '../../src/results/sweep.ts';
+import { upgradeResult } from '../../src/results/upgrade.ts';
 import { printable } from '../../src/system/text.ts';
 import { forAll } from '../rig/properties.ts';
 
@@ -11,19 +12,28 @@ const result = (status, more = {}) => ({
   ...{ status, passCount: Number(status === 'passed'), failCount: Number(status === 'failed') },
   ...{ errors: status === 'passed' ? [] : ['HTTP 500'], attempts: 1, durationMs: 100, finishedAt: 0, ...more },
 });
+const failing = (...errors) => result('failed', { errors, failCount: errors.length });
 
 /** `runs` are [route, result or nothing, role]; `history` is each earlier sweep's results, newest first. */
-function summaryOf(runs, history = [], known = new Map(), appUrl = 'http://app.test') {
-  const jobs = runs.map(([route, , role = ''], id) => ({ id: `${id}`, route, section: 'main', role }));
+function summaryOf(runs, history = [], dismissals = [], appUrl = 'http://app.test') {
+  const jobs = runs.map(([route, result, role = ''], id) => ({
+    id: `${id}`,
+    route,
+    section: role || 'main',
+    role,
+    device: result?.device,
+  }));
   const events = [
     { type: 'sweep-started', appUrl: 'http://app.test', driver: 'direct' },
     { type: 'planned', jobs },
-    ...runs.flatMap(([route, result], id) => (result ? { type: 'job-finished', job: `${id}`, route, result } : [])),
+    ...runs.flatMap(([route, result], id) =>
+      result ? { type: 'job-finished', job: `${id}`, route, result: upgradeResult(result) } : [],
+    ),
   ];
   const sweep = foldEvents(events.map((event) => ({ ...event, sweep: 'now', at: 0 })));
   return summarize(sweep, {
     history: history.map((results, sweep) => ({ sweep, appUrl, driver: 'direct', results })),
-    known,
+    dismissals,
   });
 }
 
@@ -76,7 +86,6 @@ test.each([
 });
 
 test('new findings come first and known ones last; a route is known only if all its faults are', () => {
-  const failing = (...errors) => result('failed', { errors });
   const { findings, results } = summaryOf(
     [
       ['/known', failing('Known')],
@@ -84,7 +93,7 @@ test('new findings come first and known ones last; a route is known only if all 
       ['/new', failing('New')],
     ],
     [{ '/both': failing('Old') }],
-    new Map([[findingId('Known'), { reason: 'Later.' }]]),
+    [{ id: findingId('Known'), reason: 'Later.' }],
   );
   expect(findings.map(({ message, routes }) => [message, routes.length])).toEqual([
     ['New', 1],
@@ -110,6 +119,7 @@ test('ids, times and ports do not split a finding', () =>
 test.each([
   ['HTTP 404', 'HTTP 500'],
   ['Request failed: GET /api/a answered 500', 'Request failed: GET /api/b answered 500'],
+  ['GET /api/oauth2v1/token failed', 'GET /api/base64decode/token failed'],
   ['Element not found: h1', 'Element not found: h2'],
   ['Element not found: #step1form', 'Element not found: #oauth2btn'],
 ])('%s and %s are two findings', (one, other) => {
@@ -136,7 +146,7 @@ test("a bundle's hash does not split a finding", () => {
 });
 
 test('a dismissal excuses only the routes that it names', () => {
-  const known = new Map([[findingId('HTTP 500'), { reason: 'Later.', routes: ['/legacy'] }]]);
+  const known = [{ id: findingId('HTTP 500'), reason: 'Later.', routes: ['/legacy'] }];
   const { results, findings } = summaryOf(
     [
       ['/legacy', result('failed')],
@@ -146,13 +156,14 @@ test('a dismissal excuses only the routes that it names', () => {
     known,
   );
   expect([results['/legacy'].known, results['/'].known, findings[0].known]).toEqual([true, undefined, undefined]);
+  expect(findings[0]).toMatchObject({ isNew: true, newOn: ['/'], knownOn: { reason: 'Later.', routes: ['/legacy'] } });
 });
 
 test("another address's failures are not fixed by this one's passes", () => {
   const { changes, comparedWith } = summaryOf(
     [['/', result('passed')]],
     [{ '/': result('failed') }],
-    new Map(),
+    [],
     'http://other.test',
   );
   expect([changes.fixed, comparedWith]).toEqual([[], 'nothing']);
@@ -170,4 +181,66 @@ test('a failure that spreads to another device is new', () => {
       before,
     ).changes.newlyFailing;
   expect([newlyFailing('passed'), newlyFailing('failed')]).toEqual([[], ['/']]);
+});
+
+/** The summary of the last of these sweeps of one route, each compared with those before it. */
+function after(...sweeps) {
+  const history = [];
+  for (const results of sweeps.slice(0, -1))
+    history.unshift(
+      summaryOf(
+        [results].flat().map((one) => ['/', one]),
+        history,
+      ).results,
+    );
+  return summaryOf(
+    [sweeps.at(-1)].flat().map((one) => ['/', one]),
+    history,
+  );
+}
+const messages = (findings) => findings.map(({ message }) => message);
+
+test('a new fault on a failing route is new, and a mended one is fixed', () => {
+  const { changes, findings, fixedFindings } = after(failing('Old', 'Mended'), failing('Old', 'Fresh'));
+  expect([
+    changes.newlyFailing,
+    findings.map(({ message, isNew }) => [message, isNew]),
+    messages(fixedFindings),
+  ]).toEqual([
+    ['/'],
+    [
+      ['Fresh', true],
+      ['Old', false],
+    ],
+    ['Mended'],
+  ]);
+});
+
+test('a fault behind an error page is not checked, and is not new when it shows again', () => {
+  const errorPage = result('failed', { incomplete: true });
+  expect(after(failing('Old'), errorPage)).toMatchObject({
+    fixedFindings: [],
+    uncheckedFindings: [{ message: 'Old' }],
+  });
+  expect(after(failing('Old'), errorPage, failing('Old')).changes.newlyFailing).toEqual([]);
+});
+
+test('a fault of the phone is not fixed by a pass on the desktop', () => {
+  const { changes, uncheckedFindings } = after({ ...failing('Menu'), device: 'phone' }, result('passed'));
+  expect([changes.fixed, changes.notChecked, messages(uncheckedFindings)]).toEqual([[], ['/'], ['Menu']]);
+});
+
+test('a warning fails nothing, and each finding has its own date', () => {
+  const warning = { check: 'extension', kind: 'assertion', message: 'Hm', key: 'Hm', severity: 'warning' };
+  const warned = after(result('passed', { failures: [warning] }));
+  expect([warned.changes.newlyFailing, digestOf(warned).headline]).toEqual([[], 'The route passed, 1 warning']);
+  const past = { status: 'failed', errors: ['Old'], failingSince: '2026-01-01T00:00:00.000Z' };
+  const { findings } = summaryOf([['/', failing('Old', 'Fresh')]], [{ '/': past }]);
+  expect(findings.map(({ since }) => since.slice(0, 4))).toEqual(['1970', '2026']);
+});
+
+test('the headline counts jobs where a route has several', () => {
+  expect(digestOf(after([result('passed', { device: 'phone' }), undefined])).headline).toBe(
+    '1 pending, 1 of 2 jobs passed',
+  );
 });

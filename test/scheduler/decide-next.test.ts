@@ -1,11 +1,13 @@
 import { expect, test } from 'bun:test';
 import * as fc from 'fast-check';
+import { failureFromText } from '../../src/results/classify.ts';
 import { decideNext } from '../../src/scheduler/decide-next.ts';
 import { forAll } from '../rig/properties.ts';
 
 const NOW = Date.UTC(2026, 0, 5, 22);
 const HOUR = 3_600_000;
 const POLICY = {
+  driver: 'direct',
   retries: 0,
   maxAuthRetries: 10,
   maxConsecutiveCrashes: 5,
@@ -13,21 +15,25 @@ const POLICY = {
   budget: { maxWait: 6 * HOUR },
 };
 
-const passed = { kind: 'audited', checks: { passCount: 1, failCount: 0, errors: [] } };
-const failed = (...errors) => ({ kind: 'audited', checks: { passCount: 0, failCount: errors.length, errors } });
+const passed = { kind: 'audited', checks: { passCount: 1, failCount: 0, failures: [] } };
+const failed = (...errors) => ({
+  kind: 'audited',
+  checks: { passCount: 0, failCount: errors.length, failures: errors.map((text) => failureFromText(text)) },
+});
 const gap = (reason) => ({ kind: 'unaudited', reason, detail: 'No verdict.' });
 const incident = (cause, resetsAt?) => ({ kind: 'incident', cause, detail: 'Trouble.', resetsAt });
 const signedOut = { kind: 'signed-out', landedOn: '/login' };
 const skips = (reason) => ({ do: 'record', verdict: { kind: 'unaudited', reason } });
+const answering = (status, more) => ({ suspects: [{ api: '/api', endpoint: '/api/a', status, ...more }] });
 const RECORD = { do: 'record', verdict: { kind: 'audited' } };
 const RETRY = { do: 'retry' };
 
 /** `times` is how often the job has met this very outcome before. */
 function decide(outcome, { times = 0, retries = 0, streaks = {}, ...rest } = {}) {
   const circumstances = {
-    earlier: Array(times).fill(outcome),
+    ...{ earlier: Array(times).fill(outcome), retriesUsed: times, suspects: [], canRenewSession: false },
     streaks: { crashes: 0, 'set-up': 0, 'signed-out': 0, ...streaks },
-    ...{ hasSeenPanel: true, hasRecovered: false, waitedMs: 0, now: NOW, haltAt: Number.POSITIVE_INFINITY },
+    ...{ isSetupProven: true, hasRecovered: false, waitedMs: 0, now: NOW, haltAt: Number.POSITIVE_INFINITY },
     ...rest,
   };
   return decideNext(outcome, circumstances, { ...POLICY, retries });
@@ -44,16 +50,19 @@ test.each([
     { retries: 2 },
     RECORD,
   ],
-  ['a 503', failed('HTTP 503'), {}, { do: 'confirm' }],
+  ['a failed request', failed('HTTP 500'), answering(500), { do: 'check-for-outage' }],
+  ['a failed request on a page that passes', passed, answering(500), RECORD],
+  ['a 401', failed('HTTP 401'), { ...answering(401), canRenewSession: true }, { do: 'renew-session' }],
+  ['a 401 with a new session', failed('HTTP 401'), answering(401), { do: 'check-for-outage' }],
   [
-    'a failure beside a request that met an outage',
-    { ...failed('Text not found'), suspicion: 'outage' },
-    {},
-    { do: 'confirm', suspicion: 'outage' },
+    'a 429',
+    failed('HTTP 429'),
+    answering(429, { retryAfterMs: 9000 }),
+    { do: 'treat-as', outcome: { cause: 'rate-limited', resetsAt: NOW + 9000 } },
   ],
-  ['a 401', failed('HTTP 401'), {}, { do: 'confirm', suspicion: 'sign-out' }],
-  ['a 503 that was confirmed', failed('HTTP 503'), { times: 1 }, RECORD],
-  ['a 503, whose confirmation is no retry', failed('HTTP 503'), { times: 1, retries: 1 }, RETRY],
+  ['a wait that the app asks for', incident('rate-limited', NOW + 9000), {}, { do: 'wait', until: NOW + 9000 }],
+  ['one past budget.maxWait', incident('rate-limited', NOW + 9 * HOUR), {}, { do: 'halt' }],
+  ['a failure while the browser stood still', { ...failed('Blank'), wasStalled: true }, {}, { do: 'treat-as' }],
 
   ['a crash', gap('crashed'), { streaks: { crashes: 3 } }, skips('crashed')],
   ['the fifth crash in a row', gap('crashed'), { streaks: { crashes: 4 } }, { do: 'recover' }],
@@ -70,8 +79,8 @@ test.each([
   [
     'no panel on the first three routes',
     gap('no-panel'),
-    { hasSeenPanel: false, streaks: { 'set-up': 2 } },
-    { do: 'control', otherwise: { do: 'halt', reopen: 'set-up' } },
+    { isSetupProven: false, streaks: { 'set-up': 2 } },
+    { do: 'probe', otherwise: { do: 'halt', reopen: 'set-up' } },
   ],
   ['no panel, once it has been seen', gap('no-panel'), { streaks: { 'set-up': 2 } }, skips('no-panel')],
   ['an inconclusive attempt', { kind: 'inconclusive', detail: 'Another tab wrote.' }, {}, RETRY],
@@ -88,7 +97,7 @@ test.each([
     'the third incident of one route',
     incident('app-down'),
     { times: 2 },
-    { next: { do: 'control', ifWorks: skips('crashed'), otherwise: { do: 'halt' } } },
+    { next: { do: 'probe', ifWorks: skips('crashed'), otherwise: { do: 'halt' } } },
   ],
   ['an unreachable extension', incident('extension-unreachable'), {}, { do: 'repair', what: 'browser' }],
   ['one that stays unreachable', incident('extension-unreachable'), { times: 1 }, { do: 'repair', what: 'extension' }],
@@ -99,7 +108,7 @@ test.each([
     'the third auth page of one route',
     signedOut,
     { times: 2 },
-    { do: 'control', route: 'same-role', ifWorks: skips('signed-out'), otherwise: { do: 'sign-in' } },
+    { do: 'probe', route: 'same-role', ifWorks: skips('signed-out'), otherwise: { do: 'sign-in' } },
   ],
   ['the last sign-in', signedOut, { times: 9 }, { do: 'sign-in' }],
   ['still signed out', signedOut, { times: 10 }, { do: 'park' }],
@@ -133,9 +142,15 @@ test.each([
 });
 
 const TROUBLES = [
-  ...['app-down', 'browser-down', 'extension-unreachable', 'api-trouble', 'machine-slept'].map((cause) =>
-    incident(cause),
-  ),
+  ...[
+    'app-down',
+    'browser-down',
+    'extension-unreachable',
+    'api-trouble',
+    'machine-slept',
+    'backend-down',
+    'rate-limited',
+  ].map((cause) => incident(cause)),
   ...['crashed', 'unverified', 'timeout', 'navigated', 'no-panel'].map(gap),
   signedOut,
   { kind: 'inconclusive', detail: 'Another tab wrote.' },
@@ -150,8 +165,14 @@ test('whatever came before, trouble is never recorded as a pass or a failure', (
     },
   ));
 
-test('no mix of trouble keeps a job going for ever', () =>
-  forAll(fc.array(fc.constantFrom(...TROUBLES, failed('HTTP 503')), { minLength: 60, maxLength: 60 }), (outcomes) => {
-    const endings = outcomes.map((outcome, at) => decide(outcome, { earlier: outcomes.slice(0, at), retries: 3 }));
-    expect(endings.some((step) => ['record', 'park', 'halt'].includes(step.do))).toBe(true);
+const endsTheJob = (step) =>
+  ['record', 'park', 'halt'].includes(step.do) ||
+  (step.do === 'repair' && endsTheJob(step.next)) ||
+  (step.do === 'probe' && endsTheJob(step.ifWorks) && endsTheJob(step.otherwise));
+
+test('each kind of trouble ends its job within eleven repeats, whatever comes between them', () =>
+  forAll(fc.constantFrom(...TROUBLES), fc.array(fc.constantFrom(...TROUBLES)), (outcome, others) => {
+    const between = others.filter((other) => other !== outcome);
+    const earlier = [...between, ...Array(10).fill(outcome)];
+    expect(decide(outcome, { earlier, retries: 3, retriesUsed: 3 })).toSatisfy(endsTheJob);
   }));

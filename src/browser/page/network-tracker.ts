@@ -34,6 +34,7 @@ export class NetworkTracker {
   /** Each with the time at which waiting for it ends. */
   readonly #deadlines = new Map<Call, number>();
   readonly #unanswered = new Set<Call>();
+  readonly #neverEnding = new Set<string>();
   #lastStart = Number.POSITIVE_INFINITY;
   #onChange?: () => void;
 
@@ -55,6 +56,7 @@ export class NetworkTracker {
   reset(): void {
     this.#lastStart = Number.POSITIVE_INFINITY;
     this.lastActive = 0;
+    this.#neverEnding.clear();
     this.#forgetAll();
   }
 
@@ -64,8 +66,9 @@ export class NetworkTracker {
     socket.on('close', () => this.#end(socket));
   }
 
-  /** For a request whose end the page will never report. */
+  /** For a request whose end the page will never report. Its start may be reported after this. */
   stopWaitingFor(url: string): void {
+    this.#neverEnding.add(url);
     for (const call of this.#deadlines.keys()) if (call.url() === url) this.#end(call);
   }
 
@@ -100,7 +103,7 @@ export class NetworkTracker {
   }
 
   #start(call: Call, timeout: number): void {
-    if (timeout === 0 || Date.now() > this.#lastStart) return;
+    if (timeout === 0 || this.#neverEnding.has(call.url()) || Date.now() > this.#lastStart) return;
     this.#deadlines.set(call, Date.now() + timeout);
     this.#unanswered.add(call);
   }
