@@ -1,4 +1,4 @@
-/** Only ever held against claude's own error text: a page may say anything. */
+/** Only ever matched against claude's own error text: a page may say anything. */
 export const LIMIT_WORDS =
   /^(You['’]ve (hit|reached) your .{0,40}limit|You['’]re out of .{0,20}usage|.{0,30}\blimit reached)/i;
 

@@ -4,7 +4,7 @@ import type { EventOfClaude } from './stream.ts';
 
 type Message = EventOfClaude<'assistant'>['message'];
 
-/** Dollars for a million input tokens. They err on the high side, since a budget is held against them. */
+/** Dollars for a million input tokens. They err on the high side, since they count towards a budget. */
 const INPUT_PRICES: [RegExp, number][] = [
   [/haiku/, 1],
   [/sonnet/, 3],

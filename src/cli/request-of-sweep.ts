@@ -4,7 +4,7 @@ import { EXIT } from './exit.ts';
 import { print, shown } from './output.ts';
 import { type ConfigFlag, projectPaths } from './project-paths.ts';
 
-/** Leaves a request for the running sweep. With none running, it leaves nothing for the next one to trip over. */
+/** Leaves a request for the running sweep. With none running, it leaves no request, which would affect the next sweep. */
 export async function requestOfSweep(flags: ConfigFlag, what: SweepRequest, answer: string): Promise<number> {
   const { state } = await projectPaths(flags);
   const isRunning = lockHolder(state.dir) !== undefined;

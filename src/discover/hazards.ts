@@ -1,10 +1,10 @@
 const SIGNS_OUT = /\b((log|sign) ?(me )?(out|off)|end session|abmelden|d[ée]connexion|cerrar sesi[oó]n)\b/;
 const DESTROYS =
   /\b((delete|destroy|remove)(?!d\b)|(del|purge|wipe|erase|revoke|deactivate|disable|unsubscribe|terminate|impersonate)\b)/;
-/** Harmless within a title, and an order at its start. */
+/** Verbs that are harmless within a title, but name an action at the start of a link. */
 const ORDERS =
   /^(reset(?!( \w+)? password)|clear|drop|disconnect|ban|cancel|trash|refund|approve|reject|empty|close)\b(?! polic)/;
-/** What a link does is said first. The rest of a long text describes its page. */
+/** A link names its action in its first words. The rest of a long text describes its page. */
 const WORDS_THAT_COUNT = 4;
 const FILE =
   /\.(pdf|zip|gz|tar|csv|xlsx?|docx?|pptx?|png|jpe?g|gif|webp|svg|ico|mp[34]|webm|json|xml|txt|rss|css|js|ics|dmg|exe)$/i;

@@ -19,7 +19,7 @@ export interface Survey {
 
 const OWN_SECTION_FROM = 3;
 
-/** Sorts what was found into sections, and holds it against the config. */
+/** Sorts what was found into sections, and compares it with the config. */
 export function surveyOf(crawls: RoleRoutes[], config: Config): Survey {
   const survey: Survey = { routes: {}, missing: {}, gone: [], leftOut: [] };
   const taken = new Set(sectionsOf(config));

@@ -86,7 +86,7 @@ export class DevServer implements AsyncDisposable {
   async #stop(signal: AbortSignal): Promise<void> {
     if (!this.#child) return;
     await this[Symbol.asyncDispose]();
-    // A proxy in front keeps the port for good, so this is a short wait and no condition.
+    // Waits briefly for the port to close. It never does where a proxy is in front.
     for (let look = 0; look < 20 && (await takesConnections(this.config.appUrl)); look++) await sleep(50, signal);
   }
 

@@ -44,7 +44,7 @@ function caseOf(job: Job, result: JobResult | undefined, { parked }: Sweep, summ
   if (status === 'failed' && !run?.known) {
     return { job, milliseconds, changes, verdict: { tag: 'failure', type: kinds?.[0], messages: errors } };
   }
-  // A known failure is JUnit's expected one: it is shown, and turns no build red.
+  // A known failure is reported as skipped, so that it shows but does not fail the build.
   const messages = errors.map((message) => `${reason ?? 'known failure'}: ${message}`);
   return { job, milliseconds, changes, verdict: { tag: 'skipped', messages } };
 }

@@ -34,7 +34,7 @@ export function matrixOf(runs: Map<string, RunResult[]>): Matrix | undefined {
     for (const { browser, device, status } of results) {
       cells.getOrInsert(`${browser}|${device}`, { browser, device, passed: 0, failed: 0, skipped: 0 })[status]++;
     }
-    // Two roles may well differ; only one section's runs are held against each other.
+    // Two roles may well differ; only one section's runs are compared.
     const differs = (one: RunResult): boolean =>
       results.some((other) => other.section === one.section && other.status !== one.status);
     if (results.some(differs)) differing.push(route);

@@ -1,7 +1,7 @@
 import type { Outcome } from '../results/outcome.ts';
 import { isPass } from '../results/outcome.ts';
 import { dueCount, dueJobs } from '../results/sweep.ts';
-import type { Assignment, SchedulerParts } from './incident-handler.ts';
+import type { Assignment, SchedulerParts } from './assignment.ts';
 import { IncidentHandler } from './incident-handler.ts';
 import { IncidentLog } from './incident-log.ts';
 import { JobQueue } from './job-queue.ts';

@@ -1,37 +1,14 @@
 import type { Job } from '../results/job.ts';
 import type { Outcome, OutcomeOf } from '../results/outcome.ts';
-import { failedRequestsOf, NO_TRAFFIC, signInOutage } from '../results/outcome.ts';
-import { isGatewayError } from '../results/traffic.ts';
+import { failedRequestsOf, signInOutage } from '../results/outcome.ts';
 import { sleep } from '../system/waiting.ts';
+import type { Assignment, Next, SchedulerParts } from './assignment.ts';
+import { attemptAlone } from './assignment.ts';
 import type { Step } from './decide-next.ts';
-import type { IncidentLog } from './incident-log.ts';
-import type { JobQueue } from './job-queue.ts';
-import { checkForOutage } from './outage.ts';
-import type { Pace } from './pace.ts';
-import { anotherRouteWorks, candidates } from './probes.ts';
-import type { RunContext } from './run-context.ts';
-import type { RunControl } from './run-control.ts';
+import { handleFailedRequests } from './failed-requests.ts';
+import { anotherRouteWorks } from './probes.ts';
 import type { Task } from './task.ts';
-import { confirmationKey, newTask } from './task.ts';
-import type { Verdicts } from './verdicts.ts';
-import type { Worker } from './worker.ts';
-
-export interface Assignment {
-  task: Task;
-  worker: Worker;
-}
-
-export interface SchedulerParts {
-  run: RunContext;
-  queue: JobQueue;
-  control: RunControl;
-  pace: Pace;
-  verdicts: Verdicts;
-  incidents: IncidentLog;
-}
-
-/** `again` asks for another attempt. An outcome says what the latest attempt really met. */
-type Next = 'again' | 'done' | Outcome;
+import { newTask } from './task.ts';
 
 /** Carries out the failure policy while no other job is in flight, so that an outage is one incident and its cause is clear. */
 export class IncidentHandler {
@@ -56,7 +33,7 @@ export class IncidentHandler {
     const { task } = assignment;
     const { route, role } = task.job;
     if (run.sweep.parked.has(role)) return;
-    let outcome = first ?? (await this.#attempt(assignment));
+    let outcome = first ?? (await attemptAlone(assignment, this.parts));
     while (true) {
       const step = verdicts.decide(task, outcome);
       task.outcomes.push(outcome);
@@ -67,7 +44,7 @@ export class IncidentHandler {
       const next = await this.#carryOut(step, assignment);
       if (next === 'done') return incidents.end(true);
       if (next !== 'again') task.outcomes.pop();
-      outcome = next === 'again' ? await this.#attempt(assignment) : next;
+      outcome = next === 'again' ? await attemptAlone(assignment, this.parts) : next;
     }
   }
 
@@ -87,7 +64,7 @@ export class IncidentHandler {
       case 'treat-as':
         return step.outcome;
       case 'check-for-outage':
-        return this.#checkForOutage(step, assignment);
+        return handleFailedRequests(step, assignment, this.parts);
       case 'renew-session':
         return this.#renewSession(assignment);
       case 'sign-in':
@@ -110,7 +87,7 @@ export class IncidentHandler {
         return 'again';
       case 'probe': {
         const works = await anotherRouteWorks(step.route, task.job, run.sweep, (job) =>
-          this.#attempt({ task: newTask(job), worker }),
+          attemptAlone({ task: newTask(job), worker }, this.parts),
         );
         if (works) verdicts.streaks.noteWorkingSetup();
         return this.#carryOut(works ? step.ifWorks : step.otherwise, assignment);
@@ -125,56 +102,12 @@ export class IncidentHandler {
     }
   }
 
-  async #attempt({ task, worker }: Assignment): Promise<Outcome> {
-    await worker.rest();
-    await this.parts.control.untilMayStart();
-    return worker.attempt(task);
-  }
-
   #onIncident(task: Task, { cause, detail }: OutcomeOf<'incident'>): void {
     this.parts.incidents.begin(cause, detail);
     if (cause === 'rate-limited') this.parts.pace.slowDown();
     // What the job had shown before may have been the start of this.
     Object.assign(task, { confirmed: new Set(), confirmations: 0, hasRenewedSession: false });
     task.outcomes = task.outcomes.filter((outcome) => failedRequestsOf(outcome).length === 0);
-  }
-
-  async #checkForOutage(step: Step & { do: 'check-for-outage' }, { task, worker }: Assignment): Promise<Next> {
-    const { run, queue, verdicts } = this.parts;
-    const { verdict, suspects } = step;
-    const probe = async (job: Job): Promise<Outcome> => {
-      const outcome = await this.#attempt({ task: newTask(job), worker });
-      if (outcome.kind !== 'signed-out') return outcome;
-      const outage = signInOutage(await worker.signIn(job, { anew: false }));
-      return outage ?? this.#attempt({ task: newTask(job), worker });
-    };
-    // --bail asks for the first failure, and only a gateway error is likely enough to be something else.
-    const isWorthWaiting = !run.bail || suspects.some(({ status }) => isGatewayError(status));
-    const canSetAside = isWorthWaiting && !task.wasSetAside && queue.hasUntried;
-    const isPlainlyOwn = await this.#failsAloneOverHttp(task.job, verdict);
-    const context = { task, traffic: verdict.traffic ?? NO_TRAFFIC, history: verdicts.apis, canSetAside, probe };
-    const check = isPlainlyOwn ? 'own' : await checkForOutage(suspects, context);
-    if (check === 'too-early') {
-      queue.setAside(task);
-      return 'done';
-    }
-    if (check !== 'own') return check;
-
-    for (const request of suspects) task.confirmed.add(confirmationKey(request));
-    task.confirmations++;
-    // An outage may have ended just before the probe, so the failure has to show once more.
-    return isPlainlyOwn ? verdict : 'again';
-  }
-
-  /** Spares a costly driver its probes: the page gives a plain request the same error, and another page does not. */
-  async #failsAloneOverHttp(job: Job, { checks }: OutcomeOf<'audited'>): Promise<boolean> {
-    const { run, control } = this.parts;
-    const driver = run.driverFor(job);
-    const { httpStatus = 0 } = checks;
-    if (!driver.quickStatus || httpStatus < 400 || httpStatus === 401) return false;
-    const [other] = candidates('any', job, run.sweep);
-    const ofOther = other ? await driver.quickStatus(other, control.signal) : 200;
-    return ofOther > 0 && ofOther !== httpStatus && (await driver.quickStatus(job, control.signal)) === httpStatus;
   }
 
   async #renewSession({ task, worker }: Assignment): Promise<Next> {

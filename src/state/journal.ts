@@ -30,7 +30,7 @@ export class Journal implements Disposable {
       appendFileSync(this.#descriptor, line);
       this.#size += Buffer.byteLength(line);
     } catch (error) {
-      // A full disk takes half a line, which would spoil the next one too.
+      // On a full disk only part of the line is written, which would damage the next one too.
       truncateSync(this.path, this.#size);
       throw error;
     }

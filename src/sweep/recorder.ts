@@ -51,7 +51,7 @@ export class Recorder {
     }
   }
 
-  /** Gives listeners that are still at work a moment to finish. */
+  /** Gives listeners that are still running a moment to finish. */
   async drain(): Promise<void> {
     await within(LISTENER_TIMEOUT, Promise.all(this.#unsettled));
   }

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { sleep } from './waiting.ts';
 
-/** Names one process for good: an id alone is given out again. */
+/** Identifies one process. An id alone does not, since ids are reused. */
 export interface ProcessId {
   pid: number;
   started: string;
@@ -38,7 +38,7 @@ export function startingEnvironment(): Set<string> | undefined {
   return new Set(variables.map((variable) => variable.replace(/=.*/s, '')));
 }
 
-/** Ends these processes, all that carry the mark, and their groups: politely first, then by force. */
+/** Ends these processes, all that carry the mark, and their groups: with SIGTERM, and then with SIGKILL. */
 export async function endTrees(roots: ProcessId[], mark: string): Promise<void> {
   const alive = roots.filter(isAlive).map(({ pid }) => pid);
   if (process.platform === 'win32') {

@@ -28,7 +28,7 @@ export async function sendPassword(tab: SignInTab, form: LoginForm, login: Login
   const wantsCode = await asksForCode(page);
   const isRejected = statuses.some((status) => status >= 400);
   const saysNo = REFUSAL.test(await page.locator('body').innerText());
-  // The page that follows may hold the account's card, which has to stay in sight.
+  // The page that follows may hold the account's card, so the tab has to stay on it.
   const canProve = tab.wasAsked && !role.account.card;
   // Off the app, the session is not complete before the app has been opened again.
   const isOnApp = page.url().startsWith(tab.context.config.appUrl);

@@ -3,7 +3,7 @@ import type { Config } from '../../config/resolve.ts';
 import { usesUsersChrome } from '../../config/resolve.ts';
 import type { StateFolder } from '../../state/folder.ts';
 
-/** Tools that run code or reach files out of the runner's sight, or that choose a browser in the user's place. */
+/** Tools that run code or reach files without the runner seeing it, or that choose a browser in the user's place. */
 const DENIED = [
   'browser_batch',
   'file_upload',
