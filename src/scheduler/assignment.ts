@@ -1,0 +1,33 @@
+import type { Outcome } from '../results/outcome.ts';
+import type { IncidentLog } from './incident-log.ts';
+import type { JobQueue } from './job-queue.ts';
+import type { Pace } from './pace.ts';
+import type { RunContext } from './run-context.ts';
+import type { RunControl } from './run-control.ts';
+import type { Task } from './task.ts';
+import type { Verdicts } from './verdicts.ts';
+import type { Worker } from './worker.ts';
+
+export interface Assignment {
+  task: Task;
+  worker: Worker;
+}
+
+export interface SchedulerParts {
+  run: RunContext;
+  queue: JobQueue;
+  control: RunControl;
+  pace: Pace;
+  verdicts: Verdicts;
+  incidents: IncidentLog;
+}
+
+/** `again` asks for another attempt. An outcome says what the latest attempt really met. */
+export type Next = 'again' | 'done' | Outcome;
+
+/** Makes an attempt while no other is in flight, once the worker has rested and the run may go on. */
+export async function attemptAlone({ task, worker }: Assignment, { control }: SchedulerParts): Promise<Outcome> {
+  await worker.rest();
+  await control.untilMayStart();
+  return worker.attempt(task);
+}

@@ -1,0 +1,53 @@
+import type { Job } from '../results/job.ts';
+import type { Outcome, OutcomeOf } from '../results/outcome.ts';
+import { NO_TRAFFIC, signInOutage } from '../results/outcome.ts';
+import { isGatewayError } from '../results/traffic.ts';
+import type { Assignment, Next, SchedulerParts } from './assignment.ts';
+import { attemptAlone } from './assignment.ts';
+import type { Step } from './decide-next.ts';
+import { checkForOutage } from './outage.ts';
+import { candidates } from './probes.ts';
+import { confirmationKey, newTask } from './task.ts';
+
+/** Finds out whether a failure with failed requests is an outage, and acts on the answer. */
+export async function handleFailedRequests(
+  step: Step & { do: 'check-for-outage' },
+  { task, worker }: Assignment,
+  parts: SchedulerParts,
+): Promise<Next> {
+  const { run, queue, verdicts } = parts;
+  const { verdict, suspects } = step;
+  const probe = async (job: Job): Promise<Outcome> => {
+    const outcome = await attemptAlone({ task: newTask(job), worker }, parts);
+    if (outcome.kind !== 'signed-out') return outcome;
+    const outage = signInOutage(await worker.signIn(job, { anew: false }));
+    return outage ?? attemptAlone({ task: newTask(job), worker }, parts);
+  };
+  // --bail asks for the first failure, and only a gateway error is likely enough to be something else.
+  const isWorthWaiting = !run.bail || suspects.some(({ status }) => isGatewayError(status));
+  const canSetAside = isWorthWaiting && !task.wasSetAside && queue.hasUntried;
+  const isPlainlyOwn = await failsAloneOverHttp(task.job, verdict, parts);
+  const context = { task, traffic: verdict.traffic ?? NO_TRAFFIC, history: verdicts.apis, canSetAside, probe };
+  const check = isPlainlyOwn ? 'own' : await checkForOutage(suspects, context);
+  if (check === 'too-early') {
+    queue.setAside(task);
+    return 'done';
+  }
+  if (check !== 'own') return check;
+
+  for (const request of suspects) task.confirmed.add(confirmationKey(request));
+  task.confirmations++;
+  // An outage may have ended just before the probe, so the failure has to show once more.
+  return isPlainlyOwn ? verdict : 'again';
+}
+
+/** Spares a costly driver its probes: the page gives a plain request the same error, and another page does not. */
+async function failsAloneOverHttp(job: Job, { checks }: OutcomeOf<'audited'>, parts: SchedulerParts): Promise<boolean> {
+  const { run, control } = parts;
+  const driver = run.driverFor(job);
+  const { httpStatus = 0 } = checks;
+  if (!driver.quickStatus || httpStatus < 400 || httpStatus === 401) return false;
+  const [other] = candidates('any', job, run.sweep);
+  const ofOther = other ? await driver.quickStatus(other, control.signal) : 200;
+  return ofOther > 0 && ofOther !== httpStatus && (await driver.quickStatus(job, control.signal)) === httpStatus;
+}
