@@ -244,3 +244,21 @@ test('the headline counts jobs where a route has several', () => {
     '1 pending, 1 of 2 jobs passed',
   );
 });
+
+test('a skip fixes no finding', () => {
+  expect(after(failing('Old'), result('skipped'))).toMatchObject({
+    fixedFindings: [],
+    uncheckedFindings: [{ message: 'Old' }],
+  });
+});
+
+test('failures that were not kept are never known, and more of them is a change', () => {
+  const texts = [...'abcdefghijklmnopqrst'].map((letter) => `Fault ${letter}`);
+  const flood = (failCount) => ({ ...failing(...texts), failCount });
+  const dismissals = texts.map((text) => ({ id: findingId(text), reason: 'Later.' }));
+  expect([20, 21].map((count) => summaryOf([['/', flood(count)]], [], dismissals).results['/'].known)).toEqual([
+    true,
+    undefined,
+  ]);
+  expect([25, 26].map((count) => after(flood(25), flood(count)).changes.newlyFailing)).toEqual([[], ['/']]);
+});

@@ -1,8 +1,12 @@
 // The scheduler, with a driver that answers at once.
 import { expect, test } from 'bun:test';
+import { rmSync } from 'node:fs';
 import { resolveConfig } from '../../src/config/resolve.ts';
 import { outcomeOfError } from '../../src/drivers/direct/supervise.ts';
+import { planRun } from '../../src/planning/run-plan.ts';
 import { failureFromText } from '../../src/results/classify.ts';
+import { isPass } from '../../src/results/outcome.ts';
+import { foldEvents } from '../../src/results/sweep.ts';
 import { runSweep } from '../../src/sweep/run-sweep.ts';
 import { numbered, serveApp } from '../rig/app.ts';
 import { fakeDriver } from '../rig/fake-driver.ts';
@@ -20,17 +24,30 @@ const fails = (endpoint, status) => ({
   traffic: { working: [], failed: [{ ...request(endpoint), status }] },
 });
 
-/** `play` gets each attempt's route, and how many attempts came before it. */
-async function sweep(count, play, workers = 1) {
+/** `play` gets each attempt's route, how many attempts came before it, and the app and the project. */
+async function sweep(count, play, workers = 1, { signal, ...more } = {}) {
   await using app = serveApp();
   await using project = new Project();
   const tried = [];
-  const openDriver = fakeDriver(({ job }) => ({ outcome: play(job.route, tried.push(job.route) - 1) }));
-  const settings = { driver: 'direct', workers, delayAfterCrash: 0, devServer: false, projectDir: project.dir };
+  const openDriver = fakeDriver(({ job }) => ({
+    outcome: play(job.route, tried.push(job.route) - 1, { app, project }),
+  }));
+  const settings = {
+    driver: 'direct',
+    workers,
+    delayAfterCrash: 0,
+    devServer: false,
+    projectDir: project.dir,
+    ...more,
+  };
   const config = resolveConfig({ appUrl: app.url, routes: { main: numbered(count) }, ...settings });
-  const { summary } = await runSweep(config, { openDriver });
+  const { summary } = await runSweep(config, { openDriver, signal });
   return { ...summary, tried, causes: summary.incidents.map(({ cause }) => cause) };
 }
+const failsWith = (...texts) => ({
+  kind: 'audited',
+  checks: { passCount: 0, failCount: texts.length, failures: texts.map((text) => failureFromText(text)) },
+});
 
 test('an outage that ends just before the probe fails nothing', async () => {
   const { routesPassed, tried } = await sweep(2, (_, before) => (before === 1 ? fails('/a', 500) : passes('/a')));
@@ -75,4 +92,64 @@ test("a bug during an attempt is the runner's error, and not Chrome's", async ()
     detail: expect.stringContaining('an error of its own'),
     causes: [],
   });
+});
+
+test('an attempt in which no check ran is no pass, and no failure', async () => {
+  const empty = { kind: 'audited', checks: { passCount: 0, failCount: 0, failures: [] } };
+  expect([isPass(empty), (await sweep(1, () => empty)).results['/p1'].reason]).toEqual([false, 'no-checks']);
+});
+
+test('a 503 from the start waits for the other routes, which show that the API works', async () => {
+  const { routesFailed, causes } = await sweep(2, (route, before) =>
+    route === '/p1' && before < 5 ? fails('/a', 503) : passes('/b'),
+  );
+  expect([routesFailed, causes]).toEqual([1, []]);
+});
+
+test("one request's failure does not excuse another from the check for an outage", async () => {
+  const play = (route, before) =>
+    route === '/p2' ? fails('/b', 500) : before === 4 || before === 5 ? fails('/a', 500) : passes('/a');
+  expect(await sweep(3, play)).toMatchObject({ routesFailed: 1, causes: ['backend-down'] });
+});
+
+test('a check that fails while the app is down is not recorded', async () => {
+  const play = (_route, _before, { app }) => {
+    app.pages['*'] = () => new Response('', { status: 502 });
+    return failsWith('Text not found');
+  };
+  expect(await sweep(1, play, 1, { appTimeout: 50 })).toMatchObject({
+    state: 'halted',
+    routesTested: 0,
+    causes: ['app-down'],
+  });
+});
+
+test('what an attempt reports after Ctrl+C is not recorded', async () => {
+  const interrupt = new AbortController();
+  const play = () => interrupt.abort() ?? { kind: 'unaudited', reason: 'no-checks', detail: 'Cut off.' };
+  expect(await sweep(1, play, 1, { signal: interrupt.signal })).toMatchObject({
+    state: 'interrupted',
+    routesTested: 0,
+  });
+});
+
+test('a result that could not be stored is not counted', async () => {
+  const play = (_route, _before, { project }) => rmSync(project.path('.runner/events.jsonl')) ?? passes();
+  expect(await sweep(2, play)).toMatchObject({ state: 'halted', routesTested: 0 });
+});
+
+test("a secret in a driver's message is masked when it is recorded", async () => {
+  const { results } = await sweep(1, () => failsWith('Sent Zq7-preview-key'), 1, {
+    headers: { 'X-Key': 'Zq7-preview-key' },
+  });
+  expect(results['/p1'].errors).toEqual(['Sent [secret]']);
+});
+
+test('a result holds only for the account that got it', () => {
+  const configFor = (card) =>
+    resolveConfig({ appUrl: 'http://app.test', routes: { main: ['/a', '/b'] }, auth: { accountMap: { main: card } } });
+  const { opening, due } = planRun(configFor('ADMIN'), {}, undefined);
+  const finished = { type: 'job-finished', job: due[0].id, result: { status: 'passed' } };
+  const stopped = foldEvents([...opening, finished].map((event) => ({ ...event, at: 0 })));
+  expect(['ADMIN', 'VIEWER'].map((card) => planRun(configFor(card), {}, stopped).due.length)).toEqual([1, 2]);
 });
