@@ -81,8 +81,6 @@
       at: location.href.split("?")[0],
       errors: [record?.errors ?? []].flat().slice(0, 20).map((error) => String(Object(error).message ?? error).slice(0, 600)),
       failedSteps: record?.failedSteps,
-      option,
-      echo: Boolean(record?.attempt),
       options: SETTINGS.list && options,
       hasScaffold: SETTINGS.scaffoldName && SETTINGS.scaffoldName in window
     });
@@ -202,7 +200,7 @@
     return Promise.race([audits[token], sleep(25000).then(() => answer("running"))]);
   }
 
-  var name = "auditRoute_dc3cb8";
+  var name = "auditRoute_04ee37";
   Reflect.set(globalThis, name, (token, request) => {
     const { appUrl, route } = request;
     const settings = { ...SCAFFOLD_PANEL, ...request, names: optionNames(appUrl, route) };

@@ -155,7 +155,8 @@ function resolveDevServer(given: ParsedConfig['devServer'], appUrl: string, proj
 function resolvePageChecks(given: ParsedConfig['pageChecks']): PageChecks {
   if (typeof given === 'object') return given;
   // Even with the checks off an error page never passes; only `status: false` says otherwise.
-  const off = { uncaughtErrors: false, consoleErrors: false, failedRequests: false, blankPage: false };
+  const others = Object.keys(pageChecksSchema.shape).filter((name) => name !== 'status' && name !== 'ignore');
+  const off = Object.fromEntries(others.map((name) => [name, false]));
   return pageChecksSchema.parse(given ? {} : off);
 }
 

@@ -34,7 +34,7 @@ export interface FailedRequest extends AppRequest {
   retryAfterMs?: number;
 }
 
-/** What the page asked of the app, whatever is checked or ignored. It tells an outage from a failure. */
+/** What the page asked of the app, whichever checks are on. It tells an outage from a failure. */
 export interface Traffic {
   working: AppRequest[];
   failed: FailedRequest[];

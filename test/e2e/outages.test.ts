@@ -62,10 +62,15 @@ test('one broken endpoint is a failure, and a script error asks no other route',
     '/api/users': () => Response.json([]),
     '/orders': asks('/api/orders'),
     '/users': asks('/api/users'),
-    '/throws': '<h1>Hi</h1><script>throw new Error("HTTP 503")</script>',
+    '/rpc/metrics': () => answers(503),
+    '/throws': '<h1>Hi</h1><script>fetch("/rpc/metrics"); throw new Error("HTTP 503")</script>',
     '/': 'Up',
   });
-  await using project = direct(app, { workers: 1, routes: { main: ['/orders', '/users', '/throws'] } });
+  await using project = direct(app, {
+    workers: 1,
+    pageChecks: { ignore: ['metrics'] },
+    routes: { main: ['/orders', '/users', '/throws'] },
+  });
   await project.run();
   expect([project.verdicts, causes(project)]).toEqual([
     { '/orders': 'failed', '/users': 'passed', '/throws': 'failed' },

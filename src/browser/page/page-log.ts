@@ -105,8 +105,10 @@ export class PageLog {
     const [method, url] = [request.method(), request.url()];
     this.note('network', `${method} ${url} ${how}`);
     if (!this.#matters(request) || /ERR_(ABORTED|BLOCKED_BY_CLIENT)/.test(how)) return;
-    this.#addTraffic(request, response?.status() ?? 0, response);
-    if (this.#isNew(`Request failed: ${method} ${url} ${how}`, url)) this.requestErrors.push({ method, url, how });
+    const message = `Request failed: ${method} ${new URL(url).pathname} ${how}`;
+    // The user expects an ignored request to fail, so it is no sign of an outage.
+    if (!this.isIgnored(message, url)) this.#addTraffic(request, response?.status() ?? 0, response);
+    if (this.#isNew(`${message} ${new URL(url).origin}`, url)) this.requestErrors.push({ method, url, how });
   }
 
   #matters(request: Request): boolean {

@@ -1,4 +1,6 @@
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { REPORT_FILES } from '../../report/report-files.ts';
 import { clearStateFolder } from '../../state/folder.ts';
 import { acquireLock } from '../../state/lock.ts';
 import { EXIT } from '../exit.ts';
@@ -13,6 +15,7 @@ export async function reset(flags: ConfigFlag): Promise<number> {
   }
   await using _lock = await acquireLock(state.dir);
   clearStateFolder(state);
+  for (const name of Object.keys(REPORT_FILES)) rmSync(join(state.dir, name), { force: true });
   print(`Cleared the results and the history in ${shown(state.dir)}. Saved logins and dismissals stay.`);
   return EXIT.ok;
 }

@@ -32,7 +32,7 @@ const PANEL_WAIT = 5000;
 const MAX_DOCUMENTS = 10;
 const DOCUMENT_WENT_AWAY =
   /context was destroyed|navigated or closed|Cannot find context|Could not find object|frame was detached/i;
-const NO_ANSWER = { passCount: 0, failCount: 0, httpStatus: 0, carried: false, errors: [], option: '', echo: false };
+const NO_ANSWER = { passCount: 0, failCount: 0, httpStatus: 0, carried: false, errors: [] };
 
 /** Opens the route in the tab, runs the page script and the page checks, and judges what they say. */
 export async function auditRoute(context: AuditContext): Promise<Outcome> {

@@ -37,10 +37,6 @@ export const detailsSchema = z.object({
   errors: z.array(z.string()).catch([]),
   /** The scaffold names the step behind each error, in words that Claude in Chrome does not withhold. */
   failedSteps: z.array(z.string()).optional().catch(undefined),
-  /** The value of the option that was run. */
-  option: z.string().catch(''),
-  /** Whether the record named its attempt. */
-  echo: z.boolean().catch(false),
   options: z.array(z.string()).optional().catch(undefined),
   /** Whether the page has the scaffold's copy of the script, if that was asked. */
   hasScaffold: z.boolean().optional().catch(undefined),

@@ -44,8 +44,6 @@ export function audit(token: string, SETTINGS: Settings, TO: Destination): Promi
       .slice(0, 20)
       .map((error) => String(Object(error).message ?? error).slice(0, 600)),
     failedSteps: record?.failedSteps,
-    option,
-    echo: Boolean(record?.attempt),
     options: SETTINGS.list && options,
     hasScaffold: SETTINGS.scaffoldName && SETTINGS.scaffoldName in window,
   });
