@@ -5,6 +5,7 @@ import type { Role } from './auth/session-store.ts';
 import type { StoredSession } from './auth/stored-session.ts';
 import { captureSession, SESSION_MARK, storedSession } from './auth/stored-session.ts';
 import type { OwnBrowser } from './own-browser.ts';
+import { isCacheableContent } from './page/requests.ts';
 import { Tab } from './page/tab.ts';
 import { REPORT_THROWN_OBJECTS } from './page/thrown-objects.ts';
 
@@ -23,6 +24,7 @@ const TIMEOUT = 5000;
 export class IsolatedTab implements AsyncDisposable {
   #isReusable = true;
   #routes = 0;
+  #hasCachedContent = false;
   /** The cookies that the last route left. Undefined before the first. */
   #cookiesLeft?: StoredSession['cookies'];
   readonly #origin: string;
@@ -41,6 +43,9 @@ export class IsolatedTab implements AsyncDisposable {
     };
     context.on('serviceworker', spoil);
     tab.page.on('popup', spoil);
+    tab.page.on('response', (response) => {
+      this.#hasCachedContent ||= isCacheableContent(response);
+    });
     tab.page.on('framenavigated', (frame) => {
       const url = frame.url();
       if (url.startsWith('http') && !url.startsWith(`${this.#origin}/`)) spoil();
@@ -61,6 +66,9 @@ export class IsolatedTab implements AsyncDisposable {
   /** Gives the context the role's latest session, in place of all that the last route left. Returns that session. */
   async reset({ session }: Role): Promise<StoredSession | undefined> {
     if (!this.#cookiesLeft) return this.session;
+    // Scripts, styles and images alone may stay in the cache: loading them for each route is slow.
+    if (this.#hasCachedContent) await (await this.tab.cdp()).send('Network.clearBrowserCache');
+    this.#hasCachedContent = false;
     const cookies = session?.cookies ?? [];
     if (session !== this.session) await this.tab.call(replaceStorage, this.#storagesOf(session), SESSION_MARK);
     if (!Bun.deepEquals(this.#cookiesLeft, cookies)) {

@@ -11,6 +11,7 @@ import { sendAppHeaders } from './engines/app-headers.ts';
 import { deviceOptions } from './engines/devices.ts';
 import { executableFor } from './engines/find-browser.ts';
 import { launchChrome } from './engines/launch-chrome.ts';
+import { watchSharedWorkers } from './page/shared-workers.ts';
 
 /** Whose session a browser context holds, and on what device. */
 export interface ContextKey {
@@ -34,7 +35,6 @@ const SIGN_IN_STEPS_TIMEOUT = 60_000;
 export class OwnBrowser implements AsyncDisposable {
   #launch?: Launch;
   #isDisposed = false;
-  readonly #sharedWorkerListeners = new Set<(url: string) => void>();
 
   constructor(
     private readonly config: Config,
@@ -54,12 +54,6 @@ export class OwnBrowser implements AsyncDisposable {
     const context = await abortable((await browser).newContext(options), ended.signal);
     if (session) await shareSessionStorage(context, session);
     return context;
-  }
-
-  /** A page never reports the end of a shared worker's script. The worker's start tells of it. */
-  onSharedWorker(listener: (url: string) => void): Disposable {
-    this.#sharedWorkerListeners.add(listener);
-    return { [Symbol.dispose]: () => this.#sharedWorkerListeners.delete(listener) };
   }
 
   /** Makes sure that the section's role is signed in for `url`. With `anew`, its session so far is not tried. */
@@ -103,11 +97,7 @@ export class OwnBrowser implements AsyncDisposable {
     const executable = await executableFor(this.config, this.name);
     const browser = await launchChrome({ executable, headless: chrome.headless, args: [...chrome.args], extensionDir });
     await sendAppHeaders(browser, this.config);
-    const session = await browser.newBrowserCDPSession();
-    session.on('Target.targetCreated', ({ targetInfo }) => {
-      for (const listener of this.#sharedWorkerListeners) listener(targetInfo.url);
-    });
-    await session.send('Target.setDiscoverTargets', { discover: true, filter: [{ type: 'shared_worker' }] });
+    await watchSharedWorkers(browser);
     return browser;
   }
 

@@ -30,7 +30,6 @@ const OPEN_TIMEOUT = 90_000;
 export class RoleTab implements AsyncDisposable {
   readonly role: Role;
   #isolated?: IsolatedTab;
-  readonly #sharedWorkers: Disposable;
 
   constructor(
     private readonly browser: OwnBrowser,
@@ -38,7 +37,6 @@ export class RoleTab implements AsyncDisposable {
     private readonly key: ContextKey,
   ) {
     this.role = browser.sessions.roleOf(key.section);
-    this.#sharedWorkers = browser.onSharedWorker((url) => this.#isolated?.tab.network.stopWaitingFor(url));
   }
 
   signIn(url: string, { anew }: { anew: boolean }, signal: AbortSignal): Promise<SignIn> {
@@ -107,7 +105,6 @@ export class RoleTab implements AsyncDisposable {
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
-    this.#sharedWorkers[Symbol.dispose]();
     await this.closeTab();
   }
 

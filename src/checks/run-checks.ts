@@ -7,6 +7,8 @@ import type { CheckContext, Found, PageCheck } from './page-check.ts';
 
 /** What the page checks say about a page. */
 export interface PageVerdict {
+  /** The keys of the checks that ran. */
+  ran: string[];
   passCount: number;
   failures: Failure[];
   incomplete?: boolean;
@@ -17,14 +19,14 @@ const MAX_EVIDENCE = 2000;
 
 /** Runs each check that is on. One that finds nothing counts as one pass. */
 export async function runPageChecks(context: CheckContext, redact: Redact, hasDocument: boolean): Promise<PageVerdict> {
-  const results: { check: PageCheck; failures: Failure[] }[] = [];
+  const results: { name: string; check: PageCheck; failures: Failure[] }[] = [];
   for (const name of enabledChecks(context)) {
     const check = await loadCheck(name);
     if (check.needsDocument && !hasDocument) continue;
     const found = await check.run(context);
     // The status is the route's verdict whatever `ignore` says. `expectStatus` is the way to allow one.
     const kept = name === 'status' ? found : found.filter((one) => !isIgnored(one, context.log));
-    results.push({ check, failures: kept.map((one) => tidyFailure({ ...one, check: name }, redact)) });
+    results.push({ name, check, failures: kept.map((one) => tidyFailure({ ...one, check: name }, redact)) });
   }
 
   const hasCause = results.some(({ check, failures }) => !check.isSymptom && failures.some(isError));
@@ -34,6 +36,7 @@ export async function runPageChecks(context: CheckContext, redact: Redact, hasDo
   const inOrder = (a: Failure, b: Failure): number =>
     Number(b.check === 'status') - Number(a.check === 'status') || a.message.localeCompare(b.message);
   return {
+    ran: results.map(({ name }) => name),
     passCount: results.filter(({ failures }) => !failures.some(isError)).length,
     failures: [...distinct.values()].sort(inOrder),
     incomplete: !hasDocument || results.some(({ check, failures }) => check.hidesOtherFaults && failures.length > 0),

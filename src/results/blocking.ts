@@ -14,8 +14,9 @@ export function blockingRoutes({ selection, jobs }: Sweep, summary: Summary, fai
     const run = runOf(job, summary);
     if (!run || run.status === 'passed' || run.known) return false;
     if (failOn === 'any') return true;
-    if (run.status === 'skipped') return newlySkipped.has(job.route);
-    return 'finishedAt' in run ? run.isNew === true : newlyFailing.has(job.route);
+    // A route with one job has no separate result for it.
+    if (!('finishedAt' in run)) return newlySkipped.has(job.route) || newlyFailing.has(job.route);
+    return Boolean(run.isNew || run.isNewlySkipped);
   };
   const own = [...jobs.values()].filter(({ id }) => selection?.jobs.has(id) ?? true);
   return [...new Set(own.filter(blocks).map(({ route }) => route))];

@@ -31,15 +31,29 @@ export function compareJob(job: Job, result: JobResult | undefined, comparison: 
     const [id] = ids;
     const match = earlier.find((finding) => ids.includes(finding.id));
     const change = match || isCauseUnknown ? 'still' : 'new';
-    const { message, severity = 'error' } = failure;
+    const { check, message, severity = 'error' } = failure;
     const known = dismissalOf(ids, job.route, dismissals);
-    current.getOrInsert(id, { id, message, severity, change, since: change === 'new' ? now : match?.since, known });
+    current.getOrInsert(id, {
+      id,
+      check,
+      message,
+      severity,
+      change,
+      since: change === 'new' ? now : match?.since,
+      known,
+    });
     for (const one of ids) seenIds.add(one);
   }
 
   const wasChecked = result && result.status !== 'skipped' && !result.incomplete;
-  const gone = (own?.findings ?? []).filter(({ id }) => !seenIds.has(id));
-  return [...current.values(), ...gone.map((finding) => withChange(finding, wasChecked ? 'fixed' : 'not-checked'))];
+  const isOff = ({ check = 'extension' }: PastFinding): boolean =>
+    check !== 'extension' && result?.pageChecks?.includes(check) === false;
+  const gone = (own?.findings ?? [])
+    .filter(({ id }) => !seenIds.has(id))
+    // The findings of a check that was turned off are listed once as not checked, and then forgotten.
+    .filter((finding) => !(wasChecked && isOff(finding) && finding.change === 'not-checked'))
+    .map((finding) => withChange(finding, wasChecked && !isOff(finding) ? 'fixed' : 'not-checked'));
+  return [...current.values(), ...gone];
 }
 
 /** The open findings of jobs that are no longer planned, as when a device was dropped. */
@@ -67,6 +81,6 @@ function latestOfEachJob(pastJobs: PastJob[]): PastJob[] {
   return latest;
 }
 
-function withChange({ id, message, severity, since }: PastFinding, change: JobFinding['change']): JobFinding {
-  return { id, message, severity, change, since };
+function withChange({ id, check, message, severity, since }: PastFinding, change: JobFinding['change']): JobFinding {
+  return { id, check, message, severity, change, since };
 }

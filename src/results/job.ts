@@ -59,6 +59,8 @@ export const jobResultSchema = targetSchema.extend({
   failures: z.array(failureSchema).optional(),
   /** Some checks did not run, or not all failures were kept. So a fault that is missing here may still be there. */
   incomplete: z.boolean().optional(),
+  /** The keys of the page checks that ran. The first release did not record them. */
+  pageChecks: z.array(z.string()).optional(),
   reason: skipReasonSchema.optional(),
   note: z.string().optional(),
   httpStatus: z.number().optional(),

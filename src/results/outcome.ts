@@ -14,6 +14,8 @@ export interface Checks {
   failures: Failure[];
   /** Some checks did not run, as on an error page. */
   incomplete?: boolean;
+  /** The keys of the page checks that ran. */
+  pageChecks?: string[];
   httpStatus?: number;
   note?: string;
 }

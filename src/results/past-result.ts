@@ -15,6 +15,7 @@ const pastRunSchema = targetSchema.extend({
     .array(
       z.object({
         id: z.string(),
+        check: z.string().optional(),
         message: z.string(),
         severity: severitySchema,
         change: z.enum(['new', 'still', 'fixed', 'not-checked']),

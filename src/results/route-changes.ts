@@ -28,7 +28,7 @@ export function changesOf(routes: RouteState[]): Changes {
     if (result.status === 'failed')
       changes[runs.some(({ isNew }) => isNew) ? 'newlyFailing' : 'stillFailing'].push(route);
     if (result.status === 'passed' && (hasFixed || wasFailing) && !hasUnchecked) changes.fixed.push(route);
-    if (result.status === 'skipped' && past[0]?.status !== 'skipped') changes.newlySkipped.push(route);
+    if (runs.some(({ isNewlySkipped }) => isNewlySkipped)) changes.newlySkipped.push(route);
     if (result.flaky || flips([result, ...past]) >= FLAKY_FLIPS) changes.flaky.push(route);
 
     const { durationMs } = result;

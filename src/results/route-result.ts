@@ -5,7 +5,7 @@ import type { Job, JobResult } from './job.ts';
 import { addUsage } from './job.ts';
 import { MAX_ERRORS } from './outcome.ts';
 import type { PastJob } from './past.ts';
-import { pastJobsOf } from './past.ts';
+import { pastJobsOf, wasSkipped } from './past.ts';
 import type { PastResult } from './past-result.ts';
 import { sum } from './statistics.ts';
 import type { JobFinding, RouteResult, RunResult } from './summary-types.ts';
@@ -40,7 +40,7 @@ export function routeStateOf(
     state.findings.push(...findings);
     if (result) {
       state.results.push(result);
-      state.runs.push(runResult(job, result, findings, comparison.pastJobs));
+      state.runs.push(runResult(job, result, findings, comparison.pastJobs, past[0]));
     } else state.pendingJobs.push(job);
   }
   state.findings.push(...findingsOfDroppedJobs(jobs, comparison.pastJobs));
@@ -49,10 +49,18 @@ export function routeStateOf(
   return isPending ? state : { ...state, result: routeResult(state.runs) };
 }
 
-function runResult(job: Job, whole: JobResult, findings: JobFinding[], pastJobs: PastJob[]): RunResult {
-  const { failures = [], ...result } = whole;
+function runResult(
+  job: Job,
+  whole: JobResult,
+  findings: JobFinding[],
+  pastJobs: PastJob[],
+  last?: PastResult,
+): RunResult {
+  const { failures = [], pageChecks: _pageChecks, ...result } = whole;
   const run: RunResult = { ...result, section: job.section, role: job.role || undefined, findings };
-  if (result.status !== 'failed') return run;
+  if (result.status === 'skipped')
+    return { ...run, isNewlySkipped: !wasSkipped({ ...job, target: whole }, last) || undefined };
+  if (result.status === 'passed') return run;
 
   const errors = findings.filter((finding) => isCurrent(finding) && isError(finding));
   // Failures that were not kept have no finding: nobody has dismissed them, and only their number shows a change.

@@ -95,10 +95,12 @@ export interface JobLabel extends Target {
   role?: string;
 }
 
-export interface RunResult extends JobResult, JobLabel {
+export interface RunResult extends Omit<JobResult, 'pageChecks'>, JobLabel {
   findings: JobFinding[];
   /** It failed, with an error that it did not have before. */
   isNew?: boolean;
+  /** It was skipped, and was not skipped in the sweep before. */
+  isNewlySkipped?: boolean;
   /** It failed, and every error of it has been dismissed. */
   known?: boolean;
 }
@@ -106,6 +108,7 @@ export interface RunResult extends JobResult, JobLabel {
 /** What became of one finding on one job, since that job's last verdict. */
 export interface JobFinding {
   id: string;
+  check?: string;
   message: string;
   severity: Severity;
   change: 'new' | 'still' | 'fixed' | 'not-checked';

@@ -1,6 +1,6 @@
 import type { Job } from '../results/job.ts';
 import type { FailedRequest, Outcome } from '../results/outcome.ts';
-import { failedRequestsOf, isPass } from '../results/outcome.ts';
+import { failedRequestsOf } from '../results/outcome.ts';
 import { fileRequest } from '../results/traffic.ts';
 import type { Verdict } from './decide-next.ts';
 
@@ -8,16 +8,16 @@ import type { Verdict } from './decide-next.ts';
 const PROBES = 2;
 const KEPT_FOR_EACH = 8;
 
-/** What this run has seen of the app's APIs: which jobs passed with each, and which requests fail with no outage. */
+/** What this run has seen of the app's APIs: which jobs each has worked for, and which requests fail with no outage. */
 export class ApiHistory {
-  /** An API or an endpoint -> the latest jobs that passed and used it. */
-  readonly #passedWith = new Map<string, Job[]>();
+  /** An API or an endpoint -> the latest jobs for which it worked. */
+  readonly #workedFor = new Map<string, Job[]>();
   readonly #workingEndpoints = new Map<string, Set<string>>();
   readonly #confirmed = new Set<string>();
 
   /** `passedBefore` are the jobs that passed in earlier runs of this sweep. All that is known of them is their page. */
   constructor(passedBefore: Job[], appUrl: string) {
-    for (const job of passedBefore) this.#addPassed(fileRequest(appUrl).api, job);
+    for (const job of passedBefore) this.#addUser(fileRequest(appUrl).api, job);
   }
 
   addAttempt(outcome: Outcome): void {
@@ -28,8 +28,10 @@ export class ApiHistory {
 
   addVerdict(job: Job, verdict: Verdict): void {
     for (const request of failedRequestsOf(verdict)) this.#confirmed.add(keyOfRequest(job, request));
-    const used = (verdict.kind === 'audited' && isPass(verdict) && verdict.traffic?.working) || [];
-    for (const name of new Set(used.flatMap(({ api, endpoint }) => [api, endpoint]))) this.#addPassed(name, job);
+    // A job that failed for another reason, such as a script error, shows just as well that its requests work.
+    const used =
+      (verdict.kind === 'audited' && failedRequestsOf(verdict).length === 0 && verdict.traffic?.working) || [];
+    for (const name of new Set(used.flatMap(({ api, endpoint }) => [api, endpoint]))) this.#addUser(name, job);
   }
 
   /** Whether this very request has failed in the same way for another job, and was no outage then. */
@@ -37,9 +39,9 @@ export class ApiHistory {
     return this.#confirmed.has(keyOfRequest(job, request));
   }
 
-  /** Jobs that have passed and that use what `failed` asked for: the same endpoints, or else the same API. */
+  /** Jobs whose requests worked, and that use what `failed` asked for: the same endpoints, or else the same API. */
   probesFor(job: Job, api: string, failed: FailedRequest[]): Job[] {
-    const usersOf = (name: string): Job[] => (this.#passedWith.get(name) ?? []).filter(({ id }) => id !== job.id);
+    const usersOf = (name: string): Job[] => (this.#workedFor.get(name) ?? []).filter(({ id }) => id !== job.id);
     const ofEndpoints = failed.flatMap(({ endpoint }) => usersOf(endpoint));
     const users = [...new Set(ofEndpoints.length > 0 ? ofEndpoints : usersOf(api))];
     const ofRole = users.filter(({ role }) => role === job.role);
@@ -51,9 +53,9 @@ export class ApiHistory {
     return !(this.#workingEndpoints.get(api) ?? new Set()).isSubsetOf(failing);
   }
 
-  #addPassed(name: string, job: Job): void {
+  #addUser(name: string, job: Job): void {
     if (!job.hasSideEffects)
-      this.#passedWith.set(name, [job, ...(this.#passedWith.get(name) ?? [])].slice(0, KEPT_FOR_EACH));
+      this.#workedFor.set(name, [job, ...(this.#workedFor.get(name) ?? [])].slice(0, KEPT_FOR_EACH));
   }
 }
 

@@ -40,7 +40,7 @@ async function askProbes(probes: Job[], api: string, { task, probe }: OutageCont
     if (outcome.kind !== 'audited') continue;
     const failed = failedRequestsOf(outcome).filter((request) => request.api === api || isThePage(request, outcome));
     if (failed.length === 0) return 'own';
-    const detail = `${job.route} passed before, and now fails too: ${outcome.checks.failures[0]?.message}`;
+    const detail = `${job.route} worked before, and now fails too: ${failed[0]?.endpoint} answers ${failed[0]?.status || 'nothing'}.`;
     outage ??= outageOf(failed, detail, task);
   }
   return outage;

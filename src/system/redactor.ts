@@ -28,9 +28,9 @@ export class Redactor {
     for (const spelling of plainSpellingsOf(secret)) this.#addPattern(RegExp.escape(spelling));
   }
 
-  /** For a secret that is also an ordinary word. It is left alone inside other words and in paths. */
+  /** For a secret that is also an ordinary word. It is left alone inside other words. */
   addWord(secret: string): void {
-    this.#addPattern(`(?<![\\w/.-])${RegExp.escape(secret)}(?![\\w/-])`);
+    this.#addPattern(`(?<=^|[^A-Za-z]|%[\\dA-Fa-f]{2})${RegExp.escape(secret)}(?![a-z])`);
   }
 
   /** For a secret that masking would give away, such as a password that is also a route. It is masked after "password". */

@@ -37,7 +37,7 @@ test('no piece of a secret is left, in any encoding, wherever it is cut', () =>
 test.each([
   ['admin', 'GET /admin/users failed for admin', 'GET /admin/users failed for admin'],
   ['admin', 'POST user=ada&password=admin', 'POST user=ada&password=[secret]'],
-  ['fern', 'fern at /fern/list, fernery', '[secret] at /fern/list, fernery'],
+  ['fern', 'fern at /key/fern?a%3Dfern, fernery', '[secret] at /key/[secret]?a%3D[secret], fernery'],
   ['pa', 'Check the password', 'Check the password'],
   ['correct-horse-battery', 'That is correct.', 'That is correct.'],
 ])('with the password %p, %p reads %p', (password, text, redacted) => {

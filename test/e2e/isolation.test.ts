@@ -116,3 +116,16 @@ test.skipIf(!Bun.which('chromium-headless-shell'))(
     expect(codes).toEqual([0, 1]);
   },
 );
+
+test('data that an earlier route put in the cache is asked for again', async () => {
+  let calls = 0;
+  await using app = serveApp({
+    '/api/orders': () => html('', ++calls === 1 ? { headers: { 'cache-control': 'max-age=600' } } : { status: 500 }),
+    '/': 'Up',
+    '/first': page('fetch("/api/orders").then((answer) => answer.text())'),
+    '/second': page('fetch("/api/orders").then((answer) => { if (!answer.ok) throw new Error("Fresh") })'),
+  });
+  await using project = direct(app, { pageChecks: { ignore: ['/api/'] }, routes: { main: ['/first', '/second'] } });
+  await project.run();
+  expect(project.verdicts).toEqual({ '/first': 'passed', '/second': 'failed' });
+});

@@ -116,3 +116,27 @@ test('a page passes although Chrome got no CPU while it rendered', async () => {
   await using project = direct(app, { routes: { main: ['/late'] } });
   expect([(await project.run()).code, isFirst]).toEqual([0, false]);
 });
+
+test('when the session ends and private pages answer 404, it signs in again', async () => {
+  await using app = serveGuardedApp();
+  app.pages['*'] = ({ headers }, { pathname }) => {
+    if (pathname === '/private' && app.logins.length === 1) app.sessions.clear();
+    return pathname !== '/private' || app.sessions.has(headers.get('cookie')?.split('=')[1]) ? 'Hi' : answers(404);
+  };
+  const auth = { logins: { main: { ...account('ada'), path: '/login' } } };
+  await using project = direct(app, { workers: 1, auth, routes: { main: ['/public', '/private'] } });
+  expect([(await project.run()).code, app.logins.length]).toEqual([0, 2]);
+});
+
+test('a route with a script error still shows that its API has gone down', async () => {
+  let calls = 0;
+  await using app = serveApp({
+    '/api/orders': () => (++calls > 1 && calls < 6 ? answers(500) : Response.json([])),
+    '/throws': `${asks('/api/orders')}<script>throw new Error('Broken')</script>`,
+    '/orders': asks('/api/orders'),
+    '/': 'Up',
+  });
+  await using project = direct(app, { workers: 1, routes: { main: ['/throws', '/orders'] } });
+  await project.run();
+  expect([project.verdicts['/orders'], causes(project)]).toEqual(['passed', ['backend-down']]);
+});

@@ -262,3 +262,27 @@ test('failures that were not kept are never known, and more of them is a change'
   ]);
   expect([25, 26].map((count) => after(flood(25), flood(count)).changes.newlyFailing)).toEqual([[], ['/']]);
 });
+
+test('a finding whose check was turned off is not fixed, and is then forgotten', () => {
+  const failure = { check: 'consoleErrors', kind: 'script', message: 'Console error: x', key: 'x' };
+  const first = summaryOf([['/', result('failed', { failures: [failure] })]]);
+  const after = (pageChecks, before) => summaryOf([['/', result('passed', { pageChecks })]], [before.results]);
+  const counts = ({ fixedFindings, uncheckedFindings }) => [fixedFindings.length, uncheckedFindings.length];
+  expect(counts(after(['consoleErrors'], first))).toEqual([1, 0]);
+  expect(counts(after(['status'], first))).toEqual([0, 1]);
+  expect(counts(after(['status'], after(['status'], first)))).toEqual([0, 0]);
+});
+
+test('a job is newly skipped although another job of its route failed or was skipped before', () => {
+  const sweepOf = (ofViewer, history) =>
+    summaryOf(
+      [
+        ['/', result('failed'), 'admin'],
+        ['/', result(ofViewer), 'viewer'],
+      ],
+      history,
+    );
+  const skipped = sweepOf('skipped', [sweepOf('passed').results]);
+  expect(skipped.results['/'].runs.map(({ isNewlySkipped }) => isNewlySkipped)).toEqual([undefined, true]);
+  expect(sweepOf('skipped', [skipped.results]).changes.newlySkipped).toEqual([]);
+});

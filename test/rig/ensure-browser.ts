@@ -5,8 +5,8 @@ import { findBrowser } from '../../src/browser/engines/find-browser.ts';
 const found = await findBrowser().catch(() => undefined);
 
 if (!found && process.getuid?.() === 0 && Bun.which('apt-get')) {
-  console.error("No Chrome, Edge or Chromium found. Installing Debian's chromium package.");
-  await $`apt-get update -qq && apt-get install -y -qq chromium`.env({
+  console.error("No Chrome, Edge or Chromium found. Installing Debian's Chromium packages.");
+  await $`apt-get update -qq && apt-get install -y -qq chromium chromium-headless-shell`.env({
     ...process.env,
     DEBIAN_FRONTEND: 'noninteractive',
   });

@@ -31,6 +31,8 @@ export interface Role {
   isPasswordProven?: boolean;
   /** The pages that it did not open, though the app showed no error. */
   triedInVain: Set<string>;
+  /** The pages that were forbidden or not found, and for which the session has been checked. */
+  deniedUrls: Set<string>;
 }
 
 /** Owns each role's session for one run. */
@@ -49,7 +51,7 @@ export class SessionStore {
     const account = accountOf(this.config, section);
     return this.#roles.getOrInsertComputed(account.role, () => {
       const needs = canSignIn(account) ? 'sign-in' : undefined;
-      const role: Role = { account, generation: 0, signOuts: 0, needs, triedInVain: new Set() };
+      const role: Role = { account, generation: 0, signOuts: 0, needs, triedInVain: new Set(), deniedUrls: new Set() };
       if (account.storageState) this.replaceSession(role, readSession(account.storageState, section));
       return role;
     });
@@ -71,6 +73,12 @@ export class SessionStore {
     role.signOuts++;
     // A saved session cannot be renewed. It goes on with its last values, until a route asks for a sign-in.
     if (canSignIn(role.account)) role.needs = 'check';
+  }
+
+  /** Many apps answer 403 or 404 once the session has ended. So it is checked before the page is tried again. */
+  noteDenial(role: Role, url: string): void {
+    if (canSignIn(role.account) && !role.deniedUrls.has(url)) role.needs ??= 'check';
+    role.deniedUrls.add(url);
   }
 
   isSigningIn(role: Role): boolean {

@@ -1,5 +1,6 @@
 import type { Page, Request, Response, WebSocket } from 'playwright-core';
 import { sleep, within } from '../../system/waiting.ts';
+import { onSharedWorker } from './shared-workers.ts';
 
 type Call = Request | WebSocket;
 
@@ -47,6 +48,11 @@ export class NetworkTracker {
     page.on('response', (response) => this.#answer(response.request(), timeouts.body(response)));
     page.on('requestfinished', (request) => this.#end(request));
     page.on('requestfailed', (request) => this.#end(request));
+    onSharedWorker(page, (url) => {
+      // The request's start may be reported after this.
+      this.#neverEnding.add(url);
+      for (const call of this.#deadlines.keys()) if (call.url() === url) this.#end(call);
+    });
   }
 
   get isBusy(): boolean {
@@ -56,7 +62,6 @@ export class NetworkTracker {
   reset(): void {
     this.#lastStart = Number.POSITIVE_INFINITY;
     this.lastActive = 0;
-    this.#neverEnding.clear();
     this.#forgetAll();
   }
 
@@ -64,12 +69,6 @@ export class NetworkTracker {
     this.#start(socket, timeout);
     socket.once('framereceived', () => this.#answer(socket, AFTER_FIRST_MESSAGE));
     socket.on('close', () => this.#end(socket));
-  }
-
-  /** For a request whose end the page will never report. Its start may be reported after this. */
-  stopWaitingFor(url: string): void {
-    this.#neverEnding.add(url);
-    for (const call of this.#deadlines.keys()) if (call.url() === url) this.#end(call);
   }
 
   /** Waits until `earliest`, and until nothing has been pending for `quiet`. Gives the requests that got no answer. */

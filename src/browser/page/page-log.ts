@@ -1,6 +1,7 @@
 import type { ConsoleMessage, Request, Response } from 'playwright-core';
 import type { Traffic } from '../../results/outcome.ts';
 import { dataRequest, fileRequest } from '../../results/traffic.ts';
+import type { AnsweredDialog } from './dialogs.ts';
 import { isDataRequest, isOptional, isOwnUrl, retryAfterMs, siteOf } from './requests.ts';
 
 export interface UncaughtError {
@@ -38,7 +39,7 @@ export class PageLog {
   readonly traffic: Traffic = { working: [], failed: [] };
   /** Everything that was reported, by other sites too. It is not redacted yet. */
   readonly lines = new Set<string>();
-  readonly dialogs: string[] = [];
+  readonly dialogs: AnsweredDialog[] = [];
   /** The paths of requests that the verdict could wait for no longer. */
   readonly unanswered = new Set<string>();
   // Counted apart, so that a flood of ignored noise leaves room for a real fault.

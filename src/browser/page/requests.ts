@@ -68,3 +68,13 @@ export function retryAfterMs(response: Response): number | undefined {
   const wait = /^\d+(\.\d+)?$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
   return Number.isNaN(wait) ? undefined : Math.max(0, wait);
 }
+
+/** Whether a page or its data could be taken from the browser's cache next time, with no word from the server. */
+export function isCacheableContent(response: Response): boolean {
+  if (!/^(document|fetch|xhr)$/.test(response.request().resourceType())) return false;
+  const { 'cache-control': control = '', expires, 'last-modified': lastModified } = response.headers();
+  if (/no-store|no-cache/.test(control)) return false;
+  if (control.includes('stale-while-revalidate')) return true;
+  const [, maxAge] = /max-age=(\d+)/.exec(control) ?? [];
+  return maxAge ? Number(maxAge) > 0 : Boolean(expires || lastModified) || [301, 308, 410].includes(response.status());
+}

@@ -1,7 +1,6 @@
 import type { CDPSession, ConsoleMessage, Page, Request, Response } from 'playwright-core';
 import type { Config } from '../../config/resolve.ts';
 import type { Route } from '../../config/schema.ts';
-import { cut } from '../../system/text.ts';
 import { abortable, within } from '../../system/waiting.ts';
 import { answerDialogs } from './dialogs.ts';
 import { NetworkTracker } from './network-tracker.ts';
@@ -46,11 +45,9 @@ export class Tab {
       answer: (request) => (this.#log ? answerTimeout(request, config, this.#log.isIgnored(request.url())) : 0),
       body: bodyTimeout,
     });
-    answerDialogs(page, ({ type, message, accepted }) => {
+    answerDialogs(page, (dialog) => {
       const dialogs = this.#log?.dialogs;
-      const answer = accepted ? 'accepted' : 'declined';
-      if (dialogs && dialogs.length < MAX_DIALOGS)
-        dialogs.push(`${type} ${JSON.stringify(cut(message, 100))} was ${answer}`);
+      if (dialogs && dialogs.length < MAX_DIALOGS) dialogs.push(dialog);
     });
     const frameUrls = (): string[] =>
       page

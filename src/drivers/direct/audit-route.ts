@@ -1,5 +1,6 @@
 import type { Role } from '../../browser/auth/session-store.ts';
 import { showsSignInInPlace } from '../../browser/auth/sign-in-tab.ts';
+import type { AnsweredDialog } from '../../browser/page/dialogs.ts';
 import { openAfresh } from '../../browser/page/open-afresh.ts';
 import type { Tab, Visit } from '../../browser/page/tab.ts';
 import { runPageChecks } from '../../checks/run-checks.ts';
@@ -8,7 +9,7 @@ import { hasPageChecks } from '../../config/resolve.ts';
 import type { Outcome } from '../../results/outcome.ts';
 import { isBug, messageOf } from '../../system/errors.ts';
 import type { Redact } from '../../system/redactor.ts';
-import { some } from '../../system/text.ts';
+import { cut, some } from '../../system/text.ts';
 import type { RouteAttempt } from '../driver.ts';
 import type { Answer } from '../page-script/answer.ts';
 import { parseAnswer } from '../page-script/answer.ts';
@@ -50,9 +51,11 @@ export async function auditRoute(context: AuditContext): Promise<Outcome> {
   const outcome = notOpened ?? (await checkEachDocument(context));
   if (outcome.kind !== 'audited') return outcome;
   const { dialogs, unanswered, traffic } = visit.log;
+  const describe = ({ type, message, accepted }: AnsweredDialog): string =>
+    `${type} ${JSON.stringify(cut(context.redact(message), 100))} was ${accepted ? 'accepted' : 'declined'}`;
   const remarks = [
     outcome.checks.note,
-    dialogs.length > 0 && `Dialogs: ${dialogs.join('; ')}.`,
+    dialogs.length > 0 && `Dialogs: ${dialogs.map(describe).join('; ')}.`,
     unanswered.size > 0 && `Still unanswered: ${some([...unanswered])}.`,
     role.account.role && !role.session && 'Swept signed out: no page had led to a sign-in yet.',
   ];

@@ -53,7 +53,7 @@ export class DirectExecutor implements Executor {
   }
 
   async #audit(attempt: RouteAttempt, interrupt: AbortSignal): Promise<AttemptReport> {
-    const { config, artifacts, redact } = this.context;
+    const { config, artifacts, sessions, redact } = this.context;
     const { tab, isNew, end } = await this.#roleTab.lease(interrupt);
     if (isNew) await hidePanel(tab.page, config);
     const timeout = 3 * config.navigationTimeout + config.deadline + 60_000;
@@ -70,6 +70,7 @@ export class DirectExecutor implements Executor {
     if (!isResponsive) await this.#roleTab.closeTab();
     if (!(await end(signs)) && outcome.kind !== 'incident') return { outcome: SIGNED_OUT_MEANWHILE };
     if (!hasFailed) return { outcome };
+    if ([403, 404].includes(outcome.checks.httpStatus ?? 0)) sessions.noteDenial(audit.role, attempt.url);
 
     // By now the redactor also knows the values that this page gave the session.
     const attachments = [

@@ -45,6 +45,7 @@ export function judgeAnswer(answer: Answer, route: Route, config: Config, redact
     failCount: answer.failCount - repeated + ofPage.filter(isError).length,
     failures: [...ofPage, ...distinct],
     incomplete: page?.incomplete || ofStatus.length > 0,
+    pageChecks: page?.ran ?? (config.pageChecks.status || route.expectStatus ? ['status'] : []),
     httpStatus,
   };
   const gap = gapIn(answer, config, landedOn === route.path.split('?')[0]);

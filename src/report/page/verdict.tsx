@@ -18,6 +18,7 @@ const TILES: [keyof Changes & Filter, string][] = [
   ['flaky', 'warn'],
   ['slower', 'warn'],
 ];
+const NEED_A_PAST: Filter[] = ['stillFailing', 'fixed', 'slower'];
 const COMPARED_WITH = {
   nothing: 'This is the first sweep, so there is nothing to compare with.',
   history: "Compared with each route's last result.",
@@ -65,16 +66,18 @@ export function Verdict({ sweep: { summary, headline, tone }, isStale, onPick }:
       {summary.partial && <p class="notice warn">{describePartial(summary)}</p>}
       <Bar shares={{ good: jobs.passed, bad: jobs.failed, warn: jobs.skipped, none: jobs.pending }} />
       <div class="tiles">
-        {TILES.map(([filter, tileTone]) => (
-          <button
-            type="button"
-            class={`tile ${groups[filter].length > 0 ? tileTone : 'none'}`}
-            onClick={() => onPick(filter)}
-          >
-            <b>{groups[filter].length.toLocaleString()}</b>{' '}
-            {filter === 'newlyFailing' && comparedWith === 'nothing' ? 'Failing' : FILTERS[filter]}
-          </button>
-        ))}
+        {TILES.filter(([filter]) => comparedWith !== 'nothing' || !NEED_A_PAST.includes(filter)).map(
+          ([filter, tileTone]) => (
+            <button
+              type="button"
+              class={`tile ${groups[filter].length > 0 ? tileTone : 'none'}`}
+              onClick={() => onPick(filter)}
+            >
+              <b>{groups[filter].length.toLocaleString()}</b>{' '}
+              {filter === 'newlyFailing' && comparedWith === 'nothing' ? 'Failing' : FILTERS[filter]}
+            </button>
+          ),
+        )}
       </div>
       <p class="muted small">
         {COMPARED_WITH[comparedWith]} {jobs.total !== totalRoutes && 'The tiles count routes.'}

@@ -1,0 +1,28 @@
+// A page never reports the end of the request for a shared worker's script. Only the browser tells of the worker's start.
+
+import type { Browser, Page } from 'playwright-core';
+
+type Listener = (scriptUrl: string) => void;
+
+const watched = new WeakMap<Browser, { scriptUrls: Set<string>; listeners: Set<Listener> }>();
+
+export async function watchSharedWorkers(browser: Browser): Promise<void> {
+  const [scriptUrls, listeners] = [new Set<string>(), new Set<Listener>()];
+  watched.set(browser, { scriptUrls, listeners });
+  const session = await browser.newBrowserCDPSession();
+  session.on('Target.targetCreated', ({ targetInfo: { url } }) => {
+    scriptUrls.add(url);
+    for (const listener of listeners) listener(url);
+  });
+  await session.send('Target.setDiscoverTargets', { discover: true, filter: [{ type: 'shared_worker' }] });
+}
+
+/** Calls `listener` for each shared worker that the page's browser has started, and starts while the page is open. */
+export function onSharedWorker(page: Page, listener: Listener): void {
+  const browser = page.context().browser();
+  const workers = browser && watched.get(browser);
+  if (!workers) return;
+  for (const url of workers.scriptUrls) listener(url);
+  workers.listeners.add(listener);
+  page.once('close', () => workers.listeners.delete(listener));
+}
