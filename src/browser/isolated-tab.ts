@@ -56,7 +56,9 @@ export class IsolatedTab implements AsyncDisposable {
     const { session, generation } = role;
     const context = await browser.newContext(device, session);
     await context.addInitScript(REPORT_THROWN_OBJECTS);
-    return new IsolatedTab(new Tab(await context.newPage(), config), context, session, generation, config.appUrl);
+    const tab = new Tab(await context.newPage(), config);
+    if (config.chrome.headless) await minimizeWindow(tab);
+    return new IsolatedTab(tab, context, session, generation, config.appUrl);
   }
 
   canServe(role: Role): boolean {
@@ -117,6 +119,13 @@ export class IsolatedTab implements AsyncDisposable {
     const own = session?.origins.find(({ origin }) => origin === this.#origin);
     return { localStorage: own?.localStorage ?? [], sessionStorage: own?.sessionStorage ?? [] };
   }
+}
+
+/** Each context has a window, and a full Chrome draws its toolbar even when headless. The page itself stays visible. */
+async function minimizeWindow(tab: Tab): Promise<void> {
+  const cdp = await tab.cdp();
+  const { windowId } = await cdp.send('Browser.getWindowForTarget');
+  await cdp.send('Browser.setWindowBounds', { windowId, bounds: { windowState: 'minimized' } });
 }
 
 // Runs inside the page. Going to about:blank would stop it too, but costs a fifth of a route's time.

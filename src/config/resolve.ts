@@ -95,7 +95,7 @@ export function resolveConfig(
     devServer: resolveDevServer(parsed.devServer, appUrl, projectDir),
     delayBetweenRoutes: parsed.delayBetweenRoutes ?? (usesModel ? 3000 : 0),
     settle: parsed.settle ?? (usesAuth(parsed.auth) ? 1000 : 50),
-    workers: hasOwnBrowser ? (parsed.workers ?? Math.min(8, availableParallelism() * 2)) : 1,
+    workers: hasOwnBrowser ? (parsed.workers ?? Math.min(8, availableParallelism() * 3)) : 1,
     deadline: Math.min(parsed.pollInterval * parsed.maxPolls, LONGEST_DEADLINE),
     browsers: hasOwnBrowser ? [...new Set(parsed.browsers.map(program))] : [],
     devices: hasOwnBrowser ? [...new Set(parsed.devices.map(deviceName))] : [],

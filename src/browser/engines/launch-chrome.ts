@@ -27,8 +27,15 @@ const PLAYWRIGHT_NEEDS_OFF = [
   'msForceBrowserSignIn',
   'msEdgeUpdateLaunchServicesPreferredVersion',
 ];
-// The browser's own web-based toolbar, and a new frame host for every document: both cost time and change no page.
-const COSTLY = ['WebUIOmniboxPopup', 'WebUIOmniboxAimPopup', 'WebUIReloadButton', 'RenderDocument'];
+// These cost time and change no page: the browser's own web-based toolbar, a new frame host for every document, and a
+// spare process that is replaced whenever another context navigates.
+const COSTLY = [
+  'WebUIOmniboxPopup',
+  'WebUIOmniboxAimPopup',
+  'WebUIReloadButton',
+  'RenderDocument',
+  'SpareRendererForSitePerProcess',
+];
 const DISABLE_FEATURES = '--disable-features=';
 
 /** Starts a Chrome on a throwaway profile. It exits by itself if the runner dies. */
