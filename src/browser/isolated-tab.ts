@@ -12,6 +12,9 @@ import { REPORT_THROWN_OBJECTS } from './page/thrown-objects.ts';
 type Items = { name: string; value: string }[];
 type Storages = Record<'localStorage' | 'sessionStorage', Items>;
 
+/** Of Chrome's console, where `Tab.evaluate` is asked for it. */
+declare function getEventListeners(target: EventTarget): Record<string, unknown[]>;
+
 /** A reused tab's memory grows. */
 const ROUTES_PER_TAB = 100;
 const TIMEOUT = 5000;
@@ -106,7 +109,7 @@ export class IsolatedTab implements AsyncDisposable {
 
     const restored = JSON.stringify([this.#storagesOf(this.session), SESSION_MARK]);
     const script = `(${stopPage})(${JSON.stringify(origin)}) && (${replaceStorage})(...${restored})`;
-    const storages = await tab.evaluate<Storages | false>(script);
+    const storages = await tab.evaluate<Storages | false>(script, { includeCommandLineAPI: true });
     const usage = tab.cdp().then((cdp) => cdp.send('Storage.getUsageAndQuota', { origin }));
     const [cookies, { usage: bytes }] = await Promise.all([context.cookies(), usage]);
     if (!storages || bytes > 0) this.#isReusable = false;
@@ -134,8 +137,10 @@ function stopPage(origin: string): boolean {
   const nothing = (): number => 0;
   for (let id = Number(setTimeout(nothing)); id > 0; id--) clearTimeout(id);
   Object.assign(window, { setTimeout: nothing, setInterval: nothing, requestAnimationFrame: nothing, name: '' });
-  // This removes the page's frames and listeners, those for `pagehide` too.
-  document.open();
+  const types = [window, document].flatMap((target) => Object.keys(getEventListeners(target)));
+  // This removes the page's frames and listeners. It is slow, so it is kept for a page that would act as it is left.
+  if (frames.length > 0 || types.some((type) => /pagehide|pageswap|unload|visibilitychange|freeze/.test(type)))
+    document.open();
   window.stop();
   Object.defineProperty(document, 'cookie', { set: nothing, get: () => '' });
   return true;

@@ -12,7 +12,7 @@ import type { Redact } from '../system/redactor.ts';
 
 /** Makes attempts at one kind of job. It reports what happened and never retries: the scheduler decides what follows. */
 export interface Driver extends AsyncDisposable {
-  /** Cheap: the browser is reached on the first attempt. */
+  /** Cheap: the browser is reached on the first attempt. An executor that is still open ends with the driver. */
   open(key: SessionKey): Executor;
   /** Gets the browser ready for the first job, where that takes anything. */
   prepare?(signal: AbortSignal): Promise<Repair>;

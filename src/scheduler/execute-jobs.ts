@@ -42,7 +42,7 @@ export async function executeJobs(run: RunContext): Promise<RunEnd> {
     if (!control.signal.aborted) throw error;
   } finally {
     parts.incidents.end(false, 'The run ended.');
-    await Promise.all(workers.map((worker) => worker.stop()));
+    for (const worker of workers) worker.stop();
   }
 
   if (dueCount(sweep) === 0) return { ending: 'finished' };

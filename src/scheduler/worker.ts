@@ -59,8 +59,8 @@ export class Worker {
     return (await this.#executorFor(job)).signIn(job, options, this.control.signal);
   }
 
-  async stop(): Promise<void> {
-    await this.#open?.executor[Symbol.asyncDispose]();
+  /** Its last executor ends with the driver, which is quicker than closing each tab first. */
+  stop(): void {
     this.run.record({ type: 'worker-stopped', worker: this.number });
   }
 

@@ -8,7 +8,8 @@ export interface LaunchOptions {
   extensionDir?: string;
 }
 
-// Chrome takes only the last --disable-features, so this one has to hold what Playwright relies on too.
+// Chrome takes only the last --disable-features and --enable-features, so ours have to hold what Playwright relies on too.
+const PLAYWRIGHT_NEEDS_ON = ['CDPScreenshotNewSurface'];
 const PLAYWRIGHT_NEEDS_OFF = [
   'AvoidUnnecessaryBeforeUnloadCheckSync',
   'DestroyProfileOnBrowserClose',
@@ -36,7 +37,8 @@ const COSTLY = [
   'RenderDocument',
   'SpareRendererForSitePerProcess',
 ];
-const DISABLE_FEATURES = '--disable-features=';
+/** It saves a process, and a hop for each request. */
+const FASTER = ['NetworkServiceInProcess2'];
 
 /** Starts a Chrome on a throwaway profile. It exits by itself if the runner dies. */
 export async function launchChrome({ executable, headless, args = [], extensionDir }: LaunchOptions): Promise<Browser> {
@@ -65,9 +67,14 @@ export async function launchChrome({ executable, headless, args = [], extensionD
 }
 
 function commandLine(usersArgs: string[]): string[] {
-  const usersFeatures = usersArgs.filter((arg) => arg.startsWith(DISABLE_FEATURES));
-  const features = [...PLAYWRIGHT_NEEDS_OFF, ...COSTLY, ...usersFeatures.map((arg) => arg.split('=')[1])];
-  return ['--enable-unsafe-extension-debugging', ...usersArgs, DISABLE_FEATURES + features.join(',')];
+  const withUsers = (flag: string, features: string[]): string =>
+    flag + [...features, ...usersArgs.flatMap((arg) => (arg.startsWith(flag) ? arg.slice(flag.length) : []))].join(',');
+  return [
+    '--enable-unsafe-extension-debugging',
+    ...usersArgs,
+    withUsers('--disable-features=', [...PLAYWRIGHT_NEEDS_OFF, ...COSTLY]),
+    withUsers('--enable-features=', [...PLAYWRIGHT_NEEDS_ON, ...FASTER]),
+  ];
 }
 
 // Branded Chrome ignores --load-extension; this way works in all of them, and reaches every context.

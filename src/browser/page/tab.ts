@@ -97,8 +97,8 @@ export class Tab {
   }
 
   /** Playwright's own `evaluate` first puts a library into each new document, which costs more than the expression. */
-  async evaluate<Value>(expression: string): Promise<Value> {
-    const how = { awaitPromise: true, returnByValue: true, userGesture: true };
+  async evaluate<Value>(expression: string, { includeCommandLineAPI = false } = {}): Promise<Value> {
+    const how = { awaitPromise: true, returnByValue: true, userGesture: true, includeCommandLineAPI };
     const answer = this.cdp().then((session) => session.send('Runtime.evaluate', { expression, ...how }));
     const { result, exceptionDetails } = await abortable(answer, this.#crashed.signal);
     if (exceptionDetails) throw new InPageError(exceptionDetails.exception?.description ?? exceptionDetails.text);
