@@ -1,4 +1,4 @@
-import type { Browser, BrowserContext } from 'playwright-core';
+import type { Browser, BrowserContext, BrowserContextOptions } from 'playwright-core';
 import type { Config } from '../config/resolve.ts';
 import type { SignIn } from '../results/outcome.ts';
 import { isBug, messageOf, SetupError } from '../system/errors.ts';
@@ -43,13 +43,18 @@ export class OwnBrowser implements AsyncDisposable {
   ) {}
 
   /** A context that holds `session`, and nothing else. */
-  async newContext(device: string | undefined, session: StoredSession | undefined): Promise<BrowserContext> {
+  async newContext(
+    device: string | undefined,
+    session: StoredSession | undefined,
+    more: BrowserContextOptions = {},
+  ): Promise<BrowserContext> {
     const { browser, ended } = this.#running();
     const options = {
       ...(await deviceOptions(device ?? 'desktop')),
       ignoreHTTPSErrors: this.config.chrome.ignoreCertErrors,
       acceptDownloads: false,
       storageState: session,
+      ...more,
     };
     const context = await abortable((await browser).newContext(options), ended.signal);
     if (session) await shareSessionStorage(context, session);

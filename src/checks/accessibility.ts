@@ -6,6 +6,7 @@ const OPTIONS = { runOnly: ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa'], iframes
 export const check: PageCheck = {
   needsDocument: true,
   async run({ tab, log, config }) {
+    await tab.call(untilAnimationsEnd);
     const scope = { exclude: [`[id=${JSON.stringify(config.auditPanel.panelId)}]`] };
     // `define` and `module` are hidden, or axe would hand itself to the page's loader.
     const violations = await tab.evaluate<axe.Result[]>(`((define, module) => {
@@ -20,3 +21,18 @@ export const check: PageCheck = {
     });
   },
 };
+
+// Runs inside the page. Text that is half-way through a fade-in has too little contrast. One animation may start the next.
+async function untilAnimationsEnd(): Promise<void> {
+  const running = (): Animation[] =>
+    document
+      .getAnimations()
+      .filter(
+        ({ playState, effect, timeline }) =>
+          playState === 'running' &&
+          timeline === document.timeline &&
+          Number.isFinite(effect?.getComputedTiming().endTime),
+      );
+  for (let turn = 0; turn < 100 && running().length > 0; turn++)
+    await new Promise((resolve) => setTimeout(resolve, 50));
+}

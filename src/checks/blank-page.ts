@@ -5,10 +5,9 @@ const KEY = 'Blank page: it shows no text, image or control';
 export const check: PageCheck = {
   needsDocument: true,
   isSymptom: true,
-  hidesOtherFaults: true,
   async run({ tab, config }) {
     const isBlank = await tab.call(staysBlank, config.auditPanel.panelId);
-    return isBlank ? [{ kind: 'assertion', message: KEY, key: KEY }] : [];
+    return isBlank ? [{ kind: 'assertion', message: KEY, key: KEY, hidesOtherFaults: true }] : [];
   },
 };
 

@@ -16,7 +16,7 @@ export const check: PageCheck = {
 };
 
 // Frameworks log what they then throw, and the browser logs a request that it blocks.
-function repeatsAnotherFault(text: string, { log, config: { pageChecks } }: CheckContext): boolean {
+function repeatsAnotherFault(text: string, { log, settings }: CheckContext): boolean {
   const logged = oneLine(text);
   const isThrown = ({ text }: UncaughtError): boolean => {
     const thrown = oneLine(text)
@@ -25,7 +25,7 @@ function repeatsAnotherFault(text: string, { log, config: { pageChecks } }: Chec
     return thrown.length > 3 && logged.includes(thrown);
   };
   return (
-    (pageChecks.uncaughtErrors && log.uncaughtErrors.some(isThrown)) ||
-    (pageChecks.failedRequests && log.requestErrors.some(({ url }) => logged.includes(`'${url}'`)))
+    (settings.uncaughtErrors && log.uncaughtErrors.some(isThrown)) ||
+    (settings.failedRequests && log.requestErrors.some(({ url }) => logged.includes(`'${url}'`)))
   );
 }

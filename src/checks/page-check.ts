@@ -1,29 +1,78 @@
+import type { BrowserContext } from 'playwright-core';
 import type { PageLog } from '../browser/page/page-log.ts';
 import type { Tab } from '../browser/page/tab.ts';
+import type { Content } from '../browser/view/content.ts';
 import type { Config } from '../config/resolve.ts';
-import type { Route } from '../config/schema.ts';
+import type { PageChecks, Route } from '../config/schema.ts';
 import type { Failure } from '../results/failure.ts';
+import type { Snapshots } from '../state/snapshots.ts';
+import type { Redact } from '../system/redactor.ts';
 
 /** An open page that has settled. */
 export interface CheckContext {
   config: Config;
   route: Route;
+  /** The config's page checks, with the route's own laid over them. */
+  settings: PageChecks;
   tab: Tab;
   log: PageLog;
   httpStatus: number;
+  snapshots: Snapshots;
+  memory: CheckMemory;
+  extras: Extras;
+  redact: Redact;
+  /** A clean browser context with the role's session, in which no service worker runs. The caller closes it. */
+  newContext(): Promise<BrowserContext>;
   signal: AbortSignal;
 }
 
+/** What the checks leave for the attempt's result, beside their failures. */
+export interface Extras {
+  /** Sentences for the result's note. */
+  remarks: string[];
+  /** PNG files, by the name of the attachment. */
+  images: Map<string, Uint8Array>;
+  /** Each is called if the whole attempt passes. */
+  onPass: (() => void)[];
+}
+
+/** What is found out once in a run, for one role on one target. */
+export interface CheckMemory {
+  /** By address: the pages that others are compared with, such as one that cannot exist. */
+  samples: Map<string, Promise<Sample | undefined>>;
+  /** By control: what pressing one of the shared layout gave. */
+  presses: Map<string, Promise<Press>>;
+}
+
+export interface Sample {
+  status: number;
+  content: Content;
+}
+
+export interface Press {
+  found: Found[];
+  /** Why the control was not fully checked. */
+  limit?: string;
+}
+
 /** What a check reports. Its texts are raw: they are redacted, tidied and cut afterwards. */
-export type Found = Omit<Failure, 'check'>;
+export interface Found extends Omit<Failure, 'check'> {
+  /** The page's real content was never there to check. */
+  hidesOtherFaults?: boolean;
+}
 
 /** To add a check, add its key to `pageChecks` in the schema, and export `check` from a file of that name here. */
 export interface PageCheck {
   /** It looks at the document, and so cannot run once that has been replaced. */
   needsDocument?: boolean;
+  /** It is left out where another check has found that the page's real content is not there. */
+  needsContent?: boolean;
   /** What it finds follows from any other check's failure, and is reported only where there is none. */
   isSymptom?: boolean;
-  /** Its failure means that the page's real content was never there to check. */
-  hidesOtherFaults?: boolean;
-  run(context: CheckContext): Found[] | Promise<Found[]>;
+  /** Undefined if it had nothing to check, which is no pass. */
+  run(context: CheckContext): Found[] | undefined | Promise<Found[] | undefined>;
+}
+
+export function newCheckMemory(): CheckMemory {
+  return { samples: new Map(), presses: new Map() };
 }

@@ -1,4 +1,5 @@
 import type { PageLog } from '../browser/page/page-log.ts';
+import { enabledChecks } from '../config/page-checks.ts';
 import type { Failure } from '../results/failure.ts';
 import { isError } from '../results/failure.ts';
 import type { Redact } from '../system/redactor.ts';
@@ -14,19 +15,31 @@ export interface PageVerdict {
   incomplete?: boolean;
 }
 
+interface NamedCheck {
+  name: string;
+  check: PageCheck;
+}
+
 const MAX_MESSAGE = 600;
 const MAX_EVIDENCE = 2000;
 
 /** Runs each check that is on. One that finds nothing counts as one pass. */
-export async function runPageChecks(context: CheckContext, redact: Redact, hasDocument: boolean): Promise<PageVerdict> {
-  const results: { name: string; check: PageCheck; failures: Failure[] }[] = [];
-  for (const name of enabledChecks(context)) {
-    const check = await loadCheck(name);
-    if (check.needsDocument && !hasDocument) continue;
+export async function runPageChecks(context: CheckContext, hasDocument: boolean): Promise<PageVerdict> {
+  const { config, route, log, redact } = context;
+  const checks = await Promise.all(enabledChecks(config.pageChecks, route).map(loadCheck));
+  const results: (NamedCheck & { failures: Failure[] })[] = [];
+  const ran: string[] = [];
+  let isContentMissing = false;
+  for (const { name, check } of checks.sort((a, b) => turnOf(a) - turnOf(b))) {
+    if ((check.needsDocument && !hasDocument) || (check.needsContent && isContentMissing)) continue;
     const found = await check.run(context);
+    ran.push(name);
+    if (!found) continue;
     // The status is the route's verdict whatever `ignore` says. `expectStatus` is the way to allow one.
-    const kept = name === 'status' ? found : found.filter((one) => !isIgnored(one, context.log));
-    results.push({ name, check, failures: kept.map((one) => tidyFailure({ ...one, check: name }, redact)) });
+    const kept = name === 'status' ? found : found.filter((one) => !isIgnored(one, log));
+    isContentMissing ||= kept.some(({ hidesOtherFaults }) => hidesOtherFaults);
+    const failures = kept.map(({ hidesOtherFaults: _, ...one }) => tidyFailure({ ...one, check: name }, redact));
+    results.push({ name, check, failures });
   }
 
   const hasCause = results.some(({ check, failures }) => !check.isSymptom && failures.some(isError));
@@ -36,11 +49,17 @@ export async function runPageChecks(context: CheckContext, redact: Redact, hasDo
   const inOrder = (a: Failure, b: Failure): number =>
     Number(b.check === 'status') - Number(a.check === 'status') || a.message.localeCompare(b.message);
   return {
-    ran: results.map(({ name }) => name),
-    passCount: results.filter(({ failures }) => !failures.some(isError)).length,
+    ran,
+    passCount: results.filter(({ failures }) => failures.length === 0).length,
     failures: [...distinct.values()].sort(inOrder),
-    incomplete: !hasDocument || results.some(({ check, failures }) => check.hidesOtherFaults && failures.length > 0),
+    incomplete: !hasDocument || isContentMissing,
   };
+}
+
+// The status can spare the others their work. The page's log is read last, since it grows while the others wait.
+function turnOf({ name, check }: NamedCheck): number {
+  if (name === 'status') return 0;
+  return check.needsDocument ? 1 : 2;
 }
 
 /** Redacts first: a secret that was cut or reflowed would no longer be recognised. */
@@ -56,18 +75,13 @@ export function tidyFailure(failure: Failure, redact: Redact): Failure {
   };
 }
 
-function enabledChecks({ config, route }: CheckContext): string[] {
-  const { ignore: _ignore, ...settings } = config.pageChecks;
-  const all = { ...settings, status: settings.status || route.expectStatus !== undefined };
-  return Object.entries(all).flatMap(([name, setting]) => (setting ? name : []));
-}
-
 const loaded = new Map<string, Promise<{ check: PageCheck }>>();
 
 /** Only when it is on, since some bring a large library. */
-async function loadCheck(name: string): Promise<PageCheck> {
+async function loadCheck(name: string): Promise<NamedCheck> {
   const file = name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
-  return (await loaded.getOrInsertComputed(name, () => import(`./${file}.ts`))).check;
+  const { check } = await loaded.getOrInsertComputed(name, () => import(`./${file}.ts`));
+  return { name, check };
 }
 
 function isIgnored({ message, evidence = '' }: Found, log: PageLog): boolean {

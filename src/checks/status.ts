@@ -1,16 +1,18 @@
+import { checksOfRoute } from '../config/page-checks.ts';
 import type { Config } from '../config/resolve.ts';
 import type { Route } from '../config/schema.ts';
 import type { Failure } from '../results/failure.ts';
 import type { PageCheck } from './page-check.ts';
 
 export const check: PageCheck = {
-  hidesOtherFaults: true,
-  run: ({ httpStatus, route, config }) => statusFailures(httpStatus, route, config),
+  run: ({ httpStatus, route, config }) =>
+    statusFailures(httpStatus, route, config).map((failure) => ({ ...failure, hidesOtherFaults: true })),
 };
 
 /** Every driver checks this, with or without the other page checks. */
-export function statusFailures(status: number, { expectStatus }: Route, { pageChecks }: Config): Failure[] {
-  const isRight = expectStatus ? status === expectStatus : !pageChecks.status || status < 400;
+export function statusFailures(status: number, route: Route, { pageChecks }: Config): Failure[] {
+  const { expectStatus } = route;
+  const isRight = expectStatus ? status === expectStatus : !checksOfRoute(pageChecks, route).status || status < 400;
   if (isRight) return [];
   const key = expectStatus ? `HTTP ${status}, where ${expectStatus} was expected` : `HTTP ${status}`;
   const kind =

@@ -61,7 +61,7 @@ export async function runProgram(args: string[]): Promise<number> {
   command('stop', 'end the sweep once the routes in flight are done');
   command('pause', 'hold the sweep once the routes in flight are done');
   command('resume', 'let a paused sweep go on');
-  command('reset', 'clear results and history; saved logins and dismissals stay');
+  command('reset', 'clear results and history; saved logins, snapshots and dismissals stay');
 
   program.commandsGroup('Setting up:');
   command('demo', 'sweep a small bundled app; needs no account', { config: false }).option(
@@ -91,6 +91,10 @@ export async function runProgram(args: string[]): Promise<number> {
   command('dismiss <id>', 'mark a finding as known, so that it no longer gives exit code 1')
     .requiredOption('--reason <text>', 'why it can wait')
     .option('--until <yyyy-mm-dd>', 'the last day on which it counts as known');
+  command('approve [findings-or-routes...]', "accept the latest sweep's changed outlines and screenshots").option(
+    '--all',
+    'accept all of them',
+  );
   command('merge <folders...>', "join shards' state folders into one").addOption(baseline()).addOption(failOn());
 
   await program.parseAsync(commandFirst(args), { from: 'user' });

@@ -15,18 +15,19 @@ export interface ConfigFlag {
 export interface ProjectPaths {
   configDir: string;
   stateDir: string;
+  snapshotDir: string;
   state: StateFolder;
 }
 
 /** Where the results are. That needs no config where there is none, and a sweep can be stopped while its own is half edited. */
 export async function projectPaths({ config: path }: ConfigFlag): Promise<ProjectPaths> {
-  const { configDir, stateDir } = await loadConfig(path).catch((error: unknown) => {
+  const { configDir, stateDir, snapshotDir } = await loadConfig(path).catch((error: unknown) => {
     const configDir = dirname(resolve(path ?? CONFIG_FILE));
     const stateDir = join(configDir, '.runner');
     if ((path || existsSync(CONFIG_FILE)) && !lockHolder(stateDir)) throw error;
-    return { configDir, stateDir };
+    return { configDir, stateDir, snapshotDir: join(stateDir, 'snapshots') };
   });
-  return { configDir, stateDir, state: stateFolder(stateDir) };
+  return { configDir, stateDir, snapshotDir, state: stateFolder(stateDir) };
 }
 
 export function latestSweep({ state }: ProjectPaths): Sweep {

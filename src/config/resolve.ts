@@ -1,8 +1,9 @@
 import { availableParallelism, homedir } from 'node:os';
-import { resolve, sep } from 'node:path';
+import { join, resolve, sep } from 'node:path';
 import { SetupError } from '../system/errors.ts';
 import { devScriptCommand, isLocal } from './dev-command.ts';
 import { traitsOf } from './driver-traits.ts';
+import { resolvePageChecks } from './page-checks.ts';
 import { describeIssue, unknownKeys } from './problems.ts';
 import { readResultSource } from './read-result.ts';
 import { parseAppUrl, parseRoute, parseRoutes } from './routes.ts';
@@ -12,7 +13,6 @@ import {
   devServerSchema,
   type PageChecks,
   type ParsedConfig,
-  pageChecksSchema,
   type Route,
   type SweepConfig,
 } from './schema.ts';
@@ -24,6 +24,7 @@ interface Resolved {
   configFile?: string;
   appName: string;
   projectDir: string;
+  snapshotDir: string;
   routes: Record<string, Route[]>;
   delayBetweenRoutes: number;
   settle: number;
@@ -81,6 +82,7 @@ export function resolveConfig(
     appName: parsed.appName ?? new URL(appUrl).host,
     projectDir,
     stateDir: ownFolder(absolute(parsed.stateDir), projectDir),
+    snapshotDir: absolute(parsed.snapshotDir ?? join(parsed.stateDir, 'snapshots')),
     extensionDir: parsed.extensionDir && absolute(parsed.extensionDir),
     routes: parseRoutes(writtenUrl, parsed.routes),
     auth: resolveAuth(parsed.auth, writtenUrl, absolute),
@@ -152,22 +154,8 @@ function resolveDevServer(given: ParsedConfig['devServer'], appUrl: string, proj
   return command ? { ...devServerSchema.parse({ command }), cwd: projectDir } : undefined;
 }
 
-function resolvePageChecks(given: ParsedConfig['pageChecks']): PageChecks {
-  if (typeof given === 'object') return given;
-  // Even with the checks off an error page never passes; only `status: false` says otherwise.
-  const others = Object.keys(pageChecksSchema.shape).filter((name) => name !== 'status' && name !== 'ignore');
-  const off = Object.fromEntries(others.map((name) => [name, false]));
-  return pageChecksSchema.parse(given ? {} : off);
-}
-
 function deviceName(device: ParsedConfig['devices'][number]): string {
   return typeof device === 'string' ? device : `${device.width}x${device.height}`;
-}
-
-/** Whether the built-in checks can give a verdict by themselves. */
-export function hasPageChecks({ pageChecks }: Config): boolean {
-  const { status: _status, ignore: _ignore, ...checks } = pageChecks;
-  return Object.values(checks).some(Boolean);
 }
 
 /** Whether claude works through Claude in Chrome, and not through another browser server. */

@@ -24,6 +24,37 @@ const patterns = z.array(z.union([z.string().min(1), z.instanceof(RegExp)])).rea
 const callable = <Signature>() =>
   z.custom<Signature>((value) => typeof value === 'function', { error: 'it must be a function' });
 
+const visual = z.object({
+  /** Selectors of what changes by itself, such as a clock. */
+  mask: z.array(text).readonly().default([]),
+  /** The share of pixels that may differ, 0 to 1. */
+  maxDiffRatio: z.number().min(0).max(1).default(0),
+  fullPage: z.boolean().default(false),
+});
+
+const pageChecks = z.object({
+  status: z.boolean().default(true),
+  uncaughtErrors: z.boolean().default(true),
+  consoleErrors: z.boolean().default(true),
+  failedRequests: z.boolean().default(true),
+  blankPage: z.boolean().default(true),
+  looksBroken: z.boolean().default(true),
+  accessibility: z.boolean().default(false),
+  outline: z.union([z.boolean(), z.literal('warn')]).default('warn'),
+  visual: z.union([z.boolean(), visual]).default(false),
+  controls: z.boolean().default(false),
+  ignore: patterns.default([]),
+});
+
+/** With no defaults: a key that a route leaves out keeps the config's value. */
+const routeChecks = z.object(
+  Object.fromEntries(Object.entries(pageChecks.shape).map(([name, field]) => [name, field.unwrap().optional()])) as {
+    [Name in keyof typeof pageChecks.shape]: z.ZodOptional<ReturnType<(typeof pageChecks.shape)[Name]['unwrap']>>;
+  },
+);
+
+const texts = z.union([z.string().min(1), z.instanceof(RegExp), patterns]);
+
 const route = z.object({
   path: text,
   /** The HTTP status that is right for this route, such as 403. */
@@ -32,6 +63,12 @@ const route = z.object({
   expectRedirect: z.union([z.boolean(), text]).optional(),
   /** Page-check messages to overlook on this route. */
   ignore: patterns.optional(),
+  /** Text that the page must show. */
+  expectText: texts.optional(),
+  /** Text that it must not show. */
+  rejectText: texts.optional(),
+  /** Laid over the config's `pageChecks`. */
+  pageChecks: z.union([z.boolean(), routeChecks]).optional(),
 });
 
 const auditPanel = z.object({
@@ -125,16 +162,6 @@ const budget = z.object({
   maxWait: milliseconds.default(6 * 3_600_000),
 });
 
-const pageChecks = z.object({
-  status: z.boolean().default(true),
-  uncaughtErrors: z.boolean().default(true),
-  consoleErrors: z.boolean().default(true),
-  failedRequests: z.boolean().default(true),
-  blankPage: z.boolean().default(true),
-  accessibility: z.boolean().default(false),
-  ignore: patterns.default([]),
-});
-
 const viewport = z.object({ width: z.int().min(1).max(10_000), height: z.int().min(1).max(10_000) });
 
 export const configSchema = z.object({
@@ -158,6 +185,10 @@ export const configSchema = z.object({
   driver: z.enum(['claude', 'direct']).default('claude'),
   extensionDir: text.optional(),
   stateDir: text.default('.runner'),
+  /** Outlines and approved screenshots. */
+  snapshotDir: text.optional(),
+  /** Origins other than this machine that hold only test data, and whose buttons may be pressed. `*` is a wildcard. */
+  testData: z.array(text).readonly().default([]),
   claude: claude.prefault({}),
   chrome: chrome.prefault({}),
   devServer: z.union([z.literal(false), devServer]).optional(),
@@ -182,6 +213,7 @@ export const configSchema = z.object({
 });
 
 export const pageChecksSchema = pageChecks;
+export const visualSchema = visual;
 export const devServerSchema = devServer;
 
 /** The default export of `runner.config.ts`. */

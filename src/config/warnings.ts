@@ -29,5 +29,10 @@ export function* unusedSettings(config: ParsedConfig): Generator<string> {
   for (const [key, value] of Object.entries(directOnly)) {
     if (Object.keys(value).length > 0) yield `${key} is used by the direct driver only.`;
   }
+  const routes = Object.values(config.routes).flat();
+  for (const key of ['expectText', 'rejectText'] as const) {
+    if (routes.some((route) => typeof route === 'object' && route[key]))
+      yield `${key} is checked by the direct driver only.`;
+  }
   if ((config.workers ?? 1) > 1) yield 'workers is used by the direct driver only; claude takes one route at a time.';
 }

@@ -4,11 +4,11 @@ import { answerDialogs } from '../browser/page/dialogs.ts';
 import { landingOf } from '../browser/page/landing.ts';
 import { NetworkTracker } from '../browser/page/network-tracker.ts';
 import { openAfresh } from '../browser/page/open-afresh.ts';
+import { hazardOf, type Link } from '../config/hazards.ts';
 import type { Config } from '../config/resolve.ts';
 import { routeOf, routeUrl } from '../config/routes.ts';
 import { messageOf } from '../system/errors.ts';
 import { within } from '../system/waiting.ts';
-import { hazardOf, type Link } from './hazards.ts';
 import { NO_CONTENT, type PageContent, readContent } from './page-content.ts';
 
 export type CrawlResult =

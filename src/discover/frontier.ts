@@ -1,5 +1,5 @@
+import { hazardOf, type Link } from '../config/hazards.ts';
 import { placeholderIn } from '../config/routes.ts';
-import { hazardOf, type Link } from './hazards.ts';
 import type { Sampler } from './patterns.ts';
 
 const LONGEST_ROUTE = 2000;

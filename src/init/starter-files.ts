@@ -36,6 +36,7 @@ export function configSource({
   const lines = [
     `appUrl: ${literal(appUrl)},`,
     `driver: '${driver}',`,
+    ...(traitsOf({ driver }).hasOwnBrowser ? ['pageChecks: { outline: true },'] : []),
     ...(extensionDir ? [`extensionDir: ${literal(extensionDir)},`] : []),
     ...(devCommand ? [`devServer: { command: ${literal(devCommand)} },`] : []),
     ...(hasSignIn ? signIn : []),

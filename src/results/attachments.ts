@@ -2,7 +2,12 @@ import type { Artifacts, Attachment } from './job.ts';
 import { artifactsSchema } from './job.ts';
 
 /** By file extension. */
-export const CONTENT_TYPES = { jpg: 'image/jpeg', txt: 'text/plain', jsonl: 'application/x-ndjson' } as const;
+export const CONTENT_TYPES = {
+  jpg: 'image/jpeg',
+  png: 'image/png',
+  txt: 'text/plain',
+  jsonl: 'application/x-ndjson',
+} as const;
 export type Extension = keyof typeof CONTENT_TYPES;
 
 export function contentTypeOf(path: string): string | undefined {

@@ -31,3 +31,8 @@ export type Failure = z.infer<typeof failureSchema>;
 export function isError({ severity }: { severity?: Severity }): boolean {
   return severity !== 'warning';
 }
+
+/** Whether it is a difference from a snapshot, which may be meant. */
+export function canBeApproved({ check }: { check?: string }): boolean {
+  return check === 'outline' || check === 'visual';
+}

@@ -2,7 +2,7 @@
 
 import { isCurrent } from './compare.ts';
 import type { Failure } from './failure.ts';
-import { isError } from './failure.ts';
+import { canBeApproved, isError } from './failure.ts';
 import { targetName } from './labels.ts';
 import type { RouteState } from './route-result.ts';
 import type { EarlierFinding, Finding, JobFinding, RunResult } from './summary-types.ts';
@@ -69,6 +69,7 @@ function findingOf(all: [Occurrence, ...Occurrence[]], appUrl: string): Finding 
     knownOn: dismissal && { ...dismissal, routes: routesOf(dismissed) },
     steps: stepsToReproduce(appUrl + route, run, failure),
     command: `claude-runner --finding ${finding.id}`,
+    approve: canBeApproved(failure) ? `claude-runner approve ${finding.id}` : undefined,
     artifacts: run.artifacts,
     attachments: run.attachments,
   };

@@ -9,6 +9,7 @@ export const FORMAT_VERSIONS = {
   progress: 1,
   lastResult: 1,
   known: 1,
+  outline: 1,
   login: 1,
   lockOwner: 1,
 } as const;

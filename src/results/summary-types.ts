@@ -153,6 +153,8 @@ export interface Finding extends EarlierFinding {
   steps: string[];
   /** Sweeps just these routes. */
   command: string;
+  /** The command that accepts it, where it is a change that may be meant. */
+  approve?: string;
   attachments?: Attachment[];
   artifacts?: Artifacts;
 }

@@ -16,9 +16,12 @@ export class ArtifactStore {
   constructor(private readonly state: StateFolder) {}
 
   get isFull(): boolean {
-    const { artifacts } = this.state;
-    this.#bytes ??= sum(ownFiles(artifacts, OWN_FILES.artifacts), (name) => statSync(join(artifacts, name)).size);
-    return this.#bytes > MAX_BYTES;
+    return this.#size() > MAX_BYTES;
+  }
+
+  /** Whether there is room for what is only nice to have. The rest is kept for the evidence of failures. */
+  get hasRoomToSpare(): boolean {
+    return this.#size() < MAX_BYTES / 2;
   }
 
   /** Gives the attachment, in a list that is empty if it could not be stored. */
@@ -31,8 +34,14 @@ export class ArtifactStore {
     } catch {
       return [];
     }
-    this.#bytes = (this.#bytes ?? 0) + Buffer.byteLength(content);
+    this.#bytes = this.#size() + Buffer.byteLength(content);
     return [{ name, contentType: CONTENT_TYPES[extension], path }];
+  }
+
+  #size(): number {
+    const { artifacts } = this.state;
+    this.#bytes ??= sum(ownFiles(artifacts, OWN_FILES.artifacts), (name) => statSync(join(artifacts, name)).size);
+    return this.#bytes;
   }
 }
 

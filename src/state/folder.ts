@@ -91,6 +91,7 @@ function foreignFileIn(dir: string): string | undefined {
   const isOwn = (name: string): boolean =>
     name.startsWith('.') ||
     name === NAMES.guidance ||
+    name === 'snapshots' ||
     (name === 'logins' && readdirSync(join(dir, name)).every((file) => file.endsWith('.json')));
   return readdirSync(dir).find((name) => !isOwn(name));
 }

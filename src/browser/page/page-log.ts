@@ -112,6 +112,12 @@ export class PageLog {
     if (this.#isNew(`${message} ${new URL(url).origin}`, url)) this.requestErrors.push({ method, url, how });
   }
 
+  /** For a check that reports this failure in its own words. */
+  takeRequestError(url: string): RequestError | undefined {
+    const index = this.requestErrors.findIndex((error) => error.url === url);
+    return index < 0 ? undefined : this.requestErrors.splice(index, 1)[0];
+  }
+
   #matters(request: Request): boolean {
     return request.url().startsWith('http') && isOwnUrl(request.url(), this.appUrl) && !isOptional(request);
   }

@@ -1,4 +1,5 @@
 import type { CDPSession, ConsoleMessage, Page, Request, Response } from 'playwright-core';
+import { checksOfRoute } from '../../config/page-checks.ts';
 import type { Config } from '../../config/resolve.ts';
 import type { Route } from '../../config/schema.ts';
 import { abortable, within } from '../../system/waiting.ts';
@@ -81,7 +82,7 @@ export class Tab {
   /** Begins to record, for a route that is about to be opened. */
   begin(route: Route): Visit {
     const { appUrl, pageChecks } = this.config;
-    const log = new PageLog(appUrl, [...pageChecks.ignore, ...(route.ignore ?? [])]);
+    const log = new PageLog(appUrl, checksOfRoute(pageChecks, route).ignore);
     this.network.reset();
     this.#visit = { route, log, hasArrived: false };
     return this.#visit;

@@ -2,13 +2,12 @@ import type { Role } from '../../browser/auth/session-store.ts';
 import { showsSignInInPlace } from '../../browser/auth/sign-in-tab.ts';
 import type { AnsweredDialog } from '../../browser/page/dialogs.ts';
 import { openAfresh } from '../../browser/page/open-afresh.ts';
-import type { Tab, Visit } from '../../browser/page/tab.ts';
+import type { Visit } from '../../browser/page/tab.ts';
+import type { CheckContext } from '../../checks/page-check.ts';
 import { runPageChecks } from '../../checks/run-checks.ts';
-import type { Config } from '../../config/resolve.ts';
-import { hasPageChecks } from '../../config/resolve.ts';
+import { checksOfRoute, hasPageChecks } from '../../config/page-checks.ts';
 import type { Outcome } from '../../results/outcome.ts';
 import { isBug, messageOf } from '../../system/errors.ts';
-import type { Redact } from '../../system/redactor.ts';
 import { cut, some } from '../../system/text.ts';
 import type { RouteAttempt } from '../driver.ts';
 import type { Answer } from '../page-script/answer.ts';
@@ -18,15 +17,11 @@ import type { KnownOptions } from '../page-script/known-options.ts';
 import { pageScript } from '../page-script/page-script.ts';
 import { outcomeOfUnopened } from './unopened.ts';
 
-export interface AuditContext {
-  config: Config;
-  tab: Tab;
+export interface AuditContext extends Omit<CheckContext, 'route' | 'settings' | 'log' | 'httpStatus'> {
   visit: Visit;
   attempt: RouteAttempt;
   role: Role;
   options: KnownOptions;
-  redact: Redact;
-  signal: AbortSignal;
 }
 
 const PANEL_WAIT = 5000;
@@ -55,6 +50,7 @@ export async function auditRoute(context: AuditContext): Promise<Outcome> {
     `${type} ${JSON.stringify(cut(context.redact(message), 100))} was ${accepted ? 'accepted' : 'declined'}`;
   const remarks = [
     outcome.checks.note,
+    ...new Set(context.extras.remarks),
     dialogs.length > 0 && `Dialogs: ${dialogs.map(describe).join('; ')}.`,
     unanswered.size > 0 && `Still unanswered: ${some([...unanswered])}.`,
     role.account.role && !role.session && 'Swept signed out: no page had led to a sign-in yet.',
@@ -99,7 +95,8 @@ async function judge(answer: Answer, context: AuditContext): Promise<Outcome> {
   if (hasDocument && (await showsSignInInPlace(tab.page, role))) return { kind: 'signed-out', landedOn: route.path };
   // The checks may have sent requests, and the next route would cancel them.
   if (hasDocument) await tab.drain(signal);
-  const checkContext = { config, route, tab, log: visit.log, httpStatus: answer.httpStatus, signal };
-  const page = hasPageChecks(config) ? await runPageChecks(checkContext, redact, hasDocument) : undefined;
+  const settings = checksOfRoute(config.pageChecks, route);
+  const checkContext = { ...context, route, settings, log: visit.log, httpStatus: answer.httpStatus };
+  const page = hasPageChecks(config.pageChecks, route) ? await runPageChecks(checkContext, hasDocument) : undefined;
   return judgeAnswer(answer, route, config, redact, page);
 }

@@ -4,10 +4,13 @@ import { checkAccounts } from '../../browser/auth/session-store.ts';
 import { checkDevices } from '../../browser/engines/devices.ts';
 import { executableFor } from '../../browser/engines/find-browser.ts';
 import { OwnBrowser } from '../../browser/own-browser.ts';
+import { type CheckMemory, newCheckMemory } from '../../checks/page-check.ts';
 import { routeFinder } from '../../config/named-routes.ts';
+import { checksOfRoute, hasPageChecks } from '../../config/page-checks.ts';
 import type { Config } from '../../config/resolve.ts';
-import { hasPageChecks } from '../../config/resolve.ts';
 import { MAX_ROUTES } from '../../config/routes.ts';
+import { requireTestData } from '../../config/test-data.ts';
+import { SnapshotStore } from '../../state/snapshots.ts';
 import { SetupError } from '../../system/errors.ts';
 import type { Driver, DriverContext, DriverDefinition } from '../driver.ts';
 import { KnownOptions } from '../page-script/known-options.ts';
@@ -21,6 +24,8 @@ function open(context: DriverContext): Driver {
   const routeOfJob = routeFinder(config);
   const browsers = new Map<string | undefined, OwnBrowser>();
   const optionsOfRole = new Map<string, KnownOptions>();
+  const snapshots = new SnapshotStore(config.snapshotDir);
+  const memories = new Map<string, CheckMemory>();
   const forEachBrowser = async (act: (browser: OwnBrowser) => Promise<void>): Promise<void> => {
     await Promise.all([...browsers.values()].map(act));
   };
@@ -29,7 +34,8 @@ function open(context: DriverContext): Driver {
     open(key) {
       const browser = browsers.getOrInsertComputed(key.browser, () => new OwnBrowser(config, sessions, key.browser));
       const options = optionsOfRole.getOrInsertComputed(key.role, () => new KnownOptions(config.appUrl, MAX_ROUTES));
-      return new DirectExecutor({ ...context, browser, options, routeOfJob }, key);
+      const memory = memories.getOrInsertComputed(JSON.stringify([key.role, key.browser, key.device]), newCheckMemory);
+      return new DirectExecutor({ ...context, browser, options, snapshots, memory, routeOfJob }, key);
     },
     hasChecksFor: (job) => optionsOfRole.get(job.role)?.has(routeOfJob(job).path),
     async restoreBrowser() {
@@ -42,12 +48,15 @@ function open(context: DriverContext): Driver {
 
 async function checkSetup(config: Config): Promise<void> {
   const { extensionDir, browsers } = config;
-  if (!extensionDir && !hasPageChecks(config)) {
+  const routes = Object.values(config.routes).flat();
+  if (!extensionDir && routes.length > 0 && !routes.some((route) => hasPageChecks(config.pageChecks, route))) {
     throw new SetupError('With no extensionDir and no pageChecks there is nothing to check. Set one of them.');
   }
   if (extensionDir && !existsSync(join(extensionDir, 'manifest.json'))) {
     throw new SetupError(`There is no manifest.json in ${extensionDir}. Point extensionDir at the unpacked extension.`);
   }
+  if (routes.some((route) => checksOfRoute(config.pageChecks, route).controls))
+    requireTestData(config, 'pageChecks.controls');
   for (const browser of browsers.length > 0 ? browsers : [undefined]) await executableFor(config, browser);
   await checkDevices(config);
   checkAccounts(config);

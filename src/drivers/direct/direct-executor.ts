@@ -1,19 +1,26 @@
 import type { OwnBrowser } from '../../browser/own-browser.ts';
 import { RoleTab } from '../../browser/role-tab.ts';
+import type { CheckMemory, Extras } from '../../checks/page-check.ts';
+import { checksOfRoute } from '../../config/page-checks.ts';
 import { routeUrl } from '../../config/routes.ts';
 import type { Route } from '../../config/schema.ts';
 import type { Job } from '../../results/job.ts';
 import type { Outcome, SignIn } from '../../results/outcome.ts';
+import { isPass } from '../../results/outcome.ts';
+import type { SnapshotStore } from '../../state/snapshots.ts';
 import type { Attempt, AttemptReport, DriverContext, Executor, RouteAttempt, SessionKey } from '../driver.ts';
 import type { KnownOptions } from '../page-script/known-options.ts';
 import { auditRoute } from './audit-route.ts';
+import { evidenceText, takeScreenshot, takeThumbnail } from './evidence.ts';
 import { hidePanel } from './hide-panel.ts';
-import { evidenceText, outcomeOfError, takeScreenshot, watched } from './supervise.ts';
+import { outcomeOfError, watched } from './supervise.ts';
 
 export interface DirectContext extends DriverContext {
   browser: OwnBrowser;
   /** The panel's options, as this role has seen them. */
   options: KnownOptions;
+  snapshots: SnapshotStore;
+  memory: CheckMemory;
   routeOfJob(job: Job): Route;
 }
 
@@ -53,29 +60,41 @@ export class DirectExecutor implements Executor {
   }
 
   async #audit(attempt: RouteAttempt, interrupt: AbortSignal): Promise<AttemptReport> {
-    const { config, artifacts, sessions, redact } = this.context;
+    const { config, artifacts, sessions, browser, redact } = this.context;
+    const { role } = this.#roleTab;
+    const { job, token } = attempt;
     const { tab, isNew, end } = await this.#roleTab.lease(interrupt);
     if (isNew) await hidePanel(tab.page, config);
-    const timeout = 3 * config.navigationTimeout + config.deadline + 60_000;
+    const pressing = checksOfRoute(config.pageChecks, attempt.route).controls ? config.deadline : 0;
+    const timeout = 3 * config.navigationTimeout + config.deadline + pressing + 60_000;
     const visit = tab.begin(attempt.route);
-    const audit = { ...this.context, tab, visit, attempt, role: this.#roleTab.role };
+    const extras: Extras = { remarks: [], images: new Map(), onPass: [] };
+    const audit = {
+      ...{ ...this.context, tab, visit, attempt, role, extras },
+      snapshots: this.context.snapshots.of(job),
+      newContext: () => browser.newContext(job.device, role.session, { serviceWorkers: 'block' }),
+    };
     const { outcome, isResponsive } = await watched(tab, config, timeout, interrupt, (signal) =>
       auditRoute({ ...audit, signal }),
     );
 
-    const hasFailed = outcome.kind === 'audited' && outcome.checks.failures.length > 0;
-    const screenshot = hasFailed && isResponsive && !artifacts.isFull ? await takeScreenshot(tab.page) : undefined;
+    const hasFindings = outcome.kind === 'audited' && outcome.checks.failures.length > 0;
+    const canBeShown = isResponsive && (outcome.kind === 'audited' || outcome.kind === 'unaudited');
+    const screenshot = canBeShown && hasFindings && !artifacts.isFull ? await takeScreenshot(tab) : undefined;
+    const thumbnail = canBeShown && artifacts.hasRoomToSpare ? await takeThumbnail(tab) : undefined;
     const wasRedirected = outcome.kind !== 'signed-out' && tab.page.url() !== attempt.url;
-    const signs = { signsOut: attempt.job.hasSideEffects === true, wasRedirected };
+    const signs = { signsOut: job.hasSideEffects === true, wasRedirected };
     if (!isResponsive) await this.#roleTab.closeTab();
     if (!(await end(signs)) && outcome.kind !== 'incident') return { outcome: SIGNED_OUT_MEANWHILE };
-    if (!hasFailed) return { outcome };
-    if ([403, 404].includes(outcome.checks.httpStatus ?? 0)) sessions.noteDenial(audit.role, attempt.url);
+    if (isPass(outcome)) for (const act of extras.onPass) act();
+    if (hasFindings && [403, 404].includes(outcome.checks.httpStatus ?? 0)) sessions.noteDenial(role, attempt.url);
 
     // By now the redactor also knows the values that this page gave the session.
     const attachments = [
-      ...artifacts.attach(attempt.token, 'screenshot', 'jpg', screenshot),
-      ...artifacts.attach(attempt.token, 'evidence', 'txt', evidenceText(visit.log, redact)),
+      ...artifacts.attach(token, 'screenshot', 'jpg', screenshot),
+      ...artifacts.attach(token, 'evidence', 'txt', hasFindings ? evidenceText(visit.log, redact) : undefined),
+      ...[...extras.images].flatMap(([name, image]) => artifacts.attach(token, name, 'png', image)),
+      ...artifacts.attach(token, 'thumbnail', 'jpg', thumbnail),
     ];
     return { outcome, attachments };
   }

@@ -1,8 +1,6 @@
 // Keeps an attempt in the runner's own browser from hanging, and tells the browser's trouble from the runner's.
 
-import type { Page } from 'playwright-core';
 import { BrowserError } from '../../browser/own-browser.ts';
-import type { PageLog } from '../../browser/page/page-log.ts';
 import { InPageError, type Tab } from '../../browser/page/tab.ts';
 import { Watchdog } from '../../browser/page/watchdog.ts';
 import type { Config } from '../../config/resolve.ts';
@@ -10,11 +8,7 @@ import type { Job } from '../../results/job.ts';
 import type { Outcome } from '../../results/outcome.ts';
 import { skipped } from '../../results/outcome.ts';
 import { isBug, messageOf } from '../../system/errors.ts';
-import type { Redact } from '../../system/redactor.ts';
-import { cut, printable } from '../../system/text.ts';
 import { within } from '../../system/waiting.ts';
-
-const MAX_LINE = 2000;
 
 /** Runs `work` until it ends, the tab hangs, or `timeout` has passed. */
 export async function watched(
@@ -51,16 +45,6 @@ export function outcomeOfError(error: unknown, { route }: Job): Outcome {
   const isFromBrowser = error instanceof BrowserError || (!isBug(error) && /^\w+\.\w+: /.test(cause));
   if (isFromBrowser) return browserDown(`Chrome lost the tab of ${route}: ${cause}`);
   throw error;
-}
-
-export function takeScreenshot(page: Page): Promise<Buffer | undefined> {
-  return page
-    .screenshot({ type: 'jpeg', quality: 60, scale: 'css', caret: 'initial', timeout: 5000 })
-    .catch(() => undefined);
-}
-
-export function evidenceText({ lines }: PageLog, redact: Redact): string {
-  return [...lines].map((line) => `${cut(printable(redact(line)), MAX_LINE)}\n`).join('');
 }
 
 function browserDown(detail: string): Outcome {

@@ -1,8 +1,8 @@
 import type { Visit } from '../../browser/page/tab.ts';
 import { requestFailure } from '../../checks/failed-requests.ts';
 import { statusFailures } from '../../checks/status.ts';
+import { hasPageChecks } from '../../config/page-checks.ts';
 import type { Config } from '../../config/resolve.ts';
-import { hasPageChecks } from '../../config/resolve.ts';
 import type { Route } from '../../config/schema.ts';
 import type { Outcome } from '../../results/outcome.ts';
 import { skipped } from '../../results/outcome.ts';
@@ -54,7 +54,7 @@ export function outcomeOfUnopened(
 // For an error with an empty body Chrome shows a page of its own, where nothing can be checked but the status.
 function outcomeOfEmptyError(httpStatus: number, route: Route, config: Config): Outcome {
   const failures = statusFailures(httpStatus, route, config);
-  const isExpected = route.expectStatus === httpStatus && hasPageChecks(config);
+  const isExpected = route.expectStatus === httpStatus && hasPageChecks(config.pageChecks, route);
   if (failures.length === 0 && !isExpected) {
     return skipped('not-a-page', `It answers ${httpStatus} with an empty body, so there is no page to check.`);
   }

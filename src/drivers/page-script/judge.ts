@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import type { PageVerdict } from '../../checks/run-checks.ts';
 import { tidyFailure } from '../../checks/run-checks.ts';
 import { statusFailures } from '../../checks/status.ts';
+import { enabledChecks } from '../../config/page-checks.ts';
 import type { Config } from '../../config/resolve.ts';
 import { routeOf } from '../../config/routes.ts';
 import type { Route } from '../../config/schema.ts';
@@ -45,7 +46,7 @@ export function judgeAnswer(answer: Answer, route: Route, config: Config, redact
     failCount: answer.failCount - repeated + ofPage.filter(isError).length,
     failures: [...ofPage, ...distinct],
     incomplete: page?.incomplete || ofStatus.length > 0,
-    pageChecks: page?.ran ?? (config.pageChecks.status || route.expectStatus ? ['status'] : []),
+    pageChecks: page?.ran ?? enabledChecks(config.pageChecks, route).filter((name) => name === 'status'),
     httpStatus,
   };
   const gap = gapIn(answer, config, landedOn === route.path.split('?')[0]);

@@ -1,0 +1,57 @@
+import type { Dom } from './dom.ts';
+
+/** A button, tab or menu. */
+export interface Control {
+  kind: 'button' | 'tab' | 'menu';
+  name: string;
+  /** What else says what it does: its id, classes and address. */
+  hints: string;
+  isInLayout: boolean;
+  /** Set for the one that was asked for: where a click reaches it, or null if something lies over it. */
+  point?: { x: number; y: number } | null;
+}
+
+// Runs inside the page. With `aimAt`, the control at that index is scrolled into view. If it is covered, it is clicked here.
+export function readControls(dom: Dom, aimAt?: number): Control[] {
+  const CONTROLS = `button, summary, input:is([type=button], [type=submit], [type=image]), [role=button], [role=tab],
+    [role=switch], [role=menu], [aria-haspopup]:not(input), [onclick]:not(a[href]), a[href="#"], a[href^="javascript:"]`;
+  const elements = dom.shown(CONTROLS).filter((one) => {
+    const { width, height } = one.getBoundingClientRect();
+    return (
+      width > 2 &&
+      height > 2 &&
+      !one.matches(':disabled, [aria-disabled=true], .disabled') &&
+      !dom.around(one, '[inert]')
+    );
+  });
+  const aim = (element: Element): Control['point'] => {
+    element.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
+    const { left, top, width, height } = element.getBoundingClientRect();
+    const point = { x: left + width / 2, y: top + height / 2 };
+    if (element.contains((element.getRootNode() as Document).elementFromPoint(point.x, point.y))) return point;
+    setTimeout(() =>
+      element.dispatchEvent(new MouseEvent('click', { bubbles: true, cancelable: true, composed: true })),
+    );
+    return null;
+  };
+  return elements.slice(0, 2000).map((element, index) => {
+    const isMenu = element.matches('summary, [role=menu], [aria-haspopup]');
+    // A menu may hold its closed items, whose words are not its name.
+    const name = (isMenu && !element.ariaLabel && dom.textOf(element)) || dom.nameOf(element);
+    const icon = element.querySelector('svg, i')?.getAttribute('class');
+    const attributes = ['id', 'name', 'formaction', 'href', 'data-action', 'data-url', 'data-testid'].map((one) =>
+      element.getAttribute(one),
+    );
+    const classes = [...element.classList].filter((one) => !one.includes(':'));
+    const action =
+      element.matches('[type=submit], button:not([type])') &&
+      (element as HTMLButtonElement).form?.getAttribute('action');
+    return {
+      kind: element.role === 'tab' ? 'tab' : isMenu ? 'menu' : 'button',
+      name: (name || element.id || icon || classes[0] || '').slice(0, 200),
+      hints: [...attributes, ...classes, icon, action].filter(Boolean).join('/'),
+      isInLayout: dom.isInLayout(element) && !dom.around(element, 'main, [role=main]'),
+      point: index === aimAt ? aim(element) : undefined,
+    };
+  });
+}

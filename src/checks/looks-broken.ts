@@ -1,0 +1,82 @@
+import { isOwnUrl } from '../browser/page/requests.ts';
+import { readBrokenImages } from '../browser/view/appearance.ts';
+import { readPage } from '../browser/view/dom.ts';
+import { sleep } from '../system/waiting.ts';
+import type { CheckContext, Found, PageCheck } from './page-check.ts';
+import { badValues } from './signs/bad-values.ts';
+import { errorScreen } from './signs/error-screen.ts';
+import type { Look } from './signs/look.ts';
+import { lookAt } from './signs/look.ts';
+import { inPlaceOfContent } from './signs/message.ts';
+import { missingPage } from './signs/missing-page.ts';
+
+const TURN = 200;
+/** How long a page may look like this, in turns, so that time without a CPU does not count. */
+const PATIENCE = { loading: 40, other: 15, values: 3 };
+const MAX_IMAGES = 10;
+
+export const check: PageCheck = {
+  needsDocument: true,
+  needsContent: true,
+  async run(context) {
+    const look = await lookUntilSteady(context);
+    // A route that expects an error status expects an error page.
+    const isErrorExpected = context.httpStatus >= 400;
+    const message = isErrorExpected
+      ? undefined
+      : (errorScreen(look.content) ?? (await missingPage(look.content, context)));
+    const found = [message ?? unfinished(look) ?? [], lostStyles(look, context) ?? [], badValues(look.suspects)].flat();
+    // What a failed request left undone may be done on another try.
+    const retryable = context.log.requestErrors.length > 0 || undefined;
+    return [
+      ...found.map((one) => ({ retryable, ...one })),
+      ...(look.hasDoubtfulImages ? await brokenImages(context) : []),
+    ];
+  },
+};
+
+/** A page that is still being drawn looks broken for a moment. */
+async function lookUntilSteady({ tab, config, log, signal }: CheckContext): Promise<Look> {
+  for (let turn = 0; ; turn++) {
+    const look = await lookAt(tab, config.auditPanel.panelId);
+    const fault = unfinished(look) ?? badValues(look.suspects)[0];
+    const patience = look.loading ? PATIENCE.loading : unfinished(look) ? PATIENCE.other : PATIENCE.values;
+    if (!fault || turn >= patience || log.isIgnored(fault.message)) return look;
+    await sleep(TURN, signal);
+    await tab.drain(signal);
+  }
+}
+
+function unfinished({ loading, isCovered, content, hasEmptyIframe }: Look): Found | undefined {
+  if (loading) {
+    const key = 'The page never finishes loading';
+    return { ...inPlaceOfContent(key), message: `${key}: it still shows ${loading}`, kind: 'timeout', retryable: true };
+  }
+  if (isCovered) return inPlaceOfContent('The page is covered by an empty layer, and cannot be used');
+  if (content.isEmptyFrame) return inPlaceOfContent('The page shows its menus, but no content');
+  const key = 'An embedded frame shows nothing';
+  return hasEmptyIframe ? { kind: 'assertion', key, message: key } : undefined;
+}
+
+function lostStyles({ hasLostStyles }: Look, { log, settings }: CheckContext): Found | undefined {
+  const isReported = settings.failedRequests && log.requestErrors.some(({ url }) => /\.css\b/.test(url));
+  return hasLostStyles && !isReported ? inPlaceOfContent('The page has lost its styles') : undefined;
+}
+
+async function brokenImages({ tab, config, log, settings }: CheckContext): Promise<Found[]> {
+  const reported = new Set(settings.failedRequests ? log.requestErrors.map(({ url }) => url) : []);
+  const { broken } = await readPage(tab, config.auditPanel.panelId, { broken: readBrokenImages });
+  const own = broken.filter((url) => !reported.has(url) && (url.startsWith('data:') || isOwnUrl(url, config.appUrl)));
+  return own.slice(0, MAX_IMAGES).map((url) => {
+    const failed = log.takeRequestError(url);
+    const key = `Broken image: ${url.startsWith('data:') ? 'one that is embedded in the page' : new URL(url).pathname}`;
+    const message = failed ? `${key} (${failed.how})` : key;
+    return {
+      kind: failed ? 'network' : 'assertion',
+      retryable: failed && true,
+      key,
+      message,
+      evidence: url.slice(0, 500),
+    };
+  });
+}

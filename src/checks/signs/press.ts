@@ -1,0 +1,135 @@
+import type { PageLog } from '../../browser/page/page-log.ts';
+import { Tab } from '../../browser/page/tab.ts';
+import { REPORT_THROWN_OBJECTS } from '../../browser/page/thrown-objects.ts';
+import { WriteGuard } from '../../browser/page/write-guard.ts';
+import type { Control } from '../../browser/view/controls.ts';
+import { readControls } from '../../browser/view/controls.ts';
+import { readPage } from '../../browser/view/dom.ts';
+import { routeUrl } from '../../config/routes.ts';
+import { classifyFailure } from '../../results/classify.ts';
+import { steadyName } from '../../results/outline.ts';
+import { isBug } from '../../system/errors.ts';
+import { abortable, sleep, within } from '../../system/waiting.ts';
+import { check as blankPage } from '../blank-page.ts';
+import type { CheckContext, Found, Press } from '../page-check.ts';
+import { check as uncaughtErrors } from '../uncaught-errors.ts';
+import { badValues } from './bad-values.ts';
+import { errorScreen } from './error-screen.ts';
+import type { Look } from './look.ts';
+import { lookAt } from './look.ts';
+
+const TURN = 100;
+const TURNS_TO_APPEAR = 20;
+/** How long the page gets to react, before its requests are waited for. */
+const REACTION = 300;
+const MAX_WAIT = 5000;
+
+/** Controls that differ only in a number, as those of rows do, are the same one. */
+export function labelOf({ kind, name }: Control): string {
+  return name ? `${kind} "${steadyName(name)}"` : `${kind} with no name`;
+}
+
+/** Opens the route in a new context, presses the control with every write blocked, and says what went wrong. */
+export async function press(label: string, context: CheckContext): Promise<Press> {
+  const { config, signal } = context;
+  await using browserContext = await context.newContext();
+  await browserContext.addInitScript(REPORT_THROWN_OBJECTS);
+  const guard = await WriteGuard.over(browserContext, config.appUrl);
+  // The route has been seen to settle, so only the control has to be waited for.
+  const tab = new Tab(await browserContext.newPage(), { ...config, settle: Math.min(config.settle, 100) });
+  const { log } = tab.begin(context.route);
+  const pressed = abortable(openAndPress(label, guard, { ...context, tab, log }), signal);
+  try {
+    const limit = 'the page stopped answering';
+    return (await within(config.navigationTimeout + 4 * MAX_WAIT, pressed)) ?? { found: [], limit };
+  } catch (error) {
+    if (signal.aborted || isBug(error) || context.tab.isGone) throw error;
+    return { found: [], limit: 'the page did not stay open' };
+  } finally {
+    const { failed } = log.traffic;
+    // They could be an outage.
+    if (!guard.hasBlocked) context.log.traffic.failed.push(...failed.filter(({ status }) => status >= 500));
+  }
+}
+
+async function openAndPress(label: string, guard: WriteGuard, context: CheckContext): Promise<Press> {
+  const { tab, config, route, log, signal } = context;
+  const { panelId } = config.auditPanel;
+  await tab.page.goto(routeUrl(config.appUrl, route.path), {
+    waitUntil: 'domcontentloaded',
+    timeout: config.navigationTimeout,
+  });
+  await tab.settle(signal);
+  const index = await indexOf(label, context);
+  if (index < 0) return { found: [], limit: 'it was not there on a second visit' };
+
+  const faultsNow = async (): Promise<string[]> => faultsOf(await lookAt(tab, panelId));
+  const before = new Set([...(await faultsNow()), ...(await errorsOf(context)), ...serverErrors(log)]);
+  guard.arm();
+  const { controls } = await readPage(tab, panelId, { controls: readControls }, index);
+  const point = controls[index]?.point;
+  if (point) await tab.page.mouse.click(point.x, point.y);
+  await sleep(REACTION, signal);
+  if (guard.held.size === 0) await within(MAX_WAIT, tab.settle(signal));
+
+  const isNew = (text: string): boolean => !before.has(text);
+  // With its write held, a page may time out, or ask for what was never saved.
+  const isOwn = (error: string): boolean =>
+    !guard.hasBlocked ||
+    (/^(\(in promise\) )?(Type|Reference|Range)Error/.test(error) && classifyFailure(error) !== 'network');
+  const thrown = (await errorsOf(context))
+    .filter(isNew)
+    .filter(isOwn)
+    .map((error) => `throws ${error}`);
+  const broken = guard.hasBlocked || thrown.length > 0 ? [] : await breakage(context, faultsNow);
+  const effects = [...thrown, ...broken.filter(isNew).map((fault) => `breaks the page. ${fault}`)];
+  const found = effects.slice(0, 1).map((effect): Found => {
+    const key = `Pressing the ${label} ${effect}`;
+    return {
+      kind: thrown.length > 0 ? 'script' : 'assertion',
+      key,
+      message: key,
+      evidence: log.uncaughtErrors.at(-1)?.stack,
+    };
+  });
+  return { found, limit: guard.hasBlocked ? 'what it sends was blocked' : undefined };
+}
+
+async function indexOf(label: string, { tab, config, signal }: CheckContext): Promise<number> {
+  for (let turn = 0; turn < TURNS_TO_APPEAR + config.settle / TURN; turn++) {
+    const { controls } = await readPage(tab, config.auditPanel.panelId, { controls: readControls });
+    const index = controls.findIndex((control) => labelOf(control) === label);
+    if (index >= 0) return index;
+    await sleep(TURN, signal);
+  }
+  return -1;
+}
+
+async function errorsOf(context: CheckContext): Promise<string[]> {
+  const errors = (await uncaughtErrors.run(context)) ?? [];
+  return errors
+    .filter(({ message, evidence = '' }) => !context.log.isIgnored(message, evidence))
+    .map(({ message }) => message.replace('Uncaught ', ''));
+}
+
+function serverErrors({ requestErrors }: PageLog): string[] {
+  return requestErrors
+    .filter(({ how }) => /answered 5/.test(how))
+    .map(({ method, url, how }) => `${method} ${new URL(url).pathname} ${how}`);
+}
+
+async function breakage(context: CheckContext, faultsNow: () => Promise<string[]>): Promise<string[]> {
+  const blank = (await blankPage.run(context)) ?? [];
+  let faults = await faultsNow();
+  // The next view may still be on its way.
+  for (let turn = 0; turn < TURNS_TO_APPEAR && faults.length > 0; turn++) {
+    await sleep(TURN, context.signal);
+    faults = await faultsNow();
+  }
+  return [...serverErrors(context.log), ...blank.map(({ message }) => message), ...faults];
+}
+
+function faultsOf({ content, suspects }: Look): string[] {
+  const found = [errorScreen(content) ?? [], badValues(suspects)].flat().map(({ message }) => message);
+  return content.isEmptyFrame ? ['Its content is gone', ...found] : found;
+}

@@ -1,0 +1,48 @@
+import { Tab } from '../../browser/page/tab.ts';
+import { readContent } from '../../browser/view/content.ts';
+import { readPage } from '../../browser/view/dom.ts';
+import { isBug } from '../../system/errors.ts';
+import { within } from '../../system/waiting.ts';
+import type { CheckContext, Sample } from '../page-check.ts';
+
+const TIMEOUT = 10_000;
+const ID = /^(\d+|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{16,})$/i;
+
+/** A route of the same shape that cannot exist: with another id, or else another last part. The home page has none. */
+export function impossibleRoute(route: string): string | undefined {
+  const [, path = '', query = ''] = /^([^?]*)(\?.*)?$/.exec(route.replace(/#(?![/!]).*/, '')) ?? [];
+  // It fits a signed 32-bit column.
+  const otherQuery = query.replace(/(?<=[?&]\w*id=)\d+\b/i, '2147480404');
+  if (otherQuery !== query) return path + otherQuery;
+
+  const parts = path.split('/');
+  const ofId = parts.findLastIndex((part) => ID.test(part));
+  const index = ofId >= 0 ? ofId : parts.findLastIndex((part) => /[^#!]/.test(part));
+  const part = parts[index];
+  if (!part) return undefined;
+  const otherId = /^\d+$/.test(part) ? '2147480404' : part.replace(/[\da-f]/gi, (_, at) => (at === 14 ? '4' : 'a'));
+  return parts.with(index, ofId >= 0 ? otherId : part.replace(/^.*?(?=\.\w{2,5}$|$)/, 'no-such-page-zq')).join('/');
+}
+
+/** What the app shows at `url`, to the same role. It is opened once in a run, and undefined if that did not work. */
+export function sampleOf(url: string, context: CheckContext): Promise<Sample | undefined> {
+  return context.memory.samples.getOrInsertComputed(url, () =>
+    open(url, context).catch((error: unknown) => {
+      if (isBug(error)) throw error;
+      return undefined;
+    }),
+  );
+}
+
+async function open(url: string, { config, newContext, signal }: CheckContext): Promise<Sample | undefined> {
+  await using browserContext = await newContext();
+  const tab = new Tab(await browserContext.newPage(), config);
+  tab.begin({ path: url });
+  const read = async (): Promise<Sample> => {
+    const response = await tab.page.goto(url, { waitUntil: 'domcontentloaded' });
+    await tab.settle(signal);
+    const { content } = await readPage(tab, config.auditPanel.panelId, { content: readContent });
+    return { status: response?.status() ?? 0, content };
+  };
+  return await within(TIMEOUT + config.settle, read());
+}

@@ -1,0 +1,52 @@
+import type { Change } from '../../state/approve.ts';
+import { approveChanges, changesIn } from '../../state/approve.ts';
+import { SetupError } from '../../system/errors.ts';
+import { cut, oneLine, plural, some } from '../../system/text.ts';
+import { EXIT } from '../exit.ts';
+import { print, shown } from '../output.ts';
+import { type ConfigFlag, latestSweep, projectPaths } from '../project-paths.ts';
+
+export async function approve(names: string[], flags: ConfigFlag & { all?: boolean }): Promise<number> {
+  const paths = await projectPaths(flags);
+  const sweep = latestSweep(paths);
+  const changes = changesIn(sweep);
+  if (names.length === 0 && changes.length === 0) {
+    print('The latest sweep has nothing to approve.');
+    return EXIT.ok;
+  }
+  if (names.length === 0 && !flags.all) {
+    const open = linesOf(changes).map((line) => `\n  ${line}`);
+    throw new SetupError(`Name the findings or routes to approve, or give --all. These are open:${open.join('')}`);
+  }
+
+  const chosen =
+    names.length === 0 ? changes : [...new Set(names.flatMap((name) => named(name, changes, sweep.appUrl)))];
+  const missed = approveChanges(paths.snapshotDir, chosen);
+  const approved = chosen.filter((change) => !missed.includes(change));
+  for (const line of linesOf(approved)) print(`Approved ${line}`);
+  if (approved.length > 0) print(`The next sweep expects this. The snapshots are in ${shown(paths.snapshotDir)}.`);
+  if (missed.length === 0) return EXIT.ok;
+  const routes = some([...new Set(missed.map(({ job }) => job.route))]);
+  throw new SetupError(
+    `This machine does not have the latest snapshots of ${routes}. Sweep them here, and approve again.`,
+  );
+}
+
+function named(typed: string, changes: Change[], appUrl: string): Change[] {
+  const name = typed.trim();
+  const asId = name.toLowerCase().replace(/^\[|\]$/g, '');
+  const asRoute = name.replace(appUrl, '').replace(/^\/?/, '/');
+  const found = changes.filter(({ id, job }) => id === asId || job.route === asRoute);
+  if (found.length > 0) return found;
+  throw new SetupError(
+    `The latest sweep has no change of outline or screenshot for ${typed}. To accept another kind of finding, use claude-runner dismiss.`,
+  );
+}
+
+function linesOf(changes: Change[]): string[] {
+  return [...Map.groupBy(changes, ({ id }) => id)].map(([id, group]) => {
+    const routes = [...new Set(group.map(({ job }) => job.route))];
+    const where = routes.length > 1 ? plural(routes.length, 'route') : routes[0];
+    return `[${id}] ${cut(oneLine(group[0]?.failure.message ?? ''), 200)} (${where})`;
+  });
+}

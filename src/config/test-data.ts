@@ -1,0 +1,19 @@
+import { SetupError } from '../system/errors.ts';
+import { isLocal } from './dev-command.ts';
+import type { Config } from './resolve.ts';
+
+/** Whatever presses buttons calls this first. `what` names it, such as `pageChecks.controls`. */
+export function requireTestData({ appUrl, testData }: Config, what: string): void {
+  const { origin } = new URL(appUrl);
+  if (isLocal(appUrl) || testData.some((listed) => patternOf(listed).test(origin))) return;
+  throw new SetupError(
+    `${what} presses buttons, and ${origin} is not this machine. If it holds only test data, add testData: ['${origin}'].`,
+  );
+}
+
+// A `*` stays within one label of the host, so that `https://pr-*.example.com` cannot match another site.
+function patternOf(listed: string): RegExp {
+  const [, scheme = 'https://', host = ''] = /^(https?:\/\/)?([^/]*)/i.exec(listed) ?? [];
+  const origin = (scheme + host).replace(/^(https:.*):443$|^(http:.*):80$/i, '$1$2');
+  return new RegExp(`^${origin.split('*').map(RegExp.escape).join('[\\w-]*')}$`, 'i');
+}

@@ -1,0 +1,37 @@
+import type { PageLog } from '../../browser/page/page-log.ts';
+import type { Tab } from '../../browser/page/tab.ts';
+import type { Redact } from '../../system/redactor.ts';
+import { cut, printable } from '../../system/text.ts';
+import { within } from '../../system/waiting.ts';
+
+const MAX_LINE = 2000;
+const TIMEOUT = 5000;
+const THUMBNAIL_WIDTH = 320;
+
+export function takeScreenshot({ page }: Tab): Promise<Buffer | undefined> {
+  return page
+    .screenshot({ type: 'jpeg', quality: 60, scale: 'css', caret: 'initial', timeout: TIMEOUT })
+    .catch(() => undefined);
+}
+
+/** Playwright's own screenshot cannot scale, and takes longer. */
+export function takeThumbnail(tab: Tab): Promise<Buffer | undefined> {
+  const capture = async (): Promise<Buffer> => {
+    const cdp = await tab.cdp();
+    const { cssVisualViewport: view } = await cdp.send('Page.getLayoutMetrics');
+    const { pageX: x, pageY: y, clientWidth: width, clientHeight: height } = view;
+    const clip = { x, y, width, height, scale: THUMBNAIL_WIDTH / Math.max(width, height) };
+    const { data } = await cdp.send('Page.captureScreenshot', {
+      format: 'jpeg',
+      quality: 60,
+      clip,
+      optimizeForSpeed: true,
+    });
+    return Buffer.from(data, 'base64');
+  };
+  return within(TIMEOUT, capture()).catch(() => undefined);
+}
+
+export function evidenceText({ lines }: PageLog, redact: Redact): string {
+  return [...lines].map((line) => `${cut(printable(redact(line)), MAX_LINE)}\n`).join('');
+}

@@ -1,0 +1,143 @@
+// Outlines and approved screenshots. A team may commit this folder, so what changes from sweep to sweep is kept in
+// `.latest`, which git ignores.
+
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { z } from 'zod';
+import { FORMAT_VERSIONS } from '../results/formats.ts';
+import type { Job } from '../results/job.ts';
+import type { Part } from '../results/outline.ts';
+import { learn, partSchema } from '../results/outline.ts';
+import { messageOf, SetupError } from '../system/errors.ts';
+import { readJson, replaceFile } from './folder.ts';
+
+const LATEST = '.latest';
+const parts = z.array(partSchema);
+const outlineFile = z.object({ version: z.literal(FORMAT_VERSIONS.outline), parts });
+
+export class SnapshotStore {
+  readonly #taught = new Set<string>();
+
+  constructor(private readonly dir: string) {}
+
+  of(job: Job): Snapshots {
+    return new Snapshots(this.dir, job, this.#taught);
+  }
+}
+
+/** The snapshots of one route, as one role, on one target. */
+export class Snapshots {
+  readonly #name: string;
+
+  constructor(
+    private readonly dir: string,
+    private readonly job: Job,
+    /** The names that have been taught in this run. */
+    private readonly taught: Set<string>,
+  ) {
+    const { role, browser, device = 'desktop', route } = job;
+    const target = [browser?.replace(/.*[/\\]/, ''), device.toLowerCase()].filter(Boolean).join('-');
+    this.#name = join(fileName(role || 'no-role'), fileName(target), fileName(route.slice(1) || 'home', route));
+  }
+
+  /** Tells this job's image from that of any other. */
+  get id(): string {
+    return hashOf(this.#name);
+  }
+
+  get knownParts(): Part[] {
+    const path = this.#path('.json');
+    if (!existsSync(path)) return [];
+    try {
+      return outlineFile.parse(JSON.parse(new TextDecoder().decode(readFileSync(path)))).parts;
+    } catch (error) {
+      const [issue] = error instanceof z.ZodError ? error.issues : [];
+      const cause = issue ? `${z.core.toDotPath(issue.path) || 'top'}: ${issue.message}` : messageOf(error);
+      throw new SetupError(`${path} cannot be read (${cause}). Mend it, or delete it to have the page learnt anew.`);
+    }
+  }
+
+  set knownParts(known: Part[]) {
+    if (Bun.deepEquals(known, this.knownParts)) return;
+    // One part on each line, for a diff that is easy to read.
+    const lines = known.map((part) => `    ${JSON.stringify(part)}`).join(',\n');
+    const head = `"version": ${FORMAT_VERSIONS.outline},\n  "route": ${JSON.stringify(this.job.route)}`;
+    this.#write(this.#path('.json'), `{\n  ${head},\n  "parts": [\n${lines}\n  ]\n}\n`);
+  }
+
+  /** For a job that passed. A second attempt in one run teaches nothing. */
+  teach(current: Part[]): void {
+    if (this.taught.has(this.#name)) return;
+    this.taught.add(this.#name);
+    const path = this.#path('.passed.json', LATEST);
+    const previous = readJson(path, parts) ?? [];
+    this.knownParts = learn(this.knownParts, previous, current);
+    if (!Bun.deepEquals(previous, current)) this.#write(path, JSON.stringify(current));
+  }
+
+  /** What the latest sweep missed, for `approve`. */
+  get goneParts(): Part[] {
+    return readJson(this.#path('.gone.json', LATEST), parts) ?? [];
+  }
+
+  set goneParts(gone: Part[]) {
+    this.#write(this.#path('.gone.json', LATEST), JSON.stringify(gone));
+  }
+
+  get approvedImage(): Buffer | undefined {
+    return readIfThere(this.imagePath);
+  }
+
+  /** Fonts are drawn differently on each system. */
+  get imagePath(): string {
+    return this.#path(`.${process.platform}.png`);
+  }
+
+  keepLatestImage(image: Uint8Array): void {
+    this.#write(this.#path('.png', LATEST), image);
+  }
+
+  /** False if there is none. */
+  approveLatestImage(): boolean {
+    const image = readIfThere(this.#path('.png', LATEST));
+    if (image) this.#write(this.imagePath, image);
+    return image !== undefined;
+  }
+
+  #path(ending: string, folder = ''): string {
+    return join(this.dir, folder, this.#name + ending);
+  }
+
+  #write(path: string, content: string | Uint8Array): void {
+    try {
+      const isNewFolder = mkdirSync(dirname(path), { recursive: true }) !== undefined;
+      const latest = join(this.dir, LATEST);
+      if (isNewFolder && path.startsWith(latest)) writeFileSync(join(latest, '.gitignore'), '*\n');
+      replaceFile(path, content);
+    } catch (error) {
+      throw new SetupError(`snapshotDir (${this.dir}) cannot be written: ${messageOf(error)}`);
+    }
+  }
+}
+
+/** Readable, and valid on any system. Where that loses something of the text, a hash keeps two names apart. */
+function fileName(text: string, whole = text): string {
+  const readable =
+    text
+      .toLowerCase()
+      .match(/[a-z\d]+/g)
+      ?.join('-')
+      .slice(0, 60) ?? '';
+  return readable === whole ? readable : `${readable}_${hashOf(whole)}`;
+}
+
+// Letters only, since a finding's id leaves numbers out.
+function hashOf(text: string): string {
+  const hex = createHash('sha256').update(text).digest('hex').slice(0, 10);
+  return hex.replace(/\d/g, (digit) => 'ghijkmnpqr'.charAt(Number(digit)));
+}
+
+function readIfThere(path: string): Buffer | undefined {
+  return existsSync(path) ? readFileSync(path) : undefined;
+}

@@ -1,0 +1,69 @@
+import { expect, test } from 'bun:test';
+import { numbered, serveApp } from '../rig/app.ts';
+import { Project } from '../rig/project.ts';
+
+const button = (name, script) => `<button type="button" onclick="${script}">${name}</button>`;
+const withControls = (appUrl, main, more = {}) =>
+  new Project({ appUrl, driver: 'direct', pageChecks: { controls: true }, routes: { main }, ...more });
+
+test('controls that throw or break the page are reported, and nothing is written', async () => {
+  const writes = [];
+  const record = (request, { pathname }) => void writes.push(`${request.method} ${pathname}`) ?? 'Done';
+  const controls = [
+    button('Export', 'orders.length'),
+    button('Filter', "document.querySelector('main').replaceChildren()"),
+    button(
+      'Sum',
+      "this.parentNode.append(Object.assign(document.createElement('p'), { textContent: 'Total: ' + 0 / 0 }))",
+    ),
+    button('Save', "fetch('/save', { method: 'POST' }).then((answer) => answer.json())"),
+    button('Sync', "fetch('/save', { method: 'PUT', signal: AbortSignal.timeout(20) })"),
+    button(
+      'Track',
+      "navigator.sendBeacon('/save'); socket.send('save'); addEventListener('pagehide', () => navigator.sendBeacon('/save'))",
+    ),
+    button('Leave', "location = '/logout'"),
+    button('Remember', "if (localStorage.seen) throw new Error('Not clean'); localStorage.seen = 1"),
+    button('Recall', "if (localStorage.seen) throw new Error('Not clean')"),
+    button('Delete all', "fetch('/save')"),
+    '<form method="post" action="/save" target="_blank"><button>Send</button></form>',
+  ];
+  await using app = serveApp(
+    {
+      '/': 'Up',
+      '/orders': `<nav><a href="/">Home</a></nav><main><h1>Orders</h1>${controls.join('')}</main><script>socket = new WebSocket('/socket')</script>`,
+      '/socket': (request, _, server) => void server.upgrade(request),
+      '/save': record,
+      '/logout': record,
+    },
+    { websocket: { open: (socket) => socket.send('Hello'), message: (_, text) => writes.push(text) } },
+  );
+  await using project = withControls(app.url, ['/orders']);
+  await project.run();
+  const { errors, note } = project.summary.results['/orders'];
+  expect(errors).toEqual([
+    'Pressing the button "Export" throws ReferenceError: orders is not defined',
+    'Pressing the button "Filter" breaks the page. Its content is gone',
+    'Pressing the button "Sum" breaks the page. The page shows NaN where a value belongs: "Total: NaN"',
+  ]);
+  expect(writes).toEqual([]);
+  expect(note).toMatch(/Not fully checked.*"Save".*"Send".*Not pressed.*"Delete all"/);
+});
+
+test('a control of the shared layout is pressed once, and is one finding', async () => {
+  await using app = serveApp({
+    '/': 'Up',
+    '/pressed': 'Yes',
+    '*': `<header>${button('Menu', "fetch('/pressed'); menu.open()")}</header><main><h1>Orders</h1></main>`,
+  });
+  await using project = withControls(app.url, numbered(4));
+  await project.run();
+  expect(project.summary.findings.map(({ routes }) => routes.length)).toEqual([4]);
+  expect(app.hits.filter((hit) => hit === '/pressed')).toHaveLength(1);
+});
+
+test('buttons are not pressed on another machine, unless it is listed as holding test data', async () => {
+  await using project = withControls('http://127.0.0.1:9', ['/'], { testData: ['https://pr-*.shop.test'] });
+  const refused = await project.run('--url', 'https://shop.test');
+  expect(refused).toMatchObject({ code: 2, stderr: expect.stringContaining("testData: ['https://shop.test']") });
+});

@@ -1,0 +1,115 @@
+import { expect, test } from 'bun:test';
+import { readdirSync } from 'node:fs';
+import { serveApp } from '../rig/app.ts';
+import { Project } from '../rig/project.ts';
+
+const table = (rows) =>
+  `<table><thead><tr><th>Name</th><th>Role</th></tr></thead><tbody>${rows.map((name) => `<tr><td>${name}</td><td><button>Edit ${name}</button></td></tr>`).join('')}</tbody></table>`;
+const cards = (titles) =>
+  `<div class="posts">${titles.map((title) => `<div class="card"><h3>${title}</h3></div>`).join('')}</div>`;
+const FORM = '<form aria-label="Invite"><label>Email <input></label><button>Send</button></form>';
+
+function shop() {
+  const site = {
+    search: '<button>Search</button>',
+    users: ['Ada', 'Bo'],
+    form: FORM,
+    day: 'Monday 3 May',
+    posts: ['One', 'Two', 'Three'],
+    extra: '',
+  };
+  const framed = (content) => `<header><a href="/">Shop</a>${site.search}</header><main>${content}</main>${site.extra}`;
+  const app = serveApp({
+    '/': 'Up',
+    '/users': () => framed(`<h1>Users (${site.users.length})</h1>${table(site.users)}${site.form}`),
+    '/news': () => framed(`<h1>News of ${site.day}</h1>${cards(site.posts)}`),
+  });
+  return { site, app };
+}
+
+const projectOf = (app, pageChecks, more = {}) =>
+  new Project({ appUrl: app.url, driver: 'direct', pageChecks, routes: { main: ['/users', '/news'] }, ...more });
+const findingsOf = (project) => project.summary.findings.map(({ message, routes }) => `${message}: ${routes}`).sort();
+
+test('what two sweeps saw and is gone is reported by name, until it is approved', async () => {
+  const { site, app } = shop();
+  await using _app = app;
+  await using project = projectOf(app, { outline: true }, { snapshotDir: 'committed' });
+  await project.run();
+  await project.run();
+  const files = () =>
+    readdirSync(project.path('committed/no-role/desktop')).map((name) =>
+      project.read(`committed/no-role/desktop/${name}`),
+    );
+  const learnt = files();
+
+  Object.assign(site, {
+    users: ['Cy', 'Bo', 'Di'],
+    day: 'Friday 12 June',
+    posts: ['Four'],
+    extra: '<button>New</button>',
+  });
+  expect([(await project.run()).code, files()]).toEqual([0, learnt]);
+
+  await project.run('reset');
+  Object.assign(site, { users: [], form: '', search: '', posts: [], extra: '' });
+  expect((await project.run()).code).toBe(1);
+  expect(findingsOf(project)).toEqual([
+    'The button "Search" is gone from the header: /users,/news',
+    'The form "Invite" is gone: /users',
+    'The list "News of" had rows, and has none: /news',
+    'The table "Users" had rows, and has none: /users',
+  ]);
+
+  const { approve } = project.summary.findings.find(({ message }) => message.includes('Search'));
+  expect((await project.run(...approve.split(' ').slice(1))).code).toBe(0);
+  await project.run('approve', '/news');
+  await project.run();
+  expect(findingsOf(project)).toEqual([
+    'The form "Invite" is gone: /users',
+    'The table "Users" had rows, and has none: /users',
+  ]);
+  expect(await project.run('approve')).toMatchObject({ code: 2, stderr: expect.stringContaining('Invite') });
+  expect((await project.run('approve', '/nowhere')).code).toBe(2);
+});
+
+test('a warning fails no route and stays, and a job that failed teaches nothing', async () => {
+  const { site, app } = shop();
+  await using _app = app;
+  await using project = projectOf(app, {});
+  await project.run();
+  await project.run();
+  site.extra = '<button>Debug</button><script>throw new Error("Broken")</script>';
+  await project.run();
+  await project.run();
+  Object.assign(site, { extra: '', form: '' });
+  for (const _ of [1, 2, 3]) {
+    expect([(await project.run()).code, findingsOf(project)]).toEqual([0, ['The form "Invite" is gone: /users']]);
+  }
+  expect(project.summary.findings[0].severity).toBe('warning');
+});
+
+test('a screenshot is compared once it is approved', async () => {
+  const { site, app } = shop();
+  await using _app = app;
+  const changing = () =>
+    `<p id="clock" style="width: 200px">${Math.random()}</p><p style="animation: blink 1s infinite">On</p><style>@keyframes blink { to { opacity: 0 } }</style>`;
+  await using project = projectOf(app, { visual: { mask: ['#clock'] }, outline: false });
+  site.extra = changing();
+  expect((await project.run()).code).toBe(0);
+  expect(findingsOf(project)).toEqual([expect.stringMatching(/no approved screenshot.*users,\/news/)]);
+  const unmatched = project.summary.testsPassed;
+
+  await project.run('approve', '--all');
+  site.extra = changing();
+  await project.run();
+  expect([findingsOf(project), project.summary.testsPassed]).toEqual([[], unmatched + 2]);
+
+  site.users = ['Ada', 'Cy'];
+  expect((await project.run()).code).toBe(1);
+  const [finding] = project.summary.findings;
+  expect(finding.routes).toEqual(['/users']);
+  expect(finding.attachments.map(({ name }) => name)).toContainValues(['before', 'after', 'difference']);
+  await project.run('approve', finding.id);
+  expect((await project.run()).code).toBe(0);
+});
