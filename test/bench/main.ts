@@ -1,13 +1,13 @@
 // bun run bench [part…]. ROUNDS sets how many runs a median is of.
+import { detection } from './detection/detection.ts';
 import { commands, loop, sitemaps } from './overhead.ts';
 import { order, scale, speed, workers } from './speed.ts';
 
-const PARTS = { speed, scale, commands, loop, sitemaps, workers, order };
+const PARTS = { speed, scale, commands, loop, sitemaps, workers, order, detection };
+const ONLY_WHEN_NAMED = ['workers', 'order', 'detection'];
 const asked = process.argv.slice(2);
 
-for (const name of asked.length > 0
-  ? asked
-  : Object.keys(PARTS).filter((name) => name !== 'workers' && name !== 'order')) {
+for (const name of asked.length > 0 ? asked : Object.keys(PARTS).filter((name) => !ONLY_WHEN_NAMED.includes(name))) {
   if (!PARTS[name]) throw new Error(`The parts are: ${Object.keys(PARTS).join(', ')}`);
   console.log(name);
   await PARTS[name]();

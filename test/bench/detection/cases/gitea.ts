@@ -1,0 +1,162 @@
+import {
+  addStyle,
+  append,
+  asset,
+  fill,
+  prepend,
+  remove,
+  replaceText,
+  reverseRows,
+  serveInstead,
+  setAttribute,
+} from '../plants.ts';
+import { harmless, inGroup, regression, withControls } from './case.ts';
+
+const CONTENT = '.page-content > .ui.container';
+
+const COOKIE_DIALOG = `<div style="position:fixed;inset:0;z-index:999;background:#0008;display:grid;place-items:center">
+  <div role="dialog" aria-modal="true" aria-label="Cookies" class="ui segment" style="width:420px">
+    <h3>We use cookies</h3><p>They keep you signed in, and help us to improve the site.</p>
+    <button class="ui primary button">Accept all</button><button class="ui button">Only the needed ones</button>
+  </div></div>`;
+
+/** Nine plain faults, all of which must be caught. */
+const BASIC = [
+  regression(
+    'failed request',
+    '/explore/repos',
+    'a stylesheet answers 404',
+    asset('/assets/css/index.css', () => new Response('Not found', { status: 404 })),
+  ),
+  regression(
+    'script error',
+    '/boss/shop',
+    'a script throws on load',
+    asset('/assets/js/index.js', (script) => `window.config.features.start();${script}`),
+  ),
+  regression('lost styles', '/boss/shop/issues', 'the stylesheet links are dropped', remove('link[rel=stylesheet]')),
+  regression('emptied list', '/-/admin/users', 'the table of users is empty', fill('.admin-setting-content tbody', '')),
+  regression('bad value', '/-/admin/repos', 'the heading reads "Total: NaN"', replaceText(/Total: \d+/, 'Total: NaN')),
+  regression(
+    'error screen',
+    '/boss/shop/pulls',
+    'the content is replaced by "Something went wrong"',
+    fill('.page-content', '<div class="ui container"><h2>Something went wrong</h2></div>'),
+  ),
+  regression(
+    'endless loading',
+    '/boss/shop/milestones',
+    'a spinner never ends',
+    fill(CONTENT, '<div class="is-loading" style="height:240px"></div>'),
+  ),
+  regression(
+    'empty frame',
+    '/boss/shop/releases',
+    'the content is gone, and the menu stays',
+    fill('.page-content', ''),
+  ),
+  regression(
+    'broken control',
+    '/boss/shop/labels',
+    '"New Label" throws',
+    setAttribute('button.new-label', 'onclick', 'event.stopImmediatePropagation(); window.labelEditor.open()'),
+  ),
+];
+
+export const gitea = [
+  ...inGroup('basic', BASIC),
+  regression(
+    'soft not-found',
+    '/boss/shop/issues/1',
+    "the app's 404 page comes with 200",
+    serveInstead('/boss/shop/issues/999'),
+  ),
+  regression(
+    'soft forbidden',
+    '/-/admin/orgs',
+    'access is refused in French',
+    fill(
+      '.admin-setting-content',
+      "<h2>Accès refusé</h2><p>Vous n'avez pas l'autorisation de consulter cette page.</p>",
+    ),
+  ),
+  regression(
+    'raw template',
+    '/boss',
+    'the name is a Go template',
+    fill('.profile-avatar-name .username', '{{.ContextUser.Name}}'),
+  ),
+  regression(
+    'covered page',
+    '/user/settings',
+    "a closed dialog's dimmer stays",
+    append('body', '<div style="position:fixed;inset:0;z-index:1000;background:#000b"></div>'),
+  ),
+  regression(
+    'broken image',
+    '/explore/users',
+    'the avatars are served a web page',
+    setAttribute('.flex-list img.avatar', 'src', '/explore/organizations'),
+  ),
+  regression(
+    'lost column',
+    '/-/admin/emails',
+    'the column of addresses is gone',
+    remove('.admin-setting-content tr > :nth-child(3)'),
+  ),
+  regression(
+    'lost field',
+    '/user/settings/account',
+    'the field for the current password is gone',
+    remove('#old_password'),
+    remove('label[for=old_password]'),
+  ),
+  regression('lost navigation', '/boss/shop/branches', 'the top bar is gone', remove('#navbar')),
+
+  harmless(
+    '/boss/shop/issues',
+    'issue titles name errors',
+    replaceText(/Cart total is wrong/g, 'Cart shows Total: NaN'),
+    replaceText(/Sign-in is slow/g, '404 Not Found after sign-in'),
+    replaceText(/Add coupons/g, 'Coupon is undefined'),
+  ),
+  harmless(
+    '/boss/shop/issues/1',
+    'an issue quotes a stack trace',
+    fill(
+      '.comment-body .render-content',
+      `<p>Something went wrong at the till:</p><pre><code>TypeError: cart.items is undefined
+    at total (cart.js:12:9)
+    at render (app.js:40:3)</code></pre>`,
+    ),
+  ),
+  harmless('/-/admin/users', 'the rows are in another order', reverseRows()),
+  harmless(
+    '/-/admin/repos',
+    'the count and the dates changed',
+    replaceText(/Total: \d+/, 'Total: 1,204'),
+    replaceText(/date="\d{4}/g, 'date="2019'),
+  ),
+  harmless('/explore/repos', 'a cookie dialog', append('body', COOKIE_DIALOG)),
+  harmless(
+    '/boss/shop',
+    'a new colour and typeface',
+    addStyle(':root:root { --color-primary: #b0306a; --color-nav-bg: #fde8f0 } body * { font-family: serif }'),
+  ),
+  harmless(
+    '/boss/shop/milestones',
+    'other milestones',
+    replaceText(/Spring/g, 'Checkout redesign'),
+    replaceText(/Summer/g, 'Mobile app'),
+  ),
+  withControls(
+    harmless(
+      '/boss/shop/wiki/Home',
+      'a notice with a button that closes it',
+      prepend(
+        CONTENT,
+        '<div class="ui info message">The wiki has a new editor. <button class="ui tiny button" onclick="this.parentNode.remove()">Got it</button></div>',
+      ),
+    ),
+  ),
+];

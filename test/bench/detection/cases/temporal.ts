@@ -1,0 +1,157 @@
+import { HOME, ORDER } from '../apps/temporal.ts';
+import { addStyle, answerWith, append, delay, editJson, stall, whenDrawn } from '../plants.ts';
+import { harmless, regression } from './case.ts';
+
+const COOKIE_BAR = `<section aria-label="Cookies" style="position:fixed;inset:auto 0 0;z-index:99;padding:24px;background:#223;color:#fff">
+  This site uses cookies. <button>Accept</button> <button>Decline</button></section>`;
+
+export const temporal = [
+  regression(
+    'error screen',
+    `${HOME}/batch-operations`,
+    'an error boundary shows a stack trace',
+    whenDrawn('main:has(table)', (main) => {
+      main.innerHTML = `<div style="padding:32px"><h1>Unexpected Application Error!</h1><pre>TypeError: Cannot read properties of undefined (reading 'map')
+    at Table (/_app/immutable/nodes/14.js:1:2041)
+    at update (/_app/immutable/chunks/runtime.js:2:877)</pre></div>`;
+    }),
+  ),
+  regression(
+    'soft not-found',
+    `${HOME}/archival`,
+    'the router has lost the route, in Spanish',
+    whenDrawn('main:has(h1)', (main) => {
+      main.innerHTML =
+        '<div style="padding:96px;text-align:center"><h1>Página no encontrada</h1><a href="/">Volver al inicio</a></div>';
+    }),
+  ),
+  regression(
+    'bad value',
+    `${ORDER}/memo`,
+    'the size of the history is NaN',
+    whenDrawn('main dt', (value) => {
+      if (value.textContent.includes('Bytes')) value.textContent = 'NaN Bytes';
+    }),
+  ),
+  regression(
+    'bad value',
+    `${HOME}/schedules`,
+    'the heading counts undefined schedules',
+    whenDrawn('main:has(tbody a) h1', (heading) => {
+      heading.textContent = 'undefined Schedules';
+    }),
+  ),
+  regression(
+    'endless loading',
+    `${ORDER}/search-attributes`,
+    'the workflow never arrives',
+    stall('/workflows/order-1?'),
+  ),
+  regression(
+    'empty frame',
+    '/import/events',
+    'the route draws nothing',
+    whenDrawn('main:has(h1)', (main) => main.replaceChildren()),
+  ),
+  regression(
+    'lost styles',
+    `${HOME}/workflows/start-workflow`,
+    'no stylesheet is applied',
+    whenDrawn('link[rel=stylesheet]', (link) => link.setAttribute('media', 'print')),
+  ),
+  regression(
+    'covered page',
+    '/namespaces/billing',
+    'the splash screen stays',
+    append('body', '<div style="position:fixed;inset:0;z-index:9999;background:#fff"></div>'),
+  ),
+  regression(
+    'emptied list',
+    `${HOME}/workflows`,
+    'the API lists no workflows',
+    editJson('/workflows?', (data) => {
+      data.executions = [];
+    }),
+  ),
+  regression(
+    'emptied list',
+    '/nexus',
+    'the API renamed its list of endpoints',
+    editJson('/nexus/endpoints', (data) => {
+      data.items = data.endpoints;
+      data.endpoints = [];
+    }),
+  ),
+  regression(
+    'lost field',
+    `${HOME}/schedules/create`,
+    'the task queue field is gone',
+    whenDrawn('div:has(> label[for=taskQueue])', (field) => field.remove()),
+  ),
+  regression(
+    'lost button',
+    `${HOME}/schedules/nightly`,
+    '"Pause" and its menu are gone',
+    whenDrawn('main div:has(> button[id^=schedule-actions])', (buttons) => buttons.remove()),
+  ),
+  regression(
+    'broken control',
+    '/nexus/create',
+    '"Preview" throws',
+    whenDrawn('[role=tablist] button:last-child', (button) => {
+      button.addEventListener('click', () => globalThis.markdown.render());
+    }),
+  ),
+  regression(
+    'failed request',
+    `${ORDER}/history`,
+    'the history answers 500',
+    answerWith('/order-1/history', '{"message":"database is locked"}', { status: 500 }),
+  ),
+
+  harmless(
+    `${HOME}/workflows`,
+    'workflows named after errors',
+    editJson('/workflows?', ({ executions }) => {
+      executions[0].type.name = 'RetryNotFound';
+      executions[0].execution.workflowId = 'fix-NaN-totals';
+      executions[1].status = 'WORKFLOW_EXECUTION_STATUS_FAILED';
+    }),
+  ),
+  harmless(
+    `${HOME}/schedules`,
+    'one schedule fewer',
+    editJson('/schedules?', (data) => data.schedules.pop()),
+    editJson('/schedule-count', (data) => {
+      data.count = '1';
+    }),
+  ),
+  harmless(
+    '/nexus',
+    'the endpoints are in another order',
+    editJson('/nexus/endpoints', (data) => data.endpoints.reverse()),
+  ),
+  harmless(`${HOME}/schedules/nightly`, 'a slow answer', delay(2500, '/schedules/nightly')),
+  harmless(
+    `${ORDER}/memo`,
+    'a memo holds an error message',
+    editJson('/workflows/order-1?', (data) => {
+      data.workflowExecutionInfo.memo.fields.customer.data = btoa('"TypeError: price is undefined, got NaN"');
+    }),
+  ),
+  harmless(
+    `${ORDER}/history`,
+    'other counts and dates',
+    editJson('/workflows/order-1?', ({ workflowExecutionInfo }) => {
+      workflowExecutionInfo.startTime = '2021-03-04T05:06:07Z';
+      workflowExecutionInfo.historySizeBytes = '48213';
+      workflowExecutionInfo.historyLength = '41';
+    }),
+  ),
+  harmless('/namespaces', 'a cookie bar', append('body', COOKIE_BAR)),
+  harmless(
+    '/nexus/create',
+    'round corners and a new typeface',
+    addStyle('main * { font-family: serif !important; border-radius: 10px !important }'),
+  ),
+];
