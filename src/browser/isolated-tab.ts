@@ -46,7 +46,7 @@ export class IsolatedTab implements AsyncDisposable {
     };
     context.on('serviceworker', spoil);
     tab.page.on('popup', spoil);
-    tab.page.on('response', (response) => {
+    context.on('response', (response) => {
       this.#hasCachedContent ||= isCacheableContent(response);
     });
     tab.page.on('framenavigated', (frame) => {

@@ -3,8 +3,8 @@ import { readControls } from '../browser/view/controls.ts';
 import { readPage } from '../browser/view/dom.ts';
 import { hazardOf } from '../config/hazards.ts';
 import { plural, some } from '../system/text.ts';
+import { labelOf, press } from './controls/press.ts';
 import type { CheckContext, Found, PageCheck, Press } from './page-check.ts';
-import { labelOf, press } from './signs/press.ts';
 
 const MAX_CONTROLS = 40;
 

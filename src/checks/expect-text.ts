@@ -1,6 +1,6 @@
 import { sleep } from '../system/waiting.ts';
 import type { PageCheck } from './page-check.ts';
-import { describe, isIn, textOfPage } from './signs/page-text.ts';
+import { describe, isIn, textOfPage } from './page-text.ts';
 
 const TURN = 100;
 const TURNS = 30;

@@ -2,13 +2,13 @@ import { isOwnUrl } from '../browser/page/requests.ts';
 import { readBrokenImages } from '../browser/view/appearance.ts';
 import { readPage } from '../browser/view/dom.ts';
 import { sleep } from '../system/waiting.ts';
+import { badValues } from './looks-broken/bad-values.ts';
+import { errorScreen } from './looks-broken/error-screen.ts';
+import type { Look } from './looks-broken/look.ts';
+import { lookAt } from './looks-broken/look.ts';
+import { inPlaceOfContent } from './looks-broken/message.ts';
+import { missingPage } from './looks-broken/missing-page.ts';
 import type { CheckContext, Found, PageCheck } from './page-check.ts';
-import { badValues } from './signs/bad-values.ts';
-import { errorScreen } from './signs/error-screen.ts';
-import type { Look } from './signs/look.ts';
-import { lookAt } from './signs/look.ts';
-import { inPlaceOfContent } from './signs/message.ts';
-import { missingPage } from './signs/missing-page.ts';
 
 const TURN = 200;
 /** How long a page may look like this, in turns, so that time without a CPU does not count. */

@@ -1,5 +1,5 @@
 import type { PageCheck } from './page-check.ts';
-import { describe, isIn, textOfPage } from './signs/page-text.ts';
+import { describe, isIn, textOfPage } from './page-text.ts';
 
 export const check: PageCheck = {
   needsDocument: true,

@@ -31,7 +31,7 @@ export function steadyName(name: string): string {
     .replace(/\b[\da-f]{7,}\b|[#$€£]?\d+(st|nd|rd|th|k)?([\s.,:/-]+\d+(st|nd|rd|th)?)*( ?[ap]m\b)?/gi, (text) =>
       /\d/.test(text) ? '#' : text,
     )
-    .replace(/(# [a-z]+)s\b/gi, '$1')
+    .replace(/(# (?:[a-z]+ )?[a-z]+)s\b/gi, '$1')
     .replace(/\s+/g, ' ')
     .replace(/ #$|[\s:*▲▼↑↓]+$/, '');
   return steady.trim().slice(0, 80).toWellFormed();

@@ -8,7 +8,7 @@ import type { CheckContext, Sample } from '../page-check.ts';
 const TIMEOUT = 10_000;
 const ID = /^(\d+|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{16,})$/i;
 
-/** A route of the same shape that cannot exist: with another id, or else another last part. The home page has none. */
+/** A route of the same shape that cannot exist: with another id, or else another last part and no query. The home page has none. */
 export function impossibleRoute(route: string): string | undefined {
   const [, path = '', query = ''] = /^([^?]*)(\?.*)?$/.exec(route.replace(/#(?![/!]).*/, '')) ?? [];
   // It fits a signed 32-bit column.
@@ -34,9 +34,10 @@ export function sampleOf(url: string, context: CheckContext): Promise<Sample | u
   );
 }
 
-async function open(url: string, { config, newContext, signal }: CheckContext): Promise<Sample | undefined> {
-  await using browserContext = await newContext();
-  const tab = new Tab(await browserContext.newPage(), config);
+async function open(url: string, { config, tab: ofRoute, signal }: CheckContext): Promise<Sample | undefined> {
+  // In the route's own context, so that a token that rotates stays right.
+  await using page = await ofRoute.page.context().newPage();
+  const tab = new Tab(page, config);
   tab.begin({ path: url });
   const read = async (): Promise<Sample> => {
     const response = await tab.page.goto(url, { waitUntil: 'domcontentloaded' });

@@ -10,7 +10,7 @@ const PLACEHOLDER =
 const EXPLAINS =
   /\b(use|using|write|type|insert|e\.g|such as|example|placeholder|variable|template|syntax|token|tag|pattern|format|default|return|means|replace)s?\b/i;
 const REPORTS =
-  /\b(fix(e[sd])?|bug|issue|shows?|showing|shown|displays?|prints?|reads?|says?|renders?|instead|why|when|if|is|are|was|not|handle|avoid|error)\b|#\d+|["“‘`]/i;
+  /\b(fix(e[sd])?|bug|issue|shows?|(?<=.)showing|shown|displays?|prints?|reads?|says?|renders?|instead|why|when|if|is|are|was|not|handle|avoid|error)\b|#\d+|["“‘`]/i;
 const MAX_FOUND = 5;
 
 export function badValues(suspects: Suspect[]): Found[] {
@@ -43,7 +43,7 @@ function nonValueIn(suspect: Suspect): string | undefined {
 
     const endsClause = /^($|[.,;!)|·/%€–-])/.test(after);
     const hasUnit =
-      /^(\p{Ll}+s|[A-Z]{3}|[kKMGT]i?B|kg|km|ms|min|of|ago|left)\b/u.test(after) &&
+      /^((new |unread |open |more )?\p{Ll}+s|[A-Z]{3}|[kKMGT]i?B|kg|km|ms|min|of|ago|left)\b/u.test(after) &&
       !/^(is|was|has|as|values|errors|checks|shows|appears)\b/.test(after);
     if (/[$€£¥]$/.test(before) || /^[%€]/.test(after)) return endsClause || !isTitle;
     if (/[:：]$/.test(before)) return endsClause || (hasUnit && !isTitle);

@@ -1,3 +1,4 @@
+import type { BrowserContext } from 'playwright-core';
 import type { PageLog } from '../../browser/page/page-log.ts';
 import { Tab } from '../../browser/page/tab.ts';
 import { REPORT_THROWN_OBJECTS } from '../../browser/page/thrown-objects.ts';
@@ -11,12 +12,12 @@ import { steadyName } from '../../results/outline.ts';
 import { isBug } from '../../system/errors.ts';
 import { abortable, sleep, within } from '../../system/waiting.ts';
 import { check as blankPage } from '../blank-page.ts';
+import { badValues } from '../looks-broken/bad-values.ts';
+import { errorScreen } from '../looks-broken/error-screen.ts';
+import type { Look } from '../looks-broken/look.ts';
+import { lookAt } from '../looks-broken/look.ts';
 import type { CheckContext, Found, Press } from '../page-check.ts';
 import { check as uncaughtErrors } from '../uncaught-errors.ts';
-import { badValues } from './bad-values.ts';
-import { errorScreen } from './error-screen.ts';
-import type { Look } from './look.ts';
-import { lookAt } from './look.ts';
 
 const TURN = 100;
 const TURNS_TO_APPEAR = 20;
@@ -33,6 +34,8 @@ export function labelOf({ kind, name }: Control): string {
 export async function press(label: string, context: CheckContext): Promise<Press> {
   const { config, signal } = context;
   await using browserContext = await context.newContext();
+  const ofRoute = context.tab.page.context();
+  await copySessionCookies(ofRoute, browserContext);
   await browserContext.addInitScript(REPORT_THROWN_OBJECTS);
   const guard = await WriteGuard.over(browserContext, config.appUrl);
   // The route has been seen to settle, so only the control has to be waited for.
@@ -46,10 +49,16 @@ export async function press(label: string, context: CheckContext): Promise<Press
     if (signal.aborted || isBug(error) || context.tab.isGone) throw error;
     return { found: [], limit: 'the page did not stay open' };
   } finally {
+    await copySessionCookies(browserContext, ofRoute).catch(() => {});
     const { failed } = log.traffic;
     // They could be an outage.
     if (!guard.hasBlocked) context.log.traffic.failed.push(...failed.filter(({ status }) => status >= 500));
   }
+}
+
+/** The server may replace a session's cookie on each visit. */
+async function copySessionCookies(from: BrowserContext, to: BrowserContext): Promise<void> {
+  await to.addCookies((await from.cookies()).filter(({ httpOnly }) => httpOnly));
 }
 
 async function openAndPress(label: string, guard: WriteGuard, context: CheckContext): Promise<Press> {

@@ -1,6 +1,6 @@
-import type { Dom } from '../../browser/view/dom.ts';
-import { readPage } from '../../browser/view/dom.ts';
-import type { CheckContext } from '../page-check.ts';
+import type { Dom } from '../browser/view/dom.ts';
+import { readPage } from '../browser/view/dom.ts';
+import type { CheckContext } from './page-check.ts';
 
 type Pattern = string | RegExp;
 

@@ -1,0 +1,98 @@
+import { expect, test } from 'bun:test';
+import { badValues } from '../../src/checks/looks-broken/bad-values.ts';
+import { SAYS_ERROR, SAYS_FORBIDDEN, SAYS_MISSING } from '../../src/checks/looks-broken/phrases.ts';
+import { impossibleRoute } from '../../src/checks/looks-broken/samples.ts';
+
+const isBad = (text, isTitle = false) => badValues([{ text, isTitle, label: '', isAlsoCode: false }]).length > 0;
+
+test.each([
+  'NaN',
+  'null',
+  '$NaN',
+  'NaN%',
+  'NaN €',
+  'Total: NaN',
+  'Total: NaN EUR',
+  'Users (Total: NaN)',
+  'Summe: undefined',
+  'undefined undefined',
+  'Welcome back, undefined!',
+  'Signed in as undefined',
+  'Showing 1 to NaN of NaN',
+  'Page NaN of 3',
+  'Updated NaN days ago',
+  'You have undefined new messages',
+  'opened NaN years ago by ada',
+  'Published Invalid Date',
+  'Owner [object Object]',
+  'Hello, {{ user.name }}! You have {{count}} messages',
+  '{% if user %}',
+  // biome-ignore lint/suspicious/noTemplateCurlyInString: a template that was not filled in
+  'Order ${order.id}',
+])('%p shows no real value', (text) => expect(isBad(text)).toBe(true));
+
+test.each([
+  'The total shows NaN',
+  'undefined is not a function',
+  'TypeError: undefined is not an object',
+  'This leads to undefined behavior',
+  'Fix: NaN in totals',
+  'NaN values are left out.',
+  'Default: undefined',
+  'Send it to /dev/null',
+  'null hypothesis',
+  'Infinity',
+  'Infinity pool, 3 nights',
+  'Nancy',
+  'nullable',
+  'Use {{name}} for the name of the buyer',
+  'It printed "NaN"',
+])('%p is ordinary text', (text) => expect(isBad(text)).toBe(false));
+
+test.each(['Cart shows Total: NaN', 'NaN totals', 'Total: NaN #12', 'Handle [object Object]', 'Mail shows {{name}}'])(
+  'the title %p only talks about it',
+  (text) => expect(isBad(text, true)).toBe(false),
+);
+
+test.each([
+  [
+    SAYS_ERROR,
+    [
+      'Oops! Something went wrong.',
+      '500 Internal Server Error',
+      'Error 503',
+      'Application error: a client-side exception',
+      'Une erreur est survenue',
+    ],
+    ['Something went wrong in the checkout', 'Error rates', '500 orders', 'Server error logs'],
+  ],
+  [
+    SAYS_MISSING,
+    [
+      '404 - Page Not Found',
+      'Order not found',
+      "Sorry, we couldn't find that page.",
+      'Seite nicht gefunden',
+      'Error 404',
+    ],
+    ['No orders found', 'Not found pages report', '404 visitors'],
+  ],
+  [
+    SAYS_FORBIDDEN,
+    ['403 Forbidden', "You don't have permission to view this page.", 'Accès refusé'],
+    ['Forbidden words', 'Access control'],
+  ],
+])('a message is matched as a whole sentence (%#)', (pattern, messages, others) => {
+  expect([...messages, ...others].filter((text) => pattern.test(text))).toEqual(messages);
+});
+
+test.each([
+  ['/', undefined],
+  ['/orders/17/edit', '/orders/2147480404/edit'],
+  ['/blog/first/?tab=2#top', '/blog/no-such-page-zq/'],
+  ['/docs/install.html', '/docs/no-such-page-zq.html'],
+  ['/#/users/ada', '/#/users/no-such-page-zq'],
+  ['/view.php?id=5', '/view.php?id=2147480404'],
+])('an address like %p that cannot exist is %p', (route, impossible) =>
+  expect(impossibleRoute(route)).toBe(impossible),
+);
