@@ -2,16 +2,38 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { scaffoldWith } from '../rig/extensions.ts';
 import { Project, ROOT } from '../rig/project.ts';
-import { PATIENCE, STEPS } from './site.ts';
+import { PATIENCE, STEPS, TEXTS } from './site.ts';
 
-/** Each sets up a project, and gives how to start it and how to read the routes that it failed. */
-export function runner(appUrl, routes, settings = {}) {
+/** What `@playwright/test` runs on by default, and the runner too where it has no extension. */
+const SHELL = Bun.which('chromium-headless-shell');
+
+function projectOnShell(): Project {
+  if (!SHELL) throw new Error("Install Debian's chromium-headless-shell.");
   const project = new Project();
-  const extensionDir = scaffoldWith(project.path('extension'), { routes: { page: '/:page' }, tests: { page: STEPS } });
-  project.configure({ appUrl, driver: 'direct', extensionDir, routes: { main: routes }, ...settings });
+  project.env.CHROME_PATH = SHELL;
+  return project;
+}
+
+function sweeping(project) {
   const failed = () =>
     Object.entries(project.verdicts).flatMap(([route, verdict]) => (verdict === 'passed' ? [] : route));
   return { project, start: () => project.start(['--fresh']), failed };
+}
+
+/** Each sets up a project, and gives how to start it and how to read the routes that it failed. */
+export function runner(appUrl, routes, settings = {}) {
+  const project = projectOnShell();
+  const main = routes.map((path) => ({ path, expectText: TEXTS }));
+  project.configure({ appUrl, driver: 'direct', routes: { main }, ...settings });
+  return sweeping(project);
+}
+
+/** The headless shell loads no extensions, so this one runs on the full Chromium. */
+export function runnerWithPanel(appUrl, routes) {
+  const project = new Project();
+  const extensionDir = scaffoldWith(project.path('extension'), { routes: { page: '/:page' }, tests: { page: STEPS } });
+  project.configure({ appUrl, driver: 'direct', extensionDir, routes: { main: routes } });
+  return sweeping(project);
 }
 
 const REUSED_TAB = `base.extend({
@@ -20,7 +42,7 @@ const REUSED_TAB = `base.extend({
 })`;
 
 export function playwright(appUrl, routes, { workers, reusesTab = false }) {
-  const project = new Project();
+  const project = projectOnShell();
   symlinkSync(join(ROOT, 'node_modules'), project.path('node_modules'));
   const config = {
     workers,
@@ -58,7 +80,7 @@ export function playwright(appUrl, routes, { workers, reusesTab = false }) {
 }
 
 export function floor(appUrl, routes) {
-  const project = new Project();
+  const project = projectOnShell();
   const start = () =>
     project.start([appUrl, ...routes], { command: [process.execPath, join(import.meta.dir, 'floor.ts')] });
   return { project, start, failed: ({ stdout }) => JSON.parse(stdout) };

@@ -11,6 +11,9 @@ export const STEPS = [
   { action: 'verifyElement', selector: 'button.save' },
 ].map((step) => ({ ...step, timeout: PATIENCE }));
 
+/** The same, as far as `expectText` can say it. */
+export const TEXTS = ['Quarterly orders', 'Cell 39', 'Loaded from the API', 'Save'];
+
 const ROWS = Array.from({ length: 48 }, (_, row) => `<tr>${`<td>Cell ${row}</td>`.repeat(5)}</tr>`).join('');
 const FUNCTIONS = Array.from({ length: 1750 }, (_, n) => `function f${n}(a) { return a * ${n} + "item".length + 1; }`);
 const SCRIPT = `${FUNCTIONS.join('\n')}

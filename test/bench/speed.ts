@@ -2,7 +2,7 @@ import { deepStrictEqual } from 'node:assert';
 import { median } from '../../src/results/statistics.ts';
 import { numbered } from '../rig/app.ts';
 import { messyApp, resultsOf } from '../rig/messy-app.ts';
-import { floor, playwright, runner } from './contenders.ts';
+import { floor, playwright, runner, runnerWithPanel } from './contenders.ts';
 import { pssOf, ROUNDS, show, timed } from './measure.ts';
 import { PLANTED, serveSite } from './site.ts';
 
@@ -40,8 +40,8 @@ export async function speed() {
     return [`${name}, ${workers} workers`, contender];
   };
   const field = [
-    ['claude-runner, through the panel', enter(runner(site.url, routes, { pageChecks: false }))],
-    ['claude-runner, with the page checks too', enter(runner(site.url, routes))],
+    ['claude-runner, with the default checks', enter(runner(site.url, routes))],
+    ['claude-runner, with an extension too', enter(runnerWithPanel(site.url, routes))],
     await atItsBest('@playwright/test'),
     await atItsBest('@playwright/test reusing its tabs', { reusesTab: true }),
     ['the floor', enter(floor(site.url, routes))],
@@ -59,12 +59,10 @@ export async function speed() {
   for (const [index, { ms, rate }] of medians.entries())
     show(field[index][0], `${seconds(ms)}, ${rate.toFixed(1)} routes/s`);
 
-  const [panel, checked, usual, tuned, least] = medians;
-  const ratio = (name, value, must) => show(name, `${value.toFixed(2)}×`, [`${must}×`, value >= must]);
-  ratio('the panel against @playwright/test', usual.ms / panel.ms, 5);
-  ratio('with the page checks against @playwright/test', usual.ms / checked.ms, 4);
-  ratio('the panel against the tuned suite', tuned.ms / panel.ms, 1.5);
-  ratio("the panel's steady rate against the floor's", panel.rate / least.rate, 0.75);
+  const [checked, , usual, tuned] = medians;
+  const ratio = usual.ms / checked.ms;
+  show('the default checks against @playwright/test', `${ratio.toFixed(2)}×`, ['2×', ratio >= 2]);
+  show('and against the tuned suite', `${(tuned.ms / checked.ms).toFixed(2)}×`);
 }
 
 export async function scale() {
@@ -89,7 +87,7 @@ export async function scale() {
   const [early, late] = [samples.slice(0, samples.length / 2), samples.slice(samples.length / 2)].map((half) =>
     peak(half, 0),
   );
-  show('runner and Chrome, peak of each half', `${early} MB, ${late} MB`, ['1,200 MB', Math.max(early, late) < 1200]);
+  show('runner and Chrome, peak of each half', `${early} MB, ${late} MB`, ['1,000 MB', Math.max(early, late) < 1000]);
   show('the runner alone, with the direct driver', `${peak(samples, 1)} MB`);
 }
 

@@ -117,7 +117,7 @@ test('the matrix shows where a verdict differs, and the parallel strategy sweeps
     '800x600 passed',
   ]);
   expect(stdout).toContain('The verdict differs on /menu');
-  expect(project.summary).toMatchObject({ totalRoutes: 2, testsPassed: 29, testsFailed: 1 });
+  expect(project.summary).toMatchObject({ totalRoutes: 2, testsPassed: 35, testsFailed: 1 });
 
   project.configure({ ...config, strategy: 'parallel', workers: 3, routes: { main: numbered(9) } });
   await project.run();
