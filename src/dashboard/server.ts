@@ -7,6 +7,7 @@ import { createStateFolder, type StateFolder, stateFolder } from '../state/folde
 import { lockHolder } from '../state/lock.ts';
 import { MAX_GUIDANCE, request, withdraw, writeGuidance } from '../state/requests.ts';
 import { messageOf, SetupError } from '../system/errors.ts';
+import { approveFinding } from './approve.ts';
 import { type LiveViews, liveViews } from './live-view.ts';
 
 const HEADERS = {
@@ -18,7 +19,7 @@ const HEADERS = {
 
 /** Serves the sweep's results and controls on loopback. It shares nothing with a sweep but the state folder. */
 export function serveDashboard(
-  paths: Pick<Config, 'stateDir' | 'configDir'>,
+  paths: Pick<Config, 'stateDir' | 'configDir' | 'snapshotDir'>,
   port: number,
   warn: (text: string) => void,
 ): Bun.Server<undefined> {
@@ -39,7 +40,7 @@ export function serveDashboard(
           return answer(403, 'Unknown host.');
         const isOwnPage = origin === `http://${host}`;
         if (incoming.method === 'GET' && (isOwnPage || !origin)) return show(incoming, state, views);
-        if (incoming.method === 'POST' && isOwnPage) return obey(incoming, state);
+        if (incoming.method === 'POST' && isOwnPage) return obey(incoming, state, paths.snapshotDir);
         return answer(403, "Only the dashboard's own page may do this.");
       },
     });
@@ -66,8 +67,9 @@ async function show({ url, headers }: Request, state: StateFolder, views: LiveVi
   return answer(200, new Uint8Array(artifact), contentTypeOf(pathname)?.replace('application/x-ndjson', 'text/plain'));
 }
 
-async function obey(incoming: Request, state: StateFolder): Promise<Response> {
+async function obey(incoming: Request, state: StateFolder, snapshotDir: string): Promise<Response> {
   const action = new URL(incoming.url).pathname.slice(1);
+  if (action === 'approve') return answer(...approveFinding(await incoming.text(), state, snapshotDir));
   if (action === 'guidance') {
     const text = (await incoming.text()).trim();
     if (text.length > MAX_GUIDANCE) return answer(413, `Guidance can be ${MAX_GUIDANCE} characters at most.`);

@@ -1,4 +1,11 @@
-import { type Digest, type DigestSection, digestOf, type Tone } from '../report/digest.ts';
+import {
+  APPROVE_LABEL,
+  type Digest,
+  type DigestLine,
+  type DigestSection,
+  digestOf,
+  type Tone,
+} from '../report/digest.ts';
 import type { Summary } from '../results/summary-types.ts';
 import { clockTime, cut, oneLine, printable } from '../system/text.ts';
 import { type Milestone, toneOf, URGENCY } from './milestones.ts';
@@ -63,7 +70,9 @@ export function htmlOf({ headline, tone, sections }: Message): string {
   const blocks = sections.map(
     ({ title, tone, lines }) =>
       `<h2 style="margin:22px 0 6px;font-size:14px;color:${COLOURS[tone]}">${text(title)}</h2>` +
-      lines.map((line) => `<p style="margin:0;padding:6px 0;border-top:1px solid #e4e7ee">${text(line)}</p>`).join(''),
+      lines
+        .map((line) => `<p style="margin:0;padding:6px 0;border-top:1px solid #e4e7ee">${lineHtml(line)}</p>`)
+        .join(''),
   );
   return `<!doctype html><html lang="en"><meta name="viewport" content="width=device-width"><body style="margin:0;background:#fff">
 <div style="max-width:640px;margin:0 auto;padding:20px;font:14px/1.5 system-ui,sans-serif;color:${COLOURS.plain};overflow-wrap:anywhere">
@@ -71,6 +80,11 @@ export function htmlOf({ headline, tone, sections }: Message): string {
 ${blocks.join('\n')}
 <p style="margin-top:26px;font-size:12px;color:#5b6477">For the full report, run: claude-runner report --open</p>
 </div></body></html>`;
+}
+
+function lineHtml(line: DigestLine): string {
+  if (typeof line === 'string') return Bun.escapeHTML(line);
+  return `${Bun.escapeHTML(line.text)}<br>${APPROVE_LABEL} <code>${Bun.escapeHTML(line.approve)}</code>`;
 }
 
 function describe({ at, title, detail }: Milestone): string {

@@ -15,8 +15,13 @@ export interface Digest {
 export interface DigestSection {
   title: string;
   tone: Tone;
-  lines: string[];
+  lines: DigestLine[];
 }
+
+/** A finding that can be approved comes with the command for that. */
+export type DigestLine = string | { text: string; approve: string };
+
+export const APPROVE_LABEL = 'To approve it:';
 
 const MAX_LINES = 10;
 
@@ -120,21 +125,30 @@ export function headlineOf(summary: Summary): Pick<Digest, 'headline' | 'tone'> 
   return { headline: parts.filter(Boolean).join(', '), tone: failed > known ? 'bad' : 'warn' };
 }
 
-function section(title: string, tone: Tone, all: string[]): DigestSection {
+function section(title: string, tone: Tone, all: DigestLine[]): DigestSection {
   const more = all.length > MAX_LINES ? [`and ${all.length - MAX_LINES} more, in the report`] : [];
-  return { title, tone, lines: [...all.slice(0, MAX_LINES).map((line) => cut(oneLine(line), 600)), ...more] };
+  return { title, tone, lines: [...all.slice(0, MAX_LINES).map(shortened), ...more] };
+}
+
+function shortened(line: DigestLine): DigestLine {
+  const short = (text: string): string => cut(oneLine(text), 600);
+  return typeof line === 'string' ? short(line) : { ...line, text: short(line.text) };
 }
 
 /** A line, if there are any routes. */
-function describeFinding(finding: EarlierFinding & Pick<Finding, 'roles'>, routes: string[], remark = ''): string[] {
-  const { id, message, roles } = finding;
+function describeFinding(
+  finding: EarlierFinding & Pick<Finding, 'roles' | 'approve'>,
+  routes: string[],
+  remark = '',
+): DigestLine[] {
+  if (routes.length === 0) return [];
+  const { id, message, roles, approve } = finding;
   const who = roles ? `, as ${some(roles)}` : '';
-  return routes.length > 0
-    ? [`${some(routes)}${who} — ${cut(oneLine(message), 240)} [${id}${remark && `, ${remark}`}]`]
-    : [];
+  const text = `${some(routes)}${who} — ${cut(oneLine(message), 240)} [${id}${remark && `, ${remark}`}]`;
+  return [approve ? { text, approve } : text];
 }
 
-function describeKnown(finding: Finding): string[] {
+function describeKnown(finding: Finding): DigestLine[] {
   const { reason, until, routes = [] } = finding.knownOn ?? {};
   return describeFinding(finding, routes, `${reason}${until ? `, until ${until}` : ''}`);
 }

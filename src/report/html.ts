@@ -1,18 +1,18 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { traitsOf } from '../config/driver-traits.ts';
-import type { RouteResult, RunResult, Summary } from '../results/summary-types.ts';
+import type { Summary } from '../results/summary-types.ts';
 import { oneLine, printable } from '../system/text.ts';
 import { digestOf, headlineOf } from './digest.ts';
+import { embeddedFiles } from './embedded-files.ts';
 import type { ReportInput } from './report-files.ts';
 import { digestText } from './terminal.ts';
 import type { View } from './view.ts';
 
-/** How many bytes of images and of text a report takes in. The rest is linked, and opens from the state folder. */
-const BUDGETS = { image: 4_000_000, text: 4_500_000 };
-
-export function reportHtml({ summary, readAttachment }: ReportInput): Promise<string> {
-  return pageHtml({ sweep: sweepView(summary), files: embedded(summary, readAttachment) });
+export function reportHtml({ summary, readAttachment }: ReportInput): Promise<Buffer<ArrayBuffer>> {
+  // A large report then reuses the memory that the sweep is done with, which lowers the peak by a tenth.
+  Bun.gc(true);
+  return pageHtml({ sweep: sweepView(summary), files: embeddedFiles(summary, readAttachment) });
 }
 
 export function sweepView(summary: Summary): View['sweep'] {
@@ -25,12 +25,12 @@ export function viewJson(view: View): string {
 }
 
 /** One file that loads nothing. Its script puts every text into the page as text, and no other script may run. */
-export async function pageHtml(view: View): Promise<string> {
+export async function pageHtml(view: View): Promise<Buffer<ArrayBuffer>> {
   const { script, style } = await bundle();
   const hash = createHash('sha256').update(script).digest('base64');
   const policy = `default-src 'none'; script-src 'sha256-${hash}'; style-src 'unsafe-inline'; img-src data: 'self' file:; connect-src 'self'; base-uri 'none'; form-action 'none'`;
   const { summary, headline } = view.sweep ?? {};
-  return `<!doctype html>
+  const opening = `<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
@@ -42,11 +42,15 @@ export async function pageHtml(view: View): Promise<string> {
 </head>
 <body>
 <noscript><pre>${summary ? Bun.escapeHTML(digestText(digestOf(summary))) : ''}</pre></noscript>
-<script type="application/json" id="view">${viewJson(view).replaceAll('<', '\\u003c')}</script>
+<script type="application/json" id="view">`;
+  const closing = `</script>
 <script type="module">${script}</script>
 </body>
 </html>
 `;
+  // Joined as bytes: one string of it all would take two bytes for each character.
+  const json = viewJson(view).replaceAll('<', '\\u003c');
+  return Buffer.concat([opening, json, closing].map((text) => Buffer.from(text)));
 }
 
 async function bundle(): Promise<{ script: string; style: string }> {
@@ -59,21 +63,4 @@ async function bundle(): Promise<{ script: string; style: string }> {
   const text = (extension: string): Promise<string> | string =>
     outputs.find(({ path }) => path.endsWith(extension))?.text() ?? '';
   return { script: await text('.js'), style: await text('.css') };
-}
-
-/** What a person opens first comes first: each finding's evidence, then the jobs that did not pass. */
-function embedded({ findings, results }: Summary, read: ReportInput['readAttachment']): View['files'] {
-  const runs = Object.values(results).flatMap((result): (RouteResult | RunResult)[] => result.runs ?? [result]);
-  const { failed = [], skipped = [], passed = [] } = Object.groupBy(runs, ({ status }) => status);
-  const attachments = [...findings, ...failed, ...skipped, ...passed].flatMap((owner) => owner.attachments ?? []);
-  const left = { ...BUDGETS };
-  const files: View['files'] = {};
-  for (const { path, contentType } of attachments) {
-    const budget = contentType.startsWith('image/') ? 'image' : 'text';
-    const bytes = path in files || left[budget] <= 0 ? undefined : read(path);
-    if (!bytes) continue;
-    left[budget] -= bytes.length;
-    files[path] = budget === 'image' ? `data:${contentType};base64,${bytes.toString('base64')}` : bytes.toString();
-  }
-  return files;
 }

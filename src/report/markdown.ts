@@ -1,6 +1,6 @@
 import type { Summary } from '../results/summary-types.ts';
 import { oneLine } from '../system/text.ts';
-import { digestOf, type Tone } from './digest.ts';
+import { APPROVE_LABEL, type DigestLine, digestOf, type Tone } from './digest.ts';
 
 const ICONS: Record<Tone, string> = { bad: '❌', warn: '⚠️', good: '✅', plain: '▫️' };
 
@@ -11,9 +11,14 @@ export function markdownOf(summary: Summary): string {
     `## ${ICONS[tone]} ${plain(appName)}: ${headline}`,
     ...(state === 'finished' ? [] : [`> This sweep is not finished: ${state}. ${plain(detail ?? '')}`.trim()]),
     `| Passed | Failed | Skipped | Pending |\n|--:|--:|--:|--:|\n| ${[jobs.passed, jobs.failed, jobs.skipped, jobs.pending].join(' | ')} |`,
-    ...sections.map(({ title, lines }) => `### ${title}\n\n${lines.map((line) => `- ${plain(line)}`).join('\n')}`),
+    ...sections.map(({ title, lines }) => `### ${title}\n\n${lines.map(listItem).join('\n')}`),
   ];
   return `${blocks.join('\n\n')}\n`;
+}
+
+function listItem(line: DigestLine): string {
+  if (typeof line === 'string') return `- ${plain(line)}`;
+  return `- ${plain(line.text)}\n  - ${APPROVE_LABEL} \`${line.approve}\``;
 }
 
 /** No tag, link, image, table cell or emphasis comes out of a page's text. */

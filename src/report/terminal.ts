@@ -2,7 +2,7 @@ import { isUnderWay, type Progress, progressOf } from '../results/progress.ts';
 import type { Listener } from '../results/sweep.ts';
 import { cut, duration, oneLine, withoutCiCommands } from '../system/text.ts';
 import { isTerminal, paintFor } from './colors.ts';
-import type { Digest } from './digest.ts';
+import { APPROVE_LABEL, type Digest, type DigestLine } from './digest.ts';
 import { lineOf } from './event-lines.ts';
 import { StatusLine } from './status-line.ts';
 
@@ -40,8 +40,10 @@ function progressLine({ total, pending, passed, failed, skipped, timeLeftMs, cur
 
 export function digestText({ headline, tone, sections }: Digest, stream: { isTTY?: boolean } = {}): string {
   const paint = paintFor(stream);
+  const indented = (line: DigestLine): string =>
+    typeof line === 'string' ? `  ${line}` : `  ${line.text}\n    ${paint.dim(APPROVE_LABEL)} ${line.approve}`;
   const blocks = sections.map(({ title, tone, lines }) =>
-    [paint.bold(paint[tone](title)), ...lines.map((text) => `  ${text}`)].join('\n'),
+    [paint.bold(paint[tone](title)), ...lines.map(indented)].join('\n'),
   );
   return [paint.bold(paint[tone](headline)), ...blocks].join('\n\n');
 }

@@ -6,7 +6,7 @@ import type { Tone } from './digest.ts';
 export interface View {
   /** Undefined before the first sweep. */
   sweep?: { summary: Summary; headline: string; tone: Tone; takesGuidance: boolean };
-  /** Attachments that travel inside the page, by path: text, or a screenshot as a data URL. */
+  /** Attachments that travel inside the page, by path: text, or an image as a data URL. */
   files: Record<string, string>;
   live?: Live;
 }

@@ -2,20 +2,50 @@ import type { VNode } from 'preact';
 import { useContext, useEffect, useRef, useState } from 'preact/hooks';
 import type { AgentStep } from '../../results/events.ts';
 import type { Attachment } from '../../results/job.ts';
+import type { AttachmentOwner } from '../shown-attachments.ts';
+import { shownAttachments } from '../shown-attachments.ts';
 import { ViewContext } from './live.ts';
 
 const TITLES: Record<string, string> = {
   evidence: 'Console and network',
   transcript: "Claude's steps",
   screenshot: 'Screenshot',
+  before: 'Before',
+  after: 'After',
+  difference: 'Difference',
 };
 
-/** The files behind a result: text first, then images. An earlier sweep's are gone. */
-export function Attachments({ owner, route }: { owner: { attachments?: Attachment[] }; route: string }): VNode | null {
+interface OwnerProps {
+  owner: AttachmentOwner;
+  route: string;
+}
+
+/** The approved screenshot, the page as it is now, and their difference, side by side. */
+export function Comparison({ owner, route }: OwnerProps): VNode | null {
+  const { live } = useContext(ViewContext);
+  const { compared } = shownAttachments(owner);
+  if (live?.isEarlier || compared.length === 0) return null;
+  return (
+    <div class="comparison">
+      {compared.map(({ name, path }) => {
+        const title = compared.length === 1 ? 'The page now' : TITLES[name];
+        return (
+          <div key={path}>
+            <h3>{title}</h3>
+            <Picture path={path} label={`${title}: ${route}`} />
+          </div>
+        );
+      })}
+    </div>
+  );
+}
+
+/** The other files behind a result: text first, then images. An earlier sweep's are gone. */
+export function Attachments({ owner, route }: OwnerProps): VNode | null {
   const { live } = useContext(ViewContext);
   if (live?.isEarlier) return null;
   const isImage = ({ contentType }: Attachment): boolean => contentType.startsWith('image/');
-  const ordered = [...(owner.attachments ?? [])].sort((a, b) => Number(isImage(a)) - Number(isImage(b)));
+  const ordered = shownAttachments(owner).others.sort((a, b) => Number(isImage(a)) - Number(isImage(b)));
   return (
     <>
       {ordered.map((attachment) => (
@@ -34,7 +64,7 @@ export function Attachments({ owner, route }: { owner: { attachments?: Attachmen
 
 /** A click enlarges it, in a dialog that Escape or another click closes. */
 export function Picture({ path, label }: { path: string; label: string }): VNode {
-  const source = useContext(ViewContext).files[path] ?? linkTo(path);
+  const source = useSource(path);
   const [isMissing, setMissing] = useState(false);
   const dialog = useRef<HTMLDialogElement>(null);
   if (isMissing) return <p class="muted">It did not fit into this file. It is in the state folder, as {path}.</p>;
@@ -78,6 +108,11 @@ function TextFile({ path, name }: Attachment): VNode {
       ))}
     </ol>
   );
+}
+
+/** The `src` of an image: inside the page, or else in the state folder. */
+export function useSource(path: string): string {
+  return useContext(ViewContext).files[path] ?? linkTo(path);
 }
 
 function linkTo(path: string): string {

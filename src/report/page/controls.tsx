@@ -16,7 +16,7 @@ interface ControlsProps {
 export function Controls({ live, isStale, takesGuidance }: ControlsProps): VNode {
   const [answer, setAnswer] = useState('');
   const { progress, isEarlier, pauseRequested, stopRequested, earlier } = live;
-  const send = (action: string, body?: string): Promise<void> => post(action, body).then(setAnswer);
+  const send = (action: string, body?: string): Promise<void> => post(action, body).then(({ text }) => setAnswer(text));
   const canSteer = !isEarlier && !isStale && ['running', 'waiting', 'paused'].includes(progress?.state ?? '');
   const chosen = new URLSearchParams(location.search).get('sweep');
   const addressOf = (key: string): string => `?sweep=${encodeURIComponent(key)}`;

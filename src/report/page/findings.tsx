@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import type { Finding, Summary } from '../../results/summary-types.ts';
 import { day, some } from '../../system/text.ts';
-import { Attachments } from './attachments.tsx';
+import { Approval } from './approval.tsx';
+import { Attachments, Comparison } from './attachments.tsx';
 import { useStableOrder } from './live.ts';
 import type { SummaryProps } from './parts.tsx';
 import { Badge, CopyableCommand, Disclosure, Paged, RouteChips, routesLabel, Section } from './parts.tsx';
@@ -99,33 +100,38 @@ function badgeOf({ known, isNew, since, severity }: Finding, { comparedWith }: S
 }
 
 function Details({ finding }: { finding: Finding }): VNode {
-  const { id, kind, routes, newOn, known, knownOn, steps, command } = finding;
+  const { id, kind, routes, newOn, known, knownOn, severity, steps, command } = finding;
+  const route = newOn[0] ?? routes[0] ?? '';
   return (
-    <div class="columns">
-      <div>
-        {knownOn && (
-          <p class="notice plain">
-            Known{!known && ` on ${some(knownOn.routes)}`}
-            {knownOn.until && ` until ${knownOn.until}`}: {knownOn.reason}
-          </p>
-        )}
-        {newOn.length > 0 && newOn.length < routes.length && <p class="notice bad">New on {some(newOn)}</p>}
-        <h3>Routes ({kind} failure)</h3>
-        <RouteChips routes={routes} />
-        <h3>To reproduce</h3>
-        <ol>
-          {steps.map((step) => (
-            <li>{step}</li>
-          ))}
-        </ol>
-        <h3>Sweep just these routes</h3>
-        <CopyableCommand command={command} />
-        {!known && <h3>Mark it as known</h3>}
-        {!known && <CopyableCommand command={`claude-runner dismiss ${id} --reason "…"`} />}
+    <>
+      <Comparison owner={finding} route={route} />
+      <Approval finding={finding} />
+      <div class="columns">
+        <div>
+          {knownOn && (
+            <p class="notice plain">
+              Known{!known && ` on ${some(knownOn.routes)}`}
+              {knownOn.until && ` until ${knownOn.until}`}: {knownOn.reason}
+            </p>
+          )}
+          {newOn.length > 0 && newOn.length < routes.length && <p class="notice bad">New on {some(newOn)}</p>}
+          <h3>Routes{severity === 'error' && ` (${kind} failure)`}</h3>
+          <RouteChips routes={routes} />
+          <h3>To reproduce</h3>
+          <ol>
+            {steps.map((step) => (
+              <li>{step}</li>
+            ))}
+          </ol>
+          <h3>Sweep just these routes</h3>
+          <CopyableCommand command={command} />
+          {!known && <h3>Mark it as known</h3>}
+          {!known && <CopyableCommand command={`claude-runner dismiss ${id} --reason "…"`} />}
+        </div>
+        <div>
+          <Attachments owner={finding} route={route} />
+        </div>
       </div>
-      <div>
-        <Attachments owner={finding} route={newOn[0] ?? routes[0] ?? ''} />
-      </div>
-    </div>
+    </>
   );
 }

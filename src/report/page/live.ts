@@ -36,12 +36,17 @@ export function useLiveView(first: View): { view: View; trouble?: string } {
   return { view, trouble };
 }
 
+export interface Answer {
+  isOk: boolean;
+  text: string;
+}
+
 /** Sends a request to the dashboard, and gives its answer in words. */
-export async function post(action: string, body?: string): Promise<string> {
+export async function post(action: string, body?: string): Promise<Answer> {
   const response = await fetch(action, { method: 'POST', body, signal: AbortSignal.timeout(TIMEOUT) }).catch(
     () => undefined,
   );
-  return (await response?.text()) ?? 'The dashboard does not answer.';
+  return { isOk: response?.ok ?? false, text: (await response?.text()) ?? 'The dashboard does not answer.' };
 }
 
 /** Keeps items in the order in which they first came, so that a new view moves nothing under the reader. */

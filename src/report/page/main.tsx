@@ -7,6 +7,7 @@ import type { View } from '../view.ts';
 import { Controls } from './controls.tsx';
 import { Incidents, Matrix, Timing, Trend } from './figures.tsx';
 import { Findings, Fixed, NotChecked } from './findings.tsx';
+import { Gallery } from './gallery.tsx';
 import { useLiveView, ViewContext } from './live.ts';
 import type { Filter } from './route-filters.ts';
 import { SHOW_ROUTES } from './route-filters.ts';
@@ -43,6 +44,7 @@ function App({ first }: { first: View }): VNode {
             <Findings summary={sweep.summary} />
             <Fixed summary={sweep.summary} />
             <NotChecked summary={sweep.summary} />
+            <Gallery summary={sweep.summary} />
             <Routes summary={sweep.summary} filter={filter} onFilter={setFilter} />
             <Matrix summary={sweep.summary} />
             <Incidents summary={sweep.summary} />

@@ -1,6 +1,7 @@
 import type { Status } from '../../results/job.ts';
 import { targetName } from '../../results/labels.ts';
 import type { Finding, JobLabel, RouteResult, RunResult, Summary } from '../../results/summary-types.ts';
+import { isOpenWarning } from '../gallery.ts';
 
 export const FILTERS = {
   all: 'All',
@@ -67,6 +68,8 @@ export function searchFor(typed: string, summary: Summary): (route: string) => b
       run.reason,
       run.flaky && 'flaky',
       run.errors,
+      run.note && `note ${run.note}`,
+      run.findings?.some(isOpenWarning) && 'warning',
       run.findings?.map(({ message }) => message),
     ]);
     const text = [route, decoded(route), ofFindings.get(route), labels, results]

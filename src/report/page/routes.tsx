@@ -1,12 +1,12 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { targetName } from '../../results/labels.ts';
-import type { JobFinding, JobLabel, RouteResult, RunResult } from '../../results/summary-types.ts';
-import { day, duration, plural } from '../../system/text.ts';
-import { Attachments } from './attachments.tsx';
+import { duration } from '../../system/text.ts';
+import { isOpenWarning } from '../gallery.ts';
 import { useStableOrder } from './live.ts';
 import type { SummaryProps } from './parts.tsx';
 import { Badge, Disclosure, facts, Paged, Section } from './parts.tsx';
+import { checksOf, jobName, RouteDetails } from './route-details.tsx';
 import type { Filter } from './route-filters.ts';
 import { FILTERS, jobsOf, routesByFilter, SHOW_ROUTES, searchFor } from './route-filters.ts';
 
@@ -75,10 +75,14 @@ function RouteRow({ route, summary }: SummaryProps & { route: string }): VNode {
   const { runs, pending } = jobsOf(route, summary);
   const jobs = [...runs, ...pending.map((job) => ({ ...job, status: 'pending' as const }))];
   const hasWarning = runs.some(({ findings }) => findings?.some(isOpenWarning));
-  const marks = [result?.flaky && 'flaky', result?.known && 'known', hasWarning && 'warning', result?.reason].filter(
-    Boolean,
-  );
-  const url = summary.appUrl + route;
+  const hasNote = runs.some(({ note }) => note);
+  const marks = [
+    result?.flaky && 'flaky',
+    result?.known && 'known',
+    hasWarning && 'warning',
+    hasNote && 'note',
+    result?.reason,
+  ].filter(Boolean);
   const title = (
     <>
       <Badge tone={TONES[status]}>{status}</Badge>
@@ -87,7 +91,7 @@ function RouteRow({ route, summary }: SummaryProps & { route: string }): VNode {
         {marks.map((mark) => (
           <>
             {' '}
-            <Badge tone="plain">{mark}</Badge>
+            <Badge tone={mark === 'warning' ? 'warn' : 'plain'}>{mark}</Badge>
           </>
         ))}
         {jobs.length > 1 &&
@@ -114,71 +118,7 @@ function RouteRow({ route, summary }: SummaryProps & { route: string }): VNode {
   );
   return (
     <Disclosure name={`route ${route}`} title={title}>
-      {() => (
-        <>
-          <p>
-            {/^https?:/.test(url) && (
-              <a href={url} target="_blank" rel="noreferrer">
-                {url}
-              </a>
-            )}
-            {result?.failingSince && ` has been failing since ${day(result.failingSince)}.`}
-          </p>
-          {runs.map((run) => (
-            <JobDetails key={`${run.section} ${targetName(run)}`} run={run} route={route} />
-          ))}
-          {pending.map((job) => (
-            <p class="muted">{facts('pending', job.section, targetName(job))}</p>
-          ))}
-          {!result && <p>{summary.pending.find(({ routes }) => routes.includes(route))?.why}</p>}
-        </>
-      )}
+      {() => <RouteDetails route={route} summary={summary} />}
     </Disclosure>
   );
-}
-
-export function JobDetails({ run, route }: { run: RouteResult | RunResult; route: string }): VNode {
-  const { status, section, role, httpStatus, attempts, usage, errors = [], findings = [], firstError, note } = run;
-  const cost =
-    usage &&
-    `$${usage.costUsd.toFixed(3)}, ${plural(usage.inputTokens + usage.outputTokens, 'token')}, ${plural(usage.turns, 'turn')}`;
-  return (
-    <div class="run">
-      <p class="muted">
-        {facts(
-          status,
-          section,
-          targetName(run),
-          role && `as ${role}`,
-          checksOf(run),
-          httpStatus && `HTTP ${httpStatus}`,
-          plural(attempts, 'attempt'),
-          cost,
-        )}
-      </p>
-      {errors.map((text) => (
-        <p class={`notice ${status === 'failed' ? 'bad' : 'warn'}`}>{text}</p>
-      ))}
-      {findings.filter(isOpenWarning).map(({ message }) => (
-        <p class="notice warn">{message}</p>
-      ))}
-      {firstError && <p class="notice warn">At first: {firstError}</p>}
-      {note && <p>{note}</p>}
-      <Attachments owner={run} route={route} />
-    </div>
-  );
-}
-
-function isOpenWarning({ severity, change }: JobFinding): boolean {
-  return severity === 'warning' && (change === 'new' || change === 'still');
-}
-
-/** By what sets it apart from the route's other jobs. */
-function jobName(job: JobLabel, all: JobLabel[]): string {
-  const hasOtherSection = all.some(({ section }) => section !== job.section);
-  return [hasOtherSection && job.section, targetName(job)].filter(Boolean).join(', ');
-}
-
-function checksOf({ passCount, failCount }: Pick<RouteResult, 'passCount' | 'failCount'>): string {
-  return passCount + failCount === 0 ? 'no checks ran' : `${passCount}/${passCount + failCount} checks`;
 }

@@ -1,0 +1,33 @@
+import type { VNode } from 'preact';
+import { useContext, useState } from 'preact/hooks';
+import type { Finding } from '../../results/summary-types.ts';
+import { plural } from '../../system/text.ts';
+import type { Answer } from './live.ts';
+import { post, ViewContext } from './live.ts';
+import { CopyableCommand } from './parts.tsx';
+
+/** The command that accepts a change, and on the dashboard a button that does it. Only the latest sweep has them. */
+export function Approval({ finding: { id, approve, routes } }: { finding: Finding }): VNode | null {
+  const { live, sweep } = useContext(ViewContext);
+  if (!approve || live?.isEarlier) return null;
+  return (
+    <div class="approval">
+      <h3>If this is as it should be, approve it{routes.length > 1 && ` on ${plural(routes.length, 'route')}`}</h3>
+      <CopyableCommand command={approve} />
+      {/* A partial run may find the page changed again, which is not yet approved. */}
+      {live && <ApproveButton key={sweep?.summary.revision} id={id} />}
+    </div>
+  );
+}
+
+function ApproveButton({ id }: { id: string }): VNode {
+  const [answer, setAnswer] = useState<Answer>();
+  return (
+    <>
+      <button type="button" class="primary" onClick={() => post('approve', id).then(setAnswer)}>
+        Approve
+      </button>
+      <div role="status">{answer && <p class={`notice ${answer.isOk ? 'good' : 'bad'}`}>{answer.text}</p>}</div>
+    </>
+  );
+}

@@ -1,0 +1,82 @@
+import type { VNode } from 'preact';
+import { useContext, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { targetName } from '../../results/labels.ts';
+import { plural } from '../../system/text.ts';
+import type { GalleryEntry, Standing } from '../gallery.ts';
+import { galleryOf } from '../gallery.ts';
+import { useSource } from './attachments.tsx';
+import { ViewContext } from './live.ts';
+import type { SummaryProps } from './parts.tsx';
+import { Badge, Paged, Section } from './parts.tsx';
+import { jobName, RouteDetails } from './route-details.tsx';
+import { jobsOf } from './route-filters.ts';
+
+const TONES: Record<Standing, string> = { failed: 'bad', warning: 'warn', skipped: 'warn', passed: 'good' };
+
+/** A thumbnail of every job. An earlier sweep's are gone. */
+export function Gallery({ summary }: SummaryProps): VNode | null {
+  const { files, live } = useContext(ViewContext);
+  const entries = useMemo(() => galleryOf(summary), [summary]);
+  const [chosen, setChosen] = useState<GalleryEntry>();
+  if (live?.isEarlier || !entries.some(({ thumbnail }) => thumbnail)) return null;
+
+  const linked = live ? 0 : entries.filter(({ thumbnail }) => thumbnail && !files[thumbnail]).length;
+  return (
+    <Section title="Gallery" count={entries.length}>
+      {linked > 0 && (
+        <p class="muted">
+          This file leaves out {plural(linked, 'thumbnail')}. They show only while it is in the state folder, beside{' '}
+          <code>artifacts/</code>.
+        </p>
+      )}
+      <Paged items={entries} size={20} class="gallery">
+        {(entry) => <Card key={keyOf(entry)} entry={entry} summary={summary} onOpen={() => setChosen(entry)} />}
+      </Paged>
+      {chosen && <RouteDialog entry={chosen} summary={summary} onClose={() => setChosen(undefined)} />}
+    </Section>
+  );
+}
+
+function Card({ entry, summary, onOpen }: SummaryProps & { entry: GalleryEntry; onOpen(): void }): VNode {
+  const { route, run, standing, thumbnail } = entry;
+  const { runs, pending } = jobsOf(route, summary);
+  const jobs = [...runs, ...pending];
+  return (
+    <button type="button" class={`page ${TONES[standing]}`} aria-haspopup="dialog" onClick={onOpen}>
+      {thumbnail ? <Thumbnail key={thumbnail} path={thumbnail} /> : <span class="thumbnail">No picture</span>}
+      <span class="caption">
+        <code title={route}>{route}</code>
+        {standing !== 'passed' && <Badge tone={TONES[standing]}>{standing}</Badge>}
+        {jobs.length > 1 && <span class="muted small">{jobName(run, jobs)}</span>}
+      </span>
+    </button>
+  );
+}
+
+function Thumbnail({ path }: { path: string }): VNode {
+  const source = useSource(path);
+  const [isMissing, setMissing] = useState(false);
+  if (isMissing) return <span class="thumbnail">Not in this file</span>;
+  return <img class="thumbnail" src={source} alt="" loading="lazy" onError={() => setMissing(true)} />;
+}
+
+/** The details open above the gallery, so that the reader keeps their place in it. */
+function RouteDialog({ entry, summary, onClose }: SummaryProps & { entry: GalleryEntry; onClose(): void }): VNode {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => dialog.current?.showModal(), []);
+  return (
+    <dialog class="sheet" ref={dialog} closedby="any" aria-label={`The route ${entry.route}`} onClose={onClose}>
+      <div class="sheet-title">
+        <h2>{entry.route}</h2>
+        <button type="button" onClick={() => dialog.current?.close()}>
+          Close
+        </button>
+      </div>
+      <RouteDetails route={entry.route} summary={summary} first={entry.run} />
+    </dialog>
+  );
+}
+
+function keyOf({ route, run }: GalleryEntry): string {
+  return `${route} ${run.section} ${targetName(run)}`;
+}

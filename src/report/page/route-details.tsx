@@ -1,0 +1,98 @@
+import type { VNode } from 'preact';
+import { targetName } from '../../results/labels.ts';
+import type { JobLabel, RouteResult, RunResult } from '../../results/summary-types.ts';
+import { day, plural } from '../../system/text.ts';
+import { isOpenWarning } from '../gallery.ts';
+import { Approval } from './approval.tsx';
+import { Attachments, Comparison } from './attachments.tsx';
+import type { SummaryProps } from './parts.tsx';
+import { facts } from './parts.tsx';
+import { jobsOf } from './route-filters.ts';
+
+interface RouteProps extends SummaryProps {
+  route: string;
+}
+
+/** All that is known of a route, job by job. The job `first` goes on top. */
+export function RouteDetails({ route, summary, first }: RouteProps & { first?: JobLabel }): VNode {
+  const result = summary.results[route];
+  const { runs, pending } = jobsOf(route, summary);
+  const isFirst = (job: JobLabel): boolean => job.section === first?.section && targetName(job) === targetName(first);
+  const ordered = [...runs].sort((a, b) => Number(isFirst(b)) - Number(isFirst(a)));
+  const url = summary.appUrl + route;
+  return (
+    <>
+      <p>
+        {/^https?:/.test(url) && (
+          <a href={url} target="_blank" rel="noreferrer">
+            {url}
+          </a>
+        )}
+        {result?.failingSince && ` has been failing since ${day(result.failingSince)}.`}
+      </p>
+      {ordered.map((run) => (
+        <JobDetails key={`${run.section} ${targetName(run)}`} run={run} route={route} summary={summary} />
+      ))}
+      {pending.map((job) => (
+        <p class="muted">{facts('pending', job.section, targetName(job))}</p>
+      ))}
+      {!result && <p>{summary.pending.find(({ routes }) => routes.includes(route))?.why}</p>}
+    </>
+  );
+}
+
+function JobDetails({ run, route, summary }: RouteProps & { run: RouteResult | RunResult }): VNode {
+  const { status, section, role, httpStatus, attempts, usage, errors = [], findings = [], firstError, note } = run;
+  const approvalOf = (message: string): VNode | undefined => {
+    const id = findings.find((own) => own.message === message)?.id;
+    const finding = summary.findings.find((one) => one.id === id);
+    return finding && <Approval key={id} finding={finding} />;
+  };
+  const cost =
+    usage &&
+    `$${usage.costUsd.toFixed(3)}, ${plural(usage.inputTokens + usage.outputTokens, 'token')}, ${plural(usage.turns, 'turn')}`;
+  return (
+    <div class="run">
+      <p class="muted">
+        {facts(
+          status,
+          section,
+          targetName(run),
+          role && `as ${role}`,
+          checksOf(run),
+          httpStatus && `HTTP ${httpStatus}`,
+          plural(attempts, 'attempt'),
+          cost,
+        )}
+      </p>
+      {errors.map((text) => (
+        <>
+          <p class={`notice ${status === 'failed' ? 'bad' : 'warn'}`}>{text}</p>
+          {approvalOf(text)}
+        </>
+      ))}
+      {findings.filter(isOpenWarning).map(({ message }) => (
+        <>
+          <p class="notice warn">{message}</p>
+          {approvalOf(message)}
+        </>
+      ))}
+      {firstError && <p class="notice warn">At first: {firstError}</p>}
+      {note && <p class="notice plain">{note}</p>}
+      <Comparison owner={run} route={route} />
+      <Attachments owner={run} route={route} />
+    </div>
+  );
+}
+
+/** By what sets it apart from the route's other jobs. */
+export function jobName(job: JobLabel, all: JobLabel[]): string {
+  const others = all.filter(({ section }) => section !== job.section);
+  const isRoleEnough = job.role && others.every(({ role }) => role !== job.role);
+  const who = isRoleEnough ? `as ${job.role}` : job.section;
+  return [others.length > 0 && who, targetName(job)].filter(Boolean).join(', ');
+}
+
+export function checksOf({ passCount, failCount }: Pick<RouteResult, 'passCount' | 'failCount'>): string {
+  return passCount + failCount === 0 ? 'no checks ran' : `${passCount}/${passCount + failCount} checks`;
+}
