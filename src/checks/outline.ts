@@ -17,15 +17,15 @@ export const check: PageCheck = {
     const known = snapshots.knownParts;
     const isIgnored = (part: Part): boolean => log.isIgnored(describeLoss(part));
     let current = await partsOf(context, known);
-    for (let turn = 0; turn < TURNS && ![...losses(goneParts(known, current)).keys()].every(isIgnored); turn++) {
+    for (let turn = 0; turn < TURNS && ![...losses(goneParts(known, current.all)).keys()].every(isIgnored); turn++) {
       await sleep(TURN, signal);
       await tab.drain(signal);
       current = await partsOf(context, known);
     }
-    extras.onPass.push(() => snapshots.teach(current));
+    extras.onPass.push(() => snapshots.teach(current.own));
     if (known.length === 0) return undefined;
 
-    const gone = goneParts(known, current);
+    const gone = goneParts(known, current.all);
     if (gone.length > 0) snapshots.goneParts = gone;
     const severity = settings.outline === 'warn' ? 'warning' : undefined;
     const retryable = log.requestErrors.length > 0 || undefined;
@@ -36,7 +36,8 @@ export const check: PageCheck = {
   },
 };
 
-async function partsOf({ tab, config, redact }: CheckContext, known: Part[]): Promise<Part[]> {
+/** `own` can be learnt. `all` also has what stands in rows, since a known part may have come to stand in one. */
+async function partsOf({ tab, config, redact }: CheckContext, known: Part[]): Promise<{ own: Part[]; all: Part[] }> {
   const knownRows = known.flatMap(({ rows }) => rows ?? []);
   const { read } = await readPage(tab, config.auditPanel.panelId, { read: readParts }, knownRows);
   const nameOf = (name: string): string => steadyName(redact(name));
@@ -44,12 +45,15 @@ async function partsOf({ tab, config, redact }: CheckContext, known: Part[]): Pr
     const [kind = '', ...name] = container.split('\n');
     return idOf({ kind, name: nameOf(name.join(' ')) });
   };
-  const parts = read.parts.map(({ kind, name, within, ...rest }) => ({
+  const named = ({ kind, name, within, ...rest }: Part): Part => ({
     ...{ kind, name: nameOf(name), ...rest },
     ...(within?.length ? { within: within.map(containerId) } : {}),
-  }));
+  });
   const shortLists = known.filter(({ rows }) => rows && read.filledRows.includes(rows));
-  const firstOfEach = new Map<string, Part>();
-  for (const part of [...parts, ...shortLists]) firstOfEach.getOrInsert(idOf(part), part);
-  return [...firstOfEach.values()];
+  const own = distinct([...read.parts.map(named), ...shortLists]);
+  return { own, all: distinct([...own, ...read.inRows.map(named)]) };
+}
+
+function distinct(parts: Part[]): Part[] {
+  return [...Map.groupBy(parts, idOf).values()].flatMap(([first]) => first ?? []);
 }

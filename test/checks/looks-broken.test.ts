@@ -7,7 +7,7 @@ const isBad = (text, isTitle = false) => badValues([{ text, isTitle, label: '', 
 
 test.each([
   'NaN',
-  'null',
+  'Owner: null',
   '$NaN',
   'NaN%',
   'NaN €',
@@ -42,6 +42,7 @@ test.each([
   'Send it to /dev/null',
   'null hypothesis',
   'Infinity',
+  'null',
   'Infinity pool, 3 nights',
   'Nancy',
   'nullable',

@@ -15,6 +15,8 @@ export interface Statement {
 export interface Content {
   url: string;
   title: string;
+  /** The first `h1`, wherever it stands. */
+  headline: string;
   /** The first ones, and any later heading or alert. */
   statements: Statement[];
   /** Of all its statements. */
@@ -93,6 +95,7 @@ export function readContent(dom: Dom): Content {
   return {
     url: location.href,
     title: document.title.slice(0, 300),
+    headline: dom.shown('h1').map(dom.textOf)[0]?.slice(0, 300) ?? '',
     statements,
     length: said.reduce((sum, { text }) => sum + text.length, 0),
     fields: dom.shown('input:not([type=submit], [type=search]), select, textarea').filter(isOwn).length,

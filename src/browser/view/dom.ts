@@ -122,10 +122,16 @@ function createDom(panelId: string): Dom {
       const field = element as HTMLInputElement;
       const isField = element.matches('input:not([type=submit], [type=button], [type=reset]), select, textarea');
       const label = [...(field.labels?.[0]?.childNodes ?? [])].filter((node) => !node.contains(element));
-      // Not `innerText`, which would change with `text-transform`.
+      // A restyling must not rename it.
+      const text = getComputedStyle(element).textTransform === 'none' ? textOf(element) : '';
       const names = isField
         ? [label.map((node) => node.textContent).join(''), field.placeholder, field.name]
-        : [element.textContent, element.localName === 'input' ? field.value : '', element.querySelector('img')?.alt];
+        : [
+            text,
+            element.textContent,
+            element.localName === 'input' ? field.value : '',
+            element.querySelector('img')?.alt,
+          ];
       const name = [labelOf(element), ...names, element.getAttribute('title')].find((one) => one?.trim()) ?? '';
       return name.replace(/\s+/g, ' ').trim();
     },

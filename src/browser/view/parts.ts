@@ -1,9 +1,9 @@
 import type { Part } from '../../results/outline.ts';
 import type { Dom } from './dom.ts';
 
-// Runs inside the page. What stands in a row is data, and no part of the outline. `knownRows` are the selectors of
+// Runs inside the page. What stands in a row is data, and is listed apart. `knownRows` are the selectors of
 // lists that the page had, which may be down to one row by now.
-export function readParts(dom: Dom, knownRows: string[]): { parts: Part[]; filledRows: string[] } {
+export function readParts(dom: Dom, knownRows: string[]): { parts: Part[]; inRows: Part[]; filledRows: string[] } {
   const MAX_PARTS = 400;
   const CONTAINERS: Record<string, string> = {
     'main, [role=main]': 'main content',
@@ -74,17 +74,16 @@ export function readParts(dom: Dom, knownRows: string[]): { parts: Part[]; fille
     if (rows.length > 0) lists.set(parent, rows);
     for (const row of rows) allRows.add(row);
   }
-  const filledRows = knownRows.filter((selector) => {
-    const rows = dom.shown(selector).filter((row) => row.textContent.trim());
-    for (const row of rows) allRows.add(row);
-    return rows.length > 0;
-  });
+  const filledRows = knownRows.filter((selector) => dom.shown(selector).some((row) => row.textContent.trim()));
 
   const headings = dom
     .shown('h1, h2, h3, h4, [role=heading]')
     .filter((one) => !isInRow(one) && !dom.isInLayout(one) && !isLeftOut(one));
+  // One that is only for screen readers is a pixel high.
   const headingBefore = (element: Element): string => {
-    const heading = headings.findLast((one) => one.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_FOLLOWING);
+    const heading = headings.findLast(
+      (one) => one.clientHeight !== 1 && one.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_FOLLOWING,
+    );
     return heading ? ownText(heading) : '';
   };
   // A heading may hold buttons and counters.
@@ -111,17 +110,18 @@ export function readParts(dom: Dom, knownRows: string[]): { parts: Part[]; fille
   };
 
   const found: Part[] = [];
+  const inRows: Part[] = [];
   const containers = new Map<Element, string>();
   const add = (element: Element, kind: string, name: string, more: Partial<Part> = {}): void => {
     const within = [...containers].filter(([one]) => one.contains(element)).map(([, id]) => id);
-    found.push({ kind, name, within, ...more });
+    (isInRow(element) ? inRows : found).push({ kind, name, within, ...more });
   };
   const kinds = Object.entries({ ...CONTAINERS, ...LEAVES });
   for (const element of dom.shown(kinds.map(([selector]) => selector).join()).slice(0, 5000)) {
     const [selector = '', kind = ''] = kinds.find(([one]) => element.matches(one)) ?? [];
-    if (isInRow(element) || isLeftOut(element) || found.length >= MAX_PARTS) continue;
+    if (isLeftOut(element) || (isInRow(element) ? inRows : found).length >= MAX_PARTS) continue;
     const name = nameOf(element, kind);
-    if (!name && selector in LEAVES) continue;
+    if ((!name && selector in LEAVES) || (kind === 'button' && element.closest('th'))) continue;
     const showsValue = element.matches('[aria-haspopup], [aria-expanded], [aria-pressed], [class*=dropdown]');
     const hasFixedName = kind === 'field' || kind === 'column';
     add(element, kind, name, hasFixedName ? {} : { place: placeOf(element) + (showsValue ? '[value]' : '') });
@@ -134,5 +134,5 @@ export function readParts(dom: Dom, knownRows: string[]): { parts: Part[]; fille
     add(parent, table ? 'table rows' : 'list rows', name, { place: placeOf(parent), rows });
   }
   if (document.styleSheets.length > 0 && !dom.isUnstyled()) found.push({ kind: 'styles', name: '' });
-  return { parts: found, filledRows };
+  return { parts: found, inRows, filledRows };
 }

@@ -38,7 +38,12 @@ function nonValueIn(suspect: Suspect): string | undefined {
     // These two are also ordinary words, and `null` is a value in its own right in many tools.
     const isWord = /^-?(null|Infinity)$/.test(word);
     if (!/\p{L}/u.test(rest))
-      return !isAlsoCode && !(isWord && isTitle) && !/["'“`]/.test(rest) && (word !== 'Infinity' || rest !== '');
+      return (
+        !isAlsoCode &&
+        !(isWord && (isTitle || (!label && rest === ''))) &&
+        !/["'“`]/.test(rest) &&
+        (word !== 'Infinity' || rest !== '')
+      );
     if (EXPLAINS.test(before) || REPORTS.test(isTitle ? rest : (before.split(/[.!·|]\s/).at(-1) ?? ''))) return false;
 
     const endsClause = /^($|[.,;!)|·/%€–-])/.test(after);

@@ -3,6 +3,7 @@ import type { Found } from '../page-check.ts';
 import { inPlaceOfContent, isOnlyAMessage, messagesOf } from './message.ts';
 import { SAYS_CRASHED, SAYS_ERROR } from './phrases.ts';
 
+const TRACE = 'The page shows a stack trace';
 /** One frame of a stack: in JavaScript, Java or .NET; Python; Ruby; PHP; Go. */
 const FRAME =
   /\bat \S[^()]{0,120}(?:\(\S+:\d+(?::\d+)?\)|:\d+:\d+|\([^()]*\) in \S+:line \d+)|File "[^"]+", line \d+|\.rb:\d+:in |#\d+ \S+\.php\(\d+\)|\.go:\d+\b/g;
@@ -15,8 +16,10 @@ const DEBUG_OUTPUT =
 /** An error message or a stack trace, on a page whose status says that all is well. */
 export function errorScreen(content: Content): Found | undefined {
   const said = content.statements.filter(({ isInWriting, isData }) => !isInWriting && !isData);
+  if (DEBUG_OUTPUT.test(content.headline) && !/#\d+$/.test(content.headline))
+    return inPlaceOfContent(TRACE, content.headline);
   const trace = traceIn(said, content) ?? said.find(({ text }) => DEBUG_OUTPUT.test(text) && !/#\d+$/.test(text));
-  if (trace) return inPlaceOfContent('The page shows a stack trace', trace.text.split(FRAME)[0]?.trim());
+  if (trace) return inPlaceOfContent(TRACE, trace.text.split(FRAME)[0]?.trim());
 
   const messages = messagesOf(content);
   const isTitled = messages.length > 0 && SAYS_ERROR.test(content.title);
