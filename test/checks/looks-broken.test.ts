@@ -11,6 +11,8 @@ test.each([
   '$NaN',
   'NaN%',
   'NaN €',
+  'NaN Bytes',
+  'undefined Orders',
   'Total: NaN',
   'Total: NaN EUR',
   'Users (Total: NaN)',
@@ -50,10 +52,14 @@ test.each([
   'It printed "NaN"',
 ])('%p is ordinary text', (text) => expect(isBad(text)).toBe(false));
 
-test.each(['Cart shows Total: NaN', 'NaN totals', 'Total: NaN #12', 'Handle [object Object]', 'Mail shows {{name}}'])(
-  'the title %p only talks about it',
-  (text) => expect(isBad(text, true)).toBe(false),
-);
+test.each([
+  'Cart shows Total: NaN',
+  'NaN totals',
+  'NaN Values',
+  'Total: NaN #12',
+  'Handle [object Object]',
+  'Mail shows {{name}}',
+])('the title %p only talks about it', (text) => expect(isBad(text, true)).toBe(false));
 
 test.each([
   [

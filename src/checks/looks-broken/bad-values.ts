@@ -11,6 +11,14 @@ const EXPLAINS =
   /\b(use|using|write|type|insert|e\.g|such as|example|placeholder|variable|template|syntax|token|tag|pattern|format|default|return|means|replace)s?\b/i;
 const REPORTS =
   /\b(fix(e[sd])?|bug|issue|shows?|(?<=.)showing|shown|displays?|prints?|reads?|says?|renders?|instead|why|when|if|is|are|was|not|handle|avoid|error)\b|#\d+|["“‘`]/i;
+/** `null` is also a value in its own right, in many tools. */
+const ALSO_A_WORD = /^-?(null|Infinity)$/;
+const UNIT = /^((new |unread |open |more )?\p{L}\p{Ll}+s|[A-Z]{3}|[kKMGT]i?B|kg|km|ms|min|of|ago|left)\b/u;
+const NO_UNIT = /^(was|has|values|errors|checks|variables|references|shows|appears)\b/i;
+const GREETING = /\b(hello|hi|dear|welcome( back)?|good \w+),?$/i;
+const LEADS_TO_A_VALUE = /\b(on|at|since|updated|created|due|version|total|price)$/i;
+/** A longer line is prose. */
+const MAX_WORDS = 8;
 const MAX_FOUND = 5;
 
 export function badValues(suspects: Suspect[]): Found[] {
@@ -30,41 +38,41 @@ export function badValues(suspects: Suspect[]): Found[] {
 }
 
 function nonValueIn(suspect: Suspect): string | undefined {
-  const { text, label, isTitle, isAlsoCode } = suspect;
+  const { text, label, isAlsoCode } = suspect;
   if (EXPLAINS.test(label) && (isAlsoCode || /^(default|type|example|returns?)\b/i.test(label))) return undefined;
-  return [...text.matchAll(NON_VALUE)].find(({ 0: word, index }) => {
-    const [before, after] = [text.slice(0, index).trim(), text.slice(index + word.length).trim()];
-    const rest = text.replace(NON_VALUE, '');
-    // These two are also ordinary words, and `null` is a value in its own right in many tools.
-    const isWord = /^-?(null|Infinity)$/.test(word);
-    if (!/\p{L}/u.test(rest))
-      return (
-        !isAlsoCode &&
-        !(isWord && (isTitle || (!label && rest === ''))) &&
-        !/["'“`]/.test(rest) &&
-        (word !== 'Infinity' || rest !== '')
-      );
-    if (EXPLAINS.test(before) || REPORTS.test(isTitle ? rest : (before.split(/[.!·|]\s/).at(-1) ?? ''))) return false;
+  const isAlone = !/\p{L}/u.test(text.replace(NON_VALUE, ''));
+  const isMisplaced = ({ 0: word, index }: RegExpExecArray): boolean =>
+    isAlone
+      ? isWrongAlone(word, suspect)
+      : isWrongBetween(text.slice(0, index).trim(), word, text.slice(index + word.length).trim(), suspect);
+  return [...text.matchAll(NON_VALUE)].find(isMisplaced)?.[0];
+}
 
-    const endsClause = /^($|[.,;!)|·/%€–-])/.test(after);
-    const hasUnit =
-      /^((new |unread |open |more )?\p{Ll}+s|[A-Z]{3}|[kKMGT]i?B|kg|km|ms|min|of|ago|left)\b/u.test(after) &&
-      !/^(is|was|has|as|values|errors|checks|shows|appears)\b/.test(after);
-    if (/[$€£¥]$/.test(before) || /^[%€]/.test(after)) return endsClause || !isTitle;
-    if (/[:：]$/.test(before)) return endsClause || (hasUnit && !isTitle);
-    if (isWord || isAlsoCode) return /^(hello|hi|welcome( back)?),?$/i.test(before) && endsClause;
-    if (/\b(hello|hi|dear|welcome( back)?|good \w+|by|as)[, ]*$/i.test(before) || /\($/.test(before)) return endsClause;
-    if (isTitle || wordCount(rest) > 8) return false;
-    const isBesideNumber = /\d\W*(\w{2} )?$|\d (of|to)$/.test(before) || /^(of|to|\/) \d/.test(after);
-    const isNeverAWord = word !== 'undefined' && word !== 'NaN';
-    return (
-      isBesideNumber ||
-      (hasUnit && !/[.?]$/.test(text)) ||
-      (isNeverAWord && endsClause) ||
-      (hasUnit && /\b(have|has)$/.test(before)) ||
-      (endsClause && /\b(on|at|since|updated|created|due|version|total|price)$/i.test(before))
-    );
-  })?.[0];
+function isWrongAlone(word: string, { text, label, isTitle, isAlsoCode }: Suspect): boolean {
+  if (isAlsoCode || /["'“`]/.test(text)) return false;
+  if (!ALSO_A_WORD.test(word)) return true;
+  return !isTitle && (text !== word || (word === 'null' && label !== ''));
+}
+
+function isWrongBetween(before: string, word: string, after: string, { isTitle, isAlsoCode }: Suspect): boolean {
+  const sentence = isTitle ? `${before} ${after}` : (before.split(/[.!·|]\s/).at(-1) ?? '');
+  if (EXPLAINS.test(before) || REPORTS.test(sentence)) return false;
+
+  const endsClause = /^($|[.,;!)|·/%€–-])/.test(after);
+  const hasUnit = UNIT.test(after) && !NO_UNIT.test(after);
+  if (/[$€£¥]$/.test(before) || /^[%€]/.test(after)) return endsClause || !isTitle;
+  if (/[:：]$/.test(before)) return endsClause || (hasUnit && !isTitle);
+  if (GREETING.test(before)) return endsClause;
+  if (ALSO_A_WORD.test(word) || isAlsoCode) return false;
+  if (/\b(by|as)$|\($/i.test(before)) return endsClause;
+  // As in "undefined Orders".
+  if (before === '' && hasUnit && /^\p{Lu}\p{L}+$/u.test(after)) return true;
+  if (isTitle || wordCount(`${before} ${after}`) > MAX_WORDS) return false;
+
+  const isBesideNumber = /\d\W*(\w{2} )?$|\d (of|to)$/.test(before) || /^(of|to|\/) \d/.test(after);
+  const isCount = hasUnit && (!/[.?]$/.test(after) || /\b(have|has)$/.test(before));
+  const endsWithValue = endsClause && (!/^(undefined|NaN)$/.test(word) || LEADS_TO_A_VALUE.test(before));
+  return isBesideNumber || isCount || endsWithValue;
 }
 
 function placeholderIn({ text, label, isTitle, isAlsoCode }: Suspect): string | undefined {
@@ -73,7 +81,7 @@ function placeholderIn({ text, label, isTitle, isAlsoCode }: Suspect): string | 
     isAlsoCode ||
     EXPLAINS.test(`${label} ${rest}`) ||
     REPORTS.test(isTitle ? rest : rest.replace(/\b(is|are|was)\b/g, ''));
-  return isTalk || wordCount(rest) > (isTitle ? 3 : 8) ? undefined : text.match(PLACEHOLDER)?.[0];
+  return isTalk || wordCount(rest) > (isTitle ? 3 : MAX_WORDS) ? undefined : text.match(PLACEHOLDER)?.[0];
 }
 
 function wordCount(text: string): number {
