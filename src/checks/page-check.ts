@@ -50,7 +50,8 @@ export interface Sample {
 }
 
 export interface Press {
-  found: Found[];
+  /** Undefined if it came to no verdict. */
+  found?: Found[];
   /** Why the control was not fully checked. */
   limit?: string;
 }

@@ -28,10 +28,32 @@ function tidy(text: string): string {
 
 // Runs inside the page.
 function readTexts(dom: Dom): string[] {
-  const buttons = (dom.shown('input:is([type=submit], [type=button])') as HTMLInputElement[]).map(({ value }) => value);
-  const lines = dom.lines();
-  const asShown = lines.map(({ text, holders }) =>
-    holders.every((holder) => getComputedStyle(holder).textTransform === 'uppercase') ? text.toUpperCase() : text,
-  );
-  return [lines.map(({ text }) => text), asShown].map((texts) => [...texts, ...buttons].join(' '));
+  const TRANSFORMS: Record<string, (text: string) => string> = {
+    uppercase: (text) => text.toUpperCase(),
+    lowercase: (text) => text.toLowerCase(),
+    capitalize: (text) => text.replace(/(?<=^|\s)\p{L}/gu, (letter) => letter.toUpperCase()),
+  };
+  const textOf = (element: Element, asShown: boolean): string => {
+    const { display, overflow, textTransform } = getComputedStyle(element);
+    const isInline = /^(inline|contents)/.test(display);
+    const isClipped =
+      element !== document.body &&
+      !isInline &&
+      overflow !== 'visible' &&
+      element.clientHeight * element.clientWidth === 0;
+    if (display === 'none' || isClipped) return '';
+    if (element.matches('input:is([type=submit], [type=button])') && dom.isShown(element))
+      return ` ${element.getAttribute('value') ?? ''} `;
+
+    const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
+    const children = assigned.length > 0 ? assigned : [...(element.shadowRoot ?? element).childNodes];
+    const transform = (asShown && TRANSFORMS[textTransform]) || String;
+    const pieces = children.map((child) => {
+      if (child instanceof Element) return textOf(child, asShown);
+      const isClosed = element.matches('details:not([open])');
+      return child instanceof Text && !isClosed && dom.isShown(element) ? transform(child.data) : '';
+    });
+    return isInline && element.localName !== 'br' ? pieces.join('') : ` ${pieces.join('')} `;
+  };
+  return [false, true].map((asShown) => textOf(document.body ?? document.documentElement, asShown));
 }

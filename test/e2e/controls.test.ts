@@ -1,5 +1,5 @@
 import { expect, test } from 'bun:test';
-import { numbered, serveApp } from '../rig/app.ts';
+import { numbered, redirect, serveApp } from '../rig/app.ts';
 import { Project } from '../rig/project.ts';
 
 const button = (name, script) => `<button type="button" onclick="${script}">${name}</button>`;
@@ -22,6 +22,11 @@ test('controls that throw or break the page are reported, and nothing is written
       'Track',
       "navigator.sendBeacon('/save'); socket.send('save'); addEventListener('pagehide', () => navigator.sendBeacon('/save'))",
     ),
+    button('Away', "location = '/away'"),
+    button('Tidy', "new Image().src = '/orders/1/delete'"),
+    button('Post', "worker.postMessage('save')"),
+    button('Copy', "navigator.clipboard.writeText('7')"),
+    button('Copy', "fetch('/save', { method: 'POST' }); throw new Error('No order')"),
     button('Leave', "location = '/logout'"),
     button('Remember', "if (localStorage.seen) throw new Error('Not clean'); localStorage.seen = 1"),
     button('Recall', "if (localStorage.seen) throw new Error('Not clean')"),
@@ -31,10 +36,16 @@ test('controls that throw or break the page are reported, and nothing is written
   await using app = serveApp(
     {
       '/': 'Up',
-      '/orders': `<nav><a href="/">Home</a></nav><main><h1>Orders</h1>${controls.join('')}</main><script>socket = new WebSocket('/socket')</script>`,
+      '/orders': `<nav><a href="/">Home</a></nav><main><h1>Orders</h1>${controls.join('')}</main><script>socket = new WebSocket('/socket'); worker = new Worker('/worker.js')</script>`,
       '/socket': (request, _, server) => void server.upgrade(request),
       '/save': record,
       '/logout': record,
+      '/orders/1/delete': record,
+      '/away': () => redirect('/logout'),
+      '/worker.js': () =>
+        new Response("socket = new WebSocket('/socket'); onmessage = ({ data }) => socket.send(data)", {
+          headers: { 'content-type': 'text/javascript' },
+        }),
     },
     { websocket: { open: (socket) => socket.send('Hello'), message: (_, text) => writes.push(text) } },
   );
@@ -42,6 +53,7 @@ test('controls that throw or break the page are reported, and nothing is written
   await project.run();
   const { errors, note } = project.summary.results['/orders'];
   expect(errors).toEqual([
+    'Pressing the button "Copy" throws Error: No order',
     'Pressing the button "Export" throws ReferenceError: orders is not defined',
     'Pressing the button "Filter" breaks the page. Its content is gone',
     'Pressing the button "Sum" breaks the page. The page shows NaN where a value belongs: "Total: NaN"',

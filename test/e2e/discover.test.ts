@@ -90,7 +90,7 @@ test('init --extension draws checks from each page, and they notice a change', a
   const { content_scripts: scripts } = JSON.parse(project.read('audit-extension/manifest.json'));
   expect(scripts.map(({ matches }) => matches)).toEqual([['http://127.0.0.1/*'], ['http://127.0.0.1/*']]);
   await project.run();
-  expect(project.summary.results['/orders']).toMatchObject({ status: 'passed', passCount: 9 });
+  expect(project.summary.results['/orders']).toMatchObject({ status: 'passed', passCount: 10 });
 
   app.pages['/orders'] = app.pages['/orders'].replace(/<form.*/, '');
   await project.run();

@@ -25,7 +25,7 @@ test('it starts the dev server, runs the panel, names routes without checks and 
   });
 
   const result = await project.run('doctor');
-  expect(result.stdout).toMatch(/Dev server .* started it.*\/a ran 6 checks.*no checks for \/b\..*Estimate/s);
+  expect(result.stdout).toMatch(/Dev server .* started it.*\/a ran 7 checks.*no checks for \/b\..*Estimate/s);
   expect([faultsIn(result), result.code]).toEqual([[], Number(result.stdout.includes('✗'))]);
   expect([mailbox.subjects(), project.has('.runner')]).toEqual([[expect.stringContaining('a test of')], false]);
 });

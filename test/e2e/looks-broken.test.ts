@@ -84,6 +84,7 @@ const HEALTHY = {
   '/consent': `${framed('<h1>Orders</h1>')}${LAYER}<div style="position: fixed; bottom: 0">Cookies? <button>Accept</button></div>`,
   '/no-orders': framed('<h1>Orders</h1><p>No orders found.</p>'),
   '/counts': framed('<h1>Orders</h1><p>404</p><p>500</p>'),
+  '/lazy-template': framed('<h1>Shoes</h1><img data-src="/img/{width}.jpg" width="99" height="99">'),
   '/only-a-menu': MENU,
   '/styled': framed(`<style>body { margin: 0 }</style>${CLASSES}`),
 };
@@ -114,9 +115,16 @@ test.each([
 });
 
 test('a route has its own texts and checks', async () => {
-  const page = framed('<h1>Big\n  sale</h1><p hidden>Secret</p><p>Total: NaN</p>');
+  const page = framed(
+    '<h1 style="text-transform: capitalize">Big\n  sale</h1>$<b style="display: inline-block">12</b><p hidden>Secret</p><p style="height: 0; overflow: hidden">Secret</p><p>Total: NaN</p>',
+  );
   const main = [
-    { path: '/fine', expectText: ['Big sale', /total/i], rejectText: 'Secret', pageChecks: { looksBroken: false } },
+    {
+      path: '/fine',
+      expectText: ['Big sale', 'Big Sale', '$12', /total/i],
+      rejectText: 'Secret',
+      pageChecks: { looksBroken: false },
+    },
     { path: '/lacks', expectText: 'Secret', rejectText: /sale/, pageChecks: false },
     { path: '/ignored', pageChecks: { ignore: ['Total'] } },
     '/plain',

@@ -27,7 +27,9 @@ test('the card ADMIN is not the card SUPER ADMIN', async () => {
   const auth = { authPaths: ['/pick'], accountMap: { admin: 'ADMIN', root: 'SUPER ADMIN' } };
   await using project = new Project({ ...direct, appUrl: app.url, auth, routes: { admin: ['/a'], root: ['/r'] } });
   expect((await project.run()).code).toBe(0);
-  expect(new Set(app.seen.filter((visit) => !visit.endsWith(' /')))).toEqual(new Set(['ADMIN /a', 'SUPER ADMIN /r']));
+  expect(new Set(app.seen.filter((visit) => !/ \/(no-such-page.*)?$/.test(visit)))).toEqual(
+    new Set(['ADMIN /a', 'SUPER ADMIN /r']),
+  );
 });
 
 test('a wrong password is tried once; its routes stay pending, mail goes out, and the other roles are swept', async () => {

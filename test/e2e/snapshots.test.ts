@@ -113,3 +113,16 @@ test('a screenshot is compared once it is approved', async () => {
   await project.run('approve', finding.id);
   expect((await project.run()).code).toBe(0);
 });
+
+test('tables under one heading are told apart', async () => {
+  const { site, app } = shop();
+  await using _app = app;
+  const invites = (rows) => table(rows).replace('Name', 'Invited');
+  await using project = projectOf(app, { outline: true });
+  site.form = invites(['Cy']);
+  await project.run();
+  await project.run();
+  site.form = invites([]);
+  await project.run();
+  expect(findingsOf(project)).toEqual(['The table "Users: Invited" had rows, and has none: /users']);
+});

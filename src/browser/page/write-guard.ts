@@ -1,6 +1,7 @@
-import type { BrowserContext, Request, Route } from 'playwright-core';
+import type { BrowserContext, Page, Request, Route, Worker } from 'playwright-core';
 import { hazardOf } from '../../config/hazards.ts';
 import { isOptional, isOwnUrl } from './requests.ts';
+import type { Tab } from './tab.ts';
 
 /**
  * Keeps a browser context from changing anything while it is armed. A write is held and never answered: an error in its
@@ -12,6 +13,7 @@ export class WriteGuard {
   /** Since it was armed. */
   hasBlocked = false;
   #isArmed = false;
+  #page?: Page;
 
   private constructor(private readonly appUrl: string) {}
 
@@ -19,6 +21,7 @@ export class WriteGuard {
   static async over(context: BrowserContext, appUrl: string): Promise<WriteGuard> {
     const guard = new WriteGuard(appUrl);
     await context.addInitScript(withoutSharedWorkers);
+    await context.addInitScript(withoutClipboard);
     await context.route('**/*', (route) => guard.#onRequest(route).catch(() => {}));
     await context.routeWebSocket(/./, (socket) => {
       const server = socket.connectToServer();
@@ -30,8 +33,24 @@ export class WriteGuard {
     return guard;
   }
 
-  arm(): void {
+  async arm(tab: Tab): Promise<void> {
     this.#isArmed = true;
+    // Playwright's routes see neither a worker's sockets nor the later steps of a redirect.
+    const silence = (worker: Worker): Promise<unknown> =>
+      worker.evaluate('WebSocket.prototype.send = () => {}; 0').catch(() => {});
+    tab.page.on('worker', silence);
+    await Promise.all(tab.page.workers().map(silence));
+    const cdp = await tab.cdp();
+    cdp.on('Fetch.requestPaused', ({ requestId, request, redirectedRequestId }) => {
+      const isRefused = redirectedRequestId !== undefined && readsLikeWrite(request.url);
+      this.hasBlocked ||= isRefused;
+      const answer = isRefused
+        ? cdp.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' })
+        : cdp.send('Fetch.continueRequest', { requestId });
+      answer.catch(() => {});
+    });
+    await cdp.send('Fetch.enable');
+    this.#page = tab.page;
   }
 
   async #onRequest(route: Route): Promise<void> {
@@ -44,13 +63,25 @@ export class WriteGuard {
   }
 
   #mayWrite(request: Request): boolean {
-    if (!/^(GET|HEAD|OPTIONS)$/.test(request.method())) return true;
-    if (!/^(document|fetch|xhr)$/.test(request.resourceType())) return false;
-    if (request.isNavigationRequest() && !isOwnUrl(request.url(), this.appUrl)) return true;
-    const { pathname, search } = new URL(request.url());
-    // Some apps sign out or delete by a GET.
-    return /signs out|destroy/.test(hazardOf(pathname + search) ?? '');
+    if (!/^(GET|HEAD|OPTIONS)$/.test(request.method()) || readsLikeWrite(request.url())) return true;
+    return request.isNavigationRequest() && (!isOwnUrl(request.url(), this.appUrl) || !this.#isOfArmedPage(request));
   }
+
+  #isOfArmedPage(request: Request): boolean {
+    try {
+      return request.frame().page() === this.#page;
+    } catch {
+      // A popup's first request has no frame yet.
+      return false;
+    }
+  }
+}
+
+/** Some apps sign out or delete by a GET. */
+function readsLikeWrite(url: string): boolean {
+  const { pathname, search } = new URL(url);
+  const isAsset = /\.(m?js|css|png|svg|jpe?g|gif|webp|woff2?)$/.test(pathname);
+  return !isAsset && /signs out|destroy/.test(hazardOf(pathname + search) ?? '');
 }
 
 // Runs inside the page. A shared worker's requests cannot be seen, and so could not be held.
@@ -59,4 +90,15 @@ function withoutSharedWorkers(): void {
     port = new MessageChannel().port1;
   }
   Object.assign(window, { SharedWorker: Idle });
+}
+
+// Runs inside the page. The clipboard is the user's, and a page that may not write to it throws.
+function withoutClipboard(): void {
+  const nothing = async (): Promise<void> => {};
+  Object.assign(navigator.clipboard ?? {}, {
+    write: nothing,
+    writeText: nothing,
+    read: async () => [],
+    readText: async () => '',
+  });
 }

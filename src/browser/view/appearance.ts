@@ -154,9 +154,9 @@ export async function readBrokenImages(dom: Dom): Promise<string[]> {
   const images = (dom.shown('img') as HTMLImageElement[]).filter(isWorthChecking);
   const broken = new Set<string>();
   const check = async (shown: HTMLImageElement): Promise<void> => {
-    // A script that loads images lazily keeps the address here until then.
+    // A script that loads images lazily keeps the address here until then, or a template for it.
     const later = shown.dataset.src;
-    const isWaiting = later && !/^https?:/.test(shown.currentSrc);
+    const isWaiting = later && !later.includes('{') && !/^https?:/.test(shown.currentSrc);
     const image = isWaiting ? Object.assign(new Image(), { src: later }) : shown;
     if (!(image.getAttribute('src') || image.srcset) || (image.complete && image.naturalWidth > 0)) return;
     image.loading = 'eager';

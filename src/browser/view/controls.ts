@@ -6,6 +6,8 @@ export interface Control {
   name: string;
   /** What else says what it does: its id, classes and address. */
   hints: string;
+  /** Tells it from others of the same name. Empty in a row, as each row has the same controls. */
+  mark: string;
   isInLayout: boolean;
   /** Set for the one that was asked for: where a click reaches it, or null if something lies over it. */
   point?: { x: number; y: number } | null;
@@ -46,10 +48,18 @@ export function readControls(dom: Dom, aimAt?: number): Control[] {
     const action =
       element.matches('[type=submit], button:not([type])') &&
       (element as HTMLButtonElement).form?.getAttribute('action');
+    const title = dom.around(element, 'section, form, fieldset')?.querySelector('h2, h3, h4, legend')?.textContent;
+    // An id with a digit may be generated.
+    const marks = [
+      /\d/.test(element.id) ? '' : element.id,
+      element.getAttribute('onclick')?.replace(/\d+/g, ''),
+      title,
+    ];
     return {
       kind: element.role === 'tab' ? 'tab' : isMenu ? 'menu' : 'button',
       name: (name || element.id || icon || classes[0] || '').slice(0, 200),
       hints: [...attributes, ...classes, icon, action].filter(Boolean).join('/'),
+      mark: dom.around(element, 'tr, li, article') ? '' : marks.join(' '),
       isInLayout: dom.isInLayout(element) && !dom.around(element, 'main, [role=main]'),
       point: index === aimAt ? aim(element) : undefined,
     };

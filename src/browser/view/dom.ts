@@ -72,7 +72,7 @@ function createDom(panelId: string): Dom {
     }
   }
   const isShown: Dom['isShown'] = (element) => {
-    if (panel?.contains(element)) return false;
+    if (panel && (panel.contains(element) || element.getRootNode() === panel.shadowRoot)) return false;
     if (element.checkVisibility({ visibilityProperty: true, opacityProperty: true })) return true;
     const parent = getComputedStyle(element).display === 'contents' && parentOf(element);
     return parent ? isShown(parent) : false;

@@ -91,12 +91,19 @@ export function readParts(dom: Dom, knownRows: string[]): { parts: Part[]; inRow
     const holders = dom.lines().filter(({ holders }) => holders.some((holder) => element.contains(holder)));
     return holders[0]?.text ?? dom.nameOf(element);
   };
+  // Where tables share a heading, the later ones are told apart by their first column.
+  const tableName = (table: Element): string => {
+    const heading = headingBefore(table);
+    const isFirst = dom.shown('table:has(th)').find((one) => headingBefore(one) === heading) === table;
+    const column = [...table.querySelectorAll('th')].map(({ textContent }) => textContent.trim()).find(Boolean);
+    return (isFirst && heading) || [heading, column].filter(Boolean).join(': ');
+  };
   const nameOf = (element: Element, kind: string): string => {
     if (kind === 'button' || kind === 'field') return dom.nameOf(element);
     const label = dom.labelOf(element);
     if (kind === 'heading' || kind === 'column') return ownText(element);
-    if (kind === 'table' || kind === 'list')
-      return label || element.querySelector('caption')?.textContent || headingBefore(element);
+    if (kind === 'table') return label || element.querySelector('caption')?.textContent || tableName(element);
+    if (kind === 'list') return label || headingBefore(element);
     if (kind === 'navigation') return label || ownText(element);
     const submit = kind === 'form' && element.querySelector('[type=submit], button:not([type])');
     const field = kind === 'form' && element.querySelector('input:not([type=hidden]), select, textarea');

@@ -25,13 +25,17 @@ const TURNS_TO_APPEAR = 20;
 const REACTION = 300;
 const MAX_WAIT = 5000;
 
-/** Controls that differ only in a number, as those of rows do, are the same one. */
+/** Controls that differ only in a number are the same one. */
+export function identityOf(control: Control): string {
+  return `${labelOf(control)} ${control.mark}`;
+}
+
 export function labelOf({ kind, name }: Control): string {
   return name ? `${kind} "${steadyName(name)}"` : `${kind} with no name`;
 }
 
 /** Opens the route in a new context, presses the control with every write blocked, and says what went wrong. */
-export async function press(label: string, context: CheckContext): Promise<Press> {
+export async function press(control: Control, context: CheckContext): Promise<Press> {
   const { config, signal } = context;
   await using browserContext = await context.newContext();
   const ofRoute = context.tab.page.context();
@@ -41,13 +45,13 @@ export async function press(label: string, context: CheckContext): Promise<Press
   // The route has been seen to settle, so only the control has to be waited for.
   const tab = new Tab(await browserContext.newPage(), { ...config, settle: Math.min(config.settle, 100) });
   const { log } = tab.begin(context.route);
-  const pressed = abortable(openAndPress(label, guard, { ...context, tab, log }), signal);
+  const pressed = abortable(openAndPress(control, guard, { ...context, tab, log }), signal);
   try {
     const limit = 'the page stopped answering';
-    return (await within(config.navigationTimeout + 4 * MAX_WAIT, pressed)) ?? { found: [], limit };
+    return (await within(config.navigationTimeout + 4 * MAX_WAIT, pressed)) ?? { limit };
   } catch (error) {
     if (signal.aborted || isBug(error) || context.tab.isGone) throw error;
-    return { found: [], limit: 'the page did not stay open' };
+    return { limit: 'the page did not stay open' };
   } finally {
     await copySessionCookies(browserContext, ofRoute).catch(() => {});
     const { failed } = log.traffic;
@@ -61,7 +65,7 @@ async function copySessionCookies(from: BrowserContext, to: BrowserContext): Pro
   await to.addCookies((await from.cookies()).filter(({ httpOnly }) => httpOnly));
 }
 
-async function openAndPress(label: string, guard: WriteGuard, context: CheckContext): Promise<Press> {
+async function openAndPress(control: Control, guard: WriteGuard, context: CheckContext): Promise<Press> {
   const { tab, config, route, log, signal } = context;
   const { panelId } = config.auditPanel;
   await tab.page.goto(routeUrl(config.appUrl, route.path), {
@@ -69,12 +73,12 @@ async function openAndPress(label: string, guard: WriteGuard, context: CheckCont
     timeout: config.navigationTimeout,
   });
   await tab.settle(signal);
-  const index = await indexOf(label, context);
-  if (index < 0) return { found: [], limit: 'it was not there on a second visit' };
+  const index = await indexOf(control, context);
+  if (index < 0) return { limit: 'it was not there on a second visit' };
 
   const faultsNow = async (): Promise<string[]> => faultsOf(await lookAt(tab, panelId));
   const before = new Set([...(await faultsNow()), ...(await errorsOf(context)), ...serverErrors(log)]);
-  guard.arm();
+  await guard.arm(tab);
   const { controls } = await readPage(tab, panelId, { controls: readControls }, index);
   const point = controls[index]?.point;
   if (point) await tab.page.mouse.click(point.x, point.y);
@@ -82,10 +86,10 @@ async function openAndPress(label: string, guard: WriteGuard, context: CheckCont
   if (guard.held.size === 0) await within(MAX_WAIT, tab.settle(signal));
 
   const isNew = (text: string): boolean => !before.has(text);
-  // With its write held, a page may time out, or ask for what was never saved.
+  // With its write held, a page may give up on it, or ask for what was never saved.
   const isOwn = (error: string): boolean =>
     !guard.hasBlocked ||
-    (/^(\(in promise\) )?(Type|Reference|Range)Error/.test(error) && classifyFailure(error) !== 'network');
+    !(/abort|time[d -]*out|fail|could not|unable|not found/i.test(error) || classifyFailure(error) === 'network');
   const thrown = (await errorsOf(context))
     .filter(isNew)
     .filter(isOwn)
@@ -93,7 +97,7 @@ async function openAndPress(label: string, guard: WriteGuard, context: CheckCont
   const broken = guard.hasBlocked || thrown.length > 0 ? [] : await breakage(context, faultsNow);
   const effects = [...thrown, ...broken.filter(isNew).map((fault) => `breaks the page. ${fault}`)];
   const found = effects.slice(0, 1).map((effect): Found => {
-    const key = `Pressing the ${label} ${effect}`;
+    const key = `Pressing the ${labelOf(control)} ${effect}`;
     return {
       kind: thrown.length > 0 ? 'script' : 'assertion',
       key,
@@ -104,10 +108,10 @@ async function openAndPress(label: string, guard: WriteGuard, context: CheckCont
   return { found, limit: guard.hasBlocked ? 'what it sends was blocked' : undefined };
 }
 
-async function indexOf(label: string, { tab, config, signal }: CheckContext): Promise<number> {
+async function indexOf(wanted: Control, { tab, config, signal }: CheckContext): Promise<number> {
   for (let turn = 0; turn < TURNS_TO_APPEAR + config.settle / TURN; turn++) {
     const { controls } = await readPage(tab, config.auditPanel.panelId, { controls: readControls });
-    const index = controls.findIndex((control) => labelOf(control) === label);
+    const index = controls.findIndex((control) => identityOf(control) === identityOf(wanted));
     if (index >= 0) return index;
     await sleep(TURN, signal);
   }

@@ -1,6 +1,7 @@
 import { Tab } from '../../browser/page/tab.ts';
 import { readContent } from '../../browser/view/content.ts';
 import { readPage } from '../../browser/view/dom.ts';
+import { isGatewayError } from '../../results/traffic.ts';
 import { isBug } from '../../system/errors.ts';
 import { within } from '../../system/waiting.ts';
 import type { CheckContext, Sample } from '../page-check.ts';
@@ -26,11 +27,14 @@ export function impossibleRoute(route: string): string | undefined {
 
 /** What the app shows at `url`, to the same role. It is opened once in a run, and undefined if that did not work. */
 export function sampleOf(url: string, context: CheckContext): Promise<Sample | undefined> {
-  return context.memory.samples.getOrInsertComputed(url, () =>
-    open(url, context).catch((error: unknown) => {
-      if (isBug(error)) throw error;
-      return undefined;
-    }),
+  const { samples } = context.memory;
+  // What an outage gave is not kept.
+  const forget = (): undefined => void samples.delete(url);
+  return samples.getOrInsertComputed(url, () =>
+    open(url, context).then(
+      (sample) => (sample && (sample.status === 429 || isGatewayError(sample.status)) ? forget() : sample),
+      (error: unknown) => (isBug(error) ? Promise.reject(error) : forget()),
+    ),
   );
 }
 

@@ -41,8 +41,8 @@ export async function watched(
 export function outcomeOfError(error: unknown, { route }: Job): Outcome {
   const [cause = ''] = messageOf(error).split('\n');
   if (error instanceof InPageError) return skipped('unverified', `The runner's script threw in the page: ${cause}`);
-  // Playwright begins each of its messages with the call that failed, such as `page.goto:`.
-  const isFromBrowser = error instanceof BrowserError || (!isBug(error) && /^\w+\.\w+: /.test(cause));
+  // Playwright begins each of its messages with the call that failed, such as `page.goto:` or `newPage:`.
+  const isFromBrowser = error instanceof BrowserError || (!isBug(error) && /^(\w+\.\w+|[a-z]\w+): /.test(cause));
   if (isFromBrowser) return browserDown(`Chrome lost the tab of ${route}: ${cause}`);
   throw error;
 }
