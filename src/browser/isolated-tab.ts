@@ -60,7 +60,7 @@ export class IsolatedTab implements AsyncDisposable {
     const context = await browser.newContext(device, session);
     await context.addInitScript(REPORT_THROWN_OBJECTS);
     const tab = new Tab(await context.newPage(), config);
-    if (config.chrome.headless) await minimizeWindow(tab);
+    if (config.chrome.headless) await hideToolbar(tab);
     return new IsolatedTab(tab, context, session, generation, config.appUrl);
   }
 
@@ -124,11 +124,11 @@ export class IsolatedTab implements AsyncDisposable {
   }
 }
 
-/** Each context has a window, and a full Chrome draws its toolbar even when headless. The page itself stays visible. */
-async function minimizeWindow(tab: Tab): Promise<void> {
+/** Each context has a window, and a full Chrome draws its toolbar even when headless. Minimizing it would slow screenshots. */
+async function hideToolbar(tab: Tab): Promise<void> {
   const cdp = await tab.cdp();
   const { windowId } = await cdp.send('Browser.getWindowForTarget');
-  await cdp.send('Browser.setWindowBounds', { windowId, bounds: { windowState: 'minimized' } });
+  await cdp.send('Browser.setWindowBounds', { windowId, bounds: { windowState: 'fullscreen' } });
 }
 
 // Runs inside the page. Going to about:blank would stop it too, but costs a fifth of a route's time.

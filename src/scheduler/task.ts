@@ -2,7 +2,7 @@ import { artifactsOf } from '../results/attachments.ts';
 import { isError } from '../results/failure.ts';
 import type { Attachment, Job, JobResult, Usage } from '../results/job.ts';
 import type { FailedRequest, Outcome, SignIn } from '../results/outcome.ts';
-import { isPass, MAX_ERRORS, skipped } from '../results/outcome.ts';
+import { failedRequestsOf, isPass, MAX_ERRORS, skipped } from '../results/outcome.ts';
 import type { Verdict } from './decide-next.ts';
 
 /** A job, and what has become of it in this run. */
@@ -67,7 +67,10 @@ export function resultOf(task: Task, verdict: Verdict): JobResult {
     incomplete: incomplete || isCutShort || undefined,
   };
   if (isPass(verdict)) {
-    const firstError = outcomes.map(firstErrorIn).find(Boolean);
+    // After an incident, a request that failed once more was the end of that incident.
+    const hasMetIncident = outcomes.some(({ kind }) => kind === 'incident');
+    const own = outcomes.filter((outcome) => !hasMetIncident || failedRequestsOf(outcome).length === 0);
+    const firstError = own.map(firstErrorIn).find(Boolean);
     return { status: 'passed', ...found, flaky: firstError ? true : undefined, firstError, ...facts };
   }
   const kinds = [...new Set(errors.map(({ kind }) => kind))];
