@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { median } from '../../src/results/statistics.ts';
 
 export const ROUNDS = Number(process.env.ROUNDS ?? 5);
@@ -13,6 +13,18 @@ export async function medianTime(work): Promise<number> {
   const times = [];
   for (let round = 0; round < ROUNDS; round++) times.push((await timed(work)).ms);
   return median(times);
+}
+
+/** A process and all that it has started. The headless shell's own processes can be told in no other way. Linux only. */
+export function treeOf({ pid }: { pid: number }): { pid: number }[] {
+  try {
+    const lists = readdirSync(`/proc/${pid}/task`).map((task) =>
+      readFileSync(`/proc/${pid}/task/${task}/children`, 'utf8'),
+    );
+    return [{ pid }, ...(lists.join(' ').match(/\d+/g) ?? []).flatMap((child) => treeOf({ pid: Number(child) }))];
+  } catch {
+    return [];
+  }
 }
 
 /** The proportional set size of these processes, in MB. Linux only. */

@@ -3,7 +3,7 @@ import { median } from '../../src/results/statistics.ts';
 import { numbered } from '../rig/app.ts';
 import { messyApp, resultsOf } from '../rig/messy-app.ts';
 import { floor, playwright, runner, runnerWithPanel } from './contenders.ts';
-import { pssOf, ROUNDS, show, timed } from './measure.ts';
+import { pssOf, ROUNDS, show, timed, treeOf } from './measure.ts';
 import { PLANTED, serveSite } from './site.ts';
 
 const seconds = (ms) => `${(ms / 1000).toFixed(1)} s`;
@@ -69,12 +69,12 @@ export async function scale() {
   await using site = serveSite();
   const [small, large] = [100, 1000].map((count) => runner(site.url, numbered(count)));
   await using _small = small.project;
-  await using project = large.project;
+  await using _large = large.project;
   const atHundred = await race(site, small);
   const samples = [];
   let sampling: Timer;
   const atThousand = await race(site, large, ({ child }) => {
-    sampling = setInterval(() => samples.push([pssOf(project.processes()), pssOf([child])]), 2000);
+    sampling = setInterval(() => samples.push([pssOf(treeOf(child)), pssOf([child])]), 2000);
   });
   clearInterval(sampling);
 
