@@ -16,7 +16,7 @@ type Storages = Record<'localStorage' | 'sessionStorage', Items>;
 declare function getEventListeners(target: EventTarget): Record<string, unknown[]>;
 
 /** A reused tab's memory grows. */
-const ROUTES_PER_TAB = 100;
+const ROUTES_PER_TAB = 20;
 const TIMEOUT = 5000;
 
 /**

@@ -22,6 +22,7 @@ test('controls that throw or break the page are reported, and nothing is written
       'Track',
       "navigator.sendBeacon('/save'); socket.send('save'); addEventListener('pagehide', () => navigator.sendBeacon('/save'))",
     ),
+    button('Back', 'history.back()'),
     button('Away', "location = '/away'"),
     button('Tidy', "new Image().src = '/orders/1/delete'"),
     button('Post', "worker.postMessage('save')"),

@@ -85,6 +85,9 @@ async function openAndPress(control: Control, guard: WriteGuard, context: CheckC
   await sleep(REACTION, signal);
   if (guard.held.size === 0) await within(MAX_WAIT, tab.settle(signal));
 
+  // A Back button leads to the blank page that the tab began with.
+  if (!tab.page.url().startsWith('http')) return { found: [], limit: 'it leaves the app' };
+
   const isNew = (text: string): boolean => !before.has(text);
   // With its write held, a page may give up on it, or ask for what was never saved.
   const isOwn = (error: string): boolean =>
