@@ -1,6 +1,6 @@
 import { expect, test } from 'bun:test';
-import { fileRoutes } from '../../src/discover/file-routers.ts';
 import { hazardOf } from '../../src/config/hazards.ts';
+import { fileRoutes } from '../../src/discover/file-routers.ts';
 import { Sampler } from '../../src/discover/patterns.ts';
 import { Project } from '../rig/project.ts';
 
