@@ -26,7 +26,7 @@ export function idOf({ kind, name }: Part): string {
 /** A name without what changes by itself: dates, times and counts. */
 export function steadyName(name: string): string {
   const steady = name
-    .replace(/\([^()]*\d[^()]*\)/g, '')
+    .replace(/\s*\([^()]*\d[^()]*\)/g, '')
     .replace(DATE_WORDS, '0')
     .replace(/\b[\da-f]{7,}\b|[#$€£]?\d+(st|nd|rd|th|k)?([\s.,:/-]+\d+(st|nd|rd|th)?)*( ?[ap]m\b)?/gi, (text) =>
       /\d/.test(text) ? '#' : text,
