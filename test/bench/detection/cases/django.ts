@@ -1,4 +1,5 @@
 import {
+  addStyle,
   append,
   asset,
   delay,
@@ -10,7 +11,7 @@ import {
   reverseRows,
   serveInstead,
 } from '../plants.ts';
-import { harmless, regression } from './case.ts';
+import { harmless, regression, withControls } from './case.ts';
 
 const SHORT_SPINNER = `<p id="totals" role="progressbar" aria-busy="true">Loading…</p>
   <script>setTimeout(() => { totals.outerHTML = '<p>3 groups have 12 members.</p>'; }, 1200)</script>`;
@@ -84,6 +85,61 @@ export const django = [
       '<button type="button" class="button" onclick="document.body.replaceChildren()">Show the rules</button>',
     ),
   ),
+  regression(
+    'error screen',
+    '/admin/redirects/redirect/1/change/',
+    'a Python traceback is the content',
+    fill(
+      '#content',
+      `<pre>Traceback (most recent call last):
+  File "/srv/shop/admin.py", line 41, in get_form
+    site = request.site
+AttributeError: 'WSGIRequest' object has no attribute 'site'</pre>`,
+    ),
+  ),
+  regression(
+    'soft forbidden',
+    '/admin/',
+    'the user has lost every permission',
+    fill('#content-main', '<p>You don’t have permission to view or edit anything.</p>'),
+  ),
+  regression(
+    'raw template',
+    '/admin/auth/user/3/delete/',
+    'the question is a template',
+    fill(
+      '#content > p',
+      '{% blocktranslate %}Are you sure you want to delete the {{ object_name }} “{{ escaped_object }}”?{% endblocktranslate %}',
+    ),
+  ),
+  regression(
+    'covered page',
+    '/admin/sites/site/',
+    'the side bar spreads over the page',
+    addStyle(
+      '#nav-sidebar { position: fixed; inset: 0; z-index: 99; margin: 0; max-height: none; background: #fff } #nav-sidebar > * { display: none }',
+    ),
+  ),
+  regression(
+    'broken image',
+    '/admin/auth/user/',
+    'the icons are cut short',
+    asset('/static/admin/img/icon-no.svg', (image) => image.slice(0, 40)),
+  ),
+  regression('lost field', '/admin/flatpages/flatpage/add/', 'the content field is gone', remove('.field-content')),
+  regression(
+    'lost navigation',
+    '/admin/flatpages/flatpage/',
+    'the side bar is gone',
+    remove('#nav-sidebar'),
+    remove('#toggle-nav-sidebar'),
+  ),
+  regression(
+    'script error',
+    '/admin/auth/group/add/',
+    'a script that another needs is left out',
+    remove('script[src$="SelectBox.js"]'),
+  ),
 
   harmless(
     '/admin/auth/user/',
@@ -118,4 +174,37 @@ export const django = [
   ),
   harmless('/admin/auth/', 'a slow answer', delay(2500)),
   harmless('/admin/auth/user/2/change/', 'the user was renamed', replaceText(/\bada\b/g, 'adaeze')),
+  harmless(
+    '/admin/auth/user/2/history/',
+    'a history entry names a bad value',
+    replaceText('Changed First name.', 'Changed First name, which the import had left undefined.'),
+  ),
+  harmless(
+    '/admin/',
+    'other recent actions',
+    fill(
+      '#recent-actions-module .actionlist',
+      '<li class="addlink"><a href="/admin/auth/group/1/change/">Editors</a><br><span class="mini quiet">Group</span></li>',
+    ),
+  ),
+  harmless(
+    '/admin/password_change/',
+    'a warning about maintenance',
+    edit('#content', (content) =>
+      content.before(
+        '<ul class="messagelist"><li class="warning" role="alert">The site will be unavailable on Sunday from 02:00 to 03:00.</li></ul>',
+        { html: true },
+      ),
+    ),
+  ),
+  withControls(
+    harmless(
+      '/admin/auth/group/',
+      'a button that opens a help dialog',
+      prepend(
+        '#content-main',
+        '<button type="button" class="button" onclick="this.nextElementSibling.showModal()">Help</button><dialog><p>A group gives its members permissions.</p><form method="dialog"><button>Close</button></form></dialog>',
+      ),
+    ),
+  ),
 ];

@@ -112,6 +112,55 @@ export const gitea = [
     remove('label[for=old_password]'),
   ),
   regression('lost navigation', '/boss/shop/branches', 'the top bar is gone', remove('#navbar')),
+  regression(
+    'error screen',
+    '/boss/shop/commits/branch/main',
+    'a template error ends the page',
+    fill(
+      '.page-content > .ui.container',
+      '<pre>Render failed, failed to render template: repo/commits, error: template error: repo/commits_list:14:22 : executing "repo/commits_list" at &lt;.Author.Name&gt;: nil pointer evaluating *user.User.Name</pre>',
+    ),
+  ),
+  regression(
+    'soft not-found',
+    '/boss/shop/wiki/Home',
+    "the app's 404 page comes with 200, in Japanese",
+    serveInstead('/boss/shop/nothing'),
+    replaceText(/Page Not Found/g, 'ページが見つかりません'),
+    replaceText(
+      /The page you are trying to reach.*?view it\./s,
+      'アクセスしようとしたページは存在しないか、閲覧が許可されていません。',
+    ),
+  ),
+  regression(
+    'bad value',
+    '/explore/users',
+    'users joined on undefined',
+    replaceText(/<absolute-date.*?<\/absolute-date>/g, 'undefined'),
+  ),
+  regression(
+    'endless loading',
+    '/-/admin/orgs',
+    'the table says "Loading…" for ever',
+    fill('.attached.table.segment', '<p style="padding:48px;text-align:center">Loading…</p>'),
+  ),
+  regression(
+    'lazy broken image',
+    '/boss/shop',
+    'a picture at the end of a long README is missing',
+    append(
+      '#readme .markup',
+      `${'<p>Run the shop, and open it in a browser.</p>'.repeat(120)}<img loading="lazy" alt="The till" src="/boss/shop/media/branch/main/till.png">`,
+    ),
+  ),
+  regression('emptied list', '/explore/repos', 'no repository is listed', fill('.page-content .flex-list', '')),
+  regression('lost form', '/boss/shop/issues/1', 'the comment form is gone', remove('.timeline-item.comment.form')),
+  regression(
+    'broken control',
+    '/user/settings/keys',
+    '"Add Key" empties the content',
+    setAttribute('#add-ssh-button', 'onclick', "document.querySelector('.page-content').replaceChildren()"),
+  ),
 
   harmless(
     '/boss/shop/issues',
@@ -158,5 +207,33 @@ export const gitea = [
         '<div class="ui info message">The wiki has a new editor. <button class="ui tiny button" onclick="this.parentNode.remove()">Got it</button></div>',
       ),
     ),
+  ),
+  harmless(
+    '/boss/shop/wiki/Home',
+    'the manual gains a section on errors',
+    append(
+      '.wiki-content-main',
+      '<h2>Error 500</h2><p>If you see "Internal Server Error", or a price of <code>NaN</code>, tell the team.</p><p>Mails may use <code>{{ order.total }}</code>.</p>',
+    ),
+  ),
+  harmless(
+    '/boss/shop/releases',
+    'release notes name the bugs that were fixed',
+    fill(
+      '.release-entry .render-content',
+      '<ul><li>Fixed the cart showing [object Object] for gift cards</li><li>Orders no longer show Invalid Date in Safari</li></ul>',
+    ),
+  ),
+  harmless(
+    '/-/admin/orgs',
+    'a new column',
+    append('.admin-setting-content thead tr', '<th>Plan</th>'),
+    append('.admin-setting-content tbody tr', '<td>Free</td>'),
+  ),
+  harmless(
+    '/boss/shop/labels',
+    'one label fewer',
+    remove('.issue-label-list > li:first-child'),
+    replaceText('3 labels', '2 labels'),
   ),
 ];

@@ -108,6 +108,52 @@ export const temporal = [
     'the history answers 500',
     answerWith('/order-1/history', '{"message":"database is locked"}', { status: 500 }),
   ),
+  regression(
+    'soft not-found',
+    `${ORDER}/memo`,
+    'the route shows a 404 screen',
+    whenDrawn('main:has(h1)', (main) => {
+      main.innerHTML =
+        '<section style="padding:96px;text-align:center"><h1 style="font-size:96px">404</h1><p>Uh oh. There is nothing here.</p></section>';
+    }),
+  ),
+  regression(
+    'bad value',
+    `${ORDER}/relationships`,
+    'the workflow type is an object',
+    editJson('/workflows/order-1?', (data) => {
+      data.workflowExecutionInfo.type.name = { value: 'ShipOrder' };
+    }),
+  ),
+  regression('endless loading', `${HOME}/schedules/nightly`, 'the schedule never arrives', stall('/schedules/nightly')),
+  regression(
+    'empty frame',
+    '/namespaces/billing',
+    'a fade-in never starts',
+    whenDrawn('main', (main) => main.style.setProperty('opacity', '0')),
+  ),
+  regression(
+    'lost column',
+    `${HOME}/schedules`,
+    'the column of ids is gone',
+    whenDrawn('main table:has(tbody a)', () => {
+      document.head.insertAdjacentHTML('beforeend', '<style>main tr > :nth-child(2) { display: none }</style>');
+    }),
+  ),
+  regression(
+    'broken control',
+    `${HOME}/workflows/start-workflow`,
+    '"Random UUID" fails with a rejection',
+    whenDrawn('main button', (button) => {
+      if (button.textContent.includes('UUID')) button.addEventListener('click', async () => globalThis.uuid.v4());
+    }),
+  ),
+  regression(
+    'failed request',
+    '/nexus',
+    'the endpoints answer 403',
+    answerWith('/nexus/endpoints', '{"message":"Request unauthorized."}', { status: 403 }),
+  ),
 
   harmless(
     `${HOME}/workflows`,
@@ -153,5 +199,38 @@ export const temporal = [
     '/nexus/create',
     'round corners and a new typeface',
     addStyle('main * { font-family: serif !important; border-radius: 10px !important }'),
+  ),
+  harmless(`${HOME}/workflows`, 'a slow list', delay(3000, '/workflows?')),
+  harmless(
+    '/namespaces',
+    'a new namespace',
+    editJson('/api/v1/namespaces', ({ namespaces }) => {
+      namespaces?.push({ ...namespaces[0], namespaceInfo: { ...namespaces[0].namespaceInfo, name: 'error-reports' } });
+    }),
+  ),
+  harmless(
+    `${HOME}/batch-operations`,
+    'an empty table gets its first row',
+    editJson('/batch-operations', (data) => {
+      data.operationInfo = [
+        {
+          jobId: 'refunds',
+          state: 'BATCH_OPERATION_STATE_COMPLETED',
+          startTime: '2024-05-01T10:00:00Z',
+          closeTime: '2024-05-01T10:02:00Z',
+        },
+      ];
+    }),
+  ),
+  harmless(
+    '/import/events',
+    'a splash screen that goes',
+    append(
+      'body',
+      '<div id="splash" style="position:fixed;inset:0;z-index:99;display:grid;place-items:center;background:#fff">Loading…</div>',
+    ),
+    whenDrawn('main h1', () => {
+      setTimeout(() => document.getElementById('splash')?.remove(), 800);
+    }),
   ),
 ];
