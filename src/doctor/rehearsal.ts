@@ -63,6 +63,7 @@ async function sweepOneJob(config: Config, job: Job, signal: AbortSignal): Promi
     ...config,
     ...QUICK,
     stateDir: scratch.path,
+    snapshotDir: join(scratch.path, 'snapshots'),
     routes: { [job.section]: [routeFinder(config)(job)] },
     notifications: { ...config.notifications, enabled: false },
     budget: { maxWait: 0 },

@@ -29,6 +29,7 @@ test.each([
   'Owner [object Object]',
   'Hello, {{ user.name }}! You have {{count}} messages',
   '{% if user %}',
+  'Are you sure that you want to delete the {{ kind }} “{{ name }}” and all that it holds?',
   // biome-ignore lint/suspicious/noTemplateCurlyInString: a template that was not filled in
   'Order ${order.id}',
 ])('%p shows no real value', (text) => expect(isBad(text)).toBe(true));
@@ -50,6 +51,8 @@ test.each([
   'nullable',
   'Use {{name}} for the name of the buyer',
   'It printed "NaN"',
+  'Available: {{name}}, {{email}}',
+  'The mail shows {{name}} and {{total}} to the buyer',
 ])('%p is ordinary text', (text) => expect(isBad(text)).toBe(false));
 
 test.each([
@@ -86,8 +89,13 @@ test.each([
   ],
   [
     SAYS_FORBIDDEN,
-    ['403 Forbidden', "You don't have permission to view this page.", 'Accès refusé'],
-    ['Forbidden words', 'Access control'],
+    [
+      '403 Forbidden',
+      "You don't have permission to view this page.",
+      'You do not have permission to view or edit anything.',
+      'Accès refusé',
+    ],
+    ['Forbidden words', 'Access control', "You don't have access to any projects yet."],
   ],
 ])('a message is matched as a whole sentence (%#)', (pattern, messages, others) => {
   expect([...messages, ...others].filter((text) => pattern.test(text))).toEqual(messages);

@@ -63,6 +63,32 @@ test('controls that throw or break the page are reported, and nothing is written
   expect(note).toMatch(/Not fully checked.*"Save".*"Send".*Not pressed.*"Delete all"/);
 });
 
+test('a control is reported for an error that the framework caught, a missing answer, a spinner or a cover', async () => {
+  const show = (markup) => `document.body.insertAdjacentHTML('beforeend', '${markup}')`;
+  const layer = '<div style=position:fixed;inset:0></div>';
+  const controls = [
+    button('Sort', 'try { orders.sort() } catch (error) { console.error(error) }'),
+    button('Complain', "console.error('Choose an order first')"),
+    button('History', "fetch('/gone')"),
+    button('Metrics', "fetch('/metrics')"),
+    button('More', show('<p>Loading…</p>')),
+    button('Edit', show(layer)),
+    button('Menu', show(`${layer}<nav style=position:fixed>Profile</nav>`)),
+  ];
+  await using app = serveApp({ '/': 'Up', '/orders': `<main><h1>Orders</h1>${controls.join('')}</main>` });
+  await using project = withControls(app.url, ['/orders'], {
+    pageChecks: { controls: true, ignore: ['/metrics'] },
+    maxPolls: 60,
+  });
+  await project.run();
+  expect(project.summary.results['/orders'].errors).toEqual([
+    'Pressing the button "Edit" breaks the page. It is covered by an empty layer',
+    'Pressing the button "History" breaks the page. GET /gone answered 404',
+    'Pressing the button "More" breaks the page. It never finishes loading',
+    'Pressing the button "Sort" throws ReferenceError: orders is not defined',
+  ]);
+});
+
 test('a control of the shared layout is pressed once, and is one finding', async () => {
   await using app = serveApp({
     '/': 'Up',

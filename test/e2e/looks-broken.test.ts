@@ -37,6 +37,8 @@ const BROKEN = {
     ),
     'A part of the page',
   ],
+  '/exception': [framed("<h1>Orders</h1><p>KeyError: 'total'</p>"), "KeyError: 'total'"],
+  '/api-answer': [framed('<pre>{"status":500,"error":"no connection"}</pre>'), 'no connection'],
   '/trace': [`<pre>${TRACE}</pre>`, 'stack trace: "TypeError: order is not defined"'],
   '/missing': [framed('<h1>404</h1><p>This page could not be found.</p>'), 'not found'],
   '/forbidden': [framed('<h1>Zugriff verweigert</h1>'), 'access is denied'],
@@ -112,6 +114,25 @@ test.each([
 ])('a page in an unknown language, where an impossible address shows %s', async (_, page, elsewhere, isMissing) => {
   const results = await sweep({ '/orders/7': page }, { '*': elsewhere });
   expect(results['/orders/7']).toEqual(isMissing ? expect.stringContaining('not found: "Hups"') : 'passed');
+});
+
+test('a page that moves on after a fault of its own fails, and one that only moves on is skipped', async () => {
+  const leave = (script) => framed(`<h1>Orders</h1><script>${script}</script>`);
+  const results = await sweep(
+    {
+      '/refused': leave("fetch('/api/refused').then(() => location.replace('/'))"),
+      '/crashed': leave("onerror = () => location.replace('/'); orders.length"),
+      '/moved': leave("location.replace('/faulty')"),
+      '/renamed': () => redirect('/faulty'),
+    },
+    { '/api/refused': () => new Response('', { status: 403 }), '/faulty': leave('users.length') },
+  );
+  expect(results).toEqual({
+    '/refused': 'Request failed: GET /api/refused answered 403',
+    '/crashed': 'Uncaught ReferenceError: orders is not defined',
+    '/moved': expect.stringContaining('It landed on /faulty'),
+    '/renamed': expect.stringContaining('It landed on /faulty'),
+  });
 });
 
 test('a route has its own texts and checks', async () => {

@@ -126,3 +126,16 @@ test('tables under one heading are told apart', async () => {
   await project.run();
   expect(findingsOf(project)).toEqual(['The table "Users: Invited" had rows, and has none: /users']);
 });
+
+test('a form among comments and a link drawn as a button are remembered, and a tag is not', async () => {
+  const link = (name, height) =>
+    `<a href="/" style="display: inline-block; height: ${height}px; background: teal">${name}</a>`;
+  let parts = `${link('Export', 36)}${link('urgent', 20)}<div class="comment"><form><textarea></textarea><button>Reply</button></form></div>`;
+  await using app = serveApp({ '/': 'Up', '/order': () => `<main><h1>Order</h1>${parts}</main>` });
+  await using project = projectOf(app, { outline: true }, { routes: { main: ['/order'] } });
+  await project.run();
+  await project.run();
+  parts = '';
+  await project.run();
+  expect(findingsOf(project)).toEqual(['The button "Export" is gone: /order', 'The form "Reply" is gone: /order']);
+});

@@ -118,6 +118,14 @@ export class PageLog {
     return index < 0 ? undefined : this.requestErrors.splice(index, 1)[0];
   }
 
+  /** The errors so far, in a log that gets no more. */
+  copyErrors(): PageLog {
+    const copy = new PageLog(this.appUrl, this.ignore);
+    copy.uncaughtErrors.push(...this.uncaughtErrors);
+    copy.requestErrors.push(...this.requestErrors);
+    return copy;
+  }
+
   #matters(request: Request): boolean {
     return request.url().startsWith('http') && isOwnUrl(request.url(), this.appUrl) && !isOptional(request);
   }

@@ -1,8 +1,10 @@
 import type { CDPSession, ConsoleMessage, Page, Request, Response } from 'playwright-core';
 import { checksOfRoute } from '../../config/page-checks.ts';
 import type { Config } from '../../config/resolve.ts';
+import { routeUrl } from '../../config/routes.ts';
 import type { Route } from '../../config/schema.ts';
 import { abortable, within } from '../../system/waiting.ts';
+import { placeOf } from './destination.ts';
 import { answerDialogs } from './dialogs.ts';
 import { NetworkTracker } from './network-tracker.ts';
 import { PageLog } from './page-log.ts';
@@ -17,6 +19,8 @@ export interface Visit {
   document?: { url: string; response?: Response };
   /** Until the new document is in, the tab's events come from the previous route. */
   hasArrived: boolean;
+  /** What had gone wrong by the time that the tab moved to another page. */
+  logOnLeaving?: PageLog;
 }
 
 /** A script of the runner's threw inside the page, as it can where the page has replaced a built-in. */
@@ -67,7 +71,7 @@ export class Tab {
       if (isOwn) this.network.waitForFirstMessage(socket, firstMessageTimeout(socket.url()));
     });
     page.on('framenavigated', (frame) => {
-      if (frame === page.mainFrame() && this.#visit?.document?.response) this.#visit.hasArrived = true;
+      if (frame === page.mainFrame()) this.#onNavigated(frame.url());
     });
   }
 
@@ -134,6 +138,15 @@ export class Tab {
 
   get #log(): PageLog | undefined {
     return this.#visit?.hasArrived ? this.#visit.log : undefined;
+  }
+
+  #onNavigated(url: string): void {
+    const visit = this.#visit;
+    if (!visit?.document?.response) return;
+    visit.hasArrived = true;
+    const wanted = new URL(routeUrl(this.config.appUrl, visit.route.path));
+    if (placeOf(URL.parse(url) ?? wanted, false) !== placeOf(wanted, false))
+      visit.logOnLeaving ??= visit.log.copyErrors();
   }
 
   #onConsole(entry: ConsoleMessage): void {

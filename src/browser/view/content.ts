@@ -21,6 +21,8 @@ export interface Content {
   statements: Statement[];
   /** Of all its statements. */
   length: number;
+  /** Of the whole page, with its layout. */
+  lineCount: number;
   fields: number;
   asksForPassword: boolean;
   /** It has the marks of an article, a manual or a discussion. */
@@ -98,6 +100,7 @@ export function readContent(dom: Dom): Content {
     headline: dom.shown('h1').map(dom.textOf)[0]?.slice(0, 300) ?? '',
     statements,
     length: said.reduce((sum, { text }) => sum + text.length, 0),
+    lineCount: dom.lines().length,
     fields: dom.shown('input:not([type=submit], [type=search]), select, textarea').filter(isOwn).length,
     asksForPassword: dom.shown('input[type=password]').length > 0,
     isWriting: dom.shown('time, relative-time, textarea, code, article p ~ p, [class*=markdown], .comment').some(isOwn),

@@ -51,8 +51,8 @@ function createDom(panelId: string): Dom {
   const MAIN = 'main, [role=main]';
   const LAYOUT = `nav, header, footer, aside, [role=navigation], [role=banner], [role=contentinfo], [role=complementary],
     #header, #footer, #navbar, #sidebar, .navbar, .sidebar, .topbar, .footer, .breadcrumb, .breadcrumbs`;
-  const WRITING = `blockquote, q, samp, kbd, code, [contenteditable], [class*=markdown], .markup, .prose, .comment,
-    .rst-content, .admonition, .monaco-editor, .CodeMirror, .cm-editor`;
+  const WRITING = `blockquote, q, samp, kbd, code, [contenteditable], [class*=markdown], .markup, .prose,
+    .comment:not(form, :has(textarea)), .rst-content, .admonition, .monaco-editor, .CodeMirror, .cm-editor`;
 
   const parentOf = (node: Node): Element | undefined =>
     node.parentElement ?? (node.parentNode as ShadowRoot | null)?.host;

@@ -115,6 +115,14 @@ export function readParts(dom: Dom, knownRows: string[]): { parts: Part[]; inRow
       ? `${placeOf(parent)} ${localName}`
       : `${parent?.localName} ${localName}`;
   };
+  // A tag is lower than this, and a card is higher. The current page's link in a menu may be painted too.
+  const looksLikeButton = (link: Element): boolean =>
+    link.clientHeight >= 30 &&
+    link.clientHeight <= 56 &&
+    link.clientWidth <= 280 &&
+    getComputedStyle(link).backgroundColor.startsWith('rgb(') &&
+    !link.matches('[aria-current], .active, .selected') &&
+    !dom.isInLayout(link);
 
   const found: Part[] = [];
   const inRows: Part[] = [];
@@ -124,11 +132,12 @@ export function readParts(dom: Dom, knownRows: string[]): { parts: Part[]; inRow
     (isInRow(element) ? inRows : found).push({ kind, name, within, ...more });
   };
   const kinds = Object.entries({ ...CONTAINERS, ...LEAVES });
-  for (const element of dom.shown(kinds.map(([selector]) => selector).join()).slice(0, 5000)) {
-    const [selector = '', kind = ''] = kinds.find(([one]) => element.matches(one)) ?? [];
+  for (const element of dom.shown(`${kinds.map(([selector]) => selector)}, a[href]`).slice(0, 5000)) {
+    const [selector = '', kind = 'button'] = kinds.find(([one]) => element.matches(one)) ?? [];
+    if (!selector && !looksLikeButton(element)) continue;
     if (isLeftOut(element) || (isInRow(element) ? inRows : found).length >= MAX_PARTS) continue;
     const name = nameOf(element, kind);
-    if ((!name && selector in LEAVES) || (kind === 'button' && element.closest('th'))) continue;
+    if ((!name && !(selector in CONTAINERS)) || (kind === 'button' && element.closest('th'))) continue;
     const showsValue = element.matches('[aria-haspopup], [aria-expanded], [aria-pressed], [class*=dropdown]');
     const hasFixedName = kind === 'field' || kind === 'column';
     add(element, kind, name, hasFixedName ? {} : { place: placeOf(element) + (showsValue ? '[value]' : '') });

@@ -1,5 +1,4 @@
 import type { BrowserContext } from 'playwright-core';
-import type { PageLog } from '../../browser/page/page-log.ts';
 import { Tab } from '../../browser/page/tab.ts';
 import { REPORT_THROWN_OBJECTS } from '../../browser/page/thrown-objects.ts';
 import { WriteGuard } from '../../browser/page/write-guard.ts';
@@ -11,13 +10,9 @@ import { classifyFailure } from '../../results/classify.ts';
 import { steadyName } from '../../results/outline.ts';
 import { isBug } from '../../system/errors.ts';
 import { abortable, sleep, within } from '../../system/waiting.ts';
-import { check as blankPage } from '../blank-page.ts';
-import { badValues } from '../looks-broken/bad-values.ts';
-import { errorScreen } from '../looks-broken/error-screen.ts';
-import type { Look } from '../looks-broken/look.ts';
 import { lookAt } from '../looks-broken/look.ts';
 import type { CheckContext, Found, Press } from '../page-check.ts';
-import { check as uncaughtErrors } from '../uncaught-errors.ts';
+import { breakage, errorsOf, faultsBefore } from './effects.ts';
 
 const TURN = 100;
 const TURNS_TO_APPEAR = 20;
@@ -76,8 +71,8 @@ async function openAndPress(control: Control, guard: WriteGuard, context: CheckC
   const index = await indexOf(control, context);
   if (index < 0) return { limit: 'it was not there on a second visit' };
 
-  const faultsNow = async (): Promise<string[]> => faultsOf(await lookAt(tab, panelId));
-  const before = new Set([...(await faultsNow()), ...(await errorsOf(context)), ...serverErrors(log)]);
+  const first = await lookAt(tab, panelId);
+  const before = new Set(await faultsBefore(context, first));
   await guard.arm(tab);
   const { controls } = await readPage(tab, panelId, { controls: readControls }, index);
   const point = controls[index]?.point;
@@ -97,8 +92,8 @@ async function openAndPress(control: Control, guard: WriteGuard, context: CheckC
     .filter(isNew)
     .filter(isOwn)
     .map((error) => `throws ${error}`);
-  const broken = guard.hasBlocked || thrown.length > 0 ? [] : await breakage(context, faultsNow);
-  const effects = [...thrown, ...broken.filter(isNew).map((fault) => `breaks the page. ${fault}`)];
+  const broken = guard.hasBlocked || thrown.length > 0 ? [] : await breakage(context, first, isNew);
+  const effects = [...thrown, ...broken.map((fault) => `breaks the page. ${fault}`)];
   const found = effects.slice(0, 1).map((effect): Found => {
     const key = `Pressing the ${labelOf(control)} ${effect}`;
     return {
@@ -119,33 +114,4 @@ async function indexOf(wanted: Control, { tab, config, signal }: CheckContext): 
     await sleep(TURN, signal);
   }
   return -1;
-}
-
-async function errorsOf(context: CheckContext): Promise<string[]> {
-  const errors = (await uncaughtErrors.run(context)) ?? [];
-  return errors
-    .filter(({ message, evidence = '' }) => !context.log.isIgnored(message, evidence))
-    .map(({ message }) => message.replace('Uncaught ', ''));
-}
-
-function serverErrors({ requestErrors }: PageLog): string[] {
-  return requestErrors
-    .filter(({ how }) => /answered 5/.test(how))
-    .map(({ method, url, how }) => `${method} ${new URL(url).pathname} ${how}`);
-}
-
-async function breakage(context: CheckContext, faultsNow: () => Promise<string[]>): Promise<string[]> {
-  const blank = (await blankPage.run(context)) ?? [];
-  let faults = await faultsNow();
-  // The next view may still be on its way.
-  for (let turn = 0; turn < TURNS_TO_APPEAR && faults.length > 0; turn++) {
-    await sleep(TURN, context.signal);
-    faults = await faultsNow();
-  }
-  return [...serverErrors(context.log), ...blank.map(({ message }) => message), ...faults];
-}
-
-function faultsOf({ content, suspects }: Look): string[] {
-  const found = [errorScreen(content) ?? [], badValues(suspects)].flat().map(({ message }) => message);
-  return content.isEmptyFrame ? ['Its content is gone', ...found] : found;
 }

@@ -8,7 +8,7 @@ const NON_VALUE =
 const PLACEHOLDER =
   /\{\{-? ?[\w.$][^{}]{0,60}\}\}|\{% ?\w[^%]{0,60}%\}|[$#%]\{[a-z_][\w.]*\}|<%[=-] ?\w[^%]{0,60}%>|%\(\w+\)[sd]|translation missing: [\w.]+|\[missing "[\w.]+" translation\]/g;
 const EXPLAINS =
-  /\b(use|using|write|type|insert|e\.g|such as|example|placeholder|variable|template|syntax|token|tag|pattern|format|default|return|means|replace)s?\b/i;
+  /\b(use|using|write|type|insert|e\.g|such as|example|placeholder|variable|template|syntax|token|tag|pattern|format|default|return|means|replace|available|supported)s?\b/i;
 const REPORTS =
   /\b(fix(e[sd])?|bug|issue|shows?|(?<=.)showing|shown|displays?|prints?|reads?|says?|renders?|instead|why|when|if|is|are|was|not|handle|avoid|error)\b|#\d+|["“‘`]/i;
 /** `null` is also a value in its own right, in many tools. */
@@ -76,12 +76,17 @@ function isWrongBetween(before: string, word: string, after: string, { isTitle, 
 }
 
 function placeholderIn({ text, label, isTitle, isAlsoCode }: Suspect): string | undefined {
+  const placeholders = text.match(PLACEHOLDER) ?? [];
   const rest = text.replace(PLACEHOLDER, '');
-  const isTalk =
-    isAlsoCode ||
-    EXPLAINS.test(`${label} ${rest}`) ||
-    REPORTS.test(isTitle ? rest : rest.replace(/\b(is|are|was)\b/g, ''));
-  return isTalk || wordCount(rest) > (isTitle ? 3 : MAX_WORDS) ? undefined : text.match(PLACEHOLDER)?.[0];
+  if (isAlsoCode || EXPLAINS.test(`${label} ${rest}`)) return undefined;
+  if (isTitle) return REPORTS.test(rest) || wordCount(rest) > 3 ? undefined : placeholders[0];
+
+  // One who reports a placeholder quotes one. A sentence with several is the template itself.
+  const hasSeveral = placeholders.length > 1;
+  const isReport = REPORTS.test(
+    rest.replace(hasSeveral ? /\b(is|are|was|not|if|when)\b|["“‘]/gi : /\b(is|are|was)\b/gi, ''),
+  );
+  return isReport || (!hasSeveral && wordCount(rest) > MAX_WORDS) ? undefined : placeholders[0];
 }
 
 function wordCount(text: string): number {

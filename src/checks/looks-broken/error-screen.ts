@@ -9,6 +9,9 @@ const FRAME =
   /\bat \S[^()]{0,120}(?:\(\S+:\d+(?::\d+)?\)|:\d+:\d+|\([^()]*\) in \S+:line \d+)|File "[^"]+", line \d+|\.rb:\d+:in |#\d+ \S+\.php\(\d+\)|\.go:\d+\b/g;
 const NAMES_AN_EXCEPTION =
   /^(?:Uncaught |Unhandled exception\. |Exception in thread \S+ )?[\w.$\\:]*(?:Error|Exception)(?::| at |$)|^Traceback \(|^panic: |^Stack ?trace/i;
+/** What is left of an exception where no stack is shown: its own words, a database's, or an API's answer. */
+const RAW_ERROR =
+  /^(?:Uncaught )?[\w.$\\]+(?:Error|Exception): \S|^(?:Error: )?Cannot read propert|^SQLSTATE\[\w+\]|^\{.{0,80}"errors?": ?(?:"\w|\[?\{)/;
 /** What a framework prints in its debug mode. */
 const DEBUG_OUTPUT =
   /^\w+(?:Error|Exception|DoesNotExist) at \/|^Server Error in '.*' Application|^(?:Fatal error|Parse error|Warning|Notice): .* in \S+\.php(?: on line |:)\d+/;
@@ -25,17 +28,24 @@ export function errorScreen(content: Content): Found | undefined {
   const isTitled = messages.length > 0 && SAYS_ERROR.test(content.title);
   const message =
     messages.find((text, index) => SAYS_ERROR.test(text) || (text === '500' && index === 0)) ??
+    rawError(messages, said) ??
     onlyErrorBox(content) ??
     (isTitled ? content.title : undefined);
   if (message) return inPlaceOfContent('The page shows an error in place of its content', message);
 
   const inPart = said.find(({ text, box, isHeading }) =>
     box
-      ? text.length < 200 && SAYS_ERROR.test(text)
+      ? text.length < 200 && (SAYS_ERROR.test(text) || RAW_ERROR.test(text))
       : isHeading && !content.isWriting && content.length < 1500 && SAYS_CRASHED.test(text) && !/#\d+/.test(text),
   );
   const key = inPart && `A part of the page shows an error: "${inPart.text}"`;
   return key ? { kind: 'assertion', key, message: key } : undefined;
+}
+
+// After prose, it is a quote.
+function rawError(messages: string[], said: Statement[]): string | undefined {
+  const first = said.find(({ isHeading }) => !isHeading)?.text;
+  return messages.find((text) => text === first && RAW_ERROR.test(text));
 }
 
 // A manual or a bug report has prose around its trace, and a log has other lines before it.

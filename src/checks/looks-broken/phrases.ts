@@ -46,8 +46,9 @@ export const SAYS_MISSING = sentence('404|410', [
 
 export const SAYS_FORBIDDEN = sentence('401|403', [
   'forbidden|unauthori[sz]ed|not authori[sz]ed|(?:access|permission) (?:is )?(?:denied|forbidden)',
-  'you (?:do not|don.t) have (?:permission|access)(?: to (?:view|access|see|open))?(?: to)?(?: this (?:page|resource))?',
-  'you(?: are|.re) not (?:authori[sz]ed|allowed|permitted) to (?:view|access|see) this \\w+',
+  'you (?:do not|don.t) have (?:the )?(?:required |necessary |sufficient )?(?:permissions?|access)(?: to (?:view|access|see|open|this)\\b[\\w ]{0,30})?',
+  'you(?: are|.re) not (?:authori[sz]ed|allowed|permitted) to (?:view|access|see|open) [\\w ]{1,30}',
+  'insufficient (?:permissions?|privileges)',
   'zugriff verweigert|kein zugriff|keine berechtigung|accès (?:refusé|interdit)|acceso denegado|acesso negado',
   'accesso negato|toegang geweigerd|brak dostępu|доступ запрещ[её]н|禁止访问|アクセスが拒否されました',
 ]);

@@ -2,8 +2,10 @@ import type { Role } from '../../browser/auth/session-store.ts';
 import { showsSignInInPlace } from '../../browser/auth/sign-in-tab.ts';
 import type { AnsweredDialog } from '../../browser/page/dialogs.ts';
 import { openAfresh } from '../../browser/page/open-afresh.ts';
+import type { PageLog } from '../../browser/page/page-log.ts';
 import type { Visit } from '../../browser/page/tab.ts';
 import type { CheckContext } from '../../checks/page-check.ts';
+import type { PageVerdict } from '../../checks/run-checks.ts';
 import { runPageChecks } from '../../checks/run-checks.ts';
 import { checksOfRoute, hasPageChecks } from '../../config/page-checks.ts';
 import type { Outcome } from '../../results/outcome.ts';
@@ -89,14 +91,18 @@ async function runPageScript({ tab, attempt, config, options, signal }: AuditCon
 async function judge(answer: Answer, context: AuditContext): Promise<Outcome> {
   const { tab, visit, attempt, config, role, redact, signal } = context;
   const { route } = attempt;
-  if (['signed-out', 'elsewhere', 'broken'].includes(answer.state)) return judgeAnswer(answer, route, config, redact);
+  const settings = checksOfRoute(config.pageChecks, route);
+  const checkPage = async (log: PageLog | undefined, hasDocument: boolean): Promise<PageVerdict | undefined> =>
+    log && hasPageChecks(config.pageChecks, route)
+      ? runPageChecks({ ...context, route, settings, log, httpStatus: answer.httpStatus }, hasDocument)
+      : undefined;
+  if (answer.state === 'signed-out' || answer.state === 'broken') return judgeAnswer(answer, route, config, redact);
+  if (answer.state === 'elsewhere')
+    return judgeAnswer(answer, route, config, redact, await checkPage(visit.logOnLeaving, false));
 
   const hasDocument = answer.state !== 'navigated';
   if (hasDocument && (await showsSignInInPlace(tab.page, role))) return { kind: 'signed-out', landedOn: route.path };
   // The checks may have sent requests, and the next route would cancel them.
   if (hasDocument) await tab.drain(signal);
-  const settings = checksOfRoute(config.pageChecks, route);
-  const checkContext = { ...context, route, settings, log: visit.log, httpStatus: answer.httpStatus };
-  const page = hasPageChecks(config.pageChecks, route) ? await runPageChecks(checkContext, hasDocument) : undefined;
-  return judgeAnswer(answer, route, config, redact, page);
+  return judgeAnswer(answer, route, config, redact, await checkPage(visit.log, hasDocument));
 }

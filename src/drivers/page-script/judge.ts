@@ -21,8 +21,8 @@ export function judgeAnswer(answer: Answer, route: Route, config: Config, redact
   const { state, httpStatus } = answer;
   const landedOn = routeOf(config.appUrl, answer.at) ?? answer.at;
   const ofStatus = statusFailures(httpStatus, route, config);
-  const failed = (failures: Failure[]): Outcome =>
-    audited({ passCount: 0, failCount: failures.length, failures, httpStatus, incomplete: true });
+  const failed = (failures: Failure[], note?: string): Outcome =>
+    audited({ passCount: 0, failCount: failures.length, failures, httpStatus, incomplete: true, note });
 
   if (state === 'signed-out') return { kind: 'signed-out', landedOn };
   if (state === 'broken') {
@@ -34,7 +34,10 @@ export function judgeAnswer(answer: Answer, route: Route, config: Config, redact
     if (/^(about|chrome[\w-]*):/.test(answer.at)) return skipped('not-a-page', 'No page opened: it may be a download.');
     if (httpStatus >= 500 && ofStatus.length > 0) return failed(ofStatus);
     const remedy = route.expectRedirect ? `not on ${route.expectRedirect}` : 'if that is right, give it expectRedirect';
-    return skipped('redirected', `It landed on ${landedOn || 'another page'}; ${remedy}.`);
+    const detail = `It landed on ${landedOn || 'another page'}; ${remedy}.`;
+    // Many apps answer their own fault by moving to another page.
+    const beforeLeaving = page?.failures.filter(({ check }) => check !== 'status') ?? [];
+    return beforeLeaving.length > 0 ? failed(beforeLeaving, detail) : skipped('redirected', detail);
   }
 
   const ofPage = page?.failures ?? ofStatus;

@@ -1,0 +1,74 @@
+// What pressing a control has done to a page. `first` is how the page looked before.
+
+import type { PageLog } from '../../browser/page/page-log.ts';
+import { sleep } from '../../system/waiting.ts';
+import { check as blankPage } from '../blank-page.ts';
+import { check as consoleErrors } from '../console-errors.ts';
+import { badValues } from '../looks-broken/bad-values.ts';
+import { errorScreen } from '../looks-broken/error-screen.ts';
+import type { Look } from '../looks-broken/look.ts';
+import { lookAt } from '../looks-broken/look.ts';
+import type { CheckContext, Found } from '../page-check.ts';
+import { check as uncaughtErrors } from '../uncaught-errors.ts';
+
+const TURN = 100;
+/** In turns. */
+const PATIENCE = { loading: 80, other: 20 };
+/** Vue and Angular catch what a handler throws, and log it. */
+const LOGGED_EXCEPTION = /\b(?:Type|Reference|Range|Syntax)Error: .*/;
+const STILL_LOADING = 'It never finishes loading';
+
+/** What is wrong already, and so is not the control's doing. */
+export async function faultsBefore(context: CheckContext, first: Look): Promise<string[]> {
+  return [...faultsOf(first, first), ...(await errorsOf(context)), ...failedRequests(context.log)];
+}
+
+/** What the page has thrown so far. */
+export async function errorsOf(context: CheckContext): Promise<string[]> {
+  const { log, settings } = context;
+  const isKept = ({ message, evidence = '' }: Found): boolean => !log.isIgnored(message, evidence);
+  const uncaught = (await uncaughtErrors.run(context)) ?? [];
+  const logged = (settings.consoleErrors && (await consoleErrors.run(context))) || [];
+  return [
+    ...uncaught.filter(isKept).map(({ message }) => message.replace('Uncaught ', '')),
+    ...logged.filter(isKept).flatMap(({ message }) => message.match(LOGGED_EXCEPTION) ?? []),
+  ];
+}
+
+// Other statuses can be the right answer to an empty form, or to this role.
+function failedRequests(log: PageLog): string[] {
+  return log.requestErrors
+    .filter(({ how }) => /answered (5|404|405)/.test(how))
+    .map(({ method, url, how }) => ({ url, text: `${method} ${new URL(url).pathname} ${how}` }))
+    .flatMap(({ url, text }) => (log.isIgnored(`Request failed: ${text}`, url) ? [] : [text]));
+}
+
+export async function breakage(
+  context: CheckContext,
+  first: Look,
+  isNew: (fault: string) => boolean,
+): Promise<string[]> {
+  const faultsNow = async (): Promise<string[]> =>
+    faultsOf(await lookAt(context.tab, context.config.auditPanel.panelId), first).filter(isNew);
+  const blank = (await blankPage.run(context)) ?? [];
+  let faults = await faultsNow();
+  // The next view may still be on its way.
+  for (let turn = 0; faults.length > 0; turn++) {
+    if (turn >= (faults.includes(STILL_LOADING) ? PATIENCE.loading : PATIENCE.other)) break;
+    await sleep(TURN, context.signal);
+    faults = await faultsNow();
+  }
+  return [...failedRequests(context.log), ...blank.map(({ message }) => message), ...faults].filter(isNew);
+}
+
+function faultsOf({ content, suspects, loading, isCovered }: Look, first: Look): string[] {
+  // A menu may lay an empty layer over the page, to close at a click beside it.
+  const showsNothingNew = content.lineCount <= first.content.lineCount;
+  return [
+    content.isEmptyFrame && 'Its content is gone',
+    errorScreen(content)?.message,
+    loading !== undefined && STILL_LOADING,
+    isCovered && showsNothingNew && 'It is covered by an empty layer',
+    ...badValues(suspects).map(({ message }) => message),
+  ].filter((fault) => typeof fault === 'string');
+}
