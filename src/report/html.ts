@@ -20,7 +20,7 @@ export function sweepView(summary: Summary): View['sweep'] {
 }
 
 /** With no character left that could reorder or hide the text around it. */
-export function viewJson(view: View): string {
+export function viewJson(view: View | string): string {
   return JSON.stringify(view, (_, value) => (typeof value === 'string' ? printable(value) : value));
 }
 
@@ -48,9 +48,17 @@ export async function pageHtml(view: View): Promise<Buffer<ArrayBuffer>> {
 </body>
 </html>
 `;
-  // Joined as bytes: one string of it all would take two bytes for each character.
-  const json = viewJson(view).replaceAll('<', '\\u003c');
-  return Buffer.concat([opening, json, closing].map((text) => Buffer.from(text)));
+  const json = jsonPieces(view).map((piece) => Buffer.from(piece.replaceAll('<', '\\u003c')));
+  return Buffer.concat([Buffer.from(opening), ...json, Buffer.from(closing)]);
+}
+
+/** A piece for each file: one string of it all would take two bytes for each character, and be copied several times. */
+function* jsonPieces({ files, ...rest }: View): Generator<string> {
+  yield viewJson({ ...rest, files: {} }).slice(0, -'}}'.length);
+  for (const [index, [path, content]] of Object.entries(files).entries()) {
+    yield `${index > 0 ? ',' : ''}${viewJson(path)}:${viewJson(content)}`;
+  }
+  yield '}}';
 }
 
 async function bundle(): Promise<{ script: string; style: string }> {

@@ -13,6 +13,7 @@ export class PlantingProxy {
   });
   readonly url = this.#server.url.origin;
   readonly #applied = new Set<Plant>();
+  readonly #faulty = new Set<Plant>();
   #cases: Case[] = [];
 
   constructor(readonly appUrl: string) {}
@@ -24,7 +25,7 @@ export class PlantingProxy {
   }
 
   hasApplied({ plants }: Case): boolean {
-    return plants.every((plant) => this.#applied.has(plant));
+    return plants.every((plant) => this.#applied.has(plant) && !this.#faulty.has(plant));
   }
 
   async #answer(request: Request): Promise<Response> {
@@ -37,12 +38,22 @@ export class PlantingProxy {
     const route = isPage ? address : addressOf(request.headers.get('referer') ?? request.url);
     for (const plant of this.#cases.find((one) => one.route === route)?.plants ?? []) {
       if (plant.request ? isPage || !address.includes(plant.request) : !isPage) continue;
-      const changed = await plant.change(await answer.clone().text(), (other) => this.#forward(request, other));
+      const changed = await this.#change(plant, await answer.clone().text(), request);
       if (changed === undefined) continue;
       this.#applied.add(plant);
       answer = changed instanceof Response ? changed : withBody(answer, changed);
     }
     return answer;
+  }
+
+  // A plant that throws answers 502, which would pass for a catch.
+  async #change(plant: Plant, body: string, request: Request) {
+    try {
+      return await plant.change(body, (other) => this.#forward(request, other));
+    } catch (error) {
+      if (!request.signal.aborted) this.#faulty.add(plant);
+      throw error;
+    }
   }
 
   #forward({ method, headers: given, body, signal }: Request, address: string): Promise<Response> {
