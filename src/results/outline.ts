@@ -19,8 +19,9 @@ export type Part = z.infer<typeof partSchema>;
 const DATE_WORDS =
   /\b((mon|tues|wednes|thurs|fri|satur|sun)day|today|yesterday|jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may(?= \d)|(?<=\d )may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?)\b/gi;
 
-export function idOf({ kind, name }: Part): string {
-  return name ? `${kind} "${name}"` : kind;
+/** Several lists may stand under one heading, so their markup tells them apart. */
+export function idOf({ kind, name, rows }: Part): string {
+  return [kind, name && `"${name}"`, rows && `(${rows})`].filter(Boolean).join(' ');
 }
 
 /** A name without what changes by itself: dates, times and counts. */
@@ -76,17 +77,22 @@ export function keyOfLoss(part: Part): string {
 }
 
 export function describeLoss(part: Part): string {
-  const { kind, name, within = [] } = part;
+  const { kind, name, rows, within = [] } = part;
   if (kind === 'styles') return 'The page had styles, and has none';
+  if (kind === 'written text') return 'The page had a written text, such as an article, and has none';
   if (kind === 'table rows' || kind === 'list rows') {
-    return `The ${idOf({ kind: kind.replace(' rows', ''), name })} had rows, and has none`;
+    const list = idOf({ kind: kind.replace(' rows', ''), name, rows: name ? undefined : rows });
+    return `The ${list} had rows, and has none`;
   }
   const around = within.findLast((id) => id !== 'main content');
   return `The ${idOf(part)} is gone${around ? ` from the ${around}` : ''}`;
 }
 
 function replaces(newcomer: Part, part: Part): boolean {
-  if (!part.place || newcomer.kind !== part.kind || newcomer.place !== part.place) return false;
+  if (newcomer.kind !== part.kind) return false;
+  // A list whose markup has changed.
+  if (newcomer.name === part.name) return true;
+  if (!part.place || newcomer.place !== part.place) return false;
   // A toolbar that loses one button and gains another has still lost one.
   const words = new Set(part.name.toLowerCase().split(' '));
   const isReworded = newcomer.name

@@ -139,3 +139,27 @@ test('a form among comments and a link drawn as a button are remembered, and a t
   await project.run();
   expect(findingsOf(project)).toEqual(['The button "Export" is gone: /order', 'The form "Reply" is gone: /order']);
 });
+
+test('each list under a heading is remembered, as are a menu of links, an article and a drawn field', async () => {
+  const list = (name, count) =>
+    `<div class="${name}-list">${'<div class="item"><b>Open</b></div>'.repeat(count)}</div>`;
+  const others = `<div class="side menu"><a href="/">Profile</a> <a href="/">Keys</a></div><div class="markdown"><p>Welcome.</p></div>`;
+  const form = (more) => `<form>${more}<input name="title"><button>Save</button></form>`;
+  let parts = list('state', 2) + list('order', 1) + others + form('<label>Owner</label><div tabindex="0">Ada</div>');
+  await using app = serveApp({ '/': 'Up', '/orders': () => `<main>${parts}</main>` });
+  await using project = projectOf(app, { outline: true }, { routes: { main: ['/orders'] } });
+  await project.run();
+  await project.run();
+  // One list has new markup, in a new wrapper.
+  parts = `<section>${list('status', 2)}</section>${parts.slice(list('state', 2).length)}`;
+  expect((await project.run()).code).toBe(0);
+
+  parts = list('state', 2) + list('order', 0) + form('');
+  await project.run();
+  expect(findingsOf(project)).toEqual([
+    'The field "Owner" is gone from the form "Save": /orders',
+    'The list (div.order-list > div.item) had rows, and has none: /orders',
+    'The navigation "Profile Keys" is gone: /orders',
+    'The page had a written text, such as an article, and has none: /orders',
+  ]);
+});

@@ -30,7 +30,9 @@ export interface Dom {
   isUnstyled(): boolean;
 }
 
-type Readers = Record<string, (dom: Dom, ...args: never[]) => unknown>;
+type InPage = (dom: Dom, ...args: never[]) => unknown;
+/** `uses` lists the other functions that a reader calls, which are sent along. */
+type Readers = Record<string, InPage & { uses?: InPage[] }>;
 type Readings<Of extends Readers> = { [Name in keyof Of]: Awaited<ReturnType<Of[Name]>> };
 
 /** Runs several readers in one call. Each gets the `Dom`, and then `args`, which must be JSON. */
@@ -41,8 +43,11 @@ export function readPage<Of extends Readers>(
   ...args: unknown[]
 ): Promise<Readings<Of>> {
   const calls = Object.entries(readers).map(([name, read]) => `${name}: await (${read})(dom, ...args)`);
+  const helpers = Object.values(readers)
+    .flatMap(({ uses = [] }) => uses)
+    .join('\n');
   return tab.evaluate(
-    `(async (dom, args) => ({ ${calls} }))((${createDom})(${JSON.stringify(panelId)}), ${JSON.stringify(args)})`,
+    `(async (dom, args) => { ${helpers}; return { ${calls} } })((${createDom})(${JSON.stringify(panelId)}), ${JSON.stringify(args)})`,
   );
 }
 
@@ -51,8 +56,9 @@ function createDom(panelId: string): Dom {
   const MAIN = 'main, [role=main]';
   const LAYOUT = `nav, header, footer, aside, [role=navigation], [role=banner], [role=contentinfo], [role=complementary],
     #header, #footer, #navbar, #sidebar, .navbar, .sidebar, .topbar, .footer, .breadcrumb, .breadcrumbs`;
-  const WRITING = `blockquote, q, samp, kbd, code, [contenteditable], [class*=markdown], .markup, .prose,
-    .comment:not(form, :has(textarea)), .rst-content, .admonition, .monaco-editor, .CodeMirror, .cm-editor`;
+  // The form in which to write a comment is not writing.
+  const WRITING = `blockquote, q, samp, kbd, code, [contenteditable], .markup, .prose, .rst-content, .admonition,
+    .monaco-editor, .CodeMirror, .cm-editor, :is([class*=markdown], .comment):not(form, textarea, :has(textarea))`;
 
   const parentOf = (node: Node): Element | undefined =>
     node.parentElement ?? (node.parentNode as ShadowRoot | null)?.host;

@@ -1,13 +1,18 @@
 import type { Part } from '../../results/outline.ts';
-import type { Dom } from './dom.ts';
+import type { Dom, Line } from './dom.ts';
+import { findLists } from './lists.ts';
 
 // Runs inside the page. What stands in a row is data, and is listed apart. `knownRows` are the selectors of
 // lists that the page had, which may be down to one row by now.
 export function readParts(dom: Dom, knownRows: string[]): { parts: Part[]; inRows: Part[]; filledRows: string[] } {
   const MAX_PARTS = 400;
+  // A row of links that is not marked as navigation.
+  const MENU = `:is([class*=menu i], [class*=nav i], [class*=tabs i], [class*=breadcrumb i]):not(nav *, [role=navigation] *):has(
+    > a[href] ~ a[href], > li + li > a[href], > details a[href])`;
   const CONTAINERS: Record<string, string> = {
     'main, [role=main]': 'main content',
-    'nav, [role=navigation]': 'navigation',
+    ':is(nav, [role=navigation]):has(a, button, [role=link], [role^=menuitem])': 'navigation',
+    [MENU]: 'navigation',
     'header:not(main *, article *, section *), [role=banner]': 'header',
     'footer:not(main *, article *, section *), [role=contentinfo]': 'footer',
     'aside, [role=complementary]': 'sidebar',
@@ -19,70 +24,26 @@ export function readParts(dom: Dom, knownRows: string[]): { parts: Part[]; inRow
     'thead th, tr:first-child:not(:has(td)) > th, [role=columnheader]': 'column',
     'button, [role=button], [role=tab], input:is([type=submit], [type=button]), a:is(.btn, .button)': 'button',
     'input:not([type=hidden], [type=submit], [type=button]), select, textarea': 'field',
+    // A field that a script draws is known by its label.
+    'form label': 'field',
   };
   // These come and go by themselves.
   const PASSING = `dialog, [role$=dialog], [role=alert], [role=status], [role=tooltip], [class*=toast], [class*=cookie i], [id*=cookie i],
-    [class*=consent i], [id*=consent i], [class*=pagina i], [aria-label*=pagina i], .pager, .flash, .messagelist, .alert`;
+    [class*=consent i], [id*=consent i], :is([class*=pagina i], [aria-label*=pagina i]):not(table, :has(table)), .pager,
+    .flash, .messagelist, .alert`;
 
-  const signatureOf = ({ localName, classList }: Element): string => {
-    const name = [...classList].find(
-      (one) => /^[a-z][\w-]*$/i.test(one) && !/^(odd|even|active|selected|row\d|is-.*)$/.test(one),
-    );
-    return localName + (name ? `.${name}` : '');
-  };
   const isLeftOut = (element: Element): boolean =>
     dom.around(element, PASSING) !== undefined || dom.isInWriting(element);
-  const shapeOf = (element: Element): string => [element, ...element.children].map(signatureOf).slice(0, 2).join(' ');
-  // Siblings of one shape are rows, unless they are the fields of a form or the sections of the page.
-  const rowsOf = (parent: Element): Element[] => {
-    const children = [...parent.children];
-    if (parent.matches('tbody'))
-      return children.filter(
-        (row) => row.querySelector('td:not([colspan])') || (row.children.length > 1 && row.querySelector('td')),
-      );
-    if (parent.matches('ul, ol, [role=list], [role=feed], [role=rowgroup]'))
-      return children.filter((row) => !row.querySelector('[role=columnheader]'));
-    const [largest = []] = [...Map.groupBy(children, shapeOf).values()].sort((a, b) => b.length - a.length);
-    const [first] = largest;
-    const isNamed =
-      first &&
-      (first.matches('article, [role=row]') ||
-        /item|row|card|entry|post|result|tile/i.test(first.getAttribute('class') ?? ''));
-    const isRepeated = largest.length >= (isNamed ? 2 : 3) && largest.length >= children.length * 0.6;
-    const isRecord = (row: Element): boolean =>
-      row.matches('div[class], article, a[class]') &&
-      row.children.length > 0 &&
-      !row.querySelector('form, table, label, select, textarea, input[type=text]') &&
-      row.textContent.length < 1500;
-    return isRepeated && largest.every(isRecord) ? largest : [];
-  };
-  const lists = new Map<Element, Element[]>();
-  const allRows = new Set<Element>();
-  const isInRow = (element: Element | null): boolean =>
-    element !== null && (allRows.has(element) || isInRow(element.parentElement));
-  for (const parent of dom.shown(
-    'tbody, ul, ol, [role=list], [role=feed], [role=rowgroup], :is(main, div, section):has(> :nth-child(2))',
-  )) {
-    if (
-      dom.isInLayout(parent) ||
-      isInRow(parent) ||
-      isLeftOut(parent) ||
-      parent.matches('[role=tablist], [role^=menu], [role=toolbar]')
-    )
-      continue;
-    const rows = rowsOf(parent).filter((row) => dom.isShown(row) && row.textContent.trim());
-    if (rows.length > 0) lists.set(parent, rows);
-    for (const row of rows) allRows.add(row);
-  }
+  const { lists, isInRow } = findLists(dom, (one) => isLeftOut(one) || one.matches(MENU));
   const filledRows = knownRows.filter((selector) => dom.shown(selector).some((row) => row.textContent.trim()));
 
   const headings = dom
     .shown('h1, h2, h3, h4, [role=heading]')
     .filter((one) => !isInRow(one) && !dom.isInLayout(one) && !isLeftOut(one));
-  // One that is only for screen readers is a pixel high.
+  const isForScreenReaders = (one: Element): boolean => one.clientHeight === 1 || getComputedStyle(one).clip !== 'auto';
   const headingBefore = (element: Element): string => {
     const heading = headings.findLast(
-      (one) => one.clientHeight !== 1 && one.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_FOLLOWING,
+      (one) => one.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_FOLLOWING && !isForScreenReaders(one),
     );
     return heading ? ownText(heading) : '';
   };
@@ -135,6 +96,7 @@ export function readParts(dom: Dom, knownRows: string[]): { parts: Part[]; inRow
   for (const element of dom.shown(`${kinds.map(([selector]) => selector)}, a[href]`).slice(0, 5000)) {
     const [selector = '', kind = 'button'] = kinds.find(([one]) => element.matches(one)) ?? [];
     if (!selector && !looksLikeButton(element)) continue;
+    if (element instanceof HTMLLabelElement && element.control && dom.isShown(element.control)) continue;
     if (isLeftOut(element) || (isInRow(element) ? inRows : found).length >= MAX_PARTS) continue;
     const name = nameOf(element, kind);
     if ((!name && !(selector in CONTAINERS)) || (kind === 'button' && element.closest('th'))) continue;
@@ -143,12 +105,17 @@ export function readParts(dom: Dom, knownRows: string[]): { parts: Part[]; inRow
     add(element, kind, name, hasFixedName ? {} : { place: placeOf(element) + (showsValue ? '[value]' : '') });
     if (selector in CONTAINERS) containers.set(element, `${kind}\n${name}`);
   }
-  for (const [parent, [row = parent]] of lists) {
-    const table = parent.closest('table, [role=table], [role=grid]');
-    const rows = table || row.matches('li') ? undefined : `${signatureOf(parent)} > ${signatureOf(row)}`;
+  for (const { parent, table, rows } of lists) {
     const name = nameOf(table ?? parent, table ? 'table' : 'list');
     add(parent, table ? 'table rows' : 'list rows', name, { place: placeOf(parent), rows });
   }
+  const isWritten = ({ block }: Line): boolean =>
+    dom.around(block, '[class*=markdown], .markup, .prose, .rst-content') !== undefined &&
+    !isInRow(block) &&
+    !dom.isInLayout(block) &&
+    !dom.around(block, `${PASSING}, form`);
+  if (dom.lines().some(isWritten)) found.push({ kind: 'written text', name: '' });
   if (document.styleSheets.length > 0 && !dom.isUnstyled()) found.push({ kind: 'styles', name: '' });
   return { parts: found, inRows, filledRows };
 }
+readParts.uses = [findLists];

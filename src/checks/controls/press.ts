@@ -93,7 +93,8 @@ async function openAndPress(control: Control, guard: WriteGuard, context: CheckC
     .filter(isOwn)
     .map((error) => `throws ${error}`);
   const broken = guard.hasBlocked || thrown.length > 0 ? [] : await breakage(context, first, isNew);
-  const effects = [...thrown, ...broken.map((fault) => `breaks the page. ${fault}`)];
+  // The next view may have sent a write meanwhile, and be waiting for its answer.
+  const effects = [...thrown, ...(guard.hasBlocked ? [] : broken).map((fault) => `breaks the page. ${fault}`)];
   const found = effects.slice(0, 1).map((effect): Found => {
     const key = `Pressing the ${labelOf(control)} ${effect}`;
     return {

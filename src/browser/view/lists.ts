@@ -1,0 +1,73 @@
+import type { Dom } from './dom.ts';
+
+/** A list or a table that has rows. */
+export interface List {
+  parent: Element;
+  table: Element | null;
+  /** A selector that matches its rows, where its markup gives one. */
+  rows?: string;
+}
+
+// Runs inside the page.
+export function findLists(
+  dom: Dom,
+  isLeftOut: (parent: Element) => boolean,
+): { lists: List[]; isInRow(element: Element): boolean } {
+  const MARKED_LIST = 'ul, ol, [role=list], [role=feed], [role=rowgroup]';
+  const NAMED_LIST = '[id$=list i], [class$=list i], [class*="list " i]';
+  const ROW_CLASS =
+    /^(?!flex-row|grid-)(.*[_-])?(item|row|card|entry|post|result|tile)([_-]{2}.*)?$|(Item|Row|Card|Entry|Post|Tile)\b/;
+
+  const signatureOf = ({ localName, classList }: Element): string => {
+    const names = [...classList].filter(
+      (one) => /^[a-z][\w-]*$/i.test(one) && !/^(odd|even|active|selected|row\d|is-.*)$/.test(one),
+    );
+    const name = names.find((one) => ROW_CLASS.test(one) || /list$/i.test(one)) ?? names[0];
+    return localName + (name ? `.${name}` : '');
+  };
+  const shapeOf = (element: Element): string => [element, ...element.children].map(signatureOf).slice(0, 2).join(' ');
+  // Siblings of one shape are rows, unless they are the fields of a form or the sections of the page.
+  const rowsOf = (parent: Element): Element[] => {
+    const children = [...parent.children];
+    if (parent.matches('tbody'))
+      return children.filter(
+        (row) => row.querySelector('td:not([colspan])') || (row.children.length > 1 && row.querySelector('td')),
+      );
+    if (parent.matches('dl')) return parent.querySelector('input, select, textarea, button') ? [] : children;
+    if (parent.matches(`${MARKED_LIST}, :has(> li)`))
+      return children.filter((row) => !row.querySelector('[role=columnheader]'));
+    const [largest = []] = [...Map.groupBy(children, shapeOf).values()].sort((a, b) => b.length - a.length);
+    const [first] = largest;
+    const isNamed =
+      first?.matches('article, [role=row]') || [...(first?.classList ?? [])].some((one) => ROW_CLASS.test(one));
+    const fewest = isNamed ? (parent.matches(NAMED_LIST) ? 1 : 2) : 3;
+    const isRepeated = largest.length >= fewest && largest.length >= children.length * 0.6;
+    const isRecord = (row: Element): boolean =>
+      row.matches('div[class], article, a[class]') &&
+      row.children.length > 0 &&
+      !row.querySelector('form, table, label, select, textarea, input[type=text]') &&
+      row.textContent.length < 1500;
+    return isRepeated && largest.every(isRecord) ? largest : [];
+  };
+  const listOf = (parent: Element, row: Element): List => {
+    const table = parent.closest('table, [role=table], [role=grid]');
+    const list = /^[a-z][a-z_-]*$/i.test(parent.id) ? `#${parent.id}` : signatureOf(parent);
+    // A bare `ul > li` would match any list.
+    const isBare = list === parent.localName && row.matches('li');
+    return { parent, table, rows: table || isBare ? undefined : `${list} > ${signatureOf(row)}` };
+  };
+
+  const lists: List[] = [];
+  const allRows = new Set<Element>();
+  const isInRow = (element: Element | null): boolean =>
+    element !== null && (allRows.has(element) || isInRow(element.parentElement));
+  const parents = `tbody, dl, ${MARKED_LIST}, ${NAMED_LIST}, :is(main, div, section):has(> :nth-child(2), > li)`;
+  for (const parent of dom.shown(parents)) {
+    const isToolbar = parent.matches('[role=tablist], [role^=menu], [role=toolbar]');
+    if (isToolbar || dom.isInLayout(parent) || isInRow(parent) || isLeftOut(parent)) continue;
+    const rows = rowsOf(parent).filter((row) => dom.isShown(row) && row.textContent.trim());
+    if (rows[0]) lists.push(listOf(parent, rows[0]));
+    for (const row of rows) allRows.add(row);
+  }
+  return { lists, isInRow };
+}
