@@ -52,9 +52,9 @@ export function findLists(
   const listOf = (parent: Element, row: Element): List => {
     const table = parent.closest('table, [role=table], [role=grid]');
     const list = /^[a-z][a-z_-]*$/i.test(parent.id) ? `#${parent.id}` : signatureOf(parent);
+    const rows = `${list} > ${row.matches('li') ? 'li' : signatureOf(row)}`;
     // A bare `ul > li` would match any list.
-    const isBare = list === parent.localName && row.matches('li');
-    return { parent, table, rows: table || isBare ? undefined : `${list} > ${signatureOf(row)}` };
+    return { parent, table, rows: table || !/[#.]/.test(rows) ? undefined : rows };
   };
 
   const lists: List[] = [];

@@ -43,14 +43,17 @@ export function readParts(dom: Dom, knownRows: string[]): { parts: Part[]; inRow
   const isForScreenReaders = (one: Element): boolean => one.clientHeight === 1 || getComputedStyle(one).clip !== 'auto';
   const headingBefore = (element: Element): string => {
     const heading = headings.findLast(
-      (one) => one.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_FOLLOWING && !isForScreenReaders(one),
+      (one) =>
+        one.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_FOLLOWING &&
+        !isForScreenReaders(one) &&
+        (one.closest('aside, search, details, fieldset')?.contains(element) ?? true),
     );
     return heading ? ownText(heading) : '';
   };
   // A heading may hold buttons and counters.
   const ownText = (element: Element): string => {
-    const holders = dom.lines().filter(({ holders }) => holders.some((holder) => element.contains(holder)));
-    return holders[0]?.text ?? dom.nameOf(element);
+    const lines = dom.lines().filter(({ holders }) => holders.some((holder) => element.contains(holder)));
+    return (lines.find(({ text }) => /\p{L}/u.test(text)) ?? lines[0])?.text ?? dom.nameOf(element);
   };
   // Where tables share a heading, the later ones are told apart by their first column.
   const tableName = (table: Element): string => {
