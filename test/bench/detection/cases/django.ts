@@ -10,6 +10,7 @@ import {
   replaceText,
   reverseRows,
   serveInstead,
+  setAttribute,
 } from '../plants.ts';
 import { harmless, regression, withControls } from './case.ts';
 
@@ -140,6 +141,22 @@ AttributeError: 'WSGIRequest' object has no attribute 'site'</pre>`,
     'a script that another needs is left out',
     remove('script[src$="SelectBox.js"]'),
   ),
+  regression(
+    'bad value',
+    '/admin/auth/user/2/history/',
+    'a method is printed and not called',
+    replaceText(/(?<=<td>)boss(?=\s*<\/td>)/g, '&lt;bound method AbstractUser.get_full_name of &lt;User: boss&gt;&gt;'),
+  ),
+  regression(
+    'covered page',
+    '/admin/redirects/redirect/',
+    'an empty dialog opens over the page',
+    append(
+      'body',
+      '<dialog id="news" style="width:70vw;height:70vh;border:0"></dialog><script>news.showModal()</script>',
+    ),
+    addStyle('#news::backdrop { background: #000a }'),
+  ),
 
   harmless(
     '/admin/auth/user/',
@@ -205,6 +222,54 @@ AttributeError: 'WSGIRequest' object has no attribute 'site'</pre>`,
         '#content-main',
         '<button type="button" class="button" onclick="this.nextElementSibling.showModal()">Help</button><dialog><p>A group gives its members permissions.</p><form method="dialog"><button>Close</button></form></dialog>',
       ),
+    ),
+  ),
+  harmless(
+    '/admin/auth/group/',
+    'groups with names that sound like faults',
+    replaceText('>Editors<', '>Access denied<'),
+    replaceText('>Sales<', '>Loading dock<'),
+    replaceText('>Support<', '>Error triage<'),
+  ),
+  harmless(
+    '/admin/auth/user/',
+    'a message confirms a change, and most users are gone',
+    remove('#result_list tbody tr:nth-child(n+4)'),
+    replaceText(/13 users/g, '3 users'),
+    replaceText('0 of 13', '0 of 3'),
+    setAttribute('.action-counter', 'data-actions-icnt', '3'),
+    edit('#content', (content) =>
+      content.before('<ul class="messagelist"><li class="success">Successfully deleted 10 users.</li></ul>', {
+        html: true,
+      }),
+    ),
+  ),
+  harmless(
+    '/admin/flatpages/flatpage/add/',
+    'help text explains the placeholders',
+    append(
+      '.field-content',
+      '<div class="help">Write {{ site.name }} for the name of the site. A variable that is undefined is left blank.</div>',
+    ),
+  ),
+  harmless(
+    '/admin/sites/site/1/change/',
+    'the site has a new name, and the header new colours',
+    replaceText(/shop\.example\.test/g, 'store.example.test'),
+    replaceText('value="Shop"', 'value="Store"'),
+    addStyle('#header { background: #24292f } div.breadcrumbs { background: #57606a }'),
+  ),
+  harmless(
+    '/admin/redirects/redirect/add/',
+    'a slow stylesheet',
+    asset('/static/admin/css/forms.css', delay(2000).change),
+  ),
+  harmless(
+    '/admin/',
+    'a new panel counts errors',
+    append(
+      '#content-main',
+      '<div class="module"><table style="width:100%"><caption>Traffic this week</caption><tbody><tr><th>200 OK</th><td>48,211</td></tr><tr><th>404 Not Found</th><td>37</td></tr><tr><th>500 Internal Server Error</th><td>0</td></tr></tbody></table></div>',
     ),
   ),
 ];

@@ -20,6 +20,10 @@ const COOKIE_DIALOG = `<div style="position:fixed;inset:0;z-index:999;background
     <button class="ui primary button">Accept all</button><button class="ui button">Only the needed ones</button>
   </div></div>`;
 
+const RELEASE_NOTES = ['Cart', 'Checkout', 'Search', 'Accounts', 'Shipping', 'Mail', 'Reports', 'Themes']
+  .map((area) => `<h3>${area}</h3><ul>${`<li>${area} now works on small screens.</li>`.repeat(28)}</ul>`)
+  .join('');
+
 /** Nine plain faults, all of which must be caught. */
 const BASIC = [
   regression(
@@ -161,6 +165,12 @@ export const gitea = [
     '"Add Key" empties the content',
     setAttribute('#add-ssh-button', 'onclick', "document.querySelector('.page-content').replaceChildren()"),
   ),
+  regression(
+    'raw template',
+    '/-/admin/users',
+    "a translation's placeholder is left in the heading",
+    replaceText(/Total: \d+/, 'Total: %{count}'),
+  ),
 
   harmless(
     '/boss/shop/issues',
@@ -235,5 +245,48 @@ export const gitea = [
     'one label fewer',
     remove('.issue-label-list > li:first-child'),
     replaceText('3 labels', '2 labels'),
+  ),
+  harmless(
+    '/boss/shop/commits/branch/main',
+    'a commit message names a crash',
+    replaceText(/Initial commit/g, 'Fix "Uncaught TypeError: total is not a function" when the price is null'),
+  ),
+  harmless(
+    '/explore/repos',
+    'descriptions of repositories about error pages and templates',
+    replaceText('Our blog', 'Custom 403 Forbidden and 502 Bad Gateway pages for nginx'),
+    replaceText('Our handbook', 'Fills in {{name}} placeholders in our mails'),
+  ),
+  harmless(
+    '/boss/shop/wiki/Troubleshooting',
+    'the manual gains a table of messages',
+    append(
+      '.wiki-content-main',
+      '<h2>Messages at the till</h2><table><thead><tr><th>Message</th><th>What to do</th></tr></thead><tbody><tr><td>Access denied</td><td>Ask a manager for the cashier role.</td></tr><tr><td>Loading…</td><td>Check the cable if it stays for a minute.</td></tr><tr><td>Service Unavailable</td><td>Take cash until the bank is back.</td></tr></tbody></table>',
+    ),
+  ),
+  harmless(
+    '/boss/shop/milestones',
+    'the milestones have made progress',
+    replaceText(/(?<=>\s*)0%/g, '67%'),
+    setAttribute('.milestone-list progress', 'value', '67'),
+  ),
+  harmless(
+    '/boss/shop',
+    'a long README ends with a lazy picture that loads',
+    append(
+      '#readme .markup',
+      `${RELEASE_NOTES}<img loading="lazy" width="160" alt="Hosted with Gitea" src="/assets/img/logo.png">`,
+    ),
+  ),
+  withControls(
+    harmless(
+      '/explore/users',
+      'a button unfolds tips for searching',
+      prepend(
+        '.page-content > .ui.container',
+        `<button type="button" class="ui small button tw-mb-2" aria-expanded="false" onclick="this.ariaExpanded = this.nextElementSibling.toggleAttribute('hidden') ? 'false' : 'true'">Search tips</button><p hidden>If a user is not found, try a part of the name.</p>`,
+      ),
+    ),
   ),
 ];

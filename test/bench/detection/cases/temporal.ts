@@ -154,6 +154,14 @@ export const temporal = [
     'the endpoints answer 403',
     answerWith('/nexus/endpoints', '{"message":"Request unauthorized."}', { status: 403 }),
   ),
+  regression(
+    'raw template',
+    `${HOME}/archival`,
+    "the heading's variable is not filled in",
+    whenDrawn('main h1', (heading) => {
+      heading.textContent = 'Namespace {{namespace}} is currently not enabled for archival.';
+    }),
+  ),
 
   harmless(
     `${HOME}/workflows`,
@@ -232,5 +240,51 @@ export const temporal = [
     whenDrawn('main h1', () => {
       setTimeout(() => document.getElementById('splash')?.remove(), 800);
     }),
+  ),
+  harmless(
+    `${ORDER}/history`,
+    'the reason for the termination quotes an error',
+    editJson('/order-1/history', ({ history }) => {
+      for (const { workflowExecutionTerminatedEventAttributes: ending } of history.events) {
+        if (ending) ending.reason = 'The carrier answered 503 Service Unavailable: something went wrong';
+      }
+    }),
+  ),
+  harmless(
+    '/namespaces/billing',
+    'the namespace gets a description, an owner and a longer retention',
+    editJson('/api/v1/namespaces/billing', ({ namespaceInfo, config }) => {
+      // The request for the search attributes matches too.
+      if (!namespaceInfo) return;
+      namespaceInfo.description = 'Retries failed payments';
+      namespaceInfo.ownerEmail = 'nan.li@example.test';
+      config.workflowExecutionRetentionTtl = '2592000s';
+    }),
+  ),
+  harmless(
+    `${HOME}/schedules`,
+    'a schedule is paused, and another has a new name',
+    editJson('/schedules?', ({ schedules }) => {
+      schedules[0].info.paused = true;
+      schedules[1].scheduleId = 'purge-null-rows';
+    }),
+  ),
+  harmless(
+    '/nexus',
+    'many more endpoints',
+    editJson('/nexus/endpoints', ({ endpoints }) => {
+      for (const name of ['refunds', 'invoices', 'loading-bay', 'not-found-mailer', 'tax', 'stock', 'returns']) {
+        endpoints.push({ ...endpoints[0], id: crypto.randomUUID(), spec: { ...endpoints[0].spec, name } });
+      }
+    }),
+  ),
+  harmless(`${ORDER}/relationships`, 'the workflow arrives slowly', delay(2000, '/workflows/order-1?')),
+  harmless(
+    '/import/events',
+    'a toast announces a new version',
+    append(
+      'body',
+      '<div role="status" style="position:fixed;right:24px;bottom:24px;z-index:50;padding:16px;background:#223;color:#fff">A new version is available. Reload when you are ready.</div>',
+    ),
   ),
 ];
