@@ -51,7 +51,7 @@ async function partsOf({ tab, config, redact }: CheckContext, known: Part[]): Pr
   });
   const shortLists = known.filter(({ rows }) => rows && read.filledRows.includes(rows));
   const own = distinct([...read.parts.map(named), ...shortLists]);
-  return { own, all: distinct([...own, ...read.inRows.map(named)]) };
+  return { own, all: distinct([...own, ...read.unsteady.map(named)]) };
 }
 
 function distinct(parts: Part[]): Part[] {

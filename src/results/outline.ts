@@ -80,6 +80,8 @@ export function describeLoss(part: Part): string {
   const { kind, name, rows, within = [] } = part;
   if (kind === 'styles') return 'The page had styles, and has none';
   if (kind === 'written text') return 'The page had a written text, such as an article, and has none';
+  if (kind.endsWith(' values'))
+    return `The ${idOf({ kind: kind.replace(' values', ''), name })} had values, and has none`;
   if (kind === 'table rows' || kind === 'list rows') {
     const list = idOf({ kind: kind.replace(' rows', ''), name, rows: name ? undefined : rows });
     return `The ${list} had rows, and has none`;

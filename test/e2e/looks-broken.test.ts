@@ -44,7 +44,7 @@ const BROKEN = {
   '/forbidden': [framed('<h1>Zugriff verweigert</h1>'), 'access is denied'],
   '/nan': [framed('<h1>Cart</h1><p>Total: <b>NaN</b></p>'), 'NaN where a value belongs: "Total: NaN"'],
   '/cell': [framed('<table><tr><th>Buyer</th></tr><tr><td>[object Object]</td></tr></table>'), 'under "Buyer"'],
-  '/template': [framed('<h1>Hello, {{ user.name }}</h1>'), 'not filled in'],
+  '/placeholder': [framed('<h1>Hello, {{ user.name }}</h1>'), 'not filled in'],
   '/shadow': [framed('<div><template shadowrootmode="open"><p>Due: Invalid Date</p></template></div>'), 'Invalid Date'],
   '/spinner': [framed(`${SPINNER}<h1>Orders</h1><div class="spinner"></div>`), 'never finishes loading'],
   '/loading': [framed('<h1>Orders</h1><p>Loading orders…</p>'), 'still shows "Loading orders…"'],
@@ -52,6 +52,12 @@ const BROKEN = {
   '/empty-slot': [`${MENU}<div id="content"></div>`, 'no content'],
   '/unstyled': [framed(CLASSES), 'lost its styles'],
   '/covered': [framed('<h1>Orders</h1>') + LAYER, 'covered'],
+  '/empty-modal': [framed('<h1>Orders</h1><dialog id="news"></dialog><script>news.showModal()</script>'), 'covered'],
+  '/empty-dialog': [
+    `${framed('<h1>Orders</h1>')}${LAYER}<div role="dialog" style="position: fixed; inset: 2% 8% 30% 0; background: white"></div>`,
+    'covered',
+  ],
+  '/heading': [framed('<h1>Edit undefined</h1>'), 'undefined where a value belongs'],
   '/image': [framed('<h1>Orders</h1><img src="/text.png" alt="Chart">'), 'Broken image: /text.png'],
   '/lazy': [
     framed(
@@ -84,6 +90,10 @@ const HEALTHY = {
   ),
   '/running': framed(`${SPINNER}<table><tr><td>Build 7</td><td><div class="spinner"></div></td></tr></table>`),
   '/consent': `${framed('<h1>Orders</h1>')}${LAYER}<div style="position: fixed; bottom: 0">Cookies? <button>Accept</button></div>`,
+  '/modal': framed('<h1>Orders</h1><dialog id="news">New: refunds</dialog><script>news.showModal()</script>'),
+  '/backdrop': `<div style="position: fixed; inset: 0; z-index: -1; background: ivory"></div>${framed('<h1>Orders</h1>')}`,
+  '/mail-templates': framed('<h1>Mails</h1><p>Hello, {{ name }}</p>'),
+  '/post': framed('<article><h1>Beware of undefined</h1><p>It is a value.</p><p>It is also a type.</p></article>'),
   '/no-orders': framed('<h1>Orders</h1><p>No orders found.</p>'),
   '/counts': framed('<h1>Orders</h1><p>404</p><p>500</p>'),
   '/lazy-template': framed('<h1>Shoes</h1><img data-src="/img/{width}.jpg" width="99" height="99">'),

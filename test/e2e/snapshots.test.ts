@@ -163,3 +163,22 @@ test('each list under a heading is remembered, as are a menu of links, an articl
     'The page had a written text, such as an article, and has none: /orders',
   ]);
 });
+
+test('a column or a select whose values are all gone is reported, and one with fewer is not', async () => {
+  const page = (mails, roles) =>
+    `<h1>Users</h1><select aria-label="Role"><option value="">Any${roles.map((role) => `<option>${role}`).join('')}</select>
+    <table><tr><th>Id<th>Mail${mails.map((mail, id) => `<tr><td>${id}<td><a href="/">${mail}</a>`).join('')}</table>`;
+  let content = page(['ada@shop.test', 'bo@shop.test'], ['Admin', 'Buyer']);
+  await using app = serveApp({ '/': 'Up', '/users': () => content });
+  await using project = projectOf(app, { outline: true }, { routes: { main: ['/users'] } });
+  await project.run();
+  await project.run();
+  content = page(['ada@shop.test', ''], ['Admin']);
+  expect((await project.run()).code).toBe(0);
+  content = page(['', ''], []);
+  await project.run();
+  expect(findingsOf(project)).toEqual([
+    'The column "Mail" had values, and has none: /users',
+    'The field "Role" had values, and has none: /users',
+  ]);
+});

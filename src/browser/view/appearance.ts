@@ -5,7 +5,7 @@ import type { Dom } from './dom.ts';
 /** What shows that the page is still loading, if anything does. */
 export function readLoading(dom: Dom): string | undefined {
   const SAYS_SO =
-    /^(loading|please wait|fetching|wird geladen|l[äa]dt|laden|chargement|cargando|carregando|caricamento|ładowanie|загрузка|加载中|正在加载|読み込み中|로딩 중)(( [\p{L}-]+){0,3} ?(\.{2,}|…)|\.?)$/iu;
+    /^(loading|please wait|fetching|connecting|initiali[sz]ing|just a moment|wird geladen|l[äa]dt|laden|chargement|cargando|carregando|caricamento|ładowanie|загрузка|加载中|正在加载|読み込み中|로딩 중)(( [\p{L}-]+){0,3} ?(\.{2,}|…)|\.?)$/iu;
   const NAMED_SO = /spinner|(^|[\s_-])(spin|loader|loading|skeleton|shimmer)($|[\s_-])|[a-z](Loader|Skeleton)/;
   const isInView = (element: Element): boolean => {
     const { top, bottom, right, width, height } = element.getBoundingClientRect();
@@ -75,7 +75,10 @@ export function readLoading(dom: Dom): string | undefined {
 
 /** Whether an empty layer lies over the whole page. A dialog's backdrop does too, but the dialog can be reached. */
 export function readIsCovered(dom: Dom): boolean {
-  let cover = document.elementFromPoint(innerWidth / 2, innerHeight / 2);
+  const things = [...dom.lines().flatMap(({ holders }) => holders), ...dom.shown('button, input, iframe')];
+  const [modal] = dom.shown('dialog:modal');
+  if (modal) return ![...things, ...dom.shown('img, video, canvas, svg')].some((thing) => dom.around(thing, 'dialog'));
+
   const coversAll = (element: Element): boolean => {
     const { width, height } = element.getBoundingClientRect();
     return (
@@ -84,19 +87,26 @@ export function readIsCovered(dom: Dom): boolean {
       height >= innerHeight * 0.9
     );
   };
-  while (cover && !coversAll(cover)) cover = cover.parentElement;
-  if (!cover || cover.matches('canvas, video, iframe, img') || cover.querySelector('canvas, video, iframe'))
-    return false;
+  // An empty dialog may lie on its backdrop.
+  const atCentre = document.elementsFromPoint(innerWidth / 2, innerHeight / 2);
+  const layers = atCentre.slice(0, atCentre.findIndex(coversAll) + 1);
+  const cover = layers.at(-1);
+  const showsMedia = (one: Element): boolean =>
+    one.matches('canvas, video, iframe, img') || one.querySelector('canvas, video, iframe') !== null;
+  if (!cover || layers.some(showsMedia)) return false;
 
-  const things = [...dom.lines().flatMap(({ holders }) => holders), ...dom.shown('button, input, iframe')];
   const hits = things.slice(0, 2000).flatMap((thing) => {
     const { left, top, width, height } = thing.getBoundingClientRect();
     const hit = width > 2 && height > 2 && document.elementFromPoint(left + width / 2, top + height / 2);
-    return hit ? [{ thing, isCovered: cover.contains(hit) && !cover.contains(thing) && !thing.contains(cover) }] : [];
+    return hit
+      ? [{ thing, isCovered: layers.some((one) => one.contains(hit) && !one.contains(thing) && !thing.contains(one)) }]
+      : [];
   });
   const isReachable = ({ thing, isCovered }: (typeof hits)[number]): boolean =>
     !isCovered && !thing.contains(cover) && (cover.contains(thing) || !dom.isInLayout(thing));
-  const isOnCover = things.some((thing) => cover.contains(thing) || dom.around(thing, 'dialog, [role$=dialog]'));
+  const isOnCover = things.some(
+    (thing) => layers.some((one) => one.contains(thing)) || dom.around(thing, 'dialog, [role$=dialog]'),
+  );
   return !isOnCover && hits.some(({ isCovered }) => isCovered) && !hits.some(isReachable);
 }
 

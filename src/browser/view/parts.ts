@@ -2,9 +2,9 @@ import type { Part } from '../../results/outline.ts';
 import type { Dom, Line } from './dom.ts';
 import { findLists } from './lists.ts';
 
-// Runs inside the page. What stands in a row is data, and is listed apart. `knownRows` are the selectors of
+// Runs inside the page. `unsteady` parts count as present but are not learnt, as what stands in a row is data. `knownRows` are the selectors of
 // lists that the page had, which may be down to one row by now.
-export function readParts(dom: Dom, knownRows: string[]): { parts: Part[]; inRows: Part[]; filledRows: string[] } {
+export function readParts(dom: Dom, knownRows: string[]): { parts: Part[]; unsteady: Part[]; filledRows: string[] } {
   const MAX_PARTS = 400;
   // A row of links that is not marked as navigation.
   const MENU = `:is([class*=menu i], [class*=nav i], [class*=tabs i], [class*=breadcrumb i]):not(nav *, [role=navigation] *):has(
@@ -87,26 +87,46 @@ export function readParts(dom: Dom, knownRows: string[]): { parts: Part[]; inRow
     getComputedStyle(link).backgroundColor.startsWith('rgb(') &&
     !link.matches('[aria-current], .active, .selected') &&
     !dom.isInLayout(link);
+  // A column or a select is learnt to have values only where that is plain, and has lost them only where none is left.
+  const fillingOf = (element: Element): 'full' | 'some' | undefined => {
+    if (element instanceof HTMLSelectElement) {
+      const count = [...element.options].filter(({ value }) => value).length;
+      return count > 1 ? 'full' : count > 0 ? 'some' : undefined;
+    }
+    if (!(element instanceof HTMLTableCellElement)) return undefined;
+    const rows = [...(element.closest('table')?.tBodies[0]?.rows ?? [])].slice(0, 50);
+    const cells = rows
+      .flatMap(
+        ({ cells }) => (cells.length === element.parentElement?.children.length && cells[element.cellIndex]) || [],
+      )
+      .filter((cell) => cell !== element);
+    const filled = cells.filter((cell) => cell.textContent.trim() || cell.querySelector(':not(a, span, div, p)'));
+    if (cells.length < 2) return 'some';
+    return filled.length === cells.length ? 'full' : filled.length > 0 ? 'some' : undefined;
+  };
 
   const found: Part[] = [];
-  const inRows: Part[] = [];
+  const unsteady: Part[] = [];
   const containers = new Map<Element, string>();
   const add = (element: Element, kind: string, name: string, more: Partial<Part> = {}): void => {
     const within = [...containers].filter(([one]) => one.contains(element)).map(([, id]) => id);
-    (isInRow(element) ? inRows : found).push({ kind, name, within, ...more });
+    (isInRow(element) ? unsteady : found).push({ kind, name, within, ...more });
   };
   const kinds = Object.entries({ ...CONTAINERS, ...LEAVES });
   for (const element of dom.shown(`${kinds.map(([selector]) => selector)}, a[href]`).slice(0, 5000)) {
     const [selector = '', kind = 'button'] = kinds.find(([one]) => element.matches(one)) ?? [];
     if (!selector && !looksLikeButton(element)) continue;
     if (element instanceof HTMLLabelElement && element.control && dom.isShown(element.control)) continue;
-    if (isLeftOut(element) || (isInRow(element) ? inRows : found).length >= MAX_PARTS) continue;
+    if (isLeftOut(element) || (isInRow(element) ? unsteady : found).length >= MAX_PARTS) continue;
     const name = nameOf(element, kind);
     if ((!name && !(selector in CONTAINERS)) || (kind === 'button' && element.closest('th'))) continue;
     const showsValue = element.matches('[aria-haspopup], [aria-expanded], [aria-pressed], [class*=dropdown]');
     const hasFixedName = kind === 'field' || kind === 'column';
     add(element, kind, name, hasFixedName ? {} : { place: placeOf(element) + (showsValue ? '[value]' : '') });
     if (selector in CONTAINERS) containers.set(element, `${kind}\n${name}`);
+    const filling = isInRow(element) ? undefined : fillingOf(element);
+    const within = [...(found.at(-1)?.within ?? []), `${kind}\n${name}`];
+    if (filling) (filling === 'full' ? found : unsteady).push({ kind: `${kind} values`, name, within });
   }
   for (const { parent, table, rows } of lists) {
     const name = nameOf(table ?? parent, table ? 'table' : 'list');
@@ -119,6 +139,6 @@ export function readParts(dom: Dom, knownRows: string[]): { parts: Part[]; inRow
     !dom.around(block, `${PASSING}, form`);
   if (dom.lines().some(isWritten)) found.push({ kind: 'written text', name: '' });
   if (document.styleSheets.length > 0 && !dom.isUnstyled()) found.push({ kind: 'styles', name: '' });
-  return { parts: found, inRows, filledRows };
+  return { parts: found, unsteady, filledRows };
 }
 readParts.uses = [findLists];

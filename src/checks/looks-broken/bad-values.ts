@@ -5,12 +5,17 @@ import type { Found } from '../page-check.ts';
 
 const NON_VALUE =
   /(?<![\w./=#@-])-?(?:NaN|undefined|null|Infinity|Invalid [Dd]ate(?:Time)?)(?![\w=(]|[.-][a-z])|\[object [A-Z]\w*\]|<nil>|<no value>|%!\w\(/g;
+/** How Python, Ruby, Java, .NET, PHP, Go and JavaScript print an object, or a time that was never worked out. */
+const DUMP =
+  /<(?:bound method|function|QuerySet|[\w.]+ object at) .{0,120}>|#<[A-Z][\w:]+[: ].{0,120}>|\b(?:[a-z]+\.){2,}[A-Z][\w$]+@[\da-f]{6,8}\b|\bSystem\.[\w.]+(?:`\d|\[\])|Resource id #\d+|\b0xc000[\da-f]{6}\b|\[native code\]|\b0001-01-01[ T]00:00|\bNaN(?:[-/:.]NaN)+|\bNaN(?:ms|[smhd])\b|\b(?:undefined){2,}|\bNone None\b|[$€£]None\b/;
 const PLACEHOLDER =
   /\{\{-? ?[\w.$][^{}]{0,60}\}\}|\{% ?\w[^%]{0,60}%\}|[$#%]\{[a-z_][\w.]*\}|<%[=-] ?\w[^%]{0,60}%>|%\(\w+\)[sd]|translation missing: [\w.]+|\[missing "[\w.]+" translation\]/g;
 const EXPLAINS =
   /\b(use|using|write|type|insert|e\.g|such as|example|placeholder|variable|template|syntax|token|tag|pattern|format|default|return|means|replace|available|supported)s?\b/i;
 const REPORTS =
   /\b(fix(e[sd])?|bug|issue|shows?|(?<=.)showing|shown|displays?|prints?|reads?|says?|renders?|instead|why|when|if|is|are|was|not|handle|avoid|error)\b|#\d+|["“‘`]/i;
+const TALKS_ABOUT_IT =
+  /\b(fix(e[sd])?|bug|issue|shows?|(?<=.)showing|shown|displays?|prints?|reads|says|render(s|ed)?|instead|literal(ly)?|replaced|filled|why)\b|#\d+/i;
 /** `null` is also a value in its own right, in many tools. */
 const ALSO_A_WORD = /^-?(null|Infinity)$/;
 const UNIT = /^((new |unread |open |more )?\p{L}\p{Ll}+s|[A-Z]{3}|[kKMGT]i?B|kg|km|ms|min|of|ago|left)\b/u;
@@ -18,12 +23,12 @@ const NO_UNIT = /^(was|has|values|errors|checks|variables|references|shows|appea
 const GREETING = /\b(hello|hi|dear|welcome( back)?|good \w+),?$/i;
 const LEADS_TO_A_VALUE = /\b(on|at|since|updated|created|due|version|total|price)$/i;
 /** A longer line is prose. */
-const MAX_WORDS = 8;
+const MAX_WORDS = { aroundValue: 8, aroundPlaceholder: 20, inTitle: 3 };
 const MAX_FOUND = 5;
 
 export function badValues(suspects: Suspect[]): Found[] {
   const found = suspects.flatMap((suspect): Found[] => {
-    const [value, template] = [nonValueIn(suspect), placeholderIn(suspect)];
+    const [value, template] = [dumpIn(suspect) ?? nonValueIn(suspect), placeholderIn(suspect)];
     if (!value && !template) return [];
     const { text, label } = suspect;
     const what = value
@@ -35,6 +40,12 @@ export function badValues(suspects: Suspect[]): Found[] {
     return [{ kind: 'assertion', message: what + where, key: `${what}: ${template ?? (label || lead)}` }];
   });
   return [...new Map(found.map((one) => [one.key, one])).values()].slice(0, MAX_FOUND);
+}
+
+function dumpIn({ text, isTitle, isAlsoCode }: Suspect): string | undefined {
+  const rest = text.replace(DUMP, '');
+  const isTalk = isAlsoCode || EXPLAINS.test(rest) || (isTitle ? REPORTS : TALKS_ABOUT_IT).test(rest);
+  return isTalk ? undefined : DUMP.exec(text)?.[0];
 }
 
 function nonValueIn(suspect: Suspect): string | undefined {
@@ -54,7 +65,8 @@ function isWrongAlone(word: string, { text, label, isTitle, isAlsoCode }: Suspec
   return !isTitle && (text !== word || (word === 'null' && label !== ''));
 }
 
-function isWrongBetween(before: string, word: string, after: string, { isTitle, isAlsoCode }: Suspect): boolean {
+function isWrongBetween(before: string, word: string, after: string, suspect: Suspect): boolean {
+  const { isTitle, isHeading = false, isAlsoCode } = suspect;
   const sentence = isTitle ? `${before} ${after}` : (before.split(/[.!·|]\s/).at(-1) ?? '');
   if (EXPLAINS.test(before) || REPORTS.test(sentence)) return false;
 
@@ -67,26 +79,25 @@ function isWrongBetween(before: string, word: string, after: string, { isTitle, 
   if (/\b(by|as)$|\($/i.test(before)) return endsClause;
   // As in "undefined Orders".
   if (before === '' && hasUnit && /^\p{Lu}\p{L}+$/u.test(after)) return true;
-  if (isTitle || wordCount(`${before} ${after}`) > MAX_WORDS) return false;
+  if (isTitle || wordCount(`${before} ${after}`) > MAX_WORDS.aroundValue) return false;
 
   const isBesideNumber = /\d\W*(\w{2} )?$|\d (of|to)$/.test(before) || /^(of|to|\/) \d/.test(after);
   const isCount = hasUnit && (!/[.?]$/.test(after) || /\b(have|has)$/.test(before));
-  const endsWithValue = endsClause && (!/^(undefined|NaN)$/.test(word) || LEADS_TO_A_VALUE.test(before));
+  const endsWithValue =
+    endsClause &&
+    (!/^(undefined|NaN)$/.test(word) || LEADS_TO_A_VALUE.test(before) || (isHeading && !/ing\b/.test(before)));
   return isBesideNumber || isCount || endsWithValue;
 }
 
-function placeholderIn({ text, label, isTitle, isAlsoCode }: Suspect): string | undefined {
-  const placeholders = text.match(PLACEHOLDER) ?? [];
+function placeholderIn({ text, label, isTitle, isAlsoCode, isAboutTemplates }: Suspect): string | undefined {
   const rest = text.replace(PLACEHOLDER, '');
-  if (isAlsoCode || EXPLAINS.test(`${label} ${rest}`)) return undefined;
-  if (isTitle) return REPORTS.test(rest) || wordCount(rest) > 3 ? undefined : placeholders[0];
-
-  // One who reports a placeholder quotes one. A sentence with several is the template itself.
-  const hasSeveral = placeholders.length > 1;
-  const isReport = REPORTS.test(
-    rest.replace(hasSeveral ? /\b(is|are|was|not|if|when)\b|["“‘]/gi : /\b(is|are|was)\b/gi, ''),
-  );
-  return isReport || (!hasSeveral && wordCount(rest) > MAX_WORDS) ? undefined : placeholders[0];
+  const isTalk =
+    isAlsoCode ||
+    isAboutTemplates ||
+    EXPLAINS.test(`${label} ${rest}`) ||
+    (isTitle ? REPORTS : TALKS_ABOUT_IT).test(rest);
+  const isProse = wordCount(rest) > (isTitle ? MAX_WORDS.inTitle : MAX_WORDS.aroundPlaceholder);
+  return isTalk || isProse ? undefined : text.match(PLACEHOLDER)?.[0];
 }
 
 function wordCount(text: string): number {

@@ -14,7 +14,7 @@ const RAW_ERROR =
   /^(?:Uncaught )?[\w.$\\]+(?:Error|Exception): \S|^(?:Error: )?Cannot read propert|^SQLSTATE\[\w+\]|^\{.{0,80}"errors?": ?(?:"\w|\[?\{)/;
 /** What a framework prints in its debug mode. */
 const DEBUG_OUTPUT =
-  /^\w+(?:Error|Exception|DoesNotExist) at \/|^Server Error in '.*' Application|^(?:Fatal error|Parse error|Warning|Notice): .* in \S+\.php(?: on line |:)\d+/;
+  /^\w+(?:Error|Exception|DoesNotExist) at \/|^Server Error in '.*' Application|^(?:Fatal error|Parse error|Warning|Notice): .* in \S+\.php(?: on line |:)\d+|^(?:Liquid(?: syntax)?|FreeMarker template) error\b.*:|template: \S+ executing "/;
 
 /** An error message or a stack trace, on a page whose status says that all is well. */
 export function errorScreen(content: Content): Found | undefined {
