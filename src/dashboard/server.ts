@@ -53,7 +53,8 @@ export function serveDashboard(
 
 async function show({ url, headers }: Request, state: StateFolder, views: LiveViews): Promise<Response> {
   const { pathname, searchParams } = new URL(url);
-  if (pathname === '/') return answer(200, await pageHtml(await views.view(searchParams.get('sweep'))), 'text/html');
+  if (pathname === '/')
+    return answer(200, [...(await pageHtml(await views.view(searchParams.get('sweep'))))].join(''), 'text/html');
   if (pathname === '/view.json') {
     const etag = `"${views.version()}"`;
     if (headers.get('if-none-match') === etag) return new Response(null, { status: 304, headers: { etag } });

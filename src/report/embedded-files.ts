@@ -3,8 +3,8 @@ import type { Summary } from '../results/summary-types.ts';
 import { galleryOf } from './gallery.ts';
 import type { ReportInput } from './report-files.ts';
 import { shownAttachments } from './shown-attachments.ts';
-import type { View } from './view.ts';
 
+export type EmbeddedFile = [path: string, content: string];
 type Read = ReportInput['readAttachment'];
 
 /** How many bytes of each kind a report takes in. The rest is linked, and opens from the state folder. */
@@ -13,32 +13,30 @@ const BUDGETS = { images: 4_000_000, texts: 4_500_000, thumbnails: 4_000_000 };
 const MIN_ROOM = 20_000;
 
 /** What a person opens first comes first: each finding's evidence, then the jobs in the gallery's order. */
-export function embeddedFiles(summary: Summary, read: Read): View['files'] {
+export function* embeddedFiles(summary: Summary, read: Read): Generator<EmbeddedFile> {
   const gallery = galleryOf(summary);
   const evidence = [...summary.findings, ...gallery.map(({ run }) => run)]
     .map(shownAttachments)
     .flatMap(({ compared, others }) => [...compared, ...others]);
   const { images = [], texts = [] } = Object.groupBy(evidence, (one) => (isImage(one) ? 'images' : 'texts'));
   const thumbnails = gallery.flatMap(({ run }) => run.attachments?.filter(({ name }) => name === 'thumbnail') ?? []);
-  return {
-    ...within(BUDGETS.images, images, read),
-    ...within(BUDGETS.texts, texts, read),
-    ...within(BUDGETS.thumbnails, thumbnails, read),
-  };
+  yield* within(BUDGETS.images, images, read);
+  yield* within(BUDGETS.texts, texts, read);
+  yield* within(BUDGETS.thumbnails, thumbnails, read);
 }
 
-function within(budget: number, attachments: Attachment[], read: Read): View['files'] {
-  const files: View['files'] = {};
+function* within(budget: number, attachments: Attachment[], read: Read): Generator<EmbeddedFile> {
+  const given = new Set<string>();
   let room = budget;
   for (const attachment of attachments) {
     if (room < MIN_ROOM) break;
     const { path, contentType } = attachment;
-    const bytes = path in files ? undefined : read(path);
+    const bytes = given.has(path) ? undefined : read(path);
     if (!bytes || bytes.length > room) continue;
     room -= bytes.length;
-    files[path] = isImage(attachment) ? `data:${contentType};base64,${bytes.toString('base64')}` : bytes.toString();
+    given.add(path);
+    yield [path, isImage(attachment) ? `data:${contentType};base64,${bytes.toString('base64')}` : bytes.toString()];
   }
-  return files;
 }
 
 function isImage({ contentType }: Attachment): boolean {

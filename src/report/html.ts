@@ -4,15 +4,15 @@ import { traitsOf } from '../config/driver-traits.ts';
 import type { Summary } from '../results/summary-types.ts';
 import { oneLine, printable } from '../system/text.ts';
 import { digestOf, headlineOf } from './digest.ts';
-import { embeddedFiles } from './embedded-files.ts';
+import { type EmbeddedFile, embeddedFiles } from './embedded-files.ts';
 import type { ReportInput } from './report-files.ts';
 import { digestText } from './terminal.ts';
 import type { View } from './view.ts';
 
-export function reportHtml({ summary, readAttachment }: ReportInput): Promise<Buffer<ArrayBuffer>> {
+export function reportHtml({ summary, readAttachment }: ReportInput): Promise<Iterable<string>> {
   // A large report then reuses the memory that the sweep is done with, which lowers the peak by a tenth.
   Bun.gc(true);
-  return pageHtml({ sweep: sweepView(summary), files: embeddedFiles(summary, readAttachment) });
+  return pageHtml({ sweep: sweepView(summary) }, embeddedFiles(summary, readAttachment));
 }
 
 export function sweepView(summary: Summary): View['sweep'] {
@@ -24,8 +24,11 @@ export function viewJson(view: View | string): string {
   return JSON.stringify(view, (_, value) => (typeof value === 'string' ? printable(value) : value));
 }
 
-/** One file that loads nothing. Its script puts every text into the page as text, and no other script may run. */
-export async function pageHtml(view: View): Promise<Buffer<ArrayBuffer>> {
+/** One file, in pieces, that loads nothing. Its script puts every text into the page as text, and no other script may run. */
+export async function pageHtml(
+  view: Omit<View, 'files'>,
+  files: Iterable<EmbeddedFile> = [],
+): Promise<Iterable<string>> {
   const { script, style } = await bundle();
   const hash = createHash('sha256').update(script).digest('base64');
   const policy = `default-src 'none'; script-src 'sha256-${hash}'; style-src 'unsafe-inline'; img-src data: 'self' file:; connect-src 'self'; base-uri 'none'; form-action 'none'`;
@@ -48,17 +51,25 @@ export async function pageHtml(view: View): Promise<Buffer<ArrayBuffer>> {
 </body>
 </html>
 `;
-  const json = jsonPieces(view).map((piece) => Buffer.from(piece.replaceAll('<', '\\u003c')));
-  return Buffer.concat([Buffer.from(opening), ...json, Buffer.from(closing)]);
+  return pieces(opening, view, files, closing);
 }
 
-/** A piece for each file: one string of it all would take two bytes for each character, and be copied several times. */
-function* jsonPieces({ files, ...rest }: View): Generator<string> {
-  yield viewJson({ ...rest, files: {} }).slice(0, -'}}'.length);
-  for (const [index, [path, content]] of Object.entries(files).entries()) {
-    yield `${index > 0 ? ',' : ''}${viewJson(path)}:${viewJson(content)}`;
+/** The files are read and given one at a time: one string of them all would be large, and be copied several times. */
+function* pieces(
+  opening: string,
+  { sweep, live }: Omit<View, 'files'>,
+  files: Iterable<EmbeddedFile>,
+  closing: string,
+): Generator<string> {
+  const json = (value: View | string): string => viewJson(value).replaceAll('<', '\\u003c');
+  yield opening;
+  yield json({ sweep, live, files: {} }).slice(0, -'}}'.length);
+  let comma = '';
+  for (const [path, content] of files) {
+    yield `${comma}${json(path)}:${json(content)}`;
+    comma = ',';
   }
-  yield '}}';
+  yield `}}${closing}`;
 }
 
 async function bundle(): Promise<{ script: string; style: string }> {

@@ -10,7 +10,7 @@ export interface ReportInput {
 }
 
 /** The files that every run leaves in the state folder, by name. To add one, write its function and list it here. */
-export const REPORT_FILES: Record<string, (input: ReportInput) => string | Promise<string | Uint8Array>> = {
+export const REPORT_FILES: Record<string, (input: ReportInput) => string | Promise<Iterable<string>>> = {
   'junit.xml': junitOf,
   'report.html': reportHtml,
 };

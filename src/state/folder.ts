@@ -1,4 +1,5 @@
 import {
+  appendFileSync,
   existsSync,
   lstatSync,
   mkdirSync,
@@ -97,10 +98,12 @@ function foreignFileIn(dir: string): string | undefined {
 }
 
 /** Replaces a file atomically: a reader, or a full disk, finds either the old one or the new one. */
-export function replaceFile(path: string, content: string | Uint8Array, mode?: number): void {
+export function replaceFile(path: string, content: Uint8Array | Iterable<string>, mode?: number): void {
   const draft = `${path}.${process.pid}.tmp`;
   try {
-    writeFileSync(draft, content, { mode });
+    const isWhole = typeof content === 'string' || content instanceof Uint8Array;
+    writeFileSync(draft, isWhole ? content : '', { mode });
+    if (!isWhole) for (const piece of content) appendFileSync(draft, piece);
     renameSync(draft, path);
   } catch (error) {
     rmSync(draft, { force: true });
