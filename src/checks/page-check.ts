@@ -38,7 +38,7 @@ export interface Extras {
 
 /** What is found out once in a run, for one role on one target. */
 export interface CheckMemory {
-  /** By address: the pages that others are compared with, such as one that cannot exist. */
+  /** By route: the pages that others are compared with, such as one that cannot exist. */
   samples: Map<string, Promise<Sample | undefined>>;
   /** By control: what pressing one of the shared layout gave. */
   presses: Map<string, Promise<Press>>;

@@ -25,7 +25,7 @@ export async function until(condition, what = `${condition}`, patience = 60_000)
   throw new Error(`Waited in vain for ${what}`);
 }
 
-/** A scratch folder in which the real CLI runs. Disposing of it fails the test if a process was left behind. */
+/** A scratch folder in which the real CLI runs. Disposing of it fails the test on a leftover process or a printed bug. */
 export class Project {
   readonly dir = realpathSync(mkdtempSync(join(tmpdir(), 'project-')));
   /** Nothing of this machine's: no login, no model variables, and a `claude` on PATH that is not the real one. */
@@ -148,12 +148,16 @@ export class Project {
   }
 
   async [Symbol.asyncDispose]() {
-    for (const running of this.#started) await running.kill('SIGTERM');
+    const outputs = [];
+    for (const running of this.#started) outputs.push((await running.kill('SIGTERM')).stderr);
     await until(() => this.processes().length === 0, '', 15_000).catch(() => {});
     const left = this.processes();
     for (const { pid } of left) process.kill(pid, 'SIGKILL');
     rmSync(this.dir, { recursive: true, force: true, maxRetries: 3 });
     if (left.length > 0) throw new Error(`Left behind: ${left.map(({ command }) => command.slice(0, 120)).join('\n')}`);
+    // Playwright prints what an event listener throws, and goes on, so no exit code shows it.
+    const trace = outputs.find((stderr) => stderr.includes('_handleListenerError'));
+    if (trace) throw new Error(`A listener threw:\n${trace}`);
   }
 }
 

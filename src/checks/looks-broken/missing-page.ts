@@ -1,7 +1,6 @@
 // Finds a page that answers 200 but is missing or forbidden.
 
 import type { Content } from '../../browser/view/content.ts';
-import { routeUrl } from '../../config/routes.ts';
 import type { CheckContext, Found } from '../page-check.ts';
 import { inPlaceOfContent, messagesOf } from './message.ts';
 import { SAYS_FORBIDDEN, SAYS_MISSING } from './phrases.ts';
@@ -30,9 +29,8 @@ export async function missingPage(content: Content, context: CheckContext): Prom
 
 /** Whether the page shows what this app shows for an address that cannot exist. */
 async function isLikeMissingPage(content: Content, context: CheckContext): Promise<boolean> {
-  const { appUrl } = context.config;
   const route = impossibleRoute(context.route.path);
-  const missing = route && (await sampleOf(routeUrl(appUrl, route), context));
+  const missing = route && (await sampleOf(route, context));
   if (!missing || missing.content.asksForPassword || !areAlike(content, missing.content)) return false;
 
   // A likeness alone is not enough: a catch-all shows an ordinary page at any address.
@@ -41,7 +39,7 @@ async function isLikeMissingPage(content: Content, context: CheckContext): Promi
     (text) => /\b404\b/.test(text) && !content.url.includes('404'),
   );
   if (!isRefused && !hasCode && !content.isMarkedMissing) return false;
-  const home = await sampleOf(routeUrl(appUrl, '/'), context);
+  const home = await sampleOf('/', context);
   if (!home || (home.status < 400 && areAlike(content, home.content))) return false;
   // An app that is `noindex` all over says nothing by it.
   return isRefused || hasCode || !home.content.isMarkedMissing;

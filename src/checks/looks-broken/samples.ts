@@ -1,6 +1,7 @@
 import { Tab } from '../../browser/page/tab.ts';
 import { readContent } from '../../browser/view/content.ts';
 import { readPage } from '../../browser/view/dom.ts';
+import { routeUrl } from '../../config/routes.ts';
 import { isGatewayError } from '../../results/traffic.ts';
 import { isBug } from '../../system/errors.ts';
 import { within } from '../../system/waiting.ts';
@@ -25,26 +26,26 @@ export function impossibleRoute(route: string): string | undefined {
   return parts.with(index, ofId >= 0 ? otherId : part.replace(/^.*?(?=\.\w{2,5}$|$)/, 'no-such-page-zq')).join('/');
 }
 
-/** What the app shows at `url`, to the same role. It is opened once in a run, and undefined if that did not work. */
-export function sampleOf(url: string, context: CheckContext): Promise<Sample | undefined> {
+/** What the app shows at a route, to the same role. It is opened once in a run, and undefined if that did not work. */
+export function sampleOf(route: string, context: CheckContext): Promise<Sample | undefined> {
   const { samples } = context.memory;
   // What an outage gave is not kept.
-  const forget = (): undefined => void samples.delete(url);
-  return samples.getOrInsertComputed(url, () =>
-    open(url, context).then(
+  const forget = (): undefined => void samples.delete(route);
+  return samples.getOrInsertComputed(route, () =>
+    open(route, context).then(
       (sample) => (sample && (sample.status === 429 || isGatewayError(sample.status)) ? forget() : sample),
       (error: unknown) => (isBug(error) ? Promise.reject(error) : forget()),
     ),
   );
 }
 
-async function open(url: string, { config, tab: ofRoute, signal }: CheckContext): Promise<Sample | undefined> {
+async function open(route: string, { config, tab: ofRoute, signal }: CheckContext): Promise<Sample | undefined> {
   // In the route's own context, so that a token that rotates stays right.
   await using page = await ofRoute.page.context().newPage();
   const tab = new Tab(page, config);
-  tab.begin({ path: url });
+  tab.begin({ path: route });
   const read = async (): Promise<Sample> => {
-    const response = await tab.page.goto(url, { waitUntil: 'domcontentloaded' });
+    const response = await tab.page.goto(routeUrl(config.appUrl, route), { waitUntil: 'domcontentloaded' });
     await tab.settle(signal);
     const { content } = await readPage(tab, config.auditPanel.panelId, { content: readContent });
     return { status: response?.status() ?? 0, content };
