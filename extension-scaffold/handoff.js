@@ -28,6 +28,8 @@ auditKit.Handoff = class Handoff {
   isLeaving = false;
   #run;
   #isOwnUnload = false;
+  /** Whether an unrelated navigation has replaced the page's own. This document is then still going. */
+  #isOvertaken = false;
   #onStay;
   #watching = new AbortController();
 
@@ -55,12 +57,13 @@ auditKit.Handoff = class Handoff {
       port2.postMessage(null);
     });
     const deadline = AbortSignal.any([signal, AbortSignal.timeout(timeout)]);
-    while (this.isLeaving && !deadline.aborted) {
+    while ((this.isLeaving || this.#isOvertaken) && !deadline.aborted) {
       await new Promise((resolve) => {
         this.#onStay = resolve;
         deadline.addEventListener('abort', resolve);
       });
     }
+    this.#isOvertaken = false;
     return !this.isLeaving;
   }
 
@@ -89,6 +92,7 @@ auditKit.Handoff = class Handoff {
   #onUnload() {
     if (!this.#isOwnUnload && this.isLeaving) {
       this.isLeaving = false;
+      this.#isOvertaken = true;
       sessionStorage.removeItem(Handoff.#KEY);
       this.release();
     }

@@ -24,6 +24,11 @@ const { origin, extensionDir } = serveCases(
     waiting: { page: '<a href=/receipt>Go</a>', steps: [press('Go'), seeText('Never', PATIENT)] },
     staying: { page: '<button onclick=console.log(1)>Go</button>', steps: [press('Go'), seeText('Never', PATIENT)] },
     hanging: { page: '<a href=/never>Go</a>', steps: [press('Go'), seeText('Receipt')] },
+    // As when the address bar takes over before the run has begun to wait for the click's page.
+    overtaken: {
+      page: `<button onclick="location.assign('/never'); window.dispatchEvent(new Event('beforeunload'))">Go</button>`,
+      steps: [press('Go'), seeText('Go')],
+    },
     overdue: { page: '<a href=/never>Go</a>', steps: [{ ...press('Go'), loadTimeout: 50 }, seeText('Go')] },
     custom: { page: '<a href=/receipt>Go</a>', steps: [{ action: 'clickAndWait' }, seeText('Paid')] },
   },
@@ -73,16 +78,19 @@ test('the next page mounts with the run in progress, and the route after it does
   expect(await panelState()).toEqual({ isRunning: false, attempt: undefined, page: 'link' });
 });
 
-test.each(['staying', 'hanging'])('a run left %s after its click does not resume on another route', async (key) => {
-  await tab.goto(`${origin}/${key}`);
-  // A click that came after the next goto would cut it off.
-  const clicked = key === 'hanging' ? tab.waitForRequest('**/never') : tab.waitForEvent('console');
-  await pressRun(tab);
-  await clicked;
-  await tab.goto(`${origin}/receipt`);
-  expect(await panelState()).toEqual({ isRunning: false, attempt: undefined, page: 'receipt' });
-  expect((await trackerWhenDone(tab))[key].complete).toBe(false);
-});
+test.each(['staying', 'hanging', 'overtaken'])(
+  'a run left %s after its click does not resume on another route',
+  async (key) => {
+    await tab.goto(`${origin}/${key}`);
+    // A click that came after the next goto would cut it off.
+    const clicked = key === 'staying' ? tab.waitForEvent('console') : tab.waitForRequest('**/never');
+    await pressRun(tab);
+    await clicked;
+    await tab.goto(`${origin}/receipt`);
+    expect(await panelState()).toEqual({ isRunning: false, attempt: undefined, page: 'receipt' });
+    expect((await trackerWhenDone(tab))[key].complete).toBe(false);
+  },
+);
 
 test('a custom action that its own click cuts short fails, and is not repeated', async () => {
   const errors = ['clickAndWait was cut short by a new page. End the action with its click'];
