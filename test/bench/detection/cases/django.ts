@@ -157,6 +157,15 @@ AttributeError: 'WSGIRequest' object has no attribute 'site'</pre>`,
     ),
     addStyle('#news::backdrop { background: #000a }'),
   ),
+  regression(
+    'covered page',
+    '/admin/flatpages/flatpage/',
+    'a consent frame draws nothing, and hides the page',
+    append(
+      'body',
+      '<iframe title="Privacy choices" src="about:blank" style="position:fixed;top:0;left:0;width:100%;height:100%;border:0;z-index:2147483647;background:#f8f8f8"></iframe>',
+    ),
+  ),
 
   harmless(
     '/admin/auth/user/',
@@ -270,6 +279,30 @@ AttributeError: 'WSGIRequest' object has no attribute 'site'</pre>`,
     append(
       '#content-main',
       '<div class="module"><table style="width:100%"><caption>Traffic this week</caption><tbody><tr><th>200 OK</th><td>48,211</td></tr><tr><th>404 Not Found</th><td>37</td></tr><tr><th>500 Internal Server Error</th><td>0</td></tr></tbody></table></div>',
+    ),
+  ),
+  harmless(
+    '/admin/redirects/redirect/',
+    'redirects for addresses that a bug once made',
+    replaceText(/\/old-about\//g, '/products/undefined/'),
+    replaceText(/\/old-prices\//g, '/orders/NaN/'),
+    replaceText(/\/old-terms\//g, '/403-forbidden/'),
+  ),
+  harmless(
+    '/admin/flatpages/flatpage/1/change/',
+    "the shop's own not-found page is being edited",
+    replaceText(/\/about\//g, '/not-found/'),
+    replaceText(/\bAbout\b/g, 'Sorry, page not found'),
+    fill('textarea', '&lt;h1&gt;404&lt;/h1&gt;&lt;p&gt;We could not find {{ request_path }}.&lt;/p&gt;'),
+  ),
+  withControls(
+    harmless(
+      '/admin/auth/',
+      'a new panel has a quota bar, and a button that unfolds its details',
+      append(
+        '#content-main',
+        `<div class="module"><h2>Seats</h2><p>13 of 20 seats are in use.</p><div role="progressbar" aria-label="Seats in use" aria-valuemin="0" aria-valuemax="20" aria-valuenow="13" style="height:10px;background:linear-gradient(90deg,#417690 65%,#ddd 0)"></div><p><button type="button" class="button" onclick="this.parentNode.nextElementSibling.toggleAttribute('hidden')">Details</button></p><p hidden>Failed sign-ins this week: 0. Invitations pending: 2.</p></div>`,
+      ),
     ),
   ),
 ];

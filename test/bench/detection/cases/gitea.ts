@@ -171,6 +171,12 @@ export const gitea = [
     "a translation's placeholder is left in the heading",
     replaceText(/Total: \d+/, 'Total: %{count}'),
   ),
+  regression(
+    'bad value',
+    '/boss/shop/labels',
+    'a count is formatted with the wrong Go verb',
+    replaceText(/0 open issues/g, '%!d(string=0) open issues'),
+  ),
 
   harmless(
     '/boss/shop/issues',
@@ -288,5 +294,29 @@ export const gitea = [
         `<button type="button" class="ui small button tw-mb-2" aria-expanded="false" onclick="this.ariaExpanded = this.nextElementSibling.toggleAttribute('hidden') ? 'false' : 'true'">Search tips</button><p hidden>If a user is not found, try a part of the name.</p>`,
       ),
     ),
+  ),
+  harmless(
+    '/boss/shop/wiki/Home',
+    'the wiki gains the review of an outage',
+    append(
+      '.wiki-content-main',
+      `<h2>Outage of 3 March</h2><p>For ten minutes, customers saw this at the checkout:</p><blockquote><p>502 Bad Gateway</p></blockquote><p>The log had the cause:</p><pre><code>panic: runtime error: invalid memory address or nil pointer dereference
+
+goroutine 41 [running]:
+main.total(0x0)
+	/srv/shop/cart.go:88 +0x1c</code></pre><p>We rolled back, and added a test.</p>`,
+    ),
+  ),
+  harmless(
+    '/boss/shop/pulls',
+    'a pull request is named after the fault that it fixes',
+    replaceText(/Add a cart/g, 'Stop the receipt printing {{ order.id }} and undefined'),
+  ),
+  harmless(
+    '/explore/users',
+    'new people, and one with a full name',
+    replaceText(/>lin</g, '>null-pointer<'),
+    replaceText(/>dev</g, '>Nan Goldberg<'),
+    replaceText(/date="\d{4}-\d\d/g, 'date="2022-06'),
   ),
 ];

@@ -162,6 +162,27 @@ export const temporal = [
       heading.textContent = 'Namespace {{namespace}} is currently not enabled for archival.';
     }),
   ),
+  regression(
+    'raw template',
+    '/import/events',
+    "the page's translations are missing, and their keys show",
+    whenDrawn('main :is(h1, h2, h3)', (heading) => {
+      heading.textContent =
+        heading.tagName === 'H1' ? 'events.import-event-history' : 'events.event-history-expected-formats';
+    }),
+  ),
+  regression(
+    'broken control',
+    `${HOME}/workflows/start-workflow`,
+    '"More options" trips the error boundary',
+    whenDrawn('main button[data-variant=ghost]', (button) => {
+      button.addEventListener('click', () => {
+        if (!button.textContent.includes('More options')) return;
+        button.closest('main').innerHTML =
+          '<div role="alert" style="padding:48px"><h2>This section failed to load</h2><p>Reload the page, or try again later.</p></div>';
+      });
+    }),
+  ),
 
   harmless(
     `${HOME}/workflows`,
@@ -286,5 +307,48 @@ export const temporal = [
       'body',
       '<div role="status" style="position:fixed;right:24px;bottom:24px;z-index:50;padding:16px;background:#223;color:#fff">A new version is available. Reload when you are ready.</div>',
     ),
+  ),
+  harmless(
+    `${HOME}/workflows`,
+    'newer workflows, some of which failed or timed out',
+    editJson('/workflows?', ({ executions }) => {
+      for (const [name, status] of [
+        ['NotifyAccessDenied', 'COMPLETED'],
+        ['ReportServerError', 'FAILED'],
+        ['LoadingDockSync', 'TIMED_OUT'],
+      ]) {
+        executions.unshift({
+          ...executions[0],
+          execution: { workflowId: `${name}-404`, runId: crypto.randomUUID() },
+          type: { name },
+          status: `WORKFLOW_EXECUTION_STATUS_${status}`,
+        });
+      }
+    }),
+    editJson('/workflow-count?query=GROUP', (data) => {
+      data.count = '6';
+      for (const status of ['Completed', 'Failed', 'TimedOut']) {
+        data.groups.push({
+          count: '1',
+          groupValues: [{ ...data.groups[0].groupValues[0], data: btoa(`"${status}"`) }],
+        });
+      }
+    }),
+  ),
+  harmless(
+    `${ORDER}/memo`,
+    'the memo gains a mail template and an empty value',
+    editJson('/workflows/order-1?', ({ workflowExecutionInfo: { memo } }) => {
+      memo.fields.subject = { ...memo.fields.customer, data: btoa('"Your order {{orderId}} has shipped"') };
+      memo.fields.coupon = { ...memo.fields.customer, data: btoa('null') };
+    }),
+  ),
+  harmless(
+    '/nexus',
+    'the endpoints come slowly, and were edited lately',
+    delay(2200, '/nexus/endpoints'),
+    editJson('/nexus/endpoints', ({ endpoints }) => {
+      for (const endpoint of endpoints) endpoint.lastModifiedTime = new Date().toISOString();
+    }),
   ),
 ];
