@@ -19,6 +19,9 @@ export type Part = z.infer<typeof partSchema>;
 const DATE_WORDS =
   /\b((mon|tues|wednes|thurs|fri|satur|sun)day|today|yesterday|jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may(?= \d)|(?<=\d )may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?)\b/gi;
 
+/** Such as `orders.page-title`. A file or a host ends in a shorter word. */
+const TRANSLATION_KEY = /^[a-z][\w-]*(\.[a-z][\w-]*)*\.[a-z][\w-]{4,}$/i;
+
 /** Several lists may stand under one heading, so their markup tells them apart. */
 export function idOf({ kind, name, rows }: Part): string {
   return [kind, name && `"${name}"`, rows && `(${rows})`].filter(Boolean).join(' ');
@@ -95,6 +98,7 @@ function replaces(newcomer: Part, part: Part): boolean {
   // A list whose markup has changed.
   if (newcomer.name === part.name) return true;
   if (!part.place || newcomer.place !== part.place) return false;
+  if (TRANSLATION_KEY.test(newcomer.name) && !part.name.includes('.')) return false;
   // A toolbar that loses one button and gains another has still lost one.
   const words = new Set(part.name.toLowerCase().split(' '));
   const isReworded = newcomer.name

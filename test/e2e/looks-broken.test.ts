@@ -5,6 +5,9 @@ import { Project } from '../rig/project.ts';
 const MENU = '<nav><a href="/">Home</a> <a href="/orders">Orders</a></nav>';
 const framed = (content) => `${MENU}<main>${content}</main><footer>Shop</footer>`;
 const SPINNER = `<style>@keyframes turn { to { rotate: 1turn } } .spinner { width: 24px; height: 24px; border: 3px solid; animation: turn 1s infinite }</style>`;
+const PULSE =
+  '<style>@keyframes pulse { 50% { opacity: 0.5 } } .pulse { height: 16px; background: silver; animation: pulse 2s infinite }</style>';
+const FRAME_ON_TOP = 'style="position: fixed; inset: 0; width: 100%; height: 100%; background: white"';
 const TRACE = `TypeError: order is not defined\n    at total (/srv/app/orders.js:12:7)\n    at render (/srv/app/view.js:40:3)`;
 const CLASSES = Array.from({ length: 12 }, (_, index) => `<p class="part-${index}">Order ${index}</p>`).join('');
 const LAYER = '<div style="position: fixed; inset: 0; background: #0008"></div>';
@@ -47,11 +50,14 @@ const BROKEN = {
   '/placeholder': [framed('<h1>Hello, {{ user.name }}</h1>'), 'not filled in'],
   '/shadow': [framed('<div><template shadowrootmode="open"><p>Due: Invalid Date</p></template></div>'), 'Invalid Date'],
   '/spinner': [framed(`${SPINNER}<h1>Orders</h1><div class="spinner"></div>`), 'never finishes loading'],
+  '/skeleton': [framed(`${PULSE}<h1>Orders</h1><div class="pulse"></div>`), 'never finishes loading'],
   '/loading': [framed('<h1>Orders</h1><p>Loading orders…</p>'), 'still shows "Loading orders…"'],
   '/empty': [framed(''), 'no content'],
   '/empty-slot': [`${MENU}<div id="content"></div>`, 'no content'],
   '/unstyled': [framed(CLASSES), 'lost its styles'],
   '/covered': [framed('<h1>Orders</h1>') + LAYER, 'covered'],
+  '/frame-on-top': [`${framed('<h1>Orders</h1>')}<iframe ${FRAME_ON_TOP}></iframe>`, 'covered'],
+  '/braces': [framed('<h1>Welcome, {name}</h1>'), 'not filled in'],
   '/empty-modal': [framed('<h1>Orders</h1><dialog id="news"></dialog><script>news.showModal()</script>'), 'covered'],
   '/empty-dialog': [
     `${framed('<h1>Orders</h1>')}${LAYER}<div role="dialog" style="position: fixed; inset: 2% 8% 30% 0; background: white"></div>`,
@@ -90,6 +96,8 @@ const HEALTHY = {
   ),
   '/running': framed(`${SPINNER}<table><tr><td>Build 7</td><td><div class="spinner"></div></td></tr></table>`),
   '/consent': `${framed('<h1>Orders</h1>')}${LAYER}<div style="position: fixed; bottom: 0">Cookies? <button>Accept</button></div>`,
+  '/consent-frame': `${framed('<h1>Orders</h1>')}<iframe srcdoc="<button>Accept</button>" ${FRAME_ON_TOP}></iframe>`,
+  '/decoration': framed(`${PULSE}<h1>Orders</h1><div class="pulse" style="position: absolute; width: 300px"></div>`),
   '/modal': framed('<h1>Orders</h1><dialog id="news">New: refunds</dialog><script>news.showModal()</script>'),
   '/backdrop': `<div style="position: fixed; inset: 0; z-index: -1; background: ivory"></div>${framed('<h1>Orders</h1>')}`,
   '/mail-templates': framed('<h1>Mails</h1><p>Hello, {{ name }}</p>'),

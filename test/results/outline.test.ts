@@ -29,6 +29,16 @@ test.each([
   ['Commit 3fa9c01', 'Commit 77be2d4'],
 ])('%p and %p are one name', (...names) => expect(new Set(names.map(steadyName)).size).toBe(1));
 
+test.each([
+  ['orders.page-title', true],
+  ['Admin.Orders.title', true],
+  ['index.html', false],
+  ['shop.example.com', false],
+])('a heading that has become %p is gone: %p', (name, isGone) => {
+  const [known, current] = ['Orders', name].map((text) => [part('heading', text, { place: 'main h1' })]);
+  expect(goneParts(known, current)).toEqual(isGone ? known : []);
+});
+
 test('a heading with other words in its place is new data, and a different button is not', () => {
   const at = { place: 'main div' };
   const known = [part('heading', 'Hello Ada', at), part('button', 'Export', at), part('button', 'Save', at)];

@@ -64,7 +64,16 @@ export function readLoading(dom: Dom): string | undefined {
       return bottom - top < 100 && top < middle && bottom > middle && left < box.right + 40 && right > box.left - 40;
     });
   };
-  const candidates = [...marked, ...turning.filter((one) => dom.isShown(one) && isRing(one))].slice(0, 50);
+  // A skeleton that is not called one. A pulsing dot is narrower, and a decoration is out of the flow.
+  const isPulsingBar = (element: Element): boolean =>
+    /pulse|placeholder/.test(element.getAttribute('class') ?? '') &&
+    element.clientWidth > 100 &&
+    !element.textContent.trim() &&
+    !element.matches('svg, img, :has(img)') &&
+    getComputedStyle(element).position === 'static' &&
+    isDrawn(element);
+  const unmarked = turning.filter((one) => dom.isShown(one) && (isRing(one) || isPulsingBar(one)));
+  const candidates = [...marked, ...unmarked].slice(0, 50);
   const isAlone = (one: Element): boolean => counts(one) && !isInFilledRow(one) && !hasTextBeside(one);
   return candidates.some(
     (one) => isAlone(one) && !one.matches('img[loading]') && !one.querySelector('img[loading], input, canvas, iframe'),
@@ -75,7 +84,13 @@ export function readLoading(dom: Dom): string | undefined {
 
 /** Whether an empty layer lies over the whole page. A dialog's backdrop does too, but the dialog can be reached. */
 export function readIsCovered(dom: Dom): boolean {
-  const things = [...dom.lines().flatMap(({ holders }) => holders), ...dom.shown('button, input, iframe')];
+  // Another site's frame cannot be read, and so may show something.
+  const isFilled = (one: Element): boolean =>
+    !(one instanceof HTMLIFrameElement) || one.contentDocument?.body?.innerHTML.trim() !== '';
+  const things = [
+    ...dom.lines().flatMap(({ holders }) => holders),
+    ...dom.shown('button, input, iframe').filter(isFilled),
+  ];
   const [modal] = dom.shown('dialog:modal');
   if (modal) return ![...things, ...dom.shown('img, video, canvas, svg')].some((thing) => dom.around(thing, 'dialog'));
 
@@ -92,7 +107,9 @@ export function readIsCovered(dom: Dom): boolean {
   const layers = atCentre.slice(0, atCentre.findIndex(coversAll) + 1);
   const cover = layers.at(-1);
   const showsMedia = (one: Element): boolean =>
-    one.matches('canvas, video, iframe, img') || one.querySelector('canvas, video, iframe') !== null;
+    [one, ...one.querySelectorAll('canvas, video, iframe')].some(
+      (part) => part.matches('canvas, video, iframe, img') && isFilled(part),
+    );
   if (!cover || layers.some(showsMedia)) return false;
 
   const hits = things.slice(0, 2000).flatMap((thing) => {

@@ -4,12 +4,12 @@ import type { Suspect } from '../../browser/view/values.ts';
 import type { Found } from '../page-check.ts';
 
 const NON_VALUE =
-  /(?<![\w./=#@-])-?(?:NaN|undefined|null|Infinity|Invalid [Dd]ate(?:Time)?)(?![\w=(]|[.-][a-z])|\[object [A-Z]\w*\]|<nil>|<no value>|%!\w\(/g;
+  /(?<![\w./=#@-])-?(?:NaN|undefined|null|Infinity|Invalid [Dd]ate(?:Time)?)(?![\w=(]|[.-][a-z])|\[object [A-Z]\w*\]|<nil>|<no value>/g;
 /** How Python, Ruby, Java, .NET, PHP, Go and JavaScript print an object, or a time that was never worked out. */
 const DUMP =
-  /<(?:bound method|function|QuerySet|[\w.]+ object at) .{0,120}>|#<[A-Z][\w:]+[: ].{0,120}>|\b(?:[a-z]+\.){2,}[A-Z][\w$]+@[\da-f]{6,8}\b|\bSystem\.[\w.]+(?:`\d|\[\])|Resource id #\d+|\b0xc000[\da-f]{6}\b|\[native code\]|\b0001-01-01[ T]00:00|\bNaN(?:[-/:.]NaN)+|\bNaN(?:ms|[smhd])\b|\b(?:undefined){2,}|\bNone None\b|[$€£]None\b/;
+  /<(?:bound method|function|QuerySet|[\w.]+ object at) .{0,120}>|#<[A-Z][\w:]+[: ].{0,120}>|\b(?:[a-z]+\.){2,}[A-Z][\w$]+@[\da-f]{6,8}\b|\bSystem\.[\w.]+(?:`\d|\[\])|Resource id #\d+|\b0xc000[\da-f]{6}\b|%!\w?\([^()]{1,80}\)|\[native code\]|\b0001-01-01[ T]00:00|\bNaN(?:[-/:.]NaN)+|\bNaN(?:ms|[smhd])\b|\b(?:undefined){2,}|\bNone None\b|[$€£]None\b/;
 const PLACEHOLDER =
-  /\{\{-? ?[\w.$][^{}]{0,60}\}\}|\{% ?\w[^%]{0,60}%\}|[$#%]\{[a-z_][\w.]*\}|<%[=-] ?\w[^%]{0,60}%>|%\(\w+\)[sd]|translation missing: [\w.]+|\[missing "[\w.]+" translation\]/g;
+  /\{\{-? ?[\w.$][^{}]{0,60}\}\}|\{% ?\w[^%]{0,60}%\}|[$#%]\{[a-z_][\w.]*\}|<%[=-] ?\w[^%]{0,60}%>|%\(\w+\)[sd]|(?<=\p{L}[,:]? )(?:%[sd]|\{(?:\d|[a-z]\w{2,})\})(?=$|[ .,!?])|^(?:%d|\{(?:\d|count)\})(?= \p{L})|\{\w+, (?:plural|select),|translation missing: [\w.]+|\[missing "[\w.]+" translation\]/gu;
 const EXPLAINS =
   /\b(use|using|write|type|insert|e\.g|such as|example|placeholder|variable|template|syntax|token|tag|pattern|format|default|return|means|replace|available|supported)s?\b/i;
 const REPORTS =
@@ -86,7 +86,8 @@ function isWrongBetween(before: string, word: string, after: string, suspect: Su
   const endsWithValue =
     endsClause &&
     (!/^(undefined|NaN)$/.test(word) || LEADS_TO_A_VALUE.test(before) || (isHeading && !/ing\b/.test(before)));
-  return isBesideNumber || isCount || endsWithValue;
+  const isNoWord = /^[<[]/.test(word) && !REPORTS.test(after);
+  return isBesideNumber || isCount || endsWithValue || isNoWord;
 }
 
 function placeholderIn({ text, label, isTitle, isAlsoCode, isAboutTemplates }: Suspect): string | undefined {

@@ -32,7 +32,7 @@ export const SAYS_ERROR = sentence('5\\d\\d', [
   'error establishing a database connection|there has been a critical error on this website',
   '(?:failed to|unable to|(?:we )?could(?: not|n.t)|cannot|can.t) (?:load|fetch)(?: [\\w-]+){0,3}|error (?:loading|fetching)(?: [\\w-]+){0,3}',
   'request failed(?: with status(?: code)? \\d+)?|network error',
-  'this page (?:could not|couldn.t) (?:be )?load(?:ed)?',
+  '(?:[\\w-]+ ){1,3}(?:failed to|(?:could|did)(?: not|n.t)(?: be)?) load(?:ed)?',
   'interner server-?fehler|erreur interne(?: du serveur)?|error interno(?: del servidor)?|erro interno(?: do servidor)?',
 ]);
 
