@@ -305,4 +305,37 @@ AttributeError: 'WSGIRequest' object has no attribute 'site'</pre>`,
       ),
     ),
   ),
+  harmless(
+    '/admin/',
+    'the recent actions are about pages for errors',
+    fill(
+      '#recent-actions-module .actionlist',
+      ['/403/ -- Access denied', '/500/ -- Something went wrong', '/wait/ -- Loading…']
+        .map(
+          (name) =>
+            `<li class="changelink"><a href="/admin/flatpages/flatpage/1/change/">${name}</a><br><span class="mini quiet">Flat page</span></li>`,
+        )
+        .join(''),
+    ),
+  ),
+  withControls(
+    harmless(
+      '/admin/sites/site/1/change/',
+      'a new button checks the domain, and warns about its certificate',
+      append(
+        'fieldset.module',
+        `<div class="form-row"><button type="button" class="button" onclick="this.nextElementSibling.hidden = false">Check domain</button><p role="alert" hidden>The domain answers with no errors. Its certificate expires in 21 days.</p></div>`,
+      ),
+    ),
+  ),
+  harmless(
+    '/admin/auth/user/3/delete/',
+    'another user is to be deleted, with more related records',
+    replaceText(/(?<=[“>\s])bo(?=[”<\s])/g, 'nan'),
+    replaceText('<li>Users: 1</li>', '<li>Users: 1</li><li>Log entries: 2</li>'),
+    append(
+      '#deleted-objects',
+      '<li>Log entry: Added “/404/ -- Not Found”.</li><li>Log entry: Changed “Editors” — No fields changed.</li>',
+    ),
+  ),
 ];

@@ -177,6 +177,18 @@ export const gitea = [
     'a count is formatted with the wrong Go verb',
     replaceText(/0 open issues/g, '%!d(string=0) open issues'),
   ),
+  regression(
+    'raw template',
+    '/boss/shop/pulls',
+    "a translation's arguments are not filled in",
+    fill('#issue-list .flex-item-body', '#4 opened %[1]s by %[3]s'),
+  ),
+  regression(
+    'lost button',
+    '/user/settings/keys',
+    'the button that adds a GPG key is gone, and its twin for SSH stays',
+    remove('button[data-panel="#add-gpg-key-panel"].show-panel'),
+  ),
 
   harmless(
     '/boss/shop/issues',
@@ -318,5 +330,29 @@ main.total(0x0)
     replaceText(/>lin</g, '>null-pointer<'),
     replaceText(/>dev</g, '>Nan Goldberg<'),
     replaceText(/date="\d{4}-\d\d/g, 'date="2022-06'),
+  ),
+  harmless(
+    '/boss/shop/issues/1',
+    'an issue has an error for its title, and quotes what the customer saw',
+    replaceText(/Cart total is wrong/g, '500 Internal Server Error'),
+    fill(
+      '.comment-body .render-content',
+      '<p>A customer sent us this from the checkout:</p><blockquote><p>Oops! Something went wrong. Please try again later.</p></blockquote><table><thead><tr><th>Field</th><th>Expected</th><th>Seen</th></tr></thead><tbody><tr><td>Total</td><td>12.50</td><td>NaN</td></tr></tbody></table>',
+    ),
+  ),
+  harmless(
+    '/boss/shop',
+    'the README documents the templates of the mails',
+    append(
+      '#readme .markup',
+      '<h2>Mail templates</h2><p>Put {{ .Customer.Name }} where the name belongs. A field that the order lacks prints as &lt;no value&gt;.</p><pre><code>{{ range .Items }}{{ .Title }}: {{ .Price }}{{ end }}</code></pre>',
+    ),
+  ),
+  harmless(
+    '/boss/shop/labels',
+    'the labels were renamed after kinds of fault',
+    replaceText(/(?<=>\s*)bug(?=\s*<)/g, 'undefined behaviour'),
+    replaceText(/(?<=>\s*)design(?=\s*<)/g, 'permission denied'),
+    replaceText(/(?<=>\s*)question(?=\s*<)/g, 'stuck loading'),
   ),
 ];

@@ -183,6 +183,22 @@ export const temporal = [
       });
     }),
   ),
+  regression(
+    'empty frame',
+    `${ORDER}/search-attributes`,
+    'the content collapses to no height',
+    addStyle(
+      'main > div { height: 0 !important; min-height: 0 !important; padding: 0 !important; overflow: hidden !important }',
+    ),
+  ),
+  regression(
+    'covered page',
+    `${HOME}/workflows/start-workflow`,
+    'the side bar grows over the whole window',
+    addStyle(
+      'nav[data-testid=navigation-header] { position: fixed !important; inset: 0; z-index: 60; width: 100vw !important; max-width: none !important }',
+    ),
+  ),
 
   harmless(
     `${HOME}/workflows`,
@@ -349,6 +365,30 @@ export const temporal = [
     delay(2200, '/nexus/endpoints'),
     editJson('/nexus/endpoints', ({ endpoints }) => {
       for (const endpoint of endpoints) endpoint.lastModifiedTime = new Date().toISOString();
+    }),
+  ),
+  harmless(
+    `${HOME}/schedules/nightly`,
+    "the schedule's note quotes an outage, and its input holds a template",
+    editJson('/schedules/nightly', ({ schedule }) => {
+      schedule.state.notes = 'Moved to midnight, since the bank answers 502 Bad Gateway during its backup.';
+      schedule.action.startWorkflow.input.payloads[0].data = btoa('{"subject":"Report for {{date}}","limit":null}');
+    }),
+  ),
+  harmless(
+    '/nexus',
+    'only one endpoint is left, and it has a new name',
+    editJson('/nexus/endpoints', ({ endpoints }) => {
+      endpoints.splice(1);
+      endpoints[0].spec.name = 'forbidden-goods';
+    }),
+  ),
+  harmless(
+    `${ORDER}/relationships`,
+    'the workflow has failed, and is named after the faults that it handles',
+    editJson('/workflows/order-1?', ({ workflowExecutionInfo }) => {
+      workflowExecutionInfo.status = 'WORKFLOW_EXECUTION_STATUS_FAILED';
+      workflowExecutionInfo.type.name = 'HandleUnexpectedError';
     }),
   ),
 ];
