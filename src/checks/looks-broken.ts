@@ -47,12 +47,13 @@ async function lookUntilSteady({ tab, config, log, signal }: CheckContext): Prom
   }
 }
 
-function unfinished({ loading, isCovered, content, hasEmptyIframe }: Look): Found | undefined {
+function unfinished({ loading, isCovered, isBehindMenu, content, hasEmptyIframe }: Look): Found | undefined {
   if (loading) {
     const key = 'The page never finishes loading';
     return { ...inPlaceOfContent(key), message: `${key}: it still shows ${loading}`, kind: 'timeout', retryable: true };
   }
   if (isCovered) return inPlaceOfContent('The page is covered by an empty layer, and cannot be used');
+  if (isBehindMenu) return inPlaceOfContent('The page is covered by its menu');
   if (content.isEmptyFrame) return inPlaceOfContent('The page shows its menus, but no content');
   const key = 'An embedded frame shows nothing';
   return hasEmptyIframe ? { kind: 'assertion', key, message: key } : undefined;

@@ -46,6 +46,9 @@ test.each([
   'Welcome, {name}!',
   'Deleted %d orders',
   '{0} results',
+  '#4 opened %[1]s by %[3]s',
+  'Order #12: {{ status }}',
+  'Sent to %1$s',
   '{count, plural, one {# order} other {# orders}}',
   'Are you sure that you want to delete the {{ kind }} “{{ name }}” and all that it holds?',
   // biome-ignore lint/suspicious/noTemplateCurlyInString: a template that was not filled in
@@ -70,6 +73,7 @@ test.each([
   'Use {{name}} for the name of the buyer',
   'It printed "NaN"',
   'Owner: None',
+  'Mail starts with {{name}} #12',
   'GET /orders/{id}',
   'The set {x} has one member',
   '{draft}',

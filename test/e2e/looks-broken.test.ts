@@ -53,6 +53,11 @@ const BROKEN = {
   '/skeleton': [framed(`${PULSE}<h1>Orders</h1><div class="pulse"></div>`), 'never finishes loading'],
   '/loading': [framed('<h1>Orders</h1><p>Loading orders…</p>'), 'still shows "Loading orders…"'],
   '/empty': [framed(''), 'no content'],
+  '/collapsed': [framed('<div style="height: 0; overflow: hidden"><h1>Orders</h1></div>'), 'no content'],
+  '/behind-menu': [
+    framed('<style>nav { position: fixed; inset: 0; background: white }</style><h1>Orders</h1><p>One</p><p>Two</p>'),
+    'covered by its menu',
+  ],
   '/empty-slot': [`${MENU}<div id="content"></div>`, 'no content'],
   '/unstyled': [framed(CLASSES), 'lost its styles'],
   '/covered': [framed('<h1>Orders</h1>') + LAYER, 'covered'],
@@ -91,6 +96,9 @@ const HEALTHY = {
   '/hidden': framed(
     '<h1>Orders</h1><p hidden>Total: NaN</p><div class="spinner" hidden></div><img hidden src="/text.png">',
   ),
+  '/folded': framed('<h1>Orders</h1><div style="max-height: 0; overflow: hidden"><p>Total: NaN</p></div>'),
+  '/positioned': framed('<div style="height: 0; overflow: hidden"><br><h1 style="position: fixed">Orders</h1></div>'),
+  '/large-menu': framed('<style>nav { height: 90vh }</style><h1>Orders</h1><p>One</p><p>Two</p>'),
   '/late': framed(
     `<p>Loading…</p><script>setTimeout(() => document.querySelector('main p').textContent = 'Orders', 1500)</script>`,
   ),

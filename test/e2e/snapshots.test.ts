@@ -182,3 +182,19 @@ test('a column or a select whose values are all gone is reported, and one with f
     'The field "Role" had values, and has none: /users',
   ]);
 });
+
+test('controls of one name are told apart by their sections', async () => {
+  const ADD = '<button>Add key</button>';
+  let [ssh, gpg, title] = [ADD, '', 'SSH'];
+  const page = () => `<main><h2>${title}</h2><p>${ssh}</p><h2>GPG</h2><p>${gpg}</p></main>`;
+  await using app = serveApp({ '/': 'Up', '/keys': page });
+  await using project = projectOf(app, { outline: true }, { routes: { main: ['/keys'] } });
+  const sweep = () => project.run().then(() => findingsOf(project));
+  expect([await sweep(), await sweep()]).toEqual([[], []]);
+  gpg = ADD;
+  expect([await sweep(), await sweep()]).toEqual([[], []]);
+  title = 'Shell access';
+  expect(await sweep()).toEqual([]);
+  [ssh, title] = ['', 'SSH'];
+  expect(await sweep()).toEqual(['The button "SSH: Add key" is gone: /keys']);
+});

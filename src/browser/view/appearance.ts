@@ -127,6 +127,23 @@ export function readIsCovered(dom: Dom): boolean {
   return !isOnCover && hits.some(({ isCovered }) => isCovered) && !hits.some(isReachable);
 }
 
+/** Whether a menu lies over all of the main content that is in view. */
+export function readIsBehindMenu(dom: Dom): boolean {
+  const menuAt = (x: number, y: number): Element | undefined => {
+    const hit = document.elementFromPoint(x, y);
+    const menu = hit ? dom.around(hit, 'nav, [role=navigation]') : undefined;
+    return menu?.querySelector('main, [role=main]') ? undefined : menu;
+  };
+  if (!menuAt(innerWidth / 2, innerHeight / 2)) return false;
+  const inView = dom
+    .lines()
+    .filter(({ block }) => !dom.isInLayout(block))
+    .map(({ block }) => block.getBoundingClientRect())
+    .map(({ left, top, width, height }) => ({ x: left + width / 2, y: top + height / 2 }))
+    .filter(({ x, y }) => x > 0 && y > 0 && x < innerWidth && y < innerHeight);
+  return inView.length >= 3 && inView.every(({ x, y }) => menuAt(x, y));
+}
+
 /** Whether the page was written for a stylesheet, and has the browser's default look. */
 export function readHasLostStyles(dom: Dom): boolean {
   if (!dom.isUnstyled()) return false;

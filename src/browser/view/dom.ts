@@ -77,9 +77,22 @@ function createDom(panelId: string): Dom {
         roots.push(element.shadowRoot);
     }
   }
+  const isCollapsed = (box: Element): boolean =>
+    box.clientHeight * box.clientWidth === 0 &&
+    box.scrollHeight * box.scrollWidth > 0 &&
+    box instanceof HTMLElement &&
+    getComputedStyle(box).overflow !== 'visible';
+  const clipped = new Map<Element, boolean>();
+  // What is out of the flow may stand outside a collapsed box.
+  const isClipped = (element: Element): boolean => {
+    const parent = parentOf(element);
+    if (!parent || parent === document.body || element === document.body) return false;
+    if (!clipped.has(parent)) clipped.set(parent, isCollapsed(parent) || isClipped(parent));
+    return clipped.get(parent) === true && !/fixed|absolute/.test(getComputedStyle(element).position);
+  };
   const isShown: Dom['isShown'] = (element) => {
     if (panel && (panel.contains(element) || element.getRootNode() === panel.shadowRoot)) return false;
-    if (element.checkVisibility({ visibilityProperty: true, opacityProperty: true })) return true;
+    if (element.checkVisibility({ visibilityProperty: true, opacityProperty: true })) return !isClipped(element);
     const parent = getComputedStyle(element).display === 'contents' && parentOf(element);
     return parent ? isShown(parent) : false;
   };

@@ -108,9 +108,14 @@ export function readParts(dom: Dom, knownRows: string[]): { parts: Part[]; unste
   const found: Part[] = [];
   const unsteady: Part[] = [];
   const containers = new Map<Element, string>();
+  const controls: { element: Element; part: Part }[] = [];
+  const containersOf = (element: Element): string[] =>
+    [...containers].filter(([one]) => one.contains(element)).map(([, id]) => id);
   const add = (element: Element, kind: string, name: string, more: Partial<Part> = {}): void => {
-    const within = [...containers].filter(([one]) => one.contains(element)).map(([, id]) => id);
-    (isInRow(element) ? unsteady : found).push({ kind, name, within, ...more });
+    const part = { kind, name, within: containersOf(element), ...more };
+    (isInRow(element) ? unsteady : found).push(part);
+    if (/^(button|field)$/.test(kind) && !isInRow(element) && !dom.isInLayout(element))
+      controls.push({ element, part });
   };
   const kinds = Object.entries({ ...CONTAINERS, ...LEAVES });
   for (const element of dom.shown(`${kinds.map(([selector]) => selector)}, a[href]`).slice(0, 5000)) {
@@ -125,8 +130,17 @@ export function readParts(dom: Dom, knownRows: string[]): { parts: Part[]; unste
     add(element, kind, name, hasFixedName ? {} : { place: placeOf(element) + (showsValue ? '[value]' : '') });
     if (selector in CONTAINERS) containers.set(element, `${kind}\n${name}`);
     const filling = isInRow(element) ? undefined : fillingOf(element);
-    const within = [...(found.at(-1)?.within ?? []), `${kind}\n${name}`];
+    const within = [...containersOf(element), `${kind}\n${name}`];
     if (filling) (filling === 'full' ? found : unsteady).push({ kind: `${kind} values`, name, within });
+  }
+  // Controls of one name in several sections are also known by their headings. One that is left alone still counts.
+  for (const sameName of Map.groupBy(controls, ({ part }) => `${part.kind} ${part.name}`).values()) {
+    const sections = sameName.map(({ element }) => headingBefore(element));
+    for (const [index, { element, part }] of sameName.entries()) {
+      const name = [sections[index], part.name].filter(Boolean).join(': ');
+      if (new Set(sections).size > 1) found.push({ ...part, name, place: part.place ?? placeOf(element) });
+      else unsteady.push({ kind: part.kind, name });
+    }
   }
   for (const { parent, table, rows } of lists) {
     const name = nameOf(table ?? parent, table ? 'table' : 'list');

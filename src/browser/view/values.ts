@@ -18,7 +18,7 @@ export interface Suspect {
 export function readSuspects(dom: Dom): Suspect[] {
   const MAX_LENGTH = 160;
   const SUSPECT =
-    /NaN|undefined|null|Infinity|\[object \w+\]|Invalid [Dd]ate|<nil>|<no value>|%!\w?\(|%[sd]\b|\{[{%]|\{\w+[,}]|[$#%]\{|<%|%\(\w+\)|translation|<(bound method|function|QuerySet) | object at |#<[A-Z]|\w@[\da-f]{6,8}\b|System\.|Resource id|0xc000|native code|0001-01-01|None\b/;
+    /NaN|undefined|null|Infinity|\[object \w+\]|Invalid [Dd]ate|<nil>|<no value>|%!\w?\(|%(\[\d\]|\d\$)?[sdv]\b|\{[{%]|\{\w+[,}]|[$#%]\{|<%|%\(\w+\)|translation|<(bound method|function|QuerySet) | object at |#<[A-Z]|\w@[\da-f]{6,8}\b|System\.|Resource id|0xc000|native code|0001-01-01|None\b/;
   const labelOf = (element: Element): string => {
     const cell = element.closest('td');
     const ofColumn = cell?.closest('table')?.rows[0]?.cells[cell.cellIndex];

@@ -9,13 +9,13 @@ const NON_VALUE =
 const DUMP =
   /<(?:bound method|function|QuerySet|[\w.]+ object at) .{0,120}>|#<[A-Z][\w:]+[: ].{0,120}>|\b(?:[a-z]+\.){2,}[A-Z][\w$]+@[\da-f]{6,8}\b|\bSystem\.[\w.]+(?:`\d|\[\])|Resource id #\d+|\b0xc000[\da-f]{6}\b|%!\w?\([^()]{1,80}\)|\[native code\]|\b0001-01-01[ T]00:00|\bNaN(?:[-/:.]NaN)+|\bNaN(?:ms|[smhd])\b|\b(?:undefined){2,}|\bNone None\b|[$€£]None\b/;
 const PLACEHOLDER =
-  /\{\{-? ?[\w.$][^{}]{0,60}\}\}|\{% ?\w[^%]{0,60}%\}|[$#%]\{[a-z_][\w.]*\}|<%[=-] ?\w[^%]{0,60}%>|%\(\w+\)[sd]|(?<=\p{L}[,:]? )(?:%[sd]|\{(?:\d|[a-z]\w{2,})\})(?=$|[ .,!?])|^(?:%d|\{(?:\d|count)\})(?= \p{L})|\{\w+, (?:plural|select),|translation missing: [\w.]+|\[missing "[\w.]+" translation\]/gu;
+  /\{\{-? ?[\w.$][^{}]{0,60}\}\}|\{% ?\w[^%]{0,60}%\}|[$#%]\{[a-z_][\w.]*\}|<%[=-] ?\w[^%]{0,60}%>|%(?:\(\w+\)|\[\d\]|\d\$)[sdv]|(?<=\p{L}[,:]? )(?:%[sd]|\{(?:\d|[a-z]\w{2,})\})(?=$|[ .,!?])|^(?:%d|\{(?:\d|count)\})(?= \p{L})|\{\w+, (?:plural|select),|translation missing: [\w.]+|\[missing "[\w.]+" translation\]/gu;
 const EXPLAINS =
   /\b(use|using|write|type|insert|e\.g|such as|example|placeholder|variable|template|syntax|token|tag|pattern|format|default|return|means|replace|available|supported)s?\b/i;
 const REPORTS =
   /\b(fix(e[sd])?|bug|issue|shows?|(?<=.)showing|shown|displays?|prints?|reads?|says?|renders?|instead|why|when|if|is|are|was|not|handle|avoid|error)\b|#\d+|["“‘`]/i;
 const TALKS_ABOUT_IT =
-  /\b(fix(e[sd])?|bug|issue|shows?|(?<=.)showing|shown|displays?|prints?|reads|says|render(s|ed)?|instead|literal(ly)?|replaced|filled|why)\b|#\d+/i;
+  /\b(fix(e[sd])?|bug|issue|shows?|(?<=.)showing|shown|displays?|prints?|reads|says|render(s|ed)?|instead|literal(ly)?|replaced|filled|why)\b|#\d+$/i;
 /** `null` is also a value in its own right, in many tools. */
 const ALSO_A_WORD = /^-?(null|Infinity)$/;
 const UNIT = /^((new |unread |open |more )?\p{L}\p{Ll}+s|[A-Z]{3}|[kKMGT]i?B|kg|km|ms|min|of|ago|left)\b/u;

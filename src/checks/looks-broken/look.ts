@@ -3,6 +3,7 @@ import {
   readHasDoubtfulImages,
   readHasEmptyIframe,
   readHasLostStyles,
+  readIsBehindMenu,
   readIsCovered,
   readLoading,
 } from '../../browser/view/appearance.ts';
@@ -15,6 +16,7 @@ const READERS = {
   suspects: readSuspects,
   loading: readLoading,
   isCovered: readIsCovered,
+  isBehindMenu: readIsBehindMenu,
   hasLostStyles: readHasLostStyles,
   hasEmptyIframe: readHasEmptyIframe,
   hasDoubtfulImages: readHasDoubtfulImages,
