@@ -198,3 +198,18 @@ test('controls of one name are told apart by their sections', async () => {
   [ssh, title] = ['', 'SSH'];
   expect(await sweep()).toEqual(['The button "SSH: Add key" is gone: /keys']);
 });
+
+test('what is folded away is not gone, and what is taken from the fold is', async () => {
+  let [open, form] = ['open', FORM];
+  const page = () =>
+    `<main><h1>Team</h1><details ${open}><summary>More</summary><h2>Users</h2>${table(['Ada', 'Bo'])}<ul><li>One</li></ul>${form}</details></main>`;
+  await using app = serveApp({ '/': 'Up', '/team': page });
+  await using project = projectOf(app, { outline: true }, { routes: { main: ['/team'] } });
+  const sweep = () => project.run().then(() => findingsOf(project));
+  await sweep();
+  await sweep();
+  open = '';
+  expect(await sweep()).toEqual([]);
+  form = '';
+  expect(await sweep()).toEqual(['The form "Invite" is gone: /team']);
+});

@@ -34,8 +34,10 @@ export function readParts(dom: Dom, knownRows: string[]): { parts: Part[]; unste
 
   const isLeftOut = (element: Element): boolean =>
     dom.around(element, PASSING) !== undefined || dom.isInWriting(element);
-  const { lists, isInRow } = findLists(dom, (one) => isLeftOut(one) || one.matches(MENU));
-  const filledRows = knownRows.filter((selector) => dom.shown(selector).some((row) => row.textContent.trim()));
+  const unfolded = withFolded(dom);
+  const { lists, isInRow } = findLists(unfolded, (one) => isLeftOut(one) || one.matches(MENU));
+  const isSteady = (element: Element): boolean => !isInRow(element) && dom.isShown(element);
+  const filledRows = knownRows.filter((selector) => unfolded.shown(selector).some((row) => row.textContent.trim()));
 
   const headings = dom
     .shown('h1, h2, h3, h4, [role=heading]')
@@ -113,16 +115,16 @@ export function readParts(dom: Dom, knownRows: string[]): { parts: Part[]; unste
     [...containers].filter(([one]) => one.contains(element)).map(([, id]) => id);
   const add = (element: Element, kind: string, name: string, more: Partial<Part> = {}): void => {
     const part = { kind, name, within: containersOf(element), ...more };
-    (isInRow(element) ? unsteady : found).push(part);
-    if (/^(button|field)$/.test(kind) && !isInRow(element) && !dom.isInLayout(element))
+    (isSteady(element) ? found : unsteady).push(part);
+    if (/^(button|field)$/.test(kind) && isSteady(element) && !dom.isInLayout(element))
       controls.push({ element, part });
   };
   const kinds = Object.entries({ ...CONTAINERS, ...LEAVES });
-  for (const element of dom.shown(`${kinds.map(([selector]) => selector)}, a[href]`).slice(0, 5000)) {
+  for (const element of unfolded.shown(`${kinds.map(([selector]) => selector)}, a[href]`).slice(0, 5000)) {
     const [selector = '', kind = 'button'] = kinds.find(([one]) => element.matches(one)) ?? [];
     if (!selector && !looksLikeButton(element)) continue;
-    if (element instanceof HTMLLabelElement && element.control && dom.isShown(element.control)) continue;
-    if (isLeftOut(element) || (isInRow(element) ? unsteady : found).length >= MAX_PARTS) continue;
+    if (element instanceof HTMLLabelElement && element.control && unfolded.isShown(element.control)) continue;
+    if (isLeftOut(element) || (isSteady(element) ? found : unsteady).length >= MAX_PARTS) continue;
     const name = nameOf(element, kind);
     if ((!name && !(selector in CONTAINERS)) || (kind === 'button' && element.closest('th'))) continue;
     const showsValue = element.matches('[aria-haspopup], [aria-expanded], [aria-pressed], [class*=dropdown]');
@@ -131,7 +133,8 @@ export function readParts(dom: Dom, knownRows: string[]): { parts: Part[]; unste
     if (selector in CONTAINERS) containers.set(element, `${kind}\n${name}`);
     const filling = isInRow(element) ? undefined : fillingOf(element);
     const within = [...containersOf(element), `${kind}\n${name}`];
-    if (filling) (filling === 'full' ? found : unsteady).push({ kind: `${kind} values`, name, within });
+    if (filling)
+      (filling === 'full' && isSteady(element) ? found : unsteady).push({ kind: `${kind} values`, name, within });
   }
   // Controls of one name in several sections are also known by their headings. One that is left alone still counts.
   for (const sameName of Map.groupBy(controls, ({ part }) => `${part.kind} ${part.name}`).values()) {
@@ -155,4 +158,20 @@ export function readParts(dom: Dom, knownRows: string[]): { parts: Part[]; unste
   if (document.styleSheets.length > 0 && !dom.isUnstyled()) found.push({ kind: 'styles', name: '' });
   return { parts: found, unsteady, filledRows };
 }
-readParts.uses = [findLists];
+readParts.uses = [findLists, withFolded];
+
+/** The page as if each `<details>` in view were open. What is only folded away is not gone. */
+function withFolded(dom: Dom): Dom {
+  const isFolded = (element: Element): boolean => {
+    const details = element.parentElement?.closest('details:not([open])');
+    return Boolean(details && !dom.isShown(element) && (dom.isShown(details) || isFolded(details)));
+  };
+  return {
+    ...dom,
+    isShown: (element) => dom.isShown(element) || isFolded(element),
+    shown: (selector) => [
+      ...dom.shown(selector),
+      ...[...document.querySelectorAll(`details:not([open]) :is(${selector})`)].filter(isFolded),
+    ],
+  };
+}

@@ -86,8 +86,7 @@ function isWrongBetween(before: string, word: string, after: string, suspect: Su
   const endsWithValue =
     endsClause &&
     (!/^(undefined|NaN)$/.test(word) || LEADS_TO_A_VALUE.test(before) || (isHeading && !/ing\b/.test(before)));
-  const isNoWord = /^[<[]/.test(word) && !REPORTS.test(after);
-  return isBesideNumber || isCount || endsWithValue || isNoWord;
+  return isBesideNumber || isCount || endsWithValue;
 }
 
 function placeholderIn({ text, label, isTitle, isAlsoCode, isAboutTemplates }: Suspect): string | undefined {

@@ -338,4 +338,10 @@ AttributeError: 'WSGIRequest' object has no attribute 'site'</pre>`,
       '<li>Log entry: Added “/404/ -- Not Found”.</li><li>Log entry: Changed “Editors” — No fields changed.</li>',
     ),
   ),
+  harmless(
+    '/admin/auth/user/',
+    'the filters are folded, and the search box has moved below the table',
+    edit('#changelist-filter details', (filter) => filter.removeAttribute('open')),
+    addStyle('div:has(> #toolbar) { display: flex; flex-direction: column-reverse }'),
+  ),
 ];

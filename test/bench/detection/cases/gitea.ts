@@ -355,4 +355,12 @@ main.total(0x0)
     replaceText(/(?<=>\s*)design(?=\s*<)/g, 'permission denied'),
     replaceText(/(?<=>\s*)question(?=\s*<)/g, 'stuck loading'),
   ),
+  harmless(
+    '/boss',
+    'the profile gains a biography that jokes about errors',
+    prepend(
+      '#profile-avatar-card .extra.content > ul',
+      '<li>Error 404: biography not found. I turn [object Object] into receipts.</li>',
+    ),
+  ),
 ];

@@ -133,14 +133,6 @@ const gitea = [
     replaceText(/Add cart\.js/g, 'Show "Page not found" and not a blank screen'),
   ),
   harmless(
-    '/boss',
-    'the profile gains a biography that jokes about errors',
-    prepend(
-      '#profile-avatar-card .extra.content > ul',
-      '<li>Error 404: biography not found. I turn [object Object] into receipts.</li>',
-    ),
-  ),
-  harmless(
     '/boss/shop/issues/1',
     'the issue gains a log and a picture',
     append(
@@ -272,12 +264,6 @@ const django = [
       };</script>`,
       ),
     ),
-  ),
-  harmless(
-    '/admin/auth/user/',
-    'the filters are folded, and the search box has moved below the table',
-    edit('#changelist-filter details', (filter) => filter.removeAttribute('open')),
-    addStyle('div:has(> #toolbar) { display: flex; flex-direction: column-reverse }'),
   ),
 ];
 
