@@ -142,6 +142,20 @@ test.each([
   expect(results['/orders/7']).toEqual(isMissing ? expect.stringContaining('not found: "Hups"') : 'passed');
 });
 
+test.each([500, 401])('a home page that answers %d does not make a catch-all look missing', async (status) => {
+  const page = NOINDEX + framed('<h1>Tervetuloa</h1>');
+  const home = (request) =>
+    request.headers.get('sec-fetch-dest') === 'document' ? html('<h1>Virhe</h1>', { status }) : page;
+  expect(await sweep({ '/orders/7': page }, { '*': page, '/': home })).toEqual({ '/orders/7': 'passed' });
+});
+
+test('an impossible address that answered 500 is opened again for the next route', async () => {
+  const statuses = [500];
+  const elsewhere = () => html(LOST, { status: statuses.pop() ?? 404 });
+  const results = await sweep({ '/orders/7': LOST, '/orders/8': LOST }, { '*': elsewhere }, { workers: 1 });
+  expect(results['/orders/8']).toContain('not found: "Hups"');
+});
+
 test('a page that moves on after a fault of its own fails, and one that only moves on is skipped', async () => {
   const leave = (script) => framed(`<h1>Orders</h1><script>${script}</script>`);
   const results = await sweep(

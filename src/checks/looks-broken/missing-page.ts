@@ -41,8 +41,8 @@ async function isLikeMissingPage(content: Content, context: CheckContext): Promi
   if (!isRefused && !hasCode && !content.isMarkedMissing) return false;
   const home = await sampleOf('/', context);
   if (!home || (home.status < 400 && areAlike(content, home.content))) return false;
-  // An app that is `noindex` all over says nothing by it.
-  return isRefused || hasCode || !home.content.isMarkedMissing;
+  // An app that is `noindex` all over says nothing by it, and only a working home page shows whether it is.
+  return isRefused || hasCode || (home.status < 400 && !home.content.isMarkedMissing);
 }
 
 function areAlike(one: Content, other: Content): boolean {

@@ -2,7 +2,6 @@ import { Tab } from '../../browser/page/tab.ts';
 import { readContent } from '../../browser/view/content.ts';
 import { readPage } from '../../browser/view/dom.ts';
 import { routeUrl } from '../../config/routes.ts';
-import { isGatewayError } from '../../results/traffic.ts';
 import { isBug } from '../../system/errors.ts';
 import { within } from '../../system/waiting.ts';
 import type { CheckContext, Sample } from '../page-check.ts';
@@ -33,7 +32,7 @@ export function sampleOf(route: string, context: CheckContext): Promise<Sample |
   const forget = (): undefined => void samples.delete(route);
   return samples.getOrInsertComputed(route, () =>
     open(route, context).then(
-      (sample) => (sample && (sample.status === 429 || isGatewayError(sample.status)) ? forget() : sample),
+      (sample) => (sample && (sample.status === 429 || sample.status >= 500) ? forget() : sample),
       (error: unknown) => (isBug(error) ? Promise.reject(error) : forget()),
     ),
   );
