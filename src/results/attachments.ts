@@ -7,6 +7,7 @@ export const CONTENT_TYPES = {
   png: 'image/png',
   txt: 'text/plain',
   jsonl: 'application/x-ndjson',
+  zip: 'application/zip',
 } as const;
 export type Extension = keyof typeof CONTENT_TYPES;
 

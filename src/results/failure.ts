@@ -4,7 +4,7 @@ export const severitySchema = z.enum(['error', 'warning']);
 export const failureKindSchema = z.enum(['network', 'timeout', 'element', 'assertion', 'script']);
 
 export const failureSchema = z.object({
-  /** A key of `pageChecks`, or `extension`. */
+  /** A key of `pageChecks`, or `extension`. For a flow also `flow` (a step), `repair` or `proof`. */
   check: z.string(),
   kind: failureKindSchema,
   /** For people. It can be reworded freely. */
@@ -32,7 +32,7 @@ export function isError({ severity }: { severity?: Severity }): boolean {
   return severity !== 'warning';
 }
 
-/** Whether it is a difference from a snapshot, which may be meant. */
+/** Whether it is a difference from a snapshot or a recording, which may be meant. */
 export function canBeApproved({ check }: { check?: string }): boolean {
-  return check === 'outline' || check === 'visual';
+  return check === 'outline' || check === 'visual' || check === 'repair';
 }

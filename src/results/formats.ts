@@ -10,6 +10,9 @@ export const FORMAT_VERSIONS = {
   lastResult: 1,
   known: 1,
   outline: 1,
+  recording: 1,
+  repair: 1,
+  leftovers: 1,
   login: 1,
   lockOwner: 1,
 } as const;

@@ -1,6 +1,7 @@
 // The public types reach this file, and a user's compiler may refuse to import a value from a path that ends in .ts.
 import { z } from 'zod';
 import { failureKindSchema, failureSchema } from './failure.js';
+import { flowFactsSchema } from './flow.js';
 
 export const statusSchema = z.enum(['passed', 'failed', 'skipped']);
 const skipReasonSchema = z.enum([
@@ -13,6 +14,7 @@ const skipReasonSchema = z.enum([
   'no-panel',
   'no-checks',
   'not-a-page',
+  'not-recorded',
 ]);
 
 /** A file that backs a result. Its path is relative to the state folder. */
@@ -38,18 +40,21 @@ export const targetSchema = z.object({ browser: z.string().optional(), device: z
 
 export const jobSchema = targetSchema.extend({
   id: z.string(),
-  /** What is tested. Missing for a route. */
+  /** What is tested: `flow`, or nothing for a route. */
   kind: z.string().optional(),
-  /** The route, with any secret in it masked. A job of another kind has its own name here. */
+  /** The route, with any secret in it masked, or the flow's name. Only a route begins with a slash. */
   route: z.string(),
   section: z.string(),
   /** Empty where the section has no account. */
   role: z.string(),
   /** It changes something, such as the session. So it runs alone, and is never run just to see whether the app works. */
   hasSideEffects: z.boolean().optional(),
+  /** Jobs with the same lock never run at once. */
+  lock: z.string().optional(),
 });
 
 export const jobResultSchema = targetSchema.extend({
+  ...flowFactsSchema.shape,
   status: statusSchema,
   passCount: z.number(),
   failCount: z.number(),
@@ -85,7 +90,7 @@ export type SkipReason = z.infer<typeof skipReasonSchema>;
 export type Usage = z.infer<typeof usageSchema>;
 /** A browser and a device. */
 export type Target = z.infer<typeof targetSchema>;
-/** One route, as one role, on one target. */
+/** One route or flow, as one role, on one target. */
 export type Job = z.infer<typeof jobSchema>;
 export type JobResult = z.infer<typeof jobResultSchema>;
 

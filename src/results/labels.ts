@@ -9,6 +9,11 @@ export function targetName({ browser, device }: Target): string {
   return [browser, device].filter(Boolean).join(', ');
 }
 
+/** Whether a job's `route` is the name of a flow. */
+export function isFlow(name: string): boolean {
+  return !name.startsWith('/');
+}
+
 /** Counts are of jobs. While each route has just one, they are called routes. */
 export function jobNoun({ total, routes }: { total: number; routes: number }): string {
   return total === routes ? 'route' : 'job';

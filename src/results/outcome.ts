@@ -2,12 +2,13 @@
 
 import type { IncidentCause } from './events.ts';
 import type { Failure } from './failure.ts';
+import type { FlowFacts } from './flow.ts';
 import type { SkipReason } from './job.ts';
 
 /** A result keeps this many messages in `errors`. */
 export const MAX_ERRORS = 20;
 
-export interface Checks {
+export interface Checks extends FlowFacts {
   passCount: number;
   failCount: number;
   /** Errors and warnings. */
