@@ -10,11 +10,13 @@ export type {
   SweepEvent,
 } from './results/events.ts';
 export type { Failure, FailureKind, Severity } from './results/failure.ts';
+export type { StepResult } from './results/flow.ts';
 export type { Attachment, Job, JobResult, SkipReason, Status, Usage } from './results/job.ts';
 export type {
   Changes,
   EarlierFinding,
   Finding,
+  FlowResult,
   IncidentRecord,
   JobFinding,
   RouteResult,

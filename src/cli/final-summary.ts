@@ -6,7 +6,7 @@ import { digestText } from '../report/terminal.ts';
 import { blockingRoutes, type FailOn } from '../results/blocking.ts';
 import { countJobs } from '../results/progress.ts';
 import type { Summary } from '../results/summary-types.ts';
-import { dueCount, type Sweep } from '../results/sweep.ts';
+import { dueJobs, type Sweep } from '../results/sweep.ts';
 import type { StateFolder } from '../state/folder.ts';
 import { messageOf } from '../system/errors.ts';
 import { printable } from '../system/text.ts';
@@ -26,7 +26,8 @@ export function printFinalSummary(
   print(`\n${digestText(digestOf(summary), process.stdout)}\n`);
   if (selection && phase === 'finished') {
     const verdict = blocking.length > 0 ? `${blocking.length} did not pass` : 'nothing to look at';
-    print(printable(`This run (${selection.filter}): ${countJobs(selection.jobs.size, sweep)}, ${verdict}.`));
+    const selected = [...sweep.jobs.values()].filter(({ id }) => selection.jobs.has(id));
+    print(printable(`This run (${selection.filter}): ${countJobs(selected, sweep)}, ${verdict}.`));
   }
   print(`Report: ${shown(state.report)}`);
   publishJobSummary(summary);
@@ -37,7 +38,8 @@ export function printFinalSummary(
   }
   const ending = phase === 'halted' ? 'Halted' : phase === 'interrupted' ? 'Interrupted' : 'Stopped';
   const paint = paintFor(process.stderr)[phase === 'halted' ? 'bad' : 'warn'];
-  const left = dueCount(sweep) > 0 ? `${ending} with ${countJobs(dueCount(sweep), sweep)} pending.` : `${ending}.`;
+  const due = dueJobs(sweep);
+  const left = due.length > 0 ? `${ending} with ${countJobs(due, sweep)} pending.` : `${ending}.`;
   say(`${paint(printable(`${left} ${detail ?? ''}`.trim()))}`);
   say(`Next: ${toGoOn}.`);
 

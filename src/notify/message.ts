@@ -57,11 +57,22 @@ export function compose(milestones: [Milestone, ...Milestone[]], summary: Summar
   const { sweep, appName, appUrl, state, totalRoutes, routesPassed, routesFailed, routesSkipped, routesPending } =
     summary;
   const counts = { totalRoutes, routesPassed, routesFailed, routesSkipped, routesPending };
+  const { totalFlows, flowsPassed, flowsFailed, flowsSkipped, flowsPending } = summary;
+  const flowCounts = { totalFlows, flowsPassed, flowsFailed, flowsSkipped, flowsPending };
   return {
     headline: cut(oneLine(`${appName}: ${title}`), 160),
     tone: main.kind === 'finished' ? digest.tone : toneOf(main),
     sections: sections.filter(({ lines }, index) => index === 0 || lines.length > 0),
-    data: { milestone: main.kind, milestones: [...earlier, main], sweep, appName, appUrl, state, ...counts },
+    data: {
+      milestone: main.kind,
+      milestones: [...earlier, main],
+      sweep,
+      appName,
+      appUrl,
+      state,
+      ...counts,
+      ...flowCounts,
+    },
   };
 }
 

@@ -1,8 +1,9 @@
 import type { Tone } from '../report/digest.ts';
 import type { EventOf, SweepEvent } from '../results/events.ts';
 import type { Job, Status } from '../results/job.ts';
-import { countJobs, progressOf } from '../results/progress.ts';
-import { dueCount, dueJobs, type Incident, type Sweep } from '../results/sweep.ts';
+import { countScope, isFlow } from '../results/labels.ts';
+import { countJobs, progressOf, scopeOfSweep } from '../results/progress.ts';
+import { dueJobs, type Incident, type Sweep } from '../results/sweep.ts';
 import { clockTime, duration } from '../system/text.ts';
 
 export interface Milestone {
@@ -35,27 +36,28 @@ export function milestoneFinder(heartbeatEvery: number): (event: SweepEvent, swe
   let jobsOf = new Map<string, Job[]>();
   let dueIn = new Map<string, Set<string>>();
   let toldOf: Incident | undefined;
-  const dueBeside = (id: string, sweep: Sweep): Set<string> | undefined => dueIn.get(sweep.jobs.get(id)?.section ?? '');
+  const dueBeside = (id: string, sweep: Sweep): Set<string> | undefined => dueIn.get(groupOf(sweep.jobs.get(id)));
 
   function* afterResult({ job }: EventOf<'job-finished'>, sweep: Sweep): Generator<Omit<Milestone, 'at'>> {
-    const section = sweep.jobs.get(job)?.section ?? '';
+    const group = groupOf(sweep.jobs.get(job));
     if (heartbeatEvery > 0 && sweep.run.finished % heartbeatEvery === 0)
       yield { kind: 'heartbeat', title: heartbeat(sweep) };
     const due = dueBeside(job, sweep);
     if (due?.delete(job) && due.size === 0) {
       yield {
         kind: 'section-finished',
-        title: `Section ${section} finished: ${tally(jobsOf.get(section) ?? [], sweep)}`,
+        title: `${group} finished: ${tally(jobsOf.get(group) ?? [], sweep)}`,
       };
     }
   }
 
   function* find(event: SweepEvent, sweep: Sweep): Generator<Omit<Milestone, 'at'>> {
     if (event.type === 'run-started') {
-      jobsOf = Map.groupBy(sweep.jobs.values(), ({ section }) => section);
+      jobsOf = Map.groupBy(sweep.jobs.values(), groupOf);
       dueIn = new Map();
-      for (const { id, section } of dueJobs(sweep)) dueIn.getOrInsert(section, new Set()).add(id);
-      const title = `Sweep ${event.resumed ? 'resumed' : 'started'}: ${countJobs(dueCount(sweep), sweep)} to go`;
+      const due = dueJobs(sweep);
+      for (const job of due) dueIn.getOrInsert(groupOf(job), new Set()).add(job.id);
+      const title = `Sweep ${event.resumed ? 'resumed' : 'started'}: ${countJobs(due, sweep)} to go`;
       yield { kind: 'started', title };
     }
     if (event.type === 'jobs-reopened') for (const id of event.jobs) dueBeside(id, sweep)?.add(id);
@@ -78,9 +80,14 @@ export function milestoneFinder(heartbeatEvery: number): (event: SweepEvent, swe
   return (event, sweep) => [...find(event, sweep)].map((milestone) => ({ ...milestone, at: event.at }));
 }
 
+/** Flows run after all routes, so they finish as a group of their own, whatever section they sign in as. */
+function groupOf(job: Job | undefined): string {
+  return job && isFlow(job.route) ? 'Flows' : `Section ${job?.section ?? ''}`;
+}
+
 function ending({ ending, detail = '' }: EventOf<'run-ended'>, sweep: Sweep): Omit<Milestone, 'at'> {
   if (ending === 'finished') return { kind: 'finished', title: 'Sweep finished' };
-  const advice = `${countJobs(dueCount(sweep), sweep)} pending. To resume, run the same command again.`;
+  const advice = `${countJobs(dueJobs(sweep), sweep)} pending. To resume, run the same command again.`;
   const whole = `${detail}\n${advice}`.trim();
   if (ending === 'halted') return { kind: 'halted', title: `Sweep halted: ${detail.split('\n')[0]}`, detail: whole };
   return { kind: 'stopped', title: `Sweep ${ending === 'interrupted' ? 'interrupted' : 'stopped'}`, detail: whole };
@@ -89,7 +96,7 @@ function ending({ ending, detail = '' }: EventOf<'run-ended'>, sweep: Sweep): Om
 function heartbeat(sweep: Sweep): string {
   const { total, pending, failed, skipped, timeLeftMs } = progressOf(sweep);
   const left = timeLeftMs === undefined ? '' : `, about ${duration(timeLeftMs)} left`;
-  return `Progress: ${total - pending} of ${countJobs(total, sweep)} done, ${failed} failed, ${skipped} skipped${left}`;
+  return `Progress: ${total - pending} of ${countScope(scopeOfSweep(sweep))} done, ${failed} failed, ${skipped} skipped${left}`;
 }
 
 function tally(jobs: Job[], { results }: Sweep): string {

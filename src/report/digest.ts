@@ -1,5 +1,6 @@
 import { isError } from '../results/failure.ts';
-import { describePartial, jobNoun, targetName } from '../results/labels.ts';
+import { countScope, describePartial, hasOneJobEach, nounsFor, scopeOfSummary, targetName } from '../results/labels.ts';
+import { allResults } from '../results/lookup.ts';
 import type { EarlierFinding, Finding, IncidentRecord, Summary } from '../results/summary-types.ts';
 import { clockTime, cut, day, duration, oneLine, plural, some } from '../system/text.ts';
 
@@ -26,7 +27,8 @@ export const APPROVE_LABEL = 'To approve it:';
 const MAX_LINES = 10;
 
 export function digestOf(summary: Summary): Digest {
-  const { findings, changes, results, matrix, timing, usage, partial } = summary;
+  const { findings, changes, matrix, timing, usage, partial } = summary;
+  const results = allResults(summary);
   const errors = findings.filter(isError);
   const openRoutes = ({ routes, knownOn }: Finding): string[] =>
     routes.filter((route) => !knownOn?.routes.includes(route));
@@ -90,7 +92,7 @@ export function digestOf(summary: Summary): Digest {
     ]),
     section('Incidents', 'plain', summary.incidents.map(describeIncident)),
     section('Time and cost', 'plain', [
-      ...(timing ? [describeTiming(summary.durationMs, timing)] : []),
+      ...(timing ? [describeTiming(summary, timing)] : []),
       ...(usage.turns > 0
         ? [`$${usage.costUsd.toFixed(2)}, ${plural(usage.inputTokens + usage.outputTokens, 'token')}`]
         : []),
@@ -101,17 +103,13 @@ export function digestOf(summary: Summary): Digest {
 
 export function headlineOf(summary: Summary): Pick<Digest, 'headline' | 'tone'> {
   const { total, passed, failed, skipped, pending, newlyFailing, known } = summary.jobs;
-  const noun = jobNoun({ total, routes: summary.totalRoutes });
   const warnings = summary.findings.filter((finding) => !isError(finding) && !finding.known).length;
   const fixed = summary.fixedFindings.length || summary.changes.fixed.length;
   const ending = `${fixed > 0 ? `, ${fixed} fixed` : ''}${warnings > 0 ? `, ${plural(warnings, 'warning')}` : ''}`;
   if (total === 0) return { headline: 'No routes to sweep', tone: 'plain' };
   // Only a merge that lacks a shard halts with nothing pending.
   if (passed === total && summary.state === 'halted') return { headline: `Incomplete: ${passed} passed`, tone: 'warn' };
-  if (passed === total) {
-    const all = total === 1 ? `The ${noun}` : `All ${plural(total, noun)}`;
-    return { headline: `${all} passed${ending}`, tone: warnings > 0 ? 'warn' : 'good' };
-  }
+  if (passed === total) return { headline: `${allOf(summary)} passed${ending}`, tone: warnings > 0 ? 'warn' : 'good' };
 
   const remarks = [summary.comparedWith !== 'nothing' && `${newlyFailing} new`, known > 0 && `${known} known`].filter(
     Boolean,
@@ -120,9 +118,26 @@ export function headlineOf(summary: Summary): Pick<Digest, 'headline' | 'tone'> 
     failed > 0 && `${failed} failed${remarks.length > 0 ? ` (${remarks.join(', ')})` : ''}`,
     skipped > 0 && `${skipped} skipped`,
     pending > 0 && `${pending} pending`,
-    `${passed} of ${total}${noun === 'job' ? ' jobs' : ''} passed${ending}`,
+    `${passedShare(summary)} passed${ending}`,
   ];
   return { headline: parts.filter(Boolean).join(', '), tone: failed > known ? 'bad' : 'warn' };
+}
+
+/** Such as `The flow` or `All 12 routes and 3 flows`. */
+function allOf(summary: Summary): string {
+  const scope = scopeOfSummary(summary);
+  if (scope.total === 1) return `The ${nounsFor(scope).one}`;
+  // "All 1 route and 3 flows" would read badly.
+  return scope.routes === 1 && hasOneJobEach(scope) ? countScope(scope) : `All ${countScope(scope)}`;
+}
+
+/** Such as `9 of 12`, `20 of 24 jobs` or `9 of 12 routes and 2 of 3 flows`. */
+function passedShare(summary: Summary): string {
+  const { jobs, totalRoutes, routesPassed, totalFlows, flowsPassed } = summary;
+  if (!hasOneJobEach(scopeOfSummary(summary))) return `${jobs.passed} of ${jobs.total} jobs`;
+  if (totalFlows === 0) return `${jobs.passed} of ${jobs.total}`;
+  const flows = `${flowsPassed} of ${plural(totalFlows, 'flow')}`;
+  return totalRoutes === 0 ? flows : `${routesPassed} of ${plural(totalRoutes, 'route')} and ${flows}`;
 }
 
 function section(title: string, tone: Tone, all: DigestLine[]): DigestSection {
@@ -159,9 +174,10 @@ function describeIncident({ startedAt, detail, durationMs, resolution }: Inciden
 }
 
 function describeTiming(
-  total: number,
+  summary: Summary,
   { minMs, medianMs, meanMs, p95Ms, maxMs, slowest }: NonNullable<Summary['timing']>,
 ): string {
   const figures = Object.entries({ min: minMs, median: medianMs, mean: meanMs, p95: p95Ms, max: maxMs });
-  return `${duration(total)}; a route: ${figures.map(([name, ms]) => `${name} ${duration(ms)}`).join(', ')} (${slowest[0]?.route})`;
+  const { one } = nounsFor(scopeOfSummary(summary));
+  return `${duration(summary.durationMs)}; a ${one}: ${figures.map(([name, ms]) => `${name} ${duration(ms)}`).join(', ')} (${slowest[0]?.route})`;
 }

@@ -1,6 +1,7 @@
+import { screenshotOf } from '../results/flow-steps.ts';
 import type { Attachment } from '../results/job.ts';
 import type { Summary } from '../results/summary-types.ts';
-import { galleryOf } from './gallery.ts';
+import { type GalleryEntry, galleryOf } from './gallery.ts';
 import type { ReportInput } from './report-files.ts';
 import { shownAttachments } from './shown-attachments.ts';
 
@@ -8,7 +9,7 @@ export type EmbeddedFile = [path: string, content: string];
 type Read = ReportInput['readAttachment'];
 
 /** How many bytes of each kind a report takes in. The rest is linked, and opens from the state folder. */
-const BUDGETS = { images: 4_000_000, texts: 4_500_000, thumbnails: 4_000_000 };
+const BUDGETS = { images: 4_000_000, texts: 4_500_000, thumbnails: 4_000_000, steps: 4_000_000 };
 /** With less room than this, the remaining files are not worth reading. */
 const MIN_ROOM = 20_000;
 
@@ -17,12 +18,22 @@ export function* embeddedFiles(summary: Summary, read: Read): Generator<Embedded
   const gallery = galleryOf(summary);
   const evidence = [...summary.findings, ...gallery.map(({ run }) => run)]
     .map(shownAttachments)
-    .flatMap(({ compared, others }) => [...compared, ...others]);
+    .flatMap(({ compared, repair, others }) => [...compared, ...(repair ? [repair] : []), ...others])
+    // A trace is large, and only Playwright's viewer can open it.
+    .filter(({ contentType }) => contentType !== 'application/zip');
   const { images = [], texts = [] } = Object.groupBy(evidence, (one) => (isImage(one) ? 'images' : 'texts'));
   const thumbnails = gallery.flatMap(({ run }) => run.attachments?.filter(({ name }) => name === 'thumbnail') ?? []);
   yield* within(BUDGETS.images, images, read);
   yield* within(BUDGETS.texts, texts, read);
   yield* within(BUDGETS.thumbnails, thumbnails, read);
+  yield* within(BUDGETS.steps, stepScreenshots(gallery), read);
+}
+
+/** Those of failed steps come first, so that one long flow does not crowd out another's failure. */
+function stepScreenshots(gallery: GalleryEntry[]): Attachment[] {
+  const steps = gallery.flatMap(({ run }) => (run.steps ?? []).map((step) => ({ step, run })));
+  const failed = steps.filter(({ step }) => step.status === 'failed');
+  return [...failed, ...steps].flatMap(({ step, run }) => screenshotOf(step, run.attachments) ?? []);
 }
 
 function* within(budget: number, attachments: Attachment[], read: Read): Generator<EmbeddedFile> {

@@ -1,9 +1,9 @@
 import { traitsOf } from '../config/driver-traits.ts';
 import type { EventOf, SweepEvent } from '../results/events.ts';
 import { isError } from '../results/failure.ts';
-import { targetName } from '../results/labels.ts';
-import { countJobs } from '../results/progress.ts';
-import { dueCount, type Sweep } from '../results/sweep.ts';
+import { countSubjects, hasOneJobEach, isFlow, nounsFor, scopeOf, targetName } from '../results/labels.ts';
+import { countJobs, scopeOfSweep } from '../results/progress.ts';
+import { dueJobs, type Sweep } from '../results/sweep.ts';
 import { clockTime, duration, oneLine, plural, printable } from '../system/text.ts';
 import type { Tone } from './digest.ts';
 
@@ -24,10 +24,15 @@ export function lineOf(event: SweepEvent, sweep: Sweep): Line | undefined {
   switch (event.type) {
     case 'run-started':
       return line('news', 'plain', opening(event, sweep));
-    case 'attempt-started':
-      return line(traitsOf(sweep).usesModel ? 'step' : 'detail', 'plain', `${event.route}: attempt ${event.attempt}`);
-    case 'agent-step':
-      return line('step', 'plain', `  ${STEP_MARKS[event.step.kind]} ${oneLine(event.step.text)}`);
+    case 'attempt-started': {
+      const headsSteps = traitsOf(sweep).usesModel && !isFlow(event.route);
+      return line(headsSteps ? 'step' : 'detail', 'plain', `${event.route}: attempt ${event.attempt}`);
+    }
+    case 'agent-step': {
+      // Several flows may be recorded at once, so each step names its own.
+      const flow = isFlow(event.route) ? `${oneLine(event.route)} ` : '';
+      return line('step', 'plain', `  ${flow}${STEP_MARKS[event.step.kind]} ${oneLine(event.step.text)}`);
+    }
     case 'attempt-ended':
       return event.outcome === 'audited' ? undefined : line('detail', 'plain', `${event.route}: ${event.outcome}`);
     case 'job-finished':
@@ -39,11 +44,7 @@ export function lineOf(event: SweepEvent, sweep: Sweep): Line | undefined {
     case 'incident-ended':
       return line(event.repaired ? 'news' : 'detail', 'plain', `  ${event.detail}`);
     case 'role-parked':
-      return line(
-        'news',
-        'warn',
-        `! The routes ${event.role ? `of ${event.role}` : 'with no account'} stay pending. ${event.detail}`,
-      );
+      return line('news', 'warn', parking(event, sweep));
     case 'waiting':
       return line('news', 'warn', `  Waiting until ${clockTime(event.until)} (${duration(event.until - event.at)}).`);
     case 'paused':
@@ -71,11 +72,17 @@ function line(kind: Line['kind'], tone: Tone, words: string): Line {
 
 function opening({ resumed, filter, workers, at }: EventOf<'run-started'>, sweep: Sweep): string {
   const how = `${sweep.driver} driver${workers > 1 ? `, ${workers} workers` : ''}`;
-  const due = countJobs(dueCount(sweep), sweep);
-  const routes = sweep.jobs.size === sweep.routeCount ? '' : ` over ${plural(sweep.routeCount, 'route')}`;
+  const due = countJobs(dueJobs(sweep), sweep);
+  const scope = scopeOfSweep(sweep);
+  const over = hasOneJobEach(scope) ? '' : ` over ${countSubjects(scope)}`;
   if (filter) return `Sweeping ${due} of ${sweep.appUrl}: ${filter} (${how})`;
-  if (!resumed) return `Sweeping ${due}${routes} of ${sweep.appUrl} (${how})`;
+  if (!resumed) return `Sweeping ${due}${over} of ${sweep.appUrl} (${how})`;
   return `Resuming the sweep begun ${duration(at - sweep.startedAt)} ago: ${sweep.results.size} done, ${due} left (${how})`;
+}
+
+function parking({ role, detail }: EventOf<'role-parked'>, { jobs }: Sweep): string {
+  const names = [...jobs.values()].filter((job) => job.role === role).map(({ route }) => route);
+  return `! The ${nounsFor(scopeOf(names)).all} ${role ? `of ${role}` : 'with no account'} stay pending. ${detail}`;
 }
 
 function resultLine({ job, route, result }: EventOf<'job-finished'>, sweep: Sweep): Line {
@@ -87,8 +94,9 @@ function resultLine({ job, route, result }: EventOf<'job-finished'>, sweep: Swee
     failed: `${failCount} of ${plural(passCount + failCount, 'check')} failed`,
     skipped: `skipped (${reason})`,
   }[status];
-  const facts = [counts, duration(durationMs), ...(usage ? [`$${usage.costUsd.toFixed(2)}`] : [])];
-  const text = `${MARKS[status]} ${oneLine(route)}${who && ` [${oneLine(who)}]`}  ${facts.join(', ')}`;
+  const cost = usage && `$${usage.costUsd.toFixed(2)}`;
+  const facts = [counts, result.recorded && 'recorded', result.repaired && 'repaired', duration(durationMs), cost];
+  const text = `${MARKS[status]} ${oneLine(route)}${who && ` [${oneLine(who)}]`}  ${facts.filter(Boolean).join(', ')}`;
   return {
     kind: 'result',
     tone: TONES[status],

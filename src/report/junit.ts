@@ -1,6 +1,6 @@
 import { runOf } from '../results/blocking.ts';
 import type { Job, JobResult } from '../results/job.ts';
-import { targetName } from '../results/labels.ts';
+import { isFlow, targetName } from '../results/labels.ts';
 import { sum } from '../results/statistics.ts';
 import type { Summary } from '../results/summary-types.ts';
 import type { Sweep } from '../results/sweep.ts';
@@ -15,16 +15,20 @@ interface Case {
   verdict?: { tag: 'failure' | 'skipped'; type?: string; messages: string[] };
 }
 
-/** A suite for each section and a case for each job. What has no verdict is skipped, never left out. */
+/** A suite for each section, one for the flows, and a case for each job. What has no verdict is skipped, never left out. */
 export function junitOf({ sweep, summary }: ReportInput): string {
   const cases = [...sweep.jobs.values()].map((job) => caseOf(job, sweep.results.get(job.id), sweep, summary));
-  const suites = [...Map.groupBy(cases, ({ job }) => job.section)].map(([name, cases]) => {
+  const suites = [...Map.groupBy(cases, ({ job }) => suiteOf(job))].map(([name, cases]) => {
     const skipped = cases.filter(({ verdict }) => verdict?.tag === 'skipped').length;
     const about = attributes({ name, ...totals(cases), skipped, timestamp: summary.startedAt.slice(0, 19) });
     return [`  <testsuite${about}>`, ...cases.map(caseXml), '  </testsuite>'].join('\n');
   });
   const root = `<testsuites${attributes({ name: summary.appName, ...totals(cases) })}>`;
   return ['<?xml version="1.0" encoding="UTF-8"?>', root, ...suites, '</testsuites>\n'].join('\n');
+}
+
+function suiteOf({ route, section }: Job): string {
+  return isFlow(route) ? 'flows' : section;
 }
 
 function caseOf(job: Job, result: JobResult | undefined, { parked }: Sweep, summary: Summary): Case {
@@ -51,7 +55,7 @@ function caseOf(job: Job, result: JobResult | undefined, { parked }: Sweep, summ
 
 function caseXml({ job, milliseconds, verdict, changes = [] }: Case): string {
   const name = targetName(job) ? `${job.route} [${targetName(job)}]` : job.route;
-  const opening = `    <testcase${attributes({ name, classname: job.section, time: seconds(milliseconds) })}`;
+  const opening = `    <testcase${attributes({ name, classname: suiteOf(job), time: seconds(milliseconds) })}`;
   const element = (tag: string, about: string, lines: string[]): string =>
     `      <${tag}${about}>${Bun.escapeHTML(printable(lines.join('\n')))}</${tag}>\n`;
   const children = [

@@ -1,5 +1,6 @@
 // The report's page uses this too, so it imports no library.
 
+import { isStepScreenshot } from '../results/flow-steps.ts';
 import type { Attachment } from '../results/job.ts';
 
 /** A job, or a finding, which has its `check` and all the attachments of one job. */
@@ -10,14 +11,21 @@ export interface AttachmentOwner {
 
 const COMPARED = ['before', 'after', 'difference'];
 
-/** What a job or a finding shows: the visual check's images, in their order, and the other evidence. */
+/** What a job or a finding shows: the visual check's images, in their order, a flow's repair, and the other evidence. */
 export function shownAttachments({ attachments = [], check }: AttachmentOwner): {
   compared: Attachment[];
+  repair?: Attachment;
   others: Attachment[];
 } {
   const showsComparison = check === undefined || check === 'visual';
   const compared = showsComparison ? COMPARED.flatMap((name) => attachments.filter((one) => one.name === name)) : [];
+  const showsRepair = check === undefined || check === 'repair';
+  const repair = showsRepair ? attachments.find(({ name }) => name === 'repair') : undefined;
   // The thumbnail belongs to the gallery, and `after` shows the same as the screenshot.
-  const hidden = ['thumbnail', ...COMPARED, ...(compared.length > 0 ? ['screenshot'] : [])];
-  return { compared, others: attachments.filter(({ name }) => !hidden.includes(name)) };
+  const hidden = ['thumbnail', 'repair', ...COMPARED, ...(compared.length > 0 ? ['screenshot'] : [])];
+  return {
+    compared,
+    repair,
+    others: attachments.filter((one) => !hidden.includes(one.name) && !isStepScreenshot(one)),
+  };
 }

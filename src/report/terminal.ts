@@ -28,11 +28,14 @@ export function terminalReporter(): Listener {
   };
 }
 
-function progressLine({ total, pending, passed, failed, skipped, timeLeftMs, currentRoutes }: Progress): string {
+function progressLine(progress: Progress): string {
+  const { total, pending, passed, failed, skipped, timeLeftMs, currentRoutes, flows, costUsd } = progress;
   const parts = [
     `${total - pending}/${total}`,
     `${passed} passed, ${failed} failed, ${skipped} skipped`,
     timeLeftMs === undefined ? '' : `about ${duration(Math.max(timeLeftMs, 1000))} left`,
+    // Recording a flow costs money even under a driver that is otherwise free.
+    flows && costUsd > 0 ? `$${costUsd.toFixed(2)}` : '',
     oneLine(currentRoutes.join(' ')),
   ];
   return parts.filter(Boolean).join(' · ');

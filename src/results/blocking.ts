@@ -1,12 +1,13 @@
 import type { Job } from './job.ts';
 import { jobId } from './job-id.ts';
 import { targetName } from './labels.ts';
+import { entryOf, resultOf } from './lookup.ts';
 import type { RouteResult, RunResult, Summary } from './summary-types.ts';
 import type { Sweep } from './sweep.ts';
 
 export type FailOn = 'any' | 'new';
 
-/** The routes that turn the exit code to 1. A partial run answers only for its own jobs. */
+/** The routes and flows that turn the exit code to 1. A partial run answers only for its own jobs. */
 export function blockingRoutes({ selection, jobs }: Sweep, summary: Summary, failOn: FailOn): string[] {
   const newlySkipped = new Set(summary.changes.newlySkipped);
   const newlyFailing = new Set(summary.changes.newlyFailing);
@@ -23,9 +24,9 @@ export function blockingRoutes({ selection, jobs }: Sweep, summary: Summary, fai
 }
 
 /** What the summary says about one job; undefined while it is pending. */
-export function runOf(job: Job, { results, unfinished }: Summary): RunResult | RouteResult | undefined {
-  const result = results[job.route];
-  const runs = unfinished[job.route]?.runs ?? result?.runs;
+export function runOf(job: Job, summary: Summary): RunResult | RouteResult | undefined {
+  const result = resultOf(job.route, summary);
+  const runs = entryOf(summary.unfinished, job.route)?.runs ?? result?.runs;
   if (!runs) return result;
   const ofSection = runs.filter(({ section }) => section === job.section);
   const isOnItsTarget = job.id !== jobId(job.section, job.route, {});

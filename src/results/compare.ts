@@ -2,10 +2,14 @@
 import type { Dismissals } from './dismissals.ts';
 import { dismissalOf } from './dismissals.ts';
 import { idsOf } from './finding-id.ts';
+import { wasCutShort } from './flow-steps.ts';
 import type { Job, JobResult } from './job.ts';
 import type { PastFinding, PastJob } from './past.ts';
 import { isSameJob } from './past.ts';
 import type { JobFinding } from './summary-types.ts';
+
+/** No key of `pageChecks` turns these off. */
+const ALWAYS_ON = ['extension', 'flow', 'repair'];
 
 export interface RouteComparison {
   /** The route's earlier verdicts, newest first. */
@@ -45,9 +49,9 @@ export function compareJob(job: Job, result: JobResult | undefined, comparison: 
     for (const one of ids) seenIds.add(one);
   }
 
-  const wasChecked = result && result.status !== 'skipped' && !result.incomplete;
+  const wasChecked = result && result.status !== 'skipped' && !result.incomplete && !wasCutShort(result.steps);
   const isOff = ({ check = 'extension' }: PastFinding): boolean =>
-    check !== 'extension' && result?.pageChecks?.includes(check) === false;
+    !ALWAYS_ON.includes(check) && result?.pageChecks?.includes(check) === false;
   const gone = (own?.findings ?? [])
     .filter(({ id }) => !seenIds.has(id))
     // The findings of a check that was turned off are listed once as not checked, and then forgotten.

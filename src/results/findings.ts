@@ -3,7 +3,8 @@
 import { isCurrent } from './compare.ts';
 import type { Failure } from './failure.ts';
 import { canBeApproved, isError } from './failure.ts';
-import { targetName } from './labels.ts';
+import { isStepScreenshot, stepsByHand } from './flow-steps.ts';
+import { isFlow, targetName } from './labels.ts';
 import type { RouteState } from './route-result.ts';
 import type { EarlierFinding, Finding, JobFinding, RunResult } from './summary-types.ts';
 
@@ -67,18 +68,26 @@ function findingOf(all: [Occurrence, ...Occurrence[]], appUrl: string): Finding 
     since: all.flatMap(({ finding }) => finding.since ?? []).sort()[0],
     known: isKnown ? dismissal : undefined,
     knownOn: dismissal && { ...dismissal, routes: routesOf(dismissed) },
-    steps: stepsToReproduce(appUrl + route, run, failure),
+    steps: [
+      ...(run.role ? [`Sign in as ${run.role}.`] : []),
+      ...(isFlow(route) ? stepsOfFlow(route, run) : stepsOnRoute(appUrl + route, run, failure)),
+    ],
     command: `claude-runner --finding ${finding.id}`,
     approve: canBeApproved(failure) ? `claude-runner approve ${finding.id}` : undefined,
     artifacts: run.artifacts,
-    attachments: run.attachments,
+    attachments: run.attachments?.filter((one) => !isStepScreenshot(one)),
   };
 }
 
-function stepsToReproduce(url: string, run: RunResult, { check }: Failure): string[] {
+function stepsOfFlow(name: string, run: RunResult): string[] {
+  const target = targetName(run);
+  const steps = stepsByHand(run.steps ?? []);
+  return [...(target ? [`Use ${target}.`] : []), ...(steps.length > 0 ? steps : [`Follow the flow ${name}.`])];
+}
+
+function stepsOnRoute(url: string, run: RunResult, { check }: Failure): string[] {
   const target = targetName(run);
   return [
-    ...(run.role ? [`Sign in as ${run.role}.`] : []),
     `Open ${url}${target && ` on ${target}`}`,
     check === 'extension'
       ? 'Pick the page in the audit panel, and press Run.'

@@ -1,4 +1,5 @@
 import type { Job, Target } from './job.ts';
+import { isFlow } from './labels.ts';
 
 export function jobId(section: string, route: string, { browser, device }: Target): string {
   const parts = browser || device ? [section, route, browser, device] : [section, route];
@@ -9,5 +10,6 @@ export function jobId(section: string, route: string, { browser, device }: Targe
 export function jobFromId(id: string): Job {
   const parts = [...id.matchAll(/((?:\\.|[^\\|])*)(?:\||$)/gs)].map(([, part = '']) => part.replace(/\\(.)/gs, '$1'));
   const [section = '', route = '', browser, device] = parts;
-  return { id, section, route, role: '', browser: browser || undefined, device: device || undefined };
+  const kind = isFlow(route) ? 'flow' : undefined;
+  return { id, kind, section, route, role: '', browser: browser || undefined, device: device || undefined };
 }

@@ -14,12 +14,57 @@ export function isFlow(name: string): boolean {
   return !name.startsWith('/');
 }
 
-/** Counts are of jobs. While each route has just one, they are called routes. */
+/** How many routes and how many flows there are. */
+export interface Subjects {
+  routes: number;
+  flows: number;
+}
+
+/** A number of jobs, and the routes and flows that they are of. */
+export interface Scope extends Subjects {
+  total: number;
+}
+
+/** `names` has the route or flow of each job. */
+export function scopeOf(names: string[]): Scope {
+  const distinct = [...new Set(names)];
+  const flows = distinct.filter(isFlow).length;
+  return { total: names.length, routes: distinct.length - flows, flows };
+}
+
+export function scopeOfSummary({ jobs, totalRoutes, totalFlows }: Summary): Scope {
+  return { total: jobs.total, routes: totalRoutes, flows: totalFlows };
+}
+
+/** Counts are of jobs. While each route and flow has just one, they are called routes and flows. */
+export function hasOneJobEach({ total, routes, flows }: Scope): boolean {
+  return total === routes + flows;
+}
+
 export function jobNoun({ total, routes }: { total: number; routes: number }): string {
   return total === routes ? 'route' : 'job';
 }
 
-export function describePartial({ partial, jobs, totalRoutes }: Summary): string {
-  const all = plural(jobs.total, jobNoun({ total: jobs.total, routes: totalRoutes }));
+/** Such as `12 routes and 3 flows`, or `30 jobs` where some have several. */
+export function countScope(scope: Scope): string {
+  return hasOneJobEach(scope) ? countSubjects(scope) : plural(scope.total, 'job');
+}
+
+/** Such as `12 routes`, `1 flow` or `12 routes and 3 flows`. */
+export function countSubjects({ routes, flows }: Subjects): string {
+  if (flows === 0) return plural(routes, 'route');
+  return routes === 0 ? plural(flows, 'flow') : `${plural(routes, 'route')} and ${plural(flows, 'flow')}`;
+}
+
+/** What to call all of them, and any one of them. */
+export function nounsFor({ routes, flows }: Subjects): { all: string; title: string; one: string } {
+  if (flows === 0) return { all: 'routes', title: 'Routes', one: 'route' };
+  if (routes === 0) return { all: 'flows', title: 'Flows', one: 'flow' };
+  return { all: 'routes and flows', title: 'Routes and flows', one: 'route or flow' };
+}
+
+export function describePartial(summary: Summary): string {
+  const { partial } = summary;
+  const all = countScope(scopeOfSummary(summary));
   return `This was a partial run (${partial?.filter}), of ${partial?.jobs} out of ${all}. The others keep the results that they had.`;
 }

@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { plural } from '../system/text.ts';
 import { endingSchema } from './events.ts';
 import { FORMAT_VERSIONS } from './formats.ts';
-import { jobNoun } from './labels.ts';
+import type { Job } from './job.ts';
+import { countSubjects, hasOneJobEach, nounsFor, type Scope, scopeOf } from './labels.ts';
 import { closedIncidents, dueCount, openIncident, type Sweep } from './sweep.ts';
 
 /** `progress.json`. It counts jobs, and its size does not grow with the sweep. */
@@ -19,6 +20,8 @@ export const progressSchema = z.object({
   incident: z.string().optional(),
   /** How many routes the jobs are of. */
   routes: z.number().optional(),
+  /** How many flows, if any. */
+  flows: z.number().optional(),
   total: z.number(),
   passed: z.number(),
   failed: z.number(),
@@ -46,6 +49,7 @@ export function progressOf(sweep: Sweep): Progress {
     updatedAt: new Date(sweep.updatedAt).toISOString(),
     incident,
     routes: sweep.routeCount,
+    flows: sweep.flowCount || undefined,
     total: sweep.jobs.size,
     ...sweep.counts,
     pending: sweep.jobs.size - sweep.results.size,
@@ -59,9 +63,15 @@ export function isUnderWay(state: Sweep['phase']): boolean {
   return state === 'running' || state === 'waiting' || state === 'paused';
 }
 
-/** Such as `3 routes`, or `6 jobs` in a sweep where routes have several. */
-export function countJobs(count: number, { jobs, routeCount }: Sweep): string {
-  return plural(count, jobNoun({ total: jobs.size, routes: routeCount }));
+export function scopeOfSweep({ jobs, routeCount, flowCount }: Sweep): Scope {
+  return { total: jobs.size, routes: routeCount, flows: flowCount };
+}
+
+/** Such as `3 routes and 1 flow`, or `8 jobs` in a sweep where routes or flows have several. */
+export function countJobs(jobs: Job[], sweep: Sweep): string {
+  const whole = scopeOfSweep(sweep);
+  if (!hasOneJobEach(whole)) return plural(jobs.length, 'job');
+  return jobs.length > 0 ? countSubjects(scopeOf(jobs.map(({ route }) => route))) : `0 ${nounsFor(whole).all}`;
 }
 
 export const KILLED = 'The runner was killed, or the machine went down.';

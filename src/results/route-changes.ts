@@ -32,7 +32,9 @@ export function changesOf(routes: RouteState[]): Changes {
     if (result.flaky || flips([result, ...past]) >= FLAKY_FLIPS) changes.flaky.push(route);
 
     const { durationMs } = result;
-    const usualMs = result.status === 'passed' ? usualDuration(past) : undefined;
+    // The time that claude took over a flow says nothing about the app.
+    const isTimed = result.status === 'passed' && !runs.some(({ recorded, repaired }) => recorded || repaired);
+    const usualMs = isTimed ? usualDuration(past) : undefined;
     if (usualMs !== undefined && durationMs >= Math.max(usualMs * MUCH_SLOWER.times, usualMs + MUCH_SLOWER.byMs)) {
       changes.slower.push({ route, durationMs, usualMs });
     }

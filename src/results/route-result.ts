@@ -10,7 +10,7 @@ import type { PastResult } from './past-result.ts';
 import { sum } from './statistics.ts';
 import type { JobFinding, RouteResult, RunResult } from './summary-types.ts';
 
-/** What a sweep says about one route, over all its jobs. */
+/** What a sweep says about one route or flow, over all its jobs. */
 export interface RouteState {
   route: string;
   /** The finished jobs. */
@@ -72,9 +72,13 @@ function runResult(
   return { ...run, known: isKnown || undefined, isNew: isNew || undefined };
 }
 
-function routeResult(runs: RunResult[]): RouteResult {
+export function worstOf(runs: RunResult[]): RunResult {
   const rank = ({ status, flaky }: RunResult): number => ({ failed: 3, skipped: 2, passed: flaky ? 1 : 0 })[status];
-  const worst = runs.reduce((one, other) => (rank(other) > rank(one) ? other : one));
+  return runs.reduce((one, other) => (rank(other) > rank(one) ? other : one));
+}
+
+function routeResult(runs: RunResult[]): RouteResult {
+  const worst = worstOf(runs);
   const { status, reason, kinds, note, httpStatus, flaky, firstError, section, role, artifacts, attachments } = worst;
   const usages = runs.flatMap((run) => run.usage ?? []);
   const errors = runs.flatMap(({ findings }) => findings).filter((finding) => isCurrent(finding) && isError(finding));

@@ -1,8 +1,12 @@
 import type { Ending, IncidentCause, Shard } from './events.ts';
 import type { FailureKind, Severity } from './failure.ts';
+import type { FlowFacts } from './flow.ts';
 import type { Artifacts, Attachment, JobResult, SkipReason, Status, Target, Usage } from './job.ts';
 
-/** `summary.json`. Its counts are of routes and checks; times of day are ISO strings. */
+/**
+ * `summary.json`. Times of day are ISO strings. `results` and the counts of routes and tests leave flows out. Every
+ * other list of routes, as in `changes` or a finding, also holds the names of flows, which never begin with a slash.
+ */
 export interface Summary {
   version: number;
   totalRoutes: number;
@@ -14,6 +18,12 @@ export interface Summary {
   routesFailed: number;
   routesSkipped: number;
   routesPending: number;
+  totalFlows: number;
+  flowsPassed: number;
+  flowsFailed: number;
+  flowsSkipped: number;
+  flowsPending: number;
+  /** Of routes and flows together. */
   jobs: JobCounts;
 
   sweep: string;
@@ -52,6 +62,8 @@ export interface Summary {
   trend: TrendPoint[];
   /** By the route as the config spells it. */
   results: Record<string, RouteResult>;
+  /** By name. A pending flow has no entry. */
+  flows: Record<string, FlowResult>;
 }
 
 export interface JobCounts extends Record<Status, number> {
@@ -88,6 +100,11 @@ export interface RouteResult extends Target {
   findings?: JobFinding[];
   /** Each job, where the route has several. */
   runs?: RunResult[];
+}
+
+/** Where the flow has several jobs, `steps` are those of the job that did worst. */
+export interface FlowResult extends RouteResult, FlowFacts {
+  repaired: boolean;
 }
 
 export interface JobLabel extends Target {
@@ -140,7 +157,7 @@ export interface EarlierFinding {
 
 /** One fault, on every route that shows it. */
 export interface Finding extends EarlierFinding {
-  /** A key of `pageChecks`, or `extension`. */
+  /** A key of `pageChecks`, or `extension`. For a flow also `flow` (a step), `repair` or `proof`. */
   check: string;
   /** The roles that met it. Missing if a section with no account met it. */
   roles?: string[];

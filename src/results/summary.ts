@@ -1,7 +1,10 @@
 import type { Dismissals } from './dismissals.ts';
 import { earlierFindings, findingsOf } from './findings.ts';
+import { flowResult } from './flow-result.ts';
 import { FORMAT_VERSIONS } from './formats.ts';
 import type { Job, Status } from './job.ts';
+import { isFlow } from './labels.ts';
+import { entryOf } from './lookup.ts';
 import type { PastResult } from './past-result.ts';
 import { changesOf } from './route-changes.ts';
 import type { RouteState } from './route-result.ts';
@@ -17,6 +20,7 @@ export interface PastSweep extends TrendPoint {
   revision: number;
   appUrl: string;
   driver: string;
+  /** Of routes and flows. */
   results: Record<string, PastResult>;
 }
 
@@ -34,14 +38,15 @@ export function summarize(sweep: Sweep, { history, dismissals }: ComparisonData 
     (past) => past.appUrl === sweep.appUrl && (past.sweep !== sweep.id || past.revision < sweep.revision),
   );
   const otherSweeps = earlier.filter((past) => past.sweep !== sweep.id);
-  const routes = routeStates(sweep, otherSweeps, dismissals);
-  const changes = changesOf(routes);
-  const results = new Map(routes.flatMap(({ route, result }) => (result ? [[route, result] as const] : [])));
-  for (const route of changes.flaky) Object.assign(results.get(route) ?? {}, { flaky: true });
+  const states = routeStates(sweep, otherSweeps, dismissals);
+  const changes = changesOf(states);
+  const flaky = new Set(changes.flaky);
+  for (const { route, result } of states) if (result && flaky.has(route)) result.flaky = true;
 
+  const { routes = [], flows = [] } = Object.groupBy(states, ({ route }) => (isFlow(route) ? 'flows' : 'routes'));
+  const results = new Map(routes.flatMap(({ route, result }) => (result ? [[route, result] as const] : [])));
   const all = [...results.values()];
-  const count = (status: Status): number => all.filter((result) => result.status === status).length;
-  const runsByRoute = new Map(routes.map(({ route, runs }) => [route, runs]));
+  const runsByRoute = new Map(states.map(({ route, runs }) => [route, runs]));
   const { id, revision, appName, appUrl, driver, commit, shard, detail, usage, selection } = sweep;
   const hasPast = otherSweeps.length > 0 || sweep.superseded.size > 0;
   return {
@@ -50,11 +55,16 @@ export function summarize(sweep: Sweep, { history, dismissals }: ComparisonData 
     routesTested: results.size,
     testsPassed: sum(all, (result) => result.passCount),
     testsFailed: sum(all, (result) => result.failCount),
-    routesPassed: count('passed'),
-    routesFailed: count('failed'),
-    routesSkipped: count('skipped'),
-    routesPending: routes.length - results.size,
-    jobs: jobCounts(sweep, routes),
+    routesPassed: count(routes, 'passed'),
+    routesFailed: count(routes, 'failed'),
+    routesSkipped: count(routes, 'skipped'),
+    routesPending: count(routes, 'pending'),
+    totalFlows: flows.length,
+    flowsPassed: count(flows, 'passed'),
+    flowsFailed: count(flows, 'failed'),
+    flowsSkipped: count(flows, 'skipped'),
+    flowsPending: count(flows, 'pending'),
+    jobs: jobCounts(sweep, states),
     ...{ sweep: id, revision, appName, appUrl, driver, commit, shard, state: sweep.phase, detail },
     partial: selection && { filter: selection.filter, jobs: selection.jobs.size },
     startedAt: iso(sweep.startedAt),
@@ -63,11 +73,11 @@ export function summarize(sweep: Sweep, { history, dismissals }: ComparisonData 
     usage,
     comparedWith: sweep.baseline ? 'baseline' : hasPast ? 'history' : 'nothing',
     changes,
-    findings: findingsOf(routes, appUrl),
-    fixedFindings: earlierFindings(routes, 'fixed'),
-    uncheckedFindings: earlierFindings(routes, 'not-checked'),
-    pending: pendingByCause(sweep, routes),
-    unfinished: unfinishedRoutes(routes),
+    findings: findingsOf(states, appUrl),
+    fixedFindings: earlierFindings(states, 'fixed'),
+    uncheckedFindings: earlierFindings(states, 'not-checked'),
+    pending: pendingByCause(sweep, states),
+    unfinished: unfinishedRoutes(states),
     incidents: sweep.incidents.map(({ startedAt, endedAt, ...incident }) => ({
       ...incident,
       startedAt: iso(startedAt),
@@ -86,14 +96,21 @@ export function summarize(sweep: Sweep, { history, dismissals }: ComparisonData 
       }))
       .reverse(),
     results: Object.fromEntries(results),
+    flows: Object.fromEntries(
+      flows.flatMap(({ route, result, runs }) => (result ? [[route, flowResult(result, runs)]] : [])),
+    ),
   };
+}
+
+function count(states: RouteState[], status: Status | 'pending'): number {
+  return states.filter(({ result }) => (result?.status ?? 'pending') === status).length;
 }
 
 function routeStates(sweep: Sweep, otherSweeps: PastSweep[], dismissals: Dismissals): RouteState[] {
   const { baseline, results, superseded } = sweep;
   const now = iso(sweep.startedAt);
   return [...Map.groupBy(sweep.jobs.values(), (job) => job.route)].map(([route, jobs]) => {
-    const past = baseline ? [baseline[route] ?? []].flat() : pastResults(route, otherSweeps, sweep);
+    const past = baseline ? [entryOf(baseline, route) ?? []].flat() : pastResults(route, otherSweeps, sweep);
     // A job that a partial run swept again is compared with the result that this replaced.
     const replaced = baseline ? [] : jobs.filter(({ id }) => superseded.has(id));
     if (replaced.length > 0) {
@@ -106,7 +123,7 @@ function routeStates(sweep: Sweep, otherSweeps: PastSweep[], dismissals: Dismiss
 
 function pastResults(route: string, otherSweeps: PastSweep[], { driver }: Sweep): PastResult[] {
   return otherSweeps.flatMap((past) => {
-    const result = past.results[route];
+    const result = entryOf(past.results, route);
     // One driver's times say nothing about the other's.
     return result ? [past.driver === driver ? result : { ...result, durationMs: undefined }] : [];
   });

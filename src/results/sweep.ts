@@ -2,6 +2,7 @@ import type { Ending, EventOf, IncidentCause, Shard, SweepEvent } from './events
 import type { Job, JobResult, Status, Usage } from './job.ts';
 import { addUsage, NO_USAGE } from './job.ts';
 import { jobFromId } from './job-id.ts';
+import { isFlow, scopeOf } from './labels.ts';
 import type { PastResult } from './past-result.ts';
 
 export interface Incident {
@@ -36,6 +37,7 @@ export interface Sweep {
   waitingUntil?: number;
   jobs: Map<string, Job>;
   routeCount: number;
+  flowCount: number;
   /** The journal's plan is damaged or missing, so `jobs` holds only what the results tell. */
   isPlanLost: boolean;
   /** Goes up with each partial run, and with a whole run after one. The history keeps each revision. */
@@ -78,6 +80,7 @@ function newSweep({ sweep: id, at, appUrl, appName, driver, commit, shard }: Eve
     phase: 'running',
     jobs: new Map(),
     routeCount: 0,
+    flowCount: 0,
     isPlanLost: true,
     revision: 0,
     results: new Map(),
@@ -98,7 +101,7 @@ export function applyEvent(sweep: Sweep, event: SweepEvent): void {
   switch (event.type) {
     case 'planned':
       sweep.jobs = new Map(event.jobs.map((job) => [job.id, job]));
-      sweep.routeCount = new Set(event.jobs.map(({ route }) => route)).size;
+      recount(sweep);
       sweep.isPlanLost = false;
       for (const id of sweep.results.keys()) if (!sweep.jobs.has(id)) setResult(sweep, id, undefined);
       for (const id of sweep.selection?.jobs ?? []) if (!sweep.jobs.has(id)) deselect(sweep, id);
@@ -202,9 +205,17 @@ function opensRun({ type }: SweepEvent): boolean {
   return type === 'run-started' || type === 'planned' || type === 'selected';
 }
 
+function recount(sweep: Sweep): void {
+  const { routes, flows } = scopeOf([...sweep.jobs.values()].map(({ route }) => route));
+  sweep.routeCount = routes;
+  sweep.flowCount = flows;
+}
+
 function addUnplannedJob(sweep: Sweep, id: string): void {
-  sweep.jobs.set(id, jobFromId(id));
-  sweep.routeCount = sweep.jobs.size;
+  const job = jobFromId(id);
+  sweep.jobs.set(id, job);
+  if (isFlow(job.route)) sweep.flowCount++;
+  sweep.routeCount = sweep.jobs.size - sweep.flowCount;
   sweep.isPlanLost = true;
 }
 

@@ -1,4 +1,4 @@
-// Fills in what the first release did not store.
+// Fills in what earlier releases did not store.
 
 import { attachmentsOf } from './attachments.ts';
 import { failureFromText } from './classify.ts';
@@ -15,7 +15,12 @@ export function upgradeResult(result: JobResult): JobResult {
 
 /** For a summary from the history, which is shown as it is, and not worked out again. */
 export function upgradeSummary(stored: Summary): Summary {
-  if (stored.jobs) return stored;
+  return { ...NO_FLOWS, ...(stored.jobs ? stored : fromFirstRelease(stored)) };
+}
+
+const NO_FLOWS = { totalFlows: 0, flowsPassed: 0, flowsFailed: 0, flowsSkipped: 0, flowsPending: 0, flows: {} };
+
+function fromFirstRelease(stored: Summary): Summary {
   const { totalRoutes, routesPassed, routesFailed, routesSkipped, routesPending, changes, results } = stored;
   const known = Object.values(results).filter((result) => result.known).length;
   const counts = { passed: routesPassed, failed: routesFailed, skipped: routesSkipped, pending: routesPending };

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { withoutSteps } from '../results/flow-result.ts';
 import { FORMAT_VERSIONS } from '../results/formats.ts';
 import type { PastResult } from '../results/past-result.ts';
 import { pastResultSchema } from '../results/past-result.ts';
@@ -31,15 +32,16 @@ const pastSweep = z.object({
   routesSkipped: z.number(),
   jobs: z.object({ passed: z.number(), failed: z.number(), skipped: z.number() }).optional(),
   results: pastResults,
+  flows: pastResults.optional(),
 });
 
 /** Keeps a summary, in place of an earlier copy of the same revision, and drops the oldest past the bounds. */
 export function archive(state: StateFolder, summary: Summary): void {
-  const { sweep, revision, routesTested } = summary;
-  if (routesTested === 0) return;
+  const { sweep, revision, routesTested, totalFlows, flowsPending } = summary;
+  if (routesTested === 0 && flowsPending === totalFlows) return;
   mkdirSync(state.history, { recursive: true });
   const key = revision > 0 ? `${sweep}.r${String(revision).padStart(4, '0')}` : sweep;
-  replaceFile(historyFile(state, key), JSON.stringify(summary));
+  replaceFile(historyFile(state, key), JSON.stringify(withoutSteps(summary)));
 
   let bytes = 0;
   const bySweep = Map.groupBy(historyKeys(state), (one) => one.split('.')[0]);
@@ -60,7 +62,8 @@ export function readHistory(state: StateFolder, warn: (text: string) => void): P
       warn(`${file} is damaged, so that sweep is left out of the comparison. Delete it to end this warning.`);
       return [];
     }
-    const { sweep, revision, appUrl, driver, results, partial } = past;
+    const { sweep, revision, appUrl, driver, partial } = past;
+    const results = { ...past.results, ...past.flows };
     const counts = past.jobs ?? { passed: past.routesPassed, failed: past.routesFailed, skipped: past.routesSkipped };
     const startedAt = (partial && past.updatedAt) || past.startedAt;
     return [{ key, sweep, revision, appUrl, driver, startedAt, ...counts, partial: partial?.filter, results }];
@@ -72,14 +75,17 @@ export function readPastSummary(state: StateFolder, { key }: PastSweep): Summary
   return upgradeSummary(JSON.parse(readFileSync(historyFile(state, key), 'utf8')));
 }
 
-/** Each route's result in another run's `summary.json`. */
+/** Each route's and flow's result in another run's `summary.json`. */
 export function readBaseline(path: string): Record<string, PastResult> {
   if (!existsSync(path)) throw new SetupError(`There is no baseline at ${path}. Give another run's summary.json.`);
-  const baseline = readJson(path, z.object({ results: pastResults }));
+  const baseline = readJson(path, pastSweep.pick({ results: true, flows: true }));
   if (!baseline) throw new SetupError(`The baseline ${path} is not a whole summary.json in UTF-8. Copy it again.`);
   // Another machine's times say nothing about this one's.
   return Object.fromEntries(
-    Object.entries(baseline.results).map(([route, result]) => [route, { ...result, durationMs: undefined }]),
+    Object.entries({ ...baseline.results, ...baseline.flows }).map(([route, result]) => [
+      route,
+      { ...result, durationMs: undefined },
+    ]),
   );
 }
 

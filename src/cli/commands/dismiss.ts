@@ -1,8 +1,9 @@
 import { idsOf } from '../../results/finding-id.ts';
+import { countSubjects, scopeOf } from '../../results/labels.ts';
 import { summarize } from '../../results/summary.ts';
 import { addKnown, dateSchema, hasPassed, knownPath } from '../../state/known.ts';
 import { SetupError } from '../../system/errors.ts';
-import { cut, oneLine, plural } from '../../system/text.ts';
+import { cut, oneLine } from '../../system/text.ts';
 import { EXIT } from '../exit.ts';
 import { print, shown } from '../output.ts';
 import { type ConfigFlag, latestSweep, projectPaths } from '../project-paths.ts';
@@ -29,7 +30,7 @@ export async function dismiss(typed: string, flags: ConfigFlag & { reason: strin
 
   const message = cut(oneLine(finding.message), 200);
   addKnown(paths.configDir, { id: finding.id, reason, until, message, routes: finding.routes });
-  print(`Known${until ? ` until ${until}` : ''}, on ${plural(finding.routes.length, 'route')}: ${message}`);
+  print(`Known${until ? ` until ${until}` : ''}, on ${countSubjects(scopeOf(finding.routes))}: ${message}`);
   print(`Commit ${shown(knownPath(paths.configDir))} to share it. To undo this, remove the entry there.`);
   return EXIT.ok;
 }

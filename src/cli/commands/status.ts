@@ -1,4 +1,5 @@
 import { paintFor } from '../../report/colors.ts';
+import { countSubjects, hasOneJobEach, nounsFor } from '../../results/labels.ts';
 import { isUnderWay, type Progress } from '../../results/progress.ts';
 import { readProgress } from '../../state/progress.ts';
 import { clockTime, duration, printable } from '../../system/text.ts';
@@ -27,11 +28,14 @@ export async function status(flags: ConfigFlag & { json?: boolean }): Promise<nu
 function describe(progress: Progress): string {
   const { appName, state, detail, total, passed, failed, skipped, pending, timeLeftMs, waitingUntil } = progress;
   const ago = (time: string): string => `${duration(Date.now() - Date.parse(time))} ago`;
+  const scope = { total, routes: progress.routes ?? total, flows: progress.flows ?? 0 };
+  const isMixed = scope.routes > 0 && scope.flows > 0;
   const rows = {
     Incident: progress.incident,
     Why: detail !== progress.incident && detail,
     Until: waitingUntil && clockTime(Date.parse(waitingUntil)),
-    [total === (progress.routes ?? total) ? 'Routes' : 'Jobs']:
+    Sweep: isMixed && countSubjects(scope),
+    [isMixed ? 'Progress' : hasOneJobEach(scope) ? nounsFor(scope).title : 'Jobs']:
       `${total - pending} of ${total} done: ${passed} passed, ${failed} failed, ${skipped} skipped, ${pending} pending`,
     Now: progress.currentRoutes.join(', '),
     'Time left': isUnderWay(state) && timeLeftMs !== undefined && `about ${duration(timeLeftMs)}`,

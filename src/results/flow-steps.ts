@@ -1,0 +1,44 @@
+// The report's page uses these too, so they import no library.
+
+import type { StepResult } from './flow.ts';
+import type { Attachment } from './job.ts';
+
+/** Steps in a row that serve the same item of the flow's text, or that serve none. */
+export interface StepGroup {
+  item?: string;
+  steps: StepResult[];
+}
+
+export function groupByItem(steps: StepResult[]): StepGroup[] {
+  const groups: StepGroup[] = [];
+  for (const step of steps) {
+    const last = groups.at(-1);
+    if (last && last.item === step.item) last.steps.push(step);
+    else groups.push({ item: step.item, steps: [step] });
+  }
+  return groups;
+}
+
+/** What a person does to get as far as the flow got: its items, or the steps themselves where they serve none. */
+export function stepsByHand(steps: StepResult[]): string[] {
+  const failedAt = steps.findIndex(({ status }) => status === 'failed');
+  const reached = failedAt < 0 ? steps.filter(({ isCleanUp }) => !isCleanUp) : steps.slice(0, failedAt + 1);
+  const done = reached.filter(({ status }) => status === 'passed' || status === 'failed');
+  // They go into a list that has numbers of its own.
+  return groupByItem(done).flatMap(
+    ({ item, steps }) => item?.replace(/^\d+[.)]\s+/, '') ?? steps.map(({ text }) => text),
+  );
+}
+
+/** Whether a failure kept later steps from running. */
+export function wasCutShort(steps: StepResult[] = []): boolean {
+  return steps.some(({ status, isCleanUp }) => status === 'not-run' && !isCleanUp);
+}
+
+export function isStepScreenshot({ name }: Attachment): boolean {
+  return /^step-\d+$/.test(name);
+}
+
+export function screenshotOf({ screenshot }: StepResult, attachments: Attachment[] = []): Attachment | undefined {
+  return attachments.find(({ name }) => name === screenshot);
+}
