@@ -41,6 +41,7 @@ export function liveViews(paths: Pick<Config, 'stateDir' | 'configDir'>, warn: (
       progress: sweep && progressOf(sweep),
       isEarlier: chosen !== undefined,
       earlier: earlier.map(({ key, startedAt, failed, partial }) => ({ sweep: key, startedAt, failed, partial })),
+      stateDir: state.dir,
       stopRequested: isRequested(state, 'stop'),
       pauseRequested: isRequested(state, 'pause'),
       guidance: readGuidance(state),

@@ -17,6 +17,8 @@ export interface Live {
   isEarlier: boolean;
   /** The entries of the history, by the key that `?sweep=` takes. */
   earlier: { sweep: string; startedAt: string; failed: number; partial?: string }[];
+  /** For commands that name an attachment. */
+  stateDir: string;
   stopRequested: boolean;
   pauseRequested: boolean;
   guidance: string;

@@ -1,15 +1,18 @@
 import type { VNode } from 'preact';
-import { useContext, useEffect, useRef, useState } from 'preact/hooks';
+import { useContext, useRef, useState } from 'preact/hooks';
 import type { AgentStep } from '../../results/events.ts';
 import type { Attachment } from '../../results/job.ts';
 import type { AttachmentOwner } from '../shown-attachments.ts';
 import { shownAttachments } from '../shown-attachments.ts';
+import { linkTo, useSource, useText } from './files.ts';
+import { Trace } from './flow-files.tsx';
 import { ViewContext } from './live.ts';
 
 const TITLES: Record<string, string> = {
   evidence: 'Console and network',
   transcript: "Claude's steps",
   screenshot: 'Screenshot',
+  trace: 'Trace',
   before: 'Before',
   after: 'After',
   difference: 'Difference',
@@ -53,6 +56,8 @@ export function Attachments({ owner, route }: OwnerProps): VNode | null {
           <h3>{TITLES[attachment.name] ?? attachment.name}</h3>
           {isImage(attachment) ? (
             <Picture path={attachment.path} label={`The page ${route}`} />
+          ) : attachment.name === 'trace' ? (
+            <Trace path={attachment.path} />
           ) : (
             <TextFile {...attachment} />
           )}
@@ -83,18 +88,7 @@ export function Picture({ path, label }: { path: string; label: string }): VNode
 }
 
 function TextFile({ path, name }: Attachment): VNode {
-  const { files, live } = useContext(ViewContext);
-  const [fetched, setFetched] = useState<string>();
-  const isLive = live !== undefined;
-  useEffect(() => {
-    if (isLive)
-      fetch(linkTo(path)).then(
-        async (response) => response.ok && setFetched(await response.text()),
-        () => {},
-      );
-  }, [path, isLive]);
-
-  const text = (files[path] ?? fetched)?.trim();
+  const text = useText(path);
   if (text === undefined) return <a href={linkTo(path)}>{path}</a>;
   if (name !== 'transcript') return <pre>{text}</pre>;
   const steps: AgentStep[] = text.split('\n').map((line) => JSON.parse(line));
@@ -108,13 +102,4 @@ function TextFile({ path, name }: Attachment): VNode {
       ))}
     </ol>
   );
-}
-
-/** The `src` of an image: inside the page, or else in the state folder. */
-export function useSource(path: string): string {
-  return useContext(ViewContext).files[path] ?? linkTo(path);
-}
-
-function linkTo(path: string): string {
-  return `artifacts/${encodeURIComponent(path.replace('artifacts/', ''))}`;
 }

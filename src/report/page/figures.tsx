@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Status } from '../../results/job.ts';
+import { nounsFor, scopeOfSummary } from '../../results/labels.ts';
 import type { TrendPoint } from '../../results/summary-types.ts';
 import { duration, some } from '../../system/text.ts';
 import type { SummaryProps } from './parts.tsx';
@@ -52,7 +53,8 @@ export function Incidents({ summary: { incidents } }: SummaryProps): VNode | nul
   );
 }
 
-export function Timing({ summary: { timing } }: SummaryProps): VNode | null {
+export function Timing({ summary }: SummaryProps): VNode | null {
+  const { timing } = summary;
   if (!timing) return null;
   const { minMs: min, medianMs: median, meanMs: mean, p95Ms: p95, maxMs: max, slowest } = timing;
   return (
@@ -67,7 +69,7 @@ export function Timing({ summary: { timing } }: SummaryProps): VNode | null {
           ))}
         </dl>
         <Table
-          head={['Slowest routes', 'Time']}
+          head={[`Slowest ${nounsFor(scopeOfSummary(summary)).all}`, 'Time']}
           rows={slowest.slice(0, 5).map(({ route, durationMs }) => [<code>{route}</code>, duration(durationMs)])}
         />
       </div>

@@ -1,8 +1,12 @@
 import type { VNode } from 'preact';
+import { nounsFor, scopeOf } from '../../results/labels.ts';
+import { allResults } from '../../results/lookup.ts';
 import type { Finding, Summary } from '../../results/summary-types.ts';
 import { day, some } from '../../system/text.ts';
 import { Approval } from './approval.tsx';
 import { Attachments, Comparison } from './attachments.tsx';
+import { Repair } from './flow-files.tsx';
+import { flowsWithSteps, StepsOfFinding } from './flow-finding.tsx';
 import { useStableOrder } from './live.ts';
 import type { SummaryProps } from './parts.tsx';
 import { Badge, CopyableCommand, Disclosure, Paged, RouteChips, routesLabel, Section } from './parts.tsx';
@@ -20,7 +24,7 @@ export function Findings({ summary }: SummaryProps): VNode | null {
             startsOpen={finding === findings[0] && !finding.known}
             title={<Title finding={finding} badge={badgeOf(finding, summary)} />}
           >
-            {() => <Details finding={finding} />}
+            {() => <Details finding={finding} summary={summary} />}
           </Disclosure>
         )}
       </Paged>
@@ -55,7 +59,7 @@ export function NotChecked({ summary }: SummaryProps): VNode | null {
     if (!gaps.has(key)) gaps.set(key, { badge: [tone, label], message, routes: [] });
     for (const route of routes) gaps.get(key)?.routes.push(route);
   };
-  for (const [route, { status, reason = 'skipped', errors = [] }] of Object.entries(summary.results)) {
+  for (const [route, { status, reason = 'skipped', errors = [] }] of Object.entries(allResults(summary))) {
     if (status === 'skipped') add('warn', reason, errors[0] ?? '', [route]);
   }
   for (const { why, routes } of summary.pending) add('plain', 'pending', why, routes);
@@ -99,13 +103,19 @@ function badgeOf({ known, isNew, since, severity }: Finding, { comparedWith }: S
   return ['warn', since ? `since ${day(since)}` : 'still failing'];
 }
 
-function Details({ finding }: { finding: Finding }): VNode {
+function Details({ finding, summary }: SummaryProps & { finding: Finding }): VNode {
   const { id, kind, routes, newOn, known, knownOn, severity, steps, command } = finding;
   const route = newOn[0] ?? routes[0] ?? '';
+  const scope = scopeOf(routes);
+  const nouns = nounsFor(scope);
+  const isOneFlow = scope.total === 1 && scope.flows === 1;
+  const showsSteps = isOneFlow && flowsWithSteps(finding, summary).length > 0;
   return (
     <>
       <Comparison owner={finding} route={route} />
+      <Repair owner={finding} />
       <Approval finding={finding} />
+      <StepsOfFinding finding={finding} summary={summary} />
       <div class="columns">
         <div>
           {knownOn && (
@@ -115,15 +125,22 @@ function Details({ finding }: { finding: Finding }): VNode {
             </p>
           )}
           {newOn.length > 0 && newOn.length < routes.length && <p class="notice bad">New on {some(newOn)}</p>}
-          <h3>Routes{severity === 'error' && ` (${kind} failure)`}</h3>
+          <h3>
+            {isOneFlow ? 'Flow' : nouns.title}
+            {severity === 'error' && ` (${kind} failure)`}
+          </h3>
           <RouteChips routes={routes} />
-          <h3>To reproduce</h3>
-          <ol>
-            {steps.map((step) => (
-              <li>{step}</li>
-            ))}
-          </ol>
-          <h3>Sweep just these routes</h3>
+          {!showsSteps && (
+            <>
+              <h3>To reproduce</h3>
+              <ol>
+                {steps.map((step) => (
+                  <li>{step}</li>
+                ))}
+              </ol>
+            </>
+          )}
+          <h3>Sweep just {isOneFlow ? 'this flow' : `these ${nouns.all}`}</h3>
           <CopyableCommand command={command} />
           {!known && <h3>Mark it as known</h3>}
           {!known && <CopyableCommand command={`claude-runner dismiss ${id} --reason "…"`} />}

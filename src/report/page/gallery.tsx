@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
 import { useContext, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { targetName } from '../../results/labels.ts';
+import { isFlow, targetName } from '../../results/labels.ts';
 import { plural } from '../../system/text.ts';
 import type { GalleryEntry, Standing } from '../gallery.ts';
 import { galleryOf } from '../gallery.ts';
-import { useSource } from './attachments.tsx';
+import { useSource } from './files.ts';
 import { ViewContext } from './live.ts';
 import type { SummaryProps } from './parts.tsx';
 import { Badge, Paged, Section } from './parts.tsx';
@@ -65,7 +65,13 @@ function RouteDialog({ entry, summary, onClose }: SummaryProps & { entry: Galler
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
   return (
-    <dialog class="sheet" ref={dialog} closedby="any" aria-label={`The route ${entry.route}`} onClose={onClose}>
+    <dialog
+      class="sheet"
+      ref={dialog}
+      closedby="any"
+      aria-label={`The ${isFlow(entry.route) ? 'flow' : 'route'} ${entry.route}`}
+      onClose={onClose}
+    >
       <div class="sheet-title">
         <h2>{entry.route}</h2>
         <button type="button" onClick={() => dialog.current?.close()}>

@@ -1,8 +1,8 @@
 // Small parts that several sections use.
 import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { countSubjects, scopeOf } from '../../results/labels.ts';
 import type { Summary } from '../../results/summary-types.ts';
-import { plural } from '../../system/text.ts';
 
 export interface SummaryProps {
   summary: Summary;
@@ -146,7 +146,7 @@ export function moment(time: string): string {
 }
 
 export function routesLabel(routes: string[]): string {
-  return routes.length === 1 ? `${routes[0]}` : plural(routes.length, 'route');
+  return routes.length === 1 ? `${routes[0]}` : countSubjects(scopeOf(routes));
 }
 
 export function facts(...parts: (string | false | 0 | undefined)[]): string {

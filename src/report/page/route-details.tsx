@@ -1,10 +1,13 @@
 import type { VNode } from 'preact';
-import { targetName } from '../../results/labels.ts';
-import type { JobLabel, RouteResult, RunResult } from '../../results/summary-types.ts';
+import { isFlow, targetName } from '../../results/labels.ts';
+import { resultOf } from '../../results/lookup.ts';
+import type { JobLabel, RouteResult } from '../../results/summary-types.ts';
 import { day, plural } from '../../system/text.ts';
-import { isOpenWarning } from '../gallery.ts';
+import { isOpenWarning, type ShownRun } from '../gallery.ts';
 import { Approval } from './approval.tsx';
 import { Attachments, Comparison } from './attachments.tsx';
+import { Repair } from './flow-files.tsx';
+import { FlowSteps } from './flow-steps.tsx';
 import type { SummaryProps } from './parts.tsx';
 import { facts } from './parts.tsx';
 import { jobsOf } from './route-filters.ts';
@@ -13,9 +16,9 @@ interface RouteProps extends SummaryProps {
   route: string;
 }
 
-/** All that is known of a route, job by job. The job `first` goes on top. */
+/** All that is known of a route or a flow, job by job. The job `first` goes on top. */
 export function RouteDetails({ route, summary, first }: RouteProps & { first?: JobLabel }): VNode {
-  const result = summary.results[route];
+  const result = resultOf(route, summary);
   const { runs, pending } = jobsOf(route, summary);
   const isFirst = (job: JobLabel): boolean => job.section === first?.section && targetName(job) === targetName(first);
   const ordered = [...runs].sort((a, b) => Number(isFirst(b)) - Number(isFirst(a)));
@@ -23,7 +26,8 @@ export function RouteDetails({ route, summary, first }: RouteProps & { first?: J
   return (
     <>
       <p>
-        {/^https?:/.test(url) && (
+        {isFlow(route) && <b>{runs.find(({ title }) => title)?.title ?? route}</b>}
+        {!isFlow(route) && /^https?:/.test(url) && (
           <a href={url} target="_blank" rel="noreferrer">
             {url}
           </a>
@@ -41,12 +45,19 @@ export function RouteDetails({ route, summary, first }: RouteProps & { first?: J
   );
 }
 
-function JobDetails({ run, route, summary }: RouteProps & { run: RouteResult | RunResult }): VNode {
+function JobDetails({ run, route, summary }: RouteProps & { run: ShownRun }): VNode {
   const { status, section, role, httpStatus, attempts, usage, errors = [], findings = [], firstError, note } = run;
   const approvalOf = (message: string): VNode | undefined => {
     const id = findings.find((own) => own.message === message)?.id;
     const finding = summary.findings.find((one) => one.id === id);
-    return finding && <Approval key={id} finding={finding} />;
+    return (
+      finding && (
+        <>
+          {finding.check === 'repair' && <Repair owner={run} />}
+          <Approval key={id} finding={finding} />
+        </>
+      )
+    );
   };
   const cost =
     usage &&
@@ -60,6 +71,7 @@ function JobDetails({ run, route, summary }: RouteProps & { run: RouteResult | R
           targetName(run),
           role && `as ${role}`,
           checksOf(run),
+          run.recorded && 'recorded and proved in this sweep',
           httpStatus && `HTTP ${httpStatus}`,
           plural(attempts, 'attempt'),
           cost,
@@ -79,6 +91,8 @@ function JobDetails({ run, route, summary }: RouteProps & { run: RouteResult | R
       ))}
       {firstError && <p class="notice warn">At first: {firstError}</p>}
       {note && <p class="notice plain">{note}</p>}
+      {run.answerOnly && <p class="notice plain">It does not read back what it writes: {run.answerOnly}</p>}
+      <FlowSteps run={run} />
       <Comparison owner={run} route={route} />
       <Attachments owner={run} route={route} />
     </div>

@@ -1,7 +1,8 @@
 import type { Status } from '../../results/job.ts';
 import { targetName } from '../../results/labels.ts';
-import type { Finding, JobLabel, RouteResult, RunResult, Summary } from '../../results/summary-types.ts';
-import { isOpenWarning } from '../gallery.ts';
+import { allResults, entryOf, resultOf } from '../../results/lookup.ts';
+import type { Finding, JobLabel, Summary } from '../../results/summary-types.ts';
+import { isOpenWarning, type ShownRun } from '../gallery.ts';
 
 export const FILTERS = {
   all: 'All',
@@ -21,7 +22,9 @@ export type Filter = keyof typeof FILTERS;
 /** An event on the window, which brings the list of routes into view. */
 export const SHOW_ROUTES = 'show-routes';
 
-export function routesByFilter({ results, pending, changes, fixedFindings }: Summary): Record<Filter, string[]> {
+export function routesByFilter(summary: Summary): Record<Filter, string[]> {
+  const { pending, changes, fixedFindings } = summary;
+  const results = allResults(summary);
   const withStatus = (status: Status): string[] =>
     Object.keys(results).filter((route) => results[route]?.status === status);
   const [failed, skipped, passed] = [withStatus('failed'), withStatus('skipped'), withStatus('passed')];
@@ -35,12 +38,9 @@ export function routesByFilter({ results, pending, changes, fixedFindings }: Sum
 }
 
 /** A route's finished jobs, and those that are still to come. */
-export function jobsOf(
-  route: string,
-  { results, unfinished }: Summary,
-): { runs: (RunResult | RouteResult)[]; pending: JobLabel[] } {
-  const result = results[route];
-  return unfinished[route] ?? { runs: result?.runs ?? (result ? [result] : []), pending: [] };
+export function jobsOf(route: string, summary: Summary): { runs: ShownRun[]; pending: JobLabel[] } {
+  const result = resultOf(route, summary);
+  return entryOf(summary.unfinished, route) ?? { runs: result?.runs ?? (result ? [result] : []), pending: [] };
 }
 
 /** Gives a test for whether a route fits every word of the search. */
@@ -67,6 +67,10 @@ export function searchFor(typed: string, summary: Summary): (route: string) => b
     const results = runs.map((run) => [
       run.reason,
       run.flaky && 'flaky',
+      run.recorded && 'recorded',
+      run.repaired && 'repaired',
+      run.title,
+      run.steps?.map(({ item = '', text }) => `${item} ${text}`),
       run.errors,
       run.note && `note ${run.note}`,
       run.findings?.some(isOpenWarning) && 'warning',

@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { targetName } from '../../results/labels.ts';
-import { duration } from '../../system/text.ts';
+import { isFlow, nounsFor, scopeOfSummary, targetName } from '../../results/labels.ts';
+import { resultOf } from '../../results/lookup.ts';
+import { duration, plural } from '../../system/text.ts';
 import { isOpenWarning } from '../gallery.ts';
 import { useStableOrder } from './live.ts';
 import type { SummaryProps } from './parts.tsx';
@@ -18,7 +19,7 @@ interface RoutesProps extends SummaryProps {
   onFilter(filter: Filter): void;
 }
 
-/** Every route, with a search and filters. */
+/** Every route and flow, with a search and filters. */
 export function Routes({ summary, filter, onFilter }: RoutesProps): VNode {
   const [typed, setTyped] = useState('');
   const search = useRef<HTMLInputElement>(null);
@@ -37,15 +38,19 @@ export function Routes({ summary, filter, onFilter }: RoutesProps): VNode {
   const fits = searchFor(typed, summary);
   const found = useStableOrder(groups.all, String).filter((route) => chosen.has(route) && fits(route));
   const offered = new Set<Filter>(['all', ...STATUSES.filter((status) => groups[status].length > 0), filter]);
+  const nouns = nounsFor(scopeOfSummary(summary));
+  const isMixed = summary.totalRoutes > 0 && summary.totalFlows > 0;
+  // Flows have a list of their own, so that they are not pages away behind hundreds of routes.
+  const lists = Object.entries({ Flows: found.filter(isFlow), Routes: found.filter((route) => !isFlow(route)) });
   return (
-    <Section title="Routes">
+    <Section title={nouns.title}>
       <div class="tools">
         <input
           type="search"
           ref={search}
           value={typed}
-          placeholder="Search routes, devices, errors and ids"
-          aria-label="Search routes"
+          placeholder={`Search ${nouns.all.replace(' and', ',')}, devices, errors and ids`}
+          aria-label={`Search ${nouns.all}`}
           onInput={({ currentTarget }) => setTyped(currentTarget.value)}
         />
         <fieldset class="filters" aria-label="Filter routes">
@@ -56,13 +61,20 @@ export function Routes({ summary, filter, onFilter }: RoutesProps): VNode {
           ))}
         </fieldset>
       </div>
-      {found.length > 0 ? (
-        <Paged key={`${filter} ${typed}`} items={found} size={50}>
-          {(route) => <RouteRow key={route} route={route} summary={summary} />}
-        </Paged>
-      ) : (
+      {lists.map(
+        ([title, names]) =>
+          names.length > 0 && (
+            <div key={title}>
+              {isMixed && <h3>{title}</h3>}
+              <Paged key={`${filter} ${typed}`} items={names} size={50}>
+                {(route) => <RouteRow key={route} route={route} summary={summary} />}
+              </Paged>
+            </div>
+          ),
+      )}
+      {found.length === 0 && (
         <p class="empty" role="status">
-          No route matches.
+          No {nouns.one} matches.
         </p>
       )}
     </Section>
@@ -70,7 +82,7 @@ export function Routes({ summary, filter, onFilter }: RoutesProps): VNode {
 }
 
 function RouteRow({ route, summary }: SummaryProps & { route: string }): VNode {
-  const result = summary.results[route];
+  const result = resultOf(route, summary);
   const status = result?.status ?? 'pending';
   const { runs, pending } = jobsOf(route, summary);
   const jobs = [...runs, ...pending.map((job) => ({ ...job, status: 'pending' as const }))];
@@ -79,6 +91,8 @@ function RouteRow({ route, summary }: SummaryProps & { route: string }): VNode {
   const marks = [
     result?.flaky && 'flaky',
     result?.known && 'known',
+    result?.recorded && 'recorded',
+    result?.repaired && 'repaired',
     hasWarning && 'warning',
     hasNote && 'note',
     result?.reason,
@@ -88,6 +102,7 @@ function RouteRow({ route, summary }: SummaryProps & { route: string }): VNode {
       <Badge tone={TONES[status]}>{status}</Badge>
       <span class="what">
         <code>{route}</code>
+        {result?.title && <span class="flow-title"> {result.title}</span>}
         {marks.map((mark) => (
           <>
             {' '}
@@ -109,6 +124,7 @@ function RouteRow({ route, summary }: SummaryProps & { route: string }): VNode {
           {facts(
             result.section,
             jobs.length === 1 && targetName(result),
+            result.steps && plural(result.steps.length, 'step'),
             checksOf(result),
             duration(result.durationMs),
           )}

@@ -1,6 +1,8 @@
 import type { VNode } from 'preact';
 import { useContext } from 'preact/hooks';
-import { describePartial } from '../../results/labels.ts';
+import { countSubjects, describePartial, hasOneJobEach, nounsFor, scopeOfSummary } from '../../results/labels.ts';
+import { allResults } from '../../results/lookup.ts';
+import { sum } from '../../results/statistics.ts';
 import type { Changes, Summary } from '../../results/summary-types.ts';
 import { duration, plural } from '../../system/text.ts';
 import type { View } from '../view.ts';
@@ -19,11 +21,6 @@ const TILES: [keyof Changes & Filter, string][] = [
   ['slower', 'warn'],
 ];
 const NEED_A_PAST: Filter[] = ['stillFailing', 'fixed', 'slower'];
-const COMPARED_WITH = {
-  nothing: 'This is the first sweep, so there is nothing to compare with.',
-  history: "Compared with each route's last result.",
-  baseline: 'Compared with the baseline.',
-};
 
 interface VerdictProps {
   sweep: NonNullable<View['sweep']>;
@@ -34,7 +31,15 @@ interface VerdictProps {
 /** The top of the page: the answer to "what do I need to look at?". */
 export function Verdict({ sweep: { summary, headline, tone }, isStale, onPick }: VerdictProps): VNode {
   const { live } = useContext(ViewContext);
-  const { appName, appUrl, state, detail, driver, commit, usage, jobs, comparedWith, totalRoutes } = summary;
+  const { appName, appUrl, state, detail, driver, commit, usage, jobs, comparedWith } = summary;
+  const scope = scopeOfSummary(summary);
+  const nouns = nounsFor(scope);
+  const checks = sum(Object.values(allResults(summary)), ({ passCount, failCount }) => passCount + failCount);
+  const comparison = {
+    nothing: 'This is the first sweep, so there is nothing to compare with.',
+    history: `Compared with each ${nouns.one}'s last result.`,
+    baseline: 'Compared with the baseline.',
+  }[comparedWith];
   const incident = summary.incidents.find(({ durationMs }) => durationMs === undefined);
   const groups = routesByFilter(summary);
   return (
@@ -51,8 +56,8 @@ export function Verdict({ sweep: { summary, headline, tone }, isStale, onPick }:
           moment(summary.startedAt),
           duration(summary.durationMs),
           `${driver} driver`,
-          jobs.total !== totalRoutes && `${plural(jobs.total, 'job')} over ${plural(totalRoutes, 'route')}`,
-          plural(summary.testsPassed + summary.testsFailed, 'check'),
+          !hasOneJobEach(scope) && `${plural(jobs.total, 'job')} over ${countSubjects(scope)}`,
+          plural(checks, 'check'),
           commit?.slice(0, 7),
           usage.turns > 0 && `$${usage.costUsd.toFixed(2)}, ${plural(usage.inputTokens + usage.outputTokens, 'token')}`,
         )}
@@ -80,7 +85,7 @@ export function Verdict({ sweep: { summary, headline, tone }, isStale, onPick }:
         )}
       </div>
       <p class="muted small">
-        {COMPARED_WITH[comparedWith]} {jobs.total !== totalRoutes && 'The tiles count routes.'}
+        {comparison} {!hasOneJobEach(scope) && `The tiles count ${nouns.all}.`}
       </p>
     </>
   );

@@ -1,0 +1,59 @@
+// The two attachments that only a flow has: the change of a repair, and the trace of a failure.
+import type { VNode } from 'preact';
+import { useContext } from 'preact/hooks';
+import type { AttachmentOwner } from '../shown-attachments.ts';
+import { shownAttachments } from '../shown-attachments.ts';
+import { linkTo, useText } from './files.ts';
+import { ViewContext } from './live.ts';
+import { CopyableCommand } from './parts.tsx';
+
+const TONES: Record<string, string> = { '- ': 'bad', '+ ': 'good' };
+
+export function Repair({ owner }: { owner: AttachmentOwner }): VNode | null {
+  const { live } = useContext(ViewContext);
+  const { repair } = shownAttachments(owner);
+  if (!repair || live?.isEarlier) return null;
+  return (
+    <>
+      <h3>What the repair changes</h3>
+      <Change path={repair.path} />
+    </>
+  );
+}
+
+function Change({ path }: { path: string }): VNode {
+  const text = useText(path);
+  if (text === undefined) return <a href={linkTo(path)}>{path}</a>;
+  return (
+    <pre class="change">
+      {text.split('\n').map((line) => (
+        <span class={TONES[line.slice(0, 2)]}>{line}</span>
+      ))}
+    </pre>
+  );
+}
+
+export function Trace({ path }: { path: string }): VNode {
+  const { live } = useContext(ViewContext);
+  const folder = live?.stateDir ?? folderOfReport();
+  return (
+    <>
+      <CopyableCommand command={`npx playwright show-trace ${quoted(folder ? `${folder}/${path}` : path)}`} />
+      <p>
+        <a href={linkTo(path)} download>
+          Download the trace
+        </a>
+      </p>
+    </>
+  );
+}
+
+/** A report may have been moved since it was written, as when it is fetched from CI, so only its address can tell. */
+function folderOfReport(): string | undefined {
+  if (location.protocol !== 'file:') return undefined;
+  return decodeURIComponent(location.pathname.replace(/\/[^/]*$/, '')).replace(/^\/(?=[a-z]:)/i, '');
+}
+
+function quoted(path: string): string {
+  return /^[\w/.:-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
+}

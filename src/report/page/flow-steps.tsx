@@ -1,0 +1,120 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { StepResult } from '../../results/flow.ts';
+import { groupByItem, screenshotOf } from '../../results/flow-steps.ts';
+import type { ShownRun } from '../gallery.ts';
+import { Picture } from './attachments.tsx';
+import { useSource } from './files.ts';
+
+const STATUSES: Record<StepResult['status'], { mark: string; label: string; tone: string }> = {
+  passed: { mark: '✓', label: 'passed', tone: 'good' },
+  failed: { mark: '✗', label: 'failed', tone: 'bad' },
+  skipped: { mark: '–', label: 'nothing to act on', tone: 'plain' },
+  'not-run': { mark: '·', label: 'not run', tone: 'plain' },
+};
+
+/** A flow's steps under the items that they serve, and the screenshot of the step that the reader has chosen. */
+export function FlowSteps({ run: { steps = [], attachments } }: { run: ShownRun }): VNode | null {
+  const [chosenIndex, choose] = useState<number>();
+  if (steps.length === 0) return null;
+
+  const pathOf = (step: StepResult): string | undefined => screenshotOf(step, attachments)?.path;
+  const pictured = steps.filter(pathOf);
+  const chosen = steps[chosenIndex ?? -1] ?? stepToOpen(pictured);
+  const chosenPath = chosen && pathOf(chosen);
+  const screen = chosenPath && <Screen key={chosenPath} step={chosen} path={chosenPath} />;
+  const listOf = (some: StepResult[]): VNode[] =>
+    groupByItem(some).map((group) => (
+      <div class="flow-item">
+        {group.item && (
+          <p class={group.steps.every(({ status }) => status === 'not-run') ? 'muted' : ''}>{group.item}</p>
+        )}
+        <ol>
+          {group.steps.map((step) => (
+            <li class={`flow-step ${step.status}`}>
+              <Step
+                step={step}
+                path={pathOf(step)}
+                isChosen={step === chosen}
+                onChoose={() => choose(steps.indexOf(step))}
+              />
+              {step.error && <p class="notice bad">{step.error}</p>}
+              {step === chosen && <div class="flow-screen inline">{screen}</div>}
+            </li>
+          ))}
+        </ol>
+      </div>
+    ));
+
+  const cleanUp = steps.filter(({ isCleanUp }) => isCleanUp);
+  // The style sheet shows one of the two screens: beside the list if there is room, and else under the chosen step.
+  return (
+    <div class="flow">
+      <div>
+        {listOf(steps.filter(({ isCleanUp }) => !isCleanUp))}
+        {cleanUp.length > 0 && (
+          <div class="flow-clean-up">
+            <h3>Clean-up</h3>
+            {listOf(cleanUp)}
+          </div>
+        )}
+      </div>
+      {screen && <div class="flow-screen beside">{screen}</div>}
+    </div>
+  );
+}
+
+/** The step that failed, or else where the flow ended before its clean-up. */
+function stepToOpen(steps: StepResult[]): StepResult | undefined {
+  return steps.find(({ status }) => status === 'failed') ?? steps.filter(({ isCleanUp }) => !isCleanUp).at(-1);
+}
+
+interface StepProps {
+  step: StepResult;
+  /** Of its screenshot. A step with none cannot be chosen. */
+  path: string | undefined;
+  isChosen: boolean;
+  onChoose(): void;
+}
+
+function Step({ step: { text, status }, path, isChosen, onChoose }: StepProps): VNode {
+  const { mark, label, tone } = STATUSES[status];
+  const words = (
+    <>
+      <span class={`mark ${tone}`} role="img" aria-label={label}>
+        {mark}
+      </span>
+      <span class="text">{text}</span>
+      {tone === 'plain' && (
+        <span class="muted small" aria-hidden="true">
+          {label}
+        </span>
+      )}
+    </>
+  );
+  if (!path) return <div class="line">{words}</div>;
+  return (
+    <button type="button" class="line" aria-pressed={isChosen} onClick={onChoose}>
+      {words}
+      <Miniature key={path} path={path} />
+    </button>
+  );
+}
+
+function Miniature({ path }: { path: string }): VNode | null {
+  const source = useSource(path);
+  const [isMissing, setMissing] = useState(false);
+  return isMissing ? null : <img src={source} alt="" loading="lazy" onError={() => setMissing(true)} />;
+}
+
+function Screen({ step, path }: { step: StepResult; path: string }): VNode {
+  const caption = `${step.status === 'failed' ? 'Where it failed' : 'After the step'}: ${step.text}`;
+  return (
+    <>
+      <Picture path={path} label={caption} />
+      <p class="muted small" aria-hidden="true">
+        {caption}
+      </p>
+    </>
+  );
+}
