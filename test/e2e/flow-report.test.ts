@@ -50,6 +50,7 @@ test("a flow's finding opens on the step that failed, and the page is clean unde
   expect(await finding.locator('.flow-step.failed .notice').innerText()).toBe(NASTY);
   expect(await finding.locator('.flow-step.not-run').innerText()).toMatch(/click the link.*not run/s);
   expect(await finding.locator('.flow-clean-up').innerText()).toContain('click the button "Delete"');
+  expect(await finding.getByRole('img', { name: /Where it failed|The page/ }).count()).toBe(1);
   await finding.getByRole('button', { name: 'reload' }).press('Enter');
   expect(await finding.getByRole('img', { name: 'After the step: reload' }).getAttribute('src')).toStartWith('data:');
   await finding

@@ -44,11 +44,16 @@ export function Comparison({ owner, route }: OwnerProps): VNode | null {
 }
 
 /** The other files behind a result: text first, then images. An earlier sweep's are gone. */
-export function Attachments({ owner, route }: OwnerProps): VNode | null {
+export function Attachments({
+  owner,
+  route,
+  omitsScreenshot,
+}: OwnerProps & { omitsScreenshot?: boolean }): VNode | null {
   const { live } = useContext(ViewContext);
   if (live?.isEarlier) return null;
   const isImage = ({ contentType }: Attachment): boolean => contentType.startsWith('image/');
-  const ordered = shownAttachments(owner).others.sort((a, b) => Number(isImage(a)) - Number(isImage(b)));
+  const shown = shownAttachments(owner).others.filter(({ name }) => !(omitsScreenshot && name === 'screenshot'));
+  const ordered = shown.sort((a, b) => Number(isImage(a)) - Number(isImage(b)));
   return (
     <>
       {ordered.map((attachment) => (

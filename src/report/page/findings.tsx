@@ -7,6 +7,7 @@ import { Approval } from './approval.tsx';
 import { Attachments, Comparison } from './attachments.tsx';
 import { Repair } from './flow-files.tsx';
 import { flowsWithSteps, StepsOfFinding } from './flow-finding.tsx';
+import { failedStepOf } from './flow-steps.tsx';
 import { useStableOrder } from './live.ts';
 import type { SummaryProps } from './parts.tsx';
 import { Badge, CopyableCommand, Disclosure, Paged, RouteChips, routesLabel, Section } from './parts.tsx';
@@ -109,7 +110,7 @@ function Details({ finding, summary }: SummaryProps & { finding: Finding }): VNo
   const scope = scopeOf(routes);
   const nouns = nounsFor(scope);
   const isOneFlow = scope.total === 1 && scope.flows === 1;
-  const showsSteps = isOneFlow && flowsWithSteps(finding, summary).length > 0;
+  const [openFlow] = isOneFlow ? flowsWithSteps(finding, summary) : [];
   return (
     <>
       <Comparison owner={finding} route={route} />
@@ -130,7 +131,7 @@ function Details({ finding, summary }: SummaryProps & { finding: Finding }): VNo
             {severity === 'error' && ` (${kind} failure)`}
           </h3>
           <RouteChips routes={routes} />
-          {!showsSteps && (
+          {!openFlow && (
             <>
               <h3>To reproduce</h3>
               <ol>
@@ -146,7 +147,11 @@ function Details({ finding, summary }: SummaryProps & { finding: Finding }): VNo
           {!known && <CopyableCommand command={`claude-runner dismiss ${id} --reason "…"`} />}
         </div>
         <div>
-          <Attachments owner={finding} route={route} />
+          <Attachments
+            owner={finding}
+            route={route}
+            omitsScreenshot={openFlow && failedStepOf(openFlow.run) !== undefined}
+          />
         </div>
       </div>
     </>

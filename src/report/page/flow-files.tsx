@@ -15,7 +15,7 @@ export function Repair({ owner }: { owner: AttachmentOwner }): VNode | null {
   if (!repair || live?.isEarlier) return null;
   return (
     <>
-      <h3>What the repair changes</h3>
+      <h3>claude repaired the flow with this change</h3>
       <Change path={repair.path} />
     </>
   );

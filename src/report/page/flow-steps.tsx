@@ -14,11 +14,15 @@ const STATUSES: Record<StepResult['status'], { mark: string; label: string; tone
 };
 
 /** A flow's steps under the items that they serve, and the screenshot of the step that the reader has chosen. */
-export function FlowSteps({ run: { steps = [], attachments } }: { run: ShownRun }): VNode | null {
+export function FlowSteps({ run }: { run: ShownRun }): VNode | null {
+  const { steps = [], attachments } = run;
   const [chosenIndex, choose] = useState<number>();
   if (steps.length === 0) return null;
 
-  const pathOf = (step: StepResult): string | undefined => screenshotOf(step, attachments)?.path;
+  const failed = failedStepOf(run);
+  const fullSize = attachments?.find(({ name }) => name === 'screenshot');
+  const pathOf = (step: StepResult): string | undefined =>
+    ((step === failed && fullSize) || screenshotOf(step, attachments))?.path;
   const pictured = steps.filter(pathOf);
   const chosen = steps[chosenIndex ?? -1] ?? stepToOpen(pictured);
   const chosenPath = chosen && pathOf(chosen);
@@ -62,6 +66,11 @@ export function FlowSteps({ run: { steps = [], attachments } }: { run: ShownRun 
       {screen && <div class="flow-screen beside">{screen}</div>}
     </div>
   );
+}
+
+/** The step that ended the flow. It shows the job's `screenshot`, which is larger than a step's own. */
+export function failedStepOf({ steps = [] }: ShownRun): StepResult | undefined {
+  return steps.find(({ status, isCleanUp }) => status === 'failed' && !isCleanUp);
 }
 
 /** The step that failed, or else where the flow ended before its clean-up. */

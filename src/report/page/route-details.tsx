@@ -1,13 +1,16 @@
 import type { VNode } from 'preact';
+import { useContext } from 'preact/hooks';
 import { isFlow, targetName } from '../../results/labels.ts';
 import { resultOf } from '../../results/lookup.ts';
 import type { JobLabel, RouteResult } from '../../results/summary-types.ts';
 import { day, plural } from '../../system/text.ts';
 import { isOpenWarning, type ShownRun } from '../gallery.ts';
+import { shownAttachments } from '../shown-attachments.ts';
 import { Approval } from './approval.tsx';
 import { Attachments, Comparison } from './attachments.tsx';
 import { Repair } from './flow-files.tsx';
-import { FlowSteps } from './flow-steps.tsx';
+import { FlowSteps, failedStepOf } from './flow-steps.tsx';
+import { ViewContext } from './live.ts';
 import type { SummaryProps } from './parts.tsx';
 import { facts } from './parts.tsx';
 import { jobsOf } from './route-filters.ts';
@@ -50,15 +53,11 @@ function JobDetails({ run, route, summary }: RouteProps & { run: ShownRun }): VN
   const approvalOf = (message: string): VNode | undefined => {
     const id = findings.find((own) => own.message === message)?.id;
     const finding = summary.findings.find((one) => one.id === id);
-    return (
-      finding && (
-        <>
-          {finding.check === 'repair' && <Repair owner={run} />}
-          <Approval key={id} finding={finding} />
-        </>
-      )
-    );
+    return finding && <Approval key={id} finding={finding} />;
   };
+  const { live } = useContext(ViewContext);
+  // A repair's message says the same as its attachment, which is easier to read.
+  const showsChange = !live?.isEarlier && shownAttachments(run).repair !== undefined;
   const cost =
     usage &&
     `$${usage.costUsd.toFixed(3)}, ${plural(usage.inputTokens + usage.outputTokens, 'token')}, ${plural(usage.turns, 'turn')}`;
@@ -83,18 +82,19 @@ function JobDetails({ run, route, summary }: RouteProps & { run: ShownRun }): VN
           {approvalOf(text)}
         </>
       ))}
-      {findings.filter(isOpenWarning).map(({ message }) => (
+      {findings.filter(isOpenWarning).map(({ check, message }) => (
         <>
-          <p class="notice warn">{message}</p>
+          {check === 'repair' && showsChange ? <Repair owner={run} /> : <p class="notice warn">{message}</p>}
           {approvalOf(message)}
         </>
       ))}
       {firstError && <p class="notice warn">At first: {firstError}</p>}
       {note && <p class="notice plain">{note}</p>}
       {run.answerOnly && <p class="notice plain">It does not read back what it writes: {run.answerOnly}</p>}
+      {run.steps?.[0] && <h3>Steps</h3>}
       <FlowSteps run={run} />
       <Comparison owner={run} route={route} />
-      <Attachments owner={run} route={route} />
+      <Attachments owner={run} route={route} omitsScreenshot={failedStepOf(run) !== undefined} />
     </div>
   );
 }
