@@ -35,6 +35,7 @@ export interface SweepOptions {
   failed?: boolean;
   grep?: string[];
   route?: string[];
+  flow?: string[];
   section?: string[];
   shard?: { index: number; count: number };
   baseline?: string;

@@ -11,7 +11,7 @@ const LAYERS = [
   ['demo', 'discover', 'doctor', 'dashboard'],
   ['sweep'],
   ['planning', 'scheduler'],
-  ['drivers'],
+  ['drivers', 'flows'],
   ['checks'],
   ['agent', 'recovery', 'notify'],
   ['browser', 'state', 'report'],

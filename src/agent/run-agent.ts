@@ -20,7 +20,8 @@ export interface AgentTask {
   /** The MCP server without which it can do nothing. */
   neededServer: string;
   tools: { builtIn: string[]; allowed: string[]; denied?: string[] };
-  limits: { turns: number; timeout: number };
+  /** With `hasSlowTools`, one call may take as long as the whole task. */
+  limits: { turns: number; timeout: number; hasSlowTools?: boolean };
   /** Further flags. */
   args?: readonly string[];
 }
@@ -57,7 +58,9 @@ async function spawnClaude(
   transcript: Transcript,
   { config, children, redact, signal }: AgentContext,
 ): Promise<Pick<AgentRun, 'problem' | 'stderr'>> {
-  const options = { cwd: task.cwd, env: claudeEnv(config, task.withChrome ?? false), input: task.prompt };
+  const env = claudeEnv(config, task.withChrome ?? false);
+  if (task.limits.hasSlowTools) env.MCP_TOOL_TIMEOUT = `${task.limits.timeout}`;
+  const options = { cwd: task.cwd, env, input: task.prompt };
   await using child = await children.spawn(config.claude.command, commandLine(task, config), options);
 
   let stderr = '';

@@ -28,6 +28,7 @@ interface Launch {
 /** The browser has died, or does not answer. */
 export class BrowserError extends Error {}
 
+const OPEN_TIMEOUT = 90_000;
 const CLOSE_TIMEOUT = 10_000;
 const SIGN_IN_STEPS_TIMEOUT = 60_000;
 
@@ -135,4 +136,14 @@ export class OwnBrowser implements AsyncDisposable {
       );
     }
   }
+}
+
+/** For opening or resetting a tab, which has no timeout of its own. */
+export async function withTimeout<Value>(work: Promise<Value>): Promise<Value> {
+  const done = await within(
+    OPEN_TIMEOUT,
+    work.then((value) => ({ value })),
+  );
+  if (!done) throw new BrowserError('it does not answer');
+  return done.value;
 }

@@ -2,14 +2,14 @@ import type { Response } from 'playwright-core';
 import type { Config } from '../config/resolve.ts';
 import type { Outcome, SignIn } from '../results/outcome.ts';
 import { signInOutage } from '../results/outcome.ts';
-import { abortable, within } from '../system/waiting.ts';
+import { abortable } from '../system/waiting.ts';
 import type { Role } from './auth/session-store.ts';
 import { canSignIn } from './auth/session-store.ts';
 import { changesTo, removesCookie } from './auth/session-values.ts';
 import { sessionEnded } from './auth/sign-in.ts';
 import { IsolatedTab } from './isolated-tab.ts';
 import type { ContextKey } from './own-browser.ts';
-import { BrowserError, type OwnBrowser } from './own-browser.ts';
+import { type OwnBrowser, withTimeout } from './own-browser.ts';
 import type { Tab } from './page/tab.ts';
 
 /** A clean tab, lent for one attempt. */
@@ -23,8 +23,6 @@ export interface Lease {
    */
   end(signs: { signsOut: boolean; wasRedirected: boolean }): Promise<boolean>;
 }
-
-const OPEN_TIMEOUT = 90_000;
 
 /** One worker's way into the app as one role. It keeps the role signed in, and hands out a clean tab for each attempt. */
 export class RoleTab implements AsyncDisposable {
@@ -113,13 +111,4 @@ export class RoleTab implements AsyncDisposable {
     this.#isolated = await withTimeout(IsolatedTab.open(this.browser, this.config, this.role, this.key.device));
     return this.#isolated;
   }
-}
-
-async function withTimeout<Value>(work: Promise<Value>): Promise<Value> {
-  const done = await within(
-    OPEN_TIMEOUT,
-    work.then((value) => ({ value })),
-  );
-  if (!done) throw new BrowserError('it does not answer');
-  return done.value;
 }

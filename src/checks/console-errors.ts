@@ -1,9 +1,9 @@
 import type { UncaughtError } from '../browser/page/page-log.ts';
 import { oneLine } from '../system/text.ts';
-import type { CheckContext, PageCheck } from './page-check.ts';
+import type { LogCheck, LogContext } from './page-check.ts';
 import { kindOfScriptError } from './uncaught-errors.ts';
 
-export const check: PageCheck = {
+export const check: LogCheck = {
   run: (context) =>
     context.log.consoleErrors
       .filter(({ text }) => !repeatsAnotherFault(text, context))
@@ -16,7 +16,7 @@ export const check: PageCheck = {
 };
 
 // Frameworks log what they then throw, and the browser logs a request that it blocks.
-function repeatsAnotherFault(text: string, { log, settings }: CheckContext): boolean {
+function repeatsAnotherFault(text: string, { log, settings }: LogContext): boolean {
   const logged = oneLine(text);
   const isThrown = ({ text }: UncaughtError): boolean => {
     const thrown = oneLine(text)

@@ -1,7 +1,7 @@
 import type { Failure } from '../results/failure.ts';
-import type { PageCheck } from './page-check.ts';
+import type { LogCheck } from './page-check.ts';
 
-export const check: PageCheck = {
+export const check: LogCheck = {
   run: ({ log, config }) =>
     log.requestErrors.map(({ method, url, how }) => {
       const { origin, pathname } = new URL(url);

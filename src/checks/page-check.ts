@@ -74,6 +74,13 @@ export interface PageCheck {
   run(context: CheckContext): Found[] | undefined | Promise<Found[] | undefined>;
 }
 
+/** A check that reads nothing but the log, and so can watch a whole flow too. */
+export interface LogCheck extends PageCheck {
+  run(context: LogContext): Found[];
+}
+
+export type LogContext = Pick<CheckContext, 'config' | 'settings' | 'log'>;
+
 export function newCheckMemory(): CheckMemory {
   return { samples: new Map(), presses: new Map() };
 }

@@ -84,6 +84,6 @@ async function loadCheck(name: string): Promise<NamedCheck> {
   return { name, check };
 }
 
-function isIgnored({ message, evidence = '' }: Found, log: PageLog): boolean {
+export function isIgnored({ message, evidence = '' }: Found, log: PageLog): boolean {
   return log.isIgnored(oneLine(message), evidence);
 }

@@ -1,8 +1,8 @@
 import { classifyFailure } from '../results/classify.ts';
 import type { Failure } from '../results/failure.ts';
-import type { PageCheck } from './page-check.ts';
+import type { LogCheck } from './page-check.ts';
 
-export const check: PageCheck = {
+export const check: LogCheck = {
   run({ log }) {
     // Chrome's own report of a thrown object is just its class name.
     const described = new Set(log.uncaughtErrors.map(({ className }) => className));

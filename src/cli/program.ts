@@ -4,8 +4,8 @@ import { repeated, shard, timeOfDay, wholeNumber } from './flags.ts';
 
 const EXIT_CODES = `
 Exit codes:
-  0  every route passed, or the sweep was stopped on request
-  1  a route failed or was skipped
+  0  every route and flow passed, or the sweep was stopped on request
+  1  a route or flow failed or was skipped
   2  it could not start: usage, config, set-up, or another sweep is running
   3  it halted with routes pending; the same command resumes`;
 
@@ -47,6 +47,7 @@ export async function runProgram(args: string[]): Promise<number> {
     .option('--failed', 'the routes that failed or were skipped')
     .option('--grep <regexp>', 'the routes that match (repeatable)', repeated)
     .option('--route <route>', 'exactly this route (repeatable)', repeated)
+    .option('--flow <name>', 'exactly this flow, even a draft (repeatable)', repeated)
     .option('--section <name>', 'the routes of this section (repeatable)', repeated)
     .option('--finding <id>', 'the routes of this finding')
     .optionsGroup('Direct driver:')
@@ -62,6 +63,13 @@ export async function runProgram(args: string[]): Promise<number> {
   command('pause', 'hold the sweep once the routes in flight are done');
   command('resume', 'let a paused sweep go on');
   command('reset', 'clear results and history; saved logins, snapshots and dismissals stay');
+
+  program.commandsGroup('Flows:');
+  command('record [names...]', 'have claude record these flows, or all that need it')
+    .option('--check', 'prove the recordings as they are; needs no claude')
+    .addOption(url())
+    .option('--headed', 'show the browser')
+    .option('--fresh', 'start a new sweep, as one with another --url needs');
 
   program.commandsGroup('Setting up:');
   command('demo', 'sweep a small bundled app; needs no account', { config: false }).option(
@@ -91,7 +99,7 @@ export async function runProgram(args: string[]): Promise<number> {
   command('dismiss <id>', 'mark a finding as known, so that it no longer gives exit code 1')
     .requiredOption('--reason <text>', 'why it can wait')
     .option('--until <yyyy-mm-dd>', 'the last day on which it counts as known');
-  command('approve [findings-or-routes...]', "accept the latest sweep's changed outlines and screenshots").option(
+  command('approve [names...]', 'accept changed outlines, screenshots and repairs, by finding, route or flow').option(
     '--all',
     'accept all of them',
   );

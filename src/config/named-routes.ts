@@ -7,7 +7,8 @@ export function namedRoutes(config: Config): Map<string, Map<string, Route>> {
   const { redact } = createRedactor(config);
   const pathOfName = new Map<string, string>();
   const nameOf = (path: string): string => {
-    const masked = redact(path);
+    // A name without its slash would be a flow's.
+    const masked = redact(path).replace(/^\/?/, '/');
     let name = masked;
     // Two routes may differ only in their secrets.
     for (let count = 2; pathOfName.getOrInsert(name, path) !== path; count++) name = `${masked} (${count})`;

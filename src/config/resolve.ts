@@ -1,8 +1,10 @@
 import { availableParallelism, homedir } from 'node:os';
 import { join, resolve, sep } from 'node:path';
+import { isCi } from '../system/environment.ts';
 import { SetupError } from '../system/errors.ts';
 import { devScriptCommand, isLocal } from './dev-command.ts';
 import { traitsOf } from './driver-traits.ts';
+import { flowFilesIn } from './flow-files.ts';
 import { resolvePageChecks } from './page-checks.ts';
 import { describeIssue, unknownKeys } from './problems.ts';
 import { readResultSource } from './read-result.ts';
@@ -26,6 +28,9 @@ interface Resolved {
   projectDir: string;
   snapshotDir: string;
   routes: Record<string, Route[]>;
+  flows: ParsedConfig['flows'] & { useClaude: boolean };
+  /** Flows run on these under either driver. */
+  ownTargets: { browsers: string[]; devices: string[] };
   delayBetweenRoutes: number;
   settle: number;
   workers: number;
@@ -56,7 +61,7 @@ export function resolveConfig(
   { configFile, overrides = {} }: { configFile?: string; overrides?: Overrides } = {},
 ): Config {
   const { headed, mayLackRoutes, ...flags } = overrides;
-  const written = parse(mayLackRoutes ? { routes: {}, ...Object(input) } : input);
+  const written = parse(input);
   const given = Object.entries(flags).filter(([, value]) => value !== undefined);
   const parsed = given.length > 0 ? parse({ ...written, ...Object.fromEntries(given) }) : written;
 
@@ -69,7 +74,13 @@ export function resolveConfig(
   const writtenUrl = parseAppUrl(written.appUrl);
   const { hasOwnBrowser, usesModel } = traitsOf(parsed);
   const { chrome, claude, auditPanel } = parsed;
-  if (!mayLackRoutes && Object.values(parsed.routes).every((routes) => routes.length === 0)) {
+  const flows = { ...parsed.flows, dir: absolute(parsed.flows.dir), useClaude: parsed.flows.useClaude ?? !isCi() };
+  const hasFlows = flowFilesIn(flows.dir).length > 0;
+  const ownTargets = {
+    browsers: [...new Set(parsed.browsers.map(program))],
+    devices: [...new Set(parsed.devices.map(deviceName))],
+  };
+  if (!mayLackRoutes && !hasFlows && Object.values(parsed.routes).every((routes) => routes.length === 0)) {
     throw new SetupError("routes is empty. List some, such as routes: { main: ['/'] }, or run claude-runner discover.");
   }
   if (auditPanel.readResult) readResultSource(auditPanel.readResult);
@@ -85,6 +96,8 @@ export function resolveConfig(
     snapshotDir: absolute(parsed.snapshotDir ?? join(parsed.stateDir, 'snapshots')),
     extensionDir: parsed.extensionDir && absolute(parsed.extensionDir),
     routes: parseRoutes(writtenUrl, parsed.routes),
+    flows,
+    ownTargets,
     auth: resolveAuth(parsed.auth, writtenUrl, absolute),
     notifications: resolveNotifications(parsed.notifications),
     claude: { ...claude, command: program(claude.command) },
@@ -99,10 +112,9 @@ export function resolveConfig(
     settle: parsed.settle ?? (usesAuth(parsed.auth) ? 1000 : 50),
     workers: hasOwnBrowser ? (parsed.workers ?? Math.min(8, availableParallelism() * 3)) : 1,
     deadline: Math.min(parsed.pollInterval * parsed.maxPolls, LONGEST_DEADLINE),
-    browsers: hasOwnBrowser ? [...new Set(parsed.browsers.map(program))] : [],
-    devices: hasOwnBrowser ? [...new Set(parsed.devices.map(deviceName))] : [],
+    ...(hasOwnBrowser ? ownTargets : { browsers: [], devices: [] }),
     pageChecks: resolvePageChecks(parsed.pageChecks),
-    warnings: [...unknownKeys(configSchema, input), ...unusedSettings(parsed)],
+    warnings: [...unknownKeys(configSchema, input), ...unusedSettings(parsed, hasFlows)],
   };
 }
 
@@ -156,6 +168,11 @@ function resolveDevServer(given: ParsedConfig['devServer'], appUrl: string, proj
 
 function deviceName(device: ParsedConfig['devices'][number]): string {
   return typeof device === 'string' ? device : `${device.width}x${device.height}`;
+}
+
+/** The config as flows see it: they run in a browser of the runner's own, and need no audit extension. */
+export function configOfFlows(config: Config): Config {
+  return { ...config, ...config.ownTargets, driver: 'direct', extensionDir: undefined };
 }
 
 /** Whether claude works through Claude in Chrome, and not through another browser server. */

@@ -162,13 +162,23 @@ const budget = z.object({
   maxWait: milliseconds.default(6 * 3_600_000),
 });
 
+const flows = z.object({
+  dir: text.default('flows'),
+  /** Whether a sweep has claude record and repair flows. Left out, it does so unless `CI` is set. */
+  useClaude: z.boolean().optional(),
+  /** For one recording or repair. */
+  maxTurns: z.int().min(1).default(80),
+  timeout: milliseconds.min(1).default(30 * 60_000),
+});
+
 const viewport = z.object({ width: z.int().min(1).max(10_000), height: z.int().min(1).max(10_000) });
 
 export const configSchema = z.object({
   appUrl: text,
   appName: text.optional(),
   projectDir: text.optional(),
-  routes: z.record(z.string(), z.array(z.union([text, route])).readonly()),
+  routes: z.record(z.string(), z.array(z.union([text, route])).readonly()).default({}),
+  flows: flows.prefault({}),
   auditPanel: auditPanel.prefault({}),
   auth: auth.prefault({}),
   notifications: notifications.prefault({}),

@@ -22,17 +22,22 @@ export function createRedactor(config: Config): Redactor {
     ...tokens.filter(({ length }) => length >= SHORTEST_HEADER_SECRET),
   ];
 
+  addSecrets(redactor, secrets, config);
+  for (const { username, password } of logins.filter(({ password }) => password)) {
+    redactor.addWhole(Buffer.from(`${username}:${password}`).toString('base64'));
+  }
+  if (notifications.webhookUrl) addAddress(redactor, notifications.webhookUrl);
+  return redactor;
+}
+
+/** Masks each as far as that does not spoil ordinary text. */
+export function addSecrets(redactor: Redactor, secrets: string[], config: Config): void {
   const isPublic = publicWords(config);
   for (const secret of secrets.map((written) => written.trim()).filter(Boolean)) {
     if (secret.length < 4 || isPublic(secret)) redactor.addLabelled(secret);
     else if (/^[a-z]{4,8}$/.test(secret)) redactor.addWord(secret);
     else redactor.add(secret);
   }
-  for (const { username, password } of logins.filter(({ password }) => password)) {
-    redactor.addWhole(Buffer.from(`${username}:${password}`).toString('base64'));
-  }
-  if (notifications.webhookUrl) addAddress(redactor, notifications.webhookUrl);
-  return redactor;
 }
 
 /** The values in a session's cookie or storage item that could let someone in. */

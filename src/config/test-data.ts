@@ -3,12 +3,22 @@ import { isLocal } from './dev-command.ts';
 import type { Config } from './resolve.ts';
 
 /** Whatever presses buttons calls this first. `what` names it, such as `pageChecks.controls`. */
-export function requireTestData({ appUrl, testData }: Config, what: string): void {
-  const { origin } = new URL(appUrl);
-  if (isLocal(appUrl) || testData.some((listed) => patternOf(listed).test(origin))) return;
+export function requireTestData(config: Config, what: string): void {
+  const { origin } = new URL(config.appUrl);
+  if (isLocal(origin) || isListed(origin, config)) return;
   throw new SetupError(
     `${what} presses buttons, and ${origin} is not this machine. If it holds only test data, add testData: ['${origin}'].`,
   );
+}
+
+/** Whether an address is on the app's origin, or on one that `testData` lists. */
+export function isOnAppOrigin(url: string, config: Config): boolean {
+  const origin = URL.parse(url)?.origin ?? 'null';
+  return origin === new URL(config.appUrl).origin || isListed(origin, config);
+}
+
+function isListed(origin: string, { testData }: Config): boolean {
+  return testData.some((listed) => patternOf(listed).test(origin));
 }
 
 // A `*` stays within one label of the host, so that `https://pr-*.example.com` cannot match another site.

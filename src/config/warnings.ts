@@ -2,11 +2,11 @@ import { traitsOf } from './driver-traits.ts';
 import { suggest } from './problems.ts';
 import type { ParsedConfig } from './schema.ts';
 
-/** Settings that are valid, but will have no effect as they stand. */
-export function* unusedSettings(config: ParsedConfig): Generator<string> {
+/** Settings that are valid, but will have no effect as they stand. A flow may use any account, and the runner's browser. */
+export function* unusedSettings(config: ParsedConfig, hasFlows: boolean): Generator<string> {
   const sections = Object.keys(config.routes);
   for (const key of ['accountMap', 'logins', 'storageState'] as const) {
-    for (const section of Object.keys(config.auth[key]).filter((name) => !sections.includes(name))) {
+    for (const section of Object.keys(config.auth[key]).filter((name) => !hasFlows && !sections.includes(name))) {
       yield `auth.${key}.${section} names no section of routes. ${suggest(section, sections)}`;
     }
   }
@@ -27,7 +27,7 @@ export function* unusedSettings(config: ParsedConfig): Generator<string> {
     devices: config.devices,
   };
   for (const [key, value] of Object.entries(directOnly)) {
-    if (Object.keys(value).length > 0) yield `${key} is used by the direct driver only.`;
+    if (!hasFlows && Object.keys(value).length > 0) yield `${key} is used by the direct driver only.`;
   }
   const routes = Object.values(config.routes).flat();
   for (const key of ['expectText', 'rejectText'] as const) {

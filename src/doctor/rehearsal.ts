@@ -23,7 +23,7 @@ const QUICK = { maxAuthRetries: 1, retries: 0, delayBetweenRoutes: 0, until: und
 /** Sweeps a real route as each role, in a state folder of its own. */
 export async function* rehearse(config: Config, signal: AbortSignal): AsyncGenerator<Check> {
   const { hasOwnBrowser } = traitsOf(config);
-  const jobs = planJobs(config);
+  const jobs = planJobs(config).filter(({ kind }) => !kind);
   const results: JobResult[] = [];
   const unchecked = new Set<string>();
 
@@ -65,6 +65,7 @@ async function sweepOneJob(config: Config, job: Job, signal: AbortSignal): Promi
     stateDir: scratch.path,
     snapshotDir: join(scratch.path, 'snapshots'),
     routes: { [job.section]: [routeFinder(config)(job)] },
+    flows: { ...config.flows, dir: join(scratch.path, 'flows') },
     notifications: { ...config.notifications, enabled: false },
     budget: { maxWait: 0 },
     devServer: undefined,

@@ -7,10 +7,10 @@ import { traitsOf } from '../config/driver-traits.ts';
 import { type Config, usesUsersChrome } from '../config/resolve.ts';
 import { driverDefinition } from '../drivers/drivers.ts';
 import { channelsOf } from '../notify/notifier.ts';
-import { JOB_KINDS } from '../planning/job-kinds.ts';
+import { checkSetup } from '../planning/job-kinds.ts';
 import { planJobs } from '../planning/jobs.ts';
 import { ensureApp } from '../recovery/ensure-app.ts';
-import { jobNoun } from '../results/labels.ts';
+import { countScope, scopeOf } from '../results/labels.ts';
 import { readDismissals } from '../state/known.ts';
 import { lockHolder } from '../state/lock.ts';
 import { messageOf } from '../system/errors.ts';
@@ -54,10 +54,7 @@ async function checkConfig(config: Config): Promise<Check[]> {
   const risks: Check[] = [];
   readDismissals(config.configDir, (text) => risks.push(risk('Config', text)));
   const jobs = planJobs(config);
-  const count = plural(
-    jobs.length,
-    jobNoun({ total: jobs.length, routes: new Set(jobs.map(({ route }) => route)).size }),
-  );
+  const count = countScope(scopeOf(jobs.map(({ route }) => route)));
   const sections = plural(Object.keys(config.routes).length, 'section');
   return [fine('Config', `${count} in ${sections}, with the ${config.driver} driver.`), ...risks];
 }
@@ -65,7 +62,7 @@ async function checkConfig(config: Config): Promise<Check[]> {
 async function checkTools(config: Config): Promise<Check[]> {
   const { browsers, chrome } = config;
   const { hasOwnBrowser, usesModel } = traitsOf(config);
-  for (const kind of JOB_KINDS) await kind.checkSetup(config);
+  await checkSetup(config, planJobs(config));
   const own = hasOwnBrowser
     ? (browsers.length > 0 ? browsers : [undefined]).map((name) => executableFor(config, name))
     : [];

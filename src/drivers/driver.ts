@@ -59,6 +59,8 @@ export interface Executor extends AsyncDisposable {
 export interface Attempt {
   token: string;
   job: Job;
+  /** No other attempt is in flight. Such an attempt is never `deferred`. */
+  isAlone: boolean;
   onStep(step: AgentStep): void;
 }
 

@@ -1,6 +1,7 @@
 import type { Config } from '../config/resolve.ts';
 import type { Driver, DriverContext } from '../drivers/driver.ts';
 import type { Job } from '../results/job.ts';
+import { flowJobs } from './flow-jobs.ts';
 import { routeJobs } from './route-jobs.ts';
 
 /** Something to test, before it is given a role and a target. */
@@ -9,21 +10,34 @@ export interface Subject {
   name: string;
   section: string;
   hasSideEffects?: boolean;
+  lock?: string;
 }
 
 /** One kind of job. To add one, write a file like `route-jobs.ts`, and list it below. */
 export interface JobKind {
   /** Stored as each job's `kind`. Routes have none. */
   name?: string;
-  subjectsOf(config: Config): Subject[];
-  /** Rejects with a `SetupError` for what would stop every job of this kind. */
-  checkSetup(config: Config): Promise<void>;
+  /** The config as it applies to this kind, where that differs. The other methods get this one. */
+  configOf?(config: Config): Config;
+  /** `named` are the flows that the run asks for by name. */
+  subjectsOf(config: Config, named: string[]): Subject[];
+  /** Rejects with a `SetupError` for what would stop these jobs. */
+  checkSetup(config: Config, jobs: Job[]): Promise<void>;
   openDriver(context: DriverContext): Driver;
 }
 
 /** In the order in which they are swept. */
-export const JOB_KINDS: JobKind[] = [routeJobs];
+export const JOB_KINDS: JobKind[] = [routeJobs, flowJobs];
 
 export function kindOf({ kind }: Pick<Job, 'kind'>): JobKind {
   return JOB_KINDS.find(({ name }) => name === kind) ?? routeJobs;
+}
+
+export function configOf(kind: JobKind, config: Config): Config {
+  return kind.configOf?.(config) ?? config;
+}
+
+/** Checks the set-up of each kind that is among the jobs. */
+export async function checkSetup(config: Config, jobs: Job[]): Promise<void> {
+  for (const [kind, own] of Map.groupBy(jobs, kindOf)) await kind.checkSetup(configOf(kind, config), own);
 }

@@ -3,11 +3,11 @@ import type { Config } from '../config/resolve.ts';
 import type { Job, Target } from '../results/job.ts';
 import { jobId } from '../results/job-id.ts';
 import type { JobKind } from './job-kinds.ts';
-import { JOB_KINDS } from './job-kinds.ts';
+import { configOf, JOB_KINDS } from './job-kinds.ts';
 
 /** Every job of the config. Those with side effects come last, so that they cannot affect the others. */
-export function planJobs(config: Config): Job[] {
-  const jobs = JOB_KINDS.flatMap((kind) => jobsOfKind(kind, config));
+export function planJobs(config: Config, namedFlows: string[] = []): Job[] {
+  const jobs = JOB_KINDS.flatMap((kind) => jobsOfKind(kind, configOf(kind, config), namedFlows));
   return [...jobs.filter((job) => !job.hasSideEffects), ...jobs.filter((job) => job.hasSideEffects)];
 }
 
@@ -18,8 +18,8 @@ export function targetsOf({ browsers, devices }: Config): Target[] {
   return orDefault(browsers).flatMap((browser) => orDefault(devices).map((device) => ({ browser, device })));
 }
 
-function jobsOfKind(kind: JobKind, config: Config): Job[] {
-  const subjects = kind.subjectsOf(config);
+function jobsOfKind(kind: JobKind, config: Config, namedFlows: string[]): Job[] {
+  const subjects = kind.subjectsOf(config, namedFlows);
   const targets = targetsOf(config);
   const isOnce = config.strategy === 'parallel';
   // Under `parallel` the targets take turns, in an order that does not depend on how the config lists its routes.
@@ -31,7 +31,7 @@ function jobsOfKind(kind: JobKind, config: Config): Job[] {
     return targets.flatMap((target) =>
       own
         .filter(({ name }) => !isOnce || targetOfName.get(name) === target)
-        .map(({ name, hasSideEffects }) => ({
+        .map(({ name, hasSideEffects, lock }) => ({
           ...target,
           id: jobId(section, name, isOnce ? {} : target),
           kind: kind.name,
@@ -39,6 +39,7 @@ function jobsOfKind(kind: JobKind, config: Config): Job[] {
           section,
           role,
           hasSideEffects,
+          lock,
         })),
     );
   });

@@ -32,7 +32,9 @@ type Identity = Pick<Sweep, 'appUrl' | 'driver' | 'commit' | 'shard'>;
 
 export function planRun(config: Config, request: RunRequest, previous: Sweep | undefined): RunPlan {
   const { appUrl, appName, driver } = config;
-  const planned = planJobs(config);
+  const planned = planJobs(config, request.flow);
+  if (planned.length === 0)
+    throw new SetupError('There are no routes, and every flow is a draft. Name one with --flow.');
   const { jobs, shard } = request.shard
     ? takeShard(planned, request.shard, config)
     : { jobs: planned, shard: undefined };

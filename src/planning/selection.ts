@@ -1,3 +1,4 @@
+import { flowNameOf } from '../config/flow-files.ts';
 import { suggest } from '../config/problems.ts';
 import type { Config } from '../config/resolve.ts';
 import { parseRoute } from '../config/routes.ts';
@@ -6,11 +7,12 @@ import { idsOf } from '../results/finding-id.ts';
 import type { Job, JobResult } from '../results/job.ts';
 import { messageOf, SetupError } from '../system/errors.ts';
 
-/** A job has to pass each kind of filter that is given, and any one entry of a list. */
+/** A job has to pass each kind of filter that is given, and any one entry of a list. `route` and `flow` are one list. */
 export interface Narrowing {
   failed?: boolean;
   grep?: string[];
   route?: string[];
+  flow?: string[];
   section?: string[];
   finding?: string;
 }
@@ -20,10 +22,11 @@ export function describeNarrowing({
   failed,
   grep = [],
   route = [],
+  flow = [],
   section = [],
   finding,
 }: Narrowing): string | undefined {
-  const lists = Object.entries({ grep, route, section, finding: finding ? [finding] : [] });
+  const lists = Object.entries({ grep, route, flow, section, finding: finding ? [finding] : [] });
   const flags = lists.flatMap(([flag, values]) => values.map((value) => `--${flag} ${value}`));
   return [...(failed ? ['--failed'] : []), ...flags].join(' ') || undefined;
 }
@@ -35,8 +38,9 @@ export function selectJobs(jobs: Job[], narrowing: Narrowing, config: Config, re
   // A route with a secret can be given as the config has it, or as the report shows it.
   const asName = (typed: string): string =>
     typed.includes('[secret]') ? typed : redact(parseRoute(config.appUrl, typed, '--route'));
-  const routes = narrowing.route?.map(asName);
-  const sections = Object.keys(config.routes);
+  const { route, flow } = narrowing;
+  const names = route || flow ? [...(route ?? []).map(asName), ...(flow ?? []).map(flowNameOf)] : undefined;
+  const sections = [...new Set([...Object.keys(config.routes), ...jobs.flatMap(({ section }) => section || [])])];
   const unknown = section?.find((name) => !sections.includes(name));
   if (unknown !== undefined) throw new SetupError(`There is no section ${unknown}. ${suggest(unknown, sections)}`);
 
@@ -45,12 +49,22 @@ export function selectJobs(jobs: Job[], narrowing: Narrowing, config: Config, re
     if (failed && (result?.status ?? 'passed') === 'passed') return false;
     if (finding && !result?.failures?.some((failure) => idsOf(failure).includes(finding))) return false;
     if (patterns && !patterns.some((matches) => matches(job.route))) return false;
-    return (routes?.includes(job.route) ?? true) && (section?.includes(job.section) ?? true);
+    return (names?.includes(job.route) ?? true) && (section?.includes(job.section) ?? true);
   });
   if (selected.length > 0) return selected;
   const hint =
     (failed || finding) && !results?.size ? 'There are no results yet: run a sweep first.' : 'Nothing was changed.';
-  throw new SetupError(redact(`${describeNarrowing(narrowing)} selects no route. ${hint}`));
+  throw new SetupError(redact(`${describeNarrowing(narrowing)} selects no ${flow ? 'flow' : 'route'}. ${hint}`));
+}
+
+/** The jobs that a run could come to, whatever the results so far are. A filter that is wrong is reported later. */
+export function jobsInScope(jobs: Job[], { grep, route, flow, section }: Narrowing, config: Config): Job[] {
+  try {
+    return selectJobs(jobs, { grep, route, flow, section }, config);
+  } catch (error) {
+    if (error instanceof SetupError) return [];
+    throw error;
+  }
 }
 
 // A pasted route such as /search?q=a is a valid pattern that does not match itself.

@@ -13,9 +13,12 @@ export function takeShard(
   config: Config,
 ): { jobs: Job[]; shard: Shard } {
   const routes = [...new Set(jobs.map(({ route }) => route))].sort();
-  const mine = new Set(routes.filter((_, position) => position % count === index - 1));
+  // A lock cannot hold across machines, so the flows that share one go to the same shard.
+  const groupOf = ({ route, lock }: Job): string => (lock ? `lock ${lock}` : route);
+  const groups = [...new Set(jobs.map(groupOf))].sort();
+  const mine = new Set(groups.filter((_, position) => position % count === index - 1));
   const shard = { index, count, plan: hashOf(routes), settings: sharedSettings(jobs, config) };
-  return { jobs: jobs.filter(({ route }) => mine.has(route)), shard };
+  return { jobs: jobs.filter((job) => mine.has(groupOf(job))), shard };
 }
 
 /** How two shards' settings differ, in words. The first release stored none, and its shards differ from none. */

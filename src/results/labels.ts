@@ -41,10 +41,6 @@ export function hasOneJobEach({ total, routes, flows }: Scope): boolean {
   return total === routes + flows;
 }
 
-export function jobNoun({ total, routes }: { total: number; routes: number }): string {
-  return total === routes ? 'route' : 'job';
-}
-
 /** Such as `12 routes and 3 flows`, or `30 jobs` where some have several. */
 export function countScope(scope: Scope): string {
   return hasOneJobEach(scope) ? countSubjects(scope) : plural(scope.total, 'job');

@@ -59,6 +59,8 @@ export type Outcome =
   | { kind: 'signed-out'; landedOn: string }
   /** The attempt proves nothing, and the next one can. */
   | { kind: 'inconclusive'; detail: string }
+  /** It needs claude, which works on one job at a time. `firstError` is the failure that calls for a repair. */
+  | { kind: 'deferred'; firstError?: string }
   /** With `mayBeThePage`, a page that blocks its tab would look the same. */
   | { kind: 'incident'; cause: IncidentCause; detail: string; resetsAt?: number; mayBeThePage?: boolean }
   /** This role cannot be swept, however often it is tried. */

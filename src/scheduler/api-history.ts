@@ -3,6 +3,7 @@ import type { FailedRequest, Outcome } from '../results/outcome.ts';
 import { failedRequestsOf } from '../results/outcome.ts';
 import { fileRequest } from '../results/traffic.ts';
 import type { Verdict } from './decide-next.ts';
+import { canProbe } from './task.ts';
 
 /** An outage breaks both. A route that has broken for a reason of its own is then not taken for one. */
 const PROBES = 2;
@@ -54,8 +55,7 @@ export class ApiHistory {
   }
 
   #addUser(name: string, job: Job): void {
-    if (!job.hasSideEffects)
-      this.#workedFor.set(name, [job, ...(this.#workedFor.get(name) ?? [])].slice(0, KEPT_FOR_EACH));
+    if (canProbe(job)) this.#workedFor.set(name, [job, ...(this.#workedFor.get(name) ?? [])].slice(0, KEPT_FOR_EACH));
   }
 }
 

@@ -29,5 +29,5 @@ export type Next = 'again' | 'done' | Outcome;
 export async function attemptAlone({ task, worker }: Assignment, { control }: SchedulerParts): Promise<Outcome> {
   await worker.rest();
   await control.untilMayStart();
-  return worker.attempt(task);
+  return worker.attempt(task, { isAlone: true });
 }

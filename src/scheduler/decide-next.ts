@@ -81,6 +81,8 @@ export function decideNext(outcome: Outcome, circumstances: Circumstances, polic
       return countOf('inconclusive', circumstances.earlier) > 0
         ? skip('unverified', outcome.detail)
         : { do: 'retry', alone: true };
+    case 'deferred':
+      return { do: 'retry', alone: true };
     case 'signed-out':
       return afterSignOut(outcome.landedOn, circumstances, policy);
     case 'incident':

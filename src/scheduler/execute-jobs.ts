@@ -1,3 +1,4 @@
+import type { Job } from '../results/job.ts';
 import type { Outcome } from '../results/outcome.ts';
 import { isPass } from '../results/outcome.ts';
 import { dueCount, dueJobs } from '../results/sweep.ts';
@@ -54,19 +55,27 @@ export async function executeJobs(run: RunContext): Promise<RunEnd> {
 /** Works through the queue until it is empty, or a task has to be handled alone. */
 async function runSideBySide(workers: Worker[], { queue, control, verdicts, pace }: SchedulerParts): Promise<Held[]> {
   const held: Held[] = [];
+  const inFlight = new Map<Job, Promise<unknown>>();
   let hasThrown = false;
 
   async function work(worker: Worker): Promise<void> {
     while (queue.next) {
       await worker.rest();
       const mayGoOn = held.length === 0 && !hasThrown && pace.current.workers === workers.length && control.mayStart();
-      const task = mayGoOn ? queue.take() : undefined;
-      if (!task) return;
-      if (task.job.hasSideEffects) return void held.push({ task, worker });
+      const task = mayGoOn ? queue.take([...inFlight.keys()]) : undefined;
+      if (!task && (!mayGoOn || inFlight.size === 0)) return;
+      if (!task) {
+        await Promise.race(inFlight.values());
+        continue;
+      }
+      if (task.job.hasSideEffects || task.wasDeferred) return void held.push({ task, worker });
 
-      const outcome = await worker.attempt(task);
+      const attempt = worker.attempt(task).finally(() => inFlight.delete(task.job));
+      inFlight.set(task.job, attempt);
+      const outcome = await attempt;
       const step = verdicts.decide(task, outcome);
-      if (held.length > 0 && !isPass(outcome)) held.push({ task, worker, outcome });
+      if (outcome.kind === 'deferred') queue.defer({ ...task, outcomes: [...task.outcomes, outcome] });
+      else if (held.length > 0 && !isPass(outcome)) held.push({ task, worker, outcome });
       else if (step.do === 'record') verdicts.record(task, step.verdict);
       else if (step.do === 'retry' && !step.alone) {
         const retriesUsed = task.retriesUsed + Number(step.usesRetry ?? false);

@@ -1,6 +1,6 @@
 import type { Job } from '../results/job.ts';
 import type { Task } from './task.ts';
-import { newTask } from './task.ts';
+import { canProbe, newTask } from './task.ts';
 
 /** The tasks that a run has still to do, in order. */
 export class JobQueue {
@@ -17,24 +17,40 @@ export class JobQueue {
 
   /** Whether any task is left that has yet to show how the app is doing. */
   get hasUntried(): boolean {
-    return this.#tasks.some(({ job, wasSetAside }) => !wasSetAside && !job.hasSideEffects);
+    return this.#tasks.some(({ job, wasSetAside }) => !wasSetAside && canProbe(job));
   }
 
-  take(): Task | undefined {
-    return this.#tasks.pop();
+  /** The first task that may run beside these jobs. Kinds do not overlap, so that no flow changes a route's data. */
+  take(inFlight: Job[] = []): Task | undefined {
+    const isOfNextKind = (job: Job): boolean => job.kind === this.next?.job.kind;
+    if (!inFlight.every(isOfNextKind)) return undefined;
+    const isFree = (job: Job): boolean => isOfNextKind(job) && !inFlight.some((other) => excludes(other, job));
+    const position = this.#tasks.findLastIndex(({ job }) => isFree(job));
+    return position < 0 ? undefined : this.#tasks.splice(position, 1)[0];
   }
 
   putFirst(...tasks: Task[]): void {
     this.#tasks.push(...tasks.reverse());
   }
 
-  /** After all the others, but before those with side effects. */
+  /** After all the others, but before those that change something. */
   setAside(task: Task): void {
-    const position = this.#tasks.findIndex(({ job }) => !job.hasSideEffects);
+    const position = this.#tasks.findIndex(({ job }) => canProbe(job));
     this.#tasks.splice(position < 0 ? this.#tasks.length : position, 0, { ...task, wasSetAside: true });
+  }
+
+  /** After the other flows, which need no claude and so cannot be held up by its limits. */
+  defer(task: Task): void {
+    const position = this.#tasks.findIndex(({ job, wasDeferred }) => !job.hasSideEffects && !wasDeferred);
+    this.#tasks.splice(position < 0 ? this.#tasks.length : position, 0, { ...task, wasDeferred: true });
   }
 
   dropRole(role: string): void {
     this.#tasks = this.#tasks.filter(({ job }) => job.role !== role);
   }
+}
+
+// One flow's jobs share its recording, and what it has left to clean up.
+function excludes(one: Job, other: Job): boolean {
+  return one.kind !== undefined && (one.route === other.route || (one.lock !== undefined && one.lock === other.lock));
 }

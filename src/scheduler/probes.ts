@@ -3,6 +3,7 @@ import type { Job } from '../results/job.ts';
 import type { Outcome } from '../results/outcome.ts';
 import { failedRequestsOf } from '../results/outcome.ts';
 import type { Sweep } from '../results/sweep.ts';
+import { canProbe } from './task.ts';
 
 /** Which other route to try. A `passed` one has passed in this sweep. A `guarded` one opens only for the role. */
 export type ProbeKind = 'passed' | 'same-role' | 'guarded' | 'any';
@@ -27,11 +28,11 @@ export async function anotherRouteWorks(
 export function candidates(kind: ProbeKind, job: Job, { jobs, results }: Sweep): Job[] {
   const isOfRole = kind === 'same-role' || kind === 'guarded';
   const others = [...jobs.values()].filter(
-    ({ route, role, id, hasSideEffects }) =>
-      route !== job.route &&
-      !hasSideEffects &&
-      results.get(id)?.status !== 'skipped' &&
-      (!isOfRole || role === job.role),
+    (other) =>
+      other.route !== job.route &&
+      canProbe(other) &&
+      results.get(other.id)?.status !== 'skipped' &&
+      (!isOfRole || other.role === job.role),
   );
   const passed = others.filter(({ id }) => results.get(id)?.status === 'passed');
   // An untried route may be as broken as its neighbour, and any may be public. So a few from all over are tried.

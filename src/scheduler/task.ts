@@ -20,6 +20,8 @@ export interface Task {
   hasRenewedSession?: boolean;
   /** It has been put at the end of the queue once, to see whether its API works elsewhere. */
   wasSetAside?: boolean;
+  /** It waits to be tried alone. */
+  wasDeferred?: boolean;
   /** The failed requests that were found to be no outage, by endpoint and status. */
   confirmed: Set<string>;
   confirmations: number;
@@ -31,6 +33,11 @@ const MAX_FAILURES = 100;
 
 export function newTask(job: Job): Task {
   return { job, outcomes: [], attempts: 0, retriesUsed: 0, waitedMs: 0, confirmed: new Set(), confirmations: 0 };
+}
+
+/** Whether the job may be run just to see if the app works. A flow changes data. */
+export function canProbe({ kind, hasSideEffects }: Job): boolean {
+  return !kind && !hasSideEffects;
 }
 
 export function confirmationKey({ endpoint, status }: FailedRequest): string {
@@ -70,7 +77,7 @@ export function resultOf(task: Task, verdict: Verdict): JobResult {
     // After an incident, a request that failed once more was the end of that incident.
     const hasMetIncident = outcomes.some(({ kind }) => kind === 'incident');
     const own = outcomes.filter((outcome) => !hasMetIncident || failedRequestsOf(outcome).length === 0);
-    const firstError = own.map(firstErrorIn).find(Boolean);
+    const firstError = checks.repaired ? undefined : own.map(firstErrorIn).find(Boolean);
     return { status: 'passed', ...found, flaky: firstError ? true : undefined, firstError, ...facts };
   }
   const kinds = [...new Set(errors.map(({ kind }) => kind))];
@@ -79,5 +86,6 @@ export function resultOf(task: Task, verdict: Verdict): JobResult {
 
 function firstErrorIn(outcome: Outcome): string | undefined {
   if (outcome.kind === 'audited') return outcome.checks.failures.find(isError)?.message;
+  if (outcome.kind === 'deferred') return outcome.firstError;
   return outcome.kind === 'unaudited' && outcome.reason === 'timeout' ? outcome.detail : undefined;
 }

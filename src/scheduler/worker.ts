@@ -33,17 +33,17 @@ export class Worker {
   }
 
   /** An attempt that did not pass while the app was down, or the machine asleep, gives an incident. */
-  async attempt(task: Task): Promise<Outcome> {
+  async attempt(task: Task, { isAlone = false } = {}): Promise<Outcome> {
     const { config, recovery, interrupt } = this.run;
     const before = await recovery.checkPort(interrupt);
     if (!before.up) return { kind: 'incident', cause: 'app-down', detail: before.detail };
 
     const startedAt = Date.now();
-    const outcome = await this.#execute(task);
+    const outcome = await this.#execute(task, isAlone);
     const reason = outcome.kind === 'unaudited' ? outcome.reason : undefined;
     if (reason === 'no-checks') return outcome;
-    this.#restMs =
-      (reason === 'crashed' ? config.delayAfterCrash : config.delayBetweenRoutes) + this.pace.current.delayMs;
+    const between = task.job.kind ? 0 : config.delayBetweenRoutes;
+    this.#restMs = (reason === 'crashed' ? config.delayAfterCrash : between) + this.pace.current.delayMs;
     if (isPass(outcome) || outcome.kind === 'fatal' || outcome.kind === 'inconclusive') return outcome;
 
     if (this.control.hasSleptSince(startedAt)) {
@@ -64,7 +64,7 @@ export class Worker {
     this.run.record({ type: 'worker-stopped', worker: this.number });
   }
 
-  async #execute(task: Task): Promise<Outcome> {
+  async #execute(task: Task, isAlone: boolean): Promise<Outcome> {
     const { record, interrupt } = this.run;
     const { job } = task;
     const executor = await this.#executorFor(job);
@@ -75,7 +75,7 @@ export class Worker {
     record({ type: 'attempt-started', ...names, worker: this.number });
     interrupt.throwIfAborted();
     const startedAt = performance.now();
-    const report = await executor.run({ token, job, onStep }, interrupt).catch(asFatal);
+    const report = await executor.run({ token, job, isAlone, onStep }, interrupt).catch(asFatal);
     const { outcome, usage, planUsed, attachments, remarks = [] } = report;
     // A Ctrl+C reaches the child processes too, so what they report then is no verdict.
     if (interrupt.aborted && !isPass(outcome)) {
@@ -83,7 +83,7 @@ export class Worker {
       throw interrupt.reason;
     }
 
-    task.attempts++;
+    if (outcome.kind !== 'deferred') task.attempts++;
     task.latest = { token, durationMs: Math.round(performance.now() - startedAt), attachments };
     if (usage) task.usage = addUsage(task.usage ?? NO_USAGE, usage);
     if (planUsed !== undefined) this.control.notePlanUsage(planUsed);

@@ -4,10 +4,13 @@ import { findingId } from '../results/finding-id.ts';
 import type { Job } from '../results/job.ts';
 import { keyOfLoss, losses, without } from '../results/outline.ts';
 import type { Sweep } from '../results/sweep.ts';
+import { some } from '../system/text.ts';
+import { FlowStore } from './flow-store.ts';
+import type { StateFolder } from './folder.ts';
 import type { Snapshots } from './snapshots.ts';
 import { SnapshotStore } from './snapshots.ts';
 
-/** A difference from a snapshot that one job of a sweep found. */
+/** A difference from a snapshot or a recording that one job of a sweep found. */
 export interface Change {
   /** The finding's. */
   id: string;
@@ -23,12 +26,22 @@ export function changesIn({ jobs, results }: Sweep): Change[] {
 }
 
 /** Makes these changes what later sweeps expect. Gives those that it could not, as another machine found them. */
-export function approveChanges(snapshotDir: string, changes: Change[]): Change[] {
+export function approveChanges(state: StateFolder, snapshotDir: string, changes: Change[]): Change[] {
   const store = new SnapshotStore(snapshotDir);
   return changes.filter(({ id, job, failure }) => {
+    if (failure.check === 'repair') return !new FlowStore(state, job.route).approveRepair(failure.key);
     const snapshots = store.of(job);
     return !(failure.check === 'visual' ? snapshots.approveLatestImage() : approveLoss(snapshots, id));
   });
+}
+
+/** Why these could not be approved. */
+export function whyMissed(missed: Change[]): string {
+  const names = some([...new Set(missed.map(({ job }) => job.route))]);
+  const lack = missed.some(({ failure }) => failure.check === 'repair')
+    ? `that repair of ${names}, or the recording has changed since`
+    : `the latest snapshots of ${names}`;
+  return `machine does not have ${lack}. Sweep them here, and approve again.`;
 }
 
 function approveLoss(snapshots: Snapshots, id: string): boolean {

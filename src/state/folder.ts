@@ -29,6 +29,7 @@ const NAMES = {
   junit: 'junit.xml',
   history: 'history',
   artifacts: 'artifacts',
+  flows: 'flows',
   stop: '.stop',
   pause: '.pause',
 } as const;
@@ -38,6 +39,8 @@ const MARKER = '.claude-runner';
 export const OWN_FILES = {
   history: /^\d{8}T\d{9}Z-\w{4}(\.r\d+)?\.json$/,
   artifacts: /^k[a-z\d]{8}(-[\w-]+)?\.[a-z]+$/,
+  /** Not the values that are still to be cleaned up: those are in the app, whatever becomes of the results. */
+  flows: /\.(incomplete\.yaml|repair\.json)$/,
 };
 
 /** The absolute path of everything that a sweep keeps. */
@@ -63,11 +66,12 @@ export function createStateFolder(dir: string): void {
 }
 
 /** Removes what sweeps wrote. Saved logins, and files that are not the runner's, stay. */
-export function clearStateFolder({ dir, history, artifacts, ...files }: StateFolder): void {
+export function clearStateFolder({ dir, history, artifacts, flows, ...files }: StateFolder): void {
   createStateFolder(dir);
   for (const path of Object.values(files)) rmSync(path, { force: true });
   removeOwnFiles(history, OWN_FILES.history);
   removeOwnFiles(artifacts, OWN_FILES.artifacts);
+  removeOwnFiles(flows, OWN_FILES.flows);
 }
 
 export function ownFiles(folder: string, pattern: RegExp): string[] {

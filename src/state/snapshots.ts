@@ -43,7 +43,7 @@ export class Snapshots {
 
   /** Tells this job's image from that of any other. */
   get id(): string {
-    return hashOf(this.#name);
+    return hashInLetters(this.#name);
   }
 
   get knownParts(): Part[] {
@@ -129,11 +129,11 @@ function fileName(text: string, whole = text): string {
       .match(/[a-z\d]+/g)
       ?.join('-')
       .slice(0, 60) ?? '';
-  return readable === whole ? readable : `${readable}_${hashOf(whole)}`;
+  return readable === whole ? readable : `${readable}_${hashInLetters(whole)}`;
 }
 
-// Letters only, since a finding's id leaves numbers out.
-function hashOf(text: string): string {
+/** Letters only, since a finding's id leaves numbers out. */
+export function hashInLetters(text: string): string {
   const hex = createHash('sha256').update(text).digest('hex').slice(0, 10);
   return hex.replace(/\d/g, (digit) => 'ghijkmnpqr'.charAt(Number(digit)));
 }

@@ -1,12 +1,14 @@
 import { existsSync } from 'node:fs';
 import { SessionStore } from '../browser/auth/session-store.ts';
-import type { Config } from '../config/resolve.ts';
+import { type Config, configOfFlows } from '../config/resolve.ts';
 import type { Driver, DriverContext } from '../drivers/driver.ts';
 import { driverDefinition } from '../drivers/drivers.ts';
 import type { JobKind } from '../planning/job-kinds.ts';
-import { JOB_KINDS, kindOf } from '../planning/job-kinds.ts';
+import { checkSetup, configOf, kindOf } from '../planning/job-kinds.ts';
+import { planJobs } from '../planning/jobs.ts';
 import type { RunPlan, RunRequest } from '../planning/run-plan.ts';
 import { planRun } from '../planning/run-plan.ts';
+import { jobsInScope } from '../planning/selection.ts';
 import { keepAwake } from '../recovery/keep-awake.ts';
 import { createRecovery } from '../recovery/recovery.ts';
 import type { Reporter, SweepEvent } from '../results/events.ts';
@@ -45,7 +47,7 @@ export interface RunOptions extends RunRequest {
 export async function runSweep(config: Config, options: RunOptions): Promise<{ sweep: Sweep; summary: Summary }> {
   const state = stateFolder(config.stateDir);
   const baseline = options.baseline ? readBaseline(options.baseline) : undefined;
-  for (const kind of JOB_KINDS) await kind.checkSetup(config);
+  await checkSetup(config, jobsInScope(planJobs(config, options.flow), options, config));
   await using lock = await acquireLock(state.dir);
 
   const warnings = [...config.warnings, ...driverDefinition(config).warnings(config)];
@@ -58,7 +60,8 @@ export async function runSweep(config: Config, options: RunOptions): Promise<{ s
   if (options.fresh) withdraw(state, 'pause');
 
   using journal = new Journal(state.journal);
-  const sessions = new SessionStore(config);
+  // Under the claude driver, only flows have sessions here.
+  const sessions = new SessionStore(configOfFlows(config));
   const recorder = new Recorder(sweep, journal, sessions.redactor.redact, lock.lost);
   const { record } = recorder;
   const summary = (): Summary => summarize(sweep, comparisonData);
@@ -127,7 +130,7 @@ async function sweepDueJobs(
   { sweep, record, broken }: Recorder,
 ): Promise<RunEnd> {
   const { config, state, children } = context;
-  const { bail, signal, openDriver = (kind) => kind.openDriver(context) } = options;
+  const { bail, signal, openDriver = (kind, own) => kind.openDriver(own) } = options;
   const note = (level: 'info' | 'detail') => (text: string) => record({ type: 'note', level, text });
   const interrupt = AbortSignal.any([broken, ...(signal ? [signal] : [])]);
   try {
@@ -136,7 +139,9 @@ async function sweepDueJobs(
     const recovery = stack.use(createRecovery(config, { children, logFile: state.devServerLog, note: note('info') }));
     const drivers = new Map<JobKind, Driver>();
     const driverFor = (job: Job): Driver =>
-      drivers.getOrInsertComputed(kindOf(job), (kind) => stack.use(openDriver(kind, context)));
+      drivers.getOrInsertComputed(kindOf(job), (kind) =>
+        stack.use(openDriver(kind, { ...context, config: configOf(kind, config) })),
+      );
     const end = await executeJobs({ config, sweep, record, driverFor, recovery, bail, interrupt });
     return broken.aborted ? { ending: 'halted', detail: broken.reason } : end;
   } catch (error) {

@@ -1,5 +1,5 @@
 import { expect, test } from 'bun:test';
-import { outcomeOfError } from '../../src/drivers/direct/supervise.ts';
+import { outcomeOfError } from '../../src/browser/page/supervise.ts';
 
 test.each(['page.goto', 'newPage'])("an error of Playwright's %s is the browser's trouble", (call) => {
   const error = new Error(`${call}: Target page, context or browser has been closed`);

@@ -2,7 +2,7 @@
 import { expect, test } from 'bun:test';
 import { rmSync } from 'node:fs';
 import { resolveConfig } from '../../src/config/resolve.ts';
-import { outcomeOfError } from '../../src/drivers/direct/supervise.ts';
+import { outcomeOfError } from '../../src/browser/page/supervise.ts';
 import { planRun } from '../../src/planning/run-plan.ts';
 import { failureFromText } from '../../src/results/classify.ts';
 import { isPass } from '../../src/results/outcome.ts';

@@ -59,8 +59,19 @@ export class NetworkTracker {
     return Math.max(0, ...this.#deadlines.values()) > Date.now();
   }
 
-  reset(): void {
+  /** Whether it waits for a document or a script. */
+  get isLoading(): boolean {
+    const isOfPage = (call: Call): boolean => 'resourceType' in call && /^(document|script)$/.test(call.resourceType());
+    return [...this.#deadlines].some(([call, deadline]) => deadline > Date.now() && isOfPage(call));
+  }
+
+  /** After `drain`, has it wait for new requests again. */
+  resume(): void {
     this.#lastStart = Number.POSITIVE_INFINITY;
+  }
+
+  reset(): void {
+    this.resume();
     this.lastActive = 0;
     this.#forgetAll();
   }

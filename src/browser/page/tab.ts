@@ -45,21 +45,19 @@ export class Tab {
   constructor(
     readonly page: Page,
     private readonly config: Config,
+    /** Whoever uses the tab deals with its dialogs and popups. */
+    { isAttended = false } = {},
   ) {
     this.network = new NetworkTracker(page, {
       answer: (request) => (this.#log ? answerTimeout(request, config, this.#log.isIgnored(request.url())) : 0),
       body: bodyTimeout,
     });
-    answerDialogs(page, (dialog) => {
-      const dialogs = this.#log?.dialogs;
-      if (dialogs && dialogs.length < MAX_DIALOGS) dialogs.push(dialog);
-    });
+    if (!isAttended) this.#dismissInterruptions();
     const frameUrls = (): string[] =>
       page
         .frames()
         .slice(1)
         .map((frame) => frame.url());
-    page.on('popup', (popup) => popup.close().catch(() => {}));
     page.on('crash', () => this.#crashed.abort(new Error('it crashed')));
     page.on('pageerror', (error) => this.#log?.onUncaught(error, frameUrls()));
     page.on('console', (entry) => this.#onConsole(entry));
@@ -92,6 +90,11 @@ export class Tab {
     return this.#visit;
   }
 
+  /** Records into `log` from now on, whichever pages the tab goes through. */
+  follow(log: PageLog): void {
+    this.#visit = { route: { path: '/' }, log, hasArrived: true };
+  }
+
   end(): void {
     this.#visit = undefined;
   }
@@ -116,10 +119,10 @@ export class Tab {
   }
 
   /** Waits for `settle`, and until neither the page's requests nor its scripts have work left. Each can start the other. */
-  async settle(signal: AbortSignal): Promise<void> {
-    const earliest = Date.now() + this.config.settle;
+  async settle(signal: AbortSignal, settle = this.config.settle): Promise<void> {
+    const earliest = Date.now() + settle;
     for (let round = 0; round < MAX_ROUNDS; round++) {
-      await this.drain(signal, earliest, Math.min(this.config.settle, QUIET));
+      await this.drain(signal, earliest, Math.min(settle, QUIET));
       const { lastActive } = this.network;
       // It fails if the document is replaced, which the page script goes on to find out.
       const idle = this.call(untilIdle).catch(() => {});
@@ -138,6 +141,14 @@ export class Tab {
 
   get #log(): PageLog | undefined {
     return this.#visit?.hasArrived ? this.#visit.log : undefined;
+  }
+
+  #dismissInterruptions(): void {
+    this.page.on('popup', (popup) => popup.close().catch(() => {}));
+    answerDialogs(this.page, (dialog) => {
+      const dialogs = this.#log?.dialogs;
+      if (dialogs && dialogs.length < MAX_DIALOGS) dialogs.push(dialog);
+    });
   }
 
   #onNavigated(url: string): void {

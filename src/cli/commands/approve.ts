@@ -1,7 +1,8 @@
+import { flowNameOf } from '../../config/flow-files.ts';
 import type { Change } from '../../state/approve.ts';
-import { approveChanges, changesIn } from '../../state/approve.ts';
+import { approveChanges, changesIn, whyMissed } from '../../state/approve.ts';
 import { SetupError } from '../../system/errors.ts';
-import { cut, oneLine, plural, some } from '../../system/text.ts';
+import { cut, oneLine, plural } from '../../system/text.ts';
 import { EXIT } from '../exit.ts';
 import { print, shown } from '../output.ts';
 import { type ConfigFlag, latestSweep, projectPaths } from '../project-paths.ts';
@@ -16,30 +17,35 @@ export async function approve(names: string[], flags: ConfigFlag & { all?: boole
   }
   if (names.length === 0 && !flags.all) {
     const open = linesOf(changes).map((line) => `\n  ${line}`);
-    throw new SetupError(`Name the findings or routes to approve, or give --all. These are open:${open.join('')}`);
+    throw new SetupError(
+      `Name the findings, routes or flows to approve, or give --all. These are open:${open.join('')}`,
+    );
   }
 
   const chosen =
     names.length === 0 ? changes : [...new Set(names.flatMap((name) => named(name, changes, sweep.appUrl)))];
-  const missed = approveChanges(paths.snapshotDir, chosen);
+  const missed = approveChanges(paths.state, paths.snapshotDir, chosen);
   const approved = chosen.filter((change) => !missed.includes(change));
   for (const line of linesOf(approved)) print(`Approved ${line}`);
-  if (approved.length > 0) print(`The next sweep expects this. The snapshots are in ${shown(paths.snapshotDir)}.`);
+  const repairs = approved.filter(({ failure }) => failure.check === 'repair');
+  if (repairs.length > 0) print('The .flow.yaml has the repair now. Commit it.');
+  if (approved.length > repairs.length)
+    print(`The next sweep expects this. The snapshots are in ${shown(paths.snapshotDir)}.`);
   if (missed.length === 0) return EXIT.ok;
-  const routes = some([...new Set(missed.map(({ job }) => job.route))]);
-  throw new SetupError(
-    `This machine does not have the latest snapshots of ${routes}. Sweep them here, and approve again.`,
-  );
+  throw new SetupError(`This ${whyMissed(missed)}`);
 }
 
 function named(typed: string, changes: Change[], appUrl: string): Change[] {
   const name = typed.trim();
   const asId = name.toLowerCase().replace(/^\[|\]$/g, '');
   const asRoute = name.replace(appUrl, '').replace(/^\/?/, '/');
-  const found = changes.filter(({ id, job }) => id === asId || job.route === asRoute);
+  const found = changes.filter(
+    ({ id, job }) =>
+      id === asId || job.route === asRoute || (job.kind && !name.startsWith('/') && job.route === flowNameOf(name)),
+  );
   if (found.length > 0) return found;
   throw new SetupError(
-    `The latest sweep has no change of outline or screenshot for ${typed}. To accept another kind of finding, use claude-runner dismiss.`,
+    `The latest sweep has no change of outline or screenshot for ${typed}, and no repair. To accept another kind of finding, use claude-runner dismiss.`,
   );
 }
 

@@ -5,11 +5,11 @@ import { createRedactor } from '../../config/secrets.ts';
 import { planRun, type RunRequest } from '../../planning/run-plan.ts';
 import { terminalReporter } from '../../report/terminal.ts';
 import type { FailOn } from '../../results/blocking.ts';
-import { jobNoun, targetName } from '../../results/labels.ts';
+import { countScope, scopeOf, targetName } from '../../results/labels.ts';
 import { stateFolder } from '../../state/folder.ts';
 import { readSweep } from '../../state/journal.ts';
 import { runSweep } from '../../sweep/run-sweep.ts';
-import { oneLine, plural } from '../../system/text.ts';
+import { oneLine } from '../../system/text.ts';
 import { EXIT } from '../exit.ts';
 import { printFinalSummary } from '../final-summary.ts';
 import { interruptSignal } from '../interrupt.ts';
@@ -55,8 +55,6 @@ function listJobs(config: Config, request: RunRequest): number {
     print(`${job.kind ? `${job.kind} ${job.route}` : routeUrl(config.appUrl, job.route)}  (${oneLine(about)})`);
   }
   const what = continues ? 'go on with the current sweep' : 'start a new sweep';
-  say(
-    `\nIt would ${what}: ${plural(due.length, jobNoun({ total: due.length, routes: new Set(due.map(({ route }) => route)).size }))}, with the ${config.driver} driver.`,
-  );
+  say(`\nIt would ${what}: ${countScope(scopeOf(due.map(({ route }) => route)))}, with the ${config.driver} driver.`);
   return EXIT.ok;
 }

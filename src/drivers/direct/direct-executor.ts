@@ -1,4 +1,6 @@
 import type { OwnBrowser } from '../../browser/own-browser.ts';
+import { evidenceText, takeScreenshot, takeThumbnail } from '../../browser/page/evidence.ts';
+import { outcomeOfError, watched } from '../../browser/page/supervise.ts';
 import { RoleTab } from '../../browser/role-tab.ts';
 import type { CheckMemory, Extras } from '../../checks/page-check.ts';
 import { checksOfRoute } from '../../config/page-checks.ts';
@@ -11,9 +13,7 @@ import type { SnapshotStore } from '../../state/snapshots.ts';
 import type { Attempt, AttemptReport, DriverContext, Executor, RouteAttempt, SessionKey } from '../driver.ts';
 import type { KnownOptions } from '../page-script/known-options.ts';
 import { auditRoute } from './audit-route.ts';
-import { evidenceText, takeScreenshot, takeThumbnail } from './evidence.ts';
 import { hidePanel } from './hide-panel.ts';
-import { outcomeOfError, watched } from './supervise.ts';
 
 export interface DirectContext extends DriverContext {
   browser: OwnBrowser;

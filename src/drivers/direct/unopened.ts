@@ -1,3 +1,4 @@
+import { errorCodeIn, obstacleToOpening } from '../../browser/page/navigation-errors.ts';
 import type { Visit } from '../../browser/page/tab.ts';
 import { requestFailure } from '../../checks/failed-requests.ts';
 import { statusFailures } from '../../checks/status.ts';
@@ -7,10 +8,7 @@ import type { Route } from '../../config/schema.ts';
 import type { Outcome } from '../../results/outcome.ts';
 import { skipped } from '../../results/outcome.ts';
 import { fileRequest } from '../../results/traffic.ts';
-import { duration } from '../../system/text.ts';
 import type { RouteAttempt } from '../driver.ts';
-
-const APP_IS_AWAY = /ERR_(CONNECTION|EMPTY_RESPONSE|NAME_NOT|ADDRESS|INTERNET|NETWORK|TIMED_OUT|SOCKET|PROXY|TUNNEL)/;
 
 /** What it means that the browser did not get the document. `message` is Playwright's. */
 export function outcomeOfUnopened(
@@ -19,22 +17,13 @@ export function outcomeOfUnopened(
   { route, url }: RouteAttempt,
   config: Config,
 ): Outcome {
-  const code = /net::\w+/.exec(message)?.[0] ?? message.replace(/\n.*/s, '');
   const { origin } = new URL(visit.document?.url ?? url);
   const status = visit.document?.response?.status() ?? 0;
   if (origin !== new URL(url).origin) return { kind: 'signed-out', landedOn: origin };
 
-  if (/Timeout \d+ms/.test(message)) {
-    const detail = `The page did not load within ${duration(config.navigationTimeout)} (net::ERR_TIMED_OUT; see navigationTimeout).`;
-    return { ...skipped('timeout', detail), mayBeOutage: true };
-  }
-  if (/ERR_CERT|ERR_SSL/.test(message)) {
-    const remedy = 'If it is your own, set chrome.ignoreCertErrors: true.';
-    return { kind: 'fatal', detail: `Chrome does not trust the app's certificate (${code}). ${remedy}` };
-  }
-  if (/ERR_UNSAFE_PORT/.test(message)) {
-    return { kind: 'fatal', detail: `Chrome refuses the port of ${url} as unsafe. Use another.` };
-  }
+  const obstacle = obstacleToOpening(message, route.path, config);
+  // An error status may be followed by a broken connection.
+  if (obstacle && (status < 400 || obstacle.kind !== 'incident')) return obstacle;
   if (/interrupted by another navigation/.test(message)) {
     return skipped('navigated', 'Another navigation took the tab before the page was in.');
   }
@@ -42,9 +31,7 @@ export function outcomeOfUnopened(
   if (/Download is starting|ERR_ABORTED/.test(message)) {
     return skipped('not-a-page', 'It is a download, or an answer with no page.');
   }
-  if (APP_IS_AWAY.test(message)) {
-    return { kind: 'incident', cause: 'app-down', detail: `The app did not answer ${route.path} (${code}).` };
-  }
+  const code = errorCodeIn(message);
   visit.log.note('network', `GET ${url} ${code}`);
   visit.log.traffic.failed.push({ ...fileRequest(url), signature: url, status: 0 });
   const failures = [requestFailure('GET', route.path, code)];

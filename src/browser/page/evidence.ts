@@ -1,8 +1,8 @@
-import type { PageLog } from '../../browser/page/page-log.ts';
-import type { Tab } from '../../browser/page/tab.ts';
 import type { Redact } from '../../system/redactor.ts';
 import { cut, printable } from '../../system/text.ts';
 import { within } from '../../system/waiting.ts';
+import type { PageLog } from './page-log.ts';
+import type { Tab } from './tab.ts';
 
 const MAX_LINE = 2000;
 const TIMEOUT = 5000;
@@ -15,12 +15,12 @@ export function takeScreenshot({ page }: Tab): Promise<Buffer | undefined> {
 }
 
 /** Playwright's own screenshot cannot scale, and takes longer. */
-export function takeThumbnail(tab: Tab): Promise<Buffer | undefined> {
+export function takeThumbnail(tab: Tab, size = THUMBNAIL_WIDTH): Promise<Buffer | undefined> {
   const capture = async (): Promise<Buffer> => {
     const cdp = await tab.cdp();
     const { cssVisualViewport: view } = await cdp.send('Page.getLayoutMetrics');
     const { pageX: x, pageY: y, clientWidth: width, clientHeight: height } = view;
-    const clip = { x, y, width, height, scale: THUMBNAIL_WIDTH / Math.max(width, height) };
+    const clip = { x, y, width, height, scale: size / Math.max(width, height) };
     const { data } = await cdp.send('Page.captureScreenshot', {
       format: 'jpeg',
       quality: 60,

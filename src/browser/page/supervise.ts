@@ -1,14 +1,14 @@
 // Keeps an attempt in the runner's own browser from hanging, and tells the browser's trouble from the runner's.
 
-import { BrowserError } from '../../browser/own-browser.ts';
-import { InPageError, type Tab } from '../../browser/page/tab.ts';
-import { Watchdog } from '../../browser/page/watchdog.ts';
 import type { Config } from '../../config/resolve.ts';
 import type { Job } from '../../results/job.ts';
 import type { Outcome } from '../../results/outcome.ts';
 import { skipped } from '../../results/outcome.ts';
 import { isBug, messageOf } from '../../system/errors.ts';
 import { within } from '../../system/waiting.ts';
+import { BrowserError } from '../own-browser.ts';
+import { InPageError, type Tab } from './tab.ts';
+import { Watchdog } from './watchdog.ts';
 
 /** Runs `work` until it ends, the tab hangs, or `timeout` has passed. */
 export async function watched(

@@ -1,0 +1,28 @@
+import type { Config } from '../../config/resolve.ts';
+import type { Outcome } from '../../results/outcome.ts';
+import { fatal, skipped } from '../../results/outcome.ts';
+import { duration } from '../../system/text.ts';
+
+const APP_IS_AWAY = /ERR_(CONNECTION|EMPTY_RESPONSE|NAME_NOT|ADDRESS|INTERNET|NETWORK|TIMED_OUT|SOCKET|PROXY|TUNNEL)/;
+
+/** Chrome's name for the error in Playwright's message. */
+export function errorCodeIn(message: string): string {
+  return /net::\w+/.exec(message)?.[0] ?? message.replace(/\n.*/s, '');
+}
+
+/** What it means that a page did not open, if that is no fault of the page. `message` is Playwright's. */
+export function obstacleToOpening(message: string, path: string, config: Config): Outcome | undefined {
+  const code = errorCodeIn(message);
+  if (/Timeout \d+ms/.test(message)) {
+    const detail = `The page did not load within ${duration(config.navigationTimeout)} (net::ERR_TIMED_OUT; see navigationTimeout).`;
+    return { ...skipped('timeout', detail), mayBeOutage: true };
+  }
+  if (/ERR_CERT|ERR_SSL/.test(message)) {
+    const remedy = 'If it is your own, set chrome.ignoreCertErrors: true.';
+    return fatal(`Chrome does not trust the app's certificate (${code}). ${remedy}`);
+  }
+  if (/ERR_UNSAFE_PORT/.test(message))
+    return fatal(`Chrome refuses the port of ${config.appUrl} as unsafe. Use another.`);
+  if (!APP_IS_AWAY.test(message)) return undefined;
+  return { kind: 'incident', cause: 'app-down', detail: `The app did not answer ${path} (${code}).` };
+}

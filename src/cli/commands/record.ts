@@ -1,0 +1,105 @@
+import { flowNameOf } from '../../config/flow-files.ts';
+import { loadConfig } from '../../config/load.ts';
+import { type Config, configOfFlows } from '../../config/resolve.ts';
+import type { Flow } from '../../flows/files/flow.ts';
+import { loadFlows } from '../../flows/files/load.ts';
+import { FlowDriver, whyNoClaude } from '../../flows/flow-driver.ts';
+import { terminalReporter } from '../../report/terminal.ts';
+import type { JobResult } from '../../results/job.ts';
+import { stateFolder } from '../../state/folder.ts';
+import { runSweep } from '../../sweep/run-sweep.ts';
+import { SetupError } from '../../system/errors.ts';
+import { printable } from '../../system/text.ts';
+import { EXIT } from '../exit.ts';
+import { printFinalSummary } from '../final-summary.ts';
+import { interruptSignal } from '../interrupt.ts';
+import { print, shown } from '../output.ts';
+import type { ConfigFlag } from '../project-paths.ts';
+
+interface RecordFlags extends ConfigFlag {
+  check?: boolean;
+  url?: string;
+  headed?: boolean;
+  fresh?: boolean;
+}
+
+/** Records or proves flows as a partial run of the sweep, so that its limits, recovery and report apply. */
+export async function record(
+  typed: string[],
+  { config: path, check, url, headed, fresh }: RecordFlags,
+): Promise<number> {
+  const signal = interruptSignal();
+  const loaded = await loadConfig(path, { appUrl: url, headed, mayLackRoutes: true });
+  // Someone is at the terminal, and has asked for claude.
+  const config = {
+    ...loaded,
+    flows: { ...loaded.flows, useClaude: true },
+    notifications: { ...loaded.notifications, enabled: false },
+  };
+  const flows = loadFlows(configOfFlows(config));
+  if (flows.length === 0)
+    throw new SetupError(
+      `There is no flow in ${shown(config.flows.dir)}. Write one, such as ${shown(config.flows.dir)}/create-order.flow.md.`,
+    );
+
+  const due = flows.filter(({ draft, recording }) => !draft && (check || !recording)).map(({ name }) => name);
+  const names = typed.length > 0 ? typed.map(flowNameOf) : due;
+  if (names.length === 0) {
+    print(
+      `There is nothing to ${check ? 'check' : 'record'}. A draft, or a flow that has a recording, has to be named.`,
+    );
+    return EXIT.ok;
+  }
+  const chosen = flows.filter(({ name }) => names.includes(name));
+  if (!check) checkCanRecord(chosen, config);
+
+  const { sweep, summary } = await runSweep(config, {
+    ...{ flow: names, fresh, signal, listeners: [terminalReporter()] },
+    openDriver: (_, context) => new FlowDriver(context, check ? 'check' : 'record'),
+  });
+  const state = stateFolder(config.stateDir);
+  if (sweep.phase !== 'finished')
+    return printFinalSummary(sweep, summary, state, { failOn: 'any', toGoOn: 'the same command goes on' });
+
+  const verdicts = chosen.map((flow) => {
+    const jobs = [...sweep.jobs.values()].filter(({ route }) => route === flow.name);
+    return verdictOf(
+      flow,
+      jobs.flatMap(({ id }) => sweep.results.get(id) ?? []),
+      check,
+    );
+  });
+  print(printable(`\n${verdicts.map(({ line }) => line).join('\n')}\n\nReport: ${shown(state.report)}`));
+  return verdicts.every(({ isGood }) => isGood) ? EXIT.ok : EXIT.failed;
+}
+
+function checkCanRecord(flows: Flow[], config: Config): void {
+  const byHand = flows.find(({ text, recording }) => !text || (recording && !recording.source));
+  if (byHand) {
+    const remedy = byHand.text
+      ? 'Delete it to have the text recorded.'
+      : `To prove it, run: claude-runner record --check ${byHand.name}`;
+    throw new SetupError(
+      `${shown(byHand.recordingFile)} is not a recording of a .flow.md, and was left alone. ${remedy}`,
+    );
+  }
+  const obstacle = whyNoClaude(config);
+  if (obstacle)
+    throw new SetupError(`Nothing can be recorded: ${obstacle}. Install Claude Code, or set claude.command.`);
+}
+
+function verdictOf(
+  { name, recordingFile }: Flow,
+  results: JobResult[],
+  check?: boolean,
+): { line: string; isGood: boolean } {
+  const problem = results.find(({ status }) => status !== 'passed');
+  const doubts = results.flatMap(({ failures = [] }) => failures.filter((failure) => failure.check === 'proof'));
+  const isWritten = results.some(({ recorded }) => recorded);
+  const written = isWritten ? `recorded and proved. Commit ${shown(recordingFile)}.` : '';
+  if (problem)
+    return { line: `${name}: ${written && `${written} `}${problem.status}. ${problem.errors[0]}`, isGood: false };
+  if (doubts.length > 0)
+    return { line: [...new Set(doubts.map(({ message }) => `${name}: ${message}`))].join('\n'), isGood: false };
+  return { line: `${name}: ${check ? 'proved.' : written || 'passed.'}`, isGood: true };
+}

@@ -1,0 +1,64 @@
+import type { Step, Target } from './steps.ts';
+import { targetOf, verbOf } from './steps.ts';
+
+/** Such as `the button "Delete" in the row with "{unique}"`. */
+export function describeTarget(target: Target | undefined): string {
+  if (!target) return 'the page';
+  const { role, name, text, label, testId, css, has, nth, frame } = target;
+  const parts = [
+    role && `the ${role}`,
+    name && quoted(name),
+    text && `the text ${quoted(text)}`,
+    label && `the field ${quoted(label)}`,
+    testId && `the element with the test id ${quoted(testId)}`,
+    css && `the element ${css}`,
+    has && `with ${quoted(has)}`,
+    nth !== undefined && `(number ${nth + 1})`,
+    target.in && `in ${describeTarget(target.in)}`,
+    frame && `in the frame ${typeof frame === 'string' ? frame : `of ${describeTarget(frame)}`}`,
+  ];
+  return parts.filter(Boolean).join(' ');
+}
+
+/** Such as `click the button "Save"`, or `expect the page to contain "Saved"`. */
+export function describeStep(step: Step): string {
+  const verb = verbOf(step);
+  const target = describeTarget(targetOf(step));
+  const value = [step.value ?? []].flat().map(quoted).join(', ');
+  switch (verb) {
+    case 'expect':
+      return `expect ${describeExpectation(step)}`;
+    case 'goto':
+      return `go to ${step.goto}`;
+    case 'run':
+      return `run ${step.run}`;
+    case 'fill':
+      return `fill ${target} with ${value}`;
+    case 'select':
+    case 'press':
+    case 'upload':
+      return `${verb} ${value} in ${target}`;
+    case 'drag':
+      return `drag ${target} to ${describeTarget(step.to)}`;
+    default:
+      return `${verb.replace('dbl', 'double-')} ${target}`;
+  }
+}
+
+export function describeExpectation({ expect, target, value }: Step): string {
+  const [element, text] = [describeTarget(target), quoted(`${value}`)];
+  return {
+    visible: `${element} to be visible`,
+    absent: `${element} to be absent`,
+    text: `${element} to contain ${text}`,
+    value: `${element} to have the value ${text}`,
+    checked: `${element} to be ${value === 'false' ? 'unchecked' : 'checked'}`,
+    count: `${value} of ${element}`,
+    url: `the address to match ${text}`,
+  }[expect ?? 'visible'];
+}
+
+// JSON's escapes would keep the redactor from seeing that a text is a secret.
+export function quoted(text: string): string {
+  return `"${text}"`;
+}

@@ -1,0 +1,85 @@
+import { createHash } from 'node:crypto';
+import type { FlowText, Item, Settings } from './flow.ts';
+import { keysOf } from './steps.ts';
+import { Mistake, SETTINGS, YamlSource } from './yaml-source.ts';
+
+const frontMatter = keysOf(SETTINGS, 'as: clerk').partial();
+const LIST_ITEM = /^(\s*)(?:\d{1,3}[.)]|[-*+•])\s+(?:\[[ xX]\]\s+)?(.*)/;
+const MAX_ITEMS = 50;
+
+/** Reads a `.flow.md`. Throws a `Mistake`. */
+export function parseFlowText(source: string): FlowText {
+  // A comment gives way to blank lines, so that the others keep their numbers.
+  const lines = source.replace(/<!--.*?-->/gs, (comment) => comment.replace(/[^\n]/g, '')).split('\n');
+  const { settings, length } = readFrontMatter(lines);
+  const listed: { text: string; line: number }[] = [];
+  const notes: string[] = [];
+  let title: string | undefined;
+  let listIndent = Number.POSITIVE_INFINITY;
+  let isInItem = false;
+
+  for (const [index, line] of lines.entries()) {
+    if (index < length) continue;
+    const [, indent = '', text] = LIST_ITEM.exec(line) ?? [];
+    const last = listed.at(-1);
+    if (text !== undefined && (indent.length < listIndent + 2 || kindOf(text) !== 'action')) {
+      listIndent = Math.min(listIndent, indent.length);
+      listed.push({ text, line: index + 1 });
+      isInItem = true;
+    } else if (/^#+\s/.test(line) || !line.trim()) {
+      const heading = line.replace(/^#+/, '').trim();
+      if (title && heading) notes.push(heading);
+      title ||= heading || undefined;
+      isInItem = false;
+    } else if (/^[\s*_]*(expect|afterwards)[*_ ]*:/i.test(line)) {
+      throw new Mistake(index + 1, 'This line is not an item of the list. Begin it with a number, such as "2. ".');
+    } else if (last && (isInItem || /^\s/.test(line))) last.text += ` ${line}`;
+    else notes.push(line);
+  }
+
+  const items = listed.map(({ text, line }, index) => checkedItem(tidy(text), index + 1, line));
+  const firstAfterwards = items.findIndex(({ kind }) => kind === 'afterwards');
+  const late = items.findIndex(
+    ({ kind }, index) => firstAfterwards >= 0 && index > firstAfterwards && kind !== 'afterwards',
+  );
+  if (late >= 0) throw new Mistake(listed[late]?.line ?? 1, 'This comes after "Afterwards:", which has to be last.');
+  if (!items.some(({ kind }) => kind === 'expect')) {
+    const remedy = 'Add a numbered item that begins with "Expect:", such as "2. Expect: the list shows the order."';
+    throw new Mistake(listed.at(-1)?.line ?? length + 1, `The flow expects nothing, so it could never fail. ${remedy}`);
+  }
+  const essence = [settings.as, settings.start, items.map(({ text }) => text), tidy(notes.join(' '))];
+  const hash = createHash('sha256').update(JSON.stringify(essence)).digest('hex').slice(0, 12);
+  return { settings, title, items, notes: notes.join('\n'), hash };
+}
+
+function readFrontMatter(lines: string[]): { settings: Settings; length: number } {
+  const isFence = (line: string): boolean => /^---+$/.test(line.trim());
+  const opening = lines.findIndex((line) => line.trim());
+  if (!isFence(lines[opening] ?? '')) {
+    const stray = lines.findIndex((line) => /^(as|start|lock|draft|ignore): /.test(line));
+    if (stray >= 0) throw new Mistake(stray + 1, 'A setting belongs at the top, between two lines of ---.');
+    return { settings: {}, length: 0 };
+  }
+  const closing = lines.findIndex((line, index) => index > opening && isFence(line));
+  if (closing < 0) throw new Mistake(opening + 1, 'The front matter has no closing line of ---.');
+  const yaml = new YamlSource(lines.slice(opening + 1, closing).join('\n'), opening + 1);
+  return { settings: yaml.parse(frontMatter), length: closing + 1 };
+}
+
+function checkedItem(text: string, number: number, line: number): Item {
+  if (number > MAX_ITEMS) throw new Mistake(line, `A flow can have ${MAX_ITEMS} items at most. Split it.`);
+  if (/^[*_]*(expect\w*|afterwards?)?[*_: ]*$/i.test(text)) throw new Mistake(line, 'This item says nothing.');
+  const kind = kindOf(text);
+  const buried = kind !== 'afterwards' && /\s(Expect|Afterwards):/.exec(text)?.[1];
+  if (buried && kindOf(buried) !== kind) throw new Mistake(line, `"${buried}:" has to begin an item of its own.`);
+  return { number, kind, text };
+}
+
+function kindOf(text: string): Item['kind'] {
+  if (/^[*_]*expect(s|ed)?(?![a-z])/i.test(text)) return 'expect';
+  return /^[*_]*afterwards?(?![a-z])/i.test(text) ? 'afterwards' : 'action';
+}
+
+function tidy(text: string): string {
+  return text.normalize().replace(/\s+/g, ' ').trim();
+}

@@ -1,0 +1,137 @@
+import type { AgentRun } from '../agent/run-agent.ts';
+import { canSignIn, checkAccounts } from '../browser/auth/session-store.ts';
+import { checkDevices } from '../browser/engines/devices.ts';
+import { executableFor } from '../browser/engines/find-browser.ts';
+import { OwnBrowser } from '../browser/own-browser.ts';
+import { outcomeOfError } from '../browser/page/supervise.ts';
+import { RoleTab } from '../browser/role-tab.ts';
+import type { Config } from '../config/resolve.ts';
+import { addSecrets } from '../config/secrets.ts';
+import { requireTestData } from '../config/test-data.ts';
+import type { Attempt, AttemptReport, Driver, DriverContext, Executor, SessionKey } from '../drivers/driver.ts';
+import type { Job } from '../results/job.ts';
+import { FlowStore } from '../state/flow-store.ts';
+import { SetupError } from '../system/errors.ts';
+import { attemptFlow, type FlowMode, type FlowReport } from './attempt.ts';
+import { Interruption } from './context.ts';
+import type { Flow } from './files/flow.ts';
+import { loadFlows } from './files/load.ts';
+import { secretNamesIn, secretsOf } from './files/placeholders.ts';
+import { startUrlOf } from './replay/replay.ts';
+
+/** Rejects with a `SetupError` for what would stop these jobs. */
+export async function checkFlowSetup(config: Config, jobs: Job[]): Promise<void> {
+  requireTestData(config, 'A flow');
+  for (const flow of loadFlows(config).filter(({ name }) => jobs.some(({ route }) => route === name))) {
+    const unset = secretNamesIn([flow.text, flow.recording]).find((name) => !process.env[name]);
+    if (unset)
+      throw new SetupError(
+        `The flow ${flow.name} uses {env.${unset}}, and ${unset} is not set. Set it, or put it in .env.`,
+      );
+  }
+  for (const browser of new Set(jobs.map(({ browser }) => browser))) await executableFor(config, browser);
+  await checkDevices(config);
+  checkAccounts(config);
+}
+
+/** Why a sweep cannot have claude record or repair, if it cannot. */
+export function whyNoClaude({ flows, claude }: Config): string | undefined {
+  if (!flows.useClaude) return 'flows.useClaude is off, as it is by default under CI';
+  return Bun.which(claude.command) ? undefined : `the command ${claude.command} was not found`;
+}
+
+/** Replays flows in browsers of its own. */
+export class FlowDriver implements Driver {
+  readonly #flows: Map<string, Flow>;
+  readonly #browsers = new Map<string | undefined, OwnBrowser>();
+  /** The jobs for which their role has signed in anew. */
+  readonly #renewed = new Set<string>();
+  /** The flows that claude has been asked to record in this run, and why that came to nothing, if it did. */
+  readonly #asked = new Map<string, string | undefined>();
+  #noClaude: string | undefined;
+
+  constructor(
+    private readonly context: DriverContext,
+    private readonly mode: FlowMode = 'sweep',
+  ) {
+    const { config, sessions } = context;
+    const flows = loadFlows(config);
+    this.#flows = new Map(flows.map((flow) => [flow.name, flow]));
+    this.#noClaude = mode === 'check' ? '--check records nothing' : whyNoClaude(config);
+    addSecrets(sessions.redactor, secretsOf(flows), config);
+  }
+
+  open(key: SessionKey): Executor {
+    const { config, sessions } = this.context;
+    const browser = this.#browsers.getOrInsertComputed(
+      key.browser,
+      () => new OwnBrowser(config, sessions, key.browser),
+    );
+    const account = new RoleTab(browser, config, key);
+    return {
+      run: (attempt, signal) => this.#run(attempt, browser, account, signal),
+      signIn: async (job, { anew }, signal) => {
+        const { recording, start } = this.#flowOf(job);
+        // The flow's first page may be public, and then cannot show that the session has ended.
+        const isRenewed = canSignIn(account.role.account);
+        const url = startUrlOf(recording?.steps ?? [{ goto: start }], this.context);
+        const result = await account.signIn(url, { anew: anew || isRenewed }, signal);
+        if (result.kind === 'signed-in') this.#renewed.add(job.id);
+        return result;
+      },
+      [Symbol.asyncDispose]: async () => {},
+    };
+  }
+
+  async restoreBrowser(): Promise<string> {
+    await Promise.all([...this.#browsers.values()].map((browser) => browser.close()));
+    return 'Chrome was started again.';
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    await Promise.all([...this.#browsers.values()].map((browser) => browser[Symbol.asyncDispose]()));
+  }
+
+  async #run(attempt: Attempt, browser: OwnBrowser, account: RoleTab, signal: AbortSignal): Promise<AttemptReport> {
+    const { job, token } = attempt;
+    const { state, artifacts } = this.context;
+    const flow = this.#flowOf(job);
+    let run: AgentRun | undefined;
+    const { outcome, attachments = [] } = await attemptFlow({
+      ...{ ...this.context, ...attempt, flow, browser, account, signal, device: job.device },
+      store: new FlowStore(state, flow.name),
+      hasFreshSession: this.#renewed.has(job.id),
+      mode: this.mode === 'record' && this.#asked.has(flow.name) ? 'sweep' : this.mode,
+      noClaude: this.#noClaude ?? this.#asked.get(flow.name),
+      onRun: (ended) => {
+        run = ended;
+      },
+    }).catch((error: unknown): FlowReport => {
+      if (error instanceof Interruption) return { outcome: error.outcome };
+      // The worker records what an interrupted attempt has cost.
+      if (signal.aborted) return { outcome: { kind: 'inconclusive', detail: 'It was interrupted.' } };
+      if (error instanceof SetupError) throw error;
+      return { outcome: outcomeOfError(error, job) };
+    });
+    if (!run) return { outcome, attachments };
+
+    // claude is not paid to fail in the same way on each of the flow's targets, and a logged-out one is not asked again.
+    if (outcome.kind === 'audited') this.#asked.set(flow.name, undefined);
+    if (outcome.kind === 'unaudited')
+      this.#asked.set(flow.name, 'claude has just failed to record it on another target');
+    if (run.obstacle?.kind === 'fatal') this.#noClaude = run.obstacle.detail.replace(/\.$/, '');
+    const { usage, planUsed, lines } = run.transcript;
+    return {
+      outcome,
+      usage,
+      planUsed,
+      attachments: [...attachments, ...artifacts.attach(token, 'transcript', 'jsonl', lines)],
+    };
+  }
+
+  #flowOf({ route }: Job): Flow {
+    const flow = this.#flows.get(route);
+    if (flow) return flow;
+    throw new SetupError(`The files of the flow ${route} went away during the sweep. Start it again.`);
+  }
+}

@@ -1,0 +1,64 @@
+import { evidenceText } from '../browser/page/evidence.ts';
+import type { Attachment } from '../results/job.ts';
+import type { FlowContext } from './context.ts';
+import type { Recording } from './files/flow.ts';
+import { secretsOf } from './files/placeholders.ts';
+import type { Played } from './replay/player.ts';
+import { cleanUpLeftovers, type Replay, type ReplayObserver, replay } from './replay/replay.ts';
+import { screenshotOf } from './replay/screenshots.ts';
+import { startTrace, stopTrace } from './replay/trace.ts';
+import { type FlowVerdict, verdictOf, withNote } from './verdict.ts';
+
+export interface JudgedReplay {
+  replay: Replay;
+  verdict: FlowVerdict;
+  /** Stores the screenshots, and for a failure the page's log and the trace. */
+  attach(token: string): Attachment[];
+}
+
+/** An expectation that held this quickly saw the page as the step before had left it. */
+const AT_ONCE = 100;
+
+/** Replays a recording for the sweep's result, with the evidence for its report. */
+export async function judgedReplay(context: FlowContext, recording: Recording): Promise<JudgedReplay> {
+  const { artifacts, flow, redact } = context;
+  const secrets = secretsOf(recording);
+  const pictures: Buffer[] = [];
+  const pictureOfStep = new Map<Played, number>();
+  let ofFailure: Buffer | undefined;
+  let trace: Uint8Array | string | undefined;
+
+  const observer: ReplayObserver = {
+    onStart: (player) => startTrace(player.browserContext, flow.name),
+    async onPlayed(played, { tab }) {
+      if (played.error) ofFailure ??= await screenshotOf(tab, secrets, 'full');
+      const isSame = played.step.expect && played.durationMs < AT_ONCE && pictures.length > 0;
+      const picture = isSame || !artifacts.hasRoomToSpare ? undefined : await screenshotOf(tab, secrets, 'step');
+      if (picture) pictures.push(picture);
+      if (picture || isSame) pictureOfStep.set(played, pictures.length);
+    },
+    async onEnd(done, player) {
+      if (verdictOf(context, recording, done).checks.failCount > 0) trace = await stopTrace(player, secrets);
+    },
+  };
+  await cleanUpLeftovers(context, recording);
+  const done = await replay(context, recording, { observer });
+
+  const nameOf = (played: Played): string | undefined =>
+    pictureOfStep.has(played) ? `step-${pictureOfStep.get(played)}` : undefined;
+  const verdict = verdictOf(context, recording, done, nameOf);
+  const logs = verdict.checks.failCount > 0 ? [done.log, done.cleanUp?.log].flatMap((log) => log ?? []) : [];
+  const last = done.steps.at(-1);
+  const noTrace = artifacts.isFull && trace ? 'the state folder holds too many attachments' : trace;
+  return {
+    replay: done,
+    verdict: withNote(verdict, typeof noTrace === 'string' ? `No trace was kept, as ${noTrace}.` : undefined),
+    attach: (token) => [
+      ...artifacts.attach(token, 'trace', 'zip', typeof trace === 'string' ? undefined : trace),
+      ...artifacts.attach(token, 'screenshot', 'jpg', ofFailure),
+      ...artifacts.attach(token, 'evidence', 'txt', logs.map((log) => evidenceText(log, redact)).join('')),
+      ...pictures.flatMap((picture, index) => artifacts.attach(token, `step-${index + 1}`, 'jpg', picture)),
+      ...artifacts.attach(token, 'thumbnail', 'jpg', last && pictures[(pictureOfStep.get(last) ?? 0) - 1]),
+    ],
+  };
+}

@@ -1,0 +1,82 @@
+// What a recording has to prove, and what can be said against it without running it.
+import { describeStep, quoted } from '../files/describe.ts';
+import type { Flow, Recording } from '../files/flow.ts';
+import { itemOf } from '../files/flow.ts';
+import type { Step } from '../files/steps.ts';
+import { expectsNothing } from '../files/steps.ts';
+import { picksOwnData } from '../replay/clean-up.ts';
+
+/** An "Expect" of the text. One of its expectations has to be seen to fail. */
+export interface Claim {
+  /** Such as `Item 2, "Expect: …",`. */
+  name: string;
+  /** The item's number. */
+  item?: number;
+  expectations: Step[];
+}
+
+/** Where no step says which item it serves, expectations that follow each other are one claim. */
+export function claimsOf({ text }: Flow, { steps, source }: Recording): Claim[] {
+  if (!text || (!source && !steps.some((step) => step.expect && step.for)))
+    return runsOfExpectations(steps).map((expectations) => ({
+      name: nameOf(expectations.at(-1), steps),
+      expectations,
+    }));
+  return text.items
+    .filter(({ kind }) => kind === 'expect')
+    .map(({ number, text }) => ({
+      name: `Item ${number}, ${quoted(text)},`,
+      item: number,
+      expectations: steps.filter((step) => step.expect && step.for === number),
+    }));
+}
+
+/** The actions, in groups that each serve one item. Without items, an expectation ends a group. */
+export function actionGroupsOf(flow: Flow, steps: Step[]): Step[][] {
+  const keyOf = (step: Step): string => {
+    const index = steps.indexOf(step);
+    const item = step.for ?? itemOf(flow, steps, index)?.number;
+    return item ? `item ${item}` : `after ${steps.slice(0, index).findLastIndex(({ expect }) => expect)}`;
+  };
+  const actions = steps.slice(1).filter(({ expect }) => !expect);
+  return [...Map.groupBy(actions, keyOf).values()];
+}
+
+export function flawsIn(flow: Flow, recording: Recording): string[] {
+  const { steps, afterwards, source } = recording;
+  const claims = claimsOf(flow, recording);
+  const unanchored = runsOfExpectations(steps).filter((run) =>
+    run.every((step) => expectsNothing(step) && !step.target?.in),
+  );
+  const wantsCleanUp = source && flow.text?.items.some(({ kind }) => kind === 'afterwards');
+  const flaws = [
+    claims.length === 0 && 'No step is an expectation.',
+    ...claims.map(
+      ({ name, item, expectations }) =>
+        expectations.length === 0 && `${name} has no step with expect and for: ${item}.`,
+    ),
+    ...unanchored.map(
+      ([step]) =>
+        `${nameOf(step, steps)} would also hold on an error page, or while the page loads. Put an expectation right ` +
+        'beside it that shows that the right page is there, such as its heading or its "No results" text.',
+    ),
+    wantsCleanUp && afterwards.length === 0 && 'The text has an "Afterwards", and there is no clean-up.',
+    source &&
+      afterwards.length > 0 &&
+      !afterwards.some(picksOwnData) &&
+      'No step of the clean-up picks an element by {unique}, so it could remove what is not its own.',
+  ];
+  return flaws.flatMap((flaw) => flaw || []);
+}
+
+/** Such as `Step 3 (click the button "Save")`. */
+export function nameOf(step: Step | undefined, steps: Step[]): string {
+  return step ? `Step ${steps.indexOf(step) + 1} (${describeStep(step)})` : 'A step';
+}
+
+function runsOfExpectations(steps: Step[]): Step[][] {
+  const actionBefore = (step: Step): number =>
+    steps.slice(0, steps.indexOf(step)).findLastIndex(({ expect }) => !expect);
+  const expectations = steps.filter(({ expect }) => expect);
+  return [...Map.groupBy(expectations, actionBefore).values()];
+}

@@ -1,0 +1,58 @@
+import type { FlowContext } from '../context.ts';
+import type { Recording } from '../files/flow.ts';
+import type { Played } from '../replay/player.ts';
+import { failedStep, type Replay, type ReplayObserver, replay } from '../replay/replay.ts';
+import { claimsOf, flawsIn, nameOf } from './claims.ts';
+import { unnoticedWrites } from './lost-writes.ts';
+import { linksOn, whyUnproved } from './see-fail.ts';
+import { Trials } from './trials.ts';
+
+export type Proof =
+  /** The recording keeps its `answerOnly` only if it needs one. */
+  | { kind: 'proved'; recording: Recording }
+  /** With `hasUnnoticedWrites`, an `answerOnly` would remove some of the reasons. */
+  | { kind: 'refused'; reasons: string[]; hasUnnoticedWrites?: boolean };
+
+/** Shows, with no model, that a recording passes and that it can fail. */
+export async function prove(context: FlowContext, recording: Recording): Promise<Proof> {
+  const { flow } = context;
+  const flaws = flawsIn(flow, recording);
+  if (flaws.length > 0) return { kind: 'refused', reasons: flaws };
+
+  const links: string[] = [];
+  const observer: ReplayObserver = {
+    async onPlayed({ step }, player) {
+      if (step.goto) links.push(...(await linksOn(player)));
+    },
+  };
+  const clean = await replay(context, recording, { intercept: {}, observer });
+  const failure = whyFailed(clean, recording);
+  if (failure) return { kind: 'refused', reasons: [failure] };
+
+  const trials = new Trials(context, recording, clean);
+  const unnoticed = await unnoticedWrites(trials);
+  const reasons = recording.answerOnly ? [] : [...unnoticed];
+  for (const claim of claimsOf(flow, recording)) {
+    const reason = await whyUnproved(claim, trials, links);
+    if (reason) reasons.push(reason);
+  }
+  // A refused input makes nothing that could be removed.
+  if (clean.cleanUp && !trials.hasCleanedUp && !recording.answerOnly)
+    reasons.push('The clean-up found nothing to remove in any replay. It has to find what the flow has made.');
+
+  if (reasons.length > 0)
+    return { kind: 'refused', reasons, hasUnnoticedWrites: !recording.answerOnly && unnoticed.length > 0 };
+  return {
+    kind: 'proved',
+    recording: { ...recording, answerOnly: unnoticed.length > 0 ? recording.answerOnly : undefined },
+  };
+}
+
+/** Undefined if every step and the clean-up worked. */
+export function whyFailed({ steps, cleanUp }: Replay, recording: Recording): string | undefined {
+  const describe = ({ error }: Played, name: string): string =>
+    `In a clean session, with a new {unique}, ${name} failed. ${error?.message}`;
+  const [failed, ofCleanUp] = [failedStep(steps), failedStep(cleanUp?.steps)];
+  if (failed) return describe(failed, nameOf(failed.step, recording.steps));
+  return ofCleanUp && describe(ofCleanUp, `the clean-up's ${nameOf(ofCleanUp.step, recording.afterwards)}`);
+}

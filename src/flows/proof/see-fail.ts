@@ -1,0 +1,97 @@
+// Looks for a way in which an "Expect" fails, where no lost write has shown one.
+import { hazardOf } from '../../config/hazards.ts';
+import { routeOf } from '../../config/routes.ts';
+import { some } from '../../system/text.ts';
+import { itemOf } from '../files/flow.ts';
+import type { Step } from '../files/steps.ts';
+import { isNavigation } from '../files/steps.ts';
+import type { Played, Player } from '../replay/player.ts';
+import { actionGroupsOf, type Claim, nameOf } from './claims.ts';
+import { failedAction, failedExpectations, type Trials } from './trials.ts';
+
+const MAX_TRIES = 4;
+
+/** Undefined once one of the claim's expectations has failed. Otherwise it says what was tried in vain. */
+export async function whyUnproved(claim: Claim, trials: Trials, links: string[]): Promise<string | undefined> {
+  if (isProved(claim, trials)) return undefined;
+  const { steps } = trials.recording;
+  const upToClaim = steps.slice(0, steps.findLastIndex((step) => claim.expectations.includes(step)) + 1);
+  const onlyOpensPages = upToClaim.every((step) => step.expect || isNavigation(step));
+  const tried = await (onlyOpensPages ? onOtherPages(claim, trials, links) : withoutActions(claim, upToClaim, trials));
+  if (isProved(claim, trials)) return undefined;
+  const remedy = 'Expect something that is only there when this part of the flow has worked.';
+  return `${claim.name} has no expectation that was seen to fail: ${tried}. ${remedy}`;
+}
+
+/** The routes that the open page links to, and that are safe to open. */
+export async function linksOn({ tab, context, waits }: Player): Promise<string[]> {
+  const read = tab.page
+    .locator('a[href]:visible')
+    .evaluateAll((all: HTMLAnchorElement[]) =>
+      all.slice(0, 200).map(({ href, innerText }) => ({ href, text: innerText })),
+    );
+  return (await waits.answered(read.catch(() => []))).flatMap((link) => {
+    const route = routeOf(context.config.appUrl, link.href);
+    return route && !hazardOf(route, link) ? route : [];
+  });
+}
+
+function isProved({ expectations }: Claim, { seenToFail }: Trials): boolean {
+  return expectations.some((step) => seenToFail.has(step));
+}
+
+async function withoutActions(claim: Claim, steps: Step[], trials: Trials): Promise<string> {
+  const { flow } = trials.context;
+  const isOwn = (step: Step): boolean =>
+    claim.item !== undefined && itemOf(flow, steps, steps.indexOf(step))?.number === claim.item;
+  // To leave out a goto would make whatever is always on that page look sound. So only an item that is nothing else loses it.
+  const withoutGotos = (group: Step[]): Step[] => group.filter((step) => !isNavigation(step) && !step.optional);
+  const groups = actionGroupsOf(flow, steps);
+  const earlier = groups
+    .filter((group) => !group.some(isOwn))
+    .map((group) => (withoutGotos(group).length > 0 ? withoutGotos(group) : group));
+  const omissions = earlier.length > 0 ? earlier.reverse() : groups.map(withoutGotos);
+  const tried: string[] = [];
+
+  for (const omitted of omissions.slice(0, MAX_TRIES)) {
+    // With a step missing, a later one might hit other data. So no later write is sent.
+    const later = steps.slice(steps.indexOf(omitted[0] as Step));
+    const goesOn = (played: Played[]): boolean =>
+      !played.some(({ step, error }) => error && !step.expect && isOwn(step));
+    const trial = await trials.run({ steps: steps.filter((step) => !omitted.includes(step)), goesOn }, later);
+    for (const step of failedExpectations(trial.steps)) if (later.includes(step)) trials.seenToFail.add(step);
+    if (isProved(claim, trials)) break;
+    const result = goesOn(trial.steps) ? 'it still held' : `${nameOf(failedAction(trial.steps), steps)} failed first`;
+    tried.push(`without step ${omitted.map((step) => steps.indexOf(step) + 1).join(', ')}, ${result}`);
+  }
+  return tried.join('; ');
+}
+
+async function onOtherPages(claim: Claim, trials: Trials, links: string[]): Promise<string> {
+  const { context, recording, clean } = trials;
+  const placeOf = (route = ''): string => route.replace(/\?.*|#(?![/!]).*/, '').replace(/\/$/, '');
+  const lastIndex = recording.steps.indexOf(claim.expectations.at(-1) as Step);
+  const here = placeOf(clean.steps.slice(0, lastIndex).findLast(({ loaded }) => loaded)?.loaded);
+  const routes = Object.values(context.config.routes).flatMap((section) => section.map(({ path }) => path));
+  const others = [...links, ...routes.filter((route) => !hazardOf(route)), '/'].filter(
+    (route) => placeOf(route) !== here,
+  );
+  const tried: string[] = [];
+
+  for (const [route = ''] of [...Map.groupBy(others, placeOf).values()].slice(0, 2 * MAX_TRIES)) {
+    const steps = [recording.steps[0] as Step, { goto: route }, ...claim.expectations];
+    // This role may not be let in there, which is no sign that its session has ended.
+    const trial = await trials.run({ steps, goesOn: () => true }, [], { ...context, hasFreshSession: true });
+    const isThere = (address: string | undefined): boolean =>
+      address !== undefined && placeOf(address) === placeOf(route);
+    const isErrorPage = trial.log.traffic.failed.some(({ endpoint }) =>
+      isThere(routeOf(context.config.appUrl, endpoint)),
+    );
+    if (isErrorPage || !isThere(trial.steps[1]?.loaded)) continue;
+    for (const step of failedExpectations(trial.steps)) trials.seenToFail.add(step);
+    if (isProved(claim, trials) || tried.push(route) === MAX_TRIES) break;
+  }
+  return tried.length > 0
+    ? `it also holds on ${some(tried, MAX_TRIES)}`
+    : 'no other page of the app was found to try it on';
+}

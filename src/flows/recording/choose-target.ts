@@ -1,0 +1,163 @@
+// Turns a reference, which lasts for one look, into a way to find that element on every replay.
+import type { ElementHandle } from 'playwright-core';
+import { filledIn, UNIQUE, usesUnique } from '../files/placeholders.ts';
+import type { Target } from '../files/steps.ts';
+import { locate } from '../replay/locate.ts';
+import type { Player } from '../replay/player.ts';
+import { descendantsOf, type PageNode, pathTo, textOf } from './page-tree.ts';
+
+/** What the element is for. One that only has to be `visible` is known by all its text, numbers too. */
+export interface Purpose {
+  isShown?: boolean;
+  /** The text that is expected of it, and so cannot be what finds it. */
+  value?: string;
+}
+
+/** What the snapshot does not tell of an element. */
+interface Markup {
+  testId?: string;
+  /** Selectors with nothing in them that looks generated, the best first. */
+  selectors: string[];
+}
+
+const ROW = /^(row|listitem|article|treeitem|gridcell)$/;
+const NO_ROLE = /^(generic|text|iframe|none|presentation)$/;
+const MAX_ANCESTORS = 10;
+const MAX_NAME = 80;
+
+/** Undefined if the reference is dead, or nothing but its position tells the element from others. */
+export async function chooseTarget(
+  ref: string,
+  page: PageNode,
+  player: Player,
+  purpose: Purpose,
+): Promise<Target | undefined> {
+  const path = pathTo(ref, page);
+  const [node, ...around] = path ?? [];
+  const element = node && (await elementOf(node, player));
+  if (!node || !element) return undefined;
+
+  const inFrame = around.findIndex(({ role }) => role === 'iframe');
+  const frame = inFrame < 0 ? undefined : await chooseTarget(`${around[inFrame]?.ref}`, page, player, {});
+  const ancestors = around.slice(0, inFrame < 0 ? -1 : inFrame);
+  const ways = waysToFind(node, await element.evaluate(markupOf), purpose, player);
+  const scopes = await scopesAmong(ancestors, player);
+
+  // With one row in the list today, its button needs no row. Tomorrow it would be another row's button.
+  const ownRow = ancestors.find(({ role }) => ROW.test(role));
+  const isOwnData = ownRow && textOf(ownRow).includes(UNIQUE);
+  for (const way of ways) {
+    const needsRow = isOwnData && !usesUnique(way);
+    for (const scope of needsRow ? scopes.filter(usesUnique) : [undefined, ...scopes]) {
+      const target = JSON.parse(JSON.stringify({ ...way, in: scope, frame }));
+      if (await findsOnly(element, target, player)) return target;
+    }
+  }
+  return undefined;
+}
+
+/** The best first: what a person would call it, and only then what its markup does. */
+function waysToFind(
+  node: PageNode,
+  { testId, selectors }: Markup,
+  { isShown, value }: Purpose,
+  player: Player,
+): Target[] {
+  const role = NO_ROLE.test(node.role) ? undefined : node.role;
+  const isField = /box$|^spinbutton$/.test(node.role);
+  const text = isField ? '' : textOf(node);
+  const name = node.name ?? text;
+  const piece = text.includes(UNIQUE) ? UNIQUE : isShown || isField ? text : steadyPieceOf(node);
+
+  const wordsOf = (way: Target): string => way.name ?? way.text ?? way.label ?? way.has ?? '';
+  const isUsable = (way: Target): boolean => {
+    const words = wordsOf(way);
+    const givesValue = value !== undefined && !usesUnique(value) && words.includes(value);
+    const wouldChange = words.includes('[secret]') || words.toLowerCase().includes(player.unique);
+    return words !== '' && words.length <= MAX_NAME && !givesValue && !wouldChange;
+  };
+  const byRole: Target[] = role ? [{ role }] : [];
+  const bySelector = selectors.map((css): Target => ({ css }));
+  const byTestId: Target[] = testId ? [{ testId }] : [];
+  const named = [...byRole.map((way) => ({ ...way, name })), isField ? { label: name } : { text }].filter(isUsable);
+  const withPiece = (ways: Target[]): Target[] => ways.map((way) => ({ ...way, has: piece })).filter(isUsable);
+
+  // The rest of a row's text changes, with its dates and its other columns.
+  if (ROW.test(node.role) && piece === UNIQUE) return withPiece([...byRole, ...bySelector]);
+  const ways = isShown
+    ? [named, withPiece([...byRole, ...byTestId, ...bySelector]), byTestId]
+    : [
+        named.filter((way) => !/\d/.test(wordsOf(way))),
+        byTestId,
+        withPiece(byRole),
+        bySelector.filter(({ css }) => /^#|\[(?!type)/.test(`${css}`)),
+        withPiece(bySelector),
+        named,
+      ];
+  return [...ways.flat(), ...byRole, ...bySelector];
+}
+
+/** Ways to name the elements around it, the nearest first. Those that hold `{unique}` go before all others. */
+async function scopesAmong(ancestors: PageNode[], player: Player): Promise<Target[]> {
+  const scopes: Target[] = [];
+  for (const node of ancestors.slice(0, MAX_ANCESTORS)) {
+    const role = NO_ROLE.test(node.role) ? undefined : node.role;
+    const { testId, selectors = [] } = (await (await elementOf(node, player))?.evaluate(markupOf)) ?? {};
+    const kinds: Target[] = role ? [{ role }] : [...(testId ? [{ testId }] : []), ...selectors.map((css) => ({ css }))];
+    const has = textOf(node).includes(UNIQUE) ? UNIQUE : steadyPieceOf(node);
+    const isRow = ROW.test(node.role);
+    if (role && node.name && !isRow && !/\d/.test(node.name)) scopes.push({ role, name: node.name });
+    if (!isRow && has !== UNIQUE) scopes.push(...kinds);
+    if (has) scopes.push(...kinds.map((kind) => ({ ...kind, has })));
+  }
+  return [...scopes.filter(usesUnique), ...scopes.filter((scope) => !usesUnique(scope))];
+}
+
+/** Its first words that hold no number, which may be a count, an id or a date. */
+function steadyPieceOf(node: PageNode): string | undefined {
+  const texts = [node, ...descendantsOf(node)].flatMap(
+    ({ name, text, children }) => (children.length === 0 && (name ?? text)) || [],
+  );
+  const pieces = texts
+    .flatMap((text) => text.split(/\S*\d\S*|\[secret\]/))
+    .map((piece) => piece.trim().slice(0, 40).trim());
+  return pieces.find((piece) => /\p{L}{2}/u.test(piece));
+}
+
+async function elementOf({ ref }: PageNode, { tab }: Player): Promise<ElementHandle<Element> | undefined> {
+  const [element] = ref
+    ? await tab.page
+        .getByRef(ref)
+        .elementHandles()
+        .catch(() => [])
+    : [];
+  return element as ElementHandle<Element> | undefined;
+}
+
+function findsOnly(element: ElementHandle<Element>, target: Target, { tab, unique }: Player): Promise<boolean> {
+  return locate(tab.page, filledIn(target, unique))
+    .evaluateAll((found, wanted) => found.length === 1 && found[0] === wanted, element)
+    .catch(() => false);
+}
+
+// Runs inside the page.
+function markupOf(element: Element): Markup {
+  const isSteady = (text: string | null): text is string => /^[a-z/][a-z_/ .…-]*$/i.test(text ?? '');
+  const tag = CSS.escape(element.localName);
+  const attributes = ['name', 'aria-label', 'title', 'placeholder', 'href', 'type'].flatMap((name) => {
+    const value = element.getAttribute(name);
+    return isSteady(value) ? `${tag}[${name}="${value}"]` : [];
+  });
+  const classes = [...element.classList].filter(
+    (name) => /^[a-z][a-z_-]{3,}$/.test(name) && !/active|focus|hover|selected|visible|open/.test(name),
+  );
+  return {
+    testId: element.getAttribute('data-testid')?.replace(/.*\d.*/, '') || undefined,
+    selectors: [
+      ...(isSteady(element.id) ? [`#${CSS.escape(element.id)}`] : []),
+      ...attributes,
+      ...classes.slice(0, 3).map((name) => `${tag}.${name}`),
+      tag,
+    ],
+  };
+}

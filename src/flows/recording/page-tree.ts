@@ -1,0 +1,88 @@
+import type { Frame } from 'playwright-core';
+import { z } from 'zod';
+import { isOnAppOrigin } from '../../config/test-data.ts';
+import { secretsOf } from '../files/placeholders.ts';
+import type { Player } from '../replay/player.ts';
+
+/** An element of Playwright's aria snapshot. A piece of text has the role `text`. */
+export interface PageNode {
+  role: string;
+  name?: string;
+  text?: string;
+  ref?: string;
+  /** Such as `checked` or `disabled`. */
+  states: string[];
+  isClickable?: boolean;
+  children: PageNode[];
+}
+
+const STATES = ['checked', 'selected', 'pressed', 'expanded', 'disabled', 'invalid', 'required'];
+const MASK = '[secret]';
+const TIMEOUT = 15_000;
+
+const rawNode = z.looseObject({
+  role: z.string(),
+  ...z
+    .object({ name: z.string(), text: z.string(), ref: z.string(), cursor: z.string(), baseURI: z.string() })
+    .partial().shape,
+  children: z.array(z.unknown()).default([]),
+});
+
+/** The page as claude may see it: with `{unique}` for its value, no secret, and nothing of another site's frames. */
+export async function readPageTree(player: Player): Promise<PageNode> {
+  const { tab, context, waits } = player;
+  const raw = await tab.page.ariaSnapshotJSON({ mode: 'ai', timeout: TIMEOUT });
+  // A snapshot shows what a password field holds.
+  const passwords = await waits.answered(Promise.all(tab.page.frames().map(passwordsIn)));
+  const hidden = new Set([...passwords.flat(), ...secretsOf(context.flow.text ?? context.flow.recording)].map(tidy));
+  const shown = (text: string | undefined): string | undefined => (text && player.masked(tidy(text))) || undefined;
+
+  const convert = (given: unknown): PageNode => {
+    const node = rawNode.parse(typeof given === 'string' ? { role: 'text', text: given } : given);
+    const { role, name, text, ref, baseURI = '' } = node;
+    const isForeign = baseURI.startsWith('http') && !isOnAppOrigin(baseURI, context.config);
+    const isField = role === 'textbox' || role === 'searchbox';
+    const holdsSecret =
+      isField && [text, ...node.children].some((value) => typeof value === 'string' && hidden.has(tidy(value)));
+    return {
+      ...{ role, ref, name: shown(name), isClickable: node.cursor === 'pointer' },
+      text: isForeign ? '(another site)' : holdsSecret ? MASK : shown(text),
+      states: STATES.filter((state) => node[state]),
+      children: isForeign || holdsSecret ? [] : node.children.map(convert),
+    };
+  };
+  return convert({ role: 'generic', children: raw });
+}
+
+/** All that a person would read in it. */
+export function textOf({ name, text, children }: PageNode): string {
+  const inner = [text, ...children.map(textOf)].filter(Boolean).join(' ');
+  return name && !inner.includes(name) ? `${name} ${inner}`.trim() : inner;
+}
+
+/** The element with this reference, and then those around it, the nearest first. */
+export function pathTo(ref: string, node: PageNode): PageNode[] | undefined {
+  if (node.ref === ref) return [node];
+  for (const child of node.children) {
+    const path = pathTo(ref, child);
+    if (path) return [...path, node];
+  }
+  return undefined;
+}
+
+export function descendantsOf({ children }: PageNode): PageNode[] {
+  return children.flatMap((child) => [child, ...descendantsOf(child)]);
+}
+
+function passwordsIn(frame: Frame): Promise<string[]> {
+  const values = frame
+    .locator('input[type=password]')
+    .evaluateAll((all: HTMLInputElement[]) => all.map(({ value }) => value));
+  // The frame may have gone away.
+  return values.catch(() => []);
+}
+
+// Icon fonts draw characters of the private-use area.
+function tidy(text: string): string {
+  return text.replace(/[\p{Co}\s]+/gu, ' ').trim();
+}

@@ -1,0 +1,78 @@
+// Turns what claude sends into a step that may be recorded.
+import { isOnAppOrigin } from '../../config/test-data.ts';
+import type { Flow } from '../files/flow.ts';
+import { filledIn, misspeltPlaceholderIn, secretNamesIn } from '../files/placeholders.ts';
+import { mistakeInStep } from '../files/step-rules.ts';
+import type { Step, Target } from '../files/steps.ts';
+import { stepSchema, targetOf } from '../files/steps.ts';
+import { describeProblem } from '../files/yaml-source.ts';
+import { locate } from '../replay/locate.ts';
+import type { Player } from '../replay/player.ts';
+import { chooseTarget, type Purpose } from './choose-target.ts';
+import type { PageNode } from './page-tree.ts';
+
+/** Why a step of claude's is not played, or not kept. claude is told, and goes on. */
+export class Refusal extends Error {}
+
+/** `page` is the latest look, whose references the step may use. Throws a `Refusal`. */
+export async function readStep(sent: Record<string, unknown>, page: PageNode, player: Player): Promise<Step> {
+  const { flow, config } = player.context;
+  if ('run' in sent) throw new Refusal('run is only for recordings that a person writes.');
+  const purpose = { isShown: sent.expect === 'visible', value: sent.expect ? sent.value?.toString() : undefined };
+  const fields = [];
+  for (const [key, field] of Object.entries(sent)) fields.push([key, await withoutRefs(field, page, player, purpose)]);
+
+  const parsed = stepSchema.safeParse(Object.fromEntries(fields));
+  if (!parsed.success) throw new Refusal(parsed.error.issues.map(describeProblem).join(' '));
+  const step = withItem(parsed.data, flow);
+  const mistake = mistakeInStep(step, config) ?? mistakeOfModel(step, flow);
+  if (mistake) throw new Refusal(mistake);
+  for (const target of [targetOf(step), step.to]) if (target) await refuseForeignFrame(target, player);
+  return step;
+}
+
+async function withoutRefs(field: unknown, page: PageNode, player: Player, purpose: Purpose): Promise<unknown> {
+  if (typeof field !== 'object' || field === null) return field;
+  if ('in' in field && !('ref' in field)) return { ...field, in: await withoutRefs(field.in, page, player, {}) };
+  if (!('ref' in field)) return field;
+
+  const ref = `${field.ref}`;
+  const isAlive =
+    /^\w+$/.test(ref) &&
+    (await player.tab.page
+      .getByRef(ref)
+      .count()
+      .catch(() => 0)) > 0;
+  if (!isAlive) throw new Refusal(`${ref} is not on the page any more. Use a ref from the page below.`);
+  const target = await chooseTarget(ref, page, player, purpose);
+  if (target) return target;
+  throw new Refusal(`Nothing but its position tells ${ref} from other elements. Describe it yourself, with has or in.`);
+}
+
+/** Where the text has a single "Expect", an expectation need not name it. */
+function withItem(step: Step, { text }: Flow): Step {
+  const [only, other] = text?.items.filter(({ kind }) => kind === 'expect') ?? [];
+  return step.expect && !step.for && only && !other ? { ...step, for: only.number } : step;
+}
+
+function mistakeOfModel(step: Step, { text, recording }: Flow): string | undefined {
+  const written = JSON.stringify(step);
+  const allowed = secretNamesIn(text ?? recording);
+  const secret = secretNamesIn(step).find((name) => !allowed.includes(name));
+  const misspelt = misspeltPlaceholderIn(written);
+  if (secret) return `The flow does not name {env.${secret}}, so it cannot be used.`;
+  if (misspelt) return `${misspelt} is not a placeholder. Write {unique}.`;
+  if (written.includes('[secret]'))
+    return '[secret] only stands for a text that you may not see. Do not use it in a step.';
+  if (step.upload && [step.value].flat().some((name) => /(^|[/\\])\.[^/\\]/.test(`${name}`)))
+    return 'A hidden file cannot be uploaded.';
+  if (text && step.for !== undefined && !text.items[step.for - 1]) return `The flow has no item ${step.for}.`;
+  return undefined;
+}
+
+async function refuseForeignFrame(target: Target, { tab, unique, context, waits }: Player): Promise<void> {
+  const origins = locate(tab.page, filledIn(target, unique)).evaluateAll((found) => found.map(() => window.origin));
+  const [origin] = await waits.answered(origins.catch(() => []));
+  if (origin?.startsWith('http') && !isOnAppOrigin(origin, context.config))
+    throw new Refusal(`That element is in a frame of ${origin}, which is not the app.`);
+}

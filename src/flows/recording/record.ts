@@ -1,0 +1,30 @@
+import { replaceFile } from '../../state/folder.ts';
+import type { FlowContext } from '../context.ts';
+import { recordingYaml } from '../files/recording-file.ts';
+import type { Step } from '../files/steps.ts';
+import { askClaude, type ClaudeListener, type ClaudeResult } from './ask-claude.ts';
+import { recordPrompt } from './prompts.ts';
+import { Refusal } from './read-step.ts';
+import type { Assignment } from './recorder.ts';
+
+/** Has claude record the flow's text, after any steps that are known to work. Only what is proved goes into `flows.dir`. */
+export function record(
+  context: FlowContext,
+  known: Step[] | undefined,
+  listener: ClaudeListener,
+): Promise<ClaudeResult> {
+  const { flow, store } = context;
+  const assignment: Assignment = {
+    first: known ?? [{ goto: flow.start ?? '/' }],
+    recordingOf(draft, isComplete) {
+      if (!isComplete && draft.steps.at(-1)?.optional) throw new Refusal('An optional step cannot fail.');
+      return { ...draft, source: flow.text?.hash, as: flow.text?.settings.as };
+    },
+    keep(ending) {
+      if (ending.kind === 'proved') replaceFile(flow.recordingFile, recordingYaml(ending.recording));
+      if (ending.kind !== 'gave-up')
+        store.incomplete = ending.kind === 'failing' ? recordingYaml(ending.recording) : undefined;
+    },
+  };
+  return askClaude(context, assignment, (start) => recordPrompt(context, start), listener);
+}

@@ -1,0 +1,182 @@
+// What claude's tools do. Each gives the text that claude gets back.
+import { runLogChecks } from '../../checks/log-checks.ts';
+import { cut, oneLine } from '../../system/text.ts';
+import type { FlowContext } from '../context.ts';
+import type { Recording } from '../files/flow.ts';
+import type { Step } from '../files/steps.ts';
+import { prove, whyFailed } from '../proof/prove.ts';
+import { failedStep, replay } from '../replay/replay.ts';
+import { Draft } from './draft.ts';
+import { type PageNode, readPageTree } from './page-tree.ts';
+import { Refusal, readStep } from './read-step.ts';
+import { bytesOf, drawPage } from './snapshot.ts';
+
+/** What claude is asked to do. */
+export interface Assignment {
+  /** The steps that are played before claude begins. */
+  first: Step[];
+  /** The recording that claude's steps make. Throws a `Refusal` if they are not what was asked for. */
+  recordingOf(draft: Pick<Recording, 'steps' | 'afterwards' | 'answerOnly'>, isComplete: boolean): Recording;
+  /** Stores the result, before claude is told. */
+  keep(ending: Ending): void;
+}
+
+export type Ending =
+  | { kind: 'proved'; recording: Recording }
+  /** Its last step fails, as `error` says. */
+  | { kind: 'failing'; recording: Recording; error: string }
+  | { kind: 'gave-up'; reason: string };
+
+type Sent = Record<string, unknown>;
+
+const STOP = 'You are done. Call no more tools.';
+const TRY_AGAIN =
+  'Your steps are still kept, and the page is as you left it. Add steps with act if that is enough, and the clean-up has ' +
+  'not run yet. Otherwise call restart, and send the steps again as they were recorded, with your changes.';
+
+export class Recorder implements AsyncDisposable {
+  ending?: Ending;
+  /** Why the latest `finish` was refused. */
+  refusal?: string;
+  /** The latest clean-up that claude has sent, for what its earlier drafts have left in the app. */
+  cleanUp?: Pick<Recording, 'steps' | 'afterwards'>;
+  #seen?: { address: string; tree: PageNode; lines: string[] };
+  readonly #reportedErrors = new Set<string>();
+
+  private constructor(
+    private readonly context: FlowContext,
+    private readonly assignment: Assignment,
+    private draft: Draft,
+  ) {}
+
+  static async open(context: FlowContext, assignment: Assignment): Promise<Recorder> {
+    return new Recorder(context, assignment, await Draft.open(context, assignment.first));
+  }
+
+  get keptSteps(): Step[] {
+    return this.draft.steps;
+  }
+
+  async look(find?: string): Promise<string> {
+    const { player } = this.draft;
+    await player.waits.forPage(player.context.config.settle);
+    const tree = await readPageTree(player);
+    const lines = drawPage(tree, find);
+    this.#seen = { address: player.address, tree, lines: find ? (this.#seen?.lines ?? []) : lines };
+    return [`Page: ${cut(player.address, 300)}`, ...lines].join('\n');
+  }
+
+  async act(steps: Sent[], isCleanUp: boolean): Promise<string> {
+    const { draft } = this;
+    const lines: string[] = [];
+    for (const [index, sent] of steps.entries()) {
+      try {
+        const step = await this.#read(sent);
+        const remarks = await (isCleanUp ? draft.addToCleanUp(step) : draft.add(step));
+        const name = isCleanUp ? `clean-up step ${draft.afterwards.length}` : `step ${draft.steps.length}`;
+        lines.push([`Kept as ${name}: ${JSON.stringify(step)}`, ...remarks].join(' '));
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        const rest = index < steps.length - 1 ? ' The steps after it were not run.' : '';
+        lines.push(`FAILED, and not kept: ${cut(JSON.stringify(sent), 300)}\n${oneLine(error.message)}${rest}`);
+        break;
+      }
+    }
+    if (draft.afterwards.length > 0) this.cleanUp = { steps: draft.steps, afterwards: draft.afterwards };
+    return [...lines, ...this.#newErrors(), await this.#lookAgain()].join('\n');
+  }
+
+  async restart(): Promise<string> {
+    await this.#closeDraft();
+    this.draft = await Draft.open(this.context, this.assignment.first.slice(0, 1));
+    const [first] = this.draft.steps;
+    return `The steps are forgotten, and {unique} is new.\nKept as step 1: ${JSON.stringify(first)}\n${await this.look()}`;
+  }
+
+  /** Throws a `Refusal` that says why the recording is not accepted. */
+  async finish({ failing, answerOnly }: { failing?: Sent; answerOnly?: string }): Promise<string> {
+    const { player, steps, afterwards } = this.draft;
+    try {
+      const last = failing ? [await this.#read(failing)] : [];
+      const recording = this.assignment.recordingOf({ steps: [...steps, ...last], afterwards, answerOnly }, !failing);
+      await player.session.giveBack(player.tab.page);
+      return await (failing ? this.#confirmFailure(recording) : this.#prove(recording));
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      this.refusal = error.message;
+      throw new Refusal(`Not accepted.\n${error.message}\n${TRY_AGAIN}`);
+    }
+  }
+
+  giveUp(reason: string): string {
+    return this.#end({ kind: 'gave-up', reason }, 'Noted.');
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    await this.draft[Symbol.asyncDispose]();
+  }
+
+  async #closeDraft(): Promise<void> {
+    const { player } = this.draft;
+    await player.session.giveBack(player.tab.page);
+    await this.draft[Symbol.asyncDispose]();
+  }
+
+  async #read(sent: Sent): Promise<Step> {
+    const { player } = this.draft;
+    return readStep(sent, this.#seen?.tree ?? (await readPageTree(player)), player);
+  }
+
+  async #prove(recording: Recording): Promise<string> {
+    const proof = await prove(this.context, recording);
+    if (proof.kind === 'proved') return this.#end(proof, 'Accepted: the recording replays, and it can fail.');
+    const exception =
+      'Only if the app stores nothing that could be read back, as with a refused input, finish with answerOnly.';
+    throw new Refusal([...proof.reasons, ...(proof.hasUnnoticedWrites ? [exception] : [])].join('\n'));
+  }
+
+  async #confirmFailure(recording: Recording): Promise<string> {
+    const done = await replay(this.context, recording);
+    const { step, error } = failedStep(done.steps) ?? {};
+    if (!error) throw new Refusal('The step that you say fails works in a replay. Send it with act, and go on.');
+    if (step !== recording.steps.at(-1) || error.kind === 'ambiguous')
+      throw new Refusal(`${whyFailed(done, recording)}`);
+    const ending = { kind: 'failing', recording, error: error.message } as const;
+    return this.#end(ending, 'Confirmed: the replay fails at that step, and the flow is reported as failed.');
+  }
+
+  #end(ending: Ending, verdict: string): string {
+    this.assignment.keep(ending);
+    this.ending = ending;
+    return `${verdict} ${STOP}`;
+  }
+
+  /** The page's errors will fail the flow, and a wrong address of claude's own causes one. */
+  #newErrors(): string[] {
+    const { player } = this.draft;
+    const { config } = this.context;
+    const { failures } = runLogChecks({ config, settings: config.pageChecks, log: player.log }, (text) =>
+      player.masked(text),
+    );
+    const fresh = failures.map(({ message }) => message).filter((message) => !this.#reportedErrors.has(message));
+    for (const message of fresh) this.#reportedErrors.add(message);
+    return fresh.slice(0, 3).map((message) => `Page error: ${cut(message, 200)}`);
+  }
+
+  /** On the same page, only what has changed. */
+  async #lookAgain(): Promise<string> {
+    const before = this.#seen;
+    const whole = await this.look();
+    const { address, lines = [] } = this.#seen ?? {};
+    if (!before || before.address !== address) return whole;
+    const changes = (one: string[], other: string[], mark: string): string[] =>
+      one
+        .filter((line) => !other.some((known) => known.trim() === line.trim()))
+        .map((line) => line.trim().replace(/^-/, mark));
+    const diff = [...changes(before.lines, lines, 'gone:'), ...changes(lines, before.lines, 'new:')];
+    if (bytesOf(diff) > bytesOf(lines) / 2) return whole;
+    return [`Page: ${cut(address, 300)} (${diff.length > 0 ? 'as before, but for this' : 'as before'})`, ...diff].join(
+      '\n',
+    );
+  }
+}

@@ -1,0 +1,156 @@
+// Draws a page for claude, in few enough bytes to be sent after every step.
+import { cut } from '../../system/text.ts';
+import { UNIQUE } from '../files/placeholders.ts';
+import { descendantsOf, type PageNode, textOf } from './page-tree.ts';
+
+/** How much of a page is drawn. */
+interface Detail {
+  /** Of each list. */
+  rows: number;
+  characters: number;
+  /** Whether the header, the menus and the footer are drawn. */
+  hasLayout: boolean;
+}
+
+export const MAX_BYTES = 5400;
+/** From the most to the least. The first that fits is used. */
+const DETAILS: Detail[] = [
+  { rows: 12, characters: 200, hasLayout: true },
+  { rows: 5, characters: 100, hasLayout: true },
+  { rows: 5, characters: 100, hasLayout: false },
+  { rows: 2, characters: 60, hasLayout: false },
+];
+const LONG_LIST = { rows: 25, drawn: 5 };
+const CONTROL =
+  /^(button|link|textbox|searchbox|combobox|listbox|checkbox|radio|switch|slider|spinbutton|tab|option|menuitem\w*|treeitem|iframe)$/;
+const FIELD = /^(textbox|searchbox|combobox|checkbox|radio|spinbutton)$/;
+const ROW = /^(row|listitem|option|article|treeitem|menuitem)$/;
+const WRAPPER = /^(generic|rowgroup|list|listitem|group|paragraph|img|separator|strong|emphasis|none|presentation)$/;
+const LAYOUT = /^(banner|navigation|contentinfo|complementary)$/;
+
+/** With `find`, only the parts of the page that hold that text. */
+export function drawPage(page: PageNode, find?: string): string[] {
+  const found = find ? partsWith(find.trim().toLowerCase(), page) : page;
+  if (!found) return [`Nothing on the page holds ${JSON.stringify(find)}.`];
+  // An open dialog comes last in the document, where it would be cut off.
+  const dialog = descendantsOf(found).findLast(({ role }) => role.endsWith('dialog'));
+
+  let lines: string[] = [];
+  for (const detail of DETAILS) {
+    lines = draw(found, { ...detail, hasLayout: detail.hasLayout || find !== undefined });
+    if (bytesOf(lines) <= MAX_BYTES) return lines;
+    if (dialog) return ['(Only the open dialog is shown.)', ...drawPage({ ...dialog, role: 'region' })];
+  }
+  // A form's buttons are at its end.
+  const [start, end] = [fitting(lines, MAX_BYTES * 0.7), fitting(lines.toReversed(), MAX_BYTES * 0.28).reverse()];
+  return [
+    ...start,
+    `(${lines.length - start.length - end.length} lines are left out here. Use look with find.)`,
+    ...end,
+  ];
+}
+
+export function bytesOf(lines: string[]): number {
+  return Buffer.byteLength(lines.join('\n'));
+}
+
+function draw(node: PageNode, detail: Detail): string[] {
+  const { role, name, text, children } = node;
+  const short = (words = ''): string => cut(words, detail.characters);
+  const inner = descendantsOf(node);
+  if (LAYOUT.test(role) && !detail.hasLayout && inner.length > 10) return [`- ${role} (folded; use look with find)`];
+
+  if (role === 'combobox' && inner.some((one) => one.role === 'option' && !one.ref)) {
+    const options = inner.filter((one) => one.role === 'option');
+    const drawn = options.filter(({ states }, index) => index < detail.rows || states.length > 0);
+    const names = drawn.map((one) => `${short(one.name)}${one.states.includes('selected') ? ' (selected)' : ''}`);
+    return [lineOf(node, short(name), [...names, ...more(options.length - drawn.length)].join(' | '))];
+  }
+  if (role === 'row' && !inner.some((one) => one.role === 'row')) {
+    const cells = children.map((cell) => short(ownTextOf(cell))).filter(Boolean);
+    const controls = outermost(node, isControl).flatMap((control) => draw(control, detail));
+    return [lineOf(node, '', cut(cells.join(' | '), 2 * detail.characters)), ...indented(controls)];
+  }
+  const isSentence = /^(paragraph|heading|alert|status)$/.test(role) || isControl(node);
+  if (children.length === 0 || (isSentence && !inner.some((one) => CONTROL.test(one.role)))) {
+    const words = text ?? children.map(textOf).join(' ');
+    const isNamedByText = isControl(node) && !FIELD.test(role) && role !== 'generic' && !name;
+    const isEmpty = !isControl(node) && !name && !/[\p{L}\p{N}]/u.test(words);
+    if (isEmpty) return [];
+    return [
+      isNamedByText ? lineOf(node, short(words), '') : lineOf(node, short(name), words === name ? '' : short(words)),
+    ];
+  }
+
+  const lines = drawChildren(children, detail);
+  const isWrapper = WRAPPER.test(role) && !name && !node.isClickable && (role !== 'listitem' || lines.length < 2);
+  return isWrapper ? lines : [lineOf(node, short(name), ''), ...indented(lines)];
+}
+
+function drawChildren(children: PageNode[], detail: Detail): string[] {
+  const labels = new Set(children.flatMap((child) => (FIELD.test(child.role) && child.name) || []));
+  const rows = rowsAmong(children);
+  const most = rows.length > LONG_LIST.rows ? Math.min(detail.rows, LONG_LIST.drawn) : detail.rows;
+  const folded = new Set(rows.slice(most).filter((row) => !textOf(row).includes(UNIQUE)));
+  const [firstFolded] = folded;
+  return children.flatMap((child) => {
+    if (folded.has(child)) return child === firstFolded ? `- ${more(folded.size)}` : [];
+    return !isControl(child) && labels.has(child.text ?? '') ? [] : draw(child, detail);
+  });
+}
+
+/** Plain `div`s are rows if many of them have one shape. */
+function rowsAmong(children: PageNode[]): PageNode[] {
+  const marked = children.filter(({ role }) => ROW.test(role));
+  if (marked.length > 0) return marked;
+  const shapeOf = (node: PageNode): string => [node, ...node.children].map(({ role }) => role).join();
+  const [largest = []] = [...Map.groupBy(children, shapeOf).values()].sort((a, b) => b.length - a.length);
+  const isForm = largest.some((row) => [row, ...descendantsOf(row)].some(({ role }) => role === 'textbox'));
+  return largest.length > (isForm ? LONG_LIST.rows : 8) ? largest : [];
+}
+
+function partsWith(wanted: string, node: PageNode): PageNode | undefined {
+  if (node.role === wanted) return node;
+  const children = node.children.flatMap((child) => partsWith(wanted, child) ?? []);
+  const isMatch = `${node.name ?? ''} ${children.length > 0 ? '' : textOf(node)}`.toLowerCase().includes(wanted);
+  // A row, or a label with its field, is only of use as a whole.
+  const isOnePart = ROW.test(node.role) || node.role === 'combobox' || descendantsOf(node).length <= 6;
+  if (isMatch || (children.length > 0 && isOnePart && descendantsOf(node).length < 60)) return node;
+  return children.length > 0 ? { ...node, children } : undefined;
+}
+
+function lineOf({ role, ref, states, isClickable }: PageNode, name: string, text: string): string {
+  const kind = role === 'generic' ? (isClickable ? 'clickable' : 'text') : role;
+  const marks = [...states, ...(ref ? [`ref=${ref}`] : [])].map((mark) => ` [${mark}]`).join('');
+  return `- ${kind}${name && ` ${JSON.stringify(name)}`}${marks}${text && `: ${text}`}`;
+}
+
+function isControl({ role, isClickable }: PageNode): boolean {
+  return CONTROL.test(role) || (role === 'generic' && isClickable === true);
+}
+
+/** A cell's text, without that of its controls, which get lines of their own. */
+function ownTextOf(node: PageNode): string {
+  if (isControl(node)) return '';
+  return node.children.length > 0 ? node.children.map(ownTextOf).filter(Boolean).join(' ') : textOf(node);
+}
+
+function outermost({ children }: PageNode, matches: (node: PageNode) => boolean): PageNode[] {
+  return children.flatMap((child) => (matches(child) ? [child] : outermost(child, matches)));
+}
+
+function more(count: number): string[] {
+  return count > 0 ? [`… and ${count} more`] : [];
+}
+
+function indented(lines: string[]): string[] {
+  return lines.map((line) => `  ${line}`);
+}
+
+function fitting(lines: string[], bytes: number): string[] {
+  let room = bytes;
+  return lines.filter((line) => {
+    room -= Buffer.byteLength(line) + 1;
+    return room >= 0;
+  });
+}

@@ -1,0 +1,70 @@
+import type { Locator, Page } from 'playwright-core';
+import type { Config } from '../../config/resolve.ts';
+import { functionOf, uploadPath } from '../files/step-rules.ts';
+import type { Step } from '../files/steps.ts';
+import { locate } from './locate.ts';
+
+/** Does a step's action to its one element. Rejects with Playwright's error. */
+export async function perform(step: Step, element: Locator, config: Config, timeout: number): Promise<void> {
+  const options = { timeout };
+  const values = [step.value ?? []].flat();
+  const [value = ''] = values;
+  if (step.click) await element.click(options);
+  if (step.dblclick) await element.dblclick(options);
+  if (step.hover) await element.hover(options);
+  if (step.check || step.uncheck) await setChecked(element, Boolean(step.check), timeout);
+  if (step.to) await element.dragTo(locate(element.page(), step.to), { ...options, steps: 5 });
+  if (step.fill) await element.fill(value, options);
+  if (step.select) await element.selectOption(values, options);
+  if (step.press) await element.press(value, options);
+  if (step.upload)
+    await upload(
+      element,
+      values.map((name) => uploadPath(name, config) ?? ''),
+      timeout,
+    );
+}
+
+/** Calls the user's own function. */
+export async function runFunction(run: string, page: Page, unique: string, config: Config): Promise<void> {
+  const { file, name } = functionOf(run, config);
+  const exported: unknown = (await import(file))[name];
+  if (typeof exported !== 'function') throw new Error(`the file exports no function named ${name}`);
+  await exported(page, { unique });
+}
+
+/** Why an action failed, from the log in Playwright's message. */
+export function reasonIn(message: string): string {
+  const [first = ''] = message.split('\n');
+  const cover = [...message.matchAll(/- (<.{1,120}?>).* intercepts pointer events/g)].at(-1)?.[1];
+  const state = [...message.matchAll(/- element is (not \w+|outside of the viewport)/g)].at(-1)?.[1];
+  if (cover) return `${cover} lies over it`;
+  if (state) return `it is ${state}`;
+  if (message.includes('did not find some options')) return 'it has no such option';
+  return first.replace(/^(\w+\.)?\w+: (Error: )?/, '').replace(/\.$/, '');
+}
+
+// A styled box is often drawn by its label, which then lies over it. And an app may tick it only once it has saved.
+async function setChecked(box: Locator, wanted: boolean, timeout: number): Promise<void> {
+  if ((await box.isChecked({ timeout })) === wanted) return;
+  const label = await box.evaluateHandle(labelInFront, undefined, { timeout });
+  await (label.asElement() ?? box).click({ timeout });
+}
+
+// Runs inside the page.
+function labelInFront(box: Element): Element | undefined {
+  box.scrollIntoView({ block: 'center', behavior: 'instant' });
+  const { left, top, width, height } = box.getBoundingClientRect();
+  const front = (box.getRootNode() as Document).elementFromPoint(left + width / 2, top + height / 2);
+  return front === box ? undefined : [...((box as HTMLInputElement).labels ?? [])].find((one) => one.checkVisibility());
+}
+
+async function upload(element: Locator, files: string[], timeout: number): Promise<void> {
+  const isInput = await element.evaluate((one) => one.matches('input[type=file]'), undefined, { timeout });
+  if (isInput) return element.setInputFiles(files, { timeout });
+  const [chooser] = await Promise.all([
+    element.page().waitForEvent('filechooser', { timeout }),
+    element.click({ timeout }),
+  ]);
+  await chooser.setFiles(files, { timeout });
+}

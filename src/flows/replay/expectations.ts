@@ -1,0 +1,119 @@
+import type { Locator, Page } from 'playwright-core';
+import { routeOf } from '../../config/routes.ts';
+import { plural } from '../../system/text.ts';
+import type { FlowContext } from '../context.ts';
+import { describeTarget, quoted } from '../files/describe.ts';
+import type { Step, Target } from '../files/steps.ts';
+import { expectsNothing } from '../files/steps.ts';
+import { locate } from './locate.ts';
+
+const MAX_MATCHES = 200;
+const MAX_EXCERPT = 160;
+
+/** Looks once. Gives what is there instead, such as `it reads "0.00"`, or undefined if the expectation holds. */
+export async function differenceFrom(
+  step: Step,
+  page: Page,
+  { config, redact }: FlowContext,
+): Promise<string | undefined> {
+  const { expect, target = { css: 'body' } } = step;
+  const value = `${step.value ?? ''}`;
+  if (expect === 'url') {
+    const address = routeOf(config.appUrl, page.url()) ?? page.url();
+    return addressMatches(address, routeOf(config.appUrl, value.startsWith('http') ? value : '//') ?? value)
+      ? undefined
+      : `it is ${address}`;
+  }
+
+  const elements = locate(page, target);
+  const count = await elements.count();
+  if (count === 0) return expectsNothing(step) ? missingContainer(page, target) : 'there is no such element';
+  if (expect === 'visible' || (expect === 'count' && count === Number(value))) return undefined;
+  if (expect === 'absent' || expect === 'count') return count === 1 ? 'there is one' : `there are ${count}`;
+  if (expect === 'text') {
+    const texts = (await elements.evaluateAll(visibleTexts, MAX_MATCHES)).map(oneSpaced);
+    const subject = count === 1 ? 'it reads' : `the first of ${count} reads`;
+    return texts.some((text) => text.includes(oneSpaced(value)))
+      ? undefined
+      : `${subject} ${quoted(excerpt(redact(`${texts[0]}`), value))}`;
+  }
+  if (count > 1) return `${plural(count, 'element')} match`;
+  return expect === 'value' ? differenceInValue(elements, value) : differenceInState(elements, value !== 'false');
+}
+
+/** A path has to be the whole path, in which `*` stands for any one part. Other text may stand anywhere in the address. */
+export function addressMatches(address: string, wanted: string): boolean {
+  const readable = (text: string): string =>
+    text.replace(/(%[\da-f]{2})+/gi, (code) => new URLSearchParams(`=${code}`).get('') ?? code);
+  if (!wanted.startsWith('/')) return readable(address).includes(readable(wanted));
+  const partsOf = (text: string): { path: string; query: URLSearchParams } => {
+    const [path = '', query] = text.replace(/#(?![/!]).*/, '').split('?');
+    return { path: readable(path).replace(/\/$/, ''), query: new URLSearchParams(query) };
+  };
+  const [actual, expected] = [partsOf(address), partsOf(wanted)];
+  const pattern = new RegExp(`^${expected.path.split('*').map(RegExp.escape).join('[^/]+')}$`);
+  const anchor = /#(?![/!]).+/.exec(wanted)?.[0] ?? '';
+  const hasQuery = [...expected.query].every(([name, value]) => actual.query.has(name, value));
+  return pattern.test(actual.path) && hasQuery && address.endsWith(anchor);
+}
+
+// A row is not gone from a list that is itself missing.
+async function missingContainer(page: Page, { in: container, frame }: Target): Promise<string | undefined> {
+  const isThere = !container || (await locate(page, { frame, ...container }, { mayBeHidden: true }).count()) > 0;
+  return isThere ? undefined : `${describeTarget(container)} is missing itself`;
+}
+
+async function differenceInValue(field: Locator, wanted: string): Promise<string | undefined> {
+  const [{ values, isPassword } = { values: [], isPassword: false }] = await field.evaluateAll(valuesOf);
+  if (values.includes(wanted)) return undefined;
+  return isPassword ? 'it has another' : `it has ${quoted(values[0] ?? '')}`;
+}
+
+async function differenceInState(box: Locator, wanted: boolean): Promise<string | undefined> {
+  return (await box.isChecked({ timeout: 1000 })) === wanted ? undefined : `it is ${wanted ? 'unchecked' : 'checked'}`;
+}
+
+/** Of a long text, the part around the first of the wanted words that it has. */
+function excerpt(text: string, wanted: string): string {
+  const words = wanted.split(' ').filter(({ length }) => length > 2);
+  const found = [wanted.slice(0, 12), ...words].map((word) => text.indexOf(word)).find((index) => index >= 0) ?? 0;
+  // A cut between words leaves no half of {unique}.
+  const start = text.length > MAX_EXCERPT ? text.lastIndexOf(' ', found - 40) + 1 : 0;
+  const end = text.indexOf(' ', start + MAX_EXCERPT);
+  return `${start > 0 ? '…' : ''}${end < 0 ? text.slice(start) : `${text.slice(start, end)}…`}`;
+}
+
+function oneSpaced(text: string): string {
+  return text.replace(/\s+/g, ' ').trim();
+}
+
+// Runs inside the page. `innerText` sees no shadow roots, and `textContent` sees what is hidden.
+function visibleTexts(elements: Element[], most: number): string[] {
+  const textOf = (node: Node): string => {
+    if (!(node instanceof Element)) return node instanceof Text ? node.data : '';
+    const { display, visibility } = getComputedStyle(node);
+    const isShown = display === 'contents' || node.checkVisibility();
+    if (node instanceof HTMLSelectElement && isShown) return ` ${[...node.selectedOptions].map(({ label }) => label)} `;
+    if (!isShown || node.localName === 'textarea') return '';
+    const assigned = node instanceof HTMLSlotElement ? node.assignedNodes() : [];
+    const children = assigned.length > 0 ? assigned : [...(node.shadowRoot ?? node).childNodes];
+    const isFolded = node.matches('details:not([open])');
+    const text = children
+      .filter((child) => child instanceof Element || (visibility === 'visible' && !isFolded))
+      .map(textOf)
+      .join('');
+    return /^(inline|contents)/.test(display) && node.localName !== 'br' ? text : ` ${text} `;
+  };
+  return elements.slice(0, most).map(textOf);
+}
+
+// Runs inside the page. An option counts by its label, and by its value.
+function valuesOf(fields: Element[]): { values: string[]; isPassword: boolean }[] {
+  return fields.map((field) => ({
+    isPassword: field.matches('[type=password]'),
+    values:
+      field instanceof HTMLSelectElement
+        ? [...field.selectedOptions].flatMap(({ label, value }) => [label, value])
+        : [`${'value' in field ? field.value : field.textContent}`],
+  }));
+}

@@ -1,0 +1,35 @@
+import type { FrameLocator, Locator, Page } from 'playwright-core';
+import type { Target } from '../files/steps.ts';
+
+type Scope = Page | Locator | FrameLocator;
+type Role = Parameters<Page['getByRole']>[0];
+
+const EXACT = { exact: true };
+/** What forms put after a label. */
+const LABEL_ENDINGS = ['', ':', '*', ' *'];
+
+/** The elements that match, of those that a person can see. A file input is often hidden, hence `mayBeHidden`. */
+export function locate(page: Page, target: Target, { mayBeHidden = false } = {}): Locator {
+  const matches = matchesIn(scopeOf(page, target), target).filter({
+    hasText: target.has,
+    visible: mayBeHidden ? undefined : true,
+  });
+  return target.nth === undefined ? matches : matches.nth(target.nth);
+}
+
+function scopeOf(page: Page, { in: outer, frame }: Target): Scope {
+  // A wrapper may have no box of its own.
+  if (outer) return locate(page, { frame, ...outer }, { mayBeHidden: true });
+  if (!frame) return page;
+  return locate(page, typeof frame === 'string' ? { css: frame } : frame).contentFrame();
+}
+
+function matchesIn(scope: Scope, { role, name, text, label, testId, css }: Target): Locator {
+  if (role) return scope.getByRole(role as Role, { name, ...EXACT });
+  if (text) return scope.getByText(text, EXACT);
+  if (testId) return scope.getByTestId(testId);
+  if (!label) return scope.locator(`css=${css}`);
+  // The text of a label around a select holds its options too, while the select's name does not.
+  const select = scope.getByRole('combobox', { name: label, ...EXACT });
+  return LABEL_ENDINGS.reduce((any, ending) => any.or(scope.getByLabel(label + ending, EXACT)), select);
+}

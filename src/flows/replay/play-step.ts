@@ -1,0 +1,136 @@
+import { errorCodeIn, obstacleToOpening } from '../../browser/page/navigation-errors.ts';
+import { openAfresh } from '../../browser/page/open-afresh.ts';
+import { isLocal } from '../../config/dev-command.ts';
+import { isOnAppOrigin } from '../../config/test-data.ts';
+import { isBug, messageOf } from '../../system/errors.ts';
+import { duration, plural } from '../../system/text.ts';
+import { abortable, within } from '../../system/waiting.ts';
+import { Interruption } from '../context.ts';
+import { describeExpectation, describeStep, describeTarget } from '../files/describe.ts';
+import { filledIn } from '../files/placeholders.ts';
+import { addressOf } from '../files/step-rules.ts';
+import type { Step, Target } from '../files/steps.ts';
+import { expectsNothing, isNavigation, targetOf } from '../files/steps.ts';
+import { perform, reasonIn, runFunction } from './actions.ts';
+import { differenceFrom } from './expectations.ts';
+import { locate } from './locate.ts';
+import type { Player } from './player.ts';
+
+export interface StepError {
+  /** The first two are of an action that did not find its one element. Only those can be repaired. */
+  kind: 'missing' | 'ambiguous' | 'action' | 'expectation';
+  /** What was expected, and what was there. */
+  message: string;
+}
+
+type StepOutcome = 'passed' | 'skipped' | StepError;
+
+export const STEP_TIMEOUT = 5000;
+const OPTIONAL_TIMEOUT = 1000;
+const FUNCTION_TIMEOUT = 30_000;
+/** How long the page must have been quiet: after an action, and before what would cancel or outrun a late request. */
+export const QUIET = { afterAction: 20, beforeLeaving: 50, beforeAbsence: 250 };
+
+/** `usualTimeout` holds where the step has none of its own. */
+export async function playStep(step: Step, player: Player, usualTimeout?: number): Promise<StepOutcome> {
+  const timeout = step.timeout ?? usualTimeout ?? (step.optional ? OPTIONAL_TIMEOUT : STEP_TIMEOUT);
+  if (step.expect) return checkExpectation(step, player, timeout);
+  if (isNavigation(step)) return navigate(step, player);
+
+  for (const target of [targetOf(step), step.to]) {
+    const missing = target && (await waitForElement(target, step, player, timeout));
+    if (missing) return step.optional && missing.kind === 'missing' ? 'skipped' : missing;
+  }
+  const { tab, tabs, writes, waits, context } = player;
+  const url = tab.page.url();
+  const isElsewhere = url.startsWith('http') && !isLocal(url) && !isOnAppOrigin(url, context.config);
+  if (isElsewhere) return cannot(step, `${new URL(url).origin} is neither the app nor listed in testData`);
+
+  writes.step = step;
+  const reason = await (step.run ? callFunction(step.run, step, player) : act(step, player, timeout));
+  if (reason && !tab.page.isClosed()) return cannot(step, reason);
+  const lacking = await waits.until(timeout, async () => {
+    if (step.opens && !tabs.effects.popup) return 'no popup opened';
+    if (step.download && !tabs.effects.download) return 'no download began';
+    return step.closes && !tab.page.isClosed() ? 'the popup stayed open' : undefined;
+  });
+  if (lacking) return { kind: 'expectation', message: `Could ${describeStep(step)}, but ${lacking}.` };
+  if (step.opens && tabs.effects.popup) tabs.enter(tabs.effects.popup);
+  // Typing starts nothing that the next step does not wait for by itself.
+  if (!step.fill) await waits.forPage(QUIET.afterAction);
+  return 'passed';
+}
+
+async function checkExpectation(step: Step, player: Player, timeout: number): Promise<StepOutcome> {
+  const { waits, unique, context } = player;
+  const filled = filledIn(step, unique);
+  // What has not been drawn yet is absent too.
+  if (expectsNothing(step)) await waits.forAllRequests(Math.max(QUIET.beforeAbsence, context.config.settle));
+  const difference = await waits.until(timeout, ({ page }) => differenceFrom(filled, page, context));
+  return difference
+    ? { kind: 'expectation', message: `Expected ${describeExpectation(step)}, but ${difference}.` }
+    : 'passed';
+}
+
+async function navigate(step: Step, player: Player): Promise<StepOutcome> {
+  const { waits, writes, unique, context } = player;
+  const { config, signal } = context;
+  if (writes.step !== undefined) await waits.forPage(QUIET.beforeLeaving);
+  writes.step = undefined;
+
+  const { page } = player.tab;
+  // A real reload would send a form again.
+  const url = step.goto ? addressOf(filledIn(step.goto, unique, encodeURIComponent), config) : page.url();
+  if (!url) return cannot(step, `it is outside the app at ${config.appUrl}`);
+  const error = await abortable(openAfresh(page, url, config.navigationTimeout).catch(messageOf), signal);
+  if (error) {
+    const obstacle = obstacleToOpening(error, step.goto ?? player.address, config);
+    if (obstacle) throw new Interruption(obstacle);
+    // An error status with no body is for the page checks to judge.
+    const isAnswered =
+      /ERR_HTTP_RESPONSE_CODE_FAILURE/.test(error) || (step.download && /Download is starting/.test(error));
+    if (!isAnswered && !player.tab.isGone) return cannot(step, errorCodeIn(error));
+  }
+  await waits.forPage(QUIET.afterAction);
+  return step.download && !error ? cannot(step, 'no download began') : 'passed';
+}
+
+async function waitForElement(
+  target: Target,
+  step: Step,
+  { waits, unique }: Player,
+  timeout: number,
+): Promise<StepError | undefined> {
+  let count = 0;
+  const wrong = await waits.until(timeout, async ({ page }) => {
+    count = await locate(page, filledIn(target, unique), { mayBeHidden: Boolean(step.upload) }).count();
+    return count === 1 ? undefined : count === 0 ? 'there is none' : `${plural(count, 'element')} match`;
+  });
+  if (!wrong) return undefined;
+  return { kind: count > 1 ? 'ambiguous' : 'missing', message: `Looked for ${describeTarget(target)}, but ${wrong}.` };
+}
+
+/** Gives the reason if it failed. */
+async function act(step: Step, { tab, unique, context }: Player, timeout: number): Promise<string | undefined> {
+  const filled = filledIn(step, unique);
+  const element = locate(tab.page, targetOf(filled) ?? {}, { mayBeHidden: Boolean(step.upload) });
+  const acting = perform(filled, element, context.config, Math.max(timeout, STEP_TIMEOUT)).catch((error: unknown) => {
+    if (isBug(error)) throw error;
+    // The time ran out after the action, on a slow page that it leads to.
+    return / action done/.test(messageOf(error)) ? undefined : reasonIn(messageOf(error));
+  });
+  return (await abortable(acting, context.signal)) ?? undefined;
+}
+
+async function callFunction(run: string, step: Step, { tab, unique, context }: Player): Promise<string | undefined> {
+  const { timeout = FUNCTION_TIMEOUT } = step;
+  const running = runFunction(run, tab.page, unique, context.config).then(
+    () => '',
+    (error: unknown) => `it threw: ${messageOf(error)}`,
+  );
+  return (await abortable(within(timeout, running), context.signal)) ?? `it did not end within ${duration(timeout)}`;
+}
+
+function cannot(step: Step, reason: string): StepError {
+  return { kind: 'action', message: `Could not ${describeStep(step)}: ${reason}.` };
+}

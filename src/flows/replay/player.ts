@@ -1,0 +1,142 @@
+import type { BrowserContext, Request } from 'playwright-core';
+import { withTimeout } from '../../browser/own-browser.ts';
+import type { Tab } from '../../browser/page/tab.ts';
+import { REPORT_THROWN_OBJECTS } from '../../browser/page/thrown-objects.ts';
+import { routeOf } from '../../config/routes.ts';
+import { abortable, within } from '../../system/waiting.ts';
+import type { FlowContext } from '../context.ts';
+import { Interruption } from '../context.ts';
+import { UNIQUE } from '../files/placeholders.ts';
+import type { Step } from '../files/steps.ts';
+import { FlowLog } from './flow-log.ts';
+import { Interceptor, type InterceptorOptions } from './interceptor.ts';
+import { playStep, type StepError } from './play-step.ts';
+import { LentSession, looksSignedOut } from './session.ts';
+import { type SideEffects, Tabs } from './tabs.ts';
+import { Waits } from './waits.ts';
+import { Writes } from './writes.ts';
+
+/** One step, as it went. */
+export interface Played {
+  step: Step;
+  status: 'passed' | 'failed' | 'skipped';
+  error?: StepError;
+  /** Its own writes, such as `POST /orders`. One that the page sends late is added then. */
+  writes: string[];
+  /** The page that it loaded, if it did. */
+  loaded?: string;
+  effects: SideEffects;
+  durationMs: number;
+}
+
+const CLOSE_TIMEOUT = 5000;
+
+/** Plays steps in a new browser context, which holds the role's session and nothing else. */
+export class Player implements AsyncDisposable {
+  readonly tabs: Tabs;
+  readonly writes: Writes;
+  readonly waits: Waits;
+  interceptor?: Interceptor;
+  log: FlowLog;
+  #hasStarted = false;
+
+  private constructor(
+    readonly context: FlowContext,
+    readonly unique: string,
+    readonly browserContext: BrowserContext,
+    readonly session: LentSession,
+  ) {
+    this.writes = new Writes(browserContext, context.config.appUrl, unique);
+    this.log = new FlowLog(context, (request, status) => this.#isRefusal(request, status));
+    this.tabs = new Tabs(browserContext, context.config, this.log);
+    this.waits = new Waits(context, this.tabs, this.writes);
+  }
+
+  /** `url` is the page for which the role has to be signed in. */
+  static async open(
+    context: FlowContext,
+    unique: string,
+    url: string,
+    intercept?: InterceptorOptions,
+  ): Promise<Player> {
+    const { account, browser, device, signal } = context;
+    const obstacle = await account.ensureSignedIn(url, signal);
+    if (obstacle) throw new Interruption(obstacle);
+
+    const session = new LentSession(context);
+    // A service worker's requests would get past the interceptor.
+    const options = { acceptDownloads: true, serviceWorkers: intercept ? 'block' : 'allow' } as const;
+    const browserContext = await abortable(withTimeout(browser.newContext(device, session.given, options)), signal);
+    const player = new Player(context, unique, browserContext, session);
+    await player.#openTab(intercept).catch(async (error: unknown) => {
+      await player[Symbol.asyncDispose]();
+      throw error;
+    });
+    return player;
+  }
+
+  get tab(): Tab {
+    return this.tabs.current;
+  }
+
+  /** The open page's address: its route, if it is on the app. */
+  get address(): string {
+    return this.masked(routeOf(this.context.config.appUrl, this.tab.page.url()) ?? this.tab.page.url());
+  }
+
+  /** Text from the page as the user and claude get it, and the same on every replay. */
+  masked(text: string): string {
+    return this.context.redact(text.replaceAll(this.unique, UNIQUE));
+  }
+
+  async play(step: Step, timeout?: number): Promise<Played> {
+    const { writes } = this;
+    const [pages, startedAt] = [writes.pages, Date.now()];
+    if (!step.expect) this.tabs.beginStep(step);
+    const outcome = await playStep(step, this, timeout);
+    const played: Played = {
+      step,
+      status: typeof outcome === 'string' ? outcome : 'failed',
+      error: typeof outcome === 'string' ? undefined : { ...outcome, message: this.masked(outcome.message) },
+      writes: writes.sent.getOrInsert(step, []),
+      loaded: writes.pages > pages ? this.address : undefined,
+      effects: step.expect ? {} : this.tabs.effects,
+      durationMs: Date.now() - startedAt,
+    };
+    if (!this.#hasStarted) await this.refuseIfSignedOut(step);
+    this.#hasStarted = true;
+    return played;
+  }
+
+  /** Ends the attempt if the role has been sent to sign in, on its way to `goto`. */
+  async refuseIfSignedOut({ goto }: Step): Promise<void> {
+    if (await this.waits.answered(looksSignedOut(this.tab.page, goto ?? '/', this.context)))
+      throw new Interruption({ kind: 'signed-out', landedOn: this.address.replace(/\?.*/, '') });
+  }
+
+  /** From here on, a 404 for the flow's own data only says that there is none. */
+  beginCleanUp(): void {
+    const isGone = (request: Request, status: number): boolean => status === 404 && request.url().includes(this.unique);
+    this.log = new FlowLog(this.context, isGone);
+    this.tabs.logInto(this.log);
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    await within(
+      CLOSE_TIMEOUT,
+      this.browserContext.close().catch(() => {}),
+    );
+  }
+
+  async #openTab(intercept: InterceptorOptions | undefined): Promise<void> {
+    const { browserContext, context } = this;
+    await browserContext.addInitScript(REPORT_THROWN_OBJECTS);
+    const page = await abortable(withTimeout(browserContext.newPage()), context.signal);
+    if (intercept) this.interceptor = await Interceptor.over(page, this, intercept);
+  }
+
+  // A flow may test a refused input.
+  #isRefusal(request: Request, status: number): boolean {
+    return status >= 400 && status < 500 && this.writes.has(request);
+  }
+}

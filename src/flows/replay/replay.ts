@@ -1,0 +1,105 @@
+import type { FlowContext } from '../context.ts';
+import { Interruption } from '../context.ts';
+import type { Recording } from '../files/flow.ts';
+import { filledIn, newUnique, usesUnique } from '../files/placeholders.ts';
+import { addressOf } from '../files/step-rules.ts';
+import type { Step } from '../files/steps.ts';
+import { type CleanUp, cleanUp, isClean } from './clean-up.ts';
+import type { FlowLog } from './flow-log.ts';
+import type { Interceptor, InterceptorOptions } from './interceptor.ts';
+import { QUIET } from './play-step.ts';
+import { type Played, Player } from './player.ts';
+import type { Writes } from './writes.ts';
+
+/** One run through a recording, from a clean session and with a new `{unique}`. */
+export interface Replay {
+  unique: string;
+  /** As far as it got. */
+  steps: Played[];
+  log: FlowLog;
+  cleanUp?: CleanUp;
+  writes: Writes;
+  interceptor?: Interceptor;
+}
+
+export interface ReplayOptions {
+  intercept?: InterceptorOptions;
+  /** Played in place of the recording's steps. */
+  steps?: Step[];
+  timeoutFor?(step: Step): number | undefined;
+  /** Whether to play the next step. Without it, a replay ends at the first step that fails. */
+  goesOn?(played: Played[], next: Step): boolean;
+  observer?: ReplayObserver;
+}
+
+/** Gathers evidence while the browser is still open. */
+export interface ReplayObserver {
+  onStart?(player: Player): Promise<void>;
+  onPlayed?(played: Played, player: Player): Promise<void>;
+  onEnd?(replay: Replay, player: Player): Promise<void>;
+}
+
+export async function replay(context: FlowContext, recording: Recording, options: ReplayOptions = {}): Promise<Replay> {
+  const { steps = recording.steps, goesOn = (played) => !failedStep(played), timeoutFor, observer } = options;
+  const { store, config } = context;
+  const unique = newUnique();
+  await using player = await openPlayer(context, steps, unique, options.intercept);
+  await observer?.onStart?.(player);
+  const needsCleanUp = recording.afterwards.length > 0;
+  if (needsCleanUp && usesUnique(recording.afterwards)) store.addLeftover(unique, config.appUrl);
+
+  const done: Replay = { unique, steps: [], log: player.log, writes: player.writes, interceptor: player.interceptor };
+  for (const step of steps) {
+    if (!goesOn(done.steps, step)) break;
+    const played = await player.play(step, timeoutFor?.(step));
+    done.steps.push(played);
+    await observer?.onPlayed?.(played, player);
+    if (played.error && !context.hasFreshSession)
+      await player.refuseIfSignedOut(done.steps.findLast(({ step }) => step.goto)?.step ?? {});
+  }
+  await player.waits.forAllRequests(QUIET.beforeLeaving);
+
+  if (needsCleanUp) {
+    const hasPassed = !options.steps && !failedStep(done.steps) && done.steps.length === steps.length;
+    const onPlayed = async (played: Played): Promise<void> => observer?.onPlayed?.(played, player);
+    done.cleanUp = await cleanUp(player, recording, { hasPassed, onPlayed });
+    if (isClean(done.cleanUp)) store.removeLeftover(unique);
+  }
+  const isSound = await player.session.giveBack(player.tab.page);
+  if (!isSound) throw new Interruption({ kind: 'inconclusive', detail: 'Another job kept signing this role out.' });
+  await observer?.onEnd?.(done, player);
+  return done;
+}
+
+/** Cleans up after replays and recordings that were cut short. What cannot be removed now is tried again next time. */
+export async function cleanUpLeftovers(
+  context: FlowContext,
+  recording: Pick<Recording, 'steps' | 'afterwards'>,
+): Promise<void> {
+  const { store, config } = context;
+  for (const unique of usesUnique(recording.afterwards) ? store.leftoversIn(config.appUrl) : []) {
+    await using player = await openPlayer(context, recording.steps, unique);
+    const result = await cleanUp(player, recording, { hasPassed: false });
+    await player.session.giveBack(player.tab.page);
+    if (!isClean(result)) return;
+    store.removeLeftover(unique);
+  }
+}
+
+export function openPlayer(
+  context: FlowContext,
+  steps: Step[],
+  unique: string,
+  intercept?: InterceptorOptions,
+): Promise<Player> {
+  return Player.open(context, unique, startUrlOf(steps, context), intercept);
+}
+
+/** The page for which the role signs in. */
+export function startUrlOf([first]: Step[], { config }: Pick<FlowContext, 'config'>): string {
+  return addressOf(filledIn(first?.goto ?? '/', '', encodeURIComponent), config) ?? config.appUrl;
+}
+
+export function failedStep(played: Played[] = []): Played | undefined {
+  return played.find(({ error }) => error);
+}

@@ -1,0 +1,28 @@
+import { takeScreenshot, takeThumbnail } from '../../browser/page/evidence.ts';
+import type { Tab } from '../../browser/page/tab.ts';
+import { within } from '../../system/waiting.ts';
+
+const STEP_WIDTH = 640;
+const TIMEOUT = 5000;
+
+/** A picture of the page on which no secret can be read. Undefined if there can be none. */
+export async function screenshotOf(tab: Tab, secrets: string[], size: 'step' | 'full'): Promise<Buffer | undefined> {
+  const frames = secrets.length > 0 ? tab.page.frames() : [];
+  const hiding = Promise.all(frames.map((frame) => frame.evaluate(hideSecrets, secrets)));
+  if (!(await within(TIMEOUT, hiding).catch(() => undefined))) return undefined;
+  return size === 'full' ? takeScreenshot(tab) : takeThumbnail(tab, STEP_WIDTH);
+}
+
+// Runs inside the page. It draws them as a password field would, and leaves their text as it is.
+function hideSecrets(secrets: string[]): void {
+  const shows = (text: string): boolean => secrets.some((secret) => text.includes(secret));
+  const roots: (Document | ShadowRoot)[] = [document];
+  for (const root of roots) {
+    for (const element of root.querySelectorAll<HTMLElement>('*')) {
+      if (element.shadowRoot) roots.push(element.shadowRoot);
+      const own = [...element.childNodes].flatMap((node) => (node instanceof Text ? node.data : []));
+      if (shows(own.join('')) || ('value' in element && shows(`${element.value}`)))
+        element.style.setProperty('-webkit-text-security', 'disc', 'important');
+    }
+  }
+}

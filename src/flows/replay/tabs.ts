@@ -1,0 +1,73 @@
+import type { BrowserContext, Dialog, Page } from 'playwright-core';
+import { BrowserError } from '../../browser/own-browser.ts';
+import type { PageLog } from '../../browser/page/page-log.ts';
+import { Tab } from '../../browser/page/tab.ts';
+import type { Config } from '../../config/resolve.ts';
+import type { Step } from '../files/steps.ts';
+
+/** What has happened beside the page since a step began. */
+export interface SideEffects {
+  popup?: Tab;
+  /** The file's name. */
+  download?: string;
+  dialog?: { type: string; message: string; wasExpected: boolean };
+}
+
+/** The tabs of one replay. It follows popups, answers dialogs and notices downloads. */
+export class Tabs {
+  effects: SideEffects = {};
+  readonly #all = new Map<Page, Tab>();
+  /** The first tab, and the popups that steps went into. */
+  readonly #entered: Tab[] = [];
+  #answer: Step['dialog'];
+
+  constructor(
+    context: BrowserContext,
+    private readonly config: Config,
+    private log: PageLog,
+  ) {
+    context.on('page', (page) => this.#add(page));
+    context.on('dialog', (dialog) => this.#answerDialog(dialog).catch(() => {}));
+  }
+
+  get current(): Tab {
+    const tab = this.#entered.findLast(({ page }) => !page.isClosed());
+    if (!tab || tab.isGone) throw new BrowserError('it has been closed, or has crashed');
+    return tab;
+  }
+
+  enter(tab: Tab): void {
+    this.#entered.push(tab);
+  }
+
+  beginStep({ dialog }: Step): void {
+    this.effects = {};
+    this.#answer = dialog;
+    for (const tab of this.#all.values()) tab.network.resume();
+  }
+
+  logInto(log: PageLog): void {
+    this.log = log;
+    for (const tab of this.#all.values()) tab.follow(log);
+  }
+
+  #add(page: Page): void {
+    const tab = new Tab(page, this.config, { isAttended: true });
+    tab.follow(this.log);
+    this.#all.set(page, tab);
+    if (this.#entered.length === 0) this.enter(tab);
+    else this.effects.popup = tab;
+    page.on('download', (download) => {
+      this.effects.download = download.suggestedFilename();
+    });
+  }
+
+  async #answerDialog(dialog: Dialog): Promise<void> {
+    const [type, answer] = [dialog.type(), this.#answer];
+    // To refuse `beforeunload` would hang the navigation.
+    if (type === 'beforeunload') return dialog.accept();
+    this.effects.dialog = { type, message: dialog.message(), wasExpected: type === 'alert' || answer !== undefined };
+    if (typeof answer === 'object') return dialog.accept(answer.accept);
+    return answer === 'accept' ? dialog.accept(dialog.defaultValue()) : dialog.dismiss();
+  }
+}

@@ -1,0 +1,76 @@
+import { BrowserError } from '../../browser/own-browser.ts';
+import type { Tab } from '../../browser/page/tab.ts';
+import { isBug, messageOf } from '../../system/errors.ts';
+import { abortable, sleep, within } from '../../system/waiting.ts';
+import type { FlowContext } from '../context.ts';
+import { reasonIn } from './actions.ts';
+import type { Tabs } from './tabs.ts';
+import type { Writes } from './writes.ts';
+
+const POLL = 50;
+/** The page gets this long to draw what it has just been sent. */
+const TO_DRAW = 300;
+/** A read that takes longer may be a long poll. The next step waits on by itself, if it needs the answer. */
+const FOR_READS = 3000;
+const HUNG_AFTER = 15_000;
+
+/** How a replay waits. None of it is a fixed delay of more than a moment. */
+export class Waits {
+  constructor(
+    private readonly context: FlowContext,
+    private readonly tabs: Tabs,
+    private readonly writes: Writes,
+  ) {}
+
+  /** Looks until nothing is wrong, and gives what was wrong last. Time does not run out while the app is still answering. */
+  async until(timeout: number, whatIsWrong: (tab: Tab) => Promise<string | undefined>): Promise<string | undefined> {
+    const { config, signal } = this.context;
+    const start = Date.now();
+    while (true) {
+      const tab = this.tabs.current;
+      const late = Date.now() - start - timeout;
+      const isBusy = tab.network.isBusy || Date.now() - tab.network.lastActive < TO_DRAW;
+      const wrong = await this.answered(whatIsWrong(tab).catch(asReason));
+      if (!wrong || late >= (isBusy ? config.navigationTimeout / 3 : 0)) return wrong;
+      await sleep(POLL, signal);
+    }
+  }
+
+  /** Until the page has had its writes answered, has loaded, and has been quiet for `quiet`. */
+  async forPage(quiet: number): Promise<void> {
+    const { config, signal } = this.context;
+    const deadline = Date.now() + config.navigationTimeout;
+    const isUnderWay = (): boolean => this.writes.areUnderWay || this.tabs.current.network.isLoading;
+    let mustWait = true;
+    while (mustWait && Date.now() < deadline) {
+      const enough = new AbortController();
+      const settled = this.tabs.current.settle(AbortSignal.any([signal, enough.signal]), quiet).then(() => true);
+      const hasSettled = await abortable(within(FOR_READS + quiet, settled), signal);
+      enough.abort();
+      mustWait = !hasSettled && isUnderWay();
+    }
+  }
+
+  /** For a verdict that a late answer could change. */
+  async forAllRequests(quiet: number): Promise<void> {
+    const { signal } = this.context;
+    await abortable(this.tabs.current.settle(signal, quiet), signal);
+  }
+
+  /** For a call that has no timeout of its own. A page that is being replaced answers none, and is not hung. */
+  async answered<Value>(call: Promise<Value>): Promise<Value> {
+    const { config, signal } = this.context;
+    const answer = call.then((value) => ({ value }));
+    const wait = (time: number): Promise<{ value: Value } | undefined> => abortable(within(time, answer), signal);
+    const done =
+      (await wait(HUNG_AFTER)) ?? (await wait(this.tabs.current.isNavigating ? config.navigationTimeout : 1000));
+    if (!done) throw new BrowserError('it hung');
+    return done.value;
+  }
+}
+
+// A look fails when the document is replaced under it, or when a selector is not valid.
+function asReason(error: unknown): string {
+  if (isBug(error)) throw error;
+  return reasonIn(messageOf(error));
+}

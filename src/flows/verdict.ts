@@ -1,0 +1,104 @@
+// Turns a replay into the result that the sweep records.
+import { runLogChecks } from '../checks/log-checks.ts';
+import { tidyFailure } from '../checks/run-checks.ts';
+import type { Failure } from '../results/failure.ts';
+import { isError } from '../results/failure.ts';
+import type { StepResult } from '../results/flow.ts';
+import type { OutcomeOf } from '../results/outcome.ts';
+import { cut, oneLine } from '../system/text.ts';
+import type { FlowContext } from './context.ts';
+import { describeStep, quoted } from './files/describe.ts';
+import type { Item, Recording } from './files/flow.ts';
+import { cleanUpItemOf, describeItem, itemOf } from './files/flow.ts';
+import { UNIQUE } from './files/placeholders.ts';
+import type { Played } from './replay/player.ts';
+import { failedStep, type Replay } from './replay/replay.ts';
+
+export type FlowVerdict = OutcomeOf<'audited'>;
+
+const MAX_ERROR = 350;
+
+/** `screenshotName` gives the name of a step's attachment. */
+export function verdictOf(
+  context: FlowContext,
+  recording: Recording,
+  replay: Replay,
+  screenshotName: (played: Played) => string | undefined = () => undefined,
+): FlowVerdict {
+  const { flow, config } = context;
+  const { steps, cleanUp, unique } = replay;
+  const redact = (text: string): string => context.redact(text.replaceAll(unique, UNIQUE));
+  const logs = cleanUp?.log ? [replay.log, cleanUp.log] : [replay.log];
+  const ofLogs = logs.map((log) => runLogChecks({ config, settings: config.pageChecks, log }, redact));
+  const pageFailures = new Map(ofLogs.flatMap(({ failures }) => failures).map((failure) => [failure.message, failure]));
+  const ran = ofLogs[0]?.ran ?? [];
+
+  const [failed, failedCleanUp] = [failedStep(steps), failedStep(cleanUp?.steps)];
+  const failures = [
+    failed &&
+      stepFailure(failed, itemOf(flow, recording.steps, steps.indexOf(failed)), `Step ${steps.length}`, context),
+    // After a failure, the app may well be in a state that the clean-up does not know.
+    failedCleanUp && {
+      ...stepFailure(failedCleanUp, cleanUpItemOf(flow, failedCleanUp.step), 'The clean-up', context),
+      severity: failed ? ('warning' as const) : undefined,
+    },
+    ...pageFailures.values(),
+  ].flatMap((failure) => failure ?? []);
+
+  const resultOf = (played: Played, item: Item | undefined, isCleanUp?: true): StepResult => ({
+    text: describeStep(played.step),
+    item: item && describeItem(item),
+    status: played.status,
+    isCleanUp,
+    error: played.error && cut(oneLine(played.error.message), 2 * MAX_ERROR),
+    screenshot: screenshotName(played),
+  });
+  const results = recording.steps.map((step, index): StepResult => {
+    const [played, item] = [steps[index], itemOf(flow, recording.steps, index)];
+    return played
+      ? resultOf(played, item)
+      : { text: describeStep(step), item: item && describeItem(item), status: 'not-run' };
+  });
+  const held = steps.filter(({ step, status }) => status === 'passed' && (step.expect || step.run || step.download));
+
+  return {
+    kind: 'audited',
+    traffic: { working: logs.flatMap((log) => log.traffic.working), failed: logs.flatMap((log) => log.traffic.failed) },
+    checks: {
+      passCount: held.length + ran.filter((name) => !failures.some(({ check }) => check === name)).length,
+      failCount: failures.filter(isError).length,
+      failures,
+      incomplete: failed !== undefined,
+      pageChecks: ['flow', 'repair', ...ran],
+      title: flow.text?.title,
+      answerOnly: recording.answerOnly,
+      steps: [...results, ...(cleanUp?.steps ?? []).map((one) => resultOf(one, cleanUpItemOf(flow, one.step), true))],
+    },
+  };
+}
+
+/** Adds sentences to the result's note. */
+export function withNote(verdict: FlowVerdict, ...sentences: (string | undefined)[]): FlowVerdict {
+  const note = [verdict.checks.note, ...sentences].filter(Boolean).join(' ') || undefined;
+  return { ...verdict, checks: { ...verdict.checks, note } };
+}
+
+function stepFailure(
+  { step, error }: Played,
+  item: Item | undefined,
+  place: string,
+  { flow, redact }: FlowContext,
+): Failure {
+  const words = item ? `Item ${item.number}, ${quoted(cut(item.text, 200))},` : place;
+  const failure: Failure = {
+    check: 'flow',
+    kind: error?.kind === 'expectation' ? 'assertion' : 'element',
+    message: `${words} failed. ${cut(oneLine(error?.message ?? ''), MAX_ERROR)}`,
+    // A new recording of the same text finds the same fault.
+    key: `Flow ${flow.name}: ${item?.text ?? describeStep(step)}`,
+    retryable: error?.kind !== 'expectation' || undefined,
+    step: item ? describeItem(item) : describeStep(step),
+    evidence: error?.message,
+  };
+  return tidyFailure(failure, redact);
+}

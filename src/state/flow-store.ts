@@ -1,0 +1,96 @@
+import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { join, relative, resolve } from 'node:path';
+import { z } from 'zod';
+import { FORMAT_VERSIONS } from '../results/formats.ts';
+import { readJson, replaceFile, replaceJson, type StateFolder } from './folder.ts';
+import { hashInLetters } from './snapshots.ts';
+
+const repairSchema = z.object({
+  version: z.literal(FORMAT_VERSIONS.repair),
+  /** The recording's file, from the state folder. */
+  file: z.string(),
+  /** Its text as it was, and as it would be. */
+  before: z.string(),
+  after: z.string(),
+});
+const leftoversSchema = z.object({
+  version: z.literal(FORMAT_VERSIONS.leftovers),
+  values: z.array(z.object({ unique: z.string(), appUrl: z.string() })),
+});
+const MAX_LEFTOVERS = 30;
+
+/** The key of a repair's warning. So to approve that finding is to approve this very text. */
+export function repairKey(name: string, yaml: string): string {
+  return `Repair of ${name}: ${hashInLetters(yaml)}`;
+}
+
+/** What the state folder keeps about one flow from sweep to sweep. */
+export class FlowStore {
+  constructor(
+    private readonly state: StateFolder,
+    private readonly name: string,
+  ) {}
+
+  /** A recording that ends at a step which the app does not satisfy. */
+  get incomplete(): string | undefined {
+    const path = this.#path('incomplete.yaml');
+    return existsSync(path) ? readFileSync(path, 'utf8') : undefined;
+  }
+
+  set incomplete(yaml: string | undefined) {
+    if (yaml) replaceFile(this.#pathToWrite('incomplete.yaml'), yaml);
+    else rmSync(this.#path('incomplete.yaml'), { force: true });
+  }
+
+  /** The proved repair of a recording with this text. */
+  repairOf(yaml: string): string | undefined {
+    const repair = readJson(this.#path('repair.json'), repairSchema);
+    return repair?.before === yaml ? repair.after : undefined;
+  }
+
+  keepRepair(file: string, before: string, after: string): void {
+    const repair = { version: FORMAT_VERSIONS.repair, file: relative(this.state.dir, file), before, after };
+    replaceJson(this.#pathToWrite('repair.json'), repair);
+  }
+
+  /** Writes the repair into the recording's file, if it has this key and the file has not changed since. */
+  approveRepair(key: string): boolean {
+    const repair = readJson(this.#path('repair.json'), repairSchema);
+    const file = repair && resolve(this.state.dir, repair.file);
+    if (!file || !existsSync(file) || repairKey(this.name, repair.after) !== key) return false;
+    const current = new TextDecoder().decode(readFileSync(file)).replace(/\r\n?/g, '\n');
+    if (current === repair.before) replaceFile(file, repair.after);
+    return current === repair.before || current === repair.after;
+  }
+
+  /** The values of `{unique}` that may still be in this app, the oldest first. */
+  leftoversIn(appUrl: string): string[] {
+    return this.#leftovers.filter((value) => value.appUrl === appUrl).map(({ unique }) => unique);
+  }
+
+  addLeftover(unique: string, appUrl: string): void {
+    this.#leftovers = [...this.#leftovers, { unique, appUrl }].slice(-MAX_LEFTOVERS);
+  }
+
+  removeLeftover(unique: string): void {
+    this.#leftovers = this.#leftovers.filter((value) => value.unique !== unique);
+  }
+
+  get #leftovers(): z.infer<typeof leftoversSchema>['values'] {
+    return readJson(this.#path('leftovers.json'), leftoversSchema)?.values ?? [];
+  }
+
+  set #leftovers(values: z.infer<typeof leftoversSchema>['values']) {
+    if (values.length === 0) rmSync(this.#path('leftovers.json'), { force: true });
+    else replaceJson(this.#pathToWrite('leftovers.json'), { version: FORMAT_VERSIONS.leftovers, values });
+  }
+
+  #path(ending: string): string {
+    return join(this.state.flows, `${this.name}.${ending}`);
+  }
+
+  #pathToWrite(ending: string): string {
+    mkdirSync(this.state.flows, { recursive: true });
+    return this.#path(ending);
+  }
+}
