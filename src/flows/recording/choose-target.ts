@@ -4,7 +4,7 @@ import { filledIn, UNIQUE, usesUnique } from '../files/placeholders.ts';
 import type { Target } from '../files/steps.ts';
 import { locate } from '../replay/locate.ts';
 import type { Player } from '../replay/player.ts';
-import { descendantsOf, type PageNode, pathTo, textOf } from './page-tree.ts';
+import { descendantsOf, isOwnRow, type PageNode, pathTo, ROW, textOf } from './page-tree.ts';
 
 /** What the element is for. One that only has to be `visible` is known by all its text, numbers too. */
 export interface Purpose {
@@ -20,7 +20,6 @@ interface Markup {
   selectors: string[];
 }
 
-const ROW = /^(row|listitem|article|treeitem|gridcell)$/;
 const NO_ROLE = /^(generic|text|iframe|none|presentation)$/;
 const MAX_ANCESTORS = 10;
 const MAX_NAME = 80;
@@ -44,12 +43,10 @@ export async function chooseTarget(
   const scopes = await scopesAmong(ancestors, player);
 
   // With one row in the list today, its button needs no row. Tomorrow it would be another row's button.
-  const ownRow = ancestors.find(({ role }) => ROW.test(role));
-  const isOwnData = ownRow && textOf(ownRow).includes(UNIQUE);
-  for (const way of ways) {
-    const needsRow = isOwnData && !usesUnique(way);
-    for (const scope of needsRow ? scopes.filter(usesUnique) : [undefined, ...scopes]) {
-      const target = JSON.parse(JSON.stringify({ ...way, in: scope, frame }));
+  const rows = ancestors.some(isOwnRow) && !ways.slice(0, 1).some(usesUnique) ? scopes.filter(usesUnique) : [];
+  for (const tried of [rows, [undefined, ...scopes]]) {
+    for (const candidate of ways.flatMap((way) => tried.map((scope) => ({ ...way, in: scope, frame })))) {
+      const target = JSON.parse(JSON.stringify(candidate));
       if (await findsOnly(element, target, player)) return target;
     }
   }
@@ -83,7 +80,7 @@ function waysToFind(
   const withPiece = (ways: Target[]): Target[] => ways.map((way) => ({ ...way, has: piece })).filter(isUsable);
 
   // The rest of a row's text changes, with its dates and its other columns.
-  if (ROW.test(node.role) && piece === UNIQUE) return withPiece([...byRole, ...bySelector]);
+  if (isOwnRow(node)) return withPiece([...byRole, ...bySelector]);
   const ways = isShown
     ? [named, withPiece([...byRole, ...byTestId, ...bySelector]), byTestId]
     : [

@@ -1,7 +1,7 @@
 import type { Frame } from 'playwright-core';
 import { z } from 'zod';
 import { isOnAppOrigin } from '../../config/test-data.ts';
-import { secretsOf } from '../files/placeholders.ts';
+import { secretsOf, UNIQUE } from '../files/placeholders.ts';
 import type { Player } from '../replay/player.ts';
 
 /** An element of Playwright's aria snapshot. A piece of text has the role `text`. */
@@ -17,6 +17,8 @@ export interface PageNode {
 }
 
 const STATES = ['checked', 'selected', 'pressed', 'expanded', 'disabled', 'invalid', 'required'];
+export const ROW = /^(row|listitem|option|article|treeitem|menuitem)$/;
+const MAX_ROW_SIZE = 30;
 const MASK = '[secret]';
 const TIMEOUT = 15_000;
 
@@ -58,6 +60,15 @@ export async function readPageTree(player: Player): Promise<PageNode> {
 export function textOf({ name, text, children }: PageNode): string {
   const inner = [text, ...children.map(textOf)].filter(Boolean).join(' ');
   return name && !inner.includes(name) ? `${name} ${inner}`.trim() : inner;
+}
+
+/** Whether it is a row of the flow's own data. Where a list is made of plain `div`s, only its size says that it is a row. */
+export function isOwnRow(node: PageNode): boolean {
+  const inner = descendantsOf(node);
+  const isRow =
+    ROW.test(node.role) || (node.role === 'generic' && node.children.length > 1 && inner.length < MAX_ROW_SIZE);
+  const showsUnique = (one: PageNode): boolean => !/box$/.test(one.role) && `${one.name}${one.text}`.includes(UNIQUE);
+  return isRow && [node, ...inner].some(showsUnique);
 }
 
 /** The element with this reference, and then those around it, the nearest first. */

@@ -1,7 +1,7 @@
 // Draws a page for claude, in few enough bytes to be sent after every step.
 import { cut } from '../../system/text.ts';
 import { UNIQUE } from '../files/placeholders.ts';
-import { descendantsOf, type PageNode, textOf } from './page-tree.ts';
+import { descendantsOf, isOwnRow, type PageNode, ROW, textOf } from './page-tree.ts';
 
 /** How much of a page is drawn. */
 interface Detail {
@@ -24,7 +24,6 @@ const LONG_LIST = { rows: 25, drawn: 5 };
 const CONTROL =
   /^(button|link|textbox|searchbox|combobox|listbox|checkbox|radio|switch|slider|spinbutton|tab|option|menuitem\w*|treeitem|iframe)$/;
 const FIELD = /^(textbox|searchbox|combobox|checkbox|radio|spinbutton)$/;
-const ROW = /^(row|listitem|option|article|treeitem|menuitem)$/;
 const WRAPPER = /^(generic|rowgroup|list|listitem|group|paragraph|img|separator|strong|emphasis|none|presentation)$/;
 const LAYOUT = /^(banner|navigation|contentinfo|complementary)$/;
 
@@ -78,11 +77,15 @@ function draw(node: PageNode, detail: Detail): string[] {
     const isEmpty = !isControl(node) && !name && !/[\p{L}\p{N}]/u.test(words);
     if (isEmpty) return [];
     return [
-      isNamedByText ? lineOf(node, short(words), '') : lineOf(node, short(name), words === name ? '' : short(words)),
+      isNamedByText
+        ? lineOf(node, short(words), '')
+        : lineOf(node, short(name), name?.includes(words) && !FIELD.test(role) ? '' : short(words)),
     ];
   }
 
   const lines = drawChildren(children, detail);
+  if (role === 'generic' && !name && !node.isClickable && lines.length > 1 && isOwnRow(node))
+    return [lineOf({ ...node, role: 'div' }, '', ''), ...indented(lines)];
   const isWrapper = WRAPPER.test(role) && !name && !node.isClickable && (role !== 'listitem' || lines.length < 2);
   return isWrapper ? lines : [lineOf(node, short(name), ''), ...indented(lines)];
 }
