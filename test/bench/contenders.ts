@@ -7,7 +7,7 @@ import { PATIENCE, STEPS, TEXTS } from './site.ts';
 /** What `@playwright/test` runs on by default, and the runner too where it has no extension. */
 const SHELL = Bun.which('chromium-headless-shell');
 
-function projectOnShell(): Project {
+export function projectOnShell(): Project {
   if (!SHELL) throw new Error("Install Debian's chromium-headless-shell.");
   const project = new Project();
   project.env.CHROME_PATH = SHELL;
@@ -41,17 +41,21 @@ const REUSED_TAB = `base.extend({
   page: ({ tab }, use) => use(tab),
 })`;
 
-export function playwright(appUrl, routes, { workers, reusesTab = false }) {
+/** A project for `@playwright/test`, and how to start it. */
+export function playwrightProject({ use = {}, ...settings }) {
   const project = projectOnShell();
   symlinkSync(join(ROOT, 'node_modules'), project.path('node_modules'));
-  const config = {
-    workers,
-    fullyParallel: true,
-    reporter: 'json',
-    expect: { timeout: PATIENCE },
-    use: { launchOptions: { executablePath: project.env.CHROME_PATH } },
-  };
+  const launchOptions = { executablePath: project.env.CHROME_PATH };
+  const config = { fullyParallel: true, reporter: 'json', ...settings, use: { ...use, launchOptions } };
   project.write('playwright.config.mjs', `export default ${JSON.stringify(config)};`);
+  return {
+    project,
+    start: () => project.start([], { command: ['node', 'node_modules/@playwright/test/cli.js', 'test'] }),
+  };
+}
+
+export function playwright(appUrl, routes, { workers, reusesTab = false }) {
+  const { project, start } = playwrightProject({ workers, expect: { timeout: PATIENCE } });
   // A failed test costs Playwright its worker, so the tuned suite gathers its failures and fails no test.
   project.write(
     'routes.spec.mjs',
@@ -72,11 +76,7 @@ export function playwright(appUrl, routes, { workers, reusesTab = false }) {
     JSON.parse(stdout).suites[0].specs.flatMap(({ ok, title, tests }) =>
       ok && tests[0].annotations.length === 0 ? [] : title,
     );
-  return {
-    project,
-    start: () => project.start([], { command: ['node', 'node_modules/@playwright/test/cli.js', 'test'] }),
-    failed,
-  };
+  return { project, start, failed };
 }
 
 export function floor(appUrl, routes) {

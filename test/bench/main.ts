@@ -1,9 +1,10 @@
 // bun run bench [part…]. ROUNDS sets how many runs a median is of.
 import { detection } from './detection/detection.ts';
+import { flows } from './flows.ts';
 import { commands, loop, sitemaps } from './overhead.ts';
 import { order, scale, speed, workers } from './speed.ts';
 
-const PARTS = { speed, scale, commands, loop, sitemaps, workers, order, detection };
+const PARTS = { speed, flows, scale, commands, loop, sitemaps, workers, order, detection };
 const ONLY_WHEN_NAMED = ['workers', 'order', 'detection'];
 const asked = process.argv.slice(2);
 

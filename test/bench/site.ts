@@ -15,7 +15,10 @@ export const STEPS = [
 export const TEXTS = ['Quarterly orders', 'Cell 39', 'Loaded from the API', 'Save'];
 
 const ROWS = Array.from({ length: 48 }, (_, row) => `<tr>${`<td>Cell ${row}</td>`.repeat(5)}</tr>`).join('');
-const FUNCTIONS = Array.from({ length: 1750 }, (_, n) => `function f${n}(a) { return a * ${n} + "item".length + 1; }`);
+export const FUNCTIONS = Array.from(
+  { length: 1750 },
+  (_, n) => `function f${n}(a) { return a * ${n} + "item".length + 1; }`,
+);
 const SCRIPT = `${FUNCTIONS.join('\n')}
 fetch('/api').then((answer) => answer.text()).then((text) => (document.querySelector('output').textContent = text));`;
 
