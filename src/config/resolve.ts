@@ -28,7 +28,8 @@ interface Resolved {
   projectDir: string;
   snapshotDir: string;
   routes: Record<string, Route[]>;
-  flows: ParsedConfig['flows'] & { useClaude: boolean };
+  /** Each step waits for its element, so their `settle` is only the one that the config has set. */
+  flows: ParsedConfig['flows'] & { useClaude: boolean; settle: number };
   /** Flows run on these under either driver. */
   ownTargets: { browsers: string[]; devices: string[] };
   delayBetweenRoutes: number;
@@ -74,7 +75,8 @@ export function resolveConfig(
   const writtenUrl = parseAppUrl(written.appUrl);
   const { hasOwnBrowser, usesModel } = traitsOf(parsed);
   const { chrome, claude, auditPanel } = parsed;
-  const flows = { ...parsed.flows, dir: absolute(parsed.flows.dir), useClaude: parsed.flows.useClaude ?? !isCi() };
+  const { dir, useClaude = !isCi() } = parsed.flows;
+  const flows = { ...parsed.flows, dir: absolute(dir), useClaude, settle: parsed.settle ?? 0 };
   const hasFlows = flowFilesIn(flows.dir).length > 0;
   const ownTargets = {
     browsers: [...new Set(parsed.browsers.map(program))],

@@ -84,7 +84,7 @@ export function withNote(verdict: FlowVerdict, ...sentences: (string | undefined
 }
 
 function stepFailure(
-  { step, error }: Played,
+  { step, error, address }: Played,
   item: Item | undefined,
   place: string,
   { flow, redact }: FlowContext,
@@ -98,7 +98,7 @@ function stepFailure(
     key: `Flow ${flow.name}: ${item?.text ?? describeStep(step)}`,
     retryable: error?.kind !== 'expectation' || undefined,
     step: item ? describeItem(item) : describeStep(step),
-    evidence: error?.message,
+    evidence: `On ${address}: ${error?.message}`,
   };
   return tidyFailure(failure, redact);
 }

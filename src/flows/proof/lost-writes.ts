@@ -71,7 +71,7 @@ async function lose(faked: Step[], trials: Trials, messages: Step[] = []): Promi
  */
 async function oneTimeMessages(failed: Step[], writeIndex: number, trials: Trials): Promise<Step[]> {
   const { steps } = trials.recording;
-  const [load, nextLoad] = steps.slice(writeIndex).filter((step) => trials.before(step)?.loaded);
+  const [load, nextLoad] = steps.slice(writeIndex).filter((step) => trials.before(step)?.hasLoaded);
   const [from, to] = [load, nextLoad].map((step) => (step ? steps.indexOf(step) : steps.length)) as [number, number];
   const onFirstPage = failed.filter((step) => steps.indexOf(step) > from && steps.indexOf(step) < to);
   const last = onFirstPage.at(-1);

@@ -50,8 +50,8 @@ export async function prove(context: FlowContext, recording: Recording): Promise
 
 /** Undefined if every step and the clean-up worked. */
 export function whyFailed({ steps, cleanUp }: Replay, recording: Recording): string | undefined {
-  const describe = ({ error }: Played, name: string): string =>
-    `In a clean session, with a new {unique}, ${name} failed. ${error?.message}`;
+  const describe = ({ error, address }: Played, name: string): string =>
+    `In a clean session, with a new {unique}, ${name} failed on ${address}. ${error?.message}`;
   const [failed, ofCleanUp] = [failedStep(steps), failedStep(cleanUp?.steps)];
   if (failed) return describe(failed, nameOf(failed.step, recording.steps));
   return ofCleanUp && describe(ofCleanUp, `the clean-up's ${nameOf(ofCleanUp.step, recording.afterwards)}`);

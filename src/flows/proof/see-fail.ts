@@ -7,7 +7,7 @@ import type { Step } from '../files/steps.ts';
 import { isNavigation } from '../files/steps.ts';
 import type { Played, Player } from '../replay/player.ts';
 import { actionGroupsOf, type Claim, nameOf } from './claims.ts';
-import { failedAction, failedExpectations, type Trials } from './trials.ts';
+import { failedExpectations, type Trials } from './trials.ts';
 
 const MAX_TRIES = 4;
 
@@ -54,14 +54,15 @@ async function withoutActions(claim: Claim, steps: Step[], trials: Trials): Prom
   const tried: string[] = [];
 
   for (const omitted of omissions.slice(0, MAX_TRIES)) {
-    // With a step missing, a later one might hit other data. So no later write is sent.
+    // With a step missing, a later one might hit other data, so no later write is sent. Actions that build on it are lost too.
     const later = steps.slice(steps.indexOf(omitted[0] as Step));
-    const goesOn = (played: Played[]): boolean =>
-      !played.some(({ step, error }) => error && !step.expect && isOwn(step));
+    const goesOn = (played: Played[]): boolean => played.every(({ step, error }) => !error || later.includes(step));
     const trial = await trials.run({ steps: steps.filter((step) => !omitted.includes(step)), goesOn }, later);
     for (const step of failedExpectations(trial.steps)) if (later.includes(step)) trials.seenToFail.add(step);
     if (isProved(claim, trials)) break;
-    const result = goesOn(trial.steps) ? 'it still held' : `${nameOf(failedAction(trial.steps), steps)} failed first`;
+    const result = goesOn(trial.steps)
+      ? 'it still held'
+      : `${nameOf(trial.steps.at(-1)?.step, steps)} failed by itself`;
     tried.push(`without step ${omitted.map((step) => steps.indexOf(step) + 1).join(', ')}, ${result}`);
   }
   return tried.join('; ');
@@ -71,7 +72,7 @@ async function onOtherPages(claim: Claim, trials: Trials, links: string[]): Prom
   const { context, recording, clean } = trials;
   const placeOf = (route = ''): string => route.replace(/\?.*|#(?![/!]).*/, '').replace(/\/$/, '');
   const lastIndex = recording.steps.indexOf(claim.expectations.at(-1) as Step);
-  const here = placeOf(clean.steps.slice(0, lastIndex).findLast(({ loaded }) => loaded)?.loaded);
+  const here = placeOf(clean.steps[lastIndex]?.address);
   const routes = Object.values(context.config.routes).flatMap((section) => section.map(({ path }) => path));
   const others = [...links, ...routes.filter((route) => !hazardOf(route)), '/'].filter(
     (route) => placeOf(route) !== here,
@@ -87,7 +88,7 @@ async function onOtherPages(claim: Claim, trials: Trials, links: string[]): Prom
     const isErrorPage = trial.log.traffic.failed.some(({ endpoint }) =>
       isThere(routeOf(context.config.appUrl, endpoint)),
     );
-    if (isErrorPage || !isThere(trial.steps[1]?.loaded)) continue;
+    if (isErrorPage || !isThere(trial.steps[1]?.address)) continue;
     for (const step of failedExpectations(trial.steps)) trials.seenToFail.add(step);
     if (isProved(claim, trials) || tried.push(route) === MAX_TRIES) break;
   }

@@ -148,6 +148,9 @@ function markupOf(element: Element): Markup {
   const classes = [...element.classList].filter(
     (name) => /^[a-z][a-z_-]{3,}$/.test(name) && !/active|focus|hover|selected|visible|open/.test(name),
   );
+  // A class that names the thing outlasts one that styles it.
+  const isNoun = (name: string): number => Number(/item|row|card|entry|list|button|btn|menu|dialog|modal/.test(name));
+  classes.sort((a, b) => isNoun(b) - isNoun(a));
   return {
     testId: element.getAttribute('data-testid')?.replace(/.*\d.*/, '') || undefined,
     selectors: [

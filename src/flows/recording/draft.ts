@@ -61,7 +61,7 @@ export class Draft implements AsyncDisposable {
     if (this.steps.length >= MAX_STEPS) throw new Refusal(`A flow can have ${MAX_STEPS} steps at most.`);
     const remarks = await this.#keep(step, () => this.player.play(step));
     // The runner's own first step is of no use if claude goes elsewhere at once.
-    if (step.goto && this.steps.length === 1) this.steps.pop();
+    if (step.goto && this.steps.length === 1 && this.steps.pop()) remarks.push('It replaces the opening goto.');
     this.steps.push(step);
     return remarks;
   }

@@ -13,6 +13,8 @@ export interface PageNode {
   /** Such as `checked` or `disabled`. */
   states: string[];
   isClickable?: boolean;
+  /** Of a heading. */
+  level?: unknown;
   children: PageNode[];
 }
 
@@ -47,7 +49,7 @@ export async function readPageTree(player: Player): Promise<PageNode> {
     const holdsSecret =
       isField && [text, ...node.children].some((value) => typeof value === 'string' && hidden.has(tidy(value)));
     return {
-      ...{ role, ref, name: shown(name), isClickable: node.cursor === 'pointer' },
+      ...{ role, ref, name: shown(name), level: node.level, isClickable: node.cursor === 'pointer' },
       text: isForeign ? '(another site)' : holdsSecret ? MASK : shown(text),
       states: STATES.filter((state) => node[state]),
       children: isForeign || holdsSecret ? [] : node.children.map(convert),
@@ -65,10 +67,11 @@ export function textOf({ name, text, children }: PageNode): string {
 /** Whether it is a row of the flow's own data. Where a list is made of plain `div`s, only its size says that it is a row. */
 export function isOwnRow(node: PageNode): boolean {
   const inner = descendantsOf(node);
-  const isRow =
-    ROW.test(node.role) || (node.role === 'generic' && node.children.length > 1 && inner.length < MAX_ROW_SIZE);
+  const isOfPage = ({ role, level }: PageNode): boolean => role === 'textbox' || (role === 'heading' && level === 1);
+  const isPlainRow =
+    node.role === 'generic' && node.children.length > 1 && inner.length < MAX_ROW_SIZE && !inner.some(isOfPage);
   const showsUnique = (one: PageNode): boolean => !/box$/.test(one.role) && `${one.name}${one.text}`.includes(UNIQUE);
-  return isRow && [node, ...inner].some(showsUnique);
+  return (ROW.test(node.role) || isPlainRow) && [node, ...inner].some(showsUnique);
 }
 
 /** The element with this reference, and then those around it, the nearest first. */

@@ -9,7 +9,7 @@ import { failedStep, replay } from '../replay/replay.ts';
 import { Draft } from './draft.ts';
 import { type PageNode, readPageTree } from './page-tree.ts';
 import { Refusal, readStep } from './read-step.ts';
-import { bytesOf, drawPage } from './snapshot.ts';
+import { bytesOf, drawPage, withoutKnownLayout } from './snapshot.ts';
 
 /** What claude is asked to do. */
 export interface Assignment {
@@ -30,9 +30,7 @@ export type Ending =
 type Sent = Record<string, unknown>;
 
 const STOP = 'You are done. Call no more tools.';
-const TRY_AGAIN =
-  'Your steps are still kept, and the page is as you left it. Add steps with act if that is enough, and the clean-up has ' +
-  'not run yet. Otherwise call restart, and send the steps again as they were recorded, with your changes.';
+const TRY_AGAIN = 'Call restart, and send the steps and the clean-up again as they were kept, with your changes.';
 
 export class Recorder implements AsyncDisposable {
   ending?: Ending;
@@ -90,7 +88,9 @@ export class Recorder implements AsyncDisposable {
     await this.#closeDraft();
     this.draft = await Draft.open(this.context, this.assignment.first.slice(0, 1));
     const [first] = this.draft.steps;
-    return `The steps are forgotten, and {unique} is new.\nKept as step 1: ${JSON.stringify(first)}\n${await this.look()}`;
+    // The references are new, so no line may be left out as known.
+    if (this.#seen) this.#seen.address = '';
+    return `Started again, with a new {unique} and only this step: ${JSON.stringify(first)}\n${await this.#lookAgain()}`;
   }
 
   /** Throws a `Refusal` that says why the recording is not accepted. */
@@ -104,7 +104,9 @@ export class Recorder implements AsyncDisposable {
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       this.refusal = error.message;
-      throw new Refusal(`Not accepted.\n${error.message}\n${TRY_AGAIN}`);
+      throw new Refusal(
+        `Not accepted.\n${error.message}\n${TRY_AGAIN}${afterwards.length === 0 ? ' If only steps at the end are missing, act is enough.' : ''}`,
+      );
     }
   }
 
@@ -167,14 +169,16 @@ export class Recorder implements AsyncDisposable {
   async #lookAgain(): Promise<string> {
     const before = this.#seen;
     const whole = await this.look();
-    const { address, lines = [] } = this.#seen ?? {};
-    if (!before || before.address !== address) return whole;
+    if (!before || !this.#seen) return whole;
+    const { address, lines, tree } = this.#seen;
+    const shortened = [`Page: ${cut(address, 300)}`, ...drawPage(withoutKnownLayout(tree, before.tree))].join('\n');
+    if (before.address !== address) return shortened;
     const changes = (one: string[], other: string[], mark: string): string[] =>
       one
         .filter((line) => !other.some((known) => known.trim() === line.trim()))
         .map((line) => line.trim().replace(/^-/, mark));
     const diff = [...changes(before.lines, lines, 'gone:'), ...changes(lines, before.lines, 'new:')];
-    if (bytesOf(diff) > bytesOf(lines) / 2) return whole;
+    if (bytesOf(diff) > bytesOf(lines) / 2) return shortened;
     return [`Page: ${cut(address, 300)} (${diff.length > 0 ? 'as before, but for this' : 'as before'})`, ...diff].join(
       '\n',
     );

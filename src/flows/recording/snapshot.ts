@@ -49,6 +49,18 @@ export function drawPage(page: PageNode, find?: string): string[] {
   ];
 }
 
+/** The page without the header, menus and footer that are just as they were on the page before. */
+export function withoutKnownLayout(page: PageNode, before: PageNode): PageNode {
+  const layoutOf = (node: PageNode): string | undefined =>
+    LAYOUT.test(node.role) ? `${node.role} ${textOf(node)}` : undefined;
+  const known = new Set(descendantsOf(before).flatMap((node) => layoutOf(node) ?? []));
+  const fold = (node: PageNode): PageNode =>
+    known.has(layoutOf(node) ?? '') && descendantsOf(node).length > 3
+      ? { ...node, ref: undefined, text: '(as on the page before)', children: [] }
+      : { ...node, children: node.children.map(fold) };
+  return fold(page);
+}
+
 export function bytesOf(lines: string[]): number {
   return Buffer.byteLength(lines.join('\n'));
 }

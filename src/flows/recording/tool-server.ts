@@ -76,7 +76,7 @@ function toolsOf(recorder: Recorder, run: RunTool): McpServer {
     },
     ({ steps, afterwards = false }) => recorder.act(steps, afterwards),
   );
-  add('restart', 'Forgets all steps and the clean-up, and starts again in a clean session.', {}, () =>
+  add('restart', 'Starts again in a clean session, with no steps but the opening goto, and no clean-up.', {}, () =>
     recorder.restart(),
   );
   add(

@@ -56,7 +56,15 @@ export async function playCleanUpStep(player: Player, step: Step, earlier: Playe
   const hasPicked = sinceWrite.some((one) => one.status === 'passed' && !one.step.goto && picksOwnData(one.step));
   if (!looksForOwn || hasPicked) return player.play(step);
 
-  const nothing: Played = { step, status: 'skipped', writes: [], effects: {}, durationMs: 0 };
+  const nothing: Played = {
+    step,
+    status: 'skipped',
+    writes: [],
+    effects: {},
+    address: player.address,
+    hasLoaded: false,
+    durationMs: 0,
+  };
   const own = ownPartOf(targetOf(step));
   if (own && !(await isThere(own, step, player))) return nothing;
   const excused = player.log.excused.length;

@@ -93,7 +93,10 @@ function visibleTexts(elements: Element[], most: number): string[] {
     if (!(node instanceof Element)) return node instanceof Text ? node.data : '';
     const { display, visibility } = getComputedStyle(node);
     const isShown = display === 'contents' || node.checkVisibility();
-    if (node instanceof HTMLSelectElement && isShown) return ` ${[...node.selectedOptions].map(({ label }) => label)} `;
+    if (node instanceof HTMLSelectElement && isShown) {
+      const shown = node.multiple || node.size > 1 ? node.options : node.selectedOptions;
+      return ` ${[...shown].map(({ label }) => label).join(' ')} `;
+    }
     if (!isShown || node.localName === 'textarea') return '';
     const assigned = node instanceof HTMLSlotElement ? node.assignedNodes() : [];
     const children = assigned.length > 0 ? assigned : [...(node.shadowRoot ?? node).childNodes];

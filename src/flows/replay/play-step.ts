@@ -91,7 +91,7 @@ async function navigate(step: Step, player: Player): Promise<StepOutcome> {
       /ERR_HTTP_RESPONSE_CODE_FAILURE/.test(error) || (step.download && /Download is starting/.test(error));
     if (!isAnswered && !player.tab.isGone) return cannot(step, errorCodeIn(error));
   }
-  await waits.forPage(QUIET.afterAction);
+  await waits.forPage(Math.max(QUIET.afterAction, config.flows.settle));
   return step.download && !error ? cannot(step, 'no download began') : 'passed';
 }
 

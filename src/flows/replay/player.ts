@@ -23,8 +23,10 @@ export interface Played {
   error?: StepError;
   /** Its own writes, such as `POST /orders`. One that the page sends late is added then. */
   writes: string[];
-  /** The page that it loaded, if it did. */
-  loaded?: string;
+  /** Of the page after it. */
+  address: string;
+  /** Whether it loaded a new document. */
+  hasLoaded: boolean;
   effects: SideEffects;
   durationMs: number;
 }
@@ -99,7 +101,8 @@ export class Player implements AsyncDisposable {
       status: typeof outcome === 'string' ? outcome : 'failed',
       error: typeof outcome === 'string' ? undefined : { ...outcome, message: this.masked(outcome.message) },
       writes: writes.sent.getOrInsert(step, []),
-      loaded: writes.pages > pages ? this.address : undefined,
+      address: this.address,
+      hasLoaded: writes.pages > pages,
       effects: step.expect ? {} : this.tabs.effects,
       durationMs: Date.now() - startedAt,
     };

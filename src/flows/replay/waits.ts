@@ -9,7 +9,7 @@ import type { Writes } from './writes.ts';
 
 const POLL = 50;
 /** The page gets this long to draw what it has just been sent. */
-const TO_DRAW = 300;
+const TO_DRAW = 1500;
 /** A read that takes longer may be a long poll. The next step waits on by itself, if it needs the answer. */
 const FOR_READS = 3000;
 const HUNG_AFTER = 15_000;
@@ -29,7 +29,7 @@ export class Waits {
     while (true) {
       const tab = this.tabs.current;
       const late = Date.now() - start - timeout;
-      const isBusy = tab.network.isBusy || Date.now() - tab.network.lastActive < TO_DRAW;
+      const isBusy = tab.network.isBusy || Date.now() - tab.network.lastActive < Math.min(timeout, TO_DRAW);
       const wrong = await this.answered(whatIsWrong(tab).catch(asReason));
       if (!wrong || late >= (isBusy ? config.navigationTimeout / 3 : 0)) return wrong;
       await sleep(POLL, signal);
