@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 
 /** It also matches endings that are nearly right, so that such a file is reported and not overlooked. */
@@ -14,4 +14,9 @@ export function flowFilesIn(dir: string): string[] {
 /** A flow's name, from that or from the path of one of its files. */
 export function flowNameOf(typed: string): string {
   return basename(typed.trim()).replace(FLOW_FILE, '');
+}
+
+/** By a glance at the file, which is enough to decide on a warning. */
+export function isDraft(file: string): boolean {
+  return /^draft: *true\b/m.test(readFileSync(file, 'utf8'));
 }

@@ -4,7 +4,7 @@ import { isCi } from '../system/environment.ts';
 import { SetupError } from '../system/errors.ts';
 import { devScriptCommand, isLocal } from './dev-command.ts';
 import { traitsOf } from './driver-traits.ts';
-import { flowFilesIn } from './flow-files.ts';
+import { flowFilesIn, isDraft } from './flow-files.ts';
 import { resolvePageChecks } from './page-checks.ts';
 import { describeIssue, unknownKeys } from './problems.ts';
 import { readResultSource } from './read-result.ts';
@@ -77,12 +77,12 @@ export function resolveConfig(
   const { chrome, claude, auditPanel } = parsed;
   const { dir, useClaude = !isCi() } = parsed.flows;
   const flows = { ...parsed.flows, dir: absolute(dir), useClaude, settle: parsed.settle ?? 0 };
-  const hasFlows = flowFilesIn(flows.dir).length > 0;
+  const flowFiles = flowFilesIn(flows.dir);
   const ownTargets = {
     browsers: [...new Set(parsed.browsers.map(program))],
     devices: [...new Set(parsed.devices.map(deviceName))],
   };
-  if (!mayLackRoutes && !hasFlows && Object.values(parsed.routes).every((routes) => routes.length === 0)) {
+  if (!mayLackRoutes && flowFiles.length === 0 && Object.values(parsed.routes).every((routes) => routes.length === 0)) {
     throw new SetupError("routes is empty. List some, such as routes: { main: ['/'] }, or run claude-runner discover.");
   }
   if (auditPanel.readResult) readResultSource(auditPanel.readResult);
@@ -116,7 +116,7 @@ export function resolveConfig(
     deadline: Math.min(parsed.pollInterval * parsed.maxPolls, LONGEST_DEADLINE),
     ...(hasOwnBrowser ? ownTargets : { browsers: [], devices: [] }),
     pageChecks: resolvePageChecks(parsed.pageChecks),
-    warnings: [...unknownKeys(configSchema, input), ...unusedSettings(parsed, hasFlows)],
+    warnings: [...unknownKeys(configSchema, input), ...unusedSettings(parsed, !flowFiles.every(isDraft))],
   };
 }
 

@@ -31,6 +31,9 @@ const ADDRESS = /\b(?:https?|wss?):\/\/[^\s'")]+/g;
 /** The browser's own words about a request. */
 const ABOUT_A_REQUEST = /^(Access to \w+ at|WebSocket connection to|Refused to|Loading the \w+|Connecting to|Framing)/;
 
+/** A failed request is logged by itself. And a sandboxed frame also blocks the scripts that Playwright puts into it. */
+const NO_FAULT_OF_ITS_OWN = /^(Failed to load resource|Blocked script execution in .* frame is sandboxed)/;
+
 /** What happened on one page, as far as it is the app's doing. It only records: the checks judge it. */
 export class PageLog {
   readonly uncaughtErrors: UncaughtError[] = [];
@@ -81,7 +84,7 @@ export class PageLog {
     this.note('console', `${text} (${url})`);
     const subject = ABOUT_A_REQUEST.test(text) ? text.match(ADDRESS)?.[0] : url;
     const isForeign = subject && /^(http|ws|chrome-extension)/.test(subject) && !isOwnUrl(subject, this.appUrl);
-    if (isForeign || text.startsWith('Failed to load resource')) return;
+    if (isForeign || NO_FAULT_OF_ITS_OWN.test(text)) return;
     if (this.#isNew(`Console error: ${text}`, url)) this.consoleErrors.push({ text, url });
   }
 

@@ -6,7 +6,7 @@ import { routeOf } from '../../config/routes.ts';
 import { abortable, within } from '../../system/waiting.ts';
 import type { FlowContext } from '../context.ts';
 import { Interruption } from '../context.ts';
-import { UNIQUE } from '../files/placeholders.ts';
+import { filledIn, UNIQUE } from '../files/placeholders.ts';
 import type { Step } from '../files/steps.ts';
 import { FlowLog } from './flow-log.ts';
 import { Interceptor, type InterceptorOptions } from './interceptor.ts';
@@ -94,7 +94,7 @@ export class Player implements AsyncDisposable {
   async play(step: Step, timeout?: number): Promise<Played> {
     const { writes } = this;
     const [pages, startedAt] = [writes.pages, Date.now()];
-    if (!step.expect) this.tabs.beginStep(step);
+    if (!step.expect) this.tabs.beginStep(filledIn(step, this.unique));
     const outcome = await playStep(step, this, timeout);
     const played: Played = {
       step,
