@@ -41,7 +41,7 @@ export class JobQueue {
 
   /** After the other flows, which need no claude and so cannot be held up by its limits. */
   defer(task: Task): void {
-    const position = this.#tasks.findIndex(({ job, wasDeferred }) => !job.hasSideEffects && !wasDeferred);
+    const position = this.#tasks.findIndex(({ job }) => !job.hasSideEffects);
     this.#tasks.splice(position < 0 ? this.#tasks.length : position, 0, { ...task, wasDeferred: true });
   }
 

@@ -1,4 +1,4 @@
-import { Document, isCollection, isSeq, type Node, visit, YAMLSeq } from 'yaml';
+import { Document, isCollection, isSeq, type Node, visit } from 'yaml';
 import { z } from 'zod';
 import { FORMAT_VERSIONS } from '../../results/formats.ts';
 import type { Recording } from './flow.ts';
@@ -43,35 +43,42 @@ export function parseRecording(
 }
 
 export function recordingYaml({ source, as, answerOnly, steps, afterwards }: Recording): string {
-  const document = new Document({ version: FORMAT_VERSIONS.recording, source, as, answerOnly });
-  return withSteps(document, { steps, afterwards });
+  const cleanUp = afterwards.length > 0 ? afterwards : undefined;
+  const content = { version: FORMAT_VERSIONS.recording, source, as, answerOnly, steps, afterwards: cleanUp };
+  const document = new Document(content, { aliasDuplicateObjects: false });
+  // Each key of a step gets one line.
+  visit(document, (_, node, path) => {
+    if (isCollection(node) && path.filter(isCollection).length > 2) node.flow = true;
+  });
+  return document.toString({ lineWidth: 0 });
 }
 
-/** The file's text with other steps. Those that it has already keep their comments. */
+/** The file's text with other steps. Those that it has already stay as they are written, and comments stay in their place. */
 export function revisedYaml(text: string, recording: Recording): string {
-  return withSteps(new YamlSource(text).document, recording);
-}
-
-function withSteps(document: Document, { steps, afterwards }: Pick<Recording, 'steps' | 'afterwards'>): string {
-  for (const [key, list] of Object.entries({ steps, afterwards })) {
-    const existing = document.get(key);
-    const sequence = isSeq<Node>(existing) ? existing : new YAMLSeq<Node>();
-    const unused = [...sequence.items];
-    sequence.items = list.map((step) => {
-      const index = unused.findIndex((node) => Bun.deepEquals(stepSchema.safeParse(node.toJS(document)).data, step));
-      return index < 0 ? nodeOf(step) : (unused.splice(index, 1)[0] as Node);
-    });
-    if (list.length > 0) document.set(key, sequence);
-    else document.delete(key);
+  const [document, revised] = [text, recordingYaml(recording)].map((one) => new YamlSource(one).document) as [
+    Document,
+    Document,
+  ];
+  for (const key of ['steps', 'afterwards'] as const) {
+    const [old, fresh] = [document.get(key), revised.get(key)];
+    if (!isSeq<Node>(fresh)) document.delete(key);
+    else if (!isSeq<Node>(old)) document.set(key, fresh);
+    else old.items = merged(old.items, fresh.items, document);
   }
   return document.toString({ lineWidth: 0 });
 }
 
-/** Each key of the step on a line of its own. */
-function nodeOf(step: Step): Node {
-  const node = new Document().createNode(step);
-  visit(node, (_, inner) => {
-    if (isCollection(inner) && inner !== node) inner.flow = true;
+function merged(old: Node[], fresh: Node[], document: Document): Node[] {
+  const stepOf = (node: Node): Step | undefined => stepSchema.safeParse(node.toJS(document)).data;
+  const unused = [...old];
+  const take = (matches: (node: Node) => boolean): Node | undefined =>
+    unused.some(matches) ? unused.splice(unused.findIndex(matches), 1)[0] : undefined;
+  const kept = fresh.map((node) => take((one) => Bun.deepEquals(stepOf(one), stepOf(node))));
+  return fresh.map((node, index) => {
+    const before = kept.slice(0, index).findLast(Boolean);
+    const replaced = kept[index] ? undefined : take((one) => !before || old.indexOf(one) > old.indexOf(before));
+    return (
+      kept[index] ?? Object.assign(node, { commentBefore: replaced?.commentBefore, spaceBefore: replaced?.spaceBefore })
+    );
   });
-  return node;
 }

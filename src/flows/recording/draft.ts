@@ -59,6 +59,9 @@ export class Draft implements AsyncDisposable {
   /** Plays a step and keeps it. Gives what else happened. Throws a `Refusal` if it did not work. */
   async add(step: Step): Promise<string[]> {
     if (this.steps.length >= MAX_STEPS) throw new Refusal(`A flow can have ${MAX_STEPS} steps at most.`);
+    // Where the text has a single "Expect", an expectation need not name it.
+    const [only, other] = this.player.context.flow.text?.items.filter(({ kind }) => kind === 'expect') ?? [];
+    if (step.expect && only && !other) step.for ??= only.number;
     const remarks = await this.#keep(step, () => this.player.play(step));
     // The runner's own first step is of no use if claude goes elsewhere at once.
     if (step.goto && this.steps.length === 1 && this.steps.pop()) remarks.push('It replaces the opening goto.');

@@ -24,7 +24,7 @@ export async function readStep(sent: Record<string, unknown>, page: PageNode, pl
 
   const parsed = stepSchema.safeParse(Object.fromEntries(fields));
   if (!parsed.success) throw new Refusal(parsed.error.issues.map(describeProblem).join(' '));
-  const step = withItem(parsed.data, flow);
+  const step = parsed.data;
   const mistake = mistakeInStep(step, config) ?? mistakeOfModel(step, flow);
   if (mistake) throw new Refusal(mistake);
   for (const target of [targetOf(step), step.to]) if (target) await refuseForeignFrame(target, player);
@@ -47,12 +47,6 @@ async function withoutRefs(field: unknown, page: PageNode, player: Player, purpo
   const target = await chooseTarget(ref, page, player, purpose);
   if (target) return target;
   throw new Refusal(`Nothing but its position tells ${ref} from other elements. Describe it yourself, with has or in.`);
-}
-
-/** Where the text has a single "Expect", an expectation need not name it. */
-function withItem(step: Step, { text }: Flow): Step {
-  const [only, other] = text?.items.filter(({ kind }) => kind === 'expect') ?? [];
-  return step.expect && !step.for && only && !other ? { ...step, for: only.number } : step;
 }
 
 function mistakeOfModel(step: Step, { text, recording }: Flow): string | undefined {

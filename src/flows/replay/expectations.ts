@@ -47,14 +47,14 @@ export function addressMatches(address: string, wanted: string): boolean {
     text.replace(/(%[\da-f]{2})+/gi, (code) => new URLSearchParams(`=${code}`).get('') ?? code);
   if (!wanted.startsWith('/')) return readable(address).includes(readable(wanted));
   const partsOf = (text: string): { path: string; query: URLSearchParams } => {
-    const [path = '', query] = text.replace(/#(?![/!]).*/, '').split('?');
+    const [path = '', query] = text.replace(/#(?![/!]).*/, '').split(/\?(.*)/);
     return { path: readable(path).replace(/\/$/, ''), query: new URLSearchParams(query) };
   };
   const [actual, expected] = [partsOf(address), partsOf(wanted)];
   const pattern = new RegExp(`^${expected.path.split('*').map(RegExp.escape).join('[^/]+')}$`);
   const anchor = /#(?![/!]).+/.exec(wanted)?.[0] ?? '';
   const hasQuery = [...expected.query].every(([name, value]) => actual.query.has(name, value));
-  return pattern.test(actual.path) && hasQuery && address.endsWith(anchor);
+  return pattern.test(actual.path) && hasQuery && readable(address).endsWith(readable(anchor));
 }
 
 // A row is not gone from a list that is itself missing.
