@@ -1,6 +1,6 @@
 export interface DemoPage {
   title: string;
-  /** HTML. All of it is written in this folder; none comes from a request. */
+  /** HTML. Whatever comes from a request has to be escaped. */
   body: string;
   status?: number;
 }
@@ -31,6 +31,9 @@ const STYLE = `
   form { gap: 14px; max-width: 460px }
   input { width: 100%; padding: 8px 10px; border: 1px solid #c9c7be; border-radius: 7px; font: 15px system-ui, sans-serif }
   button { justify-self: start; padding: 9px 16px; border: 0; border-radius: 7px; background: #1d6b4c; color: #fff; font: inherit }
+  button.plain { padding: 0; background: none; color: #a23b2a }
+  form.inline { display: flex; gap: 8px; padding: 0; border: 0; background: none }
+  main .notice { padding: 10px 18px; border-radius: 10px; background: #dcefe3; color: #17352a }
   .cards { display: grid; grid-auto-columns: 1fr; grid-auto-flow: column; gap: 18px }
   .card b { font-size: 26px }
 `;
@@ -71,6 +74,14 @@ export function form(fields: Record<string, string>, button: string, confirmatio
   return `<form onsubmit="this.lastElementChild.hidden = false; return false">
     ${inputs.join('')}<button>${button}</button><p role="status" hidden>${confirmation}</p>
   </form>`;
+}
+
+/** A form that is sent to the server. `fields` has the label of each, by its name. */
+export function postForm(action: string, fields: Record<string, string>, button: string): string {
+  const inputs = Object.entries(fields).map(
+    ([name, label]) => `<label>${label}<input name="${name}" required></label>`,
+  );
+  return `<form method="post" action="${action}">${inputs.join('')}<button>${button}</button></form>`;
 }
 
 function menu(path: string): string {

@@ -10,6 +10,7 @@ const ORDERS = table(
 
 export const NOT_FOUND: DemoPage = { title: 'Not found', body: '<p>There is no such page.</p>', status: 404 };
 
+/** The pages that store nothing. The others are in `shop.ts`. */
 export const PAGES: Record<string, DemoPage> = {
   '/': {
     title: 'Overview',
@@ -21,15 +22,6 @@ export const PAGES: Record<string, DemoPage> = {
     body:
       table(['Item', 'Quantity', 'Price'], ['Monstera', '1', '$38.00'], ['Terracotta pot', '2', '$48.00']) +
       form({ 'Tracking number': 'FP-20931' }, 'Mark as shipped', 'The order is on its way.'),
-  },
-  '/customers': {
-    title: 'Customers',
-    body: table(
-      ['Customer', 'Orders', 'Spent'],
-      ['Corner café', '12', '$940.00'],
-      ['Harbour hotel', '7', '$2,310.00'],
-      ['Town library', '3', '$185.00'],
-    ),
   },
   // Planted: the script reads a field that its data lacks.
   '/reports': {
@@ -59,10 +51,6 @@ export const PAGES: Record<string, DemoPage> = {
       ['Boston fern', '2', '10'],
       ['Terracotta pot', '120', '25'],
     ),
-  },
-  '/discounts': {
-    title: 'Discounts',
-    body: table(['Code', 'Saves', 'Used'], ['SPRING10', '10%', '64'], ['FIRSTPOT', '$5.00', '212']),
   },
   '/team': {
     title: 'Team',

@@ -1,14 +1,15 @@
 import { cpSync, mkdtempDisposableSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { flowFilesIn, flowNameOf } from '../config/flow-files.ts';
 import { resolveConfig } from '../config/resolve.ts';
 import type { Summary } from '../results/summary-types.ts';
 import { clearStateFolder, type StateFolder } from '../state/folder.ts';
 import { lockHolder } from '../state/lock.ts';
 import { type RunOptions, runSweep } from '../sweep/run-sweep.ts';
-import { DEMO_ROUTES, PLANTED_BUGS, serveDemoApp } from './app.ts';
+import { DEMO_FLOWS_DIR, DEMO_ROUTES, PLANTED_BUGS, PLANTED_FLOW_BUGS, serveDemoApp } from './app.ts';
 
-/** Sweeps the bundled app with the scaffold and the direct driver. Only the results outlast it. */
+/** Sweeps the bundled app with the scaffold and the direct driver, and replays its flows. Only the results outlast it. */
 export async function runDemo(
   state: StateFolder,
   { headed, ...options }: RunOptions & { headed?: boolean },
@@ -23,6 +24,7 @@ export async function runDemo(
     appUrl: app.url,
     appName: 'Fern & Pot',
     routes: DEMO_ROUTES,
+    flows: { dir: DEMO_FLOWS_DIR, useClaude: false },
     driver: 'direct',
     projectDir: extension.path,
     extensionDir: extension.path,
@@ -34,8 +36,9 @@ export async function runDemo(
   return (await runSweep({ ...config, configDir: extension.path }, options)).summary;
 }
 
-/** Planted bugs that were missed, and healthy routes that did not pass. */
-export function surprisesIn({ results }: Summary): string[] {
-  const routes = Object.values(DEMO_ROUTES).flat();
-  return routes.filter((route) => results[route]?.status !== (route in PLANTED_BUGS ? 'failed' : 'passed'));
+/** Planted bugs that were missed, and healthy routes and flows that did not pass. */
+export function surprisesIn({ results, flows }: Summary): string[] {
+  const names = [...Object.values(DEMO_ROUTES).flat(), ...new Set(flowFilesIn(DEMO_FLOWS_DIR).map(flowNameOf))];
+  const hasBug = (name: string): boolean => name in PLANTED_BUGS || name in PLANTED_FLOW_BUGS;
+  return names.filter((name) => (results[name] ?? flows[name])?.status !== (hasBug(name) ? 'failed' : 'passed'));
 }

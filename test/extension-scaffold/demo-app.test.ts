@@ -1,6 +1,7 @@
 import { afterAll, expect, test } from 'bun:test';
-import { DEMO_ROUTES, PLANTED_BUGS, serveDemoApp } from '../../src/demo/app.ts';
+import { DEMO_FLOWS_DIR, DEMO_ROUTES, PLANTED_BUGS, serveDemoApp } from '../../src/demo/app.ts';
 import { scaffoldWith } from '../rig/extensions.ts';
+import { Project } from '../rig/project.ts';
 import { audit, openChrome, scratchFolder } from './panel-rig.ts';
 
 const app = serveDemoApp();
@@ -31,4 +32,27 @@ test('the demo app has its planted bugs, and nothing else wrong', async () => {
     ['/billing', 500],
   ]);
   expect([...new Set(problems.map(([route]) => route))]).toEqual(Object.keys(PLANTED_BUGS));
+});
+
+test("the demo's passing flows are proved and leave nothing behind, and the third finds the lost discount", async () => {
+  await using project = new Project({ appUrl: app.url, flows: { dir: DEMO_FLOWS_DIR } });
+  const customers = async () => (await fetch(`${app.url}/customers`)).text();
+  const before = await customers();
+  const { stdout } = await project.run('record', '--check');
+  expect(stdout).toMatch(/^add-customer: proved\.\nadd-discount: failed\. Item 3, .*\nfind-customer: proved\.$/m);
+  expect(await customers()).toBe(before);
+});
+
+test('the demo app escapes what comes from a request', async () => {
+  const name = '"><i>x';
+  const post = (path) => fetch(app.url + path, { method: 'POST', body: new URLSearchParams({ name, town: name }) });
+  const pages = [
+    await post('/customers'),
+    await fetch(`${app.url}/customers?${new URLSearchParams({ search: name })}`),
+  ];
+  await post('/customers/delete');
+  for (const page of await Promise.all(pages.map((response) => response.text()))) {
+    expect(page).toContain('&quot;&gt;&lt;i&gt;x');
+    expect(page).not.toContain('<i>');
+  }
 });

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { PLANTED_BUGS } from '../../demo/app.ts';
+import { DEMO_FLOWS_DIR, PLANTED_BUGS, PLANTED_FLOW_BUGS } from '../../demo/app.ts';
 import { runDemo, surprisesIn } from '../../demo/run-demo.ts';
 import { digestOf } from '../../report/digest.ts';
 import { digestText, terminalReporter } from '../../report/terminal.ts';
@@ -10,7 +10,7 @@ import { print, say, shown } from '../output.ts';
 
 export async function demo({ headed }: { headed?: boolean }): Promise<number> {
   const state = stateFolder(resolve('claude-runner-demo'));
-  const planted = Object.entries(PLANTED_BUGS);
+  const planted = Object.entries({ ...PLANTED_BUGS, ...PLANTED_FLOW_BUGS });
   say(`This is a small shop's back office with ${planted.length} planted bugs, in a real Chrome.\n`);
   const summary = await runDemo(state, { headed, signal: interruptSignal(), listeners: [terminalReporter()] });
   print(`\n${digestText(digestOf(summary), process.stdout)}\n`);
@@ -20,9 +20,10 @@ export async function demo({ headed }: { headed?: boolean }): Promise<number> {
   }
 
   const surprises = surprisesIn(summary);
-  const bugs = planted.map(([route, bug]) => `  ${route}: ${bug}`).join('\n');
-  if (surprises.length > 0) print(`These routes did not end as they should: ${surprises.join(', ')}`);
+  const bugs = planted.map(([name, bug]) => `  ${name}: ${bug}`).join('\n');
+  if (surprises.length > 0) print(`These did not end as they should: ${surprises.join(', ')}`);
   else print(`It found the planted bugs, and nothing else:\n${bugs}`);
-  print(`\nReport: ${shown(state.report)}\nNext: claude-runner init, in your own app's folder`);
+  print(`\nReport: ${shown(state.report)}\nIts flows, in plain words and as recorded: ${shown(DEMO_FLOWS_DIR)}`);
+  print("Next: claude-runner init, in your own app's folder");
   return surprises.length > 0 ? EXIT.failed : EXIT.ok;
 }
