@@ -1,4 +1,5 @@
 import { expect, test } from 'bun:test';
+import { rmSync } from 'node:fs';
 import { account, devServerApp, html, numbered, redirect, serveApp, serveGuardedApp } from '../rig/app.ts';
 import { Project } from '../rig/project.ts';
 
@@ -78,6 +79,23 @@ test('init starts the dev script and writes a config that sweeps as it stands; i
 
   project.write('runner.config.ts', 'mine');
   expect([(await project.run('init', appUrl, '--yes')).code, project.read('runner.config.ts')]).toEqual([2, 'mine']);
+});
+
+test('init writes an example flow as a draft, unless the project has flows or no room for one', async () => {
+  await using app = serveApp();
+  await using project = new Project();
+  const init = () => project.run('init', app.url, '--yes', '--force');
+  project.write('flows/nightly.py', '');
+  expect((await init()).stdout).toMatch(/^Wrote flows\/example.flow.md: a draft.*$/m);
+  expect((await project.run('--dry-run')).stdout).not.toContain('example');
+  expect((await project.run('--dry-run', '--flow', 'example')).stdout).toContain('flow example');
+
+  for (const file of ['flows/example.flow.md', 'flows/shop/order.flow.yaml', 'flows']) {
+    rmSync(project.path('flows'), { recursive: true });
+    project.write(file, 'mine');
+    const { code, stdout } = await init();
+    expect([code, stdout.includes('flow.md'), project.read(file)]).toEqual([0, false, 'mine']);
+  }
 });
 
 test('init --extension draws checks from each page, and they notice a change', async () => {

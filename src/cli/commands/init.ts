@@ -8,6 +8,7 @@ import { NEEDS_SIGN_IN } from '../../discover/crawl.ts';
 import { LEADS_OFF } from '../../discover/crawl-tab.ts';
 import type { RoleRoutes } from '../../discover/discover.ts';
 import { surveyOf } from '../../discover/survey.ts';
+import { writeExampleFlow } from '../../init/example-flow.ts';
 import { likelyDevCommand, likelyUrl } from '../../init/guess-project.ts';
 import { starterChecks } from '../../init/starter-checks.ts';
 import { configSource, type Starter, writeExtension } from '../../init/starter-files.ts';
@@ -58,12 +59,14 @@ export async function init(url: string | undefined, flags: InitFlags): Promise<n
   const extensionDir = extension && relative(projectDir, extension);
   if (extension) writeStarterExtension(extension, appUrl, crawls);
   writeFileSync(configFile, configSource({ projectDir, appUrl, driver, devCommand, extensionDir, routes, hasSignIn }));
+  const example = writeExampleFlow(config.flows.dir);
 
   const { hasOwnBrowser } = traitsOf({ driver });
   const command = `claude-runner${flags.config ? ` --config ${Bun.$.escape(flags.config)}` : ''}`;
   const lines = [
     `Wrote ${shown(configFile)}: ${plural(Object.values(routes).flat().length, 'route')}, with the ${driver} driver.`,
     extension && `Wrote ${shown(extension)}, with starter checks in its tests.js.`,
+    example && `Wrote ${shown(example)}: a draft of a test in plain words. Sweeps leave it out.`,
     ...leftOut,
     hasSignIn && 'The app has a sign-in. The config says how to sweep the pages behind it.',
     !hasOwnBrowser &&
