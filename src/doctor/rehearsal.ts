@@ -5,6 +5,8 @@ import { traitsOf } from '../config/driver-traits.ts';
 import { routeFinder } from '../config/named-routes.ts';
 import type { Config } from '../config/resolve.ts';
 import type { Driver } from '../drivers/driver.ts';
+import type { Flow } from '../flows/files/flow.ts';
+import { whyNoClaude } from '../flows/flow-driver.ts';
 import { planJobs } from '../planning/jobs.ts';
 import type { Job, JobResult } from '../results/job.ts';
 import { median } from '../results/statistics.ts';
@@ -20,10 +22,10 @@ const MAX_ROUTES_PER_ROLE = 3;
 /** Each further try costs quota, and the person is waiting. */
 const QUICK = { maxAuthRetries: 1, retries: 0, delayBetweenRoutes: 0, until: undefined };
 
-/** Sweeps a real route as each role, in a state folder of its own. */
-export async function* rehearse(config: Config, signal: AbortSignal): AsyncGenerator<Check> {
+/** Sweeps a real route as each role, in a state folder of its own. `flows` are only for the estimate. */
+export async function* rehearse(config: Config, flows: Flow[], signal: AbortSignal): AsyncGenerator<Check> {
   const { hasOwnBrowser } = traitsOf(config);
-  const jobs = planJobs(config).filter(({ kind }) => !kind);
+  const jobs = planRoutes(config);
   const results: JobResult[] = [];
   const unchecked = new Set<string>();
 
@@ -51,8 +53,18 @@ export async function* rehearse(config: Config, signal: AbortSignal): AsyncGener
       `The extension has no checks for ${some([...unchecked], 10)}. ${effect}; add them to its ROUTES.`,
     );
   }
-  if (results.length > 0)
-    yield estimate(config, jobs.filter(({ route }) => hasOwnBrowser || !unchecked.has(route)).length, results);
+  const count = jobs.filter(({ route }) => hasOwnBrowser || !unchecked.has(route)).length;
+  if (results.length > 0) yield estimate(config, count, results, flows);
+  else if (jobs.length === 0 && flows.length > 0) yield fine('Estimate', 'There is none, as doctor runs no flow.');
+}
+
+/** The jobs of the routes. It reads no flow, so a mistake in one does not keep the routes from being checked. */
+export function planRoutes(config: Config): Job[] {
+  return planJobs(withoutFlows(config));
+}
+
+function withoutFlows(config: Config): Config {
+  return { ...config, flows: { ...config.flows, dir: '' } };
 }
 
 async function sweepOneJob(config: Config, job: Job, signal: AbortSignal): Promise<{ sweep: Sweep; driver?: Driver }> {
@@ -60,12 +72,11 @@ async function sweepOneJob(config: Config, job: Job, signal: AbortSignal): Promi
   const logins = join(config.stateDir, 'logins');
   if (existsSync(logins)) cpSync(logins, join(scratch.path, 'logins'), { recursive: true });
   const aside: Config = {
-    ...config,
+    ...withoutFlows(config),
     ...QUICK,
     stateDir: scratch.path,
     snapshotDir: join(scratch.path, 'snapshots'),
     routes: { [job.section]: [routeFinder(config)(job)] },
-    flows: { ...config.flows, dir: join(scratch.path, 'flows') },
     notifications: { ...config.notifications, enabled: false },
     budget: { maxWait: 0 },
     devServer: undefined,
@@ -90,18 +101,24 @@ function judge(topic: string, { route }: Job, result: JobResult | undefined, { d
   return fine(topic, `${route} ran ${plural(passCount + failCount, 'check')}; ${outcome}.`);
 }
 
-function estimate(config: Config, count: number, results: JobResult[]): Check {
+function estimate(config: Config, count: number, results: JobResult[], flows: Flow[]): Check {
   const { until, budget, delayBetweenRoutes } = config;
   const atOnce = Math.min(workerCount(config, count), availableParallelism());
   const time = ((median(results.map(({ durationMs }) => durationMs)) + delayBetweenRoutes) * count) / atOnce;
   const cost = median(results.map(({ usage }) => usage?.costUsd ?? 0)) * count;
   // Under the direct driver, the rehearsed route also paid for the browser's start.
   const text = !traitsOf(config).usesModel
-    ? `Up to about ${duration(time)}, at no cost.`
+    ? `Up to about ${duration(time)}, at no cost${flows.length > 0 ? ', for the routes' : ''}.`
     : `About ${duration(time)} and $${cost.toFixed(2)} at API prices, for ${plural(count, 'route')}.`;
+  const more = flows.length > 0 ? ` ${describeUnmeasured(flows, config)}` : '';
   if (until && Date.now() + time > nextTime(until, new Date()))
-    return risk('Estimate', `${text} That is past until (${until}), where it will halt.`);
+    return risk('Estimate', `${text} That is past until (${until}), where it will halt.${more}`);
   if (cost > (budget.maxCostUsd ?? cost))
-    return risk('Estimate', `${text} That is past budget.maxCostUsd, where it will halt.`);
-  return fine('Estimate', text);
+    return risk('Estimate', `${text} That is past budget.maxCostUsd, where it will halt.${more}`);
+  return fine('Estimate', text + more);
+}
+
+function describeUnmeasured(flows: Flow[], config: Config): string {
+  const ofClaude = whyNoClaude(config) ? '' : ', and the cost of any that claude records or repairs';
+  return `Add the time of ${plural(flows.length, 'flow')}, which doctor does not run${ofClaude}.`;
 }

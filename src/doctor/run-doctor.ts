@@ -1,14 +1,11 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { z } from 'zod';
-import { claudeEnv } from '../agent/environment.ts';
 import { executableFor, findBrowser } from '../browser/engines/find-browser.ts';
 import { traitsOf } from '../config/driver-traits.ts';
-import { type Config, usesUsersChrome } from '../config/resolve.ts';
+import { type Config, configOfFlows, usesUsersChrome } from '../config/resolve.ts';
 import { driverDefinition } from '../drivers/drivers.ts';
 import { channelsOf } from '../notify/notifier.ts';
 import { checkSetup } from '../planning/job-kinds.ts';
-import { planJobs } from '../planning/jobs.ts';
 import { ensureApp } from '../recovery/ensure-app.ts';
 import { countScope, scopeOf } from '../results/labels.ts';
 import { readDismissals } from '../state/known.ts';
@@ -16,14 +13,27 @@ import { lockHolder } from '../state/lock.ts';
 import { messageOf } from '../system/errors.ts';
 import { plural } from '../system/text.ts';
 import { asFault, type Check, fault, fine, risk } from './check.ts';
+import { checkLogin } from './claude-login.ts';
+import { surveyFlows } from './flow-checks.ts';
+import { signInForFlows } from './flow-sign-in.ts';
 import { machineChecks } from './machine.ts';
-import { rehearse } from './rehearsal.ts';
+import { planRoutes, rehearse } from './rehearsal.ts';
 
 const MAIL_TIMEOUT = 30_000;
-const authStatus = z.object({ loggedIn: z.boolean(), authMethod: z.string().default('') });
 
 /** Is it safe to leave? Each check is given as soon as it is done. */
 export async function* runDoctor(config: Config, signal: AbortSignal): AsyncGenerator<Check> {
+  // With no routes, the config's driver has nothing to do.
+  const hasRoutes = Object.values(config.routes).flat().length > 0;
+  // Routes and flows share the browser and the accounts, and so their faults.
+  const said = new Set<string>();
+  for await (const check of allChecks(hasRoutes ? config : configOfFlows(config), signal)) {
+    if (check.verdict === 'fine' || !said.has(check.text)) yield check;
+    said.add(check.text);
+  }
+}
+
+async function* allChecks(config: Config, signal: AbortSignal): AsyncGenerator<Check> {
   yield* await checkConfig(config).catch((error) => [asFault('Config')(error)]);
   yield* config.warnings.map((text) => risk('Config', text));
 
@@ -33,6 +43,11 @@ export async function* runDoctor(config: Config, signal: AbortSignal): AsyncGene
 
   const tools = await checkTools(config).catch((error) => [asFault('Driver')(error)]);
   yield* tools;
+  const hasTools = tools.every(({ verdict }) => verdict !== 'fault');
+
+  const isClaudeAtFault = traitsOf(config).usesModel && !hasTools;
+  const { checks, flows, canStart } = await surveyFlows(config, { isClaudeAtFault });
+  yield* checks;
 
   const app = await ensureApp(config, signal).catch(asFault('App'));
   if ('verdict' in app) yield app;
@@ -43,7 +58,10 @@ export async function* runDoctor(config: Config, signal: AbortSignal): AsyncGene
     const holder = lockHolder(config.stateDir);
     if (holder)
       yield risk('Rehearsal', `None was held: ${holder.toLowerCase()} is sweeping. See claude-runner status.`);
-    else if (tools.every(({ verdict }) => verdict !== 'fault')) yield* rehearse(config, signal);
+    else if (hasTools) {
+      if (canStart) yield* signInForFlows(config, flows, signal);
+      yield* rehearse(config, flows, signal);
+    }
   }
 
   yield* await checkNotifications(config, signal);
@@ -53,7 +71,8 @@ export async function* runDoctor(config: Config, signal: AbortSignal): AsyncGene
 async function checkConfig(config: Config): Promise<Check[]> {
   const risks: Check[] = [];
   readDismissals(config.configDir, (text) => risks.push(risk('Config', text)));
-  const jobs = planJobs(config);
+  const jobs = planRoutes(config);
+  if (jobs.length === 0) return [fine('Config', 'It has no routes, so a sweep runs only flows.'), ...risks];
   const count = countScope(scopeOf(jobs.map(({ route }) => route)));
   const sections = plural(Object.keys(config.routes).length, 'section');
   return [fine('Config', `${count} in ${sections}, with the ${config.driver} driver.`), ...risks];
@@ -62,34 +81,13 @@ async function checkConfig(config: Config): Promise<Check[]> {
 async function checkTools(config: Config): Promise<Check[]> {
   const { browsers, chrome } = config;
   const { hasOwnBrowser, usesModel } = traitsOf(config);
-  await checkSetup(config, planJobs(config));
+  await checkSetup(config, planRoutes(config));
   const own = hasOwnBrowser
     ? (browsers.length > 0 ? browsers : [undefined]).map((name) => executableFor(config, name))
     : [];
   const users = usesUsersChrome(config) && chrome.restart ? [findBrowser(chrome.executable)] : [];
   const found = [...own, ...users].map((search) => search.then((path) => fine('Chrome', path), asFault('Chrome')));
   return Promise.all([...found, ...(usesModel ? [checkLogin(config)] : [])]);
-}
-
-async function checkLogin(config: Config): Promise<Check> {
-  const { execa } = await import('execa');
-  const { command } = config.claude;
-  const options = {
-    env: claudeEnv(config, usesUsersChrome(config)),
-    extendEnv: false,
-    reject: false,
-    stdin: 'ignore',
-    timeout: 20_000,
-  } as const;
-  const { stdout } = await execa(command, ['auth', 'status'], options);
-  const status = await Promise.try(() => authStatus.parse(JSON.parse(stdout))).catch(() => undefined);
-  const remedy = 'Run claude, and /login with a Claude subscription.';
-  if (!status) return risk('claude', `${command} auth status gave no answer that can be read. Run claude update.`);
-  if (!status.loggedIn) return fault('claude', `It is logged out. ${remedy}`);
-  if (usesUsersChrome(config) && /key|third.?party/i.test(status.authMethod)) {
-    return fault('claude', `It signs in with ${status.authMethod}, under which Claude in Chrome is off. ${remedy}`);
-  }
-  return fine('claude', `Logged in (${status.authMethod}).`);
 }
 
 function checkDevServer({ devServer }: Config, wasStarted: boolean): Check {

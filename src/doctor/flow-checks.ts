@@ -1,0 +1,87 @@
+// What can be said of the flows without running one, which would change the app's data.
+import { type Config, configOfFlows } from '../config/resolve.ts';
+import { requireTestData } from '../config/test-data.ts';
+import type { Flow } from '../flows/files/flow.ts';
+import { loadFlows } from '../flows/files/load.ts';
+import { secretNamesIn } from '../flows/files/placeholders.ts';
+import { checkFlowSetup } from '../flows/flow-driver.ts';
+import { planJobs } from '../planning/jobs.ts';
+import { FlowStore } from '../state/flow-store.ts';
+import { stateFolder } from '../state/folder.ts';
+import { plural, some } from '../system/text.ts';
+import { asFault, type Check, fault, fine, risk } from './check.ts';
+import { checkRecordings } from './flow-recordings.ts';
+
+export interface FlowSurvey {
+  checks: Check[];
+  /** Those that a sweep takes: no drafts, and none if a file has a mistake. */
+  flows: Flow[];
+  /** Whether nothing would keep a sweep from starting them. */
+  canStart: boolean;
+}
+
+const TOPIC = 'Flows';
+
+/** With `isClaudeAtFault`, a claude that cannot be used has been reported for the routes already. */
+export async function surveyFlows(given: Config, { isClaudeAtFault = false } = {}): Promise<FlowSurvey> {
+  const config = configOfFlows(given);
+  const all = await Promise.try(loadFlows, config).catch(asFault(TOPIC));
+  if ('verdict' in all) return { checks: eachMistake(all), flows: [], canStart: false };
+
+  const [flows, drafts] = [all.filter(({ draft }) => !draft), all.filter(({ draft }) => draft)];
+  const ofDrafts = drafts.length > 0 ? [checkDrafts(drafts, flows, config)] : [];
+  if (flows.length === 0) return { checks: ofDrafts, flows, canStart: true };
+
+  const faults = await setupFaults(flows, config);
+  const recordings = await checkRecordings(flows, config, isClaudeAtFault);
+  const checks = [...faults, ...recordings, ...waitingRepairs(flows, config), ...ofDrafts];
+  return { checks, flows, canStart: faults.length === 0 };
+}
+
+// The loader gives one line for each flow with a mistake, and each begins with the file.
+function eachMistake({ text }: Check): Check[] {
+  return text.split(/\n(?=.*\.flow\.)/i).map((mistake) => fault(TOPIC, mistake));
+}
+
+function checkDrafts(drafts: Flow[], others: Flow[], { routes }: Config): Check {
+  const text = `${plural(drafts.length, 'draft')}, which a sweep leaves out: ${some(drafts.map(({ name }) => name))}.`;
+  const hasNothingElse = others.length === 0 && Object.values(routes).flat().length === 0;
+  return hasNothingElse
+    ? fault(TOPIC, `${text} There is nothing else to sweep. Remove draft: true, or list some routes.`)
+    : fine(TOPIC, text);
+}
+
+async function setupFaults(flows: Flow[], config: Config): Promise<Check[]> {
+  const faultsOf = (check: () => unknown): Promise<Check[]> =>
+    Promise.try(check).then(
+      () => [],
+      (error) => [asFault(TOPIC)(error)],
+    );
+  // A sweep's own check stops at its first fault. These two kinds are listed in full.
+  const faults = [...(await faultsOf(() => requireTestData(config, 'A flow'))), ...unsetSecrets(flows)];
+  const jobs = planJobs(config).filter(({ kind }) => kind === 'flow');
+  return faults.length > 0 ? faults : faultsOf(() => checkFlowSetup(config, jobs));
+}
+
+function unsetSecrets(flows: Flow[]): Check[] {
+  const namesIn = ({ text, recording }: Flow): string[] => secretNamesIn([text, recording]);
+  const unset = [...new Set(flows.flatMap(namesIn))].filter((name) => !process.env[name]);
+  return unset.map((name) => {
+    const users = some(flows.filter((flow) => namesIn(flow).includes(name)).map((flow) => flow.name));
+    return fault(TOPIC, `{env.${name}} is used by ${users}, and ${name} is not set. Set it, or put it in .env.`);
+  });
+}
+
+function waitingRepairs(flows: Flow[], { stateDir }: Config): Check[] {
+  const state = stateFolder(stateDir);
+  return flows
+    .filter(
+      ({ name, recording, recordingYaml = '' }) => recording && new FlowStore(state, name).repairOf(recordingYaml),
+    )
+    .map(({ name }) =>
+      risk(
+        TOPIC,
+        `A repair of ${name} waits for approval. Read it in the report, and run: claude-runner approve ${name}`,
+      ),
+    );
+}

@@ -1,0 +1,52 @@
+import { canSignIn, SessionStore } from '../browser/auth/session-store.ts';
+import { OwnBrowser } from '../browser/own-browser.ts';
+import { accountOf } from '../config/accounts.ts';
+import { traitsOf } from '../config/driver-traits.ts';
+import { hazardOf } from '../config/hazards.ts';
+import { type Config, configOfFlows } from '../config/resolve.ts';
+import { addSecrets } from '../config/secrets.ts';
+import type { Flow } from '../flows/files/flow.ts';
+import { secretsOf } from '../flows/files/placeholders.ts';
+import { startUrlOf } from '../flows/replay/replay.ts';
+import { asFault, type Check, fault, fine, risk } from './check.ts';
+
+/** Signs in as each role that flows use, for the first page of one of them. It plays no step. */
+export async function* signInForFlows(given: Config, flows: Flow[], signal: AbortSignal): AsyncGenerator<Check> {
+  const config = configOfFlows(given);
+  const roleOf = (section = ''): string => accountOf(config, section).role;
+  // The rehearsal has tried these in the same way, and a wrong password must not be sent twice.
+  const withRoutes = Object.entries(config.routes).flatMap(([section, routes]) => (routes.length > 0 ? section : []));
+  const rehearsed = traitsOf(given).hasOwnBrowser ? withRoutes.map(roleOf) : [];
+
+  const sessions = new SessionStore(config);
+  addSecrets(sessions.redactor, secretsOf(flows), config);
+  await using browser = new OwnBrowser(config, sessions, config.browsers[0]);
+  for (const [role, [flow]] of Map.groupBy(flows, ({ as }) => roleOf(as))) {
+    if (!flow || !role || rehearsed.includes(role)) continue;
+    const topic = `As ${role}`;
+    yield await signIn(topic, flow, browser, config, signal).catch(asFault(topic));
+  }
+}
+
+async function signIn(
+  topic: string,
+  { name, as: section = '', start = '/', recording }: Flow,
+  browser: OwnBrowser,
+  config: Config,
+  signal: AbortSignal,
+): Promise<Check> {
+  const first = recording?.steps[0]?.goto ?? start;
+  const goto = hazardOf(first) ? '/' : first;
+  const key = { section, device: config.devices[0] };
+  const result = await browser.signIn(key, startUrlOf([{ goto }], { config }), signal);
+  if ('detail' in result) return fault(topic, `It cannot sign in for the flow ${name}. ${result.detail}`);
+
+  const { account, session } = browser.sessions.roleOf(section);
+  if (!canSignIn(account)) return fine(topic, `${goto} opens with its saved session, for the flow ${name}.`);
+  if (session) return fine(topic, `It signed in for the flow ${name}.`);
+  const setting = account.login ? `auth.logins.${section}.path` : 'auth.pickerPath';
+  return risk(
+    topic,
+    `The flow ${name} begins at ${goto}, which leads to no sign-in, so none was tried. Set ${setting}.`,
+  );
+}
