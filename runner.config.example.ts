@@ -2,7 +2,7 @@
 import type { SweepConfig } from 'claude-runner/src/types';
 
 const config: SweepConfig = {
-  // Only appUrl and routes are required. Times are milliseconds.
+  // Only appUrl and routes (or a flow) are required. Times are milliseconds.
   appUrl: 'http://localhost:3000',
   appName: 'My app',
   // Where the app's package.json is. Its `dev` script is run when the app is down. Relative paths start here.
@@ -13,6 +13,9 @@ const config: SweepConfig = {
     public: ['/', '/pricing', { path: '/old-pricing', expectRedirect: '/pricing' }],
     admin: ['/admin', '/admin/users/1'],
   },
+
+  // Tests in plain words, such as flows/create-order.flow.md: see docs/flows.md. claude records each once.
+  // flows: { dir: 'flows', useClaude: true },
 
   // 'claude' works in your own Chrome, where the audit extension is installed.
   // 'direct' launches a Chrome of its own, with no model, and loads extensionDir into it.

@@ -1,9 +1,11 @@
 // The product as a user gets it: unpacked outside the checkout, with nothing but its own dependencies.
 import { afterAll, beforeAll, expect, test } from 'bun:test';
 import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { $ } from 'bun';
 import { dependencies } from '../../package.json';
+import { resolveConfig } from '../../src/config/resolve.ts';
+import { loadFlows } from '../../src/flows/files/load.ts';
 import { serveApp } from '../rig/app.ts';
 import { Project, ROOT } from '../rig/project.ts';
 
@@ -18,17 +20,25 @@ beforeAll(async () => {
   await $`${process.execPath} pm pack --quiet --filename ${project.path('.tmp/pack.tgz')}`.cwd(ROOT).quiet();
   await $`tar -xzf ${project.path('.tmp/pack.tgz')} --strip-components=1 -C ${installed}`;
   // Linked in place of an install, which would need the network.
-  for (const name of Object.keys(dependencies))
-    symlinkSync(join(ROOT, 'node_modules', name), project.path('node_modules', name));
+  for (const name of Object.keys(dependencies)) {
+    const link = project.path('node_modules', name);
+    mkdirSync(dirname(link), { recursive: true });
+    symlinkSync(join(ROOT, 'node_modules', name), link);
+  }
 });
 
 test('the demo finds just the planted bugs, and leaves only its results', async () => {
-  expect(await run('demo')).toMatchObject({ code: 0, stdout: expect.stringContaining('3 failed, 9 of 12 passed') });
+  const result = await run('demo');
+  expect(result).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('4 failed, 9 of 12 routes and 2 of 3 flows passed'),
+  });
   expect(
     readdirSync(project.dir)
       .filter((name) => !name.startsWith('.'))
       .sort(),
   ).toEqual(['claude-runner-demo', 'node_modules']);
+  expect(project.has(`${/as recorded: (.*)/.exec(result.stdout)[1]}/add-discount.flow.md`)).toBe(true);
   expect(project.read('claude-runner-demo/report.html')).toContain('data:image/jpeg');
 });
 
@@ -87,4 +97,22 @@ test("the example config, and every sample in the docs, type-check in a user's p
     .done;
   expect([stdout, code]).toEqual(['', 0]);
   expect(samples.length).toBeGreaterThan(8);
+});
+
+test("the manual's flows load, and its recording is that of its text", async () => {
+  await using reader = new Project();
+  const [manual, readme] = await Promise.all(
+    ['docs/flows.md', 'README.md'].map((page) => Bun.file(join(ROOT, page)).text()),
+  );
+  const files = [...manual.matchAll(/^`(flows\/[\w.-]+)`\n\n```\w+\n(.*?)^```/gms)];
+  expect(files).toHaveLength(manual.match(/^```(text|yaml|js)$/gm).length);
+  for (const [, file, text] of files) reader.write(file, text);
+  reader.write('flows/readme.flow.md', /^```md\n(.*?)^```/ms.exec(readme)[1]);
+
+  const flows = loadFlows(resolveConfig({ appUrl: app.url, projectDir: reader.dir }));
+  expect(flows.map(({ name, recording }) => [name, recording !== undefined])).toEqual([
+    ['create-order', true],
+    ['import-prices', true],
+    ['readme', false],
+  ]);
 });
