@@ -1,0 +1,157 @@
+import { expect, test } from 'bun:test';
+import { symlinkSync } from 'node:fs';
+import { resolveConfig } from '../../src/config/resolve.ts';
+import { loadFlows } from '../../src/flows/files/load.ts';
+import { account } from '../rig/app.ts';
+import { Project } from '../rig/project.ts';
+
+/** The flows in a folder with these files. */
+async function load(files, prepare = (_project) => {}) {
+  await using project = new Project();
+  for (const [name, content] of Object.entries(files)) project.write(`flows/${name}`, content);
+  prepare(project);
+  const config = {
+    appUrl: 'http://localhost:3000',
+    routes: { main: ['/'] },
+    auth: { logins: { clerk: account('c') } },
+  };
+  return loadFlows(resolveConfig(config, { configFile: project.path('runner.config.ts') }));
+}
+
+const lines = (...all) => `${all.join('\n')}\n`;
+const ITEMS = ['1. Order a widget.', '2. Expect: the list shows it.', '3. Afterwards: delete it.'];
+const TEXT = lines('---', 'as: clerk', 'start: /orders', '---', '# Order', '', ...ITEMS);
+/** A recording whose third step, on line 5, is this one. */
+const withStep = (...step) =>
+  lines('version: 1', 'steps:', '  - goto: /', '  - { expect: text, value: Hi }', `  - ${step.join('\n    ')}`);
+const at = (file, line, words) => new RegExp(`flows/${file}:${line}: .*${RegExp.escape(words)}`);
+
+test.each([
+  ['no expectation', lines('# Order', '', '1. Order a widget.'), 3, 'expects nothing'],
+  ['nothing at all', '', 1, 'expects nothing'],
+  ['an expectation only in a comment', lines('1. Order.', '<!--', '2. Expect: it shows.', '-->'), 1, 'expects nothing'],
+  ['an expectation with no number', lines('1. Order.', '', 'Expect: it shows.'), 3, 'Begin it with a number'],
+  ['an expectation inside an item', lines('1. Order. Expect: it shows.'), 1, 'an item of its own'],
+  ['an empty expectation', lines('1. Order.', '2. Expect:'), 2, 'says nothing'],
+  ['an item after the clean-up', lines(...ITEMS, '4. Order again.'), 4, 'has to be last'],
+  ['a misspelt setting', lines('---', 'as: clerk', 'strat: /', '---', ...ITEMS), 3, 'start'],
+  ['a misspelt role', lines('', '---', 'start: /', 'as: clerc', '---', ...ITEMS), 4, 'clerk'],
+  ['a start on another site', lines('---', 'start: http://localhost:4000/', '---', ...ITEMS), 2, 'outside the app'],
+  ['a draft that is no flag', lines('---', 'draft: perhaps', '---', ...ITEMS), 2, 'true or false'],
+  ['front matter that never ends', lines('---', 'as: clerk', ...ITEMS), 1, 'no closing line'],
+  ['a setting with no front matter', lines('# Order', 'as: clerk', ...ITEMS), 2, 'between two lines of ---'],
+  ['a misspelt placeholder', lines('1. Order for {Unique}.', ...ITEMS), 1, '{Unique} is not a placeholder'],
+  ['doubled braces', lines(ITEMS[0], '2. Expect: {{unique}} shows.'), 2, 'is not a placeholder'],
+  ['a merge conflict', lines(ITEMS[0], '<<<<<<< HEAD', ITEMS[1]), 2, 'merge conflict'],
+  ['UTF-16', Buffer.from(`\uFEFF${TEXT}`, 'utf16le'), 1, 'UTF-8'],
+])('a text with %s is reported with its line', async (_, text, line, words) => {
+  await expect(load({ 'a.flow.md': text })).rejects.toThrow(at('a.flow.md', line, words));
+});
+
+test.each([
+  ['a misspelt action', withStep('clik: { text: Go }'), 5, 'click'],
+  ['a misspelt option', withStep('click: { text: Go }', 'optinal: true'), 6, 'optional'],
+  ['two actions in one step', withStep('click: { text: Go }', 'hover: { text: Go }'), 5, 'both click and hover'],
+  ['an element that is only a word', withStep('click: Save'), 5, '{ role: button, name: Save }'],
+  ['an element found in two ways', withStep('click: { text: Go, css: a }'), 5, 'exactly one of'],
+  ['a name with no role', withStep('click: { css: a, name: Go }'), 5, 'name goes with role'],
+  ['a selector that YAML takes for a comment', withStep('click:', '  css: #save'), 6, 'needs quotes'],
+  ['a fill with no value', withStep('fill: { label: Name }'), 5, 'fill needs a value'],
+  ['a click with a value', withStep('click: { text: Go }', 'value: 3'), 5, 'takes no value'],
+  ['a drag to nowhere', withStep('drag: { text: Card }'), 5, 'drag and to go together'],
+  ['an unknown expectation', withStep('expect: shown', 'target: { text: Go }'), 5, 'visible, absent'],
+  ['an expectation with no element', withStep('expect: visible'), 5, 'needs a target'],
+  ['an empty expected text', withStep('expect: text', 'value: ""'), 5, 'needs a value'],
+  ['a count that is no number', withStep('expect: count', 'target: { css: a }', 'value: few'), 5, 'whole number'],
+  ['an optional expectation', withStep('expect: text', 'value: Hi', 'optional: true'), 5, 'is for actions'],
+  ['a timeout with a unit', withStep('click: { text: Go }', 'timeout: 5s'), 6, 'whole number'],
+  ['an unknown answer to a dialog', withStep('click: { text: Go }', 'dialog: yes'), 6, 'accept, dismiss'],
+  ['a placeholder with no quotes', withStep('fill: { label: Name }', 'value: {unique} Ltd'), 6, 'in quotes'],
+  ['a goto to another site', withStep('goto: //localhost:4000/'), 5, 'outside the app'],
+  ['a goto to a file', withStep('goto: file:///tmp/page.html'), 5, 'outside the app'],
+  ['a missing upload', withStep('upload: { css: input }', 'value: a.png'), 5, 'no file a.png'],
+  ['a missing function', withStep('run: ./steps.ts#pay'), 5, 'no file ./steps.ts'],
+  ['a mistake in its clean-up', `${withStep('reload')}afterwards:\n  - fill: { label: A }\n`, 7, 'needs a value'],
+  ['a key twice', withStep('goto: /a', 'goto: /b'), 6, 'unique'],
+  ['no expectation', lines('version: 1', 'steps:', '  - goto: /'), 2, 'No step expects anything'],
+  ['no steps', lines('version: 1'), 1, 'steps'],
+  ['a later version', withStep('reload').replace('1', '2'), 1, 'Upgrade'],
+  ['an unknown role', `${withStep('reload')}as: boss\n`, 6, 'boss names no section'],
+])('a recording with %s is reported with its line', async (_, yaml, line, words) => {
+  await expect(load({ 'a.flow.yaml': yaml })).rejects.toThrow(at('a.flow.yaml', line, words));
+});
+
+test('the mistakes of all flows are reported at once', async () => {
+  const loading = load({ 'a.flow.md': '1. Order.', 'b.flow.md': TEXT, 'c.flow.yaml': withStep('clik: a') });
+  await expect(loading).rejects.toThrow(/a\.flow\.md:1: .*\n.*c\.flow\.yaml:5: /);
+});
+
+test('a file with nearly the right ending, or the name of another flow, is not overlooked', async () => {
+  await expect(load({ 'a.flow.yml': withStep('reload') })).rejects.toThrow('End its name with .flow.md or .flow.yaml');
+  await expect(load({ 'x/a.flow.md': TEXT, 'y/a.flow.md': TEXT })).rejects.toThrow('Another flow is named a');
+});
+
+test.each(['../private.txt', 'link.txt'])('the upload %s is refused, as it is outside flows.dir', async (name) => {
+  const loading = load({ 'a.flow.yaml': withStep('upload: { css: input }', `value: ${name}`) }, (project) => {
+    project.write('private.txt', 'Private');
+    symlinkSync(project.path('private.txt'), project.path('flows/link.txt'));
+  });
+  await expect(loading).rejects.toThrow(`There is no file ${name} in flows.dir`);
+});
+
+test('a text gives its settings, its title and its items, however its list is written', async () => {
+  const text = lines(
+    ...['---', 'as: clerk', 'lock: stock', 'draft: true', '---', '# Order', 'Widgets cost 10.', ''],
+    ...['1) Order a widget', '   for {unique}.', '1) **Expect:** it shows.', '- Afterwards: delete it.'],
+  );
+  expect(await load({ 'sales/order.flow.md': text })).toMatchObject([
+    {
+      ...{ name: 'order', as: 'clerk', lock: 'stock', draft: true },
+      text: {
+        ...{ title: 'Order', notes: 'Widgets cost 10.' },
+        items: [
+          { number: 1, kind: 'action', text: 'Order a widget for {unique}.' },
+          { number: 2, kind: 'expect' },
+          { number: 3, kind: 'afterwards' },
+        ],
+      },
+    },
+  ]);
+});
+
+const hashOf = async (text) => (await load({ 'a.flow.md': text }))[0].text.hash;
+
+test.each([
+  ['a byte order mark', `\uFEFF${TEXT}`],
+  ['Windows line endings', `\uFEFF${TEXT.replaceAll('\n', '\r\n')}`],
+  ['a wrapped line', TEXT.replace('a widget', 'a\n   widget')],
+  ['a comment', `${TEXT}<!-- Ask Ada. -->\n`],
+  ['a lock', TEXT.replace('as:', 'lock: stock\nas:')],
+])('%s does not outdate a recording', async (_, text) => {
+  expect(await hashOf(text)).toBe(await hashOf(TEXT));
+});
+
+test.each([
+  ['an item', TEXT.replace('a widget', 'two widgets')],
+  ['the start', TEXT.replace('/orders', '/')],
+  ['the role', TEXT.replace('as: clerk\n', '')],
+  ['a note', TEXT.replace('# Order', '# Order\nUse the old form.')],
+])('a change of %s outdates the recording, whose missing files are then no mistake', async (_, text) => {
+  const yaml = `source: ${await hashOf(TEXT)}\n${withStep('upload: { css: input }', 'value: gone.png')}`;
+  const [flow] = await load({ 'a.flow.md': text, 'a.flow.yaml': yaml });
+  expect(flow.recording).toBeUndefined();
+});
+
+test('values are read as they are written, and a recording with no goto starts at start', async () => {
+  const fills = ['30.00', '007', 'no', '{unique}'].map((value) => `  - { fill: { label: A }, value: ${value} }`);
+  const yaml = lines('\uFEFFstart: /orders', 'steps:', ...fills, '  - { expect: text, value: 1e3 }');
+  const [{ recording }] = await load({ 'a.flow.yaml': yaml.replaceAll('\n', '\r\n') });
+  expect(recording.steps.map(({ goto, value }) => goto ?? value)).toEqual([
+    '/orders',
+    '30.00',
+    '007',
+    'no',
+    '{unique}',
+    '1e3',
+  ]);
+});
