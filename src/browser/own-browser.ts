@@ -11,6 +11,7 @@ import { sendAppHeaders } from './engines/app-headers.ts';
 import { deviceOptions } from './engines/devices.ts';
 import { executableFor } from './engines/find-browser.ts';
 import { launchChrome } from './engines/launch-chrome.ts';
+import { noteDevice } from './page/device-metrics.ts';
 import { watchSharedWorkers } from './page/shared-workers.ts';
 
 /** Whose session a browser context holds, and on what device. */
@@ -58,6 +59,7 @@ export class OwnBrowser implements AsyncDisposable {
       ...more,
     };
     const context = await abortable((await browser).newContext(options), ended.signal);
+    noteDevice(context, options);
     if (session) await shareSessionStorage(context, session);
     return context;
   }

@@ -12,6 +12,7 @@ import type { Attempt, AttemptReport, Driver, DriverContext, Executor, SessionKe
 import type { Job } from '../results/job.ts';
 import { FlowStore } from '../state/flow-store.ts';
 import { SetupError } from '../system/errors.ts';
+import { type Redact, Redactor } from '../system/redactor.ts';
 import { attemptFlow, type FlowMode, type FlowReport } from './attempt.ts';
 import { Interruption } from './context.ts';
 import type { Flow } from './files/flow.ts';
@@ -99,6 +100,7 @@ export class FlowDriver implements Driver {
     let run: AgentRun | undefined;
     const { outcome, attachments = [] } = await attemptFlow({
       ...{ ...this.context, ...attempt, flow, browser, account, signal, device: job.device },
+      redact: redactorOf(flow, this.context.redact),
       store: new FlowStore(state, flow.name),
       hasFreshSession: this.#renewed.has(job.id),
       mode: this.mode === 'record' && this.#asked.has(flow.name) ? 'sweep' : this.mode,
@@ -134,4 +136,11 @@ export class FlowDriver implements Driver {
     if (flow) return flow;
     throw new SetupError(`The files of the flow ${route} went away during the sweep. Start it again.`);
   }
+}
+
+/** A very short secret is too common a text to be masked all over the sweep. On the pages of its own flow it is. */
+function redactorOf(flow: Flow, redact: Redact): Redact {
+  const own = new Redactor();
+  for (const secret of secretsOf([flow.text, flow.recording])) if (secret.trim().length < 4) own.addWhole(secret);
+  return (text) => redact(text).split('[secret]').map(own.redact).join('[secret]');
 }

@@ -158,3 +158,16 @@ test('thumbnails that do not fit crowd out no evidence, and the report says that
   await page.getByText(`This file leaves out ${leftOut} thumbnails`).waitFor();
   expect(await captionsOn(page)).toHaveLength(20);
 });
+
+test('a thumbnail leaves the tab on its device for the next route', async () => {
+  await using app = serveApp({
+    '*': `<meta name="viewport" content="width=device-width"><h1></h1>
+      <script>document.querySelector('h1').append([innerWidth, screen.width, devicePixelRatio].join(' by '))</script>`,
+  });
+  const main = numbered(3).map((path) => ({ path, expectText: '393 by 393 by 3' }));
+  const config = { appUrl: app.url, driver: 'direct', workers: 1, devices: ['iPhone 15'], routes: { main } };
+  await using project = new Project(config);
+  await project.run();
+
+  expect(project.verdicts).toEqual({ '/p1': 'passed', '/p2': 'passed', '/p3': 'passed' });
+});

@@ -1,6 +1,7 @@
 import type { Redact } from '../../system/redactor.ts';
 import { cut, printable } from '../../system/text.ts';
 import { within } from '../../system/waiting.ts';
+import { emulateDevice, pixelRatioOf } from './device-metrics.ts';
 import type { PageLog } from './page-log.ts';
 import type { Tab } from './tab.ts';
 
@@ -18,9 +19,10 @@ export function takeScreenshot({ page }: Tab): Promise<Buffer | undefined> {
 export function takeThumbnail(tab: Tab, size = THUMBNAIL_WIDTH): Promise<Buffer | undefined> {
   const capture = async (): Promise<Buffer> => {
     const cdp = await tab.cdp();
+    await emulateDevice(tab.page, cdp);
     const { cssVisualViewport: view } = await cdp.send('Page.getLayoutMetrics');
     const { pageX: x, pageY: y, clientWidth: width, clientHeight: height } = view;
-    const clip = { x, y, width, height, scale: size / Math.max(width, height) };
+    const clip = { x, y, width, height, scale: size / Math.max(width, height) / pixelRatioOf(tab.page) };
     const { data } = await cdp.send('Page.captureScreenshot', {
       format: 'jpeg',
       quality: 60,

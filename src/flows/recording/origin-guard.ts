@@ -2,38 +2,30 @@ import type { Page } from 'playwright-core';
 import type { Config } from '../../config/resolve.ts';
 import { isOnAppOrigin } from '../../config/test-data.ts';
 
-/** Keeps the tabs of a browser context from leaving the app's origins. `onRefused` gets the origin that one was kept from. */
+/**
+ * Keeps the tabs of a page's context from leaving the app's origins. `onRefused` gets the origin that one was kept from.
+ * It works on the whole browser, where it sees each step of a redirect, and a popup from its first request on.
+ */
 export async function keepOnApp(page: Page, config: Config, onRefused: (origin: string) => void): Promise<void> {
-  const refuses = (url: string): boolean => {
-    const isForeign = url.startsWith('http') && !isOnAppOrigin(url, config);
-    if (isForeign) onRefused(new URL(url).origin);
-    return isForeign;
-  };
+  const context = page.context();
+  const { targetInfo: own } = await (await context.newCDPSession(page)).send('Target.getTargetInfo');
+  const cdp = await context.browser()?.newBrowserCDPSession();
+  if (!cdp) throw new Error('The page has no browser.');
+  context.once('close', () => cdp.detach().catch(() => {}));
 
-  // Playwright's routes do not see the later steps of a redirect.
-  const guard = async (tab: Page): Promise<void> => {
-    const cdp = await tab.context().newCDPSession(tab);
-    const { frameTree } = await cdp.send('Page.getFrameTree');
-    cdp.on('Fetch.requestPaused', ({ requestId, frameId, request }) => {
-      const answer =
-        frameId === frameTree.frame.id && refuses(request.url)
-          ? cdp.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' })
-          : cdp.send('Fetch.continueRequest', { requestId });
-      answer.catch(() => {});
-    });
-    await cdp.send('Fetch.enable', { patterns: [{ resourceType: 'Document' }] });
+  // Only the top frame of a tab has the id of a page.
+  const isOwnTab = async (frameId: string): Promise<boolean> => {
+    const { targetInfo } = (await cdp.send('Target.getTargetInfo', { targetId: frameId }).catch(() => undefined)) ?? {};
+    return targetInfo?.type === 'page' && targetInfo.browserContextId === own.browserContextId;
   };
-  await guard(page);
-  page.context().on('page', (popup) => guard(popup).catch(() => {}));
-
-  // A popup sends its first request before it can be guarded, and while it has no frame yet.
-  await page.context().route(
-    (url) => !isOnAppOrigin(url.href, config),
-    async (route) => {
-      const request = route.request();
-      const isInFrame = await Promise.try(() => request.frame().parentFrame()).catch(() => null);
-      const isRefused = request.isNavigationRequest() && !isInFrame && refuses(request.url());
-      await (isRefused ? route.abort('aborted') : route.fallback()).catch(() => {});
-    },
-  );
+  cdp.on('Fetch.requestPaused', async ({ requestId, frameId, request: { url } }) => {
+    const isRefused = url.startsWith('http') && !isOnAppOrigin(url, config) && (await isOwnTab(frameId));
+    if (isRefused) onRefused(new URL(url).origin);
+    const answer = isRefused
+      ? cdp.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' })
+      : cdp.send('Fetch.continueRequest', { requestId });
+    // The page may have dropped the request meanwhile.
+    await answer.catch(() => {});
+  });
+  await cdp.send('Fetch.enable', { patterns: [{ resourceType: 'Document' }] });
 }

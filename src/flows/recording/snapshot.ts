@@ -135,8 +135,12 @@ function partsWith(wanted: string, node: PageNode): PageNode | undefined {
 }
 
 function lineOf({ role, ref, states, isClickable }: PageNode, name: string, text: string): string {
+  // A field's name may be its placeholder, which reads like a value.
+  const isLacking = role === 'textbox' && states.includes('required') && !text;
   const kind = role === 'generic' ? (isClickable ? 'clickable' : 'text') : role;
-  const marks = [...states, ...(ref ? [`ref=${ref}`] : [])].map((mark) => ` [${mark}]`).join('');
+  const marks = [...states, ...(isLacking ? ['empty'] : []), ...(ref ? [`ref=${ref}`] : [])]
+    .map((mark) => ` [${mark}]`)
+    .join('');
   return `- ${kind}${name && ` ${JSON.stringify(name)}`}${marks}${text && `: ${text}`}`;
 }
 

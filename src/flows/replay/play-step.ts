@@ -46,6 +46,7 @@ export async function playStep(step: Step, player: Player, usualTimeout?: number
   const isElsewhere = url.startsWith('http') && !isLocal(url) && !isOnAppOrigin(url, context.config);
   if (isElsewhere) return cannot(step, `${new URL(url).origin} is neither the app nor listed in testData`);
 
+  const { pages } = writes;
   writes.step = step;
   const reason = await (step.run ? callFunction(step.run, step, player) : act(step, player, timeout));
   if (reason && !tab.page.isClosed()) return cannot(step, reason);
@@ -58,6 +59,7 @@ export async function playStep(step: Step, player: Player, usualTimeout?: number
   if (step.opens && tabs.effects.popup) tabs.enter(tabs.effects.popup);
   // Typing starts nothing that the next step does not wait for by itself.
   if (!step.fill) await waits.forPage(QUIET.afterAction);
+  if (writes.pages > pages && context.config.flows.settle > 0) await waits.forNewPage(QUIET.afterAction);
   return 'passed';
 }
 
@@ -91,7 +93,7 @@ async function navigate(step: Step, player: Player): Promise<StepOutcome> {
       /ERR_HTTP_RESPONSE_CODE_FAILURE/.test(error) || (step.download && /Download is starting/.test(error));
     if (!isAnswered && !player.tab.isGone) return cannot(step, errorCodeIn(error));
   }
-  await waits.forPage(Math.max(QUIET.afterAction, config.flows.settle));
+  await waits.forNewPage(QUIET.afterAction);
   return step.download && !error ? cannot(step, 'no download began') : 'passed';
 }
 

@@ -11,7 +11,7 @@ const POLL = 50;
 /** The page gets this long to draw what it has just been sent. */
 const TO_DRAW = 1500;
 /** A read that takes longer may be a long poll. The next step waits on by itself, if it needs the answer. */
-const FOR_READS = 3000;
+const FOR_READS = { afterAction: 3000, onNewPage: 10_000 };
 const HUNG_AFTER = 15_000;
 
 /** How a replay waits. None of it is a fixed delay of more than a moment. */
@@ -37,7 +37,7 @@ export class Waits {
   }
 
   /** Until the page has had its writes answered, has loaded, and has been quiet for `quiet`. */
-  async forPage(quiet: number): Promise<void> {
+  async forPage(quiet: number, forReads = FOR_READS.afterAction): Promise<void> {
     const { config, signal } = this.context;
     const deadline = Date.now() + config.navigationTimeout;
     const isUnderWay = (): boolean => this.writes.areUnderWay || this.tabs.current.network.isLoading;
@@ -45,10 +45,17 @@ export class Waits {
     while (mustWait && Date.now() < deadline) {
       const enough = new AbortController();
       const settled = this.tabs.current.settle(AbortSignal.any([signal, enough.signal]), quiet).then(() => true);
-      const hasSettled = await abortable(within(FOR_READS + quiet, settled), signal);
+      const hasSettled = await abortable(within(forReads + quiet, settled), signal);
       enough.abort();
       mustWait = !hasSettled && isUnderWay();
     }
+  }
+
+  /** A page that is still starting may lose a click. So `settle` counts from when it has loaded. */
+  async forNewPage(quiet: number): Promise<void> {
+    const { settle } = this.context.config.flows;
+    await this.forPage(quiet, FOR_READS.onNewPage);
+    if (settle > quiet) await this.forPage(settle);
   }
 
   /** For a verdict that a late answer could change. */
