@@ -1,0 +1,76 @@
+// Twelve flows that a real model recorded, on three real apps. APPS narrows it, and REPLAYS is 20 unless set. With
+// RELAY=<folder>, a model behind `rig/claude/relay.ts` is also asked to repair them.
+import { cpSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { writeLauncher } from '../../rig/claude/launcher.ts';
+import { ROOT } from '../../rig/project.ts';
+import { projectOnShell } from '../contenders.ts';
+import { django } from '../detection/apps/django.ts';
+import { gitea } from '../detection/apps/gitea.ts';
+import { Server } from '../detection/apps/server.ts';
+import { temporal } from '../detection/apps/temporal.ts';
+import { show } from '../measure.ts';
+import { faultyProxy, RENAMES } from './faults.ts';
+
+const { APPS = 'django gitea temporal', REPLAYS = '20', RELAY } = process.env;
+
+export async function flowTrial() {
+  for (const app of [django, gitea, temporal].filter(({ name }) => APPS.includes(name))) await tryOn(app);
+}
+
+async function tryOn(app) {
+  await using server = new Server();
+  await using proxy = faultyProxy(server.url);
+  await app.start(server, proxy.url);
+  await using project = projectOnShell();
+  cpSync(join(import.meta.dir, app.name), project.path('flows'), { recursive: true });
+  const relay = [process.execPath, join(ROOT, 'test/rig/claude/relay.ts'), RELAY, 'claude'];
+  const claude = { command: writeLauncher(project.path('relay'), relay) };
+
+  const sweep = async (faults, { useClaude = false } = {}) => {
+    Object.assign(proxy.faults, { bugs: false, renames: {} }, faults);
+    const settings = { appUrl: proxy.url, driver: 'direct', pageChecks: { ignore: app.ignore }, flows: { useClaude } };
+    project.configure({ ...app.config, ...settings, claude });
+    await project.run('--fresh');
+    return Object.entries(project.summary.flows).map(([name, result]) => ({ name, ...result }));
+  };
+  const judge = (what: string, results, count: number, isRight) => {
+    const right = results.filter(isRight).length;
+    show(`${app.name}: ${what}`, `${right} of ${count}`, ['all', right === count]);
+    for (const { name, status, errors, note } of results.filter((result) => !isRight(result)))
+      console.log(`    ${name} ${status}: ${errors?.join(' | ') ?? ''} ${note ?? ''}`);
+  };
+
+  const replays = [];
+  for (let round = 0; round < Number(REPLAYS); round++) replays.push(...(await sweep({})));
+  judge(
+    'replays that pass at the first try',
+    replays,
+    4 * Number(REPLAYS),
+    ({ status, flaky, attempts }) => status === 'passed' && !flaky && attempts === 1,
+  );
+
+  const renames = RENAMES[app.name];
+  if (RELAY)
+    judge('renamed, and repaired', await sweep({ renames }, { useClaude: true }), 4, ({ repaired }) => repaired);
+  // Last, since a bug in deleting leaves data behind.
+  const failsOnExpectation = ({ name, steps = [] }) =>
+    proxy.applied.has(name) && steps.some(({ text, status }) => status === 'failed' && text.startsWith('expect'));
+  judge('bugs that fail an expectation', await sweep({ bugs: true }), 4, failsOnExpectation);
+  if (!RELAY) return;
+
+  const fails = ({ status }) => status === 'failed';
+  judge(
+    'both, with the repairs at hand, and failed',
+    await sweep({ bugs: true, renames }, { useClaude: true }),
+    4,
+    fails,
+  );
+  rmSync(project.path('.runner/flows'), { recursive: true });
+  judge(
+    'both, with claude asked anew, and failed',
+    await sweep({ bugs: true, renames }, { useClaude: true }),
+    4,
+    fails,
+  );
+}
