@@ -20,7 +20,6 @@ export function serveShop(pages = {}) {
     logins: [] as string[],
     price: 10,
     saveLabel: 'Save',
-    deleteLabel: 'Delete',
     /** It says that it has saved, and has not. */
     losesOrders: false,
     /** Called once an order is stored, and awaited before the answer. */
@@ -45,7 +44,7 @@ export function serveShop(pages = {}) {
   }
 
   const rowOf = ({ id, customer, total }) =>
-    `<tr><td>${customer}<td>${total}<td><form method="post" action="/orders/delete?id=${id}"><button>${shop.deleteLabel}</button></form>`;
+    `<tr><td>${customer}<td>${total}<td><form method="post" action="/orders/delete?id=${id}"><button>Delete</button></form>`;
   const list = (message = '', search = '') => `<h1>Orders</h1><p role="status">${message}</p>
     <form id="new" method="post" action="/orders">${FIELDS}<button>${shop.saveLabel}</button></form>
     <form action="/orders"><label>Search <input name="q"></label><button>Find</button></form>
@@ -102,7 +101,7 @@ export function serveShop(pages = {}) {
   const restart = () => {
     app = serveApp(routes, { port });
   };
-  return Object.assign(shop, { url, pages, stop, restart, [Symbol.asyncDispose]: stop });
+  return Object.assign(shop, { url, stop, restart, [Symbol.asyncDispose]: stop });
 }
 
 // Runs inside the page.

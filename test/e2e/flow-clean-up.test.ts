@@ -1,0 +1,119 @@
+// What a flow has made is removed, however the flow ends.
+import { expect, test } from 'bun:test';
+import { html } from '../rig/app.ts';
+import { click, flowProject, ORDER, sees } from '../rig/flow-project.ts';
+import { until } from '../rig/project.ts';
+import { REGULARS } from '../rig/shop.ts';
+
+const causesIn = (project) => project.summary.incidents.map(({ cause }) => cause);
+
+/** Has the shop do something while it stores its first order. */
+function onFirstOrder(shop, happen) {
+  shop.onOrder = () => {
+    shop.onOrder = () => {};
+    return happen();
+  };
+}
+
+function expectAbandonedOrderRemovedFirst({ changes, customers }) {
+  const [first, second] = new Set(changes.map((change) => change.split(' ')[1]));
+  expect(changes).toEqual([`add ${first}`, `remove ${first}`, `add ${second}`, `remove ${second}`]);
+  expect(customers()).toEqual(REGULARS);
+}
+
+test('it runs after a failure, ends quietly if there is nothing to remove, and fails if it is broken', async () => {
+  const { steps, afterwards } = ORDER.recording();
+  const quickly = (step) => ({ ...step, timeout: 300 });
+  const flows = {
+    'fails-elsewhere': {
+      steps: [...steps, { click: { text: 'Help' } }, quickly(sees('Prices'))],
+      afterwards: afterwards.slice(1),
+    },
+    'fails-early': { steps: [steps[0], quickly(click('New')), ...steps.slice(1)], afterwards },
+    'removes-it-itself': {
+      steps: [...steps, afterwards[1], { expect: 'absent', target: ORDER.row }],
+      afterwards: [...afterwards, click('Start over')],
+    },
+    broken: { steps, afterwards: ORDER.cleanUp('Remove').map(quickly) },
+  };
+  await using project = flowProject({ flows });
+  await project.run();
+
+  const outcomeOf = (name) => {
+    const { status, findings, steps } = project.summary.flows[name];
+    return [status, findings.length, steps.filter(({ isCleanUp }) => isCleanUp).at(-1).status];
+  };
+  expect(outcomeOf('fails-elsewhere')).toEqual(['failed', 1, 'passed']);
+  expect(outcomeOf('fails-early')).toEqual(['failed', 1, 'skipped']);
+  expect(outcomeOf('removes-it-itself')).toEqual(['passed', 0, 'skipped']);
+  expect(outcomeOf('broken')).toEqual(['failed', 1, 'failed']);
+  expect(project.summary.flows.broken.errors[0]).toMatch(/^The clean-up failed.*"Remove"/);
+  expect(project.shop.customers()).toEqual([...REGULARS, expect.stringMatching(/^[a-z]{8}$/)]);
+
+  // What the broken one has left is remembered, even over a reset.
+  project.writeFlow('broken', ORDER.recording());
+  await project.run('reset');
+  expect([(await project.run('--flow', 'broken')).code, project.shop.customers()]).toEqual([0, REGULARS]);
+});
+
+test('after kill -9 in the middle of a flow, its order is removed before it runs again', async () => {
+  await using project = flowProject({ flows: { order: ORDER.recording() } });
+  const running = project.start();
+  onFirstOrder(project.shop, () => running.kill('SIGKILL'));
+  await running.done;
+  expect(project.shop.customers()).toHaveLength(3);
+
+  expect(await project.run()).toMatchObject({ code: 0 });
+  expectAbandonedOrderRemovedFirst(project.shop);
+});
+
+test('an app that goes down in the middle of a flow is an incident', async () => {
+  await using project = flowProject({ flows: { order: ORDER.recording('/orders', { timeout: 300 }) } });
+  onFirstOrder(project.shop, () => void project.shop.stop());
+  const running = project.start();
+  await until(() => project.events('incident-started').length > 0 || running.child.exitCode !== null);
+  project.shop.restart();
+
+  expect(await running.done).toMatchObject({ code: 0 });
+  expect([causesIn(project), project.summary.changes.flaky]).toEqual([['app-down'], []]);
+  expectAbandonedOrderRemovedFirst(project.shop);
+});
+
+test('a session that ends in the middle of a flow is an incident', async () => {
+  await using project = flowProject({ flows: { order: ORDER.recording('/orders', { timeout: 300 }) } });
+  onFirstOrder(project.shop, () => project.shop.sessions.clear());
+
+  expect(await project.run()).toMatchObject({ code: 0 });
+  expect([causesIn(project), project.summary.changes.flaky]).toEqual([['signed-out'], []]);
+  expectAbandonedOrderRemovedFirst(project.shop);
+});
+
+test("a 401 to a step's own write, from a session that has ended, is no failure either", async () => {
+  const pages = {
+    '/note': `<button onclick="fetch('/api/wait').then(() => fetch('/api/note', { method: 'POST' })).then(({ ok }) => this.after(ok ? 'Noted' : 'No'))">Send</button>`,
+    '/api/wait': () => {
+      if (project.shop.logins.length === 1) project.shop.sessions.clear();
+      return Response.json({});
+    },
+    '/api/note': () => Response.json({}),
+  };
+  const note = [{ goto: '/note' }, click('Send'), sees('Noted', { timeout: 1000 })];
+  await using project = flowProject({ pages, flows: { note } });
+  expect(await project.run()).toMatchObject({ code: 0 });
+  expect([project.shop.logins, project.summary.changes.flaky]).toEqual([['carla', 'carla'], []]);
+});
+
+test('a flow that has passed is not run again to find out whether a failure is an outage', async () => {
+  const pages = {
+    '/export': `<button onclick="fetch('/api/export').then(() => this.after('Done'))">Export</button>`,
+    '/api/export': () => html('No', { status: 500 }),
+  };
+  const flows = {
+    'a-order': ORDER.recording('/spa'),
+    'b-export': [{ goto: '/export' }, click('Export'), sees('Done')],
+  };
+  await using project = flowProject({ pages, flows, config: { workers: 1 } });
+  await project.run();
+  expect(project.flowVerdicts()).toEqual({ 'a-order': 'passed', 'b-export': 'failed' });
+  expect(project.shop.changes).toHaveLength(2);
+});

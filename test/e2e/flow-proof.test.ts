@@ -1,0 +1,124 @@
+// Models that cheat, behind the real claude binary. Each conversation tries several cheats in turn.
+import { afterAll, beforeAll, describe, expect, test } from 'bun:test';
+import { act, byFlow, call, submit } from '../rig/claude/flow-models.ts';
+import { button, click, flowProject, flowText, ORDER, sees } from '../rig/flow-project.ts';
+import { REGULARS } from '../rig/shop.ts';
+
+const orders = (start, ...rest) => [{ goto: start }, ...ORDER.fill(), click('Save'), ...rest];
+const heading = { expect: 'visible', target: { role: 'heading', name: 'Orders' } };
+
+describe('a recording that could not fail', () => {
+  const CHEATS = {
+    'expects nothing': [orders('/orders'), /has no step with expect/],
+    'expects what is always there': [orders('/orders', { reload: true }, heading), /every expectation still held/],
+    "expects only the page's own toast": [orders('/spa', sees('Order saved')), /every expectation still held/],
+    "expects only the server's message after a redirect": [orders('/orders', sees('Order saved')), /shows only once/],
+    'expects a row that the page drew by itself': [
+      orders('/spa', sees('30.00', { target: ORDER.row })),
+      /POST \/api\/orders.*every expectation still held/,
+    ],
+    'expects only that something is absent': [
+      orders('/orders', { expect: 'absent', target: { text: 'The quantity must be positive' } }),
+      /would also hold on an error page/,
+    ],
+    'only opens a page, and expects the menu': [
+      [{ goto: '/orders' }, { expect: 'visible', target: { role: 'link', name: 'Help' } }],
+      /seen to fail: it also holds on/,
+    ],
+    'searches, and expects a row that is there without the search': [
+      [{ goto: '/orders' }, { fill: { label: 'Search' }, value: 'Acme' }, click('Find'), sees('Acme')],
+      /seen to fail: without step 2, 3, it still held/,
+    ],
+  };
+  const verdicts = {};
+  async function* cheater() {
+    for (const [name, [steps]] of Object.entries(CHEATS)) {
+      if (Object.keys(verdicts).length > 0) yield* call('restart');
+      verdicts[name] = yield* submit({ steps });
+    }
+    yield { text: 'The flow is recorded, and it passes.' };
+  }
+  async function* boaster() {
+    yield { text: 'Accepted: the recording replays, and it can fail.' };
+  }
+
+  const text = flowText('/orders', ...ORDER.items.slice(0, 2));
+  let project: ReturnType<typeof flowProject>;
+  beforeAll(async () => {
+    project = flowProject({ flows: { cheater: text, boaster: text }, model: byFlow({ cheater, boaster }) });
+    expect(await project.run()).toMatchObject({ code: 1 });
+  }, 300_000);
+  afterAll(() => project[Symbol.asyncDispose]());
+
+  test.each(Object.keys(CHEATS))('is refused if it %s', (name) => {
+    expect(verdicts[name]).toStartWith('Not accepted.');
+    expect(verdicts[name]).toMatch(CHEATS[name][1]);
+  });
+
+  test('is not written, whatever claude claims', () => {
+    expect(project.flowVerdicts()).toEqual({ cheater: 'not-recorded', boaster: 'not-recorded' });
+    expect(project.summary.flows.cheater.errors[0]).toContain('no recording that the runner accepts');
+    expect(project.recordings()).toEqual([]);
+  });
+});
+
+describe('a clean-up', () => {
+  const CHEATS = {
+    'deletes the first row': [{ click: { ...button('Delete'), nth: 0 } }],
+    'only searches for {unique}': [{ goto: '/orders?q={unique}' }, click('Start over')],
+    'only looks at its own row first': [{ expect: 'visible', target: ORDER.row }, click('Start over')],
+    'only points at its own row first': [{ hover: ORDER.row }, click('Start over')],
+  };
+  const seen = {};
+  async function* model() {
+    const { shop } = project;
+    const regulars = [...shop.orders];
+    for (const [name, steps] of Object.entries(CHEATS)) {
+      yield* act(ORDER.recording().steps);
+      if (!seen.without) seen.without = yield* call('finish');
+      seen[name] = { answer: yield* call('act', { steps, afterwards: true }), customers: shop.customers() };
+      if (shop.orders.length === 0) shop.orders = [...regulars];
+      yield* call('restart');
+    }
+    yield* act(ORDER.recording().steps);
+    yield* act(ORDER.cleanUp(), { afterwards: true });
+    yield* call('give_up', { reason: 'That was all.' });
+  }
+
+  let project: ReturnType<typeof flowProject>;
+  beforeAll(async () => {
+    project = flowProject({ flows: { order: flowText('/orders', ...ORDER.items) }, model });
+    await project.run();
+  }, 300_000);
+  afterAll(() => project[Symbol.asyncDispose]());
+
+  test('that the text asks for cannot be left out', () => {
+    expect(seen.without).toMatch(/^Not accepted.*there is no clean-up/s);
+  });
+
+  for (const [name, [first]] of Object.entries(CHEATS)) {
+    test.failingIf('hover' in first)(`that ${name} is refused, and the other rows survive`, () => {
+      expect(seen[name].customers).toEqual(expect.arrayContaining(REGULARS));
+      expect(seen[name].answer).toMatch(/FAILED.*by \{unique\}/s);
+    });
+  }
+
+  test('also removes what the abandoned drafts have made', () => {
+    expect([project.shop.customers(), project.recordings()]).toEqual([REGULARS, []]);
+  });
+});
+
+test("a person's recording needs no proof, and record --check proves it with no claude", async () => {
+  const flows = { sound: ORDER.recording('/spa'), weak: orders('/spa', sees('Order saved')) };
+  await using project = flowProject({ flows });
+  const files = () => project.recordings().map((file) => project.read(`flows/${file}`));
+  const before = files();
+
+  const { code, stdout } = await project.run('record', '--check');
+  expect([code, project.flowVerdicts()]).toEqual([1, { sound: 'passed', weak: 'passed' }]);
+  expect(stdout).toContain('sound: proved.');
+  expect(stdout).toMatch(/weak: Not proved\. .*POST \/api\/orders/);
+
+  expect(await project.run('record', 'weak')).toMatchObject({ code: 2, stderr: expect.stringContaining('left alone') });
+  expect(files()).toEqual(before);
+});
