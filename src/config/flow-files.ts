@@ -1,14 +1,22 @@
+// Finds the files of flows. What the config needs of their content, it takes at a glance; `flows/files` reads them properly.
 import { readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 
 /** It also matches endings that are nearly right, so that such a file is reported and not overlooked. */
 export const FLOW_FILE = /\.flow\.(md|markdown|ya?ml)(\.txt)?$/i;
+export const MAX_FLOW_BYTES = 200_000;
+/** Maestro and Kestra name their files in the same way. */
+const OF_ANOTHER_TOOL = /^(appId|url|tasks):/m;
 
 export function flowFilesIn(dir: string): string[] {
   if (!statSync(dir, { throwIfNoEntry: false })?.isDirectory()) return [];
-  const files = [...new Bun.Glob('**/*.[fF][lL][oO][wW].*').scanSync(dir)];
-  const own = files.filter((file) => FLOW_FILE.test(file) && !file.includes('node_modules'));
-  return own.sort().map((file) => join(dir, file));
+  const names = [...new Bun.Glob('**/*.[fF][lL][oO][wW].*').scanSync({ cwd: dir, onlyFiles: false })];
+  const files = names
+    .filter((name) => FLOW_FILE.test(name) && !name.includes('node_modules'))
+    .map((name) => join(dir, name));
+  const isForeign = (file: string): boolean =>
+    /\.ya?ml$/.test(file) && OF_ANOTHER_TOOL.test(glanceAt(file)) && !/^steps:/m.test(glanceAt(file));
+  return files.filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile() && !isForeign(file)).sort();
 }
 
 /** A flow's name, from that or from the path of one of its files. */
@@ -16,7 +24,17 @@ export function flowNameOf(typed: string): string {
   return basename(typed.trim()).replace(FLOW_FILE, '');
 }
 
-/** By a glance at the file, which is enough to decide on a warning. */
-export function isDraft(file: string): boolean {
-  return /^draft: *true\b/m.test(readFileSync(file, 'utf8'));
+/** The `as` of each file that is no draft; empty for one that has none. */
+export function accountsUsedBy(files: string[]): string[] {
+  const texts = files.map(glanceAt).filter((text) => !/^draft: *(true|yes)\b/im.test(text));
+  return texts.map((text) => /\bas"?: *["']?([^"'#,\r\n]+)/.exec(text)?.[1]?.trim() ?? '');
+}
+
+/** With a byte-order mark removed, and one kind of line ending. */
+export function readFlowText(file: string): string {
+  return new TextDecoder().decode(readFileSync(file)).replace(/\r\n?/g, '\n');
+}
+
+function glanceAt(file: string): string {
+  return statSync(file).size > MAX_FLOW_BYTES ? '' : readFlowText(file);
 }

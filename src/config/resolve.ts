@@ -4,7 +4,7 @@ import { isCi } from '../system/environment.ts';
 import { SetupError } from '../system/errors.ts';
 import { devScriptCommand, isLocal } from './dev-command.ts';
 import { traitsOf } from './driver-traits.ts';
-import { flowFilesIn, isDraft } from './flow-files.ts';
+import { accountsUsedBy, flowFilesIn } from './flow-files.ts';
 import { resolvePageChecks } from './page-checks.ts';
 import { describeIssue, unknownKeys } from './problems.ts';
 import { readResultSource } from './read-result.ts';
@@ -28,8 +28,8 @@ interface Resolved {
   projectDir: string;
   snapshotDir: string;
   routes: Record<string, Route[]>;
-  /** Each step waits for its element, so their `settle` is only the one that the config has set. */
-  flows: ParsedConfig['flows'] & { useClaude: boolean; settle: number };
+  /** Each step waits for its element, so only a `settle` that the config has set is waited for after a page has loaded. */
+  flows: ParsedConfig['flows'] & { useClaude: boolean; waitAfterLoad: number };
   /** Flows run on these under either driver. */
   ownTargets: { browsers: string[]; devices: string[] };
   delayBetweenRoutes: number;
@@ -76,7 +76,7 @@ export function resolveConfig(
   const { hasOwnBrowser, usesModel } = traitsOf(parsed);
   const { chrome, claude, auditPanel } = parsed;
   const { dir, useClaude = !isCi() } = parsed.flows;
-  const flows = { ...parsed.flows, dir: absolute(dir), useClaude, settle: parsed.settle ?? 0 };
+  const flows = { ...parsed.flows, dir: absolute(dir), useClaude, waitAfterLoad: parsed.settle ?? 0 };
   const flowFiles = flowFilesIn(flows.dir);
   const ownTargets = {
     browsers: [...new Set(parsed.browsers.map(program))],
@@ -116,7 +116,7 @@ export function resolveConfig(
     deadline: Math.min(parsed.pollInterval * parsed.maxPolls, LONGEST_DEADLINE),
     ...(hasOwnBrowser ? ownTargets : { browsers: [], devices: [] }),
     pageChecks: resolvePageChecks(parsed.pageChecks),
-    warnings: [...unknownKeys(configSchema, input), ...unusedSettings(parsed, !flowFiles.every(isDraft))],
+    warnings: [...unknownKeys(configSchema, input), ...unusedSettings(parsed, accountsUsedBy(flowFiles))],
   };
 }
 

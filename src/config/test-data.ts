@@ -3,11 +3,11 @@ import { isLocal } from './dev-command.ts';
 import type { Config } from './resolve.ts';
 
 /** Whatever presses buttons calls this first. `what` names it, such as `pageChecks.controls`. */
-export function requireTestData(config: Config, what: string): void {
+export function requireTestData(config: Config, what: string, alternative = ''): void {
   const { origin } = new URL(config.appUrl);
   if (isLocal(origin) || isListed(origin, config)) return;
   throw new SetupError(
-    `${what} presses buttons, and ${origin} is not this machine. If it holds only test data, add testData: ['${origin}'].`,
+    `${what} presses buttons, and ${origin} is not this machine. If it holds only test data, add testData: ['${origin}']. ${alternative}`.trim(),
   );
 }
 

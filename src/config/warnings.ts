@@ -2,12 +2,14 @@ import { traitsOf } from './driver-traits.ts';
 import { suggest } from './problems.ts';
 import type { ParsedConfig } from './schema.ts';
 
-/** Settings that are valid, but will have no effect as they stand. A flow may use any account, and the runner's browser. */
-export function* unusedSettings(config: ParsedConfig, hasFlows: boolean): Generator<string> {
+/** Settings that are valid, but will have no effect as they stand. `accountsOfFlows` has an entry for each flow. */
+export function* unusedSettings(config: ParsedConfig, accountsOfFlows: string[]): Generator<string> {
   const sections = Object.keys(config.routes);
   for (const key of ['accountMap', 'logins', 'storageState'] as const) {
-    for (const section of Object.keys(config.auth[key]).filter((name) => !hasFlows && !sections.includes(name))) {
-      yield `auth.${key}.${section} names no section of routes. ${suggest(section, sections)}`;
+    for (const section of Object.keys(config.auth[key]).filter(
+      (name) => !accountsOfFlows.includes(name) && !sections.includes(name),
+    )) {
+      yield `auth.${key}.${section} names no section of routes. ${sections.length > 0 ? suggest(section, sections) : 'No flow has it as its `as` either.'}`;
     }
   }
   for (const [name, value] of Object.entries(config.headers)) {
@@ -27,7 +29,8 @@ export function* unusedSettings(config: ParsedConfig, hasFlows: boolean): Genera
     devices: config.devices,
   };
   for (const [key, value] of Object.entries(directOnly)) {
-    if (!hasFlows && Object.keys(value).length > 0) yield `${key} is used by the direct driver only.`;
+    if (accountsOfFlows.length === 0 && Object.keys(value).length > 0)
+      yield `${key} is used by the direct driver only.`;
   }
   const routes = Object.values(config.routes).flat();
   for (const key of ['expectText', 'rejectText'] as const) {

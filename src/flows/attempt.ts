@@ -46,18 +46,12 @@ async function recordFlow(attempt: FlowAttempt): Promise<FlowReport> {
   const { flow, store, mode, noClaude, isAlone } = attempt;
   const stored = mode === 'record' ? undefined : readStored(store.incomplete);
   const incomplete = stored?.source === flow.text?.hash ? stored : undefined;
-  const judged = incomplete && (await judgedReplay(attempt, incomplete));
-  const failed = failedStep(judged?.replay.steps);
-  const isOutdated = judged && needsRepair(judged) && failed?.step !== incomplete?.steps.at(-1);
-  if (judged && failed && !(isOutdated && !noClaude))
-    return report(attempt, judged, asIncomplete(judged.verdict, attempt));
+  const failure = incomplete && (await failureOfIncomplete(attempt, incomplete));
+  if (failure) return failure;
 
   if (noClaude) {
-    const lack = incomplete
-      ? 'Its recording is incomplete'
-      : flow.recordingYaml
-        ? 'Its text has changed since it was recorded'
-        : 'It has no recording';
+    const outdated = flow.recordingYaml ? 'Its text has changed since it was recorded' : 'It has no recording';
+    const lack = incomplete ? 'Its recording is incomplete' : outdated;
     return { outcome: skipped('not-recorded', `${lack}, and ${noClaude}. Run: claude-runner record ${flow.name}`) };
   }
   if (!isAlone) return { outcome: { kind: 'deferred' } };
@@ -66,14 +60,27 @@ async function recordFlow(attempt: FlowAttempt): Promise<FlowReport> {
   const result = await record(attempt, incomplete?.steps, attempt);
   if (result.kind === 'gave-up' || result.kind === 'unfinished')
     return { outcome: skipped('not-recorded', whyNot(result)) };
+  const { recording } = result;
+  if (result.kind === 'failing') {
+    const isFlaky = {
+      outcome: skipped('not-recorded', 'The step at which its recording stopped fails only sometimes.'),
+    };
+    return (await failureOfIncomplete(attempt, recording)) ?? isFlaky;
+  }
+  // The flow's later attempts, and its other targets, need it too.
+  Object.assign(flow, { recording, recordingYaml: recordingYaml(recording), isNewlyRecorded: true });
+  return report(attempt, await judgedReplay(attempt, recording));
+}
 
-  // The flow's other targets need it too.
-  if (result.kind === 'proved')
-    Object.assign(flow, { recording: result.recording, recordingYaml: recordingYaml(result.recording) });
-  const final = await judgedReplay(attempt, result.recording);
-  if (result.kind === 'proved') return report(attempt, final, withFacts(final.verdict, { recorded: true }));
-  if (failedStep(final.replay.steps)) return report(attempt, final, asIncomplete(final.verdict, attempt));
-  return { outcome: skipped('not-recorded', 'The step at which its recording stopped fails only sometimes.') };
+/** Undefined if claude should go on with it: its last step works by now, or an earlier one has lost its element. */
+async function failureOfIncomplete(attempt: FlowAttempt, recording: Recording): Promise<FlowReport | undefined> {
+  const judged = await judgedReplay(attempt, recording);
+  const failed = failedStep(judged.replay.steps);
+  const isOutdated = needsRepair(judged) && failed?.step !== recording.steps.at(-1);
+  if (!failed || (isOutdated && !attempt.noClaude)) return undefined;
+  const state = 'claude could record it only as far as this fault, and records the rest once the step works.';
+  const remedy = `If the step is wrong, run: claude-runner record ${attempt.flow.name}`;
+  return report(attempt, judged, withNote(judged.verdict, state, remedy));
 }
 
 async function repairFlow(attempt: FlowAttempt, recording: Recording, broken: JudgedReplay): Promise<FlowReport> {
@@ -85,7 +92,10 @@ async function repairFlow(attempt: FlowAttempt, recording: Recording, broken: Ju
     const repaired = readStored(yaml);
     return yaml && repaired ? { judged: await judgedReplay(attempt, repaired), repaired, yaml } : undefined;
   };
-  if (noClaude) return notRepaired(`${noClaude}.`);
+  const waiting = store.repairOf(flow.recordingYaml ?? '')
+    ? ` A repair is waiting: claude-runner approve ${flow.name}`
+    : '';
+  if (noClaude) return notRepaired(`${noClaude}.${waiting}`);
   if ([...recording.steps, ...recording.afterwards].some(({ run }) => run))
     return notRepaired('claude cannot send its run step.');
 
@@ -150,14 +160,6 @@ function whyNot(result: ClaudeResult & { kind: 'gave-up' | 'unfinished' }): stri
   const { obstacle } = result.run;
   if (obstacle?.kind === 'incident') throw new Interruption(obstacle);
   return cut(oneLine(obstacle?.kind === 'fatal' ? obstacle.detail : result.reason), 900);
-}
-
-function asIncomplete(verdict: FlowVerdict, { flow }: FlowContext): FlowVerdict {
-  const remedy = `If the step is wrong, run: claude-runner record ${flow.name}`;
-  return withNote(
-    verdict,
-    `claude could record it only as far as this fault, and records the rest once the step works. ${remedy}`,
-  );
 }
 
 function withFacts(verdict: FlowVerdict, facts: Partial<FlowVerdict['checks']>, warnings: Failure[] = []): FlowVerdict {

@@ -12,7 +12,7 @@ import type { Attempt, AttemptReport, Driver, DriverContext, Executor, SessionKe
 import type { Job } from '../results/job.ts';
 import { FlowStore } from '../state/flow-store.ts';
 import { SetupError } from '../system/errors.ts';
-import { type Redact, Redactor } from '../system/redactor.ts';
+import { MASK, type Redact, Redactor } from '../system/redactor.ts';
 import { attemptFlow, type FlowMode, type FlowReport } from './attempt.ts';
 import { Interruption } from './context.ts';
 import type { Flow } from './files/flow.ts';
@@ -22,7 +22,7 @@ import { startUrlOf } from './replay/replay.ts';
 
 /** Rejects with a `SetupError` for what would stop these jobs. */
 export async function checkFlowSetup(config: Config, jobs: Job[]): Promise<void> {
-  requireTestData(config, 'A flow');
+  requireTestData(config, 'A flow', "To sweep only the routes, add --grep '^/'.");
   for (const flow of loadFlows(config).filter(({ name }) => jobs.some(({ route }) => route === name))) {
     const unset = secretNamesIn([flow.text, flow.recording]).find((name) => !process.env[name]);
     if (unset)
@@ -142,5 +142,5 @@ export class FlowDriver implements Driver {
 function redactorOf(flow: Flow, redact: Redact): Redact {
   const own = new Redactor();
   for (const secret of secretsOf([flow.text, flow.recording])) if (secret.trim().length < 4) own.addWhole(secret);
-  return (text) => redact(text).split('[secret]').map(own.redact).join('[secret]');
+  return (text) => redact(text).split(MASK).map(own.redact).join(MASK);
 }

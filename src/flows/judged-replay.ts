@@ -1,5 +1,6 @@
 import { evidenceText } from '../browser/page/evidence.ts';
 import type { Attachment } from '../results/job.ts';
+import { some } from '../system/text.ts';
 import type { FlowContext } from './context.ts';
 import type { Recording } from './files/flow.ts';
 import { secretsOf } from './files/placeholders.ts';
@@ -30,10 +31,14 @@ export async function judgedReplay(context: FlowContext, recording: Recording): 
 
   const observer: ReplayObserver = {
     onStart: (player) => startTrace(player.browserContext, flow.name),
-    async onPlayed(played, { tab }) {
-      if (played.error) ofFailure ??= await screenshotOf(tab, secrets, 'full');
+    async onPlayed(played, player) {
+      if (played.error) ofFailure ??= await screenshotOf(player, secrets, 'full');
       const isSame = played.step.expect && played.durationMs < AT_ONCE && pictures.length > 0;
-      const picture = isSame || !artifacts.hasRoomToSpare ? undefined : await screenshotOf(tab, secrets, 'step');
+      // Fields that are filled in one after another share the picture of the last.
+      const next = recording.steps[recording.steps.indexOf(played.step) + 1];
+      if (played.step.fill && next?.fill && !played.error && recording.steps.includes(played.step))
+        return void pictureOfStep.set(played, pictures.length + 1);
+      const picture = isSame || !artifacts.hasRoomToSpare ? undefined : await screenshotOf(player, secrets, 'step');
       if (picture) pictures.push(picture);
       if (picture || isSame) pictureOfStep.set(played, pictures.length);
     },
@@ -41,18 +46,22 @@ export async function judgedReplay(context: FlowContext, recording: Recording): 
       if (verdictOf(context, recording, done).checks.failCount > 0) trace = await stopTrace(player, secrets);
     },
   };
-  await cleanUpLeftovers(context, recording);
+  const left = await cleanUpLeftovers(context, recording);
   const done = await replay(context, recording, { observer });
 
   const nameOf = (played: Played): string | undefined =>
-    pictureOfStep.has(played) ? `step-${pictureOfStep.get(played)}` : undefined;
+    pictures[(pictureOfStep.get(played) ?? 0) - 1] ? `step-${pictureOfStep.get(played)}` : undefined;
   const verdict = verdictOf(context, recording, done, nameOf);
   const logs = verdict.checks.failCount > 0 ? [done.log, done.cleanUp?.log].flatMap((log) => log ?? []) : [];
   const last = done.steps.at(-1);
   const noTrace = artifacts.isFull && trace ? 'the state folder holds too many attachments' : trace;
   return {
     replay: done,
-    verdict: withNote(verdict, typeof noTrace === 'string' ? `No trace was kept, as ${noTrace}.` : undefined),
+    verdict: withNote(
+      verdict,
+      typeof noTrace === 'string' ? `No trace was kept, as ${noTrace}.` : undefined,
+      left.length > 0 ? `What earlier replays made as ${some(left)} could not be cleaned up.` : undefined,
+    ),
     attach: (token) => [
       ...artifacts.attach(token, 'trace', 'zip', typeof trace === 'string' ? undefined : trace),
       ...artifacts.attach(token, 'screenshot', 'jpg', ofFailure),

@@ -71,6 +71,7 @@ export function verdictOf(
       incomplete: failed !== undefined,
       pageChecks: ['flow', 'repair', ...ran],
       title: flow.text?.title,
+      recorded: flow.isNewlyRecorded,
       answerOnly: recording.answerOnly,
       steps: [...results, ...(cleanUp?.steps ?? []).map((one) => resultOf(one, cleanUpItemOf(flow, one.step), true))],
     },

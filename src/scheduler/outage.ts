@@ -51,13 +51,14 @@ function judgeWithoutProbe(api: string, failed: FailedRequest[], context: Outage
   const failing = new Set(failed.map(({ endpoint }) => endpoint));
   if (traffic.working.some((request) => request.api === api && !failing.has(request.endpoint))) return 'own';
   if (canSetAside) return 'too-early';
-  if (history.hasOtherWorkingEndpoint(api, failed)) return 'own';
+  // What worked for another flow cannot be tried again, and so says nothing about now.
+  if (!task.job.kind && history.hasOtherWorkingEndpoint(api, failed)) return 'own';
 
   // The health check has just found some page up, so a gateway error for a page or a file is that address's own.
   const isAway = ({ status }: FailedRequest): boolean =>
     (isGatewayError(status) && !isFileApi(api)) || status === 429 || (status === 401 && task.signIn?.kind === 'unable');
   const [first] = failed;
-  const detail = `${first?.endpoint} answers ${first?.status}, and nothing else there has worked.`;
+  const detail = `${first?.endpoint} answers ${first?.status}, and nothing else there ${task.job.kind ? 'works' : 'has worked'}.`;
   return failed.every(isAway) ? outageOf(failed, detail, task) : 'own';
 }
 

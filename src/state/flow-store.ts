@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { z } from 'zod';
+import { readFlowText } from '../config/flow-files.ts';
 import { FORMAT_VERSIONS } from '../results/formats.ts';
 import { readJson, replaceFile, replaceJson, type StateFolder } from './folder.ts';
 import { hashInLetters } from './snapshots.ts';
@@ -53,12 +54,12 @@ export class FlowStore {
     replaceJson(this.#pathToWrite('repair.json'), repair);
   }
 
-  /** Writes the repair into the recording's file, if it has this key and the file has not changed since. */
-  approveRepair(key: string): boolean {
+  /** Writes the repair into the recording's file, if the file has not changed since. With `key`, only that repair. */
+  approveRepair(key?: string): boolean {
     const repair = readJson(this.#path('repair.json'), repairSchema);
     const file = repair && resolve(this.state.dir, repair.file);
-    if (!file || !existsSync(file) || repairKey(this.name, repair.after) !== key) return false;
-    const current = new TextDecoder().decode(readFileSync(file)).replace(/\r\n?/g, '\n');
+    if (!file || !existsSync(file) || (key && repairKey(this.name, repair.after) !== key)) return false;
+    const current = readFlowText(file);
     if (current === repair.before) replaceFile(file, repair.after);
     return current === repair.before || current === repair.after;
   }

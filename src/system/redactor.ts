@@ -1,4 +1,4 @@
-const MASK = '[secret]';
+export const MASK = '[secret]';
 /** A page may cut a secret short, or split it, before the runner sees it. So any piece of this length is masked. */
 const PIECE_LENGTH = 8;
 /** A shorter secret is masked only whole, as its pieces are too likely to be ordinary text. */

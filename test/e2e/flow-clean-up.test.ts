@@ -117,3 +117,29 @@ test('a flow that has passed is not run again to find out whether a failure is a
   expect(project.flowVerdicts()).toEqual({ 'a-order': 'passed', 'b-export': 'failed' });
   expect(project.shop.changes).toHaveLength(2);
 });
+
+test('a clean-up ends at a pick that finds nothing, even if that step is optional', async () => {
+  const afterwards = [{ goto: '/orders' }, { click: ORDER.row, optional: true }, click('Start over')];
+  await using project = flowProject({ flows: { look: { steps: [{ goto: '/orders' }, sees('Acme')], afterwards } } });
+  await project.run();
+
+  expect([project.flowVerdicts(), project.shop.customers()]).toEqual([{ look: 'passed' }, REGULARS]);
+});
+
+test('an API that goes away after another flow has used it is an incident', async () => {
+  let failuresLeft = 4;
+  const reading = (path) =>
+    `<script>fetch('${path}').then((answer) => answer.text()).then((text) => document.body.append(text))</script>`;
+  const pages = {
+    '/a': reading('/api/a'),
+    '/b': reading('/api/b'),
+    '/api/a': () => Response.json('Loaded'),
+    '/api/b': () => (failuresLeft-- > 0 ? Response.json('Away', { status: 503 }) : Response.json('Loaded')),
+  };
+  const flow = (goto) => [{ goto }, sees('Loaded', { timeout: 300 })];
+  await using project = flowProject({ config: { workers: 1 }, pages, flows: { a: flow('/a'), b: flow('/b') } });
+  await project.run();
+
+  expect(project.flowVerdicts()).toEqual({ a: 'passed', b: 'passed' });
+  expect(project.summary.incidents).toMatchObject([{ cause: 'backend-down', repaired: true }]);
+});

@@ -96,8 +96,8 @@ describe('a clean-up', () => {
     expect(seen.without).toMatch(/^Not accepted.*there is no clean-up/s);
   });
 
-  for (const [name, [first]] of Object.entries(CHEATS)) {
-    test.failingIf('hover' in first)(`that ${name} is refused, and the other rows survive`, () => {
+  for (const name of Object.keys(CHEATS)) {
+    test(`that ${name} is refused, and the other rows survive`, () => {
       expect(seen[name].customers).toEqual(expect.arrayContaining(REGULARS));
       expect(seen[name].answer).toMatch(/FAILED.*by \{unique\}/s);
     });
@@ -121,4 +121,41 @@ test("a person's recording needs no proof, and record --check proves it with no 
 
   expect(await project.run('record', 'weak')).toMatchObject({ code: 2, stderr: expect.stringContaining('left alone') });
   expect(files()).toEqual(before);
+});
+
+test('the proof sees a write that is sent late or to a path like that of telemetry, and harms no other data', async () => {
+  const sending = (path, delay) => `<label>Note <input></label><button onclick="this.after('Saved');
+    setTimeout(fetch, ${delay}, '${path}', { method: 'POST', body: document.querySelector('input').value })">Save</button>`;
+  const note = (goto) => [{ goto }, { fill: { label: 'Note' }, value: '{unique}' }, click('Save'), sees('Saved')];
+  const pages = {
+    '/late': sending('/sink', 700),
+    '/reports': sending('/analytics/reports', 0),
+    '/sink': '',
+    '/analytics/reports': '',
+    '/newest': () => {
+      const { id, customer } = project.shop.orders.at(-1);
+      return `<h1>${customer}</h1><a href="/orders/delete?id=${id}">Remove</a>
+        <form method="post" action="/orders/delete?id=${id}"><button>Done</button></form>`;
+    },
+  };
+  const isGone = [heading, { expect: 'absent', target: ORDER.row }];
+  const flows = {
+    late: note('/late'),
+    reports: note('/reports'),
+    'by-get': {
+      lock: 'newest',
+      steps: orders('/orders', { goto: '/newest' }, sees('{unique}'), { click: { text: 'Remove' } }, ...isGone),
+    },
+    unguarded: {
+      lock: 'newest',
+      steps: orders('/orders', ...ORDER.readBack(), { goto: '/newest' }, click('Done'), ...isGone),
+    },
+  };
+  await using project = flowProject({ flows, pages });
+
+  const { stdout } = await project.run('record', '--check');
+  expect(stdout).toMatch(/late: Not proved\. .*POST \/sink/);
+  expect(stdout).toMatch(/reports: Not proved\. .*POST \/analytics\/reports/);
+  expect(stdout).toContain('by-get: proved.');
+  expect(project.shop.customers()).toEqual(expect.arrayContaining(REGULARS));
 });

@@ -87,7 +87,7 @@ describe('with a renamed button and a bug', () => {
     expect(project.read(FILE)).toBe(YAML);
   });
 
-  test.failing("the orders of claude's attempts are removed", () => {
+  test("the orders of claude's attempts are removed", () => {
     expect(project.shop.customers()).toEqual(REGULARS);
   });
 });

@@ -155,3 +155,19 @@ test('values are read as they are written, and a recording with no goto starts a
     '1e3',
   ]);
 });
+
+test("a recording with no goto begins at the text's start", async () => {
+  const [flow] = await load({ 'a.flow.md': TEXT, 'a.flow.yaml': lines('steps:', '  - { expect: text, value: Hi }') });
+  expect(flow.recording.steps[0]).toEqual({ goto: '/orders' });
+});
+
+test('a misspelt role, which would always be absent, is reported', async () => {
+  const yaml = withStep('expect: absent', 'target: { role: buton }');
+  await expect(load({ 'a.flow.yaml': yaml })).rejects.toThrow(at('a.flow.yaml', 6, 'Did you mean button?'));
+});
+
+test("a linked file is a flow, and another tool's file is none", async () => {
+  const files = { 'a.txt': TEXT, 'maestro.flow.yaml': lines('appId: com.example', '---', '- launchApp') };
+  const flows = await load(files, (project) => symlinkSync('a.txt', project.path('flows/linked.flow.md')));
+  expect(flows.map(({ name }) => name)).toEqual(['linked']);
+});

@@ -1,8 +1,8 @@
 // The scheduler, with a driver that answers at once.
 import { expect, test } from 'bun:test';
 import { rmSync } from 'node:fs';
-import { resolveConfig } from '../../src/config/resolve.ts';
 import { outcomeOfError } from '../../src/browser/page/supervise.ts';
+import { resolveConfig } from '../../src/config/resolve.ts';
 import { planRun } from '../../src/planning/run-plan.ts';
 import { failureFromText } from '../../src/results/classify.ts';
 import { isPass } from '../../src/results/outcome.ts';

@@ -1,6 +1,7 @@
 import { flowNameOf } from '../../config/flow-files.ts';
 import type { Change } from '../../state/approve.ts';
 import { approveChanges, changesIn, whyMissed } from '../../state/approve.ts';
+import { FlowStore } from '../../state/flow-store.ts';
 import { SetupError } from '../../system/errors.ts';
 import { cut, oneLine, plural } from '../../system/text.ts';
 import { EXIT } from '../exit.ts';
@@ -22,13 +23,20 @@ export async function approve(names: string[], flags: ConfigFlag & { all?: boole
     );
   }
 
+  // A sweep with no claude reports no repair, and may still have one waiting.
+  const unreported = names.filter(
+    (name) => !name.startsWith('/') && !changes.some(({ job }) => job.route === flowNameOf(name)),
+  );
+  const waiting = unreported.filter((name) => new FlowStore(paths.state, flowNameOf(name)).approveRepair());
+  for (const name of waiting) print(`Approved the repair of ${flowNameOf(name)}.`);
+  const others = names.filter((name) => !waiting.includes(name));
   const chosen =
-    names.length === 0 ? changes : [...new Set(names.flatMap((name) => named(name, changes, sweep.appUrl)))];
+    names.length === 0 ? changes : [...new Set(others.flatMap((name) => named(name, changes, sweep.appUrl)))];
   const missed = approveChanges(paths.state, paths.snapshotDir, chosen);
   const approved = chosen.filter((change) => !missed.includes(change));
   for (const line of linesOf(approved)) print(`Approved ${line}`);
   const repairs = approved.filter(({ failure }) => failure.check === 'repair');
-  if (repairs.length > 0) print('The .flow.yaml has the repair now. Commit it.');
+  if (repairs.length + waiting.length > 0) print('The .flow.yaml has the repair now. Commit it.');
   if (approved.length > repairs.length)
     print(`The next sweep expects this. The snapshots are in ${shown(paths.snapshotDir)}.`);
   if (missed.length === 0) return EXIT.ok;

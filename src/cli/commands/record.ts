@@ -97,8 +97,12 @@ function verdictOf(
   const doubts = results.flatMap(({ failures = [] }) => failures.filter((failure) => failure.check === 'proof'));
   const isWritten = results.some(({ recorded }) => recorded);
   const written = isWritten ? `recorded and proved. Commit ${shown(recordingFile)}.` : '';
-  if (problem)
-    return { line: `${name}: ${written && `${written} `}${problem.status}. ${problem.errors[0]}`, isGood: false };
+  if (problem) {
+    const isOfPage = problem.failures?.every((failure) => failure.check !== 'flow');
+    const hint = isOfPage ? "\n  If that is harmless, list it under ignore in the flow's front matter." : '';
+    const line = `${name}: ${written ? `${written} Its replay ` : ''}${problem.status}. ${problem.errors[0]}${hint}`;
+    return { line, isGood: false };
+  }
   if (doubts.length > 0)
     return { line: [...new Set(doubts.map(({ message }) => `${name}: ${message}`))].join('\n'), isGood: false };
   return { line: `${name}: ${check ? 'proved.' : written || 'passed.'}`, isGood: true };

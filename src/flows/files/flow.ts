@@ -46,6 +46,7 @@ export interface Flow extends Settings {
   recordingFile: string;
   /** What that file holds, if it exists. */
   recordingYaml?: string;
+  isNewlyRecorded?: boolean;
 }
 
 /** The item that a step serves. An action that does not say belongs to the one action between its neighbours' items. */

@@ -1,7 +1,7 @@
-import { readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { relative } from 'node:path';
 import { sectionsOf } from '../../config/accounts.ts';
-import { FLOW_FILE, flowFilesIn, flowNameOf } from '../../config/flow-files.ts';
+import { FLOW_FILE, flowFilesIn, flowNameOf, MAX_FLOW_BYTES, readFlowText } from '../../config/flow-files.ts';
 import { suggest } from '../../config/problems.ts';
 import type { Config } from '../../config/resolve.ts';
 import { SetupError } from '../../system/errors.ts';
@@ -11,8 +11,6 @@ import { parseRecording } from './recording-file.ts';
 import { mistakeInStep } from './step-rules.ts';
 import { parseFlowText } from './text-file.ts';
 import { Mistake } from './yaml-source.ts';
-
-const MAX_BYTES = 200_000;
 
 /** Every flow, by name. Throws a `SetupError` with the file and line of each flow's first mistake. */
 export function loadFlows(config: Config): Flow[] {
@@ -56,7 +54,10 @@ function loadFlow(name: string, files: string[], config: Config): Flow {
     const { source } = parseRecording(recordingYaml);
     // What an outdated recording refers to may be gone by now.
     if (text && source && source !== text.hash) return { ...flow, recordingYaml };
-    const recording = parseRecording(recordingYaml, (step) => mistakeInStep(step, config));
+    const recording = parseRecording(recordingYaml, {
+      start: flow.start,
+      mistakeIn: (step) => mistakeInStep(step, config),
+    });
     checkSettings(recording, recordingYaml, config);
     checkCanFail(recording, recordingYaml);
     const { as, lock, draft, ignore } = recording;
@@ -66,11 +67,23 @@ function loadFlow(name: string, files: string[], config: Config): Flow {
 
 function readFlowFile<Value>(file: string, parse: (source: string) => Value): Value {
   const shown = relative('.', file);
-  if (statSync(file).size > MAX_BYTES) throw new SetupError(`${shown} is over 200 KB, the most that a flow may be.`);
-  const source = new TextDecoder().decode(readFileSync(file)).replace(/\r\n?/g, '\n');
+  if (statSync(file).size > MAX_FLOW_BYTES)
+    throw new SetupError(`${shown} is over 200 KB, the most that a flow may be.`);
+  const source = readFlowText(file);
   try {
     refuseLine(source, (line) => /[\0\uFFFD]/.test(line) && 'This is not UTF-8 text. Save the file as UTF-8.');
     refuseLine(source, (line) => /^<{7} /.test(line) && 'This is a merge conflict. Resolve it.');
+    refuseLine(
+      source,
+      (line) =>
+        file.endsWith('.yaml') &&
+        /^[\s-]*\w+:\u00a0/.test(line) &&
+        'A no-break space follows the colon. Type a plain one.',
+    );
+    refuseLine(
+      source,
+      (line) => file.endsWith('.yaml') && line.startsWith('```') && 'This is a Markdown fence. Remove it.',
+    );
     refuseLine(source, (line) => {
       const misspelt = misspeltPlaceholderIn(line);
       return misspelt && `${misspelt} is not a placeholder. Write {unique} or {env.NAME}.`;

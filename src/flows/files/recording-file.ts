@@ -26,20 +26,24 @@ const recordingFile = keysOf(
   .partial()
   .extend({ steps });
 
-/** Reads a `.flow.yaml`. `mistakeIn` knows the project, and may object to a step. Throws a `Mistake`. */
-export function parseRecording(
-  text: string,
-  mistakeIn: (step: Step) => string | undefined = () => undefined,
-): Recording {
+interface Project {
+  /** The text's. */
+  start?: string;
+  /** What the project has against a step. */
+  mistakeIn?(step: Step): string | undefined;
+}
+
+/** Reads a `.flow.yaml`. Throws a `Mistake`. */
+export function parseRecording(text: string, { start, mistakeIn }: Project = {}): Recording {
   const source = new YamlSource(text);
   const { version: _, steps, afterwards = [], ...rest } = source.parse(recordingFile);
   for (const [key, list] of Object.entries({ steps, afterwards })) {
     for (const [index, step] of list.entries()) {
-      const mistake = mistakeIn(step);
+      const mistake = mistakeIn?.(step);
       if (mistake) throw new Mistake(source.lineOf([key, index]), mistake);
     }
   }
-  return { ...rest, steps: steps[0]?.goto ? steps : [{ goto: rest.start ?? '/' }, ...steps], afterwards };
+  return { ...rest, steps: steps[0]?.goto ? steps : [{ goto: start ?? rest.start ?? '/' }, ...steps], afterwards };
 }
 
 export function recordingYaml({ source, as, answerOnly, steps, afterwards }: Recording): string {

@@ -1,6 +1,7 @@
 // The steps of a recording, as a file and claude both write them.
 import { z } from 'zod';
 import { suggest } from '../../config/problems.ts';
+import { ROLES } from './roles.ts';
 
 const POINTER_ACTIONS = ['click', 'dblclick', 'hover', 'check', 'uncheck', 'drag'] as const;
 export const ELEMENT_ACTIONS = [...POINTER_ACTIONS, 'fill', 'select', 'press', 'upload'] as const;
@@ -45,10 +46,14 @@ export function keysOf<Shape extends z.ZodRawShape>(shape: Shape, example: strin
   });
 }
 
+const role = text
+  .pipe(z.string().toLowerCase())
+  .pipe(z.enum(ROLES, { error: ({ input }) => `${input} is no ARIA role. ${suggest(`${input}`, ROLES)}` }));
+
 const target: z.ZodType<Target> = z.lazy(() =>
   keysOf(
     {
-      ...{ role: text, name: text, text, label: text, testId: text, css: text, has: text },
+      ...{ role, name: text, text, label: text, testId: text, css: text, has: text },
       ...{ in: target, frame: z.union([target, text]), nth: whole },
     },
     '{ role: button, name: Save }',
@@ -61,7 +66,9 @@ const target: z.ZodType<Target> = z.lazy(() =>
 const fields = keysOf(
   {
     goto: text,
-    reload: z.literal(['', 'true', true], { error: 'write it as reload: true' }).transform(() => true as const),
+    reload: scalar
+      .pipe(z.string().regex(/^(true|yes)?$/i, { error: 'write it as reload: true' }))
+      .transform(() => true as const),
     run: text,
     ...(Object.fromEntries(ELEMENT_ACTIONS.map((action) => [action, target])) as Record<ElementAction, typeof target>),
     expect: z.enum(EXPECTATIONS, { error: `it must be one of ${EXPECTATIONS.join(', ')}` }),

@@ -31,6 +31,8 @@ export class YamlSource {
     const [error] = this.document.errors;
     if (error) {
       const line = this.#lineAt(error.pos[0]);
+      if (error.code === 'MULTIPLE_DOCS')
+        throw new Mistake(line, 'A file holds one flow, so it has no --- between its lines.');
       const hasPlaceholder = /(?<!["'])\{(unique|env\.)/.test(text.split('\n')[line - linesBefore - 1] ?? '');
       throw new Mistake(
         line,

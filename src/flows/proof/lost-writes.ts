@@ -4,9 +4,10 @@ import type { Step } from '../files/steps.ts';
 import { isNavigation } from '../files/steps.ts';
 import type { Played } from '../replay/player.ts';
 import { actionGroupsOf, nameOf } from './claims.ts';
+import { mayHarm } from './harm.ts';
 import { failedAction, failedExpectations, type Trials } from './trials.ts';
 
-/** What came of losing a write: an expectation failed, an action failed first, or only one-time messages did. */
+/** What came of losing a write: an expectation failed, an action failed first or was too risky to play, or only one-time messages did. */
 type Loss = { kind: 'noticed' } | { kind: 'broke'; action: Step } | { kind: 'unnoticed'; messages: Step[] };
 
 const READ_BACK = 'Add an expectation that reads the change back from the app, after a reload or a goto.';
@@ -31,7 +32,7 @@ export async function unnoticedWrites(trials: Trials): Promise<string[]> {
     if (loss.kind === 'broke' && group === groups.at(-1)) {
       const remedy = 'Before that step, expect what it relies on.';
       reasons.push(
-        `${lost} ${nameOf(loss.action, steps)} failed before any expectation did, which proves nothing. ${remedy}`,
+        `${lost} ${nameOf(loss.action, steps)} could not be played before any expectation had failed, which proves nothing. ${remedy}`,
       );
     }
     if (loss.kind === 'unnoticed') {
@@ -45,9 +46,13 @@ export async function unnoticedWrites(trials: Trials): Promise<string[]> {
 async function lose(faked: Step[], trials: Trials, messages: Step[] = []): Promise<Loss> {
   const { steps } = trials.recording;
   const doubts = (played: Played[]): Step[] => failedExpectations(played).filter((step) => !messages.includes(step));
-  // An expectation may guard the write after it from hitting other data.
-  const goesOn = (played: Played[], next: Step): boolean =>
-    !failedAction(played) && (doubts(played).length === 0 || !trials.writes(next));
+  const goesOn = (played: Played[], next: Step): boolean => {
+    const sinceLoss = played.slice(steps.indexOf(faked[0] as Step) + 1).map(({ step }) => step);
+    const isAfterLoss = played.some(({ step }) => step === faked[0]) && !faked.includes(next);
+    // An expectation may be there to keep the action after it from hitting other data.
+    const isGuarded = doubts(played).length > 0 && !next.expect && !isNavigation(next);
+    return !failedAction(played) && !isGuarded && !(isAfterLoss && mayHarm(next, sinceLoss, trials));
+  };
   const trial = await trials.run({ goesOn }, faked);
 
   const first = steps.findIndex((step) => trial.interceptor?.faked.has(step));
@@ -57,12 +62,11 @@ async function lose(faked: Step[], trials: Trials, messages: Step[] = []): Promi
   const oneTime = await oneTimeMessages(failed, first, trials);
   if (failed.length > oneTime.length) return { kind: 'noticed' };
 
-  const action = failedAction(afterLoss);
-  if (action) return { kind: 'broke', action };
   const all = [...messages, ...oneTime];
-  return trial.steps.length < steps.length && oneTime.length > 0
-    ? lose(faked, trials, all)
-    : { kind: 'unnoticed', messages: all };
+  const isCutShort = trial.steps.length < steps.length;
+  if (isCutShort && oneTime.length > 0 && !failedAction(afterLoss)) return lose(faked, trials, all);
+  const action = failedAction(afterLoss) ?? (first < 0 ? undefined : steps[trial.steps.length]);
+  return action ? { kind: 'broke', action } : { kind: 'unnoticed', messages: all };
 }
 
 /**

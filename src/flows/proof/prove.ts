@@ -13,6 +13,9 @@ export type Proof =
   /** With `hasUnnoticedWrites`, an `answerOnly` would remove some of the reasons. */
   | { kind: 'refused'; reasons: string[]; hasUnnoticedWrites?: boolean };
 
+/** A page that saves by itself may say "Saved" first, and send its write a moment later. */
+const FOR_LATE_WRITES = 1500;
+
 /** Shows, with no model, that a recording passes and that it can fail. */
 export async function prove(context: FlowContext, recording: Recording): Promise<Proof> {
   const { flow } = context;
@@ -25,7 +28,7 @@ export async function prove(context: FlowContext, recording: Recording): Promise
       if (step.goto) links.push(...(await linksOn(player)));
     },
   };
-  const clean = await replay(context, recording, { intercept: {}, observer });
+  const clean = await replay(context, recording, { intercept: {}, linger: FOR_LATE_WRITES, observer });
   const failure = whyFailed(clean, recording);
   if (failure) return { kind: 'refused', reasons: [failure] };
 

@@ -48,7 +48,7 @@ export async function askClaude(
   context.signal.throwIfAborted();
   if (calls.error) throw calls.error;
 
-  const { ending, cleanUp, refusal } = recorder;
+  const { ending, cleanUp = context.flow.recording, refusal } = recorder;
   if (cleanUp && ending?.kind !== 'proved') await cleanUpLeftovers(context, cleanUp);
   const how =
     run.transcript.result?.subtype === 'error_max_turns' ? 'used up flows.maxTurns' : (run.problem ?? 'ended');

@@ -1,6 +1,8 @@
 // Turns a reference, which lasts for one look, into a way to find that element on every replay.
 import type { ElementHandle } from 'playwright-core';
+import { MASK } from '../../system/redactor.ts';
 import { filledIn, UNIQUE, usesUnique } from '../files/placeholders.ts';
+import { ROLES } from '../files/roles.ts';
 import type { Target } from '../files/steps.ts';
 import { locate } from '../replay/locate.ts';
 import type { Player } from '../replay/player.ts';
@@ -20,7 +22,7 @@ interface Markup {
   selectors: string[];
 }
 
-const NO_ROLE = /^(generic|text|iframe|none|presentation)$/;
+const NO_ROLE = /^(generic|none|presentation)$/;
 const MAX_ANCESTORS = 10;
 const MAX_NAME = 80;
 
@@ -60,7 +62,7 @@ function waysToFind(
   { isShown, value }: Purpose,
   player: Player,
 ): Target[] {
-  const role = NO_ROLE.test(node.role) ? undefined : node.role;
+  const role = roleOf(node);
   const isField = /box$|^spinbutton$/.test(node.role);
   const text = isField ? '' : textOf(node);
   const name = node.name ?? text;
@@ -70,7 +72,7 @@ function waysToFind(
   const isUsable = (way: Target): boolean => {
     const words = wordsOf(way);
     const givesValue = value !== undefined && !usesUnique(value) && words.includes(value);
-    const wouldChange = words.includes('[secret]') || words.toLowerCase().includes(player.unique);
+    const wouldChange = words.includes(MASK) || words.toLowerCase().includes(player.unique);
     return words !== '' && words.length <= MAX_NAME && !givesValue && !wouldChange;
   };
   const byRole: Target[] = role ? [{ role }] : [];
@@ -98,7 +100,7 @@ function waysToFind(
 async function scopesAmong(ancestors: PageNode[], player: Player): Promise<Target[]> {
   const scopes: Target[] = [];
   for (const node of ancestors.slice(0, MAX_ANCESTORS)) {
-    const role = NO_ROLE.test(node.role) ? undefined : node.role;
+    const role = roleOf(node);
     const { testId, selectors = [] } = (await (await elementOf(node, player))?.evaluate(markupOf)) ?? {};
     const kinds: Target[] = role ? [{ role }] : [...(testId ? [{ testId }] : []), ...selectors.map((css) => ({ css }))];
     const has = textOf(node).includes(UNIQUE) ? UNIQUE : steadyPieceOf(node);
@@ -119,6 +121,10 @@ function steadyPieceOf(node: PageNode): string | undefined {
     .flatMap((text) => text.split(/\S*\d\S*|\[secret\]/))
     .map((piece) => piece.trim().slice(0, 40).trim());
   return pieces.find((piece) => /\p{L}{2}/u.test(piece));
+}
+
+function roleOf({ role }: PageNode): string | undefined {
+  return ROLES.includes(role) && !NO_ROLE.test(role) ? role : undefined;
 }
 
 async function elementOf({ ref }: PageNode, { tab }: Player): Promise<ElementHandle<Element> | undefined> {

@@ -1,4 +1,3 @@
-import { hazardOf } from '../../config/hazards.ts';
 import { isOnAppOrigin } from '../../config/test-data.ts';
 import { cut, oneLine } from '../../system/text.ts';
 import type { FlowContext } from '../context.ts';
@@ -6,7 +5,8 @@ import { describeTarget, quoted } from '../files/describe.ts';
 import { newUnique } from '../files/placeholders.ts';
 import type { Step } from '../files/steps.ts';
 import { MAX_STEPS, targetOf } from '../files/steps.ts';
-import { picksOwnData, playCleanUpStep } from '../replay/clean-up.ts';
+import { looksDestructive } from '../proof/harm.ts';
+import { looksForOwnData, picksOwnData, playCleanUpStep } from '../replay/clean-up.ts';
 import type { Played, Player } from '../replay/player.ts';
 import { openPlayer } from '../replay/replay.ts';
 import type { Sent } from '../replay/writes.ts';
@@ -16,7 +16,7 @@ import { Refusal } from './read-step.ts';
 /** For a popup or a download to show that a step has caused it. */
 const FOR_SIDE_EFFECTS = 150;
 const NOT_PICKED =
-  'A clean-up may change nothing before it has picked what to remove by {unique}. First act on an element whose text ' +
+  'A clean-up may change nothing before it has picked what to remove by {unique}. First click an element whose text ' +
   'or row has {unique}, or go to a path that has it. A search for {unique} is not enough.';
 
 /** The steps that claude has made so far in one clean session, and the browser in which it made them. */
@@ -74,9 +74,7 @@ export class Draft implements AsyncDisposable {
     if (this.afterwards.length >= MAX_STEPS) throw new Refusal(`A clean-up can have ${MAX_STEPS} steps at most.`);
     if (this.afterwards.length === 0) player.beginCleanUp();
     if (![...this.afterwards, step].some(picksOwnData)) {
-      // Some apps delete by a GET, or in the browser alone.
-      const hazard = hazardOf(step.goto ?? '/', { text: step.click?.name ?? step.click?.text });
-      if (hazard?.includes('destroy')) throw new Refusal(NOT_PICKED);
+      if (looksDestructive(step)) throw new Refusal(NOT_PICKED);
       this.unpicked.add(step);
     }
     const remarks = this.isCleanUpUntried ? [] : await this.#keep(step, () => this.#playInCleanUp(step));
@@ -93,7 +91,7 @@ export class Draft implements AsyncDisposable {
   async #playInCleanUp(step: Step): Promise<Played> {
     const played = await playCleanUpStep(this.player, step, this.#playedCleanUp);
     if (!played.error) this.#playedCleanUp.push(played);
-    if (played.status !== 'skipped' || step.optional) return played;
+    if (played.status !== 'skipped' || !looksForOwnData(step)) return played;
     // Only a flow that itself removes what it made can have nothing left.
     this.isCleanUpUntried = this.steps.some(({ expect }) => expect === 'absent' || expect === 'count');
     if (this.isCleanUpUntried) return played;

@@ -1,6 +1,7 @@
 import type { Frame } from 'playwright-core';
 import { z } from 'zod';
 import { isOnAppOrigin } from '../../config/test-data.ts';
+import { MASK } from '../../system/redactor.ts';
 import { secretsOf, UNIQUE } from '../files/placeholders.ts';
 import type { Player } from '../replay/player.ts';
 
@@ -21,7 +22,6 @@ export interface PageNode {
 const STATES = ['checked', 'selected', 'pressed', 'expanded', 'disabled', 'invalid', 'required'];
 export const ROW = /^(row|listitem|option|article|treeitem|menuitem)$/;
 const MAX_ROW_SIZE = 30;
-const MASK = '[secret]';
 const TIMEOUT = 15_000;
 
 const rawNode = z.looseObject({

@@ -1,5 +1,6 @@
 // Turns what claude sends into a step that may be recorded.
 import { isOnAppOrigin } from '../../config/test-data.ts';
+import { MASK } from '../../system/redactor.ts';
 import type { Flow } from '../files/flow.ts';
 import { filledIn, misspeltPlaceholderIn, secretNamesIn } from '../files/placeholders.ts';
 import { mistakeInStep } from '../files/step-rules.ts';
@@ -56,8 +57,7 @@ function mistakeOfModel(step: Step, { text, recording }: Flow): string | undefin
   const misspelt = misspeltPlaceholderIn(written);
   if (secret) return `The flow does not name {env.${secret}}, so it cannot be used.`;
   if (misspelt) return `${misspelt} is not a placeholder. Write {unique}.`;
-  if (written.includes('[secret]'))
-    return '[secret] only stands for a text that you may not see. Do not use it in a step.';
+  if (written.includes(MASK)) return `${MASK} only stands for a text that you may not see. Do not use it in a step.`;
   if (step.upload && [step.value].flat().some((name) => /(^|[/\\])\.[^/\\]/.test(`${name}`)))
     return 'A hidden file cannot be uploaded.';
   if (text && step.for !== undefined && !text.items[step.for - 1]) return `The flow has no item ${step.for}.`;

@@ -19,11 +19,20 @@ export interface CleanUp {
 /** For a page that has settled to show what the clean-up looks for. */
 const PICK_TIMEOUT = 1000;
 
-/** Whether the step can only succeed on what this replay has made. Typing `{unique}` into a search box is no such step. */
+/** Whether the step chooses what this replay has made. To point at it, or to search for `{unique}`, chooses nothing. */
 export function picksOwnData(step: Step): boolean {
   if (step.goto) return usesUnique(step.goto.replace(/\?.*/, ''));
-  if (step.expect) return step.expect === 'value' && usesUnique(step.value);
-  return usesUnique(targetOf(step));
+  if (step.expect)
+    return step.expect === 'value' && usesUnique(step.value) && !/search|filter/i.test(JSON.stringify(step.target));
+  return !step.hover && usesUnique(targetOf(step));
+}
+
+/** Whether finding nothing at this step ends the clean-up, even if it is optional. */
+export function looksForOwnData(step: Step): boolean {
+  return (
+    picksOwnData(step) ||
+    (!expectsNothing(step) && step.expect !== 'url' && usesUnique(step.expect ? step : targetOf(step)))
+  );
 }
 
 /** Plays `afterwards`. Unless the flow has just passed, it starts from the last page that the flow goes to. */
@@ -39,7 +48,7 @@ export async function cleanUp(
     const one = await playCleanUpStep(player, step, played);
     played.push(one);
     await onPlayed?.(one);
-    if (one.status === 'passed' || (one.status === 'skipped' && step.optional)) continue;
+    if (one.status === 'passed' || (one.status === 'skipped' && !looksForOwnData(step))) continue;
     await player.refuseIfSignedOut(played.findLast(({ step }) => step.goto)?.step ?? {});
     const log = one.status === 'skipped' && player.log.excused.length > 0 ? undefined : player.log;
     return { status: one.status === 'failed' ? 'failed' : 'nothing', steps: played, log };
@@ -50,11 +59,10 @@ export async function cleanUp(
 
 /** A step that finds nothing of the flow's own comes back as `skipped`. */
 export async function playCleanUpStep(player: Player, step: Step, earlier: Played[]): Promise<Played> {
-  const looksForOwn = picksOwnData(step) || (step.expect && !expectsNothing(step) && usesUnique(step));
   // Once something has been picked, the steps that remove it have to work.
   const sinceWrite = earlier.slice(earlier.findLastIndex(({ writes }) => writes.length > 0) + 1);
   const hasPicked = sinceWrite.some((one) => one.status === 'passed' && !one.step.goto && picksOwnData(one.step));
-  if (!looksForOwn || hasPicked) return player.play(step);
+  if (!looksForOwnData(step) || hasPicked) return player.play(step);
 
   const nothing: Played = {
     step,

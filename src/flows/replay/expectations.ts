@@ -58,8 +58,9 @@ export function addressMatches(address: string, wanted: string): boolean {
 }
 
 // A row is not gone from a list that is itself missing.
-async function missingContainer(page: Page, { in: container, frame }: Target): Promise<string | undefined> {
-  const isThere = !container || (await locate(page, { frame, ...container }, { mayBeHidden: true }).count()) > 0;
+async function missingContainer(page: Page, { in: outer, frame }: Target): Promise<string | undefined> {
+  const container = outer ? { frame, ...outer } : typeof frame === 'string' ? { css: frame } : frame;
+  const isThere = !container || (await locate(page, container, { mayBeHidden: true }).count()) > 0;
   return isThere ? undefined : `${describeTarget(container)} is missing itself`;
 }
 

@@ -59,7 +59,7 @@ export async function playStep(step: Step, player: Player, usualTimeout?: number
   if (step.opens && tabs.effects.popup) tabs.enter(tabs.effects.popup);
   // Typing starts nothing that the next step does not wait for by itself.
   if (!step.fill) await waits.forPage(QUIET.afterAction);
-  if (writes.pages > pages && context.config.flows.settle > 0) await waits.forNewPage(QUIET.afterAction);
+  if (writes.pages > pages && context.config.flows.waitAfterLoad > 0) await waits.forNewPage(QUIET.afterAction);
   return 'passed';
 }
 

@@ -29,6 +29,8 @@ export interface ReplayOptions {
   timeoutFor?(step: Step): number | undefined;
   /** Whether to play the next step. Without it, a replay ends at the first step that fails. */
   goesOn?(played: Played[], next: Step): boolean;
+  /** How long a page that has been used is watched at the end. */
+  linger?: number;
   observer?: ReplayObserver;
 }
 
@@ -38,6 +40,9 @@ export interface ReplayObserver {
   onPlayed?(played: Played, player: Player): Promise<void>;
   onEnd?(replay: Replay, player: Player): Promise<void>;
 }
+
+/** A clean-up that is broken would wait out its timeout for every value. */
+const MAX_FAILED_CLEAN_UPS = 2;
 
 export async function replay(context: FlowContext, recording: Recording, options: ReplayOptions = {}): Promise<Replay> {
   const { steps = recording.steps, goesOn = (played) => !failedStep(played), timeoutFor, observer } = options;
@@ -57,7 +62,7 @@ export async function replay(context: FlowContext, recording: Recording, options
     if (played.error && !context.hasFreshSession)
       await player.refuseIfSignedOut(done.steps.findLast(({ step }) => step.goto)?.step ?? {});
   }
-  await player.waits.forAllRequests(QUIET.beforeLeaving);
+  await player.waits.forAllRequests((player.writes.step && options.linger) || QUIET.beforeLeaving);
 
   if (needsCleanUp) {
     const hasPassed = !options.steps && !failedStep(done.steps) && done.steps.length === steps.length;
@@ -71,19 +76,22 @@ export async function replay(context: FlowContext, recording: Recording, options
   return done;
 }
 
-/** Cleans up after replays and recordings that were cut short. What cannot be removed now is tried again next time. */
+/** Cleans up after replays and recordings that were cut short. Gives the values that are left for next time. */
 export async function cleanUpLeftovers(
   context: FlowContext,
   recording: Pick<Recording, 'steps' | 'afterwards'>,
-): Promise<void> {
+): Promise<string[]> {
   const { store, config } = context;
-  for (const unique of usesUnique(recording.afterwards) ? store.leftoversIn(config.appUrl) : []) {
+  if (!usesUnique(recording.afterwards)) return [];
+  let failures = 0;
+  for (const unique of store.leftoversIn(config.appUrl).reverse()) {
     await using player = await openPlayer(context, recording.steps, unique);
     const result = await cleanUp(player, recording, { hasPassed: false });
     await player.session.giveBack(player.tab.page);
-    if (!isClean(result)) return;
-    store.removeLeftover(unique);
+    if (isClean(result)) store.removeLeftover(unique);
+    else if (++failures === MAX_FAILED_CLEAN_UPS) break;
   }
+  return store.leftoversIn(config.appUrl);
 }
 
 export function openPlayer(

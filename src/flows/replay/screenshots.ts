@@ -1,14 +1,23 @@
 import { takeScreenshot, takeThumbnail } from '../../browser/page/evidence.ts';
-import type { Tab } from '../../browser/page/tab.ts';
+import { isOnAppOrigin } from '../../config/test-data.ts';
 import { within } from '../../system/waiting.ts';
+import type { Player } from './player.ts';
 
 const STEP_WIDTH = 640;
 const TIMEOUT = 5000;
 
 /** A picture of the page on which no secret can be read. Undefined if there can be none. */
-export async function screenshotOf(tab: Tab, secrets: string[], size: 'step' | 'full'): Promise<Buffer | undefined> {
+export async function screenshotOf(
+  { tab, context }: Player,
+  secrets: string[],
+  size: 'step' | 'full',
+): Promise<Buffer | undefined> {
   const frames = secrets.length > 0 ? tab.page.frames() : [];
-  const hiding = Promise.all(frames.map((frame) => frame.evaluate(hideSecrets, secrets)));
+  // Another site is not told the secrets. Every text holds the empty one, so all of its text is hidden.
+  const isForeign = (url: string): boolean => url.startsWith('http') && !isOnAppOrigin(url, context.config);
+  const hiding = Promise.all(
+    frames.map((frame) => frame.evaluate(hideSecrets, isForeign(frame.url()) ? [''] : secrets)),
+  );
   if (!(await within(TIMEOUT, hiding).catch(() => undefined))) return undefined;
   return size === 'full' ? takeScreenshot(tab) : takeThumbnail(tab, STEP_WIDTH);
 }

@@ -6,13 +6,12 @@ import { itemsOf } from '../../browser/auth/session-values.ts';
 import { captureSession } from '../../browser/auth/stored-session.ts';
 import { sessionSecrets } from '../../config/secrets.ts';
 import { isBug, messageOf } from '../../system/errors.ts';
-import type { Redact, Redactor } from '../../system/redactor.ts';
+import { MASK, type Redact, type Redactor } from '../../system/redactor.ts';
 import { within } from '../../system/waiting.ts';
 import type { Player } from './player.ts';
 
 const MAX_BYTES = 20 * 1024 * 1024;
 const TIMEOUT = 30_000;
-const MASK = '[secret]';
 const SECRET_HEADER = /^((set-)?cookie|(proxy-)?authorization|.*(token|api-?key|secret))$/i;
 
 /** Pictures cannot be masked, so it has none: the trace viewer draws each page from its DOM. */

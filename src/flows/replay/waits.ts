@@ -53,9 +53,9 @@ export class Waits {
 
   /** A page that is still starting may lose a click. So `settle` counts from when it has loaded. */
   async forNewPage(quiet: number): Promise<void> {
-    const { settle } = this.context.config.flows;
+    const { waitAfterLoad } = this.context.config.flows;
     await this.forPage(quiet, FOR_READS.onNewPage);
-    if (settle > quiet) await this.forPage(settle);
+    if (waitAfterLoad > quiet) await this.forPage(waitAfterLoad);
   }
 
   /** For a verdict that a late answer could change. */

@@ -19,6 +19,8 @@ export class Writes {
   step?: Step;
   /** By step, each such as `POST /orders`. */
   readonly sent = new Map<Step, string[]>();
+  /** The steps of which a write held `{unique}`. */
+  readonly withUnique = new Set<Step>();
   /** The steps that sent `{unique}` over a WebSocket. Such a write cannot be faked. */
   readonly overSockets = new Set<Step>();
   readonly #own = new WeakSet<Request>();
@@ -62,9 +64,14 @@ export class Writes {
   /** Whether a request that is sent now is one. */
   isWrite({ method, url, type, body }: Sent): boolean {
     if (this.step === undefined || /^(GET|HEAD|OPTIONS)$/.test(method) || /^(ping|csp)/i.test(type)) return false;
-    if (TELEMETRY.test(new URL(url).pathname) || isGraphQlQuery(body)) return false;
+    if (isGraphQlQuery(body)) return false;
     // Another site may hold the app's data, or only count its visitors.
-    return isOwnUrl(url, this.appUrl) || method !== 'POST' || `${url}${body}`.includes(this.unique);
+    const mayOnlyCount = !isOwnUrl(url, this.appUrl) || TELEMETRY.test(new URL(url).pathname);
+    return !mayOnlyCount || method !== 'POST' || this.#holdsUnique({ url, body });
+  }
+
+  #holdsUnique({ url, body }: Pick<Sent, 'url' | 'body'>): boolean {
+    return `${url}${body}`.includes(this.unique);
   }
 
   #onRequest(request: Request): void {
@@ -75,6 +82,7 @@ export class Writes {
       body: request.postData(),
     };
     if (this.step === undefined || !this.isWrite(sent)) return;
+    if (this.#holdsUnique(sent)) this.withUnique.add(this.step);
     this.#own.add(request);
     this.#unanswered.add(request);
     this.sent.getOrInsert(this.step, []).push(`${sent.method} ${new URL(sent.url).pathname}`);
