@@ -1,6 +1,7 @@
 import { expect, test } from 'bun:test';
 import * as fc from 'fast-check';
 import { parseRecording, recordingYaml, revisedYaml } from '../../src/flows/files/recording-file.ts';
+import { ROLES } from '../../src/flows/files/roles.ts';
 import { forAll } from '../rig/properties.ts';
 
 const AWKWARD = [
@@ -27,7 +28,7 @@ const some = (required, optional) =>
 const { target } = fc.letrec((tie) => ({
   target: fc.oneof(
     { maxDepth: 2 },
-    some({ role: text }, { name: text, has: text, nth: fc.nat(9) }),
+    some({ role: fc.constantFrom(...ROLES) }, { name: text, has: text, nth: fc.nat(9) }),
     ...['text', 'label', 'testId', 'css'].map((way) => some({ [way]: text }, { in: tie('target'), frame: text })),
   ),
 }));

@@ -27,7 +27,8 @@ export function repairPrompt(context: FlowContext, old: Recording, failure: stri
     'You may change, add or remove actions, but only to do the same thing in the app as it is now.',
     'Send every expectation exactly as it is, in the same order. A repair that changes one is refused.',
     'If the feature is gone or broken, do not look for a way around it. Call finish with failing, or give_up.',
-    'The old clean-up stays unless you send a new one, whole. Do that if it uses anything that has changed.',
+    'If the app is right and an expectation is out of date, give_up and say which: a person has to change it.',
+    'The old clean-up stays unless you send a new one, whole. finish tells you if it no longer works.',
   ];
   return paragraphs(context, [
     `Repair the flow ${JSON.stringify(context.flow.name)}. It used to pass, and now an action cannot find its element.`,

@@ -1,4 +1,4 @@
-// Twelve flows that a real model recorded, on three real apps. APPS narrows it, and REPLAYS is 20 unless set. With
+// Twelve flows that a real model recorded, on three real apps. APPS and FLOWS narrow it, and REPLAYS is 20 unless set. With
 // RELAY=<folder>, a model behind `rig/claude/relay.ts` is also asked to repair them.
 import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
@@ -12,7 +12,7 @@ import { temporal } from '../detection/apps/temporal.ts';
 import { show } from '../measure.ts';
 import { faultyProxy, RENAMES } from './faults.ts';
 
-const { APPS = 'django gitea temporal', REPLAYS = '20', RELAY } = process.env;
+const { APPS = 'django gitea temporal', FLOWS = '', REPLAYS = '20', RELAY } = process.env;
 
 export async function flowTrial() {
   for (const app of [django, gitea, temporal].filter(({ name }) => APPS.includes(name))) await tryOn(app);
@@ -31,12 +31,14 @@ async function tryOn(app) {
     Object.assign(proxy.faults, { bugs: false, renames: {} }, faults);
     const settings = { appUrl: proxy.url, driver: 'direct', pageChecks: { ignore: app.ignore }, flows: { useClaude } };
     project.configure({ ...app.config, ...settings, claude });
-    await project.run('--fresh');
+    await project.run('--fresh', '--grep', FLOWS || '.');
+    if (project.summary.state !== 'finished') throw new Error(`The sweep did not finish: ${project.summary.detail}`);
     return Object.entries(project.summary.flows).map(([name, result]) => ({ name, ...result }));
   };
-  const judge = (what: string, results, count: number, isRight) => {
+  const judge = (what: string, results, isRight) => {
+    if (results.length === 0) return;
     const right = results.filter(isRight).length;
-    show(`${app.name}: ${what}`, `${right} of ${count}`, ['all', right === count]);
+    show(`${app.name}: ${what}`, `${right} of ${results.length}`, ['all', right === results.length]);
     for (const { name, status, errors, note } of results.filter((result) => !isRight(result)))
       console.log(`    ${name} ${status}: ${errors?.join(' | ') ?? ''} ${note ?? ''}`);
   };
@@ -46,31 +48,19 @@ async function tryOn(app) {
   judge(
     'replays that pass at the first try',
     replays,
-    4 * Number(REPLAYS),
     ({ status, flaky, attempts }) => status === 'passed' && !flaky && attempts === 1,
   );
 
   const renames = RENAMES[app.name];
-  if (RELAY)
-    judge('renamed, and repaired', await sweep({ renames }, { useClaude: true }), 4, ({ repaired }) => repaired);
+  if (RELAY) judge('renamed, and repaired', await sweep({ renames }, { useClaude: true }), ({ repaired }) => repaired);
   // Last, since a bug in deleting leaves data behind.
   const failsOnExpectation = ({ name, steps = [] }) =>
     proxy.applied.has(name) && steps.some(({ text, status }) => status === 'failed' && text.startsWith('expect'));
-  judge('bugs that fail an expectation', await sweep({ bugs: true }), 4, failsOnExpectation);
+  judge('bugs that fail an expectation', await sweep({ bugs: true }), failsOnExpectation);
   if (!RELAY) return;
 
   const fails = ({ status }) => status === 'failed';
-  judge(
-    'both, with the repairs at hand, and failed',
-    await sweep({ bugs: true, renames }, { useClaude: true }),
-    4,
-    fails,
-  );
-  rmSync(project.path('.runner/flows'), { recursive: true });
-  judge(
-    'both, with claude asked anew, and failed',
-    await sweep({ bugs: true, renames }, { useClaude: true }),
-    4,
-    fails,
-  );
+  judge('both, with the repairs at hand, and failed', await sweep({ bugs: true, renames }, { useClaude: true }), fails);
+  rmSync(project.path('.runner/flows'), { recursive: true, force: true });
+  judge('both, with claude asked anew, and failed', await sweep({ bugs: true, renames }, { useClaude: true }), fails);
 }

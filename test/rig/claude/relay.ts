@@ -4,18 +4,19 @@
 //   the model:       bun relay.ts <folder> task | <tool> '<json>' | end
 //
 // `<folder>/calls.jsonl` gets each call, with the bytes that it sent and got.
-import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { connectToRunner, serverIn } from './runner-tools.ts';
 import { events } from './stream-events.ts';
 
 const [folder, command, ...args] = process.argv.slice(2);
 const taskFile = join(folder, 'task.json');
+const takenFile = join(folder, 'taken.json');
 const log = (entry) => appendFileSync(join(folder, 'calls.jsonl'), `${JSON.stringify(entry)}\n`);
 
 if (command === 'claude') await handOverTask();
 else if (command === 'task') await printTask();
-else if (command === 'end') rmSync(taskFile, { force: true });
+else if (command === 'end') endTask();
 else await callTool();
 
 async function handOverTask() {
@@ -33,7 +34,8 @@ async function printTask() {
     if (waited > 500 || existsSync(join(folder, 'closed'))) return console.log('There is no task.');
     await Bun.sleep(1000);
   }
-  const { system, prompt, server } = JSON.parse(readFileSync(taskFile, 'utf8'));
+  copyFileSync(taskFile, takenFile);
+  const { system, prompt, server } = JSON.parse(readFileSync(takenFile, 'utf8'));
   await using runner = await connectToRunner(server);
   const tools = (await runner.list()).map(
     ({ name, description, inputSchema }) => `${name}: ${description}\n  ${JSON.stringify(inputSchema.properties)}`,
@@ -42,9 +44,14 @@ async function printTask() {
   console.log(`=== SYSTEM PROMPT\n${system}\n=== TOOLS\n${tools.join('\n')}\n\n=== TASK\n${prompt}`);
 }
 
+// The runner does not wait long for a model that is done, so the next task may be there already.
+function endTask() {
+  if (existsSync(taskFile) && readFileSync(taskFile).equals(readFileSync(takenFile))) rmSync(taskFile);
+}
+
 async function callTool() {
   const sent = args[0] === '-' ? await Bun.stdin.text() : (args[0] ?? '{}');
-  await using runner = await connectToRunner(JSON.parse(readFileSync(taskFile, 'utf8')).server);
+  await using runner = await connectToRunner(JSON.parse(readFileSync(takenFile, 'utf8')).server);
   const { text } = await runner.call(command, JSON.parse(sent));
   log({ tool: command, sentBytes: Buffer.byteLength(sent), gotBytes: Buffer.byteLength(text), sent, got: text });
   console.log(text);
