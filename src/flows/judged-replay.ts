@@ -22,7 +22,7 @@ const AT_ONCE = 100;
 
 /** Replays a recording for the sweep's result, with the evidence for its report. */
 export async function judgedReplay(context: FlowContext, recording: Recording): Promise<JudgedReplay> {
-  const { artifacts, flow, redact } = context;
+  const { artifacts, redact } = context;
   const secrets = secretsOf(recording);
   const pictures: Buffer[] = [];
   const pictureOfStep = new Map<Played, number>();
@@ -30,7 +30,7 @@ export async function judgedReplay(context: FlowContext, recording: Recording): 
   let trace: Uint8Array | string | undefined;
 
   const observer: ReplayObserver = {
-    onStart: (player) => startTrace(player.browserContext, flow.name),
+    onStart: startTrace,
     async onPlayed(played, player) {
       if (played.error) ofFailure ??= await screenshotOf(player, secrets, 'full');
       const isSame = played.step.expect && played.durationMs < AT_ONCE && pictures.length > 0;

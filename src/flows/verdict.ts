@@ -90,11 +90,11 @@ function stepFailure(
   place: string,
   { flow, redact }: FlowContext,
 ): Failure {
-  const words = item ? `Item ${item.number}, ${quoted(cut(item.text, 200))},` : place;
+  const words = item ? `Item ${item.number} failed: ${quoted(cut(item.text, 200))}` : `${place} failed.`;
   const failure: Failure = {
     check: 'flow',
     kind: error?.kind === 'expectation' ? 'assertion' : 'element',
-    message: `${words} failed. ${cut(oneLine(error?.message ?? ''), MAX_ERROR)}`,
+    message: `${words} ${cut(oneLine(error?.message ?? ''), MAX_ERROR)}`,
     // A new recording of the same text finds the same fault.
     key: `Flow ${flow.name}: ${item?.text ?? describeStep(step)}`,
     retryable: error?.kind !== 'expectation' || undefined,

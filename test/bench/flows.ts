@@ -82,11 +82,11 @@ function suite(appUrl, settings) {
         await page.getByLabel('Customer').fill(unique);
         await page.getByLabel('Quantity').fill(String(quantity));
         await page.getByRole('button', { name: 'Save' }).click();
-        await expect(page.getByText('Saved')).toBeVisible();
+        await expect(page.getByText('Saved', { exact: true })).toBeVisible();
         await page.reload();
         await expect(row).toContainText('$' + quantity * 10 + '.00');
         await row.getByRole('button', { name: 'Delete' }).click();
-        await expect(page.getByText('Deleted')).toBeVisible();
+        await expect(page.getByText('Deleted', { exact: true })).toBeVisible();
       });
     }`,
   );

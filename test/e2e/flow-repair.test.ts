@@ -107,8 +107,18 @@ test('a repair that leaves out the reload, and so would miss a lost order, does 
 });
 
 test.each([
-  ['a failed expectation', { losesOrders: true }, {}, /^Item 2, "Expect: after a reload.*there is no such element/],
-  ['flows.useClaude: false', { saveLabel: 'Store' }, { flows: { useClaude: false } }, /^Item 1, "Order 3.*"Save"/],
+  [
+    'a failed expectation',
+    { losesOrders: true },
+    {},
+    /^Item 2 failed: "Expect: after a reload.*there is no such element/,
+  ],
+  [
+    'flows.useClaude: false',
+    { saveLabel: 'Store' },
+    { flows: { useClaude: false } },
+    /^Item 1 failed: "Order 3.*"Save"/,
+  ],
 ])('with %s, the flow fails and claude is not asked', async (_, changes, config, error) => {
   await using project = changedShop(changes, () => call('give_up', { reason: 'Asked.' }), config);
   expect((await project.run()).code).toBe(1);

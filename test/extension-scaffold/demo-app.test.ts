@@ -39,7 +39,9 @@ test("the demo's passing flows are proved and leave nothing behind, and the thir
   const customers = async () => (await fetch(`${app.url}/customers`)).text();
   const before = await customers();
   const { stdout } = await project.run('record', '--check');
-  expect(stdout).toMatch(/^add-customer: proved\.\nadd-discount: failed\. Item 3, .*\nfind-customer: proved\.$/m);
+  expect(stdout).toMatch(
+    /^add-customer: proved\.\nadd-discount: failed\. Item 3 failed: .*\nfind-customer: proved\.$/m,
+  );
   expect(await customers()).toBe(before);
 });
 

@@ -1,4 +1,4 @@
-import type { BrowserContext, Request } from 'playwright-core';
+import type { BrowserContext, Request, Tracing } from 'playwright-core';
 import { withTimeout } from '../../browser/own-browser.ts';
 import type { Tab } from '../../browser/page/tab.ts';
 import { REPORT_THROWN_OBJECTS } from '../../browser/page/thrown-objects.ts';
@@ -6,6 +6,7 @@ import { routeOf } from '../../config/routes.ts';
 import { abortable, within } from '../../system/waiting.ts';
 import type { FlowContext } from '../context.ts';
 import { Interruption } from '../context.ts';
+import { describeStep } from '../files/describe.ts';
 import { filledIn, UNIQUE } from '../files/placeholders.ts';
 import type { Step } from '../files/steps.ts';
 import { FlowLog } from './flow-log.ts';
@@ -39,6 +40,8 @@ export class Player implements AsyncDisposable {
   readonly writes: Writes;
   readonly waits: Waits;
   interceptor?: Interceptor;
+  /** Set while a trace is recorded. */
+  tracing?: Tracing;
   log: FlowLog;
   #hasStarted = false;
 
@@ -95,7 +98,9 @@ export class Player implements AsyncDisposable {
     const { writes } = this;
     const [pages, startedAt] = [writes.pages, Date.now()];
     if (!step.expect) this.tabs.beginStep(filledIn(step, this.unique));
+    await this.tracing?.group(describeStep(step));
     const outcome = await playStep(step, this, timeout);
+    await this.tracing?.groupEnd();
     const played: Played = {
       step,
       status: typeof outcome === 'string' ? outcome : 'failed',

@@ -1,7 +1,6 @@
 import { mkdtempDisposableSync, readFileSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { BrowserContext } from 'playwright-core';
 import { itemsOf } from '../../browser/auth/session-values.ts';
 import { captureSession } from '../../browser/auth/stored-session.ts';
 import { sessionSecrets } from '../../config/secrets.ts';
@@ -15,8 +14,9 @@ const TIMEOUT = 30_000;
 const SECRET_HEADER = /^((set-)?cookie|(proxy-)?authorization|.*(token|api-?key|secret))$/i;
 
 /** Pictures cannot be masked, so it has none: the trace viewer draws each page from its DOM. */
-export async function startTrace(context: BrowserContext, title: string): Promise<void> {
-  await context.tracing.start({ snapshots: true, title });
+export async function startTrace(player: Player): Promise<void> {
+  player.tracing = player.browserContext.tracing;
+  await player.tracing.start({ snapshots: true, title: player.context.flow.name });
 }
 
 /** The masked archive, or why there is none. */

@@ -8,8 +8,8 @@ steps:
   - fill: { role: textbox, name: Label name }
     value: "{unique}"
     for: 1
-  - fill: { role: textbox, name: "#c320f6" }
-    value: "#c320f6"
+  - fill: { css: 'input[name="color"]' }
+    value: "#336699"
     for: 1
   - click: { role: button, name: Save }
     for: 1
@@ -25,7 +25,7 @@ steps:
   - reload: true
     for: 3
   - expect: visible
-    target: { role: button, name: New Label }
+    target: { role: heading, has: Sort }
     for: 3
   - expect: absent
     target: { role: listitem, has: "{unique}" }
