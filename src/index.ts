@@ -2,12 +2,12 @@ import { defineConfig } from './config/define-config.ts';
 import type * as Declared from './library.d.ts';
 import { classifyFailure } from './results/classify.ts';
 import { outdatedBun } from './system/bun-version.ts';
-import type { Summary, SweepConfig, SweepOptions } from './types.ts';
+import type { FlowsConfig, Summary, SweepOptions } from './types.ts';
 
 export type * from './types.ts';
 export { classifyFailure, defineConfig, runSweep };
 
-async function runSweep(input: SweepConfig, { reporters = [], ...options }: SweepOptions = {}): Promise<Summary> {
+async function runSweep(input: FlowsConfig, { reporters = [], ...options }: SweepOptions = {}): Promise<Summary> {
   const problem = outdatedBun();
   if (problem) throw new Error(problem);
   // A config file that only wants defineConfig should not pay for the rest.

@@ -226,8 +226,10 @@ export const pageChecksSchema = pageChecks;
 export const visualSchema = visual;
 export const devServerSchema = devServer;
 
+/** The default export of a `runner.config.ts` that may have only flows, and no `routes`. */
+export type FlowsConfig = z.input<typeof configSchema>;
 /** The default export of `runner.config.ts`. */
-export type SweepConfig = z.input<typeof configSchema>;
+export type SweepConfig = FlowsConfig & Required<Pick<FlowsConfig, 'routes'>>;
 export type ParsedConfig = z.output<typeof configSchema>;
 export type Route = z.output<typeof route>;
 export type Login = z.output<typeof login>;

@@ -10,10 +10,12 @@ import { addSecrets } from '../config/secrets.ts';
 import { requireTestData } from '../config/test-data.ts';
 import type { Attempt, AttemptReport, Driver, DriverContext, Executor, SessionKey } from '../drivers/driver.ts';
 import type { Job } from '../results/job.ts';
+import { isPass } from '../results/outcome.ts';
 import { FlowStore } from '../state/flow-store.ts';
 import { SetupError } from '../system/errors.ts';
 import { MASK, type Redact, Redactor } from '../system/redactor.ts';
-import { attemptFlow, type FlowMode, type FlowReport } from './attempt.ts';
+import { attemptFlow } from './attempt/attempt-flow.ts';
+import type { FlowMode, FlowReport } from './attempt/flow-attempt.ts';
 import { Interruption } from './context.ts';
 import type { Flow } from './files/flow.ts';
 import { loadFlows } from './files/load.ts';
@@ -47,8 +49,8 @@ export class FlowDriver implements Driver {
   readonly #browsers = new Map<string | undefined, OwnBrowser>();
   /** The jobs for which their role has signed in anew. */
   readonly #renewed = new Set<string>();
-  /** The flows that claude has been asked to record in this run, and why that came to nothing, if it did. */
-  readonly #asked = new Map<string, string | undefined>();
+  /** By flow: the job for which claude has worked on it to an end in this run, and whether that was in vain. */
+  readonly #asked = new Map<string, { job: string; isInVain: boolean }>();
   #noClaude: string | undefined;
 
   constructor(
@@ -97,14 +99,17 @@ export class FlowDriver implements Driver {
     const { job, token } = attempt;
     const { state, artifacts } = this.context;
     const flow = this.#flowOf(job);
+    const asked = this.#asked.get(flow.name);
+    // The same job comes again after an outage, which may be why claude failed.
+    const hasFailedElsewhere = asked?.isInVain && asked.job !== job.id;
     let run: AgentRun | undefined;
     const { outcome, attachments = [] } = await attemptFlow({
       ...{ ...this.context, ...attempt, flow, browser, account, signal, device: job.device },
       redact: redactorOf(flow, this.context.redact),
       store: new FlowStore(state, flow.name),
       hasFreshSession: this.#renewed.has(job.id),
-      mode: this.mode === 'record' && this.#asked.has(flow.name) ? 'sweep' : this.mode,
-      noClaude: this.#noClaude ?? this.#asked.get(flow.name),
+      mode: this.mode === 'record' && asked?.isInVain === false ? 'sweep' : this.mode,
+      noClaude: this.#noClaude ?? (hasFailedElsewhere ? 'claude has just failed at it on another target' : undefined),
       onRun: (ended) => {
         run = ended;
       },
@@ -118,9 +123,10 @@ export class FlowDriver implements Driver {
     if (!run) return { outcome, attachments };
 
     // claude is not paid to fail in the same way on each of the flow's targets, and a logged-out one is not asked again.
-    if (outcome.kind === 'audited') this.#asked.set(flow.name, undefined);
-    if (outcome.kind === 'unaudited')
-      this.#asked.set(flow.name, 'claude has just failed to record it on another target');
+    if (outcome.kind === 'audited' || outcome.kind === 'unaudited') {
+      const isInVain = outcome.kind === 'unaudited' || (!isPass(outcome) && this.mode === 'sweep');
+      this.#asked.set(flow.name, { job: job.id, isInVain });
+    }
     if (run.obstacle?.kind === 'fatal') this.#noClaude = run.obstacle.detail.replace(/\.$/, '');
     const { usage, planUsed, lines } = run.transcript;
     return {

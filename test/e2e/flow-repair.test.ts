@@ -70,6 +70,9 @@ describe('with a renamed button and a bug', () => {
       expect(verdict).toContain(words);
     }
     yield* call('restart');
+    const typed = { fill: { label: 'Customer' }, value: '{unique} 30.00' };
+    expect(yield* submit({ steps: [...FILL, typed, save, RELOAD, TOTAL] })).toContain('may not type "30.00"');
+    yield* call('restart');
     expect(yield* submit({ steps: [...FILL, save, RELOAD] }, { failing: TOTAL })).toStartWith('Confirmed');
   }
 

@@ -91,6 +91,13 @@ test("the example config, and every sample in the docs, type-check in a user's p
     target: 'es2022',
     types: [],
   };
+  project.write(
+    'samples/with-and-without-routes.ts',
+    `import { defineConfig, runSweep, type SweepConfig } from 'claude-runner';
+    export const sections = (config: SweepConfig) => Object.keys(config.routes);
+    sections(defineConfig({ appUrl: '', routes: {} }));
+    runSweep(defineConfig({ appUrl: '', flows: { dir: 'e2e' } }), { flow: ['order'] });`,
+  );
   project.write('tsconfig.json', JSON.stringify({ compilerOptions, include: ['samples'] }));
 
   const { stdout, code } = await project.start([], { command: [process.execPath, join(ROOT, 'node_modules/.bin/tsc')] })

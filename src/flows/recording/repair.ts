@@ -23,6 +23,9 @@ export function repair(
     recordingOf({ steps, afterwards, answerOnly }, isComplete) {
       const change = changedExpectation(old.steps, steps, isComplete);
       if (change) throw new Refusal(`A repair may change actions, but no expectation. ${change}`);
+      const planted = typedExpectation(old.steps, steps);
+      if (planted)
+        throw new Refusal(`A repair may not type ${JSON.stringify(planted)}, which the app has to come up with.`);
       if (answerOnly && !old.answerOnly) throw new Refusal('A repair cannot add answerOnly.');
       return { ...old, steps, afterwards: afterwards.length > 0 ? afterwards : old.afterwards };
     },
@@ -48,4 +51,13 @@ export function changedExpectation(before: Step[], after: Step[], isComplete: bo
   const [was, is] = [old, now].map((steps) => JSON.stringify(steps[index < 0 ? now.length : index]));
   if (index >= 0) return was ? `Where it expected ${was}, it now expects ${is}.` : `It did not expect ${is}.`;
   return isComplete && was ? `It no longer expects ${was}.` : undefined;
+}
+
+/** An expected text that the new actions type, and the old ones did not. */
+function typedExpectation(before: Step[], after: Step[]): string | undefined {
+  const types = (steps: Step[], text: string): boolean =>
+    steps.some(({ fill, value }) => fill && value?.includes(text));
+  const expected = before.flatMap(({ expect, value }) => (expect === 'text' ? `${value}` : []));
+  // A short text, such as a count, is part of too many others.
+  return expected.find((text) => text.length > 3 && types(after, text) && !types(before, text));
 }

@@ -1,18 +1,18 @@
 // Turns a replay into the result that the sweep records.
-import { runLogChecks } from '../checks/log-checks.ts';
-import { tidyFailure } from '../checks/run-checks.ts';
-import type { Failure } from '../results/failure.ts';
-import { isError } from '../results/failure.ts';
-import type { StepResult } from '../results/flow.ts';
-import type { OutcomeOf } from '../results/outcome.ts';
-import { cut, oneLine } from '../system/text.ts';
-import type { FlowContext } from './context.ts';
-import { describeStep, quoted } from './files/describe.ts';
-import type { Item, Recording } from './files/flow.ts';
-import { cleanUpItemOf, describeItem, itemOf } from './files/flow.ts';
-import { UNIQUE } from './files/placeholders.ts';
-import type { Played } from './replay/player.ts';
-import { failedStep, type Replay } from './replay/replay.ts';
+import { runLogChecks } from '../../checks/log-checks.ts';
+import { tidyFailure } from '../../checks/run-checks.ts';
+import type { Failure } from '../../results/failure.ts';
+import { isError } from '../../results/failure.ts';
+import type { StepResult } from '../../results/flow.ts';
+import type { OutcomeOf } from '../../results/outcome.ts';
+import { cut, oneLine } from '../../system/text.ts';
+import type { FlowContext } from '../context.ts';
+import { describeStep, quoted } from '../files/describe.ts';
+import type { Item, Recording } from '../files/flow.ts';
+import { cleanUpItemOf, describeItem, itemOf } from '../files/flow.ts';
+import { UNIQUE } from '../files/placeholders.ts';
+import type { Played } from '../replay/player.ts';
+import { failedStep, type Replay } from '../replay/replay.ts';
 
 export type FlowVerdict = OutcomeOf<'audited'>;
 
@@ -102,4 +102,12 @@ function stepFailure(
     evidence: `On ${address}: ${error?.message}`,
   };
   return tidyFailure(failure, redact);
+}
+
+export function withFacts(
+  verdict: FlowVerdict,
+  facts: Partial<FlowVerdict['checks']>,
+  warnings: Failure[] = [],
+): FlowVerdict {
+  return { ...verdict, checks: { ...verdict.checks, ...facts, failures: [...verdict.checks.failures, ...warnings] } };
 }

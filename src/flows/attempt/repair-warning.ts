@@ -1,10 +1,10 @@
-import { tidyFailure } from '../checks/run-checks.ts';
-import type { Failure } from '../results/failure.ts';
-import { repairKey } from '../state/flow-store.ts';
-import type { FlowContext } from './context.ts';
-import { describeStep } from './files/describe.ts';
-import type { Recording } from './files/flow.ts';
-import type { Step } from './files/steps.ts';
+import { tidyFailure } from '../../checks/run-checks.ts';
+import type { Failure } from '../../results/failure.ts';
+import { repairKey } from '../../state/flow-store.ts';
+import type { FlowContext } from '../context.ts';
+import { describeStep } from '../files/describe.ts';
+import type { Recording } from '../files/flow.ts';
+import type { Step } from '../files/steps.ts';
 
 /** Shows what a repair changes. Its evidence has one line for each step that goes or comes. */
 export function repairWarning(

@@ -1,13 +1,13 @@
-import { evidenceText } from '../browser/page/evidence.ts';
-import type { Attachment } from '../results/job.ts';
-import { some } from '../system/text.ts';
-import type { FlowContext } from './context.ts';
-import type { Recording } from './files/flow.ts';
-import { secretsOf } from './files/placeholders.ts';
-import type { Played } from './replay/player.ts';
-import { cleanUpLeftovers, type Replay, type ReplayObserver, replay } from './replay/replay.ts';
-import { screenshotOf } from './replay/screenshots.ts';
-import { startTrace, stopTrace } from './replay/trace.ts';
+import { evidenceText } from '../../browser/page/evidence.ts';
+import type { Attachment } from '../../results/job.ts';
+import { some } from '../../system/text.ts';
+import type { FlowContext } from '../context.ts';
+import type { Recording } from '../files/flow.ts';
+import { secretsOf } from '../files/placeholders.ts';
+import type { Played } from '../replay/player.ts';
+import { cleanUpLeftovers, type Replay, type ReplayObserver, replay } from '../replay/replay.ts';
+import { screenshotOf } from '../replay/screenshots.ts';
+import { startTrace, stopTrace } from '../replay/trace.ts';
 import { type FlowVerdict, verdictOf, withNote } from './verdict.ts';
 
 export interface JudgedReplay {

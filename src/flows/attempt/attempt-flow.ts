@@ -1,0 +1,36 @@
+// One attempt at a flow: replay it, and have claude record or repair it first where that is needed.
+import { tidyFailure } from '../../checks/run-checks.ts';
+import type { Failure } from '../../results/failure.ts';
+import { isPass } from '../../results/outcome.ts';
+import type { Recording } from '../files/flow.ts';
+import { prove } from '../proof/prove.ts';
+import { type FlowAttempt, type FlowReport, needsRepair, report } from './flow-attempt.ts';
+import { judgedReplay } from './judged-replay.ts';
+import { recordFlow } from './record-flow.ts';
+import { repairFlow } from './repair-flow.ts';
+import { type FlowVerdict, withFacts } from './verdict.ts';
+
+export async function attemptFlow(attempt: FlowAttempt): Promise<FlowReport> {
+  const { flow, mode } = attempt;
+  if (!flow.recording || mode === 'record') return recordFlow(attempt);
+  const judged = await judgedReplay(attempt, flow.recording);
+  if (mode === 'check') return report(attempt, judged, await checked(attempt, flow.recording, judged.verdict));
+  return needsRepair(judged) ? repairFlow(attempt, flow.recording, judged) : report(attempt, judged);
+}
+
+/** The verdict, with a warning for each reason why the recording does not pass the proof. */
+async function checked(attempt: FlowAttempt, recording: Recording, verdict: FlowVerdict): Promise<FlowVerdict> {
+  const proof = isPass(verdict) ? await prove(attempt, recording) : undefined;
+  const warnings = (proof?.kind === 'refused' ? proof.reasons : []).map((reason) => {
+    const message = `Not proved. ${reason}`;
+    const failure: Failure = {
+      check: 'proof',
+      kind: 'assertion',
+      severity: 'warning',
+      message,
+      key: `${attempt.flow.name} ${message}`,
+    };
+    return tidyFailure(failure, attempt.redact);
+  });
+  return withFacts(verdict, { pageChecks: [...(verdict.checks.pageChecks ?? []), 'proof'] }, warnings);
+}

@@ -1,0 +1,65 @@
+import { isError } from '../../results/failure.ts';
+import type { Attachment } from '../../results/job.ts';
+import type { Outcome } from '../../results/outcome.ts';
+import { cut, oneLine } from '../../system/text.ts';
+import type { FlowContext } from '../context.ts';
+import { Interruption } from '../context.ts';
+import type { Recording } from '../files/flow.ts';
+import { parseRecording } from '../files/recording-file.ts';
+import { Mistake } from '../files/yaml-source.ts';
+import type { ClaudeListener, ClaudeResult } from '../recording/ask-claude.ts';
+import { failedStep } from '../replay/replay.ts';
+import type { JudgedReplay } from './judged-replay.ts';
+import type { FlowVerdict } from './verdict.ts';
+
+/** `record` records a flow anew, whatever it has. `check` proves its recording as it is. */
+export type FlowMode = 'sweep' | 'record' | 'check';
+
+export interface FlowAttempt extends FlowContext, ClaudeListener {
+  token: string;
+  mode: FlowMode;
+  isAlone: boolean;
+  /** Why claude cannot be asked, if it cannot. */
+  noClaude?: string;
+}
+
+export interface FlowReport {
+  outcome: Outcome;
+  attachments?: Attachment[];
+}
+
+export function report(
+  { token }: FlowAttempt,
+  judged: JudgedReplay,
+  outcome: FlowVerdict = judged.verdict,
+): FlowReport {
+  return { outcome, attachments: judged.attach(token) };
+}
+
+/** Only where nothing else is wrong: an element that is missing after an error is a symptom. */
+export function needsRepair({ replay, verdict }: JudgedReplay): boolean {
+  const kind = (failedStep(replay.steps) ?? failedStep(replay.cleanUp?.steps))?.error?.kind;
+  const isOnlyError = verdict.checks.failures.filter(isError).length === 1;
+  const isAway = verdict.traffic?.failed.some(
+    ({ status }) => status === 0 || status === 401 || status === 429 || status >= 500,
+  );
+  return (kind === 'missing' || kind === 'ambiguous') && isOnlyError && !isAway;
+}
+
+/** Throws an `Interruption` if claude only has to be waited for. */
+export function whyNot(result: ClaudeResult & { kind: 'gave-up' | 'unfinished' }): string {
+  if (result.kind === 'gave-up') return `claude gave up: ${oneLine(result.reason)}`;
+  const { obstacle } = result.run;
+  if (obstacle?.kind === 'incident') throw new Interruption(obstacle);
+  return cut(oneLine(obstacle?.kind === 'fatal' ? obstacle.detail : result.reason), 900);
+}
+
+/** A damaged file in the state folder costs no more than recording or repairing again. */
+export function readStored(yaml: string | undefined): Recording | undefined {
+  try {
+    return yaml ? parseRecording(yaml) : undefined;
+  } catch (error) {
+    if (error instanceof Mistake) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,56 @@
+import { isPass } from '../../results/outcome.ts';
+import { cut, oneLine } from '../../system/text.ts';
+import type { Recording } from '../files/flow.ts';
+import { type FlowAttempt, type FlowReport, needsRepair, readStored, report, whyNot } from './flow-attempt.ts';
+import { type JudgedReplay, judgedReplay } from './judged-replay.ts';
+import { repairWarning } from './repair-warning.ts';
+import { withFacts, withNote } from './verdict.ts';
+
+/** For a flow whose action could not find its element. */
+export async function repairFlow(
+  attempt: FlowAttempt,
+  recording: Recording,
+  broken: JudgedReplay,
+): Promise<FlowReport> {
+  const { flow, store, noClaude, isAlone } = attempt;
+  const notRepaired = (why: string): FlowReport =>
+    report(attempt, broken, withNote(broken.verdict, `It was not repaired: ${why}`));
+  const replayRepair = async (): Promise<{ judged: JudgedReplay; repaired: Recording; yaml: string } | undefined> => {
+    const yaml = store.repairOf(flow.recordingYaml ?? '');
+    const repaired = readStored(yaml);
+    return yaml && repaired ? { judged: await judgedReplay(attempt, repaired), repaired, yaml } : undefined;
+  };
+  const waiting = store.repairOf(flow.recordingYaml ?? '')
+    ? ` A repair is waiting: claude-runner approve ${flow.name}`
+    : '';
+  if (noClaude) return notRepaired(`${noClaude}.${waiting}`);
+  if ([...recording.steps, ...recording.afterwards].some(({ run }) => run))
+    return notRepaired('claude cannot send its run step.');
+
+  // A repair that waits for its approval is not paid for again.
+  let tried = await replayRepair();
+  if (!tried || needsRepair(tried.judged)) {
+    if (!isAlone) return { outcome: { kind: 'deferred', firstError: broken.verdict.checks.failures[0]?.message } };
+    const { repair } = await import('../recording/repair.ts');
+    const result = await repair(attempt, recording, broken.replay, attempt);
+    if (result.kind === 'failing')
+      return notRepaired(`claude found that the app is at fault. ${cut(oneLine(result.error), 400)}`);
+    if (result.kind !== 'proved') return notRepaired(whyNot(result));
+    tried = await replayRepair();
+  }
+  if (!tried) return notRepaired('the repair could not be read back from the state folder.');
+
+  const { judged, repaired, yaml } = tried;
+  if (!isPass(judged.verdict))
+    return report(attempt, judged, withNote(judged.verdict, 'This is with a repair of its actions.'));
+  const warning = repairWarning(attempt, recording, repaired, yaml);
+  const { outcome, attachments = [] } = report(
+    attempt,
+    judged,
+    withFacts(judged.verdict, { repaired: true }, [warning]),
+  );
+  return {
+    outcome,
+    attachments: [...attachments, ...attempt.artifacts.attach(attempt.token, 'repair', 'txt', warning.evidence)],
+  };
+}
