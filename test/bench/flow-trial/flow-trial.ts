@@ -33,14 +33,17 @@ async function tryOn(app) {
     project.configure({ ...app.config, ...settings, claude });
     await project.run('--fresh', '--grep', FLOWS || '.');
     if (project.summary.state !== 'finished') throw new Error(`The sweep did not finish: ${project.summary.detail}`);
+    if (Object.values(project.summary.flows).some(({ flaky }) => flaky)) printEvidence(project);
     return Object.entries(project.summary.flows).map(([name, result]) => ({ name, ...result }));
   };
   const judge = (what: string, results, isRight) => {
     if (results.length === 0) return;
     const right = results.filter(isRight).length;
     show(`${app.name}: ${what}`, `${right} of ${results.length}`, ['all', right === results.length]);
-    for (const { name, status, errors, note } of results.filter((result) => !isRight(result)))
-      console.log(`    ${name} ${status}: ${errors?.join(' | ') ?? ''} ${note ?? ''}`);
+    for (const { name, status, attempts, firstError, errors = [], note } of results.filter(
+      (result) => !isRight(result),
+    ))
+      console.log(`    ${name} ${status} at attempt ${attempts}:`, [firstError, ...errors, note].filter(Boolean));
   };
 
   const replays = [];
@@ -63,4 +66,10 @@ async function tryOn(app) {
   judge('both, with the repairs at hand, and failed', await sweep({ bugs: true, renames }, { useClaude: true }), fails);
   rmSync(project.path('.runner/flows'), { recursive: true, force: true });
   judge('both, with claude asked anew, and failed', await sweep({ bugs: true, renames }, { useClaude: true }), fails);
+}
+
+/** What the pages logged in the attempts that failed. */
+function printEvidence(project) {
+  for (const file of new Bun.Glob('.runner/artifacts/*-evidence.txt').scanSync({ cwd: project.dir, dot: true }))
+    console.log(project.read(file));
 }
