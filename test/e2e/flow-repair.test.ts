@@ -52,7 +52,13 @@ test('a renamed button is repaired once, passes with a warning, and changes the 
   expect(project.read(FILE)).toBe(YAML.replace('Save }\n    for: 1\n    timeout: 300', 'Place order }\n    for: 1'));
 
   expect((await project.run()).code).toBe(0);
-  expect(project.summary.flows.order).toMatchObject({ repaired: false, findings: [{ change: 'fixed' }] });
+  expect(project.summary.flows.order).toMatchObject({
+    repaired: false,
+    findings: [
+      { check: 'flow', change: 'fixed' },
+      { check: 'repair', change: 'fixed' },
+    ],
+  });
 });
 
 describe('with a renamed button and a bug', () => {
