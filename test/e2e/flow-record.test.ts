@@ -130,3 +130,22 @@ test('a usage limit leaves the flow pending, and holds up none that has a record
   expect(project.summary.incidents).toMatchObject([{ cause: 'usage-limit' }]);
   expect(puppet.spawns[0].args).not.toContain('--chrome');
 });
+
+test('a page that hangs during a call does not outlast flows.timeout', async () => {
+  const { promise: isAsked, resolve: ask } = Promise.withResolvers();
+  const pages = {
+    '/hang': `<button>Go</button><script>new EventSource('/now').onmessage = () => { while (true); }</script>`,
+    '/now': () => isAsked.then(() => new Response('data: 1\n\n', { headers: { 'content-type': 'text/event-stream' } })),
+  };
+  async function* model({ prompt }) {
+    ask();
+    yield* call('look');
+    yield* call('act', { steps: [{ click: refOf(prompt, '<page>', 'button "Go"') }] });
+  }
+  const flows = { hang: flowText('/hang', 'Press Go.', 'Expect: it goes.') };
+  await using project = flowProject({ config: { flows: { timeout: 5000 } }, pages, flows, model });
+  await project.run();
+
+  expect(project.flowVerdicts()).toEqual({ hang: 'not-recorded' });
+  expect(project.summary.flows.hang.errors[0]).toContain('hung');
+});

@@ -171,3 +171,8 @@ test("a linked file is a flow, and another tool's file is none", async () => {
   const flows = await load(files, (project) => symlinkSync('a.txt', project.path('flows/linked.flow.md')));
   expect(flows.map(({ name }) => name)).toEqual(['linked']);
 });
+
+test('a download that may be skipped is nothing to expect', async () => {
+  const yaml = lines('steps:', '  - { click: { text: Export }, download: true, optional: true }');
+  await expect(load({ 'a.flow.yaml': yaml })).rejects.toThrow(at('a.flow.yaml', 1, 'No step expects anything'));
+});

@@ -107,7 +107,7 @@ function checkSettings({ as, start, draft }: Settings, source: string, config: C
 }
 
 function checkCanFail({ steps }: Recording, source: string): void {
-  if (steps.some((step) => step.expect || step.run || step.download)) return;
+  if (steps.some((step) => step.expect || step.run || (step.download && !step.optional))) return;
   throw new Mistake(lineOfKey('steps', source), 'No step expects anything. Add one, such as expect: text.');
 }
 

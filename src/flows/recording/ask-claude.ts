@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { type AgentRun, runAgent } from '../../agent/run-agent.ts';
 import type { AgentStep } from '../../results/events.ts';
 import { isBug, messageOf } from '../../system/errors.ts';
+import { abortable } from '../../system/waiting.ts';
 import type { FlowContext } from '../context.ts';
 import { cleanUpLeftovers } from '../replay/replay.ts';
 import type { Start } from './prompts.ts';
@@ -76,7 +77,8 @@ class Calls {
     const { recorder, over } = this;
     if (recorder.ending || over.signal.aborted) throw new Refusal('This attempt is over. Call no more tools.');
     try {
-      const answer = await call();
+      // A call into a page that hangs never ends by itself.
+      const answer = await abortable(Promise.try(call), over.signal);
       if (recorder.ending) setTimeout(() => over.abort(), TO_END).unref();
       return answer;
     } catch (error) {

@@ -43,7 +43,8 @@ export class Draft implements AsyncDisposable {
       unpicked.has(step) && !`${url}${body}`.includes(unique) ? [] : undefined;
     const draft = new Draft(await openPlayer(context, first, unique, { fakeFor }), unpicked);
     try {
-      await keepOnApp(draft.player.tab.page, config, (origin) => (draft.#refusedOrigin = origin));
+      const { tab, waits } = draft.player;
+      await waits.answered(keepOnApp(tab.page, config, (origin) => (draft.#refusedOrigin = origin)));
       store.addLeftover(unique, config.appUrl);
       for (const step of first) {
         if ((await draft.player.play(step)).error && draft.steps.length > 0) break;

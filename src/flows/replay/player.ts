@@ -73,7 +73,7 @@ export class Player implements AsyncDisposable {
     const options = { acceptDownloads: true, serviceWorkers: intercept ? 'block' : 'allow' } as const;
     const browserContext = await abortable(withTimeout(browser.newContext(device, session.given, options)), signal);
     const player = new Player(context, unique, browserContext, session);
-    await player.#openTab(intercept).catch(async (error: unknown) => {
+    await abortable(withTimeout(player.#openTab(intercept)), signal).catch(async (error: unknown) => {
       await player[Symbol.asyncDispose]();
       throw error;
     });
@@ -137,9 +137,9 @@ export class Player implements AsyncDisposable {
   }
 
   async #openTab(intercept: InterceptorOptions | undefined): Promise<void> {
-    const { browserContext, context } = this;
+    const { browserContext } = this;
     await browserContext.addInitScript(REPORT_THROWN_OBJECTS);
-    const page = await abortable(withTimeout(browserContext.newPage()), context.signal);
+    const page = await browserContext.newPage();
     if (intercept) this.interceptor = await Interceptor.over(page, this, intercept);
   }
 

@@ -31,7 +31,8 @@ export class LentSession {
     context.sessions.updateSession(role, changes);
     // A session that is kept in its cookie signs out by a new value.
     const hasSignedOut =
-      changes.hasLostItems || (changes.changed.size > 0 && (await looksSignedOut(page, '/', context)));
+      changes.hasLostItems ||
+      (changes.changed.size > 0 && (await within(CAPTURE_TIMEOUT, looksSignedOut(page, '/', context))));
     if (hasSignedOut) context.sessions.noteSignOut(role);
     return wasLeftAlone;
   }

@@ -16,7 +16,7 @@ const SECRET_HEADER = /^((set-)?cookie|(proxy-)?authorization|.*(token|api-?key|
 /** Pictures cannot be masked, so it has none: the trace viewer draws each page from its DOM. */
 export async function startTrace(player: Player): Promise<void> {
   player.tracing = player.browserContext.tracing;
-  await player.tracing.start({ snapshots: true, title: player.context.flow.name });
+  await player.waits.answered(player.tracing.start({ snapshots: true, title: player.context.flow.name }));
 }
 
 /** The masked archive, or why there is none. */
