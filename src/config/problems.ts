@@ -4,7 +4,7 @@ import { z } from 'zod';
 type Issue = z.core.$ZodIssue;
 type Path = readonly PropertyKey[];
 
-const SECRET_KEY = /^(pass|password|webhookUrl|headers|env|logins|smtp|notifications|auth)$/;
+const SECRET_KEY = /^(pass|password|totpSecret|basic|endpoint|webhookUrl|headers|env|logins|smtp|notifications|auth)$/;
 const TYPE_NAMES: Record<string, string> = {
   string: 'text in quotes',
   int: 'a whole number',

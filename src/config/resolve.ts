@@ -152,7 +152,7 @@ function resolveAuth(auth: Config['auth'], appUrl: string, absolute: (path: stri
   };
 }
 
-function usesAuth(auth: Config['auth']): boolean {
+function usesAuth({ basic: _basic, ...auth }: Config['auth']): boolean {
   return Object.values(auth).some((setting) => setting !== undefined && Object.keys(setting).length > 0);
 }
 

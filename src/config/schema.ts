@@ -88,10 +88,19 @@ const auditPanel = z.object({
 const login = z.object({
   username: z.string().optional(),
   password: z.string().optional(),
+  /** The key behind the account's authenticator app, for a one-time code after the password. */
+  totpSecret: z.string().optional(),
   path: text.optional(),
   usernameSelector: text.optional(),
   passwordSelector: text.optional(),
   submitSelector: text.optional(),
+});
+
+const basic = z.object({
+  username: z.string().optional(),
+  password: z.string().optional(),
+  /** Further origins of the app that ask for the same, such as its API's. */
+  origins: z.array(text).readonly().default([]),
 });
 
 const auth = z.object({
@@ -102,6 +111,8 @@ const auth = z.object({
   signedOutSelector: text.optional(),
   logins: z.record(z.string(), login).default({}),
   storageState: z.record(z.string(), text).default({}),
+  /** HTTP basic auth in front of the app. */
+  basic: basic.optional(),
 });
 
 const smtp = z.object({
@@ -171,6 +182,15 @@ const flows = z.object({
   timeout: milliseconds.min(1).default(30 * 60_000),
 });
 
+const discover = z.object({
+  /** Only routes that match one of these are kept. */
+  include: patterns.default([]),
+  /** Routes that match one of these are never opened. */
+  exclude: patterns.default([]),
+  /** The most pages to open for each role. */
+  maxPages: z.int().min(1).max(100_000).default(300),
+});
+
 const viewport = z.object({ width: z.int().min(1).max(10_000), height: z.int().min(1).max(10_000) });
 
 export const configSchema = z.object({
@@ -179,6 +199,7 @@ export const configSchema = z.object({
   projectDir: text.optional(),
   routes: z.record(z.string(), z.array(z.union([text, route])).readonly()).default({}),
   flows: flows.prefault({}),
+  discover: discover.prefault({}),
   auditPanel: auditPanel.prefault({}),
   auth: auth.prefault({}),
   notifications: notifications.prefault({}),
