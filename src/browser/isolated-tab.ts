@@ -4,6 +4,7 @@ import { within } from '../system/waiting.ts';
 import type { Role } from './auth/session-store.ts';
 import type { StoredSession } from './auth/stored-session.ts';
 import { captureSession, SESSION_MARK, storedSession } from './auth/stored-session.ts';
+import { isLocalChrome } from './engines/browser-names.ts';
 import type { OwnBrowser } from './own-browser.ts';
 import { isCacheableContent } from './page/requests.ts';
 import { Tab } from './page/tab.ts';
@@ -60,7 +61,7 @@ export class IsolatedTab implements AsyncDisposable {
     const context = await browser.newContext(device, session);
     await context.addInitScript(REPORT_THROWN_OBJECTS);
     const tab = new Tab(await context.newPage(), config);
-    if (config.chrome.headless) await hideToolbar(tab);
+    if (config.chrome.headless && isLocalChrome(browser.name)) await hideToolbar(tab);
     return new IsolatedTab(tab, context, session, generation, config.appUrl);
   }
 
@@ -103,6 +104,11 @@ export class IsolatedTab implements AsyncDisposable {
   async #readAndClear(): Promise<StoredSession> {
     const { tab, context } = this;
     const origin = this.#origin;
+    // Firefox cannot be asked what a page has stored, so each of its routes gets a new context.
+    if (!tab.hasDevTools) {
+      this.#isReusable = false;
+      return this.session ? captureSession(tab.page) : { cookies: [], origins: [] };
+    }
     const hasMore = this.session?.origins.some((one) => one.origin !== origin || one.indexedDB?.length);
     if (hasMore) this.#isReusable &&= !this.session?.origins.some(({ indexedDB }) => indexedDB?.length);
     if (hasMore && !this.#isReusable) return captureSession(tab.page);

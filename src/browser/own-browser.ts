@@ -1,18 +1,21 @@
-import type { Browser, BrowserContext, BrowserContextOptions } from 'playwright-core';
+import type { BrowserContext, BrowserContextOptions } from 'playwright-core';
+import { basicCredentials } from '../config/basic-auth.ts';
+import { ENDPOINT } from '../config/browsers.ts';
 import type { Config } from '../config/resolve.ts';
 import type { SignIn } from '../results/outcome.ts';
 import { isBug, messageOf, SetupError } from '../system/errors.ts';
-import { abortable, within } from '../system/waiting.ts';
+import { duration } from '../system/text.ts';
+import { abortable, sleep, within } from '../system/waiting.ts';
 import type { Role, SessionStore } from './auth/session-store.ts';
 import { signInOnTab } from './auth/sign-in.ts';
 import type { StoredSession } from './auth/stored-session.ts';
 import { shareSessionStorage } from './auth/stored-session.ts';
-import { sendAppHeaders } from './engines/app-headers.ts';
+import { BrowserError } from './browser-error.ts';
+import { BrowserPool, type Slot } from './browser-pool.ts';
+import { browserLabel } from './engines/browser-names.ts';
 import { deviceOptions } from './engines/devices.ts';
-import { executableFor } from './engines/find-browser.ts';
-import { launchChrome } from './engines/launch-chrome.ts';
+import { waysToOpen } from './engines/open-browser.ts';
 import { noteDevice } from './page/device-metrics.ts';
-import { watchSharedWorkers } from './page/shared-workers.ts';
 
 /** Whose session a browser context holds, and on what device. */
 export interface ContextKey {
@@ -20,29 +23,24 @@ export interface ContextKey {
   device?: string;
 }
 
-/** One process of the browser. */
-interface Launch {
-  browser: Promise<Browser>;
-  ended: AbortController;
-}
-
-/** The browser has died, or does not answer. */
-export class BrowserError extends Error {}
-
 const OPEN_TIMEOUT = 90_000;
 const CLOSE_TIMEOUT = 10_000;
 const SIGN_IN_STEPS_TIMEOUT = 60_000;
+const RECONNECT_EVERY = 1000;
 
-/** A browser of the runner's own, launched when it is first needed and again after it has died. */
+/** One of the config's browsers, as the runner drives it. */
 export class OwnBrowser implements AsyncDisposable {
-  #launch?: Launch;
-  #isDisposed = false;
+  readonly #pool: BrowserPool;
+  /** Why no context can be opened any more. */
+  #end?: Error;
 
   constructor(
     private readonly config: Config,
     readonly sessions: SessionStore,
-    private readonly name?: string,
-  ) {}
+    readonly name?: string,
+  ) {
+    this.#pool = new BrowserPool(waysToOpen(config, name));
+  }
 
   /** A context that holds `session`, and nothing else. */
   async newContext(
@@ -50,18 +48,7 @@ export class OwnBrowser implements AsyncDisposable {
     session: StoredSession | undefined,
     more: BrowserContextOptions = {},
   ): Promise<BrowserContext> {
-    const { browser, ended } = this.#running();
-    const options = {
-      ...(await deviceOptions(device ?? 'desktop')),
-      ignoreHTTPSErrors: this.config.chrome.ignoreCertErrors,
-      acceptDownloads: false,
-      storageState: session,
-      ...more,
-    };
-    const context = await abortable((await browser).newContext(options), ended.signal);
-    noteDevice(context, options);
-    if (session) await shareSessionStorage(context, session);
-    return context;
+    return this.#newContextIn(await this.#takeSlot(), device, session, more);
   }
 
   /** Makes sure that the section's role is signed in for `url`. With `anew`, its session so far is not tried. */
@@ -73,69 +60,81 @@ export class OwnBrowser implements AsyncDisposable {
     return abortable(shared, signal);
   }
 
-  /** Closes the browser. Sessions outlast it. */
-  async close(): Promise<void> {
-    const launch = this.#launch;
-    if (!launch) return;
-    this.#end(launch);
-    const closed = launch.browser.then((browser) => browser.close()).catch(() => {});
-    await within(CLOSE_TIMEOUT, closed);
+  /** Closes the browser, so that the next context gets a new one, and says so. Sessions outlast it. */
+  async restore(signal: AbortSignal): Promise<string> {
+    await this.#pool.close();
+    if (this.name !== ENDPOINT) return `${browserLabel(this.name)} was started again.`;
+    // The runner cannot start what is behind an endpoint, so it waits as it does for an app that it cannot start.
+    const { appTimeout } = this.config;
+    for (const deadline = Date.now() + appTimeout; ; await sleep(RECONNECT_EVERY, signal)) {
+      const error = await abortable(
+        this.#pool.take().then(({ release }) => release(), messageOf),
+        signal,
+      );
+      if (!error) return 'The runner connected again.';
+      if (Date.now() < deadline) continue;
+      this.#end = new SetupError(`No endpoint came back within ${duration(appTimeout)} (see appTimeout). ${error}.`);
+      return this.#end.message;
+    }
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
-    this.#isDisposed = true;
-    await this.close();
+    this.#end = new BrowserError('The browser has been closed');
+    await this.#pool.close();
   }
 
-  #running(): Launch {
-    if (this.#isDisposed) throw new BrowserError('The browser has been closed');
-    if (this.#launch) return this.#launch;
-
-    const launch = { browser: this.#start(), ended: new AbortController() };
-    launch.browser.then(
-      (browser) => browser.once('disconnected', () => this.#end(launch)),
-      (error: unknown) => this.#end(launch, error),
-    );
-    this.#launch = launch;
-    return launch;
+  #takeSlot(): Promise<Slot> {
+    return this.#end ? Promise.reject(this.#end) : this.#pool.take();
   }
 
-  async #start(): Promise<Browser> {
-    const { chrome, extensionDir } = this.config;
-    const executable = await executableFor(this.config, this.name);
-    const browser = await launchChrome({ executable, headless: chrome.headless, args: [...chrome.args], extensionDir });
-    await sendAppHeaders(browser, this.config);
-    await watchSharedWorkers(browser);
-    return browser;
-  }
-
-  #end(launch: Launch, reason: unknown = new BrowserError('The browser has been closed')): void {
-    if (this.#launch === launch) this.#launch = undefined;
-    launch.ended.abort(reason);
+  async #newContextIn(
+    { browser, ended, release }: Slot,
+    device: string | undefined,
+    session: StoredSession | undefined,
+    more: BrowserContextOptions = {},
+  ): Promise<BrowserContext> {
+    const options = {
+      ...(await deviceOptions(device ?? 'desktop')),
+      ignoreHTTPSErrors: this.config.chrome.ignoreCertErrors,
+      httpCredentials: basicCredentials(this.config),
+      acceptDownloads: false,
+      storageState: session,
+      ...more,
+    };
+    const context = await abortable(browser.newContext(options), ended);
+    context.once('close', release);
+    noteDevice(context, options);
+    if (session) await shareSessionStorage(context, session);
+    return context;
   }
 
   async #attemptSignIn({ section, device }: ContextKey, role: Role, url: string, anew: boolean): Promise<SignIn> {
     const { config, sessions } = this;
-    const deadline = AbortSignal.timeout(2 * config.navigationTimeout + SIGN_IN_STEPS_TIMEOUT);
-    const signal = AbortSignal.any([this.#running().ended.signal, deadline]);
     const session = anew ? undefined : role.session;
-    const opening = this.newContext(device, session);
-    const signIn = async (): Promise<SignIn> => {
-      const page = await (await opening).newPage();
-      return signInOnTab({ page, config, section, role, sessions, url, hasSession: session !== undefined, signal });
-    };
+    let slot: Slot | undefined;
+    let opening: Promise<BrowserContext> | undefined;
     try {
-      const result = await abortable(signIn(), signal);
+      slot = await this.#takeSlot();
+      const deadline = AbortSignal.timeout(2 * config.navigationTimeout + SIGN_IN_STEPS_TIMEOUT);
+      const signal = AbortSignal.any([slot.ended, deadline]);
+      opening = this.#newContextIn(slot, device, session);
+      const signIn = opening.then(async (context) => {
+        const page = await context.newPage();
+        return signInOnTab({ page, config, section, role, sessions, url, hasSession: session !== undefined, signal });
+      });
+      const result = await abortable(signIn, signal);
       return 'detail' in result ? { ...result, detail: sessions.redactor.redact(result.detail) } : result;
     } catch (error) {
       if (error instanceof SetupError || isBug(error)) throw error;
       const [cause] = sessions.redactor.redact(messageOf(error)).split('\n');
-      return { kind: 'failed', detail: `The sign-in did not finish: ${cause}` };
+      const isBrowserDown = !slot?.browser.isConnected() || undefined;
+      return { kind: 'failed', isBrowserDown, detail: `The sign-in did not finish: ${cause}` };
     } finally {
-      await within(
-        CLOSE_TIMEOUT,
-        opening.then((context) => context.close()).catch(() => {}),
-      );
+      if (opening)
+        await within(
+          CLOSE_TIMEOUT,
+          opening.then((context) => context.close()).catch(() => {}),
+        );
     }
   }
 }

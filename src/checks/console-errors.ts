@@ -26,6 +26,7 @@ function repeatsAnotherFault(text: string, { log, settings }: LogContext): boole
   };
   return (
     (settings.uncaughtErrors && log.uncaughtErrors.some(isThrown)) ||
-    (settings.failedRequests && log.requestErrors.some(({ url }) => logged.includes(`'${url}'`)))
+    (settings.failedRequests &&
+      log.requestErrors.some(({ url }) => logged.includes(`'${url}'`) || logged.includes(`“${url}”`)))
   );
 }

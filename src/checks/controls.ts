@@ -13,6 +13,8 @@ export const check: PageCheck = {
   needsContent: true,
   async run(context) {
     const { tab, config, extras, redact } = context;
+    if (!tab.hasDevTools)
+      return void extras.remarks.push('No control was pressed, as Firefox cannot block every write.');
     const { controls } = await readPage(tab, config.auditPanel.panelId, { controls: readControls });
     const distinct = [...Map.groupBy(controls, identityOf).values()];
     const firstOfEach = (groups: Control[][]): Control[] => groups.flatMap(([first]) => first ?? []);

@@ -2,6 +2,7 @@ import type { PageLog } from '../browser/page/page-log.ts';
 import { enabledChecks } from '../config/page-checks.ts';
 import type { Failure } from '../results/failure.ts';
 import { isError } from '../results/failure.ts';
+import { inChromeWords } from '../results/firefox.ts';
 import type { Redact } from '../system/redactor.ts';
 import { cut, oneLine, printable } from '../system/text.ts';
 import type { CheckContext, Found, PageCheck } from './page-check.ts';
@@ -69,7 +70,7 @@ export function tidyFailure(failure: Failure, redact: Redact): Failure {
   return {
     ...failure,
     message: tidy(message),
-    key: tidy(key),
+    key: tidy(inChromeWords(key)),
     formerKey: formerKey && tidy(formerKey),
     evidence: evidence ? cut(printable(redact(evidence)), MAX_EVIDENCE) : undefined,
   };
@@ -85,5 +86,5 @@ async function loadCheck(name: string): Promise<NamedCheck> {
 }
 
 export function isIgnored({ message, evidence = '' }: Found, log: PageLog): boolean {
-  return log.isIgnored(oneLine(message), evidence);
+  return log.isIgnored(oneLine(message), inChromeWords(oneLine(message)), evidence);
 }

@@ -4,8 +4,8 @@ import type { LogCheck } from './page-check.ts';
 
 export const check: LogCheck = {
   run({ log }) {
-    // Chrome's own report of a thrown object is just its class name.
-    const described = new Set(log.uncaughtErrors.map(({ className }) => className));
+    // A browser's own report of a thrown object is just its class name, or in Firefox `Object`.
+    const described = new Set(log.uncaughtErrors.flatMap(({ className }) => (className ? [className, 'Object'] : [])));
     return log.uncaughtErrors
       .filter(({ text }) => !described.has(text))
       .map(({ text, stack, className }) => ({

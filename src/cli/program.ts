@@ -72,10 +72,9 @@ export async function runProgram(args: string[]): Promise<number> {
     .option('--fresh', 'start a new sweep, as one with another --url needs');
 
   program.commandsGroup('Setting up:');
-  command('demo', 'sweep a small bundled app; needs no account', { config: false }).option(
-    '--headed',
-    'show the browser',
-  );
+  command('demo', 'sweep a small bundled app; needs no account', { config: false })
+    .option('--headed', 'show the browser')
+    .option('--browser <name...>', 'chrome, edge, firefox, or the address of an endpoint');
   command('init [url]', 'write a runner.config.ts for your app')
     .option('-y, --yes', 'ask nothing, and take the defaults')
     .addOption(driver())

@@ -2,6 +2,7 @@ import { availableParallelism, homedir } from 'node:os';
 import { join, resolve, sep } from 'node:path';
 import { isCi } from '../system/environment.ts';
 import { SetupError } from '../system/errors.ts';
+import { browserNames, endpointsIn } from './browsers.ts';
 import { devScriptCommand, isLocal } from './dev-command.ts';
 import { traitsOf } from './driver-traits.ts';
 import { accountsUsedBy, flowFilesIn } from './flow-files.ts';
@@ -13,6 +14,7 @@ import {
   configSchema,
   type DevServer,
   devServerSchema,
+  type Endpoint,
   type PageChecks,
   type ParsedConfig,
   type Route,
@@ -30,6 +32,9 @@ interface Resolved {
   routes: Record<string, Route[]>;
   /** Each step waits for its element, so only a `settle` that the config has set is waited for after a page has loaded. */
   flows: ParsedConfig['flows'] & { useClaude: boolean; waitAfterLoad: number };
+  /** Names and paths. All of `endpoints` are one name among them. */
+  browsers: string[];
+  endpoints: Endpoint[];
   /** Flows run on these under either driver. */
   ownTargets: { browsers: string[]; devices: string[] };
   delayBetweenRoutes: number;
@@ -56,6 +61,7 @@ export type Overrides = Partial<Pick<SweepConfig, 'appUrl' | 'driver' | 'until' 
 };
 
 const LONGEST_DEADLINE = 24 * 3_600_000;
+const WORKERS_PER_ENDPOINT = 4;
 
 export function resolveConfig(
   input: unknown,
@@ -79,7 +85,7 @@ export function resolveConfig(
   const flows = { ...parsed.flows, dir: absolute(dir), useClaude, waitAfterLoad: parsed.settle ?? 0 };
   const flowFiles = flowFilesIn(flows.dir);
   const ownTargets = {
-    browsers: [...new Set(parsed.browsers.map(program))],
+    browsers: browserNames(parsed.browsers, program),
     devices: [...new Set(parsed.devices.map(deviceName))],
   };
   if (!mayLackRoutes && flowFiles.length === 0 && Object.values(parsed.routes).every((routes) => routes.length === 0)) {
@@ -100,6 +106,7 @@ export function resolveConfig(
     routes: parseRoutes(writtenUrl, parsed.routes),
     flows,
     ownTargets,
+    endpoints: endpointsIn(parsed.browsers),
     auth: resolveAuth(parsed.auth, writtenUrl, absolute),
     notifications: resolveNotifications(parsed.notifications),
     claude: { ...claude, command: program(claude.command) },
@@ -112,7 +119,7 @@ export function resolveConfig(
     devServer: resolveDevServer(parsed.devServer, appUrl, projectDir),
     delayBetweenRoutes: parsed.delayBetweenRoutes ?? (usesModel ? 3000 : 0),
     settle: parsed.settle ?? (usesAuth(parsed.auth) ? 1000 : 50),
-    workers: hasOwnBrowser ? (parsed.workers ?? Math.min(8, availableParallelism() * 3)) : 1,
+    workers: hasOwnBrowser ? (parsed.workers ?? usualWorkers(parsed)) : 1,
     deadline: Math.min(parsed.pollInterval * parsed.maxPolls, LONGEST_DEADLINE),
     ...(hasOwnBrowser ? ownTargets : { browsers: [], devices: [] }),
     pageChecks: resolvePageChecks(parsed.pageChecks),
@@ -166,6 +173,12 @@ function resolveDevServer(given: ParsedConfig['devServer'], appUrl: string, proj
   if (given) return { ...given, cwd: resolve(projectDir, given.cwd ?? '.') };
   const command = isLocal(appUrl) ? devScriptCommand(projectDir) : undefined;
   return command ? { ...devServerSchema.parse({ command }), cwd: projectDir } : undefined;
+}
+
+function usualWorkers({ browsers }: ParsedConfig): number {
+  const isAllRemote = endpointsIn(browsers).length === browsers.length;
+  const ofEndpoints = isAllRemote ? Math.min(64, WORKERS_PER_ENDPOINT * browsers.length) : 0;
+  return ofEndpoints || Math.min(8, availableParallelism() * 3);
 }
 
 function deviceName(device: ParsedConfig['devices'][number]): string {

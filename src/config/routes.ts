@@ -13,7 +13,9 @@ export function parseAppUrl(typed: string): string {
     throw new SetupError(`appUrl is ${JSON.stringify(typed)}; it must be an address such as http://localhost:3000.`);
   }
   if (url.username || url.password) {
-    throw new SetupError('appUrl holds a user name or password. Send them as headers: { Authorization: … } instead.');
+    throw new SetupError(
+      'appUrl holds a user name or password. Give them as auth: { basic: { username, password } } instead.',
+    );
   }
   if (url.search || url.hash.replace(/^#\/?/, '')) {
     throw new SetupError('appUrl has a ? or # part. Leave it off there, and put it on the routes that need it.');

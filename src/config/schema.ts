@@ -100,7 +100,12 @@ const basic = z.object({
   username: z.string().optional(),
   password: z.string().optional(),
   /** Further origins of the app that ask for the same, such as its API's. */
-  origins: z.array(text).readonly().default([]),
+  origins: z
+    .array(
+      text.regex(/^https?:\/\/[\w.[\]:-]+\/?$/i, { error: "it must be an origin such as 'https://api.example.com'" }),
+    )
+    .readonly()
+    .default([]),
 });
 
 const auth = z.object({
@@ -191,6 +196,13 @@ const discover = z.object({
   maxPages: z.int().min(1).max(100_000).default(300),
 });
 
+const endpoint = z.object({
+  /** The address of a Playwright server, or a CDP address. As with a login, `undefined` is refused when it is needed. */
+  endpoint: z.string().trim().optional(),
+  /** Sent when connecting, for a grid that takes its token in a header. */
+  headers: z.record(z.string(), z.string().optional()).default({}),
+});
+
 const viewport = z.object({ width: z.int().min(1).max(10_000), height: z.int().min(1).max(10_000) });
 
 export const configSchema = z.object({
@@ -233,7 +245,10 @@ export const configSchema = z.object({
   headers: z.record(z.string(), z.string().optional()).default({}),
   workers: count.min(1).max(64).optional(),
   retries: count.max(10).default(0),
-  browsers: z.array(text).readonly().default([]),
+  browsers: z
+    .array(z.union([text, endpoint]))
+    .readonly()
+    .default([]),
   devices: z
     .array(z.union([text, viewport]))
     .readonly()
@@ -254,5 +269,6 @@ export type SweepConfig = FlowsConfig & Required<Pick<FlowsConfig, 'routes'>>;
 export type ParsedConfig = z.output<typeof configSchema>;
 export type Route = z.output<typeof route>;
 export type Login = z.output<typeof login>;
+export type Endpoint = z.output<typeof endpoint>;
 export type DevServer = z.output<typeof devServer>;
 export type PageChecks = z.output<typeof pageChecks>;

@@ -1,32 +1,38 @@
 // A header such as `X-Preview: 1` is no secret, and masking it would spoil every message.
 
 import { Redactor } from '../system/redactor.ts';
+import { basicToken } from './basic-auth.ts';
 import type { Config } from './resolve.ts';
+import type { Login } from './schema.ts';
 
 const SHORTEST_HEADER_SECRET = 6;
 const PUBLIC_HEADER = /^(accept(-\w+)?|content-type|user-agent|cache-control|origin|referer)$/i;
 
 /** A redactor that knows the config's secrets. A session's are added as they come. */
 export function createRedactor(config: Config): Redactor {
-  const { notifications, auth, headers, devServer, claude } = config;
+  const { notifications, auth, headers, devServer, claude, endpoints } = config;
   const redactor = new Redactor();
-  const logins = Object.values(auth.logins);
+  const logins: Login[] = [...Object.values(auth.logins), auth.basic ?? {}];
+  const allHeaders = [headers, ...endpoints.map((one) => one.headers)].flatMap((some) => Object.entries(some));
   const variables = [devServer?.env ?? {}, claude.env].flatMap((env) => Object.entries(env));
   const tokens = [
-    ...Object.entries(headers).flatMap(([name, value = '']) => headerSecrets(name, value.trim())),
+    ...allHeaders.flatMap(([name, value = '']) => headerSecrets(name, value.trim())),
     ...variables.flatMap(([name, value = '']) => (/pass|secret|token|key/i.test(name) ? value : [])),
   ];
   const secrets = [
     notifications.smtp.pass,
     ...logins.map(({ password = '' }) => password),
+    ...logins.flatMap(({ totpSecret = '' }) => totpSpellings(totpSecret)),
+    // With no password, the name is a token.
+    auth.basic?.password === '' ? (auth.basic.username ?? '') : '',
+    ...endpoints.flatMap(({ endpoint = '' }) => tokensIn(endpoint)),
     ...tokens.filter(({ length }) => length >= SHORTEST_HEADER_SECRET),
   ];
 
   addSecrets(redactor, secrets, config);
-  for (const { username, password } of logins.filter(({ password }) => password)) {
-    redactor.addWhole(Buffer.from(`${username}:${password}`).toString('base64'));
-  }
-  if (notifications.webhookUrl) addAddress(redactor, notifications.webhookUrl);
+  for (const login of logins.filter(({ password }) => password)) redactor.addWhole(basicToken(login));
+  const addresses = [notifications.webhookUrl, ...endpoints.map(({ endpoint }) => endpoint)];
+  for (const address of addresses) if (address) addAddress(redactor, address);
   return redactor;
 }
 
@@ -50,6 +56,19 @@ export function sessionSecrets(name: string, value: string): string[] {
   return [...(isNamedSecret ? [value, decoded] : []), ...parts.filter(isToken)];
 }
 
+/** The base32 key in a `totpSecret`, which may be in groups, in lower case, padded, or an `otpauth://` address. */
+export function totpKeyIn(secret: string): string {
+  const key = /^\s*otpauth:/i.test(secret) ? (/[?&]secret=([^&#]*)/i.exec(secret)?.[1] ?? '') : secret;
+  return key.replace(/[\s=+-]|%20|%3D/gi, '').toUpperCase();
+}
+
+// The rest of an address names the app and the user, which are no secrets.
+function totpSpellings(secret: string): string[] {
+  const key = totpKeyIn(secret);
+  const spellings = [key, key.replace(/.{4}/g, '$& ')].flatMap((one) => [one, one.toLowerCase()]);
+  return [/[?&]secret=([^&#]*)/i.exec(secret)?.[1] ?? secret, ...spellings];
+}
+
 function headerSecrets(name: string, value: string): string[] {
   if (PUBLIC_HEADER.test(name)) return [];
   if (/^cookie$/i.test(name)) return value.split(';').map((cookie) => cookie.replace(/^[^=]*=/, ''));
@@ -58,6 +77,13 @@ function headerSecrets(name: string, value: string): string[] {
     ? Buffer.from(credentials, 'base64').toString().replace(/^.*?:/, '')
     : '';
   return [credentials, password];
+}
+
+/** What an address itself calls a secret, however short. */
+function tokensIn(address: string): string[] {
+  const { password = '', searchParams = [] } = URL.parse(address) ?? {};
+  const named = [...searchParams].flatMap(([name, value]) => (/pass|secret|token|key/i.test(name) ? value : []));
+  return [new URLSearchParams(`=${password}`).get('') ?? '', ...named];
 }
 
 // The host is no secret, and may be the app's own.

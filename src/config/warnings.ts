@@ -24,6 +24,7 @@ export function* unusedSettings(config: ParsedConfig, accountsOfFlows: string[])
   const directOnly = {
     'auth.logins': config.auth.logins,
     'auth.storageState': config.auth.storageState,
+    'auth.basic': config.auth.basic ?? {},
     headers: config.headers,
     browsers: config.browsers,
     devices: config.devices,

@@ -1,6 +1,6 @@
 import { cpSync, mkdtempDisposableSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { flowFilesIn, flowNameOf } from '../config/flow-files.ts';
 import { resolveConfig } from '../config/resolve.ts';
 import type { Summary } from '../results/summary-types.ts';
@@ -12,7 +12,7 @@ import { DEMO_FLOWS_DIR, DEMO_ROUTES, PLANTED_BUGS, PLANTED_FLOW_BUGS, serveDemo
 /** Sweeps the bundled app with the scaffold and the direct driver, and replays its flows. Only the results outlast it. */
 export async function runDemo(
   state: StateFolder,
-  { headed, ...options }: RunOptions & { headed?: boolean },
+  { headed, browsers = [], ...options }: RunOptions & { headed?: boolean; browsers?: string[] },
 ): Promise<Summary> {
   using extension = mkdtempDisposableSync(join(tmpdir(), 'claude-runner-demo-'));
   cpSync(join(import.meta.dir, '../../extension-scaffold'), extension.path, { recursive: true });
@@ -26,6 +26,9 @@ export async function runDemo(
     routes: DEMO_ROUTES,
     flows: { dir: DEMO_FLOWS_DIR, useClaude: false },
     driver: 'direct',
+    browsers: browsers.map((name) =>
+      name.includes('://') ? { endpoint: name } : /[/\\]/.test(name) ? resolve(name) : name,
+    ),
     projectDir: extension.path,
     extensionDir: extension.path,
     stateDir: state.dir,

@@ -35,7 +35,7 @@ export async function surveyFlows(given: Config, { isClaudeAtFault = false } = {
   const faults = await setupFaults(flows, config);
   const recordings = await checkRecordings(flows, config, isClaudeAtFault);
   const checks = [...faults, ...recordings, ...waitingRepairs(flows, config), ...ofDrafts];
-  return { checks, flows, canStart: faults.length === 0 };
+  return { checks, flows, canStart: faults.every(({ verdict }) => verdict !== 'fault') };
 }
 
 // The loader gives one line for each flow with a mistake, and each begins with the file.
@@ -52,13 +52,13 @@ function checkDrafts(drafts: Flow[], others: Flow[], { routes }: Config): Check 
 }
 
 async function setupFaults(flows: Flow[], config: Config): Promise<Check[]> {
-  const faultsOf = (check: () => unknown): Promise<Check[]> =>
-    Promise.try(check).then(
-      () => [],
+  const faultsOf = (check: () => Promise<string[]>): Promise<Check[]> =>
+    check().then(
+      (warnings) => warnings.map((warning) => risk(TOPIC, warning)),
       (error) => [asFault(TOPIC)(error)],
     );
   // A sweep's own check stops at its first fault. These two kinds are listed in full.
-  const faults = [...(await faultsOf(() => requireTestData(config, 'A flow'))), ...unsetSecrets(flows)];
+  const faults = [...(await faultsOf(async () => requireTestData(config, 'A flow') ?? [])), ...unsetSecrets(flows)];
   const jobs = planJobs(config).filter(({ kind }) => kind === 'flow');
   return faults.length > 0 ? faults : faultsOf(() => checkFlowSetup(config, jobs));
 }

@@ -1,6 +1,9 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { browserLabel } from '../browser/engines/browser-names.ts';
+import { nameOf } from '../browser/engines/endpoint.ts';
 import { executableFor, findBrowser } from '../browser/engines/find-browser.ts';
+import { ENDPOINT } from '../config/browsers.ts';
 import { traitsOf } from '../config/driver-traits.ts';
 import { type Config, configOfFlows, usesUsersChrome } from '../config/resolve.ts';
 import { driverDefinition } from '../drivers/drivers.ts';
@@ -81,13 +84,18 @@ async function checkConfig(config: Config): Promise<Check[]> {
 async function checkTools(config: Config): Promise<Check[]> {
   const { browsers, chrome } = config;
   const { hasOwnBrowser, usesModel } = traitsOf(config);
-  await checkSetup(config, planRoutes(config));
-  const own = hasOwnBrowser
-    ? (browsers.length > 0 ? browsers : [undefined]).map((name) => executableFor(config, name))
+  const limits = (await checkSetup(config, planRoutes(config))).map((text) => risk('Browser', text));
+  const own = hasOwnBrowser ? (browsers.length > 0 ? browsers : [undefined]).map((name) => findOwn(config, name)) : [];
+  const usersChrome = usesUsersChrome(config) && chrome.restart;
+  const users = usersChrome
+    ? [findBrowser(chrome.executable).then((path) => fine('Chrome', path), asFault('Chrome'))]
     : [];
-  const users = usesUsersChrome(config) && chrome.restart ? [findBrowser(chrome.executable)] : [];
-  const found = [...own, ...users].map((search) => search.then((path) => fine('Chrome', path), asFault('Chrome')));
-  return Promise.all([...found, ...(usesModel ? [checkLogin(config)] : [])]);
+  return Promise.all([...own, ...users, ...limits, ...(usesModel ? [checkLogin(config)] : [])]);
+}
+
+async function findOwn(config: Config, name: string | undefined): Promise<Check> {
+  if (name === ENDPOINT) return fine('Endpoints', config.endpoints.map(({ endpoint }) => nameOf(endpoint)).join(', '));
+  return executableFor(config, name).then((path) => fine(browserLabel(name), path), asFault(browserLabel(name)));
 }
 
 function checkDevServer({ devServer }: Config, wasStarted: boolean): Check {

@@ -17,7 +17,7 @@ export interface Driver extends AsyncDisposable {
   /** Gets the browser ready for the first job, where that takes anything. */
   prepare?(signal: AbortSignal): Promise<Repair>;
   /** After the browser died or stopped answering. With `force`, one that still runs is restarted too. Says what it did. */
-  restoreBrowser(options: { force: boolean }, signal: AbortSignal): Promise<string>;
+  restoreBrowser(options: { force: boolean; browser?: string }, signal: AbortSignal): Promise<string>;
   /** Whether the job has any checks; undefined until that is known. */
   hasChecksFor?(job: Job): boolean | undefined;
   /** Where an attempt costs money: what the job's page answers to a plain request, which may spare one. */
@@ -34,8 +34,8 @@ export interface DriverContext {
 }
 
 export interface DriverDefinition {
-  /** Rejects with a `SetupError` for what would stop every route. */
-  checkSetup(config: Config): Promise<void>;
+  /** Rejects with a `SetupError` for what would stop every route. Gives a warning for what will be left out. */
+  checkSetup(config: Config): Promise<string[]>;
   warnings(config: Config): string[];
   open(context: DriverContext): Driver;
 }

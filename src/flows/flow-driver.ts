@@ -1,14 +1,16 @@
 import type { AgentRun } from '../agent/run-agent.ts';
 import { canSignIn, checkAccounts } from '../browser/auth/session-store.ts';
-import { checkDevices } from '../browser/engines/devices.ts';
+import { checkBrowsers } from '../browser/engines/check-browsers.ts';
 import { executableFor } from '../browser/engines/find-browser.ts';
-import { OwnBrowser } from '../browser/own-browser.ts';
+import type { OwnBrowser } from '../browser/own-browser.ts';
+import { OwnBrowsers } from '../browser/own-browsers.ts';
 import { outcomeOfError } from '../browser/page/supervise.ts';
 import { RoleTab } from '../browser/role-tab.ts';
 import type { Config } from '../config/resolve.ts';
 import { addSecrets } from '../config/secrets.ts';
 import { requireTestData } from '../config/test-data.ts';
 import type { Attempt, AttemptReport, Driver, DriverContext, Executor, SessionKey } from '../drivers/driver.ts';
+import { isFirefox } from '../results/firefox.ts';
 import type { Job } from '../results/job.ts';
 import { isPass } from '../results/outcome.ts';
 import { FlowStore } from '../state/flow-store.ts';
@@ -22,8 +24,8 @@ import { loadFlows } from './files/load.ts';
 import { secretNamesIn, secretsOf } from './files/placeholders.ts';
 import { startUrlOf } from './replay/replay.ts';
 
-/** Rejects with a `SetupError` for what would stop these jobs. */
-export async function checkFlowSetup(config: Config, jobs: Job[]): Promise<void> {
+/** Rejects with a `SetupError` for what would stop these jobs. Gives a warning for what will be left out. */
+export async function checkFlowSetup(config: Config, jobs: Job[]): Promise<string[]> {
   requireTestData(config, 'A flow', "To sweep only the routes, add --grep '^/'.");
   for (const flow of loadFlows(config).filter(({ name }) => jobs.some(({ route }) => route === name))) {
     const unset = secretNamesIn([flow.text, flow.recording]).find((name) => !process.env[name]);
@@ -32,9 +34,11 @@ export async function checkFlowSetup(config: Config, jobs: Job[]): Promise<void>
         `The flow ${flow.name} uses {env.${unset}}, and ${unset} is not set. Set it, or put it in .env.`,
       );
   }
-  for (const browser of new Set(jobs.map(({ browser }) => browser))) await executableFor(config, browser);
-  await checkDevices(config);
+  const browsers = jobs.map(({ browser }) => browser);
+  const warnings = await checkBrowsers(config, browsers);
   checkAccounts(config);
+  const lack = browsers.some(isFirefox) && !whyNoClaude(config) && (await whyNoProof(config));
+  return lack ? [...warnings, `Flows are only replayed, since ${lack}.`] : warnings;
 }
 
 /** Why a sweep cannot have claude record or repair, if it cannot. */
@@ -43,10 +47,20 @@ export function whyNoClaude({ flows, claude }: Config): string | undefined {
   return Bun.which(claude.command) ? undefined : `the command ${claude.command} was not found`;
 }
 
+/** Recording and the proof need the DevTools protocol. So for a job in Firefox, they use this browser. */
+function chromeOf({ browsers }: Config): string | undefined {
+  return browsers.find((name) => !isFirefox(name));
+}
+
+async function whyNoProof(config: Config): Promise<string | undefined> {
+  if (chromeOf(config) || (await executableFor(config).catch(() => undefined))) return undefined;
+  return 'recording, repair and the proof need Chrome beside Firefox, and none was found';
+}
+
 /** Replays flows in browsers of its own. */
 export class FlowDriver implements Driver {
   readonly #flows: Map<string, Flow>;
-  readonly #browsers = new Map<string | undefined, OwnBrowser>();
+  readonly #browsers: OwnBrowsers;
   /** The jobs for which their role has signed in anew. */
   readonly #renewed = new Set<string>();
   /** By flow: the job for which claude has worked on it to an end in this run, and whether that was in vain. */
@@ -59,18 +73,15 @@ export class FlowDriver implements Driver {
   ) {
     const { config, sessions } = context;
     const flows = loadFlows(config);
+    this.#browsers = new OwnBrowsers(config, sessions);
     this.#flows = new Map(flows.map((flow) => [flow.name, flow]));
     this.#noClaude = mode === 'check' ? '--check records nothing' : whyNoClaude(config);
     addSecrets(sessions.redactor, secretsOf(flows), config);
   }
 
   open(key: SessionKey): Executor {
-    const { config, sessions } = this.context;
-    const browser = this.#browsers.getOrInsertComputed(
-      key.browser,
-      () => new OwnBrowser(config, sessions, key.browser),
-    );
-    const account = new RoleTab(browser, config, key);
+    const browser = this.#browsers.named(key.browser);
+    const account = new RoleTab(browser, this.context.config, key);
     return {
       run: (attempt, signal) => this.#run(attempt, browser, account, signal),
       signIn: async (job, { anew }, signal) => {
@@ -86,22 +97,24 @@ export class FlowDriver implements Driver {
     };
   }
 
-  async restoreBrowser(): Promise<string> {
-    await Promise.all([...this.#browsers.values()].map((browser) => browser.close()));
-    return 'Chrome was started again.';
+  async restoreBrowser({ browser }: { browser?: string }, signal: AbortSignal): Promise<string> {
+    if (isFirefox(browser)) await this.#browsers.named(chromeOf(this.context.config)).restore(signal);
+    return this.#browsers.named(browser).restore(signal);
   }
 
-  async [Symbol.asyncDispose](): Promise<void> {
-    await Promise.all([...this.#browsers.values()].map((browser) => browser[Symbol.asyncDispose]()));
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.#browsers[Symbol.asyncDispose]();
   }
 
   async #run(attempt: Attempt, browser: OwnBrowser, account: RoleTab, signal: AbortSignal): Promise<AttemptReport> {
     const { job, token } = attempt;
-    const { state, artifacts } = this.context;
+    const { config, state, artifacts } = this.context;
     const flow = this.#flowOf(job);
     const asked = this.#asked.get(flow.name);
     // The same job comes again after an outage, which may be why claude failed.
     const hasFailedElsewhere = asked?.isInVain && asked.job !== job.id;
+    const inFirefox = isFirefox(job.browser);
+    const noClaude = this.#noClaude ?? (inFirefox ? await whyNoProof(config) : undefined);
     let run: AgentRun | undefined;
     const { outcome, attachments = [] } = await attemptFlow({
       ...{ ...this.context, ...attempt, flow, browser, account, signal, device: job.device },
@@ -109,7 +122,8 @@ export class FlowDriver implements Driver {
       store: new FlowStore(state, flow.name),
       hasFreshSession: this.#renewed.has(job.id),
       mode: this.mode === 'record' && asked?.isInVain === false ? 'sweep' : this.mode,
-      noClaude: this.#noClaude ?? (hasFailedElsewhere ? 'claude has just failed at it on another target' : undefined),
+      chrome: inFirefox ? this.#browsers.named(chromeOf(config)) : browser,
+      noClaude: noClaude ?? (hasFailedElsewhere ? 'claude has just failed at it on another target' : undefined),
       onRun: (ended) => {
         run = ended;
       },

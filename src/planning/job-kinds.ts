@@ -21,8 +21,8 @@ export interface JobKind {
   configOf?(config: Config): Config;
   /** `named` are the flows that the run asks for by name. */
   subjectsOf(config: Config, named: string[]): Subject[];
-  /** Rejects with a `SetupError` for what would stop these jobs. */
-  checkSetup(config: Config, jobs: Job[]): Promise<void>;
+  /** Rejects with a `SetupError` for what would stop these jobs. Gives a warning for what will be left out. */
+  checkSetup(config: Config, jobs: Job[]): Promise<string[]>;
   openDriver(context: DriverContext): Driver;
 }
 
@@ -37,7 +37,10 @@ export function configOf(kind: JobKind, config: Config): Config {
   return kind.configOf?.(config) ?? config;
 }
 
-/** Checks the set-up of each kind that is among the jobs. */
-export async function checkSetup(config: Config, jobs: Job[]): Promise<void> {
-  for (const [kind, own] of Map.groupBy(jobs, kindOf)) await kind.checkSetup(configOf(kind, config), own);
+/** Checks the set-up of each kind that is among the jobs, and gives their warnings. */
+export async function checkSetup(config: Config, jobs: Job[]): Promise<string[]> {
+  const warnings: string[] = [];
+  for (const [kind, own] of Map.groupBy(jobs, kindOf))
+    warnings.push(...(await kind.checkSetup(configOf(kind, config), own)));
+  return [...new Set(warnings)];
 }

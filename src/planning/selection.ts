@@ -4,6 +4,7 @@ import type { Config } from '../config/resolve.ts';
 import { parseRoute } from '../config/routes.ts';
 import { createRedactor } from '../config/secrets.ts';
 import { idsOf } from '../results/finding-id.ts';
+import { withSharedKeys } from '../results/firefox.ts';
 import type { Job, JobResult } from '../results/job.ts';
 import { messageOf, SetupError } from '../system/errors.ts';
 
@@ -44,8 +45,9 @@ export function selectJobs(jobs: Job[], narrowing: Narrowing, config: Config, re
   const unknown = section?.find((name) => !sections.includes(name));
   if (unknown !== undefined) throw new SetupError(`There is no section ${unknown}. ${suggest(unknown, sections)}`);
 
+  const jobsOfRoute = Map.groupBy(jobs, ({ route }) => route);
   const selected = jobs.filter((job) => {
-    const result = results?.get(job.id);
+    const result = withSharedKeys(job, jobsOfRoute.get(job.route) ?? [], ({ id }) => results?.get(id));
     if (failed && (result?.status ?? 'passed') === 'passed') return false;
     if (finding && !result?.failures?.some((failure) => idsOf(failure).includes(finding))) return false;
     if (patterns && !patterns.some((matches) => matches(job.route))) return false;

@@ -1,8 +1,11 @@
 import { connect } from 'node:net';
+import { basicToken } from '../config/basic-auth.ts';
+import { presentHeaders } from '../config/browsers.ts';
 import { isLocal } from '../config/dev-command.ts';
 import type { Config } from '../config/resolve.ts';
 import { routeUrl } from '../config/routes.ts';
 import { isGatewayError } from '../results/traffic.ts';
+import { DOTENV_QUOTING } from '../system/environment.ts';
 import { messageOf } from '../system/errors.ts';
 import { duration } from '../system/text.ts';
 import type { Health } from './recovery.ts';
@@ -47,8 +50,16 @@ async function ask(config: Config, path: string, signal: AbortSignal): Promise<D
   const { appUrl, navigationTimeout } = config;
   const timeout = AbortSignal.timeout(navigationTimeout);
   try {
-    const { status, body } = await fetchFromApp(config, routeUrl(appUrl, path), AbortSignal.any([signal, timeout]));
+    const { status, body, headers } = await fetchFromApp(
+      config,
+      routeUrl(appUrl, path),
+      AbortSignal.any([signal, timeout]),
+    );
     await body?.cancel();
+    if (config.auth.basic && status === 401 && /^basic\b/i.test(headers.get('www-authenticate') ?? '')) {
+      const detail = `${appUrl} turns down the user name or password in auth.basic. ${DOTENV_QUOTING}`;
+      return { up: false, isPermanent: true, mayBeThePage: true, detail };
+    }
     if (!isGatewayError(status)) return { up: true };
     return { up: false, mayBeThePage: true, detail: `${appUrl} answers ${status} for every page.` };
   } catch (error) {
@@ -69,14 +80,16 @@ async function ask(config: Config, path: string, signal: AbortSignal): Promise<D
 
 /** Asks as a browser would. Redirects are not followed: they could lead off the app, with its headers. */
 export function fetchFromApp(
-  { headers, chrome }: Config,
+  config: Config,
   url: string,
   signal: AbortSignal,
   asking: Record<string, string> = { accept: 'text/html,*/*;q=0.8' },
 ): Promise<Response> {
-  const given = Object.entries(headers).filter((entry): entry is [string, string] => Boolean(entry[1]));
+  const { headers, chrome, auth } = config;
+  const basic: Record<string, string> = auth.basic ? { authorization: `Basic ${basicToken(auth.basic)}` } : {};
+  const all = Object.entries({ ...asking, ...presentHeaders(headers), ...basic });
   return fetch(url, {
-    headers: { ...asking, ...Object.fromEntries(given) },
+    headers: Object.fromEntries(all.map(([name, value]) => [name.toLowerCase(), value])),
     decompress: false,
     redirect: 'manual',
     keepalive: false,

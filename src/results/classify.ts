@@ -1,5 +1,6 @@
 // Reads free text: an extension's messages, and the results of the first release. The runner's own checks need none of it.
 import type { Failure, FailureKind } from './failure.ts';
+import { inChromeWords } from './firefox.ts';
 
 const DISABLED =
   /\b(is|was|are) disabled\b|\bnot (enabled|clickable|interactable|editable)\b|\bdisabled (button|element)\b/i;
@@ -27,12 +28,12 @@ export function failureFromText(message: string, step?: string): Failure {
   const kind = classifyFailure(message);
   const isMissing = kind === 'element' && !DISABLED.test(withoutQuotes(message));
   const retryable = kind === 'network' || kind === 'timeout' || isMissing || undefined;
-  return { check: 'extension', kind, message, key: message, retryable, step };
+  return { check: 'extension', kind, message, key: inChromeWords(message), retryable, step };
 }
 
 /** The status of a failed request that the message tells of: 0 if it got no answer, and undefined if it tells of none. */
 export function requestStatusIn(message: string): number | undefined {
-  const text = withoutQuotes(message);
+  const text = withoutQuotes(inChromeWords(message));
   if (
     /\bERR_(CONNECTION|EMPTY_RESPONSE|NETWORK|INTERNET|TIMED_OUT)|\bECONN|Failed to fetch|connection refused/i.test(
       text,

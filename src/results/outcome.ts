@@ -73,7 +73,7 @@ export type OutcomeOf<Kind extends Outcome['kind']> = Extract<Outcome, { kind: K
 export type SignIn =
   | { kind: 'signed-in' }
   /** It may work next time. With `isOutage`, the sign-in page itself is down. */
-  | { kind: 'failed'; detail: string; isOutage?: boolean }
+  | { kind: 'failed'; detail: string; isOutage?: boolean; isBrowserDown?: boolean }
   /** The app rejected the credentials. Another try could lock the account. */
   | { kind: 'refused'; detail: string }
   /** Only a person can renew this role's session. */
@@ -94,10 +94,10 @@ export function failedRequestsOf(outcome: Outcome): FailedRequest[] {
   return outcome.kind === 'audited' && outcome.checks.failCount > 0 ? (outcome.traffic?.failed ?? []) : [];
 }
 
-/** The incident behind a sign-in that failed because the app is down, if that is why. */
+/** The incident behind a sign-in that failed because the app or the browser is down, if that is why. */
 export function signInOutage(signIn: SignIn | undefined): Outcome | undefined {
-  const isOutage = signIn?.kind === 'failed' && signIn.isOutage;
-  return isOutage ? { kind: 'incident', cause: 'backend-down', detail: signIn.detail } : undefined;
+  if (signIn?.kind !== 'failed' || !(signIn.isOutage || signIn.isBrowserDown)) return undefined;
+  return { kind: 'incident', cause: signIn.isBrowserDown ? 'browser-down' : 'backend-down', detail: signIn.detail };
 }
 
 export function fatal(detail: string): Outcome {

@@ -1,6 +1,7 @@
 import type { RouteComparison } from './compare.ts';
 import { compareJob, findingsOfDroppedJobs, isCurrent, lastVerdictOf } from './compare.ts';
 import { isError } from './failure.ts';
+import { withSharedKeys } from './firefox.ts';
 import type { Job, JobResult } from './job.ts';
 import { addUsage } from './job.ts';
 import { MAX_ERRORS } from './outcome.ts';
@@ -35,7 +36,7 @@ export function routeStateOf(
   const comparison = { ...rest, pastJobs: pastJobsOf(past) };
   const state: RouteState = { route, past, runs: [], results: [], pendingJobs: [], findings: [] };
   for (const job of jobs) {
-    const result = resultOf(job);
+    const result = withSharedKeys(job, jobs, resultOf);
     const findings = compareJob(job, result, comparison);
     state.findings.push(...findings);
     if (result) {

@@ -74,10 +74,7 @@ export class IncidentHandler {
         return signInOutage(task.signIn) ?? 'again';
       case 'repair':
         if (step.what === 'app') await this.#restoreApp({ force: false });
-        else
-          incidents.resolve(
-            await run.driverFor(task.job).restoreBrowser({ force: step.what === 'extension' }, control.signal),
-          );
+        else incidents.resolve(await this.#restoreBrowser(task.job, { force: step.what === 'extension' }));
         return this.#carryOut(step.next, assignment);
       case 'recover':
         await this.#recover(task);
@@ -124,14 +121,14 @@ export class IncidentHandler {
   }
 
   async #recover(task: Task): Promise<void> {
-    const { run, queue, verdicts, incidents, control } = this.parts;
+    const { run, queue, verdicts, incidents } = this.parts;
     const why = `${run.config.maxConsecutiveCrashes} routes in a row crashed.`;
     incidents.begin('crashes', why);
     queue.putFirst({ ...task, outcomes: [] });
     verdicts.reopen('crashes', why);
     verdicts.streaks.noteFullRecovery();
     const ofApp = await this.#restoreApp({ force: true });
-    const ofBrowser = await run.driverFor(task.job).restoreBrowser({ force: true }, control.signal);
+    const ofBrowser = await this.#restoreBrowser(task.job, { force: true });
     incidents.resolve(`${ofApp} ${ofBrowser}`);
   }
 
@@ -154,6 +151,11 @@ export class IncidentHandler {
     if (!repaired) this.#halt(detail);
     incidents.resolve(detail);
     return detail;
+  }
+
+  #restoreBrowser(job: Job, { force }: { force: boolean }): Promise<string> {
+    const { run, control } = this.parts;
+    return run.driverFor(job).restoreBrowser({ force, browser: job.browser }, control.signal);
   }
 
   #halt(detail: string): never {

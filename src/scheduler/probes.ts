@@ -30,6 +30,8 @@ export function candidates(kind: ProbeKind, job: Job, { jobs, results }: Sweep):
   const others = [...jobs.values()].filter(
     (other) =>
       other.route !== job.route &&
+      // That another browser works says nothing about this one.
+      (other.browser === job.browser || job.kind !== undefined) &&
       canProbe(other) &&
       results.get(other.id)?.status !== 'skipped' &&
       (!isOfRole || other.role === job.role),

@@ -47,10 +47,10 @@ export interface RunOptions extends RunRequest {
 export async function runSweep(config: Config, options: RunOptions): Promise<{ sweep: Sweep; summary: Summary }> {
   const state = stateFolder(config.stateDir);
   const baseline = options.baseline ? readBaseline(options.baseline) : undefined;
-  await checkSetup(config, jobsInScope(planJobs(config, options.flow), options, config));
+  const limits = await checkSetup(config, jobsInScope(planJobs(config, options.flow), options, config));
   await using lock = await acquireLock(state.dir);
 
-  const warnings = [...config.warnings, ...driverDefinition(config).warnings(config)];
+  const warnings = [...config.warnings, ...driverDefinition(config).warnings(config), ...limits];
   const warn = (text: string): void => void warnings.push(text);
   const previous = readSweep(state.journal, warn);
   const plan = planRun(config, options, previous);

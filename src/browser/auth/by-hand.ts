@@ -1,8 +1,10 @@
+import { basicCredentials } from '../../config/basic-auth.ts';
 import type { Config } from '../../config/resolve.ts';
 import { routeOf, routeUrl } from '../../config/routes.ts';
 import { SetupError } from '../../system/errors.ts';
 import { abortable, sleep, within } from '../../system/waiting.ts';
 import { sendAppHeaders } from '../engines/app-headers.ts';
+import { isLocalChrome } from '../engines/browser-names.ts';
 import { findBrowser } from '../engines/find-browser.ts';
 import { launchChrome } from '../engines/launch-chrome.ts';
 import { landingOf } from '../page/landing.ts';
@@ -25,12 +27,16 @@ export async function signInByHand(
   { signal, untilDone, warn }: Person,
 ): Promise<StoredSession> {
   const { chrome, appUrl, auth } = config;
-  const executable = await findBrowser(config.browsers[0] ?? chrome.executable);
+  const executable = await findBrowser(config.browsers.find(isLocalChrome) ?? chrome.executable);
   // Identity providers reject a browser that says it is automated.
   const args = [...chrome.args, '--disable-blink-features=AutomationControlled'];
   await using browser = await launchChrome({ executable, headless: false, args });
   await sendAppHeaders(browser, config);
-  const context = await browser.newContext({ viewport: null, ignoreHTTPSErrors: chrome.ignoreCertErrors });
+  const context = await browser.newContext({
+    viewport: null,
+    ignoreHTTPSErrors: chrome.ignoreCertErrors,
+    httpCredentials: basicCredentials(config),
+  });
   const page = await context.newPage();
   const url = routeUrl(appUrl, config.routes[section]?.[0]?.path ?? auth.authPaths[0] ?? '/');
   await page.goto(url, { waitUntil: 'commit', timeout: config.navigationTimeout });

@@ -1,15 +1,10 @@
 import type { BrowserContextOptions } from 'playwright-core';
 import { suggest } from '../../config/problems.ts';
-import type { Config } from '../../config/resolve.ts';
 import { SetupError } from '../../system/errors.ts';
 
 const SIZE = /^([1-9]\d{0,3}|10000) ?[x×] ?([1-9]\d{0,3}|10000)$/i;
 
 /** Rejects with a `SetupError` for a device that does not exist. */
-export async function checkDevices(config: Config): Promise<void> {
-  for (const device of config.devices) await deviceOptions(device);
-}
-
 export async function deviceOptions(device: string): Promise<BrowserContextOptions> {
   if (device.toLowerCase() === 'desktop') return {};
   const size = SIZE.exec(device);

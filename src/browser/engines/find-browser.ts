@@ -2,11 +2,13 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { Config } from '../../config/resolve.ts';
+import { isFirefox } from '../../results/firefox.ts';
 import { SetupError } from '../../system/errors.ts';
 import { INSTALLS, type Install } from './installs.ts';
 
 /** The executable that a run uses. The headless shell is faster, but has no window and loads no extension. */
 export async function executableFor({ chrome, extensionDir }: Config, name?: string): Promise<string> {
+  if (name && isFirefox(name)) return findFirefox(name);
   const wanted = name ?? chrome.executable ?? (process.env.CHROME_PATH || undefined);
   const shell = !wanted && chrome.headless && !extensionDir ? await findHeadlessShell() : undefined;
   return shell ?? findBrowser(wanted);
@@ -19,7 +21,9 @@ export async function findBrowser(wanted: string | undefined = process.env.CHROM
   if (wanted && installs.length === 0) {
     const executable = Bun.which(wanted);
     if (executable) return executable;
-    throw new SetupError(`There is no browser at ${wanted}. Give chrome, edge, chromium or the path of an executable.`);
+    throw new SetupError(
+      `There is no browser at ${wanted}. Give chrome, edge, chromium, firefox or the path of an executable.`,
+    );
   }
 
   const found = installs.flatMap(pathsOf).find((place) => Bun.which(place));
@@ -29,6 +33,20 @@ export async function findBrowser(wanted: string | undefined = process.env.CHROM
   throw new SetupError(
     `${wanted ?? 'Chrome, Edge or Chromium'} was not found. Install it, or set chrome.executable or CHROME_PATH to its path.`,
   );
+}
+
+function findFirefox(wanted: string): string {
+  const places = /^firefox$/i.test(wanted) ? firefoxPaths() : [wanted];
+  const found = places.map((place) => Bun.which(place)).find(Boolean);
+  if (found) return found;
+  throw new SetupError(`${wanted} was not found. Install Firefox, or give the path of its executable in browsers.`);
+}
+
+function firefoxPaths(): string[] {
+  const binary = 'Applications/Firefox.app/Contents/MacOS/firefox';
+  const roots = [process.env.PROGRAMFILES, process.env['PROGRAMFILES(X86)'], process.env.LOCALAPPDATA];
+  const onWindows = roots.flatMap((root) => (root ? [join(root, 'Mozilla Firefox', 'firefox.exe')] : []));
+  return ['firefox', 'firefox-esr', join('/', binary), join(homedir(), binary), ...onWindows];
 }
 
 function pathsOf({ linux, darwin, win32 }: Install): string[] {

@@ -8,6 +8,9 @@ export interface LaunchOptions {
   extensionDir?: string;
 }
 
+/** The runner closes its browsers by itself. */
+export const LAUNCH_OPTIONS = { handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false, timeout: 60_000 };
+
 // Chrome takes only the last --disable-features and --enable-features, so ours have to hold what Playwright relies on too.
 const PLAYWRIGHT_NEEDS_ON = ['CDPScreenshotNewSurface'];
 const PLAYWRIGHT_NEEDS_OFF = [
@@ -49,21 +52,21 @@ export async function launchChrome({ executable, headless, args = [], extensionD
       headless,
       args: commandLine(args),
       ignoreDefaultArgs: ['--disable-extensions'],
-      handleSIGINT: false,
-      handleSIGTERM: false,
-      handleSIGHUP: false,
-      timeout: 60_000,
+      ...LAUNCH_OPTIONS,
     })
     .catch((error: unknown) => {
       const hint = headless === false ? 'A window needs a display.' : 'Check chrome.executable and chrome.args.';
-      const cause = messageOf(error)
-        .replace(/^\S+: |\n.*/gs, '')
-        .replace(/^Target .* closed$/, 'it exited at once');
-      throw new SetupError(`${executable} did not start: ${cause}. ${hint}`);
+      throw new SetupError(`${executable} did not start: ${causeOfLaunchError(error)}. ${hint}`);
     });
 
   if (extensionDir) await loadExtension(browser, extensionDir);
   return browser;
+}
+
+export function causeOfLaunchError(error: unknown): string {
+  return messageOf(error)
+    .replace(/^\S+: |\n.*/gs, '')
+    .replace(/^Target .* closed$/, 'it exited at once');
 }
 
 function commandLine(usersArgs: string[]): string[] {

@@ -17,7 +17,8 @@ export function takeScreenshot({ page }: Tab): Promise<Buffer | undefined> {
 
 /** Playwright's own screenshot cannot scale, and takes longer. */
 export function takeThumbnail(tab: Tab, size = THUMBNAIL_WIDTH): Promise<Buffer | undefined> {
-  const capture = async (): Promise<Buffer> => {
+  const capture = async (): Promise<Buffer | undefined> => {
+    if (!tab.hasDevTools) return scaled(await takeScreenshot(tab), size);
     const cdp = await tab.cdp();
     await emulateDevice(tab.page, cdp);
     const { cssVisualViewport: view } = await cdp.send('Page.getLayoutMetrics');
@@ -32,6 +33,10 @@ export function takeThumbnail(tab: Tab, size = THUMBNAIL_WIDTH): Promise<Buffer 
     return Buffer.from(data, 'base64');
   };
   return within(TIMEOUT, capture()).catch(() => undefined);
+}
+
+async function scaled(image: Buffer | undefined, size: number): Promise<Buffer | undefined> {
+  return image && new Bun.Image(image).resize(size, size, { fit: 'inside' }).jpeg({ quality: 60 }).buffer();
 }
 
 export function evidenceText({ lines }: PageLog, redact: Redact): string {

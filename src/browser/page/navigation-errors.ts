@@ -19,10 +19,10 @@ export function obstacleToOpening(message: string, path: string, config: Config)
   }
   if (/ERR_CERT|ERR_SSL/.test(message)) {
     const remedy = 'If it is your own, set chrome.ignoreCertErrors: true.';
-    return fatal(`Chrome does not trust the app's certificate (${code}). ${remedy}`);
+    return fatal(`The browser does not trust the app's certificate (${code}). ${remedy}`);
   }
   if (/ERR_UNSAFE_PORT/.test(message))
-    return fatal(`Chrome refuses the port of ${config.appUrl} as unsafe. Use another.`);
+    return fatal(`The browser refuses the port of ${config.appUrl} as unsafe. Use another.`);
   if (!APP_IS_AWAY.test(message)) return undefined;
   return { kind: 'incident', cause: 'app-down', detail: `The app did not answer ${path} (${code}).` };
 }

@@ -23,13 +23,22 @@ export function isOwnUrl(url: string, appUrl: string): boolean {
   return url.startsWith(`${appUrl}/`) || siteOf(url) === siteOf(appUrl);
 }
 
-/** A request whose failure no visitor would notice. */
+/** Chrome's name for what a request asks for. Firefox calls whatever it has no name for a document. */
+export function typeOf(request: Request): string {
+  if (request.resourceType() !== 'document' || request.isNavigationRequest()) return request.resourceType();
+  const { accept, upgrade } = request.headers();
+  if (upgrade) return 'websocket';
+  if (accept === 'text/event-stream') return 'eventsource';
+  return request.method() === 'POST' ? 'ping' : 'other';
+}
+
+/** A request whose failure no visitor would notice, or that the console tells of. */
 export function isOptional(request: Request): boolean {
   const headers = request.headers();
   const isPrefetch =
     /prefetch/.test(`${headers.purpose}${headers['sec-purpose']}`) || 'next-router-prefetch' in headers;
   return (
-    isPrefetch || /^(ping|prefetch|cspreport)/.test(request.resourceType()) || request.url().endsWith('/favicon.ico')
+    isPrefetch || /^(ping|prefetch|cspreport|websocket)/.test(typeOf(request)) || request.url().endsWith('/favicon.ico')
   );
 }
 
@@ -44,8 +53,7 @@ export function isPageScript(request: Request): boolean {
 
 /** A dev server may have to compile a script or an API route first. Only the latter could also be a long poll. */
 export function answerTimeout(request: Request, { appUrl, navigationTimeout }: Config, isIgnored: boolean): number {
-  if (!isOwnUrl(request.url(), appUrl) || isOptional(request) || /eventsource|media/.test(request.resourceType()))
-    return 0;
+  if (!isOwnUrl(request.url(), appUrl) || isOptional(request) || /eventsource|media/.test(typeOf(request))) return 0;
   if (isPageScript(request)) return navigationTimeout;
   if (isIgnored || LONG_POLL.test(request.url())) return LONG_POLL_TIMEOUT;
   const isNextPage = request.isNavigationRequest() && !request.frame().parentFrame();

@@ -6,7 +6,8 @@ import type { Outcome } from '../../results/outcome.ts';
 import { skipped } from '../../results/outcome.ts';
 import { isBug, messageOf } from '../../system/errors.ts';
 import { within } from '../../system/waiting.ts';
-import { BrowserError } from '../own-browser.ts';
+import { BrowserError } from '../browser-error.ts';
+import { browserLabel } from '../engines/browser-names.ts';
 import { InPageError, type Tab } from './tab.ts';
 import { Watchdog } from './watchdog.ts';
 
@@ -38,12 +39,12 @@ export async function watched(
 }
 
 /** What an error during an attempt means. One that did not come from the browser is the runner's own, and is thrown on. */
-export function outcomeOfError(error: unknown, { route }: Job): Outcome {
+export function outcomeOfError(error: unknown, { route, browser }: Job): Outcome {
   const [cause = ''] = messageOf(error).split('\n');
   if (error instanceof InPageError) return skipped('unverified', `The runner's script threw in the page: ${cause}`);
   // Playwright begins each of its messages with the call that failed, such as `page.goto:` or `newPage:`.
   const isFromBrowser = error instanceof BrowserError || (!isBug(error) && /^(\w+\.\w+|[a-z]\w+): /.test(cause));
-  if (isFromBrowser) return browserDown(`Chrome lost the tab of ${route}: ${cause}`);
+  if (isFromBrowser) return browserDown(`${browserLabel(browser)} lost the tab of ${route}: ${cause}`);
   throw error;
 }
 

@@ -3,6 +3,7 @@ import { checksOfRoute } from '../../config/page-checks.ts';
 import type { Config } from '../../config/resolve.ts';
 import { routeUrl } from '../../config/routes.ts';
 import type { Route } from '../../config/schema.ts';
+import { messageOf } from '../../system/errors.ts';
 import { abortable, within } from '../../system/waiting.ts';
 import { placeOf } from './destination.ts';
 import { answerDialogs } from './dialogs.ts';
@@ -99,6 +100,11 @@ export class Tab {
     this.#visit = undefined;
   }
 
+  /** Firefox has no DevTools protocol, and so no `cdp`. */
+  get hasDevTools(): boolean {
+    return this.page.context().browser()?.browserType().name() !== 'firefox';
+  }
+
   cdp(): Promise<CDPSession> {
     this.#session ??= this.page.context().newCDPSession(this.page);
     return this.#session;
@@ -106,6 +112,7 @@ export class Tab {
 
   /** Playwright's own `evaluate` first puts a library into each new document, which costs more than the expression. */
   async evaluate<Value>(expression: string, { includeCommandLineAPI = false } = {}): Promise<Value> {
+    if (!this.hasDevTools) return this.page.evaluate<Value>(expression).catch(rethrowFromPage);
     const how = { awaitPromise: true, returnByValue: true, userGesture: true, includeCommandLineAPI };
     const answer = this.cdp().then((session) => session.send('Runtime.evaluate', { expression, ...how }));
     const { result, exceptionDetails } = await abortable(answer, this.#crashed.signal);
@@ -191,6 +198,11 @@ export class Tab {
     if (request === this.#navigation) this.#navigation = undefined;
     this.#madeBy.get(request)?.onRequestError(request, request.failure()?.errorText ?? 'failed');
   }
+}
+
+function rethrowFromPage(error: unknown): never {
+  const isOfBrowser = /Protocol error|context was destroyed|has been closed|frame was detached/i.test(messageOf(error));
+  throw isOfBrowser ? error : new InPageError(messageOf(error).replace(/^[\w.]*evaluate: /, ''));
 }
 
 // Runs inside the page. A background task runs once the page has no other left.

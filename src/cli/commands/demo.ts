@@ -8,11 +8,18 @@ import { EXIT } from '../exit.ts';
 import { interruptCode, interruptSignal } from '../interrupt.ts';
 import { print, say, shown } from '../output.ts';
 
-export async function demo({ headed }: { headed?: boolean }): Promise<number> {
+export async function demo({ headed, browser }: { headed?: boolean; browser?: string[] }): Promise<number> {
   const state = stateFolder(resolve('claude-runner-demo'));
   const planted = Object.entries({ ...PLANTED_BUGS, ...PLANTED_FLOW_BUGS });
-  say(`This is a small shop's back office with ${planted.length} planted bugs, in a real Chrome.\n`);
-  const summary = await runDemo(state, { headed, signal: interruptSignal(), listeners: [terminalReporter()] });
+  say(
+    `This is a small shop's back office with ${planted.length} planted bugs, in a real ${browser ? 'browser' : 'Chrome'}.\n`,
+  );
+  const summary = await runDemo(state, {
+    headed,
+    browsers: browser,
+    signal: interruptSignal(),
+    listeners: [terminalReporter()],
+  });
   print(`\n${digestText(digestOf(summary), process.stdout)}\n`);
   if (summary.state !== 'finished') {
     say(`The demo did not finish. ${summary.detail ?? ''}`);

@@ -42,7 +42,7 @@ const NEEDS_FULL_SCRIPT: Outcome = { kind: 'inconclusive', detail: 'The short sc
 /** Spawns claude once for each attempt. It works in the user's one Chrome, which all roles share. */
 export const claudeDriver: DriverDefinition = {
   async checkSetup({ claude }) {
-    if (Bun.which(claude.command)) return;
+    if (Bun.which(claude.command)) return [];
     const remedy = "Install Claude Code, set claude.command, or sweep with no model: driver: 'direct'.";
     throw new SetupError(`The command ${claude.command} was not found. ${remedy}`);
   },

@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { checkAccounts } from '../../browser/auth/session-store.ts';
-import { checkDevices } from '../../browser/engines/devices.ts';
-import { executableFor } from '../../browser/engines/find-browser.ts';
-import { OwnBrowser } from '../../browser/own-browser.ts';
+import { checkBrowsers } from '../../browser/engines/check-browsers.ts';
+import { OwnBrowsers } from '../../browser/own-browsers.ts';
 import { type CheckMemory, newCheckMemory } from '../../checks/page-check.ts';
 import { routeFinder } from '../../config/named-routes.ts';
 import { checksOfRoute, hasPageChecks } from '../../config/page-checks.ts';
@@ -14,39 +13,36 @@ import { SnapshotStore } from '../../state/snapshots.ts';
 import { SetupError } from '../../system/errors.ts';
 import type { Driver, DriverContext, DriverDefinition } from '../driver.ts';
 import { KnownOptions } from '../page-script/known-options.ts';
+import { type BrowserSetup, setupFor } from './browser-limits.ts';
 import { DirectExecutor } from './direct-executor.ts';
 
-/** Drives a Chrome of the runner's own, with no model. */
+/** Drives browsers of the runner's own, with no model. */
 export const directDriver: DriverDefinition = { checkSetup, warnings: () => [], open };
 
 function open(context: DriverContext): Driver {
   const { config, sessions } = context;
   const routeOfJob = routeFinder(config);
-  const browsers = new Map<string | undefined, OwnBrowser>();
+  const browsers = new OwnBrowsers(config, sessions);
+  const setups = new Map<string | undefined, BrowserSetup>();
   const optionsOfRole = new Map<string, KnownOptions>();
   const snapshots = new SnapshotStore(config.snapshotDir);
   const memories = new Map<string, CheckMemory>();
-  const forEachBrowser = async (act: (browser: OwnBrowser) => Promise<void>): Promise<void> => {
-    await Promise.all([...browsers.values()].map(act));
-  };
 
   return {
     open(key) {
-      const browser = browsers.getOrInsertComputed(key.browser, () => new OwnBrowser(config, sessions, key.browser));
+      const browser = browsers.named(key.browser);
       const options = optionsOfRole.getOrInsertComputed(key.role, () => new KnownOptions(config.appUrl, MAX_ROUTES));
       const memory = memories.getOrInsertComputed(JSON.stringify([key.role, key.browser, key.device]), newCheckMemory);
-      return new DirectExecutor({ ...context, browser, options, snapshots, memory, routeOfJob }, key);
+      const setup = setups.getOrInsertComputed(key.browser, (name) => setupFor(config, name));
+      return new DirectExecutor({ ...context, ...setup, browser, options, snapshots, memory, routeOfJob }, key);
     },
     hasChecksFor: (job) => optionsOfRole.get(job.role)?.has(routeOfJob(job).path),
-    async restoreBrowser() {
-      await forEachBrowser((browser) => browser.close());
-      return 'Chrome was started again.';
-    },
-    [Symbol.asyncDispose]: () => forEachBrowser((browser) => browser[Symbol.asyncDispose]()),
+    restoreBrowser: ({ browser }, signal) => browsers.named(browser).restore(signal),
+    [Symbol.asyncDispose]: () => browsers[Symbol.asyncDispose](),
   };
 }
 
-async function checkSetup(config: Config): Promise<void> {
+async function checkSetup(config: Config): Promise<string[]> {
   const { extensionDir, browsers } = config;
   const routes = Object.values(config.routes).flat();
   if (!extensionDir && routes.length > 0 && !routes.some((route) => hasPageChecks(config.pageChecks, route))) {
@@ -57,7 +53,11 @@ async function checkSetup(config: Config): Promise<void> {
   }
   if (routes.some((route) => checksOfRoute(config.pageChecks, route).controls))
     requireTestData(config, 'pageChecks.controls');
-  for (const browser of browsers.length > 0 ? browsers : [undefined]) await executableFor(config, browser);
-  await checkDevices(config);
+  const names = browsers.length > 0 ? browsers : [undefined];
+  const warnings = [
+    ...(await checkBrowsers(config, names)),
+    ...names.flatMap((name) => setupFor(config, name).warnings),
+  ];
   checkAccounts(config);
+  return warnings;
 }

@@ -1,4 +1,4 @@
-import type { OwnBrowser } from '../../browser/own-browser.ts';
+import { type OwnBrowser, withTimeout } from '../../browser/own-browser.ts';
 import { evidenceText, takeScreenshot, takeThumbnail } from '../../browser/page/evidence.ts';
 import { outcomeOfError, watched } from '../../browser/page/supervise.ts';
 import { RoleTab } from '../../browser/role-tab.ts';
@@ -13,9 +13,11 @@ import type { SnapshotStore } from '../../state/snapshots.ts';
 import type { Attempt, AttemptReport, DriverContext, Executor, RouteAttempt, SessionKey } from '../driver.ts';
 import type { KnownOptions } from '../page-script/known-options.ts';
 import { auditRoute } from './audit-route.ts';
+import type { BrowserSetup } from './browser-limits.ts';
+import { injectContentScripts } from './content-scripts.ts';
 import { hidePanel } from './hide-panel.ts';
 
-export interface DirectContext extends DriverContext {
+export interface DirectContext extends DriverContext, BrowserSetup {
   browser: OwnBrowser;
   /** The panel's options, as this role has seen them. */
   options: KnownOptions;
@@ -60,15 +62,16 @@ export class DirectExecutor implements Executor {
   }
 
   async #audit(attempt: RouteAttempt, interrupt: AbortSignal): Promise<AttemptReport> {
-    const { config, artifacts, sessions, browser, redact } = this.context;
+    const { config, artifacts, sessions, browser, redact, contentScripts, remarks } = this.context;
     const { role } = this.#roleTab;
     const { job, token } = attempt;
     const { tab, isNew, end } = await this.#roleTab.lease(interrupt);
     if (isNew) await hidePanel(tab.page, config);
+    if (isNew && contentScripts) await withTimeout(injectContentScripts(tab, contentScripts));
     const pressing = checksOfRoute(config.pageChecks, attempt.route).controls ? config.deadline : 0;
     const timeout = 3 * config.navigationTimeout + config.deadline + pressing + 60_000;
     const visit = tab.begin(attempt.route);
-    const extras: Extras = { remarks: [], images: new Map(), onPass: [] };
+    const extras: Extras = { remarks: [...remarks], images: new Map(), onPass: [] };
     const audit = {
       ...{ ...this.context, tab, visit, attempt, role, extras },
       snapshots: this.context.snapshots.of(job),

@@ -4,7 +4,7 @@ import type { Failure } from '../../results/failure.ts';
 import { isPass } from '../../results/outcome.ts';
 import type { Recording } from '../files/flow.ts';
 import { prove } from '../proof/prove.ts';
-import { type FlowAttempt, type FlowReport, needsRepair, report } from './flow-attempt.ts';
+import { type FlowAttempt, type FlowReport, inChrome, needsRepair, report } from './flow-attempt.ts';
 import { judgedReplay } from './judged-replay.ts';
 import { recordFlow } from './record-flow.ts';
 import { repairFlow } from './repair-flow.ts';
@@ -20,7 +20,7 @@ export async function attemptFlow(attempt: FlowAttempt): Promise<FlowReport> {
 
 /** The verdict, with a warning for each reason why the recording does not pass the proof. */
 async function checked(attempt: FlowAttempt, recording: Recording, verdict: FlowVerdict): Promise<FlowVerdict> {
-  const proof = isPass(verdict) ? await prove(attempt, recording) : undefined;
+  const proof = isPass(verdict) ? await prove(inChrome(attempt), recording) : undefined;
   const warnings = (proof?.kind === 'refused' ? proof.reasons : []).map((reason) => {
     const message = `Not proved. ${reason}`;
     const failure: Failure = {

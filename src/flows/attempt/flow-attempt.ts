@@ -1,3 +1,4 @@
+import type { OwnBrowser } from '../../browser/own-browser.ts';
 import { isError } from '../../results/failure.ts';
 import type { Attachment } from '../../results/job.ts';
 import type { Outcome } from '../../results/outcome.ts';
@@ -19,6 +20,8 @@ export interface FlowAttempt extends FlowContext, ClaudeListener {
   token: string;
   mode: FlowMode;
   isAlone: boolean;
+  /** The job's own browser, unless that is Firefox. */
+  chrome: OwnBrowser;
   /** Why claude cannot be asked, if it cannot. */
   noClaude?: string;
 }
@@ -26,6 +29,11 @@ export interface FlowAttempt extends FlowContext, ClaudeListener {
 export interface FlowReport {
   outcome: Outcome;
   attachments?: Attachment[];
+}
+
+/** For recording, repair and the proof, which need the DevTools protocol. */
+export function inChrome(attempt: FlowAttempt): FlowAttempt {
+  return { ...attempt, browser: attempt.chrome };
 }
 
 export function report(

@@ -2,7 +2,15 @@ import { skipped } from '../../results/outcome.ts';
 import type { Recording } from '../files/flow.ts';
 import { recordingYaml } from '../files/recording-file.ts';
 import { failedStep } from '../replay/replay.ts';
-import { type FlowAttempt, type FlowReport, needsRepair, readStored, report, whyNot } from './flow-attempt.ts';
+import {
+  type FlowAttempt,
+  type FlowReport,
+  inChrome,
+  needsRepair,
+  readStored,
+  report,
+  whyNot,
+} from './flow-attempt.ts';
 import { judgedReplay } from './judged-replay.ts';
 import { withNote } from './verdict.ts';
 
@@ -22,7 +30,7 @@ export async function recordFlow(attempt: FlowAttempt): Promise<FlowReport> {
   if (!isAlone) return { outcome: { kind: 'deferred' } };
 
   const { record } = await import('../recording/record.ts');
-  const result = await record(attempt, incomplete?.steps, attempt);
+  const result = await record(inChrome(attempt), incomplete?.steps, attempt);
   if (result.kind === 'gave-up' || result.kind === 'unfinished')
     return { outcome: skipped('not-recorded', whyNot(result)) };
   const { recording } = result;

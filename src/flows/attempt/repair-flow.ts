@@ -1,7 +1,15 @@
 import { isPass } from '../../results/outcome.ts';
 import { cut, oneLine } from '../../system/text.ts';
 import type { Recording } from '../files/flow.ts';
-import { type FlowAttempt, type FlowReport, needsRepair, readStored, report, whyNot } from './flow-attempt.ts';
+import {
+  type FlowAttempt,
+  type FlowReport,
+  inChrome,
+  needsRepair,
+  readStored,
+  report,
+  whyNot,
+} from './flow-attempt.ts';
 import { type JudgedReplay, judgedReplay } from './judged-replay.ts';
 import { repairWarning } from './repair-warning.ts';
 import { withFacts, withNote } from './verdict.ts';
@@ -31,8 +39,10 @@ export async function repairFlow(
   let tried = await replayRepair();
   if (!tried || needsRepair(tried.judged)) {
     if (!isAlone) return { outcome: { kind: 'deferred', firstError: broken.verdict.checks.failures[0]?.message } };
+    const ofChrome = attempt.chrome === attempt.browser ? broken : await judgedReplay(inChrome(attempt), recording);
+    if (!needsRepair(ofChrome)) return notRepaired('claude repairs in Chrome, and no element is missing there.');
     const { repair } = await import('../recording/repair.ts');
-    const result = await repair(attempt, recording, broken.replay, attempt);
+    const result = await repair(inChrome(attempt), recording, ofChrome.replay, attempt);
     if (result.kind === 'failing')
       return notRepaired(`claude found that the app is at fault. ${cut(oneLine(result.error), 400)}`);
     if (result.kind !== 'proved') return notRepaired(whyNot(result));

@@ -1,5 +1,5 @@
 import type { BrowserContext, Dialog, Page } from 'playwright-core';
-import { BrowserError } from '../../browser/own-browser.ts';
+import { BrowserError } from '../../browser/browser-error.ts';
 import type { PageLog } from '../../browser/page/page-log.ts';
 import { Tab } from '../../browser/page/tab.ts';
 import type { Config } from '../../config/resolve.ts';

@@ -1,4 +1,4 @@
-import { BrowserError } from '../../browser/own-browser.ts';
+import { BrowserError } from '../../browser/browser-error.ts';
 import type { Tab } from '../../browser/page/tab.ts';
 import { isBug, messageOf } from '../../system/errors.ts';
 import { abortable, sleep, within } from '../../system/waiting.ts';

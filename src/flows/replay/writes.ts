@@ -1,5 +1,5 @@
 import type { BrowserContext, Request } from 'playwright-core';
-import { isOwnUrl } from '../../browser/page/requests.ts';
+import { isOwnUrl, typeOf } from '../../browser/page/requests.ts';
 import type { Step } from '../files/steps.ts';
 
 /** A request as both Playwright and the DevTools protocol tell of it. */
@@ -78,7 +78,7 @@ export class Writes {
     const sent = {
       method: request.method(),
       url: request.url(),
-      type: request.resourceType(),
+      type: typeOf(request),
       body: request.postData(),
     };
     if (this.step === undefined || !this.isWrite(sent)) return;

@@ -1,0 +1,14 @@
+// A browser's name is an entry of `config.browsers`. With none, it is the Chrome that is installed.
+import { ENDPOINT } from '../../config/browsers.ts';
+import { isFirefox } from '../../results/firefox.ts';
+
+/** Whether it is a Chrome, Edge or Chromium on this machine. */
+export function isLocalChrome(name: string | undefined): boolean {
+  return name !== ENDPOINT && !isFirefox(name);
+}
+
+/** To begin a sentence with. */
+export function browserLabel(name: string | undefined): string {
+  if (name === ENDPOINT) return 'The browser behind an endpoint';
+  return isFirefox(name) ? 'Firefox' : 'Chrome';
+}

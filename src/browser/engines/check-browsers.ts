@@ -1,0 +1,40 @@
+import { basicCredentials } from '../../config/basic-auth.ts';
+import { ENDPOINT } from '../../config/browsers.ts';
+import type { Config } from '../../config/resolve.ts';
+import { isFirefox } from '../../results/firefox.ts';
+import { messageOf, SetupError } from '../../system/errors.ts';
+import { BrowserError } from '../browser-error.ts';
+import { deviceOptions } from './devices.ts';
+import { connectTo } from './endpoint.ts';
+import { executableFor } from './find-browser.ts';
+
+/** Rejects with a `SetupError` for a browser or a device that cannot be used. Gives a warning for what one cannot do. */
+export async function checkBrowsers(config: Config, names: (string | undefined)[]): Promise<string[]> {
+  const warnings: string[] = [];
+  for (const name of new Set(names)) {
+    if (name === ENDPOINT) warnings.push(...(await checkEndpoints(config)));
+    else await executableFor(config, name);
+  }
+  for (const device of config.devices) {
+    const { isMobile, hasTouch } = await deviceOptions(device);
+    if ((isMobile || hasTouch) && names.some(isFirefox))
+      warnings.push(
+        `Firefox has the size and user agent of ${device}, but neither its touch input nor its page scaling.`,
+      );
+  }
+  basicCredentials(config);
+  return warnings;
+}
+
+async function checkEndpoints(config: Config): Promise<string[]> {
+  const tries = config.endpoints.map((endpoint) =>
+    connectTo(endpoint, config).then(
+      (browser) => browser.close(),
+      (error: unknown) => (error instanceof BrowserError ? `${messageOf(error)}.` : Promise.reject(error)),
+    ),
+  );
+  const troubles = (await Promise.all(tries)).flatMap((trouble) => trouble ?? []);
+  if (troubles.length === tries.length)
+    throw new SetupError(troubles.join('\n') || "Write it as browsers: [{ endpoint: 'ws://…' }].");
+  return troubles.map((trouble) => `${trouble} The other endpoints take its share.`);
+}

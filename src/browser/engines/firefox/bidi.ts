@@ -1,0 +1,52 @@
+// The only use of Playwright's internals, and the reason why package.json names its exact version. Playwright drives an
+// installed Firefox over WebDriver BiDi, and offers no session for that, as it does for Chrome's DevTools protocol.
+import type { Browser } from 'playwright-core';
+
+/** A command, an answer or an event. See https://w3c.github.io/webdriver-bidi/ for the fields of each. */
+export interface Message {
+  id?: number;
+  type?: 'success' | 'error' | 'event';
+  method?: string;
+  // biome-ignore lint/suspicious/noExplicitAny: each method has its own
+  params?: any;
+  error?: string;
+  message?: string;
+}
+
+/** It may change the message, and keeps it from its receiver by giving false. */
+export type Filter = (message: Message) => boolean | undefined;
+
+export interface Bidi {
+  processId: number;
+  send(method: string, params: object): Promise<Record<string, unknown>>;
+  /** Each gets what goes to Firefox. */
+  outgoing: Filter[];
+  /** Each gets what comes from Firefox, before Playwright does. */
+  incoming: Filter[];
+}
+
+interface Internals {
+  _bidiSessionInfo: { capabilities: { 'moz:processID': number } };
+  _browserSession: Pick<Bidi, 'send'>;
+  _connection: { _transport: Record<'send' | 'onmessage', (message: Message) => void> };
+}
+
+export function bidiOf(browser: Browser): Bidi {
+  const client = browser as unknown as { _connection: { toImpl(browser: Browser): Internals } };
+  const { _bidiSessionInfo: info, _browserSession: session, _connection } = client._connection.toImpl(browser);
+  const bidi: Bidi = {
+    processId: info.capabilities['moz:processID'],
+    send: (method, params) => session.send(method, params),
+    outgoing: [],
+    incoming: [],
+  };
+  const transport = _connection._transport;
+  for (const [end, filters] of [
+    ['send', bidi.outgoing],
+    ['onmessage', bidi.incoming],
+  ] as const) {
+    const pass = transport[end].bind(transport);
+    transport[end] = (message) => filters.every((filter) => filter(message) !== false) && pass(message);
+  }
+  return bidi;
+}

@@ -1,0 +1,63 @@
+import type { Browser } from 'playwright-core';
+import type { Config } from '../../../config/resolve.ts';
+import { SetupError } from '../../../system/errors.ts';
+import { causeOfLaunchError, LAUNCH_OPTIONS } from '../launch-chrome.ts';
+import { type Bidi, bidiOf } from './bidi.ts';
+import { sendAppHeaders } from './headers.ts';
+import { reportLikeChrome } from './reports.ts';
+
+/** The first that knows each command that Playwright needs, as far as it has been tried. */
+const OLDEST_VERSION = 153;
+
+/** An init script that begins with this gets a world of its own. */
+export const ISOLATED_MARK = '/* claude-runner:isolated */';
+
+/** Starts the installed Firefox on a throwaway profile. It is ended if the runner dies. */
+export async function launchFirefox(executable: string, config: Config): Promise<Browser> {
+  const { firefox } = await import('playwright-core');
+  const { headless } = config.chrome;
+  const browser = await firefox
+    .launch({ ...LAUNCH_OPTIONS, channel: 'moz-firefox', executablePath: executable, headless })
+    .catch((error: unknown) => {
+      const hint = headless
+        ? `It must be version ${OLDEST_VERSION} or later, and no snap.`
+        : 'A window needs a display.';
+      throw new SetupError(`${executable} did not start: ${causeOfLaunchError(error)}. ${hint}`);
+    });
+  const bidi = bidiOf(browser);
+  endWithRunner(browser, bidi.processId);
+  if (Number.parseInt(browser.version(), 10) < OLDEST_VERSION) {
+    await browser.close();
+    throw new SetupError(`${executable} is Firefox ${browser.version()}. Install ${OLDEST_VERSION} or later.`);
+  }
+  allowUnknownColorScheme(bidi);
+  isolateMarkedScripts(bidi);
+  reportLikeChrome(bidi);
+  await sendAppHeaders(bidi, config);
+  return browser;
+}
+
+/** Playwright sets the color scheme of each context, by a command that Firefox 157 does not have yet. */
+function allowUnknownColorScheme({ incoming }: Bidi): void {
+  incoming.push((answer) => {
+    if (answer.error === 'unknown command' && answer.message?.includes('setMediaFeaturesOverride'))
+      answer.type = 'success';
+    return true;
+  });
+}
+
+function isolateMarkedScripts({ outgoing }: Bidi): void {
+  outgoing.push(({ method, params }) => {
+    const isMarked = method === 'script.addPreloadScript' && params.functionDeclaration.includes(ISOLATED_MARK);
+    if (isMarked) params.sandbox = 'claude-runner';
+    return true;
+  });
+}
+
+/** Chrome exits when its pipe closes. Firefox has none, so a small process holds one in its place. */
+function endWithRunner(browser: Browser, processId: number): void {
+  const script = `await Bun.stdin.text(); process.kill(${processId})`;
+  const watcher = Bun.spawn([process.execPath, '-e', script], { stdio: ['pipe', 'ignore', 'ignore'], detached: true });
+  watcher.unref();
+  browser.once('disconnected', () => watcher.kill());
+}

@@ -1,0 +1,24 @@
+import type { Browser } from 'playwright-core';
+import { ENDPOINT } from '../../config/browsers.ts';
+import type { Config } from '../../config/resolve.ts';
+import { isFirefox } from '../../results/firefox.ts';
+import { watchSharedWorkers } from '../page/shared-workers.ts';
+import { sendAppHeaders } from './app-headers.ts';
+import { connectTo } from './endpoint.ts';
+import { executableFor } from './find-browser.ts';
+import { launchFirefox } from './firefox/launch-firefox.ts';
+import { launchChrome } from './launch-chrome.ts';
+
+/** The ways to a browser of this name, ready for the app: one for each endpoint, or else the one that launches it. */
+export function waysToOpen(config: Config, name?: string): (() => Promise<Browser>)[] {
+  if (isFirefox(name)) return [async () => launchFirefox(await executableFor(config, name), config)];
+  const { chrome, extensionDir, endpoints } = config;
+  const prepared = async (browser: Browser): Promise<Browser> => {
+    await sendAppHeaders(browser, config);
+    await watchSharedWorkers(browser);
+    return browser;
+  };
+  if (name === ENDPOINT) return endpoints.map((endpoint) => () => connectTo(endpoint, config).then(prepared));
+  const options = { headless: chrome.headless, args: [...chrome.args], extensionDir };
+  return [async () => prepared(await launchChrome({ ...options, executable: await executableFor(config, name) }))];
+}

@@ -1,0 +1,117 @@
+// Only a Chrome on this machine can load the audit extension from its folder. In any other browser, the extension's
+// content scripts are put into each page, in the same worlds.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { addIsolatedScript } from '../../browser/page/isolated-script.ts';
+import type { Tab } from '../../browser/page/tab.ts';
+import { messageOf, SetupError } from '../../system/errors.ts';
+
+export interface ContentScripts {
+  /** For the page's own world, with the styles. */
+  main: string;
+  isolated: string;
+  /** What they use that only a loaded extension has, such as `chrome.storage`. */
+  lacking: string[];
+}
+
+const files = z.array(z.string()).default([]);
+const entrySchema = z.object({
+  matches: files,
+  exclude_matches: files,
+  js: files,
+  css: files,
+  run_at: z.enum(['document_start', 'document_end', 'document_idle']).default('document_idle'),
+  world: z.enum(['ISOLATED', 'MAIN']).default('ISOLATED'),
+  all_frames: z.boolean().default(false),
+});
+type Entry = z.output<typeof entrySchema>;
+
+/** Listening for the toolbar's button does no harm where there is none. */
+const EXTENSION_API = /\b(?:chrome|browser)\??\.(?!runtime\??\.onMessage\b)(?:runtime\??\.\w+|storage|i18n|dom)\b/g;
+const STAND_IN =
+  'const chrome = { runtime: { onMessage: { addListener() {}, removeListener() {} } } }, browser = chrome;';
+
+export function contentScriptsOf(extensionDir: string): ContentScripts {
+  const read = <Value>(file: string, parse: (text: string) => Value): Value => {
+    try {
+      return parse(new TextDecoder().decode(readFileSync(join(extensionDir, file))));
+    } catch (error) {
+      const cause = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
+      throw new SetupError(`The extension's ${file} cannot be read: ${cause}`);
+    }
+  };
+  const manifest = z.object({ content_scripts: z.array(entrySchema).default([]) });
+  const entries = read('manifest.json', (text) => manifest.parse(Bun.JSONC.parse(text))).content_scripts;
+  const scriptsOf = ({ js }: Entry): string[] => js.map((file) => read(file, checkedScript));
+  const stylesOf = ({ css }: Entry): string[] =>
+    css.map((file) => `(${addStyles})(${JSON.stringify(read(file, String))})`);
+  const { MAIN: main = [], ISOLATED: isolated = [] } = Object.groupBy(entries, ({ world }) => world);
+  const withoutComments = isolated
+    .flatMap(scriptsOf)
+    .map((script) => new Bun.Transpiler({ loader: 'js' }).transformSync(script));
+  return {
+    main: sourceOf(main, scriptsOf) + sourceOf(entries, stylesOf),
+    isolated: `{${STAND_IN}${sourceOf(isolated, scriptsOf)}}`,
+    lacking: [...new Set(withoutComments.join('\n').match(EXTENSION_API))],
+  };
+}
+
+export async function injectContentScripts(tab: Tab, { main, isolated }: ContentScripts): Promise<void> {
+  await tab.page.addInitScript(main);
+  await addIsolatedScript(tab, isolated);
+}
+
+/** Scripts of the same pages share their variables, so a later entry goes inside the one before it. */
+function sourceOf(entries: Entry[], codeOf: (entry: Entry) => string[]): string {
+  const nested = ([entry, ...later]: Entry[]): string =>
+    entry
+      ? `(${runIfMatching})(${JSON.stringify(placesOf(entry))}, () => {;${[...codeOf(entry), nested(later)].join('\n;')}});`
+      : '';
+  const inOrder = entries.toSorted((a, b) => Number(placesOf(b).isAtStart) - Number(placesOf(a).isAtStart));
+  const groups = Map.groupBy(inOrder, ({ matches, exclude_matches }) => JSON.stringify([matches, exclude_matches]));
+  return [...groups.values()].map(nested).join('');
+}
+
+function checkedScript(source: string): string {
+  new Function(source);
+  return source;
+}
+
+interface Places {
+  matches: string[];
+  except: string[];
+  isAtStart: boolean;
+  isInFrames: boolean;
+}
+
+function placesOf({ matches, exclude_matches, run_at, all_frames }: Entry): Places {
+  const [isAtStart, isInFrames] = [run_at === 'document_start', all_frames];
+  return { matches: matches.map(regExpOf), except: exclude_matches.map(regExpOf), isAtStart, isInFrames };
+}
+
+/** The source of a regular expression for one of Chrome's match patterns. */
+export function regExpOf(pattern: string): string {
+  const [, scheme = '*', host = '*', port = '*', path = '/*'] =
+    /^(.+?):\/\/([^/]+?)(?::(\d+|\*))?(\/.*)$/.exec(pattern) ?? [];
+  const hosts =
+    host === '*' ? '[^/]+' : `${host.startsWith('*.') ? '([^/]+\\.)?' : ''}${RegExp.escape(host.replace('*.', ''))}`;
+  const ports = /^(\*|80|443)$/.test(port) ? '(:\\d+)?' : `:${port}`;
+  return `^${scheme === '*' ? 'https?' : scheme}://${hosts}${ports}${path.split('*').map(RegExp.escape).join('.*')}$`;
+}
+
+// Runs inside the page, before its scripts.
+function runIfMatching({ matches, except, isAtStart, isInFrames }: Places, run: () => void): void {
+  const isHere = (pattern: string): boolean =>
+    new RegExp(pattern).test(location.origin + location.pathname + location.search);
+  if ((window !== top && !isInFrames) || !matches.some(isHere) || except.some(isHere)) return;
+  if (isAtStart || document.readyState !== 'loading') run();
+  else document.addEventListener('DOMContentLoaded', run, { once: true });
+}
+
+// Runs inside the page. No content security policy forbids an adopted sheet.
+function addStyles(text: string): void {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(text);
+  document.adoptedStyleSheets.push(sheet);
+}

@@ -1,0 +1,81 @@
+// Firefox words its errors differently from Chrome. A fault that shows in both is still one finding, with Chrome's id.
+import type { Failure } from './failure.ts';
+import { findingId } from './finding-id.ts';
+import type { Job, JobResult } from './job.ts';
+
+/** Begins a console message that comes from the browser, and not from the page. */
+export const FIREFOX_NOTICE = 'Firefox: ';
+
+const WORDINGS: [RegExp, string][] = [
+  [
+    /can't access property "?([^",]*?)"?(?:, .*? is| of) (undefined|null)\b/,
+    "Cannot read properties of $2 (reading '$1')",
+  ],
+  [/can't access lexical declaration (?=')/, 'Cannot access '],
+  [/invalid assignment to const '[^']*'/, 'Assignment to constant variable.'],
+  [/can't convert (undefined|null) to object/, 'Cannot convert undefined or null to object'],
+  [/InternalError: too much recursion/, 'RangeError: Maximum call stack size exceeded'],
+  [/RangeError: invalid date/, 'RangeError: Invalid time value'],
+  [/URL constructor: .* is not a valid URL\./, "Failed to construct 'URL': Invalid URL"],
+  [/NetworkError when attempting to fetch resource\./, 'Failed to fetch'],
+  [/error loading dynamically imported module/, 'Failed to fetch dynamically imported module'],
+];
+/** An app's own errors have the same text in every browser. */
+const ENGINE_ERROR = /\b(Type|Reference|Range|Syntax|URI|Security|Abort|Not\w+|Invalid\w+|QuotaExceeded)Error\b/;
+const ADDRESS = /\b(?:https?|wss?):\/\/[^\s'"”)]*[^\s'"”).]/;
+/** The browsers point at different parts of one expression. */
+const SAME_EXPRESSION = 100;
+
+/** `browser` is a name or a path. */
+export function isFirefox(browser: string | undefined): boolean {
+  return /firefox[^/\\]*$/i.test(browser ?? '');
+}
+
+/** For the errors whose wording in Chrome follows from that in Firefox. Any other text stays as it is. */
+export function inChromeWords(text: string): string {
+  return WORDINGS.reduce((words, [ofFirefox, ofChrome]) => words.replace(ofFirefox, ofChrome), text);
+}
+
+/** The job's result. In Firefox, a fault that Chrome met too, on the same route and in other words, gets Chrome's key. */
+export function withSharedKeys(
+  job: Job,
+  siblings: Job[],
+  resultOf: (job: Job) => JobResult | undefined,
+): JobResult | undefined {
+  const result = resultOf(job);
+  if (!result?.failures || !isFirefox(job.browser)) return result;
+  const isTwin = ({ route, section, device, browser }: Job): boolean =>
+    route === job.route && section === job.section && device === job.device && !isFirefox(browser);
+  const ofChrome = siblings.filter(isTwin).flatMap((twin) => resultOf(twin)?.failures ?? []);
+  const [own, others] = [result.failures, ofChrome].map((all) => new Set(all.map(({ key }) => findingId(key))));
+  const unpaired = new Set(ofChrome.filter(({ key }) => !own?.has(findingId(key))));
+  const paired = (failure: Failure): Failure => {
+    const twin = others?.has(findingId(failure.key))
+      ? undefined
+      : unpaired.values().find((one) => isSameFault(failure, one));
+    return twin && unpaired.delete(twin) ? { ...failure, key: twin.key, formerKey: failure.key } : failure;
+  };
+  return { ...result, failures: result.failures.map(paired) };
+}
+
+function isSameFault(ofFirefox: Failure, ofChrome: Failure): boolean {
+  const both = (read: (failure: Failure) => string | undefined): boolean =>
+    read(ofFirefox) !== undefined && read(ofFirefox) === read(ofChrome);
+  // Such as a request that a policy blocks. Chrome may report the request in place of a message.
+  if (ofFirefox.message.includes(FIREFOX_NOTICE)) return ofChrome.check !== 'uncaughtErrors' && both(subjectOf);
+  if (ofFirefox.check !== ofChrome.check) return false;
+  if (ofFirefox.check === 'failedRequests') return both(({ key }) => /^(.*) net::\w+$/.exec(key)?.[1]);
+  // Chrome names an error by its class, and Firefox by its `name`.
+  if (both(({ key }) => /^Uncaught \w+: (.+)/.exec(key)?.[1])) return true;
+  return both(({ key }) => ENGINE_ERROR.exec(key)?.[0]) && mayBeSamePlace(ofFirefox, ofChrome);
+}
+
+function subjectOf({ message, evidence = '' }: Failure): string | undefined {
+  return (ADDRESS.exec(message) ?? ADDRESS.exec(evidence))?.[0];
+}
+
+/** Firefox gives no place for a rejection, and Chrome none for a script that does not parse. */
+function mayBeSamePlace(...failures: [Failure, Failure]): boolean {
+  const [one, other] = failures.map(({ evidence = '' }) => /\n\s+at .*?(https?:\S+:[1-9]\d*):(\d+)/.exec(evidence));
+  return !one || !other || (one[1] === other[1] && Math.abs(Number(one[2]) - Number(other[2])) < SAME_EXPRESSION);
+}
