@@ -21,18 +21,18 @@
     };
   }
   function judgeLanding(TO) {
-    const shown = (selector) => [...document.querySelectorAll(selector)].filter((element) => element.checkVisibility()).length;
+    const shown = (selector, root = document) => [...root?.querySelectorAll(selector.concat(",iframe,frame")) ?? []].filter((element) => element.checkVisibility()).flatMap((element) => element.matches(selector) ? element : shown(selector, element.contentDocument));
     const place = placeOf(location, TO.anchors);
     if (location.origin !== TO.origin)
       return location.host ? "signed-out" : "elsewhere";
-    if (TO.signedOutSelector && shown(TO.signedOutSelector))
+    if (TO.signedOutSelector && shown(TO.signedOutSelector)[0])
       return "signed-out";
     if (place === TO.place) {
       const isKept = !TO.query || TO.query.every(([name, value]) => queryOf(location).has(name, value));
       return isKept || TO.anywhere ? "there" : "elsewhere";
     }
     const isAuthPage = TO.authPlaces ? TO.authPlaces.some((at) => place.concat("?").startsWith(at)) : false;
-    if (isAuthPage || shown("[type=password]") === 1)
+    if (isAuthPage || shown("[type=password]").length === 1)
       return "signed-out";
     return TO.anywhere ? "there" : "elsewhere";
   }
@@ -200,7 +200,7 @@
     return Promise.race([audits[token], sleep(25000).then(() => answer("running"))]);
   }
 
-  var name = "auditRoute_04ee37";
+  var name = "auditRoute_636df6";
   Reflect.set(globalThis, name, (token, request) => {
     const { appUrl, route } = request;
     const settings = { ...SCAFFOLD_PANEL, ...request, names: optionNames(appUrl, route) };

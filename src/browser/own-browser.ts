@@ -10,6 +10,7 @@ import type { Role, SessionStore } from './auth/session-store.ts';
 import { signInOnTab } from './auth/sign-in.ts';
 import type { StoredSession } from './auth/stored-session.ts';
 import { shareSessionStorage } from './auth/stored-session.ts';
+import { longestWaitForCodes } from './auth/totp.ts';
 import { BrowserError } from './browser-error.ts';
 import { BrowserPool, type Slot } from './browser-pool.ts';
 import { browserLabel } from './engines/browser-names.ts';
@@ -115,7 +116,8 @@ export class OwnBrowser implements AsyncDisposable {
     let opening: Promise<BrowserContext> | undefined;
     try {
       slot = await this.#takeSlot();
-      const deadline = AbortSignal.timeout(2 * config.navigationTimeout + SIGN_IN_STEPS_TIMEOUT);
+      const forCodes = longestWaitForCodes(role.account.login?.totpSecret);
+      const deadline = AbortSignal.timeout(2 * config.navigationTimeout + SIGN_IN_STEPS_TIMEOUT + forCodes);
       const signal = AbortSignal.any([slot.ended, deadline]);
       opening = this.#newContextIn(slot, device, session);
       const signIn = opening.then(async (context) => {

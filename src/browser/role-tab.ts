@@ -4,7 +4,7 @@ import type { Outcome, SignIn } from '../results/outcome.ts';
 import { signInOutage } from '../results/outcome.ts';
 import { abortable } from '../system/waiting.ts';
 import type { Role } from './auth/session-store.ts';
-import { canSignIn } from './auth/session-store.ts';
+import { canSignIn, hasBeenTraded } from './auth/session-store.ts';
 import { changesTo, removesCookie } from './auth/session-values.ts';
 import { sessionEnded } from './auth/sign-in.ts';
 import { IsolatedTab } from './isolated-tab.ts';
@@ -19,7 +19,7 @@ export interface Lease {
   isNew: boolean;
   /**
    * Stops the page, and takes over what it did to the session. Gives false if another attempt may have signed the role
-   * out meanwhile, in which case this one proves nothing.
+   * out or used up its token meanwhile, in which case this one proves nothing.
    */
   end(signs: { signsOut: boolean; wasRedirected: boolean }): Promise<boolean>;
 }
@@ -39,7 +39,8 @@ export class RoleTab implements AsyncDisposable {
 
   signIn(url: string, { anew }: { anew: boolean }, signal: AbortSignal): Promise<SignIn> {
     const { role } = this;
-    if (anew && role.account.role && !canSignIn(role.account)) return Promise.resolve(sessionEnded(this.key.section));
+    if (anew && role.account.role && !canSignIn(role.account))
+      return Promise.resolve(sessionEnded({ config: this.config, section: this.key.section, role }));
     return this.browser.signIn(this.key, anew ? (role.guardedUrl ?? url) : url, signal, { anew });
   }
 
@@ -87,10 +88,11 @@ export class RoleTab implements AsyncDisposable {
       page.off('response', watchCookies);
       const left = await isolated.endRoute();
       const changes = given && left && role.generation === generation ? changesTo(given, left) : undefined;
-      if (changes) sessions.updateSession(role, changes);
+      const wasOvertaken = given && !role.sharing.isShared && hasBeenTraded(role, given);
+      if (changes && given) sessions.updateSession(role, given, changes);
       // A session that is kept in its cookie signs out by a new value, and then a redirect.
       if (signsOut || changes?.hasLostItems || (changes?.changed.size && wasRedirected)) noteSignOut();
-      return hasSignedOut || role.signOuts === signOuts;
+      return !wasOvertaken && (hasSignedOut || role.signOuts === signOuts);
     };
     return { tab: isolated.tab, isNew, end };
   }

@@ -15,15 +15,18 @@ export const check: PageCheck = {
 async function staysBlank(panelId: string): Promise<boolean> {
   const shows = (element: Element): boolean => {
     if (element.id === panelId || element.localName === 'nextjs-portal') return false;
+    // A frame of the same origin shows what is in it. Any other cannot be read, and counts as content.
+    const inner = (element as HTMLIFrameElement).contentDocument;
+    if (inner) return element.checkVisibility({ visibilityProperty: true }) && !isBlank(inner);
     const hasText = [...element.childNodes].some((node) => node.nodeType === Node.TEXT_NODE && node.nodeValue?.trim());
     const isContent =
-      hasText || element.matches('img,svg,canvas,video,iframe,embed,object,input,select,textarea,button');
+      hasText || element.matches('img,svg,canvas,video,iframe,frame,embed,object,input,select,textarea,button');
     if (isContent && element.checkVisibility({ visibilityProperty: true })) return true;
     return [...element.children, ...(element.shadowRoot?.children ?? [])].some(shows);
   };
-  const isBlank = (): boolean => document.contentType.includes('html') && !(document.body && shows(document.body));
+  const isBlank = ({ contentType, body }: Document): boolean => contentType.includes('html') && !(body && shows(body));
   // An app that renders in the browser gets 3 s. They are counted in turns, so time without a CPU is not among them.
-  for (let turn = 0; isBlank(); turn++) {
+  for (let turn = 0; isBlank(document); turn++) {
     if (turn === 60) return true;
     await new Promise((resolve) => setTimeout(resolve, 50));
   }

@@ -37,21 +37,29 @@ function readTexts(dom: Dom): string[] {
     const { display, overflow, textTransform } = getComputedStyle(element);
     const isInline = /^(inline|contents)/.test(display);
     const isClipped =
-      element !== document.body &&
+      element !== element.ownerDocument.body &&
       !isInline &&
       overflow !== 'visible' &&
       element.clientHeight * element.clientWidth === 0;
     if (display === 'none' || isClipped) return '';
+    if (element.matches('iframe, frame')) {
+      // Only a frame of the same origin has a `contentDocument`.
+      const body = (element as HTMLIFrameElement).contentDocument?.body;
+      const hasRoom = element.clientHeight * element.clientWidth > 0;
+      return body && hasRoom && dom.isShown(element) ? textOf(body, asShown) : '';
+    }
     if (element.matches('input:is([type=submit], [type=button])') && dom.isShown(element))
       return ` ${element.getAttribute('value') ?? ''} `;
 
-    const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
+    // A frame has classes of its own, so `instanceof` would miss its nodes.
+    const assigned = element.localName === 'slot' ? (element as HTMLSlotElement).assignedNodes() : [];
     const children = assigned.length > 0 ? assigned : [...(element.shadowRoot ?? element).childNodes];
     const transform = (asShown && TRANSFORMS[textTransform]) || String;
     const pieces = children.map((child) => {
-      if (child instanceof Element) return textOf(child, asShown);
+      if (child.nodeType === Node.ELEMENT_NODE) return textOf(child as Element, asShown);
       const isClosed = element.matches('details:not([open])');
-      return child instanceof Text && !isClosed && dom.isShown(element) ? transform(child.data) : '';
+      const isShown = child.nodeType === Node.TEXT_NODE && !isClosed && dom.isShown(element);
+      return isShown ? transform(child.nodeValue ?? '') : '';
     });
     return isInline && element.localName !== 'br' ? pieces.join('') : ` ${pieces.join('')} `;
   };

@@ -4,6 +4,7 @@ import type { JobQueue } from './job-queue.ts';
 import type { Pace } from './pace.ts';
 import type { RunContext } from './run-context.ts';
 import type { RunControl } from './run-control.ts';
+import type { SessionTurns } from './session-turns.ts';
 import type { Task } from './task.ts';
 import type { Verdicts } from './verdicts.ts';
 import type { Worker } from './worker.ts';
@@ -18,6 +19,7 @@ export interface SchedulerParts {
   queue: JobQueue;
   control: RunControl;
   pace: Pace;
+  turns: SessionTurns;
   verdicts: Verdicts;
   incidents: IncidentLog;
 }

@@ -11,6 +11,7 @@ import type { RunContext } from './run-context.ts';
 import { workerCount } from './run-context.ts';
 import type { RunEnd } from './run-control.ts';
 import { RunControl } from './run-control.ts';
+import { SessionTurns } from './session-turns.ts';
 import { Verdicts } from './verdicts.ts';
 import { Worker } from './worker.ts';
 
@@ -24,7 +25,8 @@ export async function executeJobs(run: RunContext): Promise<RunEnd> {
   const queue = new JobQueue(dueJobs(sweep));
   const pace = new Pace(workerCount(config, dueCount(sweep)));
   const verdicts = new Verdicts(run, queue, control, pace);
-  const parts = { run, queue, control, pace, verdicts, incidents: new IncidentLog(run.record) };
+  const turns = new SessionTurns(run);
+  const parts = { run, queue, control, pace, turns, verdicts, incidents: new IncidentLog(run.record) };
   const handler = new IncidentHandler(parts);
   const workers = Array.from({ length: pace.current.workers }, (_, index) => new Worker(index + 1, run, control, pace));
 
@@ -53,7 +55,8 @@ export async function executeJobs(run: RunContext): Promise<RunEnd> {
 }
 
 /** Works through the queue until it is empty, or a task has to be handled alone. */
-async function runSideBySide(workers: Worker[], { queue, control, verdicts, pace }: SchedulerParts): Promise<Held[]> {
+async function runSideBySide(workers: Worker[], parts: SchedulerParts): Promise<Held[]> {
+  const { queue, control, verdicts, pace, turns } = parts;
   const held: Held[] = [];
   const inFlight = new Map<Job, Promise<unknown>>();
   let hasThrown = false;
@@ -62,10 +65,11 @@ async function runSideBySide(workers: Worker[], { queue, control, verdicts, pace
     while (queue.next) {
       await worker.rest();
       const mayGoOn = held.length === 0 && !hasThrown && pace.current.workers === workers.length && control.mayStart();
-      const task = mayGoOn ? queue.take([...inFlight.keys()]) : undefined;
+      const others = [...inFlight.keys()];
+      const task = mayGoOn ? queue.take(others, (job) => turns.mustWait(job, others)) : undefined;
       if (!task && (!mayGoOn || inFlight.size === 0)) return;
       if (!task) {
-        await Promise.race(inFlight.values());
+        await Promise.race([...inFlight.values(), turns.changed]);
         continue;
       }
       if (task.job.hasSideEffects || task.wasDeferred) return void held.push({ task, worker });

@@ -21,12 +21,13 @@ export class JobQueue {
   }
 
   /** The first task that may run beside these jobs. Kinds do not overlap, so that no flow changes a route's data. */
-  take(inFlight: Job[] = []): Task | undefined {
+  take(inFlight: Job[] = [], mustWait: (job: Job) => boolean = () => false): Task | undefined {
     const isOfNextKind = (job: Job): boolean => job.kind === this.next?.job.kind;
     if (!inFlight.every(isOfNextKind)) return undefined;
     const isFree = (job: Job): boolean => isOfNextKind(job) && !inFlight.some((other) => excludes(other, job));
     const position = this.#tasks.findLastIndex(({ job }) => isFree(job));
-    return position < 0 ? undefined : this.#tasks.splice(position, 1)[0];
+    const task = this.#tasks[position];
+    return !task || mustWait(task.job) ? undefined : this.#tasks.splice(position, 1)[0];
   }
 
   putFirst(...tasks: Task[]): void {

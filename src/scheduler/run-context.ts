@@ -1,3 +1,4 @@
+import type { SessionStore } from '../browser/auth/session-store.ts';
 import type { Config } from '../config/resolve.ts';
 import type { Driver } from '../drivers/driver.ts';
 import type { Recovery } from '../recovery/recovery.ts';
@@ -12,6 +13,7 @@ export interface RunContext {
   sweep: Sweep;
   record(event: NewEvent): void;
   driverFor(job: Job): Driver;
+  sessions: SessionStore;
   recovery: Recovery;
   bail?: boolean;
   /** Abandons the attempts in flight. */

@@ -27,6 +27,7 @@ import { stateFolder } from '../state/folder.ts';
 import { newSweepId, readBaseline } from '../state/history.ts';
 import { Journal, readSweep, replaceJournal } from '../state/journal.ts';
 import { acquireLock } from '../state/lock.ts';
+import { saveLogin } from '../state/logins.ts';
 import { isRequested, withdraw } from '../state/requests.ts';
 import { isBug, messageOf, SetupError } from '../system/errors.ts';
 import { archiveSweep, finishSweep } from './finish.ts';
@@ -62,6 +63,7 @@ export async function runSweep(config: Config, options: RunOptions): Promise<{ s
   using journal = new Journal(state.journal);
   // Under the claude driver, only flows have sessions here.
   const sessions = new SessionStore(configOfFlows(config));
+  sessions.saveLogin = (file, session) => saveLogin(config.stateDir, file, session);
   const recorder = new Recorder(sweep, journal, sessions.redactor.redact, lock.lost);
   const { record } = recorder;
   const summary = (): Summary => summarize(sweep, comparisonData);
@@ -129,7 +131,7 @@ async function sweepDueJobs(
   options: RunOptions,
   { sweep, record, broken }: Recorder,
 ): Promise<RunEnd> {
-  const { config, state, children } = context;
+  const { config, state, children, sessions } = context;
   const { bail, signal, openDriver = (kind, own) => kind.openDriver(own) } = options;
   const note = (level: 'info' | 'detail') => (text: string) => record({ type: 'note', level, text });
   const interrupt = AbortSignal.any([broken, ...(signal ? [signal] : [])]);
@@ -142,7 +144,7 @@ async function sweepDueJobs(
       drivers.getOrInsertComputed(kindOf(job), (kind) =>
         stack.use(openDriver(kind, { ...context, config: configOf(kind, config) })),
       );
-    const end = await executeJobs({ config, sweep, record, driverFor, recovery, bail, interrupt });
+    const end = await executeJobs({ config, sweep, record, driverFor, sessions, recovery, bail, interrupt });
     return broken.aborted ? { ending: 'halted', detail: broken.reason } : end;
   } catch (error) {
     // Whatever this is, it must end in a mail and a report like any other halt.

@@ -1,8 +1,12 @@
 import type { ElementHandle, Page } from 'playwright-core';
+import { findInOwnFrames } from './locators.ts';
 
 /** What to click on an account picker for the card with this text. */
-export async function findCard(page: Page, card: string): Promise<ElementHandle | null> {
-  return (await page.evaluateHandle(cardInPage, card)).asElement();
+export function findCard(page: Page, card: string): Promise<ElementHandle | undefined> {
+  return findInOwnFrames(
+    page,
+    async (frame) => (await frame.evaluateHandle(cardInPage, card)).asElement() ?? undefined,
+  );
 }
 
 function cardInPage(card: string): Element | undefined {

@@ -1,8 +1,9 @@
-import type { Request } from 'playwright-core';
 import type { Login } from '../../config/schema.ts';
 import type { SignIn } from '../../results/outcome.ts';
 import { DOTENV_QUOTING } from '../../system/environment.ts';
-import { asksForCode, fillIn, findLoginForm, type LoginForm, showsSignIn, submit } from './login-form.ts';
+import { showsText } from './locators.ts';
+import type { LoginForm } from './login-form.ts';
+import { type Answer, sendCredentials } from './send-credentials.ts';
 import type { SignInTab } from './sign-in-tab.ts';
 import { isDown } from './sign-in-tab.ts';
 import { captureSession, loginCommand } from './stored-session.ts';
@@ -24,16 +25,18 @@ export async function sendPassword(tab: SignInTab, form: LoginForm, login: Login
     };
   }
 
-  const { isBack, statuses } = await send(tab, form, login);
-  const wantsCode = await asksForCode(page);
+  const { pathname } = new URL(page.url());
+  const answer = await sendCredentials(tab, form, login);
+  const { obstacle, isBack, statuses } = answer;
+  if (obstacle) return { kind: 'failed', detail: `The sign-in form at ${pathname} was not sent: ${obstacle}` };
   const isRejected = statuses.some((status) => status >= 400);
-  const saysNo = REFUSAL.test(await page.locator('body').innerText());
+  const saysNo = await showsText(page, REFUSAL);
   // The page that follows may hold the account's card, so the tab has to stay on it.
   const canProve = tab.wasAsked && !role.account.card;
   // Off the app, the session is not complete before the app has been opened again.
   const isOnApp = page.url().startsWith(tab.context.config.appUrl);
   if (canProve && isOnApp) tab.sessionAfterPassword = await captureSession(page);
-  if (statuses.some(isDown) && isBack) return REQUEST_FAILED;
+  if (statuses.some(isDown) && (isBack || answer.codeWantedBy)) return REQUEST_FAILED;
   if (canProve && !(await tab.requiresSignIn())) {
     if (statuses.some((status) => isDown(status) || status === 404) && tab.status >= 400) return REQUEST_FAILED;
     role.isPasswordProven = true;
@@ -41,7 +44,8 @@ export async function sendPassword(tab: SignInTab, form: LoginForm, login: Login
   }
 
   if (statuses.some((status) => isDown(status) || status === 404)) return REQUEST_FAILED;
-  if (wantsCode) return { kind: 'unable', detail: `The app asks for a second factor. Run: ${loginCommand(section)}` };
+  const ofCode = troubleWithCode(answer, login, section);
+  if (ofCode) return ofCode;
   if (isBack || isRejected || (canProve && saysNo)) {
     return {
       kind: 'refused',
@@ -52,35 +56,18 @@ export async function sendPassword(tab: SignInTab, form: LoginForm, login: Login
   return { kind: 'signed-in' };
 }
 
-/** Goes through one step or two. `statuses` are of the requests that can have been the sign-in's own. */
-async function send(tab: SignInTab, first: LoginForm, login: Login): Promise<{ isBack: boolean; statuses: number[] }> {
-  const { page } = tab.context;
-  const posts: { request: Request; status: number }[] = [];
-  const note = (request: Request, status: number): unknown =>
-    request.method() === 'POST' && posts.push({ request, status });
-  page.on('response', (response) => note(response.request(), response.status()));
-  page.on('requestfailed', (request) => request.failure()?.errorText.includes('ABORTED') || note(request, 503));
-  const passwordForm = async (): Promise<LoginForm | undefined> => {
-    const form = await findLoginForm(page, login);
-    return form?.password ? form : undefined;
-  };
-  const step = async (form: LoginForm): Promise<void> => {
-    await fillIn(form, login);
-    await submit(page, form, login);
-  };
-
-  const startedAt = new URL(page.url()).pathname;
-  await step(first);
-  const last = first.password ? first : await tab.waitFor(passwordForm, 2000);
-  const sentAt = first.password ? startedAt : new URL(page.url()).pathname;
-  if (last && last !== first) await step({ password: last.password });
-  // Another page may have a password field too, to change it.
-  const isStillAsked = async (): Promise<boolean> =>
-    new URL(page.url()).pathname === sentAt ? Boolean(await passwordForm()) : showsSignIn(page, login);
-  const hasLeft = last && (await tab.waitFor(async () => !(await isStillAsked()), 3000));
-  await tab.settle();
-
-  const isBack = !hasLeft || (await isStillAsked());
-  const own = posts.filter(({ request }) => isBack || request.isNavigationRequest());
-  return { isBack, statuses: own.map(({ status }) => status) };
+function troubleWithCode(answer: Answer, { username, totpSecret }: Login, section: string): SignIn | undefined {
+  const { codeWantedBy, codesSent, isBack, mayBePassword, statuses } = answer;
+  const setting = `auth.logins.${section}.totpSecret`;
+  const byHand = loginCommand(section);
+  if (codesSent > 0 && (codeWantedBy || isBack || statuses.some((status) => status >= 400))) {
+    const what = mayBePassword ? 'the password or the one-time code' : 'the one-time code';
+    const remedy = `Check ${mayBePassword ? 'the password, ' : ''}${setting}, and that this machine's clock is right.`;
+    return { kind: 'refused', detail: `The app turned down ${what} of ${username}. ${remedy}` };
+  }
+  if (!codeWantedBy) return undefined;
+  const detail = totpSecret
+    ? `${codeWantedBy} asks for a one-time code, but is neither the app nor where the password went. Run: ${byHand}`
+    : `The app asks for a second factor. For an authenticator app's code, set ${setting}. Otherwise run: ${byHand}`;
+  return { kind: 'unable', detail };
 }

@@ -1,14 +1,16 @@
 import type { Account } from '../../config/accounts.ts';
-import { accountOf, sectionsOf } from '../../config/accounts.ts';
+import { accountOf, savedLoginFile, sectionsOf } from '../../config/accounts.ts';
 import type { Config } from '../../config/resolve.ts';
 import { createRedactor, sessionSecrets } from '../../config/secrets.ts';
 import type { SignIn } from '../../results/outcome.ts';
 import { SetupError } from '../../system/errors.ts';
 import type { Redactor } from '../../system/redactor.ts';
+import { SessionSharing, tradeIn } from './session-sharing.ts';
 import type { SessionChanges } from './session-values.ts';
-import { itemsOf, withChanges } from './session-values.ts';
+import { changesTo, itemsOf, withChanges } from './session-values.ts';
 import type { StoredSession } from './stored-session.ts';
 import { readSession } from './stored-session.ts';
+import { OneTimeCodes, parseTotp } from './totp.ts';
 
 /** What all browsers and devices of a run know about one role. Only the store and a sign-in write to it. */
 export interface Role {
@@ -17,6 +19,12 @@ export interface Role {
   session?: StoredSession;
   /** Goes up with each sign-in. A browser context that holds an earlier generation is out of date. */
   generation: number;
+  /** Whether several jobs may use the session at once. */
+  sharing: SessionSharing;
+  /** A job has given one of the session's tokens a new value. */
+  hasChangedSession?: boolean;
+  /** The file that `claude-runner login` wrote, if the session is from there. */
+  savedLogin?: string;
   /** How often a route has seemed to sign the role out. */
   signOuts: number;
   /** Whether it has to sign in, or check its session, before its next route. */
@@ -37,6 +45,10 @@ export interface Role {
 
 /** Owns each role's session for one run. */
 export class SessionStore {
+  /** Writes the file of a saved login. */
+  saveLogin?: (file: string, session: StoredSession) => void;
+  readonly codes = new OneTimeCodes();
+  #sharingChange = Promise.withResolvers<void>();
   readonly #roles = new Map<string, Role>();
   readonly #signIns = new Map<Role, Promise<SignIn>>();
   readonly #lastTurnOfUser = new Map<string, Promise<unknown>>();
@@ -47,11 +59,21 @@ export class SessionStore {
     readonly redactor: Redactor = createRedactor(config),
   ) {}
 
+  /** Resolves when it next becomes known whether some role's session can be shared. */
+  get sharingChanged(): Promise<void> {
+    return this.#sharingChange.promise;
+  }
+
   roleOf(section: string): Role {
     const account = accountOf(this.config, section);
     return this.#roles.getOrInsertComputed(account.role, () => {
       const needs = canSignIn(account) ? 'sign-in' : undefined;
-      const role: Role = { account, generation: 0, signOuts: 0, needs, triedInVain: new Set(), deniedUrls: new Set() };
+      const has = { canSignIn: canSignIn(account), hasSession: account.storageState !== undefined };
+      const role: Role = {
+        ...{ account, generation: 0, signOuts: 0, needs, triedInVain: new Set(), deniedUrls: new Set() },
+        sharing: new SessionSharing(has, () => this.#announceSharing()),
+        savedLogin: account.storageState === savedLoginFile(this.config, section) ? account.storageState : undefined,
+      };
       if (account.storageState) this.replaceSession(role, readSession(account.storageState, section));
       return role;
     });
@@ -60,13 +82,25 @@ export class SessionStore {
   replaceSession(role: Role, session: StoredSession): void {
     role.session = session;
     role.generation++;
+    if (role.sharing.state === 'one-use') this.#save(role);
     this.#maskValues(itemsOf(session).values());
   }
 
-  /** Takes over the values that a route changed, such as a token that rotates. */
-  updateSession(role: Role, changes: SessionChanges): void {
-    role.session &&= withChanges(role.session, changes);
+  /** Takes over the values that a job changed in the session that it was `given`, such as a token that rotates. */
+  updateSession(role: Role, given: StoredSession, changes: SessionChanges): void {
+    const { sharing } = role;
+    const trade = tradeIn(given, changes);
     this.#maskValues(changes.changed.values());
+    role.hasChangedSession ||= trade !== undefined;
+    // Jobs that ran side by side may all have renewed the same token, which is one trade.
+    if (!hasBeenTraded(role, given)) sharing.noteJob(trade, { canTry: canSignIn(role.account) && !!role.guardedUrl });
+    if (sharing.state === 'on-trial') {
+      // The session keeps its used token, for the check to try.
+      role.needs = 'check';
+      return;
+    }
+    role.session &&= withChanges(role.session, changes);
+    if (trade === 'refresh' || (trade && sharing.state === 'one-use')) this.#save(role);
   }
 
   noteSignOut(role: Role): void {
@@ -92,6 +126,8 @@ export class SessionStore {
       const { signOuts } = role;
       const result = await attempt();
       if (result.kind === 'signed-in' && role.signOuts === signOuts) role.needs = undefined;
+      // On a public page with no way in, it gets no session that could be used up.
+      if (result.kind === 'signed-in') role.sharing.noteSignIn(undefined);
       return result;
     };
     return this.#signIns.getOrInsertComputed(role, () => {
@@ -109,6 +145,20 @@ export class SessionStore {
     return result;
   }
 
+  /** The token in the saved login has been used up, so the next run needs the latest. */
+  #save({ savedLogin, session }: Role): void {
+    try {
+      if (savedLogin && session) this.saveLogin?.(savedLogin, session);
+    } catch {
+      // This run can go on, and the next one says that the session has ended.
+    }
+  }
+
+  #announceSharing(): void {
+    this.#sharingChange.resolve();
+    this.#sharingChange = Promise.withResolvers();
+  }
+
   #maskValues(items: Iterable<{ name: string; value?: string }>): void {
     for (const item of items) {
       const secrets = sessionSecrets(item.name, item.value ?? JSON.stringify(item));
@@ -121,14 +171,27 @@ export function canSignIn({ login, card }: Account): boolean {
   return Boolean(login || card);
 }
 
+/** Whether another job has exchanged a token of `given` for a new one, since it was handed out. */
+export function hasBeenTraded({ session }: Role, given: StoredSession): boolean {
+  return session !== undefined && session !== given && tradeIn(given, changesTo(given, session)) !== undefined;
+}
+
 /** Throws a `SetupError` for an account that could never sign in. */
 export function checkAccounts(config: Config): void {
   for (const section of sectionsOf(config)) {
     const { login, storageState } = accountOf(config, section);
     if (storageState) readSession(storageState, section);
-    const empty = login && (['username', 'password'] as const).find((field) => !login[field]);
+    if (!login) continue;
+    const needed = ['username', 'password', ...('totpSecret' in login ? (['totpSecret'] as const) : [])] as const;
+    const empty = needed.find((field) => !login[field]);
     if (empty) {
       throw new SetupError(`auth.logins.${section}.${empty} is empty. Is the environment variable behind it set?`);
+    }
+    if (login.totpSecret && !parseTotp(login.totpSecret)) {
+      throw new SetupError(
+        `auth.logins.${section}.totpSecret is not the key of an authenticator app. It must be 16 or more of the ` +
+          'characters A to Z and 2 to 7, as shown beside the QR code, or an otpauth://totp/ address.',
+      );
     }
   }
 }

@@ -1,11 +1,15 @@
 import type { Page } from 'playwright-core';
 import type { Config } from '../../config/resolve.ts';
+import { routeUrl } from '../../config/routes.ts';
+import { placeOf } from '../page/destination.ts';
 import { landingOf } from '../page/landing.ts';
 import { NetworkTracker } from '../page/network-tracker.ts';
 import { openAfresh } from '../page/open-afresh.ts';
 import { showsSignIn } from './login-form.ts';
+import { type Trade, tradeIn } from './session-sharing.ts';
 import type { Role, SessionStore } from './session-store.ts';
-import { limitedTo } from './session-values.ts';
+import { changesTo, limitedTo } from './session-values.ts';
+import { findSignInButton } from './sign-in-button.ts';
 import type { StoredSession } from './stored-session.ts';
 import { captureSession } from './stored-session.ts';
 
@@ -28,6 +32,8 @@ export class SignInTab {
   wasAsked = false;
   /** The status of the page that was opened last. */
   status = 0;
+  /** Whether that page had a request refused, as it is with a token that no longer works. */
+  metRefusal = false;
   /** What the browser held right after the password, before a route's page could add to it. */
   sessionAfterPassword?: StoredSession;
   readonly #network: NetworkTracker;
@@ -39,6 +45,7 @@ export class SignInTab {
     context.page.on('request', (request) => request.isNavigationRequest() && this.#hops.push(request.url()));
     context.page.on('response', (response) => {
       const request = response.request();
+      this.metRefusal ||= [400, 401, 403].includes(response.status());
       if (request.isNavigationRequest() && !request.frame().parentFrame()) this.status = response.status();
     });
   }
@@ -55,6 +62,7 @@ export class SignInTab {
 
   async open(url: string): Promise<void> {
     this.#hops = [];
+    this.metRefusal = false;
     await openAfresh(this.context.page, url, this.context.config.navigationTimeout).catch((error) => {
       if (!/Download is starting|ERR_ABORTED|ERR_HTTP_RESPONSE_CODE_FAILURE/.test(`${error}`)) throw error;
     });
@@ -65,7 +73,14 @@ export class SignInTab {
   async requiresSignIn(): Promise<boolean> {
     const { page, config, url, role } = this.context;
     await this.open(url);
-    return (await landingOf(page, config, url)) === 'signed-out' || showsSignInInPlace(page, role);
+    const landing = await landingOf(page, config, url);
+    if (landing === 'elsewhere' && (await isAtLoginPath(page, role, config))) return true;
+    return landing === 'signed-out' || showsSignInInPlace(page, role);
+  }
+
+  /** The token of `earlier` that the pages since have exchanged for another, if any. */
+  async tradeSince(earlier: StoredSession | undefined): Promise<Trade | undefined> {
+    return earlier && tradeIn(earlier, changesTo(earlier, await captureSession(this.context.page)));
   }
 
   /** Stores what the tab holds as the role's session. With `earlier`, only the items that it had too. */
@@ -88,6 +103,13 @@ export class SignInTab {
 /** Once a role has met its sign-in form at a route's own URL, that form means "signed out" at any other. */
 export async function showsSignInInPlace(page: Page, { account: { login }, signsInInPlace }: Role): Promise<boolean> {
   return Boolean(signsInInPlace && login && !SIGN_IN_PATH.test(page.url()) && (await showsSignIn(page, login)));
+}
+
+/** Whether the page is the login's `path`, and offers a sign-in. It may be the home page, with the form in a dialog. */
+export async function isAtLoginPath(page: Page, { account: { login } }: Role, { appUrl }: Config): Promise<boolean> {
+  const placeAt = (url: string): string => placeOf(new URL(url), false);
+  if (!login?.path || placeAt(page.url()) !== placeAt(routeUrl(appUrl, login.path))) return false;
+  return Boolean(await findSignInButton(page)) || showsSignIn(page, login);
 }
 
 /** The address of a page that has a sign-in form whoever looks. */

@@ -1,41 +1,80 @@
-import type { Page } from 'playwright-core';
 import { routeUrl } from '../../config/routes.ts';
 import type { SignIn } from '../../results/outcome.ts';
 import { answerDialogs } from '../page/dialogs.ts';
 import { findCard } from './account-card.ts';
-import { findLoginForm, isForSomethingElse, SIGN_IN_WORDS, showsSignIn } from './login-form.ts';
+import { answerCookieDialog, uncover } from './covering-dialog.ts';
+import { findLoginForm, isForSomethingElse, showsSignIn } from './login-form.ts';
 import { sendPassword } from './password.ts';
+import { tradeIn } from './session-sharing.ts';
+import { canSignIn } from './session-store.ts';
+import { changesTo } from './session-values.ts';
+import { findSignInButton, findSignInLink } from './sign-in-button.ts';
 import { isDown, SIGN_IN_PATH, type SignInContext, SignInTab } from './sign-in-tab.ts';
-import { loginCommand } from './stored-session.ts';
+import { captureSession, loginCommand } from './stored-session.ts';
 
 const SIGNED_IN: SignIn = { kind: 'signed-in' };
 
 /** Gets a role past the app's sign-in, unless its session still works. */
 export async function signInOnTab(context: SignInContext): Promise<SignIn> {
   const tab = new SignInTab(context);
-  const { page, config, section, role, url, hasSession } = context;
-  const { login, card } = role.account;
+  const { page, role, url, hasSession } = context;
   answerDialogs(page);
   page.setDefaultTimeout(10_000);
 
   tab.wasAsked = await tab.requiresSignIn();
+  if (hasSession && role.sharing.state === 'on-trial') {
+    if (isDown(tab.status)) return outage(tab);
+    if (!(await tryUsedToken(tab))) return signInAnew(tab);
+  }
   if (tab.wasAsked) role.guardedUrl = url;
   if (!tab.wasAsked && hasSession) {
     if (url === role.guardedUrl && isDown(tab.status)) return outage(tab);
     await tab.keepSession(role.session);
     return SIGNED_IN;
   }
-  if (!login && !card) return sessionEnded(section);
+  return canSignIn(role.account) ? signInAnew(tab) : giveUpSavedSession(tab);
+}
+
+export function sessionEnded({ config, section, role }: Pick<SignInContext, 'config' | 'section' | 'role'>): SignIn {
+  const mayHaveRaced = role.hasChangedSession && role.sharing.isShared && config.workers > 1;
+  const hint = mayHaveRaced ? ' Its values changed during the sweep. If each works only once, set workers: 1.' : '';
+  return { kind: 'unable', detail: `The saved session has ended.${hint} Run: ${loginCommand(section)}` };
+}
+
+/** The page was opened with a token that has been used before. If that did not work, the tab is left signed out. */
+async function tryUsedToken(tab: SignInTab): Promise<boolean> {
+  const { page, role } = tab.context;
+  const hasWorked = !tab.wasAsked && (!tab.metRefusal || (await tab.tradeSince(role.session)) !== undefined);
+  role.sharing.endTrial({ hasWorked });
+  if (hasWorked) return true;
+  await page.context().setStorageState({ cookies: [], origins: [] });
+  tab.wasAsked = await tab.requiresSignIn();
+  return false;
+}
+
+/** Only this page may be closed to the role. The others then need the token that it has just traded. */
+async function giveUpSavedSession({ context }: SignInTab): Promise<SignIn> {
+  const { page, role, sessions } = context;
+  if (role.session && !role.sharing.isShared)
+    sessions.updateSession(role, role.session, changesTo(role.session, await captureSession(page)));
+  return sessionEnded(context);
+}
+
+/** Looks for a way in: on the open page, and then at each address that may have one. */
+async function signInAnew(tab: SignInTab): Promise<SignIn> {
+  const { page, config, section, role, url } = tab.context;
+  const { login, card } = role.account;
   const hasForm = login && !tab.wasAsked && (await showsSignIn(page, login));
   role.signsInInPlace ||= hasForm && !SIGN_IN_PATH.test(page.url());
 
   const named = [login?.path, config.auth.pickerPath].flatMap((path) => path ?? []);
   const entrances = [...named, ...config.auth.authPaths].map((path) => routeUrl(config.appUrl, path));
   // A route may lead to another site, whose form is none of this role's business.
-  const link = tab.isWithTheApp ? await signInLink(page) : undefined;
+  const link = tab.isWithTheApp ? await findSignInLink(page) : undefined;
   if (!login?.path && tab.isWithTheApp) {
     const here = tab.wasAsked || hasForm ? await enter(tab) : undefined;
-    const result = here ?? (link ? undefined : await enterByButton(tab));
+    const leadsAway = link && !link.startsWith(`${page.url().split('#')[0]}#`);
+    const result = here ?? (leadsAway ? undefined : await enterByButton(tab));
     if (result) return result;
   }
   // A public route has run its scripts by now, and what they stored is no part of the session.
@@ -45,9 +84,12 @@ export async function signInOnTab(context: SignInContext): Promise<SignIn> {
     await tab.open(entrance);
     if (isDown(tab.status) || (tab.status >= 400 && entrance === knownForm && !(await showsForm(tab))))
       return outage(tab);
-    const result = await enter(tab);
+    const result = await enterAnyWay(tab);
     if (result) return result;
   }
+  const isAtTheApp = tab.wasAsked && entrances.length === 0 && tab.isWithTheApp;
+  const behindDialog = isAtTheApp && (await answerCookieDialog(tab)) && (await enterAnyWay(tab));
+  if (behindDialog) return behindDialog;
 
   if (url === role.guardedUrl && tab.status >= 400) return outage(tab);
   // A public page with no way in: the role signs in at the first route that asks for it.
@@ -55,10 +97,6 @@ export async function signInOnTab(context: SignInContext): Promise<SignIn> {
   const missing = login ? 'No sign-in form' : `No account card ${JSON.stringify(card)}`;
   const remedy = login ? `Set auth.logins.${section}.path, or its selectors.` : 'Check auth.accountMap and pickerPath.';
   return { kind: 'failed', detail: `${missing} was found at ${page.url().split('?')[0]}. ${remedy}` };
-}
-
-export function sessionEnded(section: string): SignIn {
-  return { kind: 'unable', detail: `The saved session has ended. Run: ${loginCommand(section)}` };
 }
 
 function outage({ status, context }: SignInTab): SignIn {
@@ -70,6 +108,12 @@ async function showsForm({ context: { page, role } }: SignInTab): Promise<boolea
   return (await findLoginForm(page, role.account.login ?? {})) !== undefined;
 }
 
+/** The form may be on the page, behind a button, or not drawn until a question about cookies has been answered. */
+async function enterAnyWay(tab: SignInTab): Promise<SignIn | undefined> {
+  const tryBoth = async (): Promise<SignIn | undefined> => (await enter(tab)) ?? enterByButton(tab);
+  return (await tryBoth()) ?? ((await answerCookieDialog(tab)) ? tryBoth() : undefined);
+}
+
 /** Signs in with what the open page offers; undefined if it offers nothing. */
 async function enter(tab: SignInTab): Promise<SignIn | undefined> {
   const { page, role, sessions } = tab.context;
@@ -77,7 +121,7 @@ async function enter(tab: SignInTab): Promise<SignIn | undefined> {
   const { origin, pathname } = new URL(page.url());
   const isTrusted = new URL(role.formUrl ?? page.url()).origin === origin;
   const form = login && isTrusted && (await tab.waitFor(() => findLoginForm(page, login)));
-  const hasForm = login && form && !(await isForSomethingElse(page, form, login));
+  const hasForm = login && form && !(await isForSomethingElse(form, login));
   if (hasForm) {
     const result = await sessions.unlessRefused(role.account, () => sendPassword(tab, form, login));
     if (result.kind !== 'signed-in') return result;
@@ -91,22 +135,18 @@ async function enter(tab: SignInTab): Promise<SignIn | undefined> {
   }
   if (!hasForm && !button) return undefined;
   await tab.keepSession(tab.sessionAfterPassword);
+  const { sessionAfterPassword: first } = tab;
+  role.sharing.noteSignIn(first && role.session && tradeIn(first, changesTo(first, role.session)));
   return SIGNED_IN;
 }
 
 /** For a form in a dialog. */
 async function enterByButton(tab: SignInTab): Promise<SignIn | undefined> {
   const { page, role } = tab.context;
-  const button = page.getByRole('button', { name: /^\W*(log|sign)[ -]?in\W*$/i }).first();
-  if (!role.account.login || (await button.count()) === 0) return undefined;
-  await button.dispatchEvent('click');
+  const button = role.account.login && (await findSignInButton(page));
+  if (!button) return undefined;
+  await uncover(tab, button);
+  await button.click({ timeout: 3000 }).catch(() => button.dispatchEvent('click'));
   await tab.settle();
   return enter(tab);
-}
-
-async function signInLink(page: Page): Promise<string | undefined> {
-  const links = page.getByRole('link', { name: SIGN_IN_WORDS });
-  return (await links.evaluateAll((all: HTMLAnchorElement[]) => all.map(({ href }) => href))).find((href) =>
-    href.startsWith('http'),
-  );
 }

@@ -47,18 +47,21 @@ export function destinationOf(url: string, expectation: Expectation): Destinatio
 }
 
 export function judgeLanding(TO: Destination): Landing {
-  const shown = (selector: string): number =>
-    [...document.querySelectorAll(selector)].filter((element) => element.checkVisibility()).length;
+  // Only a frame of the same origin has a `contentDocument`.
+  const shown = (selector: string, root: Document | null = document): Element[] =>
+    [...(root?.querySelectorAll<HTMLIFrameElement>(selector.concat(',iframe,frame')) ?? [])]
+      .filter((element) => element.checkVisibility())
+      .flatMap((element) => (element.matches(selector) ? element : shown(selector, element.contentDocument)));
   const place = placeOf(location, TO.anchors);
   if (location.origin !== TO.origin) return location.host ? 'signed-out' : 'elsewhere';
-  if (TO.signedOutSelector && shown(TO.signedOutSelector)) return 'signed-out';
+  if (TO.signedOutSelector && shown(TO.signedOutSelector)[0]) return 'signed-out';
   if (place === TO.place) {
     const isKept = !TO.query || TO.query.every(([name, value]) => queryOf(location).has(name, value));
     return isKept || TO.anywhere ? 'there' : 'elsewhere';
   }
   const isAuthPage = TO.authPlaces ? TO.authPlaces.some((at) => place.concat('?').startsWith(at)) : false;
   // A form with two password fields changes a password.
-  if (isAuthPage || shown('[type=password]') === 1) return 'signed-out';
+  if (isAuthPage || shown('[type=password]').length === 1) return 'signed-out';
   return TO.anywhere ? 'there' : 'elsewhere';
 }
 

@@ -1,5 +1,5 @@
 import type { Role } from '../../browser/auth/session-store.ts';
-import { showsSignInInPlace } from '../../browser/auth/sign-in-tab.ts';
+import { isAtLoginPath, showsSignInInPlace } from '../../browser/auth/sign-in-tab.ts';
 import type { AnsweredDialog } from '../../browser/page/dialogs.ts';
 import { openAfresh } from '../../browser/page/open-afresh.ts';
 import type { PageLog } from '../../browser/page/page-log.ts';
@@ -97,6 +97,8 @@ async function judge(answer: Answer, context: AuditContext): Promise<Outcome> {
       ? runPageChecks({ ...context, route, settings, log, httpStatus: answer.httpStatus }, hasDocument)
       : undefined;
   if (answer.state === 'signed-out' || answer.state === 'broken') return judgeAnswer(answer, route, config, redact);
+  if (answer.state === 'elsewhere' && (await isAtLoginPath(tab.page, role, config)))
+    return judgeAnswer({ ...answer, state: 'signed-out' }, route, config, redact);
   if (answer.state === 'elsewhere')
     return judgeAnswer(answer, route, config, redact, await checkPage(visit.logOnLeaving, false));
 

@@ -9,12 +9,12 @@ export async function perform(step: Step, element: Locator, config: Config, time
   const options = { timeout };
   const values = [step.value ?? []].flat();
   const [value = ''] = values;
-  if (step.click) await element.click(options);
+  if (step.click) await click(element, timeout);
   if (step.dblclick) await element.dblclick(options);
   if (step.hover) await element.hover(options);
   if (step.check || step.uncheck) await setChecked(element, Boolean(step.check), timeout);
   if (step.to) await element.dragTo(locate(element.page(), step.to), { ...options, steps: 5 });
-  if (step.fill) await element.fill(value, options);
+  if (step.fill) await fill(element, value, timeout);
   if (step.select) await element.selectOption(values, options);
   if (step.press) await element.press(value, options);
   if (step.upload)
@@ -42,6 +42,24 @@ export function reasonIn(message: string): string {
   if (state) return `it is ${state}`;
   if (message.includes('did not find some options')) return 'it has no such option';
   return first.replace(/^(\w+\.)?\w+: (Error: )?/, '').replace(/\.$/, '');
+}
+
+// A page may enable its button only on a key event, which Playwright's fill does not fire. Shift changes no text.
+async function fill(field: Locator, value: string, timeout: number): Promise<void> {
+  await field.fill(value, { timeout });
+  await field.page().keyboard.press('Shift');
+}
+
+// A page may enable its button only once the last field is left, as it is when a person goes to click.
+async function click(element: Locator, timeout: number): Promise<void> {
+  // It fails if the page is replaced just then.
+  await element.evaluateAll(leaveFieldIfDisabled).catch(() => {});
+  await element.click({ timeout });
+}
+
+// Runs inside the page.
+function leaveFieldIfDisabled([target]: Element[]): void {
+  if (target?.closest(':disabled, [aria-disabled=true]')) (document.activeElement as HTMLElement | null)?.blur();
 }
 
 // A styled box is often drawn by its label, which then lies over it. And an app may tick it only once it has saved.

@@ -1,7 +1,9 @@
 import type { Page } from 'playwright-core';
+import { findInOwnFrames, firstOf, visible } from '../../browser/auth/locators.ts';
 import { showsSignIn } from '../../browser/auth/login-form.ts';
+import { hasBeenTraded } from '../../browser/auth/session-store.ts';
 import { changesTo } from '../../browser/auth/session-values.ts';
-import { showsSignInInPlace } from '../../browser/auth/sign-in-tab.ts';
+import { isAtLoginPath, showsSignInInPlace } from '../../browser/auth/sign-in-tab.ts';
 import { captureSession, type StoredSession } from '../../browser/auth/stored-session.ts';
 import { landingOf } from '../../browser/page/landing.ts';
 import { within } from '../../system/waiting.ts';
@@ -20,15 +22,16 @@ export class LentSession {
     ({ session: this.given, generation: this.#generation, signOuts: this.#signOuts } = context.account.role);
   }
 
-  /** Takes over what the flow did to it. False if another job may have signed the role out meanwhile. */
+  /** Takes over what the flow did to it. False if another job may have signed the role out, or used up its token. */
   async giveBack(page: Page): Promise<boolean> {
     const { given, context } = this;
     const { role } = context.account;
-    const wasLeftAlone = role.signOuts === this.#signOuts;
+    const wasOvertaken = given && !role.sharing.isShared && hasBeenTraded(role, given);
+    const wasLeftAlone = role.signOuts === this.#signOuts && !wasOvertaken;
     const left = given && (await within(CAPTURE_TIMEOUT, captureSession(page)).catch(() => undefined));
     if (!given || !left || role.generation !== this.#generation) return wasLeftAlone;
     const changes = changesTo(given, left);
-    context.sessions.updateSession(role, changes);
+    context.sessions.updateSession(role, given, changes);
     // A session that is kept in its cookie signs out by a new value.
     const hasSignedOut =
       changes.hasLostItems ||
@@ -43,9 +46,10 @@ export async function looksSignedOut(page: Page, goto: string, { account, config
   const { role } = account;
   const judge = async (): Promise<boolean> => {
     if (await showsSignInInPlace(page, role)) return true;
-    if ((await landingOf(page, config, addressOf(goto, config) ?? config.appUrl)) !== 'signed-out') return false;
+    const landing = await landingOf(page, config, addressOf(goto, config) ?? config.appUrl);
+    if (landing !== 'signed-out') return landing === 'elsewhere' && isAtLoginPath(page, role, config);
     // A flow also meets forms that ask for a password to confirm a change, or to add a user.
-    const asksForPassword = (await page.locator('[type=password]:visible').count()) > 0;
+    const asksForPassword = await findInOwnFrames(page, (frame) => firstOf(visible(frame, '[type=password]')));
     return !asksForPassword || showsSignIn(page, role.account.login ?? {});
   };
   // It fails if the page is replaced just then.

@@ -1,0 +1,41 @@
+import type { Frame, Locator, Page } from 'playwright-core';
+import { findInOwnFrames, firstOf, visible } from './locators.ts';
+
+export const ONE_TIME_CODE = ':is([autocomplete=one-time-code], [name*=otp i], [name*=mfa i], [name*="2fa" i])';
+const FIELD =
+  'input:is([type=text], [type=tel], [type=number], [type=password], :not([type])):not([readonly], audit-panel *)';
+const MAY_BE_CODE =
+  ':is([name=code], [name=token], [name=pin], [name=passcode], [id=code], [id*=otp i], [maxlength="6"], ' +
+  '[name*=verif i], [name*=factor i], [name*=auth i][name*=code i], [placeholder="123456"], [placeholder="000000"])';
+const SECOND_FACTOR = /\b(verification|authenticat|one.time|two.(factor|step)|\d.digit|2fa\b)/i;
+const BOXES = { fewest: 6, most: 8 };
+
+/** Where a page asks for a one-time code: one field, or a box for each digit. */
+export interface CodePrompt {
+  frame: Frame;
+  fields: Locator[];
+}
+
+export function findCodePrompt(page: Page): Promise<CodePrompt | undefined> {
+  return findInOwnFrames(page, codePromptIn);
+}
+
+export async function codePromptIn(frame: Frame): Promise<CodePrompt | undefined> {
+  const explained = frame.locator('body', { hasText: SECOND_FACTOR });
+  const boxes = [
+    visible(frame, `${FIELD}[maxlength="1"]`),
+    visible(frame, FIELD + ONE_TIME_CODE),
+    visible(explained, `${FIELD}:is([inputmode=numeric], [type=tel], [type=number])`),
+  ];
+  for (const kind of boxes) {
+    const fields = await kind.all();
+    if (fields.length >= BOXES.fewest && fields.length <= BOXES.most) return { frame, fields };
+  }
+  const labelled = explained.getByLabel(/^\W*code\W*$|(verification|authenticat\w+|one.time|digit|2fa) (pass)?code/i);
+  const field = await firstOf(
+    visible(frame, FIELD + ONE_TIME_CODE),
+    visible(explained, FIELD + MAY_BE_CODE),
+    visible(frame, FIELD).and(labelled),
+  );
+  return field && { frame, fields: [field] };
+}

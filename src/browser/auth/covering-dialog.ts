@@ -1,0 +1,101 @@
+// Gets a dialog, such as a question about cookies, out of the way of a sign-in.
+import type { Frame, Locator } from 'playwright-core';
+import { isShown, visible } from './locators.ts';
+import type { SignInTab } from './sign-in-tab.ts';
+
+/** What agrees to the least comes first. */
+const ANSWERS = [
+  /\b(reject|decline|deny|refuse[rz]?|disagree|ablehnen|rechazar|rifiuta|weigeren|without accepting|no,? thanks)\b/i,
+  /\bonly\b.*\b(necessary|essential|required)|\b(necessary|essential|required)\b.*\bonly\b|\bnur (notwendig|essen)/i,
+  /\b(accept(er|eren)?|agree|allow|akzeptieren|zustimmen|aceptar|accetta|got it|understood|I understand|ok(ay)?)\b/i,
+  /\b(close|dismiss|not now|later|skip)\b|^\s*[×✕✖x]\s*$/i,
+];
+const CONTROL =
+  ':is(button, [role=button], input[type=button], input[type=submit], a:not([href]), a[href^="#"], ' +
+  'a[href^=javascript], a[href*=cookie i], a[href*=consent i]):not(audit-panel *)';
+const ABOUT_COOKIES = /cookie|consent/i;
+const MAX_DIALOGS = 3;
+const TIMEOUT = 2000;
+
+/** Closes the dialogs that keep a person from `target`. Whoever calls it has to expect that one may stay. */
+export async function uncover(tab: SignInTab, target: Locator): Promise<void> {
+  for (let closed = 0; closed < MAX_DIALOGS; closed++) {
+    const isFree = await target.evaluate(isReachable, undefined, { timeout: TIMEOUT }).catch(() => true);
+    if (isFree || !(await answerDialog(tab, { target }))) return;
+  }
+}
+
+/** For a page that shows nothing else until it has an answer about cookies. Tells whether it asked. */
+export function answerCookieDialog(tab: SignInTab): Promise<boolean> {
+  return answerDialog(tab, { topic: ABOUT_COOKIES });
+}
+
+async function answerDialog(tab: SignInTab, wanted: { target?: Locator; topic?: RegExp }): Promise<boolean> {
+  // A consent service draws its dialog in a frame of its own origin. It gets a click, and nothing else.
+  const frames = tab.context.page.frames().filter((frame) => frame.url() !== '');
+  for (const answer of ANSWERS) {
+    for (const frame of frames) {
+      const button = await findAnswer(frame, answer, wanted).catch(() => undefined);
+      if (!button) continue;
+      await button.click({ timeout: TIMEOUT }).catch(() => {});
+      await tab.settle();
+      return true;
+    }
+  }
+  return false;
+}
+
+async function findAnswer(
+  frame: Frame,
+  answer: RegExp,
+  { target, topic }: { target?: Locator; topic?: RegExp },
+): Promise<Locator | undefined> {
+  if (!(await isShown(frame))) return undefined;
+  const named = frame.getByRole('button', { name: answer }).or(frame.getByText(answer));
+  const controls = visible(frame, CONTROL);
+  // A target in another frame cannot be handed to this one.
+  const handle = await target?.elementHandle({ timeout: TIMEOUT });
+  const spared = (await handle?.ownerFrame()) === frame ? handle : undefined;
+  for (const button of await controls
+    .and(named)
+    .or(controls.filter({ hasText: answer }))
+    .all()) {
+    const text = await button.evaluate(textOfDialogAround, spared, { timeout: TIMEOUT });
+    if (text !== undefined && (topic?.test(text) ?? true) && (await button.evaluate(isReachable))) return button;
+  }
+  return undefined;
+}
+
+// Runs inside the page. Nothing that is inert, or behind a modal dialog, is found at its own place.
+function isReachable(target: Element): boolean {
+  for (let element: Element | null | undefined = target; element; ) {
+    element.scrollIntoView({ block: 'nearest', behavior: 'instant' });
+    const { left, top, width, height } = element.getBoundingClientRect();
+    const front = (element.getRootNode() as Document).elementFromPoint(left + width / 2, top + height / 2);
+    if (!element.contains(front) && front?.closest('label')?.control !== element) return false;
+    element = element.ownerDocument.defaultView?.frameElement;
+  }
+  // A dialog that traps the focus may cover nothing.
+  if (!target.matches('input:enabled')) return true;
+  (target as HTMLElement).focus();
+  return (target.getRootNode() as Document).activeElement === target;
+}
+
+// Runs inside the page. Gives nothing for a button outside any dialog, or in the sign-in's own dialog.
+function textOfDialogAround(button: Element, spared: Element | null | undefined): string | undefined {
+  const parentOf = (node: Element): Element | undefined => node.parentElement ?? (node.parentNode as ShadowRoot)?.host;
+  const holdsSignIn = (box: Element): boolean =>
+    box.contains(spared ?? null) ||
+    [box, ...[...box.querySelectorAll('iframe')].map((frame) => frame.contentDocument)].some((root) =>
+      root?.querySelector('input[type=password]')?.checkVisibility(),
+    );
+  let text: string | undefined;
+  for (let box = parentOf(button); box && !holdsSignIn(box); box = parentOf(box)) {
+    const isDialog =
+      box.matches('dialog, [role$=dialog], [aria-modal=true]') ||
+      /fixed|sticky|absolute/.test(getComputedStyle(box).position) ||
+      (box === document.body ? window !== top : /cookie|consent/i.test(`${box.id} ${box.className}`));
+    if (isDialog) text = (box as HTMLElement).innerText;
+  }
+  return text;
+}

@@ -1,0 +1,155 @@
+// Fills in a form as a person does, and sends it only if it holds what was typed.
+import type { Frame, Locator, Request } from 'playwright-core';
+import { isBug } from '../../system/errors.ts';
+import { uncover } from './covering-dialog.ts';
+import { isOwnFrame } from './locators.ts';
+import { findSubmit } from './login-form.ts';
+import type { SignInTab } from './sign-in-tab.ts';
+
+export interface Entry {
+  name: 'user name' | 'password' | 'one-time code';
+  field: Locator;
+  text: string;
+}
+
+/** A page that starts late may empty its fields, or miss what was typed before it listened. */
+const ROUNDS = 3;
+/** How long a quiet page gets, in each round, to enable its button. */
+const BUTTON_WAIT = 2000;
+const BRIEFLY = { timeout: 3000 };
+
+/** Gives the reason if the form was not sent. */
+export async function fillAndSend(tab: SignInTab, frame: Frame, entries: Entry[]): Promise<string | undefined> {
+  let obstacle: string | undefined;
+  for (let round = 0; round < ROUNDS; round++) {
+    obstacle = await tryToSend(tab, frame, entries);
+    if (!obstacle) break;
+  }
+  return obstacle;
+}
+
+async function tryToSend(tab: SignInTab, frame: Frame, entries: Entry[]): Promise<string | undefined> {
+  const { page, role, section } = tab.context;
+  const last = entries.at(-1);
+  if (!last) return undefined;
+  using requests = watchRequests(tab);
+  for (const entry of entries) {
+    await uncover(tab, entry.field);
+    // The last digit of a code may send the form.
+    const lost = entry === last && entry.name === 'one-time code' && (await firstLost(entries.slice(0, -1)));
+    if (lost) return whyLost(lost);
+    if (!isOwnFrame(frame)) return 'its frame went to another site.';
+    if (entry === last) requests.seen.length = 0;
+    if (!(await type(entry))) return `the ${entry.name} field cannot be typed in. A dialog may cover it.`;
+  }
+  await last.field.evaluateAll((fields) => fields[0]?.blur()).catch(() => {});
+  await tab.settle();
+  if (await hasSentItself(entries, requests.seen)) return undefined;
+
+  const lost = await firstLost(entries);
+  if (lost) return whyLost(lost);
+  const button = await findSubmit(frame, last.field, role.account.login?.submitSelector);
+  if (!button) {
+    await last.field.focus(BRIEFLY);
+    return (await firstLost(entries)) ? whyLost(last) : void (await page.keyboard.press('Enter'));
+  }
+  await uncover(tab, button);
+  if (!(await tab.waitFor(() => button.isEnabled(BRIEFLY), BUTTON_WAIT))) {
+    const name = await button.evaluate((one: HTMLInputElement) => one.innerText || one.value, undefined, BRIEFLY);
+    const remedy = `If it is the wrong button, set auth.logins.${section}.submitSelector.`;
+    return `its button ${JSON.stringify(name.trim())} stays disabled after the fields are filled in. ${remedy}`;
+  }
+  return (await clickIfFilled(button, entries)) ? undefined : whyLost((await firstLost(entries)) ?? last);
+}
+
+/** Only the last character is a key press. It fires every event, and leaves a dialog no time to take the focus midway. */
+async function type({ field, text }: Entry): Promise<boolean> {
+  const characters = [...text];
+  const last = characters.pop() ?? '';
+  try {
+    if (!(await field.evaluate(takeFocus, undefined, BRIEFLY))) return false;
+    await field.fill(characters.join(''), BRIEFLY);
+    if (!(await field.evaluate(takeFocus, undefined, BRIEFLY))) return false;
+    await field.page().keyboard.type(last);
+    // A character that is on no key of a US keyboard is only inserted.
+    if (/[^ -~]/.test(last)) await field.page().keyboard.press('Shift');
+    return true;
+  } catch (error) {
+    if (isBug(error)) throw error;
+    return false;
+  }
+}
+
+// Runs inside the page. A field that was drawn anew has its caret at the start.
+function takeFocus(field: HTMLInputElement): boolean {
+  const hasFocus = (): boolean => (field.getRootNode() as Document).activeElement === field;
+  if (!hasFocus()) field.focus();
+  if (field.selectionStart === 0) field.selectionStart = field.value.length;
+  if (field.selectionStart === null) getSelection()?.modify('move', 'forward', 'lineboundary');
+  return hasFocus();
+}
+
+function watchRequests({ context: { page } }: SignInTab): Disposable & { seen: Request[] } {
+  const seen: Request[] = [];
+  const note = (request: Request): unknown => seen.push(request);
+  page.on('request', note);
+  return { seen, [Symbol.dispose]: () => void page.off('request', note) };
+}
+
+/** Many prompts send a code as soon as it is complete, and some forms a password. Neither may be sent twice. */
+async function hasSentItself(entries: Entry[], requests: Request[]): Promise<boolean> {
+  const carries = (text: string): boolean =>
+    requests.some((request) => {
+      const sent = `${new URL(request.url()).search} ${request.postData()}`;
+      return [`=${new URLSearchParams({ text }).toString().slice(5)}`, JSON.stringify(text)].some((one) =>
+        sent.includes(one),
+      );
+    });
+  const code = entries.flatMap(({ name, text }) => (name === 'one-time code' ? text : [])).join('');
+  if (code && carries(code)) return true;
+  const last = entries.at(-1);
+  if (!last || !(await firstLost([last]))) return false;
+  if (!code) return last.name === 'password' && carries(last.text);
+  const isSending = (request: Request): boolean => request.isNavigationRequest() || request.method() !== 'GET';
+  return requests.some(isSending) || (await valueIn(last.field)) === undefined;
+}
+
+async function firstLost(entries: Entry[]): Promise<Entry | undefined> {
+  for (const entry of entries) if (!holds(entry, await valueIn(entry.field))) return entry;
+  return undefined;
+}
+
+/** A page may tidy a user name or a code, as with spaces in a phone number. */
+function holds({ name, text }: Entry, value: string | undefined): boolean {
+  const tidy = (one: string): string => one.toLowerCase().replace(/[\s()-]/g, '');
+  return value !== undefined && (name === 'password' ? value === text : tidy(value) === tidy(text));
+}
+
+function valueIn(field: Locator): Promise<string | undefined> {
+  return field.evaluateAll((fields: HTMLInputElement[]) => fields[0]?.value).catch(() => undefined);
+}
+
+async function whyLost({ name, field, text }: Entry): Promise<string> {
+  const limit = await field.evaluateAll((fields: HTMLInputElement[]) => fields[0]?.maxLength ?? -1).catch(() => -1);
+  if (limit >= 0 && limit < text.length)
+    return `the ${name} is longer than the ${limit} characters that its field takes.`;
+  return `the ${name} field does not keep what is typed.`;
+}
+
+/** The page cannot empty a field between the look and the click. And a click that is dispatched gets past a banner. */
+async function clickIfFilled(button: Locator, entries: Entry[]): Promise<boolean> {
+  const filled = [];
+  for (const entry of entries) {
+    const value = await valueIn(entry.field);
+    if (!holds(entry, value)) return false;
+    filled.push({ field: await entry.field.elementHandle(BRIEFLY), value });
+  }
+  const click = (element: Element, fields: { field: Element | null; value?: string }[]): boolean => {
+    if (!fields.every(({ field, value }) => field?.isConnected && (field as HTMLInputElement).value === value))
+      return false;
+    for (const type of ['mousedown', 'mouseup', 'click'])
+      element.dispatchEvent(new MouseEvent(type, { bubbles: true, cancelable: true, composed: true }));
+    return true;
+  };
+  return button.evaluate(click, filled, BRIEFLY);
+}

@@ -1,0 +1,97 @@
+// Some apps trade a token for a new one on each page load, and end the session when the old one comes again. Two tabs
+// cannot share such a session. Other apps also give a new value each time, but go on accepting the old ones.
+import { sessionSecrets } from '../../config/secrets.ts';
+import { itemsOf, type SessionChanges } from './session-values.ts';
+import type { StoredSession } from './stored-session.ts';
+
+/** What a page exchanged: a token that is called a refresh token, a short one, or one that may hold the whole session. */
+export type Trade = 'refresh' | 'short' | 'long';
+
+type State =
+  /** No session has been seen in use. */
+  | { is: 'unknown' }
+  /** Jobs go one at a time, until `calmJobs` more have traded nothing. */
+  | { is: 'watched'; calmJobs: number; hasTraded: boolean }
+  /** The session holds a token that has been traded once. Whether it still works settles the matter. */
+  | { is: 'on-trial' }
+  /** Its tokens keep their values. */
+  | { is: 'steady' }
+  | { is: 'reusable' | 'one-use' };
+
+const CALM_JOBS = 3;
+const LONGEST_ID = 100;
+const REFRESH = /refresh|renew|(^|[\W_])rt($|[\W_])/i;
+const NO_CREDENTIAL =
+  /[cx]srf|antiforgery|nonce|^(_ga|_gid|_gat|_uet|_hj|_cl[cs]k|_pk_|_dd_|__cf|AWSALB|AMP_|ph_|mp_)/i;
+const TIME = /^(\d{10}(\d{3}|\.\d+)?|"?\d{4}-\d\d-\d\d.*)$/;
+
+/** Works out whether several jobs may use a role's session at once. It never risks one that cannot be renewed. */
+export class SessionSharing {
+  #state: State;
+
+  constructor(
+    { canSignIn, hasSession }: { canSignIn: boolean; hasSession: boolean },
+    private readonly onChange: () => void,
+  ) {
+    const withoutSession: State = { is: canSignIn ? 'unknown' : 'steady' };
+    this.#state = hasSession ? { is: 'watched', calmJobs: CALM_JOBS, hasTraded: false } : withoutSession;
+  }
+
+  get state(): State['is'] {
+    return this.#state.is;
+  }
+
+  get isShared(): boolean {
+    return this.state === 'steady' || this.state === 'reusable';
+  }
+
+  /** `trade` is what the first page did to the new session. */
+  noteSignIn(trade: Trade | undefined): void {
+    if (trade && (this.state === 'unknown' || this.state === 'steady'))
+      this.#become({ is: 'watched', calmJobs: CALM_JOBS, hasTraded: true });
+    else if (this.state === 'unknown') this.#become({ is: 'steady' });
+    // The token that was to be tried has been replaced.
+    else if (this.state === 'on-trial') this.#become({ is: 'watched', calmJobs: CALM_JOBS, hasTraded: true });
+  }
+
+  /** One trade may be the renewal of a token that had run out. A second one soon after it is the app's habit. */
+  noteJob(trade: Trade | undefined, { canTry }: { canTry: boolean }): void {
+    const state = this.#state;
+    if (state.is !== 'steady' && state.is !== 'watched') return;
+    // With no way to try it, a long value is taken for a session that is kept in its cookie, and renewed on each answer.
+    if (!trade || (trade === 'long' && !canTry)) {
+      if (state.is === 'watched')
+        this.#become(state.calmJobs > 1 ? { ...state, calmJobs: state.calmJobs - 1 } : { is: 'steady' });
+    } else if (state.is === 'steady' || !state.hasTraded) {
+      this.#become({ is: 'watched', calmJobs: CALM_JOBS, hasTraded: true });
+    } else {
+      // A used refresh token often works for a few seconds more, so a trial would prove nothing.
+      this.#become({ is: canTry && trade !== 'refresh' ? 'on-trial' : 'one-use' });
+    }
+  }
+
+  endTrial({ hasWorked }: { hasWorked: boolean }): void {
+    this.#become({ is: hasWorked ? 'reusable' : 'one-use' });
+  }
+
+  #become(state: State): void {
+    this.#state = state;
+    this.onChange();
+  }
+}
+
+/** The surest sign among the changes that a token of `given` was exchanged for another. */
+export function tradeIn(given: StoredSession, { changed }: SessionChanges): Trade | undefined {
+  const before = itemsOf(given);
+  const trades = [...changed].flatMap(([key, item]): Trade[] => {
+    const [old = '', now = ''] = [before.get(key), item].map((one) => one?.value ?? JSON.stringify(one));
+    if (old === now || TIME.test(old) || NO_CREDENTIAL.test(item.name)) return [];
+    const isNamedRefresh = REFRESH.test(item.name) || ('path' in item && REFRESH.test(`${item.path}`));
+    const isWholeToken = ('httpOnly' in item && item.httpOnly) || (isNamedRefresh && !/^[{[]/.test(old));
+    const tokens = sessionSecrets(item.name, old);
+    if (!isWholeToken && tokens.every((token) => now.includes(token))) return [];
+    if (isNamedRefresh || /refresh_?token/i.test(old)) return ['refresh'];
+    return [old.length > LONGEST_ID ? 'long' : 'short'];
+  });
+  return (['refresh', 'short', 'long'] as const).find((trade) => trades.includes(trade));
+}

@@ -1,0 +1,30 @@
+import { traitsOf } from '../config/driver-traits.ts';
+import type { Job } from '../results/job.ts';
+import type { RunContext } from './run-context.ts';
+
+/** Keeps a role's jobs from running side by side, unless its session is known to work in two tabs at once. */
+export class SessionTurns {
+  readonly #announced = new Set<string>();
+
+  constructor(private readonly run: RunContext) {}
+
+  /** Resolves when a job that had to wait may no longer have to. */
+  get changed(): Promise<void> {
+    return this.run.sessions.sharingChanged;
+  }
+
+  mustWait(job: Job, inFlight: Job[]): boolean {
+    const { config, sessions, record } = this.run;
+    const { kind, role, section } = job;
+    const usesOwnBrowser = kind !== undefined || traitsOf(config).hasOwnBrowser;
+    if (!usesOwnBrowser || !inFlight.some((other) => other.role === role)) return false;
+
+    const { sharing } = sessions.roleOf(section);
+    if (sharing.state === 'one-use' && !this.#announced.has(role)) {
+      this.#announced.add(role);
+      const text = `Each page load uses up a token of the session of ${role}, so this role is swept one page at a time.`;
+      record({ type: 'note', level: 'info', text });
+    }
+    return !sharing.isShared;
+  }
+}
