@@ -37,7 +37,7 @@ type Readings<Of extends Readers> = { [Name in keyof Of]: Awaited<ReturnType<Of[
 
 /** Runs several readers in one call. Each gets the `Dom`, and then `args`, which must be JSON. */
 export function readPage<Of extends Readers>(
-  tab: Tab,
+  tab: Pick<Tab, 'evaluate'>,
   panelId: string,
   readers: Of,
   ...args: unknown[]
