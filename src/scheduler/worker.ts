@@ -84,7 +84,9 @@ export class Worker {
     }
 
     if (outcome.kind !== 'deferred') task.attempts++;
-    task.latest = { token, durationMs: Math.round(performance.now() - startedAt), attachments };
+    // A sign-in may wait half a minute for a one-time code, which would make its route look slow.
+    const ownStart = Math.max(startedAt, this.run.sessions.signInEndedAt(job.role));
+    task.latest = { token, durationMs: Math.round(performance.now() - ownStart), attachments };
     if (usage) task.usage = addUsage(task.usage ?? NO_USAGE, usage);
     if (planUsed !== undefined) this.control.notePlanUsage(planUsed);
     for (const remark of remarks) record({ type: 'note', level: 'detail', text: `${job.route}: ${remark}` });

@@ -57,11 +57,9 @@ export async function findSubmit(frame: Frame, field: Locator, selector?: string
   if (named) return named;
   const scope = await surroundings(frame, field);
   const goOn = (within: Scope): Locator => visible(within, BUTTON).filter({ hasText: GOES_ON });
-  // With no form around the field, the button that opened its dialog has the same name, but is further away.
-  const nearestBox = field.locator('xpath=ancestor::*').filter({ has: goOn(frame) });
   return firstOf(
-    ...(scope === frame ? [goOn(nearestBox.last())] : []),
-    goOn(scope),
+    // With no form around the field, the button that opened its dialog has the same name, but is further away.
+    goOn(await surroundings(frame, field, goOn(frame))),
     visible(scope, BUTTON).filter({ hasText: CONFIRMS_CODE }),
     visible(scope, 'form [type=submit], [type=submit]:not(audit-panel *)').filter({ hasNotText: /\bwith\b/i }),
     // A disabled one would ignore Enter too, and has to be waited for.
@@ -86,7 +84,7 @@ function passwordIn(frame: Frame, login: Login): Promise<Locator | undefined> {
 
 async function usernameIn(frame: Frame, login: Login, password?: Locator): Promise<Locator | undefined> {
   if (login.usernameSelector) return firstOf(visible(frame, login.usernameSelector));
-  const scope = password ? await surroundings(frame, password) : frame;
+  const scope = password ? await surroundings(frame, password, visible(frame, TEXT_FIELD)) : frame;
   const fields = visible(scope, `${TEXT_FIELD}:not(${ONE_TIME_CODE}, [maxlength="1"])`);
   const isAlone = password || (await fields.count()) === 1;
   const named = visible(scope, TEXT_FIELD + NAMES_A_USER);
@@ -97,6 +95,8 @@ async function hasButton(scope: Scope, name: RegExp): Promise<boolean> {
   return (await controlsNamed(scope, 'button', name).count()) > 0;
 }
 
-async function surroundings(frame: Frame, field: Locator): Promise<Scope> {
-  return (await firstOf(field.locator('xpath=ancestor::form'))) ?? frame;
+/** The field's form. If it has none: the smallest box around it that holds `partner`, else the whole frame. */
+async function surroundings(frame: Frame, field: Locator, partner?: Locator): Promise<Scope> {
+  const boxes = partner ? [field.locator('xpath=ancestor::*').filter({ has: partner }).last()] : [];
+  return (await firstOf(field.locator('xpath=ancestor::form'), ...boxes)) ?? frame;
 }

@@ -1,5 +1,5 @@
 // Goes through the steps of a sign-in: user name, password and one-time code, on one page or several.
-import type { Request } from 'playwright-core';
+import type { Locator, Request } from 'playwright-core';
 import type { Login } from '../../config/schema.ts';
 import { type CodePrompt, codePromptIn, findCodePrompt } from './code-prompt.ts';
 import { type Entry, fillAndSend } from './fill-form.ts';
@@ -35,7 +35,8 @@ export async function sendCredentials(tab: SignInTab, first: LoginForm, login: L
   if (!obstacle && !first.password) {
     const second = await tab.waitFor(() => findPasswordForm(page, login), 2000);
     if (!second) return { ...(await steps.answer()), isBack: true };
-    obstacle = await steps.send({ ...second, username: undefined });
+    const username = second.username && (await isEmpty(second.username)) ? second.username : undefined;
+    obstacle = await steps.send({ ...second, username });
   }
   if (obstacle) return { obstacle, isBack: true, codesSent: 0, mayBePassword: false, statuses: [] };
 
@@ -52,6 +53,11 @@ export async function sendCredentials(tab: SignInTab, first: LoginForm, login: L
     answer = await steps.answer();
   }
   return answer;
+}
+
+/** A later step may show an earlier one's field again, filled in or not. */
+async function isEmpty(field: Locator): Promise<boolean> {
+  return (await field.isEditable()) && (await field.inputValue()) === '';
 }
 
 /** Sends one form after another, and keeps track of what went where. */
@@ -90,7 +96,7 @@ class Steps {
   async sendCode(prompt: CodePrompt, form: LoginForm | undefined): Promise<string | undefined> {
     const emptied: Entry[] = [];
     for (const entry of form?.frame === prompt.frame ? this.#entriesOf(form) : []) {
-      if ((await entry.field.isEditable()) && !(await entry.field.inputValue())) emptied.push(entry);
+      if (await isEmpty(entry.field)) emptied.push(entry);
     }
     this.#wasCodeLast = true;
     return fillAndSend(this.tab, prompt.frame, [...emptied, ...(await this.#codeFor(prompt))]);
@@ -129,7 +135,7 @@ class Steps {
 
   #entriesOf({ username, password }: LoginForm): Entry[] {
     // No field holds a line break, and a variable that was read from a file often ends in one.
-    const entry = (name: Entry['name'], field: Entry['field'] | undefined, text = ''): Entry[] =>
+    const entry = (name: Entry['name'], field: Locator | undefined, text = ''): Entry[] =>
       field ? [{ name, field, text: text.replace(/[\r\n]/g, '') }] : [];
     return [...entry('user name', username, this.login.username), ...entry('password', password, this.login.password)];
   }

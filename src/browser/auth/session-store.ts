@@ -25,6 +25,7 @@ export interface Role {
   hasChangedSession?: boolean;
   /** The file that `claude-runner login` wrote, if the session is from there. */
   savedLogin?: string;
+  signInEndedAt?: number;
   /** How often a route has seemed to sign the role out. */
   signOuts: number;
   /** Whether it has to sign in, or check its session, before its next route. */
@@ -115,6 +116,11 @@ export class SessionStore {
     role.deniedUrls.add(url);
   }
 
+  /** When the role's latest sign-in ended, by `performance.now()`. */
+  signInEndedAt(role: string): number {
+    return this.#roles.get(role)?.signInEndedAt ?? 0;
+  }
+
   isSigningIn(role: Role): boolean {
     return this.#signIns.has(role);
   }
@@ -125,6 +131,7 @@ export class SessionStore {
     const run = async (): Promise<SignIn> => {
       const { signOuts } = role;
       const result = await attempt();
+      role.signInEndedAt = performance.now();
       if (result.kind === 'signed-in' && role.signOuts === signOuts) role.needs = undefined;
       // On a public page with no way in, it gets no session that could be used up.
       if (result.kind === 'signed-in') role.sharing.noteSignIn(undefined);

@@ -4,13 +4,15 @@ import { controlsNamed, findInOwnFrames, firstOf } from './locators.ts';
 import { SIGN_IN_WORDS } from './login-form.ts';
 
 const OPENS_SIGN_IN = /^\W*(log|sign)[ -]?(in|on)(\s*(\/|\||or)\s*(sign[ -]?up|register))?\W*$/i;
+/** A button there would send the form empty. */
+const IN_PASSWORD_FORM = 'form:has([type=password]:visible) *';
 const LEADS_NOWHERE = 'a:is(:not([href]), [href=""], [href^="#"]:not([href^="#/"], [href^="#!"]), [href^=javascript])';
 
 /** What opens a form in a dialog: a button, or a link that acts as one. */
 export function findSignInButton(page: Page): Promise<Locator | undefined> {
   return findInOwnFrames(page, (frame) =>
     firstOf(
-      controlsNamed(frame, 'button', OPENS_SIGN_IN),
+      controlsNamed(frame, 'button', OPENS_SIGN_IN).and(frame.locator(`:not(${IN_PASSWORD_FORM})`)),
       frame.locator(LEADS_NOWHERE).filter({ hasText: OPENS_SIGN_IN, visible: true }),
     ),
   );
