@@ -1,8 +1,11 @@
 // The many shapes of a password sign-in.
 import { expect, test } from 'bun:test';
+import { findHeadlessShell } from '../../src/browser/engines/find-browser.ts';
 import { account, html, LOGIN_FORM, redirect, serveApp } from '../rig/app.ts';
+import { click, flowProject, sees } from '../rig/flow-project.ts';
 import { Project } from '../rig/project.ts';
 
+const SHELL = await findHeadlessShell();
 const enters = (to = '/') => redirect(to, { 'set-cookie': 'session=1; Path=/' });
 
 /** Sweeps /a to /c as ada. `outside` and `inside` answer a visitor without and with a session. */
@@ -12,6 +15,7 @@ async function sweep({
   post = enters,
   pages,
   auth,
+  login,
 }) {
   const posts = [];
   const signedIn = new Set();
@@ -28,8 +32,9 @@ async function sweep({
   await using project = new Project({
     ...{ appUrl: app.url, driver: 'direct', workers: 1, settle: 0, maxAuthRetries: 4 },
     routes: { main: ['/a', '/b', '/c'] },
-    auth: { ...auth, logins: { main: account('ada') } },
+    auth: { ...auth, logins: { main: { ...account('ada'), ...login } } },
   });
+  project.env.CHROME_PATH = SHELL ?? project.env.CHROME_PATH;
   return {
     ...(await project.run()),
     posts,
@@ -78,4 +83,82 @@ test.each([
   ['no word at all', () => '<h1>Sorry</h1>', 'opened no page'],
 ])('a password that is refused with %s is sent once', async (_, post, words) => {
   expect(await sweep({ post })).toMatchObject({ code: 3, posts: ['/login'], stderr: expect.stringContaining(words) });
+});
+
+test.each([
+  ['path', { login: { path: '/' } }],
+  ['authPaths', { auth: { authPaths: ['/'] } }],
+])('%s may be the home page, where a button opens the form, also when the session ends', async (_, settings) => {
+  // No form is around the fields, and the button that opens them has the same name as the one that sends them.
+  const home = `<a href="#" role="button" onclick="box.hidden = false">Sign in</a>
+    <form><input type="email"><button>Subscribe</button></form>
+    <div id="box" hidden><input id="user"><input type="password">
+    <button onclick="fetch('/login/' + user.value, { method: 'POST' }).then(() => (box.hidden = true))">Sign in</button></div>`;
+  let signIns = 0;
+  const { code, posts, sawAll } = await sweep({
+    ...settings,
+    pages: { '/': home },
+    outside: () => redirect('/'),
+    post: () => ++signIns && enters(),
+    inside: (path) => (path === '/b' && signIns === 1 ? redirect('/') : '<h1>Orders</h1>'),
+  });
+  expect([code, posts, sawAll]).toEqual([0, ['/login/ada', '/login/ada'], true]);
+});
+
+test("a page's own frames count for cards, for being signed out, and for the checks of its text", async () => {
+  await using otherSite = serveApp({ '*': 'Oops' });
+  const framed = (source) => `<iframe src="${source}"></iframe>`;
+  await using app = serveApp({
+    '/': 'Up',
+    '/pick': framed('/cards'),
+    '/cards': '<a href="/enter" target="_top">ADMIN</a>',
+    '/enter': () => enters(),
+    '/guarded': ({ headers }) => (headers.get('cookie') ? 'Orders' : redirect('/pick')),
+    '/expired': framed('/notice'),
+    '/notice': '<p id="expired">Your session has ended</p>',
+    '/shows': framed('/text'),
+    '/rejects': framed('/text'),
+    '/text': '<p>Oops</p>',
+    '/hides': `Shop <div hidden>${framed('/text')}</div>${framed(otherSite.url)}`,
+    '/blank': framed('/nothing'),
+    '/nothing': '',
+  });
+  await using project = new Project({
+    ...{ appUrl: app.url, driver: 'direct', settle: 0, workers: 3, retries: 0 },
+    auth: { authPaths: ['/pick'], accountMap: { admin: 'ADMIN' }, signedOutSelector: '#expired' },
+    routes: {
+      admin: ['/guarded'],
+      main: [
+        { path: '/shows', expectText: 'Oops' },
+        { path: '/rejects', rejectText: 'Oops' },
+        { path: '/hides', rejectText: 'Oops' },
+        '/blank',
+        '/expired',
+      ],
+    },
+  });
+  project.env.CHROME_PATH = SHELL ?? project.env.CHROME_PATH;
+  await project.run();
+  expect(project.verdicts).toEqual({
+    ...{ '/guarded': 'passed', '/shows': 'passed', '/hides': 'passed' },
+    ...{ '/rejects': 'failed', '/blank': 'failed', '/expired': 'signed-out' },
+  });
+});
+
+test('a flow fills in fields so that a button that waits for keyup or blur is enabled', async () => {
+  const page = ['keyup', 'blur'].map(
+    (event) => `<input aria-label="${event}" on${event}="this.nextSibling.disabled = false"><button disabled
+      onclick="document.body.append('Sent by ${event}')">Send ${event}</button>`,
+  );
+  const steps = ['keyup', 'blur'].flatMap((event) => [
+    { fill: { label: event }, value: 'Ada' },
+    click(`Send ${event}`),
+    sees(`Sent by ${event}`),
+  ]);
+  await using project = flowProject({
+    pages: { '/form': page.join('') },
+    flows: { send: [{ goto: '/form' }, ...steps] },
+  });
+  await project.run();
+  expect(project.flowVerdicts()).toEqual({ send: 'passed' });
 });
