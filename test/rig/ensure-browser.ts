@@ -1,17 +1,21 @@
 // Set-up for a checkout's demo and tests. The installed product never installs anything.
 import { $ } from 'bun';
-import { findBrowser } from '../../src/browser/engines/find-browser.ts';
+import { findBrowser, findFirefox } from '../../src/browser/engines/find-browser.ts';
 
-const found = await findBrowser().catch(() => undefined);
+const isThere = (find) => Promise.try(find).then(Boolean, () => false);
+const lacksChrome = !(await isThere(findBrowser));
+const lacksFirefox = process.argv.includes('--firefox') && !(await isThere(findFirefox));
+const packages = [...(lacksChrome ? ['chromium', 'chromium-headless-shell'] : []), ...(lacksFirefox ? ['firefox-esr'] : [])];
 
-if (!found && process.getuid?.() === 0 && Bun.which('apt-get')) {
-  console.error("No Chrome, Edge or Chromium found. Installing Debian's Chromium packages.");
-  await $`apt-get update -qq && apt-get install -y -qq chromium chromium-headless-shell`.env({
+if (packages.length > 0 && process.getuid?.() === 0 && Bun.which('apt-get')) {
+  console.error(`Installing Debian's ${packages.join(', ')}.`);
+  await $`apt-get update -qq && apt-get install -y -qq ${packages}`.env({
     ...process.env,
     DEBIAN_FRONTEND: 'noninteractive',
   });
-} else if (!found) {
+} else if (lacksChrome) {
   console.error("No Chrome, Edge or Chromium found. Downloading Playwright's Chromium into its cache folder.");
   await $`${process.execPath} node_modules/playwright-core/cli.js install chromium --no-shell`;
 }
 await findBrowser();
+if (lacksFirefox && !(await isThere(findFirefox))) console.error('Firefox is not installed, so its tests are skipped.');

@@ -35,7 +35,7 @@ export async function findBrowser(wanted: string | undefined = process.env.CHROM
   );
 }
 
-function findFirefox(wanted: string): string {
+export function findFirefox(wanted = 'firefox'): string {
   const places = /^firefox$/i.test(wanted) ? firefoxPaths() : [wanted];
   const found = places.map((place) => Bun.which(place)).find(Boolean);
   if (found) return found;

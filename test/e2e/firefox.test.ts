@@ -1,0 +1,139 @@
+// The installed Firefox, beside Chrome.
+import { afterAll, beforeAll, describe, expect, test } from 'bun:test';
+import { html, serveApp } from '../rig/app.ts';
+import { HAS_FIREFOX, QUICKEST_CHROME, serveEndpoint } from '../rig/browsers.ts';
+import { act, call, refOf } from '../rig/claude/flow-models.ts';
+import { scaffoldWith } from '../rig/extensions.ts';
+import { click, flowProject, flowText, ORDER, sees } from '../rig/flow-project.ts';
+import { Project, until } from '../rig/project.ts';
+
+const page = (...scripts) => `<h1>Shop</h1>${scripts.map((script) => `\n<script>${script}</script>`).join('')}`;
+
+describe.skipIf(!HAS_FIREFOX)('a sweep in both browsers', () => {
+  const other = serveApp({ '/frame': page("Promise.reject(new Error('Not ours'))"), '*': () => new Response('{}') });
+  /** Each with the number of its faults. */
+  const CASES = {
+    '/thrown': [page('({}).list.map()', 'null.total = 1', "JSON.parse('<')", 'const { id } = undefined', 'nope()'), 5],
+    '/own-errors': [page("class Oops extends Error {}; throw new Oops('Mine')", "throw 'Text'", "throw { message: 'Thing' }"), 3],
+    '/rejected': [page("Promise.reject(new Error('Later'))", 'Promise.resolve().then(() => new Response("<").json())'), 2],
+    '/unparsed': [page('one two'), 1],
+    '/logged': [page("console.error('Cannot save', new RangeError('Too large'))"), 1],
+    '/requests': [`${page("fetch('/api/broken')")}<script type="module" src="/gone.js"></script>`, 2],
+    '/cors': [page(`fetch('${other.url}/data').catch(() => {})`), 1],
+    '/socket': [page("new WebSocket('ws://' + location.host + '/gone-socket')"), 1],
+    '/policy': [() => html(page('1'), { headers: { 'content-security-policy': "script-src 'self'" } }), 1],
+    '/noise': [
+      `${page("navigator.sendBeacon('/gone-beacon')", "document.cookie = 'a=b; domain=example.com'")}
+       <link rel="prefetch" href="/gone-next"><iframe src="${other.url.replace('127.0.0.1', 'localhost')}/frame"></iframe>`,
+      0,
+    ],
+  };
+  const app = serveApp({
+    ...Object.fromEntries(Object.entries(CASES).map(([path, [content]]) => [path, content])),
+    '/only-firefox': page("if (navigator.userAgent.includes('Firefox')) null.left", "if (!navigator.userAgent.includes('Firefox')) null.right"),
+    '/api/broken': () => html('No', { status: 500 }),
+  });
+  const project = new Project({
+    appUrl: app.url,
+    driver: 'direct',
+    browsers: [QUICKEST_CHROME, 'firefox'],
+    workers: 3,
+    settle: 300,
+    routes: { main: [...Object.keys(CASES), '/only-firefox'] },
+  });
+  const idsOf = (route) => project.summary.results[route].runs.map(({ findings }) => findings.map(({ id }) => id).sort());
+  let output: string;
+
+  beforeAll(async () => {
+    ({ output } = await project.run());
+  });
+  afterAll(() => Promise.all([project, app, other].map((one) => one[Symbol.asyncDispose]())));
+
+  test.each(Object.keys(CASES))('%s has the same findings in both', (route) => {
+    const [ofChrome, ofFirefox] = idsOf(route);
+    expect([ofChrome.length, ofFirefox]).toEqual([CASES[route][1], ofChrome]);
+  });
+
+  test('faults that each show in one browser stay apart, and the counts say what they count', () => {
+    expect(new Set(idsOf('/only-firefox').flat()).size).toBe(2);
+    expect(output).toMatch(/Sweeping 22 jobs over 11 routes.*2 of 22 jobs passed/s);
+  });
+
+  test('one id dismisses a fault in both, and sweeps it again in both', async () => {
+    const [[id]] = idsOf('/unparsed');
+    expect((await project.run('dismiss', id, '--reason', 'An old widget')).code).toBe(0);
+    expect((await project.run('--finding', id)).code).toBe(0);
+    expect([project.summary.partial.jobs, project.summary.results['/unparsed'].known]).toEqual([2, true]);
+  });
+});
+
+describe.skipIf(!HAS_FIREFOX)('Firefox', () => {
+  test('the demo has the same findings in Chrome, in Firefox and through an endpoint', async () => {
+    await using server = await serveEndpoint('playwright');
+    await using project = new Project();
+    const { code } = await project.run('demo', '--browser', project.env.CHROME_PATH, 'firefox', server.address);
+    const { results, flows, findings, matrix } = JSON.parse(project.read('claude-runner-demo/summary.json'));
+    expect([code, findings.length]).toEqual([0, 4]);
+    expect(matrix.map(({ passed, failed }) => [passed, failed])).toEqual(Array(3).fill([11, 4]));
+    for (const { runs } of Object.values({ ...results, ...flows }))
+      expect(new Set(runs.map((run) => `${run.findings.map(({ id }) => id)} ${run.passCount}`)).size).toBe(1);
+  }, 240_000);
+
+  test('it signs in, has claude record in Chrome, and fails no flow for the requests of a page that is left', async () => {
+    async function* model({ prompt }) {
+      const save = refOf(prompt, '<page>', 'button "Save"');
+      yield* act([...ORDER.fill().map((step) => ({ ...step, for: 1 })), { click: save, for: 1 }, ...ORDER.readBack({ for: 2 })]);
+      expect(yield* call('finish')).toStartWith('Accepted');
+    }
+    await using project = flowProject({
+      model,
+      config: { browsers: ['firefox'], routes: { clerk: ['/'] } },
+      pages: {
+        '/busy': `<button onclick="fetch('/slow'); setTimeout(() => { location = '/help' }, 100)">Leave</button>`,
+        '/slow': () => Bun.sleep(3000).then(() => 'Late'),
+        '/board': `<p draggable="true" ondragstart="event.dataTransfer.setData('text', 'Card')">Card</p>
+          <p ondragover="event.preventDefault()" ondrop="this.append(' has ' + event.dataTransfer.getData('text')); event.preventDefault()">Bin</p>`,
+      },
+      flows: {
+        order: flowText('/orders', ...ORDER.items.slice(0, 2)),
+        leave: [{ goto: '/busy' }, click('Leave'), sees('Questions and answers')],
+        drag: [{ goto: '/board' }, { drag: { text: 'Card' }, to: { text: 'Bin' } }, sees('Bin has Card')],
+      },
+    });
+    const { code } = await project.run();
+    expect([code, project.flowVerdicts()]).toEqual([0, { order: 'passed', leave: 'passed', drag: 'passed' }]);
+    expect([project.shop.logins, project.recordings().length]).toEqual([['carla'], 3]);
+  });
+
+  test('it says what it cannot do, is started again when it dies, and ends with a runner that is killed', async () => {
+    await using project = new Project();
+    const firefox = () => project.processes().find(({ command }) => command.includes('--remote-debugging-port'));
+    await using app = serveApp({
+      '/': '<h1>Shop</h1><button>Buy</button>',
+      '/crash'() {
+        app.pages['/crash'] = '<h1>Shop</h1>';
+        process.kill(firefox().pid, 'SIGKILL');
+      },
+      '/never': () => new Promise(() => {}),
+    });
+    project.configure({
+      ...{ appUrl: app.url, driver: 'direct', browsers: ['firefox'], devices: ['iPhone 15'], workers: 1 },
+      extensionDir: scaffoldWith(project.path('extension'), { source: "chrome.storage.local.get('tests');" }),
+      pageChecks: { controls: true },
+      routes: { main: ['/', '/crash', '/never'] },
+    });
+    const running = project.start();
+    await until(() => app.hits.includes('/never'));
+    const { output } = await running.kill();
+
+    const [start] = output.split('✓');
+    expect(start).toContain('pageChecks.controls does not run in Firefox');
+    expect(start).toContain('The audit extension does not run in Firefox, as it uses chrome.storage.');
+    expect(start).toContain('neither its touch input');
+    const results = project.events('job-finished').map(({ result }) => result);
+    expect(results.map(({ status }) => status)).toEqual(['passed', 'passed']);
+    expect(results[0].note).toMatch(/The audit extension does not run.*No control was pressed/);
+    expect(project.events('incident-ended')).toMatchObject([{ detail: 'Firefox was started again.' }]);
+    await until(() => project.processes().length === 0);
+  });
+});
