@@ -1,5 +1,6 @@
 import { once } from 'node:events';
-import { createInterface } from 'node:readline/promises';
+import { createInterface, type Interface } from 'node:readline/promises';
+import { Writable } from 'node:stream';
 import { SetupError } from '../system/errors.ts';
 import { interruptSignal } from './interrupt.ts';
 
@@ -7,18 +8,34 @@ import { interruptSignal } from './interrupt.ts';
 export async function ask(question: string, usual = '', signal: AbortSignal = interruptSignal()): Promise<string> {
   // Without `terminal`, Ctrl+C stays a signal.
   const lines = createInterface({ input: process.stdin, output: process.stderr, terminal: false });
-  try {
-    const answer = await Promise.race([
-      lines.question(`${question}${usual && ` [${usual}]`} `, { signal }),
-      once(lines, 'close'),
-    ]);
-    if (typeof answer !== 'string') throw new SetupError('\nThe input ended before an answer. Nothing was changed.');
-    return answer.trim() || usual;
-  } finally {
-    lines.close();
-  }
+  return (await answerOf(lines, `${question}${usual && ` [${usual}]`} `, signal)).trim() || usual;
 }
 
 export async function confirm(question: string): Promise<boolean> {
   return /^y/i.test(await ask(`${question} [y/N]`));
+}
+
+/** Like `ask`, but what is typed is not shown. It needs a terminal. */
+export async function askSecret(question: string): Promise<string> {
+  const signal = interruptSignal();
+  const nowhere = new Writable({ write: (_text, _encoding, done) => done() });
+  const lines = createInterface({ input: process.stdin, output: nowhere, terminal: true, historySize: 0 });
+  // With echo off, Ctrl+C arrives as a key.
+  lines.on('SIGINT', () => process.kill(process.pid, 'SIGINT'));
+  process.stderr.write(`${question} `);
+  try {
+    return await answerOf(lines, '', signal);
+  } finally {
+    process.stderr.write('\n');
+  }
+}
+
+async function answerOf(lines: Interface, prompt: string, signal: AbortSignal): Promise<string> {
+  try {
+    const answer = await Promise.race([lines.question(prompt, { signal }), once(lines, 'close')]);
+    if (typeof answer !== 'string') throw new SetupError('\nThe input ended before an answer. Nothing was changed.');
+    return answer;
+  } finally {
+    lines.close();
+  }
 }

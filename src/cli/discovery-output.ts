@@ -1,28 +1,53 @@
 import type { Config } from '../config/resolve.ts';
-import { discoverRoutes, type RoleRoutes } from '../discover/discover.ts';
+import { discoverRoutes, type RoleRoutes, type SearchOptions } from '../discover/discover.ts';
+import { WHY } from '../discover/reasons.ts';
 import type { Survey } from '../discover/survey.ts';
 import { StatusLine } from '../report/status-line.ts';
-import { oneLine, some } from '../system/text.ts';
-import { interruptSignal } from './interrupt.ts';
-import { warn } from './output.ts';
+import { cut, oneLine } from '../system/text.ts';
+import { interruptCode, interruptSignal } from './interrupt.ts';
+import { say, warn } from './output.ts';
+import type { ConfigFlag } from './project-paths.ts';
 
-/** Discovers routes, with its progress on stderr. */
-export async function search(config: Config, maxPages?: number): Promise<RoleRoutes[]> {
+const NAMED = 8;
+
+/** Discovers routes, with its progress on stderr. After Ctrl+C it gives what it has found. */
+export async function search(config: Config, options: SearchOptions = {}): Promise<RoleRoutes[]> {
   using status = new StatusLine();
   const above = (print: (text: string) => void) => (text: string) => {
     status.clear();
     print(text);
   };
-  const say = above((text) => process.stderr.write(`${text}\n`));
   say(`Looking for the routes of ${config.appUrl}`);
   const progress = (text: string): void => status.show(oneLine(text));
-  return await discoverRoutes(config, { maxPages, signal: interruptSignal(), say, warn: above(warn), progress });
+  return await discoverRoutes(config, {
+    ...options,
+    signal: interruptSignal(),
+    say: above(say),
+    warn: above(warn),
+    progress,
+  });
 }
 
 /** A line for each cause. */
 export function leftOutLines({ leftOut }: Survey): string[] {
+  const nameOf = ({ pattern, count, sameAs }: Survey['leftOut'][number]): string => {
+    const notes = [count > 1 && count, sameAs && `see ${cut(sameAs, 60)}`].filter(Boolean);
+    return cut(pattern, 60) + (notes.length > 0 ? ` (${notes.join(', ')})` : '');
+  };
   return [...Map.groupBy(leftOut, ({ why }) => why)].map(([why, groups]) => {
-    const names = groups.map(({ pattern, count }) => (count > 1 ? `${pattern} (${count})` : pattern));
-    return oneLine(`Left out, as ${why}: ${some([...new Set(names)], 12)}`);
+    const names = [...new Set(groups.map(nameOf))];
+    const more = names.length > NAMED ? ` and ${names.length - NAMED} more` : '';
+    return oneLine(`Left out, as ${why}: ${names.slice(0, NAMED).join(', ')}${more}`);
   });
+}
+
+/** Says so if the crawl ended before the app did. `again` is the command that goes on. */
+export function partialNote({ leftOut }: Survey, again: string): string | undefined {
+  if (interruptCode()) return `The crawl was interrupted, so these routes are only a part. To find the rest: ${again}`;
+  if (!leftOut.some(({ why }) => why === WHY.pastBudget)) return undefined;
+  return `The crawl reached its page limit, so there may be more routes. To find them: ${again} --max-pages <count>`;
+}
+
+export function commandWith({ config }: ConfigFlag, name?: string): string {
+  return ['claude-runner', config && `--config ${Bun.$.escape(config)}`, name].filter(Boolean).join(' ');
 }

@@ -30,6 +30,8 @@ export async function runProgram(args: string[]): Promise<number> {
   const driver = (): Option => new Option('--driver <name>', 'what drives the browser').choices(['claude', 'direct']);
   const url = (): Option => new Option('--url <url>', 'the app to sweep, in place of appUrl');
   const baseline = (): Option => new Option('--baseline <file>', "compare with another run's summary.json");
+  const maxPages = (): Option =>
+    new Option('--max-pages <count>', 'the most pages to open for each role').argParser(wholeNumber(1, 100_000));
   const failOn = (): Option =>
     new Option('--fail-on <which>', 'the failed or skipped routes that give exit code 1')
       .choices(['any', 'new'])
@@ -79,10 +81,14 @@ export async function runProgram(args: string[]): Promise<number> {
     .option('-y, --yes', 'ask nothing, and take the defaults')
     .addOption(driver())
     .option('--extension [folder]', 'also write an audit extension, with starter checks')
+    .option('--login <username>', 'also crawl as this user, with the password from APP_PASSWORD or a prompt')
+    .option('--exclude <pattern>', 'never open these addresses, such as /admin or do=edit (repeatable)', repeated)
+    .addOption(maxPages())
     .option('--force', 'overwrite what is there');
   command('discover [url]', "find the app's routes, and compare them with the config")
     .option('--json', 'print them as JSON')
-    .option('--max-pages <count>', 'the most pages to open for each role', wholeNumber(1, 100_000));
+    .option('--write', 'add the missing ones to the config')
+    .addOption(maxPages());
   command('login <section>', 'sign in by hand, and save the session for the direct driver');
   command('doctor', 'rehearse a sweep: is it safe to leave?').addOption(url()).addOption(driver());
 

@@ -7,7 +7,7 @@ const ORDERS =
 /** A link names its action in its first words. The rest of a long text describes its page. */
 const WORDS_THAT_COUNT = 4;
 const FILE =
-  /\.(pdf|zip|gz|tar|csv|xlsx?|docx?|pptx?|png|jpe?g|gif|webp|svg|ico|mp[34]|webm|json|xml|txt|rss|css|js|ics|dmg|exe)$/i;
+  /\.(pdf|zip|gz|tar|csv|xlsx?|docx?|pptx?|png|jpe?g|gif|webp|svg|ico|mp[34]|webm|json|xml|txt|rss|atom|diff|patch|bundle|tgz|bz2|xz|7z|css|js|ics|dmg|exe)$/i;
 
 export interface Link {
   href: string;
@@ -16,6 +16,8 @@ export interface Link {
   /** A framework would ask first, or send something else than GET. */
   acts?: boolean;
   isInMenu?: boolean;
+  /** Such as in a closed dropdown. */
+  isHidden?: boolean;
   isDownload?: boolean;
   /** It is known to open a confirmation page, as the delete links of Django's admin do. */
   onlyAsks?: boolean;

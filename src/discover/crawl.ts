@@ -1,108 +1,159 @@
 import { SIGN_IN_PATH } from '../browser/auth/sign-in-tab.ts';
-import { shareSessionStorage } from '../browser/auth/stored-session.ts';
-import type { OwnBrowser } from '../browser/own-browser.ts';
-import type { Config } from '../config/resolve.ts';
-import { routeOf, routeUrl } from '../config/routes.ts';
-import { abortable, sleep } from '../system/waiting.ts';
-import { type CrawlResult, CrawlTab } from './crawl-tab.ts';
-import type { Frontier } from './frontier.ts';
+import type { Landing } from '../browser/page/destination.ts';
+import type { Link } from '../config/hazards.ts';
+import { routeOf } from '../config/routes.ts';
+import { distinctPages, type LeftOut, showsSameScreen } from './distinct-pages.ts';
+import { type Candidate, Frontier, type Limits, type Offer } from './frontier.ts';
 import type { PageContent } from './page-content.ts';
+import { WHY } from './reasons.ts';
+import type { Sighting } from './same-screen.ts';
+import { type Screen, structureOf } from './screen.ts';
 
-export interface FoundPage {
-  route: string;
+export type Visit =
+  | {
+      kind: 'page';
+      status: number;
+      landing: Landing;
+      landedOn: string;
+      links: Link[];
+      content: PageContent;
+      screen: Screen;
+    }
+  | { kind: 'left-out'; why: string };
+
+export interface FoundPage extends Sighting {
   status: number;
   /** Another page of the app. */
   redirectsTo?: string;
   content: PageContent;
 }
 
-export interface Crawl {
-  config: Config;
-  browser: OwnBrowser;
-  /** Whose account is used. */
-  section: string;
-  frontier: Frontier;
-  onPage(route: string): void;
+export interface Crawl extends Limits {
+  appUrl: string;
+  /** Where it begins. */
+  starts: Offer[];
+  /** Taken up once the links are used up, as a link's text can warn of what a bare path does not. */
+  listed: string[];
+  /** Opened and kept, whatever they show. They come last, so that adding a found route to them changes no later crawl. */
+  required: string[];
+  /** `refusalOf` says which addresses the page must not lead to. */
+  open(route: string, refusalOf: (route: string) => string | undefined): Promise<Visit>;
+  onProgress(progress: { route: string; opened: number; screens: number; waiting: number }): void;
   signal: AbortSignal;
 }
 
-const TABS = 4;
+export interface Crawled {
+  pages: FoundPage[];
+  /** By route. */
+  leftOut: Map<string, LeftOut>;
+  opened: number;
+}
+
+const AT_ONCE = 4;
 const NOT_A_ROUTE = [401, 403, 404, 405, 410];
-export const NEEDS_SIGN_IN = 'it asks for a sign-in';
 
-export const IS_GONE = [404, 410].map(answers);
+/** Follows links, to unseen screens first. When `signal` aborts, it gives what it has. */
+export async function crawl(context: Crawl): Promise<Crawled> {
+  const { patterns, scope, signal } = context;
+  const frontier = new Frontier(context, context.required);
+  const seen: { page: FoundPage; candidate: Candidate }[] = [];
+  const screens: FoundPage[] = [];
+  const leftOut = new Map<string, LeftOut>();
+  // Pages load side by side, but are taken in the order in which they were asked for. So each crawl goes the same way.
+  const loading: (() => Promise<void>)[] = [];
+  const lists = [context.listed];
 
-function answers(status: number): string {
-  return `it answers ${status}`;
-}
-
-/** Opens what the frontier holds, and what those pages link to, until nothing is left. */
-export async function crawl(context: Crawl): Promise<FoundPage[]> {
-  const { config, browser, section, frontier, signal } = context;
-  const pages: FoundPage[] = [];
-  let busy = 0;
-  const role = browser.sessions.roleOf(section);
-  await using tabs = await browser.newContext(undefined, role.session);
-  let { generation } = role;
-
-  async function signIn(route: string): Promise<boolean> {
-    const { kind } = await browser.signIn({ section }, routeUrl(config.appUrl, route), signal);
-    if (role.session && role.generation !== generation) {
-      generation = role.generation;
-      await tabs.setStorageState(role.session);
-      await shareSessionStorage(tabs, role.session);
-    }
-    return kind === 'signed-in';
+  function start(candidate: Candidate): void {
+    const { route } = candidate;
+    const report = frontier.noteOpening(candidate);
+    const visiting = context.open(route, (to) => frontier.refusalOf(to));
+    visiting.catch(() => {});
+    loading.push(async () => {
+      const visit = await visiting.catch((error: unknown): Visit => {
+        if (!signal.aborted) throw error;
+        return { kind: 'left-out', why: WHY.interrupted };
+      });
+      const found = pageFrom(route, visit);
+      const isBadGuess = candidate.isGuess && (typeof found === 'string' || found.status >= 400 || found.redirectsTo);
+      if (visit.kind === 'page' && !NOT_A_ROUTE.includes(visit.status)) frontier.add(offersOf(visit, context, leftOut));
+      if (typeof found === 'string' && (!candidate.isGuess || found === WHY.needsSignIn))
+        leftOut.set(route, { why: found });
+      report(
+        typeof found === 'string' || isBadGuess
+          ? 'nothing'
+          : take({ ...found, menuLabel: candidate.menuLabel }, candidate),
+      );
+      context.onProgress({ route, screens: screens.length, ...frontier.counts });
+    });
   }
 
-  async function work(): Promise<void> {
-    let tab: CrawlTab | undefined;
-    const open = async (route: string): Promise<CrawlResult> => {
-      if (!tab || tab.isGone) tab = await CrawlTab.on(await tabs.newPage(), config, (to) => frontier.hazardOf(to));
-      return abortable(tab.open(route, signal), signal);
-    };
-    for (let route = frontier.next(); route || busy > 0; route = frontier.next()) {
-      if (!route) {
-        await sleep(20, signal);
-        continue;
-      }
-      busy++;
-      try {
-        context.onPage(route);
-        const first = await open(route);
-        const isSignedOut = first.kind === 'page' && first.landing === 'signed-out';
-        const isRenewed = isSignedOut && (await signIn(route));
-        pages.push(...pagesFrom(route, isRenewed ? await open(route) : first, context));
-      } finally {
-        busy--;
-      }
-    }
-    await tab?.[Symbol.asyncDispose]();
+  function take(page: FoundPage, candidate: Candidate): 'new screen' | 'known screen' {
+    if (scope.isIncluded(page.route)) seen.push({ page, candidate });
+    else leftOut.set(page.route, { why: WHY.notIncluded });
+    patterns.noteOpened(page.route, structureOf(page.screen));
+    if (screens.some((known) => showsSameScreen(page, known))) return 'known screen';
+    screens.push(page);
+    return 'new screen';
   }
 
-  await Promise.all(Array.from({ length: TABS }, work));
-  return pages;
+  function next(): Candidate | undefined {
+    const isIdle = loading.length === 0;
+    const candidate = frontier.next(isIdle);
+    if (candidate || (!isIdle && lists.length > 0)) return candidate;
+    const list = lists.shift();
+    if (!list) return frontier.nextRequired();
+    frontier.add(list.map((route) => ({ route })));
+    return next();
+  }
+
+  frontier.add(context.starts);
+  do {
+    await loading.shift()?.();
+    while (loading.length < AT_ONCE && !signal.aborted) {
+      const candidate = next();
+      if (!candidate) break;
+      start(candidate);
+    }
+  } while (loading.length > 0);
+
+  // A menu may have been seen only after its page.
+  const opened = seen.map(({ page, candidate }) => ({ ...page, menuLabel: candidate.menuLabel }));
+  const { pages, leftOut: repeated } = distinctPages(opened, patterns, context.required);
+  const kinds = new Set(pages.map(({ route }) => patterns.kindOf(route)));
+  const unopened = frontier.unopened((kind) => kinds.has(kind), signal.aborted ? WHY.interrupted : WHY.pastBudget);
+  for (const [route, why] of unopened) leftOut.set(route, { why });
+  return { pages, leftOut: new Map([...leftOut, ...repeated]), opened: frontier.counts.opened };
 }
 
-function pagesFrom(route: string, result: CrawlResult, { frontier, config }: Crawl): FoundPage[] {
-  const leaveOut = (why: string): [] => {
-    frontier.leftOut.set(route, why);
-    return [];
-  };
-  if (result.kind === 'left-out') return leaveOut(result.why);
-  const { status, landing, landedOn, links, content } = result;
-  if (NOT_A_ROUTE.includes(status)) return leaveOut(answers(status));
-
-  const target = landedOn.replace(/\?[^#]*/, '');
-  const offers = links.flatMap((link) => {
-    const to = link.href.endsWith('#') ? undefined : routeOf(config.appUrl, link.href);
-    const beside = to ? undefined : routeOf(new URL(config.appUrl).origin, link.href);
-    if (beside && !link.href.endsWith('#')) frontier.leftOut.set(beside, "it is outside appUrl's path");
-    return to ? [{ route: to, link }] : [];
-  });
-  frontier.add([...(landing === 'there' ? [] : [{ route: target }]), ...offers]);
+/** The page, or why it is none. */
+function pageFrom(route: string, visit: Visit): FoundPage | string {
+  if (visit.kind === 'left-out') return visit.why;
+  const { status, landing, content, screen } = visit;
+  if (NOT_A_ROUTE.includes(status)) return WHY.answers(status);
+  const target = withoutQuery(visit.landedOn);
   // A sign-in page need not have a password field: it may ask for an address first, or show account cards.
   const leadsToSignIn = landing === 'elsewhere' && SIGN_IN_PATH.test(target) && !SIGN_IN_PATH.test(route);
-  if (landing === 'signed-out' || leadsToSignIn) return leaveOut(NEEDS_SIGN_IN);
-  return [{ route, status, content, redirectsTo: landing === 'elsewhere' ? target : undefined }];
+  if (landing === 'signed-out' || leadsToSignIn) return WHY.needsSignIn;
+  return { route, status, content, screen, redirectsTo: landing === 'elsewhere' ? target : undefined };
+}
+
+function offersOf(
+  { links, landing, landedOn }: Extract<Visit, { kind: 'page' }>,
+  { appUrl }: Crawl,
+  leftOut: Map<string, LeftOut>,
+): Offer[] {
+  const { origin } = new URL(appUrl);
+  const offers = links
+    .filter(({ href }) => !href.endsWith('#'))
+    .flatMap((link) => {
+      const route = routeOf(appUrl, link.href);
+      const beside = route ? undefined : routeOf(origin, link.href);
+      if (beside) leftOut.set(beside, { why: WHY.outsidePath });
+      return route ? [{ route, link }] : [];
+    });
+  return [...(landing === 'there' ? [] : [{ route: withoutQuery(landedOn) }]), ...offers];
+}
+
+function withoutQuery(route: string): string {
+  return route.replace(/\?[^#]*/, '');
 }

@@ -4,25 +4,34 @@ import { accountOf, NO_SECTION, sectionsOf } from '../config/accounts.ts';
 import type { Config } from '../config/resolve.ts';
 import { routeUrl } from '../config/routes.ts';
 import { ensureApp } from '../recovery/ensure-app.ts';
-import { crawl, type FoundPage } from './crawl.ts';
+import { SetupError } from '../system/errors.ts';
+import { plural } from '../system/text.ts';
+import { type Crawled, crawl } from './crawl.ts';
 import { fileRoutes } from './file-routers.ts';
-import { Frontier } from './frontier.ts';
-import { Sampler } from './patterns.ts';
+import type { Offer } from './frontier.ts';
+import { Patterns } from './patterns.ts';
+import { WHY } from './reasons.ts';
+import { openRoleTabs } from './role-tabs.ts';
+import { type Scope, scopeOf } from './scope.ts';
 import { sitemapRoutes } from './sitemaps.ts';
 
-/** What one role can roleRoutes. */
-export interface RoleRoutes {
+/** What one role can reach. */
+export interface RoleRoutes extends Crawled {
   /** The config's sections that are swept as this role. None for a visitor who is not signed in. */
   sections: string[];
   role: string;
-  pages: FoundPage[];
-  /** Route -> why. */
-  leftOut: Map<string, string>;
-  patternOf(route: string): string;
+  patterns: Patterns;
 }
 
-export interface Search {
+export interface SearchOptions {
   maxPages?: number;
+  /** A role that cannot sign in is an error, not a warning. */
+  mustSignIn?: boolean;
+  /** No crawl is made signed out. */
+  onlyRoles?: boolean;
+}
+
+export interface Search extends SearchOptions {
   signal: AbortSignal;
   say(text: string): void;
   warn(text: string): void;
@@ -35,87 +44,111 @@ interface CrawlContext extends Search {
   browser: OwnBrowser;
   /** The routes of a file-based router. */
   declared: string[];
-  /** Those of them without a parameter, and the sitemaps' routes. */
+  /** The routes of the sitemaps. */
   listed: string[];
+  scope: Scope;
   hazards: Map<string, string | undefined>;
 }
 
-const MAX_PAGES = 300;
 /** Where frameworks put their sign-in. */
 const USUAL_ENTRANCES = ['/login', '/signin', '/users/sign_in', '/accounts/login/', '/admin/'];
 
-/** Finds routes in sitemaps, in the project's files and by following links: signed out, and as each role. */
+/**
+ * Finds routes in sitemaps, in the project's files and by following links: signed out, and as each role. When the signal
+ * aborts, it gives what it has found so far.
+ */
 export async function discoverRoutes(given: Config, search: Search): Promise<RoleRoutes[]> {
-  const { signal, say, warn } = search;
-  const config: Config = { ...given, driver: 'direct', extensionDir: undefined };
-  checkAccounts(config);
-  await using _app = await ensureApp(config, signal, say);
-  await using browser = new OwnBrowser(config, new SessionStore(config));
-  const declared = fileRoutes(config.projectDir);
-  const listed = [...declared.filter((route) => !route.includes('[')), ...(await sitemapRoutes(config, warn, signal))];
-  const context: CrawlContext = { ...search, config, browser, declared, listed, hazards: new Map() };
-  const byRole = Map.groupBy(sectionsOf(config), (section) => accountOf(config, section).role);
   const crawls: RoleRoutes[] = [];
-
-  // The roles go first: only they see the link that signs out.
-  for (const role of [...new Set([...byRole.keys(), ''])].sort((a, b) => Number(!a) - Number(!b))) {
-    const roleRoutes = await crawlAsRole(role, byRole.get(role) ?? [], context);
-    if (roleRoutes) crawls.push(roleRoutes);
+  try {
+    for await (const roleRoutes of crawlEachRole({ ...given, driver: 'direct', extensionDir: undefined }, search))
+      crawls.push(roleRoutes);
+  } catch (error) {
+    if (!search.signal.aborted || crawls.length === 0) throw error;
   }
   return crawls;
 }
 
+async function* crawlEachRole(config: Config, search: Search): AsyncGenerator<RoleRoutes> {
+  const { signal, say, warn } = search;
+  checkAccounts(config);
+  // The health check would ask for routes of the config, which may be excluded.
+  await using _app = await ensureApp(
+    config.discover.exclude.length > 0 ? { ...config, routes: {} } : config,
+    signal,
+    say,
+  );
+  await using browser = new OwnBrowser(config, new SessionStore(config));
+  const declared = fileRoutes(config.projectDir);
+  const listed = await sitemapRoutes(config, warn, signal);
+  const scope = scopeOf(config);
+  const context: CrawlContext = { ...search, config, browser, declared, listed, scope, hazards: new Map() };
+  const byRole = Map.groupBy(sectionsOf(config), (section) => accountOf(config, section).role);
+
+  // The roles go first: only they see the link that signs out.
+  for (const role of [...new Set([...byRole.keys(), ''])].sort((a, b) => Number(!a) - Number(!b))) {
+    signal.throwIfAborted();
+    if (!role && search.onlyRoles) continue;
+    const roleRoutes = await crawlAsRole(role, byRole.get(role) ?? [], context);
+    if (roleRoutes) yield roleRoutes;
+  }
+}
+
 /** Undefined if the role cannot sign in. */
 async function crawlAsRole(role: string, sections: string[], context: CrawlContext): Promise<RoleRoutes | undefined> {
-  const { config, browser, signal, warn } = context;
+  const { config, browser, scope, signal } = context;
   const [section = NO_SECTION] = sections;
   const configured = sections.flatMap((name) => config.routes[name] ?? []).map(({ path }) => path);
   const entrances = entrancesOf(config);
+  const isAllowed = (route: string): boolean => !scope.isExcluded(route);
+  const giveUp = (message: string): undefined => {
+    if (context.mustSignIn) throw new SetupError(message);
+    context.warn(message);
+  };
   const isOutside = (): boolean => role !== '' && !browser.sessions.roleOf(section).session;
 
-  for (const guess of [undefined, ...USUAL_ENTRANCES]) {
-    const first = guess ?? configured[0] ?? entrances.at(-1) ?? '/';
-    const signIn = await browser.signIn({ section }, routeUrl(config.appUrl, first), signal);
-    if ('detail' in signIn) return void warn(`Nothing was crawled as ${role}. ${signIn.detail}`);
+  for (const guess of [undefined, ...USUAL_ENTRANCES.filter(isAllowed)]) {
+    const first = guess ?? configured.find(isAllowed) ?? entrances.findLast(isAllowed);
+    const signIn = first ? await browser.signIn({ section }, routeUrl(config.appUrl, first), signal) : {};
+    if ('detail' in signIn) return giveUp(`Nothing was crawled as ${role}. ${signIn.detail}`);
     if (guess && isOutside()) continue;
 
-    const starts = [...entrances, ...(guess ? [guess] : []), ...configured];
-    const roleRoutes = { sections, role, ...(await explore(section, role, starts, context)) };
-    if (!isOutside()) return roleRoutes;
+    const starts = [
+      ...[...entrances, ...(guess ? [guess] : [])].map((route) => ({ route })),
+      ...scope.starts.map((route) => ({ route, isGuess: true })),
+    ];
+    const roleRoutes = { sections, role, ...(await explore({ section, role, starts, configured }, context)) };
+    if (!isOutside() || signal.aborted) return roleRoutes;
   }
-  warn(`Nothing was crawled as ${role}: no page leads to a sign-in. Name its path in auth.authPaths.`);
-  return undefined;
+  return giveUp(`Nothing was crawled as ${role}: no page leads to a sign-in. Name its path in auth.authPaths.`);
 }
 
 async function explore(
-  section: string,
-  role: string,
-  starts: string[],
+  { section, role, starts, configured }: { section: string; role: string; starts: Offer[]; configured: string[] },
   context: CrawlContext,
 ): Promise<Omit<RoleRoutes, 'sections' | 'role'>> {
-  const { config, browser, declared, listed, hazards, signal, progress, maxPages = MAX_PAGES } = context;
-  const sampler = new Sampler(declared);
-  const frontier = new Frontier(sampler, hazards, maxPages);
-  const onPage = (route: string): void => {
-    const { opened, waiting } = frontier.counts;
-    progress(`${role ? `As ${role}` : 'Signed out'}: ${opened} opened, ${waiting} to go · ${route}`);
-  };
-  const crawlFrom = (routes: string[], all: boolean): Promise<FoundPage[]> => {
-    frontier.add(
-      routes.map((route) => ({ route })),
-      { all },
-    );
-    return crawl({ config, browser, section, frontier, onPage, signal });
-  };
-  // Links go before lists, as a link's text can warn of what a bare path does not.
-  const pages = [...(await crawlFrom(starts, true)), ...(await crawlFrom(listed, false))];
+  const { config, browser, declared, scope, signal, progress, maxPages = config.discover.maxPages } = context;
+  const patterns = new Patterns(declared);
+  const who = role ? `As ${role}` : 'Signed out';
+  const hasParameter = (route: string): boolean => route.includes('[');
+  const files = declared.filter((route) => !hasParameter(route));
+  await using tabs = await openRoleTabs(config, browser, section, signal);
+  const crawled = await crawl({
+    ...{ ...context, appUrl: config.appUrl, patterns, maxPages, starts, open: tabs.open },
+    listed: [...files, ...context.listed],
+    required: [...files, ...configured].filter(scope.isIncluded),
+    onProgress({ route, opened, screens, waiting }) {
+      const counts = `${plural(screens, 'screen')}, ${opened} of at most ${plural(maxPages, 'page')} opened, ${waiting} waiting`;
+      progress(`${who}: ${counts} · ${route}`);
+    },
+  });
 
-  const seen = new Set(pages.map(({ route }) => sampler.patternOf(route).split('?')[0]));
-  for (const pattern of declared.filter((route) => route.includes('[') && !seen.has(route))) {
-    frontier.leftOut.set(pattern, 'no link gives a real value for it');
-  }
-  pages.sort((a, b) => a.route.localeCompare(b.route, 'en', { numeric: true }));
-  return { pages, leftOut: frontier.leftOut, patternOf: (route) => sampler.patternOf(route) };
+  context.say(`${who}: opened ${plural(crawled.opened, 'page')}, and kept ${crawled.pages.length}.`);
+
+  const met = [...crawled.pages.map(({ route }) => route), ...crawled.leftOut.keys()];
+  const filled = new Set(met.map((route) => patterns.pathPatternOf(route)));
+  const unfilled = signal.aborted ? [] : declared.filter((route) => hasParameter(route) && !filled.has(route));
+  for (const pattern of unfilled) crawled.leftOut.set(pattern, { why: WHY.noValue });
+  return { ...crawled, patterns };
 }
 
 /** The root, and the folder that each login sits in: an admin site is often linked from nowhere. */

@@ -1,65 +1,128 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
-interface Router {
+interface Framework {
   /** Its files are a router's only in a project that has this package, or its config file. */
   dependency: string;
   config: string;
-  folders: string[];
-  pages: string;
-  /** Files that match, and are no page. */
-  except?: RegExp;
+  /** `settings` is the text of the config file, which is never run. */
+  routes(projectDir: string, settings: string): string[];
 }
 
-const NEXT = { dependency: 'next', config: 'next.config.*' };
-const ROUTERS: Router[] = [
-  { ...NEXT, folders: ['app', 'src/app'], pages: '**/page.{js,jsx,ts,tsx,md,mdx}', except: /(^|\/)(_|\(\.+\))/ },
-  {
-    ...NEXT,
-    folders: ['pages', 'src/pages'],
-    pages: '**/*.{js,jsx,ts,tsx,md,mdx}',
-    except: /^(api\/|_|(404|500)\.)|\.(d|test|spec)\.\w+$/,
-  },
-  { dependency: '@sveltejs/kit', config: 'svelte.config.*', folders: ['src/routes'], pages: '**/+page*.svelte' },
-  {
-    dependency: 'nuxt',
-    config: 'nuxt.config.*',
-    folders: ['pages', 'app/pages', 'src/pages'],
-    pages: '**/*.vue',
-    except: /(^|\/)-/,
-  },
-  {
-    dependency: 'astro',
-    config: 'astro.config.*',
-    folders: ['src/pages'],
-    pages: '**/*.{astro,md,mdx,html}',
-    except: /(^|\/)_|^(404|500)\./,
-  },
+const GROUP = /^\(.*\)$/;
+const NOT_A_PAGE = /\.(d|test|spec|stories)$/;
+
+const FRAMEWORKS: Framework[] = [
+  { dependency: 'next', config: 'next.config.*', routes: nextRoutes },
+  { dependency: '@sveltejs/kit', config: 'svelte.config.*', routes: svelteKitRoutes },
+  { dependency: 'nuxt', config: 'nuxt.config.*', routes: nuxtRoutes },
+  { dependency: 'astro', config: 'astro.config.*', routes: astroRoutes },
 ];
 
 /** The routes of a file-based router. One with a parameter keeps it: `/blog/[slug]`. */
 export function fileRoutes(projectDir: string): string[] {
   const manifest = join(projectDir, 'package.json');
   const declared = existsSync(manifest) ? readFileSync(manifest, 'utf8') : '';
-  const isUsed = ({ dependency, config }: Router): boolean =>
-    declared.includes(`"${dependency}":`) || filesIn(projectDir, config).length > 0;
-
-  const routes = ROUTERS.filter(isUsed).flatMap(({ folders, pages, except }) => {
-    const files = folders.flatMap((folder) => filesIn(join(projectDir, folder), pages));
-    return files.filter((file) => !except?.test(file)).map((file) => routeOfFile(file, !pages.startsWith('**/*')));
+  const found = FRAMEWORKS.flatMap(({ dependency, config, routes }) => {
+    const [configFile] = filesIn(projectDir, config).sort();
+    if (!configFile && !declared.includes(`"${dependency}":`)) return [];
+    return routes(projectDir, configFile ? codeOf(join(projectDir, configFile)) : '');
   });
-  return [...new Set(routes)].sort();
+  return [...new Set(found)].sort();
+}
+
+function nextRoutes(projectDir: string, settings: string): string[] {
+  // A Markdown plugin adds its extensions by itself.
+  const usual = ['tsx', 'ts', 'jsx', 'js', ...(/mdx|nextra|markdoc/i.test(settings) ? ['md', 'mdx'] : [])];
+  const extensions = listIn(settings, 'pageExtensions', usual);
+  // With either folder at the top, Next does not look in src.
+  const root = ['app', 'pages'].some((folder) => existsSync(join(projectDir, folder))) ? '' : 'src';
+  const inApp = pagesIn(join(projectDir, root, 'app'), extensions)
+    .filter((page) => /(^|\/)page$/.test(page) && !/(^|\/)(_|\(\.+\))/.test(page))
+    .map((page) => page.replaceAll(/%5F/gi, '_').split('/').slice(0, -1))
+    .map((folders) => folders.filter((folder) => !GROUP.test(folder) && !folder.startsWith('@')));
+  const inPages = pagesIn(join(projectDir, root, 'pages'), extensions)
+    .filter((page) => !/^(api(\/|$)|(_app|_document|_error|404|500)$)|(^|\/)_(meta|middleware)$/.test(page))
+    .map(segmentsOfPage);
+  return [...inApp, ...inPages].map(routeFrom);
+}
+
+function svelteKitRoutes(projectDir: string, settings: string): string[] {
+  const usual = ['svelte', 'md', 'svx'];
+  return pagesIn(join(projectDir, 'src/routes'), [...usual, ...listIn(settings, 'extensions', usual)])
+    .filter((page) => /(^|\/)\+page(@[^/]*)?$/.test(page))
+    .map((page) => page.split('/').slice(0, -1))
+    .map((folders) => routeFrom(folders.filter((folder) => !GROUP.test(folder))));
+}
+
+function nuxtRoutes(projectDir: string): string[] {
+  return ['pages', 'app/pages', 'src/pages']
+    .flatMap((folder) => pagesIn(join(projectDir, folder), ['vue', 'js', 'jsx', 'mjs', 'ts', 'tsx']))
+    .filter((page) => !/(^|\/)-/.test(page))
+    .map((page) => page.replace(/\.(client|server)$/, '').split('/'))
+    .map((segments) => routeFrom(segments.filter((segment) => segment !== 'index' && !GROUP.test(segment))));
+}
+
+function astroRoutes(projectDir: string): string[] {
+  return pagesIn(join(projectDir, 'src/pages'), ['astro', 'md', 'markdown', 'mdx', 'html'])
+    .filter((page) => !/(^|\/)_|^(404|500)$/.test(page))
+    .map((page) => routeFrom(segmentsOfPage(page)));
+}
+
+/** The files that have one of these extensions, without it. */
+function pagesIn(folder: string, extensions: string[]): string[] {
+  const endings = extensions.map((extension) => extension.replace(/^\.?/, '.')).sort((a, b) => b.length - a.length);
+  return filesIn(folder, '**/*').flatMap((file) => {
+    const ending = endings.find((one) => file.endsWith(one));
+    const page = ending && file.slice(0, -ending.length);
+    return page && !NOT_A_PAGE.test(page) ? page : [];
+  });
 }
 
 function filesIn(cwd: string, pattern: string): string[] {
   return existsSync(cwd) ? [...new Bun.Glob(pattern).scanSync({ cwd })].map((file) => file.replaceAll('\\', '/')) : [];
 }
 
-function routeOfFile(file: string, isNamedByFolder: boolean): string {
-  const path = isNamedByFolder
-    ? file.replace(/[^/]*$/, '')
-    : file.replace(/(\.(client|server))?\.\w+$/, '').replace(/(^|\/)index$/, '');
-  // Groups, slots and optional parameters add nothing to the shortest address.
-  const segments = path.split('/').filter((segment) => segment && !/^(\(.*\)|@.*|\[\[.*\]\])$/.test(segment));
-  return `/${segments.map((segment) => (segment.includes('[') ? segment : encodeURI(segment))).join('/')}`;
+function segmentsOfPage(page: string): string[] {
+  return page.replace(/(^|\/)index$/, '').split('/');
+}
+
+/** An optional parameter adds nothing to the shortest address. */
+function routeFrom(segments: string[]): string {
+  const required = segments.map((segment) => segment.replace(/\[\[.*?\]\]/g, '')).filter(Boolean);
+  return `/${required.map(encodeSegment).join('/')}`;
+}
+
+/** Parameters stay as they are. SvelteKit spells a character as `[x+2e]` or `[u+00e9]`. */
+function encodeSegment(segment: string): string {
+  const unescaped = (text: string): string =>
+    text.replace(/\[[xu]\+([\da-f]{2,5})\]/gi, (_, code) => String.fromCodePoint(Number.parseInt(code, 16)));
+  const encoded = (text: string): string => encodeURI(text.toWellFormed()).replace(/[/?#]/g, encodeURIComponent);
+  return segment
+    .split(/(\[(?![xu]\+)[^\]]*\])/)
+    .map((part, index) => (index % 2 === 1 ? part : encoded(unescaped(part))))
+    .join('');
+}
+
+/** Without its comments. */
+function codeOf(file: string): string {
+  const text = readFileSync(file, 'utf8');
+  try {
+    return new Bun.Transpiler({ loader: 'ts' }).transformSync(text);
+  } catch {
+    return text;
+  }
+}
+
+/** The strings of a setting's list, written in place or in a constant. Where code computes it, `usual` counts too. */
+function listIn(code: string, name: string, usual: string[]): string[] {
+  const assigned = (key: string): string | undefined =>
+    new RegExp(`(?<![\\w$])${RegExp.escape(key)}["']?\\s*[:=]\\s*([^[\\]\\n,;]*\\[[^\\]]*\\]\\.?|[\\w$]+)`).exec(
+      code,
+    )?.[1];
+  const value = assigned(name) ?? '';
+  const list = /^[\w$]+$/.test(value) ? (assigned(value) ?? '') : value;
+  const STRING = /["'`]([\w.]+)["'`]/g;
+  const strings = [...list.matchAll(STRING)].map(([, text = '']) => text);
+  return /^\[[\s,]*\]$/.test(list.replace(STRING, '')) ? strings : [...strings, ...usual];
 }

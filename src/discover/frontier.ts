@@ -1,81 +1,187 @@
 import { hazardOf, type Link } from '../config/hazards.ts';
 import { placeholderIn } from '../config/routes.ts';
-import type { Sampler } from './patterns.ts';
+import { steadyName } from '../results/outline.ts';
+import { keyOf, mayStorePreference, tidied, withoutPreferences } from './addresses.ts';
+import { Families, type Report } from './families.ts';
+import { isOneOfMany, type Patterns } from './patterns.ts';
+import { RankedQueue } from './ranked-queue.ts';
+import { WHY } from './reasons.ts';
+import type { Scope } from './scope.ts';
 
+export const SAMPLES = 3;
 const LONGEST_ROUTE = 2000;
+const RANK = { hidden: 2, notIncluded: 100 };
 
-/** The routes that one role's crawl has found: each is opened once, or left out with the cause. */
+export interface Offer {
+  route: string;
+  link?: Link;
+  /** The app has not named it, so it is no fault if it does not open. */
+  isGuess?: boolean;
+}
+
+export interface Candidate {
+  route: string;
+  isGuess?: boolean;
+  menuLabel?: string;
+  isHidden?: boolean;
+  isOpened?: boolean;
+  /** Why it must not be opened. */
+  refusal?: string;
+}
+
+export interface Limits {
+  patterns: Patterns;
+  scope: Scope;
+  /** Shared by all roles: what signs one of them out signs out the others too. */
+  hazards: Map<string, string | undefined>;
+  maxPages: number;
+}
+
+/** The addresses that one role's crawl has found, and the choice of which to open next. */
 export class Frontier {
-  /** Route -> why. */
-  readonly leftOut = new Map<string, string>();
-  readonly #seen = new Set<string>();
-  readonly #queue: string[] = [];
+  readonly #candidates = new Map<string, Candidate>();
+  readonly #required = new Map<string, string>();
+  readonly #families: Families;
+  readonly #queue = new RankedQueue<Candidate>((candidate) => this.#rankOf(candidate));
+  readonly #samples = new Map<string, number>();
+  #setAside: Candidate[] = [];
   #opened = 0;
 
-  /** `hazards` is shared by all roles: what signs one of them out signs out the others too. */
+  /** The budget leaves room for the `required` routes, which are opened however like others they are. */
   constructor(
-    readonly sampler: Sampler,
-    private readonly hazards: Map<string, string | undefined>,
-    private readonly maxPages: number,
-  ) {}
+    private readonly limits: Limits,
+    required: string[],
+  ) {
+    this.#families = new Families(limits.patterns);
+    for (const route of required) this.#required.set(keyOf(route), route);
+  }
 
   get counts(): { opened: number; waiting: number } {
-    return { opened: this.#opened, waiting: this.#queue.length };
+    return { opened: this.#opened, waiting: this.#queue.size };
   }
 
-  hazardOf(route: string): string | undefined {
-    return this.hazards.has(keyOf(route)) ? this.hazards.get(keyOf(route)) : hazardOf(route);
+  /** Why an address must not be requested, if it must not. */
+  refusalOf(route: string): string | undefined {
+    const { scope, hazards } = this.limits;
+    if (scope.isExcluded(route)) return WHY.excluded;
+    return hazards.has(keyOf(route)) ? hazards.get(keyOf(route)) : hazardOf(route);
   }
 
-  /** With `all`, none is passed over as a look-alike. */
-  add(offers: { route: string; link?: Link }[], { all = false } = {}): void {
+  /** Offers that come together are all noted before any is ranked, so that their number shows. */
+  add(offers: Offer[]): void {
     const usable = offers
-      .map((offer) => ({ ...offer, route: withoutAnchor(offer.route) }))
-      .filter(({ route }) => route.length <= LONGEST_ROUTE);
-    for (const { route, link } of usable) {
-      const hazard = link && !link.onlyAsks ? hazardOf(route, link) : undefined;
-      if (link?.onlyAsks) this.hazards.set(keyOf(route), undefined);
-      // "Sign out" on a link to `#` is about its script, not about this page.
-      if (hazard && !this.#isDone(route)) this.hazards.set(keyOf(route), hazard);
-    }
-    this.sampler.note(usable.map(({ route }) => route));
-    for (const { route, link } of usable) {
-      if (this.#seen.has(keyOf(route))) continue;
-      this.#seen.add(keyOf(route));
-      // A long menu lists screens, not records.
-      const isScreen = link?.isInMenu && /^[^:?[]*:name$/.test(this.sampler.patternOf(route));
-      const isTaken = this.sampler.takes(route) || all || isScreen;
-      const unfit = placeholderIn(route) ? 'it has a placeholder' : isTaken ? undefined : LOOK_ALIKE;
-      const why = this.hazardOf(route) ?? unfit;
-      if (why) this.leftOut.set(route, why);
-      else this.#queue.push(route);
-    }
+      .map((offer) => ({ ...offer, route: tidied(offer.route) }))
+      .filter(({ route }) => route.length <= LONGEST_ROUTE)
+      .flatMap((offer) => {
+        const plain = withoutPreferences(offer.route);
+        return plain === offer.route ? [offer] : [offer, { ...offer, route: plain, isGuess: true }];
+      });
+    for (const offer of usable) this.#note(offer);
+    for (const offer of usable) this.#enqueue(offer);
   }
 
-  next(): string | undefined {
-    for (let route = this.#queue.shift(); route; route = this.#queue.shift()) {
-      const why = this.hazardOf(route) ?? (this.#opened < this.maxPages ? undefined : 'it is past --max-pages');
-      if (why) this.leftOut.set(route, why);
-      else {
-        this.#opened++;
-        return route;
-      }
+  /** What to open next. With `isIdle`, no page that is loading can bring more. */
+  next(isIdle: boolean): Candidate | undefined {
+    const left = this.limits.maxPages - this.#opened;
+    if (left <= 0) return undefined;
+    const isShortOfRoom = this.#opened > 0 && this.#required.size >= left;
+    return (isShortOfRoom && this.nextRequired()) || this.#nextUnseen() || (isIdle ? this.#reconsider() : undefined);
+  }
+
+  nextRequired(): Candidate | undefined {
+    if (this.#opened >= this.limits.maxPages) return undefined;
+    for (const [key, route] of this.#required) {
+      this.#required.delete(key);
+      const candidate = this.#candidates.getOrInsert(key, { route });
+      candidate.refusal = this.refusalOf(route);
+      if (!candidate.refusal) return Object.assign(candidate, { route, isGuess: false });
     }
     return undefined;
   }
 
-  #isDone(route: string): boolean {
-    return this.#seen.has(keyOf(route)) && !this.#queue.includes(route) && !this.leftOut.has(route);
+  /** Call what it gives with what the page showed. */
+  noteOpening(candidate: Candidate): (gave: 'new screen' | 'known screen' | 'nothing') => void {
+    const { route } = candidate;
+    const kind = this.limits.patterns.kindOf(route);
+    const countSample = (step: number): unknown => this.#samples.set(kind, (this.#samples.get(kind) ?? 0) + step);
+    const report: Report = this.#families.noteOpening(route);
+    candidate.isOpened = true;
+    this.#required.delete(keyOf(route));
+    this.#opened++;
+    countSample(1);
+    return (gave) => {
+      if (gave === 'nothing') countSample(-1);
+      report(gave === 'new screen');
+    };
   }
-}
 
-const LOOK_ALIKE = 'others of its pattern were sampled';
+  /** Each address that was not opened, with the cause. `isSampled` tells whether a route of its kind was kept. */
+  *unopened(isSampled: (kind: string) => boolean, otherwise: string): Generator<[route: string, why: string]> {
+    for (const [key, route] of this.#required) this.#candidates.getOrInsert(key, { route });
+    for (const [key, candidate] of this.#candidates) {
+      const { route, isOpened, isGuess, refusal = this.refusalOf(route) } = candidate;
+      if (isOpened || isGuess) continue;
+      const isAlike = !this.#required.has(key) && this.#isAlike(candidate);
+      const asAlike = isSampled(this.limits.patterns.kindOf(route)) ? WHY.sampled : WHY.nothingNew;
+      const asUnwanted = this.limits.scope.isIncluded(route) ? undefined : WHY.notIncluded;
+      yield [route, refusal ?? asUnwanted ?? (isAlike ? asAlike : otherwise)];
+    }
+  }
 
-/** `/docs` and `/docs/` are one page, and so are `/` and `/#/`. */
-export function keyOf(route: string): string {
-  return route.replace(/#!?\/?$/, '').replace(/\/+(?=$|[?#])/g, '');
-}
+  #note({ route, link }: Offer): void {
+    const { hazards, patterns } = this.limits;
+    const hazard = link && !link.onlyAsks ? hazardOf(route, link) : undefined;
+    if (link?.onlyAsks) hazards.set(keyOf(route), undefined);
+    // "Sign out" on a link to `#` is about its script, not about this page.
+    if (hazard && !this.#candidates.get(keyOf(route))?.isOpened) hazards.set(keyOf(route), hazard);
+    patterns.note(route);
+  }
 
-function withoutAnchor(route: string): string {
-  return route.replace(/#(?![!/]).*/, '');
+  #enqueue({ route, link, isGuess }: Offer): void {
+    const known = this.#candidates.get(keyOf(route));
+    const menuLabel = link?.isInMenu ? steadyName(link.text) || route : undefined;
+    if (known) {
+      known.menuLabel ??= menuLabel;
+      known.isGuess &&= isGuess;
+      return;
+    }
+    const unfit = placeholderIn(route) ? WHY.placeholder : mayStorePreference(route) ? WHY.preference : undefined;
+    const refusal = this.refusalOf(route) ?? unfit;
+    const candidate = { route, isGuess, menuLabel, isHidden: link?.isHidden, refusal };
+    this.#candidates.set(keyOf(route), candidate);
+    if (!refusal) this.#queue.add(candidate);
+  }
+
+  #nextUnseen(): Candidate | undefined {
+    for (let candidate = this.#queue.take(); candidate; candidate = this.#queue.take()) {
+      candidate.refusal ??= this.refusalOf(candidate.route);
+      if (candidate.isOpened || candidate.refusal) continue;
+      if (!this.#isAlike(candidate)) return candidate;
+      this.#setAside.push(candidate);
+    }
+    return undefined;
+  }
+
+  /** A sample may have failed to open, or a folder turned out to hold screens. */
+  #reconsider(): Candidate | undefined {
+    const { alike = [], unseen = [] } = Object.groupBy(this.#setAside, (one) =>
+      this.#isAlike(one) ? 'alike' : 'unseen',
+    );
+    this.#setAside = alike;
+    for (const candidate of unseen) this.#queue.add(candidate);
+    return this.#nextUnseen();
+  }
+
+  #isAlike({ route, menuLabel }: Candidate): boolean {
+    const kind = this.limits.patterns.kindOf(route);
+    // A long menu lists screens, not records.
+    const isRecord = !(menuLabel && isOneOfMany(kind));
+    if (isRecord && (this.#samples.get(kind) ?? 0) >= SAMPLES) return true;
+    return !(menuLabel && !/[?:[]/.test(kind)) && this.#families.isExhausted(route);
+  }
+
+  #rankOf({ route, isHidden }: Candidate): number {
+    const ofScope = this.limits.scope.isIncluded(route) ? 0 : RANK.notIncluded;
+    return this.#families.likenessOf(route) + (isHidden ? RANK.hidden : 0) + ofScope;
+  }
 }

@@ -1,15 +1,21 @@
-const ID = /^(-?\d[\d.:_-]*|[\da-f-]{16,}|(?=.*\d.*\d)(?=.*[a-z])[\w-]{16,}|[a-z]{1,5}[_-]?\d{3,})$/i;
-/** Of one pattern. */
-const SAMPLES = 3;
-/** A folder with more children than this holds records, not screens. The top level is given more room. */
-const MOST_SIBLINGS = { top: 100, below: 25 };
-/** Of one page: how many sets of parameter names, and how many wordy values of each set. */
-const MOST_QUERIES = { shapes: 3, values: 12 };
+import { parametersOf, pathOf, segmentsOf } from './addresses.ts';
 
-/** Groups look-alike routes, such as `/users/17/edit` and `/users/18/edit`, and lets a few of each through. */
-export class Sampler {
-  readonly #children = new Map<string, Set<string>>();
-  readonly #taken = new Map<string, Set<string>>();
+const ID = /^(-?\d[\d.:_-]*|[\da-f-]{16,}|(?=.*\d.*\d)(?=.*[a-z])[\w-]{16,}|[a-z]{1,5}[_-]?\d{3,})$/i;
+/** A folder with more children than this may hold records, not screens. The top level is given more room. */
+const MOST_SIBLINGS = { top: 100, below: 25 };
+/** So many different forms and tables among a folder's pages show that they are screens after all. */
+const LEAST_STRUCTURES = { count: 3, share: 1 / 3 };
+
+/** A folder, or one parameter of a page. */
+interface Parent {
+  children: Set<string>;
+  opened: number;
+  structures: Set<string>;
+}
+
+/** Works out which parts of an address name a record, such as the 17 in `/users/17/edit`. */
+export class Patterns {
+  readonly #parents = new Map<string, Parent>();
   readonly #declared: [pattern: string, matcher: RegExp][];
   readonly #literal: Set<string>;
 
@@ -22,71 +28,89 @@ export class Sampler {
       .map((route) => [route, matcherOf(route)]);
   }
 
-  /** Routes that come together are all noted before any is taken, so that their number shows. */
-  note(routes: string[]): void {
-    for (const route of routes) {
-      let parent = '';
-      for (const segment of segmentsOf(route)) {
-        const name = ID.test(segment) ? ':id' : segment;
-        this.#children.getOrInsertComputed(parent, () => new Set()).add(name);
-        parent += `/${name}`;
-      }
+  note(route: string): void {
+    const names = namesOf(route);
+    for (const [depth, name] of names.entries()) this.#parent(folderOf(names, depth)).children.add(name);
+    for (const [name, value] of parametersOf(route)) this.#parent(parameterOf(names, name)).children.add(masked(value));
+  }
+
+  /** `structure` is equal for pages with the same fields and columns. */
+  noteOpened(route: string, structure: string): void {
+    const names = namesOf(route);
+    const parameters = parametersOf(route).map(([name]) => parameterOf(names, name));
+    const parents = parameters.length > 0 || names.length === 0 ? parameters : [folderOf(names, names.length - 1)];
+    for (const key of parents) {
+      this.#parent(key).opened++;
+      this.#parent(key).structures.add(structure);
     }
   }
 
+  /** With only the names of its parameters: `/users/:id?page&tab`. */
   patternOf(route: string): string {
-    const names = [...new Set(queryOf(route).keys())].sort();
-    return this.#pathPattern(route) + (names.length > 0 ? `?${names.join('&')}` : '');
+    const names = parametersOf(route).map(([name]) => name);
+    return withQuery(this.pathPatternOf(route), names);
   }
 
-  /** Whether the route is among the samples of its pattern. */
-  takes(route: string): boolean {
-    const pattern = this.patternOf(route);
-    const page = this.#pathPattern(route);
-    if (pattern === page) return this.#hasRoom(pattern, route, SAMPLES);
-    // `?view=orders` may well be another screen; `?sort=2` on a page that is there without it is not.
-    const isWordy = [...queryOf(route).values()].every((value) => /^[a-z][a-z_ -]*$/i.test(value));
-    const hasParameter = /[:[]/.test(page);
-    const most =
-      isWordy && !hasParameter ? MOST_QUERIES.values : this.#taken.has(page) ? Number(!hasParameter) : SAMPLES;
-    return this.#hasRoom(`${page}?`, pattern, MOST_QUERIES.shapes) && this.#hasRoom(pattern, route, most);
+  /** With the values that name no record: `/users/:id?page=:id&tab=orders`. Addresses of one kind differ only in records. */
+  kindOf(route: string): string {
+    const pairs = this.parametersOf(route).map((pair) => pair.join('='));
+    return withQuery(this.pathPatternOf(route), pairs);
   }
 
-  #pathPattern(route: string): string {
-    const segments = segmentsOf(route);
-    const path = `/${segments.join('/')}`;
+  parametersOf(route: string): [name: string, value: string][] {
+    const names = namesOf(route);
+    return parametersOf(route).map(([name, value]) => [
+      name,
+      this.#placeholder(parameterOf(names, name), masked(value)),
+    ]);
+  }
+
+  pathPatternOf(route: string): string {
+    const path = pathOf(route);
     if (this.#literal.has(path) || path.includes('[')) return path;
     const declared = this.#declared.find(([, matcher]) => matcher.test(path));
     if (declared) return declared[0];
-
-    let parent = '';
-    const names = segments.map((segment) => {
-      const siblings = this.#children.get(parent)?.size ?? 0;
-      const isCrowded = siblings > MOST_SIBLINGS[/^(\/#!?)?$/.test(parent) ? 'top' : 'below'];
-      const name = ID.test(segment) ? ':id' : segment;
-      parent += `/${name}`;
-      return isCrowded && name !== ':id' ? ':name' : name;
-    });
-    return `/${names.join('/')}`;
+    const names = namesOf(route);
+    return `/${names.map((name, depth) => this.#placeholder(folderOf(names, depth), name)).join('/')}`;
   }
 
-  #hasRoom(group: string, member: string, most: number): boolean {
-    const members = this.#taken.getOrInsertComputed(group, () => new Set());
-    if (members.size < most) members.add(member);
-    return members.has(member);
+  #placeholder(key: string, name: string): string {
+    const parent = this.#parents.get(key);
+    if (!parent || name === ':id') return name;
+    const { children, opened, structures } = parent;
+    const isCrowded = children.size > MOST_SIBLINGS[/^\/(#!?)?$/.test(key) ? 'top' : 'below'];
+    const holdsScreens = structures.size >= Math.max(LEAST_STRUCTURES.count, opened * LEAST_STRUCTURES.share);
+    return isCrowded && !holdsScreens ? ':name' : name;
+  }
+
+  #parent(key: string): Parent {
+    return this.#parents.getOrInsertComputed(key, () => ({ children: new Set(), opened: 0, structures: new Set() }));
   }
 }
 
-function segmentsOf(route: string): string[] {
-  return route
-    .replace(/\?[^#]*/g, '')
-    .replace('#', '/#')
-    .split('/')
-    .filter(Boolean);
+/** Whether only the number of its siblings suggests that a route of this kind is a record. */
+export function isOneOfMany(kind: string): boolean {
+  return kind.includes(':name') && !/:id|\[/.test(kind);
 }
 
-function queryOf(route: string): URLSearchParams {
-  return new URLSearchParams([...route.matchAll(/\?([^#]*)/g)].map(([, query]) => query).join('&'));
+function masked(text: string): string {
+  return ID.test(text) ? ':id' : text;
+}
+
+function namesOf(route: string): string[] {
+  return segmentsOf(route).map(masked);
+}
+
+function folderOf(names: string[], depth: number): string {
+  return `/${names.slice(0, depth).join('/')}`;
+}
+
+function parameterOf(names: string[], name: string): string {
+  return `/${names.join('/')}?${name}`;
+}
+
+function withQuery(path: string, parts: string[]): string {
+  return parts.length > 0 ? `${path}?${[...new Set(parts)].sort().join('&')}` : path;
 }
 
 /** As routers rank them, segment by segment: a name, then a parameter, then a catch-all. */

@@ -2,6 +2,7 @@ import type { Config } from '../config/resolve.ts';
 import { MAX_ROUTES, routeOf } from '../config/routes.ts';
 import { fetchFromApp } from '../recovery/health.ts';
 import { messageOf } from '../system/errors.ts';
+import { scopeOf } from './scope.ts';
 import { MAX_SITEMAP_BYTES, parseSitemap, SitemapError, TOO_LARGE } from './sitemap-file.ts';
 
 const MOST_FILES = 200;
@@ -34,7 +35,8 @@ export async function sitemapRoutes(
     try {
       const bytes = await download(config, file, signal);
       const sitemap = bytes && parseSitemap(bytes);
-      if (!sitemap && !guessed.includes(file)) warn(`The sitemap ${file} is listed, but is not there.`);
+      if (!sitemap && !guessed.includes(file) && !isExcluded(config, file))
+        warn(`The sitemap ${file} is listed, but is not there.`);
       for (const address of sitemap?.sitemaps ?? []) files.add(onApp(appUrl, address) ?? file);
       for (const address of sitemap?.pages ?? []) {
         const route = routeOf(appUrl, onApp(appUrl, address) ?? 'about:blank');
@@ -59,8 +61,14 @@ function onApp(appUrl: string, address: string): string | undefined {
   return url.origin === origin || routeOf(appUrl, origin + rest) ? origin + rest : appUrl + rest;
 }
 
+function isExcluded(config: Config, url: string): boolean {
+  const route = routeOf(config.appUrl, url);
+  return route !== undefined && scopeOf(config).isExcluded(route);
+}
+
 /** Undefined if there is no such file. It is left zipped, so that nothing inflates past the limit. */
 async function download(config: Config, url: string, signal: AbortSignal, redirects = 0): Promise<Buffer | undefined> {
+  if (isExcluded(config, url)) return undefined;
   const deadline = AbortSignal.any([signal, AbortSignal.timeout(config.navigationTimeout)]);
   const response = await fetchFromApp(config, url, deadline, { accept: '*/*', 'accept-encoding': 'gzip' });
   if (!response.ok) {

@@ -1,21 +1,25 @@
 import type { Entry, Sections } from './survey.ts';
 
+export type Quote = "'" | '"';
+
 /** A string literal that holds any text as text. */
-export function literal(text: string): string {
-  return `'${JSON.stringify(text).slice(1, -1).replaceAll('\\"', '"').replaceAll("'", "\\'")}'`;
+export function literal(text: string, quote: Quote = "'"): string {
+  const json = JSON.stringify(text);
+  return quote === '"' ? json : `'${json.slice(1, -1).replaceAll('\\"', '"').replaceAll("'", "\\'")}'`;
 }
 
-export function propertyName(name: string): string {
-  if (name === '__proto__') return `[${literal(name)}]`;
-  return /^[a-z_$][\w$]*$/i.test(name) ? name : literal(name);
+export function propertyName(name: string, quote?: Quote): string {
+  if (name === '__proto__') return `[${literal(name, quote)}]`;
+  return /^[a-z_$][\w$]*$/i.test(name) ? name : literal(name, quote);
+}
+
+export function entryText(entry: Entry, quote?: Quote): string {
+  if (typeof entry === 'string') return literal(entry, quote);
+  return `{ path: ${literal(entry.path, quote)}, expectRedirect: ${literal(entry.expectRedirect, quote)} }`;
 }
 
 /** The lines inside `routes: { … }`. */
 export function sectionLines(sections: Sections): string[] {
-  const entryText = (entry: Entry): string =>
-    typeof entry === 'string'
-      ? literal(entry)
-      : `{ path: ${literal(entry.path)}, expectRedirect: ${literal(entry.expectRedirect)} }`;
   return Object.entries(sections).flatMap(([name, entries]) => [
     `${propertyName(name)}: [`,
     ...entries.map((entry) => `  ${entryText(entry)},`),

@@ -1,8 +1,10 @@
 import { sectionsOf } from '../config/accounts.ts';
 import type { Config } from '../config/resolve.ts';
-import { type FoundPage, IS_GONE } from './crawl.ts';
+import { isLeftToRole, isLeftToVisitor } from './across-roles.ts';
+import { keyOf } from './addresses.ts';
+import type { FoundPage } from './crawl.ts';
 import type { RoleRoutes } from './discover.ts';
-import { keyOf } from './frontier.ts';
+import { WHY } from './reasons.ts';
 
 export type Entry = string | { path: string; expectRedirect: string };
 /** A `routes` object as the config takes it. */
@@ -14,10 +16,11 @@ export interface Survey {
   missing: Sections;
   /** In the config, and answering 404 or 410. */
   gone: string[];
-  leftOut: { pattern: string; why: string; count: number; examples: string[]; role?: string }[];
+  leftOut: { pattern: string; why: string; count: number; examples: string[]; role?: string; sameAs?: string }[];
 }
 
 const OWN_SECTION_FROM = 3;
+const IS_GONE = [404, 410].map(WHY.answers);
 
 /** Sorts what was found into sections, and compares it with the config. */
 export function surveyOf(crawls: RoleRoutes[], config: Config): Survey {
@@ -25,49 +28,56 @@ export function surveyOf(crawls: RoleRoutes[], config: Config): Survey {
   const taken = new Set(sectionsOf(config));
   const reached = new Set(crawls.flatMap(({ pages }) => pages.map(({ route }) => keyOf(route))));
 
-  const open = new Set(crawls.find(({ role }) => !role)?.pages.map(({ route }) => route));
+  const everywhere = Object.values(config.routes).flatMap((routes) => routes.map(({ path }) => path));
 
   for (const roleRoutes of crawls) {
-    const { sections, role, pages, leftOut, patternOf } = roleRoutes;
+    const { sections, role, pages, leftOut, patterns } = roleRoutes;
+    const kindOf = (route: string): string => patterns.kindOf(route);
     const configured = sections.flatMap((section) =>
       (config.routes[section] ?? []).map(({ path }) => ({ section, path })),
     );
-    const sectionOfPattern = new Map(configured.map(({ section, path }) => [patternOf(path), section]));
+    const sectionOfKind = new Map(configured.map(({ section, path }) => [kindOf(path), section]));
     const fallback = role
       ? () => `${sections[0]}`
       : publicSections(pages, (name) => taken.has(name) && !sections.includes(name));
-    const sectionOf = ({ route }: FoundPage): string => sectionOfPattern.get(patternOf(route)) ?? fallback(route);
-    const everywhere = new Set(
-      Object.values(config.routes).flatMap((routes) => routes.map(({ path }) => patternOf(path))),
-    );
-    const isCovered = ({ route }: FoundPage): boolean =>
-      role ? open.has(route) || sectionOfPattern.has(patternOf(route)) : everywhere.has(patternOf(route));
+    const sectionOf = ({ route }: FoundPage): string => sectionOfKind.get(kindOf(route)) ?? fallback(route);
+    const kindsInConfig = new Set(everywhere.map(kindOf));
+    const isCovered = (page: FoundPage): boolean => {
+      const isInConfig = kindsInConfig.has(kindOf(page.route));
+      if (!role) return isInConfig || isLeftToRole(page, crawls);
+      return sectionOfKind.has(kindOf(page.route)) || isLeftToVisitor(page, crawls, isInConfig);
+    };
+    const missing = pages.filter((page) => !isCovered(page));
 
     Object.assign(survey.routes, entriesBy(pages, sectionOf));
-    Object.assign(
-      survey.missing,
-      entriesBy(
-        pages.filter((page) => !isCovered(page)),
-        sectionOf,
-      ),
-    );
-    survey.gone.push(...configured.map(({ path }) => path).filter((path) => IS_GONE.includes(leftOut.get(path) ?? '')));
-
-    // What one role cannot open and another can is no loss.
-    const lost = [...leftOut].filter(([route]) => !reached.has(keyOf(route)));
-    for (const group of Map.groupBy(lost, ([route, why]) => `${patternOf(route)} ${why}`).values()) {
-      const [[route, why]] = group as [[string, string]];
-      const examples = group.slice(0, 3).map(([route]) => route);
-      survey.leftOut.push({
-        pattern: group.length > 1 ? patternOf(route) : route,
-        why,
-        count: group.length,
-        examples,
-        role: role || undefined,
-      });
-    }
+    Object.assign(survey.missing, entriesBy(missing, sectionOf));
+    const paths = configured.map(({ path }) => path);
+    survey.gone.push(...paths.filter((path) => IS_GONE.includes(leftOut.get(path)?.why ?? '')));
+    survey.leftOut.push(...leftOutGroups(roleRoutes, reached));
   }
   return survey;
+}
+
+export function countOf(sections: Sections): number {
+  return Object.values(sections).flat().length;
+}
+
+/** What one role cannot open and another can is no loss. */
+function leftOutGroups({ role, leftOut, patterns }: RoleRoutes, reached: Set<string>): Survey['leftOut'] {
+  const lost = [...leftOut]
+    .filter(([route]) => !reached.has(keyOf(route)))
+    .map(([route, cause]) => ({ route, ...cause }));
+  const groups = Map.groupBy(lost, ({ route, why, sameAs }) => `${patterns.patternOf(route)} ${why} ${sameAs}`);
+  return [...groups.values()].flatMap((group) =>
+    group.slice(0, 1).map(({ route, why, sameAs }) => ({
+      pattern: group.length > 1 ? patterns.patternOf(route) : route,
+      why,
+      count: group.length,
+      examples: group.slice(0, 3).map((one) => one.route),
+      role: role || undefined,
+      sameAs,
+    })),
+  );
 }
 
 /** Pages that share their first segment get a section of that name, unless an account has it. */

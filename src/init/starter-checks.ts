@@ -15,8 +15,16 @@ const HAS_NO_ERRORS = { action: 'verifyNoErrors' };
 /** Checks that fail when a page's own content is missing, though its layout is still there. */
 export function starterChecks(pages: FoundPage[], guardedRoutes: string[]): StarterChecks[] {
   const isShared = sharedTexts(pages);
-  const guarded = guardedRoutes.map((route) => generalChecks(route, 'asks for a sign-in'));
-  return [...pages.map((page) => checksFor(page, isShared)), ...guarded];
+  const byRoute = Map.groupBy(pages, ({ route }) => route);
+  const guarded = [...new Set(guardedRoutes)].filter((route) => !byRoute.has(route));
+  const found = [...byRoute].map(([route, views]) => {
+    const [first, ...others] = views.map((page) => checksFor(page, isShared));
+    // A route has one list of checks, whoever opens it.
+    return first && others.every((other) => Bun.deepEquals(other, first))
+      ? first
+      : generalChecks(route, 'differs by role');
+  });
+  return [...found, ...guarded.map((route) => generalChecks(route, 'asks for a sign-in'))];
 }
 
 function checksFor({ route, status, content }: FoundPage, isShared: (text: string) => boolean): StarterChecks {

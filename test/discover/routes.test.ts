@@ -1,7 +1,8 @@
 import { expect, test } from 'bun:test';
 import { hazardOf } from '../../src/config/hazards.ts';
 import { fileRoutes } from '../../src/discover/file-routers.ts';
-import { Sampler } from '../../src/discover/patterns.ts';
+import { Patterns } from '../../src/discover/patterns.ts';
+import { scopeOf } from '../../src/discover/scope.ts';
 import { Project } from '../rig/project.ts';
 
 test.each([
@@ -36,6 +37,77 @@ test.each([
   expect(fileRoutes(project.dir)).toEqual(['/', '/blog/[slug]', '/cart']);
 });
 
+const PAGE_FILES = [
+  'pages/cart.page.tsx',
+  'pages/button.tsx',
+  'pages/_app.page.tsx',
+  'app/help/page.page.tsx',
+  'app/x/page.tsx',
+];
+const inRoutes = (...files) => files.map((file) => `src/routes/${file}`);
+
+test.each([
+  ['next.config.js', "throw 1; module.exports = { pageExtensions: ['page.tsx'] }", PAGE_FILES, ['/cart', '/help']],
+  [
+    'next.config.ts',
+    'const ends: string[] = [\n"page.tsx", // "tsx"\n]; export default { pageExtensions: ends }',
+    PAGE_FILES,
+    ['/cart', '/help'],
+  ],
+  [
+    'next.config.mjs',
+    "export default { pageExtensions: [...usual, 'mdx'] }",
+    ['pages/a.tsx', 'pages/b.mdx'],
+    ['/a', '/b'],
+  ],
+  [
+    'next.config.js',
+    "// pageExtensions: ['md']",
+    [
+      'app/%5Fown/page.js',
+      'app/@modal/cart/page.js',
+      'app/@modal/(.)photo/page.js',
+      'pages/@me.js',
+      'pages/README.md',
+      'src/app/x/page.js',
+    ],
+    ['/@me', '/_own', '/cart'],
+  ],
+  [
+    'svelte.config.js',
+    '',
+    inRoutes(
+      '@[user]/+page.svelte',
+      'a/+page.md',
+      'b/+page.svx',
+      '(app)/c/+page@(app).svelte',
+      'd/+page-old.svelte',
+      'e/+layout.svelte',
+    ),
+    ['/@[user]', '/a', '/b', '/c'],
+  ],
+  [
+    'svelte.config.js',
+    "export default { extensions: ['.svelte', '.svelte.md'] }",
+    inRoutes('[x+2e]well-known/+page.svelte', 'caf[u+00e9][x+3f]/+page.svelte.md', '[u+d83e][u+dd2a]/+page.svelte'),
+    ['/%F0%9F%A4%AA', '/.well-known', '/caf%C3%A9%3F'],
+  ],
+  [
+    'nuxt.config.ts',
+    '',
+    ['@[user].vue', 'a.tsx', 'b.jsx', '(shop)/c.ts', 'd.js', 'e.mjs', 'f.client.vue', 'a.test.ts', 'g.d.ts'].map(
+      (file) => `app/pages/${file}`,
+    ),
+    ['/@[user]', '/a', '/b', '/c', '/d', '/e', '/f'],
+  ],
+  ['astro.config.mjs', '', ['src/pages/@[user].astro', 'src/pages/feed.xml.ts'], ['/@[user]']],
+])('with %s %j, files are routes as the framework says', async (configFile, settings, files, routes) => {
+  await using project = new Project();
+  project.write(configFile, settings);
+  for (const file of files) project.write(file, '');
+  expect(fileRoutes(project.dir)).toEqual(routes);
+});
+
 test.each([
   ['/logout', {}, 'it signs out'],
   ['/?action=logout', {}, 'it signs out'],
@@ -58,28 +130,37 @@ test.each([
   expect(hazardOf(route, link)).toBe(hazard);
 });
 
-test.each([
-  ['/users/:id/edit', (n) => `/users/${n}/edit`, 3],
-  ['/#/users/:id', (n) => `/#/users/${n}`, 3],
-  [
-    '/blog/:name',
-    (n) => `/blog/post-${'abcdefghijklmnopqrst'[n % 20]}${'abcdefghijklmnopqrst'[Math.floor(n / 20)]}`,
-    3,
-  ],
-  ['/calendar?month', (n) => `/calendar?month=${n}`, 3],
-])('400 routes like %s are sampled', (pattern, routeNumber, samples) => {
-  const routes = Array.from({ length: 400 }, (_, n) => routeNumber(n));
-  const sampler = new Sampler();
-  sampler.note(routes);
-  expect([...new Set(routes.map((route) => sampler.patternOf(route)))]).toEqual([pattern]);
-  expect(routes.filter((route) => sampler.takes(route))).toHaveLength(samples);
-});
-
 test("a router's own word on its parameters beats a guess", () => {
-  const sampler = new Sampler(['/[...rest]', '/blog/[...path]', '/blog/[slug]', '/blog/new', '/404']);
-  expect(['/blog/hello', '/blog/new', '/404'].map((route) => sampler.patternOf(route))).toEqual([
+  const patterns = new Patterns(['/[...rest]', '/blog/[...path]', '/blog/[slug]', '/blog/new', '/404']);
+  expect(['/blog/hello', '/blog/new', '/404'].map((route) => patterns.patternOf(route))).toEqual([
     '/blog/[slug]',
     '/blog/new',
     '/404',
   ]);
+});
+
+test.each([
+  [
+    '/admin',
+    ['/admin', '/admin/', '/admin?x=1', '/Admin/users/1', '/#/admin/users', '/%61dmin'],
+    ['/administrator', '/x/admin'],
+  ],
+  ['/admin/', ['/admin', '/admin/users'], ['/administrator']],
+  ['/admin/*', ['/admin/users', '/admin/users/1?x'], ['/admin', '/admin/', '/administrator/x']],
+  ['/admin/**', ['/admin', '/admin/users/1'], ['/administrator']],
+  ['/users/*/edit', ['/users/7/edit'], ['/users/7', '/users/7/posts/edit']],
+  ['/**/edit', ['/edit', '/users/7/posts/edit'], ['/users/editor']],
+  ['do=edit', ['/p?do=edit', '/p?id=x&do=edit', '/#/p?do=edit'], ['/p?do=editor', '/p?undo=edit', '/p']],
+  ['?do=edit', ['/p?do=edit', '/p?id=x&do=edit'], ['/p?do=show']],
+  ['?sort', ['/p?sort=name', '/p?a=1&sort='], ['/sort', '/p?sorted=1']],
+  ['/wiki?do=edit', ['/wiki/home?id=1&do=edit'], ['/wiki', '/blog?do=edit']],
+  ['*do=edit*', ['/p?id=x&do=edit', '/p?do=editor'], ['/p?do=show']],
+  ['export', ['/orders/export', '/p?as=Export'], ['/orders']],
+  ['/café', ['/caf%C3%A9/menu'], ['/cafe', '/%E0%A4%A']],
+  ['http://app.test/shop/cart', ['/cart'], ['/']],
+  ['/shop/cart', ['/cart'], ['/']],
+  [/\/\d+$/g, ['/users/1', '/users/2'], ['/users']],
+])('the pattern %p', (pattern, matches, others) => {
+  const { isExcluded } = scopeOf({ appUrl: 'http://app.test/shop', discover: { include: [], exclude: [pattern] } });
+  expect([...matches, ...others].filter(isExcluded)).toEqual(matches);
 });

@@ -1,9 +1,14 @@
 import { expect, test } from 'bun:test';
 import { rmSync } from 'node:fs';
+import { findHeadlessShell } from '../../src/browser/engines/find-browser.ts';
 import { account, devServerApp, html, numbered, redirect, serveApp, serveGuardedApp } from '../rig/app.ts';
-import { Project } from '../rig/project.ts';
+import { Project, until } from '../rig/project.ts';
 
 const links = (...hrefs) => `<h1>Shop</h1>${hrefs.map((href) => `<a href="${href}">open</a>`).join(' ')}`;
+const SHELL = await findHeadlessShell();
+/** It opens pages several times as fast, and loads no extension. */
+const onShell = (project) =>
+  Object.assign(project, { env: { ...project.env, CHROME_PATH: SHELL ?? project.env.CHROME_PATH } });
 const surveyOf = async (project, ...args) => JSON.parse((await project.run('discover', ...args, '--json')).stdout);
 
 test('the crawl follows links as a browser does, samples look-alikes, and leaves hazards and other sites alone', async () => {
@@ -23,7 +28,7 @@ test('the crawl follows links as a browser does, samples look-alikes, and leaves
     '/sitemap.xml': () => new Response('<urlset><url><loc>https://shop.test/bye</loc></url></urlset>'),
     '*': links(),
   });
-  await using project = new Project();
+  await using project = onShell(new Project());
   const { routes, leftOut } = await surveyOf(project, app.url);
 
   expect(new Set(Object.values(routes).flat())).toEqual(
@@ -47,7 +52,9 @@ test('it crawls as each role, and says what the config lacks and what is gone', 
     '/retired': () => html('No', { status: 404 }),
   });
   const auth = { logins: { admin: account('ada'), viewer: account('vic') } };
-  await using project = new Project({ appUrl: app.url, settle: 50, auth, routes: { admin: ['/', '/retired'] } });
+  await using project = onShell(
+    new Project({ appUrl: app.url, settle: 50, auth, routes: { admin: ['/', '/retired'] } }),
+  );
 
   expect(await surveyOf(project)).toMatchObject({
     routes: { admin: ['/', '/orders', '/users'], viewer: ['/', '/orders'], main: ['/login'] },
@@ -59,7 +66,7 @@ test('it crawls as each role, and says what the config lacks and what is gone', 
 
 test('init starts the dev script and writes a config that sweeps as it stands; it overwrites nothing unasked', async () => {
   const { appUrl, devServer } = await devServerApp();
-  await using project = new Project();
+  await using project = onShell(new Project());
   project.write(
     'package.json',
     JSON.stringify({
@@ -83,7 +90,7 @@ test('init starts the dev script and writes a config that sweeps as it stands; i
 
 test('init writes an example flow as a draft, unless the project has flows or no room for one', async () => {
   await using app = serveApp();
-  await using project = new Project();
+  await using project = onShell(new Project());
   const init = () => project.run('init', app.url, '--yes', '--force');
   project.write('flows/nightly.py', '');
   expect((await init()).stdout).toMatch(/^Wrote flows\/example.flow.md: a draft.*$/m);
@@ -180,4 +187,73 @@ test('init on an app behind single sign-on writes a config, and names login', as
   const { code, stdout } = await project.run('init', '--driver', 'direct', '--extension', app.url);
   expect([code, project.has('audit-extension/tests.js'), provider.hits]).toEqual([0, true, []]);
   expect(stdout).toContain('Next: claude-runner login main');
+});
+
+test('discover --write adds each screen once, reads frames, and requests nothing that is excluded', async () => {
+  const sorts = ['name', 'date', 'size', 'owner', 'price'].map((by) => `/p?sort=${by}`);
+  await using app = serveApp({
+    '/': `${links('/p', ...sorts, '/p?do=admin&page=acl', '/p?do=edit', '/pricing?utm_source=a', '/old')}
+      <iframe src="/menu"></iframe><iframe src="/private/frame"></iframe><img src="/private/image">
+      <script>fetch('/private/data'); open('/private/popup')</script>`,
+    '/menu': links('/framed'),
+    '/p': (_, url) => `<h1>${url.searchParams.get('page') ?? 'Wiki'}</h1><p>Some text of the page</p>`,
+    '/old': () => redirect('/private'),
+    '/robots.txt': () => new Response('Sitemap: /private/sitemap.xml'),
+    '/sitemap.xml': () => new Response('<urlset><url><loc>https://shop.test/private/listed</loc></url></urlset>'),
+    '*': '<h1>A page like any other one</h1>',
+  });
+  const configWith = (routes) => `export default {
+\tappUrl: "${app.url}", // mine
+\tdiscover: { exclude: ["do=edit", /^\\/private/] },
+\troutes: { main: [${routes}], p: ["/p"] },
+};`;
+  await using project = onShell(new Project(configWith('"/"')));
+
+  const { code, stdout } = await project.run('discover', '--write');
+  const written = configWith('"/", "/framed", "/p?do=admin&page=acl", "/pricing"');
+  expect([code, project.read('runner.config.ts')]).toEqual([0, written]);
+  expect(stdout).toMatch(/same screen as a route that is kept: \/p\?sort \(\d, see \/p\)/);
+  expect((await project.run('discover', '--write')).stdout).toContain('The config lacks none of them.');
+  expect(project.read('runner.config.ts')).toBe(written);
+  expect(app.hits.filter((hit) => /private|do=edit|utm/.test(hit))).toEqual([]);
+});
+
+test('init signs in as one role, keeps what it has found after Ctrl+C, and --force keeps the settings', async () => {
+  await using app = serveGuardedApp({
+    '/': links('/orders', '/wiki?do=edit'),
+    '/orders': links('/slow'),
+    '/slow': () => new Promise(() => {}),
+  });
+  await using project = onShell(new Project());
+  project.env.APP_PASSWORD = 'ada-s3cret';
+  const running = project.start(['init', app.url, '--login', 'ada', '--exclude', 'do=edit', '--max-pages', '20']);
+  await until(() => app.hits.includes('/slow'));
+  const { code, stdout } = await running.kill('SIGINT');
+
+  expect([code, stdout]).toEqual([130, expect.stringMatching(/only a part.*: claude-runner discover --write/)]);
+  const settings = `
+  auth: { logins: { member: { username: 'ada', password: process.env.APP_PASSWORD } } },
+  discover: { exclude: ['do=edit'], maxPages: 20 },
+  routes: {
+    member: [
+      '/',
+      '/orders',
+`;
+  expect(project.read('runner.config.ts')).toContain(`${settings}    ],`);
+
+  app.pages['/slow'] = (request) =>
+    request.headers.has('cookie') ? '<h1>Here it is, at long last</h1>' : redirect('/login');
+  expect((await project.run('init', app.url, '--force')).code).toBe(0);
+  expect(project.read('runner.config.ts')).toContain(`${settings}      '/slow',`);
+  expect(app.hits).not.toContain('/wiki?do=edit');
+});
+
+test('init on an app behind basic auth names auth.basic', async () => {
+  await using app = serveApp({
+    '*': () => html('No', { status: 401, headers: { 'www-authenticate': 'Basic realm="x"' } }),
+  });
+  await using project = onShell(new Project());
+  const { code, stdout } = await project.run('init', app.url);
+  expect([code, stdout]).toEqual([0, expect.stringContaining('auth.basic: { username, password }')]);
+  expect(project.read('runner.config.ts')).toContain('auth: { basic: { username: process.env.BASIC_USER');
 });

@@ -1,49 +1,61 @@
 import { existsSync } from 'node:fs';
 import { CONFIG_FILE, loadConfig } from '../../config/load.ts';
-import { resolveConfig } from '../../config/resolve.ts';
+import { type Config, resolveConfig } from '../../config/resolve.ts';
 import { sectionLines } from '../../discover/source-text.ts';
-import { type Sections, surveyOf } from '../../discover/survey.ts';
+import { countOf, type Sections, type Survey, surveyOf } from '../../discover/survey.ts';
+import { addToConfig } from '../../discover/write-config.ts';
 import { SetupError } from '../../system/errors.ts';
 import { plural, printable } from '../../system/text.ts';
-import { leftOutLines, search } from '../discovery-output.ts';
+import { commandWith, leftOutLines, partialNote, search } from '../discovery-output.ts';
 import { EXIT } from '../exit.ts';
-import { print, printJson } from '../output.ts';
+import { interruptCode } from '../interrupt.ts';
+import { print, printJson, say, shown } from '../output.ts';
 import type { ConfigFlag } from '../project-paths.ts';
 
-export async function discover(
-  appUrl: string | undefined,
-  flags: ConfigFlag & { json?: boolean; maxPages?: number },
-): Promise<number> {
+interface DiscoverFlags extends ConfigFlag {
+  json?: boolean;
+  write?: boolean;
+  maxPages?: number;
+}
+
+export async function discover(appUrl: string | undefined, flags: DiscoverFlags): Promise<number> {
   const hasConfig = flags.config !== undefined || existsSync(CONFIG_FILE);
+  if (!hasConfig && flags.write)
+    throw new SetupError(`There is no ${CONFIG_FILE} here to add to. Write one: claude-runner init`);
   if (!hasConfig && !appUrl)
     throw new SetupError(`There is no ${CONFIG_FILE} here. Name the app: claude-runner discover <url>`);
   const overrides = { appUrl, mayLackRoutes: true };
   const config = hasConfig ? await loadConfig(flags.config, overrides) : resolveConfig({ appUrl }, { overrides });
-  const survey = surveyOf(await search(config, flags.maxPages), config);
+  const survey = surveyOf(await search(config, { maxPages: flags.maxPages }), config);
+  const written = flags.write ? await write(config, survey.missing) : undefined;
+
+  const again = `${commandWith(flags, 'discover')}${flags.write ? ' --write' : ''}`;
+  const notes = [written?.note, partialNote(survey, again)].filter((note) => note !== undefined);
   if (flags.json) {
     printJson(survey);
-    return EXIT.ok;
-  }
+    for (const note of notes) say(printable(note));
+  } else print(printable([...blocksOf(survey, hasConfig, written?.isDone), ...notes].join('\n\n')));
+  return interruptCode() ?? (written?.isDone === false ? EXIT.failed : EXIT.ok);
+}
 
-  const count = (sections: Sections): number => Object.values(sections).flat().length;
+async function write(config: Config, missing: Sections): Promise<{ isDone: boolean; note: string }> {
+  const file = `${config.configFile}`;
+  if (countOf(missing) === 0) return { isDone: true, note: `${shown(file)} was left as it is.` };
+  const obstacle = await addToConfig(config, file, missing);
+  return obstacle
+    ? { isDone: false, note: `${shown(file)} was left as it is, as ${obstacle}. Paste the missing routes into it.` }
+    : { isDone: true, note: `Added ${plural(countOf(missing), 'route')} to ${shown(file)}.` };
+}
+
+function blocksOf(survey: Survey, hasConfig: boolean, isWritten = false): string[] {
   const { routes, missing, gone } = survey;
-  const verdict =
-    !hasConfig || count(routes) === 0
-      ? ''
-      : ` The config lacks ${count(missing) === 0 ? 'none of them.' : `${count(missing)}:`}`;
+  const lack =
+    countOf(missing) === 0 ? 'lacks none of them.' : `${isWritten ? 'lacked' : 'lacks'} ${countOf(missing)}:`;
   const blocks = [
-    [`Found ${plural(count(routes), 'route')}.${verdict}`],
+    [`Found ${plural(countOf(routes), 'route')}.${hasConfig && countOf(routes) > 0 ? ` The config ${lack}` : ''}`],
     sectionLines(missing).map((line) => `  ${line}`),
     gone.length > 0 ? ['In the config, but no longer there:', ...gone.map((route) => `  ${route}`)] : [],
     leftOutLines(survey),
   ];
-  print(
-    printable(
-      blocks
-        .filter((lines) => lines.length > 0)
-        .map((lines) => lines.join('\n'))
-        .join('\n\n'),
-    ),
-  );
-  return EXIT.ok;
+  return blocks.filter((lines) => lines.length > 0).map((lines) => lines.join('\n'));
 }

@@ -1,33 +1,30 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { constants, copyFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import { traitsOf } from '../../config/driver-traits.ts';
 import { CONFIG_FILE } from '../../config/load.ts';
-import { resolveConfig } from '../../config/resolve.ts';
-import { parseAppUrl } from '../../config/routes.ts';
-import { NEEDS_SIGN_IN } from '../../discover/crawl.ts';
-import { LEADS_OFF } from '../../discover/crawl-tab.ts';
+import { type Config, resolveConfig } from '../../config/resolve.ts';
 import type { RoleRoutes } from '../../discover/discover.ts';
-import { surveyOf } from '../../discover/survey.ts';
+import { WHY } from '../../discover/reasons.ts';
+import { countOf, surveyOf } from '../../discover/survey.ts';
+import { earlierConfig } from '../../init/earlier-config.ts';
 import { writeExampleFlow } from '../../init/example-flow.ts';
-import { likelyDevCommand, likelyUrl } from '../../init/guess-project.ts';
+import { likelyDevCommand } from '../../init/guess-project.ts';
 import { starterChecks } from '../../init/starter-checks.ts';
-import { configSource, type Starter, writeExtension } from '../../init/starter-files.ts';
+import { BASIC_AUTH, configSource, loginSource, PASSWORD_VARIABLE, ROLE_SECTION } from '../../init/starter-config.ts';
+import { writeExtension } from '../../init/starter-extension.ts';
 import { SetupError } from '../../system/errors.ts';
 import { plural, some } from '../../system/text.ts';
-import { ask, confirm } from '../ask.ts';
-import { leftOutLines, search } from '../discovery-output.ts';
+import { commandWith, leftOutLines, partialNote, search } from '../discovery-output.ts';
 import { EXIT } from '../exit.ts';
-import { print, shown, warn } from '../output.ts';
-import type { ConfigFlag } from '../project-paths.ts';
+import { askChoices, type InitFlags, type Login, offerLogin } from '../init-questions.ts';
+import { interruptCode } from '../interrupt.ts';
+import { print, say, shown, warn } from '../output.ts';
 
-interface InitFlags extends ConfigFlag {
-  yes?: boolean;
-  force?: boolean;
-  driver?: Starter['driver'];
-  extension?: string | true;
+interface Found {
+  config: Config;
+  crawls: RoleRoutes[];
+  login?: Login;
 }
-
-const EXTENSION_FOLDER = 'audit-extension';
 
 export async function init(url: string | undefined, flags: InitFlags): Promise<number> {
   // In `init --extension <url>`, the flag has taken the address for its folder.
@@ -35,52 +32,107 @@ export async function init(url: string | undefined, flags: InitFlags): Promise<n
     return init(`${flags.extension}`, { ...flags, extension: true });
   const configFile = resolve(flags.config ?? CONFIG_FILE);
   const projectDir = dirname(configFile);
-  const { appUrl, driver, extension } = await askChoices(url, flags, configFile);
+  const { appUrl, driver, extension, login: named } = await askChoices(url, flags, configFile);
+  const { hasOwnBrowser } = traitsOf({ driver });
   mkdirSync(projectDir, { recursive: true });
 
+  const earlier = await earlierConfig(configFile, appUrl);
   const devCommand = likelyDevCommand(projectDir, appUrl);
-  const input = { appUrl, devServer: devCommand ? { command: devCommand } : false };
-  const config = resolveConfig(input, { configFile, overrides: { mayLackRoutes: true } });
-  const crawls = await search(config);
+  const exclude = [...new Set([...(earlier.discover?.exclude ?? []), ...(flags.exclude ?? [])])];
+  const discover = { ...earlier.discover, exclude, maxPages: flags.maxPages ?? earlier.discover?.maxPages };
+  const configWith = (login?: Login): Config => {
+    const kept = earlier.auth?.settings;
+    const auth = login ? { basic: kept?.basic, logins: { [ROLE_SECTION]: login } } : kept;
+    const input = { appUrl, discover, auth, devServer: devCommand ? { command: devCommand } : false };
+    return resolveConfig(input, { configFile, overrides: { mayLackRoutes: true } });
+  };
+  const first = { config: configWith(named), login: named };
+  const signedOut = { ...first, crawls: await search(first.config, { mustSignIn: named !== undefined }) };
+  const mayOffer = hasOwnBrowser && !named && !earlier.auth && meetsSignIn(signedOut.crawls) && !interruptCode();
+  const { config, crawls, login } = (mayOffer && (await signInOnRequest(signedOut, configWith, flags))) || signedOut;
+
   const survey = surveyOf(crawls, config);
-  const pages = crawls.flatMap((roleRoutes) => roleRoutes.pages);
-  const leftOut = leftOutLines(survey);
-  const causes = survey.leftOut.map(({ why }) => why);
+  const isEmpty = countOf(survey.missing) === 0;
+  const met = (why: string): boolean => survey.leftOut.some((group) => group.why === why);
+  const needsBasicAuth = isEmpty && met(WHY.needsBasicAuth);
   // An app that shows a signed-out visitor nothing is most likely behind single sign-on.
-  const isClosed = pages.length === 0 && (causes.includes(LEADS_OFF) || causes.includes(NEEDS_SIGN_IN));
-  if (pages.length === 0 && !isClosed) {
-    throw new SetupError(
-      [`No page was found at ${appUrl}. Give the address at which the app begins.`, ...leftOut].join('\n'),
-    );
+  const isClosed = isEmpty && (met(WHY.leadsOff) || met(WHY.needsSignIn));
+  if (isEmpty && !isClosed && !(needsBasicAuth && !earlier.auth)) {
+    const cause = interruptCode()
+      ? 'before the interruption.'
+      : `at ${appUrl}. Give the address at which the app begins.`;
+    say([`No page was found ${cause}`, ...leftOutLines(survey)].join('\n'));
+    return interruptCode() ?? EXIT.couldNotStart;
   }
 
-  const hasSignIn = causes.includes(NEEDS_SIGN_IN) || pages.some(({ content }) => content.hasPassword);
-  const routes = isClosed ? { main: ['/'] } : survey.routes;
+  const routes = isEmpty ? { main: ['/'] } : survey.missing;
+  const auth = login ? loginSource(login.username) : needsBasicAuth ? BASIC_AUTH : earlier.auth?.source;
+  const hasSignIn = !auth && meetsSignIn(crawls);
   const extensionDir = extension && relative(projectDir, extension);
   if (extension) writeStarterExtension(extension, appUrl, crawls);
-  writeFileSync(configFile, configSource({ projectDir, appUrl, driver, devCommand, extensionDir, routes, hasSignIn }));
+  backUp(configFile, [...earlier.lost, ...(login && earlier.auth ? ['auth'] : [])]);
+  const starter = { projectDir, appUrl, driver, devCommand, extensionDir, routes, auth, hasSignIn };
+  writeFileSync(configFile, configSource({ ...starter, discover: config.discover }));
   const example = writeExampleFlow(config.flows.dir);
 
-  const { hasOwnBrowser } = traitsOf({ driver });
-  const command = `claude-runner${flags.config ? ` --config ${Bun.$.escape(flags.config)}` : ''}`;
   const lines = [
-    `Wrote ${shown(configFile)}: ${plural(Object.values(routes).flat().length, 'route')}, with the ${driver} driver.`,
+    `Wrote ${shown(configFile)}: ${plural(countOf(routes), 'route')}, with the ${driver} driver.`,
     extension && `Wrote ${shown(extension)}, with starter checks in its tests.js.`,
     example && `Wrote ${shown(example)}: a draft of a test in plain words. Sweeps leave it out.`,
-    ...leftOut,
+    ...leftOutLines(survey),
+    partialNote(survey, commandWith(flags, 'discover --write')),
     hasSignIn && 'The app has a sign-in. The config says how to sweep the pages behind it.',
+    login && `The config reads the password of ${login.username} from ${PASSWORD_VARIABLE}. Set that for each command.`,
+    needsBasicAuth &&
+      'The app asks for HTTP basic auth. Set BASIC_USER and BASIC_PASSWORD, which the config reads into auth.basic: { username, password }.',
     !hasOwnBrowser &&
       `Load ${extension ? shown(extension) : 'your audit extension'} into Chrome: chrome://extensions, Developer mode, Load unpacked.`,
   ];
-  const first = isClosed ? ['login main', 'discover'] : hasOwnBrowser ? [] : ['doctor'];
-  const next = [...first.map((step) => `${command} ${step}`), command].join(', and then ');
-  print(`${lines.filter(Boolean).join('\n')}\n\nNext: ${next}`);
-  return EXIT.ok;
+  const steps = [isClosed && 'login main', isEmpty && 'discover --write', !isEmpty && !hasOwnBrowser && 'doctor'];
+  const next = [...steps.filter((step) => step !== false), undefined].map((step) => commandWith(flags, step));
+  print(`${lines.filter(Boolean).join('\n')}\n\nNext: ${next.join(', and then ')}`);
+  return interruptCode() ?? EXIT.ok;
+}
+
+function meetsSignIn(crawls: RoleRoutes[]): boolean {
+  return crawls.some(
+    ({ pages, leftOut }) =>
+      pages.some(({ content }) => content.hasPassword) || leftOut.values().some(({ why }) => why === WHY.needsSignIn),
+  );
+}
+
+/** Undefined if it comes to no sign-in. What was found signed out is not lost to a wrong password or to Ctrl+C. */
+async function signInOnRequest(
+  { crawls }: Found,
+  configWith: (login: Login) => Config,
+  flags: InitFlags,
+): Promise<Found | undefined> {
+  try {
+    const login = await offerLogin(flags);
+    if (!login) return undefined;
+    const config = configWith(login);
+    return { config, login, crawls: [...(await search(config, { mustSignIn: true, onlyRoles: true })), ...crawls] };
+  } catch (error) {
+    if (error instanceof SetupError) warn(error.message.trim());
+    else if (!interruptCode()) throw error;
+    return undefined;
+  }
+}
+
+/** Keeps a copy of a config that has settings which the new one lacks. */
+function backUp(configFile: string, lost: string[]): void {
+  if (lost.length === 0) return;
+  let copy = `${configFile}.old`;
+  for (let count = 2; existsSync(copy); count++) copy = `${configFile}.old${count}`;
+  copyFileSync(configFile, copy, constants.COPYFILE_EXCL);
+  warn(
+    `The new config lacks the ${lost.join(' and ')} of the old one, which is now ${shown(copy)}. Copy what you need.`,
+  );
 }
 
 function writeStarterExtension(folder: string, appUrl: string, crawls: RoleRoutes[]): void {
   const pages = crawls.flatMap((roleRoutes) => roleRoutes.pages);
-  const guarded = crawls.flatMap(({ leftOut }) => [...leftOut].filter(([, why]) => why === NEEDS_SIGN_IN));
+  const guarded = crawls.flatMap(({ leftOut }) => [...leftOut].filter(([, { why }]) => why === WHY.needsSignIn));
   const checks = starterChecks(
     pages,
     guarded.map(([route]) => route),
@@ -93,33 +145,4 @@ function writeStarterExtension(folder: string, appUrl: string, crawls: RoleRoute
     );
     if (weakness) warn(`The starter checks say little where a page ${weakness}: ${routes}. Add your own in tests.js.`);
   }
-}
-
-/** From the flags, else from the person at the terminal, else the usual. */
-async function askChoices(
-  url: string | undefined,
-  flags: InitFlags,
-  configFile: string,
-): Promise<{ appUrl: string; driver: Starter['driver']; extension?: string }> {
-  const canAsk = process.stdin.isTTY && process.stderr.isTTY && !flags.yes;
-  const claim = async (path: string): Promise<void> => {
-    if (flags.force || !existsSync(path) || (canAsk && (await confirm(`${shown(path)} exists. Overwrite it?`)))) return;
-    throw new SetupError(`${shown(path)} exists, and was left alone. To overwrite it, add --force.`);
-  };
-
-  await claim(configFile);
-  const likely = likelyUrl(dirname(configFile));
-  const appUrl = parseAppUrl(url ?? (canAsk ? await ask("The app's address?", likely) : likely));
-  const wanted =
-    flags.extension ?? (canAsk && (await confirm('Also write an audit extension, for checks of your own?')));
-  const extension =
-    wanted === true ? resolve(configFile, '..', EXTENSION_FOLDER) : wanted ? resolve(wanted) : undefined;
-  if (extension) await claim(extension);
-
-  const usual = extension && Bun.which('claude') ? 'claude' : 'direct';
-  let driver: string | undefined = flags.driver ?? (canAsk && extension ? undefined : usual);
-  while (driver !== 'claude' && driver !== 'direct') {
-    driver = await ask('Which driver: claude (your own Chrome, on a subscription) or direct (no model)?', usual);
-  }
-  return { appUrl, driver, extension };
 }

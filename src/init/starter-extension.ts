@@ -1,54 +1,9 @@
-import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { traitsOf } from '../config/driver-traits.ts';
-import { literal, propertyName, sectionLines } from '../discover/source-text.ts';
-import type { Sections } from '../discover/survey.ts';
+import { literal, propertyName } from '../discover/source-text.ts';
 import type { StarterChecks } from './starter-checks.ts';
 
-export interface Starter {
-  projectDir: string;
-  appUrl: string;
-  driver: 'claude' | 'direct';
-  devCommand?: string;
-  extensionDir?: string;
-  routes: Sections;
-  hasSignIn: boolean;
-}
-
 const SCAFFOLD = join(import.meta.dir, '../../extension-scaffold');
-
-export function configSource({
-  projectDir,
-  appUrl,
-  driver,
-  devCommand,
-  extensionDir,
-  routes,
-  hasSignIn,
-}: Starter): string {
-  const account = traitsOf({ driver }).hasOwnBrowser
-    ? '{ logins: { member: { username: process.env.APP_USER, password: process.env.APP_PASSWORD } } }'
-    : "{ authPaths: ['/login'], accountMap: { member: 'The text on its card' } }";
-  const signIn = [
-    '// Some pages ask for a sign-in. Give a section an account, and claude-runner discover finds its routes:',
-    `// auth: ${account},`,
-  ];
-  const lines = [
-    `appUrl: ${literal(appUrl)},`,
-    `driver: '${driver}',`,
-    ...(traitsOf({ driver }).hasOwnBrowser ? ['pageChecks: { outline: true },'] : []),
-    ...(extensionDir ? [`extensionDir: ${literal(extensionDir)},`] : []),
-    ...(devCommand ? [`devServer: { command: ${literal(devCommand)} },`] : []),
-    ...(hasSignIn ? signIn : []),
-    'routes: {',
-    ...sectionLines(routes).map((line) => `  ${line}`),
-    '},',
-  ];
-  const body = `{\n${lines.map((line) => `  ${line}\n`).join('')}}`;
-  // Where the package is not installed, its import would fail the app's own type check.
-  if (!existsSync(join(projectDir, 'node_modules/claude-runner'))) return `export default ${body};\n`;
-  return `import type { SweepConfig } from 'claude-runner/src/types';\n\nexport default ${body} satisfies SweepConfig;\n`;
-}
 
 /** Copies the scaffold, for this app and with these checks. */
 export function writeExtension(folder: string, appUrl: string, checks: StarterChecks[]): void {

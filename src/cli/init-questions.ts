@@ -1,0 +1,80 @@
+import { existsSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { parseAppUrl } from '../config/routes.ts';
+import { likelyUrl } from '../init/guess-project.ts';
+import { PASSWORD_VARIABLE, type Starter } from '../init/starter-config.ts';
+import { SetupError } from '../system/errors.ts';
+import { ask, askSecret, confirm } from './ask.ts';
+import { shown } from './output.ts';
+import type { ConfigFlag } from './project-paths.ts';
+
+export interface InitFlags extends ConfigFlag {
+  yes?: boolean;
+  force?: boolean;
+  driver?: Starter['driver'];
+  extension?: string | true;
+  login?: string;
+  maxPages?: number;
+  exclude?: string[];
+}
+
+export interface Login {
+  username: string;
+  password: string;
+}
+
+export interface Choices {
+  appUrl: string;
+  driver: Starter['driver'];
+  extension?: string;
+  login?: Login;
+}
+
+const EXTENSION_FOLDER = 'audit-extension';
+
+/** From the flags, else from the person at the terminal, else the usual. */
+export async function askChoices(url: string | undefined, flags: InitFlags, configFile: string): Promise<Choices> {
+  const canAsk = canAskWith(flags);
+  const claim = async (path: string): Promise<void> => {
+    if (flags.force || !existsSync(path) || (canAsk && (await confirm(`${shown(path)} exists. Overwrite it?`)))) return;
+    throw new SetupError(`${shown(path)} exists, and was left alone. To overwrite it, add --force.`);
+  };
+
+  if (flags.login && flags.driver === 'claude')
+    throw new SetupError('--login needs --driver direct: the claude driver types no password.');
+  await claim(configFile);
+  const likely = likelyUrl(dirname(configFile));
+  const appUrl = parseAppUrl(url ?? (canAsk ? await ask("The app's address?", likely) : likely));
+  const wanted =
+    flags.extension ?? (canAsk && (await confirm('Also write an audit extension, for checks of your own?')));
+  const extension =
+    wanted === true ? resolve(configFile, '..', EXTENSION_FOLDER) : wanted ? resolve(wanted) : undefined;
+  if (extension) await claim(extension);
+  if (flags.login !== undefined)
+    return { appUrl, driver: 'direct', extension, login: await loginOf(flags.login, canAsk) };
+
+  const usual = extension && Bun.which('claude') ? 'claude' : 'direct';
+  let driver: string | undefined = flags.driver ?? (canAsk && extension ? undefined : usual);
+  while (driver !== 'claude' && driver !== 'direct') {
+    driver = await ask('Which driver: claude (your own Chrome, on a subscription) or direct (no model)?', usual);
+  }
+  return { appUrl, driver, extension };
+}
+
+/** Undefined if there is nobody to ask, or they would rather not. */
+export async function offerLogin(flags: InitFlags): Promise<Login | undefined> {
+  if (!canAskWith(flags)) return undefined;
+  const username = await ask('The app has a sign-in. To find the pages behind it, give a username (Enter skips this):');
+  return username ? loginOf(username, true) : undefined;
+}
+
+async function loginOf(username: string, canAsk: boolean): Promise<Login> {
+  if (!username) throw new SetupError('--login is empty. Give a username.');
+  const password = process.env[PASSWORD_VARIABLE] || (canAsk && (await askSecret(`The password of ${username}?`)));
+  if (!password) throw new SetupError(`There is no password for ${username}. Put it in ${PASSWORD_VARIABLE}.`);
+  return { username, password };
+}
+
+function canAskWith({ yes }: InitFlags): boolean {
+  return process.stdin.isTTY && process.stderr.isTTY && !yes;
+}

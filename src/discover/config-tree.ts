@@ -1,0 +1,99 @@
+import type { parse } from '@babel/parser';
+
+type Program = ReturnType<typeof parse>['program'];
+type Statement = Program['body'][number];
+type Expression = Extract<Statement, { type: 'ExpressionStatement' }>['expression'];
+export type ObjectNode = Extract<Expression, { type: 'ObjectExpression' }>;
+export type ArrayNode = Extract<Expression, { type: 'ArrayExpression' }>;
+export type Property = Extract<ObjectNode['properties'][number], { type: 'ObjectProperty' }>;
+type Node = Expression | Property['value'] | Statement;
+
+/** A config file's syntax, as far as it can be followed without running it. */
+export interface ConfigTree {
+  /** The object that the file exports. */
+  root: ObjectNode;
+  /** What an expression stands for, through constants, type casts and `defineConfig`. */
+  resolve(node: Node): Node;
+  /** The property that counts, also where a spread of a constant brings it. */
+  propertyOf(object: ObjectNode, name: string): Property | undefined;
+}
+
+/** Undefined unless the file spells out the object that it exports. */
+export async function parseConfig(source: string): Promise<ConfigTree | undefined> {
+  const statements = await statementsOf(source);
+  const constants = new Map<string, Node>();
+  for (const statement of statements) {
+    const declaration = statement.type === 'ExportNamedDeclaration' ? statement.declaration : statement;
+    if (declaration?.type !== 'VariableDeclaration') continue;
+    for (const { id, init } of declaration.declarations)
+      if (id.type === 'Identifier' && init) constants.set(id.name, init);
+  }
+
+  const resolve = (start: Node): Node => {
+    // A set is walked to its end as it grows, and a circle of constants ends it.
+    const chain = new Set([start]);
+    for (const node of chain)
+      chain.add((node.type === 'Identifier' ? constants.get(node.name) : innerOf(node)) ?? node);
+    return [...chain].at(-1) ?? start;
+  };
+  const propertyOf: ConfigTree['propertyOf'] = (object, name) => {
+    for (const property of object.properties.toReversed()) {
+      if (property.type === 'ObjectProperty' && nameOf(property) === name) return property;
+      const spread = property.type === 'SpreadElement' ? resolve(property.argument) : undefined;
+      const brought = spread?.type === 'ObjectExpression' && propertyOf(spread, name);
+      if (brought) return brought;
+    }
+    return undefined;
+  };
+  const exported = statements.map(exportOf).find(Boolean);
+  const root = exported && resolve(exported);
+  return root?.type === 'ObjectExpression' ? { root, resolve, propertyOf } : undefined;
+}
+
+async function statementsOf(source: string): Promise<Statement[]> {
+  const { parse } = await import('@babel/parser');
+  try {
+    return parse(source, { sourceType: 'module', plugins: ['typescript'], createParenthesizedExpressions: true })
+      .program.body;
+  } catch {
+    return [];
+  }
+}
+
+function exportOf(statement: Statement): Node | undefined {
+  if (statement.type === 'ExportDefaultDeclaration') return statement.declaration;
+  if (statement.type === 'ExportNamedDeclaration' && !statement.source) {
+    const named = statement.specifiers.find(
+      ({ exported }) => exported.type === 'Identifier' && exported.name === 'default',
+    );
+    return named?.type === 'ExportSpecifier' ? named.local : undefined;
+  }
+  const assignment = statement.type === 'ExpressionStatement' ? statement.expression : undefined;
+  const isExport = assignment?.type === 'AssignmentExpression' && dottedName(assignment.left) === 'module.exports';
+  return isExport ? assignment.right : undefined;
+}
+
+function innerOf(node: Node): Node | undefined {
+  switch (node.type) {
+    case 'ParenthesizedExpression':
+    case 'TSAsExpression':
+    case 'TSSatisfiesExpression':
+    case 'TSTypeAssertion':
+      return node.expression;
+    case 'CallExpression':
+      return /^(defineConfig|Object\.freeze)$/.test(dottedName(node.callee)) ? (node.arguments[0] as Node) : undefined;
+    default:
+      return undefined;
+  }
+}
+
+function dottedName(node: { type: string }): string {
+  const known = node as Node;
+  if (known.type === 'Identifier') return known.name;
+  return known.type === 'MemberExpression' ? `${dottedName(known.object)}.${dottedName(known.property)}` : '';
+}
+
+function nameOf({ key, computed }: Property): string | undefined {
+  if (key.type === 'StringLiteral' || key.type === 'NumericLiteral') return `${key.value}`;
+  return key.type === 'Identifier' && !computed ? key.name : undefined;
+}

@@ -1,0 +1,19 @@
+/** Why an address is left out. Each completes "Left out, as …". */
+export const WHY = {
+  excluded: 'discover.exclude names it',
+  notIncluded: 'discover.include does not name it',
+  sameScreen: 'it shows the same screen as a route that is kept',
+  sampled: 'others of its pattern were sampled',
+  nothingNew: 'addresses like it gave no new screen',
+  pastBudget: 'it is past --max-pages',
+  interrupted: 'the crawl was interrupted',
+  preference: 'it may store a preference',
+  placeholder: 'it has a placeholder',
+  noValue: 'no link gives a real value for it',
+  needsSignIn: 'it asks for a sign-in',
+  needsBasicAuth: 'it asks for HTTP basic auth (see auth.basic)',
+  leadsOff: 'it leads off the app',
+  outsidePath: "it is outside appUrl's path",
+  file: 'it is a file',
+  answers: (status: number): string => `it answers ${status}`,
+};

@@ -1,0 +1,162 @@
+// Tells whether two addresses show the same screen. In doubt they do not: a route too many costs less than a lost one.
+
+import { parametersOf, pathOf, purposeOf, segmentsOf } from './addresses.ts';
+import { type Screen, structureOf } from './screen.ts';
+
+export interface Sighting {
+  route: string;
+  screen: Screen;
+  /** What a menu calls it, if one links to it. */
+  menuLabel?: string;
+}
+
+const SAYS_EMPTY = /^(no|nothing|there (is|are) no)\b/i;
+/** With fewer, two outlines can be equal by chance. */
+const LEAST_CONTROLS = 3;
+/** In fields. */
+const LONG_FORM = 4;
+/** In headings. */
+const LONG_PAGE = 8;
+
+/** Whether `page` shows nothing worth a route beside `known`. */
+export function repeats(page: Sighting, known: Sighting): boolean {
+  if (pathOf(page.route) === pathOf(known.route)) return isVariant(page, known);
+  if (page.menuLabel && known.menuLabel && page.menuLabel !== known.menuLabel) return false;
+  return isAlias(page, known) || isOfOtherOwner(page, known) || isSpotOn(page, known);
+}
+
+/** A `#/name` that unfolds one part of a long page, and leaves the rest in view. */
+function isSpotOn({ route, screen }: Sighting, known: Sighting): boolean {
+  return (
+    route.startsWith(`${known.route}#`) &&
+    screen.title === known.screen.title &&
+    known.screen.headings.length >= LONG_PAGE &&
+    shareAmong(known.screen.headings, screen.headings) >= 0.7
+  );
+}
+
+/** The same path with other parameters, such as a sort or a filter. */
+function isVariant({ route, screen }: Sighting, known: Sighting): boolean {
+  const changed = differences(parametersOf(route), parametersOf(known.route));
+  const purposes = changed.map(([name, value]) => (/^\d+$/.test(value) ? 'unknown' : purposeOf(name)));
+  if (!isAmong(screen.fields, known.screen.fields)) return false;
+  if (purposes.length > 0 && purposes.every((purpose) => purpose === 'listing')) return true;
+
+  const headings = headingsOf(screen);
+  // A filter may show its value on a button.
+  const values = changed.map(([, value]) => value).filter(({ length }) => length > 1);
+  const choosesScreen = purposes.includes('screen');
+  const buttons = screen.buttons.filter((name) => choosesScreen || withoutWords(name, values) === name);
+  const hasOnlyText = headings.length === 0 && controlsOf(screen) < LEAST_CONTROLS;
+  return (
+    screen.title === known.screen.title &&
+    (!choosesScreen || structureOf(screen) === structureOf(known.screen)) &&
+    isAmong(headings, known.screen.headings) &&
+    isAmong(buttons, known.screen.buttons) &&
+    shareAmong(screen.lines, known.screen.lines) >= (choosesScreen || hasOnlyText ? 1 : 0.5)
+  );
+}
+
+/** Another path with the same page, such as that of another branch. */
+function isAlias(page: Sighting, known: Sighting): boolean {
+  const [shown, knownShown] = [page.screen, known.screen];
+  return (
+    controlsOf(shown) >= LEAST_CONTROLS &&
+    shown.headings[0] === knownShown.headings[0] &&
+    isAmong(shown.headings, knownShown.headings) &&
+    isAmong(shown.buttons, knownShown.buttons) &&
+    shareAmong(shown.lines, knownShown.lines) >= 0.7 &&
+    hasSameForm(page, known) &&
+    hasSameTitle(page, known)
+  );
+}
+
+/** The same page of another owner, such as `/ada/projects` and `/acme/projects`. One may stand under its owner's toolbar. */
+function isOfOtherOwner(page: Sighting, known: Sighting): boolean {
+  const [shown, knownShown] = [page.screen, known.screen];
+  const sharedOf = (kind: 'buttons' | 'lines'): number =>
+    Math.max(shareAmong(shown[kind], knownShown[kind]), shareAmong(knownShown[kind], shown[kind]));
+  return (
+    hasSameEnd(page, known) &&
+    `${headingsOf(shown)}` === `${headingsOf(knownShown)}` &&
+    hasSameForm(page, known) &&
+    (shown.fields.length > 0 || hasMainText(shown, knownShown) || hasMainText(knownShown, shown)) &&
+    sharedOf('buttons') >= 0.5 &&
+    sharedOf('lines') >= 0.5 &&
+    // Headings name a screen better than a title does.
+    (headingsOf(shown).length > 0 || hasSameTitle(page, known))
+  );
+}
+
+/** The last segment names the screen. Those before it may name whose it is, and so may the title. */
+function hasSameTitle(page: Sighting, known: Sighting): boolean {
+  const owners = differences(stepsOf(page).slice(0, -1), stepsOf(known).slice(0, -1));
+  const [title, knownTitle] = [page, known].map(({ screen }) =>
+    withoutWords(screen.title, owners).replace(/[^\p{L}]/gu, ''),
+  );
+  return title === knownTitle;
+}
+
+/** Whether two records are shown with the same controls. With only a few, that says too little. */
+export function hasSameControls(screen: Screen, known: Screen): boolean {
+  return (
+    controlsOf(screen) >= LEAST_CONTROLS &&
+    isAmong(screen.fields, known.fields) &&
+    isAmong(screen.buttons, known.buttons)
+  );
+}
+
+/** Long forms whose addresses end alike may differ in a few fields, as `/hooks/slack/new` and `/hooks/teams/new` do. */
+function hasSameForm(page: Sighting, known: Sighting): boolean {
+  // A label may name the record, as in "Commit to main".
+  const names = differences(stepsOf(page), stepsOf(known));
+  const [fields = [], knownFields = []] = [page, known].map(({ screen }) =>
+    screen.fields.map((field) => (field.split(' ').length > 2 ? withoutWords(field, names) : field)),
+  );
+  const shared = fields.filter((field) => knownFields.includes(field)).length;
+  const least = Math.max(LONG_FORM, fields.length / 2, Math.min(fields.length, knownFields.length) * 0.6);
+  return shared === Math.max(fields.length, knownFields.length) || (hasSameEnd(page, known) && shared >= least);
+}
+
+function hasSameEnd(page: Sighting, known: Sighting): boolean {
+  return stepsOf(page).at(-1) === stepsOf(known).at(-1);
+}
+
+/** The segments of an address, and then a parameter that chooses a screen, as in `/ada?tab=stars`. */
+function stepsOf({ route }: Sighting): string[] {
+  const choices = parametersOf(route).filter(([name]) => purposeOf(name) === 'screen');
+  return [...segmentsOf(route), ...(choices.length > 0 ? [`${choices}`] : [])];
+}
+
+function hasMainText(screen: Screen, { lines }: Screen): boolean {
+  const [longest] = lines.toSorted((a, b) => b.length - a.length);
+  return longest !== undefined && screen.lines.includes(longest);
+}
+
+/** A list that is empty is still the same list. */
+function headingsOf({ headings }: Screen): string[] {
+  return headings.filter((heading) => !SAYS_EMPTY.test(heading));
+}
+
+function controlsOf({ fields, buttons }: Screen): number {
+  return fields.length + buttons.length;
+}
+
+/** What only one of the two lists has. */
+function differences<Item>(first: Item[], second: Item[]): Item[] {
+  const only = (one: Item[], other: Item[]): Item[] => one.filter((item) => !other.map(String).includes(`${item}`));
+  return [...only(first, second), ...only(second, first)];
+}
+
+function isAmong(texts: string[], known: string[]): boolean {
+  return texts.every((text) => known.includes(text));
+}
+
+function shareAmong(texts: string[], known: string[]): number {
+  return texts.length === 0 ? 1 : new Set(texts).intersection(new Set(known)).size / texts.length;
+}
+
+function withoutWords(text: string, words: string[]): string {
+  if (words.length === 0) return text;
+  return text.replace(new RegExp(`\\b(${words.map(RegExp.escape).join('|')})\\b`, 'gi'), '*');
+}

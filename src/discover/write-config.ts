@@ -1,0 +1,58 @@
+import { isUtf8 } from 'node:buffer';
+import {
+  accessSync,
+  chmodSync,
+  constants,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { loadConfig } from '../config/load.ts';
+import type { Config } from '../config/resolve.ts';
+import { isBug, messageOf } from '../system/errors.ts';
+import { insertRoutes } from './insert-routes.ts';
+import type { Sections } from './survey.ts';
+
+const COMPUTED = 'its routes are computed or imported';
+
+/** Adds routes to the file that `config` came from. Where it cannot be sure of the result, it changes nothing and gives the cause. */
+export async function addToConfig(config: Config, configFile: string, added: Sections): Promise<string | undefined> {
+  try {
+    const file = realpathSync(configFile);
+    accessSync(file, constants.W_OK);
+    const bytes = readFileSync(file);
+    if (!isUtf8(bytes)) return 'it is not UTF-8 text';
+    const source = await insertRoutes(bytes.toString(), added);
+    if (source === undefined) return COMPUTED;
+
+    // Beside the config, so that its imports are found.
+    const draft = join(dirname(file), `.${crypto.randomUUID()}.${basename(file)}`);
+    using _draft = { [Symbol.dispose]: () => rmSync(draft, { force: true }) };
+    writeFileSync(draft, source, { mode: 0o600 });
+    const loaded = await loadConfig(draft, { mayLackRoutes: true });
+    if (!holdsBoth(loaded, config, added)) return `${COMPUTED}, or it has changed meanwhile`;
+    chmodSync(draft, statSync(file).mode);
+    renameSync(draft, file);
+    return undefined;
+  } catch (error) {
+    if (isBug(error)) throw error;
+    return `it could not be written (${messageOf(error)})`;
+  }
+}
+
+/** A list may be shared with another section or setting, or be replaced by a spread. */
+function holdsBoth(loaded: Config, before: Config, added: Sections): boolean {
+  const entriesOf = (sections: Record<string, readonly (string | { path: string })[]>): string[] =>
+    Object.entries(sections).flatMap(([name, entries]) =>
+      entries.map((entry) => JSON.stringify([name, typeof entry === 'string' ? entry : entry.path])),
+    );
+  const settingsOf = ({ auth, discover }: Config): unknown => [auth.authPaths, discover];
+  return (
+    Bun.deepEquals(new Set(entriesOf(loaded.routes)), new Set([...entriesOf(before.routes), ...entriesOf(added)])) &&
+    Bun.deepEquals(settingsOf(loaded), settingsOf(before))
+  );
+}

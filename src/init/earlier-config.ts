@@ -1,0 +1,50 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { loadConfig } from '../config/load.ts';
+import type { Config } from '../config/resolve.ts';
+import { parseConfig } from '../discover/config-tree.ts';
+import { SetupError } from '../system/errors.ts';
+
+/** What `init` takes over from the config that it replaces. */
+export interface EarlierConfig {
+  discover?: Config['discover'];
+  /** Its source is copied, since its values may be passwords from the environment. */
+  auth?: { source: string; settings: Config['auth'] };
+  /** The keys that it has, and that cannot be taken over. */
+  lost: string[];
+}
+
+export async function earlierConfig(configFile: string, appUrl: string): Promise<EarlierConfig> {
+  if (!existsSync(configFile)) return { lost: [] };
+  const source = readFileSync(configFile, 'utf8');
+  const config = await loadConfig(configFile, { mayLackRoutes: true }).catch((error: unknown) => {
+    if (!(error instanceof SetupError)) throw error;
+  });
+  if (!config)
+    return { lost: ['auth', 'discover'].filter((key) => new RegExp(`\\b${key}\\b["']?\\s*[:,}]`).test(source)) };
+
+  const { auth, discover } = config;
+  if (Object.values(auth).every((setting) => Object.keys(setting ?? {}).length === 0)) return { discover, lost: [] };
+  // Another app must not get its passwords.
+  const authSource = new URL(config.appUrl).origin === new URL(appUrl).origin && (await sourceOfAuth(source));
+  return authSource
+    ? { discover, auth: { source: authSource, settings: auth }, lost: [] }
+    : { discover, lost: ['auth'] };
+}
+
+/** Undefined if it needs anything else from its file. */
+async function sourceOfAuth(source: string): Promise<string | undefined> {
+  const tree = await parseConfig(source);
+  const property = tree?.propertyOf(tree.root, 'auth');
+  const value = tree && property && tree.resolve(property.value);
+  return value && standsAlone(value) ? source.slice(Number(value.start), Number(value.end)) : undefined;
+}
+
+/** Whether the only variables in a piece of syntax are the runtime's own. */
+function standsAlone(node: unknown): boolean {
+  if (typeof node !== 'object' || node === null) return true;
+  const { type, name, computed } = node as { type?: string; name?: string; computed?: boolean };
+  if (type === 'Identifier') return /^(process|Bun|undefined)$/.test(`${name}`);
+  return Object.entries(node).every(
+    ([key, inner]) => (/^(key|property)$/.test(key) && !computed) || standsAlone(inner),
+  );
+}

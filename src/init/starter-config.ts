@@ -1,0 +1,72 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { traitsOf } from '../config/driver-traits.ts';
+import type { Config } from '../config/resolve.ts';
+import { configSchema } from '../config/schema.ts';
+import { literal, sectionLines } from '../discover/source-text.ts';
+import type { Sections } from '../discover/survey.ts';
+
+export interface Starter {
+  projectDir: string;
+  appUrl: string;
+  driver: 'claude' | 'direct';
+  devCommand?: string;
+  extensionDir?: string;
+  routes: Sections;
+  discover: Config['discover'];
+  /** The source of its value. */
+  auth?: string;
+  hasSignIn: boolean;
+}
+
+/** The section of the role that `init` signs in as. */
+export const ROLE_SECTION = 'member';
+export const PASSWORD_VARIABLE = 'APP_PASSWORD';
+export const BASIC_AUTH = '{ basic: { username: process.env.BASIC_USER, password: process.env.BASIC_PASSWORD } }';
+
+export function configSource(starter: Starter): string {
+  const { projectDir, appUrl, driver, devCommand, extensionDir, routes, discover } = starter;
+  const lines = [
+    `appUrl: ${literal(appUrl)},`,
+    `driver: '${driver}',`,
+    ...(traitsOf({ driver }).hasOwnBrowser ? ['pageChecks: { outline: true },'] : []),
+    ...(extensionDir ? [`extensionDir: ${literal(extensionDir)},`] : []),
+    ...(devCommand ? [`devServer: { command: ${literal(devCommand)} },`] : []),
+    ...authLines(starter),
+    ...discoverLines(discover),
+    'routes: {',
+    ...sectionLines(routes).map((line) => `  ${line}`),
+    '},',
+  ];
+  const body = `{\n${lines.map((line) => `  ${line}\n`).join('')}}`;
+  // Where the package is not installed, its import would fail the app's own type check.
+  if (!existsSync(join(projectDir, 'node_modules/claude-runner'))) return `export default ${body};\n`;
+  return `import type { SweepConfig } from 'claude-runner/src/types';\n\nexport default ${body} satisfies SweepConfig;\n`;
+}
+
+/** The source of an `auth` that signs in as this user, or as the one that the environment names. */
+export function loginSource(username?: string): string {
+  const name = username ? literal(username) : 'process.env.APP_USER';
+  return `{ logins: { ${ROLE_SECTION}: { username: ${name}, password: process.env.${PASSWORD_VARIABLE} } } }`;
+}
+
+function authLines({ auth, hasSignIn, driver }: Starter): string[] {
+  if (auth) return [`auth: ${auth},`];
+  if (!hasSignIn) return [];
+  const picker = "{ authPaths: ['/login'], accountMap: { member: 'The text on its card' } }";
+  return [
+    '// Some pages ask for a sign-in. Give a section an account, and claude-runner discover --write adds its routes:',
+    `// auth: ${traitsOf({ driver }).hasOwnBrowser ? loginSource() : picker},`,
+  ];
+}
+
+function discoverLines({ include, exclude, maxPages }: Config['discover']): string[] {
+  const list = (patterns: typeof include): string =>
+    patterns.map((pattern) => (typeof pattern === 'string' ? literal(pattern) : `${pattern}`)).join(', ');
+  const settings = [
+    include.length > 0 && `include: [${list(include)}]`,
+    exclude.length > 0 && `exclude: [${list(exclude)}]`,
+    maxPages !== configSchema.shape.discover.parse({}).maxPages && `maxPages: ${maxPages}`,
+  ].filter(Boolean);
+  return settings.length > 0 ? [`discover: { ${settings.join(', ')} },`] : [];
+}

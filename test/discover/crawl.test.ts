@@ -1,0 +1,167 @@
+import { expect, test } from 'bun:test';
+import { crawl } from '../../src/discover/crawl.ts';
+import { NO_CONTENT } from '../../src/discover/page-content.ts';
+import { Patterns } from '../../src/discover/patterns.ts';
+import { WHY } from '../../src/discover/reasons.ts';
+import { scopeOf } from '../../src/discover/scope.ts';
+import { NO_SCREEN } from '../../src/discover/screen.ts';
+import { numbered } from '../rig/app.ts';
+
+const appUrl = 'http://app.test';
+const word = (n) => `${'abcdefghijklmnopqrst'[n % 20]}x${'abcdefghijklmnopqrst'[Math.floor(n / 20)]}`;
+const words = (count) => Array.from({ length: count }, (_, n) => word(n));
+const FORM = { fields: ['Name', 'Email'], buttons: ['Save'] };
+
+/** Crawls an app whose `/` has these links. `pageAt` gives what any other address shows: `{ heading, links, status, … }`. */
+async function crawlOf(links, pageAt, { include = [], exclude = [], delay = () => 0, ...more } = {}) {
+  const opened = [];
+  const result = await crawl({
+    ...{ appUrl, patterns: new Patterns(), hazards: new Map(), maxPages: 300, listed: [], required: [] },
+    ...{ starts: [{ route: '/' }], signal: new AbortController().signal, onProgress() {}, ...more },
+    scope: scopeOf({ appUrl, discover: { include, exclude } }),
+    async open(route) {
+      opened.push(route);
+      await Bun.sleep(delay(route));
+      const page = route === '/' ? { heading: 'Home', links } : pageAt(new URL(appUrl + route), route);
+      const { heading, links: own = [], status = 200, ...screen } = page;
+      return {
+        ...{ kind: 'page', status, landing: 'there', landedOn: route, content: NO_CONTENT },
+        links: own.map((link) => ({ text: '', ...link, href: appUrl + (link.to ?? link) })),
+        screen: { ...NO_SCREEN, headings: heading ? [heading] : [], ...screen },
+      };
+    },
+  });
+  const routes = result.pages.map(({ route }) => route).filter((route) => route !== '/');
+  const causes = [...new Set(result.leftOut.values().map(({ why }) => why))];
+  return { routes, opened, causes, leftOut: Object.fromEntries(result.leftOut) };
+}
+
+test.each([
+  ['/users/:id/edit', (n) => `/users/${n}/edit`],
+  ['/#/users/:id', (n) => `/#/users/${n}`],
+  ['/blog/:name', (n) => `/blog/post-${word(n)}`],
+  ['/calendar?month', (n) => `/calendar?month=${n}`],
+  ['/wiki?id', (n) => `/wiki?id=${word(n)}`],
+])('400 routes like %s are sampled', async (pattern, routeNumber) => {
+  const all = Array.from({ length: 400 }, (_, n) => routeNumber(n));
+  const patterns = new Patterns();
+  const { routes, opened, causes } = await crawlOf(all, (_, route) => ({ heading: route }), { patterns });
+  expect([...new Set(all.map((route) => patterns.patternOf(route)))]).toEqual([pattern]);
+  expect([routes.length, opened.length, causes]).toEqual([3, 4, [WHY.sampled]]);
+});
+
+test('records with the same controls need one sample, and nothing is called sampled when none opened', async () => {
+  const same = await crawlOf(numbered(9, '/users/'), (_, route) => ({ heading: route, ...FORM }));
+  expect([same.routes, same.causes]).toEqual([['/users/1'], [WHY.sampled]]);
+  const gone = await crawlOf(numbered(40, '/users/'), () => ({ status: 404 }));
+  expect([gone.routes, gone.causes]).toEqual([[], ['it answers 404', WHY.nothingNew]]);
+});
+
+test.each([
+  [
+    'headings',
+    ['/about', '/pricing', '/p?a=x', '/p?b=x', '/p?c=x', '/p?do=admin&page=acl'],
+    (route) => ({ heading: route, ...FORM }),
+  ],
+  [
+    'second headings',
+    words(20).map((name) => `/settings/${name}`),
+    (route) => ({ headings: ['Settings', route], ...FORM }),
+  ],
+  ['texts', ['/p?a=x', '/p?b=x', '/shop/help', '/blog/help'], (route) => ({ lines: ['Help', `All about ${route}`] })],
+  [
+    'texts under one heading',
+    ['/shop/help', '/blog/help', '/s?tab=a', '/s?tab=b'],
+    (route) => ({ heading: 'Help', lines: ['Help', `All about ${route}`] }),
+  ],
+  ['buttons', ['/issues', '/pulls'], (route) => ({ ...FORM, buttons: [`New ${route}`] })],
+  ['forms, however many they are', words(40).map((name) => `/admin/${name}`), (route) => ({ fields: [route] })],
+  ['addresses, where they show too little to tell', ['/orders', '/users'], () => ({ heading: 'Hello' })],
+])('pages that differ only in their %s are all kept', async (_, links, pageAt) => {
+  expect((await crawlOf(links, (_, route) => pageAt(route))).routes.sort()).toEqual(links.toSorted());
+});
+
+test('all that a long menu lists is kept', async () => {
+  const menu = words(40).map((name) => ({ to: `/docs/${name}`, text: name, isInMenu: true }));
+  expect((await crawlOf(menu, () => FORM)).routes).toHaveLength(40);
+});
+
+test('tracking parameters make no route, and a repeated screen names the route that is kept for it', async () => {
+  const tracked = [
+    ...words(5).map((name) => `utm_source=${name}`),
+    'gclid=1',
+    'fbclid=2&utm_medium=ad',
+    'ref=news',
+    'ref=7',
+  ];
+  const links = [...tracked.map((query) => `/pricing?${query}`), '/ada/hooks/new', '/acme/team/hooks/new'];
+  const { routes, opened, leftOut } = await crawlOf(links, ({ pathname }) =>
+    pathname === '/pricing' ? { heading: 'Pricing' } : { heading: 'New hook', ...FORM },
+  );
+  expect(routes).toEqual(['/ada/hooks/new', '/pricing']);
+  expect(opened.filter((route) => /utm|clid/.test(route))).toEqual([]);
+  expect(leftOut).toEqual({
+    '/pricing?ref=news': { why: WHY.sameScreen, sameAs: '/pricing' },
+    '/pricing?ref=7': { why: WHY.sameScreen, sameAs: '/pricing' },
+    '/acme/team/hooks/new': { why: WHY.sameScreen, sameAs: '/ada/hooks/new' },
+  });
+});
+
+const FILTERS = ['sort', 'colour', 'owner'].flatMap((name) => words(20).map((value) => `/list?${name}=${value}`));
+const withDeepScreens = ({ pathname, search }) => ({
+  heading: search.includes('do=admin') ? 'Admin' : pathname,
+  links: { '/list': [...FILTERS, '/a'], '/a': ['/a/b'], '/a/b': ['/a/b/c', '/list?do=admin&sort=axa'] }[pathname],
+});
+const DEEP_SCREENS = ['/a', '/a/b', '/a/b/c', '/list', '/list?do=admin&sort=axa'];
+
+test('unseen screens come before sorts and filters, which are given up after a few', async () => {
+  const tight = await crawlOf(['/list'], withDeepScreens, { maxPages: 18 });
+  expect(tight.routes).toEqual(DEEP_SCREENS);
+  const roomy = await crawlOf(['/list'], withDeepScreens);
+  expect(roomy.routes).toEqual(DEEP_SCREENS);
+  expect(roomy.opened.length).toBeLessThan(25);
+  expect(roomy.causes.sort()).toEqual([WHY.nothingNew, WHY.sameScreen]);
+});
+
+test('the crawl goes the same way however fast pages answer, and with its routes in the config', async () => {
+  const first = await crawlOf(['/list'], withDeepScreens);
+  const second = await crawlOf(['/list'], withDeepScreens, {
+    delay: (route) => route.length % 7,
+    required: first.routes,
+  });
+  expect(second).toEqual(first);
+});
+
+test("the budget leaves room for the config's routes, and names what is past it", async () => {
+  const links = words(9).map((name) => `/${name}`);
+  const { routes, causes } = await crawlOf(links, (_, heading) => ({ heading }), { maxPages: 3, required: ['/mine'] });
+  expect([routes, causes]).toEqual([['/axa', '/mine'], [WHY.pastBudget]]);
+});
+
+test('a page that answers 500 is kept, whatever it shows', async () => {
+  const links = ['/list', '/list?sort=a', '/list?sort=b'];
+  const { routes } = await crawlOf(links, ({ search }) => ({ heading: 'List', status: search ? 500 : 200 }));
+  expect(routes).toEqual(links);
+});
+
+test('a preference is never set, and the page behind it is tried without it', async () => {
+  const links = ['/diff?style=split&file=a', '/?lang=de', '/set-language/de', '/paint?theme=dark'];
+  const { routes, opened, causes } = await crawlOf(links, ({ pathname }) => ({
+    status: pathname === '/paint' ? 500 : 200,
+  }));
+  expect([routes, opened.sort(), causes]).toEqual([
+    ['/diff?file=a'],
+    ['/', '/diff?file=a', '/paint'],
+    [WHY.preference],
+  ]);
+});
+
+test('it passes through pages that include does not name, and opens none that exclude names', async () => {
+  const pages = { '/menu': ['/admin/users', '/admin/users?do=edit'] };
+  const { routes, opened, leftOut } = await crawlOf(['/menu'], (_, route) => ({ links: pages[route] }), {
+    ...{ include: ['/admin/*'], exclude: ['do=edit'] },
+    ...{ listed: ['/admin/a?do=edit'], required: ['/admin/b?do=edit'] },
+  });
+  expect([routes, opened]).toEqual([['/admin/users'], ['/', '/menu', '/admin/users']]);
+  expect(leftOut).toMatchObject({ '/menu': { why: WHY.notIncluded }, '/admin/b?do=edit': { why: WHY.excluded } });
+});
