@@ -61,7 +61,7 @@ export async function crawl(context: Crawl): Promise<Crawled> {
   const leftOut = new Map<string, LeftOut>();
   // Pages load side by side, but are taken in the order in which they were asked for. So each crawl goes the same way.
   const loading: (() => Promise<void>)[] = [];
-  const lists = [context.listed];
+  let source: 'links' | 'listed' | 'required' = 'links';
 
   function start(candidate: Candidate): void {
     const { route } = candidate;
@@ -99,10 +99,11 @@ export async function crawl(context: Crawl): Promise<Crawled> {
   function next(): Candidate | undefined {
     const isIdle = loading.length === 0;
     const candidate = frontier.next(isIdle);
-    if (candidate || (!isIdle && lists.length > 0)) return candidate;
-    const list = lists.shift();
-    if (!list) return frontier.nextRequired();
-    frontier.add(list.map((route) => ({ route })));
+    if (candidate) return candidate;
+    if (source === 'required') return frontier.nextRequired();
+    if (!isIdle) return undefined;
+    if (source === 'links') frontier.add(context.listed.map((route) => ({ route })));
+    source = source === 'links' ? 'listed' : 'required';
     return next();
   }
 

@@ -3,7 +3,7 @@ import type { FoundPage } from './crawl.ts';
 import { SAMPLES } from './frontier.ts';
 import { isOneOfMany, type Patterns } from './patterns.ts';
 import { WHY } from './reasons.ts';
-import { hasSameControls, repeats } from './same-screen.ts';
+import { isLikeSample, repeats } from './same-screen.ts';
 
 export interface LeftOut {
   why: string;
@@ -33,7 +33,7 @@ export function distinctPages(
     const isSample = (other: FoundPage): boolean => kinds.get(other) === kind && !isMenuItem;
     const twin = [...routeFor.keys()].find((other) => !isSample(other) && showsSameScreen(page, other));
     const samples = pages.filter(isSample);
-    const sample = samples.find(({ screen }) => samples.length >= SAMPLES || hasSameControls(page.screen, screen));
+    const sample = samples.find((other) => samples.length >= SAMPLES || isLikeSample(page, other));
     if (isRequired(page) || page.status >= 500 || !(twin || sample)) {
       pages.push(page);
       routeFor.set(page, page.route);

@@ -83,8 +83,7 @@ function isOfOtherOwner(page: Sighting, known: Sighting): boolean {
     (shown.fields.length > 0 || hasMainText(shown, knownShown) || hasMainText(knownShown, shown)) &&
     sharedOf('buttons') >= 0.5 &&
     sharedOf('lines') >= 0.5 &&
-    // Headings name a screen better than a title does.
-    (headingsOf(shown).length > 0 || hasSameTitle(page, known))
+    hasSameTitle(page, known)
   );
 }
 
@@ -97,12 +96,14 @@ function hasSameTitle(page: Sighting, known: Sighting): boolean {
   return title === knownTitle;
 }
 
-/** Whether two records are shown with the same controls. With only a few, that says too little. */
-export function hasSameControls(screen: Screen, known: Screen): boolean {
+/** Whether two records are shown with the same outline. With only a few parts, that says too little. */
+export function isLikeSample(page: Sighting, sample: Sighting): boolean {
+  const [shown, known] = [page.screen, sample.screen];
+  const sharedHeadings = shown.headings.filter((heading) => known.headings.includes(heading));
   return (
-    controlsOf(screen) >= LEAST_CONTROLS &&
-    isAmong(screen.fields, known.fields) &&
-    isAmong(screen.buttons, known.buttons)
+    controlsOf(shown) + sharedHeadings.length >= LEAST_CONTROLS &&
+    isAmong(shown.buttons, known.buttons) &&
+    (isAmong(shown.fields, known.fields) || hasSameForm(page, sample))
   );
 }
 

@@ -1,4 +1,4 @@
-import { sectionsOf } from '../config/accounts.ts';
+import { accountOf, sectionsOf } from '../config/accounts.ts';
 import type { Config } from '../config/resolve.ts';
 import { isLeftToRole, isLeftToVisitor } from './across-roles.ts';
 import { keyOf } from './addresses.ts';
@@ -29,6 +29,13 @@ export function surveyOf(crawls: RoleRoutes[], config: Config): Survey {
   const reached = new Set(crawls.flatMap(({ pages }) => pages.map(({ route }) => keyOf(route))));
 
   const everywhere = Object.values(config.routes).flatMap((routes) => routes.map(({ path }) => path));
+  const publicRoutes = new Set(
+    Object.entries(config.routes).flatMap(([name, routes]) =>
+      accountOf(config, name).role ? [] : routes.map(({ path }) => path),
+    ),
+  );
+  const visitor = crawls.find(({ role }) => !role);
+  const isUnvisited = (route: string): boolean => !visitor || visitor.leftOut.get(route)?.why === WHY.interrupted;
 
   for (const roleRoutes of crawls) {
     const { sections, role, pages, leftOut, patterns } = roleRoutes;
@@ -45,7 +52,9 @@ export function surveyOf(crawls: RoleRoutes[], config: Config): Survey {
     const isCovered = (page: FoundPage): boolean => {
       const isInConfig = kindsInConfig.has(kindOf(page.route));
       if (!role) return isInConfig || isLeftToRole(page, crawls);
-      return sectionOfKind.has(kindOf(page.route)) || isLeftToVisitor(page, crawls, isInConfig);
+      if (sectionOfKind.has(kindOf(page.route))) return true;
+      // An interrupted search may not have come to the public sections.
+      return (publicRoutes.has(page.route) && isUnvisited(page.route)) || isLeftToVisitor(page, crawls, isInConfig);
     };
     const missing = pages.filter((page) => !isCovered(page));
 

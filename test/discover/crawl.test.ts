@@ -74,6 +74,11 @@ test.each([
     ['/shop/help', '/blog/help', '/s?tab=a', '/s?tab=b'],
     (route) => ({ heading: 'Help', lines: ['Help', `All about ${route}`] }),
   ],
+  [
+    'titles',
+    ['/users/new', '/teams/new'],
+    (route) => ({ heading: 'Acme', title: `New ${route.slice(1, 5)}`, ...FORM }),
+  ],
   ['buttons', ['/issues', '/pulls'], (route) => ({ ...FORM, buttons: [`New ${route}`] })],
   ['forms, however many they are', words(40).map((name) => `/admin/${name}`), (route) => ({ fields: [route] })],
   ['addresses, where they show too little to tell', ['/orders', '/users'], () => ({ heading: 'Hello' })],

@@ -1,0 +1,33 @@
+import { expect, test } from 'bun:test';
+import { resolveConfig } from '../../src/config/resolve.ts';
+import { Patterns } from '../../src/discover/patterns.ts';
+import { NO_SCREEN } from '../../src/discover/screen.ts';
+import { surveyOf } from '../../src/discover/survey.ts';
+import { account } from '../rig/app.ts';
+
+const crawlOf = (role, screens) => ({
+  ...{ role, sections: [role ? 'member' : 'main'], leftOut: new Map(), patterns: new Patterns() },
+  pages: Object.entries(screens).map(([route, screen]) => ({
+    route,
+    status: 200,
+    screen: { ...NO_SCREEN, ...screen },
+  })),
+});
+const MEMBER = crawlOf('ada', { '/': { title: 'Dashboard' }, '/about': {}, '/issues': { buttons: ['New issue'] } });
+const VISITOR = crawlOf('', { '/': { title: 'Welcome' }, '/about': {}, '/issues': {} });
+
+test.each([
+  ['to whoever sees more', [MEMBER, VISITOR], {}, { member: ['/', '/issues'], main: ['/', '/about'] }],
+  ['only once', [MEMBER, VISITOR], { member: ['/'], main: ['/', '/about', '/issues'] }, {}],
+  ['only once, after an interruption too', [MEMBER], { main: ['/about'] }, { member: ['/', '/issues'] }],
+])('a page that a role and a visitor can open goes %s', (_, crawls, routes, missing) => {
+  const input = { appUrl: 'app.test', driver: 'direct', routes, auth: { logins: { member: account('ada') } } };
+  expect(surveyOf(crawls, resolveConfig(input, { overrides: { mayLackRoutes: true } })).missing).toEqual(missing);
+});
+
+test('a record in the config stands for its pattern, but a parameter does not stand for its other values', () => {
+  const config = resolveConfig({ appUrl: 'app.test', routes: { main: ['/users/9', '/p?do=show'] } });
+  expect(surveyOf([crawlOf('', { '/users/1': {}, '/p?do=admin': {} })], config).missing).toEqual({
+    main: ['/p?do=admin'],
+  });
+});
