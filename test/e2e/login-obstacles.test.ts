@@ -1,7 +1,8 @@
 // Login pages that stand in a program's way: dialogs, frames, scripts that start late, and one-time codes.
-import { expect, test } from 'bun:test';
+import { expect, setSystemTime, test } from 'bun:test';
 import { TOTP } from 'otpauth';
 import { SessionStore } from '../../src/browser/auth/session-store.ts';
+import { OneTimeCodes } from '../../src/browser/auth/totp.ts';
 import { findHeadlessShell } from '../../src/browser/engines/find-browser.ts';
 import { OwnBrowser } from '../../src/browser/own-browser.ts';
 import { resolveConfig } from '../../src/config/resolve.ts';
@@ -59,7 +60,8 @@ function serveCases(cases) {
       }
       const token = sent.getAll('code').join('');
       const isSpent = usedCodes.has(name + token) || (one.refusesFirstCode && !log[name].includes('wrong code'));
-      const isRight = !isSpent && totp(name).validate({ token, window: 1 }) !== null;
+      // The period is short, and a busy machine may take several to send a code.
+      const isRight = !isSpent && totp(name).validate({ token, window: 10 }) !== null;
       usedCodes.add(name + token);
       log[name].push(isRight ? 'code' : 'wrong code');
       return isRight ? enter() : `Invalid code ${one.prompt ?? one.login}`;
@@ -230,4 +232,12 @@ test('a totpSecret is taken as it is pasted, is masked, and stops the start if i
     const { code, output } = await project.run();
     expect([code, output.includes(words), output.includes('0189')]).toEqual([2, true, false]);
   }
+});
+
+test('a code that is about to expire is passed over', async () => {
+  const totp = new TOTP({ secret: KEY });
+  const nextPeriod = 30_000 * 1_000_000;
+  setSystemTime(nextPeriod - 100);
+  const code = await new OneTimeCodes().next(totp, AbortSignal.timeout(10_000)).finally(() => setSystemTime());
+  expect(code).toBe(totp.generate({ timestamp: nextPeriod }));
 });

@@ -15,7 +15,7 @@ const CONTROL =
   'a[href^=javascript], a[href*=cookie i], a[href*=consent i]):not(audit-panel *)';
 const ABOUT_COOKIES = /cookie|consent/i;
 const MAX_DIALOGS = 3;
-const TIMEOUT = 2000;
+const TIMEOUT = 5000;
 
 /** Closes the dialogs that keep a person from `target`. Whoever calls it has to expect that one may stay. */
 export async function uncover(tab: SignInTab, target: Locator): Promise<void> {

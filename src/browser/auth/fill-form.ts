@@ -2,6 +2,7 @@
 import type { Frame, Locator, Request } from 'playwright-core';
 import { isBug } from '../../system/errors.ts';
 import { uncover } from './covering-dialog.ts';
+import { leaveField } from './leave-field.ts';
 import { isOwnFrame } from './locators.ts';
 import { findSubmit } from './login-form.ts';
 import type { SignInTab } from './sign-in-tab.ts';
@@ -16,7 +17,6 @@ export interface Entry {
 const ROUNDS = 3;
 /** How long a quiet page gets, in each round, to enable its button. */
 const BUTTON_WAIT = 2000;
-const BRIEFLY = { timeout: 3000 };
 
 /** Gives the reason if the form was not sent. */
 export async function fillAndSend(tab: SignInTab, frame: Frame, entries: Entry[]): Promise<string | undefined> {
@@ -41,8 +41,9 @@ async function tryToSend(tab: SignInTab, frame: Frame, entries: Entry[]): Promis
     if (!isOwnFrame(frame)) return 'its frame went to another site.';
     if (entry === last) requests.seen.length = 0;
     if (!(await type(entry))) return `the ${entry.name} field cannot be typed in. A dialog may cover it.`;
+    // It fails if the form has just sent itself.
+    await frame.evaluate(leaveField).catch(() => {});
   }
-  await last.field.evaluateAll((fields) => fields[0]?.blur()).catch(() => {});
   await tab.settle();
   if (await hasSentItself(entries, requests.seen)) return undefined;
 
@@ -50,12 +51,12 @@ async function tryToSend(tab: SignInTab, frame: Frame, entries: Entry[]): Promis
   if (lost) return whyLost(lost);
   const button = await findSubmit(frame, last.field, role.account.login?.submitSelector);
   if (!button) {
-    await last.field.focus(BRIEFLY);
+    await last.field.focus();
     return (await firstLost(entries)) ? whyLost(last) : void (await page.keyboard.press('Enter'));
   }
   await uncover(tab, button);
-  if (!(await tab.waitFor(() => button.isEnabled(BRIEFLY), BUTTON_WAIT))) {
-    const name = await button.evaluate((one: HTMLInputElement) => one.innerText || one.value, undefined, BRIEFLY);
+  if (!(await tab.waitFor(() => button.isEnabled(), BUTTON_WAIT))) {
+    const name = await button.evaluate((one: HTMLInputElement) => one.innerText || one.value);
     const remedy = `If it is the wrong button, set auth.logins.${section}.submitSelector.`;
     return `its button ${JSON.stringify(name.trim())} stays disabled after the fields are filled in. ${remedy}`;
   }
@@ -67,9 +68,9 @@ async function type({ field, text }: Entry): Promise<boolean> {
   const characters = [...text];
   const last = characters.pop() ?? '';
   try {
-    if (!(await field.evaluate(takeFocus, undefined, BRIEFLY))) return false;
-    await field.fill(characters.join(''), BRIEFLY);
-    if (!(await field.evaluate(takeFocus, undefined, BRIEFLY))) return false;
+    if (!(await field.evaluate(takeFocus))) return false;
+    await field.fill(characters.join(''));
+    if (!(await field.evaluate(takeFocus))) return false;
     await field.page().keyboard.type(last);
     // A character that is on no key of a US keyboard is only inserted.
     if (/[^ -~]/.test(last)) await field.page().keyboard.press('Shift');
@@ -142,7 +143,7 @@ async function clickIfFilled(button: Locator, entries: Entry[]): Promise<boolean
   for (const entry of entries) {
     const value = await valueIn(entry.field);
     if (!holds(entry, value)) return false;
-    filled.push({ field: await entry.field.elementHandle(BRIEFLY), value });
+    filled.push({ field: await entry.field.elementHandle(), value });
   }
   const click = (element: Element, fields: { field: Element | null; value?: string }[]): boolean => {
     if (!fields.every(({ field, value }) => field?.isConnected && (field as HTMLInputElement).value === value))
@@ -151,5 +152,5 @@ async function clickIfFilled(button: Locator, entries: Entry[]): Promise<boolean
       element.dispatchEvent(new MouseEvent(type, { bubbles: true, cancelable: true, composed: true }));
     return true;
   };
-  return button.evaluate(click, filled, BRIEFLY);
+  return button.evaluate(click, filled);
 }

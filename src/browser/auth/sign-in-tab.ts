@@ -5,6 +5,7 @@ import { placeOf } from '../page/destination.ts';
 import { landingOf } from '../page/landing.ts';
 import { NetworkTracker } from '../page/network-tracker.ts';
 import { openAfresh } from '../page/open-afresh.ts';
+import { waitForOwnFrames } from './locators.ts';
 import { showsSignIn } from './login-form.ts';
 import { type Trade, tradeIn } from './session-sharing.ts';
 import type { Role, SessionStore } from './session-store.ts';
@@ -90,9 +91,10 @@ export class SignInTab {
     sessions.replaceSession(role, earlier ? limitedTo(earlier, session) : session);
   }
 
-  settle(): Promise<void> {
-    const { config, signal } = this.context;
-    return this.#network.settled({ quiet: Math.max(config.settle, 200), atMost: config.settle + 15_000, signal });
+  async settle(): Promise<void> {
+    const { page, config, signal } = this.context;
+    await waitForOwnFrames(page);
+    await this.#network.settled({ quiet: Math.max(config.settle, 200), atMost: config.settle + 15_000, signal });
   }
 
   waitFor<Found>(find: () => Promise<Found>, quiet = 300): Promise<Found | undefined> {

@@ -1,4 +1,5 @@
 import type { Locator, Page } from 'playwright-core';
+import { leaveField } from '../../browser/auth/leave-field.ts';
 import type { Config } from '../../config/resolve.ts';
 import { functionOf, uploadPath } from '../files/step-rules.ts';
 import type { Step } from '../files/steps.ts';
@@ -52,14 +53,11 @@ async function fill(field: Locator, value: string, timeout: number): Promise<voi
 
 // A page may enable its button only once the last field is left, as it is when a person goes to click.
 async function click(element: Locator, timeout: number): Promise<void> {
+  const isDisabled = ([target]: Element[]): boolean => Boolean(target?.closest(':disabled, [aria-disabled=true]'));
   // It fails if the page is replaced just then.
-  await element.evaluateAll(leaveFieldIfDisabled).catch(() => {});
+  if (await element.evaluateAll(isDisabled).catch(() => false))
+    await element.evaluate(leaveField, undefined, { timeout });
   await element.click({ timeout });
-}
-
-// Runs inside the page.
-function leaveFieldIfDisabled([target]: Element[]): void {
-  if (target?.closest(':disabled, [aria-disabled=true]')) (document.activeElement as HTMLElement | null)?.blur();
 }
 
 // A styled box is often drawn by its label, which then lies over it. And an app may tick it only once it has saved.
