@@ -7,7 +7,7 @@ import { captureSession, SESSION_MARK, storedSession } from './auth/stored-sessi
 import { isLocalChrome } from './engines/browser-names.ts';
 import type { OwnBrowser } from './own-browser.ts';
 import { isCacheableContent } from './page/requests.ts';
-import { Tab } from './page/tab.ts';
+import { hasDevTools, Tab } from './page/tab.ts';
 import { REPORT_THROWN_OBJECTS } from './page/thrown-objects.ts';
 
 type Items = { name: string; value: string }[];
@@ -105,7 +105,7 @@ export class IsolatedTab implements AsyncDisposable {
     const { tab, context } = this;
     const origin = this.#origin;
     // Firefox cannot be asked what a page has stored, so each of its routes gets a new context.
-    if (!tab.hasDevTools) {
+    if (!hasDevTools(tab.page)) {
       this.#isReusable = false;
       return this.session ? captureSession(tab.page) : { cookies: [], origins: [] };
     }

@@ -2,6 +2,7 @@ import type { BrowserContext, BrowserContextOptions } from 'playwright-core';
 import { basicCredentials } from '../config/basic-auth.ts';
 import { ENDPOINT } from '../config/browsers.ts';
 import type { Config } from '../config/resolve.ts';
+import { isFirefox } from '../results/firefox.ts';
 import type { SignIn } from '../results/outcome.ts';
 import { isBug, messageOf, SetupError } from '../system/errors.ts';
 import { duration } from '../system/text.ts';
@@ -13,6 +14,7 @@ import { shareSessionStorage } from './auth/stored-session.ts';
 import { longestWaitForCodes } from './auth/totp.ts';
 import { BrowserError } from './browser-error.ts';
 import { BrowserPool, type Slot } from './browser-pool.ts';
+import { sendAppHeadersIn } from './engines/app-headers.ts';
 import { browserLabel } from './engines/browser-names.ts';
 import { deviceOptions } from './engines/devices.ts';
 import { waysToOpen } from './engines/open-browser.ts';
@@ -97,7 +99,8 @@ export class OwnBrowser implements AsyncDisposable {
     const options = {
       ...(await deviceOptions(device ?? 'desktop')),
       ignoreHTTPSErrors: this.config.chrome.ignoreCertErrors,
-      httpCredentials: basicCredentials(this.config),
+      // After a redirect, Firefox names the first address as the one that asks. So another site would get the password.
+      httpCredentials: isFirefox(this.name) ? undefined : basicCredentials(this.config),
       acceptDownloads: false,
       storageState: session,
       ...more,
@@ -105,6 +108,7 @@ export class OwnBrowser implements AsyncDisposable {
     const context = await abortable(browser.newContext(options), ended);
     context.once('close', release);
     noteDevice(context, options);
+    if (this.name === ENDPOINT) await sendAppHeadersIn(context, this.config);
     if (session) await shareSessionStorage(context, session);
     return context;
   }

@@ -1,3 +1,4 @@
+import { hasDevTools } from '../browser/page/tab.ts';
 import type { Control } from '../browser/view/controls.ts';
 import { readControls } from '../browser/view/controls.ts';
 import { readPage } from '../browser/view/dom.ts';
@@ -13,7 +14,7 @@ export const check: PageCheck = {
   needsContent: true,
   async run(context) {
     const { tab, config, extras, redact } = context;
-    if (!tab.hasDevTools)
+    if (!hasDevTools(tab.page))
       return void extras.remarks.push('No control was pressed, as Firefox cannot block every write.');
     const { controls } = await readPage(tab, config.auditPanel.panelId, { controls: readControls });
     const distinct = [...Map.groupBy(controls, identityOf).values()];

@@ -1,5 +1,6 @@
 import type { AgentRun } from '../agent/run-agent.ts';
 import { canSignIn, checkAccounts } from '../browser/auth/session-store.ts';
+import { isLocalChrome } from '../browser/engines/browser-names.ts';
 import { checkBrowsers } from '../browser/engines/check-browsers.ts';
 import { executableFor } from '../browser/engines/find-browser.ts';
 import type { OwnBrowser } from '../browser/own-browser.ts';
@@ -10,7 +11,6 @@ import type { Config } from '../config/resolve.ts';
 import { addSecrets } from '../config/secrets.ts';
 import { requireTestData } from '../config/test-data.ts';
 import type { Attempt, AttemptReport, Driver, DriverContext, Executor, SessionKey } from '../drivers/driver.ts';
-import { isFirefox } from '../results/firefox.ts';
 import type { Job } from '../results/job.ts';
 import { isPass } from '../results/outcome.ts';
 import { FlowStore } from '../state/flow-store.ts';
@@ -37,7 +37,7 @@ export async function checkFlowSetup(config: Config, jobs: Job[]): Promise<strin
   const browsers = jobs.map(({ browser }) => browser);
   const warnings = await checkBrowsers(config, browsers);
   checkAccounts(config);
-  const lack = browsers.some(isFirefox) && !whyNoClaude(config) && (await whyNoProof(config));
+  const lack = !browsers.every(isLocalChrome) && !whyNoClaude(config) && (await whyNoProof(config));
   return lack ? [...warnings, `Flows are only replayed, since ${lack}.`] : warnings;
 }
 
@@ -47,14 +47,14 @@ export function whyNoClaude({ flows, claude }: Config): string | undefined {
   return Bun.which(claude.command) ? undefined : `the command ${claude.command} was not found`;
 }
 
-/** Recording and the proof need the DevTools protocol. So for a job in Firefox, they use this browser. */
+/** Recording and the proof intercept the requests of a whole Chrome. So for a job in another browser, they use this one. */
 function chromeOf({ browsers }: Config): string | undefined {
-  return browsers.find((name) => !isFirefox(name));
+  return browsers.find(isLocalChrome);
 }
 
 async function whyNoProof(config: Config): Promise<string | undefined> {
   if (chromeOf(config) || (await executableFor(config).catch(() => undefined))) return undefined;
-  return 'recording, repair and the proof need Chrome beside Firefox, and none was found';
+  return 'recording, repair and the proof need a Chrome on this machine, and none was found';
 }
 
 /** Replays flows in browsers of its own. */
@@ -98,7 +98,7 @@ export class FlowDriver implements Driver {
   }
 
   async restoreBrowser({ browser }: { browser?: string }, signal: AbortSignal): Promise<string> {
-    if (isFirefox(browser)) await this.#browsers.named(chromeOf(this.context.config)).restore(signal);
+    if (!isLocalChrome(browser)) await this.#browsers.named(chromeOf(this.context.config)).restore(signal);
     return this.#browsers.named(browser).restore(signal);
   }
 
@@ -113,8 +113,8 @@ export class FlowDriver implements Driver {
     const asked = this.#asked.get(flow.name);
     // The same job comes again after an outage, which may be why claude failed.
     const hasFailedElsewhere = asked?.isInVain && asked.job !== job.id;
-    const inFirefox = isFirefox(job.browser);
-    const noClaude = this.#noClaude ?? (inFirefox ? await whyNoProof(config) : undefined);
+    const isInChrome = isLocalChrome(job.browser);
+    const noClaude = this.#noClaude ?? (isInChrome ? undefined : await whyNoProof(config));
     let run: AgentRun | undefined;
     const { outcome, attachments = [] } = await attemptFlow({
       ...{ ...this.context, ...attempt, flow, browser, account, signal, device: job.device },
@@ -122,7 +122,7 @@ export class FlowDriver implements Driver {
       store: new FlowStore(state, flow.name),
       hasFreshSession: this.#renewed.has(job.id),
       mode: this.mode === 'record' && asked?.isInVain === false ? 'sweep' : this.mode,
-      chrome: inFirefox ? this.#browsers.named(chromeOf(config)) : browser,
+      chrome: isInChrome ? browser : this.#browsers.named(chromeOf(config)),
       noClaude: noClaude ?? (hasFailedElsewhere ? 'claude has just failed at it on another target' : undefined),
       onRun: (ended) => {
         run = ended;

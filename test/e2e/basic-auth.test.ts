@@ -1,14 +1,17 @@
 import { expect, test } from 'bun:test';
 import { html, redirect, serveApp } from '../rig/app.ts';
-import { HAS_FIREFOX, QUICKEST_CHROME } from '../rig/browsers.ts';
+import { HAS_FIREFOX, QUICKEST_CHROME, serveEndpoint } from '../rig/browsers.ts';
 import { Project } from '../rig/project.ts';
 
 const BROWSERS = [QUICKEST_CHROME, ...(HAS_FIREFOX ? ['firefox'] : [])];
 const basic = { username: 'preview', password: 'pä:ss-w0rd-17' };
 const TOKEN = Buffer.from(`${basic.username}:${basic.password}`).toString('base64');
-const challenge = () => html('<h1>Who?</h1>', { status: 401, headers: { 'www-authenticate': 'Basic realm="Preview"' } });
-const needs = (authorization, answer) => (request, ...rest) =>
-  request.headers.get('authorization') === authorization ? answer(request, ...rest) : challenge();
+const challenge = () =>
+  html('<h1>Who?</h1>', { status: 401, headers: { 'www-authenticate': 'Basic realm="Preview"' } });
+const needs =
+  (authorization, answer) =>
+  (request, ...rest) =>
+    request.headers.get('authorization') === authorization ? answer(request, ...rest) : challenge();
 const guarded = (answer) => needs(`Basic ${TOKEN}`, answer);
 const OWN_BEARER = "<script>fetch('/api', { headers: { authorization: 'Bearer of-the-page' } })</script>";
 
@@ -58,11 +61,15 @@ test('auth.basic answers for the app and its listed origins alone, and is masked
   expect(refused.output).toContain('turns down the user name or password in auth.basic');
 
   project.configure({ ...config, auth: { basic: { ...basic, password: undefined } } });
-  expect(await project.run()).toMatchObject({ code: 2, stderr: expect.stringContaining('auth.basic.password is empty') });
+  expect(await project.run()).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('auth.basic.password is empty'),
+  });
 });
 
 test('headers leave what the page itself sends, and do not follow a redirect to another origin', async () => {
   await using stranger = serveStranger();
+  await using server = await serveEndpoint('playwright');
   const seen = new Set();
   await using app = serveApp({
     '/api': needs('Bearer of-the-page', ({ headers }) => {
@@ -78,8 +85,18 @@ test('headers leave what the page itself sends, and do not follow a redirect to 
     ),
   });
   await using project = new Project({
-    ...{ appUrl: app.url, driver: 'direct', browsers: BROWSERS, routes: { main: ['/'] } },
-    headers: { Authorization: `Basic ${TOKEN}`, 'X-Preview': 'preview-key', 'User-Agent': 'Sweeper', Cookie: 'gate=open' },
+    ...{
+      appUrl: app.url,
+      driver: 'direct',
+      browsers: [...BROWSERS, { endpoint: server.address }],
+      routes: { main: ['/'] },
+    },
+    headers: {
+      Authorization: `Basic ${TOKEN}`,
+      'X-Preview': 'preview-key',
+      'User-Agent': 'Sweeper',
+      Cookie: 'gate=open',
+    },
     pageChecks: { ignore: [stranger.url] },
   });
 

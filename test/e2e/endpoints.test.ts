@@ -2,7 +2,7 @@
 import { expect, test } from 'bun:test';
 import { freePort, numbered, serveApp } from '../rig/app.ts';
 import { serveEndpoint } from '../rig/browsers.ts';
-import { flowProject, ORDER } from '../rig/flow-project.ts';
+import { flowProject, ORDER, sees } from '../rig/flow-project.ts';
 import { Project } from '../rig/project.ts';
 
 const browsersAt = (...endpoints) => endpoints.map(({ address }) => ({ endpoint: address }));
@@ -18,20 +18,35 @@ test('two endpoints share routes and flows, and when one is lost the other goes 
     const hasServedBoth = askers.size === 2;
     askers.add(asker);
     if (hasServedBoth && asker === 'cdp') await cdp.kill();
-    return `<h1>Shop</h1><p>${request.headers.get('x-preview') ?? 'NaN'}</p>`;
+    return `<h1>Shop</h1><p>Preview ${request.headers.get('x-preview') ?? 'NaN'}</p>`;
   };
   await using project = flowProject({
-    pages: Object.fromEntries(routes.map((route) => [route, page])),
-    flows: { order: ORDER.recording() },
-    config: { browsers: browsersAt(server, cdp), routes: { clerk: routes }, headers: { 'X-Preview': '1' }, workers: 4 },
+    pages: {
+      ...Object.fromEntries(routes.map((route) => [route, page])),
+      '/opener': '<a href="/p1" target="_blank">Open</a>',
+    },
+    flows: {
+      order: ORDER.recording(),
+      popup: [{ goto: '/opener' }, { click: { text: 'Open' }, opens: true }, sees('Preview on')],
+    },
+    config: {
+      browsers: browsersAt(server, cdp),
+      routes: { clerk: routes },
+      headers: { 'X-Preview': 'on' },
+      workers: 4,
+    },
   });
   // No browser of this machine's is needed.
   project.env.CHROME_PATH = '/nowhere';
 
   const { code, output } = await project.run();
-  expect([code, project.verdicts, project.flowVerdicts()]).toEqual([0, allPassed(routes), { order: 'passed' }]);
+  expect([code, project.verdicts, project.flowVerdicts()]).toEqual([
+    0,
+    allPassed(routes),
+    { order: 'passed', popup: 'passed' },
+  ]);
   expect([...askers].sort()).toEqual(['cdp', 'playwright']);
-  expect(project.summary.jobs.total).toBe(13);
+  expect(project.summary.jobs.total).toBe(14);
   expect(project.summary.incidents.filter(({ cause }) => cause === 'browser-down')).toMatchObject([{ repaired: true }]);
   expect([output.includes(server.token), project.filesWith(server.token)]).toEqual([false, []]);
 });
@@ -46,7 +61,13 @@ test('the only endpoint is waited for; if it stays away, the rest is pending, an
       return '<h1>Shop</h1>';
     },
   });
-  const config = { appUrl: app.url, driver: 'direct', browsers: browsersAt(server), routes: { main: routes }, workers: 1 };
+  const config = {
+    appUrl: app.url,
+    driver: 'direct',
+    browsers: browsersAt(server),
+    routes: { main: routes },
+    workers: 1,
+  };
   await using project = new Project({ ...config, appTimeout: 6000 });
 
   const running = project.start();
@@ -73,7 +94,10 @@ test('an endpoint that cannot be used is named at the start, without its token',
     },
   });
   const dead = { endpoint: `ws://127.0.0.1:${await freePort()}/?token=abc123` };
-  const refusing = { endpoint: `ws://127.0.0.1:${guarded.port}/?key=k3y-99`, headers: { Authorization: 'Bearer t0ken-77' } };
+  const refusing = {
+    endpoint: `ws://127.0.0.1:${guarded.port}/?key=k3y-99`,
+    headers: { Authorization: 'Bearer t0ken-77' },
+  };
   await using project = new Project();
   const run = (browsers) => {
     project.configure({ appUrl: app.url, driver: 'direct', routes: { main: ['/'] }, browsers });

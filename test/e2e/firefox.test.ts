@@ -14,8 +14,14 @@ describe.skipIf(!HAS_FIREFOX)('a sweep in both browsers', () => {
   /** Each with the number of its faults. */
   const CASES = {
     '/thrown': [page('({}).list.map()', 'null.total = 1', "JSON.parse('<')", 'const { id } = undefined', 'nope()'), 5],
-    '/own-errors': [page("class Oops extends Error {}; throw new Oops('Mine')", "throw 'Text'", "throw { message: 'Thing' }"), 3],
-    '/rejected': [page("Promise.reject(new Error('Later'))", 'Promise.resolve().then(() => new Response("<").json())'), 2],
+    '/own-errors': [
+      page("class Oops extends Error {}; throw new Oops('Mine')", "throw 'Text'", "throw { message: 'Thing' }"),
+      3,
+    ],
+    '/rejected': [
+      page("Promise.reject(new Error('Later'))", 'Promise.resolve().then(() => new Response("<").json())'),
+      2,
+    ],
     '/unparsed': [page('one two'), 1],
     '/logged': [page("console.error('Cannot save', new RangeError('Too large'))"), 1],
     '/requests': [`${page("fetch('/api/broken')")}<script type="module" src="/gone.js"></script>`, 2],
@@ -30,7 +36,10 @@ describe.skipIf(!HAS_FIREFOX)('a sweep in both browsers', () => {
   };
   const app = serveApp({
     ...Object.fromEntries(Object.entries(CASES).map(([path, [content]]) => [path, content])),
-    '/only-firefox': page("if (navigator.userAgent.includes('Firefox')) null.left", "if (!navigator.userAgent.includes('Firefox')) null.right"),
+    '/only-firefox': page(
+      "if (navigator.userAgent.includes('Firefox')) null.left",
+      "if (!navigator.userAgent.includes('Firefox')) null.right",
+    ),
     '/api/broken': () => html('No', { status: 500 }),
   });
   const project = new Project({
@@ -41,11 +50,13 @@ describe.skipIf(!HAS_FIREFOX)('a sweep in both browsers', () => {
     settle: 300,
     routes: { main: [...Object.keys(CASES), '/only-firefox'] },
   });
-  const idsOf = (route) => project.summary.results[route].runs.map(({ findings }) => findings.map(({ id }) => id).sort());
+  const idsOf = (route) =>
+    project.summary.results[route].runs.map(({ findings }) => findings.map(({ id }) => id).sort());
   let output: string;
 
   beforeAll(async () => {
-    ({ output } = await project.run());
+    const { stdout, stderr } = await project.run();
+    output = stderr + stdout;
   });
   afterAll(() => Promise.all([project, app, other].map((one) => one[Symbol.asyncDispose]())));
 
@@ -74,7 +85,7 @@ describe.skipIf(!HAS_FIREFOX)('Firefox', () => {
     const { code } = await project.run('demo', '--browser', project.env.CHROME_PATH, 'firefox', server.address);
     const { results, flows, findings, matrix } = JSON.parse(project.read('claude-runner-demo/summary.json'));
     expect([code, findings.length]).toEqual([0, 4]);
-    expect(matrix.map(({ passed, failed }) => [passed, failed])).toEqual(Array(3).fill([11, 4]));
+    expect(matrix.cells.map(({ passed, failed }) => [passed, failed])).toEqual(Array(3).fill([11, 4]));
     for (const { runs } of Object.values({ ...results, ...flows }))
       expect(new Set(runs.map((run) => `${run.findings.map(({ id }) => id)} ${run.passCount}`)).size).toBe(1);
   }, 240_000);
@@ -82,7 +93,11 @@ describe.skipIf(!HAS_FIREFOX)('Firefox', () => {
   test('it signs in, has claude record in Chrome, and fails no flow for the requests of a page that is left', async () => {
     async function* model({ prompt }) {
       const save = refOf(prompt, '<page>', 'button "Save"');
-      yield* act([...ORDER.fill().map((step) => ({ ...step, for: 1 })), { click: save, for: 1 }, ...ORDER.readBack({ for: 2 })]);
+      yield* act([
+        ...ORDER.fill().map((step) => ({ ...step, for: 1 })),
+        { click: save, for: 1 },
+        ...ORDER.readBack({ for: 2 }),
+      ]);
       expect(yield* call('finish')).toStartWith('Accepted');
     }
     await using project = flowProject({
@@ -124,9 +139,8 @@ describe.skipIf(!HAS_FIREFOX)('Firefox', () => {
     });
     const running = project.start();
     await until(() => app.hits.includes('/never'));
-    const { output } = await running.kill();
+    const { stderr: start } = await running.kill();
 
-    const [start] = output.split('✓');
     expect(start).toContain('pageChecks.controls does not run in Firefox');
     expect(start).toContain('The audit extension does not run in Firefox, as it uses chrome.storage.');
     expect(start).toContain('neither its touch input');

@@ -17,7 +17,15 @@ export async function serveEndpoint(kind: 'playwright' | 'cdp', { name = kind, t
   const command =
     kind === 'playwright'
       ? [process.execPath, '-e', `await require('playwright-core').chromium.launchServer(${JSON.stringify(server)})`]
-      : [QUICKEST_CHROME, ...args, '--headless', '--no-sandbox', '--disable-background-networking', `--remote-debugging-port=${port}`, `--user-data-dir=${folder}`];
+      : [
+          QUICKEST_CHROME,
+          ...args,
+          '--headless',
+          '--no-sandbox',
+          '--disable-background-networking',
+          `--remote-debugging-port=${port}`,
+          `--user-data-dir=${folder}`,
+        ];
   let child: Bun.Subprocess | undefined;
 
   const endpoint = {

@@ -5,7 +5,10 @@ import { findBrowser, findFirefox } from '../../src/browser/engines/find-browser
 const isThere = (find) => Promise.try(find).then(Boolean, () => false);
 const lacksChrome = !(await isThere(findBrowser));
 const lacksFirefox = process.argv.includes('--firefox') && !(await isThere(findFirefox));
-const packages = [...(lacksChrome ? ['chromium', 'chromium-headless-shell'] : []), ...(lacksFirefox ? ['firefox-esr'] : [])];
+const packages = [
+  ...(lacksChrome ? ['chromium', 'chromium-headless-shell'] : []),
+  ...(lacksFirefox ? ['firefox-esr'] : []),
+];
 
 if (packages.length > 0 && process.getuid?.() === 0 && Bun.which('apt-get')) {
   console.error(`Installing Debian's ${packages.join(', ')}.`);

@@ -1,4 +1,4 @@
-import type { Browser } from 'playwright-core';
+import type { Browser, BrowserContext, CDPSession, Page, Route } from 'playwright-core';
 import { presentHeaders } from '../../config/browsers.ts';
 import type { Config } from '../../config/resolve.ts';
 
@@ -18,10 +18,42 @@ const NO_VALUE = /^(\w+ )?(null|undefined)$|^(Bearer|Token)?$/i;
  * Adds `config.headers` to every request for the app's origin, from any tab or worker. Playwright's own ways would
  * carry them along a redirect to another site; here each hop is matched by itself.
  */
-export async function sendAppHeaders(browser: Browser, { appUrl, headers }: Config): Promise<void> {
+export async function sendAppHeaders(browser: Browser, config: Config): Promise<void> {
+  if (hasHeaders(config)) await intercept(await browser.newBrowserCDPSession(), config);
+}
+
+/**
+ * The same for one context of a browser that others use too. A Playwright server keeps a session with the whole browser
+ * when its client is gone, and that session would hold every request for the app from then on.
+ */
+export async function sendAppHeadersIn(context: BrowserContext, config: Config): Promise<void> {
+  if (!hasHeaders(config)) return;
+  const intercepting = new WeakMap<Page, Promise<void>>();
+  const cover = (page: Page): Promise<void> =>
+    intercepting.getOrInsertComputed(page, async () => intercept(await context.newCDPSession(page), config));
+  context.on('page', (popup) => cover(popup).catch(() => {}));
+  const newPage = context.newPage.bind(context);
+  context.newPage = () => newPage().then((page) => cover(page).then(() => page));
+
+  // A popup's first request and those of a service worker belong to no page.
+  const send = async (route: Route): Promise<void> => {
+    const request = route.request();
+    if (await Promise.try(() => intercepting.has(request.frame().page())).catch(() => false)) return route.fallback();
+    const all = withHeaders(await request.headersArray(), presentHeaders(config.headers));
+    const headers = Object.fromEntries(all.map(({ name, value }) => [name, value]));
+    await route.fulfill({ response: await route.fetch({ headers, maxRedirects: 0 }) });
+  };
+  await context.route(`${new URL(config.appUrl).origin}/**`, (route) =>
+    send(route).catch(() => route.abort().catch(() => {})),
+  );
+}
+
+function hasHeaders({ headers }: Config): boolean {
+  return Object.values(headers).some(Boolean);
+}
+
+async function intercept(session: CDPSession, { appUrl, headers }: Config): Promise<void> {
   const added = presentHeaders(headers);
-  if (Object.keys(added).length === 0) return;
-  const session = await browser.newBrowserCDPSession();
   session.on('Fetch.requestPaused', ({ requestId, request }) => {
     const sent = Object.entries(request.headers).map(([name, value]) => ({ name, value }));
     // The page may have dropped the request meanwhile.

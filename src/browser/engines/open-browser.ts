@@ -13,12 +13,17 @@ import { launchChrome } from './launch-chrome.ts';
 export function waysToOpen(config: Config, name?: string): (() => Promise<Browser>)[] {
   if (isFirefox(name)) return [async () => launchFirefox(await executableFor(config, name), config)];
   const { chrome, extensionDir, endpoints } = config;
-  const prepared = async (browser: Browser): Promise<Browser> => {
+  if (name === ENDPOINT) return endpoints.map((endpoint) => () => connectTo(endpoint, config).then(watched));
+  const launch = async (): Promise<Browser> => {
+    const executable = await executableFor(config, name);
+    const browser = await launchChrome({ executable, headless: chrome.headless, args: [...chrome.args], extensionDir });
     await sendAppHeaders(browser, config);
-    await watchSharedWorkers(browser);
-    return browser;
+    return watched(browser);
   };
-  if (name === ENDPOINT) return endpoints.map((endpoint) => () => connectTo(endpoint, config).then(prepared));
-  const options = { headless: chrome.headless, args: [...chrome.args], extensionDir };
-  return [async () => prepared(await launchChrome({ ...options, executable: await executableFor(config, name) }))];
+  return [launch];
+}
+
+async function watched(browser: Browser): Promise<Browser> {
+  await watchSharedWorkers(browser);
+  return browser;
 }

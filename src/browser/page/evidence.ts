@@ -3,7 +3,7 @@ import { cut, printable } from '../../system/text.ts';
 import { within } from '../../system/waiting.ts';
 import { emulateDevice, pixelRatioOf } from './device-metrics.ts';
 import type { PageLog } from './page-log.ts';
-import type { Tab } from './tab.ts';
+import { hasDevTools, type Tab } from './tab.ts';
 
 const MAX_LINE = 2000;
 const TIMEOUT = 5000;
@@ -18,7 +18,7 @@ export function takeScreenshot({ page }: Tab): Promise<Buffer | undefined> {
 /** Playwright's own screenshot cannot scale, and takes longer. */
 export function takeThumbnail(tab: Tab, size = THUMBNAIL_WIDTH): Promise<Buffer | undefined> {
   const capture = async (): Promise<Buffer | undefined> => {
-    if (!tab.hasDevTools) return scaled(await takeScreenshot(tab), size);
+    if (!hasDevTools(tab.page)) return scaled(await takeScreenshot(tab), size);
     const cdp = await tab.cdp();
     await emulateDevice(tab.page, cdp);
     const { cssVisualViewport: view } = await cdp.send('Page.getLayoutMetrics');

@@ -1,9 +1,9 @@
 import { ISOLATED_MARK } from '../engines/firefox/launch-firefox.ts';
-import type { Tab } from './tab.ts';
+import { hasDevTools, type Tab } from './tab.ts';
 
 /** An init script that sees the page's DOM and not its scripts, as an extension's content script does. */
 export async function addIsolatedScript(tab: Tab, source: string): Promise<void> {
-  if (!tab.hasDevTools) return void (await tab.page.addInitScript(`${ISOLATED_MARK}${source}`));
+  if (!hasDevTools(tab.page)) return void (await tab.page.addInitScript(`${ISOLATED_MARK}${source}`));
   const cdp = await tab.cdp();
   await cdp.send('Page.enable');
   await cdp.send('Page.addScriptToEvaluateOnNewDocument', { source, worldName: 'claude-runner' });

@@ -26,8 +26,8 @@ export function isOwnUrl(url: string, appUrl: string): boolean {
 /** Chrome's name for what a request asks for. Firefox calls whatever it has no name for a document. */
 export function typeOf(request: Request): string {
   if (request.resourceType() !== 'document' || request.isNavigationRequest()) return request.resourceType();
-  const { accept, upgrade } = request.headers();
-  if (upgrade) return 'websocket';
+  const { accept, 'sec-websocket-key': socketKey } = request.headers();
+  if (socketKey) return 'websocket';
   if (accept === 'text/event-stream') return 'eventsource';
   return request.method() === 'POST' ? 'ping' : 'other';
 }

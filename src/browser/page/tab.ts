@@ -100,11 +100,6 @@ export class Tab {
     this.#visit = undefined;
   }
 
-  /** Firefox has no DevTools protocol, and so no `cdp`. */
-  get hasDevTools(): boolean {
-    return this.page.context().browser()?.browserType().name() !== 'firefox';
-  }
-
   cdp(): Promise<CDPSession> {
     this.#session ??= this.page.context().newCDPSession(this.page);
     return this.#session;
@@ -112,7 +107,7 @@ export class Tab {
 
   /** Playwright's own `evaluate` first puts a library into each new document, which costs more than the expression. */
   async evaluate<Value>(expression: string, { includeCommandLineAPI = false } = {}): Promise<Value> {
-    if (!this.hasDevTools) return this.page.evaluate<Value>(expression).catch(rethrowFromPage);
+    if (!hasDevTools(this.page)) return this.page.evaluate<Value>(expression).catch(rethrowFromPage);
     const how = { awaitPromise: true, returnByValue: true, userGesture: true, includeCommandLineAPI };
     const answer = this.cdp().then((session) => session.send('Runtime.evaluate', { expression, ...how }));
     const { result, exceptionDetails } = await abortable(answer, this.#crashed.signal);
@@ -198,6 +193,11 @@ export class Tab {
     if (request === this.#navigation) this.#navigation = undefined;
     this.#madeBy.get(request)?.onRequestError(request, request.failure()?.errorText ?? 'failed');
   }
+}
+
+/** Firefox has no DevTools protocol, and so its tabs have no `cdp`. */
+export function hasDevTools(page: Page): boolean {
+  return page.context().browser()?.browserType().name() !== 'firefox';
 }
 
 function rethrowFromPage(error: unknown): never {

@@ -20,7 +20,7 @@ export interface FlowAttempt extends FlowContext, ClaudeListener {
   token: string;
   mode: FlowMode;
   isAlone: boolean;
-  /** The job's own browser, unless that is Firefox. */
+  /** A Chrome on this machine: the job's own browser, if that is one. */
   chrome: OwnBrowser;
   /** Why claude cannot be asked, if it cannot. */
   noClaude?: string;
@@ -31,7 +31,7 @@ export interface FlowReport {
   attachments?: Attachment[];
 }
 
-/** For recording, repair and the proof, which need the DevTools protocol. */
+/** For recording, repair and the proof. */
 export function inChrome(attempt: FlowAttempt): FlowAttempt {
   return { ...attempt, browser: attempt.chrome };
 }

@@ -40,7 +40,8 @@ export async function repairFlow(
   if (!tried || needsRepair(tried.judged)) {
     if (!isAlone) return { outcome: { kind: 'deferred', firstError: broken.verdict.checks.failures[0]?.message } };
     const ofChrome = attempt.chrome === attempt.browser ? broken : await judgedReplay(inChrome(attempt), recording);
-    if (!needsRepair(ofChrome)) return notRepaired('claude repairs in Chrome, and no element is missing there.');
+    if (!needsRepair(ofChrome))
+      return notRepaired('claude repairs in the Chrome of this machine, and no element is missing there.');
     const { repair } = await import('../recording/repair.ts');
     const result = await repair(inChrome(attempt), recording, ofChrome.replay, attempt);
     if (result.kind === 'failing')

@@ -3,6 +3,7 @@ import { leaveField } from '../../browser/auth/leave-field.ts';
 import type { Config } from '../../config/resolve.ts';
 import { functionOf, uploadPath } from '../files/step-rules.ts';
 import type { Step } from '../files/steps.ts';
+import { drag } from './drag.ts';
 import { locate } from './locate.ts';
 
 /** Does a step's action to its one element. Rejects with Playwright's error. */
@@ -14,7 +15,7 @@ export async function perform(step: Step, element: Locator, config: Config, time
   if (step.dblclick) await element.dblclick(options);
   if (step.hover) await element.hover(options);
   if (step.check || step.uncheck) await setChecked(element, Boolean(step.check), timeout);
-  if (step.to) await element.dragTo(locate(element.page(), step.to), { ...options, steps: 5 });
+  if (step.to) await drag(element, locate(element.page(), step.to), timeout);
   if (step.fill) await fill(element, value, timeout);
   if (step.select) await element.selectOption(values, options);
   if (step.press) await element.press(value, options);

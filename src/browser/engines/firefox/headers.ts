@@ -1,3 +1,4 @@
+import { basicCredentials, basicToken } from '../../../config/basic-auth.ts';
 import { presentHeaders } from '../../../config/browsers.ts';
 import type { Config } from '../../../config/resolve.ts';
 import { type Header, withHeaders } from '../app-headers.ts';
@@ -8,18 +9,26 @@ interface BidiHeader {
   value: { type: 'string'; value: string };
 }
 
-/** Adds `config.headers` to each request for the app's origin, and takes them off one that is redirected elsewhere. */
-export async function sendAppHeaders(bidi: Bidi, { appUrl, headers }: Config): Promise<void> {
-  const added = presentHeaders(headers);
-  if (Object.keys(added).length === 0) return;
+/**
+ * Adds `config.headers` to each request for the app's origin, and takes them off one that is redirected elsewhere.
+ * `auth.basic` goes the same way, without waiting to be asked for.
+ */
+export async function sendAppHeaders(bidi: Bidi, config: Config): Promise<void> {
+  const byOrigin = new Map([[new URL(config.appUrl).origin, presentHeaders(config.headers)]]);
+  for (const credentials of basicCredentials(config) ?? [])
+    byOrigin.getOrInsert(credentials.origin, {}).Authorization = `Basic ${basicToken(credentials)}`;
+  const all = [...byOrigin.values()].flatMap((headers) => Object.entries(headers));
+  if (all.length === 0) return;
+
+  const isAdded = ({ name, value }: Header): boolean =>
+    all.some((one) => one[0].toLowerCase() === name.toLowerCase() && one[1] === value);
+  const headersFor = (url: string, sent: Header[], isRedirected: boolean): Header[] =>
+    withHeaders(
+      sent.filter((header) => !(isRedirected && isAdded(header))),
+      byOrigin.get(URL.parse(url)?.origin ?? '') ?? {},
+    );
   /** By request, while it is held: what to send it with. */
   const held = new Map<string, Header[]>();
-  const headersFor = (url: string, sent: Header[], isRedirected: boolean): Header[] => {
-    if (URL.parse(url)?.origin === new URL(appUrl).origin) return withHeaders(sent, added);
-    const isAdded = ({ name, value }: Header): boolean =>
-      Object.entries(added).some((one) => one[0].toLowerCase() === name.toLowerCase() && one[1] === value);
-    return isRedirected ? sent.filter((header) => !isAdded(header)) : sent;
-  };
 
   bidi.incoming.push(({ method, params }) => {
     if (method === 'network.fetchError' || method === 'network.responseStarted') held.delete(params.request.request);
