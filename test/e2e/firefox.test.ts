@@ -5,7 +5,7 @@ import { HAS_FIREFOX, QUICKEST_CHROME, serveEndpoint } from '../rig/browsers.ts'
 import { act, call, refOf } from '../rig/claude/flow-models.ts';
 import { scaffoldWith } from '../rig/extensions.ts';
 import { click, flowProject, flowText, ORDER, sees } from '../rig/flow-project.ts';
-import { Project, until } from '../rig/project.ts';
+import { FULL_CHROME, Project, until } from '../rig/project.ts';
 
 const page = (...scripts) => `<h1>Shop</h1>${scripts.map((script) => `\n<script>${script}</script>`).join('')}`;
 
@@ -82,7 +82,7 @@ describe.skipIf(!HAS_FIREFOX)('Firefox', () => {
   test('the demo has the same findings in Chrome, in Firefox and through an endpoint', async () => {
     await using server = await serveEndpoint('playwright');
     await using project = new Project();
-    const { code } = await project.run('demo', '--browser', project.env.CHROME_PATH, 'firefox', server.address);
+    const { code } = await project.run('demo', '--browser', FULL_CHROME, 'firefox', server.address);
     const { results, flows, findings, matrix } = JSON.parse(project.read('claude-runner-demo/summary.json'));
     expect([code, findings.length]).toEqual([0, 4]);
     expect(matrix.cells.map(({ passed, failed }) => [passed, failed])).toEqual(Array(3).fill([11, 4]));

@@ -2,7 +2,7 @@
 import { expect, test } from 'bun:test';
 import { account, html, LOGIN_FORM, numbered, redirect, serveApp, serveGuardedApp } from '../rig/app.ts';
 import { messyApp, resultsOf } from '../rig/messy-app.ts';
-import { Project } from '../rig/project.ts';
+import { FULL_CHROME, Project } from '../rig/project.ts';
 
 const direct = (app, config) => new Project({ appUrl: app.url, driver: 'direct', workers: 1, settle: 50, ...config });
 const page = (script) => `<h1>Shop</h1><script>${script}</script>`;
@@ -112,7 +112,10 @@ test.skipIf(!Bun.which('chromium-headless-shell'))(
   async () => {
     await using app = serveApp({ '*': page('if (!window.chrome) throw new Error("Shell")') });
     await using project = direct(app, { routes: { main: ['/'] } });
-    const codes = [(await project.run()).code, (await project.start([], { env: { CHROME_PATH: '' } }).done).code];
+    const codes = [
+      (await project.start([], { env: { CHROME_PATH: FULL_CHROME } }).done).code,
+      (await project.run()).code,
+    ];
     expect(codes).toEqual([0, 1]);
   },
 );

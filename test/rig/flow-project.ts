@@ -2,14 +2,11 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { unzipSync } from 'fflate';
 import { stringify } from 'yaml';
-import { findHeadlessShell } from '../../src/browser/engines/find-browser.ts';
 import { account } from './app.ts';
 import { realClaude } from './claude/real-claude.ts';
 import { type Model, startScriptedApi } from './claude/scripted-api.ts';
 import { Project } from './project.ts';
 import { serveShop } from './shop.ts';
-
-const SHELL = await findHeadlessShell();
 
 interface Setup {
   config?: object;
@@ -27,8 +24,6 @@ export function flowProject({ config = {}, pages, flows = {}, model }: Setup) {
   const shop = stack.use(serveShop(pages));
   const api = model && stack.use(startScriptedApi(model));
   const project = new Project();
-  // Flows run on it by default, and it opens a context several times as fast.
-  project.env.CHROME_PATH = SHELL ?? project.env.CHROME_PATH;
   stack.defer(project[Symbol.asyncDispose].bind(project));
 
   const usual = {

@@ -9,12 +9,14 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { findBrowser } from '../../src/browser/engines/find-browser.ts';
 import { writeLauncher } from './claude/launcher.ts';
 
 export const ROOT = join(import.meta.dir, '../..');
-const CHROME_PATH = await findBrowser();
+export const FULL_CHROME = await findBrowser();
+/** With a home of its own, a project would not find Playwright's download. One on PATH it picks as it does for a user. */
+const CHROME_PATH = Bun.which(basename(FULL_CHROME)) ? '' : FULL_CHROME;
 
 /** Waits for a condition, not for a time. */
 export async function until(condition, what = `${condition}`, patience = 60_000) {
