@@ -1,5 +1,6 @@
 // What an address says by itself, before it is opened.
 
+const ID = /^(-?\d[\d.:_-]*|[\da-f-]{16,}|(?=.*\d.*\d)(?=.*[a-z])[\w-]{16,}|[a-z]{1,5}[_-]?\d{3,})$/i;
 const TRACKING =
   /^(utm_\w+|mtm_\w+|pk_(campaign|kwd|source|medium)|\w*clid|[gw]braid|gad_\w+|mc_[ce]id|_ga|_gl|_hs\w+|igshid|mkt_tok|srsltid|ref_(src|url))$/i;
 const PREFERENCE =
@@ -24,6 +25,10 @@ export function segmentsOf(route: string): string[] {
     .replace('#', '/#')
     .split('/')
     .filter(Boolean);
+}
+
+export function isId(text: string): boolean {
+  return ID.test(text);
 }
 
 export function pathOf(route: string): string {

@@ -89,7 +89,9 @@ async function* crawlEachRole(config: Config, search: Search): AsyncGenerator<Ro
     signal.throwIfAborted();
     if (!role && search.onlyRoles) continue;
     const roleRoutes = await crawlAsRole(role, byRole.get(role) ?? [], context);
-    if (roleRoutes) yield roleRoutes;
+    if (!roleRoutes) continue;
+    say(`${nameOf(role)}: opened ${plural(roleRoutes.opened, 'page')}, and kept ${roleRoutes.pages.length}.`);
+    yield roleRoutes;
   }
 }
 
@@ -128,7 +130,6 @@ async function explore(
 ): Promise<Omit<RoleRoutes, 'sections' | 'role'>> {
   const { config, browser, declared, scope, signal, progress, maxPages = config.discover.maxPages } = context;
   const patterns = new Patterns(declared);
-  const who = role ? `As ${role}` : 'Signed out';
   const hasParameter = (route: string): boolean => route.includes('[');
   const files = declared.filter((route) => !hasParameter(route));
   await using tabs = await openRoleTabs(config, browser, section, signal);
@@ -138,17 +139,19 @@ async function explore(
     required: [...files, ...configured].filter(scope.isIncluded),
     onProgress({ route, opened, screens, waiting }) {
       const counts = `${plural(screens, 'screen')}, ${opened} of at most ${plural(maxPages, 'page')} opened, ${waiting} waiting`;
-      progress(`${who}: ${counts} · ${route}`);
+      progress(`${nameOf(role)}: ${counts} · ${route}`);
     },
   });
-
-  context.say(`${who}: opened ${plural(crawled.opened, 'page')}, and kept ${crawled.pages.length}.`);
 
   const met = [...crawled.pages.map(({ route }) => route), ...crawled.leftOut.keys()];
   const filled = new Set(met.map((route) => patterns.pathPatternOf(route)));
   const unfilled = signal.aborted ? [] : declared.filter((route) => hasParameter(route) && !filled.has(route));
   for (const pattern of unfilled) crawled.leftOut.set(pattern, { why: WHY.noValue });
   return { ...crawled, patterns };
+}
+
+function nameOf(role: string): string {
+  return role ? `As ${role}` : 'Signed out';
 }
 
 /** The root, and the folder that each login sits in: an admin site is often linked from nowhere. */

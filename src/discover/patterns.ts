@@ -1,6 +1,5 @@
-import { parametersOf, pathOf, segmentsOf } from './addresses.ts';
+import { isId, parametersOf, pathOf, segmentsOf } from './addresses.ts';
 
-const ID = /^(-?\d[\d.:_-]*|[\da-f-]{16,}|(?=.*\d.*\d)(?=.*[a-z])[\w-]{16,}|[a-z]{1,5}[_-]?\d{3,})$/i;
 /** A folder with more children than this may hold records, not screens. The top level is given more room. */
 const MOST_SIBLINGS = { top: 100, below: 25 };
 /** So many different forms and tables among a folder's pages show that they are screens after all. */
@@ -94,7 +93,7 @@ export function isOneOfMany(kind: string): boolean {
 }
 
 function masked(text: string): string {
-  return ID.test(text) ? ':id' : text;
+  return isId(text) ? ':id' : text;
 }
 
 function namesOf(route: string): string[] {

@@ -1,6 +1,6 @@
 // Tells whether two addresses show the same screen. In doubt they do not: a route too many costs less than a lost one.
 
-import { parametersOf, pathOf, purposeOf, segmentsOf } from './addresses.ts';
+import { isId, parametersOf, pathOf, purposeOf, segmentsOf } from './addresses.ts';
 import { type Screen, structureOf } from './screen.ts';
 
 export interface Sighting {
@@ -22,6 +22,7 @@ const LONG_PAGE = 8;
 export function repeats(page: Sighting, known: Sighting): boolean {
   if (pathOf(page.route) === pathOf(known.route)) return isVariant(page, known);
   if (page.menuLabel && known.menuLabel && page.menuLabel !== known.menuLabel) return false;
+  if (isOfOtherCollection(page, known)) return false;
   return isAlias(page, known) || isOfOtherOwner(page, known) || isSpotOn(page, known);
 }
 
@@ -127,6 +128,14 @@ function hasSameEnd(page: Sighting, known: Sighting): boolean {
 function stepsOf({ route }: Sighting): string[] {
   const choices = parametersOf(route).filter(([name]) => purposeOf(name) === 'screen');
   return [...segmentsOf(route), ...(choices.length > 0 ? [`${choices}`] : [])];
+}
+
+/** Such as `/users/7/delete` and `/teams/7/delete`. Another kind of record runs other code, even behind the same template. */
+function isOfOtherCollection(page: Sighting, known: Sighting): boolean {
+  const [names = [], knownNames = []] = [page, known].map(({ route }) =>
+    segmentsOf(route).filter((_, index, segments) => isId(segments[index + 1] ?? '')),
+  );
+  return names.slice(0, knownNames.length).some((name, index) => name !== knownNames[index]);
 }
 
 function hasMainText(screen: Screen, { lines }: Screen): boolean {

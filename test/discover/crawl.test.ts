@@ -79,6 +79,7 @@ test.each([
     ['/users/new', '/teams/new'],
     (route) => ({ heading: 'Acme', title: `New ${route.slice(1, 5)}`, ...FORM }),
   ],
+  ['kinds of record', ['/users/1/history', '/groups/1/history'], () => ({ heading: 'History', ...FORM })],
   ['buttons', ['/issues', '/pulls'], (route) => ({ ...FORM, buttons: [`New ${route}`] })],
   ['forms, however many they are', words(40).map((name) => `/admin/${name}`), (route) => ({ fields: [route] })],
   ['addresses, where they show too little to tell', ['/orders', '/users'], () => ({ heading: 'Hello' })],
