@@ -1,11 +1,9 @@
 import { expect, test } from 'bun:test';
 import { rmSync } from 'node:fs';
-import { findHeadlessShell } from '../../src/browser/engines/find-browser.ts';
 import { account, devServerApp, html, numbered, redirect, serveApp, serveGuardedApp } from '../rig/app.ts';
 import { Project, until } from '../rig/project.ts';
 
 const links = (...hrefs) => `<h1>Shop</h1>${hrefs.map((href) => `<a href="${href}">open</a>`).join(' ')}`;
-const SHELL = await findHeadlessShell();
 /** It opens pages several times as fast, and loads no extension. */
 const onShell = (project) =>
   Object.assign(project, { env: { ...project.env, CHROME_PATH: SHELL ?? project.env.CHROME_PATH } });

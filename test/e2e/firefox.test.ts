@@ -40,6 +40,7 @@ describe.skipIf(!HAS_FIREFOX)('a sweep in both browsers', () => {
       "if (navigator.userAgent.includes('Firefox')) null.left",
       "if (!navigator.userAgent.includes('Firefox')) null.right",
     ),
+    '/empty': () => new Response(null, { status: 404 }),
     '/api/broken': () => html('No', { status: 500 }),
   });
   const project = new Project({
@@ -48,7 +49,7 @@ describe.skipIf(!HAS_FIREFOX)('a sweep in both browsers', () => {
     browsers: [QUICKEST_CHROME, 'firefox'],
     workers: 3,
     settle: 300,
-    routes: { main: [...Object.keys(CASES), '/only-firefox'] },
+    routes: { main: [...Object.keys(CASES), '/only-firefox', { path: '/empty', pageChecks: { status: false } }] },
   });
   const idsOf = (route) =>
     project.summary.results[route].runs.map(({ findings }) => findings.map(({ id }) => id).sort());
@@ -67,7 +68,11 @@ describe.skipIf(!HAS_FIREFOX)('a sweep in both browsers', () => {
 
   test('faults that each show in one browser stay apart, and the counts say what they count', () => {
     expect(new Set(idsOf('/only-firefox').flat()).size).toBe(2);
-    expect(output).toMatch(/Sweeping 22 jobs over 11 routes.*2 of 22 jobs passed/s);
+    expect(output).toMatch(/Sweeping 24 jobs over 12 routes.*2 of 24 jobs passed/s);
+  });
+
+  test('an error page with no body passes in neither', () => {
+    expect(project.summary.results['/empty'].runs.map(({ reason }) => reason)).toEqual(['not-a-page', 'not-a-page']);
   });
 
   test('one id dismisses a fault in both, and sweeps it again in both', async () => {

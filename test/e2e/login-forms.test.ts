@@ -1,11 +1,9 @@
 // The many shapes of a password sign-in.
 import { expect, test } from 'bun:test';
-import { findHeadlessShell } from '../../src/browser/engines/find-browser.ts';
 import { account, html, LOGIN_FORM, redirect, serveApp } from '../rig/app.ts';
 import { click, flowProject, sees } from '../rig/flow-project.ts';
 import { Project } from '../rig/project.ts';
 
-const SHELL = await findHeadlessShell();
 const enters = (to = '/') => redirect(to, { 'set-cookie': 'session=1; Path=/' });
 
 /** Sweeps /a to /c as ada. `outside` and `inside` answer a visitor without and with a session. */
@@ -34,7 +32,6 @@ async function sweep({
     routes: { main: ['/a', '/b', '/c'] },
     auth: { ...auth, logins: { main: { ...account('ada'), ...login } } },
   });
-  project.env.CHROME_PATH = SHELL ?? project.env.CHROME_PATH;
   return {
     ...(await project.run()),
     posts,
@@ -137,7 +134,6 @@ test("a page's own frames count for cards, for being signed out, and for the che
       ],
     },
   });
-  project.env.CHROME_PATH = SHELL ?? project.env.CHROME_PATH;
   await project.run();
   expect(project.verdicts).toEqual({
     ...{ '/guarded': 'passed', '/shows': 'passed', '/hides': 'passed' },

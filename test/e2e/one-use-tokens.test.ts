@@ -1,10 +1,7 @@
 // Sessions whose token changes on each page load.
 import { expect, test } from 'bun:test';
-import { findHeadlessShell } from '../../src/browser/engines/find-browser.ts';
 import { account, html, LOGIN_FORM, numbered, redirect, serveApp } from '../rig/app.ts';
 import { Project } from '../rig/project.ts';
-
-const SHELL = await findHeadlessShell();
 
 /**
  * Each user's pages are under `/<user>/`, and trade the token for a new one. A user whose name begins with "sliding" may
@@ -64,7 +61,6 @@ function projectFor(app, routes, config) {
     routes: Object.fromEntries(Object.entries(routes).map(([user, count]) => [user, numbered(count, `/${user}/p`)])),
     ...config,
   });
-  project.env.CHROME_PATH = SHELL ?? project.env.CHROME_PATH;
   return project;
 }
 

@@ -3,7 +3,7 @@ import { isAtLoginPath, showsSignInInPlace } from '../../browser/auth/sign-in-ta
 import type { AnsweredDialog } from '../../browser/page/dialogs.ts';
 import { openAfresh } from '../../browser/page/open-afresh.ts';
 import type { PageLog } from '../../browser/page/page-log.ts';
-import type { Visit } from '../../browser/page/tab.ts';
+import { hasDevTools, type Visit } from '../../browser/page/tab.ts';
 import type { CheckContext } from '../../checks/page-check.ts';
 import type { PageVerdict } from '../../checks/run-checks.ts';
 import { runPageChecks } from '../../checks/run-checks.ts';
@@ -45,7 +45,10 @@ export async function auditRoute(context: AuditContext): Promise<Outcome> {
     return { kind: 'inconclusive', detail: "An earlier route's service worker answered in place of the server." };
   }
 
-  const outcome = notOpened ?? (await checkEachDocument(context));
+  // Firefox opens an empty error page as a document, on which every check would pass.
+  const isEmptyError = response && response.status() >= 400 && response.headers()['content-length'] === '0';
+  const ofEmpty = isEmptyError && !hasDevTools(tab.page) ? outcomeOfUnopened('', visit, attempt, config) : undefined;
+  const outcome = notOpened ?? ofEmpty ?? (await checkEachDocument(context));
   if (outcome.kind !== 'audited') return outcome;
   const { dialogs, unanswered, traffic } = visit.log;
   const describe = ({ type, message, accepted }: AnsweredDialog): string =>
