@@ -103,6 +103,9 @@ const HEALTHY = {
     `<p>Loading…</p><script>setTimeout(() => document.querySelector('main p').textContent = 'Orders', 1500)</script>`,
   ),
   '/running': framed(`${SPINNER}<table><tr><td>Build 7</td><td><div class="spinner"></div></td></tr></table>`),
+  '/search': framed(
+    '<h1>Orders</h1><p>Find one.</p><div style="margin-top: 60px"><input><i class="loading-icon" style="display: inline-block"><svg width="16" height="16"><circle r="8" /></svg></i></div>',
+  ),
   '/consent': `${framed('<h1>Orders</h1>')}${LAYER}<div style="position: fixed; bottom: 0">Cookies? <button>Accept</button></div>`,
   '/consent-frame': `${framed('<h1>Orders</h1>')}<iframe srcdoc="<button>Accept</button>" ${FRAME_ON_TOP}></iframe>`,
   '/decoration': framed(`${PULSE}<h1>Orders</h1><div class="pulse" style="position: absolute; width: 300px"></div>`),

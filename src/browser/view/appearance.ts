@@ -45,6 +45,9 @@ export function readLoading(dom: Dom): string | undefined {
     const { borderTopWidth, borderTopColor, borderBottomColor, borderRadius } = getComputedStyle(element);
     return borderTopWidth !== '0px' && borderRadius !== '0px' && borderTopColor !== borderBottomColor;
   };
+  // A search field's icon may be named for the spinner that it can turn into.
+  const isIconOfField = (element: Element): boolean =>
+    element.clientWidth < 60 && element.matches('input + *, :has(+ input)');
   const marked = dom
     .shown(`[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value]),
     [class*=spin i], [class*=load i], [class*=skeleton i], [class*=shimmer i], [id*=spinner i], [id*=loader i], [id*=loading i]`)
@@ -53,7 +56,10 @@ export function readLoading(dom: Dom): string | undefined {
         one.matches('[aria-busy=true], [role=progressbar], progress') ||
         NAMED_SO.test(`${one.getAttribute('class')} ${one.id}`),
     )
-    .filter((one) => isDrawn(one) || turning.some((target) => one.contains(target) && dom.isShown(target)));
+    .filter(
+      (one) =>
+        (isDrawn(one) && !isIconOfField(one)) || turning.some((target) => one.contains(target) && dom.isShown(target)),
+    );
   const hasTextBeside = (element: Element): boolean => {
     const box = element.getBoundingClientRect();
     const middle = box.top + box.height / 2;
