@@ -9,6 +9,12 @@ import { reportLikeChrome } from './reports.ts';
 /** The first that knows each command that Playwright needs, as far as it has been tried. */
 const OLDEST_VERSION = 153;
 
+/** Firefox would ask Mozilla's servers for its lists at each start. The variable lets a release take another address. */
+const NO_REMOTE_SETTINGS = {
+  env: { ...process.env, MOZ_REMOTE_SETTINGS_DEVTOOLS: '1' },
+  firefoxUserPrefs: { 'services.settings.server': 'data:,#remote-settings-dummy/v1' },
+};
+
 /** An init script that begins with this gets a world of its own. */
 export const ISOLATED_MARK = '/* claude-runner:isolated */';
 
@@ -17,7 +23,7 @@ export async function launchFirefox(executable: string, config: Config): Promise
   const { firefox } = await import('playwright-core');
   const { headless } = config.chrome;
   const browser = await firefox
-    .launch({ ...LAUNCH_OPTIONS, channel: 'moz-firefox', executablePath: executable, headless })
+    .launch({ ...LAUNCH_OPTIONS, channel: 'moz-firefox', executablePath: executable, headless, ...NO_REMOTE_SETTINGS })
     .catch((error: unknown) => {
       const hint = headless
         ? `It must be version ${OLDEST_VERSION} or later, and no snap.`
