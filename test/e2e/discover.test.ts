@@ -4,9 +4,6 @@ import { account, devServerApp, html, numbered, redirect, serveApp, serveGuarded
 import { Project, until } from '../rig/project.ts';
 
 const links = (...hrefs) => `<h1>Shop</h1>${hrefs.map((href) => `<a href="${href}">open</a>`).join(' ')}`;
-/** It opens pages several times as fast, and loads no extension. */
-const onShell = (project) =>
-  Object.assign(project, { env: { ...project.env, CHROME_PATH: SHELL ?? project.env.CHROME_PATH } });
 const surveyOf = async (project, ...args) => JSON.parse((await project.run('discover', ...args, '--json')).stdout);
 
 test('the crawl follows links as a browser does, samples look-alikes, and leaves hazards and other sites alone', async () => {
@@ -26,7 +23,7 @@ test('the crawl follows links as a browser does, samples look-alikes, and leaves
     '/sitemap.xml': () => new Response('<urlset><url><loc>https://shop.test/bye</loc></url></urlset>'),
     '*': links(),
   });
-  await using project = onShell(new Project());
+  await using project = new Project();
   const { routes, leftOut } = await surveyOf(project, app.url);
 
   expect(new Set(Object.values(routes).flat())).toEqual(
@@ -50,9 +47,7 @@ test('it crawls as each role, and says what the config lacks and what is gone', 
     '/retired': () => html('No', { status: 404 }),
   });
   const auth = { logins: { admin: account('ada'), viewer: account('vic') } };
-  await using project = onShell(
-    new Project({ appUrl: app.url, settle: 50, auth, routes: { admin: ['/', '/retired'] } }),
-  );
+  await using project = new Project({ appUrl: app.url, settle: 50, auth, routes: { admin: ['/', '/retired'] } });
 
   expect(await surveyOf(project)).toMatchObject({
     routes: { admin: ['/', '/orders', '/users'], viewer: ['/', '/orders'], main: ['/login'] },
@@ -64,7 +59,7 @@ test('it crawls as each role, and says what the config lacks and what is gone', 
 
 test('init starts the dev script and writes a config that sweeps as it stands; it overwrites nothing unasked', async () => {
   const { appUrl, devServer } = await devServerApp();
-  await using project = onShell(new Project());
+  await using project = new Project();
   project.write(
     'package.json',
     JSON.stringify({
@@ -88,7 +83,7 @@ test('init starts the dev script and writes a config that sweeps as it stands; i
 
 test('init writes an example flow as a draft, unless the project has flows or no room for one', async () => {
   await using app = serveApp();
-  await using project = onShell(new Project());
+  await using project = new Project();
   const init = () => project.run('init', app.url, '--yes', '--force');
   project.write('flows/nightly.py', '');
   expect((await init()).stdout).toMatch(/^Wrote flows\/example.flow.md: a draft.*$/m);
@@ -205,7 +200,7 @@ test('discover --write adds each screen once, reads frames, and requests nothing
 \tdiscover: { exclude: ["do=edit", /^\\/private/] },
 \troutes: { main: [${routes}], p: ["/p"] },
 };`;
-  await using project = onShell(new Project(configWith('"/"')));
+  await using project = new Project(configWith('"/"'));
 
   const { code, stdout } = await project.run('discover', '--write');
   const written = configWith('"/", "/framed", "/p?do=admin&page=acl", "/pricing"');
@@ -222,7 +217,7 @@ test('init signs in as one role, keeps what it has found after Ctrl+C, and --for
     '/orders': links('/slow'),
     '/slow': () => new Promise(() => {}),
   });
-  await using project = onShell(new Project());
+  await using project = new Project();
   project.env.APP_PASSWORD = 'ada-s3cret';
   const running = project.start(['init', app.url, '--login', 'ada', '--exclude', 'do=edit', '--max-pages', '20']);
   await until(() => app.hits.includes('/slow'));
@@ -250,7 +245,7 @@ test('init on an app behind basic auth names auth.basic', async () => {
   await using app = serveApp({
     '*': () => html('No', { status: 401, headers: { 'www-authenticate': 'Basic realm="x"' } }),
   });
-  await using project = onShell(new Project());
+  await using project = new Project();
   const { code, stdout } = await project.run('init', app.url);
   expect([code, stdout]).toEqual([0, expect.stringContaining('auth.basic: { username, password }')]);
   expect(project.read('runner.config.ts')).toContain('auth: { basic: { username: process.env.BASIC_USER');

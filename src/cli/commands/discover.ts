@@ -51,8 +51,12 @@ function blocksOf(survey: Survey, hasConfig: boolean, isWritten = false): string
   const { routes, missing, gone } = survey;
   const lack =
     countOf(missing) === 0 ? 'lacks none of them.' : `${isWritten ? 'lacked' : 'lacks'} ${countOf(missing)}:`;
+  const paths = Object.values(routes).flatMap((entries) =>
+    entries.map((entry) => (typeof entry === 'string' ? entry : entry.path)),
+  );
+  const found = plural(paths.length, 'route') + (new Set(paths).size < paths.length ? ', counted for each role' : '');
   const blocks = [
-    [`Found ${plural(countOf(routes), 'route')}.${hasConfig && countOf(routes) > 0 ? ` The config ${lack}` : ''}`],
+    [`Found ${found}.${hasConfig && countOf(routes) > 0 ? ` The config ${lack}` : ''}`],
     sectionLines(missing).map((line) => `  ${line}`),
     gone.length > 0 ? ['In the config, but no longer there:', ...gone.map((route) => `  ${route}`)] : [],
     leftOutLines(survey),
