@@ -17,6 +17,7 @@ import { BrowserPool, type Slot } from './browser-pool.ts';
 import { sendAppHeadersIn } from './engines/app-headers.ts';
 import { browserLabel } from './engines/browser-names.ts';
 import { deviceOptions } from './engines/devices.ts';
+import { holdServiceWorkers } from './engines/firefox/headers.ts';
 import { waysToOpen } from './engines/open-browser.ts';
 import { noteDevice } from './page/device-metrics.ts';
 
@@ -105,9 +106,13 @@ export class OwnBrowser implements AsyncDisposable {
       storageState: session,
       ...more,
     };
-    const context = await abortable(browser.newContext(options), ended);
+    const context = await abortable(browser.newContext(options), ended).catch((error: unknown) => {
+      release();
+      throw error;
+    });
     context.once('close', release);
     noteDevice(context, options);
+    if (isFirefox(this.name)) await holdServiceWorkers(context, this.config);
     if (this.name === ENDPOINT) await sendAppHeadersIn(context, this.config);
     if (session) await shareSessionStorage(context, session);
     return context;

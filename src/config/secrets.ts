@@ -1,10 +1,9 @@
-// A header such as `X-Preview: 1` is no secret, and masking it would spoil every message.
-
 import { Redactor } from '../system/redactor.ts';
 import { basicToken } from './basic-auth.ts';
 import type { Config } from './resolve.ts';
 import type { Login } from './schema.ts';
 
+/** A header such as `X-Preview: 1` is no secret, and masking it would spoil every message. */
 const SHORTEST_HEADER_SECRET = 6;
 const PUBLIC_HEADER = /^(accept(-\w+)?|content-type|user-agent|cache-control|origin|referer)$/i;
 
@@ -81,9 +80,9 @@ function headerSecrets(name: string, value: string): string[] {
 
 /** What an address itself calls a secret, however short. */
 function tokensIn(address: string): string[] {
-  const { password = '', searchParams = [] } = URL.parse(address) ?? {};
+  const { username = '', password = '', searchParams = [] } = URL.parse(address) ?? {};
   const named = [...searchParams].flatMap(([name, value]) => (/pass|secret|token|key/i.test(name) ? value : []));
-  return [new URLSearchParams(`=${password}`).get('') ?? '', ...named];
+  return [new URLSearchParams(`=${password || username}`).get('') ?? '', ...named];
 }
 
 // The host is no secret, and may be the app's own.

@@ -1,10 +1,10 @@
 import type { AgentRun } from '../agent/run-agent.ts';
 import { canSignIn, checkAccounts } from '../browser/auth/session-store.ts';
+import { DriverBrowsers } from '../browser/driver-browsers.ts';
 import { isLocalChrome } from '../browser/engines/browser-names.ts';
 import { checkBrowsers } from '../browser/engines/check-browsers.ts';
 import { executableFor } from '../browser/engines/find-browser.ts';
 import type { OwnBrowser } from '../browser/own-browser.ts';
-import { OwnBrowsers } from '../browser/own-browsers.ts';
 import { outcomeOfError } from '../browser/page/supervise.ts';
 import { RoleTab } from '../browser/role-tab.ts';
 import type { Config } from '../config/resolve.ts';
@@ -60,7 +60,7 @@ async function whyNoProof(config: Config): Promise<string | undefined> {
 /** Replays flows in browsers of its own. */
 export class FlowDriver implements Driver {
   readonly #flows: Map<string, Flow>;
-  readonly #browsers: OwnBrowsers;
+  readonly #browsers: DriverBrowsers;
   /** The jobs for which their role has signed in anew. */
   readonly #renewed = new Set<string>();
   /** By flow: the job for which claude has worked on it to an end in this run, and whether that was in vain. */
@@ -73,7 +73,7 @@ export class FlowDriver implements Driver {
   ) {
     const { config, sessions } = context;
     const flows = loadFlows(config);
-    this.#browsers = new OwnBrowsers(config, sessions);
+    this.#browsers = new DriverBrowsers(config, sessions);
     this.#flows = new Map(flows.map((flow) => [flow.name, flow]));
     this.#noClaude = mode === 'check' ? '--check records nothing' : whyNoClaude(config);
     addSecrets(sessions.redactor, secretsOf(flows), config);

@@ -20,8 +20,17 @@ const WORDINGS: [RegExp, string][] = [
   [/NetworkError when attempting to fetch resource\./, 'Failed to fetch'],
   [/error loading dynamically imported module/, 'Failed to fetch dynamically imported module'],
 ];
-/** An app's own errors have the same text in every browser. */
-const ENGINE_ERROR = /\b(Type|Reference|Range|Syntax|URI|Security|Abort|Not\w+|Invalid\w+|QuotaExceeded)Error\b/;
+/** Errors that can be one fault, in Firefox's key and in Chrome's. Where both name a subject, it has to be the same. */
+const COUNTERPARTS: [RegExp, RegExp][] = [
+  [/\(reading '(.*?)'\)/, /(?:\(setting|destructure property) '(.*?)'/],
+  [/TypeError: .*(?:has no properties|is undefined|is null)/, /Cannot destructure/],
+  [/(\w+)\W* is not (?:a function|a constructor|iterable)/, /(\w+)\W* is not (?:a function|a constructor|iterable)/],
+  [/SyntaxError: JSON/, /SyntaxError: .*JSON/],
+  [/Error: \w+\.(\w+): /, /Failed to execute '(\w+)'/],
+  [/Error: (\w+) constructor: /, /Failed to construct '(\w+)'/],
+  [/SyntaxError: (?!JSON)/, /SyntaxError: (?!.*JSON)/],
+];
+const POLICY = /Content.Security.Policy/;
 const ADDRESS = /\b(?:https?|wss?):\/\/[^\s'"”)]*[^\s'"”).]/;
 /** The browsers point at different parts of one expression. */
 const SAME_EXPRESSION = 100;
@@ -58,20 +67,30 @@ export function withSharedKeys(
   return { ...result, failures: result.failures.map(paired) };
 }
 
-function isSameFault(ofFirefox: Failure, ofChrome: Failure): boolean {
-  const both = (read: (failure: Failure) => string | undefined): boolean =>
-    read(ofFirefox) !== undefined && read(ofFirefox) === read(ofChrome);
-  // Such as a request that a policy blocks. Chrome may report the request in place of a message.
-  if (ofFirefox.message.includes(FIREFOX_NOTICE)) return ofChrome.check !== 'uncaughtErrors' && both(subjectOf);
-  if (ofFirefox.check !== ofChrome.check) return false;
-  if (ofFirefox.check === 'failedRequests') return both(({ key }) => /^(.*) net::\w+$/.exec(key)?.[1]);
-  // Chrome names an error by its class, and Firefox by its `name`.
-  if (both(({ key }) => /^Uncaught \w+: (.+)/.exec(key)?.[1])) return true;
-  return both(({ key }) => ENGINE_ERROR.exec(key)?.[0]) && mayBeSamePlace(ofFirefox, ofChrome);
+/** The address that a browser's own message is about. Those that a policy allows are not. */
+export function subjectOf(message: string): string | undefined {
+  return ADDRESS.exec(message.replace(/ violates the following.*/s, ''))?.[0];
 }
 
-function subjectOf({ message, evidence = '' }: Failure): string | undefined {
-  return (ADDRESS.exec(message) ?? ADDRESS.exec(evidence))?.[0];
+function isSameFault(ofFirefox: Failure, ofChrome: Failure): boolean {
+  const isSameIn = (ofOne: RegExp, ofOther = ofOne): boolean => {
+    const [one, other] = [ofOne.exec(ofFirefox.key), ofOther.exec(ofChrome.key)];
+    return one !== null && other !== null && one[1] === other[1];
+  };
+  if (ofFirefox.message.includes(FIREFOX_NOTICE)) return isSameNotice(ofFirefox, ofChrome);
+  if (ofFirefox.check !== ofChrome.check) return false;
+  if (ofFirefox.check === 'failedRequests') return isSameIn(/^(.*) net::\w+$/);
+  // Chrome names an error by its class, and Firefox by its `name`.
+  const isAlike = isSameIn(/^Uncaught \w+: (.+)/) || COUNTERPARTS.some((pair) => isSameIn(...pair));
+  return isAlike && mayBeSamePlace(ofFirefox, ofChrome);
+}
+
+/** Such as a request that a policy blocks. Chrome may report the request in place of a message. */
+function isSameNotice({ message }: Failure, ofChrome: Failure): boolean {
+  const isOfRequest = ofChrome.check === 'failedRequests' || ofChrome.message.includes('Failed to load module script');
+  const subject = isOfRequest ? ofChrome.evidence : subjectOf(ofChrome.message);
+  if (subject !== subjectOf(message) || ofChrome.check === 'uncaughtErrors') return false;
+  return subject !== undefined || (POLICY.test(message) && POLICY.test(ofChrome.message));
 }
 
 /** Firefox gives no place for a rejection, and Chrome none for a script that does not parse. */

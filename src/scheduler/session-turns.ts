@@ -22,7 +22,7 @@ export class SessionTurns {
     const { sharing } = sessions.roleOf(section);
     if (sharing.state === 'one-use' && !this.#announced.has(role)) {
       this.#announced.add(role);
-      const text = `Each page load uses up a token of the session of ${role}, so this role is swept one page at a time.`;
+      const text = `Page loads replace a token of the session of ${role}. It may work only once, so this role is swept one page at a time.`;
       record({ type: 'note', level: 'info', text });
     }
     return !sharing.isShared;

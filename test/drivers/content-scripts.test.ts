@@ -12,10 +12,11 @@ test.each([
   expect([inside, outside].map((url) => new RegExp(regExpOf(pattern)).test(url))).toEqual([true, false]);
 });
 
-test('a comment uses no API, and a script that does not parse is named', async () => {
+test('a comment or a string uses no API, and a script that does not parse is named', async () => {
   await using project = new Project();
   const read = (source) => contentScriptsOf(scaffoldWith(project.path('extension'), { source }));
-  expect(read('// Once used chrome.storage.').lacking).toEqual([]);
+  expect(read('log("See chrome.storage") // Or chrome.i18n').lacking).toEqual([]);
+  expect(read('const { storage } = chrome').lacking).toEqual(['chrome']);
   expect(read('chrome.runtime.sendMessage(1)').lacking).toEqual(['chrome.runtime.sendMessage']);
   expect(() => read('const = 1')).toThrow("The extension's tests.js cannot be read");
 });

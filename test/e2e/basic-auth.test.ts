@@ -34,11 +34,12 @@ test('auth.basic answers for the app and its listed origins alone, and is masked
     {
       '/api': needs('Bearer of-the-page', () => Response.json([])),
       '/away': guarded(() => redirect(stranger.url)),
+      '/worker.js': guarded(() => new Response('', { headers: { 'content-type': 'text/javascript' } })),
       '/socket': guarded((request, _, server) => server.upgrade(request) && new Response()),
       '/leak': guarded(() => `<h1>Shop</h1><script>console.error('Sent ${TOKEN} for ${basic.password}')</script>`),
       '*': guarded(
         () => `<h1>Shop</h1>${OWN_BEARER}<iframe src="${files.url}"></iframe>
-          <script>new WebSocket('ws://' + location.host + '/socket'); fetch('/away', { mode: 'no-cors', credentials: 'include' })</script>`,
+          <script>navigator.serviceWorker.register('/worker.js'); new WebSocket('ws://' + location.host + '/socket'); fetch('/away', { mode: 'no-cors', credentials: 'include' })</script>`,
       ),
     },
     { websocket: { open: (socket) => socket.send('Hello'), message() {} } },
@@ -53,6 +54,7 @@ test('auth.basic answers for the app and its listed origins alone, and is masked
   expect(project.verdicts).toEqual({ '/': 'passed', '/leak': 'failed' });
   expect(project.summary.results['/leak'].errors).toEqual(['Console error: Sent [secret] for [secret]']);
   expect([...stranger.heard]).toEqual([null]);
+  expect(output.includes('Firefox starts no service worker')).toBe(HAS_FIREFOX);
   expect(output + project.read('.runner/events.jsonl')).not.toContain(basic.password);
 
   project.configure({ ...config, auth: { basic: { ...basic, password: 'wrong-0ne' } } });

@@ -22,12 +22,22 @@ describe.skipIf(!HAS_FIREFOX)('a sweep in both browsers', () => {
       page("Promise.reject(new Error('Later'))", 'Promise.resolve().then(() => new Response("<").json())'),
       2,
     ],
+    '/like-cut-off': [
+      page(
+        "console.error('Network Error in the cart')",
+        "Promise.reject(Object.assign(new Error('Stale'), { name: 'Cookie Error' }))",
+      ),
+      2,
+    ],
     '/unparsed': [page('one two'), 1],
     '/logged': [page("console.error('Cannot save', new RangeError('Too large'))"), 1],
     '/requests': [`${page("fetch('/api/broken')")}<script type="module" src="/gone.js"></script>`, 2],
     '/cors': [page(`fetch('${other.url}/data').catch(() => {})`), 1],
     '/socket': [page("new WebSocket('ws://' + location.host + '/gone-socket')"), 1],
-    '/policy': [() => html(page('1'), { headers: { 'content-security-policy': "script-src 'self'" } }), 1],
+    '/policy': [
+      () => html(page('1'), { headers: { 'content-security-policy': "script-src 'self' https://cdn.example.com" } }),
+      1,
+    ],
     '/noise': [
       `${page("navigator.sendBeacon('/gone-beacon')", "document.cookie = 'a=b; domain=example.com'")}
        <link rel="prefetch" href="/gone-next"><iframe src="${other.url.replace('127.0.0.1', 'localhost')}/frame"></iframe>`,
@@ -36,10 +46,7 @@ describe.skipIf(!HAS_FIREFOX)('a sweep in both browsers', () => {
   };
   const app = serveApp({
     ...Object.fromEntries(Object.entries(CASES).map(([path, [content]]) => [path, content])),
-    '/only-firefox': page(
-      "if (navigator.userAgent.includes('Firefox')) null.left",
-      "if (!navigator.userAgent.includes('Firefox')) null.right",
-    ),
+    '/only-firefox': page("navigator.userAgent.includes('Firefox') ? null.left : window.right()"),
     '/empty': () => new Response(null, { status: 404 }),
     '/api/broken': () => html('No', { status: 500 }),
   });
@@ -68,7 +75,7 @@ describe.skipIf(!HAS_FIREFOX)('a sweep in both browsers', () => {
 
   test('faults that each show in one browser stay apart, and the counts say what they count', () => {
     expect(new Set(idsOf('/only-firefox').flat()).size).toBe(2);
-    expect(output).toMatch(/Sweeping 24 jobs over 12 routes.*2 of 24 jobs passed/s);
+    expect(output).toMatch(/Sweeping 26 jobs over 13 routes.*2 of 26 jobs passed/s);
   });
 
   test('an error page with no body passes in neither', () => {

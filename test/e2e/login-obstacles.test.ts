@@ -120,6 +120,26 @@ test('it gets past dialogs, frames and scripts, and sends each password once', a
         ${answers("this.parentNode.replaceWith(document.querySelector('template').content)")}</div>`,
       settings: { path: '/wall/login' },
     },
+    terms: {
+      login: `${form()}<div role="dialog" ${COVER}>Do you agree to the terms?
+        <button onclick="this.parentNode.remove()">I agree</button><button onclick="location = 'bye'">Decline</button></div>`,
+    },
+    strict: {
+      login: `${form()}<dialog id="box">Do you agree to the terms? <button onclick="location = 'bye'">Decline</button>
+        <button onclick="box.close()">I agree</button></dialog><script>box.showModal()</script>`,
+    },
+    passkey: {
+      login: form({ button: 'type="submit"', more: '<button type="button">Authenticate by passkey</button>' }).replace(
+        'Sign in',
+        'Let me in',
+      ),
+    },
+    noautofill: { login: form({ pass: 'autocomplete="one-time-code"' }) },
+    domain: {
+      login: `${form()}<script>const { user } = document.forms[0];
+        user.onblur = () => { user.value = user.value.replace(/(@corp)?$/, '@corp') };
+        document.forms[0].onsubmit = () => { user.value = 'domain' }</script>`,
+    },
     hydrates: {
       login: `<main>${form()}</main><script>document.forms[0].pass.oninput = () =>
         setTimeout(() => { const main = document.querySelector('main'); main.innerHTML = main.innerHTML }, 50)</script>`,

@@ -10,10 +10,12 @@ const ANSWERS = [
   /\b(accept(er|eren)?|agree|allow|akzeptieren|zustimmen|aceptar|accetta|got it|understood|I understand|ok(ay)?)\b/i,
   /\b(close|dismiss|not now|later|skip)\b|^\s*[×✕✖x]\s*$/i,
 ];
+/** To decline anything else, such as the terms of use, may lead away from the sign-in. */
+const OTHER_ANSWERS = ANSWERS.slice(2).reverse();
 const CONTROL =
   ':is(button, [role=button], input[type=button], input[type=submit], a:not([href]), a[href^="#"], ' +
   'a[href^=javascript], a[href*=cookie i], a[href*=consent i]):not(audit-panel *)';
-const ABOUT_COOKIES = /cookie|consent/i;
+const ABOUT_COOKIES = /cookie|tracking|(your|about) privacy|personal data/i;
 const MAX_DIALOGS = 3;
 const TIMEOUT = 5000;
 
@@ -21,7 +23,11 @@ const TIMEOUT = 5000;
 export async function uncover(tab: SignInTab, target: Locator): Promise<void> {
   for (let closed = 0; closed < MAX_DIALOGS; closed++) {
     const isFree = await target.evaluate(isReachable, undefined, { timeout: TIMEOUT }).catch(() => true);
-    if (isFree || !(await answerDialog(tab, { target }))) return;
+    if (isFree) return;
+    if (await answerDialog(tab, { target, topic: ABOUT_COOKIES })) continue;
+    // Any other dialog is left as it is, if the form works beneath it.
+    const takesKeys = await target.evaluate(canTakeKeys, undefined, { timeout: TIMEOUT }).catch(() => true);
+    if (takesKeys || !(await answerDialog(tab, { target }))) return;
   }
 }
 
@@ -33,7 +39,7 @@ export function answerCookieDialog(tab: SignInTab): Promise<boolean> {
 async function answerDialog(tab: SignInTab, wanted: { target?: Locator; topic?: RegExp }): Promise<boolean> {
   // A consent service draws its dialog in a frame of its own origin. It gets a click, and nothing else.
   const frames = tab.context.page.frames().filter((frame) => frame.url() !== '');
-  for (const answer of ANSWERS) {
+  for (const answer of wanted.topic ? ANSWERS : OTHER_ANSWERS) {
     for (const frame of frames) {
       const button = await findAnswer(frame, answer, wanted).catch(() => undefined);
       if (!button) continue;
@@ -78,6 +84,13 @@ function isReachable(target: Element): boolean {
   // A dialog that traps the focus may cover nothing.
   if (!target.matches('input:enabled')) return true;
   (target as HTMLElement).focus();
+  return (target.getRootNode() as Document).activeElement === target;
+}
+
+// Runs inside the page. A button needs none, as its click is dispatched.
+function canTakeKeys(target: HTMLElement): boolean {
+  if (!target.matches('input:not([type=submit], [type=button])')) return true;
+  target.focus();
   return (target.getRootNode() as Document).activeElement === target;
 }
 

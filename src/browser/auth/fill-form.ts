@@ -49,7 +49,10 @@ async function tryToSend(tab: SignInTab, frame: Frame, entries: Entry[]): Promis
 
   const lost = await firstLost(entries);
   if (lost) return whyLost(lost);
-  const button = await findSubmit(frame, last.field, role.account.login?.submitSelector);
+  const button = await findSubmit(frame, last.field, {
+    selector: role.account.login?.submitSelector,
+    isCode: last.name === 'one-time code',
+  });
   if (!button) {
     await last.field.focus();
     return (await firstLost(entries)) ? whyLost(last) : void (await page.keyboard.press('Enter'));
@@ -120,10 +123,10 @@ async function firstLost(entries: Entry[]): Promise<Entry | undefined> {
   return undefined;
 }
 
-/** A page may tidy a user name or a code, as with spaces in a phone number. */
+/** A page may tidy a user name or a code, as with spaces in a phone number, or add its domain to the name. */
 function holds({ name, text }: Entry, value: string | undefined): boolean {
   const tidy = (one: string): string => one.toLowerCase().replace(/[\s()-]/g, '');
-  return value !== undefined && (name === 'password' ? value === text : tidy(value) === tidy(text));
+  return value !== undefined && (name === 'password' ? value === text : tidy(value).includes(tidy(text)));
 }
 
 function valueIn(field: Locator): Promise<string | undefined> {

@@ -52,7 +52,11 @@ export async function isForSomethingElse(form: LoginForm, login: Login): Promise
 }
 
 /** The button that sends the form of this field. A form may have none. */
-export async function findSubmit(frame: Frame, field: Locator, selector?: string): Promise<Locator | undefined> {
+export async function findSubmit(
+  frame: Frame,
+  field: Locator,
+  { selector, isCode }: { selector?: string; isCode: boolean },
+): Promise<Locator | undefined> {
   const named = selector && (await firstOf(visible(frame, selector)));
   if (named) return named;
   const scope = await surroundings(frame, field);
@@ -60,7 +64,7 @@ export async function findSubmit(frame: Frame, field: Locator, selector?: string
   return firstOf(
     // With no form around the field, the button that opened its dialog has the same name, but is further away.
     goOn(await surroundings(frame, field, goOn(frame))),
-    visible(scope, BUTTON).filter({ hasText: CONFIRMS_CODE }),
+    ...(isCode ? [visible(scope, BUTTON).filter({ hasText: CONFIRMS_CODE, hasNotText: /\bwith\b/i })] : []),
     visible(scope, 'form [type=submit], [type=submit]:not(audit-panel *)').filter({ hasNotText: /\bwith\b/i }),
     // A disabled one would ignore Enter too, and has to be waited for.
     ...(scope === frame

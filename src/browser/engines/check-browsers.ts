@@ -7,6 +7,7 @@ import { BrowserError } from '../browser-error.ts';
 import { deviceOptions } from './devices.ts';
 import { connectTo } from './endpoint.ts';
 import { executableFor } from './find-browser.ts';
+import { holdsServiceWorkers } from './firefox/headers.ts';
 
 /** Rejects with a `SetupError` for a browser or a device that cannot be used. Gives a warning for what one cannot do. */
 export async function checkBrowsers(config: Config, names: (string | undefined)[]): Promise<string[]> {
@@ -22,6 +23,8 @@ export async function checkBrowsers(config: Config, names: (string | undefined)[
         `Firefox has the size and user agent of ${device}, but neither its touch input nor its page scaling.`,
       );
   }
+  if (names.some(isFirefox) && holdsServiceWorkers(config))
+    warnings.push('Firefox starts no service worker, as it could not be given headers or auth.basic.');
   basicCredentials(config);
   return warnings;
 }

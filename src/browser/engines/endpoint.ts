@@ -8,43 +8,31 @@ import { messageOf, SetupError } from '../../system/errors.ts';
 import { cut } from '../../system/text.ts';
 import { within } from '../../system/waiting.ts';
 import { BrowserError } from '../browser-error.ts';
+import { watchSharedWorkers } from '../page/shared-workers.ts';
+
+type Protocol = 'playwright' | 'cdp';
 
 const TIMEOUT = 20_000;
 
-/** Connects to a Playwright server or a CDP address, whichever it turns out to be. */
-export async function connectTo({ endpoint, headers: given }: Endpoint, config: Config): Promise<Browser> {
-  const { chromium } = await import('playwright-core');
-  const url = addressOf(endpoint);
-  const options = { headers: presentHeaders(given), timeout: TIMEOUT };
-  // Only a Playwright server can pass requests back to this machine.
-  const isAppOutOfReach = isLocal(config.appUrl) && !isLocal(url.href);
-  const toServer = (): Promise<Browser> =>
-    chromium.connect(url.href, { ...options, exposeNetwork: isLocal(config.appUrl) ? '<loopback>' : undefined });
-  const overCdp = async (): Promise<Browser> => {
-    const browser = await chromium.connectOverCDP(url.href, { ...options, noDefaults: true });
-    return isAppOutOfReach
-      ? refuse(browser, `cannot reach ${config.appUrl} on this machine. Give an appUrl that it can.`)
-      : browser;
-  };
-  const refuse = async (browser: Browser, why: string): Promise<never> => {
-    await browser.close();
-    throw new SetupError(`The browser at ${nameOf(endpoint)} ${why}`);
-  };
+/** Gives a browser that has just opened a page. Rejects with a `BrowserError` for what may pass by itself. */
+export async function connectTo(endpoint: Endpoint, config: Config): Promise<Browser> {
+  const name = nameOf(endpoint.endpoint);
+  const unreachable = (error: unknown): BrowserError =>
+    new BrowserError(`${name} cannot be reached: ${causeOf(error, config)}`);
+  const { browser, protocol } = await connectByEitherProtocol(endpoint, config).catch((error: unknown) =>
+    Promise.reject(unreachable(error)),
+  );
 
-  const [first, second] =
-    /^https?:$/.test(url.protocol) || url.pathname.includes('/devtools/') ? [overCdp, toServer] : [toServer, overCdp];
-  const browser = await first().catch(async (error: unknown) => {
-    if (error instanceof SetupError) throw error;
-    const other = /Timeout/.test(messageOf(error))
-      ? undefined
-      : await within(TIMEOUT, second()).catch(rethrowSetupError);
-    if (other) return other;
-    throw new BrowserError(`${nameOf(endpoint)} cannot be reached: ${causeOf(error, config)}`);
-  });
-  const engine = browser.browserType().name();
-  return engine === 'chromium'
-    ? browser
-    : refuse(browser, `is ${engine}. An endpoint has to offer Chrome, Edge or Chromium.`);
+  const misfit = whyUnfit(browser, protocol, addressOf(endpoint.endpoint), config);
+  const trouble = misfit
+    ? new SetupError(`The browser at ${name} ${misfit}`)
+    : await within(TIMEOUT, getReady(browser)).then(
+        (isReady) => (isReady ? undefined : unreachable('its browser does not answer')),
+        unreachable,
+      );
+  if (!trouble) return browser;
+  browser.close().catch(() => {});
+  throw trouble;
 }
 
 /** An endpoint as messages name it. The rest of its address may hold a token. */
@@ -53,15 +41,47 @@ export function nameOf(endpoint: string | undefined): string {
   return `${protocol}//${host}`;
 }
 
+/** A server refuses the wrong protocol at once. If both fail, the error is that of the likelier one. */
+async function connectByEitherProtocol(
+  { endpoint, headers }: Endpoint,
+  { appUrl }: Config,
+): Promise<{ browser: Browser; protocol: Protocol }> {
+  const { chromium } = await import('playwright-core');
+  const url = addressOf(endpoint);
+  const options = { headers: presentHeaders(headers), timeout: TIMEOUT };
+  const connect = async (protocol: Protocol): Promise<{ browser: Browser; protocol: Protocol }> => ({
+    protocol,
+    browser: await (protocol === 'cdp'
+      ? chromium.connectOverCDP(url.href, { ...options, noDefaults: true })
+      : chromium.connect(url.href, { ...options, exposeNetwork: isLocal(appUrl) ? '<loopback>' : undefined })),
+  });
+  const isLikelyCdp = url.protocol.startsWith('http') || url.pathname.includes('/devtools/');
+  return connect(isLikelyCdp ? 'cdp' : 'playwright').catch((error: unknown) => {
+    if (/Timeout/.test(messageOf(error))) throw error;
+    return connect(isLikelyCdp ? 'playwright' : 'cdp').catch(() => Promise.reject(error));
+  });
+}
+
+function whyUnfit(browser: Browser, protocol: Protocol, url: URL, { appUrl }: Config): string | undefined {
+  const engine = browser.browserType().name();
+  if (engine !== 'chromium') return `is ${engine}. An endpoint has to offer Chrome, Edge or Chromium.`;
+  // Only a Playwright server can pass requests back to this machine.
+  const isOutOfReach = protocol === 'cdp' && isLocal(appUrl) && !isLocal(url.href);
+  return isOutOfReach ? `cannot reach ${appUrl} on this machine. Give an appUrl that it can.` : undefined;
+}
+
+/** A server may answer while the browser behind it does not. */
+async function getReady(browser: Browser): Promise<true> {
+  await (await browser.newPage()).close();
+  await watchSharedWorkers(browser);
+  return true;
+}
+
 function addressOf(endpoint: string | undefined): URL {
   if (!endpoint) throw new SetupError('An endpoint in browsers is empty. Is the environment variable behind it set?');
   const url = URL.parse(endpoint);
   if (url && /^(ws|http)s?:$/.test(url.protocol)) return url;
   throw new SetupError('An endpoint in browsers is no address. It must begin with ws://, wss://, http:// or https://.');
-}
-
-function rethrowSetupError(error: unknown): undefined {
-  if (error instanceof SetupError) throw error;
 }
 
 function causeOf(error: unknown, config: Config): string {

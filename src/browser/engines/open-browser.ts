@@ -13,17 +13,13 @@ import { launchChrome } from './launch-chrome.ts';
 export function waysToOpen(config: Config, name?: string): (() => Promise<Browser>)[] {
   if (isFirefox(name)) return [async () => launchFirefox(await executableFor(config, name), config)];
   const { chrome, extensionDir, endpoints } = config;
-  if (name === ENDPOINT) return endpoints.map((endpoint) => () => connectTo(endpoint, config).then(watched));
+  if (name === ENDPOINT) return endpoints.map((endpoint) => () => connectTo(endpoint, config));
   const launch = async (): Promise<Browser> => {
     const executable = await executableFor(config, name);
     const browser = await launchChrome({ executable, headless: chrome.headless, args: [...chrome.args], extensionDir });
     await sendAppHeaders(browser, config);
-    return watched(browser);
+    await watchSharedWorkers(browser);
+    return browser;
   };
   return [launch];
-}
-
-async function watched(browser: Browser): Promise<Browser> {
-  await watchSharedWorkers(browser);
-  return browser;
 }

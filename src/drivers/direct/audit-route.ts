@@ -3,7 +3,7 @@ import { isAtLoginPath, showsSignInInPlace } from '../../browser/auth/sign-in-ta
 import type { AnsweredDialog } from '../../browser/page/dialogs.ts';
 import { openAfresh } from '../../browser/page/open-afresh.ts';
 import type { PageLog } from '../../browser/page/page-log.ts';
-import { hasDevTools, type Visit } from '../../browser/page/tab.ts';
+import type { Visit } from '../../browser/page/tab.ts';
 import type { CheckContext } from '../../checks/page-check.ts';
 import type { PageVerdict } from '../../checks/run-checks.ts';
 import { runPageChecks } from '../../checks/run-checks.ts';
@@ -45,9 +45,9 @@ export async function auditRoute(context: AuditContext): Promise<Outcome> {
     return { kind: 'inconclusive', detail: "An earlier route's service worker answered in place of the server." };
   }
 
-  // Firefox opens an empty error page as a document, on which every check would pass.
+  // Firefox and the headless shell open an empty error page as a document, on which every check would pass.
   const isEmptyError = response && response.status() >= 400 && response.headers()['content-length'] === '0';
-  const ofEmpty = isEmptyError && !hasDevTools(tab.page) ? outcomeOfUnopened('', visit, attempt, config) : undefined;
+  const ofEmpty = isEmptyError ? outcomeOfUnopened('', visit, attempt, config) : undefined;
   const outcome = notOpened ?? ofEmpty ?? (await checkEachDocument(context));
   if (outcome.kind !== 'audited') return outcome;
   const { dialogs, unanswered, traffic } = visit.log;

@@ -28,7 +28,9 @@ const entrySchema = z.object({
 type Entry = z.output<typeof entrySchema>;
 
 /** Listening for the toolbar's button does no harm where there is none. */
-const EXTENSION_API = /\b(?:chrome|browser)\??\.(?!runtime\??\.onMessage\b)(?:runtime\??\.\w+|storage|i18n|dom)\b/g;
+const EXTENSION_API =
+  /\b(?:chrome|browser)\??\.(?!runtime\??\.onMessage\b)(?:runtime\??\.\w+|storage|i18n|dom)\b|(?<== (?:globalThis\.|window\.)?)chrome\b(?![.?])/g;
+const STRING = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/g;
 const STAND_IN =
   'const chrome = { runtime: { onMessage: { addListener() {}, removeListener() {} } } }, browser = chrome;';
 
@@ -53,7 +55,7 @@ export function contentScriptsOf(extensionDir: string): ContentScripts {
   return {
     main: sourceOf(main, scriptsOf) + sourceOf(entries, stylesOf),
     isolated: `{${STAND_IN}${sourceOf(isolated, scriptsOf)}}`,
-    lacking: [...new Set(withoutComments.join('\n').match(EXTENSION_API))],
+    lacking: [...new Set(withoutComments.join('\n').replace(STRING, '').match(EXTENSION_API))],
   };
 }
 

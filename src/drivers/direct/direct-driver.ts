@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { checkAccounts } from '../../browser/auth/session-store.ts';
+import { DriverBrowsers } from '../../browser/driver-browsers.ts';
 import { checkBrowsers } from '../../browser/engines/check-browsers.ts';
-import { OwnBrowsers } from '../../browser/own-browsers.ts';
 import { type CheckMemory, newCheckMemory } from '../../checks/page-check.ts';
 import { routeFinder } from '../../config/named-routes.ts';
 import { checksOfRoute, hasPageChecks } from '../../config/page-checks.ts';
@@ -22,7 +22,7 @@ export const directDriver: DriverDefinition = { checkSetup, warnings: () => [], 
 function open(context: DriverContext): Driver {
   const { config, sessions } = context;
   const routeOfJob = routeFinder(config);
-  const browsers = new OwnBrowsers(config, sessions);
+  const browsers = new DriverBrowsers(config, sessions);
   const setups = new Map<string | undefined, BrowserSetup>();
   const optionsOfRole = new Map<string, KnownOptions>();
   const snapshots = new SnapshotStore(config.snapshotDir);

@@ -1,3 +1,4 @@
+import type { BrowserContext } from 'playwright-core';
 import { basicCredentials, basicToken } from '../../../config/basic-auth.ts';
 import { presentHeaders } from '../../../config/browsers.ts';
 import type { Config } from '../../../config/resolve.ts';
@@ -13,7 +14,7 @@ interface BidiHeader {
  * Adds `config.headers` to each request for the app's origin, and takes them off one that is redirected elsewhere.
  * `auth.basic` goes the same way, without waiting to be asked for.
  */
-export async function sendAppHeaders(bidi: Bidi, config: Config): Promise<void> {
+export async function sendHeadersInFirefox(bidi: Bidi, config: Config): Promise<void> {
   const byOrigin = new Map([[new URL(config.appUrl).origin, presentHeaders(config.headers)]]);
   for (const credentials of basicCredentials(config) ?? [])
     byOrigin.getOrInsert(credentials.origin, {}).Authorization = `Basic ${basicToken(credentials)}`;
@@ -47,6 +48,20 @@ export async function sendAppHeaders(bidi: Bidi, config: Config): Promise<void> 
     return true;
   });
   await bidi.send('network.addIntercept', { phases: ['beforeRequestSent'] });
+}
+
+/** Firefox lets nobody add to a service worker's requests. Where the app needs that, the worker would fail to install. */
+export function holdsServiceWorkers({ headers, auth }: Config): boolean {
+  return auth.basic !== undefined || Object.values(headers).some(Boolean);
+}
+
+export async function holdServiceWorkers(context: BrowserContext, config: Config): Promise<void> {
+  if (holdsServiceWorkers(config)) await context.addInitScript(neverRegister);
+}
+
+// Runs inside the page.
+function neverRegister(): void {
+  if (window.ServiceWorkerContainer) ServiceWorkerContainer.prototype.register = () => new Promise(() => {});
 }
 
 function fromBidi({ name, value }: BidiHeader): Header {

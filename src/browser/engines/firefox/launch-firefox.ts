@@ -3,7 +3,7 @@ import type { Config } from '../../../config/resolve.ts';
 import { SetupError } from '../../../system/errors.ts';
 import { causeOfLaunchError, LAUNCH_OPTIONS } from '../launch-chrome.ts';
 import { type Bidi, bidiOf } from './bidi.ts';
-import { sendAppHeaders } from './headers.ts';
+import { sendHeadersInFirefox } from './headers.ts';
 import { reportLikeChrome } from './reports.ts';
 
 /** The first that knows each command that Playwright needs, as far as it has been tried. */
@@ -39,7 +39,7 @@ export async function launchFirefox(executable: string, config: Config): Promise
   allowUnknownColorScheme(bidi);
   isolateMarkedScripts(bidi);
   reportLikeChrome(bidi);
-  await sendAppHeaders(bidi, config);
+  await sendHeadersInFirefox(bidi, config);
   return browser;
 }
 

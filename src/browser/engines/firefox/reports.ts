@@ -1,6 +1,6 @@
 // Firefox tells of errors and failed requests in its own way. This changes its events into those that Chrome would send,
 // so that the checks and the failure policy need to know only one browser.
-import { FIREFOX_NOTICE } from '../../../results/firefox.ts';
+import { FIREFOX_NOTICE, subjectOf } from '../../../results/firefox.ts';
 import type { Bidi } from './bidi.ts';
 
 interface LogEntry {
@@ -39,9 +39,10 @@ const NETWORK_ERRORS: [RegExp, string][] = [
 const THROWN = /^(uncaught exception|[A-Za-z_$][\w$]*)(: |$)/;
 /** Chrome logs no error for these. Where a request is behind one, that is reported by itself. */
 const NO_ERROR_IN_CHROME =
-  /^(Cookie |downloadable font|Image corrupt|XML Parsing Error|The stylesheet \S+ was not loaded|The connection to \S+ was interrupted|Firefox can.t establish a connection to the server at http)|CORS request did not succeed/;
+  /^(Cookie “|downloadable font|Image corrupt|XML Parsing Error|The stylesheet \S+ was not loaded|The connection to \S+ was interrupted|Firefox can.t establish a connection to the server at http)|CORS request did not succeed/;
 /** Firefox fails the requests of a page that is being left, while Chrome stops its scripts first. */
-const CUT_OFF = /Network ?Error|abort|dynamically imported|Loading (CSS )?chunk|establish a connection/i;
+const CUT_OFF =
+  /Network ?Error|AbortError|(operation was|Request) aborted|dynamically imported|Loading (CSS )?chunk|establish a connection/i;
 
 export function reportLikeChrome({ incoming }: Bidi): void {
   const documents = new Map<string, Document>();
@@ -69,9 +70,8 @@ function follow(
     documents.set(context, { url: '', ...documents.get(context), ...change });
   if (method === 'script.realmCreated' && !sandbox) update({ realm });
   else if (method.endsWith('.navigationStarted')) update({ isLeaving: true });
-  else if (method.endsWith('.navigationCommitted')) update({ url });
-  else if (/\.(domContentLoaded|navigationFailed|navigationAborted|downloadWillBegin)$/.test(method))
-    update({ isLeaving: false });
+  else if (method.endsWith('.navigationCommitted')) update({ url, isLeaving: false });
+  else if (/\.(navigationFailed|navigationAborted|downloadWillBegin)$/.test(method)) update({ isLeaving: false });
   else if (method.endsWith('.contextDestroyed')) documents.delete(context);
 }
 
@@ -96,7 +96,7 @@ function adjust(entry: LogEntry, document: Document = { url: '' }): boolean {
   Object.assign(entry, {
     ...{ type: 'console', method: 'error', args: [{ type: 'string', value: FIREFOX_NOTICE + text }] },
     source: { ...entry.source, realm: document.realm },
-    stackTrace: at(/\b(?:https?|wss?):\/\/[^\s”]*[^\s”.]/.exec(text)?.[0] ?? document.url),
+    stackTrace: at(subjectOf(text) ?? document.url),
   });
   return !NO_ERROR_IN_CHROME.test(text);
 }

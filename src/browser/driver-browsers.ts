@@ -3,7 +3,7 @@ import type { SessionStore } from './auth/session-store.ts';
 import { OwnBrowser } from './own-browser.ts';
 
 /** The browsers that one driver has used. */
-export class OwnBrowsers implements AsyncDisposable {
+export class DriverBrowsers implements AsyncDisposable {
   readonly #byName = new Map<string | undefined, OwnBrowser>();
 
   constructor(
