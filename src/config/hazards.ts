@@ -4,6 +4,9 @@ const DESTROYS =
 /** Verbs that are harmless within a title, but name an action at the start of a link. */
 const ORDERS =
   /^(reset(?!( \w+)? password)|clear|drop|disconnect|ban|cancel|trash|refund|approve|reject|empty|close)\b(?! polic)/;
+/** A link with a CSRF token is an action, and fails in any other session. A sign-in's `nonce` comes with a `client_id`. */
+const SESSION_TOKEN =
+  /[?&]([\w-]*([cx]srf[\w-]*|authenticity_token|RequestVerificationToken)|_token|sectok|sesskey|form_?key|\w+nonce|(?<!client_id=.*)nonce(?!.*client_id=))=[^&#]/i;
 /** A link names its action in its first words. The rest of a long text describes its page. */
 const WORDS_THAT_COUNT = 4;
 const FILE =
@@ -33,6 +36,7 @@ export function hazardOf(route: string, { text = '', acts, isDownload }: Partial
     (words) => DESTROYS.test(words) || ORDERS.test(words),
   );
   if (isOrder || acts) return 'it may destroy or change something';
+  if (SESSION_TOKEN.test(route)) return 'it holds a token of one session';
   return isDownload || FILE.test(route.replace(/[?#].*/, '')) ? 'it is a file' : undefined;
 }
 
