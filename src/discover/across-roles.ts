@@ -1,5 +1,6 @@
 // A screen that both a role and a signed-out visitor can open needs one route, not two.
 
+import { combinationOf } from './combinations.ts';
 import type { FoundPage } from './crawl.ts';
 import type { RoleRoutes } from './discover.ts';
 import { showsSameScreen } from './distinct-pages.ts';
@@ -14,10 +15,10 @@ export function isLeftToVisitor(page: FoundPage, crawls: RoleRoutes[], isInConfi
 /** Whether a role has a route for a visitor's page, and sees more there. */
 export function isLeftToRole(page: FoundPage, crawls: RoleRoutes[]): boolean {
   const roles = crawls.filter(({ role }) => role);
-  return roles.some(({ pages, leftOut }) => {
+  return roles.some(({ pages, leftOut, patterns }) => {
     const own = pages.find(({ route }) => route === page.route);
     if (own) return hasSameName(page, own) && !isLeftToVisitor(own, crawls);
-    if (pages.some((other) => showsSameScreen(page, other))) return true;
+    if (pages.some((other) => showsSameScreen(page, other)) || combinationOf(page, pages, patterns)) return true;
     return [WHY.sameScreen, WHY.sampled, WHY.nothingNew].includes(`${leftOut.get(page.route)?.why}`);
   });
 }

@@ -8,7 +8,8 @@ const PREFERENCE =
 const SETS_PREFERENCE = /\/(set|switch|change|toggle)[_/-]?(lang(uage)?|locale|theme|currency)\b/i;
 const SORTS_OR_SEARCHES =
   /^(sort|order|direction|filter|per[_-]?page|page[_-]?size)|^(o|q|dir|query|search|limit|offset|cursor|ref|referr?er|via)$/i;
-const CHOOSES_SCREEN = /^(tab|view|section|screen|page|panel|step|action|do|module|route)$/i;
+const CHOOSES_SCREEN =
+  /^((\w+[_-]|sub)?tab|tab[_-]\w+|view|section|screen|page|panel|step|action|act|op|cmd|do|module|controller|route)$/i;
 
 /** One spelling for `/docs` and `/docs/`, for `/` and `/#/`, and for the same parameters in any order. */
 export function keyOf(route: string): string {
@@ -57,6 +58,11 @@ export function mayStorePreference(route: string): boolean {
 export function purposeOf(name: string): 'listing' | 'screen' | 'unknown' {
   if (SORTS_OR_SEARCHES.test(name)) return 'listing';
   return CHOOSES_SCREEN.test(name) ? 'screen' : 'unknown';
+}
+
+/** Such as `do=edit`, but not `page=2`. */
+export function choosesScreen([name, value]: [string, string]): boolean {
+  return purposeOf(name) === 'screen' && value !== '' && !isId(value);
 }
 
 /** What is left keeps its spelling. */

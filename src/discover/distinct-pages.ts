@@ -1,7 +1,8 @@
 import { keyOf, parametersOf, segmentsOf } from './addresses.ts';
+import { combinationOf } from './combinations.ts';
 import type { FoundPage } from './crawl.ts';
 import { SAMPLES } from './frontier.ts';
-import { isOneOfMany, type Patterns } from './patterns.ts';
+import type { Patterns } from './patterns.ts';
 import { WHY } from './reasons.ts';
 import { isLikeSample, repeats } from './same-screen.ts';
 
@@ -19,7 +20,7 @@ export function distinctPages(
 ): { pages: FoundPage[]; leftOut: Map<string, LeftOut> } {
   const requiredKeys = new Set(required.map(keyOf));
   const isRequired = ({ route }: FoundPage): boolean => requiredKeys.has(keyOf(route));
-  const kinds = new Map(opened.map((page) => [page, patterns.kindOf(page.route)]));
+  const groups = new Map(opened.map((page) => [page, patterns.groupOf(page)]));
   const lengthOf = ({ route }: FoundPage): number => parametersOf(route).length * 100 + segmentsOf(route).length;
   const inOrder = opened.toSorted((a, b) => Number(isRequired(b)) - Number(isRequired(a)) || lengthOf(a) - lengthOf(b));
   const pages: FoundPage[] = [];
@@ -28,12 +29,13 @@ export function distinctPages(
   const routeFor = new Map<FoundPage, string>();
 
   for (const page of inOrder) {
-    const kind = `${kinds.get(page)}`;
-    const isMenuItem = page.menuLabel && isOneOfMany(kind);
-    const isSample = (other: FoundPage): boolean => kinds.get(other) === kind && !isMenuItem;
-    const twin = [...routeFor.keys()].find((other) => !isSample(other) && showsSameScreen(page, other));
+    const isSample = (other: FoundPage): boolean => groups.get(other) === groups.get(page);
     const samples = pages.filter(isSample);
     const sample = samples.find((other) => samples.length >= SAMPLES || isLikeSample(page, other));
+    const known = [...routeFor.keys()];
+    const twin =
+      known.find((other) => !isSample(other) && showsSameScreen(page, other)) ??
+      (sample ? undefined : combinationOf(page, known, patterns));
     if (isRequired(page) || page.status >= 500 || !(twin || sample)) {
       pages.push(page);
       routeFor.set(page, page.route);

@@ -1,4 +1,4 @@
-import { purposeOf, segmentsOf } from './addresses.ts';
+import { choosesScreen, purposeOf, segmentsOf } from './addresses.ts';
 import type { Patterns } from './patterns.ts';
 
 /** How many known screens a family may give for each new one. Pages side by side in a folder are seldom the same. */
@@ -59,7 +59,11 @@ export class Families {
     const isSpent = ({ key, patience }: Family): boolean =>
       this.#peek(key).known >= patience * Math.max(1, this.#peek(key).new);
     const spent = this.#familiesOf(route).map((views) => views.some(isSpent));
-    return this.#untriedParameters(route).length > 0 ? spent.every(Boolean) : spent.some(Boolean);
+    return this.hasUntriedValue(route) ? spent.every(Boolean) : spent.some(Boolean);
+  }
+
+  hasUntriedValue(route: string): boolean {
+    return this.#untriedParameters(route).length > 0;
   }
 
   /** One entry for each parameter or segment that may be what makes this address differ. */
@@ -68,7 +72,9 @@ export class Families {
     const all = this.patterns.parametersOf(route);
     if (all.length === 0) return familiesOfPath(path).map((family) => [family]);
     const untried = this.#untriedParameters(route);
-    return (untried.length > 0 ? untried : all).map(([name]) => {
+    // Known screens for many records say nothing of the values of `do` that have not been tried.
+    const suspects = [untried, all.filter((pair) => !choosesScreen(pair))].find(({ length }) => length > 0) ?? all;
+    return suspects.map(([name]) => {
       const { here, anywhere } = PARAMETER_PATIENCE[purposeOf(name)];
       return [
         { key: `${path}?${name}`, patience: here },

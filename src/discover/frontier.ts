@@ -3,7 +3,7 @@ import { placeholderIn } from '../config/routes.ts';
 import { steadyName } from '../results/outline.ts';
 import { keyOf, mayStorePreference, tidied, withoutPreferences } from './addresses.ts';
 import { Families, type Report } from './families.ts';
-import { isOneOfMany, type Patterns } from './patterns.ts';
+import type { Patterns } from './patterns.ts';
 import { RankedQueue } from './ranked-queue.ts';
 import { WHY } from './reasons.ts';
 import type { Scope } from './scope.ts';
@@ -102,8 +102,8 @@ export class Frontier {
   /** Call what it gives with what the page showed. */
   noteOpening(candidate: Candidate): (gave: 'new screen' | 'known screen' | 'nothing') => void {
     const { route } = candidate;
-    const kind = this.limits.patterns.kindOf(route);
-    const countSample = (step: number): unknown => this.#samples.set(kind, (this.#samples.get(kind) ?? 0) + step);
+    const group = this.limits.patterns.groupOf(candidate);
+    const countSample = (step: number): unknown => this.#samples.set(group, (this.#samples.get(group) ?? 0) + step);
     const report: Report = this.#families.noteOpening(route);
     candidate.isOpened = true;
     this.#required.delete(keyOf(route));
@@ -173,11 +173,11 @@ export class Frontier {
   }
 
   #isAlike({ route, menuLabel }: Candidate): boolean {
-    const kind = this.limits.patterns.kindOf(route);
-    // A long menu lists screens, not records.
-    const isRecord = !(menuLabel && isOneOfMany(kind));
-    if (isRecord && (this.#samples.get(kind) ?? 0) >= SAMPLES) return true;
-    return !(menuLabel && !/[?:[]/.test(kind)) && this.#families.isExhausted(route);
+    const { patterns } = this.limits;
+    const isSampled = (this.#samples.get(patterns.groupOf({ route, menuLabel })) ?? 0) >= SAMPLES;
+    // Each of a few records is opened once, as it may be the only one that links to some screen.
+    if (isSampled && !this.#families.hasUntriedValue(route)) return true;
+    return !(menuLabel && !/[?:[]/.test(patterns.kindOf(route))) && this.#families.isExhausted(route);
   }
 
   #rankOf({ route, isHidden }: Candidate): number {

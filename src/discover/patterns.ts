@@ -1,4 +1,4 @@
-import { isId, parametersOf, pathOf, segmentsOf } from './addresses.ts';
+import { choosesScreen, isId, parametersOf, pathOf, purposeOf, segmentsOf } from './addresses.ts';
 
 /** A folder with more children than this may hold records, not screens. The top level is given more room. */
 const MOST_SIBLINGS = { top: 100, below: 25 };
@@ -7,14 +7,22 @@ const LEAST_STRUCTURES = { count: 3, share: 1 / 3 };
 
 /** A folder, or one parameter of a page. */
 interface Parent {
-  children: Set<string>;
+  /** Each name or value, with the screen that it first came with. */
+  children: Map<string, string>;
+  /** One value comes with several screens, as in `?id=faq&do=edit` and `?id=faq&do=history`. */
+  isSubject?: boolean;
+}
+
+/** What the opened children of a parent have shown. */
+interface Shown {
   opened: number;
   structures: Set<string>;
 }
 
-/** Works out which parts of an address name a record, such as the 17 in `/users/17/edit`. */
+/** Works out which parts of an address name a record, such as the 17 in `/users/17/edit` or the faq in `?id=faq&do=edit`. */
 export class Patterns {
   readonly #parents = new Map<string, Parent>();
+  readonly #shown = new Map<string, Shown>();
   readonly #declared: [pattern: string, matcher: RegExp][];
   readonly #literal: Set<string>;
 
@@ -29,38 +37,58 @@ export class Patterns {
 
   note(route: string): void {
     const names = namesOf(route);
-    for (const [depth, name] of names.entries()) this.#parent(folderOf(names, depth)).children.add(name);
-    for (const [name, value] of parametersOf(route)) this.#parent(parameterOf(names, name)).children.add(masked(value));
+    for (const [depth, name] of names.entries()) this.#parent(folderOf(names, depth)).children.set(name, '');
+    const parameters = parametersOf(route);
+    const screen = `${parameters.filter(choosesScreen).sort()}`;
+    for (const [name, value] of parameters) {
+      const parent = this.#parent(parameterOf(names, name));
+      const firstScreen = parent.children.get(masked(value)) || screen;
+      parent.children.set(masked(value), firstScreen);
+      parent.isSubject ||= purposeOf(name) === 'unknown' && screen !== '' && screen !== firstScreen;
+    }
   }
 
   /** `structure` is equal for pages with the same fields and columns. */
   noteOpened(route: string, structure: string): void {
     const names = namesOf(route);
-    const parameters = parametersOf(route).map(([name]) => parameterOf(names, name));
+    const parameters = parametersOf(route).map(([name]) => variantsOf(route, name));
     const parents = parameters.length > 0 || names.length === 0 ? parameters : [folderOf(names, names.length - 1)];
     for (const key of parents) {
-      this.#parent(key).opened++;
-      this.#parent(key).structures.add(structure);
+      const shown = this.#shown.getOrInsert(key, { opened: 0, structures: new Set() });
+      shown.opened++;
+      shown.structures.add(structure);
     }
   }
 
-  /** With only the names of its parameters: `/users/:id?page&tab`. */
+  /** With only the values that choose a screen: `/users/:id?page&sort&tab=orders`. */
   patternOf(route: string): string {
-    const names = parametersOf(route).map(([name]) => name);
-    return withQuery(this.pathPatternOf(route), names);
+    const parts = this.parametersOf(route).map((pair) => (pair[1].startsWith(':') ? pair[0] : withChoice(pair)));
+    return withQuery(this.pathPatternOf(route), parts);
   }
 
   /** With the values that name no record: `/users/:id?page=:id&tab=orders`. Addresses of one kind differ only in records. */
   kindOf(route: string): string {
-    const pairs = this.parametersOf(route).map((pair) => pair.join('='));
+    const names = namesOf(route);
+    const isRecord = (name: string): boolean | undefined =>
+      this.#parents.get(parameterOf(names, name))?.isSubject && !this.#holdsScreens(variantsOf(route, name));
+    const pairs = this.parametersOf(route).map(
+      ([name, value]) => `${name}=${value !== ':id' && isRecord(name) ? ':name' : value}`,
+    );
     return withQuery(this.pathPatternOf(route), pairs);
   }
 
+  /** Equal for addresses of which a few samples are enough. What a menu lists under a name of its own is no record. */
+  groupOf({ route, menuLabel }: { route: string; menuLabel?: string }): string {
+    const kind = this.kindOf(route);
+    return menuLabel && isOneOfMany(kind) ? `${kind} ${menuLabel}` : kind;
+  }
+
+  /** With a placeholder for each value that is an id, or one of too many to open. */
   parametersOf(route: string): [name: string, value: string][] {
     const names = namesOf(route);
     return parametersOf(route).map(([name, value]) => [
       name,
-      this.#placeholder(parameterOf(names, name), masked(value)),
+      this.#placeholder(parameterOf(names, name), masked(value), variantsOf(route, name)),
     ]);
   }
 
@@ -73,22 +101,26 @@ export class Patterns {
     return `/${names.map((name, depth) => this.#placeholder(folderOf(names, depth), name)).join('/')}`;
   }
 
-  #placeholder(key: string, name: string): string {
+  #placeholder(key: string, name: string, shownKey = key): string {
     const parent = this.#parents.get(key);
     if (!parent || name === ':id') return name;
-    const { children, opened, structures } = parent;
-    const isCrowded = children.size > MOST_SIBLINGS[/^\/(#!?)?$/.test(key) ? 'top' : 'below'];
-    const holdsScreens = structures.size >= Math.max(LEAST_STRUCTURES.count, opened * LEAST_STRUCTURES.share);
-    return isCrowded && !holdsScreens ? ':name' : name;
+    const isCrowded = parent.children.size > MOST_SIBLINGS[/^\/(#!?)?$/.test(key) ? 'top' : 'below'];
+    return isCrowded && !this.#holdsScreens(shownKey) ? ':name' : name;
+  }
+
+  #holdsScreens(key: string): boolean {
+    const shown = this.#shown.get(key);
+    if (!shown) return false;
+    return shown.structures.size >= Math.max(LEAST_STRUCTURES.count, shown.opened * LEAST_STRUCTURES.share);
   }
 
   #parent(key: string): Parent {
-    return this.#parents.getOrInsertComputed(key, () => ({ children: new Set(), opened: 0, structures: new Set() }));
+    return this.#parents.getOrInsertComputed(key, () => ({ children: new Map() }));
   }
 }
 
-/** Whether only the number of its siblings suggests that a route of this kind is a record. */
-export function isOneOfMany(kind: string): boolean {
+/** Whether only its siblings suggest that a route of this kind is a record. */
+function isOneOfMany(kind: string): boolean {
   return kind.includes(':name') && !/:id|\[/.test(kind);
 }
 
@@ -106,6 +138,16 @@ function folderOf(names: string[], depth: number): string {
 
 function parameterOf(names: string[], name: string): string {
   return `/${names.join('/')}?${name}`;
+}
+
+/** One key for the addresses of a screen that differ in this parameter. Only they tell what the parameter does. */
+function variantsOf(route: string, name: string): string {
+  const others = parametersOf(route).filter(([other]) => other !== name);
+  return withQuery(parameterOf(namesOf(route), name), others.map(withChoice));
+}
+
+function withChoice(pair: [string, string]): string {
+  return choosesScreen(pair) ? pair.join('=') : pair[0];
 }
 
 function withQuery(path: string, parts: string[]): string {

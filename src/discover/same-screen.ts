@@ -1,7 +1,8 @@
 // Tells whether two addresses show the same screen. In doubt they do not: a route too many costs less than a lost one.
 
-import { isId, parametersOf, pathOf, purposeOf, segmentsOf } from './addresses.ts';
+import { choosesScreen, isId, parametersOf, pathOf, purposeOf, segmentsOf } from './addresses.ts';
 import { type Screen, structureOf } from './screen.ts';
+import { isAmong, shareAmong, withoutValues, withoutWords } from './wording.ts';
 
 export interface Sighting {
   route: string;
@@ -49,12 +50,14 @@ function isVariant({ route, screen }: Sighting, known: Sighting): boolean {
   const choosesScreen = purposes.includes('screen');
   const buttons = screen.buttons.filter((name) => choosesScreen || withoutWords(name, values) === name);
   const hasOnlyText = headings.length === 0 && controlsOf(screen) < LEAST_CONTROLS;
+  // The layout may name the record on each of its screens, in the title or in a breadcrumb.
+  const general = (text: string): string => (hasOnlyText ? text : withoutValues(text, changed));
   return (
-    screen.title === known.screen.title &&
+    general(screen.title) === general(known.screen.title) &&
     (!choosesScreen || structureOf(screen) === structureOf(known.screen)) &&
     isAmong(headings, known.screen.headings) &&
     isAmong(buttons, known.screen.buttons) &&
-    shareAmong(screen.lines, known.screen.lines) >= (choosesScreen || hasOnlyText ? 1 : 0.5)
+    shareAmong(screen.lines.map(general), known.screen.lines.map(general)) >= (choosesScreen || hasOnlyText ? 1 : 0.5)
   );
 }
 
@@ -101,7 +104,13 @@ function hasSameTitle(page: Sighting, known: Sighting): boolean {
 export function isLikeSample(page: Sighting, sample: Sighting): boolean {
   const [shown, known] = [page.screen, sample.screen];
   const sharedHeadings = shown.headings.filter((heading) => known.headings.includes(heading));
+  // Text under headings of its own, where the shared ones are only the layout's.
+  const isArticle =
+    controlsOf(shown) === 0 &&
+    sharedHeadings.length < shown.headings.length &&
+    !parametersOf(page.route).some(choosesScreen);
   return (
+    !isArticle &&
     controlsOf(shown) + sharedHeadings.length >= LEAST_CONTROLS &&
     isAmong(shown.buttons, known.buttons) &&
     (isAmong(shown.fields, known.fields) || hasSameForm(page, sample))
@@ -156,17 +165,4 @@ function controlsOf({ fields, buttons }: Screen): number {
 function differences<Item>(first: Item[], second: Item[]): Item[] {
   const only = (one: Item[], other: Item[]): Item[] => one.filter((item) => !other.map(String).includes(`${item}`));
   return [...only(first, second), ...only(second, first)];
-}
-
-function isAmong(texts: string[], known: string[]): boolean {
-  return texts.every((text) => known.includes(text));
-}
-
-function shareAmong(texts: string[], known: string[]): number {
-  return texts.length === 0 ? 1 : new Set(texts).intersection(new Set(known)).size / texts.length;
-}
-
-function withoutWords(text: string, words: string[]): string {
-  if (words.length === 0) return text;
-  return text.replace(new RegExp(`\\b(${words.map(RegExp.escape).join('|')})\\b`, 'gi'), '*');
 }

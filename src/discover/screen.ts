@@ -22,6 +22,8 @@ export interface Reading {
 export const NO_SCREEN: Screen = { title: '', headings: [], fields: [], buttons: [], lines: [] };
 
 const LAYOUT = /^(navigation|header|footer|sidebar)\n/;
+/** It changes while the crawl goes on, and so would make one page look like two. */
+const TIME_AGO = /^((just )?now|yesterday|.{1,25} ago)$/i;
 
 export function screenFrom(readings: Reading[]): Screen {
   const steady = (texts: string[]): string[] => [...new Set(texts.map(steadyName).filter(Boolean))];
@@ -37,7 +39,7 @@ export function screenFrom(readings: Reading[]): Screen {
     headings: steady(headings),
     fields: steady(named(own, 'field', 'column')),
     buttons: steady(named(own, 'button')),
-    lines: steady(readings.flatMap(({ lines }) => lines)),
+    lines: steady(readings.flatMap(({ lines }) => lines)).filter((line) => !TIME_AGO.test(line)),
   };
 }
 

@@ -113,6 +113,61 @@ test('tracking parameters make no route, and a repeated screen names the route t
   });
 });
 
+const EDITOR = { fields: ['Text', 'Summary'], buttons: ['Save'] };
+const WIKI_SCREENS = {
+  ...{ profile: FORM, recent: {}, index: {}, backlinks: {}, history: {}, admin: {}, media: {} },
+  edit: EDITOR,
+};
+const TABS = ['files', 'upload', 'search'].flatMap((left) =>
+  ['view', 'history'].map((right) => `tab_left=${left}&tab_right=${right}`),
+);
+const WIKI_PAGES = words(12);
+
+/** One script, where `do` chooses the screen and `id` the page. The layout names the page on every screen. */
+function wikiAt({ searchParams }) {
+  const { id, do: screen, page, tab_left: left, tab_right: right } = Object.fromEntries(searchParams);
+  const further = {
+    admin: ['page=users', 'page=config', 'page=users&edit=ada&sectok=b56db8cb'],
+    media: TABS,
+  }[screen];
+  const headings = ['Wiki', 'Tools', page ?? screen ?? id, ...(left ? [`${left} in ${id}`, right] : [])];
+  const links = [
+    ...WIKI_PAGES.map((other) => `/w?id=${other}`),
+    ...Object.keys(WIKI_SCREENS).map((name) => ({ to: `/w?id=${id}&do=${name}`, text: name, isInMenu: true })),
+    ...(further ?? []).map((query) => `/w?id=${id}&do=${screen}&${query}`),
+    ...(id === WIKI_PAGES.at(-1) ? ['/picture'] : []),
+  ];
+  return { title: `${id} [Wiki]`, headings, lines: [`${id}.txt`, ...headings], links, ...WIKI_SCREENS[screen] };
+}
+
+test('a wiki gets a route for each screen and each tab, and a few samples of its pages', async () => {
+  const { routes, opened, causes } = await crawlOf(['/w?id=axa'], (url) =>
+    url.pathname === '/w' ? wikiAt(url) : { heading: 'Picture' },
+  );
+  const screens = routes.map((route) => route.replace(/^\/w\?id=\w+&?/, '') || 'page');
+  const tabs = screens.filter((screen) => screen.includes('tab_'));
+  expect(screens.filter((screen) => !tabs.includes(screen)).sort()).toEqual(
+    [
+      ...['page', 'page', 'page', '/picture', 'do=admin&page=users', 'do=admin&page=config'],
+      ...Object.keys(WIKI_SCREENS).map((name) => `do=${name}`),
+    ].sort(),
+  );
+  expect(tabs).toHaveLength(4);
+  for (const tab of TABS.join('&').split('&')) expect(tabs.join()).toContain(tab);
+  expect(opened.length).toBeLessThan(80);
+  expect(opened.filter((route) => route.includes('sectok'))).toEqual([]);
+  expect(causes).not.toContain(WHY.pastBudget);
+});
+
+test.each([
+  ['forms', (of, action) => ({ fields: [`${action} ${of}s`], buttons: ['Save', 'Back'] }), 'm'],
+  ['headings', (of, action) => ({ heading: `${action} ${of}`, ...FORM }), 'module'],
+])('two parameters that choose screens together give them all, where their %s differ', async (_, screenOf, name) => {
+  const links = words(6).flatMap((of) => ['list', 'add'].map((action) => `/app?${name}=${of}&action=${action}`));
+  const { routes } = await crawlOf(links, ({ searchParams }) => screenOf(...searchParams.values()));
+  expect(routes.sort()).toEqual(links.toSorted());
+});
+
 const FILTERS = ['sort', 'colour', 'owner'].flatMap((name) => words(20).map((value) => `/list?${name}=${value}`));
 const withDeepScreens = ({ pathname, search }) => ({
   heading: search.includes('do=admin') ? 'Admin' : pathname,

@@ -124,10 +124,22 @@ test.each([
   ['/refund-policy', {}, undefined],
   ['/mail/deleted', {}, undefined],
   ['/terms.pdf?v=2', {}, 'it is a file'],
+  ...['sectok', 'csrf_token', '_csrf', '_token', '_wpnonce', 'nonce', 'authenticity_token', 'sesskey'].map((name) => [
+    `/admin?edit=7&${name}=b56db8cb`,
+    {},
+    'it holds a token of one session',
+  ]),
+  ['/wiki?do=login&sectok=', {}, undefined],
+  ['/authorize?client_id=shop&nonce=b56db8cb', {}, undefined],
+  ['/docs?topic=csrf', {}, undefined],
   ['/blog/outlook', {}, undefined],
   ['/password-reset', { text: 'Reset your password' }, undefined],
 ])('the hazard of %s %j', (route, link, hazard) => {
   expect(hazardOf(route, link)).toBe(hazard);
+});
+
+test('a pattern keeps the value that chooses its screen', () => {
+  expect(new Patterns().patternOf('/wiki?id=faq&do=edit&page=2')).toBe('/wiki?do=edit&id&page');
 });
 
 test("a router's own word on its parameters beats a guess", () => {
