@@ -34,7 +34,8 @@ export async function discover(appUrl: string | undefined, flags: DiscoverFlags)
   if (flags.json) {
     printJson(survey);
     for (const note of notes) say(printable(note));
-  } else print(printable([...blocksOf(survey, hasConfig, written?.isDone), ...notes].join('\n\n')));
+  } else
+    print(printable([...blocksOf(survey, hasConfig ? config : undefined, written?.isDone), ...notes].join('\n\n')));
   return interruptCode() ?? (written?.isDone === false ? EXIT.failed : EXIT.ok);
 }
 
@@ -47,19 +48,28 @@ async function write(config: Config, missing: Sections): Promise<{ isDone: boole
     : { isDone: true, note: `Added ${plural(countOf(missing), 'route')} to ${shown(file)}.` };
 }
 
-function blocksOf(survey: Survey, hasConfig: boolean, isWritten = false): string[] {
+function blocksOf(survey: Survey, config: Config | undefined, isWritten = false): string[] {
   const { routes, missing, gone } = survey;
   const lack =
     countOf(missing) === 0 ? 'lacks none of them.' : `${isWritten ? 'lacked' : 'lacks'} ${countOf(missing)}:`;
-  const paths = Object.values(routes).flatMap((entries) =>
-    entries.map((entry) => (typeof entry === 'string' ? entry : entry.path)),
-  );
+  const paths = pathsOf(routes);
+  const named = new Set([...pathsOf(missing), ...pathsOf(config?.routes ?? {})]);
+  const covered = new Set(paths).difference(named).size;
   const found = plural(paths.length, 'route') + (new Set(paths).size < paths.length ? ', counted for each role' : '');
   const blocks = [
-    [`Found ${found}.${hasConfig && countOf(routes) > 0 ? ` The config ${lack}` : ''}`],
+    [`Found ${found}.${config && countOf(routes) > 0 ? ` The config ${lack}` : ''}`],
     sectionLines(missing).map((line) => `  ${line}`),
+    config && covered > 0
+      ? [`Not needed, as another route has the same pattern or screen: ${plural(covered, 'route')}.`]
+      : [],
     gone.length > 0 ? ['In the config, but no longer there:', ...gone.map((route) => `  ${route}`)] : [],
     leftOutLines(survey),
   ];
   return blocks.filter((lines) => lines.length > 0).map((lines) => lines.join('\n'));
+}
+
+function pathsOf(sections: Record<string, (string | { path: string })[]>): string[] {
+  return Object.values(sections).flatMap((entries) =>
+    entries.map((entry) => (typeof entry === 'string' ? entry : entry.path)),
+  );
 }
