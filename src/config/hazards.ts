@@ -18,6 +18,8 @@ export interface Link {
   text: string;
   /** A framework would ask first, or send something else than GET. */
   acts?: boolean;
+  /** It sends POST, DELETE or the like, and so tells nothing of what a GET of its address does. */
+  sendsOtherMethod?: boolean;
   isInMenu?: boolean;
   /** Such as in a closed dropdown. */
   isHidden?: boolean;

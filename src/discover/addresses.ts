@@ -10,6 +10,8 @@ const SORTS_OR_SEARCHES =
   /^(sort|order|direction|filter|per[_-]?page|page[_-]?size)|^(o|q|dir|query|search|limit|offset|cursor|ref|referr?er|via)$/i;
 const CHOOSES_SCREEN =
   /^((\w+[_-]|sub)?tab|tab[_-]\w+|view|section|screen|page|panel|step|action|act|op|cmd|do|module|controller|route)$/i;
+const SECRET_VALUE =
+  /([?&;][^=&?#]*(key|tok|secret|pass|auth(?!or)|(?<![a-z])(sig|sid)|sess|[cx]srf|nonce|jwt)[^=&#]*=)[^&#]{8,}/gi;
 
 /** One spelling for `/docs` and `/docs/`, for `/` and `/#/`, and for the same parameters in any order. */
 export function keyOf(route: string): string {
@@ -52,6 +54,11 @@ export function withoutPreferences(route: string): string {
 
 export function mayStorePreference(route: string): boolean {
   return SETS_PREFERENCE.test(route) || parametersOf(route).some(([name]) => PREFERENCE.test(name));
+}
+
+/** For printing: a feed's address often holds the user's access key. */
+export function withSecretsMasked(route: string): string {
+  return route.replace(SECRET_VALUE, '$1***');
 }
 
 /** What a parameter is usually for, going by its name. */

@@ -27,6 +27,8 @@ export interface Candidate {
   isOpened?: boolean;
   /** Why it must not be opened. */
   refusal?: string;
+  /** So far, only links that send another method than GET have named it. */
+  lacksPlainLink?: boolean;
 }
 
 export interface Limits {
@@ -130,7 +132,7 @@ export class Frontier {
 
   #note({ route, link }: Offer): void {
     const { hazards, patterns } = this.limits;
-    const hazard = link && !link.onlyAsks ? hazardOf(route, link) : undefined;
+    const hazard = link && !link.onlyAsks && !link.sendsOtherMethod ? hazardOf(route, link) : undefined;
     if (link?.onlyAsks) hazards.set(keyOf(route), undefined);
     // "Sign out" on a link to `#` is about its script, not about this page.
     if (hazard && !this.#candidates.get(keyOf(route))?.isOpened) hazards.set(keyOf(route), hazard);
@@ -140,14 +142,17 @@ export class Frontier {
   #enqueue({ route, link, isGuess }: Offer): void {
     const known = this.#candidates.get(keyOf(route));
     const menuLabel = link?.isInMenu ? steadyName(link.text) || route : undefined;
-    if (known) {
-      known.menuLabel ??= menuLabel;
+    // `/users/5` is a page, even if a link that sends DELETE to it was seen first.
+    const isFirstPlainLink = known?.lacksPlainLink && !known.isOpened && link && !link.sendsOtherMethod;
+    if (known && !isFirstPlainLink) {
+      if (!link?.sendsOtherMethod) known.menuLabel ??= menuLabel;
       known.isGuess &&= isGuess;
       return;
     }
     const unfit = placeholderIn(route) ? WHY.placeholder : mayStorePreference(route) ? WHY.preference : undefined;
-    const refusal = this.refusalOf(route) ?? unfit;
-    const candidate = { route, isGuess, menuLabel, isHidden: link?.isHidden, refusal };
+    const lacksPlainLink = link?.sendsOtherMethod;
+    const refusal = this.refusalOf(route) ?? (lacksPlainLink ? hazardOf(route, link) : unfit);
+    const candidate = { route, isGuess, menuLabel, isHidden: link?.isHidden, refusal, lacksPlainLink };
     this.#candidates.set(keyOf(route), candidate);
     if (!refusal) this.#queue.add(candidate);
   }

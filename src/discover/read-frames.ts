@@ -50,9 +50,10 @@ readText.uses = [findLists];
 
 // Runs inside the page.
 function readLinks(): { isHtml: boolean; links: Link[] } {
-  const ACTS =
-    '[data-method]:not([data-method=get i]), [data-turbo-method]:not([data-turbo-method=get i]), [data-confirm], ' +
-    '[data-turbo-confirm], [hx-post], [hx-put], [hx-patch], [hx-delete], [hx-confirm], [onclick*="confirm("]';
+  const OTHER_METHOD =
+    '[data-method]:not([data-method=get i]), [data-turbo-method]:not([data-turbo-method=get i]), ' +
+    '[hx-post], [hx-put], [hx-patch], [hx-delete]';
+  const ACTS = `${OTHER_METHOD}, [data-confirm], [data-turbo-confirm], [hx-confirm], [onclick*="confirm("]`;
   const all = (root: ParentNode): Element[] =>
     [...root.querySelectorAll('*')].flatMap((element) =>
       element.shadowRoot && element.localName !== 'nextjs-portal' ? all(element.shadowRoot) : [element],
@@ -73,6 +74,7 @@ function readLinks(): { isHtml: boolean; links: Link[] } {
       href: anchor.href,
       text: labelOf(anchor).replace(/\s+/g, ' ').trim().slice(0, 200),
       acts: anchor.matches(ACTS),
+      sendsOtherMethod: anchor.matches(OTHER_METHOD),
       isInMenu: anchor.href !== location.href && anchor.matches(':is(nav, aside, [role=navigation]) *'),
       isHidden: !anchor.checkVisibility(),
       isDownload: anchor.hasAttribute('download'),

@@ -1,7 +1,7 @@
 import { accountOf, sectionsOf } from '../config/accounts.ts';
 import type { Config } from '../config/resolve.ts';
 import { isLeftToRole, isLeftToVisitor } from './across-roles.ts';
-import { keyOf } from './addresses.ts';
+import { keyOf, withSecretsMasked } from './addresses.ts';
 import type { FoundPage } from './crawl.ts';
 import type { RoleRoutes } from './discover.ts';
 import { WHY } from './reasons.ts';
@@ -79,10 +79,10 @@ function leftOutGroups({ role, leftOut, patterns }: RoleRoutes, reached: Set<str
   const groups = Map.groupBy(lost, ({ route, why, sameAs }) => `${patterns.patternOf(route)} ${why} ${sameAs}`);
   return [...groups.values()].flatMap((group) =>
     group.slice(0, 1).map(({ route, why, sameAs }) => ({
-      pattern: group.length > 1 ? patterns.patternOf(route) : route,
+      pattern: group.length > 1 ? patterns.patternOf(route) : withSecretsMasked(route),
       why,
       count: group.length,
-      examples: group.slice(0, 3).map((one) => one.route),
+      examples: group.slice(0, 3).map((one) => withSecretsMasked(one.route)),
       role: role || undefined,
       sameAs,
     })),

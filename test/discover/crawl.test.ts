@@ -205,6 +205,19 @@ test('a page that answers 500 is kept, whatever it shows', async () => {
   expect(routes).toEqual(links);
 });
 
+test('a link that sends DELETE is not followed, but a plain link to its address is, whichever comes first', async () => {
+  const deleting = (to) => ({ to, text: 'Delete', acts: true, sendsOtherMethod: true });
+  const asking = { to: '/teams/old', text: 'Archive', acts: true };
+  const { routes, leftOut } = await crawlOf(
+    ['/users/ada', ...['/users/ada', '/projects/shop', '/likes/7'].map(deleting), asking, '/list'],
+    (_, route) => ({ heading: route, links: route === '/list' ? ['/projects/shop', '/teams/old'] : [] }),
+    { listed: ['/likes/7'] },
+  );
+  const refused = { why: 'it may destroy or change something' };
+  expect(routes).toEqual(['/list', '/projects/shop', '/users/ada']);
+  expect(leftOut).toEqual({ '/likes/7': refused, '/teams/old': refused });
+});
+
 test('a preference is never set, and the page behind it is tried without it', async () => {
   const links = ['/diff?style=split&file=a', '/?lang=de', '/set-language/de', '/paint?theme=dark'];
   const { routes, opened, causes } = await crawlOf(links, ({ pathname }) => ({

@@ -31,3 +31,16 @@ test('a record in the config stands for its pattern, but a parameter does not st
     main: ['/p?do=admin'],
   });
 });
+
+test('an access key in an address that is left out is masked', () => {
+  const routes = [
+    '/feed.atom?key=861a4e4bf9b0&assigned_to=somebody',
+    '/a?api_token=s3cret-one',
+    '/a?api_token=s3cret-two',
+  ];
+  const crawl = { ...crawlOf('', {}), leftOut: new Map(routes.map((route) => [route, { why: 'it is a file' }])) };
+  expect(surveyOf([crawl], resolveConfig({ appUrl: 'app.test', routes: { main: ['/'] } })).leftOut).toMatchObject([
+    { pattern: '/feed.atom?key=***&assigned_to=somebody', examples: ['/feed.atom?key=***&assigned_to=somebody'] },
+    { pattern: '/a?api_token', examples: ['/a?api_token=***', '/a?api_token=***'] },
+  ]);
+});

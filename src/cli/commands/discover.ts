@@ -54,8 +54,10 @@ function blocksOf(survey: Survey, config: Config | undefined, isWritten = false)
     countOf(missing) === 0 ? 'lacks none of them.' : `${isWritten ? 'lacked' : 'lacks'} ${countOf(missing)}:`;
   const paths = pathsOf(routes);
   const named = new Set([...pathsOf(missing), ...pathsOf(config?.routes ?? {})]);
-  const covered = new Set(paths).difference(named).size;
-  const found = plural(paths.length, 'route') + (new Set(paths).size < paths.length ? ', counted for each role' : '');
+  const distinct = new Set(paths);
+  const covered = distinct.difference(named).size;
+  const found =
+    plural(distinct.size, 'route') + (distinct.size < paths.length ? ` (${paths.length}, counted for each role)` : '');
   const blocks = [
     [`Found ${found}.${config && countOf(routes) > 0 ? ` The config ${lack}` : ''}`],
     sectionLines(missing).map((line) => `  ${line}`),
