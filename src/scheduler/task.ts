@@ -74,9 +74,11 @@ export function resultOf(task: Task, verdict: Verdict): JobResult {
     incomplete: incomplete || isCutShort || undefined,
   };
   if (isPass(verdict)) {
-    // After an incident, a request that failed once more was the end of that incident.
+    // Next to an incident, a timeout or a failed request was the start or the end of that incident.
     const hasMetIncident = outcomes.some(({ kind }) => kind === 'incident');
-    const own = outcomes.filter((outcome) => !hasMetIncident || failedRequestsOf(outcome).length === 0);
+    const own = outcomes.filter(
+      (outcome) => !hasMetIncident || (outcome.kind !== 'unaudited' && failedRequestsOf(outcome).length === 0),
+    );
     const firstError = checks.repaired ? undefined : own.map(firstErrorIn).find(Boolean);
     return { status: 'passed', ...found, flaky: firstError ? true : undefined, firstError, ...facts };
   }

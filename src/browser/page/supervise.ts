@@ -44,7 +44,8 @@ export function outcomeOfError(error: unknown, { route, browser }: Job): Outcome
   if (error instanceof InPageError) return skipped('unverified', `The runner's script threw in the page: ${cause}`);
   // Playwright begins each of its messages with the call that failed, such as `page.goto:` or `newPage:`.
   const isFromBrowser = error instanceof BrowserError || (!isBug(error) && /^(\w+\.\w+|[a-z]\w+): /.test(cause));
-  if (isFromBrowser) return browserDown(`${browserLabel(browser)} lost the tab of ${route}: ${cause}`);
+  if (isFromBrowser)
+    return browserDown(`${browserLabel(browser)} lost the tab of ${route}: ${cause.replace(/\.?$/, '.')}`);
   throw error;
 }
 
