@@ -48,11 +48,12 @@ export function distinctPages(
   return { pages: pages.sort((a, b) => a.route.localeCompare(b.route, 'en', { numeric: true })), leftOut };
 }
 
-/** A redirect is a route of its own, unless it only drops a parameter. */
+/** A redirect is a route of its own, unless a parameter only leads to a known page. */
 export function showsSameScreen(page: FoundPage, known: FoundPage): boolean {
   if (page.status !== known.status) return false;
   const [target, knownTarget] = [page, known].map(({ redirectsTo }) => redirectsTo && keyOf(redirectsTo));
   if (target === undefined && knownTarget === undefined) return repeats(page, known);
+  if (parametersOf(page.route).length > 0 && !knownTarget && target === keyOf(known.route)) return true;
   const isSamePath = `${segmentsOf(page.route)}` === `${segmentsOf(known.route)}`;
   return isSamePath && target === (knownTarget ?? keyOf(known.route));
 }

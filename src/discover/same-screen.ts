@@ -41,23 +41,25 @@ function isSpotOn({ route, screen }: Sighting, known: Sighting): boolean {
 function isVariant({ route, screen }: Sighting, known: Sighting): boolean {
   const changed = differences(parametersOf(route), parametersOf(known.route));
   const purposes = changed.map(([name, value]) => (/^\d+$/.test(value) ? 'unknown' : purposeOf(name)));
-  if (!isAmong(screen.fields, known.screen.fields)) return false;
+  const changesScreen = purposes.includes('screen');
+  // A list may show a field for each filter that is set.
+  const setsFilters = !changesScreen && changed.some(([name]) => /filter/i.test(name));
+  if (!setsFilters && !isAmong(screen.fields, known.screen.fields)) return false;
   if (purposes.length > 0 && purposes.every((purpose) => purpose === 'listing')) return true;
 
   const headings = headingsOf(screen);
   // A filter may show its value on a button.
   const values = changed.map(([, value]) => value).filter(({ length }) => length > 1);
-  const choosesScreen = purposes.includes('screen');
-  const buttons = screen.buttons.filter((name) => choosesScreen || withoutWords(name, values) === name);
+  const buttons = screen.buttons.filter((name) => changesScreen || withoutWords(name, values) === name);
   const hasOnlyText = headings.length === 0 && controlsOf(screen) < LEAST_CONTROLS;
   // The layout may name the record on each of its screens, in the title or in a breadcrumb.
   const general = (text: string): string => (hasOnlyText ? text : withoutValues(text, changed));
   return (
     general(screen.title) === general(known.screen.title) &&
-    (!choosesScreen || structureOf(screen) === structureOf(known.screen)) &&
+    (!changesScreen || structureOf(screen) === structureOf(known.screen)) &&
     isAmong(headings, known.screen.headings) &&
     isAmong(buttons, known.screen.buttons) &&
-    shareAmong(screen.lines.map(general), known.screen.lines.map(general)) >= (choosesScreen || hasOnlyText ? 1 : 0.5)
+    shareAmong(screen.lines.map(general), known.screen.lines.map(general)) >= (changesScreen || hasOnlyText ? 1 : 0.5)
   );
 }
 

@@ -23,9 +23,15 @@ async function crawlOf(links, pageAt, { include = [], exclude = [], delay = () =
       opened.push(route);
       await Bun.sleep(delay(route));
       const page = route === '/' ? { heading: 'Home', links } : pageAt(new URL(appUrl + route), route);
-      const { heading, links: own = [], status = 200, ...screen } = page;
+      const { heading, links: own = [], status = 200, redirect, ...screen } = page;
       return {
-        ...{ kind: 'page', status, landing: 'there', landedOn: route, content: NO_CONTENT },
+        ...{
+          kind: 'page',
+          status,
+          landing: redirect ? 'elsewhere' : 'there',
+          landedOn: redirect ?? route,
+          content: NO_CONTENT,
+        },
         links: own.map((link) => ({ text: '', ...link, href: appUrl + (link.to ?? link) })),
         screen: { ...NO_SCREEN, headings: heading ? [heading] : [], ...screen },
       };
@@ -216,6 +222,16 @@ test('a link that sends DELETE is not followed, but a plain link to its address 
   const refused = { why: 'it may destroy or change something' };
   expect(routes).toEqual(['/list', '/projects/shop', '/users/ada']);
   expect(leftOut).toEqual({ '/likes/7': refused, '/teams/old': refused });
+});
+
+test('a filter that adds its own field is no screen, nor is a parameter that redirects to a known page', async () => {
+  const pages = {
+    '/list': { heading: 'List', fields: ['Status'] },
+    '/list?set_filter=1&author_id=5': { heading: 'List', fields: ['Status', 'Author'] },
+    '/?jump=list': { redirect: '/list' },
+    '/old': { redirect: '/list' },
+  };
+  expect((await crawlOf(Object.keys(pages), (_, route) => pages[route])).routes).toEqual(['/list', '/old']);
 });
 
 test('a preference is never set, and the page behind it is tried without it', async () => {
