@@ -4,7 +4,7 @@ const ID = /^(-?\d[\d.:_-]*|[\da-f-]{16,}|(?=.*\d.*\d)(?=.*[a-z])[\w-]{16,}|[a-z
 const TRACKING =
   /^(utm_\w+|mtm_\w+|pk_(campaign|kwd|source|medium)|\w*clid|[gw]braid|gad_\w+|mc_[ce]id|_ga|_gl|_hs\w+|igshid|mkt_tok|srsltid|ref_(src|url))$/i;
 const PREFERENCE =
-  /^(set[_-]?)?(lang(uage)?|locale|hl|theme|skin|style|color[_-]?(scheme|mode)|currency|time[_-]?zone|tz|density|whitespace|(show|hide|toggle)[_-]\w+)$/i;
+  /^(set[_-]?)?(lang(uage)?|locale|hl|theme|skin|style|color[_-]?(scheme|mode)|currency|time[_-]?zone|tz|density|zoom|whitespace|(show|hide|toggle)[_-]\w+)$/i;
 const SETS_PREFERENCE = /\/(set|switch|change|toggle)[_/-]?(lang(uage)?|locale|theme|currency)\b/i;
 const SORTS_OR_SEARCHES =
   /^(sort|order|direction|filter|per[_-]?page|page[_-]?size)|^(o|q|dir|query|search|limit|offset|cursor|ref|referr?er|via)$/i;

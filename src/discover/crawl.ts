@@ -50,7 +50,8 @@ export interface Crawled {
 }
 
 const AT_ONCE = 4;
-const NOT_A_ROUTE = [401, 403, 404, 405, 410];
+/** An address that is meant only for a script answers 400, 406, 415 or 422 when it is opened as a page. */
+const NOT_A_ROUTE = [400, 401, 403, 404, 405, 406, 410, 415, 422];
 
 /** Follows links, to unseen screens first. When `signal` aborts, it gives what it has. */
 export async function crawl(context: Crawl): Promise<Crawled> {

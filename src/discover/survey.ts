@@ -16,6 +16,8 @@ export interface Survey {
   missing: Sections;
   /** In the config, and answering 404 or 410. */
   gone: string[];
+  /** In the config, and leading to another page, which the config does not expect. */
+  redirected: Entry[];
   leftOut: { pattern: string; why: string; count: number; examples: string[]; role?: string; sameAs?: string }[];
 }
 
@@ -24,7 +26,7 @@ const IS_GONE = [404, 410].map(WHY.answers);
 
 /** Sorts what was found into sections, and compares it with the config. */
 export function surveyOf(crawls: RoleRoutes[], config: Config): Survey {
-  const survey: Survey = { routes: {}, missing: {}, gone: [], leftOut: [] };
+  const survey: Survey = { routes: {}, missing: {}, gone: [], redirected: [], leftOut: [] };
   const taken = new Set(sectionsOf(config));
   const reached = new Set(crawls.flatMap(({ pages }) => pages.map(({ route }) => keyOf(route))));
 
@@ -41,7 +43,7 @@ export function surveyOf(crawls: RoleRoutes[], config: Config): Survey {
     const { sections, role, pages, leftOut, patterns } = roleRoutes;
     const kindOf = (route: string): string => patterns.kindOf(route);
     const configured = sections.flatMap((section) =>
-      (config.routes[section] ?? []).map(({ path }) => ({ section, path })),
+      (config.routes[section] ?? []).map((route) => ({ section, ...route })),
     );
     const sectionOfKind = new Map(configured.map(({ section, path }) => [kindOf(path), section]));
     const fallback = role
@@ -62,6 +64,8 @@ export function surveyOf(crawls: RoleRoutes[], config: Config): Survey {
     Object.assign(survey.missing, entriesBy(missing, sectionOf));
     const paths = configured.map(({ path }) => path);
     survey.gone.push(...paths.filter((path) => IS_GONE.includes(leftOut.get(path)?.why ?? '')));
+    const plain = new Set(configured.filter(({ expectRedirect }) => !expectRedirect).map(({ path }) => path));
+    survey.redirected.push(...pages.filter(({ route, redirectsTo }) => redirectsTo && plain.has(route)).map(entryOf));
     survey.leftOut.push(...leftOutGroups(roleRoutes, reached));
   }
   return survey;
@@ -99,8 +103,10 @@ function publicSections(pages: FoundPage[], isTaken: (name: string) => boolean):
   };
 }
 
+function entryOf({ route, redirectsTo }: FoundPage): Entry {
+  return redirectsTo ? { path: route, expectRedirect: redirectsTo } : route;
+}
+
 function entriesBy(pages: FoundPage[], sectionOf: (page: FoundPage) => string): Sections {
-  const entryOf = ({ route, redirectsTo }: FoundPage): Entry =>
-    redirectsTo ? { path: route, expectRedirect: redirectsTo } : route;
   return Object.fromEntries([...Map.groupBy(pages, sectionOf)].map(([name, group]) => [name, group.map(entryOf)]));
 }

@@ -205,6 +205,11 @@ test("the budget leaves room for the config's routes, and names what is past it"
   expect([routes, causes]).toEqual([['/axa', '/mine'], [WHY.pastBudget]]);
 });
 
+test.each([400, 406, 415, 422])('an address that answers %i is meant for a script, and is no route', async (status) => {
+  const { routes, causes } = await crawlOf(['/watchers/new'], () => ({ status }));
+  expect([routes, causes]).toEqual([[], [WHY.answers(status)]]);
+});
+
 test('a page that answers 500 is kept, whatever it shows', async () => {
   const links = ['/list', '/list?sort=a', '/list?sort=b'];
   const { routes } = await crawlOf(links, ({ search }) => ({ heading: 'List', status: search ? 500 : 200 }));
@@ -235,7 +240,7 @@ test('a filter that adds its own field is no screen, nor is a parameter that red
 });
 
 test('a preference is never set, and the page behind it is tried without it', async () => {
-  const links = ['/diff?style=split&file=a', '/?lang=de', '/set-language/de', '/paint?theme=dark'];
+  const links = ['/diff?style=split&file=a', '/?lang=de', '/?zoom=3', '/set-language/de', '/paint?theme=dark'];
   const { routes, opened, causes } = await crawlOf(links, ({ pathname }) => ({
     status: pathname === '/paint' ? 500 : 200,
   }));

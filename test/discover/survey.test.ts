@@ -44,3 +44,10 @@ test('an access key in an address that is left out is masked', () => {
     { pattern: '/a?api_token', examples: ['/a?api_token=***', '/a?api_token=***'] },
   ]);
 });
+
+test('a route of the config that redirects is named, unless the config expects that', () => {
+  const config = resolveConfig({ appUrl: 'app.test', routes: { main: ['/', { path: '/old', expectRedirect: true }] } });
+  const crawl = crawlOf('', { '/': {}, '/old': {} });
+  for (const page of crawl.pages) page.redirectsTo = '/graph';
+  expect(surveyOf([crawl], config).redirected).toEqual([{ path: '/', expectRedirect: '/graph' }]);
+});

@@ -241,12 +241,22 @@ test('init signs in as one role, keeps what it has found after Ctrl+C, and --for
   expect(app.hits).not.toContain('/wiki?do=edit');
 });
 
-test('init on an app behind basic auth names auth.basic', async () => {
+test('init on an app behind basic auth names auth.basic, and its next steps lead to a sweep that passes', async () => {
+  const refusalOf = ({ headers }) =>
+    headers.has('authorization')
+      ? undefined
+      : html('No', { status: 401, headers: { 'www-authenticate': 'Basic realm="x"' } });
   await using app = serveApp({
-    '*': () => html('No', { status: 401, headers: { 'www-authenticate': 'Basic realm="x"' } }),
+    '/': (request) => refusalOf(request) ?? redirect('/graph'),
+    '/graph': (request) => refusalOf(request) ?? '<h1>The graph of all that is measured</h1>',
+    '*': refusalOf,
   });
   await using project = new Project();
   const { code, stdout } = await project.run('init', app.url);
   expect([code, stdout]).toEqual([0, expect.stringContaining('auth.basic: { username, password }')]);
   expect(project.read('runner.config.ts')).toContain('auth: { basic: { username: process.env.BASIC_USER');
+
+  Object.assign(project.env, { BASIC_USER: 'ada', BASIC_PASSWORD: 'ada-s3cret' });
+  expect((await project.run('discover', '--write')).code).toBe(0);
+  expect([(await project.run()).code, project.verdicts]).toEqual([0, { '/': 'passed', '/graph': 'passed' }]);
 });

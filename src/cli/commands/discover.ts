@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { CONFIG_FILE, loadConfig } from '../../config/load.ts';
 import { type Config, resolveConfig } from '../../config/resolve.ts';
-import { sectionLines } from '../../discover/source-text.ts';
+import { entryText, sectionLines } from '../../discover/source-text.ts';
 import { countOf, type Sections, type Survey, surveyOf } from '../../discover/survey.ts';
 import { addToConfig } from '../../discover/write-config.ts';
 import { SetupError } from '../../system/errors.ts';
@@ -49,7 +49,7 @@ async function write(config: Config, missing: Sections): Promise<{ isDone: boole
 }
 
 function blocksOf(survey: Survey, config: Config | undefined, isWritten = false): string[] {
-  const { routes, missing, gone } = survey;
+  const { routes, missing, gone, redirected } = survey;
   const lack =
     countOf(missing) === 0 ? 'lacks none of them.' : `${isWritten ? 'lacked' : 'lacks'} ${countOf(missing)}:`;
   const paths = pathsOf(routes);
@@ -65,6 +65,12 @@ function blocksOf(survey: Survey, config: Config | undefined, isWritten = false)
       ? [`Not needed, as another route has the same pattern or screen: ${plural(covered, 'route')}.`]
       : [],
     gone.length > 0 ? ['In the config, but no longer there:', ...gone.map((route) => `  ${route}`)] : [],
+    redirected.length > 0
+      ? [
+          'In the config, but they redirect. If that is right, write them so:',
+          ...redirected.map((entry) => `  ${entryText(entry)},`),
+        ]
+      : [],
     leftOutLines(survey),
   ];
   return blocks.filter((lines) => lines.length > 0).map((lines) => lines.join('\n'));

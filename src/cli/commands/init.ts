@@ -65,7 +65,8 @@ export async function init(url: string | undefined, flags: InitFlags): Promise<n
     return interruptCode() ?? EXIT.couldNotStart;
   }
 
-  const routes = isEmpty ? { main: ['/'] } : survey.missing;
+  // `login main` needs a route to open. Behind basic auth none is guessed, as `/` may turn out to redirect.
+  const routes = isClosed ? { main: ['/'] } : survey.missing;
   const auth = login ? loginSource(login.username) : needsBasicAuth ? BASIC_AUTH : earlier.auth?.source;
   const hasSignIn = !auth && meetsSignIn(crawls);
   const extensionDir = extension && relative(projectDir, extension);
