@@ -46,8 +46,7 @@ export class BrowserPool {
     if (!this.#leastBusy()) tried.push(...(await Promise.allSettled(failed.map((member) => this.#connect(member)))));
 
     const connection = this.#leastBusy();
-    if (!connection?.browser)
-      throw tried.find((one) => one.status === 'rejected')?.reason ?? new BrowserError('The browser has been closed');
+    if (!connection?.browser) throw combined(tried.flatMap((one) => (one.status === 'rejected' ? [one.reason] : [])));
     connection.contexts++;
     return { browser: connection.browser, ended: connection.ended.signal, release: () => void connection.contexts-- };
   }
@@ -82,6 +81,11 @@ export class BrowserPool {
     member.connection = connection;
     return connection.opening;
   }
+}
+
+function combined(errors: Error[]): Error {
+  const ofSetup = errors.find((error) => !(error instanceof BrowserError));
+  return ofSetup ?? new BrowserError(errors.map(({ message }) => message).join('. ') || 'The browser has been closed');
 }
 
 function end(member: Member, connection: Connection): void {

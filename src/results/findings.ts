@@ -54,6 +54,7 @@ function findingOf(all: [Occurrence, ...Occurrence[]], appUrl: string): Finding 
   const isKnown = dismissed.length === all.length;
   const fresh = all.filter(({ finding }) => finding.change === 'new' && (isKnown || !finding.known));
   const { route, run, finding, failure } = fresh[0] ?? all[0];
+  const targets = [...new Set(all.map(({ run }) => targetName(run)))].filter(Boolean);
   const roles = all.map(({ run }) => run.role ?? '');
   return {
     id: finding.id,
@@ -63,6 +64,7 @@ function findingOf(all: [Occurrence, ...Occurrence[]], appUrl: string): Finding 
     severity: all.some(({ finding }) => isError(finding)) ? 'error' : 'warning',
     routes: routesOf(all),
     roles: roles.includes('') ? undefined : [...new Set(roles)],
+    targets: targets.length > 0 ? targets : undefined,
     isNew: fresh.length > 0,
     newOn: routesOf(fresh),
     since: all.flatMap(({ finding }) => finding.since ?? []).sort()[0],

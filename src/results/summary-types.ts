@@ -161,6 +161,8 @@ export interface Finding extends EarlierFinding {
   check: string;
   /** The roles that met it. Missing if a section with no account met it. */
   roles?: string[];
+  /** The browsers and devices that met it, where the config names any. */
+  targets?: string[];
   kind: FailureKind;
   isNew: boolean;
   newOn: string[];

@@ -78,6 +78,12 @@ describe.skipIf(!HAS_FIREFOX)('a sweep in both browsers', () => {
     expect(output).toMatch(/Sweeping 26 jobs over 13 routes.*2 of 26 jobs passed/s);
   });
 
+  test('a finding names its browsers, and the evidence names a script that does not parse', () => {
+    const { targets, artifacts } = project.summary.findings.find(({ routes }) => routes.includes('/unparsed'));
+    expect(targets).toEqual([QUICKEST_CHROME, 'firefox']);
+    expect(project.read(`.runner/${artifacts.evidence}`)).toContain(`at ${app.url}/unparsed:2:`);
+  });
+
   test('an error page with no body passes in neither', () => {
     expect(project.summary.results['/empty'].runs.map(({ reason }) => reason)).toEqual(['not-a-page', 'not-a-page']);
   });

@@ -87,6 +87,7 @@ function addressOf(endpoint: string | undefined): URL {
 function causeOf(error: unknown, config: Config): string {
   const message = createRedactor(config).redact(messageOf(error).replace(/\b(ws|http)s?:\/\/\S+ ?/g, ''));
   const [, server, client] = /server version: v([\d.]+).*client version: v([\d.]+)/s.exec(message) ?? [];
+  if (/JSON/.test(message)) return 'it answers, but is neither a Playwright server nor a CDP address';
   if (server)
     return `it runs Playwright ${server}, and the runner needs ${client}. Run that version, or give a CDP address`;
   return cut(message.replace(/^\S+: (WebSocket error: )?|\.?\n.*/gs, ''), 200);

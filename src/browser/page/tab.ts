@@ -1,4 +1,4 @@
-import type { CDPSession, ConsoleMessage, Page, Request, Response } from 'playwright-core';
+import type { CDPSession, ConsoleMessage, Page, Request, Response, WebError } from 'playwright-core';
 import { checksOfRoute } from '../../config/page-checks.ts';
 import type { Config } from '../../config/resolve.ts';
 import { routeUrl } from '../../config/routes.ts';
@@ -60,7 +60,10 @@ export class Tab {
         .slice(1)
         .map((frame) => frame.url());
     page.on('crash', () => this.#crashed.abort(new Error('it crashed')));
-    page.on('pageerror', (error) => this.#log?.onUncaught(error, frameUrls()));
+    const onError = (error: WebError): unknown =>
+      error.page() === page && this.#log?.onUncaught(withPlace(error), frameUrls());
+    page.context().on('weberror', onError);
+    page.once('close', () => page.context().off('weberror', onError));
     page.on('console', (entry) => this.#onConsole(entry));
     page.on('request', (request) => this.#onRequest(request));
     page.on('response', (response) => this.#onResponse(response));
@@ -198,6 +201,13 @@ export class Tab {
 /** Firefox has no DevTools protocol, and so its tabs have no `cdp`. */
 export function hasDevTools(page: Page): boolean {
   return page.context().browser()?.browserType().name() !== 'firefox';
+}
+
+/** A script that does not parse has no stack, and only its place says which script it is. */
+function withPlace(report: WebError): Error {
+  const [error, { url, line, column }] = [report.error(), report.location()];
+  if (error.name !== 'SyntaxError' || /\n\s+at /.test(error.stack ?? '') || !url) return error;
+  return Object.assign(error, { stack: `${error.name}: ${error.message}\n    at ${url}:${line + 1}:${column + 1}` });
 }
 
 function rethrowFromPage(error: unknown): never {

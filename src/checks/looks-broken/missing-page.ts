@@ -31,6 +31,8 @@ export async function missingPage(content: Content, context: CheckContext): Prom
 async function isLikeMissingPage(content: Content, context: CheckContext): Promise<boolean> {
   const route = impossibleRoute(context.route.path);
   const missing = route && (await sampleOf(route, context));
+  if (route && !missing)
+    context.extras.remarks.push("It was not compared with the app's page for a missing address, which did not open.");
   if (!missing || missing.content.asksForPassword || !areAlike(content, missing.content)) return false;
 
   // A likeness alone is not enough: a catch-all shows an ordinary page at any address.

@@ -6,7 +6,7 @@ import { isBug } from '../../system/errors.ts';
 import { within } from '../../system/waiting.ts';
 import type { CheckContext, Sample } from '../page-check.ts';
 
-const TIMEOUT = 10_000;
+const CLOSE_TIMEOUT = 5000;
 const ID = /^(\d+|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{16,})$/i;
 
 /** A route of the same shape that cannot exist: with another id, or else another last part and no query. The home page has none. */
@@ -40,14 +40,23 @@ export function sampleOf(route: string, context: CheckContext): Promise<Sample |
 
 async function open(route: string, { config, tab: ofRoute, signal }: CheckContext): Promise<Sample | undefined> {
   // In the route's own context, so that a token that rotates stays right.
-  await using page = await ofRoute.page.context().newPage();
-  const tab = new Tab(page, config);
-  tab.begin({ path: route });
+  const opening = ofRoute.page.context().newPage();
   const read = async (): Promise<Sample> => {
-    const response = await tab.page.goto(routeUrl(config.appUrl, route), { waitUntil: 'domcontentloaded' });
+    const tab = new Tab(await opening, config);
+    tab.begin({ path: route });
+    const options = { waitUntil: 'domcontentloaded', timeout: config.navigationTimeout } as const;
+    const response = await tab.page.goto(routeUrl(config.appUrl, route), options);
     await tab.settle(signal);
     const { content } = await readPage(tab, config.auditPanel.panelId, { content: readContent });
     return { status: response?.status() ?? 0, content };
   };
-  return await within(TIMEOUT + config.settle, read());
+  try {
+    return await within(config.navigationTimeout / 2 + config.settle, read());
+  } finally {
+    // Firefox may never report the end of a tab that is closed while it loads.
+    await within(
+      CLOSE_TIMEOUT,
+      opening.then((page) => page.close()).catch(() => {}),
+    );
+  }
 }

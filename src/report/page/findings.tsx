@@ -105,7 +105,7 @@ function badgeOf({ known, isNew, since, severity }: Finding, { comparedWith }: S
 }
 
 function Details({ finding, summary }: SummaryProps & { finding: Finding }): VNode {
-  const { id, kind, routes, newOn, known, knownOn, severity, steps, command } = finding;
+  const { id, kind, routes, newOn, known, knownOn, severity, steps, command, targets } = finding;
   const route = newOn[0] ?? routes[0] ?? '';
   const scope = scopeOf(routes);
   const nouns = nounsFor(scope);
@@ -131,6 +131,7 @@ function Details({ finding, summary }: SummaryProps & { finding: Finding }): VNo
             {severity === 'error' && ` (${kind} failure)`}
           </h3>
           <RouteChips routes={routes} />
+          {targets && <p class="muted">Seen on: {targets.join(' · ')}</p>}
           {!openFlow && (
             <>
               <h3>To reproduce</h3>
