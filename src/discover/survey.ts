@@ -1,5 +1,6 @@
 import { accountOf, sectionsOf } from '../config/accounts.ts';
 import type { Config } from '../config/resolve.ts';
+import { plural } from '../system/text.ts';
 import { isLeftToRole, isLeftToVisitor } from './across-roles.ts';
 import { keyOf, withSecretsMasked } from './addresses.ts';
 import type { FoundPage } from './crawl.ts';
@@ -69,6 +70,17 @@ export function surveyOf(crawls: RoleRoutes[], config: Config): Survey {
     survey.leftOut.push(...leftOutGroups(roleRoutes, reached));
   }
   return survey;
+}
+
+/** As a sweep counts them: a route that two roles share is one route, and two jobs. */
+export function countRoutes(sections: Sections): string {
+  const paths = pathsOf(sections);
+  const { size } = new Set(paths);
+  return plural(size, 'route') + (size < paths.length ? ` (${paths.length}, counted for each role)` : '');
+}
+
+export function pathsOf(sections: Record<string, (string | { path: string })[]>): string[] {
+  return Object.values(sections).flatMap((entries) => entries.map((one) => (typeof one === 'string' ? one : one.path)));
 }
 
 export function countOf(sections: Sections): number {

@@ -1,11 +1,11 @@
-// Broken and then mended is two flips, which is no sign of flakiness.
-
 import { isError } from './failure.ts';
+import type { Target } from './job.ts';
 import type { PastResult } from './past-result.ts';
 import type { RouteState } from './route-result.ts';
 import { median } from './statistics.ts';
 import type { Changes } from './summary-types.ts';
 
+/** Broken and then mended is two flips, which is no sign of flakiness. */
 const FLAKY_FLIPS = 3;
 const FLAKY_WINDOW = 10;
 const MUCH_SLOWER = { times: 2, byMs: 1000 };
@@ -34,7 +34,9 @@ export function changesOf(routes: RouteState[]): Changes {
     const { durationMs } = result;
     // The time that claude took over a flow says nothing about the app.
     const isTimed = result.status === 'passed' && !runs.some(({ recorded, repaired }) => recorded || repaired);
-    const usualMs = isTimed ? usualDuration(past) : undefined;
+    const usualMs = isTimed
+      ? usualDuration(past.filter((one) => browsersOf(one.runs ?? [one]) === browsersOf(runs)))
+      : undefined;
     if (usualMs !== undefined && durationMs >= Math.max(usualMs * MUCH_SLOWER.times, usualMs + MUCH_SLOWER.byMs)) {
       changes.slower.push({ route, durationMs, usualMs });
     }
@@ -45,6 +47,11 @@ export function changesOf(routes: RouteState[]): Changes {
 function flips(results: PastResult[]): number {
   const verdicts = results.filter(({ status }) => status !== 'skipped').slice(0, FLAKY_WINDOW);
   return verdicts.filter(({ status }, index) => index > 0 && status !== verdicts[index - 1]?.status).length;
+}
+
+/** One browser is slower than another, whatever the app does. */
+function browsersOf(runs: Target[]): string {
+  return `${[...new Set(runs.map(({ browser }) => browser))].sort()}`;
 }
 
 // A failing step waits out its timeout, so only passes say how long a route takes.

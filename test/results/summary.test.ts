@@ -55,6 +55,13 @@ test.each([
   expect(Object.keys(changes).filter((change) => changes[change].length > 0)).toEqual(expected);
 });
 
+test('a route is not slower for being swept in another browser', () => {
+  const past = [{ '/': result('passed', { durationMs: 1000, browser: 'chrome' }) }];
+  const slower = (browser) =>
+    summaryOf([['/', result('passed', { durationMs: 5000, browser })]], past).changes.slower.length;
+  expect([slower('chrome'), slower('firefox')]).toEqual([1, 0]);
+});
+
 test('a route is slower at twice its usual time, and a second more', () => {
   const slower = (usual, durationMs) =>
     summaryOf([['/', result('passed', { durationMs })]], [{ '/': result('passed', { durationMs: usual }) }]).changes

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { CONFIG_FILE, loadConfig } from '../../config/load.ts';
 import { type Config, resolveConfig } from '../../config/resolve.ts';
 import { entryText, sectionLines } from '../../discover/source-text.ts';
-import { countOf, type Sections, type Survey, surveyOf } from '../../discover/survey.ts';
+import { countOf, countRoutes, pathsOf, type Sections, type Survey, surveyOf } from '../../discover/survey.ts';
 import { addToConfig } from '../../discover/write-config.ts';
 import { SetupError } from '../../system/errors.ts';
 import { plural, printable } from '../../system/text.ts';
@@ -45,21 +45,18 @@ async function write(config: Config, missing: Sections): Promise<{ isDone: boole
   const obstacle = await addToConfig(config, file, missing);
   return obstacle
     ? { isDone: false, note: `${shown(file)} was left as it is, as ${obstacle}. Paste the missing routes into it.` }
-    : { isDone: true, note: `Added ${plural(countOf(missing), 'route')} to ${shown(file)}.` };
+    : { isDone: true, note: `Added ${countRoutes(missing)} to ${shown(file)}.` };
 }
 
 function blocksOf(survey: Survey, config: Config | undefined, isWritten = false): string[] {
   const { routes, missing, gone, redirected } = survey;
   const lack =
     countOf(missing) === 0 ? 'lacks none of them.' : `${isWritten ? 'lacked' : 'lacks'} ${countOf(missing)}:`;
-  const paths = pathsOf(routes);
   const named = new Set([...pathsOf(missing), ...pathsOf(config?.routes ?? {})]);
-  const distinct = new Set(paths);
+  const distinct = new Set(pathsOf(routes));
   const covered = distinct.difference(named).size;
-  const found =
-    plural(distinct.size, 'route') + (distinct.size < paths.length ? ` (${paths.length}, counted for each role)` : '');
   const blocks = [
-    [`Found ${found}.${config && countOf(routes) > 0 ? ` The config ${lack}` : ''}`],
+    [`Found ${countRoutes(routes)}.${config && countOf(routes) > 0 ? ` The config ${lack}` : ''}`],
     sectionLines(missing).map((line) => `  ${line}`),
     config && covered > 0
       ? [`Not needed, as another route has the same pattern or screen: ${plural(covered, 'route')}.`]
@@ -74,10 +71,4 @@ function blocksOf(survey: Survey, config: Config | undefined, isWritten = false)
     leftOutLines(survey),
   ];
   return blocks.filter((lines) => lines.length > 0).map((lines) => lines.join('\n'));
-}
-
-function pathsOf(sections: Record<string, (string | { path: string })[]>): string[] {
-  return Object.values(sections).flatMap((entries) =>
-    entries.map((entry) => (typeof entry === 'string' ? entry : entry.path)),
-  );
 }

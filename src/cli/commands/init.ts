@@ -5,7 +5,7 @@ import { CONFIG_FILE } from '../../config/load.ts';
 import { type Config, resolveConfig } from '../../config/resolve.ts';
 import type { RoleRoutes } from '../../discover/discover.ts';
 import { WHY } from '../../discover/reasons.ts';
-import { countOf, surveyOf } from '../../discover/survey.ts';
+import { countOf, countRoutes, surveyOf } from '../../discover/survey.ts';
 import { earlierConfig } from '../../init/earlier-config.ts';
 import { writeExampleFlow } from '../../init/example-flow.ts';
 import { likelyDevCommand } from '../../init/guess-project.ts';
@@ -13,7 +13,7 @@ import { starterChecks } from '../../init/starter-checks.ts';
 import { BASIC_AUTH, configSource, loginSource, PASSWORD_VARIABLE, ROLE_SECTION } from '../../init/starter-config.ts';
 import { writeExtension } from '../../init/starter-extension.ts';
 import { SetupError } from '../../system/errors.ts';
-import { plural, some } from '../../system/text.ts';
+import { some } from '../../system/text.ts';
 import { commandWith, leftOutLines, partialNote, search } from '../discovery-output.ts';
 import { EXIT } from '../exit.ts';
 import { askChoices, type InitFlags, type Login, offerLogin } from '../init-questions.ts';
@@ -77,7 +77,7 @@ export async function init(url: string | undefined, flags: InitFlags): Promise<n
   const example = writeExampleFlow(config.flows.dir);
 
   const lines = [
-    `Wrote ${shown(configFile)}: ${plural(countOf(routes), 'route')}, with the ${driver} driver.`,
+    `Wrote ${shown(configFile)}: ${countRoutes(routes)}, with the ${driver} driver.`,
     extension && `Wrote ${shown(extension)}, with starter checks in its tests.js.`,
     example && `Wrote ${shown(example)}: a draft of a test in plain words. Sweeps leave it out.`,
     ...leftOutLines(survey),
