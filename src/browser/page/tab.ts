@@ -1,4 +1,4 @@
-import type { CDPSession, ConsoleMessage, Page, Request, Response, WebError } from 'playwright-core';
+import type { CDPSession, ConsoleMessage, Page, Request, Response } from 'playwright-core';
 import { checksOfRoute } from '../../config/page-checks.ts';
 import type { Config } from '../../config/resolve.ts';
 import { routeUrl } from '../../config/routes.ts';
@@ -10,7 +10,7 @@ import { answerDialogs } from './dialogs.ts';
 import { NetworkTracker } from './network-tracker.ts';
 import { PageLog } from './page-log.ts';
 import { answerTimeout, bodyTimeout, firstMessageTimeout, isOwnUrl, isPageScript } from './requests.ts';
-import { parseThrownObject } from './thrown-objects.ts';
+import { parseThrownObject, parseUnparsedScript } from './thrown-objects.ts';
 
 /** One route's stay in a tab. */
 export interface Visit {
@@ -60,10 +60,7 @@ export class Tab {
         .slice(1)
         .map((frame) => frame.url());
     page.on('crash', () => this.#crashed.abort(new Error('it crashed')));
-    const onError = (error: WebError): unknown =>
-      error.page() === page && this.#log?.onUncaught(withPlace(error), frameUrls());
-    page.context().on('weberror', onError);
-    page.once('close', () => page.context().off('weberror', onError));
+    page.on('pageerror', (error) => this.#log?.onUncaught(error, frameUrls()));
     page.on('console', (entry) => this.#onConsole(entry));
     page.on('request', (request) => this.#onRequest(request));
     page.on('response', (response) => this.#onResponse(response));
@@ -168,6 +165,8 @@ export class Tab {
   #onConsole(entry: ConsoleMessage): void {
     const thrown = entry.type() === 'debug' && parseThrownObject(entry.text());
     if (thrown) this.#log?.onThrownObject(...thrown);
+    const unparsed = entry.type() === 'debug' && parseUnparsedScript(entry.text());
+    if (unparsed) this.#log?.note('script', `It does not parse at ${unparsed}`);
     if (entry.type() === 'error' || entry.type() === 'assert') this.#log?.onConsoleError(entry);
   }
 
@@ -201,13 +200,6 @@ export class Tab {
 /** Firefox has no DevTools protocol, and so its tabs have no `cdp`. */
 export function hasDevTools(page: Page): boolean {
   return page.context().browser()?.browserType().name() !== 'firefox';
-}
-
-/** A script that does not parse has no stack, and only its place says which script it is. */
-function withPlace(report: WebError): Error {
-  const [error, { url, line, column }] = [report.error(), report.location()];
-  if (error.name !== 'SyntaxError' || /\n\s+at /.test(error.stack ?? '') || !url) return error;
-  return Object.assign(error, { stack: `${error.name}: ${error.message}\n    at ${url}:${line + 1}:${column + 1}` });
 }
 
 function rethrowFromPage(error: unknown): never {

@@ -1,8 +1,10 @@
 // Of a thrown object that is no Error, Chrome reports only the class name. This gets its content out of the page.
+// Of a script that does not parse, it reports no address, so this gets that too.
 
 const PREFIX = 'claude-runner:thrown ';
+const UNPARSED = 'claude-runner:unparsed ';
 
-export const REPORT_THROWN_OBJECTS = `(${reportThrownObjects})(${JSON.stringify(PREFIX)})`;
+export const REPORT_THROWN_OBJECTS = `(${reportThrownObjects})(...${JSON.stringify([PREFIX, UNPARSED])})`;
 
 /** The class name and the description, if the console message is such a report. */
 export function parseThrownObject(text: string): [className: string, description: string] | undefined {
@@ -10,8 +12,13 @@ export function parseThrownObject(text: string): [className: string, description
   return className && description ? [className, description] : undefined;
 }
 
+/** The script's address and line, if the console message is such a report. */
+export function parseUnparsedScript(text: string): string | undefined {
+  return text.startsWith(UNPARSED) ? text.slice(UNPARSED.length) : undefined;
+}
+
 // Runs inside the page, before its scripts. The scaffold's monitor.js words it the same way.
-function reportThrownObjects(prefix: string): void {
+function reportThrownObjects(prefix: string, unparsed: string): void {
   if (window !== top) return;
   const { debug } = console;
   const describe = ({ message, code, status }: Record<string, unknown>, thrown: object): string =>
@@ -28,5 +35,8 @@ function reportThrownObjects(prefix: string): void {
     });
   };
   window.addEventListener('error', (event) => report(event, event.error));
+  window.addEventListener('error', ({ error, filename, lineno }) => {
+    if (error instanceof SyntaxError && !error.stack?.includes(filename)) debug(`${unparsed}${filename}:${lineno}`);
+  });
   window.addEventListener('unhandledrejection', (event) => report(event, event.reason));
 }
