@@ -1,15 +1,18 @@
 import type { BrowserContext, Page, Request, Route, Worker } from 'playwright-core';
 import { hazardOf } from '../../config/hazards.ts';
+import { within } from '../../system/waiting.ts';
 import { isOptional, isOwnUrl } from './requests.ts';
 import type { Tab } from './tab.ts';
+
+const END_TIMEOUT = 2000;
 
 /**
  * Keeps a browser context from changing anything while it is armed. A write is held and never answered: an error in its
  * place would make the page fail in ways that it never does by itself.
  */
-export class WriteGuard {
+export class WriteGuard implements AsyncDisposable {
   /** The writes that the page waits for in vain. */
-  readonly held = new Set<Request>();
+  readonly held = new Set<Route>();
   /** Since it was armed. */
   hasBlocked = false;
   #isArmed = false;
@@ -53,13 +56,20 @@ export class WriteGuard {
     this.#page = tab.page;
   }
 
+  /** Comes before the context is closed: Chrome may then send what was held, and what the page sends as it ends. */
+  async [Symbol.asyncDispose](): Promise<void> {
+    const frames = this.#page?.frames() ?? [];
+    await within(END_TIMEOUT, Promise.allSettled(frames.map((frame) => frame.evaluate(withoutSending))));
+    await within(END_TIMEOUT, Promise.allSettled([...this.held].map((route) => route.abort('aborted'))));
+  }
+
   async #onRequest(route: Route): Promise<void> {
     const request = route.request();
     if (!this.#isArmed || !this.#mayWrite(request)) return route.fallback();
     this.hasBlocked ||= !isOptional(request) && (request.isNavigationRequest() || isOwnUrl(request.url(), this.appUrl));
     // With no content, the page stays as it is.
     if (request.isNavigationRequest()) return route.fulfill({ status: 204 });
-    this.held.add(request);
+    this.held.add(route);
   }
 
   #mayWrite(request: Request): boolean {
@@ -82,6 +92,13 @@ function readsLikeWrite(url: string): boolean {
   const { pathname, search } = new URL(url);
   const isAsset = /\.(m?js|css|png|svg|jpe?g|gif|webp|woff2?)$/.test(pathname);
   return !isAsset && /signs out|destroy/.test(hazardOf(pathname + search) ?? '');
+}
+
+// Runs inside the page.
+function withoutSending(): void {
+  Object.assign(window, { fetch: () => new Promise(() => {}) });
+  navigator.sendBeacon = () => true;
+  XMLHttpRequest.prototype.send = () => {};
 }
 
 // Runs inside the page. A shared worker's requests cannot be seen, and so could not be held.
