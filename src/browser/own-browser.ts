@@ -124,7 +124,7 @@ export class OwnBrowser implements AsyncDisposable {
     let slot: Slot | undefined;
     let opening: Promise<BrowserContext> | undefined;
     try {
-      slot = await this.#takeSlot();
+      slot = await withTimeout(this.#takeSlot());
       const forCodes = longestWaitForCodes(role.account.login?.totpSecret);
       const deadline = AbortSignal.timeout(2 * config.navigationTimeout + SIGN_IN_STEPS_TIMEOUT + forCodes);
       const signal = AbortSignal.any([slot.ended, deadline]);

@@ -3,11 +3,14 @@ import { ENDPOINT } from '../../config/browsers.ts';
 import type { Config } from '../../config/resolve.ts';
 import { isFirefox } from '../../results/firefox.ts';
 import { messageOf, SetupError } from '../../system/errors.ts';
+import { within } from '../../system/waiting.ts';
 import { BrowserError } from '../browser-error.ts';
 import { deviceOptions } from './devices.ts';
 import { connectTo } from './endpoint.ts';
 import { executableFor } from './find-browser.ts';
 import { holdsServiceWorkers } from './firefox/headers.ts';
+
+const CLOSE_TIMEOUT = 5000;
 
 /** Rejects with a `SetupError` for a browser or a device that cannot be used. Gives a warning for what one cannot do. */
 export async function checkBrowsers(config: Config, names: (string | undefined)[]): Promise<string[]> {
@@ -32,7 +35,7 @@ export async function checkBrowsers(config: Config, names: (string | undefined)[
 async function checkEndpoints(config: Config): Promise<string[]> {
   const tries = config.endpoints.map((endpoint) =>
     connectTo(endpoint, config).then(
-      (browser) => browser.close(),
+      (browser) => within(CLOSE_TIMEOUT, browser.close()),
       (error: unknown) => (error instanceof BrowserError ? `${messageOf(error)}.` : Promise.reject(error)),
     ),
   );
