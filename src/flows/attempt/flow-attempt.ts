@@ -1,3 +1,4 @@
+import type { ClaudeListener } from '../../agent/tool-run.ts';
 import type { OwnBrowser } from '../../browser/own-browser.ts';
 import { isError } from '../../results/failure.ts';
 import type { Attachment } from '../../results/job.ts';
@@ -8,7 +9,7 @@ import { Interruption } from '../context.ts';
 import type { Recording } from '../files/flow.ts';
 import { parseRecording } from '../files/recording-file.ts';
 import { Mistake } from '../files/yaml-source.ts';
-import type { ClaudeListener, ClaudeResult } from '../recording/ask-claude.ts';
+import type { ClaudeResult } from '../recording/ask-claude.ts';
 import { failedStep } from '../replay/replay.ts';
 import type { JudgedReplay } from './judged-replay.ts';
 import type { FlowVerdict } from './verdict.ts';

@@ -1,3 +1,4 @@
+import { Refusal } from '../../agent/tool.ts';
 import { isOnAppOrigin } from '../../config/test-data.ts';
 import { cut, oneLine } from '../../system/text.ts';
 import type { FlowContext } from '../context.ts';
@@ -11,7 +12,6 @@ import type { Played, Player } from '../replay/player.ts';
 import { openPlayer } from '../replay/replay.ts';
 import type { Sent } from '../replay/writes.ts';
 import { keepOnApp } from './origin-guard.ts';
-import { Refusal } from './read-step.ts';
 
 /** For a popup or a download to show that a step has caused it. */
 const FOR_SIDE_EFFECTS = 150;

@@ -1,4 +1,5 @@
 // Turns what claude sends into a step that may be recorded.
+import { Refusal } from '../../agent/tool.ts';
 import { isOnAppOrigin } from '../../config/test-data.ts';
 import { MASK } from '../../system/redactor.ts';
 import type { Flow } from '../files/flow.ts';
@@ -11,9 +12,6 @@ import { locate } from '../replay/locate.ts';
 import type { Player } from '../replay/player.ts';
 import { chooseTarget, type Purpose } from './choose-target.ts';
 import type { PageNode } from './page-tree.ts';
-
-/** Why a step of claude's is not played, or not kept. claude is told, and goes on. */
-export class Refusal extends Error {}
 
 /** `page` is the latest look, whose references the step may use. Throws a `Refusal`. */
 export async function readStep(sent: Record<string, unknown>, page: PageNode, player: Player): Promise<Step> {

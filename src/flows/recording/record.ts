@@ -1,10 +1,11 @@
+import { Refusal } from '../../agent/tool.ts';
+import type { ClaudeListener } from '../../agent/tool-run.ts';
 import { replaceFile } from '../../state/folder.ts';
 import type { FlowContext } from '../context.ts';
 import { recordingYaml } from '../files/recording-file.ts';
 import type { Step } from '../files/steps.ts';
-import { askClaude, type ClaudeListener, type ClaudeResult } from './ask-claude.ts';
+import { askClaude, type ClaudeResult } from './ask-claude.ts';
 import { recordPrompt } from './prompts.ts';
-import { Refusal } from './read-step.ts';
 import type { Assignment } from './recorder.ts';
 
 /** Has claude record the flow's text, after any steps that are known to work. Only what is proved goes into `flows.dir`. */

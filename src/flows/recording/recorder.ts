@@ -1,4 +1,6 @@
 // What claude's tools do. Each gives the text that claude gets back.
+
+import { Refusal } from '../../agent/tool.ts';
 import { runLogChecks } from '../../checks/log-checks.ts';
 import { cut, oneLine } from '../../system/text.ts';
 import type { FlowContext } from '../context.ts';
@@ -8,7 +10,7 @@ import { prove, whyFailed } from '../proof/prove.ts';
 import { failedStep, replay } from '../replay/replay.ts';
 import { Draft } from './draft.ts';
 import { type PageNode, readPageTree } from './page-tree.ts';
-import { Refusal, readStep } from './read-step.ts';
+import { readStep } from './read-step.ts';
 import { bytesOf, drawPage, withoutKnownLayout } from './snapshot.ts';
 
 /** What claude is asked to do. */

@@ -1,12 +1,13 @@
+import { Refusal } from '../../agent/tool.ts';
+import type { ClaudeListener } from '../../agent/tool-run.ts';
 import type { FlowContext } from '../context.ts';
 import type { Recording } from '../files/flow.ts';
 import { revisedYaml } from '../files/recording-file.ts';
 import type { Step } from '../files/steps.ts';
 import { whyFailed } from '../proof/prove.ts';
 import type { Replay } from '../replay/replay.ts';
-import { askClaude, type ClaudeListener, type ClaudeResult } from './ask-claude.ts';
+import { askClaude, type ClaudeResult } from './ask-claude.ts';
 import { repairPrompt } from './prompts.ts';
-import { Refusal } from './read-step.ts';
 import type { Assignment } from './recorder.ts';
 
 /** Has claude mend the actions of a recording that failed so. A proved repair is kept in the state folder. */

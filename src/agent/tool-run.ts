@@ -1,0 +1,109 @@
+import { mkdtempDisposableSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { AgentStep } from '../results/events.ts';
+import { abortable } from '../system/waiting.ts';
+import { type AgentContext, type AgentRun, runAgent } from './run-agent.ts';
+import { Refusal, type Tool, type ToolAnswer } from './tool.ts';
+import { SERVER_NAME, serveTools } from './tool-server.ts';
+
+export interface ToolTask {
+  prompt: string;
+  systemPromptFile: string;
+  tools: Tool[];
+  /** Whether a call has ended the task. */
+  isDone(): boolean;
+}
+
+/** Hears what claude does, and gets its run even if the task is then interrupted. */
+export interface ClaudeListener {
+  onStep(step: AgentStep): void;
+  onRun(run: AgentRun): void;
+}
+
+export type ToolRunContext = Omit<AgentContext, 'observer'>;
+
+/** How long claude gets to end by itself, and so to say what it has cost. */
+const TO_END = 30_000;
+
+/** They would give claude further tools. The claude driver may well need them. */
+const TOOL_FLAGS =
+  /^--(mcp-config|allowed-?tools|tools|chrome|plugin-dir|permission-mode|(allow-)?dangerously-skip-permissions)(=|$)/i;
+
+/** One run of claude with the runner's tools and no others. Its calls run one after another. */
+export class ToolRun {
+  /** Aborts once claude has ended. Whatever the tools wait for takes this signal. */
+  readonly signal: AbortSignal;
+  readonly #over = new AbortController();
+  #latestCall: Promise<unknown> = Promise.resolve();
+  #error?: unknown;
+
+  constructor(private readonly context: ToolRunContext) {
+    this.signal = AbortSignal.any([context.signal, this.#over.signal]);
+  }
+
+  /** An error of a tool that is no `Refusal` ends claude, and is thrown here. */
+  async run(task: ToolTask, listener: ClaudeListener): Promise<AgentRun> {
+    await using server = serveTools(
+      task.tools.map((one) => ({ ...one, call: (input) => this.#queue(task, one, input) })),
+    );
+    const run = await this.#spawn(task, server.mcpConfig, listener);
+    listener.onRun(run);
+    // claude may have died in the middle of a call.
+    this.#over.abort();
+    await this.#latestCall;
+    this.context.signal.throwIfAborted();
+    if (this.#error) throw this.#error;
+    return run;
+  }
+
+  #queue(task: ToolTask, tool: Tool, input: unknown): Promise<ToolAnswer> {
+    const answer = this.#latestCall.then(() => this.#answer(task, tool, input));
+    this.#latestCall = answer.catch(() => {});
+    return answer;
+  }
+
+  async #answer({ isDone }: ToolTask, { call }: Tool, input: unknown): Promise<ToolAnswer> {
+    const over = this.#over;
+    if (isDone() || over.signal.aborted) throw new Refusal('This attempt is over. Call no more tools.');
+    try {
+      // A call into a page that hangs never ends by itself.
+      const answer = await abortable(Promise.try(call, input), over.signal);
+      if (isDone()) setTimeout(() => over.abort(), TO_END).unref();
+      return answer;
+    } catch (error) {
+      if (error instanceof Refusal) throw error;
+      if (!over.signal.aborted) this.#error = error;
+      over.abort();
+      throw new Refusal('The runner has to end this attempt. Call no more tools.');
+    }
+  }
+
+  async #spawn({ prompt, systemPromptFile }: ToolTask, mcpConfig: object, observer: ClaudeListener): Promise<AgentRun> {
+    const { claude, flows } = this.context.config;
+    // In a file, the token is not on a command line that every user of the machine can read.
+    using folder = mkdtempDisposableSync(join(tmpdir(), 'claude-runner-tools-'));
+    const configFile = join(folder.path, 'mcp.json');
+    writeFileSync(configFile, JSON.stringify(mcpConfig));
+    const task = {
+      prompt,
+      systemPromptFile,
+      cwd: folder.path,
+      neededServer: SERVER_NAME,
+      tools: { builtIn: [], allowed: [`mcp__${SERVER_NAME}`] },
+      limits: { turns: flows.maxTurns, timeout: flows.timeout, hasSlowTools: true },
+      args: [...withoutToolFlags(claude.args), '--mcp-config', configFile],
+    };
+    return await runAgent(task, { ...this.context, observer, signal: this.signal });
+  }
+}
+
+/** How a run ended that did not finish its task, such as `used up flows.maxTurns`. */
+export function howItEnded({ transcript, problem }: AgentRun): string {
+  return transcript.result?.subtype === 'error_max_turns' ? 'used up flows.maxTurns' : (problem ?? 'ended');
+}
+
+function withoutToolFlags(args: readonly string[]): string[] {
+  const flagOf = (index: number): string => args.slice(0, index + 1).findLast((arg) => arg.startsWith('-')) ?? '';
+  return args.filter((_, index) => !TOOL_FLAGS.test(flagOf(index)));
+}
