@@ -8,7 +8,7 @@ const SRC = join(import.meta.dir, '../src');
 const LAYERS = [
   ['cli'],
   ['init'],
-  ['demo', 'discover', 'doctor', 'dashboard'],
+  ['demo', 'discover', 'doctor', 'dashboard', 'learn', 'review'],
   ['sweep'],
   ['planning', 'scheduler'],
   ['drivers', 'flows'],

@@ -1,4 +1,4 @@
-import { mkdtempDisposableSync, writeFileSync } from 'node:fs';
+import { mkdtempDisposableSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { AgentStep } from '../results/events.ts';
@@ -9,7 +9,8 @@ import { SERVER_NAME, serveTools } from './tool-server.ts';
 
 export interface ToolTask {
   prompt: string;
-  systemPromptFile: string;
+  /** Joined in this order. */
+  systemPromptFiles: string[];
   tools: Tool[];
   /** Whether a call has ended the task. */
   isDone(): boolean;
@@ -79,12 +80,14 @@ export class ToolRun {
     }
   }
 
-  async #spawn({ prompt, systemPromptFile }: ToolTask, mcpConfig: object, observer: ClaudeListener): Promise<AgentRun> {
+  async #spawn({ prompt, systemPromptFiles }: ToolTask, mcpConfig: object, observer: ClaudeListener): Promise<AgentRun> {
     const { claude, flows } = this.context.config;
     // In a file, the token is not on a command line that every user of the machine can read.
     using folder = mkdtempDisposableSync(join(tmpdir(), 'claude-runner-tools-'));
     const configFile = join(folder.path, 'mcp.json');
     writeFileSync(configFile, JSON.stringify(mcpConfig));
+    const systemPromptFile = join(folder.path, 'system-prompt.md');
+    writeFileSync(systemPromptFile, systemPromptFiles.map((file) => readFileSync(file, 'utf8')).join('\n'));
     const task = {
       prompt,
       systemPromptFile,

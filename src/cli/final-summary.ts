@@ -49,7 +49,7 @@ export function printFinalSummary(
 }
 
 /** Under GitHub Actions, puts the summary on the job's page. */
-function publishJobSummary(summary: Summary): void {
+export function publishJobSummary(summary: Summary): void {
   try {
     if (process.env.GITHUB_STEP_SUMMARY) appendFileSync(process.env.GITHUB_STEP_SUMMARY, markdownOf(summary));
   } catch (error) {

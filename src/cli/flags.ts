@@ -7,6 +7,10 @@ export function wholeNumber(least: number, most: number): (typed: string) => num
   };
 }
 
+export function pullRequestNumber(typed: string): number {
+  return wholeNumber(1, 2 ** 31 - 1)(typed.replace(/^#/, ''));
+}
+
 export function timeOfDay(typed: string): string {
   if (/^([01]?\d|2[0-3]):[0-5]\d$/.test(typed)) return typed;
   throw new InvalidArgumentError('It must be a 24-hour time such as 07:30.');

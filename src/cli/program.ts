@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
 import { version } from '../../package.json';
-import { repeated, shard, timeOfDay, wholeNumber } from './flags.ts';
+import { pullRequestNumber, repeated, shard, timeOfDay, wholeNumber } from './flags.ts';
 
 const EXIT_CODES = `
 Exit codes:
@@ -30,6 +30,7 @@ export async function runProgram(args: string[]): Promise<number> {
   const driver = (): Option => new Option('--driver <name>', 'what drives the browser').choices(['claude', 'direct']);
   const url = (): Option => new Option('--url <url>', 'the app to sweep, in place of appUrl');
   const baseline = (): Option => new Option('--baseline <file>', "compare with another run's summary.json");
+  const review = (): Option => new Option('--review', 'of the latest review, and not the latest sweep');
   const maxPages = (): Option =>
     new Option('--max-pages <count>', 'the most pages to open for each role').argParser(wholeNumber(1, 100_000));
   const failOn = (): Option =>
@@ -73,6 +74,23 @@ export async function runProgram(args: string[]): Promise<number> {
     .option('--headed', 'show the browser')
     .option('--fresh', 'start a new sweep, as one with another --url needs');
 
+  program.commandsGroup('Reviewing:');
+  command('review', 'try a pull request or this branch in the running app, and give a verdict')
+    .addOption(new Option('--pr <number>', 'the pull request on GitHub').argParser(pullRequestNumber).conflicts('base'))
+    .option('--base <ref>', 'review this branch against that one (default: main)')
+    .addOption(baseline())
+    .addOption(new Option('--plan', 'write the criteria to a folder, and stop').conflicts(['post', 'keep', 'baseline']))
+    .option('--criteria <folder>', 'take these flows as the criteria; with --plan, write them there')
+    .option('--keep', 'copy the criteria that were met into flows.dir')
+    .option('--post', 'keep one review up to date on the pull request')
+    .option('--fresh', 'forget the earlier reviews of this change, and their criteria')
+    .addOption(url())
+    .option('--headed', 'show the browser')
+    .addHelpText('after', '\nExit codes: 0 pass, 1 block, 2 it could not start, 3 incomplete');
+  command('learn', 'have claude write runner.knowledge.md, and draft flows')
+    .addOption(url())
+    .option('--headed', 'show the browser');
+
   program.commandsGroup('Setting up:');
   command('demo', 'sweep a small bundled app; needs no account', { config: false })
     .option('--headed', 'show the browser')
@@ -95,8 +113,9 @@ export async function runProgram(args: string[]): Promise<number> {
   program.commandsGroup('Results:');
   command('report', 'write the report of the latest sweep')
     .option('--open', 'open it in the browser')
+    .addOption(review())
     .addOption(new Option('--format <format>', 'markdown and json go to stdout').choices(['html', 'markdown', 'json']));
-  command('dashboard', 'follow and steer the sweep in a browser').option(
+  command('dashboard', 'follow and steer the sweep in a browser').addOption(review()).option(
     '--port <port>',
     'the port to listen on',
     wholeNumber(0, 65_535),
@@ -104,7 +123,7 @@ export async function runProgram(args: string[]): Promise<number> {
   command('dismiss <id>', 'mark a finding as known, so that it no longer gives exit code 1')
     .requiredOption('--reason <text>', 'why it can wait')
     .option('--until <yyyy-mm-dd>', 'the last day on which it counts as known');
-  command('approve [names...]', 'accept changed outlines, screenshots and repairs, by finding, route or flow').option(
+  command('approve [names...]', 'accept changed outlines, screenshots and repairs, by finding, route or flow').addOption(review()).option(
     '--all',
     'accept all of them',
   );

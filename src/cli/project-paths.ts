@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { CONFIG_FILE, loadConfig } from '../config/load.ts';
 import type { Sweep } from '../results/sweep.ts';
-import { type StateFolder, stateFolder } from '../state/folder.ts';
+import { reviewFolder, type StateFolder, stateFolder } from '../state/folder.ts';
 import { readSweep } from '../state/journal.ts';
 import { lockHolder } from '../state/lock.ts';
 import { SetupError } from '../system/errors.ts';
@@ -10,6 +10,12 @@ import { shown, warn } from './output.ts';
 
 export interface ConfigFlag {
   config?: string;
+}
+
+/** For the commands that read results. */
+export interface ResultsFlags extends ConfigFlag {
+  /** Those of the latest review, and not of the latest sweep. */
+  review?: boolean;
 }
 
 export interface ProjectPaths {
@@ -20,18 +26,19 @@ export interface ProjectPaths {
 }
 
 /** Where the results are. That needs no config where there is none, and a sweep can be stopped while its own is half edited. */
-export async function projectPaths({ config: path }: ConfigFlag): Promise<ProjectPaths> {
+export async function projectPaths({ config: path, review }: ResultsFlags): Promise<ProjectPaths> {
   const { configDir, stateDir, snapshotDir } = await loadConfig(path).catch((error: unknown) => {
     const configDir = dirname(resolve(path ?? CONFIG_FILE));
     const stateDir = join(configDir, '.runner');
     if ((path || existsSync(CONFIG_FILE)) && !lockHolder(stateDir)) throw error;
     return { configDir, stateDir, snapshotDir: join(stateDir, 'snapshots') };
   });
-  return { configDir, stateDir, snapshotDir, state: stateFolder(stateDir) };
+  return { configDir, stateDir, snapshotDir, state: review ? reviewFolder(stateDir) : stateFolder(stateDir) };
 }
 
 export function latestSweep({ state }: ProjectPaths): Sweep {
   const sweep = readSweep(state.journal, warn);
   if (sweep) return sweep;
+  if (state.dir !== state.root) throw new SetupError('There is no review yet. Start one with: claude-runner review');
   throw new SetupError(`There is no sweep in ${shown(state.dir)} yet. Start one with: claude-runner`);
 }

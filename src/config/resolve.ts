@@ -31,7 +31,14 @@ interface Resolved {
   snapshotDir: string;
   routes: Record<string, Route[]>;
   /** Each step waits for its element, so only a `settle` that the config has set is waited for after a page has loaded. */
-  flows: ParsedConfig['flows'] & { useClaude: boolean; waitAfterLoad: number };
+  flows: ParsedConfig['flows'] & {
+    useClaude: boolean;
+    /** Where the files for uploads are. */
+    uploadDirs: string[];
+    waitAfterLoad: number;
+    /** `dir` holds a review's criteria, and not the team's flows. */
+    areCriteria?: boolean;
+  };
   /** Names and paths. All of `endpoints` are one name among them. */
   browsers: string[];
   endpoints: Endpoint[];
@@ -48,6 +55,17 @@ interface Resolved {
   pageChecks: PageChecks;
   notifications: Omit<ParsedConfig['notifications'], 'enabled' | 'to'> & { enabled: boolean; to: string[] };
   warnings: string[];
+  /** Only in a review. */
+  criteria?: CriteriaSettings;
+}
+
+/** The flows that a review takes as its acceptance criteria. */
+export interface CriteriaSettings {
+  dir: string;
+  /** For their incomplete recordings and repairs. */
+  storeDir: string;
+  /** Whether claude may look again for an element that an action does not find. */
+  mayRepair: boolean;
 }
 
 /** A config with every default filled in, every path absolute and every route in one spelling. */
@@ -82,7 +100,7 @@ export function resolveConfig(
   const { hasOwnBrowser, usesModel } = traitsOf(parsed);
   const { chrome, claude, auditPanel } = parsed;
   const { dir, useClaude = !isCi() } = parsed.flows;
-  const flows = { ...parsed.flows, dir: absolute(dir), useClaude, waitAfterLoad: parsed.settle ?? 0 };
+  const flows = { ...parsed.flows, dir: absolute(dir), uploadDirs: [absolute(dir)], useClaude, waitAfterLoad: parsed.settle ?? 0 };
   const flowFiles = flowFilesIn(flows.dir);
   const ownTargets = {
     browsers: browserNames(parsed.browsers, program),
@@ -188,6 +206,14 @@ function deviceName(device: ParsedConfig['devices'][number]): string {
 /** The config as flows see it: they run in a browser of the runner's own, and need no audit extension. */
 export function configOfFlows(config: Config): Config {
   return { ...config, ...config.ownTargets, driver: 'direct', extensionDir: undefined };
+}
+
+/** The config as a review's criteria see it. Whoever starts a review asks for them to be recorded, under CI too. */
+export function configOfCriteria(config: Config): Config {
+  const { flows, criteria } = config;
+  const { dir } = criteria ?? flows;
+  const own = { dir, uploadDirs: [dir, flows.dir], useClaude: true, areCriteria: true };
+  return { ...configOfFlows(config), flows: { ...flows, ...own } };
 }
 
 /** Whether claude works through Claude in Chrome, and not through another browser server. */

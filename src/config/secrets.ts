@@ -5,6 +5,8 @@ import type { Login } from './schema.ts';
 
 /** A header such as `X-Preview: 1` is no secret, and masking it would spoil every message. */
 const SHORTEST_HEADER_SECRET = 6;
+/** The app inherits these, and so could show them. */
+const OWN_TOKENS = ['GITHUB_TOKEN', 'GH_TOKEN', 'ANTHROPIC_API_KEY', 'CLAUDE_CODE_OAUTH_TOKEN'];
 const PUBLIC_HEADER = /^(accept(-\w+)?|content-type|user-agent|cache-control|origin|referer)$/i;
 
 /** A redactor that knows the config's secrets. A session's are added as they come. */
@@ -15,6 +17,7 @@ export function createRedactor(config: Config): Redactor {
   const allHeaders = [headers, ...endpoints.map((one) => one.headers)].flatMap((some) => Object.entries(some));
   const variables = [devServer?.env ?? {}, claude.env].flatMap((env) => Object.entries(env));
   const tokens = [
+    ...OWN_TOKENS.map((name) => process.env[name] ?? ''),
     ...allHeaders.flatMap(([name, value = '']) => headerSecrets(name, value.trim())),
     ...variables.flatMap(([name, value = '']) => (/pass|secret|token|key/i.test(name) ? value : [])),
   ];

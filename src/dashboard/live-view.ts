@@ -5,7 +5,7 @@ import type { Live, View } from '../report/view.ts';
 import { progressOf } from '../results/progress.ts';
 import { summarize } from '../results/summary.ts';
 import { readComparisonData } from '../state/comparison-data.ts';
-import { stateFolder } from '../state/folder.ts';
+import type { StateFolder } from '../state/folder.ts';
 import { readPastSummary } from '../state/history.ts';
 import { readSweep } from '../state/journal.ts';
 import { knownPath } from '../state/known.ts';
@@ -24,8 +24,8 @@ export interface LiveViews {
 }
 
 /** Reads the state folder as a sweep writes it. A file is read again only when it has changed. */
-export function liveViews(paths: Pick<Config, 'stateDir' | 'configDir'>, warn: (text: string) => void): LiveViews {
-  const state = stateFolder(paths.stateDir);
+export function liveViews(paths: Pick<Config, 'stateDir' | 'configDir'> & { state: StateFolder }, warn: (text: string) => void): LiveViews {
+  const { state } = paths;
   const compared = [state.history, knownPath(paths.configDir)];
   const currentSweep = cached([state.journal], () => readSweep(state.journal));
   const currentComparisonData = cached(compared, () => readComparisonData(paths, warn));
@@ -51,7 +51,7 @@ export function liveViews(paths: Pick<Config, 'stateDir' | 'configDir'>, warn: (
   }
 
   const watched = [state.journal, state.log, state.stop, state.pause, state.guidance, ...compared];
-  return { view, version: () => `${Bun.hash(`${stampOf(watched)} ${lockHolder(state.dir)}`)}` };
+  return { view, version: () => `${Bun.hash(`${stampOf(watched)} ${lockHolder(state.root)}`)}` };
 }
 
 async function endOf(log: string): Promise<string[]> {

@@ -3,7 +3,7 @@ import type { Config } from '../config/resolve.ts';
 import { pageHtml, viewJson } from '../report/html.ts';
 import { contentTypeOf } from '../results/attachments.ts';
 import { readArtifact } from '../state/artifacts.ts';
-import { createStateFolder, type StateFolder, stateFolder } from '../state/folder.ts';
+import { createStateFolder, type StateFolder } from '../state/folder.ts';
 import { lockHolder } from '../state/lock.ts';
 import { MAX_GUIDANCE, request, withdraw, writeGuidance } from '../state/requests.ts';
 import { messageOf, SetupError } from '../system/errors.ts';
@@ -19,11 +19,11 @@ const HEADERS = {
 
 /** Serves the sweep's results and controls on loopback. It shares nothing with a sweep but the state folder. */
 export function serveDashboard(
-  paths: Pick<Config, 'stateDir' | 'configDir' | 'snapshotDir'>,
+  paths: Pick<Config, 'stateDir' | 'configDir' | 'snapshotDir'> & { state: StateFolder },
   port: number,
   warn: (text: string) => void,
 ): Bun.Server<undefined> {
-  const state = stateFolder(paths.stateDir);
+  const { state } = paths;
   const views = liveViews(paths, warn);
   try {
     return Bun.serve({
@@ -74,12 +74,12 @@ async function obey(incoming: Request, state: StateFolder, snapshotDir: string):
   if (action === 'guidance') {
     const text = (await incoming.text()).trim();
     if (text.length > MAX_GUIDANCE) return answer(413, `Guidance can be ${MAX_GUIDANCE} characters at most.`);
-    createStateFolder(state.dir);
+    createStateFolder(state.root);
     writeGuidance(state, text);
     return answer(200, text ? 'claude gets this from the next route on.' : 'The guidance is withdrawn.');
   }
   if (action !== 'stop' && action !== 'pause' && action !== 'resume') return answer(404, 'There is no such control.');
-  if (!lockHolder(state.dir)) return answer(409, 'No sweep is running.');
+  if (!lockHolder(state.root)) return answer(409, 'No sweep is running.');
   if (action === 'resume') withdraw(state, 'pause');
   else request(state, action);
   return answer(200, '');

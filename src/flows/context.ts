@@ -15,12 +15,14 @@ export interface FlowContext extends DriverContext {
   device?: string;
   /** The role has signed in anew for this job. So a sign-in page in the middle of the flow is the app's own doing. */
   hasFreshSession: boolean;
+  /** For a look at the app, in which nothing may be written. */
+  blocksWrites?: boolean;
   signal: AbortSignal;
 }
 
 /** Ends an attempt from inside a replay, a proof or a call of claude's, for a cause that says nothing about the flow. */
 export class Interruption extends Error {
   constructor(readonly outcome: Outcome) {
-    super(outcome.kind);
+    super('detail' in outcome ? outcome.detail : outcome.kind);
   }
 }

@@ -48,7 +48,7 @@ export function whyNoClaude({ flows, claude }: Config): string | undefined {
 }
 
 /** Recording and the proof intercept the requests of a whole Chrome. So for a job in another browser, they use this one. */
-function chromeOf({ browsers }: Config): string | undefined {
+export function chromeOf({ browsers }: Config): string | undefined {
   return browsers.find(isLocalChrome);
 }
 

@@ -6,6 +6,7 @@ import {
   digestOf,
   type Tone,
 } from '../report/digest.ts';
+import type { Review } from '../results/review-types.ts';
 import type { Summary } from '../results/summary-types.ts';
 import { clockTime, cut, oneLine, printable } from '../system/text.ts';
 import { type Milestone, toneOf, URGENCY } from './milestones.ts';
@@ -14,6 +15,7 @@ import { type Milestone, toneOf, URGENCY } from './milestones.ts';
 export interface Message extends Digest {
   /** What a program wants to know of it. */
   data: object;
+  isOfReview?: boolean;
 }
 
 /** A way to reach the user. `send` rejects if nothing was delivered, and gives a warning if only some of it was. */
@@ -38,6 +40,7 @@ const COLOURS: Record<Tone, string> = { bad: '#b42318', warn: '#93580a', good: '
 /** Folds milestones into one message: the most urgent on top, then failures, then what else has happened. */
 export function compose(milestones: [Milestone, ...Milestone[]], summary: Summary): Message {
   const main = milestones.reduce((one, later) => (URGENCY[later.kind] >= URGENCY[one.kind] ? later : one));
+  const { review } = summary;
   const digest = digestOf(summary);
   const isEnd = URGENCY[main.kind] === URGENCY.finished;
   const lastBeat = milestones.findLast(({ kind }) => kind === 'heartbeat');
@@ -63,6 +66,7 @@ export function compose(milestones: [Milestone, ...Milestone[]], summary: Summar
     headline: cut(oneLine(`${appName}: ${title}`), 160),
     tone: main.kind === 'finished' ? digest.tone : toneOf(main),
     sections: sections.filter(({ lines }, index) => index === 0 || lines.length > 0),
+    isOfReview: review !== undefined,
     data: {
       milestone: main.kind,
       milestones: [...earlier, main],
@@ -72,11 +76,12 @@ export function compose(milestones: [Milestone, ...Milestone[]], summary: Summar
       state,
       ...counts,
       ...flowCounts,
+      review: isEnd && review ? briefOf(review) : undefined,
     },
   };
 }
 
-export function htmlOf({ headline, tone, sections }: Message): string {
+export function htmlOf({ headline, tone, sections, isOfReview }: Message): string {
   const text = Bun.escapeHTML;
   const blocks = sections.map(
     ({ title, tone, lines }) =>
@@ -89,8 +94,12 @@ export function htmlOf({ headline, tone, sections }: Message): string {
 <div style="max-width:640px;margin:0 auto;padding:20px;font:14px/1.5 system-ui,sans-serif;color:${COLOURS.plain};overflow-wrap:anywhere">
 <h1 style="margin:0;padding:2px 0 2px 12px;border-left:4px solid ${COLOURS[tone]};font-size:19px">${text(headline)}</h1>
 ${blocks.join('\n')}
-<p style="margin-top:26px;font-size:12px;color:#5b6477">For the full report, run: claude-runner report --open</p>
+<p style="margin-top:26px;font-size:12px;color:#5b6477">For the full report, run: claude-runner report --open${isOfReview ? ' --review' : ''}</p>
 </div></body></html>`;
+}
+
+function briefOf({ verdict, reasons, change, criteria }: Review): object {
+  return { verdict, reasons, change, criteria: criteria.map(({ name, status }) => ({ name, status })) };
 }
 
 function lineHtml(line: DigestLine): string {

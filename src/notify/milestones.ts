@@ -57,7 +57,7 @@ export function milestoneFinder(heartbeatEvery: number): (event: SweepEvent, swe
       dueIn = new Map();
       const due = dueJobs(sweep);
       for (const job of due) dueIn.getOrInsert(groupOf(job), new Set()).add(job.id);
-      const title = `Sweep ${event.resumed ? 'resumed' : 'started'}: ${countJobs(due, sweep)} to go`;
+      const title = `${nounOf(sweep)} ${event.resumed ? 'resumed' : 'started'}: ${countJobs(due, sweep)} to go`;
       yield { kind: 'started', title };
     }
     if (event.type === 'jobs-reopened') for (const id of event.jobs) dueBeside(id, sweep)?.add(id);
@@ -82,15 +82,20 @@ export function milestoneFinder(heartbeatEvery: number): (event: SweepEvent, swe
 
 /** Flows run after all routes, so they finish as a group of their own, whatever section they sign in as. */
 function groupOf(job: Job | undefined): string {
+  if (job?.kind === 'criterion') return 'Criteria';
   return job && isFlow(job.route) ? 'Flows' : `Section ${job?.section ?? ''}`;
 }
 
 function ending({ ending, detail = '' }: EventOf<'run-ended'>, sweep: Sweep): Omit<Milestone, 'at'> {
-  if (ending === 'finished') return { kind: 'finished', title: 'Sweep finished' };
+  if (ending === 'finished') return { kind: 'finished', title: `${nounOf(sweep)} finished` };
   const advice = `${countJobs(dueJobs(sweep), sweep)} pending. To resume, run the same command again.`;
   const whole = `${detail}\n${advice}`.trim();
-  if (ending === 'halted') return { kind: 'halted', title: `Sweep halted: ${detail.split('\n')[0]}`, detail: whole };
-  return { kind: 'stopped', title: `Sweep ${ending === 'interrupted' ? 'interrupted' : 'stopped'}`, detail: whole };
+  if (ending === 'halted') return { kind: 'halted', title: `${nounOf(sweep)} halted: ${detail.split('\n')[0]}`, detail: whole };
+  return { kind: 'stopped', title: `${nounOf(sweep)} ${ending === 'interrupted' ? 'interrupted' : 'stopped'}`, detail: whole };
+}
+
+function nounOf({ review }: Sweep): string {
+  return review ? `Review of ${review.change.name}` : 'Sweep';
 }
 
 function heartbeat(sweep: Sweep): string {

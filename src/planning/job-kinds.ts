@@ -1,6 +1,7 @@
 import type { Config } from '../config/resolve.ts';
 import type { Driver, DriverContext } from '../drivers/driver.ts';
 import type { Job } from '../results/job.ts';
+import { criterionJobs } from './criterion-jobs.ts';
 import { flowJobs } from './flow-jobs.ts';
 import { routeJobs } from './route-jobs.ts';
 
@@ -27,7 +28,7 @@ export interface JobKind {
 }
 
 /** In the order in which they are swept. */
-export const JOB_KINDS: JobKind[] = [routeJobs, flowJobs];
+export const JOB_KINDS: JobKind[] = [criterionJobs, routeJobs, flowJobs];
 
 export function kindOf({ kind }: Pick<Job, 'kind'>): JobKind {
   return JOB_KINDS.find(({ name }) => name === kind) ?? routeJobs;

@@ -6,9 +6,11 @@ import type { JobKind } from './job-kinds.ts';
 import { configOf, JOB_KINDS } from './job-kinds.ts';
 
 /** Every job of the config. Those with side effects come last, so that they cannot affect the others. */
-export function planJobs(config: Config, namedFlows: string[] = []): Job[] {
+export function planJobs(config: Config, namedFlows: string[] = [], first: string[] = []): Job[] {
   const jobs = JOB_KINDS.flatMap((kind) => jobsOfKind(kind, configOf(kind, config), namedFlows));
-  return [...jobs.filter((job) => !job.hasSideEffects), ...jobs.filter((job) => job.hasSideEffects)];
+  const early = new Set(first);
+  const rank = ({ route, hasSideEffects }: Job): number => (hasSideEffects ? 2 : Number(!early.has(route)));
+  return jobs.sort((a, b) => rank(a) - rank(b));
 }
 
 /** Each browser with each device. */

@@ -13,6 +13,8 @@ import { shardDifference, takeShard } from './shards.ts';
 
 export interface RunRequest extends Narrowing {
   fresh?: boolean;
+  /** Routes and flows to sweep before the others. */
+  first?: string[];
   shard?: Pick<Shard, 'index' | 'count'>;
 }
 
@@ -32,8 +34,8 @@ type Identity = Pick<Sweep, 'appUrl' | 'driver' | 'commit' | 'shard'>;
 
 export function planRun(config: Config, request: RunRequest, previous: Sweep | undefined): RunPlan {
   const { appUrl, appName, driver } = config;
-  const planned = planJobs(config, request.flow);
-  if (planned.length === 0)
+  const planned = planJobs(config, request.flow, request.first);
+  if (planned.length === 0 && !config.criteria)
     throw new SetupError('There are no routes, and every flow is a draft. Name one with --flow.');
   const { jobs, shard } = request.shard
     ? takeShard(planned, request.shard, config)

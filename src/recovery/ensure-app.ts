@@ -11,11 +11,12 @@ export async function ensureApp(
   config: Config,
   signal: AbortSignal,
   say: (text: string) => void = () => {},
+  children: Children = new Children(),
 ): Promise<AsyncDisposable & { wasStarted: boolean }> {
   await using stack = new AsyncDisposableStack();
   const scratch = stack.use(mkdtempDisposableSync(join(tmpdir(), 'claude-runner-')));
   const logFile = join(scratch.path, 'dev-server.log');
-  const recovery = stack.use(createRecovery(config, { children: new Children(), logFile, note: () => {} }));
+  const recovery = stack.use(createRecovery(config, { children, logFile, note: () => {} }));
 
   const { up } = await recovery.probeApp(signal);
   if (!up) {

@@ -3,6 +3,8 @@ import { countScope, describePartial, hasOneJobEach, nounsFor, scopeOfSummary, t
 import { allResults } from '../results/lookup.ts';
 import type { EarlierFinding, Finding, IncidentRecord, Summary } from '../results/summary-types.ts';
 import { clockTime, cut, day, duration, oneLine, plural, some } from '../system/text.ts';
+import { describeFinding, section } from './digest-lines.ts';
+import { reviewHeadline, reviewSections } from './review-digest.ts';
 
 export type Tone = 'bad' | 'warn' | 'good' | 'plain';
 
@@ -24,9 +26,14 @@ export type DigestLine = string | { text: string; approve: string };
 
 export const APPROVE_LABEL = 'To approve it:';
 
-const MAX_LINES = 10;
 
 export function digestOf(summary: Summary): Digest {
+  const sections = sectionsOf(summary);
+  const shown = summary.review ? reviewSections(summary.review, summary, sections) : sections;
+  return { ...headlineOf(summary), sections: shown.filter(({ lines }) => lines.length > 0) };
+}
+
+function sectionsOf(summary: Summary): DigestSection[] {
   const { findings, changes, matrix, timing, usage, partial } = summary;
   const results = allResults(summary);
   const errors = findings.filter(isError);
@@ -40,7 +47,7 @@ export function digestOf(summary: Summary): Digest {
   const skipped = Object.entries(results).filter(([, { status }]) => status === 'skipped');
   const byCause = Map.groupBy(skipped, ([, { reason, errors }]) => `${reason}: ${errors?.[0] ?? ''}`);
 
-  const sections = [
+  return [
     section('Partial run', 'plain', partial ? [describePartial(summary)] : []),
     section(
       summary.comparedWith === 'nothing' ? 'Failing' : 'New failures',
@@ -98,10 +105,10 @@ export function digestOf(summary: Summary): Digest {
         : []),
     ]),
   ];
-  return { ...headlineOf(summary), sections: sections.filter(({ lines }) => lines.length > 0) };
 }
 
 export function headlineOf(summary: Summary): Pick<Digest, 'headline' | 'tone'> {
+  if (summary.review) return reviewHeadline(summary.review, summary);
   const { total, passed, failed, skipped, pending, newlyFailing, known } = summary.jobs;
   const warnings = summary.findings.filter((finding) => !isError(finding) && !finding.known).length;
   const fixed = summary.fixedFindings.length || summary.changes.fixed.length;
@@ -138,29 +145,6 @@ function passedShare(summary: Summary): string {
   if (totalFlows === 0) return `${jobs.passed} of ${jobs.total}`;
   const flows = `${flowsPassed} of ${plural(totalFlows, 'flow')}`;
   return totalRoutes === 0 ? flows : `${routesPassed} of ${plural(totalRoutes, 'route')} and ${flows}`;
-}
-
-function section(title: string, tone: Tone, all: DigestLine[]): DigestSection {
-  const more = all.length > MAX_LINES ? [`and ${all.length - MAX_LINES} more, in the report`] : [];
-  return { title, tone, lines: [...all.slice(0, MAX_LINES).map(shortened), ...more] };
-}
-
-function shortened(line: DigestLine): DigestLine {
-  const short = (text: string): string => cut(oneLine(text), 600);
-  return typeof line === 'string' ? short(line) : { ...line, text: short(line.text) };
-}
-
-/** A line, if there are any routes. */
-function describeFinding(
-  finding: EarlierFinding & Pick<Finding, 'roles' | 'approve'>,
-  routes: string[],
-  remark = '',
-): DigestLine[] {
-  if (routes.length === 0) return [];
-  const { id, message, roles, approve } = finding;
-  const who = roles ? `, as ${some(roles)}` : '';
-  const text = `${some(routes)}${who} — ${cut(oneLine(message), 240)} [${id}${remark && `, ${remark}`}]`;
-  return [approve ? { text, approve } : text];
 }
 
 function describeKnown(finding: Finding): DigestLine[] {

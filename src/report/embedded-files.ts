@@ -23,7 +23,8 @@ export function* embeddedFiles(summary: Summary, read: Read): Generator<Embedded
     .filter(({ contentType }) => contentType !== 'application/zip');
   const { images = [], texts = [] } = Object.groupBy(evidence, (one) => (isImage(one) ? 'images' : 'texts'));
   const thumbnails = gallery.flatMap(({ run }) => run.attachments?.filter(({ name }) => name === 'thumbnail') ?? []);
-  yield* within(BUDGETS.images, images, read);
+  const screens = summary.review?.opinion?.screens.flatMap(({ screenshot }) => screenshot ?? []) ?? [];
+  yield* within(BUDGETS.images, [...images, ...screens], read);
   yield* within(BUDGETS.texts, texts, read);
   yield* within(BUDGETS.thumbnails, thumbnails, read);
   yield* within(BUDGETS.steps, stepScreenshots(gallery), read);

@@ -27,7 +27,8 @@ export function junitOf({ sweep, summary }: ReportInput): string {
   return ['<?xml version="1.0" encoding="UTF-8"?>', root, ...suites, '</testsuites>\n'].join('\n');
 }
 
-function suiteOf({ route, section }: Job): string {
+function suiteOf({ kind, route, section }: Job): string {
+  if (kind === 'criterion') return 'criteria';
   return isFlow(route) ? 'flows' : section;
 }
 

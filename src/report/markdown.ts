@@ -1,27 +1,18 @@
 import type { Summary } from '../results/summary-types.ts';
-import { oneLine } from '../system/text.ts';
-import { APPROVE_LABEL, type DigestLine, digestOf, type Tone } from './digest.ts';
-
-const ICONS: Record<Tone, string> = { bad: '❌', warn: '⚠️', good: '✅', plain: '▫️' };
+import { digestOf } from './digest.ts';
+import { ICONS, sectionMarkdown } from './markdown-parts.ts';
+import { plain } from './markdown-text.ts';
+import { reviewMarkdown } from './review-markdown.ts';
 
 export function markdownOf(summary: Summary): string {
+  if (summary.review) return reviewMarkdown(summary.review, summary);
   const { appName, state, detail, jobs } = summary;
   const { headline, tone, sections } = digestOf(summary);
   const blocks = [
     `## ${ICONS[tone]} ${plain(appName)}: ${headline}`,
     ...(state === 'finished' ? [] : [`> This sweep is not finished: ${state}. ${plain(detail ?? '')}`.trim()]),
     `| Passed | Failed | Skipped | Pending |\n|--:|--:|--:|--:|\n| ${[jobs.passed, jobs.failed, jobs.skipped, jobs.pending].join(' | ')} |`,
-    ...sections.map(({ title, lines }) => `### ${title}\n\n${lines.map(listItem).join('\n')}`),
+    ...sections.map(sectionMarkdown),
   ];
   return `${blocks.join('\n\n')}\n`;
-}
-
-function listItem(line: DigestLine): string {
-  if (typeof line === 'string') return `- ${plain(line)}`;
-  return `- ${plain(line.text)}\n  - ${APPROVE_LABEL} \`${line.approve}\``;
-}
-
-/** No tag, link, image, table cell or emphasis comes out of a page's text. */
-function plain(text: string): string {
-  return oneLine(text).replace(/[\\`*_[\]<>|~&#!$@]|:(?=\/\/)|(?<=www)\./g, '\\$&');
 }

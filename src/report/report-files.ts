@@ -2,6 +2,7 @@ import type { Summary } from '../results/summary-types.ts';
 import type { Sweep } from '../results/sweep.ts';
 import { reportHtml } from './html.ts';
 import { junitOf } from './junit.ts';
+import { markdownOf } from './markdown.ts';
 
 export interface ReportInput {
   sweep: Sweep;
@@ -13,4 +14,11 @@ export interface ReportInput {
 export const REPORT_FILES: Record<string, (input: ReportInput) => string | Promise<Iterable<string>>> = {
   'junit.xml': junitOf,
   'report.html': reportHtml,
+};
+
+/** The files that a review leaves in its folder. */
+export const REVIEW_FILES: typeof REPORT_FILES = {
+  'review.json': ({ summary }) => `${JSON.stringify(summary.review, null, 2)}\n`,
+  'review.md': ({ summary }) => markdownOf(summary),
+  ...REPORT_FILES,
 };

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { jobResultSchema, jobSchema, usageSchema } from './job.js';
 import { pastResultSchema } from './past-result.js';
+import { opinionSchema, reviewPlanSchema } from './review-plan.js';
 
 const incidentCause = z.enum([
   'app-down',
@@ -28,6 +29,9 @@ export const shardSchema = z.object({
   settings: z.record(z.string(), z.string()).optional(),
 });
 
+/** The commit that is checked out, and the files that differ from it. */
+const checkout = z.object({ commit: z.string(), uncommitted: z.array(z.string()) }).optional();
+
 const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
   z.object({ type: z.literal(type), sweep: z.string(), at: z.number(), ...shape });
 const ofAttempt = { job: z.string(), route: z.string(), attempt: z.string() };
@@ -51,6 +55,9 @@ export const eventSchema = z.discriminatedUnion('type', [
     filter: z.string().optional(),
     /** What `--baseline` said about each route. */
     baseline: z.record(z.string(), pastResultSchema).optional(),
+    checkout,
+    /** Only in the sweep of a review. */
+    review: reviewPlanSchema.optional(),
   }),
   event('worker-started', { worker: z.number() }),
   event('worker-stopped', { worker: z.number() }),
@@ -69,7 +76,10 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('paused', {}),
   event('continued', {}),
   event('note', { level: z.enum(['detail', 'info', 'warning']), text: z.string() }),
-  event('run-ended', { ending: endingSchema, detail: z.string().optional() }),
+  event('run-ended', {
+ ending: endingSchema, detail: z.string().optional(), checkout,
+ /** Only in the sweep of a review. `usage` is what the opinion has cost. */
+ opinion: opinionSchema.optional(), usage: usageSchema.optional() }),
 ]);
 
 export type IncidentCause = z.infer<typeof incidentCause>;

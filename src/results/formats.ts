@@ -15,4 +15,7 @@ export const FORMAT_VERSIONS = {
   leftovers: 1,
   login: 1,
   lockOwner: 1,
+  review: 1,
+  lastReview: 1,
+  knowledge: 1,
 } as const;

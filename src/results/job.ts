@@ -40,7 +40,7 @@ export const targetSchema = z.object({ browser: z.string().optional(), device: z
 
 export const jobSchema = targetSchema.extend({
   id: z.string(),
-  /** What is tested: `flow`, or nothing for a route. */
+  /** What is tested: `flow`, `criterion`, or nothing for a route. */
   kind: z.string().optional(),
   /** The route, with any secret in it masked, or the flow's name. Only a route begins with a slash. */
   route: z.string(),

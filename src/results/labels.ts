@@ -14,6 +14,14 @@ export function isFlow(name: string): boolean {
   return !name.startsWith('/');
 }
 
+/** Begins the name of a criterion's jobs, so that it cannot be that of one of the team's flows. */
+export const CRITERION = 'criterion ';
+
+/** Such as `1 criterion` or `2 criteria`. */
+export function countCriteria(count: number): string {
+  return `${count} ${count === 1 ? 'criterion' : 'criteria'}`;
+}
+
 /** How many routes and how many flows there are. */
 export interface Subjects {
   routes: number;

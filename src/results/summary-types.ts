@@ -2,6 +2,7 @@ import type { Ending, IncidentCause, Shard } from './events.ts';
 import type { FailureKind, Severity } from './failure.ts';
 import type { FlowFacts } from './flow.ts';
 import type { Artifacts, Attachment, JobResult, SkipReason, Status, Target, Usage } from './job.ts';
+import type { Review } from './review-types.ts';
 
 /**
  * `summary.json`. Times of day are ISO strings. `results` and the counts of routes and tests leave flows out. Every
@@ -35,6 +36,8 @@ export interface Summary {
   appUrl: string;
   driver: 'claude' | 'direct';
   commit?: string;
+  /** The files that differed from `commit`. Missing if that is not known, or if the sweep spans several commits. */
+  uncommitted?: string[];
   shard?: Shard;
   state: 'running' | 'waiting' | 'paused' | Ending;
   /** Why it waits, or why it ended early. */
@@ -64,6 +67,8 @@ export interface Summary {
   results: Record<string, RouteResult>;
   /** By name. A pending flow has no entry. */
   flows: Record<string, FlowResult>;
+  /** Only in the summary of a review, whose `flows` also hold the criteria. */
+  review?: Review;
 }
 
 export interface JobCounts extends Record<Status, number> {

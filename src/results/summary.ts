@@ -6,6 +6,7 @@ import type { Job, Status } from './job.ts';
 import { isFlow } from './labels.ts';
 import { entryOf } from './lookup.ts';
 import type { PastResult } from './past-result.ts';
+import { withReview } from './review.ts';
 import { changesOf } from './route-changes.ts';
 import type { RouteState } from './route-result.ts';
 import { routeStateOf } from './route-result.ts';
@@ -33,7 +34,14 @@ export interface ComparisonData {
 
 const NOTHING_TO_COMPARE: ComparisonData = { history: [], dismissals: [] };
 
-export function summarize(sweep: Sweep, { history, dismissals }: ComparisonData = NOTHING_TO_COMPARE): Summary {
+export function summarize(sweep: Sweep, comparison: ComparisonData = NOTHING_TO_COMPARE): Summary {
+  // A review is compared with its baseline alone.
+  return sweep.review
+    ? withReview(summaryOf(sweep, { ...comparison, history: [] }), sweep.review, sweep)
+    : summaryOf(sweep, comparison);
+}
+
+function summaryOf(sweep: Sweep, { history, dismissals }: ComparisonData): Summary {
   const earlier = history.filter(
     (past) => past.appUrl === sweep.appUrl && (past.sweep !== sweep.id || past.revision < sweep.revision),
   );
@@ -47,7 +55,7 @@ export function summarize(sweep: Sweep, { history, dismissals }: ComparisonData 
   const results = new Map(routes.flatMap(({ route, result }) => (result ? [[route, result] as const] : [])));
   const all = [...results.values()];
   const runsByRoute = new Map(states.map(({ route, runs }) => [route, runs]));
-  const { id, revision, appName, appUrl, driver, commit, shard, detail, usage, selection } = sweep;
+  const { id, revision, appName, appUrl, driver, commit, uncommitted, shard, detail, usage, selection } = sweep;
   const hasPast = otherSweeps.length > 0 || sweep.superseded.size > 0;
   return {
     version: FORMAT_VERSIONS.summary,
@@ -65,7 +73,7 @@ export function summarize(sweep: Sweep, { history, dismissals }: ComparisonData 
     flowsSkipped: count(flows, 'skipped'),
     flowsPending: count(flows, 'pending'),
     jobs: jobCounts(sweep, states),
-    ...{ sweep: id, revision, appName, appUrl, driver, commit, shard, state: sweep.phase, detail },
+    ...{ sweep: id, revision, appName, appUrl, driver, commit, uncommitted, shard, state: sweep.phase, detail },
     partial: selection && { filter: selection.filter, jobs: selection.jobs.size },
     startedAt: iso(sweep.startedAt),
     updatedAt: iso(sweep.updatedAt),

@@ -4,6 +4,7 @@ import { addUsage, NO_USAGE } from './job.ts';
 import { jobFromId } from './job-id.ts';
 import { isFlow, scopeOf } from './labels.ts';
 import type { PastResult } from './past-result.ts';
+import type { Opinion, ReviewPlan } from './review-plan.ts';
 
 export interface Incident {
   cause: IncidentCause;
@@ -23,6 +24,8 @@ export interface Sweep {
   appName: string;
   driver: 'claude' | 'direct';
   commit?: string;
+  /** The files that have differed from `commit` in some run. Undefined if a run was at another commit, or does not say. */
+  uncommitted?: string[];
   shard?: Shard;
   startedAt: number;
   updatedAt: number;
@@ -55,6 +58,8 @@ export interface Sweep {
   parked: Map<string, string>;
   usage: Usage;
   baseline?: Record<string, PastResult>;
+  review?: ReviewPlan;
+  opinion?: Opinion;
   /** The latest start. `busyMs` leaves out pauses and waits. */
   run: { startedAt: number; workers: number; finished: number; busyMs: number };
 }
@@ -74,6 +79,7 @@ export function foldEvents(events: Iterable<SweepEvent>): Sweep | undefined {
 function newSweep({ sweep: id, at, appUrl, appName, driver, commit, shard }: EventOf<'sweep-started'>): Sweep {
   return {
     ...{ id, appUrl, appName, driver, commit, shard },
+    uncommitted: [],
     startedAt: at,
     updatedAt: at,
     activeMs: 0,
@@ -114,6 +120,9 @@ export function applyEvent(sweep: Sweep, event: SweepEvent): void {
       enter(sweep, 'running');
       sweep.run = { startedAt: event.at, workers: event.workers, finished: 0, busyMs: 0 };
       sweep.baseline = event.baseline;
+      sweep.review = event.review;
+      sweep.usage = addUsage(sweep.usage, event.review?.usage ?? NO_USAGE);
+      noteCheckout(sweep, event);
       sweep.inFlight.clear();
       sweep.parked.clear();
       if (!event.filter && sweep.selection) sweep.revision++;
@@ -167,6 +176,9 @@ export function applyEvent(sweep: Sweep, event: SweepEvent): void {
       break;
     case 'run-ended':
       enter(sweep, event.ending, event.detail);
+      sweep.opinion = event.opinion;
+      sweep.usage = addUsage(sweep.usage, event.usage ?? NO_USAGE);
+      noteCheckout(sweep, event);
       sweep.inFlight.clear();
       if (event.ending === 'finished' && sweep.results.size === sweep.jobs.size) sweep.finishedAt = event.at;
       break;
@@ -203,6 +215,12 @@ export function closedIncidents({ incidents, updatedAt }: Sweep): Incident[] {
 
 function opensRun({ type }: SweepEvent): boolean {
   return type === 'run-started' || type === 'planned' || type === 'selected';
+}
+
+function noteCheckout(sweep: Sweep, { checkout }: EventOf<'run-started' | 'run-ended'>): void {
+  const { commit, uncommitted } = sweep;
+  const isKnown = uncommitted && checkout && checkout.commit === commit;
+  sweep.uncommitted = isKnown ? [...new Set([...uncommitted, ...checkout.uncommitted])] : undefined;
 }
 
 function recount(sweep: Sweep): void {

@@ -54,6 +54,9 @@ export interface Circumstances {
   haltAt: number;
 }
 
+/** All that an incident's next step depends on. */
+type Waits = Pick<Circumstances, 'earlier' | 'waitedMs' | 'now' | 'haltAt'>;
+
 export type Policy = Pick<
   Config,
   'driver' | 'retries' | 'maxAuthRetries' | 'maxConsecutiveCrashes' | 'delayAfterCrash' | 'budget'
@@ -172,7 +175,7 @@ function countOf(name: Outcome['kind'] | IncidentCause, outcomes: Outcome[]): nu
   return outcomes.filter((outcome) => (outcome.kind === 'incident' ? outcome.cause : outcome.kind) === name).length;
 }
 
-function afterIncident(incident: OutcomeOf<'incident'>, circumstances: Circumstances, policy: Policy): Step {
+export function afterIncident(incident: OutcomeOf<'incident'>, circumstances: Waits, policy: Policy): Step {
   const { cause, detail, resetsAt } = incident;
   const { earlier, now } = circumstances;
   const times = 1 + countOf(cause, earlier);
@@ -229,7 +232,7 @@ function afterIncident(incident: OutcomeOf<'incident'>, circumstances: Circumsta
   }
 }
 
-function obstacleTo(until: number, { now, waitedMs, haltAt }: Circumstances, { budget }: Policy): string | undefined {
+function obstacleTo(until: number, { now, waitedMs, haltAt }: Waits, { budget }: Policy): string | undefined {
   if (until > haltAt) return `until (${clockTime(haltAt)})`;
   return waitedMs + until - now > budget.maxWait ? 'budget.maxWait' : undefined;
 }

@@ -40,9 +40,9 @@ export class JobQueue {
     this.#tasks.splice(position < 0 ? this.#tasks.length : position, 0, { ...task, wasSetAside: true });
   }
 
-  /** After the other flows, which need no claude and so cannot be held up by its limits. */
+  /** After the other flows of its kind, which need no claude and so cannot be held up by its limits. */
   defer(task: Task): void {
-    const position = this.#tasks.findIndex(({ job }) => !job.hasSideEffects);
+    const position = this.#tasks.findIndex(({ job }) => job.kind === task.job.kind);
     this.#tasks.splice(position < 0 ? this.#tasks.length : position, 0, { ...task, wasDeferred: true });
   }
 

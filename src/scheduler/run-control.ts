@@ -1,4 +1,5 @@
 import type { Ending } from '../results/events.ts';
+import type { Usage } from '../results/job.ts';
 import { type StateFolder, stateFolder } from '../state/folder.ts';
 import { isRequested } from '../state/requests.ts';
 import { sleep } from '../system/waiting.ts';
@@ -8,6 +9,8 @@ export interface RunEnd {
   ending: Ending;
   detail?: string;
 }
+
+export type ControlContext = Pick<RunContext, 'config' | 'record' | 'interrupt'> & { sweep: { usage: Usage } };
 
 const TICK = 200;
 /** No tick is ever this late on a machine that stayed awake. */
@@ -28,7 +31,7 @@ export class RunControl implements Disposable {
   #wokeAt = 0;
   #planUsed = 0;
 
-  constructor(private readonly run: Pick<RunContext, 'config' | 'sweep' | 'record' | 'interrupt'>) {
+  constructor(private readonly run: ControlContext) {
     const { config, interrupt } = run;
     this.#state = stateFolder(config.stateDir);
     this.haltAt = config.until ? nextTime(config.until, new Date()) : Number.POSITIVE_INFINITY;

@@ -106,7 +106,7 @@ export class Worker {
 }
 
 /** Short, because a model retypes it, and shaped like nothing that Claude in Chrome withholds. */
-function newToken(): string {
+export function newToken(): string {
   return `k${randomBytes(5).readUIntBE(0, 5).toString(36).padStart(8, '0')}`;
 }
 

@@ -50,14 +50,14 @@ export class FlowStore {
   }
 
   keepRepair(file: string, before: string, after: string): void {
-    const repair = { version: FORMAT_VERSIONS.repair, file: relative(this.state.dir, file), before, after };
+    const repair = { version: FORMAT_VERSIONS.repair, file: relative(this.state.root, file), before, after };
     replaceJson(this.#pathToWrite('repair.json'), repair);
   }
 
   /** Writes the repair into the recording's file, if the file has not changed since. With `key`, only that repair. */
   approveRepair(key?: string): boolean {
     const repair = readJson(this.#path('repair.json'), repairSchema);
-    const file = repair && resolve(this.state.dir, repair.file);
+    const file = repair && resolve(this.state.root, repair.file);
     if (!file || !existsSync(file) || (key && repairKey(this.name, repair.after) !== key)) return false;
     const current = readFlowText(file);
     if (current === repair.before) replaceFile(file, repair.after);

@@ -44,11 +44,23 @@ export const OWN_FILES = {
 };
 
 /** The absolute path of everything that a sweep keeps. */
-export type StateFolder = Record<keyof typeof NAMES | 'dir', string>;
+export type StateFolder = Record<keyof typeof NAMES, string> & {
+  /** Holds the results. */
+  dir: string;
+  /** Holds the lock. Only for a review is it another folder than `dir`. */
+  root: string;
+};
 
 export function stateFolder(dir: string): StateFolder {
   const paths = Object.entries(NAMES).map(([key, name]) => [key, join(dir, name)]);
-  return { dir, ...Object.fromEntries(paths) };
+  return { dir, root: dir, ...Object.fromEntries(paths) };
+}
+
+/** A review has results of its own, so that it replaces no sweep's. The rest it shares with sweeps. */
+export function reviewFolder(root: string): StateFolder {
+  const { history, flows, guidance, stop, pause, devServerLog, olderDevServerLog } = stateFolder(root);
+  const shared = { root, history, flows, guidance, stop, pause, devServerLog, olderDevServerLog };
+  return { ...stateFolder(join(root, 'review')), ...shared };
 }
 
 /** Throws a `SetupError` for a folder of the user's: sweeps overwrite files in here, and the .gitignore hides all of it. */
@@ -66,8 +78,8 @@ export function createStateFolder(dir: string): void {
 }
 
 /** Removes what sweeps wrote. Saved logins, and files that are not the runner's, stay. */
-export function clearStateFolder({ dir, history, artifacts, flows, ...files }: StateFolder): void {
-  createStateFolder(dir);
+export function clearStateFolder({ dir: _, root, history, artifacts, flows, ...files }: StateFolder): void {
+  createStateFolder(root);
   for (const path of Object.values(files)) rmSync(path, { force: true });
   removeOwnFiles(history, OWN_FILES.history);
   removeOwnFiles(artifacts, OWN_FILES.artifacts);
@@ -97,6 +109,8 @@ function foreignFileIn(dir: string): string | undefined {
     name.startsWith('.') ||
     name === NAMES.guidance ||
     name === 'snapshots' ||
+    // CI restores a review's criteria before the first start.
+    (name === 'review' && readdirSync(join(dir, name)).join() === 'criteria') ||
     (name === 'logins' && readdirSync(join(dir, name)).every((file) => file.endsWith('.json')));
   return readdirSync(dir).find((name) => !isOwn(name));
 }

@@ -35,10 +35,13 @@ const pastSweep = z.object({
   flows: pastResults.optional(),
 });
 
-/** Keeps a summary, in place of an earlier copy of the same revision, and drops the oldest past the bounds. */
+/**
+ * Keeps a summary, in place of an earlier copy of the same revision, and drops the oldest past the bounds. A review is no
+ * sweep to compare with, and is not kept.
+ */
 export function archive(state: StateFolder, summary: Summary): void {
   const { sweep, revision, routesTested, totalFlows, flowsPending } = summary;
-  if (routesTested === 0 && flowsPending === totalFlows) return;
+  if (summary.review || (routesTested === 0 && flowsPending === totalFlows)) return;
   mkdirSync(state.history, { recursive: true });
   const key = revision > 0 ? `${sweep}.r${String(revision).padStart(4, '0')}` : sweep;
   replaceFile(historyFile(state, key), JSON.stringify(withoutSteps(summary)));
@@ -92,6 +95,11 @@ export function readBaseline(path: string): Record<string, PastResult> {
 /** It begins with its time, so that the files of the history sort by age. */
 export function newSweepId(at: number, tail: string = crypto.randomUUID().slice(0, 4)): string {
   return `${new Date(at).toISOString().replace(/[-:.]/g, '')}-${tail}`;
+}
+
+/** Newest first. */
+export function historyFiles(state: StateFolder): string[] {
+  return historyKeys(state).map((key) => historyFile(state, key));
 }
 
 function historyFile(state: StateFolder, key: string): string {

@@ -7,12 +7,12 @@ import { lockHolder } from './lock.ts';
 /** Where the sweep stands. progress.json is used unless it is damaged, or its writer was killed. */
 export function readProgress(state: StateFolder): Progress | undefined {
   const progress = readJson(state.progress, progressSchema);
-  if (progress && (!isUnderWay(progress.state) || lockHolder(state.dir))) return progress;
+  if (progress && (!isUnderWay(progress.state) || lockHolder(state.root))) return progress;
   const sweep = readSweep(state.journal);
   return sweep && progressOf(withActualState(sweep, state));
 }
 
 /** A journal that says `running` with no process behind it belongs to an interrupted sweep. */
 export function withActualState(sweep: Sweep, state: StateFolder): Sweep {
-  return isUnderWay(sweep.phase) && !lockHolder(state.dir) ? asInterrupted(sweep) : sweep;
+  return isUnderWay(sweep.phase) && !lockHolder(state.root) ? asInterrupted(sweep) : sweep;
 }

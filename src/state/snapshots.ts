@@ -122,7 +122,7 @@ export class Snapshots {
 }
 
 /** Readable, and valid on any system. Where that loses something of the text, a hash keeps two names apart. */
-function fileName(text: string, whole = text): string {
+export function fileName(text: string, whole = text): string {
   const readable =
     text
       .toLowerCase()

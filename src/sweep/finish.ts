@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Config } from '../config/resolve.ts';
-import { REPORT_FILES } from '../report/report-files.ts';
+import { REPORT_FILES, REVIEW_FILES } from '../report/report-files.ts';
 import { asInterrupted } from '../results/progress.ts';
 import { summarize } from '../results/summary.ts';
 import type { Summary } from '../results/summary-types.ts';
@@ -28,7 +28,7 @@ export async function finishSweep(
 
 export async function writeReports(state: StateFolder, sweep: Sweep, summary: Summary): Promise<void> {
   const input = { sweep, summary, readAttachment: (path: string) => readArtifact(state, path) };
-  for (const [name, render] of Object.entries(REPORT_FILES)) replaceFile(join(state.dir, name), await render(input));
+  for (const [name, render] of Object.entries(summary.review ? REVIEW_FILES : REPORT_FILES)) replaceFile(join(state.dir, name), await render(input));
 }
 
 /** Keeps a sweep, finished or not, in the history, before another run replaces its results. The caller has the lock. */

@@ -107,16 +107,19 @@ function joined(parts: [Part, ...Part[]], baseline: Sweep['baseline']): SweepEve
   const started = first.events.find((event) => event.type === 'sweep-started') as EventOf<'sweep-started'>;
   const workers = parts.reduce((total, { sweep }) => total + sweep.run.workers, 0);
   const trouble = whyIncomplete(parts);
+  const { commit } = first.sweep;
+  const uncommitted = [...new Set(parts.flatMap(({ sweep }) => sweep.uncommitted ?? []))];
+  const checkout = commit && parts.every(({ sweep }) => sweep.uncommitted) ? { commit, uncommitted } : undefined;
 
   return [
     { ...started, ...stamp, shard: undefined },
     { type: 'planned', ...stamp, jobs: parts.flatMap(({ sweep }) => [...sweep.jobs.values()]) },
-    { type: 'run-started', ...stamp, resumed: false, workers, baseline: baseline ?? first.sweep.baseline },
+    { type: 'run-started', ...stamp, resumed: false, workers, baseline: baseline ?? first.sweep.baseline, checkout },
     ...parts
       .flatMap(eventsToKeep)
       .sort((a, b) => a.at - b.at)
       .flatMap(({ events }) => events.map((event) => ({ ...event, sweep: stamp.sweep }))),
-    { type: 'run-ended', ...stamp, at: endedAt, ending: trouble ? 'halted' : 'finished', detail: trouble },
+    { type: 'run-ended', ...stamp, at: endedAt, ending: trouble ? 'halted' : 'finished', detail: trouble, checkout },
   ];
 }
 

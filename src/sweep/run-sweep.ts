@@ -11,7 +11,9 @@ import { planRun } from '../planning/run-plan.ts';
 import { jobsInScope } from '../planning/selection.ts';
 import { keepAwake } from '../recovery/keep-awake.ts';
 import { createRecovery } from '../recovery/recovery.ts';
-import type { Reporter, SweepEvent } from '../results/events.ts';
+import type { EventOf, Reporter, SweepEvent } from '../results/events.ts';
+import type { ReviewPlan } from '../results/review-plan.ts';
+import { checkoutOf } from '../system/git.ts';
 import type { Job } from '../results/job.ts';
 import type { ComparisonData } from '../results/summary.ts';
 import { summarize } from '../results/summary.ts';
@@ -19,14 +21,14 @@ import type { Summary } from '../results/summary-types.ts';
 import type { Listener, Sweep } from '../results/sweep.ts';
 import { foldEvents } from '../results/sweep.ts';
 import { executeJobs } from '../scheduler/execute-jobs.ts';
-import { workerCount } from '../scheduler/run-context.ts';
+import { type RunContext, workerCount } from '../scheduler/run-context.ts';
 import type { RunEnd } from '../scheduler/run-control.ts';
 import { ArtifactStore, clearArtifacts } from '../state/artifacts.ts';
 import { readComparisonData } from '../state/comparison-data.ts';
-import { stateFolder } from '../state/folder.ts';
+import { reviewFolder, type StateFolder, stateFolder } from '../state/folder.ts';
 import { newSweepId, readBaseline } from '../state/history.ts';
 import { Journal, readSweep, replaceJournal } from '../state/journal.ts';
-import { acquireLock } from '../state/lock.ts';
+import { acquireLock, type Lock } from '../state/lock.ts';
 import { saveLogin } from '../state/logins.ts';
 import { isRequested, withdraw } from '../state/requests.ts';
 import { isBug, messageOf, SetupError } from '../system/errors.ts';
@@ -42,23 +44,34 @@ export interface RunOptions extends RunRequest {
   listeners?: Listener[];
   /** In place of the driver that each kind of job brings. */
   openDriver?(kind: JobKind, context: DriverContext): Driver;
+  review?: ReviewRun;
 }
+
+/** Makes a run the sweep of a review. */
+export interface ReviewRun {
+  plan: ReviewPlan;
+  /** A review has work to do before and after its sweep, so it takes the lock itself. */
+  lock: Lock;
+  /** Called once every job has its result, while the app is still up. */
+  giveOpinion(context: OpinionContext): Promise<Pick<EventOf<'run-ended'>, 'opinion' | 'usage'>>;
+}
+
+export type OpinionContext = DriverContext & Pick<RunContext, 'sweep' | 'record' | 'recovery' | 'interrupt'>;
 
 /** One run, from the lock to the reports. Rejects with a `SetupError` if it cannot start. */
 export async function runSweep(config: Config, options: RunOptions): Promise<{ sweep: Sweep; summary: Summary }> {
-  const state = stateFolder(config.stateDir);
+  const { review } = options;
+  const state = review ? reviewFolder(config.stateDir) : stateFolder(config.stateDir);
   const baseline = options.baseline ? readBaseline(options.baseline) : undefined;
   const limits = await checkSetup(config, jobsInScope(planJobs(config, options.flow), options, config));
-  await using lock = await acquireLock(state.dir);
+  await using stack = new AsyncDisposableStack();
+  const lock = review?.lock ?? stack.use(await lockForRun(state, options, (text) => limits.push(text)));
 
   const warnings = [...config.warnings, ...driverDefinition(config).warnings(config), ...limits];
   const warn = (text: string): void => void warnings.push(text);
   const previous = readSweep(state.journal, warn);
   const plan = planRun(config, options, previous);
-  const { sweep, stored, comparisonData } = openSweep(config, plan, previous, warn);
-  if (isRequested(state, 'stop')) warn('A .stop file was left from earlier, and has been removed.');
-  withdraw(state, 'stop');
-  if (options.fresh) withdraw(state, 'pause');
+  const { sweep, stored, comparisonData } = openSweep(config, state, plan, previous, warn);
 
   using journal = new Journal(state.journal);
   // Under the claude driver, only flows have sessions here.
@@ -77,7 +90,10 @@ export async function runSweep(config: Config, options: RunOptions): Promise<{ s
   for (const event of stored) recorder.announce(event);
   if (plan.continues) plan.opening.forEach(record);
   const workers = workerCount(config, plan.due.length);
-  record({ type: 'run-started', resumed: plan.continues !== undefined, workers, filter: plan.filter, baseline });
+  record({
+    ...{ type: 'run-started', resumed: plan.continues !== undefined, workers, filter: plan.filter, baseline },
+    ...{ checkout: checkoutOf(config.projectDir), review: review?.plan },
+  });
   for (const text of warnings) record({ type: 'note', level: 'warning', text });
 
   const driverContext = {
@@ -88,7 +104,8 @@ export async function runSweep(config: Config, options: RunOptions): Promise<{ s
     artifacts: new ArtifactStore(state),
     redact: sessions.redactor.redact,
   };
-  record({ type: 'run-ended', ...(await sweepDueJobs(driverContext, options, recorder)) });
+  const end = await sweepDueJobs(driverContext, options, recorder);
+  record({ type: 'run-ended', ...end, checkout: checkoutOf(config.projectDir) });
   const final = summary();
   if (!lock.lost.aborted && existsSync(state.journal)) {
     await finishSweep(state, sweep, final, (text) => record({ type: 'note', level: 'warning', text }));
@@ -99,14 +116,27 @@ export async function runSweep(config: Config, options: RunOptions): Promise<{ s
   return { sweep, summary: final };
 }
 
+/** Takes the lock, and removes the requests that were meant for an earlier run. */
+export async function lockForRun(
+  state: StateFolder,
+  { fresh }: RunRequest,
+  warn: (text: string) => void,
+): Promise<Lock> {
+  const lock = await acquireLock(state.root);
+  if (isRequested(state, 'stop')) warn('A .stop file was left from earlier, and has been removed.');
+  withdraw(state, 'stop');
+  if (fresh) withdraw(state, 'pause');
+  return lock;
+}
+
 /** The sweep to work on, and the events that are stored for it already. What they replace is in the history by then. */
 function openSweep(
   config: Config,
+  state: StateFolder,
   { continues, opening, filter }: RunPlan,
   previous: Sweep | undefined,
   warn: (text: string) => void,
 ): { sweep: Sweep; stored: SweepEvent[]; comparisonData: ComparisonData } {
-  const state = stateFolder(config.stateDir);
   try {
     const isNewRevision = opening.some(({ type }) => type === 'selected') || (!filter && continues?.selection);
     if (previous && (!continues || isNewRevision)) archiveSweep(previous, config);
@@ -132,7 +162,7 @@ async function sweepDueJobs(
   { sweep, record, broken }: Recorder,
 ): Promise<RunEnd> {
   const { config, state, children, sessions } = context;
-  const { bail, signal, openDriver = (kind, own) => kind.openDriver(own) } = options;
+  const { bail, signal, review, openDriver = (kind, own) => kind.openDriver(own) } = options;
   const note = (level: 'info' | 'detail') => (text: string) => record({ type: 'note', level, text });
   const interrupt = AbortSignal.any([broken, ...(signal ? [signal] : [])]);
   try {
@@ -145,7 +175,9 @@ async function sweepDueJobs(
         stack.use(openDriver(kind, { ...context, config: configOf(kind, config) })),
       );
     const end = await executeJobs({ config, sweep, record, driverFor, sessions, recovery, bail, interrupt });
-    return broken.aborted ? { ending: 'halted', detail: broken.reason } : end;
+    if (broken.aborted) return { ending: 'halted', detail: broken.reason };
+    if (!review || end.ending !== 'finished') return end;
+    return { ...end, ...(await review.giveOpinion({ ...context, sweep, record, recovery, interrupt })) };
   } catch (error) {
     // Whatever this is, it must end in a mail and a report like any other halt.
     note('detail')(error instanceof Error ? `${error.stack}` : `${error}`);

@@ -6,6 +6,11 @@ export async function sleep(milliseconds: number, signal?: AbortSignal): Promise
   if (milliseconds > 0) await timer(milliseconds, undefined, { signal });
 }
 
+/** By the wall clock: a timer stands still while the machine sleeps. */
+export async function sleepUntil(time: number, signal: AbortSignal): Promise<void> {
+  while (Date.now() < time) await sleep(Math.min(time - Date.now(), 1000), signal);
+}
+
 /** Gives up on `work` when `signal` aborts. The work itself goes on, and whatever becomes of it is dropped. */
 export function abortable<Value>(work: Promise<Value>, signal: AbortSignal): Promise<Value> {
   return new Promise((resolve, reject) => {

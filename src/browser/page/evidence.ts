@@ -8,10 +8,13 @@ import { hasDevTools, type Tab } from './tab.ts';
 const MAX_LINE = 2000;
 const TIMEOUT = 5000;
 const THUMBNAIL_WIDTH = 320;
+/** A larger image would be scaled down for a model, until its text cannot be read. */
+const TALL = { fullPage: true, clip: { x: 0, y: 0, width: 2000, height: 2000 } };
 
-export function takeScreenshot({ page }: Tab): Promise<Buffer | undefined> {
+/** With `isTall`, it also shows what one has to scroll to. */
+export function takeScreenshot({ page }: Tab, isTall = false): Promise<Buffer | undefined> {
   return page
-    .screenshot({ type: 'jpeg', quality: 60, scale: 'css', caret: 'initial', timeout: TIMEOUT })
+    .screenshot({ type: 'jpeg', quality: 60, scale: 'css', caret: 'initial', timeout: TIMEOUT, ...(isTall && TALL) })
     .catch(() => undefined);
 }
 

@@ -6,9 +6,9 @@ import { SetupError } from '../../system/errors.ts';
 import { cut, oneLine, plural } from '../../system/text.ts';
 import { EXIT } from '../exit.ts';
 import { print, shown } from '../output.ts';
-import { type ConfigFlag, latestSweep, projectPaths } from '../project-paths.ts';
+import { type ResultsFlags, latestSweep, projectPaths } from '../project-paths.ts';
 
-export async function approve(names: string[], flags: ConfigFlag & { all?: boolean }): Promise<number> {
+export async function approve(names: string[], flags: ResultsFlags & { all?: boolean }): Promise<number> {
   const paths = await projectPaths(flags);
   const sweep = latestSweep(paths);
   const changes = changesIn(sweep);

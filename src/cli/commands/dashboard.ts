@@ -4,11 +4,11 @@ import { takesConnections } from '../../recovery/health.ts';
 import { EXIT } from '../exit.ts';
 import { interruptSignal } from '../interrupt.ts';
 import { print, say, warn } from '../output.ts';
-import { type ConfigFlag, projectPaths } from '../project-paths.ts';
+import { type ResultsFlags, projectPaths } from '../project-paths.ts';
 
 const USUAL_PORT = 4680;
 
-export async function dashboard(flags: ConfigFlag & { port?: number }): Promise<number> {
+export async function dashboard(flags: ResultsFlags & { port?: number }): Promise<number> {
   const paths = await projectPaths(flags);
   const port = flags.port ?? ((await takesConnections(`http://127.0.0.1:${USUAL_PORT}`)) ? 0 : USUAL_PORT);
   const ended = once(interruptSignal(), 'abort');

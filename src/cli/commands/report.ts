@@ -8,10 +8,10 @@ import { writeReports } from '../../sweep/finish.ts';
 import { openFile } from '../../system/shell.ts';
 import { EXIT } from '../exit.ts';
 import { print, printJson, shown, warn } from '../output.ts';
-import { type ConfigFlag, latestSweep, projectPaths } from '../project-paths.ts';
+import { type ResultsFlags, latestSweep, projectPaths } from '../project-paths.ts';
 
 export async function report(
-  flags: ConfigFlag & { open?: boolean; format?: 'html' | 'markdown' | 'json' },
+  flags: ResultsFlags & { open?: boolean; format?: 'html' | 'markdown' | 'json' },
 ): Promise<number> {
   const { open, format = 'html' } = flags;
   const paths = await projectPaths(flags);

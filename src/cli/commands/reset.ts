@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { REPORT_FILES } from '../../report/report-files.ts';
-import { clearStateFolder } from '../../state/folder.ts';
+import { REPORT_FILES, REVIEW_FILES } from '../../report/report-files.ts';
+import { clearStateFolder, reviewFolder } from '../../state/folder.ts';
 import { acquireLock } from '../../state/lock.ts';
 import { EXIT } from '../exit.ts';
 import { print, shown } from '../output.ts';
@@ -14,8 +14,13 @@ export async function reset(flags: ConfigFlag): Promise<number> {
     return EXIT.ok;
   }
   await using _lock = await acquireLock(state.dir);
-  clearStateFolder(state);
-  for (const name of Object.keys(REPORT_FILES)) rmSync(join(state.dir, name), { force: true });
+  for (const [folder, files] of [
+    [state, REPORT_FILES],
+    [reviewFolder(state.dir), REVIEW_FILES],
+  ] as const) {
+    clearStateFolder(folder);
+    for (const name of Object.keys(files)) rmSync(join(folder.dir, name), { force: true });
+  }
   print(`Cleared the results and the history in ${shown(state.dir)}. Saved logins and dismissals stay.`);
   return EXIT.ok;
 }

@@ -8,7 +8,7 @@ export async function resume(flags: ConfigFlag): Promise<number> {
   const { state } = await projectPaths(flags);
   const wasPaused = isRequested(state, 'pause');
   withdraw(state, 'pause');
-  if (!lockHolder(state.dir)) print('No sweep is running. To resume an unfinished one, run: claude-runner');
+  if (!lockHolder(state.root)) print('No sweep is running. To resume an unfinished one, run: claude-runner');
   else print(wasPaused ? 'The sweep goes on.' : 'The sweep is not paused.');
   return EXIT.ok;
 }

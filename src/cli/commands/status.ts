@@ -1,6 +1,7 @@
 import { paintFor } from '../../report/colors.ts';
 import { countSubjects, hasOneJobEach, nounsFor } from '../../results/labels.ts';
 import { isUnderWay, type Progress } from '../../results/progress.ts';
+import { reviewFolder } from '../../state/folder.ts';
 import { readProgress } from '../../state/progress.ts';
 import { clockTime, duration, printable } from '../../system/text.ts';
 import { EXIT } from '../exit.ts';
@@ -17,8 +18,12 @@ const NEXT: Partial<Record<Progress['state'], string>> = {
 };
 
 export async function status(flags: ConfigFlag & { json?: boolean }): Promise<number> {
-  const { state } = await projectPaths(flags);
-  const progress = readProgress(state);
+  const { state, stateDir } = await projectPaths(flags);
+  const ofReview = readProgress(reviewFolder(stateDir));
+  const ofState = readProgress(state);
+  // A run that was killed looks as if it went on, while another one has the lock.
+  const isReviewing = ofReview && isUnderWay(ofReview.state) && ofReview.updatedAt > (ofState?.updatedAt ?? '');
+  const progress = isReviewing ? ofReview : ofState;
   if (flags.json) printJson(progress ?? { state: 'none' });
   else if (progress) print(describe(progress));
   else print(`No sweep yet in ${shown(state.dir)}. Start one with: claude-runner`);

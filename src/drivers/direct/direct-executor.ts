@@ -89,7 +89,8 @@ export class DirectExecutor implements Executor {
     const signs = { signsOut: job.hasSideEffects === true, wasRedirected };
     if (!isResponsive) await this.#roleTab.closeTab();
     if (!(await end(signs)) && outcome.kind !== 'incident') return { outcome: SIGNED_OUT_MEANWHILE };
-    if (isPass(outcome)) for (const act of extras.onPass) act();
+    // What a branch under review shows is not what later sweeps should expect.
+    if (isPass(outcome) && !config.criteria) for (const act of extras.onPass) act();
     if (hasFindings && [403, 404].includes(outcome.checks.httpStatus ?? 0)) sessions.noteDenial(role, attempt.url);
 
     // By now the redactor also knows the values that this page gave the session.

@@ -1,4 +1,5 @@
 // One attempt at a flow: replay it, and have claude record or repair it first where that is needed.
+import { isLocalChrome } from '../../browser/engines/browser-names.ts';
 import { tidyFailure } from '../../checks/run-checks.ts';
 import type { Failure } from '../../results/failure.ts';
 import { isPass } from '../../results/outcome.ts';
@@ -11,11 +12,15 @@ import { repairFlow } from './repair-flow.ts';
 import { type FlowVerdict, withFacts } from './verdict.ts';
 
 export async function attemptFlow(attempt: FlowAttempt): Promise<FlowReport> {
-  const { flow, mode } = attempt;
+  const { flow, mode, config } = attempt;
   if (!flow.recording || mode === 'record') return recordFlow(attempt);
   const judged = await judgedReplay(attempt, flow.recording);
-  if (mode === 'check') return report(attempt, judged, await checked(attempt, flow.recording, judged.verdict));
-  return needsRepair(judged) ? repairFlow(attempt, flow.recording, judged) : report(attempt, judged);
+  // A criterion that a person wrote has been through no proof yet.
+  const isUnproved = config.flows.areCriteria && !flow.recording.source && isLocalChrome(attempt.browser.name);
+  if (mode === 'check' || isUnproved)
+    return report(attempt, judged, await checked(attempt, flow.recording, judged.verdict));
+  const isRepaired = needsRepair(judged) && (!config.flows.areCriteria || config.criteria?.mayRepair);
+  return isRepaired ? repairFlow(attempt, flow.recording, judged) : report(attempt, judged);
 }
 
 /** The verdict, with a warning for each reason why the recording does not pass the proof. */

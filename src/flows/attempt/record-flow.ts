@@ -11,47 +11,63 @@ import {
   report,
   whyNot,
 } from './flow-attempt.ts';
-import { judgedReplay } from './judged-replay.ts';
+import { type JudgedReplay, judgedReplay } from './judged-replay.ts';
 import { withNote } from './verdict.ts';
 
 /** For a flow that has no recording of its text. */
 export async function recordFlow(attempt: FlowAttempt): Promise<FlowReport> {
-  const { flow, store, mode, noClaude, isAlone } = attempt;
+  const { flow, store, mode, noClaude, isAlone, config } = attempt;
   const stored = mode === 'record' ? undefined : readStored(store.incomplete);
   const incomplete = stored?.source === flow.text?.hash ? stored : undefined;
-  const failure = incomplete && (await failureOfIncomplete(attempt, incomplete));
-  if (failure) return failure;
+  const failed = incomplete && (await replayIfFailing(attempt, incomplete));
+  if (failed && (noClaude || !isWorthAnotherLook(attempt, incomplete, failed))) return reportFault(attempt, failed);
 
   if (noClaude) {
     const outdated = flow.recordingYaml ? 'Its text has changed since it was recorded' : 'It has no recording';
     const lack = incomplete ? 'Its recording is incomplete' : outdated;
-    return { outcome: skipped('not-recorded', `${lack}, and ${noClaude}. Run: claude-runner record ${flow.name}`) };
+    const remedy = config.flows.areCriteria ? '' : ` Run: claude-runner record ${flow.name}`;
+    return { outcome: skipped('not-recorded', `${lack}, and ${noClaude}.${remedy}`) };
   }
   if (!isAlone) return { outcome: { kind: 'deferred' } };
 
   const { record } = await import('../recording/record.ts');
   const result = await record(inChrome(attempt), incomplete?.steps, attempt);
-  if (result.kind === 'gave-up' || result.kind === 'unfinished')
-    return { outcome: skipped('not-recorded', whyNot(result)) };
+  if (result.kind === 'gave-up' || result.kind === 'unfinished') {
+    const outcome = skipped('not-recorded', whyNot(result));
+    // A criterion that is not met stays so until the runner has seen it pass.
+    return failed && config.flows.areCriteria ? reportFault(attempt, failed) : { outcome };
+  }
   const { recording } = result;
   if (result.kind === 'failing') {
-    const isFlaky = {
-      outcome: skipped('not-recorded', 'The step at which its recording stopped fails only sometimes.'),
-    };
-    return (await failureOfIncomplete(attempt, recording)) ?? isFlaky;
+    const confirmed = await replayIfFailing(attempt, recording);
+    if (confirmed) return reportFault(attempt, confirmed);
+    return { outcome: skipped('not-recorded', 'The step at which its recording stopped fails only sometimes.') };
   }
   // The flow's later attempts, and its other targets, need it too.
   Object.assign(flow, { recording, recordingYaml: recordingYaml(recording), isNewlyRecorded: true });
   return report(attempt, await judgedReplay(attempt, recording));
 }
 
-/** Undefined if claude should go on with it: its last step works by now, or an earlier one has lost its element. */
-async function failureOfIncomplete(attempt: FlowAttempt, recording: Recording): Promise<FlowReport | undefined> {
+/** Undefined if the last step of the incomplete recording works by now. */
+async function replayIfFailing(attempt: FlowAttempt, recording: Recording): Promise<JudgedReplay | undefined> {
   const judged = await judgedReplay(attempt, recording);
-  const failed = failedStep(judged.replay.steps);
-  const isOutdated = needsRepair(judged) && failed?.step !== recording.steps.at(-1);
-  if (!failed || (isOutdated && !attempt.noClaude)) return undefined;
+  return failedStep(judged.replay.steps) && judged;
+}
+
+function reportFault(attempt: FlowAttempt, judged: JudgedReplay): FlowReport {
   const state = 'claude could record it only as far as this fault, and records the rest once the step works.';
-  const remedy = `If the step is wrong, run: claude-runner record ${attempt.flow.name}`;
+  const remedy = attempt.config.flows.areCriteria
+    ? 'If the step is wrong, correct the criterion, or review with --fresh.'
+    : `If the step is wrong, run: claude-runner record ${attempt.flow.name}`;
   return report(attempt, judged, withNote(judged.verdict, state, remedy));
+}
+
+/**
+ * Whether an action has lost its element. The last step's never had one, but for a criterion it was a guess at a name,
+ * and new commits may have added the element under another.
+ */
+function isWorthAnotherLook({ config }: FlowAttempt, { steps }: Recording, judged: JudgedReplay): boolean {
+  if (!needsRepair(judged)) return false;
+  if (config.flows.areCriteria) return Boolean(config.criteria?.mayRepair);
+  return failedStep(judged.replay.steps)?.step !== steps.at(-1);
 }

@@ -4,6 +4,7 @@ import { sectionsOf } from '../../config/accounts.ts';
 import { FLOW_FILE, flowFilesIn, flowNameOf, MAX_FLOW_BYTES, readFlowText } from '../../config/flow-files.ts';
 import { suggest } from '../../config/problems.ts';
 import type { Config } from '../../config/resolve.ts';
+import { CRITERION } from '../../results/labels.ts';
 import { SetupError } from '../../system/errors.ts';
 import type { Flow, Recording, Settings } from './flow.ts';
 import { misspeltPlaceholderIn } from './placeholders.ts';
@@ -47,7 +48,7 @@ function loadFlow(name: string, files: string[], config: Config): Flow {
         return parsed;
       })
     : undefined;
-  const flow = { name, text, recordingFile, ...text?.settings };
+  const flow = { name: config.flows.areCriteria ? CRITERION + name : name, text, recordingFile, ...text?.settings };
   if (!files.includes(recordingFile)) return flow;
 
   return readFlowFile(recordingFile, (recordingYaml) => {
@@ -98,7 +99,7 @@ function checkSettings({ as, start, draft }: Settings, source: string, config: C
   const sections = sectionsOf(config);
   const hint = sections.length > 0 ? suggest(as ?? '', sections) : 'Add it under auth.logins.';
   const mistakes = {
-    as: as && !draft && !sections.includes(as) && `${as} names no section, and no account under auth. ${hint}`,
+    as: as && (!draft || config.flows.areCriteria) && !sections.includes(as) && `${as} names no section, and no account under auth. ${hint}`,
     start: start && mistakeInStep({ goto: start }, config),
   };
   for (const [key, mistake] of Object.entries(mistakes)) {

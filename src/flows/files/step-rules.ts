@@ -12,11 +12,15 @@ export function addressOf(goto: string, { appUrl }: Config): string | undefined 
   return route && routeUrl(appUrl, route);
 }
 
-/** Undefined unless it is a file in `flows.dir`. */
+/** Undefined unless it is a file in `flows.dir`, or beside a criterion. */
 export function uploadPath(name: string, { flows }: Config): string | undefined {
-  const path = resolve(flows.dir, name);
-  const isFile = !name.includes('\0') && statSync(path, { throwIfNoEntry: false })?.isFile();
-  return isFile && realpathSync(path).startsWith(realpathSync(flows.dir) + sep) ? path : undefined;
+  const isIn = (dir: string): boolean => {
+    const path = resolve(dir, name);
+    const isFile = existsSync(dir) && !name.includes('\0') && statSync(path, { throwIfNoEntry: false })?.isFile();
+    return Boolean(isFile) && realpathSync(path).startsWith(realpathSync(dir) + sep);
+  };
+  const dir = flows.uploadDirs.find(isIn);
+  return dir && resolve(dir, name);
 }
 
 export function functionOf(run: string, { flows }: Config): { file: string; name: string } {

@@ -21,7 +21,7 @@ export async function askClaude(
   await using recorder = await Recorder.open({ ...context, signal: claude.signal }, assignment);
   const task = {
     prompt: promptFor({ page: await recorder.look(), kept: recorder.keptSteps }),
-    systemPromptFile: join(import.meta.dir, 'system-prompt.md'),
+    systemPromptFiles: [join(import.meta.dir, 'system-prompt.md')],
     tools: recorderTools(recorder),
     isDone: () => recorder.ending !== undefined,
   };

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
+import { block, type Paragraph, promptOf, whatTheTeamKnows } from '../../agent/prompt.ts';
 import { FLOW_FILE } from '../../config/flow-files.ts';
-import { readGuidance } from '../../state/requests.ts';
 import { some } from '../../system/text.ts';
 import type { FlowContext } from '../context.ts';
 import type { Recording } from '../files/flow.ts';
@@ -13,13 +13,18 @@ export interface Start {
   page: string;
 }
 
+const ABOUT_CRITERIA =
+  'This flow is an acceptance criterion of a change that is under review, and the app may well not meet it. If what it ' +
+  'asks for is missing or wrong, do not give up, and do not settle for less: call finish with failing. That blocks the ' +
+  'change, so first make sure that the thing is not there in another place or, unless the flow quotes them, in other words.';
+
 export function recordPrompt(context: FlowContext, { kept, page }: Start): string {
-  return paragraphs(context, [
+  return promptOf([
     `Record the flow ${JSON.stringify(context.flow.name)}.`,
     ...aboutFlow(context),
     `These steps have run and are kept${kept.length > 1 ? ', from an earlier recording that stopped at a fault of the app. Record the rest' : ''}:\n${listed(kept)}`,
     block('page', page),
-  ]);
+  ], context.redact);
 }
 
 export function repairPrompt(context: FlowContext, old: Recording, failure: string, { kept, page }: Start): string {
@@ -30,7 +35,7 @@ export function repairPrompt(context: FlowContext, old: Recording, failure: stri
     'If the app is right and an expectation is out of date, give_up and say which: a person has to change it.',
     'The old clean-up stays unless you send a new one, whole. finish tells you if it no longer works.',
   ];
-  return paragraphs(context, [
+  return promptOf([
     `Repair the flow ${JSON.stringify(context.flow.name)}. It used to pass, and now an action cannot find its element.`,
     ...aboutFlow(context),
     `Its steps:\n${listed(old.steps)}`,
@@ -39,32 +44,23 @@ export function repairPrompt(context: FlowContext, old: Recording, failure: stri
     rules.map((rule) => `- ${rule}`).join('\n'),
     `Steps 1 to ${kept.length} have run and are kept. Go on from there with act, or call restart and send the whole flow again.`,
     block('page', page),
-  ]);
+  ], context.redact);
 }
 
-function aboutFlow({ flow: { text }, config, account, state, device }: FlowContext): (string | false | undefined)[] {
+function aboutFlow({ flow: { text }, config, account, state, device }: FlowContext): Paragraph[] {
   const { role } = account.role.account;
   const words = text && [text.title, text.notes, ...text.items.map(describeItem)].filter(Boolean).join('\n');
-  const files = existsSync(config.flows.dir) ? [...new Bun.Glob('**/*').scanSync(config.flows.dir)] : [];
-  const uploads = files.filter((file) => !FLOW_FILE.test(file) && !/\.[cm]?[jt]s$|node_modules/.test(file));
-  const notes = [config.claude.notes, readGuidance(state)].filter(Boolean).join('\n');
+  const files = config.flows.uploadDirs.filter(existsSync).flatMap((dir) => [...new Bun.Glob('**/*').scanSync(dir)]);
+  const uploads = files.filter((file) => !FLOW_FILE.test(file) && !/\.([cm]?[jt]s|question\.md)$|node_modules/.test(file));
   return [
     words ? block('flow', words) : 'A person wrote its steps, and there is no text. So steps need no "for".',
+    config.flows.areCriteria && ABOUT_CRITERIA,
     `The app is at ${config.appUrl}, and a goto's path follows that. ${role ? `You are signed in as ${role}.` : 'You are not signed in.'}${device ? ` The device is ${device}.` : ''}`,
     uploads.length > 0 && `Files that you can upload: ${some(uploads.sort(), 20)}.`,
-    notes && block('notes-from-the-team', notes),
+    ...whatTheTeamKnows(config, state),
   ];
 }
 
 function listed(steps: Step[]): string {
   return steps.map((step, index) => `${index + 1}. ${JSON.stringify(step)}`).join('\n');
-}
-
-/** Text in a block cannot end it. */
-function block(tag: string, text: string): string {
-  return `<${tag}>\n${text.replace(new RegExp(`<(?=\\s*/?\\s*${tag})`, 'gi'), '&lt;')}\n</${tag}>`;
-}
-
-function paragraphs({ redact }: FlowContext, all: (string | false | undefined)[]): string {
-  return redact(all.filter(Boolean).join('\n\n'));
 }

@@ -2,6 +2,7 @@ import type { BrowserContext, Request, Tracing } from 'playwright-core';
 import { withTimeout } from '../../browser/own-browser.ts';
 import type { Tab } from '../../browser/page/tab.ts';
 import { REPORT_THROWN_OBJECTS } from '../../browser/page/thrown-objects.ts';
+import { WriteGuard } from '../../browser/page/write-guard.ts';
 import { routeOf } from '../../config/routes.ts';
 import { abortable, within } from '../../system/waiting.ts';
 import type { FlowContext } from '../context.ts';
@@ -40,6 +41,8 @@ export class Player implements AsyncDisposable {
   readonly writes: Writes;
   readonly waits: Waits;
   interceptor?: Interceptor;
+  /** Set if the context blocks writes. */
+  guard?: WriteGuard;
   /** Set while a trace is recorded. */
   tracing?: Tracing;
   log: FlowLog;
@@ -69,8 +72,8 @@ export class Player implements AsyncDisposable {
     if (obstacle) throw new Interruption(obstacle);
 
     const session = new LentSession(context);
-    // A service worker's requests would get past the interceptor.
-    const options = { acceptDownloads: true, serviceWorkers: intercept ? 'block' : 'allow' } as const;
+    // A service worker's requests would get past the interceptor and the guard.
+    const options = { acceptDownloads: true, serviceWorkers: intercept || context.blocksWrites ? 'block' : 'allow' } as const;
     const browserContext = await abortable(withTimeout(browser.newContext(device, session.given, options)), signal);
     const player = new Player(context, unique, browserContext, session);
     await abortable(withTimeout(player.#openTab(intercept)), signal).catch(async (error: unknown) => {
@@ -130,6 +133,7 @@ export class Player implements AsyncDisposable {
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
+    await this.guard?.[Symbol.asyncDispose]();
     await within(
       CLOSE_TIMEOUT,
       this.browserContext.close().catch(() => {}),
@@ -137,7 +141,8 @@ export class Player implements AsyncDisposable {
   }
 
   async #openTab(intercept: InterceptorOptions | undefined): Promise<void> {
-    const { browserContext } = this;
+    const { browserContext, context } = this;
+    if (context.blocksWrites) this.guard = await WriteGuard.over(browserContext, context.config.appUrl);
     await browserContext.addInitScript(REPORT_THROWN_OBJECTS);
     const page = await browserContext.newPage();
     if (intercept) this.interceptor = await Interceptor.over(page, this, intercept);

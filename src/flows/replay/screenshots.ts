@@ -10,7 +10,7 @@ const TIMEOUT = 5000;
 export async function screenshotOf(
   { tab, context }: Player,
   secrets: string[],
-  size: 'step' | 'full',
+  size: 'step' | 'full' | 'tall',
 ): Promise<Buffer | undefined> {
   const frames = secrets.length > 0 ? tab.page.frames() : [];
   // Another site is not told the secrets. Every text holds the empty one, so all of its text is hidden.
@@ -19,7 +19,7 @@ export async function screenshotOf(
     frames.map((frame) => frame.evaluate(hideSecrets, isForeign(frame.url()) ? [''] : secrets)),
   );
   if (!(await within(TIMEOUT, hiding).catch(() => undefined))) return undefined;
-  return size === 'full' ? takeScreenshot(tab) : takeThumbnail(tab, STEP_WIDTH);
+  return size === 'step' ? takeThumbnail(tab, STEP_WIDTH) : takeScreenshot(tab, size === 'tall');
 }
 
 // Runs inside the page. It draws them as a password field would, and leaves their text as it is.

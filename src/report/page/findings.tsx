@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { nounsFor, scopeOf } from '../../results/labels.ts';
+import { CRITERION, nounsFor, scopeOf } from '../../results/labels.ts';
 import { allResults } from '../../results/lookup.ts';
 import type { Finding, Summary } from '../../results/summary-types.ts';
 import { day, some } from '../../system/text.ts';
@@ -13,7 +13,9 @@ import type { SummaryProps } from './parts.tsx';
 import { Badge, CopyableCommand, Disclosure, Paged, RouteChips, routesLabel, Section } from './parts.tsx';
 
 export function Findings({ summary }: SummaryProps): VNode | null {
-  const findings = useStableOrder(summary.findings, ({ id }) => id);
+  // A criterion's failure is shown with the criterion.
+  const own = summary.findings.filter(({ routes }) => !summary.review || !routes.every((one) => one.startsWith(CRITERION)));
+  const findings = useStableOrder(own, ({ id }) => id);
   if (findings.length === 0) return null;
   return (
     <Section title="Findings" count={findings.length}>
@@ -22,7 +24,7 @@ export function Findings({ summary }: SummaryProps): VNode | null {
           <Disclosure
             key={finding.id}
             name={`finding ${finding.id}`}
-            startsOpen={finding === findings[0] && !finding.known}
+            startsOpen={finding === findings[0] && !finding.known && (finding.isNew || !summary.review)}
             title={<Title finding={finding} badge={badgeOf(finding, summary)} />}
           >
             {() => <Details finding={finding} summary={summary} />}
@@ -97,9 +99,12 @@ function Title({
   );
 }
 
-function badgeOf({ known, isNew, since, severity }: Finding, { comparedWith }: Summary): [string, string] {
+function badgeOf({ id, known, isNew, since, severity }: Finding, { comparedWith, review }: Summary): [string, string] {
   if (known) return ['plain', 'known'];
   if (severity === 'warning') return ['warn', 'warning'];
+  if (review?.newErrors.some((error) => error.id === id)) return ['bad', 'new'];
+  if (review?.unattributedErrors.some((error) => error.id === id)) return ['warn', 'no baseline'];
+  if (review) return ['plain', 'in the baseline'];
   if (isNew) return ['bad', comparedWith === 'nothing' ? 'failing' : 'new'];
   return ['warn', since ? `since ${day(since)}` : 'still failing'];
 }

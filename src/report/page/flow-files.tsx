@@ -1,6 +1,7 @@
 // The two attachments that only a flow has: the change of a repair, and the trace of a failure.
 import type { VNode } from 'preact';
 import { useContext } from 'preact/hooks';
+import { shellQuote } from '../../system/shell-quote.ts';
 import type { AttachmentOwner } from '../shown-attachments.ts';
 import { shownAttachments } from '../shown-attachments.ts';
 import { linkTo, useText } from './files.ts';
@@ -38,7 +39,7 @@ export function Trace({ path }: { path: string }): VNode {
   const folder = live?.stateDir ?? folderOfReport();
   return (
     <>
-      <CopyableCommand command={`npx playwright show-trace ${quoted(folder ? `${folder}/${path}` : path)}`} />
+      <CopyableCommand command={`npx playwright show-trace ${shellQuote(folder ? `${folder}/${path}` : path)}`} />
       <p>
         <a href={linkTo(path)} download>
           Download the trace
@@ -52,8 +53,4 @@ export function Trace({ path }: { path: string }): VNode {
 function folderOfReport(): string | undefined {
   if (location.protocol !== 'file:') return undefined;
   return decodeURIComponent(location.pathname.replace(/\/[^/]*$/, '')).replace(/^\/(?=[a-z]:)/i, '');
-}
-
-function quoted(path: string): string {
-  return /^[\w/.:-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
 }

@@ -9,6 +9,7 @@ import { Incidents, Matrix, Timing, Trend } from './figures.tsx';
 import { Findings, Fixed, NotChecked } from './findings.tsx';
 import { Gallery } from './gallery.tsx';
 import { useLiveView, ViewContext } from './live.ts';
+import { ClaudesOpinion, Criteria, ReviewNotes, ReviewVerdict } from './review.tsx';
 import type { Filter } from './route-filters.ts';
 import { SHOW_ROUTES } from './route-filters.ts';
 import { Routes } from './routes.tsx';
@@ -18,6 +19,7 @@ function App({ first }: { first: View }): VNode {
   const { view, trouble } = useLiveView(first);
   const [filter, setFilter] = useState<Filter>('all');
   const { sweep, live } = view;
+  const review = sweep?.summary.review;
   useEffect(() => {
     if (sweep) document.title = `${sweep.summary.appName}: ${sweep.headline}`;
   }, [sweep]);
@@ -35,13 +37,18 @@ function App({ first }: { first: View }): VNode {
             What you see is no longer live: {trouble}
           </p>
         )}
-        {sweep ? <Verdict sweep={sweep} isStale={trouble !== undefined} onPick={showRoutes} /> : <NoSweep />}
+        {sweep && review && <ReviewVerdict review={review} sweep={sweep} />}
+        {sweep && !review && <Verdict sweep={sweep} isStale={trouble !== undefined} onPick={showRoutes} />}
+        {!sweep && <NoSweep />}
       </header>
       <main>
         {live && <Controls live={live} isStale={trouble !== undefined} takesGuidance={sweep?.takesGuidance ?? false} />}
         {sweep && (
           <div key={sweep.summary.sweep}>
+            {review && <Criteria review={review} summary={sweep.summary} />}
             <Findings summary={sweep.summary} />
+            {review && <ReviewNotes review={review} />}
+            {review?.opinion && <ClaudesOpinion opinion={review.opinion} />}
             <Fixed summary={sweep.summary} />
             <NotChecked summary={sweep.summary} />
             <Gallery summary={sweep.summary} />

@@ -1,0 +1,98 @@
+import { Repository } from '../../agent/repository.ts';
+import { loadConfig } from '../../config/load.ts';
+import type { Config } from '../../config/resolve.ts';
+import { type GitHub, openGitHub } from '../../github/client.ts';
+import { postReview } from '../../github/post-review.ts';
+import { digestOf } from '../../report/digest.ts';
+import { markdownOf } from '../../report/markdown.ts';
+import { digestText, terminalReporter } from '../../report/terminal.ts';
+import { localChange, pullRequestChange } from '../../review/change.ts';
+import { readCriteria } from '../../review/criteria-folder.ts';
+import { deriveCriteria } from '../../review/derive.ts';
+import { openReview, type ReviewRequest } from '../../review/open-review.ts';
+import { type Reviewed, runReview } from '../../review/run-review.ts';
+import { describeItem } from '../../flows/files/flow.ts';
+import { reviewFolder } from '../../state/folder.ts';
+import { SetupError } from '../../system/errors.ts';
+import { shellQuote } from '../../system/shell-quote.ts';
+import { printable } from '../../system/text.ts';
+import { EXIT } from '../exit.ts';
+import { publishJobSummary } from '../final-summary.ts';
+import { interruptCode, interruptSignal } from '../interrupt.ts';
+import { print, say, shown, warn } from '../output.ts';
+import type { ConfigFlag } from '../project-paths.ts';
+
+interface ReviewFlags extends ConfigFlag {
+  pr?: number;
+  base?: string;
+  baseline?: string;
+  plan?: boolean;
+  criteria?: string;
+  keep?: boolean;
+  post?: boolean;
+  fresh?: boolean;
+  url?: string;
+  headed?: boolean;
+}
+
+const EXIT_OF_VERDICT = { pass: EXIT.ok, block: EXIT.failed, incomplete: EXIT.halted };
+
+export async function review(flags: ReviewFlags): Promise<number> {
+  const { pr, post, plan, criteria, fresh, baseline, keep } = flags;
+  if (post && !pr) throw new SetupError('--post needs the pull request to post to. Add --pr and its number.');
+  const signal = interruptSignal();
+  const config = await loadConfig(flags.config, { appUrl: flags.url, headed: flags.headed, mayLackRoutes: true });
+  const tell = (text: string): void => say(printable(text));
+  const repository = new Repository(config, 'A review');
+  const github = pr ? await openGitHub({ projectDir: config.projectDir, signal, say: tell }) : undefined;
+  const change =
+    github && pr
+      ? await pullRequestChange(github, pr, repository, { config, needsApp: !plan })
+      : localChange(repository, flags.base);
+  const request = { change, repository, criteria, fresh, signal, say: tell };
+  if (plan) return writePlan(config, request);
+
+  const reviewed = await runReview(config, { ...request, baseline, keep, listeners: [terminalReporter()] });
+  const { summary, kept } = reviewed;
+  print(`\n${digestText(digestOf(summary), process.stdout)}\n`);
+  for (const line of kept) print(printable(line));
+  print(`Report: ${shown(reviewFolder(config.stateDir).report)}`);
+  if (summary.state !== 'finished')
+    tell(`The review is ${summary.state}. ${summary.detail ?? ''}\nNext: the same command resumes it.`);
+  publishJobSummary(summary);
+  if (github && pr && post && !signal.aborted) await postTo(github, pr, reviewed);
+  return interruptCode() ?? EXIT_OF_VERDICT[reviewed.review.verdict];
+}
+
+async function writePlan(config: Config, request: ReviewRequest): Promise<number> {
+  await using context = await openReview(config, request);
+  const { problem } = await deriveCriteria(context);
+  for (const { name, title, question, flow } of readCriteria(context.config)) {
+    const lines = question ? [`Open question: ${question}`] : (flow?.text?.items.map(describeItem) ?? []);
+    print(printable([`\n${title} (${name})`, ...lines].join('\n  ')));
+  }
+  if (problem) {
+    request.say(`No criteria were derived. ${problem}`);
+    return interruptCode() ?? EXIT.halted;
+  }
+  const own = request.criteria ? ` --criteria ${shellQuote(request.criteria)}` : '';
+  print(`\nThe criteria are in ${shown(context.config.criteria.dir)}.`);
+  print(`Next: correct them, and run claude-runner review ${request.change.flag}${own}`);
+  return EXIT.ok;
+}
+
+/** The exit code is the verdict's, whatever GitHub does. */
+async function postTo(github: GitHub, number: number, { review, summary }: Reviewed): Promise<void> {
+  // A review that an outage has cut short has not shown that what blocked before is gone.
+  const clear = summary.state === 'finished' ? 'clear' : 'undecided';
+  const stance = review.verdict === 'block' ? 'blocks' : clear;
+  const posted = await postReview(github, { number, commit: review.change.commit, body: markdownOf(summary), stance }).catch(
+    (error: unknown) => {
+      if (error instanceof SetupError) return { as: 'nothing', text: error.message, url: undefined };
+      throw error;
+    },
+  );
+  const instead = process.env.GITHUB_STEP_SUMMARY ? "the job's summary" : 'review.md, beside the report';
+  if (posted.as === 'nothing') warn(`${posted.text} The review is in ${instead}.`);
+  else print(printable(`${posted.text} ${posted.url ?? ''}`.trim()));
+}

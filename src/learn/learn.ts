@@ -1,0 +1,89 @@
+import { visibleFiles } from '../agent/diff.ts';
+import { Repository } from '../agent/repository.ts';
+import { checkAccounts, SessionStore } from '../browser/auth/session-store.ts';
+import { checkBrowsers } from '../browser/engines/check-browsers.ts';
+import { type Config, configOfFlows } from '../config/resolve.ts';
+import { requireTestData } from '../config/test-data.ts';
+import type { DriverContext } from '../drivers/driver.ts';
+import { chromeOf } from '../flows/flow-driver.ts';
+import { Viewer } from '../flows/viewing/viewer.ts';
+import { ensureApp } from '../recovery/ensure-app.ts';
+import type { Usage } from '../results/job.ts';
+import { askWithRetries } from '../scheduler/ask-with-retries.ts';
+import { ArtifactStore } from '../state/artifacts.ts';
+import { stateFolder } from '../state/folder.ts';
+import { readKnowledge } from '../state/knowledge.ts';
+import { saveLogin } from '../state/logins.ts';
+import { lockForRun } from '../sweep/run-sweep.ts';
+import { isBug, messageOf, SetupError } from '../system/errors.ts';
+import { commitNamed } from '../system/git.ts';
+import { type ChangedFile, changedFiles } from '../system/git-diff.ts';
+import { EntryChecker } from './check-entries.ts';
+import { learnTask } from './task.ts';
+import { KnowledgeWriter, type Stale } from './knowledge-writer.ts';
+
+export interface Learnt extends Pick<KnowledgeWriter, 'written' | 'removed' | 'drafts'> {
+  /** Missing if claude was not needed. */
+  usage?: Usage;
+  /** The entries of people's that name something that does not exist. */
+  stale: string[];
+  /** Why it did not get to the end. What it had written is saved. */
+  problem?: string;
+}
+
+export interface LearnContext extends DriverContext {
+  repository: Repository;
+  viewer: Viewer;
+  writer: KnowledgeWriter;
+  signal: AbortSignal;
+  say(text: string): void;
+}
+
+/** Has claude write the knowledge file, or bring it up to date. Rejects with a `SetupError` if it cannot start. */
+export async function runLearn(given: Config, signal: AbortSignal, say: (text: string) => void): Promise<Learnt> {
+  const config = configOfFlows(given);
+  requireTestData(config, 'learn');
+  const repository = new Repository(config, 'learn');
+  const changed = changedSinceLastTime(config, repository, say);
+  checkAccounts(config);
+  await checkBrowsers(config, [chromeOf(config)]);
+
+  const state = stateFolder(config.stateDir);
+  await using lock = await lockForRun(state, {}, say);
+  await using _app = await ensureApp(config, signal, say, lock.children);
+  const sessions = new SessionStore(config);
+  sessions.saveLogin = (file, session) => saveLogin(config.stateDir, file, session);
+  const { redact } = sessions.redactor;
+  const context = { config, state, sessions, redact, children: lock.children, artifacts: new ArtifactStore(state) };
+  await using viewer = new Viewer(context, signal);
+  const writer = new KnowledgeWriter(config, new EntryChecker(config, repository, viewer));
+
+  const ending = await update(changed, { ...context, repository, viewer, writer, signal, say }).catch((error) => {
+    if (isBug(error) || error instanceof SetupError) throw error;
+    return { stale: [], problem: redact(messageOf(error)) };
+  });
+  return { ...ending, written: writer.written, removed: writer.removed, drafts: writer.drafts };
+}
+
+/** Undefined if all of the app has to be looked at. */
+function changedSinceLastTime(config: Config, repository: Repository, say: (text: string) => void): ChangedFile[] | undefined {
+  const { commit } = readKnowledge(config.configDir);
+  const known = commit && commitNamed(commit, repository.root);
+  if (commit && !known) say(`This repository does not have the commit ${commit}, so claude looks at all of the app.`);
+  if (!known) return undefined;
+  const files = visibleFiles(changedFiles(repository.root, known), repository);
+  // The config may have gained a role or a route.
+  return files.filter(({ path }) => !repository.isRunnersOwn(path) || path === repository.pathOf(config.configFile ?? ''));
+}
+
+async function update(changed: ChangedFile[] | undefined, context: LearnContext): Promise<Pick<Learnt, 'usage' | 'stale' | 'problem'>> {
+  const { config, writer } = context;
+  const ofPeople = (stale: Stale[]): string[] => stale.filter(({ isLearnt }) => !isLearnt).map(({ text }) => text);
+  const stale = await writer.staleEntries();
+  if (changed?.length === 0 && !stale.some(({ isLearnt }) => isLearnt)) return { stale: ofPeople(stale) };
+  if (!Bun.which(config.claude.command))
+    throw new SetupError(`The command ${config.claude.command} was not found. Install Claude Code, or set claude.command.`);
+
+  const asked = await askWithRetries(() => learnTask(changed, stale, context), context);
+  return { ...asked, stale: ofPeople(stale) };
+}

@@ -1,0 +1,64 @@
+import { join } from 'node:path';
+import { block, describeAccounts, describeRoutes, promptOf, whatTheTeamKnows } from '../agent/prompt.ts';
+import { listFiles, repositoryTools } from '../agent/repository-tools.ts';
+import { Refusal, tool } from '../agent/tool.ts';
+import type { ToolTask } from '../agent/tool-run.ts';
+import { flowFilesIn, flowNameOf } from '../config/flow-files.ts';
+import { HOW_TO_WRITE_FLOWS } from '../flows/files/written-flow.ts';
+import { some } from '../system/text.ts';
+import { learnTools } from './tools.ts';
+import { diffBlock, diffTool } from '../agent/diff.ts';
+import { readKnowledge, screensIn } from '../state/knowledge.ts';
+import type { ChangedFile } from '../system/git-diff.ts';
+import type { Stale } from './knowledge-writer.ts';
+import type { LearnContext } from './learn.ts';
+
+/** With `changed`, claude is to look only at those files. */
+export function learnTask(changed: ChangedFile[] | undefined, stale: Stale[], context: LearnContext): ToolTask {
+  const { config, repository, viewer, writer, redact } = context;
+  let isDone = false;
+  const finish = tool('finish', 'Has the runner check the knowledge file, and ends the task.', {}, async () => {
+    const wrong = linesOf(await writer.staleEntries());
+    if (wrong) throw new Refusal(`Not accepted. Correct or remove these entries:\n${wrong}`);
+    if (screensIn(readKnowledge(config.configDir)).length === 0) throw new Refusal('Not accepted. It has no screen.');
+    writer.markAsOf(repository.head);
+    isDone = true;
+    return 'Accepted. You are done. Call no more tools.';
+  });
+  return {
+    prompt: learnPrompt(changed, stale, context),
+    systemPromptFiles: [join(import.meta.dir, 'system-prompt.md'), HOW_TO_WRITE_FLOWS],
+    tools: [
+      ...repositoryTools(repository, redact),
+      ...(changed ? [diffTool(changed, redact)] : []),
+      ...learnTools(writer, viewer, context),
+      finish,
+    ],
+    isDone: () => isDone,
+  };
+}
+
+function learnPrompt(changed: ChangedFile[] | undefined, stale: Stale[], context: LearnContext): string {
+  const { config, state, repository, redact } = context;
+  const flows = [...new Set(flowFilesIn(config.flows.dir).map(flowNameOf))];
+  const wrong = linesOf(stale);
+  return promptOf(
+    [
+      changed
+        ? 'Bring the knowledge file up to date. Look only at what the diff below changes, and leave the other entries alone.'
+        : 'Learn this app, and write its knowledge file.',
+      `You have ${config.flows.maxTurns} turns. ${describeAccounts(config)}`,
+      describeRoutes(config),
+      flows.length > 0 && `These flows exist: ${some(flows, 50)}.`,
+      ...whatTheTeamKnows(config, state),
+      wrong && `These entries name something that no longer exists. Correct or remove them:\n${block('entries', wrong)}`,
+      changed ? diffBlock(changed) : block('files', listFiles(repository)),
+    ],
+    redact,
+  );
+}
+
+/** Only those that claude may change. */
+function linesOf(stale: Stale[]): string {
+  return stale.flatMap(({ text, isLearnt }) => (isLearnt ? text : [])).join('\n');
+}

@@ -1,0 +1,29 @@
+import type { Finding } from '../results/summary-types.ts';
+import { cut, oneLine, some } from '../system/text.ts';
+import type { DigestLine, DigestSection, Tone } from './digest.ts';
+
+const MAX_LINES = 10;
+
+export function section(title: string, tone: Tone, all: DigestLine[]): DigestSection {
+  const more = all.length > MAX_LINES ? [`and ${all.length - MAX_LINES} more, in the report`] : [];
+  return { title, tone, lines: [...all.slice(0, MAX_LINES).map(shortened), ...more] };
+}
+
+export function shortened(line: DigestLine): DigestLine {
+  const short = (text: string): string => cut(oneLine(text), 600);
+  return typeof line === 'string' ? short(line) : { ...line, text: short(line.text) };
+}
+
+/** A line, if there are any routes. */
+export function describeFinding(
+  finding: Pick<Finding, 'id' | 'message' | 'roles' | 'approve'>,
+  routes: string[],
+  remark = '',
+): DigestLine[] {
+  if (routes.length === 0) return [];
+  const { id, message, roles, approve } = finding;
+  const who = roles ? `, as ${some(roles)}` : '';
+  const text = `${some(routes)}${who} — ${cut(oneLine(message), 240)} [${id}${remark && `, ${remark}`}]`;
+  return [approve ? { text, approve } : text];
+}
+

@@ -1,0 +1,77 @@
+import { CRITERION, countSubjects, scopeOf } from '../results/labels.ts';
+import { allResults } from '../results/lookup.ts';
+import { isUnderWay } from '../results/progress.ts';
+import type { Opinion, ReviewError } from '../results/review-plan.ts';
+import type { Criterion, Review } from '../results/review-types.ts';
+import type { Summary } from '../results/summary-types.ts';
+import { some } from '../system/text.ts';
+import type { Digest, DigestLine, DigestSection } from './digest.ts';
+import { describeFinding, section, shortened } from './digest-lines.ts';
+import { describeChange, evidenceOf, OPINION_TITLE, screenLabel, statusLabel } from './review-labels.ts';
+
+export const CRITERIA_TITLE = 'Criteria';
+
+const VERDICTS = {
+  pass: { word: 'Passed', tone: 'good' },
+  block: { word: 'Blocked', tone: 'bad' },
+  incomplete: { word: 'Incomplete', tone: 'warn' },
+} as const;
+
+/** The sections of a sweep's digest that a review has too. */
+const OF_SWEEP = { first: ['Warnings', 'Known', 'Fixed', 'Flaky'], last: ['Incidents', 'Time and cost'] };
+
+export function reviewHeadline(review: Review, { state, jobs }: Summary): Pick<Digest, 'headline' | 'tone'> {
+  if (isUnderWay(state))
+    return { headline: `Under review: ${jobs.total - jobs.pending} of ${jobs.total} done`, tone: 'plain' };
+  const { word, tone } = VERDICTS[review.verdict];
+  return { headline: `${word}: ${review.reasons.join(', ')}`, tone };
+}
+
+export function reviewSections(review: Review, summary: Summary, ofSweep: DigestSection[]): DigestSection[] {
+  const { criteria, sinceLastReview, notChecked, opinion } = review;
+  const errorLines = (errors: ReviewError[]): DigestLine[] =>
+    errors.flatMap((error) => describeFinding(summary.findings.find(({ id }) => id === error.id) ?? error, error.routes));
+  const taken = (titles: string[]): DigestSection[] => ofSweep.filter(({ title }) => titles.includes(title));
+  const tone = criteria.some(({ status }) => status === 'not-met') ? 'bad' : 'plain';
+
+  return [
+    // No criterion is left out, however many there are.
+    { title: CRITERIA_TITLE, tone, lines: criteria.map(describeCriterion).map(shortened) },
+    section('New errors', 'bad', errorLines(review.newErrors)),
+    section('Failing, and no baseline tells since when', 'warn', errorLines(review.unattributedErrors)),
+    section(
+      'Not checked',
+      'warn',
+      notChecked.map(({ why, routes }) => `${some(routes)} — ${why}`),
+    ),
+    section('Since the last review', 'plain', [
+      ...(sinceLastReview?.stillOpen ?? []).map((text) => `Still open: ${text}`),
+      ...(sinceLastReview?.fixed ?? []).map((text) => `Fixed: ${text}`),
+    ]),
+    section('Notes', 'warn', review.notes),
+    section(OPINION_TITLE, 'plain', opinion ? describeOpinion(opinion) : []),
+    section('Failing in the baseline too', 'plain', errorLines(review.oldErrors)),
+    ...taken(OF_SWEEP.first),
+    section('What was checked', 'plain', [describeChange(review), ...describeSweep(review, summary)]),
+    ...taken(OF_SWEEP.last),
+  ];
+}
+
+function describeCriterion(criterion: Criterion): string {
+  const label = statusLabel(criterion).replace(/./, (first) => first.toUpperCase());
+  return [`${label}: ${criterion.title} — ${evidenceOf(criterion)}`, ...criterion.remarks].join(' ');
+}
+
+function describeOpinion({ screens, note }: Opinion): string[] {
+  const remarks = screens.flatMap((screen) => screen.remarks.map((remark) => `${screenLabel(screen)} — ${remark}`));
+  const none = remarks.length === 0 && screens.length > 0 ? [`No remarks on ${some(screens.map(screenLabel), 6)}.`] : [];
+  return [...remarks, ...none, ...(note ? [note] : [])];
+}
+
+function describeSweep({ touched }: Review, summary: Summary): string[] {
+  const results = Object.entries(allResults(summary)).filter(([name]) => !name.startsWith(CRITERION));
+  const passed = results.filter(([, { status }]) => status === 'passed').length;
+  const swept = countSubjects(scopeOf(results.map(([name]) => name)));
+  const first = touched.length > 0 ? ` The diff seems to touch ${some(touched, 5)}.` : '';
+  return results.length > 0 ? [`Swept ${swept}, of which ${passed} passed.${first}`] : [];
+}

@@ -1,0 +1,32 @@
+// The report's page uses these too, so they import no library.
+import type { CriterionStatus, SeenScreen } from '../results/review-plan.ts';
+import type { Criterion, Review } from '../results/review-types.ts';
+import { plural } from '../system/text.ts';
+import type { Tone } from './digest.ts';
+
+export const CRITERION_STATUSES: Record<CriterionStatus, { label: string; tone: Tone }> = {
+  met: { label: 'met', tone: 'good' },
+  'not-met': { label: 'not met', tone: 'bad' },
+  unchecked: { label: 'unchecked', tone: 'warn' },
+};
+
+export const OPINION_TITLE = "claude's opinion, which is not proved and does not count";
+
+/** Its status, and what became of it if it was not met in the last review. */
+export function statusLabel({ status, before }: Criterion): string {
+  if (before !== 'not-met' || status === 'unchecked') return CRITERION_STATUSES[status].label;
+  return status === 'met' ? 'met now' : 'still not met';
+}
+
+export function evidenceOf({ question, evidence }: Criterion): string {
+  return question ? `Open question: ${question}` : evidence;
+}
+
+export function describeChange({ change: { name, base, commit, files }, baseline }: Review): string {
+  const comparison = baseline ? `The baseline is ${baseline}.` : 'There is no baseline.';
+  return `Reviewed ${name} at ${commit.slice(0, 7)}, which changes ${plural(files, 'file')} of ${base}. ${comparison}`;
+}
+
+export function screenLabel({ route, role, device }: SeenScreen): string {
+  return [route, role && `as ${role}`, device && `on ${device}`].filter(Boolean).join(' ');
+}

@@ -1,0 +1,42 @@
+import { groupByItem } from '../results/flow-steps.ts';
+import { entryOf } from '../results/lookup.ts';
+import type { Criterion, Review } from '../results/review-types.ts';
+import type { Summary } from '../results/summary-types.ts';
+import { digestOf } from './digest.ts';
+import { ICONS, sectionMarkdown } from './markdown-parts.ts';
+import { codeBlock, plain } from './markdown-text.ts';
+import { CRITERIA_TITLE } from './review-digest.ts';
+import { CRITERION_STATUSES, evidenceOf, statusLabel } from './review-labels.ts';
+
+const STEP_MARKS = { passed: '✓', failed: '✗', skipped: '–', 'not-run': '·' } as const;
+
+/** `review.md`, which is also what is posted. What matters most comes first, since GitHub may need the end cut off. */
+export function reviewMarkdown(review: Review, summary: Summary): string {
+  const { headline, tone, sections } = digestOf(summary);
+  const { state, detail } = summary;
+  const steps = review.criteria.flatMap((criterion) => stepsOf(criterion, summary));
+  const blocks = [
+    `## ${ICONS[tone]} ${headline}`,
+    `**${plain(review.change.title)}**`,
+    state !== 'finished' && `> This review is not finished: ${state}. ${plain(detail ?? '')}`.trim(),
+    review.criteria.length > 0 && `### ${CRITERIA_TITLE}\n\n${review.criteria.map(criterionItem).join('\n')}`,
+    ...sections.filter(({ title }) => title !== CRITERIA_TITLE).map(sectionMarkdown),
+    steps.length > 0 && '<details><summary>The steps of each criterion</summary>',
+    steps.length > 0 && [codeBlock(steps.join('\n\n')), 'To replay them:', codeBlock(review.command), '</details>'],
+  ];
+  return `${blocks.flat().filter(Boolean).join('\n\n')}\n`;
+}
+
+function criterionItem(criterion: Criterion): string {
+  const icon = ICONS[CRITERION_STATUSES[criterion.status].tone];
+  const details = [evidenceOf(criterion), ...criterion.remarks].map((text) => `\n  - ${plain(text)}`);
+  return `- ${icon} **${plain(criterion.title)}** (${statusLabel(criterion)})${details.join('')}`;
+}
+
+function stepsOf({ title, route = '' }: Criterion, { flows }: Summary): string[] {
+  const lines = groupByItem(entryOf(flows, route)?.steps ?? []).flatMap(({ item, steps }) => [
+    ...(item ? [`  ${item}`] : []),
+    ...steps.map(({ status, text }) => `     ${STEP_MARKS[status]} ${text}`),
+  ]);
+  return lines.length > 0 ? [[title, ...lines].join('\n')] : [];
+}

@@ -1,0 +1,72 @@
+import { isCurrent } from './compare.ts';
+import { isError } from './failure.ts';
+import { targetName } from './labels.ts';
+import { entryOf } from './lookup.ts';
+import type { CriterionStatus, PlannedCriterion } from './review-plan.ts';
+import type { Criterion } from './review-types.ts';
+import type { FlowResult, JobFinding, RunResult, Summary } from './summary-types.ts';
+
+type Run = FlowResult | RunResult;
+type Judged = Pick<Criterion, 'status' | 'evidence'>;
+
+/** The worst first. */
+const STATUSES: CriterionStatus[] = ['not-met', 'unchecked', 'met'];
+
+/** `oldIds` are the ids of the baseline's findings, and undefined if there is no baseline. */
+export function judgeCriteria(planned: PlannedCriterion[], summary: Summary, oldIds?: Set<string>): Criterion[] {
+  return planned.map((one) => judgeCriterion(one, summary, oldIds)).sort(worstFirst);
+}
+
+function judgeCriterion(planned: PlannedCriterion, summary: Summary, oldIds?: Set<string>): Criterion {
+  const { route, question = '' } = planned;
+  if (!route) return { ...planned, status: 'unchecked', evidence: question, remarks: [] };
+
+  const flow = entryOf(summary.flows, route);
+  const unfinished = entryOf(summary.unfinished, route);
+  const runs: Run[] = unfinished?.runs ?? flow?.runs ?? (flow ? [flow] : []);
+  const judged = runs.map((run): Judged => {
+    const { status, evidence } = judgeRun(run, oldIds);
+    return { status, evidence: status !== 'met' && targetName(run) ? `On ${targetName(run)}: ${evidence}` : evidence };
+  });
+  const why = summary.pending.find(({ routes }) => routes.includes(route))?.why ?? 'No verdict yet.';
+  const pending: Judged = { status: 'unchecked', evidence: why };
+  const [worst = pending] = [...judged, ...(unfinished ? [pending] : [])].sort(worstFirst);
+  return { ...planned, ...worst, remarks: [...new Set(runs.flatMap(remarksOn))] };
+}
+
+function judgeRun(run: Run, oldIds?: Set<string>): Judged {
+  const { status, errors = [], steps = [] } = run;
+  if (status === 'skipped') return { status: 'unchecked', evidence: errors[0] ?? '' };
+  const found = currentFindings(run).filter(isError);
+  if (steps.some((step) => step.status === 'failed' && !step.isCleanUp))
+    return { status: 'not-met', evidence: found.find(({ check }) => check === 'flow')?.message ?? errors[0] ?? '' };
+
+  // An error that its pages had before the change says nothing about the criterion.
+  const error = found.find(({ id, known }) => !known && !oldIds?.has(id));
+  if (error && oldIds) return { status: 'not-met', evidence: `Its steps work, with a new error: ${error.message}` };
+  if (error) {
+    const evidence = `Its steps work, and no baseline tells whether this error is new: ${error.message}`;
+    return { status: 'unchecked', evidence };
+  }
+  const held = steps.filter(({ status, isCleanUp, text }) => status === 'passed' && !isCleanUp && /^expect /.test(text));
+  const expectations = [...new Set(held.map(({ text }) => text.replace(/^expect /, '')))];
+  return { status: 'met', evidence: held.length > 0 ? `Expected, and seen: ${expectations.join('; ')}.` : 'It works.' };
+}
+
+function remarksOn(run: Run): string[] {
+  const warnings = currentFindings(run).filter((finding) => !isError(finding));
+  const remarks = [
+    ...warnings.map(({ message }) => message),
+    run.answerOnly && `It does not read back what it writes: ${run.answerOnly}`,
+    run.firstError && `It passed only on a later try. At first: ${run.firstError}`,
+  ];
+  return remarks.flatMap((remark) => remark || []);
+}
+
+function currentFindings({ findings = [] }: Run): JobFinding[] {
+  return findings.filter(isCurrent);
+}
+
+function worstFirst(one: Judged, other: Judged): number {
+  return STATUSES.indexOf(one.status) - STATUSES.indexOf(other.status);
+}

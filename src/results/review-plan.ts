@@ -1,0 +1,76 @@
+// The public types reach this file, and a user's compiler may refuse to import a value from a path that ends in .ts.
+import { z } from 'zod';
+import { attachmentSchema, usageSchema } from './job.js';
+
+export const criterionStatusSchema = z.enum(['met', 'not-met', 'unchecked']);
+
+const changeSchema = z.object({
+  /** Such as `pull request 12`, or the branch. */
+  name: z.string(),
+  title: z.string(),
+  number: z.number().optional(),
+  url: z.string().optional(),
+  /** What it is compared with, such as `main`. */
+  base: z.string(),
+  commit: z.string(),
+  /** How many files it changes. */
+  files: z.number(),
+});
+
+const plannedCriterionSchema = z.object({
+  name: z.string(),
+  title: z.string(),
+  /** The name of its jobs, and its key in the summary's `flows`. An open question has none. */
+  route: z.string().optional(),
+  /** What the ticket leaves open. */
+  question: z.string().optional(),
+  /** Its status in the last review of this change. */
+  before: criterionStatusSchema.optional(),
+});
+
+/** An error, on those of its routes and flows that are meant. */
+export const reviewErrorSchema = z.object({ id: z.string(), message: z.string(), routes: z.array(z.string()) });
+
+/** All that a review knows before its sweep. */
+export const reviewPlanSchema = z.object({
+  /** Equal for the same code and criteria. Only then is an unfinished review resumed. */
+  id: z.string(),
+  change: changeSchema,
+  /** `name` says which sweep it is. `pending` are the routes and flows that it did not get to. */
+  baseline: z.object({ name: z.string(), pending: z.array(z.string()) }).optional(),
+  criteria: z.array(plannedCriterionSchema),
+  /** Replays the criteria. */
+  command: z.string(),
+  /** The routes and flows that the diff seems to touch. */
+  touched: z.array(z.string()),
+  /** The new errors of the last review of this change. Missing in a first review. */
+  earlierErrors: z.array(reviewErrorSchema).optional(),
+  /** Why criteria may be missing. */
+  gap: z.string().optional(),
+  notes: z.array(z.string()),
+  /** Of deriving the criteria. */
+  usage: usageSchema.optional(),
+});
+
+const screenSchema = z.object({
+  route: z.string(),
+  role: z.string().optional(),
+  device: z.string().optional(),
+  screenshot: attachmentSchema.optional(),
+  remarks: z.array(z.string()),
+});
+
+/** What claude thinks of the changed screens. It never counts towards the verdict. */
+export const opinionSchema = z.object({
+  screens: z.array(screenSchema),
+  /** Which screens it did not see, and why. */
+  note: z.string().optional(),
+});
+
+export type CriterionStatus = z.infer<typeof criterionStatusSchema>;
+export type ReviewedChange = z.infer<typeof changeSchema>;
+export type PlannedCriterion = z.infer<typeof plannedCriterionSchema>;
+export type ReviewError = z.infer<typeof reviewErrorSchema>;
+export type ReviewPlan = z.infer<typeof reviewPlanSchema>;
+export type SeenScreen = z.infer<typeof screenSchema>;
+export type Opinion = z.infer<typeof opinionSchema>;

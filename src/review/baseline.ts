@@ -1,0 +1,75 @@
+import { z } from 'zod';
+import { isWithin, type Repository } from '../agent/repository.ts';
+import type { Config } from '../config/resolve.ts';
+import type { ReviewPlan } from '../results/review-plan.ts';
+import { readJson, stateFolder } from '../state/folder.ts';
+import { historyFiles, readBaseline } from '../state/history.ts';
+import { SetupError } from '../system/errors.ts';
+import { day } from '../system/text.ts';
+import type { Change } from './change.ts';
+
+export interface Baseline {
+  /** Missing if there is none. */
+  file?: string;
+  facts?: ReviewPlan['baseline'];
+  notes: string[];
+}
+
+/** What a `summary.json` says about which code was swept, and how much of it. */
+const originSchema = z.object({
+  commit: z.string().optional(),
+  uncommitted: z.array(z.string()).optional(),
+  driver: z.string().optional(),
+  state: z.string().optional(),
+  startedAt: z.iso.datetime().optional(),
+  pending: z.array(z.object({ routes: z.array(z.string()) })).default([]),
+  shard: z.unknown().optional(),
+  review: z.unknown().optional(),
+});
+type Origin = z.infer<typeof originSchema>;
+
+/** A sweep of the change itself would excuse the errors that the change has caused. */
+export function givenBaseline(file: string, change: Change, repository: Repository): Baseline {
+  readBaseline(file);
+  const origin = readJson(file, originSchema) ?? { pending: [] };
+  const { commit = '', shard, review } = origin;
+  const isOfChange =
+    change.ownCommits.includes(commit) || (commit === repository.head && holdsChange(origin, change, repository));
+  const flaw = review ? 'a review' : isOfChange ? `a sweep of ${change.facts.name}` : shard ? 'one shard' : undefined;
+  if (flaw) throw new SetupError(`--baseline ${file} is of ${flaw}. Give a whole sweep of ${change.facts.base}.`);
+  const isOfBase = !commit || commit === (change.base.start ?? change.base.latest);
+  return { file, facts: factsOf(origin), notes: isOfBase ? [] : [differs(commit)] };
+}
+
+/** The latest finished sweep of the base commit in the history. */
+export function storedBaseline(config: Config, change: Change, repository: Repository): Baseline {
+  const { start, latest } = change.base;
+  const sweeps = historyFiles(stateFolder(config.stateDir)).flatMap((file) => {
+    const origin = readJson(file, originSchema);
+    const isWhole = origin?.state === 'finished' && origin.pending.length === 0 && !origin.shard;
+    const isOfBase = origin?.uncommitted && !holdsChange(origin, change, repository);
+    return isWhole && isOfBase && origin.driver === config.driver ? [{ file, origin }] : [];
+  });
+  const sweepOf = (commit?: string) => sweeps.find(({ origin }) => commit && origin.commit === commit);
+  const found = sweepOf(start) ?? sweepOf(latest);
+  if (found) {
+    const isLater = start && found.origin.commit !== start;
+    return { file: found.file, facts: factsOf(found.origin), notes: isLater ? [differs(latest)] : [] };
+  }
+  const base = `${change.facts.base} at ${(start ?? latest).slice(0, 7)}`;
+  return { notes: [`No finished sweep of ${base} is stored. To have a baseline, sweep that commit, or give --baseline.`] };
+}
+
+/** Whether a file of the change had been edited, and not committed yet, when it was swept. */
+function holdsChange({ uncommitted = [] }: Origin, { files }: Change, repository: Repository): boolean {
+  return files.some(({ path }) => !repository.isRunnersOwn(path) && uncommitted.some((place) => isWithin(path, place)));
+}
+
+function factsOf({ commit, startedAt, pending }: Origin): Baseline['facts'] {
+  const name = `the sweep${commit ? ` of ${commit.slice(0, 7)}` : ''}${startedAt ? ` from ${day(startedAt)}` : ''}`;
+  return { name, pending: pending.flatMap(({ routes }) => routes) };
+}
+
+function differs(commit: string): string {
+  return `The baseline is of ${commit.slice(0, 7)}, and the change starts from another commit. An error in which those two differ counts as new.`;
+}

@@ -1,0 +1,113 @@
+// The change under review: what it is meant to do, and what it does to the code.
+import { visibleFiles } from '../agent/diff.ts';
+import type { Repository } from '../agent/repository.ts';
+import { isLocal } from '../config/dev-command.ts';
+import type { Config } from '../config/resolve.ts';
+import type { GitHub } from '../github/client.ts';
+import { readDiff, readDiffBetween } from '../github/diff.ts';
+import { readPullRequest, type Ticket } from '../github/pull-request.ts';
+import type { ReviewedChange } from '../results/review-plan.ts';
+import { fileName } from '../state/snapshots.ts';
+import { SetupError } from '../system/errors.ts';
+import { commitNamed, entriesOf, git } from '../system/git.ts';
+import { type ChangedFile, changedFiles } from '../system/git-diff.ts';
+import { shellQuote } from '../system/shell-quote.ts';
+import { cut, oneLine, some } from '../system/text.ts';
+
+export interface Change {
+  facts: ReviewedChange;
+  /** Names its folder of criteria. */
+  key: string;
+  /** The flag that has it reviewed. */
+  flag: string;
+  /** All that people have written about it. */
+  ticket: { source: string; text: string }[];
+  /** Those that claude may see. */
+  files: ChangedFile[];
+  /** The commit that it starts from, and the latest of its base. A shallow clone may not know the first. */
+  base: { start?: string; latest: string };
+  ownCommits: string[];
+  /** Undefined if that commit is no longer known. */
+  filesSince(commit: string): Promise<ChangedFile[] | undefined>;
+  notes: string[];
+}
+
+const USUAL_BASES = ['main', 'master', 'origin/HEAD'];
+
+/** The checked-out branch as it is now, with its uncommitted edits, since those are what the app runs. */
+export function localChange(repository: Repository, typedBase?: string): Change {
+  const { root, head } = repository;
+  const base = typedBase ?? USUAL_BASES.find((name) => commitNamed(name, root));
+  if (!base) throw new SetupError('There is no branch main or master to compare with. Give --base, or --pr.');
+  // A clone in CI has few local branches.
+  const latest = commitNamed(base, root) ?? commitNamed(`origin/${base}`, root);
+  if (!latest) throw new SetupError(`--base ${base} is no branch, tag or commit of this repository. Fetch it first.`);
+  const start = git(root, 'merge-base', latest, head)?.trim();
+  if (!start) throw new SetupError(`This branch shares no commit with ${base}. In a shallow clone, fetch the history.`);
+
+  const branch = git(root, 'branch', '--show-current')?.trim();
+  const messages = entriesOf(git(root, 'log', '-z', '--reverse', '--no-merges', '--format=%B', `${start}..${head}`));
+  const files = changedFiles(root, start);
+  const untracked = entriesOf(git(root, 'ls-files', '-z', '--others', '--exclude-standard', '--directory', '--no-empty-directory')).filter(
+    (path) => !/(^|\/)\./.test(path) && !repository.isHidden(path) && !repository.isRunnersOwn(path),
+  );
+  const name = branch ? `the branch ${branch}` : 'the checkout';
+  const title = cut(oneLine(messages[0]?.split('\n')[0] ?? 'Uncommitted changes'), 200);
+  return {
+    facts: { name, title, base, commit: head, files: files.length },
+    key: branch ? `branch-${fileName(branch)}` : `commit-${head.slice(0, 12)}`,
+    flag: `--base ${shellQuote(base)}`,
+    ticket: messages.map((text, index) => ({ source: `commit message ${index + 1}`, text })),
+    files: visibleFiles(files, repository),
+    base: { start, latest },
+    ownCommits: commitsAfter(start, repository),
+    filesSince: async (commit) => (commitNamed(commit, root) ? changedFiles(root, commit) : undefined),
+    notes: untracked.length > 0 ? [`git does not track ${some(untracked)}, so claude cannot read that.`] : [],
+  };
+}
+
+/** With `needsApp`, the app has to be one that runs this pull request. */
+export async function pullRequestChange(
+  github: GitHub,
+  number: number,
+  repository: Repository,
+  { config, needsApp }: { config: Config; needsApp: boolean },
+): Promise<Change> {
+  const { root, head } = repository;
+  const pull = await readPullRequest(github, number);
+  const { title, url, baseRef, baseCommit, headCommit } = pull;
+  const isOwnApp = needsApp && isLocal(config.appUrl);
+  // By default, CI checks out a merge of the pull request into its base. A shallow clone has its parents only in its text.
+  const [, first, second] = /^tree \w+\nparent (\w+)\nparent (\w+)/.exec(git(root, 'cat-file', 'commit', head) ?? '') ?? [];
+  const mergedInto = second === headCommit ? first : undefined;
+  if (isOwnApp && head !== headCommit && !mergedInto) {
+    const cause = `Pull request ${number} is at ${headCommit.slice(0, 7)}, and this checkout at ${head.slice(0, 7)}`;
+    throw new SetupError(`${cause}, so the app would run other code. Check it out or push, or give its preview as --url.`);
+  }
+
+  const { files, isCut } = await readDiff(github, number);
+  const edited = isOwnApp ? changedFiles(root, head).map(({ path }) => path) : [];
+  const start = mergedInto ?? git(root, 'merge-base', baseCommit, headCommit)?.trim();
+  const textOf = (ticket: Ticket): string => `${ticket.title}\n\n${ticket.body}`;
+  return {
+    facts: { name: `pull request ${number}`, title, number, url, base: baseRef, commit: headCommit, files: files.length },
+    key: `pr-${number}`,
+    flag: `--pr ${number}`,
+    ticket: [
+      { source: 'the pull request', text: textOf(pull) },
+      ...pull.linkedIssues.map((issue) => ({ source: `the linked issue ${issue.number}`, text: textOf(issue) })),
+    ],
+    files: visibleFiles(files, repository),
+    base: { start, latest: baseCommit },
+    ownCommits: [headCommit, ...commitsAfter(baseCommit, repository)],
+    filesSince: async (commit) => (await readDiffBetween(github, commit, headCommit))?.files,
+    notes: [
+      ...(isCut ? [`GitHub lists only the first ${files.length} files of the diff.`] : []),
+      ...(edited.length > 0 ? [`The app ran with edits that are not in the pull request: ${some(edited)}.`] : []),
+    ],
+  };
+}
+
+function commitsAfter(commit: string, { root, head }: Repository): string[] {
+  return git(root, 'rev-list', `${commit}..${head}`)?.split('\n').filter(Boolean) ?? [];
+}

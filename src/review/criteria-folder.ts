@@ -1,0 +1,61 @@
+// A folder of criteria: flows, and a `<name>.question.md` for each one that the ticket leaves open.
+import { existsSync, mkdirSync, rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { readFlowText } from '../config/flow-files.ts';
+import { type Config, configOfCriteria } from '../config/resolve.ts';
+import type { Flow } from '../flows/files/flow.ts';
+import { loadFlows } from '../flows/files/load.ts';
+import { type WrittenFlow, writtenFlowText } from '../flows/files/written-flow.ts';
+import { CRITERION } from '../results/labels.ts';
+import type { PlannedCriterion } from '../results/review-plan.ts';
+import { replaceFile } from '../state/folder.ts';
+import { cut, oneLine } from '../system/text.ts';
+
+export interface StoredCriterion extends PlannedCriterion {
+  /** Missing for an open question. */
+  flow?: Flow;
+}
+
+export interface Question {
+  name: string;
+  title: string;
+  question: string;
+}
+
+const QUESTION = '.question.md';
+
+/** A flow answers the question of the same name. */
+export function readCriteria(config: Config): StoredCriterion[] {
+  const ofCriteria = configOfCriteria(config);
+  const { dir } = ofCriteria.flows;
+  const flows = loadFlows(ofCriteria).map((flow) => {
+    const name = flow.name.slice(CRITERION.length);
+    return { name, title: flow.text?.title ?? name, route: flow.name, flow };
+  });
+  const files = existsSync(dir) ? [...new Bun.Glob(`**/*${QUESTION}`).scanSync({ cwd: dir, absolute: true })] : [];
+  const questions = files.sort().map(readQuestion);
+  return [...flows, ...questions.filter(({ name }) => !flows.some((flow) => flow.name === name))];
+}
+
+export function writeCriterion(dir: string, flow: WrittenFlow): void {
+  mkdirSync(dir, { recursive: true });
+  replaceFile(join(dir, `${flow.name}.flow.md`), writtenFlowText(flow));
+  removeQuestion(dir, flow.name);
+}
+
+export function writeQuestion(dir: string, { name, title, question }: Question): void {
+  mkdirSync(dir, { recursive: true });
+  const advice = `<!-- To answer it, write ${name}.flow.md beside this file. To drop it, delete this file. -->`;
+  replaceFile(join(dir, name + QUESTION), `# ${oneLine(title)}\n\n${oneLine(question)}\n\n${advice}\n`);
+}
+
+export function removeQuestion(dir: string, name: string): void {
+  rmSync(join(dir, name + QUESTION), { force: true });
+}
+
+function readQuestion(file: string): Question {
+  const name = basename(file, QUESTION);
+  const text = readFlowText(file).replace(/<!-- To answer it.*?-->/gs, '');
+  const [heading = '', title = name] = /^\s*#+ (.+)/.exec(text) ?? [];
+  return { name, title: oneLine(title), question: cut(oneLine(text.slice(heading.length)), 1000) || oneLine(title) };
+}

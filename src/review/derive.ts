@@ -1,0 +1,111 @@
+// Has claude derive acceptance criteria. It can only add some: no tool changes or removes one that exists.
+import { join } from 'node:path';
+import { z } from 'zod';
+import { diffTool, visibleFiles } from '../agent/diff.ts';
+import { repositoryTools } from '../agent/repository-tools.ts';
+import { Refusal, type Tool, tool } from '../agent/tool.ts';
+import type { ToolTask } from '../agent/tool-run.ts';
+import { configOfCriteria } from '../config/resolve.ts';
+import {
+  flowNameSchema,
+  HOW_TO_WRITE_FLOWS,
+  mistakeInRole,
+  mistakeInWrittenFlow,
+  writtenFlowSchema,
+} from '../flows/files/written-flow.ts';
+import { whyNoClaude } from '../flows/flow-driver.ts';
+import { NO_USAGE } from '../results/job.ts';
+import { type Asked, askWithRetries } from '../scheduler/ask-with-retries.ts';
+import { withoutSecrets } from '../sweep/recorder.ts';
+import type { ReviewContext } from './context.ts';
+import { readCriteria, removeQuestion, writeCriterion, writeQuestion } from './criteria-folder.ts';
+import { type DeriveTask, derivePrompt } from './derive-prompt.ts';
+import { readLastReview, updateLastReview } from './last-review.ts';
+
+const MAX_CRITERIA = 12;
+export const MAX_SCREENS = 6;
+
+const sentence = z.string().trim().min(1).max(600);
+const answerSchema = z.object({
+  criteria: z.array(writtenFlowSchema).max(MAX_CRITERIA),
+  questions: z
+    .array(z.strictObject({ name: flowNameSchema, title: sentence, question: sentence }))
+    .max(MAX_CRITERIA)
+    .default([]),
+  withdrawnQuestions: z.array(z.string()).default([]).describe('Open questions that the ticket no longer raises.'),
+  screens: z
+    .array(z.strictObject({ route: z.string().startsWith('/').max(500), as: z.string().optional() }))
+    .max(MAX_SCREENS)
+    .default([])
+    .describe('The pages whose look the diff changes.'),
+});
+type Answer = z.output<typeof answerSchema>;
+
+/** Costs nothing if neither the code nor the ticket has changed since criteria were last derived. */
+export async function deriveCriteria(context: ReviewContext): Promise<Asked> {
+  const { config, change, hashes, repository, redact, say } = context;
+  const { derived } = readLastReview(config.criteria.storeDir);
+  if (derived?.code === hashes.code && derived.ticket === hashes.ticket) return { usage: NO_USAGE };
+  if (change.facts.files === 0) return { usage: NO_USAGE, problem: `Nothing differs from ${change.facts.base}.` };
+  const noClaude = whyNoClaude(configOfCriteria(config));
+  if (noClaude) return { usage: NO_USAGE, problem: `Install Claude Code, or give --criteria: ${noClaude}.` };
+
+  const since = derived && (derived.code === hashes.code ? [] : await change.filesSince(derived.commit));
+  const task: DeriveTask = {
+    existing: readCriteria(config),
+    // A merge of the base brings in files that are not the change's.
+    newFiles: since && visibleFiles(since, repository).filter(({ path }) => change.files.some((own) => own.path === path)),
+    isTicketNew: derived?.ticket !== hashes.ticket,
+  };
+  say(`claude derives ${derived ? 'further ' : ''}criteria from ${change.facts.name}.`);
+  let isDone = false;
+  const finish = finishTool(context, task, () => (isDone = true));
+  const toolTask: ToolTask = {
+    prompt: derivePrompt(context, task),
+    systemPromptFiles: [join(import.meta.dir, 'derive-prompt.md'), HOW_TO_WRITE_FLOWS],
+    tools: [...repositoryTools(repository, redact), diffTool(change.files, redact), finish],
+    isDone: () => isDone,
+  };
+  return askWithRetries(() => toolTask, context);
+}
+
+function finishTool(context: ReviewContext, task: DeriveTask, onDone: () => void): Tool {
+  return tool('finish', 'Hands over the new criteria. It takes all of them, or none.', answerSchema.shape, (answer) => {
+    const mistakes = mistakesIn(answer, context, task);
+    if (mistakes.length > 0) throw new Refusal(`Not accepted. Send all of it again.\n${mistakes.join('\n')}`);
+    keep(withoutSecrets(answer, context.redact), context);
+    onDone();
+    return 'Accepted. You are done. Call no more tools.';
+  });
+}
+
+function mistakesIn(answer: Answer, { config }: ReviewContext, { existing, isTicketNew }: DeriveTask): string[] {
+  const { criteria, questions, withdrawnQuestions, screens } = answer;
+  const names = [...criteria, ...questions].map(({ name }) => name);
+  const mistakeInName = (name: string, index: number): string | undefined => {
+    const earlier = existing.find((one) => one.name.toLowerCase() === name);
+    if (earlier?.flow) return 'That criterion exists, and stays as it is. Leave it out.';
+    if (earlier && !isTicketNew) return 'That question stays open, since the ticket has not changed. Leave it out.';
+    return names.indexOf(name) === index ? undefined : 'That name is used twice.';
+  };
+  const mayWithdraw = (name: string): boolean => isTicketNew && existing.some((one) => one.name === name && !one.flow);
+  const mistakes = [
+    ...names.map((name, index) => [name, mistakeInName(name, index)]),
+    ...criteria.map((flow) => [flow.name, mistakeInWrittenFlow(flow, config)]),
+    ...withdrawnQuestions.map((name) => [name, !mayWithdraw(name) && 'Only a new ticket withdraws, and only a question.']),
+    ...screens.map(({ route, as }) => [route, mistakeInRole(as, config)]),
+  ];
+  return mistakes.flatMap(([name, mistake]) => (mistake ? `${name}: ${mistake}` : []));
+}
+
+function keep({ criteria, questions, withdrawnQuestions, screens }: Answer, context: ReviewContext): void {
+  const { config, change, hashes } = context;
+  const { dir, storeDir } = config.criteria;
+  for (const name of withdrawnQuestions) removeQuestion(dir, name);
+  for (const flow of criteria) writeCriterion(dir, flow);
+  for (const question of questions) writeQuestion(dir, question);
+  updateLastReview(storeDir, {
+    derived: { commit: change.facts.commit, ...hashes },
+    screens: [...screens, ...readLastReview(storeDir).screens].slice(0, 2 * MAX_SCREENS),
+  });
+}

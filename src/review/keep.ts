@@ -1,0 +1,31 @@
+import { copyFileSync, existsSync, mkdirSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { flowFilesIn, flowNameOf, readFlowText } from '../config/flow-files.ts';
+import type { Config } from '../config/resolve.ts';
+import type { Flow } from '../flows/files/flow.ts';
+import { mistakeInStep } from '../flows/files/step-rules.ts';
+import type { Review } from '../results/review-types.ts';
+import type { StoredCriterion } from './criteria-folder.ts';
+
+/** Copies the criteria that were met into `flows.dir`, and says of each what became of it. It overwrites nothing. */
+export function keepCriteria(stored: StoredCriterion[], { criteria }: Review, config: Config): string[] {
+  const isMet = (name: string): boolean => criteria.some((one) => one.name === name && one.status === 'met');
+  return stored.flatMap(({ name, flow }) => (flow && isMet(name) ? `${name}: ${keep(name, flow, config)}` : []));
+}
+
+function keep(name: string, { recording, recordingFile }: Flow, config: Config): string {
+  const { dir } = config.flows;
+  const files = [recordingFile.replace(/\.yaml$/, '.md'), recordingFile].filter(existsSync);
+  const taken = flowFilesIn(dir).filter((file) => flowNameOf(file).toLowerCase() === name.toLowerCase());
+  if (taken.length > 0) {
+    const isSame = Bun.deepEquals(taken.map(readFlowText), files.map(readFlowText));
+    return isSame ? 'it is in flows.dir already.' : 'not kept, since flows.dir has another flow of that name.';
+  }
+  const steps = [...(recording?.steps ?? []), ...(recording?.afterwards ?? [])];
+  const lack = steps.map((step) => mistakeInStep(step, config)).find(Boolean);
+  if (lack) return `not kept. ${lack}`;
+
+  mkdirSync(dir, { recursive: true });
+  for (const file of files) copyFileSync(file, join(dir, basename(file)));
+  return 'kept in flows.dir. Commit it.';
+}

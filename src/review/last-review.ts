@@ -1,0 +1,56 @@
+// What one review of a change leaves for the next, beside its criteria.
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { FORMAT_VERSIONS } from '../results/formats.ts';
+import { criterionStatusSchema, opinionSchema, reviewErrorSchema } from '../results/review-plan.ts';
+import type { Review } from '../results/review-types.ts';
+import { readJson, replaceJson } from '../state/folder.ts';
+
+const FILE = 'last-review.json';
+
+/** Each `code` and `ticket` is a hash: of the diff, and of what people have written about it. */
+const lastReviewSchema = z.object({
+  version: z.literal(FORMAT_VERSIONS.lastReview),
+  /** What criteria have been derived from. */
+  derived: z.object({ commit: z.string(), code: z.string(), ticket: z.string() }).optional(),
+  /** The screens that claude has named as changed. */
+  screens: z.array(z.object({ route: z.string(), as: z.string().optional() })),
+  results: z
+    .object({
+      /** Of the last review that finished. */
+      code: z.string().optional(),
+      criteria: z.array(z.object({ name: z.string(), title: z.string(), status: criterionStatusSchema })),
+      errors: z.array(reviewErrorSchema),
+    })
+    .optional(),
+  opinion: opinionSchema.extend({ code: z.string() }).optional(),
+});
+
+export type LastReview = z.infer<typeof lastReviewSchema>;
+
+export function readLastReview(dir: string): LastReview {
+  return readJson(join(dir, FILE), lastReviewSchema) ?? { version: FORMAT_VERSIONS.lastReview, screens: [] };
+}
+
+export function updateLastReview(dir: string, fields: Partial<LastReview>): void {
+  mkdirSync(dir, { recursive: true });
+  replaceJson(join(dir, FILE), { ...readLastReview(dir), ...fields });
+}
+
+/** What blocked before stays open until a review has seen it fixed. */
+export function resultsOf(review: Review, { results: earlier }: LastReview, code?: string): LastReview['results'] {
+  const { criteria, newErrors, sinceLastReview } = review;
+  const notChecked = (earlier?.errors ?? []).filter(
+    ({ id, message }) => sinceLastReview?.stillOpen.includes(message) && !newErrors.some((error) => error.id === id),
+  );
+  return {
+    code: code ?? earlier?.code,
+    criteria: criteria.map(({ name, title, status, before }) => ({
+      name,
+      title,
+      status: status === 'unchecked' && before === 'not-met' ? before : status,
+    })),
+    errors: [...newErrors, ...notChecked],
+  };
+}

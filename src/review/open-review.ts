@@ -1,0 +1,65 @@
+import { createHash } from 'node:crypto';
+import { mkdirSync, rmSync } from 'node:fs';
+import { join, relative, resolve } from 'node:path';
+import type { Repository } from '../agent/repository.ts';
+import type { Config } from '../config/resolve.ts';
+import { createRedactor } from '../config/secrets.ts';
+import { reviewFolder } from '../state/folder.ts';
+import { readKnowledge } from '../state/knowledge.ts';
+import type { Lock } from '../state/lock.ts';
+import { lockForRun } from '../sweep/run-sweep.ts';
+import type { Change } from './change.ts';
+import type { ReviewContext } from './context.ts';
+import { readLastReview, updateLastReview } from './last-review.ts';
+
+export interface ReviewRequest {
+  change: Change;
+  repository: Repository;
+  /** A folder of the user's own. */
+  criteria?: string;
+  /** Forgets the earlier reviews of this change, and the criteria derived for it. */
+  fresh?: boolean;
+  signal: AbortSignal;
+  say(text: string): void;
+}
+
+/** Takes the lock, and finds what earlier reviews of the change have left. */
+export async function openReview(
+  config: Config,
+  request: ReviewRequest,
+): Promise<ReviewContext & AsyncDisposable & { lock: Lock }> {
+  const { change, repository, criteria, fresh, signal, say } = request;
+  // A damaged file is reported now, and not in the middle of a recording.
+  readKnowledge(config.configDir);
+  const state = reviewFolder(config.stateDir);
+  await using stack = new AsyncDisposableStack();
+  const lock = stack.use(await lockForRun(state, request, say));
+
+  const derivedDir = join(state.dir, 'criteria', change.key);
+  const dir = criteria ? resolve(criteria) : derivedDir;
+  const storeDir = join(derivedDir, criteria ? `.state-${hashOf(relative(config.projectDir, dir))}` : '.state');
+  if (fresh) rmSync(criteria ? storeDir : derivedDir, { recursive: true, force: true });
+  mkdirSync(dir, { recursive: true });
+  // CI keeps no empty folder, and would restore the criteria that --fresh has removed.
+  updateLastReview(storeDir, {});
+
+  const hashes = { code: hashOfCode(change, repository), ticket: hashOf(change.ticket) };
+  const mayRepair = !criteria && readLastReview(storeDir).results?.code !== hashes.code;
+  const context = {
+    ...{ state, change, hashes, repository, lock, signal, say },
+    config: { ...config, criteria: { dir, storeDir, mayRepair } },
+    children: lock.children,
+    redact: createRedactor(config).redact,
+  };
+  return Object.assign(stack.move(), context);
+}
+
+export function hashOf(value: unknown): string {
+  return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 12);
+}
+
+/** It stays the same when the change is only rebased, or gains a flow. */
+function hashOfCode({ files, facts }: Change, repository: Repository): string {
+  const own = files.filter(({ path }) => !repository.isRunnersOwn(path));
+  return hashOf(own.map(({ path, patch }) => [path, patch?.replace(/^@@.*/gm, '') ?? facts.commit]));
+}

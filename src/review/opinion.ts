@@ -1,0 +1,115 @@
+// Shows claude the changed screens. Nothing that happens here, trouble included, changes the verdict.
+import { join } from 'node:path';
+import { z } from 'zod';
+import { block, promptOf, whatTheTeamKnows } from '../agent/prompt.ts';
+import { Refusal, tool } from '../agent/tool.ts';
+import type { ToolTask } from '../agent/tool-run.ts';
+import { accountOf } from '../config/accounts.ts';
+import { configOfFlows } from '../config/resolve.ts';
+import { type Place, Viewer } from '../flows/viewing/viewer.ts';
+import { screenLabel } from '../report/review-labels.ts';
+import type { Usage } from '../results/job.ts';
+import type { Opinion, SeenScreen } from '../results/review-plan.ts';
+import { askWithRetries } from '../scheduler/ask-with-retries.ts';
+import { newToken } from '../scheduler/worker.ts';
+import type { OpinionContext } from '../sweep/run-sweep.ts';
+import { isBug, messageOf } from '../system/errors.ts';
+import { cut, oneLine } from '../system/text.ts';
+import type { ReviewContext } from './context.ts';
+import { ticketBlock } from './derive-prompt.ts';
+import { updateLastReview } from './last-review.ts';
+
+interface Picture {
+  screen: SeenScreen;
+  text: string;
+  image: Buffer;
+}
+
+const MAX_REMARKS = 8;
+
+export async function giveOpinion(
+  places: Place[],
+  review: ReviewContext,
+  context: OpinionContext,
+): Promise<{ opinion?: Opinion; usage?: Usage }> {
+  const { sweep, record, redact, interrupt } = context;
+  const say = (text: string): void => record({ type: 'note', level: 'info', text });
+  const { pictures, missed } = await takePictures(places, context);
+  if (interrupt.aborted) return {};
+  const note = missed.length > 0 ? `It did not see: ${missed.join(' ')}` : undefined;
+  if (pictures.length === 0) return { opinion: { screens: [], note } };
+
+  say('claude looks at the changed screens.');
+  const { usage, problem } = await askWithRetries(() => opinionTask(pictures, { ...review, redact }), {
+    ...{ ...context, say },
+    signal: interrupt,
+    spent: sweep.usage,
+  });
+  if (problem) return { usage, opinion: { screens: [], note: `It gave none. ${problem}` } };
+  const screens = pictures.map(({ screen }) => screen);
+  // The next sweep removes the screenshots.
+  const kept = screens.map((screen) => ({ ...screen, screenshot: undefined }));
+  updateLastReview(review.config.criteria.storeDir, { opinion: { code: review.hashes.code, screens: kept, note } });
+  return { usage, opinion: { screens, note } };
+}
+
+/** Of each place on each device. `missed` says of the others why they could not be opened. */
+async function takePictures(places: Place[], context: OpinionContext): Promise<{ pictures: Picture[]; missed: string[] }> {
+  const { artifacts, recovery, interrupt } = context;
+  const config = configOfFlows(context.config);
+  const devices = config.devices.length > 0 ? config.devices : [undefined];
+  const pictures: Picture[] = [];
+  const missed: string[] = [];
+  await using viewer = new Viewer(context, interrupt);
+  for (const place of places.flatMap((one) => devices.map((device) => ({ ...one, device })))) {
+    const { route, as = '', device } = place;
+    const label = { route, role: accountOf(config, as).role || undefined, device, remarks: [] };
+    try {
+      // A review that resumes with every job done has not started the app.
+      if (pictures.length + missed.length === 0) await recovery.restoreApp({ force: false }, interrupt);
+      const flaw = await viewer.open(place);
+      const image = flaw ? undefined : await viewer.screenshot();
+      if (!image) throw new Refusal(`It ${flaw ?? 'gave no screenshot'}.`);
+      const [screenshot] = artifacts.attach(newToken(), 'screen', 'jpg', image);
+      pictures.push({ screen: { ...label, screenshot }, text: await viewer.look(), image });
+    } catch (error) {
+      if (isBug(error)) throw error;
+      missed.push(`${screenLabel(label)} (${cut(oneLine(messageOf(error)), 200).replace(/\.$/, '')}).`);
+      // Any other trouble is with the app or the browser, and would be met on each page.
+      if (!(error instanceof Refusal)) break;
+    }
+  }
+  return { pictures, missed };
+}
+
+function opinionTask(pictures: Picture[], { config, state, change, redact }: ReviewContext): ToolTask {
+  const unseen = new Set(pictures.map((_, index) => index + 1));
+  const screen = z.int().min(1).max(pictures.length);
+  let isDone = false;
+  const see = tool('see', 'Shows a screen: a screenshot, and its text.', { screen }, (input) => {
+    const picture = pictures[input.screen - 1] as Picture;
+    unseen.delete(input.screen);
+    return { text: `${screenLabel(picture.screen)}\n${block('page', picture.text)}`, image: picture.image };
+  });
+  const remarks = z.array(z.strictObject({ screen, text: z.string().trim().min(1).max(400) })).max(MAX_REMARKS);
+  const finish = tool('finish', 'Hands over your remarks, which may be none.', { remarks }, (input) => {
+    if (unseen.size > 0) throw new Refusal(`First see screen ${[...unseen].join(', ')}.`);
+    for (const remark of input.remarks) pictures[remark.screen - 1]?.screen.remarks.push(oneLine(redact(remark.text)));
+    isDone = true;
+    return 'Noted. You are done. Call no more tools.';
+  });
+
+  const listed = pictures.map((picture, index) => `${index + 1}. ${screenLabel(picture.screen)}`);
+  const paragraphs = [
+    'Look at the screens that this change touches.',
+    ...whatTheTeamKnows(config, state),
+    ticketBlock(change, redact),
+    block('screens', listed.join('\n')),
+  ];
+  return {
+    prompt: promptOf(paragraphs, redact),
+    systemPromptFiles: [join(import.meta.dir, 'opinion-prompt.md')],
+    tools: [see, finish],
+    isDone: () => isDone,
+  };
+}

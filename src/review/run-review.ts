@@ -1,0 +1,94 @@
+import { rmSync, statSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { type Config, configOfCriteria } from '../config/resolve.ts';
+import { requireTestData } from '../config/test-data.ts';
+import { whyNoClaude } from '../flows/flow-driver.ts';
+import { checkSetup } from '../planning/job-kinds.ts';
+import { planJobs } from '../planning/jobs.ts';
+import { REVIEW_FILES } from '../report/report-files.ts';
+import type { Review } from '../results/review-types.ts';
+import type { Summary } from '../results/summary-types.ts';
+import type { Listener, Sweep } from '../results/sweep.ts';
+import { FlowStore } from '../state/flow-store.ts';
+import { readSweep } from '../state/journal.ts';
+import { type ReviewRun, runSweep } from '../sweep/run-sweep.ts';
+import { SetupError } from '../system/errors.ts';
+import { givenBaseline, storedBaseline } from './baseline.ts';
+import type { ReviewContext } from './context.ts';
+import { readCriteria, type StoredCriterion } from './criteria-folder.ts';
+import { deriveCriteria, MAX_SCREENS } from './derive.ts';
+import { keepCriteria } from './keep.ts';
+import { readLastReview, resultsOf, updateLastReview } from './last-review.ts';
+import { openReview, type ReviewRequest } from './open-review.ts';
+import { giveOpinion } from './opinion.ts';
+import { planReview } from './plan.ts';
+import { changedScreens } from './touched.ts';
+
+export interface ReviewOptions extends ReviewRequest {
+  baseline?: string;
+  keep?: boolean;
+  listeners: Listener[];
+}
+
+export interface Reviewed {
+  sweep: Sweep;
+  summary: Summary;
+  review: Review;
+  /** What `keep` did with each criterion. */
+  kept: string[];
+}
+
+/** One review: criteria, one sweep of them and of all else, and the reports. Rejects with a `SetupError` if it cannot start. */
+export async function runReview(config: Config, options: ReviewOptions): Promise<Reviewed> {
+  const { change, repository, signal, listeners } = options;
+  await checkCanReview(config, options);
+  const baseline = options.baseline
+    ? givenBaseline(options.baseline, change, repository)
+    : storedBaseline(config, change, repository);
+
+  await using context = await openReview(config, options);
+  // If this review ends early, the verdict of the last one must not be taken for its own.
+  for (const name of Object.keys(REVIEW_FILES)) rmSync(join(context.state.dir, name), { force: true });
+  const derived = options.criteria ? undefined : await deriveCriteria(context);
+  signal.throwIfAborted();
+  const criteria = readCriteria(context.config);
+  const plan = planReview(context, { criteria, baseline, derived });
+  const usesClaude = derived ? !derived.problem : criteria.some(({ flow }) => flow && !flow.recording);
+
+  const { sweep, summary } = await runSweep(context.config, {
+    ...{ signal, listeners, baseline: baseline.file },
+    first: [...criteria.flatMap(({ route }) => route ?? []), ...plan.touched],
+    fresh: options.fresh || readSweep(context.state.journal)?.review?.id !== plan.id,
+    review: { plan, lock: context.lock, giveOpinion: opinionFor(context, criteria, usesClaude) },
+  });
+  const review = summary.review as Review;
+  remember(context, review, sweep);
+  return { sweep, summary, review, kept: options.keep ? keepCriteria(readCriteria(context.config), review, config) : [] };
+}
+
+/** Before claude is paid for anything. */
+async function checkCanReview(config: Config, { criteria }: ReviewOptions): Promise<void> {
+  requireTestData(config, 'A review');
+  if (criteria && !statSync(criteria, { throwIfNoEntry: false })?.isDirectory())
+    throw new SetupError(`--criteria ${relative('.', criteria)} is no folder. To have claude fill it, add --plan.`);
+  await checkSetup(config, planJobs(config));
+}
+
+/** claude looks once at each state of the code, and only in a review that uses claude anyway. */
+function opinionFor(context: ReviewContext, criteria: StoredCriterion[], usesClaude: boolean): ReviewRun['giveOpinion'] {
+  const { config, hashes } = context;
+  const { code, ...opinion } = readLastReview(config.criteria.storeDir).opinion ?? { screens: [] };
+  if (code === hashes.code) return async () => ({ opinion });
+  const screens = changedScreens(context, criteria).slice(0, MAX_SCREENS);
+  if (!usesClaude || screens.length === 0 || whyNoClaude(configOfCriteria(config))) return async () => ({});
+  return (run) => giveOpinion(screens, context, run);
+}
+
+function remember({ config, state, hashes }: ReviewContext, review: Review, { phase }: Sweep): void {
+  const { storeDir, mayRepair } = config.criteria;
+  const results = resultsOf(review, readLastReview(storeDir), phase === 'finished' ? hashes.code : undefined);
+  updateLastReview(storeDir, { results });
+  // Nobody has committed a derived criterion, so its repair needs no approval.
+  for (const { route } of review.criteria)
+    if (route && mayRepair) new FlowStore({ ...state, flows: storeDir }, route).approveRepair();
+}

@@ -1,0 +1,56 @@
+// Guesses what a diff touches. It decides only what is swept first, and which screens claude looks at.
+import { isWithin } from '../agent/repository.ts';
+import { namedRoutes } from '../config/named-routes.ts';
+import { configOfFlows } from '../config/resolve.ts';
+import type { Flow } from '../flows/files/flow.ts';
+import { loadFlows } from '../flows/files/load.ts';
+import type { Place } from '../flows/viewing/viewer.ts';
+import { readKnowledge, screensIn } from '../state/knowledge.ts';
+import type { ChangedFile } from '../system/git-diff.ts';
+import type { ReviewContext } from './context.ts';
+import type { StoredCriterion } from './criteria-folder.ts';
+import { readLastReview } from './last-review.ts';
+
+/** Those that claude has named, those whose files the knowledge file lists, and else those where the criteria begin. */
+export function changedScreens({ config, change }: ReviewContext, criteria: StoredCriterion[]): Place[] {
+  const isChanged = (place: string): boolean => change.files.some(({ path }) => isWithin(path, place));
+  const known = screensIn(readKnowledge(config.configDir)).filter(({ files }) => files.some(isChanged));
+  const named = [...readLastReview(config.criteria.storeDir).screens, ...known];
+  const starts = criteria.flatMap(({ flow }) => (flow ? { route: pagesOf(flow)[0] ?? '/', as: flow.as } : []));
+  const byPlace = Map.groupBy(named.length > 0 ? named : starts, ({ route, as }) => JSON.stringify([route, as || '']));
+  return [...byPlace.values()].flatMap(([first]) => (first ? { route: first.route, as: first.as || undefined } : []));
+}
+
+/** The names of routes, and of the team's flows. */
+export function touchedSubjects({ config, change, repository }: ReviewContext, screens: Place[]): string[] {
+  const places = new Set(screens.map(({ route }) => withoutQuery(route)));
+  const words = wordsOfPaths(change.files);
+  const isTouched = (route: string): boolean =>
+    places.has(withoutQuery(route)) || words.has(withoutQuery(route).toLowerCase().split('/').findLast(isWord) ?? '');
+  const isEdited = ({ recordingFile }: Flow): boolean =>
+    change.files.some(({ path }) => path.replace(/\.md$/, '.yaml') === repository.pathOf(recordingFile));
+
+  const routes = [...namedRoutes(config).values()].flatMap((section) => [...section.keys()]);
+  const flows = loadFlows(configOfFlows(config)).filter(({ draft }) => !draft);
+  return [
+    ...new Set(routes.filter(isTouched)),
+    ...flows.filter((flow) => isEdited(flow) || pagesOf(flow).some(isTouched)).map(({ name }) => name),
+  ];
+}
+
+/** `app/orders/page.tsx` and `views/orders.html` are likely to be of `/orders`. */
+function wordsOfPaths(files: ChangedFile[]): Set<string> {
+  return new Set(files.flatMap(({ path }) => path.toLowerCase().replace(/\.\w+$/, '').split(/[/.]/).filter(isWord)));
+}
+
+function pagesOf({ start, recording }: Flow): string[] {
+  return recording?.steps.flatMap(({ goto }) => goto ?? []) ?? [start ?? '/'];
+}
+
+function isWord(part: string): boolean {
+  return /^[a-z][a-z_-]+$/.test(part);
+}
+
+function withoutQuery(route: string): string {
+  return route.replace(/\?.*/, '').replace(/\/$/, '');
+}

@@ -1,0 +1,127 @@
+// `runner.knowledge.md`: what `learn` and the team have written down about the app.
+import { existsSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { readFlowText } from '../config/flow-files.ts';
+import { FORMAT_VERSIONS } from '../results/formats.ts';
+import { SetupError } from '../system/errors.ts';
+
+export interface Knowledge {
+  /** The lines between the two `---`. */
+  frontMatter: string[];
+  /** The commit that `learn` last saw. */
+  commit?: string;
+  /** All the rest of the file, in its order. */
+  blocks: Block[];
+  /** The hash of each entry that `learn` has written, by the hash of its key. */
+  learnt: Map<string, string>;
+}
+
+/** An item of a list, a heading, or other lines. */
+export interface Block {
+  /** The `##` heading that it is under, in lower case. */
+  section: string;
+  text: string;
+  isItem: boolean;
+}
+
+/** An item under "Screens". `as` is empty for a visitor who is signed out. */
+export interface Screen {
+  route: string;
+  as: string;
+  files: string[];
+}
+
+const MAX_BYTES = 200_000;
+const FRONT_MATTER = /^\s*---+[ \t]*\n(.*?)\n?^---+[ \t]*$\n?/ms;
+const LEARNT_LABEL = 'claude-runner learn wrote these entries, and changes no others:';
+const LEARNT = new RegExp(`<!--\\s*${LEARNT_LABEL}(.*?)-->`, 'gs');
+
+export function knowledgePath(configDir: string): string {
+  return join(configDir, 'runner.knowledge.md');
+}
+
+/** A missing file gives one with nothing in it. */
+export function readKnowledge(configDir: string): Knowledge {
+  const path = knowledgePath(configDir);
+  if (!existsSync(path)) return parseKnowledge('');
+  if (statSync(path).size > MAX_BYTES) throw new SetupError(`${path} is over 200 KB. Shorten it.`);
+  const text = readFlowText(path);
+  if (/[\0\uFFFD]/.test(text)) throw new SetupError(`${path} is not UTF-8 text. Save it as UTF-8.`);
+  if (/^<{7} /m.test(text)) throw new SetupError(`${path} has a merge conflict. Resolve it.`);
+  const knowledge = parseKnowledge(text);
+  if (Number(settingOf('version', knowledge.frontMatter)) > FORMAT_VERSIONS.knowledge)
+    throw new SetupError(`${path} was written by a newer claude-runner. Upgrade it.`);
+  return knowledge;
+}
+
+export function parseKnowledge(text: string): Knowledge {
+  const match = FRONT_MATTER.exec(text);
+  const [opening = '', settings] = match?.index === 0 ? match : [];
+  const frontMatter = settings?.split('\n') ?? [];
+  const pairs = [...text.matchAll(LEARNT)].flatMap(([, listed = '']) => [...listed.matchAll(/(\w+):(\w+)/g)]);
+  const body = text.slice(opening.length).replace(LEARNT, '').trim();
+  return {
+    frontMatter,
+    commit: settingOf('commit', frontMatter),
+    blocks: blocksOf(body),
+    learnt: new Map(pairs.map(([, key = '', hash = '']) => [key, hash])),
+  };
+}
+
+export function knowledgeText({ frontMatter, commit, blocks, learnt }: Knowledge): string {
+  const others = frontMatter.filter((line) => line && !/^\s*(version|commit)\s*:/i.test(line));
+  const settings = [`version: ${FORMAT_VERSIONS.knowledge}`, ...(commit ? [`commit: ${commit}`] : []), ...others];
+  const pairs = [...learnt].map(([key, hash]) => `${key}:${hash}`).sort();
+  return `---\n${settings.join('\n')}\n---\n\n${bodyOf({ blocks })}\n\n<!-- ${LEARNT_LABEL} ${pairs.join(' ')} -->\n`;
+}
+
+/** What a person or claude reads of it. */
+export function bodyOf({ blocks }: Pick<Knowledge, 'blocks'>): string {
+  return blocks
+    .map(({ text }) => text)
+    .join('\n')
+    .trim();
+}
+
+export function screensIn({ blocks }: Knowledge): Screen[] {
+  return blocks.flatMap((block) => screenOf(block) ?? []);
+}
+
+export function screenOf({ section, text, isItem }: Block): Screen | undefined {
+  const [, route, as = ''] = /`(\/[^`]*)`(?:\s+as\s+([^:`]+):)?/.exec(text) ?? [];
+  return section === 'screens' && isItem && route ? { route, as: as.trim(), files: filesIn(text) } : undefined;
+}
+
+/** The code after "Files:", and any other that is a path. */
+export function filesIn(text: string): string[] {
+  const [words = '', ...lists] = text.split('Files:');
+  const paths = codeIn(words).filter((code) => /^[\w.-]+\/(\S*(\.\w+|\/))?$/.test(code));
+  const listed = lists.flatMap(codeIn).filter((code) => !code.startsWith('/'));
+  return [...paths, ...listed].map((path) => path.replace(/^\.\//, ''));
+}
+
+/** Any code that begins with a slash. */
+export function routesIn(text: string): string[] {
+  return codeIn(text).filter((code) => code.startsWith('/'));
+}
+
+function codeIn(text: string): string[] {
+  return [...text.matchAll(/`([^`]+)`/g)].map(([, code = '']) => code);
+}
+
+function settingOf(name: string, frontMatter: string[]): string | undefined {
+  return new RegExp(`^\\s*${name}\\s*:\\s*["']?(\\w+)`, 'im').exec(frontMatter.join('\n'))?.[1];
+}
+
+function blocksOf(body: string): Block[] {
+  const blocks: Block[] = [];
+  let section = '';
+  for (const line of body ? body.split('\n') : []) {
+    const last = blocks.at(-1);
+    const isItem = /^([-*+]|\d+[.)])\s/.test(line);
+    section = /^##\s+(.*?)[\s#:]*$/.exec(line)?.[1]?.toLowerCase() ?? section;
+    if (last?.isItem && !isItem && /^(?!#)\s*\S/.test(line)) last.text += `\n${line}`;
+    else blocks.push({ section, text: line, isItem });
+  }
+  return blocks;
+}

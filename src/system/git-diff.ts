@@ -1,0 +1,41 @@
+import { SetupError } from './errors.ts';
+import { entriesOf, git } from './git.ts';
+
+export interface ChangedFile {
+  /** From the root of the repository. */
+  path: string;
+  formerPath?: string;
+  /** Such as `added`, `removed`, `modified` or `renamed`. */
+  status: string;
+  /** The hunks, from the first `@@`. Undefined if the file is binary or too large. */
+  patch?: string;
+}
+
+const STATUSES: Record<string, string> = { A: 'added', D: 'removed', R: 'renamed' };
+
+/** They keep the user's git config from changing the output, or from running a program. */
+const PLAIN = ['--no-ext-diff', '--no-textconv', '--no-color', '--no-relative', '--submodule=short', '--find-renames'];
+
+/** How the tracked files differ from a commit: as they are now, or at the commit `to`. */
+export function changedFiles(dir: string, from: string, to?: string): ChangedFile[] {
+  const diff = (...format: string[]): string => {
+    const output = git(dir, 'diff', ...PLAIN, ...format, from, ...(to ? [to] : []), '--');
+    if (output === undefined) throw new SetupError(`git cannot compare with ${from}. To see why, run: git diff ${from}`);
+    return output;
+  };
+  // A file that became a link comes twice, under one header.
+  const parts = `\n${diff('--patch')}`.split('\ndiff --git ').slice(1);
+  const patches = [...Map.groupBy(parts, (part) => part.split('\n', 1)[0]).values()].map((one) => one.join('\n'));
+
+  const entries = entriesOf(diff('--name-status', '-z'));
+  const files: ChangedFile[] = [];
+  while (entries.length > 0) {
+    const [letter = ''] = entries.shift() ?? '';
+    const formerPath = letter === 'R' ? entries.shift() : undefined;
+    const patch = /\n(@@.*)/s.exec(patches[files.length] ?? '')?.[1]?.trimEnd();
+    files.push({ path: entries.shift() ?? '', formerPath, status: STATUSES[letter] ?? 'modified', patch });
+  }
+  // The patches are paired with the names by their order.
+  if (files.length !== patches.length) throw new SetupError('The checkout has a merge conflict. Resolve it first.');
+  return files;
+}
