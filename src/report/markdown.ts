@@ -1,6 +1,6 @@
 import type { Summary } from '../results/summary-types.ts';
-import { oneLine } from '../system/text.ts';
 import { APPROVE_LABEL, type DigestLine, digestOf, type Tone } from './digest.ts';
+import { plain } from './markdown-text.ts';
 
 const ICONS: Record<Tone, string> = { bad: '❌', warn: '⚠️', good: '✅', plain: '▫️' };
 
@@ -19,9 +19,4 @@ export function markdownOf(summary: Summary): string {
 function listItem(line: DigestLine): string {
   if (typeof line === 'string') return `- ${plain(line)}`;
   return `- ${plain(line.text)}\n  - ${APPROVE_LABEL} \`${line.approve}\``;
-}
-
-/** No tag, link, image, table cell or emphasis comes out of a page's text. */
-function plain(text: string): string {
-  return oneLine(text).replace(/[\\`*_[\]<>|~&#!$@]|:(?=\/\/)|(?<=www)\./g, '\\$&');
 }
