@@ -13,7 +13,7 @@ const LAYERS = [
   ['planning', 'scheduler'],
   ['drivers', 'flows'],
   ['checks'],
-  ['agent', 'recovery', 'notify'],
+  ['agent', 'recovery', 'notify', 'github'],
   ['browser', 'state', 'report'],
   ['results', 'config'],
   ['system'],

@@ -1,0 +1,67 @@
+// The text of a review, comment or issue: a hidden marker, and as much Markdown as GitHub takes.
+
+/** GitHub's limit is 65,536 "characters". No way of counting those gives more than the bytes. */
+const MAX_BYTES = 65_536;
+const CUT_NOTE = '_The rest is left out, as it is too long for GitHub._';
+
+/** What has been opened and not yet closed. */
+interface OpenBlocks {
+  /** With its indentation. */
+  fence?: string;
+  details: number;
+}
+
+export function markedBody(label: string, markdown: string): string {
+  const whole = `${markerOf(label)}\n\n${markdown.toWellFormed()}`;
+  return Buffer.byteLength(whole) <= MAX_BYTES ? whole : cutToFit(whole);
+}
+
+/** Only a marker at the very start counts, where no quoted text can be. */
+export function hasMarker(label: string, body: string | null | undefined): boolean {
+  return body?.startsWith(markerOf(label)) ?? false;
+}
+
+function markerOf(label: string): string {
+  return `<!-- claude-runner ${label} -->`;
+}
+
+function cutToFit(markdown: string): string {
+  let kept = '';
+  let room = MAX_BYTES;
+  let open: OpenBlocks = { details: 0 };
+  for (const line of markdown.split('\n')) {
+    const after = openAfter(line, open);
+    const size = Buffer.byteLength(line) + 1;
+    if (size + endingOf(after).length > room) {
+      const start = firstBytes(line, room - endingOf(open).length - 1);
+      // Half a code span is no longer code, so the text in it could mention someone. Half a tag would hide the rest.
+      return `${kept}${open.fence ? start : start.replace(/(?<!\\)(\\\\)*[`<].*|~~~.*/s, '')}\n${endingOf(open)}`;
+    }
+    kept += `${line}\n`;
+    room -= size;
+    open = after;
+  }
+  return kept;
+}
+
+function openAfter(line: string, { fence, details }: OpenBlocks): OpenBlocks {
+  if (fence) {
+    const isClosing = /^\s*(`+|~+)\s*$/.test(line) && line.trim().startsWith(fence.trim());
+    return { fence: isClosing ? undefined : fence, details };
+  }
+  const [opening] = /^ *(`{3,}(?=[^`]*$)|~{3,})/.exec(line) ?? [];
+  if (opening) return { fence: opening, details };
+
+  const count = (tag: RegExp): number => line.replace(/\\.|`[^`]*`/g, '').match(tag)?.length ?? 0;
+  return { details: Math.max(0, details + count(/<details\b/gi) - count(/<\/details>/gi)) };
+}
+
+function endingOf({ fence, details }: OpenBlocks): string {
+  return `${fence ? `${fence}\n` : ''}${'\n</details>\n'.repeat(details)}\n${CUT_NOTE}`;
+}
+
+/** Ends at a whole character. */
+function firstBytes(text: string, bytes: number): string {
+  const { read } = new TextEncoder().encodeInto(text, new Uint8Array(Math.max(0, bytes)));
+  return text.slice(0, read);
+}

@@ -1,0 +1,95 @@
+import { SetupError } from '../system/errors.ts';
+import { type Authored, isByCollaborator } from './authors.ts';
+import type { GitHub } from './client.ts';
+import { Refusal, unlessRefused } from './errors.ts';
+import { issuesNamedIn } from './linked-issues.ts';
+
+/** An issue or a pull request. Its title and body are untrusted text. */
+export interface Ticket {
+  number: number;
+  title: string;
+  body: string;
+  url: string;
+  author: string;
+  isByCollaborator: boolean;
+}
+
+export interface PullRequest extends Ticket {
+  baseRef: string;
+  baseCommit: string;
+  headCommit: string;
+  linkedIssues: Ticket[];
+}
+
+interface TicketData extends Authored {
+  number: number;
+  title: string;
+  body?: string | null;
+  html_url: string;
+}
+
+const MAX_LINKED_ISSUES = 5;
+/** A number may turn out to be a pull request or nothing at all, and a text can name thousands. */
+const MAX_LOOKUPS = 20;
+
+export async function readPullRequest(github: GitHub, number: number): Promise<PullRequest> {
+  const found = await unlessRefused([404], github.api.pulls.get({ ...github.repository, pull_number: number }));
+  if (!found) throw noSuchPullRequest(github, number);
+  const { base, head } = found.data;
+  const ticket = await ticketOf(github, found.data);
+  const linkedIssues = await readLinkedIssues(github, ticket);
+  return { ...ticket, baseRef: base.ref, baseCommit: base.sha, headCommit: head.sha, linkedIssues };
+}
+
+export async function readIssue(github: GitHub, number: number): Promise<Ticket> {
+  const issue = await readUnlessPullRequest(github, number);
+  if (issue) return issue;
+  throw new SetupError(`#${number} of ${github.name} is a pull request. Give the number of an issue.`);
+}
+
+export function noSuchPullRequest({ name }: GitHub, number: number): SetupError {
+  return new SetupError(
+    `${name} has no pull request #${number}. Check the number, and that the token has "pull-requests: read".`,
+  );
+}
+
+async function readLinkedIssues(github: GitHub, { number, title, body }: Ticket): Promise<Ticket[]> {
+  const named = issuesNamedIn(`${title}\n\n${body}`, github).filter((one) => one !== number);
+  const issues: Ticket[] = [];
+  for (const [index, one] of named.entries()) {
+    if (issues.length === MAX_LINKED_ISSUES || index === MAX_LOOKUPS) {
+      github.say(`The pull request names too many issues. From #${one} on, they are left out.`);
+      break;
+    }
+    try {
+      const issue = await readUnlessPullRequest(github, one);
+      if (issue) issues.push(issue);
+    } catch (error) {
+      if (!(error instanceof SetupError)) throw error;
+      github.say(`The linked issue #${one} is left out. ${error.message}`);
+      // An outage or a rate limit would hold up each of the others as long.
+      if (!(error instanceof Refusal)) break;
+    }
+  }
+  return issues;
+}
+
+async function readUnlessPullRequest(github: GitHub, number: number): Promise<Ticket | undefined> {
+  const { api, repository, name } = github;
+  const found = await unlessRefused([404], api.issues.get({ ...repository, issue_number: number }));
+  if (!found) {
+    throw new Refusal(`${name} has no issue #${number}. Check the number, and that the token has "issues: read".`, 404);
+  }
+  return found.data.pull_request ? undefined : ticketOf(github, found.data);
+}
+
+async function ticketOf(github: GitHub, data: TicketData): Promise<Ticket> {
+  return {
+    number: data.number,
+    title: data.title,
+    body: data.body ?? '',
+    url: data.html_url,
+    author: data.user?.login ?? 'ghost',
+    isByCollaborator: await isByCollaborator(github, data),
+  };
+}
