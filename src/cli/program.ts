@@ -104,6 +104,7 @@ export async function runProgram(args: string[]): Promise<number> {
   command('dismiss <id>', 'mark a finding as known, so that it no longer gives exit code 1')
     .requiredOption('--reason <text>', 'why it can wait')
     .option('--until <yyyy-mm-dd>', 'the last day on which it counts as known');
+  command('issue <ids...>', 'file these findings as GitHub issues, each only once');
   command('approve [names...]', 'accept changed outlines, screenshots and repairs, by finding, route or flow').option(
     '--all',
     'accept all of them',

@@ -1,12 +1,11 @@
-import { idsOf } from '../../results/finding-id.ts';
 import { countSubjects, scopeOf } from '../../results/labels.ts';
-import { summarize } from '../../results/summary.ts';
 import { addKnown, dateSchema, hasPassed, knownPath } from '../../state/known.ts';
 import { SetupError } from '../../system/errors.ts';
 import { cut, oneLine } from '../../system/text.ts';
 import { EXIT } from '../exit.ts';
+import { findFinding } from '../find-finding.ts';
 import { print, shown } from '../output.ts';
-import { type ConfigFlag, latestSweep, projectPaths } from '../project-paths.ts';
+import { type ConfigFlag, projectPaths } from '../project-paths.ts';
 
 export async function dismiss(typed: string, flags: ConfigFlag & { reason: string; until?: string }): Promise<number> {
   const { until } = flags;
@@ -18,15 +17,7 @@ export async function dismiss(typed: string, flags: ConfigFlag & { reason: strin
   if (until && hasPassed(until)) throw new SetupError(`--until ${until} is in the past. Give today or a later day.`);
 
   const paths = await projectPaths(flags);
-  const id = typed
-    .trim()
-    .toLowerCase()
-    .replace(/^\[|\]$/g, '');
-  const sweep = latestSweep(paths);
-  const failures = [...sweep.results.values()].flatMap((result) => result.failures ?? []);
-  const [currentId] = failures.map(idsOf).find((ids) => ids.includes(id)) ?? [];
-  const finding = summarize(sweep).findings.find((one) => one.id === currentId);
-  if (!finding) throw new SetupError(`The latest sweep has no finding ${typed}. claude-runner report lists their ids.`);
+  const { finding } = findFinding(typed, paths);
 
   const message = cut(oneLine(finding.message), 200);
   addKnown(paths.configDir, { id: finding.id, reason, until, message, routes: finding.routes });

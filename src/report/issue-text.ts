@@ -1,0 +1,72 @@
+// A finding as the title and the Markdown of an issue.
+
+import type { PageChecks } from '../config/schema.ts';
+import type { Failure } from '../results/failure.ts';
+import { nounsFor, scopeOf } from '../results/labels.ts';
+import type { Finding, Summary } from '../results/summary-types.ts';
+import { cut, oneLine, some } from '../system/text.ts';
+import { codeBlock, plain, withoutReferences } from './markdown-text.ts';
+
+const MAX_ROUTES = 30;
+const MAX_EVIDENCE = 10_000;
+
+/** A new page check does not compile until it has a sentence here. */
+const EXPECTED: Record<string, string> = {
+  status: 'The page answers with the HTTP status that the route expects.',
+  uncaughtErrors: 'The page runs with no uncaught error.',
+  consoleErrors: 'The page logs no error to the console.',
+  failedRequests: "Each of the page's requests succeeds.",
+  blankPage: 'The page shows its content.',
+  looksBroken: 'The page finishes loading, and shows no error and no broken value.',
+  outline: 'The page still has all the parts that it had before.',
+  controls: 'Each button, tab and menu can be pressed without breaking the page.',
+  visual: 'The page looks like its approved screenshot.',
+  accessibility: 'The page meets WCAG 2.1 A and AA.',
+  expectText: 'The page shows the text that the route expects.',
+  rejectText: 'The page shows none of the text that the route rejects.',
+  extension: "The audit extension's tests pass.",
+  flow: 'Each step of the flow works.',
+  repair: 'The flow passes as it was recorded, with no repair.',
+  proof: 'The recording of the flow passes its proof.',
+} satisfies Record<Exclude<keyof PageChecks, 'ignore'>, string> & Record<string, string>;
+
+export function issueTextOf(finding: Finding, failure: Failure, summary: Summary): { title: string; body: string } {
+  const blocks = [
+    '### Steps to reproduce',
+    finding.steps.map((step, index) => `${index + 1}. ${plain(step)}`).join('\n'),
+    '### Expected',
+    expected(failure),
+    '### Seen',
+    plain(finding.message),
+    ...(failure.evidence ? [codeBlock(cut(failure.evidence, MAX_EVIDENCE))] : []),
+    '### Where',
+    factsOf(finding, summary).join('\n'),
+    'To sweep it again:',
+    codeBlock(finding.command),
+  ];
+  return { title: titleOf(finding), body: `${blocks.join('\n\n')}\n` };
+}
+
+/** GitHub takes 256 characters, but a list of issues shows far fewer. */
+function titleOf({ message, routes }: Finding): string {
+  const title = `${cut(oneLine(message), 120)} (${oneLine(some(routes, 1))})`;
+  return cut(withoutReferences(title), 256);
+}
+
+function expected({ check, step }: Failure): string {
+  if (check === 'flow' && step) return `The flow gets through this: ${plain(step)}`;
+  const sentence = EXPECTED[check] ?? `The check ${plain(check)} finds nothing.`;
+  return step ? `${sentence} The step: ${plain(step)}` : sentence;
+}
+
+function factsOf({ routes, roles, targets, severity, check }: Finding, { commit, appUrl }: Summary): string[] {
+  const facts = {
+    [nounsFor(scopeOf(routes)).title]: some(routes, MAX_ROUTES),
+    Roles: roles?.join(', '),
+    Targets: targets?.join('; '),
+    App: appUrl,
+    Commit: commit,
+    Check: `${check} (${severity})`,
+  };
+  return Object.entries(facts).flatMap(([name, value]) => (value ? `- ${name}: ${plain(value)}` : []));
+}
