@@ -27,13 +27,14 @@ function markerOf(label: string): string {
 
 function cutToFit(markdown: string): string {
   let kept = '';
-  let room = MAX_BYTES;
+  // One byte is for the end of the line that is cut.
+  let room = MAX_BYTES - 1;
   let open: OpenBlocks = { details: 0 };
   for (const line of markdown.split('\n')) {
     const after = openAfter(line, open);
     const size = Buffer.byteLength(line) + 1;
     if (size + endingOf(after).length > room) {
-      const start = firstBytes(line, room - endingOf(open).length - 1);
+      const start = firstBytes(line, room - endingOf(open).length);
       // Half a code span is no longer code, so the text in it could mention someone. Half a tag would hide the rest.
       return `${kept}${open.fence ? start : start.replace(/(?<!\\)(\\\\)*[`<].*|~~~.*/s, '')}\n${endingOf(open)}`;
     }

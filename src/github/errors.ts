@@ -48,7 +48,7 @@ export function explain(error: RequestError, { apiUrl, token }: Settings): Setup
   }
   // GitHub answers 404 in place of 403 where it would not admit that the thing exists.
   const lacksRights = status === 403 || status === 404;
-  const remedy = lacksRights ? ` The token needs the permission ${permissionFor(error)}.` : '';
+  const remedy = lacksRights ? ` Check that the token has the permission ${permissionFor(error)}.` : '';
   return new Refusal(`${answer}.${remedy}`, status);
 }
 
