@@ -43,6 +43,8 @@ export class Project {
   constructor(config?: object | string) {
     for (const folder of ['.home', '.tmp']) mkdirSync(this.path(folder));
     writeLauncher(this.path('.bin'), ['false']);
+    // This machine's `gh` may hold a real token.
+    writeFileSync(this.path('.bin/gh'), '#!/bin/sh\nexit 1\n', { mode: 0o755 });
     if (config) this.configure(config);
   }
 
