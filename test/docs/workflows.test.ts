@@ -1,0 +1,92 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: GitHub's expressions are written ${{ … }}.
+import { describe, expect, test } from 'bun:test';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parse } from 'yaml';
+import { findLinter } from '../rig/ensure-actionlint.ts';
+import { WORKFLOWS, withMistake } from '../rig/workflows.ts';
+import { jobsOpenToForks } from './fork-rule.ts';
+
+const ACTIONLINT = findLinter('actionlint');
+const SHELLCHECK = findLinter('shellcheck');
+const REVIEW_RECIPES = WORKFLOWS.filter(({ page }) => page === 'review-ci.md');
+
+/** In a scratch repository, where actionlint also checks each call of a reusable workflow. */
+function lint(workflows) {
+  const cwd = mkdtempSync(join(tmpdir(), 'workflows-'));
+  using cleanUp = new DisposableStack();
+  cleanUp.defer(() => rmSync(cwd, { recursive: true }));
+  for (const folder of ['.git', '.github/workflows']) mkdirSync(join(cwd, folder), { recursive: true });
+  for (const { path, text } of workflows) writeFileSync(join(cwd, path), text, { flag: 'wx' });
+  const command = [ACTIONLINT, '-no-color', '-oneline', `-shellcheck=${SHELLCHECK ?? ''}`];
+  const { exitCode, stdout, stderr } = Bun.spawnSync(command, { cwd });
+  return { exitCode, output: `${stdout}${stderr}` };
+}
+
+test('the workflows are found in the docs', () => {
+  expect(WORKFLOWS.filter(({ page }) => page === 'ci.md').length).toBeGreaterThanOrEqual(3);
+  expect(REVIEW_RECIPES).toHaveLength(6);
+});
+
+describe.skipIf(!ACTIONLINT)('actionlint', () => {
+  test('accepts every workflow in the docs', () => {
+    expect(lint(WORKFLOWS)).toEqual({ exitCode: 0, output: '' });
+  });
+
+  test.each([
+    ['a misspelt event', 'review-on-push.yml', 'on: pull_request', 'on: pull_requests', 'unknown Webhook event'],
+    ['an input that review.yml lacks', 'review-on-preview.yml', ' url: ', ' link: ', 'input "link" is not defined'],
+    [
+      'a comment in a script',
+      'review-on-comment.yml',
+      'comment.body.trim()',
+      '`${{ github.event.comment.body }}`',
+      'untrusted',
+    ],
+  ])('rejects %s', (_, file, right, wrong, message) => {
+    expect(lint(withMistake(file, right, wrong))).toEqual({ exitCode: 1, output: expect.stringContaining(message) });
+  });
+
+  test.skipIf(!SHELLCHECK)('rejects an unquoted variable, through shellcheck', () => {
+    expect(lint(withMistake('review.yml', '--url "$PREVIEW_URL"', '--url $PREVIEW_URL')).output).toContain('SC2086');
+  });
+});
+
+describe('the fork rule', () => {
+  /** It gives PREVIEW_SECRET to any commit that the host deploys. Remove it here once it checks for forks. */
+  const KNOWN_GAPS = ['ci.md: Sweep the preview: sweep'];
+  const GUARD = 'if: needs.find.outputs.repo == github.repository';
+
+  test('holds for every workflow in the docs but the known gaps', () => {
+    expect(jobsOpenToForks(WORKFLOWS)).toEqual(KNOWN_GAPS);
+  });
+
+  test.each([
+    ['pull_request_target', 'review-on-push.yml', 'on: pull_request', 'on: pull_request_target'],
+    ['a label on pull_request_target', 'review-on-label.yml', '  pull_request:', '  pull_request_target:'],
+    ['a missing guard', 'review-on-preview.yml', GUARD, ''],
+    ['a guard with a way around it', 'review-on-comment.yml', GUARD, `${GUARD} || always()`],
+    ['a caller that passes a branch', 'review-on-comment.yml', '${{ needs.find.outputs.sha }}', 'refs/pull/1/head'],
+    ['a checkout that ignores the commit', 'review.yml', 'ref: ${{ inputs.sha }}', ''],
+    ['a checkout before the guard', 'review-on-preview.yml', 'steps:\n', 'steps:\n      - uses: actions/checkout@v4\n'],
+  ])('is broken by %s', (_, file, right, wrong) => {
+    expect(jobsOpenToForks(withMistake(file, right, wrong))).toContainEqual(expect.stringContaining('review-ci.md'));
+  });
+});
+
+test.each(REVIEW_RECIPES)('$path limits its token, its secrets and its time', ({ text }) => {
+  const { jobs, ...workflow } = parse(text);
+  if (!workflow.on.workflow_call) expect(workflow.permissions).toBeObject();
+  for (const { steps = [], ...job } of Object.values(jobs)) {
+    const permissions = Object.entries(job.permissions ?? workflow.permissions ?? {});
+    const writable = permissions.filter(([, level]) => level === 'write').map(([scope]) => scope);
+    expect(writable).toEqual(job.uses ? ['pull-requests'] : []);
+    if (!job.uses) expect(job['timeout-minutes']).toBeNumber();
+    expect(JSON.stringify([workflow, job, steps.filter(({ name }) => name !== 'Review')])).not.toContain('secrets.');
+    for (const step of steps) {
+      expect(step.run ?? step.with?.script ?? '').not.toContain('${{');
+      if (step.uses?.startsWith('actions/checkout@')) expect(step.with['persist-credentials']).toBe(false);
+    }
+  }
+});
