@@ -67,7 +67,11 @@ function readFile(repository: Repository, path: string): string {
   return new TextDecoder().decode(bytes);
 }
 
-function search(repository: Repository, { pattern, under = '' }: { pattern: string; under?: string }, redact: Redact): string {
+function search(
+  repository: Repository,
+  { pattern, under = '' }: { pattern: string; under?: string },
+  redact: Redact,
+): string {
   const flags = ['-z', '-n', '-I', '-i', '-E', '--no-color', '--no-column', '--no-recurse-submodules'];
   const found = git(repository.root, 'grep', ...flags, '-e', pattern) ?? '';
   const matches = [...found.matchAll(/([^\0]+)\0(\d+)\0([^\n]*)\n/g)].flatMap(([, path = '', line, text = '']) =>

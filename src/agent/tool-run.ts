@@ -80,7 +80,11 @@ export class ToolRun {
     }
   }
 
-  async #spawn({ prompt, systemPromptFiles }: ToolTask, mcpConfig: object, observer: ClaudeListener): Promise<AgentRun> {
+  async #spawn(
+    { prompt, systemPromptFiles }: ToolTask,
+    mcpConfig: object,
+    observer: ClaudeListener,
+  ): Promise<AgentRun> {
     const { claude, flows } = this.context.config;
     // In a file, the token is not on a command line that every user of the machine can read.
     using folder = mkdtempDisposableSync(join(tmpdir(), 'claude-runner-tools-'));

@@ -2,7 +2,11 @@ import type { Failure } from '../results/failure.ts';
 import { idsOf } from '../results/finding-id.ts';
 import { summarize } from '../results/summary.ts';
 import type { Finding, Summary } from '../results/summary-types.ts';
+import type { Sweep } from '../results/sweep.ts';
+import { reviewFolder } from '../state/folder.ts';
+import { readSweep } from '../state/journal.ts';
 import { SetupError } from '../system/errors.ts';
+import { warn } from './output.ts';
 import { latestSweep, type ProjectPaths } from './project-paths.ts';
 
 export interface FoundFinding {
@@ -12,18 +16,30 @@ export interface FoundFinding {
   summary: Summary;
 }
 
-/** Takes an id as a person copies it from a report: in brackets or not, and from this release or an earlier one. */
+/**
+ * Looks in the latest sweep and the latest review, the newer first. It takes an id as a person copies it from a report: in
+ * brackets or not, and from this release or an earlier one.
+ */
 export function findFinding(typed: string, paths: ProjectPaths): FoundFinding {
   const id = typed
     .trim()
     .toLowerCase()
     .replace(/^\[|\]$/g, '');
-  const sweep = latestSweep(paths);
+  const journals = [paths.state, reviewFolder(paths.stateDir)].flatMap(({ journal }) => readSweep(journal, warn) ?? []);
+  const sweeps = journals.length > 0 ? journals.sort((a, b) => b.updatedAt - a.updatedAt) : [latestSweep(paths)];
+  for (const sweep of sweeps) {
+    const found = findingIn(sweep, id);
+    if (found) return found;
+  }
+  const orReview = sweeps.some(({ review }) => review) ? ', and nor has the latest review' : '';
+  throw new SetupError(`The latest sweep has no finding ${typed}${orReview}. claude-runner report lists their ids.`);
+}
+
+function findingIn(sweep: Sweep, id: string): FoundFinding | undefined {
   const summary = summarize(sweep);
   const failures = [...sweep.results.values()].flatMap((result) => result.failures ?? []);
   const named = failures.filter((failure) => idsOf(failure).includes(id));
   const [first] = named;
   const finding = first && summary.findings.find((one) => one.id === idsOf(first)[0]);
-  if (!finding) throw new SetupError(`The latest sweep has no finding ${typed}. claude-runner report lists their ids.`);
-  return { finding, failure: named.find(({ message }) => message === finding.message) ?? first, summary };
+  return finding && { finding, failure: named.find(({ message }) => message === finding.message) ?? first, summary };
 }

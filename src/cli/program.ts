@@ -115,19 +115,16 @@ export async function runProgram(args: string[]): Promise<number> {
     .option('--open', 'open it in the browser')
     .addOption(review())
     .addOption(new Option('--format <format>', 'markdown and json go to stdout').choices(['html', 'markdown', 'json']));
-  command('dashboard', 'follow and steer the sweep in a browser').addOption(review()).option(
-    '--port <port>',
-    'the port to listen on',
-    wholeNumber(0, 65_535),
-  );
+  command('dashboard', 'follow and steer the sweep in a browser')
+    .addOption(review())
+    .option('--port <port>', 'the port to listen on', wholeNumber(0, 65_535));
   command('dismiss <id>', 'mark a finding as known, so that it no longer gives exit code 1')
     .requiredOption('--reason <text>', 'why it can wait')
     .option('--until <yyyy-mm-dd>', 'the last day on which it counts as known');
   command('issue <ids...>', 'file these findings as GitHub issues, each only once');
-  command('approve [names...]', 'accept changed outlines, screenshots and repairs, by finding, route or flow').addOption(review()).option(
-    '--all',
-    'accept all of them',
-  );
+  command('approve [names...]', 'accept changed outlines, screenshots and repairs, by finding, route or flow')
+    .addOption(review())
+    .option('--all', 'accept all of them');
   command('merge <folders...>', "join shards' state folders into one").addOption(baseline()).addOption(failOn());
 
   await program.parseAsync(commandFirst(args), { from: 'user' });

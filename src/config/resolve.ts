@@ -100,7 +100,13 @@ export function resolveConfig(
   const { hasOwnBrowser, usesModel } = traitsOf(parsed);
   const { chrome, claude, auditPanel } = parsed;
   const { dir, useClaude = !isCi() } = parsed.flows;
-  const flows = { ...parsed.flows, dir: absolute(dir), uploadDirs: [absolute(dir)], useClaude, waitAfterLoad: parsed.settle ?? 0 };
+  const flows = {
+    ...parsed.flows,
+    dir: absolute(dir),
+    uploadDirs: [absolute(dir)],
+    useClaude,
+    waitAfterLoad: parsed.settle ?? 0,
+  };
   const flowFiles = flowFilesIn(flows.dir);
   const ownTargets = {
     browsers: browserNames(parsed.browsers, program),

@@ -24,7 +24,10 @@ export interface LiveViews {
 }
 
 /** Reads the state folder as a sweep writes it. A file is read again only when it has changed. */
-export function liveViews(paths: Pick<Config, 'stateDir' | 'configDir'> & { state: StateFolder }, warn: (text: string) => void): LiveViews {
+export function liveViews(
+  paths: Pick<Config, 'stateDir' | 'configDir'> & { state: StateFolder },
+  warn: (text: string) => void,
+): LiveViews {
   const { state } = paths;
   const compared = [state.history, knownPath(paths.configDir)];
   const currentSweep = cached([state.journal], () => readSweep(state.journal));

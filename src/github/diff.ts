@@ -1,16 +1,9 @@
 // Diffs are read as lists of files. GitHub refuses a large diff in one piece (406), but still lists its files.
 
+import type { ChangedFile } from '../system/git-diff.ts';
 import type { GitHub } from './client.ts';
 import { Refusal, unlessRefused } from './errors.ts';
 import { noSuchPullRequest } from './pull-request.ts';
-
-export interface ChangedFile {
-  path: string;
-  formerPath?: string;
-  status: string;
-  /** The hunks, from the first @@. Undefined if binary or too large. */
-  patch?: string;
-}
 
 export interface Diff {
   files: ChangedFile[];

@@ -19,6 +19,8 @@ export interface PullRequest extends Ticket {
   baseCommit: string;
   headCommit: string;
   linkedIssues: Ticket[];
+  /** The numbers of linked issues that may well exist, and were not read. */
+  unreadIssues: number[];
 }
 
 interface TicketData extends Authored {
@@ -37,8 +39,8 @@ export async function readPullRequest(github: GitHub, number: number): Promise<P
   if (!found) throw noSuchPullRequest(github, number);
   const { base, head } = found.data;
   const ticket = await ticketOf(github, found.data);
-  const linkedIssues = await readLinkedIssues(github, ticket);
-  return { ...ticket, baseRef: base.ref, baseCommit: base.sha, headCommit: head.sha, linkedIssues };
+  const linked = await readLinkedIssues(github, ticket);
+  return { ...ticket, baseRef: base.ref, baseCommit: base.sha, headCommit: head.sha, ...linked };
 }
 
 export async function readIssue(github: GitHub, number: number): Promise<Ticket> {
@@ -53,9 +55,13 @@ export function noSuchPullRequest({ name }: GitHub, number: number): SetupError 
   );
 }
 
-async function readLinkedIssues(github: GitHub, { number, title, body }: Ticket): Promise<Ticket[]> {
+async function readLinkedIssues(
+  github: GitHub,
+  { number, title, body }: Ticket,
+): Promise<Pick<PullRequest, 'linkedIssues' | 'unreadIssues'>> {
   const named = issuesNamedIn(`${title}\n\n${body}`, github).filter((one) => one !== number);
   const issues: Ticket[] = [];
+  const unreadIssues: number[] = [];
   for (const [index, one] of named.entries()) {
     if (issues.length === MAX_LINKED_ISSUES || index === MAX_LOOKUPS) {
       github.say(`The pull request names too many issues. From #${one} on, they are left out.`);
@@ -68,10 +74,12 @@ async function readLinkedIssues(github: GitHub, { number, title, body }: Ticket)
       if (!(error instanceof SetupError)) throw error;
       github.say(`The linked issue #${one} is left out. ${error.message}`);
       // An outage or a rate limit would hold up each of the others as long.
-      if (!(error instanceof Refusal)) break;
+      if (!(error instanceof Refusal))
+        return { linkedIssues: issues, unreadIssues: [...unreadIssues, ...named.slice(index)] };
+      if (error.status === 403) unreadIssues.push(one);
     }
   }
-  return issues;
+  return { linkedIssues: issues, unreadIssues };
 }
 
 async function readUnlessPullRequest(github: GitHub, number: number): Promise<Ticket | undefined> {

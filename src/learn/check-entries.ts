@@ -1,6 +1,6 @@
+import { sectionsWithAccounts } from '../agent/prompt.ts';
 import type { Repository } from '../agent/repository.ts';
 import { Refusal } from '../agent/tool.ts';
-import { sectionsWithAccounts } from '../agent/prompt.ts';
 import type { Config } from '../config/resolve.ts';
 import { placeholderIn } from '../config/routes.ts';
 import type { Place, Viewer } from '../flows/viewing/viewer.ts';
@@ -60,12 +60,17 @@ export class EntryChecker {
       const hasFlaw = await this.viewer.open({ route: MADE_UP_ROUTE, as }).catch(asFlaw);
       this.#missingPages.set(as, hasFlaw ? undefined : await this.#textOfPage(MADE_UP_ROUTE));
     }
-    return route !== '/' && page === this.#missingPages.get(as) ? `${route} shows what a made-up address does.` : undefined;
+    return route !== '/' && page === this.#missingPages.get(as)
+      ? `${route} shows what a made-up address does.`
+      : undefined;
   }
 
   async #textOfPage(route: string): Promise<string> {
     const [, ...lines] = (await this.viewer.look()).split('\n');
-    return lines.join('\n').replace(/ \[ref=\w+\]/g, '').replaceAll(route, '');
+    return lines
+      .join('\n')
+      .replace(/ \[ref=\w+\]/g, '')
+      .replaceAll(route, '');
   }
 }
 

@@ -65,7 +65,8 @@ export class KnowledgeWriter {
     if (flowFilesIn(dir).some((file) => flowNameOf(file).toLowerCase() === name)) return 'That flow exists.';
     const mistake = mistakeInWrittenFlow(flow, this.config) ?? (await this.checker.flawOf({ route: start, as }));
     const refusal =
-      mistake ?? this.#change((knowledge) => (claimDraft(knowledge, name) ? undefined : 'A person has deleted that draft.'));
+      mistake ??
+      this.#change((knowledge) => (claimDraft(knowledge, name) ? undefined : 'A person has deleted that draft.'));
     if (refusal) return refusal;
 
     mkdirSync(dir, { recursive: true });

@@ -19,8 +19,8 @@ import { isBug, messageOf, SetupError } from '../system/errors.ts';
 import { commitNamed } from '../system/git.ts';
 import { type ChangedFile, changedFiles } from '../system/git-diff.ts';
 import { EntryChecker } from './check-entries.ts';
-import { learnTask } from './task.ts';
 import { KnowledgeWriter, type Stale } from './knowledge-writer.ts';
+import { learnTask } from './task.ts';
 
 export interface Learnt extends Pick<KnowledgeWriter, 'written' | 'removed' | 'drafts'> {
   /** Missing if claude was not needed. */
@@ -66,23 +66,34 @@ export async function runLearn(given: Config, signal: AbortSignal, say: (text: s
 }
 
 /** Undefined if all of the app has to be looked at. */
-function changedSinceLastTime(config: Config, repository: Repository, say: (text: string) => void): ChangedFile[] | undefined {
+function changedSinceLastTime(
+  config: Config,
+  repository: Repository,
+  say: (text: string) => void,
+): ChangedFile[] | undefined {
   const { commit } = readKnowledge(config.configDir);
   const known = commit && commitNamed(commit, repository.root);
   if (commit && !known) say(`This repository does not have the commit ${commit}, so claude looks at all of the app.`);
   if (!known) return undefined;
   const files = visibleFiles(changedFiles(repository.root, known), repository);
   // The config may have gained a role or a route.
-  return files.filter(({ path }) => !repository.isRunnersOwn(path) || path === repository.pathOf(config.configFile ?? ''));
+  return files.filter(
+    ({ path }) => !repository.isRunnersOwn(path) || path === repository.pathOf(config.configFile ?? ''),
+  );
 }
 
-async function update(changed: ChangedFile[] | undefined, context: LearnContext): Promise<Pick<Learnt, 'usage' | 'stale' | 'problem'>> {
+async function update(
+  changed: ChangedFile[] | undefined,
+  context: LearnContext,
+): Promise<Pick<Learnt, 'usage' | 'stale' | 'problem'>> {
   const { config, writer } = context;
   const ofPeople = (stale: Stale[]): string[] => stale.filter(({ isLearnt }) => !isLearnt).map(({ text }) => text);
   const stale = await writer.staleEntries();
   if (changed?.length === 0 && !stale.some(({ isLearnt }) => isLearnt)) return { stale: ofPeople(stale) };
   if (!Bun.which(config.claude.command))
-    throw new SetupError(`The command ${config.claude.command} was not found. Install Claude Code, or set claude.command.`);
+    throw new SetupError(
+      `The command ${config.claude.command} was not found. Install Claude Code, or set claude.command.`,
+    );
 
   const asked = await askWithRetries(() => learnTask(changed, stale, context), context);
   return { ...asked, stale: ofPeople(stale) };

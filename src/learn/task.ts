@@ -1,17 +1,17 @@
 import { join } from 'node:path';
+import { diffBlock, diffTool } from '../agent/diff.ts';
 import { block, describeAccounts, describeRoutes, promptOf, whatTheTeamKnows } from '../agent/prompt.ts';
 import { listFiles, repositoryTools } from '../agent/repository-tools.ts';
 import { Refusal, tool } from '../agent/tool.ts';
 import type { ToolTask } from '../agent/tool-run.ts';
 import { flowFilesIn, flowNameOf } from '../config/flow-files.ts';
 import { HOW_TO_WRITE_FLOWS } from '../flows/files/written-flow.ts';
-import { some } from '../system/text.ts';
-import { learnTools } from './tools.ts';
-import { diffBlock, diffTool } from '../agent/diff.ts';
 import { readKnowledge, screensIn } from '../state/knowledge.ts';
 import type { ChangedFile } from '../system/git-diff.ts';
+import { some } from '../system/text.ts';
 import type { Stale } from './knowledge-writer.ts';
 import type { LearnContext } from './learn.ts';
+import { learnTools } from './tools.ts';
 
 /** With `changed`, claude is to look only at those files. */
 export function learnTask(changed: ChangedFile[] | undefined, stale: Stale[], context: LearnContext): ToolTask {
@@ -51,7 +51,8 @@ function learnPrompt(changed: ChangedFile[] | undefined, stale: Stale[], context
       describeRoutes(config),
       flows.length > 0 && `These flows exist: ${some(flows, 50)}.`,
       ...whatTheTeamKnows(config, state),
-      wrong && `These entries name something that no longer exists. Correct or remove them:\n${block('entries', wrong)}`,
+      wrong &&
+        `These entries name something that no longer exists. Correct or remove them:\n${block('entries', wrong)}`,
       changed ? diffBlock(changed) : block('files', listFiles(repository)),
     ],
     redact,

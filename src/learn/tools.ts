@@ -17,17 +17,25 @@ const entryKey = z.strictObject({
 });
 const entry = entryKey.extend({
   text: z.string().trim().min(1).max(300),
-  files: z.array(z.string().regex(/^[^`/][^`]*$/)).max(6).optional(),
+  files: z
+    .array(z.string().regex(/^[^`/][^`]*$/))
+    .max(6)
+    .optional(),
 });
 
 /** To look through the app, with every write blocked. */
 export function viewerTools(viewer: Viewer, config: Config): Tool[] {
-  const open = tool('open', 'Opens a page of the app, and shows it.', { route: z.string().max(500), as }, async (place) => {
-    const mistake = mistakeInRole(place.as, config);
-    if (mistake) throw new Refusal(mistake);
-    const flaw = await viewer.open(place);
-    return `${flaw ? `It ${flaw}.\n` : ''}${await viewer.look()}`;
-  });
+  const open = tool(
+    'open',
+    'Opens a page of the app, and shows it.',
+    { route: z.string().max(500), as },
+    async (place) => {
+      const mistake = mistakeInRole(place.as, config);
+      if (mistake) throw new Refusal(mistake);
+      const flaw = await viewer.open(place);
+      return `${flaw ? `It ${flaw}.\n` : ''}${await viewer.look()}`;
+    },
+  );
   const ref = z.string().regex(/^\w+$/);
   const press = tool('press', 'Clicks an element of the open page, and shows the page.', { ref }, async (input) => {
     const wasBlocked = await viewer.press(input.ref);
@@ -37,7 +45,11 @@ export function viewerTools(viewer: Viewer, config: Config): Tool[] {
   return [open, lookTool(viewer), press];
 }
 
-export function learnTools(writer: KnowledgeWriter, viewer: Viewer, { config, redact }: { config: Config; redact: Redact }): Tool[] {
+export function learnTools(
+  writer: KnowledgeWriter,
+  viewer: Viewer,
+  { config, redact }: { config: Config; redact: Redact },
+): Tool[] {
   const each = async <Item extends { name: string }>(
     items: Item[],
     change: (item: Item) => Promise<string | undefined> | string | undefined,

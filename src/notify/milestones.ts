@@ -90,8 +90,13 @@ function ending({ ending, detail = '' }: EventOf<'run-ended'>, sweep: Sweep): Om
   if (ending === 'finished') return { kind: 'finished', title: `${nounOf(sweep)} finished` };
   const advice = `${countJobs(dueJobs(sweep), sweep)} pending. To resume, run the same command again.`;
   const whole = `${detail}\n${advice}`.trim();
-  if (ending === 'halted') return { kind: 'halted', title: `${nounOf(sweep)} halted: ${detail.split('\n')[0]}`, detail: whole };
-  return { kind: 'stopped', title: `${nounOf(sweep)} ${ending === 'interrupted' ? 'interrupted' : 'stopped'}`, detail: whole };
+  if (ending === 'halted')
+    return { kind: 'halted', title: `${nounOf(sweep)} halted: ${detail.split('\n')[0]}`, detail: whole };
+  return {
+    kind: 'stopped',
+    title: `${nounOf(sweep)} ${ending === 'interrupted' ? 'interrupted' : 'stopped'}`,
+    detail: whole,
+  };
 }
 
 function nounOf({ review }: Sweep): string {

@@ -26,4 +26,3 @@ export function describeFinding(
   const text = `${some(routes)}${who} — ${cut(oneLine(message), 240)} [${id}${remark && `, ${remark}`}]`;
   return [approve ? { text, approve } : text];
 }
-

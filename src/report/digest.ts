@@ -2,7 +2,7 @@ import { isError } from '../results/failure.ts';
 import { countScope, describePartial, hasOneJobEach, nounsFor, scopeOfSummary, targetName } from '../results/labels.ts';
 import { allResults } from '../results/lookup.ts';
 import type { EarlierFinding, Finding, IncidentRecord, Summary } from '../results/summary-types.ts';
-import { clockTime, cut, day, duration, oneLine, plural, some } from '../system/text.ts';
+import { clockTime, cut, day, duration, plural, some } from '../system/text.ts';
 import { describeFinding, section } from './digest-lines.ts';
 import { reviewHeadline, reviewSections } from './review-digest.ts';
 
@@ -25,7 +25,6 @@ export interface DigestSection {
 export type DigestLine = string | { text: string; approve: string };
 
 export const APPROVE_LABEL = 'To approve it:';
-
 
 export function digestOf(summary: Summary): Digest {
   const sections = sectionsOf(summary);

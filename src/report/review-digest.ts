@@ -30,7 +30,9 @@ export function reviewHeadline(review: Review, { state, jobs }: Summary): Pick<D
 export function reviewSections(review: Review, summary: Summary, ofSweep: DigestSection[]): DigestSection[] {
   const { criteria, sinceLastReview, notChecked, opinion } = review;
   const errorLines = (errors: ReviewError[]): DigestLine[] =>
-    errors.flatMap((error) => describeFinding(summary.findings.find(({ id }) => id === error.id) ?? error, error.routes));
+    errors.flatMap((error) =>
+      describeFinding(summary.findings.find(({ id }) => id === error.id) ?? error, error.routes),
+    );
   const taken = (titles: string[]): DigestSection[] => ofSweep.filter(({ title }) => titles.includes(title));
   const tone = criteria.some(({ status }) => status === 'not-met') ? 'bad' : 'plain';
 
@@ -64,7 +66,8 @@ function describeCriterion(criterion: Criterion): string {
 
 function describeOpinion({ screens, note }: Opinion): string[] {
   const remarks = screens.flatMap((screen) => screen.remarks.map((remark) => `${screenLabel(screen)} — ${remark}`));
-  const none = remarks.length === 0 && screens.length > 0 ? [`No remarks on ${some(screens.map(screenLabel), 6)}.`] : [];
+  const none =
+    remarks.length === 0 && screens.length > 0 ? [`No remarks on ${some(screens.map(screenLabel), 6)}.`] : [];
   return [...remarks, ...none, ...(note ? [note] : [])];
 }
 

@@ -77,9 +77,13 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('continued', {}),
   event('note', { level: z.enum(['detail', 'info', 'warning']), text: z.string() }),
   event('run-ended', {
- ending: endingSchema, detail: z.string().optional(), checkout,
- /** Only in the sweep of a review. `usage` is what the opinion has cost. */
- opinion: opinionSchema.optional(), usage: usageSchema.optional() }),
+    ending: endingSchema,
+    detail: z.string().optional(),
+    checkout,
+    /** Only in the sweep of a review. `usage` is what the opinion has cost. */
+    opinion: opinionSchema.optional(),
+    usage: usageSchema.optional(),
+  }),
 ]);
 
 export type IncidentCause = z.infer<typeof incidentCause>;

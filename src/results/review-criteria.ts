@@ -48,7 +48,9 @@ function judgeRun(run: Run, oldIds?: Set<string>): Judged {
     const evidence = `Its steps work, and no baseline tells whether this error is new: ${error.message}`;
     return { status: 'unchecked', evidence };
   }
-  const held = steps.filter(({ status, isCleanUp, text }) => status === 'passed' && !isCleanUp && /^expect /.test(text));
+  const held = steps.filter(
+    ({ status, isCleanUp, text }) => status === 'passed' && !isCleanUp && /^expect /.test(text),
+  );
   const expectations = [...new Set(held.map(({ text }) => text.replace(/^expect /, '')))];
   return { status: 'met', evidence: held.length > 0 ? `Expected, and seen: ${expectations.join('; ')}.` : 'It works.' };
 }

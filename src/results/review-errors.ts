@@ -19,7 +19,8 @@ export function judgeErrors(
   const oldIds = findingIdsIn(baseline);
   const listOf = ({ id, newOn }: Finding, route: string): List => {
     const before = baseline && entryOf(baseline, route);
-    if (!baseline || before?.status === 'skipped' || plan.baseline?.pending.includes(route)) return 'unattributedErrors';
+    if (!baseline || before?.status === 'skipped' || plan.baseline?.pending.includes(route))
+      return 'unattributedErrors';
     // A route that the change adds is not at fault for an error that other routes had already.
     return (before ? newOn.includes(route) : !oldIds?.has(id)) ? 'newErrors' : 'oldErrors';
   };

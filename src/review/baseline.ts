@@ -57,7 +57,9 @@ export function storedBaseline(config: Config, change: Change, repository: Repos
     return { file: found.file, facts: factsOf(found.origin), notes: isLater ? [differs(latest)] : [] };
   }
   const base = `${change.facts.base} at ${(start ?? latest).slice(0, 7)}`;
-  return { notes: [`No finished sweep of ${base} is stored. To have a baseline, sweep that commit, or give --baseline.`] };
+  return {
+    notes: [`No finished sweep of ${base} is stored. To have a baseline, sweep that commit, or give --baseline.`],
+  };
 }
 
 /** Whether a file of the change had been edited, and not committed yet, when it was swept. */

@@ -12,7 +12,7 @@ import { SetupError } from '../system/errors.ts';
 import { commitNamed, entriesOf, git } from '../system/git.ts';
 import { type ChangedFile, changedFiles } from '../system/git-diff.ts';
 import { shellQuote } from '../system/shell-quote.ts';
-import { cut, oneLine, some } from '../system/text.ts';
+import { cut, oneLine, plural, some } from '../system/text.ts';
 
 export interface Change {
   facts: ReviewedChange;
@@ -24,6 +24,10 @@ export interface Change {
   ticket: { source: string; text: string }[];
   /** Those that claude may see. */
   files: ChangedFile[];
+  /** It has more files than could be listed. */
+  isCut?: boolean;
+  /** Why a part of the ticket is missing. */
+  gap?: string;
   /** The commit that it starts from, and the latest of its base. A shallow clone may not know the first. */
   base: { start?: string; latest: string };
   ownCommits: string[];
@@ -48,9 +52,9 @@ export function localChange(repository: Repository, typedBase?: string): Change 
   const branch = git(root, 'branch', '--show-current')?.trim();
   const messages = entriesOf(git(root, 'log', '-z', '--reverse', '--no-merges', '--format=%B', `${start}..${head}`));
   const files = changedFiles(root, start);
-  const untracked = entriesOf(git(root, 'ls-files', '-z', '--others', '--exclude-standard', '--directory', '--no-empty-directory')).filter(
-    (path) => !/(^|\/)\./.test(path) && !repository.isHidden(path) && !repository.isRunnersOwn(path),
-  );
+  const untracked = entriesOf(
+    git(root, 'ls-files', '-z', '--others', '--exclude-standard', '--directory', '--no-empty-directory'),
+  ).filter((path) => !/(^|\/)\./.test(path) && !repository.isHidden(path) && !repository.isRunnersOwn(path));
   const name = branch ? `the branch ${branch}` : 'the checkout';
   const title = cut(oneLine(messages[0]?.split('\n')[0] ?? 'Uncommitted changes'), 200);
   return {
@@ -78,19 +82,35 @@ export async function pullRequestChange(
   const { title, url, baseRef, baseCommit, headCommit } = pull;
   const isOwnApp = needsApp && isLocal(config.appUrl);
   // By default, CI checks out a merge of the pull request into its base. A shallow clone has its parents only in its text.
-  const [, first, second] = /^tree \w+\nparent (\w+)\nparent (\w+)/.exec(git(root, 'cat-file', 'commit', head) ?? '') ?? [];
+  const [, first, second] =
+    /^tree \w+\nparent (\w+)\nparent (\w+)/.exec(git(root, 'cat-file', 'commit', head) ?? '') ?? [];
   const mergedInto = second === headCommit ? first : undefined;
   if (isOwnApp && head !== headCommit && !mergedInto) {
     const cause = `Pull request ${number} is at ${headCommit.slice(0, 7)}, and this checkout at ${head.slice(0, 7)}`;
-    throw new SetupError(`${cause}, so the app would run other code. Check it out or push, or give its preview as --url.`);
+    throw new SetupError(
+      `${cause}, so the app would run other code. Check it out or push, or give its preview as --url.`,
+    );
   }
 
-  const { files, isCut } = await readDiff(github, number);
   const edited = isOwnApp ? changedFiles(root, head).map(({ path }) => path) : [];
   const start = mergedInto ?? git(root, 'merge-base', baseCommit, headCommit)?.trim();
+  const listed = await readDiff(github, number);
+  const isTooLarge = listed.isCut || listed.files.some(({ patch }) => patch === undefined);
+  const isInClone = start !== undefined && [start, headCommit].every((commit) => commitNamed(commit, root));
+  const { files, isCut } =
+    isTooLarge && isInClone ? { files: changedFiles(root, start, headCommit), isCut: false } : listed;
+  const unread = pull.unreadIssues.map((one) => `issue ${one}`);
   const textOf = (ticket: Ticket): string => `${ticket.title}\n\n${ticket.body}`;
   return {
-    facts: { name: `pull request ${number}`, title, number, url, base: baseRef, commit: headCommit, files: files.length },
+    facts: {
+      name: `pull request ${number}`,
+      title,
+      number,
+      url,
+      base: baseRef,
+      commit: headCommit,
+      files: files.length,
+    },
     key: `pr-${number}`,
     flag: `--pr ${number}`,
     ticket: [
@@ -98,11 +118,13 @@ export async function pullRequestChange(
       ...pull.linkedIssues.map((issue) => ({ source: `the linked issue ${issue.number}`, text: textOf(issue) })),
     ],
     files: visibleFiles(files, repository),
+    isCut,
+    gap: unread.length > 0 ? `The linked ${some(unread)} could not be read, so criteria may be missing.` : undefined,
     base: { start, latest: baseCommit },
     ownCommits: [headCommit, ...commitsAfter(baseCommit, repository)],
     filesSince: async (commit) => (await readDiffBetween(github, commit, headCommit))?.files,
     notes: [
-      ...(isCut ? [`GitHub lists only the first ${files.length} files of the diff.`] : []),
+      ...(isCut ? [`The diff is too large for GitHub, which lists only ${plural(files.length, 'file')} of it.`] : []),
       ...(edited.length > 0 ? [`The app ran with edits that are not in the pull request: ${some(edited)}.`] : []),
     ],
   };

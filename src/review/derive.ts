@@ -46,7 +46,8 @@ export async function deriveCriteria(context: ReviewContext): Promise<Asked> {
   const { config, change, hashes, repository, redact, say } = context;
   const { derived } = readLastReview(config.criteria.storeDir);
   if (derived?.code === hashes.code && derived.ticket === hashes.ticket) return { usage: NO_USAGE };
-  if (change.facts.files === 0) return { usage: NO_USAGE, problem: `Nothing differs from ${change.facts.base}.` };
+  if (change.facts.files === 0 && !change.isCut)
+    return { usage: NO_USAGE, problem: `Nothing differs from ${change.facts.base}.` };
   const noClaude = whyNoClaude(configOfCriteria(config));
   if (noClaude) return { usage: NO_USAGE, problem: `Install Claude Code, or give --criteria: ${noClaude}.` };
 
@@ -54,7 +55,8 @@ export async function deriveCriteria(context: ReviewContext): Promise<Asked> {
   const task: DeriveTask = {
     existing: readCriteria(config),
     // A merge of the base brings in files that are not the change's.
-    newFiles: since && visibleFiles(since, repository).filter(({ path }) => change.files.some((own) => own.path === path)),
+    newFiles:
+      since && visibleFiles(since, repository).filter(({ path }) => change.files.some((own) => own.path === path)),
     isTicketNew: derived?.ticket !== hashes.ticket,
   };
   say(`claude derives ${derived ? 'further ' : ''}criteria from ${change.facts.name}.`);
@@ -92,7 +94,10 @@ function mistakesIn(answer: Answer, { config }: ReviewContext, { existing, isTic
   const mistakes = [
     ...names.map((name, index) => [name, mistakeInName(name, index)]),
     ...criteria.map((flow) => [flow.name, mistakeInWrittenFlow(flow, config)]),
-    ...withdrawnQuestions.map((name) => [name, !mayWithdraw(name) && 'Only a new ticket withdraws, and only a question.']),
+    ...withdrawnQuestions.map((name) => [
+      name,
+      !mayWithdraw(name) && 'Only a new ticket withdraws, and only a question.',
+    ]),
     ...screens.map(({ route, as }) => [route, mistakeInRole(as, config)]),
   ];
   return mistakes.flatMap(([name, mistake]) => (mistake ? `${name}: ${mistake}` : []));

@@ -59,7 +59,8 @@ export function hashOf(value: unknown): string {
 }
 
 /** It stays the same when the change is only rebased, or gains a flow. */
-function hashOfCode({ files, facts }: Change, repository: Repository): string {
+function hashOfCode({ files, facts, isCut }: Change, repository: Repository): string {
+  if (isCut) return hashOf(facts.commit);
   const own = files.filter(({ path }) => !repository.isRunnersOwn(path));
   return hashOf(own.map(({ path, patch }) => [path, patch?.replace(/^@@.*/gm, '') ?? facts.commit]));
 }

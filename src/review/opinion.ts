@@ -54,7 +54,10 @@ export async function giveOpinion(
 }
 
 /** Of each place on each device. `missed` says of the others why they could not be opened. */
-async function takePictures(places: Place[], context: OpinionContext): Promise<{ pictures: Picture[]; missed: string[] }> {
+async function takePictures(
+  places: Place[],
+  context: OpinionContext,
+): Promise<{ pictures: Picture[]; missed: string[] }> {
   const { artifacts, recovery, interrupt } = context;
   const config = configOfFlows(context.config);
   const devices = config.devices.length > 0 ? config.devices : [undefined];

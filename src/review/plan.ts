@@ -26,7 +26,11 @@ export function planReview(context: ReviewContext, { criteria, baseline, derived
     ({ name, status }) => status === 'not-met' && !criteria.some((one) => one.name === name),
   );
   // A recording that claude adds during the review leaves it the same review.
-  const contents = criteria.map(({ name, flow }) => [name, flow?.text?.hash, flow?.recording?.source ? undefined : flow?.recording]);
+  const contents = criteria.map(({ name, flow }) => [
+    name,
+    flow?.text?.hash,
+    flow?.recording?.source ? undefined : flow?.recording,
+  ]);
 
   return {
     id: hashOf([change.key, change.facts.commit, hashes.code, contents]),
@@ -39,7 +43,9 @@ export function planReview(context: ReviewContext, { criteria, baseline, derived
     command: `claude-runner review ${change.flag} --criteria ${shellQuote(relative('.', dir) || '.')}`,
     touched: touchedSubjects(context, changedScreens(context, criteria)),
     earlierErrors: earlier?.errors,
-    gap: derived?.problem && `No ${criteria.length > 0 ? 'further ' : ''}criteria were derived. ${derived.problem}`,
+    gap: derived?.problem
+      ? `No ${criteria.length > 0 ? 'further ' : ''}criteria were derived. ${derived.problem}`
+      : derived && change.gap,
     notes: [
       ...dropped.map(({ title }) => `A criterion that was not met has been deleted: ${title}`),
       ...editsToRunner(context),
@@ -53,7 +59,8 @@ export function planReview(context: ReviewContext, { criteria, baseline, derived
 /** A change could get past its review by dismissing its own error, or by removing the route that shows it. */
 function editsToRunner({ config, change, repository }: ReviewContext): string[] {
   const isHarmless = (path: string, status: string): boolean =>
-    path === repository.pathOf(knowledgePath(config.configDir)) || (status === 'added' && !path.endsWith('.known.json'));
+    path === repository.pathOf(knowledgePath(config.configDir)) ||
+    (status === 'added' && !path.endsWith('.known.json'));
   const edited = change.files.flatMap(({ path, formerPath = path, status }) =>
     repository.isRunnersOwn(formerPath) && !isHarmless(path, status) ? formerPath : [],
   );

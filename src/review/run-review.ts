@@ -63,7 +63,12 @@ export async function runReview(config: Config, options: ReviewOptions): Promise
   });
   const review = summary.review as Review;
   remember(context, review, sweep);
-  return { sweep, summary, review, kept: options.keep ? keepCriteria(readCriteria(context.config), review, config) : [] };
+  return {
+    sweep,
+    summary,
+    review,
+    kept: options.keep ? keepCriteria(readCriteria(context.config), review, config) : [],
+  };
 }
 
 /** Before claude is paid for anything. */
@@ -75,7 +80,11 @@ async function checkCanReview(config: Config, { criteria }: ReviewOptions): Prom
 }
 
 /** claude looks once at each state of the code, and only in a review that uses claude anyway. */
-function opinionFor(context: ReviewContext, criteria: StoredCriterion[], usesClaude: boolean): ReviewRun['giveOpinion'] {
+function opinionFor(
+  context: ReviewContext,
+  criteria: StoredCriterion[],
+  usesClaude: boolean,
+): ReviewRun['giveOpinion'] {
   const { config, hashes } = context;
   const { code, ...opinion } = readLastReview(config.criteria.storeDir).opinion ?? { screens: [] };
   if (code === hashes.code) return async () => ({ opinion });

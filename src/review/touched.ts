@@ -40,7 +40,15 @@ export function touchedSubjects({ config, change, repository }: ReviewContext, s
 
 /** `app/orders/page.tsx` and `views/orders.html` are likely to be of `/orders`. */
 function wordsOfPaths(files: ChangedFile[]): Set<string> {
-  return new Set(files.flatMap(({ path }) => path.toLowerCase().replace(/\.\w+$/, '').split(/[/.]/).filter(isWord)));
+  return new Set(
+    files.flatMap(({ path }) =>
+      path
+        .toLowerCase()
+        .replace(/\.\w+$/, '')
+        .split(/[/.]/)
+        .filter(isWord),
+    ),
+  );
 }
 
 function pagesOf({ start, recording }: Flow): string[] {

@@ -23,10 +23,7 @@ export interface Asked {
  * Has claude do a task that is no job, by a sweep's rules: an overload or a usage limit is waited out, and the budget,
  * `until`, `stop` and `pause` apply.
  */
-export async function askWithRetries(
-  taskFor: () => ToolTask,
-  context: AskContext,
-): Promise<Asked> {
+export async function askWithRetries(taskFor: () => ToolTask, context: AskContext): Promise<Asked> {
   const { config, signal: interrupt, spent = NO_USAGE, say } = context;
   const sweep = { usage: spent };
   const record = ({ type }: { type: string }): void =>
@@ -66,6 +63,7 @@ export async function askWithRetries(
 
 function problemOf(run: AgentRun): string {
   const { obstacle, stderr } = run;
-  const problem = obstacle?.kind === 'fatal' ? obstacle.detail : `claude ${howItEnded(run)} before it was done. ${stderr}`;
+  const problem =
+    obstacle?.kind === 'fatal' ? obstacle.detail : `claude ${howItEnded(run)} before it was done. ${stderr}`;
   return cut(oneLine(problem), 500);
 }

@@ -28,7 +28,8 @@ export async function finishSweep(
 
 export async function writeReports(state: StateFolder, sweep: Sweep, summary: Summary): Promise<void> {
   const input = { sweep, summary, readAttachment: (path: string) => readArtifact(state, path) };
-  for (const [name, render] of Object.entries(summary.review ? REVIEW_FILES : REPORT_FILES)) replaceFile(join(state.dir, name), await render(input));
+  for (const [name, render] of Object.entries(summary.review ? REVIEW_FILES : REPORT_FILES))
+    replaceFile(join(state.dir, name), await render(input));
 }
 
 /** Keeps a sweep, finished or not, in the history, before another run replaces its results. The caller has the lock. */

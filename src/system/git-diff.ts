@@ -20,7 +20,8 @@ const PLAIN = ['--no-ext-diff', '--no-textconv', '--no-color', '--no-relative', 
 export function changedFiles(dir: string, from: string, to?: string): ChangedFile[] {
   const diff = (...format: string[]): string => {
     const output = git(dir, 'diff', ...PLAIN, ...format, from, ...(to ? [to] : []), '--');
-    if (output === undefined) throw new SetupError(`git cannot compare with ${from}. To see why, run: git diff ${from}`);
+    if (output === undefined)
+      throw new SetupError(`git cannot compare with ${from}. To see why, run: git diff ${from}`);
     return output;
   };
   // A file that became a link comes twice, under one header.

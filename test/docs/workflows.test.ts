@@ -54,12 +54,10 @@ describe.skipIf(!ACTIONLINT)('actionlint', () => {
 });
 
 describe('the fork rule', () => {
-  /** It gives PREVIEW_SECRET to any commit that the host deploys. Remove it here once it checks for forks. */
-  const KNOWN_GAPS = ['ci.md: Sweep the preview: sweep'];
   const GUARD = 'if: needs.find.outputs.repo == github.repository';
 
-  test('holds for every workflow in the docs but the known gaps', () => {
-    expect(jobsOpenToForks(WORKFLOWS)).toEqual(KNOWN_GAPS);
+  test('holds for every workflow in the docs', () => {
+    expect(jobsOpenToForks(WORKFLOWS)).toEqual([]);
   });
 
   test.each([

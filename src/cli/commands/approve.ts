@@ -6,7 +6,7 @@ import { SetupError } from '../../system/errors.ts';
 import { cut, oneLine, plural } from '../../system/text.ts';
 import { EXIT } from '../exit.ts';
 import { print, shown } from '../output.ts';
-import { type ResultsFlags, latestSweep, projectPaths } from '../project-paths.ts';
+import { latestSweep, projectPaths, type ResultsFlags } from '../project-paths.ts';
 
 export async function approve(names: string[], flags: ResultsFlags & { all?: boolean }): Promise<number> {
   const paths = await projectPaths(flags);

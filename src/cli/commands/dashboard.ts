@@ -4,7 +4,7 @@ import { takesConnections } from '../../recovery/health.ts';
 import { EXIT } from '../exit.ts';
 import { interruptSignal } from '../interrupt.ts';
 import { print, say, warn } from '../output.ts';
-import { type ResultsFlags, projectPaths } from '../project-paths.ts';
+import { projectPaths, type ResultsFlags } from '../project-paths.ts';
 
 const USUAL_PORT = 4680;
 

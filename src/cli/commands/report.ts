@@ -8,7 +8,7 @@ import { writeReports } from '../../sweep/finish.ts';
 import { openFile } from '../../system/shell.ts';
 import { EXIT } from '../exit.ts';
 import { print, printJson, shown, warn } from '../output.ts';
-import { type ResultsFlags, latestSweep, projectPaths } from '../project-paths.ts';
+import { latestSweep, projectPaths, type ResultsFlags } from '../project-paths.ts';
 
 export async function report(
   flags: ResultsFlags & { open?: boolean; format?: 'html' | 'markdown' | 'json' },

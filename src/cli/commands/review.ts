@@ -1,6 +1,7 @@
 import { Repository } from '../../agent/repository.ts';
 import { loadConfig } from '../../config/load.ts';
 import type { Config } from '../../config/resolve.ts';
+import { describeItem } from '../../flows/files/flow.ts';
 import { type GitHub, openGitHub } from '../../github/client.ts';
 import { postReview } from '../../github/post-review.ts';
 import { digestOf } from '../../report/digest.ts';
@@ -11,7 +12,6 @@ import { readCriteria } from '../../review/criteria-folder.ts';
 import { deriveCriteria } from '../../review/derive.ts';
 import { openReview, type ReviewRequest } from '../../review/open-review.ts';
 import { type Reviewed, runReview } from '../../review/run-review.ts';
-import { describeItem } from '../../flows/files/flow.ts';
 import { reviewFolder } from '../../state/folder.ts';
 import { SetupError } from '../../system/errors.ts';
 import { shellQuote } from '../../system/shell-quote.ts';
@@ -86,12 +86,15 @@ async function postTo(github: GitHub, number: number, { review, summary }: Revie
   // A review that an outage has cut short has not shown that what blocked before is gone.
   const clear = summary.state === 'finished' ? 'clear' : 'undecided';
   const stance = review.verdict === 'block' ? 'blocks' : clear;
-  const posted = await postReview(github, { number, commit: review.change.commit, body: markdownOf(summary), stance }).catch(
-    (error: unknown) => {
-      if (error instanceof SetupError) return { as: 'nothing', text: error.message, url: undefined };
-      throw error;
-    },
-  );
+  const posted = await postReview(github, {
+    number,
+    commit: review.change.commit,
+    body: markdownOf(summary),
+    stance,
+  }).catch((error: unknown) => {
+    if (error instanceof SetupError) return { as: 'nothing', text: error.message, url: undefined };
+    throw error;
+  });
   const instead = process.env.GITHUB_STEP_SUMMARY ? "the job's summary" : 'review.md, beside the report';
   if (posted.as === 'nothing') warn(`${posted.text} The review is in ${instead}.`);
   else print(printable(`${posted.text} ${posted.url ?? ''}`.trim()));

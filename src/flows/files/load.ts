@@ -99,7 +99,11 @@ function checkSettings({ as, start, draft }: Settings, source: string, config: C
   const sections = sectionsOf(config);
   const hint = sections.length > 0 ? suggest(as ?? '', sections) : 'Add it under auth.logins.';
   const mistakes = {
-    as: as && (!draft || config.flows.areCriteria) && !sections.includes(as) && `${as} names no section, and no account under auth. ${hint}`,
+    as:
+      as &&
+      (!draft || config.flows.areCriteria) &&
+      !sections.includes(as) &&
+      `${as} names no section, and no account under auth. ${hint}`,
     start: start && mistakeInStep({ goto: start }, config),
   };
   for (const [key, mistake] of Object.entries(mistakes)) {

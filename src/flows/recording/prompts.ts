@@ -19,12 +19,15 @@ const ABOUT_CRITERIA =
   'change, so first make sure that the thing is not there in another place or, unless the flow quotes them, in other words.';
 
 export function recordPrompt(context: FlowContext, { kept, page }: Start): string {
-  return promptOf([
-    `Record the flow ${JSON.stringify(context.flow.name)}.`,
-    ...aboutFlow(context),
-    `These steps have run and are kept${kept.length > 1 ? ', from an earlier recording that stopped at a fault of the app. Record the rest' : ''}:\n${listed(kept)}`,
-    block('page', page),
-  ], context.redact);
+  return promptOf(
+    [
+      `Record the flow ${JSON.stringify(context.flow.name)}.`,
+      ...aboutFlow(context),
+      `These steps have run and are kept${kept.length > 1 ? ', from an earlier recording that stopped at a fault of the app. Record the rest' : ''}:\n${listed(kept)}`,
+      block('page', page),
+    ],
+    context.redact,
+  );
 }
 
 export function repairPrompt(context: FlowContext, old: Recording, failure: string, { kept, page }: Start): string {
@@ -35,23 +38,28 @@ export function repairPrompt(context: FlowContext, old: Recording, failure: stri
     'If the app is right and an expectation is out of date, give_up and say which: a person has to change it.',
     'The old clean-up stays unless you send a new one, whole. finish tells you if it no longer works.',
   ];
-  return promptOf([
-    `Repair the flow ${JSON.stringify(context.flow.name)}. It used to pass, and now an action cannot find its element.`,
-    ...aboutFlow(context),
-    `Its steps:\n${listed(old.steps)}`,
-    old.afterwards.length > 0 && `Its clean-up:\n${listed(old.afterwards)}`,
-    block('failure', failure),
-    rules.map((rule) => `- ${rule}`).join('\n'),
-    `Steps 1 to ${kept.length} have run and are kept. Go on from there with act, or call restart and send the whole flow again.`,
-    block('page', page),
-  ], context.redact);
+  return promptOf(
+    [
+      `Repair the flow ${JSON.stringify(context.flow.name)}. It used to pass, and now an action cannot find its element.`,
+      ...aboutFlow(context),
+      `Its steps:\n${listed(old.steps)}`,
+      old.afterwards.length > 0 && `Its clean-up:\n${listed(old.afterwards)}`,
+      block('failure', failure),
+      rules.map((rule) => `- ${rule}`).join('\n'),
+      `Steps 1 to ${kept.length} have run and are kept. Go on from there with act, or call restart and send the whole flow again.`,
+      block('page', page),
+    ],
+    context.redact,
+  );
 }
 
 function aboutFlow({ flow: { text }, config, account, state, device }: FlowContext): Paragraph[] {
   const { role } = account.role.account;
   const words = text && [text.title, text.notes, ...text.items.map(describeItem)].filter(Boolean).join('\n');
   const files = config.flows.uploadDirs.filter(existsSync).flatMap((dir) => [...new Bun.Glob('**/*').scanSync(dir)]);
-  const uploads = files.filter((file) => !FLOW_FILE.test(file) && !/\.([cm]?[jt]s|question\.md)$|node_modules/.test(file));
+  const uploads = files.filter(
+    (file) => !FLOW_FILE.test(file) && !/\.([cm]?[jt]s|question\.md)$|node_modules/.test(file),
+  );
   return [
     words ? block('flow', words) : 'A person wrote its steps, and there is no text. So steps need no "for".',
     config.flows.areCriteria && ABOUT_CRITERIA,

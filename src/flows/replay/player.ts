@@ -73,7 +73,10 @@ export class Player implements AsyncDisposable {
 
     const session = new LentSession(context);
     // A service worker's requests would get past the interceptor and the guard.
-    const options = { acceptDownloads: true, serviceWorkers: intercept || context.blocksWrites ? 'block' : 'allow' } as const;
+    const options = {
+      acceptDownloads: true,
+      serviceWorkers: intercept || context.blocksWrites ? 'block' : 'allow',
+    } as const;
     const browserContext = await abortable(withTimeout(browser.newContext(device, session.given, options)), signal);
     const player = new Player(context, unique, browserContext, session);
     await abortable(withTimeout(player.#openTab(intercept)), signal).catch(async (error: unknown) => {

@@ -81,7 +81,9 @@ export class Viewer implements AsyncDisposable {
     if (guard) guard.hasBlocked = false;
     const click = Promise.try(() => tab.page.getByRef(ref).click({ timeout: STEP_TIMEOUT }));
     await abortable(click, signal).catch((error: unknown) => {
-      throw isBug(error) || signal.aborted ? error : new Refusal(`${ref} cannot be pressed: ${reasonIn(messageOf(error))}.`);
+      throw isBug(error) || signal.aborted
+        ? error
+        : new Refusal(`${ref} cannot be pressed: ${reasonIn(messageOf(error))}.`);
     });
     // A write is held, and never answered.
     await within(AFTER_PRESS.atMost, tab.settle(signal, AFTER_PRESS.quiet));
@@ -91,7 +93,9 @@ export class Viewer implements AsyncDisposable {
   /** With every word hidden that holds a secret. */
   async screenshot(): Promise<Buffer | undefined> {
     const player = this.#open;
-    const texts = await player.waits.answered(Promise.all(player.tab.page.frames().map((one) => one.evaluate(textsOfPage))));
+    const texts = await player.waits.answered(
+      Promise.all(player.tab.page.frames().map((one) => one.evaluate(textsOfPage))),
+    );
     const secrets = texts.flat().flatMap((text) => {
       const masked = this.#context.redact(text);
       return masked === text ? [] : text.split(/\s+/).filter((word) => !masked.includes(word));

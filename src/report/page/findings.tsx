@@ -14,7 +14,9 @@ import { Badge, CopyableCommand, Disclosure, Paged, RouteChips, routesLabel, Sec
 
 export function Findings({ summary }: SummaryProps): VNode | null {
   // A criterion's failure is shown with the criterion.
-  const own = summary.findings.filter(({ routes }) => !summary.review || !routes.every((one) => one.startsWith(CRITERION)));
+  const own = summary.findings.filter(
+    ({ routes }) => !summary.review || !routes.every((one) => one.startsWith(CRITERION)),
+  );
   const findings = useStableOrder(own, ({ id }) => id);
   if (findings.length === 0) return null;
   return (

@@ -4,7 +4,14 @@ import { entryOf } from '../../results/lookup.ts';
 import type { Opinion } from '../../results/review-plan.ts';
 import type { Criterion, Review } from '../../results/review-types.ts';
 import { duration } from '../../system/text.ts';
-import { CRITERION_STATUSES, describeChange, evidenceOf, OPINION_TITLE, screenLabel, statusLabel } from '../review-labels.ts';
+import {
+  CRITERION_STATUSES,
+  describeChange,
+  evidenceOf,
+  OPINION_TITLE,
+  screenLabel,
+  statusLabel,
+} from '../review-labels.ts';
 import type { View } from '../view.ts';
 import { Attachments, Picture } from './attachments.tsx';
 import { FlowSteps, failedStepOf } from './flow-steps.tsx';
@@ -49,7 +56,11 @@ export function Criteria({ review: { criteria, command }, summary }: ReviewProps
       <div class="list criteria">
         {criteria.map((criterion) =>
           criterion.route ? (
-            <Disclosure key={criterion.name} name={`criterion ${criterion.name}`} title={<Title criterion={criterion} />}>
+            <Disclosure
+              key={criterion.name}
+              name={`criterion ${criterion.name}`}
+              title={<Title criterion={criterion} />}
+            >
               {() => <Replay route={criterion.route ?? ''} command={command} summary={summary} />}
             </Disclosure>
           ) : (

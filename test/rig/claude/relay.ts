@@ -1,4 +1,4 @@
-// Lets a model that has only a shell stand in for claude, so that the prompts for flows can be judged.
+// Lets a model that has only a shell stand in for claude, so that the prompts can be judged.
 //
 //   claude.command:  a script that runs `bun relay.ts <folder> claude "$@"`
 //   the model:       bun relay.ts <folder> task | <tool> '<json>' | end
@@ -52,7 +52,11 @@ function endTask() {
 async function callTool() {
   const sent = args[0] === '-' ? await Bun.stdin.text() : (args[0] ?? '{}');
   await using runner = await connectToRunner(JSON.parse(readFileSync(takenFile, 'utf8')).server);
-  const { text } = await runner.call(command, JSON.parse(sent));
+  const { text, image } = await runner.call(command, JSON.parse(sent));
   log({ tool: command, sentBytes: Buffer.byteLength(sent), gotBytes: Buffer.byteLength(text), sent, got: text });
   console.log(text);
+  if (!image) return;
+  const file = join(folder, `image-${Date.now()}.jpg`);
+  writeFileSync(file, Buffer.from(image, 'base64'));
+  console.log(`[The answer has an image. View it: ${file}]`);
 }

@@ -14,7 +14,8 @@ export async function connectToRunner({ url, headers }) {
     list: async () => (await client.listTools()).tools,
     async call(name: string, input = {}) {
       const { content, isError = false } = await client.callTool({ name, arguments: input }, { timeout: 30 * 60_000 });
-      return { text: content.map(({ text }) => text).join('\n'), isError };
+      const image = content.find(({ type }) => type === 'image')?.data;
+      return { text: content.flatMap(({ text }) => text ?? []).join('\n'), isError, ...(image && { image }) };
     },
     [Symbol.asyncDispose]: () => client.close(),
   };

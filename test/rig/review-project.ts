@@ -1,0 +1,44 @@
+import { stringify } from 'yaml';
+import { call, flowOf } from './claude/flow-models.ts';
+import { flowProject } from './flow-project.ts';
+import { withGit } from './git.ts';
+
+/** A project on the shop, in git. Its source is made up: a test changes the shop to go with each commit. */
+export function reviewProject({ config = {}, ...setup } = {}) {
+  const project = flowProject({ ...setup, config: { routes: { clerk: ['/', '/help', '/orders'] }, ...config } });
+  project.write('src/orders.js', 'export const price = 10;\n');
+  return Object.assign(withGit(project), {
+    /** Starts the branch `change` with one commit. */
+    branch(message = 'Show the total', files = { 'src/orders.js': 'export const price = 10; // total\n' }) {
+      project.git('switch', '--create', 'change');
+      return project.commit(message, files);
+    },
+    /** A recorded criterion, in the folder `criteria`. */
+    writeCriterion: (name: string, steps: object[], more = {}) =>
+      project.write(`criteria/${name}.flow.yaml`, stringify({ version: 1, as: 'clerk', steps, ...more })),
+    review: () => JSON.parse(project.read('.runner/review/review.json')),
+    statuses: () => Object.fromEntries(project.review().criteria.map(({ name, status }) => [name, status])),
+  });
+}
+
+/** `derive`, `opinion`, `learn`, or the name of the criterion to record. */
+export function taskOf(conversation): string {
+  const { prompt } = conversation;
+  if (/^Derive (further )?acceptance/m.test(prompt)) return 'derive';
+  if (/^Look at the screens/m.test(prompt)) return 'opinion';
+  return flowOf(conversation)?.replace('criterion ', '') ?? 'learn';
+}
+
+/** A model for each task. Unless one is given, claude has no remarks. */
+export function byTask(models) {
+  return (conversation) => ({ opinion: remarks(), ...models })[taskOf(conversation)](conversation);
+}
+
+/** Sees each screen, and remarks on the first. */
+export function remarks(...texts: string[]) {
+  return async function* ({ prompt }) {
+    const screens = /<screens>\n(.*)\n<\/screens>/s.exec(prompt)[1].split('\n');
+    for (const index of screens.keys()) yield* call('see', { screen: index + 1 });
+    yield* call('finish', { remarks: texts.map((text) => ({ screen: 1, text })) });
+  };
+}
