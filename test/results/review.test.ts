@@ -1,0 +1,112 @@
+import { expect, test } from 'bun:test';
+import { markdownOf } from '../../src/report/markdown.ts';
+import { findingId } from '../../src/results/finding-id.ts';
+import { allResults } from '../../src/results/lookup.ts';
+import { summarize } from '../../src/results/summary.ts';
+import { foldEvents } from '../../src/results/sweep.ts';
+import { failedFlow, journalOf, notRecorded, passed, passedFlow } from '../report/flow-journal.ts';
+
+const CHANGE = { name: 'the branch x', title: 'X', base: 'main', commit: 'abc1234', files: 1 };
+const withError = (message, result = passed()) => ({
+  ...result,
+  ...{ status: 'failed', failCount: 1, errors: [message] },
+  failures: [{ check: 'consoleErrors', kind: 'script', message, key: message }],
+});
+const MET = { 'criterion a': passedFlow() };
+
+/** `before` are the baseline's results. */
+function summaryOf(results, before, { dismissed = [], ...plan } = {}) {
+  const baseline = before && summarize(foldEvents(journalOf(before)));
+  const names = Object.keys(results).filter((name) => name.startsWith('criterion '));
+  const review = {
+    ...{ id: '1', change: CHANGE, command: 'claude-runner review', touched: [], notes: [] },
+    criteria: names.map((route) => ({ name: route.slice(10), title: route, route })),
+    baseline: baseline && { name: 'a sweep', pending: baseline.pending.flatMap(({ routes }) => routes) },
+    ...plan,
+  };
+  const events = journalOf(results).map((event) =>
+    event.type === 'run-started' ? { ...event, review, baseline: baseline && allResults(baseline) } : event,
+  );
+  const dismissals = dismissed.map((key) => ({ id: findingId(key), reason: 'Later' }));
+  return summarize(foldEvents(events), { history: [], dismissals });
+}
+
+test.each([
+  ['all is well', { ...MET, '/': passed() }, undefined, 'pass'],
+  ['there are no criteria', { '/': passed() }, { '/': passed() }, 'incomplete'],
+  ['a criterion fails', { 'criterion a': failedFlow() }, undefined, 'block'],
+  [
+    'a criterion fails on one device',
+    { 'criterion a': [passedFlow(), { ...failedFlow(), device: 'x' }] },
+    undefined,
+    'block',
+  ],
+  ['a criterion is not recorded', { 'criterion a': notRecorded() }, undefined, 'incomplete'],
+  ['a criterion is pending', { 'criterion a': undefined }, undefined, 'incomplete'],
+  [
+    "a criterion's page has a new error",
+    { 'criterion a': withError('boom', passedFlow()) },
+    { '/': passed() },
+    'block',
+  ],
+  [
+    "a criterion's page has an old error",
+    { 'criterion a': withError('boom', passedFlow()) },
+    { '/': withError('boom') },
+    'pass',
+  ],
+  [
+    "a criterion's page has an error, with no baseline",
+    { 'criterion a': withError('boom', passedFlow()) },
+    undefined,
+    'incomplete',
+  ],
+  ['a route has a new error', { ...MET, '/': withError('boom') }, { '/': passed() }, 'block'],
+  ['a flow has a new error', { ...MET, order: failedFlow() }, { order: passedFlow() }, 'block'],
+  ['a route has an old error', { ...MET, '/': withError('boom') }, { '/': withError('boom') }, 'pass'],
+  ['a failing route has another error', { ...MET, '/': withError('bang') }, { '/': withError('boom') }, 'block'],
+  ['an old error spreads', { ...MET, '/b': withError('boom') }, { '/': withError('boom'), '/b': passed() }, 'block'],
+  ['a new route has an error of its own', { ...MET, '/b': withError('boom') }, { '/': passed() }, 'block'],
+  ['a new route has the error of the others', { ...MET, '/b': withError('boom') }, { '/': withError('boom') }, 'pass'],
+  ['a route fails with no baseline', { ...MET, '/': withError('boom') }, undefined, 'incomplete'],
+  [
+    'a route fails that the baseline did not get to',
+    { ...MET, '/': withError('boom') },
+    { '/': undefined },
+    'incomplete',
+  ],
+  ['a flow fails that the baseline skipped', { ...MET, order: failedFlow() }, { order: notRecorded() }, 'incomplete'],
+  ['a flow is newly skipped', { ...MET, order: notRecorded() }, { order: passedFlow() }, 'incomplete'],
+  ['a flow is skipped, as in the baseline', { ...MET, order: notRecorded() }, { order: notRecorded() }, 'pass'],
+  ['a route is pending', { ...MET, '/': undefined }, { '/': passed() }, 'incomplete'],
+])('the verdict when %s', (_, results, before, verdict) => {
+  expect(summaryOf(results, before).review.verdict).toBe(verdict);
+});
+
+test('a dismissal excuses a new error, and never a criterion', () => {
+  const failed = failedFlow();
+  const dismissed = ['boom', failed.failures[0].key];
+  expect(summaryOf({ ...MET, '/': withError('boom') }, { '/': passed() }, { dismissed }).review.verdict).toBe('pass');
+  expect(summaryOf({ 'criterion a': failed }, undefined, { dismissed }).review.verdict).toBe('block');
+});
+
+test('criteria that could not be derived leave it incomplete, though the others are met', () => {
+  const { review } = summaryOf(MET, undefined, { gap: 'claude is logged out.' });
+  expect(review).toMatchObject({ verdict: 'incomplete', notes: ['claude is logged out.'] });
+});
+
+test('an error of the last review is fixed only where its route was checked again', () => {
+  const before = { '/a': passed(), '/b': passed(), '/c': passed() };
+  const earlierErrors = Object.keys(before).map((route) => ({ id: findingId(route), message: route, routes: [route] }));
+  const { review } = summaryOf({ '/a': passed(), '/b': undefined, '/c': withError('/c') }, before, { earlierErrors });
+  expect(review.sinceLastReview).toEqual({ fixed: ['/a'], stillOpen: ['/b', '/c'] });
+});
+
+test('review.md has the verdict, the criteria with the worst first, and then the rest', () => {
+  const results = { ...MET, 'criterion b': failedFlow(), '/': withError('<img src=x> @octocat') };
+  const markdown = markdownOf(summaryOf(results, { '/': passed() }));
+  expect(markdown).toMatch(
+    /^## ❌ Blocked: 1 criterion not met, 1 new error.*criterion b.*0\.00.*criterion a.*30\.00.*New errors/s,
+  );
+  expect(markdown).not.toMatch(/(?<!\\)<img|@octocat/);
+});
