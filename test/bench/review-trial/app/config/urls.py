@@ -1,0 +1,18 @@
+from django.contrib.auth.views import LoginView, LogoutView
+from django.urls import path
+
+from desk import views
+
+urlpatterns = [
+    path("", views.dashboard, name="dashboard"),
+    path("login/", LoginView.as_view(), name="login"),
+    path("logout/", LogoutView.as_view(), name="logout"),
+    path("tickets/", views.ticket_list, name="tickets"),
+    path("tickets/new/", views.ticket_new, name="ticket-new"),
+    path("tickets/<int:pk>/", views.ticket_detail, name="ticket"),
+    path("tickets/<int:pk>/status/", views.ticket_status, name="ticket-status"),
+    path("tickets/<int:pk>/delete/", views.ticket_delete, name="ticket-delete"),
+    path("labels/", views.labels, name="labels"),
+    path("reports/", views.reports, name="reports"),
+    path("settings/", views.account, name="settings"),
+]

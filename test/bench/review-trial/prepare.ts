@@ -1,0 +1,28 @@
+// Makes a git repository of the trial's app on `main`. With a number, that change is on the branch `change`.
+import { cpSync, existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { $ } from 'bun';
+
+function refuse(message: string): never {
+  console.error(message);
+  process.exit(2);
+}
+
+const [folder, number] = process.argv.slice(2);
+if (!folder) refuse('Usage: bun prepare.ts <folder> [number]');
+if (existsSync(folder) && readdirSync(folder).length > 0) refuse(`${folder} is not empty.`);
+const changes = join(import.meta.dir, 'changes');
+const patch = readdirSync(changes).find((name) => name.startsWith(`${number}-`));
+if (number && !patch) refuse(`There is no change ${number} in ${changes}.`);
+
+cpSync(join(import.meta.dir, 'app'), folder, { recursive: true });
+const settings = ['user.name=Help desk team', 'user.email=team@example.test', 'commit.gpgsign=false'];
+const git = (...args: string[]) => $`git -C ${folder} ${settings.flatMap((s) => ['-c', s])} ${args}`.quiet();
+await git('init', '-b', 'main');
+await git('add', '.');
+await git('commit', '-m', 'Add the help desk');
+if (patch) {
+  await git('switch', '-c', 'change');
+  await git('am', join(changes, patch));
+  await git('switch', 'main');
+}
