@@ -80,7 +80,8 @@ function search(
   const lines = matches.map(({ path, line, text }, index) =>
     index < MAX_MATCHES ? `${path}:${line}: ${cut(redact(text).trim(), 200)}` : '',
   );
-  return shortened(lines, MAX_MATCHES) || 'Nothing matches, or the pattern is not valid.';
+  if (lines.length > MAX_MATCHES) return `${shortened(lines, MAX_MATCHES)}. Narrow the pattern, or give under.`;
+  return lines.join('\n') || 'Nothing matches, or the pattern is not valid.';
 }
 
 function isUnder(path: string, folder: string): boolean {

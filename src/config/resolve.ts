@@ -64,8 +64,8 @@ export interface CriteriaSettings {
   dir: string;
   /** For their incomplete recordings and repairs. */
   storeDir: string;
-  /** Whether claude may look again for an element that an action does not find. */
-  mayRepair: boolean;
+  /** A hash of the change. Only with it may claude look again for an action's element, once for each hash. */
+  code?: string;
 }
 
 /** A config with every default filled in, every path absolute and every route in one spelling. */

@@ -12,6 +12,8 @@ export interface FlowContext extends DriverContext {
   browser: OwnBrowser;
   /** Keeps the flow's role signed in. */
   account: Pick<RoleTab, 'role' | 'ensureSignedIn'>;
+  /** The same for another section, as which a `goto` opens its page. */
+  accountOf(section: string): FlowContext['account'];
   device?: string;
   /** The role has signed in anew for this job. So a sign-in page in the middle of the flow is the app's own doing. */
   hasFreshSession: boolean;

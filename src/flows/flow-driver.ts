@@ -118,6 +118,7 @@ export class FlowDriver implements Driver {
     let run: AgentRun | undefined;
     const { outcome, attachments = [] } = await attemptFlow({
       ...{ ...this.context, ...attempt, flow, browser, account, signal, device: job.device },
+      accountOf: (section) => new RoleTab(browser, config, { section, device: job.device }),
       redact: redactorOf(flow, this.context.redact),
       store: new FlowStore(state, flow.name),
       hasFreshSession: this.#renewed.has(job.id),

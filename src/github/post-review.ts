@@ -9,7 +9,7 @@ export interface ReviewPost {
   number: number;
   commit: string;
   body: string;
-  /** `undecided`: the review did not finish, so the text is updated and a request for changes is left standing. */
+  /** `undecided`: the review could not tell whether what blocked is gone, so the text is updated and a request for changes is left standing. */
   stance: 'blocks' | 'clear' | 'undecided';
 }
 

@@ -1,5 +1,4 @@
 import { SetupError } from '../system/errors.ts';
-import { type Authored, isByCollaborator } from './authors.ts';
 import type { GitHub } from './client.ts';
 import { Refusal, unlessRefused } from './errors.ts';
 import { issuesNamedIn } from './linked-issues.ts';
@@ -10,8 +9,6 @@ export interface Ticket {
   title: string;
   body: string;
   url: string;
-  author: string;
-  isByCollaborator: boolean;
 }
 
 export interface PullRequest extends Ticket {
@@ -23,7 +20,7 @@ export interface PullRequest extends Ticket {
   unreadIssues: number[];
 }
 
-interface TicketData extends Authored {
+interface TicketData {
   number: number;
   title: string;
   body?: string | null;
@@ -38,15 +35,9 @@ export async function readPullRequest(github: GitHub, number: number): Promise<P
   const found = await unlessRefused([404], github.api.pulls.get({ ...github.repository, pull_number: number }));
   if (!found) throw noSuchPullRequest(github, number);
   const { base, head } = found.data;
-  const ticket = await ticketOf(github, found.data);
+  const ticket = ticketOf(found.data);
   const linked = await readLinkedIssues(github, ticket);
   return { ...ticket, baseRef: base.ref, baseCommit: base.sha, headCommit: head.sha, ...linked };
-}
-
-export async function readIssue(github: GitHub, number: number): Promise<Ticket> {
-  const issue = await readUnlessPullRequest(github, number);
-  if (issue) return issue;
-  throw new SetupError(`#${number} of ${github.name} is a pull request. Give the number of an issue.`);
 }
 
 export function noSuchPullRequest({ name }: GitHub, number: number): SetupError {
@@ -88,16 +79,9 @@ async function readUnlessPullRequest(github: GitHub, number: number): Promise<Ti
   if (!found) {
     throw new Refusal(`${name} has no issue #${number}. Check the number, and that the token has "issues: read".`, 404);
   }
-  return found.data.pull_request ? undefined : ticketOf(github, found.data);
+  return found.data.pull_request ? undefined : ticketOf(found.data);
 }
 
-async function ticketOf(github: GitHub, data: TicketData): Promise<Ticket> {
-  return {
-    number: data.number,
-    title: data.title,
-    body: data.body ?? '',
-    url: data.html_url,
-    author: data.user?.login ?? 'ghost',
-    isByCollaborator: await isByCollaborator(github, data),
-  };
+function ticketOf({ number, title, body, html_url }: TicketData): Ticket {
+  return { number, title, body: body ?? '', url: html_url };
 }

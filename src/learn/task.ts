@@ -20,7 +20,8 @@ export function learnTask(changed: ChangedFile[] | undefined, stale: Stale[], co
   const finish = tool('finish', 'Has the runner check the knowledge file, and ends the task.', {}, async () => {
     const wrong = linesOf(await writer.staleEntries());
     if (wrong) throw new Refusal(`Not accepted. Correct or remove these entries:\n${wrong}`);
-    if (screensIn(readKnowledge(config.configDir)).length === 0) throw new Refusal('Not accepted. It has no screen.');
+    if (!changed && screensIn(readKnowledge(config.configDir)).length === 0)
+      throw new Refusal('Not accepted. It has no screen.');
     writer.markAsOf(repository.head);
     isDone = true;
     return 'Accepted. You are done. Call no more tools.';

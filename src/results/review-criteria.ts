@@ -9,15 +9,20 @@ import type { FlowResult, JobFinding, RunResult, Summary } from './summary-types
 type Run = FlowResult | RunResult;
 type Judged = Pick<Criterion, 'status' | 'evidence'>;
 
+/** The ids of the baseline's findings, and whether there is a baseline that got to every route. */
+interface Past {
+  ids?: Set<string>;
+  isWhole: boolean;
+}
+
 /** The worst first. */
 const STATUSES: CriterionStatus[] = ['not-met', 'unchecked', 'met'];
 
-/** `oldIds` are the ids of the baseline's findings, and undefined if there is no baseline. */
-export function judgeCriteria(planned: PlannedCriterion[], summary: Summary, oldIds?: Set<string>): Criterion[] {
-  return planned.map((one) => judgeCriterion(one, summary, oldIds)).sort(worstFirst);
+export function judgeCriteria(planned: PlannedCriterion[], summary: Summary, past: Past): Criterion[] {
+  return planned.map((one) => judgeCriterion(one, summary, past)).sort(worstFirst);
 }
 
-function judgeCriterion(planned: PlannedCriterion, summary: Summary, oldIds?: Set<string>): Criterion {
+function judgeCriterion(planned: PlannedCriterion, summary: Summary, past: Past): Criterion {
   const { route, question = '' } = planned;
   if (!route) return { ...planned, status: 'unchecked', evidence: question, remarks: [] };
 
@@ -25,7 +30,7 @@ function judgeCriterion(planned: PlannedCriterion, summary: Summary, oldIds?: Se
   const unfinished = entryOf(summary.unfinished, route);
   const runs: Run[] = unfinished?.runs ?? flow?.runs ?? (flow ? [flow] : []);
   const judged = runs.map((run): Judged => {
-    const { status, evidence } = judgeRun(run, oldIds);
+    const { status, evidence } = judgeRun(run, past);
     return { status, evidence: status !== 'met' && targetName(run) ? `On ${targetName(run)}: ${evidence}` : evidence };
   });
   const why = summary.pending.find(({ routes }) => routes.includes(route))?.why ?? 'No verdict yet.';
@@ -34,7 +39,7 @@ function judgeCriterion(planned: PlannedCriterion, summary: Summary, oldIds?: Se
   return { ...planned, ...worst, remarks: [...new Set(runs.flatMap(remarksOn))] };
 }
 
-function judgeRun(run: Run, oldIds?: Set<string>): Judged {
+function judgeRun(run: Run, past: Past): Judged {
   const { status, errors = [], steps = [] } = run;
   if (status === 'skipped') return { status: 'unchecked', evidence: errors[0] ?? '' };
   const found = currentFindings(run).filter(isError);
@@ -42,8 +47,9 @@ function judgeRun(run: Run, oldIds?: Set<string>): Judged {
     return { status: 'not-met', evidence: found.find(({ check }) => check === 'flow')?.message ?? errors[0] ?? '' };
 
   // An error that its pages had before the change says nothing about the criterion.
-  const error = found.find(({ id, known }) => !known && !oldIds?.has(id));
-  if (error && oldIds) return { status: 'not-met', evidence: `Its steps work, with a new error: ${error.message}` };
+  const error = found.find(({ id, known }) => !known && !past.ids?.has(id));
+  if (error && past.isWhole)
+    return { status: 'not-met', evidence: `Its steps work, with a new error: ${error.message}` };
   if (error) {
     const evidence = `Its steps work, and no baseline tells whether this error is new: ${error.message}`;
     return { status: 'unchecked', evidence };

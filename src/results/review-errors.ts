@@ -21,6 +21,8 @@ export function judgeErrors(
     const before = baseline && entryOf(baseline, route);
     if (!baseline || before?.status === 'skipped' || plan.baseline?.pending.includes(route))
       return 'unattributedErrors';
+    // The baseline only carries this one over from an earlier sweep, which may have been of the change.
+    if (before && idsIn([before], true).has(id)) return 'unattributedErrors';
     // A route that the change adds is not at fault for an error that other routes had already.
     return (before ? newOn.includes(route) : !oldIds?.has(id)) ? 'newErrors' : 'oldErrors';
   };
@@ -42,9 +44,14 @@ export function judgeErrors(
   };
 }
 
+/** Of the findings that the baseline itself has seen. */
 export function findingIdsIn(baseline: Baseline | undefined): Set<string> | undefined {
-  const jobs = baseline && pastJobsOf(Object.values(baseline));
-  return jobs && new Set(jobs.flatMap(({ findings = [] }) => findings.map(({ id }) => id)));
+  return baseline && idsIn(Object.values(baseline), false);
+}
+
+function idsIn(results: PastResult[], areCarriedOver: boolean): Set<string> {
+  const findings = pastJobsOf(results).flatMap(({ findings = [] }) => findings);
+  return new Set(findings.filter(({ change }) => (change === 'not-checked') === areCarriedOver).map(({ id }) => id));
 }
 
 /** Apart from those that the baseline has skipped too. */

@@ -12,20 +12,26 @@ import type { Finding, Summary } from './summary-types.ts';
 import type { Sweep } from './sweep.ts';
 
 type Results = Pick<Review, 'criteria' | 'newErrors' | 'unattributedErrors' | 'notChecked'>;
+type Fate = 'fixed' | 'open' | 'excused' | 'lost';
 
 export function withReview(summary: Summary, plan: ReviewPlan, sweep: Pick<Sweep, 'baseline' | 'opinion'>): Summary {
   const { change, command, touched, gap, notes } = plan;
+  const past = { ids: findingIdsIn(sweep.baseline), isWhole: plan.baseline?.pending.length === 0 };
   const results = {
-    criteria: judgeCriteria(plan.criteria, summary, findingIdsIn(sweep.baseline)),
+    criteria: judgeCriteria(plan.criteria, summary, past),
     ...judgeErrors(summary, plan, sweep.baseline),
   };
+  const fates = Map.groupBy(plan.earlierErrors ?? [], (error) => fateOf(error, results, summary));
+  const lost = (fates.get('lost') ?? []).map(
+    ({ message }) => `This error's route or flow is no longer swept: ${message}`,
+  );
   const review: Review = {
     version: FORMAT_VERSIONS.review,
     ...verdictOf(results, plan, summary),
     ...{ change, ...results, command, baseline: plan.baseline?.name, touched },
-    sinceLastReview: plan.earlierErrors && sinceLastReview(plan.earlierErrors, results, summary),
+    sinceLastReview: plan.earlierErrors && sinceLastReview(fates, results),
     opinion: sweep.opinion,
-    notes: [...(gap ? [gap] : []), ...notes],
+    notes: [...(gap ? [gap] : []), ...lost, ...notes],
   };
   return { ...summary, findings: summary.findings.map((finding) => withCommands(finding, plan)), review };
 }
@@ -53,24 +59,23 @@ function verdictOf(results: Results, { gap }: ReviewPlan, { state }: Summary): P
   return { verdict: 'pass', reasons: [`${countCriteria(criteria.length)} met`, 'no new errors'] };
 }
 
-/** What was not checked again is still open. */
-function sinceLastReview(earlier: ReviewError[], { criteria }: Results, summary: Summary): Review['sinceLastReview'] {
-  const isGone = ({ id, routes }: ReviewError): boolean =>
-    routes.every((route) => {
-      const stillShows = summary.findings.some((finding) => finding.id === id && finding.routes.includes(route));
-      const result = resultOf(route, summary);
-      return !stillShows && (result?.status === 'passed' || summary.changes.stillFailing.includes(route));
-    });
-  const all = [
-    ...criteria
-      .filter(({ before }) => before === 'not-met')
-      .map(({ title, status }) => ({ text: title, isFixed: status === 'met' })),
-    ...earlier.map((error) => ({ text: error.message, isFixed: isGone(error) })),
+/** What became of an error that blocked the last review. `excused`: it is dismissed, or the baseline has it too. */
+function fateOf({ id, routes }: ReviewError, results: Results, summary: Summary): Fate {
+  const { newErrors, unattributedErrors, notChecked } = results;
+  const isUnchecked = notChecked.some((gap) => gap.routes.some((route) => routes.includes(route)));
+  if (isUnchecked || [...newErrors, ...unattributedErrors].some((error) => error.id === id)) return 'open';
+  if (summary.findings.some((finding) => finding.id === id && finding.routes.some((one) => routes.includes(one))))
+    return 'excused';
+  return routes.every((route) => (resultOf(route, summary)?.status ?? 'skipped') !== 'skipped') ? 'fixed' : 'lost';
+}
+
+function sinceLastReview(fates: Map<Fate, ReviewError[]>, { criteria }: Results): Review['sinceLastReview'] {
+  const unmet = criteria.filter(({ before }) => before === 'not-met');
+  const listOf = (fate: Fate): string[] => [
+    ...unmet.filter(({ status }) => (status === 'met') === (fate === 'fixed')).map(({ title }) => title),
+    ...(fates.get(fate) ?? []).map(({ message }) => message),
   ];
-  return {
-    fixed: all.filter(({ isFixed }) => isFixed).map(({ text }) => text),
-    stillOpen: all.filter(({ isFixed }) => !isFixed).map(({ text }) => text),
-  };
+  return { fixed: listOf('fixed'), stillOpen: listOf('open') };
 }
 
 /** `--finding` and `approve` read the latest sweep, which a review leaves alone. */

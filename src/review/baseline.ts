@@ -5,6 +5,7 @@ import type { ReviewPlan } from '../results/review-plan.ts';
 import { readJson, stateFolder } from '../state/folder.ts';
 import { historyFiles, readBaseline } from '../state/history.ts';
 import { SetupError } from '../system/errors.ts';
+import { commitNamed, git } from '../system/git.ts';
 import { day } from '../system/text.ts';
 import type { Change } from './change.ts';
 
@@ -33,10 +34,20 @@ export function givenBaseline(file: string, change: Change, repository: Reposito
   readBaseline(file);
   const origin = readJson(file, originSchema) ?? { pending: [] };
   const { commit = '', shard, review } = origin;
-  const isOfChange =
-    change.ownCommits.includes(commit) || (commit === repository.head && holdsChange(origin, change, repository));
-  const flaw = review ? 'a review' : isOfChange ? `a sweep of ${change.facts.name}` : shard ? 'one shard' : undefined;
+  const isOfChange = change.ownCommits.includes(commit) || isOffBase(commit, change, repository);
+  const flaw = review
+    ? 'a review'
+    : isOfChange
+      ? `a commit that is not on ${change.facts.base}`
+      : shard
+        ? 'one shard'
+        : undefined;
   if (flaw) throw new SetupError(`--baseline ${file} is of ${flaw}. Give a whole sweep of ${change.facts.base}.`);
+  // A build may have written that file, so this does not stop the review.
+  if (holdsChange(origin, change, repository))
+    return {
+      notes: [`${file} is not used as the baseline: a file of the change had uncommitted edits during that sweep.`],
+    };
   const isOfBase = !commit || commit === (change.base.start ?? change.base.latest);
   return { file, facts: factsOf(origin), notes: isOfBase ? [] : [differs(commit)] };
 }
@@ -62,9 +73,18 @@ export function storedBaseline(config: Config, change: Change, repository: Repos
   };
 }
 
+/** Such as a commit of the change from before a rebase. One that this clone does not have cannot be judged. */
+function isOffBase(commit: string, { base, facts }: Change, { root }: Repository): boolean {
+  const isWhole = git(root, 'rev-parse', '--is-shallow-repository')?.trim() === 'false';
+  const tips = [base.latest, facts.base, `origin/${facts.base}`].flatMap((name) => commitNamed(name, root) ?? []);
+  const known = isWhole && tips.length > 0 && commit && commitNamed(commit, root);
+  return Boolean(known) && tips.every((tip) => git(root, 'merge-base', '--is-ancestor', `${known}`, tip) === undefined);
+}
+
 /** Whether a file of the change had been edited, and not committed yet, when it was swept. */
 function holdsChange({ uncommitted = [] }: Origin, { files }: Change, repository: Repository): boolean {
-  return files.some(({ path }) => !repository.isRunnersOwn(path) && uncommitted.some((place) => isWithin(path, place)));
+  const paths = files.flatMap(({ path, formerPath = path }) => [path, formerPath]);
+  return paths.some((path) => !repository.isRunnersOwn(path) && uncommitted.some((place) => isWithin(path, place)));
 }
 
 function factsOf({ commit, startedAt, pending }: Origin): Baseline['facts'] {
@@ -73,5 +93,5 @@ function factsOf({ commit, startedAt, pending }: Origin): Baseline['facts'] {
 }
 
 function differs(commit: string): string {
-  return `The baseline is of ${commit.slice(0, 7)}, and the change starts from another commit. An error in which those two differ counts as new.`;
+  return `The baseline is of ${commit.slice(0, 7)}, and the change starts from another commit. An error that only one of the two has may be misjudged.`;
 }

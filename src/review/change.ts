@@ -12,7 +12,7 @@ import { SetupError } from '../system/errors.ts';
 import { commitNamed, entriesOf, git } from '../system/git.ts';
 import { type ChangedFile, changedFiles } from '../system/git-diff.ts';
 import { shellQuote } from '../system/shell-quote.ts';
-import { cut, oneLine, plural, some } from '../system/text.ts';
+import { plural, some } from '../system/text.ts';
 
 export interface Change {
   facts: ReviewedChange;
@@ -56,10 +56,10 @@ export function localChange(repository: Repository, typedBase?: string): Change 
     git(root, 'ls-files', '-z', '--others', '--exclude-standard', '--directory', '--no-empty-directory'),
   ).filter((path) => !/(^|\/)\./.test(path) && !repository.isHidden(path) && !repository.isRunnersOwn(path));
   const name = branch ? `the branch ${branch}` : 'the checkout';
-  const title = cut(oneLine(messages[0]?.split('\n')[0] ?? 'Uncommitted changes'), 200);
+  const title = messages[0]?.split('\n')[0] ?? 'Uncommitted changes';
   return {
     facts: { name, title, base, commit: head, files: files.length },
-    key: branch ? `branch-${fileName(branch)}` : `commit-${head.slice(0, 12)}`,
+    key: branch && branch !== base ? `branch-${fileName(branch)}` : `commit-${head.slice(0, 12)}`,
     flag: `--base ${shellQuote(base)}`,
     ticket: messages.map((text, index) => ({ source: `commit message ${index + 1}`, text })),
     files: visibleFiles(files, repository),
@@ -119,10 +119,13 @@ export async function pullRequestChange(
     ],
     files: visibleFiles(files, repository),
     isCut,
-    gap: unread.length > 0 ? `The linked ${some(unread)} could not be read, so criteria may be missing.` : undefined,
+    gap: unread.length > 0 ? `The linked ${some(unread)} was not read, so criteria may be missing.` : undefined,
     base: { start, latest: baseCommit },
     ownCommits: [headCommit, ...commitsAfter(baseCommit, repository)],
-    filesSince: async (commit) => (await readDiffBetween(github, commit, headCommit))?.files,
+    async filesSince(commit) {
+      const diff = await readDiffBetween(github, commit, headCommit);
+      return diff?.isCut ? undefined : diff?.files;
+    },
     notes: [
       ...(isCut ? [`The diff is too large for GitHub, which lists only ${plural(files.length, 'file')} of it.`] : []),
       ...(edited.length > 0 ? [`The app ran with edits that are not in the pull request: ${some(edited)}.`] : []),

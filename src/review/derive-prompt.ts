@@ -8,6 +8,7 @@ import {
   whatTheTeamKnows,
 } from '../agent/prompt.ts';
 import { describeItem } from '../flows/files/flow.ts';
+import { sum } from '../results/statistics.ts';
 import type { ChangedFile } from '../system/git-diff.ts';
 import type { Redact } from '../system/redactor.ts';
 import { cut } from '../system/text.ts';
@@ -49,6 +50,11 @@ export function ticketBlock({ ticket }: Change, redact: Redact): string {
   const shown = (text: string): string => redact(text.replace(/<!--.*?-->/gs, '')).trim();
   const parts = ticket.map(({ source, text }) => `=== ${source}\n${cut(shown(text), MAX_TICKET.one)}`);
   return block('ticket', cut(parts.join('\n\n'), MAX_TICKET.all) || 'Nobody has written anything about this change.');
+}
+
+export function isTicketCut({ ticket }: Change): boolean {
+  const lengths = ticket.map(({ text }) => text.length);
+  return lengths.some((length) => length > MAX_TICKET.one) || sum(lengths, Number) > MAX_TICKET.all;
 }
 
 function aboutExisting({ existing, isTicketNew }: DeriveTask): Paragraph[] {

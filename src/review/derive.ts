@@ -32,6 +32,7 @@ const answerSchema = z.object({
     .array(z.strictObject({ name: flowNameSchema, title: sentence, question: sentence }))
     .max(MAX_CRITERIA)
     .default([]),
+  notTested: z.array(sentence).max(MAX_CRITERIA).default([]).describe('Details of promises that no flow can observe.'),
   withdrawnQuestions: z.array(z.string()).default([]).describe('Open questions that the ticket no longer raises.'),
   screens: z
     .array(z.strictObject({ route: z.string().startsWith('/').max(500), as: z.string().optional() }))
@@ -57,7 +58,8 @@ export async function deriveCriteria(context: ReviewContext): Promise<Asked> {
     // A merge of the base brings in files that are not the change's.
     newFiles:
       since && visibleFiles(since, repository).filter(({ path }) => change.files.some((own) => own.path === path)),
-    isTicketNew: derived?.ticket !== hashes.ticket,
+    // A ticket of which a part could not be read only seems to have changed.
+    isTicketNew: derived?.ticket !== hashes.ticket && !change.gap,
   };
   say(`claude derives ${derived ? 'further ' : ''}criteria from ${change.facts.name}.`);
   let isDone = false;
@@ -103,14 +105,16 @@ function mistakesIn(answer: Answer, { config }: ReviewContext, { existing, isTic
   return mistakes.flatMap(([name, mistake]) => (mistake ? `${name}: ${mistake}` : []));
 }
 
-function keep({ criteria, questions, withdrawnQuestions, screens }: Answer, context: ReviewContext): void {
+function keep({ criteria, questions, notTested, withdrawnQuestions, screens }: Answer, context: ReviewContext): void {
   const { config, change, hashes } = context;
   const { dir, storeDir } = config.criteria;
   for (const name of withdrawnQuestions) removeQuestion(dir, name);
   for (const flow of criteria) writeCriterion(dir, flow);
   for (const question of questions) writeQuestion(dir, question);
+  const last = readLastReview(storeDir);
   updateLastReview(storeDir, {
+    notTested: [...new Set([...(last.notTested ?? []), ...notTested])],
     derived: { commit: change.facts.commit, ...hashes },
-    screens: [...screens, ...readLastReview(storeDir).screens].slice(0, 2 * MAX_SCREENS),
+    screens: [...screens, ...last.screens].slice(0, 2 * MAX_SCREENS),
   });
 }

@@ -16,10 +16,10 @@ const lastReviewSchema = z.object({
   derived: z.object({ commit: z.string(), code: z.string(), ticket: z.string() }).optional(),
   /** The screens that claude has named as changed. */
   screens: z.array(z.object({ route: z.string(), as: z.string().optional() })),
+  /** The parts of the ticket that claude says no flow can observe. */
+  notTested: z.array(z.string()).optional(),
   results: z
     .object({
-      /** Of the last review that finished. */
-      code: z.string().optional(),
       criteria: z.array(z.object({ name: z.string(), title: z.string(), status: criterionStatusSchema })),
       errors: z.array(reviewErrorSchema),
     })
@@ -39,13 +39,12 @@ export function updateLastReview(dir: string, fields: Partial<LastReview>): void
 }
 
 /** What blocked before stays open until a review has seen it fixed. */
-export function resultsOf(review: Review, { results: earlier }: LastReview, code?: string): LastReview['results'] {
+export function resultsOf(review: Review, { results: earlier }: LastReview): LastReview['results'] {
   const { criteria, newErrors, sinceLastReview } = review;
   const notChecked = (earlier?.errors ?? []).filter(
     ({ id, message }) => sinceLastReview?.stillOpen.includes(message) && !newErrors.some((error) => error.id === id),
   );
   return {
-    code: code ?? earlier?.code,
     criteria: criteria.map(({ name, title, status, before }) => ({
       name,
       title,

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { mkdirSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import type { Repository } from '../agent/repository.ts';
 import type { Config } from '../config/resolve.ts';
@@ -10,7 +10,7 @@ import type { Lock } from '../state/lock.ts';
 import { lockForRun } from '../sweep/run-sweep.ts';
 import type { Change } from './change.ts';
 import type { ReviewContext } from './context.ts';
-import { readLastReview, updateLastReview } from './last-review.ts';
+import { updateLastReview } from './last-review.ts';
 
 export interface ReviewRequest {
   change: Change;
@@ -37,17 +37,20 @@ export async function openReview(
 
   const derivedDir = join(state.dir, 'criteria', change.key);
   const dir = criteria ? resolve(criteria) : derivedDir;
-  const storeDir = join(derivedDir, criteria ? `.state-${hashOf(relative(config.projectDir, dir))}` : '.state');
+  // A folder of derived criteria holds the recordings of those that were not met, also when it is named or has been copied.
+  const isDerived = !criteria || existsSync(join(dir, '.state'));
+  const storeDir = isDerived
+    ? join(dir, '.state')
+    : join(derivedDir, `.state-${hashOf(relative(config.projectDir, dir))}`);
   if (fresh) rmSync(criteria ? storeDir : derivedDir, { recursive: true, force: true });
   mkdirSync(dir, { recursive: true });
   // CI keeps no empty folder, and would restore the criteria that --fresh has removed.
   updateLastReview(storeDir, {});
 
   const hashes = { code: hashOfCode(change, repository), ticket: hashOf(change.ticket) };
-  const mayRepair = !criteria && readLastReview(storeDir).results?.code !== hashes.code;
   const context = {
     ...{ state, change, hashes, repository, lock, signal, say },
-    config: { ...config, criteria: { dir, storeDir, mayRepair } },
+    config: { ...config, criteria: { dir, storeDir, code: criteria ? undefined : hashes.code } },
     children: lock.children,
     redact: createRedactor(config).redact,
   };

@@ -66,7 +66,7 @@ async function takePictures(
   await using viewer = new Viewer(context, interrupt);
   for (const place of places.flatMap((one) => devices.map((device) => ({ ...one, device })))) {
     const { route, as = '', device } = place;
-    const label = { route, role: accountOf(config, as).role || undefined, device, remarks: [] };
+    const label = { route: context.redact(route), role: accountOf(config, as).role || undefined, device, remarks: [] };
     try {
       // A review that resumes with every job done has not started the app.
       if (pictures.length + missed.length === 0) await recovery.restoreApp({ force: false }, interrupt);

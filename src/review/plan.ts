@@ -1,12 +1,13 @@
 import { relative } from 'node:path';
+import { isWithin } from '../agent/repository.ts';
 import type { ReviewPlan } from '../results/review-plan.ts';
 import type { Asked } from '../scheduler/ask-with-retries.ts';
-import { knowledgePath } from '../state/knowledge.ts';
 import { shellQuote } from '../system/shell-quote.ts';
-import { some } from '../system/text.ts';
+import { cut, oneLine, some } from '../system/text.ts';
 import type { Baseline } from './baseline.ts';
 import type { ReviewContext } from './context.ts';
 import type { StoredCriterion } from './criteria-folder.ts';
+import { isTicketCut } from './derive-prompt.ts';
 import { readLastReview } from './last-review.ts';
 import { hashOf } from './open-review.ts';
 import { changedScreens, touchedSubjects } from './touched.ts';
@@ -19,11 +20,11 @@ interface Parts {
 }
 
 export function planReview(context: ReviewContext, { criteria, baseline, derived }: Parts): ReviewPlan {
-  const { config, change, hashes } = context;
+  const { config, change, hashes, redact } = context;
   const { dir, storeDir } = config.criteria;
-  const { results: earlier } = readLastReview(storeDir);
+  const { results: earlier, notTested = [] } = readLastReview(storeDir);
   const dropped = (earlier?.criteria ?? []).filter(
-    ({ name, status }) => status === 'not-met' && !criteria.some((one) => one.name === name),
+    ({ name, status }) => status !== 'met' && !criteria.some((one) => one.name === name),
   );
   // A recording that claude adds during the review leaves it the same review.
   const contents = criteria.map(({ name, flow }) => [
@@ -34,7 +35,7 @@ export function planReview(context: ReviewContext, { criteria, baseline, derived
 
   return {
     id: hashOf([change.key, change.facts.commit, hashes.code, contents]),
-    change: change.facts,
+    change: { ...change.facts, title: cut(oneLine(redact(change.facts.title)), 200) },
     baseline: baseline.facts,
     criteria: criteria.map(({ flow: _, ...criterion }) => ({
       ...criterion,
@@ -47,7 +48,9 @@ export function planReview(context: ReviewContext, { criteria, baseline, derived
       ? `No ${criteria.length > 0 ? 'further ' : ''}criteria were derived. ${derived.problem}`
       : derived && change.gap,
     notes: [
-      ...dropped.map(({ title }) => `A criterion that was not met has been deleted: ${title}`),
+      ...dropped.map(({ title }) => `A criterion that was open has been dropped: ${title}`),
+      ...notTested.map((text) => `Not tested, as claude sees no way for a flow to observe it: ${text}`),
+      ...(isTicketCut(change) ? ['The ticket is too long, and claude has read only a part of it.'] : []),
       ...editsToRunner(context),
       ...change.notes,
       ...baseline.notes,
@@ -58,11 +61,12 @@ export function planReview(context: ReviewContext, { criteria, baseline, derived
 
 /** A change could get past its review by dismissing its own error, or by removing the route that shows it. */
 function editsToRunner({ config, change, repository }: ReviewContext): string[] {
-  const isHarmless = (path: string, status: string): boolean =>
-    path === repository.pathOf(knowledgePath(config.configDir)) ||
-    (status === 'added' && !path.endsWith('.known.json'));
+  const isOfRunner = (path: string): boolean =>
+    repository.isRunnersOwn(path) || isWithin(path, repository.pathOf(config.criteria.dir));
+  // A new flow or snapshot only adds a test.
+  const addsTest = (path: string, status: string): boolean => status === 'added' && !/runner\.know\w+\.\w+$/.test(path);
   const edited = change.files.flatMap(({ path, formerPath = path, status }) =>
-    repository.isRunnersOwn(formerPath) && !isHarmless(path, status) ? formerPath : [],
+    isOfRunner(formerPath) && !addsTest(path, status) ? formerPath : [],
   );
   return edited.length > 0 ? [`The change edits what it is tested by: ${some(edited, 5)}. Read those edits.`] : [];
 }

@@ -8,8 +8,7 @@ import { planJobs } from '../planning/jobs.ts';
 import { REVIEW_FILES } from '../report/report-files.ts';
 import type { Review } from '../results/review-types.ts';
 import type { Summary } from '../results/summary-types.ts';
-import type { Listener, Sweep } from '../results/sweep.ts';
-import { FlowStore } from '../state/flow-store.ts';
+import type { Listener } from '../results/sweep.ts';
 import { readSweep } from '../state/journal.ts';
 import { type ReviewRun, runSweep } from '../sweep/run-sweep.ts';
 import { SetupError } from '../system/errors.ts';
@@ -31,7 +30,6 @@ export interface ReviewOptions extends ReviewRequest {
 }
 
 export interface Reviewed {
-  sweep: Sweep;
   summary: Summary;
   review: Review;
   /** What `keep` did with each criterion. */
@@ -55,16 +53,16 @@ export async function runReview(config: Config, options: ReviewOptions): Promise
   const plan = planReview(context, { criteria, baseline, derived });
   const usesClaude = derived ? !derived.problem : criteria.some(({ flow }) => flow && !flow.recording);
 
-  const { sweep, summary } = await runSweep(context.config, {
+  const { summary } = await runSweep(context.config, {
     ...{ signal, listeners, baseline: baseline.file },
     first: [...criteria.flatMap(({ route }) => route ?? []), ...plan.touched],
     fresh: options.fresh || readSweep(context.state.journal)?.review?.id !== plan.id,
     review: { plan, lock: context.lock, giveOpinion: opinionFor(context, criteria, usesClaude) },
   });
   const review = summary.review as Review;
-  remember(context, review, sweep);
+  const { storeDir } = context.config.criteria;
+  updateLastReview(storeDir, { results: resultsOf(review, readLastReview(storeDir)) });
   return {
-    sweep,
     summary,
     review,
     kept: options.keep ? keepCriteria(readCriteria(context.config), review, config) : [],
@@ -91,13 +89,4 @@ function opinionFor(
   const screens = changedScreens(context, criteria).slice(0, MAX_SCREENS);
   if (!usesClaude || screens.length === 0 || whyNoClaude(configOfCriteria(config))) return async () => ({});
   return (run) => giveOpinion(screens, context, run);
-}
-
-function remember({ config, state, hashes }: ReviewContext, review: Review, { phase }: Sweep): void {
-  const { storeDir, mayRepair } = config.criteria;
-  const results = resultsOf(review, readLastReview(storeDir), phase === 'finished' ? hashes.code : undefined);
-  updateLastReview(storeDir, { results });
-  // Nobody has committed a derived criterion, so its repair needs no approval.
-  for (const { route } of review.criteria)
-    if (route && mayRepair) new FlowStore({ ...state, flows: storeDir }, route).approveRepair();
 }

@@ -43,6 +43,16 @@ export class FlowStore {
     else rmSync(this.#path('incomplete.yaml'), { force: true });
   }
 
+  /** For a criterion: the hash of the change on which claude last worked on it to an end. */
+  get lookedAt(): string | undefined {
+    const path = this.#path('looked-at.txt');
+    return existsSync(path) ? readFileSync(path, 'utf8') : undefined;
+  }
+
+  set lookedAt(code: string | undefined) {
+    if (code) replaceFile(this.#pathToWrite('looked-at.txt'), code);
+  }
+
   /** The proved repair of a recording with this text. */
   repairOf(yaml: string): string | undefined {
     const repair = readJson(this.#path('repair.json'), repairSchema);

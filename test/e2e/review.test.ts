@@ -75,7 +75,7 @@ test('no sweep of the branch is a baseline, committed or not, so a failing route
   expect(await project.run(...REVIEW)).toMatchObject({ code: 3 });
   expect(project.review()).toMatchObject({ verdict: 'incomplete', unattributedErrors: [{ routes: ['/help'] }] });
   for (const [file, flaw] of [
-    ['.runner/summary.json', 'a sweep of the branch change'],
+    ['.runner/summary.json', 'a commit that is not on main'],
     ['.runner/review/summary.json', 'a review'],
   ]) {
     expect(await project.run(...REVIEW, '--baseline', file)).toMatchObject({

@@ -67,17 +67,28 @@ export async function captureSession(page: Page): Promise<StoredSession> {
   return { ...session, origins: [...others, { ...own, sessionStorage: sessionStorageItems }] };
 }
 
-/** Gives every tab of a context the session's `sessionStorage`: once, and again when a newer session comes. */
-export async function shareSessionStorage(context: BrowserContext, session: StoredSession): Promise<void> {
-  for (const { origin, sessionStorage: items } of session.origins) {
-    if (!items) continue;
+/**
+ * Gives every tab of a context the session's `sessionStorage`: once, and again when a newer session comes. The items of
+ * `replaced`, the session of another role, are removed.
+ */
+export async function shareSessionStorage(
+  context: BrowserContext,
+  session: StoredSession,
+  replaced?: StoredSession,
+): Promise<void> {
+  const itemsAt = (origin: string, { origins }: StoredSession) =>
+    origins.find((one) => one.origin === origin)?.sessionStorage;
+  for (const origin of new Set([...session.origins, ...(replaced?.origins ?? [])].map((one) => one.origin))) {
+    const [items, old] = [itemsAt(origin, session), replaced && itemsAt(origin, replaced)];
+    if (!items && !old) continue;
     await context.addInitScript(
-      ({ origin, items, sharedAt, mark }) => {
+      ({ origin, items, old, sharedAt, mark }) => {
         if (location.origin !== origin || Number(sessionStorage.getItem(mark)) >= sharedAt) return;
+        for (const { name } of old) sessionStorage.removeItem(name);
         for (const { name, value } of items) sessionStorage.setItem(name, value);
         sessionStorage.setItem(mark, String(sharedAt));
       },
-      { origin, items, sharedAt: Date.now(), mark: SESSION_MARK },
+      { origin, items: items ?? [], old: old ?? [], sharedAt: Date.now(), mark: SESSION_MARK },
     );
   }
 }

@@ -83,8 +83,8 @@ async function writePlan(config: Config, request: ReviewRequest): Promise<number
 
 /** The exit code is the verdict's, whatever GitHub does. */
 async function postTo(github: GitHub, number: number, { review, summary }: Reviewed): Promise<void> {
-  // A review that an outage has cut short has not shown that what blocked before is gone.
-  const clear = summary.state === 'finished' ? 'clear' : 'undecided';
+  // An outage must not lift a block: what blocked before has to be seen to be gone.
+  const clear = summary.state === 'finished' && !review.sinceLastReview?.stillOpen.length ? 'clear' : 'undecided';
   const stance = review.verdict === 'block' ? 'blocks' : clear;
   const posted = await postReview(github, {
     number,

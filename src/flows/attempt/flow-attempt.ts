@@ -55,6 +55,16 @@ export function needsRepair({ replay, verdict }: JudgedReplay): boolean {
   return (kind === 'missing' || kind === 'ambiguous') && isOnlyError && !isAway;
 }
 
+/** A criterion is replayed with no model, unless the change has new code since claude last worked on it. */
+export function mayLookAgain({ config, store }: FlowAttempt): boolean {
+  const code = config.criteria?.code;
+  return !config.flows.areCriteria || (code !== undefined && code !== store.lookedAt);
+}
+
+export function noteLook({ config, store }: FlowAttempt): void {
+  if (config.flows.areCriteria) store.lookedAt = config.criteria?.code;
+}
+
 /** Throws an `Interruption` if claude only has to be waited for. */
 export function whyNot(result: ClaudeResult & { kind: 'gave-up' | 'unfinished' }): string {
   if (result.kind === 'gave-up') return `claude gave up: ${oneLine(result.reason)}`;

@@ -6,7 +6,9 @@ import {
   type FlowAttempt,
   type FlowReport,
   inChrome,
+  mayLookAgain,
   needsRepair,
+  noteLook,
   readStored,
   report,
   whyNot,
@@ -32,6 +34,7 @@ export async function recordFlow(attempt: FlowAttempt): Promise<FlowReport> {
 
   const { record } = await import('../recording/record.ts');
   const result = await record(inChrome(attempt), incomplete?.steps, attempt);
+  if (result.kind !== 'unfinished') noteLook(attempt);
   if (result.kind === 'gave-up' || result.kind === 'unfinished') {
     const outcome = skipped('not-recorded', whyNot(result));
     // A criterion that is not met stays so until the runner has seen it pass.
@@ -66,8 +69,8 @@ function reportFault(attempt: FlowAttempt, judged: JudgedReplay): FlowReport {
  * Whether an action has lost its element. The last step's never had one, but for a criterion it was a guess at a name,
  * and new commits may have added the element under another.
  */
-function isWorthAnotherLook({ config }: FlowAttempt, { steps }: Recording, judged: JudgedReplay): boolean {
+function isWorthAnotherLook(attempt: FlowAttempt, { steps }: Recording, judged: JudgedReplay): boolean {
   if (!needsRepair(judged)) return false;
-  if (config.flows.areCriteria) return Boolean(config.criteria?.mayRepair);
+  if (attempt.config.flows.areCriteria) return mayLookAgain(attempt);
   return failedStep(judged.replay.steps)?.step !== steps.at(-1);
 }

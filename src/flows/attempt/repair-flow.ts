@@ -1,4 +1,4 @@
-import { isPass } from '../../results/outcome.ts';
+import { isPass, skipped } from '../../results/outcome.ts';
 import { cut, oneLine } from '../../system/text.ts';
 import type { Recording } from '../files/flow.ts';
 import {
@@ -6,6 +6,7 @@ import {
   type FlowReport,
   inChrome,
   needsRepair,
+  noteLook,
   readStored,
   report,
   whyNot,
@@ -20,9 +21,15 @@ export async function repairFlow(
   recording: Recording,
   broken: JudgedReplay,
 ): Promise<FlowReport> {
-  const { flow, store, noClaude, isAlone } = attempt;
+  const { flow, store, noClaude, isAlone, config } = attempt;
+  const { areCriteria } = config.flows;
   const notRepaired = (why: string): FlowReport =>
     report(attempt, broken, withNote(broken.verdict, `It was not repaired: ${why}`));
+  // Without claude nobody knows whether the element is gone or only renamed, and a review blocks only on what is known.
+  const notAsked = (why: string): FlowReport =>
+    areCriteria
+      ? { outcome: skipped('not-recorded', `An action no longer finds its element, and it was not repaired: ${why}`) }
+      : notRepaired(why);
   const replayRepair = async (): Promise<{ judged: JudgedReplay; repaired: Recording; yaml: string } | undefined> => {
     const yaml = store.repairOf(flow.recordingYaml ?? '');
     const repaired = readStored(yaml);
@@ -31,7 +38,7 @@ export async function repairFlow(
   const waiting = store.repairOf(flow.recordingYaml ?? '')
     ? ` A repair is waiting: claude-runner approve ${flow.name}`
     : '';
-  if (noClaude) return notRepaired(`${noClaude}.${waiting}`);
+  if (noClaude) return notAsked(`${noClaude}.${areCriteria ? '' : waiting}`);
   if ([...recording.steps, ...recording.afterwards].some(({ run }) => run))
     return notRepaired('claude cannot send its run step.');
 
@@ -44,6 +51,8 @@ export async function repairFlow(
       return notRepaired('claude repairs in the Chrome of this machine, and no element is missing there.');
     const { repair } = await import('../recording/repair.ts');
     const result = await repair(inChrome(attempt), recording, ofChrome.replay, attempt);
+    if (result.kind === 'unfinished') return notAsked(whyNot(result));
+    if (result.kind !== 'proved') noteLook(attempt);
     if (result.kind === 'failing')
       return notRepaired(`claude found that the app is at fault. ${cut(oneLine(result.error), 400)}`);
     if (result.kind !== 'proved') return notRepaired(whyNot(result));
@@ -54,6 +63,8 @@ export async function repairFlow(
   const { judged, repaired, yaml } = tried;
   if (!isPass(judged.verdict))
     return report(attempt, judged, withNote(judged.verdict, 'This is with a repair of its actions.'));
+  // Nobody has committed a derived criterion, so its repair needs no approval.
+  if (areCriteria) store.approveRepair();
   const warning = repairWarning(attempt, recording, repaired, yaml);
   const { outcome, attachments = [] } = report(
     attempt,

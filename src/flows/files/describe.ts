@@ -29,7 +29,7 @@ export function describeStep(step: Step): string {
     case 'expect':
       return `expect ${describeExpectation(step)}`;
     case 'goto':
-      return `go to ${step.goto}`;
+      return `go to ${step.goto}${step.as ? ` as ${step.as}` : ''}`;
     case 'run':
       return `run ${step.run}`;
     case 'fill':

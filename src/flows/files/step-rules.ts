@@ -1,8 +1,11 @@
 // What a step may refer to in a project.
 import { existsSync, realpathSync, statSync } from 'node:fs';
-import { resolve, sep } from 'node:path';
+import { basename, resolve, sep } from 'node:path';
+import { unescape as unescapeUrl } from 'node:querystring';
+import { sectionsOf } from '../../config/accounts.ts';
 import type { Config } from '../../config/resolve.ts';
 import { routeOf, routeUrl } from '../../config/routes.ts';
+import type { Flow } from './flow.ts';
 import type { Step } from './steps.ts';
 
 /** The address that a `goto` opens. Undefined if it is outside the app. */
@@ -10,6 +13,15 @@ export function addressOf(goto: string, { appUrl }: Config): string | undefined 
   const isFull = /^([a-z][a-z\d+.-]*:|\/\/)/i.test(goto);
   const route = isFull ? routeOf(appUrl, goto) : routeOf(appUrl, appUrl + goto.replace(/^\/?/, '/'));
   return route && routeUrl(appUrl, route);
+}
+
+/** A dev server may serve all of the project's folder, and claude may not read these by way of the app either. */
+export function isOfHiddenFile(goto: string, { stateDir }: Config): boolean {
+  const state = basename(stateDir).toLowerCase();
+  const parts = unescapeUrl(goto)
+    .toLowerCase()
+    .split(/[/\\?=&#]/);
+  return parts.some((part) => part.startsWith('.env') || part === '.git' || (part === state && state.startsWith('.')));
 }
 
 /** Undefined unless it is a file in `flows.dir`, or beside a criterion. */
@@ -28,8 +40,19 @@ export function functionOf(run: string, { flows }: Config): { file: string; name
   return { file: resolve(flows.dir, file), name };
 }
 
-export function mistakeInStep({ goto, run, upload, value = [] }: Step, config: Config): string | undefined {
+/** The sections that claude may change to: those that the flow names. With another role it could get around a fault. */
+export function otherRolesOf({ text, recording }: Flow, config: Config): string[] {
+  const steps = text ? [] : [...(recording?.steps ?? []), ...(recording?.afterwards ?? [])];
+  const isNamed = (section: string): boolean => {
+    const words = new RegExp(`\\bas (the |an? )?["\`]?${RegExp.escape(section)}(?![\\w-])`, 'i');
+    return steps.some(({ as }) => as === section) || Boolean(text?.items.some((item) => words.test(item.text)));
+  };
+  return sectionsOf(config).filter(isNamed);
+}
+
+export function mistakeInStep({ goto, as, run, upload, value = [] }: Step, config: Config): string | undefined {
   if (goto && !addressOf(goto, config)) return `${goto} is outside the app at ${config.appUrl}. Give a path.`;
+  if (as && !sectionsOf(config).includes(as)) return `as: ${as} names no section, and no account under auth.`;
   if (run && !existsSync(functionOf(run, config).file)) return `There is no file ${run.split('#')[0]} in flows.dir.`;
   const missing = upload && [value].flat().find((name) => !uploadPath(name, config));
   return missing ? `There is no file ${missing} in flows.dir, where uploads come from.` : undefined;

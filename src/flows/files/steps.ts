@@ -66,6 +66,8 @@ const target: z.ZodType<Target> = z.lazy(() =>
 const fields = keysOf(
   {
     goto: text,
+    /** The section as which a `goto` opens its page, in place of the flow's own. */
+    as: text,
     reload: scalar
       .pipe(z.string().regex(/^(true|yes)?$/i, { error: 'write it as reload: true' }))
       .transform(() => true as const),
@@ -104,6 +106,7 @@ function mistakeIn(step: Step): string | undefined {
   if (value !== undefined && !takesValue) return `${name} takes no value`;
   if (!step.target && takesTarget && expect !== 'text') return `${name} needs a target`;
   if (step.target && !takesTarget) return `${name} takes no target`;
+  if (step.as && !step.goto) return 'as goes with goto';
   if (Boolean(step.to) !== Boolean(step.drag)) return 'drag and to go together';
   if (Array.isArray(value) && !step.select && !step.upload) return `${name} takes one value, not a list`;
   if (takesValue && !step.fill && expect !== 'value' && value?.toString().trim() === '') return `${name} needs a value`;

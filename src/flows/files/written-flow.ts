@@ -6,7 +6,7 @@ import { sectionsWithAccounts } from '../../agent/prompt.ts';
 import type { Config } from '../../config/resolve.ts';
 import { oneLine } from '../../system/text.ts';
 import { misspeltPlaceholderIn, secretNamesIn } from './placeholders.ts';
-import { addressOf } from './step-rules.ts';
+import { addressOf, isOfHiddenFile } from './step-rules.ts';
 import { parseFlowText } from './text-file.ts';
 import { Mistake } from './yaml-source.ts';
 
@@ -46,7 +46,8 @@ export function mistakeInWrittenFlow(flow: WrittenFlow, config: Config): string 
   if (secretNamesIn(text).length > 0) return 'It may not use {env.…}.';
   if (misspelt) return `${misspelt} is not a placeholder. Write {unique}.`;
   if (/[\uFFFD]/.test(text)) return 'It has a character that is not text.';
-  if (!flow.start.startsWith('/') || !addressOf(flow.start, config)) return 'start has to be a path of the app.';
+  if (!flow.start.startsWith('/') || !addressOf(flow.start, config) || isOfHiddenFile(flow.start, config))
+    return 'start has to be a path of the app.';
   try {
     parseFlowText(text);
   } catch (error) {

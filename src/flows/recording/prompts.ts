@@ -5,6 +5,7 @@ import { some } from '../../system/text.ts';
 import type { FlowContext } from '../context.ts';
 import type { Recording } from '../files/flow.ts';
 import { describeItem } from '../files/flow.ts';
+import { otherRolesOf } from '../files/step-rules.ts';
 import type { Step } from '../files/steps.ts';
 
 /** What the task prompt says of the browser as claude finds it. */
@@ -18,12 +19,17 @@ const ABOUT_CRITERIA =
   'asks for is missing or wrong, do not give up, and do not settle for less: call finish with failing. That blocks the ' +
   'change, so first make sure that the thing is not there in another place or, unless the flow quotes them, in other words.';
 
-export function recordPrompt(context: FlowContext, { kept, page }: Start): string {
+export function recordPrompt(context: FlowContext, known: Step[], { kept, page }: Start): string {
   return promptOf(
     [
       `Record the flow ${JSON.stringify(context.flow.name)}.`,
       ...aboutFlow(context),
       `These steps have run and are kept${kept.length > 1 ? ', from an earlier recording that stopped at a fault of the app. Record the rest' : ''}:\n${listed(kept)}`,
+      kept.length < known.length &&
+        `The earlier recording went on so, and the first of these steps does not work now:\n${listed(known.slice(kept.length))}`,
+      context.config.flows.areCriteria &&
+        known.some(({ expect }) => expect) &&
+        'You may change the actions of the earlier recording, but keep each of its expectations exactly, in their order.',
       block('page', page),
     ],
     context.redact,
@@ -53,8 +59,10 @@ export function repairPrompt(context: FlowContext, old: Recording, failure: stri
   );
 }
 
-function aboutFlow({ flow: { text }, config, account, state, device }: FlowContext): Paragraph[] {
+function aboutFlow({ flow, config, account, state, device }: FlowContext): Paragraph[] {
+  const { text } = flow;
   const { role } = account.role.account;
+  const others = otherRolesOf(flow, config).filter((section) => section !== flow.as);
   const words = text && [text.title, text.notes, ...text.items.map(describeItem)].filter(Boolean).join('\n');
   const files = config.flows.uploadDirs.filter(existsSync).flatMap((dir) => [...new Bun.Glob('**/*').scanSync(dir)]);
   const uploads = files.filter(
@@ -64,6 +72,10 @@ function aboutFlow({ flow: { text }, config, account, state, device }: FlowConte
     words ? block('flow', words) : 'A person wrote its steps, and there is no text. So steps need no "for".',
     config.flows.areCriteria && ABOUT_CRITERIA,
     `The app is at ${config.appUrl}, and a goto's path follows that. ${role ? `You are signed in as ${role}.` : 'You are not signed in.'}${device ? ` The device is ${device}.` : ''}`,
+    others.length > 0 &&
+      `To change the role, send a goto with "as": ${others.map((one) => JSON.stringify(one)).join(' or ')}. Never sign ` +
+        'out or in yourself. The role lasts until the next goto, and a goto with no "as" is the flow\'s own role again. ' +
+        'A reload keeps the role.',
     uploads.length > 0 && `Files that you can upload: ${some(uploads.sort(), 20)}.`,
     ...whatTheTeamKnows(config, state),
   ];

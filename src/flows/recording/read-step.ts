@@ -1,10 +1,11 @@
 // Turns what claude sends into a step that may be recorded.
 import { Refusal } from '../../agent/tool.ts';
+import type { Config } from '../../config/resolve.ts';
 import { isOnAppOrigin } from '../../config/test-data.ts';
 import { MASK } from '../../system/redactor.ts';
 import type { Flow } from '../files/flow.ts';
 import { filledIn, misspeltPlaceholderIn, secretNamesIn } from '../files/placeholders.ts';
-import { mistakeInStep } from '../files/step-rules.ts';
+import { isOfHiddenFile, mistakeInStep, otherRolesOf } from '../files/step-rules.ts';
 import type { Step, Target } from '../files/steps.ts';
 import { stepSchema, targetOf } from '../files/steps.ts';
 import { describeProblem } from '../files/yaml-source.ts';
@@ -24,7 +25,7 @@ export async function readStep(sent: Record<string, unknown>, page: PageNode, pl
   const parsed = stepSchema.safeParse(Object.fromEntries(fields));
   if (!parsed.success) throw new Refusal(parsed.error.issues.map(describeProblem).join(' '));
   const step = parsed.data;
-  const mistake = mistakeInStep(step, config) ?? mistakeOfModel(step, flow);
+  const mistake = mistakeInStep(step, config) ?? mistakeOfModel(step, flow, config);
   if (mistake) throw new Refusal(mistake);
   for (const target of [targetOf(step), step.to]) if (target) await refuseForeignFrame(target, player);
   return step;
@@ -48,12 +49,15 @@ async function withoutRefs(field: unknown, page: PageNode, player: Player, purpo
   throw new Refusal(`Nothing but its position tells ${ref} from other elements. Describe it yourself, with has or in.`);
 }
 
-function mistakeOfModel(step: Step, { text, recording }: Flow): string | undefined {
+function mistakeOfModel(step: Step, flow: Flow, config: Config): string | undefined {
+  const { text, recording } = flow;
   const written = JSON.stringify(step);
   const allowed = secretNamesIn(text ?? recording);
   const secret = secretNamesIn(step).find((name) => !allowed.includes(name));
   const misspelt = misspeltPlaceholderIn(written);
   if (secret) return `The flow does not name {env.${secret}}, so it cannot be used.`;
+  if (step.as && !otherRolesOf(flow, config).includes(step.as)) return `No item of the flow says "as ${step.as}".`;
+  if (step.goto && isOfHiddenFile(step.goto, config)) return 'That address is of a file that you may not read.';
   if (misspelt) return `${misspelt} is not a placeholder. Write {unique}.`;
   if (written.includes(MASK)) return `${MASK} only stands for a text that you may not see. Do not use it in a step.`;
   if (step.upload && [step.value].flat().some((name) => /(^|[/\\])\.[^/\\]/.test(`${name}`)))

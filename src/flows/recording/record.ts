@@ -14,11 +14,14 @@ export function record(
   known: Step[] | undefined,
   listener: ClaudeListener,
 ): Promise<ClaudeResult> {
-  const { flow, store } = context;
+  const { flow, store, config } = context;
   const assignment: Assignment = {
     first: known ?? [{ goto: flow.start ?? '/' }],
     recordingOf(draft, isComplete) {
       if (!isComplete && draft.steps.at(-1)?.optional) throw new Refusal('An optional step cannot fail.');
+      const dropped = config.flows.areCriteria && droppedExpectation(known ?? [], draft.steps);
+      if (dropped)
+        throw new Refusal(`This criterion was not met before, so it still has to expect ${JSON.stringify(dropped)}.`);
       return { ...draft, source: flow.text?.hash, as: flow.text?.settings.as };
     },
     keep(ending) {
@@ -27,5 +30,14 @@ export function record(
         store.incomplete = ending.kind === 'failing' ? recordingYaml(ending.recording) : undefined;
     },
   };
-  return askClaude(context, assignment, (start) => recordPrompt(context, start), listener);
+  return askClaude(context, assignment, (start) => recordPrompt(context, known ?? [], start), listener);
+}
+
+/** The first expectation of `before` that `after` lacks, or has out of order. `after` may have further ones. */
+function droppedExpectation(before: Step[], after: Step[]): Step | undefined {
+  const expected = (steps: Step[]): Step[] => steps.flatMap(({ timeout: _, ...step }) => (step.expect ? step : []));
+  const rest = expected(after);
+  return expected(before).find(
+    (step) => rest.splice(0, rest.findIndex((one) => Bun.deepEquals(one, step)) + 1).length === 0,
+  );
 }

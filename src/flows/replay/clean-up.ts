@@ -44,7 +44,7 @@ export async function cleanUp(
   player.beginCleanUp();
   const start = hasPassed || afterwards[0]?.goto ? undefined : steps.findLast(({ goto }) => goto);
   const played: Played[] = [];
-  for (const step of start ? [{ goto: start.goto }, ...afterwards] : afterwards) {
+  for (const step of start ? [{ goto: start.goto, as: start.as }, ...afterwards] : afterwards) {
     const one = await playCleanUpStep(player, step, played);
     played.push(one);
     await onPlayed?.(one);

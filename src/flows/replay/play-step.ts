@@ -84,6 +84,7 @@ async function navigate(step: Step, player: Player): Promise<StepOutcome> {
   // A real reload would send a form again.
   const url = step.goto ? addressOf(filledIn(step.goto, unique, encodeURIComponent), config) : page.url();
   if (!url) return cannot(step, `it is outside the app at ${config.appUrl}`);
+  if (step.goto) await player.takeRole(step.as, url);
   const error = await abortable(openAfresh(page, url, config.navigationTimeout).catch(messageOf), signal);
   if (error) {
     const obstacle = obstacleToOpening(error, step.goto ?? player.address, config);

@@ -13,7 +13,7 @@ import type { Step } from '../files/steps.ts';
 import { FlowLog } from './flow-log.ts';
 import { Interceptor, type InterceptorOptions } from './interceptor.ts';
 import { playStep, type StepError } from './play-step.ts';
-import { LentSession, looksSignedOut } from './session.ts';
+import { changeSession, LentSession, looksSignedOut } from './session.ts';
 import { type SideEffects, Tabs } from './tabs.ts';
 import { Waits } from './waits.ts';
 import { Writes } from './writes.ts';
@@ -46,14 +46,18 @@ export class Player implements AsyncDisposable {
   /** Set while a trace is recorded. */
   tracing?: Tracing;
   log: FlowLog;
+  readonly #ownAccount: FlowContext['account'];
+  /** Whether a page has been opened since it took its role. */
   #hasStarted = false;
 
   private constructor(
-    readonly context: FlowContext,
+    /** With the account of the role that it has now. */
+    public context: FlowContext,
     readonly unique: string,
     readonly browserContext: BrowserContext,
-    readonly session: LentSession,
+    public session: LentSession,
   ) {
+    this.#ownAccount = context.account;
     this.writes = new Writes(browserContext, context.config.appUrl, unique);
     this.log = new FlowLog(context, (request, status) => this.#isRefusal(request, status));
     this.tabs = new Tabs(browserContext, context.config, this.log);
@@ -122,10 +126,28 @@ export class Player implements AsyncDisposable {
     return played;
   }
 
+  /** Takes a section's role, or with none the flow's own, for the page at `url`. */
+  async takeRole(section: string | undefined, url: string): Promise<void> {
+    const account = section ? this.context.accountOf(section) : this.#ownAccount;
+    if (account.role === this.context.account.role) return;
+    const context = { ...this.context, account };
+    this.session = await changeSession(this.session, context, this.tab.page, url);
+    this.context = context;
+    this.#hasStarted = false;
+  }
+
   /** Ends the attempt if the role has been sent to sign in, on its way to `goto`. */
   async refuseIfSignedOut({ goto }: Step): Promise<void> {
-    if (await this.waits.answered(looksSignedOut(this.tab.page, goto ?? '/', this.context)))
-      throw new Interruption({ kind: 'signed-out', landedOn: this.address.replace(/\?.*/, '') });
+    if (!(await this.waits.answered(looksSignedOut(this.tab.page, goto ?? '/', this.context)))) return;
+    const { role } = this.context.account;
+    const landedOn = this.address.replace(/\?.*/, '');
+    if (role === this.#ownAccount.role) throw new Interruption({ kind: 'signed-out', landedOn });
+    // The scheduler would sign in the job's own role. This one checks its session on the next try.
+    this.context.sessions.noteSignOut(role);
+    throw new Interruption({
+      kind: 'inconclusive',
+      detail: `${role.account.role} is sent to sign in, at ${landedOn}.`,
+    });
   }
 
   /** From here on, a 404 for the flow's own data only says that there is none. */

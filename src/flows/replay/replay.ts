@@ -9,6 +9,7 @@ import type { FlowLog } from './flow-log.ts';
 import type { Interceptor, InterceptorOptions } from './interceptor.ts';
 import { QUIET } from './play-step.ts';
 import { type Played, Player } from './player.ts';
+import { SIGNED_OUT_BY_OTHERS } from './session.ts';
 import type { Writes } from './writes.ts';
 
 /** One run through a recording, from a clean session and with a new `{unique}`. */
@@ -71,7 +72,7 @@ export async function replay(context: FlowContext, recording: Recording, options
     if (isClean(done.cleanUp)) store.removeLeftover(unique);
   }
   const isSound = await player.session.giveBack(player.tab.page);
-  if (!isSound) throw new Interruption({ kind: 'inconclusive', detail: 'Another job kept signing this role out.' });
+  if (!isSound) throw new Interruption(SIGNED_OUT_BY_OTHERS);
   await observer?.onEnd?.(done, player);
   return done;
 }

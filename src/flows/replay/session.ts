@@ -4,13 +4,19 @@ import { showsSignIn } from '../../browser/auth/login-form.ts';
 import { hasBeenTraded } from '../../browser/auth/session-store.ts';
 import { changesTo } from '../../browser/auth/session-values.ts';
 import { isAtLoginPath, showsSignInInPlace } from '../../browser/auth/sign-in-tab.ts';
-import { captureSession, type StoredSession } from '../../browser/auth/stored-session.ts';
+import { captureSession, type StoredSession, shareSessionStorage } from '../../browser/auth/stored-session.ts';
+import { withTimeout } from '../../browser/own-browser.ts';
 import { landingOf } from '../../browser/page/landing.ts';
-import { within } from '../../system/waiting.ts';
-import type { FlowContext } from '../context.ts';
+import { type Outcome, skipped } from '../../results/outcome.ts';
+import { abortable, within } from '../../system/waiting.ts';
+import { type FlowContext, Interruption } from '../context.ts';
 import { addressOf } from '../files/step-rules.ts';
 
 const CAPTURE_TIMEOUT = 5000;
+export const SIGNED_OUT_BY_OTHERS: Outcome = {
+  kind: 'inconclusive',
+  detail: 'Another job kept signing this role out.',
+};
 
 /** The role's session, for the length of one replay. */
 export class LentSession {
@@ -39,6 +45,34 @@ export class LentSession {
     if (hasSignedOut) context.sessions.noteSignOut(role);
     return wasLeftAlone;
   }
+}
+
+/** Gives one session back, and puts that of the role of `context` in its place, in the same browser context. */
+export async function changeSession(
+  old: LentSession,
+  context: FlowContext,
+  page: Page,
+  url: string,
+): Promise<LentSession> {
+  const { account, signal } = context;
+  if (!(await old.giveBack(page))) throw new Interruption(SIGNED_OUT_BY_OTHERS);
+  const obstacle = await account.ensureSignedIn(url, signal);
+  if (obstacle?.kind === 'incident') throw new Interruption(obstacle);
+  // The jobs of the flow's own role are not held up by another's trouble.
+  const why = obstacle && 'detail' in obstacle ? obstacle.detail : '';
+  if (obstacle)
+    throw new Interruption(skipped('signed-out', `${account.role.account.role} cannot sign in. ${why}`.trim()));
+
+  const lent = new LentSession(context);
+  const session = lent.given ?? { cookies: [], origins: [] };
+  const replace = async (): Promise<void> => {
+    // An open page could store its token again.
+    await page.goto('about:blank');
+    await page.context().setStorageState(session);
+    await shareSessionStorage(page.context(), session, old.given);
+  };
+  await abortable(withTimeout(replace()), signal);
+  return lent;
 }
 
 /** Whether a flow that has a role, and went to `goto`, is now asked to sign in. */

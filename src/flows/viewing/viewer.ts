@@ -4,6 +4,7 @@ import { landingOf } from '../../browser/page/landing.ts';
 import { RoleTab } from '../../browser/role-tab.ts';
 import { hazardOf } from '../../config/hazards.ts';
 import { configOfFlows } from '../../config/resolve.ts';
+import { isOnAppOrigin } from '../../config/test-data.ts';
 import type { DriverContext } from '../../drivers/driver.ts';
 import { FlowStore } from '../../state/flow-store.ts';
 import { isBug, messageOf } from '../../system/errors.ts';
@@ -11,7 +12,7 @@ import { cut } from '../../system/text.ts';
 import { abortable, within } from '../../system/waiting.ts';
 import { type FlowContext, Interruption } from '../context.ts';
 import { newUnique, secretNamesIn } from '../files/placeholders.ts';
-import { addressOf } from '../files/step-rules.ts';
+import { addressOf, isOfHiddenFile } from '../files/step-rules.ts';
 import { chromeOf } from '../flow-driver.ts';
 import { readPageTree } from '../recording/page-tree.ts';
 import { drawPage } from '../recording/snapshot.ts';
@@ -52,7 +53,7 @@ export class Viewer implements AsyncDisposable {
     const { config, signal } = this.#context;
     const url = secretNamesIn(route).length === 0 && addressOf(route, config);
     if (!url) throw new Refusal(`${route} is not an address of the app. Give a path.`);
-    const hazard = hazardOf(route);
+    const hazard = isOfHiddenFile(route, config) ? 'it is a file that you may not read' : hazardOf(route);
     if (hazard) throw new Refusal(`${route} is not opened, since ${hazard}.`);
 
     const context = this.#contextFor(place);
@@ -63,6 +64,8 @@ export class Viewer implements AsyncDisposable {
         return this.#visit(route, url, context);
       });
     } catch (error) {
+      // Its writes may not be blocked yet.
+      await this.#closePage();
       if (!(error instanceof Interruption) || error.outcome.kind === 'incident') throw error;
       throw new Refusal(error.outcome.kind === 'signed-out' ? `${route} asks this role to sign in.` : error.message);
     }
@@ -115,10 +118,10 @@ export class Viewer implements AsyncDisposable {
 
   #contextFor({ as = '', device }: Place): FlowContext & { account: RoleTab } {
     const { config, state } = this.#context;
-    const account = new RoleTab(this.#browser, config, { section: as, device });
+    const accountOf = (section: string): RoleTab => new RoleTab(this.#browser, config, { section, device });
     const flow = { name: 'viewer', recordingFile: '' };
     const own = { flow, store: new FlowStore(state, flow.name), hasFreshSession: false, blocksWrites: true };
-    return { ...this.#context, ...own, browser: this.#browser, account, device };
+    return { ...this.#context, ...own, browser: this.#browser, account: accountOf(as), accountOf, device };
   }
 
   async #visit(goto: string, url: string, context: FlowContext): Promise<string | undefined> {
@@ -138,10 +141,7 @@ export class Viewer implements AsyncDisposable {
     if (status >= 400) return `answers ${status}`;
 
     const landing = await player.waits.answered(landingOf(page, context.config, url));
-    if (!page.url().startsWith(new URL(url).origin)) {
-      await this.#closePage();
-      throw new Refusal(`${goto} leads to another site.`);
-    }
+    if (!isOnAppOrigin(page.url(), context.config)) throw new Refusal(`${goto} leads to another site.`);
     return { there: undefined, elsewhere: `leads to ${player.address}`, 'signed-out': 'asks for a sign-in' }[landing];
   }
 
