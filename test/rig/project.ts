@@ -17,6 +17,11 @@ export const ROOT = join(import.meta.dir, '../..');
 export const FULL_CHROME = await findBrowser();
 /** With a home of its own, a project would not find Playwright's download. One on PATH it picks as it does for a user. */
 const CHROME_PATH = Bun.which(basename(FULL_CHROME)) ? '' : FULL_CHROME;
+/** Bun keeps its cache under HOME. With a new one, each start would translate Playwright again, which doubles its cost. */
+export const CODE_CACHES = {
+  BUN_RUNTIME_TRANSPILER_CACHE_PATH: join(ROOT, '.cache/transpiled'),
+  NODE_COMPILE_CACHE: join(ROOT, '.cache/bytecode'),
+};
 
 /** Waits for a condition, not for a time. */
 export async function until(condition, what = `${condition}`, patience = 60_000) {
@@ -37,6 +42,7 @@ export class Project {
     TMPDIR: this.path('.tmp'),
     CHROME_PATH,
     TEST_PROJECT: this.dir,
+    ...CODE_CACHES,
   };
   readonly #started = [];
 
