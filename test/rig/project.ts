@@ -17,8 +17,11 @@ export const ROOT = join(import.meta.dir, '../..');
 export const FULL_CHROME = await findBrowser();
 /** With a home of its own, a project would not find Playwright's download. One on PATH it picks as it does for a user. */
 const CHROME_PATH = Bun.which(basename(FULL_CHROME)) ? '' : FULL_CHROME;
-/** Bun keeps its cache under HOME. With a new one, each start would translate Playwright again, which doubles its cost. */
-export const CODE_CACHES = {
+/**
+ * Bun keeps its cache under HOME. With a new one, each project would translate Playwright again, which doubles the cost
+ * of a start. The benchmarks go without, as users have no cache of bytecode.
+ */
+export const CODE_CACHES = process.env.NODE_ENV === 'test' && {
   BUN_RUNTIME_TRANSPILER_CACHE_PATH: join(ROOT, '.cache/transpiled'),
   NODE_COMPILE_CACHE: join(ROOT, '.cache/bytecode'),
 };
