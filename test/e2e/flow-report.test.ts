@@ -1,7 +1,6 @@
 // Flows in report.html and on the dashboard, in real Chromium.
 import { afterAll, expect, test } from 'bun:test';
 import axe from 'axe-core';
-import { findBrowser } from '../../src/browser/engines/find-browser.ts';
 import { launchChrome } from '../../src/browser/engines/launch-chrome.ts';
 import {
   APP_URL,
@@ -13,10 +12,11 @@ import {
   passedFlow,
   repairedFlow,
 } from '../report/flow-journal.ts';
+import { QUICKEST_CHROME } from '../rig/browsers.ts';
 import { Project } from '../rig/project.ts';
 
 const NASTY = '</script><img src=x onerror="window.hacked = 1">';
-const browser = await launchChrome({ executable: await findBrowser(), headless: true });
+const browser = await launchChrome({ executable: QUICKEST_CHROME, headless: true });
 afterAll(() => browser.close());
 
 async function sweptProject() {

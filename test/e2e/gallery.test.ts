@@ -2,13 +2,13 @@
 import { afterAll, expect, test } from 'bun:test';
 import { copyFileSync, renameSync, rmSync } from 'node:fs';
 import axe from 'axe-core';
-import { findBrowser } from '../../src/browser/engines/find-browser.ts';
 import { launchChrome } from '../../src/browser/engines/launch-chrome.ts';
 import { compose, htmlOf } from '../../src/notify/message.ts';
 import { numbered, serveApp } from '../rig/app.ts';
+import { QUICKEST_CHROME } from '../rig/browsers.ts';
 import { Project, ROOT, until } from '../rig/project.ts';
 
-const browser = await launchChrome({ executable: await findBrowser(), headless: true });
+const browser = await launchChrome({ executable: QUICKEST_CHROME, headless: true });
 afterAll(() => browser.close());
 
 async function open(url) {

@@ -2,15 +2,15 @@
 import { afterAll, expect, test } from 'bun:test';
 import { request } from 'node:http';
 import axe from 'axe-core';
-import { findBrowser } from '../../src/browser/engines/find-browser.ts';
 import { launchChrome } from '../../src/browser/engines/launch-chrome.ts';
 import { numbered, serveApp } from '../rig/app.ts';
+import { QUICKEST_CHROME } from '../rig/browsers.ts';
 import { audits, events } from '../rig/claude/puppet.ts';
 import { Project, until } from '../rig/project.ts';
 import { puppetProject } from '../rig/puppet-project.ts';
 
 const NASTY = '\x1b[31mred\x1b[0m \x1b ]]> \0 </script><img src=x onerror="window.hacked = 1">';
-const browser = await launchChrome({ executable: await findBrowser(), headless: true });
+const browser = await launchChrome({ executable: QUICKEST_CHROME, headless: true });
 afterAll(() => browser.close());
 
 async function open(url, options = {}) {
