@@ -17,7 +17,7 @@ test('controls that throw or break the page are reported, and nothing is written
       "this.parentNode.append(Object.assign(document.createElement('p'), { textContent: 'Total: ' + 0 / 0 }))",
     ),
     button('Save', "fetch('/save', { method: 'POST' }).then((answer) => answer.json())"),
-    button('Sync', "fetch('/save', { method: 'PUT', signal: AbortSignal.timeout(200) })"),
+    button('Sync', "fetch('/save', { method: 'PUT', signal: AbortSignal.timeout(20) })"),
     button(
       'Track',
       "navigator.sendBeacon('/save'); socket.send('save'); addEventListener('pagehide', () => navigator.sendBeacon('/save'))",

@@ -1,5 +1,6 @@
 // The real claude binary learns the shop, with a scripted model.
 import { expect, test } from 'bun:test';
+import { redirect } from '../rig/app.ts';
 import { call, refOf } from '../rig/claude/flow-models.ts';
 import { ORDER } from '../rig/flow-project.ts';
 import { reviewProject } from '../rig/review-project.ts';
@@ -14,6 +15,9 @@ test('learn writes only what exists and changes no data; a second run sees only 
     const page = yield* call('open', { route: '/orders', as: 'clerk' });
     expect(yield* call('press', refOf(page, 'button "Start over"'))).toContain('was blocked');
     expect(yield* call('open', { route: '/logout', as: 'clerk' })).toContain('since it signs out');
+    expect(yield* call('open', { route: '/%2eenv' })).toContain('a file that you may not read');
+    expect(yield* call('open', { route: '/locked', as: 'clerk' })).toContain('asks this role to sign in');
+    expect(yield* call('look')).toStartWith('No page is open');
     const answer = yield* call('write', {
       entries: [
         screen('/orders', 'Lists orders.', ['src/orders.js']),
@@ -44,7 +48,10 @@ test('learn writes only what exists and changes no data; a second run sees only 
     expect(yield* call('draft', { flows: [order] })).toContain('A person has deleted that draft');
     expect(yield* call('finish')).toStartWith('Accepted');
   }
-  await using project = reviewProject({ model: (conversation) => [first, second][conversation.index](conversation) });
+  await using project = reviewProject({
+    pages: { '/locked': () => redirect('/login') },
+    model: (conversation) => [first, second][conversation.index](conversation),
+  });
   const learnt = project.commit('Add help', { 'src/help.js': '' });
 
   expect(await project.run('learn')).toMatchObject({ code: 0, stdout: expect.stringContaining('flows/order.flow.md') });

@@ -81,6 +81,30 @@ test('a pull request is blocked, reviewed again with no model, and passed once a
   expect(project.git('status', '--short')).toBe('');
 });
 
+test('a criterion that was not met keeps its expectation, and the command in the review replays it', async () => {
+  const expectation = sees('All exported', { timeout: 200 });
+  async function* record({ prompt }) {
+    if (!prompt.includes('Download')) return yield* submit({ steps: [click('Export')] }, { failing: expectation });
+    expect(yield* submit({ steps: [click('Download'), sees('exported')] })).toContain('still has to expect');
+    yield* call('give_up', { reason: 'It says something else.' });
+  }
+  const derive = ({ index }) => call('finish', { criteria: index === 0 ? [exports] : [] });
+  const pages = { '/export': exportPage('Export').replace('All', 'Nothing') };
+  const model = byTask({ derive, exports: record });
+  await using project = reviewProject({ model, pages, config: { routes: {} } });
+  project.branch();
+  expect(await project.run('review')).toMatchObject({ code: 1 });
+
+  const asked = project.api.conversations.length;
+  expect(await project.run(...project.review().command.split(' ').slice(1))).toMatchObject({ code: 1 });
+  expect(project.api.conversations).toHaveLength(asked);
+
+  pages['/export'] = pages['/export'].replace('>Export</button', '>Download</button');
+  project.commit('Rename the button', { 'src/export.js': '' });
+  expect([(await project.run('review')).code, project.statuses()]).toEqual([1, { exports: 'not-met' }]);
+  expect(project.api.conversations.slice(asked).map(taskOf)).toContain('exports');
+});
+
 test('--plan: claude reads the repository but no secret, has no shell, and cannot put a secret into a criterion', async () => {
   const question = { name: 'discount', title: 'Large orders get a discount', question: 'From what size?' };
   async function* derive({ prompt, tools }) {

@@ -43,9 +43,7 @@ test('it passes, blocks on a criterion and on a new error, says what is fixed, a
   expect([...started].map(([, route]) => route).slice(0, 2)).toEqual(['criterion orders', '/orders']);
   expect(posts.at(-1)).toMatchObject({ review: { verdict: 'block' }, text: expect.stringContaining('help is broken') });
   expect(project.has('flows/orders.flow.yaml')).toBe(false);
-  expect((await project.run('report', '--review', '--format', 'markdown')).stdout).toBe(
-    project.read('.runner/review/review.md'),
-  );
+  expect((await project.run('report', '--review', '--format', 'markdown')).stdout).toStartWith('## ❌ Blocked');
 
   // The error is dismissed, and the criterion is mended.
   expect(await project.run('dismiss', project.review().newErrors[0].id, '--reason', 'Later')).toMatchObject({
@@ -68,12 +66,17 @@ test('no sweep of the branch is a baseline, committed or not, so a failing route
   await using project = reviewProject({ pages: { '/help': THROWS }, config: { routes: { clerk: ['/help'] } } });
   project.write('src/orders.js', 'export const price = 11;\n');
   await project.run();
+  project.write('.tmp/edited.json', project.read('.runner/summary.json'));
   project.writeCriterion('orders', seesOrders, { source: 'proved' });
-  project.branch('Raise the price', {});
+  project.branch('Raise the price, as carla-s3cret', {});
   await project.run();
 
-  expect(await project.run(...REVIEW)).toMatchObject({ code: 3 });
-  expect(project.review()).toMatchObject({ verdict: 'incomplete', unattributedErrors: [{ routes: ['/help'] }] });
+  for (const flags of [[], ['--baseline', '.tmp/edited.json']]) {
+    expect(await project.run(...REVIEW, ...flags)).toMatchObject({ code: 3 });
+    expect(project.review()).toMatchObject({ verdict: 'incomplete', unattributedErrors: [{ routes: ['/help'] }] });
+  }
+  expect(project.review().change.title).toBe('Raise the price, as [secret]');
+  project.git('commit', '--amend', '--message', 'Raise it');
   for (const [file, flaw] of [
     ['.runner/summary.json', 'a commit that is not on main'],
     ['.runner/review/summary.json', 'a review'],

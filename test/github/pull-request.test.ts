@@ -1,6 +1,7 @@
 import { expect, test } from 'bun:test';
+import { isByCollaborator } from '../../src/github/authors.ts';
 import { issuesNamedIn } from '../../src/github/linked-issues.ts';
-import { readIssue, readPullRequest } from '../../src/github/pull-request.ts';
+import { readPullRequest } from '../../src/github/pull-request.ts';
 import { connectTo } from '../rig/github/connect.ts';
 import { faults, serveGitHub } from '../rig/github/server.ts';
 
@@ -24,11 +25,12 @@ test('a pull request comes with the issues that can be read', async () => {
   const github = await connectTo(standIn);
 
   expect(await readPullRequest(github, 5)).toMatchObject({
-    ...{ number: 5, url: `${standIn.url}/pull/5`, author: 'author', isByCollaborator: true },
+    ...{ number: 5, url: `${standIn.url}/pull/5` },
     ...{ baseRef: 'main', baseCommit: 'a'.repeat(40), headCommit: 'b'.repeat(40) },
+    unreadIssues: [],
     linkedIssues: [
-      { number: 2, title: 'Add a discount', body: 'Ten percent.', isByCollaborator: true },
-      { number: 1, body: '', author: 'stranger', isByCollaborator: false },
+      { number: 2, title: 'Add a discount', body: 'Ten percent.' },
+      { number: 1, body: '' },
     ],
   });
   expect(github.said).toEqual([expect.stringMatching(/#4 is left out.*deleted/), expect.stringMatching(/#99 is left/)]);
@@ -51,10 +53,10 @@ test('too few rights and an outage lose only the issues', async () => {
   standIn.addIssue();
   standIn.addPull({ body: 'Fixes #1' });
   const github = await connectTo(standIn);
-  expect((await readPullRequest(github, 2)).linkedIssues).toEqual([]);
+  expect(await readPullRequest(github, 2)).toMatchObject({ linkedIssues: [], unreadIssues: [1] });
   expect(github.said).toEqual([expect.stringContaining('has the permission "issues: read"')]);
   standIn.failNext('issues/get', ...Array(4).fill(faults.error()));
-  expect((await readPullRequest(github, 2)).linkedIssues).toEqual([]);
+  expect(await readPullRequest(github, 2)).toMatchObject({ linkedIssues: [], unreadIssues: [1] });
 });
 
 test('a private member is a collaborator, and a deleted account is not', async () => {
@@ -63,8 +65,9 @@ test('a private member is a collaborator, and a deleted account is not', async (
   standIn.addIssue({ user: 'shy' });
   standIn.addIssue({ user: null });
   const github = await connectTo(standIn);
-  expect(await readIssue(github, 1)).toMatchObject({ author: 'shy', isByCollaborator: true });
-  expect(await readIssue(github, 2)).toMatchObject({ author: 'ghost', isByCollaborator: false });
+  const isOfTeam = async (issue_number) =>
+    isByCollaborator(github, (await github.api.issues.get({ ...github.repository, issue_number })).data);
+  expect([await isOfTeam(1), await isOfTeam(2)]).toEqual([true, false]);
 });
 
 test('a wrong number is explained', async () => {
@@ -73,6 +76,4 @@ test('a wrong number is explained', async () => {
   standIn.addPull();
   const github = await connectTo(standIn);
   await expect(readPullRequest(github, 1)).rejects.toThrow('acme/shop has no pull request #1');
-  await expect(readIssue(github, 2)).rejects.toThrow('is a pull request');
-  await expect(readIssue(github, 3)).rejects.toThrow('acme/shop has no issue #3');
 });

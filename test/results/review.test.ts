@@ -14,8 +14,8 @@ const withError = (message, result = passed()) => ({
 });
 const MET = { 'criterion a': passedFlow() };
 
-/** `before` are the baseline's results. */
-function summaryOf(results, before, { dismissed = [], ...plan } = {}) {
+/** `before` are the baseline's results. `results` replaces them as its summary would have them. */
+function summaryOf(results, before, { dismissed = [], results: asStored, ...plan } = {}) {
   const baseline = before && summarize(foldEvents(journalOf(before)));
   const names = Object.keys(results).filter((name) => name.startsWith('criterion '));
   const review = {
@@ -25,7 +25,9 @@ function summaryOf(results, before, { dismissed = [], ...plan } = {}) {
     ...plan,
   };
   const events = journalOf(results).map((event) =>
-    event.type === 'run-started' ? { ...event, review, baseline: baseline && allResults(baseline) } : event,
+    event.type === 'run-started'
+      ? { ...event, review, baseline: asStored ?? (baseline && allResults(baseline)) }
+      : event,
   );
   const dismissals = dismissed.map((key) => ({ id: findingId(key), reason: 'Later' }));
   return summarize(foldEvents(events), { history: [], dismissals });
@@ -109,4 +111,19 @@ test('review.md has the verdict, the criteria with the worst first, and then the
     /^## ❌ Blocked: 1 criterion not met, 1 new error.*criterion b.*0\.00.*criterion a.*30\.00.*New errors/s,
   );
   expect(markdown).not.toMatch(/(?<!\\)<img|@octocat/);
+});
+
+test('an error that the baseline only carries over from its history excuses nothing', () => {
+  const carried = { id: findingId('boom'), message: 'boom', severity: 'error', change: 'not-checked' };
+  const baseline = { '/': { status: 'passed', section: 'main', findings: [carried] } };
+  const { review } = summaryOf({ ...MET, '/': withError('boom') }, { '/': passed() }, { results: baseline });
+  expect(review).toMatchObject({ verdict: 'incomplete', unattributedErrors: [{ routes: ['/'] }], oldErrors: [] });
+});
+
+test('an error whose route is gone is neither fixed nor open, and a note says so', () => {
+  const earlierErrors = [{ id: findingId('boom'), message: 'boom', routes: ['/gone'] }];
+  expect(summaryOf(MET, { '/gone': passed() }, { earlierErrors }).review).toMatchObject({
+    sinceLastReview: { fixed: [], stillOpen: [] },
+    notes: [expect.stringContaining('no longer swept: boom')],
+  });
 });

@@ -26,6 +26,8 @@ export class WriteGuard implements AsyncDisposable {
     await context.addInitScript(withoutSharedWorkers);
     await context.addInitScript(withoutClipboard);
     await context.route('**/*', (route) => guard.#onRequest(route).catch(() => {}));
+    // A page may give up on a write before its route is called.
+    context.on('requestfailed', (request) => guard.#isArmed && guard.#mayWrite(request) && guard.#noteBlocked(request));
     await context.routeWebSocket(/./, (socket) => {
       const server = socket.connectToServer();
       socket.onMessage((message) => {
@@ -66,10 +68,14 @@ export class WriteGuard implements AsyncDisposable {
   async #onRequest(route: Route): Promise<void> {
     const request = route.request();
     if (!this.#isArmed || !this.#mayWrite(request)) return route.fallback();
-    this.hasBlocked ||= !isOptional(request) && (request.isNavigationRequest() || isOwnUrl(request.url(), this.appUrl));
+    this.#noteBlocked(request);
     // With no content, the page stays as it is.
     if (request.isNavigationRequest()) return route.fulfill({ status: 204 });
     this.held.add(route);
+  }
+
+  #noteBlocked(request: Request): void {
+    this.hasBlocked ||= !isOptional(request) && (request.isNavigationRequest() || isOwnUrl(request.url(), this.appUrl));
   }
 
   #mayWrite(request: Request): boolean {

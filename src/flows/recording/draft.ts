@@ -65,7 +65,9 @@ export class Draft implements AsyncDisposable {
     if (step.expect && only && !other) step.for ??= only.number;
     const remarks = await this.#keep(step, () => this.player.play(step));
     // The runner's own first step is of no use if claude goes elsewhere at once.
-    if (step.goto && this.steps.length === 1 && this.steps.pop()) remarks.push('It replaces the opening goto.');
+    const isOfOtherItem = (this.steps[0]?.for ?? step.for) !== step.for;
+    if (step.goto && this.steps.length === 1 && !isOfOtherItem && this.steps.pop())
+      remarks.push('It replaces the opening goto.');
     this.steps.push(step);
     return remarks;
   }

@@ -36,7 +36,8 @@ const NETWORK_ERRORS: [RegExp, string][] = [
   [/SEC_ERROR_|PKIX_ERROR_|BAD_CERT/, 'CERT_INVALID'],
   [/SSL_ERROR_/, 'SSL_PROTOCOL_ERROR'],
 ];
-const THROWN = /^(uncaught exception|[A-Za-z_$][\w$]*)(: |$)/;
+/** An error's name may be two words. "Security Error" begins a notice of Firefox's own. */
+const THROWN = /^(uncaught exception|(?!Security )\w+ Error|[A-Za-z_$][\w$]*)(: |$)/;
 /** Chrome logs no error for these. Where a request is behind one, that is reported by itself. */
 const NO_ERROR_IN_CHROME =
   /^(Cookie “|downloadable font|Image corrupt|XML Parsing Error|The stylesheet \S+ was not loaded|The connection to \S+ was interrupted|Firefox can.t establish a connection to the server at http)|CORS request did not succeed/;
