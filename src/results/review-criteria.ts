@@ -1,5 +1,7 @@
+import { plural } from '../system/text.ts';
 import { isCurrent } from './compare.ts';
 import { isError } from './failure.ts';
+import type { StepResult } from './flow.ts';
 import { targetName } from './labels.ts';
 import { entryOf } from './lookup.ts';
 import type { CriterionStatus, PlannedCriterion } from './review-plan.ts';
@@ -14,6 +16,8 @@ interface Past {
   ids?: Set<string>;
   isWhole: boolean;
 }
+
+const MAX_HELD = 2;
 
 /** The worst first. */
 const STATUSES: CriterionStatus[] = ['not-met', 'unchecked', 'met'];
@@ -54,11 +58,19 @@ function judgeRun(run: Run, past: Past): Judged {
     const evidence = `Its steps work, and no baseline tells whether this error is new: ${error.message}`;
     return { status: 'unchecked', evidence };
   }
-  const held = steps.filter(
-    ({ status, isCleanUp, text }) => status === 'passed' && !isCleanUp && /^expect /.test(text),
-  );
-  const expectations = [...new Set(held.map(({ text }) => text.replace(/^expect /, '')))];
-  return { status: 'met', evidence: held.length > 0 ? `Expected, and seen: ${expectations.join('; ')}.` : 'It works.' };
+  return { status: 'met', evidence: whatHeld(steps) };
+}
+
+/** In the words of the flow's text, where it has one. The report has the steps. */
+function whatHeld(steps: StepResult[]): string {
+  const held = steps.filter(({ isCleanUp, text }) => !isCleanUp && text.startsWith('expect '));
+  const items = held.flatMap(({ item = '' }) => /^\d+\. [*_]*expect\w*[*_: ]+(.*?)\.?$/i.exec(item)?.[1] ?? []);
+  const said = [...new Set(items.length > 0 ? items : held.map(({ text }) => text))];
+  const replay = `Held in a replay of ${plural(steps.filter(({ isCleanUp }) => !isCleanUp).length, 'step')}`;
+  const more = said.length > MAX_HELD ? `; and ${said.length - MAX_HELD} more` : '';
+  return said.length > 0
+    ? `${replay}: ${said.slice(0, MAX_HELD).join('; ')}${more}.`.replace(/\."\.$/, '."')
+    : `${replay}.`;
 }
 
 function remarksOn(run: Run): string[] {

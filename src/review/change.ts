@@ -55,7 +55,7 @@ export function localChange(repository: Repository, typedBase?: string): Change 
   const untracked = entriesOf(
     git(root, 'ls-files', '-z', '--others', '--exclude-standard', '--directory', '--no-empty-directory'),
   ).filter((path) => !/(^|\/)\./.test(path) && !repository.isHidden(path) && !repository.isRunnersOwn(path));
-  const name = branch ? `the branch ${branch}` : 'the checkout';
+  const name = branch ? `the branch "${branch}"` : 'the checkout';
   const title = messages[0]?.split('\n')[0] ?? 'Uncommitted changes';
   return {
     facts: { name, title, base, commit: head, files: files.length },

@@ -56,6 +56,6 @@ export function removeQuestion(dir: string, name: string): void {
 function readQuestion(file: string): Question {
   const name = basename(file, QUESTION);
   const text = readFlowText(file).replace(/<!-- To answer it.*?-->/gs, '');
-  const [heading = '', title = name] = /^\s*#+ (.+)/.exec(text) ?? [];
+  const [heading = '', title = name] = /^\s*#+\s(.+)/.exec(text) ?? [];
   return { name, title: oneLine(title), question: cut(oneLine(text.slice(heading.length)), 1000) || oneLine(title) };
 }

@@ -41,7 +41,8 @@ export function ReviewVerdict({ review, sweep }: ReviewProps & { sweep: NonNulla
       </p>
       <h1 class={tone}>{headline}</h1>
       <p class="muted">
-        {describeChange(review)}{' '}
+        {describeChange(review)}
+        <br />
         {facts(moment(startedAt), duration(durationMs), usage.turns > 0 && `$${usage.costUsd.toFixed(2)}`)}
       </p>
       {detail && <p class="notice bad">{detail}</p>}
