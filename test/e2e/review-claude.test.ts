@@ -1,6 +1,7 @@
 // The real claude binary derives and records criteria, with a scripted model.
 import { expect, test } from 'bun:test';
 import { symlinkSync } from 'node:fs';
+import { html } from '../rig/app.ts';
 import { act, call, submit } from '../rig/claude/flow-models.ts';
 import { click, sees } from '../rig/flow-project.ts';
 import { serveGitHub } from '../rig/github/server.ts';
@@ -103,6 +104,28 @@ test('a criterion that was not met keeps its expectation, and the command in the
   project.commit('Rename the button', { 'src/export.js': '' });
   expect([(await project.run('review')).code, project.statuses()]).toEqual([1, { exports: 'not-met' }]);
   expect(project.api.conversations.slice(asked).map(taskOf)).toContain('exports');
+});
+
+test('the 403 of a page that a criterion expects to be refused is no error, and either of two actions may be enough', async () => {
+  const pages = {
+    '/admin': () => html('<h1>Not allowed</h1>', { status: 403 }),
+    '/filter':
+      "<h1>Filter</h1><p></p><body onclick=\"document.querySelector('p').textContent = '1 match'\"><button>Low</button><button>Closed</button>",
+  };
+  const criteria = [
+    criterion('refuses', '/admin', 'Expect: it is not allowed.'),
+    criterion('filters', '/filter', 'Choose Low.', 'Choose Closed.', 'Expect: one match.'),
+  ];
+  const model = byTask({
+    derive: () => call('finish', { criteria }),
+    refuses: () => submit({ steps: [sees('Not allowed')] }),
+    filters: () => submit({ steps: [click('Low', { for: 1 }), click('Closed', { for: 2 }), sees('1 match')] }),
+  });
+  await using project = reviewProject({ model, pages, config: { routes: {} } });
+  project.branch();
+  expect([(await project.run('review')).code, project.statuses()]).toEqual([0, { refuses: 'met', filters: 'met' }]);
+  const recordingOf = (name) => project.read(`.runner/review/criteria/branch-change/${name}.flow.yaml`);
+  expect(['refuses', 'filters'].map((name) => recordingOf(name).includes('refused: true'))).toEqual([true, false]);
 });
 
 test('--plan: claude reads the repository but no secret, has no shell, and cannot put a secret into a criterion', async () => {

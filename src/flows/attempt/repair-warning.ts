@@ -29,7 +29,9 @@ export function repairWarning(
 
 function linesOf({ steps, afterwards }: Recording): string[] {
   const lineOf = (step: Step): string => {
-    const options = (['dialog', 'optional', 'timeout', 'opens', 'closes'] as const).filter((key) => step[key]);
+    const options = (['dialog', 'optional', 'timeout', 'opens', 'closes', 'refused'] as const).filter(
+      (key) => step[key],
+    );
     return describeStep(step) + options.map((key) => ` (${key}: ${JSON.stringify(step[key])})`).join('');
   };
   return [...steps.map(lineOf), ...afterwards.map((step) => `${lineOf(step)}, in the clean-up`)];

@@ -80,7 +80,7 @@ const fields = keysOf(
     dialog: z.union([z.enum(['accept', 'dismiss']), z.strictObject({ accept: scalar })], {
       error: 'it must be accept, dismiss, or { accept: the text for a prompt }',
     }),
-    ...{ opens: flag, closes: flag, download: flag, optional: flag, timeout: whole, for: whole },
+    ...{ opens: flag, closes: flag, download: flag, refused: flag, optional: flag, timeout: whole, for: whole },
   },
   'click: { role: button, name: Save }',
 ).partial();
@@ -112,7 +112,8 @@ function mistakeIn(step: Step): string | undefined {
   if (takesValue && !step.fill && expect !== 'value' && value?.toString().trim() === '') return `${name} needs a value`;
   if (expect === 'count' && !/^\d+$/.test(`${value}`)) return `${name} needs a whole number as its value`;
   if (expect === 'checked' && !/^(true|false)$/.test(`${value ?? true}`)) return `${name} takes true or false`;
-  const ofAction = expect && (['dialog', 'opens', 'closes', 'download', 'optional'] as const).find((key) => step[key]);
+  const ofAction =
+    expect && (['dialog', 'opens', 'closes', 'download', 'refused', 'optional'] as const).find((key) => step[key]);
   return ofAction ? `${ofAction} is for actions, not for an expectation` : undefined;
 }
 

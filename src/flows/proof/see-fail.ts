@@ -54,7 +54,9 @@ async function withoutActions(claim: Claim, steps: Step[], trials: Trials): Prom
   const omissions = earlier.length > 0 ? earlier.reverse() : groups.map(withoutGotos);
   const tried: string[] = [];
 
-  for (const omitted of omissions.slice(0, MAX_TRIES)) {
+  // Either of two actions may be enough for the result, as with two filters.
+  const together = earlier.length > 1 ? [steps.filter((step) => withoutGotos(earlier.flat()).includes(step))] : [];
+  for (const omitted of [...omissions.slice(0, MAX_TRIES), ...together.filter(({ length }) => length > 1)]) {
     // With a step missing, a later one might hit other data, so no later write is sent. Actions that build on it are lost too.
     const later = steps.slice(steps.indexOf(omitted[0] as Step));
     const goesOn = (played: Played[]): boolean => played.every(({ step, error }) => !error || later.includes(step));

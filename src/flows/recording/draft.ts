@@ -47,7 +47,7 @@ export class Draft implements AsyncDisposable {
       await waits.answered(keepOnApp(tab.page, config, (origin) => (draft.#refusedOrigin = origin)));
       store.addLeftover(unique, config.appUrl);
       for (const step of first) {
-        if ((await draft.player.play(step)).error && draft.steps.length > 0) break;
+        if ((await draft.#play(step)).error && draft.steps.length > 0) break;
         draft.steps.push(step);
       }
       return draft;
@@ -63,7 +63,7 @@ export class Draft implements AsyncDisposable {
     // Where the text has a single "Expect", an expectation need not name it.
     const [only, other] = this.player.context.flow.text?.items.filter(({ kind }) => kind === 'expect') ?? [];
     if (step.expect && only && !other) step.for ??= only.number;
-    const remarks = await this.#keep(step, () => this.player.play(step));
+    const remarks = await this.#keep(step, () => this.#play(step));
     // The runner's own first step is of no use if claude goes elsewhere at once.
     const isOfOtherItem = (this.steps[0]?.for ?? step.for) !== step.for;
     if (step.goto && this.steps.length === 1 && !isOfOtherItem && this.steps.pop())
@@ -89,6 +89,17 @@ export class Draft implements AsyncDisposable {
 
   async [Symbol.asyncDispose](): Promise<void> {
     await this.player[Symbol.asyncDispose]();
+  }
+
+  /** Criteria often test that a role is kept out. Such a page's 403 or 404 must not count as an error of the change. */
+  async #play(step: Step): Promise<Played> {
+    const { player } = this;
+    if (step.expect || step.refused || !player.context.config.flows.areCriteria) return player.play(step);
+    const excused = player.log.excused.length;
+    step.refused = true;
+    const played = await player.play(step);
+    if (player.log.excused.length === excused || played.writes.length > 0) delete step.refused;
+    return played;
   }
 
   async #playInCleanUp(step: Step): Promise<Played> {

@@ -74,7 +74,7 @@ function aboutFlow({ flow, config, account, state, device }: FlowContext): Parag
     `The app is at ${config.appUrl}, and a goto's path follows that. ${role ? `You are signed in as ${role}.` : 'You are not signed in.'}${device ? ` The device is ${device}.` : ''}`,
     others.length > 0 &&
       `To change the role, send a goto with "as": ${others.map((one) => JSON.stringify(one)).join(' or ')}. Never sign ` +
-        'out or in yourself. The role lasts until the next goto, and a goto with no "as" is the flow\'s own role again. ' +
+        `out or in yourself. The role lasts until the next goto. One with no "as" is ${flow.as ?? 'signed out'} again. ` +
         'A reload keeps the role.',
     uploads.length > 0 && `Files that you can upload: ${some(uploads.sort(), 20)}.`,
     ...whatTheTeamKnows(config, state),

@@ -47,6 +47,7 @@ export class Player implements AsyncDisposable {
   tracing?: Tracing;
   log: FlowLog;
   readonly #ownAccount: FlowContext['account'];
+  #latestAction?: Step;
   /** Whether a page has been opened since it took its role. */
   #hasStarted = false;
 
@@ -107,7 +108,10 @@ export class Player implements AsyncDisposable {
   async play(step: Step, timeout?: number): Promise<Played> {
     const { writes } = this;
     const [pages, startedAt] = [writes.pages, Date.now()];
-    if (!step.expect) this.tabs.beginStep(filledIn(step, this.unique));
+    if (!step.expect) {
+      this.#latestAction = step;
+      this.tabs.beginStep(filledIn(step, this.unique));
+    }
     await this.tracing?.group(describeStep(step));
     const outcome = await playStep(step, this, timeout);
     await this.tracing?.groupEnd();
@@ -173,8 +177,9 @@ export class Player implements AsyncDisposable {
     if (intercept) this.interceptor = await Interceptor.over(page, this, intercept);
   }
 
-  // A flow may test a refused input.
+  // A flow may test a refused input, or a page that its role may not open.
   #isRefusal(request: Request, status: number): boolean {
-    return status >= 400 && status < 500 && this.writes.has(request);
+    const isOfRefusedPage = this.#latestAction?.refused === true && request.isNavigationRequest();
+    return status >= 400 && status < 500 && (this.writes.has(request) || isOfRefusedPage);
   }
 }
