@@ -95,10 +95,10 @@ export class Draft implements AsyncDisposable {
   async #play(step: Step): Promise<Played> {
     const { player } = this;
     if (step.expect || step.refused || !player.context.config.flows.areCriteria) return player.play(step);
-    const excused = player.log.excused.length;
     step.refused = true;
     const played = await player.play(step);
-    if (player.log.excused.length === excused || played.writes.length > 0) delete step.refused;
+    const isRefusedPage = played.hasLoaded && played.writes.length === 0 && player.writes.pageStatus >= 400;
+    if (!isRefusedPage) delete step.refused;
     return played;
   }
 

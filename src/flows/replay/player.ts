@@ -179,7 +179,6 @@ export class Player implements AsyncDisposable {
 
   // A flow may test a refused input, or a page that its role may not open.
   #isRefusal(request: Request, status: number): boolean {
-    const isOfRefusedPage = this.#latestAction?.refused === true && request.isNavigationRequest();
-    return status >= 400 && status < 500 && (this.writes.has(request) || isOfRefusedPage);
+    return status >= 400 && status < 500 && (this.writes.has(request) || this.#latestAction?.refused === true);
   }
 }

@@ -27,6 +27,8 @@ export class Writes {
   readonly #unanswered = new Set<Request>();
   /** How many pages have been loaded. */
   pages = 0;
+  /** The HTTP status of the latest. */
+  pageStatus = 0;
 
   constructor(
     context: BrowserContext,
@@ -48,6 +50,7 @@ export class Writes {
       this.#unanswered.delete(request);
       if (!isPage(request) || (response.status() >= 300 && response.status() < 400)) return;
       this.pages++;
+      this.pageStatus = response.status();
       this.step = undefined;
       this.#unanswered.clear();
     });

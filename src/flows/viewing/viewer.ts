@@ -129,16 +129,12 @@ export class Viewer implements AsyncDisposable {
     const player = await openPlayer(context, [{ goto }], newUnique());
     this.#player = player;
     const { page } = player.tab;
-    let status = 0;
-    page.on('response', (response) => {
-      if (response.request().isNavigationRequest() && response.frame() === page.mainFrame()) status = response.status();
-    });
     const { error } = await player.play({ goto });
     await player.waits.forPage(context.config.settle);
     // What a page sends as it loads is a read.
     if (player.guard) await player.waits.answered(player.guard.arm(player.tab));
     if (error) throw new Refusal(error.message);
-    if (status >= 400) return `answers ${status}`;
+    if (player.writes.pageStatus >= 400) return `answers ${player.writes.pageStatus}`;
 
     const landing = await player.waits.answered(landingOf(page, context.config, url));
     if (!isOnAppOrigin(page.url(), context.config)) throw new Refusal(`${goto} leads to another site.`);
