@@ -32,7 +32,9 @@ export function findFinding(typed: string, paths: ProjectPaths): FoundFinding {
     if (found) return found;
   }
   const orReview = sweeps.some(({ review }) => review) ? ', and nor has the latest review' : '';
-  throw new SetupError(`The latest sweep has no finding ${typed}${orReview}. claude-runner report lists their ids.`);
+  throw new SetupError(
+    `The latest sweep has no finding ${typed}${orReview}. claude-runner report lists their ids${orReview && ', with --review for the review'}.`,
+  );
 }
 
 function findingIn(sweep: Sweep, id: string): FoundFinding | undefined {

@@ -3,6 +3,8 @@ import type { Repository } from '../agent/repository.ts';
 import { Refusal } from '../agent/tool.ts';
 import type { Config } from '../config/resolve.ts';
 import { placeholderIn } from '../config/routes.ts';
+import { UNIQUE } from '../flows/files/placeholders.ts';
+import { mistakeInRole } from '../flows/files/written-flow.ts';
 import type { Place, Viewer } from '../flows/viewing/viewer.ts';
 import { type Block, filesIn, routesIn, screenOf } from '../state/knowledge.ts';
 
@@ -49,8 +51,10 @@ export class EntryChecker {
 
   async #open(place: Place): Promise<string | undefined> {
     const { route, as } = place;
-    const placeholder = placeholderIn(route);
+    const placeholder = placeholderIn(route.replaceAll(UNIQUE, 'new'));
     if (placeholder) return `${route} has the placeholder ${placeholder}. Give an address with a real value.`;
+    const mistake = mistakeInRole(as, this.config);
+    if (mistake) return mistake;
     const flaw = await this.viewer.open(place);
     if (flaw) return `${route} ${flaw}${as ? ` for ${as}` : ''}.`;
 

@@ -95,6 +95,7 @@ async function update(
       `The command ${config.claude.command} was not found. Install Claude Code, or set claude.command.`,
     );
 
+  context.say(changed ? 'claude looks at what has changed.' : 'claude reads the source, and looks through the app.');
   const asked = await askWithRetries(() => learnTask(changed, stale, context), context);
   return { ...asked, stale: ofPeople(stale) };
 }

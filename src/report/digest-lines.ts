@@ -9,7 +9,7 @@ export function section(title: string, tone: Tone, all: DigestLine[]): DigestSec
   return { title, tone, lines: [...all.slice(0, MAX_LINES).map(shortened), ...more] };
 }
 
-export function shortened(line: DigestLine): DigestLine {
+function shortened(line: DigestLine): DigestLine {
   const short = (text: string): string => cut(oneLine(text), 600);
   return typeof line === 'string' ? short(line) : { ...line, text: short(line.text) };
 }

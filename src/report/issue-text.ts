@@ -44,28 +44,32 @@ export function issueTextOf(finding: Finding, failure: Failure, summary: Summary
     'To sweep it again:',
     codeBlock(finding.command),
   ];
-  return { title: titleOf(finding), body: `${blocks.join('\n\n')}\n` };
+  return { title: titleOf(finding, summary), body: `${blocks.join('\n\n')}\n` };
 }
 
 /** GitHub takes 256 characters, but a list of issues shows far fewer. */
-function titleOf({ message, routes }: Finding): string {
-  const title = `${cut(oneLine(message), 120)} (${oneLine(some(routes, 1))})`;
+function titleOf({ id, message, routes }: Finding, { review }: Summary): string {
+  const criterion = review?.criteria.find(({ finding }) => finding === id);
+  const title = criterion
+    ? `Not met: ${oneLine(criterion.title)}`
+    : `${cut(oneLine(message), 120)} (${oneLine(some(routes, 1))})`;
   return cut(withoutReferences(title), 256);
 }
 
 function expected({ check, step }: Failure): string {
-  if (check === 'flow' && step) return `The flow gets through this: ${plain(step)}`;
+  if (check === 'flow' && step) return `This part of the flow works: ${plain(step.replace(/^\d+\. (Expect: )?/, ''))}`;
   const sentence = EXPECTED[check] ?? `The check ${plain(check)} finds nothing.`;
   return step ? `${sentence} The step: ${plain(step)}` : sentence;
 }
 
-function factsOf({ routes, roles, targets, severity, check }: Finding, { commit, appUrl }: Summary): string[] {
+function factsOf({ routes, roles, targets, severity, check }: Finding, { commit, appUrl, review }: Summary): string[] {
   const facts = {
     [nounsFor(scopeOf(routes)).title]: some(routes, MAX_ROUTES),
     Roles: roles?.join(', '),
     Targets: targets?.join('; '),
     App: appUrl,
     Commit: commit,
+    'Found by a review of': review?.change.name,
     Check: `${check} (${severity})`,
   };
   return Object.entries(facts).flatMap(([name, value]) => (value ? `- ${name}: ${plain(value)}` : []));

@@ -4,9 +4,9 @@ import { isUnderWay } from '../results/progress.ts';
 import type { Opinion, ReviewError } from '../results/review-plan.ts';
 import type { Criterion, Review } from '../results/review-types.ts';
 import type { Summary } from '../results/summary-types.ts';
-import { some } from '../system/text.ts';
+import { duration, oneLine, some } from '../system/text.ts';
 import type { Digest, DigestLine, DigestSection } from './digest.ts';
-import { describeFinding, section, shortened } from './digest-lines.ts';
+import { describeFinding, section } from './digest-lines.ts';
 import { describeChange, evidenceOf, OPINION_TITLE, screenLabel, statusLabel } from './review-labels.ts';
 
 export const CRITERIA_TITLE = 'Criteria';
@@ -18,7 +18,7 @@ const VERDICTS = {
 } as const;
 
 /** The sections of a sweep's digest that a review has too. */
-const OF_SWEEP = { first: ['Warnings', 'Known', 'Fixed', 'Flaky'], last: ['Incidents', 'Time and cost'] };
+const OF_SWEEP = { first: ['Warnings', 'Known', 'Fixed', 'Flaky'], last: ['Incidents'] };
 
 export function reviewHeadline(review: Review, { state, jobs }: Summary): Pick<Digest, 'headline' | 'tone'> {
   if (isUnderWay(state))
@@ -38,7 +38,7 @@ export function reviewSections(review: Review, summary: Summary, ofSweep: Digest
 
   return [
     // No criterion is left out, however many there are.
-    { title: CRITERIA_TITLE, tone, lines: criteria.map(describeCriterion).map(shortened) },
+    { title: CRITERIA_TITLE, tone, lines: criteria.map(describeCriterion).map(oneLine) },
     section('New errors', 'bad', errorLines(review.newErrors)),
     section('Failing, and no baseline tells since when', 'warn', errorLines(review.unattributedErrors)),
     section(
@@ -54,7 +54,11 @@ export function reviewSections(review: Review, summary: Summary, ofSweep: Digest
     section(OPINION_TITLE, 'plain', opinion ? describeOpinion(opinion) : []),
     section('Failing in the baseline too', 'plain', errorLines(review.oldErrors)),
     ...taken(OF_SWEEP.first),
-    section('What was checked', 'plain', [describeChange(review), ...describeSweep(review, summary)]),
+    section('About this review', 'plain', [
+      describeChange(review),
+      ...describeSweep(review, summary),
+      describeCost(summary),
+    ]),
     ...taken(OF_SWEEP.last),
   ];
 }
@@ -77,4 +81,8 @@ function describeSweep({ touched }: Review, summary: Summary): string[] {
   const swept = countSubjects(scopeOf(results.map(([name]) => name)));
   const first = touched.length > 0 ? ` The diff seems to touch ${some(touched, 5)}.` : '';
   return results.length > 0 ? [`Swept ${swept}, of which ${passed} passed.${first}`] : [];
+}
+
+function describeCost({ durationMs, usage }: Summary): string {
+  return `It took ${duration(durationMs)}${usage.turns > 0 ? `, and claude cost $${usage.costUsd.toFixed(2)}` : ''}.`;
 }

@@ -18,13 +18,14 @@ export function statusLabel({ status, before }: Criterion): string {
   return status === 'met' ? 'met now' : 'still not met';
 }
 
-export function evidenceOf({ question, evidence }: Criterion): string {
-  return question ? `Open question: ${question}` : evidence;
+export function evidenceOf({ question, file, evidence, finding }: Criterion): string {
+  if (question) return `Open question: ${question} Answer it in the ticket, or see ${file}.`;
+  return finding ? `${evidence} [${finding}]` : evidence;
 }
 
 export function describeChange({ change: { name, base, commit, files }, baseline }: Review): string {
   const comparison = baseline ? `The baseline is ${baseline}.` : 'There is no baseline.';
-  return `Reviewed ${name} at ${commit.slice(0, 7)}, which changes ${plural(files, 'file')} of ${base}. ${comparison}`;
+  return `The review is of ${name} at ${commit.slice(0, 7)}, which changes ${plural(files, 'file')} of ${base}. ${comparison}`;
 }
 
 export function screenLabel({ route, role, device }: SeenScreen): string {

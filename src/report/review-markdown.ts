@@ -22,7 +22,12 @@ export function reviewMarkdown(review: Review, summary: Summary): string {
     review.criteria.length > 0 && `### ${CRITERIA_TITLE}\n\n${review.criteria.map(criterionItem).join('\n')}`,
     ...sections.filter(({ title }) => title !== CRITERIA_TITLE).map(sectionMarkdown),
     steps.length > 0 && '<details><summary>The steps of each criterion</summary>',
-    steps.length > 0 && [codeBlock(steps.join('\n\n')), 'To replay them:', codeBlock(review.command), '</details>'],
+    steps.length > 0 && [
+      codeBlock(steps.join('\n\n')),
+      "To replay them, with that folder from the review's machine or its artifact:",
+      codeBlock(review.command),
+      '</details>',
+    ],
   ];
   return `${blocks.flat().filter(Boolean).join('\n\n')}\n`;
 }

@@ -24,8 +24,12 @@ export function stepsByHand(steps: StepResult[]): string[] {
   const failedAt = steps.findIndex(({ status }) => status === 'failed');
   const reached = failedAt < 0 ? steps.filter(({ isCleanUp }) => !isCleanUp) : steps.slice(0, failedAt + 1);
   const done = reached.filter(({ status }) => status === 'passed' || status === 'failed');
+  const [first, ...rest] = done;
+  // An item does not say on which page the flow begins.
+  const start =
+    first?.text.startsWith('go to ') && rest[0]?.item === first.item ? [{ ...first, item: undefined }, ...rest] : done;
   // They go into a list that has numbers of its own.
-  return groupByItem(done).flatMap(
+  return groupByItem(start).flatMap(
     ({ item, steps }) => item?.replace(/^\d+[.)]\s+/, '') ?? steps.map(({ text }) => text),
   );
 }

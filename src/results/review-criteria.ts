@@ -9,7 +9,7 @@ import type { Criterion } from './review-types.ts';
 import type { FlowResult, JobFinding, RunResult, Summary } from './summary-types.ts';
 
 type Run = FlowResult | RunResult;
-type Judged = Pick<Criterion, 'status' | 'evidence'>;
+type Judged = Pick<Criterion, 'status' | 'evidence' | 'finding'>;
 
 /** The ids of the baseline's findings, and whether there is a baseline that got to every route. */
 interface Past {
@@ -34,8 +34,10 @@ function judgeCriterion(planned: PlannedCriterion, summary: Summary, past: Past)
   const unfinished = entryOf(summary.unfinished, route);
   const runs: Run[] = unfinished?.runs ?? flow?.runs ?? (flow ? [flow] : []);
   const judged = runs.map((run): Judged => {
-    const { status, evidence } = judgeRun(run, past);
-    return { status, evidence: status !== 'met' && targetName(run) ? `On ${targetName(run)}: ${evidence}` : evidence };
+    const own = judgeRun(run, past);
+    return own.status !== 'met' && targetName(run)
+      ? { ...own, evidence: `On ${targetName(run)}: ${own.evidence}` }
+      : own;
   });
   const why = summary.pending.find(({ routes }) => routes.includes(route))?.why ?? 'No verdict yet.';
   const pending: Judged = { status: 'unchecked', evidence: why };
@@ -47,13 +49,17 @@ function judgeRun(run: Run, past: Past): Judged {
   const { status, errors = [], steps = [] } = run;
   if (status === 'skipped') return { status: 'unchecked', evidence: errors[0] ?? '' };
   const found = currentFindings(run).filter(isError);
-  if (steps.some((step) => step.status === 'failed' && !step.isCleanUp))
-    return { status: 'not-met', evidence: found.find(({ check }) => check === 'flow')?.message ?? errors[0] ?? '' };
+  const failed = steps.find((step) => step.status === 'failed' && !step.isCleanUp);
+  if (failed) {
+    const place = failed.item ? `Failed at item ${failed.item.replace(/(?<![.!?]"?)$/, '.')} ` : '';
+    const finding = found.find(({ check }) => check === 'flow')?.id;
+    return { status: 'not-met', evidence: `${place}${failed.error ?? errors[0]}`, finding };
+  }
 
   // An error that its pages had before the change says nothing about the criterion.
   const error = found.find(({ id, known }) => !known && !past.ids?.has(id));
   if (error && past.isWhole)
-    return { status: 'not-met', evidence: `Its steps work, with a new error: ${error.message}` };
+    return { status: 'not-met', evidence: `Its steps work, with a new error: ${error.message}`, finding: error.id };
   if (error) {
     const evidence = `Its steps work, and no baseline tells whether this error is new: ${error.message}`;
     return { status: 'unchecked', evidence };

@@ -24,6 +24,8 @@ const plannedCriterionSchema = z.object({
   route: z.string().optional(),
   /** What the ticket leaves open. */
   question: z.string().optional(),
+  /** The question's file. */
+  file: z.string().optional(),
   /** Its status in the last review of this change. */
   before: criterionStatusSchema.optional(),
 });

@@ -35,6 +35,8 @@ export interface Criterion extends PlannedCriterion {
   status: CriterionStatus;
   /** What held, what failed, or why it was not checked. */
   evidence: string;
+  /** The id of the finding, if it is not met. */
+  finding?: string;
   /** What else a reader should know, as that it passed only with a repair. */
   remarks: string[];
 }

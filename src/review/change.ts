@@ -18,6 +18,8 @@ export interface Change {
   facts: ReviewedChange;
   /** Names its folder of criteria. */
   key: string;
+  /** For a pull request: that of the checked-out branch, if the branch is at its head. */
+  branchKey?: string;
   /** The flag that has it reviewed. */
   flag: string;
   /** All that people have written about it. */
@@ -45,11 +47,12 @@ export function localChange(repository: Repository, typedBase?: string): Change 
   if (!base) throw new SetupError('There is no branch main or master to compare with. Give --base, or --pr.');
   // A clone in CI has few local branches.
   const latest = commitNamed(base, root) ?? commitNamed(`origin/${base}`, root);
-  if (!latest) throw new SetupError(`--base ${base} is no branch, tag or commit of this repository. Fetch it first.`);
+  if (!latest)
+    throw new SetupError(`--base ${base} is no branch, tag or commit of this repository. Check the name, or fetch it.`);
   const start = git(root, 'merge-base', latest, head)?.trim();
   if (!start) throw new SetupError(`This branch shares no commit with ${base}. In a shallow clone, fetch the history.`);
 
-  const branch = git(root, 'branch', '--show-current')?.trim();
+  const branch = branchOf(repository);
   const messages = entriesOf(git(root, 'log', '-z', '--reverse', '--no-merges', '--format=%B', `${start}..${head}`));
   const files = changedFiles(root, start);
   const untracked = entriesOf(
@@ -59,7 +62,7 @@ export function localChange(repository: Repository, typedBase?: string): Change 
   const title = messages[0]?.split('\n')[0] ?? 'Uncommitted changes';
   return {
     facts: { name, title, base, commit: head, files: files.length },
-    key: branch && branch !== base ? `branch-${fileName(branch)}` : `commit-${head.slice(0, 12)}`,
+    key: branch && branch !== base ? keyOfBranch(branch) : `commit-${head.slice(0, 12)}`,
     flag: `--base ${shellQuote(base)}`,
     ticket: messages.map((text, index) => ({ source: `commit message ${index + 1}`, text })),
     files: visibleFiles(files, repository),
@@ -100,6 +103,7 @@ export async function pullRequestChange(
   const { files, isCut } =
     isTooLarge && isInClone ? { files: changedFiles(root, start, headCommit), isCut: false } : listed;
   const unread = pull.unreadIssues.map((one) => `issue ${one}`);
+  const branch = branchOf(repository);
   const textOf = (ticket: Ticket): string => `${ticket.title}\n\n${ticket.body}`;
   return {
     facts: {
@@ -112,6 +116,7 @@ export async function pullRequestChange(
       files: files.length,
     },
     key: `pr-${number}`,
+    branchKey: branch && head === headCommit ? keyOfBranch(branch) : undefined,
     flag: `--pr ${number}`,
     ticket: [
       { source: 'the pull request', text: textOf(pull) },
@@ -131,6 +136,14 @@ export async function pullRequestChange(
       ...(edited.length > 0 ? [`The app ran with edits that are not in the pull request: ${some(edited)}.`] : []),
     ],
   };
+}
+
+function branchOf({ root }: Repository): string | undefined {
+  return git(root, 'branch', '--show-current')?.trim();
+}
+
+function keyOfBranch(branch: string): string {
+  return `branch-${fileName(branch)}`;
 }
 
 function commitsAfter(commit: string, { root, head }: Repository): string[] {

@@ -1,6 +1,6 @@
 // A folder of criteria: flows, and a `<name>.question.md` for each one that the ticket leaves open.
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, join, relative } from 'node:path';
 import { readFlowText } from '../config/flow-files.ts';
 import { type Config, configOfCriteria } from '../config/resolve.ts';
 import type { Flow } from '../flows/files/flow.ts';
@@ -33,7 +33,7 @@ export function readCriteria(config: Config): StoredCriterion[] {
     return { name, title: flow.text?.title ?? name, route: flow.name, flow };
   });
   const files = existsSync(dir) ? [...new Bun.Glob(`**/*${QUESTION}`).scanSync({ cwd: dir, absolute: true })] : [];
-  const questions = files.sort().map(readQuestion);
+  const questions = files.sort().map((file) => ({ ...readQuestion(file), file: relative('.', file) }));
   return [...flows, ...questions.filter(({ name }) => !flows.some((flow) => flow.name === name))];
 }
 

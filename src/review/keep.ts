@@ -1,5 +1,5 @@
 import { copyFileSync, existsSync, mkdirSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, join, relative } from 'node:path';
 import { flowFilesIn, flowNameOf, readFlowText } from '../config/flow-files.ts';
 import type { Config } from '../config/resolve.ts';
 import type { Flow } from '../flows/files/flow.ts';
@@ -15,11 +15,12 @@ export function keepCriteria(stored: StoredCriterion[], { criteria }: Review, co
 
 function keep(name: string, { recording, recordingFile }: Flow, config: Config): string {
   const { dir } = config.flows;
+  const folder = `${relative('.', dir) || '.'}/`;
   const files = [recordingFile.replace(/\.yaml$/, '.md'), recordingFile].filter(existsSync);
   const taken = flowFilesIn(dir).filter((file) => flowNameOf(file).toLowerCase() === name.toLowerCase());
   if (taken.length > 0) {
     const isSame = Bun.deepEquals(taken.map(readFlowText), files.map(readFlowText));
-    return isSame ? 'it is in flows.dir already.' : 'not kept, since flows.dir has another flow of that name.';
+    return isSame ? `it is in ${folder} already.` : `not kept, since ${folder} has another flow of that name.`;
   }
   const steps = [...(recording?.steps ?? []), ...(recording?.afterwards ?? [])];
   const lack = steps.map((step) => mistakeInStep(step, config)).find(Boolean);
@@ -27,5 +28,5 @@ function keep(name: string, { recording, recordingFile }: Flow, config: Config):
 
   mkdirSync(dir, { recursive: true });
   for (const file of files) copyFileSync(file, join(dir, basename(file)));
-  return 'kept in flows.dir. Commit it.';
+  return `kept in ${folder}. Commit it.`;
 }

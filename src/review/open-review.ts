@@ -1,13 +1,15 @@
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import type { Repository } from '../agent/repository.ts';
-import type { Config } from '../config/resolve.ts';
+import { type Config, configOfCriteria } from '../config/resolve.ts';
 import { createRedactor } from '../config/secrets.ts';
+import { whyNoClaude } from '../flows/flow-driver.ts';
 import { reviewFolder } from '../state/folder.ts';
 import { readKnowledge } from '../state/knowledge.ts';
 import type { Lock } from '../state/lock.ts';
 import { lockForRun } from '../sweep/run-sweep.ts';
+import { SetupError } from '../system/errors.ts';
 import type { Change } from './change.ts';
 import type { ReviewContext } from './context.ts';
 import { updateLastReview } from './last-review.ts';
@@ -31,11 +33,16 @@ export async function openReview(
   const { change, repository, criteria, fresh, signal, say } = request;
   // A damaged file is reported now, and not in the middle of a recording.
   readKnowledge(config.configDir);
+  const noClaude = fresh && !criteria && whyNoClaude(configOfCriteria(config));
+  if (noClaude) throw new SetupError(`--fresh would delete the criteria, and none could be derived: ${noClaude}.`);
   const state = reviewFolder(config.stateDir);
   await using stack = new AsyncDisposableStack();
   const lock = stack.use(await lockForRun(state, request, say));
 
   const derivedDir = join(state.dir, 'criteria', change.key);
+  const ofBranch = change.branchKey && join(state.dir, 'criteria', change.branchKey);
+  // What was planned and corrected for a branch also holds for its pull request.
+  if (ofBranch && existsSync(ofBranch) && !existsSync(derivedDir)) cpSync(ofBranch, derivedDir, { recursive: true });
   const dir = criteria ? resolve(criteria) : derivedDir;
   // A folder of derived criteria holds the recordings of those that were not met, also when it is named or has been copied.
   const isDerived = !criteria || existsSync(join(dir, '.state'));

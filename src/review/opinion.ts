@@ -45,7 +45,7 @@ export async function giveOpinion(
     signal: interrupt,
     spent: sweep.usage,
   });
-  if (problem) return { usage, opinion: { screens: [], note: `It gave none. ${problem}` } };
+  if (problem) return { usage, opinion: { screens: [], note: `There is no opinion. ${problem}` } };
   const screens = pictures.map(({ screen }) => screen);
   // The next sweep removes the screenshots.
   const kept = screens.map((screen) => ({ ...screen, screenshot: undefined }));

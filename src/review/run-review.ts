@@ -48,6 +48,7 @@ export async function runReview(config: Config, options: ReviewOptions): Promise
   // If this review ends early, the verdict of the last one must not be taken for its own.
   for (const name of Object.keys(REVIEW_FILES)) rmSync(join(context.state.dir, name), { force: true });
   const derived = options.criteria ? undefined : await deriveCriteria(context);
+  if (signal.aborted) options.say('Interrupted. Next: the same command starts again.');
   signal.throwIfAborted();
   const criteria = readCriteria(context.config);
   const plan = planReview(context, { criteria, baseline, derived });
@@ -60,20 +61,20 @@ export async function runReview(config: Config, options: ReviewOptions): Promise
     review: { plan, lock: context.lock, giveOpinion: opinionFor(context, criteria, usesClaude) },
   });
   const review = summary.review as Review;
+  // The run that resumes it is still the same review.
+  if (summary.state !== 'finished') return { summary, review, kept: [] };
   const { storeDir } = context.config.criteria;
   updateLastReview(storeDir, { results: resultsOf(review, readLastReview(storeDir)) });
-  return {
-    summary,
-    review,
-    kept: options.keep ? keepCriteria(readCriteria(context.config), review, config) : [],
-  };
+  return { summary, review, kept: options.keep ? keepCriteria(readCriteria(context.config), review, config) : [] };
 }
 
 /** Before claude is paid for anything. */
 async function checkCanReview(config: Config, { criteria }: ReviewOptions): Promise<void> {
   requireTestData(config, 'A review');
   if (criteria && !statSync(criteria, { throwIfNoEntry: false })?.isDirectory())
-    throw new SetupError(`--criteria ${relative('.', criteria)} is no folder. To have claude fill it, add --plan.`);
+    throw new SetupError(
+      `--criteria ${relative('.', criteria)} is no folder. Give a folder of flows, or have --plan make one.`,
+    );
   await checkSetup(config, planJobs(config));
 }
 

@@ -23,10 +23,12 @@ export function changedScreens({ config, change }: ReviewContext, criteria: Stor
 
 /** The names of routes, and of the team's flows. */
 export function touchedSubjects({ config, change, repository }: ReviewContext, screens: Place[]): string[] {
-  const places = new Set(screens.map(({ route }) => withoutQuery(route)));
+  const places = new Set(screens.map(({ route }) => screenOf(route)));
   const words = wordsOfPaths(change.files);
   const isTouched = (route: string): boolean =>
-    places.has(withoutQuery(route)) || words.has(withoutQuery(route).toLowerCase().split('/').findLast(isWord) ?? '');
+    places.has(screenOf(route)) ||
+    places.has(withoutQuery(route)) ||
+    words.has(withoutQuery(route).toLowerCase().split('/').findLast(isWord) ?? '');
   const isEdited = ({ recordingFile }: Flow): boolean =>
     change.files.some(({ path }) => path.replace(/\.md$/, '.yaml') === repository.pathOf(recordingFile));
 
@@ -57,6 +59,12 @@ function pagesOf({ start, recording }: Flow): string[] {
 
 function isWord(part: string): boolean {
   return /^[a-z][a-z_-]+$/.test(part);
+}
+
+/** The path, and the names of its parameters: some apps choose the screen by those. */
+function screenOf(route: string): string {
+  const names = [...new URLSearchParams(route.split('?')[1]).keys()];
+  return [withoutQuery(route), ...names.sort()].join('?');
 }
 
 function withoutQuery(route: string): string {

@@ -43,16 +43,22 @@ test('a goto opens its page as its own role, with nothing of the last one, and a
   expect(project.shop.logins.toSorted()).toEqual(['boris', 'boris', 'carla']);
 });
 
-test('claude can change only to a role that the text names', async () => {
+test('claude gets what the team knows, and can change only to a role that the text names', async () => {
   const steps = [{ goto: '/help', for: 1 }, { goto: '/', as: 'boss', for: 2 }, sees('You are boris', { for: 3 })];
   async function* model({ prompt }) {
     expect(prompt).toContain('send a goto with "as": "boss".');
+    expect(prompt).toMatch(/Close the banner.*An old fault \(the team says: A vendor's script\)/s);
     expect(yield* call('act', { steps: [{ goto: '/', as: 'admin' }] })).toContain('No item of the flow says');
     expect(yield* submit({ steps })).toStartWith('Accepted');
   }
   const flows = { boss: flowText('/', 'Open the help.', 'As boss, open the home page.', 'Expect: it names the boss.') };
   const logins = { clerk: account('carla'), boss: account('boris'), admin: account('ada') };
   await using project = flowProject({ model, flows, config: { auth: { logins } } });
+  project.write('runner.knowledge.md', '- Close the banner.');
+  project.write(
+    'runner.known.json',
+    JSON.stringify({ findings: [{ id: 'a', message: 'An old fault', reason: "A vendor's script" }] }),
+  );
 
   expect(await project.run()).toMatchObject({ code: 0 });
   expect(parseRecording(project.read('flows/boss.flow.yaml')).steps).toEqual(steps);

@@ -8,7 +8,7 @@ import { REGULARS } from '../rig/shop.ts';
 
 const screen = (name: string, text: string, files = []) => ({ section: 'screens', name, as: 'clerk', text, files });
 const tip = (name: string, text: string) => ({ section: 'tips', name, text });
-const order = { name: 'order', title: 'Order', as: 'clerk', start: '/orders', items: ORDER.items };
+const order = { name: 'order', title: 'Order', as: 'clerk', start: '/orders?q={unique}', items: ORDER.items };
 
 test('learn writes only what exists and changes no data; a second run sees only the diff, and keeps edits', async () => {
   async function* first() {

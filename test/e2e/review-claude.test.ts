@@ -100,6 +100,13 @@ test('a criterion that was not met keeps its expectation, and the command in the
   expect(await project.run(...project.review().command.split(' ').slice(1))).toMatchObject({ code: 1 });
   expect(project.api.conversations).toHaveLength(asked);
 
+  // Its pull request takes the criteria over.
+  await using github = serveGitHub({ gitDir: project.dir });
+  const { number } = github.addPull({ baseCommit: project.base, headCommit: project.git('rev-parse', 'HEAD') });
+  expect((await project.start(['review', '--pr', `${number}`, '--plan'], { env: github.env }).done).stdout).toContain(
+    'It exports',
+  );
+
   pages['/export'] = pages['/export'].replace('>Export</button', '>Download</button');
   project.commit('Rename the button', { 'src/export.js': '' });
   expect([(await project.run('review')).code, project.statuses()]).toEqual([1, { exports: 'not-met' }]);

@@ -97,7 +97,7 @@ test('a review that was killed resumes, and one with the app down is incomplete 
 
   const first = project.start(REVIEW);
   await first.says('✓ criterion orders');
-  expect((await project.run('status')).stdout).toContain('running');
+  expect((await project.run('status')).stdout).toContain('review running');
   await first.kill();
   release();
   const second = await project.run(...REVIEW);

@@ -12,7 +12,7 @@ test("a flow's issue names the item that failed, and where", () => {
   const { title, body } = issueTextOf(finding, failure, summary);
   expect(title).toBe('Item 2 failed (checkout)');
   expect(body).toContain('1. Sign in as admin.\n2. Pay.');
-  expect(body).toContain('The flow gets through this: 2\\. Expect: the order is listed.');
+  expect(body).toContain('This part of the flow works: the order is listed.');
   expect(body).toContain('```text\nOn /orders: no such row\n```');
   expect(body).toContain('- Flows: checkout\n- Roles: admin, clerk\n- Targets: firefox; chrome, iPhone 15\n');
   expect(body).toContain('- Commit: abc1234');

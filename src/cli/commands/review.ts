@@ -12,6 +12,7 @@ import { readCriteria } from '../../review/criteria-folder.ts';
 import { deriveCriteria } from '../../review/derive.ts';
 import { openReview, type ReviewRequest } from '../../review/open-review.ts';
 import { type Reviewed, runReview } from '../../review/run-review.ts';
+import { stanceOf } from '../../review/stance.ts';
 import { reviewFolder } from '../../state/folder.ts';
 import { SetupError } from '../../system/errors.ts';
 import { shellQuote } from '../../system/shell-quote.ts';
@@ -83,9 +84,7 @@ async function writePlan(config: Config, request: ReviewRequest): Promise<number
 
 /** The exit code is the verdict's, whatever GitHub does. */
 async function postTo(github: GitHub, number: number, { review, summary }: Reviewed): Promise<void> {
-  // An outage must not lift a block: what blocked before has to be seen to be gone.
-  const clear = summary.state === 'finished' && !review.sinceLastReview?.stillOpen.length ? 'clear' : 'undecided';
-  const stance = review.verdict === 'block' ? 'blocks' : clear;
+  const stance = stanceOf(review);
   const posted = await postReview(github, {
     number,
     commit: review.change.commit,

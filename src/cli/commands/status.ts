@@ -2,6 +2,7 @@ import { paintFor } from '../../report/colors.ts';
 import { countSubjects, hasOneJobEach, nounsFor } from '../../results/labels.ts';
 import { isUnderWay, type Progress } from '../../results/progress.ts';
 import { reviewFolder } from '../../state/folder.ts';
+import { lockHolder } from '../../state/lock.ts';
 import { readProgress } from '../../state/progress.ts';
 import { clockTime, duration, printable } from '../../system/text.ts';
 import { EXIT } from '../exit.ts';
@@ -18,19 +19,24 @@ const NEXT: Partial<Record<Progress['state'], string>> = {
 };
 
 export async function status(flags: ConfigFlag & { json?: boolean }): Promise<number> {
-  const { state, stateDir } = await projectPaths(flags);
-  const ofReview = readProgress(reviewFolder(stateDir));
-  const ofState = readProgress(state);
-  // A run that was killed looks as if it went on, while another one has the lock.
-  const isReviewing = ofReview && isUnderWay(ofReview.state) && ofReview.updatedAt > (ofState?.updatedAt ?? '');
-  const progress = isReviewing ? ofReview : ofState;
-  if (flags.json) printJson(progress ?? { state: 'none' });
-  else if (progress) print(describe(progress));
-  else print(`No sweep yet in ${shown(state.dir)}. Start one with: claude-runner`);
+  const { state } = await projectPaths(flags);
+  const [ofSweep, ofReview] = [state, reviewFolder(state.dir)].map(readProgress);
+  // A program that follows a sweep is not handed a review that has ended.
+  const isReview =
+    ofReview && ofReview.updatedAt > (ofSweep?.updatedAt ?? '') && (!flags.json || isUnderWay(ofReview.state));
+  const progress = isReview ? ofReview : ofSweep;
+  if (flags.json) {
+    printJson(progress ?? { state: 'none' });
+    return EXIT.ok;
+  }
+  const holder = !(progress && isUnderWay(progress.state)) && lockHolder(state.dir);
+  if (holder) print(`${holder} is at work, with no sweep under way. claude may be learning, or deriving criteria.`);
+  if (progress) print(describe(progress, isReview));
+  else if (!holder) print(`No sweep yet in ${shown(state.dir)}. Start one with: claude-runner`);
   return EXIT.ok;
 }
 
-function describe(progress: Progress): string {
+function describe(progress: Progress, isReview = false): string {
   const { appName, state, detail, total, passed, failed, skipped, pending, timeLeftMs, waitingUntil } = progress;
   const ago = (time: string): string => `${duration(Date.now() - Date.parse(time))} ago`;
   const scope = { total, routes: progress.routes ?? total, flows: progress.flows ?? 0 };
@@ -47,8 +53,8 @@ function describe(progress: Progress): string {
     Started: ago(progress.startedAt),
     Ended: !isUnderWay(state) && ago(progress.updatedAt),
     Cost: progress.costUsd > 0 && `$${progress.costUsd.toFixed(2)}`,
-    Next: NEXT[state],
+    Next: isReview && state === 'finished' ? `${NEXT.finished} --review` : NEXT[state],
   };
   const lines = Object.entries(rows).flatMap(([name, value]) => (value ? `  ${name.padEnd(10)} ${value}` : []));
-  return `${paintFor(process.stdout).bold(printable(`${appName}: ${state}${state === 'running' && progress.incident ? ', but held up by an incident' : ''}`))}\n${printable(lines.join('\n'))}`;
+  return `${paintFor(process.stdout).bold(printable(`${appName}: ${isReview ? 'review ' : ''}${state}${state === 'running' && progress.incident ? ', but held up by an incident' : ''}`))}\n${printable(lines.join('\n'))}`;
 }

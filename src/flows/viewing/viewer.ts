@@ -11,7 +11,7 @@ import { isBug, messageOf } from '../../system/errors.ts';
 import { cut } from '../../system/text.ts';
 import { abortable, within } from '../../system/waiting.ts';
 import { type FlowContext, Interruption } from '../context.ts';
-import { newUnique, secretNamesIn } from '../files/placeholders.ts';
+import { newUnique, secretNamesIn, UNIQUE } from '../files/placeholders.ts';
 import { addressOf, isOfHiddenFile } from '../files/step-rules.ts';
 import { chromeOf } from '../flow-driver.ts';
 import { readPageTree } from '../recording/page-tree.ts';
@@ -39,6 +39,7 @@ const AFTER_PRESS = { quiet: 300, atMost: 3000 };
 export class Viewer implements AsyncDisposable {
   readonly #context: DriverContext & { signal: AbortSignal };
   readonly #browser: OwnBrowser;
+  readonly #unique = newUnique();
   #player?: Player;
 
   constructor(context: DriverContext, signal: AbortSignal) {
@@ -51,7 +52,7 @@ export class Viewer implements AsyncDisposable {
   async open(place: Place): Promise<string | undefined> {
     const { route } = place;
     const { config, signal } = this.#context;
-    const url = secretNamesIn(route).length === 0 && addressOf(route, config);
+    const url = secretNamesIn(route).length === 0 && addressOf(route.replaceAll(UNIQUE, this.#unique), config);
     if (!url) throw new Refusal(`${route} is not an address of the app. Give a path.`);
     const hazard = isOfHiddenFile(route, config) ? 'it is a file that you may not read' : hazardOf(route);
     if (hazard) throw new Refusal(`${route} is not opened, since ${hazard}.`);
@@ -126,7 +127,7 @@ export class Viewer implements AsyncDisposable {
 
   async #visit(goto: string, url: string, context: FlowContext): Promise<string | undefined> {
     await this.#closePage();
-    const player = await openPlayer(context, [{ goto }], newUnique());
+    const player = await openPlayer(context, [{ goto }], this.#unique);
     this.#player = player;
     const { page } = player.tab;
     const { error } = await player.play({ goto });
