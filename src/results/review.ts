@@ -1,6 +1,6 @@
 // A review's verdict. It comes from the sweep's results alone: nothing that claude says goes into it.
 import { shellQuote } from '../system/shell-quote.ts';
-import { plural } from '../system/text.ts';
+import { plural, some } from '../system/text.ts';
 import { FORMAT_VERSIONS } from './formats.ts';
 import { CRITERION, countCriteria, countSubjects, isFlow, scopeOf } from './labels.ts';
 import { resultOf } from './lookup.ts';
@@ -39,8 +39,8 @@ export function withReview(summary: Summary, plan: ReviewPlan, sweep: Pick<Sweep
 function verdictOf(results: Results, { gap }: ReviewPlan, { state }: Summary): Pick<Review, 'verdict' | 'reasons'> {
   const { criteria, newErrors, unattributedErrors, notChecked } = results;
   const count = (status: CriterionStatus): number => criteria.filter((one) => one.status === status).length;
-  const subjects = (some: { routes: string[] }[]): string =>
-    countSubjects(scopeOf(some.flatMap(({ routes }) => routes)));
+  const subjects = (list: { routes: string[] }[]): string =>
+    countSubjects(scopeOf(list.flatMap(({ routes }) => routes)));
   const given = (reasons: (string | false)[]): string[] => reasons.flatMap((reason) => reason || []);
 
   const blocks = given([
@@ -69,11 +69,15 @@ function fateOf({ id, routes }: ReviewError, results: Results, summary: Summary)
   return routes.every((route) => (resultOf(route, summary)?.status ?? 'skipped') !== 'skipped') ? 'fixed' : 'lost';
 }
 
+export function errorText({ message, routes }: ReviewError): string {
+  return `${message} (${some(routes)})`;
+}
+
 function sinceLastReview(fates: Map<Fate, ReviewError[]>, { criteria }: Results): Review['sinceLastReview'] {
   const unmet = criteria.filter(({ before }) => before === 'not-met');
   const listOf = (fate: Fate): string[] => [
     ...unmet.filter(({ status }) => (status === 'met') === (fate === 'fixed')).map(({ title }) => title),
-    ...(fates.get(fate) ?? []).map(({ message }) => message),
+    ...(fates.get(fate) ?? []).map(errorText),
   ];
   return { fixed: listOf('fixed'), stillOpen: listOf('open') };
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { isWithin, type Repository } from '../agent/repository.ts';
+import { isLocal } from '../config/dev-command.ts';
 import type { Config } from '../config/resolve.ts';
 import type { ReviewPlan } from '../results/review-plan.ts';
 import { readJson, stateFolder } from '../state/folder.ts';
@@ -20,6 +21,7 @@ export interface Baseline {
 const originSchema = z.object({
   commit: z.string().optional(),
   uncommitted: z.array(z.string()).optional(),
+  appUrl: z.string().optional(),
   driver: z.string().optional(),
   state: z.string().optional(),
   startedAt: z.iso.datetime().optional(),
@@ -58,7 +60,9 @@ export function storedBaseline(config: Config, change: Change, repository: Repos
   const sweeps = historyFiles(stateFolder(config.stateDir)).flatMap((file) => {
     const origin = readJson(file, originSchema);
     const isWhole = origin?.state === 'finished' && origin.pending.length === 0 && !origin.shard;
-    const isOfBase = origin?.uncommitted && !holdsChange(origin, change, repository);
+    // The preview under review runs the change, whichever commit was checked out when it was swept.
+    const isOfPreview = origin?.appUrl === config.appUrl && !isLocal(config.appUrl);
+    const isOfBase = origin?.uncommitted && !isOfPreview && !holdsChange(origin, change, repository);
     return isWhole && isOfBase && origin.driver === config.driver ? [{ file, origin }] : [];
   });
   const sweepOf = (commit?: string) => sweeps.find(({ origin }) => commit && origin.commit === commit);

@@ -3,6 +3,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { FORMAT_VERSIONS } from '../results/formats.ts';
+import { errorText } from '../results/review.ts';
 import { criterionStatusSchema, opinionSchema, reviewErrorSchema } from '../results/review-plan.ts';
 import type { Review } from '../results/review-types.ts';
 import { readJson, replaceJson } from '../state/folder.ts';
@@ -42,7 +43,7 @@ export function updateLastReview(dir: string, fields: Partial<LastReview>): void
 export function resultsOf(review: Review, { results: earlier }: LastReview): LastReview['results'] {
   const { criteria, newErrors, sinceLastReview } = review;
   const notChecked = (earlier?.errors ?? []).filter(
-    ({ id, message }) => sinceLastReview?.stillOpen.includes(message) && !newErrors.some((error) => error.id === id),
+    (error) => sinceLastReview?.stillOpen.includes(errorText(error)) && !newErrors.some(({ id }) => id === error.id),
   );
   return {
     criteria: criteria.map(({ name, title, status, before }) => ({

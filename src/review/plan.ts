@@ -49,7 +49,7 @@ export function planReview(context: ReviewContext, { criteria, baseline, derived
       : derived && change.gap,
     notes: [
       ...dropped.map(({ title }) => `A criterion that was open has been dropped: ${title}`),
-      ...notTested.map((text) => `Not tested, as claude sees no way for a flow to observe it: ${text}`),
+      ...notTested.map((text) => `Not tested, says claude: ${text}`),
       ...(isTicketCut(change) ? ['The ticket is too long, and claude has read only a part of it.'] : []),
       ...editsToRunner(context),
       ...change.notes,

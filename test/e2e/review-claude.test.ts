@@ -113,6 +113,32 @@ test('a criterion that was not met keeps its expectation, and the command in the
   expect(project.api.conversations.slice(asked).map(taskOf)).toContain('exports');
 });
 
+test('a renamed button leaves a criterion unchecked while claude is away, and is repaired once', async () => {
+  const steps = (label) => [click(label, { timeout: 200, for: 1 }), sees('All exported', { for: 2 })];
+  let isLoggedOut = false;
+  const models = byTask({
+    derive: ({ index }) => call('finish', { criteria: index === 0 ? [exports] : [] }),
+    exports: ({ prompt }) => submit({ steps: steps(prompt.includes('Download') ? 'Download' : 'Export') }),
+  });
+  async function* model(conversation) {
+    while (isLoggedOut) yield { error: 401 };
+    yield* models(conversation);
+  }
+  const pages = { '/export': exportPage('Export') };
+  await using project = reviewProject({ model, pages, config: { routes: {} } });
+  const review = async () => [(await project.run('review')).code, project.statuses().exports];
+  project.branch();
+  expect(await review()).toEqual([0, 'met']);
+
+  pages['/export'] = exportPage('Download');
+  project.commit('Rename the button', { 'src/export.js': '' });
+  isLoggedOut = true;
+  expect(await review()).toEqual([3, 'unchecked']);
+  isLoggedOut = false;
+  expect(await review()).toEqual([0, 'met']);
+  expect(project.read('.runner/review/criteria/branch-change/exports.flow.yaml')).toContain('Download');
+});
+
 test('the 403 of a page that a criterion expects to be refused is no error, and either of two actions may be enough', async () => {
   const pages = {
     '/admin': () => html('<h1>Not allowed</h1>', { status: 403 }),

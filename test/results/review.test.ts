@@ -101,7 +101,7 @@ test('an error of the last review is fixed only where its route was checked agai
   const before = { '/a': passed(), '/b': passed(), '/c': passed() };
   const earlierErrors = Object.keys(before).map((route) => ({ id: findingId(route), message: route, routes: [route] }));
   const { review } = summaryOf({ '/a': passed(), '/b': undefined, '/c': withError('/c') }, before, { earlierErrors });
-  expect(review.sinceLastReview).toEqual({ fixed: ['/a'], stillOpen: ['/b', '/c'] });
+  expect(review.sinceLastReview).toEqual({ fixed: ['/a (/a)'], stillOpen: ['/b (/b)', '/c (/c)'] });
 });
 
 test('review.md has the verdict, the criteria with the worst first, and then the rest', () => {

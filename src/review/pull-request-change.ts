@@ -1,0 +1,77 @@
+import { visibleFiles } from '../agent/diff.ts';
+import type { Repository } from '../agent/repository.ts';
+import { isLocal } from '../config/dev-command.ts';
+import type { Config } from '../config/resolve.ts';
+import type { GitHub } from '../github/client.ts';
+import { readDiff, readDiffBetween } from '../github/diff.ts';
+import { readPullRequest, type Ticket } from '../github/pull-request.ts';
+import { SetupError } from '../system/errors.ts';
+import { commitNamed, git } from '../system/git.ts';
+import { changedFiles } from '../system/git-diff.ts';
+import { plural, some } from '../system/text.ts';
+import { branchOf, type Change, commitsAfter, keyOfBranch } from './change.ts';
+
+/** With `needsApp`, the app has to be one that runs this pull request. */
+export async function pullRequestChange(
+  github: GitHub,
+  number: number,
+  repository: Repository,
+  { config, needsApp }: { config: Config; needsApp: boolean },
+): Promise<Change> {
+  const { root, head } = repository;
+  const pull = await readPullRequest(github, number);
+  const { title, url, baseRef, baseCommit, headCommit } = pull;
+  const isOwnApp = needsApp && isLocal(config.appUrl);
+  // By default, CI checks out a merge of the pull request into its base. A shallow clone has its parents only in its text.
+  const [, first, second] =
+    /^tree \w+\nparent (\w+)\nparent (\w+)/.exec(git(root, 'cat-file', 'commit', head) ?? '') ?? [];
+  const mergedInto = second === headCommit ? first : undefined;
+  if (isOwnApp && head !== headCommit && !mergedInto) {
+    const cause = `Pull request ${number} is at ${headCommit.slice(0, 7)}, and this checkout at ${head.slice(0, 7)}`;
+    throw new SetupError(
+      `${cause}, so the app would run other code. Check it out or push, or give its preview as --url.`,
+    );
+  }
+
+  const edited = isOwnApp ? changedFiles(root, head).map(({ path }) => path) : [];
+  const start = mergedInto ?? git(root, 'merge-base', baseCommit, headCommit)?.trim();
+  const listed = await readDiff(github, number);
+  const isTooLarge = listed.isCut || listed.files.some(({ patch }) => patch === undefined);
+  const isInClone = start !== undefined && [start, headCommit].every((commit) => commitNamed(commit, root));
+  const { files, isCut } =
+    isTooLarge && isInClone ? { files: changedFiles(root, start, headCommit), isCut: false } : listed;
+  const unread = pull.unreadIssues.map((one) => `issue ${one}`);
+  const branch = branchOf(repository);
+  const textOf = (ticket: Ticket): string => `${ticket.title}\n\n${ticket.body}`;
+  return {
+    facts: {
+      name: `pull request ${number}`,
+      title,
+      number,
+      url,
+      base: baseRef,
+      commit: headCommit,
+      files: files.length,
+    },
+    key: `pr-${number}`,
+    branchKey: branch && head === headCommit ? keyOfBranch(branch) : undefined,
+    flag: `--pr ${number}`,
+    ticket: [
+      { source: 'the pull request', text: textOf(pull) },
+      ...pull.linkedIssues.map((issue) => ({ source: `the linked issue ${issue.number}`, text: textOf(issue) })),
+    ],
+    files: visibleFiles(files, repository),
+    isCut,
+    gap: unread.length > 0 ? `The linked ${some(unread)} was not read, so criteria may be missing.` : undefined,
+    base: { start, latest: baseCommit },
+    ownCommits: [headCommit, ...commitsAfter(baseCommit, repository)],
+    async filesSince(commit) {
+      const diff = await readDiffBetween(github, commit, headCommit);
+      return diff?.isCut ? undefined : diff?.files;
+    },
+    notes: [
+      ...(isCut ? [`The diff is too large for GitHub, which lists only ${plural(files.length, 'file')} of it.`] : []),
+      ...(edited.length > 0 ? [`The app ran with edits that are not in the pull request: ${some(edited)}.`] : []),
+    ],
+  };
+}
