@@ -52,6 +52,8 @@ export async function runReview(config: Config, options: ReviewOptions): Promise
   signal.throwIfAborted();
   const criteria = readCriteria(context.config);
   const plan = planReview(context, { criteria, baseline, derived });
+  // The review cannot pass any more, and the user may not want to wait for its sweep.
+  if (plan.gap) options.say(plan.gap);
   const usesClaude = derived ? !derived.problem : criteria.some(({ flow }) => flow && !flow.recording);
 
   const { summary } = await runSweep(context.config, {

@@ -112,6 +112,13 @@ test('a review that was killed resumes, and one with the app down is incomplete 
   expect([project.review().verdict, project.statuses()]).toEqual(['incomplete', { orders: 'unchecked' }]);
 });
 
+test('with nothing to review it says so before it sweeps, and does not pass', async () => {
+  await using project = reviewProject({ config: { routes: { main: ['/login'] } } });
+  const { code, stderr } = await project.run('review');
+  expect([code, project.review().verdict]).toEqual([3, 'incomplete']);
+  expect(stderr).toStartWith('No criteria were derived. Nothing differs from main.');
+});
+
 test('what keeps a review from starting is named, with exit code 2', async () => {
   await using project = reviewProject();
   project.branch();
