@@ -1,3 +1,4 @@
+import { relative } from 'node:path';
 import { z } from 'zod';
 import { isWithin, type Repository } from '../agent/repository.ts';
 import { isLocal } from '../config/dev-command.ts';
@@ -7,6 +8,7 @@ import { readJson, stateFolder } from '../state/folder.ts';
 import { historyFiles, readBaseline } from '../state/history.ts';
 import { SetupError } from '../system/errors.ts';
 import { commitNamed, git } from '../system/git.ts';
+import { shellQuote } from '../system/shell-quote.ts';
 import { day } from '../system/text.ts';
 import type { Change } from './change.ts';
 
@@ -32,7 +34,7 @@ const originSchema = z.object({
 type Origin = z.infer<typeof originSchema>;
 
 /** A sweep of the change itself would excuse the errors that the change has caused. */
-export function givenBaseline(file: string, change: Change, repository: Repository): Baseline {
+export function givenBaseline(file: string, config: Config, change: Change, repository: Repository): Baseline {
   readBaseline(file);
   const origin = readJson(file, originSchema) ?? { pending: [] };
   const { commit = '', shard, review } = origin;
@@ -51,7 +53,10 @@ export function givenBaseline(file: string, change: Change, repository: Reposito
       notes: [`${file} is not used as the baseline: a file of the change had uncommitted edits during that sweep.`],
     };
   const isOfBase = !commit || commit === (change.base.start ?? change.base.latest);
-  return { file, facts: factsOf(origin), notes: isOfBase ? [] : [differs(commit)] };
+  const sameAddress =
+    'The baseline is of the address under review. If that ran the change then, its errors count as old.';
+  const notes = [...(isOfBase ? [] : [differs(commit)]), ...(mayBeOfPreview(origin, config) ? [sameAddress] : [])];
+  return { file, facts: factsOf(origin), notes };
 }
 
 /** The latest finished sweep of the base commit in the history. */
@@ -60,21 +65,29 @@ export function storedBaseline(config: Config, change: Change, repository: Repos
   const sweeps = historyFiles(stateFolder(config.stateDir)).flatMap((file) => {
     const origin = readJson(file, originSchema);
     const isWhole = origin?.state === 'finished' && origin.pending.length === 0 && !origin.shard;
-    // The preview under review runs the change, whichever commit was checked out when it was swept.
-    const isOfPreview = origin?.appUrl === config.appUrl && !isLocal(config.appUrl);
-    const isOfBase = origin?.uncommitted && !isOfPreview && !holdsChange(origin, change, repository);
+    const isOfBase = origin?.uncommitted && !holdsChange(origin, change, repository);
     return isWhole && isOfBase && origin.driver === config.driver ? [{ file, origin }] : [];
   });
-  const sweepOf = (commit?: string) => sweeps.find(({ origin }) => commit && origin.commit === commit);
-  const found = sweepOf(start) ?? sweepOf(latest);
+  const ofBase = [start, latest].flatMap((commit) => sweeps.filter(({ origin }) => commit && origin.commit === commit));
+  const found = ofBase.find(({ origin }) => !mayBeOfPreview(origin, config));
   if (found) {
     const isLater = start && found.origin.commit !== start;
     return { file: found.file, facts: factsOf(found.origin), notes: isLater ? [differs(latest)] : [] };
   }
   const base = `${change.facts.base} at ${(start ?? latest).slice(0, 7)}`;
+  if (ofBase[0]) {
+    const flag = `--baseline ${shellQuote(relative('.', ofBase[0].file))}`;
+    const doubt = `The sweep of ${base} is of the address under review, which may have run the change then.`;
+    return { notes: [`${doubt} If it ran ${change.facts.base}, give ${flag}`] };
+  }
   return {
     notes: [`No finished sweep of ${base} is stored. To have a baseline, sweep that commit, or give --baseline.`],
   };
+}
+
+/** An app on another machine runs what was deployed, whichever commit was checked out when it was swept. */
+function mayBeOfPreview({ appUrl }: Origin, config: Config): boolean {
+  return appUrl === config.appUrl && !isLocal(appUrl);
 }
 
 /** Such as a commit of the change from before a rebase. One that this clone does not have cannot be judged. */

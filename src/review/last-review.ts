@@ -25,10 +25,13 @@ const lastReviewSchema = z.object({
       errors: z.array(reviewErrorSchema),
     })
     .optional(),
+  /** Whether any review of this change has blocked. */
+  hasBlocked: z.boolean().optional(),
   opinion: opinionSchema.extend({ code: z.string() }).optional(),
 });
 
 export type LastReview = z.infer<typeof lastReviewSchema>;
+type Results = NonNullable<LastReview['results']>;
 
 export function readLastReview(dir: string): LastReview {
   return readJson(join(dir, FILE), lastReviewSchema) ?? { version: FORMAT_VERSIONS.lastReview, screens: [] };
@@ -39,8 +42,27 @@ export function updateLastReview(dir: string, fields: Partial<LastReview>): void
   replaceJson(join(dir, FILE), { ...readLastReview(dir), ...fields });
 }
 
+export function storeResults(dir: string, review: Review, isFinished: boolean): void {
+  const blocks = review.verdict === 'block';
+  if (!isFinished && !blocks) return;
+  const { results, hasBlocked } = readLastReview(dir);
+  updateLastReview(dir, {
+    results: isFinished ? resultsOf(review, results) : withBlockersOf(review, results),
+    hasBlocked: hasBlocked || blocks,
+  });
+}
+
+/** An unfinished review only adds what blocks. What it saw fixed is left for the run that resumes it to report. */
+function withBlockersOf({ criteria, newErrors }: Review, earlier: Results = { criteria: [], errors: [] }): Results {
+  const unmet = criteria.flatMap(({ name, title, status }) => (status === 'not-met' ? { name, title, status } : []));
+  return {
+    criteria: [...unmet, ...earlier.criteria.filter(({ name }) => !unmet.some((one) => one.name === name))],
+    errors: [...newErrors, ...earlier.errors.filter(({ id }) => !newErrors.some((one) => one.id === id))],
+  };
+}
+
 /** What blocked before stays open until a review has seen it fixed. */
-export function resultsOf(review: Review, { results: earlier }: LastReview): LastReview['results'] {
+function resultsOf(review: Review, earlier?: Results): Results {
   const { criteria, newErrors, sinceLastReview } = review;
   const notChecked = (earlier?.errors ?? []).filter(
     (error) => sinceLastReview?.stillOpen.includes(errorText(error)) && !newErrors.some(({ id }) => id === error.id),

@@ -14,6 +14,8 @@ import type { Change } from './change.ts';
 import type { ReviewContext } from './context.ts';
 import { updateLastReview } from './last-review.ts';
 
+const STORE = '.state';
+
 export interface ReviewRequest {
   change: Change;
   repository: Repository;
@@ -42,13 +44,16 @@ export async function openReview(
   const derivedDir = join(state.dir, 'criteria', change.key);
   const ofBranch = change.branchKey && join(state.dir, 'criteria', change.branchKey);
   // What was planned and corrected for a branch also holds for its pull request.
-  if (ofBranch && existsSync(ofBranch) && !existsSync(derivedDir)) cpSync(ofBranch, derivedDir, { recursive: true });
+  if (!criteria && !fresh && ofBranch && holdsDerived(ofBranch) && !holdsDerived(derivedDir)) {
+    cpSync(ofBranch, derivedDir, { recursive: true, force: false });
+    say(`The criteria of the branch are copied to ${relative('.', derivedDir)}. From now on, correct them there.`);
+  }
   const dir = criteria ? resolve(criteria) : derivedDir;
   // A folder of derived criteria holds the recordings of those that were not met, also when it is named or has been copied.
-  const isDerived = !criteria || existsSync(join(dir, '.state'));
+  const isDerived = !criteria || holdsDerived(dir);
   const storeDir = isDerived
-    ? join(dir, '.state')
-    : join(derivedDir, `.state-${hashOf(relative(config.projectDir, dir))}`);
+    ? join(dir, STORE)
+    : join(derivedDir, `${STORE}-${hashOf(relative(config.projectDir, dir))}`);
   if (fresh) rmSync(criteria ? storeDir : derivedDir, { recursive: true, force: true });
   mkdirSync(dir, { recursive: true });
   // CI keeps no empty folder, and would restore the criteria that --fresh has removed.
@@ -62,6 +67,10 @@ export async function openReview(
     redact: createRedactor(config).redact,
   };
   return Object.assign(stack.move(), context);
+}
+
+function holdsDerived(dir: string): boolean {
+  return existsSync(join(dir, STORE));
 }
 
 export function hashOf(value: unknown): string {

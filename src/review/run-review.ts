@@ -3,6 +3,7 @@ import { join, relative } from 'node:path';
 import { type Config, configOfCriteria } from '../config/resolve.ts';
 import { requireTestData } from '../config/test-data.ts';
 import { whyNoClaude } from '../flows/flow-driver.ts';
+import type { ReviewPost } from '../github/post-review.ts';
 import { checkSetup } from '../planning/job-kinds.ts';
 import { planJobs } from '../planning/jobs.ts';
 import { REVIEW_FILES } from '../report/report-files.ts';
@@ -17,10 +18,11 @@ import type { ReviewContext } from './context.ts';
 import { readCriteria, type StoredCriterion } from './criteria-folder.ts';
 import { deriveCriteria, MAX_SCREENS } from './derive.ts';
 import { keepCriteria } from './keep.ts';
-import { readLastReview, resultsOf, updateLastReview } from './last-review.ts';
+import { readLastReview, storeResults } from './last-review.ts';
 import { openReview, type ReviewRequest } from './open-review.ts';
 import { giveOpinion } from './opinion.ts';
 import { planReview } from './plan.ts';
+import { stanceOf } from './stance.ts';
 import { changedScreens } from './touched.ts';
 
 export interface ReviewOptions extends ReviewRequest {
@@ -34,6 +36,7 @@ export interface Reviewed {
   review: Review;
   /** What `keep` did with each criterion. */
   kept: string[];
+  stance: ReviewPost['stance'];
 }
 
 /** One review: criteria, one sweep of them and of all else, and the reports. Rejects with a `SetupError` if it cannot start. */
@@ -41,7 +44,7 @@ export async function runReview(config: Config, options: ReviewOptions): Promise
   const { change, repository, signal, listeners } = options;
   await checkCanReview(config, options);
   const baseline = options.baseline
-    ? givenBaseline(options.baseline, change, repository)
+    ? givenBaseline(options.baseline, config, change, repository)
     : storedBaseline(config, change, repository);
 
   await using context = await openReview(config, options);
@@ -63,11 +66,11 @@ export async function runReview(config: Config, options: ReviewOptions): Promise
     review: { plan, lock: context.lock, giveOpinion: opinionFor(context, criteria, usesClaude) },
   });
   const review = summary.review as Review;
-  // The run that resumes it is still the same review.
-  if (summary.state !== 'finished') return { summary, review, kept: [] };
   const { storeDir } = context.config.criteria;
-  updateLastReview(storeDir, { results: resultsOf(review, readLastReview(storeDir)) });
-  return { summary, review, kept: options.keep ? keepCriteria(readCriteria(context.config), review, config) : [] };
+  const isFinished = summary.state === 'finished';
+  storeResults(storeDir, review, isFinished);
+  const kept = isFinished && options.keep ? keepCriteria(readCriteria(context.config), review, config) : [];
+  return { summary, review, kept, stance: stanceOf(review.verdict, isFinished, readLastReview(storeDir)) };
 }
 
 /** Before claude is paid for anything. */

@@ -1,12 +1,14 @@
 import type { ReviewPost } from '../github/post-review.ts';
-import type { Review } from '../results/review-types.ts';
+import type { ReviewVerdict } from '../results/review-types.ts';
+import type { LastReview } from './last-review.ts';
 
-/** A request for changes is withdrawn only when what blocked is seen to be gone. An outage or a lost folder shows nothing. */
-export function stanceOf({
-  verdict,
-  sinceLastReview,
-}: Pick<Review, 'verdict' | 'sinceLastReview'>): ReviewPost['stance'] {
+/** A request for changes is withdrawn only when what blocked is known to be gone. An outage or a lost folder shows nothing. */
+export function stanceOf(
+  verdict: ReviewVerdict,
+  isFinished: boolean,
+  { hasBlocked, results }: LastReview,
+): ReviewPost['stance'] {
   if (verdict === 'block') return 'blocks';
-  const { fixed = [], stillOpen = [] } = sinceLastReview ?? {};
-  return verdict === 'pass' || (fixed.length > 0 && stillOpen.length === 0) ? 'clear' : 'undecided';
+  const isGone = results?.errors.length === 0 && results.criteria.every(({ status }) => status !== 'not-met');
+  return verdict === 'pass' || (isFinished && hasBlocked && isGone) ? 'clear' : 'undecided';
 }

@@ -1,13 +1,17 @@
 import { expect, test } from 'bun:test';
 import { stanceOf } from '../../src/review/stance.ts';
 
+const after = (status: string, errors = []) => ({ hasBlocked: true, results: { criteria: [{ status }], errors } });
+
 test.each([
-  ['block', { fixed: ['a'], stillOpen: [] }, 'blocks'],
-  ['pass', undefined, 'clear'],
-  ['incomplete', { fixed: ['a'], stillOpen: [] }, 'clear'],
-  ['incomplete', { fixed: ['a'], stillOpen: ['b'] }, 'undecided'],
-  ['incomplete', { fixed: [], stillOpen: [] }, 'undecided'],
-  ['incomplete', undefined, 'undecided'],
-])('%s, with %j since the last review: %s', (verdict, sinceLastReview, stance) => {
-  expect(stanceOf({ verdict, sinceLastReview })).toBe(stance);
+  ['block', true, after('not-met'), 'blocks'],
+  ['pass', true, {}, 'clear'],
+  ['incomplete', true, after('met'), 'clear'],
+  ['incomplete', false, after('met'), 'undecided'],
+  ['incomplete', true, after('not-met'), 'undecided'],
+  ['incomplete', true, after('met', [{ id: 'a' }]), 'undecided'],
+  ['incomplete', true, { ...after('met'), hasBlocked: false }, 'undecided'],
+  ['incomplete', true, {}, 'undecided'],
+])('%s, finished: %p, with %j stored: %s', (verdict, isFinished, last, stance) => {
+  expect(stanceOf(verdict, isFinished, last)).toBe(stance);
 });

@@ -13,7 +13,6 @@ import { localChange } from '../../review/local-change.ts';
 import { openReview, type ReviewRequest } from '../../review/open-review.ts';
 import { pullRequestChange } from '../../review/pull-request-change.ts';
 import { type Reviewed, runReview } from '../../review/run-review.ts';
-import { stanceOf } from '../../review/stance.ts';
 import { reviewFolder } from '../../state/folder.ts';
 import { SetupError } from '../../system/errors.ts';
 import { shellQuote } from '../../system/shell-quote.ts';
@@ -84,8 +83,7 @@ async function writePlan(config: Config, request: ReviewRequest): Promise<number
 }
 
 /** The exit code is the verdict's, whatever GitHub does. */
-async function postTo(github: GitHub, number: number, { review, summary }: Reviewed): Promise<void> {
-  const stance = stanceOf(review);
+async function postTo(github: GitHub, number: number, { review, summary, stance }: Reviewed): Promise<void> {
   const posted = await postReview(github, {
     number,
     commit: review.change.commit,
