@@ -3,6 +3,7 @@ import { expect, test } from 'bun:test';
 import { readdirSync } from 'node:fs';
 import { serveApp } from '../rig/app.ts';
 import { sees } from '../rig/flow-project.ts';
+import { startMailbox } from '../rig/mail.ts';
 import { reviewProject } from '../rig/review-project.ts';
 
 const THROWS = '<h1>Questions and answers</h1><script>console.error("help is broken")</script>';
@@ -12,10 +13,11 @@ const REVIEW = ['review', '--base', 'main', '--criteria', 'criteria'];
 test('it passes, blocks on a criterion and on a new error, says what is fixed, and leaves the sweep alone', async () => {
   const posts = [];
   await using hook = serveApp({ '/hook': async (request) => Response.json(posts.push(await request.json())) });
+  await using mailbox = await startMailbox();
   const pages = { '/old': '<h1>Old</h1><script>console.error("an old fault")</script>' };
   const config = {
     routes: { clerk: ['/', '/help', '/old', '/orders'] },
-    notifications: { webhookUrl: `${hook.url}/hook` },
+    notifications: { ...mailbox.notifications, webhookUrl: `${hook.url}/hook` },
   };
   await using project = reviewProject({ pages, config });
   expect(await project.run()).toMatchObject({ code: 1 });
@@ -42,6 +44,11 @@ test('it passes, blocks on a criterion and on a new error, says what is fixed, a
   const started = project.read('.runner/review/events.jsonl').matchAll(/"attempt-started".*?"route":"(.*?)"/g);
   expect([...started].map(([, route]) => route).slice(0, 2)).toEqual(['criterion orders', '/orders']);
   expect(posts.at(-1)).toMatchObject({ review: { verdict: 'block' }, text: expect.stringContaining('help is broken') });
+  expect(mailbox.mails.at(-1)).toMatchObject({
+    subject: expect.stringContaining('Blocked'),
+    text: expect.stringContaining('help is broken'),
+    html: expect.stringContaining('report --open --review'),
+  });
   expect(project.has('flows/orders.flow.yaml')).toBe(false);
   expect((await project.run('report', '--review', '--format', 'markdown')).stdout).toStartWith('## ❌ Blocked');
 
