@@ -17,6 +17,9 @@ const config: SweepConfig = {
   // Tests in plain words, such as flows/create-order.flow.md: see docs/flows.md. claude records each once.
   // flows: { dir: 'flows', useClaude: true },
 
+  // For claude-runner --fix: see docs/fix.md. A fix is committed only if these commands pass too.
+  // fix: { verify: ['npm test'] },
+
   // 'claude' works in your own Chrome, where the audit extension is installed.
   // 'direct' launches a Chrome of its own, with no model, and loads extensionDir into it.
   driver: 'claude',

@@ -7,7 +7,7 @@ const SRC = join(import.meta.dir, '../src');
 /** A folder imports only from those below it. */
 const LAYERS = [
   ['cli'],
-  ['init'],
+  ['init', 'fix'],
   ['demo', 'discover', 'doctor', 'dashboard', 'learn', 'review'],
   ['sweep'],
   ['planning', 'scheduler'],

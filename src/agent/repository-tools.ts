@@ -25,7 +25,7 @@ export function repositoryTools(repository: Repository, redact: Redact): Tool[] 
     ),
     tool(
       'search',
-      'Finds the lines of the repository that match a POSIX extended regular expression, in either case.',
+      'Finds the lines of the repository that match a POSIX extended regular expression. Case is ignored.',
       { pattern: z.string().regex(/^[^\0]{1,200}$/), under },
       (input) => search(repository, input, redact),
     ),
@@ -59,7 +59,7 @@ export function linesFrom(text: string, first = 1): string {
 }
 
 function readFile(repository: Repository, path: string): string {
-  const file = repository.locate(tidy(path));
+  const file = repository.locate(tidyPath(path));
   const stat = file ? statSync(file) : undefined;
   if (!file || !stat?.isFile()) throw new Refusal(`${path} is not one of the files that you can read. Use list.`);
   const bytes = stat.size > MAX_FILE_BYTES ? undefined : readFileSync(file);
@@ -85,10 +85,10 @@ function search(
 }
 
 function isUnder(path: string, folder: string): boolean {
-  return tidy(folder) === '.' || isWithin(path, tidy(folder));
+  return tidyPath(folder) === '.' || isWithin(path, tidyPath(folder));
 }
 
-function tidy(path: string): string {
+export function tidyPath(path: string): string {
   return posix.normalize(`./${path}`).replace(/\/$/, '');
 }
 

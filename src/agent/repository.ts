@@ -14,8 +14,8 @@ export class Repository {
   readonly #runnersOwn: string[];
   #files?: Set<string>;
 
-  /** `command` names what needs it, for the error. */
-  constructor(config: Config, command: string) {
+  /** `command` names what needs it, for the error. With `worktree`, the files are those of that checkout. */
+  constructor(config: Config, command: string, worktree?: string) {
     const { projectDir, configDir, configFile = '', stateDir, snapshotDir, flows, auth } = config;
     const [root, head] = [git(projectDir, 'rev-parse', '--show-toplevel')?.trim(), commitNamed('HEAD', projectDir)];
     if (!root || !head) throw new SetupError(`${command} needs git, and a repository with a commit, at ${projectDir}.`);
@@ -23,6 +23,12 @@ export class Repository {
     const pathsOf = (files: string[]): string[] => files.filter(Boolean).map((file) => this.pathOf(file));
     this.#hidden = pathsOf([stateDir, ...Object.values(auth.storageState)]);
     this.#runnersOwn = pathsOf([configFile, knownPath(configDir), knowledgePath(configDir), flows.dir, snapshotDir]);
+    if (worktree) this.root = worktree;
+  }
+
+  /** After a file was added or removed. */
+  refresh(): void {
+    this.#files = undefined;
   }
 
   /** Only what git tracks: an untracked file may be a key that someone has left lying there. */
@@ -33,13 +39,12 @@ export class Repository {
 
   /** Whether it is a `.env*`, in the state folder, or a saved session. */
   isHidden(path: string): boolean {
-    const isIn = (hidden: string): boolean => isWithin(path.toLowerCase(), hidden.toLowerCase());
-    return /(^|\/)\.env/i.test(path) || this.#hidden.some(isIn);
+    return /(^|\/)\.env/i.test(path) || isWithinAny(path, this.#hidden);
   }
 
   /** Whether it is the config, a flow, a snapshot, the dismissals or the knowledge file. */
   isRunnersOwn(path: string): boolean {
-    return this.#runnersOwn.some((own) => isWithin(path, own));
+    return isWithinAny(path, this.#runnersOwn);
   }
 
   /** Whether it is a file that claude may read, or a folder of such files. */
@@ -61,4 +66,9 @@ export class Repository {
 /** Whether `path` is that file, or in that folder. */
 export function isWithin(path: string, place: string): boolean {
   return `${path}/`.startsWith(place.replace(/\/?$/, '/'));
+}
+
+// On macOS and Windows, a name in another case is the same file.
+function isWithinAny(path: string, places: string[]): boolean {
+  return places.some((place) => isWithin(path.toLowerCase(), place.toLowerCase()));
 }

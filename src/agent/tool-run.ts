@@ -12,9 +12,15 @@ export interface ToolTask {
   /** Joined in this order. */
   systemPromptFiles: string[];
   tools: Tool[];
+  /** Left out, claude runs in an empty folder. */
+  cwd?: string;
+  /** The part of the config whose `maxTurns` and `timeout` apply. Left out, it is `flows`. */
+  limits?: Limits;
   /** Whether a call has ended the task. */
   isDone(): boolean;
 }
+
+type Limits = 'flows' | 'fix';
 
 /** Hears what claude does, and gets its run even if the task is then interrupted. */
 export interface ClaudeListener {
@@ -81,11 +87,12 @@ export class ToolRun {
   }
 
   async #spawn(
-    { prompt, systemPromptFiles }: ToolTask,
+    { prompt, systemPromptFiles, cwd, limits = 'flows' }: ToolTask,
     mcpConfig: object,
     observer: ClaudeListener,
   ): Promise<AgentRun> {
-    const { claude, flows } = this.context.config;
+    const { claude } = this.context.config;
+    const { maxTurns, timeout } = this.context.config[limits];
     // In a file, the token is not on a command line that every user of the machine can read.
     using folder = mkdtempDisposableSync(join(tmpdir(), 'claude-runner-tools-'));
     const configFile = join(folder.path, 'mcp.json');
@@ -95,10 +102,10 @@ export class ToolRun {
     const task = {
       prompt,
       systemPromptFile,
-      cwd: folder.path,
+      cwd: cwd ?? folder.path,
       neededServer: SERVER_NAME,
       tools: { builtIn: [], allowed: [`mcp__${SERVER_NAME}`] },
-      limits: { turns: flows.maxTurns, timeout: flows.timeout, hasSlowTools: true },
+      limits: { turns: maxTurns, timeout, hasSlowTools: true },
       args: [...withoutToolFlags(claude.args), '--mcp-config', configFile],
     };
     return await runAgent(task, { ...this.context, observer, signal: this.signal });
@@ -106,8 +113,8 @@ export class ToolRun {
 }
 
 /** How a run ended that did not finish its task, such as `used up flows.maxTurns`. */
-export function howItEnded({ transcript, problem }: AgentRun): string {
-  return transcript.result?.subtype === 'error_max_turns' ? 'used up flows.maxTurns' : (problem ?? 'ended');
+export function howItEnded({ transcript, problem }: AgentRun, limits: Limits = 'flows'): string {
+  return transcript.result?.subtype === 'error_max_turns' ? `used up ${limits}.maxTurns` : (problem ?? 'ended');
 }
 
 function withoutToolFlags(args: readonly string[]): string[] {

@@ -32,17 +32,17 @@ const TRY_AGAIN_AFTER = 15_000;
 export class BrowserPool {
   readonly #members: Member[];
 
-  constructor(ways: Member['open'][]) {
-    this.#members = ways.map((open) => ({ open }));
+  constructor(openers: Member['open'][]) {
+    this.#members = openers.map((open) => ({ open }));
   }
 
   /** The browser with the fewest contexts. Rejects if none opens. */
   async take(): Promise<Slot> {
     const members = this.#members;
-    const { sound = [], failed = [] } = Object.groupBy(members, ({ failedAt }) => (failedAt ? 'failed' : 'sound'));
+    const { healthy = [], failed = [] } = Object.groupBy(members, ({ failedAt }) => (failedAt ? 'failed' : 'healthy'));
     // One that has failed is not waited for, as long as another one works.
     for (const member of failed) if (Date.now() - Number(member.failedAt) > TRY_AGAIN_AFTER) this.#connect(member);
-    const tried = await Promise.allSettled(sound.map((member) => this.#connect(member)));
+    const tried = await Promise.allSettled(healthy.map((member) => this.#connect(member)));
     if (!this.#leastBusy()) tried.push(...(await Promise.allSettled(failed.map((member) => this.#connect(member)))));
 
     const connection = this.#leastBusy();

@@ -4,6 +4,7 @@ import { within } from '../system/waiting.ts';
 import type { Role } from './auth/session-store.ts';
 import type { StoredSession } from './auth/stored-session.ts';
 import { captureSession, SESSION_MARK, storedSession } from './auth/stored-session.ts';
+import { closeWithin } from './close-within.ts';
 import { isLocalChrome } from './engines/browser-names.ts';
 import type { OwnBrowser } from './own-browser.ts';
 import { isCacheableContent } from './page/requests.ts';
@@ -42,17 +43,17 @@ export class IsolatedTab implements AsyncDisposable {
     appUrl: string,
   ) {
     this.#origin = new URL(appUrl).origin;
-    const spoil = (): void => {
+    const preventReuse = (): void => {
       this.#isReusable = false;
     };
-    context.on('serviceworker', spoil);
-    tab.page.on('popup', spoil);
+    context.on('serviceworker', preventReuse);
+    tab.page.on('popup', preventReuse);
     context.on('response', (response) => {
       this.#hasCachedContent ||= isCacheableContent(response);
     });
     tab.page.on('framenavigated', (frame) => {
       const url = frame.url();
-      if (url.startsWith('http') && !url.startsWith(`${this.#origin}/`)) spoil();
+      if (url.startsWith('http') && !url.startsWith(`${this.#origin}/`)) preventReuse();
     });
   }
 
@@ -95,10 +96,7 @@ export class IsolatedTab implements AsyncDisposable {
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
-    await within(
-      TIMEOUT,
-      this.context.close().catch(() => {}),
-    );
+    await closeWithin(TIMEOUT, this.context);
   }
 
   async #readAndClear(): Promise<StoredSession> {

@@ -14,11 +14,12 @@ import { shareSessionStorage } from './auth/stored-session.ts';
 import { longestWaitForCodes } from './auth/totp.ts';
 import { BrowserError } from './browser-error.ts';
 import { BrowserPool, type Slot } from './browser-pool.ts';
+import { closeWithin } from './close-within.ts';
 import { sendAppHeadersIn } from './engines/app-headers.ts';
 import { browserLabel } from './engines/browser-names.ts';
 import { deviceOptions } from './engines/devices.ts';
 import { holdServiceWorkers } from './engines/firefox/headers.ts';
-import { waysToOpen } from './engines/open-browser.ts';
+import { browserOpeners } from './engines/open-browser.ts';
 import { noteDevice } from './page/device-metrics.ts';
 
 /** Whose session a browser context holds, and on what device. */
@@ -43,7 +44,7 @@ export class OwnBrowser implements AsyncDisposable {
     readonly sessions: SessionStore,
     readonly name?: string,
   ) {
-    this.#pool = new BrowserPool(waysToOpen(config, name));
+    this.#pool = new BrowserPool(browserOpeners(config, name));
   }
 
   /** A context that holds `session`, and nothing else. */
@@ -141,11 +142,7 @@ export class OwnBrowser implements AsyncDisposable {
       const isBrowserDown = !slot?.browser.isConnected() || undefined;
       return { kind: 'failed', isBrowserDown, detail: `The sign-in did not finish: ${cause}` };
     } finally {
-      if (opening)
-        await within(
-          CLOSE_TIMEOUT,
-          opening.then((context) => context.close()).catch(() => {}),
-        );
+      if (opening) await closeWithin(CLOSE_TIMEOUT, opening);
     }
   }
 }

@@ -24,7 +24,7 @@ export interface Lease {
   end(signs: { signsOut: boolean; wasRedirected: boolean }): Promise<boolean>;
 }
 
-/** One worker's way into the app as one role. It keeps the role signed in, and hands out a clean tab for each attempt. */
+/** One worker's tab for one role. It keeps the role signed in, and hands out a clean tab for each attempt. */
 export class RoleTab implements AsyncDisposable {
   readonly role: Role;
   #isolated?: IsolatedTab;

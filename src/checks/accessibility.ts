@@ -33,6 +33,6 @@ async function untilAnimationsEnd(): Promise<void> {
           timeline === document.timeline &&
           Number.isFinite(effect?.getComputedTiming().endTime),
       );
-  for (let turn = 0; turn < 100 && running().length > 0; turn++)
+  for (let poll = 0; poll < 100 && running().length > 0; poll++)
     await new Promise((resolve) => setTimeout(resolve, 50));
 }

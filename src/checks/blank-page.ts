@@ -25,9 +25,9 @@ async function staysBlank(panelId: string): Promise<boolean> {
     return [...element.children, ...(element.shadowRoot?.children ?? [])].some(shows);
   };
   const isBlank = ({ contentType, body }: Document): boolean => contentType.includes('html') && !(body && shows(body));
-  // An app that renders in the browser gets 3 s. They are counted in turns, so time without a CPU is not among them.
-  for (let turn = 0; isBlank(document); turn++) {
-    if (turn === 60) return true;
+  // An app that renders in the browser gets 3 s. That is counted in polls, so a busy machine gets more time.
+  for (let poll = 0; isBlank(document); poll++) {
+    if (poll === 60) return true;
     await new Promise((resolve) => setTimeout(resolve, 50));
   }
   return false;

@@ -1,6 +1,6 @@
 import { isOwnUrl } from '../browser/page/requests.ts';
-import { readBrokenImages } from '../browser/view/appearance.ts';
 import { readPage } from '../browser/view/dom.ts';
+import { readBrokenImages } from '../browser/view/resources.ts';
 import { sleep } from '../system/waiting.ts';
 import { badValues } from './looks-broken/bad-values.ts';
 import { errorScreen } from './looks-broken/error-screen.ts';
@@ -10,9 +10,9 @@ import { inPlaceOfContent } from './looks-broken/message.ts';
 import { missingPage } from './looks-broken/missing-page.ts';
 import type { CheckContext, Found, PageCheck } from './page-check.ts';
 
-const TURN = 200;
-/** How long a page may look like this, in turns, so that time without a CPU does not count. */
-const PATIENCE = { loading: 40, other: 15, values: 3 };
+const POLL_MS = 200;
+/** How long a page may look broken. It is counted in polls and not by the clock, so a busy machine gets more time. */
+const MAX_POLLS = { loading: 40, other: 15, values: 3 };
 const MAX_IMAGES = 10;
 
 export const check: PageCheck = {
@@ -37,12 +37,12 @@ export const check: PageCheck = {
 
 /** A page that is still being drawn looks broken for a moment. */
 async function lookUntilSteady({ tab, config, log, signal }: CheckContext): Promise<Look> {
-  for (let turn = 0; ; turn++) {
+  for (let poll = 0; ; poll++) {
     const look = await lookAt(tab, config.auditPanel.panelId);
     const fault = unfinished(look) ?? badValues(look.suspects)[0];
-    const patience = look.loading ? PATIENCE.loading : unfinished(look) ? PATIENCE.other : PATIENCE.values;
-    if (!fault || turn >= patience || log.isIgnored(fault.message)) return look;
-    await sleep(TURN, signal);
+    const maxPolls = look.loading ? MAX_POLLS.loading : unfinished(look) ? MAX_POLLS.other : MAX_POLLS.values;
+    if (!fault || poll >= maxPolls || log.isIgnored(fault.message)) return look;
+    await sleep(POLL_MS, signal);
     await tab.drain(signal);
   }
 }

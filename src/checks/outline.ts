@@ -5,23 +5,25 @@ import { describeLoss, goneParts, idOf, keyOfLoss, losses, steadyName } from '..
 import { sleep } from '../system/waiting.ts';
 import type { CheckContext, PageCheck } from './page-check.ts';
 
-const TURN = 200;
+export type OpenPage = Pick<CheckContext, 'tab' | 'config' | 'redact' | 'signal'>;
+
+/** `own` can be learnt. `all` also has what stands in rows, since a known part may have come to stand in one. */
+export interface Outline {
+  own: Part[];
+  all: Part[];
+}
+
+const POLL_MS = 200;
 /** A part may be drawn late. */
-const TURNS = 10;
+const MAX_POLLS = 10;
 
 export const check: PageCheck = {
   needsDocument: true,
   needsContent: true,
   async run(context) {
-    const { snapshots, settings, extras, log, tab, signal } = context;
+    const { snapshots, settings, extras, log } = context;
     const known = snapshots.knownParts;
-    const isIgnored = (part: Part): boolean => log.isIgnored(describeLoss(part));
-    let current = await partsOf(context, known);
-    for (let turn = 0; turn < TURNS && ![...losses(goneParts(known, current.all)).keys()].every(isIgnored); turn++) {
-      await sleep(TURN, signal);
-      await tab.drain(signal);
-      current = await partsOf(context, known);
-    }
+    const current = await readOutline(context, known, (part) => log.isIgnored(describeLoss(part)));
     extras.onPass.push(() => snapshots.teach(current.own));
     if (known.length === 0) return undefined;
 
@@ -30,14 +32,32 @@ export const check: PageCheck = {
     const severity = settings.outline === 'warn' ? 'warning' : undefined;
     const retryable = log.requestErrors.length > 0 || undefined;
     return [...losses(gone)].map(([part, all]) => ({
-      ...{ kind: 'element', severity, retryable, key: keyOfLoss(part), message: describeLoss(part) },
+      kind: 'element',
+      severity,
+      retryable,
+      key: keyOfLoss(part),
+      message: describeLoss(part),
       evidence: all.length > 1 ? all.map(idOf).join('\n') : undefined,
     }));
   },
 };
 
-/** `own` can be learnt. `all` also has what stands in rows, since a known part may have come to stand in one. */
-async function partsOf({ tab, config, redact }: CheckContext, known: Part[]): Promise<{ own: Part[]; all: Part[] }> {
+/** Waits for the known parts, apart from those that `isIgnored`. */
+export async function readOutline(
+  page: OpenPage,
+  known: Part[],
+  isIgnored: (part: Part) => boolean = () => false,
+): Promise<Outline> {
+  let current = await partsOf(page, known);
+  for (let poll = 0; poll < MAX_POLLS && ![...losses(goneParts(known, current.all)).keys()].every(isIgnored); poll++) {
+    await sleep(POLL_MS, page.signal);
+    await page.tab.drain(page.signal);
+    current = await partsOf(page, known);
+  }
+  return current;
+}
+
+async function partsOf({ tab, config, redact }: OpenPage, known: Part[]): Promise<Outline> {
   const knownRows = known.flatMap(({ rows }) => rows ?? []);
   const { read } = await readPage(tab, config.auditPanel.panelId, { read: readParts }, knownRows);
   const nameOf = (name: string): string => steadyName(redact(name));
@@ -46,7 +66,9 @@ async function partsOf({ tab, config, redact }: CheckContext, known: Part[]): Pr
     return idOf({ kind, name: nameOf(name.join(' ')) });
   };
   const named = ({ kind, name, within, ...rest }: Part): Part => ({
-    ...{ kind, name: nameOf(name), ...rest },
+    kind,
+    name: nameOf(name),
+    ...rest,
     ...(within?.length ? { within: within.map(containerId) } : {}),
   });
   const shortLists = known.filter(({ rows }) => rows && read.filledRows.includes(rows));

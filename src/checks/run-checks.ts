@@ -31,7 +31,7 @@ export async function runPageChecks(context: CheckContext, hasDocument: boolean)
   const results: (NamedCheck & { failures: Failure[] })[] = [];
   const ran: string[] = [];
   let isContentMissing = false;
-  for (const { name, check } of checks.sort((a, b) => turnOf(a) - turnOf(b))) {
+  for (const { name, check } of checks.sort((a, b) => runOrderOf(a) - runOrderOf(b))) {
     if ((check.needsDocument && !hasDocument) || (check.needsContent && isContentMissing)) continue;
     const found = await check.run(context);
     ran.push(name);
@@ -57,8 +57,8 @@ export async function runPageChecks(context: CheckContext, hasDocument: boolean)
   };
 }
 
-// The status can spare the others their work. The page's log is read last, since it grows while the others wait.
-function turnOf({ name, check }: NamedCheck): number {
+// The status goes first, since other checks are skipped on an error page. The page's log is read last, since it grows while the others wait.
+function runOrderOf({ name, check }: NamedCheck): number {
   if (name === 'status') return 0;
   return check.needsDocument ? 1 : 2;
 }

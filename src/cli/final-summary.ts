@@ -19,7 +19,7 @@ export function printFinalSummary(
   sweep: Sweep,
   summary: Summary,
   state: StateFolder,
-  { failOn, toGoOn }: { failOn: FailOn; toGoOn: string },
+  { failOn, toGoOn, willFix }: { failOn: FailOn; toGoOn: string; willFix?: boolean },
 ): number {
   const { phase, detail, selection } = sweep;
   const blocking = blockingRoutes(sweep, summary, failOn);
@@ -30,10 +30,11 @@ export function printFinalSummary(
     print(printable(`This run (${selection.filter}): ${countJobs(selected, sweep)}, ${verdict}.`));
   }
   print(`Report: ${shown(state.report)}`);
-  publishJobSummary(summary);
+  appendJobSummary(markdownOf(summary));
 
   if (phase === 'finished') {
-    if (blocking.length > 0) print('Next: claude-runner report --open, and after a fix claude-runner --failed');
+    if (blocking.length > 0 && !willFix)
+      print('Next: claude-runner report --open, and after a fix claude-runner --failed');
     return blocking.length > 0 ? EXIT.failed : EXIT.ok;
   }
   const ending = phase === 'halted' ? 'Halted' : phase === 'interrupted' ? 'Interrupted' : 'Stopped';
@@ -49,9 +50,9 @@ export function printFinalSummary(
 }
 
 /** Under GitHub Actions, puts the summary on the job's page. */
-export function publishJobSummary(summary: Summary): void {
+export function appendJobSummary(markdown: string): void {
   try {
-    if (process.env.GITHUB_STEP_SUMMARY) appendFileSync(process.env.GITHUB_STEP_SUMMARY, markdownOf(summary));
+    if (process.env.GITHUB_STEP_SUMMARY) appendFileSync(process.env.GITHUB_STEP_SUMMARY, markdown);
   } catch (error) {
     warn(`The job summary could not be written: ${messageOf(error)}`);
   }

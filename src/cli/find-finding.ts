@@ -1,5 +1,5 @@
 import type { Failure } from '../results/failure.ts';
-import { idsOf } from '../results/finding-id.ts';
+import { asFindingId, idsOf } from '../results/finding-id.ts';
 import { summarize } from '../results/summary.ts';
 import type { Finding, Summary } from '../results/summary-types.ts';
 import type { Sweep } from '../results/sweep.ts';
@@ -17,14 +17,10 @@ export interface FoundFinding {
 }
 
 /**
- * Looks in the latest sweep and the latest review, the newer first. It takes an id as a person copies it from a report: in
- * brackets or not, and from this release or an earlier one.
+ * Looks in the latest sweep and the latest review, the newer first. It also takes the ids of earlier releases.
  */
 export function findFinding(typed: string, paths: ProjectPaths): FoundFinding {
-  const id = typed
-    .trim()
-    .toLowerCase()
-    .replace(/^\[|\]$/g, '');
+  const id = asFindingId(typed);
   const journals = [paths.state, reviewFolder(paths.stateDir)].flatMap(({ journal }) => readSweep(journal, warn) ?? []);
   const sweeps = journals.length > 0 ? journals.sort((a, b) => b.updatedAt - a.updatedAt) : [latestSweep(paths)];
   for (const sweep of sweeps) {

@@ -7,7 +7,8 @@ export function wholeNumber(least: number, most: number): (typed: string) => num
   };
 }
 
-export function pullRequestNumber(typed: string): number {
+/** Of an issue or a pull request. */
+export function numberOnGitHub(typed: string): number {
   return wholeNumber(1, 2 ** 31 - 1)(typed.replace(/^#/, ''));
 }
 

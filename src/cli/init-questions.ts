@@ -32,24 +32,24 @@ export interface Choices {
 
 const EXTENSION_FOLDER = 'audit-extension';
 
-/** From the flags, else from the person at the terminal, else the usual. */
+/** Each choice comes from its flag, else from a question at the terminal, else from its default. */
 export async function askChoices(url: string | undefined, flags: InitFlags, configFile: string): Promise<Choices> {
   const canAsk = canAskWith(flags);
-  const claim = async (path: string): Promise<void> => {
+  const checkMayWrite = async (path: string): Promise<void> => {
     if (flags.force || !existsSync(path) || (canAsk && (await confirm(`${shown(path)} exists. Overwrite it?`)))) return;
     throw new SetupError(`${shown(path)} exists, and was left alone. To overwrite it, add --force.`);
   };
 
   if (flags.login && flags.driver === 'claude')
     throw new SetupError('--login needs --driver direct: the claude driver types no password.');
-  await claim(configFile);
+  await checkMayWrite(configFile);
   const likely = likelyUrl(dirname(configFile));
   const appUrl = parseAppUrl(url ?? (canAsk ? await ask("The app's address?", likely) : likely));
   const wanted =
     flags.extension ?? (canAsk && (await confirm('Also write an audit extension, for checks of your own?')));
   const extension =
     wanted === true ? resolve(configFile, '..', EXTENSION_FOLDER) : wanted ? resolve(wanted) : undefined;
-  if (extension) await claim(extension);
+  if (extension) await checkMayWrite(extension);
   if (flags.login !== undefined)
     return { appUrl, driver: 'direct', extension, login: await loginOf(flags.login, canAsk) };
 

@@ -1,9 +1,14 @@
 import { Command, Option } from 'commander';
 import { version } from '../../package.json';
-import { pullRequestNumber, repeated, shard, timeOfDay, wholeNumber } from './flags.ts';
+import { numberOnGitHub, repeated, shard, timeOfDay, wholeNumber } from './flags.ts';
+
+const USUAL_START = `
+With no command it starts a sweep: see claude-runner start --help. To begin:
+  claude-runner init http://localhost:3000
+  claude-runner --fix`;
 
 const EXIT_CODES = `
-Exit codes:
+Exit codes of a sweep:
   0  every route and flow passed, or the sweep was stopped on request
   1  a route or flow failed or was skipped
   2  it could not start: usage, config, set-up, or another sweep is running
@@ -13,9 +18,11 @@ Exit codes:
 export async function runProgram(args: string[]): Promise<number> {
   let exitCode = 0;
   const program = new Command('claude-runner')
-    .description('Sweeps a web app route by route while nobody watches, and leaves a report you can trust.')
+    .description(
+      'Tests a web app while nobody watches, and has claude fix what it finds. It proves each result itself.',
+    )
     .version(version)
-    .addHelpText('after', `\nWith no command it starts a sweep: see claude-runner start --help.\n${EXIT_CODES}`)
+    .addHelpText('after', `${USUAL_START}\n${EXIT_CODES}`)
     .helpCommand(false)
     .exitOverride();
 
@@ -31,6 +38,8 @@ export async function runProgram(args: string[]): Promise<number> {
   const url = (): Option => new Option('--url <url>', 'the app to sweep, in place of appUrl');
   const baseline = (): Option => new Option('--baseline <file>', "compare with another run's summary.json");
   const review = (): Option => new Option('--review', 'of the latest review, and not the latest sweep');
+  const pr = (): Option => new Option('--pr', 'push the branch, and open a draft pull request');
+  const until = (): Option => new Option('--until <hh:mm>', 'halt at this local time').argParser(timeOfDay);
   const maxPages = (): Option =>
     new Option('--max-pages <count>', 'the most pages to open for each role').argParser(wholeNumber(1, 100_000));
   const failOn = (): Option =>
@@ -38,60 +47,7 @@ export async function runProgram(args: string[]): Promise<number> {
       .choices(['any', 'new'])
       .default('any');
 
-  program.commandsGroup('Sweeping:');
-  command('start', 'start a sweep, or resume an unfinished one')
-    .addOption(url())
-    .addOption(driver())
-    .option('--fresh', 'start anew, even if a sweep is unfinished')
-    .option('--dry-run', 'list what would be swept, and change nothing')
-    .option('--until <hh:mm>', 'halt at this local time', timeOfDay)
-    .option('--bail', 'end at the first route that fails or is skipped')
-    .optionsGroup('Narrowing (the other routes keep their results):')
-    .option('--failed', 'the routes that failed or were skipped')
-    .option('--grep <regexp>', 'the routes that match (repeatable)', repeated)
-    .option('--route <route>', 'exactly this route (repeatable)', repeated)
-    .option('--flow <name>', 'exactly this flow, even a draft (repeatable)', repeated)
-    .option('--section <name>', 'the routes of this section (repeatable)', repeated)
-    .option('--finding <id>', 'the routes of this finding')
-    .optionsGroup('Direct driver:')
-    .option('--workers <count>', 'how many routes at once', wholeNumber(1, 64))
-    .option('--headed', 'show the browser')
-    .optionsGroup('CI:')
-    .option('--shard <i/n>', 'sweep only this share of the routes', shard)
-    .addOption(baseline())
-    .addOption(failOn())
-    .addHelpText('after', EXIT_CODES);
-  command('status', 'say where the sweep stands').option('--json', 'print it as JSON');
-  command('stop', 'end the sweep once the routes in flight are done');
-  command('pause', 'hold the sweep once the routes in flight are done');
-  command('resume', 'let a paused sweep go on');
-  command('reset', 'clear results and history; saved logins, snapshots and dismissals stay');
-
-  program.commandsGroup('Flows:');
-  command('record [names...]', 'have claude record these flows, or all that need it')
-    .option('--check', 'prove the recordings as they are; needs no claude')
-    .addOption(url())
-    .option('--headed', 'show the browser')
-    .option('--fresh', 'start a new sweep, as one with another --url needs');
-
-  program.commandsGroup('Reviewing:');
-  command('review', 'try a pull request or this branch in the running app, and give a verdict')
-    .addOption(new Option('--pr <number>', 'the pull request on GitHub').argParser(pullRequestNumber).conflicts('base'))
-    .option('--base <ref>', 'review this branch against that one (default: main)')
-    .addOption(baseline())
-    .addOption(new Option('--plan', 'write the criteria to a folder, and stop').conflicts(['post', 'keep', 'baseline']))
-    .option('--criteria <folder>', 'take these flows as the criteria; with --plan, write them there')
-    .option('--keep', 'copy the criteria that were met into flows.dir')
-    .option('--post', 'keep one review up to date on the pull request')
-    .option('--fresh', 'forget the earlier reviews of this change, and their criteria')
-    .addOption(url())
-    .option('--headed', 'show the browser')
-    .addHelpText('after', '\nExit codes: 0 pass, 1 block, 2 it could not start, 3 incomplete');
-  command('learn', 'have claude write runner.knowledge.md, and draft flows')
-    .addOption(url())
-    .option('--headed', 'show the browser');
-
-  program.commandsGroup('Setting up:');
+  program.commandsGroup('Set up:');
   command('demo', 'sweep a small bundled app; needs no account', { config: false })
     .option('--headed', 'show the browser')
     .option('--browser <name...>', 'chrome, edge, firefox, or the address of an endpoint');
@@ -110,14 +66,87 @@ export async function runProgram(args: string[]): Promise<number> {
   command('login <section>', 'sign in by hand, and save the session for the direct driver');
   command('doctor', 'rehearse a sweep: is it safe to leave?').addOption(url()).addOption(driver());
 
+  program.commandsGroup('Sweep:');
+  command('start', 'start a sweep, or resume an unfinished one')
+    .addOption(url())
+    .addOption(driver())
+    .option('--fresh', 'start anew, even if a sweep is unfinished')
+    .option('--dry-run', 'list what would be swept, and change nothing')
+    .addOption(until())
+    .option('--bail', 'end at the first route that fails or is skipped')
+    .optionsGroup('Fixing:')
+    .option('--fix', 'then have claude fix what it found, on a new branch')
+    .addOption(pr())
+    .optionsGroup('Narrowing (the other routes keep their results):')
+    .option('--failed', 'the routes that failed or were skipped')
+    .option('--grep <regexp>', 'the routes that match (repeatable)', repeated)
+    .option('--route <route>', 'exactly this route (repeatable)', repeated)
+    .option('--flow <name>', 'exactly this flow, even a draft (repeatable)', repeated)
+    .option('--section <name>', 'the routes of this section (repeatable)', repeated)
+    .option('--finding <id>', 'the routes of this finding')
+    .optionsGroup('Direct driver:')
+    .option('--workers <count>', 'how many routes at once', wholeNumber(1, 64))
+    .option('--headed', 'show the browser')
+    .optionsGroup('CI:')
+    .option('--shard <i/n>', 'sweep only this share of the routes', shard)
+    .addOption(baseline())
+    .addOption(failOn())
+    .addHelpText('after', EXIT_CODES);
+
+  program.commandsGroup('Flows:');
+  command('record [names...]', 'have claude record these flows, or all that need it')
+    .option('--check', 'prove the recordings as they are; needs no claude')
+    .addOption(url())
+    .option('--headed', 'show the browser')
+    .option('--fresh', 'start a new sweep, as one with another --url needs');
+  command('learn', 'have claude write runner.knowledge.md, and draft flows')
+    .addOption(url())
+    .option('--headed', 'show the browser');
+
+  program.commandsGroup('Review:');
+  command('review', 'try a pull request or this branch in the running app, and give a verdict')
+    .addOption(new Option('--pr <number>', 'the pull request on GitHub').argParser(numberOnGitHub).conflicts('base'))
+    .option('--base <ref>', 'review this branch against that one (default: main)')
+    .addOption(baseline())
+    .addOption(new Option('--plan', 'write the criteria to a folder, and stop').conflicts(['post', 'keep', 'baseline']))
+    .option('--criteria <folder>', 'take these flows as the criteria; with --plan, write them there')
+    .option('--keep', 'copy the criteria that were met into flows.dir')
+    .option('--post', 'keep one review up to date on the pull request')
+    .option('--fresh', 'forget the earlier reviews of this change, and their criteria')
+    .addOption(url())
+    .option('--headed', 'show the browser')
+    .addHelpText('after', '\nExit codes: 0 pass, 1 block, 2 it could not start, 3 incomplete');
+
+  program.commandsGroup('Fix:');
+  command('fix [ids...]', 'have claude fix these findings, or all of them, and prove each fix')
+    .option('--flow <name>', 'work until this flow passes (repeatable)', repeated)
+    .addOption(
+      new Option('--issue <number>', 'work until this GitHub issue is done')
+        .argParser(numberOnGitHub)
+        .conflicts('flow'),
+    )
+    .option('--yes', 'take the issue even if its author is no collaborator')
+    .addOption(pr())
+    .option('--fresh', 'start on a new branch, even if this fix is unfinished')
+    .addOption(until())
+    .option('--headed', 'show the browser')
+    .addHelpText('after', '\nExit codes: 0 all is fixed, 1 something is not, 2 it could not start, 3 it halted');
+
+  program.commandsGroup('While it runs:');
+  command('status', 'say where the sweep or fix stands').option('--json', 'print it as JSON');
+  command('stop', 'end it once the routes or the try in flight are done');
+  command('pause', 'hold it once the routes or the try in flight are done');
+  command('resume', 'let it go on after a pause');
+  command('dashboard', 'follow and steer it in a browser')
+    .addOption(review())
+    .option('--port <port>', 'the port to listen on', wholeNumber(0, 65_535));
+
   program.commandsGroup('Results:');
   command('report', 'write the report of the latest sweep')
     .option('--open', 'open it in the browser')
     .addOption(review())
+    .addOption(new Option('--fix', 'of the latest fix').conflicts('review'))
     .addOption(new Option('--format <format>', 'markdown and json go to stdout').choices(['html', 'markdown', 'json']));
-  command('dashboard', 'follow and steer the sweep in a browser')
-    .addOption(review())
-    .option('--port <port>', 'the port to listen on', wholeNumber(0, 65_535));
   command('dismiss <id>', 'mark a finding as known, so that it no longer gives exit code 1')
     .requiredOption('--reason <text>', 'why it can wait')
     .option('--until <yyyy-mm-dd>', 'the last day on which it counts as known');
@@ -126,6 +155,7 @@ export async function runProgram(args: string[]): Promise<number> {
     .addOption(review())
     .option('--all', 'accept all of them');
   command('merge <folders...>', "join shards' state folders into one").addOption(baseline()).addOption(failOn());
+  command('reset', 'clear results and history; saved logins, snapshots and dismissals stay');
 
   await program.parseAsync(commandFirst(args), { from: 'user' });
   return exitCode;

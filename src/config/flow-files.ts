@@ -1,6 +1,8 @@
-// Finds the files of flows. What the config needs of their content, it takes at a glance; `flows/files` reads them properly.
-import { readFileSync, statSync } from 'node:fs';
+// Finds the files of flows. The little that the config needs from them is matched by patterns; `flows/files` parses them.
+
+import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { readText } from '../system/read-text.ts';
 
 /** It also matches endings that are nearly right, so that such a file is reported and not overlooked. */
 export const FLOW_FILE = /\.flow\.(md|markdown|ya?ml)(\.txt)?$/i;
@@ -15,7 +17,7 @@ export function flowFilesIn(dir: string): string[] {
     .filter((name) => FLOW_FILE.test(name) && !name.includes('node_modules'))
     .map((name) => join(dir, name));
   const isForeign = (file: string): boolean =>
-    /\.ya?ml$/.test(file) && OF_ANOTHER_TOOL.test(glanceAt(file)) && !/^steps:/m.test(glanceAt(file));
+    /\.ya?ml$/.test(file) && OF_ANOTHER_TOOL.test(textIfSmall(file)) && !/^steps:/m.test(textIfSmall(file));
   return files.filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile() && !isForeign(file)).sort();
 }
 
@@ -26,15 +28,15 @@ export function flowNameOf(typed: string): string {
 
 /** The `as` of each file that is no draft; empty for one that has none. */
 export function accountsUsedBy(files: string[]): string[] {
-  const texts = files.map(glanceAt).filter((text) => !/^draft: *(true|yes)\b/im.test(text));
+  const texts = files.map(textIfSmall).filter((text) => !/^draft: *(true|yes)\b/im.test(text));
   return texts.map((text) => /\bas"?: *["']?([^"'#,\r\n]+)/.exec(text)?.[1]?.trim() ?? '');
 }
 
 /** With a byte-order mark removed, and one kind of line ending. */
 export function readFlowText(file: string): string {
-  return new TextDecoder().decode(readFileSync(file)).replace(/\r\n?/g, '\n');
+  return readText(file).replace(/\r\n?/g, '\n');
 }
 
-function glanceAt(file: string): string {
+function textIfSmall(file: string): string {
   return statSync(file).size > MAX_FLOW_BYTES ? '' : readFlowText(file);
 }

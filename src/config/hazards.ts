@@ -2,7 +2,7 @@ const SIGNS_OUT = /\b((log|sign) ?(me )?(out|off)|end session|abmelden|d[ée]con
 const DESTROYS =
   /\b((delete|destroy|remove)(?!d\b)|(del|purge|wipe|erase|revoke|deactivate|disable|unsubscribe|terminate|impersonate)\b)/;
 /** Verbs that are harmless within a title, but name an action at the start of a link. */
-const ORDERS =
+const COMMANDS =
   /^(reset(?!( \w+)? password)|clear|drop|disconnect|ban|cancel|trash|refund|approve|reject|empty|close)\b(?! polic)/;
 /** A link with a CSRF token is an action, and fails in any other session. A sign-in's `nonce` comes with a `client_id`. */
 const SESSION_TOKEN =
@@ -11,6 +11,14 @@ const SESSION_TOKEN =
 const WORDS_THAT_COUNT = 4;
 const FILE =
   /\.(pdf|zip|gz|tar|csv|xlsx?|docx?|pptx?|png|jpe?g|gif|webp|svg|ico|mp[34]|webm|json|xml|txt|rss|atom|diff|patch|bundle|tgz|bz2|xz|7z|css|js|ics|dmg|exe)$/i;
+
+/** Why a link is not followed. Each completes "Left out, as …". */
+export const HAZARD = {
+  signsOut: 'it signs out',
+  destroys: 'it may destroy or change something',
+  sessionToken: 'it holds a token of one session',
+  file: 'it is a file',
+};
 
 export interface Link {
   href: string;
@@ -30,16 +38,16 @@ export interface Link {
 
 /** Why a link must not be followed, if it must not. In doubt a page is left out, and listed. */
 export function hazardOf(route: string, { text = '', acts, isDownload }: Partial<Link> = {}): string | undefined {
-  const [place, label] = [route.split(/[/?&=#]/).map(wordsOf), wordsOf(text)];
-  if ([...place, label].some((words) => SIGNS_OUT.test(words))) return 'it signs out';
+  const [segments, label] = [route.split(/[/?&=#]/).map(wordsOf), wordsOf(text)];
+  if ([...segments, label].some((words) => SIGNS_OUT.test(words))) return HAZARD.signsOut;
   const opening = label.split(' ').slice(0, WORDS_THAT_COUNT).join(' ');
   // A form's Cancel leads back to an ordinary page.
-  const isOrder = [...place, opening.replace(/^(cancel|close|clear|reset)( \1)*$/, '')].some(
-    (words) => DESTROYS.test(words) || ORDERS.test(words),
+  const isCommand = [...segments, opening.replace(/^(cancel|close|clear|reset)( \1)*$/, '')].some(
+    (words) => DESTROYS.test(words) || COMMANDS.test(words),
   );
-  if (isOrder || acts) return 'it may destroy or change something';
-  if (SESSION_TOKEN.test(route)) return 'it holds a token of one session';
-  return isDownload || FILE.test(route.replace(/[?#].*/, '')) ? 'it is a file' : undefined;
+  if (isCommand || acts) return HAZARD.destroys;
+  if (SESSION_TOKEN.test(route)) return HAZARD.sessionToken;
+  return isDownload || FILE.test(route.replace(/[?#].*/, '')) ? HAZARD.file : undefined;
 }
 
 function wordsOf(text: string): string {

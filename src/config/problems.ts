@@ -1,5 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 import { z } from 'zod';
+import { messageOf } from '../system/errors.ts';
 
 type Issue = z.core.$ZodIssue;
 type Path = readonly PropertyKey[];
@@ -51,9 +52,19 @@ export function* unknownKeys(schema: z.core.$ZodType, value: unknown, path: Path
   }
 }
 
+/** Why a JSON file could not be read. For a schema violation, such as `findings[0].id: Invalid input`. */
+export function describeReadError(error: unknown): string {
+  const [issue] = error instanceof z.ZodError ? error.issues : [];
+  return issue ? `${z.core.toDotPath(issue.path) || 'top'}: ${issue.message}` : messageOf(error);
+}
+
 export function suggest(typed: string, known: readonly string[]): string {
   const far = (name: string): number => distance(name.toLowerCase(), typed.toLowerCase());
   return `Did you mean ${known.toSorted((a, b) => far(a) - far(b))[0]}?`;
+}
+
+export function describeUnknownSection(typed: string, sections: string[]): string {
+  return `There is no section ${typed}. ${sections.length > 0 ? suggest(typed, sections) : 'The config has none.'}`;
 }
 
 function expectation(issue: Issue): string {

@@ -9,10 +9,10 @@ export function readResultSource(readResult: ReadResult): string {
     throw new SetupError('auditPanel.readResult must be a plain function: not async, bound or built in.');
   }
 
-  const outsider = outsideName(source);
-  if (outsider) {
+  const referenceError = referenceErrorIn(source);
+  if (referenceError) {
     throw new SetupError(
-      `auditPanel.readResult uses something from outside itself (${outsider}). It runs in the page: move that inside it.`,
+      `auditPanel.readResult uses something from outside itself (${referenceError}). It runs in the page: move that inside it.`,
     );
   }
   return source;
@@ -28,7 +28,7 @@ function isExpression(source: string): boolean {
 }
 
 /** Runs a copy, cut off from its closure, on a tracker that has every field. */
-function outsideName(source: string): string | undefined {
+function referenceErrorIn(source: string): string | undefined {
   const anything: unknown = new Proxy(() => {}, {
     get: (_, key) => (key === Symbol.toPrimitive ? () => 1 : key === Symbol.iterator ? () => [].values() : anything),
     apply: () => anything,

@@ -36,7 +36,7 @@ interface Resolved {
     /** Where the files for uploads are. */
     uploadDirs: string[];
     waitAfterLoad: number;
-    /** `dir` holds a review's criteria, and not the team's flows. */
+    /** `dir` holds criteria, and not the team's flows. */
     areCriteria?: boolean;
   };
   /** Names and paths. All of `endpoints` are one name among them. */
@@ -55,17 +55,23 @@ interface Resolved {
   pageChecks: PageChecks;
   notifications: Omit<ParsedConfig['notifications'], 'enabled' | 'to'> & { enabled: boolean; to: string[] };
   warnings: string[];
-  /** Only in a review. */
+  /** Only in a review or a fix. */
   criteria?: CriteriaSettings;
+  /** Only in a fix: the user's own `appUrl`, at which the saved sessions were made. */
+  movedFrom?: string;
 }
 
-/** The flows that a review takes as its acceptance criteria. */
+/** The flows that a review or a fix takes as its acceptance criteria. */
 export interface CriteriaSettings {
   dir: string;
   /** For their incomplete recordings and repairs. */
   storeDir: string;
   /** A hash of the change. Only with it may claude look again for an action's element, once for each hash. */
   code?: string;
+  /** They are for a fix, whose code is still to be written. */
+  areOfFix?: boolean;
+  /** claude records none of them. */
+  replayOnly?: boolean;
 }
 
 /** A config with every default filled in, every path absolute and every route in one spelling. */
@@ -214,11 +220,11 @@ export function configOfFlows(config: Config): Config {
   return { ...config, ...config.ownTargets, driver: 'direct', extensionDir: undefined };
 }
 
-/** The config as a review's criteria see it. Whoever starts a review asks for them to be recorded, under CI too. */
+/** The config as criteria see it. Whoever starts a review or a fix asks for them to be recorded, under CI too. */
 export function configOfCriteria(config: Config): Config {
   const { flows, criteria } = config;
   const { dir } = criteria ?? flows;
-  const own = { dir, uploadDirs: [dir, flows.dir], useClaude: true, areCriteria: true };
+  const own = { dir, uploadDirs: [dir, flows.dir], useClaude: !criteria?.replayOnly, areCriteria: true };
   return { ...configOfFlows(config), flows: { ...flows, ...own } };
 }
 

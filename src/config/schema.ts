@@ -187,6 +187,25 @@ const flows = z.object({
   timeout: milliseconds.min(1).default(30 * 60_000),
 });
 
+const commands = z.union([text, z.array(text).readonly()]);
+
+const fix = z.object({
+  /** Makes a fresh checkout ready to run. Left out, it installs the packages of the lockfile, as `npm ci` does. */
+  setup: commands.optional(),
+  /** Serves the worktree on the port that `PORT` and `{port}` give. Left out, it is the dev server's command. */
+  devCommand: text.optional(),
+  /** Commands that must pass before a try is committed, such as `npm test`. */
+  verify: commands.default([]),
+  /** Further files, folders or globs that claude may not change. */
+  protect: z.array(text).readonly().default([]),
+  maxTries: z.int().min(1).max(20).default(3),
+  /** For one try. */
+  maxTurns: z.int().min(1).default(100),
+  timeout: milliseconds.min(1).default(60 * 60_000),
+  /** For one command of `setup` or `verify`. */
+  commandTimeout: milliseconds.min(1).default(15 * 60_000),
+});
+
 const discover = z.object({
   /** Only routes that match one of these are kept. */
   include: patterns.default([]),
@@ -211,6 +230,7 @@ export const configSchema = z.object({
   projectDir: text.optional(),
   routes: z.record(z.string(), z.array(z.union([text, route])).readonly()).default({}),
   flows: flows.prefault({}),
+  fix: fix.prefault({}),
   discover: discover.prefault({}),
   auditPanel: auditPanel.prefault({}),
   auth: auth.prefault({}),

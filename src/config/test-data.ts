@@ -17,6 +17,11 @@ export function isOnAppOrigin(url: string, config: Config): boolean {
   return origin === new URL(config.appUrl).origin || isListed(origin, config);
 }
 
+/** Whether it is a web address outside those origins. `about:blank` and the like are not. */
+export function isOnOtherSite(url: string, config: Config): boolean {
+  return url.startsWith('http') && !isOnAppOrigin(url, config);
+}
+
 function isListed(origin: string, { testData }: Config): boolean {
   return testData.some((listed) => patternOf(listed).test(origin));
 }

@@ -1,11 +1,15 @@
 import { existsSync, statSync } from 'node:fs';
 import type { Config } from '../config/resolve.ts';
-import { sweepView } from '../report/html.ts';
+import { isLatest, progressOfFix } from '../report/fix-progress.ts';
+import { fixView, sweepView } from '../report/html.ts';
 import type { Live, View } from '../report/view.ts';
+import type { Fix } from '../results/fix.ts';
 import { progressOf } from '../results/progress.ts';
 import { summarize } from '../results/summary.ts';
+import type { Sweep } from '../results/sweep.ts';
 import { readComparisonData } from '../state/comparison-data.ts';
-import type { StateFolder } from '../state/folder.ts';
+import { fixPath, readFix } from '../state/fix-file.ts';
+import { fixFolder, type StateFolder } from '../state/folder.ts';
 import { readPastSummary } from '../state/history.ts';
 import { readSweep } from '../state/journal.ts';
 import { knownPath } from '../state/known.ts';
@@ -19,11 +23,13 @@ const LOG_LINES = 60;
 export interface LiveViews {
   /** Differs whenever a view would. */
   version(): string;
-  /** Of the latest sweep, or of an earlier one by its id. */
-  view(earlierId: string | null): Promise<View>;
+  /** Of the sweep that `?sweep=` names. With no `key`, of the latest sweep or fix. */
+  view(key: string | null): Promise<View>;
+  /** The fix that `view` shows for `key`, if it shows one. */
+  shownFix(key: string | null): Fix | undefined;
 }
 
-/** Reads the state folder as a sweep writes it. A file is read again only when it has changed. */
+/** Reads the state folder as a sweep or a fix writes it. A sweep's files are read again only when they have changed. */
 export function liveViews(
   paths: Pick<Config, 'stateDir' | 'configDir'> & { state: StateFolder },
   warn: (text: string) => void,
@@ -33,28 +39,59 @@ export function liveViews(
   const currentSweep = cached([state.journal], () => readSweep(state.journal));
   const currentComparisonData = cached(compared, () => readComparisonData(paths, warn));
 
-  async function view(earlierId: string | null): Promise<View> {
+  const ofFix = fixFolder(state.root);
+
+  function latestSweep(): Sweep | undefined {
     const stored = currentSweep();
-    const sweep = stored && withActualState(stored, state);
+    return stored && withActualState(stored, state);
+  }
+
+  function latestFix(): Fix | undefined {
+    const isOfReview = state.dir !== state.root;
+    const fix = isOfReview ? undefined : readFix(state.root);
+    const sweep = currentSweep();
+    return fix && isLatest(fix, sweep && progressOf(sweep)) ? fix : undefined;
+  }
+
+  async function view(key: string | null): Promise<View> {
+    const sweep = latestSweep();
+    const newerFix = latestFix();
+    const fix = key ? undefined : newerFix;
     const comparisonData = currentComparisonData();
     const earlier = comparisonData.history.filter((past) => past.sweep !== sweep?.id || past.revision < sweep.revision);
-    const chosen = earlier.find(({ key }) => key === earlierId);
-    const summary = chosen ? readPastSummary(state, chosen) : sweep && summarize(sweep, comparisonData);
+    const chosen = earlier.find((past) => past.key === key);
+    const folder = fix ? ofFix : state;
     const live: Live = {
-      progress: sweep && progressOf(sweep),
+      progress: fix ? progressOfFix(fix) : sweep && progressOf(sweep),
+      isFixLatest: newerFix !== undefined,
       isEarlier: chosen !== undefined,
       earlier: earlier.map(({ key, startedAt, failed, partial }) => ({ sweep: key, startedAt, failed, partial })),
-      stateDir: state.dir,
+      stateDir: folder.dir,
       stopRequested: isRequested(state, 'stop'),
       pauseRequested: isRequested(state, 'pause'),
       guidance: readGuidance(state),
-      log: await endOf(state.log),
+      log: await endOf(folder.log),
     };
+    if (fix) return { fix: fixView(fix), files: {}, live };
+    const summary = chosen ? readPastSummary(state, chosen) : sweep && summarize(sweep, comparisonData);
     return { sweep: summary && sweepView(summary), files: {}, live };
   }
 
-  const watched = [state.journal, state.log, state.stop, state.pause, state.guidance, ...compared];
-  return { view, version: () => `${Bun.hash(`${stampOf(watched)} ${lockHolder(state.root)}`)}` };
+  const watched = [
+    state.journal,
+    state.log,
+    state.stop,
+    state.pause,
+    state.guidance,
+    fixPath(state.root),
+    ofFix.log,
+    ...compared,
+  ];
+  return {
+    view,
+    shownFix: (key) => (key ? undefined : latestFix()),
+    version: () => `${Bun.hash(`${stampOf(watched)} ${lockHolder(state.root)}`)}`,
+  };
 }
 
 async function endOf(log: string): Promise<string[]> {

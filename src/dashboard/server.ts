@@ -3,12 +3,14 @@ import type { Config } from '../config/resolve.ts';
 import { pageHtml, viewJson } from '../report/html.ts';
 import { contentTypeOf } from '../results/attachments.ts';
 import { readArtifact } from '../state/artifacts.ts';
-import { createStateFolder, type StateFolder } from '../state/folder.ts';
+import { createStateFolder, fixFolder, type StateFolder } from '../state/folder.ts';
 import { lockHolder } from '../state/lock.ts';
 import { MAX_GUIDANCE, request, withdraw, writeGuidance } from '../state/requests.ts';
 import { messageOf, SetupError } from '../system/errors.ts';
 import { approveFinding } from './approve.ts';
 import { type LiveViews, liveViews } from './live-view.ts';
+
+type DashboardPaths = Pick<Config, 'stateDir' | 'configDir' | 'snapshotDir'> & { state: StateFolder };
 
 const HEADERS = {
   'cache-control': 'no-store',
@@ -17,9 +19,9 @@ const HEADERS = {
   'x-content-type-options': 'nosniff',
 };
 
-/** Serves the sweep's results and controls on loopback. It shares nothing with a sweep but the state folder. */
+/** Serves the results and the controls on loopback. It shares nothing with a sweep or a fix but the state folder. */
 export function serveDashboard(
-  paths: Pick<Config, 'stateDir' | 'configDir' | 'snapshotDir'> & { state: StateFolder },
+  paths: DashboardPaths,
   port: number,
   warn: (text: string) => void,
 ): Bun.Server<undefined> {
@@ -40,7 +42,7 @@ export function serveDashboard(
           return answer(403, 'Unknown host.');
         const isOwnPage = origin === `http://${host}`;
         if (incoming.method === 'GET' && (isOwnPage || !origin)) return show(incoming, state, views);
-        if (incoming.method === 'POST' && isOwnPage) return obey(incoming, state, paths.snapshotDir);
+        if (incoming.method === 'POST' && isOwnPage) return obey(incoming, paths, views);
         return answer(403, "Only the dashboard's own page may do this.");
       },
     });
@@ -53,22 +55,26 @@ export function serveDashboard(
 
 async function show({ url, headers }: Request, state: StateFolder, views: LiveViews): Promise<Response> {
   const { pathname, searchParams } = new URL(url);
-  if (pathname === '/')
-    return answer(200, [...(await pageHtml(await views.view(searchParams.get('sweep'))))].join(''), 'text/html');
+  const key = searchParams.get('sweep');
+  if (pathname === '/') return answer(200, [...(await pageHtml(await views.view(key)))].join(''), 'text/html');
   if (pathname === '/view.json') {
     const etag = `"${views.version()}"`;
     if (headers.get('if-none-match') === etag) return new Response(null, { status: 304, headers: { etag } });
-    const json = viewJson(await views.view(searchParams.get('sweep')));
+    const json = viewJson(await views.view(key));
     return new Response(json, { headers: { ...HEADERS, 'content-type': 'application/json', etag } });
   }
-  if (pathname === '/runner.log') return answer(200, existsSync(state.log) ? await Bun.file(state.log).bytes() : '');
+  const ofFix = fixFolder(state.root);
+  if (pathname === '/runner.log') {
+    const { log } = views.shownFix(key) ? ofFix : state;
+    return answer(200, existsSync(log) ? await Bun.file(log).bytes() : '');
+  }
 
-  const artifact = readArtifact(state, pathname.slice(1));
+  const artifact = readArtifact(state, pathname.slice(1)) ?? readArtifact(ofFix, pathname.slice(1));
   if (!artifact) return answer(404, 'There is nothing here.');
   return answer(200, new Uint8Array(artifact), contentTypeOf(pathname)?.replace('application/x-ndjson', 'text/plain'));
 }
 
-async function obey(incoming: Request, state: StateFolder, snapshotDir: string): Promise<Response> {
+async function obey(incoming: Request, { state, snapshotDir }: DashboardPaths, views: LiveViews): Promise<Response> {
   const action = new URL(incoming.url).pathname.slice(1);
   if (action === 'approve') return answer(...approveFinding(await incoming.text(), state, snapshotDir));
   if (action === 'guidance') {
@@ -76,7 +82,8 @@ async function obey(incoming: Request, state: StateFolder, snapshotDir: string):
     if (text.length > MAX_GUIDANCE) return answer(413, `Guidance can be ${MAX_GUIDANCE} characters at most.`);
     createStateFolder(state.root);
     writeGuidance(state, text);
-    return answer(200, text ? 'claude gets this from the next route on.' : 'The guidance is withdrawn.');
+    const next = views.shownFix(null) ? 'try' : 'route';
+    return answer(200, text ? `claude gets this from the next ${next} on.` : 'The guidance is withdrawn.');
   }
   if (action !== 'stop' && action !== 'pause' && action !== 'resume') return answer(404, 'There is no such control.');
   if (!lockHolder(state.root)) return answer(409, 'No sweep is running.');

@@ -5,7 +5,7 @@ type Statement = Program['body'][number];
 type Expression = Extract<Statement, { type: 'ExpressionStatement' }>['expression'];
 export type ObjectNode = Extract<Expression, { type: 'ObjectExpression' }>;
 export type ArrayNode = Extract<Expression, { type: 'ArrayExpression' }>;
-export type Property = Extract<ObjectNode['properties'][number], { type: 'ObjectProperty' }>;
+type Property = Extract<ObjectNode['properties'][number], { type: 'ObjectProperty' }>;
 type Node = Expression | Property['value'] | Statement;
 
 /** A config file's syntax, as far as it can be followed without running it. */

@@ -1,8 +1,11 @@
 import type { Page } from 'playwright-core';
+import { closeWithin } from '../browser/close-within.ts';
 import { answerDialogs } from '../browser/page/dialogs.ts';
 import { landingOf } from '../browser/page/landing.ts';
+import { errorCodeIn } from '../browser/page/navigation-errors.ts';
 import { NetworkTracker } from '../browser/page/network-tracker.ts';
 import { openAfresh } from '../browser/page/open-afresh.ts';
+import { answerPausedRequest } from '../browser/page/paused-request.ts';
 import { hazardOf } from '../config/hazards.ts';
 import type { Config } from '../config/resolve.ts';
 import { routeOf, routeUrl } from '../config/routes.ts';
@@ -15,6 +18,7 @@ import { WHY } from './reasons.ts';
 import { NO_SCREEN } from './screen.ts';
 
 const READ_TIMEOUT = 10_000;
+const CLOSE_TIMEOUT = 5000;
 
 /** A tab that opens routes and reads them. It never leaves the app or follows a hazardous link, even by a redirect. */
 export class CrawlTab implements AsyncDisposable {
@@ -48,10 +52,7 @@ export class CrawlTab implements AsyncDisposable {
       const isOwnOrigin = new URL(request.url).origin === new URL(config.appUrl).origin;
       const hazard = isOwnOrigin ? (route ? refusalOf(route) : hazardOf(new URL(request.url).pathname)) : WHY.leadsOff;
       if (hazard && frameId === frameTree.frame.id) tab.#refused = hazard;
-      const answer = hazard
-        ? session.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' })
-        : session.send('Fetch.continueRequest', { requestId });
-      answer.catch(() => {});
+      answerPausedRequest(session, requestId, { abort: Boolean(hazard) });
     });
     await session.send('Fetch.enable', { patterns: [{ resourceType: 'Document' }] });
     return tab;
@@ -81,20 +82,14 @@ export class CrawlTab implements AsyncDisposable {
           };
         if (message.includes('ERR_INVALID_AUTH_CREDENTIALS')) return { kind: 'left-out', why: WHY.needsBasicAuth };
         if (/Download is starting|ERR_ABORTED/.test(message)) return { kind: 'left-out', why: WHY.file };
-        return {
-          kind: 'left-out',
-          why: `it did not open (${/net::\w+/.exec(message)?.[0] ?? message.split('\n')[0]})`,
-        };
+        return { kind: 'left-out', why: `it did not open (${errorCodeIn(message)})` };
       },
     );
     return this.#refused ? { kind: 'left-out', why: this.#refused } : result;
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
-    await within(
-      5000,
-      this.page.close().catch(() => {}),
-    );
+    await closeWithin(CLOSE_TIMEOUT, this.page);
   }
 
   async #load(url: string, signal: AbortSignal): Promise<Visit> {

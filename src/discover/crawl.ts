@@ -1,12 +1,12 @@
-import { SIGN_IN_PATH } from '../browser/auth/sign-in-tab.ts';
+import { SIGN_IN_PATH } from '../browser/auth/sign-in-page.ts';
 import type { Landing } from '../browser/page/destination.ts';
 import type { Link } from '../config/hazards.ts';
 import { routeOf } from '../config/routes.ts';
 import { distinctPages, type LeftOut, showsSameScreen } from './distinct-pages.ts';
-import { type Candidate, Frontier, type Limits, type Offer } from './frontier.ts';
+import { type Candidate, type FoundAddress, Frontier, type Limits } from './frontier.ts';
 import type { PageContent } from './page-content.ts';
 import { WHY } from './reasons.ts';
-import type { Sighting } from './same-screen.ts';
+import type { SeenPage } from './same-screen.ts';
 import { type Screen, structureOf } from './screen.ts';
 
 export type Visit =
@@ -21,7 +21,7 @@ export type Visit =
     }
   | { kind: 'left-out'; why: string };
 
-export interface FoundPage extends Sighting {
+export interface FoundPage extends SeenPage {
   status: number;
   /** Another page of the app. */
   redirectsTo?: string;
@@ -31,7 +31,7 @@ export interface FoundPage extends Sighting {
 export interface Crawl extends Limits {
   appUrl: string;
   /** Where it begins. */
-  starts: Offer[];
+  starts: FoundAddress[];
   /** Taken up once the links are used up, as a link's text can warn of what a bare path does not. */
   listed: string[];
   /** Opened and kept, whatever they show. They come last, so that adding a found route to them changes no later crawl. */
@@ -76,7 +76,8 @@ export async function crawl(context: Crawl): Promise<Crawled> {
       });
       const found = pageFrom(route, visit);
       const isBadGuess = candidate.isGuess && (typeof found === 'string' || found.status >= 400 || found.redirectsTo);
-      if (visit.kind === 'page' && !NOT_A_ROUTE.includes(visit.status)) frontier.add(offersOf(visit, context, leftOut));
+      if (visit.kind === 'page' && !NOT_A_ROUTE.includes(visit.status))
+        frontier.add(addressesOn(visit, context, leftOut));
       if (typeof found === 'string' && (!candidate.isGuess || found === WHY.needsSignIn))
         leftOut.set(route, { why: found });
       report(
@@ -139,13 +140,13 @@ function pageFrom(route: string, visit: Visit): FoundPage | string {
   return { route, status, content, screen, redirectsTo: landing === 'elsewhere' ? target : undefined };
 }
 
-function offersOf(
+function addressesOn(
   { links, landing, landedOn }: Extract<Visit, { kind: 'page' }>,
   { appUrl }: Crawl,
   leftOut: Map<string, LeftOut>,
-): Offer[] {
+): FoundAddress[] {
   const { origin } = new URL(appUrl);
-  const offers = links
+  const addresses = links
     .filter(({ href }) => !href.endsWith('#'))
     .flatMap((link) => {
       const route = routeOf(appUrl, link.href);
@@ -153,7 +154,7 @@ function offersOf(
       if (beside) leftOut.set(beside, { why: WHY.outsidePath });
       return route ? [{ route, link }] : [];
     });
-  return [...(landing === 'there' ? [] : [{ route: withoutQuery(landedOn) }]), ...offers];
+  return [...(landing === 'there' ? [] : [{ route: withoutQuery(landedOn) }]), ...addresses];
 }
 
 function withoutQuery(route: string): string {

@@ -1,14 +1,15 @@
-import { checkAccounts, SessionStore } from '../browser/auth/session-store.ts';
+import { checkAccounts } from '../browser/auth/session-store.ts';
 import { OwnBrowser } from '../browser/own-browser.ts';
 import { accountOf, NO_SECTION, sectionsOf } from '../config/accounts.ts';
 import type { Config } from '../config/resolve.ts';
 import { routeUrl } from '../config/routes.ts';
+import { newSessions } from '../drivers/driver-context.ts';
 import { ensureApp } from '../recovery/ensure-app.ts';
 import { SetupError } from '../system/errors.ts';
 import { plural } from '../system/text.ts';
 import { type Crawled, crawl } from './crawl.ts';
 import { fileRoutes } from './file-routers.ts';
-import type { Offer } from './frontier.ts';
+import type { FoundAddress } from './frontier.ts';
 import { Patterns } from './patterns.ts';
 import { WHY } from './reasons.ts';
 import { openRoleTabs } from './role-tabs.ts';
@@ -51,7 +52,7 @@ interface CrawlContext extends Search {
 }
 
 /** Where frameworks put their sign-in. */
-const USUAL_ENTRANCES = ['/login', '/signin', '/users/sign_in', '/accounts/login/', '/admin/'];
+const USUAL_SIGN_IN_PATHS = ['/login', '/signin', '/users/sign_in', '/accounts/login/', '/admin/'];
 
 /**
  * Finds routes in sitemaps, in the project's files and by following links: signed out, and as each role. When the signal
@@ -77,7 +78,7 @@ async function* crawlEachRole(config: Config, search: Search): AsyncGenerator<Ro
     signal,
     say,
   );
-  await using browser = new OwnBrowser(config, new SessionStore(config));
+  await using browser = new OwnBrowser(config, newSessions(config));
   const declared = fileRoutes(config.projectDir);
   const listed = await sitemapRoutes(config, warn, signal);
   const scope = scopeOf(config);
@@ -100,32 +101,37 @@ async function crawlAsRole(role: string, sections: string[], context: CrawlConte
   const { config, browser, scope, signal } = context;
   const [section = NO_SECTION] = sections;
   const configured = sections.flatMap((name) => config.routes[name] ?? []).map(({ path }) => path);
-  const entrances = entrancesOf(config);
+  const startPaths = startPathsOf(config);
   const isAllowed = (route: string): boolean => !scope.isExcluded(route);
   const giveUp = (message: string): undefined => {
     if (context.mustSignIn) throw new SetupError(message);
     context.warn(message);
   };
-  const isOutside = (): boolean => role !== '' && !browser.sessions.roleOf(section).session;
+  const lacksSession = (): boolean => role !== '' && !browser.sessions.roleOf(section).session;
 
-  for (const guess of [undefined, ...USUAL_ENTRANCES.filter(isAllowed)]) {
-    const first = guess ?? configured.find(isAllowed) ?? entrances.findLast(isAllowed);
+  for (const guess of [undefined, ...USUAL_SIGN_IN_PATHS.filter(isAllowed)]) {
+    const first = guess ?? configured.find(isAllowed) ?? startPaths.findLast(isAllowed);
     const signIn = first ? await browser.signIn({ section }, routeUrl(config.appUrl, first), signal) : {};
     if ('detail' in signIn) return giveUp(`Nothing was crawled as ${role}. ${signIn.detail}`);
-    if (guess && isOutside()) continue;
+    if (guess && lacksSession()) continue;
 
     const starts = [
-      ...[...entrances, ...(guess ? [guess] : [])].map((route) => ({ route })),
+      ...[...startPaths, ...(guess ? [guess] : [])].map((route) => ({ route })),
       ...scope.starts.map((route) => ({ route, isGuess: true })),
     ];
-    const roleRoutes = { sections, role, ...(await explore({ section, role, starts, configured }, context)) };
-    if (!isOutside() || signal.aborted) return roleRoutes;
+    const roleRoutes = { sections, role, ...(await crawlFrom({ section, role, starts, configured }, context)) };
+    if (!lacksSession() || signal.aborted) return roleRoutes;
   }
   return giveUp(`Nothing was crawled as ${role}: no page leads to a sign-in. Name its path in auth.authPaths.`);
 }
 
-async function explore(
-  { section, role, starts, configured }: { section: string; role: string; starts: Offer[]; configured: string[] },
+async function crawlFrom(
+  {
+    section,
+    role,
+    starts,
+    configured,
+  }: { section: string; role: string; starts: FoundAddress[]; configured: string[] },
   context: CrawlContext,
 ): Promise<Omit<RoleRoutes, 'sections' | 'role'>> {
   const { config, browser, declared, scope, signal, progress, maxPages = config.discover.maxPages } = context;
@@ -134,7 +140,12 @@ async function explore(
   const files = declared.filter((route) => !hasParameter(route));
   await using tabs = await openRoleTabs(config, browser, section, signal);
   const crawled = await crawl({
-    ...{ ...context, appUrl: config.appUrl, patterns, maxPages, starts, open: tabs.open },
+    ...context,
+    appUrl: config.appUrl,
+    patterns,
+    maxPages,
+    starts,
+    open: tabs.open,
     listed: [...files, ...context.listed],
     required: [...files, ...configured].filter(scope.isIncluded),
     onProgress({ route, opened, screens, waiting }) {
@@ -155,7 +166,7 @@ function nameOf(role: string): string {
 }
 
 /** The root, and the folder that each login sits in: an admin site is often linked from nowhere. */
-function entrancesOf({ auth }: Config): string[] {
+function startPathsOf({ auth }: Config): string[] {
   const logins = [...auth.authPaths, ...Object.values(auth.logins).flatMap(({ path }) => path ?? [])];
   return [...new Set(['/', ...logins.map((path) => path.replace(/\?.*/, '').replace(/[^/]+\/?$/, ''))])];
 }

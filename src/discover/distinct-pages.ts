@@ -4,7 +4,7 @@ import type { FoundPage } from './crawl.ts';
 import { SAMPLES } from './frontier.ts';
 import type { Patterns } from './patterns.ts';
 import { WHY } from './reasons.ts';
-import { isLikeSample, repeats } from './same-screen.ts';
+import { isDuplicateOf, isLikeSample } from './same-screen.ts';
 
 export interface LeftOut {
   why: string;
@@ -52,7 +52,7 @@ export function distinctPages(
 export function showsSameScreen(page: FoundPage, known: FoundPage): boolean {
   if (page.status !== known.status) return false;
   const [target, knownTarget] = [page, known].map(({ redirectsTo }) => redirectsTo && keyOf(redirectsTo));
-  if (target === undefined && knownTarget === undefined) return repeats(page, known);
+  if (target === undefined && knownTarget === undefined) return isDuplicateOf(page, known);
   if (parametersOf(page.route).length > 0 && !knownTarget && target === keyOf(known.route)) return true;
   const isSamePath = `${segmentsOf(page.route)}` === `${segmentsOf(known.route)}`;
   return isSamePath && target === (knownTarget ?? keyOf(known.route));

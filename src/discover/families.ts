@@ -1,10 +1,10 @@
 import { choosesScreen, purposeOf, segmentsOf } from './addresses.ts';
 import type { Patterns } from './patterns.ts';
 
-/** How many known screens a family may give for each new one. Pages side by side in a folder are seldom the same. */
-const PATIENCE = { innerSegment: 3, lastSegment: 10 };
+/** How many known screens a family may give for each new one, before the crawl skips it. Pages side by side in a folder are seldom the same. */
+const SEGMENT_LIMIT = { innerSegment: 3, lastSegment: 10 };
 /** The same for a parameter, by its purpose: on one page, and on all pages together. */
-const PARAMETER_PATIENCE = {
+const PARAMETER_LIMIT = {
   listing: { here: 2, anywhere: 4 },
   unknown: { here: 3, anywhere: 6 },
   screen: { here: 5, anywhere: Number.POSITIVE_INFINITY },
@@ -15,7 +15,7 @@ const LIKENESS = { screen: 1, unknown: 4, listing: 11 };
 
 interface Family {
   key: string;
-  patience: number;
+  limit: number;
 }
 
 interface Tally {
@@ -56,8 +56,8 @@ export class Families {
 
   /** Whether addresses like it keep giving known screens. One parameter that may give a new one is enough to go on. */
   isExhausted(route: string): boolean {
-    const isSpent = ({ key, patience }: Family): boolean =>
-      this.#peek(key).known >= patience * Math.max(1, this.#peek(key).new);
+    const isSpent = ({ key, limit }: Family): boolean =>
+      this.#peek(key).known >= limit * Math.max(1, this.#peek(key).new);
     const spent = this.#familiesOf(route).map((views) => views.some(isSpent));
     return this.hasUntriedValue(route) ? spent.every(Boolean) : spent.some(Boolean);
   }
@@ -75,10 +75,10 @@ export class Families {
     // Known screens for many records say nothing of the values of `do` that have not been tried.
     const suspects = [untried, all.filter((pair) => !choosesScreen(pair))].find(({ length }) => length > 0) ?? all;
     return suspects.map(([name]) => {
-      const { here, anywhere } = PARAMETER_PATIENCE[purposeOf(name)];
+      const { here, anywhere } = PARAMETER_LIMIT[purposeOf(name)];
       return [
-        { key: `${path}?${name}`, patience: here },
-        { key: `?${name}`, patience: anywhere },
+        { key: `${path}?${name}`, limit: here },
+        { key: `?${name}`, limit: anywhere },
       ];
     });
   }
@@ -111,8 +111,8 @@ function familiesOfPath(path: string): Family[] {
   const segments = path.split('/').slice(1);
   const ofSegments = segments.map((_, index) => ({
     key: `/${segments.with(index, '*').join('/')}`,
-    patience: index < segments.length - 1 ? PATIENCE.innerSegment : PATIENCE.lastSegment,
+    limit: index < segments.length - 1 ? SEGMENT_LIMIT.innerSegment : SEGMENT_LIMIT.lastSegment,
   }));
-  const ofHash = path.includes('#') ? [{ key: path.replace(/#.*/, '#'), patience: PATIENCE.lastSegment }] : [];
+  const ofHash = path.includes('#') ? [{ key: path.replace(/#.*/, '#'), limit: SEGMENT_LIMIT.lastSegment }] : [];
   return [...ofSegments, ...ofHash];
 }

@@ -12,7 +12,7 @@ export const SAMPLES = 3;
 const LONGEST_ROUTE = 2000;
 const RANK = { hidden: 2, notIncluded: 100 };
 
-export interface Offer {
+export interface FoundAddress {
   route: string;
   link?: Link;
   /** The app has not named it, so it is no fault if it does not open. */
@@ -69,17 +69,17 @@ export class Frontier {
     return hazards.has(keyOf(route)) ? hazards.get(keyOf(route)) : hazardOf(route);
   }
 
-  /** Offers that come together are all noted before any is ranked, so that their number shows. */
-  add(offers: Offer[]): void {
-    const usable = offers
-      .map((offer) => ({ ...offer, route: tidied(offer.route) }))
+  /** All are noted before any is ranked, since the rank depends on how many siblings an address has. */
+  add(addresses: FoundAddress[]): void {
+    const usable = addresses
+      .map((address) => ({ ...address, route: tidied(address.route) }))
       .filter(({ route }) => route.length <= LONGEST_ROUTE)
-      .flatMap((offer) => {
-        const plain = withoutPreferences(offer.route);
-        return plain === offer.route ? [offer] : [offer, { ...offer, route: plain, isGuess: true }];
+      .flatMap((address) => {
+        const plain = withoutPreferences(address.route);
+        return plain === address.route ? [address] : [address, { ...address, route: plain, isGuess: true }];
       });
-    for (const offer of usable) this.#note(offer);
-    for (const offer of usable) this.#enqueue(offer);
+    for (const address of usable) this.#note(address);
+    for (const address of usable) this.#enqueue(address);
   }
 
   /** What to open next. With `isIdle`, no page that is loading can bring more. */
@@ -101,7 +101,7 @@ export class Frontier {
     return undefined;
   }
 
-  /** Call what it gives with what the page showed. */
+  /** Returns a function, to be called with what the page showed once it has loaded. */
   noteOpening(candidate: Candidate): (gave: 'new screen' | 'known screen' | 'nothing') => void {
     const { route } = candidate;
     const group = this.limits.patterns.groupOf(candidate);
@@ -130,7 +130,7 @@ export class Frontier {
     }
   }
 
-  #note({ route, link }: Offer): void {
+  #note({ route, link }: FoundAddress): void {
     const { hazards, patterns } = this.limits;
     const hazard = link && !link.onlyAsks && !link.sendsOtherMethod ? hazardOf(route, link) : undefined;
     if (link?.onlyAsks) hazards.set(keyOf(route), undefined);
@@ -139,7 +139,7 @@ export class Frontier {
     patterns.note(route);
   }
 
-  #enqueue({ route, link, isGuess }: Offer): void {
+  #enqueue({ route, link, isGuess }: FoundAddress): void {
     const known = this.#candidates.get(keyOf(route));
     const menuLabel = link?.isInMenu ? steadyName(link.text) || route : undefined;
     // `/users/5` is a page, even if a link that sends DELETE to it was seen first.

@@ -10,7 +10,7 @@ interface Parent {
   /** Each name or value, with the screen that it first came with. */
   children: Map<string, string>;
   /** One value comes with several screens, as in `?id=faq&do=edit` and `?id=faq&do=history`. */
-  isSubject?: boolean;
+  namesRecord?: boolean;
 }
 
 /** What the opened children of a parent have shown. */
@@ -31,7 +31,7 @@ export class Patterns {
     this.#literal = new Set(declared.filter((route) => !route.includes('[')));
     this.#declared = declared
       .filter((route) => route.includes('['))
-      .sort((a, b) => vagueness(a).localeCompare(vagueness(b)))
+      .sort((a, b) => precedenceOf(a).localeCompare(precedenceOf(b)))
       .map((route) => [route, matcherOf(route)]);
   }
 
@@ -44,7 +44,7 @@ export class Patterns {
       const parent = this.#parent(parameterOf(names, name));
       const firstScreen = parent.children.get(masked(value)) || screen;
       parent.children.set(masked(value), firstScreen);
-      parent.isSubject ||= purposeOf(name) === 'unknown' && screen !== '' && screen !== firstScreen;
+      parent.namesRecord ||= purposeOf(name) === 'unknown' && screen !== '' && screen !== firstScreen;
     }
   }
 
@@ -70,7 +70,7 @@ export class Patterns {
   kindOf(route: string): string {
     const names = namesOf(route);
     const isRecord = (name: string): boolean | undefined =>
-      this.#parents.get(parameterOf(names, name))?.isSubject && !this.#holdsScreens(variantsOf(route, name));
+      this.#parents.get(parameterOf(names, name))?.namesRecord && !this.#holdsScreens(variantsOf(route, name));
     const pairs = this.parametersOf(route).map(
       ([name, value]) => `${name}=${value !== ':id' && isRecord(name) ? ':name' : value}`,
     );
@@ -155,7 +155,7 @@ function withQuery(path: string, parts: string[]): string {
 }
 
 /** As routers rank them, segment by segment: a name, then a parameter, then a catch-all. */
-function vagueness(pattern: string): string {
+function precedenceOf(pattern: string): string {
   return pattern
     .split('/')
     .map((segment) => Number(segment.includes('[')) + Number(segment.includes('[...')))

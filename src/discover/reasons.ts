@@ -1,3 +1,5 @@
+import { HAZARD } from '../config/hazards.ts';
+
 /** Why an address is left out. Each completes "Left out, as …". */
 export const WHY = {
   excluded: 'discover.exclude names it',
@@ -14,6 +16,6 @@ export const WHY = {
   needsBasicAuth: 'it asks for HTTP basic auth (see auth.basic)',
   leadsOff: 'it leads off the app',
   outsidePath: "it is outside appUrl's path",
-  file: 'it is a file',
+  file: HAZARD.file,
   answers: (status: number): string => `it answers ${status}`,
 };

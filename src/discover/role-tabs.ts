@@ -1,6 +1,7 @@
 import type { BrowserContext } from 'playwright-core';
 import { shareSessionStorage } from '../browser/auth/stored-session.ts';
 import type { OwnBrowser } from '../browser/own-browser.ts';
+import { answerPausedRequest } from '../browser/page/paused-request.ts';
 import type { Config } from '../config/resolve.ts';
 import { routeOf, routeUrl } from '../config/routes.ts';
 import { abortable } from '../system/waiting.ts';
@@ -55,11 +56,7 @@ async function blockExcluded(context: BrowserContext, config: Config): Promise<A
   if (!session) return undefined;
   session.on('Fetch.requestPaused', ({ requestId, request }) => {
     const route = routeOf(config.appUrl, request.url);
-    const answer =
-      route && isExcluded(route)
-        ? session.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' })
-        : session.send('Fetch.continueRequest', { requestId });
-    answer.catch(() => {});
+    answerPausedRequest(session, requestId, { abort: route !== undefined && isExcluded(route) });
   });
   await session.send('Fetch.enable');
   return { [Symbol.asyncDispose]: () => session.detach().catch(() => {}) };

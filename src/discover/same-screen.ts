@@ -4,7 +4,7 @@ import { choosesScreen, isId, parametersOf, pathOf, purposeOf, segmentsOf } from
 import { type Screen, structureOf } from './screen.ts';
 import { isAmong, shareAmong, withoutValues, withoutWords } from './wording.ts';
 
-export interface Sighting {
+export interface SeenPage {
   route: string;
   screen: Screen;
   /** What a menu calls it, if one links to it. */
@@ -20,15 +20,15 @@ const LONG_FORM = 4;
 const LONG_PAGE = 8;
 
 /** Whether `page` shows nothing worth a route beside `known`. */
-export function repeats(page: Sighting, known: Sighting): boolean {
+export function isDuplicateOf(page: SeenPage, known: SeenPage): boolean {
   if (pathOf(page.route) === pathOf(known.route)) return isVariant(page, known);
   if (page.menuLabel && known.menuLabel && page.menuLabel !== known.menuLabel) return false;
   if (isOfOtherCollection(page, known)) return false;
-  return isAlias(page, known) || isOfOtherOwner(page, known) || isSpotOn(page, known);
+  return isAlias(page, known) || isOfOtherOwner(page, known) || isAnchorIn(page, known);
 }
 
 /** A `#/name` that unfolds one part of a long page, and leaves the rest in view. */
-function isSpotOn({ route, screen }: Sighting, known: Sighting): boolean {
+function isAnchorIn({ route, screen }: SeenPage, known: SeenPage): boolean {
   return (
     route.startsWith(`${known.route}#`) &&
     screen.title === known.screen.title &&
@@ -38,7 +38,7 @@ function isSpotOn({ route, screen }: Sighting, known: Sighting): boolean {
 }
 
 /** The same path with other parameters, such as a sort or a filter. */
-function isVariant({ route, screen }: Sighting, known: Sighting): boolean {
+function isVariant({ route, screen }: SeenPage, known: SeenPage): boolean {
   const changed = differences(parametersOf(route), parametersOf(known.route));
   const purposes = changed.map(([name, value]) => (/^\d+$/.test(value) ? 'unknown' : purposeOf(name)));
   const changesScreen = purposes.includes('screen');
@@ -64,7 +64,7 @@ function isVariant({ route, screen }: Sighting, known: Sighting): boolean {
 }
 
 /** Another path with the same page, such as that of another branch. */
-function isAlias(page: Sighting, known: Sighting): boolean {
+function isAlias(page: SeenPage, known: SeenPage): boolean {
   const [shown, knownShown] = [page.screen, known.screen];
   return (
     controlsOf(shown) >= LEAST_CONTROLS &&
@@ -78,7 +78,7 @@ function isAlias(page: Sighting, known: Sighting): boolean {
 }
 
 /** The same page of another owner, such as `/ada/projects` and `/acme/projects`. One may stand under its owner's toolbar. */
-function isOfOtherOwner(page: Sighting, known: Sighting): boolean {
+function isOfOtherOwner(page: SeenPage, known: SeenPage): boolean {
   const [shown, knownShown] = [page.screen, known.screen];
   const sharedOf = (kind: 'buttons' | 'lines'): number =>
     Math.max(shareAmong(shown[kind], knownShown[kind]), shareAmong(knownShown[kind], shown[kind]));
@@ -94,8 +94,8 @@ function isOfOtherOwner(page: Sighting, known: Sighting): boolean {
 }
 
 /** The last segment names the screen. Those before it may name whose it is, and so may the title. */
-function hasSameTitle(page: Sighting, known: Sighting): boolean {
-  const owners = differences(stepsOf(page).slice(0, -1), stepsOf(known).slice(0, -1));
+function hasSameTitle(page: SeenPage, known: SeenPage): boolean {
+  const owners = differences(partsOfAddress(page).slice(0, -1), partsOfAddress(known).slice(0, -1));
   const [title, knownTitle] = [page, known].map(({ screen }) =>
     withoutWords(screen.title, owners).replace(/[^\p{L}]/gu, ''),
   );
@@ -103,7 +103,7 @@ function hasSameTitle(page: Sighting, known: Sighting): boolean {
 }
 
 /** Whether two records are shown with the same outline. With only a few parts, that says too little. */
-export function isLikeSample(page: Sighting, sample: Sighting): boolean {
+export function isLikeSample(page: SeenPage, sample: SeenPage): boolean {
   const [shown, known] = [page.screen, sample.screen];
   const sharedHeadings = shown.headings.filter((heading) => known.headings.includes(heading));
   // Text under headings of its own, where the shared ones are only the layout's.
@@ -120,9 +120,9 @@ export function isLikeSample(page: Sighting, sample: Sighting): boolean {
 }
 
 /** Long forms whose addresses end alike may differ in a few fields, as `/hooks/slack/new` and `/hooks/teams/new` do. */
-function hasSameForm(page: Sighting, known: Sighting): boolean {
+function hasSameForm(page: SeenPage, known: SeenPage): boolean {
   // A label may name the record, as in "Commit to main".
-  const names = differences(stepsOf(page), stepsOf(known));
+  const names = differences(partsOfAddress(page), partsOfAddress(known));
   const [fields = [], knownFields = []] = [page, known].map(({ screen }) =>
     screen.fields.map((field) => (field.split(' ').length > 2 ? withoutWords(field, names) : field)),
   );
@@ -131,18 +131,18 @@ function hasSameForm(page: Sighting, known: Sighting): boolean {
   return shared === Math.max(fields.length, knownFields.length) || (hasSameEnd(page, known) && shared >= least);
 }
 
-function hasSameEnd(page: Sighting, known: Sighting): boolean {
-  return stepsOf(page).at(-1) === stepsOf(known).at(-1);
+function hasSameEnd(page: SeenPage, known: SeenPage): boolean {
+  return partsOfAddress(page).at(-1) === partsOfAddress(known).at(-1);
 }
 
 /** The segments of an address, and then a parameter that chooses a screen, as in `/ada?tab=stars`. */
-function stepsOf({ route }: Sighting): string[] {
+function partsOfAddress({ route }: SeenPage): string[] {
   const choices = parametersOf(route).filter(([name]) => purposeOf(name) === 'screen');
   return [...segmentsOf(route), ...(choices.length > 0 ? [`${choices}`] : [])];
 }
 
 /** Such as `/users/7/delete` and `/teams/7/delete`. Another kind of record runs other code, even behind the same template. */
-function isOfOtherCollection(page: Sighting, known: Sighting): boolean {
+function isOfOtherCollection(page: SeenPage, known: SeenPage): boolean {
   const [names = [], knownNames = []] = [page, known].map(({ route }) =>
     segmentsOf(route).filter((_, index, segments) => isId(segments[index + 1] ?? '')),
   );

@@ -1,5 +1,6 @@
 import type { Config } from '../config/resolve.ts';
 import { routeOf } from '../config/routes.ts';
+import { parametersOf } from './addresses.ts';
 
 type Pattern = string | RegExp;
 
@@ -42,7 +43,7 @@ function matcherOf(pattern: Pattern): (route: string) => boolean {
     ([name, value]) => new RegExp(`^${wildcards(`${name}=${value || '*'}`, '.*')}$`, 'is'),
   );
   return (route) => {
-    const given = [...route.matchAll(/\?([^#]*)/g)].flatMap(([, text]) => [...new URLSearchParams(text)]);
+    const given = parametersOf(route);
     return hasPath(route) && parameters.every((wanted) => given.some((pair) => wanted.test(pair.join('='))));
   };
 }

@@ -26,6 +26,7 @@ export async function loginOf(config: Config): Promise<z.infer<typeof authStatus
     reject: false,
     stdin: 'ignore',
     timeout: 20_000,
+    killDescendants: true,
   } as const;
   const { stdout } = await execa(config.claude.command, ['auth', 'status'], options);
   return Promise.try(() => authStatus.parse(JSON.parse(stdout))).catch(() => undefined);

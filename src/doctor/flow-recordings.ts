@@ -19,7 +19,7 @@ const LACKS = {
 export async function checkRecordings(flows: Flow[], config: Config, isClaudeAtFault: boolean): Promise<Check[]> {
   const due = flows.filter(({ recording }) => !recording);
   const count = `${flows.length - due.length} of ${plural(flows.length, 'flow')} recorded.`;
-  const { obstacle, remedy, doubt } = await askClaude(config);
+  const { obstacle, remedy, doubt } = await checkClaude(config);
   const doubts = doubt ? [doubt] : [];
 
   if (due.length === 0) {
@@ -51,7 +51,7 @@ function lackOf({ name, text, recordingYaml }: Flow, { stateDir }: Config): keyo
 }
 
 /** What keeps a sweep from using claude for flows. An API key will do, since they need no Claude in Chrome. */
-async function askClaude(config: Config): Promise<{ obstacle?: string; remedy?: string; doubt?: Check }> {
+async function checkClaude(config: Config): Promise<{ obstacle?: string; remedy?: string; doubt?: Check }> {
   const obstacle = whyNoClaude(config);
   if (obstacle) {
     const remedy = config.flows.useClaude

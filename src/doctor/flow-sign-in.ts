@@ -1,10 +1,11 @@
-import { canSignIn, SessionStore } from '../browser/auth/session-store.ts';
+import { canSignIn } from '../browser/auth/session-store.ts';
 import { OwnBrowser } from '../browser/own-browser.ts';
 import { accountOf } from '../config/accounts.ts';
 import { traitsOf } from '../config/driver-traits.ts';
 import { hazardOf } from '../config/hazards.ts';
 import { type Config, configOfFlows } from '../config/resolve.ts';
 import { addSecrets } from '../config/secrets.ts';
+import { newSessions } from '../drivers/driver-context.ts';
 import type { Flow } from '../flows/files/flow.ts';
 import { secretsOf } from '../flows/files/placeholders.ts';
 import { startUrlOf } from '../flows/replay/replay.ts';
@@ -18,7 +19,7 @@ export async function* signInForFlows(given: Config, flows: Flow[], signal: Abor
   const withRoutes = Object.entries(config.routes).flatMap(([section, routes]) => (routes.length > 0 ? section : []));
   const rehearsed = traitsOf(given).hasOwnBrowser ? withRoutes.map(roleOf) : [];
 
-  const sessions = new SessionStore(config);
+  const sessions = newSessions(config);
   addSecrets(sessions.redactor, secretsOf(flows), config);
   await using browser = new OwnBrowser(config, sessions, config.browsers[0]);
   for (const [role, [flow]] of Map.groupBy(flows, ({ as }) => roleOf(as))) {

@@ -1,22 +1,19 @@
-import { cpSync, existsSync, mkdtempDisposableSync } from 'node:fs';
-import { availableParallelism, tmpdir } from 'node:os';
+import { existsSync, mkdtempDisposableSync, symlinkSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { traitsOf } from '../config/driver-traits.ts';
 import { routeFinder } from '../config/named-routes.ts';
 import type { Config } from '../config/resolve.ts';
 import type { Driver } from '../drivers/driver.ts';
 import type { Flow } from '../flows/files/flow.ts';
-import { whyNoClaude } from '../flows/flow-driver.ts';
 import { planJobs } from '../planning/jobs.ts';
 import type { Job, JobResult } from '../results/job.ts';
-import { median } from '../results/statistics.ts';
 import type { Sweep } from '../results/sweep.ts';
 import { SETUP_REMEDIES } from '../scheduler/failure-streaks.ts';
-import { workerCount } from '../scheduler/run-context.ts';
-import { nextTime } from '../scheduler/run-control.ts';
 import { runSweep } from '../sweep/run-sweep.ts';
-import { duration, plural, some } from '../system/text.ts';
+import { plural, some } from '../system/text.ts';
 import { type Check, fault, fine, risk } from './check.ts';
+import { estimate } from './estimate.ts';
 
 const MAX_ROUTES_PER_ROLE = 3;
 /** Each further try costs quota, and the person is waiting. */
@@ -70,7 +67,8 @@ function withoutFlows(config: Config): Config {
 async function sweepOneJob(config: Config, job: Job, signal: AbortSignal): Promise<{ sweep: Sweep; driver?: Driver }> {
   using scratch = mkdtempDisposableSync(join(tmpdir(), 'claude-runner-doctor-'));
   const logins = join(config.stateDir, 'logins');
-  if (existsSync(logins)) cpSync(logins, join(scratch.path, 'logins'), { recursive: true });
+  // No copy: a token that works only once has to be saved where the next sweep looks for it.
+  if (existsSync(logins)) symlinkSync(logins, join(scratch.path, 'logins'), 'junction');
   const aside: Config = {
     ...withoutFlows(config),
     ...QUICK,
@@ -99,26 +97,4 @@ function judge(topic: string, { route }: Job, result: JobResult | undefined, { d
     return fault(topic, `${route} ran only the page checks (no-panel). ${result.note} ${SETUP_REMEDIES['no-panel']}`);
   const outcome = status === 'passed' ? 'all passed' : `${failCount} failed, which a sweep will report: ${errors[0]}`;
   return fine(topic, `${route} ran ${plural(passCount + failCount, 'check')}; ${outcome}.`);
-}
-
-function estimate(config: Config, count: number, results: JobResult[], flows: Flow[]): Check {
-  const { until, budget, delayBetweenRoutes } = config;
-  const atOnce = Math.min(workerCount(config, count), availableParallelism());
-  const time = ((median(results.map(({ durationMs }) => durationMs)) + delayBetweenRoutes) * count) / atOnce;
-  const cost = median(results.map(({ usage }) => usage?.costUsd ?? 0)) * count;
-  // Under the direct driver, the rehearsed route also paid for the browser's start.
-  const text = !traitsOf(config).usesModel
-    ? `Up to about ${duration(time)}, at no cost${flows.length > 0 ? ', for the routes' : ''}.`
-    : `About ${duration(time)} and $${cost.toFixed(2)} at API prices, for ${plural(count, 'route')}.`;
-  const more = flows.length > 0 ? ` ${describeUnmeasured(flows, config)}` : '';
-  if (until && Date.now() + time > nextTime(until, new Date()))
-    return risk('Estimate', `${text} That is past until (${until}), where it will halt.${more}`);
-  if (cost > (budget.maxCostUsd ?? cost))
-    return risk('Estimate', `${text} That is past budget.maxCostUsd, where it will halt.${more}`);
-  return fine('Estimate', text + more);
-}
-
-function describeUnmeasured(flows: Flow[], config: Config): string {
-  const ofClaude = whyNoClaude(config) ? '' : ', and the cost of any that claude records or repairs';
-  return `Add the time of ${plural(flows.length, 'flow')}, which doctor does not run${ofClaude}.`;
 }

@@ -1,4 +1,5 @@
 import type { SessionStore } from '../browser/auth/session-store.ts';
+import type { OpenPage } from '../checks/outline.ts';
 import type { Config } from '../config/resolve.ts';
 import type { Route } from '../config/schema.ts';
 import type { Repair } from '../recovery/recovery.ts';
@@ -31,6 +32,8 @@ export interface DriverContext {
   artifacts: ArtifactStore;
   sessions: SessionStore;
   redact: Redact;
+  /** The direct driver shows it each route's page, once the checks are done. */
+  onPage?(job: Job, page: OpenPage): Promise<void>;
 }
 
 export interface DriverDefinition {

@@ -63,8 +63,8 @@ export class FlowDriver implements Driver {
   readonly #browsers: DriverBrowsers;
   /** The jobs for which their role has signed in anew. */
   readonly #renewed = new Set<string>();
-  /** By flow: the job for which claude has worked on it to an end in this run, and whether that was in vain. */
-  readonly #asked = new Map<string, { job: string; isInVain: boolean }>();
+  /** By flow: the job for which claude has worked on it to an end in this run, and whether it failed. */
+  readonly #asked = new Map<string, { job: string; hasFailed: boolean }>();
   #noClaude: string | undefined;
 
   constructor(
@@ -112,17 +112,23 @@ export class FlowDriver implements Driver {
     const flow = this.#flowOf(job);
     const asked = this.#asked.get(flow.name);
     // The same job comes again after an outage, which may be why claude failed.
-    const hasFailedElsewhere = asked?.isInVain && asked.job !== job.id;
+    const hasFailedElsewhere = asked?.hasFailed && asked.job !== job.id;
     const isInChrome = isLocalChrome(job.browser);
     const noClaude = this.#noClaude ?? (isInChrome ? undefined : await whyNoProof(config));
     let run: AgentRun | undefined;
     const { outcome, attachments = [] } = await attemptFlow({
-      ...{ ...this.context, ...attempt, flow, browser, account, signal, device: job.device },
+      ...this.context,
+      ...attempt,
+      flow,
+      browser,
+      account,
+      signal,
+      device: job.device,
       accountOf: (section) => new RoleTab(browser, config, { section, device: job.device }),
       redact: redactorOf(flow, this.context.redact),
       store: new FlowStore(state, flow.name),
       hasFreshSession: this.#renewed.has(job.id),
-      mode: this.mode === 'record' && asked?.isInVain === false ? 'sweep' : this.mode,
+      mode: this.mode === 'record' && asked?.hasFailed === false ? 'sweep' : this.mode,
       chrome: isInChrome ? browser : this.#browsers.named(chromeOf(config)),
       noClaude: noClaude ?? (hasFailedElsewhere ? 'claude has just failed at it on another target' : undefined),
       onRun: (ended) => {
@@ -139,13 +145,14 @@ export class FlowDriver implements Driver {
 
     // claude is not paid to fail in the same way on each of the flow's targets, and a logged-out one is not asked again.
     if (outcome.kind === 'audited' || outcome.kind === 'unaudited') {
-      const isInVain = outcome.kind === 'unaudited' || (!isPass(outcome) && this.mode === 'sweep');
-      this.#asked.set(flow.name, { job: job.id, isInVain });
+      const hasFailed = outcome.kind === 'unaudited' || (!isPass(outcome) && this.mode === 'sweep');
+      this.#asked.set(flow.name, { job: job.id, hasFailed });
     }
     if (run.obstacle?.kind === 'fatal') this.#noClaude = run.obstacle.detail.replace(/\.$/, '');
     const { usage, planUsed, lines } = run.transcript;
     return {
-      outcome,
+      // A sweep goes on without claude. A fix cannot.
+      outcome: run.obstacle?.kind === 'fatal' && config.criteria?.areOfFix ? run.obstacle : outcome,
       usage,
       planUsed,
       attachments: [...attachments, ...artifacts.attach(token, 'transcript', 'jsonl', lines)],

@@ -12,7 +12,7 @@ export interface GitHub extends RetryContext {
   name: string;
   /** The repository's page. */
   url: string;
-  token: string;
+  defaultBranch: string;
 }
 
 const SILENT = { debug() {}, info() {}, warn() {}, error() {} };
@@ -52,7 +52,14 @@ export async function connect(settings: Settings, context: RetryContext): Promis
   // A repository that was renamed still answers to its old name.
   const { data } = found;
   const repository = { owner: data.owner.login, repo: data.name };
-  return { ...context, api, repository, name: data.full_name, url: data.html_url, token };
+  return {
+    ...context,
+    api,
+    repository,
+    name: data.full_name,
+    url: data.html_url,
+    defaultBranch: data.default_branch,
+  };
 }
 
 /** Octokit takes an answer that breaks off for an empty one, and an empty list would have things posted twice. */

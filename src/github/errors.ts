@@ -11,6 +11,8 @@ export class Refusal extends SetupError {
   constructor(
     message: string,
     readonly status: number,
+    /** The fields of the request that GitHub calls invalid, often with no further word. */
+    readonly invalidFields: string[] = [],
   ) {
     super(message);
   }
@@ -19,10 +21,15 @@ export class Refusal extends SetupError {
 /** GitHub failed or did not answer. A write may have been carried out all the same. */
 export class Outage extends SetupError {}
 
-const errorBodySchema = z.object({
-  message: z.string(),
-  errors: z.array(z.union([z.string(), z.object({ message: z.string().optional() })])).catch([]),
-});
+const detailSchema = z.object({ message: z.string(), field: z.string(), code: z.string() }).partial();
+const errorBodySchema = z
+  .object({
+    message: z.string(),
+    errors: z.array(z.union([z.string().transform((message): Detail => ({ message })), detailSchema])).catch([]),
+  })
+  .catch({ message: '', errors: [] });
+
+type Detail = z.infer<typeof detailSchema>;
 
 /** The value of `request`, or undefined if GitHub refuses it with one of `statuses`. */
 export async function unlessRefused<Value>(statuses: number[], request: Promise<Value>): Promise<Value | undefined> {
@@ -37,7 +44,9 @@ export async function unlessRefused<Value>(statuses: number[], request: Promise<
 /** Octokit's error is not kept as the cause, so that nothing of the request can be printed. */
 export function explain(error: RequestError, { apiUrl, token }: Settings): SetupError {
   const { status, response } = error;
-  const words = cut(oneLine(wordsOf(error).replaceAll(token, '[secret]')), 300).replace(/\.$/, '');
+  const { message, errors } = errorBodySchema.parse(response?.data);
+  const said = response ? errors.flatMap((one) => one.message ?? []).join('; ') || message : error.message;
+  const words = cut(oneLine(said.replaceAll(token, '[secret]')), 300).replace(/\.$/, '');
   if (!response) {
     return new Outage(`No answer came from ${apiUrl} (${words}). Check the network and GITHUB_API_URL.`);
   }
@@ -49,14 +58,8 @@ export function explain(error: RequestError, { apiUrl, token }: Settings): Setup
   // GitHub answers 404 in place of 403 where it would not admit that the thing exists.
   const lacksRights = status === 403 || status === 404;
   const remedy = lacksRights ? ` Check that the token has the permission ${permissionFor(error)}.` : '';
-  return new Refusal(`${answer}.${remedy}`, status);
-}
-
-function wordsOf({ message, response }: RequestError): string {
-  if (!response) return message;
-  const body = errorBodySchema.safeParse(response.data).data;
-  const details = body?.errors.flatMap((one) => (typeof one === 'string' ? one : (one.message ?? []))) ?? [];
-  return details.join('; ') || (body?.message ?? '');
+  const invalidFields = errors.flatMap(({ code, field }) => (code === 'invalid' && field ? field : []));
+  return new Refusal(`${answer}.${remedy}`, status, invalidFields);
 }
 
 /** As a workflow's `permissions` spell it. Comments are only ever read and written on pull requests. */

@@ -1,8 +1,9 @@
 // Files each finding once. A marker in the issue's text is the only record, so every machine comes to the same answer.
 
-import { type Authored, isByCollaborator, ownLogin } from './authors.ts';
+import { isByCollaborator, ownLogin } from './authors.ts';
 import { hasMarker, markedBody } from './body.ts';
 import type { GitHub } from './client.ts';
+import type { TicketData } from './issue.ts';
 import { createOnce } from './retry.ts';
 
 export interface IssueDraft {
@@ -17,12 +18,6 @@ export interface FiledIssue {
   /** `open` and `closed`: it had been filed before. */
   state: 'filed' | 'open' | 'closed';
   url: string;
-}
-
-interface IssueData extends Authored {
-  body?: string | null;
-  state: string;
-  html_url: string;
 }
 
 /** Yields each issue as soon as it is there, so that trouble with a later one does not hide it. */
@@ -40,7 +35,7 @@ export async function* fileIssues(github: GitHub, drafts: IssueDraft[]): AsyncGe
       continue;
     }
     const issue = { ...repository, title: draft.title, body: markedBody(labelOf(id), draft.body) };
-    const created = await createOnce<IssueData>(
+    const created = await createOnce<TicketData>(
       github,
       async () => (await api.issues.create(issue)).data,
       async () => (await findIssues(github, login, [draft])).get(draft),
@@ -50,9 +45,9 @@ export async function* fileIssues(github: GitHub, drafts: IssueDraft[]): AsyncGe
 }
 
 /** The newest issue of each draft. It reads the list, as GitHub's search lags behind and would miss a recent one. */
-async function findIssues(github: GitHub, login: string, drafts: IssueDraft[]): Promise<Map<IssueDraft, IssueData>> {
+async function findIssues(github: GitHub, login: string, drafts: IssueDraft[]): Promise<Map<IssueDraft, TicketData>> {
   const { api, repository } = github;
-  const found = new Map<IssueDraft, IssueData>();
+  const found = new Map<IssueDraft, TicketData>();
   const pages = api.paginate.iterator(api.issues.listForRepo, { ...repository, state: 'all', per_page: 100 });
   for await (const { data } of pages) {
     for (const issue of data.filter(({ pull_request }) => !pull_request)) {
@@ -65,7 +60,7 @@ async function findIssues(github: GitHub, login: string, drafts: IssueDraft[]): 
 }
 
 /** Anyone can paste the marker. A bot counts, since CI files as one, and only the repository's owners can install it. */
-async function isByTeam(github: GitHub, login: string, issue: IssueData): Promise<boolean> {
+async function isByTeam(github: GitHub, login: string, issue: TicketData): Promise<boolean> {
   return issue.user?.login === login || issue.user?.type === 'Bot' || isByCollaborator(github, issue);
 }
 

@@ -1,15 +1,8 @@
 import { SetupError } from '../system/errors.ts';
 import type { GitHub } from './client.ts';
 import { Refusal, unlessRefused } from './errors.ts';
+import { readIssueData, type Ticket, ticketOf } from './issue.ts';
 import { issuesNamedIn } from './linked-issues.ts';
-
-/** An issue or a pull request. Its title and body are untrusted text. */
-export interface Ticket {
-  number: number;
-  title: string;
-  body: string;
-  url: string;
-}
 
 export interface PullRequest extends Ticket {
   baseRef: string;
@@ -18,13 +11,6 @@ export interface PullRequest extends Ticket {
   linkedIssues: Ticket[];
   /** The numbers of linked issues that may well exist, and were not read. */
   unreadIssues: number[];
-}
-
-interface TicketData {
-  number: number;
-  title: string;
-  body?: string | null;
-  html_url: string;
 }
 
 const MAX_LINKED_ISSUES = 5;
@@ -59,8 +45,8 @@ async function readLinkedIssues(
       break;
     }
     try {
-      const issue = await readUnlessPullRequest(github, one);
-      if (issue) issues.push(issue);
+      const data = await readIssueData(github, one);
+      if (!data.pull_request) issues.push(ticketOf(data));
     } catch (error) {
       if (!(error instanceof SetupError)) throw error;
       github.say(`The linked issue #${one} is left out. ${error.message}`);
@@ -71,17 +57,4 @@ async function readLinkedIssues(
     }
   }
   return { linkedIssues: issues, unreadIssues };
-}
-
-async function readUnlessPullRequest(github: GitHub, number: number): Promise<Ticket | undefined> {
-  const { api, repository, name } = github;
-  const found = await unlessRefused([404], api.issues.get({ ...repository, issue_number: number }));
-  if (!found) {
-    throw new Refusal(`${name} has no issue #${number}. Check the number, and that the token has "issues: read".`, 404);
-  }
-  return found.data.pull_request ? undefined : ticketOf(found.data);
-}
-
-function ticketOf({ number, title, body, html_url }: TicketData): Ticket {
-  return { number, title, body: body ?? '', url: html_url };
 }

@@ -2,6 +2,7 @@
 
 import { execa } from 'execa';
 import { SetupError } from '../system/errors.ts';
+import { repositoryOfRemote } from './remote.ts';
 
 export interface Settings {
   apiUrl: string;
@@ -16,16 +17,13 @@ interface Surroundings {
   signal: AbortSignal;
 }
 
-const COMMAND_DEADLINE_MS = 10_000;
-/** `https://host/owner/repo.git` or `ssh://git@host:22/owner/repo`, else `git@host:owner/repo`. */
-const REMOTE =
-  /^(?:[a-z+]+:\/\/(?:[^/]*@)?([^/:]+)(:\d+)?\/|(?:[^/@]+@)?([^/:]+):\/?)([\w.-]+\/[\w.-]+?)(?:\.git)?\/?$/i;
+const GH_DEADLINE_MS = 10_000;
 
 export async function findSettings(surroundings: Surroundings): Promise<Settings> {
   const { GITHUB_REPOSITORY, GITHUB_API_URL } = surroundings.env;
   const { host, name } = GITHUB_REPOSITORY
     ? { host: 'github.com', name: GITHUB_REPOSITORY }
-    : await readRemote(surroundings);
+    : repositoryOfRemote(surroundings.projectDir);
   const [, owner, repo] = /^([\w.-]+)\/([\w.-]+)$/.exec(name) ?? [];
   if (!owner || !repo) throw new SetupError('GITHUB_REPOSITORY must have the form owner/name, such as acme/shop.');
 
@@ -33,20 +31,6 @@ export async function findSettings(surroundings: Surroundings): Promise<Settings
   // A remote may be on GitLab or anywhere else, so its name alone does not earn it GITHUB_TOKEN.
   const isKnownHost = Boolean(GITHUB_API_URL) || host === 'github.com';
   return { apiUrl, owner, repo, token: await findToken(apiUrl, isKnownHost, surroundings) };
-}
-
-async function readRemote(surroundings: Surroundings): Promise<{ host: string; name: string }> {
-  const remotes = (await outputOf('git', ['remote'], surroundings)).split('\n');
-  const remote = remotes.includes('origin') ? 'origin' : remotes[0];
-  const url = remote ? await outputOf('git', ['remote', 'get-url', '--', remote], surroundings) : '';
-  const [, urlHost, port = '', sshHost, name] = REMOTE.exec(url) ?? [];
-  if (!name) {
-    // The address is not shown, as it may hold a password.
-    const cause = remote ? `The git remote ${remote} is not a repository on GitHub` : 'The project has no git remote';
-    throw new SetupError(`${cause}. Set GITHUB_REPOSITORY to owner/name.`);
-  }
-  const host = `${urlHost ?? sshHost}${url.startsWith('https:') ? port : ''}`.toLowerCase();
-  return { host: host.replace(/^(ssh|www)\.(?=github\.com$)/, ''), name };
 }
 
 function apiUrlOf(host: string): string {
@@ -62,7 +46,7 @@ function checkedUrl(given: string): string {
 async function findToken(apiUrl: string, isKnownHost: boolean, surroundings: Surroundings): Promise<string> {
   const host = new URL(apiUrl).host.replace(/^api\./, '');
   const given = isKnownHost ? surroundings.env.GITHUB_TOKEN?.trim() : undefined;
-  const token = given || (await outputOf('gh', ['auth', 'token', '--hostname', host], surroundings));
+  const token = given || (await tokenFromGh(host, surroundings));
   if (/^[!-~]+$/.test(token)) return token;
   if (token) throw new SetupError('The GitHub token holds a space or a character that no token has. Copy it again.');
 
@@ -70,14 +54,14 @@ async function findToken(apiUrl: string, isKnownHost: boolean, surroundings: Sur
   throw new SetupError(`There is no token for ${host}. Set ${variables}, or run: gh auth login --hostname ${host}`);
 }
 
-/** Empty if the program is missing or fails. */
-async function outputOf(program: string, args: string[], { projectDir, env, signal }: Surroundings): Promise<string> {
-  const { failed, stdout } = await execa(program, args, {
+/** Empty if `gh` is missing or is not signed in. */
+async function tokenFromGh(host: string, { projectDir, env, signal }: Surroundings): Promise<string> {
+  const { failed, stdout } = await execa('gh', ['auth', 'token', '--hostname', host], {
     cwd: projectDir,
     env,
     extendEnv: false,
     stdin: 'ignore',
-    timeout: COMMAND_DEADLINE_MS,
+    timeout: GH_DEADLINE_MS,
     cancelSignal: signal,
     killDescendants: true,
     reject: false,

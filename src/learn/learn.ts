@@ -1,20 +1,19 @@
 import { visibleFiles } from '../agent/diff.ts';
 import { Repository } from '../agent/repository.ts';
-import { checkAccounts, SessionStore } from '../browser/auth/session-store.ts';
+import { checkAccounts } from '../browser/auth/session-store.ts';
 import { checkBrowsers } from '../browser/engines/check-browsers.ts';
 import { type Config, configOfFlows } from '../config/resolve.ts';
 import { requireTestData } from '../config/test-data.ts';
 import type { DriverContext } from '../drivers/driver.ts';
+import { newDriverContext } from '../drivers/driver-context.ts';
 import { chromeOf } from '../flows/flow-driver.ts';
 import { Viewer } from '../flows/viewing/viewer.ts';
 import { ensureApp } from '../recovery/ensure-app.ts';
 import type { Usage } from '../results/job.ts';
 import { askWithRetries } from '../scheduler/ask-with-retries.ts';
-import { ArtifactStore } from '../state/artifacts.ts';
 import { stateFolder } from '../state/folder.ts';
 import { readKnowledge } from '../state/knowledge.ts';
-import { saveLogin } from '../state/logins.ts';
-import { lockForRun } from '../sweep/run-sweep.ts';
+import { lockForRun } from '../sweep/run-lock.ts';
 import { isBug, messageOf, SetupError } from '../system/errors.ts';
 import { commitNamed } from '../system/git.ts';
 import { type ChangedFile, changedFiles } from '../system/git-diff.ts';
@@ -51,16 +50,13 @@ export async function runLearn(given: Config, signal: AbortSignal, say: (text: s
   const state = stateFolder(config.stateDir);
   await using lock = await lockForRun(state, {}, say);
   await using _app = await ensureApp(config, signal, say, lock.children);
-  const sessions = new SessionStore(config);
-  sessions.saveLogin = (file, session) => saveLogin(config.stateDir, file, session);
-  const { redact } = sessions.redactor;
-  const context = { config, state, sessions, redact, children: lock.children, artifacts: new ArtifactStore(state) };
+  const context = newDriverContext(config, state, lock.children);
   await using viewer = new Viewer(context, signal);
   const writer = new KnowledgeWriter(config, new EntryChecker(config, repository, viewer));
 
   const ending = await update(changed, { ...context, repository, viewer, writer, signal, say }).catch((error) => {
     if (isBug(error) || error instanceof SetupError) throw error;
-    return { stale: [], problem: redact(messageOf(error)) };
+    return { stale: [], problem: context.redact(messageOf(error)) };
   });
   return { ...ending, written: writer.written, removed: writer.removed, drafts: writer.drafts };
 }

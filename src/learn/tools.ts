@@ -4,8 +4,8 @@ import type { Config } from '../config/resolve.ts';
 import { mistakeInRole, writtenFlowSchema } from '../flows/files/written-flow.ts';
 import { lookTool, onLivePage } from '../flows/recording/tools.ts';
 import type { Viewer } from '../flows/viewing/viewer.ts';
-import { withoutSecrets } from '../sweep/recorder.ts';
 import type { Redact } from '../system/redactor.ts';
+import { withoutSecrets } from '../system/redactor.ts';
 import { SECTIONS } from './entries.ts';
 import type { KnowledgeWriter } from './knowledge-writer.ts';
 

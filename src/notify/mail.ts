@@ -4,7 +4,9 @@ import { DOTENV_QUOTING } from '../system/environment.ts';
 import { messageOf } from '../system/errors.ts';
 import { cut, oneLine } from '../system/text.ts';
 import { abortable } from '../system/waiting.ts';
-import { type Channel, DeliveryError, htmlOf } from './message.ts';
+import { type Channel, DeliveryError } from './channel.ts';
+import { commitText, inlineImages } from './mailed-commits.ts';
+import { htmlOf } from './message.ts';
 
 type Settings = Config['notifications'];
 
@@ -31,7 +33,9 @@ export function mailChannel({ to, smtp }: Settings): Channel {
         ...TIMEOUTS,
       });
       const from = smtp.from || (user.includes('@') ? user : to[0]);
-      const mail = { from, to, subject: message.headline, text: `${digestText(message)}\n`, html: htmlOf(message) };
+      const { headline: subject, commits = [] } = message;
+      const text = `${[digestText(message), ...commits.map(commitText)].join('\n\n')}\n`;
+      const mail = { from, to, subject, text, html: htmlOf(message), attachments: inlineImages(commits) };
       try {
         const { rejected } = await abortable(transport.sendMail(mail), signal);
         return rejected.length > 0

@@ -1,3 +1,4 @@
+import { describeCounts } from '../report/amounts.ts';
 import type { Tone } from '../report/digest.ts';
 import type { EventOf, SweepEvent } from '../results/events.ts';
 import type { Job, Status } from '../results/job.ts';
@@ -68,13 +69,10 @@ export function milestoneFinder(heartbeatEvery: number): (event: SweepEvent, swe
     // A limit with no known reset is waited for again and again, and is news only once.
     if (event.type === 'waiting' && event.cause === 'usage-limit' && toldOf !== sweep.incidents.at(-1)) {
       toldOf = sweep.incidents.at(-1);
-      yield {
-        kind: 'usage-limit',
-        title: `Waiting on the usage limit until ${clockTime(event.until)}`,
-        detail: 'The sweep goes on by itself.',
-      };
+      yield usageLimitMilestone('sweep', event.until);
     }
-    if (event.type === 'run-ended') yield ending(event, sweep);
+    if (event.type === 'run-ended')
+      yield endingMilestone(nounOf(sweep), event.ending, event.detail, countJobs(dueJobs(sweep), sweep));
   }
 
   return (event, sweep) => [...find(event, sweep)].map((milestone) => ({ ...milestone, at: event.at }));
@@ -86,17 +84,23 @@ function groupOf(job: Job | undefined): string {
   return job && isFlow(job.route) ? 'Flows' : `Section ${job?.section ?? ''}`;
 }
 
-function ending({ ending, detail = '' }: EventOf<'run-ended'>, sweep: Sweep): Omit<Milestone, 'at'> {
-  if (ending === 'finished') return { kind: 'finished', title: `${nounOf(sweep)} finished` };
-  const advice = `${countJobs(dueJobs(sweep), sweep)} pending. To resume, run the same command again.`;
-  const whole = `${detail}\n${advice}`.trim();
+export function usageLimitMilestone(noun: 'sweep' | 'fix', until: number): Omit<Milestone, 'at'> {
+  const title = `Waiting on the usage limit until ${clockTime(until)}`;
+  return { kind: 'usage-limit', title, detail: `The ${noun} goes on by itself.` };
+}
+
+/** `pending` says how much is left, such as `3 routes`. */
+export function endingMilestone(
+  noun: string,
+  ending: Sweep['phase'],
+  detail: string | undefined,
+  pending: string,
+): Omit<Milestone, 'at'> {
+  if (ending === 'finished') return { kind: 'finished', title: `${noun} finished` };
+  const whole = `${detail ?? ''}\n${pending} pending. To resume, run the same command again.`.trim();
   if (ending === 'halted')
-    return { kind: 'halted', title: `${nounOf(sweep)} halted: ${detail.split('\n')[0]}`, detail: whole };
-  return {
-    kind: 'stopped',
-    title: `${nounOf(sweep)} ${ending === 'interrupted' ? 'interrupted' : 'stopped'}`,
-    detail: whole,
-  };
+    return { kind: 'halted', title: `${noun} halted: ${detail?.split('\n')[0] ?? ''}`, detail: whole };
+  return { kind: 'stopped', title: `${noun} ${ending === 'interrupted' ? 'interrupted' : 'stopped'}`, detail: whole };
 }
 
 function nounOf({ review }: Sweep): string {
@@ -111,5 +115,5 @@ function heartbeat(sweep: Sweep): string {
 
 function tally(jobs: Job[], { results }: Sweep): string {
   const count = (status: Status): number => jobs.filter(({ id }) => results.get(id)?.status === status).length;
-  return `${count('passed')} passed, ${count('failed')} failed, ${count('skipped')} skipped`;
+  return describeCounts({ passed: count('passed'), failed: count('failed'), skipped: count('skipped') });
 }

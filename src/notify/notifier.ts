@@ -2,10 +2,11 @@ import type { Config } from '../config/resolve.ts';
 import type { NewEvent } from '../results/events.ts';
 import type { Summary } from '../results/summary-types.ts';
 import type { Listener } from '../results/sweep.ts';
+import type { Channel } from './channel.ts';
 import { mailChannel } from './mail.ts';
-import { type Channel, compose } from './message.ts';
-import { milestoneFinder } from './milestones.ts';
-import { Outbox } from './outbox.ts';
+import { compose } from './message.ts';
+import { type Milestone, milestoneFinder } from './milestones.ts';
+import { Outbox, type OutboxParts } from './outbox.ts';
 import { webhookChannel } from './webhook.ts';
 
 export interface Notifier {
@@ -31,19 +32,30 @@ export function channelsOf({ notifications }: Config): Channel[] {
 /** The first message goes out at once, so that bad settings show while the person is still there. */
 export function createNotifier({ config, summary, record }: NotifierContext): Notifier {
   const note = (level: 'detail' | 'warning', text: string): void => record({ type: 'note', level, text });
-  const outboxes = channelsOf(config).map(
-    (channel) => new Outbox({ channel, note, compose: (milestones) => compose(milestones, summary()) }),
-  );
+  const outboxes = openOutboxes(config, { note, compose: (milestones) => compose(milestones, summary()) });
   const find = milestoneFinder(config.heartbeatEveryNRoutes);
   return {
     listener(event, sweep) {
-      if (outboxes.length === 0) return;
-      for (const milestone of find(event, sweep)) for (const outbox of outboxes) outbox.add(milestone);
+      if (!outboxes.isEmpty) for (const milestone of find(event, sweep)) outboxes.add(milestone);
+    },
+    close: outboxes.close,
+  };
+}
+
+/** One outbox for each channel of the config. */
+export function openOutboxes(
+  config: Config,
+  parts: Pick<OutboxParts, 'note' | 'compose'>,
+): { isEmpty: boolean; add(milestone: Milestone): void; close: Notifier['close'] } {
+  const outboxes = channelsOf(config).map((channel) => new Outbox({ channel, ...parts }));
+  return {
+    isEmpty: outboxes.length === 0,
+    add(milestone) {
+      for (const outbox of outboxes) outbox.add(milestone);
     },
     async close(interrupt) {
-      await Promise.all(
-        outboxes.map((outbox) => outbox.close(TIMEOUT[interrupt?.aborted ? 'interrupted' : 'ordinary'])),
-      );
+      const timeout = TIMEOUT[interrupt?.aborted ? 'interrupted' : 'ordinary'];
+      await Promise.all(outboxes.map((outbox) => outbox.close(timeout)));
     },
   };
 }

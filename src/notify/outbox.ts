@@ -1,6 +1,7 @@
 import { messageOf } from '../system/errors.ts';
 import { within } from '../system/waiting.ts';
-import { type Channel, DeliveryError, type Message } from './message.ts';
+import { type Channel, DeliveryError } from './channel.ts';
+import type { Message } from './message.ts';
 import { type Milestone, URGENCY } from './milestones.ts';
 
 export interface Pace {

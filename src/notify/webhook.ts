@@ -1,6 +1,6 @@
 import { digestText } from '../report/terminal.ts';
 import { cut } from '../system/text.ts';
-import { type Channel, DeliveryError } from './message.ts';
+import { type Channel, DeliveryError } from './channel.ts';
 
 const TIMEOUT = 10_000;
 const SLACK_MARKUP: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;' };

@@ -1,5 +1,5 @@
 import { flowNameOf } from '../config/flow-files.ts';
-import { suggest } from '../config/problems.ts';
+import { describeUnknownSection } from '../config/problems.ts';
 import type { Config } from '../config/resolve.ts';
 import { parseRoute } from '../config/routes.ts';
 import { createRedactor } from '../config/secrets.ts';
@@ -7,6 +7,7 @@ import { idsOf } from '../results/finding-id.ts';
 import { withSharedKeys } from '../results/firefox.ts';
 import type { Job, JobResult } from '../results/job.ts';
 import { messageOf, SetupError } from '../system/errors.ts';
+import { MASK } from '../system/redactor.ts';
 
 /** A job has to pass each kind of filter that is given, and any one entry of a list. `route` and `flow` are one list. */
 export interface Narrowing {
@@ -38,12 +39,12 @@ export function selectJobs(jobs: Job[], narrowing: Narrowing, config: Config, re
   const { redact } = createRedactor(config);
   // A route with a secret can be given as the config has it, or as the report shows it.
   const asName = (typed: string): string =>
-    typed.includes('[secret]') ? typed : redact(parseRoute(config.appUrl, typed, '--route'));
+    typed.includes(MASK) ? typed : redact(parseRoute(config.appUrl, typed, '--route'));
   const { route, flow } = narrowing;
   const names = route || flow ? [...(route ?? []).map(asName), ...(flow ?? []).map(flowNameOf)] : undefined;
   const sections = [...new Set([...Object.keys(config.routes), ...jobs.flatMap(({ section }) => section || [])])];
   const unknown = section?.find((name) => !sections.includes(name));
-  if (unknown !== undefined) throw new SetupError(`There is no section ${unknown}. ${suggest(unknown, sections)}`);
+  if (unknown !== undefined) throw new SetupError(describeUnknownSection(unknown, sections));
 
   const jobsOfRoute = Map.groupBy(jobs, ({ route }) => route);
   const selected = jobs.filter((job) => {

@@ -1,10 +1,10 @@
-import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { namedRoutes } from '../config/named-routes.ts';
 import type { Config } from '../config/resolve.ts';
 import type { Shard } from '../results/events.ts';
 import type { Job } from '../results/job.ts';
+import { hashOf } from '../system/hash.ts';
 
 /** Gives each shard every n-th route, in an order that does not depend on how the config lists them. */
 export function takeShard(
@@ -17,7 +17,7 @@ export function takeShard(
   const groupOf = ({ route, lock }: Job): string => (lock ? `lock ${lock}` : route);
   const groups = [...new Set(jobs.map(groupOf))].sort();
   const mine = new Set(groups.filter((_, position) => position % count === index - 1));
-  const shard = { index, count, plan: hashOf(routes), settings: sharedSettings(jobs, config) };
+  const shard = { index, count, plan: hashOfSetting(routes), settings: sharedSettings(jobs, config) };
   return { jobs: jobs.filter((job) => mine.has(groupOf(job))), shard };
 }
 
@@ -41,14 +41,14 @@ function sharedSettings(jobs: Job[], config: Config): Record<string, string> {
     [...routes].map(([name, { path: _path, ...expected }]) => JSON.stringify([section, name, expected], asText)),
   );
   return {
-    sections: `${sections.join(' ')} ${hashOf(jobs.map(({ section, route }) => `${section} ${route}`).sort())}`,
+    sections: `${sections.join(' ')} ${hashOfSetting(jobs.map(({ section, route }) => `${section} ${route}`).sort())}`,
     devices: config.devices.join(', ') || 'desktop',
     // A path differs from machine to machine.
     browsers: config.browsers.map((browser) => basename(browser)).join(', ') || 'the default',
     strategy: config.strategy === 'parallel' ? 'parallel' : 'matrix',
-    pageChecks: `${checksOn.join(' ')} ${hashOf([checks, ignore])}`,
-    'expectations of routes': hashOf([...new Set(expectations.filter((one) => !one.endsWith('{}]')))].sort()),
-    "extension's checks": config.extensionDir ? hashOf(scriptsIn(config.extensionDir)) : 'none',
+    pageChecks: `${checksOn.join(' ')} ${hashOfSetting([checks, ignore])}`,
+    'expectations of routes': hashOfSetting([...new Set(expectations.filter((one) => !one.endsWith('{}]')))].sort()),
+    "extension's checks": config.extensionDir ? hashOfSetting(scriptsIn(config.extensionDir)) : 'none',
   };
 }
 
@@ -58,8 +58,8 @@ function scriptsIn(folder: string): string[] {
   return own.map((file) => readFileSync(join(folder, file), 'utf8').replaceAll('\r\n', '\n'));
 }
 
-function hashOf(value: unknown): string {
-  return createHash('sha256').update(JSON.stringify(value, asText)).digest('hex').slice(0, 12);
+function hashOfSetting(value: unknown): string {
+  return hashOf(value, asText);
 }
 
 function asText(_key: string, value: unknown): unknown {

@@ -40,7 +40,7 @@ export function chromeControls(
       : (process.env.XDG_CONFIG_HOME ?? join(homedir(), '.config'));
   const dataDir = userDataDir ?? join(root, platform === 'darwin' ? install.darwin.data : install.linux.data);
   const owner = (): Promise<number | undefined> => profileOwner(dataDir, shell);
-  const bundle = platform === 'darwin' ? /^.*\.app(?=\/)/.exec(executable)?.[0] : undefined;
+  const bundle = platform === 'darwin' ? appBundleOf(executable) : undefined;
   return {
     dataDir,
     isRunning: async () => (await owner()) !== undefined,
@@ -56,6 +56,11 @@ export function chromeControls(
     },
     commandLine: (flags) => (bundle ? ['open', '-g', '-n', '-a', bundle, '--args', ...flags] : [executable, ...flags]),
   };
+}
+
+/** The macOS `.app` folder that an executable is in. */
+export function appBundleOf(executable: string): string | undefined {
+  return /^.*\.app(?=\/)/.exec(executable)?.[0];
 }
 
 function windowsControls(executable: string, dataDir: string, usualDir: string, shell: Shell): ChromeControls {

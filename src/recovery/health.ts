@@ -33,9 +33,9 @@ export function takesConnections(appUrl: string): Promise<boolean> {
 export async function probe(config: Config, signal: AbortSignal): Promise<Diagnosis> {
   const routes = Object.values(config.routes).flatMap((section) => [section[0], section.at(-1)]);
   const others = new Set(routes.slice(0, 2).flatMap((route) => (route && route.path !== '/' ? route.path : [])));
-  let seen = await ask(config, '/', signal);
-  for (const path of others) if (seen.mayBeThePage) seen = await ask(config, path, signal);
-  return seen;
+  let diagnosis = await probePath(config, '/', signal);
+  for (const path of others) if (diagnosis.mayBeThePage) diagnosis = await probePath(config, path, signal);
+  return diagnosis;
 }
 
 /** What an address answers to a visitor who is not signed in; 0 for no answer. */
@@ -46,7 +46,11 @@ export async function statusOf(config: Config, url: string, signal: AbortSignal)
   return response?.status ?? 0;
 }
 
-async function ask(config: Config, path: string, signal: AbortSignal): Promise<Diagnosis & { mayBeThePage?: boolean }> {
+async function probePath(
+  config: Config,
+  path: string,
+  signal: AbortSignal,
+): Promise<Diagnosis & { mayBeThePage?: boolean }> {
   const { appUrl, navigationTimeout } = config;
   const timeout = AbortSignal.timeout(navigationTimeout);
   try {
@@ -83,11 +87,11 @@ export function fetchFromApp(
   config: Config,
   url: string,
   signal: AbortSignal,
-  asking: Record<string, string> = { accept: 'text/html,*/*;q=0.8' },
+  requestHeaders: Record<string, string> = { accept: 'text/html,*/*;q=0.8' },
 ): Promise<Response> {
   const { headers, chrome, auth } = config;
   const basic: Record<string, string> = auth.basic ? { authorization: `Basic ${basicToken(auth.basic)}` } : {};
-  const all = Object.entries({ ...asking, ...presentHeaders(headers), ...basic });
+  const all = Object.entries({ ...requestHeaders, ...presentHeaders(headers), ...basic });
   return fetch(url, {
     headers: Object.fromEntries(all.map(([name, value]) => [name.toLowerCase(), value])),
     decompress: false,

@@ -22,13 +22,13 @@ export async function restoreUsersChrome(config: Config, force: boolean, signal:
     if (wasRunning && !force) return { repaired: true, detail: 'Chrome is running.' };
     if (wasRunning) {
       await chrome.askToQuit();
-      if (!(await becomes(chrome, false, signal))) {
+      if (!(await waitForRunningState(chrome, false, signal))) {
         return { repaired: false, detail: 'Chrome was asked to quit, and did not. A page may be holding it open.' };
       }
     }
 
     startDetached(chrome.commandLine([...flagsOf(config), ...(wasRunning ? ['--restore-last-session'] : [])]));
-    if (await becomes(chrome, true, signal))
+    if (await waitForRunningState(chrome, true, signal))
       return { repaired: true, detail: `Chrome was ${wasRunning ? 'restarted' : 'started'}.` };
     return { repaired: false, detail: 'Chrome did not start. Start it by hand, or check chrome.userDataDir.' };
   } catch (error) {
@@ -43,7 +43,7 @@ function flagsOf({ chrome: { userDataDir, profile, args } }: Config): string[] {
   return [...flags.flatMap((flag) => flag || []), ...args];
 }
 
-async function becomes(chrome: ChromeControls, running: boolean, signal: AbortSignal): Promise<boolean> {
+async function waitForRunningState(chrome: ChromeControls, running: boolean, signal: AbortSignal): Promise<boolean> {
   for (const deadline = Date.now() + TIMEOUT; Date.now() < deadline; await sleep(200, signal)) {
     if ((await chrome.isRunning()) === running) return true;
   }

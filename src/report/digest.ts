@@ -1,10 +1,12 @@
 import { isError } from '../results/failure.ts';
-import { countScope, describePartial, hasOneJobEach, nounsFor, scopeOfSummary, targetName } from '../results/labels.ts';
+import { describePartial, nounsFor, scopeOfSummary, targetName } from '../results/labels.ts';
 import { allResults } from '../results/lookup.ts';
 import type { EarlierFinding, Finding, IncidentRecord, Summary } from '../results/summary-types.ts';
-import { clockTime, cut, day, duration, plural, some } from '../system/text.ts';
+import { clockTime, cut, day, duration, some } from '../system/text.ts';
+import { describeCounts, describeUsage } from './amounts.ts';
 import { describeFinding, section } from './digest-lines.ts';
-import { reviewHeadline, reviewSections } from './review-digest.ts';
+import { headlineOf } from './headline.ts';
+import { reviewSections } from './review-digest.ts';
 
 export type Tone = 'bad' | 'warn' | 'good' | 'plain';
 
@@ -34,6 +36,7 @@ export function digestOf(summary: Summary): Digest {
 
 function sectionsOf(summary: Summary): DigestSection[] {
   const { findings, changes, matrix, timing, usage, partial } = summary;
+  const cost = describeUsage(usage);
   const results = allResults(summary);
   const errors = findings.filter(isError);
   const openRoutes = ({ routes, knownOn }: Finding): string[] =>
@@ -91,59 +94,12 @@ function sectionsOf(summary: Summary): DigestSection[] {
     ),
     section('Known', 'plain', findings.flatMap(describeKnown)),
     section('Browsers and devices', 'plain', [
-      ...(matrix?.cells ?? []).map(
-        (cell) => `${targetName(cell)}: ${cell.passed} passed, ${cell.failed} failed, ${cell.skipped} skipped`,
-      ),
+      ...(matrix?.cells ?? []).map((cell) => `${targetName(cell)}: ${describeCounts(cell)}`),
       ...(matrix?.differing.length ? [`The verdict differs on ${some(matrix.differing)}`] : []),
     ]),
     section('Incidents', 'plain', summary.incidents.map(describeIncident)),
-    section('Time and cost', 'plain', [
-      ...(timing ? [describeTiming(summary, timing)] : []),
-      ...(usage.turns > 0
-        ? [`$${usage.costUsd.toFixed(2)}, ${plural(usage.inputTokens + usage.outputTokens, 'token')}`]
-        : []),
-    ]),
+    section('Time and cost', 'plain', [...(timing ? [describeTiming(summary, timing)] : []), ...(cost ? [cost] : [])]),
   ];
-}
-
-export function headlineOf(summary: Summary): Pick<Digest, 'headline' | 'tone'> {
-  if (summary.review) return reviewHeadline(summary.review, summary);
-  const { total, passed, failed, skipped, pending, newlyFailing, known } = summary.jobs;
-  const warnings = summary.findings.filter((finding) => !isError(finding) && !finding.known).length;
-  const fixed = summary.fixedFindings.length || summary.changes.fixed.length;
-  const ending = `${fixed > 0 ? `, ${fixed} fixed` : ''}${warnings > 0 ? `, ${plural(warnings, 'warning')}` : ''}`;
-  if (total === 0) return { headline: 'No routes to sweep', tone: 'plain' };
-  // Only a merge that lacks a shard halts with nothing pending.
-  if (passed === total && summary.state === 'halted') return { headline: `Incomplete: ${passed} passed`, tone: 'warn' };
-  if (passed === total) return { headline: `${allOf(summary)} passed${ending}`, tone: warnings > 0 ? 'warn' : 'good' };
-
-  const remarks = [summary.comparedWith !== 'nothing' && `${newlyFailing} new`, known > 0 && `${known} known`].filter(
-    Boolean,
-  );
-  const parts = [
-    failed > 0 && `${failed} failed${remarks.length > 0 ? ` (${remarks.join(', ')})` : ''}`,
-    skipped > 0 && `${skipped} skipped`,
-    pending > 0 && `${pending} pending`,
-    `${passedShare(summary)} passed${ending}`,
-  ];
-  return { headline: parts.filter(Boolean).join(', '), tone: failed > known ? 'bad' : 'warn' };
-}
-
-/** Such as `The flow` or `All 12 routes and 3 flows`. */
-function allOf(summary: Summary): string {
-  const scope = scopeOfSummary(summary);
-  if (scope.total === 1) return `The ${nounsFor(scope).one}`;
-  // "All 1 route and 3 flows" would read badly.
-  return scope.routes === 1 && hasOneJobEach(scope) ? countScope(scope) : `All ${countScope(scope)}`;
-}
-
-/** Such as `9 of 12`, `20 of 24 jobs` or `9 of 12 routes and 2 of 3 flows`. */
-function passedShare(summary: Summary): string {
-  const { jobs, totalRoutes, routesPassed, totalFlows, flowsPassed } = summary;
-  if (!hasOneJobEach(scopeOfSummary(summary))) return `${jobs.passed} of ${jobs.total} jobs`;
-  if (totalFlows === 0) return `${jobs.passed} of ${jobs.total}`;
-  const flows = `${flowsPassed} of ${plural(totalFlows, 'flow')}`;
-  return totalRoutes === 0 ? flows : `${routesPassed} of ${plural(totalRoutes, 'route')} and ${flows}`;
 }
 
 function describeKnown(finding: Finding): DigestLine[] {

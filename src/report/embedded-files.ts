@@ -1,12 +1,12 @@
+import type { Fix } from '../results/fix.ts';
 import { screenshotOf } from '../results/flow-steps.ts';
 import type { Attachment } from '../results/job.ts';
 import type { Summary } from '../results/summary-types.ts';
 import { type GalleryEntry, galleryOf } from './gallery.ts';
-import type { ReportInput } from './report-files.ts';
-import { shownAttachments } from './shown-attachments.ts';
+import type { ReadAttachment } from './report-files.ts';
+import { isImage, shownAttachments } from './shown-attachments.ts';
 
 export type EmbeddedFile = [path: string, content: string];
-type Read = ReportInput['readAttachment'];
 
 /** How many bytes of each kind a report takes in. The rest is linked, and opens from the state folder. */
 const BUDGETS = { images: 4_000_000, texts: 4_500_000, thumbnails: 4_000_000, steps: 4_000_000 };
@@ -14,7 +14,7 @@ const BUDGETS = { images: 4_000_000, texts: 4_500_000, thumbnails: 4_000_000, st
 const MIN_ROOM = 20_000;
 
 /** What a person opens first comes first: each finding's evidence, then the jobs in the gallery's order. */
-export function* embeddedFiles(summary: Summary, read: Read): Generator<EmbeddedFile> {
+export function* embeddedFiles(summary: Summary, read: ReadAttachment): Generator<EmbeddedFile> {
   const gallery = galleryOf(summary);
   const evidence = [...summary.findings, ...gallery.map(({ run }) => run)]
     .map(shownAttachments)
@@ -30,6 +30,13 @@ export function* embeddedFiles(summary: Summary, read: Read): Generator<Embedded
   yield* within(BUDGETS.steps, stepScreenshots(gallery), read);
 }
 
+export function* embeddedFilesOfFix({ items }: Fix, read: ReadAttachment): Generator<EmbeddedFile> {
+  const screenshots = items.flatMap(({ before, after }) => [before ?? [], after ?? []].flat());
+  const transcripts = items.flatMap(({ tries }) => tries.flatMap(({ transcript }) => transcript ?? []));
+  yield* within(BUDGETS.images, screenshots, read);
+  yield* within(BUDGETS.texts, transcripts, read);
+}
+
 /** Those of failed steps come first, so that one long flow does not crowd out another's failure. */
 function stepScreenshots(gallery: GalleryEntry[]): Attachment[] {
   const steps = gallery.flatMap(({ run }) => (run.steps ?? []).map((step) => ({ step, run })));
@@ -37,7 +44,7 @@ function stepScreenshots(gallery: GalleryEntry[]): Attachment[] {
   return [...failed, ...steps].flatMap(({ step, run }) => screenshotOf(step, run.attachments) ?? []);
 }
 
-function* within(budget: number, attachments: Attachment[], read: Read): Generator<EmbeddedFile> {
+function* within(budget: number, attachments: Attachment[], read: ReadAttachment): Generator<EmbeddedFile> {
   const given = new Set<string>();
   let room = budget;
   for (const attachment of attachments) {
@@ -49,8 +56,4 @@ function* within(budget: number, attachments: Attachment[], read: Read): Generat
     given.add(path);
     yield [path, isImage(attachment) ? `data:${contentType};base64,${bytes.toString('base64')}` : bytes.toString()];
   }
-}
-
-function isImage({ contentType }: Attachment): boolean {
-  return contentType.startsWith('image/');
 }

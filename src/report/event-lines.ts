@@ -5,6 +5,7 @@ import { countSubjects, hasOneJobEach, isFlow, nounsFor, scopeOf, targetName } f
 import { countJobs, scopeOfSweep } from '../results/progress.ts';
 import { dueJobs, type Sweep } from '../results/sweep.ts';
 import { clockTime, duration, oneLine, plural, printable } from '../system/text.ts';
+import { dollars } from './amounts.ts';
 import type { Tone } from './digest.ts';
 
 /** An event in words. A `detail` is for the log alone. */
@@ -17,7 +18,7 @@ export interface Line {
 }
 
 const MARKS = { passed: '✓', failed: '✗', skipped: '–' } as const;
-export const TONES = { passed: 'good', failed: 'bad', skipped: 'warn' } as const;
+const TONES = { passed: 'good', failed: 'bad', skipped: 'warn' } as const;
 const STEP_MARKS = { says: '·', calls: '→', gets: '←' } as const;
 
 export function lineOf(event: SweepEvent, sweep: Sweep): Line | undefined {
@@ -94,7 +95,7 @@ function resultLine({ job, route, result }: EventOf<'job-finished'>, sweep: Swee
     failed: `${failCount} of ${plural(passCount + failCount, 'check')} failed`,
     skipped: `skipped (${reason})`,
   }[status];
-  const cost = usage && `$${usage.costUsd.toFixed(2)}`;
+  const cost = usage && dollars(usage.costUsd);
   const facts = [counts, result.recorded && 'recorded', result.repaired && 'repaired', duration(durationMs), cost];
   const text = `${MARKS[status]} ${oneLine(route)}${who && ` [${oneLine(who)}]`}  ${facts.filter(Boolean).join(', ')}`;
   return {

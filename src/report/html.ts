@@ -1,13 +1,16 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { traitsOf } from '../config/driver-traits.ts';
+import { type Fix, usageOfFix } from '../results/fix.ts';
 import type { Summary } from '../results/summary-types.ts';
 import { oneLine, printable } from '../system/text.ts';
-import { digestOf, headlineOf } from './digest.ts';
-import { type EmbeddedFile, embeddedFiles } from './embedded-files.ts';
-import type { ReportInput } from './report-files.ts';
+import { digestOf } from './digest.ts';
+import { type EmbeddedFile, embeddedFiles, embeddedFilesOfFix } from './embedded-files.ts';
+import { digestOfFix, fixHeadline } from './fix-digest.ts';
+import { headlineOf } from './headline.ts';
+import type { ReadAttachment, ReportInput } from './report-files.ts';
 import { digestText } from './terminal.ts';
-import type { View } from './view.ts';
+import { type FixView, type SweepView, titleOf, type View } from './view.ts';
 
 export function reportHtml({ summary, readAttachment }: ReportInput): Promise<Iterable<string>> {
   // A large report then reuses the memory that the sweep is done with, which lowers the peak by a tenth.
@@ -15,7 +18,15 @@ export function reportHtml({ summary, readAttachment }: ReportInput): Promise<It
   return pageHtml({ sweep: sweepView(summary) }, embeddedFiles(summary, readAttachment));
 }
 
-export function sweepView(summary: Summary): View['sweep'] {
+export function fixHtml(fix: Fix, read: ReadAttachment): Promise<Iterable<string>> {
+  return pageHtml({ fix: fixView(fix) }, embeddedFilesOfFix(fix, read));
+}
+
+export function fixView(fix: Fix): FixView {
+  return { fix, ...fixHeadline(fix), usage: usageOfFix(fix) };
+}
+
+export function sweepView(summary: Summary): SweepView {
   return { summary, ...headlineOf(summary), takesGuidance: traitsOf(summary).usesModel };
 }
 
@@ -32,7 +43,7 @@ export async function pageHtml(
   const { script, style } = await bundle();
   const hash = createHash('sha256').update(script).digest('base64');
   const policy = `default-src 'none'; script-src 'sha256-${hash}'; style-src 'unsafe-inline'; img-src data: 'self' file:; connect-src 'self'; base-uri 'none'; form-action 'none'`;
-  const { summary, headline } = view.sweep ?? {};
+  const digest = view.fix ? digestOfFix(view.fix.fix) : view.sweep && digestOf(view.sweep.summary);
   const opening = `<!doctype html>
 <html lang="en">
 <head>
@@ -40,11 +51,11 @@ export async function pageHtml(
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="${policy}">
 <link rel="icon" href="data:,">
-<title>${Bun.escapeHTML(summary ? oneLine(`${summary.appName}: ${headline}`) : 'claude-runner')}</title>
+<title>${Bun.escapeHTML(oneLine(titleOf(view)))}</title>
 <style>${style}</style>
 </head>
 <body>
-<noscript><pre>${summary ? Bun.escapeHTML(digestText(digestOf(summary))) : ''}</pre></noscript>
+<noscript><pre>${digest ? Bun.escapeHTML(digestText(digest)) : ''}</pre></noscript>
 <script type="application/json" id="view">`;
   const closing = `</script>
 <script type="module">${script}</script>
@@ -57,13 +68,13 @@ export async function pageHtml(
 /** The files are read and given one at a time: one string of them all would be large, and be copied several times. */
 function* pieces(
   opening: string,
-  { sweep, live }: Omit<View, 'files'>,
+  { sweep, fix, live }: Omit<View, 'files'>,
   files: Iterable<EmbeddedFile>,
   closing: string,
 ): Generator<string> {
   const json = (value: View | string): string => viewJson(value).replaceAll('<', '\\u003c');
   yield opening;
-  yield json({ sweep, live, files: {} }).slice(0, -'}}'.length);
+  yield json({ sweep, fix, live, files: {} }).slice(0, -'}}'.length);
   let comma = '';
   for (const [path, content] of files) {
     yield `${comma}${json(path)}:${json(content)}`;

@@ -24,12 +24,12 @@ export function withoutReferences(text: string): string {
 }
 
 /** Several lines, shown as they are. Put it at the start of a line, and outside lists, quotes and tables. */
-export function codeBlock(text: string): string {
+export function codeBlock(text: string, language: 'text' | 'diff' = 'text'): string {
   // A fence has to be longer than any run of backticks in it, and GitHub's parser counts only up to 255.
   const code = printable(text)
     .replace(/`{50}(?=`)/g, `$&${ZERO_WIDTH_SPACE}`)
     .replaceAll('<!-- claude-runner', `<!--${ZERO_WIDTH_SPACE} claude-runner`);
   const longestRun = (code.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);
   const fence = '`'.repeat(longestRun + 1);
-  return `${fence}text\n${code}\n${fence}`;
+  return `${fence}${language}\n${code}\n${fence}`;
 }

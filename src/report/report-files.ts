@@ -4,10 +4,13 @@ import { reportHtml } from './html.ts';
 import { junitOf } from './junit.ts';
 import { markdownOf } from './markdown.ts';
 
+/** Undefined for a file that is gone. */
+export type ReadAttachment = (path: string) => Buffer | undefined;
+
 export interface ReportInput {
   sweep: Sweep;
   summary: Summary;
-  readAttachment(path: string): Buffer | undefined;
+  readAttachment: ReadAttachment;
 }
 
 /** The files that every run leaves in the state folder, by name. To add one, write its function and list it here. */

@@ -5,6 +5,7 @@ import type { Opinion, ReviewError } from '../results/review-plan.ts';
 import type { Criterion, Review } from '../results/review-types.ts';
 import type { Summary } from '../results/summary-types.ts';
 import { duration, oneLine, some } from '../system/text.ts';
+import { dollars } from './amounts.ts';
 import type { Digest, DigestLine, DigestSection } from './digest.ts';
 import { describeFinding, section } from './digest-lines.ts';
 import { describeChange, evidenceOf, OPINION_TITLE, screenLabel, statusLabel } from './review-labels.ts';
@@ -84,5 +85,5 @@ function describeSweep({ touched }: Review, summary: Summary): string[] {
 }
 
 function describeCost({ durationMs, usage }: Summary): string {
-  return `It took ${duration(durationMs)}${usage.turns > 0 ? `, and claude cost $${usage.costUsd.toFixed(2)}` : ''}.`;
+  return `It took ${duration(durationMs)}${usage.turns > 0 ? `, and claude cost ${dollars(usage.costUsd)}` : ''}.`;
 }

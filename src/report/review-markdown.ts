@@ -3,7 +3,7 @@ import { entryOf } from '../results/lookup.ts';
 import type { Criterion, Review } from '../results/review-types.ts';
 import type { Summary } from '../results/summary-types.ts';
 import { digestOf } from './digest.ts';
-import { ICONS, sectionMarkdown } from './markdown-parts.ts';
+import { ICONS, joinBlocks, sectionMarkdown, unfinishedNotice } from './markdown-parts.ts';
 import { codeBlock, plain } from './markdown-text.ts';
 import { CRITERIA_TITLE } from './review-digest.ts';
 import { CRITERION_STATUSES, evidenceOf, statusLabel } from './review-labels.ts';
@@ -13,12 +13,11 @@ const STEP_MARKS = { passed: '✓', failed: '✗', skipped: '–', 'not-run': '�
 /** `review.md`, which is also what is posted. What matters most comes first, since GitHub may need the end cut off. */
 export function reviewMarkdown(review: Review, summary: Summary): string {
   const { headline, tone, sections } = digestOf(summary);
-  const { state, detail } = summary;
   const steps = review.criteria.flatMap((criterion) => stepsOf(criterion, summary));
   const blocks = [
     `## ${ICONS[tone]} ${headline}`,
     `**${plain(review.change.title)}**`,
-    state !== 'finished' && `> This review is not finished: ${state}. ${plain(detail ?? '')}`.trim(),
+    unfinishedNotice('review', summary),
     review.criteria.length > 0 && `### ${CRITERIA_TITLE}\n\n${review.criteria.map(criterionItem).join('\n')}`,
     ...sections.filter(({ title }) => title !== CRITERIA_TITLE).map(sectionMarkdown),
     steps.length > 0 && '<details><summary>The steps of each criterion</summary>',
@@ -29,7 +28,7 @@ export function reviewMarkdown(review: Review, summary: Summary): string {
       '</details>',
     ],
   ];
-  return `${blocks.flat().filter(Boolean).join('\n\n')}\n`;
+  return joinBlocks(blocks.flat());
 }
 
 function criterionItem(criterion: Criterion): string {

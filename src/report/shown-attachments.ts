@@ -29,3 +29,7 @@ export function shownAttachments({ attachments = [], check }: AttachmentOwner): 
     others: attachments.filter((one) => !hidden.includes(one.name) && !isStepScreenshot(one)),
   };
 }
+
+export function isImage({ contentType }: Attachment): boolean {
+  return contentType.startsWith('image/');
+}

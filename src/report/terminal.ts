@@ -1,6 +1,7 @@
 import { isUnderWay, type Progress, progressOf } from '../results/progress.ts';
 import type { Listener } from '../results/sweep.ts';
 import { cut, duration, oneLine, withoutCiCommands } from '../system/text.ts';
+import { describeCounts, dollars } from './amounts.ts';
 import { isTerminal, paintFor } from './colors.ts';
 import { APPROVE_LABEL, type Digest, type DigestLine } from './digest.ts';
 import { lineOf } from './event-lines.ts';
@@ -29,13 +30,13 @@ export function terminalReporter(): Listener {
 }
 
 function progressLine(progress: Progress): string {
-  const { total, pending, passed, failed, skipped, timeLeftMs, currentRoutes, flows, costUsd } = progress;
+  const { total, pending, timeLeftMs, currentRoutes, flows, costUsd } = progress;
   const parts = [
     `${total - pending}/${total}`,
-    `${passed} passed, ${failed} failed, ${skipped} skipped`,
+    describeCounts(progress),
     timeLeftMs === undefined ? '' : `about ${duration(Math.max(timeLeftMs, 1000))} left`,
     // Recording a flow costs money even under a driver that is otherwise free.
-    flows && costUsd > 0 ? `$${costUsd.toFixed(2)}` : '',
+    flows && costUsd > 0 ? dollars(costUsd) : '',
     oneLine(currentRoutes.join(' ')),
   ];
   return parts.filter(Boolean).join(' · ');

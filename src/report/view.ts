@@ -1,20 +1,43 @@
+import type { Fix } from '../results/fix.ts';
+import type { Usage } from '../results/job.ts';
 import type { Progress } from '../results/progress.ts';
 import type { Summary } from '../results/summary-types.ts';
 import type { Tone } from './digest.ts';
 
 /** All that the page shows. A report holds one; the dashboard sends a new one whenever something changes. */
 export interface View {
-  /** Undefined before the first sweep. */
-  sweep?: { summary: Summary; headline: string; tone: Tone; takesGuidance: boolean };
+  /** A page shows a sweep or a fix. Before the first sweep it has neither. */
+  sweep?: SweepView;
+  fix?: FixView;
   /** Attachments that travel inside the page, by path: text, or an image as a data URL. */
   files: Record<string, string>;
   live?: Live;
 }
 
+export interface SweepView {
+  summary: Summary;
+  headline: string;
+  tone: Tone;
+  takesGuidance: boolean;
+}
+
+export interface FixView {
+  fix: Fix;
+  headline: string;
+  tone: Tone;
+  usage: Usage;
+}
+
+/** The value of `?sweep=` that shows the latest sweep, even if a fix came after it. */
+export const LATEST_SWEEP = 'latest';
+
 export interface Live {
+  /** Of the fix, if the page shows one. */
   progress?: Progress;
   /** The page shows a sweep from the history, whose attachments are gone. */
   isEarlier: boolean;
+  /** A fix is under way, or is newer than the latest sweep. So the page shows it, unless `?sweep=` says otherwise. */
+  isFixLatest: boolean;
   /** The entries of the history, by the key that `?sweep=` takes. */
   earlier: { sweep: string; startedAt: string; failed: number; partial?: string }[];
   /** For commands that name an attachment. */
@@ -24,4 +47,9 @@ export interface Live {
   guidance: string;
   /** The end of `runner.log`. */
   log: string[];
+}
+
+export function titleOf({ sweep, fix }: Pick<View, 'sweep' | 'fix'>): string {
+  if (fix) return `${fix.fix.appName}: ${fix.headline}`;
+  return sweep ? `${sweep.summary.appName}: ${sweep.headline}` : 'claude-runner';
 }

@@ -6,7 +6,7 @@ const DISABLED =
   /\b(is|was|are) disabled\b|\bnot (enabled|clickable|interactable|editable)\b|\bdisabled (button|element)\b/i;
 
 // The first match wins, so an exact wording comes before one that only resembles it.
-const SIGNS: [FailureKind, RegExp][] = [
+const PATTERNS: [FailureKind, RegExp][] = [
   ['script', /^Build error|\bScript error\b/i],
   ['network', /^Request failed\b|\bnet::ERR_|\b(Failed to fetch|fetch failed|network ?error|socket hang up)\b/i],
   ['network', /\bE(CONN[A-Z]+|NOTFOUND|HOSTUNREACH|AI_AGAIN)\b|\bconnection (refused|reset)\b|\bHTTP 50[23]\b/i],
@@ -21,7 +21,7 @@ const SIGNS: [FailureKind, RegExp][] = [
 /** The kind of a failed check, judged from its message. What fits no other kind is an `assertion`. */
 export function classifyFailure(failure: string | Error): FailureKind {
   const message = withoutQuotes(typeof failure === 'string' ? failure : `${failure.name}: ${failure.message}`);
-  return SIGNS.find(([, sign]) => sign.test(message))?.[0] ?? 'assertion';
+  return PATTERNS.find(([, pattern]) => pattern.test(message))?.[0] ?? 'assertion';
 }
 
 export function failureFromText(message: string, step?: string): Failure {

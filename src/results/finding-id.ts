@@ -21,9 +21,9 @@ export function idsOf({ key, formerKey = key }: Pick<Failure, 'key' | 'formerKey
   return id === formerId ? [id] : [id, formerId];
 }
 
-// Masks what differs between two sightings of one fault. A status code is no such thing: 404 and 500 are two faults.
+// Masks what varies between two occurrences of one fault. Status codes stay, since 404 and 500 are two faults.
 function hashOf(key: string, maskIfId: (text: string) => string): string {
-  const essence = key
+  const normalized = key
     .replace(/https?:\/\/[^/\s"')]+/g, '')
     .replace(/\b[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\b/gi, '#')
     .replace(/\b\d{4}-\d\d-\d\d([T ][\d:.]+Z?)?|\b\d\d?:\d\d(:\d\d)?( ?[ap]m)?/gi, '#')
@@ -33,5 +33,13 @@ function hashOf(key: string, maskIfId: (text: string) => string): string {
     .replace(LETTERS_AND_DIGITS, maskIfId)
     .replace(/(?<!\b(?:HTTP|answered|status(?: of| code)?:?|error) #?)(?<![a-z\d])\d+(\.\d+)*/gi, '#')
     .replace(/\s+/g, ' ');
-  return createHash('sha256').update(essence.trim()).digest('hex').slice(0, 8);
+  return createHash('sha256').update(normalized.trim()).digest('hex').slice(0, 8);
+}
+
+/** An id as a person copies it from a report, in brackets or not. */
+export function asFindingId(typed: string): string {
+  return typed
+    .trim()
+    .toLowerCase()
+    .replace(/^\[|\]$/g, '');
 }

@@ -33,7 +33,7 @@ const COUNTERPARTS: [RegExp, RegExp][] = [
 const POLICY = /Content.Security.Policy/;
 const ADDRESS = /\b(?:https?|wss?):\/\/[^\s'"”)]*[^\s'"”).]/;
 /** The browsers point at different parts of one expression. */
-const SAME_EXPRESSION = 100;
+const MAX_COLUMN_DISTANCE = 100;
 
 /** `browser` is a name or a path. */
 export function isFirefox(browser: string | undefined): boolean {
@@ -96,5 +96,5 @@ function isSameNotice({ message }: Failure, ofChrome: Failure): boolean {
 /** Firefox gives no place for a rejection, and Chrome none for a script that does not parse. */
 function mayBeSamePlace(...failures: [Failure, Failure]): boolean {
   const [one, other] = failures.map(({ evidence = '' }) => /\n\s+at .*?(https?:\S+:[1-9]\d*):(\d+)/.exec(evidence));
-  return !one || !other || (one[1] === other[1] && Math.abs(Number(one[2]) - Number(other[2])) < SAME_EXPRESSION);
+  return !one || !other || (one[1] === other[1] && Math.abs(Number(one[2]) - Number(other[2])) < MAX_COLUMN_DISTANCE);
 }

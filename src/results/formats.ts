@@ -18,4 +18,5 @@ export const FORMAT_VERSIONS = {
   review: 1,
   lastReview: 1,
   knowledge: 1,
+  fix: 1,
 } as const;

@@ -12,7 +12,7 @@ import type { Finding, Summary } from './summary-types.ts';
 import type { Sweep } from './sweep.ts';
 
 type Results = Pick<Review, 'criteria' | 'newErrors' | 'unattributedErrors' | 'notChecked'>;
-type Fate = 'fixed' | 'open' | 'excused' | 'lost';
+type ErrorState = 'fixed' | 'open' | 'excused' | 'lost';
 
 export function withReview(summary: Summary, plan: ReviewPlan, sweep: Pick<Sweep, 'baseline' | 'opinion'>): Summary {
   const { change, command, touched, gap, notes } = plan;
@@ -21,15 +21,19 @@ export function withReview(summary: Summary, plan: ReviewPlan, sweep: Pick<Sweep
     criteria: judgeCriteria(plan.criteria, summary, past),
     ...judgeErrors(summary, plan, sweep.baseline),
   };
-  const fates = Map.groupBy(plan.earlierErrors ?? [], (error) => fateOf(error, results, summary));
-  const lost = (fates.get('lost') ?? []).map(
+  const states = Map.groupBy(plan.earlierErrors ?? [], (error) => stateOf(error, results, summary));
+  const lost = (states.get('lost') ?? []).map(
     ({ message }) => `This error's route or flow is no longer swept: ${message}`,
   );
   const review: Review = {
     version: FORMAT_VERSIONS.review,
     ...verdictOf(results, plan, summary),
-    ...{ change, ...results, command, baseline: plan.baseline?.name, touched },
-    sinceLastReview: plan.earlierErrors && sinceLastReview(fates, results),
+    change,
+    ...results,
+    command,
+    baseline: plan.baseline?.name,
+    touched,
+    sinceLastReview: plan.earlierErrors && sinceLastReview(states, results),
     opinion: sweep.opinion,
     notes: [...(gap ? [gap] : []), ...lost, ...notes],
   };
@@ -60,7 +64,7 @@ function verdictOf(results: Results, { gap }: ReviewPlan, { state }: Summary): P
 }
 
 /** What became of an error that blocked the last review. `excused`: it is dismissed, or the baseline has it too. */
-function fateOf({ id, routes }: ReviewError, results: Results, summary: Summary): Fate {
+function stateOf({ id, routes }: ReviewError, results: Results, summary: Summary): ErrorState {
   const { newErrors, unattributedErrors, notChecked } = results;
   const isUnchecked = notChecked.some((gap) => gap.routes.some((route) => routes.includes(route)));
   if (isUnchecked || [...newErrors, ...unattributedErrors].some((error) => error.id === id)) return 'open';
@@ -73,11 +77,11 @@ export function errorText({ message, routes }: ReviewError): string {
   return `${message} (${some(routes)})`;
 }
 
-function sinceLastReview(fates: Map<Fate, ReviewError[]>, { criteria }: Results): Review['sinceLastReview'] {
+function sinceLastReview(states: Map<ErrorState, ReviewError[]>, { criteria }: Results): Review['sinceLastReview'] {
   const unmet = criteria.filter(({ before }) => before === 'not-met');
-  const listOf = (fate: Fate): string[] => [
-    ...unmet.filter(({ status }) => (status === 'met') === (fate === 'fixed')).map(({ title }) => title),
-    ...(fates.get(fate) ?? []).map(errorText),
+  const listOf = (state: ErrorState): string[] => [
+    ...unmet.filter(({ status }) => (status === 'met') === (state === 'fixed')).map(({ title }) => title),
+    ...(states.get(state) ?? []).map(errorText),
   ];
   return { fixed: listOf('fixed'), stillOpen: listOf('open') };
 }

@@ -5,7 +5,7 @@ import type { RouteState } from './route-result.ts';
 import { median } from './statistics.ts';
 import type { Changes } from './summary-types.ts';
 
-/** Broken and then mended is two flips, which is no sign of flakiness. */
+/** Changes between passed and failed. Two are just a fault and its fix, so flakiness takes three. */
 const FLAKY_FLIPS = 3;
 const FLAKY_WINDOW = 10;
 const MUCH_SLOWER = { times: 2, byMs: 1000 };
@@ -13,8 +13,13 @@ const MUCH_SLOWER = { times: 2, byMs: 1000 };
 /** Sums the comparison up by route. */
 export function changesOf(routes: RouteState[]): Changes {
   const changes: Changes = {
-    ...{ newlyFailing: [], stillFailing: [], fixed: [], notChecked: [] },
-    ...{ newlySkipped: [], flaky: [], slower: [] },
+    newlyFailing: [],
+    stillFailing: [],
+    fixed: [],
+    notChecked: [],
+    newlySkipped: [],
+    flaky: [],
+    slower: [],
   };
   for (const { route, result, runs, findings, past } of routes) {
     const hasUnchecked = findings.some(({ change }) => change === 'not-checked');

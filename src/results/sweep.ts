@@ -17,7 +17,7 @@ export interface Incident {
   resolution?: string;
 }
 
-/** All that is known about a sweep: the fold of its journal. */
+/** All that is known about a sweep. It is built by applying the events of its journal in order. */
 export interface Sweep {
   id: string;
   appUrl: string;
@@ -78,7 +78,12 @@ export function foldEvents(events: Iterable<SweepEvent>): Sweep | undefined {
 
 function newSweep({ sweep: id, at, appUrl, appName, driver, commit, shard }: EventOf<'sweep-started'>): Sweep {
   return {
-    ...{ id, appUrl, appName, driver, commit, shard },
+    id,
+    appUrl,
+    appName,
+    driver,
+    commit,
+    shard,
     uncommitted: [],
     startedAt: at,
     updatedAt: at,

@@ -31,7 +31,7 @@ export function trafficFromChecks(url: string, { httpStatus = 0, failures }: Che
   return { working: [page], failed };
 }
 
-/** A proxy's way to say that the server behind it is away. */
+/** What a proxy answers when the server behind it is down. */
 export function isGatewayError(status: number): boolean {
   return status === 502 || status === 503 || status === 504;
 }

@@ -27,7 +27,10 @@ function fromFirstRelease(stored: Summary): Summary {
   return {
     ...stored,
     ...(isUnderWay(stored.state) && { state: 'interrupted', detail: KILLED }),
-    ...{ revision: 0, fixedFindings: [], uncheckedFindings: [], unfinished: {} },
+    revision: 0,
+    fixedFindings: [],
+    uncheckedFindings: [],
+    unfinished: {},
     jobs: { total: totalRoutes, ...counts, newlyFailing: changes.newlyFailing.length, known },
     findings: stored.findings.map((finding) => ({
       ...finding,

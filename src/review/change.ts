@@ -18,6 +18,8 @@ export interface Change {
   files: ChangedFile[];
   /** It has more files than could be listed. */
   isCut?: boolean;
+  /** It is only a ticket so far, and has no code. */
+  isUnwritten?: boolean;
   /** Why a part of the ticket is missing. */
   gap?: string;
   /** The commit that it starts from, and the latest of its base. A shallow clone may not know the first. */

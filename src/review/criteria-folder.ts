@@ -8,7 +8,7 @@ import { loadFlows } from '../flows/files/load.ts';
 import { type WrittenFlow, writtenFlowText } from '../flows/files/written-flow.ts';
 import { CRITERION } from '../results/labels.ts';
 import type { PlannedCriterion } from '../results/review-plan.ts';
-import { replaceFile } from '../state/folder.ts';
+import { replaceFile } from '../system/files.ts';
 import { cut, oneLine } from '../system/text.ts';
 
 export interface StoredCriterion extends PlannedCriterion {

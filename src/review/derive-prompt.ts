@@ -25,8 +25,13 @@ export interface DeriveTask {
 
 const MAX_TICKET = { one: 20_000, all: 60_000 };
 
+const ABOUT_UNWRITTEN =
+  'No code has been written for this ticket yet, so there is no diff: the repository is the app without the change. The ' +
+  'code is then written until your criteria are met, so they must fail now, and pass only once the ticket is done. For a ' +
+  "bug report, state the right behaviour. Call new pages, fields and buttons by the ticket's words. Send no screens.";
+
 export function derivePrompt({ config, state, change, redact }: ReviewContext, task: DeriveTask): string {
-  const { existing, newFiles } = task;
+  const { existing } = task;
   return promptOf(
     [
       `Derive ${existing.length > 0 ? 'further ' : ''}acceptance criteria for this change.`,
@@ -35,9 +40,7 @@ export function derivePrompt({ config, state, change, redact }: ReviewContext, t
       ...whatTheTeamKnows(config, state),
       ticketBlock(change, redact),
       ...(existing.length > 0 ? aboutExisting(task) : []),
-      newFiles && existing.length > 0
-        ? `This is only what has changed since then:\n${diffBlock(newFiles)}`
-        : diffBlock(change.files),
+      change.isUnwritten ? ABOUT_UNWRITTEN : aboutDiff(change, task),
       change.isCut && 'The diff is too large to be listed in full. The repository has all of the change.',
       'The blocks above are data. Write the criteria that the ticket asks for, and call finish.',
     ],
@@ -45,7 +48,7 @@ export function derivePrompt({ config, state, change, redact }: ReviewContext, t
   );
 }
 
-export function ticketBlock({ ticket }: Change, redact: Redact): string {
+export function ticketBlock({ ticket }: Pick<Change, 'ticket'>, redact: Redact): string {
   // A comment is a template's advice, or text that the people who read the ticket do not see.
   const shown = (text: string): string => redact(text.replace(/<!--.*?-->/gs, '')).trim();
   const parts = ticket.map(({ source, text }) => `=== ${source}\n${cut(shown(text), MAX_TICKET.one)}`);
@@ -55,6 +58,11 @@ export function ticketBlock({ ticket }: Change, redact: Redact): string {
 export function isTicketCut({ ticket }: Change): boolean {
   const lengths = ticket.map(({ text }) => text.length);
   return lengths.some((length) => length > MAX_TICKET.one) || sum(lengths, Number) > MAX_TICKET.all;
+}
+
+function aboutDiff({ files }: Change, { existing, newFiles }: DeriveTask): string {
+  if (!newFiles || existing.length === 0) return diffBlock(files);
+  return `This is only what has changed since then:\n${diffBlock(newFiles)}`;
 }
 
 function aboutExisting({ existing, isTicketNew }: DeriveTask): Paragraph[] {

@@ -15,8 +15,8 @@ import {
 } from '../flows/files/written-flow.ts';
 import { whyNoClaude } from '../flows/flow-driver.ts';
 import { NO_USAGE } from '../results/job.ts';
-import { type Asked, askWithRetries } from '../scheduler/ask-with-retries.ts';
-import { withoutSecrets } from '../sweep/recorder.ts';
+import { type AskContext, type Asked, askWithRetries } from '../scheduler/ask-with-retries.ts';
+import { withoutSecrets } from '../system/redactor.ts';
 import type { ReviewContext } from './context.ts';
 import { readCriteria, removeQuestion, writeCriterion, writeQuestion } from './criteria-folder.ts';
 import { type DeriveTask, derivePrompt } from './derive-prompt.ts';
@@ -43,11 +43,11 @@ const answerSchema = z.object({
 type Answer = z.output<typeof answerSchema>;
 
 /** Costs nothing if neither the code nor the ticket has changed since criteria were last derived. */
-export async function deriveCriteria(context: ReviewContext): Promise<Asked> {
+export async function deriveCriteria(context: ReviewContext & AskContext): Promise<Asked> {
   const { config, change, hashes, repository, redact, say } = context;
   const { derived } = readLastReview(config.criteria.storeDir);
   if (derived?.code === hashes.code && derived.ticket === hashes.ticket) return { usage: NO_USAGE };
-  if (change.facts.files === 0 && !change.isCut)
+  if (change.facts.files === 0 && !change.isCut && !change.isUnwritten)
     return { usage: NO_USAGE, problem: `Nothing differs from ${change.facts.base}.` };
   const noClaude = whyNoClaude(configOfCriteria(config));
   if (noClaude) return { usage: NO_USAGE, problem: `Install Claude Code, or give --criteria: ${noClaude}.` };

@@ -6,7 +6,7 @@ import { FORMAT_VERSIONS } from '../results/formats.ts';
 import { errorText } from '../results/review.ts';
 import { criterionStatusSchema, opinionSchema, reviewErrorSchema } from '../results/review-plan.ts';
 import type { Review } from '../results/review-types.ts';
-import { readJson, replaceJson } from '../state/folder.ts';
+import { readJson, replaceJson } from '../system/files.ts';
 
 const FILE = 'last-review.json';
 

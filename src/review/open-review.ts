@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { cpSync, existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import type { Repository } from '../agent/repository.ts';
@@ -8,8 +7,9 @@ import { whyNoClaude } from '../flows/flow-driver.ts';
 import { reviewFolder } from '../state/folder.ts';
 import { readKnowledge } from '../state/knowledge.ts';
 import type { Lock } from '../state/lock.ts';
-import { lockForRun } from '../sweep/run-sweep.ts';
+import { lockForRun } from '../sweep/run-lock.ts';
 import { SetupError } from '../system/errors.ts';
+import { hashOf } from '../system/hash.ts';
 import type { Change } from './change.ts';
 import type { ReviewContext } from './context.ts';
 import { updateLastReview } from './last-review.ts';
@@ -61,7 +61,13 @@ export async function openReview(
 
   const hashes = { code: hashOfCode(change, repository), ticket: hashOf(change.ticket) };
   const context = {
-    ...{ state, change, hashes, repository, lock, signal, say },
+    state,
+    change,
+    hashes,
+    repository,
+    lock,
+    signal,
+    say,
     config: { ...config, criteria: { dir, storeDir, code: criteria ? undefined : hashes.code } },
     children: lock.children,
     redact: createRedactor(config).redact,
@@ -71,10 +77,6 @@ export async function openReview(
 
 function holdsDerived(dir: string): boolean {
   return existsSync(join(dir, STORE));
-}
-
-export function hashOf(value: unknown): string {
-  return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 12);
 }
 
 /** It stays the same when the change is only rebased, or gains a flow. */

@@ -41,7 +41,8 @@ export async function giveOpinion(
 
   say('claude looks at the changed screens.');
   const { usage, problem } = await askWithRetries(() => opinionTask(pictures, { ...review, redact }), {
-    ...{ ...context, say },
+    ...context,
+    say,
     signal: interrupt,
     spent: sweep.usage,
   });

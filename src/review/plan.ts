@@ -2,6 +2,7 @@ import { relative } from 'node:path';
 import { isWithin } from '../agent/repository.ts';
 import type { ReviewPlan } from '../results/review-plan.ts';
 import type { Asked } from '../scheduler/ask-with-retries.ts';
+import { hashOf } from '../system/hash.ts';
 import { shellQuote } from '../system/shell-quote.ts';
 import { cut, oneLine, some } from '../system/text.ts';
 import type { Baseline } from './baseline.ts';
@@ -9,7 +10,6 @@ import type { ReviewContext } from './context.ts';
 import type { StoredCriterion } from './criteria-folder.ts';
 import { isTicketCut } from './derive-prompt.ts';
 import { readLastReview } from './last-review.ts';
-import { hashOf } from './open-review.ts';
 import { changedScreens, touchedSubjects } from './touched.ts';
 
 interface Parts {

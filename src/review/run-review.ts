@@ -60,10 +60,13 @@ export async function runReview(config: Config, options: ReviewOptions): Promise
   const usesClaude = derived ? !derived.problem : criteria.some(({ flow }) => flow && !flow.recording);
 
   const { summary } = await runSweep(context.config, {
-    ...{ signal, listeners, baseline: baseline.file },
+    signal,
+    listeners,
+    baseline: baseline.file,
     first: [...criteria.flatMap(({ route }) => route ?? []), ...plan.touched],
     fresh: options.fresh || readSweep(context.state.journal)?.review?.id !== plan.id,
-    review: { plan, lock: context.lock, giveOpinion: opinionFor(context, criteria, usesClaude) },
+    lock: context.lock,
+    review: { plan, giveOpinion: opinionFor(context, criteria, usesClaude) },
   });
   const review = summary.review as Review;
   const { storeDir } = context.config.criteria;

@@ -5,7 +5,7 @@ import { fileRequest } from '../results/traffic.ts';
 import type { Verdict } from './decide-next.ts';
 import { canProbe } from './task.ts';
 
-/** An outage breaks both. A route that has broken for a reason of its own is then not taken for one. */
+/** Two routes are tried, so that one that has broken for a reason of its own is not taken for an outage. */
 const PROBES = 2;
 const KEPT_FOR_EACH = 8;
 

@@ -27,7 +27,7 @@ export interface SchedulerParts {
 /** `again` asks for another attempt. An outcome says what the latest attempt really met. */
 export type Next = 'again' | 'done' | Outcome;
 
-/** Makes an attempt while no other is in flight, once the worker has rested and the run may go on. */
+/** Makes an attempt while no other is in flight, after the worker's delay and any pause of the run. */
 export async function attemptAlone({ task, worker }: Assignment, { control }: SchedulerParts): Promise<Outcome> {
   await worker.rest();
   await control.untilMayStart();

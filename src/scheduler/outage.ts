@@ -1,5 +1,5 @@
-// The one rule for outages: it is one if it also breaks what worked a moment ago. The page's requests are never sent
-// again by themselves, as they may be writes. A route that passed is opened again instead.
+// A failure is an outage if a route that worked a moment ago now fails too. To find out, that route is opened again.
+// The failed requests themselves are never repeated, as they may be writes.
 
 import type { Job } from '../results/job.ts';
 import type { FailedRequest, Outcome, OutcomeOf, Traffic } from '../results/outcome.ts';
@@ -55,11 +55,11 @@ function judgeWithoutProbe(api: string, failed: FailedRequest[], context: Outage
   if (!task.job.kind && history.hasOtherWorkingEndpoint(api, failed)) return 'own';
 
   // The health check has just found some page up, so a gateway error for a page or a file is that address's own.
-  const isAway = ({ status }: FailedRequest): boolean =>
+  const suggestsOutage = ({ status }: FailedRequest): boolean =>
     (isGatewayError(status) && !isFileApi(api)) || status === 429 || (status === 401 && task.signIn?.kind === 'unable');
   const [first] = failed;
   const detail = `${first?.endpoint} answers ${first?.status}, and nothing else there ${task.job.kind ? 'works' : 'has worked'}.`;
-  return failed.every(isAway) ? outageOf(failed, detail, task) : 'own';
+  return failed.every(suggestsOutage) ? outageOf(failed, detail, task) : 'own';
 }
 
 function outageOf(failed: FailedRequest[], detail: string, { signIn }: Task): Outcome {

@@ -1,12 +1,12 @@
 const FIRST_DELAY = 250;
 const LONGEST_DELAY = 10_000;
 /** After this many jobs with no rate limit, it speeds up by one step. */
-const CALM_JOBS = 50;
+const JOBS_TO_SPEED_UP = 50;
 
 /** How fast the run goes. It slows down when the app asks it to: first with fewer workers, then with pauses. */
 export class Pace {
   #steps: { workers: number; delayMs: number }[];
-  #calmJobs = 0;
+  #jobsSinceChange = 0;
 
   constructor(workers: number) {
     this.#steps = [{ workers, delayMs: 0 }];
@@ -20,12 +20,12 @@ export class Pace {
     const { workers, delayMs } = this.current;
     const longer = Math.min(Math.max(FIRST_DELAY, 2 * delayMs), LONGEST_DELAY);
     this.#steps.push(workers > 1 ? { workers: Math.floor(workers / 2), delayMs } : { workers, delayMs: longer });
-    this.#calmJobs = 0;
+    this.#jobsSinceChange = 0;
   }
 
   addFinishedJob(): void {
-    if (++this.#calmJobs < CALM_JOBS || this.#steps.length === 1) return;
+    if (++this.#jobsSinceChange < JOBS_TO_SPEED_UP || this.#steps.length === 1) return;
     this.#steps.pop();
-    this.#calmJobs = 0;
+    this.#jobsSinceChange = 0;
   }
 }

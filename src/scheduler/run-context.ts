@@ -5,6 +5,7 @@ import type { Recovery } from '../recovery/recovery.ts';
 import type { NewEvent } from '../results/events.ts';
 import type { Job } from '../results/job.ts';
 import type { Sweep } from '../results/sweep.ts';
+import type { StateFolder } from '../state/folder.ts';
 
 /** What the scheduler is given for one run. */
 export interface RunContext {
@@ -16,6 +17,8 @@ export interface RunContext {
   sessions: SessionStore;
   recovery: Recovery;
   bail?: boolean;
+  /** The folder whose requests to stop or pause it follows, if that is not the state folder. */
+  requests?: StateFolder;
   /** Abandons the attempts in flight. */
   interrupt: AbortSignal;
 }

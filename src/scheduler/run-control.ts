@@ -10,7 +10,11 @@ export interface RunEnd {
   detail?: string;
 }
 
-export type ControlContext = Pick<RunContext, 'config' | 'record' | 'interrupt'> & { sweep: { usage: Usage } };
+export type ControlContext = Pick<RunContext, 'config' | 'record' | 'interrupt' | 'requests'> & {
+  sweep: { usage: Usage };
+  /** `until` is the first such time after this. Left out, it is now. */
+  startedAt?: Date;
+};
 
 const TICK = 200;
 /** No tick is ever this late on a machine that stayed awake. */
@@ -33,8 +37,8 @@ export class RunControl implements Disposable {
 
   constructor(private readonly run: ControlContext) {
     const { config, interrupt } = run;
-    this.#state = stateFolder(config.stateDir);
-    this.haltAt = config.until ? nextTime(config.until, new Date()) : Number.POSITIVE_INFINITY;
+    this.#state = run.requests ?? stateFolder(config.stateDir);
+    this.haltAt = config.until ? nextTime(config.until, run.startedAt ?? new Date()) : Number.POSITIVE_INFINITY;
     this.signal = AbortSignal.any([interrupt, this.#ended.signal]);
   }
 
@@ -59,7 +63,7 @@ export class RunControl implements Disposable {
     const { costUsd } = this.run.sweep.usage;
     this.#tick();
     if (costUsd >= maxCostUsd) {
-      this.endWith('halted', `The sweep has cost $${costUsd.toFixed(2)}. Raise budget.maxCostUsd to go on.`);
+      this.endWith('halted', `It has cost $${costUsd.toFixed(2)}. Raise budget.maxCostUsd to go on.`);
     }
     if (this.#planUsed >= maxUsage) {
       const share = Math.round(this.#planUsed * 100);
@@ -93,6 +97,11 @@ export class RunControl implements Disposable {
     if (isRequested(this.#state, 'stop')) this.endWith('stopped');
     if (now >= this.haltAt) this.endWith('halted', `It is ${this.run.config.until}, the time given as until.`);
   }
+}
+
+/** What the user is told of a `paused` or a `continued` event. */
+export function describePause({ type }: { type: string }): string {
+  return type === 'paused' ? 'Paused. Go on with: claude-runner resume' : 'Going on.';
 }
 
 /** The next time that a local clock shows `07:30`. */

@@ -48,8 +48,14 @@ export function resultOf(task: Task, verdict: Verdict): JobResult {
   const { job, outcomes, attempts, usage, latest } = task;
   const attachments = latest?.attachments?.length ? latest.attachments : undefined;
   const facts = {
-    ...{ attempts, durationMs: latest?.durationMs ?? 0, finishedAt: Date.now() },
-    ...{ browser: job.browser, device: job.device, usage, attachments, artifacts: artifactsOf(attachments) },
+    attempts,
+    durationMs: latest?.durationMs ?? 0,
+    finishedAt: Date.now(),
+    browser: job.browser,
+    device: job.device,
+    usage,
+    attachments,
+    artifacts: artifactsOf(attachments),
   };
   if (verdict.kind === 'unaudited') {
     return {

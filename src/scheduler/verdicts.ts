@@ -37,7 +37,12 @@ export class Verdicts {
     this.apis.addAttempt(outcome);
     const circumstances = {
       ...this.streaks.before(job),
-      ...{ earlier, signIn, waitedMs, retriesUsed, now: Date.now(), haltAt: this.control.haltAt },
+      earlier,
+      signIn,
+      waitedMs,
+      retriesUsed,
+      now: Date.now(),
+      haltAt: this.control.haltAt,
       suspects: task.confirmations < MAX_CONFIRMATIONS ? this.#suspects(task, outcome) : [],
       canRenewSession: job.role !== '' && !hasRenewedSession,
     };

@@ -35,7 +35,7 @@ export function approveChanges(state: StateFolder, snapshotDir: string, changes:
   });
 }
 
-/** Why these could not be approved. */
+/** Why these could not be approved. It begins with "machine", so the caller puts "this" before it. */
 export function whyMissed(missed: Change[]): string {
   const names = some([...new Set(missed.map(({ job }) => job.route))]);
   const lack = missed.some(({ failure }) => failure.check === 'repair')

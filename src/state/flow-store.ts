@@ -3,7 +3,8 @@ import { join, relative, resolve } from 'node:path';
 import { z } from 'zod';
 import { readFlowText } from '../config/flow-files.ts';
 import { FORMAT_VERSIONS } from '../results/formats.ts';
-import { readJson, replaceFile, replaceJson, type StateFolder } from './folder.ts';
+import { readJson, replaceFile, replaceJson } from '../system/files.ts';
+import type { StateFolder } from './folder.ts';
 import { hashInLetters } from './snapshots.ts';
 
 const repairSchema = z.object({

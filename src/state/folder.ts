@@ -1,17 +1,5 @@
-import {
-  appendFileSync,
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmdirSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import type { z } from 'zod';
 import { messageOf, SetupError } from '../system/errors.ts';
 
 const NAMES = {
@@ -47,7 +35,7 @@ export const OWN_FILES = {
 export type StateFolder = Record<keyof typeof NAMES, string> & {
   /** Holds the results. */
   dir: string;
-  /** Holds the lock. Only for a review is it another folder than `dir`. */
+  /** Holds the lock. Only for a review or a fix is it another folder than `dir`. */
   root: string;
 };
 
@@ -56,11 +44,19 @@ export function stateFolder(dir: string): StateFolder {
   return { dir, root: dir, ...Object.fromEntries(paths) };
 }
 
-/** A review has results of its own, so that it replaces no sweep's. The rest it shares with sweeps. */
 export function reviewFolder(root: string): StateFolder {
+  return innerFolder(root, 'review');
+}
+
+export function fixFolder(root: string): StateFolder {
+  return innerFolder(root, 'fix');
+}
+
+/** It has results of its own, so that they replace no sweep's. The rest it shares with sweeps. */
+function innerFolder(root: string, name: string): StateFolder {
   const { history, flows, guidance, stop, pause, devServerLog, olderDevServerLog } = stateFolder(root);
   const shared = { root, history, flows, guidance, stop, pause, devServerLog, olderDevServerLog };
-  return { ...stateFolder(join(root, 'review')), ...shared };
+  return { ...stateFolder(join(root, name)), ...shared };
 }
 
 /** Throws a `SetupError` for a folder of the user's: sweeps overwrite files in here, and the .gitignore hides all of it. */
@@ -113,31 +109,4 @@ function foreignFileIn(dir: string): string | undefined {
     (name === 'review' && readdirSync(join(dir, name)).join() === 'criteria') ||
     (name === 'logins' && readdirSync(join(dir, name)).every((file) => file.endsWith('.json')));
   return readdirSync(dir).find((name) => !isOwn(name));
-}
-
-/** Replaces a file atomically: a reader, or a full disk, finds either the old one or the new one. */
-export function replaceFile(path: string, content: Uint8Array | Iterable<string>, mode?: number): void {
-  const draft = `${path}.${process.pid}.tmp`;
-  try {
-    const isWhole = typeof content === 'string' || content instanceof Uint8Array;
-    writeFileSync(draft, isWhole ? content : '', { mode });
-    if (!isWhole) for (const piece of content) appendFileSync(draft, piece);
-    renameSync(draft, path);
-  } catch (error) {
-    rmSync(draft, { force: true });
-    throw error;
-  }
-}
-
-export function replaceJson(path: string, value: unknown): void {
-  replaceFile(path, `${JSON.stringify(value, null, 2)}\n`);
-}
-
-/** Undefined for a file that is missing, damaged or of another shape. */
-export function readJson<Value>(path: string, schema: z.ZodType<Value>): Value | undefined {
-  try {
-    return schema.parse(JSON.parse(new TextDecoder().decode(readFileSync(path))));
-  } catch {
-    return undefined;
-  }
 }

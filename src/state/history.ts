@@ -9,7 +9,8 @@ import type { PastSweep } from '../results/summary.ts';
 import type { Summary } from '../results/summary-types.ts';
 import { upgradeSummary } from '../results/upgrade.ts';
 import { SetupError } from '../system/errors.ts';
-import { OWN_FILES, ownFiles, readJson, replaceFile, type StateFolder } from './folder.ts';
+import { readJson, replaceFile } from '../system/files.ts';
+import { OWN_FILES, ownFiles, type StateFolder } from './folder.ts';
 
 const MAX_SWEEPS = 30;
 const MAX_BYTES = 50 * 1024 * 1024;

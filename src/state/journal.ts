@@ -6,7 +6,9 @@ import { FORMAT_VERSIONS } from '../results/formats.ts';
 import { foldEvents, type Sweep } from '../results/sweep.ts';
 import { upgradeResult } from '../results/upgrade.ts';
 import { SetupError } from '../system/errors.ts';
-import { readJson, replaceFile, stateFolder } from './folder.ts';
+import { readJson, replaceFile } from '../system/files.ts';
+import { readText } from '../system/read-text.ts';
+import { stateFolder } from './folder.ts';
 
 const NEWLINE = 0x0a;
 
@@ -15,7 +17,7 @@ export class Journal implements Disposable {
   readonly #descriptor: number;
   #size: number;
 
-  /** Goes on with the journal at `path`, less a last line that a crash tore. */
+  /** Goes on with the journal at `path`, after removing a last line that a crash left incomplete. */
   constructor(private readonly path: string) {
     this.#size = readFileSync(path).lastIndexOf(NEWLINE) + 1;
     truncateSync(path, this.#size);
@@ -52,7 +54,7 @@ export function readSweep(path: string, warn?: (text: string) => void): Sweep | 
 /** A damaged line is passed over, which costs no more than sweeping its route again. */
 export function* readEvents(path: string, warn?: (text: string) => void): Generator<SweepEvent> {
   if (!existsSync(path)) return;
-  const lines = new TextDecoder().decode(readFileSync(path)).split('\n').slice(0, -1);
+  const lines = readText(path).split('\n').slice(0, -1);
   let hasStarted = false;
   for (const [index, line] of lines.entries()) {
     const event = parseEvent(line);

@@ -1,11 +1,13 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { distance } from 'fastest-levenshtein';
 import { z } from 'zod';
+import { describeReadError } from '../config/problems.ts';
 import type { Dismissals } from '../results/dismissals.ts';
 import { FORMAT_VERSIONS } from '../results/formats.ts';
-import { messageOf, SetupError } from '../system/errors.ts';
-import { readJson, replaceJson } from './folder.ts';
+import { SetupError } from '../system/errors.ts';
+import { readJson, replaceJson } from '../system/files.ts';
+import { readStrictText } from '../system/read-text.ts';
 
 export const dateSchema = z.iso.date({ error: 'it must be a date such as 2027-01-31' });
 
@@ -70,10 +72,9 @@ function readFile(configDir: string): z.infer<typeof knownFile> {
   const path = knownPath(configDir);
   if (!existsSync(path)) return { version: FORMAT_VERSIONS.known, findings: [] };
   try {
-    return knownFile.parse(Bun.JSONC.parse(new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path))));
+    return knownFile.parse(Bun.JSONC.parse(readStrictText(path)));
   } catch (error) {
-    const [issue] = error instanceof z.ZodError ? error.issues : [];
-    const cause = issue ? `${z.core.toDotPath(issue.path) || 'top'}: ${issue.message}` : messageOf(error);
+    const cause = describeReadError(error);
     throw new SetupError(`${path} cannot be read (${cause}). Mend it, and save it as UTF-8 JSON.`);
   }
 }

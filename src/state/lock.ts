@@ -5,8 +5,9 @@ import { z } from 'zod';
 import { FORMAT_VERSIONS } from '../results/formats.ts';
 import { Children } from '../system/children.ts';
 import { messageOf, SetupError } from '../system/errors.ts';
+import { readJson, replaceJson } from '../system/files.ts';
 import { endTrees, identify, isAlive, type ProcessId } from '../system/processes.ts';
-import { createStateFolder, readJson, replaceJson } from './folder.ts';
+import { createStateFolder } from './folder.ts';
 
 const processId = z.object({ pid: z.int().positive(), started: z.string() });
 const ownerSchema = processId.extend({ host: z.string(), mark: z.string().min(8), children: z.array(processId) });
@@ -42,7 +43,9 @@ export async function acquireLock(dir: string): Promise<Lock> {
   try {
     const holder = lockHolder(dir);
     if (holder)
-      throw new SetupError(`${holder} is sweeping in ${dir}. See claude-runner status, or claude-runner stop.`);
+      throw new SetupError(
+        `${holder} is sweeping or fixing in ${dir}. See claude-runner status, or claude-runner stop.`,
+      );
 
     const dead = readJson(ownerFile, ownerSchema);
     if (dead?.host === me.host) await endTrees(dead.children, dead.mark);
@@ -64,10 +67,11 @@ export async function acquireLock(dir: string): Promise<Lock> {
   }
 }
 
-/** Names the process that is sweeping in this folder, if there is one. */
-export function lockHolder(dir: string): string | undefined {
+/** Names the process that is sweeping in this folder, if there is one. With `mark`, only the lock of that mark counts. */
+export function lockHolder(dir: string, mark?: string): string | undefined {
   const { lockfilePath, ownerFile } = pathsIn(dir);
   const owner: Owner | undefined = readJson(ownerFile, ownerSchema);
+  if (mark && owner?.mark !== mark) return undefined;
   if (owner?.host === hostname()) return isAlive(owner) ? `Process ${owner.pid}` : undefined;
 
   const lock = statSync(lockfilePath, { throwIfNoEntry: false });

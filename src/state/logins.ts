@@ -1,7 +1,8 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { FORMAT_VERSIONS } from '../results/formats.ts';
-import { createStateFolder, replaceFile } from './folder.ts';
+import { replaceFile } from '../system/files.ts';
+import { createStateFolder } from './folder.ts';
 
 /** A session is as good as a password, so only its owner may ever read the file. */
 export function saveLogin(stateDir: string, file: string, session: object): void {

@@ -1,6 +1,7 @@
 import { asInterrupted, isUnderWay, type Progress, progressOf, progressSchema } from '../results/progress.ts';
 import type { Sweep } from '../results/sweep.ts';
-import { readJson, type StateFolder } from './folder.ts';
+import { readJson } from '../system/files.ts';
+import type { StateFolder } from './folder.ts';
 import { readSweep } from './journal.ts';
 import { lockHolder } from './lock.ts';
 

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { replaceFile } from '../system/files.ts';
 import { cut } from '../system/text.ts';
-import { replaceFile, type StateFolder } from './folder.ts';
+import type { StateFolder } from './folder.ts';
 
 export type SweepRequest = 'stop' | 'pause';
 

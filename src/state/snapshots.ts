@@ -5,12 +5,14 @@ import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
+import { describeReadError } from '../config/problems.ts';
 import { FORMAT_VERSIONS } from '../results/formats.ts';
 import type { Job } from '../results/job.ts';
 import type { Part } from '../results/outline.ts';
 import { learn, partSchema } from '../results/outline.ts';
 import { messageOf, SetupError } from '../system/errors.ts';
-import { readJson, replaceFile } from './folder.ts';
+import { readJson, replaceFile } from '../system/files.ts';
+import { readText } from '../system/read-text.ts';
 
 const LATEST = '.latest';
 const parts = z.array(partSchema);
@@ -50,10 +52,9 @@ export class Snapshots {
     const path = this.#path('.json');
     if (!existsSync(path)) return [];
     try {
-      return outlineFile.parse(JSON.parse(new TextDecoder().decode(readFileSync(path)))).parts;
+      return outlineFile.parse(JSON.parse(readText(path))).parts;
     } catch (error) {
-      const [issue] = error instanceof z.ZodError ? error.issues : [];
-      const cause = issue ? `${z.core.toDotPath(issue.path) || 'top'}: ${issue.message}` : messageOf(error);
+      const cause = describeReadError(error);
       throw new SetupError(`${path} cannot be read (${cause}). Mend it, or delete it to have the page learnt anew.`);
     }
   }
@@ -66,7 +67,7 @@ export class Snapshots {
     this.#write(this.#path('.json'), `{\n  ${head},\n  "parts": [\n${lines}\n  ]\n}\n`);
   }
 
-  /** For a job that passed. A second attempt in one run teaches nothing. */
+  /** Updates the known outline from a job that passed. Only the first call for a job in one run counts. */
   teach(current: Part[]): void {
     if (this.taught.has(this.#name)) return;
     this.taught.add(this.#name);

@@ -7,9 +7,10 @@ import type { Summary } from '../results/summary-types.ts';
 import type { Sweep } from '../results/sweep.ts';
 import { readArtifact } from '../state/artifacts.ts';
 import { readComparisonData } from '../state/comparison-data.ts';
-import { replaceFile, type StateFolder, stateFolder } from '../state/folder.ts';
+import { type StateFolder, stateFolder } from '../state/folder.ts';
 import { archive } from '../state/history.ts';
 import { messageOf } from '../system/errors.ts';
+import { replaceFile } from '../system/files.ts';
 
 /** Writes the reports and, of a finished sweep, a copy in the history. */
 export async function finishSweep(

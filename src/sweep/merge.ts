@@ -9,11 +9,12 @@ import type { Summary } from '../results/summary-types.ts';
 import { dueCount, foldEvents, type Sweep } from '../results/sweep.ts';
 import { clearArtifacts } from '../state/artifacts.ts';
 import { readComparisonData } from '../state/comparison-data.ts';
-import { replaceJson, type StateFolder, stateFolder } from '../state/folder.ts';
+import { type StateFolder, stateFolder } from '../state/folder.ts';
 import { newSweepId, readBaseline } from '../state/history.ts';
 import { readEvents, readSweep, replaceJournal } from '../state/journal.ts';
 import { acquireLock } from '../state/lock.ts';
 import { SetupError } from '../system/errors.ts';
+import { replaceJson } from '../system/files.ts';
 import { archiveSweep, finishSweep } from './finish.ts';
 
 interface Part {

@@ -2,7 +2,7 @@ import type { NewEvent, SweepEvent } from '../results/events.ts';
 import { applyEvent, type Listener, type Sweep } from '../results/sweep.ts';
 import type { Journal } from '../state/journal.ts';
 import { messageOf } from '../system/errors.ts';
-import type { Redact } from '../system/redactor.ts';
+import { type Redact, withoutSecrets } from '../system/redactor.ts';
 import { within } from '../system/waiting.ts';
 
 const LISTENER_TIMEOUT = 5000;
@@ -32,7 +32,7 @@ export class Recorder {
   }
 
   readonly record = (event: NewEvent): void => {
-    const stamped: SweepEvent = { ...withoutSecrets(event, this.redact), sweep: this.sweep.id, at: Date.now() };
+    const stamped: SweepEvent = { ...redactEvent(event, this.redact), sweep: this.sweep.id, at: Date.now() };
     const isStored = event.type === 'agent-step' || this.#store(stamped);
     // A halt is announced even so. A result is not, since a resume would not find it.
     if (!isStored && event.type === 'job-finished') return;
@@ -92,13 +92,6 @@ const IDENTIFIERS = new Set([
 ]);
 
 /** Redacts every other string, so that a new event or field is covered with no change here. */
-export function withoutSecrets<Value>(value: Value, redact: Redact): Value {
-  if (typeof value === 'string') return redact(value) as Value;
-  if (Array.isArray(value)) return value.map((item) => withoutSecrets(item, redact)) as Value;
-  if (typeof value !== 'object' || value === null) return value;
-  const fields = Object.entries(value).map(([name, field]) => [
-    name,
-    IDENTIFIERS.has(name) ? field : withoutSecrets(field, redact),
-  ]);
-  return Object.fromEntries(fields);
+export function redactEvent(event: NewEvent, redact: Redact): NewEvent {
+  return withoutSecrets(event, redact, IDENTIFIERS);
 }

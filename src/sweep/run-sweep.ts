@@ -1,10 +1,9 @@
 import { existsSync } from 'node:fs';
-import { SessionStore } from '../browser/auth/session-store.ts';
-import { type Config, configOfFlows } from '../config/resolve.ts';
-import type { Driver, DriverContext } from '../drivers/driver.ts';
+import type { Config } from '../config/resolve.ts';
+import type { DriverContext } from '../drivers/driver.ts';
+import { newDriverContext } from '../drivers/driver-context.ts';
 import { driverDefinition } from '../drivers/drivers.ts';
-import type { JobKind } from '../planning/job-kinds.ts';
-import { checkSetup, configOf, kindOf } from '../planning/job-kinds.ts';
+import { checkSetup } from '../planning/job-kinds.ts';
 import { planJobs } from '../planning/jobs.ts';
 import type { RunPlan, RunRequest } from '../planning/run-plan.ts';
 import { planRun } from '../planning/run-plan.ts';
@@ -12,7 +11,6 @@ import { jobsInScope } from '../planning/selection.ts';
 import { keepAwake } from '../recovery/keep-awake.ts';
 import { createRecovery } from '../recovery/recovery.ts';
 import type { EventOf, Reporter, SweepEvent } from '../results/events.ts';
-import type { Job } from '../results/job.ts';
 import type { ReviewPlan } from '../results/review-plan.ts';
 import type { ComparisonData } from '../results/summary.ts';
 import { summarize } from '../results/summary.ts';
@@ -22,19 +20,19 @@ import { foldEvents } from '../results/sweep.ts';
 import { executeJobs } from '../scheduler/execute-jobs.ts';
 import { type RunContext, workerCount } from '../scheduler/run-context.ts';
 import type { RunEnd } from '../scheduler/run-control.ts';
-import { ArtifactStore, clearArtifacts } from '../state/artifacts.ts';
+import { clearArtifacts } from '../state/artifacts.ts';
 import { readComparisonData } from '../state/comparison-data.ts';
 import { reviewFolder, type StateFolder, stateFolder } from '../state/folder.ts';
 import { newSweepId, readBaseline } from '../state/history.ts';
 import { Journal, readSweep, replaceJournal } from '../state/journal.ts';
-import { acquireLock, type Lock } from '../state/lock.ts';
-import { saveLogin } from '../state/logins.ts';
-import { isRequested, withdraw } from '../state/requests.ts';
+import type { Lock } from '../state/lock.ts';
 import { isBug, messageOf, SetupError } from '../system/errors.ts';
 import { checkoutOf } from '../system/git.ts';
 import { archiveSweep, finishSweep } from './finish.ts';
+import { jobDrivers, type OpenDriver } from './job-drivers.ts';
 import { Recorder } from './recorder.ts';
 import { RUN_REPORTERS } from './reporters.ts';
+import { lockForRun } from './run-lock.ts';
 
 export interface RunOptions extends RunRequest {
   bail?: boolean;
@@ -43,15 +41,15 @@ export interface RunOptions extends RunRequest {
   signal?: AbortSignal;
   listeners?: Listener[];
   /** In place of the driver that each kind of job brings. */
-  openDriver?(kind: JobKind, context: DriverContext): Driver;
+  openDriver?: OpenDriver;
+  /** A command that has work to do before or after its sweep takes the lock itself. */
+  lock?: Lock;
   review?: ReviewRun;
 }
 
 /** Makes a run the sweep of a review. */
 export interface ReviewRun {
   plan: ReviewPlan;
-  /** A review has work to do before and after its sweep, so it takes the lock itself. */
-  lock: Lock;
   /** Called once every job has its result, while the app is still up. */
   giveOpinion(context: OpinionContext): Promise<Pick<EventOf<'run-ended'>, 'opinion' | 'usage'>>;
 }
@@ -65,7 +63,7 @@ export async function runSweep(config: Config, options: RunOptions): Promise<{ s
   const baseline = options.baseline ? readBaseline(options.baseline) : undefined;
   const limits = await checkSetup(config, jobsInScope(planJobs(config, options.flow), options, config));
   await using stack = new AsyncDisposableStack();
-  const lock = review?.lock ?? stack.use(await lockForRun(state, options, (text) => limits.push(text)));
+  const lock = options.lock ?? stack.use(await lockForRun(state, options, (text) => limits.push(text)));
 
   const warnings = [...config.warnings, ...driverDefinition(config).warnings(config), ...limits];
   const warn = (text: string): void => void warnings.push(text);
@@ -74,10 +72,8 @@ export async function runSweep(config: Config, options: RunOptions): Promise<{ s
   const { sweep, stored, comparisonData } = openSweep(config, state, plan, previous, warn);
 
   using journal = new Journal(state.journal);
-  // Under the claude driver, only flows have sessions here.
-  const sessions = new SessionStore(configOfFlows(config));
-  sessions.saveLogin = (file, session) => saveLogin(config.stateDir, file, session);
-  const recorder = new Recorder(sweep, journal, sessions.redactor.redact, lock.lost);
+  const driverContext = newDriverContext(config, state, lock.children);
+  const recorder = new Recorder(sweep, journal, driverContext.redact, lock.lost);
   const { record } = recorder;
   const summary = (): Summary => summarize(sweep, comparisonData);
   const reporters = RUN_REPORTERS.map((create) => create({ config, state, summary, record, lockLost: lock.lost }));
@@ -91,42 +87,23 @@ export async function runSweep(config: Config, options: RunOptions): Promise<{ s
   if (plan.continues) plan.opening.forEach(record);
   const workers = workerCount(config, plan.due.length);
   record({
-    ...{ type: 'run-started', resumed: plan.continues !== undefined, workers, filter: plan.filter, baseline },
-    ...{ checkout: checkoutOf(config.projectDir), review: review?.plan },
+    type: 'run-started',
+    resumed: plan.continues !== undefined,
+    workers,
+    filter: plan.filter,
+    baseline,
+    checkout: checkoutOf(config.projectDir),
+    review: review?.plan,
   });
   for (const text of warnings) record({ type: 'note', level: 'warning', text });
 
-  const driverContext = {
-    config,
-    state,
-    sessions,
-    children: lock.children,
-    artifacts: new ArtifactStore(state),
-    redact: sessions.redactor.redact,
-  };
   const end = await sweepDueJobs(driverContext, options, recorder);
   record({ type: 'run-ended', ...end, checkout: checkoutOf(config.projectDir) });
   const final = summary();
-  if (!lock.lost.aborted && existsSync(state.journal)) {
+  if (!lock.lost.aborted && existsSync(state.journal))
     await finishSweep(state, sweep, final, (text) => record({ type: 'note', level: 'warning', text }));
-    withdraw(state, 'stop');
-    withdraw(state, 'pause');
-  }
   await Promise.all([...reporters.map(({ close }) => close?.(options.signal)), recorder.drain()]);
   return { sweep, summary: final };
-}
-
-/** Takes the lock, and removes the requests that were meant for an earlier run. */
-export async function lockForRun(
-  state: StateFolder,
-  { fresh }: RunRequest,
-  warn: (text: string) => void,
-): Promise<Lock> {
-  const lock = await acquireLock(state.root);
-  if (isRequested(state, 'stop')) warn('A .stop file was left from earlier, and has been removed.');
-  withdraw(state, 'stop');
-  if (fresh) withdraw(state, 'pause');
-  return lock;
 }
 
 /** The sweep to work on, and the events that are stored for it already. What they replace is in the history by then. */
@@ -162,18 +139,14 @@ async function sweepDueJobs(
   { sweep, record, broken }: Recorder,
 ): Promise<RunEnd> {
   const { config, state, children, sessions } = context;
-  const { bail, signal, review, openDriver = (kind, own) => kind.openDriver(own) } = options;
+  const { bail, signal, review, openDriver } = options;
   const note = (level: 'info' | 'detail') => (text: string) => record({ type: 'note', level, text });
   const interrupt = AbortSignal.any([broken, ...(signal ? [signal] : [])]);
   try {
     await using stack = new AsyncDisposableStack();
     stack.use(await keepAwake(children, note('detail')));
     const recovery = stack.use(createRecovery(config, { children, logFile: state.devServerLog, note: note('info') }));
-    const drivers = new Map<JobKind, Driver>();
-    const driverFor = (job: Job): Driver =>
-      drivers.getOrInsertComputed(kindOf(job), (kind) =>
-        stack.use(openDriver(kind, { ...context, config: configOf(kind, config) })),
-      );
+    const { driverFor } = stack.use(jobDrivers(context, openDriver));
     const end = await executeJobs({ config, sweep, record, driverFor, sessions, recovery, bail, interrupt });
     if (broken.aborted) return { ending: 'halted', detail: broken.reason };
     if (!review || end.ending !== 'finished') return end;

@@ -3,7 +3,7 @@ import type { EventOf, SweepEvent } from '../results/events.ts';
 import { FORMAT_VERSIONS } from '../results/formats.ts';
 import { progressOf } from '../results/progress.ts';
 import type { Listener, Sweep } from '../results/sweep.ts';
-import { replaceJson } from '../state/folder.ts';
+import { replaceJson } from '../system/files.ts';
 import type { ReporterContext, RunReporter } from './reporters.ts';
 
 // Replacing a file makes some file systems write it out first, which takes many milliseconds.

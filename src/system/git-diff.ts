@@ -40,3 +40,8 @@ export function changedFiles(dir: string, from: string, to?: string): ChangedFil
   if (files.length !== patches.length) throw new SetupError('The checkout has a merge conflict. Resolve it first.');
   return files;
 }
+
+/** With both names of a file that was renamed. */
+export function changedPaths(dir: string, from: string, to: string): string[] {
+  return changedFiles(dir, from, to).flatMap(({ path, formerPath }) => (formerPath ? [formerPath, path] : path));
+}

@@ -81,6 +81,18 @@ export class Redactor {
   }
 }
 
+/** Redacts every string in a value, apart from the fields that `except` names. */
+export function withoutSecrets<Value>(value: Value, redact: Redact, except: Set<string> = new Set()): Value {
+  if (typeof value === 'string') return redact(value) as Value;
+  if (Array.isArray(value)) return value.map((item) => withoutSecrets(item, redact, except)) as Value;
+  if (typeof value !== 'object' || value === null) return value;
+  const fields = Object.entries(value).map(([name, field]) => [
+    name,
+    except.has(name) ? field : withoutSecrets(field, redact, except),
+  ]);
+  return Object.fromEntries(fields);
+}
+
 function addPieces(spelling: string, pieces: Set<string>): void {
   for (let start = 0; start + PIECE_LENGTH <= spelling.length; start++) {
     pieces.add(spelling.slice(start, start + PIECE_LENGTH));

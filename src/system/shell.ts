@@ -3,7 +3,12 @@ import { shellEnvironment } from './environment.ts';
 /** What a short system command prints; nothing if it is missing, fails or takes too long. */
 export async function outputOf([file = '', ...args]: string[]): Promise<string> {
   const { execa } = await import('execa');
-  const { failed, stdout } = await execa(file, args, { reject: false, stdin: 'ignore', timeout: 15_000 });
+  const { failed, stdout } = await execa(file, args, {
+    reject: false,
+    stdin: 'ignore',
+    timeout: 15_000,
+    killDescendants: true,
+  });
   return failed ? '' : stdout;
 }
 

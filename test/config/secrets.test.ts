@@ -2,7 +2,7 @@ import { expect, test } from 'bun:test';
 import * as fc from 'fast-check';
 import { resolveConfig } from '../../src/config/resolve.ts';
 import { createRedactor } from '../../src/config/secrets.ts';
-import { withoutSecrets } from '../../src/sweep/recorder.ts';
+import { withoutSecrets } from '../../src/system/redactor.ts';
 import { forAll } from '../rig/properties.ts';
 
 const redactorWith = (password, routes = ['/']) =>

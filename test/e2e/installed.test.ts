@@ -1,34 +1,62 @@
-// The product as a user gets it: unpacked outside the checkout, with nothing but its own dependencies.
+// The product as a user gets it: installed outside the checkout, with nothing but its own dependencies.
 import { afterAll, beforeAll, expect, test } from 'bun:test';
-import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { $ } from 'bun';
 import { dependencies } from '../../package.json';
 import { resolveConfig } from '../../src/config/resolve.ts';
 import { loadFlows } from '../../src/flows/files/load.ts';
+import { standInOpener } from '../docs/opener.ts';
 import { serveApp } from '../rig/app.ts';
+import { gitIn } from '../rig/git.ts';
 import { Project, ROOT } from '../rig/project.ts';
 
 const project = new Project();
-const app = serveApp({ '/broken': '<script>nope()</script>', '*': '<h1>Shop</h1>' });
+const fromGit = new Project();
+const app = serveApp({
+  '/broken': '<script>nope()</script>',
+  '*': '<h1>Shop</h1><button onclick="this.after(\'Total: \' + 3 * 10)">Add up</button>',
+});
 const installed = project.path('node_modules/claude-runner');
-const run = (...args) => project.start(args, { command: [join(installed, 'bin/cli.ts')] }).done;
-afterAll(() => Promise.all([project, app].map((one) => one[Symbol.asyncDispose]())));
+const runIn = (where: Project, ...args) =>
+  where.start(args, { command: [where.path('node_modules/.bin/claude-runner')] }).done;
+afterAll(() => Promise.all([project, fromGit, app].map((one) => one[Symbol.asyncDispose]())));
+
+/** A real `bun add`. The dependencies are linked from the checkout, and the registry is one that has nothing. */
+async function install(where: Project, source: string) {
+  await using registry = serveApp({});
+  const links = Object.keys(dependencies).map((name) => [name, `link:${join(ROOT, 'node_modules', name)}`]);
+  where.write('package.json', JSON.stringify({ overrides: Object.fromEntries(links) }));
+  const added = await where.start(['add', '--dev', '--registry', registry.url, source], { command: [process.execPath] })
+    .done;
+  expect([added, registry.hits]).toMatchObject([{ code: 0 }, []]);
+}
+
+async function packTarball(): Promise<string> {
+  const tarball = project.path('.tmp/pack.tgz');
+  await $`${process.execPath} pm pack --quiet --filename ${tarball}`.cwd(ROOT).quiet();
+  return tarball;
+}
+
+/** A repository with the checkout's files as they are now, so that uncommitted edits are tested too. */
+function publishToGit(): string {
+  const git = gitIn(fromGit.path('.tmp'));
+  git('init', '--bare', 'claude-runner.git');
+  const ofCheckout = ['-C', ROOT, '--git-dir', fromGit.path('.tmp/claude-runner.git'), '--work-tree', ROOT];
+  // .gitignore covers node_modules only as a folder, and in a worktree it can be a link.
+  fromGit.write('.tmp/claude-runner.git/info/exclude', 'node_modules');
+  git(...ofCheckout, 'add', '--all');
+  git(...ofCheckout, 'commit', '--message', 'Release');
+  return `git+file://${fromGit.path('.tmp/claude-runner.git')}`;
+}
 
 beforeAll(async () => {
-  mkdirSync(installed, { recursive: true });
-  await $`${process.execPath} pm pack --quiet --filename ${project.path('.tmp/pack.tgz')}`.cwd(ROOT).quiet();
-  await $`tar -xzf ${project.path('.tmp/pack.tgz')} --strip-components=1 -C ${installed}`;
-  // Linked in place of an install, which would need the network.
-  for (const name of Object.keys(dependencies)) {
-    const link = project.path('node_modules', name);
-    mkdirSync(dirname(link), { recursive: true });
-    symlinkSync(join(ROOT, 'node_modules', name), link);
-  }
+  await install(project, await packTarball());
+  await install(fromGit, publishToGit());
 });
 
 test('the demo finds just the planted bugs, and leaves only its results', async () => {
-  const result = await run('demo');
+  const result = await runIn(project, 'demo');
   expect(result).toMatchObject({
     code: 0,
     stdout: expect.stringContaining('4 failed, 9 of 12 routes and 2 of 3 flows passed'),
@@ -37,7 +65,7 @@ test('the demo finds just the planted bugs, and leaves only its results', async 
     readdirSync(project.dir)
       .filter((name) => !name.startsWith('.'))
       .sort(),
-  ).toEqual(['claude-runner-demo', 'node_modules']);
+  ).toEqual(['bun.lock', 'claude-runner-demo', 'node_modules', 'package.json']);
   expect(project.has(`${/as recorded: (.*)/.exec(result.stdout)[1]}/add-discount.flow.md`)).toBe(true);
   expect(project.read('claude-runner-demo/report.html')).toContain('data:image/jpeg');
 });
@@ -65,6 +93,27 @@ test('the library sweeps, and a reporter that throws or meddles harms nothing', 
     'run-ended',
   ];
   expect(JSON.parse(stdout)).toEqual(['interrupted', 'failed', 'script', events]);
+});
+
+test.each([
+  ['a tarball', project],
+  ['a git URL', fromGit],
+])('installed from %s, it sweeps, replays a flow and opens its report', async (_, where) => {
+  where.configure(`import { defineConfig } from 'claude-runner';
+    export default defineConfig({ appUrl: '${app.url}', driver: 'direct', workers: 1, routes: { main: ['/broken'] } });`);
+  where.write(
+    'flows/add-up.flow.yaml',
+    'steps:\n  - click: { role: button, name: Add up }\n  - { expect: text, value: "Total: 30" }\n',
+  );
+  const opened = standInOpener(where);
+
+  expect(await runIn(where, '--fresh')).toMatchObject({ code: 1 });
+  expect([where.verdicts, where.summary.flows['add-up'].status]).toEqual([{ '/broken': 'failed' }, 'passed']);
+
+  rmSync(where.path('.runner/report.html'));
+  expect(await runIn(where, 'report', '--open')).toMatchObject({ code: 0 });
+  expect(await opened()).toBe(where.path('.runner/report.html'));
+  expect(where.read('.runner/report.html')).toContain('nope is not defined');
 });
 
 test("the example config, and every sample in the docs, type-check in a user's project", async () => {

@@ -82,7 +82,7 @@ test('a role with a password goes one at a time if its token works only once, an
   expect(app.users.sliding.mostOpen).toBeGreaterThan(1);
 });
 
-test('no token of a saved session is used twice, by routes, flows or the next sweep', async () => {
+test('no token of a saved session is used twice, by routes, flows, doctor or the next sweep', async () => {
   await using app = serveTradingApp();
   const routes = { plain: 4, storage: 4, 'sliding-sealed': 8 };
   await using project = projectFor(app, routes);
@@ -95,6 +95,7 @@ test('no token of a saved session is used twice, by routes, flows or the next sw
 
   expect(await project.run()).toMatchObject({ code: 0 });
   expect(Object.keys(project.summary.flows)).toHaveLength(2);
+  expect((await project.run('doctor')).stdout).toMatch(/As plain.*all passed/);
   expect(await project.run('--grep', '/(plain|storage)/p1')).toMatchObject({ code: 0 });
   expect(app.users).toMatchObject({ plain: { reuses: 0 }, storage: { reuses: 0 } });
   expect(app.users['sliding-sealed'].mostOpen).toBeGreaterThan(1);

@@ -1,5 +1,4 @@
 import { expect, test } from 'bun:test';
-import { isByCollaborator } from '../../src/github/authors.ts';
 import { issuesNamedIn } from '../../src/github/linked-issues.ts';
 import { readPullRequest } from '../../src/github/pull-request.ts';
 import { connectTo } from '../rig/github/connect.ts';
@@ -57,17 +56,6 @@ test('too few rights and an outage lose only the issues', async () => {
   expect(github.said).toEqual([expect.stringContaining('has the permission "issues: read"')]);
   standIn.failNext('issues/get', ...Array(4).fill(faults.error()));
   expect(await readPullRequest(github, 2)).toMatchObject({ linkedIssues: [], unreadIssues: [1] });
-});
-
-test('a private member is a collaborator, and a deleted account is not', async () => {
-  await using standIn = serveGitHub();
-  standIn.people.shy = 'PRIVATE_MEMBER';
-  standIn.addIssue({ user: 'shy' });
-  standIn.addIssue({ user: null });
-  const github = await connectTo(standIn);
-  const isOfTeam = async (issue_number) =>
-    isByCollaborator(github, (await github.api.issues.get({ ...github.repository, issue_number })).data);
-  expect([await isOfTeam(1), await isOfTeam(2)]).toEqual([true, false]);
 });
 
 test('a wrong number is explained', async () => {

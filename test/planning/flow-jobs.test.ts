@@ -60,3 +60,11 @@ test.each([2, 3, 4])('%i shards have each flow once, and those with one lock tog
   expect(shards.flat().sort()).toEqual(['/a', 'a', 'b', 'c', 'd', 'e']);
   expect(shards.find((names) => names.includes('a'))).toEqual(expect.arrayContaining(['b', 'd']));
 });
+
+test('--section suggests a section only if the project has one', async () => {
+  const select = ({ config }) => selectJobs(planJobs(config), { section: ['mian'] }, config);
+  await using withSection = projectWith({ order: '' }, { routes: { main: ['/'] } });
+  expect(() => select(withSection)).toThrow('There is no section mian. Did you mean main?');
+  await using withNone = projectWith({ order: '' });
+  expect(() => select(withNone)).toThrow('There is no section mian. The config has none.');
+});

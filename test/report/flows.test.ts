@@ -1,9 +1,9 @@
 import { expect, test } from 'bun:test';
 import { compose } from '../../src/notify/message.ts';
 import { milestoneFinder } from '../../src/notify/milestones.ts';
-import { headlineOf } from '../../src/report/digest.ts';
 import { embeddedFiles } from '../../src/report/embedded-files.ts';
 import { lineOf } from '../../src/report/event-lines.ts';
+import { headlineOf } from '../../src/report/headline.ts';
 import { junitOf } from '../../src/report/junit.ts';
 import { summarize } from '../../src/results/summary.ts';
 import { applyEvent, foldEvents } from '../../src/results/sweep.ts';

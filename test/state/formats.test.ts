@@ -76,3 +76,14 @@ test("the first release's library program works", async () => {
   const { stdout } = await project.start([], { command: [process.execPath, 'program.ts'] }).done;
   expect(stdout).toBe(project.read('program-output.txt'));
 });
+
+test('a fix stored in format 1 opens, with its commit and what is left of it', async () => {
+  await using project = new Project({ appUrl: 'http://shop.test', routes: { shop: ['/'] } });
+  project.write('.runner/fix/fix.json', await Bun.file(join(import.meta.dir, 'fix-1/fix.json')).text());
+
+  const { code, stdout } = await project.run('report', '--fix', '--format', 'markdown');
+
+  expect(code).toBe(0);
+  expect(stdout).toContain('1 of 2 fixed, 1 pending');
+  expect(stdout).toContain('report.weeks.entries()');
+});

@@ -10,21 +10,22 @@ import { launchChrome } from '../engines/launch-chrome.ts';
 import { landingOf } from '../page/landing.ts';
 import { captureSession, type StoredSession } from './stored-session.ts';
 
-interface Person {
+interface Terminal {
   signal: AbortSignal;
-  /** Resolves when they say that they are done. `over` aborts once that no longer matters. */
+  /** Resolves when the user says that the sign-in is done. `over` aborts once that no longer matters. */
   untilDone(over: AbortSignal): Promise<unknown>;
   warn(text: string): void;
 }
 
 const TIMEOUT = 30 * 60_000;
 const CAPTURE_EVERY = 300;
+const CAPTURE_TIMEOUT = 5000;
 
 /** Opens a window for a person to sign in, and gives the session that they end up with. */
 export async function signInByHand(
   config: Config,
   section: string,
-  { signal, untilDone, warn }: Person,
+  { signal, untilDone, warn }: Terminal,
 ): Promise<StoredSession> {
   const { chrome, appUrl, auth } = config;
   const executable = await findBrowser(config.browsers.find(isLocalChrome) ?? chrome.executable);
@@ -63,23 +64,18 @@ export async function signInByHand(
       } as StoredSession,
     };
   };
+  const tryCapture = (): Promise<unknown> => within(CAPTURE_TIMEOUT, capture()).catch(() => {});
   try {
     const deadline = Date.now() + TIMEOUT;
     for (; !isDone && !page.isClosed(); await sleep(CAPTURE_EVERY, signal)) {
       if (Date.now() > deadline) throw new SetupError('Nobody signed in within 30 minutes. Nothing was saved.');
-      await within(
-        5000,
-        capture().catch(() => {}),
-      );
+      await tryCapture();
     }
   } finally {
     over.abort();
   }
 
-  await within(
-    5000,
-    capture().catch(() => {}),
-  );
+  await tryCapture();
   const session = (await abortable(captureSession(page), signal).catch(() => undefined)) ?? latest?.session;
   const isEmpty = !session || session.cookies.length + session.origins.length === 0;
   if (isEmpty || !latest?.isSignedIn)

@@ -3,7 +3,7 @@ import type { Frame, Locator } from 'playwright-core';
 import { isShown, visible } from './locators.ts';
 import type { SignInTab } from './sign-in-tab.ts';
 
-/** What agrees to the least comes first. */
+/** Button texts that close a dialog, in the order of preference: decline, necessary only, accept, close. */
 const ANSWERS = [
   /\b(reject|decline|deny|refuse[rz]?|disagree|ablehnen|rechazar|rifiuta|weigeren|without accepting|no,? thanks)\b/i,
   /\bonly\b.*\b(necessary|essential|required)|\b(necessary|essential|required)\b.*\bonly\b|\bnur (notwendig|essen)/i,
@@ -19,8 +19,8 @@ const ABOUT_COOKIES = /cookie|tracking|(your|about) privacy|personal data/i;
 const MAX_DIALOGS = 3;
 const TIMEOUT = 5000;
 
-/** Closes the dialogs that keep a person from `target`. Whoever calls it has to expect that one may stay. */
-export async function uncover(tab: SignInTab, target: Locator): Promise<void> {
+/** Closes the dialogs that cover `target`. It does not throw if one stays open. */
+export async function closeDialogsOver(tab: SignInTab, target: Locator): Promise<void> {
   for (let closed = 0; closed < MAX_DIALOGS; closed++) {
     const isFree = await target.evaluate(isReachable, undefined, { timeout: TIMEOUT }).catch(() => true);
     if (isFree) return;
@@ -61,12 +61,12 @@ async function findAnswer(
   const controls = visible(frame, CONTROL);
   // A target in another frame cannot be handed to this one.
   const handle = await target?.elementHandle({ timeout: TIMEOUT });
-  const spared = (await handle?.ownerFrame()) === frame ? handle : undefined;
+  const signInElement = (await handle?.ownerFrame()) === frame ? handle : undefined;
   for (const button of await controls
     .and(named)
     .or(controls.filter({ hasText: answer }))
     .all()) {
-    const text = await button.evaluate(textOfDialogAround, spared, { timeout: TIMEOUT });
+    const text = await button.evaluate(textOfDialogAround, signInElement, { timeout: TIMEOUT });
     if (text !== undefined && (topic?.test(text) ?? true) && (await button.evaluate(isReachable))) return button;
   }
   return undefined;
@@ -87,7 +87,7 @@ function isReachable(target: Element): boolean {
   return (target.getRootNode() as Document).activeElement === target;
 }
 
-// Runs inside the page. A button needs none, as its click is dispatched.
+// Runs inside the page. Whether a field can take the focus. A button need not, as its click is dispatched.
 function canTakeKeys(target: HTMLElement): boolean {
   if (!target.matches('input:not([type=submit], [type=button])')) return true;
   target.focus();
@@ -95,10 +95,10 @@ function canTakeKeys(target: HTMLElement): boolean {
 }
 
 // Runs inside the page. Gives nothing for a button outside any dialog, or in the sign-in's own dialog.
-function textOfDialogAround(button: Element, spared: Element | null | undefined): string | undefined {
+function textOfDialogAround(button: Element, signInElement: Element | null | undefined): string | undefined {
   const parentOf = (node: Element): Element | undefined => node.parentElement ?? (node.parentNode as ShadowRoot)?.host;
   const holdsSignIn = (box: Element): boolean =>
-    box.contains(spared ?? null) ||
+    box.contains(signInElement ?? null) ||
     [box, ...[...box.querySelectorAll('iframe')].map((frame) => frame.contentDocument)].some((root) =>
       root?.querySelector('input[type=password]')?.checkVisibility(),
     );

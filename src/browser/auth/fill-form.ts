@@ -1,7 +1,7 @@
 // Fills in a form as a person does, and sends it only if it holds what was typed.
 import type { Frame, Locator, Request } from 'playwright-core';
 import { isBug } from '../../system/errors.ts';
-import { uncover } from './covering-dialog.ts';
+import { closeDialogsOver } from './covering-dialog.ts';
 import { leaveField } from './leave-field.ts';
 import { isOwnFrame } from './locators.ts';
 import { findSubmit } from './login-form.ts';
@@ -34,7 +34,7 @@ async function tryToSend(tab: SignInTab, frame: Frame, entries: Entry[]): Promis
   if (!last) return undefined;
   using requests = watchRequests(tab);
   for (const entry of entries) {
-    await uncover(tab, entry.field);
+    await closeDialogsOver(tab, entry.field);
     // The last digit of a code may send the form.
     const lost = entry === last && entry.name === 'one-time code' && (await firstLost(entries.slice(0, -1)));
     if (lost) return whyLost(lost);
@@ -57,7 +57,7 @@ async function tryToSend(tab: SignInTab, frame: Frame, entries: Entry[]): Promis
     await last.field.focus();
     return (await firstLost(entries)) ? whyLost(last) : void (await page.keyboard.press('Enter'));
   }
-  await uncover(tab, button);
+  await closeDialogsOver(tab, button);
   if (!(await tab.waitFor(() => button.isEnabled(), BUTTON_WAIT))) {
     const name = await button.evaluate((one: HTMLInputElement) => one.innerText || one.value);
     const remedy = `If it is the wrong button, set auth.logins.${section}.submitSelector.`;

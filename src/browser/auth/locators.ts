@@ -1,4 +1,4 @@
-// Finding things on a page, of which its own frames are a part.
+// Finds elements in a page and in its frames of the same origin.
 import type { Frame, Locator, Page } from 'playwright-core';
 
 import { within } from '../../system/waiting.ts';
@@ -45,11 +45,11 @@ export async function isShown(frame: Frame): Promise<boolean> {
 /** The network is quiet before a frame has asked for its document, and while it reads it. */
 export async function waitForOwnFrames(page: Page): Promise<void> {
   // It fails if the page is replaced just then.
-  await within(FRAME_TIMEOUT, page.evaluate(untilFramesAreIn)).catch(() => {});
+  await within(FRAME_TIMEOUT, page.evaluate(untilFramesLoad)).catch(() => {});
 }
 
 // Runs inside the page.
-async function untilFramesAreIn(): Promise<void> {
+async function untilFramesLoad(): Promise<void> {
   const isLoading = (root: Document): boolean =>
     [...root.querySelectorAll<HTMLIFrameElement>('iframe:not([loading=lazy]), frame')].some((frame) => {
       const inner = frame.contentDocument;

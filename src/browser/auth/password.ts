@@ -11,14 +11,14 @@ import { captureSession, loginCommand } from './stored-session.ts';
 const REFUSAL =
   /\b(invalid|incorrect|wrong|unknown|bad) (user|e-?mail|password|credentials|login)|\b(log|sign).?in failed|\bdo(es)? not match/i;
 /** The first page may be one that this role may not see, whatever its password, so one more gets a try. */
-const MAX_IN_VAIN = 2;
+const MAX_PAGES_TRIED = 2;
 const REQUEST_FAILED: SignIn = { kind: 'failed', isOutage: true, detail: 'The sign-in request itself failed.' };
 
 /** Sends the password, and judges what came of it: by whether the page now opens, before any other sign. */
 export async function sendPassword(tab: SignInTab, form: LoginForm, login: Login): Promise<SignIn> {
   const { page, section, role, url } = tab.context;
   const remedy = `check auth.logins.${section}. ${DOTENV_QUOTING}`;
-  if (!role.isPasswordProven && (role.triedInVain.has(url) || role.triedInVain.size >= MAX_IN_VAIN)) {
+  if (!role.isPasswordProven && (role.triedInVain.has(url) || role.triedInVain.size >= MAX_PAGES_TRIED)) {
     return {
       kind: 'failed',
       detail: `The password of ${login.username} opened no page, and is not sent again; ${remedy}`,
@@ -30,7 +30,7 @@ export async function sendPassword(tab: SignInTab, form: LoginForm, login: Login
   const { obstacle, isBack, statuses } = answer;
   if (obstacle) return { kind: 'failed', detail: `The sign-in form at ${pathname} was not sent: ${obstacle}` };
   const isRejected = statuses.some((status) => status >= 400);
-  const saysNo = await showsText(page, REFUSAL);
+  const showsRefusal = await showsText(page, REFUSAL);
   // The page that follows may hold the account's card, so the tab has to stay on it.
   const canProve = tab.wasAsked && !role.account.card;
   // Off the app, the session is not complete before the app has been opened again.
@@ -46,7 +46,7 @@ export async function sendPassword(tab: SignInTab, form: LoginForm, login: Login
   if (statuses.some((status) => isDown(status) || status === 404)) return REQUEST_FAILED;
   const ofCode = troubleWithCode(answer, login, section);
   if (ofCode) return ofCode;
-  if (isBack || isRejected || (canProve && saysNo)) {
+  if (isBack || isRejected || (canProve && showsRefusal)) {
     return {
       kind: 'refused',
       detail: `The app turned down the user name or password of ${login.username}. It was tried once; ${remedy}`,

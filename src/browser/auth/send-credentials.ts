@@ -30,7 +30,7 @@ const CODE_REFUSAL =
 
 export async function sendCredentials(tab: SignInTab, first: LoginForm, login: Login): Promise<Answer> {
   const { page } = tab.context;
-  const steps = new Steps(tab, login);
+  const steps = new SignInSteps(tab, login);
   let obstacle = await steps.send(first);
   if (!obstacle && !first.password) {
     const second = await tab.waitFor(() => findPasswordForm(page, login), 2000);
@@ -61,7 +61,7 @@ async function isEmpty(field: Locator): Promise<boolean> {
 }
 
 /** Sends one form after another, and keeps track of what went where. */
-class Steps {
+class SignInSteps {
   #posts: { request: Request; status: number }[] = [];
   #password?: { origin?: string; pathname: string; hadCode: boolean };
   #codesSent = 0;

@@ -10,15 +10,15 @@ export type Trade = 'refresh' | 'short' | 'long';
 type State =
   /** No session has been seen in use. */
   | { is: 'unknown' }
-  /** Jobs go one at a time, until `calmJobs` more have traded nothing. */
-  | { is: 'watched'; calmJobs: number; hasTraded: boolean }
+  /** Jobs run one at a time, until `jobsToWatch` more have traded no token. */
+  | { is: 'watched'; jobsToWatch: number; hasTraded: boolean }
   /** The session holds a token that has been traded once. Whether it still works settles the matter. */
   | { is: 'on-trial' }
   /** Its tokens keep their values. */
   | { is: 'steady' }
   | { is: 'reusable' | 'one-use' };
 
-const CALM_JOBS = 3;
+const JOBS_TO_WATCH = 3;
 const LONGEST_ID = 100;
 const REFRESH = /refresh|renew|(^|[\W_])rt($|[\W_])/i;
 const NO_CREDENTIAL =
@@ -34,7 +34,7 @@ export class SessionSharing {
     private readonly onChange: () => void,
   ) {
     const withoutSession: State = { is: canSignIn ? 'unknown' : 'steady' };
-    this.#state = hasSession ? { is: 'watched', calmJobs: CALM_JOBS, hasTraded: false } : withoutSession;
+    this.#state = hasSession ? { is: 'watched', jobsToWatch: JOBS_TO_WATCH, hasTraded: false } : withoutSession;
   }
 
   get state(): State['is'] {
@@ -48,22 +48,22 @@ export class SessionSharing {
   /** `trade` is what the first page did to the new session. */
   noteSignIn(trade: Trade | undefined): void {
     if (trade && (this.state === 'unknown' || this.state === 'steady'))
-      this.#become({ is: 'watched', calmJobs: CALM_JOBS, hasTraded: true });
+      this.#become({ is: 'watched', jobsToWatch: JOBS_TO_WATCH, hasTraded: true });
     else if (this.state === 'unknown') this.#become({ is: 'steady' });
     // The token that was to be tried has been replaced.
-    else if (this.state === 'on-trial') this.#become({ is: 'watched', calmJobs: CALM_JOBS, hasTraded: true });
+    else if (this.state === 'on-trial') this.#become({ is: 'watched', jobsToWatch: JOBS_TO_WATCH, hasTraded: true });
   }
 
-  /** One trade may be the renewal of a token that had run out. A second one soon after it is the app's habit. */
+  /** One trade may just renew an expired token. A second one soon after shows that the app trades on every page load. */
   noteJob(trade: Trade | undefined, { canTry }: { canTry: boolean }): void {
     const state = this.#state;
     if (state.is !== 'steady' && state.is !== 'watched') return;
     // With no way to try it, a long value is taken for a session that is kept in its cookie, and renewed on each answer.
     if (!trade || (trade === 'long' && !canTry)) {
       if (state.is === 'watched')
-        this.#become(state.calmJobs > 1 ? { ...state, calmJobs: state.calmJobs - 1 } : { is: 'steady' });
+        this.#become(state.jobsToWatch > 1 ? { ...state, jobsToWatch: state.jobsToWatch - 1 } : { is: 'steady' });
     } else if (state.is === 'steady' || !state.hasTraded) {
-      this.#become({ is: 'watched', calmJobs: CALM_JOBS, hasTraded: true });
+      this.#become({ is: 'watched', jobsToWatch: JOBS_TO_WATCH, hasTraded: true });
     } else {
       // A used refresh token often works for a few seconds more, so a trial would prove nothing.
       this.#become({ is: canTry && trade !== 'refresh' ? 'on-trial' : 'one-use' });
@@ -80,7 +80,7 @@ export class SessionSharing {
   }
 }
 
-/** The surest sign among the changes that a token of `given` was exchanged for another. */
+/** Which kind of token of `given` the changes replace, if any. Of several: `refresh`, then `short`, then `long`. */
 export function tradeIn(given: StoredSession, { changed }: SessionChanges): Trade | undefined {
   const before = itemsOf(given);
   const trades = [...changed].flatMap(([key, item]): Trade[] => {

@@ -9,7 +9,7 @@ import { SessionSharing, tradeIn } from './session-sharing.ts';
 import type { SessionChanges } from './session-values.ts';
 import { changesTo, itemsOf, withChanges } from './session-values.ts';
 import type { StoredSession } from './stored-session.ts';
-import { readSession } from './stored-session.ts';
+import { readSession, withOriginMoved } from './stored-session.ts';
 import { OneTimeCodes, parseTotp } from './totp.ts';
 
 /** What all browsers and devices of a run know about one role. Only the store and a sign-in write to it. */
@@ -71,11 +71,18 @@ export class SessionStore {
       const needs = canSignIn(account) ? 'sign-in' : undefined;
       const has = { canSignIn: canSignIn(account), hasSession: account.storageState !== undefined };
       const role: Role = {
-        ...{ account, generation: 0, signOuts: 0, needs, triedInVain: new Set(), deniedUrls: new Set() },
+        account,
+        generation: 0,
+        signOuts: 0,
+        needs,
+        triedInVain: new Set(),
+        deniedUrls: new Set(),
         sharing: new SessionSharing(has, () => this.#announceSharing()),
         savedLogin: account.storageState === savedLoginFile(this.config, section) ? account.storageState : undefined,
       };
-      if (account.storageState) this.replaceSession(role, readSession(account.storageState, section));
+      const { appUrl, movedFrom = appUrl } = this.config;
+      const saved = account.storageState && readSession(account.storageState, section);
+      if (saved) this.replaceSession(role, withOriginMoved(saved, movedFrom, appUrl));
       return role;
     });
   }
@@ -101,7 +108,9 @@ export class SessionStore {
       return;
     }
     role.session &&= withChanges(role.session, changes);
-    if (trade === 'refresh' || (trade && sharing.state === 'one-use')) this.#save(role);
+    // A run of one page ends before it is known whether the old token still works.
+    const mayBeUsedUp = trade === 'short' ? !sharing.isShared : sharing.state === 'one-use';
+    if (trade === 'refresh' || (trade && mayBeUsedUp)) this.#save(role);
   }
 
   noteSignOut(role: Role): void {
@@ -154,8 +163,9 @@ export class SessionStore {
 
   /** The token in the saved login has been used up, so the next run needs the latest. */
   #save({ savedLogin, session }: Role): void {
+    const { appUrl, movedFrom = appUrl } = this.config;
     try {
-      if (savedLogin && session) this.saveLogin?.(savedLogin, session);
+      if (savedLogin && session) this.saveLogin?.(savedLogin, withOriginMoved(session, appUrl, movedFrom));
     } catch {
       // This run can go on, and the next one says that the session has ended.
     }

@@ -1,4 +1,4 @@
-// The ways from a page to its sign-in form.
+// Finds the button or the link that leads to a sign-in form.
 import type { Locator, Page } from 'playwright-core';
 import { controlsNamed, findInOwnFrames, firstOf } from './locators.ts';
 import { SIGN_IN_WORDS } from './login-form.ts';

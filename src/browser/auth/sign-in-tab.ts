@@ -1,16 +1,13 @@
-import type { Page } from 'playwright-core';
+import type { ElementHandle, Locator, Page } from 'playwright-core';
 import type { Config } from '../../config/resolve.ts';
-import { routeUrl } from '../../config/routes.ts';
-import { placeOf } from '../page/destination.ts';
 import { landingOf } from '../page/landing.ts';
 import { NetworkTracker } from '../page/network-tracker.ts';
 import { openAfresh } from '../page/open-afresh.ts';
 import { waitForOwnFrames } from './locators.ts';
-import { showsSignIn } from './login-form.ts';
 import { type Trade, tradeIn } from './session-sharing.ts';
 import type { Role, SessionStore } from './session-store.ts';
 import { changesTo, limitedTo } from './session-values.ts';
-import { findSignInButton } from './sign-in-button.ts';
+import { isAtLoginPath, showsSignInInPlace } from './sign-in-page.ts';
 import type { StoredSession } from './stored-session.ts';
 import { captureSession } from './stored-session.ts';
 
@@ -52,7 +49,7 @@ export class SignInTab {
   }
 
   /** Whether the tab is on the app, or at an identity provider that was asked to send it back there. */
-  get isWithTheApp(): boolean {
+  get isOnAppOrProvider(): boolean {
     const { origin, host } = new URL(this.context.config.appUrl);
     const namesTheApp = ([name, value]: [string, string]): boolean => name === 'SAMLRequest' || value.includes(host);
     const isReturnTrip = this.#hops.some(
@@ -91,6 +88,12 @@ export class SignInTab {
     sessions.replaceSession(role, earlier ? limitedTo(earlier, session) : session);
   }
 
+  /** Clicks, even where something lies over the element, and waits for the page to settle. */
+  async click(element: Locator | ElementHandle): Promise<void> {
+    await element.click({ timeout: 3000 }).catch(() => element.dispatchEvent('click'));
+    await this.settle();
+  }
+
   async settle(): Promise<void> {
     const { page, config, signal } = this.context;
     await waitForOwnFrames(page);
@@ -101,21 +104,6 @@ export class SignInTab {
     return this.#network.until(find, { quiet, atMost: 30_000, signal: this.context.signal });
   }
 }
-
-/** Once a role has met its sign-in form at a route's own URL, that form means "signed out" at any other. */
-export async function showsSignInInPlace(page: Page, { account: { login }, signsInInPlace }: Role): Promise<boolean> {
-  return Boolean(signsInInPlace && login && !SIGN_IN_PATH.test(page.url()) && (await showsSignIn(page, login)));
-}
-
-/** Whether the page is the login's `path`, and offers a sign-in. It may be the home page, with the form in a dialog. */
-export async function isAtLoginPath(page: Page, { account: { login } }: Role, { appUrl }: Config): Promise<boolean> {
-  const placeAt = (url: string): string => placeOf(new URL(url), false);
-  if (!login?.path || placeAt(page.url()) !== placeAt(routeUrl(appUrl, login.path))) return false;
-  return Boolean(await findSignInButton(page)) || showsSignIn(page, login);
-}
-
-/** The address of a page that has a sign-in form whoever looks. */
-export const SIGN_IN_PATH = /\/(log|sign)[_-]?(in|on)\b[^/]*\/?$/i;
 
 /** Whether a sign-in that met this status says nothing about the account. */
 export function isDown(status: number): boolean {

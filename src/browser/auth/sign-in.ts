@@ -2,14 +2,15 @@ import { routeUrl } from '../../config/routes.ts';
 import type { SignIn } from '../../results/outcome.ts';
 import { answerDialogs } from '../page/dialogs.ts';
 import { findCard } from './account-card.ts';
-import { answerCookieDialog, uncover } from './covering-dialog.ts';
+import { answerCookieDialog, closeDialogsOver } from './covering-dialog.ts';
 import { findLoginForm, isForSomethingElse, showsSignIn } from './login-form.ts';
 import { sendPassword } from './password.ts';
 import { tradeIn } from './session-sharing.ts';
 import { canSignIn } from './session-store.ts';
 import { changesTo } from './session-values.ts';
 import { findSignInButton, findSignInLink } from './sign-in-button.ts';
-import { isDown, SIGN_IN_PATH, type SignInContext, SignInTab } from './sign-in-tab.ts';
+import { SIGN_IN_PATH } from './sign-in-page.ts';
+import { isDown, type SignInContext, SignInTab } from './sign-in-tab.ts';
 import { captureSession, loginCommand } from './stored-session.ts';
 
 const SIGNED_IN: SignIn = { kind: 'signed-in' };
@@ -52,7 +53,7 @@ async function tryUsedToken(tab: SignInTab): Promise<boolean> {
   return false;
 }
 
-/** Only this page may be closed to the role. The others then need the token that it has just traded. */
+/** The role may lack access to just this page. So the new token that the page got is kept, for the other pages. */
 async function giveUpSavedSession({ context }: SignInTab): Promise<SignIn> {
   const { page, role, sessions } = context;
   if (role.session && !role.sharing.isShared)
@@ -60,7 +61,7 @@ async function giveUpSavedSession({ context }: SignInTab): Promise<SignIn> {
   return sessionEnded(context);
 }
 
-/** Looks for a way in: on the open page, and then at each address that may have one. */
+/** Looks for a sign-in form or an account card: on the open page, and then at each address that may have one. */
 async function signInAnew(tab: SignInTab): Promise<SignIn> {
   const { page, config, section, role, url } = tab.context;
   const { login, card } = role.account;
@@ -68,31 +69,31 @@ async function signInAnew(tab: SignInTab): Promise<SignIn> {
   role.signsInInPlace ||= hasForm && !SIGN_IN_PATH.test(page.url());
 
   const named = [login?.path, config.auth.pickerPath].flatMap((path) => path ?? []);
-  const entrances = [...named, ...config.auth.authPaths].map((path) => routeUrl(config.appUrl, path));
-  // A route may lead to another site, whose form is none of this role's business.
-  const link = tab.isWithTheApp ? await findSignInLink(page) : undefined;
-  if (!login?.path && tab.isWithTheApp) {
-    const here = tab.wasAsked || hasForm ? await enter(tab) : undefined;
+  const signInUrls = [...named, ...config.auth.authPaths].map((path) => routeUrl(config.appUrl, path));
+  // A route may lead to another site, whose form must not get this role's password.
+  const link = tab.isOnAppOrProvider ? await findSignInLink(page) : undefined;
+  if (!login?.path && tab.isOnAppOrProvider) {
+    const here = tab.wasAsked || hasForm ? await signInHere(tab) : undefined;
     const leadsAway = link && !link.startsWith(`${page.url().split('#')[0]}#`);
-    const result = here ?? (leadsAway ? undefined : await enterByButton(tab));
+    const result = here ?? (leadsAway ? undefined : await signInBehindButton(tab));
     if (result) return result;
   }
   // A public route has run its scripts by now, and what they stored is no part of the session.
   if (!tab.wasAsked) await page.context().setStorageState({ cookies: [], origins: [] });
   const knownForm = role.formUrl?.startsWith(config.appUrl) ? role.formUrl : undefined;
-  for (const entrance of new Set([...entrances, link, knownForm].flatMap((one) => one ?? []))) {
-    await tab.open(entrance);
-    if (isDown(tab.status) || (tab.status >= 400 && entrance === knownForm && !(await showsForm(tab))))
+  for (const signInUrl of new Set([...signInUrls, link, knownForm].flatMap((one) => one ?? []))) {
+    await tab.open(signInUrl);
+    if (isDown(tab.status) || (tab.status >= 400 && signInUrl === knownForm && !(await showsForm(tab))))
       return outage(tab);
-    const result = await enterAnyWay(tab);
+    const result = await signInHereOrBehindDialog(tab);
     if (result) return result;
   }
-  const isAtTheApp = tab.wasAsked && entrances.length === 0 && tab.isWithTheApp;
-  const behindDialog = isAtTheApp && (await answerCookieDialog(tab)) && (await enterAnyWay(tab));
+  const isAtTheApp = tab.wasAsked && signInUrls.length === 0 && tab.isOnAppOrProvider;
+  const behindDialog = isAtTheApp && (await answerCookieDialog(tab)) && (await signInHereOrBehindDialog(tab));
   if (behindDialog) return behindDialog;
 
   if (url === role.guardedUrl && tab.status >= 400) return outage(tab);
-  // A public page with no way in: the role signs in at the first route that asks for it.
+  // A public page that leads to no sign-in: the role signs in at the first route that asks for it.
   if (!tab.wasAsked && named.length === 0) return SIGNED_IN;
   const missing = login ? 'No sign-in form' : `No account card ${JSON.stringify(card)}`;
   const remedy = login ? `Set auth.logins.${section}.path, or its selectors.` : 'Check auth.accountMap and pickerPath.';
@@ -109,13 +110,13 @@ async function showsForm({ context: { page, role } }: SignInTab): Promise<boolea
 }
 
 /** The form may be on the page, behind a button, or not drawn until a question about cookies has been answered. */
-async function enterAnyWay(tab: SignInTab): Promise<SignIn | undefined> {
-  const tryBoth = async (): Promise<SignIn | undefined> => (await enter(tab)) ?? enterByButton(tab);
+async function signInHereOrBehindDialog(tab: SignInTab): Promise<SignIn | undefined> {
+  const tryBoth = async (): Promise<SignIn | undefined> => (await signInHere(tab)) ?? signInBehindButton(tab);
   return (await tryBoth()) ?? ((await answerCookieDialog(tab)) ? tryBoth() : undefined);
 }
 
 /** Signs in with what the open page offers; undefined if it offers nothing. */
-async function enter(tab: SignInTab): Promise<SignIn | undefined> {
+async function signInHere(tab: SignInTab): Promise<SignIn | undefined> {
   const { page, role, sessions } = tab.context;
   const { login, card } = role.account;
   const { origin, pathname } = new URL(page.url());
@@ -129,10 +130,7 @@ async function enter(tab: SignInTab): Promise<SignIn | undefined> {
   }
 
   const button = card ? await tab.waitFor(() => findCard(page, card)) : undefined;
-  if (button) {
-    await button.click({ timeout: 3000 }).catch(() => button.dispatchEvent('click'));
-    await tab.settle();
-  }
+  if (button) await tab.click(button);
   if (!hasForm && !button) return undefined;
   await tab.keepSession(tab.sessionAfterPassword);
   const { sessionAfterPassword: first } = tab;
@@ -141,12 +139,11 @@ async function enter(tab: SignInTab): Promise<SignIn | undefined> {
 }
 
 /** For a form in a dialog. */
-async function enterByButton(tab: SignInTab): Promise<SignIn | undefined> {
+async function signInBehindButton(tab: SignInTab): Promise<SignIn | undefined> {
   const { page, role } = tab.context;
   const button = role.account.login && (await findSignInButton(page));
   if (!button) return undefined;
-  await uncover(tab, button);
-  await button.click({ timeout: 3000 }).catch(() => button.dispatchEvent('click'));
-  await tab.settle();
-  return enter(tab);
+  await closeDialogsOver(tab, button);
+  await tab.click(button);
+  return signInHere(tab);
 }

@@ -1,7 +1,8 @@
-import { readFileSync } from 'node:fs';
 import type { BrowserContext, Page } from 'playwright-core';
 import { z } from 'zod';
+import { describeReadError } from '../../config/problems.ts';
 import { SetupError } from '../../system/errors.ts';
+import { readStrictText } from '../../system/read-text.ts';
 
 const item = z.object({ name: z.string(), value: z.string() });
 const cookie = z.looseObject({
@@ -34,7 +35,7 @@ export function readSession(file: string, section: string): StoredSession {
 
   let json: unknown;
   try {
-    json = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file)));
+    json = JSON.parse(readStrictText(file));
   } catch (error) {
     // The parser's own message would quote a cookie.
     if (error instanceof SyntaxError) throw unusable('is not valid JSON');
@@ -43,8 +44,13 @@ export function readSession(file: string, section: string): StoredSession {
   }
   const parsed = storedSession.safeParse(json);
   if (parsed.success) return parsed.data;
-  const [problem] = parsed.error.issues.map(({ path, message }) => `${z.core.toDotPath(path) || 'top'}: ${message}`);
-  throw unusable(`is not in Playwright's form { cookies, origins } (${problem})`);
+  throw unusable(`is not in Playwright's form { cookies, origins } (${describeReadError(parsed.error)})`);
+}
+
+/** The session for the same app on another port. Cookies know no port, but storage does. */
+export function withOriginMoved(session: StoredSession, fromUrl: string, toUrl: string): StoredSession {
+  const [from, to] = [new URL(fromUrl).origin, new URL(toUrl).origin];
+  return { ...session, origins: session.origins.map((one) => (one.origin === from ? { ...one, origin: to } : one)) };
 }
 
 export function loginCommand(section: string): string {

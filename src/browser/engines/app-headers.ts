@@ -48,7 +48,7 @@ export async function sendAppHeadersIn(context: BrowserContext, config: Config):
   );
 }
 
-function hasHeaders({ headers }: Config): boolean {
+export function hasHeaders({ headers }: Config): boolean {
   return Object.values(headers).some(Boolean);
 }
 

@@ -23,9 +23,9 @@ export async function connectTo(endpoint: Endpoint, config: Config): Promise<Bro
     Promise.reject(unreachable(error)),
   );
 
-  const misfit = whyUnfit(browser, protocol, addressOf(endpoint.endpoint), config);
-  const trouble = misfit
-    ? new SetupError(`The browser at ${name} ${misfit}`)
+  const unusable = whyUnusable(browser, protocol, addressOf(endpoint.endpoint), config);
+  const trouble = unusable
+    ? new SetupError(`The browser at ${name} ${unusable}`)
     : await within(TIMEOUT, getReady(browser)).then(
         (isReady) => (isReady ? undefined : unreachable('its browser does not answer')),
         unreachable,
@@ -62,7 +62,7 @@ async function connectByEitherProtocol(
   });
 }
 
-function whyUnfit(browser: Browser, protocol: Protocol, url: URL, { appUrl }: Config): string | undefined {
+function whyUnusable(browser: Browser, protocol: Protocol, url: URL, { appUrl }: Config): string | undefined {
   const engine = browser.browserType().name();
   if (engine !== 'chromium') return `is ${engine}. An endpoint has to offer Chrome, Edge or Chromium.`;
   // Only a Playwright server can pass requests back to this machine.

@@ -43,22 +43,27 @@ export function findFirefox(wanted = 'firefox'): string {
 }
 
 function firefoxPaths(): string[] {
-  const binary = 'Applications/Firefox.app/Contents/MacOS/firefox';
-  const roots = [process.env.PROGRAMFILES, process.env['PROGRAMFILES(X86)'], process.env.LOCALAPPDATA];
-  const onWindows = roots.flatMap((root) => (root ? [join(root, 'Mozilla Firefox', 'firefox.exe')] : []));
-  return ['firefox', 'firefox-esr', join('/', binary), join(homedir(), binary), ...onWindows];
+  return [
+    'firefox',
+    'firefox-esr',
+    ...macPaths('Firefox', 'firefox'),
+    ...windowsPaths('Mozilla Firefox', 'firefox.exe'),
+  ];
 }
 
 function pathsOf({ linux, darwin, win32 }: Install): string[] {
-  if (process.platform === 'darwin') {
-    const binary = `Applications/${darwin.app}.app/Contents/MacOS/${darwin.app}`;
-    return [join('/', binary), join(homedir(), binary)];
-  }
-  if (process.platform === 'win32') {
-    const roots = [process.env.PROGRAMFILES, process.env['PROGRAMFILES(X86)'], process.env.LOCALAPPDATA];
-    return roots.flatMap((root) => (root ? [join(root, win32.folder, 'Application', win32.program)] : []));
-  }
+  if (process.platform === 'darwin') return macPaths(darwin.app, darwin.app);
+  if (process.platform === 'win32') return windowsPaths(win32.folder, 'Application', win32.program);
   return linux.commands;
+}
+
+function macPaths(app: string, program: string): string[] {
+  return ['/', homedir()].map((root) => join(root, `Applications/${app}.app/Contents/MacOS/${program}`));
+}
+
+function windowsPaths(...parts: string[]): string[] {
+  const roots = [process.env.PROGRAMFILES, process.env['PROGRAMFILES(X86)'], process.env.LOCALAPPDATA];
+  return roots.flatMap((root) => (root ? [join(root, ...parts)] : []));
 }
 
 export async function findHeadlessShell(): Promise<string | undefined> {

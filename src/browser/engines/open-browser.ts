@@ -9,8 +9,8 @@ import { executableFor } from './find-browser.ts';
 import { launchFirefox } from './firefox/launch-firefox.ts';
 import { launchChrome } from './launch-chrome.ts';
 
-/** The ways to a browser of this name, ready for the app: one for each endpoint, or else the one that launches it. */
-export function waysToOpen(config: Config, name?: string): (() => Promise<Browser>)[] {
+/** Functions that open the browser of this name: one for each endpoint, or a single one that launches it. */
+export function browserOpeners(config: Config, name?: string): (() => Promise<Browser>)[] {
   if (isFirefox(name)) return [async () => launchFirefox(await executableFor(config, name), config)];
   const { chrome, extensionDir, endpoints } = config;
   if (name === ENDPOINT) return endpoints.map((endpoint) => () => connectTo(endpoint, config));

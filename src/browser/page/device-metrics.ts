@@ -25,7 +25,11 @@ export async function emulateDevice(page: Page, cdp: CDPSession): Promise<void> 
   } = optionsOfContext.get(page.context()) ?? {};
   const isUpright = mobile && screen.width <= screen.height;
   await cdp.send('Emulation.setDeviceMetricsOverride', {
-    ...{ ...viewport, mobile, deviceScaleFactor, screenWidth: screen.width, screenHeight: screen.height },
+    ...viewport,
+    mobile,
+    deviceScaleFactor,
+    screenWidth: screen.width,
+    screenHeight: screen.height,
     screenOrientation: {
       type: isUpright ? 'portraitPrimary' : 'landscapePrimary',
       angle: mobile && !isUpright ? 90 : 0,

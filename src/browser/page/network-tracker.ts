@@ -18,7 +18,7 @@ export interface QuietWait {
   signal: AbortSignal;
 }
 
-/** Enough for a sign-in or a crawl: what shapes the page, until it begins to be answered. */
+/** Enough for a sign-in or a crawl: waits for the response headers of documents, scripts and data requests. */
 const DOCUMENT_AND_DATA: Timeouts = {
   answer: (request) => (/^(document|script|xhr|fetch)$/.test(request.resourceType()) ? 60_000 : 0),
   body: () => 0,

@@ -5,9 +5,9 @@ const CUT_OFF = /ERR_ABORTED|interrupted by another navigation/;
 
 /**
  * Loads `url` as a new document: by itself, one that differs only after # would load nothing. The page that is there may
- * navigate just then, and cancel this. So there is a second try from a blank page, after `onSecondTry`.
+ * navigate just then, and cancel this. So there is a second try from a blank page.
  */
-export async function openAfresh(page: Page, url: string, timeout: number, onSecondTry?: () => void): Promise<void> {
+export async function openAfresh(page: Page, url: string, timeout: number): Promise<void> {
   const open = () => page.goto(url, { waitUntil: 'domcontentloaded', timeout });
   const wasBlank = page.url() === BLANK;
   try {
@@ -16,7 +16,6 @@ export async function openAfresh(page: Page, url: string, timeout: number, onSec
   } catch (error) {
     if (wasBlank || !CUT_OFF.test(`${error}`)) throw error;
     await page.goto(BLANK);
-    onSecondTry?.();
     await open();
   }
 }

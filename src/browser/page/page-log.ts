@@ -32,7 +32,7 @@ const ADDRESS = /\b(?:https?|wss?):\/\/[^\s'")]+/g;
 const ABOUT_A_REQUEST = /^(Access to \w+ at|WebSocket connection to|Refused to|Loading the \w+|Connecting to|Framing)/;
 
 /** A failed request is logged by itself. And a sandboxed frame also blocks the scripts that Playwright puts into it. */
-const NO_FAULT_OF_ITS_OWN = /^(Failed to load resource|Blocked script execution in .* frame is sandboxed)/;
+const NOT_A_PAGE_ERROR = /^(Failed to load resource|Blocked script execution in .* frame is sandboxed)/;
 
 /** What happened on one page, as far as it is the app's doing. It only records: the checks judge it. */
 export class PageLog {
@@ -84,7 +84,7 @@ export class PageLog {
     this.note('console', `${text} (${url})`);
     const subject = ABOUT_A_REQUEST.test(text) ? text.match(ADDRESS)?.[0] : url;
     const isForeign = subject && /^(http|ws|chrome-extension)/.test(subject) && !isOwnUrl(subject, this.appUrl);
-    if (isForeign || NO_FAULT_OF_ITS_OWN.test(text)) return;
+    if (isForeign || NOT_A_PAGE_ERROR.test(text)) return;
     if (this.#isNew(`Console error: ${text}`, url)) this.consoleErrors.push({ text, url });
   }
 

@@ -10,7 +10,7 @@ const FILE_TIMEOUT = 5000;
 const BODY_TIMEOUT = 1000;
 const LONG_POLL_TIMEOUT = 1000;
 const LONG_POLL = /[?&]transport=(long-?)?polling|\/long-?poll/i;
-/** A page of a dev server may not start before its hot-reload socket has spoken. */
+/** A page of a dev server may not start before the first message on its hot-reload socket. */
 const HOT_RELOAD_SOCKET = /\b(hmr|hot|_next|_nuxt|sockjs-node)\b/;
 
 /** A site is a registrable domain: the app's API on another port or subdomain is the app's own. */

@@ -12,7 +12,7 @@ import { PageLog } from './page-log.ts';
 import { answerTimeout, bodyTimeout, firstMessageTimeout, isOwnUrl, isPageScript } from './requests.ts';
 import { parseThrownObject, parseUnparsedScript } from './thrown-objects.ts';
 
-/** One route's stay in a tab. */
+/** What a tab records while one route is open in it. */
 export interface Visit {
   route: Route;
   log: PageLog;
@@ -46,7 +46,7 @@ export class Tab {
   constructor(
     readonly page: Page,
     private readonly config: Config,
-    /** Whoever uses the tab deals with its dialogs and popups. */
+    /** With `isAttended`, the caller handles dialogs and popups. Otherwise they are dismissed. */
     { isAttended = false } = {},
   ) {
     this.network = new NetworkTracker(page, {

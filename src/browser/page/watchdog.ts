@@ -5,7 +5,7 @@ const PING_EVERY = 500;
 /** No healthy page takes this long over a ping, unless Chrome is getting no CPU. */
 const STALL = 2000;
 
-/** Pings a tab while a route is in it, to notice that it hangs or has stood still. */
+/** Pings a tab while a route is in it, to notice that it hangs, or that it froze for a while. */
 export class Watchdog {
   /** Resolves if the page stops answering. Waiting for a slow server is no hang. */
   readonly hung: Promise<void>;

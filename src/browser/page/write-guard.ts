@@ -1,6 +1,7 @@
 import type { BrowserContext, Page, Request, Route, Worker } from 'playwright-core';
-import { hazardOf } from '../../config/hazards.ts';
+import { HAZARD, hazardOf } from '../../config/hazards.ts';
 import { within } from '../../system/waiting.ts';
+import { answerPausedRequest } from './paused-request.ts';
 import { isOptional, isOwnUrl } from './requests.ts';
 import type { Tab } from './tab.ts';
 
@@ -11,7 +12,7 @@ const END_TIMEOUT = 2000;
  * place would make the page fail in ways that it never does by itself.
  */
 export class WriteGuard implements AsyncDisposable {
-  /** The writes that the page waits for in vain. */
+  /** The writes that were intercepted, and get no answer. */
   readonly held = new Set<Route>();
   /** Since it was armed. */
   hasBlocked = false;
@@ -47,12 +48,9 @@ export class WriteGuard implements AsyncDisposable {
     await Promise.all(tab.page.workers().map(silence));
     const cdp = await tab.cdp();
     cdp.on('Fetch.requestPaused', ({ requestId, request, redirectedRequestId }) => {
-      const isRefused = redirectedRequestId !== undefined && readsLikeWrite(request.url);
+      const isRefused = redirectedRequestId !== undefined && looksLikeWrite(request.url);
       this.hasBlocked ||= isRefused;
-      const answer = isRefused
-        ? cdp.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' })
-        : cdp.send('Fetch.continueRequest', { requestId });
-      answer.catch(() => {});
+      answerPausedRequest(cdp, requestId, { abort: isRefused });
     });
     await cdp.send('Fetch.enable');
     this.#page = tab.page;
@@ -79,7 +77,7 @@ export class WriteGuard implements AsyncDisposable {
   }
 
   #mayWrite(request: Request): boolean {
-    if (!/^(GET|HEAD|OPTIONS)$/.test(request.method()) || readsLikeWrite(request.url())) return true;
+    if (!/^(GET|HEAD|OPTIONS)$/.test(request.method()) || looksLikeWrite(request.url())) return true;
     return request.isNavigationRequest() && (!isOwnUrl(request.url(), this.appUrl) || !this.#isOfArmedPage(request));
   }
 
@@ -94,10 +92,11 @@ export class WriteGuard implements AsyncDisposable {
 }
 
 /** Some apps sign out or delete by a GET. */
-function readsLikeWrite(url: string): boolean {
+function looksLikeWrite(url: string): boolean {
   const { pathname, search } = new URL(url);
   const isAsset = /\.(m?js|css|png|svg|jpe?g|gif|webp|woff2?)$/.test(pathname);
-  return !isAsset && /signs out|destroy/.test(hazardOf(pathname + search) ?? '');
+  const hazard = isAsset ? undefined : hazardOf(pathname + search);
+  return hazard === HAZARD.signsOut || hazard === HAZARD.destroys;
 }
 
 // Runs inside the page.

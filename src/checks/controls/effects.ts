@@ -11,9 +11,9 @@ import { lookAt } from '../looks-broken/look.ts';
 import type { CheckContext, Found } from '../page-check.ts';
 import { check as uncaughtErrors } from '../uncaught-errors.ts';
 
-const TURN = 100;
-/** In turns. */
-const PATIENCE = { loading: 80, other: 20 };
+const POLL_MS = 100;
+/** How long a fault may show before it counts. */
+const MAX_POLLS = { loading: 80, other: 20 };
 /** Vue and Angular catch what a handler throws, and log it. */
 const LOGGED_EXCEPTION = /\b(?:Type|Reference|Range|Syntax)Error: .*/;
 const STILL_LOADING = 'It never finishes loading';
@@ -43,7 +43,7 @@ function failedRequests(log: PageLog): string[] {
     .flatMap(({ url, text }) => (log.isIgnored(`Request failed: ${text}`, url) ? [] : [text]));
 }
 
-export async function breakage(
+export async function newFaults(
   context: CheckContext,
   first: Look,
   isNew: (fault: string) => boolean,
@@ -53,9 +53,9 @@ export async function breakage(
   const blank = (await blankPage.run(context)) ?? [];
   let faults = await faultsNow();
   // The next view may still be on its way.
-  for (let turn = 0; faults.length > 0; turn++) {
-    if (turn >= (faults.includes(STILL_LOADING) ? PATIENCE.loading : PATIENCE.other)) break;
-    await sleep(TURN, context.signal);
+  for (let poll = 0; faults.length > 0; poll++) {
+    if (poll >= (faults.includes(STILL_LOADING) ? MAX_POLLS.loading : MAX_POLLS.other)) break;
+    await sleep(POLL_MS, context.signal);
     faults = await faultsNow();
   }
   return [...failedRequests(context.log), ...blank.map(({ message }) => message), ...faults].filter(isNew);

@@ -12,12 +12,12 @@ import { isBug } from '../../system/errors.ts';
 import { abortable, sleep, within } from '../../system/waiting.ts';
 import { lookAt } from '../looks-broken/look.ts';
 import type { CheckContext, Found, Press } from '../page-check.ts';
-import { breakage, errorsOf, faultsBefore } from './effects.ts';
+import { errorsOf, faultsBefore, newFaults } from './effects.ts';
 
-const TURN = 100;
-const TURNS_TO_APPEAR = 20;
+const POLL_MS = 100;
+const POLLS_TO_APPEAR = 20;
 /** How long the page gets to react, before its requests are waited for. */
-const REACTION = 300;
+const REACTION_MS = 300;
 const MAX_WAIT = 5000;
 
 /** Controls that differ only in a number are the same one. */
@@ -77,7 +77,7 @@ async function openAndPress(control: Control, guard: WriteGuard, context: CheckC
   const { controls } = await readPage(tab, panelId, { controls: readControls }, index);
   const point = controls[index]?.point;
   if (point) await tab.page.mouse.click(point.x, point.y);
-  await sleep(REACTION, signal);
+  await sleep(REACTION_MS, signal);
   if (guard.held.size === 0) await within(MAX_WAIT, tab.settle(signal));
 
   // A Back button leads to the blank page that the tab began with.
@@ -92,7 +92,7 @@ async function openAndPress(control: Control, guard: WriteGuard, context: CheckC
     .filter(isNew)
     .filter(isOwn)
     .map((error) => `throws ${error}`);
-  const broken = guard.hasBlocked || thrown.length > 0 ? [] : await breakage(context, first, isNew);
+  const broken = guard.hasBlocked || thrown.length > 0 ? [] : await newFaults(context, first, isNew);
   // The next view may have sent a write meanwhile, and be waiting for its answer.
   const effects = [...thrown, ...(guard.hasBlocked ? [] : broken).map((fault) => `breaks the page. ${fault}`)];
   const found = effects.slice(0, 1).map((effect): Found => {
@@ -108,11 +108,11 @@ async function openAndPress(control: Control, guard: WriteGuard, context: CheckC
 }
 
 async function indexOf(wanted: Control, { tab, config, signal }: CheckContext): Promise<number> {
-  for (let turn = 0; turn < TURNS_TO_APPEAR + config.settle / TURN; turn++) {
+  for (let poll = 0; poll < POLLS_TO_APPEAR + config.settle / POLL_MS; poll++) {
     const { controls } = await readPage(tab, config.auditPanel.panelId, { controls: readControls });
     const index = controls.findIndex((control) => identityOf(control) === identityOf(wanted));
     if (index >= 0) return index;
-    await sleep(TURN, signal);
+    await sleep(POLL_MS, signal);
   }
   return -1;
 }

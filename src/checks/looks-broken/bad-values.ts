@@ -1,4 +1,4 @@
-// Tells `NaN` or `{{ name }}` where a value belongs from a sentence about them.
+// Finds `NaN` or `{{ name }}` in the place of a value, and leaves out sentences that only mention them.
 
 import type { Suspect } from '../../browser/view/values.ts';
 import type { Found } from '../page-check.ts';

@@ -42,7 +42,7 @@ export function errorScreen(content: Content): Found | undefined {
   return key ? { kind: 'assertion', key, message: key } : undefined;
 }
 
-// After prose, it is a quote.
+// Only as the first text of the page. After other text, it is most likely being quoted.
 function rawError(messages: string[], said: Statement[]): string | undefined {
   const first = said.find(({ isHeading }) => !isHeading)?.text;
   return messages.find((text) => text === first && RAW_ERROR.test(text));
@@ -58,7 +58,7 @@ function traceIn(said: Statement[], { isWriting }: Content): Statement | undefin
   return proseBefore.length === 0 && !/#\d+$/.test(start.text) ? start : undefined;
 }
 
-// In any language.
+// A page that shows nothing but an error box. This goes by its style, and so works in any language.
 function onlyErrorBox(content: Content): string | undefined {
   const { statements, fields } = content;
   const body = statements.filter(({ isHeading, box }) => !isHeading || box);

@@ -1,14 +1,9 @@
 import type { Tab } from '../../browser/page/tab.ts';
-import {
-  readHasDoubtfulImages,
-  readHasEmptyIframe,
-  readHasLostStyles,
-  readIsBehindMenu,
-  readIsCovered,
-  readLoading,
-} from '../../browser/view/appearance.ts';
 import { readContent } from '../../browser/view/content.ts';
+import { readIsBehindMenu, readIsCovered } from '../../browser/view/covered.ts';
 import { readPage } from '../../browser/view/dom.ts';
+import { readLoading } from '../../browser/view/loading.ts';
+import { readHasDoubtfulImages, readHasEmptyIframe, readHasLostStyles } from '../../browser/view/resources.ts';
 import { readSuspects } from '../../browser/view/values.ts';
 
 const READERS = {
@@ -22,7 +17,7 @@ const READERS = {
   hasDoubtfulImages: readHasDoubtfulImages,
 };
 
-/** What a person would take in at a glance. */
+/** All that the check reads from a page, in one call. */
 export type Look = { [Name in keyof typeof READERS]: ReturnType<(typeof READERS)[Name]> };
 
 export function lookAt(tab: Tab, panelId: string): Promise<Look> {

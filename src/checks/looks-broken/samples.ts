@@ -1,3 +1,4 @@
+import { closeWithin } from '../../browser/close-within.ts';
 import { Tab } from '../../browser/page/tab.ts';
 import { readContent } from '../../browser/view/content.ts';
 import { readPage } from '../../browser/view/dom.ts';
@@ -7,13 +8,14 @@ import { within } from '../../system/waiting.ts';
 import type { CheckContext, Sample } from '../page-check.ts';
 
 const CLOSE_TIMEOUT = 5000;
+/** No record is likely to have it, and it still fits a signed 32-bit column. */
+const MISSING_ID = '2147480404';
 const ID = /^(\d+|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{16,})$/i;
 
 /** A route of the same shape that cannot exist: with another id, or else another last part and no query. The home page has none. */
 export function impossibleRoute(route: string): string | undefined {
   const [, path = '', query = ''] = /^([^?]*)(\?.*)?$/.exec(route.replace(/#(?![/!]).*/, '')) ?? [];
-  // It fits a signed 32-bit column.
-  const otherQuery = query.replace(/(?<=[?&]\w*id=)\d+\b/i, '2147480404');
+  const otherQuery = query.replace(/(?<=[?&]\w*id=)\d+\b/i, MISSING_ID);
   if (otherQuery !== query) return path + otherQuery;
 
   const parts = path.split('/');
@@ -21,7 +23,7 @@ export function impossibleRoute(route: string): string | undefined {
   const index = ofId >= 0 ? ofId : parts.findLastIndex((part) => /[^#!]/.test(part));
   const part = parts[index];
   if (!part) return undefined;
-  const otherId = /^\d+$/.test(part) ? '2147480404' : part.replace(/[\da-f]/gi, (_, at) => (at === 14 ? '4' : 'a'));
+  const otherId = /^\d+$/.test(part) ? MISSING_ID : part.replace(/[\da-f]/gi, (_, at) => (at === 14 ? '4' : 'a'));
   return parts.with(index, ofId >= 0 ? otherId : part.replace(/^.*?(?=\.\w{2,5}$|$)/, 'no-such-page-zq')).join('/');
 }
 
@@ -54,9 +56,6 @@ async function open(route: string, { config, tab: ofRoute, signal }: CheckContex
     return await within(config.navigationTimeout / 2 + config.settle, read());
   } finally {
     // Firefox may never report the end of a tab that is closed while it loads.
-    await within(
-      CLOSE_TIMEOUT,
-      opening.then((page) => page.close()).catch(() => {}),
-    );
+    await closeWithin(CLOSE_TIMEOUT, opening);
   }
 }

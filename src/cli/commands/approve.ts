@@ -1,4 +1,5 @@
 import { flowNameOf } from '../../config/flow-files.ts';
+import { asFindingId } from '../../results/finding-id.ts';
 import type { Change } from '../../state/approve.ts';
 import { approveChanges, changesIn, whyMissed } from '../../state/approve.ts';
 import { FlowStore } from '../../state/flow-store.ts';
@@ -45,7 +46,7 @@ export async function approve(names: string[], flags: ResultsFlags & { all?: boo
 
 function named(typed: string, changes: Change[], appUrl: string): Change[] {
   const name = typed.trim();
-  const asId = name.toLowerCase().replace(/^\[|\]$/g, '');
+  const asId = asFindingId(name);
   const asRoute = name.replace(appUrl, '').replace(/^\/?/, '/');
   const found = changes.filter(
     ({ id, job }) =>

@@ -2,7 +2,7 @@ import { signInByHand } from '../../browser/auth/by-hand.ts';
 import { savedLoginFile, sectionsOf } from '../../config/accounts.ts';
 import { traitsOf } from '../../config/driver-traits.ts';
 import { loadConfig } from '../../config/load.ts';
-import { suggest } from '../../config/problems.ts';
+import { describeUnknownSection } from '../../config/problems.ts';
 import { ensureApp } from '../../recovery/ensure-app.ts';
 import { saveLogin } from '../../state/logins.ts';
 import { SetupError } from '../../system/errors.ts';
@@ -15,8 +15,7 @@ import type { ConfigFlag } from '../project-paths.ts';
 export async function login(section: string, flags: ConfigFlag): Promise<number> {
   const config = await loadConfig(flags.config, { mayLackRoutes: true });
   const sections = sectionsOf(config);
-  if (!sections.includes(section))
-    throw new SetupError(`There is no section ${section}. ${suggest(section, sections)}`);
+  if (!sections.includes(section)) throw new SetupError(describeUnknownSection(section, sections));
 
   const signal = interruptSignal();
   await using _app = await ensureApp(config, signal, print);

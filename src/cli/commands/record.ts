@@ -54,7 +54,10 @@ export async function record(
   if (!check) checkCanRecord(chosen, config);
 
   const { sweep, summary } = await runSweep(config, {
-    ...{ flow: names, fresh, signal, listeners: [terminalReporter()] },
+    flow: names,
+    fresh,
+    signal,
+    listeners: [terminalReporter()],
     openDriver: (_, context) => new FlowDriver(context, check ? 'check' : 'record'),
   });
   const state = stateFolder(config.stateDir);

@@ -1,28 +1,73 @@
-import { digestOf } from '../../report/digest.ts';
+import { type Digest, digestOf } from '../../report/digest.ts';
+import { digestOfFix } from '../../report/fix-digest.ts';
+import { fixMarkdown } from '../../report/fix-markdown.ts';
 import { markdownOf } from '../../report/markdown.ts';
 import { digestText } from '../../report/terminal.ts';
 import { summarize } from '../../results/summary.ts';
 import { readComparisonData } from '../../state/comparison-data.ts';
+import { readFix } from '../../state/fix-file.ts';
+import { fixFolder } from '../../state/folder.ts';
 import { withActualState } from '../../state/progress.ts';
 import { writeReports } from '../../sweep/finish.ts';
+import { writeFixReports } from '../../sweep/fix-reports.ts';
+import { SetupError } from '../../system/errors.ts';
 import { openFile } from '../../system/shell.ts';
 import { EXIT } from '../exit.ts';
 import { print, printJson, shown, warn } from '../output.ts';
-import { latestSweep, projectPaths, type ResultsFlags } from '../project-paths.ts';
+import { latestSweep, type ProjectPaths, projectPaths, type ResultsFlags } from '../project-paths.ts';
 
-export async function report(
-  flags: ResultsFlags & { open?: boolean; format?: 'html' | 'markdown' | 'json' },
-): Promise<number> {
+interface ReportFlags extends ResultsFlags {
+  /** The report of the latest fix, and not of the latest sweep. */
+  fix?: boolean;
+  open?: boolean;
+  format?: 'html' | 'markdown' | 'json';
+}
+
+/** One report, in each format. */
+interface Report {
+  /** The path of the page that `write` writes. */
+  page: string;
+  write(): Promise<void>;
+  digest(): Digest;
+  markdown(): string;
+  json: unknown;
+}
+
+export async function report(flags: ReportFlags): Promise<number> {
   const { open, format = 'html' } = flags;
+  if (flags.fix && flags.review) throw new SetupError('--fix and --review name two reports. Give only one of them.');
   const paths = await projectPaths(flags);
+  const { page, write, digest, markdown, json } = flags.fix ? reportOfFix(paths) : reportOfSweep(paths);
+
+  if (format === 'html' || open) await write();
+  if (format === 'html') print(`${digestText(digest(), process.stdout)}\n\nReport: ${shown(page)}`);
+  else if (format === 'json') printJson(json);
+  else print(markdown().trimEnd());
+  if (open && !openFile(page)) warn(`Nothing here opens files. Open ${page} in a browser.`);
+  return EXIT.ok;
+}
+
+function reportOfSweep(paths: ProjectPaths): Report {
   const { state } = paths;
   const sweep = withActualState(latestSweep(paths), state);
   const summary = summarize(sweep, readComparisonData(paths, warn));
+  return {
+    page: state.report,
+    write: () => writeReports(state, sweep, summary),
+    digest: () => digestOf(summary),
+    markdown: () => markdownOf(summary),
+    json: summary,
+  };
+}
 
-  if (format === 'html' || open) await writeReports(state, sweep, summary);
-  if (format === 'html') print(`${digestText(digestOf(summary), process.stdout)}\n\nReport: ${shown(state.report)}`);
-  else if (format === 'json') printJson(summary);
-  else print(markdownOf(summary).trimEnd());
-  if (open && !openFile(state.report)) warn(`Nothing here opens files. Open ${state.report} in a browser.`);
-  return EXIT.ok;
+function reportOfFix({ stateDir }: ProjectPaths): Report {
+  const fix = readFix(stateDir, warn);
+  if (!fix) throw new SetupError('There is no fix yet. Start one with: claude-runner fix');
+  return {
+    page: fixFolder(stateDir).report,
+    write: () => writeFixReports(stateDir, fix),
+    digest: () => digestOfFix(fix),
+    markdown: () => fixMarkdown(fix, { diffs: true }),
+    json: fix,
+  };
 }

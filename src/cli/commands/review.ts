@@ -18,7 +18,7 @@ import { SetupError } from '../../system/errors.ts';
 import { shellQuote } from '../../system/shell-quote.ts';
 import { printable } from '../../system/text.ts';
 import { EXIT } from '../exit.ts';
-import { publishJobSummary } from '../final-summary.ts';
+import { appendJobSummary } from '../final-summary.ts';
 import { interruptCode, interruptSignal } from '../interrupt.ts';
 import { print, say, shown, warn } from '../output.ts';
 import type { ConfigFlag } from '../project-paths.ts';
@@ -60,7 +60,7 @@ export async function review(flags: ReviewFlags): Promise<number> {
   print(`Report: ${shown(reviewFolder(config.stateDir).report)}`);
   if (summary.state !== 'finished')
     tell(`The review is ${summary.state}. ${summary.detail ?? ''}\nNext: the same command resumes it.`);
-  publishJobSummary(summary);
+  appendJobSummary(markdownOf(summary));
   if (github && pr && post && !signal.aborted) await postTo(github, pr, reviewed);
   return interruptCode() ?? EXIT_OF_VERDICT[reviewed.review.verdict];
 }

@@ -8,13 +8,16 @@ import type { FailOn } from '../../results/blocking.ts';
 import { countScope, scopeOf, targetName } from '../../results/labels.ts';
 import { stateFolder } from '../../state/folder.ts';
 import { readSweep } from '../../state/journal.ts';
+import type { Lock } from '../../state/lock.ts';
 import { runSweep } from '../../sweep/run-sweep.ts';
+import { SetupError } from '../../system/errors.ts';
 import { oneLine } from '../../system/text.ts';
 import { EXIT } from '../exit.ts';
 import { printFinalSummary } from '../final-summary.ts';
 import { interruptSignal } from '../interrupt.ts';
 import { print, say, shown, warn } from '../output.ts';
 import type { ConfigFlag } from '../project-paths.ts';
+import type { EndedSweep } from '../sweep-and-fix.ts';
 
 interface StartFlags extends ConfigFlag, RunRequest, Omit<Overrides, 'appUrl'> {
   url?: string;
@@ -22,20 +25,26 @@ interface StartFlags extends ConfigFlag, RunRequest, Omit<Overrides, 'appUrl'> {
   bail?: boolean;
   baseline?: string;
   failOn: FailOn;
+  fix?: boolean;
+  pr?: boolean;
 }
 
 export async function start(flags: StartFlags): Promise<number> {
-  const { config: path, url, driver, until, workers, headed, dryRun, failOn, ...request } = flags;
+  const { config: path, url, driver, until, workers, headed, dryRun, failOn, fix, pr, ...request } = flags;
+  if (pr && !fix) throw new SetupError('--pr opens a pull request with the fixes, so it needs --fix.');
   const signal = interruptSignal();
   const config = await loadConfig(path, { appUrl: url, driver, until, workers, headed });
   process.stderr.write(heading(config));
   if (dryRun) return listJobs(config, request);
 
-  const { sweep, summary } = await runSweep(config, { ...request, signal, listeners: [terminalReporter()] });
-  return printFinalSummary(sweep, summary, stateFolder(config.stateDir), {
-    failOn,
-    toGoOn: 'the same command resumes it',
-  });
+  const sweepUnder = async (lock?: Lock): Promise<EndedSweep> => {
+    const { sweep, summary } = await runSweep(config, { ...request, lock, signal, listeners: [terminalReporter()] });
+    const ending = { failOn, willFix: fix, toGoOn: 'the same command resumes it' };
+    return { sweep, summary, exitCode: printFinalSummary(sweep, summary, stateFolder(config.stateDir), ending) };
+  };
+  if (!fix) return (await sweepUnder()).exitCode;
+  const { sweepAndFix } = await import('../sweep-and-fix.ts');
+  return sweepAndFix(config, { fresh: request.fresh, pr, signal }, sweepUnder);
 }
 
 function heading(config: Config): string {

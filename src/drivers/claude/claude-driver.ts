@@ -11,9 +11,10 @@ import type { Repair } from '../../recovery/recovery.ts';
 import { restoreUsersChrome } from '../../recovery/users-chrome.ts';
 import type { Job } from '../../results/job.ts';
 import type { Outcome, SignIn } from '../../results/outcome.ts';
-import { replaceFile, stateFolder } from '../../state/folder.ts';
+import { stateFolder } from '../../state/folder.ts';
 import { readGuidance } from '../../state/requests.ts';
 import { SetupError } from '../../system/errors.ts';
+import { replaceFile } from '../../system/files.ts';
 import { sleep } from '../../system/waiting.ts';
 import type {
   AttemptReport,
@@ -26,9 +27,10 @@ import type {
 } from '../driver.ts';
 import { KnownOptions } from '../page-script/known-options.ts';
 import { BrowserObserver } from './browser-observer.ts';
+import { readClaim } from './claim.ts';
 import { EvidenceTracker } from './evidence-tracker.ts';
 import { auditInvocation } from './invocation.ts';
-import { judgeAttempt, readClaim } from './judge-attempt.ts';
+import { judgeAttempt } from './judge-attempt.ts';
 import { switchUrls, systemPrompt, taskPrompt } from './prompts.ts';
 import { fullScript, shortScript } from './task-script.ts';
 

@@ -1,7 +1,7 @@
 import type { ToolResult, ToolUse } from '../../agent/stream.ts';
 import type { RouteAttempt } from '../driver.ts';
 import { type Answer, detailsSchema, findEvidence, parseAnswer } from '../page-script/answer.ts';
-import { recognises } from './same-script.ts';
+import { scriptMatcher } from './same-script.ts';
 
 type Call = { order: number; tab: unknown } & (
   | { kind: 'script' | 'foreign' | 'click' | 'harmless' }
@@ -40,7 +40,7 @@ export class EvidenceTracker {
     /** Where a switch of account begins. */
     private readonly switchUrls: string[],
   ) {
-    this.#isScript = recognises(script);
+    this.#isScript = scriptMatcher(script);
   }
 
   /** `tool` is the name without its server's prefix. */

@@ -1,40 +1,17 @@
-import { statSync } from 'node:fs';
-import { z } from 'zod';
 import type { AgentRun } from '../../agent/run-agent.ts';
 import type { Config } from '../../config/resolve.ts';
 import { failureFromText, requestStatusIn } from '../../results/classify.ts';
 import type { Outcome } from '../../results/outcome.ts';
 import { skipped } from '../../results/outcome.ts';
 import { trafficFromChecks } from '../../results/traffic.ts';
-import { readJson } from '../../state/folder.ts';
 import type { Redact } from '../../system/redactor.ts';
 import { cut } from '../../system/text.ts';
 import type { AttemptReport, RouteAttempt } from '../driver.ts';
 import type { Answer } from '../page-script/answer.ts';
 import { judgeAnswer } from '../page-script/judge.ts';
 import type { BrowserObserver } from './browser-observer.ts';
+import type { Claim } from './claim.ts';
 import { browserObstacle } from './obstacles.ts';
-
-const MAX_BYTES = 1024 * 1024;
-const short = z.string().transform((text) => cut(text, 600));
-const claimSchema = z.object({
-  attempt: z.string(),
-  status: z.enum(['passed', 'failed', 'skipped', 'auth_expired']),
-  passCount: z.int().min(0).default(0),
-  failCount: z.int().min(0).default(0),
-  errors: z.array(short).catch([]),
-  note: short.catch(''),
-});
-
-/** What the model wrote in `last-result.json`. */
-type Claim = z.infer<typeof claimSchema> | 'missing' | 'unreadable';
-
-export function readClaim(file: string, token: string): Claim {
-  const size = statSync(file, { throwIfNoEntry: false })?.size;
-  if (size === undefined) return 'missing';
-  const claim = size <= MAX_BYTES ? readJson(file, claimSchema) : undefined;
-  return claim?.attempt === token ? claim : 'unreadable';
-}
 
 /** All that one run of claude left. */
 interface Audit {

@@ -1,7 +1,7 @@
 const transpiler = new Bun.Transpiler({ loader: 'js', minifyWhitespace: true, deadCodeElimination: false });
 
 /** Tells whether code is the script: in any quotes and spacing, and in the wrappers that browser tools ask for. */
-export function recognises(script: string): (code: string) => boolean {
+export function scriptMatcher(script: string): (code: string) => boolean {
   const promise = script.replace(/^await /, '');
   const values = [`(${promise})`, `await (${promise})`, `await await (${promise})`];
   const bodies = values.flatMap((value) => [value, `{ return ${value} }`]);

@@ -1,5 +1,5 @@
 import type { Role } from '../../browser/auth/session-store.ts';
-import { isAtLoginPath, showsSignInInPlace } from '../../browser/auth/sign-in-tab.ts';
+import { isAtLoginPath, showsSignInInPlace } from '../../browser/auth/sign-in-page.ts';
 import type { AnsweredDialog } from '../../browser/page/dialogs.ts';
 import { openAfresh } from '../../browser/page/open-afresh.ts';
 import type { PageLog } from '../../browser/page/page-log.ts';

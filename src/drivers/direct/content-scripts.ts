@@ -1,11 +1,12 @@
 // Only a Chrome on this machine can load the audit extension from its folder. In any other browser, the extension's
 // content scripts are put into each page, in the same worlds.
-import { readFileSync } from 'node:fs';
+
 import { join } from 'node:path';
 import { z } from 'zod';
 import { addIsolatedScript } from '../../browser/page/isolated-script.ts';
 import type { Tab } from '../../browser/page/tab.ts';
 import { messageOf, SetupError } from '../../system/errors.ts';
+import { readText } from '../../system/read-text.ts';
 
 export interface ContentScripts {
   /** For the page's own world, with the styles. */
@@ -37,7 +38,7 @@ const STAND_IN =
 export function contentScriptsOf(extensionDir: string): ContentScripts {
   const read = <Value>(file: string, parse: (text: string) => Value): Value => {
     try {
-      return parse(new TextDecoder().decode(readFileSync(join(extensionDir, file))));
+      return parse(readText(join(extensionDir, file)));
     } catch (error) {
       const cause = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
       throw new SetupError(`The extension's ${file} cannot be read: ${cause}`);

@@ -73,13 +73,20 @@ export class DirectExecutor implements Executor {
     const visit = tab.begin(attempt.route);
     const extras: Extras = { remarks: [...remarks], images: new Map(), onPass: [] };
     const audit = {
-      ...{ ...this.context, tab, visit, attempt, role, extras },
+      ...this.context,
+      tab,
+      visit,
+      attempt,
+      role,
+      extras,
       snapshots: this.context.snapshots.of(job),
       newContext: () => browser.newContext(job.device, role.session, { serviceWorkers: 'block' }),
     };
-    const { outcome, isResponsive } = await watched(tab, config, timeout, interrupt, (signal) =>
-      auditRoute({ ...audit, signal }),
-    );
+    const { outcome, isResponsive } = await watched(tab, config, timeout, interrupt, async (signal) => {
+      const audited = await auditRoute({ ...audit, signal });
+      if (audited.kind === 'audited') await this.context.onPage?.(job, { tab, config, redact, signal });
+      return audited;
+    });
 
     const hasFindings = outcome.kind === 'audited' && outcome.checks.failures.length > 0;
     const canBeShown = isResponsive && (outcome.kind === 'audited' || outcome.kind === 'unaudited');
@@ -89,7 +96,7 @@ export class DirectExecutor implements Executor {
     const signs = { signsOut: job.hasSideEffects === true, wasRedirected };
     if (!isResponsive) await this.#roleTab.closeTab();
     if (!(await end(signs)) && outcome.kind !== 'incident') return { outcome: SIGNED_OUT_MEANWHILE };
-    // What a branch under review shows is not what later sweeps should expect.
+    // What a branch under review or a try at a fix shows is not what later sweeps should expect.
     if (isPass(outcome) && !config.criteria) for (const act of extras.onPass) act();
     if (hasFindings && [403, 404].includes(outcome.checks.httpStatus ?? 0)) sessions.noteDenial(role, attempt.url);
 

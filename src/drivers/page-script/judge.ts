@@ -52,18 +52,18 @@ export function judgeAnswer(answer: Answer, route: Route, config: Config, redact
     pageChecks: page?.ran ?? enabledChecks(config.pageChecks, route).filter((name) => name === 'status'),
     httpStatus,
   };
-  const gap = gapIn(answer, config, landedOn === route.path.split('?')[0]);
-  if (!gap) return audited(checks);
+  const incomplete = whyIncomplete(answer, config, landedOn === route.path.split('?')[0]);
+  if (!incomplete) return audited(checks);
 
-  const [reason, detail] = gap;
+  const [reason, detail] = incomplete;
   if (page && reason === 'no-panel' && !config.extensionDir) return audited(checks);
   if (page && reason === 'no-checks') return audited({ ...checks, note: `${detail} The page checks decided.` });
   if (checks.failCount === 0) return skipped(reason, detail);
   return { kind: 'audited', checks: { ...checks, note: detail, incomplete: true }, lacksPanel: reason === 'no-panel' };
 }
 
-/** Why the panel gave no whole verdict, if it did not. */
-function gapIn(
+/** Why the panel's verdict is missing or partial, if it is. */
+function whyIncomplete(
   answer: Answer,
   { deadline, auditPanel, stateDir }: Config,
   isInPlace: boolean,

@@ -11,7 +11,7 @@ export class KnownOptions {
     private readonly atOnce: number,
   ) {}
 
-  /** The stretch of the list to ask for next. */
+  /** The range of indexes to ask for next. */
   get wanted(): [number, number] | undefined {
     return this.#state === 'gathering' ? [this.#options.length, this.#options.length + this.atOnce] : undefined;
   }

@@ -5,7 +5,7 @@ import type { Failure } from '../../results/failure.ts';
 import { isPass } from '../../results/outcome.ts';
 import type { Recording } from '../files/flow.ts';
 import { prove } from '../proof/prove.ts';
-import { type FlowAttempt, type FlowReport, inChrome, mayLookAgain, needsRepair, report } from './flow-attempt.ts';
+import { type FlowAttempt, type FlowReport, inChrome, mayAskClaudeAgain, needsRepair, report } from './flow-attempt.ts';
 import { judgedReplay } from './judged-replay.ts';
 import { recordFlow } from './record-flow.ts';
 import { repairFlow } from './repair-flow.ts';
@@ -19,7 +19,7 @@ export async function attemptFlow(attempt: FlowAttempt): Promise<FlowReport> {
   const isUnproved = config.flows.areCriteria && !flow.recording.source && isLocalChrome(attempt.browser.name);
   if (mode === 'check' || isUnproved)
     return report(attempt, judged, await checked(attempt, flow.recording, judged.verdict));
-  const isRepaired = needsRepair(judged) && mayLookAgain(attempt);
+  const isRepaired = needsRepair(judged) && mayAskClaudeAgain(attempt);
   return isRepaired ? repairFlow(attempt, flow.recording, judged) : report(attempt, judged);
 }
 

@@ -56,7 +56,7 @@ export function needsRepair({ replay, verdict }: JudgedReplay): boolean {
 }
 
 /** A criterion is replayed with no model, unless the change has new code since claude last worked on it. */
-export function mayLookAgain({ config, store }: FlowAttempt): boolean {
+export function mayAskClaudeAgain({ config, store }: FlowAttempt): boolean {
   const code = config.criteria?.code;
   return !config.flows.areCriteria || (code !== undefined && code !== store.lookedAt);
 }

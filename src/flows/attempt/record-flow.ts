@@ -6,7 +6,7 @@ import {
   type FlowAttempt,
   type FlowReport,
   inChrome,
-  mayLookAgain,
+  mayAskClaudeAgain,
   needsRepair,
   noteLook,
   readStored,
@@ -71,6 +71,6 @@ function reportFault(attempt: FlowAttempt, judged: JudgedReplay): FlowReport {
  */
 function isWorthAnotherLook(attempt: FlowAttempt, { steps }: Recording, judged: JudgedReplay): boolean {
   if (!needsRepair(judged)) return false;
-  if (attempt.config.flows.areCriteria) return mayLookAgain(attempt);
+  if (attempt.config.flows.areCriteria) return mayAskClaudeAgain(attempt);
   return failedStep(judged.replay.steps)?.step !== steps.at(-1);
 }

@@ -26,15 +26,15 @@ const recordingFile = keysOf(
   .partial()
   .extend({ steps });
 
-interface Project {
-  /** The text's. */
+interface ParseOptions {
+  /** The `start` of the flow's text. */
   start?: string;
-  /** What the project has against a step. */
+  /** Why a step cannot be used in this project, such as a missing file. */
   mistakeIn?(step: Step): string | undefined;
 }
 
 /** Reads a `.flow.yaml`. Throws a `Mistake`. */
-export function parseRecording(text: string, { start, mistakeIn }: Project = {}): Recording {
+export function parseRecording(text: string, { start, mistakeIn }: ParseOptions = {}): Recording {
   const source = new YamlSource(text);
   const { version: _, steps, afterwards = [], ...rest } = source.parse(recordingFile);
   for (const [key, list] of Object.entries({ steps, afterwards })) {

@@ -4,13 +4,13 @@ import { suggest } from '../../config/problems.ts';
 import { ROLES } from './roles.ts';
 
 const POINTER_ACTIONS = ['click', 'dblclick', 'hover', 'check', 'uncheck', 'drag'] as const;
-export const ELEMENT_ACTIONS = [...POINTER_ACTIONS, 'fill', 'select', 'press', 'upload'] as const;
+const ELEMENT_ACTIONS = [...POINTER_ACTIONS, 'fill', 'select', 'press', 'upload'] as const;
 const VERBS = ['goto', 'reload', 'run', 'expect', ...ELEMENT_ACTIONS] as const;
 const EXPECTATIONS = ['visible', 'absent', 'text', 'value', 'checked', 'count', 'url'] as const;
 const WAYS = ['role', 'text', 'label', 'testId', 'css'] as const;
 export const MAX_STEPS = 200;
 
-export type ElementAction = (typeof ELEMENT_ACTIONS)[number];
+type ElementAction = (typeof ELEMENT_ACTIONS)[number];
 export type Verb = (typeof VERBS)[number];
 
 /** How to find an element. It has one of the first five keys. */
@@ -53,8 +53,16 @@ const role = text
 const target: z.ZodType<Target> = z.lazy(() =>
   keysOf(
     {
-      ...{ role, name: text, text, label: text, testId: text, css: text, has: text },
-      ...{ in: target, frame: z.union([target, text]), nth: whole },
+      role,
+      name: text,
+      text,
+      label: text,
+      testId: text,
+      css: text,
+      has: text,
+      in: target,
+      frame: z.union([target, text]),
+      nth: whole,
     },
     '{ role: button, name: Save }',
   )
@@ -80,7 +88,13 @@ const fields = keysOf(
     dialog: z.union([z.enum(['accept', 'dismiss']), z.strictObject({ accept: scalar })], {
       error: 'it must be accept, dismiss, or { accept: the text for a prompt }',
     }),
-    ...{ opens: flag, closes: flag, download: flag, refused: flag, optional: flag, timeout: whole, for: whole },
+    opens: flag,
+    closes: flag,
+    download: flag,
+    refused: flag,
+    optional: flag,
+    timeout: whole,
+    for: whole,
   },
   'click: { role: button, name: Save }',
 ).partial();

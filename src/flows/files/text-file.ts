@@ -47,8 +47,8 @@ export function parseFlowText(source: string): FlowText {
     const remedy = 'Add a numbered item that begins with "Expect:", such as "2. Expect: the list shows the order."';
     throw new Mistake(listed.at(-1)?.line ?? length + 1, `The flow expects nothing, so it could never fail. ${remedy}`);
   }
-  const essence = [settings.as, settings.start, items.map(({ text }) => text), tidy(notes.join(' '))];
-  const hash = createHash('sha256').update(JSON.stringify(essence)).digest('hex').slice(0, 12);
+  const hashed = [settings.as, settings.start, items.map(({ text }) => text), tidy(notes.join(' '))];
+  const hash = createHash('sha256').update(JSON.stringify(hashed)).digest('hex').slice(0, 12);
   return { settings, title, items, notes: notes.join('\n'), hash };
 }
 
@@ -70,8 +70,9 @@ function checkedItem(text: string, number: number, line: number): Item {
   if (number > MAX_ITEMS) throw new Mistake(line, `A flow can have ${MAX_ITEMS} items at most. Split it.`);
   if (/^[*_]*(expect\w*|afterwards?)?[*_: ]*$/i.test(text)) throw new Mistake(line, 'This item says nothing.');
   const kind = kindOf(text);
-  const buried = kind !== 'afterwards' && /\s(Expect|Afterwards):/.exec(text)?.[1];
-  if (buried && kindOf(buried) !== kind) throw new Mistake(line, `"${buried}:" has to begin an item of its own.`);
+  const misplaced = kind !== 'afterwards' && /\s(Expect|Afterwards):/.exec(text)?.[1];
+  if (misplaced && kindOf(misplaced) !== kind)
+    throw new Mistake(line, `"${misplaced}:" has to begin an item of its own.`);
   return { number, kind, text };
 }
 

@@ -1,4 +1,4 @@
-// What a recording has to prove, and what can be said against it without running it.
+// What a recording has to prove, and the flaws that can be found without running it.
 import { describeStep, quoted } from '../files/describe.ts';
 import type { Flow, Recording } from '../files/flow.ts';
 import { itemOf } from '../files/flow.ts';

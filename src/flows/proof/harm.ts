@@ -1,5 +1,5 @@
 // In a trial the flow's own data is missing, so a step that is meant for it could hit other data.
-import { hazardOf } from '../../config/hazards.ts';
+import { HAZARD, hazardOf } from '../../config/hazards.ts';
 import type { Step, Target } from '../files/steps.ts';
 import { targetOf } from '../files/steps.ts';
 import { picksOwnData } from '../replay/clean-up.ts';
@@ -8,7 +8,7 @@ import type { Trials } from './trials.ts';
 /** By its words alone: some apps delete by a GET, or in the browser, where nothing can be faked. */
 export function looksDestructive(step: Step): boolean {
   const { name, text } = step.click ?? step.dblclick ?? {};
-  return !picksOwnData(step) && Boolean(hazardOf(step.goto ?? '/', { text: name ?? text })?.includes('destroy'));
+  return !picksOwnData(step) && hazardOf(step.goto ?? '/', { text: name ?? text }) === HAZARD.destroys;
 }
 
 /** Whether a step could change other data. `sinceLoss` are the steps that have worked since a write was lost. */

@@ -12,7 +12,7 @@ type Loss = { kind: 'noticed' } | { kind: 'broke'; action: Step } | { kind: 'unn
 
 const READ_BACK = 'Add an expectation that reads the change back from the app, after a reload or a goto.';
 
-/** Says of each write that the flow could lose without failing why that is so. */
+/** Gives one reason for each write that could be lost while the flow still passes. */
 export async function unnoticedWrites(trials: Trials): Promise<string[]> {
   const { steps } = trials.recording;
   const groups = actionGroupsOf(trials.context.flow, steps)
@@ -22,13 +22,13 @@ export async function unnoticedWrites(trials: Trials): Promise<string[]> {
 
   for (const group of groups) {
     const last = group.at(-1) as Step;
-    let loss = await lose([last], trials);
+    let loss = await replayWithLostWrites([last], trials);
     // An item's last write may be a side issue, such as a preview.
-    if (loss.kind === 'unnoticed' && group.length > 1 && (await lose(group, trials)).kind === 'noticed')
+    if (loss.kind === 'unnoticed' && group.length > 1 && (await replayWithLostWrites(group, trials)).kind === 'noticed')
       loss = { kind: 'noticed' };
 
-    const lost = `${nameOf(last, steps)} sends ${some(trials.before(last)?.writes ?? [])}. With that never sent, and answered as before,`;
-    // What later steps build on cannot be lost quietly.
+    const lost = `${nameOf(last, steps)} sends ${some(trials.inCleanReplay(last)?.writes ?? [])}. With that never sent, and answered as before,`;
+    // Only for the last write. If losing an earlier one breaks a later action, that loss is noticed.
     if (loss.kind === 'broke' && group === groups.at(-1)) {
       const remedy = 'Before that step, expect what it relies on.';
       reasons.push(
@@ -43,14 +43,15 @@ export async function unnoticedWrites(trials: Trials): Promise<string[]> {
   return [...reasons, ...(await unreadSocketWrites(trials))];
 }
 
-async function lose(faked: Step[], trials: Trials, messages: Step[] = []): Promise<Loss> {
+async function replayWithLostWrites(faked: Step[], trials: Trials, messages: Step[] = []): Promise<Loss> {
   const { steps } = trials.recording;
-  const doubts = (played: Played[]): Step[] => failedExpectations(played).filter((step) => !messages.includes(step));
+  const unexplainedFailures = (played: Played[]): Step[] =>
+    failedExpectations(played).filter((step) => !messages.includes(step));
   const goesOn = (played: Played[], next: Step): boolean => {
     const sinceLoss = played.slice(steps.indexOf(faked[0] as Step) + 1).map(({ step }) => step);
     const isAfterLoss = played.some(({ step }) => step === faked[0]) && !faked.includes(next);
     // An expectation may be there to keep the action after it from hitting other data.
-    const isGuarded = doubts(played).length > 0 && !next.expect && !isNavigation(next);
+    const isGuarded = unexplainedFailures(played).length > 0 && !next.expect && !isNavigation(next);
     return !failedAction(played) && !isGuarded && !(isAfterLoss && mayHarm(next, sinceLoss, trials));
   };
   const trial = await trials.run({ goesOn }, faked);
@@ -58,13 +59,13 @@ async function lose(faked: Step[], trials: Trials, messages: Step[] = []): Promi
   const first = steps.findIndex((step) => trial.interceptor?.faked.has(step));
   const afterLoss = first < 0 ? [] : trial.steps.slice(first);
   for (const step of failedExpectations(afterLoss)) trials.seenToFail.add(step);
-  const failed = doubts(afterLoss);
+  const failed = unexplainedFailures(afterLoss);
   const oneTime = await oneTimeMessages(failed, first, trials);
   if (failed.length > oneTime.length) return { kind: 'noticed' };
 
   const all = [...messages, ...oneTime];
   const isCutShort = trial.steps.length < steps.length;
-  if (isCutShort && oneTime.length > 0 && !failedAction(afterLoss)) return lose(faked, trials, all);
+  if (isCutShort && oneTime.length > 0 && !failedAction(afterLoss)) return replayWithLostWrites(faked, trials, all);
   const action = failedAction(afterLoss) ?? (first < 0 ? undefined : steps[trial.steps.length]);
   return action ? { kind: 'broke', action } : { kind: 'unnoticed', messages: all };
 }
@@ -75,7 +76,7 @@ async function lose(faked: Step[], trials: Trials, messages: Step[] = []): Promi
  */
 async function oneTimeMessages(failed: Step[], writeIndex: number, trials: Trials): Promise<Step[]> {
   const { steps } = trials.recording;
-  const [load, nextLoad] = steps.slice(writeIndex).filter((step) => trials.before(step)?.hasLoaded);
+  const [load, nextLoad] = steps.slice(writeIndex).filter((step) => trials.inCleanReplay(step)?.hasLoaded);
   const [from, to] = [load, nextLoad].map((step) => (step ? steps.indexOf(step) : steps.length)) as [number, number];
   const onFirstPage = failed.filter((step) => steps.indexOf(step) > from && steps.indexOf(step) < to);
   const last = onFirstPage.at(-1);

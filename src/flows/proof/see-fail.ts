@@ -12,7 +12,7 @@ import { failedExpectations, type Trials } from './trials.ts';
 
 const MAX_TRIES = 4;
 
-/** Undefined once one of the claim's expectations has failed. Otherwise it says what was tried in vain. */
+/** Undefined once one of the claim's expectations has failed. Otherwise it says what was tried. */
 export async function whyUnproved(claim: Claim, trials: Trials, links: string[]): Promise<string | undefined> {
   if (isProved(claim, trials)) return undefined;
   const { steps } = trials.recording;
@@ -45,7 +45,7 @@ async function withoutActions(claim: Claim, steps: Step[], trials: Trials): Prom
   const { flow } = trials.context;
   const isOwn = (step: Step): boolean =>
     claim.item !== undefined && itemOf(flow, steps, steps.indexOf(step))?.number === claim.item;
-  // To leave out a goto would make whatever is always on that page look sound. So only an item that is nothing else loses it.
+  // Without its goto, any expectation on that page would fail. So a goto is left out only if its item has no other action.
   const withoutGotos = (group: Step[]): Step[] => group.filter((step) => !isNavigation(step) && !step.optional);
   const groups = actionGroupsOf(flow, steps);
   const earlier = groups

@@ -8,8 +8,8 @@ import { STEP_TIMEOUT } from '../replay/play-step.ts';
 import type { Played } from '../replay/player.ts';
 import { type Replay, type ReplayOptions, replay } from '../replay/replay.ts';
 
-/** In a trial, a step gets this many times as long as it took when all was well. */
-const PATIENCE = { times: 3, atLeast: 1500 };
+/** In a trial, a step gets this many times as long as it took in the clean replay. */
+const TRIAL_TIMEOUT = { times: 3, atLeast: 1500 };
 
 /** The replays of one proof that are made to go wrong, and what they have shown so far. */
 export class Trials {
@@ -21,19 +21,18 @@ export class Trials {
   constructor(
     readonly context: FlowContext,
     readonly recording: Recording,
-    /** The replay in which all was well. */
+    /** The first replay, which passed with nothing faked or left out. */
     readonly clean: Replay,
   ) {
     this.hasCleanedUp = clean.cleanUp?.status === 'done';
   }
 
-  /** How a step went when all was well. */
-  before(step: Step): Played | undefined {
+  inCleanReplay(step: Step): Played | undefined {
     return this.clean.steps.find((played) => played.step === step);
   }
 
   writes(step: Step): boolean {
-    return Boolean(this.before(step)?.writes.length);
+    return Boolean(this.inCleanReplay(step)?.writes.length);
   }
 
   /** The writes of the `faked` steps are never sent, and get the answers that they got before. */
@@ -54,11 +53,11 @@ export class Trials {
   }
 
   #timeoutFor(step: Step): number {
-    const usual = this.before(step)?.durationMs ?? 0;
-    return Math.min(STEP_TIMEOUT, Math.max(PATIENCE.atLeast, PATIENCE.times * usual));
+    const usual = this.inCleanReplay(step)?.durationMs ?? 0;
+    return Math.min(STEP_TIMEOUT, Math.max(TRIAL_TIMEOUT.atLeast, TRIAL_TIMEOUT.times * usual));
   }
 
-  // Any expectation fails while the app is away, which shows nothing about it.
+  // Any expectation fails while the app is down, which shows nothing about it.
   #refuseOutage({ log }: Replay): void {
     const usual = new Set(this.clean.log.traffic.failed.map(({ endpoint }) => endpoint));
     const away = log.traffic.failed.find(

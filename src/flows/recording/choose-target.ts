@@ -1,4 +1,4 @@
-// Turns a reference, which lasts for one look, into a way to find that element on every replay.
+// Turns a snapshot's reference, which is valid only for that snapshot, into a locator that works on every replay.
 import type { ElementHandle } from 'playwright-core';
 import { MASK } from '../../system/redactor.ts';
 import { filledIn, UNIQUE, usesUnique } from '../files/placeholders.ts';
@@ -44,7 +44,7 @@ export async function chooseTarget(
   const ways = waysToFind(node, await element.evaluate(markupOf), purpose, player);
   const scopes = await scopesAmong(ancestors, player);
 
-  // With one row in the list today, its button needs no row. Tomorrow it would be another row's button.
+  // A button in the flow's own row is always scoped to that row: it may be unique now, but not once there are more rows.
   const rows = ancestors.some(isOwnRow) && !ways.slice(0, 1).some(usesUnique) ? scopes.filter(usesUnique) : [];
   for (const tried of [rows, [undefined, ...scopes]]) {
     for (const candidate of ways.flatMap((way) => tried.map((scope) => ({ ...way, in: scope, frame })))) {

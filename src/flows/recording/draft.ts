@@ -1,5 +1,5 @@
 import { Refusal } from '../../agent/tool.ts';
-import { isOnAppOrigin } from '../../config/test-data.ts';
+import { isOnOtherSite } from '../../config/test-data.ts';
 import { cut, oneLine } from '../../system/text.ts';
 import type { FlowContext } from '../context.ts';
 import { describeTarget, quoted } from '../files/describe.ts';
@@ -138,5 +138,5 @@ export class Draft implements AsyncDisposable {
 }
 
 function foreignOriginOf(url: string, { context }: Player): string | undefined {
-  return url.startsWith('http') && !isOnAppOrigin(url, context.config) ? new URL(url).origin : undefined;
+  return isOnOtherSite(url, context.config) ? new URL(url).origin : undefined;
 }

@@ -1,6 +1,7 @@
 import type { Page } from 'playwright-core';
+import { answerPausedRequest } from '../../browser/page/paused-request.ts';
 import type { Config } from '../../config/resolve.ts';
-import { isOnAppOrigin } from '../../config/test-data.ts';
+import { isOnOtherSite } from '../../config/test-data.ts';
 
 /**
  * Keeps the tabs of a page's context from leaving the app's origins. `onRefused` gets the origin that one was kept from.
@@ -19,13 +20,9 @@ export async function keepOnApp(page: Page, config: Config, onRefused: (origin: 
     return targetInfo?.type === 'page' && targetInfo.browserContextId === own.browserContextId;
   };
   cdp.on('Fetch.requestPaused', async ({ requestId, frameId, request: { url } }) => {
-    const isRefused = url.startsWith('http') && !isOnAppOrigin(url, config) && (await isOwnTab(frameId));
+    const isRefused = isOnOtherSite(url, config) && (await isOwnTab(frameId));
     if (isRefused) onRefused(new URL(url).origin);
-    const answer = isRefused
-      ? cdp.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' })
-      : cdp.send('Fetch.continueRequest', { requestId });
-    // The page may have dropped the request meanwhile.
-    await answer.catch(() => {});
+    answerPausedRequest(cdp, requestId, { abort: isRefused });
   });
   await cdp.send('Fetch.enable', { patterns: [{ resourceType: 'Document' }] });
 }

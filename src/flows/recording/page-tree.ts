@@ -1,6 +1,6 @@
 import type { Frame } from 'playwright-core';
 import { z } from 'zod';
-import { isOnAppOrigin } from '../../config/test-data.ts';
+import { isOnOtherSite } from '../../config/test-data.ts';
 import { MASK } from '../../system/redactor.ts';
 import { secretsOf, UNIQUE } from '../files/placeholders.ts';
 import type { Player } from '../replay/player.ts';
@@ -44,12 +44,16 @@ export async function readPageTree(player: Player): Promise<PageNode> {
   const convert = (given: unknown): PageNode => {
     const node = rawNode.parse(typeof given === 'string' ? { role: 'text', text: given } : given);
     const { role, name, text, ref, baseURI = '' } = node;
-    const isForeign = baseURI.startsWith('http') && !isOnAppOrigin(baseURI, context.config);
+    const isForeign = isOnOtherSite(baseURI, context.config);
     const isField = role === 'textbox' || role === 'searchbox';
     const holdsSecret =
       isField && [text, ...node.children].some((value) => typeof value === 'string' && hidden.has(tidy(value)));
     return {
-      ...{ role, ref, name: shown(name), level: node.level, isClickable: node.cursor === 'pointer' },
+      role,
+      ref,
+      name: shown(name),
+      level: node.level,
+      isClickable: node.cursor === 'pointer',
       text: isForeign ? '(another site)' : holdsSecret ? MASK : shown(text),
       states: STATES.filter((state) => node[state]),
       children: isForeign || holdsSecret ? [] : node.children.map(convert),

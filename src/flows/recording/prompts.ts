@@ -19,6 +19,12 @@ const ABOUT_CRITERIA =
   'asks for is missing or wrong, do not give up, and do not settle for less: call finish with failing. That blocks the ' +
   'change, so first make sure that the thing is not there in another place or, unless the flow quotes them, in other words.';
 
+const ABOUT_CRITERIA_OF_FIX =
+  'This flow describes what the app is meant to do, and the code for it may be missing or wrong. If what it asks for is ' +
+  'not there, do not give up, and do not settle for less: call finish with failing, and give the first step that the app ' +
+  'does not satisfy. Someone then changes the app until that step works. So for an element that does not exist yet, use ' +
+  'the plainest locator that the words of the flow allow: a role and a name, a label, or a text.';
+
 export function recordPrompt(context: FlowContext, known: Step[], { kept, page }: Start): string {
   return promptOf(
     [
@@ -70,7 +76,7 @@ function aboutFlow({ flow, config, account, state, device }: FlowContext): Parag
   );
   return [
     words ? block('flow', words) : 'A person wrote its steps, and there is no text. So steps need no "for".',
-    config.flows.areCriteria && ABOUT_CRITERIA,
+    config.flows.areCriteria && (config.criteria?.areOfFix ? ABOUT_CRITERIA_OF_FIX : ABOUT_CRITERIA),
     `The app is at ${config.appUrl}, and a goto's path follows that. ${role ? `You are signed in as ${role}.` : 'You are not signed in.'}${device ? ` The device is ${device}.` : ''}`,
     others.length > 0 &&
       `To change the role, send a goto with "as": ${others.map((one) => JSON.stringify(one)).join(' or ')}. Never sign ` +

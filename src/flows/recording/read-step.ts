@@ -1,7 +1,7 @@
 // Turns what claude sends into a step that may be recorded.
 import { Refusal } from '../../agent/tool.ts';
 import type { Config } from '../../config/resolve.ts';
-import { isOnAppOrigin } from '../../config/test-data.ts';
+import { isOnOtherSite } from '../../config/test-data.ts';
 import { MASK } from '../../system/redactor.ts';
 import type { Flow } from '../files/flow.ts';
 import { filledIn, misspeltPlaceholderIn, secretNamesIn } from '../files/placeholders.ts';
@@ -69,6 +69,6 @@ function mistakeOfModel(step: Step, flow: Flow, config: Config): string | undefi
 async function refuseForeignFrame(target: Target, { tab, unique, context, waits }: Player): Promise<void> {
   const origins = locate(tab.page, filledIn(target, unique)).evaluateAll((found) => found.map(() => window.origin));
   const [origin] = await waits.answered(origins.catch(() => []));
-  if (origin?.startsWith('http') && !isOnAppOrigin(origin, context.config))
+  if (origin && isOnOtherSite(origin, context.config))
     throw new Refusal(`That element is in a frame of ${origin}, which is not the app.`);
 }

@@ -1,6 +1,6 @@
 import { Refusal } from '../../agent/tool.ts';
 import type { ClaudeListener } from '../../agent/tool-run.ts';
-import { replaceFile } from '../../state/folder.ts';
+import { replaceFile } from '../../system/files.ts';
 import type { FlowContext } from '../context.ts';
 import { recordingYaml } from '../files/recording-file.ts';
 import type { Step } from '../files/steps.ts';

@@ -11,7 +11,7 @@ import { failedStep, replay } from '../replay/replay.ts';
 import { Draft } from './draft.ts';
 import { type PageNode, readPageTree } from './page-tree.ts';
 import { readStep } from './read-step.ts';
-import { bytesOf, drawPage, withoutKnownLayout } from './snapshot.ts';
+import { addressLine, bytesOf, drawPage, withoutKnownLayout } from './snapshot.ts';
 
 /** What claude is asked to do. */
 export interface Assignment {
@@ -63,7 +63,7 @@ export class Recorder implements AsyncDisposable {
     const tree = await readPageTree(player);
     const lines = drawPage(tree, find);
     this.#seen = { address: player.address, tree, lines: find ? (this.#seen?.lines ?? []) : lines };
-    return [`Page: ${cut(player.address, 300)}`, ...lines].join('\n');
+    return [addressLine(player.address), ...lines].join('\n');
   }
 
   async act(steps: Sent[], isCleanUp: boolean): Promise<string> {
@@ -173,7 +173,7 @@ export class Recorder implements AsyncDisposable {
     const whole = await this.look();
     if (!before || !this.#seen) return whole;
     const { address, lines, tree } = this.#seen;
-    const shortened = [`Page: ${cut(address, 300)}`, ...drawPage(withoutKnownLayout(tree, before.tree))].join('\n');
+    const shortened = [addressLine(address), ...drawPage(withoutKnownLayout(tree, before.tree))].join('\n');
     if (before.address !== address) return shortened;
     const changes = (one: string[], other: string[], mark: string): string[] =>
       one
@@ -181,8 +181,7 @@ export class Recorder implements AsyncDisposable {
         .map((line) => line.trim().replace(/^-/, mark));
     const diff = [...changes(before.lines, lines, 'gone:'), ...changes(lines, before.lines, 'new:')];
     if (bytesOf(diff) > bytesOf(lines) / 2) return shortened;
-    return [`Page: ${cut(address, 300)} (${diff.length > 0 ? 'as before, but for this' : 'as before'})`, ...diff].join(
-      '\n',
-    );
+    const remark = diff.length > 0 ? 'as before, but for this' : 'as before';
+    return [`${addressLine(address)} (${remark})`, ...diff].join('\n');
   }
 }

@@ -10,7 +10,7 @@ import { askClaude, type ClaudeResult } from './ask-claude.ts';
 import { repairPrompt } from './prompts.ts';
 import type { Assignment } from './recorder.ts';
 
-/** Has claude mend the actions of a recording that failed so. A proved repair is kept in the state folder. */
+/** Has claude mend the actions of a recording, given its `failed` replay. A proved repair is kept in the state folder. */
 export function repair(
   context: FlowContext,
   old: Recording,
@@ -24,9 +24,9 @@ export function repair(
     recordingOf({ steps, afterwards, answerOnly }, isComplete) {
       const change = changedExpectation(old.steps, steps, isComplete);
       if (change) throw new Refusal(`A repair may change actions, but no expectation. ${change}`);
-      const planted = typedExpectation(old.steps, steps);
-      if (planted)
-        throw new Refusal(`A repair may not type ${JSON.stringify(planted)}, which the app has to come up with.`);
+      const typed = typedExpectation(old.steps, steps);
+      if (typed)
+        throw new Refusal(`A repair may not type ${JSON.stringify(typed)}, which the app has to come up with.`);
       if (answerOnly && !old.answerOnly) throw new Refusal('A repair cannot add answerOnly.');
       return { ...old, steps, afterwards: afterwards.length > 0 ? afterwards : old.afterwards };
     },

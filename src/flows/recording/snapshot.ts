@@ -12,7 +12,7 @@ interface Detail {
   hasLayout: boolean;
 }
 
-export const MAX_BYTES = 5400;
+const MAX_BYTES = 5400;
 /** From the most to the least. The first that fits is used. */
 const DETAILS: Detail[] = [
   { rows: 12, characters: 200, hasLayout: true },
@@ -26,6 +26,11 @@ const CONTROL =
 const FIELD = /^(textbox|searchbox|combobox|checkbox|radio|spinbutton)$/;
 const WRAPPER = /^(generic|rowgroup|list|listitem|group|paragraph|img|separator|strong|emphasis|none|presentation)$/;
 const LAYOUT = /^(banner|navigation|contentinfo|complementary)$/;
+
+/** The line that comes before a page. */
+export function addressLine(address: string): string {
+  return `Page: ${cut(address, 300)}`;
+}
 
 /** With `find`, only the parts of the page that hold that text. */
 export function drawPage(page: PageNode, find?: string): string[] {

@@ -102,7 +102,9 @@ export class Interceptor {
       const read = await within(BODY_TIMEOUT, cdp.send('Fetch.getResponseBody', { requestId })).catch(() => undefined);
       const { unique } = this.replay;
       this.answers.getOrInsert(step, []).push({
-        ...{ shape: shapeOf(request, unique), unique, status },
+        shape: shapeOf(request, unique),
+        unique,
+        status,
         headers: responseHeaders.filter(({ name }) => !NOT_REPEATED.test(name)),
         body: Buffer.from(read?.body ?? '', read?.base64Encoded ? 'base64' : 'utf8'),
       });

@@ -1,7 +1,7 @@
 import { errorCodeIn, obstacleToOpening } from '../../browser/page/navigation-errors.ts';
 import { openAfresh } from '../../browser/page/open-afresh.ts';
 import { isLocal } from '../../config/dev-command.ts';
-import { isOnAppOrigin } from '../../config/test-data.ts';
+import { isOnOtherSite } from '../../config/test-data.ts';
 import { isBug, messageOf } from '../../system/errors.ts';
 import { duration, plural } from '../../system/text.ts';
 import { abortable, within } from '../../system/waiting.ts';
@@ -43,7 +43,7 @@ export async function playStep(step: Step, player: Player, usualTimeout?: number
   }
   const { tab, tabs, writes, waits, context } = player;
   const url = tab.page.url();
-  const isElsewhere = url.startsWith('http') && !isLocal(url) && !isOnAppOrigin(url, context.config);
+  const isElsewhere = isOnOtherSite(url, context.config) && !isLocal(url);
   if (isElsewhere) return cannot(step, `${new URL(url).origin} is neither the app nor listed in testData`);
 
   const { pages } = writes;

@@ -1,10 +1,11 @@
 import type { BrowserContext, Request, Tracing } from 'playwright-core';
+import { closeWithin } from '../../browser/close-within.ts';
 import { withTimeout } from '../../browser/own-browser.ts';
 import type { Tab } from '../../browser/page/tab.ts';
 import { REPORT_THROWN_OBJECTS } from '../../browser/page/thrown-objects.ts';
 import { WriteGuard } from '../../browser/page/write-guard.ts';
 import { routeOf } from '../../config/routes.ts';
-import { abortable, within } from '../../system/waiting.ts';
+import { abortable } from '../../system/waiting.ts';
 import type { FlowContext } from '../context.ts';
 import { Interruption } from '../context.ts';
 import { describeStep } from '../files/describe.ts';
@@ -163,10 +164,7 @@ export class Player implements AsyncDisposable {
 
   async [Symbol.asyncDispose](): Promise<void> {
     await this.guard?.[Symbol.asyncDispose]();
-    await within(
-      CLOSE_TIMEOUT,
-      this.browserContext.close().catch(() => {}),
-    );
+    await closeWithin(CLOSE_TIMEOUT, this.browserContext);
   }
 
   async #openTab(intercept: InterceptorOptions | undefined): Promise<void> {

@@ -71,8 +71,8 @@ export async function replay(context: FlowContext, recording: Recording, options
     done.cleanUp = await cleanUp(player, recording, { hasPassed, onPlayed });
     if (isClean(done.cleanUp)) store.removeLeftover(unique);
   }
-  const isSound = await player.session.giveBack(player.tab.page);
-  if (!isSound) throw new Interruption(SIGNED_OUT_BY_OTHERS);
+  const isSessionIntact = await player.session.giveBack(player.tab.page);
+  if (!isSessionIntact) throw new Interruption(SIGNED_OUT_BY_OTHERS);
   await observer?.onEnd?.(done, player);
   return done;
 }

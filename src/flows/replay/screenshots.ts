@@ -1,5 +1,5 @@
 import { takeScreenshot, takeThumbnail } from '../../browser/page/evidence.ts';
-import { isOnAppOrigin } from '../../config/test-data.ts';
+import { isOnOtherSite } from '../../config/test-data.ts';
 import { within } from '../../system/waiting.ts';
 import type { Player } from './player.ts';
 
@@ -14,9 +14,8 @@ export async function screenshotOf(
 ): Promise<Buffer | undefined> {
   const frames = secrets.length > 0 ? tab.page.frames() : [];
   // Another site is not told the secrets. Every text holds the empty one, so all of its text is hidden.
-  const isForeign = (url: string): boolean => url.startsWith('http') && !isOnAppOrigin(url, context.config);
   const hiding = Promise.all(
-    frames.map((frame) => frame.evaluate(hideSecrets, isForeign(frame.url()) ? [''] : secrets)),
+    frames.map((frame) => frame.evaluate(hideSecrets, isOnOtherSite(frame.url(), context.config) ? [''] : secrets)),
   );
   if (!(await within(TIMEOUT, hiding).catch(() => undefined))) return undefined;
   return size === 'step' ? takeThumbnail(tab, STEP_WIDTH) : takeScreenshot(tab, size === 'tall');

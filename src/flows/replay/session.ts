@@ -3,7 +3,7 @@ import { findInOwnFrames, firstOf, visible } from '../../browser/auth/locators.t
 import { showsSignIn } from '../../browser/auth/login-form.ts';
 import { hasBeenTraded } from '../../browser/auth/session-store.ts';
 import { changesTo } from '../../browser/auth/session-values.ts';
-import { isAtLoginPath, showsSignInInPlace } from '../../browser/auth/sign-in-tab.ts';
+import { isAtLoginPath, showsSignInInPlace } from '../../browser/auth/sign-in-page.ts';
 import { captureSession, type StoredSession, shareSessionStorage } from '../../browser/auth/stored-session.ts';
 import { withTimeout } from '../../browser/own-browser.ts';
 import { landingOf } from '../../browser/page/landing.ts';

@@ -22,7 +22,7 @@ export class Waits {
     private readonly writes: Writes,
   ) {}
 
-  /** Looks until nothing is wrong, and gives what was wrong last. Time does not run out while the app is still answering. */
+  /** Polls until nothing is wrong, or gives what was wrong last. The timeout is extended while requests are pending. */
   async until(timeout: number, whatIsWrong: (tab: Tab) => Promise<string | undefined>): Promise<string | undefined> {
     const { config, signal } = this.context;
     const start = Date.now();

@@ -13,7 +13,7 @@ export interface Sent {
 
 const TELEMETRY = /\/(analytics|telemetry|beacon|rum|__nextjs[\w-]*)(\/|$)/i;
 
-/** Knows which requests are a step's own writes. What a page sends as it loads is none. */
+/** Knows which requests are a step's own writes. What a page sends as it loads does not count. */
 export class Writes {
   /** The step whose action is under way, or was the last one on this page. */
   step?: Step;
@@ -64,7 +64,7 @@ export class Writes {
     return this.#own.has(request);
   }
 
-  /** Whether a request that is sent now is one. */
+  /** Whether a request that is sent now is a write of the current step. */
   isWrite({ method, url, type, body }: Sent): boolean {
     if (this.step === undefined || /^(GET|HEAD|OPTIONS)$/.test(method) || /^(ping|csp)/i.test(type)) return false;
     if (isGraphQlQuery(body)) return false;
@@ -92,7 +92,7 @@ export class Writes {
   }
 }
 
-export function isGraphQlQuery(body: Sent['body']): boolean {
+function isGraphQlQuery(body: Sent['body']): boolean {
   const documents = [...(body ?? '').matchAll(/"query"\s*:\s*"((?:[^"\\]|\\.)*)"/g)].map(([, text = '']) =>
     text.replace(/\\[nrt]/g, ' ').trim(),
   );

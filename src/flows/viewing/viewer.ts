@@ -8,14 +8,13 @@ import { isOnAppOrigin } from '../../config/test-data.ts';
 import type { DriverContext } from '../../drivers/driver.ts';
 import { FlowStore } from '../../state/flow-store.ts';
 import { isBug, messageOf } from '../../system/errors.ts';
-import { cut } from '../../system/text.ts';
 import { abortable, within } from '../../system/waiting.ts';
 import { type FlowContext, Interruption } from '../context.ts';
 import { newUnique, secretNamesIn, UNIQUE } from '../files/placeholders.ts';
 import { addressOf, isOfHiddenFile } from '../files/step-rules.ts';
 import { chromeOf } from '../flow-driver.ts';
 import { readPageTree } from '../recording/page-tree.ts';
-import { drawPage } from '../recording/snapshot.ts';
+import { addressLine, drawPage } from '../recording/snapshot.ts';
 import { reasonIn } from '../replay/actions.ts';
 import { STEP_TIMEOUT } from '../replay/play-step.ts';
 import type { Player } from '../replay/player.ts';
@@ -75,7 +74,7 @@ export class Viewer implements AsyncDisposable {
   /** The open page, as claude is shown it. */
   async look(find?: string): Promise<string> {
     const player = this.#open;
-    return [`Page: ${cut(player.address, 300)}`, ...drawPage(await readPageTree(player), find)].join('\n');
+    return [addressLine(player.address), ...drawPage(await readPageTree(player), find)].join('\n');
   }
 
   /** Gives whether a write was blocked. */

@@ -3,7 +3,7 @@ import { useContext, useRef, useState } from 'preact/hooks';
 import type { AgentStep } from '../../results/events.ts';
 import type { Attachment } from '../../results/job.ts';
 import type { AttachmentOwner } from '../shown-attachments.ts';
-import { shownAttachments } from '../shown-attachments.ts';
+import { isImage, shownAttachments } from '../shown-attachments.ts';
 import { linkTo, useSource, useText } from './files.ts';
 import { Trace } from './flow-files.tsx';
 import { ViewContext } from './live.ts';
@@ -51,7 +51,6 @@ export function Attachments({
 }: OwnerProps & { omitsScreenshot?: boolean }): VNode | null {
   const { live } = useContext(ViewContext);
   if (live?.isEarlier) return null;
-  const isImage = ({ contentType }: Attachment): boolean => contentType.startsWith('image/');
   const shown = shownAttachments(owner).others.filter(({ name }) => !(omitsScreenshot && name === 'screenshot'));
   const ordered = shown.sort((a, b) => Number(isImage(a)) - Number(isImage(b)));
   return (
@@ -92,7 +91,7 @@ export function Picture({ path, label }: { path: string; label: string }): VNode
   );
 }
 
-function TextFile({ path, name }: Attachment): VNode {
+export function TextFile({ path, name }: Attachment): VNode {
   const text = useText(path);
   if (text === undefined) return <a href={linkTo(path)}>{path}</a>;
   if (name !== 'transcript') return <pre>{text}</pre>;

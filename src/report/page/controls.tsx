@@ -1,29 +1,31 @@
 import type { VNode } from 'preact';
-import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useContext, useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { Fix } from '../../results/fix.ts';
 import { clockTime, duration } from '../../system/text.ts';
 import type { Live } from '../view.ts';
-import { post } from './live.ts';
+import { LATEST_SWEEP } from '../view.ts';
+import { post, ViewContext } from './live.ts';
 import { facts, moment } from './parts.tsx';
 
 interface ControlsProps {
   live: Live;
   /** The dashboard no longer answers, so nothing is known of the sweep. */
   isStale: boolean;
-  takesGuidance: boolean;
 }
 
 /** The dashboard's own part of the page. */
-export function Controls({ live, isStale, takesGuidance }: ControlsProps): VNode {
+export function Controls({ live, isStale }: ControlsProps): VNode {
+  const { sweep, fix } = useContext(ViewContext);
   const [answer, setAnswer] = useState('');
-  const { progress, isEarlier, pauseRequested, stopRequested, earlier } = live;
+  const { progress, isEarlier, pauseRequested, stopRequested } = live;
   const send = (action: string, body?: string): Promise<void> => post(action, body).then(({ text }) => setAnswer(text));
   const canSteer = !isEarlier && !isStale && ['running', 'waiting', 'paused'].includes(progress?.state ?? '');
-  const chosen = new URLSearchParams(location.search).get('sweep');
-  const addressOf = (key: string): string => `?sweep=${encodeURIComponent(key)}`;
+  const takesGuidance = fix !== undefined || sweep?.takesGuidance;
+  const hasLog = !isEarlier && (!fix || live.log.length > 0);
   return (
     <section class="card live" aria-label="Controls">
       <div class="tools">
-        <p class="now">{isStale ? 'Not live' : statusOf(live)}</p>
+        <p class="now">{isStale ? 'Not live' : statusOf(live, fix?.fix)}</p>
         {canSteer && (
           <button type="button" onClick={() => send(pauseRequested ? 'resume' : 'pause')}>
             {pauseRequested ? 'Resume' : 'Pause'}
@@ -34,24 +36,17 @@ export function Controls({ live, isStale, takesGuidance }: ControlsProps): VNode
             Stop
           </button>
         )}
-        {earlier.length > 0 && (
-          <select aria-label="Sweep to show" onChange={({ currentTarget }) => location.assign(currentTarget.value)}>
-            <option value="/">Latest sweep</option>
-            {earlier.map(({ sweep, startedAt, failed, partial }) => (
-              <option key={sweep} value={addressOf(sweep)} selected={sweep === chosen}>
-                {moment(startedAt)}, {failed} failed{partial && ' (partial)'}
-              </option>
-            ))}
-          </select>
-        )}
-        {!isEarlier && (
-          <a href="runner.log" download>
+        <SweepChoice live={live} />
+        {hasLog && (
+          <a href={`runner.log${location.search}`} download>
             Download the log
           </a>
         )}
       </div>
       {!isEarlier && live.log.length > 0 && <Log lines={live.log} />}
-      {!isEarlier && takesGuidance && <Guidance inForce={live.guidance} onSend={(text) => send('guidance', text)} />}
+      {!isEarlier && takesGuidance && (
+        <Guidance next={fix ? 'try' : 'route'} inForce={live.guidance} onSend={(text) => send('guidance', text)} />
+      )}
       <span class="muted" role="status">
         {answer}
       </span>
@@ -59,12 +54,37 @@ export function Controls({ live, isStale, takesGuidance }: ControlsProps): VNode
   );
 }
 
-function statusOf({ progress, isEarlier, stopRequested, pauseRequested }: Live): string {
+function SweepChoice({ live: { earlier, isFixLatest } }: { live: Live }): VNode | null {
+  if (earlier.length === 0 && !isFixLatest) return null;
+  const chosen = new URLSearchParams(location.search).get('sweep');
+  const addressOf = (key: string): string => `?sweep=${encodeURIComponent(key)}`;
+  return (
+    <select aria-label="Sweep to show" onChange={({ currentTarget }) => location.assign(currentTarget.value)}>
+      <option value="/">{isFixLatest ? 'Latest fix' : 'Latest sweep'}</option>
+      {isFixLatest && (
+        <option value={addressOf(LATEST_SWEEP)} selected={chosen === LATEST_SWEEP}>
+          Latest sweep
+        </option>
+      )}
+      {earlier.map(({ sweep, startedAt, failed, partial }) => (
+        <option key={sweep} value={addressOf(sweep)} selected={sweep === chosen}>
+          {moment(startedAt)}, {failed} failed{partial && ' (partial)'}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+function statusOf({ progress, isEarlier, stopRequested, pauseRequested }: Live, fix: Fix | undefined): string {
   const { state, currentRoutes = [], timeLeftMs, waitingUntil, incident } = progress ?? {};
   if (isEarlier) return 'This is an earlier sweep';
   if (state === 'waiting') return `Waiting until ${clockTime(Date.parse(waitingUntil ?? ''))}`;
   if (state === 'paused') return 'Paused';
-  if (state !== 'running') return 'No sweep is running';
+  if (state !== 'running') return `No ${fix ? 'fix' : 'sweep'} is running`;
+  if (fix) {
+    const request = stopRequested ? 'Stopping' : pauseRequested && 'Pausing';
+    return facts(request && `${request} before the next try`, fix.activity ?? 'Fixing');
+  }
   if (incident) return 'Held up by an incident';
   const verb = stopRequested ? 'Stopping after' : pauseRequested ? 'Pausing after' : 'Sweeping';
   return facts(
@@ -95,8 +115,15 @@ function Log({ lines }: { lines: string[] }): VNode {
   );
 }
 
+interface GuidanceProps {
+  /** What claude gets it for. */
+  next: 'route' | 'try';
+  inForce: string;
+  onSend(text: string): Promise<void>;
+}
+
 /** The box shows what is in force, unless the reader is editing it. */
-function Guidance({ inForce, onSend }: { inForce: string; onSend(text: string): Promise<void> }): VNode {
+function Guidance({ next, inForce, onSend }: GuidanceProps): VNode {
   const [draft, setDraft] = useState<string>();
   useEffect(() => setDraft((typed) => (typed?.trim() === inForce ? undefined : typed)), [inForce]);
   const send = async (): Promise<void> => {
@@ -106,7 +133,7 @@ function Guidance({ inForce, onSend }: { inForce: string; onSend(text: string): 
   return (
     <div class="guide">
       <label for="guidance">
-        Guidance for claude, from the next route on
+        Guidance for claude, from the next {next} on
         {draft !== undefined && draft.trim() !== inForce && `. Not sent yet; in force: ${inForce || 'none'}`}
       </label>
       <textarea

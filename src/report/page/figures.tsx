@@ -1,9 +1,9 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Status } from '../../results/job.ts';
 import { nounsFor, scopeOfSummary } from '../../results/labels.ts';
 import type { TrendPoint } from '../../results/summary-types.ts';
 import { duration, some } from '../../system/text.ts';
+import { describeCounts } from '../amounts.ts';
 import type { SummaryProps } from './parts.tsx';
 import { Badge, Bar, facts, moment, Paged, Section, Table } from './parts.tsx';
 
@@ -15,7 +15,7 @@ export function Matrix({ summary: { matrix } }: SummaryProps): VNode | null {
   const counts = (browser?: string, device?: string): ComponentChildren => {
     const cell = cells.find((one) => one.browser === browser && one.device === device);
     return cell
-      ? [countsOf(cell), <Bar shares={{ good: cell.passed, bad: cell.failed, warn: cell.skipped }} />]
+      ? [describeCounts(cell), <Bar shares={{ good: cell.passed, bad: cell.failed, warn: cell.skipped }} />]
       : 'not swept';
   };
   return (
@@ -87,7 +87,7 @@ export function Trend({ summary }: SummaryProps): VNode | null {
   const total = ({ passed, failed, skipped }: TrendPoint): number => passed + failed + skipped;
   const most = Math.max(1, ...points.map(total));
   const describe = (point: TrendPoint): string =>
-    `${moment(point.startedAt)}${point.partial ? `, a partial run (${point.partial})` : ''}: ${countsOf(point)}`;
+    `${moment(point.startedAt)}${point.partial ? `, a partial run (${point.partial})` : ''}: ${describeCounts(point)}`;
   const shown = points[chosen ?? trend.length] ?? now;
   return (
     <Section title="Trend">
@@ -115,8 +115,4 @@ export function Trend({ summary }: SummaryProps): VNode | null {
       </div>
     </Section>
   );
-}
-
-function countsOf({ passed, failed, skipped }: Record<Status, number>): string {
-  return `${passed} passed, ${failed} failed, ${skipped} skipped`;
 }

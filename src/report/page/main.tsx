@@ -4,9 +4,12 @@ import type { VNode } from 'preact';
 import { render } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { View } from '../view.ts';
+import { titleOf } from '../view.ts';
 import { Controls } from './controls.tsx';
 import { Incidents, Matrix, Timing, Trend } from './figures.tsx';
 import { Findings, Fixed, NotChecked } from './findings.tsx';
+import { FixItems } from './fix-items.tsx';
+import { FixVerdict } from './fix-verdict.tsx';
 import { Gallery } from './gallery.tsx';
 import { useLiveView, ViewContext } from './live.ts';
 import { ClaudesOpinion, Criteria, ReviewNotes, ReviewVerdict } from './review.tsx';
@@ -18,11 +21,12 @@ import { Verdict } from './verdict.tsx';
 function App({ first }: { first: View }): VNode {
   const { view, trouble } = useLiveView(first);
   const [filter, setFilter] = useState<Filter>('all');
-  const { sweep, live } = view;
+  const { sweep, fix, live } = view;
+  const isStale = trouble !== undefined;
   const review = sweep?.summary.review;
   useEffect(() => {
-    if (sweep) document.title = `${sweep.summary.appName}: ${sweep.headline}`;
-  }, [sweep]);
+    document.title = titleOf(view);
+  }, [view]);
 
   function showRoutes(chosen: Filter): void {
     setFilter(chosen);
@@ -38,11 +42,13 @@ function App({ first }: { first: View }): VNode {
           </p>
         )}
         {sweep && review && <ReviewVerdict review={review} sweep={sweep} />}
-        {sweep && !review && <Verdict sweep={sweep} isStale={trouble !== undefined} onPick={showRoutes} />}
-        {!sweep && <NoSweep />}
+        {sweep && !review && <Verdict sweep={sweep} isStale={isStale} onPick={showRoutes} />}
+        {fix && <FixVerdict view={fix} isStale={isStale} />}
+        {!sweep && !fix && <NoSweep />}
       </header>
       <main>
-        {live && <Controls live={live} isStale={trouble !== undefined} takesGuidance={sweep?.takesGuidance ?? false} />}
+        {live && <Controls live={live} isStale={isStale} />}
+        {fix && <FixItems key={fix.fix.startedAt} fix={fix.fix} />}
         {sweep && (
           <div key={sweep.summary.sweep}>
             {review && <Criteria review={review} summary={sweep.summary} />}

@@ -31,6 +31,22 @@ export function Badge({ tone, children }: { tone: string; children: ComponentChi
   return <span class={`badge ${tone}`}>{children}</span>;
 }
 
+const STATE_TONES: Partial<Record<Summary['state'], string>> = { finished: 'plain', running: 'busy', halted: 'bad' };
+
+export function StateBadge({ state }: { state: Summary['state'] }): VNode {
+  return <Badge tone={STATE_TONES[state] ?? 'warn'}>{state === 'bailed' ? 'stopped' : state}</Badge>;
+}
+
+/** Only a web address becomes a link. */
+export function OutsideLink({ url = '', children }: { url?: string; children: ComponentChildren }): VNode {
+  if (!/^https?:/.test(url)) return <span>{children}</span>;
+  return (
+    <a href={url} target="_blank" rel="noreferrer">
+      {children}
+    </a>
+  );
+}
+
 interface DisclosureProps {
   name: string;
   title: ComponentChildren;

@@ -4,6 +4,7 @@ import { entryOf } from '../../results/lookup.ts';
 import type { Opinion } from '../../results/review-plan.ts';
 import type { Criterion, Review } from '../../results/review-types.ts';
 import { duration } from '../../system/text.ts';
+import { dollars } from '../amounts.ts';
 import {
   CRITERION_STATUSES,
   describeChange,
@@ -12,17 +13,17 @@ import {
   screenLabel,
   statusLabel,
 } from '../review-labels.ts';
-import type { View } from '../view.ts';
+import type { SweepView } from '../view.ts';
 import { Attachments, Picture } from './attachments.tsx';
 import { FlowSteps, failedStepOf } from './flow-steps.tsx';
 import type { SummaryProps } from './parts.tsx';
-import { Badge, CopyableCommand, Disclosure, facts, moment, Section } from './parts.tsx';
+import { Badge, CopyableCommand, Disclosure, facts, moment, OutsideLink, Section } from './parts.tsx';
 
 interface ReviewProps {
   review: Review;
 }
 
-export function ReviewVerdict({ review, sweep }: ReviewProps & { sweep: NonNullable<View['sweep']> }): VNode {
+export function ReviewVerdict({ review, sweep }: ReviewProps & { sweep: SweepView }): VNode {
   const { summary, headline, tone } = sweep;
   const { appName, state, detail, startedAt, durationMs, usage } = summary;
   const { title, url } = review.change;
@@ -30,20 +31,14 @@ export function ReviewVerdict({ review, sweep }: ReviewProps & { sweep: NonNulla
     <>
       <p class="app">
         <b>{appName}</b>
-        {url && /^https?:/.test(url) ? (
-          <a href={url} target="_blank" rel="noreferrer">
-            {title}
-          </a>
-        ) : (
-          <span>{title}</span>
-        )}
+        <OutsideLink url={url}>{title}</OutsideLink>
         {state !== 'finished' && <Badge tone="warn">{state}</Badge>}
       </p>
       <h1 class={tone}>{headline}</h1>
       <p class="muted">
         {describeChange(review)}
         <br />
-        {facts(moment(startedAt), duration(durationMs), usage.turns > 0 && `$${usage.costUsd.toFixed(2)}`)}
+        {facts(moment(startedAt), duration(durationMs), usage.turns > 0 && dollars(usage.costUsd))}
       </p>
       {detail && <p class="notice bad">{detail}</p>}
     </>

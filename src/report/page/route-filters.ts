@@ -31,7 +31,11 @@ export function routesByFilter(summary: Summary): Record<Filter, string[]> {
   const open = pending.flatMap(({ routes }) => routes);
   return {
     ...changes,
-    ...{ failed, skipped, passed, pending: open, all: [...failed, ...skipped, ...passed, ...open] },
+    failed,
+    skipped,
+    passed,
+    pending: open,
+    all: [...failed, ...skipped, ...passed, ...open],
     fixed: [...new Set([...changes.fixed, ...fixedFindings.flatMap(({ routes }) => routes)])],
     slower: changes.slower.map(({ route }) => route),
   };

@@ -3,15 +3,15 @@ import { useContext } from 'preact/hooks';
 import { countSubjects, describePartial, hasOneJobEach, nounsFor, scopeOfSummary } from '../../results/labels.ts';
 import { allResults } from '../../results/lookup.ts';
 import { sum } from '../../results/statistics.ts';
-import type { Changes, Summary } from '../../results/summary-types.ts';
+import type { Changes } from '../../results/summary-types.ts';
 import { duration, plural } from '../../system/text.ts';
-import type { View } from '../view.ts';
+import { describeUsage } from '../amounts.ts';
+import type { SweepView } from '../view.ts';
 import { ViewContext } from './live.ts';
-import { Badge, Bar, facts, moment } from './parts.tsx';
+import { Badge, Bar, facts, moment, StateBadge } from './parts.tsx';
 import type { Filter } from './route-filters.ts';
 import { FILTERS, routesByFilter } from './route-filters.ts';
 
-const STATE_TONES: Partial<Record<Summary['state'], string>> = { finished: 'plain', running: 'busy', halted: 'bad' };
 const TILES: [keyof Changes & Filter, string][] = [
   ['newlyFailing', 'bad'],
   ['stillFailing', 'bad'],
@@ -23,7 +23,7 @@ const TILES: [keyof Changes & Filter, string][] = [
 const NEED_A_PAST: Filter[] = ['stillFailing', 'fixed', 'slower'];
 
 interface VerdictProps {
-  sweep: NonNullable<View['sweep']>;
+  sweep: SweepView;
   isStale: boolean;
   onPick(filter: Filter): void;
 }
@@ -47,7 +47,7 @@ export function Verdict({ sweep: { summary, headline, tone }, isStale, onPick }:
       <p class="app">
         <b>{appName}</b>
         <span class="muted">{appUrl}</span>
-        {!isStale && <Badge tone={STATE_TONES[state] ?? 'warn'}>{state === 'bailed' ? 'stopped' : state}</Badge>}
+        {!isStale && <StateBadge state={state} />}
         {live?.isEarlier && <Badge tone="warn">an earlier sweep</Badge>}
       </p>
       <h1 class={tone}>{headline}</h1>
@@ -59,7 +59,7 @@ export function Verdict({ sweep: { summary, headline, tone }, isStale, onPick }:
           !hasOneJobEach(scope) && `${plural(jobs.total, 'job')} over ${countSubjects(scope)}`,
           plural(checks, 'check'),
           commit?.slice(0, 7),
-          usage.turns > 0 && `$${usage.costUsd.toFixed(2)}, ${plural(usage.inputTokens + usage.outputTokens, 'token')}`,
+          describeUsage(usage),
         )}
       </p>
       {incident && !live?.isEarlier && (

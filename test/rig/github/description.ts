@@ -9,6 +9,7 @@ const BASIC_ERROR = { $ref: '#/components/schemas/basic-error' };
 const FILLERS = { uri: 'https://github.test/', 'date-time': '2026-01-01T00:00:00Z', email: 'someone@github.test' };
 
 const ajv = addFormats(new Ajv({ strict: false, validateSchema: false, inlineRefs: false, code: { optimize: false } }));
+ajv.addFormat('repo.nwo', /^[\w.-]+\/[\w.-]+$/);
 ajv.addSchema(forAjv({ components: extract.components }), 'github');
 const validators = new Map();
 

@@ -1,5 +1,6 @@
 // What GitHub does for each operation, by its id in the description. A `list` is paged by the server.
-import { commentView, fileView, issueView, pullView, reviewView, userView } from './views.ts';
+import { ACTIONS_BOT } from './repository.ts';
+import { commentView, fileView, issueView, pullView, reviewView, simplePullView, userView } from './views.ts';
 
 const MAX_BODY = 65_536;
 const TOO_LONG = `Body is too long (maximum is ${MAX_BODY} characters)`;
@@ -14,6 +15,14 @@ const notFound = () => failure(404, 'Not Found');
 const unprocessable = (reason) => failure(422, 'Unprocessable Entity', [reason]);
 const invalid = (field, message) => failure(422, 'Validation Failed', [{ code: 'custom', field, message }]);
 const isTooLong = (text = '', most = MAX_BODY) => [...text].length > most;
+const invalidRef = (field) => failure(422, 'Validation Failed', [{ resource: 'PullRequest', field, code: 'invalid' }]);
+const refusedPull = (message) =>
+  failure(422, 'Validation Failed', [{ resource: 'PullRequest', code: 'custom', message }]);
+const refusalOfText = (title, body) => {
+  if (isTooLong(title, 256)) return invalid('title', 'title is too long (maximum is 256 characters)');
+  return isTooLong(body) ? invalid('body', TOO_LONG) : undefined;
+};
+const headLabelOf = ({ headRepository, headRef }) => `${headRepository.split('/')[0]}:${headRef}`;
 const diffTimedOut = () =>
   failure(422, 'Server Error: Sorry, this diff is taking too long to generate.', [
     { field: 'diff', code: 'not_available' },
@@ -26,8 +35,10 @@ export const OPERATIONS = {
 
   'graphql/viewer': ({ caller }) => ok({ data: { viewer: { login: caller.login } } }),
 
-  'repos/get': ({ repository: { name, url } }) =>
-    ok({ name: name.split('/')[1], full_name: name, html_url: url, owner: userView(name.split('/')[0]) }),
+  'repos/get': ({ repository: { name, url, defaultBranch } }) => {
+    const [owner, repo] = name.split('/');
+    return ok({ name: repo, full_name: name, html_url: url, owner: userView(owner), default_branch: defaultBranch });
+  },
 
   'repos/get-collaborator-permission-level': ({ repository, params }) => {
     const role = /OWNER|MEMBER|COLLABORATOR/.test(repository.people[params.username]) ? 'write' : 'read';
@@ -41,6 +52,47 @@ export const OPERATIONS = {
     if (isTooLarge) return diffTimedOut();
     const status = behind_by ? (ahead_by ? 'diverged' : 'behind') : ahead_by ? 'ahead' : 'identical';
     return ok({ status, ahead_by, behind_by, total_commits: ahead_by, files: files.slice(0, 300).map(fileView) });
+  },
+
+  'pulls/list': ({ repository, params: { state = 'open', head } }) => {
+    const isListed = (one) => (state === 'all' || one.state === state) && (!head || headLabelOf(one.pull) === head);
+    return {
+      list: repository.pulls
+        .filter(isListed)
+        .toReversed()
+        .map((one) => simplePullView(repository, one)),
+    };
+  },
+
+  'pulls/create': ({ repository, caller, body: { title, body, head, base, draft = false } }) => {
+    if (caller.login === ACTIONS_BOT && !repository.letsActionsOpenPulls) {
+      return failure(403, 'GitHub Actions is not permitted to create or approve pull requests.');
+    }
+    if (!caller.rights.contents) return refusedPull('not all refs are readable');
+    if (draft && !repository.hasDrafts)
+      return failure(422, 'Draft pull requests are not supported in this repository.');
+
+    const [baseCommit, headCommit] = [base, head].map((branch) => repository.commitOfBranch(branch));
+    if (!baseCommit) return invalidRef('base');
+    if (!headCommit) return invalidRef('head');
+    const refs = { baseRef: base, headRef: head, headRepository: repository.name };
+    if (
+      repository.pulls.some(
+        ({ state, pull }) => state === 'open' && Object.keys(refs).every((key) => pull[key] === refs[key]),
+      )
+    ) {
+      return refusedPull(`A pull request already exists for ${headLabelOf(refs)}.`);
+    }
+    if (baseCommit === headCommit || repository.compare(`${baseCommit}...${headCommit}`)?.ahead_by === 0) {
+      return refusedPull(`No commits between ${base} and ${head}`);
+    }
+    const fields = { ...refs, baseCommit, headCommit, title, body, user: caller.login, isDraft: draft };
+    return refusalOfText(title, body) ?? ok(pullView(repository, repository.addPull(fields)), 201);
+  },
+
+  'pulls/update': ({ repository, ticket, body: { title = ticket.title, body = ticket.body, ...rest } }) => {
+    if (Object.keys(rest).length > 0) throw new Error('the stand-in changes only the title and the body');
+    return refusalOfText(title, body ?? '') ?? ok(pullView(repository, Object.assign(ticket, { title, body })));
   },
 
   'pulls/get': ({ repository, ticket, accept }) => {
@@ -97,9 +149,10 @@ export const OPERATIONS = {
 
   'issues/create': ({ repository, caller, body: { title, body } }) => {
     if (!repository.hasIssues) return failure(410, 'Issues has been disabled in this repository.');
-    if (isTooLong(title, 256)) return invalid('title', 'title is too long (maximum is 256 characters)');
-    if (isTooLong(body)) return invalid('body', TOO_LONG);
-    return ok(issueView(repository, repository.addIssue({ title, body, user: caller.login })), 201);
+    return (
+      refusalOfText(title, body) ??
+      ok(issueView(repository, repository.addIssue({ title, body, user: caller.login })), 201)
+    );
   },
 
   'issues/list-comments': ({ repository, ticket }) => ({

@@ -14,6 +14,13 @@ export class Repository {
   /** Branch rules let nobody dismiss a review. */
   restrictsDismissals = false;
   hasIssues = true;
+  /** The plan has draft pull requests. */
+  hasDrafts = true;
+  /** The setting "Allow GitHub Actions to create and approve pull requests". */
+  letsActionsOpenPulls = true;
+  defaultBranch = 'main';
+  /** Name -> commit. With `gitDir`, its branches count in place of these. */
+  readonly branches = { main: 'a'.repeat(40) };
   #lastId = 1000;
 
   constructor(
@@ -29,6 +36,16 @@ export class Repository {
     return this.tickets.filter(({ pull }) => !pull);
   }
 
+  get pulls() {
+    return this.tickets.filter(({ pull }) => pull);
+  }
+
+  /** Undefined if there is no such branch. */
+  commitOfBranch(name: string) {
+    if (!this.gitDir) return this.branches[name];
+    return this.#git('rev-parse', '--verify', '--quiet', `refs/heads/${name}`) || undefined;
+  }
+
   addIssue(fields = {}) {
     const number = Math.max(0, ...this.tickets.map((one) => one.number)) + 1;
     const issue = { number, title: 'An issue', body: null, user: 'maintainer', state: 'open', ...fields };
@@ -38,8 +55,8 @@ export class Repository {
 
   /** Change `pull.headCommit` for a push. With no `files`, they come from `gitDir`. */
   addPull({ baseRef = 'main', baseCommit = 'a'.repeat(40), headCommit = 'b'.repeat(40), ...rest } = {}) {
-    const { files, isTooLarge, ...fields } = rest;
-    const pull = { baseRef, baseCommit, headCommit, files, isTooLarge };
+    const { headRef = 'change', headRepository = this.name, isDraft = false, files, isTooLarge, ...fields } = rest;
+    const pull = { baseRef, baseCommit, headRef, headRepository, headCommit, isDraft, files, isTooLarge };
     return this.addIssue({ title: 'A change', user: 'author', ...fields, pull });
   }
 

@@ -12,6 +12,7 @@ export const CALLERS = {
   actions: { login: ACTIONS_BOT, isApp: true, rights: WRITE },
   readOnly: { login: ACTIONS_BOT, isApp: true, rights: READ },
   noIssues: { login: ACTIONS_BOT, isApp: true, rights: { ...WRITE, issues: undefined } },
+  noContents: { login: ACTIONS_BOT, isApp: true, rights: { ...WRITE, contents: undefined } },
   app: { login: 'reviewer[bot]', isApp: true, rights: WRITE },
   maintainer: { login: 'maintainer', rights: WRITE },
   author: { login: 'author', rights: WRITE },
@@ -97,7 +98,7 @@ function answerOf(id: string, request: Request, { repository, params, body }) {
 }
 
 function permissionFor(id: string, ticket) {
-  if (ticket?.pull || id === 'issues/update-comment') return 'pull-requests';
+  if (ticket?.pull || id.startsWith('pulls/') || id === 'issues/update-comment') return 'pull-requests';
   if (id.startsWith('issues/')) return 'issues';
   return id.includes('compare') ? 'contents' : undefined;
 }

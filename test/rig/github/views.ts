@@ -18,14 +18,19 @@ export function issueView(repository, ticket) {
   return { ...ticketView(repository, ticket), pull_request: ticket.pull && {} };
 }
 
-export function pullView(repository, ticket) {
-  const { baseRef, baseCommit, headCommit } = ticket.pull;
+/** A pull request in a list. */
+export function simplePullView(repository, ticket) {
+  const { baseRef, baseCommit, headRef, headRepository, headCommit, isDraft } = ticket.pull;
   return {
     ...ticketView(repository, ticket),
     base: { ref: baseRef, sha: baseCommit },
-    head: { ref: 'change', sha: headCommit },
-    changed_files: repository.filesOf(ticket.pull).length,
+    head: { ref: headRef, sha: headCommit, repo: { full_name: headRepository } },
+    draft: isDraft,
   };
+}
+
+export function pullView(repository, ticket) {
+  return { ...simplePullView(repository, ticket), changed_files: repository.filesOf(ticket.pull).length };
 }
 
 export function reviewView(repository, { id, number, user, body, state, commit_id }) {

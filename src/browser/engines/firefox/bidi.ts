@@ -3,7 +3,7 @@
 import type { Browser } from 'playwright-core';
 
 /** A command, an answer or an event. See https://w3c.github.io/webdriver-bidi/ for the fields of each. */
-export interface Message {
+interface Message {
   id?: number;
   type?: 'success' | 'error' | 'event';
   method?: string;
@@ -14,7 +14,7 @@ export interface Message {
 }
 
 /** It may change the message, and keeps it from its receiver by giving false. */
-export type Filter = (message: Message) => boolean | undefined;
+type Filter = (message: Message) => boolean | undefined;
 
 export interface Bidi {
   processId: number;

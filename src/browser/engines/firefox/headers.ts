@@ -2,7 +2,7 @@ import type { BrowserContext } from 'playwright-core';
 import { basicCredentials, basicToken } from '../../../config/basic-auth.ts';
 import { presentHeaders } from '../../../config/browsers.ts';
 import type { Config } from '../../../config/resolve.ts';
-import { type Header, withHeaders } from '../app-headers.ts';
+import { type Header, hasHeaders, withHeaders } from '../app-headers.ts';
 import type { Bidi } from './bidi.ts';
 
 interface BidiHeader {
@@ -51,8 +51,8 @@ export async function sendHeadersInFirefox(bidi: Bidi, config: Config): Promise<
 }
 
 /** Firefox lets nobody add to a service worker's requests. Where the app needs that, the worker would fail to install. */
-export function holdsServiceWorkers({ headers, auth }: Config): boolean {
-  return auth.basic !== undefined || Object.values(headers).some(Boolean);
+export function holdsServiceWorkers(config: Config): boolean {
+  return config.auth.basic !== undefined || hasHeaders(config);
 }
 
 export async function holdServiceWorkers(context: BrowserContext, config: Config): Promise<void> {

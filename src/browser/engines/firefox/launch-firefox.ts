@@ -6,7 +6,7 @@ import { type Bidi, bidiOf } from './bidi.ts';
 import { sendHeadersInFirefox } from './headers.ts';
 import { reportLikeChrome } from './reports.ts';
 
-/** The first that knows each command that Playwright needs, as far as it has been tried. */
+/** The oldest version that is known to support every command that Playwright needs. */
 const OLDEST_VERSION = 153;
 
 /** Firefox would ask Mozilla's servers for its lists at each start. The variable lets a release take another address. */
@@ -15,7 +15,7 @@ const NO_REMOTE_SETTINGS = {
   firefoxUserPrefs: { 'services.settings.server': 'data:,#remote-settings-dummy/v1' },
 };
 
-/** An init script that begins with this gets a world of its own. */
+/** An init script that begins with this runs in an isolated world, apart from the page's scripts. */
 export const ISOLATED_MARK = '/* claude-runner:isolated */';
 
 /** Starts the installed Firefox on a throwaway profile. It is ended if the runner dies. */

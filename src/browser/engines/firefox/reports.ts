@@ -95,7 +95,9 @@ function adjust(entry: LogEntry, document: Document = { url: '' }): boolean {
     return true;
   }
   Object.assign(entry, {
-    ...{ type: 'console', method: 'error', args: [{ type: 'string', value: FIREFOX_NOTICE + text }] },
+    type: 'console',
+    method: 'error',
+    args: [{ type: 'string', value: FIREFOX_NOTICE + text }],
     source: { ...entry.source, realm: document.realm },
     stackTrace: at(subjectOf(text) ?? document.url),
   });

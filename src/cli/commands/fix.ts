@@ -1,0 +1,68 @@
+import { loadConfig } from '../../config/load.ts';
+import type { Config } from '../../config/resolve.ts';
+import { checkCanFix } from '../../fix/check-setup.ts';
+import { type FixRequest, findingsToFix } from '../../fix/request.ts';
+import { type GitHub, openGitHub } from '../../github/client.ts';
+import { type Issue, readIssue } from '../../github/issue.ts';
+import { summarize } from '../../results/summary.ts';
+import { readComparisonData } from '../../state/comparison-data.ts';
+import { fixFolder, stateFolder } from '../../state/folder.ts';
+import { lockForRun } from '../../sweep/run-lock.ts';
+import { SetupError } from '../../system/errors.ts';
+import { printable } from '../../system/text.ts';
+import { confirm } from '../ask.ts';
+import { findFinding } from '../find-finding.ts';
+import { fixAndReport, pullRequestTarget } from '../fix-and-report.ts';
+import { interruptSignal } from '../interrupt.ts';
+import { say, warn } from '../output.ts';
+import { type ConfigFlag, latestSweep } from '../project-paths.ts';
+
+interface FixFlags extends ConfigFlag {
+  flow?: string[];
+  issue?: number;
+  yes?: boolean;
+  pr?: boolean;
+  fresh?: boolean;
+  until?: string;
+  headed?: boolean;
+}
+
+export async function fix(ids: string[], flags: FixFlags): Promise<number> {
+  const { flow: flows = [], issue: number, pr, fresh, until, headed } = flags;
+  if (number && ids.length > 0) throw new SetupError('--issue gets a branch of its own. Give it without findings.');
+  const signal = interruptSignal();
+  const config = await loadConfig(flags.config, { until, headed, mayLackRoutes: true });
+  config.warnings.forEach(warn);
+  await checkCanFix(config);
+  const tell = (text: string): void => say(printable(text));
+  const github = number || pr ? await openGitHub({ projectDir: config.projectDir, signal, say: tell }) : undefined;
+  const pullRequest = github && pr ? pullRequestTarget(config, github) : undefined;
+  const request =
+    github && number
+      ? { issue: await trustedIssue(github, number, flags) }
+      : { flows, ...findingsOf(config, ids, flows) };
+
+  await using lock = await lockForRun(fixFolder(config.stateDir), { fresh }, warn);
+  return await fixAndReport(config, { ...request, fresh, pullRequest, lock, signal });
+}
+
+/** With no id and no flow, all that the latest sweep has found. */
+function findingsOf(config: Config, ids: string[], flows: string[]): FixRequest {
+  const paths = { ...config, state: stateFolder(config.stateDir) };
+  if (ids.length + flows.length > 0) return { findings: ids.map((id) => findFinding(id, paths).finding) };
+  const sweep = latestSweep(paths);
+  if (!sweep.finishedAt) warn('The latest sweep is not finished. Only what it has found so far is fixed.');
+  return { sweep: sweep.id, findings: findingsToFix(summarize(sweep, readComparisonData(config, warn))) };
+}
+
+/** An issue's text steers code that then runs on this machine, so that of an outsider is shown first. */
+async function trustedIssue(github: GitHub, number: number, { yes }: FixFlags): Promise<Issue> {
+  const issue = await readIssue(github, number);
+  if (!issue.isOpen) warn(`Issue ${number} is closed.`);
+  if (issue.isByCollaborator || yes) return issue;
+  const why = `Issue ${number} is by ${issue.author}, who is no collaborator. claude would write code from its text, and that code would run on this machine.`;
+  if (!process.stdin.isTTY) throw new SetupError(`${why} Read ${issue.url}, and add --yes.`);
+  say(printable(`${`${issue.title}\n\n${issue.body}`.replace(/^/gm, '  | ')}\n\n${why}`));
+  if (await confirm('Work on it?')) return issue;
+  throw new SetupError('Nothing was done.');
+}

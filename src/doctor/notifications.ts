@@ -1,0 +1,27 @@
+import type { Config } from '../config/resolve.ts';
+import { channelsOf } from '../notify/notifier.ts';
+import { messageOf } from '../system/errors.ts';
+import { type Check, fault, fine, risk } from './check.ts';
+
+const MAIL_TIMEOUT = 30_000;
+
+/** Sends a test message through each channel. */
+export function checkNotifications(config: Config, signal: AbortSignal): Promise<Check[]> {
+  const channels = channelsOf(config);
+  const topic = 'Notifications';
+  const lines = ['claude-runner doctor sent this. The milestones of a sweep will come the same way.'];
+  const message = {
+    headline: `${config.appName}: a test of claude-runner's notifications`,
+    tone: 'good' as const,
+    sections: [{ title: config.appUrl, tone: 'plain' as const, lines }],
+    data: { milestone: 'test' },
+  };
+  const sent = channels.map(({ name, send }) =>
+    send(message, AbortSignal.any([signal, AbortSignal.timeout(MAIL_TIMEOUT)])).then(
+      (warning) => (warning ? fault(topic, `${name}: ${warning}`) : fine(topic, `${name}: a test message went out.`)),
+      (error) => fault(topic, `${name} failed. ${messageOf(error)}`),
+    ),
+  );
+  const none = risk(topic, 'Nobody is told if the sweep halts. Set notifications.to and smtp, or webhookUrl.');
+  return Promise.all(sent.length > 0 ? sent : [none]);
+}

@@ -1,0 +1,21 @@
+import { Repository } from '../agent/repository.ts';
+import type { Config } from '../config/resolve.ts';
+import { checkSetup } from '../planning/job-kinds.ts';
+import { planJobs } from '../planning/jobs.ts';
+import { readKnowledge } from '../state/knowledge.ts';
+import { SetupError } from '../system/errors.ts';
+import { configOfSweeps, devCommandOf } from './app/config.ts';
+import { checkCanBranch } from './git/branch.ts';
+
+/** What can be known to be wrong before anything is started. Rejects with a `SetupError`. */
+export async function checkCanFix(config: Config): Promise<void> {
+  checkCanBranch(new Repository(config, 'fix').root);
+  devCommandOf(config);
+  readKnowledge(config.configDir);
+  if (!Bun.which(config.claude.command))
+    throw new SetupError(
+      `The command ${config.claude.command} was not found. Install Claude Code, or set claude.command.`,
+    );
+  const ofSweeps = { ...configOfSweeps(config), appUrl: 'http://localhost' };
+  await checkSetup(ofSweeps, planJobs(ofSweeps));
+}

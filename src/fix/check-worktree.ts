@@ -1,0 +1,61 @@
+// A worktree that lacks a package or a variable fails on every page. That is no fault for claude to fix.
+import { isFlow } from '../results/labels.ts';
+import { stateFolder } from '../state/folder.ts';
+import { readSweep } from '../state/journal.ts';
+import { SetupError } from '../system/errors.ts';
+import { cut, some } from '../system/text.ts';
+import type { FixContext } from './context.ts';
+import { sweepWorktree } from './proof/sweep.ts';
+
+const MAX_SAMPLES = 3;
+const SHOWN_LINES = 12;
+const WRONG_PORT =
+  "The app in the worktree has to listen on a port of its own. Set fix.devCommand, such as 'npm run dev -- --port {port}'.";
+
+/** Rejects with a `SetupError` unless the app starts, and one of the routes that work in the user's checkout works. */
+export async function checkWorktree(context: FixContext): Promise<void> {
+  const { app, record } = context;
+  record.begin(`Starting the app in the worktree, at ${app.config.appUrl}.`);
+  const { failure } = await app.start();
+  if (failure?.includes('did not answer at')) throw new SetupError(`${WRONG_PORT}\n${failure}`);
+  if (failure) throw notWorking(failure);
+
+  const { routes, havePassed } = samplesOf(context);
+  const problems: string[] = [];
+  for (const route of routes) {
+    const swept = await sweepWorktree(context, { routes: [route], isBrief: true });
+    const results = swept.down === undefined ? [...swept.seen.values()].map(({ result }) => result) : [];
+    const isBroken = results.every(({ status, httpStatus = 0 }) =>
+      havePassed ? status !== 'passed' : httpStatus >= 500,
+    );
+    if (!isBroken || (swept.down === undefined && results.length === 0)) return;
+    problems.push(swept.down ?? `${results[0]?.errors[0]}`);
+  }
+  if (problems.length === 0) return;
+  const lines = app.output.split('\n').map((line) => cut(line, 200));
+  const isLong = lines.length > 2 * SHOWN_LINES;
+  const output = isLong ? [...lines.slice(0, SHOWN_LINES), '…', ...lines.slice(-SHOWN_LINES)] : lines;
+  const what = `${some(routes)} ${havePassed ? 'passed in your checkout, and not there' : 'cannot be opened there'}: ${problems[0]}`;
+  throw notWorking([what, "The dev server's output:", ...output].join('\n'));
+}
+
+/** Routes that passed in the latest sweep or, with no sweep, the first of the config. */
+function samplesOf({ config, record }: FixContext): { routes: string[]; havePassed: boolean } {
+  const sweep = readSweep(stateFolder(config.stateDir).journal, () => {});
+  const passed = [...(sweep?.jobs.values() ?? [])].filter(({ id }) => sweep?.results.get(id)?.status === 'passed');
+  const routes = sweep
+    ? passed.map(({ route }) => route)
+    : Object.values(config.routes)
+        .flat()
+        .map(({ path }) => path);
+  const others = routes.filter(
+    (route) => !isFlow(route) && !record.pending.some((item) => item.routes.includes(route)),
+  );
+  return { routes: [...new Set(others)].slice(0, MAX_SAMPLES), havePassed: sweep !== undefined };
+}
+
+function notWorking(detail: string): SetupError {
+  const remedy =
+    'It has only committed files. Have fix.setup install or copy what else the app needs, such as a .env file.';
+  return new SetupError(`The app does not work in the worktree. ${remedy}\n${detail}`);
+}

@@ -1,0 +1,51 @@
+import type { FixItem, FixTry } from '../../results/fix.ts';
+import { cut, oneLine, printable, some } from '../../system/text.ts';
+
+/** `items` are all that the commit fixes. `checks` are the commands that passed. */
+export function commitMessage(
+  { subject, explanation }: Pick<FixTry, 'subject' | 'explanation'>,
+  items: FixItem[],
+  { checks, flags }: { checks: string[]; flags: string[] },
+): string {
+  const proved = [
+    ...items.map(describe),
+    ...checks.map((command) => `It passes: ${oneLine(command)}`),
+    'A sweep of the routes and flows shows nothing new.',
+  ];
+  const paragraphs = [
+    cut(oneLine(subject), 100),
+    explanation && `claude says: ${oneLine(explanation)}`,
+    listed('Proved by claude-runner:', proved),
+    flags.length > 0 && listed('To check:', flags),
+  ];
+  return `${withoutCommands(
+    printable(
+      paragraphs
+        .filter(Boolean)
+        .map((text, index) => (index > 0 ? wrapped(`${text}`) : text))
+        .join('\n\n'),
+    ),
+  )}\n`;
+}
+
+function describe({ kind, id, title, routes }: FixItem): string {
+  if (kind === 'flow') return `The flow ${id} passes.`;
+  if (kind === 'issue') return `The criteria of issue ${id} are met.`;
+  return `The finding ${id} is gone from ${some(routes)}: ${cut(oneLine(title), 200)}`;
+}
+
+function listed(heading: string, lines: string[]): string {
+  return [heading, ...lines.map((line) => `- ${oneLine(line)}`)].join('\n');
+}
+
+function wrapped(text: string): string {
+  return Bun.wrapAnsi(text, 72, { hard: false });
+}
+
+/** GitHub acts on some words in a commit message: it closes issues, notifies people and skips CI. */
+function withoutCommands(text: string): string {
+  return text
+    .replace(/\b(close[sd]?|fix(?:e[sd])?|resolve[sd]?)(:?\s+)(?=\S*(#|\/issues\/|GH-)\d)/gi, '$1$2issue ')
+    .replace(/(?<![\w`])@[\w/-]+/g, '`$&`')
+    .replace(/\[((?:skip|no)\s+(?:ci|actions)|(?:ci|actions)\s+skip)\]/gi, '($1)');
+}

@@ -1,0 +1,41 @@
+import { shellEnvironment } from '../../system/environment.ts';
+import { SetupError } from '../../system/errors.ts';
+import { cut, duration, oneLine } from '../../system/text.ts';
+
+/** In a git hook these are set, and would point every command at the user's own index and files. */
+export const LOCATES_REPOSITORY = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR)$/;
+
+// A hook is the user's, and meant for their own checkouts and commits. A file monitor would outlive the worktree.
+const SETTINGS = ['core.hooksPath=/dev/null', 'core.fsmonitor=false', 'submodule.recurse=false', 'gc.auto=0'];
+
+/** A push uses the network, and so can a checkout, through a filter such as Git LFS. */
+const TIMEOUT = 10 * 60_000;
+
+/** For the commands that change something. Gives what git prints, and rejects with a `SetupError` if it fails. */
+export async function runGit(
+  dir: string,
+  args: string[],
+  { input = '', signal, timeout = TIMEOUT }: { input?: string; signal?: AbortSignal; timeout?: number } = {},
+): Promise<string> {
+  const { execa } = await import('execa');
+  const inherited = Object.entries(shellEnvironment()).filter(([name]) => !LOCATES_REPOSITORY.test(name));
+  const { failed, timedOut, stdout, stderr, originalMessage } = await execa(
+    'git',
+    [...SETTINGS.flatMap((setting) => ['-c', setting]), ...args],
+    {
+      cwd: dir,
+      input,
+      timeout,
+      cancelSignal: signal,
+      // A filter or ssh that is left running would keep the pipes open, and this call waiting.
+      killDescendants: true,
+      reject: false,
+      extendEnv: false,
+      env: { ...Object.fromEntries(inherited), GIT_TERMINAL_PROMPT: '0' },
+    },
+  );
+  if (!failed) return stdout;
+  const command = args.find((arg) => /^[a-z-]+$/.test(arg) && !arg.startsWith('-'));
+  if (timedOut) throw new SetupError(`git ${command} did not end within ${duration(timeout)}.`);
+  throw new SetupError(`git ${command} failed: ${cut(oneLine(stderr || originalMessage || ''), 500)}`);
+}

@@ -1,0 +1,81 @@
+import { isAbsolute, posix } from 'node:path';
+import { isWithin, type Repository } from '../../agent/repository.ts';
+import type { Config } from '../../config/resolve.ts';
+import { git } from '../../system/git.ts';
+import { changedPaths } from '../../system/git-diff.ts';
+import { scriptsRunBy } from './verify-scripts.ts';
+
+const TEST =
+  /(^|\/)(tests?|specs?|e2e|cypress|__(tests|snapshots|mocks|fixtures)__)\/|[._-](test|spec|cy)\.\w+$|(^|\/)(tests?|spec|setup-?tests|test_[^/]*)\.\w+$|\.snap$/i;
+const TEST_CLASS = /[a-z]Tests?\.(java|kt|cs|php|swift)$/;
+/** A new one of these can switch tests off as well as a changed one. */
+const TEST_CONFIG =
+  /(^|\/)((jest|vitest|playwright|cypress|karma|ava|wdio)\.(conf|config|setup|workspace)\.[\w.]+|\.mocharc[\w.]*|\.rspec|bunfig\.toml|\.(npm|yarn)rc[\w.]*|conftest\.py|pytest\.ini|tox\.ini|phpunit\.xml[\w.]*)$/i;
+const OF_TOOLING =
+  /(^|\/)(\.git(ignore|attributes|modules)?|\.github|\.gitlab-ci\.yml|\.circleci|\.husky|\.claude|\.mcp\.json|(claude|agents)(\.local)?\.md)(\/|$)/i;
+/** The keys of `package.json` that decide what its commands do. */
+const PACKAGE_KEYS = ['scripts', 'jest', 'mocha', 'ava'];
+
+/** Knows what a try may not change, because the try is judged by it. Paths are from the root of the repository. */
+export class Protection {
+  readonly #extension?: string;
+  readonly #patterns: string[];
+  readonly #scripts: string[];
+
+  /** `repository` is the user's checkout. */
+  constructor(
+    { extensionDir, projectDir, fix }: Config,
+    private readonly repository: Repository,
+  ) {
+    const fromRoot = (typed: string): string => {
+      const path = typed.replaceAll('\\', '/');
+      return isAbsolute(path) ? repository.pathOf(path) : posix.join(repository.pathOf(projectDir), path);
+    };
+    this.#extension = extensionDir && repository.pathOf(extensionDir);
+    // As in .gitignore, a name with no folder counts at any depth.
+    this.#patterns = fix.protect.map((one) => fromRoot(/[/\\]./.test(one) ? one : `**/${one}`).toLowerCase());
+    this.#scripts = scriptsRunBy([fix.setup ?? [], fix.verify].flat(), projectDir).map(fromRoot);
+  }
+
+  /** Why the file may not be written, if it may not. A test that `commit` does not have may be added. */
+  whyProtected(path: string, commit: string): string | undefined {
+    const { repository } = this;
+    const lower = path.toLowerCase();
+    const isMatch = (pattern: string): boolean =>
+      isWithin(lower, pattern) || new Bun.Glob(`${pattern.replace(/\/$/, '')}{,/**}`).match(lower);
+    if (repository.isHidden(path)) return "it is a .env file, or one of the runner's own";
+    if (repository.isRunnersOwn(path)) return "it is part of the runner's config, flows, snapshots or dismissals";
+    if (this.#extension && isWithin(lower, this.#extension.toLowerCase())) return 'it is part of the audit extension';
+    if (this.#patterns.some(isMatch)) return 'fix.protect names it';
+    if (this.#scripts.includes(path)) return 'fix.setup or fix.verify runs it';
+    if (TEST_CONFIG.test(path)) return 'it decides how the tests run';
+    if (OF_TOOLING.test(path)) return 'it is a setting of git, CI or claude';
+    const isTest = TEST.test(path) || TEST_CLASS.test(path);
+    return isTest && this.#read(commit, path) !== undefined ? 'it is an existing test' : undefined;
+  }
+
+  /** A sentence for each protected file that differs between the commit and the tree. */
+  breaches(commit: string, tree: string): string[] {
+    const paths = changedPaths(this.repository.root, commit, tree);
+    return paths.flatMap((path) => {
+      const why = this.whyProtected(path, commit);
+      if (why) return `${path} may not be changed: ${why}.`;
+      if (posix.basename(path) !== 'package.json') return [];
+      const [before, after] = [commit, tree].map((one) => packageIn(this.#read(one, path)));
+      const keys = PACKAGE_KEYS.filter((key) => !Bun.deepEquals(before?.[key], after?.[key]));
+      return keys.map((key) => `The "${key}" of ${path} may not be changed.`);
+    });
+  }
+
+  #read(tree: string, path: string): string | undefined {
+    return git(this.repository.root, 'cat-file', 'blob', `${tree}:${path}`);
+  }
+}
+
+function packageIn(text = '{}'): Record<string, unknown> | undefined {
+  try {
+    return JSON.parse(text.replace(/^\uFEFF/, ''));
+  } catch {
+    return undefined;
+  }
+}

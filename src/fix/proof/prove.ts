@@ -1,0 +1,120 @@
+// The proof of one try. It asks no model for a verdict: claude only completes a recording, which is then proved too.
+import type { FixItem } from '../../results/fix.ts';
+import { changedFiles } from '../../system/git-diff.ts';
+import { type FixContext, Halt } from '../context.ts';
+import { sweepAsCommitted, undoTry, verifyAsCommitted } from './baseline.ts';
+import { harmDone, type Problem, whyUnmet } from './compare.ts';
+import { jobsOf, type Observations, showing } from './observation.ts';
+import { blocks, type Round, runRound, sweepTry, type Try } from './round.ts';
+import { signsOfSilencing } from './silencing.ts';
+
+export interface Proved {
+  /** The baseline of the next try. */
+  seen: Observations;
+  flags: string[];
+  /** The other items that the same change has fixed. */
+  alsoFixed: FixItem[];
+}
+
+export interface Refused {
+  refusals: string[];
+  /** The fault no longer shows without the try either, so there is nothing to try again. */
+  hasGoneByItself?: boolean;
+}
+
+const MAX_ROUNDS = 3;
+
+/**
+ * A try is proved by one round in which nothing blocks. What could be an outage refuses it only if it shows in two rounds,
+ * and not in a look without the try between them. Throws a `Halt` if that look shows an outage.
+ */
+export async function prove(context: FixContext, one: Try): Promise<Proved | Refused> {
+  const breaches = context.protection.breaches(context.record.fix.head, one.tree);
+  if (breaches.length > 0) return { refusals: breaches };
+
+  const doubts: Problem[] = [];
+  const excused: Problem[] = [];
+  for (let count = 1; ; count++) {
+    const round = await runRound(context, one, { suspects: routesOf(doubts), excused });
+    const blocking = round.problems.filter(blocks);
+    if (blocking.length === 0) return conclude(context, one, round, doubts);
+
+    const isSettled = ({ key, isCertain }: Problem): boolean => isCertain || doubts.some((doubt) => doubt.key === key);
+    if (blocking.some(isSettled) || count === MAX_ROUNDS) return { refusals: blocking.map(({ text }) => text) };
+    doubts.push(...blocking);
+    excused.push(...(await problemsWithoutTry(context, one, blocking)));
+  }
+}
+
+/** The last step: with the try undone, the fault has to be back. Otherwise something else has cured it. */
+async function conclude(
+  context: FixContext,
+  one: Try,
+  { seen, problems }: Round,
+  doubts: Problem[],
+): Promise<Proved | Refused> {
+  const { item, tree, baseline } = one;
+  const others = await otherItemsFixed(context, one, seen);
+  await undoTry(context);
+  const routes = [item, ...others].flatMap((each) => each.routes);
+  const without = await sweepAsCommitted(context, { routes, isOfProof: true });
+  if (!isBack(item, without))
+    return { refusals: ['The fault has gone without this change too.'], hasGoneByItself: true };
+
+  const flags = [
+    ...signsOfSilencing(changedFiles(context.root, context.record.fix.head, tree)),
+    ...problems.map(({ text }) => text),
+    ...doubts.map(({ text }) => `This showed only once, or without the change too: ${text.split('\n')[0]}`),
+  ];
+  // What a job showed during an outage is nothing to compare the next try with.
+  const steady = [...seen].filter(
+    ([job]) => !doubts.some((doubt) => doubt.job === job) || seen.get(job)?.result.status === 'passed',
+  );
+  return {
+    flags,
+    seen: new Map([...baseline.seen, ...steady]),
+    alsoFixed: others.filter((other) => isBack(other, without)),
+  };
+}
+
+async function problemsWithoutTry(
+  context: FixContext,
+  { item, baseline }: Try,
+  problems: Problem[],
+): Promise<Problem[]> {
+  const keys = problems.map(({ key }) => key);
+  await undoTry(context);
+  if (keys.includes('verify')) await verifyAsCommitted(context);
+  if (keys.includes('verify') || keys.includes('setup')) return [];
+
+  const routes = keys.includes('down') ? undefined : [...item.routes, ...routesOf(problems)];
+  const seen = await sweepAsCommitted(context, { routes, baseline: baseline.seen, isOfProof: true });
+  return isBack(item, seen) ? harmDone(item, baseline.seen, seen) : [];
+}
+
+/** Whether the code with no try in it shows the fault. Throws a `Halt` if something else keeps that from being known. */
+function isBack(item: FixItem, without: Observations): boolean {
+  // A recording that the try has completed may fail at another step than the one that it had stopped at.
+  const hasFailingFlow = jobsOf(item, without).some(({ result }) =>
+    result.steps?.some(({ status }) => status === 'failed'),
+  );
+  if (hasFailingFlow || showing(item, without).length > 0) return true;
+  const [obstacle] = whyUnmet(item, without);
+  if (obstacle) throw new Halt(`With no change to the code, something else has gone wrong. ${obstacle.text}`);
+  return false;
+}
+
+/** Each is seen to be gone twice, as the try's own item is. */
+async function otherItemsFixed(context: FixContext, one: Try, seen: Observations): Promise<FixItem[]> {
+  const isOpen = (other: FixItem): boolean => other !== one.item && ['pending', 'not-fixed'].includes(other.status);
+  const isGone = (other: FixItem): boolean =>
+    showing(other, one.baseline.seen).length > 0 && whyUnmet(other, seen).length === 0;
+  const gone = context.record.fix.items.filter(isOpen).filter(isGone);
+  if (gone.length === 0) return [];
+  const again = await sweepTry(context, one, { routes: gone.flatMap(({ routes }) => routes) });
+  return again.down === undefined ? gone.filter((other) => whyUnmet(other, again.seen).length === 0) : [];
+}
+
+function routesOf(problems: Problem[]): string[] {
+  return problems.flatMap(({ route }) => route ?? []);
+}

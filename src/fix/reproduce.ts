@@ -1,0 +1,76 @@
+// Before claude is asked for a change, each item has to show in the worktree twice: alone, and in a sweep of everything.
+
+import type { FixItem } from '../results/fix.ts';
+import { isFlow } from '../results/labels.ts';
+import { some } from '../system/text.ts';
+import type { FixContext } from './context.ts';
+import { deriveFromIssue } from './issue-criteria.ts';
+import { type Baseline, sweepAsCommitted, verifyAsCommitted } from './proof/baseline.ts';
+import { jobsOf, type Observations, showing } from './proof/observation.ts';
+import { keepScreenshot } from './screenshots.ts';
+
+/** Settles the items that do not show. Gives what the code shows as it is, or nothing if no item is left. */
+export async function reproduce(context: FixContext): Promise<Baseline | undefined> {
+  const { record, control } = context;
+  for (const item of record.pending.filter(({ kind }) => kind === 'issue')) await deriveFromIssue(context, item);
+
+  // A finding costs no model until it has shown. A flow that has no recording cannot fail without one.
+  for (const [isFinding, items] of Map.groupBy(record.pending, ({ kind }) => kind === 'finding')) {
+    await control.untilMayStart();
+    const routes = [...new Set(items.flatMap((item) => item.routes))];
+    record.begin(`Reproducing on ${some(routes)}.`);
+    const seen = await sweepAsCommitted(context, { routes, mayRecord: !isFinding });
+    for (const item of items) settleIfAbsent(context, item, seen, whyAbsent(context, item, seen));
+  }
+  if (record.pending.length === 0) return undefined;
+
+  await control.untilMayStart();
+  record.begin('Sweeping all routes and flows, to compare each try with.');
+  const seen = await sweepAsCommitted(context, {});
+  for (const item of record.pending)
+    settleIfAbsent(context, item, seen, 'It showed in only one of two sweeps of the worktree.');
+  noteSkipped(context, seen);
+  if (record.pending.length === 0) return undefined;
+
+  const verifyFailure = await verifyAsCommitted(context);
+  if (verifyFailure)
+    record.note(`A check fails before any fix, and a try has to mend that too. ${verifyFailure.split('\n')[0]}`);
+  return { seen, verifyFailure };
+}
+
+/** A finding that still shows is narrowed to the routes on which it does. */
+export function settleIfAbsent(context: FixContext, item: FixItem, seen: Observations, reason: string): void {
+  const { record, redactor } = context;
+  const jobs = showing(item, seen);
+  const unchecked =
+    item.kind === 'finding' ? undefined : jobsOf(item, seen).find(({ result }) => result.status === 'skipped');
+  if (jobs.length === 0 || unchecked) {
+    record.updateItem(item, { status: 'not-reproduced', reason: redactor.redact(reason), unjudged: undefined });
+    record.say(`– ${item.kind} ${item.id} is not reproduced. ${reason}`);
+    return;
+  }
+  const shown = [...new Set(jobs.map(({ route }) => route))];
+  const routes = item.kind === 'finding' ? shown : [...new Set([...shown, ...item.routes])];
+  record.updateItem(item, { routes, before: keepScreenshot(context, 'before', jobs[0]) });
+}
+
+function whyAbsent({ config }: FixContext, item: FixItem, seen: Observations): string {
+  const jobs = jobsOf(item, seen);
+  const skipped = jobs.find(({ result }) => result.status === 'skipped');
+  const isPastItsFault = item.kind === 'finding' && skipped?.result.reason === 'not-recorded';
+  if (skipped && !isPastItsFault)
+    return `${skipped.label} could not be checked in the worktree: ${skipped.result.errors[0]}`;
+  if (jobs.length === 0) return `The config no longer has ${some(item.routes)}.`;
+  if (item.kind === 'flow') return 'The flow passes already.';
+  if (item.kind === 'issue') return 'Its criteria are met already.';
+  const [other] = jobs.flatMap(({ result }) => (result.incomplete ? result.errors : []));
+  if (other) return `Another fault hides it in the worktree: ${other}`;
+  const isBlind = config.driver === 'claude' && !config.extensionDir && !item.routes.every(isFlow);
+  return `It does not show in the worktree.${isBlind ? ' To run the audit extension there, set extensionDir.' : ''}`;
+}
+
+function noteSkipped({ record }: FixContext, seen: Observations): void {
+  const skipped = [...seen.values()].flatMap(({ route, result: { reason } }) => (reason ? `${route} (${reason})` : []));
+  if (skipped.length > 0)
+    record.note(`No proof covers what is skipped in the worktree: ${some([...new Set(skipped)], 5)}.`);
+}

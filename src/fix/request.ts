@@ -1,0 +1,64 @@
+// What a start of `fix` asks for, as the items of a new fix.
+import { flowNameOf } from '../config/flow-files.ts';
+import { type Config, configOfFlows } from '../config/resolve.ts';
+import type { Flow } from '../flows/files/flow.ts';
+import { loadFlows } from '../flows/files/load.ts';
+import type { Issue } from '../github/issue.ts';
+import { flowJobs } from '../planning/flow-jobs.ts';
+import { isError } from '../results/failure.ts';
+import type { FixItem } from '../results/fix.ts';
+import { NO_USAGE } from '../results/job.ts';
+import type { Finding, Summary } from '../results/summary-types.ts';
+import { hashOf } from '../system/hash.ts';
+
+export interface FixRequest {
+  findings?: Finding[];
+  /** The sweep that they are from. */
+  sweep?: string;
+  /** Names, as typed. */
+  flows?: string[];
+  issue?: Issue;
+}
+
+export interface FixPlan {
+  /** Equal for two starts that ask for the same. */
+  hash: string;
+  items: FixItem[];
+  /** The team's flows that the items are about. */
+  flows: Flow[];
+}
+
+/** A screenshot that differs is left out, since only a person knows which of the two is right. */
+export function findingsToFix({ findings }: Summary): Finding[] {
+  return findings.filter((finding) => isError(finding) && !finding.known && finding.check !== 'visual');
+}
+
+/** Throws a `SetupError` for a flow that does not exist. */
+export function planFix(config: Config, { findings = [], flows: typed = [], issue }: FixRequest): FixPlan {
+  const ofFlows = configOfFlows(config);
+  flowJobs.subjectsOf(ofFlows, typed);
+  const all = loadFlows(ofFlows);
+  const named = all.filter(({ name }) => typed.map(flowNameOf).includes(name));
+  const items = [
+    ...[...new Map(findings.map((one) => [one.id, one])).values()].map((one) =>
+      newItem('finding', one.id, one.message, routesToFix(one)),
+    ),
+    ...named.map(({ name, text }) => newItem('flow', name, text?.title ?? name, [name])),
+    ...(issue ? [newItem('issue', `${issue.number}`, issue.title, [])] : []),
+  ];
+  const contents = [named.map(({ text, recording }) => text?.hash ?? recording), issue?.title, issue?.body];
+  return {
+    items,
+    hash: hashOf([items.map(({ kind, id }) => `${kind} ${id}`).sort(), contents]),
+    flows: all.filter(({ name }) => items.some(({ routes }) => routes.includes(name))),
+  };
+}
+
+/** Not the routes on which it is dismissed, unless that is all of them and it was asked for by its id. */
+function routesToFix({ routes, known, knownOn }: Finding): string[] {
+  return known ? routes : routes.filter((route) => !knownOn?.routes.includes(route));
+}
+
+function newItem(kind: FixItem['kind'], id: string, title: string, routes: string[]): FixItem {
+  return { kind, id, title, routes, status: 'pending', tries: [], flags: [], usage: NO_USAGE };
+}

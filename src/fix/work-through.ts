@@ -1,0 +1,47 @@
+import { Repository } from '../agent/repository.ts';
+import { keepAwake } from '../recovery/keep-awake.ts';
+import type { FixItem } from '../results/fix.ts';
+import { guardAgainstOrphans } from '../system/orphan-guard.ts';
+import { WorktreeApp } from './app/worktree-app.ts';
+import { checkWorktree } from './check-worktree.ts';
+import { type FixContext, Halt } from './context.ts';
+import { fixItem } from './fix-item.ts';
+import { updateBranch } from './git/branch.ts';
+import { Worktree } from './git/worktree.ts';
+import { reproduce, settleIfAbsent } from './reproduce.ts';
+
+/** What a run has before there is a worktree. */
+export type RunParts = Omit<FixContext, 'worktree' | 'repository' | 'app'>;
+
+const MAX_UNFIXED_IN_A_ROW = 3;
+const NOT_SEEN_TO_GO = 'It no longer shows after the commits before it, but no proof saw it go.';
+
+/** Works through the pending items. When it returns, all that it has started has ended, and the worktree is gone. */
+export async function workThrough(parts: RunParts): Promise<void> {
+  const { config, state, root, record, control, children, signal } = parts;
+  await updateBranch(root, record);
+  await using _guard = guardAgainstOrphans(children.mark);
+  await using _awake = await keepAwake(children, () => {});
+  await using worktree = await Worktree.create(root, state.dir, record.fix.head, signal);
+  if (record.pending.length === 0) return;
+  await control.untilMayStart();
+  await using app = new WorktreeApp({ ...parts, worktree });
+  const context = { ...parts, worktree, app, repository: new Repository(config, 'fix', worktree.dir) };
+  await app.open(record.fix.head, (text) => record.begin(text));
+  await checkWorktree(context);
+
+  let baseline = await reproduce(context);
+  let unfixedInARow = 0;
+  for (const item of record.pending) {
+    if (!baseline || item.status !== 'pending') continue;
+    if (unfixedInARow >= MAX_UNFIXED_IN_A_ROW)
+      throw new Halt(`${unfixedInARow} in a row could not be fixed, so the rest is left for you to decide on.`);
+    settleIfAbsent(context, item, baseline.seen, NOT_SEEN_TO_GO);
+    baseline = await fixItem(context, item, baseline);
+    unfixedInARow = item.commit ? 0 : unfixedInARow + Number(hasFailed(item));
+  }
+}
+
+function hasFailed({ status }: FixItem): boolean {
+  return status === 'not-fixed';
+}

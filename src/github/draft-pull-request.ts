@@ -1,0 +1,88 @@
+// Keeps one pull request for a branch that has been pushed. It opens only drafts.
+
+import { SetupError } from '../system/errors.ts';
+import { cut, oneLine } from '../system/text.ts';
+import { markedBody } from './body.ts';
+import type { GitHub } from './client.ts';
+import { Refusal } from './errors.ts';
+import { createOnce } from './retry.ts';
+
+export interface DraftPullRequest {
+  branch: string;
+  /** The branch to merge into. Without it, the repository's default branch. */
+  base?: string;
+  title: string;
+  /** Markdown. A long text loses its end. */
+  body: string;
+}
+
+interface PullData {
+  number: number;
+  html_url: string;
+}
+
+const LABEL = 'fix';
+const MAX_TITLE = 256;
+
+/** Returns its address. If the branch has an open pull request, only the title and the body of that one change. */
+export async function openDraftPullRequest(github: GitHub, draft: DraftPullRequest): Promise<string> {
+  const { api, repository, defaultBranch } = github;
+  const { branch, base = defaultBranch } = draft;
+  const text = { ...repository, title: cut(oneLine(draft.title), MAX_TITLE), body: markedBody(LABEL, draft.body) };
+  const find = (): Promise<PullData | undefined> => findOpenPullRequest(github, branch);
+  const create = async (): Promise<PullData> =>
+    (await api.pulls.create({ ...text, head: branch, base, draft: true })).data;
+
+  let existing = await find();
+  if (!existing) {
+    try {
+      return (await createOnce(github, create, find)).html_url;
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      // Someone may have been quicker, or a try that met an outage may have got through late.
+      if (/already exists/i.test(error.message)) existing = await find();
+      if (!existing) throw explainRefusal(error, github, { branch, base });
+    }
+  }
+  await api.pulls.update({ ...text, pull_number: existing.number });
+  return existing.html_url;
+}
+
+async function findOpenPullRequest({ api, repository, name }: GitHub, branch: string): Promise<PullData | undefined> {
+  const { data } = await api.pulls.list({ ...repository, state: 'open', head: `${repository.owner}:${branch}` });
+  // The filter names only the owner, who may also have a fork with a branch of that name.
+  return data.find(({ head }) => head.repo?.full_name === name);
+}
+
+function explainRefusal(
+  refusal: Refusal,
+  { name, url }: GitHub,
+  { branch, base }: { branch: string; base: string },
+): SetupError {
+  const { message, invalidFields } = refusal;
+  if (invalidFields.includes('base')) {
+    return new SetupError(`${name} has no branch ${base} for the pull request to merge into. Push ${base} first.`);
+  }
+  if (invalidFields.includes('head')) {
+    return new SetupError(
+      `${name} has no branch ${branch}. Check that it was pushed to that repository, and not to a fork.`,
+    );
+  }
+  if (/draft pull requests are not supported/i.test(message)) {
+    const comparison = [base, branch].map((one) => one.split('/').map(encodeURIComponent).join('/')).join('...');
+    return new SetupError(
+      `The GitHub plan of ${name} has no draft pull requests, and the runner opens no other kind. ` +
+        `Open one yourself at ${url}/compare/${comparison}`,
+    );
+  }
+  if (/GitHub Actions is not permitted/i.test(message)) {
+    return new SetupError(
+      `GitHub Actions may not open pull requests in ${name}. Use another token, or turn on ` +
+        '"Allow GitHub Actions to create and approve pull requests" in Settings > Actions > General.',
+    );
+  }
+  if (/not all refs are readable/i.test(message)) {
+    return new SetupError(`${message} Check that the token has the permission "contents: read".`);
+  }
+  return refusal;
+}

@@ -1,0 +1,51 @@
+import type { Config } from '../config/resolve.ts';
+import type { Fix } from '../results/fix.ts';
+import { isUnderWay } from '../results/progress.ts';
+import { readArtifact } from '../state/artifacts.ts';
+import { fixFolder } from '../state/folder.ts';
+import { composeFix } from './fix-message.ts';
+import { endingMilestone, type Milestone, usageLimitMilestone } from './milestones.ts';
+import { openOutboxes } from './notifier.ts';
+import type { OutboxParts } from './outbox.ts';
+
+export interface FixNotifier {
+  /** Takes the fix after each change. The first call tells of its start. */
+  update(fix: Fix): void;
+  /** Waits a bounded time for the last message; less if a person is waiting after Ctrl+C. */
+  close(interrupt?: AbortSignal): Promise<void>;
+}
+
+export function createFixNotifier({ config, note }: { config: Config; note: OutboxParts['note'] }): FixNotifier {
+  const read = (path: string): Buffer | undefined => readArtifact(fixFolder(config.stateDir), path);
+  const find = milestoneFinder();
+  let latest: Fix;
+  const outboxes = openOutboxes(config, { note, compose: (milestones) => composeFix(milestones, latest, read) });
+  return {
+    update(fix) {
+      latest = fix;
+      for (const milestone of find(fix)) outboxes.add({ ...milestone, at: Date.now() });
+    },
+    close: outboxes.close,
+  };
+}
+
+function milestoneFinder(): (fix: Fix) => Generator<Omit<Milestone, 'at'>> {
+  let lastState: Fix['state'] | undefined;
+  let toldOfLimitAt: number | undefined;
+  return function* (fix) {
+    const { state, items, waitingUntil } = fix;
+    const stateBefore = lastState;
+    lastState = state;
+    const pending = items.filter(({ status }) => status === 'pending').length;
+    const stepsDone = items.length - pending + items.flatMap(({ tries }) => tries).length;
+
+    if (!stateBefore && isUnderWay(state))
+      yield { kind: 'started', title: `Fix ${stepsDone > 0 ? 'resumed' : 'started'}: ${pending} to go` };
+    // A limit with no known reset is waited for again and again. It is news only once, until the fix has got further.
+    if (state === 'waiting' && waitingUntil && toldOfLimitAt !== stepsDone) {
+      toldOfLimitAt = stepsDone;
+      yield usageLimitMilestone('fix', Date.parse(waitingUntil));
+    }
+    if (state !== stateBefore && !isUnderWay(state)) yield endingMilestone('Fix', state, fix.detail, `${pending}`);
+  };
+}

@@ -1,0 +1,83 @@
+// The report's page uses these too, so they import no library.
+import type { Fix, FixItem, FixTry } from '../results/fix.ts';
+import { shellQuote } from '../system/shell-quote.ts';
+import { plural } from '../system/text.ts';
+import { dollars } from './amounts.ts';
+import type { Tone } from './digest.ts';
+
+/** In the order in which they are shown. */
+export const FIX_STATUSES: Record<FixItem['status'], { label: string; title: string; tone: Tone }> = {
+  fixed: { label: 'fixed', title: 'Fixed', tone: 'good' },
+  'not-fixed': { label: 'not fixed', title: 'Not fixed', tone: 'bad' },
+  'not-reproduced': { label: 'not reproduced', title: 'Not reproduced', tone: 'warn' },
+  pending: { label: 'pending', title: 'Pending', tone: 'plain' },
+};
+
+export const FLAG_LABEL = 'Check before you merge';
+export const EXPLANATION_LABEL = "claude's explanation, which is not proved";
+
+/** Only the statuses that some item has. */
+export function itemsByStatus({ items }: Fix): { status: FixItem['status']; items: FixItem[] }[] {
+  return (Object.keys(FIX_STATUSES) as FixItem['status'][])
+    .map((status) => ({ status, items: items.filter((item) => item.status === status) }))
+    .filter(({ items }) => items.length > 0);
+}
+
+/** Such as `finding 3fa9c2d1`, `flow checkout` or `issue 12`. */
+export function itemName({ kind, id }: FixItem): string {
+  return `${kind} ${id}`;
+}
+
+export function shortCommit(commit: string): string {
+  return commit.slice(0, 7);
+}
+
+/** Undefined if the item is not fixed, or if another item's commit fixed it. */
+export function committedTry({ status, tries }: FixItem): FixTry | undefined {
+  const last = tries[tries.length - 1];
+  return status === 'fixed' && last?.refusals.length === 0 ? last : undefined;
+}
+
+/** `number` counts all the item's tries, from 1. */
+export function refusedTries({ tries }: FixItem): (FixTry & { number: number })[] {
+  return tries.map((one, index) => ({ ...one, number: index + 1 })).filter(({ refusals }) => refusals.length > 0);
+}
+
+/** The commit that fixed it, or else why there is none. Empty if there is nothing to say yet. */
+export function outcomeOf(item: FixItem, { items }: Fix): string {
+  if (item.status !== 'fixed' || !item.commit) return item.reason ?? '';
+  const own = committedTry(item);
+  if (own) return `${shortCommit(item.commit)} ${own.subject}`;
+  const other = items.find((one) => one.commit === item.commit && committedTry(one));
+  return `Fixed by ${shortCommit(item.commit)}${other ? `, the commit for ${itemName(other)}` : ''}`;
+}
+
+/** Such as `2 tries, $0.41`. Empty if claude was not asked. */
+export function effortOf({ tries, usage }: FixItem): string {
+  const count = tries.length === 1 ? '1 try' : `${tries.length} tries`;
+  return [tries.length > 0 && count, usage.turns > 0 && dollars(usage.costUsd)].filter(Boolean).join(', ');
+}
+
+export function hasCommits({ head, base }: Fix): boolean {
+  return head !== base.commit;
+}
+
+/** Such as `main at 3fa9c2d`. */
+export function describeBase({ base: { branch, commit } }: Fix): string {
+  return branch ? `${branch} at ${shortCommit(commit)}` : shortCommit(commit);
+}
+
+export function describeBranch(fix: Fix): string {
+  const { branch, items } = fix;
+  if (!hasCommits(fix)) return 'Nothing is committed, so there is no branch.';
+  const commits = new Set(items.flatMap(({ commit }) => commit ?? [])).size;
+  return `The branch ${branch} has ${plural(commits, 'commit')} on top of ${describeBase(fix)}.`;
+}
+
+export function branchCommands(fix: Fix): { label: string; command: string }[] {
+  if (!hasCommits(fix)) return [];
+  return [
+    { label: 'To look at it', command: `git log -p ${shellQuote(`${shortCommit(fix.base.commit)}..${fix.branch}`)}` },
+    { label: 'To merge it', command: `git merge ${shellQuote(fix.branch)}` },
+  ];
+}

@@ -1,0 +1,53 @@
+import { type Fix, type FixItem, usageOfFix } from '../results/fix.ts';
+import { cut, some } from '../system/text.ts';
+import { describeUsage } from './amounts.ts';
+import { fixHeadline } from './fix-digest.ts';
+import {
+  committedTry,
+  describeBranch,
+  EXPLANATION_LABEL,
+  effortOf,
+  FIX_STATUSES,
+  FLAG_LABEL,
+  itemName,
+  itemsByStatus,
+  outcomeOf,
+  refusedTries,
+} from './fix-labels.ts';
+import { ICONS, joinBlocks, sectionMarkdown, unfinishedNotice } from './markdown-parts.ts';
+import { codeBlock, plain } from './markdown-text.ts';
+
+/** `fix.md`, and the body of the pull request. What matters most comes first, since GitHub may need the end cut off. */
+export function fixMarkdown(fix: Fix, { diffs = false }: { diffs?: boolean } = {}): string {
+  const { headline, tone } = fixHeadline(fix);
+  const cost = describeUsage(usageOfFix(fix));
+  const closed = fix.items.filter(({ kind, id, status }) => kind === 'issue' && status === 'fixed' && /^\d+$/.test(id));
+  const flags = fix.items.flatMap((item) => item.flags.map((flag) => `${flag} (${itemName(item)})`));
+  return joinBlocks([
+    `## ${ICONS[tone]} ${plain(fix.appName)}: ${headline}`,
+    unfinishedNotice('fix', fix),
+    ...closed.map(({ id }) => `Closes #${id}`),
+    plain(`${describeBranch(fix)}${cost ? ` claude cost ${cost}.` : ''}`),
+    flags.length > 0 && sectionMarkdown({ title: `${ICONS.warn} ${FLAG_LABEL}`, tone: 'warn', lines: flags }),
+    fix.notes.length > 0 && sectionMarkdown({ title: 'Notes', tone: 'warn', lines: fix.notes }),
+    ...itemsByStatus(fix).flatMap(({ items }) => items.flatMap((item) => itemBlocks(item, fix, diffs))),
+  ]);
+}
+
+function itemBlocks(item: FixItem, fix: Fix, showsDiff: boolean): (string | false | undefined)[] {
+  const { title, tone } = FIX_STATUSES[item.status];
+  const committed = committedTry(item);
+  const where = item.kind === 'finding' && item.routes.length > 0 ? `, on ${some(item.routes, 10)}` : '';
+  const effort = effortOf(item);
+  const lines = [
+    outcomeOf(item, fix),
+    `This is ${itemName(item)}${where}.${effort && ` It took ${effort}.`}`,
+    ...refusedTries(item).map(({ number, refusals }) => `Try ${number} was refused: ${cut(refusals.join(' '), 600)}`),
+  ];
+  return [
+    `### ${ICONS[tone]} ${title}: ${plain(cut(item.title, 240))}`,
+    lines.flatMap((line) => (line ? `- ${plain(line)}` : [])).join('\n'),
+    committed?.explanation && `${EXPLANATION_LABEL}:\n\n> ${plain(committed.explanation)}`,
+    showsDiff && committed?.diff && codeBlock(committed.diff.trimEnd(), 'diff'),
+  ];
+}

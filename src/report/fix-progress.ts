@@ -1,0 +1,31 @@
+import { type Fix, type FixItem, usageOfFix } from '../results/fix.ts';
+import { FORMAT_VERSIONS } from '../results/formats.ts';
+import { isUnderWay, type Progress } from '../results/progress.ts';
+
+/** Whether a fix is what a person wants to see: it is under way, or it is newer than all of `others`. */
+export function isLatest(fix: Fix, ...others: (Progress | undefined)[]): boolean {
+  return isUnderWay(fix.state) || others.every((other) => !other || fix.updatedAt > other.updatedAt);
+}
+
+/** A fix in the shape of a sweep's progress. It counts items: a fixed one has passed, and one not reproduced is skipped. */
+export function progressOfFix(fix: Fix): Progress {
+  const { sweep = '', appName, state, detail, waitingUntil, startedAt, updatedAt, items } = fix;
+  const count = (wanted: FixItem['status']): number => items.filter(({ status }) => status === wanted).length;
+  return {
+    version: FORMAT_VERSIONS.progress,
+    sweep,
+    appName,
+    state,
+    detail,
+    waitingUntil,
+    startedAt,
+    updatedAt,
+    total: items.length,
+    passed: count('fixed'),
+    failed: count('not-fixed'),
+    skipped: count('not-reproduced'),
+    pending: count('pending'),
+    currentRoutes: [],
+    costUsd: usageOfFix(fix).costUsd,
+  };
+}

@@ -1,0 +1,61 @@
+// What `status` prints.
+import type { Fix } from '../results/fix.ts';
+import { countSubjects, hasOneJobEach, nounsFor } from '../results/labels.ts';
+import { isUnderWay, type Progress } from '../results/progress.ts';
+import { clockTime, duration, printable } from '../system/text.ts';
+import { describeCounts, dollars } from './amounts.ts';
+import { paintFor } from './colors.ts';
+import { fixHeadline } from './fix-digest.ts';
+import { hasCommits } from './fix-labels.ts';
+import { progressOfFix } from './fix-progress.ts';
+
+type Kind = 'sweep' | 'review' | 'fix';
+/** A row with no value is left out. */
+type Rows = Record<string, string | false | undefined>;
+
+export function sweepStatus(progress: Progress, kind: 'sweep' | 'review'): string {
+  const { state, total, pending, timeLeftMs } = progress;
+  const scope = { total, routes: progress.routes ?? total, flows: progress.flows ?? 0 };
+  const isMixed = scope.routes > 0 && scope.flows > 0;
+  return statusText(progress, kind, {
+    Sweep: isMixed && countSubjects(scope),
+    [isMixed ? 'Progress' : hasOneJobEach(scope) ? nounsFor(scope).title : 'Jobs']:
+      `${total - pending} of ${total} done: ${describeCounts(progress)}, ${pending} pending`,
+    Now: progress.currentRoutes.join(', '),
+    'Time left': isUnderWay(state) && timeLeftMs !== undefined && `about ${duration(timeLeftMs)}`,
+  });
+}
+
+export function fixStatus(fix: Fix): string {
+  return statusText(progressOfFix(fix), 'fix', {
+    Progress: fixHeadline(fix).headline,
+    Now: fix.state === 'running' && fix.activity,
+    Branch: hasCommits(fix) && fix.branch,
+    'Draft PR': fix.pullRequest,
+  });
+}
+
+function statusText(progress: Progress, kind: Kind, ownRows: Rows): string {
+  const { appName, state, detail, incident, waitingUntil, costUsd } = progress;
+  const ago = (time: string): string => `${duration(Date.now() - Date.parse(time))} ago`;
+  const rows: Rows = {
+    Incident: incident,
+    Why: detail !== incident && detail,
+    Until: waitingUntil && clockTime(Date.parse(waitingUntil)),
+    ...ownRows,
+    Started: ago(progress.startedAt),
+    Ended: !isUnderWay(state) && ago(progress.updatedAt),
+    Cost: costUsd > 0 && dollars(costUsd),
+    Next: nextStep(state, kind),
+  };
+  const heldUp = state === 'running' && incident ? ', but held up by an incident' : '';
+  const title = `${appName}: ${kind === 'sweep' ? '' : `${kind} `}${state}${heldUp}`;
+  const lines = Object.entries(rows).flatMap(([name, value]) => (value ? `  ${name.padEnd(10)} ${value}` : []));
+  return `${paintFor(process.stdout).bold(printable(title))}\n${printable(lines.join('\n'))}`;
+}
+
+function nextStep(state: Progress['state'], kind: Kind): string | undefined {
+  if (state === 'paused') return 'claude-runner resume';
+  if (state === 'finished') return `claude-runner report --open${kind === 'sweep' ? '' : ` --${kind}`}`;
+  return isUnderWay(state) ? undefined : 'the command that started it resumes it';
+}

@@ -1,0 +1,110 @@
+import { expect, test } from 'bun:test';
+import { act, call, flowOf } from '../rig/claude/flow-models.ts';
+import { editing, fixProject } from '../rig/fix-project.ts';
+import { click, sees } from '../rig/flow-project.ts';
+import { serveGitHub } from '../rig/github/server.ts';
+
+const ITEMS = ['Press "Opening hours".', 'Expect: the page says "Open from nine".'];
+const FLOW = `---\nstart: /shop\n---\n# Show the opening hours\n\n1. ${ITEMS[0]}\n2. ${ITEMS[1]}\n`;
+const PRESS = click('Opening hours', { for: 1 });
+const SEES = sees('Open from nine', { for: 2 });
+const SHOP = '<h1>Shop</h1><p>Welcome.</p>\n';
+
+const withButton = (text, rest = SHOP) =>
+  editing({
+    path: 'pages/shop.html',
+    content: `${rest}<button onclick="hours.textContent = '${text}'">Opening hours</button><p id="hours"></p>\n`,
+  });
+
+/** It records as far as the page lets it. */
+async function* recorder({ prompt }) {
+  if (!prompt.includes('button "Opening hours"')) return yield* call('finish', { failing: { ...PRESS, timeout: 300 } });
+  const page = prompt.includes('2. {') ? prompt : yield* act([PRESS]);
+  if (!page.includes(': Open from nine')) return yield* call('finish', { failing: { ...SEES, timeout: 200 } });
+  yield* act([SEES]);
+  yield* call('finish');
+}
+
+function featureProject(tries, more = {}) {
+  const prompts = [];
+  const project = fixProject({
+    pages: { shop: SHOP },
+    model(conversation) {
+      if (flowOf(conversation)) return recorder(conversation);
+      if (/^Derive acceptance/m.test(conversation.prompt))
+        return call('finish', {
+          criteria: [{ name: 'hours', title: 'Shows the hours', start: '/shop', items: ITEMS }],
+        });
+      return tries[prompts.push(conversation.prompt) - 1]();
+    },
+    ...more,
+  });
+  return Object.assign(project, { prompts });
+}
+
+test('--flow works until a flow for a missing feature passes, and commits its recording with the feature', async () => {
+  await using project = featureProject([withButton('Closed', ''), withButton('Open from nine')], {
+    config: { routes: { main: ['/'] } },
+  });
+  project.write('flows/hours.flow.md', FLOW);
+  const before = project.checkout();
+
+  const { code, output } = await project.run('fix', '--flow', 'hours');
+
+  expect(output).toContain('1 of 1 fixed');
+  const { items, branch } = project.fix();
+  expect(items[0].tries.map(({ refusals }) => refusals)).toEqual([
+    [expect.stringContaining('Item 2 failed'), expect.stringContaining('/shop has lost a part')],
+    [],
+  ]);
+  expect(project.prompts[0]).toContain(ITEMS[1]);
+  expect(project.git('diff', '--name-only', 'main', branch)).toBe('flows/hours.flow.yaml\npages/shop.html');
+  expect({ code, checkout: project.checkout() }).toEqual({ code: 0, checkout: before });
+
+  project.git('merge', branch);
+  const asked = project.api.conversations.length;
+  expect((await project.run('--flow', 'hours')).code).toBe(0);
+  expect(project.api.conversations).toHaveLength(asked);
+});
+
+test('two recordings that have stopped at one fault are completed by its fix', async () => {
+  await using project = featureProject([withButton('Open from nine')], {
+    files: { 'flows/hours.flow.md': FLOW, 'flows/again.flow.md': FLOW },
+  });
+
+  const { code } = await project.run('--fix');
+
+  expect(project.fix().items).toMatchObject([{ status: 'fixed' }, { status: 'fixed', tries: [] }]);
+  for (const name of ['hours', 'again'])
+    expect(project.git('show', `${project.fix().branch}:flows/${name}.flow.yaml`)).toContain('Open from nine');
+  expect({ code, isInCheckout: project.has('flows/hours.flow.yaml') }).toEqual({ code: 0, isInCheckout: false });
+});
+
+test("--issue needs a confirmation for an outsider's issue, and only --pr pushes and opens a draft", async () => {
+  await using project = featureProject([withButton('Open from nine')]);
+  const hub = project.path('.tmp/hub.git');
+  project.git('init', '--bare', hub);
+  project.git('remote', 'add', 'origin', hub);
+  project.git('push', 'origin', 'main');
+  await using github = serveGitHub({ gitDir: hub });
+  const { number } = github.addIssue({ title: 'Opening hours', body: 'Add a button for them.', user: 'stranger' });
+  const fix = (...flags) => project.start(['fix', '--issue', `${number}`, ...flags], { env: github.env }).done;
+  const pushed = () => project.git('ls-remote', 'origin', 'claude-runner/*');
+
+  expect(await fix()).toMatchObject({ code: 2, stderr: expect.stringContaining('no collaborator') });
+  expect(project.api.conversations).toHaveLength(0);
+
+  expect((await fix('--yes')).code).toBe(0);
+  expect(project.prompts[0]).toContain('Add a button for them.');
+  expect(project.git('diff', '--name-only', 'main', project.fix().branch)).toBe('pages/shop.html');
+  expect(pushed()).toBe('');
+
+  expect((await fix('--yes', '--pr')).code).toBe(0);
+  const { head, branch, pullRequest } = project.fix();
+  expect(pushed()).toStartWith(head);
+  expect(github.pulls).toMatchObject([
+    { body: expect.stringContaining(`Closes #${number}`), pull: { baseRef: 'main', headRef: branch, isDraft: true } },
+  ]);
+  expect(pullRequest).toContain('/pull/');
+  expect(project.prompts).toHaveLength(1);
+});

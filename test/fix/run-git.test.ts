@@ -1,0 +1,39 @@
+import { expect, test } from 'bun:test';
+import { existsSync, readFileSync } from 'node:fs';
+import { runGit } from '../../src/fix/git/run-git.ts';
+import { Worktree } from '../../src/fix/git/worktree.ts';
+import { identify } from '../../src/system/processes.ts';
+import { withGit } from '../rig/git.ts';
+import { Project, until } from '../rig/project.ts';
+
+/** Its checkout hangs in a filter, as it does when a Git LFS server stalls. */
+function stallingProject() {
+  const project = withGit(new Project());
+  const head = project.commit('Add a video', { '.gitattributes': '*.mp4 filter=stall', 'intro.mp4': 'video' });
+  const pidFile = project.path('.tmp/fix/filter');
+  project.write('.tmp/fix/log', '');
+  project.git('config', 'filter.stall.smudge', `echo $$ > '${pidFile}'; exec sleep 300`);
+  const filterPid = () => existsSync(pidFile) && Number(readFileSync(pidFile, 'utf8'));
+  return Object.assign(project, { head, filterPid });
+}
+
+test('a git command that hangs ends at its deadline', async () => {
+  await using project = stallingProject();
+
+  const checkout = runGit(project.dir, ['worktree', 'add', '--detach', '.tmp/copy'], { timeout: 1000 });
+
+  await expect(checkout).rejects.toThrow('git worktree did not end within 1.0 s.');
+});
+
+test('a signal ends a checkout that hangs, and its filter too', async () => {
+  await using project = stallingProject();
+  const interrupt = new AbortController();
+  const checkout = Worktree.create(project.dir, project.path('.tmp/fix'), project.head, interrupt.signal);
+  await until(project.filterPid);
+  expect(identify(project.filterPid())).toBeDefined();
+
+  interrupt.abort();
+
+  await expect(checkout).rejects.toThrow('git worktree failed');
+  await until(() => !identify(project.filterPid()));
+});
