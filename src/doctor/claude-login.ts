@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { claudeEnv } from '../agent/environment.ts';
 import { type Config, usesUsersChrome } from '../config/resolve.ts';
+import { runProgram } from '../system/run-program.ts';
 import { type Check, fault, fine, risk } from './check.ts';
 
 const authStatus = z.object({ loggedIn: z.boolean(), authMethod: z.string().default('') });
@@ -19,16 +20,8 @@ export async function checkLogin(config: Config): Promise<Check> {
 
 /** What `claude auth status` says, in the environment that claude gets under this config. */
 export async function loginOf(config: Config): Promise<z.infer<typeof authStatus> | undefined> {
-  const { execa } = await import('execa');
-  const options = {
-    env: claudeEnv(config, usesUsersChrome(config)),
-    extendEnv: false,
-    reject: false,
-    stdin: 'ignore',
-    timeout: 20_000,
-    killDescendants: true,
-  } as const;
-  const { stdout } = await execa(config.claude.command, ['auth', 'status'], options);
+  const env = claudeEnv(config, usesUsersChrome(config));
+  const { stdout } = await runProgram(config.claude.command, ['auth', 'status'], { env, timeout: 20_000 });
   return Promise.try(() => authStatus.parse(JSON.parse(stdout))).catch(() => undefined);
 }
 

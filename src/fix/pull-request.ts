@@ -4,7 +4,7 @@ import { fixMarkdown } from '../report/fix-markdown.ts';
 import type { Fix } from '../results/fix.ts';
 import { git } from '../system/git.ts';
 import { plural } from '../system/text.ts';
-import { runGit } from './git/run-git.ts';
+import { type GitOwner, runGit } from './git/run-git.ts';
 
 export interface PullRequestTarget {
   github: GitHub;
@@ -17,10 +17,10 @@ export async function publish(
   root: string,
   fix: Fix,
   { github, remote }: PullRequestTarget,
-  signal: AbortSignal,
+  owner: GitOwner,
 ): Promise<string> {
   const { branch, base, head } = fix;
-  await runGit(root, ['push', '--no-follow-tags', '--', remote, `${head}:refs/heads/${branch}`], { signal });
+  await runGit(root, ['push', '--no-follow-tags', '--', remote, `${head}:refs/heads/${branch}`], owner);
   const subjects = git(root, 'log', '--format=%s', `${base.commit}..${head}`)?.trim().split('\n') ?? [];
   const title =
     subjects.length === 1 ? `${subjects[0]}` : `${plural(subjects.length, 'proved change')} to ${fix.appName}`;

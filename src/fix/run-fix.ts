@@ -13,6 +13,7 @@ import type { Lock } from '../state/lock.ts';
 import { writeFixReports } from '../sweep/fix-reports.ts';
 import { boundedLog } from '../system/bounded-log.ts';
 import { messageOf, SetupError } from '../system/errors.ts';
+import { guardAgainstOrphans } from '../system/orphan-guard.ts';
 import { Halt } from './context.ts';
 import { Criteria } from './criteria.ts';
 import { FixRecord } from './fix-record.ts';
@@ -127,6 +128,7 @@ export async function runFix(config: Config, options: FixOptions): Promise<Fixed
       detail: `${isBadSetup ? '' : 'The runner met an error of its own: '}${messageOf(error)}`,
     };
   };
+  await using _guard = guardAgainstOrphans(lock.children.mark);
   const worked = await workThrough(parts).then((): RunEnd => ({ ending: 'finished' }), endOf);
   const end = options.pullRequest ? await withPullRequest(parts, options.pullRequest, worked) : worked;
   record.update({ ...fieldsOf(end), detail: end.detail && redactor.redact(end.detail) });
@@ -141,7 +143,7 @@ export async function runFix(config: Config, options: FixOptions): Promise<Fixed
 
 /** What is proved is published even if the run has halted. If that fails, the next start tries again. */
 async function withPullRequest(
-  { root, record, signal }: RunParts,
+  { root, record, children, signal }: RunParts,
   target: PullRequestTarget,
   end: RunEnd,
 ): Promise<RunEnd> {
@@ -149,7 +151,8 @@ async function withPullRequest(
   if (fix.head === fix.base.commit || signal.aborted) return end;
   record.begin(`Pushing ${fix.branch} to ${target.remote}.`);
   try {
-    record.update({ pullRequest: await publish(root, { ...fix, ...fieldsOf(end) }, target, signal) });
+    const owner = { signal, mark: children.mark };
+    record.update({ pullRequest: await publish(root, { ...fix, ...fieldsOf(end) }, target, owner) });
     return end;
   } catch (error) {
     if (signal.aborted) return { ending: 'interrupted' };

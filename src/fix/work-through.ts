@@ -1,7 +1,6 @@
 import { Repository } from '../agent/repository.ts';
 import { keepAwake } from '../recovery/keep-awake.ts';
 import type { FixItem } from '../results/fix.ts';
-import { guardAgainstOrphans } from '../system/orphan-guard.ts';
 import { WorktreeApp } from './app/worktree-app.ts';
 import { checkWorktree } from './check-worktree.ts';
 import { type FixContext, Halt } from './context.ts';
@@ -20,9 +19,8 @@ const NOT_SEEN_TO_GO = 'It no longer shows after the commits before it, but no p
 export async function workThrough(parts: RunParts): Promise<void> {
   const { config, state, root, record, control, children, signal } = parts;
   await updateBranch(root, record);
-  await using _guard = guardAgainstOrphans(children.mark);
   await using _awake = await keepAwake(children, () => {});
-  await using worktree = await Worktree.create(root, state.dir, record.fix.head, signal);
+  await using worktree = await Worktree.create(root, state.dir, record.fix.head, { signal, mark: children.mark });
   if (record.pending.length === 0) return;
   await control.untilMayStart();
   await using app = new WorktreeApp({ ...parts, worktree });

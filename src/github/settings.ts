@@ -1,7 +1,7 @@
 // Finds out which GitHub, which repository and which token to use.
 
-import { execa } from 'execa';
 import { SetupError } from '../system/errors.ts';
+import { runProgram } from '../system/run-program.ts';
 import { repositoryOfRemote } from './remote.ts';
 
 export interface Settings {
@@ -56,16 +56,8 @@ async function findToken(apiUrl: string, isKnownHost: boolean, surroundings: Sur
 
 /** Empty if `gh` is missing or is not signed in. */
 async function tokenFromGh(host: string, { projectDir, env, signal }: Surroundings): Promise<string> {
-  const { failed, stdout } = await execa('gh', ['auth', 'token', '--hostname', host], {
-    cwd: projectDir,
-    env,
-    extendEnv: false,
-    stdin: 'ignore',
-    timeout: GH_DEADLINE_MS,
-    cancelSignal: signal,
-    killDescendants: true,
-    reject: false,
-  });
+  const options = { env, signal, cwd: projectDir, timeout: GH_DEADLINE_MS };
+  const { failed, stdout } = await runProgram('gh', ['auth', 'token', '--hostname', host], options);
   signal.throwIfAborted();
   return failed ? '' : stdout.trim();
 }

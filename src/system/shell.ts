@@ -1,14 +1,9 @@
 import { shellEnvironment } from './environment.ts';
+import { runProgram } from './run-program.ts';
 
 /** What a short system command prints; nothing if it is missing, fails or takes too long. */
 export async function outputOf([file = '', ...args]: string[]): Promise<string> {
-  const { execa } = await import('execa');
-  const { failed, stdout } = await execa(file, args, {
-    reject: false,
-    stdin: 'ignore',
-    timeout: 15_000,
-    killDescendants: true,
-  });
+  const { failed, stdout } = await runProgram(file, args, { timeout: 15_000 });
   return failed ? '' : stdout;
 }
 

@@ -2,7 +2,7 @@ import { expect, test } from 'bun:test';
 import { existsSync, readFileSync } from 'node:fs';
 import { runGit } from '../../src/fix/git/run-git.ts';
 import { Worktree } from '../../src/fix/git/worktree.ts';
-import { identify } from '../../src/system/processes.ts';
+import { endTrees, identify } from '../../src/system/processes.ts';
 import { withGit } from '../rig/git.ts';
 import { Project, until } from '../rig/project.ts';
 
@@ -28,7 +28,7 @@ test('a git command that hangs ends at its deadline', async () => {
 test('a signal ends a checkout that hangs, and its filter too', async () => {
   await using project = stallingProject();
   const interrupt = new AbortController();
-  const checkout = Worktree.create(project.dir, project.path('.tmp/fix'), project.head, interrupt.signal);
+  const checkout = Worktree.create(project.dir, project.path('.tmp/fix'), project.head, { signal: interrupt.signal });
   await until(project.filterPid);
   expect(identify(project.filterPid())).toBeDefined();
 
@@ -36,4 +36,16 @@ test('a signal ends a checkout that hangs, and its filter too', async () => {
 
   await expect(checkout).rejects.toThrow('git worktree failed');
   await until(() => !identify(project.filterPid()));
+});
+
+test('a checkout that hangs is found by its mark, as it is after a kill -9', async () => {
+  await using project = stallingProject();
+  const mark = crypto.randomUUID();
+  const checkout = Worktree.create(project.dir, project.path('.tmp/fix'), project.head, { mark }).catch(String);
+  await until(project.filterPid);
+
+  await endTrees([], `${mark}.`);
+
+  expect(identify(project.filterPid())).toBeUndefined();
+  expect(await checkout).toContain('git worktree failed');
 });

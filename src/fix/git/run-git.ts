@@ -1,5 +1,7 @@
 import { shellEnvironment } from '../../system/environment.ts';
 import { SetupError } from '../../system/errors.ts';
+import { MARK_VARIABLE } from '../../system/processes.ts';
+import { runProgram } from '../../system/run-program.ts';
 import { cut, duration, oneLine } from '../../system/text.ts';
 
 /** In a git hook these are set, and would point every command at the user's own index and files. */
@@ -11,31 +13,30 @@ const SETTINGS = ['core.hooksPath=/dev/null', 'core.fsmonitor=false', 'submodule
 /** A push uses the network, and so can a checkout, through a filter such as Git LFS. */
 const TIMEOUT = 10 * 60_000;
 
+/** What ties a command to a run of `fix`. */
+export interface GitOwner {
+  signal?: AbortSignal;
+  /** That of the runner's children, by which git is found and ended after a `kill -9`. */
+  mark?: string;
+}
+
 /** For the commands that change something. Gives what git prints, and rejects with a `SetupError` if it fails. */
 export async function runGit(
   dir: string,
   args: string[],
-  { input = '', signal, timeout = TIMEOUT }: { input?: string; signal?: AbortSignal; timeout?: number } = {},
+  { input, signal, mark, timeout = TIMEOUT }: GitOwner & { input?: string; timeout?: number } = {},
 ): Promise<string> {
-  const { execa } = await import('execa');
   const inherited = Object.entries(shellEnvironment()).filter(([name]) => !LOCATES_REPOSITORY.test(name));
-  const { failed, timedOut, stdout, stderr, originalMessage } = await execa(
-    'git',
-    [...SETTINGS.flatMap((setting) => ['-c', setting]), ...args],
-    {
-      cwd: dir,
-      input,
-      timeout,
-      cancelSignal: signal,
-      // A filter or ssh that is left running would keep the pipes open, and this call waiting.
-      killDescendants: true,
-      reject: false,
-      extendEnv: false,
-      env: { ...Object.fromEntries(inherited), GIT_TERMINAL_PROMPT: '0' },
-    },
-  );
+  const env = {
+    ...Object.fromEntries(inherited),
+    GIT_TERMINAL_PROMPT: '0',
+    ...(mark && { [MARK_VARIABLE]: `${mark}.git.` }),
+  };
+  const settings = SETTINGS.flatMap((setting) => ['-c', setting]);
+  const options = { cwd: dir, env, input, signal, timeout };
+  const { failed, timedOut, stdout, error } = await runProgram('git', [...settings, ...args], options);
   if (!failed) return stdout;
   const command = args.find((arg) => /^[a-z-]+$/.test(arg) && !arg.startsWith('-'));
   if (timedOut) throw new SetupError(`git ${command} did not end within ${duration(timeout)}.`);
-  throw new SetupError(`git ${command} failed: ${cut(oneLine(stderr || originalMessage || ''), 500)}`);
+  throw new SetupError(`git ${command} failed: ${cut(oneLine(error), 500)}`);
 }

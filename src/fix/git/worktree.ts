@@ -2,7 +2,7 @@ import { realpathSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isWithin } from '../../agent/repository.ts';
 import { entriesOf, git } from '../../system/git.ts';
-import { runGit } from './run-git.ts';
+import { type GitOwner, runGit } from './run-git.ts';
 
 const OWN_IDENTITY = ['-c', 'user.name=claude-runner', '-c', 'user.email=claude-runner@localhost'];
 
@@ -18,15 +18,15 @@ export class Worktree implements AsyncDisposable {
     private readonly root: string,
     readonly dir: string,
     private readonly gitDir: string,
-    private readonly signal?: AbortSignal,
+    private readonly owner: GitOwner,
   ) {}
 
   /** It replaces whatever a killed run has left in `folder`. */
-  static async create(root: string, folder: string, commit: string, signal?: AbortSignal): Promise<Worktree> {
+  static async create(root: string, folder: string, commit: string, owner: GitOwner = {}): Promise<Worktree> {
     const dir = worktreeIn(folder);
     await removeWorktree(root, folder);
-    await runGit(root, ['worktree', 'add', '--force', '--force', '--detach', dir, commit], { signal });
-    return new Worktree(root, dir, await runGit(dir, ['rev-parse', '--absolute-git-dir']), signal);
+    await runGit(root, ['worktree', 'add', '--force', '--force', '--detach', dir, commit], owner);
+    return new Worktree(root, dir, await runGit(dir, ['rev-parse', '--absolute-git-dir']), owner);
   }
 
   /** Takes all that differs from the commit by now for the work of the set-up. Gives the tracked files among that. */
@@ -117,8 +117,8 @@ export class Worktree implements AsyncDisposable {
   // With both paths named, git cannot fall back on the user's checkout, whatever becomes of the worktree's .git file.
   #git(args: string[], input?: string): Promise<string> {
     return runGit(this.dir, [`--git-dir=${this.gitDir}`, `--work-tree=${this.dir}`, ...args], {
+      ...this.owner,
       input,
-      signal: this.signal,
     });
   }
 }
