@@ -36,6 +36,10 @@ export function installCommand(projectDir: string, root: string): string | undef
   return manager === 'npm' ? 'npm ci' : `${manager} install --frozen-lockfile`;
 }
 
+export function isLockfile(name: string): boolean {
+  return LOCKFILES.some(([file]) => file === name);
+}
+
 function devScriptOf(projectDir: string): string | undefined {
   return readJson(join(projectDir, 'package.json'), withDevScript)?.scripts.dev;
 }

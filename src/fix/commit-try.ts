@@ -1,7 +1,7 @@
 import { mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import type { FixItem } from '../results/fix.ts';
-import type { FixContext } from './context.ts';
+import { type FixContext, Halt } from './context.ts';
 import { checkMayMove, updateBranch } from './git/branch.ts';
 import { commitMessage } from './git/commit-message.ts';
 import type { Baseline } from './proof/baseline.ts';
@@ -59,7 +59,8 @@ async function withRecordings(
   const { criteria, app, worktree, root } = context;
   const recordings = items.flatMap(({ routes }) => routes.flatMap((route) => criteria.recordingOf(route) ?? []));
   if (recordings.length === 0) return { tree: proved };
-  await app.switchTo(proved);
+  const ofSetup = await app.switchTo(proved);
+  if (ofSetup) throw new Halt(`With a try that has passed, fix.setup now fails: ${ofSetup}`);
   for (const { file, content } of recordings) {
     const folder = relative(root, realpathSync(dirname(file)));
     if (folder.startsWith('..')) continue;
@@ -67,7 +68,15 @@ async function withRecordings(
     writeFileSync(join(worktree.dir, folder, basename(file)), content);
   }
   const tree = await worktree.snapshot();
-  if (!(await app.verify()).failure) return { tree };
+  const failureOn = async (files: string): Promise<string | undefined> => {
+    await worktree.restore(files);
+    return (await app.verify()).failure;
+  };
+  if (!(await failureOn(tree))) return { tree };
+  // The recording is to blame only if the check passes without it, and then fails with it again.
+  const without = await failureOn(proved);
+  if (without) throw new Halt(`With a try that has passed, fix.verify now fails: ${without}`);
+  if (!(await failureOn(tree))) return { tree };
   return {
     tree: proved,
     flag: 'The recording is left out, as fix.verify fails with it. After the merge, run: claude-runner record',

@@ -3,7 +3,7 @@
 import type { FixItem } from '../results/fix.ts';
 import { git } from '../system/git.ts';
 import { cut, oneLine } from '../system/text.ts';
-import { askForChange } from './claude/ask-for-change.ts';
+import { askForChange, type Proposal } from './claude/ask-for-change.ts';
 import { commitTry } from './commit-try.ts';
 import type { FixContext } from './context.ts';
 import type { Baseline } from './proof/baseline.ts';
@@ -52,15 +52,20 @@ async function propose(
   const { record, control } = context;
   await control.untilMayStart();
   record.begin(`Asking claude for ${name}: ${cut(oneLine(item.title), 100)}`);
-  const { tree, subject, explanation, gaveUp, problem, transcript } = await askForChange(context, item, baseline);
-  const diff = await diffOf(context, tree);
-  const unjudged = { tree, explanation, transcript, diff, subject: subject ?? `Fix the ${item.kind} ${item.id}` };
+  const keep = async ({ tree, subject, explanation, transcript, gaveUp }: Proposal): Promise<Unjudged> => {
+    const diff = await diffOf(context, tree);
+    const unjudged = { tree, explanation, transcript, diff, subject: subject ?? `Fix the ${item.kind} ${item.id}` };
+    if (diff && !gaveUp) record.updateItem(item, { unjudged });
+    return unjudged;
+  };
+  const proposal = await askForChange(context, item, baseline, keep);
+  const unjudged = await keep(proposal);
+  const { gaveUp, problem } = proposal;
   if (gaveUp) {
     const reason = `claude gave up: ${gaveUp}`;
     return void giveUp(context, item, reason, [...item.tries, tryOf(unjudged, [reason])]);
   }
-  if (!diff) return void refuse(context, item, unjudged, [`No file was changed. ${problem ?? ''}`.trim()]);
-  record.updateItem(item, { unjudged });
+  if (!unjudged.diff) return void refuse(context, item, unjudged, [`No file was changed. ${problem ?? ''}`.trim()]);
   return unjudged;
 }
 

@@ -3,11 +3,12 @@
 import type { FixItem } from '../results/fix.ts';
 import { isFlow } from '../results/labels.ts';
 import { some } from '../system/text.ts';
-import type { FixContext } from './context.ts';
+import { type FixContext, Halt } from './context.ts';
 import { deriveFromIssue } from './issue-criteria.ts';
 import { type Baseline, sweepAsCommitted, verifyAsCommitted } from './proof/baseline.ts';
 import { jobsOf, type Observations, showing } from './proof/observation.ts';
 import { keepScreenshot } from './screenshots.ts';
+import { tryOf } from './try-record.ts';
 
 /** Settles the items that do not show. Gives what the code shows as it is, or nothing if no item is left. */
 export async function reproduce(context: FixContext): Promise<Baseline | undefined> {
@@ -38,14 +39,22 @@ export async function reproduce(context: FixContext): Promise<Baseline | undefin
   return { seen, verifyFailure };
 }
 
-/** A finding that still shows is narrowed to the routes on which it does. */
+/**
+ * A finding that still shows is narrowed to the routes on which it does. Throws a `Halt` if the item has a try to judge,
+ * and an outage keeps it from that.
+ */
 export function settleIfAbsent(context: FixContext, item: FixItem, seen: Observations, reason: string): void {
   const { record, redactor } = context;
   const jobs = showing(item, seen);
   const unchecked =
     item.kind === 'finding' ? undefined : jobsOf(item, seen).find(({ result }) => result.status === 'skipped');
-  if (jobs.length === 0 || unchecked) {
-    record.updateItem(item, { status: 'not-reproduced', reason: redactor.redact(reason), unjudged: undefined });
+  const isAbsent = jobs.length === 0 || unchecked !== undefined;
+  const obstacle = isAbsent ? obstacleTo(item, seen) : lastingOutage(item, seen);
+  if (item.unjudged && obstacle) throw new Halt(`A try cannot be judged yet, and only --fresh drops it. ${obstacle}`);
+  if (isAbsent) {
+    const masked = redactor.redact(reason);
+    const tries = item.unjudged ? [...item.tries, tryOf(item.unjudged, [masked])] : item.tries;
+    record.updateItem(item, { tries, status: 'not-reproduced', reason: masked, unjudged: undefined });
     record.say(`– ${item.kind} ${item.id} is not reproduced. ${reason}`);
     return;
   }
@@ -54,17 +63,28 @@ export function settleIfAbsent(context: FixContext, item: FixItem, seen: Observa
   record.updateItem(item, { routes, before: keepScreenshot(context, 'before', jobs[0]) });
 }
 
-function whyAbsent({ config }: FixContext, item: FixItem, seen: Observations): string {
+/** What keeps a sweep from telling whether the item shows. */
+function obstacleTo(item: FixItem, seen: Observations): string | undefined {
   const jobs = jobsOf(item, seen);
   const skipped = jobs.find(({ result }) => result.status === 'skipped');
   const isPastItsFault = item.kind === 'finding' && skipped?.result.reason === 'not-recorded';
   if (skipped && !isPastItsFault)
     return `${skipped.label} could not be checked in the worktree: ${skipped.result.errors[0]}`;
-  if (jobs.length === 0) return `The config no longer has ${some(item.routes)}.`;
+  const [other] = jobs.flatMap(({ result }) => (result.incomplete ? result.errors : []));
+  return other && `Another fault hides it in the worktree: ${other}`;
+}
+
+function lastingOutage(item: FixItem, seen: Observations): string | undefined {
+  const failures = jobsOf(item, seen).flatMap(({ result }) => result.failures ?? []);
+  return failures.find(({ key }) => key === item.unjudged?.waitsFor)?.message;
+}
+
+function whyAbsent({ config }: FixContext, item: FixItem, seen: Observations): string {
+  const obstacle = obstacleTo(item, seen);
+  if (obstacle) return obstacle;
+  if (jobsOf(item, seen).length === 0) return `The config no longer has ${some(item.routes)}.`;
   if (item.kind === 'flow') return 'The flow passes already.';
   if (item.kind === 'issue') return 'Its criteria are met already.';
-  const [other] = jobs.flatMap(({ result }) => (result.incomplete ? result.errors : []));
-  if (other) return `Another fault hides it in the worktree: ${other}`;
   const isBlind = config.driver === 'claude' && !config.extensionDir && !item.routes.every(isFlow);
   return `It does not show in the worktree.${isBlind ? ' To run the audit extension there, set extensionDir.' : ''}`;
 }

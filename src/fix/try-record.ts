@@ -19,6 +19,6 @@ export async function diffOf(
   return cut(redactor.redact(parts.filter(Boolean).join('\n')), MAX_DIFF);
 }
 
-export function tryOf({ tree: _, ...change }: Unjudged, refusals: string[]): FixTry {
+export function tryOf({ tree: _tree, waitsFor: _waitsFor, ...change }: Unjudged, refusals: string[]): FixTry {
   return { ...change, refusals };
 }

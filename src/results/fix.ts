@@ -34,8 +34,16 @@ const itemSchema = z.object({
   reason: z.string().optional(),
   /** The oldest first. If it is fixed, the last one is its commit. There is none if another item's commit fixed it. */
   tries: z.array(trySchema),
-  /** A try that claude has ended, and that is still to be judged. `tree` is git's id for its files. */
-  unjudged: trySchema.omit({ refusals: true }).extend({ tree: z.string() }).optional(),
+  /** A try that claude has ended, and that is still to be judged. */
+  unjudged: trySchema
+    .omit({ refusals: true })
+    .extend({
+      /** git's id for its files. */
+      tree: z.string(),
+      /** The key of an error that its flow has met without the try too. It is judged once that is gone. */
+      waitsFor: z.string().optional(),
+    })
+    .optional(),
   /** The commit that fixed it. */
   commit: z.string().optional(),
   /** What the reader should look at in the commit, such as that it may only silence the error. */

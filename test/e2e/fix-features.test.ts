@@ -1,4 +1,5 @@
 import { expect, test } from 'bun:test';
+import { rmSync } from 'node:fs';
 import { act, call, flowOf } from '../rig/claude/flow-models.ts';
 import { editing, fixProject } from '../rig/fix-project.ts';
 import { click, sees } from '../rig/flow-project.ts';
@@ -65,6 +66,43 @@ test('--flow works until a flow for a missing feature passes, and commits its re
   const asked = project.api.conversations.length;
   expect((await project.run('--flow', 'hours')).code).toBe(0);
   expect(project.api.conversations).toHaveLength(asked);
+});
+
+test('an outage costs a flow no try, and a check that fails once does not cost it its recording', async () => {
+  const marker = (name) => `"$CLAUDE_RUNNER_PROJECT/.tmp/${name}"`;
+  const shop = `${SHOP}<script>fetch('/rates')</script>\n`;
+  async function* duringOutage() {
+    project.write('.tmp/down', '');
+    yield* withButton('Open from nine', shop)();
+  }
+  await using project = featureProject([duringOutage], {
+    pages: { shop, rates: '<h1>Rates</h1>' },
+    config: {
+      routes: { main: ['/'] },
+      fix: {
+        maxTries: 1,
+        devCommand: `if test -e ${marker('down')}; then rm pages/rates.html; fi; bun server.js`,
+        verify: `if test -e flows/hours.flow.yaml; then ! rm ${marker('blip')}; fi`,
+      },
+    },
+  });
+  project.write('flows/hours.flow.md', FLOW);
+
+  const halted = await project.run('fix', '--flow', 'hours');
+
+  expect(halted).toMatchObject({ code: 3, stderr: expect.stringMatching(/something else has gone wrong.*\/rates/) });
+  expect((await project.run('fix', '--flow', 'hours')).stderr).toMatch(/cannot be judged yet.*\/rates/);
+  expect(project.fix().items).toMatchObject([{ status: 'pending', tries: [] }]);
+
+  rmSync(project.path('.tmp/down'));
+  project.write('.tmp/blip', '');
+
+  expect((await project.run('fix', '--flow', 'hours')).code).toBe(0);
+  expect(project.git('diff', '--name-only', 'main', project.fix().branch)).toContain('flows/hours.flow.yaml');
+  expect({ asked: project.prompts.length, hasBlipped: !project.has('.tmp/blip') }).toEqual({
+    asked: 1,
+    hasBlipped: true,
+  });
 });
 
 test('two recordings that have stopped at one fault are completed by its fix', async () => {

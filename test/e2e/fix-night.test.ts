@@ -1,8 +1,7 @@
 import { expect, test } from 'bun:test';
-import { rmSync } from 'node:fs';
 import * as fc from 'fast-check';
 import { call } from '../rig/claude/flow-models.ts';
-import { edit, editing, finish, fixProject, inTurn, logging, MEND_ORDERS } from '../rig/fix-project.ts';
+import { edit, finish, fixProject, logging, MEND_ORDERS } from '../rig/fix-project.ts';
 import { until } from '../rig/project.ts';
 
 const loggingPages = (...names) => Object.fromEntries(names.map((name) => [name, logging(name)]));
@@ -10,7 +9,8 @@ const pageOf = ({ prompt }) => /On \/(\w+)/.exec(prompt)[1];
 
 async function* mendPage(conversation) {
   const name = pageOf(conversation);
-  yield* edit({ path: `pages/${name}.html`, content: `<h1>Page ${name}</h1>\n` });
+  // Not `edit`, which throws: claude outlives a killed runner by a moment, and then finds no tools.
+  yield* call('write', { path: `pages/${name}.html`, content: `<h1>Page ${name}</h1>\n` });
   yield* finish(`Mend ${name}`);
 }
 
@@ -62,6 +62,28 @@ test('after kill -9 at ten seeded moments, the checkout is as it was, no process
   expect(project.checkout()).toEqual(before);
 }, 240_000);
 
+test('a try is kept from the moment that claude hands it over', async () => {
+  const handedOver = Promise.withResolvers();
+  const killed = Promise.withResolvers();
+  await using project = fixProject({
+    async *model() {
+      yield* edit(MEND_ORDERS);
+      yield* finish();
+      handedOver.resolve();
+      await killed.promise;
+    },
+  });
+  await project.run();
+  const running = project.start(['fix']);
+  await handedOver.promise;
+
+  await running.kill();
+  killed.resolve();
+
+  expect((await project.run('fix')).code).toBe(0);
+  expect(project.api.conversations).toHaveLength(1);
+});
+
 test('it holds the lock, follows pause, stop and the budget, and halts after three that it could not fix', async () => {
   const asked = Promise.withResolvers();
   const mayAnswer = Promise.withResolvers();
@@ -106,43 +128,6 @@ test('it holds the lock, follows pause, stop and the budget, and halts after thr
   expect(project.commits()).toHaveLength(1);
 });
 
-test('an outage costs no try: not an overload, a usage limit, or a check that fails without the change too', async () => {
-  const prompts = [];
-  await using project = fixProject({
-    config: { fix: { maxTries: 1, verify: 'test ! -e "$CLAUDE_RUNNER_PROJECT/.tmp/database-down"' } },
-    model: inTurn(
-      async function* () {
-        yield* edit(MEND_ORDERS);
-        while (true) yield { error: 529, headers: { 'x-should-retry': 'false' } };
-      },
-      async function* () {
-        yield { text: `Claude AI usage limit reached|${Math.ceil(Date.now() / 1000) + 1}` };
-      },
-      async function* ({ prompt }) {
-        prompts.push(prompt);
-        project.write('.tmp/database-down', '');
-        yield* editing()();
-      },
-    ),
-  });
-  await project.run();
-
-  const halted = await project.run('fix');
-  expect(halted).toMatchObject({ code: 3, stderr: expect.stringContaining('a check that passed before now fails') });
-  expect(halted.stderr).toMatch(/overloaded.*Waiting until.*usage limit.*Waiting until/s);
-  expect(prompts[0]).toMatch(/You were cut off.*order\.price/s);
-  expect(project.fix().items).toMatchObject([{ status: 'pending', tries: [] }]);
-
-  expect((await project.run('fix')).code).toBe(3);
-
-  rmSync(project.path('.tmp/database-down'));
-  expect((await project.run('fix')).code).toBe(0);
-  // To look at the branch is not to start anew.
-  project.git('switch', project.fix().branch);
-  expect((await project.run('fix')).stdout).toContain('1 of 1 fixed');
-  expect(project.api.conversations).toHaveLength(3);
-});
-
 test('an app that does not work in the worktree is a fault of the set-up, and costs no model', async () => {
   await using project = fixProject({});
   project.git('rm', '--cached', 'pages/index.html');
@@ -156,54 +141,4 @@ test('an app that does not work in the worktree is a fault of the set-up, and co
   expect(project.fix().items).toMatchObject([{ status: 'pending' }]);
   await project.run('reset');
   expect(project.has('.runner/fix')).toBe(false);
-});
-
-test('a page that is down with and without the try halts the fix, and a check that fails only once is flagged', async () => {
-  const marker = (name) => `"$CLAUDE_RUNNER_PROJECT/.tmp/${name}"`;
-  await using project = fixProject({
-    pages: loggingPages('tea'),
-    config: {
-      fix: {
-        maxTries: 1,
-        devCommand: `if test -e ${marker('down')}; then rm pages/tea.html; fi; bun server.js`,
-        verify: `if grep -q console pages/tea.html; then true; else ! rm ${marker('blip')}; fi`,
-      },
-    },
-    async *model(conversation) {
-      project.write('.tmp/down', '');
-      yield* mendPage(conversation);
-    },
-  });
-  // The finding keeps its id, though its message has a word that only a fix masks.
-  project.write('.env.docker', 'DB_PASSWORD=No tea today');
-  await project.run();
-
-  expect(await project.run('fix')).toMatchObject({
-    code: 3,
-    stderr: expect.stringContaining('something else has gone wrong'),
-  });
-  rmSync(project.path('.tmp/down'));
-  project.write('.tmp/blip', '');
-
-  expect((await project.run('fix')).code).toBe(0);
-  expect(project.fix().items[0].flags).toContainEqual(expect.stringMatching(/showed only once.*fix.verify fails/));
-  expect(project.api.conversations).toHaveLength(1);
-});
-
-test('a fault that goes by itself is not called fixed', async () => {
-  await using project = fixProject({
-    pages: loggingPages('tea'),
-    config: { fix: { setup: 'cp "$CLAUDE_RUNNER_PROJECT/pages/tea.html" pages/' } },
-    async *model() {
-      project.write('pages/tea.html', '<h1>Page tea</h1>');
-      yield* editing({ path: 'notes.txt', content: 'Nothing to do with it.' })();
-    },
-  });
-
-  const { code } = await project.run('--fix');
-
-  expect(project.fix().items).toMatchObject([
-    { status: 'not-reproduced', reason: expect.stringContaining('later did not') },
-  ]);
-  expect({ code, branches: project.branches() }).toEqual({ code: 1, branches: [] });
 });

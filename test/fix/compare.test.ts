@@ -31,6 +31,17 @@ test('a fault counts as gone only on a job that ran all its checks at its first 
   expect(whyUnmet(GOAL, seen(job('/')))).toMatchObject([{ text: '/orders was not swept.' }]);
 });
 
+test("a flow's fault is certain only if the flow shows no error that it did not have before", () => {
+  const goal = { kind: 'flow', id: 'hours', routes: ['hours'] };
+  const [step, later] = ['No button', 'No text'].map((message) => failure(message, { check: 'flow' }));
+  const before = seen(job('hours', { failures: [step] }));
+  const certainty = (...failures) =>
+    whyUnmet(goal, seen(job('hours', { failures })), before).map(({ isCertain }) => isCertain);
+  expect(certainty(step)).toEqual([true]);
+  expect(certainty(later)).toEqual([false]);
+  expect(certainty(step, failure('GET /rates answered 503'))).toEqual([false, false]);
+});
+
 test('the same fault on another route, a reworded fault and a new skip are harm, and an old fault is not', () => {
   const old = failure('An old fault');
   const before = [job('/orders', { failures: [THROWS, old] }), job('/'), job('/help')];

@@ -116,6 +116,24 @@ test('all that a try is judged by is protected, and the rest is not', async () =
   expect(free.filter(isProtected)).toEqual([]);
 });
 
+test('the packages are protected, unless a set-up of the user installs them for each try', async () => {
+  await using project = await openWorktree({ 'package.json': '{"version":"1"}', 'package-lock.json': '{}' });
+  project.inWorktree.write('package.json', '{"version":"2","dependencies":{"dayjs":"1"}}');
+  project.inWorktree.write('package-lock.json', '{"packages":{}}');
+  const tree = await project.worktree.snapshot();
+  const breaches = (fix) => {
+    const given = { appUrl: 'http://localhost:1', routes: { main: ['/'] }, fix };
+    const config = resolveConfig(given, { configFile: project.path('runner.config.ts') });
+    return new Protection(config, new Repository(config, 'fix')).breaches(project.head, tree);
+  };
+
+  expect(breaches({})).toEqual([
+    'package-lock.json may not be changed: the packages are installed only once.',
+    'The "dependencies" of package.json may not be changed.',
+  ]);
+  expect(breaches({ setup: 'npm install' })).toEqual([]);
+});
+
 test("claude's words in a commit message close no issue, notify nobody and skip no CI", () => {
   const words = {
     subject: 'Fixes #1 [skip ci]',

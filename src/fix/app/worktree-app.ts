@@ -80,7 +80,7 @@ export class WorktreeApp implements AsyncDisposable {
     await this.stop();
     const tree = await worktree.treeOf(treeOrCommit);
     const isReady = tree === this.#onlyTreeRun;
-    // Without a `setup` of the user's there are only the lockfile's packages, which no try changes.
+    // Without a `setup` of the user's there are only the lockfile's packages, which no try may change.
     if (isReady || !config.fix.setup) {
       await worktree.restore(tree, { isAfresh: !isReady });
       this.#onlyTreeRun = tree;

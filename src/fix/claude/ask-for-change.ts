@@ -36,8 +36,16 @@ type Answer = Pick<Proposal, 'subject' | 'explanation' | 'gaveUp'>;
 
 const words = (most: number): z.ZodString => z.string().trim().min(1).max(most);
 
-/** Has claude make one try. Throws a `Halt` if claude cannot be asked. */
-export async function askForChange(context: FixContext, item: FixItem, baseline: Baseline): Promise<Proposal> {
+/**
+ * Has claude make one try. `onFinish` gets it as soon as it is handed over, since claude can take a while to exit. Throws a
+ * `Halt` if claude cannot be asked.
+ */
+export async function askForChange(
+  context: FixContext,
+  item: FixItem,
+  baseline: Baseline,
+  onFinish: (proposal: Proposal) => Promise<unknown>,
+): Promise<Proposal> {
   const { config, state, app, worktree, repository, record, control, children, redactor, signal } = context;
   const { redact } = redactor;
   await using viewer = new Viewer(newDriverContext(app.config, app.state, children, redactor), signal);
@@ -58,12 +66,16 @@ export async function askForChange(context: FixContext, item: FixItem, baseline:
     signal.throwIfAborted();
     return snapshot(context);
   };
+  const end = async (given: Answer): Promise<void> => {
+    answer = given;
+    if (!given.gaveUp) await onFinish({ ...given, tree: await snapshot(context) });
+  };
   const tools = [
     ...repositoryTools(repository, redact),
     ...editTools(context),
     ...appTools(context, viewer),
     verifyTool(context, item, baseline),
-    ...endingTools((given) => (answer = given), redact),
+    ...endingTools(end, redact),
   ].map(tracked);
   const taskFor = async (): Promise<ToolTask> => {
     // After a usage limit, claude goes on from the edits that it had made.
@@ -117,9 +129,9 @@ function verifyTool(context: FixContext, item: FixItem, baseline: Baseline): Too
   });
 }
 
-function endingTools(end: (answer: Answer) => void, redact: (text: string) => string): Tool[] {
-  const done = (answer: Answer): string => {
-    end(answer);
+function endingTools(end: (answer: Answer) => Promise<void>, redact: (text: string) => string): Tool[] {
+  const done = async (answer: Answer): Promise<string> => {
+    await end(answer);
     return 'The runner takes it from here. Call no more tools.';
   };
   return [

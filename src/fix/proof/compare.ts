@@ -24,19 +24,33 @@ export interface Problem {
 /** What stands beside an error message, and goes with it. */
 const OF_ERROR_BOX = /^(retry|try again|reload|refresh)( (the |this )?page)?\W*$/i;
 
-/** Why the item is not seen to be fixed. Empty only if each of its jobs ran all its checks, and none shows the fault. */
-export function whyUnmet(goal: Goal, seen: Observations): Problem[] {
+/**
+ * Why the item is not seen to be fixed. Empty only if each of its jobs ran all its checks, and none shows the fault.
+ * A flow that fails in another way than `before` may have met an outage.
+ */
+export function whyUnmet(goal: Goal, seen: Observations, before: Observations = seen): Problem[] {
+  const isCertain = goal.kind === 'finding' || newErrors(goal, before, seen).length === 0;
   const unswept = goal.routes.filter((route) => !jobsOf(goal, seen).some((one) => one.route === route));
   return [
     ...unswept.map((route) => ({ route, key: `${route} unswept`, text: `${route} was not swept.` })),
     ...jobsOf(goal, seen).flatMap((one): Problem[] => {
       const { route, label } = one;
       const faults = faultsOf(goal, one).map(({ key, message }) => ({ key, text: `${label} still shows: ${message}` }));
-      if (faults.length > 0) return faults.map((fault) => ({ ...fault, route, isCertain: true }));
+      if (faults.length > 0) return faults.map((fault) => ({ ...fault, route, isCertain }));
       const gap = gapIn(one);
       return gap ? [{ route, key: `${label} unchecked`, text: `${label} ${gap}` }] : [];
     }),
   ];
+}
+
+/** The errors that the item's own jobs have, and did not have before. */
+export function newErrors({ routes }: Goal, before: Observations, after: Observations): Failure[] {
+  return [...after].flatMap(([job, { route, result }]) => {
+    const then = before.get(job);
+    const known = then ? findingIds(then) : [];
+    const errors = routes.includes(route) ? (result.failures ?? []).filter(isError) : [];
+    return errors.filter((error) => !known.includes(idsOf(error)[0]));
+  });
 }
 
 /** Each new finding, each job that can no longer be checked, and each part that a page has lost. */

@@ -1,5 +1,6 @@
 import { isAbsolute, posix } from 'node:path';
 import { isWithin, type Repository } from '../../agent/repository.ts';
+import { isLockfile } from '../../config/dev-command.ts';
 import type { Config } from '../../config/resolve.ts';
 import { git } from '../../system/git.ts';
 import { changedPaths } from '../../system/git-diff.ts';
@@ -15,12 +16,25 @@ const OF_TOOLING =
   /(^|\/)(\.git(ignore|attributes|modules)?|\.github|\.gitlab-ci\.yml|\.circleci|\.husky|\.claude|\.mcp\.json|(claude|agents)(\.local)?\.md)(\/|$)/i;
 /** The keys of `package.json` that decide what its commands do. */
 const PACKAGE_KEYS = ['scripts', 'jest', 'mocha', 'ava'];
+/** Those that have to agree with the lockfile. */
+const INSTALL_KEYS = [
+  'dependencies',
+  'devDependencies',
+  'optionalDependencies',
+  'peerDependencies',
+  'overrides',
+  'resolutions',
+  'workspaces',
+  'pnpm',
+];
 
 /** Knows what a try may not change, because the try is judged by it. Paths are from the root of the repository. */
 export class Protection {
   readonly #extension?: string;
   readonly #patterns: string[];
   readonly #scripts: string[];
+  /** With no `fix.setup`, no proof would see what a change of the packages does. */
+  readonly #installsOnce: boolean;
 
   /** `repository` is the user's checkout. */
   constructor(
@@ -35,6 +49,7 @@ export class Protection {
     // As in .gitignore, a name with no folder counts at any depth.
     this.#patterns = fix.protect.map((one) => fromRoot(/[/\\]./.test(one) ? one : `**/${one}`).toLowerCase());
     this.#scripts = scriptsRunBy([fix.setup ?? [], fix.verify].flat(), projectDir).map(fromRoot);
+    this.#installsOnce = !fix.setup;
   }
 
   /** Why the file may not be written, if it may not. A test that `commit` does not have may be added. */
@@ -48,6 +63,7 @@ export class Protection {
     if (this.#extension && isWithin(lower, this.#extension.toLowerCase())) return 'it is part of the audit extension';
     if (this.#patterns.some(isMatch)) return 'fix.protect names it';
     if (this.#scripts.includes(path)) return 'fix.setup or fix.verify runs it';
+    if (this.#installsOnce && isLockfile(posix.basename(path))) return 'the packages are installed only once';
     if (TEST_CONFIG.test(path)) return 'it decides how the tests run';
     if (OF_TOOLING.test(path)) return 'it is a setting of git, CI or claude';
     const isTest = TEST.test(path) || TEST_CLASS.test(path);
@@ -57,12 +73,13 @@ export class Protection {
   /** A sentence for each protected file that differs between the commit and the tree. */
   breaches(commit: string, tree: string): string[] {
     const paths = changedPaths(this.repository.root, commit, tree);
+    const protectedKeys = [...PACKAGE_KEYS, ...(this.#installsOnce ? INSTALL_KEYS : [])];
     return paths.flatMap((path) => {
       const why = this.whyProtected(path, commit);
       if (why) return `${path} may not be changed: ${why}.`;
       if (posix.basename(path) !== 'package.json') return [];
       const [before, after] = [commit, tree].map((one) => packageIn(this.#read(one, path)));
-      const keys = PACKAGE_KEYS.filter((key) => !Bun.deepEquals(before?.[key], after?.[key]));
+      const keys = protectedKeys.filter((key) => !Bun.deepEquals(before?.[key], after?.[key]));
       return keys.map((key) => `The "${key}" of ${path} may not be changed.`);
     });
   }

@@ -3,7 +3,7 @@ import type { FixItem } from '../../results/fix.ts';
 import { changedFiles } from '../../system/git-diff.ts';
 import { type FixContext, Halt } from '../context.ts';
 import { sweepAsCommitted, undoTry, verifyAsCommitted } from './baseline.ts';
-import { harmDone, type Problem, whyUnmet } from './compare.ts';
+import { harmDone, newErrors, type Problem, whyUnmet } from './compare.ts';
 import { jobsOf, type Observations, showing } from './observation.ts';
 import { blocks, type Round, runRound, sweepTry, type Try } from './round.ts';
 import { signsOfSilencing } from './silencing.ts';
@@ -23,10 +23,12 @@ export interface Refused {
 }
 
 const MAX_ROUNDS = 3;
+const NOT_THE_TRY = 'With no change to the code, something else has gone wrong.';
+const NO_CLEAN_ROUND = `In each of ${MAX_ROUNDS} rounds with this change, something else failed.`;
 
 /**
  * A try is proved by one round in which nothing blocks. What could be an outage refuses it only if it shows in two rounds,
- * and not in a look without the try between them. Throws a `Halt` if that look shows an outage.
+ * and not in a look without the try between them, or if no round is clean. Throws a `Halt` if that look shows an outage.
  */
 export async function prove(context: FixContext, one: Try): Promise<Proved | Refused> {
   const breaches = context.protection.breaches(context.record.fix.head, one.tree);
@@ -37,12 +39,13 @@ export async function prove(context: FixContext, one: Try): Promise<Proved | Ref
   for (let count = 1; ; count++) {
     const round = await runRound(context, one, { suspects: routesOf(doubts), excused });
     const blocking = round.problems.filter(blocks);
-    if (blocking.length === 0) return conclude(context, one, round, doubts);
+    if (blocking.length === 0) return conclude(context, one, round, [...doubts, ...excused]);
 
     const isSettled = ({ key, isCertain }: Problem): boolean => isCertain || doubts.some((doubt) => doubt.key === key);
-    if (blocking.some(isSettled) || count === MAX_ROUNDS) return { refusals: blocking.map(({ text }) => text) };
+    if (blocking.some(isSettled)) return { refusals: blocking.map(({ text }) => text) };
     doubts.push(...blocking);
-    excused.push(...(await problemsWithoutTry(context, one, blocking)));
+    if (count === MAX_ROUNDS) return { refusals: [NO_CLEAN_ROUND, ...doubts.map(({ text }) => text)] };
+    excused.push(...(await problemsWithoutTry(context, one, round)));
   }
 }
 
@@ -71,17 +74,15 @@ async function conclude(
     ([job]) => !doubts.some((doubt) => doubt.job === job) || seen.get(job)?.result.status === 'passed',
   );
   return {
-    flags,
+    flags: [...new Set(flags)],
     seen: new Map([...baseline.seen, ...steady]),
     alsoFixed: others.filter((other) => isBack(other, without)),
   };
 }
 
-async function problemsWithoutTry(
-  context: FixContext,
-  { item, baseline }: Try,
-  problems: Problem[],
-): Promise<Problem[]> {
+async function problemsWithoutTry(context: FixContext, one: Try, round: Round): Promise<Problem[]> {
+  const { item, baseline } = one;
+  const problems = round.problems.filter(blocks);
   const keys = problems.map(({ key }) => key);
   await undoTry(context);
   if (keys.includes('verify')) await verifyAsCommitted(context);
@@ -89,7 +90,25 @@ async function problemsWithoutTry(
 
   const routes = keys.includes('down') ? undefined : [...item.routes, ...routesOf(problems)];
   const seen = await sweepAsCommitted(context, { routes, baseline: baseline.seen, isOfProof: true });
+  if (item.kind !== 'finding') haltOnSharedError(context, one, round.seen, seen);
   return isBack(item, seen) ? harmDone(item, baseline.seen, seen) : [];
+}
+
+/** A flow cannot pass while it meets a new error both with and without the try. Its failed steps are no sign of that. */
+function haltOnSharedError(
+  { record }: FixContext,
+  { item, baseline }: Try,
+  withTry: Observations,
+  without: Observations,
+): void {
+  const keys = newErrors(item, baseline.seen, withTry).map(({ key }) => key);
+  const shared = newErrors(item, baseline.seen, without).find(
+    ({ check, key }) => check !== 'flow' && keys.includes(key),
+  );
+  if (!shared) return;
+  // The next start would otherwise take it for a fault of the flow's own.
+  record.updateItem(item, { unjudged: item.unjudged && { ...item.unjudged, waitsFor: shared.key } });
+  throw new Halt(`${NOT_THE_TRY} ${shared.message}`);
 }
 
 /** Whether the code with no try in it shows the fault. Throws a `Halt` if something else keeps that from being known. */
@@ -100,7 +119,7 @@ function isBack(item: FixItem, without: Observations): boolean {
   );
   if (hasFailingFlow || showing(item, without).length > 0) return true;
   const [obstacle] = whyUnmet(item, without);
-  if (obstacle) throw new Halt(`With no change to the code, something else has gone wrong. ${obstacle.text}`);
+  if (obstacle) throw new Halt(`${NOT_THE_TRY} ${obstacle.text}`);
   return false;
 }
 

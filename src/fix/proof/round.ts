@@ -62,7 +62,7 @@ export async function runRound(
     const later = harmIn(swept.seen).filter(({ job = '', isLoss }) => !(isLoss && early.seen.has(job)));
     const harm = new Map([...harmIn(early.seen), ...later].map((problem) => [problem.key, problem]));
     return {
-      problems: [...whyUnmet(item, swept.seen), ...harm.values()],
+      problems: [...whyUnmet(item, swept.seen, baseline.seen), ...harm.values()],
       seen: new Map([...swept.seen, ...early.seen]),
     };
   };
