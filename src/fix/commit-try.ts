@@ -1,7 +1,5 @@
-import { mkdirSync, realpathSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join, relative } from 'node:path';
 import type { FixItem } from '../results/fix.ts';
-import { type FixContext, Halt } from './context.ts';
+import type { FixContext } from './context.ts';
 import { checkMayMove, updateBranch } from './git/branch.ts';
 import { commitMessage } from './git/commit-message.ts';
 import type { Baseline } from './proof/baseline.ts';
@@ -17,11 +15,9 @@ export async function commitTry(
   proved: Proved,
 ): Promise<void> {
   const { config, record, root, worktree, redactor } = context;
-  const { seen, alsoFixed } = proved;
+  const { tree, flags, seen, alsoFixed } = proved;
   const items = [item, ...alsoFixed];
   checkMayMove(root, record.fix);
-  const { tree, flag } = await withRecordings(context, unjudged.tree, items);
-  const flags = [...proved.flags, ...(flag ? [flag] : [])];
   const checks = [config.fix.verify].flat();
   const message = commitMessage(unjudged, items, { checks, flags });
   const head = await worktree.commit(tree, record.fix.head, redactor.redact(message));
@@ -48,37 +44,4 @@ export async function commitTry(
   await updateBranch(root, record);
   for (const { kind, id } of items) record.say(`✓ ${kind} ${id} is fixed: ${head.slice(0, 7)} ${unjudged.subject}`);
   for (const flag of flags) record.say(`    ${flag}`);
-}
-
-/** Adds the recordings that the proof has completed for the team's flows, unless `fix.verify` objects to them. */
-async function withRecordings(
-  context: FixContext,
-  proved: string,
-  items: FixItem[],
-): Promise<{ tree: string; flag?: string }> {
-  const { criteria, app, worktree, root } = context;
-  const recordings = items.flatMap(({ routes }) => routes.flatMap((route) => criteria.recordingOf(route) ?? []));
-  if (recordings.length === 0) return { tree: proved };
-  const ofSetup = await app.switchTo(proved);
-  if (ofSetup) throw new Halt(`With a try that has passed, fix.setup now fails: ${ofSetup}`);
-  for (const { file, content } of recordings) {
-    const folder = relative(root, realpathSync(dirname(file)));
-    if (folder.startsWith('..')) continue;
-    mkdirSync(join(worktree.dir, folder), { recursive: true });
-    writeFileSync(join(worktree.dir, folder, basename(file)), content);
-  }
-  const tree = await worktree.snapshot();
-  const failureOn = async (files: string): Promise<string | undefined> => {
-    await worktree.restore(files);
-    return (await app.verify()).failure;
-  };
-  if (!(await failureOn(tree))) return { tree };
-  // The recording is to blame only if the check passes without it, and then fails with it again.
-  const without = await failureOn(proved);
-  if (without) throw new Halt(`With a try that has passed, fix.verify now fails: ${without}`);
-  if (!(await failureOn(tree))) return { tree };
-  return {
-    tree: proved,
-    flag: 'The recording is left out, as fix.verify fails with it. After the merge, run: claude-runner record',
-  };
 }

@@ -1,5 +1,6 @@
 // Before claude is asked for a change, each item has to show in the worktree twice: alone, and in a sweep of everything.
 
+import { idsOf } from '../results/finding-id.ts';
 import type { FixItem } from '../results/fix.ts';
 import { isFlow } from '../results/labels.ts';
 import { some } from '../system/text.ts';
@@ -76,7 +77,7 @@ function obstacleTo(item: FixItem, seen: Observations): string | undefined {
 
 function lastingOutage(item: FixItem, seen: Observations): string | undefined {
   const failures = jobsOf(item, seen).flatMap(({ result }) => result.failures ?? []);
-  return failures.find(({ key }) => key === item.unjudged?.waitsFor)?.message;
+  return failures.find((failure) => idsOf(failure)[0] === item.unjudged?.waitsFor)?.message;
 }
 
 function whyAbsent({ config }: FixContext, item: FixItem, seen: Observations): string {

@@ -40,7 +40,7 @@ const itemSchema = z.object({
     .extend({
       /** git's id for its files. */
       tree: z.string(),
-      /** The key of an error that its flow has met without the try too. It is judged once that is gone. */
+      /** The id of an error that its flow has met without the try too. It is judged once that is gone. */
       waitsFor: z.string().optional(),
     })
     .optional(),

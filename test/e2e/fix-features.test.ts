@@ -11,6 +11,10 @@ const PRESS = click('Opening hours', { for: 1 });
 const SEES = sees('Open from nine', { for: 2 });
 const SHOP = '<h1>Shop</h1><p>Welcome.</p>\n';
 
+const marker = (name) => `"$CLAUDE_RUNNER_PROJECT/.tmp/${name}"`;
+/** A dev command under which this page is missing while there is an outage. */
+const without = (page) => `if test -e ${marker('down')}; then rm pages/${page}.html; fi; bun server.js`;
+
 const withButton = (text, rest = SHOP) =>
   editing({
     path: 'pages/shop.html',
@@ -69,8 +73,7 @@ test('--flow works until a flow for a missing feature passes, and commits its re
 });
 
 test('an outage costs a flow no try, and a check that fails once does not cost it its recording', async () => {
-  const marker = (name) => `"$CLAUDE_RUNNER_PROJECT/.tmp/${name}"`;
-  const shop = `${SHOP}<script>fetch('/rates')</script>\n`;
+  const shop = `${SHOP}<script>fetch('/rates?at=' + Date.now())</script>\n`;
   async function* duringOutage() {
     project.write('.tmp/down', '');
     yield* withButton('Open from nine', shop)();
@@ -81,7 +84,7 @@ test('an outage costs a flow no try, and a check that fails once does not cost i
       routes: { main: ['/'] },
       fix: {
         maxTries: 1,
-        devCommand: `if test -e ${marker('down')}; then rm pages/rates.html; fi; bun server.js`,
+        devCommand: without('rates'),
         verify: `if test -e flows/hours.flow.yaml; then ! rm ${marker('blip')}; fi`,
       },
     },
@@ -119,7 +122,16 @@ test('two recordings that have stopped at one fault are completed by its fix', a
 });
 
 test("--issue needs a confirmation for an outsider's issue, and only --pr pushes and opens a draft", async () => {
-  await using project = featureProject([withButton('Open from nine')]);
+  // The criteria pass, so a request that starts to fail beside them halts nothing.
+  const shop = `${SHOP}<script>fetch('/ads')</script>\n`;
+  async function* duringOutage() {
+    project.write('.tmp/down', '');
+    yield* withButton('Open from nine', shop)();
+  }
+  await using project = featureProject([duringOutage], {
+    pages: { shop, ads: '<h1>Ads</h1>' },
+    config: { routes: { main: ['/'] }, fix: { devCommand: without('ads') } },
+  });
   const hub = project.path('.tmp/hub.git');
   project.git('init', '--bare', hub);
   project.git('remote', 'add', 'origin', hub);
@@ -135,6 +147,7 @@ test("--issue needs a confirmation for an outsider's issue, and only --pr pushes
   expect((await fix('--yes')).code).toBe(0);
   expect(project.prompts[0]).toContain('Add a button for them.');
   expect(project.git('diff', '--name-only', 'main', project.fix().branch)).toBe('pages/shop.html');
+  expect(project.fix().items[0].flags).toContainEqual(expect.stringContaining('/ads'));
   expect(pushed()).toBe('');
 
   expect((await fix('--yes', '--pr')).code).toBe(0);

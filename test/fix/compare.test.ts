@@ -1,5 +1,6 @@
 import { expect, test } from 'bun:test';
 import { harmDone, whyUnmet } from '../../src/fix/proof/compare.ts';
+import { nextBaseline } from '../../src/fix/proof/observation.ts';
 import { findingId } from '../../src/results/finding-id.ts';
 
 const failure = (message, more = {}) => ({ check: 'uncaughtErrors', kind: 'script', message, key: message, ...more });
@@ -107,4 +108,15 @@ test('a request that a page no longer makes is flagged, and one with another add
   const before = [job('/orders', { failures: [THROWS], requests: ['/api/stok'] })];
   expect(harm(before, [job('/orders', { requests: ['/api/stock'] })])).toEqual([]);
   expect(harm(before, [job('/orders')])).toEqual(['Flag: /orders no longer requests /api/stok.']);
+});
+
+test('a job in doubt gives the next baseline no new fault, and keeps no fault that is seen to be gone', () => {
+  const [old, outage] = [failure('An old fault'), failure('HTTP 503')];
+  const before = seen(job('/orders', { failures: [THROWS, old] }));
+  const next = (result, doubted = ['/orders']) =>
+    nextBaseline(before, seen(job('/orders', result)), doubted).get('/orders').result.failures;
+  expect(next({ failures: [old, outage] })).toEqual([old]);
+  expect(next({ failures: [outage], incomplete: true })).toEqual([THROWS, old]);
+  expect(next({})).toEqual([]);
+  expect(next({ failures: [old, outage] }, [])).toEqual([old, outage]);
 });

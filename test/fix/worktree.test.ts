@@ -121,17 +121,20 @@ test('the packages are protected, unless a set-up of the user installs them for 
   project.inWorktree.write('package.json', '{"version":"2","dependencies":{"dayjs":"1"}}');
   project.inWorktree.write('package-lock.json', '{"packages":{}}');
   const tree = await project.worktree.snapshot();
-  const breaches = (fix) => {
+  const protection = (fix) => {
     const given = { appUrl: 'http://localhost:1', routes: { main: ['/'] }, fix };
     const config = resolveConfig(given, { configFile: project.path('runner.config.ts') });
-    return new Protection(config, new Repository(config, 'fix')).breaches(project.head, tree);
+    return new Protection(config, new Repository(config, 'fix'));
   };
+  const breaches = (fix) => protection(fix).breaches(project.head, tree);
 
   expect(breaches({})).toEqual([
     'package-lock.json may not be changed: the packages are installed only once.',
     'The "dependencies" of package.json may not be changed.',
   ]);
   expect(breaches({ setup: 'npm install' })).toEqual([]);
+  // An install in fix.verify may rewrite it.
+  expect(protection({}).whyProtected('package-lock.json', project.head)).toBeUndefined();
 });
 
 test("claude's words in a commit message close no issue, notify nobody and skip no CI", () => {

@@ -4,7 +4,7 @@ import { type Failure, isError } from '../../results/failure.ts';
 import { idsOf } from '../../results/finding-id.ts';
 import { describeLoss, goneParts, idOf, losses, type Part, steadyName } from '../../results/outline.ts';
 import { cut, some } from '../../system/text.ts';
-import { faultsOf, type Goal, jobsOf, type Observation, type Observations } from './observation.ts';
+import { faultsOf, findingIds, type Goal, jobsOf, type Observation, type Observations } from './observation.ts';
 
 /** Something that speaks against a try. */
 export interface Problem {
@@ -45,9 +45,9 @@ export function whyUnmet(goal: Goal, seen: Observations, before: Observations = 
 
 /** The errors that the item's own jobs have, and did not have before. */
 export function newErrors({ routes }: Goal, before: Observations, after: Observations): Failure[] {
-  return [...after].flatMap(([job, { route, result }]) => {
+  return [...after].flatMap(([job, { route, result, dismissed }]) => {
     const then = before.get(job);
-    const known = then ? findingIds(then) : [];
+    const known = [...dismissed, ...(then ? findingIds(then) : [])];
     const errors = routes.includes(route) ? (result.failures ?? []).filter(isError) : [];
     return errors.filter((error) => !known.includes(idsOf(error)[0]));
   });
@@ -128,10 +128,6 @@ function isNew(failure: Failure, then: Observation | undefined, isKnown: (id: st
 function hasGotFurther(then: Observation | undefined, now: Observation): boolean {
   const [was, is] = [then, now].map((one) => one?.result.steps?.findIndex(({ status }) => status === 'failed') ?? -1);
   return was !== -1 && Number(is) > Number(was);
-}
-
-function findingIds({ result }: Observation): string[] {
-  return (result.failures ?? []).map((failure) => idsOf(failure)[0]);
 }
 
 function showsError({ page, result }: Observation): boolean {

@@ -63,7 +63,6 @@ export class Protection {
     if (this.#extension && isWithin(lower, this.#extension.toLowerCase())) return 'it is part of the audit extension';
     if (this.#patterns.some(isMatch)) return 'fix.protect names it';
     if (this.#scripts.includes(path)) return 'fix.setup or fix.verify runs it';
-    if (this.#installsOnce && isLockfile(posix.basename(path))) return 'the packages are installed only once';
     if (TEST_CONFIG.test(path)) return 'it decides how the tests run';
     if (OF_TOOLING.test(path)) return 'it is a setting of git, CI or claude';
     const isTest = TEST.test(path) || TEST_CLASS.test(path);
@@ -77,6 +76,9 @@ export class Protection {
     return paths.flatMap((path) => {
       const why = this.whyProtected(path, commit);
       if (why) return `${path} may not be changed: ${why}.`;
+      // Not in `whyProtected`, as an install in `fix.verify` may well rewrite it.
+      if (this.#installsOnce && isLockfile(posix.basename(path)))
+        return `${path} may not be changed: the packages are installed only once.`;
       if (posix.basename(path) !== 'package.json') return [];
       const [before, after] = [commit, tree].map((one) => packageIn(this.#read(one, path)));
       const keys = protectedKeys.filter((key) => !Bun.deepEquals(before?.[key], after?.[key]));

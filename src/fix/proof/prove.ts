@@ -1,14 +1,18 @@
 // The proof of one try. It asks no model for a verdict: claude only completes a recording, which is then proved too.
+import { idsOf } from '../../results/finding-id.ts';
 import type { FixItem } from '../../results/fix.ts';
 import { changedFiles } from '../../system/git-diff.ts';
 import { type FixContext, Halt } from '../context.ts';
 import { sweepAsCommitted, undoTry, verifyAsCommitted } from './baseline.ts';
 import { harmDone, newErrors, type Problem, whyUnmet } from './compare.ts';
-import { jobsOf, type Observations, showing } from './observation.ts';
+import { jobsOf, nextBaseline, type Observations, showing } from './observation.ts';
+import { withRecordings } from './recordings.ts';
 import { blocks, type Round, runRound, sweepTry, type Try } from './round.ts';
 import { signsOfSilencing } from './silencing.ts';
 
 export interface Proved {
+  /** The try's files, with the recordings that the proof has completed. */
+  tree: string;
   /** The baseline of the next try. */
   seen: Observations;
   flags: string[];
@@ -64,19 +68,22 @@ async function conclude(
   if (!isBack(item, without))
     return { refusals: ['The fault has gone without this change too.'], hasGoneByItself: true };
 
+  const alsoFixed = others.filter((other) => isBack(other, without));
+  const toCommit = await withRecordings(context, tree, [item, ...alsoFixed]);
+  if ('refusals' in toCommit) return toCommit;
+
   const flags = [
     ...signsOfSilencing(changedFiles(context.root, context.record.fix.head, tree)),
     ...problems.map(({ text }) => text),
     ...doubts.map(({ text }) => `This showed only once, or without the change too: ${text.split('\n')[0]}`),
+    ...toCommit.flags,
   ];
-  // What a job showed during an outage is nothing to compare the next try with.
-  const steady = [...seen].filter(
-    ([job]) => !doubts.some((doubt) => doubt.job === job) || seen.get(job)?.result.status === 'passed',
-  );
+  const doubted = doubts.flatMap(({ job }) => job ?? []);
   return {
+    alsoFixed,
+    tree: toCommit.tree,
     flags: [...new Set(flags)],
-    seen: new Map([...baseline.seen, ...steady]),
-    alsoFixed: others.filter((other) => isBack(other, without)),
+    seen: nextBaseline(baseline.seen, seen, doubted),
   };
 }
 
@@ -101,14 +108,15 @@ function haltOnSharedError(
   withTry: Observations,
   without: Observations,
 ): void {
-  const keys = newErrors(item, baseline.seen, withTry).map(({ key }) => key);
+  if (whyUnmet(item, withTry).length === 0) return;
+  const ids = newErrors(item, baseline.seen, withTry).map((error) => idsOf(error)[0]);
   const shared = newErrors(item, baseline.seen, without).find(
-    ({ check, key }) => check !== 'flow' && keys.includes(key),
+    (error) => error.check !== 'flow' && ids.includes(idsOf(error)[0]),
   );
   if (!shared) return;
   // The next start would otherwise take it for a fault of the flow's own.
-  record.updateItem(item, { unjudged: item.unjudged && { ...item.unjudged, waitsFor: shared.key } });
-  throw new Halt(`${NOT_THE_TRY} ${shared.message}`);
+  record.updateItem(item, { unjudged: item.unjudged && { ...item.unjudged, waitsFor: idsOf(shared)[0] } });
+  throw new Halt(`${NOT_THE_TRY} It may be an outage, or data that the flow saved with the try. ${shared.message}`);
 }
 
 /** Whether the code with no try in it shows the fault. Throws a `Halt` if something else keeps that from being known. */

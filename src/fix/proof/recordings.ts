@@ -1,0 +1,51 @@
+// A recording that a proof has completed for one of the team's flows is committed with the try.
+import { mkdirSync, realpathSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join, relative } from 'node:path';
+import type { FixItem } from '../../results/fix.ts';
+import type { FixContext } from '../context.ts';
+import { undoTry, verifyAsCommitted } from './baseline.ts';
+
+type Recording = { file: string; content: Buffer };
+
+const LEFT_OUT = 'The recording is left out, as fix.verify fails with it. After the merge, run: claude-runner record';
+
+/**
+ * The tree to commit: with the recordings, unless `fix.verify` objects to them. That runs the try's set-up and checks once
+ * more, so the try can still be refused. Throws a `Halt` on an outage.
+ */
+export async function withRecordings(
+  context: FixContext,
+  proved: string,
+  items: FixItem[],
+): Promise<{ tree: string; flags: string[] } | { refusals: string[] }> {
+  const recordings = items.flatMap(({ routes }) => routes.flatMap((name) => context.criteria.recordingOf(name) ?? []));
+  if (recordings.length === 0) return { tree: proved, flags: [] };
+  const first = await check(context, proved, recordings);
+  if (!first.failure) return { tree: first.tree, flags: [] };
+
+  await undoTry(context);
+  await verifyAsCommitted(context);
+  const second = await check(context, proved, recordings);
+  if (!second.failure) return { tree: second.tree, flags: [`This showed only once: ${first.failure.split('\n')[0]}`] };
+
+  const { failure } = await check(context, proved, []);
+  return failure ? { refusals: [failure] } : { tree: proved, flags: [LEFT_OUT] };
+}
+
+async function check(
+  { app, worktree, root }: FixContext,
+  proved: string,
+  recordings: Recording[],
+): Promise<{ tree: string; failure?: string }> {
+  const ofSetup = await app.switchTo(proved);
+  if (ofSetup) return { tree: proved, failure: `fix.setup fails: ${ofSetup}` };
+  for (const { file, content } of recordings) {
+    const folder = relative(root, realpathSync(dirname(file)));
+    if (folder.startsWith('..')) continue;
+    mkdirSync(join(worktree.dir, folder), { recursive: true });
+    writeFileSync(join(worktree.dir, folder, basename(file)), content);
+  }
+  const tree = await worktree.snapshot();
+  const { failure } = await app.verify();
+  return { tree, failure: failure && `fix.verify fails: ${failure}` };
+}

@@ -1,0 +1,54 @@
+import { expect, test } from 'bun:test';
+import { Repository } from '../../src/agent/repository.ts';
+import { resolveConfig } from '../../src/config/resolve.ts';
+import { createRedactor } from '../../src/config/secrets.ts';
+import { WorktreeApp } from '../../src/fix/app/worktree-app.ts';
+import { Worktree } from '../../src/fix/git/worktree.ts';
+import { Protection } from '../../src/fix/proof/protection.ts';
+import { withRecordings } from '../../src/fix/proof/recordings.ts';
+import { fixFolder } from '../../src/state/folder.ts';
+import { Children } from '../../src/system/children.ts';
+import { withGit } from '../rig/git.ts';
+import { Project } from '../rig/project.ts';
+
+/** What becomes of a proved try that adds `feature`, and of its recording, under these commands. */
+async function outcome(fix) {
+  await using project = withGit(new Project());
+  const head = project.commit('Add a flow', { 'flows/hours.flow.md': 'Text' });
+  const proved = project.commit('Add the feature', { feature: '' });
+  project.write('.runner/fix/log', '');
+  const given = { appUrl: 'http://localhost:1', routes: { main: ['/'] }, fix: { devCommand: 'true', ...fix } };
+  const config = resolveConfig(given, { configFile: project.path('runner.config.ts') });
+  const state = fixFolder(config.stateDir);
+  const parts = {
+    ...{ config, state, root: project.dir, children: new Children(), redactor: createRedactor(config) },
+    worktree: await Worktree.create(project.dir, state.dir, head),
+    protection: new Protection(config, new Repository(config, 'fix')),
+    signal: new AbortController().signal,
+    record: { fix: { head, verified: [config.fix.verify].flat() }, update() {} },
+    criteria: { recordingOf: () => ({ file: project.path('flows/hours.flow.yaml'), content: 'steps: []' }) },
+  };
+  await using app = new WorktreeApp(parts);
+  await app.open(head, () => {});
+
+  const { tree, ...rest } = await withRecordings({ ...parts, app }, proved, [{ routes: ['hours'] }]);
+  return { ...rest, files: tree && project.git('diff', '--name-only', head, tree).split('\n') };
+}
+
+test('a recording that fix.verify objects to is left out, with a flag', async () => {
+  expect(await outcome({ verify: 'true' })).toEqual({ files: ['feature', 'flows/hours.flow.yaml'], flags: [] });
+  expect(await outcome({ verify: 'test ! -e flows/hours.flow.yaml' })).toEqual({
+    files: ['feature'],
+    flags: [expect.stringContaining('is left out')],
+  });
+});
+
+test.each(['setup', 'verify'])('a try is refused if fix.%s now fails with it, and not without', async (key) => {
+  expect(await outcome({ [key]: 'test ! -e feature' })).toEqual({
+    refusals: [expect.stringContaining(`fix.${key} fails`)],
+  });
+});
+
+test('a check that now fails without the try too is an outage', async () => {
+  await expect(outcome({ verify: 'false' })).rejects.toThrow('a check that passed before now fails');
+});
