@@ -121,6 +121,27 @@ test('two recordings that have stopped at one fault are completed by its fix', a
   expect({ code, isInCheckout: project.has('flows/hours.flow.yaml') }).toEqual({ code: 0, isInCheckout: false });
 });
 
+test('--issue commits no try whose page throws, even if its criteria pass and it throws without the try too', async () => {
+  const shop = `${SHOP}<script>fetch('/rows').then((rows) => rows.text()).then((text) => text.match('Rows')[0])</script>\n`;
+  async function* savingBadData() {
+    project.write('.tmp/bad', '');
+    yield* withButton('Open from nine', shop)();
+  }
+  const devCommand = `if test -e ${marker('bad')}; then echo null > pages/rows.html; fi; bun server.js`;
+  await using project = featureProject([savingBadData], {
+    pages: { shop, rows: '<h1>Rows</h1>' },
+    config: { routes: { main: ['/'] }, fix: { devCommand } },
+  });
+  await using github = serveGitHub();
+  const { number } = github.addIssue({ title: 'Opening hours', body: 'Add a button for them.' });
+
+  const { output } = await project.start(['fix', '--issue', `${number}`, '--yes'], { env: github.env }).done;
+
+  expect(output).toContain('data that the flow saved with the try. Uncaught TypeError');
+  expect(project.fix().items).toMatchObject([{ status: 'pending', tries: [], unjudged: {} }]);
+  expect(project.fix().head).toBe(project.git('rev-parse', 'main'));
+});
+
 test("--issue needs a confirmation for an outsider's issue, and only --pr pushes and opens a draft", async () => {
   // The criteria pass, so a request that starts to fail beside them halts nothing.
   const shop = `${SHOP}<script>fetch('/ads')</script>\n`;

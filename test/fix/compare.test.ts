@@ -1,6 +1,6 @@
 import { expect, test } from 'bun:test';
 import { harmDone, whyUnmet } from '../../src/fix/proof/compare.ts';
-import { nextBaseline } from '../../src/fix/proof/observation.ts';
+import { nextBaseline } from '../../src/fix/proof/next-baseline.ts';
 import { findingId } from '../../src/results/finding-id.ts';
 
 const failure = (message, more = {}) => ({ check: 'uncaughtErrors', kind: 'script', message, key: message, ...more });
@@ -110,13 +110,31 @@ test('a request that a page no longer makes is flagged, and one with another add
   expect(harm(before, [job('/orders')])).toEqual(['Flag: /orders no longer requests /api/stok.']);
 });
 
-test('a job in doubt gives the next baseline no new fault, and keeps no fault that is seen to be gone', () => {
-  const [old, outage] = [failure('An old fault'), failure('HTTP 503')];
-  const before = seen(job('/orders', { failures: [THROWS, old] }));
-  const next = (result, doubted = ['/orders']) =>
-    nextBaseline(before, seen(job('/orders', result)), doubted).get('/orders').result.failures;
-  expect(next({ failures: [old, outage] })).toEqual([old]);
-  expect(next({ failures: [outage], incomplete: true })).toEqual([THROWS, old]);
-  expect(next({})).toEqual([]);
-  expect(next({ failures: [old, outage] }, [])).toEqual([old, outage]);
+test('a job in doubt gains no finding in the next baseline, and loses only those that are fixed', () => {
+  const [old, shared, outage] = ['An old fault', 'A fault of the layout', 'HTTP 503'].map((text) => failure(text));
+  const before = seen(job('/orders', { failures: [THROWS, old] }), job('/', { failures: [shared] }));
+  const next = (route, result, doubted = [route]) =>
+    nextBaseline(before, seen(job(route, result)), doubted, [GOAL]).get(route).result.failures;
+  expect(next('/orders', { failures: [old, outage] })).toEqual([old]);
+  expect(next('/orders', { failures: [old, outage] }, [])).toEqual([old, outage]);
+  expect(next('/orders', { failures: [shared, old, outage] })).toEqual([shared, old]);
+  // An outage hides findings too.
+  for (const result of [{ failures: [outage] }, {}]) {
+    expect(next('/orders', result)).toEqual([old]);
+    expect(next('/', result)).toEqual([shared]);
+  }
+});
+
+test('a job in doubt does not make the next try keep the broken text that was fixed', () => {
+  const broken = failure('The page shows "Hello undefined"', { check: 'looksBroken' });
+  const before = seen(
+    job('/orders', { failures: [broken, THROWS], parts: ['heading Hello undefined', 'form Search'] }),
+  );
+  const after = seen(job('/orders', { failures: [THROWS], parts: ['form Search'] }));
+  const next = nextBaseline(before, after, ['/orders'], [{ ...GOAL, id: findingId(broken.key) }]);
+  expect(harm(next, [job('/orders', { parts: ['form Search'] })])).toEqual([]);
+  expect(harm(next, [job('/orders', { failures: [broken] })])).toEqual([
+    '/orders now shows: The page shows "Hello undefined"',
+    '/orders has lost a part. The form "Search" is gone.',
+  ]);
 });

@@ -43,6 +43,15 @@ test('a recording that fix.verify objects to is left out, with a flag', async ()
   });
 });
 
+test('a check that fails once, after it has objected to the recording, refuses no try', async () => {
+  const blip = '"$CLAUDE_RUNNER_PROJECT/.tmp/blip"';
+  const verify = ['test ! -e flows/hours.flow.yaml', `test ! -e feature || ! mkdir ${blip}`];
+  expect(await outcome({ verify })).toEqual({
+    files: ['feature'],
+    flags: [expect.stringContaining('showed only once'), expect.stringContaining('is left out')],
+  });
+});
+
 test.each(['setup', 'verify'])('a try is refused if fix.%s now fails with it, and not without', async (key) => {
   expect(await outcome({ [key]: 'test ! -e feature' })).toEqual({
     refusals: [expect.stringContaining(`fix.${key} fails`)],

@@ -133,7 +133,8 @@ test('the packages are protected, unless a set-up of the user installs them for 
     'The "dependencies" of package.json may not be changed.',
   ]);
   expect(breaches({ setup: 'npm install' })).toEqual([]);
-  // An install in fix.verify may rewrite it.
+  // claude may not write it, but an install in fix.verify may.
+  expect(protection({}).whyNotEditable('package-lock.json', project.head)).toContain('installed only once');
   expect(protection({}).whyProtected('package-lock.json', project.head)).toBeUndefined();
 });
 

@@ -86,7 +86,7 @@ async function whyNotWritable(
     if (stat.isDirectory() === (depth === names.length))
       return stat.isDirectory() ? 'it is a folder' : 'its folder is a file';
   }
-  return protection.whyProtected(path, record.fix.head) ?? (await worktree.whyNotCommittable(path));
+  return protection.whyNotEditable(path, record.fix.head) ?? (await worktree.whyNotCommittable(path));
 }
 
 function readText(file: string): string {

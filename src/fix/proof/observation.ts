@@ -63,15 +63,3 @@ export function jobsOf({ routes }: Goal, seen: Observations): Observation[] {
 export function findingIds({ result }: Observation): string[] {
   return (result.failures ?? []).map((failure) => idsOf(failure)[0]);
 }
-
-/** What the next try is compared with. A `doubted` job may be in an outage, so all that it can do is lose findings. */
-export function nextBaseline(before: Observations, after: Observations, doubted: string[]): Observations {
-  const next = [...after].map(([job, now]): [string, Observation] => {
-    const then = before.get(job);
-    if (!then || !doubted.includes(job) || now.result.status === 'passed') return [job, now];
-    if (now.result.incomplete || now.result.status === 'skipped') return [job, then];
-    const failures = then.result.failures?.filter((failure) => findingIds(now).includes(idsOf(failure)[0]));
-    return [job, { ...then, result: { ...then.result, failures } }];
-  });
-  return new Map([...before, ...next]);
-}

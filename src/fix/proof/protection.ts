@@ -69,16 +69,19 @@ export class Protection {
     return isTest && this.#read(commit, path) !== undefined ? 'it is an existing test' : undefined;
   }
 
+  /** Why a try may not change the file. An install in `fix.verify` may still rewrite a lockfile. */
+  whyNotEditable(path: string, commit: string): string | undefined {
+    if (this.#installsOnce && isLockfile(posix.basename(path))) return 'the packages are installed only once';
+    return this.whyProtected(path, commit);
+  }
+
   /** A sentence for each protected file that differs between the commit and the tree. */
   breaches(commit: string, tree: string): string[] {
     const paths = changedPaths(this.repository.root, commit, tree);
     const protectedKeys = [...PACKAGE_KEYS, ...(this.#installsOnce ? INSTALL_KEYS : [])];
     return paths.flatMap((path) => {
-      const why = this.whyProtected(path, commit);
+      const why = this.whyNotEditable(path, commit);
       if (why) return `${path} may not be changed: ${why}.`;
-      // Not in `whyProtected`, as an install in `fix.verify` may well rewrite it.
-      if (this.#installsOnce && isLockfile(posix.basename(path)))
-        return `${path} may not be changed: the packages are installed only once.`;
       if (posix.basename(path) !== 'package.json') return [];
       const [before, after] = [commit, tree].map((one) => packageIn(this.#read(one, path)));
       const keys = protectedKeys.filter((key) => !Bun.deepEquals(before?.[key], after?.[key]));

@@ -5,7 +5,8 @@ import { changedFiles } from '../../system/git-diff.ts';
 import { type FixContext, Halt } from '../context.ts';
 import { sweepAsCommitted, undoTry, verifyAsCommitted } from './baseline.ts';
 import { harmDone, newErrors, type Problem, whyUnmet } from './compare.ts';
-import { jobsOf, nextBaseline, type Observations, showing } from './observation.ts';
+import { nextBaseline } from './next-baseline.ts';
+import { jobsOf, type Observations, showing } from './observation.ts';
 import { withRecordings } from './recordings.ts';
 import { blocks, type Round, runRound, sweepTry, type Try } from './round.ts';
 import { signsOfSilencing } from './silencing.ts';
@@ -69,7 +70,8 @@ async function conclude(
     return { refusals: ['The fault has gone without this change too.'], hasGoneByItself: true };
 
   const alsoFixed = others.filter((other) => isBack(other, without));
-  const toCommit = await withRecordings(context, tree, [item, ...alsoFixed]);
+  const fixed = [item, ...alsoFixed];
+  const toCommit = await withRecordings(context, tree, fixed);
   if ('refusals' in toCommit) return toCommit;
 
   const flags = [
@@ -83,7 +85,7 @@ async function conclude(
     alsoFixed,
     tree: toCommit.tree,
     flags: [...new Set(flags)],
-    seen: nextBaseline(baseline.seen, seen, doubted),
+    seen: nextBaseline(baseline.seen, seen, doubted, fixed),
   };
 }
 
@@ -101,17 +103,20 @@ async function problemsWithoutTry(context: FixContext, one: Try, round: Round): 
   return isBack(item, seen) ? harmDone(item, baseline.seen, seen) : [];
 }
 
-/** A flow cannot pass while it meets a new error both with and without the try. Its failed steps are no sign of that. */
+/**
+ * A flow cannot be judged while it meets a new error both with and without the try. Its failed steps are no sign of that,
+ * and nor is a request that an issue's criteria pass without.
+ */
 function haltOnSharedError(
   { record }: FixContext,
   { item, baseline }: Try,
   withTry: Observations,
   without: Observations,
 ): void {
-  if (whyUnmet(item, withTry).length === 0) return;
+  const harmless = whyUnmet(item, withTry).length === 0 ? ['flow', 'failedRequests'] : ['flow'];
   const ids = newErrors(item, baseline.seen, withTry).map((error) => idsOf(error)[0]);
   const shared = newErrors(item, baseline.seen, without).find(
-    (error) => error.check !== 'flow' && ids.includes(idsOf(error)[0]),
+    (error) => !harmless.includes(error.check) && ids.includes(idsOf(error)[0]),
   );
   if (!shared) return;
   // The next start would otherwise take it for a fault of the flow's own.

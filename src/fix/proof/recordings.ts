@@ -6,6 +6,7 @@ import type { FixContext } from '../context.ts';
 import { undoTry, verifyAsCommitted } from './baseline.ts';
 
 type Recording = { file: string; content: Buffer };
+type Checked = { tree: string; failure?: string };
 
 const LEFT_OUT = 'The recording is left out, as fix.verify fails with it. After the merge, run: claude-runner record';
 
@@ -20,23 +21,27 @@ export async function withRecordings(
 ): Promise<{ tree: string; flags: string[] } | { refusals: string[] }> {
   const recordings = items.flatMap(({ routes }) => routes.flatMap((name) => context.criteria.recordingOf(name) ?? []));
   if (recordings.length === 0) return { tree: proved, flags: [] };
-  const first = await check(context, proved, recordings);
-  if (!first.failure) return { tree: first.tree, flags: [] };
+  const whole = await checkWithRetry(context, proved, recordings);
+  if (!whole.failure) return { tree: whole.tree, flags: whole.flags };
+  const { failure, flags } = await checkWithRetry(context, proved, []);
+  return failure ? { refusals: [failure] } : { tree: proved, flags: [...flags, LEFT_OUT] };
+}
 
+/** A failure counts only if it shows twice, and not in a look without the try between them. */
+async function checkWithRetry(
+  context: FixContext,
+  proved: string,
+  recordings: Recording[],
+): Promise<Checked & { flags: string[] }> {
+  const first = await check(context, proved, recordings);
+  if (!first.failure) return { ...first, flags: [] };
   await undoTry(context);
   await verifyAsCommitted(context);
   const second = await check(context, proved, recordings);
-  if (!second.failure) return { tree: second.tree, flags: [`This showed only once: ${first.failure.split('\n')[0]}`] };
-
-  const { failure } = await check(context, proved, []);
-  return failure ? { refusals: [failure] } : { tree: proved, flags: [LEFT_OUT] };
+  return { ...second, flags: second.failure ? [] : [`This showed only once: ${first.failure.split('\n')[0]}`] };
 }
 
-async function check(
-  { app, worktree, root }: FixContext,
-  proved: string,
-  recordings: Recording[],
-): Promise<{ tree: string; failure?: string }> {
+async function check({ app, worktree, root }: FixContext, proved: string, recordings: Recording[]): Promise<Checked> {
   const ofSetup = await app.switchTo(proved);
   if (ofSetup) return { tree: proved, failure: `fix.setup fails: ${ofSetup}` };
   for (const { file, content } of recordings) {
