@@ -135,11 +135,16 @@ test('--issue commits no try whose page throws, even if its criteria pass and it
   await using github = serveGitHub();
   const { number } = github.addIssue({ title: 'Opening hours', body: 'Add a button for them.' });
 
-  const { output } = await project.start(['fix', '--issue', `${number}`, '--yes'], { env: github.env }).done;
+  const fix = () => project.start(['fix', '--issue', `${number}`, '--yes'], { env: github.env }).done;
 
-  expect(output).toContain('data that the flow saved with the try. Uncaught TypeError');
+  expect((await fix()).output).toContain('add it to pageChecks.ignore. Uncaught TypeError');
   expect(project.fix().items).toMatchObject([{ status: 'pending', tries: [], unjudged: {} }]);
   expect(project.fix().head).toBe(project.git('rev-parse', 'main'));
+
+  const config = project.read('runner.config.ts');
+  project.write('runner.config.ts', config.replace('default {', 'default {pageChecks: {ignore: [/of null/]},'));
+  expect((await fix()).output).toContain('1 of 1 fixed');
+  expect(project.prompts).toHaveLength(1);
 });
 
 test("--issue needs a confirmation for an outsider's issue, and only --pr pushes and opens a draft", async () => {

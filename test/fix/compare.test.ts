@@ -117,12 +117,29 @@ test('a job in doubt gains no finding in the next baseline, and loses only those
     nextBaseline(before, seen(job(route, result)), doubted, [GOAL]).get(route).result.failures;
   expect(next('/orders', { failures: [old, outage] })).toEqual([old]);
   expect(next('/orders', { failures: [old, outage] }, [])).toEqual([old, outage]);
-  expect(next('/orders', { failures: [shared, old, outage] })).toEqual([shared, old]);
+  expect(next('/orders', { failures: [shared, old, outage] })).toEqual([old]);
   // An outage hides findings too.
   for (const result of [{ failures: [outage] }, {}]) {
     expect(next('/orders', result)).toEqual([old]);
     expect(next('/', result)).toEqual([shared]);
   }
+});
+
+test('what a fixed crash had hidden joins the next baseline, also on a job in doubt', () => {
+  const [shared, warning] = [failure('A fault of the layout'), failure('No label', { severity: 'warning' })];
+  const before = seen(job('/orders', { failures: [THROWS], incomplete: true }), job('/', { failures: [shared] }));
+  const after = seen(job('/orders', { failures: [shared, warning, failure('HTTP 503')] }));
+  expect(nextBaseline(before, after, ['/orders'], [GOAL]).get('/orders').result.failures).toEqual([shared, warning]);
+});
+
+test.each([[[THROWS]], [[]]])('a page in doubt has to keep what an outage hid, and what the try added', (failures) => {
+  const before = seen(job('/orders', { failures, parts: ['table Prices'] }));
+  const next = nextBaseline(before, seen(job('/orders', { parts: ['form Search'] })), ['/orders'], [GOAL]);
+  expect(harm(next, [job('/orders', { parts: ['table Prices', 'form Search'] })])).toEqual([]);
+  expect(harm(next, [job('/orders')])).toEqual([
+    '/orders has lost a part. The form "Search" is gone.',
+    '/orders has lost a part. The table "Prices" is gone.',
+  ]);
 });
 
 test('a job in doubt does not make the next try keep the broken text that was fixed', () => {

@@ -116,7 +116,7 @@ function gapIn({ result: { status, errors, incomplete, flaky, firstError } }: Ob
   return flaky ? `passed only on a later try, after: ${firstError}` : undefined;
 }
 
-function isNew(failure: Failure, then: Observation | undefined, isKnown: (id: string) => boolean): boolean {
+export function isNew(failure: Failure, then: Observation | undefined, isKnown: (id: string) => boolean): boolean {
   const [id] = idsOf(failure);
   if (then && findingIds(then).includes(id)) return false;
   if (!then?.result.incomplete) return true;

@@ -29,6 +29,8 @@ export interface Refused {
 
 const MAX_ROUNDS = 3;
 const NOT_THE_TRY = 'With no change to the code, something else has gone wrong.';
+const OUTAGE_OR_DATA =
+  'It may be an outage, or data that the flow saved with the try. If it is harmless, add it to pageChecks.ignore.';
 const NO_CLEAN_ROUND = `In each of ${MAX_ROUNDS} rounds with this change, something else failed.`;
 
 /**
@@ -121,7 +123,7 @@ function haltOnSharedError(
   if (!shared) return;
   // The next start would otherwise take it for a fault of the flow's own.
   record.updateItem(item, { unjudged: item.unjudged && { ...item.unjudged, waitsFor: idsOf(shared)[0] } });
-  throw new Halt(`${NOT_THE_TRY} It may be an outage, or data that the flow saved with the try. ${shared.message}`);
+  throw new Halt(`${NOT_THE_TRY} ${OUTAGE_OR_DATA} ${shared.message}`);
 }
 
 /** Whether the code with no try in it shows the fault. Throws a `Halt` if something else keeps that from being known. */
