@@ -11,7 +11,13 @@ import type { Repair } from './recovery.ts';
 const LOG_BYTES = 2 * 1024 * 1024;
 const TAIL_LINES = 15;
 const LONGEST_LINE = 8192;
+const MAX_STARTS = 3;
+/** A shell reports a program that SIGKILL has ended by this exit code. */
+const KILLED = ['signal SIGKILL', 'exit code 137'];
 const IN_USE = /EADDRINUSE|(address|port).{0,40}\bin use/i;
+
+/** Resolves once the app answers. */
+type UntilUp = (signal: AbortSignal) => Promise<void>;
 
 /** The dev server that the runner starts, and the only one that it ever ends. */
 export class DevServer implements AsyncDisposable {
@@ -39,8 +45,15 @@ export class DevServer implements AsyncDisposable {
     return name && `The dev server does not inherit the variables in .env. ${remedy}`;
   }
 
-  /** Starts it anew. `untilUp` resolves once the app answers. */
-  async restart(untilUp: (signal: AbortSignal) => Promise<void>, signal: AbortSignal): Promise<Repair> {
+  /** Starts it anew, and again if it is killed meanwhile, as when memory runs out. */
+  async restart(untilUp: UntilUp, signal: AbortSignal): Promise<Repair> {
+    for (let count = 1; ; count++) {
+      const { wasKilled, ...repair } = await this.#start(untilUp, signal);
+      if (!wasKilled || count === MAX_STARTS) return repair;
+    }
+  }
+
+  async #start(untilUp: UntilUp, signal: AbortSignal): Promise<Repair & { wasKilled?: boolean }> {
     const { command, cwd, env, readyTimeout } = this.settings;
     const { appUrl } = this.config;
     await this.#stop(signal);
@@ -59,9 +72,11 @@ export class DevServer implements AsyncDisposable {
     const reading = this.#read(child, (line) => {
       if (IN_USE.test(line) && (line.includes(`${port}`) || !/\d{4}/.test(line))) failed.abort(clash);
     });
+    let wasKilled = false;
     // A command such as `docker compose up -d` ends well, and leaves its server behind.
     child.exited.then(async ({ code, description }) => {
       await within(200, reading);
+      wasKilled = KILLED.includes(description);
       if (code !== 0) failed.abort(`ended with ${description}.`);
     });
 
@@ -73,8 +88,10 @@ export class DevServer implements AsyncDisposable {
       const slow = `did not answer at ${appUrl} within ${duration(readyTimeout)}. Check its port, or raise devServer.readyTimeout.`;
       const output = this.#tail.length > 0 ? `\nIts last output:\n${this.#tail.join('\n')}` : '';
       const detail = `The dev server (${command}) ${[failed.signal.reason ?? slow, this.withheld].join(' ').trim()}${output}`;
+      // Settled first, as ending a server that hangs may take a SIGKILL of the runner's own.
+      const failure = { repaired: false, detail, wasKilled };
       await this[Symbol.asyncDispose]();
-      return { repaired: false, detail };
+      return failure;
     }
   }
 

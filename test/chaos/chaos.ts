@@ -58,6 +58,8 @@ export async function chaos({ routes: count, faults: faultCount, seed, workers =
     planted,
   );
   await project.run('reset');
+  // With the calm sweep's outlines, a route that is swept twice would run one check more.
+  rmSync(project.path('.runner/snapshots'), { recursive: true });
 
   let running = project.start();
   const kill = async (find) => {

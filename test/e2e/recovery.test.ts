@@ -81,6 +81,22 @@ test('a taken port is reported, and its holder lives on', async () => {
   expect([(await fetch(holder.url)).status, project.verdicts]).toEqual([502, {}]);
 });
 
+test.each([
+  ['twice, is started again', 2, 'kill -9 $$', 0],
+  ['behind a shell, is started again', 2, "sh -c 'kill -9 $$'; exit $?", 0],
+  ['each time, halts the sweep', 9, 'kill -9 $$', 3],
+])('a dev server that is killed while it starts, %s', async (_, kills, kill, code) => {
+  const { appUrl, devServer } = await devServerApp();
+  const command = `echo >> starts; if [ $(wc -l < starts) -le ${kills} ]; then ${kill}; fi; ${devServer.command}`;
+  await using project = new Project({
+    ...direct,
+    appUrl,
+    devServer: { ...devServer, command },
+    routes: { main: ['/a'] },
+  });
+  expect([(await project.run()).code, project.read('starts').length]).toEqual([code, 3]);
+});
+
 test("a dev server that fails shows its output's tail; with none, the app is waited for and the sweep halts", async () => {
   const config = {
     ...direct,
@@ -88,11 +104,15 @@ test("a dev server that fails shows its output's tail; with none, the app is wai
     appTimeout: 300,
     routes: { main: ['/a'] },
   };
-  await using project = new Project({ ...config, devServer: { command: 'echo cannot find module left-pad; exit 7' } });
+  await using project = new Project({
+    ...config,
+    devServer: { command: 'echo >> starts; echo cannot find module left-pad; exit 7' },
+  });
   expect(await project.run()).toMatchObject({
     code: 3,
     stderr: expect.stringMatching(/exit code 7.*cannot find module left-pad/s),
   });
+  expect(project.read('starts')).toHaveLength(1);
   project.configure(config);
   expect(await project.run()).toMatchObject({
     code: 3,
