@@ -144,8 +144,8 @@ export class FlowDriver implements Driver {
     if (!run) return { outcome, attachments };
 
     // claude is not paid to fail in the same way on each of the flow's targets, and a logged-out one is not asked again.
-    if (outcome.kind === 'audited' || outcome.kind === 'unaudited') {
-      const hasFailed = outcome.kind === 'unaudited' || (!isPass(outcome) && this.mode === 'sweep');
+    if (outcome.kind === 'checked' || outcome.kind === 'skipped') {
+      const hasFailed = outcome.kind === 'skipped' || (!isPass(outcome) && this.mode === 'sweep');
       this.#asked.set(flow.name, { job: job.id, hasFailed });
     }
     const fault = run.obstacle?.kind === 'fatal' ? run.obstacle : undefined;

@@ -35,7 +35,7 @@ export function lineOf(event: SweepEvent, sweep: Sweep): Line | undefined {
       return line('step', 'plain', `  ${flow}${STEP_MARKS[event.step.kind]} ${oneLine(event.step.text)}`);
     }
     case 'attempt-ended':
-      return event.outcome === 'audited' ? undefined : line('detail', 'plain', `${event.route}: ${event.outcome}`);
+      return event.outcome === 'checked' ? undefined : line('detail', 'plain', `${event.route}: ${event.outcome}`);
     case 'job-finished':
       return resultLine(event, sweep);
     case 'jobs-reopened':

@@ -48,14 +48,14 @@ export const NO_TRAFFIC: Traffic = { working: [], failed: [] };
 export type Outcome =
   /** The checks ran to their end, or one had failed before they were cut short. */
   | {
-      kind: 'audited';
+      kind: 'checked';
       checks: Checks;
       traffic?: Traffic;
       lacksPanel?: boolean;
       /** The browser stood still for seconds, so a wait may have run out through no fault of the page. */
       wasStalled?: boolean;
     }
-  | { kind: 'unaudited'; reason: SkipReason; detail: string; mayBeOutage?: boolean }
+  | { kind: 'skipped'; reason: SkipReason; detail: string; mayBeOutage?: boolean }
   | { kind: 'signed-out'; landedOn: string }
   /** The attempt proves nothing, and the next one can. */
   | { kind: 'inconclusive'; detail: string }
@@ -82,16 +82,16 @@ export type SignIn =
   | { kind: 'anonymous' };
 
 export function isPass(outcome: Outcome): boolean {
-  return outcome.kind === 'audited' && outcome.checks.failCount === 0 && outcome.checks.passCount > 0;
+  return outcome.kind === 'checked' && outcome.checks.failCount === 0 && outcome.checks.passCount > 0;
 }
 
-export function skipped(reason: SkipReason, detail: string): OutcomeOf<'unaudited'> {
-  return { kind: 'unaudited', reason, detail };
+export function skipped(reason: SkipReason, detail: string): OutcomeOf<'skipped'> {
+  return { kind: 'skipped', reason, detail };
 }
 
 /** The requests that failed in an attempt that failed. Any other attempt cannot be an outage. */
 export function failedRequestsOf(outcome: Outcome): FailedRequest[] {
-  return outcome.kind === 'audited' && outcome.checks.failCount > 0 ? (outcome.traffic?.failed ?? []) : [];
+  return outcome.kind === 'checked' && outcome.checks.failCount > 0 ? (outcome.traffic?.failed ?? []) : [];
 }
 
 /** The incident behind a sign-in that failed because the app or the browser is down, if that is why. */

@@ -22,7 +22,7 @@ export class ApiHistory {
   }
 
   addAttempt(outcome: Outcome): void {
-    for (const { api, endpoint } of (outcome.kind === 'audited' && outcome.traffic?.working) || []) {
+    for (const { api, endpoint } of (outcome.kind === 'checked' && outcome.traffic?.working) || []) {
       this.#workingEndpoints.getOrInsert(api, new Set()).add(endpoint);
     }
   }
@@ -31,7 +31,7 @@ export class ApiHistory {
     for (const request of failedRequestsOf(verdict)) this.#confirmed.add(keyOfRequest(job, request));
     // A job that failed for another reason, such as a script error, shows just as well that its requests work.
     const used =
-      (verdict.kind === 'audited' && failedRequestsOf(verdict).length === 0 && verdict.traffic?.working) || [];
+      (verdict.kind === 'checked' && failedRequestsOf(verdict).length === 0 && verdict.traffic?.working) || [];
     for (const name of new Set(used.flatMap(({ api, endpoint }) => [api, endpoint]))) this.#addUser(name, job);
   }
 

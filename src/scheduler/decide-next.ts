@@ -11,7 +11,7 @@ import type { Streak } from './failure-streaks.ts';
 import { SETUP_REMEDIES } from './failure-streaks.ts';
 import type { ProbeKind } from './probes.ts';
 
-export type Verdict = OutcomeOf<'audited' | 'unaudited'>;
+export type Verdict = OutcomeOf<'checked' | 'skipped'>;
 
 export type Step =
   | { do: 'record'; verdict: Verdict }
@@ -19,7 +19,7 @@ export type Step =
   | { do: 'retry'; usesRetry?: boolean; alone?: boolean }
   /** The attempt met something else than it seemed to. */
   | { do: 'treat-as'; outcome: Outcome }
-  | { do: 'check-for-outage'; verdict: OutcomeOf<'audited'>; suspects: FailedRequest[] }
+  | { do: 'check-for-outage'; verdict: OutcomeOf<'checked'>; suspects: FailedRequest[] }
   | { do: 'sign-in' }
   | { do: 'renew-session' }
   | { do: 'repair'; what: 'app' | 'browser' | 'extension'; next: Step }
@@ -76,9 +76,9 @@ const RESET_MARGIN = 2000;
 /** The whole failure policy: what follows an attempt. */
 export function decideNext(outcome: Outcome, circumstances: Circumstances, policy: Policy): Step {
   switch (outcome.kind) {
-    case 'audited':
+    case 'checked':
       return afterChecks(outcome, circumstances, policy);
-    case 'unaudited':
+    case 'skipped':
       return afterSkip(outcome, circumstances, policy);
     case 'inconclusive':
       return countOf('inconclusive', circumstances.earlier) > 0
@@ -97,7 +97,7 @@ export function decideNext(outcome: Outcome, circumstances: Circumstances, polic
   }
 }
 
-function afterChecks(verdict: OutcomeOf<'audited'>, circumstances: Circumstances, { retries }: Policy): Step {
+function afterChecks(verdict: OutcomeOf<'checked'>, circumstances: Circumstances, { retries }: Policy): Step {
   const { earlier, suspects, canRenewSession, retriesUsed, now } = circumstances;
   if (verdict.checks.failCount === 0) return { do: 'record', verdict };
   if (verdict.wasStalled && countOf('inconclusive', earlier) === 0) {
@@ -119,11 +119,11 @@ function afterChecks(verdict: OutcomeOf<'audited'>, circumstances: Circumstances
   return isRetryable && retriesUsed < retries ? { do: 'retry', usesRetry: true } : { do: 'record', verdict };
 }
 
-function afterSkip(verdict: OutcomeOf<'unaudited'>, circumstances: Circumstances, policy: Policy): Step {
+function afterSkip(verdict: OutcomeOf<'skipped'>, circumstances: Circumstances, policy: Policy): Step {
   const { reason, detail } = verdict;
   const { earlier, streaks, hasRecovered, isSetupProven } = circumstances;
   const record: Step = { do: 'record', verdict };
-  const repeats = earlier.filter((outcome) => outcome.kind === 'unaudited' && outcome.reason === reason).length;
+  const repeats = earlier.filter((outcome) => outcome.kind === 'skipped' && outcome.reason === reason).length;
 
   if (reason === 'crashed' && streaks.crashes + 1 >= policy.maxConsecutiveCrashes) {
     if (!hasRecovered) return { do: 'recover' };

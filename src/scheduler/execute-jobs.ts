@@ -95,6 +95,6 @@ async function runSideBySide(workers: Worker[], parts: SchedulerParts): Promise<
   await Promise.all(working);
   // Incidents go first, since they may explain the rest. A job with side effects stays last.
   const rank = ({ outcome }: Held): number =>
-    outcome ? Number(outcome.kind === 'audited' || outcome.kind === 'unaudited') : 2;
+    outcome ? Number(outcome.kind === 'checked' || outcome.kind === 'skipped') : 2;
   return held.sort((a, b) => rank(a) - rank(b));
 }

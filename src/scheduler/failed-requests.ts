@@ -42,7 +42,7 @@ export async function handleFailedRequests(
 }
 
 /** Spares a costly driver its probes: the page gives a plain request the same error, and another page does not. */
-async function failsAloneOverHttp(job: Job, { checks }: OutcomeOf<'audited'>, parts: SchedulerParts): Promise<boolean> {
+async function failsAloneOverHttp(job: Job, { checks }: OutcomeOf<'checked'>, parts: SchedulerParts): Promise<boolean> {
   const { run, control } = parts;
   const driver = run.driverFor(job);
   const { httpStatus = 0 } = checks;

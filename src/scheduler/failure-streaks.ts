@@ -26,10 +26,10 @@ export class FailureStreaks {
   }
 
   add(job: Job, verdict: Verdict): void {
-    const reason = verdict.kind === 'unaudited' ? verdict.reason : undefined;
+    const reason = verdict.kind === 'skipped' ? verdict.reason : undefined;
     // This verdict may have been reached with no browser at all, and then proves nothing about the next.
     if (reason === 'no-checks' || reason === 'not-recorded') return;
-    if (verdict.kind === 'audited' && !verdict.lacksPanel) this.noteWorkingSetup();
+    if (verdict.kind === 'checked' && !verdict.lacksPanel) this.noteWorkingSetup();
     this.#hasRecovered &&= reason === 'crashed';
     if (reason && reason in SETUP_REMEDIES && !this.#isSetupProven) this.#jobs['set-up'].push(job);
     this.#jobs.crashes = reason === 'crashed' ? [...this.#jobs.crashes, job] : [];

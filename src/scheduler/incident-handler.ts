@@ -53,7 +53,7 @@ export class IncidentHandler {
     const { task, worker } = assignment;
     switch (step.do) {
       case 'record':
-        if (step.verdict.kind === 'unaudited' && /crashed|signed-out/.test(step.verdict.reason)) {
+        if (step.verdict.kind === 'skipped' && /crashed|signed-out/.test(step.verdict.reason)) {
           incidents.resolve(`${task.job.route} is skipped.`);
         }
         verdicts.record(task, step.verdict);

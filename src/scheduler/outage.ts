@@ -37,7 +37,7 @@ async function askProbes(probes: Job[], api: string, { task, probe }: OutageCont
   for (const job of probes) {
     const outcome = await probe(job);
     if (outcome.kind === 'incident' || outcome.kind === 'fatal') return outcome;
-    if (outcome.kind !== 'audited') continue;
+    if (outcome.kind !== 'checked') continue;
     const failed = failedRequestsOf(outcome).filter((request) => request.api === api || isThePage(request, outcome));
     if (failed.length === 0) return 'own';
     const detail = `${job.route} worked before, and now fails too: ${failed[0]?.endpoint} answers ${failed[0]?.status || 'nothing'}.`;
@@ -69,6 +69,6 @@ function outageOf(failed: FailedRequest[], detail: string, { signIn }: Task): Ou
 }
 
 // A probe whose page is down never gets to ask the API.
-function isThePage({ api, status }: FailedRequest, { checks }: OutcomeOf<'audited'>): boolean {
+function isThePage({ api, status }: FailedRequest, { checks }: OutcomeOf<'checked'>): boolean {
   return isFileApi(api) && status === checks.httpStatus;
 }

@@ -16,7 +16,7 @@ export async function anotherRouteWorks(
   probe: (job: Job) => Promise<Outcome>,
 ): Promise<boolean> {
   for (const other of candidates(kind, job, sweep)) {
-    if ((await probe(other)).kind !== 'audited') continue;
+    if ((await probe(other)).kind !== 'checked') continue;
     if (kind !== 'guarded') return true;
     const signedOut = await probe({ ...other, section: NO_SECTION, role: '' });
     if (signedOut.kind === 'signed-out' || failedRequestsOf(signedOut).some(({ status }) => status === 401))

@@ -57,7 +57,7 @@ export function resultOf(task: Task, verdict: Verdict): JobResult {
     attachments,
     artifacts: artifactsOf(attachments),
   };
-  if (verdict.kind === 'unaudited') {
+  if (verdict.kind === 'skipped') {
     return {
       status: 'skipped',
       passCount: 0,
@@ -83,7 +83,7 @@ export function resultOf(task: Task, verdict: Verdict): JobResult {
     // Next to an incident, a timeout or a failed request was the start or the end of that incident.
     const hasMetIncident = outcomes.some(({ kind }) => kind === 'incident');
     const own = outcomes.filter(
-      (outcome) => !hasMetIncident || (outcome.kind !== 'unaudited' && failedRequestsOf(outcome).length === 0),
+      (outcome) => !hasMetIncident || (outcome.kind !== 'skipped' && failedRequestsOf(outcome).length === 0),
     );
     const firstError = checks.repaired ? undefined : own.map(firstErrorIn).find(Boolean);
     return { status: 'passed', ...found, flaky: firstError ? true : undefined, firstError, ...facts };
@@ -93,7 +93,7 @@ export function resultOf(task: Task, verdict: Verdict): JobResult {
 }
 
 function firstErrorIn(outcome: Outcome): string | undefined {
-  if (outcome.kind === 'audited') return outcome.checks.failures.find(isError)?.message;
+  if (outcome.kind === 'checked') return outcome.checks.failures.find(isError)?.message;
   if (outcome.kind === 'deferred') return outcome.firstError;
-  return outcome.kind === 'unaudited' && outcome.reason === 'timeout' ? outcome.detail : undefined;
+  return outcome.kind === 'skipped' && outcome.reason === 'timeout' ? outcome.detail : undefined;
 }

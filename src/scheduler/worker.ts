@@ -40,7 +40,7 @@ export class Worker {
 
     const startedAt = Date.now();
     const outcome = await this.#execute(task, isAlone);
-    const reason = outcome.kind === 'unaudited' ? outcome.reason : undefined;
+    const reason = outcome.kind === 'skipped' ? outcome.reason : undefined;
     if (reason === 'no-checks') return outcome;
     const between = task.job.kind ? 0 : config.delayBetweenRoutes;
     this.#restMs = (reason === 'crashed' ? config.delayAfterCrash : between) + this.pace.current.delayMs;
@@ -119,5 +119,5 @@ function asFatal(error: unknown): AttemptReport {
 
 function nameOf(outcome: Outcome): string {
   if (outcome.kind === 'incident') return outcome.cause;
-  return outcome.kind === 'unaudited' ? outcome.reason : outcome.kind;
+  return outcome.kind === 'skipped' ? outcome.reason : outcome.kind;
 }

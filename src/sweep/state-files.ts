@@ -39,7 +39,7 @@ export function stateFilesReporter({ config, state, summary: summaryNow, lockLos
 
   const listener: Listener = (event, sweep) => {
     current = sweep;
-    if (event.type === 'job-finished' || (event.type === 'attempt-ended' && event.outcome !== 'audited')) {
+    if (event.type === 'job-finished' || (event.type === 'attempt-ended' && event.outcome !== 'checked')) {
       latest = lastResultOf(event);
       lastResult.soon();
     }

@@ -10,12 +10,12 @@ const openDriver = fakeDriver(({ job: { route }, token }, { artifacts }) => {
   const thumbnail = artifacts.attach(token, 'thumbnail', 'jpg', randomBytes(6000));
   if (!route.endsWith('0'))
     return {
-      outcome: { kind: 'audited', checks: { passCount: 5, failCount: 0, failures: [] } },
+      outcome: { kind: 'checked', checks: { passCount: 5, failCount: 0, failures: [] } },
       attachments: thumbnail,
     };
   const failures = [failureFromText(`Text not found: "${route.replace(/\d/g, (digit) => 'abcdefghij'[digit])}"`)];
   const attachments = [...artifacts.attach(token, 'screenshot', 'jpg', randomBytes(40_000)), ...thumbnail];
-  return { outcome: { kind: 'audited', checks: { passCount: 4, failCount: 1, failures } }, attachments };
+  return { outcome: { kind: 'checked', checks: { passCount: 4, failCount: 1, failures } }, attachments };
 });
 
 const config = await loadConfig();

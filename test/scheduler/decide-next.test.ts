@@ -15,17 +15,17 @@ const POLICY = {
   budget: { maxWait: 6 * HOUR },
 };
 
-const passed = { kind: 'audited', checks: { passCount: 1, failCount: 0, failures: [] } };
+const passed = { kind: 'checked', checks: { passCount: 1, failCount: 0, failures: [] } };
 const failed = (...errors) => ({
-  kind: 'audited',
+  kind: 'checked',
   checks: { passCount: 0, failCount: errors.length, failures: errors.map((text) => failureFromText(text)) },
 });
-const gap = (reason) => ({ kind: 'unaudited', reason, detail: 'No verdict.' });
+const gap = (reason) => ({ kind: 'skipped', reason, detail: 'No verdict.' });
 const incident = (cause, resetsAt?) => ({ kind: 'incident', cause, detail: 'Trouble.', resetsAt });
 const signedOut = { kind: 'signed-out', landedOn: '/login' };
-const skips = (reason) => ({ do: 'record', verdict: { kind: 'unaudited', reason } });
+const skips = (reason) => ({ do: 'record', verdict: { kind: 'skipped', reason } });
 const answering = (status, more) => ({ suspects: [{ api: '/api', endpoint: '/api/a', status, ...more }] });
-const RECORD = { do: 'record', verdict: { kind: 'audited' } };
+const RECORD = { do: 'record', verdict: { kind: 'checked' } };
 const RETRY = { do: 'retry' };
 
 /** `times` is how often the job has met this very outcome before. */
@@ -161,7 +161,7 @@ test('whatever came before, trouble is never recorded as a pass or a failure', (
     fc.constantFrom(...TROUBLES),
     fc.array(fc.constantFrom(...TROUBLES, failed('HTTP 503'))),
     (outcome, earlier) => {
-      expect(JSON.stringify(decide(outcome, { earlier, retries: 3 }))).not.toContain('"audited"');
+      expect(JSON.stringify(decide(outcome, { earlier, retries: 3 }))).not.toContain('"checked"');
     },
   ));
 

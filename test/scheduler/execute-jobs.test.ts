@@ -14,12 +14,12 @@ import { Project } from '../rig/project.ts';
 
 const request = (endpoint) => ({ api: 'api', endpoint, signature: endpoint });
 const passes = (endpoint) => ({
-  kind: 'audited',
+  kind: 'checked',
   checks: { passCount: 1, failCount: 0, failures: [] },
   traffic: { working: endpoint ? [request(endpoint)] : [], failed: [] },
 });
 const fails = (endpoint, status) => ({
-  kind: 'audited',
+  kind: 'checked',
   checks: { passCount: 0, failCount: 1, failures: [failureFromText('Broken')] },
   traffic: { working: [], failed: [{ ...request(endpoint), status }] },
 });
@@ -45,7 +45,7 @@ async function sweep(count, play, workers = 1, { signal, ...more } = {}) {
   return { ...summary, tried, causes: summary.incidents.map(({ cause }) => cause) };
 }
 const failsWith = (...texts) => ({
-  kind: 'audited',
+  kind: 'checked',
   checks: { passCount: 0, failCount: texts.length, failures: texts.map((text) => failureFromText(text)) },
 });
 
@@ -95,7 +95,7 @@ test("a bug during an attempt is the runner's error, and not Chrome's", async ()
 });
 
 test('an attempt in which no check ran is no pass, and no failure', async () => {
-  const empty = { kind: 'audited', checks: { passCount: 0, failCount: 0, failures: [] } };
+  const empty = { kind: 'checked', checks: { passCount: 0, failCount: 0, failures: [] } };
   expect([isPass(empty), (await sweep(1, () => empty)).results['/p1'].reason]).toEqual([false, 'no-checks']);
 });
 
@@ -126,7 +126,7 @@ test('a check that fails while the app is down is not recorded', async () => {
 
 test('what an attempt reports after Ctrl+C is not recorded', async () => {
   const interrupt = new AbortController();
-  const play = () => interrupt.abort() ?? { kind: 'unaudited', reason: 'no-checks', detail: 'Cut off.' };
+  const play = () => interrupt.abort() ?? { kind: 'skipped', reason: 'no-checks', detail: 'Cut off.' };
   expect(await sweep(1, play, 1, { signal: interrupt.signal })).toMatchObject({
     state: 'interrupted',
     routesTested: 0,

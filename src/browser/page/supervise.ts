@@ -28,8 +28,8 @@ export async function watched(
     if (!outcome) return { outcome: skipped('timeout', 'The page never gave a last answer.'), isResponsive: false };
     const isResponsive = outcome.kind !== 'incident' && !tab.isNavigating;
     const wasStalled = watchdog.hasStalled;
-    if (outcome.kind === 'audited') return { outcome: { ...outcome, wasStalled }, isResponsive };
-    const mayBeOutage = outcome.kind === 'unaudited' && wasStalled;
+    if (outcome.kind === 'checked') return { outcome: { ...outcome, wasStalled }, isResponsive };
+    const mayBeOutage = outcome.kind === 'skipped' && wasStalled;
     return { outcome: mayBeOutage ? { ...outcome, mayBeOutage } : outcome, isResponsive };
   } catch (error) {
     throw tab.isGone && !isBug(error) ? new BrowserError(messageOf(error)) : error;

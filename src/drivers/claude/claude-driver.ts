@@ -121,7 +121,7 @@ class ClaudeDriver implements Driver {
       () => new KnownOptions(config.appUrl, LONGEST_LIST),
     );
     if (options.has(attempt.route.path) === false) {
-      return { outcome: { kind: 'unaudited', reason: 'no-checks', detail: 'The panel has no option for this route.' } };
+      return { outcome: { kind: 'skipped', reason: 'no-checks', detail: 'The panel has no option for this route.' } };
     }
 
     const { card } = accountOf(config, key.section);
@@ -148,7 +148,7 @@ class ClaudeDriver implements Driver {
     if (hadScaffold && !this.#hasScaffold && !isStopped) return { ...report, outcome: NEEDS_FULL_SCRIPT };
 
     const gotThere = evidence.answer !== undefined && evidence.answer.state !== 'signed-out';
-    const isOfRole = gotThere || outcome.kind === 'audited' || outcome.kind === 'signed-out';
+    const isOfRole = gotThere || outcome.kind === 'checked' || outcome.kind === 'signed-out';
     if (mustProve && evidence.switch !== 'clicked' && isOfRole && !isStopped)
       return { ...report, outcome: this.#notSwitched(card) };
 

@@ -28,13 +28,13 @@ export function judgeAttempt(audit: Audit, config: Config, redact: Redact): Atte
   const obstacle =
     answer?.state === 'done' ? undefined : (run.obstacle ?? browserObstacle(browser, run.transcript, config));
   // Where the runner could not see the tab's address, claude may have seen a sign-in page.
-  const isSignedOut = obstacle?.kind === 'unaudited' && typeof claim === 'object' && claim.status === 'auth_expired';
+  const isSignedOut = obstacle?.kind === 'skipped' && typeof claim === 'object' && claim.status === 'auth_expired';
   if (obstacle && !isSignedOut) return { outcome: obstacle };
   if (!answer || answer.state === 'running') return { outcome: withoutEvidence(audit, config) };
 
   const said = typeof claim === 'object' ? claim : undefined;
   const outcome = judgeAnswer({ ...answer, errors: messagesOf(answer, said?.errors) }, attempt.route, config, redact);
-  if (outcome.kind !== 'audited') return { outcome };
+  if (outcome.kind !== 'checked') return { outcome };
 
   const { passCount, failCount } = answer;
   const agrees =
@@ -69,20 +69,20 @@ function withoutEvidence({ run, browser, claim }: Audit, config: Config): Outcom
   if (evidence.gotEmptyAnswer && !problem && config.claude.requireEvidence) {
     const detail =
       "The page script's answer came back empty: it was run without its await, or the browser tool did not wait for it.";
-    return { kind: 'unaudited', reason: 'unverified', detail };
+    return { kind: 'skipped', reason: 'unverified', detail };
   }
   if (said?.status === 'auth_expired') return { kind: 'signed-out', landedOn: 'a sign-in page' };
   const blocker = [...replies.map(({ text }) => text), said?.status === 'skipped' ? said.note : ''].find((text) =>
     /(?<![/\w-])(dialog|download)/i.test(text),
   );
   if (blocker)
-    return { kind: 'unaudited', reason: 'not-a-page', detail: `A dialog or a download is in the way: ${blocker}` };
+    return { kind: 'skipped', reason: 'not-a-page', detail: `A dialog or a download is in the way: ${blocker}` };
 
   if (claim === 'missing' || problem || result?.is_error) {
     const how = problem ?? (result?.is_error ? 'ended with an error' : 'left no result');
     const words = result?.is_error ? (result.result ?? result.errors?.join(' ') ?? result.subtype) : stderr;
     return {
-      kind: 'unaudited',
+      kind: 'skipped',
       reason: 'crashed',
       detail: cut(`claude ${how}${words ? `: ${words}` : '.'}`, 500) + denied,
       mayBeOutage: requestStatusIn(`${words}`) !== undefined,
@@ -98,7 +98,7 @@ function withoutEvidence({ run, browser, claim }: Audit, config: Config): Outcom
       failures: failCount > 0 ? errors.map((message) => failureFromText(message)) : [],
       note: `On claude's word alone. ${said.note}`.trim(),
     };
-    if (said.passCount + failCount > 0) return { kind: 'audited', checks };
+    if (said.passCount + failCount > 0) return { kind: 'checked', checks };
   }
 
   const why = evidence.hasRunOtherCode

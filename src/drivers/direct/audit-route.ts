@@ -49,7 +49,7 @@ export async function auditRoute(context: AuditContext): Promise<Outcome> {
   const isEmptyError = response && response.status() >= 400 && response.headers()['content-length'] === '0';
   const ofEmpty = isEmptyError ? outcomeOfUnopened('', visit, attempt, config) : undefined;
   const outcome = notOpened ?? ofEmpty ?? (await checkEachDocument(context));
-  if (outcome.kind !== 'audited') return outcome;
+  if (outcome.kind !== 'checked') return outcome;
   const { dialogs, unanswered, traffic } = visit.log;
   const describe = ({ type, message, accepted }: AnsweredDialog): string =>
     `${type} ${JSON.stringify(cut(context.redact(message), 100))} was ${accepted ? 'accepted' : 'declined'}`;

@@ -83,13 +83,13 @@ export class DirectExecutor implements Executor {
       newContext: () => browser.newContext(job.device, role.session, { serviceWorkers: 'block' }),
     };
     const { outcome, isResponsive } = await watched(tab, config, timeout, interrupt, async (signal) => {
-      const audited = await auditRoute({ ...audit, signal });
-      if (audited.kind === 'audited') await this.context.onPage?.(job, { tab, config, redact, signal });
-      return audited;
+      const checked = await auditRoute({ ...audit, signal });
+      if (checked.kind === 'checked') await this.context.onPage?.(job, { tab, config, redact, signal });
+      return checked;
     });
 
-    const hasFindings = outcome.kind === 'audited' && outcome.checks.failures.length > 0;
-    const canBeShown = isResponsive && (outcome.kind === 'audited' || outcome.kind === 'unaudited');
+    const hasFindings = outcome.kind === 'checked' && outcome.checks.failures.length > 0;
+    const canBeShown = isResponsive && (outcome.kind === 'checked' || outcome.kind === 'skipped');
     const screenshot = canBeShown && hasFindings && !artifacts.isFull ? await takeScreenshot(tab) : undefined;
     const thumbnail = canBeShown && artifacts.hasRoomToSpare ? await takeThumbnail(tab) : undefined;
     const wasRedirected = outcome.kind !== 'signed-out' && tab.page.url() !== attempt.url;

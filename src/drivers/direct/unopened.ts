@@ -43,7 +43,7 @@ export function outcomeOfUnopened(
 
 function outcomeOfFailedRequest(address: string, how: string): Outcome {
   const failures = [requestFailure('GET', address, how)];
-  return { kind: 'audited', checks: { passCount: 0, failCount: 1, failures, incomplete: true } };
+  return { kind: 'checked', checks: { passCount: 0, failCount: 1, failures, incomplete: true } };
 }
 
 // For an error with an empty body Chrome shows a page of its own, where nothing can be checked but the status.
@@ -54,5 +54,5 @@ function outcomeOfEmptyError(httpStatus: number, route: Route, config: Config): 
     return skipped('not-a-page', `It answers ${httpStatus} with an empty body, so there is no page to check.`);
   }
   const checks = { passCount: Number(isExpected), failCount: failures.length, failures, httpStatus };
-  return { kind: 'audited', checks: { ...checks, incomplete: !isExpected } };
+  return { kind: 'checked', checks: { ...checks, incomplete: !isExpected } };
 }

@@ -22,7 +22,7 @@ export function judgeAnswer(answer: Answer, route: Route, config: Config, redact
   const landedOn = routeOf(config.appUrl, answer.at) ?? answer.at;
   const ofStatus = statusFailures(httpStatus, route, config);
   const failed = (failures: Failure[], note?: string): Outcome =>
-    audited({ passCount: 0, failCount: failures.length, failures, httpStatus, incomplete: true, note });
+    checked({ passCount: 0, failCount: failures.length, failures, httpStatus, incomplete: true, note });
 
   if (state === 'signed-out') return { kind: 'signed-out', landedOn };
   if (state === 'broken') {
@@ -53,13 +53,13 @@ export function judgeAnswer(answer: Answer, route: Route, config: Config, redact
     httpStatus,
   };
   const incomplete = whyIncomplete(answer, config, landedOn === route.path.split('?')[0]);
-  if (!incomplete) return audited(checks);
+  if (!incomplete) return checked(checks);
 
   const [reason, detail] = incomplete;
-  if (page && reason === 'no-panel' && !config.extensionDir) return audited(checks);
-  if (page && reason === 'no-checks') return audited({ ...checks, note: `${detail} The page checks decided.` });
+  if (page && reason === 'no-panel' && !config.extensionDir) return checked(checks);
+  if (page && reason === 'no-checks') return checked({ ...checks, note: `${detail} The page checks decided.` });
   if (checks.failCount === 0) return skipped(reason, detail);
-  return { kind: 'audited', checks: { ...checks, note: detail, incomplete: true }, lacksPanel: reason === 'no-panel' };
+  return { kind: 'checked', checks: { ...checks, note: detail, incomplete: true }, lacksPanel: reason === 'no-panel' };
 }
 
 /** Why the panel's verdict is missing or partial, if it is. */
@@ -109,6 +109,6 @@ function isSameError(ofPanel: Failure, ofPage: Failure): boolean {
   return ofPanel.message.slice(0, 400) === ofPage.message.slice(0, 400);
 }
 
-function audited(checks: Checks): Outcome {
-  return { kind: 'audited', checks };
+function checked(checks: Checks): Outcome {
+  return { kind: 'checked', checks };
 }

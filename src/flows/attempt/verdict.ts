@@ -17,7 +17,7 @@ import { UNIQUE } from '../files/placeholders.ts';
 import type { Played } from '../replay/player.ts';
 import { failedStep, type Replay } from '../replay/replay.ts';
 
-export type FlowVerdict = OutcomeOf<'audited'>;
+export type FlowVerdict = OutcomeOf<'checked'>;
 
 const MAX_ERROR = 350;
 
@@ -66,7 +66,7 @@ export function verdictOf(
   const held = steps.filter(({ step, status }) => status === 'passed' && (step.expect || step.run || step.download));
 
   return {
-    kind: 'audited',
+    kind: 'checked',
     traffic: { working: logs.flatMap((log) => log.traffic.working), failed: logs.flatMap((log) => log.traffic.failed) },
     checks: {
       passCount: held.length + ran.filter((name) => !failures.some(({ check }) => check === name)).length,
