@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { describeReadError } from '../config/problems.ts';
 import { SetupError } from '../system/errors.ts';
-import { readText } from '../system/read-text.ts';
+import { readText } from '../system/files.ts';
 
 export type Environment = Record<string, string | undefined>;
 

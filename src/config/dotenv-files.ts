@@ -2,7 +2,7 @@
 import { type Dirent, existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { parseEnv } from 'node:util';
-import { readText } from '../system/read-text.ts';
+import { readText } from '../system/files.ts';
 import type { Config } from './resolve.ts';
 import { DOTENV_NAME, holdsSecrets } from './secret-files.ts';
 

@@ -2,7 +2,7 @@
 
 import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { readText } from '../system/read-text.ts';
+import { readText } from '../system/files.ts';
 
 /** It also matches endings that are nearly right, so that such a file is reported and not overlooked. */
 export const FLOW_FILE = /\.flow\.(md|markdown|ya?ml)(\.txt)?$/i;

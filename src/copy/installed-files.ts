@@ -3,8 +3,8 @@ import { constants, existsSync, lstatSync, realpathSync, type Stats } from 'node
 import { copyFile, readdir, rename } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
 import { SetupError } from '../system/errors.ts';
+import { readText } from '../system/files.ts';
 import { isWithin } from '../system/paths.ts';
-import { readText } from '../system/read-text.ts';
 import { holdsSource } from './named-paths.ts';
 
 export type Files = Map<string, Stats>;

@@ -2,9 +2,8 @@
 import { existsSync, mkdirSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
-import { readJson, replaceJson } from '../system/files.ts';
+import { readJson, removeFolder, replaceJson } from '../system/files.ts';
 import { hasLinkOnPath } from '../system/paths.ts';
-import { removeFolder } from '../system/remove-folder.ts';
 import { type Files, filesIn } from './installed-files.ts';
 import type { Slot } from './slot.ts';
 

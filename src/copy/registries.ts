@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { type Address, addressOfUrl } from '../sandbox/policy.ts';
-import { readText } from '../system/read-text.ts';
+import { readText } from '../system/files.ts';
 
 const PUBLIC = [
   ...['registry.npmjs.org', 'registry.yarnpkg.com', 'repo.yarnpkg.com', 'npm.jsr.io', 'nodejs.org'],

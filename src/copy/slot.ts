@@ -8,9 +8,8 @@ import { removeWorktree } from '../git/worktree.ts';
 import { acquireLock, lockHolder } from '../state/lock.ts';
 import type { Children } from '../system/children.ts';
 import { SetupError } from '../system/errors.ts';
-import { readJson, replaceJson } from '../system/files.ts';
+import { readJson, removeFolder, replaceJson } from '../system/files.ts';
 import { hashOf } from '../system/hash.ts';
-import { removeFolder } from '../system/remove-folder.ts';
 
 /** The folders of one copy. Disposing of it removes all but `kept`. */
 export interface Slot extends AsyncDisposable {

@@ -6,7 +6,7 @@ import type { Config } from '../config/resolve.ts';
 import { appBundleOf } from '../recovery/chrome-platforms.ts';
 import { controlsFor } from '../recovery/users-chrome.ts';
 import { isDenied, readJson } from '../system/files.ts';
-import { outputOf } from '../system/shell.ts';
+import { outputOf } from '../system/run-program.ts';
 import { type Check, fault, fine, risk } from './check.ts';
 
 const TOPIC = 'Chrome restart';

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Config, usesUsersChrome } from '../config/resolve.ts';
 import { keepAwakeCommand } from '../recovery/keep-awake.ts';
-import { outputOf } from '../system/shell.ts';
+import { outputOf } from '../system/run-program.ts';
 import { type Check, fault, fine, risk } from './check.ts';
 import { restartChecks } from './chrome-restart.ts';
 

@@ -7,8 +7,7 @@ import type { Flow } from '../flows/files/flow.ts';
 import { CRITERION } from '../results/labels.ts';
 import { FlowStore } from '../state/flow-store.ts';
 import type { StateFolder } from '../state/folder.ts';
-import { readJson, replaceJson } from '../system/files.ts';
-import { readText } from '../system/read-text.ts';
+import { readJson, readText, replaceJson } from '../system/files.ts';
 
 /**
  * The flows that claude may have to record during a fix: an issue's criteria, and copies of the team's flows that have no

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { SetupError } from '../system/errors.ts';
-import { removeFolder } from '../system/remove-folder.ts';
+import { removeFolder } from '../system/files.ts';
 import { commitNamed } from './commits.ts';
 import { entriesOf, type GitOwner, runGit } from './run-git.ts';
 

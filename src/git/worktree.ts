@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { removeFolder } from '../system/files.ts';
 import { isWithin } from '../system/paths.ts';
-import { removeFolder } from '../system/remove-folder.ts';
 import { entriesOf, type GitOwner, runGit } from './run-git.ts';
 import { checkOutSubmodules } from './submodules.ts';
 

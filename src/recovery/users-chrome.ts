@@ -1,7 +1,7 @@
 import { findBrowser } from '../browser/engines/find-browser.ts';
 import { type Config, usesUsersChrome } from '../config/resolve.ts';
 import { messageOf } from '../system/errors.ts';
-import { outputOf, startDetached } from '../system/shell.ts';
+import { outputOf, startDetached } from '../system/run-program.ts';
 import { sleep } from '../system/waiting.ts';
 import { type ChromeControls, chromeControls } from './chrome-platforms.ts';
 import type { Repair } from './recovery.ts';

@@ -1,7 +1,6 @@
 // The report's page uses these too, so they import no library.
 import type { Fix, FixItem, FixTry } from '../results/fix.ts';
-import { shellQuote } from '../system/shell-quote.ts';
-import { plural } from '../system/text.ts';
+import { plural, shellQuote } from '../system/text.ts';
 import { dollars } from './amounts.ts';
 import type { Tone } from './digest.ts';
 

@@ -1,6 +1,5 @@
 // A review's verdict. It comes from the sweep's results alone: nothing that claude says goes into it.
-import { shellQuote } from '../system/shell-quote.ts';
-import { plural, some } from '../system/text.ts';
+import { plural, shellQuote, some } from '../system/text.ts';
 import { FORMAT_VERSIONS } from './formats.ts';
 import { CRITERION, countCriteria, countSubjects, isFlow, scopeOf } from './labels.ts';
 import { resultOf } from './lookup.ts';

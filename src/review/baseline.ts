@@ -11,8 +11,7 @@ import { historyFiles, readBaseline } from '../state/history.ts';
 import { SetupError } from '../system/errors.ts';
 import { readJson } from '../system/files.ts';
 import { isWithin } from '../system/paths.ts';
-import { shellQuote } from '../system/shell-quote.ts';
-import { day } from '../system/text.ts';
+import { day, shellQuote } from '../system/text.ts';
 import type { Change } from './change.ts';
 
 export interface Baseline {

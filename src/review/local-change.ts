@@ -4,8 +4,7 @@ import { commitNamed } from '../git/commits.ts';
 import { changedFiles } from '../git/diff.ts';
 import { entriesOf, git } from '../git/run-git.ts';
 import { SetupError } from '../system/errors.ts';
-import { shellQuote } from '../system/shell-quote.ts';
-import { some } from '../system/text.ts';
+import { shellQuote, some } from '../system/text.ts';
 import { branchOf, type Change, commitsAfter, keyOfBranch } from './change.ts';
 
 const USUAL_BASES = ['main', 'master', 'origin/HEAD'];

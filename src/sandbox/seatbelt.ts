@@ -1,6 +1,6 @@
 // The sandbox on macOS. The command shares the machine's files and network, and a profile says what it may use of them.
 import { existsSync, realpathSync } from 'node:fs';
-import { outputOf } from '../system/shell.ts';
+import { outputOf } from '../system/run-program.ts';
 import { type Confine, isOnLoopback, type Policy } from './policy.ts';
 
 export const MACOS_FOLDERS = [

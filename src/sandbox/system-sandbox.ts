@@ -3,8 +3,7 @@ import { mkdirSync, mkdtempDisposableSync, realpathSync, writeFileSync } from 'n
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { runProgram } from '../system/run-program.ts';
-import { shellQuote } from '../system/shell-quote.ts';
-import { cut, oneLine } from '../system/text.ts';
+import { cut, oneLine, shellQuote } from '../system/text.ts';
 import { bubblewrap, LINUX_FOLDERS } from './bubblewrap.ts';
 import type { Confine } from './policy.ts';
 import { MACOS_FOLDERS, seatbelt } from './seatbelt.ts';

@@ -6,8 +6,7 @@ import { FORMAT_VERSIONS } from '../results/formats.ts';
 import { foldEvents, type Sweep } from '../results/sweep.ts';
 import { upgradeResult } from '../results/upgrade.ts';
 import { SetupError } from '../system/errors.ts';
-import { readJson, replaceFile } from '../system/files.ts';
-import { readText } from '../system/read-text.ts';
+import { readJson, readText, replaceFile } from '../system/files.ts';
 import { stateFolder } from './folder.ts';
 
 const NEWLINE = 0x0a;

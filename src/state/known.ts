@@ -6,8 +6,7 @@ import { describeReadError } from '../config/problems.ts';
 import type { Dismissals } from '../results/dismissals.ts';
 import { FORMAT_VERSIONS } from '../results/formats.ts';
 import { SetupError } from '../system/errors.ts';
-import { readJson, replaceJson } from '../system/files.ts';
-import { readStrictText } from '../system/read-text.ts';
+import { readJson, readStrictText, replaceJson } from '../system/files.ts';
 
 export const dateSchema = z.iso.date({ error: 'it must be a date such as 2027-01-31' });
 

@@ -11,8 +11,7 @@ import type { Job } from '../results/job.ts';
 import type { Part } from '../results/outline.ts';
 import { learn, partSchema } from '../results/outline.ts';
 import { messageOf, SetupError } from '../system/errors.ts';
-import { readJson, replaceFile } from '../system/files.ts';
-import { readText } from '../system/read-text.ts';
+import { readJson, readText, replaceFile } from '../system/files.ts';
 
 const LATEST = '.latest';
 const parts = z.array(partSchema);

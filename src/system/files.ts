@@ -3,6 +3,7 @@ import {
   chmodSync,
   chownSync,
   lstatSync,
+  readFileSync,
   readlinkSync,
   realpathSync,
   renameSync,
@@ -10,10 +11,11 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import type { z } from 'zod';
 import { SetupError } from './errors.ts';
-import { readText } from './read-text.ts';
+import { runProgram } from './run-program.ts';
 
 /** Five seconds in all. A scan usually takes a few milliseconds. */
 const RENAME_PAUSES = [5, 15, 30, 50, 100, 300, 500, 1000, 1000, 2000];
@@ -91,4 +93,23 @@ function copyAccess(path: string, { uid, gid, mode }: { uid: number; gid: number
       // Only root may give a file to another user, and some file systems have no owners or permissions.
     }
   }
+}
+
+/** A UTF-8 file's text. Unlike `readFileSync`, it drops the byte-order mark that some Windows editors write. */
+export function readText(file: string): string {
+  return new TextDecoder().decode(readFileSync(file));
+}
+
+/** The same, but bytes that are not UTF-8 throw a `TypeError`. */
+export function readStrictText(file: string): string {
+  return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file));
+}
+
+/** Also one that holds read-only folders, as Go's module cache does. A link is removed, and not followed. */
+export async function removeFolder(path: string): Promise<void> {
+  const remove = (): Promise<void> => rm(path, { recursive: true, force: true, maxRetries: 3 });
+  await remove().catch(async () => {
+    await runProgram('chmod', ['-R', 'u+rwX', path], { timeout: 60_000 });
+    await remove();
+  });
 }

@@ -58,3 +58,8 @@ export function some(routes: string[], most = 3): string {
 export function withoutCiCommands(text: string): string {
   return text.replace(/^([^\S\r\n]*):(?=:)/gm, '$1\\:').replace(/##(?=(vso)?\[)/g, '## ');
 }
+
+/** A word as a POSIX shell needs it, for a command that a person will copy. */
+export function shellQuote(word: string): string {
+  return /^[\w/.:-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

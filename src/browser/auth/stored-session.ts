@@ -2,7 +2,7 @@ import type { BrowserContext, Page } from 'playwright-core';
 import { z } from 'zod';
 import { describeReadError } from '../../config/problems.ts';
 import { SetupError } from '../../system/errors.ts';
-import { readStrictText } from '../../system/read-text.ts';
+import { readStrictText } from '../../system/files.ts';
 
 const item = z.object({ name: z.string(), value: z.string() });
 const cookie = z.looseObject({

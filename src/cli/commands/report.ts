@@ -11,7 +11,7 @@ import { withActualState } from '../../state/progress.ts';
 import { writeReports } from '../../sweep/finish.ts';
 import { writeFixReports } from '../../sweep/fix-reports.ts';
 import { SetupError } from '../../system/errors.ts';
-import { openFile } from '../../system/shell.ts';
+import { openFile } from '../../system/run-program.ts';
 import { EXIT } from '../exit.ts';
 import { print, printJson, shown, warn } from '../output.ts';
 import { latestSweep, type ProjectPaths, projectPaths, type ResultsFlags } from '../project-paths.ts';

@@ -6,7 +6,7 @@ import { z } from 'zod';
 import { addIsolatedScript } from '../../browser/page/isolated-script.ts';
 import type { Tab } from '../../browser/page/tab.ts';
 import { messageOf, SetupError } from '../../system/errors.ts';
-import { readText } from '../../system/read-text.ts';
+import { readText } from '../../system/files.ts';
 
 export interface ContentScripts {
   /** For the page's own world, with the styles. */

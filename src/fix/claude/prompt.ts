@@ -13,7 +13,7 @@ import { describeItem, type Flow } from '../../flows/files/flow.ts';
 import type { FixItem } from '../../results/fix.ts';
 import { isFlow } from '../../results/labels.ts';
 import { ticketBlock } from '../../review/derive-prompt.ts';
-import { readText } from '../../system/read-text.ts';
+import { readText } from '../../system/files.ts';
 import { cut, some } from '../../system/text.ts';
 import type { FixContext } from '../context.ts';
 import { flowsNamed } from '../item-flows.ts';

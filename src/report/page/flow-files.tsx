@@ -1,7 +1,7 @@
 // The two attachments that only a flow has: the change of a repair, and the trace of a failure.
 import type { VNode } from 'preact';
 import { useContext } from 'preact/hooks';
-import { shellQuote } from '../../system/shell-quote.ts';
+import { shellQuote } from '../../system/text.ts';
 import type { AttachmentOwner } from '../shown-attachments.ts';
 import { shownAttachments } from '../shown-attachments.ts';
 import { linkTo, useText } from './files.ts';
