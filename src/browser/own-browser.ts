@@ -21,6 +21,7 @@ import { holdServiceWorkers } from './engines/firefox/standing-rules.ts';
 import { browserOpeners } from './engines/open-browser.ts';
 import { sandboxRefusal } from './gate/sandbox.ts';
 import { applyStandingRulesIn } from './gate/standing-rules.ts';
+import { hidePanelIn } from './hide-panel.ts';
 import { noteDevice } from './page/device-metrics.ts';
 
 /** Whose session a browser context holds, and on what device. */
@@ -118,6 +119,7 @@ export class OwnBrowser implements AsyncDisposable {
     noteDevice(context, options);
     if (isFirefox(this.name)) await holdServiceWorkers(context, this.config);
     if (this.name === ENDPOINT) await applyStandingRulesIn(context, this.config);
+    await hidePanelIn(context, this.config);
     if (session) await shareSessionStorage(context, session);
     return context;
   }

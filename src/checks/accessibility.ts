@@ -5,13 +5,12 @@ const OPTIONS = { runOnly: ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa'], iframes
 
 export const check: PageCheck = {
   needsDocument: true,
-  async run({ tab, log, config }) {
+  async run({ tab, log }) {
     await tab.call(untilAnimationsEnd);
-    const scope = { exclude: [`[id=${JSON.stringify(config.auditPanel.panelId)}]`] };
     // `define` and `module` are hidden, or axe would hand itself to the page's loader.
     const violations = await tab.evaluate<axe.Result[]>(`((define, module) => {
       ${axe.source};
-      return axe.run(${JSON.stringify(scope)}, ${JSON.stringify(OPTIONS)});
+      return axe.run(document, ${JSON.stringify(OPTIONS)});
     })().then((results) => results.violations)`);
     return violations.map(({ id, help, nodes }) => {
       const evidence = nodes.map(({ target }) => target.join(' ')).join(', ');

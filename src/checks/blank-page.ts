@@ -5,16 +5,16 @@ const KEY = 'Blank page: it shows no text, image or control';
 export const check: PageCheck = {
   needsDocument: true,
   isSymptom: true,
-  async run({ tab, config }) {
-    const isBlank = await tab.call(staysBlank, config.auditPanel.panelId);
+  async run({ tab }) {
+    const isBlank = await tab.call(staysBlank);
     return isBlank ? [{ kind: 'assertion', message: KEY, key: KEY, hidesOtherFaults: true }] : [];
   },
 };
 
 // Runs inside the page.
-async function staysBlank(panelId: string): Promise<boolean> {
+async function staysBlank(): Promise<boolean> {
   const shows = (element: Element): boolean => {
-    if (element.id === panelId || element.localName === 'nextjs-portal') return false;
+    if (element.localName === 'nextjs-portal') return false;
     // A frame of the same origin shows what is in it. Any other cannot be read, and counts as content.
     const inner = (element as HTMLIFrameElement).contentDocument;
     if (inner) return element.checkVisibility({ visibilityProperty: true }) && !isBlank(inner);

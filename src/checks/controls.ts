@@ -17,7 +17,7 @@ export const check: PageCheck = {
     const { tab, config, extras, redact } = context;
     if (!hasDevTools(tab.page))
       return void extras.remarks.push('No control was pressed, as Firefox cannot block every write.');
-    const { controls } = await readPage(tab, config.auditPanel.panelId, { controls: readControls });
+    const { controls } = await readPage(tab, { controls: readControls });
     const distinct = [...Map.groupBy(controls, identityOf).values()];
     const firstOfEach = (groups: Control[][]): Control[] => groups.flatMap(([first]) => first ?? []);
     const safe = firstOfEach(distinct.filter((alike) => !alike.some(isHazardous)));

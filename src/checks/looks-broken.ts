@@ -36,9 +36,9 @@ export const check: PageCheck = {
 };
 
 /** A page that is still being drawn looks broken for a moment. */
-async function lookUntilSteady({ tab, config, log, signal }: CheckContext): Promise<Look> {
+async function lookUntilSteady({ tab, log, signal }: CheckContext): Promise<Look> {
   for (let poll = 0; ; poll++) {
-    const look = await lookAt(tab, config.auditPanel.panelId);
+    const look = await lookAt(tab);
     const fault = unfinished(look) ?? badValues(look.suspects)[0];
     const maxPolls = look.loading ? MAX_POLLS.loading : unfinished(look) ? MAX_POLLS.other : MAX_POLLS.values;
     if (!fault || poll >= maxPolls || log.isIgnored(fault.message)) return look;
@@ -66,7 +66,7 @@ function lostStyles({ hasLostStyles }: Look, { log, settings }: CheckContext): F
 
 async function brokenImages({ tab, config, log, settings }: CheckContext): Promise<Found[]> {
   const reported = new Set(settings.failedRequests ? log.requestErrors.map(({ url }) => url) : []);
-  const { broken } = await readPage(tab, config.auditPanel.panelId, { broken: readBrokenImages });
+  const { broken } = await readPage(tab, { broken: readBrokenImages });
   const own = broken.filter((url) => !reported.has(url) && (url.startsWith('data:') || isAppUrl(url, config)));
   return own.slice(0, MAX_IMAGES).map((url) => {
     const failed = log.takeRequestError(url);

@@ -57,9 +57,9 @@ export async function readOutline(
   return current;
 }
 
-async function partsOf({ tab, config, redact }: OpenPage, known: Part[]): Promise<Outline> {
+async function partsOf({ tab, redact }: OpenPage, known: Part[]): Promise<Outline> {
   const knownRows = known.flatMap(({ rows }) => rows ?? []);
-  const { read } = await readPage(tab, config.auditPanel.panelId, { read: readParts }, knownRows);
+  const { read } = await readPage(tab, { read: readParts }, knownRows);
   const nameOf = (name: string): string => steadyName(redact(name));
   const containerId = (container: string): string => {
     const [kind = '', ...name] = container.split('\n');

@@ -5,8 +5,8 @@ import type { CheckContext } from './page-check.ts';
 type Pattern = string | RegExp;
 
 /** The visible text on one line, in two spellings: as it is written, and as `text-transform` shows it. */
-export async function textOfPage({ tab, config }: CheckContext): Promise<string[]> {
-  const { texts } = await readPage(tab, config.auditPanel.panelId, { texts: readTexts });
+export async function textOfPage({ tab }: CheckContext): Promise<string[]> {
+  const { texts } = await readPage(tab, { texts: readTexts });
   return texts.map(tidy);
 }
 

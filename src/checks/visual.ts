@@ -45,19 +45,16 @@ export const check: PageCheck = {
 };
 
 function capture(
-  { tab: { page }, config }: CheckContext,
+  { tab: { page } }: CheckContext,
   { mask, fullPage }: { mask: readonly string[]; fullPage: boolean },
 ): Promise<Buffer> {
-  const style = `[id=${JSON.stringify(config.auditPanel.panelId)}] { display: none !important }`;
   const masks = mask.map((selector) => page.locator(selector));
-  return page
-    .screenshot({ animations: 'disabled', scale: 'css', fullPage, mask: masks, style })
-    .catch((error: unknown) => {
-      const [cause] =
-        /(Unexpected token|Unknown engine|Unsupported token).*|[^:]* is not a valid selector/.exec(messageOf(error)) ??
-        [];
-      throw cause ? new SetupError(`pageChecks.visual.mask has a selector that is not valid: ${cause.trim()}`) : error;
-    });
+  return page.screenshot({ animations: 'disabled', scale: 'css', fullPage, mask: masks }).catch((error: unknown) => {
+    const [cause] =
+      /(Unexpected token|Unknown engine|Unsupported token).*|[^:]* is not a valid selector/.exec(messageOf(error)) ??
+      [];
+    throw cause ? new SetupError(`pageChecks.visual.mask has a selector that is not valid: ${cause.trim()}`) : error;
+  });
 }
 
 function decode(image: Buffer, path: string): PNG {

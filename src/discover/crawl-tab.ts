@@ -119,9 +119,7 @@ export class CrawlTab implements AsyncDisposable {
     await Promise.race([openAfresh(page, url, config.navigationTimeout), this.#stopped.promise]);
     if (this.#refused) return { kind: 'left-out', why: this.#refused };
     await this.#network.settled({ quiet: 250, atMost: 8000, signal });
-    const { panelId } = config.auditPanel;
-    const read = () =>
-      Promise.all([landingOf(page, config, url), readFrames(page, panelId), page.evaluate(readContent)]);
+    const read = () => Promise.all([landingOf(page, config, url), readFrames(page), page.evaluate(readContent)]);
     // An app that draws itself in the browser may take a moment more.
     const drawn = (): Promise<boolean> =>
       page.evaluate(() => document.body.innerText.trim().length > 20 || document.links.length + frames.length > 0);

@@ -9,14 +9,11 @@ import { type Reading, type Screen, screenFrom } from './screen.ts';
 const MOST_FRAMES = 20;
 
 /** The links and the screen of a page, with those of its own frames. */
-export async function readFrames(
-  page: Page,
-  panelId: string,
-): Promise<{ isHtml: boolean; links: Link[]; screen: Screen }> {
+export async function readFrames(page: Page): Promise<{ isHtml: boolean; links: Link[]; screen: Screen }> {
   const read = async (frame: Frame) => {
     const tab = { evaluate: <Value>(source: string) => frame.evaluate<Value>(source) };
     const [readings, links] = await Promise.all([
-      readPage(tab, panelId, { readParts, readText, isHtml }, []),
+      readPage(tab, { readParts, readText, isHtml }, []),
       frame.evaluate(readLinks, null),
     ]);
     return { ...readings, links };

@@ -20,7 +20,7 @@ function cardInPage(card: string): Element | undefined {
   const phraseEnds = [/$^/, /[\n\t]/, /[\n\t(),:|·•–—\p{Extended_Pictographic}]| - | as /iu];
   const shown = [...document.querySelectorAll('body *')]
     .filter((element) => element instanceof HTMLElement)
-    .filter((element) => element.checkVisibility() && !element.closest('audit-panel'));
+    .filter((element) => element.checkVisibility());
   const controls = shown.filter((element) => element.matches(CONTROL));
   const others = shown.filter((element) => !element.closest(CONTROL)).reverse();
 

@@ -5,8 +5,7 @@ const NAMES_A_CODE = '[name*=otp i], [name*=mfa i], [name*="2fa" i]';
 /** A password field may claim to be for a code, to keep browsers from filling it in. */
 const IS_PASSWORD = `[type=password]:is([name*=passw i], :not(${NAMES_A_CODE}, [name*=code i], [inputmode=numeric], [maxlength="6"]))`;
 export const ONE_TIME_CODE = `:is([autocomplete=one-time-code], ${NAMES_A_CODE}):not(${IS_PASSWORD})`;
-const FIELD =
-  'input:is([type=text], [type=tel], [type=number], [type=password], :not([type])):not([readonly], audit-panel *)';
+const FIELD = 'input:is([type=text], [type=tel], [type=number], [type=password], :not([type])):not([readonly])';
 const MAY_BE_CODE =
   ':is([name=code], [name=token], [name=pin], [name=passcode], [id=code], [id*=otp i], [maxlength="6"], ' +
   '[name*=verif i], [name*=factor i], [name*=auth i][name*=code i], [placeholder="123456"], [placeholder="000000"])';

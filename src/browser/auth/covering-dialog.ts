@@ -14,7 +14,7 @@ const ANSWERS = [
 const OTHER_ANSWERS = ANSWERS.slice(2).reverse();
 const CONTROL =
   ':is(button, [role=button], input[type=button], input[type=submit], a:not([href]), a[href^="#"], ' +
-  'a[href^=javascript], a[href*=cookie i], a[href*=consent i]):not(audit-panel *)';
+  'a[href^=javascript], a[href*=cookie i], a[href*=consent i])';
 const ABOUT_COOKIES = /cookie|tracking|(your|about) privacy|personal data/i;
 const MAX_DIALOGS = 3;
 const TIMEOUT = 5000;

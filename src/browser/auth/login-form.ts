@@ -8,11 +8,11 @@ export const SIGN_IN_WORDS = /\b(log|sign)[ -]?(in|on)\b/i;
 const PASSWORD = `input[type=password]:not(${ONE_TIME_CODE}, [maxlength="1"])`;
 const TEXT_FIELD =
   'input:is([type=text], [type=email], [type=tel], :not([type])):not([readonly], [disabled], [role=searchbox], ' +
-  '[name=q], [name*=search i], [placeholder*=search i], [aria-hidden=true], [tabindex="-1"], audit-panel *)';
+  '[name=q], [name*=search i], [placeholder*=search i], [aria-hidden=true], [tabindex="-1"])';
 const NAMES_A_USER =
   ':is([type=email], [autocomplete~=username], [name*=user i], [name*=mail i], [name*=login i], [name*=ident i], ' +
   '[id*=user i], [id*=mail i], [placeholder*=user i], [placeholder*=mail i])';
-const BUTTON = ':is(button, input[type=submit], input[type=button], [role=button]):not(audit-panel *)';
+const BUTTON = ':is(button, input[type=submit], input[type=button], [role=button])';
 const GOES_ON = /^\W*((log|sign)[ -]?(in|on)|continue|next|submit|enter)\W*$/i;
 const CONFIRMS_CODE = /^\W*(verify|confirm|validate|authenticate)\b/i;
 
@@ -65,7 +65,7 @@ export async function findSubmit(
     // With no form around the field, the button that opened its dialog has the same name, but is further away.
     goOn(await surroundings(frame, field, goOn(frame))),
     ...(isCode ? [visible(scope, BUTTON).filter({ hasText: CONFIRMS_CODE, hasNotText: /\bwith\b/i })] : []),
-    visible(scope, 'form [type=submit], [type=submit]:not(audit-panel *)').filter({ hasNotText: /\bwith\b/i }),
+    visible(scope, '[type=submit]').filter({ hasNotText: /\bwith\b/i }),
     // A disabled one would ignore Enter too, and has to be waited for.
     ...(scope === frame
       ? []

@@ -38,7 +38,6 @@ type Readings<Of extends Readers> = { [Name in keyof Of]: Awaited<ReturnType<Of[
 /** Runs several readers in one call. Each gets the `Dom`, and then `args`, which must be JSON. */
 export function readPage<Of extends Readers>(
   tab: Pick<Tab, 'evaluate'>,
-  panelId: string,
   readers: Of,
   ...args: unknown[]
 ): Promise<Readings<Of>> {
@@ -47,11 +46,11 @@ export function readPage<Of extends Readers>(
     .flatMap(({ uses = [] }) => uses)
     .join('\n');
   return tab.evaluate(
-    `(async (dom, args) => { ${helpers}; return { ${calls} } })((${createDom})(${JSON.stringify(panelId)}), ${JSON.stringify(args)})`,
+    `(async (dom, args) => { ${helpers}; return { ${calls} } })((${createDom})(), ${JSON.stringify(args)})`,
   );
 }
 
-function createDom(panelId: string): Dom {
+function createDom(): Dom {
   const MAX_TEXTS = 20_000;
   const MAIN = 'main, [role=main]';
   const LAYOUT = `nav, header, footer, aside, [role=navigation], [role=banner], [role=contentinfo], [role=complementary],
@@ -69,12 +68,10 @@ function createDom(panelId: string): Dom {
     return host instanceof Element ? around(host, selector) : undefined;
   };
 
-  const panel = document.getElementById(panelId);
   const roots: (Element | ShadowRoot)[] = document.body ? [document.body] : [];
   for (const root of roots) {
     for (const element of root.querySelectorAll('*')) {
-      if (element.shadowRoot && element !== panel && element.localName !== 'nextjs-portal')
-        roots.push(element.shadowRoot);
+      if (element.shadowRoot && element.localName !== 'nextjs-portal') roots.push(element.shadowRoot);
     }
   }
   const isCollapsed = (box: Element): boolean =>
@@ -91,7 +88,6 @@ function createDom(panelId: string): Dom {
     return clipped.get(parent) === true && !/fixed|absolute/.test(getComputedStyle(element).position);
   };
   const isShown: Dom['isShown'] = (element) => {
-    if (panel && (panel.contains(element) || element.getRootNode() === panel.shadowRoot)) return false;
     if (element.checkVisibility({ visibilityProperty: true, opacityProperty: true })) return !isClipped(element);
     const parent = getComputedStyle(element).display === 'contents' && parentOf(element);
     return parent ? isShown(parent) : false;

@@ -79,8 +79,7 @@ function failedRequests(log: PageLog): string[] {
 }
 
 async function newFaults(context: CheckContext, first: Look, isNew: (fault: string) => boolean): Promise<string[]> {
-  const faultsNow = async (): Promise<string[]> =>
-    faultsOf(await lookAt(context.tab, context.config.auditPanel.panelId), first).filter(isNew);
+  const faultsNow = async (): Promise<string[]> => faultsOf(await lookAt(context.tab), first).filter(isNew);
   const blank = (await blankPage.run(context)) ?? [];
   let faults = await faultsNow();
   // The next view may still be on its way.

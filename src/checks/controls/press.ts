@@ -79,7 +79,7 @@ async function openAndPress(
   const index = await indexOf(control, context);
   if (index < 0) return { limit: 'it was not there on a second visit' };
 
-  const first = await lookAt(tab, config.auditPanel.panelId);
+  const first = await lookAt(tab);
   const before = new Set(await faultsBefore(context, first));
   // An earlier answer may be of no use a second time, as with a token for one connection.
   const lacksAnswers = firstVisit.load.writes.length > 0 && errorCount(log) > errorCount(firstVisit.log);
@@ -101,7 +101,7 @@ function errorCount({ uncaughtErrors, consoleErrors, requestErrors }: PageLog): 
 
 async function click(index: number, guard: WriteGuard, load: PageLoad, { tab, config }: CheckContext): Promise<void> {
   const aim = async (andClick = false): Promise<Partial<Control>> =>
-    (await readPage(tab, config.auditPanel.panelId, { controls: readControls }, index, andClick)).controls[index] ?? {};
+    (await readPage(tab, { controls: readControls }, index, andClick)).controls[index] ?? {};
   // The sweep opens these anyway.
   const routes = Object.values(config.routes).flatMap((all) => all.map(({ path }) => routeUrl(config.appUrl, path)));
   const loadedUrls = [...load.urls, ...routes];
@@ -117,7 +117,7 @@ async function click(index: number, guard: WriteGuard, load: PageLoad, { tab, co
 
 async function indexOf(wanted: Control, { tab, config, signal }: CheckContext): Promise<number> {
   for (let poll = 0; poll < POLLS_TO_APPEAR + config.settle / POLL_MS; poll++) {
-    const { controls } = await readPage(tab, config.auditPanel.panelId, { controls: readControls });
+    const { controls } = await readPage(tab, { controls: readControls });
     const index = controls.findIndex((control) => identityOf(control) === identityOf(wanted));
     if (index >= 0) return index;
     await sleep(POLL_MS, signal);

@@ -20,6 +20,6 @@ const READERS = {
 /** All that the check reads from a page, in one call. */
 export type Look = { [Name in keyof typeof READERS]: ReturnType<(typeof READERS)[Name]> };
 
-export function lookAt(tab: Tab, panelId: string): Promise<Look> {
-  return readPage(tab, panelId, READERS);
+export function lookAt(tab: Tab): Promise<Look> {
+  return readPage(tab, READERS);
 }

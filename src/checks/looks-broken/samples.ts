@@ -49,7 +49,7 @@ async function open(route: string, { config, tab: ofRoute, signal }: CheckContex
     const options = { waitUntil: 'domcontentloaded', timeout: config.navigationTimeout } as const;
     const response = await tab.page.goto(routeUrl(config.appUrl, route), options);
     await tab.settle(signal);
-    const { content } = await readPage(tab, config.auditPanel.panelId, { content: readContent });
+    const { content } = await readPage(tab, { content: readContent });
     return { status: response?.status() ?? 0, content };
   };
   try {

@@ -1,5 +1,6 @@
 import type { Role } from '../../browser/auth/session-store.ts';
 import { isAtLoginPath, showsSignInInPlace } from '../../browser/auth/sign-in-page.ts';
+import { withPanelShown } from '../../browser/hide-panel.ts';
 import type { AnsweredDialog } from '../../browser/page/dialogs.ts';
 import { openAfresh } from '../../browser/page/open-afresh.ts';
 import type { PageLog } from '../../browser/page/page-log.ts';
@@ -70,7 +71,7 @@ async function checkEachDocument(context: AuditContext): Promise<Outcome> {
   for (let documents = 1; documents <= MAX_DOCUMENTS; documents++) {
     try {
       await tab.settle(signal);
-      return await judge(await runPageScript(context), context);
+      return await judge(await withPanelShown(tab, config, () => runPageScript(context)), context);
     } catch (error) {
       if (tab.isGone || !DOCUMENT_WENT_AWAY.test(messageOf(error))) throw error;
       await tab.page.waitForLoadState('domcontentloaded', { timeout: config.navigationTimeout });

@@ -15,7 +15,6 @@ import type { KnownOptions } from '../page-script/known-options.ts';
 import { auditRoute } from './audit-route.ts';
 import type { BrowserSetup } from './browser-limits.ts';
 import { injectContentScripts } from './content-scripts.ts';
-import { hidePanel } from './hide-panel.ts';
 
 export interface DirectContext extends DriverContext, BrowserSetup {
   browser: OwnBrowser;
@@ -66,7 +65,6 @@ export class DirectExecutor implements Executor {
     const { role } = this.#roleTab;
     const { job, token } = attempt;
     const { tab, isNew, end } = await this.#roleTab.lease(interrupt);
-    if (isNew) await hidePanel(tab.page, config);
     if (isNew && contentScripts) await withTimeout(injectContentScripts(tab, contentScripts));
     const pressing = checksOfRoute(config.pageChecks, attempt.route).controls ? config.deadline : 0;
     const timeout = 3 * config.navigationTimeout + config.deadline + pressing + 60_000;

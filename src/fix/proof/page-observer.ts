@@ -11,11 +11,11 @@ export type PageReading = Pick<Observation, 'page' | 'screenshot'>;
 
 /** Reads a page whatever `pageChecks` says. It waits a moment for the `expected` parts, which may be drawn late. */
 export async function readOpenPage(open: OpenPage, expected: Part[], withScreenshot: boolean): Promise<PageReading> {
-  const { tab, config, redact, signal } = open;
+  const { tab, redact, signal } = open;
   try {
     const { own, all } = await readOutline(open, expected);
     const readers = { content: readContent, requests: readRequests };
-    const { content, requests } = await readPage(tab, config.auditPanel.panelId, readers);
+    const { content, requests } = await readPage(tab, readers);
     const lines = content.statements.flatMap(({ text, isData }) => (isData ? [] : redact(text)));
     return {
       page: { parts: own, allParts: all, lines, requests, isError: errorScreen(content)?.hidesOtherFaults === true },

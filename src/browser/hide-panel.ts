@@ -1,0 +1,32 @@
+// The audit panel is in the page's DOM, but is no part of the app. It is hidden here, once, so that code which reads
+// what a page shows never has to know about it.
+
+import type { BrowserContext } from 'playwright-core';
+import type { Config } from '../config/resolve.ts';
+import type { Tab } from './page/tab.ts';
+
+const SHOWN = 'data-runner-shows';
+
+export async function hidePanelIn(context: BrowserContext, { extensionDir, auditPanel }: Config): Promise<void> {
+  if (extensionDir) await context.addInitScript(keepHidden, { id: auditPanel.panelId, shown: SHOWN });
+}
+
+/** Shows the panel while `work` runs, if the browser has a window in which someone could watch it. */
+export async function withPanelShown<Value>(tab: Tab, config: Config, work: () => Promise<Value>): Promise<Value> {
+  if (config.chrome.headless) return work();
+  const show = (isShown: boolean): Promise<unknown> =>
+    tab.call((name, force) => document.documentElement.toggleAttribute(name, force), SHOWN, isShown);
+  await show(true);
+  const value = await work();
+  await show(false);
+  return value;
+}
+
+// Runs inside the page. An inline style beats the panel's own sheets, and the app cannot drop it as it could a sheet.
+function keepHidden({ id, shown }: { id: string; shown: string }): void {
+  new MutationObserver(() => {
+    const style = document.getElementById(id)?.style;
+    if (!document.documentElement?.hasAttribute(shown)) style?.setProperty('display', 'none', 'important');
+    else if (style?.display === 'none') style.removeProperty('display');
+  }).observe(document, { subtree: true, childList: true, attributeFilter: [shown] });
+}
