@@ -48,7 +48,7 @@ test("the login, gateway and proxy in claude's settings apply, and its hooks and
 });
 
 test('claude adds nothing of the repository to its prompt, where no secret would be masked', async () => {
-  await using project = reviewProject({ model: derives });
+  await using project = reviewProject({ model: derives, claude: 'real' });
   project.write('.env', 'DB_PASSWORD=t0ps3cret\n');
   project.branch('Change the password to t0ps3cret');
   await project.run('review', '--plan');
@@ -131,7 +131,12 @@ test('claude is stopped in the middle of a task when the budget is spent, and th
     while (true) yield* call('look');
   }
   const flows = { help: flowText('/help', 'Expect: the help.') };
-  await using project = reviewProject({ model, flows, config: { routes: {}, budget: { maxCostUsd: 0.006 } } });
+  await using project = reviewProject({
+    model,
+    flows,
+    config: { routes: {}, budget: { maxCostUsd: 0.006 } },
+    claude: 'real',
+  });
   expect(await project.run()).toMatchObject({ code: 3, stderr: expect.stringContaining('budget.maxCostUsd') });
   expect([project.api.requests.length, project.flowVerdicts()]).toEqual([3, {}]);
 });

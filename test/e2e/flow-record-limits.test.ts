@@ -89,7 +89,7 @@ async function* model() {
 }
 
 const flows = { keys: flowText('/keys', 'Send the keys {env.KEY} and {env.PIN}.', 'Expect: they are accepted.') };
-const project = flowProject({ pages, flows, model });
+const project = flowProject({ pages, flows, model, claude: 'real' });
 afterAll(() => Promise.all([project, elsewhere].map((one) => one[Symbol.asyncDispose]())));
 
 beforeAll(async () => {

@@ -25,7 +25,7 @@ test('a model that points at elements is accepted, and the next sweep needs no c
     expect(project.recordings()).toEqual([]);
     expect(yield* call('finish')).toStartWith('Accepted');
   }
-  await using project = flowProject({ flows: { order }, model: honest });
+  await using project = flowProject({ flows: { order }, model: honest, claude: 'real' });
 
   expect(await project.run()).toMatchObject({ code: 0 });
   expect(parseRecording(project.read('flows/order.flow.yaml'))).toEqual({

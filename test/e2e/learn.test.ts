@@ -49,6 +49,7 @@ test('learn writes only what exists and changes no data; a second run sees only 
     expect(yield* call('finish')).toStartWith('Accepted');
   }
   await using project = reviewProject({
+    claude: 'real',
     pages: { '/locked': () => redirect('/login') },
     model: (conversation) => [first, second][conversation.index](conversation),
   });

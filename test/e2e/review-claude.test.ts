@@ -45,6 +45,7 @@ test('a pull request is blocked, reviewed again with no model, and passed once a
   });
   const pages = { '/export': '<h1>Export</h1>' };
   await using project = reviewProject({
+    claude: 'real',
     model,
     pages,
     config: { routes: { clerk: ['/'] }, devices: ['desktop', '400x700'], strategy: 'parallel' },

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
 import { call } from './claude/flow-models.ts';
-import { realClaude } from './claude/real-claude.ts';
-import { type Model, startScriptedApi } from './claude/scripted-api.ts';
+import type { Model } from './claude/scripted-api.ts';
+import { startScriptedClaude, type WhichClaude } from './claude/scripted-claude.ts';
 import { withGit } from './git.ts';
 import { Project } from './project.ts';
 
@@ -45,18 +45,20 @@ interface Setup {
   pages?: Record<string, string>;
   files?: Record<string, string>;
   model?: Model;
+  claude?: WhichClaude;
 }
 
-/** A repository that holds a small app, with the real claude binary behind a scripted API. */
+/** A repository that holds a small app, and a claude whose model is scripted. */
 export function fixProject({
   config = {},
   pages = { orders: ORDERS },
   files = {},
   model = async function* () {},
+  claude: which,
 }: Setup) {
   const stack = new AsyncDisposableStack();
-  const api = stack.use(startScriptedApi(model));
   const project = new Project();
+  const { api, config: claude } = stack.use(startScriptedClaude(model, project.env.HOME, which));
   stack.defer(project[Symbol.asyncDispose].bind(project));
 
   const port = freePort();
@@ -64,7 +66,7 @@ export function fixProject({
     ...{ appUrl: `http://127.0.0.1:${port}`, driver: 'direct', settle: 0, workers: 1 },
     routes: { main: ['/', ...Object.keys(pages).map((name) => `/${name}`)] },
     devServer: { command: 'bun server.js', env: { PORT: `${port}` } },
-    claude: realClaude({ api, home: project.env.HOME }).config,
+    claude,
   };
   const configure = project.configure.bind(project);
   project.configure = (given) => configure({ ...usual, ...given });

@@ -3,8 +3,8 @@ import { join, relative } from 'node:path';
 import { unzipSync } from 'fflate';
 import { stringify } from 'yaml';
 import { account } from './app.ts';
-import { realClaude } from './claude/real-claude.ts';
-import { type Model, startScriptedApi } from './claude/scripted-api.ts';
+import type { Model } from './claude/scripted-api.ts';
+import { startScriptedClaude, type WhichClaude } from './claude/scripted-claude.ts';
 import { Project } from './project.ts';
 import { serveShop } from './shop.ts';
 
@@ -14,22 +14,23 @@ interface Setup {
   pages?: object;
   /** By name: the text of a `.flow.md`, or the steps or the content of a `.flow.yaml` that runs as `clerk`. */
   flows?: Record<string, string | object>;
-  /** Plays the API behind the real claude binary. Without it, sweeps use no claude. */
+  /** Decides what claude does. Without it, sweeps use no claude. */
   model?: Model;
+  claude?: WhichClaude;
 }
 
 /** A project with flows, and the shop that they run on. */
-export function flowProject({ config = {}, pages, flows = {}, model }: Setup) {
+export function flowProject({ config = {}, pages, flows = {}, model, claude: which }: Setup) {
   const stack = new AsyncDisposableStack();
   const shop = stack.use(serveShop(pages));
-  const api = model && stack.use(startScriptedApi(model));
   const project = new Project();
+  const claude = model && stack.use(startScriptedClaude(model, project.env.HOME, which));
   stack.defer(project[Symbol.asyncDispose].bind(project));
 
   const usual = {
     ...{ appUrl: shop.url, driver: 'direct', settle: 0, workers: 3, devServer: false },
     auth: { logins: { clerk: account('carla'), boss: account('boris') } },
-    ...(api ? { claude: realClaude({ api, home: project.env.HOME }).config } : { flows: { useClaude: false } }),
+    ...(claude ? { claude: claude.config } : { flows: { useClaude: false } }),
   };
   const configure = project.configure.bind(project);
   project.configure = (given) => configure({ ...usual, ...given });
@@ -43,7 +44,7 @@ export function flowProject({ config = {}, pages, flows = {}, model }: Setup) {
   for (const [name, flow] of Object.entries(flows)) writeFlow(name, flow);
 
   return Object.assign(project, {
-    ...{ shop, api, writeFlow },
+    ...{ shop, api: claude?.api, writeFlow },
     /** Flow -> `passed`, `failed`, or the reason for its skip. */
     flowVerdicts: () =>
       Object.fromEntries(

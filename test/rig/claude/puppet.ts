@@ -40,7 +40,7 @@ export const loggedOut: Handler = async (spawn) => {
  * Writes a `claude` into `folder` that does what `handler` tells it. `auth status` and `--version` are listed in
  * `probes`, all else in `spawns`. Disposing ends what is still alive, and throws if a handler did.
  */
-export async function startPuppet(
+export function startPuppet(
   folder: string,
   handler: Handler,
   { authStatus = loggedIn, version = currentVersion }: { authStatus?: Handler; version?: Handler } = {},
@@ -72,9 +72,8 @@ export async function startPuppet(
       await spawn.exit(70);
     }
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
 
-  const { port } = server.address() as AddressInfo;
+  const { port } = server.listen(0, '127.0.0.1').address() as AddressInfo;
   const commandLine = [process.execPath, '--no-env-file', join(import.meta.dir, 'puppet-claude.ts'), String(port)];
   return {
     command: writeLauncher(folder, commandLine.map(shellQuote)),

@@ -1,14 +1,19 @@
 import { afterAll, expect, test } from 'bun:test';
-import { mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
+import { z } from 'zod';
+import { parseClaudeEvent } from '../../../src/agent/stream.ts';
+import { Refusal } from '../../../src/agent/tool.ts';
+import { serveTools } from '../../../src/agent/tool-server.ts';
 import { scaffoldWith } from '../extensions.ts';
 import { NOT_CONNECTED, startBrowserTools } from './browser-tools.ts';
 import { honest } from './models.ts';
 import { audits, startPuppet } from './puppet.ts';
 import { realClaude } from './real-claude.ts';
 import { startScriptedApi } from './scripted-api.ts';
+import { startScriptedClaude } from './scripted-claude.ts';
 
 const root = realpathSync(mkdtempSync(join(tmpdir(), 'claude-rig-')));
 const tools = await startBrowserTools({ extensionDir: scaffoldWith(join(root, 'extension'), { routes: { a: '/' } }) });
@@ -132,4 +137,35 @@ test("a puppet's grandchild outlives it", async () => {
   process.kill(grandchild.pid);
   await grandchild.hang();
   expect((await running).events).toEqual([{ alive: true }]);
+});
+
+const count = (to, tool = 'count') => ({ tool: `mcp__runner__${tool}`, input: { to } });
+
+test.each([
+  ['answers and refusals', [{ text: 'Counting.' }, count(1), count(-1), count('x'), count(1, 'other')], []],
+  ['--max-turns', [count(1), count(2), count(3)], ['--max-turns', '2']],
+  ['--max-budget-usd', [count(1), count(2), count(3)], ['--max-budget-usd', '0.004']],
+  ['an API error', [count(1), { error: 401 }], []],
+])('with a scripted model, the puppet prints what the real claude prints: %s', async (_, moves, args) => {
+  const call = ({ to }) => (to < 0 ? Promise.reject(new Refusal('Too low.')) : `Counted to ${to}.`);
+  const tool = { name: 'count', description: 'Counts.', inputSchema: z.object({ to: z.number() }), call };
+  await using server = serveTools([tool], 60_000);
+  const [mcpFile, systemFile] = ['mcp.json', 'system.md'].map((name) => join(root, name));
+  writeFileSync(mcpFile, JSON.stringify(server.mcpConfig));
+  writeFileSync(systemFile, 'Count.');
+  const flags = ['-p', '--verbose', '--output-format', 'stream-json', '--model', 'sonnet', '--tools', ''];
+  flags.push('--allowedTools', 'mcp__runner', '--append-system-prompt-file', systemFile, '--mcp-config', mcpFile);
+  async function* model() {
+    for (const move of moves) yield move;
+  }
+
+  async function printedBy(which) {
+    await using claude = startScriptedClaude(model, join(root, 'home'), which);
+    const options = { input: 'Go.', cwd: root, extendEnv: false, reject: false, lines: true };
+    const { stdout, exitCode } = await execa(claude.config.command, [...flags, ...args], options);
+    const events = stdout.flatMap((line) => parseClaudeEvent(line) ?? []);
+    const ignored = /^(id|tool_use_id|modelUsage|usage|model)$/;
+    return JSON.parse(JSON.stringify({ exitCode, events }, (key, value) => (ignored.test(key) ? undefined : value)));
+  }
+  expect(await printedBy('puppet')).toEqual(await printedBy('real'));
 });

@@ -31,7 +31,7 @@ export type Move =
 export type Steps<Value = void> = AsyncGenerator<Move, Value, ToolResult>;
 export type Model = (conversation: Conversation) => Steps<unknown>;
 
-type Block = { type: string; text?: string; content?: Content; is_error?: boolean; [field: string]: unknown };
+export type Block = { type: string; text?: string; content?: Content; is_error?: boolean; [field: string]: unknown };
 type Content = string | Block[];
 
 export interface ApiRequest {
@@ -41,6 +41,11 @@ export interface ApiRequest {
   tools?: { name: string }[];
   metadata: { user_id: string };
 }
+
+/** What the model does when it is asked once. */
+type Turn = { blocks: Block[] } | Extract<Move, { error: unknown } | { stall: true }>;
+
+export type ScriptedApi = ReturnType<typeof startScriptedApi>;
 
 /** A Messages API on loopback, played by `model`. Disposing throws if the model did. */
 export function startScriptedApi(model: Model) {
@@ -65,6 +70,11 @@ export function startScriptedApi(model: Model) {
     return steps;
   }
 
+  function ask(request: ApiRequest): Promise<Turn> {
+    requests.push(request);
+    return takeTurn(stepsFor(request), request);
+  }
+
   const server = Bun.serve({
     hostname: '127.0.0.1',
     port: 0,
@@ -72,8 +82,9 @@ export function startScriptedApi(model: Model) {
     async fetch(incoming) {
       if (new URL(incoming.url).pathname !== '/v1/messages') return new Response(null, { status: 404 });
       const request: ApiRequest = await incoming.json();
-      requests.push(request);
-      return takeTurn(stepsFor(request), request);
+      const turn = await ask(request);
+      if ('error' in turn) return errorResponse(API_ERRORS[turn.error], turn.headers);
+      return 'stall' in turn ? stalled(request.model) : streamed(request.model, turn.blocks);
     },
     error(error) {
       failures.push(error);
@@ -83,6 +94,8 @@ export function startScriptedApi(model: Model) {
 
   return {
     url: server.url.origin,
+    /** Asks the model with no HTTP in between. */
+    ask,
     requests,
     conversations,
     async [Symbol.asyncDispose]() {
@@ -92,16 +105,15 @@ export function startScriptedApi(model: Model) {
   };
 }
 
-async function takeTurn(steps: Steps<unknown>, request: ApiRequest): Promise<Response> {
+async function takeTurn(steps: Steps<unknown>, request: ApiRequest): Promise<Turn> {
   const blocks: Block[] = [];
   while (true) {
     const { done, value: move } = await steps.next(lastToolResult(request));
-    if (done) return streamed(request.model, blocks.length > 0 ? blocks : [{ type: 'text', text: 'Done.' }]);
-    if ('error' in move) return errorResponse(API_ERRORS[move.error], move.headers);
-    if ('stall' in move) return stalled(request.model);
+    if (done) return { blocks: blocks.length > 0 ? blocks : [{ type: 'text', text: 'Done.' }] };
+    if ('error' in move || 'stall' in move) return move;
     if ('tool' in move) {
       const id = `toolu_${crypto.randomUUID().replaceAll('-', '')}`;
-      return streamed(request.model, [...blocks, { type: 'tool_use', id, name: move.tool, input: move.input }]);
+      return { blocks: [...blocks, { type: 'tool_use', id, name: move.tool, input: move.input }] };
     }
     blocks.push({ type: 'text', text: move.text });
   }
