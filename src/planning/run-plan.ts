@@ -1,12 +1,19 @@
+import { relative, sep } from 'node:path';
+import { isLocal } from '../config/dev-command.ts';
+import { FLOW_FILE } from '../config/flow-files.ts';
 import type { Config } from '../config/resolve.ts';
 import { createRedactor } from '../config/secrets.ts';
+import { codeHashOf } from '../git/code-hash.ts';
 import { commitOf } from '../git/commits.ts';
 import type { NewEvent, Shard } from '../results/events.ts';
 import { FORMAT_VERSIONS } from '../results/formats.ts';
 import type { Job } from '../results/job.ts';
 import type { Sweep } from '../results/sweep.ts';
+import { knowledgePath } from '../state/knowledge.ts';
+import { knownPath } from '../state/known.ts';
 import { isCi } from '../system/environment.ts';
 import { SetupError } from '../system/errors.ts';
+import { isWithin } from '../system/paths.ts';
 import { planJobs } from './jobs.ts';
 import { describeNarrowing, type Narrowing, selectJobs } from './selection.ts';
 import { shardDifference, takeShard } from './shards.ts';
@@ -48,16 +55,26 @@ export async function planRun(config: Config, request: RunRequest, previous: Swe
     throw new SetupError(`The results so far are of ${difference.text}, so ${filter} cannot add to them. Add --fresh.`);
   }
 
-  const goesOn = previous && !request.fresh && !difference && (filter || !previous.finishedAt);
+  const codeHash = await hashAppCode(config);
+  const isOfOtherCode = codeHash !== undefined && previous?.codeHashes.some((hash) => hash !== codeHash);
+  const isResumable = previous && !previous.finishedAt && !isOfOtherCode;
+  const goesOn = previous && !request.fresh && !difference && (filter || isResumable);
   const continues = goesOn ? previous : undefined;
   const opening: NewEvent[] = [];
-  if (!continues) opening.push({ type: 'sweep-started', version: FORMAT_VERSIONS.journal, appName, ...identity });
+  if (!continues)
+    opening.push({ type: 'sweep-started', version: FORMAT_VERSIONS.journal, appName, ...identity, codeHash });
   if (difference && !previous.finishedAt && !request.fresh) {
     opening.push({
       type: 'note',
       level: 'info',
       text: `The unfinished sweep was of ${difference.text}: starting anew.`,
     });
+  }
+  if (isOfOtherCode && !difference && !request.fresh && (filter || !previous?.finishedAt)) {
+    const text = filter
+      ? 'The code has changed since this sweep began. Run with no filter to check the other routes and flows again.'
+      : 'The code has changed since the unfinished sweep began, so everything is checked again.';
+    opening.push({ type: 'note', level: 'info', text });
   }
   if (!continues || continues.isPlanLost || !Bun.deepEquals([...continues.jobs.values()], jobs)) {
     opening.push({ type: 'planned', jobs });
@@ -67,14 +84,33 @@ export async function planRun(config: Config, request: RunRequest, previous: Swe
     const { selection, phase } = continues ?? {};
     const left =
       selection?.filter === filter && phase !== 'bailed' ? jobs.filter(({ id }) => selection.due.has(id)) : [];
-    const due = left.length > 0 ? left : selectJobs(jobs, request, config, previous?.results);
-    if (left.length === 0) opening.push({ type: 'selected', jobs: due.map(({ id }) => id), filter });
+    const latestHash = continues?.codeHashes.at(-1);
+    const hasNewCode = codeHash && latestHash && latestHash !== codeHash;
+    if (left.length > 0 && !hasNewCode) return { continues, filter, due: left, opening };
+
+    // On new code, an unfinished selection starts over with the jobs that it had.
+    const due =
+      left.length > 0
+        ? jobs.filter(({ id }) => selection?.jobs.has(id))
+        : selectJobs(jobs, request, config, previous?.results);
+    opening.push({ type: 'selected', jobs: due.map(({ id }) => id), filter, codeHash });
     return { continues, filter, due, opening };
   }
 
   const again = new Set(continues ? staleResults(continues, jobs) : []);
   if (again.size > 0) opening.push({ type: 'jobs-reopened', jobs: [...again], why: 'They are swept again.' });
   return { continues, due: jobs.filter(({ id }) => again.has(id) || !continues?.results.has(id)), opening };
+}
+
+/** Leaves out the runner's own files. Undefined if the app runs on another machine, whose code is not in the checkout. */
+async function hashAppCode(config: Config): Promise<string | undefined> {
+  const { appUrl, projectDir, configDir, configFile = [], stateDir, snapshotDir, auth } = config;
+  if (!isLocal(appUrl)) return undefined;
+  const ownPaths = [configFile, stateDir, snapshotDir, knownPath(configDir), knowledgePath(configDir)]
+    .flat()
+    .concat(Object.values(auth.storageState))
+    .map((path) => relative(projectDir, path).replaceAll(sep, '/'));
+  return codeHashOf(projectDir, (path) => FLOW_FILE.test(path) || ownPaths.some((own) => isWithin(path, own)));
 }
 
 /** What ended a `--bail` run has presumably been mended since, and a result holds only for the account that got it. */

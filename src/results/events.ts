@@ -32,6 +32,9 @@ export const shardSchema = z.object({
 /** The commit that is checked out, and the files that differ from it. */
 const checkout = z.object({ commit: z.string(), uncommitted: z.array(z.string()) }).optional();
 
+/** Identifies the app's code when a run starts. Missing with no git, and for an app on another machine. */
+const codeHash = z.string().optional();
+
 const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
   z.object({ type: z.literal(type), sweep: z.string(), at: z.number(), ...shape });
 const ofAttempt = { job: z.string(), route: z.string(), attempt: z.string() };
@@ -43,11 +46,12 @@ export const eventSchema = z.discriminatedUnion('type', [
     appName: z.string(),
     driver: z.enum(['claude', 'direct']),
     commit: z.string().optional(),
+    codeHash,
     shard: shardSchema.optional(),
   }),
   event('planned', { jobs: z.array(jobSchema) }),
   /** A narrowed run's jobs. They keep their results until they have new ones. */
-  event('selected', { jobs: z.array(z.string()), filter: z.string() }),
+  event('selected', { jobs: z.array(z.string()), filter: z.string(), codeHash }),
   /** One start of the runner. Without a `filter` it covers the whole sweep. */
   event('run-started', {
     resumed: z.boolean(),

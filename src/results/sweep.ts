@@ -26,6 +26,8 @@ export interface Sweep {
   commit?: string;
   /** The files that have differed from `commit` in some run. Undefined if a run was at another commit, or does not say. */
   uncommitted?: string[];
+  /** The versions of the app's code that its runs started on, the latest last. Empty if none is known. */
+  codeHashes: string[];
   shard?: Shard;
   startedAt: number;
   updatedAt: number;
@@ -76,7 +78,8 @@ export function foldEvents(events: Iterable<SweepEvent>): Sweep | undefined {
   return sweep;
 }
 
-function newSweep({ sweep: id, at, appUrl, appName, driver, commit, shard }: EventOf<'sweep-started'>): Sweep {
+function newSweep(started: EventOf<'sweep-started'>): Sweep {
+  const { sweep: id, at, appUrl, appName, driver, commit, codeHash, shard } = started;
   return {
     id,
     appUrl,
@@ -84,6 +87,7 @@ function newSweep({ sweep: id, at, appUrl, appName, driver, commit, shard }: Eve
     driver,
     commit,
     shard,
+    codeHashes: codeHash ? [codeHash] : [],
     uncommitted: [],
     startedAt: at,
     updatedAt: at,
@@ -119,6 +123,7 @@ export function applyEvent(sweep: Sweep, event: SweepEvent): void {
       break;
     case 'selected':
       sweep.selection = { filter: event.filter, jobs: new Set(event.jobs), due: new Set(event.jobs) };
+      if (event.codeHash) sweep.codeHashes.push(event.codeHash);
       sweep.revision++;
       break;
     case 'run-started':

@@ -88,7 +88,7 @@ export class Recorder {
 const IDENTIFIERS = new Set([
   ...['type', 'job', 'jobs', 'route', 'role', 'attempt', 'appUrl', 'driver', 'commit', 'shard', 'browser', 'device'],
   ...['status', 'reason', 'outcome', 'cause', 'level', 'ending', 'kind', 'kinds', 'check', 'severity', 'change', 'id'],
-  ...['ids', 'attachments', 'artifacts', 'screenshot', 'checkout', 'before'],
+  ...['ids', 'attachments', 'artifacts', 'screenshot', 'checkout', 'codeHash', 'before'],
 ]);
 
 /** Redacts every other string, so that a new event or field is covered with no change here. */
