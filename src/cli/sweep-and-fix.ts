@@ -75,6 +75,6 @@ function isOver({ phase }: Sweep): boolean {
 
 /** A narrowed run fixes only what it has swept. */
 function findingsOfRun({ selection, jobs }: Sweep, summary: Summary): Finding[] {
-  const swept = new Set([...(selection?.jobs ?? jobs.keys())].map((id) => jobs.get(id)?.route));
+  const swept = new Set([...(selection?.jobs ?? jobs.keys())].map((id) => jobs.get(id)?.subject.name));
   return findingsToFix(summary).filter(({ routes }) => routes.some((route) => swept.has(route)));
 }

@@ -28,9 +28,9 @@ export function namedRoutes(config: Config): Map<string, Map<string, Route>> {
 }
 
 /** Gives the route behind a job. */
-export function routeFinder(config: Config): (job: { section: string; route: string }) => Route {
+export function routeFinder(config: Config): (job: { section: string; subject: { name: string } }) => Route {
   const sections = namedRoutes(config);
   const inAnySection = (name: string): Route | undefined =>
     [...sections.values()].find((routes) => routes.has(name))?.get(name);
-  return ({ section, route }) => sections.get(section)?.get(route) ?? inAnySection(route) ?? { path: route };
+  return ({ section, subject: { name } }) => sections.get(section)?.get(name) ?? inAnySection(name) ?? { path: name };
 }

@@ -47,7 +47,10 @@ export async function* rehearseCopy(
 async function checkPages(copy: AppCopy, config: Config, recipe: Recipe, signal: AbortSignal): Promise<Check> {
   const { failure } = await copy.start();
   if (failure) return risk(TOPIC, withRemedy(failure, recipe));
-  const jobs = [...new Map(planRoutes(copy.config).map((job) => [job.route, job])).values()].slice(0, MAX_ROUTES);
+  const jobs = [...new Map(planRoutes(copy.config).map((job) => [job.subject.name, job])).values()].slice(
+    0,
+    MAX_ROUTES,
+  );
   const problem = jobs.length > 0 ? await problemOfCopy(copy, config, jobs, signal) : undefined;
   const takenPort = takenPortIn(copy.output);
   if (takenPort) return risk(TOPIC, takenPort);
@@ -84,10 +87,10 @@ async function problemOfCopy(
   if (failed.length === 0) return undefined;
   const { sweep: yours } = await sweepAside(configOfSweeps(config), failed, signal);
   const known = new Set([...yours.results.values()].flatMap(({ failures = [] }) => failures.map(({ key }) => key)));
-  const added = failed.flatMap(({ id, route }) =>
+  const added = failed.flatMap(({ id, subject }) =>
     (its.results.get(id)?.failures ?? [])
       .filter(({ key }) => !known.has(key))
-      .map(({ message }) => `${route} fails only there: ${message}`),
+      .map(({ message }) => `${subject.name} fails only there: ${message}`),
   );
   return added[0];
 }

@@ -59,7 +59,7 @@ async function setupFaults(flows: Flow[], config: Config): Promise<Check[]> {
     );
   // A sweep's own check stops at its first fault. These two kinds are listed in full.
   const faults = [...(await faultsOf(async () => requireTestData(config, 'A flow') ?? [])), ...unsetSecrets(flows)];
-  const jobs = planJobs(config).filter(({ kind }) => kind === 'flow');
+  const jobs = planJobs(config).filter(({ subject }) => subject.kind === 'flow');
   return faults.length > 0 ? faults : faultsOf(() => checkFlowSetup(config, jobs));
 }
 

@@ -37,8 +37,10 @@ export async function* rehearse(config: Config, flows: Flow[], signal: AbortSign
       const [result] = sweep.results.values();
       check = judge(role ? `As ${role}` : 'Rehearsal', job, result, sweep);
       if (result && result.status !== 'skipped') results.push(result);
-      for (const other of own) if (driver?.hasChecksFor?.(other) === false) unchecked.add(other.route);
-      left = result ? rest.filter(({ route }) => route !== job.route && !unchecked.has(route)) : [];
+      for (const other of own) if (driver?.hasChecksFor?.(other) === false) unchecked.add(other.subject.name);
+      left = result
+        ? rest.filter(({ subject }) => subject.name !== job.subject.name && !unchecked.has(subject.name))
+        : [];
     }
     if (check) yield check;
   }
@@ -50,7 +52,7 @@ export async function* rehearse(config: Config, flows: Flow[], signal: AbortSign
       `The extension has no checks for ${some([...unchecked], 10)}. ${effect}; add them to its ROUTES.`,
     );
   }
-  const count = jobs.filter(({ route }) => hasOwnBrowser || !unchecked.has(route)).length;
+  const count = jobs.filter(({ subject }) => hasOwnBrowser || !unchecked.has(subject.name)).length;
   if (results.length > 0) yield estimate(config, count, results, flows);
   else if (jobs.length === 0 && flows.length > 0) yield fine('Estimate', 'There is none, as doctor runs no flow.');
 }
@@ -94,7 +96,12 @@ export async function sweepAside(
   return { sweep, driver };
 }
 
-function judge(topic: string, { route }: Job, result: JobResult | undefined, { detail }: Sweep): Check {
+function judge(
+  topic: string,
+  { subject: { name: route } }: Job,
+  result: JobResult | undefined,
+  { detail }: Sweep,
+): Check {
   if (!result) return fault(topic, `${route} could not be swept. ${detail}`);
   const { status, passCount, failCount, errors, reason } = result;
   if (reason)

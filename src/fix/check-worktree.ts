@@ -44,7 +44,7 @@ function samplesOf({ config, record }: FixContext): { routes: string[]; havePass
   const sweep = readSweep(stateFolder(config.stateDir).journal, () => {});
   const passed = [...(sweep?.jobs.values() ?? [])].filter(({ id }) => sweep?.results.get(id)?.status === 'passed');
   const routes = sweep
-    ? passed.map(({ route }) => route)
+    ? passed.map(({ subject }) => subject.name)
     : Object.values(config.routes)
         .flat()
         .map(({ path }) => path);

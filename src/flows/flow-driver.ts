@@ -27,7 +27,7 @@ import { startUrlOf } from './replay/replay.ts';
 /** Rejects with a `SetupError` for what would stop these jobs. Gives a warning for what will be left out. */
 export async function checkFlowSetup(config: Config, jobs: Job[]): Promise<string[]> {
   requireTestData(config, 'A flow', "To sweep only the routes, add --grep '^/'.");
-  for (const flow of loadFlows(config).filter(({ name }) => jobs.some(({ route }) => route === name))) {
+  for (const flow of loadFlows(config).filter(({ name }) => jobs.some(({ subject }) => subject.name === name))) {
     const unset = secretNamesIn([flow.text, flow.recording]).find((name) => !process.env[name]);
     if (unset)
       throw new SetupError(
@@ -161,7 +161,7 @@ export class FlowDriver implements Driver {
     };
   }
 
-  #flowOf({ route }: Job): Flow {
+  #flowOf({ subject: { name: route } }: Job): Flow {
     const flow = this.#flows.get(route);
     if (flow) return flow;
     throw new SetupError(`The files of the flow ${route} went away during the sweep. Start it again.`);

@@ -2,8 +2,9 @@ import { describeCounts } from '../report/amounts.ts';
 import type { Tone } from '../report/digest.ts';
 import type { EventOf, SweepEvent } from '../results/events.ts';
 import type { Job, Status } from '../results/job.ts';
-import { countScope, isFlow } from '../results/labels.ts';
+import { countScope } from '../results/labels.ts';
 import { countJobs, progressOf, scopeOfSweep } from '../results/progress.ts';
+import { subjectTraits } from '../results/subject.ts';
 import { dueJobs, type Incident, type Sweep } from '../results/sweep.ts';
 import { clockTime, duration } from '../system/text.ts';
 
@@ -80,8 +81,7 @@ export function milestoneFinder(heartbeatEvery: number): (event: SweepEvent, swe
 
 /** Flows run after all routes, so they finish as a group of their own, whatever section they sign in as. */
 function groupOf(job: Job | undefined): string {
-  if (job?.kind === 'criterion') return 'Criteria';
-  return job && isFlow(job.route) ? 'Flows' : `Section ${job?.section ?? ''}`;
+  return (job && subjectTraits(job.subject).heading) ?? `Section ${job?.section ?? ''}`;
 }
 
 export function usageLimitMilestone(noun: 'sweep' | 'fix', until: number): Omit<Milestone, 'at'> {

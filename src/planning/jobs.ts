@@ -9,7 +9,7 @@ import { configOf, JOB_KINDS } from './job-kinds.ts';
 export function planJobs(config: Config, namedFlows: string[] = [], first: string[] = []): Job[] {
   const jobs = JOB_KINDS.flatMap((kind) => jobsOfKind(kind, configOf(kind, config), namedFlows));
   const early = new Set(first);
-  const rank = ({ route, hasSideEffects }: Job): number => (hasSideEffects ? 2 : Number(!early.has(route)));
+  const rank = ({ subject, hasSideEffects }: Job): number => (hasSideEffects ? 2 : Number(!early.has(subject.name)));
   return jobs.sort((a, b) => rank(a) - rank(b));
 }
 
@@ -36,8 +36,7 @@ function jobsOfKind(kind: JobKind, config: Config, namedFlows: string[]): Job[] 
         .map(({ name, hasSideEffects, lock }) => ({
           ...target,
           id: jobId(section, name, isOnce ? {} : target),
-          kind: kind.name,
-          route: name,
+          subject: { kind: kind.name, name },
           section,
           role,
           hasSideEffects,

@@ -6,6 +6,7 @@ import type { JobKind } from './job-kinds.ts';
 
 /** Each route of the config, opened and checked by the config's driver. */
 export const routeJobs: JobKind = {
+  name: 'route',
   subjectsOf: (config) =>
     [...namedRoutes(config)].flatMap(([section, routes]) =>
       [...routes].map(([name, { path }]) => ({

@@ -7,7 +7,7 @@ import { codeHashOf } from '../git/code-hash.ts';
 import { commitOf } from '../git/commits.ts';
 import type { NewEvent, Shard } from '../results/events.ts';
 import { FORMAT_VERSIONS } from '../results/formats.ts';
-import type { Job } from '../results/job.ts';
+import { type Job, toPlannedJob } from '../results/job.ts';
 import type { Sweep } from '../results/sweep.ts';
 import { knowledgePath } from '../state/knowledge.ts';
 import { knownPath } from '../state/known.ts';
@@ -77,7 +77,7 @@ export async function planRun(config: Config, request: RunRequest, previous: Swe
     opening.push({ type: 'note', level: 'info', text });
   }
   if (!continues || continues.isPlanLost || !Bun.deepEquals([...continues.jobs.values()], jobs)) {
-    opening.push({ type: 'planned', jobs });
+    opening.push({ type: 'planned', jobs: jobs.map(toPlannedJob) });
   }
 
   if (filter) {

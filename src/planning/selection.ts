@@ -46,13 +46,13 @@ export function selectJobs(jobs: Job[], narrowing: Narrowing, config: Config, re
   const unknown = section?.find((name) => !sections.includes(name));
   if (unknown !== undefined) throw new SetupError(describeUnknownSection(unknown, sections));
 
-  const jobsOfRoute = Map.groupBy(jobs, ({ route }) => route);
+  const jobsOfRoute = Map.groupBy(jobs, ({ subject }) => subject.name);
   const selected = jobs.filter((job) => {
-    const result = withSharedKeys(job, jobsOfRoute.get(job.route) ?? [], ({ id }) => results?.get(id));
+    const result = withSharedKeys(job, jobsOfRoute.get(job.subject.name) ?? [], ({ id }) => results?.get(id));
     if (failed && (result?.status ?? 'passed') === 'passed') return false;
     if (finding && !result?.failures?.some((failure) => idsOf(failure).includes(finding))) return false;
-    if (patterns && !patterns.some((matches) => matches(job.route))) return false;
-    return (names?.includes(job.route) ?? true) && (section?.includes(job.section) ?? true);
+    if (patterns && !patterns.some((matches) => matches(job.subject.name))) return false;
+    return (names?.includes(job.subject.name) ?? true) && (section?.includes(job.section) ?? true);
   });
   if (selected.length > 0) return selected;
   const hint =

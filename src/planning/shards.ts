@@ -12,9 +12,9 @@ export function takeShard(
   { index, count }: Pick<Shard, 'index' | 'count'>,
   config: Config,
 ): { jobs: Job[]; shard: Shard } {
-  const routes = [...new Set(jobs.map(({ route }) => route))].sort();
+  const routes = [...new Set(jobs.map(({ subject }) => subject.name))].sort();
   // A lock cannot hold across machines, so the flows that share one go to the same shard.
-  const groupOf = ({ route, lock }: Job): string => (lock ? `lock ${lock}` : route);
+  const groupOf = ({ subject, lock }: Job): string => (lock ? `lock ${lock}` : subject.name);
   const groups = [...new Set(jobs.map(groupOf))].sort();
   const mine = new Set(groups.filter((_, position) => position % count === index - 1));
   const shard = { index, count, plan: hashOfSetting(routes), settings: sharedSettings(jobs, config) };
@@ -41,7 +41,7 @@ function sharedSettings(jobs: Job[], config: Config): Record<string, string> {
     [...routes].map(([name, { path: _path, ...expected }]) => JSON.stringify([section, name, expected], asText)),
   );
   return {
-    sections: `${sections.join(' ')} ${hashOfSetting(jobs.map(({ section, route }) => `${section} ${route}`).sort())}`,
+    sections: `${sections.join(' ')} ${hashOfSetting(jobs.map(({ section, subject }) => `${section} ${subject.name}`).sort())}`,
     devices: config.devices.join(', ') || 'desktop',
     // A path differs from machine to machine.
     browsers: config.browsers.map((browser) => basename(browser)).join(', ') || 'the default',

@@ -1,8 +1,9 @@
 import { traitsOf } from '../config/driver-traits.ts';
 import type { EventOf, SweepEvent } from '../results/events.ts';
 import { isError } from '../results/failure.ts';
-import { countSubjects, hasOneJobEach, isFlow, nounsFor, scopeOf, targetName } from '../results/labels.ts';
+import { countSubjects, hasOneJobEach, nounsFor, scopeOf, targetName } from '../results/labels.ts';
 import { countJobs, scopeOfSweep } from '../results/progress.ts';
+import { hasSteps } from '../results/subject.ts';
 import { dueJobs, type Sweep } from '../results/sweep.ts';
 import { clockTime, duration, oneLine, plural, printable } from '../system/text.ts';
 import { dollars } from './amounts.ts';
@@ -26,12 +27,12 @@ export function lineOf(event: SweepEvent, sweep: Sweep): Line | undefined {
     case 'run-started':
       return line('news', 'plain', opening(event, sweep));
     case 'attempt-started': {
-      const headsSteps = traitsOf(sweep).usesModel && !isFlow(event.route);
+      const headsSteps = traitsOf(sweep).usesModel && !isFlowEvent(event, sweep);
       return line(headsSteps ? 'step' : 'detail', 'plain', `${event.route}: attempt ${event.attempt}`);
     }
     case 'agent-step': {
       // Several flows may be recorded at once, so each step names its own.
-      const flow = isFlow(event.route) ? `${oneLine(event.route)} ` : '';
+      const flow = isFlowEvent(event, sweep) ? `${oneLine(event.route)} ` : '';
       return line('step', 'plain', `  ${flow}${STEP_MARKS[event.step.kind]} ${oneLine(event.step.text)}`);
     }
     case 'attempt-ended':
@@ -82,8 +83,8 @@ function opening({ resumed, filter, workers, at }: EventOf<'run-started'>, sweep
 }
 
 function parking({ role, detail }: EventOf<'role-parked'>, { jobs }: Sweep): string {
-  const names = [...jobs.values()].filter((job) => job.role === role).map(({ route }) => route);
-  return `! The ${nounsFor(scopeOf(names)).all} ${role ? `of ${role}` : 'with no account'} stay pending. ${detail}`;
+  const parked = [...jobs.values()].filter((job) => job.role === role);
+  return `! The ${nounsFor(scopeOf(parked)).all} ${role ? `of ${role}` : 'with no account'} stay pending. ${detail}`;
 }
 
 function resultLine({ job, route, result }: EventOf<'job-finished'>, sweep: Sweep): Line {
@@ -104,4 +105,9 @@ function resultLine({ job, route, result }: EventOf<'job-finished'>, sweep: Swee
     text,
     more: [...(firstError ? [firstError] : errors), ...warnings].map(oneLine),
   };
+}
+
+function isFlowEvent(event: { job: string }, { jobs }: Sweep): boolean {
+  const job = jobs.get(event.job);
+  return job !== undefined && hasSteps(job.subject);
 }

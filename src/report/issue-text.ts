@@ -2,7 +2,7 @@
 
 import type { PageChecks } from '../config/schema.ts';
 import type { Failure } from '../results/failure.ts';
-import { nounsFor, scopeOf } from '../results/labels.ts';
+import { nounsFor, scopeOfNames } from '../results/labels.ts';
 import type { Finding, Summary } from '../results/summary-types.ts';
 import { cut, oneLine, some } from '../system/text.ts';
 import { codeBlock, plain, withoutReferences } from './markdown-text.ts';
@@ -64,7 +64,7 @@ function expected({ check, step }: Failure): string {
 
 function factsOf({ routes, roles, targets, severity, check }: Finding, { commit, appUrl, review }: Summary): string[] {
   const facts = {
-    [nounsFor(scopeOf(routes)).title]: some(routes, MAX_ROUTES),
+    [nounsFor(scopeOfNames(routes)).title]: some(routes, MAX_ROUTES),
     Roles: roles?.join(', '),
     Targets: targets?.join('; '),
     App: appUrl,

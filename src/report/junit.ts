@@ -1,7 +1,8 @@
 import { runOf } from '../results/blocking.ts';
 import type { Job, JobResult } from '../results/job.ts';
-import { isFlow, targetName } from '../results/labels.ts';
+import { targetName } from '../results/labels.ts';
 import { sum } from '../results/statistics.ts';
+import { subjectTraits } from '../results/subject.ts';
 import type { Summary } from '../results/summary-types.ts';
 import type { Sweep } from '../results/sweep.ts';
 import { oneLine, printable } from '../system/text.ts';
@@ -27,9 +28,8 @@ export function junitOf({ sweep, summary }: ReportInput): string {
   return ['<?xml version="1.0" encoding="UTF-8"?>', root, ...suites, '</testsuites>\n'].join('\n');
 }
 
-function suiteOf({ kind, route, section }: Job): string {
-  if (kind === 'criterion') return 'criteria';
-  return isFlow(route) ? 'flows' : section;
+function suiteOf({ subject, section }: Job): string {
+  return subjectTraits(subject).heading?.toLowerCase() ?? section;
 }
 
 function caseOf(job: Job, result: JobResult | undefined, { parked }: Sweep, summary: Summary): Case {
@@ -55,7 +55,7 @@ function caseOf(job: Job, result: JobResult | undefined, { parked }: Sweep, summ
 }
 
 function caseXml({ job, milliseconds, verdict, changes = [] }: Case): string {
-  const name = targetName(job) ? `${job.route} [${targetName(job)}]` : job.route;
+  const name = targetName(job) ? `${job.subject.name} [${targetName(job)}]` : job.subject.name;
   const opening = `    <testcase${attributes({ name, classname: suiteOf(job), time: seconds(milliseconds) })}`;
   const element = (tag: string, about: string, lines: string[]): string =>
     `      <${tag}${about}>${Bun.escapeHTML(printable(lines.join('\n')))}</${tag}>\n`;

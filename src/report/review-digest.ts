@@ -1,4 +1,4 @@
-import { CRITERION, countSubjects, scopeOf } from '../results/labels.ts';
+import { CRITERION, countSubjects, scopeOfNames } from '../results/labels.ts';
 import { allResults } from '../results/lookup.ts';
 import { isUnderWay } from '../results/progress.ts';
 import type { Opinion, ReviewError } from '../results/review-plan.ts';
@@ -79,7 +79,7 @@ function describeOpinion({ screens, note }: Opinion): string[] {
 function describeSweep({ touched }: Review, summary: Summary): string[] {
   const results = Object.entries(allResults(summary)).filter(([name]) => !name.startsWith(CRITERION));
   const passed = results.filter(([, { status }]) => status === 'passed').length;
-  const swept = countSubjects(scopeOf(results.map(([name]) => name)));
+  const swept = countSubjects(scopeOfNames(results.map(([name]) => name)));
   const first = touched.length > 0 ? ` The diff seems to touch ${some(touched, 5)}.` : '';
   return results.length > 0 ? [`Swept ${swept}, of which ${passed} passed.${first}`] : [];
 }

@@ -16,19 +16,19 @@ export function blockingRoutes({ selection, jobs }: Sweep, summary: Summary, fai
     if (!run || run.status === 'passed' || run.known) return false;
     if (failOn === 'any') return true;
     // A route with one job has no separate result for it.
-    if (!('finishedAt' in run)) return newlySkipped.has(job.route) || newlyFailing.has(job.route);
+    if (!('finishedAt' in run)) return newlySkipped.has(job.subject.name) || newlyFailing.has(job.subject.name);
     return Boolean(run.isNew || run.isNewlySkipped);
   };
   const own = [...jobs.values()].filter(({ id }) => selection?.jobs.has(id) ?? true);
-  return [...new Set(own.filter(blocks).map(({ route }) => route))];
+  return [...new Set(own.filter(blocks).map(({ subject }) => subject.name))];
 }
 
 /** What the summary says about one job; undefined while it is pending. */
 export function runOf(job: Job, summary: Summary): RunResult | RouteResult | undefined {
-  const result = resultOf(job.route, summary);
-  const runs = entryOf(summary.unfinished, job.route)?.runs ?? result?.runs;
+  const result = resultOf(job.subject.name, summary);
+  const runs = entryOf(summary.unfinished, job.subject.name)?.runs ?? result?.runs;
   if (!runs) return result;
   const ofSection = runs.filter(({ section }) => section === job.section);
-  const isOnItsTarget = job.id !== jobId(job.section, job.route, {});
+  const isOnItsTarget = job.id !== jobId(job.section, job.subject.name, {});
   return isOnItsTarget ? ofSection.find((run) => targetName(run) === targetName(job)) : ofSection[0];
 }

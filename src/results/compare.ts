@@ -36,7 +36,7 @@ export function compareJob(job: Job, result: JobResult | undefined, comparison: 
     const match = earlier.find((finding) => ids.includes(finding.id));
     const change = match || isCauseUnknown ? 'still' : 'new';
     const { check, message, severity = 'error' } = failure;
-    const known = dismissalOf(ids, job.route, dismissals);
+    const known = dismissalOf(ids, job.subject.name, dismissals);
     current.getOrInsert(id, {
       id,
       check,

@@ -53,8 +53,8 @@ export function withSharedKeys(
 ): JobResult | undefined {
   const result = resultOf(job);
   if (!result?.failures || !isFirefox(job.browser)) return result;
-  const isTwin = ({ route, section, device, browser }: Job): boolean =>
-    route === job.route && section === job.section && device === job.device && !isFirefox(browser);
+  const isTwin = ({ subject, section, device, browser }: Job): boolean =>
+    subject.name === job.subject.name && section === job.section && device === job.device && !isFirefox(browser);
   const ofChrome = siblings.filter(isTwin).flatMap((twin) => resultOf(twin)?.failures ?? []);
   const [own, others] = [result.failures, ofChrome].map((all) => new Set(all.map(({ key }) => findingId(key))));
   const unpaired = new Set(ofChrome.filter(({ key }) => !own?.has(findingId(key))));

@@ -10,6 +10,13 @@ export function jobId(section: string, route: string, { browser, device }: Targe
 export function jobFromId(id: string): Job {
   const parts = [...id.matchAll(/((?:\\.|[^\\|])*)(?:\||$)/gs)].map(([, part = '']) => part.replace(/\\(.)/gs, '$1'));
   const [section = '', route = '', browser, device] = parts;
-  const kind = isFlow(route) ? 'flow' : undefined;
-  return { id, kind, section, route, role: '', browser: browser || undefined, device: device || undefined };
+  const kind = isFlow(route) ? 'flow' : 'route';
+  return {
+    id,
+    subject: { kind, name: route },
+    section,
+    role: '',
+    browser: browser || undefined,
+    device: device || undefined,
+  };
 }

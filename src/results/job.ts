@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { failureKindSchema, failureSchema } from './failure.js';
 import { flowFactsSchema } from './flow.js';
+import type { Subject } from './subject.ts';
 
 export const statusSchema = z.enum(['passed', 'failed', 'skipped']);
 const skipReasonSchema = z.enum([
@@ -38,11 +39,12 @@ export const usageSchema = z.object({
 
 export const targetSchema = z.object({ browser: z.string().optional(), device: z.string().optional() });
 
+/** A job as the journal stores it and as reporters get it. */
 export const jobSchema = targetSchema.extend({
   id: z.string(),
   /** What is tested: `flow`, `criterion`, or nothing for a route. */
-  kind: z.string().optional(),
-  /** The route, with any secret in it masked, or the flow's name. Only a route begins with a slash. */
+  kind: z.enum(['flow', 'criterion']).optional(),
+  /** The route, with any secret in it masked, or the flow's name. */
   route: z.string(),
   section: z.string(),
   /** Empty where the section has no account. */
@@ -90,9 +92,18 @@ export type SkipReason = z.infer<typeof skipReasonSchema>;
 export type Usage = z.infer<typeof usageSchema>;
 /** A browser and a device. */
 export type Target = z.infer<typeof targetSchema>;
+export type PlannedJob = z.infer<typeof jobSchema>;
 /** One route or flow, as one role, on one target. */
-export type Job = z.infer<typeof jobSchema>;
+export type Job = Omit<PlannedJob, 'kind' | 'route'> & { subject: Subject };
 export type JobResult = z.infer<typeof jobResultSchema>;
+
+export function toPlannedJob({ subject: { kind, name }, ...job }: Job): PlannedJob {
+  return { ...job, kind: kind === 'route' ? undefined : kind, route: name };
+}
+
+export function fromPlannedJob({ kind, route, ...job }: PlannedJob): Job {
+  return { ...job, subject: { kind: kind ?? 'route', name: route } };
+}
 
 export const NO_USAGE: Usage = { costUsd: 0, turns: 0, inputTokens: 0, outputTokens: 0 };
 

@@ -2,6 +2,7 @@
 
 import { plural } from '../system/text.ts';
 import type { Target } from './job.ts';
+import { hasSteps, type Subject } from './subject.ts';
 import type { Summary } from './summary-types.ts';
 
 /** Such as `edge, iPhone 15`. Empty for the default target. */
@@ -33,8 +34,14 @@ export interface Scope extends Subjects {
   total: number;
 }
 
+export function scopeOf(jobs: { subject: Subject }[]): Scope {
+  const subjects = [...new Map(jobs.map(({ subject }) => [subject.name, subject])).values()];
+  const flows = subjects.filter(hasSteps).length;
+  return { total: jobs.length, routes: subjects.length - flows, flows };
+}
+
 /** `names` has the route or flow of each job. */
-export function scopeOf(names: string[]): Scope {
+export function scopeOfNames(names: string[]): Scope {
   const distinct = [...new Set(names)];
   const flows = distinct.filter(isFlow).length;
   return { total: names.length, routes: distinct.length - flows, flows };

@@ -71,7 +71,7 @@ export function scopeOfSweep({ jobs, routeCount, flowCount }: Sweep): Scope {
 export function countJobs(jobs: Job[], sweep: Sweep): string {
   const whole = scopeOfSweep(sweep);
   if (!hasOneJobEach(whole)) return plural(jobs.length, 'job');
-  return jobs.length > 0 ? countSubjects(scopeOf(jobs.map(({ route }) => route))) : `0 ${nounsFor(whole).all}`;
+  return jobs.length > 0 ? countSubjects(scopeOf(jobs)) : `0 ${nounsFor(whole).all}`;
 }
 
 export const KILLED = 'The runner was killed, or the machine went down.';

@@ -1,7 +1,7 @@
 // A review's verdict. It comes from the sweep's results alone: nothing that claude says goes into it.
 import { plural, shellQuote, some } from '../system/text.ts';
 import { FORMAT_VERSIONS } from './formats.ts';
-import { CRITERION, countCriteria, countSubjects, isFlow, scopeOf } from './labels.ts';
+import { CRITERION, countCriteria, countSubjects, isFlow, scopeOfNames } from './labels.ts';
 import { resultOf } from './lookup.ts';
 import { judgeCriteria } from './review-criteria.ts';
 import { findingIdsIn, judgeErrors } from './review-errors.ts';
@@ -43,7 +43,7 @@ function verdictOf(results: Results, { gap }: ReviewPlan, { state }: Summary): P
   const { criteria, newErrors, unattributedErrors, notChecked } = results;
   const count = (status: CriterionStatus): number => criteria.filter((one) => one.status === status).length;
   const subjects = (list: { routes: string[] }[]): string =>
-    countSubjects(scopeOf(list.flatMap(({ routes }) => routes)));
+    countSubjects(scopeOfNames(list.flatMap(({ routes }) => routes)));
   const given = (reasons: (string | false)[]): string[] => reasons.flatMap((reason) => reason || []);
 
   const blocks = given([

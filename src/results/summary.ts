@@ -126,7 +126,7 @@ function count(states: RouteState[], status: Status | 'pending'): number {
 function routeStates(sweep: Sweep, otherSweeps: PastSweep[], dismissals: Dismissals): RouteState[] {
   const { baseline, results, superseded } = sweep;
   const now = iso(sweep.startedAt);
-  return [...Map.groupBy(sweep.jobs.values(), (job) => job.route)].map(([route, jobs]) => {
+  return [...Map.groupBy(sweep.jobs.values(), (job) => job.subject.name)].map(([route, jobs]) => {
     const past = baseline ? [entryOf(baseline, route) ?? []].flat() : pastResults(route, otherSweeps, sweep);
     // A job that a partial run swept again is compared with the result that this replaced.
     const replaced = baseline ? [] : jobs.filter(({ id }) => superseded.has(id));

@@ -1,10 +1,11 @@
 import type { Ending, EventOf, IncidentCause, Shard, SweepEvent } from './events.ts';
 import type { Job, JobResult, Status, Usage } from './job.ts';
-import { addUsage, NO_USAGE } from './job.ts';
+import { addUsage, fromPlannedJob, NO_USAGE } from './job.ts';
 import { jobFromId } from './job-id.ts';
-import { isFlow, scopeOf } from './labels.ts';
+import { scopeOf } from './labels.ts';
 import type { PastResult } from './past-result.ts';
 import type { Opinion, ReviewPlan } from './review-plan.ts';
+import { hasSteps } from './subject.ts';
 
 export interface Incident {
   cause: IncidentCause;
@@ -115,7 +116,7 @@ export function applyEvent(sweep: Sweep, event: SweepEvent): void {
   passTime(sweep, event);
   switch (event.type) {
     case 'planned':
-      sweep.jobs = new Map(event.jobs.map((job) => [job.id, job]));
+      sweep.jobs = new Map(event.jobs.map((job) => [job.id, fromPlannedJob(job)]));
       recount(sweep);
       sweep.isPlanLost = false;
       for (const id of sweep.results.keys()) if (!sweep.jobs.has(id)) setResult(sweep, id, undefined);
@@ -234,7 +235,7 @@ function noteCheckout(sweep: Sweep, { checkout }: EventOf<'run-started' | 'run-e
 }
 
 function recount(sweep: Sweep): void {
-  const { routes, flows } = scopeOf([...sweep.jobs.values()].map(({ route }) => route));
+  const { routes, flows } = scopeOf([...sweep.jobs.values()]);
   sweep.routeCount = routes;
   sweep.flowCount = flows;
 }
@@ -242,7 +243,7 @@ function recount(sweep: Sweep): void {
 function addUnplannedJob(sweep: Sweep, id: string): void {
   const job = jobFromId(id);
   sweep.jobs.set(id, job);
-  if (isFlow(job.route)) sweep.flowCount++;
+  if (hasSteps(job.subject)) sweep.flowCount++;
   sweep.routeCount = sweep.jobs.size - sweep.flowCount;
   sweep.isPlanLost = true;
 }

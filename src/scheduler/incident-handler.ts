@@ -31,7 +31,8 @@ export class IncidentHandler {
   async handle(assignment: Assignment, first?: Outcome): Promise<void> {
     const { run, verdicts, incidents } = this.parts;
     const { task } = assignment;
-    const { route, role } = task.job;
+    const { role } = task.job;
+    const route = task.job.subject.name;
     if (run.sweep.parked.has(role)) return;
     let outcome = first ?? (await attemptAlone(assignment, this.parts));
     while (true) {
@@ -54,7 +55,7 @@ export class IncidentHandler {
     switch (step.do) {
       case 'record':
         if (step.verdict.kind === 'skipped' && /crashed|signed-out/.test(step.verdict.reason)) {
-          incidents.resolve(`${task.job.route} is skipped.`);
+          incidents.resolve(`${task.job.subject.name} is skipped.`);
         }
         verdicts.record(task, step.verdict);
         return 'done';
@@ -109,7 +110,8 @@ export class IncidentHandler {
 
   async #renewSession({ task, worker }: Assignment): Promise<Next> {
     const { incidents } = this.parts;
-    const { route, role } = task.job;
+    const { role } = task.job;
+    const route = task.job.subject.name;
     incidents.begin('signed-out', `${route} met a 401, so its session may have ended.`, role);
     task.signIn = await worker.signIn(task.job, { anew: true });
     if (task.signIn.kind === 'refused') return { kind: 'locked-out', detail: task.signIn.detail };

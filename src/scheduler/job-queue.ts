@@ -1,4 +1,5 @@
 import type { Job } from '../results/job.ts';
+import { hasSteps } from '../results/subject.ts';
 import type { Task } from './task.ts';
 import { canProbe, newTask } from './task.ts';
 
@@ -22,7 +23,7 @@ export class JobQueue {
 
   /** The first task that may run beside these jobs. Kinds do not overlap, so that no flow changes a route's data. */
   take(inFlight: Job[] = [], mustWait: (job: Job) => boolean = () => false): Task | undefined {
-    const isOfNextKind = (job: Job): boolean => job.kind === this.next?.job.kind;
+    const isOfNextKind = (job: Job): boolean => job.subject.kind === this.next?.job.subject.kind;
     if (!inFlight.every(isOfNextKind)) return undefined;
     const isFree = (job: Job): boolean => isOfNextKind(job) && !inFlight.some((other) => excludes(other, job));
     const position = this.#tasks.findLastIndex(({ job }) => isFree(job));
@@ -42,7 +43,7 @@ export class JobQueue {
 
   /** After the other flows of its kind, which need no claude and so cannot be held up by its limits. */
   defer(task: Task): void {
-    const position = this.#tasks.findIndex(({ job }) => job.kind === task.job.kind);
+    const position = this.#tasks.findIndex(({ job }) => job.subject.kind === task.job.subject.kind);
     this.#tasks.splice(position < 0 ? this.#tasks.length : position, 0, { ...task, wasDeferred: true });
   }
 
@@ -53,5 +54,8 @@ export class JobQueue {
 
 // One flow's jobs share its recording, and what it has left to clean up.
 function excludes(one: Job, other: Job): boolean {
-  return one.kind !== undefined && (one.route === other.route || (one.lock !== undefined && one.lock === other.lock));
+  return (
+    hasSteps(one.subject) &&
+    (one.subject.name === other.subject.name || (one.lock !== undefined && one.lock === other.lock))
+  );
 }

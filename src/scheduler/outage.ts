@@ -4,6 +4,7 @@
 import type { Job } from '../results/job.ts';
 import type { FailedRequest, Outcome, OutcomeOf, Traffic } from '../results/outcome.ts';
 import { failedRequestsOf } from '../results/outcome.ts';
+import { hasSteps } from '../results/subject.ts';
 import { isFileApi, isGatewayError, retryTime } from '../results/traffic.ts';
 import type { ApiHistory } from './api-history.ts';
 import type { Task } from './task.ts';
@@ -40,7 +41,7 @@ async function askProbes(probes: Job[], api: string, { task, probe }: OutageCont
     if (outcome.kind !== 'checked') continue;
     const failed = failedRequestsOf(outcome).filter((request) => request.api === api || isThePage(request, outcome));
     if (failed.length === 0) return 'own';
-    const detail = `${job.route} worked before, and now fails too: ${failed[0]?.endpoint} answers ${failed[0]?.status || 'nothing'}.`;
+    const detail = `${job.subject.name} worked before, and now fails too: ${failed[0]?.endpoint} answers ${failed[0]?.status || 'nothing'}.`;
     outage ??= outageOf(failed, detail, task);
   }
   return outage;
@@ -52,13 +53,13 @@ function judgeWithoutProbe(api: string, failed: FailedRequest[], context: Outage
   if (traffic.working.some((request) => request.api === api && !failing.has(request.endpoint))) return 'own';
   if (canSetAside) return 'too-early';
   // What worked for another flow cannot be tried again, and so says nothing about now.
-  if (!task.job.kind && history.hasOtherWorkingEndpoint(api, failed)) return 'own';
+  if (!hasSteps(task.job.subject) && history.hasOtherWorkingEndpoint(api, failed)) return 'own';
 
   // The health check has just found some page up, so a gateway error for a page or a file is that address's own.
   const suggestsOutage = ({ status }: FailedRequest): boolean =>
     (isGatewayError(status) && !isFileApi(api)) || status === 429 || (status === 401 && task.signIn?.kind === 'unable');
   const [first] = failed;
-  const detail = `${first?.endpoint} answers ${first?.status}, and nothing else there ${task.job.kind ? 'works' : 'has worked'}.`;
+  const detail = `${first?.endpoint} answers ${first?.status}, and nothing else there ${hasSteps(task.job.subject) ? 'works' : 'has worked'}.`;
   return failed.every(suggestsOutage) ? outageOf(failed, detail, task) : 'own';
 }
 

@@ -2,6 +2,7 @@ import { NO_SECTION } from '../config/accounts.ts';
 import type { Job } from '../results/job.ts';
 import type { Outcome } from '../results/outcome.ts';
 import { failedRequestsOf } from '../results/outcome.ts';
+import { hasSteps } from '../results/subject.ts';
 import type { Sweep } from '../results/sweep.ts';
 import { canProbe } from './task.ts';
 
@@ -29,9 +30,9 @@ export function candidates(kind: ProbeKind, job: Job, { jobs, results }: Sweep):
   const isOfRole = kind === 'same-role' || kind === 'guarded';
   const others = [...jobs.values()].filter(
     (other) =>
-      other.route !== job.route &&
+      other.subject.name !== job.subject.name &&
       // That another browser works says nothing about this one.
-      (other.browser === job.browser || job.kind !== undefined) &&
+      (other.browser === job.browser || hasSteps(job.subject)) &&
       canProbe(other) &&
       results.get(other.id)?.status !== 'skipped' &&
       (!isOfRole || other.role === job.role),

@@ -1,5 +1,6 @@
 import { traitsOf } from '../config/driver-traits.ts';
 import type { Job } from '../results/job.ts';
+import { hasSteps } from '../results/subject.ts';
 import type { RunContext } from './run-context.ts';
 
 /** Keeps a role's jobs from running side by side, unless its session is known to work in two tabs at once. */
@@ -15,8 +16,8 @@ export class SessionTurns {
 
   mustWait(job: Job, inFlight: Job[]): boolean {
     const { config, sessions, record } = this.run;
-    const { kind, role, section } = job;
-    const usesOwnBrowser = kind !== undefined || traitsOf(config).hasOwnBrowser;
+    const { subject, role, section } = job;
+    const usesOwnBrowser = hasSteps(subject) || traitsOf(config).hasOwnBrowser;
     if (!usesOwnBrowser || !inFlight.some((other) => other.role === role)) return false;
 
     const { sharing } = sessions.roleOf(section);

@@ -3,6 +3,7 @@ import { isError } from '../results/failure.ts';
 import type { Attachment, Job, JobResult, Usage } from '../results/job.ts';
 import type { FailedRequest, Outcome, SignIn } from '../results/outcome.ts';
 import { failedRequestsOf, isPass, MAX_ERRORS, skipped } from '../results/outcome.ts';
+import { hasSteps } from '../results/subject.ts';
 import type { Verdict } from './decide-next.ts';
 
 /** A job, and what has become of it in this run. */
@@ -36,8 +37,8 @@ export function newTask(job: Job): Task {
 }
 
 /** Whether the job may be run just to see if the app works. A flow changes data. */
-export function canProbe({ kind, hasSideEffects }: Job): boolean {
-  return !kind && !hasSideEffects;
+export function canProbe({ subject, hasSideEffects }: Job): boolean {
+  return !hasSteps(subject) && !hasSideEffects;
 }
 
 export function confirmationKey({ endpoint, status }: FailedRequest): string {

@@ -52,9 +52,15 @@ export class Verdicts {
   record(task: Task, verdict: Verdict): void {
     const { job, latest } = task;
     const result = resultOf(task, verdict);
-    this.run.record({ type: 'job-finished', job: job.id, route: job.route, attempt: latest?.token ?? '', result });
+    this.run.record({
+      type: 'job-finished',
+      job: job.id,
+      route: job.subject.name,
+      attempt: latest?.token ?? '',
+      result,
+    });
     if (this.run.bail && result.status !== 'passed')
-      this.control.endWith('bailed', `--bail: ${job.route} ${result.status}.`);
+      this.control.endWith('bailed', `--bail: ${job.subject.name} ${result.status}.`);
     this.streaks.add(job, verdict);
     this.apis.addVerdict(job, verdict);
     this.pace.addFinishedJob();

@@ -5,6 +5,7 @@ import type { Job } from '../results/job.ts';
 import { addUsage, NO_USAGE } from '../results/job.ts';
 import type { Outcome, SignIn } from '../results/outcome.ts';
 import { failedRequestsOf, fatal, isPass } from '../results/outcome.ts';
+import { hasSteps } from '../results/subject.ts';
 import { SetupError } from '../system/errors.ts';
 import { sleep } from '../system/waiting.ts';
 import type { Pace } from './pace.ts';
@@ -42,7 +43,7 @@ export class Worker {
     const outcome = await this.#execute(task, isAlone);
     const reason = outcome.kind === 'skipped' ? outcome.reason : undefined;
     if (reason === 'no-checks') return outcome;
-    const between = task.job.kind ? 0 : config.delayBetweenRoutes;
+    const between = hasSteps(task.job.subject) ? 0 : config.delayBetweenRoutes;
     this.#restMs = (reason === 'crashed' ? config.delayAfterCrash : between) + this.pace.current.delayMs;
     if (isPass(outcome) || outcome.kind === 'fatal' || outcome.kind === 'inconclusive') return outcome;
 
@@ -69,7 +70,7 @@ export class Worker {
     const { job } = task;
     const executor = await this.#executorFor(job);
     const token = newToken();
-    const names = { job: job.id, route: job.route, attempt: token };
+    const names = { job: job.id, route: job.subject.name, attempt: token };
     const onStep = (step: AgentStep): void => record({ type: 'agent-step', ...names, step });
 
     record({ type: 'attempt-started', ...names, worker: this.number });
@@ -91,14 +92,14 @@ export class Worker {
     if (usage) task.usage = addUsage(task.usage ?? NO_USAGE, usage);
     const warning = this.control.notePlanUsage(report);
     if (warning) record({ type: 'note', level: 'warning', text: warning });
-    for (const remark of remarks) record({ type: 'note', level: 'detail', text: `${job.route}: ${remark}` });
+    for (const remark of remarks) record({ type: 'note', level: 'detail', text: `${job.subject.name}: ${remark}` });
     record({ type: 'attempt-ended', ...names, outcome: nameOf(outcome), usage });
     return outcome;
   }
 
   async #executorFor(job: Job): Promise<Executor> {
-    const { kind, section, role, browser, device } = job;
-    const key = JSON.stringify([kind, role, browser, device]);
+    const { subject, section, role, browser, device } = job;
+    const key = JSON.stringify([subject.kind, role, browser, device]);
     if (this.#open?.key !== key) {
       await this.#open?.executor[Symbol.asyncDispose]();
       this.#open = { key, executor: this.run.driverFor(job).open({ section, role, browser, device }) };

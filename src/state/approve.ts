@@ -29,7 +29,7 @@ export function changesIn({ jobs, results }: Sweep): Change[] {
 export function approveChanges(state: StateFolder, snapshotDir: string, changes: Change[]): Change[] {
   const store = new SnapshotStore(snapshotDir);
   return changes.filter(({ id, job, failure }) => {
-    if (failure.check === 'repair') return !new FlowStore(state, job.route).approveRepair(failure.key);
+    if (failure.check === 'repair') return !new FlowStore(state, job.subject.name).approveRepair(failure.key);
     const snapshots = store.of(job);
     return !(failure.check === 'visual' ? snapshots.approveLatestImage() : approveLoss(snapshots, id));
   });
@@ -37,7 +37,7 @@ export function approveChanges(state: StateFolder, snapshotDir: string, changes:
 
 /** Why these could not be approved. It begins with "machine", so the caller puts "this" before it. */
 export function whyMissed(missed: Change[]): string {
-  const names = some([...new Set(missed.map(({ job }) => job.route))]);
+  const names = some([...new Set(missed.map(({ job }) => job.subject.name))]);
   const lack = missed.some(({ failure }) => failure.check === 'repair')
     ? `that repair of ${names}, or the recording has changed since`
     : `the latest snapshots of ${names}`;

@@ -37,7 +37,8 @@ export class Snapshots {
     /** The names that have been taught in this run. */
     private readonly taught: Set<string>,
   ) {
-    const { role, browser, device = 'desktop', route } = job;
+    const { role, browser, device = 'desktop' } = job;
+    const route = job.subject.name;
     const target = [browser?.replace(/.*[/\\]/, ''), device.toLowerCase()].filter(Boolean).join('-');
     this.#name = join(fileName(role || 'no-role'), fileName(target), fileName(route.slice(1) || 'home', route));
   }
@@ -62,7 +63,7 @@ export class Snapshots {
     if (Bun.deepEquals(known, this.knownParts)) return;
     // One part on each line, for a diff that is easy to read.
     const lines = known.map((part) => `    ${JSON.stringify(part)}`).join(',\n');
-    const head = `"version": ${FORMAT_VERSIONS.outline},\n  "route": ${JSON.stringify(this.job.route)}`;
+    const head = `"version": ${FORMAT_VERSIONS.outline},\n  "route": ${JSON.stringify(this.job.subject.name)}`;
     this.#write(this.#path('.json'), `{\n  ${head},\n  "parts": [\n${lines}\n  ]\n}\n`);
   }
 

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { Config } from '../config/resolve.ts';
 import { shardDifference } from '../planning/shards.ts';
 import type { EventOf, Shard, SweepEvent } from '../results/events.ts';
+import { toPlannedJob } from '../results/job.ts';
 import { progressOf } from '../results/progress.ts';
 import { summarize } from '../results/summary.ts';
 import type { Summary } from '../results/summary-types.ts';
@@ -114,7 +115,7 @@ function joined(parts: [Part, ...Part[]], baseline: Sweep['baseline']): SweepEve
 
   return [
     { ...started, ...stamp, shard: undefined },
-    { type: 'planned', ...stamp, jobs: parts.flatMap(({ sweep }) => [...sweep.jobs.values()]) },
+    { type: 'planned', ...stamp, jobs: parts.flatMap(({ sweep }) => [...sweep.jobs.values()].map(toPlannedJob)) },
     { type: 'run-started', ...stamp, resumed: false, workers, baseline: baseline ?? first.sweep.baseline, checkout },
     ...parts
       .flatMap(eventsToKeep)

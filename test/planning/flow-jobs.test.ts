@@ -14,7 +14,7 @@ function projectWith(flows, settings = {}) {
   const written = { appUrl: 'http://localhost:3000', driver: 'direct', ...settings };
   return Object.assign(project, { config: resolveConfig(written, { configFile: project.path('runner.config.ts') }) });
 }
-const namesOf = (jobs) => jobs.map(({ route }) => route);
+const namesOf = (jobs) => jobs.map(({ subject }) => subject.name);
 
 test('flows come after the routes and before a sign-out, each as its role', async () => {
   const settings = { routes: { clerk: ['/logout', '/a'] }, auth: { logins: { clerk: account('carla') } } };
@@ -44,7 +44,7 @@ test('--route leaves the flows out, and with --flow it adds up', async () => {
 test('under the claude driver, flows have a job for each device, and routes have not', async () => {
   const settings = { driver: 'claude', routes: { main: ['/a'] }, devices: ['desktop', 'iPhone 15'] };
   await using project = projectWith({ order: '' }, settings);
-  expect(planJobs(project.config).map(({ route, device }) => [route, device])).toEqual([
+  expect(planJobs(project.config).map(({ subject, device }) => [subject.name, device])).toEqual([
     ['/a', undefined],
     ['order', 'desktop'],
     ['order', 'iPhone 15'],

@@ -15,7 +15,7 @@ test('shards cover each route once, differ by one at most, and ignore the order 
     const deal = (main) =>
       Array.from({ length: count }, (_, at) =>
         takeShard(jobsOf({ main }), { index: at + 1, count }, configOf({ main }))
-          .jobs.map(({ route }) => route)
+          .jobs.map(({ subject }) => subject.name)
           .sort(),
       );
     const shards = deal(routes);

@@ -30,7 +30,7 @@ async function sweep(count, play, workers = 1, { signal, ...more } = {}) {
   await using project = new Project();
   const tried = [];
   const openDriver = fakeDriver(({ job }) => ({
-    outcome: play(job.route, tried.push(job.route) - 1, { app, project }),
+    outcome: play(job.subject.name, tried.push(job.subject.name) - 1, { app, project }),
   }));
   const settings = {
     driver: 'direct',
@@ -85,7 +85,7 @@ test('what failed beside an incident is tried again', async () => {
 });
 
 test("a bug during an attempt is the runner's error, and not Chrome's", async () => {
-  const job = { route: '/p1' };
+  const job = { subject: { kind: 'route', name: '/p1' } };
   expect(outcomeOfError(new Error('page.goto: Target closed'), job)).toMatchObject({ cause: 'browser-down' });
   expect(await sweep(1, () => outcomeOfError(new TypeError('tab.open: x is not a function'), job))).toMatchObject({
     state: 'halted',

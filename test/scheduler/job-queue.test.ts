@@ -2,8 +2,14 @@ import { expect, test } from 'bun:test';
 import { JobQueue } from '../../src/scheduler/job-queue.ts';
 import { candidates } from '../../src/scheduler/probes.ts';
 
-const route = (path, more = {}) => ({ id: path, route: path, section: 'main', role: '', ...more });
-const flow = (name, more = {}) => route(name, { kind: 'flow', ...more });
+const route = (path, more = {}) => ({
+  id: path,
+  subject: { kind: 'route', name: path },
+  section: 'main',
+  role: '',
+  ...more,
+});
+const flow = (name, more = {}) => route(name, { subject: { kind: 'flow', name }, ...more });
 const SIGN_OUT = route('/logout', { hasSideEffects: true });
 
 function restOf(queue: JobQueue): string[] {

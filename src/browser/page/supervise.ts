@@ -39,7 +39,7 @@ export async function watched(
 }
 
 /** What an error during an attempt means. One that did not come from the browser is the runner's own, and is thrown on. */
-export function outcomeOfError(error: unknown, { route, browser }: Job): Outcome {
+export function outcomeOfError(error: unknown, { subject: { name: route }, browser }: Job): Outcome {
   const [cause = ''] = messageOf(error).split('\n');
   if (error instanceof InPageError) return skipped('unverified', `The runner's script threw in the page: ${cause}`);
   // Playwright begins each of its messages with the call that failed, such as `page.goto:` or `newPage:`.

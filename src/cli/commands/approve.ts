@@ -1,5 +1,6 @@
 import { flowNameOf } from '../../config/flow-files.ts';
 import { asFindingId } from '../../results/finding-id.ts';
+import { hasSteps } from '../../results/subject.ts';
 import type { Change } from '../../state/approve.ts';
 import { approveChanges, changesIn, whyMissed } from '../../state/approve.ts';
 import { FlowStore } from '../../state/flow-store.ts';
@@ -26,7 +27,7 @@ export async function approve(names: string[], flags: ResultsFlags & { all?: boo
 
   // A sweep with no claude reports no repair, and may still have one waiting.
   const unreported = names.filter(
-    (name) => !name.startsWith('/') && !changes.some(({ job }) => job.route === flowNameOf(name)),
+    (name) => !name.startsWith('/') && !changes.some(({ job }) => job.subject.name === flowNameOf(name)),
   );
   const waiting = unreported.filter((name) => new FlowStore(paths.state, flowNameOf(name)).approveRepair());
   for (const name of waiting) print(`Approved the repair of ${flowNameOf(name)}.`);
@@ -50,7 +51,9 @@ function named(typed: string, changes: Change[], appUrl: string): Change[] {
   const asRoute = name.replace(appUrl, '').replace(/^\/?/, '/');
   const found = changes.filter(
     ({ id, job }) =>
-      id === asId || job.route === asRoute || (job.kind && !name.startsWith('/') && job.route === flowNameOf(name)),
+      id === asId ||
+      job.subject.name === asRoute ||
+      (hasSteps(job.subject) && !name.startsWith('/') && job.subject.name === flowNameOf(name)),
   );
   if (found.length > 0) return found;
   throw new SetupError(
@@ -60,7 +63,7 @@ function named(typed: string, changes: Change[], appUrl: string): Change[] {
 
 function linesOf(changes: Change[]): string[] {
   return [...Map.groupBy(changes, ({ id }) => id)].map(([id, group]) => {
-    const routes = [...new Set(group.map(({ job }) => job.route))];
+    const routes = [...new Set(group.map(({ job }) => job.subject.name))];
     const where = routes.length > 1 ? plural(routes.length, 'route') : routes[0];
     return `[${id}] ${cut(oneLine(group[0]?.failure.message ?? ''), 200)} (${where})`;
   });

@@ -1,4 +1,4 @@
-import { countSubjects, scopeOf } from '../../results/labels.ts';
+import { countSubjects, scopeOfNames } from '../../results/labels.ts';
 import { addKnown, dateSchema, hasPassed, knownPath } from '../../state/known.ts';
 import { SetupError } from '../../system/errors.ts';
 import { cut, oneLine } from '../../system/text.ts';
@@ -21,7 +21,7 @@ export async function dismiss(typed: string, flags: ConfigFlag & { reason: strin
 
   const message = cut(oneLine(finding.message), 200);
   addKnown(paths.configDir, { id: finding.id, reason, until, message, routes: finding.routes });
-  print(`Known${until ? ` until ${until}` : ''}, on ${countSubjects(scopeOf(finding.routes))}: ${message}`);
+  print(`Known${until ? ` until ${until}` : ''}, on ${countSubjects(scopeOfNames(finding.routes))}: ${message}`);
   print(`Commit ${shown(knownPath(paths.configDir))} to share it. To undo this, remove the entry there.`);
   return EXIT.ok;
 }

@@ -65,7 +65,7 @@ export async function record(
     return printFinalSummary(sweep, summary, state, { failOn: 'any', toGoOn: 'the same command goes on' });
 
   const verdicts = chosen.map((flow) => {
-    const jobs = [...sweep.jobs.values()].filter(({ route }) => route === flow.name);
+    const jobs = [...sweep.jobs.values()].filter(({ subject }) => subject.name === flow.name);
     return verdictOf(
       flow,
       jobs.flatMap(({ id }) => sweep.results.get(id) ?? []),

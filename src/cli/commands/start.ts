@@ -6,6 +6,7 @@ import { planRun, type RunRequest } from '../../planning/run-plan.ts';
 import { terminalReporter } from '../../report/terminal.ts';
 import type { FailOn } from '../../results/blocking.ts';
 import { countScope, scopeOf, targetName } from '../../results/labels.ts';
+import { hasSteps } from '../../results/subject.ts';
 import { stateFolder } from '../../state/folder.ts';
 import { readSweep } from '../../state/journal.ts';
 import type { Lock } from '../../state/lock.ts';
@@ -61,9 +62,11 @@ async function listJobs(config: Config, request: RunRequest): Promise<number> {
   const { due, continues } = await planRun(config, request, readSweep(stateFolder(config.stateDir).journal, warn));
   for (const job of due) {
     const about = [job.section, job.role, targetName(job)].filter(Boolean).join(', ');
-    print(`${job.kind ? `${job.kind} ${job.route}` : routeUrl(config.appUrl, job.route)}  (${oneLine(about)})`);
+    print(
+      `${hasSteps(job.subject) ? `${job.subject.kind} ${job.subject.name}` : routeUrl(config.appUrl, job.subject.name)}  (${oneLine(about)})`,
+    );
   }
   const what = continues ? 'go on with the current sweep' : 'start a new sweep';
-  say(`\nIt would ${what}: ${countScope(scopeOf(due.map(({ route }) => route)))}, with the ${config.driver} driver.`);
+  say(`\nIt would ${what}: ${countScope(scopeOf(due))}, with the ${config.driver} driver.`);
   return EXIT.ok;
 }

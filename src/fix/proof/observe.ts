@@ -19,8 +19,8 @@ export function observationsOf(
   const dismissals = readDismissals(config.configDir, () => {});
   const seen: Observations = new Map();
   for (const job of jobs.values()) {
-    const route = criteria.nameOf(job.route);
-    const result = renamed(results.get(job.id) as JobResult, job.route, route);
+    const route = criteria.nameOf(job.subject.name);
+    const result = renamed(results.get(job.id) as JobResult, job.subject.name, route);
     const attached = (name: string | undefined): Buffer | undefined => {
       const attachment = ofItems.has(route) && result.attachments?.find((one) => one.name === name);
       return attachment ? readArtifact(app.state, attachment.path) : undefined;

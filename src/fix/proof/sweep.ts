@@ -8,7 +8,8 @@ import { planJobs } from '../../planning/jobs.ts';
 import type { Recovery } from '../../recovery/recovery.ts';
 import type { IncidentCause, NewEvent } from '../../results/events.ts';
 import { FORMAT_VERSIONS } from '../../results/formats.ts';
-import type { Job } from '../../results/job.ts';
+import { type Job, toPlannedJob } from '../../results/job.ts';
+import { hasSteps } from '../../results/subject.ts';
 import { applyEvent, foldEvents, type Sweep } from '../../results/sweep.ts';
 import { executeJobs } from '../../scheduler/execute-jobs.ts';
 import { clearArtifacts } from '../../state/artifacts.ts';
@@ -61,7 +62,7 @@ export async function sweepWorktree(context: FixContext, request: SweepRequest):
     criteria: { ...criteria.settings, replayOnly: !mayRecord },
   };
   const all = jobsOfFix(context, config).filter(({ id }) => baseline?.get(id)?.result.status !== 'skipped');
-  const asked = all.filter(({ route }) => routes?.includes(criteria.nameOf(route)) ?? true);
+  const asked = all.filter(({ subject }) => routes?.includes(criteria.nameOf(subject.name)) ?? true);
   const isPartial = asked.length < all.length;
 
   const swept = await sweepJobs(
@@ -72,14 +73,14 @@ export async function sweepWorktree(context: FixContext, request: SweepRequest):
   );
   if (swept.down === undefined || swept.cause !== 'backend-down' || !isPartial) return swept;
   // Only other routes can show whether an API that fails is the page's own fault, or an outage.
-  const wider = all.filter((job) => asked.includes(job) || !job.kind);
+  const wider = all.filter((job) => asked.includes(job) || !hasSteps(job.subject));
   return sweepJobs(context, { config, recovery, jobs: wider }, request, isBrief ? OF_APP : []);
 }
 
 /** Drafts are among them if an item names them. */
 function jobsOfFix({ record, criteria }: FixContext, config: Config): Job[] {
   const named = record.fix.items.flatMap(({ kind, id }) => (kind === 'flow' ? id : []));
-  return planJobs(config, named).filter(({ kind, route }) => kind !== 'flow' || !criteria.standsFor(route));
+  return planJobs(config, named).filter(({ subject }) => subject.kind !== 'flow' || !criteria.standsFor(subject.name));
 }
 
 /** It ends at the first incident whose cause is in `endsAt`. */
@@ -115,7 +116,7 @@ async function sweepJobs(
   const ofItems = new Set(context.record.fix.items.flatMap(({ routes }) => routes));
   const expected = expectedParts(baseline);
   const readings = new Map<string, PageReading>();
-  const onPage: DriverContext['onPage'] = async ({ id, route }, page) =>
+  const onPage: DriverContext['onPage'] = async ({ id, subject: { name: route } }, page) =>
     void readings.set(id, await readOpenPage(page, expected(id), ofItems.has(route)));
   clearArtifacts(app.state);
   // Each sweep signs in anew, so that a try which breaks the sign-in does not pass on an old session.
@@ -145,7 +146,7 @@ async function sweepJobs(
 function newSweep({ appUrl, appName, driver }: Config, jobs: Job[]): Sweep {
   const opening: NewEvent[] = [
     { type: 'sweep-started', version: FORMAT_VERSIONS.journal, appUrl, appName, driver },
-    { type: 'planned', jobs },
+    { type: 'planned', jobs: jobs.map(toPlannedJob) },
   ];
   return foldEvents(opening.map((event) => ({ ...event, sweep: 'fix', at: Date.now() }))) as Sweep;
 }

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useContext, useState } from 'preact/hooks';
-import { countSubjects, scopeOf } from '../../results/labels.ts';
+import { countSubjects, scopeOfNames } from '../../results/labels.ts';
 import type { Finding } from '../../results/summary-types.ts';
 import type { Answer } from './live.ts';
 import { post, ViewContext } from './live.ts';
@@ -12,7 +12,7 @@ export function Approval({ finding: { id, approve, routes } }: { finding: Findin
   if (!approve || live?.isEarlier) return null;
   return (
     <div class="approval">
-      <h3>If this is as it should be, approve it{routes.length > 1 && ` on ${countSubjects(scopeOf(routes))}`}</h3>
+      <h3>If this is as it should be, approve it{routes.length > 1 && ` on ${countSubjects(scopeOfNames(routes))}`}</h3>
       <CopyableCommand command={approve} />
       {/* A partial run may find the page changed again, which is not yet approved. */}
       {live && <ApproveButton key={sweep?.summary.revision} id={id} />}

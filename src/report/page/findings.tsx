@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { CRITERION, nounsFor, scopeOf } from '../../results/labels.ts';
+import { CRITERION, nounsFor, scopeOfNames } from '../../results/labels.ts';
 import { allResults } from '../../results/lookup.ts';
 import type { Finding, Summary } from '../../results/summary-types.ts';
 import { day, some } from '../../system/text.ts';
@@ -114,7 +114,7 @@ function badgeOf({ id, known, isNew, since, severity }: Finding, { comparedWith,
 function Details({ finding, summary }: SummaryProps & { finding: Finding }): VNode {
   const { id, kind, routes, newOn, known, knownOn, severity, steps, command, targets } = finding;
   const route = newOn[0] ?? routes[0] ?? '';
-  const scope = scopeOf(routes);
+  const scope = scopeOfNames(routes);
   const nouns = nounsFor(scope);
   const isOneFlow = scope.total === 1 && scope.flows === 1;
   const [openFlow] = isOneFlow ? flowsWithSteps(finding, summary) : [];

@@ -1,7 +1,7 @@
 // Small parts that several sections use.
 import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { countSubjects, scopeOf } from '../../results/labels.ts';
+import { countSubjects, scopeOfNames } from '../../results/labels.ts';
 import type { Summary } from '../../results/summary-types.ts';
 
 export interface SummaryProps {
@@ -162,7 +162,7 @@ export function moment(time: string): string {
 }
 
 export function routesLabel(routes: string[]): string {
-  return routes.length === 1 ? `${routes[0]}` : countSubjects(scopeOf(routes));
+  return routes.length === 1 ? `${routes[0]}` : countSubjects(scopeOfNames(routes));
 }
 
 export function facts(...parts: (string | false | 0 | undefined)[]): string {
