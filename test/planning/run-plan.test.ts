@@ -22,7 +22,7 @@ function shop({ appUrl = 'http://localhost:3000', hasGit = true, keepsHashes = t
     const finished = { type: 'job-finished', job: due[0].id, result: { status: 'passed' } };
     for (const event of [...opening, { type: 'run-started', filter }, finished])
       journal.push({ ...event, at: 0, ...(!keepsHashes && { codeHash: undefined }) });
-    return { due: due.map(({ route }) => route), notes: opening.flatMap(({ text }) => text ?? []) };
+    return { due: due.map(({ subject }) => subject.name), notes: opening.flatMap(({ text }) => text ?? []) };
   }
   return Object.assign(project, { start });
 }

@@ -95,7 +95,7 @@ test('the time that recording took does not make a flow slower', () => {
 test('a flow is still a flow when the plan is lost, and a summary from before flows has none', () => {
   const events = journalOf({ '/': passed(), create: passedFlow() }).filter(({ type }) => type !== 'planned');
   const sweep = foldEvents(events);
-  expect([...sweep.jobs.values()].map(({ kind }) => kind)).toEqual([undefined, 'flow']);
+  expect([...sweep.jobs.values()].map(({ subject }) => subject.kind)).toEqual(['route', 'flow']);
   expect(sweep).toMatchObject({ routeCount: 1, flowCount: 1 });
 
   const current = summaryOf({ '/': passed() });
