@@ -176,6 +176,18 @@ testPages(['recovery.md', 'notifications.md'], 'the app is started, and the resu
   expect(posts.at(-1)).toMatchObject({ milestone: 'finished', routesPassed: 1 });
 });
 
+testPages(['getting-started.md', 'troubleshooting.md'], 'an app goes from no config to a report', async () => {
+  await using app = serveApp({ '/': '<h1>Shop</h1>' });
+  await using project = new Project();
+  const opened = standInOpener(project);
+  const example = openingExample('getting-started.md', { [APP_URL]: app.url });
+
+  expect(codesOf(await runExample(project, example))).toEqual([0, 0, 0, 0]);
+  expect(project.verdicts).toEqual({ '/': 'passed' });
+  expect(await opened()).toBe(project.path('.runner/report.html'));
+  expect(example.commands.join()).toContain(openingExample('troubleshooting.md').commands.join());
+});
+
 testPages(['discovery.md'], 'a config is written, and gains the page that the app has gained', async () => {
   await using app = serveApp({ '/': '<h1>Wiki</h1><a href="/?do=edit">Edit</a>', '/news': '<h1>News</h1>' });
   await using project = new Project();
@@ -203,12 +215,12 @@ testPages(['library.md', 'ci.md'], 'a program prints an error, which as a baseli
     'server.ts',
     `import { serveApp } from '${ROOT}/test/rig/app.ts';\nserveApp({ '/': '${page}' }, { port: ${port} });`,
   );
-  const { files, configKeys } = openingExample('ci.md');
-  const { steps } = parse(files['.github/workflows/sweep.yml']).jobs.sweep;
+  await runExample(project, openingExample('ci.md'));
+  const { steps } = parse(project.read('.github/workflows/sweep.yml')).jobs.sweep;
   const [_install, sweep, keepBaseline] = steps.flatMap(({ run }) => run ?? []);
   const commands = [keepBaseline, 'rm -r .runner', sweep];
 
-  expect(codesOf(await runExample(project, { configKeys, commands }, { CI: 'true' }))).toEqual([0, 0, 0]);
+  expect(codesOf(await runExample(project, { commands }, { CI: 'true' }))).toEqual([0, 0, 0]);
   expect(project.summary).toMatchObject({ comparedWith: 'baseline', changes: { stillFailing: ['/'] } });
 });
 
@@ -266,7 +278,7 @@ describe('a shop in git', () => {
     expect(project.read('flows/order.flow.md')).toContain('draft: true');
   });
 
-  testPages(['review.md', 'review-ci.md'], 'a branch with a new error is blocked, as is its pull request', async () => {
+  testPages(['review.md'], 'a branch with a new error is blocked, as is its pull request', async () => {
     await using app = serveApp({
       '/': () => `<h1>Shop</h1><script type="module">${project.read('src/orders.js')}</script>`,
     });
@@ -283,7 +295,7 @@ describe('a shop in git', () => {
     expect(await opened()).toBe(project.path('.runner/review/report.html'));
 
     // GitHub's own actions cannot run here, so this is the one step of the called workflow that runs the CLI.
-    const [caller] = Object.values(openingExample('review-ci.md').files).map((text) => parse(text));
+    const caller = workflowNamed('review-on-push.yml');
     const called = workflowNamed(caller.jobs.review.uses.replace('./.github/workflows/', ''));
     const { run } = called.jobs.review.steps.find(({ name }) => name === 'Review');
     await using github = serveGitHub({ gitDir: project.dir });

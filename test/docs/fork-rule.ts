@@ -10,13 +10,13 @@ const SAFE_EVENTS = ['push', 'pull_request'];
  */
 export function jobsOpenToForks(workflows): string[] {
   const byPath = new Map(workflows.map(({ path, text }) => [`./${path}`, parse(text)]));
-  return workflows.flatMap(({ page, path }) => {
-    const { name, on, jobs } = byPath.get(`./${path}`);
+  return workflows.flatMap(({ file, path }) => {
+    const { on, jobs } = byPath.get(`./${path}`);
     const events = typeof on === 'string' ? [on] : Array.isArray(on) ? on : Object.keys(on);
     if (events.every((event) => SAFE_EVENTS.includes(event) || event === 'workflow_call')) return [];
     return Object.entries(jobs)
       .filter(([, job]) => refsCheckedOut(job, byPath).some((ref) => !isOwnCommit(ref, job)))
-      .map(([id]) => `${page}: ${name}: ${id}`);
+      .map(([id]) => `${file}: ${id}`);
   });
 }
 

@@ -7,7 +7,7 @@ export const PAGES = readdirSync(join(ROOT, 'docs')).filter((name) => name.endsW
 
 /** What the code blocks before a page's first `##` heading hold. Other blocks, such as sample output, are left out. */
 export interface Example {
-  /** By path. A block is a file if the line above it is a path in backticks, or if it begins with `# .github/…`. */
+  /** By path. A block is a file if the line above it is a path in backticks. */
   files: Record<string, string>;
   /** The other `ts` blocks: keys to put into `runner.config.ts`. */
   configKeys: string;
@@ -41,8 +41,7 @@ export function parseExample(page: string, markdown: string, replacements: Recor
 
   const example: Example = { files: {}, configKeys: '', commands: [] };
   for (const { label, language, text } of blocks) {
-    const path = label ?? /^# (\.github\/\S+)/.exec(text)?.[1];
-    if (path) example.files[path] = text;
+    if (label) example.files[label] = text;
     else if (language === 'ts') example.configKeys += text;
     else if (language === 'sh') example.commands.push(...text.split('\n').filter((line) => /^[^#]/.test(line)));
   }

@@ -1,4 +1,4 @@
-// The scripts inside the review recipes decide whose code runs. Here they run as written in the docs.
+// The scripts inside the review recipes decide whose code runs. Here they run as written.
 import { describe, expect, test } from 'bun:test';
 import { workflowNamed } from '../rig/workflows.ts';
 

@@ -10,7 +10,7 @@ import { jobsOpenToForks } from './fork-rule.ts';
 
 const ACTIONLINT = findLinter('actionlint');
 const SHELLCHECK = findLinter('shellcheck');
-const REVIEW_RECIPES = WORKFLOWS.filter(({ page }) => page === 'review-ci.md');
+const REVIEW_RECIPES = WORKFLOWS.filter(({ file }) => /^(review|baseline)/.test(file));
 
 /** In a scratch repository, where actionlint also checks each call of a reusable workflow. */
 function lint(workflows) {
@@ -24,13 +24,13 @@ function lint(workflows) {
   return { exitCode, output: `${stdout}${stderr}` };
 }
 
-test('the workflows are found in the docs', () => {
-  expect(WORKFLOWS.filter(({ page }) => page === 'ci.md').length).toBeGreaterThanOrEqual(3);
+test('the recipes are found', () => {
+  expect(WORKFLOWS).toHaveLength(9);
   expect(REVIEW_RECIPES).toHaveLength(6);
 });
 
 describe.skipIf(!ACTIONLINT)('actionlint', () => {
-  test('accepts every workflow in the docs', () => {
+  test('accepts every recipe', () => {
     expect(lint(WORKFLOWS)).toEqual({ exitCode: 0, output: '' });
   });
 
@@ -56,7 +56,7 @@ describe.skipIf(!ACTIONLINT)('actionlint', () => {
 describe('the fork rule', () => {
   const GUARD = 'if: needs.find.outputs.repo == github.repository';
 
-  test('holds for every workflow in the docs', () => {
+  test('holds for every recipe', () => {
     expect(jobsOpenToForks(WORKFLOWS)).toEqual([]);
   });
 
@@ -69,7 +69,7 @@ describe('the fork rule', () => {
     ['a checkout that ignores the commit', 'review.yml', 'ref: ${{ inputs.sha }}', ''],
     ['a checkout before the guard', 'review-on-preview.yml', 'steps:\n', 'steps:\n      - uses: actions/checkout@v4\n'],
   ])('is broken by %s', (_, file, right, wrong) => {
-    expect(jobsOpenToForks(withMistake(file, right, wrong))).toContainEqual(expect.stringContaining('review-ci.md'));
+    expect(jobsOpenToForks(withMistake(file, right, wrong))).toContainEqual(expect.stringMatching(/^review-on-/));
   });
 });
 
