@@ -55,6 +55,14 @@
     trackerStorageKey: "audit-tracker"
   };
 
+  function readBuildError() {
+    const overlay = document.querySelector("vite-error-overlay,nextjs-portal,#webpack-dev-server-client-overlay");
+    const inside = overlay?.shadowRoot ?? overlay?.contentDocument;
+    const text = inside?.querySelector(".window,body,[data-nextjs-dialog]")?.innerText;
+    const isOfBuild = /^(Build Error|Failed to compile.?)$|^Compiled with problems.*^ERROR/ms;
+    return text && (overlay?.matches("vite-error-overlay") || isOfBuild.test(text)) ? text : undefined;
+  }
+
   function pickOption(options, names) {
     const segments = String(names[0]).split("?")[0]?.split("/") ?? [];
     const fits = (pattern = []) => pattern.length === segments.length && pattern.every((part, index) => part === segments[index] || /^[:[*]/.test(part) && segments[index]);
@@ -135,12 +143,9 @@
       let landing = astray();
       if (landing)
         return leave(landing);
-      const overlay = document.querySelector("vite-error-overlay,nextjs-portal,#webpack-dev-server-client-overlay");
-      const inside = overlay?.shadowRoot ?? overlay?.contentDocument;
-      const text = inside?.querySelector(".window,body,[data-nextjs-dialog]")?.innerText;
-      const isOfBuild = /^(Build Error|Failed to compile.?)$|^Compiled with problems.*^ERROR/ms;
-      if (text && (overlay?.matches("vite-error-overlay") || isOfBuild.test(text)))
-        return answer("broken", { errors: text });
+      const buildError = readBuildError();
+      if (buildError)
+        return answer("broken", { errors: buildError });
       if (!(panel() && select() && runButton()))
         return answer(carried ? "navigated" : "no-panel");
       let began = carried;
@@ -200,7 +205,7 @@
     return Promise.race([audits[token], sleep(25000).then(() => answer("running"))]);
   }
 
-  var name = "auditRoute_636df6";
+  var name = "auditRoute_c01355";
   Reflect.set(globalThis, name, (token, request) => {
     const { appUrl, route } = request;
     const settings = { ...SCAFFOLD_PANEL, ...request, names: optionNames(appUrl, route) };

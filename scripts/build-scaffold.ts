@@ -6,7 +6,7 @@ const HEADER = `// Lets claude-runner audit a page with one short call. It is bu
 `;
 
 export async function scaffoldScript(): Promise<string> {
-  const entrypoints = [join(ROOT, 'src/drivers/page-script/scaffold-entry.ts')];
+  const entrypoints = [join(ROOT, 'src/drivers/panel/scaffold-entry.ts')];
   const { outputs } = await Bun.build({ entrypoints, format: 'iife' });
   // The bundler's comments name paths, which depend on the working directory.
   const code = `${await outputs[0]?.text()}`.replace(/^ *\/\/.*\n/gm, '');

@@ -41,7 +41,7 @@ test('folders of one layer share nothing but types', () => {
 });
 
 test('the two drivers know nothing of each other', () => {
-  const driverOf = (file) => /^drivers\/(claude|direct)\//.exec(file)?.[1];
+  const driverOf = (file) => /^drivers\/(panel\/claude|direct)\//.exec(file)?.[1];
   expect(
     named(imports.filter(({ from, to }) => driverOf(from) && driverOf(to) && driverOf(from) !== driverOf(to))),
   ).toEqual([]);

@@ -1,7 +1,7 @@
 import type { Config } from '../config/resolve.ts';
-import { claudeDriver } from './claude/claude-driver.ts';
 import { directDriver } from './direct/direct-driver.ts';
 import type { DriverDefinition } from './driver.ts';
+import { claudeDriver } from './panel/claude/claude-driver.ts';
 
 const DRIVERS: Record<Config['driver'], DriverDefinition> = { claude: claudeDriver, direct: directDriver };
 

@@ -4,9 +4,9 @@ import { agentObstacle } from '../../src/agent/obstacles.ts';
 import { parseClaudeEvent } from '../../src/agent/stream.ts';
 import { Transcript } from '../../src/agent/transcript.ts';
 import { resolveConfig } from '../../src/config/resolve.ts';
-import { BrowserObserver } from '../../src/drivers/claude/browser-observer.ts';
-import { EvidenceTracker } from '../../src/drivers/claude/evidence-tracker.ts';
-import { browserObstacle } from '../../src/drivers/claude/obstacles.ts';
+import { BrowserObserver } from '../../src/drivers/panel/claude/browser-observer.ts';
+import { EvidenceTracker } from '../../src/drivers/panel/claude/evidence-tracker.ts';
+import { browserObstacle } from '../../src/drivers/panel/claude/obstacles.ts';
 import { events } from '../rig/claude/puppet.ts';
 
 const SERVER = 'claude-in-chrome';

@@ -1,5 +1,5 @@
 import { expect, test } from 'bun:test';
-import { contentScriptsOf, regExpOf } from '../../src/drivers/direct/content-scripts.ts';
+import { contentScriptsOf, regExpOf } from '../../src/drivers/panel/content-scripts.ts';
 import { scaffoldWith } from '../rig/extensions.ts';
 import { Project } from '../rig/project.ts';
 

@@ -2,7 +2,7 @@
 import { expect, test } from 'bun:test';
 import { z } from 'zod';
 import { resolveConfig } from '../../src/config/resolve.ts';
-import { systemPrompt, taskPrompt } from '../../src/drivers/claude/prompts.ts';
+import { systemPrompt, taskPrompt } from '../../src/drivers/panel/claude/prompts.ts';
 import { realTools } from '../rig/claude/real-tools.ts';
 import { TOOLS } from '../rig/claude/tool-definitions.ts';
 

@@ -1,6 +1,5 @@
 import type { Role } from '../../browser/auth/session-store.ts';
 import { isAtLoginPath, showsSignInInPlace } from '../../browser/auth/sign-in-page.ts';
-import { withPanelShown } from '../../browser/hide-panel.ts';
 import type { AnsweredDialog } from '../../browser/page/dialogs.ts';
 import { openAfresh } from '../../browser/page/open-afresh.ts';
 import type { PageLog } from '../../browser/page/page-log.ts';
@@ -12,12 +11,12 @@ import { checksOfRoute, hasPageChecks } from '../../config/page-checks.ts';
 import type { Outcome } from '../../results/outcome.ts';
 import { isBug, messageOf } from '../../system/errors.ts';
 import { cut, some } from '../../system/text.ts';
+import { judgeArrival, readArrival } from '../arrival.ts';
 import type { RouteAttempt } from '../driver.ts';
-import type { Answer } from '../page-script/answer.ts';
-import { parseAnswer } from '../page-script/answer.ts';
-import { judgeAnswer } from '../page-script/judge.ts';
-import type { KnownOptions } from '../page-script/known-options.ts';
-import { pageScript } from '../page-script/page-script.ts';
+import { arrivalIn, judgePanelChecks } from '../panel/judge-answer.ts';
+import type { KnownOptions } from '../panel/known-options.ts';
+import { runPanel } from '../panel/run-panel.ts';
+import { countPageChecks, endedByNavigation, outcomeOfChecks, type Unfinished } from '../route-checks.ts';
 import { outcomeOfUnopened } from './unopened.ts';
 
 export interface AuditContext extends Omit<CheckContext, 'route' | 'settings' | 'log' | 'httpStatus'> {
@@ -27,13 +26,15 @@ export interface AuditContext extends Omit<CheckContext, 'route' | 'settings' | 
   options: KnownOptions;
 }
 
-const PANEL_WAIT = 5000;
+const NO_CHECKS: Unfinished = {
+  reason: 'no-checks',
+  detail: 'This route has its pageChecks turned off, and no audit extension runs on it.',
+};
 const MAX_DOCUMENTS = 10;
 const DOCUMENT_WENT_AWAY =
   /context was destroyed|navigated or closed|Cannot find context|Could not find object|frame was detached/i;
-const NO_ANSWER = { passCount: 0, failCount: 0, httpStatus: 0, carried: false, errors: [] };
 
-/** Opens the route in the tab, runs the page script and the page checks, and judges what they say. */
+/** Opens the route in the tab, runs its checks, and judges what they found. */
 export async function auditRoute(context: AuditContext): Promise<Outcome> {
   const { tab, visit, attempt, config, role } = context;
   const notOpened = await openAfresh(tab.page, attempt.url, config.navigationTimeout).catch((error: unknown) => {
@@ -67,48 +68,50 @@ export async function auditRoute(context: AuditContext): Promise<Outcome> {
 
 /** Follows the page through new documents, until one stays for its checks. */
 async function checkEachDocument(context: AuditContext): Promise<Outcome> {
-  const { tab, config, signal } = context;
+  const { tab, visit, attempt, config, signal } = context;
   for (let documents = 1; documents <= MAX_DOCUMENTS; documents++) {
     try {
       await tab.settle(signal);
-      return await judge(await withPanelShown(tab, config, () => runPageScript(context)), context);
+      return await checkDocument(context);
     } catch (error) {
       if (tab.isGone || !DOCUMENT_WENT_AWAY.test(messageOf(error))) throw error;
       await tab.page.waitForLoadState('domcontentloaded', { timeout: config.navigationTimeout });
     }
   }
-  return judge({ ...NO_ANSWER, state: 'navigated', at: tab.page.url().split('?')[0] ?? '' }, context);
+  const page = await checkPage(context, { log: visit.log, httpStatus: 0, hasDocument: false });
+  const unfinished = endedByNavigation(tab.page.url().split('?')[0] ?? '', attempt.route, config);
+  return outcomeOfChecks(countPageChecks(0, attempt.route, config, page), unfinished);
 }
 
-async function runPageScript({ tab, attempt, config, options, signal }: AuditContext): Promise<Answer> {
-  const panelWait = config.extensionDir ? PANEL_WAIT : 0;
-  const script = pageScript(config, attempt, { settle: 0, panelWait, list: options.wanted });
-  while (true) {
-    signal.throwIfAborted();
-    const answer = parseAnswer(await tab.evaluate(script), attempt.token);
-    if (!answer) return { ...NO_ANSWER, state: 'unreadable', at: tab.page.url() };
-    options.add(answer.options);
-    if (answer.state !== 'running') return answer;
-  }
-}
-
-async function judge(answer: Answer, context: AuditContext): Promise<Outcome> {
+async function checkDocument(context: AuditContext): Promise<Outcome> {
   const { tab, visit, attempt, config, role, redact, signal } = context;
   const { route } = attempt;
-  const settings = checksOfRoute(config.pageChecks, route);
-  const checkPage = async (log: PageLog | undefined, hasDocument: boolean): Promise<PageVerdict | undefined> =>
-    log && hasPageChecks(config.pageChecks, route)
-      ? runPageChecks({ ...context, route, settings, log, httpStatus: answer.httpStatus }, hasDocument)
-      : undefined;
-  if (answer.state === 'signed-out' || answer.state === 'broken') return judgeAnswer(answer, route, config, redact);
-  if (answer.state === 'elsewhere' && (await isAtLoginPath(tab.page, role, config)))
-    return judgeAnswer({ ...answer, state: 'signed-out' }, route, config, redact);
-  if (answer.state === 'elsewhere')
-    return judgeAnswer(answer, route, config, redact, await checkPage(visit.logOnLeaving, false));
+  const panel = config.extensionDir ? await runPanel(context) : undefined;
+  const arrival = panel ? arrivalIn(panel) : await readArrival(tab, config, attempt);
+  const { httpStatus } = arrival;
 
-  const hasDocument = answer.state !== 'navigated';
+  if (arrival.landing === 'elsewhere' && (await isAtLoginPath(tab.page, role, config))) arrival.landing = 'signed-out';
+  const log = arrival.landing === 'elsewhere' && visit.logOnLeaving;
+  const beforeLeaving = log ? await checkPage(context, { log, httpStatus, hasDocument: false }) : undefined;
+  const missed = judgeArrival(arrival, { route, config, redact }, beforeLeaving);
+  if (missed) return missed;
+
+  const hasDocument = panel?.state !== 'navigated';
   if (hasDocument && (await showsSignInInPlace(tab.page, role))) return { kind: 'signed-out', landedOn: route.path };
-  // The checks may have sent requests, and the next route would cancel them.
+  // The panel's checks may have sent requests, which the next route would cancel.
   if (hasDocument) await tab.drain(signal);
-  return judgeAnswer(answer, route, config, redact, await checkPage(visit.log, hasDocument));
+  const page = await checkPage(context, { log: visit.log, httpStatus, hasDocument });
+  if (panel) return judgePanelChecks(panel, { route, config, redact }, page);
+  return outcomeOfChecks(countPageChecks(httpStatus, route, config, page), page ? undefined : NO_CHECKS);
+}
+
+/** Undefined if the route has its page checks turned off. */
+async function checkPage(
+  context: AuditContext,
+  { log, httpStatus, hasDocument }: { log: PageLog; httpStatus: number; hasDocument: boolean },
+): Promise<PageVerdict | undefined> {
+  const { pageChecks } = context.config;
+  const { route } = context.attempt;
+  if (!hasPageChecks(pageChecks, route)) return undefined;
+  return runPageChecks({ ...context, route, settings: checksOfRoute(pageChecks, route), log, httpStatus }, hasDocument);
 }

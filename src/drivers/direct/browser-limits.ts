@@ -2,7 +2,7 @@ import { isLocalChrome } from '../../browser/engines/browser-names.ts';
 import { checksOfRoute } from '../../config/page-checks.ts';
 import type { Config } from '../../config/resolve.ts';
 import { isFirefox } from '../../results/firefox.ts';
-import { type ContentScripts, contentScriptsOf } from './content-scripts.ts';
+import { type ContentScripts, contentScriptsOf } from '../panel/content-scripts.ts';
 
 /** How routes are checked in one browser. */
 export interface BrowserSetup {

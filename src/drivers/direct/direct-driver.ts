@@ -12,7 +12,7 @@ import { requireTestData } from '../../config/test-data.ts';
 import { SnapshotStore } from '../../state/snapshots.ts';
 import { SetupError } from '../../system/errors.ts';
 import type { Driver, DriverContext, DriverDefinition } from '../driver.ts';
-import { KnownOptions } from '../page-script/known-options.ts';
+import { KnownOptions } from '../panel/known-options.ts';
 import { type BrowserSetup, setupFor } from './browser-limits.ts';
 import { DirectExecutor } from './direct-executor.ts';
 

@@ -11,10 +11,10 @@ import type { Outcome, SignIn } from '../../results/outcome.ts';
 import { isPass } from '../../results/outcome.ts';
 import type { SnapshotStore } from '../../state/snapshots.ts';
 import type { Attempt, AttemptReport, DriverContext, Executor, RouteAttempt, SessionKey } from '../driver.ts';
-import type { KnownOptions } from '../page-script/known-options.ts';
+import { injectContentScripts } from '../panel/content-scripts.ts';
+import type { KnownOptions } from '../panel/known-options.ts';
 import { auditRoute } from './audit-route.ts';
 import type { BrowserSetup } from './browser-limits.ts';
-import { injectContentScripts } from './content-scripts.ts';
 
 export interface DirectContext extends DriverContext, BrowserSetup {
   browser: OwnBrowser;

@@ -1,6 +1,6 @@
-import type { ToolResult, ToolUse } from '../../agent/stream.ts';
-import type { AgentObserver } from '../../agent/transcript.ts';
-import { cut } from '../../system/text.ts';
+import type { ToolResult, ToolUse } from '../../../agent/stream.ts';
+import type { AgentObserver } from '../../../agent/transcript.ts';
+import { cut } from '../../../system/text.ts';
 import type { EvidenceTracker } from './evidence-tracker.ts';
 import { tabUrlIn } from './tab-url.ts';
 

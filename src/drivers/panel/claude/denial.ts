@@ -1,8 +1,8 @@
 // claude may act only on the app's host. So a denied call is either a fault of the set-up, which every route would
 // meet, or a sign that this route's tab has ended up somewhere else.
-import { deniedTools } from '../../agent/obstacles.ts';
-import { type Config, usesUsersChrome } from '../../config/resolve.ts';
-import { fatal, type Outcome, skipped } from '../../results/outcome.ts';
+import { deniedTools } from '../../../agent/obstacles.ts';
+import { type Config, usesUsersChrome } from '../../../config/resolve.ts';
+import { fatal, type Outcome, skipped } from '../../../results/outcome.ts';
 import type { BrowserObserver, Reply } from './browser-observer.ts';
 
 const NO_WEB_PAGE = /browser-internal or unparseable URL|showing error page|Cannot access (a chrome|contents of)/i;

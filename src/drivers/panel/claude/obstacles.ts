@@ -1,7 +1,7 @@
-import type { Transcript } from '../../agent/transcript.ts';
-import type { Config } from '../../config/resolve.ts';
-import type { Outcome } from '../../results/outcome.ts';
-import { fatal } from '../../results/outcome.ts';
+import type { Transcript } from '../../../agent/transcript.ts';
+import type { Config } from '../../../config/resolve.ts';
+import type { Outcome } from '../../../results/outcome.ts';
+import { fatal } from '../../../results/outcome.ts';
 import type { BrowserObserver } from './browser-observer.ts';
 import { judgeDenial } from './denial.ts';
 

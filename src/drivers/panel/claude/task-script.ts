@@ -1,12 +1,12 @@
 // The two scripts that a task can hold. Both begin with `await`: Claude in Chrome gives `{}` for a promise.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { literal } from '../../browser/page/source-with.ts';
-import type { Config } from '../../config/resolve.ts';
-import { SCAFFOLD_PANEL } from '../../config/scaffold-panel.ts';
-import type { RouteAttempt } from '../driver.ts';
-import { pageScript, type ScriptOptions } from '../page-script/page-script.ts';
-import type { AuditRequest } from '../page-script/scaffold-entry.ts';
+import { literal } from '../../../browser/page/source-with.ts';
+import type { Config } from '../../../config/resolve.ts';
+import { SCAFFOLD_PANEL } from '../../../config/scaffold-panel.ts';
+import type { RouteAttempt } from '../../driver.ts';
+import { pageScript, type ScriptOptions } from '../page-script.ts';
+import type { AuditRequest } from '../scaffold-entry.ts';
 
 type ScriptAttempt = Pick<RouteAttempt, 'token' | 'route' | 'url'>;
 
@@ -14,7 +14,7 @@ const MINIFY = { loader: 'js', inline: true, minify: true } as const;
 
 /** The global under which this release's scaffold offers the page script. */
 const scaffoldName = /auditRoute_\w+/.exec(
-  readFileSync(join(import.meta.dir, '../../../extension-scaffold/runner.js'), 'utf8'),
+  readFileSync(join(import.meta.dir, '../../../../extension-scaffold/runner.js'), 'utf8'),
 )?.[0];
 
 /** Works with any extension. Its answer says whether the short script would do. */

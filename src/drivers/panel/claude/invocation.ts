@@ -1,7 +1,7 @@
-import type { AgentTask } from '../../agent/run-agent.ts';
-import type { Config } from '../../config/resolve.ts';
-import { usesUsersChrome } from '../../config/resolve.ts';
-import type { StateFolder } from '../../state/folder.ts';
+import type { AgentTask } from '../../../agent/run-agent.ts';
+import type { Config } from '../../../config/resolve.ts';
+import { usesUsersChrome } from '../../../config/resolve.ts';
+import type { StateFolder } from '../../../state/folder.ts';
 
 /** Tools that run code or reach files without the runner seeing it, or that choose a browser in the user's place. */
 const DENIED = [

@@ -2,9 +2,13 @@ import { landingSource } from '../../browser/page/landing.ts';
 import { sourceWith } from '../../browser/page/source-with.ts';
 import { readResultSource } from '../../config/read-result.ts';
 import type { Config } from '../../config/resolve.ts';
+import { readBuildError } from '../build-error.ts';
 import type { RouteAttempt } from '../driver.ts';
 import { audit, type Settings } from './in-page.ts';
 import { optionNames, pickOption } from './pick-option.ts';
+
+/** How long the panel may take to appear. */
+export const PANEL_WAIT = 5000;
 
 export type ScriptOptions = Pick<Settings, 'settle' | 'panelWait' | 'list' | 'scaffoldName'>;
 
@@ -20,6 +24,7 @@ export function pageScript(
   return `(() => {
     ${landingSource(config, url, route.expectRedirect)};
     ${pickOption};
+    ${readBuildError};
     ${readResult ? `const readResult = ${readResultSource(readResult)};` : ''}
     return (${sourceWith(audit, 'SETTINGS', settings satisfies Settings)})("${token}");
   })()`;

@@ -1,6 +1,6 @@
-import type { ToolResult, ToolUse } from '../../agent/stream.ts';
-import type { RouteAttempt } from '../driver.ts';
-import { type Answer, detailsSchema, findEvidence, parseAnswer } from '../page-script/answer.ts';
+import type { ToolResult, ToolUse } from '../../../agent/stream.ts';
+import type { RouteAttempt } from '../../driver.ts';
+import { type Answer, detailsSchema, findEvidence, parseAnswer } from '../answer.ts';
 import { scriptMatcher } from './same-script.ts';
 
 type Call = { order: number; tab: unknown } & (

@@ -1,14 +1,15 @@
-import type { AgentRun } from '../../agent/run-agent.ts';
-import type { Config } from '../../config/resolve.ts';
-import { failureFromText, requestStatusIn } from '../../results/classify.ts';
-import type { Outcome } from '../../results/outcome.ts';
-import { skipped } from '../../results/outcome.ts';
-import { trafficFromChecks } from '../../results/traffic.ts';
-import type { Redact } from '../../system/redactor.ts';
-import { cut } from '../../system/text.ts';
-import type { AttemptReport, RouteAttempt } from '../driver.ts';
-import type { Answer } from '../page-script/answer.ts';
-import { judgeAnswer } from '../page-script/judge.ts';
+import type { AgentRun } from '../../../agent/run-agent.ts';
+import type { Config } from '../../../config/resolve.ts';
+import { failureFromText, requestStatusIn } from '../../../results/classify.ts';
+import type { Outcome } from '../../../results/outcome.ts';
+import { skipped } from '../../../results/outcome.ts';
+import { trafficFromChecks } from '../../../results/traffic.ts';
+import type { Redact } from '../../../system/redactor.ts';
+import { cut } from '../../../system/text.ts';
+import { judgeArrival } from '../../arrival.ts';
+import type { AttemptReport, RouteAttempt } from '../../driver.ts';
+import type { Answer } from '../answer.ts';
+import { arrivalIn, judgePanelChecks } from '../judge-answer.ts';
 import type { BrowserObserver } from './browser-observer.ts';
 import type { Claim } from './claim.ts';
 import { browserObstacle } from './obstacles.ts';
@@ -33,7 +34,9 @@ export function judgeAttempt(audit: Audit, config: Config, redact: Redact): Atte
   if (!answer || answer.state === 'running') return { outcome: withoutEvidence(audit, config) };
 
   const said = typeof claim === 'object' ? claim : undefined;
-  const outcome = judgeAnswer({ ...answer, errors: messagesOf(answer, said?.errors) }, attempt.route, config, redact);
+  const readable = { ...answer, errors: messagesOf(answer, said?.errors) };
+  const context = { route: attempt.route, config, redact };
+  const outcome = judgeArrival(arrivalIn(readable), context) ?? judgePanelChecks(readable, context);
   if (outcome.kind !== 'checked') return { outcome };
 
   const { passCount, failCount } = answer;

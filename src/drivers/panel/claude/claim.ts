@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { z } from 'zod';
-import { readJson } from '../../system/files.ts';
-import { cut } from '../../system/text.ts';
+import { readJson } from '../../../system/files.ts';
+import { cut } from '../../../system/text.ts';
 
 const MAX_BYTES = 1024 * 1024;
 const short = z.string().transform((text) => cut(text, 600));

@@ -1,21 +1,21 @@
 import { realpathSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { withheldFromClaude } from '../../agent/environment.ts';
-import { runAgent } from '../../agent/run-agent.ts';
-import { accountOf } from '../../config/accounts.ts';
-import { routeFinder } from '../../config/named-routes.ts';
-import { routeUrl } from '../../config/routes.ts';
-import type { Route } from '../../config/schema.ts';
-import { statusOf } from '../../recovery/health.ts';
-import type { Repair } from '../../recovery/recovery.ts';
-import { restoreUsersChrome } from '../../recovery/users-chrome.ts';
-import type { Job } from '../../results/job.ts';
-import type { Outcome, SignIn } from '../../results/outcome.ts';
-import { stateFolder } from '../../state/folder.ts';
-import { readGuidance } from '../../state/requests.ts';
-import { SetupError } from '../../system/errors.ts';
-import { replaceFile } from '../../system/files.ts';
-import { sleep } from '../../system/waiting.ts';
+import { withheldFromClaude } from '../../../agent/environment.ts';
+import { runAgent } from '../../../agent/run-agent.ts';
+import { accountOf } from '../../../config/accounts.ts';
+import { routeFinder } from '../../../config/named-routes.ts';
+import { routeUrl } from '../../../config/routes.ts';
+import type { Route } from '../../../config/schema.ts';
+import { statusOf } from '../../../recovery/health.ts';
+import type { Repair } from '../../../recovery/recovery.ts';
+import { restoreUsersChrome } from '../../../recovery/users-chrome.ts';
+import type { Job } from '../../../results/job.ts';
+import type { Outcome, SignIn } from '../../../results/outcome.ts';
+import { stateFolder } from '../../../state/folder.ts';
+import { readGuidance } from '../../../state/requests.ts';
+import { SetupError } from '../../../system/errors.ts';
+import { replaceFile } from '../../../system/files.ts';
+import { sleep } from '../../../system/waiting.ts';
 import type {
   AttemptReport,
   Driver,
@@ -24,8 +24,10 @@ import type {
   Executor,
   RouteAttempt,
   SessionKey,
-} from '../driver.ts';
-import { KnownOptions } from '../page-script/known-options.ts';
+} from '../../driver.ts';
+import { NO_OPTION } from '../judge-answer.ts';
+import { KnownOptions } from '../known-options.ts';
+import { PANEL_WAIT } from '../page-script.ts';
 import { BrowserObserver } from './browser-observer.ts';
 import { readClaim } from './claim.ts';
 import { EvidenceTracker } from './evidence-tracker.ts';
@@ -34,7 +36,6 @@ import { judgeAttempt } from './judge-attempt.ts';
 import { switchUrls, systemPrompt, taskPrompt } from './prompts.ts';
 import { fullScript, shortScript } from './task-script.ts';
 
-const PANEL_WAIT = 5000;
 /** Claude in Chrome cuts longer ones. */
 const LONGEST_LIST = 100;
 const SET_PICKER = 'Set auth.pickerPath, and auth.signOutPath if the picker shows only when signed out.';
@@ -121,7 +122,7 @@ class ClaudeDriver implements Driver {
       () => new KnownOptions(config.appUrl, LONGEST_LIST),
     );
     if (options.has(attempt.route.path) === false) {
-      return { outcome: { kind: 'skipped', reason: 'no-checks', detail: 'The panel has no option for this route.' } };
+      return { outcome: { kind: 'skipped', reason: 'no-checks', detail: NO_OPTION } };
     }
 
     const { card } = accountOf(config, key.section);

@@ -3,6 +3,7 @@
 import { type Destination, judgeLanding } from '../../browser/page/destination.ts';
 import type { Config } from '../../config/resolve.ts';
 import type { PanelRecord, ReadResult } from '../../config/schema.ts';
+import { readBuildError } from '../build-error.ts';
 import { pickOption } from './pick-option.ts';
 
 export type Settings = Omit<Config['auditPanel'], 'readResult'> & {
@@ -102,15 +103,8 @@ export function audit(token: string, SETTINGS: Settings, TO: Destination): Promi
       await until(() => astray() || (select()?.length && (carried || !runButton()?.disabled)), SETTINGS.panelWait);
     let landing = astray();
     if (landing) return leave(landing);
-    const overlay = document.querySelector<HTMLIFrameElement>(
-      'vite-error-overlay,nextjs-portal,#webpack-dev-server-client-overlay',
-    );
-    const inside = overlay?.shadowRoot ?? overlay?.contentDocument;
-    const text = inside?.querySelector<HTMLElement>('.window,body,[data-nextjs-dialog]')?.innerText;
-    // Next's and webpack's overlays also show warnings and errors at run time. Their titles tell which it is.
-    const isOfBuild = /^(Build Error|Failed to compile.?)$|^Compiled with problems.*^ERROR/ms;
-    if (text && (overlay?.matches('vite-error-overlay') || isOfBuild.test(text)))
-      return answer('broken', { errors: text });
+    const buildError = readBuildError();
+    if (buildError) return answer('broken', { errors: buildError });
     if (!(panel() && select() && runButton())) return answer(carried ? 'navigated' : 'no-panel');
 
     let began = carried;

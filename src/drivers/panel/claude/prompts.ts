@@ -1,6 +1,6 @@
-import { type Config, usesUsersChrome } from '../../config/resolve.ts';
-import { routeUrl } from '../../config/routes.ts';
-import type { RouteAttempt } from '../driver.ts';
+import { type Config, usesUsersChrome } from '../../../config/resolve.ts';
+import { routeUrl } from '../../../config/routes.ts';
+import type { RouteAttempt } from '../../driver.ts';
 
 /** Claude's standing instructions. They are the same for every route, so that the prompt cache holds. */
 export function systemPrompt(config: Config): string {

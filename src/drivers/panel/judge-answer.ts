@@ -1,0 +1,89 @@
+// What the page script's last answer means for the route.
+
+import { type PageVerdict, withSteadyIds } from '../../checks/run-checks.ts';
+import type { Config } from '../../config/resolve.ts';
+import type { Route } from '../../config/schema.ts';
+import { failureFromText } from '../../results/classify.ts';
+import type { Failure } from '../../results/failure.ts';
+import type { Checks, Outcome } from '../../results/outcome.ts';
+import type { Redact } from '../../system/redactor.ts';
+import { duration } from '../../system/text.ts';
+import type { Arrival } from '../arrival.ts';
+import { countPageChecks, endedByNavigation, outcomeOfChecks, type Unfinished } from '../route-checks.ts';
+import type { Answer } from './answer.ts';
+
+export const NO_OPTION = 'The panel has no option for this route.';
+
+/** The page script judges the landing itself, since the panel's checks may leave the page on purpose. */
+export function arrivalIn({ state, at, httpStatus, errors }: Answer): Arrival {
+  return {
+    landing: state === 'signed-out' || state === 'elsewhere' ? state : 'there',
+    at,
+    httpStatus,
+    buildError: state === 'broken' ? errors.join(' ') || 'The dev server shows its error overlay.' : undefined,
+  };
+}
+
+/** For a route that led to its page. Adds the panel's results to those of the page checks, if any ran. */
+export function judgePanelChecks(
+  answer: Answer,
+  { route, config, redact }: { route: Route; config: Config; redact: Redact },
+  page?: PageVerdict,
+): Outcome {
+  const ofPage = countPageChecks(answer.httpStatus, route, config, page);
+  const ofPanel = panelFailures(answer, redact);
+  const distinct = ofPanel.filter((failure) => !ofPage.failures.some((other) => isSameError(failure, other)));
+  const repeated = Math.min(answer.failCount, ofPanel.length - distinct.length);
+  const checks: Checks = {
+    ...ofPage,
+    passCount: ofPage.passCount + answer.passCount,
+    failCount: ofPage.failCount + answer.failCount - repeated,
+    failures: [...ofPage.failures, ...distinct],
+  };
+  const unfinished = whyUnfinished(answer, route, config);
+  if (page && unfinished?.reason === 'no-checks')
+    return outcomeOfChecks({ ...checks, note: `${unfinished.detail} The page checks decided.` });
+  return outcomeOfChecks(checks, unfinished);
+}
+
+function whyUnfinished(answer: Answer, route: Route, config: Config): Unfinished | undefined {
+  const { panelId, trackerStorageKey } = config.auditPanel;
+  const cause = answer.errors.join(' ');
+  switch (answer.state) {
+    case 'done':
+      if (answer.passCount + answer.failCount > 0) return undefined;
+      return { reason: 'no-checks', detail: 'The panel ran no checks here.' };
+    case 'no-checks':
+      return { reason: 'no-checks', detail: NO_OPTION };
+    case 'no-panel':
+      return { reason: 'no-panel', detail: cause || `The audit panel (#${panelId}) did not appear.` };
+    case 'timeout': {
+      const detail = `The checks did not end within ${duration(config.deadline)} (pollInterval × maxPolls).`;
+      return { reason: 'timeout', detail };
+    }
+    case 'running':
+      return { reason: 'timeout', detail: 'The checks were still running when the attempt ended.' };
+    case 'navigated':
+      return endedByNavigation(answer.at, route, config);
+    case 'aborted':
+      return { reason: 'unverified', detail: 'The checks were aborted before their end.' };
+    default: {
+      const remedy = cause || 'Check auditPanel.trackerStorageKey and readResult.';
+      const detail = `No record of this attempt could be read from ${trackerStorageKey}. ${remedy}`;
+      return { reason: 'unverified', detail };
+    }
+  }
+}
+
+function panelFailures({ failCount, errors, failedSteps }: Answer, redact: Redact): Failure[] {
+  if (failCount === 0) return [];
+  const messages = errors.length > 0 ? errors : ['A check failed, and the panel gave no message.'];
+  return messages.map((message, index) =>
+    withSteadyIds((mask) => failureFromText(mask(message), failedSteps?.[index]), redact),
+  );
+}
+
+// verifyNoErrors words an uncaught error as the page checks do, but cuts a long one earlier.
+function isSameError(ofPanel: Failure, ofPage: Failure): boolean {
+  return ofPanel.message.slice(0, 400) === ofPage.message.slice(0, 400);
+}
