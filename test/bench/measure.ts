@@ -27,6 +27,27 @@ export function treeOf({ pid }: { pid: number }): { pid: number }[] {
   }
 }
 
+/** The CPU time of a child and all that it starts, sampled until it exits. Linux only. */
+export async function cpuSecondsUntilExit(child): Promise<number> {
+  const TICKS_A_SECOND = 100;
+  // A process's own user and system time, and that of its children that have ended.
+  const ticksOf = ({ pid }) => {
+    try {
+      const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ').at(-1).split(' ');
+      return fields.slice(11, 15).reduce((sum, ticks) => sum + Number(ticks), 0);
+    } catch {
+      return 0;
+    }
+  };
+  let most = 0;
+  while (child.exitCode === null && !child.signalCode) {
+    const ticks = treeOf(child).reduce((sum, process) => sum + ticksOf(process), 0);
+    most = Math.max(most, ticks);
+    await Promise.race([child.exited, Bun.sleep(200)]);
+  }
+  return most / TICKS_A_SECOND;
+}
+
 /** The proportional set size of these processes, in MB. Linux only. */
 export function pssOf(processes: { pid: number }[]): number {
   const sizes = processes.map(({ pid }) => {
