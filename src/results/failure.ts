@@ -15,6 +15,10 @@ export const failureSchema = z.object({
   formerKey: z.string().optional(),
   /** Its ids, where a secret of the environment was masked in `key` after they were computed. */
   ids: z.tuple([z.string()], z.string()).optional(),
+  /** `key` says only that the page is broken, in the same words for any cause. The route is then added to the key. */
+  isGeneric: z.boolean().optional(),
+  /** A hash of what the page showed, where `key` only names the place: a step's actual value, or a screenshot. */
+  seen: z.string().optional(),
   /** An error, unless it says otherwise. */
   severity: severitySchema.optional(),
   /** Another attempt could end differently. */

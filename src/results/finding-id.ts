@@ -15,15 +15,26 @@ export function findingId(key: string): string {
   return hashOf(withoutSecrets, (text) => (NAME_WITH_DIGITS.test(text) ? text : '#'));
 }
 
-/** The finding's id, and after it the one that the first release gave the same fault, if that differs. */
+/** The finding's id, and then the ids that earlier releases gave the same fault. */
 export function idsOf({
   key,
   formerKey = key,
   ids,
 }: Pick<Failure, 'key' | 'formerKey' | 'ids'>): [string, ...string[]] {
   if (ids) return ids;
-  const [id, formerId] = [findingId(key), hashOf(formerKey, () => '#')];
-  return id === formerId ? [id] : [id, formerId];
+  const id = findingId(key);
+  // The first release took every word with digits in it for an id.
+  const formerIds = new Set([findingId(formerKey), hashOf(formerKey, () => '#')]);
+  formerIds.delete(id);
+  return [id, ...formerIds];
+}
+
+/** Adds the route to the key of a generic failure, so that an HTTP 500 on two different pages is two findings. */
+export function withPlace({ isGeneric, ...failure }: Failure, route: string): Failure {
+  if (!isGeneric) return failure;
+  // The id masks record numbers, so /orders/1 and /orders/2 are one place. It would also drop a query, which can pick a page.
+  const key = `${failure.key} on ${route.replaceAll('?', ' ')}`;
+  return { ...failure, key, formerKey: failure.key, ids: undefined };
 }
 
 // Masks what varies between two occurrences of one fault. Status codes stay, since 404 and 500 are two faults.
