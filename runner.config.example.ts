@@ -5,20 +5,20 @@ const config: SweepConfig = {
   // Only appUrl and routes (or a flow) are required. Times are milliseconds.
   appUrl: 'http://localhost:3000',
   appName: 'My app',
-  // Where the app's package.json is. Its `dev` script is run when the app is down. Relative paths start here.
+  // The folder with the app's package.json. The runner starts its `dev` script if the app is down. Relative paths in
+  // this file start from here.
   projectDir: process.cwd(),
 
-  // Sections of routes. Each section is swept as one account.
+  // The pages to test, grouped into sections. Each section can sign in with its own account: see `auth`.
   routes: {
     public: ['/', '/pricing', { path: '/old-pricing', expectRedirect: '/pricing' }],
     admin: ['/admin', '/admin/users/1'],
   },
 
-  // Tests in plain words, such as flows/create-order.flow.md: see docs/flows.md. claude records each once.
-  // flows: { dir: 'flows', useClaude: true },
+  // Flows are tests written in plain words, such as flows/create-order.flow.md. claude records each one once, and the
+  // runner replays it. See docs/flows.md.
 
-  // For claude-runner --fix: see docs/fix.md. A fix is committed only if these commands pass too.
-  // fix: { verify: ['npm test'] },
+  // Commands that must pass before `claude-runner --fix` commits a fix. See docs/fix.md.
 
   // 'claude' works in your own Chrome, where the audit extension is installed.
   // 'direct' launches a Chrome of its own, with no model, and loads extensionDir into it.
@@ -38,9 +38,9 @@ const config: SweepConfig = {
   },
 
   auth: {
-    // Landing on one of these means signed out.
+    // A redirect to one of these paths means that the session has ended.
     authPaths: ['/login'],
-    // Section -> the text on its card in the app's account picker.
+    // For each section, the text to click in the app's account picker.
     accountMap: { admin: 'ADMIN' },
   },
 

@@ -1,24 +1,24 @@
-// How much the next spawn of claude may cost.
+// Works out how much the next run of claude may cost.
 import type { Children } from '../system/children.ts';
 import type { Transcript } from './transcript.ts';
 
-export const DEFAULT_CAP_USD = 20;
-export const MAX_COST_REACHED = 'The cost has reached budget.maxCostUsd. Raise it to go on.';
+const DEFAULT_CAP_USD = 20;
+export const MAX_COST_REACHED = 'The cost has reached budget.maxCostUsd. Raise it to continue.';
 const DEFAULT_CAP_REACHED =
   `claude is billed by an API key or on extra usage, and this run has reached the default cap of $${DEFAULT_CAP_USD}. ` +
-  'Run it again to go on, or set budget.maxCostUsd.';
+  'Run the command again to continue, or set budget.maxCostUsd.';
 
 export interface Allowance {
   usd: number;
-  /** Why the run halts once that is spent. */
+  /** The message to halt with once `usd` is spent. */
   whenSpent: string;
 }
 
-/** What claude has cost in real money during one run. A subscription's own usage does not count. */
+/** Adds up what claude has cost in real money during one run. Usage that a subscription covers does not count. */
 export class Bill {
   static readonly #ofRun = new WeakMap<Children, Bill>();
   #usd = 0;
-  /** claude's stream has shown that it is billed, although its environment did not. */
+  /** claude's output showed that it is billed, although its environment has no API key. */
   #hasSeenBilling = false;
 
   /** All parts of a run, such as a sweep and the fix after it, start their processes through one `Children`. */
@@ -34,7 +34,7 @@ export class Bill {
   }
 
   add({ usage, isBilled, planUsed }: Transcript, isKnownToBeBilled: boolean): void {
-    // Extra usage ends when the plan's window resets, which only a new figure shows.
+    // Extra usage ends when the plan's usage window resets. The only sign of that is a new usage figure from claude.
     if (!isKnownToBeBilled) this.#hasSeenBilling = isBilled || (this.#hasSeenBilling && planUsed === undefined);
     if (isKnownToBeBilled || this.#hasSeenBilling) this.#usd += usage?.costUsd ?? 0;
   }

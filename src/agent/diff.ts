@@ -1,4 +1,4 @@
-// A diff as claude gets it: as much as fits into the prompt, and the rest through a tool.
+// Shows a diff to claude: as much as fits goes into the prompt, and a tool serves the rest.
 import { z } from 'zod';
 import type { ChangedFile } from '../git/diff.ts';
 import type { Redact } from '../system/redactor.ts';
@@ -11,7 +11,7 @@ const ROOM = { forAll: 60_000, forOne: 15_000 };
 const MAX_NAMED = 300;
 const GENERATED = /(^|[/.-])lock\.(json|yaml)$|\.(lockb?|sum|snap|map|min\.\w+)$/;
 
-/** Without the files that claude may not read. */
+/** Leaves out the files that claude may not read. */
 export function visibleFiles(files: ChangedFile[], repository: Repository): ChangedFile[] {
   return files.filter(({ path, formerPath = path }) => !repository.isHidden(path) && !repository.isHidden(formerPath));
 }

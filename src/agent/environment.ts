@@ -3,20 +3,21 @@ import { usesUsersChrome } from '../config/resolve.ts';
 import { dotenvNames, shellEnvironment } from '../system/environment.ts';
 import type { Environment } from './user-settings.ts';
 
-/** With any of these claude drops --chrome silently, and bills the API. */
+/** If any of these variables is set, claude silently ignores --chrome and bills the API. */
 const DROP_CHROME = ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN', 'CLAUDE_CODE_OAUTH_TOKEN'];
 const BILLED_BY_USE = /^(ANTHROPIC_(API_KEY|AUTH_TOKEN)|CLAUDE_CODE_USE_(BEDROCK|VERTEX|FOUNDRY))$/;
 const LOOPBACK = ['localhost', '127.0.0.1', '::1'];
 
-/** `ofSettings` outranks the shell, as it does in claude itself. */
-export function claudeEnv(config: Config, withChrome: boolean, ofSettings: Environment): Environment {
-  const given = { ...shellEnvironment(), ...ofSettings, ...config.claude.env };
+/** The environment for claude. Variables from its settings file override the shell's, as they do in claude itself. */
+export function claudeEnv(config: Config, withChrome: boolean, fromSettings: Environment): Environment {
+  const given = { ...shellEnvironment(), ...fromSettings, ...config.claude.env };
   const inherited = Object.entries(given).filter(([name]) => !(withChrome && DROP_CHROME.includes(name)));
-  // A proxy cannot reach the runner's tools, and must not see them.
+  // The runner's tools are served on loopback. A proxy could not reach them, and must not see their traffic.
   const hosts = [given.NO_PROXY, given.no_proxy].flatMap((list) => list?.match(/[^\s,]+/g) ?? []);
   const noProxy = hosts.includes('*') ? '*' : [...new Set([...hosts, ...LOOPBACK])].join(',');
   return {
-    // Left alone it retries for three minutes in silence. The runner's own backoff can be seen, and stopped.
+    // By default claude retries silently for three minutes. The runner's own retries are logged, and can be
+    // interrupted.
     CLAUDE_CODE_MAX_RETRIES: '2',
     CLAUDE_BYTE_STREAM_IDLE_TIMEOUT_MS: '120000',
     MCP_TOOL_TIMEOUT: `${config.navigationTimeout + 60_000}`,
@@ -26,7 +27,7 @@ export function claudeEnv(config: Config, withChrome: boolean, ofSettings: Envir
     // An @ in a route must not pull a file into the prompt.
     CLAUDE_CODE_DISABLE_ATTACHMENTS: '1',
     CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
-    // It would add the repository's status and commit messages to the prompt, with no secret masked.
+    // Otherwise claude adds git's status and commit messages to the prompt, with secrets unmasked.
     CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS: '1',
   };
 }
@@ -36,12 +37,12 @@ export function isBilledByUse(env: Environment): boolean {
   return Object.entries(env).some(([name, value = '']) => BILLED_BY_USE.test(name) && !/^(0|false|)$/i.test(value));
 }
 
-/** Says so if the project's .env has settings that look meant for claude, since it does not get them. */
+/** A warning if the project's .env has variables that look meant for claude, which does not inherit them. */
 export function withheldFromClaude(config: Config): string | undefined {
-  const isOfUse = (name: string): boolean =>
+  const isForClaude = (name: string): boolean =>
     /^(ANTHROPIC_|CLAUDE_|HTTPS?_PROXY$)/.test(name) && !(usesUsersChrome(config) && DROP_CHROME.includes(name));
-  const names = dotenvNames().filter((name) => isOfUse(name) && !(name in config.claude.env));
+  const names = dotenvNames().filter((name) => isForClaude(name) && !(name in config.claude.env));
   if (names.length === 0) return undefined;
   const remedy = `To pass one on, set claude.env: { ${names[0]}: process.env.${names[0]} }.`;
-  return `claude does not get ${names.join(', ')} from .env, which is the app's. ${remedy}`;
+  return `claude does not get ${names.join(', ')} from .env, because that file belongs to the app. ${remedy}`;
 }

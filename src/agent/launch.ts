@@ -8,15 +8,18 @@ import { type Redact, Redactor } from '../system/redactor.ts';
 import { claudeEnv, isBilledByUse } from './environment.ts';
 import { connectionSettings, type Environment, readSettings } from './user-settings.ts';
 
-/** How claude signs in and connects. A run and `doctor` both start it this way. */
+/**
+ * The login and connection settings for starting claude. Runs and `doctor` share them, so `doctor` tests the real
+ * set-up.
+ */
 export interface Launch extends Disposable {
   env: Environment;
   /** `--settings` with its file, if there are any settings. */
   settingsFlag: string[];
-  /** The given arguments, without their own `--settings`. */
+  /** The caller's arguments, with any `--settings` removed. */
   args: string[];
   isBilled: boolean;
-  /** A `--max-budget-usd` in the given arguments. */
+  /** The value of `--max-budget-usd` in the caller's arguments, or infinity. */
   maxCostUsd: number;
   /** Masks the keys and passwords in the settings, which a gateway's or a proxy's error may quote. */
   redact: Redact;
@@ -48,7 +51,7 @@ export function prepareLaunch(config: Config, withChrome: boolean, givenArgs: re
   const hasSettings = apiKeyHelper || given || !Bun.deepEquals(connection, { env: {} });
   if (!hasSettings) return { ...launch, settingsFlag: [], [Symbol.dispose]: () => {} };
 
-  // In a file, a key is not on a command line that every user of the machine can read.
+  // Pass the settings in a file, because every user of the machine can read a command line.
   const folder = mkdtempDisposableSync(join(tmpdir(), 'claude-runner-settings-'));
   const file = join(folder.path, 'settings.json');
   writeFileSync(file, JSON.stringify(settings), { mode: 0o600 });

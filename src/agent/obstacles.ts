@@ -1,22 +1,39 @@
 import type { Config } from '../config/resolve.ts';
 import type { Outcome } from '../results/outcome.ts';
 import { fatal } from '../results/outcome.ts';
+import type { Exit } from '../system/children.ts';
 import { cut, oneLine, some } from '../system/text.ts';
-import type { AgentRun, AgentTask } from './run-agent.ts';
 import type { Transcript } from './transcript.ts';
 import { isOnExtraUsage, LIMIT_WORDS, NEEDS_CREDITS, resetTimeIn } from './usage-limit.ts';
 
 const LOG_IN = 'Run claude, and /login with a Claude subscription.';
 const ASK_ADMIN = 'If your organization has managed settings for claude, ask its admin to allow this.';
 
-type Run = Omit<AgentRun, 'obstacle'>;
+/** What a task needs claude to have. */
+export interface TaskNeeds {
+  /** Whether claude uses the Claude in Chrome extension. */
+  withChrome?: boolean;
+  /** The MCP server that the task cannot be done without. */
+  neededServer: string;
+  /** The tools of `neededServer`, if the runner knows their names. */
+  neededTools?: string[];
+}
 
-/** What stood in claude's way that is no fault of its task. */
-export function agentObstacle(run: Run, task: AgentTask, config: Config): Outcome | undefined {
+export interface EndedRun {
+  transcript: Transcript;
+  /** What went wrong with the process, such as `ended with exit code 1`. Undefined if it exited normally. */
+  problem?: string;
+  /** Undefined if the runner stopped claude, because it hung or the run was interrupted. */
+  exit?: Exit;
+  stderr: string;
+}
+
+/** Finds a problem that has nothing to do with the task: a broken set-up, a usage limit or an API outage. */
+export function agentObstacle(run: EndedRun, task: TaskNeeds, config: Config): Outcome | undefined {
   return setupFault(run, task) ?? serviceFault(run.transcript) ?? failedStart(run, task, config);
 }
 
-function setupFault({ transcript, stderr }: Run, task: AgentTask): Outcome | undefined {
+function setupFault({ transcript, stderr }: EndedRun, task: TaskNeeds): Outcome | undefined {
   const { lacksServer, init } = transcript;
   if (lacksServer && !task.withChrome) {
     const remedy = task.neededTools ? `Check the proxy. ${ASK_ADMIN}` : 'Check --mcp-config in claude.args.';
@@ -40,42 +57,45 @@ export function deniedTools(tools: string[]): Outcome {
   return fatal(`claude was denied the permission to use ${some(tools)}. Check claude.args. ${ASK_ADMIN}`);
 }
 
-/** claude has not read its task before `init`, so whatever ends it then would end it on every other task too. */
+/**
+ * claude reads its task only after the `init` event. A failure before that would repeat on every task, so the run
+ * halts.
+ */
 function failedStart(
-  { transcript, problem = '', stderr }: Run,
-  task: AgentTask,
+  { transcript, problem, exit, stderr }: EndedRun,
+  task: TaskNeeds,
   { claude }: Config,
 ): Outcome | undefined {
   const { init, result, steps } = transcript;
-  if (init || steps.length > 0 || /signal|hung|interrupted/.test(problem)) return undefined;
+  if (init || steps.length > 0 || !exit || exit.signal) return undefined;
   const words = stderr || (result?.is_error && oneLine(result.result ?? result.errors?.join(' ') ?? ''));
-  // With no word of why, a sweep's own rule for crashes in a row decides.
-  const isUnexplained = !words && !/ENOENT|EACCES/.test(problem);
+  // If claude printed no reason, leave it to the sweep's limit on consecutive crashes.
+  const isUnexplained = !words && !/ENOENT|EACCES/.test(exit.description);
   if (isUnexplained && !(problem && task.neededTools)) return undefined;
   const cause = words ? `"${cut(words, 350)}"` : `it ${problem}.`;
   return fatal(`${claude.command} does not start: ${cause} Check its installation, claude.args and managed settings.`);
 }
 
 function serviceFault({ limit, apiError, result, steps }: Transcript): Outcome | undefined {
-  // Before any tool has been called, the model cannot be quoting a page.
-  const isOwnWords = result?.is_error || steps.every(({ kind }) => kind === 'says');
-  const text = cut(oneLine(apiError?.text ?? (isOwnWords ? (result?.result ?? '') : '')), 300);
+  // Trust the result's text only if it is an error or no tool was called. Otherwise it may quote a page.
+  const isFromClaude = result?.is_error || steps.every(({ kind }) => kind === 'says');
+  const text = cut(oneLine(apiError?.text ?? (isFromClaude ? (result?.result ?? '') : '')), 300);
   const status = result?.api_error_status ?? 0;
 
-  // With extra usage, a run goes on past a rejected limit and ends well.
-  const hasEndedWell = result && !isOwnWords && !apiError;
-  if ((limit?.errorCode === 'credits_required' && !hasEndedWell) || NEEDS_CREDITS.test(text)) {
+  // With extra usage enabled, claude can report a rejected limit and still finish its task.
+  const hasSucceeded = result && !isFromClaude && !apiError;
+  if ((limit?.errorCode === 'credits_required' && !hasSucceeded) || NEEDS_CREDITS.test(text)) {
     const cause = text ? `"${text}"` : 'credits_required.';
     return fatal(`claude needs usage credits, so waiting would not help: ${cause} Add some, or change claude.model.`);
   }
-  if ((limit?.status === 'rejected' && !isOnExtraUsage(limit) && !hasEndedWell) || LIMIT_WORDS.test(text)) {
+  if ((limit?.status === 'rejected' && !isOnExtraUsage(limit) && !hasSucceeded) || LIMIT_WORDS.test(text)) {
     const told = limit?.status === 'rejected' && limit.resetsAt;
     const resetsAt = told ? told * 1000 : resetTimeIn(text, Date.now());
     return { kind: 'incident', cause: 'usage-limit', detail: "The plan's usage limit is reached.", resetsAt };
   }
   if (apiError?.kind === 'authentication_failed' || status === 401)
     return fatal(`claude is logged out (${text}). ${LOG_IN}`);
-  if (apiError?.kind === 'billing_error') return fatal(`claude's account cannot pay: ${text}`);
+  if (apiError?.kind === 'billing_error') return fatal(`claude's account has a billing problem: ${text}`);
   if (status === 403 || status === 404) return fatal(`claude was refused: ${text} Check claude.model.`);
   if (/^(rate_limit|server_error|overloaded)/.test(apiError?.kind ?? '') || status === 429 || status >= 500) {
     return { kind: 'incident', cause: 'api-trouble', detail: `Claude is overloaded or out of reach: ${text}` };

@@ -8,7 +8,7 @@ import { readGuidance } from '../state/requests.ts';
 import type { Redact } from '../system/redactor.ts';
 import { cut, oneLine } from '../system/text.ts';
 
-/** Left out unless it is a text. */
+/** A paragraph of a prompt. `false` and `undefined` are skipped. */
 export type Paragraph = string | false | undefined;
 
 const MAX_KNOWLEDGE = 20_000;
@@ -18,7 +18,9 @@ export function promptOf(paragraphs: Paragraph[], redact: Redact): string {
   return redact(paragraphs.filter(Boolean).join('\n\n'));
 }
 
-/** Sets text apart as data. Text in a block cannot end it. */
+/**
+ * Wraps text in a tag, to mark it as data. The same tag inside the text is escaped, so the text cannot close the block.
+ */
 export function block(tag: string, text: string): string {
   return `<${tag}>\n${text.replace(new RegExp(`<(?=\\s*(?:/\\s*)?${tag})`, 'gi'), '&lt;')}\n</${tag}>`;
 }
@@ -37,7 +39,7 @@ export function whatTheTeamKnows(config: Config, state: StateFolder): Paragraph[
   ];
 }
 
-/** The values that `as` can have. */
+/** The sections that have an account. A flow's `as` key can name any of them. */
 export function sectionsWithAccounts(config: Config): string[] {
   return sectionsOf(config).filter((section) => accountOf(configOfFlows(config), section).role);
 }

@@ -1,4 +1,5 @@
-// claude reads the source through these, and not through its own tools. So the runner decides what it sees, and masks secrets.
+// Tools for reading the repository. claude gets these instead of its built-in ones, so that the runner can hide files
+// and mask secrets.
 import { readFileSync, statSync } from 'node:fs';
 import { posix } from 'node:path';
 import { z } from 'zod';
@@ -33,7 +34,7 @@ export function repositoryTools(repository: Repository, redact: Redact): Tool[] 
   ];
 }
 
-/** Where there are too many files, folders stand for them, the deepest first. */
+/** Lists files. A list that is too long is shortened by collapsing folders, the deepest first. */
 export function listFiles({ files }: Repository, under = ''): string {
   const paths = [...files].filter((path) => isUnder(path, under));
   const depths = paths.map((path) => path.split('/').length);
@@ -46,7 +47,7 @@ export function listFiles({ files }: Repository, under = ''): string {
   return shortened(lines, MAX_LISTED) || 'There are no files there.';
 }
 
-/** As many lines as fit into one answer. */
+/** The lines from line number `first` on, as many as fit into one tool result. */
 export function linesFrom(text: string, first = 1): string {
   const lines = text.split('\n').map((line) => cut(line, MAX_LINE));
   let room = MAX_ANSWER;
@@ -55,7 +56,7 @@ export function linesFrom(text: string, first = 1): string {
     return room >= 0;
   });
   const next = first + shown.length;
-  const more = next <= lines.length ? [`(It has ${lines.length} lines. Go on with fromLine: ${next}.)`] : [];
+  const more = next <= lines.length ? [`(There are ${lines.length} lines. Continue with fromLine: ${next}.)`] : [];
   return [...shown, ...more].join('\n') || '(There is nothing there.)';
 }
 
@@ -81,7 +82,7 @@ async function search(
   const lines = matches
     .values()
     .map((match) => ({ ...match, masked: redact(match.text) }))
-    // A match inside a secret would tell what the mask hides.
+    // Drop matches that lie inside a secret, or claude could guess the secret one search at a time.
     .filter(({ text, masked }) => masked === text || masked.split(MASK).some((part) => isMatch(pattern, part)))
     .map(({ path, line, masked }) => `${path}:${line}: ${cut(masked.trim(), 200)}`)
     .take(MAX_MATCHES + 1)
@@ -94,7 +95,7 @@ function isMatch(pattern: string, text: string): boolean {
   try {
     return new RegExp(pattern, 'i').test(text);
   } catch {
-    // Not every POSIX pattern is one of JavaScript's.
+    // Not every POSIX pattern is a valid JavaScript one.
     return false;
   }
 }

@@ -11,7 +11,7 @@ import { isWithin } from '../system/paths.ts';
 
 /** The project's git repository, and what claude may see of it. Paths are from its root, with forward slashes. */
 export class Repository {
-  /** Only what git tracks: an untracked file may be a key that someone has left lying there. */
+  /** The tracked files that claude may read. Untracked files are left out, since one could be a stray key. */
   files = new Set<string>();
   readonly #hidden: string[];
   readonly #runnersOwn: string[];
@@ -28,7 +28,7 @@ export class Repository {
     if (worktree) this.root = worktree;
   }
 
-  /** `command` names what needs it, for the error. With `worktree`, the files are those of that checkout. */
+  /** `command` is the CLI command to name in the error. With `worktree`, files are read from that checkout instead. */
   static async open(config: Config, command: string, worktree?: string): Promise<Repository> {
     const { projectDir } = config;
     const [root, head] = await Promise.all([
@@ -41,27 +41,33 @@ export class Repository {
     return repository;
   }
 
-  /** After a file was added or removed. */
+  /** Reads the list of files again. Call it after a file was added or removed. */
   async refresh(): Promise<void> {
     this.files = new Set(entriesOf(await git(this.root, 'ls-files', '-z')).filter((path) => !this.isHidden(path)));
   }
 
-  /** Whether it is a file for secrets, such as `.env` or `id_rsa`, in the state folder, or a saved session. */
+  /**
+   * Whether claude must not see a path: a secrets file such as `.env` or `id_rsa`, the state folder, or a saved
+   * session.
+   */
   isHidden(path: string): boolean {
     return holdsSecrets(path) || isWithinAny(path, this.#hidden);
   }
 
-  /** Whether it is the config, a flow, a snapshot, the dismissals or the knowledge file. */
+  /** Whether a path is the config, a flow, a snapshot, the dismissals or the knowledge file. */
   isRunnersOwn(path: string): boolean {
     return isWithinAny(path, this.#runnersOwn);
   }
 
-  /** Whether it is a file that claude may read, or a folder of such files. */
+  /** Whether a path is a file that claude may read, or a folder that contains one. */
   has(path: string): boolean {
     return [...this.files].some((file) => isWithin(file, path) && existsSync(join(this.root, file)));
   }
 
-  /** Where a file that claude may read really is. A link has to lead to such a file too. */
+  /**
+   * The absolute path of a file, if claude may read it. For a symbolic link, claude must also be allowed to read the
+   * target.
+   */
   locate(path: string): string | undefined {
     const file = join(this.root, path);
     return this.files.has(path) && existsSync(file) && this.files.has(this.pathOf(file)) ? file : undefined;
@@ -72,7 +78,7 @@ export class Repository {
   }
 }
 
-// On macOS and Windows, a name in another case is the same file.
+// Ignores case, as the file systems of macOS and Windows do.
 function isWithinAny(path: string, places: string[]): boolean {
   return places.some((place) => isWithin(path.toLowerCase(), place.toLowerCase()));
 }

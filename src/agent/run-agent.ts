@@ -1,31 +1,25 @@
 import { createInterface } from 'node:readline';
 import type { Config } from '../config/resolve.ts';
 import { fatal, type Outcome } from '../results/outcome.ts';
-import type { Children } from '../system/children.ts';
+import type { Children, Exit } from '../system/children.ts';
 import { type Redact, withoutSecrets } from '../system/redactor.ts';
 import { duration, oneLine } from '../system/text.ts';
 import { abortable, within } from '../system/waiting.ts';
 import { type Allowance, Bill } from './budget.ts';
 import { type Launch, prepareLaunch } from './launch.ts';
-import { agentObstacle } from './obstacles.ts';
+import { agentObstacle, type EndedRun, type TaskNeeds } from './obstacles.ts';
 import { parseClaudeEvent } from './stream.ts';
 import type { AgentObserver } from './transcript.ts';
 import { Transcript } from './transcript.ts';
 
-export interface AgentTask {
+export interface AgentTask extends TaskNeeds {
   prompt: string;
   systemPromptFile: string;
   cwd: string;
-  /** Whether it works through Claude in Chrome. */
-  withChrome?: boolean;
-  /** The MCP server without which it can do nothing. */
-  neededServer: string;
-  /** That server's tools, where the runner knows them. */
-  neededTools?: string[];
   tools: { builtIn: string[]; allowed: string[]; denied?: string[] };
   /** With `hasSlowTools`, one call may take as long as the whole task. */
   limits: { turns: number; timeout: number; hasSlowTools?: boolean };
-  /** Further flags. */
+  /** Extra command-line arguments for claude. */
   args?: readonly string[];
 }
 
@@ -39,14 +33,10 @@ export interface AgentContext {
   costLeft?: number;
 }
 
-export interface AgentRun {
-  transcript: Transcript;
-  /** How the process went wrong, such as `ended with exit code 1`; undefined if it ended well. */
-  problem?: string;
-  stderr: string;
-  /** What stood in its way that is no fault of the task, such as a usage limit. */
+export interface AgentRun extends EndedRun {
+  /** A problem that has nothing to do with the task, such as a usage limit or an expired login. */
   obstacle?: Outcome;
-  /** The obstacle is the budget. */
+  /** The run was stopped, or never started, because the budget is spent. */
   isOverBudget?: boolean;
 }
 
@@ -55,14 +45,16 @@ interface Spawn {
   transcript: Transcript;
   args: string[];
   env: Launch['env'];
-  /** Whether claude should be ended now, as going on would only cost more. */
+  /** Whether to stop claude now, because continuing would only waste money. */
   mustEnd(): boolean;
 }
 
-/** How long claude may linger after its result, and its pipes after it. */
+/** How long to wait for claude to exit after its result, and for its pipes to close after it exits. */
 const LINGER = 2000;
+/** Stands in for the exit of a claude that the runner stops on purpose, which is not a problem. */
+const NOT_AWAITED: Exit = { code: 0, description: 'exit code 0' };
 
-/** Runs claude once, unless the budget is spent. Whatever it has started is gone when this returns. */
+/** Runs claude once, unless the budget is spent. All its processes have exited by the time this returns. */
 export async function runAgent(task: AgentTask, context: AgentContext): Promise<AgentRun> {
   const { config, children, costLeft } = context;
   using launch = prepareLaunch(config, task.withChrome ?? false, task.args ?? [], task.cwd);
@@ -70,11 +62,12 @@ export async function runAgent(task: AgentTask, context: AgentContext): Promise<
   const transcript = new Transcript(task.neededServer, context.observer, redact);
   const bill = Bill.of(children);
   const left = bill.allowance(costLeft, launch.isBilled);
-  // A lower limit in claude.args ends only this task.
+  // If claude.args sets a lower --max-budget-usd, reaching it fails only this task, and does not halt the run.
   const allowance = left && left.usd < launch.maxCostUsd ? left : undefined;
   if (allowance && allowance.usd <= 0) return overBudget({ transcript, stderr: '' }, allowance);
 
-  // claude keeps to an allowance by itself. But only its stream may show that it is billed, as when extra usage begins.
+  // claude enforces --max-budget-usd itself. But billing can also begin in mid-run, as with extra usage, and then the
+  // runner has to watch the cost.
   const exceeded = (): Allowance | undefined => {
     if (allowance) return transcript.result?.subtype === 'error_max_budget_usd' ? allowance : undefined;
     const late = bill.allowance(costLeft, transcript.isBilled);
@@ -101,14 +94,15 @@ function overBudget(run: AgentRun, { whenSpent }: Allowance): AgentRun {
 async function spawnClaude(
   { task, transcript, args, env, mustEnd }: Spawn,
   { config, children, redact, signal }: AgentContext,
-): Promise<Pick<AgentRun, 'problem' | 'stderr'>> {
+): Promise<Omit<EndedRun, 'transcript'>> {
   const slowTools = task.limits.hasSlowTools && { MCP_TOOL_TIMEOUT: `${task.limits.timeout}` };
   const options = { cwd: task.cwd, env: { ...env, ...slowTools }, input: task.prompt };
   await using child = await children.spawn(config.claude.command, args, options);
 
   let stderr = '';
   child.stderr.setEncoding('utf8').on('data', (text: string) => (stderr = (stderr + text).slice(-20_000)));
-  const enough = Promise.withResolvers<{ code: number; description?: string }>();
+  // Resolves when there is no reason to wait for claude to exit by itself.
+  const enough = Promise.withResolvers<Exit>();
   const lines = createInterface({ input: child.stdout });
   const drained = new Promise((resolve) => lines.once('close', resolve));
   lines.on('line', (line) => {
@@ -116,18 +110,18 @@ async function spawnClaude(
     if (event) transcript.add(event);
     // Some causes of a failed start are printed as plain text.
     else if (!transcript.init && !line.startsWith('{')) stderr = `${stderr}\n${line}`.slice(-20_000);
-    if (mustEnd()) enough.resolve({ code: 0 });
-    if (event?.type === 'result') setTimeout(enough.resolve, LINGER, { code: 0 }).unref();
+    if (mustEnd()) enough.resolve(NOT_AWAITED);
+    if (event?.type === 'result') setTimeout(enough.resolve, LINGER, NOT_AWAITED).unref();
   });
 
   try {
     const { timeout } = task.limits;
     const exit = await abortable(within(timeout, Promise.race([child.exited, enough.promise])), signal);
-    if (exit?.description) await within(LINGER, drained);
-    const problem = exit ? `ended with ${exit.description}` : `hung, and was ended after ${duration(timeout)}`;
-    return { problem: exit?.code === 0 ? undefined : problem, stderr: oneLine(redact(stderr).slice(-2000)) };
+    if (exit && exit !== NOT_AWAITED) await within(LINGER, drained);
+    const problem = exit ? `ended with ${exit.description}` : `hung, and was stopped after ${duration(timeout)}`;
+    return { exit, problem: exit?.code === 0 ? undefined : problem, stderr: oneLine(redact(stderr).slice(-2000)) };
   } catch (error) {
-    // The transcript still holds what the run has cost.
+    // Return instead of throwing, so that the caller can still record the cost from the transcript.
     if (signal.aborted) return { problem: 'was interrupted', stderr: '' };
     throw error;
   } finally {

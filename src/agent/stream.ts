@@ -1,6 +1,8 @@
 import { z } from 'zod';
 
-/** Claude's events change from release to release: a field of another shape is as good as none. */
+/**
+ * An optional field. claude's events change between releases, so a value of an unexpected type is treated as missing.
+ */
 const maybe = <Schema extends z.ZodType>(schema: Schema) => schema.optional().catch(undefined);
 const count = z.number().catch(0);
 
@@ -81,7 +83,7 @@ export type EventOfClaude<Type extends ClaudeEvent['type']> = Extract<ClaudeEven
 export type ToolUse = Extract<z.infer<typeof block>, { type: 'tool_use' }>;
 export type ToolResult = Extract<z.infer<typeof block>, { type: 'tool_result' }>;
 
-/** One line of `--output-format stream-json`; undefined for what the runner has no use for. */
+/** Parses one line of `--output-format stream-json`. Returns undefined for events that the runner does not use. */
 export function parseClaudeEvent(line: string): ClaudeEvent | undefined {
   try {
     return claudeEvent.parse(JSON.parse(line));

@@ -9,20 +9,20 @@ import { SERVER_NAME, serveTools } from './tool-server.ts';
 
 export interface ToolTask {
   prompt: string;
-  /** Joined in this order. */
+  /** These files are concatenated to make the system prompt. */
   systemPromptFiles: string[];
   tools: Tool[];
-  /** Left out, claude runs in an empty folder. */
+  /** By default claude runs in an empty folder. */
   cwd?: string;
-  /** The part of the config whose `maxTurns` and `timeout` apply. Left out, it is `flows`. */
+  /** The section of the config whose `maxTurns` and `timeout` apply. The default is `flows`. */
   limits?: Limits;
-  /** Whether a call has ended the task. */
+  /** Whether a tool call has completed the task. */
   isDone(): boolean;
 }
 
 type Limits = 'flows' | 'fix';
 
-/** Hears what claude does, and gets its run even if the task is then interrupted. */
+/** Receives each step that claude takes, and the finished run. `onRun` is called even if the task was interrupted. */
 export interface ClaudeListener {
   onStep(step: AgentStep): void;
   onRun(run: AgentRun): void;
@@ -30,16 +30,18 @@ export interface ClaudeListener {
 
 export type ToolRunContext = Omit<AgentContext, 'observer'>;
 
-/** How long claude gets to end by itself, and so to say what it has cost. */
-const TO_END = 30_000;
+/** How long claude may take to exit once the task is done. Only a normal exit reports the exact cost. */
+const EXIT_TIMEOUT = 30_000;
 
-/** They would give claude further tools. The claude driver may well need them. */
+/**
+ * Flags in `claude.args` that would give claude more tools. They are meant for the claude driver, and are dropped here.
+ */
 const TOOL_FLAGS =
   /^--(mcp-config|allowed-?tools|tools|chrome|plugin-dir|permission-mode|(allow-)?dangerously-skip-permissions)(=|$)/i;
 
 /** One run of claude with the runner's tools and no others. Its calls run one after another. */
 export class ToolRun {
-  /** Aborts once claude has ended. Whatever the tools wait for takes this signal. */
+  /** Aborts once claude has exited. Tools should pass this signal to whatever they wait for. */
   readonly signal: AbortSignal;
   readonly #over = new AbortController();
   #latestCall: Promise<unknown> = Promise.resolve();
@@ -49,7 +51,7 @@ export class ToolRun {
     this.signal = AbortSignal.any([context.signal, this.#over.signal]);
   }
 
-  /** An error of a tool that is no `Refusal` ends claude, and is thrown here. */
+  /** If a tool throws anything but a `Refusal`, claude is stopped and this method rethrows the error. */
   async run(task: ToolTask, listener: ClaudeListener): Promise<AgentRun> {
     await using server = serveTools(
       task.tools.map((one) => ({ ...one, call: (input) => this.#queue(task, one, input) })),
@@ -77,9 +79,9 @@ export class ToolRun {
     const over = this.#over;
     if (isDone() || over.signal.aborted) throw new Refusal('This attempt is over. Call no more tools.');
     try {
-      // A call into a page that hangs never ends by itself.
+      // Abortable, because a call into a frozen page would never return.
       const answer = await abortable(Promise.try(call, input), over.signal);
-      if (isDone()) setTimeout(() => over.abort(), TO_END).unref();
+      if (isDone()) setTimeout(() => over.abort(), EXIT_TIMEOUT).unref();
       return answer;
     } catch (error) {
       if (error instanceof Refusal) throw error;
@@ -96,7 +98,7 @@ export class ToolRun {
   ): Promise<AgentRun> {
     const { claude } = this.context.config;
     const { maxTurns, timeout } = this.context.config[limits];
-    // In a file, the token is not on a command line that every user of the machine can read.
+    // Pass the token in a file, because every user of the machine can read a command line.
     using folder = mkdtempDisposableSync(join(tmpdir(), 'claude-runner-tools-'));
     const configFile = join(folder.path, 'mcp.json');
     writeFileSync(configFile, JSON.stringify(mcpConfig));
@@ -116,7 +118,7 @@ export class ToolRun {
   }
 }
 
-/** How a run ended that did not finish its task, such as `used up flows.maxTurns`. */
+/** Describes how a run ended without finishing its task, such as `used up flows.maxTurns`. */
 export function howItEnded({ transcript, problem }: AgentRun, limits: Limits = 'flows'): string {
   return transcript.result?.subtype === 'error_max_turns' ? `used up ${limits}.maxTurns` : (problem ?? 'ended');
 }

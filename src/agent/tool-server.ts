@@ -9,10 +9,10 @@ export interface ToolServer extends AsyncDisposable {
   mcpConfig: object;
 }
 
-/** Serves tools on loopback, to whoever has the token. One call may take up to `timeout`. */
+/** Serves tools over MCP on loopback, protected by a random token. One call may take up to `timeout` milliseconds. */
 export function serveTools(tools: Tool[], timeout: number): ToolServer {
   const authorization = `Bearer ${crypto.randomUUID()}`;
-  // A proof takes minutes, and a stream shows claude that the server is still there.
+  // A call can take minutes. A streamed response shows claude that the server is still alive.
   const handler = createMcpHandler(() => serverOf(tools), { responseMode: 'sse' });
   const server = Bun.serve({
     hostname: '127.0.0.1',

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 
-/** Why a call of claude's is not carried out. claude is told, and goes on. */
+/** Thrown by a tool to reject a call. claude gets the message, and can try something else. */
 export class Refusal extends Error {}
 
-/** What claude gets back. The image is a JPEG. */
+/** The result of a tool call. The image is a JPEG. */
 export type ToolAnswer = string | { text: string; image: Buffer };
 
 /** One of the tools that the runner serves to claude. */
@@ -11,7 +11,7 @@ export interface Tool {
   name: string;
   description: string;
   inputSchema: z.ZodType;
-  /** Throws a `Refusal` for what claude can mend. */
+  /** Throws a `Refusal` for a mistake that claude can correct. */
   call(input: unknown): Promise<ToolAnswer> | ToolAnswer;
 }
 

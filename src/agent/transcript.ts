@@ -9,7 +9,7 @@ import { UsageMeter } from './usage-meter.ts';
 /** Follows a run as it happens. */
 export interface AgentObserver {
   onStep(step: AgentStep): void;
-  /** May give a few words to show in place of the call's input. */
+  /** Can return a short description to show instead of the call's input. */
   onCall?(call: ToolUse): string | undefined;
   onResult?(result: ToolResult, tool: string): void;
 }
@@ -18,13 +18,13 @@ const MAX_STEPS = 300;
 
 /** What one run of claude has said and done so far. */
 export class Transcript {
-  /** Redacted, and cut short. */
+  /** The steps so far, with secrets masked and long texts truncated. */
   readonly steps: AgentStep[] = [];
   init?: EventOfClaude<'system'>;
   result?: EventOfClaude<'result'>;
   limit?: LimitInfo;
   apiError?: { kind: string; text: string };
-  /** The share of the plan's fullest usage window that is spent, if claude said. */
+  /** The used fraction of the subscription's fullest usage window, if claude reported it. */
   planUsed?: number;
 
   #hasUsedExtra = false;
@@ -53,7 +53,10 @@ export class Transcript {
     return hasKey || this.#hasUsedExtra || providers.some((provider) => provider !== 'firstParty');
   }
 
-  /** Under an API key, or logged out, claude drops --chrome and carries on with no error. */
+  /**
+   * Whether claude started without the needed MCP server. With an API key, or when logged out, it silently ignores
+   * --chrome.
+   */
   get lacksServer(): boolean {
     const servers = this.init?.mcp_servers;
     return (
@@ -61,7 +64,10 @@ export class Transcript {
     );
   }
 
-  /** Those of `needed` that claude does not offer the model, although their server is there. A deny rule hides a tool. */
+  /**
+   * The needed tools that claude hides from the model although their server is connected. A deny rule in its settings
+   * does that.
+   */
   hiddenTools(needed: string[] = []): string[] {
     const { tools, mcp_servers: servers = [] } = this.init ?? {};
     if (!tools || !servers.some(({ name, status }) => name === this.neededServer && status === 'connected')) return [];
@@ -77,7 +83,7 @@ export class Transcript {
     return [...new Set(this.result?.permission_denials.map(({ tool_name: name }) => name))];
   }
 
-  /** One step a line, as the `transcript` attachment has them. */
+  /** The steps as JSON Lines, for the `transcript` attachment. */
   get lines(): string {
     return this.steps.map((step) => `${JSON.stringify(step)}\n`).join('');
   }

@@ -2,31 +2,34 @@ import type { EventOfClaude } from './stream.ts';
 
 export type LimitInfo = EventOfClaude<'rate_limit_event'>['rate_limit_info'];
 
-/** Only ever matched against claude's own error text: a page may say anything. */
+/** Match this only against claude's own error text, since a page could contain the same words. */
 export const LIMIT_WORDS =
   /^(You['’]ve (hit|reached) your .{0,40}limit|You['’]re out of .{0,20}usage|.{0,30}\blimit reached)/i;
-/** Refusals that no reset ends. */
+/** Errors that waiting for the limit to reset would not fix. */
 export const NEEDS_CREDITS =
   /credits_required|requires usage credits|credits are required|^Your (seat type|org is out of|usage allocation|group's usage)/i;
 
 const RESETS =
   /resets (?:(?<weekday>Mon|Tue|Wed|Thu|Fri|Sat|Sun)\w*,? |(?<month>[A-Z][a-z]{2})\w* (?<day>\d+),? )?(?:at )?(?<hour>\d\d?)(?::(?<minute>\d\d))? ?(?<half>[ap]m)(?: \((?<zone>[\w/+-]+)\))?/;
-/** A reset that has only just gone by is not tomorrow's. */
+/** A reset time up to this far in the past means today, and not tomorrow. */
 const JUST_NOW = 15 * 60_000;
 
-/** Whether the plan is used up, and claude goes on at the user's expense. */
+/** Whether the subscription's limit is reached, and further usage is billed to the user. */
 export function isOnExtraUsage({ isUsingOverage, status, overageStatus = '' }: LimitInfo): boolean {
   return isUsingOverage ?? (status === 'rejected' && overageStatus.startsWith('allowed'));
 }
 
-/** How much of the fullest usage window is spent. A limit that is reached gives no figure, as the runner waits for its reset. */
+/**
+ * The used fraction of the fullest usage window. Undefined once a limit is reached, since the runner then waits for the
+ * reset.
+ */
 export function planShareIn(limit: LimitInfo): number | undefined {
   if (isOnExtraUsage(limit)) return 1;
   const shares = [limit, ...Object.values(limit.unifiedWindows ?? {})].flatMap((window) => window?.utilization ?? []);
   return limit.status === 'rejected' || shares.length === 0 ? undefined : Math.max(...shares);
 }
 
-/** When the limit that `text` tells of ends, if it says. */
+/** The reset time in a usage-limit message, if the message has one. */
 export function resetTimeIn(text: string, now: number): number | undefined {
   const epochSeconds = /\|(\d{10})\b/.exec(text)?.[1];
   if (epochSeconds) return Number(epochSeconds) * 1000;

@@ -14,7 +14,9 @@ const OTHER_INPUT_PRICE = 10;
 const TIMES_INPUT_PRICE = { cacheWrite: 2, cacheRead: 0.1, output: 5 };
 const CHARACTERS_PER_TOKEN = 3;
 
-/** Counts usage from claude's messages as they come, for a claude that hangs or is killed before it gives its total. */
+/**
+ * Estimates usage from claude's messages as they arrive, in case claude hangs or is killed before it reports the total.
+ */
 export class UsageMeter {
   /** A message comes as one event for each of its blocks, all with the same id and usage. */
   readonly #messages = new Map<unknown, Message>();
@@ -38,7 +40,8 @@ function usageOf({ model = '', usage, content }: Message): Usage {
     cache_read_input_tokens: cacheRead = 0,
     output_tokens: reported = 0,
   } = usage ?? {};
-  // The reported count is from the start of the message, before most of it was written.
+  // claude reports output tokens at the start of a message, before most are written, so also estimate them from the
+  // length.
   const output = Math.max(reported, Math.ceil(JSON.stringify(content).length / CHARACTERS_PER_TOKEN));
   const price = INPUT_PRICES.find(([family]) => family.test(model))?.[1] ?? OTHER_INPUT_PRICE;
   const weighted =

@@ -1,5 +1,5 @@
-// claude runs without the user's settings, since they bring hooks, tools and plugins. The keys that say how it signs in
-// and where its requests go still have to apply, or code would go past a company's gateway.
+// claude runs without the user's settings, since they would load hooks, tools and plugins. The settings for its login,
+// gateway and proxy must still apply, or source code would bypass a company's gateway.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
@@ -20,15 +20,18 @@ const CONNECTION_KEYS = [
   'forceLoginOrgUUID',
   'modelOverrides',
 ];
-/** These tune claude's tools and habits. Other variables stay, since a provider or a key helper may need any of them. */
+/**
+ * Variables that change claude's tools and behaviour, and are dropped. All others are kept, since a cloud provider or a
+ * key helper may need any of them.
+ */
 const TUNING = /^(CLAUDE_|MCP_|ENABLE_|BASH_|MAX_)/;
 const CONNECTION = /^CLAUDE_CODE_(USE_|SKIP_\w+_AUTH$|CLIENT_|OAUTH_|API_|CERT_|PROXY_|DISABLE_|\w*TELEMETRY)/;
 
 const settingsSchema = z.looseObject({ env: z.record(z.string(), z.coerce.string()).default({}) });
-export type Settings = z.infer<typeof settingsSchema>;
+export type ClaudeSettings = z.infer<typeof settingsSchema>;
 
 /** The login, gateway and proxy in the `settings.json` that a claude with this environment would read. */
-export function connectionSettings({ CLAUDE_CONFIG_DIR, HOME, USERPROFILE }: Environment): Settings {
+export function connectionSettings({ CLAUDE_CONFIG_DIR, HOME, USERPROFILE }: Environment): ClaudeSettings {
   const home = process.platform === 'win32' ? USERPROFILE : HOME;
   const folder = CLAUDE_CONFIG_DIR || (home && join(home, '.claude'));
   const file = folder && join(folder, 'settings.json');
@@ -41,14 +44,14 @@ export function connectionSettings({ CLAUDE_CONFIG_DIR, HOME, USERPROFILE }: Env
 }
 
 /** `source` is a path or JSON, as for `--settings`. */
-export function readSettings(source: string): Settings {
+export function readSettings(source: string): ClaudeSettings {
   const isJson = source.trimStart().startsWith('{');
   try {
     return settingsSchema.parse(Bun.JSONC.parse((isJson ? source : readText(source)).trim() || '{}'));
   } catch (error) {
     const name = isJson ? '--settings in claude.args' : source;
     throw new SetupError(
-      `${name} cannot be read (${describeReadError(error)}). It may name claude's gateway, so fix it first.`,
+      `${name} cannot be read (${describeReadError(error)}). Fix it first: it may set a gateway that claude has to use.`,
     );
   }
 }

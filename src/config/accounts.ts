@@ -4,9 +4,9 @@ import { traitsOf } from './driver-traits.ts';
 import type { Config } from './resolve.ts';
 import type { Login } from './schema.ts';
 
-/** Who a section is swept as, and every way the config offers to sign in as them. */
+/** The account that a section is tested as, with every way that the config gives to sign in to it. */
 export interface Account {
-  /** Equal for sections that share a sign-in; empty for those that have none. */
+  /** Identifies the account. Sections with the same sign-in have the same role. Empty for a signed-out section. */
   role: string;
   /** The text on the account picker's card. */
   card?: string;
@@ -15,7 +15,7 @@ export interface Account {
   storageState?: string;
 }
 
-/** Stands for a visitor who is signed out: no config gives an account to a section of this name. */
+/** A section name for a signed-out visitor. No config can give it an account. */
 export const NO_SECTION = '\0';
 
 export function accountOf(config: Config, section: string): Account {
@@ -33,7 +33,7 @@ export function accountOf(config: Config, section: string): Account {
   return { role: [login?.username, card, session].filter(Boolean).join(', '), card, login, storageState };
 }
 
-/** The sections of `routes`, and those that only `auth` names so far. */
+/** The names of all sections, including those that appear only in `auth`. */
 export function sectionsOf({ routes, auth }: Config): string[] {
   return [...new Set([routes, auth.logins, auth.accountMap, auth.storageState].flatMap(Object.keys))];
 }

@@ -1,5 +1,6 @@
-// What words say about a link. They come second to its structure (link-structure.ts): beside a record, a word that is
-// in none of these lists counts as an action. So the lists of verbs only need the common ones, for links that stand alone.
+// Word lists for telling whether a link performs an action. The link's structure is judged first (link-structure.ts),
+// and there an unknown word next to a record's id already counts as an action. So these lists only need the common
+// verbs.
 
 import { decoded } from './address-parts.ts';
 
@@ -15,10 +16,10 @@ const DESTROYS = anywhere(
   verwijder(en)?, usun, smazat, ta bort, radera, slett?, poista, hapus, удалить, видалити`,
   '删除|刪除|削除|삭제',
 );
-/** Verbs that are harmless within a title, but name an action at the start of a link. */
+/** Verbs that mean an action at the start of a link's text, but are harmless further into a title. */
 const COMMANDS =
   /^(reset(?!( \w+)? password)|clear|drop|disconnect|ban|cancel|trash|refund|approve|reject|empty|close)\b(?! polic)/;
-/** Phrases that name no screen, with or without a record. */
+/** Phrases that always mean an action, whether or not the link has a record's id. */
 const CHANGES =
   /^(toggle (?!button|group|switch)\w|mark (all|as|\w*read|done|paid)\b|(add|move|save) ?to ?(cart|basket|bag|wishlist|fav|trash)|(up|down)vote$)/;
 const VERBS = atStart(
@@ -28,12 +29,12 @@ const VERBS = atStart(
   (de)?aktivieren, veroe?ffentlichen, erledigen, umschalten, archivieren, leeren, zurue?cksetzen, stornieren,
   (des)?activer, publier, archiver, valider, vider, basculer, (des)?activar, publicar, archivar, aprobar, marcar, vaciar`,
 );
-/** Verbs beside a record, and nouns or titles elsewhere: `/posts/7/archive`, but `/blog/archive`. */
+/** Words that are verbs next to a record's id, and nouns elsewhere: compare `/posts/7/archive` with `/blog/archive`. */
 const VERBS_OR_NOUNS = atStart(
   `archive, star, like, follow, watch, vote, flag, lock, favou?rite, bookmark, subscribe, complete, done, finish, read, unread,
   confirm, save, send, pay, buy, start, stop, pause, resume, run, sync, refresh, move, up, down, copy, clone, join, leave, claim`,
 );
-/** They open a record, or a form. */
+/** Verbs that only open a record or a form. */
 const VIEWS = atStart(
   `view\\w*, show, details?, edit\\w*, new, change$, preview, more, (read|learn|see) (more|all), continue reading, manage,
   configure, compare, print, ansehen, anzeigen, bearbeiten, neu, mehr, weiterlesen, voir, afficher, modifier, nouveau, ver,
@@ -50,7 +51,10 @@ const NOUNS = atEnd(
   milestone, tag, label, topic, type, year, month, week, day, date, contact, address, backlink, upload, import, export,
   verlauf, ue?bersicht, profil, kommentare, mitglieder, dateien, historique, historial, historico, perfil, resumen`,
 );
-/** Kinds of record. Alone they name a screen, but after an unknown word they may be its object, as in `ship-order`. */
+/**
+ * Names of record types. Alone they mean a screen, but after an unknown word they may be the object of a verb, as in
+ * `ship-order`.
+ */
 const RECORDS = atEnd(
   `admin, user, member, author, owner, customer, client, group, project, product, item, order, invoice, receipt, post, article,
   issue, ticket, task`,
@@ -58,7 +62,10 @@ const RECORDS = atEnd(
 /** A plural, or the ending of a noun in English, German or a Romance language. */
 const NOUN_ENDING = /\p{L}{2}([^sui ]s|[ts]ion|ment|ity|[ae]nce|[oae]ry|ung(en)?|heit|keit|cion|zione|cao|dad)$/u;
 
-/** In lower case, without accents, and with a space between words however they were joined. */
+/**
+ * Normalises a URL part or a label to lower-case words without accents, separated by spaces: `markAs_Read` becomes
+ * `mark as read`.
+ */
 export function wordsOf(text: string): string {
   return decoded(text)
     .normalize('NFD')
@@ -71,7 +78,7 @@ export function wordsOf(text: string): string {
     .toLowerCase();
 }
 
-/** Each takes the result of `wordsOf`. */
+/** Tests for what a phrase means. Each takes the result of `wordsOf`. */
 export const says = {
   signOut: (words: string): boolean => SIGNS_OUT.test(words),
   destroy: (words: string): boolean => DESTROYS.test(words) || COMMANDS.test(words),
@@ -88,7 +95,9 @@ function isNoun(words: string): boolean {
   return before === '' || isNoun(before);
 }
 
-/** `unspaced` are words of scripts that put no spaces between them. */
+/**
+ * Matches a listed word anywhere in a phrase. `unspaced` has the words of languages that are written without spaces.
+ */
 function anywhere(list: string, unspaced: string): RegExp {
   return new RegExp(`(?<![\\p{L}\\d])(${choiceOf(list)})(?![\\p{L}\\d])|${unspaced}`, 'u');
 }

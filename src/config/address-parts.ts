@@ -6,7 +6,7 @@ const SORTS_OR_SEARCHES =
 const CHOOSES_SCREEN =
   /^((\w+[_-]|sub)?tab|tab[_-]\w+|view|section|screen|page|panel|step|action|act|op|cmd|do|module|controller|route)$/i;
 
-/** The path of a hash route follows as `#`, and then its own segments. */
+/** A route's path segments. `/app#/inbox` gives `app`, `#` and `inbox`. */
 export function segmentsOf(route: string): string[] {
   return route
     .replace(/\?[^#]*/g, '')
@@ -33,12 +33,12 @@ export function purposeOf(name: string): 'listing' | 'screen' | 'unknown' {
   return CHOOSES_SCREEN.test(name) ? 'screen' : 'unknown';
 }
 
-/** Such as `do=edit`, but not `page=2`. */
+/** Whether a parameter selects a screen, as `do=edit` does and `page=2` does not. */
 export function choosesScreen([name, value]: [string, string]): boolean {
   return purposeOf(name) === 'screen' && value !== '' && !isId(value);
 }
 
-/** Such as `action=archive`: its value says what the app is to do. */
+/** Whether a parameter tells the app what to do, as `action=archive` does. */
 export function isCommand([name, value]: [string, string]): boolean {
   return /^(\w+[_-])?(action|act|op|operation|cmd|command|do|task|_?method)$/i.test(name) && !isId(value);
 }
@@ -49,12 +49,12 @@ export function idsIn(route: string): string[] {
   return [...segmentsOf(route), ...values].filter(isRecordId);
 }
 
-/** A date or a version is no record's id. */
+/** Whether a text looks like a record's id. Dates and version numbers do not count. */
 export function isRecordId(text: string): boolean {
   return isId(text) && !/^((19|20)\d\d-\d\d(-\d\d)?|\d+(\.\d+)+)$/.test(text);
 }
 
-/** `order_id` names a record, though it begins as `order` does. */
+/** Whether a parameter pages, sorts or filters a list. `order` does, but `order_id` names a record. */
 export function pagesOrSorts(name: string): boolean {
   return /^paged?$/i.test(name) || (purposeOf(name) === 'listing' && !/id$/i.test(name));
 }

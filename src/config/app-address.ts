@@ -1,14 +1,19 @@
 import { getDomain } from 'tldts';
-import type { Config } from './resolve.ts';
 
-export type AppAddress = Pick<Config, 'appUrl' | 'appOrigins'>;
+export interface AppAddress {
+  appUrl: string;
+  appOrigins: readonly string[];
+}
 
-/** As `URL` writes a host: it turns `127.1` into `127.0.0.1`, and `[::ffff:127.0.0.1]` into `[::ffff:7f00:1]`. */
+/**
+ * Matches a loopback host after `URL` has normalised it: `127.1` becomes `127.0.0.1`, and `[::ffff:127.0.0.1]` becomes
+ * `[::ffff:7f00:1]`.
+ */
 const LOOPBACK = /^((.+\.)?localhost\.?|127(\.\d+){3}|0\.0\.0\.0|\[::1?\]|\[::ffff:(7f\w\w:\w+|0:0)\])$/;
 
 /**
- * Whether an address belongs to the app: it is on the site of `appUrl`, on one of `appOrigins`, or on loopback. This
- * says whose requests and errors they are. It grants nothing: credentials and `testData` each name their own origins.
+ * Whether a URL belongs to the app: it is on the site of `appUrl`, on one of `appOrigins`, or on loopback. This only
+ * decides which requests and errors count as the app's. Credentials and `testData` have their own lists of origins.
  */
 export function isAppUrl(address: string, { appUrl, appOrigins }: AppAddress): boolean {
   if (address.startsWith(`${appUrl}/`)) return true;
@@ -31,7 +36,7 @@ export function siteOf(url: string): string {
   return getDomain(host, { allowPrivateDomains: true }) ?? host;
 }
 
-/** With the default of the address's scheme. */
+/** A URL's port, or the default port of its scheme. */
 export function portOf(url: string): number {
   const { port, protocol } = new URL(url);
   return Number(port || (protocol.endsWith('s:') ? 443 : 80));

@@ -7,7 +7,7 @@ export interface Credentials {
   origin: string;
 }
 
-/** `auth.basic`, once for each origin that may get it. */
+/** The credentials of `auth.basic`, with one entry for each origin that they may be sent to. */
 export function basicCredentials({ appUrl, auth: { basic } }: Config): Credentials[] | undefined {
   if (!basic) return undefined;
   const { username, password, origins } = basic;

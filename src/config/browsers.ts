@@ -1,9 +1,9 @@
 import type { Endpoint, ParsedConfig } from './schema.ts';
 
-/** All endpoints together are one browser of this name, since they share its work. */
+/** All remote endpoints count as one browser with this name, since the jobs are shared out among them. */
 export const ENDPOINT = 'endpoint';
 
-/** The name of each browser. One that is a path goes through `program`. */
+/** The distinct browser names. `program` resolves a name that is a path. */
 export function browserNames(browsers: ParsedConfig['browsers'], program: (name: string) => string): string[] {
   return [...new Set(browsers.map((browser) => (typeof browser === 'string' ? program(browser) : ENDPOINT)))];
 }

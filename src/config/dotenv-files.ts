@@ -12,7 +12,7 @@ const MAX_FILE_BYTES = 1_000_000;
 /** Deep enough for a workspace's `apps/api`. */
 const PACKAGE_DEPTH = 2;
 const MAX_SUBFOLDERS = 500;
-/** Settings files that often hold a password. Unlike a file for secrets, claude may read these, with the password masked. */
+/** Settings files that often contain a password. claude may read these, with the password masked. */
 const SETTINGS_FILE = /^(database|(docker-)?compose|application|appsettings)([.-][\w.-]+)?\.(ya?ml|properties|json)$/i;
 const ASSIGNMENT = /^[-# \t]*(?:export +|\/\/\S+:)?"?(\w[\w.-]*)"? *[=:] *(["']?)(\S+?)\2,?(?:[ \t]+#.*)?[ \t\r]*$/gm;
 /** An escaped dollar sign, `${NAME}` or `${NAME:-fallback}`. */
@@ -21,22 +21,24 @@ const EXPANSION = /[\\$]\$|\$\{(\w+)(?::?-([^}]*))?\}/g;
 /** The project's folders, those above them up to the repository's root, and the packages of a workspace. */
 export function dotenvFolders({ configDir, projectDir, devServer }: Config): string[] {
   const chains = [configDir, projectDir, ...(devServer ? [devServer.cwd] : [])].map(upToRepositoryRoot);
-  // Outside a repository the folder may be the user's home, which is not ours to search.
+  // Search subfolders only of a repository or the dev server's folder. Any other folder could be the user's home.
   const roots = new Set(chains.flat().filter((folder) => isRepositoryRoot(folder) || folder === devServer?.cwd));
   return [...new Set([...chains.flat(), ...[...roots].flatMap((root) => subfolders(root, PACKAGE_DEPTH))])];
 }
 
-/** Every value that a program might read from such files in a folder. A name can come several times. */
+/** All variables in a folder's secrets and settings files. A name can appear several times, with different values. */
 export function dotenvVariables(folder: string): Variable[] {
   const files = entriesOf(folder).filter(({ name }) => holdsSecrets(name) || SETTINGS_FILE.test(name));
   return files.flatMap(({ name }) => {
     const text = textOf(join(folder, name));
-    // A `credentials.json` may be the translations of a login form, whose words must stay readable.
+    // Outside .env files, only values with a digit count: a `credentials.json` may just hold the translations of a
+    // login form.
     return DOTENV_NAME.test(name) ? variablesIn(text) : assignmentsIn(text).filter(([, value]) => /\d/.test(value));
   });
 }
 
-// Parsers disagree about `#` and `$` in a value, and a key that is commented out may still be valid.
+// Returns every plausible reading: parsers disagree about `#` and `$` in a value, and a commented-out key may still be
+// valid.
 function variablesIn(text: string): Variable[] {
   const values = parseEnv(text);
   const expand = (value: string): string =>
@@ -83,7 +85,8 @@ function entriesOf(folder: string): Dirent[] {
   }
 }
 
-// `.env` may be a Python environment, a password manager's pipe, a broken link, or another user's file.
+// Empty if the file cannot be read. `.env` may be a Python environment, a password manager's pipe, a broken link, or
+// another user's file.
 function textOf(file: string): string {
   try {
     const stat = statSync(file);

@@ -1,7 +1,7 @@
 export interface DriverTraits {
-  /** It starts browsers of its own. Only then do workers, targets, logins, headers and page checks apply. */
+  /** The driver starts its own browsers. Only then do workers, targets, logins, headers and page checks apply. */
   hasOwnBrowser: boolean;
-  /** Each attempt spawns claude, which costs money and takes guidance. */
+  /** Each attempt runs claude, so it costs money and can use the user's guidance. */
   usesModel: boolean;
 }
 
@@ -10,7 +10,7 @@ const TRAITS = {
   direct: { hasOwnBrowser: true, usesModel: false },
 } satisfies Record<string, DriverTraits>;
 
-/** Code asks what a driver can do, and never for its name. */
+/** What a driver can do. Other code should check these traits instead of the driver's name. */
 export function traitsOf({ driver }: { driver: keyof typeof TRAITS }): DriverTraits {
   return TRAITS[driver];
 }

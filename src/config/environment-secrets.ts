@@ -13,13 +13,13 @@ const SETTING_NAME =
   /(^|_)(UR[IL]|HOST|DOMAIN|PATH|FILE|DIR|SOCK|NAME|USER(NAME)?|EMAIL|(?<!SECRET_)ID|HEADER|PREFIX|TYPE|ALGORITHM|PROVIDER|TTL|TIMEOUT|LENGTH|SHA|COMMIT|VERSION)$/;
 const PUBLIC_NAME = /(^|_)(PUBLIC|PUBLISHABLE)(_|$)/;
 
-/** Keys that say what they are, wherever they stand: Stripe, GitHub, GitLab, Slack, Anthropic, OpenAI, npm and AWS. */
+/** API keys with a recognisable prefix: Stripe, GitHub, GitLab, Slack, Anthropic, OpenAI, npm and AWS. */
 export const VENDOR_KEY =
   /\b(?:(?:[sr]k_(?:live|test)_|whsec_|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|sk-(?:ant|proj)-)[\w-]{20,}|npm_[A-Za-z\d]{36}|AKIA[A-Z\d]{16})/;
 /** The lines of a private key, also in a diff or a JSON string, or cut short. */
 export const PRIVATE_KEY =
   /(?<=-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----)(?:(?:[\s"'+-]|\\[rn]){1,40}(?:[A-Za-z\d+/=]{16,}|[A-Za-z\d+/=]+(?=\r?\n|\\n)|[A-Z][\w-]+: [\w,-]+))+/;
-/** A line of a key without its heading, as a search or a part of a diff shows it. */
+/** One line of a private key without its BEGIN line, as a search result or a diff hunk may show it. */
 export const KEY_LINE =
   /(?<![^\s+-])(?=[A-Za-z\d+/]{64}(?:[A-Za-z\d+/]{6})?(?:\r?\n|$))(?=\S*\d)(?=\S*[G-Z])(?=\S*[g-z])\S+/;
 
@@ -32,15 +32,15 @@ const INNER_VARIABLE = /(?:^|[?&;,{\s])"?([\w.-]{1,60})"?(?:=(?:Bearer |Basic )?
 /** Values that people put in place of a real secret. A part of one counts too, such as `123456`. */
 const PLACEHOLDERS =
   'password postgres localhost database development production changeme placeholder undefined required optional 01234567890';
-/** Words, and the header and claims of a JWT, which public tokens share. */
+/** The parts of a secret that are not random: ordinary words, and the header and claims of a JWT. */
 const PREDICTABLE = /eyJ[\w-]+\.|(?<![A-Za-z\d])(?:[A-Za-z][a-z]{3,11}|(?:[A-Z][a-z]{1,11}){3,})(?![A-Za-z\d])/;
-/** Room for a private key. A longer value is data, and searching all of it would be slow. */
+/** Long enough for a private key. Longer values are truncated, because searching them would be slow. */
 const MAX_VALUE_LENGTH = 10_000;
 
 export interface FoundSecret {
   name: string;
   value: string;
-  /** It is also an ordinary word, as in `POSTGRES_PASSWORD=postgres`, or too short to be told from one. */
+  /** The value is very short or is an ordinary word, as in `POSTGRES_PASSWORD=postgres`. */
   isWeak: boolean;
 }
 
@@ -58,7 +58,10 @@ export function secretsAmong(variables: Variable[]): FoundSecret[] {
     .map(([name, value]) => ({ name, value, isWeak: isWordLike(name, value) || isCommon(value.toLowerCase()) }));
 }
 
-/** A weak or public secret is masked only after its name or in a URL. Masked everywhere, it would spoil messages. */
+/**
+ * Adds secrets to a redactor. A weak or public one is masked only after its name or in a URL, since masking it
+ * everywhere would make messages unreadable.
+ */
 export function addFound(redactor: Redactor, secrets: FoundSecret[], isPublic: (text: string) => boolean): void {
   for (const { name, value, isWeak } of secrets) {
     if (isWeak || isPublic(value)) redactor.addLabelled(value, name);
@@ -77,11 +80,11 @@ function secretsIn(name: string, value: string): Variable[] {
     return spellings(plain ?? quoted).flatMap((text): Variable[] => (isSecret(meaning, text) ? [[written, text]] : []));
   });
   const words = wordsOf(name);
-  // `DATABASE_PUBLIC_URL` is public only in that its host is.
+  // A public variable can still contain a password, as `DATABASE_PUBLIC_URL` does.
   if (PUBLIC_NAME.test(words) && !PASSWORD_NAME.test(words) && !/PRIVATE/.test(words)) return passwordsInUrl(value);
   inner.push(...passwordsInUrl(value), ...(value.includes('://') ? tokensInUrl(name, value) : []));
   if (/^[["' ]*[a-z][a-z\d+:]*:\/\//.test(value) || !isSecret(name, value)) return inner;
-  // As in `Bearer <token>`, `base64:<key>`, `<user>:<password>`, or a list of keys.
+  // Also mask the secret's parts, as in `Bearer <token>`, `base64:<key>`, `<user>:<password>`, or a list of keys.
   const parts = value
     .split(/^(?:Bearer |Basic |[a-z\d]+[:/])|,/)
     .filter((part) => part !== value && isSecret(name, part));
@@ -114,7 +117,7 @@ function isWordLike(name: string, value: string): boolean {
   return isPlainWord && value.length < (PASSWORD_NAME.test(words) || words === 'PWD' ? 8 : 12);
 }
 
-/** As `DB_PASSWORD` and `API_KEY_2` do. */
+/** Whether a variable's name ends in a word for a secret, as `DB_PASSWORD` and `API_KEY_2` do. */
 function endsInSecret(words: string): boolean {
   return PASSWORD_NAME.test(lastWordOf(words)) || new RegExp(`${TOKEN_NAME.source}[_\\d]*$`).test(words);
 }

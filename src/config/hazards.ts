@@ -5,10 +5,15 @@ import { idsIn, isCommand, isRecordId, parametersOf, segmentsOf } from './addres
 import { holdsSecret } from './address-secrets.ts';
 import { isTitleOfRecord, judgeStructure, type LinkStructure, wordAfterId } from './link-structure.ts';
 
-/** A link with a CSRF token is an action, and fails in any other session. A sign-in's `nonce` comes with a `client_id`. */
+/**
+ * Matches a CSRF token in a link. Such a link performs an action, and would fail in any other session. A `nonce` next
+ * to a `client_id` belongs to a sign-in, and does not count.
+ */
 const SESSION_TOKEN =
   /[?&]([\w-]*([cx]srf[\w-]*|authenticity_token|RequestVerificationToken)|_token|sectok|sesskey|form_?key|\w+nonce|(?<!client_id=.*)nonce(?!.*client_id=))=[^&#]/i;
-/** A link names its action in its first words. The rest of a long text describes its page. */
+/**
+ * Only this many words of a link's text are checked for an action. The rest of a long text describes the target page.
+ */
 const WORDS_THAT_COUNT = 4;
 const FILE =
   /\.(pdf|zip|gz|tar|csv|xlsx?|docx?|pptx?|png|jpe?g|gif|webp|svg|ico|mp[34]|webm|json|xml|txt|rss|atom|diff|patch|bundle|tgz|bz2|xz|7z|css|js|ics|dmg|exe)$/i;
@@ -26,24 +31,24 @@ export const HAZARD = {
 
 export interface Link extends LinkStructure {
   href: string;
-  /** All that a person or a screen reader would read on it. */
+  /** The link's visible text and its accessible labels. */
   text: string;
-  /** A framework would ask first, or send something else than GET. */
+  /** The link's attributes make a framework ask for confirmation, or send a request other than GET. */
   acts?: boolean;
-  /** It sends POST, DELETE or the like, and so tells nothing of what a GET of its address does. */
+  /** The link sends POST, DELETE or similar, so it says nothing about what a GET of the same URL does. */
   sendsOtherMethod?: boolean;
-  /** It holds the CSRF token of its page, under whatever name. */
+  /** The link contains its page's CSRF token, under any parameter name. */
   hasPageToken?: boolean;
-  /** Such as in a closed dropdown. */
+  /** The link is not visible, for example because it is in a closed dropdown. */
   isHidden?: boolean;
   isDownload?: boolean;
-  /** It is known to open a confirmation page, as the delete links of Django's admin do. */
+  /** The link is known to open only a confirmation page, as the delete links of Django's admin do. */
   onlyAsks?: boolean;
 }
 
 /**
- * Why an address must not be opened, if it must not. A link that was read from a page, and so has an `href`, is also
- * judged by its structure: in doubt it is not followed.
+ * The reason not to open a route, or undefined if it is safe. A link from a page (one with an `href`) is also judged by
+ * its structure, and is not followed if in doubt.
  */
 export function hazardOf(route: string, link: Partial<Link> = {}): string | undefined {
   const { text = '', acts, isDownload } = link;
@@ -66,12 +71,15 @@ export function looksLikeAction(route: string, link?: Partial<Link>): boolean {
   return hazard !== undefined && hazard !== HAZARD.file && hazard !== HAZARD.secret;
 }
 
-/** As in `/tasks/7/toggle`, `/toggle/7`, `/toggle.php?id=7`, `?toggle=7` and `?action=toggle`. */
+/**
+ * Whether a route applies a verb to a record, as in `/tasks/7/toggle`, `/toggle/7`, `/toggle.php?id=7`, `?toggle=7` and
+ * `?action=toggle`.
+ */
 function hasVerbForRecord(route: string): boolean {
   const parameters = parametersOf(route);
   const isShort = (words: string): boolean => words.split(' ').length <= 2;
   const commands = parameters.filter(isCommand).map(([, value]) => wordsOf(value));
-  // A long segment may be a record's title, but a command is none.
+  // Check a command parameter whatever its length. Only a long path segment could be a record's title.
   if (commands.some(says.verb)) return true;
   if ([wordsOf(wordAfterId(route) ?? ''), ...commands].filter(isShort).some(says.verbOrNoun)) return true;
   const last = segmentsOf(route).findLast((segment) => !isRecordId(segment)) ?? '';

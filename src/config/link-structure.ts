@@ -1,5 +1,6 @@
-// Tells an action from a screen by the structure of its link, which is the same in every language. An action is about
-// one record and adds a word to it. So such a link is doubtful, unless that word or the link's place shows a screen.
+// Tells whether a link performs an action or opens a screen, from its structure, which works in any language. An
+// action's URL usually names one record and adds a word, as in `/tasks/7/toggle`. Such a link is doubtful, unless the
+// added word or the link's position shows that it opens a screen.
 
 import { says, wordsOf } from './action-words.ts';
 import {
@@ -14,48 +15,51 @@ import {
   segmentsOf,
 } from './address-parts.ts';
 
-/** Where a link stands, and how it is marked up. Its addresses are a path and a query. */
+/** A link's position on its page, and its markup. URLs here are a path and a query. */
 export interface LinkStructure {
-  /** The page that it is on. */
+  /** The page that the link is on. */
   page?: string;
-  /** In a row or a card, the first link: that of the record itself. */
+  /** If the link is in a row or a card: that row's first link, which usually opens its record. */
   rowLink?: string;
-  /** It is that first link, and the row's text begins with it. */
+  /** The link is the first in its row, and the row's text begins with it. */
   isRowTitle?: boolean;
   /** For a row's title, the title link of a neighbouring row. */
   nextTitle?: string;
-  /** A link in another row that reads the same, and leads elsewhere. */
+  /** A link in another row with the same text but a different URL, such as each row's "Edit". */
   twin?: string;
   isInMenu?: boolean;
-  /** It is one of a group of links that includes the current page. */
+  /** The link is in a group of links that includes one to the current page. */
   isTab?: boolean;
-  /** It leads to another page of the same list. */
+  /** The link leads to another page of the same list. */
   isPager?: boolean;
-  /** It shows a picture or a symbol, and no words. */
+  /** The link shows an icon and no words. */
   isIcon?: boolean;
-  /** It is styled as a button, or is an option of a dropdown. */
+  /** The link is styled as a button, or is an option of a dropdown. */
   isButton?: boolean;
-  /** Its markup keeps robots or prefetching away, or is that of a switch or of a dangerous button. */
+  /** The link's markup turns off crawling or prefetching, or marks it as a switch or a dangerous button. */
   isMarked?: boolean;
 }
 
 type KnownLink = LinkStructure & { text?: string };
 
-/** A word after an id that is this long is the record's name, as in `/questions/7/how-to-begin`. */
+/** A segment of this many words after an id is the record's slug, as in `/questions/7/how-to-begin`. */
 const WORDS_OF_SLUG = 3;
-/** Such as `README.md` or `v1.2`, but no script or page. */
+/** Matches a segment such as `README.md` or `v1.2`, but not a script or page such as `edit.php`. */
 const FILE_OR_VERSION = /.\.(?!php|aspx?|jsp|cgi|do$|action|html?$)\w+$/i;
 /** In `/blog/2026/hello` the number is more likely a year than an id. */
 const YEAR_BEFORE_NAME = /^\D*\/(199|20[0-3])\d\/[^/?]+\/?$/;
 const NAMES_RECORD = /(^|[_\W])(id|pk|uuid|slug|name)s?\W*$|[a-z]I[dD]$/;
 
-/** With `unknown`, nothing speaks for either. Without a link, the address alone is judged. */
+/**
+ * Whether a link opens a screen or may be an action. `unknown` means that there is no evidence either way. Without
+ * `link`, only the route is judged.
+ */
 export function judgeStructure(route: string, link: KnownLink = {}): 'screen' | 'doubtful' | 'unknown' {
   const isTitle = link.isRowTitle && !link.twin;
   const isScreen = namesScreen(route, link);
   if (link.isPager || (isTitle && (isScreen || opensItsRow(route, link)))) return 'screen';
   if ((link.isMarked && !isScreen) || setsOption(route, link)) return 'doubtful';
-  // A sidebar may hold the actions of the page's record, or a list with actions of its own.
+  // Being in a menu is not enough: a sidebar may hold actions for the page's record, or a list whose rows have actions.
   const isOwnLink = link.isRowTitle || (!wordAfterId(route) && link.rowLink?.endsWith(route));
   const isAboutRecord = sharesId(route, link.page) || (!isOwnLink && sharesId(route, link.rowLink));
   const isNavigation = !link.twin && (link.isTab || (link.isInMenu && !isAboutRecord));
@@ -72,11 +76,11 @@ export function isTitleOfRecord(route: string, { isRowTitle, twin }: KnownLink):
   return Boolean(isRowTitle) && !twin && endsInId && namesScreen(route);
 }
 
-/** For the first link of a row: whether it opens the row's record, though its address names no screen. */
+/** Whether the first link of a row opens that row's record, although its URL has no word for a screen. */
 function opensItsRow(route: string, { text = '', nextTitle }: KnownLink): boolean {
   const word = wordsOf(wordAfterId(route) ?? '');
   if (YEAR_BEFORE_NAME.test(route) && word.includes(' ') && !says.verbOrNoun(word)) return true;
-  // "Finish Milk", for `/tasks/7/finish`, is the label of a command.
+  // If the text repeats the URL's word, as "Finish Milk" does for `/tasks/7/finish`, it labels an action.
   const repeatsWord = word !== '' && ` ${wordsOf(text)} `.includes(` ${word} `);
   return nextTitle !== undefined && hasSameShape(route, nextTitle) && !repeatsWord;
 }
@@ -97,14 +101,20 @@ export function wordAfterId(route: string): string | undefined {
   return at < 0 ? undefined : segments.slice(at).findLast((segment) => !isId(segment) && segment !== '#');
 }
 
-/** "Dismiss" with any parameter does. "Read" or "Archive" may as well be a tab or a filter, unless it names a record. */
+/**
+ * Whether a link's text is a command. "Dismiss" is one if the URL has any parameter. "Read" or "Archive" could be a tab
+ * or a filter, so they count only if the URL has a record's id.
+ */
 function readsAsCommand(route: string, text = '', isNavigation = false): boolean {
   const label = wordsOf(text);
   if (idsIn(route).length > 0) return isNavigation ? says.verb(label) : says.verbOrNoun(label);
   return says.verb(label) && parametersOf(route).some(([name]) => !pagesOrSorts(name));
 }
 
-/** A button that only adds a parameter to a record's own page. Apps often store such a choice on the account. */
+/**
+ * Whether the link is a button that only adds a parameter to a record's own page. Apps often save such a choice to the
+ * account.
+ */
 function setsOption(route: string, { isButton, page = '' }: KnownLink): boolean {
   if (!isButton || !sharesId(route, page) || !pathOf(page).endsWith(pathOf(route))) return false;
   const given = parametersOf(page).map(String);
@@ -122,7 +132,7 @@ function hasShapeOfAction(route: string): boolean {
   );
 }
 
-/** It is repeated for each row, or is about the record of its row or of its page. */
+/** Whether the link is repeated in each row, or refers to the record of its row or page. */
 function isBesideRecord(route: string, { twin, rowLink, page, isButton, isRowTitle }: KnownLink): boolean {
   if (twin || sharesId(route, page)) return true;
   if (!isRowTitle && (sharesId(route, rowLink) || isChildOf(route, rowLink))) return true;
@@ -133,14 +143,14 @@ function isBesideRecord(route: string, { twin, rowLink, page, isButton, isRowTit
   return mayBeRecord && looksLikeCommand && isChildOf(route, page);
 }
 
-/** The words of an address, apart from those that name its record, sort a list, or are in the address of its page. */
+/** The words of a route, apart from those that identify its record, sort a list, or are already in its page's URL. */
 function addedWords(route: string, { twin, rowLink, page }: KnownLink): string[] {
   const hasId = idsIn(route).length > 0;
   const isRecord = (part: string): boolean =>
     isId(part) || FILE_OR_VERSION.test(part) || (!hasId && !!twin && !partsOf(twin).includes(part));
   const known = [page, rowLink].flatMap((other) => (other && !hasSameShape(route, other) ? other : []));
   const last = segmentsOf(route).findLast((segment) => !isRecord(segment) && segment !== '#');
-  // In `/app.php?do=search&for=tea` the command says it all: the rest is its script, and its arguments.
+  // In `/app.php?do=search&for=tea`, only `search` matters. The rest is the script's name and the command's argument.
   const hasCommand = parametersOf(route).some((pair) => isCommand(pair) && pair[1] !== '');
   const isKnownPath =
     last === undefined || (!wordAfterId(route) && (hasCommand || known.flatMap(segmentsOf).includes(last)));
@@ -172,7 +182,7 @@ function isChildOf(route: string, parent?: string): boolean {
   return folder.length > 0 && parent !== undefined && pathOf(parent).endsWith(`/${folder.join('/')}`);
 }
 
-/** Whether they differ at most in their ids, and in a base path in front of `other`. */
+/** Whether two routes differ only in their ids, and in any base path in front of `other`. */
 function hasSameShape(route: string, other: string): boolean {
   const shapeOf = (address: string): string =>
     `/${[...segmentsOf(address), ...parametersOf(address).flat()].map((part) => (isId(part) ? ':id' : part)).join('/')}`;

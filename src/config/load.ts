@@ -35,7 +35,7 @@ export async function loadConfig(path: string = CONFIG_FILE, overrides: Override
 
 async function importConfig(file: string): Promise<{ default?: unknown }> {
   refuseAutoInstall(file);
-  // Under a global install the config's folder has no claude-runner to import from.
+  // Provide the `claude-runner` module ourselves, since with a global install the config's folder has none to import.
   Bun.plugin({
     name: 'claude-runner',
     setup(build) {
@@ -58,7 +58,7 @@ function refuseAutoInstall(file: string): void {
     ({ path }) => !isBuiltin(path) && /^(?!bun$|claude-runner(\/|$))(@[\w.-]+\/)?\w[\w.-]*(\/|$)/.test(path),
   );
   if (missing)
-    throw new SetupError(`${relative('.', file)}: cannot import ${missing.path}. Install it, or mend the path.`);
+    throw new SetupError(`${relative('.', file)}: cannot import ${missing.path}. Install it, or fix the path.`);
 }
 
 function importsOf(file: string): { path: string }[] {
@@ -77,10 +77,9 @@ function describeImportError(error: unknown, name: string, file: string): string
       return `${name} is not UTF-8 text. Save it as UTF-8.`;
     }
     const place = first.position ? `${relative('.', first.position.file)}:${first.position.line}` : name;
-    return `${place}: ${first.message}. Mend the syntax there.`;
+    return `${place}: ${first.message}. Fix the syntax error there.`;
   }
-  if (first instanceof ResolveMessage)
-    return `${name}: cannot import ${first.specifier}. Install it, or mend the path.`;
+  if (first instanceof ResolveMessage) return `${name}: cannot import ${first.specifier}. Install it, or fix the path.`;
   const line = first instanceof Error ? first.stack?.split(`${file}:`)[1]?.match(/^\d+/) : undefined;
   return `${name}${line ? `:${line}` : ''} threw while it loaded: ${messageOf(first)}`;
 }

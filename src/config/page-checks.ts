@@ -1,7 +1,10 @@
 import type { PageChecks, Route } from './schema.ts';
 import { pageChecksSchema } from './schema.ts';
 
-/** Even with the checks off an error page never passes; only `status: false` says otherwise. */
+/**
+ * The settings for `pageChecks: false`. `status` stays on, so that an error page only passes with an explicit
+ * `status: false`.
+ */
 const ALL_OFF = Object.fromEntries(
   Object.keys(pageChecksSchema.shape).flatMap((name) =>
     name === 'status' || name === 'ignore' ? [] : [[name, false]],
@@ -12,7 +15,7 @@ export function resolvePageChecks(given: boolean | PageChecks): PageChecks {
   return typeof given === 'object' ? given : pageChecksSchema.parse(given ? {} : ALL_OFF);
 }
 
-/** The config's page checks, with the route's own laid over them. The patterns to ignore add up. */
+/** The config's page checks, overridden by the route's own. The `ignore` patterns of both apply. */
 export function checksOfRoute(ofConfig: PageChecks, { pageChecks: own = {}, ignore = [] }: Route): PageChecks {
   const turnedOn = Object.entries(resolvePageChecks(true)).filter(([name]) => !ofConfig[name as keyof PageChecks]);
   const changes = own === true ? turnedOn : Object.entries(own || ALL_OFF).filter(([, value]) => value !== undefined);

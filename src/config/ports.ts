@@ -14,7 +14,7 @@ export class Ports {
     this.#byName = new Map([['', main]]);
   }
 
-  /** Those that have been handed out. */
+  /** All ports that have been handed out. */
   get all(): number[] {
     return [...this.#byName.values()];
   }
@@ -29,7 +29,7 @@ export class Ports {
   }
 }
 
-/** Puts `{port}` where a command names the app's port. The same number in `--timeout 3000` stays. */
+/** Replaces the app's port in a command with `{port}`. The same number in `--timeout 3000` is left alone. */
 export function commandOnAnyPort(command: string, appUrl: string): string {
   const { port } = new URL(appUrl);
   if (!port) return command;
@@ -40,7 +40,10 @@ export function commandOnAnyPort(command: string, appUrl: string): string {
   });
 }
 
-/** The same for a variable's value: `API_PORT=3000` and `http://localhost:3000` name the port, and `RATE_LIMIT=3000` does not. */
+/**
+ * Replaces the app's port in a variable's value with `{port}`: in `API_PORT=3000` and `http://localhost:3000`, but not
+ * in `RATE_LIMIT=3000`.
+ */
 export function valueOnAnyPort(name: string, value: string, appUrl: string): string {
   const { port } = new URL(appUrl);
   return port && value === port && PORT_VARIABLE.test(name) ? '{port}' : addressesOnAnyPort(value, appUrl);

@@ -20,11 +20,13 @@ const EXAMPLES: Record<string, string> = {
   devServer: "devServer: { command: 'npm run dev' }",
 };
 
-/** Words a schema violation with its place, what was expected and a remedy. Parse with `reportInput`. */
+/**
+ * Describes a schema violation: where it is, what was expected, and how to fix it. Needs a parse with `reportInput`.
+ */
 export function describeIssue(issue: Issue, parent: Path = []): string {
   const path = [...parent, ...issue.path];
   if (issue.code === 'invalid_union') {
-    // The alternative whose outer type fits is the one that was meant.
+    // Report on the member of the union whose outer type matches, since that is probably what the user meant.
     const meant = issue.errors.flat().find((inner) => inner.path.length > 0 || expectation(inner).includes(' at '));
     if (meant) return describeIssue(meant, path);
   }
@@ -59,8 +61,8 @@ export function describeReadError(error: unknown): string {
 }
 
 export function suggest(typed: string, known: readonly string[]): string {
-  const far = (name: string): number => distance(name.toLowerCase(), typed.toLowerCase());
-  return `Did you mean ${known.toSorted((a, b) => far(a) - far(b))[0]}?`;
+  const distanceTo = (name: string): number => distance(name.toLowerCase(), typed.toLowerCase());
+  return `Did you mean ${known.toSorted((a, b) => distanceTo(a) - distanceTo(b))[0]}?`;
 }
 
 export function describeUnknownSection(typed: string, sections: string[]): string {

@@ -27,7 +27,10 @@ function isExpression(source: string): boolean {
   }
 }
 
-/** Runs a copy, cut off from its closure, on a tracker that has every field. */
+/**
+ * Runs the function without its closure, on a stub that has every property. Returns the message of any
+ * `ReferenceError`.
+ */
 function referenceErrorIn(source: string): string | undefined {
   const anything: unknown = new Proxy(() => {}, {
     get: (_, key) => (key === Symbol.toPrimitive ? () => 1 : key === Symbol.iterator ? () => [].values() : anything),

@@ -14,7 +14,7 @@ export function parseAppUrl(typed: string): string {
   }
   if (url.username || url.password) {
     throw new SetupError(
-      'appUrl holds a user name or password. Give them as auth: { basic: { username, password } } instead.',
+      'appUrl contains a user name or password. Give them as auth: { basic: { username, password } } instead.',
     );
   }
   if (url.search || url.hash.replace(/^#\/?/, '')) {
@@ -27,7 +27,7 @@ export function routeUrl(appUrl: string, route: string): string {
   return new URL(appUrl + route).href;
 }
 
-/** The route that a URL stands for; none if it is outside the app. */
+/** The route of a URL, or undefined if the URL is outside the app. */
 export function routeOf(appUrl: string, address: string): string | undefined {
   const url = URL.parse(address, appUrl);
   if (!url) return undefined;
@@ -37,12 +37,16 @@ export function routeOf(appUrl: string, address: string): string | undefined {
   return rest.startsWith('/') ? rest : `/${rest}`;
 }
 
-/** Takes a route as it was meant: with or without its slash, or as a full URL of the app. */
+/**
+ * Normalises a route that the user typed: with or without a leading slash, or as a full URL. `place` names its config
+ * key for errors.
+ */
 export function parseRoute(appUrl: string, typed: string, place: string): string {
   const refuse = (why: string): SetupError =>
     new SetupError(`${place} is ${JSON.stringify(typed.slice(0, 80))}; ${why}`);
   if (Buffer.byteLength(typed) > MAX_ROUTE_BYTES) throw refuse('a route can be 8 KB at most.');
-  if (/\p{Cc}/u.test(typed)) throw refuse('it holds a line break or another control character. List one route each.');
+  if (/\p{Cc}/u.test(typed))
+    throw refuse('it contains a line break or another control character. Give each route its own entry.');
 
   const { host, protocol } = new URL(appUrl);
   const address = typed.startsWith(`${host}/`) ? `${protocol}//${typed}` : typed;

@@ -1,4 +1,4 @@
-// Tells by its name whether a file is made to hold secrets. Source code, such as `secrets.ts`, never is.
+// Tells from a file's name whether it is meant to hold secrets. Source files, such as `secrets.ts`, do not count.
 
 /** `.env`, `.env.local`, `.envrc`, Compose's `db.env` and Wrangler's `.dev.vars`. */
 export const DOTENV_NAME = /^\.env|\.env$|^\.dev\.vars/i;
@@ -9,7 +9,7 @@ const LOGIN_FILE = /^(\.?(npmrc|pypirc|netrc|pgpass|htpasswd|git-credentials|doc
 const DATA_FILE = /^\.?[^.]+$|(?<!\.flow)\.(ya?ml|json[c5]?|toml|ini|cfg|conf|properties|xml|plist|txt|csv|enc)$/i;
 const SECRET_NAME = /(^|[._-])(secrets?|credentials?|passwords|service[_-]?account(key)?)([._-]|$)/i;
 const SECRET_FOLDER = /(^|\/)\.?secrets\//i;
-/** All that is in these is secret, as in `.envs/.production/.django`. */
+/** Every file in these folders is secret, such as `.envs/.production/.django`. */
 const KEY_FOLDER = /(^|\/)\.(env[^/]*|ssh|aws|kube|gnupg)\//i;
 
 /** `path` has forward slashes. */

@@ -1,10 +1,10 @@
 // Finds secrets by the form of a value: random text, and the passwords and tokens in a URL.
 import type { Variable } from './dotenv-files.ts';
 
-/** The user may be an email address. */
+/** Matches `user:password@` in a URL. The user may be an email address. */
 const URL_LOGIN = /:\/\/([^\s:/]*)(?::([^\s?]{0,500}|\S{0,500}))?@/g;
 
-// Not by `URL.parse`, which refuses a list of hosts and a password that is not encoded.
+// `URL.parse` is not used, because it rejects a list of hosts and a password that is not encoded.
 export function passwordsInUrl(url: string): Variable[] {
   // Go's MySQL driver takes `user:password@tcp(host)/database`.
   const logins = url.replace(/^(?=[^\s/:]+:\S{0,500}@(tcp|unix)\()/, '://').matchAll(URL_LOGIN);
@@ -22,12 +22,15 @@ export function tokensInUrl(name: string, url: string): Variable[] {
   return [...user, ...inPath.filter(isToken)].map((token) => [name, token]);
 }
 
-/** The user and the database in a URL. A password is often the same word. */
+/** The user name and the database name in a URL. A development password is often the same word. */
 export function namesInUrl(url: string): string[] {
   return /:\/\/([^\s:/]*):\S{0,500}@[^/]*\/?([^?]*)/.exec(url.toLowerCase())?.slice(1) ?? [];
 }
 
-/** A long run of digits and letters in both cases, or of hex digits. Forty of those are a commit. */
+/**
+ * Whether a value has a long run of mixed-case letters and digits, or of hex digits. Exactly 40 hex digits is a commit
+ * hash, and does not count.
+ */
 export function looksRandom(value: string): boolean {
   const isMixed = (run: string): boolean => /\d.*[a-z]/.test(run) && /[A-Z]/.test(run) && !/[a-z]{8}/.test(run);
   const isHex = (run: string): boolean => /^[\da-f]{32,}$/.test(run) && run.length !== 40;

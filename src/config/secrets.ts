@@ -5,13 +5,16 @@ import { addFound, type FoundSecret, KEY_LINE, PRIVATE_KEY, secretsAmong, VENDOR
 import type { Config } from './resolve.ts';
 import type { Login } from './schema.ts';
 
-/** A header such as `X-Preview: 1` is no secret, and masking it would spoil every message. */
+/** A shorter header value, as in `X-Preview: 1`, is not a secret. Masking it would make messages unreadable. */
 const SHORTEST_HEADER_SECRET = 6;
-/** The app inherits these, and so could show them. */
+/** The runner's own tokens. The app inherits them, and so could print them. */
 const OWN_TOKENS = ['GITHUB_TOKEN', 'GH_TOKEN', 'ANTHROPIC_API_KEY', 'CLAUDE_CODE_OAUTH_TOKEN'];
 const PUBLIC_HEADER = /^(accept(-\w+)?|content-type|user-agent|cache-control|origin|referer)$/i;
 
-/** A redactor that knows the secrets of the config, the shell and the project's `.env*` files. A session's are added as they come. */
+/**
+ * Creates a redactor for the secrets in the config, the shell and the project's `.env*` files. Session secrets are
+ * added later.
+ */
 export function createRedactor(config: Config, found: FoundSecret[] = environmentSecrets(config)): Redactor {
   const { notifications, auth, headers, devServer, claude, endpoints } = config;
   const redactor = new Redactor();
@@ -43,7 +46,7 @@ export function createRedactor(config: Config, found: FoundSecret[] = environmen
   return redactor;
 }
 
-/** Reads the shell and the project's files as they are now. */
+/** Finds the secrets in the shell's environment and the project's files, as they are now. */
 export function environmentSecrets(config: Config): FoundSecret[] {
   const given = [process.env, config.devServer?.env ?? {}, config.claude.env].flatMap((env) => Object.entries(env));
   const variables = given.map(([name, value = '']): Variable => [name, value]);
@@ -55,7 +58,9 @@ export function addDotenvSecrets(redactor: Redactor, folders: string[], config: 
   addFound(redactor.environment, secretsAmong(folders.flatMap(dotenvVariables)), publicWords(config));
 }
 
-/** Masks each as far as that does not spoil ordinary text. */
+/**
+ * Adds secrets to a redactor. Short or word-like ones are masked only in some contexts, to keep ordinary text readable.
+ */
 export function addSecrets(redactor: Redactor, secrets: string[], config: Config): void {
   const isPublic = publicWords(config);
   for (const secret of secrets.map((written) => written.trim()).filter(Boolean)) {
@@ -81,7 +86,8 @@ export function totpKeyIn(secret: string): string {
   return key.replace(/[\s=+-]|%20|%3D/gi, '').toUpperCase();
 }
 
-// The rest of an address names the app and the user, which are no secrets.
+// The ways that a TOTP key can be written. The rest of an `otpauth://` URL names the app and the user, which are not
+// secret.
 function totpSpellings(secret: string): string[] {
   const key = totpKeyIn(secret);
   const spellings = [key, key.replace(/.{4}/g, '$& ')].flatMap((one) => [one, one.toLowerCase()]);
@@ -98,14 +104,14 @@ function headerSecrets(name: string, value: string): string[] {
   return [credentials, password];
 }
 
-/** What an address itself calls a secret, however short. */
+/** The credentials in a URL, and the values of parameters with a name such as `token`, however short. */
 function tokensIn(address: string): string[] {
   const { username = '', password = '', searchParams = [] } = URL.parse(address) ?? {};
   const named = [...searchParams].flatMap(([name, value]) => (/pass|secret|token|key/i.test(name) ? value : []));
   return [new URLSearchParams(`=${password || username}`).get('') ?? '', ...named];
 }
 
-// The host is no secret, and may be the app's own.
+// Masks a secret URL, such as a webhook's. Its host alone is not masked, since that may be the app's own.
 function addAddress(redactor: Redactor, address: string): void {
   const url = URL.parse(address);
   if (url?.pathname !== '/' || url.search) redactor.addWhole(address);
@@ -113,7 +119,10 @@ function addAddress(redactor: Redactor, address: string): void {
   for (const part of parts.filter(({ length }) => length >= 12)) redactor.add(part);
 }
 
-/** Whether a short secret also stands in a name that every report shows. */
+/**
+ * Returns a test for whether a short secret is also part of a name that every report shows, such as a route or a user
+ * name.
+ */
 function publicWords({ appName, appUrl, routes, auth }: Config): (secret: string) => boolean {
   const usernames = Object.values(auth.logins).map(({ username = '' }) => username);
   const names = [appName, appUrl, ...Object.keys(routes), ...usernames, ...Object.values(auth.accountMap)];

@@ -2,7 +2,10 @@ import { SetupError } from '../system/errors.ts';
 import { isLocal } from './dev-command.ts';
 import type { Config } from './resolve.ts';
 
-/** Whatever presses buttons calls this first. `what` names it, such as `pageChecks.controls`. */
+/**
+ * Throws unless the app holds only test data. Call it before pressing any buttons. `what` names the feature, such as
+ * `pageChecks.controls`.
+ */
 export function requireTestData(config: Config, what: string, alternative = ''): void {
   if (holdsTestData(config)) return;
   const { origin } = new URL(config.appUrl);
@@ -17,8 +20,8 @@ export function holdsTestData(config: Config): boolean {
 }
 
 /**
- * Whether claude may see and use the page at an address. That takes more than `isAppUrl`: the config has to name its
- * origin, as `appUrl`, in `testData`, or for one on this machine in `appOrigins`.
+ * Whether claude may see and use a page. This is stricter than `isAppUrl`: the page's origin must be that of `appUrl`,
+ * be listed in `testData`, or be a local one in `appOrigins`.
  */
 export function isTestOrigin(url: string, config: Config): boolean {
   const origin = URL.parse(url)?.origin ?? 'null';
@@ -26,7 +29,7 @@ export function isTestOrigin(url: string, config: Config): boolean {
   return named.some((one) => new URL(one).origin === origin) || isListed(origin, config);
 }
 
-/** Whether it is a web address outside those origins. `about:blank` and the like are not. */
+/** Whether a URL is an HTTP page that `isTestOrigin` rejects. `about:blank` and similar URLs do not count. */
 export function isOnOtherSite(url: string, config: Config): boolean {
   return url.startsWith('http') && !isTestOrigin(url, config);
 }

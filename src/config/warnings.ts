@@ -2,14 +2,14 @@ import { traitsOf } from './driver-traits.ts';
 import { suggest } from './problems.ts';
 import type { ParsedConfig } from './schema.ts';
 
-/** Settings that are valid, but will have no effect as they stand. `accountsOfFlows` has an entry for each flow. */
+/** Warnings for settings that are valid but have no effect. `accountsOfFlows` has the `as` value of each flow. */
 export function* unusedSettings(config: ParsedConfig, accountsOfFlows: string[]): Generator<string> {
   const sections = Object.keys(config.routes);
   for (const key of ['accountMap', 'logins', 'storageState'] as const) {
     for (const section of Object.keys(config.auth[key]).filter(
       (name) => !accountsOfFlows.includes(name) && !sections.includes(name),
     )) {
-      yield `auth.${key}.${section} names no section of routes. ${sections.length > 0 ? suggest(section, sections) : 'No flow has it as its `as` either.'}`;
+      yield `auth.${key}.${section} names no section of routes. ${sections.length > 0 ? suggest(section, sections) : 'No flow names it in `as` either.'}`;
     }
   }
   for (const [name, value] of Object.entries(config.headers)) {

@@ -22,30 +22,30 @@ import { CopyShell, type Purpose } from './shell.ts';
 import { type Slot, takeSlot } from './slot.ts';
 
 export interface CopyOptions {
-  /** The user's. */
+  /** The user's config. */
   config: Config;
   recipe: Recipe;
   /** The root of the user's checkout. */
   root: string;
-  /** A commit of the user's own, whose set-up runs with no sandbox. Any other code comes in through `switchTo`. */
+  /** A commit that the user trusts: its set-up runs outside the sandbox. Load any other code with `switchTo`. */
   commit: string;
   redactor: Redactor;
   signal: AbortSignal;
   say(text: string): void;
-  /** Those of the run's lock, if the caller holds it. */
+  /** The child processes of the run's lock, if the caller holds the lock. */
   children?: Children;
   logFile?: string;
   firstProtected?(paths: string[], tree: string): Promise<string | undefined>;
 }
 
 /**
- * The app, run from a git worktree outside the checkout. What its server and its checks write is undone when they end, so
- * while nothing runs, the worktree holds only the edits that the caller has made.
+ * A copy of the app, run from a git worktree outside the checkout. Whatever its server or checks write is undone when
+ * they stop, so between runs the worktree contains only the caller's edits.
  */
 export class AppCopy implements AsyncDisposable {
-  /** With this config, a sweep opens the copy. */
+  /** The config for sweeping the copy. */
   readonly config: Config;
-  /** Where its sweeps keep their files. Nobody asks for a stop or a pause there. */
+  /** The state folder for sweeps of the copy. Stop and pause requests are not read from it. */
   readonly state: StateFolder;
   readonly #app: App;
   readonly #shell: CopyShell;
@@ -54,7 +54,7 @@ export class AppCopy implements AsyncDisposable {
   #resources?: AsyncDisposable;
   #running?: { recovery: Recovery & AsyncDisposable; tree: string };
 
-  /** Rejects with a `SetupError` if it cannot be set up. */
+  /** Creates a copy and runs its set-up. Rejects with a `SetupError` if the set-up fails. */
   static async open(options: CopyOptions): Promise<AppCopy> {
     const { config, root, commit, signal, say } = options;
     await using stack = new AsyncDisposableStack();
@@ -121,14 +121,14 @@ export class AppCopy implements AsyncDisposable {
     };
   }
 
-  /** Stops the server, and gives the copy the files of a tree or commit. Gives how the set-up fails, if it does. */
+  /** Stops the server, and switches the copy to a tree or commit. Returns an error message if the set-up fails. */
   async switchTo(treeOrCommit: string): Promise<string | undefined> {
     await this.stop();
     const failure = await this.#setup.switchTo(await this.worktree.treeOf(treeOrCommit));
     return failure && `${this.options.recipe.setupKey} fails: ${failure}`;
   }
 
-  /** Has the dev server up. Gives why it does not start, if it does not. */
+  /** Starts the dev server unless it is running. `failure` says why it did not start. */
   async start(): Promise<{ recovery: Recovery; failure?: string }> {
     if (!this.#running) writeFileSync(this.#app.logFile, '');
     this.#running ??= { tree: await this.#treeToRun(), recovery: createRecovery(this.config, this.#app) };
@@ -155,7 +155,7 @@ export class AppCopy implements AsyncDisposable {
     if (running) await this.worktree.restore(running.tree);
   }
 
-  /** Runs commands such as the project's tests. `changed` are the tracked files that they wrote to. */
+  /** Runs commands such as the project's tests. `changed` lists the tracked files that they modified. */
   async check(commands: string[]): Promise<{ failure?: string; changed: string[] }> {
     if (commands.length === 0) return { changed: [] };
     await this.stop();
@@ -181,7 +181,7 @@ export class AppCopy implements AsyncDisposable {
     return tree;
   }
 
-  /** Up to the first that fails. */
+  /** Runs commands until one fails, and returns that command's error message. */
   async #run(commands: Command[], purpose: Purpose): Promise<string | undefined> {
     const { config, redactor, signal } = this.options;
     for (const { command, cwd } of commands) {

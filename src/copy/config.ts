@@ -1,5 +1,5 @@
-// The user's config, turned to a copy. Routes, flows and the extension still come from the user's checkout, so that no
-// edit in the copy can change how it is judged.
+// Adapts the user's config to a copy of the app. Routes, flows and the extension still come from the user's checkout,
+// so that a patch cannot change the tests that judge it.
 import type { Config } from '../config/resolve.ts';
 import { isOnLoopback } from '../sandbox/policy.ts';
 import { type Recipe, reachableServers } from './recipe.ts';

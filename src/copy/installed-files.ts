@@ -1,4 +1,4 @@
-// What a set-up has put into a copy, file by file.
+// Inspects the files that the set-up commands added to a copy.
 import { constants, existsSync, lstatSync, realpathSync, type Stats } from 'node:fs';
 import { copyFile, readdir, rename } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
@@ -9,7 +9,7 @@ import { holdsSource } from './named-paths.ts';
 
 export type Files = Map<string, Stats>;
 
-/** These files and folders, and all that is in them. Links are not followed. */
+/** Lists `paths` and everything inside them, recursively. Symbolic links are not followed. */
 export async function filesIn(paths: string[], found: Files = new Map()): Promise<Files> {
   for (const path of paths) {
     const stat = lstatSync(path, { throwIfNoEntry: false });
@@ -23,7 +23,7 @@ export async function filesIn(paths: string[], found: Files = new Map()): Promis
   return found;
 }
 
-/** The links that lead out of `folder`, each with the place where it ends. */
+/** The symbolic links that point outside `folder`, each with its final target. */
 function linksOutOf(folder: string, files: Files): [link: string, target: string][] {
   return [...files]
     .filter(([path, stat]) => stat.isSymbolicLink() && existsSync(path))
@@ -32,8 +32,9 @@ function linksOutOf(folder: string, files: Files): [link: string, target: string
 }
 
 /**
- * A link to the user's `node_modules` also leads to the user's workspace packages. The copy would then run those, and not
- * its own. Gives the places outside the copy that its links lead to, and rejects with a `SetupError` if one is such code.
+ * Returns the targets of the links that point outside the copy. Rejects with a `SetupError` if one leads to the user's
+ * source, because the copy would then run that code instead of its own. A link to the user's `node_modules` can do so,
+ * through workspace packages.
  */
 export async function checkedLinkTargets(
   files: Files,
@@ -53,18 +54,21 @@ export async function checkedLinkTargets(
     ) ?? [];
   if (!link) return links.map(([, path]) => path);
   throw new SetupError(
-    `${relative(isWithin(link, copy) ? copy : root, link)} leads to ${target}, so the copy would run your checkout's code in place of its own. Have ${setupKey} install the packages, and not link to yours.`,
+    `${relative(isWithin(link, copy) ? copy : root, link)} leads to ${target}, so the copy would run your checkout's code instead of its own. Change ${setupKey} to install the packages instead of linking to yours.`,
   );
 }
 
-/** Python's counterpart of a link is a `.pth` file, which lists folders. */
+/** Finds Python's editable installs: `.pth` files, which list folders to import from and so act as links. */
 function editableInstallsIn(files: Files): [file: string, target: string][] {
   return [...files]
     .filter(([path, stat]) => stat.isFile() && /site-packages\/[^/]+\.pth$/.test(path))
     .flatMap(([path]) => (readText(path).match(/^\/.*\S/gm) ?? []).map((target): [string, string] => [path, target]));
 }
 
-/** pnpm and Bun install hard links to a store that all projects share. Writing to one would change it for them all. */
+/**
+ * Replaces hard links with copies. pnpm and Bun link to a store that all projects share, so a write would affect them
+ * all.
+ */
 export async function breakHardLinks(files: Files): Promise<void> {
   const shared = [...files].flatMap(([path, stat]) => (stat.isFile() && stat.nlink > 1 ? path : []));
   const workers = Array.from({ length: 8 }, async (_, worker) => {

@@ -1,4 +1,4 @@
-// Installed packages outlast their copy, so that the next one need not install them again.
+// Keeps installed packages after their copy is removed, so that the next copy does not have to install them again.
 import { existsSync, mkdirSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
@@ -10,9 +10,9 @@ import type { Slot } from './slot.ts';
 const installSchema = z.object({
   /** A hash of all that the install depends on. */
   key: z.string(),
-  /** What it has made, from the root of the copy. */
+  /** The paths that the install created, relative to the copy. */
   paths: z.array(z.string()),
-  /** When each of those files last changed. No program can set that time back, as it can the time of modification. */
+  /** The ctime of each installed file. Unlike the mtime, a program cannot set it back. */
   changedAt: z.record(z.string(), z.number()),
 });
 export type Install = z.infer<typeof installSchema>;
@@ -21,9 +21,9 @@ export async function describeInstall({ worktree }: Slot, key: string, paths: st
   return { key, paths, changedAt: timesOf(await filesIn(paths.map((path) => join(worktree, path)))) };
 }
 
-/** Removes what has been added to the install, such as a cache. False if its own files have been changed. */
+/** Removes files that were added after the install, such as caches. Returns false if an installed file was changed. */
 export async function resetInstall({ worktree }: Slot, install: Install): Promise<boolean> {
-  // A patch may have put a link in the place of a folder, so that these paths lead out of the copy.
+  // A patch may have replaced a folder with a link, so that these paths would lead out of the copy.
   if (install.paths.some((path) => hasLinkOnPath(worktree, dirname(path)))) return false;
   const files = await filesIn(install.paths.map((path) => join(worktree, path)));
   const now = timesOf(files);
@@ -42,7 +42,10 @@ export async function keepInstall(slot: Slot, install: Install): Promise<void> {
   replaceJson(join(kept, 'install.json'), install);
 }
 
-/** Moves the kept install into the copy, if it has this key. Gives it if it is whole: systems clear old temporary files. */
+/**
+ * Moves the kept install into the copy if its key matches. Returns it only if it is complete, since systems delete old
+ * temporary files.
+ */
 export async function reuseInstall(slot: Slot, key: string): Promise<Install | undefined> {
   const { worktree, kept } = slot;
   const install = readJson(join(kept, 'install.json'), installSchema);
@@ -54,7 +57,7 @@ export async function reuseInstall(slot: Slot, key: string): Promise<Install | u
   return install?.key === key && (await resetInstall(slot, install)) ? install : undefined;
 }
 
-/** A folder's own time changes with each file that is added to it. */
+/** A folder counts as 0, because its ctime changes whenever a file is added to it. */
 function timesOf(files: Files): Record<string, number> {
   return Object.fromEntries([...files].map(([path, stat]) => [path, stat.isDirectory() ? 0 : stat.ctimeMs]));
 }

@@ -20,8 +20,8 @@ export function pathsNamedBy(command: string, { root, projectDir }: Checkout): s
 }
 
 /**
- * `node /home/ana/shop/api.js` would run the user's file in place of the copy's. Gives a function that moves such paths to
- * the copy, and leaves those that git does not track.
+ * Returns a function that rewrites paths in the checkout to paths in the copy, except for untracked files. Without it,
+ * `node /home/ana/shop/api.js` would run the user's file instead of the copy's.
  */
 export function moverToCopy({ root, projectDir }: Checkout, tracked: string[], copy: string): (text: string) => string {
   const folders = [projectDir, root].map(RegExp.escape).join('|');

@@ -9,11 +9,14 @@ import { type Address, addressOf, addressOfUrl, isOnLoopback } from '../sandbox/
 import { whyNoSandbox } from '../sandbox/system-sandbox.ts';
 import { SetupError } from '../system/errors.ts';
 
-/** Its commands and variables may hold `{port}` and `{port:NAME}`. Its folders are those of the user's checkout. */
+/**
+ * How to set up and start a copy. Commands and variables may contain `{port}` and `{port:NAME}`. Folders are in the
+ * user's checkout.
+ */
 export interface Recipe {
-  /** Left out, the packages are installed. */
+  /** The set-up commands. By default the project's packages are installed. */
   setup?: string[];
-  /** The key of the config that holds `setup`, or that could. */
+  /** The config key to name in messages about the set-up: `fix.setup` or `devServer.setup`. */
   setupKey: string;
   start: { command: string; cwd: string };
   env: Record<string, string | undefined>;
@@ -30,7 +33,7 @@ export function recipeOfFix({ appUrl, projectDir, devServer, fix }: Config): Rec
       };
   if (!start) {
     throw new SetupError(
-      "fix has to start a copy of the app, and knows no command for that. Set fix.devCommand, such as 'npm run dev -- --port {port}'.",
+      "fix has to start a copy of the app, but the config has no start command. Set fix.devCommand, such as 'npm run dev -- --port {port}'.",
     );
   }
   const setup = fix.setup ?? devServer?.setup;
@@ -56,12 +59,15 @@ export async function checkSandbox({ sandbox }: Recipe): Promise<void> {
   );
 }
 
-/** The servers beyond the copy that its code may use. It could reach those of `appOrigins` through its pages anyway. */
+/**
+ * The servers outside the copy that its code may connect to. Local `appOrigins` are included, since its pages can reach
+ * those anyway.
+ */
 export function reachableServers({ appOrigins }: Config, { connect }: SandboxSettings): Address[] {
   return [...connect.map(addressOf), ...appOrigins.map(addressOfUrl).filter(isOnLoopback)];
 }
 
-/** The app's address in a copy. An app on another machine is copied to this one. */
+/** The URL of a copy of the app. The copy of a remote app runs on localhost. */
 export function urlOfCopy(appUrl: string, port: number): string {
   const url = new URL(appUrl);
   if (!isLocal(appUrl)) Object.assign(url, { protocol: 'http:', hostname: 'localhost' });

@@ -1,4 +1,5 @@
-// The package registries that a set-up may reach from the sandbox. It gets their addresses, and never their tokens.
+// Finds the package registries that sandboxed set-up commands may reach. They get the registries' URLs, but never their
+// tokens.
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
@@ -18,21 +19,21 @@ export interface Registries {
   addresses: Address[];
   /** The variables that choose a mirror. */
   env: Record<string, string>;
-  /** The lines of the user's `~/.npmrc` that do so. */
+  /** The lines of the user's `~/.npmrc` that choose a mirror. */
   npmrc: string;
 }
 
-/** `folders` may have an `.npmrc` of the project's. */
+/** Reads the environment, `~/.npmrc`, and any `.npmrc` in `folders`. */
 export function findRegistries(variables: Record<string, string | undefined>, folders: string[]): Registries {
-  const ofVariables = Object.entries(variables).flatMap(([name, value = '']) =>
+  const fromVariables = Object.entries(variables).flatMap(([name, value = '']) =>
     NAMES_REGISTRY.test(name) ? setting(name, value) : [],
   );
-  const ofUser = npmrcIn(homedir());
-  const urls = [...ofVariables, ...ofUser, ...folders.flatMap(npmrcIn)].map(([, url]) => url);
+  const fromUserNpmrc = npmrcIn(homedir());
+  const urls = [...fromVariables, ...fromUserNpmrc, ...folders.flatMap(npmrcIn)].map(([, url]) => url);
   return {
     addresses: [...PUBLIC.map((host) => ({ host, port: 443 })), ...urls.map(addressOfUrl)],
-    env: Object.fromEntries(ofVariables),
-    npmrc: ofUser.map(([key, url]) => `${key}=${url}\n`).join(''),
+    env: Object.fromEntries(fromVariables),
+    npmrc: fromUserNpmrc.map(([key, url]) => `${key}=${url}\n`).join(''),
   };
 }
 
@@ -42,7 +43,7 @@ function npmrcIn(folder: string): [string, string][] {
   return lines.flatMap(([, key = '', url = '']) => setting(key, url));
 }
 
-/** Nothing if the value is no address. */
+/** The setting with any credentials removed from its URL. Empty if the value is not a URL. */
 function setting(name: string, value: string): [string, string][] {
   const address = value.replace(/\/\/[^/]*@/g, '//');
   return /^https?:\/\/[^,]+(\/|$)/.test(address) && URL.canParse(address) ? [[name, address]] : [];

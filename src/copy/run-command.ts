@@ -15,11 +15,11 @@ export interface CommandFailure {
 }
 
 const KEPT_CHARACTERS = 200_000;
-const SHOWN = { lines: 60, ofLine: 300 };
+const SHOWN = { lines: 60, lineLength: 300 };
 /** How long the pipes may stay open after the command has ended. */
 const LINGER = 500;
 
-/** Waits for a command to end. Gives nothing if it has passed. */
+/** Waits for a command to exit. Returns undefined if it succeeded. */
 export async function failureOf(
   child: Child,
   timeout: number,
@@ -38,12 +38,12 @@ export async function failureOf(
   return { how, output };
 }
 
-/** With the end of its output. */
+/** An error message for a failed command, with the last lines of its output. */
 export function describeFailure(command: string, { how, output }: CommandFailure, redact: Redact): string {
   const lines = printable(redact(output))
     .split('\n')
     .filter((line) => line.trim())
     .slice(-SHOWN.lines)
-    .map((line) => cut(line, SHOWN.ofLine));
+    .map((line) => cut(line, SHOWN.lineLength));
   return [`\`${redact(command)}\` ${how}.`, ...lines].join('\n');
 }

@@ -1,4 +1,4 @@
-// Makes the files of a copy ready to run, and does so again when a change of them calls for it.
+// Runs the set-up commands of a copy, and runs them again when its files change in a way that needs it.
 import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
@@ -21,19 +21,20 @@ interface Parts {
   root: string;
   slot: Slot;
   worktree: Worktree;
-  /** The user's own tree, and the paths of its files. */
+  /** The git tree of the user's commit, and the paths of its files. */
   base: { tree: string; tracked: string[] };
-  /** The copy's folders in which packages are needed. The user's own commands run in the first. */
+  /** The folders of the copy that need packages installed. Set-up commands from the config run in the first. */
   folders: [string, ...string[]];
   shell: Pick<CopyShell, 'confine' | 'clearTemporaryFiles'>;
-  /** Gives how the first command that fails does so. */
+  /** Runs commands until one fails, and returns that command's error message. */
   run(commands: Command[], purpose: Purpose): Promise<string | undefined>;
-  /** The first of these tracked files that a set-up of `tree` may not change. */
+  /** Returns the first of `paths` that the set-up of `tree` is not allowed to change. */
   firstProtected?(paths: string[], tree: string): Promise<string | undefined>;
 }
 
-/** What an install reads, beside the lockfile. */
-const OF_INSTALL = /^(package\.json|\.npmrc|\.yarnrc(\.yml)?|pnpm-workspace\.yaml|bunfig\.toml|.+\.(patch|prisma))$/;
+/** The files that affect a package install, apart from the lockfile. */
+const INSTALL_INPUTS =
+  /^(package\.json|\.npmrc|\.yarnrc(\.yml)?|pnpm-workspace\.yaml|bunfig\.toml|.+\.(patch|prisma))$/;
 
 /**
  * A set-up that builds or migrates runs again for each tree. A plain install of packages is shared by all trees with the
@@ -42,9 +43,9 @@ const OF_INSTALL = /^(package\.json|\.npmrc|\.yarnrc(\.yml)?|pnpm-workspace\.yam
 export class Setup {
   readonly #commands: Command[];
   #runsForEachTree: boolean;
-  /** The tree that the copy is ready for, as long as no other has run since. */
+  /** The tree that the copy is set up for. Cleared as soon as another tree's code runs. */
   #readyFor?: string;
-  /** The plain install that the copy holds. */
+  /** The package install that the copy currently has, if the set-up does nothing else. */
   #install?: Install;
   /** The tracked files that the first set-up has changed. */
   #changedAtFirst?: string[];
@@ -58,7 +59,7 @@ export class Setup {
     this.#runsForEachTree = recipe.setup !== undefined && recipe.setup.length > 0;
   }
 
-  /** Sets up the user's own code, with no sandbox, and then confines the shell. Rejects with a `SetupError`. */
+  /** Sets up the user's own code outside the sandbox, and then turns the sandbox on. Rejects with a `SetupError`. */
   async first(say: (text: string) => void): Promise<void> {
     const { recipe, root, slot, worktree, base, shell } = this.parts;
     const { setupKey } = recipe;
@@ -78,7 +79,7 @@ export class Setup {
     );
     this.#runsForEachTree ||= this.#holdsOwnCode(files);
     if (this.#runsForEachTree && recipe.sandbox) {
-      // It will run there for each patch, and none should be blamed for what the sandbox refuses.
+      // Each patch's set-up will run in the sandbox. Test that now, so that no patch is blamed for a denied access.
       say('Trying the set-up in the sandbox.');
       const failure = await this.#run(base.tree, 'setup');
       if (failure) throw new SetupError(`${setupKey} does not work in the sandbox. ${failure}`);
@@ -86,7 +87,10 @@ export class Setup {
     this.#readyFor = base.tree;
   }
 
-  /** Gives the copy the files of a tree, with nothing that other code has built or migrated. Gives how that fails. */
+  /**
+   * Switches the copy to a tree, discarding what other code has built or migrated. Returns an error message if the
+   * set-up fails.
+   */
   async switchTo(tree: string): Promise<string | undefined> {
     const { worktree, shell } = this.parts;
     if (tree === this.#readyFor) return void (await worktree.restore(tree));
@@ -97,12 +101,15 @@ export class Setup {
     return failure;
   }
 
-  /** Call it before the copy's code runs, with the tree that its files are then. */
+  /** Records which tree's code is about to run in the copy. */
   noteRun(tree: string): void {
     if (tree !== this.#readyFor) this.#readyFor = undefined;
   }
 
-  /** Call it last, when nothing runs in the copy. Only an install of the user's own code is kept. */
+  /**
+   * Saves the installed packages for the next copy, if they match the user's own commit. Call it last, when nothing is
+   * running.
+   */
   async keepPackages(): Promise<void> {
     const { slot, base } = this.parts;
     if (this.#runsForEachTree || !this.#install || this.#changedAtFirst?.length) return;
@@ -117,16 +124,19 @@ export class Setup {
       const failure = await (isAsBase ? this.#run(base.tree, 'trusted setup') : this.#run(tree, 'setup'));
       if (failure) return failure;
     }
-    await worktree.restore(tree, { isAfresh: true });
+    await worktree.restore(tree, { removeIgnored: true });
     return undefined;
   }
 
-  /** In an emptied copy, so that a trusted set-up meets nothing that a patch has left. */
+  /**
+   * Empties the copy and runs the set-up. A trusted set-up runs outside the sandbox, so it must not find anything that
+   * a patch left.
+   */
   async #run(tree: string, purpose: Purpose): Promise<string | undefined> {
     const { slot, worktree, run, firstProtected } = this.parts;
     this.#install = undefined;
     await worktree.forgetSetup();
-    await worktree.restore(tree, { isAfresh: true });
+    await worktree.restore(tree, { removeIgnored: true });
     const failure = await run(this.#commands, purpose);
     const changed = await worktree.keepSetup();
     this.#changedAtFirst ??= changed;
@@ -134,7 +144,7 @@ export class Setup {
       changed.filter((path) => !this.#changedAtFirst?.includes(path)),
       tree,
     );
-    if (failure || rewritten) return failure ?? `It changed ${rewritten}, which may not be changed.`;
+    if (failure || rewritten) return failure ?? `The set-up changed ${rewritten}, which is protected.`;
     if (this.#runsForEachTree) return undefined;
     await breakHardLinks(await this.#madeFiles());
     this.#install = await describeInstall(slot, await this.#keyOf(tree), worktree.madeBySetup);
@@ -150,8 +160,8 @@ export class Setup {
   async #keyOf(tree: string): Promise<string> {
     if (this.#commands.length === 0) return '';
     const entries = entriesOf(await runGit(this.parts.root, ['ls-tree', '-r', '-z', tree]));
-    const inputs = entries.filter((entry) => isLockfile(nameIn(entry)) || OF_INSTALL.test(nameIn(entry)));
-    // Compiled packages fit one version of Node.
+    const inputs = entries.filter((entry) => isLockfile(nameIn(entry)) || INSTALL_INPUTS.test(nameIn(entry)));
+    // Native packages are compiled for one version of Node, so the hash includes it.
     const node = Bun.which('node');
     return hashOf([this.#commands, inputs, node && statSync(node).mtimeMs]);
   }
@@ -159,7 +169,7 @@ export class Setup {
   /** Whether the install has built a package of the repository, or has copied one into `node_modules`. */
   #holdsOwnCode(files: Files): boolean {
     const { base, worktree } = this.parts;
-    // Frameworks keep their caches in dot folders, and renew those by themselves.
+    // Dot folders do not count: frameworks keep their caches there, and refresh those themselves.
     if (worktree.madeBySetup.some((path) => !/(^|\/)(node_modules|\.[^/]+)(\/|$)/.test(path))) return true;
     const manifests = base.tracked.filter((path) => path.endsWith('/package.json'));
     const names = new Set(

@@ -8,13 +8,16 @@ import { Sandbox } from '../sandbox/sandbox.ts';
 import { neededBy, toolchainsOn } from '../sandbox/toolchains.ts';
 import type { Child, Children } from '../system/children.ts';
 import { isWithin } from '../system/paths.ts';
-import { inheritedVariables, installVariables, OF_CERTIFICATES } from './environment.ts';
+import { CERTIFICATE_VARIABLES, inheritedVariables, installVariables } from './environment.ts';
 import { explainFailure } from './explain.ts';
 import { pathsNamedBy } from './named-paths.ts';
 import { type Recipe, reachableServers } from './recipe.ts';
 import { findRegistries, type Registries } from './registries.ts';
 
-/** A set-up may reach the package registries, and the runner may reach a server. Only the user's own code is trusted. */
+/**
+ * What a command is for, which decides its access. A set-up may reach the package registries, and a server may accept
+ * connections. A trusted set-up is the user's own code, and runs outside the sandbox.
+ */
 export type Purpose = 'trusted setup' | 'setup' | 'server' | 'check';
 
 interface Parts {
@@ -24,11 +27,14 @@ interface Parts {
   worktree: Worktree;
   ports: Ports;
   children: Children;
-  /** Turns the paths of the checkout's tracked files, in a command or a variable, into those of the copy. */
+  /** Rewrites paths of the checkout's tracked files, in a command or a variable, to their paths in the copy. */
   toCopy(text: string): string;
 }
 
-/** Test runners then do not watch. And an install sets up no git hooks, which a worktree shares with the user. */
+/**
+ * These keep test runners out of watch mode, and keep installs from adding git hooks, which a worktree shares with the
+ * user's checkout.
+ */
 const UNATTENDED = { CI: 'true', HUSKY: '0', SKIP_INSTALL_SIMPLE_GIT_HOOKS: '1' };
 
 export class CopyShell {
@@ -49,8 +55,8 @@ export class CopyShell {
   }
 
   /**
-   * From now on, every command runs in the sandbox. Call it before any code but the user's has run, since it takes from the
-   * copy what may be read: `linked` are the files outside it that the set-up has made links to.
+   * Turns the sandbox on for all later commands. Call it before any untrusted code has run, because the readable paths
+   * are taken from the copy's current state. `linked` lists the files outside the copy that the set-up linked to.
    */
   confine(linked: string[], folder: string): void {
     const { config, recipe, root, worktree, children } = this.parts;
@@ -61,7 +67,7 @@ export class CopyShell {
       .split(delimiter)
       .filter((path) => isAbsolute(path) && !isWithin(path, worktree.dir));
     const certificates = Object.entries(this.#env).flatMap(
-      ([name, path]) => (OF_CERTIFICATES.test(name) && path) || [],
+      ([name, path]) => (CERTIFICATE_VARIABLES.test(name) && path) || [],
     );
     const programs = [...toolchainsOn(programFolders, user), ...linked.flatMap((path) => neededBy(path, user))];
     const registries = findRegistries(installVariables(), [root, config.projectDir]);
@@ -84,7 +90,7 @@ export class CopyShell {
   /** `cwd` is a folder of the copy. */
   spawn(typed: string, cwd: string, purpose: Purpose): Promise<Child> {
     const { config, root, ports, children, toCopy } = this.parts;
-    // A set-up copies from the checkout on purpose.
+    // Set-up commands keep their paths, because they copy files from the checkout on purpose.
     const command = ports.fill(purpose.endsWith('setup') ? typed : toCopy(typed));
     const usual =
       purpose === 'server' ? { cwd, env: this.#env } : { cwd, env: { ...UNATTENDED, ...this.#env }, input: '' };
@@ -106,7 +112,10 @@ export class CopyShell {
     await this.#confinement?.sandbox.clearTemporaryFiles();
   }
 
-  /** Names the key of the config that would give a command what its output says that it lacks. */
+  /**
+   * If a command's output shows that it lacked a file, a connection or a variable, names the config key that would
+   * provide it.
+   */
   explain(output: string): string | undefined {
     return explainFailure(output, this.#confinement?.sandbox.explain(output) ?? [], this.#env);
   }

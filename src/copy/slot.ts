@@ -1,5 +1,6 @@
-// Where copies of the app live. It is outside the checkout, so that nothing finds the user's `.env` or packages by
-// looking upwards, and on a path with no dot folder, from which Express and others refuse to serve.
+// Manages the folders where copies of the app live. They are outside the checkout, so that nothing finds the user's
+// `.env` or packages in a parent folder. Their path has no dot folder, since Express and others refuse to serve files
+// from one.
 import { existsSync, lstatSync, mkdirSync, readdirSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, sep } from 'node:path';
@@ -11,21 +12,24 @@ import { SetupError } from '../system/errors.ts';
 import { readJson, removeFolder, replaceJson } from '../system/files.ts';
 import { hashOf } from '../system/hash.ts';
 
-/** The folders of one copy. Disposing of it removes all but `kept`. */
+/** The folders of one copy. Disposing of the slot removes all of them except `kept`. */
 export interface Slot extends AsyncDisposable {
   worktree: string;
-  /** For the files of sweeps and of the sandbox. */
+  /** Holds the temporary files of sweeps and of the sandbox. */
   scratch: string;
   /** Installed packages wait here for the next copy. */
   kept: string;
-  /** For a caller that holds no lock of its own. */
+  /** Tracks child processes under the slot's lock, for a caller that does not hold the run's lock. */
   children: Children;
 }
 
 /** This file names the repository whose worktree the slot holds. */
 const REPOSITORY = 'repository.json';
 
-/** Takes the project's first free slot. It has the same path each time, since installed packages may hold their own. */
+/**
+ * Takes the project's first free slot. Its path is always the same, because installed packages can contain absolute
+ * paths.
+ */
 export async function takeSlot(stateDir: string, root: string): Promise<Slot> {
   const isOutside = (base: string): boolean => !(base + sep).startsWith(root + sep);
   const base = bases().find((path) => isOutside(path) && !path.includes(`${sep}.`));
@@ -38,7 +42,10 @@ export async function takeSlot(stateDir: string, root: string): Promise<Slot> {
   }
 }
 
-/** Removes the copies that a killed run has left, and ends their processes. With `andPackages`, nothing stays. */
+/**
+ * Removes the copies that a killed run left, and stops their processes. With `andPackages`, kept packages are removed
+ * too.
+ */
 export async function removeAbandonedCopies(stateDir: string, { andPackages = false } = {}): Promise<void> {
   const slots = bases()
     .filter((base) => existsSync(base) && isOwn(base))
@@ -75,16 +82,19 @@ async function openSlot(dir: string, root: string): Promise<Slot> {
   };
 }
 
-/** Unless the user has chosen, /var/tmp comes first: /tmp may be held in memory, and packages are large. */
+/**
+ * Candidate folders for copies. Unless TMPDIR is set, /var/tmp comes first, because /tmp may be in memory and packages
+ * are large.
+ */
 function bases(): string[] {
-  // macOS always sets it, to a path so long that no Unix socket would fit below it.
+  // Ignore macOS's default TMPDIR. Its path is too long for a Unix socket to be created inside it.
   const chosen = process.env.TMPDIR?.startsWith('/var/folders/') ? undefined : process.env.TMPDIR;
   const folders = [chosen ?? '/var/tmp', tmpdir(), '/var/tmp', '/tmp'].filter(existsSync);
   const name = `claude-runner-copies-${process.getuid?.() ?? 0}`;
   return [...new Set(folders.map((folder) => join(realpathSync(folder), name)))];
 }
 
-/** Everyone may write to a temporary folder, so another account could have made this one first. */
+/** Checks the owner, because any account could have created this folder in a shared temporary directory. */
 function isOwn(base: string): boolean {
   const stat = lstatSync(base);
   return stat.isDirectory() && stat.uid === (process.getuid?.() ?? stat.uid);

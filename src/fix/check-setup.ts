@@ -2,7 +2,7 @@ import { Repository } from '../agent/repository.ts';
 import type { Config } from '../config/resolve.ts';
 import { configOfSweeps } from '../copy/config.ts';
 import { checkSandbox, recipeOfFix } from '../copy/recipe.ts';
-import { checkCanSign } from '../git/commit-tree.ts';
+import { checkCanSign } from '../git/commits.ts';
 import { checkSetup } from '../planning/job-kinds.ts';
 import { planJobs } from '../planning/jobs.ts';
 import { readKnowledge } from '../state/knowledge.ts';

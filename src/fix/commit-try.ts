@@ -1,4 +1,4 @@
-import { commitTree } from '../git/commit-tree.ts';
+import { commitTree } from '../git/commits.ts';
 import type { FixItem } from '../results/fix.ts';
 import { checkMayMove, updateBranch } from './branch.ts';
 import { commitMessage } from './commit-message.ts';

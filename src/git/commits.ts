@@ -1,21 +1,53 @@
-import { entriesOf, git } from './run-git.ts';
+import { messageOf, SetupError } from '../system/errors.ts';
+import { entriesOf, type GitOwner, git, runGit } from './run-git.ts';
 
 const MAX_UNCOMMITTED = 200;
 
-/** The commit that the project is at. Outside a repository, CI may still say. */
+/** The project's current commit. Outside a git repository, CI's environment variables may still name it. */
 export async function commitOf(projectDir: string): Promise<string | undefined> {
   return (await commitNamed('HEAD', projectDir)) ?? process.env.GITHUB_SHA ?? process.env.CI_COMMIT_SHA;
 }
 
-/** The full id of a branch, tag or commit that the repository has. */
+/** Resolves a branch, tag or commit to its full hash. Undefined if the repository does not have it. */
 export function commitNamed(name: string, dir: string): Promise<string | undefined> {
   return git(dir, 'rev-parse', '--verify', '--quiet', '--end-of-options', `${name}^{commit}`);
 }
 
-/** The commit, and the files that differ from it. A new folder ends in a slash. Undefined if that cannot be said. */
+/**
+ * The current commit and the uncommitted paths. A new folder ends in a slash. Undefined without git, or with too many
+ * paths.
+ */
 export async function checkoutOf(dir: string): Promise<{ commit: string; uncommitted: string[] } | undefined> {
   const commit = await commitNamed('HEAD', dir);
   const status = commit && (await git(dir, 'status', '--porcelain', '-z', '--no-renames', '--untracked-files=normal'));
   const uncommitted = entriesOf(status).map((entry) => entry.slice('XY '.length));
   return commit && status !== undefined && uncommitted.length <= MAX_UNCOMMITTED ? { commit, uncommitted } : undefined;
+}
+
+const OWN_IDENTITY = ['-c', 'user.name=claude-runner', '-c', 'user.email=claude-runner@localhost'];
+/** Long enough to type a passphrase. */
+const SIGNING_TIMEOUT = 2 * 60_000;
+
+/** Creates a commit as the user's `git commit` would, signed if they sign theirs. No branch points to it yet. */
+export async function commitTree(
+  root: string,
+  { tree, parent, message }: { tree: string; parent: string; message: string },
+  owner: GitOwner = {},
+): Promise<string> {
+  const identity = (await git(root, 'var', 'GIT_COMMITTER_IDENT')) ? [] : OWN_IDENTITY;
+  const signing = (await signsCommits(root)) ? ['--gpg-sign'] : [];
+  const args = [...identity, 'commit-tree', ...signing, '-p', parent, tree];
+  return runGit(root, args, { ...owner, input: message, timeout: SIGNING_TIMEOUT });
+}
+
+/** Signs a throwaway commit, so that a locked signing key is noticed while the user is still at the terminal. */
+export async function checkCanSign(root: string): Promise<void> {
+  if (!(await signsCommits(root))) return;
+  await commitTree(root, { tree: 'HEAD^{tree}', parent: 'HEAD', message: 'Test the signing key' }).catch((error) => {
+    throw new SetupError(`commit.gpgsign is on, and no commit can be signed. Unlock your key. ${messageOf(error)}`);
+  });
+}
+
+async function signsCommits(root: string): Promise<boolean> {
+  return (await git(root, 'config', '--type=bool', 'commit.gpgsign')) === 'true';
 }

@@ -13,10 +13,10 @@ export interface ChangedFile {
 
 const STATUSES: Record<string, string> = { A: 'added', D: 'removed', R: 'renamed' };
 
-/** They keep the user's git config from changing the output, or from running a program. */
+/** These flags keep the user's git config from changing the output or running a program. */
 const PLAIN = ['--no-ext-diff', '--no-textconv', '--no-color', '--no-relative', '--submodule=short', '--find-renames'];
 
-/** How the tracked files differ from a commit: as they are now, or at the commit `to`. */
+/** The tracked files that changed between the commit `from` and either the commit `to` or the working tree. */
 export async function changedFiles(dir: string, from: string, to?: string): Promise<ChangedFile[]> {
   const diff = async (...format: string[]): Promise<string> => {
     const output = await git(dir, 'diff', ...PLAIN, ...format, from, ...(to ? [to] : []), '--');
@@ -24,7 +24,7 @@ export async function changedFiles(dir: string, from: string, to?: string): Prom
       throw new SetupError(`git cannot compare with ${from}. To see why, run: git diff ${from}`);
     return output;
   };
-  // A file that became a link comes twice, under one header.
+  // A file that became a symbolic link has two patches with the same header, so group them.
   const parts = `\n${await diff('--patch')}`.split('\ndiff --git ').slice(1);
   const patches = [...Map.groupBy(parts, (part) => part.split('\n', 1)[0]).values()].map((one) => one.join('\n'));
 
@@ -41,7 +41,7 @@ export async function changedFiles(dir: string, from: string, to?: string): Prom
   return files;
 }
 
-/** With both names of a file that was renamed. */
+/** The changed paths, with both the old and the new path of a renamed file. */
 export async function changedPaths(dir: string, from: string, to: string): Promise<string[]> {
   return (await changedFiles(dir, from, to)).flatMap(({ path, formerPath }) =>
     formerPath ? [formerPath, path] : path,

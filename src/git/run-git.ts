@@ -4,35 +4,39 @@ import { MARK_VARIABLE } from '../system/processes.ts';
 import { runProgram } from '../system/run-program.ts';
 import { cut, duration, oneLine } from '../system/text.ts';
 
-/** In a git hook these are set, and would point every command at the user's own index and files. */
-export const LOCATES_REPOSITORY = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR)$/;
+/**
+ * git sets these variables inside a hook. If inherited, they would point every command at the user's own index and
+ * files.
+ */
+const LOCATES_REPOSITORY = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR)$/;
 
-// A hook is the user's, and meant for their own checkouts and commits. A file monitor would outlive the worktree.
+// The user's hooks are meant for their own checkouts and commits. A file monitor would keep running after the worktree
+// is gone.
 const SETTINGS = ['core.hooksPath=/dev/null', 'core.fsmonitor=false', 'submodule.recurse=false', 'gc.auto=0'];
 
-/** A push uses the network, and so can a checkout, through a filter such as Git LFS. */
+/** Generous, because a push uses the network, and so can a checkout with Git LFS. */
 const TIMEOUT = 10 * 60_000;
 
 const QUERY_TIMEOUT = 60_000;
 
-/** What ties a command to a run. */
+/** Ties a git command to a run, so that it stops when the run does. */
 export interface GitOwner {
   signal?: AbortSignal;
-  /** That of the runner's children, by which git is found and ended after a `kill -9`. */
+  /** The mark of the runner's child processes. The next start uses it to find and stop git after a `kill -9`. */
   mark?: string;
 }
 
-/** Asks git a question. Undefined if git fails, or is not installed. */
+/** Runs a read-only git command and returns its output. Undefined if git fails or is not installed. */
 export function git(dir: string, ...args: string[]): Promise<string | undefined> {
   return runGit(dir, args, { timeout: QUERY_TIMEOUT }).catch(() => undefined);
 }
 
-/** The entries of what git prints with `-z`. */
+/** Splits the NUL-separated output that git prints with `-z`. */
 export function entriesOf(output = ''): string[] {
   return output.split('\0').slice(0, -1);
 }
 
-/** Gives what git prints, without the last newline. Rejects with a `SetupError` if git fails. */
+/** Runs git and returns its output without the final newline. Rejects with a `SetupError` if git fails. */
 export async function runGit(
   dir: string,
   args: string[],
@@ -51,6 +55,6 @@ export async function runGit(
   const { failed, timedOut, stdout, error } = await runProgram('git', [...settings, ...args], options);
   if (!failed) return stdout;
   const command = args.find((arg) => /^[a-z-]+$/.test(arg) && !arg.startsWith('-'));
-  if (timedOut) throw new SetupError(`git ${command} did not end within ${duration(timeout)}.`);
+  if (timedOut) throw new SetupError(`git ${command} did not finish within ${duration(timeout)}.`);
   throw new SetupError(`git ${command} failed: ${cut(oneLine(error), 500)}`);
 }

@@ -6,8 +6,9 @@ import { commitNamed } from './commits.ts';
 import { entriesOf, type GitOwner, runGit } from './run-git.ts';
 
 /**
- * Fills the submodules of a tree in `target`, as plain files. They come from the user's own clones in `root`, so this needs
- * no network and changes no repository. One that the user has not cloned stays empty. Gives the paths of all.
+ * Checks out a tree's submodules into `target` as plain files, and returns their paths. They are copied from the user's
+ * clones in `root`, so no network is needed and no repository changes. A submodule that the user has not cloned stays
+ * empty.
  */
 export async function checkOutSubmodules(
   root: string,

@@ -5,14 +5,17 @@ import { isWithin } from '../system/paths.ts';
 import { entriesOf, type GitOwner, runGit } from './run-git.ts';
 import { checkOutSubmodules } from './submodules.ts';
 
-/** A checkout of the runner's own, with an index of its own. It is on no branch. A state of its files is a git tree. */
+/** A detached git worktree that belongs to the runner. The state of its files is saved and restored as git trees. */
 export class Worktree {
-  /** What the set-up has added or changed. It stays as it is, and is in no commit. A folder ends in a slash. */
-  #ofSetup: string[] = [];
-  /** The same for what git ignores, such as installed packages. */
-  #ignoredOfSetup: string[] = [];
+  /**
+   * The paths that the set-up commands added or changed. They are never restored or committed. A folder ends in a
+   * slash.
+   */
+  #setupPaths: string[] = [];
+  /** The git-ignored paths that the set-up commands added, such as installed packages. */
+  #ignoredSetupPaths: string[] = [];
 
-  /** Undefined until their files are checked out. */
+  /** The paths of the submodules. Undefined until they are checked out. */
   #submodules?: string[];
 
   private constructor(
@@ -23,7 +26,7 @@ export class Worktree {
     private readonly owner: GitOwner,
   ) {}
 
-  /** `dir` must not exist yet. `removeWorktree` takes it away again. */
+  /** `dir` must not exist yet. Call `removeWorktree` to remove it. */
   static async create(root: string, dir: string, commit: string, owner: GitOwner = {}): Promise<Worktree> {
     await runGit(root, ['worktree', 'add', '--force', '--force', '--detach', '--no-checkout', dir, commit], owner);
     const worktree = new Worktree(root, dir, await runGit(dir, ['rev-parse', '--absolute-git-dir']), owner);
@@ -33,37 +36,40 @@ export class Worktree {
 
   /** The files and folders that the set-up has added or changed, from the root. */
   get madeBySetup(): string[] {
-    const all = [...this.#ofSetup, ...this.#ignoredOfSetup].map((path) => path.replace(/\/$/, ''));
+    const all = [...this.#setupPaths, ...this.#ignoredSetupPaths].map((path) => path.replace(/\/$/, ''));
     return [...new Set(all)].filter((path) => !all.some((other) => other !== path && isWithin(path, other)));
   }
 
-  /** Enough of the repository for `git rev-parse HEAD`. Its config may hold a token, and its history an old secret. */
+  /**
+   * The parts of the repository that `git rev-parse HEAD` needs. The rest stays hidden from the sandbox: git's config
+   * may contain a token, and its history an old secret.
+   */
   get headFiles(): string[] {
     const common = join(this.gitDir, '../..');
     return [this.gitDir, join(common, 'objects/info'), join(common, 'refs/heads')];
   }
 
-  /** Takes all that differs from the commit by now for the work of the set-up. Gives the tracked files among that. */
+  /** Records every current change as made by the set-up commands. Returns the tracked files that they changed. */
   async keepSetup(): Promise<string[]> {
     const changed = await this.changedSinceSnapshot();
     const untracked = async (...flags: string[]): Promise<string[]> =>
       entriesOf(await this.#git(['ls-files', '-z', '--others', '--exclude-standard', '--directory', ...flags]));
-    this.#ofSetup = [...changed, ...(await untracked())];
-    this.#ignoredOfSetup = await untracked('--ignored');
+    this.#setupPaths = [...changed, ...(await untracked())];
+    this.#ignoredSetupPaths = await untracked('--ignored');
     await this.#git(['update-index', '--skip-worktree', '-z', '--stdin'], changed.map((path) => `${path}\0`).join(''));
     return changed;
   }
 
-  /** Empties it. The next `restore` brings back the tracked files, and nothing of the set-up. */
+  /** Empties the worktree. The next `restore` brings back the tracked files, but not what the set-up commands made. */
   async forgetSetup(): Promise<void> {
     for (const name of readdirSync(this.dir)) if (name !== '.git') await removeFolder(join(this.dir, name));
     await this.#git(['read-tree', '--empty']);
-    [this.#ofSetup, this.#ignoredOfSetup, this.#submodules] = [[], [], undefined];
+    [this.#setupPaths, this.#ignoredSetupPaths, this.#submodules] = [[], [], undefined];
   }
 
-  /** Why a file could never be part of a commit, if that is so. */
+  /** The reason why a file cannot be committed, or undefined if it can. */
   async whyNotCommittable(path: string): Promise<string | undefined> {
-    if (this.#ofSetup.some((own) => isWithin(path, own))) return 'the set-up writes it';
+    if (this.#setupPaths.some((own) => isWithin(path, own))) return 'the set-up writes it';
     const answer = await this.#git(
       ['check-ignore', '-z', '--stdin', '--verbose', '--non-matching'],
       `./${path}\0`,
@@ -73,11 +79,11 @@ export class Worktree {
     return pattern && !pattern.startsWith('!') ? 'git ignores it' : undefined;
   }
 
-  /** The tree of the files as they are now. */
+  /** Saves the current files as a git tree, and returns its hash. */
   async snapshot(): Promise<string> {
     const pathspecs = [
       '.',
-      ...[...this.#ofSetup, ...(this.#submodules ?? [])].map((path) => `:(exclude,literal)${path}`),
+      ...[...this.#setupPaths, ...(this.#submodules ?? [])].map((path) => `:(exclude,literal)${path}`),
     ];
     await this.#git(['add', '--all', '--pathspec-from-file=-', '--pathspec-file-nul'], pathspecs.join('\0'));
     return this.#git(['write-tree']);
@@ -92,16 +98,18 @@ export class Worktree {
     return entriesOf(await this.#git(['diff', '--name-only', '--no-renames', '--ignore-submodules=all', '-z']));
   }
 
-  /** Makes the files those of a tree or commit. Files that git ignores stay, such as a build, unless it `isAfresh`. */
-  async restore(tree: string, { isAfresh = false } = {}): Promise<void> {
+  /**
+   * Resets the files to a tree or commit. Ignored files, such as build output, are kept unless `removeIgnored` is set.
+   */
+  async restore(tree: string, { removeIgnored = false } = {}): Promise<void> {
     await this.#git(['read-tree', '--reset', '-u', tree]);
-    const kept = [...this.#ofSetup, ...(isAfresh ? this.#ignoredOfSetup : [])];
+    const kept = [...this.#setupPaths, ...(removeIgnored ? this.#ignoredSetupPaths : [])];
     const excludes = kept.map((path) => `--exclude=/${path.replace(/[\\*?[ ]/g, '\\$&')}`);
-    await this.#git(['clean', '-d', '--force', '--force', '--quiet', ...(isAfresh ? ['-x'] : []), ...excludes]);
+    await this.#git(['clean', '-d', '--force', '--force', '--quiet', ...(removeIgnored ? ['-x'] : []), ...excludes]);
     this.#submodules ??= await checkOutSubmodules(this.root, tree, this.dir, this.owner);
   }
 
-  /** Empty if there is no difference. */
+  /** The patch between two trees. Empty if they are the same. */
   diff(from: string, to: string, without: string[] = []): Promise<string> {
     const pathspecs = without.map((path) => `:(exclude,literal)${path}`);
     return this.#git([
@@ -117,7 +125,8 @@ export class Worktree {
     ]);
   }
 
-  // With both paths named, git cannot fall back on the user's checkout, whatever becomes of the worktree's .git file.
+  // Naming both paths keeps git from falling back on the user's checkout if the worktree's .git file is changed or
+  // removed.
   #git(args: string[], input?: string): Promise<string> {
     return runGit(this.dir, [`--git-dir=${this.gitDir}`, `--work-tree=${this.dir}`, ...args], {
       ...this.owner,

@@ -1,14 +1,14 @@
-// Who the token is, and whose text can be trusted.
+// Finds out which account the token belongs to, and which authors can be trusted.
 
 import type { GitHub } from './client.ts';
-import { Refusal, unlessRefused } from './errors.ts';
+import { GitHubRefusal, unlessRefused } from './errors.ts';
 
 export interface Authored {
   user: { login: string; type: string } | null;
   author_association?: string;
 }
 
-/** The login of a workflow's own token. That token works in no other repository. */
+/** The login of the token that GitHub Actions gives a workflow. That token only works in its own repository. */
 export const ACTIONS_LOGIN = 'github-actions[bot]';
 
 /** The login under which the token posts. */
@@ -16,20 +16,21 @@ export async function ownLogin({ api }: GitHub): Promise<string> {
   const user = await unlessRefused([403], api.users.getAuthenticated());
   if (user) return user.data.login;
 
-  // The token of an app, such as that of Actions, may not ask REST who it is. GraphQL tells it.
+  // An app's token, such as the one from Actions, is not allowed to call GET /user. GraphQL does report its login.
   try {
     const { viewer } = await api.graphql<{ viewer: { login: string } }>('{ viewer { login } }');
     return viewer.login.replace(/(\[bot\])?$/, '[bot]');
   } catch (error) {
-    const isRefused = error instanceof Refusal || (error instanceof Error && error.name === 'GraphqlResponseError');
+    const isRefused =
+      error instanceof GitHubRefusal || (error instanceof Error && error.name === 'GraphqlResponseError');
     if (isRefused) return ACTIONS_LOGIN;
     throw error;
   }
 }
 
 /**
- * Whether the author may write to the repository. The association does not tell: a `MEMBER` or a `COLLABORATOR` may have
- * read access only, and someone whose membership is private looks like an outsider. If GitHub will not say, it is false.
+ * Whether the author has write access to the repository. `author_association` is not enough: a `MEMBER` or a
+ * `COLLABORATOR` may be read-only, and a private member looks like an outsider. False if GitHub refuses to say.
  */
 export async function hasWriteAccess(
   { api, repository }: GitHub,

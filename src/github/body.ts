@@ -1,12 +1,12 @@
-// The text of a review, comment or issue: a hidden marker, and as much Markdown as GitHub takes.
+// Builds the body of a review, comment or issue: a hidden marker, then as much Markdown as GitHub accepts.
 
-/** GitHub's limit is 65,536 "characters". No way of counting those gives more than the bytes. */
+/** GitHub allows 65,536 "characters", and does not say how it counts them. Counting bytes is always safe. */
 const MAX_BYTES = 65_536;
 const CUT_NOTE = '_The rest is left out, as it is too long for GitHub._';
 
-/** What has been opened and not yet closed. */
+/** The Markdown blocks that are open at some line. */
 interface OpenBlocks {
-  /** With its indentation. */
+  /** The opening line's code fence, with its indentation. */
   fence?: string;
   details: number;
 }
@@ -15,7 +15,7 @@ export function markedBody(label: string, markdown: string): string {
   return cutToFit(`${markerOf(label)}\n\n${markdown.toWellFormed()}`, MAX_BYTES);
 }
 
-/** Only a marker at the very start counts, where no quoted text can be. */
+/** Only a marker at the very start counts, since one further down could be in quoted text. */
 export function hasMarker(label: string, body: string | null | undefined): boolean {
   return body?.startsWith(markerOf(label)) ?? false;
 }
@@ -28,7 +28,7 @@ function markerOf(label: string): string {
 export function cutToFit(markdown: string, maxBytes: number): string {
   if (Buffer.byteLength(markdown) <= maxBytes) return markdown;
   let kept = '';
-  // One byte is for the end of the line that is cut.
+  // Reserve one byte for the newline after the truncated line.
   let room = maxBytes - 1;
   let open: OpenBlocks = { details: 0 };
   for (const line of markdown.split('\n')) {
@@ -36,7 +36,8 @@ export function cutToFit(markdown: string, maxBytes: number): string {
     const size = Buffer.byteLength(line) + 1;
     if (size + endingOf(after).length > room) {
       const start = firstBytes(line, room - endingOf(open).length);
-      // Half a code span is no longer code, so the text in it could mention someone. Half a tag would hide the rest.
+      // Do not cut inside a code span, whose text could then @-mention someone, or inside a tag, which would hide the
+      // rest.
       return `${kept}${open.fence ? start : start.replace(/(?<!\\)(\\\\)*[`<].*|~~~.*/s, '')}\n${endingOf(open)}`;
     }
     kept += `${line}\n`;
@@ -62,7 +63,7 @@ function endingOf({ fence, details }: OpenBlocks): string {
   return `${fence ? `${fence}\n` : ''}${'\n</details>\n'.repeat(details)}\n${CUT_NOTE}`;
 }
 
-/** Ends at a whole character. */
+/** The first `bytes` bytes of a text, without splitting a character. */
 function firstBytes(text: string, bytes: number): string {
   const { read } = new TextEncoder().encodeInto(text, new Uint8Array(Math.max(0, bytes)));
   return text.slice(0, read);

@@ -2,15 +2,17 @@ import { Octokit } from '@octokit/rest';
 import { SetupError } from '../system/errors.ts';
 import { unlessRefused } from './errors.ts';
 import { type RetryContext, TIMING, withRetries } from './retry.ts';
-import { findSettings, type Settings } from './settings.ts';
+import { findSettings, type GitHubSettings } from './settings.ts';
 
-/** One repository. Each request through `api` has a deadline, is retried, and fails with a `SetupError`. */
+/**
+ * A connection to one repository. Each request through `api` has a timeout, is retried, and fails with a `SetupError`.
+ */
 export interface GitHub extends RetryContext {
   api: Octokit;
   repository: { owner: string; repo: string };
   /** Such as `acme/shop`. */
   name: string;
-  /** The repository's page. */
+  /** The URL of the repository's web page. */
   url: string;
   defaultBranch: string;
 }
@@ -28,7 +30,7 @@ export async function openGitHub(options: {
 }
 
 /** Reads the repository at once, so that a bad token or name shows before any long work. */
-export async function connect(settings: Settings, context: RetryContext): Promise<GitHub> {
+export async function connect(settings: GitHubSettings, context: RetryContext): Promise<GitHub> {
   const { apiUrl, owner, repo, token } = settings;
   const api = new Octokit({
     auth: token,
@@ -62,7 +64,10 @@ export async function connect(settings: Settings, context: RetryContext): Promis
   };
 }
 
-/** Octokit takes an answer that breaks off for an empty one, and an empty list would have things posted twice. */
+/**
+ * Throws if a response is cut off. Octokit would treat it as empty, and an empty list of posts would lead to
+ * duplicates.
+ */
 async function fetchWhole(url: string, init: RequestInit, { signal, timing }: RetryContext): Promise<Response> {
   const deadline = AbortSignal.any([signal, AbortSignal.timeout(timing.deadlineMs)]);
   const response = await fetch(url, { ...init, signal: deadline });

@@ -2,12 +2,12 @@
 
 import type { ChangedFile } from '../git/diff.ts';
 import type { GitHub } from './client.ts';
-import { Refusal, unlessRefused } from './errors.ts';
+import { GitHubRefusal, unlessRefused } from './errors.ts';
 import { noSuchPullRequest } from './pull-request.ts';
 
 export interface Diff {
   files: ChangedFile[];
-  /** GitHub lists no more than its limit of files. */
+  /** Whether files are missing because the diff is over GitHub's limits. */
   isCut: boolean;
 }
 
@@ -30,7 +30,7 @@ export async function readDiff(github: GitHub, number: number): Promise<Diff> {
       files.push(...data.map(changedFile));
     }
   } catch (error) {
-    if (error instanceof Refusal && error.status === 404) throw noSuchPullRequest(github, number);
+    if (error instanceof GitHubRefusal && error.status === 404) throw noSuchPullRequest(github, number);
     return cutShort(github, files, error);
   }
   if (files.length < MAX_FILES_OF_PULL_REQUEST) return { files, isCut: false };
@@ -39,7 +39,7 @@ export async function readDiff(github: GitHub, number: number): Promise<Diff> {
 
 /** Undefined if GitHub no longer knows `from`, or `to` does not descend from it, as after a forced push. */
 export async function readDiffBetween(github: GitHub, from: string, to: string): Promise<Diff | undefined> {
-  // The pages are of commits. The first has all the files.
+  // Only the commits are paginated. The first page lists all the files.
   const comparison = { ...github.repository, basehead: `${from}...${to}`, per_page: 1 };
   try {
     const found = await unlessRefused([404], github.api.repos.compareCommitsWithBasehead(comparison));
@@ -51,9 +51,9 @@ export async function readDiffBetween(github: GitHub, from: string, to: string):
   }
 }
 
-/** The files so far, if `error` says that the diff is too large for GitHub to work out. */
+/** Returns the files read so far if `error` means that the diff is too large for GitHub. Rethrows any other error. */
 function cutShort({ say }: GitHub, files: ChangedFile[], error: unknown): Diff {
-  if (!(error instanceof Refusal && [406, 422].includes(error.status))) throw error;
+  if (!(error instanceof GitHubRefusal && [406, 422].includes(error.status))) throw error;
   say(`The diff is too large to be read in full. ${error.message}`);
   return { files, isCut: true };
 }

@@ -1,10 +1,10 @@
-// Keeps one pull request for a branch that has been pushed. It opens only drafts.
+// Opens or updates the pull request of a pushed branch. New pull requests are always drafts.
 
 import { SetupError } from '../system/errors.ts';
 import { cut, oneLine } from '../system/text.ts';
 import { markedBody } from './body.ts';
 import type { GitHub } from './client.ts';
-import { Refusal } from './errors.ts';
+import { GitHubRefusal } from './errors.ts';
 import { createOnce } from './retry.ts';
 
 export interface DraftPullRequest {
@@ -12,7 +12,7 @@ export interface DraftPullRequest {
   /** The branch to merge into. Without it, the repository's default branch. */
   base?: string;
   title: string;
-  /** Markdown. A long text loses its end. */
+  /** Markdown. It is truncated if it is too long for GitHub. */
   body: string;
 }
 
@@ -24,7 +24,9 @@ interface PullData {
 const LABEL = 'fix';
 const MAX_TITLE = 256;
 
-/** Returns its address. If the branch has an open pull request, only the title and the body of that one change. */
+/**
+ * Returns the pull request's URL. If the branch already has an open pull request, only its title and body are updated.
+ */
 export async function openDraftPullRequest(github: GitHub, draft: DraftPullRequest): Promise<string> {
   const { api, repository, defaultBranch } = github;
   const { branch, base = defaultBranch } = draft;
@@ -38,8 +40,8 @@ export async function openDraftPullRequest(github: GitHub, draft: DraftPullReque
     try {
       return (await createOnce(github, create, find)).html_url;
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      // Someone may have been quicker, or a try that met an outage may have got through late.
+      if (!(error instanceof GitHubRefusal)) throw error;
+      // Someone else may have just opened one, or an earlier request that timed out may have succeeded after all.
       if (/already exists/i.test(error.message)) existing = await find();
       if (!existing) throw explainRefusal(error, github, { branch, base });
     }
@@ -55,7 +57,7 @@ async function findOpenPullRequest({ api, repository, name }: GitHub, branch: st
 }
 
 function explainRefusal(
-  refusal: Refusal,
+  refusal: GitHubRefusal,
   { name, url }: GitHub,
   { branch, base }: { branch: string; base: string },
 ): SetupError {

@@ -1,4 +1,5 @@
-// Files each finding once. A marker in the issue's text is the only record, so every machine comes to the same answer.
+// Files one issue for each finding. A marker in the issue's body is the only record, so every machine sees the same
+// ones.
 
 import { ACTIONS_LOGIN, hasWriteAccess, ownLogin } from './authors.ts';
 import { hasMarker, markedBody } from './body.ts';
@@ -7,7 +8,7 @@ import type { TicketData } from './issue.ts';
 import { createOnce } from './retry.ts';
 
 export interface IssueDraft {
-  /** The finding's id, and after it any that it had before. */
+  /** The finding's id, followed by the ids that earlier releases gave it. */
   ids: [string, ...string[]];
   title: string;
   body: string;
@@ -15,12 +16,12 @@ export interface IssueDraft {
 
 export interface FiledIssue {
   id: string;
-  /** `open` and `closed`: it had been filed before. */
+  /** `filed` is a new issue. `open` and `closed` are the state of an issue that already existed. */
   state: 'filed' | 'open' | 'closed';
   url: string;
 }
 
-/** Yields each issue as soon as it is there, so that trouble with a later one does not hide it. */
+/** Yields each issue as soon as it exists, so that the caller can report it even if a later one fails. */
 export async function* fileIssues(github: GitHub, drafts: IssueDraft[]): AsyncGenerator<FiledIssue> {
   const { api, repository } = github;
   const login = await ownLogin(github);
@@ -44,7 +45,10 @@ export async function* fileIssues(github: GitHub, drafts: IssueDraft[]): AsyncGe
   }
 }
 
-/** The newest issue of each draft. It reads the list, as GitHub's search lags behind and would miss a recent one. */
+/**
+ * Finds the newest existing issue for each draft. Lists all issues, because GitHub's search lags and would miss a
+ * recent one.
+ */
 async function findIssues(github: GitHub, login: string, drafts: IssueDraft[]): Promise<Map<IssueDraft, TicketData>> {
   const { api, repository } = github;
   const found = new Map<IssueDraft, TicketData>();
@@ -59,7 +63,7 @@ async function findIssues(github: GitHub, login: string, drafts: IssueDraft[]): 
   return found;
 }
 
-/** Anyone can paste the marker, and anyone's app can open an issue in a public repository. */
+/** Whether the runner or someone with write access opened the issue. Anyone else could have pasted the marker. */
 async function isByTeam(github: GitHub, login: string, issue: TicketData): Promise<boolean> {
   return [login, ACTIONS_LOGIN].includes(issue.user?.login ?? '') || hasWriteAccess(github, issue);
 }

@@ -3,7 +3,7 @@
 import { SetupError } from '../system/errors.ts';
 import { type Authored, hasWriteAccess } from './authors.ts';
 import type { GitHub } from './client.ts';
-import { Refusal, unlessRefused } from './errors.ts';
+import { GitHubRefusal, unlessRefused } from './errors.ts';
 
 /** An issue or a pull request. Its title and body are untrusted text. */
 export interface Ticket {
@@ -13,9 +13,12 @@ export interface Ticket {
   url: string;
 }
 
-/** Its author can edit the text at any time. So what a user has confirmed is this text, and not the issue's number. */
+/**
+ * An issue as it was read. Its author can edit it at any time, so use the text that the user confirmed and do not read
+ * it again.
+ */
 export interface Issue extends Ticket {
-  /** A login. */
+  /** The author's login. */
   author: string;
   authorCanWrite: boolean;
   isOpen: boolean;
@@ -40,7 +43,7 @@ export async function readIssue(github: GitHub, number: number): Promise<Issue> 
   if (data.pull_request) {
     throw new SetupError(`#${number} of ${name} is a pull request. Give the number of an issue.`);
   }
-  // GitHub redirects to an issue that was transferred, and then gives its author's standing in the other repository.
+  // GitHub redirects to a transferred issue, and then reports its author's permissions in the other repository.
   if (!data.html_url.startsWith(`${url}/`)) {
     throw new SetupError(`Issue #${number} has moved to ${data.html_url}. Give the number of an issue of ${name}.`);
   }
@@ -52,11 +55,14 @@ export async function readIssue(github: GitHub, number: number): Promise<Issue> 
   };
 }
 
-/** The number may turn out to be that of a pull request. */
+/** Issues and pull requests share their numbers, so the result may be a pull request. */
 export async function readIssueData({ api, repository, name }: GitHub, number: number): Promise<TicketData> {
   const found = await unlessRefused([404], api.issues.get({ ...repository, issue_number: number }));
   if (found) return found.data;
-  throw new Refusal(`${name} has no issue #${number}. Check the number, and that the token has "issues: read".`, 404);
+  throw new GitHubRefusal(
+    `${name} has no issue #${number}. Check the number, and that the token has "issues: read".`,
+    404,
+  );
 }
 
 export function ticketOf({ number, title, body, html_url }: TicketData): Ticket {

@@ -4,7 +4,7 @@ import { SetupError } from '../system/errors.ts';
 import { type Authored, ownLogin } from './authors.ts';
 import { hasMarker, markedBody } from './body.ts';
 import type { GitHub } from './client.ts';
-import { Refusal, unlessRefused } from './errors.ts';
+import { GitHubRefusal, unlessRefused } from './errors.ts';
 import { noSuchPullRequest } from './pull-request.ts';
 import { createOnce } from './retry.ts';
 
@@ -13,7 +13,7 @@ export interface Post {
   id: number;
   url: string;
   requestsChanges: boolean;
-  /** It has been shrunk to a link to a later post. */
+  /** The post's text has been replaced by a link to a newer post. */
   isPointer: boolean;
 }
 
@@ -32,7 +32,7 @@ export class OwnPosts {
     private readonly github: GitHub,
     private readonly number: number,
     private readonly login: string,
-    /** As they were before this run, oldest first. */
+    /** The runner's posts from before this run, oldest first. */
     readonly earlier: Post[] = [],
   ) {}
 
@@ -66,13 +66,16 @@ export class OwnPosts {
     try {
       await this.github.api.pulls.dismissReview({ ...this.#pull, review_id: id, message });
     } catch (error) {
-      // A person may have been quicker, or a try that met an outage may have got through.
-      if (!(error instanceof Refusal)) throw error;
+      // Someone may have dismissed the review already, or an earlier request that timed out may have succeeded.
+      if (!(error instanceof GitHubRefusal)) throw error;
       if ((await this.#list('review')).some((review) => review.id === id && review.requestsChanges)) throw error;
     }
   }
 
-  /** Shrinks every other post to a link to `current`. The review is posted by now, so trouble here fails nothing. */
+  /**
+   * Replaces the text of every other post with a link to `current`. Errors only warn, since the review is already
+   * posted.
+   */
   async pointTo(current: Post): Promise<void> {
     for (const post of this.earlier.filter(({ url, isPointer }) => url !== current.url && !isPointer)) {
       try {
@@ -98,7 +101,7 @@ export class OwnPosts {
       kind === 'review'
         ? await api.paginate(api.pulls.listReviews, { ...this.#pull, per_page: 100 })
         : await api.paginate(api.issues.listComments, { ...this.#issue, per_page: 100 });
-    // Anyone can paste the marker, and a token that may write can edit anyone's text.
+    // Check the author too: anyone can paste the marker, and a token with write access could edit their post.
     const own = all.filter(({ user, body }) => user?.login === this.login && hasMarker(LABEL, body));
     return own.filter(({ state }) => state !== 'PENDING' && state !== 'APPROVED').map((data) => postOf(kind, data));
   }

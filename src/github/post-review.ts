@@ -2,14 +2,17 @@
 
 import { plain } from '../report/markdown-text.ts';
 import type { GitHub } from './client.ts';
-import { Refusal } from './errors.ts';
+import { GitHubRefusal } from './errors.ts';
 import { OwnPosts, type Post } from './own-posts.ts';
 
 export interface ReviewPost {
   number: number;
   commit: string;
   body: string;
-  /** `undecided`: the review could not tell whether what blocked is gone, so the text is updated and a request for changes is left standing. */
+  /**
+   * `undecided` means that the review could not tell whether the blocking problems are fixed. The text is then updated,
+   * and any request for changes stays.
+   */
   stance: 'blocks' | 'clear' | 'undecided';
 }
 
@@ -35,7 +38,7 @@ export async function postReview(github: GitHub, review: ReviewPost): Promise<Po
     await posts.pointTo(post);
     return { as: post.kind, url: post.url, text };
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
+    if (!(error instanceof GitHubRefusal)) throw error;
     return { as: 'nothing', text: `Posted nothing, as both a review and a comment were refused: ${error.message}` };
   }
 }
@@ -45,7 +48,7 @@ async function requestChanges(posts: OwnPosts, { commit, body }: ReviewPost): Pr
   if (latest?.requestsChanges) {
     return { post: await posts.update(latest, body), text: 'Updated the review, which still requests changes.' };
   }
-  // The state of a submitted review cannot change, so this takes a new one.
+  // The state of a submitted review cannot be changed, so post a new one.
   const post = await posts.createReview('REQUEST_CHANGES', commit, body);
   return { post, text: 'Posted a review that requests changes.' };
 }
@@ -56,7 +59,7 @@ async function withdrawRequest(posts: OwnPosts, review: ReviewPost): Promise<Wri
     try {
       await posts.dismiss(request, `Nothing blocks as of ${review.commit}.`);
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
+      if (!(error instanceof GitHubRefusal)) throw error;
       const note = `The request for changes could not be withdrawn, so someone has to dismiss it: ${error.message}`;
       return writeComment(posts, review, note);
     }
@@ -71,7 +74,7 @@ async function leaveRequest(posts: OwnPosts, review: ReviewPost): Promise<Writte
   return { post, text: `${text} ${STILL_STANDS}` };
 }
 
-/** Changes no review's state. The text stays where readers last saw it, be that a review or a comment. */
+/** Updates the text of the latest review or comment, without changing any review's state. */
 async function writeText(posts: OwnPosts, { commit, body }: ReviewPost): Promise<Written> {
   const current = posts.earlier.findLast(({ isPointer }) => !isPointer);
   if (current) return { post: await posts.update(current, body), text: `Updated the ${current.kind}.` };
@@ -79,7 +82,7 @@ async function writeText(posts: OwnPosts, { commit, body }: ReviewPost): Promise
 }
 
 function commentInstead(posts: OwnPosts, review: ReviewPost, error: unknown): Promise<Written> {
-  if (!(error instanceof Refusal)) throw error;
+  if (!(error instanceof GitHubRefusal)) throw error;
   const refused = review.stance === 'blocks' ? 'A review that requests changes' : 'A review';
   return writeComment(posts, review, `${refused} was refused: ${error.message}`);
 }
@@ -91,7 +94,7 @@ async function writeComment(posts: OwnPosts, { body }: ReviewPost, note: string)
   return { post: await posts.createComment(markdown), text: `Posted a comment. ${note}` };
 }
 
-/** The note comes first, as a long text loses its end. */
+/** The note goes first, because a long body is truncated at the end. */
 function withNote(note: string, body: string): string {
   return `> ${plain(note)}\n\n${body}`;
 }

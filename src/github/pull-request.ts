@@ -1,20 +1,19 @@
 import { SetupError } from '../system/errors.ts';
 import type { GitHub } from './client.ts';
-import { Refusal, unlessRefused } from './errors.ts';
+import { GitHubRefusal, unlessRefused } from './errors.ts';
 import { readIssueData, type Ticket, ticketOf } from './issue.ts';
-import { issuesNamedIn } from './linked-issues.ts';
 
 export interface PullRequest extends Ticket {
   baseRef: string;
   baseCommit: string;
   headCommit: string;
   linkedIssues: Ticket[];
-  /** The numbers of linked issues that may well exist, and were not read. */
+  /** The numbers of linked issues that could not be read, because of missing permissions or an outage. */
   unreadIssues: number[];
 }
 
 const MAX_LINKED_ISSUES = 5;
-/** A number may turn out to be a pull request or nothing at all, and a text can name thousands. */
+/** Limits the requests: a description can mention thousands of numbers, and many are not issues. */
 const MAX_LOOKUPS = 20;
 
 export async function readPullRequest(github: GitHub, number: number): Promise<PullRequest> {
@@ -41,7 +40,7 @@ async function readLinkedIssues(
   const unreadIssues: number[] = [];
   for (const [index, one] of named.entries()) {
     if (issues.length === MAX_LINKED_ISSUES || index === MAX_LOOKUPS) {
-      github.say(`The pull request names too many issues. From #${one} on, they are left out.`);
+      github.say(`The pull request names too many issues. #${one} and those after it are left out.`);
       break;
     }
     try {
@@ -50,11 +49,24 @@ async function readLinkedIssues(
     } catch (error) {
       if (!(error instanceof SetupError)) throw error;
       github.say(`The linked issue #${one} is left out. ${error.message}`);
-      // An outage or a rate limit would hold up each of the others as long.
-      if (!(error instanceof Refusal))
+      // Stop here: an outage or a rate limit would delay each remaining request just as long.
+      if (!(error instanceof GitHubRefusal))
         return { linkedIssues: issues, unreadIssues: [...unreadIssues, ...named.slice(index)] };
       if (error.status === 403) unreadIssues.push(one);
     }
   }
   return { linkedIssues: issues, unreadIssues };
+}
+
+const CLOSING_KEYWORD = String.raw`\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?\s+`;
+/** GitHub links nothing in an HTML comment or in code. Templates often hold an example such as "Fixes #123" there. */
+const NOT_PROSE = /<!--[\s\S]*?(?:-->|$)|(```|~~~)[\s\S]*?(?:\1|$)|`[^`\n]*`/g;
+
+/** The numbers of the repository's issues that `text` names, with those that it closes first. */
+export function issuesNamedIn(text: string, { name, url }: { name: string; url: string }): number[] {
+  const prefixes = ['#', 'GH-', `${name}#`, `${url}/issues/`].map(RegExp.escape).join('|');
+  const reference = new RegExp(String.raw`(${CLOSING_KEYWORD})?(?<![\w/&-])(?:${prefixes})([1-9]\d{0,8})\b`, 'gi');
+  const found = [...text.replace(NOT_PROSE, ' ').matchAll(reference)];
+  const closed = found.filter(([, keyword]) => keyword);
+  return [...new Set([...closed, ...found].map(([, , number]) => Number(number)))];
 }

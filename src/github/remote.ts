@@ -1,8 +1,9 @@
 // The project's git remotes, and the repositories that they name.
 
+import { isIP } from 'node:net';
 import { git } from '../git/run-git.ts';
 import { SetupError } from '../system/errors.ts';
-import { realSshHost } from './ssh-host.ts';
+import { runProgram } from '../system/run-program.ts';
 
 export interface HostedRepository {
   host: string;
@@ -47,7 +48,7 @@ export async function repositoryOfRemote(
   throw new SetupError(`${cause}. Set GITHUB_REPOSITORY to owner/name.`);
 }
 
-/** With `origin` first. */
+/** The names of the project's remotes, with `origin` first. */
 async function remotesOf(projectDir: string): Promise<string[]> {
   const remotes = (await git(projectDir, 'remote'))?.split('\n').filter(Boolean) ?? [];
   return remotes.includes('origin') ? [...new Set(['origin', ...remotes])] : remotes;
@@ -59,4 +60,27 @@ async function repositoryAt(remote: string, projectDir: string): Promise<RemoteA
   if (!name) return undefined;
   const host = `${urlHost ?? sshHost}${url.startsWith('https:') ? port : ''}`;
   return { host, name, isSsh: Boolean(sshHost) || /^[a-z+]*ssh/i.test(url) };
+}
+
+const TIMEOUT = 10_000;
+
+/**
+ * Resolves an alias in the user's SSH config, such as `github.com-work`, to its real host. Runs `ssh -G`, which opens
+ * no connection. Returns the name unchanged if that fails.
+ */
+export async function realSshHost(
+  name: string,
+  projectDir: string,
+  env: Record<string, string | undefined>,
+): Promise<string> {
+  if (name === 'github.com') return name;
+  const custom = env.GIT_SSH_COMMAND || (await git(projectDir, 'config', 'core.sshCommand'));
+  const [file, ...args]: [string, ...string[]] = custom
+    ? ['sh', '-c', `${custom} "$@"`, 'ssh']
+    : [env.GIT_SSH || 'ssh'];
+  const { stdout } = await runProgram(file, [...args, '-G', '--', name], { env, cwd: projectDir, timeout: TIMEOUT });
+  const host = /^hostname (\S+)/m.exec(stdout)?.[1];
+  // A tunnel, an IP address or `ssh.<name>` only serves SSH. The API is still at the remote's own host name.
+  const isSshOnly = !host || host === 'localhost' || isIP(host) !== 0 || host.endsWith(`.${name}`);
+  return isSshOnly ? name : host;
 }

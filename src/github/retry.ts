@@ -1,20 +1,20 @@
-// Waits out rate limits and outages. Octokit's own plugins for this take no signal, and would repeat a create.
+// Retries after rate limits and outages. Octokit's retry plugins cannot be aborted, and would create things twice.
 
 import { RequestError } from '@octokit/request-error';
 import { SetupError } from '../system/errors.ts';
 import { clockTime, duration } from '../system/text.ts';
 import { sleep } from '../system/waiting.ts';
-import { explain, Outage } from './errors.ts';
-import type { Settings } from './settings.ts';
+import { explain, GitHubOutage } from './errors.ts';
+import type { GitHubSettings } from './settings.ts';
 
 export interface Timing {
-  /** For one answer. */
+  /** The timeout of one request. */
   deadlineMs: number;
-  /** The pause after an outage. It doubles with each try. */
+  /** The pause after an outage. It doubles with each attempt. */
   outagePauseMs: number;
-  /** The same after a rate limit that names no time. GitHub asks for at least a minute. */
+  /** The pause after a rate limit that gives no reset time. GitHub asks for at least a minute. */
   limitPauseMs: number;
-  /** For all the pauses of one request. */
+  /** The limit on the total of one request's pauses. */
   maxWaitMs: number;
 }
 
@@ -25,30 +25,33 @@ export interface RetryContext {
 }
 
 export const TIMING: Timing = { deadlineMs: 30_000, outagePauseMs: 2000, limitPauseMs: 60_000, maxWaitMs: 300_000 };
-const MAX_TRIES = 4;
+const MAX_ATTEMPTS = 4;
 
-/** A request that met a rate limit was not carried out, so even a create is sent again after one. */
+/**
+ * Retries a request. One that creates something is retried only after a rate limit, when GitHub has certainly not
+ * carried it out.
+ */
 export async function withRetries<Answer>(
   send: () => Promise<Answer>,
-  { isCreate, settings }: { isCreate: boolean; settings: Settings },
+  { isCreate, settings }: { isCreate: boolean; settings: GitHubSettings },
   { signal, say, timing }: RetryContext,
 ): Promise<Answer> {
   let waitedMs = 0;
-  for (let tries = 1; ; tries++) {
+  for (let attempt = 1; ; attempt++) {
     try {
       return await send();
     } catch (error) {
       signal.throwIfAborted();
       if (!(error instanceof RequestError)) throw error;
-      const growth = 2 ** (tries - 1);
+      const growth = 2 ** (attempt - 1);
       const limitMs = rateLimitMs(error, timing.limitPauseMs * growth);
       const pauseMs = limitMs ?? timing.outagePauseMs * growth;
       waitedMs += pauseMs;
-      const isLast = tries === MAX_TRIES || waitedMs > timing.maxWaitMs;
+      const isLast = attempt === MAX_ATTEMPTS || waitedMs > timing.maxWaitMs;
 
       if (limitMs === undefined) {
         const trouble = explain(error, settings);
-        if (isLast || isCreate || !(trouble instanceof Outage)) throw trouble;
+        if (isLast || isCreate || !(trouble instanceof GitHubOutage)) throw trouble;
         const cause = error.response ? `answered ${error.status}` : 'did not answer';
         say(`GitHub ${cause}. Trying again in ${duration(pauseMs)}.`);
       } else {
@@ -60,28 +63,31 @@ export async function withRetries<Answer>(
   }
 }
 
-/** A create that met an outage may have been carried out. So it is sent again only if `find` does not find it. */
+/**
+ * Creates something at most once. The request may have succeeded despite an outage, so it is repeated only if `find`
+ * finds nothing.
+ */
 export async function createOnce<Created>(
   { signal, say, timing }: RetryContext,
   create: () => Promise<Created>,
   find: () => Promise<Created | undefined>,
 ): Promise<Created> {
-  for (let tries = 1; ; tries++) {
+  for (let attempt = 1; ; attempt++) {
     try {
       return await create();
     } catch (error) {
-      if (!(error instanceof Outage)) throw error;
-      const pauseMs = timing.outagePauseMs * 2 ** tries;
-      say(`GitHub did not confirm what was posted. Looking for it in ${duration(pauseMs)}.`);
+      if (!(error instanceof GitHubOutage)) throw error;
+      const pauseMs = timing.outagePauseMs * 2 ** attempt;
+      say(`GitHub did not confirm the post. Checking whether it exists in ${duration(pauseMs)}.`);
       await sleep(pauseMs, signal);
       const found = await find();
       if (found) return found;
-      if (tries === 2) throw error;
+      if (attempt === 2) throw error;
     }
   }
 }
 
-/** How long GitHub wants to be left alone, or undefined if the error is no rate limit. */
+/** How long to wait before the next request, or undefined if the error is not a rate limit. */
 function rateLimitMs({ status, message, response }: RequestError, fallbackMs: number): number | undefined {
   if (!response || (status !== 403 && status !== 429)) return undefined;
   const { headers } = response;
@@ -90,7 +96,7 @@ function rateLimitMs({ status, message, response }: RequestError, fallbackMs: nu
 
   const resetsAt = Number(headers['x-ratelimit-reset']) * 1000;
   if (headers['x-ratelimit-remaining'] === '0' && resetsAt) {
-    // By GitHub's clock, since this machine's may be off.
+    // Use GitHub's clock, since this machine's may be wrong.
     const now = Date.parse(headers.date ?? '') || Date.now();
     return Math.max(resetsAt - now, 1000);
   }

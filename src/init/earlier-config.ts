@@ -4,13 +4,13 @@ import type { Config } from '../config/resolve.ts';
 import { parseConfig } from '../discover/config-tree.ts';
 import { SetupError } from '../system/errors.ts';
 
-/** What `init` takes over from the config that it replaces. */
+/** The settings that `init` keeps from the config that it replaces. */
 export interface EarlierConfig {
   discover?: Config['discover'];
   testData?: Config['testData'];
-  /** Its source is copied, since its values may be passwords from the environment. */
+  /** `auth` is copied as source code, because its values may be passwords read from the environment. */
   auth?: { source: string; settings: Config['auth'] };
-  /** The keys that it has, and that cannot be taken over. */
+  /** The keys of the old config that cannot be kept. */
   lost: string[];
 }
 
@@ -26,14 +26,14 @@ export async function earlierConfig(configFile: string, appUrl: string): Promise
   const { auth, discover, testData } = config;
   if (Object.values(auth).every((setting) => Object.keys(setting ?? {}).length === 0))
     return { discover, testData, lost: [] };
-  // Another app must not get its passwords.
+  // Keep `auth` only for the same origin, so that its passwords are never sent to another app.
   const authSource = new URL(config.appUrl).origin === new URL(appUrl).origin && (await sourceOfAuth(source));
   return authSource
     ? { discover, testData, auth: { source: authSource, settings: auth }, lost: [] }
     : { discover, testData, lost: ['auth'] };
 }
 
-/** Undefined if it needs anything else from its file. */
+/** The source code of the `auth` value. Undefined if it refers to other variables or imports in its file. */
 async function sourceOfAuth(source: string): Promise<string | undefined> {
   const tree = await parseConfig(source);
   const property = tree?.propertyOf(tree.root, 'auth');
@@ -41,7 +41,7 @@ async function sourceOfAuth(source: string): Promise<string | undefined> {
   return value && standsAlone(value) ? source.slice(Number(value.start), Number(value.end)) : undefined;
 }
 
-/** Whether the only variables in a piece of syntax are the runtime's own. */
+/** Whether a syntax node refers to no variables other than `process` and `Bun`. */
 function standsAlone(node: unknown): boolean {
   if (typeof node !== 'object' || node === null) return true;
   const { type, name, computed } = node as { type?: string; name?: string; computed?: boolean };

@@ -22,7 +22,10 @@ Then remove the line "draft: true", and every sweep replays the flow with no mod
 3. Afterwards: delete the order.
 `;
 
-/** Gives the file that it wrote. It writes none in a project that has flows, or where the folder cannot take one. */
+/**
+ * Writes an example flow and returns its path. Does nothing if the project already has flows, or the folder is not
+ * writable.
+ */
 export function writeExampleFlow(flowsDir: string): string | undefined {
   const file = join(flowsDir, 'example.flow.md');
   try {

@@ -23,12 +23,15 @@ export function likelyUrl(projectDir: string): string {
 
 export function likelyDevCommand(projectDir: string, appUrl: string): string | undefined {
   if (!isLocal(appUrl)) return undefined;
-  // Beside manage.py, a `dev` script builds the assets.
+  // In a Django project, package.json's `dev` script builds the assets and does not start the app.
   if (!existsSync(join(projectDir, 'manage.py'))) return devScriptCommand(projectDir);
   return `${pythonOf(projectDir)} manage.py runserver ${new URL(appUrl).port || 8000}`;
 }
 
-/** What a copy of a Django project needs and git does not have. A JavaScript project's packages are installed by default. */
+/**
+ * Set-up commands that give a copy of a Django project its untracked files. JavaScript projects need none: their
+ * packages are installed by default.
+ */
 export function likelySetup(projectDir: string): string[] {
   if (!existsSync(join(projectDir, 'manage.py')) || process.platform === 'win32') return [];
   const environment = virtualEnvironmentOf(projectDir);
@@ -42,7 +45,7 @@ export function likelySetup(projectDir: string): string[] {
 export function likelyTests(projectDir: string): string[] {
   const has = (...files: string[]): boolean => files.some((file) => existsSync(join(projectDir, file)));
   const scripts = readJson(join(projectDir, 'package.json'), withScripts)?.scripts ?? {};
-  // Browser tests need a running app, and `npm init` writes a script that only fails.
+  // Skip browser tests, which need a running app, and the placeholder script from `npm init`, which always fails.
   const script = ['test:unit', 'test'].find(
     (name) => scripts[name] && !/playwright|cypress|no test specified/.test(scripts[name]),
   );

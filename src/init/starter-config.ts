@@ -15,7 +15,7 @@ export interface Starter {
   extensionDir?: string;
   routes: Sections;
   discover: Config['discover'];
-  /** The source of its value. */
+  /** The source code of the `auth` value. */
   auth?: string;
   hasSignIn: boolean;
   testData?: readonly string[];
@@ -44,12 +44,12 @@ export function configSource(starter: Starter): string {
     '},',
   ];
   const body = `{\n${lines.map((line) => `  ${line}\n`).join('')}}`;
-  // Where the package is not installed, its import would fail the app's own type check.
+  // If claude-runner is not installed in the project, importing its types would break the app's own type check.
   if (!existsSync(join(projectDir, 'node_modules/claude-runner'))) return `export default ${body};\n`;
   return `import type { SweepConfig } from 'claude-runner/src/types';\n\nexport default ${body} satisfies SweepConfig;\n`;
 }
 
-/** The source of an `auth` that signs in as this user, or as the one that the environment names. */
+/** The source code of an `auth` value that signs in as `username`, or as $APP_USER if none is given. */
 export function loginSource(username?: string): string {
   const name = username ? literal(username) : 'process.env.APP_USER';
   return `{ logins: { ${ROLE_SECTION}: { username: ${name}, password: process.env.${PASSWORD_VARIABLE} } } }`;
@@ -60,7 +60,7 @@ function devServerLines(command: string, setup: string[]): string[] {
   return [
     'devServer: {',
     `  command: ${literal(command)},`,
-    '  // fix runs a copy of the app, which has only the committed files and what these commands add.',
+    '  // `claude-runner fix` runs a copy of the app that has only the committed files. These commands add the rest.',
     `  setup: ${list(setup)},`,
     '},',
   ];
@@ -71,7 +71,7 @@ function authLines({ auth, hasSignIn, driver }: Starter): string[] {
   if (!hasSignIn) return [];
   const picker = "{ authPaths: ['/login'], accountMap: { member: 'The text on its card' } }";
   return [
-    '// Some pages ask for a sign-in. Give a section an account, and claude-runner discover --write adds its routes:',
+    '// Some pages need a sign-in. To add them, fill in the account below and run: claude-runner discover --write',
     `// auth: ${traitsOf({ driver }).hasOwnBrowser ? loginSource() : picker},`,
   ];
 }

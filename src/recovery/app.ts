@@ -9,14 +9,14 @@ import type { Redact } from '../system/redactor.ts';
 /** One running version of the app: the user's own, or a copy. */
 export interface App {
   url: string;
-  /** Gets the server's output. */
+  /** The file that the dev server's output is written to. */
   logFile: string;
-  /** Missing if the runner cannot start it. */
+  /** How to start the app. Undefined if the runner cannot start it. */
   server?: Server;
 }
 
 export interface Server {
-  /** For messages. */
+  /** The start command, for use in messages. */
   command: string;
   readyTimeout: number;
   spawn(): Promise<Child>;

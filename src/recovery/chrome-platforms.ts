@@ -4,20 +4,20 @@ import { basename, join, resolve, win32 } from 'node:path';
 import { installOf } from '../browser/engines/installs.ts';
 import { isDenied } from '../system/files.ts';
 
-/** How one system sees, quits and starts the user's browser. */
+/** How to detect, quit and start the user's browser on one operating system. */
 export interface ChromeControls {
-  /** The folder that holds its profiles. */
+  /** The folder that holds the browser's profiles. */
   dataDir: string;
   isRunning(): Promise<boolean>;
-  /** What closing it by hand does. It is never forced. */
+  /** Quits the browser as if the user had closed it. It is never killed. */
   askToQuit(): Promise<void>;
   commandLine(flags: string[]): string[];
 }
 
-/** Runs a system command, and gives what it printed. */
+/** Runs a system command, and returns its output. */
 export type Shell = (command: string[]) => Promise<string>;
 
-/** Chrome takes a second SIGTERM as force, and ends without saving. */
+/** The pids that have been sent SIGTERM. A second SIGTERM would make Chrome exit without saving its session. */
 const signalled = new Set<number>();
 
 export function chromeControls(
@@ -49,7 +49,8 @@ export function chromeControls(
     isRunning: async () => (await owner()) !== undefined,
     async askToQuit() {
       const pid = await owner();
-      // AppleScript cannot tell two running copies apart. Chrome takes SIGTERM as the end of a desktop session, and saves.
+      // AppleScript cannot tell two running instances apart, so use SIGTERM for a custom profile. Chrome then saves its
+      // session and exits.
       if (bundle && !userDataDir)
         await shell(['osascript', '-e', `quit app ${JSON.stringify(basename(bundle, '.app'))}`]);
       else if (pid && !signalled.has(pid)) {
@@ -103,8 +104,8 @@ function windowsControls(executable: string, dataDir: string, usualDir: string, 
 }
 
 /**
- * Chrome names its process in a link in the profile. After a crash the id may belong to another program. Rejects if the
- * system forbids reading the link, as macOS 27 does for the browsers' folders.
+ * The pid of the Chrome that uses a profile, from the profile's SingletonLock link. After a crash, another program may
+ * have that pid. Rejects if the system forbids reading the link, as macOS 27 does.
  */
 async function profileOwner(dataDir: string, shell: Shell): Promise<number | undefined> {
   try {
@@ -117,7 +118,10 @@ async function profileOwner(dataDir: string, shell: Shell): Promise<number | und
   }
 }
 
-/** Finds the same process by its command line. `ps` prints no quotes, so a folder's name ends at the next flag. */
+/**
+ * Finds Chrome's main process by its command line. `ps` prints no quotes, so a folder's name is taken to end at the
+ * next flag.
+ */
 async function mainProcess(
   executable: string,
   dataDir: string,

@@ -11,21 +11,26 @@ const LOG_BYTES = 2 * 1024 * 1024;
 const TAIL_LINES = 15;
 const LONGEST_LINE = 8192;
 const MAX_STARTS = 3;
-/** A shell reports a program that SIGKILL has ended by this exit code. */
-const KILLED = ['signal SIGKILL', 'exit code 137'];
-/** A server's port is taken. An app may also log that an "email address" is in use. */
+/** The exit code of a shell whose command was killed by SIGKILL. */
+const KILLED_EXIT_CODE = 137;
+/**
+ * Matches a server's error that its port is taken, but not an app's message that an "email address" is already in use.
+ */
 export const IN_USE = /EADDRINUSE|(?<!mail )address already in use|\bport\b.{0,40}\bin use/i;
 
 /** Resolves once the app answers. */
 type UntilUp = (signal: AbortSignal) => Promise<void>;
 
-/** The dev server that the runner starts, and the only one that it ever ends. */
+/** The dev server that the runner starts. The runner never stops a server that it did not start. */
 export class DevServer implements AsyncDisposable {
   #child?: Child;
   #tail: string[] = [];
   readonly #log: (text: string) => void;
 
-  /** `withheld` says which variables of the user's the server does not get. */
+  /**
+   * `withheld` is a hint about .env variables that the server does not inherit. It is added to the message if the start
+   * fails.
+   */
   constructor(
     private readonly app: App,
     private readonly server: Server,
@@ -38,7 +43,7 @@ export class DevServer implements AsyncDisposable {
     return this.#child !== undefined;
   }
 
-  /** Starts it anew, and again if it is killed meanwhile, as when memory runs out. */
+  /** Starts or restarts the server. Tries again if it is killed while starting, as happens when memory runs out. */
   async restart(untilUp: UntilUp, signal: AbortSignal): Promise<Repair> {
     for (let count = 1; ; count++) {
       const { wasKilled, ...repair } = await this.#start(untilUp, signal);
@@ -56,15 +61,15 @@ export class DevServer implements AsyncDisposable {
     const child = await spawn();
     this.#child = child;
     this.#tail = [];
-    const clash = `found port ${port} taken by another program, which is left alone. Free the port, or change appUrl.`;
+    const clash = `cannot use port ${port}, which is taken by another program. Free the port, or change appUrl.`;
     const reading = this.#read(child, (line) => {
       if (IN_USE.test(line) && (line.includes(`${port}`) || !/\d{4}/.test(line))) failed.abort(clash);
     });
     let wasKilled = false;
-    // A command such as `docker compose up -d` ends well, and leaves its server behind.
-    child.exited.then(async ({ code, description }) => {
+    // Exit code 0 is not a failure: a command such as `docker compose up -d` exits and leaves its server running.
+    child.exited.then(async ({ code, signal: exitSignal, description }) => {
       await within(200, reading);
-      wasKilled = KILLED.includes(description);
+      wasKilled = exitSignal === 'SIGKILL' || code === KILLED_EXIT_CODE;
       if (code !== 0) failed.abort(`ended with ${description}.`);
     });
 
@@ -77,7 +82,7 @@ export class DevServer implements AsyncDisposable {
       const output = this.#tail.length > 0 ? `\nIts last output:\n${this.#tail.join('\n')}` : '';
       const causes = [failed.signal.reason ?? slow, explain?.(output), this.withheld].filter(Boolean);
       const detail = `The dev server (${command}) ${causes.join(' ')}${output}`;
-      // Settled first, as ending a server that hangs may take a SIGKILL of the runner's own.
+      // Read `wasKilled` before stopping the server, since the runner's own SIGKILL would set it too.
       const failure = { repaired: false, detail, wasKilled };
       await this[Symbol.asyncDispose]();
       return failure;
@@ -92,11 +97,11 @@ export class DevServer implements AsyncDisposable {
   async #stop(signal: AbortSignal): Promise<void> {
     if (!this.#child) return;
     await this[Symbol.asyncDispose]();
-    // Waits briefly for the port to close. It never does where a proxy is in front.
-    for (let look = 0; look < 20 && (await takesConnections(this.app.url)); look++) await sleep(50, signal);
+    // Wait up to a second for the port to close. Behind a proxy it stays open.
+    for (let attempt = 0; attempt < 20 && (await takesConnections(this.app.url)); attempt++) await sleep(50, signal);
   }
 
-  /** Whole lines, so that no secret is split between two pieces and slips past the mask. */
+  /** Logs the output in whole lines, so that a secret is never split across two chunks and left unmasked. */
   async #read(child: Child, onLine: (line: string) => void): Promise<void> {
     const { redact } = this.server;
     const keep = (text: string): void => {

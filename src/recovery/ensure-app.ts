@@ -8,23 +8,26 @@ import { guardAgainstOrphans } from '../system/orphan-guard.ts';
 import { usersApp } from './app.ts';
 import { createRecovery } from './recovery.ts';
 
-/** Has the app up for a command that is no sweep, and leaves the state folder alone. A server that it starts, it ends. */
+/**
+ * Starts the app if it is down, for commands other than a sweep. Writes nothing to the state folder. Disposing of the
+ * result stops the dev server if this call started it.
+ */
 export async function ensureApp(
   config: Config,
   signal: AbortSignal,
   say: (text: string) => void = () => {},
-  ofLock?: Children,
+  lockChildren?: Children,
 ): Promise<AsyncDisposable & { wasStarted: boolean }> {
   await using stack = new AsyncDisposableStack();
   const scratch = stack.use(mkdtempDisposableSync(join(tmpdir(), 'claude-runner-')));
-  const children = ofLock ?? new Children();
+  const children = lockChildren ?? new Children();
   const logFile = join(scratch.path, 'dev-server.log');
   const recovery = createRecovery(config, usersApp(config, children, logFile));
 
   const { up } = await recovery.probeApp(signal);
   if (!up) {
-    // With no lock, no later start would know of the server.
-    if (config.devServer && !ofLock) stack.use(guardAgainstOrphans(children.mark));
+    // Without the lock's record of child processes, the next start could not clean up the server after a `kill -9`.
+    if (config.devServer && !lockChildren) stack.use(guardAgainstOrphans(children.mark));
     if (config.devServer) say(`Starting the dev server: ${config.devServer.command}`);
     const { repaired, detail } = await stack.use(recovery).restoreApp({ force: false }, signal);
     if (!repaired) throw new SetupError(detail);

@@ -9,12 +9,13 @@ import { isGatewayError } from '../results/traffic.ts';
 import { DOTENV_QUOTING } from '../system/environment.ts';
 import { messageOf } from '../system/errors.ts';
 import { duration } from '../system/text.ts';
-import type { Health } from './recovery.ts';
+
+export type Health = { up: true } | { up: false; detail: string };
 
 export type Diagnosis = Health & {
-  /** No restart mends the fault. */
+  /** Restarting the app would not help, as with an untrusted certificate. */
   isPermanent?: boolean;
-  /** What answers at the app's address is not the app. */
+  /** Another program responds at the app's address. */
   isOtherProgram?: boolean;
 };
 
@@ -29,7 +30,10 @@ export function takesConnections(appUrl: string): Promise<boolean> {
   }).finally(() => socket.destroy());
 }
 
-/** Any answer of the app's own counts, a 404 or a redirect too. A proxy that answers 502 for everything does not. */
+/**
+ * Checks whether the app is up. Any response from the app counts, even a 404 or a redirect. A proxy's 502 on every page
+ * does not.
+ */
 export async function probe(config: Config, signal: AbortSignal): Promise<Diagnosis> {
   const routes = Object.values(config.routes).flatMap((section) => [section[0], section.at(-1)]);
   const others = new Set(routes.slice(0, 2).flatMap((route) => (route && route.path !== '/' ? route.path : [])));
@@ -38,7 +42,7 @@ export async function probe(config: Config, signal: AbortSignal): Promise<Diagno
   return diagnosis;
 }
 
-/** What an address answers to a visitor who is not signed in; 0 for no answer. */
+/** The HTTP status of a URL for a signed-out visitor, or 0 if there is no response. */
 export async function statusOf(config: Config, url: string, signal: AbortSignal): Promise<number> {
   const deadline = AbortSignal.any([signal, AbortSignal.timeout(config.navigationTimeout)]);
   const response = await fetchFromApp(config, url, deadline).catch(() => signal.throwIfAborted());
@@ -60,11 +64,12 @@ async function probePath(
       AbortSignal.any([signal, timeout]),
     );
     await body?.cancel();
-    // A server can still bind one address of that port, so the dev server is worth starting.
+    // AirPlay listens on all addresses, but a server can still bind the same port on one of them. So starting the dev
+    // server may work.
     if (headers.get('server')?.startsWith('AirTunes/'))
       return { up: false, isOtherProgram: true, detail: airPlay(appUrl) };
     if (config.auth.basic && status === 401 && /^basic\b/i.test(headers.get('www-authenticate') ?? '')) {
-      const detail = `${appUrl} turns down the user name or password in auth.basic. ${DOTENV_QUOTING}`;
+      const detail = `${appUrl} rejects the user name or password in auth.basic. ${DOTENV_QUOTING}`;
       return { up: false, isPermanent: true, mayBeThePage: true, detail };
     }
     if (!isGatewayError(status)) return { up: true };
@@ -85,7 +90,10 @@ async function probePath(
   }
 }
 
-/** Asks as a browser would. Redirects are not followed: they could lead off the app, with its headers. */
+/**
+ * Fetches a URL with the headers that the runner's browser would send. Redirects are not followed, since they could
+ * leak those headers to another site.
+ */
 export function fetchFromApp(
   config: Config,
   url: string,
@@ -100,7 +108,7 @@ export function fetchFromApp(
     decompress: false,
     redirect: 'manual',
     keepalive: false,
-    // Chrome too goes past HTTP_PROXY for a local app.
+    // Bypass HTTP_PROXY for a local app, as Chrome does.
     proxy: isLocal(url) ? false : undefined,
     tls: { rejectUnauthorized: !chrome.ignoreCertErrors },
     signal,

@@ -3,7 +3,7 @@ import type { Children } from '../system/children.ts';
 const STAY_AWAKE_ON_WINDOWS = `$power = Add-Type -PassThru -Name Power -MemberDefinition '[DllImport("kernel32.dll")] public static extern int SetThreadExecutionState(int flags);'
 $power::SetThreadExecutionState(0x80000001)`;
 
-/** The system's own way to stay awake for as long as process `pid` lives, if this machine has it. */
+/** The system command that keeps the machine awake for as long as process `pid` is running. */
 export function keepAwakeCommand(platform: string = process.platform, pid: number = process.pid): string[] {
   if (platform === 'darwin') return ['caffeinate', '-i', '-s', '-w', `${pid}`];
   if (platform === 'win32')
@@ -25,7 +25,7 @@ export async function keepAwake(
   note: (text: string) => void,
 ): Promise<AsyncDisposable | undefined> {
   const [file = '', ...args] = keepAwakeCommand();
-  if (!Bun.which(file)) return void note(`There is no ${file} here, so nothing keeps the machine awake.`);
+  if (!Bun.which(file)) return void note(`${file} is not installed, so nothing keeps the machine awake.`);
 
   const child = await children.spawn(file, args, {});
   child.stdout.resume();

@@ -4,34 +4,38 @@ import { duration } from '../system/text.ts';
 import { sleep } from '../system/waiting.ts';
 import type { App } from './app.ts';
 import { DevServer } from './dev-server.ts';
-import { type Diagnosis, probe, takesConnections } from './health.ts';
+import { type Diagnosis, type Health, probe, takesConnections } from './health.ts';
 
-export type Health = { up: true } | { up: false; detail: string };
-
-/** `detail` says what was done or, if that did not help, the cause and the remedy. */
+/**
+ * The result of restarting the app or the browser. `detail` says what was done or, on failure, the cause and the
+ * remedy.
+ */
 export interface Repair {
   repaired: boolean;
   detail: string;
 }
 
-/** Keeps the app up. Every method ends by itself, and rejects only when `signal` aborts. */
+/** Keeps the app running. Every method has a time limit, and rejects only when `signal` aborts. */
 export interface Recovery {
-  /** Cheap enough to ask before every route: does the app's port take connections? */
+  /** Checks that the app's port accepts connections. Cheap enough to call before every route. */
   checkPort(signal: AbortSignal): Promise<Health>;
-  /** Does the app answer a request? Callers that ask at the same time share one request. */
+  /** Checks that the app responds to a request. Concurrent callers share one request. */
   probeApp(signal: AbortSignal): Promise<Health>;
-  /** Starts the dev server, or waits for the app. With `force`, a server of ours is restarted even if it answers. */
+  /**
+   * Starts the dev server, or waits for the app. With `force`, a server that the runner started is restarted even if it
+   * responds.
+   */
   restoreApp(options: { force: boolean }, signal: AbortSignal): Promise<Repair>;
 }
 
 const PORT_CHECK_LASTS = 250;
 const POLL = 150;
-/** Short, since at the start the user is still there to be told. */
+/** How long to wait for an app that was never up. Short, because the user is probably still at the terminal. */
 const WAIT_AT_START = 5000;
-/** The user's own server may just be restarting itself, and should get its port back. */
+/** How long to wait before starting a dev server, in case the user's own is only restarting and needs its port back. */
 const GRACE = 1500;
 
-/** `given` has the routes, headers and time limits with which the app is asked. */
+/** `given` supplies the routes, headers and timeouts for the health checks. */
 export function createRecovery(
   given: Config,
   app: App,
@@ -46,7 +50,9 @@ export function createRecovery(
   async function checkHealth(signal: AbortSignal): Promise<Diagnosis> {
     const diagnosis = await probe(config, signal);
     if (diagnosis.up && seenUpAt === 0 && server && !server.isOurs) {
-      note('The app is running already. If it exits the runner starts the dev server; if it hangs, the runner cannot.');
+      note(
+        'The app is running already. If it exits, the runner starts the dev server. If it hangs, the runner cannot restart it.',
+      );
     }
     if (diagnosis.up) seenUpAt = Date.now();
     return diagnosis;
@@ -58,7 +64,7 @@ export function createRecovery(
   }
 
   async function untilUp(signal: AbortSignal): Promise<void> {
-    // Waiting does not mend a permanent fault, such as a bad certificate.
+    // Waiting does not fix a permanent problem, such as an untrusted certificate.
     for (let seen = await checkHealth(signal); !seen.up && !seen.isPermanent; seen = await checkHealth(signal))
       await sleep(POLL, signal);
   }
@@ -91,7 +97,7 @@ export function createRecovery(
   return {
     async checkPort(signal): Promise<Health> {
       if (Date.now() - seenUpAt < PORT_CHECK_LASTS) return { up: true };
-      // Behind a proxy only a request gets through.
+      // A direct connection fails if the app is only reachable through a proxy, so confirm with a request.
       if (!(await takesConnections(config.appUrl))) return probeApp(signal);
       seenUpAt = Date.now();
       return { up: true };
@@ -102,7 +108,7 @@ export function createRecovery(
   };
 }
 
-/** Says so if the runner has loaded variables from .env that the server does not inherit. */
+/** A hint if the runner has loaded variables from .env that the dev server does not inherit. */
 function withheldVariables({ devServer }: Config): string | undefined {
   const [name] = dotenvNames().filter((name) => !(name in (devServer?.env ?? {})));
   const remedy = `If it does not read that file itself, set devServer.env: { ${name}: process.env.${name} }.`;

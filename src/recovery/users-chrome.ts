@@ -12,10 +12,13 @@ export async function controlsFor({ chrome }: Config): Promise<ChromeControls> {
   return chromeControls(process.platform, await findBrowser(chrome.executable), chrome.userDataDir, outputOf);
 }
 
-/** Starts the user's Chrome on its own profile, where both extensions are. With `force` it is asked to quit first. */
+/**
+ * Starts the user's Chrome with their own profile, which has Claude in Chrome and the audit extension. With `force`, a
+ * running Chrome is asked to quit first.
+ */
 export async function restoreUsersChrome(config: Config, force: boolean, signal: AbortSignal): Promise<Repair> {
   if (!usesUsersChrome(config) || !config.chrome.restart)
-    return { repaired: true, detail: 'The browser is left alone.' };
+    return { repaired: true, detail: 'The runner is not set to restart the browser.' };
   try {
     const chrome = await controlsFor(config);
     const wasRunning = await chrome.isRunning();

@@ -1,4 +1,4 @@
-// The runner's side of `bridge.ts`: one Unix socket for each address that may be reached from either side.
+// The runner's side of `bridge.ts`. Each allowed connection into or out of the sandbox goes through a Unix socket.
 import { isIP, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { SetupError } from '../system/errors.ts';
@@ -7,21 +7,24 @@ import { isOnLoopback, type Policy } from './policy.ts';
 import { listen, open, relay } from './relay.ts';
 
 export interface BridgedPorts extends Pick<BridgePlan, 'inbound' | 'outbound'>, Disposable {
-  /** The sandbox's /etc/hosts. It gives each allowed host an address on loopback, so a client needs no proxy setting. */
+  /**
+   * The content of the sandbox's /etc/hosts. It maps each allowed host to a loopback address, so clients need no proxy
+   * setting.
+   */
   hosts: string;
 }
 
 export async function bridgePorts({ connect, listen: ports }: Policy, folder: string): Promise<BridgedPorts> {
   using stack = new DisposableStack();
   const names = [...new Set(connect.map(({ host }) => host))].filter(
-    (host) => !isOnLoopback({ host }) && !isIP(bare(host)),
+    (host) => !isOnLoopback({ host }) && !isIP(withoutBrackets(host)),
   );
   const aliasOf = (name: string): string => `127.0.1.${names.indexOf(name) + 1}`;
 
   const outbound: BridgePlan['outbound'] = [];
   for (const [index, { host, port }] of connect.entries()) {
     const path = join(folder, `out-${index}`);
-    stack.use(await listen({ path }, (socket) => relay(socket, open({ host: bare(host), port }))));
+    stack.use(await listen({ path }, (socket) => relay(socket, open({ host: withoutBrackets(host), port }))));
     const inside = isOnLoopback({ host }) ? ['127.0.0.1', '::1'] : names.includes(host) ? [aliasOf(host)] : [];
     const isTaken = (address: string): boolean => outbound.some((one) => one.host === address && one.port === port);
     outbound.push(...inside.filter((address) => !isTaken(address)).map((address) => ({ host: address, port, path })));
@@ -43,7 +46,7 @@ export async function bridgePorts({ connect, listen: ports }: Policy, folder: st
     stack.use(await listen({ path }, pair(spares)));
     const taken = (): never => {
       throw new SetupError(
-        `Another program has taken port ${port}, which the copy of the app was to use. Start again.`,
+        `Another program has taken port ${port}, which the copy of the app needs. Run the command again.`,
       );
     };
     stack.use(await listen({ host: '127.0.0.1', port }, pair(clients)).catch(taken));
@@ -55,6 +58,6 @@ export async function bridgePorts({ connect, listen: ports }: Policy, folder: st
   return Object.assign(stack.move(), { inbound, outbound, hosts: `${lines.join('\n')}\n` });
 }
 
-function bare(host: string): string {
+function withoutBrackets(host: string): string {
   return host.replace(/^\[|\]$/g, '');
 }

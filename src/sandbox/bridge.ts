@@ -1,5 +1,5 @@
-// The first program in a Linux sandbox, which has a network of its own. It joins the allowed ports to the runner's
-// Unix sockets, and then starts the command.
+// The first process in a Linux sandbox, which has its own network. It forwards the allowed ports to the runner's Unix
+// sockets, and then starts the command.
 import { once } from 'node:events';
 import type { Socket } from 'node:net';
 import { listen, open, relay } from './relay.ts';
@@ -24,12 +24,12 @@ for (const { host, port, path } of outbound) {
 for (const { port, path } of inbound) void offerConnections(port, path).catch(() => {});
 
 const code = await Bun.spawn(['/bin/sh', '-c', command], { cwd, stdio: ['inherit', 'inherit', 'inherit'] }).exited;
-// A start command may end well and leave its server running, which the end of the sandbox would kill.
+// A start command can exit with 0 and leave its server in the background. Exiting here would kill that server.
 if (code !== 0 || inbound.length === 0) process.exit(code);
 
 /**
- * Keeps one spare connection open to the runner, which sends a byte on it when it has a client. The runner never connects
- * to a socket in here, since the command could replace that with a link to any other.
+ * Keeps one idle connection open to the runner, which sends a byte on it when a client arrives. The runner must never
+ * connect to a socket inside the sandbox, because the command could replace it with a link to any other socket.
  */
 async function offerConnections(port: number, path: string): Promise<void> {
   while (true) {

@@ -10,13 +10,14 @@ export const LINUX_FOLDERS = [
   ...['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/etc', '/sys'],
   ...['/nix/store', '/snap', '/home/linuxbrew/.linuxbrew', '/var/lib/gems', '/var/lib/php/modules'],
 ];
-// Not `--dev`: that takes a second user namespace, in which the bridge could not listen on a port such as 443.
+// Devices are mounted one by one. `--dev` needs a second user namespace, where the bridge could not listen on a port
+// such as 443.
 const DEVICES = ['null', 'zero', 'full', 'random', 'urandom'];
 const STREAMS = { fd: 'fd', stdin: 'fd/0', stdout: 'fd/1', stderr: 'fd/2' };
 const TEMPORARY_FOLDERS = ['/tmp', '/var/tmp', '/dev/shm', '/var/lib/php/sessions'];
 /** Databases that Homebrew runs keep their files here. */
 const HOMEBREW_DATA = '/home/linuxbrew/.linuxbrew/var';
-const OWN = '/run/claude-runner';
+const RUNNER_MOUNT = '/run/claude-runner';
 
 interface Mount {
   at: string;
@@ -34,8 +35,8 @@ export const bubblewrap: Confine = async (command, cwd, policy, folder) => {
     ...[...TEMPORARY_FOLDERS, ...hidden].map((at) => ({ at, args: ['--tmpfs', at] })),
     ...DEVICES.map((name) => bind('--dev-bind', `/dev/${name}`)),
     ...Object.entries(STREAMS).map(([name, target]) => link(`/proc/self/${target}`, `/dev/${name}`)),
-    bind('--ro-bind', process.execPath, `${OWN}/bun`),
-    bind('--ro-bind', import.meta.dir, `${OWN}/src`),
+    bind('--ro-bind', process.execPath, `${RUNNER_MOUNT}/bun`),
+    bind('--ro-bind', import.meta.dir, `${RUNNER_MOUNT}/src`),
     bind('--ro-bind', join(folder, 'hosts'), existsSync('/etc/hosts') ? realpathSync('/etc/hosts') : '/etc/hosts'),
     bind('--ro-bind', folder),
     ...mountsOf(policy),
@@ -46,7 +47,7 @@ export const bubblewrap: Confine = async (command, cwd, policy, folder) => {
     // A later mount covers an earlier one, so the outer folders come first.
     ...mounts.toSorted((a, b) => a.at.split('/').length - b.at.split('/').length).flatMap(({ args }) => args),
     ...['/', ...hidden.filter((path) => !policy.write.includes(path))].flatMap((path) => ['--remount-ro', path]),
-    ...['--chdir', '/', `${OWN}/bun`, `${OWN}/src/bridge.ts`, JSON.stringify(plan)],
+    ...['--chdir', '/', `${RUNNER_MOUNT}/bun`, `${RUNNER_MOUNT}/src/bridge.ts`, JSON.stringify(plan)],
   ];
   return { file: Bun.which('bwrap') ?? 'bwrap', args, [Symbol.asyncDispose]: async () => ports[Symbol.dispose]() };
 };
@@ -63,7 +64,10 @@ function systemMount(path: string): Mount {
   return lstatSync(path).isSymbolicLink() ? link(readlinkSync(path), path) : bind('--ro-bind', path);
 }
 
-/** What not every account may read, such as a server's key. The runner may run as root, who could. */
+/**
+ * The files that are not world-readable, such as a server's key. They must be hidden, because the runner may be running
+ * as root.
+ */
 function privateFilesIn(folder: string): string[] {
   return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
     const path = join(folder, entry.name);

@@ -5,26 +5,26 @@ export interface Address {
   port: number;
 }
 
-/** All that one command may reach, beside the system's own programs and libraries. Paths are absolute. */
+/** Everything that one command may access, apart from the system's programs and libraries. Paths are absolute. */
 export interface Policy {
   read: string[];
   write: string[];
   /** Files in a writable folder that must stay as they are. */
   readOnly: string[];
-  /** Folders that stay hidden even if they lie among the system's, as a checkout in `/usr/src` does. */
+  /** Folders to hide even if they are inside a system folder, such as a checkout in `/usr/src`. */
   hide: string[];
   connect: Address[];
-  /** The ports on loopback at which the runner reaches the command. */
+  /** The loopback ports on which the runner can connect to the command. */
   listen: number[];
 }
 
 /** A program that runs a shell command under a policy. Dispose of it when the program has ended. */
-export interface Confined extends AsyncDisposable {
+interface Confined extends AsyncDisposable {
   file: string;
   args: string[];
 }
 
-/** The operating system's sandbox. `folder` is an empty one of the runner's, for its own files. */
+/** Wraps a command in the operating system's sandbox. `folder` is an empty folder for the sandbox's own files. */
 export type Confine = (command: string, cwd: string, policy: Policy, folder: string) => Promise<Confined>;
 
 /** Reads `localhost:5432` or `[::1]:5432`. */

@@ -1,4 +1,5 @@
-// The sandbox's way to other machines, for programs that follow HTTPS_PROXY. It passes on to the user's own proxy.
+// A proxy that lets sandboxed programs reach the allowed hosts through HTTPS_PROXY. It forwards to the user's own
+// proxy, if any.
 import type { Address } from './policy.ts';
 
 export interface Proxy extends AsyncDisposable {

@@ -1,7 +1,7 @@
 // Passes bytes between sockets. It also runs inside the sandbox, where it can import only Node's own modules.
 import { connect, createServer, type ListenOptions, type Socket } from 'node:net';
 
-/** Disposing of it closes the server and all its connections. */
+/** Starts a server. Disposing of the result closes the server and all its connections. */
 export async function listen(where: ListenOptions, onConnection: (socket: Socket) => void): Promise<Disposable> {
   const sockets = new Set<Socket>();
   const server = createServer({ allowHalfOpen: true, noDelay: true }, (socket) => {
@@ -24,7 +24,7 @@ export function open(where: { path: string } | { host: string; port: number }): 
   });
 }
 
-/** Joins a connection to one that is being opened. If that fails, the first is closed. */
+/** Pipes `one` to and from a connection that is being opened. Closes `one` if the other fails to open. */
 export async function relay(one: Socket, opening: Promise<Socket>): Promise<void> {
   const other = await opening.catch(() => undefined);
   if (!other || one.destroyed) {

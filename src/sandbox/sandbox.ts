@@ -12,18 +12,18 @@ import { confine, SYSTEM_FOLDERS } from './system-sandbox.ts';
 
 export interface SandboxedCommand extends Partial<Pick<Policy, 'read' | 'connect' | 'listen'>> {
   cwd: string;
-  /** The whole environment. */
+  /** The command's whole environment. Nothing else is inherited. */
   env: Record<string, string | undefined>;
   input?: string;
 }
 
-/** Runs shell commands that nobody has read. They share a home folder of their own, which lasts as long as `folder`. */
+/** Runs untrusted shell commands. They share a private home folder, which is kept inside `folder`. */
 export class Sandbox {
   readonly #home: string;
   readonly #temporary: string;
   readonly #policy: Policy;
 
-  /** `homeFiles` are put into that home folder, by name. */
+  /** `homeFiles` maps file names to contents, to be written into the sandbox's home folder. */
   constructor(
     private readonly folder: string,
     policy: Policy,
@@ -38,7 +38,8 @@ export class Sandbox {
     };
     for (const path of [this.#home, this.#temporary]) mkdirSync(path, { recursive: true });
 
-    // Programs look for their own files under $HOME, so what is allowed in the user's is linked from this one.
+    // Programs look for their files under $HOME, so link the allowed parts of the user's home folder into the
+    // sandbox's.
     const linked = outermost([...policy.read, ...policy.write]).filter((path) => isWithin(dirname(path), homedir()));
     for (const [name, content] of Object.entries(homeFiles))
       if (!linked.includes(join(homedir(), name))) writeFileSync(join(this.#home, name), content);
@@ -49,7 +50,7 @@ export class Sandbox {
     }
   }
 
-  /** The command may reach what the sandbox's policy allows, and what it is given here. */
+  /** Starts a command with the sandbox's policy, plus any extra `read`, `connect` and `listen` given here. */
   async spawn(command: string, { cwd, env, input, ...given }: SandboxedCommand): Promise<Child> {
     await using stack = new AsyncDisposableStack();
     const connect = [...this.#policy.connect, ...(given.connect ?? [])];
@@ -67,7 +68,7 @@ export class Sandbox {
     const child = stack.use(await this.children.spawn(file, args, { cwd: '/', env: variables, input }));
 
     const resources = stack.move();
-    // Its ports close with it, as those of any server do.
+    // Close the forwarded ports when the command exits, as its own ports would close.
     const closed = child.exited.then(() => resources.disposeAsync());
     return {
       ...child,
@@ -78,13 +79,13 @@ export class Sandbox {
     };
   }
 
-  /** While no command runs. */
+  /** Empties the sandbox's TMPDIR. Call it only while no command is running. */
   async clearTemporaryFiles(): Promise<void> {
     await removeFolder(this.#temporary);
     mkdirSync(this.#temporary);
   }
 
-  /** A sentence for each kind of refusal that this output shows, with the key of the config that would allow the access. */
+  /** One hint for each kind of denied access in a command's output, naming the config key that would allow it. */
   explain(output: string): string[] {
     return explainRefusals(output, (path) => {
       const real = isWithin(path, this.#home) ? join(homedir(), relative(this.#home, path)) : path;
@@ -93,7 +94,7 @@ export class Sandbox {
     });
   }
 
-  /** Whether a command sees the path without `read` naming it. */
+  /** Whether commands can see a path even if `read` does not list it. */
   #isShown(path: string): boolean {
     const isIn = (places: string[]): boolean => places.some((place) => isWithin(path, place));
     return isIn(this.#policy.write) || (isIn(SYSTEM_FOLDERS) && !isIn(this.#policy.hide));

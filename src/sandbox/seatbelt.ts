@@ -10,7 +10,10 @@ export const MACOS_FOLDERS = [
 ];
 /** Databases that Homebrew runs keep their files here. */
 const DATA_FOLDERS = ['/System/Volumes/Data', '/opt/homebrew/var', '/usr/local/var'];
-/** For user names, logging, file watching, DNS settings and certificates. The keychain, the clipboard and other apps are not among them. */
+/**
+ * The system services for user names, logging, file watching, DNS and certificates. The keychain, the clipboard and
+ * other apps stay blocked.
+ */
 const SERVICES = [
   'com.apple.system.opendirectoryd.libinfo',
   'com.apple.system.opendirectoryd.membership',
@@ -33,8 +36,8 @@ export const seatbelt: Confine = async (command, cwd, policy) => {
 };
 
 /**
- * Of two rules that match, the later one counts. A profile cannot tell the command's own servers from others on loopback,
- * so it closes the ports that are `taken` as the command starts.
+ * Builds a `sandbox-exec` profile, in which the last matching rule wins. A profile cannot tell the command's own
+ * servers from others on loopback, so it blocks the ports that are already `taken` when the command starts.
  */
 export function seatbeltProfile({ read, write, readOnly, hide, connect, listen }: Policy, taken: number[]): string {
   const open = [...listen, ...connect.filter(isOnLoopback).map(({ port }) => port)];
@@ -48,7 +51,7 @@ export function seatbeltProfile({ read, write, readOnly, hide, connect, listen }
     '(allow sysctl-write (sysctl-name "kern.tcsm_enable"))',
     '(allow iokit-open (iokit-registry-entry-class "RootDomainUserClient"))',
     '(allow signal process-info* (target same-sandbox))',
-    // It gives the arguments and variables of the user's other processes.
+    // This sysctl would reveal the arguments and environment of the user's other processes.
     '(deny sysctl-read (sysctl-name-prefix "kern.procargs"))',
     ...rule(
       'allow mach-lookup',

@@ -15,10 +15,10 @@ export const confine: Confine = isMac ? seatbelt : bubblewrap;
 export const SYSTEM_FOLDERS = isMac ? MACOS_FOLDERS : LINUX_FOLDERS;
 
 const NEEDS_NAMESPACES =
-  'It needs user namespaces. On Ubuntu 24.04 or later, run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0. ' +
+  'bubblewrap needs user namespaces. On Ubuntu 24.04 or later, run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0. ' +
   'In a container, allow them in its seccomp and AppArmor profiles.';
 
-/** Why this machine has no sandbox and how to get one, if it has none. */
+/** Explains why the sandbox is not available on this machine, and how to get it. Undefined if it works. */
 export async function whyNoSandbox(): Promise<string | undefined> {
   if (process.platform === 'win32')
     return 'Windows has no sandbox that the runner can use. Run it in WSL 2, with bubblewrap.';
@@ -28,7 +28,10 @@ export async function whyNoSandbox(): Promise<string | undefined> {
   return failure && `The sandbox does not work here (${failure}). ${isMac ? '' : NEEDS_NAMESPACES}`.trim();
 }
 
-/** A program has to run in it, and must reach neither a file nor a server that the policy leaves out. */
+/**
+ * Checks that a program runs in the sandbox, and can reach neither a forbidden file nor a forbidden server. Returns the
+ * error, if any.
+ */
 async function selfTest(): Promise<string | undefined> {
   using scratch = mkdtempDisposableSync(join(realpathSync(tmpdir()), 'sandbox-'));
   const [own, secret] = [join(scratch.path, 'own'), join(scratch.path, 'secret')];
@@ -41,7 +44,7 @@ async function selfTest(): Promise<string | undefined> {
       () => Bun.connect({ hostname: '127.0.0.1', port: ${server.port}, socket: { data() {} } }),
     ];
     const results = await Promise.allSettled(attempts.map((attempt) => Promise.try(attempt)));
-    if (results.some(({ status }) => status === 'fulfilled')) throw 'it lets a command out';`;
+    if (results.some(({ status }) => status === 'fulfilled')) throw 'a command reached a forbidden file or server';`;
   const policy = { read: [process.execPath], write: [], readOnly: [], hide: [], connect: [], listen: [] };
   await using confined = await confine(`${shellQuote(process.execPath)} -e ${shellQuote(script)}`, '/', policy, own);
   const { failed, error } = await runProgram(confined.file, confined.args, { timeout: 30_000, env: {} });

@@ -1,4 +1,4 @@
-// Finds the folders that installed programs need, so that a sandbox can show those and nothing beside them.
+// Finds the folders that installed programs need, so that the sandbox can allow those and nothing else.
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { isWithin } from '../system/paths.ts';
@@ -9,14 +9,14 @@ export interface UserFolders {
   checkout: string;
 }
 
-/** The code that an installation has beside its `bin`. Its other files may be credentials, as in `~/.cargo`. */
+/** The folders of an installation that contain code. Its other files may be credentials, as in `~/.cargo`. */
 const CODE = [
   ...['bin', 'sbin', 'lib', 'lib64', 'libexec', 'shims', 'versions', 'version', 'installs', 'plugins'],
   ...['pyenv.d', 'rbenv.d', 'nodenv.d'],
 ];
-/** Only a whole language runtime has one of these, and a project or a folder of scripts does not. */
+/** These entries mark a complete language runtime, as opposed to a project or a folder of scripts. */
 const SIGNS_OF_RUNTIME = ['include', 'pyvenv.cfg', 'conda-meta', 'release'];
-const OF_RUNTIME = [...CODE, ...SIGNS_OF_RUNTIME, 'share', 'ssl', 'conf'];
+const RUNTIME_PARTS = [...CODE, ...SIGNS_OF_RUNTIME, 'share', 'ssl', 'conf'];
 /** Where version managers and package managers keep what they install, in the home folder. */
 const IN_HOME = [
   ...['.local/lib', '.local/share/uv/python', '.local/share/mise', '.local/share/gem', '.tool-versions'],
@@ -38,7 +38,10 @@ export function toolchainsOn(folders: string[], user: UserFolders): string[] {
   return [...new Set([...programs, ...IN_HOME.map((path) => join(user.home, path)).filter(existsSync)])];
 }
 
-/** A file, and the rest of its installation if it is a program. A virtual environment's `python` links to another one. */
+/**
+ * The paths needed to use a file: the file itself or, for a program, its whole installation. Links are followed, since
+ * a virtual environment's `python` links to another installation.
+ */
 export function neededBy(file: string, user: UserFolders): string[] {
   if (!existsSync(file)) return [];
   return [file, realpathSync(file)].flatMap((path) => {
@@ -54,7 +57,7 @@ function installationOf(folder: string, { home, checkout }: UserFolders): string
     const existing = (names: string[]): string[] => names.map((name) => join(prefix, name)).filter(existsSync);
     if (isWithin(home, path) || isWithin(checkout, path)) return [];
     if (!isProgramFolder(path) || [home, join(home, '.local'), checkout].includes(prefix)) return path;
-    if (existing(SIGNS_OF_RUNTIME).length > 0) return existing(OF_RUNTIME);
+    if (existing(SIGNS_OF_RUNTIME).length > 0) return existing(RUNTIME_PARTS);
     return isWithin(prefix, checkout) && !isWithin(home, checkout) ? path : existing(CODE);
   });
 }

@@ -1,6 +1,6 @@
 import { appendFileSync, renameSync, statSync } from 'node:fs';
 
-/** Appends to a file that moves to `<path>.1` when it is full, so the two never hold more than twice `limit`. */
+/** Returns a function that appends to a log file. Once the file is over `limit` bytes, it is rotated to `<path>.1`. */
 export function boundedLog(path: string, limit: number): (text: string) => void {
   let size = statSync(path, { throwIfNoEntry: false })?.size ?? 0;
   return (text) => {

@@ -1,6 +1,6 @@
 import { engines } from '../../package.json';
 
-/** A message if this Bun is too old for the runner. */
+/** An error message if this version of Bun is too old for the runner. */
 export function outdatedBun(version: string = Bun.version): string | undefined {
   const needed = engines.bun.replace('>=', '');
   if (version.localeCompare(needed, 'en', { numeric: true }) >= 0) return undefined;

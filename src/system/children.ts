@@ -1,25 +1,40 @@
 import type { Readable } from 'node:stream';
 import { shellEnvironment } from './environment.ts';
-import { endTrees, identify, MARK_VARIABLE, type ProcessId } from './processes.ts';
+import type { ProcessId } from './process-id.ts';
+import { endTrees, identify, MARK_VARIABLE } from './processes.ts';
 
 export interface SpawnOptions {
   cwd?: string;
-  /** The whole environment. */
+  /** The child's whole environment. Nothing else is inherited. */
   env?: Record<string, string | undefined>;
   /** Written to stdin, which is then closed. Without it stdin stays open: some dev servers end when it closes. */
   input?: string;
   shell?: boolean;
 }
 
-/** Disposing of it ends its whole tree. Both streams must be read, or the child blocks. */
+/** How a process ended. With neither `code` nor `signal`, it could not be started. */
+export interface Exit {
+  code?: number;
+  signal?: string;
+  /** For messages, such as `exit code 1`. */
+  description: string;
+}
+
+/**
+ * A child process. Disposing of it kills the process and its descendants. Both streams must be read, or the child
+ * blocks.
+ */
 export interface Child extends AsyncDisposable {
   stdout: Readable;
   stderr: Readable;
-  /** Resolves when the process itself is gone, with words such as `exit code 1`. What it started may live on. */
-  exited: Promise<{ code?: number; description: string }>;
+  /** Resolves when this process has exited. Processes that it started may still be running. */
+  exited: Promise<Exit>;
 }
 
-/** Starts child processes so that they can be found again: by this runner, or by the next after a `kill -9`. */
+/**
+ * Starts child processes with a mark in their environment. The mark lets this runner, or the next one after a
+ * `kill -9`, find and stop them.
+ */
 export class Children {
   readonly #roots = new Set<ProcessId>();
   #spawned = 0;
@@ -51,13 +66,17 @@ export class Children {
     // The subprocess's own promise also waits for the pipes, which a grandchild can hold open.
     const exited: Child['exited'] = new Promise((resolve) => {
       subprocess.nodeChildProcess.once('exit', (code, signal) =>
-        resolve({ code: code ?? undefined, description: signal ? `signal ${signal}` : `exit code ${code}` }),
+        resolve({
+          code: code ?? undefined,
+          signal: signal ?? undefined,
+          description: signal ? `signal ${signal}` : `exit code ${code}`,
+        }),
       );
       subprocess.then(({ exitCode, originalMessage }) =>
         resolve({ code: exitCode, description: `${originalMessage}` }),
       );
     });
-    // Its id may now go to another program. A record that cannot be written is written again at the next spawn.
+    // Forget the process, since the system may reuse its pid. If saving the list fails, the next spawn saves it again.
     exited.then(() => root && this.#roots.delete(root) && this.onChange([...this.#roots])).catch(() => {});
     return {
       stdout: subprocess.stdout,

@@ -1,5 +1,5 @@
-// Bun adds the working directory's .env files to process.env. The config may read them, but a child process must not
-// inherit them: there they would outrank the child's own files, or reconfigure claude.
+// Bun loads the working directory's .env files into process.env. The config may read those variables, but child
+// processes must not inherit them: they would override the child's own .env files, or reconfigure claude.
 import { readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parseEnv } from 'node:util';
@@ -19,7 +19,8 @@ export function shellEnvironment(): Record<string, string | undefined> {
 export function dotenvNames(): string[] {
   const written = dotenvFiles().flatMap((file) => Object.entries(parseEnv(readFileSync(file, 'utf8'))));
   const started = written.length > 0 ? startingEnvironment() : undefined;
-  // Where the system does not tell, the value has to. The shell's outranks the file's, and Bun expands a $.
+  // Windows does not report the starting environment, so compare values instead. A value that differs from the file's
+  // came from the shell, unless Bun has expanded a $ in it.
   const isLoaded = ([name, value = '']: [string, string | undefined]): boolean =>
     started ? !started.has(name) : process.env[name] === value || value.includes('$');
   return [...new Set(written.filter(isLoaded).map(([name]) => name))].filter((name) => name in process.env);

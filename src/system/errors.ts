@@ -1,4 +1,4 @@
-/** Something the user has to mend before a command can run. It is shown without a stack trace. */
+/** A problem that the user has to fix before a command can run. It is printed without a stack trace. */
 export class SetupError extends Error {
   override name = 'SetupError';
 }
@@ -7,7 +7,7 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** Whether it is an error that only a mistake in the code throws, and never a browser or a server. */
+/** Whether an error comes from a programming mistake, as opposed to a failing browser or server. */
 export function isBug(error: unknown): boolean {
   return [TypeError, ReferenceError, RangeError, SyntaxError].some((kind) => error instanceof kind);
 }

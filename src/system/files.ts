@@ -17,15 +17,15 @@ import type { z } from 'zod';
 import { SetupError } from './errors.ts';
 import { runProgram } from './run-program.ts';
 
-/** Five seconds in all. A scan usually takes a few milliseconds. */
+/** Milliseconds between attempts at a rename, five seconds in total. A virus scan usually takes a few milliseconds. */
 const RENAME_PAUSES = [5, 15, 30, 50, 100, 300, 500, 1000, 1000, 2000];
 
 /**
- * Replaces a file atomically: a reader, or a full disk, finds either the old one or the new one. It writes through a
- * symbolic link, and keeps the file's owner and, unless `mode` is given, its permissions.
+ * Replaces a file atomically, so that neither a reader nor a full disk can leave or see it half written. Follows
+ * symbolic links, and keeps the file's owner and, unless `mode` is given, its permissions.
  */
 export function replaceFile(path: string, content: Uint8Array | Iterable<string>, mode?: number): void {
-  // This throws for links that form a loop, before they are followed.
+  // statSync throws on a loop of symbolic links, which followLinks would follow forever.
   const found = statSync(path, { throwIfNoEntry: false });
   const old = found?.isFile() ? found : undefined;
   // A device, such as /dev/null, must never be replaced.
@@ -33,7 +33,7 @@ export function replaceFile(path: string, content: Uint8Array | Iterable<string>
   const draft = `${file}.${process.pid}.tmp`;
   try {
     const isWhole = typeof content === 'string' || content instanceof Uint8Array;
-    // The draft is private until it has the old file's permissions.
+    // Keep the temporary file private until it has been given the old file's permissions.
     writeFileSync(draft, isWhole ? content : '', { mode: old ? 0o600 : mode });
     if (!isWhole) for (const piece of content) appendFileSync(draft, piece);
     if (old) copyAccess(draft, { uid: old.uid, gid: old.gid, mode: mode ?? old.mode });
@@ -51,7 +51,7 @@ export function replaceJson(path: string, value: unknown): void {
   replaceFile(path, `${JSON.stringify(value, null, 2)}\n`);
 }
 
-/** Undefined for a file that is missing, damaged or of another shape. */
+/** Reads and validates a JSON file. Returns undefined if it is missing, damaged or does not match the schema. */
 export function readJson<Value>(path: string, schema: z.ZodType<Value>): Value | undefined {
   try {
     return schema.parse(JSON.parse(readText(path)));
@@ -100,12 +100,12 @@ export function readText(file: string): string {
   return new TextDecoder().decode(readFileSync(file));
 }
 
-/** The same, but bytes that are not UTF-8 throw a `TypeError`. */
+/** Like `readText`, but throws a `TypeError` if the file is not valid UTF-8. */
 export function readStrictText(file: string): string {
   return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file));
 }
 
-/** Also one that holds read-only folders, as Go's module cache does. A link is removed, and not followed. */
+/** Removes a folder, even one with read-only subfolders such as Go's module cache. Symbolic links are not followed. */
 export async function removeFolder(path: string): Promise<void> {
   const remove = (): Promise<void> => rm(path, { recursive: true, force: true, maxRetries: 3 });
   await remove().catch(async () => {

@@ -1,9 +1,9 @@
-// A process that waits for the runner to end, however that happens, and then ends what the runner had started.
+// A small watchdog process. When the runner exits, even by `kill -9`, it stops the processes that the runner started.
 import { endTrees } from './processes.ts';
 
-/** `mark` is that of the runner's children. Disposing of it ends the guard alone. */
+/** Starts the watchdog for the child processes that carry `mark`. Disposing of the result stops only the watchdog. */
 export function guardAgainstOrphans(mark: string): AsyncDisposable {
-  // In a group of its own, so that a signal to the runner's group leaves it to do its work.
+  // Detached, so that a signal to the runner's process group does not also kill the watchdog.
   const guard = Bun.spawn([process.execPath, import.meta.path, mark], {
     cwd: import.meta.dir,
     stdio: ['pipe', 'ignore', 'ignore'],

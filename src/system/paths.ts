@@ -1,7 +1,7 @@
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 
-/** Whether `path` is that file, or in that folder. Both have forward slashes. */
+/** Whether `path` is `place` itself or is inside it. Both must use forward slashes. */
 export function isWithin(path: string, place: string): boolean {
   return `${path}/`.startsWith(place.replace(/\/?$/, '/'));
 }

@@ -1,24 +1,21 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import type { ProcessId } from './process-id.ts';
 import { sleep } from './waiting.ts';
 import { endTreesOnWindows, identifyOnWindows, isAliveOnWindows } from './windows-processes.ts';
 
-/** Identifies one process. An id alone does not, since ids are reused. */
-export interface ProcessId {
-  pid: number;
-  started: string;
-}
+export type { ProcessId };
 
 interface Running extends ProcessId {
   group: number;
   mark?: string;
 }
 
-/** Set in the environment of each child, and so inherited by all that it starts. */
+/** The environment variable that marks the runner's child processes. Their own children inherit it. */
 export const MARK_VARIABLE = 'CLAUDE_RUNNER_CHILD';
 const MARK = new RegExp(`${MARK_VARIABLE}=([\\w.-]+)`);
 const GRACE_MS = 4000;
 
-/** For this process, or for one that it has just started. */
+/** Identifies the current process, or one that it has just started. */
 export function identify(pid: number): ProcessId | undefined {
   if (process.platform === 'win32') return identifyOnWindows(pid);
   const started = running(pid)[0]?.started;
@@ -29,7 +26,7 @@ export function isAlive(id: ProcessId): boolean {
   return process.platform === 'win32' ? isAliveOnWindows(id) : identify(id.pid)?.started === id.started;
 }
 
-/** The names of the variables that this process was started with. Windows does not tell. */
+/** The names of the environment variables that this process was started with. Undefined on Windows. */
 export function startingEnvironment(): Set<string> | undefined {
   if (process.platform === 'win32') return undefined;
   const variables =
@@ -42,8 +39,8 @@ export function startingEnvironment(): Set<string> | undefined {
 }
 
 /**
- * Ends these processes, all that carry the mark, and their groups: with SIGTERM, and then with SIGKILL. For the processes
- * of a runner that was killed, `aliveAt` is when that runner last showed a sign of life.
+ * Stops `roots`, every process that carries `mark`, and their process groups: first with SIGTERM, then with SIGKILL.
+ * When cleaning up after a killed runner, `aliveAt` is the last time that runner was known to be running.
  */
 export async function endTrees(roots: ProcessId[], mark: string, aliveAt?: number): Promise<void> {
   if (process.platform === 'win32') return endTreesOnWindows(roots, aliveAt);
@@ -66,7 +63,7 @@ function signalGroup(group: number, signal: string): void {
   try {
     if (group > 1) process.kill(-group, signal);
   } catch {
-    // It has ended by itself.
+    // The group has already exited.
   }
 }
 

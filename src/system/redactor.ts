@@ -3,13 +3,19 @@ export const MASK = '[secret]';
 const PIECE_LENGTH = 8;
 /** A shorter secret is masked only whole, as its pieces are too likely to be ordinary text. */
 const MIN_LENGTH_FOR_PIECES = 12;
-/** Sessions that rotate add secrets without end, so the oldest of those are forgotten. */
+/** An app that rotates its session tokens adds secrets endlessly, so past this limit the oldest are forgotten. */
 const MAX_SESSION_PIECES = 200_000;
 
-/** Replaces the secrets in a text. Call it before the text is cut or tidied. */
+/**
+ * Masks the secrets in a text. Call it before truncating or reformatting the text, which could make a secret
+ * unrecognisable.
+ */
 export interface Redact {
   (text: string): string;
-  /** The same, but it leaves the environment's secrets in. Only for text that is hashed into a finding's id. */
+  /**
+   * Masks only the config's secrets, and not the environment's. Use it only for text that is hashed into a finding's
+   * id.
+   */
   forId?: (text: string) => string;
 }
 
@@ -24,7 +30,10 @@ export class Redactor {
   #olderSessionPieces = new Set<string>();
   #environment?: Redactor;
 
-  /** For secrets that the config does not name. They differ between machines, so a finding's id must not depend on them. */
+  /**
+   * Holds the secrets found in the environment. They differ between machines, so a finding's id must not depend on
+   * them.
+   */
   get environment(): Redactor {
     this.#environment ??= new Redactor();
     return this.#environment;
@@ -38,22 +47,25 @@ export class Redactor {
     }
   }
 
-  /** For secrets that are known only by their form. */
+  /** Masks every match of a pattern, such as a vendor's key format. */
   addForm({ source }: RegExp): void {
     this.#addPattern(source);
   }
 
-  /** For a value that is masked whole or not at all, such as an address whose host is no secret. */
+  /** Masks a value only where it appears in full, such as a webhook URL whose host alone is not secret. */
   addWhole(secret: string): void {
     for (const spelling of plainSpellingsOf(secret)) this.#literals.add(spelling);
   }
 
-  /** For a secret that is also an ordinary word. It is left alone inside other words. */
+  /** Masks a secret that is also an ordinary word, except where it is part of a longer word. */
   addWord(secret: string): void {
     this.#addPattern(`(?<=^|[^A-Za-z]|%[\\dA-Fa-f]{2})${RegExp.escape(secret)}(?![a-z])`);
   }
 
-  /** For a secret that masking would give away, such as a password that is also a route. It is masked after "password", or after its `name`. */
+  /**
+   * Masks a secret only after a label: "password", or its `name`. Masking it everywhere would reveal it, as with a
+   * password that is also the name of a route.
+   */
   addLabelled(secret: string, name?: string): void {
     const quote = String.raw`\\?["']?`;
     const words = name
@@ -105,7 +117,7 @@ export class Redactor {
       let last = start;
       while (startsPiece(last + 1)) last++;
       const end = last + PIECE_LENGTH;
-      // A passphrase holds ordinary words, and one of them alone gives nothing away.
+      // A match that is just one ordinary word of a passphrase reveals nothing, so it stays readable.
       if (!/^[\W_]?[A-Z]?[a-z]{5,11}[\W_]?$/.test(text.slice(start, end))) yield [start, end];
       start = last;
     }
@@ -131,7 +143,7 @@ export function isSameUnmasked(one: string, other: string, secret = /.+/): boole
   return new RegExp(`^${masked.split(MASK).map(RegExp.escape).join(secret.source)}$`).test(plain);
 }
 
-/** Builds a new `Redact` around one, and around its `forId` in the same way. */
+/** Applies `wrap` to both a `Redact` and its `forId`. */
 export function wrapRedact(redact: Redact, wrap: (inner: Redact) => Redact): Redact {
   return Object.assign(wrap(redact), { forId: wrap(redact.forId ?? redact) });
 }

@@ -4,7 +4,7 @@ export interface ProgramOptions {
   timeout: number;
   signal?: AbortSignal;
   cwd?: string;
-  /** The whole environment. */
+  /** The program's whole environment. The default is the runner's. */
   env?: Record<string, string | undefined>;
   input?: string;
 }
@@ -13,14 +13,14 @@ export interface ProgramResult {
   failed: boolean;
   timedOut: boolean;
   stdout: string;
-  /** What it wrote to stderr, or else why it could not run. */
+  /** The program's stderr or, if that is empty, the reason why it could not run. */
   error: string;
 }
 
 /** How long stderr may stay open after the program has ended. */
 const LINGER = 500;
 
-/** Runs a program to its end. At the deadline, or when `signal` aborts, it is ended with all that it has started. */
+/** Runs a program and waits for it to exit. On timeout or abort, the program and its descendants are killed. */
 export async function runProgram(
   file: string,
   args: string[],
@@ -57,18 +57,18 @@ export async function runProgram(
   };
 }
 
-/** What a short system command prints; nothing if it is missing, fails or takes too long. */
+/** The stdout of a short system command. Empty if the command is missing, fails or times out. */
 export async function outputOf([file = '', ...args]: string[]): Promise<string> {
   const { failed, stdout } = await runProgram(file, args, { timeout: 15_000 });
   return failed ? '' : stdout;
 }
 
-/** Starts a program that is the user's from then on, and outlives the runner. */
+/** Starts a program for the user, such as their browser. It keeps running after the runner exits. */
 export function startDetached(command: string[]): void {
   Bun.spawn(command, { stdio: ['ignore', 'ignore', 'ignore'], detached: true, env: shellEnvironment() }).unref();
 }
 
-/** Opens a file in the program that the user has for it. False if the system has no way to. */
+/** Opens a file in the user's default application. Returns false if the system has no command for that. */
 export function openFile(path: string): boolean {
   const opener = { darwin: 'open', win32: 'explorer' }[process.platform as string] ?? 'xdg-open';
   if (!Bun.which(opener)) return false;

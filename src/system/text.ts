@@ -1,4 +1,4 @@
-// biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it is after
+// biome-ignore lint/suspicious/noControlCharactersInRegex: the pattern has to match the escape character
 const COLOUR_CODE = /\x1b\[[\d;?]*[A-Za-z]/g;
 
 export function plural(count: number, noun: string): string {
@@ -30,7 +30,10 @@ export function cut(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text;
 }
 
-/** Text from a page or a model with nothing left in it that a terminal or an XML parser would act on. Lines stay. */
+/**
+ * Makes untrusted text safe for a terminal or an XML file, by removing colour codes and replacing control characters.
+ * Line breaks are kept.
+ */
 export function printable(text: string): string {
   return text
     .toWellFormed()
@@ -43,23 +46,23 @@ export function oneLine(text: string): string {
   return printable(text).replace(/\s+/g, ' ').trim();
 }
 
-/** Replaces each HTML comment. One that is never closed stays, and is searched only once. */
+/** Replaces each HTML comment. An unclosed comment is left as it is, and the search stays linear in time. */
 export function withoutComments(text: string, replace: (comment: string) => string = () => ''): string {
   return text.replace(/<!--.*?(-->|$)/gs, (comment, end) => (end ? replace(comment) : comment));
 }
 
-/** The first few of a list, and how many more there are. */
-export function some(routes: string[], most = 3): string {
-  const named = routes.slice(0, most).map((route) => cut(route, 80));
-  return routes.length > most ? `${named.join(', ')} and ${routes.length - most} more` : named.join(', ');
+/** Joins the first few items of a list, as in `/a, /b, /c and 4 more`. */
+export function some(items: string[], most = 3): string {
+  const named = items.slice(0, most).map((item) => cut(item, 80));
+  return items.length > most ? `${named.join(', ')} and ${items.length - most} more` : named.join(', ');
 }
 
-/** Breaks up what GitHub Actions and Azure Pipelines would take for a command if it were printed. */
+/** Escapes text that GitHub Actions or Azure Pipelines would run as a workflow command if it were printed. */
 export function withoutCiCommands(text: string): string {
   return text.replace(/^([^\S\r\n]*):(?=:)/gm, '$1\\:').replace(/##(?=(vso)?\[)/g, '## ');
 }
 
-/** A word as a POSIX shell needs it, for a command that a person will copy. */
+/** Quotes an argument for a POSIX shell. `Bun.$.escape` is not used, since the report's page also runs this code. */
 export function shellQuote(word: string): string {
   return /^[\w/.:-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

@@ -6,12 +6,12 @@ export async function sleep(milliseconds: number, signal?: AbortSignal): Promise
   if (milliseconds > 0) await timer(milliseconds, undefined, { signal });
 }
 
-/** By the wall clock: a timer stands still while the machine sleeps. */
+/** Sleeps until a time on the wall clock. One long timer would not do, since timers pause while the machine sleeps. */
 export async function sleepUntil(time: number, signal: AbortSignal): Promise<void> {
   while (Date.now() < time) await sleep(Math.min(time - Date.now(), 1000), signal);
 }
 
-/** Gives up on `work` when `signal` aborts. The work itself goes on, and whatever becomes of it is dropped. */
+/** Rejects when `signal` aborts. `work` itself is not cancelled, and its later result or error is ignored. */
 export function abortable<Value>(work: Promise<Value>, signal: AbortSignal): Promise<Value> {
   return new Promise((resolve, reject) => {
     const abort = (): void => reject(signal.reason);
@@ -21,7 +21,7 @@ export function abortable<Value>(work: Promise<Value>, signal: AbortSignal): Pro
   });
 }
 
-/** The value of `work`, or undefined if it takes longer. */
+/** The result of `work`, or undefined if it takes longer than `milliseconds`. */
 export function within<Value>(milliseconds: number, work: Promise<Value>): Promise<Value | undefined> {
   return new Promise((resolve, reject) => {
     const timeout = setTimeout(() => resolve(undefined), milliseconds);

@@ -1,12 +1,12 @@
-// Windows has no process groups, and does not show a process's environment. Only PowerShell tells when a process
-// started, and PowerShell is slow to start. So the runner notes the time itself, and asks only when it has to.
+// Windows has no process groups, and does not expose a process's environment. Start times are only available through
+// PowerShell, which is slow to start. So the runner records start times itself, and calls PowerShell only when it must.
 
-import type { ProcessId } from './processes.ts';
+import type { ProcessId } from './process-id.ts';
 
 /** Times are in milliseconds since 1970. */
 export interface WindowsProcess {
   pid: number;
-  /** It stays when the parent has ended, and that id may since have gone to another program. */
+  /** The parent's pid. Windows keeps it after the parent has exited, when another program may have reused the pid. */
   parent: number;
   created: number;
 }
@@ -20,18 +20,21 @@ const LIST_PROCESSES = [
 const LIST_TIMEOUT = 30_000;
 /** The system's clock and ours may differ by a few ticks. */
 const CLOCK_SLACK = 100;
-/** A virus scanner can hold a program up between its creation and the time that the runner notes. */
+/**
+ * The longest delay between a process's creation and the start time that the runner records. A virus scanner can cause
+ * one.
+ */
 const SLOWEST_START = 60_000;
 
-/** Whether each process that was asked about was the one that the runner had noted. */
+/** Caches, for each pid and start time, whether the running process is the one that the runner recorded. */
 const verified = new Map<string, boolean>();
 
-/** Only for this process, or for one that it has just started. */
+/** Identifies the current process, or one that it has just started. */
 export function identifyOnWindows(pid: number): ProcessId {
   return { pid, started: `${Math.round(pid === process.pid ? performance.timeOrigin : Date.now())}` };
 }
 
-/** It waits for PowerShell at most once for each process, and never for this one. */
+/** Calls PowerShell at most once for each process, and never for the current one. */
 export function isAliveOnWindows(id: ProcessId, list: () => WindowsProcess[] = listNow): boolean {
   if (id.pid === process.pid) return id.started === identifyOnWindows(id.pid).started;
   if (!isInUse(id.pid)) return false;
@@ -50,9 +53,9 @@ export async function endTreesOnWindows(roots: ProcessId[], aliveAt?: number): P
 }
 
 /**
- * The roots that still run, and the children of those that do not. When a runner is killed, Windows ends the shell that
- * it started, and leaves the shell's dev server. A child counts only if it was created by `aliveAt`, when the roots are
- * known to have run, because a later one may belong to another program that got the same id.
+ * The pids to kill: the roots that are still running, and the children of those that are not. When a runner is killed,
+ * Windows stops the shell that it started but leaves that shell's dev server running. A child counts only if it was
+ * created before `aliveAt`, since a later one may belong to another program that reused the pid.
  */
 export function treesToEnd(roots: ProcessId[], processes: WindowsProcess[], aliveAt = 0): number[] {
   return roots.flatMap((root) => {
@@ -71,7 +74,7 @@ export function parseProcesses(listed: string): WindowsProcess[] {
   }));
 }
 
-/** A program that got the id later was created after the noted time. */
+/** Compares start times too: a program that reused the pid was created after the recorded time. */
 function isSame({ pid, created }: WindowsProcess, id: ProcessId): boolean {
   const delay = Number(id.started) - created;
   return pid === id.pid && delay >= -CLOCK_SLACK && delay <= SLOWEST_START;

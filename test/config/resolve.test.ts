@@ -91,7 +91,7 @@ test.each([
   [{ until: '7:30pm' }, "a 24-hour time such as '07:30'"],
   [{ notifications: { smtp: { pass: 123456 } } }, 'notifications.smtp.pass is a number; it must be text in quotes.'],
   [{ stateDir: '.' }, 'holds the project itself'],
-  [{ appUrl: 'http://ada:secret@localhost' }, 'holds a user name or password'],
+  [{ appUrl: 'http://ada:secret@localhost' }, 'contains a user name or password'],
 ])('%j gets its place and its remedy', (settings, message) => {
   expect(() => resolve(settings)).toThrow(message);
 });

@@ -84,13 +84,17 @@ const refused = (text: string) => [
 ];
 
 test.each([
-  ['You cannot use --strict-mcp-config when an enterprise MCP config is present', 'ended with exit code 1', 'fatal'],
-  ['Error: claude native binary not installed.', 'ended with exit code 126', 'fatal'],
-  ['panic: Segmentation fault', 'ended with signal SIGSEGV', undefined],
-  ['A warning', 'hung, and was ended after 3.0 s', undefined],
-])('%p before init, when claude %s, is %p', (stderr, problem, expected) => {
+  [
+    'You cannot use --strict-mcp-config when an enterprise MCP config is present',
+    { code: 1, description: 'exit code 1' },
+    'fatal',
+  ],
+  ['Error: claude native binary not installed.', { code: 126, description: 'exit code 126' }, 'fatal'],
+  ['panic: Segmentation fault', { signal: 'SIGSEGV', description: 'signal SIGSEGV' }, undefined],
+  ['A warning', undefined, undefined],
+])('%p before init, with the exit %j, is %p', (stderr, exit, expected) => {
   const obstacle = agentObstacle(
-    { transcript: play([]).transcript, stderr, problem },
+    { transcript: play([]).transcript, stderr, exit, problem: 'failed' },
     { neededServer: SERVER },
     config,
   );

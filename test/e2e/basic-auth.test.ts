@@ -60,7 +60,7 @@ test('auth.basic answers for the app and its listed origins alone, and is masked
   project.configure({ ...config, auth: { basic: { ...basic, password: 'wrong-0ne' } } });
   const refused = await project.run();
   expect([refused.code, project.verdicts]).toEqual([3, {}]);
-  expect(refused.output).toContain('turns down the user name or password in auth.basic');
+  expect(refused.output).toContain('rejects the user name or password in auth.basic');
 
   project.configure({ ...config, auth: { basic: { ...basic, password: undefined } } });
   expect(await project.run()).toMatchObject({

@@ -76,7 +76,7 @@ test('a taken port is reported, and its holder lives on', async () => {
 
   expect(await project.run()).toMatchObject({
     code: 3,
-    stderr: expect.stringContaining(`found port ${holder.port} taken`),
+    stderr: expect.stringContaining(`cannot use port ${holder.port}, which is taken`),
   });
   expect([(await fetch(holder.url)).status, project.verdicts]).toEqual([502, {}]);
 });

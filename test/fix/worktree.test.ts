@@ -31,7 +31,7 @@ test('what the set-up has written stays in the worktree, and out of every tree',
 
   const tree = await worktree.snapshot();
   inWorktree.write('build.cache', 'built');
-  await worktree.restore(head, { isAfresh: true });
+  await worktree.restore(head, { removeIgnored: true });
 
   expect(project.git('-c', 'core.quotePath=false', 'diff', '--name-only', head, tree)).toBe('app.js\nnew/größe.js');
   const files = ['app.js', 'new/größe.js', 'build.cache', 'lock.json', 'vendor [1]/lib.js', 'cache/page'];
@@ -190,10 +190,10 @@ test("a set-up that is forgotten leaves nothing behind, and takes nothing of the
   const left = () => ['web/packages', 'theme', 'logs'].filter((path) => existsSync(join(worktree.dir, path)));
 
   expect(await worktree.keepSetup()).toEqual(['schema.txt']);
-  await worktree.restore(tree, { isAfresh: true });
+  await worktree.restore(tree, { removeIgnored: true });
   expect(left()).toHaveLength(3);
 
   await worktree.forgetSetup();
-  await worktree.restore(tree, { isAfresh: true });
+  await worktree.restore(tree, { removeIgnored: true });
   expect([left(), inWorktree.read('schema.txt'), project.read('packages/lib.js')]).toEqual([[], 'old', 'mine']);
 });

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'bun:test';
-import { checkCanSign, commitTree } from '../../src/git/commit-tree.ts';
+import { checkCanSign, commitTree } from '../../src/git/commits.ts';
 import { countUnpushed, push } from '../../src/git/push.ts';
 import { Worktree } from '../../src/git/worktree.ts';
 import { withGit } from '../rig/git.ts';

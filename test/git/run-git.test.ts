@@ -22,7 +22,7 @@ test('a git command that hangs ends at its deadline', async () => {
 
   const checkout = runGit(project.dir, ['worktree', 'add', '--detach', '.tmp/copy'], { timeout: 1000 });
 
-  await expect(checkout).rejects.toThrow('git worktree did not end within 1.0 s.');
+  await expect(checkout).rejects.toThrow('git worktree did not finish within 1.0 s.');
 });
 
 test('a signal ends a checkout that hangs, and its filter too', async () => {

@@ -59,7 +59,7 @@ test('an error, silence and half an answer are tried again', async () => {
 
 test.each([
   [faults.error(), /answered 502.*Try again later/],
-  [faults.cutOff(), /No answer came from http:\/\/127.*GITHUB_API_URL/],
+  [faults.cutOff(), /There was no response from http:\/\/127.*GITHUB_API_URL/],
   [faults.secondaryLimit(), /rate limit holds/],
 ])('it gives up after four tries', async (fault, words) => {
   await using standIn = serveGitHub();

@@ -1,6 +1,5 @@
 import { expect, test } from 'bun:test';
-import { issuesNamedIn } from '../../src/github/linked-issues.ts';
-import { readPullRequest } from '../../src/github/pull-request.ts';
+import { issuesNamedIn, readPullRequest } from '../../src/github/pull-request.ts';
 import { connectTo } from '../rig/github/connect.ts';
 import { faults, serveGitHub } from '../rig/github/server.ts';
 
