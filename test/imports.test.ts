@@ -11,6 +11,7 @@ const LAYERS = [
   ['demo', 'discover', 'doctor', 'dashboard', 'learn', 'review'],
   ['sweep'],
   ['planning', 'scheduler'],
+  ['run'],
   ['drivers', 'flows'],
   ['checks', 'copy'],
   ['agent', 'recovery', 'notify', 'github'],

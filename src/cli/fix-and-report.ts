@@ -1,7 +1,7 @@
 // The part that `fix` and `start --fix` share.
 import type { Config } from '../config/resolve.ts';
 import type { PullRequestTarget } from '../fix/pull-request.ts';
-import { type FixOptions, runFix } from '../fix/run-fix.ts';
+import type { Fixed } from '../fix/run-fix.ts';
 import type { GitHub } from '../github/client.ts';
 import { remoteOf } from '../github/remote.ts';
 import { digestOfFix } from '../report/fix-digest.ts';
@@ -18,14 +18,8 @@ export async function pullRequestTarget({ projectDir }: Config, github: GitHub):
   return { github, remote: await remoteOf(projectDir) };
 }
 
-/** Runs a fix, and prints what became of it. Returns the exit code. */
-export async function fixAndReport(config: Config, options: Omit<FixOptions, 'say'>): Promise<number> {
-  const { findings = [], flows = [], issue } = options;
-  if (findings.length + flows.length === 0 && !issue) {
-    print('There is nothing to fix. Warnings, dismissed findings and changed screenshots are fixed only by their ids.');
-    return EXIT.ok;
-  }
-  const { fix, isBadSetup } = await runFix(config, { ...options, say: (text) => say(printable(text)) });
+/** Prints what became of a fix. Returns the exit code. */
+export function printFixSummary({ fix, isBadSetup }: Fixed, config: Config): number {
   const { state, detail = '', items } = fix;
   const hasNews = !isBadSetup || items.some(({ status }) => status !== 'pending');
   print(hasNews ? `\n${digestText(digestOfFix(fix), process.stdout)}\n` : '');

@@ -13,6 +13,11 @@ export function say(text: string): void {
   process.stderr.write(`${withoutCiCommands(text)}\n`);
 }
 
+/** Like `say`, for text that may hold control characters. */
+export function sayPlain(text: string): void {
+  say(printable(text));
+}
+
 export function warn(text: string): void {
   say(`Warning: ${printable(text)}`);
 }

@@ -26,12 +26,12 @@ export async function runProgram(args: string[]): Promise<number> {
     .helpCommand(false)
     .exitOverride();
 
-  const command = (usage: string, description: string, { config = true } = {}): Command => {
+  const command = (usage: string, description: string, { config = true, file = '' } = {}): Command => {
     const added = program.command(usage).description(description);
     const name = added.name();
     if (config) added.option('-c, --config <file>', 'the config file (default: runner.config.ts)');
     return added.action(async (...given: unknown[]) => {
-      exitCode = await (await import(`./commands/${name}.ts`))[name](...given.slice(0, -1));
+      exitCode = await (await import(`./commands/${file || name}.ts`))[name](...given.slice(0, -1));
     });
   };
   const driver = (): Option => new Option('--driver <name>', 'what drives the browser').choices(['claude', 'direct']);
@@ -135,9 +135,9 @@ export async function runProgram(args: string[]): Promise<number> {
 
   program.commandsGroup('While it runs:');
   command('status', 'say where the sweep or fix stands').option('--json', 'print it as JSON');
-  command('stop', 'end it once the routes or the try in flight are done');
-  command('pause', 'hold it once the routes or the try in flight are done');
-  command('resume', 'let it go on after a pause');
+  command('stop', 'end it once the routes or the try in flight are done', { file: 'control' });
+  command('pause', 'hold it once the routes or the try in flight are done', { file: 'control' });
+  command('resume', 'let it go on after a pause', { file: 'control' });
   command('dashboard', 'follow and steer it in a browser')
     .addOption(review())
     .option('--port <port>', 'the port to listen on', wholeNumber(0, 65_535));

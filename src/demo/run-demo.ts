@@ -2,17 +2,26 @@ import { cpSync, mkdtempDisposableSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { flowFilesIn, flowNameOf } from '../config/flow-files.ts';
+import { CONFIG_FILE } from '../config/load.ts';
 import { resolveConfig } from '../config/resolve.ts';
 import type { Summary } from '../results/summary-types.ts';
+import type { Listener } from '../results/sweep.ts';
 import { clearStateFolder, type StateFolder } from '../state/folder.ts';
 import { lockHolder } from '../state/lock.ts';
-import { type RunOptions, runSweep } from '../sweep/run-sweep.ts';
+import { runSweep } from '../sweep/run-sweep.ts';
 import { DEMO_FLOWS_DIR, DEMO_ROUTES, PLANTED_BUGS, PLANTED_FLOW_BUGS, serveDemoApp } from './app.ts';
+
+interface DemoOptions {
+  headed?: boolean;
+  browsers?: string[];
+  signal: AbortSignal;
+  listeners: Listener[];
+}
 
 /** Sweeps the bundled app with the scaffold and the direct driver, and replays its flows. Only the results outlast it. */
 export async function runDemo(
   state: StateFolder,
-  { headed, browsers = [], ...options }: RunOptions & { headed?: boolean; browsers?: string[] },
+  { headed, browsers = [], signal, listeners }: DemoOptions,
 ): Promise<Summary> {
   using extension = mkdtempDisposableSync(join(tmpdir(), 'claude-runner-demo-'));
   cpSync(join(import.meta.dir, '../../extension-scaffold'), extension.path, { recursive: true });
@@ -20,7 +29,7 @@ export async function runDemo(
   await using stack = new AsyncDisposableStack();
   const app = stack.adopt(serveDemoApp(), ({ stop }) => stop());
 
-  const config = resolveConfig({
+  const settings = {
     appUrl: app.url,
     appName: 'Fern & Pot',
     routes: DEMO_ROUTES,
@@ -34,9 +43,10 @@ export async function runDemo(
     stateDir: state.dir,
     // With a window there is someone to watch, at a pace that they can follow.
     ...(headed && { chrome: { headless: false }, workers: 1, delayBetweenRoutes: 700 }),
-  });
+  };
+  const config = resolveConfig(settings, { configFile: join(extension.path, CONFIG_FILE) });
   if (!lockHolder(state.dir)) clearStateFolder(state);
-  return (await runSweep({ ...config, configDir: extension.path }, options)).summary;
+  return (await runSweep(config, { signal, listeners })).summary;
 }
 
 /** Planted bugs that were missed, and healthy routes and flows that did not pass. */

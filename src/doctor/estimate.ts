@@ -5,8 +5,8 @@ import type { Flow } from '../flows/files/flow.ts';
 import { whyNoClaude } from '../flows/flow-driver.ts';
 import type { JobResult } from '../results/job.ts';
 import { median } from '../results/statistics.ts';
-import { workerCount } from '../scheduler/run-context.ts';
-import { nextTime } from '../scheduler/run-control.ts';
+import { nextTime } from '../run/run-control.ts';
+import { workerCount } from '../scheduler/context.ts';
 import { duration, plural } from '../system/text.ts';
 import { type Check, fine, risk } from './check.ts';
 

@@ -8,7 +8,7 @@ import { readSweep } from '../state/journal.ts';
 import { SetupError } from '../system/errors.ts';
 import { cut, some } from '../system/text.ts';
 import type { FixContext } from './context.ts';
-import { sweepWorktree } from './proof/sweep.ts';
+import { sweepWorktree } from './sweep-copy.ts';
 
 const MAX_SAMPLES = 3;
 const SHOWN_LINES = 12;

@@ -4,7 +4,8 @@ import type { AppCopy } from '../copy/app-copy.ts';
 import type { Worktree } from '../git/worktree.ts';
 import type { Ending } from '../results/events.ts';
 import type { Change } from '../review/change.ts';
-import type { RunControl } from '../scheduler/run-control.ts';
+import type { Run } from '../run/run.ts';
+import type { RunControl } from '../run/run-control.ts';
 import type { StateFolder } from '../state/folder.ts';
 import type { Children } from '../system/children.ts';
 import type { Redactor } from '../system/redactor.ts';
@@ -14,6 +15,7 @@ import type { Protection } from './proof/protection.ts';
 
 /** All that the parts of one run of `fix` work with. */
 export interface FixContext {
+  run: Run;
   /** The user's. That of the copy is `app.config`. */
   config: Config;
   /** The folder of the fix. */

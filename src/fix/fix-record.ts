@@ -1,8 +1,6 @@
-import type { AgentRun } from '../agent/run-agent.ts';
 import type { Fix, FixItem } from '../results/fix.ts';
 import { addUsage, NO_USAGE, type Usage } from '../results/job.ts';
-import type { AskContext } from '../scheduler/ask-with-retries.ts';
-import { describePause } from '../scheduler/run-control.ts';
+import type { Delay } from '../run/run-control.ts';
 import { writeFix } from '../state/fix-file.ts';
 
 interface Parts {
@@ -57,19 +55,9 @@ export class FixRecord {
     this.updateItem(item, { usage: addUsage(item.usage, usage) });
   }
 
-  readonly onWait: NonNullable<AskContext['onWait']> = (wait) => {
+  readonly onDelay = (delay: Delay): void => {
+    const wait = delay.type === 'waiting' ? delay : undefined;
     const waitingUntil = wait?.cause === 'usage-limit' ? new Date(wait.until).toISOString() : undefined;
-    this.update({ state: wait ? 'waiting' : 'running', detail: wait?.detail, waitingUntil });
+    this.update({ state: delay.type === 'continued' ? 'running' : delay.type, detail: wait?.detail, waitingUntil });
   };
-
-  readonly onPause = ({ type }: { type: string }): void => {
-    this.say(describePause({ type }));
-    this.update({ state: type === 'paused' ? 'paused' : 'running', detail: undefined, waitingUntil: undefined });
-  };
-
-  /** For `askWithRetries`, while claude works for this item. */
-  listenerFor(item: FixItem): Pick<AskContext, 'onRun' | 'onWait' | 'say'> {
-    const onRun = ({ transcript }: AgentRun): void => this.addCost(item, transcript.usage);
-    return { onRun, onWait: this.onWait, say: this.say };
-  }
 }

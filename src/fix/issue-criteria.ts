@@ -24,15 +24,17 @@ export async function deriveFromIssue(context: FixContext, item: FixItem): Promi
     filesSince: async () => [],
   };
   record.update({ activity: `Deriving criteria from ${name}.` });
-  const { problem, isHalted } = await deriveCriteria({
-    ...context,
-    ...record.listenerFor(item),
-    config,
-    change,
-    repository,
-    redact: redactor.redact,
-    hashes: { code: base.commit, ticket: request },
-  });
+  const { problem, isHalted } = await deriveCriteria(
+    {
+      ...context,
+      config,
+      change,
+      repository,
+      redact: redactor.redact,
+      hashes: { code: base.commit, ticket: request },
+    },
+    ({ transcript }) => record.addCost(item, transcript.usage),
+  );
   if (isHalted) control.signal.throwIfAborted();
   if (isHalted) throw new Halt(problem);
 

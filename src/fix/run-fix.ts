@@ -1,19 +1,12 @@
-import { mkdirSync } from 'node:fs';
 import { Repository } from '../agent/repository.ts';
-import type { Config } from '../config/resolve.ts';
-import { createRedactor } from '../config/secrets.ts';
 import { createFixNotifier } from '../notify/fix-notifier.ts';
 import { type Fix, usageOfFix } from '../results/fix.ts';
-import { addUsage, NO_USAGE, type Usage } from '../results/job.ts';
-import { RunControl, type RunEnd } from '../scheduler/run-control.ts';
+import type { Run } from '../run/run.ts';
+import type { RunEnd } from '../run/run-control.ts';
 import { clearArtifacts } from '../state/artifacts.ts';
 import { readFix } from '../state/fix-file.ts';
-import { fixFolder } from '../state/folder.ts';
-import type { Lock } from '../state/lock.ts';
 import { writeFixReports } from '../sweep/fix-reports.ts';
-import { boundedLog } from '../system/bounded-log.ts';
 import { messageOf, SetupError } from '../system/errors.ts';
-import { guardAgainstOrphans } from '../system/orphan-guard.ts';
 import { checkMayMove } from './branch.ts';
 import { Halt } from './context.ts';
 import { Criteria } from './criteria.ts';
@@ -28,13 +21,6 @@ export interface FixOptions extends FixRequest {
   /** Begins anew, even if the same fix is unfinished. */
   fresh?: boolean;
   pullRequest?: PullRequestTarget;
-  /** What the sweep before it has cost, which counts towards the budget. */
-  spent?: Usage;
-  /** When that sweep began, from which `until` counts. */
-  startedAt?: Date;
-  lock: Lock;
-  signal: AbortSignal;
-  say(text: string): void;
 }
 
 /** With `isBadSetup`, it halted on something that the user has to mend first. */
@@ -43,22 +29,19 @@ export interface Fixed {
   isBadSetup: boolean;
 }
 
-const MAX_LOG_BYTES = 10 * 1024 * 1024;
-
 /** One run of `fix`, from the stored state to the reports. Rejects with a `SetupError` if it cannot start. */
-export async function runFix(config: Config, options: FixOptions): Promise<Fixed> {
-  const { lock, issue, spent = NO_USAGE } = options;
+export async function runFix(run: Run, options: FixOptions): Promise<Fixed> {
+  const { config, state, control, children, redactor, signal, lockLost, say } = run;
+  const { issue } = options;
   const checkout = await Repository.open(config, 'fix');
-  const state = fixFolder(config.stateDir);
   const plan = planFix(config, options);
   const criteria = new Criteria(state);
-  const stored = options.fresh ? undefined : readFix(config.stateDir, options.say);
+  const stored = options.fresh ? undefined : readFix(config.stateDir, say);
   const earlier = await resumed(stored, plan, checkout, options.pullRequest !== undefined);
   if (earlier?.isBranchBehind || earlier?.items.some(({ status }) => status === 'pending'))
     await checkMayMove(checkout.root, earlier);
   if (options.pullRequest)
     await checkIsPushed(checkout.root, earlier?.base.commit ?? checkout.head, options.pullRequest);
-  mkdirSync(state.dir, { recursive: true });
   if (!earlier) {
     criteria.clear();
     clearArtifacts(state);
@@ -66,34 +49,17 @@ export async function runFix(config: Config, options: FixOptions): Promise<Fixed
   criteria.undoRecordings();
   for (const flow of plan.flows.filter(({ recording }) => !recording)) criteria.adopt(flow);
 
-  const redactor = createRedactor(config);
-  const log = boundedLog(state.log, MAX_LOG_BYTES);
-  const say = (text: string): void => {
-    options.say(redactor.redact(text));
-    log(`${new Date().toISOString()} ${redactor.redact(text)}\n`);
-  };
-  const notifier = createFixNotifier({ config, note: (_level, text) => say(text) });
   const record = new FixRecord(earlier ?? (await newFix(config, plan, checkout)), {
     stateDir: config.stateDir,
-    lockLost: lock.lost,
-    onChange: notifier.update,
+    lockLost,
+    onChange: createFixNotifier(run, (_level, text) => say(text)),
     say,
   });
-  const signal = AbortSignal.any([options.signal, lock.lost]);
-  const sweep = {
-    get usage(): Usage {
-      return addUsage(spent, usageOfFix(record.fix));
-    },
-  };
-  using control = new RunControl({
-    config,
-    sweep,
-    startedAt: options.startedAt,
-    interrupt: signal,
-    record: record.onPause,
-  });
+  run.onDelay(record.onDelay);
+  control.addEarlierCost(usageOfFix(record.fix));
   const ticket = issue && [{ source: `issue ${issue.number}`, text: `${issue.title}\n\n${issue.body}` }];
   const parts: RunParts = {
+    run,
     config,
     state,
     record,
@@ -103,40 +69,32 @@ export async function runFix(config: Config, options: FixOptions): Promise<Fixed
     redactor,
     signal,
     root: checkout.root,
-    children: lock.children,
+    children,
     protection: new Protection(config, checkout),
   };
 
   const running = { state: 'running', detail: undefined, waitingUntil: undefined } as const;
-  record.update({ ...running, owner: lock.children.mark, sweep: options.sweep });
+  record.update({ ...running, owner: children.mark, sweep: options.sweep });
   if (earlier) say(`Going on with the fix on ${earlier.branch}.`);
   const leftOut = await whatIsLeftOut(checkout, record.fix);
   if (leftOut) record.note(leftOut);
 
   let isBadSetup = false;
   const endOf = (error: unknown): RunEnd => {
-    if (options.signal.aborted) return { ending: 'interrupted' };
-    if (lock.lost.aborted) return { ending: 'halted', detail: 'The lock on the state folder was taken away.' };
+    if (signal.aborted) return run.endAfter(error);
     if (error instanceof Halt) return error;
-    if (control.end) return control.end;
-    isBadSetup = error instanceof SetupError;
-    // Whatever this is, it must end in a mail and a report like any other halt.
-    if (!isBadSetup) log(`${error instanceof Error ? error.stack : error}\n`);
-    return {
-      ending: 'halted',
-      detail: `${isBadSetup ? '' : 'The runner met an error of its own: '}${messageOf(error)}`,
-    };
+    isBadSetup = error instanceof SetupError && !control.end;
+    return isBadSetup ? { ending: 'halted', detail: messageOf(error) } : run.endAfter(error);
   };
-  await using _guard = guardAgainstOrphans(lock.children.mark);
   const worked = await workThrough(parts).then((): RunEnd => ({ ending: 'finished' }), endOf);
   const end = options.pullRequest ? await withPullRequest(parts, options.pullRequest, worked) : worked;
   record.update({ ...fieldsOf(end), detail: end.detail && redactor.redact(end.detail) });
-  if (!lock.lost.aborted) {
+  if (!lockLost.aborted) {
     await writeFixReports(config.stateDir, record.fix).catch((error: unknown) =>
       say(`The reports could not be written: ${messageOf(error)}. Run claude-runner report --fix.`),
     );
   }
-  await notifier.close(options.signal);
+  await run.closeOutboxes();
   return { fix: record.fix, isBadSetup };
 }
 

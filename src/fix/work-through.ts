@@ -2,7 +2,6 @@ import { join } from 'node:path';
 import { Repository } from '../agent/repository.ts';
 import { AppCopy } from '../copy/app-copy.ts';
 import { recipeOfFix } from '../copy/recipe.ts';
-import { keepAwake } from '../recovery/keep-awake.ts';
 import type { FixItem } from '../results/fix.ts';
 import { updateBranch } from './branch.ts';
 import { checkWorktree } from './check-worktree.ts';
@@ -19,9 +18,8 @@ const NOT_SEEN_TO_GO = 'It no longer shows after the commits before it, but no p
 
 /** Works through the pending items. When it returns, all that it has started has ended, and the worktree is gone. */
 export async function workThrough(parts: RunParts): Promise<void> {
-  const { config, state, root, record, control, children, protection } = parts;
+  const { config, state, root, record, control, protection } = parts;
   await updateBranch(root, record);
-  await using _awake = await keepAwake(children, () => {});
   if (record.pending.length === 0) return;
   await control.untilMayStart();
   await using app = await AppCopy.open({

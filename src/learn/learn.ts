@@ -12,10 +12,9 @@ import { commitNamed } from '../git/commits.ts';
 import { type ChangedFile, changedFiles } from '../git/diff.ts';
 import { ensureApp } from '../recovery/ensure-app.ts';
 import type { Usage } from '../results/job.ts';
-import { askWithRetries } from '../scheduler/ask-with-retries.ts';
-import { stateFolder } from '../state/folder.ts';
+import { askWithRetries } from '../run/ask-with-retries.ts';
+import { openRun, type Run, type RunOptions } from '../run/run.ts';
 import { readKnowledge } from '../state/knowledge.ts';
-import { lockForRun } from '../sweep/run-lock.ts';
 import { isBug, messageOf, SetupError } from '../system/errors.ts';
 import { EntryChecker } from './check-entries.ts';
 import { KnowledgeWriter, type Stale } from './knowledge-writer.ts';
@@ -34,27 +33,26 @@ export interface LearnContext extends DriverContext {
   repository: Repository;
   viewer: Viewer;
   writer: KnowledgeWriter;
-  signal: AbortSignal;
-  say(text: string): void;
+  run: Run;
 }
 
 /** Has claude write the knowledge file, or bring it up to date. Rejects with a `SetupError` if it cannot start. */
-export async function runLearn(given: Config, signal: AbortSignal, say: (text: string) => void): Promise<Learnt> {
+export async function runLearn(given: Config, options: RunOptions): Promise<Learnt> {
   const config = configOfFlows(given);
   requireTestData(config, 'learn');
   const repository = await Repository.open(config, 'learn');
-  const changed = await changedSinceLastTime(config, repository, say);
+  const changed = await changedSinceLastTime(config, repository, options);
   checkAccounts(config);
   await checkBrowsers(config, [chromeOf(config)]);
 
-  const state = stateFolder(config.stateDir);
-  await using lock = await lockForRun(state, {}, say);
-  await using _app = await ensureApp(config, signal, say, lock.children);
-  const context = newDriverContext(config, state, lock.children);
+  await using run = await openRun(config, 'learn', options);
+  const { signal } = run;
+  await using _app = await ensureApp(config, signal, run.say, run.children);
+  const context = newDriverContext(config, run.state, run.children, run.redactor);
   await using viewer = new Viewer(context, signal);
   const writer = new KnowledgeWriter(config, new EntryChecker(config, repository, viewer));
 
-  const ending = await update(changed, { ...context, repository, viewer, writer, signal, say }).catch((error) => {
+  const ending = await update(changed, { ...context, run, repository, viewer, writer }).catch((error) => {
     if (isBug(error) || error instanceof SetupError) throw error;
     return { stale: [], problem: context.redact(messageOf(error)) };
   });
@@ -65,11 +63,11 @@ export async function runLearn(given: Config, signal: AbortSignal, say: (text: s
 async function changedSinceLastTime(
   config: Config,
   repository: Repository,
-  say: (text: string) => void,
+  { say }: RunOptions,
 ): Promise<ChangedFile[] | undefined> {
   const { commit } = readKnowledge(config.configDir);
   const known = commit && (await commitNamed(commit, repository.root));
-  if (commit && !known) say(`This repository does not have the commit ${commit}, so claude looks at all of the app.`);
+  if (commit && !known) say?.(`This repository does not have the commit ${commit}, so claude looks at all of the app.`);
   if (!known) return undefined;
   const files = visibleFiles(await changedFiles(repository.root, known), repository);
   // The config may have gained a role or a route.
@@ -82,7 +80,7 @@ async function update(
   changed: ChangedFile[] | undefined,
   context: LearnContext,
 ): Promise<Pick<Learnt, 'usage' | 'stale' | 'problem'>> {
-  const { config, writer } = context;
+  const { run, config, writer } = context;
   const ofPeople = (stale: Stale[]): string[] => stale.filter(({ isLearnt }) => !isLearnt).map(({ text }) => text);
   const stale = await writer.staleEntries();
   if (changed?.length === 0 && !stale.some(({ isLearnt }) => isLearnt)) return { stale: ofPeople(stale) };
@@ -91,7 +89,7 @@ async function update(
       `The command ${config.claude.command} was not found. Install Claude Code, or set claude.command.`,
     );
 
-  context.say(changed ? 'claude looks at what has changed.' : 'claude reads the source, and looks through the app.');
-  const asked = await askWithRetries(() => learnTask(changed, stale, context), context);
+  run.begin(changed ? 'claude looks at what has changed.' : 'claude reads the source, and looks through the app.');
+  const asked = await askWithRetries(run, () => learnTask(changed, stale, context));
   return { ...asked, stale: ofPeople(stale) };
 }

@@ -1,31 +1,21 @@
-import type { Config } from '../config/resolve.ts';
 import type { Fix } from '../results/fix.ts';
 import { isUnderWay } from '../results/progress.ts';
 import { readArtifact } from '../state/artifacts.ts';
 import { fixFolder } from '../state/folder.ts';
 import { composeFix } from './fix-message.ts';
 import { endingMilestone, type Milestone, usageLimitMilestone } from './milestones.ts';
-import { openOutboxes } from './notifier.ts';
+import type { OutboxOwner } from './notifier.ts';
 import type { OutboxParts } from './outbox.ts';
 
-export interface FixNotifier {
-  /** Takes the fix after each change. The first call tells of its start. */
-  update(fix: Fix): void;
-  /** Waits a bounded time for the last message; less if a person is waiting after Ctrl+C. */
-  close(interrupt?: AbortSignal): Promise<void>;
-}
-
-export function createFixNotifier({ config, note }: { config: Config; note: OutboxParts['note'] }): FixNotifier {
-  const read = (path: string): Buffer | undefined => readArtifact(fixFolder(config.stateDir), path);
+/** Call the result with the fix after each change. The first call announces the start. */
+export function createFixNotifier(run: OutboxOwner, note: OutboxParts['note']): (fix: Fix) => void {
+  const read = (path: string): Buffer | undefined => readArtifact(fixFolder(run.config.stateDir), path);
   const find = milestoneFinder();
   let latest: Fix;
-  const outboxes = openOutboxes(config, { note, compose: (milestones) => composeFix(milestones, latest, read) });
-  return {
-    update(fix) {
-      latest = fix;
-      for (const milestone of find(fix)) outboxes.add({ ...milestone, at: Date.now() });
-    },
-    close: outboxes.close,
+  const outboxes = run.openOutboxes({ note, compose: (milestones) => composeFix(milestones, latest, read) });
+  return (fix) => {
+    latest = fix;
+    for (const milestone of find(fix)) outboxes.add({ ...milestone, at: Date.now() });
   };
 }
 

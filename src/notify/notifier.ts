@@ -9,16 +9,19 @@ import { type Milestone, milestoneFinder } from './milestones.ts';
 import { Outbox, type OutboxParts } from './outbox.ts';
 import { webhookChannel } from './webhook.ts';
 
-export interface Notifier {
-  listener: Listener;
+export interface Outboxes {
+  isEmpty: boolean;
+  add(milestone: Milestone): void;
   /** Waits a bounded time for the last message; less if a person is waiting after Ctrl+C. */
   close(interrupt?: AbortSignal): Promise<void>;
 }
 
-interface NotifierContext {
+export type OutboxSettings = Pick<OutboxParts, 'note' | 'compose'>;
+
+/** The run, which also closes the outboxes that it opens. */
+export interface OutboxOwner {
   config: Config;
-  summary(): Summary;
-  record(event: NewEvent): void;
+  openOutboxes(settings: OutboxSettings): Outboxes;
 }
 
 const TIMEOUT = { ordinary: 12_000, interrupted: 3000 };
@@ -30,24 +33,20 @@ export function channelsOf({ notifications }: Config): Channel[] {
 }
 
 /** The first message goes out at once, so that bad settings show while the person is still there. */
-export function createNotifier({ config, summary, record }: NotifierContext): Notifier {
+export function createNotifier(
+  run: OutboxOwner,
+  { summary, record }: { summary(): Summary; record(event: NewEvent): void },
+): Listener {
   const note = (level: 'detail' | 'warning', text: string): void => record({ type: 'note', level, text });
-  const outboxes = openOutboxes(config, { note, compose: (milestones) => compose(milestones, summary()) });
-  const find = milestoneFinder(config.heartbeatEveryNRoutes);
-  return {
-    listener(event, sweep) {
-      if (!outboxes.isEmpty) for (const milestone of find(event, sweep)) outboxes.add(milestone);
-    },
-    close: outboxes.close,
+  const outboxes = run.openOutboxes({ note, compose: (milestones) => compose(milestones, summary()) });
+  const find = milestoneFinder(run.config.heartbeatEveryNRoutes);
+  return (event, sweep) => {
+    if (!outboxes.isEmpty) for (const milestone of find(event, sweep)) outboxes.add(milestone);
   };
 }
 
-/** One outbox for each channel of the config. */
-export function openOutboxes(
-  config: Config,
-  parts: Pick<OutboxParts, 'note' | 'compose'>,
-): { isEmpty: boolean; add(milestone: Milestone): void; close: Notifier['close'] } {
-  const outboxes = channelsOf(config).map((channel) => new Outbox({ channel, ...parts }));
+export function openOutboxes(channels: Channel[], settings: OutboxSettings): Outboxes {
+  const outboxes = channels.map((channel) => new Outbox({ channel, ...settings }));
   return {
     isEmpty: outboxes.length === 0,
     add(milestone) {

@@ -4,7 +4,7 @@ import { isError } from '../results/failure.ts';
 import { countSubjects, hasOneJobEach, nounsFor, scopeOf, targetName } from '../results/labels.ts';
 import { countJobs, scopeOfSweep } from '../results/progress.ts';
 import { hasSteps } from '../results/subject.ts';
-import { dueJobs, type Sweep } from '../results/sweep.ts';
+import { dueJobs, type Listener, type Sweep } from '../results/sweep.ts';
 import { clockTime, duration, oneLine, plural, printable } from '../system/text.ts';
 import { dollars } from './amounts.ts';
 import type { Tone } from './digest.ts';
@@ -110,4 +110,12 @@ function resultLine({ job, route, result }: EventOf<'job-finished'>, sweep: Swee
 function isFlowEvent(event: { job: string }, { jobs }: Sweep): boolean {
   const job = jobs.get(event.job);
   return job !== undefined && hasSteps(job.subject);
+}
+
+/** Writes each event to the run's log as plain text. */
+export function logReporter(log: (text: string, at: number) => void): Listener {
+  return (event, sweep) => {
+    const line = lineOf(event, sweep);
+    if (line) log([line.text, ...line.more].join('\n    '), event.at);
+  };
 }

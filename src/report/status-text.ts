@@ -1,7 +1,7 @@
 // What `status` prints.
 import type { Fix } from '../results/fix.ts';
 import { countSubjects, hasOneJobEach, nounsFor } from '../results/labels.ts';
-import { isUnderWay, type Progress } from '../results/progress.ts';
+import { isUnderWay, type Progress, progressOfRun, type RunKind, type RunProgress } from '../results/progress.ts';
 import { clockTime, duration, printable } from '../system/text.ts';
 import { describeCounts, dollars } from './amounts.ts';
 import { paintFor } from './colors.ts';
@@ -9,11 +9,10 @@ import { fixHeadline } from './fix-digest.ts';
 import { hasCommits } from './fix-labels.ts';
 import { progressOfFix } from './fix-progress.ts';
 
-type Kind = 'sweep' | 'review' | 'fix';
 /** A row with no value is left out. */
 type Rows = Record<string, string | false | undefined>;
 
-export function sweepStatus(progress: Progress, kind: 'sweep' | 'review'): string {
+export function sweepStatus(progress: Progress, kind: RunKind): string {
   const { state, total, pending, timeLeftMs } = progress;
   const scope = { total, routes: progress.routes ?? total, flows: progress.flows ?? 0 };
   const isMixed = scope.routes > 0 && scope.flows > 0;
@@ -35,7 +34,11 @@ export function fixStatus(fix: Fix): string {
   });
 }
 
-function statusText(progress: Progress, kind: Kind, ownRows: Rows): string {
+export function runStatus(run: RunProgress): string {
+  return statusText(progressOfRun(run), run.kind, { Now: run.state === 'running' && run.activity });
+}
+
+function statusText(progress: Progress, kind: RunKind, ownRows: Rows): string {
   const { appName, state, detail, incident, waitingUntil, costUsd } = progress;
   const ago = (time: string): string => `${duration(Date.now() - Date.parse(time))} ago`;
   const rows: Rows = {
@@ -54,8 +57,9 @@ function statusText(progress: Progress, kind: Kind, ownRows: Rows): string {
   return `${paintFor(process.stdout).bold(printable(title))}\n${printable(lines.join('\n'))}`;
 }
 
-function nextStep(state: Progress['state'], kind: Kind): string | undefined {
+function nextStep(state: Progress['state'], kind: RunKind): string | undefined {
   if (state === 'paused') return 'claude-runner resume';
-  if (state === 'finished') return `claude-runner report --open${kind === 'sweep' ? '' : ` --${kind}`}`;
+  if (state === 'finished')
+    return `claude-runner report --open${kind === 'review' || kind === 'fix' ? ` --${kind}` : ''}`;
   return isUnderWay(state) ? undefined : 'the command that started it resumes it';
 }

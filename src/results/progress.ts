@@ -34,6 +34,29 @@ export const progressSchema = z.object({
 
 export type Progress = z.infer<typeof progressSchema>;
 
+/** What the run that holds the lock is doing. It is stored with the lock, so it cannot outlive the run. */
+export const runProgressSchema = z.object({
+  kind: z.enum(['sweep', 'review', 'fix', 'learn', 'record']),
+  appName: z.string(),
+  startedAt: z.string(),
+  state: z.enum(['running', 'waiting', 'paused']),
+  /** The id of the sweep whose journal it is writing, once it has got that far. */
+  sweep: z.string().optional(),
+  activity: z.string().optional(),
+  /** What it is waiting for. */
+  detail: z.string().optional(),
+  waitingUntil: z.string().optional(),
+});
+
+export type RunProgress = z.infer<typeof runProgressSchema>;
+export type RunKind = RunProgress['kind'];
+
+/** For a run that has no jobs to count, or none yet. */
+export function progressOfRun({ kind: _, sweep = '', ...run }: RunProgress): Progress {
+  const counts = { total: 0, passed: 0, failed: 0, skipped: 0, pending: 0, currentRoutes: [], costUsd: 0 };
+  return { version: FORMAT_VERSIONS.progress, sweep, ...run, updatedAt: new Date().toISOString(), ...counts };
+}
+
 export function progressOf(sweep: Sweep): Progress {
   const { finished, busyMs } = sweep.run;
   const due = dueCount(sweep);

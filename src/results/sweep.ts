@@ -79,7 +79,16 @@ export function foldEvents(events: Iterable<SweepEvent>): Sweep | undefined {
   return sweep;
 }
 
-function newSweep(started: EventOf<'sweep-started'>): Sweep {
+/** A sweep of these jobs that has no journal, and no results yet. */
+export function sweepOfJobs(identity: SweepIdentity, jobs: Job[]): Sweep {
+  const sweep = { ...newSweep(identity), jobs: new Map(jobs.map((job) => [job.id, job])), isPlanLost: false };
+  recount(sweep);
+  return sweep;
+}
+
+type SweepIdentity = Omit<EventOf<'sweep-started'>, 'type' | 'version'>;
+
+function newSweep(started: SweepIdentity): Sweep {
   const { sweep: id, at, appUrl, appName, driver, commit, codeHash, shard } = started;
   return {
     id,

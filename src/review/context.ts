@@ -1,20 +1,18 @@
 import type { Repository } from '../agent/repository.ts';
 import type { Config, CriteriaSettings } from '../config/resolve.ts';
+import type { Run } from '../run/run.ts';
 import type { StateFolder } from '../state/folder.ts';
-import type { Children } from '../system/children.ts';
 import type { Redact } from '../system/redactor.ts';
 import type { Change } from './change.ts';
 
 /** All that the parts of one review work with. */
 export interface ReviewContext {
+  run: Run;
   config: Config & { criteria: CriteriaSettings };
   state: StateFolder;
   change: Change;
   /** Hashes of the change's diff and of its ticket. */
   hashes: { code: string; ticket: string };
   repository: Repository;
-  children: Children;
   redact: Redact;
-  signal: AbortSignal;
-  say(text: string): void;
 }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { diffTool, visibleFiles } from '../agent/diff.ts';
 import { repositoryTools } from '../agent/repository-tools.ts';
+import type { AgentRun } from '../agent/run-agent.ts';
 import { Refusal, type Tool, tool } from '../agent/tool.ts';
 import type { ToolTask } from '../agent/tool-run.ts';
 import { configOfCriteria } from '../config/resolve.ts';
@@ -15,7 +16,7 @@ import {
 } from '../flows/files/written-flow.ts';
 import { whyNoClaude } from '../flows/flow-driver.ts';
 import { NO_USAGE } from '../results/job.ts';
-import { type AskContext, type Asked, askWithRetries } from '../scheduler/ask-with-retries.ts';
+import { askWithRetries, type TaskResult } from '../run/ask-with-retries.ts';
 import { withoutSecrets } from '../system/redactor.ts';
 import type { ReviewContext } from './context.ts';
 import { readCriteria, removeQuestion, writeCriterion, writeQuestion } from './criteria-folder.ts';
@@ -43,8 +44,8 @@ const answerSchema = z.object({
 type Answer = z.output<typeof answerSchema>;
 
 /** Costs nothing if neither the code nor the ticket has changed since criteria were last derived. */
-export async function deriveCriteria(context: ReviewContext & AskContext): Promise<Asked> {
-  const { config, change, hashes, repository, redact, say } = context;
+export async function deriveCriteria(context: ReviewContext, onRun?: (ended: AgentRun) => void): Promise<TaskResult> {
+  const { run, config, change, hashes, repository, redact } = context;
   const { derived } = readLastReview(config.criteria.storeDir);
   if (derived?.code === hashes.code && derived.ticket === hashes.ticket) return { usage: NO_USAGE };
   if (change.facts.files === 0 && !change.isCut && !change.isUnwritten)
@@ -61,7 +62,7 @@ export async function deriveCriteria(context: ReviewContext & AskContext): Promi
     // A ticket of which a part could not be read only seems to have changed.
     isTicketNew: derived?.ticket !== hashes.ticket && !change.gap,
   };
-  say(`claude derives ${derived ? 'further ' : ''}criteria from ${change.facts.name}.`);
+  run.begin(`claude derives ${derived ? 'further ' : ''}criteria from ${change.facts.name}.`);
   let isDone = false;
   const finish = finishTool(context, task, () => (isDone = true));
   const toolTask: ToolTask = {
@@ -70,7 +71,7 @@ export async function deriveCriteria(context: ReviewContext & AskContext): Promi
     tools: [...repositoryTools(repository, redact), diffTool(change.files, redact), finish],
     isDone: () => isDone,
   };
-  return askWithRetries(() => toolTask, context);
+  return askWithRetries(run, () => toolTask, onRun);
 }
 
 function finishTool(context: ReviewContext, task: DeriveTask, onDone: () => void): Tool {

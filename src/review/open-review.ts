@@ -1,13 +1,10 @@
 import { cpSync, existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import type { Repository } from '../agent/repository.ts';
-import { type Config, configOfCriteria } from '../config/resolve.ts';
-import { createRedactor } from '../config/secrets.ts';
+import { configOfCriteria } from '../config/resolve.ts';
 import { whyNoClaude } from '../flows/flow-driver.ts';
-import { reviewFolder } from '../state/folder.ts';
+import type { Run } from '../run/run.ts';
 import { readKnowledge } from '../state/knowledge.ts';
-import type { Lock } from '../state/lock.ts';
-import { lockForRun } from '../sweep/run-lock.ts';
 import { SetupError } from '../system/errors.ts';
 import { hashOf } from '../system/hash.ts';
 import type { Change } from './change.ts';
@@ -23,23 +20,15 @@ export interface ReviewRequest {
   criteria?: string;
   /** Forgets the earlier reviews of this change, and the criteria derived for it. */
   fresh?: boolean;
-  signal: AbortSignal;
-  say(text: string): void;
 }
 
-/** Takes the lock, and finds what earlier reviews of the change have left. */
-export async function openReview(
-  config: Config,
-  request: ReviewRequest,
-): Promise<ReviewContext & AsyncDisposable & { lock: Lock }> {
-  const { change, repository, criteria, fresh, signal, say } = request;
+/** Finds the criteria and results that earlier reviews of the change have left. */
+export function openReview(run: Run, { change, repository, criteria, fresh }: ReviewRequest): ReviewContext {
+  const { config, state, say } = run;
   // A damaged file is reported now, and not in the middle of a recording.
   readKnowledge(config.configDir);
   const noClaude = fresh && !criteria && whyNoClaude(configOfCriteria(config));
   if (noClaude) throw new SetupError(`--fresh would delete the criteria, and none could be derived: ${noClaude}.`);
-  const state = reviewFolder(config.stateDir);
-  await using stack = new AsyncDisposableStack();
-  const lock = stack.use(await lockForRun(state, request, say));
 
   const derivedDir = join(state.dir, 'criteria', change.key);
   const ofBranch = change.branchKey && join(state.dir, 'criteria', change.branchKey);
@@ -60,19 +49,15 @@ export async function openReview(
   updateLastReview(storeDir, {});
 
   const hashes = { code: hashOfCode(change, repository), ticket: hashOf(change.ticket) };
-  const context = {
+  return {
+    run,
     state,
     change,
     hashes,
     repository,
-    lock,
-    signal,
-    say,
     config: { ...config, criteria: { dir, storeDir, code: criteria ? undefined : hashes.code } },
-    children: lock.children,
-    redact: createRedactor(config).redact,
+    redact: run.redactor.redact,
   };
-  return Object.assign(stack.move(), context);
 }
 
 function holdsDerived(dir: string): boolean {

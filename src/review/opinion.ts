@@ -10,9 +10,9 @@ import { type Place, Viewer } from '../flows/viewing/viewer.ts';
 import { screenLabel } from '../report/review-labels.ts';
 import type { Usage } from '../results/job.ts';
 import type { Opinion, SeenScreen } from '../results/review-plan.ts';
-import { askWithRetries } from '../scheduler/ask-with-retries.ts';
+import { askWithRetries } from '../run/ask-with-retries.ts';
 import { newToken } from '../scheduler/worker.ts';
-import type { OpinionContext } from '../sweep/run-sweep.ts';
+import type { TestedApp } from '../sweep/tested-app.ts';
 import { isBug, messageOf } from '../system/errors.ts';
 import { cut, oneLine } from '../system/text.ts';
 import type { ReviewContext } from './context.ts';
@@ -30,22 +30,16 @@ const MAX_REMARKS = 8;
 export async function giveOpinion(
   places: Place[],
   review: ReviewContext,
-  context: OpinionContext,
+  app: TestedApp,
 ): Promise<{ opinion?: Opinion; usage?: Usage }> {
-  const { sweep, record, redact, interrupt } = context;
-  const say = (text: string): void => record({ type: 'note', level: 'info', text });
-  const { pictures, missed } = await takePictures(places, context);
-  if (interrupt.aborted) return {};
+  const { run } = review;
+  const { pictures, missed } = await takePictures(places, app, run.signal);
+  if (run.signal.aborted) return {};
   const note = missed.length > 0 ? `It did not see: ${missed.join(' ')}` : undefined;
   if (pictures.length === 0) return { opinion: { screens: [], note } };
 
-  say('claude looks at the changed screens.');
-  const { usage, problem } = await askWithRetries(() => opinionTask(pictures, { ...review, redact }), {
-    ...context,
-    say,
-    signal: interrupt,
-    spent: sweep.usage,
-  });
+  run.begin('claude looks at the changed screens.');
+  const { usage, problem } = await askWithRetries(run, () => opinionTask(pictures, review));
   if (problem) return { usage, opinion: { screens: [], note: `There is no opinion. ${problem}` } };
   const screens = pictures.map(({ screen }) => screen);
   // The next sweep removes the screenshots.
@@ -57,9 +51,10 @@ export async function giveOpinion(
 /** Of each place on each device. `missed` says of the others why they could not be opened. */
 async function takePictures(
   places: Place[],
-  context: OpinionContext,
+  { context, recovery }: TestedApp,
+  interrupt: AbortSignal,
 ): Promise<{ pictures: Picture[]; missed: string[] }> {
-  const { artifacts, recovery, interrupt } = context;
+  const { artifacts } = context;
   const config = configOfFlows(context.config);
   const devices = config.devices.length > 0 ? config.devices : [undefined];
   const pictures: Picture[] = [];

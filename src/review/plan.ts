@@ -1,6 +1,6 @@
 import { relative } from 'node:path';
 import type { ReviewPlan } from '../results/review-plan.ts';
-import type { Asked } from '../scheduler/ask-with-retries.ts';
+import type { TaskResult } from '../run/ask-with-retries.ts';
 import { hashOf } from '../system/hash.ts';
 import { isWithin } from '../system/paths.ts';
 import { cut, oneLine, shellQuote, some } from '../system/text.ts';
@@ -15,7 +15,7 @@ interface Parts {
   criteria: StoredCriterion[];
   baseline: Baseline;
   /** Missing if the criteria are the user's own. */
-  derived?: Asked;
+  derived?: TaskResult;
 }
 
 export function planReview(context: ReviewContext, { criteria, baseline, derived }: Parts): ReviewPlan {

@@ -10,8 +10,9 @@ import { REVIEW_FILES } from '../report/report-files.ts';
 import type { Review } from '../results/review-types.ts';
 import type { Summary } from '../results/summary-types.ts';
 import type { Listener } from '../results/sweep.ts';
+import { openRun, type RunOptions } from '../run/run.ts';
 import { readSweep } from '../state/journal.ts';
-import { type ReviewRun, runSweep } from '../sweep/run-sweep.ts';
+import { type ReviewSteps, sweepInRun } from '../sweep/run-sweep.ts';
 import { SetupError } from '../system/errors.ts';
 import { givenBaseline, storedBaseline } from './baseline.ts';
 import type { ReviewContext } from './context.ts';
@@ -25,7 +26,7 @@ import { planReview } from './plan.ts';
 import { stanceOf } from './stance.ts';
 import { changedScreens } from './touched.ts';
 
-export interface ReviewOptions extends ReviewRequest {
+export interface ReviewOptions extends ReviewRequest, RunOptions {
   baseline?: string;
   keep?: boolean;
   listeners: Listener[];
@@ -41,31 +42,32 @@ export interface Reviewed {
 
 /** One review: criteria, one sweep of them and of all else, and the reports. Rejects with a `SetupError` if it cannot start. */
 export async function runReview(config: Config, options: ReviewOptions): Promise<Reviewed> {
-  const { change, repository, signal, listeners } = options;
+  const { change, repository, listeners } = options;
   await checkCanReview(config, options);
   const baseline = options.baseline
     ? await givenBaseline(options.baseline, config, change, repository)
     : storedBaseline(config, change, repository);
 
-  await using context = await openReview(config, options);
+  await using run = await openRun(config, 'review', options);
+  const { signal } = run;
+  const context = openReview(run, options);
   // If this review ends early, the verdict of the last one must not be taken for its own.
   for (const name of Object.keys(REVIEW_FILES)) rmSync(join(context.state.dir, name), { force: true });
   const derived = options.criteria ? undefined : await deriveCriteria(context);
-  if (signal.aborted) options.say('Interrupted. Next: the same command starts again.');
+  if (signal.aborted) run.say('Interrupted. Next: the same command starts again.');
   signal.throwIfAborted();
   const criteria = readCriteria(context.config);
   const plan = planReview(context, { criteria, baseline, derived });
   // The review cannot pass any more, and the user may not want to wait for its sweep.
-  if (plan.gap) options.say(plan.gap);
+  if (plan.gap) run.say(plan.gap);
   const usesClaude = derived ? !derived.problem : criteria.some(({ flow }) => flow && !flow.recording);
 
-  const { summary } = await runSweep(context.config, {
-    signal,
+  const { summary } = await sweepInRun(run, {
+    criteria: context.config.criteria,
     listeners,
     baseline: baseline.file,
     first: [...criteria.flatMap(({ route }) => route ?? []), ...plan.touched],
     fresh: options.fresh || readSweep(context.state.journal)?.review?.id !== plan.id,
-    lock: context.lock,
     review: { plan, giveOpinion: opinionFor(context, criteria, usesClaude) },
   });
   const review = summary.review as Review;
@@ -91,11 +93,11 @@ function opinionFor(
   context: ReviewContext,
   criteria: StoredCriterion[],
   usesClaude: boolean,
-): ReviewRun['giveOpinion'] {
+): ReviewSteps['giveOpinion'] {
   const { config, hashes } = context;
   const { code, ...opinion } = readLastReview(config.criteria.storeDir).opinion ?? { screens: [] };
   if (code === hashes.code) return async () => ({ opinion });
   const screens = changedScreens(context, criteria).slice(0, MAX_SCREENS);
   if (!usesClaude || screens.length === 0 || whyNoClaude(configOfCriteria(config))) return async () => ({});
-  return (run) => giveOpinion(screens, context, run);
+  return (app) => giveOpinion(screens, context, app);
 }

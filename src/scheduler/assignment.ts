@@ -1,10 +1,10 @@
 import type { Outcome } from '../results/outcome.ts';
+import type { SchedulerContext } from './context.ts';
 import type { IncidentLog } from './incident-log.ts';
 import type { JobQueue } from './job-queue.ts';
 import type { Pace } from './pace.ts';
-import type { RunContext } from './run-context.ts';
-import type { RunControl } from './run-control.ts';
 import type { SessionTurns } from './session-turns.ts';
+import type { SweepControl } from './sweep-control.ts';
 import type { Task } from './task.ts';
 import type { Verdicts } from './verdicts.ts';
 import type { Worker } from './worker.ts';
@@ -15,9 +15,9 @@ export interface Assignment {
 }
 
 export interface SchedulerParts {
-  run: RunContext;
+  run: SchedulerContext;
   queue: JobQueue;
-  control: RunControl;
+  control: SweepControl;
   pace: Pace;
   turns: SessionTurns;
   verdicts: Verdicts;
@@ -30,6 +30,6 @@ export type Next = 'again' | 'done' | Outcome;
 /** Makes an attempt while no other is in flight, after the worker's delay and any pause of the run. */
 export async function attemptAlone({ task, worker }: Assignment, { control }: SchedulerParts): Promise<Outcome> {
   await worker.rest();
-  await control.untilMayStart();
+  await control.untilMayStart({ usesClaude: task.wasDeferred });
   return worker.attempt(task, { isAlone: true });
 }

@@ -6,7 +6,8 @@ import type { SkipReason } from '../results/job.ts';
 import type { FailedRequest, Outcome, OutcomeOf, SignIn } from '../results/outcome.ts';
 import { skipped } from '../results/outcome.ts';
 import { retryTime } from '../results/traffic.ts';
-import { clockTime, plural } from '../system/text.ts';
+import { waitOrHalt } from '../run/backoff.ts';
+import { plural } from '../system/text.ts';
 import type { Streak } from './failure-streaks.ts';
 import { SETUP_REMEDIES } from './failure-streaks.ts';
 import type { ProbeKind } from './probes.ts';
@@ -54,9 +55,6 @@ export interface Circumstances {
   haltAt: number;
 }
 
-/** All that an incident's next step depends on. */
-type Waits = Pick<Circumstances, 'earlier' | 'waitedMs' | 'now' | 'haltAt'>;
-
 export type Policy = Pick<
   Config,
   'driver' | 'retries' | 'maxAuthRetries' | 'maxConsecutiveCrashes' | 'delayAfterCrash' | 'budget'
@@ -65,13 +63,6 @@ export type Policy = Pick<
 const RETRY: Step = { do: 'retry' };
 /** How often the same trouble is met before it is taken to last. */
 const MAX_REPEATS = 3;
-const MAX_BACKOFFS = 8;
-/** With it, the waits for an app that is down add up to a quarter of a minute at least. */
-const SHORTEST_APP_BACKOFF = 60;
-const LONGEST_BACKOFF = 5 * 60_000;
-const LIMIT_POLL = 15 * 60_000;
-/** The service's clock and ours differ a little. */
-const RESET_MARGIN = 2000;
 
 /** The whole failure policy: what follows an attempt. */
 export function decideNext(outcome: Outcome, circumstances: Circumstances, policy: Policy): Step {
@@ -175,13 +166,9 @@ function countOf(name: Outcome['kind'] | IncidentCause, outcomes: Outcome[]): nu
   return outcomes.filter((outcome) => (outcome.kind === 'incident' ? outcome.cause : outcome.kind) === name).length;
 }
 
-export function afterIncident(incident: OutcomeOf<'incident'>, circumstances: Waits, policy: Policy): Step {
-  const { cause, detail, resetsAt } = incident;
-  const { earlier, now } = circumstances;
-  const times = 1 + countOf(cause, earlier);
-  const backoff = (longest: number, shortest = 0): number =>
-    now + Math.min(Math.max(policy.delayAfterCrash, shortest) * 2 ** (times - 1), longest);
-  const giveUp: Step = { do: 'halt', detail: `It went wrong ${times} times in a row. ${detail}` };
+function afterIncident(incident: OutcomeOf<'incident'>, circumstances: Circumstances, policy: Policy): Step {
+  const { cause, detail } = incident;
+  const times = 1 + countOf(cause, circumstances.earlier);
 
   switch (cause) {
     case 'app-down':
@@ -202,39 +189,18 @@ export function afterIncident(incident: OutcomeOf<'incident'>, circumstances: Wa
         times < MAX_REPEATS ? RETRY : skip('not-a-page', `It blocks its tab, as a dialog does. ${detail}`);
       return { do: 'probe', route: 'any', ifWorks, otherwise };
     }
-    case 'usage-limit': {
-      const until =
-        resetsAt && resetsAt > now
-          ? resetsAt + RESET_MARGIN
-          : Math.max(now + 1000, resetsAt ? backoff(LIMIT_POLL) : now + LIMIT_POLL);
-      const obstacle = obstacleTo(until, circumstances, policy);
-      if (!obstacle) return { do: 'wait', until };
-      const when = resetsAt
-        ? `It resets at ${clockTime(resetsAt)}, which is`
-        : 'Its reset is unknown, and the next try would be';
-      return { do: 'halt', detail: `The plan's usage limit is reached. ${when} past ${obstacle}.` };
-    }
+    case 'usage-limit':
     case 'backend-down':
-    case 'rate-limited': {
-      if (times > MAX_BACKOFFS) return giveUp;
-      const shortest = cause === 'rate-limited' ? 1000 : SHORTEST_APP_BACKOFF;
-      if (!resetsAt || resetsAt <= now) return { do: 'wait', until: backoff(LONGEST_BACKOFF, shortest) };
-      const obstacle = obstacleTo(resetsAt, circumstances, policy);
-      const tooLate = `${detail} It asks for a wait until ${clockTime(resetsAt)}, which is past ${obstacle}.`;
-      return obstacle ? { do: 'halt', detail: tooLate } : { do: 'wait', until: resetsAt };
-    }
+    case 'rate-limited':
     case 'api-trouble':
     case 'signed-out':
     case 'crashes':
-      return times > MAX_BACKOFFS ? giveUp : { do: 'wait', until: backoff(LONGEST_BACKOFF) };
-    case 'machine-slept':
-      return times > MAX_BACKOFFS ? giveUp : { do: 'retry', alone: true };
+    case 'machine-slept': {
+      const step = waitOrHalt(incident, { ...circumstances, times }, policy);
+      // Once the machine is awake there is nothing to wait for.
+      return cause === 'machine-slept' && step.do === 'wait' ? { do: 'retry', alone: true } : step;
+    }
   }
-}
-
-function obstacleTo(until: number, { now, waitedMs, haltAt }: Waits, { budget }: Policy): string | undefined {
-  if (until > haltAt) return `until (${clockTime(haltAt)})`;
-  return waitedMs + until - now > budget.maxWait ? 'budget.maxWait' : undefined;
 }
 
 function skip(reason: SkipReason, detail: string): Step {

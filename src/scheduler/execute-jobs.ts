@@ -1,17 +1,17 @@
 import type { Job } from '../results/job.ts';
 import type { Outcome } from '../results/outcome.ts';
 import { isPass } from '../results/outcome.ts';
-import { dueCount, dueJobs } from '../results/sweep.ts';
+import { dueCount } from '../results/sweep.ts';
+import type { RunEnd } from '../run/run-control.ts';
 import type { Assignment, SchedulerParts } from './assignment.ts';
+import type { SchedulerContext } from './context.ts';
+import { workerCount } from './context.ts';
 import { IncidentHandler } from './incident-handler.ts';
 import { IncidentLog } from './incident-log.ts';
 import { JobQueue } from './job-queue.ts';
 import { Pace } from './pace.ts';
-import type { RunContext } from './run-context.ts';
-import { workerCount } from './run-context.ts';
-import type { RunEnd } from './run-control.ts';
-import { RunControl } from './run-control.ts';
 import { SessionTurns } from './session-turns.ts';
+import { SweepControl } from './sweep-control.ts';
 import { Verdicts } from './verdicts.ts';
 import { Worker } from './worker.ts';
 
@@ -19,11 +19,11 @@ import { Worker } from './worker.ts';
 type Held = Assignment & { outcome?: Outcome };
 
 /** Sweeps the jobs that are due: side by side while all is calm, and one at a time while there is trouble. */
-export async function executeJobs(run: RunContext): Promise<RunEnd> {
+export async function executeJobs(jobs: Job[], run: SchedulerContext): Promise<RunEnd> {
   const { config, sweep, interrupt } = run;
-  using control = new RunControl(run);
-  const queue = new JobQueue(dueJobs(sweep));
-  const pace = new Pace(workerCount(config, dueCount(sweep)));
+  const control = new SweepControl(run);
+  const queue = new JobQueue(jobs);
+  const pace = new Pace(workerCount(config, jobs.length));
   const verdicts = new Verdicts(run, queue, control, pace);
   const turns = new SessionTurns(run);
   const parts = { run, queue, control, pace, turns, verdicts, incidents: new IncidentLog(run.record) };

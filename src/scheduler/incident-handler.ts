@@ -1,7 +1,7 @@
 import type { Job } from '../results/job.ts';
 import type { Outcome, OutcomeOf } from '../results/outcome.ts';
 import { failedRequestsOf, signInOutage } from '../results/outcome.ts';
-import { sleep, sleepUntil } from '../system/waiting.ts';
+import { sleep } from '../system/waiting.ts';
 import type { Assignment, Next, SchedulerParts } from './assignment.ts';
 import { attemptAlone } from './assignment.ts';
 import type { Step } from './decide-next.ts';
@@ -140,7 +140,7 @@ export class IncidentHandler {
     if (latest?.kind !== 'incident' || until <= Date.now()) return;
     run.record({ type: 'waiting', cause: latest.cause, until, detail: latest.detail });
     task.waitedMs += until - Date.now();
-    await sleepUntil(until, control.signal);
+    await control.waitUntil(until);
     run.record({ type: 'continued' });
     incidents.resolve('It was waited out.');
   }

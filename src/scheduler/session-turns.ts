@@ -1,13 +1,13 @@
 import { traitsOf } from '../config/driver-traits.ts';
 import type { Job } from '../results/job.ts';
 import { hasSteps } from '../results/subject.ts';
-import type { RunContext } from './run-context.ts';
+import type { SchedulerContext } from './context.ts';
 
 /** Keeps a role's jobs from running side by side, unless its session is known to work in two tabs at once. */
 export class SessionTurns {
   readonly #announced = new Set<string>();
 
-  constructor(private readonly run: RunContext) {}
+  constructor(private readonly run: SchedulerContext) {}
 
   /** Resolves when a job that had to wait may no longer have to. */
   get changed(): Promise<void> {

@@ -2,14 +2,14 @@ import type { Job } from '../results/job.ts';
 import type { FailedRequest, Outcome } from '../results/outcome.ts';
 import { failedRequestsOf } from '../results/outcome.ts';
 import { ApiHistory } from './api-history.ts';
+import type { SchedulerContext } from './context.ts';
 import type { Step, Verdict } from './decide-next.ts';
 import { decideNext } from './decide-next.ts';
 import type { Streak } from './failure-streaks.ts';
 import { FailureStreaks } from './failure-streaks.ts';
 import type { JobQueue } from './job-queue.ts';
 import type { Pace } from './pace.ts';
-import type { RunContext } from './run-context.ts';
-import type { RunControl } from './run-control.ts';
+import type { SweepControl } from './sweep-control.ts';
 import type { Task } from './task.ts';
 import { confirmationKey, newTask, resultOf } from './task.ts';
 
@@ -22,9 +22,9 @@ export class Verdicts {
   readonly apis: ApiHistory;
 
   constructor(
-    private readonly run: RunContext,
+    private readonly run: SchedulerContext,
     private readonly queue: JobQueue,
-    private readonly control: RunControl,
+    private readonly control: SweepControl,
     private readonly pace: Pace,
   ) {
     const { jobs, results } = run.sweep;
@@ -42,7 +42,7 @@ export class Verdicts {
       waitedMs,
       retriesUsed,
       now: Date.now(),
-      haltAt: this.control.haltAt,
+      haltAt: this.run.runControl.haltAt,
       suspects: task.confirmations < MAX_CONFIRMATIONS ? this.#suspects(task, outcome) : [],
       canRenewSession: job.role !== '' && !hasRenewedSession,
     };

@@ -8,9 +8,9 @@ import { failedRequestsOf, fatal, isPass } from '../results/outcome.ts';
 import { hasSteps } from '../results/subject.ts';
 import { SetupError } from '../system/errors.ts';
 import { sleep } from '../system/waiting.ts';
+import type { SchedulerContext } from './context.ts';
 import type { Pace } from './pace.ts';
-import type { RunContext } from './run-context.ts';
-import type { RunControl } from './run-control.ts';
+import type { SweepControl } from './sweep-control.ts';
 import type { Task } from './task.ts';
 
 /** Makes one attempt at a time, with an executor that it keeps for as long as the jobs have the same role and target. */
@@ -21,8 +21,8 @@ export class Worker {
 
   constructor(
     private readonly number: number,
-    private readonly run: RunContext,
-    private readonly control: RunControl,
+    private readonly run: SchedulerContext,
+    private readonly control: SweepControl,
     private readonly pace: Pace,
   ) {
     run.record({ type: 'worker-started', worker: number });
@@ -47,7 +47,7 @@ export class Worker {
     this.#restMs = (reason === 'crashed' ? config.delayAfterCrash : between) + this.pace.current.delayMs;
     if (isPass(outcome) || outcome.kind === 'fatal' || outcome.kind === 'inconclusive') return outcome;
 
-    if (this.control.hasSleptSince(startedAt)) {
+    if (this.run.runControl.hasSleptSince(startedAt)) {
       return { kind: 'incident', cause: 'machine-slept', detail: 'The machine slept during an attempt.' };
     }
     // An app that limits requests is up, and another request would only use up more of the limit.
@@ -66,7 +66,7 @@ export class Worker {
   }
 
   async #execute(task: Task, isAlone: boolean): Promise<Outcome> {
-    const { record, interrupt } = this.run;
+    const { record, interrupt, runControl } = this.run;
     const { job } = task;
     const executor = await this.#executorFor(job);
     const token = newToken();
@@ -76,7 +76,7 @@ export class Worker {
     record({ type: 'attempt-started', ...names, worker: this.number });
     interrupt.throwIfAborted();
     const startedAt = performance.now();
-    const { costLeft } = this.control;
+    const { costLeft } = runControl;
     const report = await executor.run({ token, job, isAlone, onStep, costLeft }, interrupt).catch(asFatal);
     const { outcome, usage, attachments, remarks = [] } = report;
     // A Ctrl+C reaches the child processes too, so what they report then is no verdict.
@@ -90,7 +90,7 @@ export class Worker {
     const ownStart = Math.max(startedAt, this.run.sessions.signInEndedAt(job.role));
     task.latest = { token, durationMs: Math.round(performance.now() - ownStart), attachments };
     if (usage) task.usage = addUsage(task.usage ?? NO_USAGE, usage);
-    const warning = this.control.notePlanUsage(report);
+    const warning = runControl.addUsage(report);
     if (warning) record({ type: 'note', level: 'warning', text: warning });
     for (const remark of remarks) record({ type: 'note', level: 'detail', text: `${job.subject.name}: ${remark}` });
     record({ type: 'attempt-ended', ...names, outcome: nameOf(outcome), usage });

@@ -1,5 +1,6 @@
 import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import type { RunKind } from '../results/progress.ts';
 import { messageOf, SetupError } from '../system/errors.ts';
 
 const NAMES = {
@@ -50,6 +51,10 @@ export function reviewFolder(root: string): StateFolder {
 
 export function fixFolder(root: string): StateFolder {
   return innerFolder(root, 'fix');
+}
+
+export function folderOfRun(root: string, kind: RunKind): StateFolder {
+  return kind === 'review' || kind === 'fix' ? innerFolder(root, kind) : stateFolder(root);
 }
 
 /** It has results of its own, so that they replace no sweep's. The rest it shares with sweeps. */

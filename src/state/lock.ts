@@ -3,6 +3,7 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { FORMAT_VERSIONS } from '../results/formats.ts';
+import { type RunProgress, runProgressSchema } from '../results/progress.ts';
 import { Children } from '../system/children.ts';
 import { messageOf, SetupError } from '../system/errors.ts';
 import { readJson, replaceJson } from '../system/files.ts';
@@ -10,7 +11,12 @@ import { endTrees, identify, isAlive, type ProcessId } from '../system/processes
 import { createStateFolder } from './folder.ts';
 
 const processId = z.object({ pid: z.int().positive(), started: z.string() });
-const ownerSchema = processId.extend({ host: z.string(), mark: z.string().min(8), children: z.array(processId) });
+const ownerSchema = processId.extend({
+  host: z.string(),
+  mark: z.string().min(8),
+  children: z.array(processId),
+  run: runProgressSchema.optional().catch(undefined),
+});
 type Owner = z.infer<typeof ownerSchema>;
 
 /** How long the lock of another machine, whose processes cannot be seen, lasts without being refreshed. */
@@ -23,20 +29,24 @@ export interface Lock extends AsyncDisposable {
   children: Children;
   /** Aborts if the lock is taken away. */
   lost: AbortSignal;
+  /** Lets other processes see what the run is doing. */
+  publish(progress: RunProgress): void;
 }
 
 /** Takes the state folder for this process. A dead owner's lock is taken over at once; a live owner's never is. */
-export async function acquireLock(dir: string): Promise<Lock> {
+export async function acquireLock(dir: string, run?: RunProgress): Promise<Lock> {
   createStateFolder(dir);
   const { lock } = (await import('proper-lockfile')).default;
   const { lockfilePath, ownerFile, gate } = pathsIn(dir);
   const lost = new AbortController();
   const mark = crypto.randomUUID();
-  const me = { version: FORMAT_VERSIONS.lockOwner, ...identify(process.pid), host: hostname(), mark };
+  const me = { ...identify(process.pid), host: hostname(), mark, children: [] as ProcessId[], run };
   let isReleased = false;
-  const children = new Children(mark, (roots) => {
-    if (!isReleased && !lost.signal.aborted) replaceJson(ownerFile, { ...me, children: roots });
-  });
+  const store = (fields: Partial<Owner>): void => {
+    Object.assign(me, fields);
+    if (!isReleased && !lost.signal.aborted) replaceJson(ownerFile, { version: FORMAT_VERSIONS.lockOwner, ...me });
+  };
+  const children = new Children(mark, (roots) => store({ children: roots }));
 
   // Judging the owner and replacing it are two steps. The gate lets one runner at a time through both.
   const gateOptions = { lockfilePath: gate, realpath: false, stale: 2000, onCompromised: () => {} };
@@ -48,15 +58,13 @@ export async function acquireLock(dir: string): Promise<Lock> {
   try {
     const holder = lockHolder(dir);
     if (holder)
-      throw new SetupError(
-        `${holder} is sweeping or fixing in ${dir}. See claude-runner status, or claude-runner stop.`,
-      );
+      throw new SetupError(`${holder} is already running in ${dir}. See claude-runner status, or claude-runner stop.`);
 
     const dead = readJson(ownerFile, ownerSchema);
     // Another machine's start times and mark match no process here, so the host need not be the same.
     if (dead) await endTrees(dead.children, dead.mark, refreshedAt(lockfilePath));
     rmSync(lockfilePath, { recursive: true, force: true });
-    replaceJson(ownerFile, { ...me, children: [] satisfies ProcessId[] });
+    store({});
     const release = await lock(dir, {
       lockfilePath,
       stale: STALE_MS,
@@ -67,6 +75,13 @@ export async function acquireLock(dir: string): Promise<Lock> {
     return {
       children,
       lost: lost.signal,
+      publish(progress) {
+        try {
+          store({ run: progress });
+        } catch {
+          // On a full disk, `status` shows the previous activity. That is no reason to end the run.
+        }
+      },
       async [Symbol.asyncDispose]() {
         isReleased = true;
         if (readJson(ownerFile, ownerSchema)?.mark !== mark) return;
@@ -88,6 +103,11 @@ export function lockHolder(dir: string, mark?: string): string | undefined {
   if (owner && isAlive(owner)) return `Process ${owner.pid}`;
   if (owner?.host === hostname() || Date.now() - refreshedAt(lockfilePath) > STALE_MS) return undefined;
   return owner ? `Process ${owner.pid} on ${owner.host}` : 'Another process';
+}
+
+/** The run that holds the lock on this folder, if there is one. */
+export function currentRun(dir: string): RunProgress | undefined {
+  return lockHolder(dir) ? readJson(pathsIn(dir).ownerFile, ownerSchema)?.run : undefined;
 }
 
 /** 0 if there is no lock. */

@@ -1,128 +1,144 @@
 import { existsSync } from 'node:fs';
-import type { Config } from '../config/resolve.ts';
-import type { DriverContext } from '../drivers/driver.ts';
-import { newDriverContext } from '../drivers/driver-context.ts';
+import type { Config, CriteriaSettings } from '../config/resolve.ts';
 import { driverDefinition } from '../drivers/drivers.ts';
 import { checkoutOf } from '../git/commits.ts';
+import { createNotifier } from '../notify/notifier.ts';
 import { checkSetup } from '../planning/job-kinds.ts';
 import { planJobs } from '../planning/jobs.ts';
-import type { RunPlan, RunRequest } from '../planning/run-plan.ts';
-import { planRun } from '../planning/run-plan.ts';
+import { planRun, type RunPlan, type RunRequest } from '../planning/run-plan.ts';
 import { jobsInScope } from '../planning/selection.ts';
-import { usersApp } from '../recovery/app.ts';
-import { keepAwake } from '../recovery/keep-awake.ts';
-import { createRecovery } from '../recovery/recovery.ts';
+import { logReporter } from '../report/event-lines.ts';
 import type { EventOf, Reporter, SweepEvent } from '../results/events.ts';
+import type { RunKind } from '../results/progress.ts';
 import type { ReviewPlan } from '../results/review-plan.ts';
-import type { ComparisonData } from '../results/summary.ts';
-import { summarize } from '../results/summary.ts';
+import { type ComparisonData, summarize } from '../results/summary.ts';
 import type { Summary } from '../results/summary-types.ts';
-import type { Listener, Sweep } from '../results/sweep.ts';
-import { foldEvents } from '../results/sweep.ts';
-import { executeJobs } from '../scheduler/execute-jobs.ts';
-import { type RunContext, workerCount } from '../scheduler/run-context.ts';
-import type { RunEnd } from '../scheduler/run-control.ts';
+import { dueJobs, foldEvents, type Listener, type Sweep } from '../results/sweep.ts';
+import { openRun, type Run, type RunOptions } from '../run/run.ts';
+import type { RunEnd } from '../run/run-control.ts';
+import { workerCount } from '../scheduler/context.ts';
 import { clearArtifacts } from '../state/artifacts.ts';
 import { readComparisonData } from '../state/comparison-data.ts';
-import { reviewFolder, type StateFolder, stateFolder } from '../state/folder.ts';
 import { newSweepId, readBaseline } from '../state/history.ts';
 import { Journal, readSweep, replaceJournal } from '../state/journal.ts';
-import type { Lock } from '../state/lock.ts';
 import { isBug, messageOf, SetupError } from '../system/errors.ts';
+import { EventRecorder } from './event-recorder.ts';
 import { archiveSweep, finishSweep } from './finish.ts';
-import { jobDrivers, type OpenDriver } from './job-drivers.ts';
-import { Recorder } from './recorder.ts';
-import { RUN_REPORTERS } from './reporters.ts';
-import { lockForRun } from './run-lock.ts';
+import { stateFilesReporter } from './state-files.ts';
+import { sweepJobs } from './sweep-jobs.ts';
+import { type OpenDriver, TestedApp } from './tested-app.ts';
 
-export interface RunOptions extends RunRequest {
+export interface SweepRequest extends RunRequest {
   bail?: boolean;
-  /** The path of another run's `summary.json`. */
+  /** The path of another sweep's `summary.json`. */
   baseline?: string;
-  signal?: AbortSignal;
   listeners?: Listener[];
-  /** In place of the driver that each kind of job brings. */
+  /** A library user's reporters. They are called after the config's. */
+  reporters?: readonly Reporter[];
+  /** Replaces the driver of each kind of job. */
   openDriver?: OpenDriver;
-  /** A command that has work to do before or after its sweep takes the lock itself. */
-  lock?: Lock;
-  review?: ReviewRun;
+  review?: ReviewSteps;
+  criteria?: CriteriaSettings;
 }
 
-/** Makes a run the sweep of a review. */
-export interface ReviewRun {
+/** What a review adds to its sweep. */
+export interface ReviewSteps {
   plan: ReviewPlan;
   /** Called once every job has its result, while the app is still up. */
-  giveOpinion(context: OpinionContext): Promise<Pick<EventOf<'run-ended'>, 'opinion' | 'usage'>>;
+  giveOpinion(app: TestedApp): Promise<Pick<EventOf<'run-ended'>, 'opinion' | 'usage'>>;
 }
 
-export type OpinionContext = DriverContext & Pick<RunContext, 'sweep' | 'record' | 'recovery' | 'interrupt'>;
+export interface SweepResult {
+  sweep: Sweep;
+  summary: Summary;
+}
 
-/** One run, from the lock to the reports. Rejects with a `SetupError` if it cannot start. */
-export async function runSweep(config: Config, options: RunOptions): Promise<{ sweep: Sweep; summary: Summary }> {
-  const { review } = options;
-  const state = review ? reviewFolder(config.stateDir) : stateFolder(config.stateDir);
-  const baseline = options.baseline ? readBaseline(options.baseline) : undefined;
-  const limits = await checkSetup(config, jobsInScope(planJobs(config, options.flow), options, config));
-  await using stack = new AsyncDisposableStack();
-  const lock = options.lock ?? stack.use(await lockForRun(state, options, (text) => limits.push(text)));
+/** What the checks before a sweep have read, and what they warn of. */
+interface CheckedSetup {
+  baseline?: Sweep['baseline'];
+  warnings: string[];
+}
 
-  const warnings = [...config.warnings, ...driverDefinition(config).warnings(config), ...limits];
+/** A run that consists of one sweep. Rejects with a `SetupError` if it cannot start. */
+export async function runSweep(
+  config: Config,
+  options: SweepRequest & RunOptions,
+  kind: RunKind = 'sweep',
+): Promise<SweepResult> {
+  // Checked first, so that a config which cannot be used creates no state folder.
+  const setup = await checkSweepSetup(config, options);
+  await using run = await openRun(config, kind, options);
+  return await sweepInRun(run, options, setup);
+}
+
+/** Starts or resumes the sweep of the user's app, and writes its journal and reports. */
+export async function sweepInRun(run: Run, request: SweepRequest, setup?: CheckedSetup): Promise<SweepResult> {
+  const { state, lockLost } = run;
+  const config = { ...run.config, criteria: request.criteria };
+  const { baseline, warnings } = setup ?? (await checkSweepSetup(config, request));
   const warn = (text: string): void => void warnings.push(text);
   const previous = readSweep(state.journal, warn);
-  const plan = await planRun(config, options, previous);
-  const { sweep, stored, comparisonData } = openSweep(config, state, plan, previous, warn);
+  const plan = await planRun(config, request, previous);
+  const { sweep, stored, comparisonData } = openSweep(run, plan, previous, warn);
+  run.control.addEarlierCost(sweep.usage);
 
   using journal = new Journal(state.journal);
-  const driverContext = newDriverContext(config, state, lock.children);
-  const recorder = new Recorder(sweep, journal, driverContext.redact, lock.lost);
+  const recorder = new EventRecorder(sweep, { journal, redact: run.redactor.redact, lockLost });
   const { record } = recorder;
   const summary = (): Summary => summarize(sweep, comparisonData);
-  const reporters = RUN_REPORTERS.map((create) => create({ config, state, summary, record, lockLost: lock.lost }));
   recorder.listen(
-    ...reporters.map(({ listener }) => listener),
-    ...(options.listeners ?? []),
-    ...config.reporters.map(isolated),
+    logReporter(run.log),
+    stateFilesReporter(run, summary),
+    createNotifier(run, { summary, record }),
+    ...(request.listeners ?? []),
+    ...[...config.reporters, ...(request.reporters ?? [])].map(isolated),
   );
 
   for (const event of stored) recorder.announce(event);
   if (plan.continues) plan.opening.forEach(record);
-  const workers = workerCount(config, plan.due.length);
   record({
     type: 'run-started',
     resumed: plan.continues !== undefined,
-    workers,
+    workers: workerCount(config, plan.due.length),
     filter: plan.filter,
     baseline,
     checkout: await checkoutOf(config.projectDir),
-    review: review?.plan,
+    review: request.review?.plan,
   });
   for (const text of warnings) record({ type: 'note', level: 'warning', text });
 
-  const end = await sweepDueJobs(driverContext, options, recorder);
+  const end = await sweepDueJobs(run, recorder, request).catch((error) => run.endAfter(error));
   record({ type: 'run-ended', ...end, checkout: await checkoutOf(config.projectDir) });
   const final = summary();
-  if (!lock.lost.aborted && existsSync(state.journal))
+  if (!lockLost.aborted && existsSync(state.journal))
     await finishSweep(state, sweep, final, (text) => record({ type: 'note', level: 'warning', text }));
-  await Promise.all([...reporters.map(({ close }) => close?.(options.signal)), recorder.drain()]);
+  await Promise.all([run.closeOutboxes(), recorder.drain()]);
   return { sweep, summary: final };
 }
 
-/** The sweep to work on, and the events that are stored for it already. What they replace is in the history by then. */
+async function checkSweepSetup(config: Config, request: SweepRequest): Promise<CheckedSetup> {
+  const baseline = request.baseline ? readBaseline(request.baseline) : undefined;
+  const leftOut = await checkSetup(config, jobsInScope(planJobs(config, request.flow), request, config));
+  return { baseline, warnings: [...config.warnings, ...driverDefinition(config).warnings(config), ...leftOut] };
+}
+
+/** Archives the results that this run will replace. `stored` are the events that it has put into a new journal. */
 function openSweep(
-  config: Config,
-  state: StateFolder,
+  run: Run,
   { continues, opening, filter }: RunPlan,
   previous: Sweep | undefined,
   warn: (text: string) => void,
 ): { sweep: Sweep; stored: SweepEvent[]; comparisonData: ComparisonData } {
+  const { config, state } = run;
   try {
     const isNewRevision = opening.some(({ type }) => type === 'selected') || (!filter && continues?.selection);
     if (previous && (!continues || isNewRevision)) archiveSweep(previous, config);
     const comparisonData = readComparisonData(config, warn);
+    const at = Date.now();
+    const id = continues?.id ?? newSweepId(at);
+    run.updateProgress({ sweep: id, activity: undefined });
     if (continues) return { sweep: continues, stored: [], comparisonData };
 
-    const at = Date.now();
-    const id = newSweepId(at);
     const stored = opening.map((event): SweepEvent => ({ ...event, sweep: id, at }));
     replaceJournal(state.journal, stored);
     clearArtifacts(state);
@@ -133,33 +149,16 @@ function openSweep(
   }
 }
 
-/** All that is started in here has ended when it returns. */
-async function sweepDueJobs(
-  context: DriverContext,
-  options: RunOptions,
-  { sweep, record, broken }: Recorder,
-): Promise<RunEnd> {
-  const { config, state, children, sessions } = context;
-  const { bail, signal, review, openDriver } = options;
-  const note = (level: 'info' | 'detail') => (text: string) => record({ type: 'note', level, text });
-  const interrupt = AbortSignal.any([broken, ...(signal ? [signal] : [])]);
-  try {
-    await using stack = new AsyncDisposableStack();
-    stack.use(await keepAwake(children, note('detail')));
-    const recovery = stack.use(createRecovery(config, usersApp(config, children, state.devServerLog), note('info')));
-    const { driverFor } = stack.use(jobDrivers(context, openDriver));
-    const end = await executeJobs({ config, sweep, record, driverFor, sessions, recovery, bail, interrupt });
-    if (broken.aborted) return { ending: 'halted', detail: broken.reason };
-    if (!review || end.ending !== 'finished') return end;
-    return { ...end, ...(await review.giveOpinion({ ...context, sweep, record, recovery, interrupt })) };
-  } catch (error) {
-    // Whatever this is, it must end in a mail and a report like any other halt.
-    note('detail')(error instanceof Error ? `${error.stack}` : `${error}`);
-    return { ending: 'halted', detail: broken.reason ?? `The runner met an error of its own: ${messageOf(error)}` };
-  }
+/** The browsers, and a dev server that the runner started, are closed by the time it returns. */
+async function sweepDueJobs(run: Run, recorder: EventRecorder, request: SweepRequest): Promise<RunEnd> {
+  const { bail, review, openDriver } = request;
+  const note = (text: string): void => recorder.record({ type: 'note', level: 'info', text });
+  await using app = TestedApp.ofUser(run, { note, openDriver, criteria: request.criteria });
+  const { end } = await sweepJobs(run, dueJobs(recorder.sweep), app, { recorder, bail });
+  return review && end.ending === 'finished' ? { ...end, ...(await review.giveOpinion(app)) } : end;
 }
 
-/** A user's reporter gets a copy of each event, and not the sweep, so that it cannot change either. */
+/** A user's reporter gets only a copy of each event, so that it cannot change the results. */
 function isolated(reporter: Reporter): Listener {
   return (event) => reporter(structuredClone(event));
 }

@@ -2,9 +2,10 @@ import { traitsOf } from '../config/driver-traits.ts';
 import type { EventOf, SweepEvent } from '../results/events.ts';
 import { FORMAT_VERSIONS } from '../results/formats.ts';
 import { progressOf } from '../results/progress.ts';
+import type { Summary } from '../results/summary-types.ts';
 import type { Listener, Sweep } from '../results/sweep.ts';
+import type { Run } from '../run/run.ts';
 import { replaceJson } from '../system/files.ts';
-import type { ReporterContext, RunReporter } from './reporters.ts';
 
 // Replacing a file makes some file systems write it out first, which takes many milliseconds.
 const PROGRESS_EVERY = 500;
@@ -19,7 +20,7 @@ const CHANGES_OF_STATE: SweepEvent['type'][] = [
 ];
 
 /** Keeps `progress.json`, `summary.json` and `last-result.json` up with the journal, for as long as the lock is ours. */
-export function stateFilesReporter({ config, state, summary: summaryNow, lockLost }: ReporterContext): RunReporter {
+export function stateFilesReporter({ config, state, lockLost }: Run, summaryNow: () => Summary): Listener {
   let current: Sweep | undefined;
   const write = (path: string, content: unknown): void => {
     try {
@@ -37,7 +38,7 @@ export function stateFilesReporter({ config, state, summary: summaryNow, lockLos
     () => latest && write(state.lastResult, latest),
   );
 
-  const listener: Listener = (event, sweep) => {
+  return (event, sweep) => {
     current = sweep;
     if (event.type === 'job-finished' || (event.type === 'attempt-ended' && event.outcome !== 'checked')) {
       latest = lastResultOf(event);
@@ -52,7 +53,6 @@ export function stateFilesReporter({ config, state, summary: summaryNow, lockLos
       if (/^(job|incident|role)/.test(event.type)) summary.soon();
     }
   };
-  return { listener };
 }
 
 /** It replaces what the model wrote, so that the file never says more than the evidence does. */

@@ -53,7 +53,7 @@ test('stop finishes the route in flight; the resume follows the changed config',
   await using project = await puppetProject({ routes }, play);
   const running = project.start();
   await until(async () => (await statusOf(project)).currentRoutes?.[0] === '/b');
-  expect(await project.run()).toMatchObject({ code: 2, stderr: expect.stringContaining('is sweeping') });
+  expect(await project.run()).toMatchObject({ code: 2, stderr: expect.stringContaining('is already running') });
   expect((await project.run('reset')).code).toBe(2);
   await project.run('stop');
   letGo();
@@ -63,7 +63,7 @@ test('stop finishes the route in flight; the resume follows the changed config',
   project.configure({ routes: { main: ['/b', '/c', '/d'] } });
   project.write('.runner/.stop', '');
   const { code, stderr } = await project.run();
-  expect(stderr).toMatch(/Resuming the sweep begun .* ago.*\n.*\.stop file was left/);
+  expect(stderr).toMatch(/\.stop file was left.*\nResuming the sweep begun .* ago/);
   expect([code, Object.keys(project.verdicts), project.tried]).toEqual([
     0,
     ['/b', '/c', '/d'],

@@ -1,12 +1,15 @@
-import { expect, test } from 'bun:test';
+import { expect, mock, test } from 'bun:test';
 import { createFixNotifier } from '../../src/notify/fix-notifier.ts';
+import { channelsOf, openOutboxes as openChannels } from '../../src/notify/notifier.ts';
 import { diffOf, PIXEL, sampleFix, writeAttachments } from '../report/sample-fix.ts';
 import { startMailbox } from '../rig/mail.ts';
 import { Project, until } from '../rig/project.ts';
 
 function notifierFor(project, notifications) {
   const config = { stateDir: project.path('.runner'), notifications: { ...notifications, to: [notifications.to] } };
-  return createFixNotifier({ config, note: () => {} });
+  const openOutboxes = mock((settings) => openChannels(channelsOf(config), settings));
+  const update = createFixNotifier({ config, openOutboxes }, () => {});
+  return { update, close: openOutboxes.mock.results[0].value.close };
 }
 
 test('a fix tells of its start, of a usage limit once, and of its end with the diffs and the pictures', async () => {

@@ -20,7 +20,12 @@ afterAll(() => browser.close());
 
 /** Takes the lock, and stores a fix that runs under it. */
 async function startFix(project) {
-  const lock = await acquireLock(project.path('.runner'));
+  const lock = await acquireLock(project.path('.runner'), {
+    kind: 'fix',
+    appName: 'Shop',
+    state: 'running',
+    startedAt: new Date().toISOString(),
+  });
   const owner = JSON.parse(project.read('.runner/.lock-owner')).mark;
   const fix = sampleFix({ state: 'running', owner, activity: 'Proving try 2.' });
   writeFix(project.path('.runner'), fix);
@@ -95,7 +100,7 @@ test('status, pause and resume speak of a fix while it runs, and after that unti
   {
     await using _ = await startFix(project);
     expect(await said('status')).toMatch(/^Shop: fix running\n.*3 of 5 fixed.*Proving try 2.*fix-0301.*\$1\.70/s);
-    expect(await said('pause')).toBe('The fix pauses before its next try. Go on with: claude-runner resume\n');
+    expect(await said('pause')).toBe('The fix pauses before its next attempt. Go on with: claude-runner resume\n');
     expect(await said('resume')).toBe('The fix goes on.\n');
   }
   expect(await said('status')).toStartWith('Shop: finished\n');

@@ -89,7 +89,7 @@ test("a bug during an attempt is the runner's error, and not Chrome's", async ()
   expect(outcomeOfError(new Error('page.goto: Target closed'), job)).toMatchObject({ cause: 'browser-down' });
   expect(await sweep(1, () => outcomeOfError(new TypeError('tab.open: x is not a function'), job))).toMatchObject({
     state: 'halted',
-    detail: expect.stringContaining('an error of its own'),
+    detail: expect.stringContaining('an internal error'),
     causes: [],
   });
 });

@@ -28,7 +28,7 @@ test("after the host name has changed, a killed runner's dev server is ended, an
   const reusedId = { pid: stranger.pid, started: '1' };
   const dir = lockUnderOldName(project, reusedId, [identify(server.pid), reusedId]);
   // While the lock is fresh, its owner may really be on another machine.
-  await expect(acquireLock(dir)).rejects.toThrow('on kim.cafe.test is sweeping');
+  await expect(acquireLock(dir)).rejects.toThrow('on kim.cafe.test is already running');
 
   utimesSync(project.path('.runner/.lock'), 0, 0);
   await using _lock = await acquireLock(dir);

@@ -1,20 +1,25 @@
 import { loadConfig } from '../../config/load.ts';
 import type { Config } from '../../config/resolve.ts';
 import { checkCanFix } from '../../fix/check-setup.ts';
+import { checkIsPushed } from '../../fix/pull-request.ts';
 import { type FixRequest, findingsToFix } from '../../fix/request.ts';
+import { runFix } from '../../fix/run-fix.ts';
+import { sweepThenFix } from '../../fix/sweep-then-fix.ts';
 import { type GitHub, openGitHub } from '../../github/client.ts';
 import { type Issue, readIssue } from '../../github/issue.ts';
 import { summarize } from '../../results/summary.ts';
+import { openRun, type RunOptions } from '../../run/run.ts';
 import { readComparisonData } from '../../state/comparison-data.ts';
-import { fixFolder, stateFolder } from '../../state/folder.ts';
-import { lockForRun } from '../../sweep/run-lock.ts';
+import { stateFolder } from '../../state/folder.ts';
+import type { SweepRequest, SweepResult } from '../../sweep/run-sweep.ts';
 import { SetupError } from '../../system/errors.ts';
 import { printable } from '../../system/text.ts';
 import { confirm } from '../ask.ts';
+import { EXIT } from '../exit.ts';
 import { findFinding } from '../find-finding.ts';
-import { fixAndReport, pullRequestTarget } from '../fix-and-report.ts';
+import { printFixSummary, pullRequestTarget } from '../fix-and-report.ts';
 import { interruptSignal } from '../interrupt.ts';
-import { say, warn } from '../output.ts';
+import { print, say, sayPlain, warn } from '../output.ts';
 import { type ConfigFlag, latestSweep } from '../project-paths.ts';
 
 interface FixFlags extends ConfigFlag {
@@ -34,16 +39,44 @@ export async function fix(ids: string[], flags: FixFlags): Promise<number> {
   const config = await loadConfig(flags.config, { until, headed, mayLackRoutes: true });
   config.warnings.forEach(warn);
   await checkCanFix(config);
-  const tell = (text: string): void => say(printable(text));
-  const github = number || pr ? await openGitHub({ projectDir: config.projectDir, signal, say: tell }) : undefined;
+  const github = number || pr ? await openGitHub({ projectDir: config.projectDir, signal, say: sayPlain }) : undefined;
   const pullRequest = github && pr ? await pullRequestTarget(config, github) : undefined;
-  const request =
+  const request: FixRequest =
     github && number
       ? { issue: await trustedIssue(github, number, flags) }
       : { flows, ...findingsOf(config, ids, flows) };
 
-  await using lock = await lockForRun(fixFolder(config.stateDir), { fresh }, warn);
-  return await fixAndReport(config, { ...request, fresh, pullRequest, lock, signal });
+  const { findings = [], issue } = request;
+  if (findings.length + flows.length === 0 && !issue) {
+    print('There is nothing to fix. Warnings, dismissed findings and changed screenshots are fixed only by their ids.');
+    return EXIT.ok;
+  }
+  await using run = await openRun(config, 'fix', { signal, fresh, say: sayPlain });
+  return printFixSummary(await runFix(run, { ...request, fresh, pullRequest }), config);
+}
+
+/** `start --fix`. `printSweep` returns the exit code that the sweep alone would have. */
+export async function startAndFix(
+  config: Config,
+  { pr, ...request }: SweepRequest & RunOptions & { pr?: boolean; signal: AbortSignal },
+  printSweep: (result: SweepResult) => number,
+): Promise<number> {
+  // Checked before the sweep, while the user is still at the terminal.
+  await checkCanFix(config);
+  const github = pr && (await openGitHub({ projectDir: config.projectDir, signal: request.signal, say: sayPlain }));
+  const pullRequest = github ? await pullRequestTarget(config, github) : undefined;
+  if (pullRequest) await checkIsPushed(config.projectDir, 'HEAD', pullRequest);
+
+  await using run = await openRun(config, 'sweep', request);
+  let sweepCode: number = EXIT.failed;
+  const onSwept = (result: SweepResult): void => {
+    sweepCode = printSweep(result);
+  };
+  const { sweep, fixed } = await sweepThenFix(run, { ...request, pullRequest, onSwept });
+  if (!fixed) return sweepCode;
+  const fixCode = printFixSummary(fixed, config);
+  // A fix does nothing for a route that was skipped.
+  return fixCode === EXIT.ok && sweep.counts.skipped > 0 ? sweepCode : fixCode;
 }
 
 /** With no id and no flow, all that the latest sweep has found. */

@@ -4,7 +4,7 @@ import { knowledgePath } from '../../state/knowledge.ts';
 import { printable } from '../../system/text.ts';
 import { EXIT } from '../exit.ts';
 import { interruptCode, interruptSignal } from '../interrupt.ts';
-import { print, say, shown, warn } from '../output.ts';
+import { print, say, sayPlain, shown, warn } from '../output.ts';
 import type { ConfigFlag } from '../project-paths.ts';
 
 export async function learn({
@@ -15,9 +15,7 @@ export async function learn({
   const signal = interruptSignal();
   const config = await loadConfig(path, { appUrl: url, headed, mayLackRoutes: true });
   config.warnings.forEach(warn);
-  const { written, removed, drafts, stale, usage, problem } = await runLearn(config, signal, (text) =>
-    say(printable(text)),
-  );
+  const { written, removed, drafts, stale, usage, problem } = await runLearn(config, { signal, say: sayPlain });
 
   const file = shown(knowledgePath(config.configDir));
   for (const text of stale) warn(`${file}: ${text} A person wrote that entry, so it was left alone.`);

@@ -13,7 +13,7 @@ import { printable } from '../../system/text.ts';
 import { EXIT } from '../exit.ts';
 import { printFinalSummary } from '../final-summary.ts';
 import { interruptSignal } from '../interrupt.ts';
-import { print, shown } from '../output.ts';
+import { print, sayPlain, shown } from '../output.ts';
 import type { ConfigFlag } from '../project-paths.ts';
 
 interface RecordFlags extends ConfigFlag {
@@ -34,7 +34,6 @@ export async function record(
   const config = {
     ...loaded,
     flows: { ...loaded.flows, useClaude: true },
-    notifications: { ...loaded.notifications, enabled: false },
   };
   const flows = loadFlows(configOfFlows(config));
   if (flows.length === 0)
@@ -53,13 +52,18 @@ export async function record(
   const chosen = flows.filter(({ name }) => names.includes(name));
   if (!check) checkCanRecord(chosen, config);
 
-  const { sweep, summary } = await runSweep(config, {
-    flow: names,
-    fresh,
-    signal,
-    listeners: [terminalReporter()],
-    openDriver: (_, context) => new FlowDriver(context, check ? 'check' : 'record'),
-  });
+  const { sweep, summary } = await runSweep(
+    config,
+    {
+      signal,
+      say: sayPlain,
+      flow: names,
+      fresh,
+      listeners: [terminalReporter()],
+      openDriver: (_, context) => new FlowDriver(context, check ? 'check' : 'record'),
+    },
+    'record',
+  );
   const state = stateFolder(config.stateDir);
   if (sweep.phase !== 'finished')
     return printFinalSummary(sweep, summary, state, { failOn: 'any', toGoOn: 'the same command goes on' });

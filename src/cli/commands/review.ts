@@ -13,13 +13,14 @@ import { localChange } from '../../review/local-change.ts';
 import { openReview, type ReviewRequest } from '../../review/open-review.ts';
 import { pullRequestChange } from '../../review/pull-request-change.ts';
 import { type Reviewed, runReview } from '../../review/run-review.ts';
+import { openRun, type RunOptions } from '../../run/run.ts';
 import { reviewFolder } from '../../state/folder.ts';
 import { SetupError } from '../../system/errors.ts';
 import { printable, shellQuote } from '../../system/text.ts';
 import { EXIT } from '../exit.ts';
 import { appendJobSummary } from '../final-summary.ts';
 import { interruptCode, interruptSignal } from '../interrupt.ts';
-import { print, say, shown, warn } from '../output.ts';
+import { print, sayPlain, shown, warn } from '../output.ts';
 import type { ConfigFlag } from '../project-paths.ts';
 
 interface ReviewFlags extends ConfigFlag {
@@ -42,14 +43,13 @@ export async function review(flags: ReviewFlags): Promise<number> {
   if (post && !pr) throw new SetupError('--post needs the pull request to post to. Add --pr and its number.');
   const signal = interruptSignal();
   const config = await loadConfig(flags.config, { appUrl: flags.url, headed: flags.headed, mayLackRoutes: true });
-  const tell = (text: string): void => say(printable(text));
   const repository = await Repository.open(config, 'A review');
-  const github = pr ? await openGitHub({ projectDir: config.projectDir, signal, say: tell }) : undefined;
+  const github = pr ? await openGitHub({ projectDir: config.projectDir, signal, say: sayPlain }) : undefined;
   const change =
     github && pr
       ? await pullRequestChange(github, pr, repository, { config, needsApp: !plan })
       : await localChange(repository, flags.base);
-  const request = { change, repository, criteria, fresh, signal, say: tell };
+  const request = { change, repository, criteria, fresh, signal, say: sayPlain };
   if (plan) return writePlan(config, request);
 
   const reviewed = await runReview(config, { ...request, baseline, keep, listeners: [terminalReporter()] });
@@ -58,21 +58,22 @@ export async function review(flags: ReviewFlags): Promise<number> {
   for (const line of kept) print(printable(line));
   print(`Report: ${shown(reviewFolder(config.stateDir).report)}`);
   if (summary.state !== 'finished')
-    tell(`The review is ${summary.state}. ${summary.detail ?? ''}\nNext: the same command resumes it.`);
+    sayPlain(`The review is ${summary.state}. ${summary.detail ?? ''}\nNext: the same command resumes it.`);
   appendJobSummary(markdownOf(summary));
   if (github && pr && post && !signal.aborted) await postTo(github, pr, reviewed);
   return interruptCode() ?? EXIT_OF_VERDICT[reviewed.review.verdict];
 }
 
-async function writePlan(config: Config, request: ReviewRequest): Promise<number> {
-  await using context = await openReview(config, request);
+async function writePlan(config: Config, request: ReviewRequest & RunOptions): Promise<number> {
+  await using run = await openRun(config, 'review', request);
+  const context = openReview(run, request);
   const { problem } = await deriveCriteria(context);
   for (const { name, title, question, flow } of readCriteria(context.config)) {
     const lines = question ? [`Open question: ${question}`] : (flow?.text?.items.map(describeItem) ?? []);
     print(printable([`\n${title} (${name})`, ...lines].join('\n  ')));
   }
   if (problem) {
-    request.say(`No criteria were derived. ${problem}`);
+    run.say(`No criteria were derived. ${problem}`);
     return interruptCode() ?? EXIT.halted;
   }
   const own = request.criteria ? ` --criteria ${shellQuote(request.criteria)}` : '';

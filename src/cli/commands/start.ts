@@ -9,16 +9,14 @@ import { countScope, scopeOf, targetName } from '../../results/labels.ts';
 import { hasSteps } from '../../results/subject.ts';
 import { stateFolder } from '../../state/folder.ts';
 import { readSweep } from '../../state/journal.ts';
-import type { Lock } from '../../state/lock.ts';
-import { runSweep } from '../../sweep/run-sweep.ts';
+import { runSweep, type SweepResult } from '../../sweep/run-sweep.ts';
 import { SetupError } from '../../system/errors.ts';
 import { oneLine } from '../../system/text.ts';
 import { EXIT } from '../exit.ts';
 import { printFinalSummary } from '../final-summary.ts';
 import { interruptSignal } from '../interrupt.ts';
-import { print, say, shown, warn } from '../output.ts';
+import { print, say, sayPlain, shown, warn } from '../output.ts';
 import type { ConfigFlag } from '../project-paths.ts';
-import type { EndedSweep } from '../sweep-and-fix.ts';
 
 interface StartFlags extends ConfigFlag, RunRequest, Omit<Overrides, 'appUrl'> {
   url?: string;
@@ -38,14 +36,16 @@ export async function start(flags: StartFlags): Promise<number> {
   process.stderr.write(heading(config));
   if (dryRun) return listJobs(config, request);
 
-  const sweepUnder = async (lock?: Lock): Promise<EndedSweep> => {
-    const { sweep, summary } = await runSweep(config, { ...request, lock, signal, listeners: [terminalReporter()] });
-    const ending = { failOn, willFix: fix, toGoOn: 'the same command resumes it' };
-    return { sweep, summary, exitCode: printFinalSummary(sweep, summary, stateFolder(config.stateDir), ending) };
-  };
-  if (!fix) return (await sweepUnder()).exitCode;
-  const { sweepAndFix } = await import('../sweep-and-fix.ts');
-  return sweepAndFix(config, { fresh: request.fresh, pr, signal }, sweepUnder);
+  const sweepRequest = { ...request, signal, say: sayPlain, listeners: [terminalReporter()] };
+  const printSweep = ({ sweep, summary }: SweepResult): number =>
+    printFinalSummary(sweep, summary, stateFolder(config.stateDir), {
+      failOn,
+      willFix: fix,
+      toGoOn: 'the same command resumes it',
+    });
+  // Loaded only now, so that a plain sweep starts sooner.
+  if (fix) return (await import('./fix.ts')).startAndFix(config, { ...sweepRequest, pr }, printSweep);
+  return printSweep(await runSweep(config, sweepRequest));
 }
 
 function heading(config: Config): string {

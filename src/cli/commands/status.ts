@@ -1,33 +1,50 @@
 import { isLatest, progressOfFix } from '../../report/fix-progress.ts';
-import { fixStatus, sweepStatus } from '../../report/status-text.ts';
-import { isUnderWay } from '../../results/progress.ts';
+import { fixStatus, runStatus, sweepStatus } from '../../report/status-text.ts';
+import type { Fix } from '../../results/fix.ts';
+import { isUnderWay, type Progress, progressOfRun, type RunKind, type RunProgress } from '../../results/progress.ts';
 import { readFix } from '../../state/fix-file.ts';
-import { reviewFolder } from '../../state/folder.ts';
-import { lockHolder } from '../../state/lock.ts';
+import { folderOfRun } from '../../state/folder.ts';
+import { currentRun } from '../../state/lock.ts';
 import { readProgress } from '../../state/progress.ts';
 import { EXIT } from '../exit.ts';
 import { print, printJson, shown, warn } from '../output.ts';
 import { type ConfigFlag, projectPaths } from '../project-paths.ts';
 
-export async function status(flags: ConfigFlag & { json?: boolean }): Promise<number> {
-  const { state } = await projectPaths(flags);
-  const [ofSweep, ofReview] = [state, reviewFolder(state.dir)].map(readProgress);
-  // A program that follows a sweep is not handed a review that has ended.
-  const isReview =
-    ofReview && ofReview.updatedAt > (ofSweep?.updatedAt ?? '') && (!flags.json || isUnderWay(ofReview.state));
-  const ofSweepOrReview = isReview ? ofReview : ofSweep;
-  const stored = readFix(state.dir, warn);
-  const fix = stored && isLatest(stored, ofSweepOrReview) ? stored : undefined;
-  const progress = fix ? progressOfFix(fix) : ofSweepOrReview;
+interface Status {
+  kind: RunKind;
+  progress: Progress;
+  text: string;
+}
 
-  if (flags.json) {
-    printJson(fix ? { ...progress, kind: 'fix' } : (progress ?? { state: 'none' }));
-    return EXIT.ok;
-  }
-  const holder = !(progress && isUnderWay(progress.state)) && lockHolder(state.dir);
-  if (holder) print(`${holder} is at work, with no sweep under way. claude may be learning, or deriving criteria.`);
-  if (fix) print(fixStatus(fix));
-  else if (progress) print(sweepStatus(progress, isReview ? 'review' : 'sweep'));
-  else if (!holder) print(`No sweep yet in ${shown(state.dir)}. Start one with: claude-runner`);
+export async function status(flags: ConfigFlag & { json?: boolean }): Promise<number> {
+  const { stateDir } = await projectPaths(flags);
+  const run = currentRun(stateDir);
+  const found = run ? statusOfRun(run, stateDir) : latestStatus(stateDir);
+  if (flags.json) printJson(found ? { ...found.progress, kind: found.kind } : { state: 'none' });
+  else print(found?.text ?? `No sweep yet in ${shown(stateDir)}. Start one with: claude-runner`);
   return EXIT.ok;
+}
+
+/** Until a run has started its sweep or its fix, the files in the state folder are those of an earlier run. */
+function statusOfRun(run: RunProgress, stateDir: string): Status {
+  const { kind } = run;
+  const fix = kind === 'fix' ? readFix(stateDir, warn) : undefined;
+  if (fix && isUnderWay(fix.state)) return statusOfFix(fix);
+  const progress = run.sweep ? readProgress(folderOfRun(stateDir, kind)) : undefined;
+  if (progress && progress.sweep === run.sweep) return { kind, progress, text: sweepStatus(progress, kind) };
+  return { kind, progress: progressOfRun(run), text: runStatus(run) };
+}
+
+/** The sweep, review or fix that was updated last. */
+export function latestStatus(stateDir: string): Status | undefined {
+  const [sweep, review] = (['sweep', 'review'] as const).map((kind) => readProgress(folderOfRun(stateDir, kind)));
+  const fix = readFix(stateDir, warn);
+  if (fix && isLatest(fix, sweep, review)) return statusOfFix(fix);
+  const isReview = review && review.updatedAt > (sweep?.updatedAt ?? '');
+  const [kind, progress] = isReview ? (['review', review] as const) : (['sweep', sweep] as const);
+  return progress && { kind, progress, text: sweepStatus(progress, kind) };
+}
+
+function statusOfFix(fix: Fix): Status {
+  return { kind: 'fix', progress: progressOfFix(fix), text: fixStatus(fix) };
 }

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { z } from 'zod';
 import { repositoryTools } from '../../agent/repository-tools.ts';
+import type { AgentRun } from '../../agent/run-agent.ts';
 import { type Tool, tool } from '../../agent/tool.ts';
 import type { ToolTask } from '../../agent/tool-run.ts';
 import { newDriverContext } from '../../drivers/driver-context.ts';
@@ -8,7 +9,7 @@ import { Viewer } from '../../flows/viewing/viewer.ts';
 import type { FixItem } from '../../results/fix.ts';
 import type { Attachment } from '../../results/job.ts';
 import { isFlow } from '../../results/labels.ts';
-import { type AskContext, askWithRetries } from '../../scheduler/ask-with-retries.ts';
+import { askWithRetries } from '../../run/ask-with-retries.ts';
 import { newToken } from '../../scheduler/worker.ts';
 import { ArtifactStore } from '../../state/artifacts.ts';
 import { oneLine, some } from '../../system/text.ts';
@@ -46,7 +47,7 @@ export async function askForChange(
   baseline: Baseline,
   onFinish: (proposal: Proposal) => Promise<unknown>,
 ): Promise<Proposal> {
-  const { config, state, app, worktree, repository, record, control, children, redactor, signal } = context;
+  const { state, app, worktree, repository, record, control, children, redactor, signal } = context;
   const { redact } = redactor;
   await using viewer = new Viewer(newDriverContext(app.config, app.state, children, redactor), signal);
   let answer: Answer | undefined;
@@ -86,22 +87,13 @@ export async function askForChange(
     // Not in the worktree: claude runs git in its folder, outside the sandbox.
     return { prompt, systemPromptFiles, tools, cwd: app.state.dir, limits: 'fix', isDone: () => answer !== undefined };
   };
-  const listener = record.listenerFor(item);
-  const onRun: AskContext['onRun'] = (run) => {
-    listener.onRun?.(run);
+  const onRun = (run: AgentRun): void => {
+    record.addCost(item, run.transcript.usage);
     [transcript] = new ArtifactStore(state).attach(newToken(), 'transcript', 'jsonl', run.transcript.lines);
   };
 
   await undoTry(context);
-  const { problem, isHalted } = await askWithRetries(taskFor, {
-    config,
-    children,
-    redact,
-    signal,
-    control,
-    ...listener,
-    onRun,
-  });
+  const { problem, isHalted } = await askWithRetries(context.run, taskFor, onRun);
   const tree = await settled();
   if (isHalted) control.signal.throwIfAborted();
   if (isHalted) throw new Halt(problem);

@@ -2,8 +2,8 @@
 import { showsRefusal } from '../../copy/explain.ts';
 import { SetupError } from '../../system/errors.ts';
 import { type FixContext, Halt } from '../context.ts';
+import { type SweepRequest, sweepWorktree } from '../sweep-copy.ts';
 import type { Observations } from './observation.ts';
-import { type SweepRequest, sweepWorktree } from './sweep.ts';
 
 const NO_SUCH_COMMAND =
   /exit code 127\.$|missing script|script not found|couldn't find a script|command ".+" not found/im;

@@ -4,10 +4,10 @@ import type { FixItem } from '../../results/fix.ts';
 import { isFlow } from '../../results/labels.ts';
 import type { FixContext } from '../context.ts';
 import { firstPageOf, flowsNamed } from '../item-flows.ts';
+import { type SweepRequest, type Swept, sweepWorktree } from '../sweep-copy.ts';
 import { type Baseline, failureOfVerify } from './baseline.ts';
 import { harmDone, type Problem, whyUnmet } from './compare.ts';
 import type { Observations } from './observation.ts';
-import { type SweepRequest, type Swept, sweepWorktree } from './sweep.ts';
 
 export interface Try {
   item: FixItem;

@@ -5,20 +5,28 @@ import type { Recovery } from '../recovery/recovery.ts';
 import type { NewEvent } from '../results/events.ts';
 import type { Job } from '../results/job.ts';
 import type { Sweep } from '../results/sweep.ts';
-import type { StateFolder } from '../state/folder.ts';
+import type { RunControl } from '../run/run-control.ts';
 
-/** What the scheduler is given for one run. */
-export interface RunContext {
+export interface SchedulerOptions {
+  /** End at the first job that does not pass. */
+  bail?: boolean;
+  /**
+   * `stop`, `pause` and `until` take effect only after this sweep, unless it has to wait for an outage or a limit. The
+   * budget stops only the jobs that need claude.
+   */
+  mustFinish?: boolean;
+}
+
+/** What the scheduler needs for one sweep. */
+export interface SchedulerContext extends SchedulerOptions {
   config: Config;
-  /** `record` brings it up to date before it returns. */
+  runControl: RunControl;
+  /** `record` updates it before returning. */
   sweep: Sweep;
   record(event: NewEvent): void;
   driverFor(job: Job): Driver;
   sessions: SessionStore;
   recovery: Recovery;
-  bail?: boolean;
-  /** The folder whose requests to stop or pause it follows, if that is not the state folder. */
-  requests?: StateFolder;
   /** Abandons the attempts in flight. */
   interrupt: AbortSignal;
 }

@@ -8,7 +8,7 @@ import { within } from '../system/waiting.ts';
 const LISTENER_TIMEOUT = 5000;
 
 /** Every change to a sweep goes through this: an event is stored, then folded, then announced. */
-export class Recorder {
+export class EventRecorder {
   /** Aborts, with a message, once results can no longer be stored. */
   readonly broken: AbortSignal;
 
@@ -19,12 +19,9 @@ export class Recorder {
 
   constructor(
     readonly sweep: Sweep,
-    private readonly journal: Journal,
-    private readonly redact: Redact,
-    private readonly lockLost: AbortSignal,
+    private readonly parts: { journal?: Journal; redact: Redact; lockLost: AbortSignal },
   ) {
     this.broken = this.#failed.signal;
-    lockLost.addEventListener('abort', () => this.#failed.abort('The lock on the state folder was taken away.'));
   }
 
   listen(...listeners: Listener[]): void {
@@ -32,7 +29,11 @@ export class Recorder {
   }
 
   readonly record = (event: NewEvent): void => {
-    const stamped: SweepEvent = { ...redactEvent(event, this.redact), sweep: this.sweep.id, at: Date.now() };
+    const stamped: SweepEvent = {
+      ...withoutSecrets(event, this.parts.redact, IDENTIFIERS),
+      sweep: this.sweep.id,
+      at: Date.now(),
+    };
     const isStored = event.type === 'agent-step' || this.#store(stamped);
     // A halt is announced even so. A result is not, since a resume would not find it.
     if (!isStored && event.type === 'job-finished') return;
@@ -57,9 +58,9 @@ export class Recorder {
   }
 
   #store(event: SweepEvent): boolean {
-    if (this.lockLost.aborted) return false;
+    if (this.parts.lockLost.aborted) return false;
     try {
-      this.journal.append(event);
+      this.parts.journal?.append(event);
       return true;
     } catch (error) {
       const cause = /ENOSPC|EDQUOT/.test(messageOf(error)) ? 'the disk is full. Free some space' : messageOf(error);
@@ -84,14 +85,10 @@ export class Recorder {
   }
 }
 
-// These hold names and codes of the runner's own, by which events are matched. Routes are masked when they are planned.
+// Every other string is redacted, so a new field is covered by default. These fields hold the runner's own names and
+// codes, by which events are matched. Routes are masked when they are planned.
 const IDENTIFIERS = new Set([
   ...['type', 'job', 'jobs', 'route', 'role', 'attempt', 'appUrl', 'driver', 'commit', 'shard', 'browser', 'device'],
   ...['status', 'reason', 'outcome', 'cause', 'level', 'ending', 'kind', 'kinds', 'check', 'severity', 'change', 'id'],
   ...['ids', 'attachments', 'artifacts', 'screenshot', 'checkout', 'codeHash', 'before'],
 ]);
-
-/** Redacts every other string, so that a new event or field is covered with no change here. */
-export function redactEvent(event: NewEvent, redact: Redact): NewEvent {
-  return withoutSecrets(event, redact, IDENTIFIERS);
-}

@@ -1,0 +1,55 @@
+// `stop`, `pause` and `resume`: requests to the run that holds the lock.
+import type { RunKind } from '../../results/progress.ts';
+import { currentRun } from '../../state/lock.ts';
+import { isRequested, request, type SweepRequest, withdraw } from '../../state/requests.ts';
+import { EXIT } from '../exit.ts';
+import { print, shown } from '../output.ts';
+import { type ConfigFlag, projectPaths } from '../project-paths.ts';
+import { latestStatus } from './status.ts';
+
+/** What each kind of run is called, and when it follows a request. */
+const WORDS: Record<RunKind, { name: string; when: string }> = {
+  sweep: { name: 'The sweep', when: 'once the routes in flight are done' },
+  review: { name: 'The review', when: 'once the work in flight is done' },
+  fix: { name: 'The fix', when: 'before its next attempt' },
+  learn: { name: 'learn', when: 'before it next starts claude' },
+  record: { name: 'record', when: 'once the flow in flight is done' },
+};
+
+export function stop(flags: ConfigFlag): Promise<number> {
+  return leaveRequest(flags, 'stop', 'The command that started it resumes it.');
+}
+
+export function pause(flags: ConfigFlag): Promise<number> {
+  return leaveRequest(flags, 'pause', 'Go on with: claude-runner resume');
+}
+
+export async function resume(flags: ConfigFlag): Promise<number> {
+  const { state } = await projectPaths(flags);
+  const wasPaused = isRequested(state, 'pause');
+  withdraw(state, 'pause');
+  const run = currentRun(state.root);
+  if (run) {
+    print(`${WORDS[run.kind].name} ${wasPaused ? 'goes on' : 'is not paused'}.`);
+    return EXIT.ok;
+  }
+  const { kind = 'sweep', progress } = latestStatus(state.root) ?? {};
+  if (kind !== 'sweep' && progress?.state !== 'finished')
+    print(`No ${kind} is running. To resume the unfinished one, run the command that started it.`);
+  else print('No sweep is running. To resume an unfinished one, run: claude-runner');
+  return EXIT.ok;
+}
+
+/** If nothing is running, no request is left, since it would affect the next run. */
+async function leaveRequest(flags: ConfigFlag, what: SweepRequest, howToContinue: string): Promise<number> {
+  const { state } = await projectPaths(flags);
+  const run = currentRun(state.root);
+  if (!run) {
+    print(`No sweep is running in ${shown(state.dir)}.`);
+    return EXIT.ok;
+  }
+  request(state, what);
+  const { name, when } = WORDS[run.kind];
+  print(`${name} ${what}s ${when}. ${howToContinue}`);
+  return EXIT.ok;
+}

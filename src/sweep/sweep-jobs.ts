@@ -1,0 +1,54 @@
+import type { Job } from '../results/job.ts';
+import { type Listener, type Sweep, sweepOfJobs } from '../results/sweep.ts';
+import { LOCK_LOST, type Run } from '../run/run.ts';
+import type { RunEnd } from '../run/run-control.ts';
+import type { SchedulerOptions } from '../scheduler/context.ts';
+import { executeJobs } from '../scheduler/execute-jobs.ts';
+import { newSweepId } from '../state/history.ts';
+import { EventRecorder } from './event-recorder.ts';
+import type { TestedApp } from './tested-app.ts';
+
+export interface SweepJobsOptions extends SchedulerOptions {
+  /** Adds the results to a sweep that has a journal. Without it, they are only kept in memory. */
+  recorder?: EventRecorder;
+  listener?: Listener;
+  /** Abandons this sweep, while the run goes on. */
+  signal?: AbortSignal;
+}
+
+/** Runs the jobs on the app, with workers, retries and recovery. Every command that tests pages goes through here. */
+export async function sweepJobs(
+  run: Run,
+  jobs: Job[],
+  app: TestedApp,
+  { recorder = recorderInMemory(run, jobs, app), listener, signal, ...options }: SweepJobsOptions = {},
+): Promise<{ sweep: Sweep; end: RunEnd }> {
+  const { sweep, record, broken } = recorder;
+  const { config, sessions } = app.context;
+  if (listener) recorder.listen(listener);
+  const end = await executeJobs(jobs, {
+    ...options,
+    config,
+    sweep,
+    record,
+    sessions,
+    runControl: run.control,
+    driverFor: app.driverFor,
+    recovery: app.recovery,
+    interrupt: AbortSignal.any([run.signal, broken, ...(signal ? [signal] : [])]),
+  });
+  if (run.lockLost.aborted) return { sweep, end: { ending: 'halted', detail: LOCK_LOST } };
+  return { sweep, end: broken.aborted ? { ending: 'halted', detail: broken.reason } : end };
+}
+
+/** No reporter follows such a sweep, so the run announces its pauses and waits. */
+function recorderInMemory(run: Run, jobs: Job[], { context }: TestedApp): EventRecorder {
+  const { appUrl, appName, driver } = context.config;
+  const at = Date.now();
+  const sweep = sweepOfJobs({ sweep: newSweepId(at), at, appUrl, appName, driver }, jobs);
+  const recorder = new EventRecorder(sweep, { redact: context.redact, lockLost: run.lockLost });
+  recorder.listen((event) => {
+    if (event.type === 'paused' || event.type === 'waiting' || event.type === 'continued') run.announceDelay(event);
+  });
+  return recorder;
+}
