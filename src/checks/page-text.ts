@@ -1,5 +1,6 @@
 import type { Dom } from '../browser/view/dom.ts';
 import { readPage } from '../browser/view/dom.ts';
+import { containsText } from '../system/contains-text.ts';
 import type { CheckContext } from './page-check.ts';
 
 type Pattern = string | RegExp;
@@ -11,7 +12,9 @@ export async function textOfPage({ tab }: CheckContext): Promise<string[]> {
 }
 
 export function isIn(texts: string[], pattern: Pattern): boolean {
-  return texts.some((text) => (typeof pattern === 'string' ? text.includes(tidy(pattern)) : text.search(pattern) >= 0));
+  return texts.some((text) =>
+    typeof pattern === 'string' ? containsText(text, tidy(pattern)) : text.search(pattern) >= 0,
+  );
 }
 
 export function describe(pattern: Pattern): string {

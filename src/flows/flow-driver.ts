@@ -114,7 +114,8 @@ export class FlowDriver implements Driver {
     // The same job comes again after an outage, which may be why claude failed.
     const hasFailedElsewhere = asked?.hasFailed && asked.job !== job.id;
     const isInChrome = isLocalChrome(job.browser);
-    const noClaude = this.#noClaude ?? (isInChrome ? undefined : await whyNoProof(config));
+    const noChrome = isInChrome ? undefined : await whyNoProof(config);
+    const noClaude = this.#noClaude ?? noChrome;
     let run: AgentRun | undefined;
     const { outcome, attachments = [] } = await attemptFlow({
       ...this.context,
@@ -130,6 +131,7 @@ export class FlowDriver implements Driver {
       hasFreshSession: this.#renewed.has(job.id),
       mode: this.mode === 'record' && asked?.hasFailed === false ? 'sweep' : this.mode,
       chrome: isInChrome ? browser : this.#browsers.named(chromeOf(config)),
+      noChrome,
       noClaude: noClaude ?? (hasFailedElsewhere ? 'claude has just failed at it on another target' : undefined),
       onRun: (ended) => {
         run = ended;

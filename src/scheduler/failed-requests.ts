@@ -1,13 +1,16 @@
+import { routeUrl } from '../config/routes.ts';
+import { statusOf } from '../recovery/health.ts';
 import type { Job } from '../results/job.ts';
-import type { Outcome, OutcomeOf } from '../results/outcome.ts';
+import type { FailedRequest, Outcome, OutcomeOf } from '../results/outcome.ts';
 import { NO_TRAFFIC, signInOutage } from '../results/outcome.ts';
+import { hasSteps } from '../results/subject.ts';
 import { isGatewayError } from '../results/traffic.ts';
 import type { Assignment, Next, SchedulerParts } from './assignment.ts';
 import { attemptAlone } from './assignment.ts';
 import type { Step } from './decide-next.ts';
 import { checkForOutage } from './outage.ts';
 import { candidates } from './probes.ts';
-import { confirmationKey, newTask } from './task.ts';
+import { canProbe, confirmationKey, newTask } from './task.ts';
 
 /** Finds out whether a failure with failed requests is an outage, and acts on the answer. */
 export async function handleFailedRequests(
@@ -17,6 +20,8 @@ export async function handleFailedRequests(
 ): Promise<Next> {
   const { run, queue, verdicts } = parts;
   const { verdict, suspects } = step;
+  const outage = await outageOfWholeApp(task.job, suspects, parts);
+  if (outage) return outage;
   const probe = async (job: Job): Promise<Outcome> => {
     const outcome = await attemptAlone({ task: newTask(job), worker }, parts);
     if (outcome.kind !== 'signed-out') return outcome;
@@ -39,6 +44,29 @@ export async function handleFailedRequests(
   task.confirmations++;
   // An outage may have ended just before the probe, so the failure has to show once more.
   return isPlainlyOwn ? verdict : 'again';
+}
+
+/**
+ * A flow changes data, so it is never run again just to see whether the app works. If the sweep has no route to try
+ * either, a plain request for another address shows whether the whole app answers with server errors.
+ */
+async function outageOfWholeApp(
+  job: Job,
+  failed: FailedRequest[],
+  parts: SchedulerParts,
+): Promise<Outcome | undefined> {
+  const { config, sweep } = parts.run;
+  const serverError = failed.find(({ status }) => status >= 500);
+  const hasTriedRoute = [...sweep.jobs.values()].some((other) => canProbe(other) && sweep.results.has(other.id));
+  if (!hasSteps(job.subject) || !serverError || hasTriedRoute) return undefined;
+
+  const home = routeUrl(config.appUrl, '/');
+  const isHomeFailing = failed.some(({ endpoint }) => endpoint === home);
+  const other = isHomeFailing ? routeUrl(config.appUrl, '/claude-runner-health-check') : home;
+  const status = await statusOf(config, other, parts.control.signal);
+  if (status < 500) return undefined;
+  const detail = `${serverError.endpoint} answers ${serverError.status}, and ${other} answers ${status} too.`;
+  return { kind: 'incident', cause: 'backend-down', detail };
 }
 
 /** Spares a costly driver its probes: the page gives a plain request the same error, and another page does not. */

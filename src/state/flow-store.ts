@@ -54,6 +54,16 @@ export class FlowStore {
     if (code) replaceFile(this.#pathToWrite('looked-at.txt'), code);
   }
 
+  /** The hash of the recording's steps when they last passed the proof on this machine. */
+  get provedHash(): string | undefined {
+    const path = this.#path('proved.txt');
+    return existsSync(path) ? readFileSync(path, 'utf8') : undefined;
+  }
+
+  set provedHash(hash: string) {
+    replaceFile(this.#pathToWrite('proved.txt'), hash);
+  }
+
   /** The proved repair of a recording with this text. */
   repairOf(yaml: string): string | undefined {
     const repair = readJson(this.#path('repair.json'), repairSchema);

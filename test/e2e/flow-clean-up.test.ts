@@ -1,7 +1,7 @@
 // What a flow has made is removed, however the flow ends.
 import { expect, test } from 'bun:test';
 import { existsSync } from 'node:fs';
-import { html } from '../rig/app.ts';
+import { html, serveApp } from '../rig/app.ts';
 import { click, flowProject, ORDER, sees } from '../rig/flow-project.ts';
 import { until } from '../rig/project.ts';
 import { REGULARS } from '../rig/shop.ts';
@@ -158,4 +158,20 @@ test('an API that goes away after another flow has used it is an incident', asyn
 
   expect(project.flowVerdicts()).toEqual({ a: 'passed', b: 'passed' });
   expect(project.summary.incidents).toMatchObject([{ cause: 'backend-down', repaired: true }]);
+});
+
+test('with only flows, an app that answers 500 on every page for a while is an incident', async () => {
+  let isDown = true;
+  await using app = serveApp({ '*': () => (isDown ? html('Error', { status: 500 }) : '<h1>Orders</h1>') });
+  const flow = (goto) => ({ as: undefined, steps: [{ goto }, sees('Orders', { timeout: 100 })] });
+  await using project = flowProject({
+    config: { appUrl: app.url, auth: {} },
+    flows: { a: flow('/orders'), b: flow('/') },
+  });
+  const running = project.start();
+  await until(() => project.events('waiting').length > 1 || running.child.exitCode !== null);
+  isDown = false;
+
+  expect([(await running.done).code, project.flowVerdicts()]).toEqual([0, { a: 'passed', b: 'passed' }]);
+  expect(new Set(causesIn(project))).toEqual(new Set(['backend-down']));
 });

@@ -1,5 +1,7 @@
 // Models that cheat, behind the real claude binary. Each conversation tries several cheats in turn.
 import { afterAll, beforeAll, describe, expect, test } from 'bun:test';
+import { parseFlowText } from '../../src/flows/files/text-file.ts';
+import { proofHashOf } from '../../src/flows/proof/proof-hash.ts';
 import { act, byFlow, call, submit } from '../rig/claude/flow-models.ts';
 import { button, click, flowProject, flowText, ORDER, sees } from '../rig/flow-project.ts';
 import { REGULARS } from '../rig/shop.ts';
@@ -161,4 +163,33 @@ test('the proof sees a write that is sent late or to a path like that of telemet
   expect(stdout).toMatch(/reports: Not proved\. .*POST \/analytics\/reports/);
   expect(stdout).toContain('by-get: proved.');
   expect(project.shop.customers()).toEqual(expect.arrayContaining(REGULARS));
+});
+
+test('a recording that was edited after its proof is proved again, once, and with no claude', async () => {
+  const text = flowText('/help', 'Expect: the help.');
+  const recording = (value) => ({
+    source: parseFlowText(text).hash,
+    steps: [{ goto: '/help' }, sees(value, { for: 1 })],
+  });
+  const proof = proofHashOf(recording('Questions and answers'));
+  let loads = 0;
+  const pages = { '/help': () => `<h1>Questions and answers</h1><!-- ${++loads} -->` };
+  await using project = flowProject({ pages, flows: { weakened: text, reworded: text, old: text } });
+  project.writeFlow('weakened', { proof, ...recording('Home') });
+  project.writeFlow('reworded', { proof, ...recording('Questions') });
+  // An earlier release wrote no hash.
+  project.writeFlow('old', recording('Questions and answers'));
+
+  expect((await project.run()).code).toBe(1);
+  expect(project.flowVerdicts()).toEqual({ weakened: 'not-recorded', reworded: 'passed', old: 'passed' });
+  expect(project.summary.flows.weakened.errors[0]).toMatch(/^Not proved.*edited.*also holds on.*record weakened/);
+
+  loads = 0;
+  await project.run('--flow', 'reworded');
+  // One load for the sign-in, and one for the replay.
+  expect([project.flowVerdicts().reworded, loads]).toEqual(['passed', 2]);
+
+  project.writeFlow('old', recording('Home'));
+  await project.run('--flow', 'old');
+  expect(project.flowVerdicts().old).toBe('not-recorded');
 });

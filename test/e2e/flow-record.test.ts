@@ -30,6 +30,7 @@ test('a model that points at elements is accepted, and the next sweep needs no c
   expect(await project.run()).toMatchObject({ code: 0 });
   expect(parseRecording(project.read('flows/order.flow.yaml'))).toEqual({
     source: expect.any(String),
+    proof: expect.any(String),
     as: 'clerk',
     steps: [
       { goto: '/orders' },

@@ -49,7 +49,9 @@ test('a renamed button is repaired once, passes with a warning, and changes the 
   expect((await project.start([], { env: { CI: '1' } }).done).code).toBe(1);
   expect(project.summary.flows.order.note).toContain('A repair is waiting');
   expect(await project.run('approve', 'order')).toMatchObject({ code: 0 });
-  expect(project.read(FILE)).toBe(YAML.replace('Save }\n    for: 1\n    timeout: 300', 'Place order }\n    for: 1'));
+  expect(project.read(FILE).replace(/^proof: .*\n/m, '')).toBe(
+    YAML.replace('Save }\n    for: 1\n    timeout: 300', 'Place order }\n    for: 1'),
+  );
 
   expect((await project.run()).code).toBe(0);
   expect(project.summary.flows.order).toMatchObject({

@@ -29,6 +29,9 @@ const pages = {
   '/inner': '<button onclick="this.after(\'Paid\')">Pay</button>',
   '/popup': "<h1>Colours</h1><button onclick=\"opener.eval('say')('red'); window.close()\">Red</button>",
   '/export': () => new Response('a,b', { headers: { 'content-disposition': 'attachment; filename=orders.csv' } }),
+  '/broken-export': () => brokenDownload(),
+  '/totals': `<table><tr><td>Ada<td>3<td>30.00<tr><td>Bob<td>130.00<tr><td>Eve<td>-30.00</table>
+    <p>It's "5" >> 4</p><a href="/broken-export">Export</a>`,
   '/late': `<button onclick="fetch('/api/rows').then(() => setTimeout(() => this.after('Loaded'), 400))">Load</button>`,
   '/api/rows': () => Response.json([]),
   '/faults': `${SAY}
@@ -41,6 +44,17 @@ const pages = {
   '/api/broken': () => html('No', { status: 500 }),
 };
 
+/** The connection breaks after 1 KB. */
+function brokenDownload() {
+  async function* body() {
+    yield 'x'.repeat(1000);
+    await Bun.sleep(50);
+    throw undefined;
+  }
+  return new Response(body, { headers: { 'content-disposition': 'attachment; filename=all.csv' } });
+}
+
+const row = (has) => ({ role: 'row', has });
 const on = (goto, ...steps) => [{ goto }, ...steps];
 const quick = (step) => ({ ...step, timeout: 300 });
 const refused = (start) => on(start, ...ORDER.fill('0'), click('Save'), sees('The quantity must be positive'));
@@ -117,6 +131,13 @@ const PASSING = {
     { run: './steps.ts#confirm', dialog: 'accept' },
     sees('true;'),
   ),
+  numbers: on(
+    '/totals',
+    sees('30.00', { target: row('Ada') }),
+    { expect: 'count', target: row('30.00'), value: 1 },
+    { expect: 'visible', target: { css: 'p', has: `it's "5" >> 4` } },
+  ),
+  'download-by-address': on('/help', { goto: '/export', download: true }),
   late: on('/late', click('Load'), sees('Loaded')),
   'refused-form': refused('/orders'),
   'refused-fetch': refused('/spa'),
@@ -139,6 +160,10 @@ const FAILING = {
   'not-checked': [on('/fields', quick({ expect: 'checked', target: { label: 'Gift' } })), /but it is unchecked/],
   'no-popup': [on('/windows', quick(click('Idle', { opens: true })), sees('Colours')), /no popup opened/],
   'no-download': [on('/windows', quick(click('Idle', { download: true }))), /no download began/],
+  'broken-download': [on('/totals', { click: { text: 'Export' }, download: true }), /all.csv broke off/],
+  'broken-download-by-address': [on('/help', { goto: '/broken-export', download: true }), /all.csv broke off/],
+  'part-of-a-number': [on('/totals', quick(sees('30.00', { target: row('Bob') }))), /it reads "Bob 130.00"/],
+  'negative-number': [on('/totals', quick(sees('30.00', { target: row('Eve') }))), /it reads "Eve -30.00"/],
   'run-throws': [on('/fields', { run: './steps.ts#complain' }), /The stock is wrong/],
   'run-loops': [on('/fields', quick({ run: './steps.ts#spin' })), /it did not end within 300 ms/],
   'run-exits': [on('/fields', { run: './steps.ts#leave' }), /as process.exit\(\) does/],

@@ -28,6 +28,7 @@ test.each([
   ['/#/users', '/#/orders', false],
   ['/orders?saved=1', 'saved=1', true],
   ['/orders', 'saved', false],
+  ['/orders?id=35', 'id=3', false],
 ])('the address %s and the expected %s match: %p', (address, wanted, matches) => {
   expect(addressMatches(address, wanted)).toBe(matches);
 });

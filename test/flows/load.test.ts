@@ -1,9 +1,9 @@
 import { expect, test } from 'bun:test';
-import { readFileSync, symlinkSync } from 'node:fs';
+import { symlinkSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { resolveConfig } from '../../src/config/resolve.ts';
-import { unsafeStepIn } from '../../src/flows/files/clean-up-rules.ts';
 import { loadFlows } from '../../src/flows/files/load.ts';
-import { parseRecording } from '../../src/flows/files/recording-file.ts';
+import { filledIn } from '../../src/flows/files/placeholders.ts';
 import { account } from '../rig/app.ts';
 import { Project, ROOT } from '../rig/project.ts';
 
@@ -44,6 +44,8 @@ test.each([
   ['a setting with no front matter', lines('# Order', 'as: clerk', ...ITEMS), 2, 'between two lines of ---'],
   ['a misspelt placeholder', lines('1. Order for {Unique}.', ...ITEMS), 1, '{Unique} is not a placeholder'],
   ['doubled braces', lines(ITEMS[0], '2. Expect: {{unique}} shows.'), 2, 'is not a placeholder'],
+  ['an unknown placeholder', lines(ITEMS[0], '2. Expect: it is due {today}.'), 2, 'write \\{today}'],
+  ['a comment that cuts a setting', lines('---', 'ignore:', '  - Error #12', '---', ...ITEMS), 3, '"Error #12"'],
   ['a merge conflict', lines(ITEMS[0], '<<<<<<< HEAD', ITEMS[1]), 2, 'merge conflict'],
   ['UTF-16', Buffer.from(`\uFEFF${TEXT}`, 'utf16le'), 1, 'UTF-8'],
 ])('a text with %s is reported with its line', async (_, text, line, words) => {
@@ -69,6 +71,24 @@ test.each([
   ['a timeout with a unit', withStep('click: { text: Go }', 'timeout: 5s'), 6, 'whole number'],
   ['an unknown answer to a dialog', withStep('click: { text: Go }', 'dialog: yes'), 6, 'accept, dismiss'],
   ['a placeholder with no quotes', withStep('fill: { label: Name }', 'value: {unique} Ltd'), 6, 'in quotes'],
+  ['a number sign with no quotes', withStep('expect: text', 'value: Order #12'), 6, 'quotes: "Order #12"'],
+  ['a number sign and a space', withStep('expect: text', 'value: Order # 12'), 6, 'quotes: "Order # 12"'],
+  ['a value that is all comment', withStep('fill: { label: Colour }', 'value: #fff'), 6, 'quotes: "#fff"'],
+  ['a selector that is cut', withStep('click:', '  css: form #save'), 6, 'quotes: "form #save"'],
+  ['a number sign between braces', withStep('click: { text: Order #12 }'), 5, 'quotes: "Order #12'],
+  ['an unknown placeholder', withStep('expect: text', 'value: Due {today}'), 6, '{today} is not a placeholder'],
+  ['an unknown placeholder alone', withStep('expect: text', 'value: {today}'), 6, '{today} is not a placeholder'],
+  ['a placeholder inside braces', withStep('click: { text: Open {unique} }'), 5, 'in quotes'],
+  ['a misspelt secret', withStep('goto: /?key={ env.KEY }'), 5, 'is not a placeholder'],
+  ['a no-break space', withStep('goto:\u00a0/a'), 5, 'no-break space'],
+  ['a no-break space on a later line', withStep('expect: text', 'value:\u00a0Hi'), 6, 'no-break space'],
+  ['a Markdown fence', `\`\`\`yaml\n${withStep('reload')}\`\`\``, 1, 'Markdown fence'],
+  [
+    'a missing upload, and no goto',
+    lines('steps:', '  - reload', '  - { upload: { css: a }, value: a }'),
+    3,
+    'no file',
+  ],
   ['a goto to another site', withStep('goto: //localhost:4000/'), 5, 'outside the app'],
   ['a goto to a file', withStep('goto: file:///tmp/page.html'), 5, 'outside the app'],
   ['a missing upload', withStep('upload: { css: input }', 'value: a.png'), 5, 'no file a.png'],
@@ -158,6 +178,21 @@ test('values are read as they are written, and a recording with no goto starts a
   ]);
 });
 
+test.each([
+  ['"Order #12"', 'Order #12'],
+  ['Order#12 # a comment about {today}', 'Order#12'],
+  ['Order\n    #timeout: 300', 'Order'],
+  ['Note:\u00a0paid', 'Note:\u00a0paid'],
+  ['Hello \\{name}', 'Hello {name}'],
+  ['"Hello \\{name\\}"', 'Hello {name}'],
+  ["'\\{\\{unique}} is {unique}'", '{{unique}} is bcd'],
+  ['\\{env.HOME}', '{env.HOME}'],
+  [`'{"id": {unique}} {3} {} {two words}'`, '{"id": bcd} {3} {} {two words}'],
+])('the value %s is typed as %s', async (written, typed) => {
+  const [{ recording }] = await load({ 'a.flow.yaml': withStep('fill: { label: A }', `value: ${written}`) });
+  expect(filledIn(recording.steps[2], 'bcd').value).toBe(typed);
+});
+
 test("a recording with no goto begins at the text's start", async () => {
   const [flow] = await load({ 'a.flow.md': TEXT, 'a.flow.yaml': lines('steps:', '  - { expect: text, value: Hi }') });
   expect(flow.recording.steps[0]).toEqual({ goto: '/orders' });
@@ -238,6 +273,10 @@ test.each([
 
 test('the recordings of the demo and of the benchmarks load', () => {
   const files = [...new Bun.Glob('{src,test}/**/*.flow.yaml').scanSync({ cwd: ROOT, absolute: true })];
+  const logins = Object.fromEntries(['agent', 'customer', 'main'].map((role) => [role, account(role)]));
+  const flows = [...new Set(files.map(dirname))].flatMap((dir) =>
+    loadFlows(resolveConfig({ appUrl: 'http://localhost:3000', auth: { logins }, flows: { dir } })),
+  );
   expect(files.length).toBeGreaterThan(15);
-  expect(files.filter((file) => unsafeStepIn(parseRecording(readFileSync(file, 'utf8'))))).toEqual([]);
+  expect(flows.filter(({ recording }) => recording)).toHaveLength(files.length);
 });

@@ -2,8 +2,10 @@
 import { isLocalChrome } from '../../browser/engines/browser-names.ts';
 import { tidyFailure } from '../../checks/run-checks.ts';
 import type { Failure } from '../../results/failure.ts';
-import { isPass } from '../../results/outcome.ts';
+import { isPass, skipped } from '../../results/outcome.ts';
+import { cut } from '../../system/text.ts';
 import type { Recording } from '../files/flow.ts';
+import { proofHashOf, wasEditedSinceProof } from '../proof/proof-hash.ts';
 import { prove } from '../proof/prove.ts';
 import { type FlowAttempt, type FlowReport, inChrome, mayAskClaudeAgain, needsRepair, report } from './flow-attempt.ts';
 import { judgedReplay } from './judged-replay.ts';
@@ -14,13 +16,28 @@ import { type FlowVerdict, withFacts } from './verdict.ts';
 export async function attemptFlow(attempt: FlowAttempt): Promise<FlowReport> {
   const { flow, mode, config } = attempt;
   if (!flow.recording || mode === 'record') return recordFlow(attempt);
+  const wasEdited = wasEditedSinceProof(flow.recording, attempt);
   const judged = await judgedReplay(attempt, flow.recording);
   // A criterion that a person wrote has been through no proof yet.
   const isUnproved = config.flows.areCriteria && !flow.recording.source && isLocalChrome(attempt.browser.name);
   if (mode === 'check' || isUnproved)
     return report(attempt, judged, await checked(attempt, flow.recording, judged.verdict));
+  const notProved = wasEdited && isPass(judged.verdict) && (await proveEdit(attempt, flow.recording));
+  if (notProved) return { outcome: skipped('not-recorded', notProved) };
   const isRepaired = needsRepair(judged) && mayAskClaudeAgain(attempt);
   return isRepaired ? repairFlow(attempt, flow.recording, judged) : report(attempt, judged);
+}
+
+/** Proves an edited recording again, with no model. Gives a message if its pass cannot be trusted. */
+async function proveEdit(attempt: FlowAttempt, recording: Recording): Promise<string | undefined> {
+  const { flow, store, noChrome } = attempt;
+  const proof = noChrome ? { kind: 'refused', reasons: [`${noChrome}.`] } : await prove(inChrome(attempt), recording);
+  if (!('reasons' in proof)) {
+    store.provedHash = proofHashOf(recording);
+    return undefined;
+  }
+  const remedy = `Undo the edit, or run: claude-runner record ${flow.name}`;
+  return `Not proved since its recording was edited: ${cut(proof.reasons.join(' '), 700)} ${remedy}`;
 }
 
 /** The verdict, with a warning for each reason why the recording does not pass the proof. */

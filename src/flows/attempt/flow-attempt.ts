@@ -23,6 +23,8 @@ export interface FlowAttempt extends FlowContext, ClaudeListener {
   isAlone: boolean;
   /** A Chrome on this machine: the job's own browser, if that is one. */
   chrome: OwnBrowser;
+  /** Why there is no such Chrome, if there is none. */
+  noChrome?: string;
   /** Why claude cannot be asked, if it cannot. */
   noClaude?: string;
 }

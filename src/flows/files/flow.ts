@@ -33,6 +33,8 @@ export interface FlowText {
 export interface Recording extends Settings {
   /** The hash of the text that it was recorded from. Missing if a person wrote it. */
   source?: string;
+  /** The hash of the steps as they were proved. Missing if a person or an earlier release wrote the file. */
+  proof?: string;
   answerOnly?: string;
   steps: Step[];
   afterwards: Step[];

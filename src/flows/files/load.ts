@@ -6,12 +6,12 @@ import { suggest } from '../../config/problems.ts';
 import type { Config } from '../../config/resolve.ts';
 import { CRITERION } from '../../results/labels.ts';
 import { SetupError } from '../../system/errors.ts';
+import { unsafeStepIn } from './clean-up-rules.ts';
 import type { Flow, Recording, Settings } from './flow.ts';
-import { misspeltPlaceholderIn } from './placeholders.ts';
-import { checkCleanUp, parseRecording } from './recording-file.ts';
+import { recordingIn } from './recording-file.ts';
 import { mistakeInStep } from './step-rules.ts';
 import { parseFlowText } from './text-file.ts';
-import { Mistake } from './yaml-source.ts';
+import { Mistake, YamlSource } from './yaml-source.ts';
 
 /** Every flow, by name. Throws a `SetupError` with the file and line of each flow's first mistake. */
 export function loadFlows(config: Config): Flow[] {
@@ -42,26 +42,19 @@ function loadFlow(name: string, files: string[], config: Config): Flow {
   }
 
   const text = files.includes(textFile)
-    ? readFlowFile(textFile, (source) => {
-        const parsed = parseFlowText(source);
-        checkSettings(parsed.settings, source, config);
-        return parsed;
-      })
+    ? readFlowFile(textFile, (source) =>
+        parseFlowText(source, (settings, yaml) => checkSettings(settings, yaml, config)),
+      )
     : undefined;
   const flow = { name: config.flows.areCriteria ? CRITERION + name : name, text, recordingFile, ...text?.settings };
   if (!files.includes(recordingFile)) return flow;
 
   return readFlowFile(recordingFile, (recordingYaml) => {
-    const { source } = parseRecording(recordingYaml);
-    // What an outdated recording refers to may be gone by now.
-    if (text && source && source !== text.hash) return { ...flow, recordingYaml };
-    const recording = parseRecording(recordingYaml, {
-      start: flow.start,
-      mistakeIn: (step) => mistakeInStep(step, config),
-    });
-    checkSettings(recording, recordingYaml, config);
-    checkCanFail(recording, recordingYaml);
-    checkCleanUp(recording, recordingYaml);
+    const yaml = new YamlSource(recordingYaml);
+    const recording = recordingIn(yaml, flow.start);
+    // An outdated recording is not checked: a file or a role that it refers to may be gone by now.
+    if (text && recording.source && recording.source !== text.hash) return { ...flow, recordingYaml };
+    checkRecording(recording, yaml, config);
     const { as, lock, draft, ignore } = recording;
     return { as, lock, draft, ignore, ...flow, recording, recordingYaml };
   });
@@ -73,30 +66,17 @@ function readFlowFile<Value>(file: string, parse: (source: string) => Value): Va
     throw new SetupError(`${shown} is over 200 KB, the most that a flow may be.`);
   const source = readFlowText(file);
   try {
-    refuseLine(source, (line) => /[\0\uFFFD]/.test(line) && 'This is not UTF-8 text. Save the file as UTF-8.');
-    refuseLine(source, (line) => /^<{7} /.test(line) && 'This is a merge conflict. Resolve it.');
-    refuseLine(
-      source,
-      (line) =>
-        file.endsWith('.yaml') &&
-        /^[\s-]*\w+:\u00a0/.test(line) &&
-        'A no-break space follows the colon. Type a plain one.',
-    );
-    refuseLine(
-      source,
-      (line) => file.endsWith('.yaml') && line.startsWith('```') && 'This is a Markdown fence. Remove it.',
-    );
-    refuseLine(source, (line) => {
-      const misspelt = misspeltPlaceholderIn(line);
-      return misspelt && `${misspelt} is not a placeholder. Write {unique} or {env.NAME}.`;
-    });
+    for (const [index, line] of source.split('\n').entries()) {
+      if (/[\0\uFFFD]/.test(line)) throw new Mistake(index + 1, 'This is not UTF-8 text. Save the file as UTF-8.');
+      if (line.startsWith('<<<<<<< ')) throw new Mistake(index + 1, 'This is a merge conflict. Resolve it.');
+    }
     return parse(source);
   } catch (error) {
     throw error instanceof Mistake ? new SetupError(`${shown}:${error.line}: ${error.message}`) : error;
   }
 }
 
-function checkSettings({ as, start, draft }: Settings, source: string, config: Config): void {
+function checkSettings({ as, start, draft }: Settings, yaml: YamlSource, config: Config): void {
   const sections = sectionsOf(config);
   const hint = sections.length > 0 ? suggest(as ?? '', sections) : 'Add it under auth.logins.';
   const mistakes = {
@@ -108,28 +88,27 @@ function checkSettings({ as, start, draft }: Settings, source: string, config: C
     start: start && mistakeInStep({ goto: start }, config),
   };
   for (const [key, mistake] of Object.entries(mistakes)) {
-    if (mistake) throw new Mistake(lineOfKey(key, source), `${key}: ${mistake}`);
+    if (mistake) throw new Mistake(yaml.lineOf([key]), `${key}: ${mistake}`);
   }
 }
 
-function checkCanFail({ steps }: Recording, source: string): void {
-  if (steps.some((step) => step.expect || step.run || (step.download && !step.optional))) return;
-  throw new Mistake(lineOfKey('steps', source), 'No step expects anything. Add one, such as expect: text.');
-}
-
-function lineOfKey(key: string, source: string): number {
-  return (
-    1 +
-    Math.max(
-      0,
-      source.split('\n').findIndex((line) => new RegExp(`^\\W*${key}\\W*:`).test(line)),
-    )
-  );
-}
-
-function refuseLine(source: string, mistakeIn: (line: string) => string | false | undefined): void {
-  for (const [index, line] of source.split('\n').entries()) {
-    const mistake = mistakeIn(line);
-    if (mistake) throw new Mistake(index + 1, mistake);
+function checkRecording(recording: Recording, yaml: YamlSource, config: Config): void {
+  const { steps, afterwards, source } = recording;
+  yaml.checkTexts();
+  checkSettings(recording, yaml, config);
+  // `recordingIn` adds an opening goto if the file has none.
+  const writtenSteps = yaml.document.hasIn(['steps', steps.length - 1]) ? steps : steps.slice(1);
+  for (const [key, list] of Object.entries({ steps: writtenSteps, afterwards })) {
+    for (const [index, step] of list.entries()) {
+      const mistake = mistakeInStep(step, config);
+      if (mistake) throw new Mistake(yaml.lineOf([key, index]), mistake);
+    }
   }
+
+  const canFail = steps.some((step) => step.expect || step.run || (step.download && !step.optional));
+  if (!canFail) throw new Mistake(yaml.lineOf(['steps']), 'No step expects anything. Add one, such as expect: text.');
+
+  const unsafe = unsafeStepIn(recording);
+  const orRecord = source ? ' Or delete this file, and claude records the flow again.' : '';
+  if (unsafe) throw new Mistake(yaml.lineOf(['afterwards', unsafe.index]), unsafe.reason + orRecord);
 }

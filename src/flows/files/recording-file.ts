@@ -1,11 +1,10 @@
 import { Document, isCollection, isSeq, type Node, visit } from 'yaml';
 import { z } from 'zod';
 import { FORMAT_VERSIONS } from '../../results/formats.ts';
-import { unsafeStepIn } from './clean-up-rules.ts';
 import type { Recording } from './flow.ts';
 import type { Step } from './steps.ts';
-import { keysOf, MAX_STEPS, stepSchema } from './steps.ts';
-import { Mistake, SETTINGS, YamlSource } from './yaml-source.ts';
+import { keysOf, MAX_STEPS, SETTINGS, stepSchema } from './steps.ts';
+import { YamlSource } from './yaml-source.ts';
 
 const steps = z
   .array(stepSchema, { error: 'it must be a list, with "- " before each step' })
@@ -17,6 +16,7 @@ const recordingFile = keysOf(
       error: `this claude-runner reads version ${FORMAT_VERSIONS.recording}. Upgrade it`,
     }),
     source: z.string(),
+    proof: z.string(),
     ...SETTINGS,
     answerOnly: z.string(),
     steps,
@@ -27,37 +27,20 @@ const recordingFile = keysOf(
   .partial()
   .extend({ steps });
 
-interface ParseOptions {
-  /** The `start` of the flow's text. */
-  start?: string;
-  /** Why a step cannot be used in this project, such as a missing file. */
-  mistakeIn?(step: Step): string | undefined;
+/** Reads a `.flow.yaml`. Throws a `Mistake`. */
+export function parseRecording(text: string): Recording {
+  return recordingIn(new YamlSource(text));
 }
 
-/** Reads a `.flow.yaml`. Throws a `Mistake`. */
-export function parseRecording(text: string, { start, mistakeIn }: ParseOptions = {}): Recording {
-  const source = new YamlSource(text);
-  const { version: _, steps, afterwards = [], ...rest } = source.parse(recordingFile);
-  for (const [key, list] of Object.entries({ steps, afterwards })) {
-    for (const [index, step] of list.entries()) {
-      const mistake = mistakeIn?.(step);
-      if (mistake) throw new Mistake(source.lineOf([key, index]), mistake);
-    }
-  }
+/** `start` is the first page that the flow's text names. It is used if the recording does not begin with a `goto`. */
+export function recordingIn(yaml: YamlSource, start?: string): Recording {
+  const { version: _, steps, afterwards = [], ...rest } = yaml.parse(recordingFile);
   return { ...rest, steps: steps[0]?.goto ? steps : [{ goto: start ?? rest.start ?? '/' }, ...steps], afterwards };
 }
 
-/** Throws a `Mistake` if the steps alone show that the clean-up could remove other data. `text` is the recording's. */
-export function checkCleanUp(recording: Recording, text: string): void {
-  const unsafe = unsafeStepIn(recording);
-  if (!unsafe) return;
-  const orRecord = recording.source ? ' Or delete this file, and claude records the flow again.' : '';
-  throw new Mistake(new YamlSource(text).lineOf(['afterwards', unsafe.index]), unsafe.reason + orRecord);
-}
-
-export function recordingYaml({ source, as, answerOnly, steps, afterwards }: Recording): string {
+export function recordingYaml({ source, proof, as, answerOnly, steps, afterwards }: Recording): string {
   const cleanUp = afterwards.length > 0 ? afterwards : undefined;
-  const content = { version: FORMAT_VERSIONS.recording, source, as, answerOnly, steps, afterwards: cleanUp };
+  const content = { version: FORMAT_VERSIONS.recording, source, proof, as, answerOnly, steps, afterwards: cleanUp };
   const document = new Document(content, { aliasDuplicateObjects: false });
   // Each key of a step gets one line.
   visit(document, (_, node, path) => {
@@ -72,6 +55,7 @@ export function revisedYaml(text: string, recording: Recording): string {
     Document,
     Document,
   ];
+  if (recording.proof) document.set('proof', recording.proof);
   for (const key of ['steps', 'afterwards'] as const) {
     const [old, fresh] = [document.get(key), revised.get(key)];
     if (!isSeq<Node>(fresh)) document.delete(key);

@@ -32,9 +32,13 @@ export interface Target {
 // A file's values are all read as text, so that 30.00 keeps its zeros. claude's come as JSON.
 const scalar = z.union([z.string(), z.number(), z.boolean()], { error: 'it must be text' }).transform(String);
 const text = scalar.pipe(z.string().regex(/\S/, { error: 'it is empty. A text that begins with # needs quotes' }));
-export const flag = scalar.pipe(z.stringbool({ error: 'it must be true or false' }));
+const flag = scalar.pipe(z.stringbool({ error: 'it must be true or false' }));
 const whole = scalar.pipe(z.string().regex(/^\d{1,6}$/, { error: 'it must be a whole number' })).transform(Number);
-export const texts = z.preprocess((given) => [given].flat(), z.array(text));
+const texts = z.preprocess((given) => [given].flat(), z.array(text));
+const word = z.string({ error: 'it must be text' }).trim().min(1, { error: 'it is empty' });
+
+/** The keys that both a text's front matter and a recording may have. */
+export const SETTINGS = { as: word, start: word, lock: word, draft: flag, ignore: texts };
 
 /** Like `z.strictObject`, and it suggests the key that was meant. */
 export function keysOf<Shape extends z.ZodRawShape>(shape: Shape, example: string) {

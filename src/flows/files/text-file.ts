@@ -1,18 +1,21 @@
 import { createHash } from 'node:crypto';
 import { withoutComments } from '../../system/text.ts';
 import type { FlowText, Item, Settings } from './flow.ts';
-import { keysOf } from './steps.ts';
-import { Mistake, SETTINGS, YamlSource } from './yaml-source.ts';
+import { mistakeInPlaceholders } from './placeholders.ts';
+import { keysOf, SETTINGS } from './steps.ts';
+import { Mistake, YamlSource } from './yaml-source.ts';
 
 const frontMatter = keysOf(SETTINGS, 'as: clerk').partial();
 const LIST_ITEM = /^(\s*)(?:\d{1,3}[.)]|[-*+•])\s+(?:\[[ xX]\]\s+)?(.*)/;
 const MAX_ITEMS = 50;
 
+type CheckSettings = (settings: Settings, frontMatter: YamlSource) => void;
+
 /** Reads a `.flow.md`. Throws a `Mistake`. */
-export function parseFlowText(source: string): FlowText {
+export function parseFlowText(source: string, checkSettings?: CheckSettings): FlowText {
   // A comment gives way to blank lines, so that the others keep their numbers.
   const lines = withoutComments(source, (comment) => comment.replace(/[^\n]/g, '')).split('\n');
-  const { settings, length } = readFrontMatter(lines);
+  const { settings, length } = readFrontMatter(lines, checkSettings);
   const listed: { text: string; line: number }[] = [];
   const notes: string[] = [];
   let title: string | undefined;
@@ -21,6 +24,8 @@ export function parseFlowText(source: string): FlowText {
 
   for (const [index, line] of lines.entries()) {
     if (index < length) continue;
+    const mistake = mistakeInPlaceholders(line);
+    if (mistake) throw new Mistake(index + 1, mistake);
     const [, indent = '', text] = LIST_ITEM.exec(line) ?? [];
     const last = listed.at(-1);
     if (text !== undefined && (indent.length < listIndent + 2 || kindOf(text) !== 'action')) {
@@ -53,7 +58,7 @@ export function parseFlowText(source: string): FlowText {
   return { settings, title, items, notes: notes.join('\n'), hash };
 }
 
-function readFrontMatter(lines: string[]): { settings: Settings; length: number } {
+function readFrontMatter(lines: string[], checkSettings?: CheckSettings): { settings: Settings; length: number } {
   const isFence = (line: string): boolean => /^---+$/.test(line.trim());
   const opening = lines.findIndex((line) => line.trim());
   if (!isFence(lines[opening] ?? '')) {
@@ -64,7 +69,10 @@ function readFrontMatter(lines: string[]): { settings: Settings; length: number 
   const closing = lines.findIndex((line, index) => index > opening && isFence(line));
   if (closing < 0) throw new Mistake(opening + 1, 'The front matter has no closing line of ---.');
   const yaml = new YamlSource(lines.slice(opening + 1, closing).join('\n'), opening + 1);
-  return { settings: yaml.parse(frontMatter), length: closing + 1 };
+  const settings = yaml.parse(frontMatter);
+  yaml.checkTexts();
+  checkSettings?.(settings, yaml);
+  return { settings, length: closing + 1 };
 }
 
 function checkedItem(text: string, number: number, line: number): Item {

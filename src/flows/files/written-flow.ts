@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { sectionsWithAccounts } from '../../agent/prompt.ts';
 import type { Config } from '../../config/resolve.ts';
 import { oneLine } from '../../system/text.ts';
-import { misspeltPlaceholderIn, secretNamesIn } from './placeholders.ts';
+import { secretNamesIn } from './placeholders.ts';
 import { addressOf, isOfHiddenFile } from './step-rules.ts';
 import { parseFlowText } from './text-file.ts';
 import { Mistake } from './yaml-source.ts';
@@ -42,9 +42,7 @@ export function writtenFlowText({ title, as, start, items }: WrittenFlow, { draf
 /** Why the runner does not take it. Only a person may give a flow a secret. */
 export function mistakeInWrittenFlow(flow: WrittenFlow, config: Config): string | undefined {
   const text = writtenFlowText(flow);
-  const misspelt = misspeltPlaceholderIn(text);
   if (secretNamesIn(text).length > 0) return 'It may not use {env.…}.';
-  if (misspelt) return `${misspelt} is not a placeholder. Write {unique}.`;
   if (/[\uFFFD]/.test(text)) return 'It has a character that is not text.';
   if (!flow.start.startsWith('/') || !addressOf(flow.start, config) || isOfHiddenFile(flow.start, config))
     return 'start has to be a path of the app.';

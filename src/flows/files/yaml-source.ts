@@ -3,17 +3,21 @@ import {
   type Document,
   isMap,
   isNode,
+  isPair,
   isScalar,
   Lexer,
   LineCounter,
+  type Node,
   Parser,
   parseDocument,
   Scalar,
   visit,
+  type YAMLError,
+  type YAMLMap,
 } from 'yaml';
-import { z } from 'zod';
+import type { z } from 'zod';
 import { plural } from '../../system/text.ts';
-import { flag, texts } from './steps.ts';
+import { mistakeInPlaceholders } from './placeholders.ts';
 
 /** A mistake in a flow's file. The loader adds the file's name. */
 export class Mistake extends Error {
@@ -25,66 +29,99 @@ export class Mistake extends Error {
   }
 }
 
-const word = z.string({ error: 'it must be text' }).trim().min(1, { error: 'it is empty' });
-export const SETTINGS = { as: word, start: word, lock: word, draft: flag, ignore: texts };
-
-/** Far more than 200 steps and their clean-up need. The parser's time grows with the square of the first two. */
+/** Far more than 200 steps and their clean-up need. Parsing time grows with the square of the values and aliases. */
 const LIMITS = { values: 8000, aliases: 400, depth: 40 };
+
+/** The keys whose value is free text, and so may really contain " #". */
+const TEXT_KEYS = ['value', 'name', 'text', 'label', 'has', 'css', 'testId', 'frame', 'accept', 'ignore'];
 
 type Path = readonly PropertyKey[];
 
-/** YAML in which every value is text, and which knows the line of each. */
+/** A YAML document in which every value is a string, and which knows the line of each. */
 export class YamlSource {
   readonly document: Document;
   readonly #lines = new LineCounter();
+  readonly #linesWithBarePlaceholders = new Set<number>();
 
   /** `linesBefore` is for front matter, which does not begin on its file's first line. */
   constructor(
-    text: string,
+    private readonly text: string,
     private readonly linesBefore = 0,
   ) {
     refuseIfTooComplex(text, linesBefore);
     this.document = parseDocument(text, { schema: 'failsafe', lineCounter: this.#lines, prettyErrors: false });
-    const [error] = this.document.errors;
-    if (error) {
-      const line = this.#lineAt(error.pos[0]);
-      if (error.code === 'MULTIPLE_DOCS')
-        throw new Mistake(line, 'A file holds one flow, so it has no --- between its lines.');
-      const hasPlaceholder = /(?<!["'])\{(unique|env\.)/.test(text.split('\n')[line - linesBefore - 1] ?? '');
-      throw new Mistake(
-        line,
-        `${error.message}.${hasPlaceholder ? ' Put a text with a {placeholder} in quotes.' : ''}`,
-      );
-    }
     visit(this.document, {
-      // YAML reads a bare {unique} as a map.
-      Map(_, { flow, items: [first, second], range }) {
-        const name = flow && !second && !first?.value && isScalar(first?.key) && `${first.key.value}`;
-        return name && /^(unique|env\.\w+)$/.test(name) ? Object.assign(new Scalar(`{${name}}`), { range }) : undefined;
-      },
+      Map: (_, map) => this.#asPlaceholder(map),
+      Scalar: (_, scalar, ancestors) => this.#refuseNoBreakSpace(scalar, ancestors.at(-1)),
     });
+    this.document.errors = this.document.errors.filter((error) => !this.#isEscapedBrace(error));
+    const [error] = this.document.errors;
+    if (!error) return;
+    // In `{ text: Order #12 }` the comment swallows the closing brace, and the parser complains about a later line.
+    this.checkTexts();
+    throw new Mistake(this.#lineAt(error.pos[0]), this.#explain(error));
   }
 
   parse<Value>(schema: z.ZodType<Value>): Value {
-    const parsed = schema.safeParse(this.#value());
+    const parsed = schema.safeParse(this.#toJson());
     if (parsed.success) return parsed.data;
     const [issue] = parsed.error.issues as [z.core.$ZodIssue];
     const place = issue.code === 'unrecognized_keys' ? [...issue.path, ...issue.keys.slice(0, 1)] : issue.path;
     throw new Mistake(this.lineOf(place), describeProblem(issue));
   }
 
-  /** The line of the value at `path`, or else of the nearest one around it. */
+  /** Throws a `Mistake` for a text that is valid YAML but would not be used as its author meant. */
+  checkTexts(): void {
+    visit(this.document, {
+      Scalar: (position, scalar, ancestors) => {
+        const key = `${ancestors.findLast(isPair)?.key}`;
+        if (position === 'key' || key === 'answerOnly') return;
+        const mistake = mistakeInPlaceholders(`${scalar.value}`) ?? (TEXT_KEYS.includes(key) && cutByComment(scalar));
+        if (mistake) throw new Mistake(this.#lineOfNode(scalar), mistake);
+      },
+    });
+  }
+
+  /** The line of the value at `path`, or else of the nearest value around it. */
   lineOf(path: Path): number {
     const parent = this.document.getIn(path.slice(0, -1), true);
     const key = isMap(parent) && parent.items.find(({ key }) => isScalar(key) && key.value === path.at(-1))?.key;
     const node = key || this.document.getIn(path, true);
-    if (isNode(node) && node.range) return this.#lineAt(node.range[0]);
+    if (isNode(node) && node.range) return this.#lineOfNode(node);
     return path.length > 0 ? this.lineOf(path.slice(0, -1)) : this.#lineAt(0);
   }
 
-  #value(): unknown {
+  /** YAML reads `{unique}` with no quotes as a map with one key and no value. */
+  #asPlaceholder(map: YAMLMap): Scalar | undefined {
+    const [only, second] = map.items;
+    if (!map.flow || second || only?.value || !isScalar(only?.key)) return undefined;
+    this.#linesWithBarePlaceholders.add(this.#lineOfNode(map));
+    return Object.assign(new Scalar(`{${only.key.value}}`), { range: map.range });
+  }
+
+  /** Text that is pasted from a web page may have one after a key's colon. YAML then reads the line as one string. */
+  #refuseNoBreakSpace(scalar: Scalar, parent: unknown): void {
+    const followsItsKey =
+      isPair(parent) && parent.value === scalar && this.#lineOfNode(parent.key as Node) === this.#lineOfNode(scalar);
+    if (scalar.type === 'PLAIN' && !followsItsKey && /^\w+:\u00a0/.test(`${scalar.value}`))
+      throw new Mistake(this.#lineOfNode(scalar), 'A no-break space follows the colon. Type an ordinary space.');
+  }
+
+  /** YAML knows no `\{` between double quotes, but its parser keeps both characters, which is what a flow needs. */
+  #isEscapedBrace({ code, pos: [start] }: YAMLError): boolean {
+    return code === 'BAD_DQ_ESCAPE' && ['\\{', '\\}'].includes(this.text.slice(start, start + 2));
+  }
+
+  #explain({ code, message, pos: [start] }: YAMLError): string {
+    if (code === 'MULTIPLE_DOCS') return 'A file holds one flow. Remove this line of ---.';
+    if (this.text.startsWith('```', start)) return 'This is a Markdown fence. Remove it.';
+    const hasPlaceholder = this.#linesWithBarePlaceholders.has(this.#lineAt(start)) || this.text[start] === '{';
+    return hasPlaceholder ? `${message}. Put a text with a {placeholder} in quotes.` : `${message}.`;
+  }
+
+  #toJson(): unknown {
     try {
-      // JSON refuses an alias that refers to what it is in.
+      // `JSON.stringify` throws a `TypeError` for an alias that refers to a value around it.
       return JSON.parse(JSON.stringify(this.document.toJS() || {}));
     } catch (error) {
       if (error instanceof TypeError) throw new Mistake(this.#lineAt(0), 'An alias is inside the value that it names.');
@@ -93,9 +130,21 @@ export class YamlSource {
     }
   }
 
+  #lineOfNode({ range }: Node): number {
+    return this.#lineAt(range?.[0] ?? 0);
+  }
+
   #lineAt(offset: number): number {
     return this.#lines.linePos(offset).line + this.linesBefore;
   }
+}
+
+/** In `value: Order #12`, YAML takes "#12" for a comment. A comment that was meant begins with "# " and has words. */
+function cutByComment({ type, value, comment }: Scalar): string | undefined {
+  const [firstLine = ''] = comment?.split('\n') ?? [];
+  if (type !== 'PLAIN' || !/^\S|^\s*\d+\s*$/.test(firstLine)) return undefined;
+  const whole = `${value} #${firstLine}`.trim();
+  return `YAML drops "#${firstLine}" as a comment. If it is part of the text, it needs quotes: "${whole}". If it is a comment, move it to a line of its own.`;
 }
 
 function refuseIfTooComplex(text: string, linesBefore: number): void {
@@ -111,10 +160,11 @@ function refuseIfTooComplex(text: string, linesBefore: number): void {
       (counts.aliases > LIMITS.aliases && `has over ${LIMITS.aliases} aliases`) ||
       (parser.stack.length > LIMITS.depth && `is nested over ${LIMITS.depth} levels deep`);
     const line = (): number => text.slice(0, parser.offset).split('\n').length + linesBefore;
-    if (excess) throw new Mistake(line(), `The YAML ${excess}, which is too much for a flow.`);
+    if (excess) throw new Mistake(line(), `The YAML ${excess}, which is too much for a flow. Split the flow.`);
   }
 }
 
+/** Such as `timeout: it must be a whole number.` */
 export function describeProblem({ path, message, code }: z.core.$ZodIssue): string {
   const key = path.at(-1);
   const subject = typeof key === 'number' ? `step ${key + 1}` : key;

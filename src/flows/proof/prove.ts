@@ -8,6 +8,7 @@ import { failedStep, type Replay, type ReplayObserver, replay } from '../replay/
 import { claimsOf, flawsIn, nameOf } from './claims.ts';
 import { unnoticedWrites } from './lost-writes.ts';
 import { OwnRows } from './own-rows.ts';
+import { proofHashOf } from './proof-hash.ts';
 import { linksOn, whyUnproved } from './see-fail.ts';
 import { Trials } from './trials.ts';
 
@@ -51,10 +52,8 @@ export async function prove(context: FlowContext, recording: Recording): Promise
 
   if (reasons.length > 0)
     return { kind: 'refused', reasons, hasUnnoticedWrites: !recording.answerOnly && unnoticed.length > 0 };
-  return {
-    kind: 'proved',
-    recording: { ...recording, answerOnly: unnoticed.length > 0 ? recording.answerOnly : undefined },
-  };
+  const proved = { ...recording, answerOnly: unnoticed.length > 0 ? recording.answerOnly : undefined };
+  return { kind: 'proved', recording: { ...proved, proof: recording.source && proofHashOf(proved) } };
 }
 
 /** The flow's own row has to go, and the others have to stay. */

@@ -1,7 +1,8 @@
 // Turns a snapshot's reference, which is valid only for that snapshot, into a locator that works on every replay.
 import type { ElementHandle } from 'playwright-core';
+import { containsText } from '../../system/contains-text.ts';
 import { MASK } from '../../system/redactor.ts';
-import { filledIn, UNIQUE, usesUnique } from '../files/placeholders.ts';
+import { escapeBraces, filledIn, mapTexts, UNIQUE, usesUnique } from '../files/placeholders.ts';
 import { ROLES } from '../files/roles.ts';
 import type { Target } from '../files/steps.ts';
 import { locate } from '../replay/locate.ts';
@@ -48,7 +49,7 @@ export async function chooseTarget(
   const rows = ancestors.some(isOwnRow) && !ways.slice(0, 1).some(usesUnique) ? scopes.filter(usesUnique) : [];
   for (const tried of [rows, [undefined, ...scopes]]) {
     for (const candidate of ways.flatMap((way) => tried.map((scope) => ({ ...way, in: scope, frame })))) {
-      const target = JSON.parse(JSON.stringify(candidate));
+      const target = mapTexts<Target>(candidate, escapeBraces);
       if (await findsOnly(element, target, player)) return target;
     }
   }
@@ -71,7 +72,7 @@ function waysToFind(
   const wordsOf = (way: Target): string => way.name ?? way.text ?? way.label ?? way.has ?? '';
   const isUsable = (way: Target): boolean => {
     const words = wordsOf(way);
-    const givesValue = value !== undefined && !usesUnique(value) && words.includes(value);
+    const givesValue = value !== undefined && !usesUnique(value) && containsText(words, value);
     const wouldChange = words.includes(MASK) || words.toLowerCase().includes(player.unique);
     return words !== '' && words.length <= MAX_NAME && !givesValue && !wouldChange;
   };

@@ -124,7 +124,9 @@ export class Draft implements AsyncDisposable {
     if (popup && !step.opens) player.tabs.enter(popup);
     if (popup) await player.waits.forPage(FOR_SIDE_EFFECTS);
     Object.assign(step, popup && { opens: true }, page.isClosed() && { closes: true }, download && { download: true });
-    return [said, download && `It downloads ${quoted(player.masked(download))}.`].flatMap((remark) => remark || []);
+    return [said, download && `It downloads ${quoted(player.masked(download.suggestedFilename()))}.`].flatMap(
+      (remark) => remark || [],
+    );
   }
 }
 

@@ -4,7 +4,7 @@ import type { Config } from '../../config/resolve.ts';
 import { isOnOtherSite } from '../../config/test-data.ts';
 import { MASK } from '../../system/redactor.ts';
 import type { Flow } from '../files/flow.ts';
-import { filledIn, misspeltPlaceholderIn, secretNamesIn } from '../files/placeholders.ts';
+import { filledIn, mistakeInPlaceholders, secretNamesIn } from '../files/placeholders.ts';
 import { isOfHiddenFile, mistakeInStep, otherRolesOf } from '../files/step-rules.ts';
 import type { Step, Target } from '../files/steps.ts';
 import { stepSchema, targetOf } from '../files/steps.ts';
@@ -54,11 +54,11 @@ function mistakeOfModel(step: Step, flow: Flow, config: Config): string | undefi
   const written = JSON.stringify(step);
   const allowed = secretNamesIn(text ?? recording);
   const secret = secretNamesIn(step).find((name) => !allowed.includes(name));
-  const misspelt = misspeltPlaceholderIn(written);
+  const unknownPlaceholder = mistakeInPlaceholders(written);
   if (secret) return `The flow does not name {env.${secret}}, so it cannot be used.`;
   if (step.as && !otherRolesOf(flow, config).includes(step.as)) return `No item of the flow says "as ${step.as}".`;
   if (step.goto && isOfHiddenFile(step.goto, config)) return 'That address is of a file that you may not read.';
-  if (misspelt) return `${misspelt} is not a placeholder. Write {unique}.`;
+  if (unknownPlaceholder) return unknownPlaceholder;
   if (written.includes(MASK)) return `${MASK} only stands for a text that you may not see. Do not use it in a step.`;
   if (step.upload && [step.value].flat().some((name) => /(^|[/\\])\.[^/\\]/.test(`${name}`)))
     return 'A hidden file cannot be uploaded.';

@@ -1,5 +1,6 @@
 import type { Locator, Page } from 'playwright-core';
 import { routeOf } from '../../config/routes.ts';
+import { containsText } from '../../system/contains-text.ts';
 import { plural } from '../../system/text.ts';
 import type { FlowContext } from '../context.ts';
 import { describeTarget, quoted } from '../files/describe.ts';
@@ -31,11 +32,11 @@ export async function differenceFrom(
   if (expect === 'visible' || (expect === 'count' && count === Number(value))) return undefined;
   if (expect === 'absent' || expect === 'count') return count === 1 ? 'there is one' : `there are ${count}`;
   if (expect === 'text') {
-    const texts = (await elements.evaluateAll(visibleTexts, MAX_MATCHES)).map(oneSpaced);
+    const texts = await elements.evaluateAll(visibleTexts, MAX_MATCHES);
     const subject = count === 1 ? 'it reads' : `the first of ${count} reads`;
-    return texts.some((text) => text.includes(oneSpaced(value)))
+    return texts.some((text) => containsText(text, value))
       ? undefined
-      : `${subject} ${quoted(excerpt(redact(`${texts[0]}`), value))}`;
+      : `${subject} ${quoted(excerpt(redact(oneSpaced(`${texts[0]}`)), value))}`;
   }
   if (count > 1) return `${plural(count, 'element')} match`;
   return expect === 'value' ? differenceInValue(elements, value) : differenceInState(elements, value !== 'false');
@@ -45,7 +46,7 @@ export async function differenceFrom(
 export function addressMatches(address: string, wanted: string): boolean {
   const readable = (text: string): string =>
     text.replace(/(%[\da-f]{2})+/gi, (code) => new URLSearchParams(`=${code}`).get('') ?? code);
-  if (!wanted.startsWith('/')) return readable(address).includes(readable(wanted));
+  if (!wanted.startsWith('/')) return containsText(readable(address), readable(wanted));
   const partsOf = (text: string): { path: string; query: URLSearchParams } => {
     const [path = '', query] = text.replace(/#(?![/!]).*/, '').split(/\?(.*)/);
     return { path: readable(path).replace(/\/$/, ''), query: new URLSearchParams(query) };

@@ -1,4 +1,5 @@
 import type { FrameLocator, Locator, Page } from 'playwright-core';
+import { textPattern } from '../../system/contains-text.ts';
 import type { Target } from '../files/steps.ts';
 
 type Scope = Page | Locator | FrameLocator;
@@ -10,11 +11,18 @@ const LABEL_ENDINGS = ['', ':', '*', ' *'];
 
 /** The elements that match, of those that a person can see. A file input is often hidden, hence `mayBeHidden`. */
 export function locate(page: Page, target: Target, { mayBeHidden = false } = {}): Locator {
-  const matches = matchesIn(scopeOf(page, target), target).filter({
-    hasText: target.has,
-    visible: mayBeHidden ? undefined : true,
-  });
+  const all = matchesIn(scopeOf(page, target), target).filter({ visible: mayBeHidden ? undefined : true });
+  const matches = target.has ? containing(all, target.has) : all;
   return target.nth === undefined ? matches : matches.nth(target.nth);
+}
+
+/** Ignores case, as Playwright's `hasText` does. A number matches only as a whole. */
+function containing(elements: Locator, text: string): Locator {
+  if (!/\d/.test(text)) return elements.filter({ hasText: text });
+  const pattern = textPattern(text, 'i');
+  // Playwright joins cells with no space, so the cells "3" and "30.00" read "330.00". Then one cell has to match alone.
+  const self = elements.page().locator(':scope');
+  return elements.filter({ has: self.filter({ hasText: pattern }).or(elements.page().getByText(pattern)) });
 }
 
 function scopeOf(page: Page, { in: outer, frame }: Target): Scope {

@@ -3,8 +3,8 @@ import { openAfresh } from '../../browser/page/open-afresh.ts';
 import { isLocal } from '../../config/dev-command.ts';
 import { isOnOtherSite } from '../../config/test-data.ts';
 import { isBug, messageOf } from '../../system/errors.ts';
-import { plural } from '../../system/text.ts';
-import { abortable } from '../../system/waiting.ts';
+import { duration, plural } from '../../system/text.ts';
+import { abortable, within } from '../../system/waiting.ts';
 import { Interruption } from '../context.ts';
 import { describeExpectation, describeStep, describeTarget } from '../files/describe.ts';
 import { filledIn } from '../files/placeholders.ts';
@@ -77,7 +77,8 @@ export async function playStep(step: Step, player: Player, usualTimeout?: number
     if (step.download && !tabs.effects.download) return 'no download began';
     return step.closes && !tab.page.isClosed() ? 'the popup stayed open' : undefined;
   });
-  if (lacking) return { kind: 'expectation', message: `Could ${describeStep(step)}, but ${lacking}.` };
+  const problem = lacking ?? (await whyDownloadFailed(step, player));
+  if (problem) return { kind: 'expectation', message: `Could ${describeStep(step)}, but ${problem}.` };
   if (step.opens && tabs.effects.popup) tabs.enter(tabs.effects.popup);
   // Typing starts nothing that the next step does not wait for by itself.
   if (!step.fill) await waits.forPage(QUIET.afterAction);
@@ -97,7 +98,7 @@ async function checkExpectation(step: Step, player: Player, timeout: number): Pr
 }
 
 async function navigate(step: Step, player: Player): Promise<StepOutcome> {
-  const { waits, writes, unique, context } = player;
+  const { waits, writes, tabs, unique, context } = player;
   const { config, signal } = context;
   if (writes.step !== undefined) await waits.forPage(QUIET.beforeLeaving);
   writes.step = undefined;
@@ -117,7 +118,23 @@ async function navigate(step: Step, player: Player): Promise<StepOutcome> {
     if (!isAnswered && !player.tab.isGone) return cannot(step, errorCodeIn(error));
   }
   await waits.forNewPage(QUIET.afterAction);
-  return step.download && !error ? cannot(step, 'no download began') : 'passed';
+  if (!step.download) return 'passed';
+  const hasNone = await waits.until(error ? STEP_TIMEOUT : 0, async () =>
+    tabs.effects.download ? undefined : 'no download began',
+  );
+  const problem = hasNone ?? (await whyDownloadFailed(step, player));
+  return problem ? cannot(step, problem) : 'passed';
+}
+
+/** Waits for the download that a step expects to reach its end. */
+async function whyDownloadFailed(step: Step, { tabs, context }: Player): Promise<string | undefined> {
+  const { download } = tabs.effects;
+  if (!step.download || !download) return undefined;
+  const timeout = Math.max(step.timeout ?? 0, context.config.navigationTimeout);
+  const failure = await abortable(within(timeout, download.failure()), context.signal);
+  if (failure === null) return undefined;
+  const subject = `the download of ${download.suggestedFilename()}`;
+  return failure ? `${subject} broke off before its end` : `${subject} did not finish within ${duration(timeout)}`;
 }
 
 /** Gives the error if the step's element does not come, or matches several times. */

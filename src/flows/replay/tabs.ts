@@ -1,4 +1,4 @@
-import type { BrowserContext, Dialog, Page } from 'playwright-core';
+import type { BrowserContext, Dialog, Download, Page } from 'playwright-core';
 import { BrowserError } from '../../browser/browser-error.ts';
 import type { PageLog } from '../../browser/page/page-log.ts';
 import { Tab } from '../../browser/page/tab.ts';
@@ -8,8 +8,7 @@ import type { Step } from '../files/steps.ts';
 /** What has happened beside the page since a step began. */
 export interface SideEffects {
   popup?: Tab;
-  /** The file's name. */
-  download?: string;
+  download?: Download;
   dialog?: { type: string; message: string; wasExpected: boolean };
 }
 
@@ -58,7 +57,7 @@ export class Tabs {
     if (this.#entered.length === 0) this.enter(tab);
     else this.effects.popup = tab;
     page.on('download', (download) => {
-      this.effects.download = download.suggestedFilename();
+      this.effects.download = download;
     });
   }
 
