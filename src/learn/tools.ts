@@ -1,12 +1,11 @@
 import { z } from 'zod';
-import { Refusal, type Tool, tool } from '../agent/tool.ts';
+import { type Tool, tool } from '../agent/tool.ts';
 import type { Config } from '../config/resolve.ts';
-import { mistakeInRole, writtenFlowSchema } from '../flows/files/written-flow.ts';
-import { lookTool, onLivePage } from '../flows/recording/tools.ts';
+import { survivingNavigation, viewingTools } from '../flows/browser-tools/tools.ts';
+import { writtenFlowSchema } from '../flows/files/written-flow.ts';
 import type { Viewer } from '../flows/viewing/viewer.ts';
 import type { Redact } from '../system/redactor.ts';
 import { withoutSecrets } from '../system/redactor.ts';
-import { some } from '../system/text.ts';
 import { SECTIONS } from './entries.ts';
 import type { KnowledgeWriter } from './knowledge-writer.ts';
 
@@ -24,28 +23,6 @@ const entry = entryKey.extend({
     .optional(),
 });
 
-/** To look through the app, with every write blocked. */
-export function viewerTools(viewer: Viewer, config: Config): Tool[] {
-  const open = tool(
-    'open',
-    'Opens a page of the app, and shows it.',
-    { route: z.string().max(500), as },
-    async (place) => {
-      const mistake = mistakeInRole(place.as, config);
-      if (mistake) throw new Refusal(mistake);
-      const flaw = await viewer.open(place);
-      return `${flaw ? `It ${flaw}.\n` : ''}${await viewer.look()}`;
-    },
-  );
-  const ref = z.string().regex(/^\w+$/);
-  const press = tool('press', 'Clicks an element of the open page, and shows the page.', { ref }, async (input) => {
-    const blocked = await viewer.press(input.ref);
-    const remark = `What it sends was blocked (${some(blocked)}), so the page may wait or show an error. Open a page to go on.\n`;
-    return `${blocked.length > 0 ? remark : ''}${await viewer.look()}`;
-  });
-  return [open, lookTool(viewer), press];
-}
-
 export function learnTools(
   writer: KnowledgeWriter,
   viewer: Viewer,
@@ -62,8 +39,7 @@ export function learnTools(
     }
     return [`${items.length - refusals.length} of ${items.length} done.`, ...refusals].join('\n');
   };
-  return [
-    ...viewerTools(viewer, config),
+  const writing = [
     tool(
       'write',
       'Adds entries to the knowledge file, each in place of any that has its name. It opens their routes to check them.',
@@ -76,5 +52,7 @@ export function learnTools(
     tool('draft', 'Saves flows as drafts.', { flows: z.array(writtenFlowSchema).min(1).max(20) }, ({ flows }) =>
       each(flows, (flow) => writer.draft(flow)),
     ),
-  ].map(onLivePage);
+  ];
+  // Writing an entry or a draft opens its page, to check it.
+  return [...viewingTools(viewer, config), ...writing.map(survivingNavigation)];
 }

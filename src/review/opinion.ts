@@ -6,6 +6,7 @@ import { Refusal, tool } from '../agent/tool.ts';
 import type { ToolTask } from '../agent/tool-run.ts';
 import { accountOf } from '../config/accounts.ts';
 import { configOfFlows } from '../config/resolve.ts';
+import { seeTool } from '../flows/browser-tools/tools.ts';
 import { type Place, Viewer } from '../flows/viewing/viewer.ts';
 import { screenLabel } from '../report/review-labels.ts';
 import type { Usage } from '../results/job.ts';
@@ -85,11 +86,8 @@ function opinionTask(pictures: Picture[], { config, state, change, redact }: Rev
   const unseen = new Set(pictures.map((_, index) => index + 1));
   const screen = z.int().min(1).max(pictures.length);
   let isDone = false;
-  const see = tool('see', 'Shows a screen: a screenshot, and its text.', { screen }, (input) => {
-    const picture = pictures[input.screen - 1] as Picture;
-    unseen.delete(input.screen);
-    return { text: `${screenLabel(picture.screen)}\n${block('page', picture.text)}`, image: picture.image };
-  });
+  const pages = pictures.map(({ screen, text, image }) => ({ label: screenLabel(screen), text, image }));
+  const see = seeTool(pages, (number) => unseen.delete(number));
   const remarks = z.array(z.strictObject({ screen, text: z.string().trim().min(1).max(400) })).max(MAX_REMARKS);
   const finish = tool('finish', 'Hands over your remarks, which may be none.', { remarks }, (input) => {
     if (unseen.size > 0) throw new Refusal(`First see screen ${[...unseen].join(', ')}.`);

@@ -1,19 +1,13 @@
 import { Refusal, type Tool, tool } from '../../agent/tool.ts';
+import { screenshotTool, viewingTools } from '../../flows/browser-tools/tools.ts';
 import { Interruption } from '../../flows/context.ts';
-import { onLivePage } from '../../flows/recording/tools.ts';
 import type { Viewer } from '../../flows/viewing/viewer.ts';
-import { viewerTools } from '../../learn/tools.ts';
 import type { FixContext } from '../context.ts';
 
 const MAX_OUTPUT = 8000;
 
 /** To look at the app in the worktree. If that is down, it is claude's to hear of, and no incident. */
 export function appTools({ app }: FixContext, viewer: Viewer): Tool[] {
-  const screenshot = tool('screenshot', 'Shows a picture of the open page.', {}, async () => {
-    const image = await viewer.screenshot();
-    if (!image) throw new Refusal('No picture could be taken.');
-    return { text: 'The open page.', image };
-  });
   const withApp = (given: Tool): Tool => ({
     ...given,
     async call(input) {
@@ -32,5 +26,5 @@ export function appTools({ app }: FixContext, viewer: Viewer): Tool[] {
     {},
     () => app.output.slice(-MAX_OUTPUT) || 'It has printed nothing.',
   );
-  return [...[...viewerTools(viewer, app.config), screenshot].map(onLivePage).map(withApp), serverLog];
+  return [...[...viewingTools(viewer, app.config), screenshotTool(viewer)].map(withApp), serverLog];
 }

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import type { AgentRun } from '../../agent/run-agent.ts';
 import { type ClaudeListener, howItEnded, ToolRun } from '../../agent/tool-run.ts';
+import { recordingTools } from '../browser-tools/tools.ts';
 import type { FlowContext } from '../context.ts';
 import { cleanUpLeftovers } from '../replay/replay.ts';
 import type { Start } from './prompts.ts';
 import { type Assignment, type Ending, Recorder } from './recorder.ts';
-import { recorderTools } from './tools.ts';
 
 /** `unfinished`: claude ended with no verdict, for this `reason`. */
 export type ClaudeResult = Ending | { kind: 'unfinished'; reason: string; run: AgentRun };
@@ -22,7 +22,7 @@ export async function askClaude(
   const task = {
     prompt: promptFor({ page: await recorder.look(), kept: recorder.keptSteps }),
     systemPromptFiles: [join(import.meta.dir, 'system-prompt.md')],
-    tools: recorderTools(recorder),
+    tools: recordingTools(recorder),
     isDone: () => recorder.ending !== undefined,
   };
   const run = await claude.run(task, listener);

@@ -2,12 +2,12 @@
 import type { ElementHandle } from 'playwright-core';
 import { containsText } from '../../system/contains-text.ts';
 import { MASK } from '../../system/redactor.ts';
+import { descendantsOf, isOwnRow, type PageNode, pathTo, ROW, textOf } from '../browser-tools/page-tree.ts';
 import { escapeBraces, filledIn, mapTexts, UNIQUE, usesUnique } from '../files/placeholders.ts';
 import { ROLES } from '../files/roles.ts';
 import type { Target } from '../files/steps.ts';
 import { locate } from '../replay/locate.ts';
 import type { Player } from '../replay/player.ts';
-import { descendantsOf, isOwnRow, type PageNode, pathTo, ROW, textOf } from './page-tree.ts';
 
 /** What the element is for. One that only has to be `visible` is known by all its text, numbers too. */
 export interface Purpose {

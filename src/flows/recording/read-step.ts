@@ -3,6 +3,7 @@ import { Refusal } from '../../agent/tool.ts';
 import type { Config } from '../../config/resolve.ts';
 import { isOnOtherSite } from '../../config/test-data.ts';
 import { MASK } from '../../system/redactor.ts';
+import type { PageNode } from '../browser-tools/page-tree.ts';
 import type { Flow } from '../files/flow.ts';
 import { filledIn, mistakeInPlaceholders, secretNamesIn } from '../files/placeholders.ts';
 import { isOfHiddenFile, mistakeInStep, otherRolesOf } from '../files/step-rules.ts';
@@ -12,7 +13,6 @@ import { describeProblem } from '../files/yaml-source.ts';
 import { locate } from '../replay/locate.ts';
 import type { Player } from '../replay/player.ts';
 import { chooseTarget, type Purpose } from './choose-target.ts';
-import type { PageNode } from './page-tree.ts';
 
 /** `page` is the latest look, whose references the step may use. Throws a `Refusal`. */
 export async function readStep(sent: Record<string, unknown>, page: PageNode, player: Player): Promise<Step> {

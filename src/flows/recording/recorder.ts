@@ -3,15 +3,15 @@
 import { Refusal } from '../../agent/tool.ts';
 import { runLogChecks } from '../../checks/log-checks.ts';
 import { cut, oneLine } from '../../system/text.ts';
+import { addressLine, bytesOf, drawPage, withoutKnownLayout } from '../browser-tools/draw-page.ts';
+import { type PageNode, readPageTree } from '../browser-tools/page-tree.ts';
 import type { FlowContext } from '../context.ts';
 import type { Recording } from '../files/flow.ts';
 import type { Step } from '../files/steps.ts';
 import { prove, whyFailed } from '../proof/prove.ts';
 import { failedStep, replay } from '../replay/replay.ts';
 import { Draft } from './draft.ts';
-import { type PageNode, readPageTree } from './page-tree.ts';
 import { readStep } from './read-step.ts';
-import { addressLine, bytesOf, drawPage, withoutKnownLayout } from './snapshot.ts';
 
 /** What claude is asked to do. */
 export interface Assignment {
