@@ -2,15 +2,15 @@ import { defineConfig } from './config/define-config.ts';
 import type * as Declared from './library.d.ts';
 import { classifyFailure } from './results/classify.ts';
 import { outdatedBun } from './system/bun-version.ts';
-import type { FlowsConfig, Summary, SweepOptions } from './types.ts';
+import type { Summary, SweepConfig, SweepOptions } from './types.ts';
 
 export type * from './types.ts';
 export { classifyFailure, defineConfig, runSweep };
 
-async function runSweep(input: FlowsConfig, options: SweepOptions = {}): Promise<Summary> {
+async function runSweep(input: SweepConfig, options: SweepOptions = {}): Promise<Summary> {
   const problem = outdatedBun();
   if (problem) throw new Error(problem);
-  // A config file that only wants defineConfig should not pay for the rest.
+  // Imported lazily, so that a config file that only uses defineConfig loads quickly.
   const { resolveConfig } = await import('./config/resolve.ts');
   const sweep = await import('./sweep/run-sweep.ts');
   return (await sweep.runSweep(resolveConfig(input), options)).summary;

@@ -1,14 +1,14 @@
-// What a user's compiler sees of index.ts. The source itself would ask Bun's types and this project's flags of them.
-import type { FailureKind, FlowsConfig, Summary, SweepConfig, SweepOptions } from './types.ts';
+// The types of index.ts for a user's compiler. Compiling the source itself would need Bun's types and this project's
+// compiler flags.
+import type { FailureKind, Summary, SweepConfig, SweepOptions } from './types.ts';
 
 export type * from './types.ts';
 
 /** Gives a config its type, for completion and checks in an editor. */
-export function defineConfig(config: FlowsConfig & { routes?: undefined }): FlowsConfig;
 export function defineConfig(config: SweepConfig): SweepConfig;
 
 /** Starts or resumes a sweep, and resolves with its summary however it ends. Rejects only if it cannot start. */
-export function runSweep(config: FlowsConfig, options?: SweepOptions): Promise<Summary>;
+export function runSweep(config: SweepConfig, options?: SweepOptions): Promise<Summary>;
 
 /** The kind of a failed check, judged from its message. What fits no other kind is an `assertion`. */
 export function classifyFailure(failure: string | Error): FailureKind;

@@ -1,13 +1,14 @@
-// Finds the files of flows. The little that the config needs from them is matched by patterns; `flows/files` parses them.
+// Finds flow files. The few facts that the config needs from them are matched by pattern here; `flows/files` does the
+// real parsing.
 
 import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { readText } from '../system/files.ts';
 
-/** It also matches endings that are nearly right, so that such a file is reported and not overlooked. */
+/** Also matches near misses such as `.flow.md.txt`, so that they are reported instead of silently ignored. */
 export const FLOW_FILE = /\.flow\.(md|markdown|ya?ml)(\.txt)?$/i;
 export const MAX_FLOW_BYTES = 200_000;
-/** Maestro and Kestra name their files in the same way. */
+/** Maestro and Kestra also use `.flow.yaml` files. These keys tell theirs from ours. */
 const OF_ANOTHER_TOOL = /^(appId|url|tasks):/m;
 
 export function flowFilesIn(dir: string): string[] {
@@ -21,7 +22,7 @@ export function flowFilesIn(dir: string): string[] {
   return files.filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile() && !isForeign(file)).sort();
 }
 
-/** A flow's name, from that or from the path of one of its files. */
+/** A flow's name, given either the name itself or the path of one of its files. */
 export function flowNameOf(typed: string): string {
   return basename(typed.trim()).replace(FLOW_FILE, '');
 }
@@ -32,7 +33,7 @@ export function accountsUsedBy(files: string[]): string[] {
   return texts.map((text) => /\bas"?: *["']?([^"'#,\r\n]+)/.exec(text)?.[1]?.trim() ?? '');
 }
 
-/** With a byte-order mark removed, and one kind of line ending. */
+/** Reads a flow file, dropping any byte-order mark and normalising line endings. */
 export function readFlowText(file: string): string {
   return readText(file).replace(/\r\n?/g, '\n');
 }

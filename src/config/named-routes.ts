@@ -3,10 +3,12 @@ import type { Config } from './resolve.ts';
 import type { Route } from './schema.ts';
 import { createRedactor, environmentSecrets } from './secrets.ts';
 
-/** Read once for each project: a job finds its route by its name, which an edit of `.env` must not change mid-run. */
+/**
+ * Cached per project. Jobs find their route by its masked name, so an edit of `.env` must not change names in mid-run.
+ */
 const secretsOfProject = new Map<string, FoundSecret[]>();
 
-/** Section -> a route's name -> the route. The name is the path with its secrets masked, and is all that is ever shown. */
+/** Each section's routes, by name. A route's name is its path with secrets masked, and only the name is ever shown. */
 export function namedRoutes(config: Config): Map<string, Map<string, Route>> {
   const found = secretsOfProject.getOrInsertComputed(config.configDir, () => environmentSecrets(config));
   const { redact } = createRedactor(config, found);
@@ -27,7 +29,7 @@ export function namedRoutes(config: Config): Map<string, Map<string, Route>> {
   );
 }
 
-/** Gives the route behind a job. */
+/** Returns a function that finds a job's route. */
 export function routeFinder(config: Config): (job: { section: string; subject: { name: string } }) => Route {
   const sections = namedRoutes(config);
   const inAnySection = (name: string): Route | undefined =>

@@ -10,7 +10,7 @@ export interface PanelRecord {
   errors?: string[];
 }
 
-/** Runs inside the page, so it can use nothing from the config file around it. */
+/** Runs inside the page, so it cannot use variables or imports from the config file. */
 // biome-ignore lint/suspicious/noExplicitAny: the tracker's shape is the user's own
 export type ReadResult = (tracker: any, optionValue: string) => PanelRecord | null | undefined;
 
@@ -55,7 +55,9 @@ const pageChecks = z.object({
   ignore: patterns.default([]),
 });
 
-/** With no defaults: a key that a route leaves out keeps the config's value. */
+/**
+ * A route's own page checks. They have no defaults, so that a key that the route leaves out keeps the config's value.
+ */
 const routeChecks = z.object(
   Object.fromEntries(Object.entries(pageChecks.shape).map(([name, field]) => [name, field.unwrap().optional()])) as {
     [Name in keyof typeof pageChecks.shape]: z.ZodOptional<ReturnType<(typeof pageChecks.shape)[Name]['unwrap']>>;
@@ -70,13 +72,13 @@ const route = z.object({
   expectStatus: z.int().min(100).max(599).optional(),
   /** `true` allows a redirect to any page of the app; a path requires a redirect to that page. */
   expectRedirect: z.union([z.boolean(), text]).optional(),
-  /** Page-check messages to overlook on this route. */
+  /** Page-check messages to ignore on this route. */
   ignore: patterns.optional(),
   /** Text that the page must show. */
   expectText: texts.optional(),
-  /** Text that it must not show. */
+  /** Text that the page must not show. */
   rejectText: texts.optional(),
-  /** Laid over the config's `pageChecks`. */
+  /** Overrides the config's `pageChecks` for this route. */
   pageChecks: z.union([z.boolean(), routeChecks]).optional(),
 });
 
@@ -93,7 +95,8 @@ const auditPanel = z.object({
   readResult: callable<ReadResult>().optional(),
 });
 
-// `undefined` passes the types, so that `process.env.X` can be written plainly; it is refused when the login is needed.
+// The type allows `undefined`, so that a config can use `process.env.X` directly. A missing value is reported when the
+// login is needed.
 const login = z.object({
   username: z.string().optional(),
   password: z.string().optional(),
@@ -108,7 +111,7 @@ const login = z.object({
 const basic = z.object({
   username: z.string().optional(),
   password: z.string().optional(),
-  /** Further origins of the app that ask for the same, such as its API's. */
+  /** Other origins of the app that need the same credentials, such as its API. */
   origins: origins.default([]),
 });
 
@@ -138,7 +141,7 @@ const smtp = z.object({
 });
 
 const notifications = z.object({
-  /** Left out, notifications are on as soon as `to` or `webhookUrl` is set. */
+  /** By default, notifications are on if `to` or `webhookUrl` is set. */
   enabled: z.boolean().optional(),
   to: z.union([z.string(), z.array(z.string()).readonly()]).default(''),
   smtp: smtp.prefault({}),
@@ -149,7 +152,7 @@ const claude = z.object({
   command: text.default('claude'),
   model: text.default('sonnet'),
   args: z.array(z.string()).readonly().default([]),
-  /** Variables for claude, beside the shell's. */
+  /** Environment variables for claude, in addition to the shell's. */
   env: z.record(z.string(), z.string().optional()).default({}),
   browserServer: text.default('claude-in-chrome'),
   requireEvidence: z.boolean().default(true),
@@ -173,7 +176,9 @@ const devServer = z.object({
   command: text,
   cwd: text.optional(),
   env: z.record(z.string(), z.string().optional()).default({}),
-  /** Makes a fresh checkout ready to run. Left out, it installs the packages of the lockfile, as `npm ci` does. */
+  /**
+   * Commands that make a fresh checkout ready to run. The default installs the lockfile's packages, as `npm ci` does.
+   */
   setup: commands.optional(),
   readyTimeout: milliseconds.default(READY_TIMEOUT),
 });
@@ -186,18 +191,18 @@ const budget = z.object({
 
 const flows = z.object({
   dir: text.default('flows'),
-  /** Whether a sweep has claude record and repair flows. Left out, it does so unless `CI` is set. */
+  /** Whether a sweep asks claude to record and repair flows. The default is true, unless `CI` is set. */
   useClaude: z.boolean().optional(),
-  /** For one recording or repair. */
+  /** The most turns that claude may take for one recording or repair. */
   maxTurns: z.int().min(1).default(80),
   timeout: milliseconds.min(1).default(30 * 60_000),
 });
 
 const sandbox = z.object({
-  /** Further files and folders that the code may read. */
+  /** More files and folders that sandboxed code may read. */
   read: z.array(text).readonly().default([]),
   write: z.array(text).readonly().default([]),
-  /** Such as `localhost:5432`. */
+  /** Servers that sandboxed code may connect to, such as `localhost:5432`. */
   connect: z
     .array(text.refine(isHostAndPort, { error: "it must be a host and a port, such as 'localhost:5432'" }))
     .readonly()
@@ -205,21 +210,21 @@ const sandbox = z.object({
 });
 
 const fix = z.object({
-  /** In place of `devServer.setup`. */
+  /** Overrides `devServer.setup` for `fix`. */
   setup: commands.optional(),
-  /** Serves the copy on the port that `PORT` and `{port}` give. Left out, it is the dev server's command. */
+  /** The command that starts the copy, on the port given by `PORT` and `{port}`. The default is `devServer.command`. */
   devCommand: text.optional(),
-  /** Commands that must pass before a try is committed, such as `npm test`. */
+  /** Commands that must pass before a fix is committed, such as `npm test`. */
   verify: commands.default([]),
   /** Further files, folders or globs that claude may not change. */
   protect: z.array(text).readonly().default([]),
-  /** What code that claude wrote may reach beyond its copy. `false` runs it with your account's rights. */
+  /** What code that claude wrote may access outside its copy of the app. `false` turns the sandbox off. */
   sandbox: z.union([z.boolean(), sandbox]).default(true),
   maxTries: z.int().min(1).max(20).default(3),
-  /** For one try. */
+  /** The most turns that claude may take for one attempt at a fix. */
   maxTurns: z.int().min(1).default(100),
   timeout: milliseconds.min(1).default(60 * 60_000),
-  /** For one command of `setup` or `verify`. */
+  /** The timeout for each command of `setup` or `verify`. */
   commandTimeout: milliseconds.min(1).default(15 * 60_000),
 });
 
@@ -233,7 +238,10 @@ const discover = z.object({
 });
 
 const endpoint = z.object({
-  /** The address of a Playwright server, or a CDP address. As with a login, `undefined` is refused when it is needed. */
+  /**
+   * The URL of a Playwright server or a CDP endpoint. If it is `undefined`, that is reported when the browser is
+   * needed.
+   */
   endpoint: z.string().trim().optional(),
   /** Sent when connecting, for a grid that takes its token in a header. */
   headers: z.record(z.string(), z.string().optional()).default({}),
@@ -267,7 +275,7 @@ export const configSchema = z.object({
   driver: z.enum(['claude', 'direct']).default('claude'),
   extensionDir: text.optional(),
   stateDir: text.default('.runner'),
-  /** Outlines and approved screenshots. */
+  /** The folder for page outlines and approved screenshots. */
   snapshotDir: text.optional(),
   /** Origins other than this machine that hold only test data, and whose buttons may be pressed. `*` is a wildcard. */
   testData: z.array(text).readonly().default([]),
@@ -277,7 +285,7 @@ export const configSchema = z.object({
   budget: budget.prefault({}),
   until: text.regex(/^([01]?\d|2[0-3]):[0-5]\d$/, { error: "it must be a 24-hour time such as '07:30'" }).optional(),
   settle: milliseconds.max(20_000).optional(),
-  /** How long a page may take to answer. A dev server's first compile has to fit. */
+  /** How long a page may take to respond. Allow for a dev server's first compile. */
   navigationTimeout: milliseconds.min(1).default(60_000),
   /** With no `devServer`: how long to wait for an app that went down during the sweep. */
   appTimeout: milliseconds.default(120_000),
@@ -301,10 +309,8 @@ export const pageChecksSchema = pageChecks;
 export const visualSchema = visual;
 export const devServerSchema = devServer;
 
-/** The default export of a `runner.config.ts` that may have only flows, and no `routes`. */
-export type FlowsConfig = z.input<typeof configSchema>;
 /** The default export of `runner.config.ts`. */
-export type SweepConfig = FlowsConfig & Required<Pick<FlowsConfig, 'routes'>>;
+export type SweepConfig = z.input<typeof configSchema>;
 export type ParsedConfig = z.output<typeof configSchema>;
 export type Route = z.output<typeof route>;
 export type Login = z.output<typeof login>;

@@ -20,7 +20,7 @@ export const PLANTED_BUGS: Record<string, string> = {
 
 /** Flow -> the bug that it finds. Every other flow passes. */
 export const PLANTED_FLOW_BUGS: Record<string, string> = {
-  'add-discount': 'The form says "Discount saved.", and loses the discount. No page check can see that.',
+  'add-discount': 'The form says "Discount saved.", but loses the discount. No page check can see that.',
 };
 
 /** Serves the back office of a small shop on loopback. Port 0 takes any free one. */

@@ -23,7 +23,7 @@ export const PAGES: Record<string, DemoPage> = {
       table(['Item', 'Quantity', 'Price'], ['Monstera', '1', '$38.00'], ['Terracotta pot', '2', '$48.00']) +
       form({ 'Tracking number': 'FP-20931' }, 'Mark as shipped', 'The order is on its way.'),
   },
-  // Planted: the script reads a field that its data lacks.
+  // Planted bug: the script reads a field that its data lacks.
   '/reports': {
     title: 'Reports',
     body: `${cards({ 'Revenue this year': '$182,400', 'Average order': '$61.20', Returns: '1.8%' })}
@@ -42,7 +42,7 @@ export const PAGES: Record<string, DemoPage> = {
     )}`,
   },
   '/products/new': { title: 'New product', body: form({ Name: '', Price: '' }, 'Save draft', 'Draft saved.') },
-  // Planted: two ferns are left, and nothing warns of it.
+  // Planted bug: only two ferns are left, but there is no low-stock warning.
   '/inventory': {
     title: 'Inventory',
     body: table(
@@ -61,7 +61,7 @@ export const PAGES: Record<string, DemoPage> = {
       ['help@shop.example', 'Support'],
     ),
   },
-  // Planted: the menu and the heading are there, so only the status gives it away.
+  // Planted bug: the menu and the heading are there, so only the status gives it away.
   '/billing': { title: 'Billing', body: '<p class="card">Something went wrong. Try again later.</p>', status: 500 },
   '/settings': {
     title: 'Settings',

@@ -18,7 +18,7 @@ interface DemoOptions {
   listeners: Listener[];
 }
 
-/** Sweeps the bundled app with the scaffold and the direct driver, and replays its flows. Only the results outlast it. */
+/** Sweeps the bundled demo app with the direct driver, and replays its flows. Only the results are left afterwards. */
 export async function runDemo(
   state: StateFolder,
   { headed, browsers = [], signal, listeners }: DemoOptions,
@@ -41,7 +41,7 @@ export async function runDemo(
     projectDir: extension.path,
     extensionDir: extension.path,
     stateDir: state.dir,
-    // With a window there is someone to watch, at a pace that they can follow.
+    // Someone is watching the window, so go slowly enough for them to follow.
     ...(headed && { chrome: { headless: false }, workers: 1, delayBetweenRoutes: 700 }),
   };
   const config = resolveConfig(settings, { configFile: join(extension.path, CONFIG_FILE) });

@@ -1,7 +1,7 @@
 // The pages whose forms reach the server. The demo's flows use them.
 import { type DemoPage, postForm, table } from './layout.ts';
 
-/** What one start of the app has stored. */
+/** The app's data. It is kept in memory, and reset at each start. */
 export interface Shop {
   customers: { name: string; town: string }[];
   discounts: { code: string; saves: string }[];
@@ -26,7 +26,7 @@ export const SHOP_PAGES: Record<string, (shop: Shop, query: URLSearchParams) => 
   '/discounts': discountsPage,
 };
 
-/** By the address that a form posts to. Each gives the address to go on to. */
+/** Form handlers, by the path that the form posts to. Each returns the path to redirect to. */
 export const SHOP_FORMS: Record<string, (shop: Shop, field: (name: string) => string) => string> = {
   '/customers'(shop, field) {
     shop.customers.push({ name: field('name'), town: field('town') });
@@ -36,7 +36,7 @@ export const SHOP_FORMS: Record<string, (shop: Shop, field: (name: string) => st
     shop.customers = shop.customers.filter(({ name }) => name !== field('name'));
     return '/customers';
   },
-  // Planted: the code is added to a copy of the list.
+  // Planted bug: the discount is added to a copy of the list, and so is lost.
   '/discounts'(shop, field) {
     const discounts = [...shop.discounts];
     discounts.push({ code: field('code'), saves: field('saves') });

@@ -1,18 +1,20 @@
 // A screen that both a role and a signed-out visitor can open needs one route, not two.
 
-import { combinationOf } from './combinations.ts';
-import type { FoundPage } from './crawl.ts';
 import type { RoleRoutes } from './discover.ts';
-import { showsSameScreen } from './distinct-pages.ts';
+import { combinationOf, showsSameScreen } from './distinct-pages.ts';
 import { WHY } from './reasons.ts';
+import type { FoundPage } from './same-screen.ts';
 
-/** Whether a role's page needs no account: it shows a visitor as much, or the config sweeps it that way already. */
+/**
+ * Whether a role's page can be left to the signed-out section: a visitor sees the same screen, or the config already
+ * tests it signed out.
+ */
 export function isLeftToVisitor(page: FoundPage, crawls: RoleRoutes[], isInConfig = false): boolean {
   const open = crawls.find(({ role }) => !role)?.pages.find(({ route }) => route === page.route);
   return open !== undefined && ((isInConfig && hasSameName(page, open)) || showsSameScreen(page, open));
 }
 
-/** Whether a role has a route for a visitor's page, and sees more there. */
+/** Whether a signed-out page can be left to a role, which has a route for the same page and sees more on it. */
 export function isLeftToRole(page: FoundPage, crawls: RoleRoutes[]): boolean {
   const roles = crawls.filter(({ role }) => role);
   return roles.some(({ pages, leftOut, patterns }) => {
@@ -23,7 +25,7 @@ export function isLeftToRole(page: FoundPage, crawls: RoleRoutes[]): boolean {
   });
 }
 
-/** At `/`, a visitor may get a landing page and a role its dashboard. */
+/** Compares titles and first headings, since one URL can show a landing page to a visitor and a dashboard to a role. */
 function hasSameName({ screen, redirectsTo }: FoundPage, other: FoundPage): boolean {
   const [first, otherFirst] = [screen.headings[0], other.screen.headings[0]];
   const hasOtherHeading = first !== undefined && otherFirst !== undefined && first !== otherFirst;

@@ -1,4 +1,4 @@
-// What an address says by itself, before it is opened.
+// Normalises routes, and recognises parameters that do not select a page.
 
 import { parametersOf } from '../config/address-parts.ts';
 
@@ -12,7 +12,7 @@ const PREFERENCE =
 const DISPLAY_MODE = /^((view|display)[_-]?)?(mode|layout)=(grid|list|tiles?|cards?|compact|dark|light)$/i;
 const SETS_PREFERENCE = /\/(set|switch|change|toggle)[_/-]?(lang(uage)?|locale|theme|currency)\b/i;
 
-/** One spelling for `/docs` and `/docs/`, for `/` and `/#/`, and for the same parameters in any order. */
+/** A key that is the same for `/docs` and `/docs/`, for `/` and `/#/`, and for the same parameters in any order. */
 export function keyOf(route: string): string {
   return route
     .replace(/#!?\/?$/, '')
@@ -20,13 +20,15 @@ export function keyOf(route: string): string {
     .replace(/\?([^#]*)/g, (_, query: string) => query && `?${query.split('&').sort().join('&')}`);
 }
 
-/** Without an anchor, tracking parameters and a session id, which change no page. */
+/** Removes the anchor, tracking parameters and session id, none of which change the page. */
 export function tidied(route: string): string {
   const plain = route.replace(/#(?![!/]).*|;jsessionid=[^/?#]*/gi, '');
   return withoutParameters(plain, ([name = '']) => TRACKING.test(name) || SESSION_ID.test(name));
 }
 
-/** Many apps store a language, a theme or a diff style as soon as an address names it. */
+/**
+ * Removes parameters such as a language or a theme. Many apps save those to the account as soon as a URL names them.
+ */
 export function withoutPreferences(route: string): string {
   return withoutParameters(route, isPreference);
 }
@@ -43,7 +45,7 @@ function isPreference([name = '', value]: string[]): boolean {
   return PREFERENCE.test(name) || DISPLAY_MODE.test(`${name}=${value}`);
 }
 
-/** What is left keeps its spelling. */
+/** Drops parameters without re-encoding the others. */
 function withoutParameters(route: string, isDropped: (pair: string[]) => boolean): string {
   return route.replace(/\?([^#]*)/g, (_, query: string) => {
     const kept = query.split('&').filter((pair) => pair && !isDropped(pair.split('=')));

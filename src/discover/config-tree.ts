@@ -8,17 +8,17 @@ export type ArrayNode = Extract<Expression, { type: 'ArrayExpression' }>;
 type Property = Extract<ObjectNode['properties'][number], { type: 'ObjectProperty' }>;
 type Node = Expression | Property['value'] | Statement;
 
-/** A config file's syntax, as far as it can be followed without running it. */
+/** A config file's syntax tree, with helpers that follow constants without running the file. */
 export interface ConfigTree {
   /** The object that the file exports. */
   root: ObjectNode;
-  /** What an expression stands for, through constants, type casts and `defineConfig`. */
+  /** Follows constants, type casts and `defineConfig` to the underlying expression. */
   resolve(node: Node): Node;
-  /** The property that counts, also where a spread of a constant brings it. */
+  /** Finds an object's effective property, including one that comes from spreading a constant. */
   propertyOf(object: ObjectNode, name: string): Property | undefined;
 }
 
-/** Undefined unless the file spells out the object that it exports. */
+/** Parses a config file. Undefined if it does not export an object literal. */
 export async function parseConfig(source: string): Promise<ConfigTree | undefined> {
   const statements = await statementsOf(source);
   const constants = new Map<string, Node>();
@@ -30,7 +30,8 @@ export async function parseConfig(source: string): Promise<ConfigTree | undefine
   }
 
   const resolve = (start: Node): Node => {
-    // A set is walked to its end as it grows, and a circle of constants ends it.
+    // Iterating over a Set also visits the entries added meanwhile. It stops at a repeated node, so circular constants
+    // cannot loop.
     const chain = new Set([start]);
     for (const node of chain)
       chain.add((node.type === 'Identifier' ? constants.get(node.name) : innerOf(node)) ?? node);

@@ -1,4 +1,4 @@
-// What the crawl's pages may not request.
+// The rules that block requests during a crawl.
 
 import type { Browser, BrowserContext } from 'playwright-core';
 import { classifyRequest } from '../browser/gate/classify.ts';
@@ -15,7 +15,7 @@ import { scopeOf } from './scope.ts';
 
 export type RefusalOf = (route: string) => string | undefined;
 
-/** Why a tab that was sent to `opened` must not load this document, if it must not. */
+/** The reason to block the document at `url` in a tab that is opening the route `opened`. Undefined if it may load. */
 export function documentRefusal(
   url: string,
   opened: string,
@@ -26,21 +26,24 @@ export function documentRefusal(
   if (origin !== new URL(appUrl).origin) return WHY.leadsOff;
   const route = routeOf(appUrl, url);
   const refusal = route ? refusalOf(route) : hazardOf(pathname + search);
-  // The address of a redirect or a frame is not written down, so it may hold a key.
+  // A secret in the URL of a redirect or a frame is harmless, since that URL is never written to the config.
   if (refusal === HAZARD.secret) return undefined;
-  // A record often leads on to its first tab, or to an address with its name in it.
+  // Allow a redirect to a deeper path: a record's page often redirects to its first tab, or to a URL with its name.
   const leadsDeeper = `${pathOf(route ?? '')}/`.startsWith(pathOf(opened).replace(/\/?$/, '/'));
   return refusal === HAZARD.doubtful && leadsDeeper ? undefined : refusal;
 }
 
-/** Covers all that a context's pages send besides their own documents: scripts, images, prefetches, workers and popups. */
+/** Guards every request apart from the pages' own documents: scripts, images, prefetches, workers and popups. */
 export async function guardBackground(context: BrowserContext, config: Config): Promise<Gate> {
   const speculationRule = await preventHiddenRequests(context);
   await gateTabs(await context.newPage(), [({ opens }) => (opens === 'popup' ? { kind: 'abort' } : undefined)]);
   return gateBrowser(browserOf(context), [speculationRule, backgroundRule(config)]);
 }
 
-/** A sign-in goes wherever the app leads it. But the page that it ends on may prefetch its links, or use one as an image. */
+/**
+ * Guards a sign-in. Its redirects are all allowed, but the page that it ends on must not prefetch links or load an
+ * action as an image.
+ */
 export async function guardSignIn(context: BrowserContext, config: Config): Promise<void> {
   const inBackground = backgroundRule(config);
   const rule: Rule = (request) => (isPrefetch(request) || request.type === 'image' ? inBackground(request) : undefined);

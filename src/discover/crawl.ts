@@ -1,34 +1,31 @@
 import { routeOf } from '../config/routes.ts';
-import { actionShownBy } from './action-answers.ts';
 import { withoutQuery } from './addresses.ts';
 import type { RefusalOf } from './crawl-rules.ts';
 import { distinctPages, type LeftOut, showsSameScreen } from './distinct-pages.ts';
 import { type Candidate, type FoundAddress, Frontier, type Limits } from './frontier.ts';
-import { siblingsOf } from './known-actions.ts';
-import type { PageContent } from './page-content.ts';
+import { actionShownBy, siblingsOf } from './known-actions.ts';
 import { WHY } from './reasons.ts';
-import type { SeenPage } from './same-screen.ts';
+import type { FoundPage } from './same-screen.ts';
 import { structureOf } from './screen.ts';
 import { asksForSignIn, type PageVisit, type Visit } from './visit.ts';
 
-export interface FoundPage extends SeenPage {
-  status: number;
-  /** Another page of the app. */
-  redirectsTo?: string;
-  content: PageContent;
-}
-
 export interface Crawl extends Limits {
   appUrl: string;
-  /** Where it begins. */
+  /** The addresses to start from. */
   starts: FoundAddress[];
-  /** Taken up once the links are used up, as a link's text can warn of what a bare path does not. */
+  /**
+   * Routes from sitemaps and router files. They are opened after the links, because a link's text can reveal an action
+   * that its URL does not.
+   */
   listed: string[];
-  /** Opened and kept, whatever they show. They come last, so that adding a found route to them changes no later crawl. */
+  /**
+   * Routes to open and keep, whatever they show. They are opened last, so that adding a found route to the config does
+   * not change the next crawl.
+   */
   required: string[];
-  /** `refusalOf` says which addresses the page must not lead to. */
+  /** Opens a route. `refusalOf` decides which redirects and frames must be blocked. */
   open(route: string, refusalOf: RefusalOf): Promise<Visit>;
-  /** Called after the last page. It may still find that a page has ended the session. */
+  /** Called after the last page, to check whether that page ended the session. */
   finish?(): Promise<void>;
   onProgress(progress: { route: string; opened: number; screens: number; waiting: number }): void;
   signal: AbortSignal;
@@ -36,7 +33,7 @@ export interface Crawl extends Limits {
 
 export interface Crawled {
   pages: FoundPage[];
-  /** By route. */
+  /** The routes that were left out, each with the reason. */
   leftOut: Map<string, LeftOut>;
   opened: number;
 }
@@ -45,19 +42,25 @@ const AT_ONCE = 4;
 /** An address that is meant only for a script answers 400, 406, 415 or 422 when it is opened as a page. */
 const NOT_A_ROUTE = [400, 401, 403, 404, 405, 406, 410, 415, 422];
 
-/** Follows links, to unseen screens first. When `signal` aborts, it gives what it has. */
+/**
+ * Crawls the app, preferring links that probably lead to new screens. If `signal` aborts, returns what was found so
+ * far.
+ */
 export async function crawl(context: Crawl): Promise<Crawled> {
   const { patterns, scope, signal } = context;
   const frontier = new Frontier(context, context.required);
   const seen: { page: FoundPage; candidate: Candidate }[] = [];
   const screens: FoundPage[] = [];
   const leftOut = new Map<string, LeftOut>();
-  // Pages load side by side, but are taken in the order in which they were asked for. So each crawl goes the same way.
+  // Pages load in parallel, but their results are processed in request order, so every crawl gives the same routes.
   const loading: (() => Promise<void>)[] = [];
   const firstOfSiblings = new Map<string, Promise<unknown>>();
   let source: 'links' | 'listed' | 'required' = 'links';
 
-  /** The first of its siblings goes alone: if it turns out to be an action, the others are never requested. */
+  /**
+   * Waits for `first`, the first link of the same shape. If that turns out to be an action, this one is never
+   * requested.
+   */
   async function open({ route, foundOn }: Candidate, first?: Promise<unknown>): Promise<Visit> {
     const refusal = first && (await first.then(() => frontier.refusalOf(route)));
     if (refusal) return { kind: 'left-out', why: refusal };
@@ -132,7 +135,7 @@ export async function crawl(context: Crawl): Promise<Crawled> {
   for (const route of [...seen.map(({ page }) => page.route), ...leftOut.keys()].filter(endsSession))
     leftOut.set(route, { why: WHY.endsSession });
 
-  // A menu may have been seen only after its page.
+  // Take each menu label only now, since a page may have been opened before the menu that links to it was seen.
   const opened = seen
     .filter(({ page }) => !endsSession(page.route))
     .map(({ page, candidate }) => ({ ...page, menuLabel: candidate.menuLabel }));
@@ -143,7 +146,7 @@ export async function crawl(context: Crawl): Promise<Crawled> {
   return { pages, leftOut: new Map([...leftOut, ...repeated]), opened: frontier.counts.opened };
 }
 
-/** The page, or why it is none. */
+/** The page that a visit found, or the reason why the route is left out. */
 function pageFrom(route: string, visit: Visit): FoundPage | string {
   if (visit.kind === 'left-out') return visit.why;
   const { status, landing, content, screen } = visit;

@@ -24,7 +24,7 @@ import { sitemapRoutes } from './sitemaps.ts';
 
 /** What one role can reach. */
 export interface RoleRoutes extends Crawled {
-  /** The config's sections that are swept as this role. None for a visitor who is not signed in. */
+  /** The config's sections that use this role. May be empty for the signed-out visitor. */
   sections: string[];
   role: string;
   patterns: Patterns;
@@ -34,7 +34,7 @@ export interface SearchOptions {
   maxPages?: number;
   /** A role that cannot sign in is an error, not a warning. */
   mustSignIn?: boolean;
-  /** No crawl is made signed out. */
+  /** Skip the signed-out crawl. */
   onlyRoles?: boolean;
 }
 
@@ -62,8 +62,8 @@ interface CrawlContext extends Search {
 const USUAL_SIGN_IN_PATHS = ['/login', '/signin', '/users/sign_in', '/accounts/login/', '/admin/'];
 
 /**
- * Finds routes in sitemaps, in the project's files and by following links: signed out, and as each role. When the signal
- * aborts, it gives what it has found so far.
+ * Finds routes in sitemaps, in the project's files and by following links, both signed out and as each role. If the
+ * signal aborts, returns what was found so far.
  */
 export async function discoverRoutes(given: Config, search: Search): Promise<RoleRoutes[]> {
   const crawls: RoleRoutes[] = [];
@@ -99,7 +99,7 @@ async function* crawlEachRole(config: Config, search: Search): AsyncGenerator<Ro
   };
   const byRole = Map.groupBy(sectionsOf(config), (section) => accountOf(config, section).role);
 
-  // The roles go first: only they see the link that signs out.
+  // Crawl as the roles first. Only they see the sign-out link, which the signed-out crawl must then avoid too.
   for (const role of [...new Set([...byRole.keys(), ''])].sort((a, b) => Number(!a) - Number(!b))) {
     signal.throwIfAborted();
     if (!role && search.onlyRoles) continue;
@@ -110,7 +110,7 @@ async function* crawlEachRole(config: Config, search: Search): AsyncGenerator<Ro
   }
 }
 
-/** However careful the crawl is, opening a screen with an account can store something. */
+/** Even a careful crawl can change data, since opening a screen while signed in can store something. */
 function requireTestDataToSignIn(config: Config): void {
   if (holdsTestData(config)) return;
   const { origin } = new URL(config.appUrl);
@@ -171,9 +171,9 @@ async function crawlFrom(
     guardedRoute: stored.guardedUrl && routeOf(config.appUrl, stored.guardedUrl),
     onSignOut: (route) => context.hazards.set(keyOf(route), WHY.endsSession),
     onLost(suspects) {
-      const pages = `It may have been ended by one of these: ${some(suspects, suspects.length)}`;
+      const pages = `One of these pages may have ended it: ${some(suspects, suspects.length)}`;
       context.warn(
-        `The session of ${role} ended, and signing in again failed. ${pages}. Add that one to discover.exclude.`,
+        `The session of ${role} ended, and signing in again failed. ${pages}. Add that page to discover.exclude.`,
       );
     },
   });
@@ -204,7 +204,7 @@ function nameOf(role: string): string {
   return role ? `As ${role}` : 'Signed out';
 }
 
-/** The root, and the folder that each login sits in: an admin site is often linked from nowhere. */
+/** The root, and the parent path of each sign-in page, because an admin site often has no link to it. */
 function startPathsOf({ auth }: Config): string[] {
   const logins = [...auth.authPaths, ...Object.values(auth.logins).flatMap(({ path }) => path ?? [])];
   return [...new Set(['/', ...logins.map((path) => path.replace(/\?.*/, '').replace(/[^/]+\/?$/, ''))])];

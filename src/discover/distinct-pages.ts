@@ -1,15 +1,15 @@
-import { parametersOf, segmentsOf } from '../config/address-parts.ts';
+import { choosesScreen, parametersOf, pathOf, segmentsOf } from '../config/address-parts.ts';
 import { keyOf } from './addresses.ts';
-import { combinationOf } from './combinations.ts';
-import type { FoundPage } from './crawl.ts';
 import { SAMPLES } from './frontier.ts';
 import type { Patterns } from './patterns.ts';
 import { WHY } from './reasons.ts';
+import type { FoundPage } from './same-screen.ts';
 import { isDuplicateOf, isLikeSample } from './same-screen.ts';
+import { isAmong, shareAmong, withoutValues } from './wording.ts';
 
 export interface LeftOut {
   why: string;
-  /** The route that is kept for its screen. */
+  /** The route that was kept and shows the same screen. */
   sameAs?: string;
 }
 
@@ -26,7 +26,7 @@ export function distinctPages(
   const inOrder = opened.toSorted((a, b) => Number(isRequired(b)) - Number(isRequired(a)) || lengthOf(a) - lengthOf(b));
   const pages: FoundPage[] = [];
   const leftOut = new Map<string, LeftOut>();
-  // The route that stands for a page: its own, or for a record that of a sample.
+  // For each page, the kept route that represents it: its own, or that of a sample of the same kind of record.
   const routeFor = new Map<FoundPage, string>();
 
   for (const page of inOrder) {
@@ -49,7 +49,10 @@ export function distinctPages(
   return { pages: pages.sort((a, b) => a.route.localeCompare(b.route, 'en', { numeric: true })), leftOut };
 }
 
-/** A redirect is a route of its own, unless a parameter only leads to a known page. */
+/**
+ * Whether two pages show the same screen. A redirect counts as a separate route, unless it only goes from a URL with
+ * parameters to the known page.
+ */
 export function showsSameScreen(page: FoundPage, known: FoundPage): boolean {
   if (page.status !== known.status) return false;
   const [target, knownTarget] = [page, known].map(({ redirectsTo }) => redirectsTo && keyOf(redirectsTo));
@@ -57,4 +60,36 @@ export function showsSameScreen(page: FoundPage, known: FoundPage): boolean {
   if (parametersOf(page.route).length > 0 && !knownTarget && target === keyOf(known.route)) return true;
   const isSamePath = `${segmentsOf(page.route)}` === `${segmentsOf(known.route)}`;
   return isSamePath && target === (knownTarget ?? keyOf(known.route));
+}
+
+const LEAST_KNOWN_TEXT = 0.7;
+
+/**
+ * A page with two sets of tabs has a URL for every pair of tabs, but one route per tab is enough. If `page` only
+ * combines parameters and content of `known` pages, returns the most similar of them.
+ */
+export function combinationOf(page: FoundPage, known: FoundPage[], patterns: Patterns): FoundPage | undefined {
+  if (page.redirectsTo || !parametersOf(page.route).some(choosesScreen)) return undefined;
+  const pairsOf = ({ route }: FoundPage): string[] => parametersOf(patterns.kindOf(route)).map(String);
+  const choicesOf = ({ route }: FoundPage): string[] => parametersOf(route).filter(choosesScreen).map(String);
+  const related = known.filter(
+    (other) =>
+      pathOf(other.route) === pathOf(page.route) &&
+      other.status === page.status &&
+      shareAmong(choicesOf(page), choicesOf(other)) > 0,
+  );
+  const isCombination =
+    isAmong(pairsOf(page), related.flatMap(pairsOf)) &&
+    isAmong(outlineOf(page), related.flatMap(outlineOf)) &&
+    shareAmong(textOf(page), related.flatMap(textOf)) >= LEAST_KNOWN_TEXT;
+  const likeness = (other: FoundPage): number => shareAmong(pairsOf(page), pairsOf(other));
+  return isCombination ? related.toSorted((a, b) => likeness(b) - likeness(a))[0] : undefined;
+}
+
+function outlineOf({ route, screen: { title, headings, fields, buttons } }: FoundPage): string[] {
+  return [title, ...headings, ...fields, ...buttons].map((text) => withoutValues(text, parametersOf(route)));
+}
+
+function textOf({ route, screen }: FoundPage): string[] {
+  return screen.lines.map((line) => withoutValues(line, parametersOf(route)));
 }

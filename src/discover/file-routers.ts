@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 interface Framework {
-  /** Its files are a router's only in a project that has this package, or its config file. */
+  /** The framework is detected by this package in package.json, or by its config file. */
   dependency: string;
   config: string;
   /** `settings` is the text of the config file, which is never run. */
@@ -19,7 +19,7 @@ const FRAMEWORKS: Framework[] = [
   { dependency: 'astro', config: 'astro.config.*', routes: astroRoutes },
 ];
 
-/** The routes of a file-based router. One with a parameter keeps it: `/blog/[slug]`. */
+/** The routes of a file-based router. Parameters stay as placeholders, as in `/blog/[slug]`. */
 export function fileRoutes(projectDir: string): string[] {
   const manifest = join(projectDir, 'package.json');
   const declared = existsSync(manifest) ? readFileSync(manifest, 'utf8') : '';
@@ -69,7 +69,7 @@ function astroRoutes(projectDir: string): string[] {
     .map((page) => routeFrom(segmentsOfPage(page)));
 }
 
-/** The files that have one of these extensions, without it. */
+/** The files that have one of these extensions, with the extension removed. */
 function pagesIn(folder: string, extensions: string[]): string[] {
   const endings = extensions.map((extension) => extension.replace(/^\.?/, '.')).sort((a, b) => b.length - a.length);
   return filesIn(folder, '**/*').flatMap((file) => {
@@ -87,13 +87,13 @@ function segmentsOfPage(page: string): string[] {
   return page.replace(/(^|\/)index$/, '').split('/');
 }
 
-/** An optional parameter adds nothing to the shortest address. */
+/** Builds a route from its segments, leaving out optional parameters. */
 function routeFrom(segments: string[]): string {
   const required = segments.map((segment) => segment.replace(/\[\[.*?\]\]/g, '')).filter(Boolean);
   return `/${required.map(encodeSegment).join('/')}`;
 }
 
-/** Parameters stay as they are. SvelteKit spells a character as `[x+2e]` or `[u+00e9]`. */
+/** URL-encodes a segment, apart from its `[parameters]`. SvelteKit escapes a character as `[x+2e]` or `[u+00e9]`. */
 function encodeSegment(segment: string): string {
   const unescaped = (text: string): string =>
     text.replace(/\[[xu]\+([\da-f]{2,5})\]/gi, (_, code) => String.fromCodePoint(Number.parseInt(code, 16)));
@@ -104,7 +104,7 @@ function encodeSegment(segment: string): string {
     .join('');
 }
 
-/** Without its comments. */
+/** A file's code with the comments removed. */
 function codeOf(file: string): string {
   const text = readFileSync(file, 'utf8');
   try {
@@ -114,7 +114,10 @@ function codeOf(file: string): string {
   }
 }
 
-/** The strings of a setting's list, written in place or in a constant. Where code computes it, `usual` counts too. */
+/**
+ * Reads a list of strings from a config file's code, written inline or in a constant. If the list is computed, `usual`
+ * is added to it.
+ */
 function listIn(code: string, name: string, usual: string[]): string[] {
   const assigned = (key: string): string | undefined =>
     new RegExp(

@@ -2,7 +2,7 @@ import { HAZARD, hazardOf, type Link } from '../config/hazards.ts';
 import { placeholderIn } from '../config/routes.ts';
 import { steadyName } from '../results/outline.ts';
 import { keyOf, mayStorePreference, tidied, withoutPreferences } from './addresses.ts';
-import { Families, type Report } from './families.ts';
+import { Families } from './families.ts';
 import { KnownActions } from './known-actions.ts';
 import type { Patterns } from './patterns.ts';
 import { RankedQueue } from './ranked-queue.ts';
@@ -18,7 +18,7 @@ export interface FoundAddress {
   link?: Link;
   /** The page that has the link. */
   foundOn?: string;
-  /** The app has not named it, so it is no fault if it does not open. */
+  /** The runner guessed this address, so it is not reported if it does not open. */
   isGuess?: boolean;
 }
 
@@ -29,16 +29,16 @@ export interface Candidate {
   menuLabel?: string;
   isHidden?: boolean;
   isOpened?: boolean;
-  /** Why it must not be opened. */
+  /** The reason not to open this address. */
   refusal?: string;
-  /** So far, only links that send another method than GET have named it. */
+  /** So far this address has only appeared on links that send a method other than GET. */
   lacksPlainLink?: boolean;
 }
 
 export interface Limits {
   patterns: Patterns;
   scope: Scope;
-  /** Shared by all roles: what signs one of them out signs out the others too. */
+  /** The known actions, shared by all roles, since a page that signs one role out would sign out the others too. */
   hazards: Map<string, string | undefined>;
   maxPages: number;
   /** Whether an address holds a secret that the runner knows, such as one from `.env`. */
@@ -54,10 +54,13 @@ export class Frontier {
   readonly #families: Families;
   readonly #queue = new RankedQueue<Candidate>((candidate) => this.#rankOf(candidate));
   readonly #samples = new Map<string, number>();
-  #setAside: Candidate[] = [];
+  #postponed: Candidate[] = [];
   #opened = 0;
 
-  /** The budget leaves room for the `required` routes, which are opened however like others they are. */
+  /**
+   * The `required` routes are always opened, however similar to others they are. Room is kept for them within
+   * `maxPages`.
+   */
   constructor(
     private readonly limits: Limits,
     required: string[],
@@ -72,18 +75,21 @@ export class Frontier {
     return { opened: this.#opened, waiting: this.#queue.size };
   }
 
-  /** Why an address must not be requested, if it must not. */
+  /** The reason not to request an address, or undefined if it is safe. */
   refusalOf(route: string): string | undefined {
     const { scope, patterns, holdsKnownSecret } = this.limits;
     if (scope.isExcluded(route)) return WHY.excluded;
     const hazard = this.actions.hazardOf(route) ?? (holdsKnownSecret?.(route) ? HAZARD.secret : undefined);
-    // The user has named it, or the router's files show that it is a page.
+    // A doubtful address is allowed if the user listed it, or the router's files show that it is a page.
     const isNamed = this.#named.has(keyOf(route));
     const isPage = isNamed || (!route.includes('?') && /\[[^.]/.test(patterns.pathPatternOf(route)));
     return (hazard === HAZARD.doubtful && isPage) || (hazard === HAZARD.secret && isNamed) ? undefined : hazard;
   }
 
-  /** All are noted before any is ranked, since the rank depends on how many siblings an address has. */
+  /**
+   * Adds addresses. All are recorded before any is queued, because an address's rank depends on how many similar ones
+   * exist.
+   */
   add(addresses: FoundAddress[]): void {
     const usable = addresses
       .filter(({ route }) => route.length <= LONGEST_ROUTE)
@@ -97,7 +103,7 @@ export class Frontier {
     for (const address of usable) this.#enqueue(address);
   }
 
-  /** What to open next. With `isIdle`, no page that is loading can bring more. */
+  /** The next address to open. `isIdle` means that no page is loading, so no more links are about to arrive. */
   next(isIdle: boolean): Candidate | undefined {
     const left = this.limits.maxPages - this.#opened;
     if (left <= 0) return undefined;
@@ -116,12 +122,12 @@ export class Frontier {
     return undefined;
   }
 
-  /** Returns a function, to be called with what the page showed once it has loaded. */
+  /** Marks a candidate as opened. Call the returned function with the result once the page has loaded. */
   noteOpening(candidate: Candidate): (gave: 'new screen' | 'known screen' | 'nothing') => void {
     const { route } = candidate;
     const group = this.limits.patterns.groupOf(candidate);
     const countSample = (step: number): unknown => this.#samples.set(group, (this.#samples.get(group) ?? 0) + step);
-    const report: Report = this.#families.noteOpening(route);
+    const report = this.#families.noteOpening(route);
     candidate.isOpened = true;
     this.#required.delete(keyOf(route));
     this.#opened++;
@@ -132,7 +138,7 @@ export class Frontier {
     };
   }
 
-  /** Each address that was not opened, with the cause. `isSampled` tells whether a route of its kind was kept. */
+  /** Each address that was not opened, with the reason. `isSampled` tells whether a route of the same kind was kept. */
   *unopened(isSampled: (kind: string) => boolean, otherwise: string): Generator<[route: string, why: string]> {
     for (const [key, route] of this.#required) this.#candidates.getOrInsert(key, { route });
     for (const [key, candidate] of this.#candidates) {
@@ -146,7 +152,8 @@ export class Frontier {
   }
 
   #note({ route, link, foundOn }: FoundAddress): void {
-    // "Sign out" on a link to its own page is about its script, not about the page.
+    // Ignore a link to a page that is already open. A label such as "Sign out" on it describes a script, and not the
+    // page.
     const isOpened = this.#candidates.get(keyOf(route))?.isOpened || route === foundOn;
     if (link && !isOpened) this.actions.noteLink(route, link);
     this.limits.patterns.note(route);
@@ -175,17 +182,20 @@ export class Frontier {
       candidate.refusal ??= this.#finalRefusalOf(candidate.route);
       if (candidate.isOpened || candidate.refusal) continue;
       if (!this.#mustWait(candidate)) return candidate;
-      this.#setAside.push(candidate);
+      this.#postponed.push(candidate);
     }
     return undefined;
   }
 
-  /** A sample may have failed to open, a folder turned out to hold screens, or a later link cleared a doubt. */
+  /**
+   * Queues the postponed addresses that are now worth opening: a sample may have failed, a folder may have turned out
+   * to hold different screens, or a later link may have shown an address to be safe.
+   */
   #reconsider(): Candidate | undefined {
-    const { waiting = [], unseen = [] } = Object.groupBy(this.#setAside, (one) =>
+    const { waiting = [], unseen = [] } = Object.groupBy(this.#postponed, (one) =>
       this.#mustWait(one) ? 'waiting' : 'unseen',
     );
-    this.#setAside = waiting;
+    this.#postponed = waiting;
     for (const candidate of unseen) this.#queue.add(candidate);
     return this.#nextUnseen();
   }
@@ -202,13 +212,13 @@ export class Frontier {
   #isAlike({ route, menuLabel }: Candidate): boolean {
     const { patterns } = this.limits;
     const isSampled = (this.#samples.get(patterns.groupOf({ route, menuLabel })) ?? 0) >= SAMPLES;
-    // Each of a few records is opened once, as it may be the only one that links to some screen.
+    // An untried value is still opened once, since that record may be the only one that links to some screen.
     if (isSampled && !this.#families.hasUntriedValue(route)) return true;
     return !(menuLabel && !/[?:[]/.test(patterns.kindOf(route))) && this.#families.isExhausted(route);
   }
 
   #rankOf({ route, isHidden }: Candidate): number {
-    const ofScope = this.limits.scope.isIncluded(route) ? 0 : RANK.notIncluded;
-    return this.#families.likenessOf(route) + (isHidden ? RANK.hidden : 0) + ofScope;
+    const scopePenalty = this.limits.scope.isIncluded(route) ? 0 : RANK.notIncluded;
+    return this.#families.likenessOf(route) + (isHidden ? RANK.hidden : 0) + scopePenalty;
   }
 }

@@ -19,7 +19,10 @@ interface Style {
 
 const COMMENT = /\/\/.*|\/\*[\s\S]*?\*\//g;
 
-/** A config's source with these routes added, and no character removed. Undefined where code computes the lists. */
+/**
+ * Adds routes to a config's source, only ever inserting text, so comments and formatting survive. Undefined if the
+ * route lists are computed.
+ */
 export async function insertRoutes(source: string, sections: Sections): Promise<string | undefined> {
   const tree = await parseConfig(source);
   if (!tree) return undefined;
@@ -52,13 +55,16 @@ export async function insertRoutes(source: string, sections: Sections): Promise<
   const newline = /\r\n|\n|\r/.exec(source)?.[0] ?? '\n';
   const indent = /^[ \t]+(?=[^\s*])/m.exec(textOf(source, root))?.[0] ?? '  ';
   const insertions = [...additions].flatMap(([node, items]) => append(source, node, items, { newline, indent }));
-  // From the end, so that the positions hold.
+  // Insert from the end, so that the earlier positions stay valid.
   return insertions
     .sort((a, b) => a.at - b.at)
     .reduceRight((text, { at, text: added }) => text.slice(0, at) + added + text.slice(at), source);
 }
 
-/** New items go after the last one and its comments: on their own lines if the closing bracket has its own. */
+/**
+ * Appends items after the last one and its comments. They get their own lines if the closing bracket is on its own
+ * line.
+ */
 function append(
   source: string,
   node: ArrayNode | ObjectNode,

@@ -1,26 +1,35 @@
-import { isId, parametersOf, pathOf, segmentsOf } from '../config/address-parts.ts';
+import { SIGN_IN_PATH } from '../browser/auth/sign-in-page.ts';
+import { idsIn, isId, parametersOf, pathOf, segmentsOf } from '../config/address-parts.ts';
 import { HAZARD, hazardOf, type Link } from '../config/hazards.ts';
 import { judgeStructure, namesScreen, wordAfterId } from '../config/link-structure.ts';
 import { keyOf } from './addresses.ts';
+import { WHY } from './reasons.ts';
+import { asksForSignIn, type Visit } from './visit.ts';
 
-/** So many records with a word each of their own show that the word is a name, as in `/products/7/kettle`. */
+/**
+ * If this many records each have a different word after their id, the word is a slug and not an action, as in
+ * `/products/7/kettle`.
+ */
 const LEAST_SLUGS = 3;
-/** After so many actions in a folder that has shown no screen, the rest of it counts as actions too. */
+/** After this many actions in a folder that has shown no screen, the rest of the folder counts as actions too. */
 const ACTIONS_OF_FOLDER = 2;
 
 /**
- * What the crawl has learned about which addresses are actions. One link can say more than the bare address does, and
- * what holds for one record's link holds for its siblings, also where a sitemap or a redirect names them.
+ * What the crawl has learned about which addresses are actions. A link's text and markup can reveal more than its URL.
+ * What is learned applies to the same link of every other record, even if a sitemap or a redirect leads there.
  */
 export class KnownActions {
-  /** For each folder of records: its ids, the words that have come after them, and the two together. */
+  /** For each folder of records: the ids seen, the words seen after an id, and the id and word pairs. */
   readonly #records = new Map<string, Record<'ids' | 'words' | 'pairs', Set<string>>>();
   readonly #actionsInFolder = new Map<string, number>();
 
-  /** `hazards` is shared by all roles. In it, `undefined` says that a link has shown the address to be safe. */
+  /** `hazards` is shared by all roles. An entry of `undefined` means that a link has shown the address to be safe. */
   constructor(private readonly hazards: Map<string, string | undefined>) {}
 
-  /** Why an address must not be requested, if it must not. With `HAZARD.doubtful`, a later link may yet clear it. */
+  /**
+   * The reason not to request an address, or undefined if it is safe. `HAZARD.doubtful` can still be cleared by a later
+   * link.
+   */
   hazardOf(route: string): string | undefined {
     const { hazards } = this;
     if (hazards.has(keyOf(route))) return hazards.get(keyOf(route));
@@ -31,7 +40,7 @@ export class KnownActions {
     return judgeStructure(route) === 'doubtful' && !this.#endsInSlug(route) ? HAZARD.doubtful : undefined;
   }
 
-  /** All of a page's addresses come here before any goes to `noteLink`. */
+  /** Call this for all of a page's addresses before calling `noteLink` for any. */
   noteAddress(route: string): void {
     const { folder, id, word } = recordOf(route);
     if (!id) return;
@@ -53,7 +62,7 @@ export class KnownActions {
     if (hazard && hazard !== HAZARD.file && !isSlug && !hazards.has(siblings)) hazards.set(siblings, HAZARD.doubtful);
   }
 
-  /** The address was opened, and its answer was that of an action. */
+  /** Records that an opened address turned out to be an action. */
   noteAction(route: string, why: string): void {
     this.hazards.set(`answer ${siblingsOf(route)}`, why);
     const count = (this.#actionsInFolder.get(folderOf(route)) ?? 0) + 1;
@@ -74,7 +83,10 @@ export class KnownActions {
   }
 }
 
-/** One key for the same link of different records. A plain page, such as `/users/7`, has no siblings in this sense. */
+/**
+ * A key that is the same for one link across different records, such as `/tasks/7/toggle` and `/tasks/8/toggle`. A
+ * plain page such as `/users/7` has a key of its own.
+ */
 export function siblingsOf(route: string): string {
   if (isPlainPage(route)) return keyOf(route);
   const segments = segmentsOf(route).map((segment) => (isId(segment) ? '*' : segment));
@@ -86,12 +98,12 @@ export function siblingsOf(route: string): string {
   return `/${segments.join('/')}?${query.sort().join('&')}`;
 }
 
-/** Its address names a screen, and has no word after an id. */
+/** Whether a route names a screen and has no word after an id. */
 export function isPlainPage(route: string): boolean {
   return namesScreen(route) && !wordAfterId(route);
 }
 
-/** The addresses that differ only in their last segment, or only in the values of their parameters. */
+/** A key that is the same for addresses that differ only in their last segment, or only in their parameters' values. */
 function folderOf(route: string): string {
   const names = parametersOf(route).map(([name]) => name);
   if (names.length > 0) return `${pathOf(route)}?${names.sort()}`;
@@ -103,4 +115,31 @@ function recordOf(route: string): { folder: string; id?: string; word: string } 
   const segments = segmentsOf(route);
   const at = segments.findIndex(isId);
   return { folder: segments.slice(0, at).join('/'), id: segments[at], word: segments.slice(at + 1).join('/') };
+}
+
+/**
+ * Some actions can only be recognised after opening them, because their response has no screen of its own. Returns the
+ * reason if `visit` looks like that. `foundOn` is the page that links to `route`.
+ */
+export function actionShownBy(visit: Visit, route: string, foundOn?: string): string | undefined {
+  if (visit.kind === 'left-out' && visit.why === WHY.noContent) return visit.why;
+  if (isPlainPage(route) || SIGN_IN_PATH.test(pathOf(route))) return undefined;
+  // A response that is not HTML, such as JSON that says "done".
+  if (visit.kind === 'left-out') return visit.why === WHY.file ? visit.why : undefined;
+  if (visit.landing !== 'elsewhere' || asksForSignIn(route, visit)) return undefined;
+  return leadsBack(route, visit.landedOn, foundOn) ? WHY.leadsBack : undefined;
+}
+
+/**
+ * Whether a redirect went back to the linking page, up to a parent path, or away from the record that the route names.
+ */
+function leadsBack(route: string, landedOn: string, foundOn?: string): boolean {
+  const [from, to] = [segmentsOf(route), segmentsOf(landedOn)];
+  const isAbove = to.every((segment, index) => segment === from[index]);
+  // A redirect from a record to its list is not an action: the record may be missing, or closed to this role.
+  if (isAbove && to.length > 0 && to.length === from.length - 1 && isId(from.at(-1) ?? '')) return false;
+  if (foundOn !== undefined && pathOf(foundOn) === pathOf(landedOn)) return true;
+  const ids = idsIn(route);
+  if (ids.length > 0 && !ids.some((id) => idsIn(landedOn).includes(id))) return true;
+  return isAbove && (from.length > 1 || route.includes('?'));
 }

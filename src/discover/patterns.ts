@@ -1,15 +1,21 @@
 import { choosesScreen, isId, parametersOf, pathOf, purposeOf, segmentsOf } from '../config/address-parts.ts';
 
-/** A folder with more children than this may hold records, not screens. The top level is given more room. */
+/**
+ * A folder with more children than this probably holds records, and not different screens. The limit is higher at the
+ * top level.
+ */
 const MOST_SIBLINGS = { top: 100, below: 25 };
-/** So many different forms and tables among a folder's pages show that they are screens after all. */
+/** If a folder's pages have this many different forms and tables, they are different screens after all. */
 const LEAST_STRUCTURES = { count: 3, share: 1 / 3 };
 
 /** A folder, or one parameter of a page. */
 interface Parent {
-  /** Each name or value, with the screen that it first came with. */
+  /** Each child's name or value, with the screen that it was first seen with. */
   children: Map<string, string>;
-  /** One value comes with several screens, as in `?id=faq&do=edit` and `?id=faq&do=history`. */
+  /**
+   * The parameter picks a record. In `?id=faq&do=edit` and `?id=faq&do=history`, `id` picks a record and `do` picks a
+   * screen.
+   */
   namesRecord?: boolean;
 }
 
@@ -26,7 +32,7 @@ export class Patterns {
   readonly #declared: [pattern: string, matcher: RegExp][];
   readonly #literal: Set<string>;
 
-  /** `declared` are a file-based router's routes, which say for certain where the parameters are. */
+  /** `declared` are the routes of a file-based router, which show for certain where the parameters are. */
   constructor(declared: string[] = []) {
     this.#literal = new Set(declared.filter((route) => !route.includes('[')));
     this.#declared = declared
@@ -60,13 +66,16 @@ export class Patterns {
     }
   }
 
-  /** With only the values that choose a screen: `/users/:id?page&sort&tab=orders`. */
+  /** A route's pattern for display, keeping only the values that pick a screen: `/users/:id?page&sort&tab=orders`. */
   patternOf(route: string): string {
     const parts = this.parametersOf(route).map((pair) => (pair[1].startsWith(':') ? pair[0] : withChoice(pair)));
     return withQuery(this.pathPatternOf(route), parts);
   }
 
-  /** With the values that name no record: `/users/:id?page=:id&tab=orders`. Addresses of one kind differ only in records. */
+  /**
+   * A route with its record ids replaced by placeholders: `/users/:id?page=:id&tab=orders`. Routes of the same kind
+   * differ only in their records.
+   */
   kindOf(route: string): string {
     const names = namesOf(route);
     const isRecord = (name: string): boolean | undefined =>
@@ -77,13 +86,16 @@ export class Patterns {
     return withQuery(this.pathPatternOf(route), pairs);
   }
 
-  /** Equal for addresses of which a few samples are enough. What a menu lists under a name of its own is no record. */
+  /**
+   * A key that is the same for addresses of which a few samples are enough. A page with its own menu entry gets its own
+   * group.
+   */
   groupOf({ route, menuLabel }: { route: string; menuLabel?: string }): string {
     const kind = this.kindOf(route);
     return menuLabel && isOneOfMany(kind) ? `${kind} ${menuLabel}` : kind;
   }
 
-  /** With a placeholder for each value that is an id, or one of too many to open. */
+  /** A route's parameters, with a placeholder for each value that is an id or is one of too many to open. */
   parametersOf(route: string): [name: string, value: string][] {
     const names = namesOf(route);
     return parametersOf(route).map(([name, value]) => [
@@ -119,7 +131,7 @@ export class Patterns {
   }
 }
 
-/** Whether only its siblings suggest that a route of this kind is a record. */
+/** Whether a kind of route counts as a record only because it has many siblings, and not because it has an id. */
 function isOneOfMany(kind: string): boolean {
   return kind.includes(':name') && !/:id|\[/.test(kind);
 }
@@ -140,7 +152,10 @@ function parameterOf(names: string[], name: string): string {
   return `/${names.join('/')}?${name}`;
 }
 
-/** One key for the addresses of a screen that differ in this parameter. Only they tell what the parameter does. */
+/**
+ * A key that is the same for the addresses of one screen that differ in this parameter. Comparing those shows what the
+ * parameter does.
+ */
 function variantsOf(route: string, name: string): string {
   const others = parametersOf(route).filter(([other]) => other !== name);
   return withQuery(parameterOf(namesOf(route), name), others.map(withChoice));
@@ -154,7 +169,7 @@ function withQuery(path: string, parts: string[]): string {
   return parts.length > 0 ? `${path}?${[...new Set(parts)].sort().join('&')}` : path;
 }
 
-/** As routers rank them, segment by segment: a name, then a parameter, then a catch-all. */
+/** A sort key in the order that routers match, segment by segment: a fixed name, then a parameter, then a catch-all. */
 function precedenceOf(pattern: string): string {
   return pattern
     .split('/')

@@ -1,6 +1,6 @@
 const LAST_RANK = 200;
 
-/** Gives out the item of the lowest rank, and of those the first that came. A rank may rise while its item waits. */
+/** A priority queue: the lowest rank first, and then the oldest. An item's rank may rise while it waits. */
 export class RankedQueue<Item> {
   readonly #byRank = Array.from({ length: LAST_RANK + 1 }, () => new Set<Item>());
 

@@ -6,26 +6,26 @@ import { asksForSignIn, type Visit } from './visit.ts';
 
 export interface SessionAccess {
   open(route: string, refusalOf: RefusalOf): Promise<Visit>;
-  /** Signs in by way of this route, and gives the session to the crawl's tabs. False if that failed. */
+  /** Signs in by opening this route, and gives the session to the crawl's tabs. Returns false on failure. */
   signIn(route: string): Promise<boolean>;
   hasSession(): boolean;
   /** A route that is known to ask a visitor for a sign-in. */
   guardedRoute?: string;
   onSignOut(route: string): void;
-  /** The session has ended for good, after one of these routes. */
+  /** Called when the session has ended and signing in again has failed. One of `suspects` probably ended it. */
   onLost(suspects: string[]): void;
 }
 
 /** How many of the last pages are suspected when the session has ended. */
 const MOST_SUSPECTS = 12;
-/** How many pages are tried again to see whether it has, while none is known to need the session. */
+/** How many pages to reopen to test the session, until one is known to need it. */
 const MOST_PROBES = 3;
 const DENIED = [401, 403, 404];
 
 /**
- * Keeps a role signed in during its crawl. When a page looks signed out, all tabs pause, and a page that worked before is
- * opened again. If that looks signed out too, the session has ended. Then it signs in again, and opens the last pages one
- * at a time to find the one that ends it.
+ * Keeps a role signed in during its crawl. When a page looks signed out, all tabs pause, and a page that worked before
+ * is reopened. If that also looks signed out, the session has ended. The role then signs in again, and the most recent
+ * pages are opened one at a time to find the one that signs out.
  */
 export class RoleSession {
   readonly #loading = new Set<Promise<unknown>>();
@@ -34,7 +34,7 @@ export class RoleSession {
   readonly #signOuts = new Set<string>();
   /** A page that has worked with the session, and failed without it. */
   #probe?: string;
-  /** Opened since the session was last seen to work. */
+  /** The routes opened since the session was last seen to work. */
   #suspects: string[] = [];
   #refusalOf: RefusalOf = () => undefined;
   #pause?: Promise<unknown>;
@@ -59,19 +59,19 @@ export class RoleSession {
     return visit;
   }
 
-  /** After the last page, which may have ended the session with no later page to show it. */
+  /** Checks the session one last time, since the final page may have ended it. */
   finish(): Promise<void> {
-    return this.#alone(() => this.#repair());
+    return this.#alone(() => this.#checkSession());
   }
 
   async #secondLook(route: string, visit: Visit, renewals: number): Promise<Visit> {
-    if (renewals === this.#renewals) await this.#repair();
+    if (renewals === this.#renewals) await this.#checkSession();
     if (this.#signOuts.has(route)) return { kind: 'left-out', why: WHY.endsSession };
     if (this.#isLost) return asksForSignIn(route, visit) ? { kind: 'left-out', why: WHY.sessionLost } : visit;
     const current = renewals === this.#renewals ? visit : await this.#load(route);
     if (!asksForSignIn(route, current)) return current;
 
-    // It may be the first page that needs a session, or have a sign-in of its own.
+    // This may be the first page that needs a session, or it may have a separate sign-in.
     const hadSession = this.access.hasSession();
     if (!(await this.#signIn(route))) return current;
     const again = await this.#load(route);
@@ -81,20 +81,20 @@ export class RoleSession {
     return again;
   }
 
-  async #repair(): Promise<void> {
+  async #checkSession(): Promise<void> {
     if (this.#isLost || this.#suspects.length === 0 || !this.access.hasSession()) return;
     for (const probe of this.#probe ? [this.#probe] : this.#working) {
       if (await this.#works(probe)) continue;
       if (!(await this.#signIn(probe))) return this.#lose();
       if (await this.#works(probe)) return this.#findSignOut(probe);
-      // It fails with a new session too, and so says nothing about the old one.
+      // This page also fails with a new session, so it is no test of the old one.
       this.#working = this.#working.filter((route) => route !== probe);
       this.#probe = undefined;
     }
     if (this.#probe) this.#suspects = [];
   }
 
-  /** It finds none if the session had only expired. */
+  /** Reopens each suspect to find the pages that sign out. Finds none if the session simply expired. */
   async #findSignOut(probe: string): Promise<void> {
     this.#probe = probe;
     for (const suspect of new Set(this.#suspects)) {
@@ -137,7 +137,7 @@ export class RoleSession {
   }
 }
 
-/** A public page shows it too, by its link to the sign-in. */
+/** Whether a page looks signed out. A public page does if it shows a link to sign in. */
 function looksSignedOut(route: string, visit: Visit): boolean {
   if (visit.kind === 'left-out') return visit.why === WHY.leadsOff;
   const offersSignIn = visit.links.some(

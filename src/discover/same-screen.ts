@@ -1,25 +1,34 @@
-// Tells whether two addresses show the same screen. In doubt they do not: a route too many costs less than a lost one.
+// Tells whether two addresses show the same screen. In doubt they count as different, since an extra route costs less
+// than a missed one.
 
 import { choosesScreen, isId, parametersOf, pathOf, purposeOf, segmentsOf } from '../config/address-parts.ts';
+import type { PageContent } from './page-content.ts';
 import { type Screen, structureOf } from './screen.ts';
 import { isAmong, shareAmong, withoutValues, withoutWords } from './wording.ts';
 
 export interface SeenPage {
   route: string;
   screen: Screen;
-  /** What a menu calls it, if one links to it. */
+  /** The page's label in a menu, if a menu links to it. */
   menuLabel?: string;
 }
 
+export interface FoundPage extends SeenPage {
+  status: number;
+  /** The route that this one redirects to. */
+  redirectsTo?: string;
+  content: PageContent;
+}
+
 const SAYS_EMPTY = /^(no|nothing|there (is|are) no)\b/i;
-/** With fewer, two outlines can be equal by chance. */
+/** With fewer fields and buttons than this, two pages can match by chance. */
 const LEAST_CONTROLS = 3;
-/** In fields. */
+/** The number of fields from which a form counts as long. */
 const LONG_FORM = 4;
-/** In headings. */
+/** The number of headings from which a page counts as long. */
 const LONG_PAGE = 8;
 
-/** Whether `page` shows nothing worth a route beside `known`. */
+/** Whether `page` is so similar to `known` that it needs no route of its own. */
 export function isDuplicateOf(page: SeenPage, known: SeenPage): boolean {
   if (pathOf(page.route) === pathOf(known.route)) return isVariant(page, known);
   if (page.menuLabel && known.menuLabel && page.menuLabel !== known.menuLabel) return false;
@@ -27,7 +36,7 @@ export function isDuplicateOf(page: SeenPage, known: SeenPage): boolean {
   return isAlias(page, known) || isOfOtherOwner(page, known) || isAnchorIn(page, known);
 }
 
-/** A `#/name` that unfolds one part of a long page, and leaves the rest in view. */
+/** Whether a `#/name` route only expands one part of the long page `known`. */
 function isAnchorIn({ route, screen }: SeenPage, known: SeenPage): boolean {
   return (
     route.startsWith(`${known.route}#`) &&
@@ -37,7 +46,7 @@ function isAnchorIn({ route, screen }: SeenPage, known: SeenPage): boolean {
   );
 }
 
-/** The same path with other parameters, such as a sort or a filter. */
+/** Whether a page is `known` with different parameters, such as a sort order or a filter. */
 function isVariant({ route, screen }: SeenPage, known: SeenPage): boolean {
   const changed = differences(parametersOf(route), parametersOf(known.route));
   const purposes = changed.map(([name, value]) => (/^\d+$/.test(value) ? 'unknown' : purposeOf(name)));
@@ -63,7 +72,7 @@ function isVariant({ route, screen }: SeenPage, known: SeenPage): boolean {
   );
 }
 
-/** Another path with the same page, such as that of another branch. */
+/** Whether a page is `known` under another path, such as the same file on another branch. */
 function isAlias(page: SeenPage, known: SeenPage): boolean {
   const [shown, knownShown] = [page.screen, known.screen];
   return (
@@ -77,7 +86,10 @@ function isAlias(page: SeenPage, known: SeenPage): boolean {
   );
 }
 
-/** The same page of another owner, such as `/ada/projects` and `/acme/projects`. One may stand under its owner's toolbar. */
+/**
+ * Whether a page is `known` for another owner, as with `/ada/projects` and `/acme/projects`. One of them may have an
+ * extra toolbar.
+ */
 function isOfOtherOwner(page: SeenPage, known: SeenPage): boolean {
   const [shown, knownShown] = [page.screen, known.screen];
   const sharedOf = (kind: 'buttons' | 'lines'): number =>
@@ -93,7 +105,7 @@ function isOfOtherOwner(page: SeenPage, known: SeenPage): boolean {
   );
 }
 
-/** The last segment names the screen. Those before it may name whose it is, and so may the title. */
+/** Compares titles, ignoring words from the earlier path segments, which may name the page's owner. */
 function hasSameTitle(page: SeenPage, known: SeenPage): boolean {
   const owners = differences(partsOfAddress(page).slice(0, -1), partsOfAddress(known).slice(0, -1));
   const [title, knownTitle] = [page, known].map(({ screen }) =>
@@ -102,11 +114,11 @@ function hasSameTitle(page: SeenPage, known: SeenPage): boolean {
   return title === knownTitle;
 }
 
-/** Whether two records are shown with the same outline. With only a few parts, that says too little. */
+/** Whether two records are shown with the same layout. False if the pages have too few parts to tell. */
 export function isLikeSample(page: SeenPage, sample: SeenPage): boolean {
   const [shown, known] = [page.screen, sample.screen];
   const sharedHeadings = shown.headings.filter((heading) => known.headings.includes(heading));
-  // Text under headings of its own, where the shared ones are only the layout's.
+  // An article: text under its own headings, sharing only the layout's headings with the sample.
   const isArticle =
     controlsOf(shown) === 0 &&
     sharedHeadings.length < shown.headings.length &&
@@ -119,7 +131,10 @@ export function isLikeSample(page: SeenPage, sample: SeenPage): boolean {
   );
 }
 
-/** Long forms whose addresses end alike may differ in a few fields, as `/hooks/slack/new` and `/hooks/teams/new` do. */
+/**
+ * Whether two pages have the same form. Long forms whose URLs end alike may differ in a few fields, as
+ * `/hooks/slack/new` and `/hooks/teams/new` do.
+ */
 function hasSameForm(page: SeenPage, known: SeenPage): boolean {
   // A label may name the record, as in "Commit to main".
   const names = differences(partsOfAddress(page), partsOfAddress(known));
@@ -141,7 +156,10 @@ function partsOfAddress({ route }: SeenPage): string[] {
   return [...segmentsOf(route), ...(choices.length > 0 ? [`${choices}`] : [])];
 }
 
-/** Such as `/users/7/delete` and `/teams/7/delete`. Another kind of record runs other code, even behind the same template. */
+/**
+ * Whether two pages are about different types of record, as `/users/7/delete` and `/teams/7/delete` are. They run
+ * different code, even if they share a template.
+ */
 function isOfOtherCollection(page: SeenPage, known: SeenPage): boolean {
   const [names = [], knownNames = []] = [page, known].map(({ route }) =>
     segmentsOf(route).filter((_, index, segments) => isId(segments[index + 1] ?? '')),
@@ -154,7 +172,7 @@ function hasMainText(screen: Screen, { lines }: Screen): boolean {
   return longest !== undefined && screen.lines.includes(longest);
 }
 
-/** A list that is empty is still the same list. */
+/** A screen's headings, without those such as "No results": an empty list is still the same screen. */
 function headingsOf({ headings }: Screen): string[] {
   return headings.filter((heading) => !SAYS_EMPTY.test(heading));
 }
@@ -163,7 +181,7 @@ function controlsOf({ fields, buttons }: Screen): number {
   return fields.length + buttons.length;
 }
 
-/** What only one of the two lists has. */
+/** The items that are in only one of the two lists. */
 function differences<Item>(first: Item[], second: Item[]): Item[] {
   const only = (one: Item[], other: Item[]): Item[] => one.filter((item) => !other.map(String).includes(`${item}`));
   return [...only(first, second), ...only(second, first)];

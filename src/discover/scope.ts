@@ -8,7 +8,7 @@ type Pattern = string | RegExp;
 export interface Scope {
   isExcluded(route: string): boolean;
   isIncluded(route: string): boolean;
-  /** The paths that `include` spells out, which can be opened with no link. */
+  /** The literal paths in `include`. They are opened even if no page links to them. */
   starts: string[];
 }
 
@@ -28,7 +28,10 @@ export function scopeOf({ appUrl, discover }: Pick<Config, 'appUrl' | 'discover'
   };
 }
 
-/** `/admin` is a path and all below it, `do=edit` a parameter, `/wiki?do=edit` both, and any other text may stand anywhere. */
+/**
+ * Builds a matcher for a pattern. `/admin` matches that path and everything below it, `do=edit` a parameter, and
+ * `/wiki?do=edit` both. Any other text matches anywhere in the route.
+ */
 function matcherOf(pattern: Pattern): (route: string) => boolean {
   if (pattern instanceof RegExp) return (route) => [route, decoded(route)].some((text) => text.search(pattern) >= 0);
   const spelled = pattern.replace(/^&?(?=[^*/?=]+=)/, '?');

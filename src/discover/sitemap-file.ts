@@ -10,14 +10,14 @@ export interface SitemapFile {
   sitemaps: string[];
 }
 
-/** Its message follows the file's name. */
+/** A problem with a sitemap. Its message completes "The sitemap <url> …". */
 export class SitemapError extends Error {}
 
 export const TOO_LARGE = 'is larger than 50 MB once unzipped. Split it, and list the parts in an index.';
 
 /** Reads a sitemap, an index or a plain list of URLs. Undefined for an app's catch-all HTML page. */
 export function parseSitemap(received: Buffer): SitemapFile | undefined {
-  // A .gz file may be zipped once more on its way.
+  // Unzip twice, since the server may gzip a .gz file again for transfer.
   const bytes = unzipped(unzipped(received));
   const start = new TextDecoder().decode(bytes.subarray(0, 1024)).trimStart();
   if (!start && bytes.length <= 1024) throw new SitemapError('is empty.');
@@ -34,7 +34,7 @@ export function parseSitemap(received: Buffer): SitemapFile | undefined {
   const root = rootOf(bytes);
   const kind = localName(root);
   if (kind !== 'urlset' && kind !== 'sitemapindex')
-    throw new SitemapError(`is no sitemap: it begins with <${cut(kind, 40)}>.`);
+    throw new SitemapError(`is not a sitemap: it begins with <${cut(kind, 40)}>.`);
   const addresses = elementsOf(root)
     .flatMap(elementsOf)
     .filter((element) => localName(element) === 'loc')

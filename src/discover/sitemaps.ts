@@ -10,7 +10,7 @@ const LONGEST_ADDRESS = 2048;
 const MOST_FILES = 200;
 const MOST_REDIRECTS = 5;
 
-/** The routes in the app's sitemaps. Whatever origin they name is taken to mean `appUrl`, and only that is asked. */
+/** The routes in the app's sitemaps. Every URL in them is mapped onto `appUrl`, so no other host is ever contacted. */
 export async function sitemapRoutes(
   config: Config,
   warn: (text: string) => void,
@@ -26,7 +26,8 @@ export async function sitemapRoutes(
     ...new TextDecoder().decode(bytes).matchAll(/^[ \t]*sitemap[ \t]*:[ \t]*(\S+)/gim),
   ]);
   const guessed = roots.map((root) => `${root}/sitemap.xml`);
-  // A set is walked to its end as it grows, and holds each file once.
+  // Iterating over a Set also visits the entries added meanwhile, so sitemaps listed in an index are read too, once
+  // each.
   const files = new Set([...named.flatMap(([, address = '']) => onApp(appUrl, address) ?? []), ...guessed]);
   const routes = new Set<string>();
 
@@ -56,7 +57,7 @@ export async function sitemapRoutes(
   return [...routes];
 }
 
-/** The same place on the app. Production often lacks the base path that a preview has. */
+/** Maps a URL onto the app. Adds the base path if needed, since a sitemap often lists production URLs that lack it. */
 function onApp(appUrl: string, address: string): string | undefined {
   const url = URL.parse(address, `${appUrl}/`);
   if (!url || address.length > LONGEST_ADDRESS || !/^https?:$/.test(url.protocol)) return undefined;
@@ -70,7 +71,10 @@ function isExcluded(config: Config, url: string): boolean {
   return route !== undefined && scopeOf(config).isExcluded(route);
 }
 
-/** Undefined if there is no such file. It is left zipped, so that nothing inflates past the limit. */
+/**
+ * Downloads a file, or returns undefined if it does not exist. It is not unzipped here, so that the size limit can be
+ * enforced later.
+ */
 async function download(config: Config, url: string, signal: AbortSignal, redirects = 0): Promise<Buffer | undefined> {
   if (isExcluded(config, url)) return undefined;
   const deadline = AbortSignal.any([signal, AbortSignal.timeout(config.navigationTimeout)]);

@@ -2,7 +2,7 @@ import type { Entry, Sections } from './survey.ts';
 
 export type Quote = "'" | '"';
 
-/** A string literal that holds any text as text. */
+/** A JavaScript string literal for any text. */
 export function literal(text: string, quote: Quote = "'"): string {
   const json = JSON.stringify(text);
   return quote === '"' ? json : `'${json.slice(1, -1).replaceAll('\\"', '"').replaceAll("'", "\\'")}'`;

@@ -6,9 +6,9 @@ import type { Redact } from '../system/redactor.ts';
 import { plural } from '../system/text.ts';
 import { isLeftToRole, isLeftToVisitor } from './across-roles.ts';
 import { keyOf } from './addresses.ts';
-import type { FoundPage } from './crawl.ts';
 import type { RoleRoutes } from './discover.ts';
 import { WHY } from './reasons.ts';
+import type { FoundPage } from './same-screen.ts';
 
 export type Entry = string | { path: string; expectRedirect: string };
 /** A `routes` object as the config takes it. */
@@ -16,11 +16,11 @@ export type Sections = Record<string, Entry[]>;
 
 export interface Survey {
   routes: Sections;
-  /** Found, and neither in the config nor like something that is. */
+  /** Routes that were found, and that the config has neither itself nor a similar route for. */
   missing: Sections;
-  /** In the config, and answering 404 or 410. */
+  /** Routes of the config that return 404 or 410. */
   gone: string[];
-  /** In the config, and leading to another page, which the config does not expect. */
+  /** Routes of the config that redirect, but have no `expectRedirect`. */
   redirected: Entry[];
   leftOut: { pattern: string; why: string; count: number; examples: string[]; role?: string; sameAs?: string }[];
 }
@@ -60,7 +60,7 @@ export function surveyOf(crawls: RoleRoutes[], config: Config): Survey {
       const isInConfig = kindsInConfig.has(kindOf(page.route));
       if (!role) return isInConfig || isLeftToRole(page, crawls);
       if (sectionOfKind.has(kindOf(page.route))) return true;
-      // An interrupted search may not have come to the public sections.
+      // An interrupted search may have stopped before the signed-out crawl.
       return (publicRoutes.has(page.route) && isUnvisited(page.route)) || isLeftToVisitor(page, crawls, isInConfig);
     };
     const missing = pages.filter((page) => !isCovered(page));
@@ -76,7 +76,7 @@ export function surveyOf(crawls: RoleRoutes[], config: Config): Survey {
   return survey;
 }
 
-/** As a sweep counts them: a route that two roles share is one route, and two jobs. */
+/** Describes the number of routes as a sweep would: a route that two roles share is one route, but two jobs. */
 export function countRoutes(sections: Sections): string {
   const paths = pathsOf(sections);
   const { size } = new Set(paths);
@@ -91,7 +91,7 @@ export function countOf(sections: Sections): number {
   return Object.values(sections).flat().length;
 }
 
-/** What one role cannot open and another can is no loss. */
+/** Groups a role's left-out routes by pattern and reason. Routes that another role reached are not listed. */
 function leftOutGroups(
   { role, leftOut, patterns }: RoleRoutes,
   reached: Set<string>,
@@ -114,7 +114,10 @@ function leftOutGroups(
   );
 }
 
-/** Pages that share their first segment get a section of that name, unless an account has it. */
+/**
+ * Pages with the same first segment get a section named after it, with `-public` added if an account's section has that
+ * name.
+ */
 function publicSections(pages: FoundPage[], isTaken: (name: string) => boolean): (route: string) => string {
   const folderOf = (route: string): string => /^\/(?:#!?\/)?([a-z][\w-]*)/i.exec(route)?.[1] ?? 'main';
   const byFolder = Map.groupBy(pages, ({ route }) => folderOf(route));

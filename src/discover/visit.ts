@@ -13,14 +13,17 @@ export interface PageVisit {
   links: Link[];
   content: PageContent;
   screen: Screen;
-  /** Why it is no route, although its links count. */
+  /** The reason why the page is left out of the routes. Its links are still followed. */
   leftOutAs?: string;
 }
 
-/** What came of opening an address. */
+/** The result of opening an address during a crawl. */
 export type Visit = PageVisit | { kind: 'left-out'; why: string };
 
-/** A sign-in page need not have a password field: it may ask for an address first, or show account cards. */
+/**
+ * Whether a route led to a sign-in page. That page need not have a password field: it may ask for an email address
+ * first, or show account cards.
+ */
 export function asksForSignIn(route: string, visit: Visit): boolean {
   if (visit.kind !== 'page') return false;
   const leadsToSignIn = SIGN_IN_PATH.test(withoutQuery(visit.landedOn)) && !SIGN_IN_PATH.test(route);

@@ -11,7 +11,7 @@ export function shareAmong(texts: string[], known: string[]): number {
   return texts.length === 0 ? 1 : new Set(texts).intersection(new Set(known)).size / new Set(texts).size;
 }
 
-/** A screen's text has its numbers masked, so `v1.2` is also looked for as `v#`. */
+/** Replaces whole words with `*`. A screen's text has its numbers masked, so `v1.2` also matches `v#`. */
 export function withoutWords(text: string, words: string[]): string {
   const spellings = words.flatMap((word) => [word, steadyName(word)]).filter((word) => word !== '' && word !== '#');
   if (spellings.length === 0) return text;

@@ -10,7 +10,9 @@ import type { Sections } from './survey.ts';
 
 const COMPUTED = 'its routes are computed or imported';
 
-/** Adds routes to the file that `config` came from. Where it cannot be sure of the result, it changes nothing and gives the cause. */
+/**
+ * Adds routes to the config file. If the result cannot be verified, leaves the file unchanged and returns the reason.
+ */
 export async function addToConfig(config: Config, configFile: string, added: Sections): Promise<string | undefined> {
   try {
     const file = realpathSync(configFile);
@@ -20,7 +22,7 @@ export async function addToConfig(config: Config, configFile: string, added: Sec
     const source = await insertRoutes(bytes.toString(), added);
     if (source === undefined) return COMPUTED;
 
-    // Beside the config, so that its imports are found.
+    // Write the draft next to the config, so that its relative imports work.
     const draft = join(dirname(file), `.${crypto.randomUUID()}.${basename(file)}`);
     using _draft = { [Symbol.dispose]: () => rmSync(draft, { force: true }) };
     writeFileSync(draft, source, { mode: 0o600 });
@@ -34,7 +36,10 @@ export async function addToConfig(config: Config, configFile: string, added: Sec
   }
 }
 
-/** A list may be shared with another section or setting, or be replaced by a spread. */
+/**
+ * Checks that the edit added exactly these routes. The edited list could be shared with another setting, or be
+ * overridden by a spread.
+ */
 function holdsBoth(loaded: Config, before: Config, added: Sections): boolean {
   const entriesOf = (sections: Record<string, readonly (string | { path: string })[]>): string[] =>
     Object.entries(sections).flatMap(([name, entries]) =>

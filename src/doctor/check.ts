@@ -1,6 +1,9 @@
 import { SetupError } from '../system/errors.ts';
 
-/** One thing that the doctor looked at. A `fault` or a `risk` says its remedy; only a `fault` means "not ready". */
+/**
+ * The result of one of `doctor`'s checks. The text of a `fault` or a `risk` includes the remedy. Only a `fault` means
+ * "not ready".
+ */
 export interface Check {
   topic: string;
   verdict: 'fine' | 'risk' | 'fault';
@@ -15,7 +18,7 @@ export const fine = checkOf('fine');
 export const risk = checkOf('risk');
 export const fault = checkOf('fault');
 
-/** For `catch`: what would keep a sweep from starting is a fault here. */
+/** A `catch` handler that turns a `SetupError` into a fault, and rethrows any other error. */
 export function asFault(topic: string): (error: unknown) => Check {
   return (error) => {
     if (error instanceof SetupError) return fault(topic, error.message);

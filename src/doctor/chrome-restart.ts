@@ -18,7 +18,7 @@ const localState = z.object({
   }),
 });
 
-/** What could keep the runner from restarting the user's Chrome. */
+/** Checks whether the runner will be able to restart the user's Chrome. */
 export async function* restartChecks(config: Config): AsyncGenerator<Check> {
   const { restart, profile, userDataDir, executable } = config.chrome;
   if (!restart)
@@ -30,7 +30,7 @@ export async function* restartChecks(config: Config): AsyncGenerator<Check> {
 
   const bundle = appBundleOf(await findBrowser(executable));
   if (process.platform !== 'darwin' || !bundle || userDataDir || !(await chrome.isRunning())) return;
-  // Any Apple event raises the system's question, which is better answered now than at night.
+  // The first Apple event makes macOS ask for permission. Trigger that now, while the user is there to answer.
   const windows = await outputOf([
     'osascript',
     '-e',
@@ -49,7 +49,7 @@ export function checkProfiles(dataDir: string, profile: string | undefined): Che
   if (isUnreadable(file)) {
     const doubt = profile ? `the profile ${profile} exists` : 'Chrome would stop at its profile picker';
     const remedy = 'On macOS, give this terminal Full Disk Access in System Settings, Privacy & Security.';
-    return risk(TOPIC, `The system denies access to ${dataDir}, so it is not known whether ${doubt}. ${remedy}`);
+    return risk(TOPIC, `The system denies access to ${dataDir}, so doctor cannot check whether ${doubt}. ${remedy}`);
   }
   const known = readJson(file, localState)?.profile;
   const profiles = Object.keys(known?.info_cache ?? {});
@@ -58,10 +58,10 @@ export function checkProfiles(dataDir: string, profile: string | undefined): Che
     return fault(TOPIC, `Chrome has no profile folder ${profile}. ${remedy}`);
   if (!profile && profiles.length > 1 && known?.show_picker_on_startup)
     return fault(TOPIC, `Chrome would stop at its profile picker. ${remedy}`);
-  return fine(TOPIC, 'No profile picker is in the way.');
+  return fine(TOPIC, 'Chrome will not stop at its profile picker.');
 }
 
-/** macOS 27 lets a terminal see the files in a browser's folder, and refuses to open them. */
+/** macOS 27 lets a terminal list the files in a browser's folder, but not open them. */
 function isUnreadable(file: string): boolean {
   try {
     readFileSync(file);

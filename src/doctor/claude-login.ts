@@ -15,17 +15,20 @@ export async function checkLogin(config: Config): Promise<Check> {
   const status = await loginOf(config);
   const remedy = 'Run claude, and /login with a Claude subscription.';
   if ('verdict' in status) return status;
-  if (!status.loggedIn) return fault('claude', `It is logged out. ${remedy}`);
+  if (!status.loggedIn) return fault('claude', `claude is logged out. ${remedy}`);
   if (usesUsersChrome(config) && /key|third.?party/i.test(status.authMethod)) {
-    return fault('claude', `It signs in with ${status.authMethod}, under which Claude in Chrome is off. ${remedy}`);
+    return fault('claude', `claude signs in with ${status.authMethod}, which turns Claude in Chrome off. ${remedy}`);
   }
   return fine('claude', `Logged in (${status.authMethod}).`);
 }
 
-/** What `claude auth status` says, with the environment and the settings that claude gets in a run. Without an answer, the check that says why. */
+/**
+ * Runs `claude auth status` with the same environment and settings as a real run. If that fails, returns a `Check` that
+ * explains why.
+ */
 export async function loginOf(config: Config): Promise<z.infer<typeof authStatus> | Check> {
   using launch = prepareLaunch(config, usesUsersChrome(config), config.claude.args, config.stateDir);
-  // The project's own .claude folder plays no part in a run.
+  // Use an empty folder, because a real run also ignores the project's .claude folder.
   using empty = mkdtempDisposableSync(join(tmpdir(), 'claude-runner-login-'));
   const flags = launch.settingsFlag.length > 0 ? ['--setting-sources', '', ...launch.settingsFlag] : [];
   const options = { env: launch.env, cwd: empty.path, timeout: 20_000 };
@@ -38,7 +41,7 @@ export async function loginOf(config: Config): Promise<z.infer<typeof authStatus
     const cause =
       failed && !timedOut && error
         ? `failed: "${cut(oneLine(launch.redact(error)), 350)}"`
-        : 'gave no answer that can be read.';
+        : 'printed something that the runner cannot read.';
     return risk('claude', `${config.claude.command} auth status ${cause} Update or reinstall it.`);
   });
 }

@@ -8,17 +8,23 @@ import { restartChecks } from './chrome-restart.ts';
 
 type Power = 'no-battery' | 'plugged-in' | 'on-battery';
 
-/** What could put the machine to sleep, or keep Chrome from being restarted. */
+/** Checks what could put the machine to sleep, or keep Chrome from being restarted. */
 export async function* machineChecks(config: Config): AsyncGenerator<Check> {
   const [command = ''] = keepAwakeCommand();
   yield Bun.which(command)
     ? fine('Sleep', `${command} keeps the machine awake during a sweep.`)
-    : risk('Sleep', `There is no ${command} to keep the machine awake. If it can sleep, turn that off.`);
+    : risk(
+        'Sleep',
+        `${command} is not installed, so the runner cannot keep the machine awake. Turn off automatic sleep.`,
+      );
 
   const power = await powerOf(process.platform);
   if (power === 'on-battery') yield fault('Power', 'The machine runs on its battery. Plug it in.');
   if (power !== 'no-battery')
-    yield risk('Lid', 'A closed lid puts a laptop to sleep, whatever the runner asks. Leave it open.');
+    yield risk(
+      'Lid',
+      'Closing the lid puts a laptop to sleep, and the runner cannot prevent that. Leave the lid open.',
+    );
   if (usesUsersChrome(config)) yield* restartChecks(config);
 }
 

@@ -9,7 +9,7 @@ const MAIL_TIMEOUT = 30_000;
 export function checkNotifications(config: Config, signal: AbortSignal): Promise<Check[]> {
   const channels = channelsOf(config);
   const topic = 'Notifications';
-  const lines = ['claude-runner doctor sent this. The milestones of a sweep will come the same way.'];
+  const lines = ['claude-runner doctor sent this. Notifications about sweeps will arrive the same way.'];
   const message = {
     headline: `${config.appName}: a test of claude-runner's notifications`,
     tone: 'good' as const,
@@ -18,7 +18,7 @@ export function checkNotifications(config: Config, signal: AbortSignal): Promise
   };
   const sent = channels.map(({ name, send }) =>
     send(message, AbortSignal.any([signal, AbortSignal.timeout(MAIL_TIMEOUT)])).then(
-      (warning) => (warning ? fault(topic, `${name}: ${warning}`) : fine(topic, `${name}: a test message went out.`)),
+      (warning) => (warning ? fault(topic, `${name}: ${warning}`) : fine(topic, `${name}: a test message was sent.`)),
       (error) => fault(topic, `${name} failed. ${messageOf(error)}`),
     ),
   );

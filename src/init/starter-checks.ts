@@ -1,4 +1,4 @@
-import type { FoundPage } from '../discover/crawl.ts';
+import type { FoundPage } from '../discover/same-screen.ts';
 
 type Step = Record<string, string | number>;
 

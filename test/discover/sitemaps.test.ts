@@ -61,7 +61,7 @@ test.each([
 test.each([
   ['is empty', Buffer.from(' \n')],
   ['is not well-formed XML', Buffer.from(CLEAN.slice(0, -5))],
-  ['is no sitemap', Buffer.from('<rss></rss>')],
+  ['is not a sitemap', Buffer.from('<rss></rss>')],
   ['cannot be unzipped', gzipSync(CLEAN).subarray(0, 30)],
   ['is larger than 50 MB', gzipSync(Buffer.alloc(MAX_SITEMAP_BYTES + 1))],
 ])('it says that a file %s', (message, bytes) => {

@@ -29,7 +29,7 @@ test('it starts the dev server, runs the panel, names routes without checks and 
   });
 
   const result = await project.run('doctor');
-  expect(result.stdout).toMatch(/Dev server .* started it.*\/a ran 7 checks.*no checks for \/b\..*Estimate/s);
+  expect(result.stdout).toMatch(/Dev server .* started the app.*\/a ran 7 checks.*no checks for \/b\..*Estimate/s);
   expect([faultsIn(result), result.code]).toEqual([[], Number(result.stdout.includes('✗'))]);
   expect([mailbox.subjects(), project.has('.runner')]).toEqual([[expect.stringContaining('a test of')], false]);
 });
@@ -158,6 +158,6 @@ test('flows that need recording are a fault only if claude cannot record them, a
   expect(await faults({ claude: { command: 'no-such-claude' } })).toEqual([expect.stringContaining('was not found')]);
   authStatus = loggedOut;
   expect(await faults({})).toEqual([expect.stringMatching(/Flows .*logged out/)]);
-  expect(await faults({ routes: { main: ['/a'] } })).toEqual([expect.stringMatching(/claude +It is logged out/)]);
+  expect(await faults({ routes: { main: ['/a'] } })).toEqual([expect.stringMatching(/claude +claude is logged out/)]);
   expect(project.tried).toEqual([]);
 });

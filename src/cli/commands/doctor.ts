@@ -32,7 +32,7 @@ export async function doctor({
   const isReady = counts.fault === 0;
   const answer = isReady
     ? `Safe to leave${risks}\nNext: claude-runner`
-    : `Not ready: mend ${plural(counts.fault, 'fault')} marked ✗.`;
+    : `Not ready: fix ${plural(counts.fault, 'fault')} marked ✗.`;
   print(`\n${paint.bold(paint[isReady ? 'good' : 'bad'](answer))}`);
   return isReady ? EXIT.ok : EXIT.failed;
 }
