@@ -51,20 +51,60 @@ export async function gateTabs(page: Page, rules: readonly Rule[]): Promise<Gate
   return gate;
 }
 
-/** Over all that a context sends, apart from its shared workers. It must have no pages yet. This turns its cache off. */
-export async function gateContext(context: BrowserContext, rules: readonly Rule[], only: Only = {}): Promise<Gate> {
-  const gates = new Map<Page, Promise<Gate>>();
-  const cover = (page: Page): Promise<Gate> => gates.getOrInsertComputed(page, () => gatePage(page, rules, only));
-  context.on('page', (popup) => cover(popup).catch(() => {}));
-  const newPage = context.newPage.bind(context);
-  context.newPage = () => newPage().then((page) => cover(page).then(() => page));
+interface ContextOptions extends Only {
+  /**
+   * Playwright's routes turn the browser's cache off, which doubles the cost of a page. With this they are used only once
+   * a page has a frame or a popup. The context must run no service workers, and not be on a Playwright server.
+   */
+  keepsCache?: boolean;
+}
 
-  // Playwright's routes see what no page's gate does: a popup's first request, other sites' frames and service workers.
+/** Over all that a context sends, apart from its shared workers. It must have no pages yet. */
+export async function gateContext(
+  context: BrowserContext,
+  rules: readonly Rule[],
+  { keepsCache, ...only }: ContextOptions = {},
+): Promise<Gate> {
+  const gates = new Map<Page, Promise<Gate>>();
+  let routes: Promise<Gate> | undefined;
+  const addRoutes = (): Promise<Gate> => (routes ??= gateByRoutes(context, rules, only, (page) => gates.has(page)));
+  const beforeFrames: Rule = async ({ opens }) => void (opens === 'frame' && (await addRoutes()));
+  const cover = (page: Page): Promise<Gate> =>
+    gates.getOrInsertComputed(page, () => gatePage(page, [beforeFrames, ...rules], only));
+  context.on('page', (page) => {
+    cover(page).catch(() => {});
+    page.once('frameattached', () => addRoutes().catch(() => {}));
+    page.once('popup', () => addRoutes().catch(() => {}));
+  });
+
+  const newPage = context.newPage.bind(context);
+  context.newPage = async () => {
+    const page = await newPage();
+    await cover(page);
+    // A popup asks for its document before Playwright knows of it.
+    if (!routes) await gateTabs(page, [({ opens }) => (opens === 'popup' ? undefined : { kind: 'pass' }), ...rules]);
+    return page;
+  };
+  if (!keepsCache) await addRoutes();
+
+  const abortHeld = async (): Promise<void> => {
+    await Promise.allSettled([...gates.values(), routes].map(async (gate) => (await gate)?.[Symbol.asyncDispose]()));
+  };
+  return { [Symbol.asyncDispose]: abortHeld };
+}
+
+/** Playwright's routes see what no page's gate does: a popup's first request, other sites' frames and service workers. */
+async function gateByRoutes(
+  context: BrowserContext,
+  rules: readonly Rule[],
+  only: Only,
+  hasOwnGate: (page: Page) => boolean,
+): Promise<Gate> {
   const held: Route[] = [];
   const onRoute = async (route: Route): Promise<unknown> => {
     const request = route.request();
     const frame = await Promise.try(() => request.frame()).catch(() => undefined);
-    const isOfKnownPage = frame !== undefined && gates.has(frame.page());
+    const isOfKnownPage = frame !== undefined && hasOwnGate(frame.page());
     if (isOfKnownPage && !frame.parentFrame()) return route.fallback();
 
     const opens = request.isNavigationRequest() ? (isOfKnownPage ? 'frame' : 'popup') : undefined;
@@ -80,12 +120,8 @@ export async function gateContext(context: BrowserContext, rules: readonly Rule[
   await context.route(`${only.origin ?? '**'}/**`, (route) =>
     onRoute(route).catch(() => route.abort().catch(() => {})),
   );
-
-  const abortHeld = async (): Promise<void> => {
-    const ofPages = [...gates.values()].map(async (gate) => (await gate)[Symbol.asyncDispose]());
-    await Promise.allSettled([...ofPages, ...held.splice(0).map((route) => route.abort('aborted'))]);
-  };
-  return { [Symbol.asyncDispose]: abortHeld };
+  const abortHeld = (): Promise<unknown> => Promise.allSettled(held.splice(0).map((route) => route.abort('aborted')));
+  return { [Symbol.asyncDispose]: async () => void (await abortHeld()) };
 }
 
 function byName(headers: Header[]): Record<string, string> {

@@ -34,10 +34,8 @@ export class WriteGuard implements AsyncDisposable {
     const guard = new WriteGuard(config);
     await context.addInitScript(withoutSharedWorkers);
     await context.addInitScript(withoutClipboard);
-    guard.#gate = await gateContext(context, [
-      await preventHiddenRequests(context),
-      (request) => guard.#judge(request),
-    ]);
+    const rules: Rule[] = [await preventHiddenRequests(context), (request) => guard.#judge(request)];
+    guard.#gate = await gateContext(context, rules, { keepsCache: config.endpoints.length === 0 });
     context.on('requestfailed', (request) => guard.#onGivenUp(request));
     context.on('page', (page) => page.on('worker', (worker) => guard.#isLoading || silence(worker)));
     const mayConnect = ({ href }: URL): boolean => !sandboxRefusal(href, config);
