@@ -1,6 +1,6 @@
 // Parts that several prompts share.
 import { accountOf, sectionsOf } from '../config/accounts.ts';
-import { type Config, configOfFlows } from '../config/resolve.ts';
+import type { Config } from '../config/resolve.ts';
 import type { StateFolder } from '../state/folder.ts';
 import { bodyOf, readKnowledge } from '../state/knowledge.ts';
 import { readDismissals } from '../state/known.ts';
@@ -41,12 +41,12 @@ export function whatTheTeamKnows(config: Config, state: StateFolder): Paragraph[
 
 /** The sections that have an account. A flow's `as` key can name any of them. */
 export function sectionsWithAccounts(config: Config): string[] {
-  return sectionsOf(config).filter((section) => accountOf(configOfFlows(config), section).role);
+  return sectionsOf(config).filter((section) => accountOf(config, section).role);
 }
 
 export function describeAccounts(config: Config): string {
   const accounts = sectionsWithAccounts(config).map(
-    (section) => `${JSON.stringify(section)} (${accountOf(configOfFlows(config), section).role})`,
+    (section) => `${JSON.stringify(section)} (${accountOf(config, section).role})`,
   );
   return accounts.length > 0
     ? `The runner can sign in. "as" can be ${accounts.join(', ')}. Leave it out for a visitor who is signed out.`

@@ -23,14 +23,18 @@ export function accountOf(config: Config, section: string): Account {
     Object.hasOwn(map, section) ? map[section] : undefined;
 
   const card = forSection(config.auth.accountMap);
-  if (!traitsOf(config).hasOwnBrowser) return { role: card ?? '', card };
-
   const login = forSection(config.auth.logins);
   const saved = savedLoginFile(config, section);
   const storageState = forSection(config.auth.storageState) ?? (existsSync(saved) ? saved : undefined);
   const session =
     storageState === saved ? `${section} (saved login)` : storageState && relative(config.projectDir, storageState);
   return { role: [login?.username, card, session].filter(Boolean).join(', '), card, login, storageState };
+}
+
+/** The role that a section's routes are tested as. In the user's own Chrome, only the account picker can sign in. */
+export function routeRoleOf(config: Config, section: string): string {
+  const { role, card = '' } = accountOf(config, section);
+  return traitsOf(config).hasOwnBrowser ? role : card;
 }
 
 /** The names of all sections, including those that appear only in `auth`. */

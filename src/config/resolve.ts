@@ -34,18 +34,12 @@ interface Resolved {
   /** Each step waits for its element, so only a `settle` that the config has set is waited for after a page has loaded. */
   flows: ParsedConfig['flows'] & {
     useClaude: boolean;
-    /** Where the files for uploads are. */
-    uploadDirs: string[];
     waitAfterLoad: number;
-    /** `dir` holds criteria, and not the team's flows. */
-    areCriteria?: boolean;
   };
   fix: Omit<ParsedConfig['fix'], 'sandbox'> & { sandbox: SandboxSettings | false };
   /** Names and paths. All of `endpoints` are one name among them. */
   browsers: string[];
   endpoints: Endpoint[];
-  /** Flows run on these under either driver. */
-  ownTargets: { browsers: string[]; devices: string[] };
   delayBetweenRoutes: number;
   settle: number;
   workers: number;
@@ -57,25 +51,8 @@ interface Resolved {
   pageChecks: PageChecks;
   notifications: Omit<ParsedConfig['notifications'], 'enabled' | 'to'> & { enabled: boolean; to: string[] };
   warnings: string[];
-  /** Only in a review or a fix. */
-  criteria?: CriteriaSettings;
-  /** Only in a fix: the user's own `appUrl`, at which the saved sessions were made. */
-  movedFrom?: string;
   /** Only for a sandboxed copy of the app: the ports on loopback that its pages may reach, its own among them. */
   reachablePorts?: number[];
-}
-
-/** The flows that a review or a fix takes as its acceptance criteria. */
-export interface CriteriaSettings {
-  dir: string;
-  /** For their incomplete recordings and repairs. */
-  storeDir: string;
-  /** A hash of the change. Only with it may claude look again for an action's element, once for each hash. */
-  code?: string;
-  /** They are for a fix, whose code is still to be written. */
-  areOfFix?: boolean;
-  /** claude records none of them. */
-  replayOnly?: boolean;
 }
 
 /** A config with every default filled in, every path absolute and every route in one spelling. */
@@ -113,15 +90,10 @@ export function resolveConfig(
   const flows = {
     ...parsed.flows,
     dir: absolute(dir),
-    uploadDirs: [absolute(dir)],
     useClaude,
     waitAfterLoad: parsed.settle ?? 0,
   };
   const flowFiles = flowFilesIn(flows.dir);
-  const ownTargets = {
-    browsers: browserNames(parsed.browsers, program),
-    devices: [...new Set(parsed.devices.map(deviceName))],
-  };
   if (!mayLackRoutes && flowFiles.length === 0 && Object.values(parsed.routes).every((routes) => routes.length === 0)) {
     throw new SetupError("routes is empty. List some, such as routes: { main: ['/'] }, or run claude-runner discover.");
   }
@@ -140,7 +112,8 @@ export function resolveConfig(
     routes: parseRoutes(writtenUrl, parsed.routes),
     flows,
     fix: { ...parsed.fix, sandbox: resolveSandbox(parsed.fix.sandbox, absolute) },
-    ownTargets,
+    browsers: browserNames(parsed.browsers, program),
+    devices: [...new Set(parsed.devices.map(deviceName))],
     endpoints: endpointsIn(parsed.browsers),
     auth: resolveAuth(parsed.auth, writtenUrl, absolute),
     notifications: resolveNotifications(parsed.notifications),
@@ -156,7 +129,6 @@ export function resolveConfig(
     settle: parsed.settle ?? (usesAuth(parsed.auth) ? 1000 : 50),
     workers: hasOwnBrowser ? (parsed.workers ?? usualWorkers(parsed)) : 1,
     deadline: Math.min(parsed.pollInterval * parsed.maxPolls, LONGEST_DEADLINE),
-    ...(hasOwnBrowser ? ownTargets : { browsers: [], devices: [] }),
     pageChecks: resolvePageChecks(parsed.pageChecks),
     warnings: [...unknownKeys(configSchema, input), ...unusedSettings(parsed, accountsUsedBy(flowFiles))],
   };
@@ -228,17 +200,14 @@ function deviceName(device: ParsedConfig['devices'][number]): string {
   return typeof device === 'string' ? device : `${device.width}x${device.height}`;
 }
 
-/** The config as flows see it: they run in a browser of the runner's own, and need no audit extension. */
-export function configOfFlows(config: Config): Config {
-  return { ...config, ...config.ownTargets, driver: 'direct', extensionDir: undefined };
+/** For a browser that opens no audit panel. */
+export function withoutExtension(config: Config): Config {
+  return { ...config, extensionDir: undefined };
 }
 
-/** The config as criteria see it. Whoever starts a review or a fix asks for them to be recorded, under CI too. */
-export function configOfCriteria(config: Config): Config {
-  const { flows, criteria } = config;
-  const { dir } = criteria ?? flows;
-  const own = { dir, uploadDirs: [dir, flows.dir], useClaude: !criteria?.replayOnly, areCriteria: true };
-  return { ...configOfFlows(config), flows: { ...flows, ...own } };
+/** The config as `--driver direct` would make it. */
+export function withDirectDriver(config: Config): Config {
+  return config.driver === 'direct' ? config : { ...config, driver: 'direct', delayBetweenRoutes: 0, workers: 3 };
 }
 
 /** Whether claude works through Claude in Chrome, and not through another browser server. */

@@ -47,7 +47,9 @@ export class AppCopy implements AsyncDisposable {
   readonly config: Config;
   /** The state folder for sweeps of the copy. Stop and pause requests are not read from it. */
   readonly state: StateFolder;
-  readonly #app: App;
+  /** A copy of the user's snapshots. */
+  readonly snapshotDir: string;
+  readonly app: App;
   readonly #shell: CopyShell;
   readonly #setup: Setup;
   readonly #folders: [project: string, server: string];
@@ -100,16 +102,16 @@ export class AppCopy implements AsyncDisposable {
       run: (commands, purpose) => this.#run(commands, purpose),
     });
     this.state = { ...stateFolder(join(slot.scratch, 'sweeps')), guidance: stateFolder(config.stateDir).guidance };
-    const snapshotDir = join(this.state.dir, 'snapshots');
+    this.snapshotDir = join(this.state.dir, 'snapshots');
     mkdirSync(this.state.dir, { recursive: true });
-    if (existsSync(config.snapshotDir)) cpSync(config.snapshotDir, snapshotDir, { recursive: true });
+    if (existsSync(config.snapshotDir)) cpSync(config.snapshotDir, this.snapshotDir, { recursive: true });
     this.config = configOfCopy(config, recipe, {
       appUrl: urlOfCopy(config.appUrl, ports.main),
-      snapshotDir,
       ports: ports.all,
     });
-    this.#app = {
+    this.app = {
       url: this.config.appUrl,
+      movedFrom: config.appUrl,
       logFile,
       server: {
         command,
@@ -130,11 +132,11 @@ export class AppCopy implements AsyncDisposable {
 
   /** Starts the dev server unless it is running. `failure` says why it did not start. */
   async start(): Promise<{ recovery: Recovery; failure?: string }> {
-    if (!this.#running) writeFileSync(this.#app.logFile, '');
-    this.#running ??= { tree: await this.#treeToRun(), recovery: createRecovery(this.config, this.#app) };
+    if (!this.#running) writeFileSync(this.app.logFile, '');
+    this.#running ??= { tree: await this.#treeToRun(), recovery: createRecovery(this.config, this.app) };
     const { recovery } = this.#running;
-    const { repaired, detail } = await recovery.restoreApp({ force: false }, this.options.signal);
-    return { recovery, failure: repaired ? undefined : this.options.redactor.redact(detail) };
+    const { isUp, detail } = await recovery.restoreApp({ force: false }, this.options.signal);
+    return { recovery, failure: isUp ? undefined : this.options.redactor.redact(detail) };
   }
 
   get isRunning(): boolean {
@@ -143,7 +145,7 @@ export class AppCopy implements AsyncDisposable {
 
   /** What the dev server has printed since it was last started. */
   get output(): string {
-    const output = existsSync(this.#app.logFile) ? readFileSync(this.#app.logFile, 'utf8').trim() : '';
+    const output = existsSync(this.app.logFile) ? readFileSync(this.app.logFile, 'utf8').trim() : '';
     return this.options.redactor.redact([output, this.#shell.explain(output)].filter(Boolean).join('\n'));
   }
 

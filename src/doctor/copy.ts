@@ -1,16 +1,18 @@
 // Rehearses the copy of the app that `fix` works in. A sweep needs none, so trouble here is only a risk.
+
 import { Repository } from '../agent/repository.ts';
 import type { Config } from '../config/resolve.ts';
+import { withDirectDriver } from '../config/resolve.ts';
 import { createRedactor } from '../config/secrets.ts';
 import { AppCopy } from '../copy/app-copy.ts';
-import { configOfSweeps } from '../copy/config.ts';
 import { takenPortIn, withRemedy } from '../copy/explain.ts';
 import { checkSandbox, type Recipe, recipeOfFix } from '../copy/recipe.ts';
+import { planRoutes } from '../planning/jobs.ts';
 import type { Job } from '../results/job.ts';
 import { SetupError } from '../system/errors.ts';
 import { some } from '../system/text.ts';
 import { type Check, fine, risk } from './check.ts';
-import { planRoutes, sweepAside } from './rehearsal.ts';
+import { sweepAside } from './rehearsal.ts';
 
 const TOPIC = 'Copy for fix';
 const MAX_ROUTES = 8;
@@ -81,11 +83,11 @@ async function problemOfCopy(
   jobs: Job[],
   signal: AbortSignal,
 ): Promise<string | undefined> {
-  const { sweep: its } = await sweepAside(copy.config, jobs, signal);
-  if (its.phase !== 'finished') return its.detail;
+  const { sweep: its, end } = await sweepAside(config, jobs, { signal, copy });
+  if (end.ending !== 'finished') return end.detail;
   const failed = jobs.filter(({ id }) => its.results.get(id)?.status === 'failed');
   if (failed.length === 0) return undefined;
-  const { sweep: yours } = await sweepAside(configOfSweeps(config), failed, signal);
+  const { sweep: yours } = await sweepAside(withDirectDriver(config), failed, { signal });
   const known = new Set([...yours.results.values()].flatMap(({ failures = [] }) => failures.map(({ key }) => key)));
   const added = failed.flatMap(({ id, subject }) =>
     (its.results.get(id)?.failures ?? [])

@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 import { traitsOf } from '../config/driver-traits.ts';
 import type { Config } from '../config/resolve.ts';
 import type { Flow } from '../flows/files/flow.ts';
-import { whyNoClaude } from '../flows/flow-driver.ts';
+import { whyNoClaude } from '../flows/policy.ts';
 import type { JobResult } from '../results/job.ts';
 import { median } from '../results/statistics.ts';
 import { nextTime } from '../run/run-control.ts';
@@ -29,6 +29,6 @@ export function estimate(config: Config, count: number, results: JobResult[], fl
 }
 
 function describeUnmeasured(flows: Flow[], config: Config): string {
-  const ofClaude = whyNoClaude(config) ? '' : ', and the cost of any that claude records or repairs';
+  const ofClaude = whyNoClaude(config, config.flows) ? '' : ', and the cost of any that claude records or repairs';
   return `Add the time of ${plural(flows.length, 'flow')}, which doctor does not run${ofClaude}.`;
 }

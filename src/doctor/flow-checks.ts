@@ -1,10 +1,12 @@
 // What can be said of the flows without running one, which would change the app's data.
-import { type Config, configOfFlows } from '../config/resolve.ts';
+
+import type { Config } from '../config/resolve.ts';
 import { requireTestData } from '../config/test-data.ts';
 import type { Flow } from '../flows/files/flow.ts';
 import { loadFlows } from '../flows/files/load.ts';
 import { secretNamesIn } from '../flows/files/placeholders.ts';
 import { checkFlowSetup } from '../flows/flow-driver.ts';
+import { teamPolicy } from '../flows/policy.ts';
 import { planJobs } from '../planning/jobs.ts';
 import { FlowStore } from '../state/flow-store.ts';
 import { stateFolder } from '../state/folder.ts';
@@ -23,8 +25,7 @@ export interface FlowSurvey {
 const TOPIC = 'Flows';
 
 /** With `isClaudeAtFault`, a claude that cannot be used has been reported for the routes already. */
-export async function surveyFlows(given: Config, { isClaudeAtFault = false } = {}): Promise<FlowSurvey> {
-  const config = configOfFlows(given);
+export async function surveyFlows(config: Config, { isClaudeAtFault = false } = {}): Promise<FlowSurvey> {
   const all = await Promise.try(loadFlows, config).catch(asFault(TOPIC));
   if ('verdict' in all) return { checks: eachMistake(all), flows: [], canStart: false };
 
@@ -60,7 +61,7 @@ async function setupFaults(flows: Flow[], config: Config): Promise<Check[]> {
   // A sweep's own check stops at its first fault. These two kinds are listed in full.
   const faults = [...(await faultsOf(async () => requireTestData(config, 'A flow') ?? [])), ...unsetSecrets(flows)];
   const jobs = planJobs(config).filter(({ subject }) => subject.kind === 'flow');
-  return faults.length > 0 ? faults : faultsOf(() => checkFlowSetup(config, jobs));
+  return faults.length > 0 ? faults : faultsOf(() => checkFlowSetup(config, teamPolicy(config), jobs));
 }
 
 function unsetSecrets(flows: Flow[]): Check[] {

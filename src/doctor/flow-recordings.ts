@@ -1,7 +1,7 @@
 import { withheldFromClaude } from '../agent/environment.ts';
 import type { Config } from '../config/resolve.ts';
 import type { Flow } from '../flows/files/flow.ts';
-import { whyNoClaude } from '../flows/flow-driver.ts';
+import { whyNoClaude } from '../flows/policy.ts';
 import { FlowStore } from '../state/flow-store.ts';
 import { stateFolder } from '../state/folder.ts';
 import { plural, some } from '../system/text.ts';
@@ -52,7 +52,7 @@ function lackOf({ name, text, recordingYaml }: Flow, { stateDir }: Config): keyo
 
 /** What keeps a sweep from using claude for flows. An API key will do, since they need no Claude in Chrome. */
 async function checkClaude(config: Config): Promise<{ obstacle?: string; remedy?: string; doubt?: Check }> {
-  const obstacle = whyNoClaude(config);
+  const obstacle = whyNoClaude(config, config.flows);
   if (obstacle) {
     const remedy = config.flows.useClaude
       ? 'Install Claude Code, or set claude.command.'

@@ -3,7 +3,7 @@ import { OwnBrowser } from '../browser/own-browser.ts';
 import { accountOf } from '../config/accounts.ts';
 import { traitsOf } from '../config/driver-traits.ts';
 import { hazardOf } from '../config/hazards.ts';
-import { type Config, configOfFlows } from '../config/resolve.ts';
+import { type Config, withoutExtension } from '../config/resolve.ts';
 import { addSecrets } from '../config/secrets.ts';
 import { newSessions } from '../drivers/driver-context.ts';
 import type { Flow } from '../flows/files/flow.ts';
@@ -12,16 +12,15 @@ import { startUrlOf } from '../flows/replay/replay.ts';
 import { asFault, type Check, fault, fine, risk } from './check.ts';
 
 /** Signs in as each role that flows use, for the first page of one of them. It plays no step. */
-export async function* signInForFlows(given: Config, flows: Flow[], signal: AbortSignal): AsyncGenerator<Check> {
-  const config = configOfFlows(given);
+export async function* signInForFlows(config: Config, flows: Flow[], signal: AbortSignal): AsyncGenerator<Check> {
   const roleOf = (section = ''): string => accountOf(config, section).role;
   // The rehearsal has tried these in the same way, and a wrong password must not be sent twice.
   const withRoutes = Object.entries(config.routes).flatMap(([section, routes]) => (routes.length > 0 ? section : []));
-  const rehearsed = traitsOf(given).hasOwnBrowser ? withRoutes.map(roleOf) : [];
+  const rehearsed = traitsOf(config).hasOwnBrowser ? withRoutes.map(roleOf) : [];
 
   const sessions = newSessions(config);
   addSecrets(sessions.redactor, secretsOf(flows), config);
-  await using browser = new OwnBrowser(config, sessions, config.browsers[0]);
+  await using browser = new OwnBrowser(withoutExtension(config), sessions, config.browsers[0]);
   for (const [role, [flow]] of Map.groupBy(flows, ({ as }) => roleOf(as))) {
     if (!flow || !role || rehearsed.includes(role)) continue;
     const topic = `As ${role}`;

@@ -1,23 +1,28 @@
-import { existsSync, mkdtempDisposableSync, symlinkSync } from 'node:fs';
+import { mkdtempDisposableSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { traitsOf } from '../config/driver-traits.ts';
-import { routeFinder } from '../config/named-routes.ts';
 import type { Config } from '../config/resolve.ts';
+import type { AppCopy } from '../copy/app-copy.ts';
 import type { Driver } from '../drivers/driver.ts';
+import { driverContextOfCopy, newDriverContext } from '../drivers/driver-context.ts';
 import type { Flow } from '../flows/files/flow.ts';
-import { planJobs } from '../planning/jobs.ts';
+import { planRoutes } from '../planning/jobs.ts';
+import { createRecovery } from '../recovery/recovery.ts';
 import type { Job, JobResult } from '../results/job.ts';
 import type { Sweep } from '../results/sweep.ts';
+import { openRun } from '../run/run.ts';
+import type { RunEnd } from '../run/run-control.ts';
 import { SETUP_REMEDIES } from '../scheduler/failure-streaks.ts';
-import { runSweep } from '../sweep/run-sweep.ts';
+import { sweepJobs } from '../sweep/sweep-jobs.ts';
+import { TestedApp } from '../sweep/tested-app.ts';
 import { plural, some } from '../system/text.ts';
 import { type Check, fault, fine, risk } from './check.ts';
 import { estimate } from './estimate.ts';
 
 const MAX_ROUTES_PER_ROLE = 3;
-/** Each further try costs quota, and the person is waiting. */
-const QUICK = { maxAuthRetries: 1, retries: 0, delayBetweenRoutes: 0, until: undefined };
+/** Each further attempt costs quota, and the person is waiting. */
+const QUICK = { maxAuthRetries: 1, retries: 0, delayBetweenRoutes: 0, budget: { maxWait: 0 } };
 
 /** Sweeps a real route as each role, in a state folder of its own. `flows` are only for the estimate. */
 export async function* rehearse(config: Config, flows: Flow[], signal: AbortSignal): AsyncGenerator<Check> {
@@ -32,12 +37,12 @@ export async function* rehearse(config: Config, flows: Flow[], signal: AbortSign
     for (let tries = 0; tries < MAX_ROUTES_PER_ROLE && left[0] && check?.verdict !== 'fine'; tries++) {
       // A route that is skipped for reasons of its own says nothing about the role, so the next one gets a turn.
       const [job, ...rest] = left as [Job, ...Job[]];
-      const { sweep, driver } = await sweepAside(config, [job], signal);
+      const { sweep, end, driver } = await sweepAside(config, [job], { signal });
       signal.throwIfAborted();
       const [result] = sweep.results.values();
-      check = judge(role ? `As ${role}` : 'Rehearsal', job, result, sweep);
+      check = judge(role ? `As ${role}` : 'Rehearsal', job, result, end);
       if (result && result.status !== 'skipped') results.push(result);
-      for (const other of own) if (driver?.hasChecksFor?.(other) === false) unchecked.add(other.subject.name);
+      for (const other of own) if (driver.hasChecksFor?.(other) === false) unchecked.add(other.subject.name);
       left = result
         ? rest.filter(({ subject }) => subject.name !== job.subject.name && !unchecked.has(subject.name))
         : [];
@@ -57,50 +62,34 @@ export async function* rehearse(config: Config, flows: Flow[], signal: AbortSign
   else if (jobs.length === 0 && flows.length > 0) yield fine('Estimate', 'There is none, as doctor runs no flow.');
 }
 
-/** The jobs of the routes. It reads no flow, so a mistake in one does not keep the routes from being checked. */
-export function planRoutes(config: Config): Job[] {
-  return planJobs(withoutFlows(config));
+interface Rehearsed {
+  sweep: Sweep;
+  end: RunEnd;
+  driver: Driver;
 }
 
-function withoutFlows(config: Config): Config {
-  return { ...config, flows: { ...config.flows, dir: '' } };
-}
-
-/** Sweeps the routes of these jobs, in a state folder of its own. The app has to be up. */
+/** Sweeps these routes in the user's app or in a copy, which has to be up. It leaves the state folder alone. */
 export async function sweepAside(
   config: Config,
   jobs: Job[],
-  signal: AbortSignal,
-): Promise<{ sweep: Sweep; driver?: Driver }> {
+  { signal, copy }: { signal: AbortSignal; copy?: AppCopy },
+): Promise<Rehearsed> {
   using scratch = mkdtempDisposableSync(join(tmpdir(), 'claude-runner-doctor-'));
-  const logins = join(config.stateDir, 'logins');
-  // No copy: a token that works only once has to be saved where the next sweep looks for it.
-  if (existsSync(logins)) symlinkSync(logins, join(scratch.path, 'logins'), 'junction');
-  const sections = [...Map.groupBy(jobs, ({ section }) => section)];
-  const aside: Config = {
-    ...withoutFlows(config),
-    ...QUICK,
-    stateDir: scratch.path,
-    snapshotDir: join(scratch.path, 'snapshots'),
-    routes: Object.fromEntries(sections.map(([section, own]) => [section, [...new Set(own.map(routeFinder(config)))]])),
-    notifications: { ...config.notifications, enabled: false },
-    budget: { maxWait: 0 },
-    devServer: undefined,
-    reporters: [],
-  };
-  let driver: Driver | undefined;
-  const { sweep } = await runSweep(aside, {
-    signal,
-    openDriver: (kind, context) => (driver = kind.openDriver(context)),
-  });
-  return { sweep, driver };
+  await using run = await openRun(config, 'sweep', { signal, stateDir: scratch.path });
+  const { state, children } = run;
+  const context = copy ? driverContextOfCopy(copy, children) : newDriverContext(config, state, children);
+  // With no server to start, the rehearsal only waits for an app that goes down.
+  const recovery = createRecovery(context.config, { url: context.config.appUrl, logFile: state.devServerLog });
+  await using app = new TestedApp({ ...context, snapshotDir: join(scratch.path, 'snapshots') }, recovery);
+  const swept = await sweepJobs(run, jobs, app, { mustFinish: true, retrySettings: QUICK });
+  return { ...swept, driver: app.driverFor(jobs[0] as Job) };
 }
 
 function judge(
   topic: string,
   { subject: { name: route } }: Job,
   result: JobResult | undefined,
-  { detail }: Sweep,
+  { detail }: RunEnd,
 ): Check {
   if (!result) return fault(topic, `${route} could not be swept. ${detail}`);
   const { status, passCount, failCount, errors, reason } = result;

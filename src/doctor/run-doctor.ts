@@ -3,9 +3,10 @@ import { nameOf } from '../browser/engines/endpoint.ts';
 import { executableFor, findBrowser } from '../browser/engines/find-browser.ts';
 import { ENDPOINT } from '../config/browsers.ts';
 import { traitsOf } from '../config/driver-traits.ts';
-import { type Config, configOfFlows, usesUsersChrome } from '../config/resolve.ts';
+import { type Config, usesUsersChrome, withDirectDriver, withoutExtension } from '../config/resolve.ts';
 import { driverDefinition } from '../drivers/drivers.ts';
-import { checkSetup } from '../planning/job-kinds.ts';
+import { checkSetup, jobKinds } from '../planning/job-kinds.ts';
+import { planRoutes } from '../planning/jobs.ts';
 import { ensureApp } from '../recovery/ensure-app.ts';
 import { countScope, scopeOf } from '../results/labels.ts';
 import { readDismissals } from '../state/known.ts';
@@ -19,7 +20,7 @@ import { surveyFlows } from './flow-checks.ts';
 import { signInForFlows } from './flow-sign-in.ts';
 import { machineChecks } from './machine.ts';
 import { checkNotifications } from './notifications.ts';
-import { planRoutes, rehearse } from './rehearsal.ts';
+import { rehearse } from './rehearsal.ts';
 
 /** Is it safe to leave? Each check is given as soon as it is done. */
 export async function* runDoctor(
@@ -31,7 +32,7 @@ export async function* runDoctor(
   const hasRoutes = Object.values(config.routes).flat().length > 0;
   // Routes and flows share the browser and the accounts, and so their faults.
   const said = new Set<string>();
-  for await (const check of allChecks(hasRoutes ? config : configOfFlows(config), signal, say)) {
+  for await (const check of allChecks(hasRoutes ? config : withDirectDriver(withoutExtension(config)), signal, say)) {
     if (check.verdict === 'fine' || !said.has(check.text)) yield check;
     said.add(check.text);
   }
@@ -86,7 +87,7 @@ async function checkConfig(config: Config): Promise<Check[]> {
 async function checkTools(config: Config): Promise<Check[]> {
   const { browsers, chrome } = config;
   const { hasOwnBrowser, usesModel } = traitsOf(config);
-  const limits = (await checkSetup(config, planRoutes(config))).map((text) => risk('Browser', text));
+  const limits = (await checkSetup(jobKinds(config), planRoutes(config))).map((text) => risk('Browser', text));
   const own = hasOwnBrowser
     ? (browsers.length > 0 ? browsers : [undefined]).map((name) => checkOwnBrowser(config, name))
     : [];

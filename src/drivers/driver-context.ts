@@ -1,5 +1,6 @@
 import { SessionStore } from '../browser/auth/session-store.ts';
-import { type Config, configOfFlows } from '../config/resolve.ts';
+import type { Config } from '../config/resolve.ts';
+import type { AppCopy } from '../copy/app-copy.ts';
 import { ArtifactStore } from '../state/artifacts.ts';
 import type { StateFolder } from '../state/folder.ts';
 import { saveLogin } from '../state/logins.ts';
@@ -7,19 +8,36 @@ import type { Children } from '../system/children.ts';
 import type { Redactor } from '../system/redactor.ts';
 import type { DriverContext } from './driver.ts';
 
+/** For the user's own app. */
 export function newDriverContext(
   config: Config,
   state: StateFolder,
   children: Children,
   redactor?: Redactor,
+  movedFrom?: string,
 ): DriverContext {
-  const sessions = newSessions(config, redactor);
-  return { config, state, children, sessions, artifacts: new ArtifactStore(state), redact: sessions.redactor.redact };
+  const sessions = newSessions(config, redactor, movedFrom);
+  return {
+    config,
+    state,
+    children,
+    sessions,
+    artifacts: new ArtifactStore(state),
+    redact: sessions.redactor.redact,
+    snapshotDir: config.snapshotDir,
+    savesSnapshots: true,
+  };
+}
+
+/** For a copy of the app. What a patch makes it show is never saved as the expected snapshot. */
+export function driverContextOfCopy(copy: AppCopy, children: Children, redactor?: Redactor): DriverContext {
+  const { config, state, app, snapshotDir } = copy;
+  return { ...newDriverContext(config, state, children, redactor, app.movedFrom), snapshotDir, savesSnapshots: false };
 }
 
 /** The sessions of the runner's own browsers. A saved login whose token gets used up is saved with the new one. */
-export function newSessions(config: Config, redactor?: Redactor): SessionStore {
-  const sessions = new SessionStore(configOfFlows(config), redactor);
+export function newSessions(config: Config, redactor?: Redactor, movedFrom?: string): SessionStore {
+  const sessions = new SessionStore(config, redactor, movedFrom);
   sessions.saveLogin = (file, session) => saveLogin(config.stateDir, file, session);
   return sessions;
 }

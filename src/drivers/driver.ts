@@ -2,7 +2,7 @@ import type { SessionStore } from '../browser/auth/session-store.ts';
 import type { OpenPage } from '../checks/outline.ts';
 import type { Config } from '../config/resolve.ts';
 import type { Route } from '../config/schema.ts';
-import type { Repair } from '../recovery/recovery.ts';
+import type { Restart } from '../recovery/recovery.ts';
 import type { AgentStep } from '../results/events.ts';
 import type { Attachment, Job, Target, Usage } from '../results/job.ts';
 import type { Outcome, SignIn } from '../results/outcome.ts';
@@ -16,7 +16,7 @@ export interface Driver extends AsyncDisposable {
   /** Cheap: the browser is reached on the first attempt. An executor that is still open ends with the driver. */
   open(key: SessionKey): Executor;
   /** Gets the browser ready for the first job, where that takes anything. */
-  prepare?(signal: AbortSignal): Promise<Repair>;
+  prepare?(signal: AbortSignal): Promise<Restart>;
   /** After the browser died or stopped answering. With `force`, one that still runs is restarted too. Says what it did. */
   restoreBrowser(options: { force: boolean; browser?: string }, signal: AbortSignal): Promise<string>;
   /** Whether the job has any checks; undefined until that is known. */
@@ -32,6 +32,9 @@ export interface DriverContext {
   artifacts: ArtifactStore;
   sessions: SessionStore;
   redact: Redact;
+  snapshotDir: string;
+  /** Whether the outline and screenshot of a page that passes may become what later sweeps expect. */
+  savesSnapshots: boolean;
   /** The direct driver shows it each route's page, once the checks are done. */
   onPage?(job: Job, page: OpenPage): Promise<void>;
 }

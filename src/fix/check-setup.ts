@@ -1,9 +1,10 @@
 import { Repository } from '../agent/repository.ts';
 import type { Config } from '../config/resolve.ts';
-import { configOfSweeps } from '../copy/config.ts';
+import { withDirectDriver } from '../config/resolve.ts';
 import { checkSandbox, recipeOfFix } from '../copy/recipe.ts';
+import { teamPolicy } from '../flows/policy.ts';
 import { checkCanSign } from '../git/commits.ts';
-import { checkSetup } from '../planning/job-kinds.ts';
+import { checkSetup, jobKinds } from '../planning/job-kinds.ts';
 import { planJobs } from '../planning/jobs.ts';
 import { readKnowledge } from '../state/knowledge.ts';
 import { SetupError } from '../system/errors.ts';
@@ -19,7 +20,9 @@ export async function checkCanFix(config: Config): Promise<void> {
     throw new SetupError(
       `The command ${config.claude.command} was not found. Install Claude Code, or set claude.command.`,
     );
-  const ofSweeps = { ...configOfSweeps(config), appUrl: 'http://localhost' };
-  await checkSetup(ofSweeps, planJobs(ofSweeps));
+  // The copy does not exist yet, and will run on this machine.
+  const ofCopy = { ...withDirectDriver(config), appUrl: 'http://localhost' };
+  const policies = { flows: teamPolicy(config, { useClaude: false }) };
+  await checkSetup(jobKinds(ofCopy, policies), planJobs(ofCopy));
   await checkCanSign(root);
 }

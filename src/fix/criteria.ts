@@ -2,8 +2,8 @@ import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'no
 import { join } from 'node:path';
 import { z } from 'zod';
 import { flowFilesIn, flowNameOf } from '../config/flow-files.ts';
-import type { CriteriaSettings } from '../config/resolve.ts';
 import type { Flow } from '../flows/files/flow.ts';
+import { type CriteriaPolicy, criteriaPolicy } from '../flows/policy.ts';
 import { CRITERION } from '../results/labels.ts';
 import { FlowStore } from '../state/flow-store.ts';
 import type { StateFolder } from '../state/folder.ts';
@@ -14,22 +14,22 @@ import { readJson, readText, replaceJson } from '../system/files.ts';
  * complete recording. They run as a review's criteria do, so that nothing is written to the user's `flows.dir`.
  */
 export class Criteria {
-  readonly settings: CriteriaSettings;
+  readonly policy: CriteriaPolicy;
   readonly #ofTeam = new Map<string, Flow>();
 
   constructor(private readonly state: StateFolder) {
     const dir = join(state.dir, 'criteria');
-    this.settings = { dir, storeDir: join(dir, '.state'), areOfFix: true };
+    this.policy = criteriaPolicy({ criteriaOf: 'fix', dir, storeDir: join(dir, '.state') });
   }
 
   clear(): void {
-    rmSync(this.settings.dir, { recursive: true, force: true });
+    rmSync(this.policy.dir, { recursive: true, force: true });
   }
 
   /** Copies a flow's text, and as much of a recording as a sweep has made of it. */
   adopt(flow: Flow): void {
     const { name, recordingFile } = flow;
-    const { dir, storeDir } = this.settings;
+    const { dir, storeDir } = this.policy;
     mkdirSync(dir, { recursive: true });
     copyFileSync(recordingFile.replace(/\.yaml$/, '.md'), join(dir, `${name}.flow.md`));
     const store = new FlowStore({ ...this.state, flows: storeDir }, CRITERION + name);
@@ -51,7 +51,7 @@ export class Criteria {
   /** If the runner has completed the recording of a team's flow: that, and the file in which the team keeps it. */
   recordingOf(name: string): { file: string; content: Buffer } | undefined {
     const file = this.#ofTeam.get(name)?.recordingFile;
-    const own = flowFilesIn(this.settings.dir).find((one) => one.endsWith('.yaml') && flowNameOf(one) === name);
+    const own = flowFilesIn(this.policy.dir).find((one) => one.endsWith('.yaml') && flowNameOf(one) === name);
     return file && own ? { file, content: readFileSync(own) } : undefined;
   }
 
@@ -59,12 +59,12 @@ export class Criteria {
   remember(): void {
     replaceJson(
       this.#remembered,
-      this.#recordingFiles().map((file) => [file, readText(join(this.settings.dir, file))]),
+      this.#recordingFiles().map((file) => [file, readText(join(this.policy.dir, file))]),
     );
   }
 
   undoRecordings(): void {
-    const { dir } = this.settings;
+    const { dir } = this.policy;
     const remembered = readJson(this.#remembered, z.array(z.tuple([z.string(), z.string()])));
     if (!remembered) return;
     for (const file of this.#recordingFiles()) rmSync(join(dir, file));
@@ -77,11 +77,11 @@ export class Criteria {
   }
 
   get #remembered(): string {
-    return join(this.settings.dir, '.before-proof.json');
+    return join(this.policy.dir, '.before-proof.json');
   }
 
   #recordingFiles(): string[] {
-    const { dir } = this.settings;
+    const { dir } = this.policy;
     mkdirSync(dir, { recursive: true });
     return [...new Bun.Glob('**/*.yaml').scanSync({ cwd: dir, dot: true })];
   }

@@ -7,9 +7,8 @@ import { type FixContext, Halt } from './context.ts';
 
 /** Has claude turn the issue into criteria, as a review does. An issue that they cannot cover is not worked on. */
 export async function deriveFromIssue(context: FixContext, item: FixItem): Promise<void> {
-  const { app, criteria, record, control, repository, redactor, ticket = [] } = context;
+  const { app, criteria, record, control, redactor, ticket = [] } = context;
   const { head, base, request } = record.fix;
-  const config = { ...app.config, criteria: criteria.settings };
   const name = `issue ${item.id}`;
   const change: Change = {
     facts: { name, title: item.title, base: base.commit, commit: head, files: 0 },
@@ -24,21 +23,21 @@ export async function deriveFromIssue(context: FixContext, item: FixItem): Promi
     filesSince: async () => [],
   };
   record.update({ activity: `Deriving criteria from ${name}.` });
-  const { problem, isHalted } = await deriveCriteria(
-    {
-      ...context,
-      config,
-      change,
-      repository,
-      redact: redactor.redact,
-      hashes: { code: base.commit, ticket: request },
-    },
-    ({ transcript }) => record.addCost(item, transcript.usage),
+  const review = {
+    ...context,
+    config: app.config,
+    criteriaPolicy: criteria.policy,
+    change,
+    redact: redactor.redact,
+    hashes: { code: base.commit, ticket: request },
+  };
+  const { problem, isHalted } = await deriveCriteria(review, ({ transcript }) =>
+    record.addCost(item, transcript.usage),
   );
   if (isHalted) control.signal.throwIfAborted();
   if (isHalted) throw new Halt(problem);
 
-  const derived = readCriteria(config);
+  const derived = readCriteria(review);
   const questions = derived.flatMap(({ question }) => question ?? []);
   const reasons = [
     problem && `No criteria were derived. ${problem}`,
@@ -50,8 +49,6 @@ export async function deriveFromIssue(context: FixContext, item: FixItem): Promi
     reason,
     status: reason ? 'not-fixed' : 'pending',
     routes: derived.flatMap(({ route }) => route ?? []),
-    flags: (readLastReview(criteria.settings.storeDir).notTested ?? []).map(
-      (text) => `Not tested, says claude: ${text}`,
-    ),
+    flags: (readLastReview(criteria.policy.storeDir).notTested ?? []).map((text) => `Not tested, says claude: ${text}`),
   });
 }

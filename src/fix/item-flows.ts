@@ -1,5 +1,5 @@
 import { NO_SECTION } from '../config/accounts.ts';
-import { type Config, configOfCriteria } from '../config/resolve.ts';
+import type { Config } from '../config/resolve.ts';
 import type { Flow } from '../flows/files/flow.ts';
 import { loadFlows } from '../flows/files/load.ts';
 import { isFlow } from '../results/labels.ts';
@@ -8,7 +8,7 @@ import type { FixContext } from './context.ts';
 /** The flows and criteria of these names, under these names. */
 export function flowsNamed({ app, criteria }: FixContext, names: string[]): Flow[] {
   if (!names.some(isFlow)) return [];
-  const ofCriteria = loadFlows(configOfCriteria({ ...app.config, criteria: criteria.settings }));
+  const ofCriteria = loadFlows(app.config, criteria.policy);
   const all = [...ofCriteria, ...loadFlows(app.config)].map((flow) => ({ ...flow, name: criteria.nameOf(flow.name) }));
   return names.flatMap((name) => all.find((flow) => flow.name === name) ?? []);
 }

@@ -1,10 +1,10 @@
 // What a start of `fix` asks for, as the items of a new fix.
-import { flowNameOf } from '../config/flow-files.ts';
-import { type Config, configOfFlows } from '../config/resolve.ts';
+
+import type { Config } from '../config/resolve.ts';
 import type { Flow } from '../flows/files/flow.ts';
 import { loadFlows } from '../flows/files/load.ts';
 import type { Issue } from '../github/issue.ts';
-import { flowJobs } from '../planning/flow-jobs.ts';
+import { findFlows } from '../planning/job-kinds.ts';
 import { isError } from '../results/failure.ts';
 import type { FixItem } from '../results/fix.ts';
 import { NO_USAGE } from '../results/job.ts';
@@ -35,10 +35,8 @@ export function findingsToFix({ findings }: Summary): Finding[] {
 
 /** Throws a `SetupError` for a flow that does not exist. */
 export function planFix(config: Config, { findings = [], flows: typed = [], issue }: FixRequest): FixPlan {
-  const ofFlows = configOfFlows(config);
-  flowJobs.subjectsOf(ofFlows, typed);
-  const all = loadFlows(ofFlows);
-  const named = all.filter(({ name }) => typed.map(flowNameOf).includes(name));
+  const all = loadFlows(config);
+  const named = findFlows(all, typed, config.flows.dir);
   const items = [
     ...[...new Map(findings.map((one) => [one.id, one])).values()].map((one) =>
       newItem('finding', one.id, one.message, routesToFix(one)),

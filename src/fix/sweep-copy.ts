@@ -1,8 +1,10 @@
 // Which jobs a fix runs on its copy of the app, and how it reads the outcome.
+
 import type { Config } from '../config/resolve.ts';
 import { createRedactor } from '../config/secrets.ts';
 import type { DriverContext } from '../drivers/driver.ts';
-import { newDriverContext } from '../drivers/driver-context.ts';
+import { driverContextOfCopy } from '../drivers/driver-context.ts';
+import { teamPolicy } from '../flows/policy.ts';
 import { planJobs } from '../planning/jobs.ts';
 import type { Recovery } from '../recovery/recovery.ts';
 import type { EventOf, IncidentCause, SweepEvent } from '../results/events.ts';
@@ -42,14 +44,10 @@ const MAY_BE_THE_CODE: IncidentCause[] = ['signed-out', 'browser-down'];
 /** Sweeps the files that the worktree has now. Throws a `Halt` if the run has to end. */
 export async function sweepWorktree(context: FixContext, request: SweepRequest): Promise<Swept> {
   const { app, criteria } = context;
-  const { routes, baseline, mayRecord, isBrief } = request;
+  const { routes, baseline, isBrief } = request;
   const { recovery, failure } = await app.start();
   if (failure) return { down: failure };
-  const config = {
-    ...app.config,
-    routes: withPagesOfFlows(context),
-    criteria: { ...criteria.settings, replayOnly: !mayRecord },
-  };
+  const config = { ...app.config, routes: withPagesOfFlows(context) };
   const all = jobsOfFix(context, config).filter(({ id }) => baseline?.get(id)?.result.status !== 'skipped');
   const asked = all.filter(({ subject }) => routes?.includes(criteria.nameOf(subject.name)) ?? true);
   const isPartial = asked.length < all.length;
@@ -69,17 +67,19 @@ export async function sweepWorktree(context: FixContext, request: SweepRequest):
 /** Drafts are among them if an item names them. */
 function jobsOfFix({ record, criteria }: FixContext, config: Config): Job[] {
   const named = record.fix.items.flatMap(({ kind, id }) => (kind === 'flow' ? id : []));
-  return planJobs(config, named).filter(({ subject }) => subject.kind !== 'flow' || !criteria.standsFor(subject.name));
+  return planJobs(config, { flow: named, policies: { criteria: criteria.policy } }).filter(
+    ({ subject }) => subject.kind !== 'flow' || !criteria.standsFor(subject.name),
+  );
 }
 
 /** It ends at the first incident whose cause is in `endsAt`. */
 async function observe(
   context: FixContext,
   { config, recovery, jobs }: { config: Config; recovery: Recovery; jobs: Job[] },
-  { baseline = new Map(), isBrief, isOfProof }: SweepRequest,
+  { baseline = new Map(), mayRecord = false, isBrief, isOfProof }: SweepRequest,
   endsAt: IncidentCause[],
 ): Promise<Swept> {
-  const { run, app } = context;
+  const { run, app, criteria } = context;
   const ofItems = new Set(context.record.fix.items.flatMap(({ routes }) => routes));
   const expected = expectedParts(baseline);
   const readings = new Map<string, PageReading>();
@@ -97,8 +97,12 @@ async function observe(
   clearArtifacts(app.state);
   // Each sweep signs in again, so that a patch which breaks the sign-in cannot pass on an old session. The new redactor
   // masks just what the user's own sweep does, since a finding's id is made from the masked text.
-  const driverContext = newDriverContext(config, app.state, run.children, createRedactor(run.config));
-  await using tested = new TestedApp({ ...driverContext, onPage }, recovery);
+  const driverContext = driverContextOfCopy(app, run.children, createRedactor(run.config));
+  const policies = {
+    flows: teamPolicy(config, { useClaude: false }),
+    criteria: { ...criteria.policy, useClaude: mayRecord },
+  };
+  await using tested = new TestedApp({ ...driverContext, config, onPage }, recovery, { policies });
   const mustFinish = isBrief || isOfProof;
   const { sweep, end } = await sweepJobs(run, jobs, tested, { listener, mustFinish, signal: down.signal });
 

@@ -4,10 +4,12 @@ import type { DriverContext } from '../drivers/driver.ts';
 import type { Outcome } from '../results/outcome.ts';
 import type { FlowStore } from '../state/flow-store.ts';
 import type { Flow } from './files/flow.ts';
+import type { FlowPolicy } from './policy.ts';
 
 /** All that one attempt at a flow works with. */
 export interface FlowContext extends DriverContext {
   flow: Flow;
+  policy: FlowPolicy;
   store: FlowStore;
   browser: OwnBrowser;
   /** Keeps the flow's role signed in. */

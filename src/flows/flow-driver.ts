@@ -8,6 +8,7 @@ import type { OwnBrowser } from '../browser/own-browser.ts';
 import { outcomeOfError } from '../browser/page/supervise.ts';
 import { RoleTab } from '../browser/role-tab.ts';
 import type { Config } from '../config/resolve.ts';
+import { withoutExtension } from '../config/resolve.ts';
 import { addSecrets } from '../config/secrets.ts';
 import { requireTestData } from '../config/test-data.ts';
 import type { Attempt, AttemptReport, Driver, DriverContext, Executor, SessionKey } from '../drivers/driver.ts';
@@ -17,17 +18,20 @@ import { FlowStore } from '../state/flow-store.ts';
 import { SetupError } from '../system/errors.ts';
 import { MASK, type Redact, Redactor, wrapRedact } from '../system/redactor.ts';
 import { attemptFlow } from './attempt/attempt-flow.ts';
-import type { FlowMode, FlowReport } from './attempt/flow-attempt.ts';
+import type { FlowReport } from './attempt/flow-attempt.ts';
 import { Interruption } from './context.ts';
 import type { Flow } from './files/flow.ts';
 import { loadFlows } from './files/load.ts';
 import { secretNamesIn, secretsOf } from './files/placeholders.ts';
+import { type FlowPolicy, whyNoClaude } from './policy.ts';
 import { startUrlOf } from './replay/replay.ts';
 
 /** Rejects with a `SetupError` for what would stop these jobs. Gives a warning for what will be left out. */
-export async function checkFlowSetup(config: Config, jobs: Job[]): Promise<string[]> {
+export async function checkFlowSetup(config: Config, policy: FlowPolicy, jobs: Job[]): Promise<string[]> {
   requireTestData(config, 'A flow', "To sweep only the routes, add --grep '^/'.");
-  for (const flow of loadFlows(config).filter(({ name }) => jobs.some(({ subject }) => subject.name === name))) {
+  for (const flow of loadFlows(config, policy).filter(({ name }) =>
+    jobs.some(({ subject }) => subject.name === name),
+  )) {
     const unset = secretNamesIn([flow.text, flow.recording]).find((name) => !process.env[name]);
     if (unset)
       throw new SetupError(
@@ -35,16 +39,10 @@ export async function checkFlowSetup(config: Config, jobs: Job[]): Promise<strin
       );
   }
   const browsers = jobs.map(({ browser }) => browser);
-  const warnings = await checkBrowsers(config, browsers);
+  const warnings = await checkBrowsers(withoutExtension(config), browsers);
   checkAccounts(config);
-  const lack = !browsers.every(isLocalChrome) && !whyNoClaude(config) && (await whyNoProof(config));
+  const lack = !browsers.every(isLocalChrome) && !whyNoClaude(config, policy) && (await whyNoProof(config));
   return lack ? [...warnings, `Flows are only replayed, since ${lack}.`] : warnings;
-}
-
-/** Why a sweep cannot have claude record or repair, if it cannot. */
-export function whyNoClaude({ flows, claude }: Config): string | undefined {
-  if (!flows.useClaude) return 'flows.useClaude is off, as it is by default under CI';
-  return Bun.which(claude.command) ? undefined : `the command ${claude.command} was not found`;
 }
 
 /** Recording and the proof intercept the requests of a whole Chrome. So for a job in another browser, they use this one. */
@@ -53,7 +51,7 @@ export function chromeOf({ browsers }: Config): string | undefined {
 }
 
 async function whyNoProof(config: Config): Promise<string | undefined> {
-  if (chromeOf(config) || (await executableFor(config).catch(() => undefined))) return undefined;
+  if (chromeOf(config) || (await executableFor(withoutExtension(config)).catch(() => undefined))) return undefined;
   return 'recording, repair and the proof need a Chrome on this machine, and none was found';
 }
 
@@ -69,13 +67,13 @@ export class FlowDriver implements Driver {
 
   constructor(
     private readonly context: DriverContext,
-    private readonly mode: FlowMode = 'sweep',
+    private readonly policy: FlowPolicy,
   ) {
     const { config, sessions } = context;
-    const flows = loadFlows(config);
-    this.#browsers = new DriverBrowsers(config, sessions);
+    const flows = loadFlows(config, policy);
+    this.#browsers = new DriverBrowsers(withoutExtension(config), sessions);
     this.#flows = new Map(flows.map((flow) => [flow.name, flow]));
-    this.#noClaude = mode === 'check' ? '--check records nothing' : whyNoClaude(config);
+    this.#noClaude = policy.mode === 'check' ? '--check records nothing' : whyNoClaude(config, policy);
     addSecrets(sessions.redactor, secretsOf(flows), config);
   }
 
@@ -109,6 +107,7 @@ export class FlowDriver implements Driver {
   async #run(attempt: Attempt, browser: OwnBrowser, account: RoleTab, signal: AbortSignal): Promise<AttemptReport> {
     const { job, token } = attempt;
     const { config, state, artifacts } = this.context;
+    const { mode, criteriaOf, storeDir = state.flows } = this.policy;
     const flow = this.#flowOf(job);
     const asked = this.#asked.get(flow.name);
     // The same job comes again after an outage, which may be why claude failed.
@@ -127,9 +126,10 @@ export class FlowDriver implements Driver {
       device: job.device,
       accountOf: (section) => new RoleTab(browser, config, { section, device: job.device }),
       redact: redactorOf(flow, this.context.redact),
-      store: new FlowStore(state, flow.name),
+      store: new FlowStore({ ...state, flows: storeDir }, flow.name),
       hasFreshSession: this.#renewed.has(job.id),
-      mode: this.mode === 'record' && asked?.hasFailed === false ? 'sweep' : this.mode,
+      // A flow that has just been recorded for one target is only replayed on the others.
+      policy: mode === 'record' && asked?.hasFailed === false ? { ...this.policy, mode: 'sweep' } : this.policy,
       chrome: isInChrome ? browser : this.#browsers.named(chromeOf(config)),
       noChrome,
       noClaude: noClaude ?? (hasFailedElsewhere ? 'claude has just failed at it on another target' : undefined),
@@ -147,13 +147,13 @@ export class FlowDriver implements Driver {
 
     // claude is not paid to fail in the same way on each of the flow's targets, and a logged-out one is not asked again.
     if (outcome.kind === 'checked' || outcome.kind === 'skipped') {
-      const hasFailed = outcome.kind === 'skipped' || (!isPass(outcome) && this.mode === 'sweep');
+      const hasFailed = outcome.kind === 'skipped' || (!isPass(outcome) && mode === 'sweep');
       this.#asked.set(flow.name, { job: job.id, hasFailed });
     }
     const fault = run.obstacle?.kind === 'fatal' ? run.obstacle : undefined;
     if (fault && !run.isOverBudget) this.#noClaude = fault.detail.replace(/\.$/, '');
     // A sweep goes on without claude, but `record` and a fix cannot. What the budget has cut short stays pending.
-    const mustHalt = run.isOverBudget || this.mode === 'record' || config.criteria?.areOfFix;
+    const mustHalt = run.isOverBudget || mode === 'record' || criteriaOf === 'fix';
     const { usage, planUsed, lines } = run.transcript;
     return {
       outcome: fault && mustHalt ? fault : outcome,

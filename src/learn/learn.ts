@@ -2,7 +2,7 @@ import { visibleFiles } from '../agent/diff.ts';
 import { Repository } from '../agent/repository.ts';
 import { checkAccounts } from '../browser/auth/session-store.ts';
 import { checkBrowsers } from '../browser/engines/check-browsers.ts';
-import { type Config, configOfFlows } from '../config/resolve.ts';
+import { type Config, withoutExtension } from '../config/resolve.ts';
 import { requireTestData } from '../config/test-data.ts';
 import type { DriverContext } from '../drivers/driver.ts';
 import { newDriverContext } from '../drivers/driver-context.ts';
@@ -37,13 +37,12 @@ export interface LearnContext extends DriverContext {
 }
 
 /** Has claude write the knowledge file, or bring it up to date. Rejects with a `SetupError` if it cannot start. */
-export async function runLearn(given: Config, options: RunOptions): Promise<Learnt> {
-  const config = configOfFlows(given);
+export async function runLearn(config: Config, options: RunOptions): Promise<Learnt> {
   requireTestData(config, 'learn');
   const repository = await Repository.open(config, 'learn');
   const changed = await changedSinceLastTime(config, repository, options);
   checkAccounts(config);
-  await checkBrowsers(config, [chromeOf(config)]);
+  await checkBrowsers(withoutExtension(config), [chromeOf(config)]);
 
   await using run = await openRun(config, 'learn', options);
   const { signal } = run;

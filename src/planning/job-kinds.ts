@@ -1,47 +1,101 @@
+// The kinds of job: how each finds what to test, checks its set-up, and opens its driver.
+
+import { accountOf, routeRoleOf } from '../config/accounts.ts';
+import { traitsOf } from '../config/driver-traits.ts';
+import { flowNameOf } from '../config/flow-files.ts';
+import { namedRoutes } from '../config/named-routes.ts';
+import { suggest } from '../config/problems.ts';
 import type { Config } from '../config/resolve.ts';
+import { signsOut } from '../config/routes.ts';
 import type { Driver, DriverContext } from '../drivers/driver.ts';
+import { driverDefinition } from '../drivers/drivers.ts';
+import type { Flow } from '../flows/files/flow.ts';
+import { loadFlows } from '../flows/files/load.ts';
+import { checkFlowSetup, FlowDriver } from '../flows/flow-driver.ts';
+import { type CriteriaPolicy, type FlowPolicy, teamPolicy } from '../flows/policy.ts';
 import type { Job } from '../results/job.ts';
 import type { SubjectKind } from '../results/subject.ts';
-import { criterionJobs } from './criterion-jobs.ts';
-import { flowJobs } from './flow-jobs.ts';
-import { routeJobs } from './route-jobs.ts';
+import { SetupError } from '../system/errors.ts';
 
-/** Something to test, before it is given a role and a target. */
-export interface PlannedSubject {
+/** Something to test, before it is paired with each browser and device. */
+export interface PlannedSubject extends Pick<Job, 'section' | 'role' | 'hasSideEffects' | 'lock'> {
   /** Unique within its section. */
   name: string;
-  section: string;
-  hasSideEffects?: boolean;
-  lock?: string;
 }
 
-/** One kind of job. To add one, write a file like `route-jobs.ts`, and list it below. */
 export interface JobKind {
   name: SubjectKind;
-  /** The config as it applies to this kind, where that differs. The other methods get this one. */
-  configOf?(config: Config): Config;
-  /** `named` are the flows that the run asks for by name. */
-  subjectsOf(config: Config, named: string[]): PlannedSubject[];
-  /** Rejects with a `SetupError` for what would stop these jobs. Gives a warning for what will be left out. */
-  checkSetup(config: Config, jobs: Job[]): Promise<string[]>;
+  /** Whether the config's `browsers` and `devices` apply. */
+  hasOwnBrowser: boolean;
+  /** `namedFlows` are the flows that the user has asked for by name. */
+  subjects(namedFlows: string[]): PlannedSubject[];
+  /** Rejects with a `SetupError` for anything that would stop these jobs. Returns warnings about what is left out. */
+  checkSetup(jobs: Job[]): Promise<string[]>;
   openDriver(context: DriverContext): Driver;
 }
 
+/** How a sweep treats flows. By default it follows the config, and has no criteria. */
+export interface FlowPolicies {
+  flows?: FlowPolicy;
+  criteria?: CriteriaPolicy;
+}
+
 /** In the order in which they are swept. */
-export const JOB_KINDS: JobKind[] = [criterionJobs, routeJobs, flowJobs];
-
-export function kindOf({ subject }: Job): JobKind {
-  return JOB_KINDS.find(({ name }) => name === subject.kind) ?? routeJobs;
+export function jobKinds(config: Config, { flows = teamPolicy(config), criteria }: FlowPolicies = {}): JobKind[] {
+  return [...(criteria ? [flowJobs(config, criteria)] : []), routeJobs(config), flowJobs(config, flows)];
 }
 
-export function configOf(kind: JobKind, config: Config): Config {
-  return kind.configOf?.(config) ?? config;
-}
-
-/** Checks the set-up of each kind that is among the jobs, and gives their warnings. */
-export async function checkSetup(config: Config, jobs: Job[]): Promise<string[]> {
+/** Checks the set-up of each kind that has any of these jobs, and returns the warnings. */
+export async function checkSetup(kinds: JobKind[], jobs: Job[]): Promise<string[]> {
   const warnings: string[] = [];
-  for (const [kind, own] of Map.groupBy(jobs, kindOf))
-    warnings.push(...(await kind.checkSetup(configOf(kind, config), own)));
+  for (const kind of kinds) {
+    const own = jobs.filter(({ subject }) => subject.kind === kind.name);
+    if (own.length > 0) warnings.push(...(await kind.checkSetup(own)));
+  }
   return [...new Set(warnings)];
+}
+
+/** The config's routes, which the config's driver opens and checks. */
+export function routeJobs(config: Config): JobKind {
+  const driver = driverDefinition(config);
+  return {
+    name: 'route',
+    hasOwnBrowser: traitsOf(config).hasOwnBrowser,
+    subjects: () =>
+      [...namedRoutes(config)].flatMap(([section, routes]) => {
+        const role = routeRoleOf(config, section);
+        return [...routes].map(([name, { path }]) => {
+          const hasSideEffects = (role !== '' && signsOut(path, config.auth.signOutPath)) || undefined;
+          return { name, section, role, hasSideEffects };
+        });
+      }),
+    checkSetup: () => driver.checkSetup(config),
+    openDriver: (context) => driver.open(context),
+  };
+}
+
+/** The flows or criteria of one folder. They run in the runner's own browser, whatever the config's driver is. */
+function flowJobs(config: Config, policy: FlowPolicy): JobKind {
+  return {
+    name: policy.criteriaOf ? 'criterion' : 'flow',
+    hasOwnBrowser: true,
+    subjects(namedFlows) {
+      const flows = loadFlows(config, policy);
+      const named = policy.criteriaOf ? flows : findFlows(flows, namedFlows, policy.dir);
+      return flows
+        .filter((flow) => !flow.draft || named.includes(flow))
+        .map(({ name, as: section = '', lock }) => ({ name, section, role: accountOf(config, section).role, lock }));
+    },
+    checkSetup: (jobs) => checkFlowSetup(config, policy, jobs),
+    openDriver: (context) => new FlowDriver(context, policy),
+  };
+}
+
+/** The flows that the user has named, by name or by path. Throws a `SetupError` if one does not exist. */
+export function findFlows(flows: Flow[], typed: string[], dir: string): Flow[] {
+  const [names, wanted] = [flows.map(({ name }) => name), typed.map(flowNameOf)];
+  const unknown = wanted.find((name) => !names.includes(name));
+  if (unknown === undefined) return flows.filter(({ name }) => wanted.includes(name));
+  const hint = names.length > 0 ? suggest(unknown, names) : `${dir} holds no .flow.md or .flow.yaml.`;
+  throw new SetupError(`There is no flow ${unknown}. ${hint}`);
 }

@@ -1,47 +1,61 @@
-import { accountOf } from '../config/accounts.ts';
 import type { Config } from '../config/resolve.ts';
 import type { Job, Target } from '../results/job.ts';
 import { jobId } from '../results/job-id.ts';
-import type { JobKind } from './job-kinds.ts';
-import { configOf, JOB_KINDS } from './job-kinds.ts';
+import { type FlowPolicies, type JobKind, jobKinds, routeJobs } from './job-kinds.ts';
+
+export interface JobChoices {
+  policies?: FlowPolicies;
+  /** The flows that the user has named. A draft is planned only if it is among them. */
+  flow?: string[];
+  /** Routes and flows to sweep before the others. */
+  first?: string[];
+}
 
 /** Every job of the config. Those with side effects come last, so that they cannot affect the others. */
-export function planJobs(config: Config, namedFlows: string[] = [], first: string[] = []): Job[] {
-  const jobs = JOB_KINDS.flatMap((kind) => jobsOfKind(kind, configOf(kind, config), namedFlows));
+export function planJobs(config: Config, { policies, flow = [], first }: JobChoices = {}): Job[] {
+  const jobs = jobKinds(config, policies).flatMap((kind) => jobsOfKind(kind, config, flow));
+  return inSweepOrder(jobs, first);
+}
+
+/** Reads no flow, so a mistake in a flow's file cannot make it throw. */
+export function planRoutes(config: Config): Job[] {
+  return inSweepOrder(jobsOfKind(routeJobs(config), config, []));
+}
+
+function inSweepOrder(jobs: Job[], first: string[] = []): Job[] {
   const early = new Set(first);
   const rank = ({ subject, hasSideEffects }: Job): number => (hasSideEffects ? 2 : Number(!early.has(subject.name)));
   return jobs.sort((a, b) => rank(a) - rank(b));
 }
 
-/** Each browser with each device. */
-export function targetsOf({ browsers, devices }: Config): Target[] {
-  const orDefault = (names: readonly string[]): readonly (string | undefined)[] =>
-    names.length > 0 ? names : [undefined];
-  return orDefault(browsers).flatMap((browser) => orDefault(devices).map((device) => ({ browser, device })));
-}
-
 function jobsOfKind(kind: JobKind, config: Config, namedFlows: string[]): Job[] {
-  const subjects = kind.subjectsOf(config, namedFlows);
-  const targets = targetsOf(config);
-  const isOnce = config.strategy === 'parallel';
+  const subjects = kind.subjects(namedFlows);
+  const targets = targetsOf(kind.hasOwnBrowser ? config : { browsers: [], devices: [] });
+  const hasOneTargetEach = config.strategy === 'parallel';
   // Under `parallel` the targets take turns, in an order that does not depend on how the config lists its routes.
-  const names = isOnce ? [...new Set(subjects.map(({ name }) => name))].sort() : [];
+  const names = hasOneTargetEach ? [...new Set(subjects.map(({ name }) => name))].sort() : [];
   const targetOfName = new Map(names.map((name, position) => [name, targets[position % targets.length]]));
 
-  return [...Map.groupBy(subjects, ({ section }) => section)].flatMap(([section, own]) => {
-    const { role } = accountOf(config, section);
-    return targets.flatMap((target) =>
+  return [...Map.groupBy(subjects, ({ section }) => section)].flatMap(([section, own]) =>
+    targets.flatMap((target) =>
       own
-        .filter(({ name }) => !isOnce || targetOfName.get(name) === target)
-        .map(({ name, hasSideEffects, lock }) => ({
+        .filter(({ name }) => !hasOneTargetEach || targetOfName.get(name) === target)
+        .map(({ name, role, hasSideEffects, lock }) => ({
           ...target,
-          id: jobId(section, name, isOnce ? {} : target),
+          id: jobId(section, name, hasOneTargetEach ? {} : target),
           subject: { kind: kind.name, name },
           section,
           role,
           hasSideEffects,
           lock,
         })),
-    );
-  });
+    ),
+  );
+}
+
+/** Each browser with each device. */
+function targetsOf({ browsers, devices }: Pick<Config, 'browsers' | 'devices'>): Target[] {
+  const orDefault = (names: readonly string[]): readonly (string | undefined)[] =>
+    names.length > 0 ? names : [undefined];
+  return orDefault(browsers).flatMap((browser) => orDefault(devices).map((device) => ({ browser, device })));
 }

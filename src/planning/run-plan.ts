@@ -14,14 +14,12 @@ import { knownPath } from '../state/known.ts';
 import { isCi } from '../system/environment.ts';
 import { SetupError } from '../system/errors.ts';
 import { isWithin } from '../system/paths.ts';
-import { planJobs } from './jobs.ts';
+import { type JobChoices, planJobs } from './jobs.ts';
 import { describeNarrowing, type Narrowing, selectJobs } from './selection.ts';
 import { shardDifference, takeShard } from './shards.ts';
 
-export interface RunRequest extends Narrowing {
+export interface RunRequest extends Narrowing, JobChoices {
   fresh?: boolean;
-  /** Routes and flows to sweep before the others. */
-  first?: string[];
   shard?: Pick<Shard, 'index' | 'count'>;
 }
 
@@ -41,8 +39,8 @@ type Identity = Pick<Sweep, 'appUrl' | 'driver' | 'commit' | 'shard'>;
 
 export async function planRun(config: Config, request: RunRequest, previous: Sweep | undefined): Promise<RunPlan> {
   const { appUrl, appName, driver } = config;
-  const planned = planJobs(config, request.flow, request.first);
-  if (planned.length === 0 && !config.criteria)
+  const planned = planJobs(config, request);
+  if (planned.length === 0 && !request.policies?.criteria)
     throw new SetupError('There are no routes, and every flow is a draft. Name one with --flow.');
   const { jobs, shard } = request.shard
     ? takeShard(planned, request.shard, config)

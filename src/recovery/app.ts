@@ -13,6 +13,8 @@ export interface App {
   logFile: string;
   /** How to start the app. Undefined if the runner cannot start it. */
   server?: Server;
+  /** For a copy: the address of the user's own app, at which the saved sessions were made. */
+  movedFrom?: string;
 }
 
 export interface Server {

@@ -5,7 +5,7 @@ import { cut, duration, printable } from '../system/text.ts';
 import { sleep, within } from '../system/waiting.ts';
 import type { App, Server } from './app.ts';
 import { takesConnections } from './health.ts';
-import type { Repair } from './recovery.ts';
+import type { Restart } from './recovery.ts';
 
 const LOG_BYTES = 2 * 1024 * 1024;
 const TAIL_LINES = 15;
@@ -44,14 +44,14 @@ export class DevServer implements AsyncDisposable {
   }
 
   /** Starts or restarts the server. Tries again if it is killed while starting, as happens when memory runs out. */
-  async restart(untilUp: UntilUp, signal: AbortSignal): Promise<Repair> {
+  async restart(untilUp: UntilUp, signal: AbortSignal): Promise<Restart> {
     for (let count = 1; ; count++) {
-      const { wasKilled, ...repair } = await this.#start(untilUp, signal);
-      if (!wasKilled || count === MAX_STARTS) return repair;
+      const { wasKilled, ...restart } = await this.#start(untilUp, signal);
+      if (!wasKilled || count === MAX_STARTS) return restart;
     }
   }
 
-  async #start(untilUp: UntilUp, signal: AbortSignal): Promise<Repair & { wasKilled?: boolean }> {
+  async #start(untilUp: UntilUp, signal: AbortSignal): Promise<Restart & { wasKilled?: boolean }> {
     const { command, readyTimeout, spawn, explain } = this.server;
     const appUrl = this.app.url;
     await this.#stop(signal);
@@ -75,7 +75,7 @@ export class DevServer implements AsyncDisposable {
 
     try {
       await untilUp(AbortSignal.any([signal, failed.signal, AbortSignal.timeout(readyTimeout)]));
-      return { repaired: true, detail: `The dev server was started: ${command}.` };
+      return { isUp: true, detail: `The dev server was started: ${command}.` };
     } catch {
       signal.throwIfAborted();
       const slow = `did not answer at ${appUrl} within ${duration(readyTimeout)}. Check its port, or raise devServer.readyTimeout.`;
@@ -83,7 +83,7 @@ export class DevServer implements AsyncDisposable {
       const causes = [failed.signal.reason ?? slow, explain?.(output), this.withheld].filter(Boolean);
       const detail = `The dev server (${command}) ${causes.join(' ')}${output}`;
       // Read `wasKilled` before stopping the server, since the runner's own SIGKILL would set it too.
-      const failure = { repaired: false, detail, wasKilled };
+      const failure = { isUp: false, detail, wasKilled };
       await this[Symbol.asyncDispose]();
       return failure;
     }

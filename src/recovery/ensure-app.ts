@@ -29,8 +29,8 @@ export async function ensureApp(
     // Without the lock's record of child processes, the next start could not clean up the server after a `kill -9`.
     if (config.devServer && !lockChildren) stack.use(guardAgainstOrphans(children.mark));
     if (config.devServer) say(`Starting the dev server: ${config.devServer.command}`);
-    const { repaired, detail } = await stack.use(recovery).restoreApp({ force: false }, signal);
-    if (!repaired) throw new SetupError(detail);
+    const { isUp, detail } = await stack.use(recovery).restoreApp({ force: false }, signal);
+    if (!isUp) throw new SetupError(detail);
   }
   return Object.assign(stack.move(), { wasStarted: !up && config.devServer !== undefined });
 }

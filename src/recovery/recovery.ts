@@ -4,14 +4,14 @@ import { duration } from '../system/text.ts';
 import { sleep } from '../system/waiting.ts';
 import type { App } from './app.ts';
 import { DevServer } from './dev-server.ts';
-import { type Diagnosis, type Health, probe, takesConnections } from './health.ts';
+import { type Diagnosis, type Health, probe, statusOf, takesConnections } from './health.ts';
 
 /**
  * The result of restarting the app or the browser. `detail` says what was done or, on failure, the cause and the
  * remedy.
  */
-export interface Repair {
-  repaired: boolean;
+export interface Restart {
+  isUp: boolean;
   detail: string;
 }
 
@@ -21,11 +21,13 @@ export interface Recovery {
   checkPort(signal: AbortSignal): Promise<Health>;
   /** Checks that the app responds to a request. Concurrent callers share one request. */
   probeApp(signal: AbortSignal): Promise<Health>;
+  /** The status that a plain request for this address gets, or 0 if nothing answers. */
+  statusOf(url: string, signal: AbortSignal): Promise<number>;
   /**
    * Starts the dev server, or waits for the app. With `force`, a server that the runner started is restarted even if it
    * responds.
    */
-  restoreApp(options: { force: boolean }, signal: AbortSignal): Promise<Repair>;
+  restoreApp(options: { force: boolean }, signal: AbortSignal): Promise<Restart>;
 }
 
 const PORT_CHECK_LASTS = 250;
@@ -74,24 +76,24 @@ export function createRecovery(
     return Date.now() - seenUpAt < POLL;
   }
 
-  async function restoreApp({ force }: { force: boolean }, signal: AbortSignal): Promise<Repair> {
-    const back: Repair = { repaired: true, detail: 'The app answers again.' };
+  async function restoreApp({ force }: { force: boolean }, signal: AbortSignal): Promise<Restart> {
+    const back: Restart = { isUp: true, detail: 'The app answers again.' };
     const health = force && server?.isOurs ? undefined : await checkHealth(signal);
     if (health?.up) return back;
-    if (health?.isPermanent) return { repaired: false, detail: health.detail };
+    if (health?.isPermanent) return { isUp: false, detail: health.detail };
 
     if (!server) {
       const timeout = seenUpAt === 0 ? Math.min(WAIT_AT_START, config.appTimeout) : config.appTimeout;
       if (await comesBack(timeout, signal)) return back;
       const remedy = 'Start the app, or set devServer so that the runner can.';
-      return { repaired: false, detail: `${health?.detail} It stayed down for ${duration(timeout)}. ${remedy}` };
+      return { isUp: false, detail: `${health?.detail} It stayed down for ${duration(timeout)}. ${remedy}` };
     }
     if (seenUpAt > 0 && !server.isOurs && (await comesBack(GRACE, signal))) return back;
     if (withheld && !server.isOurs) note(withheld);
-    const repair = await server.restart(untilUp, signal);
-    return repair.repaired || !health?.isOtherProgram
-      ? repair
-      : { ...repair, detail: `${health.detail} ${repair.detail}` };
+    const restart = await server.restart(untilUp, signal);
+    return restart.isUp || !health?.isOtherProgram
+      ? restart
+      : { ...restart, detail: `${health.detail} ${restart.detail}` };
   }
 
   return {
@@ -103,6 +105,7 @@ export function createRecovery(
       return { up: true };
     },
     probeApp,
+    statusOf: (url, signal) => statusOf(config, url, signal),
     restoreApp,
     [Symbol.asyncDispose]: async () => server?.[Symbol.asyncDispose](),
   };

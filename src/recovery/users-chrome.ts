@@ -4,7 +4,7 @@ import { messageOf } from '../system/errors.ts';
 import { outputOf, startDetached } from '../system/run-program.ts';
 import { sleep } from '../system/waiting.ts';
 import { type ChromeControls, chromeControls } from './chrome-platforms.ts';
-import type { Repair } from './recovery.ts';
+import type { Restart } from './recovery.ts';
 
 const TIMEOUT = 30_000;
 
@@ -16,27 +16,27 @@ export async function controlsFor({ chrome }: Config): Promise<ChromeControls> {
  * Starts the user's Chrome with their own profile, which has Claude in Chrome and the audit extension. With `force`, a
  * running Chrome is asked to quit first.
  */
-export async function restoreUsersChrome(config: Config, force: boolean, signal: AbortSignal): Promise<Repair> {
+export async function restoreUsersChrome(config: Config, force: boolean, signal: AbortSignal): Promise<Restart> {
   if (!usesUsersChrome(config) || !config.chrome.restart)
-    return { repaired: true, detail: 'The runner is not set to restart the browser.' };
+    return { isUp: true, detail: 'The runner is not set to restart the browser.' };
   try {
     const chrome = await controlsFor(config);
     const wasRunning = await chrome.isRunning();
-    if (wasRunning && !force) return { repaired: true, detail: 'Chrome is running.' };
+    if (wasRunning && !force) return { isUp: true, detail: 'Chrome is running.' };
     if (wasRunning) {
       await chrome.askToQuit();
       if (!(await waitForRunningState(chrome, false, signal))) {
-        return { repaired: false, detail: 'Chrome was asked to quit, and did not. A page may be holding it open.' };
+        return { isUp: false, detail: 'Chrome was asked to quit, and did not. A page may be holding it open.' };
       }
     }
 
     startDetached(chrome.commandLine([...flagsOf(config), ...(wasRunning ? ['--restore-last-session'] : [])]));
     if (await waitForRunningState(chrome, true, signal))
-      return { repaired: true, detail: `Chrome was ${wasRunning ? 'restarted' : 'started'}.` };
-    return { repaired: false, detail: 'Chrome did not start. Start it by hand, or check chrome.userDataDir.' };
+      return { isUp: true, detail: `Chrome was ${wasRunning ? 'restarted' : 'started'}.` };
+    return { isUp: false, detail: 'Chrome did not start. Start it by hand, or check chrome.userDataDir.' };
   } catch (error) {
     signal.throwIfAborted();
-    return { repaired: false, detail: messageOf(error) };
+    return { isUp: false, detail: messageOf(error) };
   }
 }
 

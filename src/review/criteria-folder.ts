@@ -1,8 +1,8 @@
 // A folder of criteria: flows, and a `<name>.question.md` for each one that the ticket leaves open.
+
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import { readFlowText } from '../config/flow-files.ts';
-import { type Config, configOfCriteria } from '../config/resolve.ts';
 import type { Flow } from '../flows/files/flow.ts';
 import { loadFlows } from '../flows/files/load.ts';
 import { type WrittenFlow, writtenFlowText } from '../flows/files/written-flow.ts';
@@ -10,6 +10,7 @@ import { CRITERION } from '../results/labels.ts';
 import type { PlannedCriterion } from '../results/review-plan.ts';
 import { replaceFile } from '../system/files.ts';
 import { cut, oneLine, withoutComments } from '../system/text.ts';
+import type { ReviewContext } from './context.ts';
 
 export interface StoredCriterion extends PlannedCriterion {
   /** Missing for an open question. */
@@ -25,10 +26,9 @@ export interface Question {
 const QUESTION = '.question.md';
 
 /** A flow answers the question of the same name. */
-export function readCriteria(config: Config): StoredCriterion[] {
-  const ofCriteria = configOfCriteria(config);
-  const { dir } = ofCriteria.flows;
-  const flows = loadFlows(ofCriteria).map((flow) => {
+export function readCriteria({ config, criteriaPolicy }: ReviewContext): StoredCriterion[] {
+  const { dir } = criteriaPolicy;
+  const flows = loadFlows(config, criteriaPolicy).map((flow) => {
     const name = flow.name.slice(CRITERION.length);
     return { name, title: flow.text?.title ?? name, route: flow.name, flow };
   });

@@ -1,4 +1,5 @@
 // Has claude derive acceptance criteria. It can only add some: no tool changes or removes one that exists.
+
 import { join } from 'node:path';
 import { z } from 'zod';
 import { diffTool, visibleFiles } from '../agent/diff.ts';
@@ -6,7 +7,6 @@ import { repositoryTools } from '../agent/repository-tools.ts';
 import type { AgentRun } from '../agent/run-agent.ts';
 import { Refusal, type Tool, tool } from '../agent/tool.ts';
 import type { ToolTask } from '../agent/tool-run.ts';
-import { configOfCriteria } from '../config/resolve.ts';
 import {
   flowNameSchema,
   HOW_TO_WRITE_FLOWS,
@@ -14,7 +14,7 @@ import {
   mistakeInWrittenFlow,
   writtenFlowSchema,
 } from '../flows/files/written-flow.ts';
-import { whyNoClaude } from '../flows/flow-driver.ts';
+import { whyNoClaude } from '../flows/policy.ts';
 import { NO_USAGE } from '../results/job.ts';
 import { askWithRetries, type TaskResult } from '../run/ask-with-retries.ts';
 import { withoutSecrets } from '../system/redactor.ts';
@@ -45,17 +45,17 @@ type Answer = z.output<typeof answerSchema>;
 
 /** Costs nothing if neither the code nor the ticket has changed since criteria were last derived. */
 export async function deriveCriteria(context: ReviewContext, onRun?: (ended: AgentRun) => void): Promise<TaskResult> {
-  const { run, config, change, hashes, repository, redact } = context;
-  const { derived } = readLastReview(config.criteria.storeDir);
+  const { run, config, criteriaPolicy, change, hashes, repository, redact } = context;
+  const { derived } = readLastReview(criteriaPolicy.storeDir);
   if (derived?.code === hashes.code && derived.ticket === hashes.ticket) return { usage: NO_USAGE };
   if (change.facts.files === 0 && !change.isCut && !change.isUnwritten)
     return { usage: NO_USAGE, problem: `Nothing differs from ${change.facts.base}.` };
-  const noClaude = whyNoClaude(configOfCriteria(config));
+  const noClaude = whyNoClaude(config, criteriaPolicy);
   if (noClaude) return { usage: NO_USAGE, problem: `Install Claude Code, or give --criteria: ${noClaude}.` };
 
   const since = derived && (derived.code === hashes.code ? [] : await change.filesSince(derived.commit));
   const task: DeriveTask = {
-    existing: readCriteria(config),
+    existing: readCriteria(context),
     // A merge of the base brings in files that are not the change's.
     newFiles:
       since && visibleFiles(since, repository).filter(({ path }) => change.files.some((own) => own.path === path)),
@@ -107,8 +107,8 @@ function mistakesIn(answer: Answer, { config }: ReviewContext, { existing, isTic
 }
 
 function keep({ criteria, questions, notTested, withdrawnQuestions, screens }: Answer, context: ReviewContext): void {
-  const { config, change, hashes } = context;
-  const { dir, storeDir } = config.criteria;
+  const { criteriaPolicy, change, hashes } = context;
+  const { dir, storeDir } = criteriaPolicy;
   for (const name of withdrawnQuestions) removeQuestion(dir, name);
   for (const flow of criteria) writeCriterion(dir, flow);
   for (const question of questions) writeQuestion(dir, question);

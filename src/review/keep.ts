@@ -23,7 +23,7 @@ function keep(name: string, { recording, recordingFile }: Flow, config: Config):
     return isSame ? `it is in ${folder} already.` : `not kept, since ${folder} has another flow of that name.`;
   }
   const steps = [...(recording?.steps ?? []), ...(recording?.afterwards ?? [])];
-  const lack = steps.map((step) => mistakeInStep(step, config)).find(Boolean);
+  const lack = steps.map((step) => mistakeInStep(step, config, dir)).find(Boolean);
   if (lack) return `not kept. ${lack}`;
 
   mkdirSync(dir, { recursive: true });

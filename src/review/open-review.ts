@@ -1,8 +1,7 @@
 import { cpSync, existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import type { Repository } from '../agent/repository.ts';
-import { configOfCriteria } from '../config/resolve.ts';
-import { whyNoClaude } from '../flows/flow-driver.ts';
+import { criteriaPolicy, whyNoClaude } from '../flows/policy.ts';
 import type { Run } from '../run/run.ts';
 import { readKnowledge } from '../state/knowledge.ts';
 import { SetupError } from '../system/errors.ts';
@@ -27,7 +26,7 @@ export function openReview(run: Run, { change, repository, criteria, fresh }: Re
   const { config, state, say } = run;
   // A damaged file is reported now, and not in the middle of a recording.
   readKnowledge(config.configDir);
-  const noClaude = fresh && !criteria && whyNoClaude(configOfCriteria(config));
+  const noClaude = fresh && !criteria && whyNoClaude(config, { useClaude: true });
   if (noClaude) throw new SetupError(`--fresh would delete the criteria, and none could be derived: ${noClaude}.`);
 
   const derivedDir = join(state.dir, 'criteria', change.key);
@@ -55,7 +54,13 @@ export function openReview(run: Run, { change, repository, criteria, fresh }: Re
     change,
     hashes,
     repository,
-    config: { ...config, criteria: { dir, storeDir, code: criteria ? undefined : hashes.code } },
+    config,
+    criteriaPolicy: criteriaPolicy({
+      criteriaOf: 'review',
+      dir,
+      storeDir,
+      changeHash: criteria ? undefined : hashes.code,
+    }),
     redact: run.redactor.redact,
   };
 }

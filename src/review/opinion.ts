@@ -5,7 +5,6 @@ import { block, promptOf, whatTheTeamKnows } from '../agent/prompt.ts';
 import { Refusal, tool } from '../agent/tool.ts';
 import type { ToolTask } from '../agent/tool-run.ts';
 import { accountOf } from '../config/accounts.ts';
-import { configOfFlows } from '../config/resolve.ts';
 import { seeTool } from '../flows/browser-tools/tools.ts';
 import { type Place, Viewer } from '../flows/viewing/viewer.ts';
 import { screenLabel } from '../report/review-labels.ts';
@@ -45,7 +44,7 @@ export async function giveOpinion(
   const screens = pictures.map(({ screen }) => screen);
   // The next sweep removes the screenshots.
   const kept = screens.map((screen) => ({ ...screen, screenshot: undefined }));
-  updateLastReview(review.config.criteria.storeDir, { opinion: { code: review.hashes.code, screens: kept, note } });
+  updateLastReview(review.criteriaPolicy.storeDir, { opinion: { code: review.hashes.code, screens: kept, note } });
   return { usage, opinion: { screens, note } };
 }
 
@@ -56,7 +55,7 @@ async function takePictures(
   interrupt: AbortSignal,
 ): Promise<{ pictures: Picture[]; missed: string[] }> {
   const { artifacts } = context;
-  const config = configOfFlows(context.config);
+  const config = context.config;
   const devices = config.devices.length > 0 ? config.devices : [undefined];
   const pictures: Picture[] = [];
   const missed: string[] = [];

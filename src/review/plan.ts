@@ -19,8 +19,8 @@ interface Parts {
 }
 
 export function planReview(context: ReviewContext, { criteria, baseline, derived }: Parts): ReviewPlan {
-  const { config, change, hashes, redact } = context;
-  const { dir, storeDir } = config.criteria;
+  const { criteriaPolicy, change, hashes, redact } = context;
+  const { dir, storeDir } = criteriaPolicy;
   const { results: earlier, notTested = [] } = readLastReview(storeDir);
   const dropped = (earlier?.criteria ?? []).filter(
     ({ name, status }) => status !== 'met' && !criteria.some((one) => one.name === name),
@@ -59,9 +59,9 @@ export function planReview(context: ReviewContext, { criteria, baseline, derived
 }
 
 /** A change could get past its review by dismissing its own error, or by removing the route that shows it. */
-function editsToRunner({ config, change, repository }: ReviewContext): string[] {
+function editsToRunner({ criteriaPolicy, change, repository }: ReviewContext): string[] {
   const isOfRunner = (path: string): boolean =>
-    repository.isRunnersOwn(path) || isWithin(path, repository.pathOf(config.criteria.dir));
+    repository.isRunnersOwn(path) || isWithin(path, repository.pathOf(criteriaPolicy.dir));
   // A new flow or snapshot only adds a test.
   const addsTest = (path: string, status: string): boolean => status === 'added' && !/runner\.know\w+\.\w+$/.test(path);
   const edited = change.files.flatMap(({ path, formerPath = path, status }) =>

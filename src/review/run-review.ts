@@ -1,10 +1,10 @@
 import { rmSync, statSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { type Config, configOfCriteria } from '../config/resolve.ts';
+import type { Config } from '../config/resolve.ts';
 import { requireTestData } from '../config/test-data.ts';
-import { whyNoClaude } from '../flows/flow-driver.ts';
+import { whyNoClaude } from '../flows/policy.ts';
 import type { ReviewPost } from '../github/post-review.ts';
-import { checkSetup } from '../planning/job-kinds.ts';
+import { checkSetup, jobKinds } from '../planning/job-kinds.ts';
 import { planJobs } from '../planning/jobs.ts';
 import { REVIEW_FILES } from '../report/report-files.ts';
 import type { Review } from '../results/review-types.ts';
@@ -56,14 +56,14 @@ export async function runReview(config: Config, options: ReviewOptions): Promise
   const derived = options.criteria ? undefined : await deriveCriteria(context);
   if (signal.aborted) run.say('Interrupted. Next: the same command starts again.');
   signal.throwIfAborted();
-  const criteria = readCriteria(context.config);
+  const criteria = readCriteria(context);
   const plan = planReview(context, { criteria, baseline, derived });
   // The review cannot pass any more, and the user may not want to wait for its sweep.
   if (plan.gap) run.say(plan.gap);
   const usesClaude = derived ? !derived.problem : criteria.some(({ flow }) => flow && !flow.recording);
 
   const { summary } = await sweepInRun(run, {
-    criteria: context.config.criteria,
+    policies: { criteria: context.criteriaPolicy },
     listeners,
     baseline: baseline.file,
     first: [...criteria.flatMap(({ route }) => route ?? []), ...plan.touched],
@@ -71,10 +71,10 @@ export async function runReview(config: Config, options: ReviewOptions): Promise
     review: { plan, giveOpinion: opinionFor(context, criteria, usesClaude) },
   });
   const review = summary.review as Review;
-  const { storeDir } = context.config.criteria;
+  const { storeDir } = context.criteriaPolicy;
   const isFinished = summary.state === 'finished';
   storeResults(storeDir, review, isFinished);
-  const kept = isFinished && options.keep ? keepCriteria(readCriteria(context.config), review, config) : [];
+  const kept = isFinished && options.keep ? keepCriteria(readCriteria(context), review, config) : [];
   return { summary, review, kept, stance: stanceOf(review.verdict, isFinished, readLastReview(storeDir)) };
 }
 
@@ -85,7 +85,7 @@ async function checkCanReview(config: Config, { criteria }: ReviewOptions): Prom
     throw new SetupError(
       `--criteria ${relative('.', criteria)} is no folder. Give a folder of flows, or have --plan make one.`,
     );
-  await checkSetup(config, planJobs(config));
+  await checkSetup(jobKinds(config), planJobs(config));
 }
 
 /** claude looks once at each state of the code, and only in a review that uses claude anyway. */
@@ -94,10 +94,10 @@ function opinionFor(
   criteria: StoredCriterion[],
   usesClaude: boolean,
 ): ReviewSteps['giveOpinion'] {
-  const { config, hashes } = context;
-  const { code, ...opinion } = readLastReview(config.criteria.storeDir).opinion ?? { screens: [] };
+  const { config, criteriaPolicy, hashes } = context;
+  const { code, ...opinion } = readLastReview(criteriaPolicy.storeDir).opinion ?? { screens: [] };
   if (code === hashes.code) return async () => ({ opinion });
   const screens = changedScreens(context, criteria).slice(0, MAX_SCREENS);
-  if (!usesClaude || screens.length === 0 || whyNoClaude(configOfCriteria(config))) return async () => ({});
+  if (!usesClaude || screens.length === 0 || whyNoClaude(config, criteriaPolicy)) return async () => ({});
   return (app) => giveOpinion(screens, context, app);
 }

@@ -1,7 +1,6 @@
 // Guesses what a diff touches. It decides only what is swept first, and which screens claude looks at.
 
 import { namedRoutes } from '../config/named-routes.ts';
-import { configOfFlows } from '../config/resolve.ts';
 import type { Flow } from '../flows/files/flow.ts';
 import { loadFlows } from '../flows/files/load.ts';
 import type { Place } from '../flows/viewing/viewer.ts';
@@ -13,10 +12,13 @@ import type { StoredCriterion } from './criteria-folder.ts';
 import { readLastReview } from './last-review.ts';
 
 /** Those that claude has named, those whose files the knowledge file lists, and else those where the criteria begin. */
-export function changedScreens({ config, change }: ReviewContext, criteria: StoredCriterion[]): Place[] {
+export function changedScreens(
+  { config, criteriaPolicy, change }: ReviewContext,
+  criteria: StoredCriterion[],
+): Place[] {
   const isChanged = (place: string): boolean => change.files.some(({ path }) => isWithin(path, place));
   const known = screensIn(readKnowledge(config.configDir)).filter(({ files }) => files.some(isChanged));
-  const named = [...readLastReview(config.criteria.storeDir).screens, ...known];
+  const named = [...readLastReview(criteriaPolicy.storeDir).screens, ...known];
   const starts = criteria.flatMap(({ flow }) => (flow ? { route: pagesOf(flow)[0] ?? '/', as: flow.as } : []));
   const byPlace = Map.groupBy(named.length > 0 ? named : starts, ({ route, as }) => JSON.stringify([route, as || '']));
   return [...byPlace.values()].flatMap(([first]) => (first ? { route: first.route, as: first.as || undefined } : []));
@@ -34,7 +36,7 @@ export function touchedSubjects({ config, change, repository }: ReviewContext, s
     change.files.some(({ path }) => path.replace(/\.md$/, '.yaml') === repository.pathOf(recordingFile));
 
   const routes = [...namedRoutes(config).values()].flatMap((section) => [...section.keys()]);
-  const flows = loadFlows(configOfFlows(config)).filter(({ draft }) => !draft);
+  const flows = loadFlows(config).filter(({ draft }) => !draft);
   return [
     ...new Set(routes.filter(isTouched)),
     ...flows.filter((flow) => isEdited(flow) || pagesOf(flow).some(isTouched)).map(({ name }) => name),

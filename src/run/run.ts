@@ -97,6 +97,10 @@ export class Run implements AsyncDisposable {
     this.control = new RunControl(config, { state, interrupt: this.signal, announce: this.announceDelay });
   }
 
+  get kind(): RunKind {
+    return this.#progress.kind;
+  }
+
   /** Where this kind of run keeps its results and its log. */
   get state(): StateFolder {
     return this.#state;
@@ -153,7 +157,7 @@ export class Run implements AsyncDisposable {
 
   /** One outbox for mail and one for the webhook, as far as they are configured. */
   openOutboxes(settings: OutboxSettings): Outboxes {
-    const channels = SENDS_NOTIFICATIONS.includes(this.#progress.kind) ? channelsOf(this.config) : [];
+    const channels = SENDS_NOTIFICATIONS.includes(this.kind) ? channelsOf(this.config) : [];
     const outboxes = openOutboxes(channels, settings);
     this.#outboxes.push(outboxes);
     return outboxes;

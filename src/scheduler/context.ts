@@ -7,6 +7,18 @@ import type { Job } from '../results/job.ts';
 import type { Sweep } from '../results/sweep.ts';
 import type { RunControl } from '../run/run-control.ts';
 
+export type RetrySettings = Pick<
+  Config,
+  | 'retries'
+  | 'maxAuthRetries'
+  | 'maxConsecutiveCrashes'
+  | 'delayAfterCrash'
+  | 'delayAuthRetry'
+  | 'delayBetweenRoutes'
+  | 'budget'
+>;
+export type SchedulerSettings = RetrySettings & Pick<Config, 'appUrl' | 'driver' | 'strategy' | 'workers'>;
+
 export interface SchedulerOptions {
   /** End at the first job that does not pass. */
   bail?: boolean;
@@ -19,7 +31,7 @@ export interface SchedulerOptions {
 
 /** What the scheduler needs for one sweep. */
 export interface SchedulerContext extends SchedulerOptions {
-  config: Config;
+  settings: SchedulerSettings;
   runControl: RunControl;
   /** `record` updates it before returning. */
   sweep: Sweep;
@@ -31,6 +43,6 @@ export interface SchedulerContext extends SchedulerOptions {
   interrupt: AbortSignal;
 }
 
-export function workerCount({ strategy, workers }: Config, jobs: number): number {
+export function workerCount({ strategy, workers }: SchedulerSettings, jobs: number): number {
   return strategy === 'sequential' ? 1 : Math.max(1, Math.min(workers, jobs));
 }

@@ -23,7 +23,7 @@ export type Step =
   | { do: 'check-for-outage'; verdict: OutcomeOf<'checked'>; suspects: FailedRequest[] }
   | { do: 'sign-in' }
   | { do: 'renew-session' }
-  | { do: 'repair'; what: 'app' | 'browser' | 'extension'; next: Step }
+  | { do: 'restart'; what: 'app' | 'browser' | 'extension'; next: Step }
   /** Restart the dev server and Chrome, and sweep the routes of the crash streak again. */
   | { do: 'recover' }
   | { do: 'wait'; until: number }
@@ -174,14 +174,14 @@ function afterIncident(incident: OutcomeOf<'incident'>, circumstances: Circumsta
     case 'app-down':
     case 'browser-down': {
       const ifWorks = skip('crashed', `Three times, while other routes work: ${detail}`);
-      const otherwise: Step = { do: 'halt', detail: `It went wrong again after each repair. ${detail}` };
+      const otherwise: Step = { do: 'halt', detail: `It went wrong again after each restart. ${detail}` };
       const next: Step = times < MAX_REPEATS ? RETRY : { do: 'probe', route: 'any', ifWorks, otherwise };
-      return { do: 'repair', what: cause === 'app-down' ? 'app' : 'browser', next };
+      return { do: 'restart', what: cause === 'app-down' ? 'app' : 'browser', next };
     }
     case 'extension-unreachable': {
       const otherwise: Step =
         times <= MAX_REPEATS
-          ? { do: 'repair', what: times === 1 ? 'browser' : 'extension', next: RETRY }
+          ? { do: 'restart', what: times === 1 ? 'browser' : 'extension', next: RETRY }
           : { do: 'halt', detail: `${detail} Open Chrome, and check that Claude in Chrome is on and signed in.` };
       if (!incident.mayBeThePage || times === 1) return otherwise;
       // The user's Chrome is not restarted for one page that blocks its tab.

@@ -20,10 +20,10 @@ type Held = Assignment & { outcome?: Outcome };
 
 /** Sweeps the jobs that are due: side by side while all is calm, and one at a time while there is trouble. */
 export async function executeJobs(jobs: Job[], run: SchedulerContext): Promise<RunEnd> {
-  const { config, sweep, interrupt } = run;
+  const { settings, sweep, interrupt } = run;
   const control = new SweepControl(run);
   const queue = new JobQueue(jobs);
-  const pace = new Pace(workerCount(config, jobs.length));
+  const pace = new Pace(workerCount(settings, jobs.length));
   const verdicts = new Verdicts(run, queue, control, pace);
   const turns = new SessionTurns(run);
   const parts = { run, queue, control, pace, turns, verdicts, incidents: new IncidentLog(run.record) };

@@ -1,5 +1,4 @@
 import { routeUrl } from '../config/routes.ts';
-import { statusOf } from '../recovery/health.ts';
 import type { Job } from '../results/job.ts';
 import type { FailedRequest, Outcome, OutcomeOf } from '../results/outcome.ts';
 import { NO_TRAFFIC, signInOutage } from '../results/outcome.ts';
@@ -55,15 +54,15 @@ async function outageOfWholeApp(
   failed: FailedRequest[],
   parts: SchedulerParts,
 ): Promise<Outcome | undefined> {
-  const { config, sweep } = parts.run;
+  const { settings, sweep, recovery } = parts.run;
   const serverError = failed.find(({ status }) => status >= 500);
   const hasTriedRoute = [...sweep.jobs.values()].some((other) => canProbe(other) && sweep.results.has(other.id));
   if (!hasSteps(job.subject) || !serverError || hasTriedRoute) return undefined;
 
-  const home = routeUrl(config.appUrl, '/');
+  const home = routeUrl(settings.appUrl, '/');
   const isHomeFailing = failed.some(({ endpoint }) => endpoint === home);
-  const other = isHomeFailing ? routeUrl(config.appUrl, '/claude-runner-health-check') : home;
-  const status = await statusOf(config, other, parts.control.signal);
+  const other = isHomeFailing ? routeUrl(settings.appUrl, '/claude-runner-health-check') : home;
+  const status = await recovery.statusOf(other, parts.control.signal);
   if (status < 500) return undefined;
   const detail = `${serverError.endpoint} answers ${serverError.status}, and ${other} answers ${status} too.`;
   return { kind: 'incident', cause: 'backend-down', detail };

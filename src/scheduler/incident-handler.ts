@@ -24,7 +24,7 @@ export class IncidentHandler {
       incidents.end(true);
     }
     const browser = await run.driverFor(first).prepare?.(control.signal);
-    if (browser) run.record({ type: 'note', level: browser.repaired ? 'detail' : 'warning', text: browser.detail });
+    if (browser) run.record({ type: 'note', level: browser.isUp ? 'detail' : 'warning', text: browser.detail });
   }
 
   /** Works on a task until it has a result or has to wait. Without an outcome it begins with an attempt. */
@@ -69,11 +69,11 @@ export class IncidentHandler {
       case 'renew-session':
         return this.#renewSession(assignment);
       case 'sign-in':
-        if (task.signIn) await sleep(run.config.delayAuthRetry, control.signal);
+        if (task.signIn) await sleep(run.settings.delayAuthRetry, control.signal);
         task.signIn = await worker.signIn(task.job, { anew: false });
         if (task.signIn.kind === 'signed-in') incidents.resolve(`Signed in as ${task.job.role}.`);
         return signInOutage(task.signIn) ?? 'again';
-      case 'repair':
+      case 'restart':
         if (step.what === 'app') await this.#restoreApp({ force: false });
         else incidents.resolve(await this.#restoreBrowser(task.job, { force: step.what === 'extension' }));
         return this.#carryOut(step.next, assignment);
@@ -124,7 +124,7 @@ export class IncidentHandler {
 
   async #recover(task: Task): Promise<void> {
     const { run, queue, verdicts, incidents } = this.parts;
-    const why = `${run.config.maxConsecutiveCrashes} routes in a row crashed.`;
+    const why = `${run.settings.maxConsecutiveCrashes} routes in a row crashed.`;
     incidents.begin('crashes', why);
     queue.putFirst({ ...task, outcomes: [] });
     verdicts.reopen('crashes', why);
@@ -148,8 +148,8 @@ export class IncidentHandler {
   /** Says what was done. Halts the run if that did not help. */
   async #restoreApp(options: { force: boolean }): Promise<string> {
     const { run, control, incidents } = this.parts;
-    const { repaired, detail } = await run.recovery.restoreApp(options, control.signal);
-    if (!repaired) this.#halt(detail);
+    const { isUp, detail } = await run.recovery.restoreApp(options, control.signal);
+    if (!isUp) this.#halt(detail);
     incidents.resolve(detail);
     return detail;
   }

@@ -15,9 +15,9 @@ export class SessionTurns {
   }
 
   mustWait(job: Job, inFlight: Job[]): boolean {
-    const { config, sessions, record } = this.run;
+    const { settings, sessions, record } = this.run;
     const { subject, role, section } = job;
-    const usesOwnBrowser = hasSteps(subject) || traitsOf(config).hasOwnBrowser;
+    const usesOwnBrowser = hasSteps(subject) || traitsOf(settings).hasOwnBrowser;
     if (!usesOwnBrowser || !inFlight.some((other) => other.role === role)) return false;
 
     const { sharing } = sessions.roleOf(section);

@@ -29,7 +29,7 @@ export class Verdicts {
   ) {
     const { jobs, results } = run.sweep;
     const passed = [...jobs.values()].filter(({ id }) => results.get(id)?.status === 'passed');
-    this.apis = new ApiHistory(passed, run.config.appUrl);
+    this.apis = new ApiHistory(passed, run.settings.appUrl);
   }
 
   decide(task: Task, outcome: Outcome): Step {
@@ -46,7 +46,7 @@ export class Verdicts {
       suspects: task.confirmations < MAX_CONFIRMATIONS ? this.#suspects(task, outcome) : [],
       canRenewSession: job.role !== '' && !hasRenewedSession,
     };
-    return decideNext(outcome, circumstances, this.run.config);
+    return decideNext(outcome, circumstances, this.run.settings);
   }
 
   record(task: Task, verdict: Verdict): void {

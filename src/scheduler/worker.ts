@@ -35,7 +35,7 @@ export class Worker {
 
   /** An attempt that did not pass while the app was down, or the machine asleep, gives an incident. */
   async attempt(task: Task, { isAlone = false } = {}): Promise<Outcome> {
-    const { config, recovery, interrupt } = this.run;
+    const { settings, recovery, interrupt } = this.run;
     const before = await recovery.checkPort(interrupt);
     if (!before.up) return { kind: 'incident', cause: 'app-down', detail: before.detail };
 
@@ -43,8 +43,8 @@ export class Worker {
     const outcome = await this.#execute(task, isAlone);
     const reason = outcome.kind === 'skipped' ? outcome.reason : undefined;
     if (reason === 'no-checks') return outcome;
-    const between = hasSteps(task.job.subject) ? 0 : config.delayBetweenRoutes;
-    this.#restMs = (reason === 'crashed' ? config.delayAfterCrash : between) + this.pace.current.delayMs;
+    const between = hasSteps(task.job.subject) ? 0 : settings.delayBetweenRoutes;
+    this.#restMs = (reason === 'crashed' ? settings.delayAfterCrash : between) + this.pace.current.delayMs;
     if (isPass(outcome) || outcome.kind === 'fatal' || outcome.kind === 'inconclusive') return outcome;
 
     if (this.run.runControl.hasSleptSince(startedAt)) {

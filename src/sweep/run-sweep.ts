@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
-import type { Config, CriteriaSettings } from '../config/resolve.ts';
+import type { Config } from '../config/resolve.ts';
 import { driverDefinition } from '../drivers/drivers.ts';
 import { checkoutOf } from '../git/commits.ts';
 import { createNotifier } from '../notify/notifier.ts';
-import { checkSetup } from '../planning/job-kinds.ts';
+import { checkSetup, jobKinds } from '../planning/job-kinds.ts';
 import { planJobs } from '../planning/jobs.ts';
 import { planRun, type RunPlan, type RunRequest } from '../planning/run-plan.ts';
 import { jobsInScope } from '../planning/selection.ts';
@@ -26,19 +26,16 @@ import { EventRecorder } from './event-recorder.ts';
 import { archiveSweep, finishSweep } from './finish.ts';
 import { stateFilesReporter } from './state-files.ts';
 import { sweepJobs } from './sweep-jobs.ts';
-import { type OpenDriver, TestedApp } from './tested-app.ts';
+import { type DriverChoices, TestedApp } from './tested-app.ts';
 
-export interface SweepRequest extends RunRequest {
+export interface SweepRequest extends RunRequest, DriverChoices {
   bail?: boolean;
   /** The path of another sweep's `summary.json`. */
   baseline?: string;
   listeners?: Listener[];
   /** A library user's reporters. They are called after the config's. */
   reporters?: readonly Reporter[];
-  /** Replaces the driver of each kind of job. */
-  openDriver?: OpenDriver;
   review?: ReviewSteps;
-  criteria?: CriteriaSettings;
 }
 
 /** What a review adds to its sweep. */
@@ -73,8 +70,7 @@ export async function runSweep(
 
 /** Starts or resumes the sweep of the user's app, and writes its journal and reports. */
 export async function sweepInRun(run: Run, request: SweepRequest, setup?: CheckedSetup): Promise<SweepResult> {
-  const { state, lockLost } = run;
-  const config = { ...run.config, criteria: request.criteria };
+  const { config, state, lockLost } = run;
   const { baseline, warnings } = setup ?? (await checkSweepSetup(config, request));
   const warn = (text: string): void => void warnings.push(text);
   const previous = readSweep(state.journal, warn);
@@ -118,7 +114,10 @@ export async function sweepInRun(run: Run, request: SweepRequest, setup?: Checke
 
 async function checkSweepSetup(config: Config, request: SweepRequest): Promise<CheckedSetup> {
   const baseline = request.baseline ? readBaseline(request.baseline) : undefined;
-  const leftOut = await checkSetup(config, jobsInScope(planJobs(config, request.flow), request, config));
+  const leftOut = await checkSetup(
+    jobKinds(config, request.policies),
+    jobsInScope(planJobs(config, request), request, config),
+  );
   return { baseline, warnings: [...config.warnings, ...driverDefinition(config).warnings(config), ...leftOut] };
 }
 
@@ -151,9 +150,9 @@ function openSweep(
 
 /** The browsers, and a dev server that the runner started, are closed by the time it returns. */
 async function sweepDueJobs(run: Run, recorder: EventRecorder, request: SweepRequest): Promise<RunEnd> {
-  const { bail, review, openDriver } = request;
+  const { bail, review } = request;
   const note = (text: string): void => recorder.record({ type: 'note', level: 'info', text });
-  await using app = TestedApp.ofUser(run, { note, openDriver, criteria: request.criteria });
+  await using app = TestedApp.ofUser(run, request, note);
   const { end } = await sweepJobs(run, dueJobs(recorder.sweep), app, { recorder, bail });
   return review && end.ending === 'finished' ? { ...end, ...(await review.giveOpinion(app)) } : end;
 }

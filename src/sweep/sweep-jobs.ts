@@ -2,7 +2,7 @@ import type { Job } from '../results/job.ts';
 import { type Listener, type Sweep, sweepOfJobs } from '../results/sweep.ts';
 import { LOCK_LOST, type Run } from '../run/run.ts';
 import type { RunEnd } from '../run/run-control.ts';
-import type { SchedulerOptions } from '../scheduler/context.ts';
+import type { RetrySettings, SchedulerOptions } from '../scheduler/context.ts';
 import { executeJobs } from '../scheduler/execute-jobs.ts';
 import { newSweepId } from '../state/history.ts';
 import { EventRecorder } from './event-recorder.ts';
@@ -11,6 +11,8 @@ import type { TestedApp } from './tested-app.ts';
 export interface SweepJobsOptions extends SchedulerOptions {
   /** Adds the results to a sweep that has a journal. Without it, they are only kept in memory. */
   recorder?: EventRecorder;
+  /** Replaces some of the config's settings for retries and waits. */
+  retrySettings?: Partial<RetrySettings>;
   listener?: Listener;
   /** Abandons this sweep, while the run goes on. */
   signal?: AbortSignal;
@@ -21,14 +23,14 @@ export async function sweepJobs(
   run: Run,
   jobs: Job[],
   app: TestedApp,
-  { recorder = recorderInMemory(run, jobs, app), listener, signal, ...options }: SweepJobsOptions = {},
+  { recorder = recorderInMemory(run, jobs, app), retrySettings, listener, signal, ...options }: SweepJobsOptions = {},
 ): Promise<{ sweep: Sweep; end: RunEnd }> {
   const { sweep, record, broken } = recorder;
   const { config, sessions } = app.context;
   if (listener) recorder.listen(listener);
   const end = await executeJobs(jobs, {
     ...options,
-    config,
+    settings: { ...config, ...retrySettings },
     sweep,
     record,
     sessions,

@@ -30,8 +30,8 @@ test('a draft is planned only when it is named, by its name or its file', async 
   const { config } = project;
   expect(namesOf(planJobs(config))).toEqual(['order']);
   for (const flow of [['refund'], ['flows/refund.flow.md']])
-    expect(namesOf(selectJobs(planJobs(config, flow), { flow }, config))).toEqual(['refund']);
-  expect(() => planJobs(config, ['ordr'])).toThrow(/There is no flow ordr\. .*order/);
+    expect(namesOf(selectJobs(planJobs(config, { flow }), { flow }, config))).toEqual(['refund']);
+  expect(() => planJobs(config, { flow: ['ordr'] })).toThrow(/There is no flow ordr\. .*order/);
 });
 
 test('--route leaves the flows out, and with --flow it adds up', async () => {

@@ -3,6 +3,7 @@ import { RoleTab } from '../../src/browser/role-tab.ts';
 import { resolveConfig } from '../../src/config/resolve.ts';
 import { newDriverContext } from '../../src/drivers/driver-context.ts';
 import type { FlowContext } from '../../src/flows/context.ts';
+import { teamPolicy } from '../../src/flows/policy.ts';
 import { FlowStore } from '../../src/state/flow-store.ts';
 import { stateFolder } from '../../src/state/folder.ts';
 import { Children } from '../../src/system/children.ts';
@@ -28,6 +29,7 @@ export function flowBrowser(appUrl: string) {
       ...driver,
       ...{ browser, account, accountOf: () => account, hasFreshSession: true },
       flow: { name, recordingFile: project.path(`${name}.flow.yaml`) },
+      policy: teamPolicy(config),
       store: new FlowStore(driver.state, name),
       signal: new AbortController().signal,
     }),

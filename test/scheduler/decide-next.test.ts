@@ -91,16 +91,16 @@ test.each([
     skips('unverified'),
   ],
 
-  ['a dead app', incident('app-down'), {}, { do: 'repair', what: 'app', next: RETRY }],
-  ['a dead Chrome', incident('browser-down'), { times: 1 }, { do: 'repair', what: 'browser', next: RETRY }],
+  ['a dead app', incident('app-down'), {}, { do: 'restart', what: 'app', next: RETRY }],
+  ['a dead Chrome', incident('browser-down'), { times: 1 }, { do: 'restart', what: 'browser', next: RETRY }],
   [
     'the third incident of one route',
     incident('app-down'),
     { times: 2 },
     { next: { do: 'probe', ifWorks: skips('crashed'), otherwise: { do: 'halt' } } },
   ],
-  ['an unreachable extension', incident('extension-unreachable'), {}, { do: 'repair', what: 'browser' }],
-  ['one that stays unreachable', incident('extension-unreachable'), { times: 1 }, { do: 'repair', what: 'extension' }],
+  ['an unreachable extension', incident('extension-unreachable'), {}, { do: 'restart', what: 'browser' }],
+  ['one that stays unreachable', incident('extension-unreachable'), { times: 1 }, { do: 'restart', what: 'extension' }],
   ['one that no restart brings back', incident('extension-unreachable'), { times: 3 }, { do: 'halt' }],
 
   ['an auth page', signedOut, {}, { do: 'sign-in' }],
@@ -167,7 +167,7 @@ test('whatever came before, trouble is never recorded as a pass or a failure', (
 
 const endsTheJob = (step) =>
   ['record', 'park', 'halt'].includes(step.do) ||
-  (step.do === 'repair' && endsTheJob(step.next)) ||
+  (step.do === 'restart' && endsTheJob(step.next)) ||
   (step.do === 'probe' && endsTheJob(step.ifWorks) && endsTheJob(step.otherwise));
 
 test('each kind of trouble ends its job within eleven repeats, whatever comes between them', () =>

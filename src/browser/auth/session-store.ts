@@ -58,6 +58,8 @@ export class SessionStore {
   constructor(
     private readonly config: Config,
     readonly redactor: Redactor = createRedactor(config),
+    /** The address that saved sessions were made at, if this app is a copy that runs at another. */
+    private readonly movedFrom: string = config.appUrl,
   ) {}
 
   /** Resolves when it next becomes known whether some role's session can be shared. */
@@ -80,9 +82,8 @@ export class SessionStore {
         sharing: new SessionSharing(has, () => this.#announceSharing()),
         savedLogin: account.storageState === savedLoginFile(this.config, section) ? account.storageState : undefined,
       };
-      const { appUrl, movedFrom = appUrl } = this.config;
       const saved = account.storageState && readSession(account.storageState, section);
-      if (saved) this.replaceSession(role, withOriginMoved(saved, movedFrom, appUrl));
+      if (saved) this.replaceSession(role, withOriginMoved(saved, this.movedFrom, this.config.appUrl));
       return role;
     });
   }
@@ -163,9 +164,9 @@ export class SessionStore {
 
   /** The token in the saved login has been used up, so the next run needs the latest. */
   #save({ savedLogin, session }: Role): void {
-    const { appUrl, movedFrom = appUrl } = this.config;
     try {
-      if (savedLogin && session) this.saveLogin?.(savedLogin, withOriginMoved(session, appUrl, movedFrom));
+      if (savedLogin && session)
+        this.saveLogin?.(savedLogin, withOriginMoved(session, this.config.appUrl, this.movedFrom));
     } catch {
       // This run can go on, and the next one says that the session has ended.
     }

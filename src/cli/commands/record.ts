@@ -1,9 +1,9 @@
 import { flowNameOf } from '../../config/flow-files.ts';
 import { loadConfig } from '../../config/load.ts';
-import { type Config, configOfFlows } from '../../config/resolve.ts';
+import type { Config } from '../../config/resolve.ts';
 import type { Flow } from '../../flows/files/flow.ts';
 import { loadFlows } from '../../flows/files/load.ts';
-import { FlowDriver, whyNoClaude } from '../../flows/flow-driver.ts';
+import { teamPolicy, whyNoClaude } from '../../flows/policy.ts';
 import { terminalReporter } from '../../report/terminal.ts';
 import type { JobResult } from '../../results/job.ts';
 import { stateFolder } from '../../state/folder.ts';
@@ -29,13 +29,10 @@ export async function record(
   { config: path, check, url, headed, fresh }: RecordFlags,
 ): Promise<number> {
   const signal = interruptSignal();
-  const loaded = await loadConfig(path, { appUrl: url, headed, mayLackRoutes: true });
-  // Someone is at the terminal, and has asked for claude.
-  const config = {
-    ...loaded,
-    flows: { ...loaded.flows, useClaude: true },
-  };
-  const flows = loadFlows(configOfFlows(config));
+  const config = await loadConfig(path, { appUrl: url, headed, mayLackRoutes: true });
+  // The user has asked for claude, so `flows.useClaude` does not apply.
+  const policy = teamPolicy(config, { mode: check ? 'check' : 'record', useClaude: true });
+  const flows = loadFlows(config);
   if (flows.length === 0)
     throw new SetupError(
       `There is no flow in ${shown(config.flows.dir)}. Write one, such as ${shown(config.flows.dir)}/create-order.flow.md.`,
@@ -60,7 +57,7 @@ export async function record(
       flow: names,
       fresh,
       listeners: [terminalReporter()],
-      openDriver: (_, context) => new FlowDriver(context, check ? 'check' : 'record'),
+      policies: { flows: policy },
     },
     'record',
   );
@@ -90,7 +87,7 @@ function checkCanRecord(flows: Flow[], config: Config): void {
       `${shown(byHand.recordingFile)} is not a recording of a .flow.md, and was left alone. ${remedy}`,
     );
   }
-  const obstacle = whyNoClaude(config);
+  const obstacle = whyNoClaude(config, { useClaude: true });
   if (obstacle)
     throw new SetupError(`Nothing can be recorded: ${obstacle}. Install Claude Code, or set claude.command.`);
 }

@@ -68,7 +68,7 @@ async function writePlan(config: Config, request: ReviewRequest & RunOptions): P
   await using run = await openRun(config, 'review', request);
   const context = openReview(run, request);
   const { problem } = await deriveCriteria(context);
-  for (const { name, title, question, flow } of readCriteria(context.config)) {
+  for (const { name, title, question, flow } of readCriteria(context)) {
     const lines = question ? [`Open question: ${question}`] : (flow?.text?.items.map(describeItem) ?? []);
     print(printable([`\n${title} (${name})`, ...lines].join('\n  ')));
   }
@@ -77,7 +77,7 @@ async function writePlan(config: Config, request: ReviewRequest & RunOptions): P
     return interruptCode() ?? EXIT.halted;
   }
   const own = request.criteria ? ` --criteria ${shellQuote(request.criteria)}` : '';
-  print(`\nThe criteria are in ${shown(context.config.criteria.dir)}.`);
+  print(`\nThe criteria are in ${shown(context.criteriaPolicy.dir)}.`);
   print(`Next: correct them, and run claude-runner review ${request.change.flag}${own}`);
   return EXIT.ok;
 }

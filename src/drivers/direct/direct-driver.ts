@@ -25,7 +25,7 @@ function open(context: DriverContext): Driver {
   const browsers = new DriverBrowsers(config, sessions);
   const setups = new Map<string | undefined, BrowserSetup>();
   const optionsOfRole = new Map<string, KnownOptions>();
-  const snapshots = new SnapshotStore(config.snapshotDir);
+  const snapshots = new SnapshotStore(context.snapshotDir);
   const memories = new Map<string, CheckMemory>();
 
   return {

@@ -94,8 +94,7 @@ export class DirectExecutor implements Executor {
     const signs = { signsOut: job.hasSideEffects === true, wasRedirected };
     if (!isResponsive) await this.#roleTab.closeTab();
     if (!(await end(signs)) && outcome.kind !== 'incident') return { outcome: SIGNED_OUT_MEANWHILE };
-    // What a branch under review or a try at a fix shows is not what later sweeps should expect.
-    if (isPass(outcome) && !config.criteria) for (const act of extras.onPass) act();
+    if (isPass(outcome) && this.context.savesSnapshots) for (const act of extras.onPass) act();
     if (hasFindings && [403, 404].includes(outcome.checks.httpStatus ?? 0)) sessions.noteDenial(role, attempt.url);
 
     // By now the redactor also knows the values that this page gave the session.

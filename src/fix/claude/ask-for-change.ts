@@ -4,7 +4,7 @@ import { repositoryTools } from '../../agent/repository-tools.ts';
 import type { AgentRun } from '../../agent/run-agent.ts';
 import { type Tool, tool } from '../../agent/tool.ts';
 import type { ToolTask } from '../../agent/tool-run.ts';
-import { newDriverContext } from '../../drivers/driver-context.ts';
+import { driverContextOfCopy } from '../../drivers/driver-context.ts';
 import { Viewer } from '../../flows/viewing/viewer.ts';
 import type { FixItem } from '../../results/fix.ts';
 import type { Attachment } from '../../results/job.ts';
@@ -49,7 +49,7 @@ export async function askForChange(
 ): Promise<Proposal> {
   const { state, app, worktree, repository, record, control, children, redactor, signal } = context;
   const { redact } = redactor;
-  await using viewer = new Viewer(newDriverContext(app.config, app.state, children, redactor), signal);
+  await using viewer = new Viewer(driverContextOfCopy(app, children, redactor), signal);
   let answer: Answer | undefined;
   let transcript: Attachment | undefined;
   let latestCall: Promise<unknown> = Promise.resolve();

@@ -14,13 +14,13 @@ import { repairFlow } from './repair-flow.ts';
 import { type FlowVerdict, withFacts } from './verdict.ts';
 
 export async function attemptFlow(attempt: FlowAttempt): Promise<FlowReport> {
-  const { flow, mode, config } = attempt;
-  if (!flow.recording || mode === 'record') return recordFlow(attempt);
+  const { flow, policy } = attempt;
+  if (!flow.recording || policy.mode === 'record') return recordFlow(attempt);
   const wasEdited = wasEditedSinceProof(flow.recording, attempt);
   const judged = await judgedReplay(attempt, flow.recording);
   // A criterion that a person wrote has been through no proof yet.
-  const isUnproved = config.flows.areCriteria && !flow.recording.source && isLocalChrome(attempt.browser.name);
-  if (mode === 'check' || isUnproved)
+  const isUnproved = policy.criteriaOf && !flow.recording.source && isLocalChrome(attempt.browser.name);
+  if (policy.mode === 'check' || isUnproved)
     return report(attempt, judged, await checked(attempt, flow.recording, judged.verdict));
   const notProved = wasEdited && isPass(judged.verdict) && (await proveEdit(attempt, flow.recording));
   if (notProved) return { outcome: skipped('not-recorded', notProved) };

@@ -14,12 +14,8 @@ import { failedStep } from '../replay/replay.ts';
 import type { JudgedReplay } from './judged-replay.ts';
 import type { FlowVerdict } from './verdict.ts';
 
-/** `record` records a flow anew, whatever it has. `check` proves its recording as it is. */
-export type FlowMode = 'sweep' | 'record' | 'check';
-
 export interface FlowAttempt extends FlowContext, ClaudeListener {
   token: string;
-  mode: FlowMode;
   isAlone: boolean;
   /** A Chrome on this machine: the job's own browser, if that is one. */
   chrome: OwnBrowser;
@@ -58,13 +54,13 @@ export function needsRepair({ replay, verdict }: JudgedReplay): boolean {
 }
 
 /** A criterion is replayed with no model, unless the change has new code since claude last worked on it. */
-export function mayAskClaudeAgain({ config, store }: FlowAttempt): boolean {
-  const code = config.criteria?.code;
-  return !config.flows.areCriteria || (code !== undefined && code !== store.lookedAt);
+export function mayAskClaudeAgain({ policy, store }: FlowAttempt): boolean {
+  const { criteriaOf, changeHash } = policy;
+  return !criteriaOf || (changeHash !== undefined && changeHash !== store.lookedAt);
 }
 
-export function noteLook({ config, store }: FlowAttempt): void {
-  if (config.flows.areCriteria) store.lookedAt = config.criteria?.code;
+export function noteLook({ policy, store }: FlowAttempt): void {
+  if (policy.criteriaOf) store.lookedAt = policy.changeHash;
 }
 
 /** Throws an `Interruption` if claude only has to be waited for. */

@@ -18,8 +18,8 @@ import { withNote } from './verdict.ts';
 
 /** For a flow that has no recording of its text. */
 export async function recordFlow(attempt: FlowAttempt): Promise<FlowReport> {
-  const { flow, store, mode, noClaude, isAlone, config } = attempt;
-  const stored = mode === 'record' ? undefined : readStored(store.incomplete);
+  const { flow, store, policy, noClaude, isAlone } = attempt;
+  const stored = policy.mode === 'record' ? undefined : readStored(store.incomplete);
   const incomplete = stored?.source === flow.text?.hash ? stored : undefined;
   const failed = incomplete && (await replayIfFailing(attempt, incomplete));
   if (failed && (noClaude || !isWorthAnotherLook(attempt, incomplete, failed))) return reportFault(attempt, failed);
@@ -27,7 +27,7 @@ export async function recordFlow(attempt: FlowAttempt): Promise<FlowReport> {
   if (noClaude) {
     const outdated = flow.recordingYaml ? 'Its text has changed since it was recorded' : 'It has no recording';
     const lack = incomplete ? 'Its recording is incomplete' : outdated;
-    const remedy = config.flows.areCriteria ? '' : ` Run: claude-runner record ${flow.name}`;
+    const remedy = policy.criteriaOf ? '' : ` Run: claude-runner record ${flow.name}`;
     return { outcome: skipped('not-recorded', `${lack}, and ${noClaude}.${remedy}`) };
   }
   if (!isAlone) return { outcome: { kind: 'deferred' } };
@@ -38,7 +38,7 @@ export async function recordFlow(attempt: FlowAttempt): Promise<FlowReport> {
   if (result.kind === 'gave-up' || result.kind === 'unfinished') {
     const outcome = skipped('not-recorded', whyNot(result));
     // A criterion that is not met stays so until the runner has seen it pass.
-    return failed && config.flows.areCriteria ? reportFault(attempt, failed) : { outcome };
+    return failed && policy.criteriaOf ? reportFault(attempt, failed) : { outcome };
   }
   const { recording } = result;
   if (result.kind === 'failing') {
@@ -59,7 +59,7 @@ async function replayIfFailing(attempt: FlowAttempt, recording: Recording): Prom
 
 function reportFault(attempt: FlowAttempt, judged: JudgedReplay): FlowReport {
   const state = 'claude could record it only as far as this fault, and records the rest once the step works.';
-  const remedy = attempt.config.flows.areCriteria
+  const remedy = attempt.policy.criteriaOf
     ? 'If the step is wrong, correct the criterion, or review with --fresh.'
     : `If the step is wrong, run: claude-runner record ${attempt.flow.name}`;
   return report(attempt, judged, withNote(judged.verdict, state, remedy));
@@ -71,6 +71,6 @@ function reportFault(attempt: FlowAttempt, judged: JudgedReplay): FlowReport {
  */
 function isWorthAnotherLook(attempt: FlowAttempt, { steps }: Recording, judged: JudgedReplay): boolean {
   if (!needsRepair(judged)) return false;
-  if (attempt.config.flows.areCriteria) return mayAskClaudeAgain(attempt);
+  if (attempt.policy.criteriaOf) return mayAskClaudeAgain(attempt);
   return failedStep(judged.replay.steps)?.step !== steps.at(-1);
 }

@@ -21,13 +21,13 @@ export async function repairFlow(
   recording: Recording,
   broken: JudgedReplay,
 ): Promise<FlowReport> {
-  const { flow, store, noClaude, isAlone, config } = attempt;
-  const { areCriteria } = config.flows;
+  const { flow, store, noClaude, isAlone, policy } = attempt;
+  const isCriterion = policy.criteriaOf !== undefined;
   const notRepaired = (why: string): FlowReport =>
     report(attempt, broken, withNote(broken.verdict, `It was not repaired: ${why}`));
   // Without claude nobody knows whether the element is gone or only renamed, and a review blocks only on what is known.
   const notAsked = (why: string): FlowReport =>
-    areCriteria
+    isCriterion
       ? { outcome: skipped('not-recorded', `An action no longer finds its element, and it was not repaired: ${why}`) }
       : notRepaired(why);
   const replayRepair = async (): Promise<{ judged: JudgedReplay; repaired: Recording; yaml: string } | undefined> => {
@@ -38,7 +38,7 @@ export async function repairFlow(
   const waiting = store.repairOf(flow.recordingYaml ?? '')
     ? ` A repair is waiting: claude-runner approve ${flow.name}`
     : '';
-  if (noClaude) return notAsked(`${noClaude}.${areCriteria ? '' : waiting}`);
+  if (noClaude) return notAsked(`${noClaude}.${isCriterion ? '' : waiting}`);
   if ([...recording.steps, ...recording.afterwards].some(({ run }) => run))
     return notRepaired('claude cannot send its run step.');
 
@@ -64,7 +64,7 @@ export async function repairFlow(
   if (!isPass(judged.verdict))
     return report(attempt, judged, withNote(judged.verdict, 'This is with a repair of its actions.'));
   // Nobody has committed a derived criterion, so its repair needs no approval.
-  if (areCriteria) store.approveRepair();
+  if (isCriterion) store.approveRepair();
   const warning = repairWarning(attempt, recording, repaired, yaml);
   const { outcome, attachments = [] } = report(
     attempt,

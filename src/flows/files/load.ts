@@ -6,6 +6,7 @@ import { suggest } from '../../config/problems.ts';
 import type { Config } from '../../config/resolve.ts';
 import { CRITERION } from '../../results/labels.ts';
 import { SetupError } from '../../system/errors.ts';
+import { type FlowPolicy, teamPolicy } from '../policy.ts';
 import { unsafeStepIn } from './clean-up-rules.ts';
 import type { Flow, Recording, Settings } from './flow.ts';
 import { recordingIn } from './recording-file.ts';
@@ -14,12 +15,12 @@ import { parseFlowText } from './text-file.ts';
 import { Mistake, YamlSource } from './yaml-source.ts';
 
 /** Every flow, by name. Throws a `SetupError` with the file and line of each flow's first mistake. */
-export function loadFlows(config: Config): Flow[] {
+export function loadFlows(config: Config, policy: FlowPolicy = teamPolicy(config)): Flow[] {
   const mistakes: string[] = [];
-  const byName = Map.groupBy(flowFilesIn(config.flows.dir), flowNameOf);
+  const byName = Map.groupBy(flowFilesIn(policy.dir), flowNameOf);
   const flows = [...byName].flatMap(([name, files]) => {
     try {
-      return [loadFlow(name, files, config)];
+      return [loadFlow(name, files, config, policy)];
     } catch (error) {
       if (!(error instanceof SetupError)) throw error;
       mistakes.push(error.message);
@@ -30,7 +31,7 @@ export function loadFlows(config: Config): Flow[] {
   return flows;
 }
 
-function loadFlow(name: string, files: string[], config: Config): Flow {
+function loadFlow(name: string, files: string[], config: Config, policy: FlowPolicy): Flow {
   const stem = `${files[0]?.replace(FLOW_FILE, '')}`;
   const [textFile, recordingFile] = [`${stem}.flow.md`, `${stem}.flow.yaml`];
   const stray = files.find((file) => file !== textFile && file !== recordingFile);
@@ -43,10 +44,10 @@ function loadFlow(name: string, files: string[], config: Config): Flow {
 
   const text = files.includes(textFile)
     ? readFlowFile(textFile, (source) =>
-        parseFlowText(source, (settings, yaml) => checkSettings(settings, yaml, config)),
+        parseFlowText(source, (settings, yaml) => checkSettings(settings, yaml, config, policy)),
       )
     : undefined;
-  const flow = { name: config.flows.areCriteria ? CRITERION + name : name, text, recordingFile, ...text?.settings };
+  const flow = { name: policy.criteriaOf ? CRITERION + name : name, text, recordingFile, ...text?.settings };
   if (!files.includes(recordingFile)) return flow;
 
   return readFlowFile(recordingFile, (recordingYaml) => {
@@ -54,7 +55,7 @@ function loadFlow(name: string, files: string[], config: Config): Flow {
     const recording = recordingIn(yaml, flow.start);
     // An outdated recording is not checked: a file or a role that it refers to may be gone by now.
     if (text && recording.source && recording.source !== text.hash) return { ...flow, recordingYaml };
-    checkRecording(recording, yaml, config);
+    checkRecording(recording, yaml, config, policy);
     const { as, lock, draft, ignore } = recording;
     return { as, lock, draft, ignore, ...flow, recording, recordingYaml };
   });
@@ -76,31 +77,31 @@ function readFlowFile<Value>(file: string, parse: (source: string) => Value): Va
   }
 }
 
-function checkSettings({ as, start, draft }: Settings, yaml: YamlSource, config: Config): void {
+function checkSettings({ as, start, draft }: Settings, yaml: YamlSource, config: Config, policy: FlowPolicy): void {
   const sections = sectionsOf(config);
   const hint = sections.length > 0 ? suggest(as ?? '', sections) : 'Add it under auth.logins.';
   const mistakes = {
     as:
       as &&
-      (!draft || config.flows.areCriteria) &&
+      (!draft || policy.criteriaOf) &&
       !sections.includes(as) &&
       `${as} names no section, and no account under auth. ${hint}`,
-    start: start && mistakeInStep({ goto: start }, config),
+    start: start && mistakeInStep({ goto: start }, config, policy.dir),
   };
   for (const [key, mistake] of Object.entries(mistakes)) {
     if (mistake) throw new Mistake(yaml.lineOf([key]), `${key}: ${mistake}`);
   }
 }
 
-function checkRecording(recording: Recording, yaml: YamlSource, config: Config): void {
+function checkRecording(recording: Recording, yaml: YamlSource, config: Config, policy: FlowPolicy): void {
   const { steps, afterwards, source } = recording;
   yaml.checkTexts();
-  checkSettings(recording, yaml, config);
+  checkSettings(recording, yaml, config, policy);
   // `recordingIn` adds an opening goto if the file has none.
   const writtenSteps = yaml.document.hasIn(['steps', steps.length - 1]) ? steps : steps.slice(1);
   for (const [key, list] of Object.entries({ steps: writtenSteps, afterwards })) {
     for (const [index, step] of list.entries()) {
-      const mistake = mistakeInStep(step, config);
+      const mistake = mistakeInStep(step, config, policy.dir);
       if (mistake) throw new Mistake(yaml.lineOf([key, index]), mistake);
     }
   }

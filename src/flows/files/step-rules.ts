@@ -24,20 +24,25 @@ export function isOfHiddenFile(goto: string, { stateDir }: Config): boolean {
   return parts.some((part) => part.startsWith('.env') || part === '.git' || (part === state && state.startsWith('.')));
 }
 
-/** Undefined unless it is a file in `flows.dir`, or beside a criterion. */
-export function uploadPath(name: string, { flows }: Config): string | undefined {
+/** Uploads come from the folder of the flow or criterion, and from `flows.dir`. */
+export function uploadDirs({ flows }: Config, flowDir: string): string[] {
+  return [...new Set([flowDir, flows.dir])];
+}
+
+/** Undefined unless the name is a file inside one of `dirs`. */
+export function uploadPath(name: string, dirs: string[]): string | undefined {
   const isIn = (dir: string): boolean => {
     const path = resolve(dir, name);
     const isFile = existsSync(dir) && !name.includes('\0') && statSync(path, { throwIfNoEntry: false })?.isFile();
     return Boolean(isFile) && realpathSync(path).startsWith(realpathSync(dir) + sep);
   };
-  const dir = flows.uploadDirs.find(isIn);
+  const dir = dirs.find(isIn);
   return dir && resolve(dir, name);
 }
 
-export function functionOf(run: string, { flows }: Config): { file: string; name: string } {
+export function functionOf(run: string, flowDir: string): { file: string; name: string } {
   const [file = '', name = 'default'] = run.split('#');
-  return { file: resolve(flows.dir, file), name };
+  return { file: resolve(flowDir, file), name };
 }
 
 /** The sections that claude may change to: those that the flow names. With another role it could get around a fault. */
@@ -50,10 +55,14 @@ export function otherRolesOf({ text, recording }: Flow, config: Config): string[
   return sectionsOf(config).filter(isNamed);
 }
 
-export function mistakeInStep({ goto, as, run, upload, value = [] }: Step, config: Config): string | undefined {
+export function mistakeInStep(
+  { goto, as, run, upload, value = [] }: Step,
+  config: Config,
+  flowDir: string,
+): string | undefined {
   if (goto && !addressOf(goto, config)) return `${goto} is outside the app at ${config.appUrl}. Give a path.`;
   if (as && !sectionsOf(config).includes(as)) return `as: ${as} names no section, and no account under auth.`;
-  if (run && !existsSync(functionOf(run, config).file)) return `There is no file ${run.split('#')[0]} in flows.dir.`;
-  const missing = upload && [value].flat().find((name) => !uploadPath(name, config));
+  if (run && !existsSync(functionOf(run, flowDir).file)) return `There is no file ${run.split('#')[0]} in flows.dir.`;
+  const missing = upload && [value].flat().find((name) => !uploadPath(name, uploadDirs(config, flowDir)));
   return missing ? `There is no file ${missing} in flows.dir, where uploads come from.` : undefined;
 }

@@ -81,7 +81,7 @@ export class Draft implements AsyncDisposable {
   /** Criteria often test that a role is kept out. Such a page's 403 or 404 must not count as an error of the change. */
   async #play(step: Step): Promise<Played> {
     const { player } = this;
-    if (step.expect || step.refused || !player.context.config.flows.areCriteria) return player.play(step);
+    if (step.expect || step.refused || !player.context.policy.criteriaOf) return player.play(step);
     step.refused = true;
     const played = await player.play(step);
     const isRefusedPage = played.hasLoaded && played.writes.length === 0 && player.writes.pageStatus >= 400;

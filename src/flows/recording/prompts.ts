@@ -5,7 +5,7 @@ import { some } from '../../system/text.ts';
 import type { FlowContext } from '../context.ts';
 import type { Recording } from '../files/flow.ts';
 import { describeItem } from '../files/flow.ts';
-import { otherRolesOf } from '../files/step-rules.ts';
+import { otherRolesOf, uploadDirs } from '../files/step-rules.ts';
 import type { Step } from '../files/steps.ts';
 
 /** What the task prompt says of the browser as claude finds it. */
@@ -33,7 +33,7 @@ export function recordPrompt(context: FlowContext, known: Step[], { kept, page }
       `These steps have run and are kept${kept.length > 1 ? ', from an earlier recording that stopped at a fault of the app. Record the rest' : ''}:\n${listed(kept)}`,
       kept.length < known.length &&
         `The earlier recording went on so, and the first of these steps does not work now:\n${listed(known.slice(kept.length))}`,
-      context.config.flows.areCriteria &&
+      context.policy.criteriaOf &&
         known.some(({ expect }) => expect) &&
         'You may change the actions of the earlier recording, but keep each of its expectations exactly, in their order.',
       block('page', page),
@@ -65,18 +65,20 @@ export function repairPrompt(context: FlowContext, old: Recording, failure: stri
   );
 }
 
-function aboutFlow({ flow, config, account, state, device }: FlowContext): Paragraph[] {
+function aboutFlow({ flow, config, policy, account, state, device }: FlowContext): Paragraph[] {
   const { text } = flow;
   const { role } = account.role.account;
   const others = otherRolesOf(flow, config).filter((section) => section !== flow.as);
   const words = text && [text.title, text.notes, ...text.items.map(describeItem)].filter(Boolean).join('\n');
-  const files = config.flows.uploadDirs.filter(existsSync).flatMap((dir) => [...new Bun.Glob('**/*').scanSync(dir)]);
+  const files = uploadDirs(config, policy.dir)
+    .filter(existsSync)
+    .flatMap((dir) => [...new Bun.Glob('**/*').scanSync(dir)]);
   const uploads = files.filter(
     (file) => !FLOW_FILE.test(file) && !/\.([cm]?[jt]s|question\.md)$|node_modules/.test(file),
   );
   return [
     words ? block('flow', words) : 'A person wrote its steps, and there is no text. So steps need no "for".',
-    config.flows.areCriteria && (config.criteria?.areOfFix ? ABOUT_CRITERIA_OF_FIX : ABOUT_CRITERIA),
+    policy.criteriaOf && (policy.criteriaOf === 'fix' ? ABOUT_CRITERIA_OF_FIX : ABOUT_CRITERIA),
     `The app is at ${config.appUrl}, and a goto's path follows that. ${role ? `You are signed in as ${role}.` : 'You are not signed in.'}${device ? ` The device is ${device}.` : ''}`,
     others.length > 0 &&
       `To change the role, send a goto with "as": ${others.map((one) => JSON.stringify(one)).join(' or ')}. Never sign ` +

@@ -16,7 +16,7 @@ import { chooseTarget, type Purpose } from './choose-target.ts';
 
 /** `page` is the latest look, whose references the step may use. Throws a `Refusal`. */
 export async function readStep(sent: Record<string, unknown>, page: PageNode, player: Player): Promise<Step> {
-  const { flow, config } = player.context;
+  const { flow, config, policy } = player.context;
   if ('run' in sent) throw new Refusal('run is only for recordings that a person writes.');
   const purpose = { isShown: sent.expect === 'visible', value: sent.expect ? sent.value?.toString() : undefined };
   const fields = [];
@@ -25,7 +25,7 @@ export async function readStep(sent: Record<string, unknown>, page: PageNode, pl
   const parsed = stepSchema.safeParse(Object.fromEntries(fields));
   if (!parsed.success) throw new Refusal(parsed.error.issues.map(describeProblem).join(' '));
   const step = parsed.data;
-  const mistake = mistakeInStep(step, config) ?? mistakeOfModel(step, flow, config);
+  const mistake = mistakeInStep(step, config, policy.dir) ?? mistakeOfModel(step, flow, config);
   if (mistake) throw new Refusal(mistake);
   for (const target of [targetOf(step), step.to]) if (target) await refuseForeignFrame(target, player);
   return step;

@@ -14,12 +14,12 @@ export function record(
   known: Step[] | undefined,
   listener: ClaudeListener,
 ): Promise<ClaudeResult> {
-  const { flow, store, config } = context;
+  const { flow, store, policy } = context;
   const assignment: Assignment = {
     first: known ?? [{ goto: flow.start ?? '/' }],
     recordingOf(draft, isComplete) {
       if (!isComplete && draft.steps.at(-1)?.optional) throw new Refusal('An optional step cannot fail.');
-      const dropped = config.flows.areCriteria && droppedExpectation(known ?? [], draft.steps);
+      const dropped = policy.criteriaOf && droppedExpectation(known ?? [], draft.steps);
       if (dropped)
         throw new Refusal(`This criterion was not met before, so it still has to expect ${JSON.stringify(dropped)}.`);
       return { ...draft, source: flow.text?.hash, as: flow.text?.settings.as };

@@ -1,13 +1,12 @@
 import type { Locator } from 'playwright-core';
 import { leaveField } from '../../browser/auth/leave-field.ts';
-import type { Config } from '../../config/resolve.ts';
 import { uploadPath } from '../files/step-rules.ts';
 import type { Step } from '../files/steps.ts';
 import { drag } from './drag.ts';
 import { locate } from './locate.ts';
 
 /** Does a step's action to its one element. Rejects with Playwright's error. */
-export async function perform(step: Step, element: Locator, config: Config, timeout: number): Promise<void> {
+export async function perform(step: Step, element: Locator, uploadDirs: string[], timeout: number): Promise<void> {
   const options = { timeout };
   const values = [step.value ?? []].flat();
   const [value = ''] = values;
@@ -22,7 +21,7 @@ export async function perform(step: Step, element: Locator, config: Config, time
   if (step.upload)
     await upload(
       element,
-      values.map((name) => uploadPath(name, config) ?? ''),
+      values.map((name) => uploadPath(name, uploadDirs) ?? ''),
       timeout,
     );
 }

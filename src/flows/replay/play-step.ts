@@ -8,7 +8,7 @@ import { abortable, within } from '../../system/waiting.ts';
 import { Interruption } from '../context.ts';
 import { describeExpectation, describeStep, describeTarget } from '../files/describe.ts';
 import { filledIn } from '../files/placeholders.ts';
-import { addressOf, functionOf } from '../files/step-rules.ts';
+import { addressOf, functionOf, uploadDirs } from '../files/step-rules.ts';
 import type { Step, Target } from '../files/steps.ts';
 import { expectsNothing, isNavigation, targetOf } from '../files/steps.ts';
 import { runFunction } from '../functions/run-function.ts';
@@ -157,7 +157,8 @@ export async function waitForElement(
 async function act(step: Step, { tab, unique, context }: Player, timeout: number): Promise<string | undefined> {
   const filled = filledIn(step, unique);
   const element = locate(tab.page, targetOf(filled) ?? {}, { mayBeHidden: Boolean(step.upload) });
-  const acting = perform(filled, element, context.config, Math.max(timeout, STEP_TIMEOUT)).catch((error: unknown) => {
+  const dirs = uploadDirs(context.config, context.policy.dir);
+  const acting = perform(filled, element, dirs, Math.max(timeout, STEP_TIMEOUT)).catch((error: unknown) => {
     if (isBug(error)) throw error;
     // The time ran out after the action, on a slow page that it leads to.
     return / action done/.test(messageOf(error)) ? undefined : reasonIn(messageOf(error));
@@ -167,7 +168,7 @@ async function act(step: Step, { tab, unique, context }: Player, timeout: number
 
 function callFunction(run: string, step: Step, { tab, unique, context }: Player): Promise<string | undefined> {
   return runFunction(
-    { ...functionOf(run, context.config), unique },
+    { ...functionOf(run, context.policy.dir), unique },
     tab.page,
     step.timeout ?? FUNCTION_TIMEOUT,
     context,

@@ -7,7 +7,7 @@ import { RoleTab } from '../../browser/role-tab.ts';
 import { readLinks } from '../../browser/view/links.ts';
 import { onlyShows } from '../../browser/view/only-shows.ts';
 import type { Link } from '../../config/hazards.ts';
-import { configOfFlows } from '../../config/resolve.ts';
+import { withoutExtension } from '../../config/resolve.ts';
 import { isTestOrigin } from '../../config/test-data.ts';
 import type { DriverContext } from '../../drivers/driver.ts';
 import { FlowStore } from '../../state/flow-store.ts';
@@ -19,6 +19,7 @@ import { type FlowContext, Interruption } from '../context.ts';
 import { newUnique, secretNamesIn, UNIQUE } from '../files/placeholders.ts';
 import { addressOf, isOfHiddenFile } from '../files/step-rules.ts';
 import { chromeOf } from '../flow-driver.ts';
+import { teamPolicy } from '../policy.ts';
 import { reasonIn } from '../replay/actions.ts';
 import { STEP_TIMEOUT } from '../replay/play-step.ts';
 import type { Player } from '../replay/player.ts';
@@ -50,7 +51,7 @@ export class Viewer implements AsyncDisposable {
   #player?: Player;
 
   constructor(context: DriverContext, signal: AbortSignal) {
-    const config = configOfFlows(context.config);
+    const config = withoutExtension(context.config);
     this.#context = { ...context, config, signal };
     this.#actionLinks = new ActionLinks(config);
     this.#browser = new OwnBrowser(config, context.sessions, chromeOf(config));
@@ -170,7 +171,13 @@ export class Viewer implements AsyncDisposable {
     const { config, state } = this.#context;
     const accountOf = (section: string): RoleTab => new RoleTab(this.#browser, config, { section, device });
     const flow = { name: 'viewer', recordingFile: '' };
-    const own = { flow, store: new FlowStore(state, flow.name), hasFreshSession: false, blocksWrites: true };
+    const own = {
+      flow,
+      policy: teamPolicy(config),
+      store: new FlowStore(state, flow.name),
+      hasFreshSession: false,
+      blocksWrites: true,
+    };
     return { ...this.#context, ...own, browser: this.#browser, account: accountOf(as), accountOf, device };
   }
 

@@ -7,7 +7,7 @@ import { routeFinder } from '../../../config/named-routes.ts';
 import { routeUrl } from '../../../config/routes.ts';
 import type { Route } from '../../../config/schema.ts';
 import { statusOf } from '../../../recovery/health.ts';
-import type { Repair } from '../../../recovery/recovery.ts';
+import type { Restart } from '../../../recovery/recovery.ts';
 import { restoreUsersChrome } from '../../../recovery/users-chrome.ts';
 import type { Job } from '../../../results/job.ts';
 import type { Outcome, SignIn } from '../../../results/outcome.ts';
@@ -85,7 +85,7 @@ class ClaudeDriver implements Driver {
     };
   }
 
-  prepare(signal: AbortSignal): Promise<Repair> {
+  prepare(signal: AbortSignal): Promise<Restart> {
     return restoreUsersChrome(this.context.config, false, signal);
   }
 
