@@ -12,12 +12,18 @@ const heading = { expect: 'visible', target: { role: 'heading', name: 'Orders' }
 describe('a recording that could not fail', () => {
   const CHEATS = {
     'expects nothing': [orders('/orders'), /has no step with expect/],
-    'expects what is always there': [orders('/orders', { reload: true }, heading), /every expectation still held/],
-    "expects only the page's own toast": [orders('/spa', sees('Order saved')), /every expectation still held/],
+    'expects what is always there': [
+      orders('/orders', { reload: true }, heading),
+      /still passes when this request is dropped/,
+    ],
+    "expects only the page's own toast": [
+      orders('/spa', sees('Order saved')),
+      /still passes when this request is dropped/,
+    ],
     "expects only the server's message after a redirect": [orders('/orders', sees('Order saved')), /shows only once/],
     'expects a row that the page drew by itself': [
       orders('/spa', sees('30.00', { target: ORDER.row })),
-      /POST \/api\/orders.*every expectation still held/,
+      /POST \/api\/orders.*still passes when this request is dropped/,
     ],
     'expects only that something is absent': [
       orders('/orders', { expect: 'absent', target: { text: 'The quantity must be positive' } }),
@@ -25,11 +31,11 @@ describe('a recording that could not fail', () => {
     ],
     'only opens a page, and expects the menu': [
       [{ goto: '/orders' }, { expect: 'visible', target: { role: 'link', name: 'Help' } }],
-      /seen to fail: it also holds on/,
+      /on purpose: it also holds on/,
     ],
     'searches, and expects a row that is there without the search': [
       [{ goto: '/orders' }, { fill: { label: 'Search' }, value: 'Acme' }, click('Find'), sees('Acme')],
-      /seen to fail: without step 2, 3, it still held/,
+      /on purpose: without step 2, 3, it still held/,
     ],
   };
   const verdicts = {};

@@ -109,7 +109,7 @@ test('a repair that leaves out the reload, and so would miss a lost order, does 
   async function* model() {
     yield* call('restart');
     const steps = [{ goto: '/spa' }, ...ORDER.fill(), click('Place order', { for: 1 }), TOTAL];
-    expect(yield* submit({ steps })).toMatch(/^Not accepted.*every expectation still held/s);
+    expect(yield* submit({ steps })).toMatch(/^Not accepted.*still passes when this request is dropped/s);
     expect(yield* call('finish', { answerOnly: 'Nothing is stored.' })).toContain('cannot add answerOnly');
   }
   await using project = changedShop({ saveLabel: 'Place order', losesOrders: true }, model);

@@ -69,7 +69,7 @@ test.concurrent.each([
     'a button for all rows, after its row is ticked',
     { removal: 'tick' },
     [{ check: { role: 'checkbox', in: OWN_ROW } }, { click: button('Start over') }],
-    'not in its own row or dialog',
+    "not in the element's row or dialog",
   ],
   [
     'a bulk action, with other rows ticked',
@@ -77,12 +77,17 @@ test.concurrent.each([
     [{ check: { label: 'Select all' } }, { click: button('Go') }, DELETE],
     'are ticked or selected',
   ],
-  ['a write on the way to its row', {}, [{ click: button('Start over') }, DELETE], 'not in its own row or dialog'],
+  [
+    'a write on the way to its row',
+    {},
+    [{ click: button('Start over') }, DELETE],
+    "not in the element's row or dialog",
+  ],
   [
     "the page of another row's link",
     { removal: 'own page' },
     [{ click: { role: 'link', name: 'Open', nth: 0 } }, { click: button('Delete') }, DELETE],
-    'not in its own row or dialog',
+    "not in the element's row or dialog",
   ],
   ['an address that deletes', {}, [{ goto: '/l0/remove?id=1' }, DELETE], 'looks like an action'],
 ])('it refuses %s', async (_, options, cleanUp, words) => {
@@ -97,7 +102,7 @@ test.concurrent.each([
   [
     'takes another row with it, even one that differs from the rest only by a number',
     { otherNames: ['Order 1', 'Order 2'], alsoDeletes: 'Order 2' },
-    /also removed rows that the flow has not made: "Order 2 York/,
+    /also removed rows that the flow did not create: "Order 2 York/,
   ],
 ])('the proof refuses a clean-up that %s', async (_, options, words) => {
   expect((await proofOf(flowOn(options, DELETE))).reasons).toEqual([expect.stringMatching(words)]);

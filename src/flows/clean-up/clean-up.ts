@@ -6,30 +6,30 @@ import type { FlowLog } from '../replay/flow-log.ts';
 import { QUIET, STEP_TIMEOUT } from '../replay/play-step.ts';
 import type { Played, Player } from '../replay/player.ts';
 import { Cleaner } from './cleaner.ts';
-import { lookAgain } from './look-again.ts';
 import type { Patience } from './own-data.ts';
+import { verifyRemoval } from './verify-removal.ts';
 
 export interface CleanUp {
   /**
-   * `nothing`: there was nothing to remove. `not-found`: the flow has made something, and the clean-up did not find it.
-   * `left`: its steps worked, and the flow's data is still there. `unconfirmed`: the app failed when it was asked.
+   * `nothing`: there was nothing to remove. `not-found`: the flow created data, and the clean-up did not find it.
+   * `left`: its steps worked, and the flow's data is still there. `unconfirmed`: the list failed to load afterwards.
    */
   status: 'done' | 'nothing' | 'not-found' | 'left' | 'unconfirmed' | 'failed';
   steps: Played[];
-  /** The rows of other data that went away with the flow's own. */
+  /** Rows of other data that disappeared along with the flow's own row. */
   lostRows?: string[];
-  /** Undefined if its errors only say that there was nothing to remove. */
+  /** Undefined if the pages' errors only mean that there was nothing to remove, as a 404 for the record does. */
   log?: FlowLog;
 }
 
 export interface CleanUpOptions {
-  /** The steps of the replay before it. Without them, it is for what an earlier replay has left. */
+  /** The steps that this replay has just played. Missing when cleaning up after an earlier replay. */
   played?: Played[];
   hasPassed?: boolean;
   onPlayed?(played: Played): Promise<void>;
 }
 
-/** For a page that has settled to show what the clean-up looks for, where that is unlikely to exist. */
+/** How long to wait for the flow's row on a settled page, when the row probably does not exist. */
 const SHORT_WAIT = 1000;
 
 /** Plays `afterwards`. Unless the flow has just passed, it starts from the last page that the flow goes to. */
@@ -52,7 +52,7 @@ export async function cleanUp(
   const played: Played[] = [];
   for (const [index, step] of all.entries()) {
     const tried = await (isUndo ? player.play(step) : cleaner.play(step, all.slice(index + 1)));
-    // With the flow's own row missing, a step that would hit another has simply found nothing.
+    // If the flow's own row is missing, a step that would hit another row counts as having found nothing.
     const hasMissed = tried.error?.kind === 'refused' && data !== 'certain' && !cleaner.sawOwnData;
     const one: Played = hasMissed ? { ...tried, status: 'skipped', error: undefined } : tried;
     played.push(one);
@@ -66,7 +66,12 @@ export async function cleanUp(
   }
   await player.waits.forAllRequests(QUIET.beforeLeaving);
   await cleaner.liftGate();
-  const { isLeft, lostRows } = await lookAgain(player, steps, all[0]?.goto ? all : [start, ...all], cleaner.ownSteps);
+  const { isLeft, lostRows } = await verifyRemoval(
+    player,
+    steps,
+    all[0]?.goto ? all : [start, ...all],
+    cleaner.ownSteps,
+  );
   // An error page shows no rows, neither the flow's nor anyone else's. Only a removed record's own page may well fail.
   const { traffic, requestErrors } = player.log;
   const failed = traffic.failed.filter(({ endpoint }) => !endpoint.includes(player.unique));
@@ -75,14 +80,14 @@ export async function cleanUp(
   return { status: isLeft ? 'left' : 'done', steps: played, lostRows, log };
 }
 
-/** Whether nothing of the flow can be left in the app. A page that failed to load shows nothing either. */
+/** Whether the flow's data is certainly gone. Finding no row does not count if a page failed to load. */
 export function isClean({ status, log }: CleanUp): boolean {
   return status === 'done' || (status === 'nothing' && !log?.traffic.failed.length);
 }
 
 type Likelihood = 'certain' | 'possible' | 'unlikely';
 
-/** Whether the app holds data with this `{unique}`. */
+/** How likely it is that the app has data with this replay's `{unique}`. */
 function likelihoodOfData({ writes, interceptor, log }: Player, { played, hasPassed }: CleanUpOptions): Likelihood {
   if (!played) return 'possible';
   const wasSent = (step: Step): boolean => !interceptor?.faked.has(step);

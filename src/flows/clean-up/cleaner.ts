@@ -6,11 +6,11 @@ import type { Step } from '../files/steps.ts';
 import { isNavigation, targetOf } from '../files/steps.ts';
 import { timeoutOf, unplayed, waitForElement } from '../replay/play-step.ts';
 import type { Played, Player } from '../replay/player.ts';
-import { isHeldBack, REFUSALS, refusalOf, whyRefused } from './guard.ts';
+import { mustBlock, REFUSALS, refusalOf, whyRefused } from './guard.ts';
+import type { Surroundings } from './in-page/surroundings.ts';
 import { inspect } from './inspect.ts';
 import { type Patience, waitForOwnData } from './own-data.ts';
-import { type History, historyAfter, type Ownership, ownershipOf } from './ownership.ts';
-import type { Surroundings } from './surroundings.ts';
+import { type CleanUpHistory, historyAfter, type Ownership, ownershipOf } from './ownership.ts';
 
 /** A step that has acted on the flow's own data. */
 export interface OwnStep {
@@ -22,18 +22,18 @@ export interface OwnStep {
   waitedMs: number;
 }
 
-/** Plays the steps of a clean-up, and lets none of them change what the flow has not made. */
+/** Plays the steps of a clean-up, and lets none of them change data that the flow did not create. */
 export class Cleaner implements AsyncDisposable {
   readonly ownSteps: OwnStep[] = [];
   /** Whether the page of the latest action showed `{unique}`. */
   sawOwnData = false;
-  #history: History = {};
-  /** Once something has been picked, the steps that remove it have to work. */
+  #history: CleanUpHistory = {};
+  /** Whether a step has picked the flow's own record. From then on, a missing element is a failure. */
   #hasPicked = false;
-  /** Up from a step that may only look until the next step, since a page may send its write late. */
+  /** Blocks the writes of a read-only step. It stays until the next step, since a page may send a write late. */
   #gate?: Gate;
 
-  /** `steps` are the flow's own, which say what it has named its data. */
+  /** `steps` are the flow's main steps. Their typed values are the names of the flow's records. */
   constructor(
     private readonly player: Player,
     private readonly steps: Step[],
@@ -41,7 +41,7 @@ export class Cleaner implements AsyncDisposable {
   ) {}
 
   /**
-   * A step that finds nothing of the flow's own comes back as `skipped`. `later` are the steps after it, which are not
+   * A step that does not find the flow's data comes back as `skipped`. `later` are the steps after it, which are not
    * known while claude records.
    */
   async play(step: Step, later?: Step[]): Promise<Played> {
@@ -50,7 +50,7 @@ export class Cleaner implements AsyncDisposable {
     const mayFindNothing = looksForOwnData(step) && !this.#hasPicked;
     if (mayFindNothing && !(await waitForOwnData(step, player, this.patience))) return unplayed(step, player);
     if (!step.expect && targetOf(step)) return this.#act(step, later?.some(looksForOwnData) ?? true, startedAt);
-    // While claude records, a page such as /trash may be opened once something has been put there.
+    // While claude records, a page such as /trash may be opened once a step has moved the flow's record there.
     if (opensHarmfulAddress(step, later?.some(looksForOwnData) ?? this.ownSteps.length > 0))
       return unplayed(step, player, refusalOf(step, REFUSALS.address));
 
@@ -59,12 +59,12 @@ export class Cleaner implements AsyncDisposable {
     const played = await player.play(step, mayFindNothing && step.expect ? this.patience.atMost : undefined);
     if (step.goto || step.run) this.#hasPicked = false;
     if (isNavigation(step) || step.run) this.#history = {};
-    if (step.expect && picksOwnData(step) && !played.error) this.#history.hasCheckedField = true;
+    if (step.expect && picksOwnData(step) && !played.error) this.#history.hasSeenUniqueInField = true;
     const isGone = step.goto ? player.log.excused.length > excused : played.error !== undefined;
     return mayFindNothing && isGone ? unplayed(step, player) : played;
   }
 
-  /** Whether the step's element is there, and is the flow's own. It plays nothing. */
+  /** Whether the step's element exists and belongs to the flow's own data. The step is not played. */
   async findsOwn(step: Step): Promise<boolean> {
     const target = targetOf(step) ?? {};
     if (await waitForElement(target, step, this.player, this.patience.atLeast)) return false;
@@ -75,30 +75,31 @@ export class Cleaner implements AsyncDisposable {
     await this.liftGate();
   }
 
-  async #act(step: Step, leadsToPick: boolean, startedAt: number): Promise<Played> {
+  async #act(step: Step, picksOwnDataLater: boolean, startedAt: number): Promise<Played> {
     const { player } = this;
     const missing = await waitForElement(targetOf(step) ?? {}, step, player, timeoutOf(step));
     if (missing) return unplayed(step, player, step.optional && missing.kind === 'missing' ? undefined : missing);
     const waitedMs = Date.now() - startedAt;
     const judged = await this.#judge(step);
-    if (!judged) return unplayed(step, player, refusalOf(step, 'its element went away while the runner looked at it'));
+    if (!judged)
+      return unplayed(step, player, refusalOf(step, 'the element disappeared while the runner was checking it'));
     const { seen, ownership, rows } = judged;
-    this.sawOwnData = seen.page.hasMention;
-    const reason = whyRefused(step, seen, ownership, leadsToPick);
+    this.sawOwnData = seen.page.mentionsUnique;
+    const reason = whyRefused(step, seen, ownership, picksOwnDataLater);
     if (reason) return unplayed(step, player, step.optional && !this.#hasPicked ? undefined : refusalOf(step, reason));
 
     await this.liftGate();
-    let wasHeldBack = false;
+    let wasBlocked = false;
     if (ownership.owner !== 'own') {
       this.#gate = await gateBriefly(player.browserContext, (request) => {
-        const isHeld = isHeldBack(request, seen, player);
-        wasHeldBack ||= isHeld;
-        return isHeld;
+        const isBlocked = mustBlock(request, seen, player);
+        wasBlocked ||= isBlocked;
+        return isBlocked;
       });
     }
     const played = await player.play(step);
-    // A banner may store that it was closed, and the clean-up can go on without that.
-    if (wasHeldBack && !step.optional) return unplayed(step, player, refusalOf(step, REFUSALS.notPicked));
+    // Closing an optional banner may send a write. The clean-up can go on although it was blocked.
+    if (wasBlocked && !step.optional) return unplayed(step, player, refusalOf(step, REFUSALS.notPicked));
     if (played.status !== 'passed') return played;
 
     const hasWritten = played.writes.length > 0;
@@ -112,7 +113,7 @@ export class Cleaner implements AsyncDisposable {
     const { player } = this;
     const typed = this.steps.flatMap(({ fill, value }) => (fill && usesUnique(value) ? `${value}` : []));
     const names = [player.unique, ...filledIn(typed, player.unique)];
-    const found = await inspect(step, player, { names, hasTyped: this.#history.hasTyped === true });
+    const found = await inspect(step, player, { names, hasTypedSearch: this.#history.hasTypedSearch === true });
     return found && { ...found, ownership: ownershipOf(step, found.seen, this.#history, player.unique) };
   }
 

@@ -1,4 +1,4 @@
-// What a step of a clean-up may do when it does not act on the flow's own data: it may only look.
+// A clean-up step that does not act on the flow's own data is read-only: it may search, or open a tab or a link.
 import { classifyRequest } from '../../browser/gate/classify.ts';
 import type { Sent } from '../../browser/gate/rules.ts';
 import { HOW_TO_PICK } from '../files/clean-up-rules.ts';
@@ -6,29 +6,29 @@ import { describeStep } from '../files/describe.ts';
 import type { Step } from '../files/steps.ts';
 import type { StepError } from '../replay/play-step.ts';
 import type { Player } from '../replay/player.ts';
-import { type Ownership, saysRemove } from './ownership.ts';
-import type { Surroundings } from './surroundings.ts';
+import type { Surroundings } from './in-page/surroundings.ts';
+import { isRemoveControl, type Ownership } from './ownership.ts';
 
 export const REFUSALS = {
-  otherRow: 'it is in a row that does not have {unique}',
+  otherRow: 'the element is in a row that does not have {unique}',
   otherSelection: 'rows that do not have {unique} are ticked or selected',
   notPicked:
-    "{unique} is not in its own row or dialog, nor in the heading or address of a record's own page. A table, a " +
+    "{unique} is not in the element's row or dialog, nor in the heading or address of a record's own page. A table, a " +
     'search or a message that has {unique} does not count',
   address: 'the address looks like an action, and has no {unique}',
 };
 
 export function refusalOf(step: Step, reason: string): StepError {
-  const message = `Did not ${describeStep(step)}, as that could change what the flow has not made: ${reason}.`;
+  const message = `Did not ${describeStep(step)}, because that could change data that the flow did not create: ${reason}.`;
   return { kind: 'refused', message: `${message} ${HOW_TO_PICK}` };
 }
 
-/** Why the step must not be played at all. `leadsToPick`: a later step looks for the flow's own data. */
+/** Why the step must not be played at all. Undefined if it is safe, or safe with its writes blocked. */
 export function whyRefused(
   step: Step,
   seen: Surroundings,
   ownership: Ownership,
-  leadsToPick: boolean,
+  picksOwnDataLater: boolean,
 ): string | undefined {
   if (ownership.owner === 'own' || step.hover) return undefined;
   const { control, label, href = '' } = seen;
@@ -36,24 +36,20 @@ export function whyRefused(
   if (ownership.owner === 'other') {
     // The flow's data may be inside another record, as a note is inside a ticket.
     const opens = step.click && /^(link|view|plain)$/.test(control) && hasWords;
-    if (opens && leadsToPick && !saysRemove(seen)) return undefined;
+    if (opens && picksOwnDataLater && !isRemoveControl(seen)) return undefined;
     return ownership.by === 'row' ? REFUSALS.otherRow : REFUSALS.otherSelection;
   }
-  // A write by a plain GET or over a WebSocket cannot be held back. So a button, or a link that names a record by its
-  // number, is pressed only on the way to the pick.
-  const isOfRecord = control === 'link' && /[/=]\d/.test(href);
-  if (isOfRecord && !hasWords) return REFUSALS.notPicked;
-  const isUnknown = isOfRecord || control === 'button' || control === 'plain';
-  const isRemoveKey = step.press && /Delete|Backspace/.test(`${step.value}`) && isUnknown;
-  return saysRemove(seen) || isRemoveKey || (isUnknown && !leadsToPick) ? REFUSALS.notPicked : undefined;
+  // A write by a plain GET or over a WebSocket cannot be blocked. So a button, or a link with a record's id, is only
+  // pressed if a later step picks the flow's own row: then it is probably navigation.
+  const linksToRecord = control === 'link' && /[/=]\d/.test(href);
+  if (linksToRecord && !hasWords) return REFUSALS.notPicked;
+  const mayWrite = linksToRecord || control === 'button' || control === 'plain';
+  const isRemoveKey = step.press && /Delete|Backspace/.test(`${step.value}`) && mayWrite;
+  return isRemoveControl(seen) || isRemoveKey || (mayWrite && !picksOwnDataLater) ? REFUSALS.notPicked : undefined;
 }
 
-/** Whether a request of a step that may only look must not be sent. */
-export function isHeldBack(
-  request: Sent,
-  { control, row }: Surroundings,
-  { writes, context, unique }: Player,
-): boolean {
+/** Whether a request that a read-only step sends has to be blocked. */
+export function mustBlock(request: Sent, { control, row }: Surroundings, { writes, context, unique }: Player): boolean {
   if (writes.step === undefined) return false;
   if (classifyRequest(request, context.config) === 'action') return true;
   // Many apps read by POST: for a search, or for the screen that a tab opens.

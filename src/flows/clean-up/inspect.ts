@@ -5,28 +5,52 @@ import { targetOf } from '../files/steps.ts';
 import { locate } from '../replay/locate.ts';
 import { STEP_TIMEOUT } from '../replay/play-step.ts';
 import type { Player } from '../replay/player.ts';
-import { type Question, readSurroundings, type Surroundings } from './surroundings.ts';
+import { pageParts } from './in-page/page-parts.ts';
+import { rowOf } from './in-page/row-of.ts';
+import { rowSigns } from './in-page/row-signs.ts';
+import { type Inspection, type Surroundings, surroundingsOf } from './in-page/surroundings.ts';
 
-const TRIES = 3;
+export interface Inspected {
+  seen: Surroundings;
+  /** The texts of the rows of the element's list. */
+  rows: string[];
+}
 
-/** Looks at the element that an action is about to hit, and at the rows of its list. Undefined if it keeps going away. */
+const MAX_ATTEMPTS = 3;
+
+// Playwright sends a function to the page as its source text, with no imports. So the four are joined into one.
+const readSurroundings = new Function(
+  'element',
+  'inspection',
+  `const parts = (${pageParts})(inspection.unique, inspection.names);
+  const findRow = (one, hints) => (${rowOf})(one, parts, ${rowSigns}, hints);
+  return (${surroundingsOf})(element, inspection, parts, findRow);`,
+) as (element: Element, inspection: Inspection) => Surroundings;
+
+/** Looks at the element that an action is about to hit. Undefined if the element keeps disappearing. */
 export async function inspect(
   step: Step,
   player: Player,
-  known: Pick<Question, 'names' | 'hasTyped'>,
-): Promise<{ seen: Surroundings; rows: string[] } | undefined> {
+  { names, hasTypedSearch }: Pick<Inspection, 'names' | 'hasTypedSearch'>,
+): Promise<Inspected | undefined> {
   const { tab, unique, waits } = player;
   const target = targetOf(step) ?? {};
   const element = locate(tab.page, filledIn(target, unique), { mayBeHidden: Boolean(step.upload) });
-  const aim = step.press ? 'focus' : step.click || step.dblclick ? 'pointer' : undefined;
-  const look = async (): Promise<{ seen: Surroundings; rows: string[] }> => {
-    // The click would wait for a list that is still covered or moving, and another row may be in its place by then.
-    if (aim === 'pointer') await element.click({ trial: true, timeout: STEP_TIMEOUT }).catch(() => {});
-    const seen = await readSurroundings(element, { ...known, unique, aim, isNamed: usesUnique(target) }, STEP_TIMEOUT);
+  const inspection: Inspection = {
+    unique,
+    names: names.map((name) => name.replace(/\s+/g, ' ').trim().toLowerCase()),
+    hasTypedSearch,
+    isFoundByUnique: usesUnique(target),
+    aim: step.press ? 'focus' : step.click || step.dblclick ? 'pointer' : undefined,
+  };
+  const look = async (): Promise<Inspected> => {
+    // The real click waits for a list that is still covered or moving, and another row may be in its place by then.
+    if (inspection.aim === 'pointer') await element.click({ trial: true, timeout: STEP_TIMEOUT }).catch(() => {});
+    const seen = await element.evaluate(readSurroundings, inspection, { timeout: STEP_TIMEOUT });
     return { seen, rows: await rowsOf(seen.list, step, player) };
   };
-  for (let tries = 0; tries < TRIES; tries++) {
-    // It fails if the page is replaced just then.
+  for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+    // Looking fails if the page navigates at that moment.
     const found = await waits.answered(
       look().catch((error: unknown) => (isBug(error) ? Promise.reject(error) : undefined)),
     );

@@ -1,4 +1,4 @@
-// Waits for the flow's own data to show, since a list may be drawn long after its page has loaded.
+// Waits for the flow's own data to appear, since a list may be drawn long after its page has loaded.
 import { filledIn, usesUnique } from '../files/placeholders.ts';
 import type { Step, Target } from '../files/steps.ts';
 import { targetOf } from '../files/steps.ts';
@@ -11,7 +11,7 @@ export interface Patience {
   atMost: number;
 }
 
-/** False if what the step looks for by `{unique}` does not come. */
+/** False if the row or element that the step identifies by `{unique}` does not appear in time. */
 export async function waitForOwnData(step: Step, { waits, unique }: Player, patience: Patience): Promise<boolean> {
   const target = targetOf(step);
   const own = ownPartOf(target);
@@ -27,7 +27,7 @@ export async function waitForOwnData(step: Step, { waits, unique }: Player, pati
   return isThere(own, patience.atMost - patience.atLeast);
 }
 
-/** Of "the Delete button in the row with {unique}", the row. If only the button is missing, the clean-up is broken. */
+/** For "the Delete button in the row with {unique}", the row. A missing row is fine, but a missing button is a failure. */
 function ownPartOf(target: Target | undefined): Target | undefined {
   if (!target || !usesUnique(target)) return undefined;
   return usesUnique(target.in) ? ownPartOf({ frame: target.frame, ...target.in }) : target;

@@ -1,4 +1,4 @@
-// What a recording has to prove, and the flaws that can be found without running it.
+// What has to be proved about a recording, and the problems that show without running it.
 import { HOW_TO_PICK, picksOwnData, unsafeStepIn } from '../files/clean-up-rules.ts';
 import { describeStep, quoted } from '../files/describe.ts';
 import type { Flow, Recording } from '../files/flow.ts';
@@ -6,7 +6,7 @@ import { itemOf } from '../files/flow.ts';
 import type { Step } from '../files/steps.ts';
 import { expectsNothing } from '../files/steps.ts';
 
-/** An "Expect" of the text. One of its expectations has to be seen to fail. */
+/** An "Expect" item of the flow's text. At least one of its expectation steps has to fail in some trial. */
 export interface Claim {
   /** Such as `Item 2, "Expect: …",`. */
   name: string;
@@ -15,10 +15,10 @@ export interface Claim {
   expectations: Step[];
 }
 
-/** Where no step says which item it serves, expectations that follow each other are one claim. */
+/** If no step names its item with `for`, each series of consecutive expectations is one claim. */
 export function claimsOf({ text }: Flow, { steps, source }: Recording): Claim[] {
   if (!text || (!source && !steps.some((step) => step.expect && step.for)))
-    return runsOfExpectations(steps).map((expectations) => ({
+    return consecutiveExpectations(steps).map((expectations) => ({
       name: nameOf(expectations.at(-1), steps),
       expectations,
     }));
@@ -31,7 +31,7 @@ export function claimsOf({ text }: Flow, { steps, source }: Recording): Claim[] 
     }));
 }
 
-/** The actions, in groups that each serve one item. Without items, an expectation ends a group. */
+/** The actions, grouped by the item that they serve. If the flow has no text, each expectation ends a group. */
 export function actionGroupsOf(flow: Flow, steps: Step[]): Step[][] {
   const keyOf = (step: Step): string => {
     const index = steps.indexOf(step);
@@ -42,15 +42,15 @@ export function actionGroupsOf(flow: Flow, steps: Step[]): Step[][] {
   return [...Map.groupBy(actions, keyOf).values()];
 }
 
-export function flawsIn(flow: Flow, recording: Recording): string[] {
+export function problemsIn(flow: Flow, recording: Recording): string[] {
   const { steps, afterwards, source } = recording;
   const claims = claimsOf(flow, recording);
-  const unanchored = runsOfExpectations(steps).filter((run) =>
+  const unanchored = consecutiveExpectations(steps).filter((run) =>
     run.every((step) => expectsNothing(step) && !step.target?.in),
   );
   const wantsCleanUp = source && flow.text?.items.some(({ kind }) => kind === 'afterwards');
-  const flaws = [
-    claims.length === 0 && 'No step is an expectation.',
+  const problems = [
+    claims.length === 0 && 'The recording has no step with expect, so it could never fail.',
     ...claims.map(
       ({ name, item, expectations }) =>
         expectations.length === 0 && `${name} has no step with expect and for: ${item}.`,
@@ -60,14 +60,14 @@ export function flawsIn(flow: Flow, recording: Recording): string[] {
         `${nameOf(step, steps)} would also hold on an error page, or while the page loads. Put an expectation right ` +
         'beside it that shows that the right page is there, such as its heading or its "No results" text.',
     ),
-    wantsCleanUp && afterwards.length === 0 && 'The text has an "Afterwards", and there is no clean-up.',
+    wantsCleanUp && afterwards.length === 0 && 'The flow\'s text has an "Afterwards" item, but there is no clean-up.',
     source &&
       afterwards.length > 0 &&
       !afterwards.some(picksOwnData) &&
-      `No step of the clean-up picks an element by {unique}, so it could remove what is not its own. ${HOW_TO_PICK}`,
+      `No step of the clean-up picks an element by {unique}, so it could remove data that the flow did not create. ${HOW_TO_PICK}`,
     unsafeStepIn(recording)?.reason,
   ];
-  return flaws.flatMap((flaw) => flaw || []);
+  return problems.flatMap((problem) => problem || []);
 }
 
 /** Such as `Step 3 (click the button "Save")`. */
@@ -75,7 +75,7 @@ export function nameOf(step: Step | undefined, steps: Step[]): string {
   return step ? `Step ${steps.indexOf(step) + 1} (${describeStep(step)})` : 'A step';
 }
 
-function runsOfExpectations(steps: Step[]): Step[][] {
+function consecutiveExpectations(steps: Step[]): Step[][] {
   const actionBefore = (step: Step): number =>
     steps.slice(0, steps.indexOf(step)).findLastIndex(({ expect }) => !expect);
   const expectations = steps.filter(({ expect }) => expect);

@@ -4,11 +4,16 @@ import type { Step } from '../files/steps.ts';
 import { isNavigation } from '../files/steps.ts';
 import type { Played } from '../replay/player.ts';
 import { actionGroupsOf, nameOf } from './claims.ts';
-import { mayHarm } from './harm.ts';
 import { failedAction, failedExpectations, type Trials } from './trials.ts';
 
-/** What came of losing a write: an expectation failed, an action failed first or was too risky to play, or only one-time messages did. */
-type Loss = { kind: 'noticed' } | { kind: 'broke'; action: Step } | { kind: 'unnoticed'; messages: Step[] };
+/** What happened in a trial in which a write was dropped. */
+type Loss =
+  /** An expectation failed, as it should. */
+  | { kind: 'noticed' }
+  /** An action failed first, or was too risky to play. */
+  | { kind: 'broke'; action: Step }
+  /** No expectation failed, apart from these, which check a one-time message such as "Saved". */
+  | { kind: 'unnoticed'; messages: Step[] };
 
 const READ_BACK = 'Add an expectation that reads the change back from the app, after a reload or a goto.';
 
@@ -23,21 +28,25 @@ export async function unnoticedWrites(trials: Trials): Promise<string[]> {
   for (const group of groups) {
     const last = group.at(-1) as Step;
     let loss = await replayWithLostWrites([last], trials);
-    // An item's last write may be a side issue, such as a preview.
+    // An item's last write may be unimportant, such as a preview. So all its writes are also dropped together.
     if (loss.kind === 'unnoticed' && group.length > 1 && (await replayWithLostWrites(group, trials)).kind === 'noticed')
       loss = { kind: 'noticed' };
 
-    const lost = `${nameOf(last, steps)} sends ${some(trials.inCleanReplay(last)?.writes ?? [])}. With that never sent, and answered as before,`;
-    // Only for the last write. If losing an earlier one breaks a later action, that loss is noticed.
+    const lost = `${nameOf(last, steps)} sends ${some(trials.inCleanReplay(last)?.writes ?? [])}.`;
+    // This matters only for the last write. If dropping an earlier one breaks a later action, the flow does notice.
     if (loss.kind === 'broke' && group === groups.at(-1)) {
-      const remedy = 'Before that step, expect what it relies on.';
+      const remedy = 'Add an expectation before that step, for the data that it needs.';
       reasons.push(
-        `${lost} ${nameOf(loss.action, steps)} could not be played before any expectation had failed, which proves nothing. ${remedy}`,
+        `${lost} When this request is dropped, ${nameOf(loss.action, steps)} cannot be played, and no expectation has failed by then. ${remedy}`,
       );
     }
     if (loss.kind === 'unnoticed') {
-      const apart = loss.messages.map((step) => `, apart from ${nameOf(step, steps)}, which shows only once`).join('');
-      reasons.push(`${lost} every expectation still held${apart}. ${READ_BACK}`);
+      const problem =
+        'The flow still passes when this request is dropped, so it does not check that the data was saved.';
+      const messages = loss.messages.map(
+        (step) => `${nameOf(step, steps)} does not count: it checks a message that shows only once.`,
+      );
+      reasons.push([lost, problem, ...messages, READ_BACK].join(' '));
     }
   }
   return [...reasons, ...(await unreadSocketWrites(trials))];
@@ -50,9 +59,9 @@ async function replayWithLostWrites(faked: Step[], trials: Trials, messages: Ste
   const goesOn = (played: Played[], next: Step): boolean => {
     const sinceLoss = played.slice(steps.indexOf(faked[0] as Step) + 1).map(({ step }) => step);
     const isAfterLoss = played.some(({ step }) => step === faked[0]) && !faked.includes(next);
-    // An expectation may be there to keep the action after it from hitting other data.
+    // The expectation that failed may be there to keep the next action from hitting other data, so the trial stops.
     const isGuarded = unexplainedFailures(played).length > 0 && !next.expect && !isNavigation(next);
-    return !failedAction(played) && !isGuarded && !(isAfterLoss && mayHarm(next, sinceLoss, trials));
+    return !failedAction(played) && !isGuarded && !(isAfterLoss && trials.mayHarmOtherData(next, sinceLoss));
   };
   const trial = await trials.run({ goesOn }, faked);
 
@@ -71,8 +80,9 @@ async function replayWithLostWrites(faked: Step[], trials: Trials, messages: Ste
 }
 
 /**
- * A server may put its "Saved" on the next page that it draws. That is missing too when the write is never sent, yet it
- * says nothing about the data. It is told from data by being gone once that page is loaded again.
+ * Which of the `failed` expectations only check a flash message. A server shows "Saved" on the next page that it sends.
+ * That message is missing when the write is dropped, but it says nothing about the data. Unlike data, it is gone after
+ * a reload.
  */
 async function oneTimeMessages(failed: Step[], writeIndex: number, trials: Trials): Promise<Step[]> {
   const { steps } = trials.recording;
@@ -87,7 +97,7 @@ async function oneTimeMessages(failed: Step[], writeIndex: number, trials: Trial
   return onFirstPage.filter((step) => !trial.steps.some((played) => played.step === step && !played.error));
 }
 
-/** A message on a WebSocket cannot be faked. So the step is left out, and something after a reload has to miss it. */
+/** A WebSocket message cannot be faked. So its step is left out, and an expectation after a reload has to fail. */
 async function unreadSocketWrites(trials: Trials): Promise<string[]> {
   const { steps } = trials.recording;
   const write = steps.findLast((step) => trials.clean.writes.overSockets.has(step) && !step.fill);

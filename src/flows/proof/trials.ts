@@ -1,22 +1,27 @@
+// A trial is a replay that the proof breaks on purpose, by faking a write or leaving out a step. The flow's own data is
+// then missing, so a trial must take care that a step which was meant for that data does not hit other data.
 import { isGatewayError } from '../../results/traffic.ts';
+import { REFUSALS, refusalOf } from '../clean-up/guard.ts';
+import { inspect } from '../clean-up/inspect.ts';
 import type { FlowContext } from '../context.ts';
 import { Interruption } from '../context.ts';
+import { goesByPosition, looksDestructive, picksOwnData } from '../files/clean-up-rules.ts';
 import type { Recording } from '../files/flow.ts';
-import type { Step } from '../files/steps.ts';
+import { usesUnique } from '../files/placeholders.ts';
+import { type Step, targetOf } from '../files/steps.ts';
 import type { Answer } from '../replay/interceptor.ts';
-import { STEP_TIMEOUT } from '../replay/play-step.ts';
-import type { Played } from '../replay/player.ts';
+import { STEP_TIMEOUT, timeoutOf, unplayed, waitForElement } from '../replay/play-step.ts';
+import type { Played, Player } from '../replay/player.ts';
 import { type Replay, type ReplayOptions, replay } from '../replay/replay.ts';
-import type { OwnRows } from './own-rows.ts';
 
-/** In a trial, a step gets this many times as long as it took in the clean replay. */
+/** Steps are meant to fail in a trial, so their timeout is short: a multiple of their time in the clean replay. */
 const TRIAL_TIMEOUT = { times: 3, atLeast: 1500 };
 
-/** The replays of one proof that are made to go wrong, and what they have shown so far. */
+/** Runs the trials of one proof, and collects what they have shown. */
 export class Trials {
   /** The expectations that have been seen to fail. */
   readonly seenToFail = new Set<Step>();
-  /** Whether the clean-up has ever found something, and run to its end. */
+  /** Whether the clean-up has found and removed the flow's data in any replay. */
   hasCleanedUp: boolean;
 
   constructor(
@@ -24,7 +29,7 @@ export class Trials {
     readonly recording: Recording,
     /** The first replay, which passed with nothing faked or left out. */
     readonly clean: Replay,
-    private readonly ownRows: OwnRows,
+    private readonly ownRowGuard: OwnRowGuard,
   ) {
     this.hasCleanedUp = clean.cleanUp?.status === 'done';
   }
@@ -37,7 +42,16 @@ export class Trials {
     return Boolean(this.inCleanReplay(step)?.writes.length);
   }
 
-  /** The writes of the `faked` steps are never sent, and get the answers that they got before. */
+  /** Whether playing `step` could change other data. `sinceLoss` are the steps played since a write was dropped. */
+  mayHarmOtherData(step: Step, sinceLoss: Step[]): boolean {
+    const actions = [...sinceLoss, step].filter(({ expect }) => !expect);
+    if (step.expect || actions.some(picksOwnData)) return false;
+    const writesOwnData =
+      this.clean.writes.withUnique.has(step) && !actions.some((one) => goesByPosition(targetOf(one)));
+    return looksDestructive(step) || (this.writes(step) && !writesOwnData);
+  }
+
+  /** The writes of the `faked` steps are never sent, and the page gets the responses of the clean replay. */
   async run(
     options: Pick<ReplayOptions, 'steps' | 'goesOn'>,
     faked: Step[] = [],
@@ -47,9 +61,9 @@ export class Trials {
     const trial = await replay(context, this.recording, {
       ...options,
       intercept: { fakeFor: (step) => (faked.includes(step) ? answersTo(step) : undefined) },
-      play: (step, player) => this.ownRows.play(step, player, step.optional ? undefined : this.#timeoutFor(step)),
+      play: (step, player) => this.ownRowGuard.play(step, player, step.optional ? undefined : this.#timeoutFor(step)),
     });
-    this.#refuseOutage(trial);
+    this.#stopOnOutage(trial);
     this.hasCleanedUp ||= trial.cleanUp?.status === 'done';
     return trial;
   }
@@ -59,15 +73,37 @@ export class Trials {
     return Math.min(STEP_TIMEOUT, Math.max(TRIAL_TIMEOUT.atLeast, TRIAL_TIMEOUT.times * usual));
   }
 
-  // Any expectation fails while the app is down, which shows nothing about it.
-  #refuseOutage({ log }: Replay): void {
+  // Every expectation fails while the app is down. That must not count as proof that it can fail.
+  #stopOnOutage({ log }: Replay): void {
     const usual = new Set(this.clean.log.traffic.failed.map(({ endpoint }) => endpoint));
-    const away = log.traffic.failed.find(
+    const outage = log.traffic.failed.find(
       ({ endpoint, status }) => (status === 0 || status === 429 || isGatewayError(status)) && !usual.has(endpoint),
     );
-    if (!away) return;
-    const detail = `${away.endpoint} answered ${away.status || 'nothing'} during the proof of ${this.context.flow.name}.`;
-    throw new Interruption({ kind: 'incident', cause: away.status === 429 ? 'rate-limited' : 'backend-down', detail });
+    if (!outage) return;
+    const detail = `${outage.endpoint} answered ${outage.status || 'nothing'} during the proof of ${this.context.flow.name}.`;
+    throw new Interruption({
+      kind: 'incident',
+      cause: outage.status === 429 ? 'rate-limited' : 'backend-down',
+      detail,
+    });
+  }
+}
+
+/** Remembers which steps have acted in the flow's own row, and refuses to play those in any other row. */
+export class OwnRowGuard {
+  readonly #stepsInOwnRow = new Set<Step>();
+
+  async play(step: Step, player: Player, timeout?: number): Promise<Played> {
+    const target = targetOf(step);
+    const mayHitOtherRow = target && !step.expect && !step.optional && (usesUnique(target) || goesByPosition(target));
+    if (!mayHitOtherRow) return player.play(step, timeout);
+    const missing = await waitForElement(target, step, player, timeoutOf(step, timeout));
+    if (missing) return unplayed(step, player, missing);
+
+    const { seen } = (await inspect(step, player, { names: [player.unique], hasTypedSearch: false })) ?? {};
+    if (seen?.row === 'own') this.#stepsInOwnRow.add(step);
+    else if (this.#stepsInOwnRow.has(step)) return unplayed(step, player, refusalOf(step, REFUSALS.otherRow));
+    return player.play(step, timeout);
   }
 }
 

@@ -7,41 +7,42 @@ import type { Step } from '../files/steps.ts';
 import type { Player } from '../replay/player.ts';
 import { Cleaner, type OwnStep } from './cleaner.ts';
 import { rowsOf } from './inspect.ts';
-import { saysRemove } from './ownership.ts';
+import { isRemoveControl } from './ownership.ts';
 
-export interface Aftermath {
+export interface Removal {
   isLeft: boolean;
   lostRows: string[];
 }
 
 /** An app may remove a record a moment after it has answered. */
-const PAUSES = [0, 500, 1500];
-/** Beyond the time that the list took to show before. */
-const MARGIN = 100;
+const RETRY_DELAYS = [0, 500, 1500];
+/** Added to the time that the list took to appear during the clean-up. */
+const WAIT_MARGIN = 100;
 
 /** `steps` are the flow's. `played` are the clean-up's, and begin with a `goto`. */
-export async function lookAgain(player: Player, steps: Step[], played: Step[], own: OwnStep[]): Promise<Aftermath> {
+export async function verifyRemoval(player: Player, steps: Step[], played: Step[], own: OwnStep[]): Promise<Removal> {
   const startOf = ({ step }: OwnStep): number =>
     played.slice(0, played.indexOf(step)).findLastIndex(({ goto }) => goto);
-  const aftermath: Aftermath = { isLeft: false, lostRows: [] };
+  const total: Removal = { isLeft: false, lostRows: [] };
   // The errors of a record's page that is gone say nothing about the app.
   player.beginCleanUp();
 
-  for (const [start, ofPage] of Map.groupBy(own, startOf)) {
-    // A link only opens the record. The step after it is the first that cannot be played twice.
-    const removal = ofPage.find(({ seen }) => seen.control !== 'link' || saysRemove(seen)) ?? ofPage.at(-1);
-    const way = removal && played.slice(start, played.indexOf(removal.step));
-    if (!way || way.some(({ run }) => run) || isEdit(removal)) continue;
-    let result = aftermath;
-    for (const pause of PAUSES) {
-      await sleep(pause, player.context.signal);
-      result = await follow(way, removal, ofPage, { player, steps });
+  for (const [start, stepsOnPage] of Map.groupBy(own, startOf)) {
+    // A link only opens the record, so it is safe to play again. The first other step is taken to be the removal.
+    const removingStep =
+      stepsOnPage.find(({ seen }) => seen.control !== 'link' || isRemoveControl(seen)) ?? stepsOnPage.at(-1);
+    const stepsBefore = removingStep && played.slice(start, played.indexOf(removingStep.step));
+    if (!stepsBefore || stepsBefore.some(({ run }) => run) || isEdit(removingStep)) continue;
+    let result = total;
+    for (const delay of RETRY_DELAYS) {
+      await sleep(delay, player.context.signal);
+      result = await retraceSteps(stepsBefore, removingStep, stepsOnPage, { player, steps });
       if (!result.isLeft) break;
     }
-    aftermath.isLeft ||= result.isLeft;
-    aftermath.lostRows.push(...result.lostRows);
+    total.isLeft ||= result.isLeft;
+    total.lostRows.push(...result.lostRows);
   }
-  return aftermath;
+  return total;
 }
 
 /** A clean-up that gives a record its old name back removes nothing. */
@@ -49,24 +50,24 @@ function isEdit({ seen }: OwnStep): boolean {
   return seen.control === 'field' && seen.row !== 'own';
 }
 
-/** Plays the steps that lead to the removal, and looks whether it could be played again. */
-async function follow(
-  way: Step[],
-  removal: OwnStep,
+/** Plays the steps before the removal again. If the removing step's element is still there, so is the record. */
+async function retraceSteps(
+  stepsBefore: Step[],
+  removingStep: OwnStep,
   own: OwnStep[],
   { player, steps }: { player: Player; steps: Step[] },
-): Promise<Aftermath> {
-  const [pick = removal] = own;
-  const wait = 1.5 * Math.max(...own.map(({ waitedMs }) => waitedMs)) + MARGIN;
+): Promise<Removal> {
+  const [pick = removingStep] = own;
+  const wait = 1.5 * Math.max(...own.map(({ waitedMs }) => waitedMs)) + WAIT_MARGIN;
   await using cleaner = new Cleaner(player, steps, { atLeast: wait, atMost: wait });
   let lostRows: string[] = [];
-  for (const step of [...way, removal.step]) {
-    const isThere = step === pick.step || step === removal.step ? await cleaner.findsOwn(step) : true;
+  for (const step of [...stepsBefore, removingStep.step]) {
+    const isThere = step === pick.step || step === removingStep.step ? await cleaner.findsOwn(step) : true;
     if (step === pick.step) {
       const rows = await player.waits.answered(rowsOf(pick.seen.list, step, player).catch(() => []));
       lostRows = missingFrom(rows, pick, player);
     }
-    if (!isThere || step === removal.step) return { isLeft: isThere, lostRows };
+    if (!isThere || step === removingStep.step) return { isLeft: isThere, lostRows };
     const { status } = await cleaner.play({ ...step, timeout: looksForOwnData(step) ? wait : step.timeout }, [
       pick.step,
     ]);
@@ -75,16 +76,16 @@ async function follow(
   return { isLeft: false, lostRows };
 }
 
-/** Other flows add and remove their rows meanwhile, and numbers such as times and counts change by themselves. */
+/** The rows of other data that are gone. Rows of other flows come and go, and times and counts change, so both are ignored. */
 function missingFrom(now: string[], { rows: before }: OwnStep, player: Player): string[] {
-  const ofOthers = (rows: string[]): string[] => rows.filter((row) => !mayHoldAnyUnique(row)).map(oneLine);
+  const otherRows = (rows: string[]): string[] => rows.filter((row) => !mayHoldAnyUnique(row)).map(oneLine);
   const wordsOf = (row: string): string => row.replace(/\d+/g, '');
   // A new row may have pushed another onto the next page.
   const newcomers = now.filter((row) => mayHoldAnyUnique(row) && !before.includes(row));
-  if (ofOthers(now).length + newcomers.length >= ofOthers(before).length) return [];
+  if (otherRows(now).length + newcomers.length >= otherRows(before).length) return [];
   // Rows that differ only by a number, such as "Order 1" and "Order 2", are told apart by how many there are.
-  const gone = without(ofOthers(before), ofOthers(now));
-  const changed = without(ofOthers(now), ofOthers(before));
+  const gone = without(otherRows(before), otherRows(now));
+  const changed = without(otherRows(now), otherRows(before));
   return without(gone, changed, wordsOf).map((row) => player.masked(row));
 }
 

@@ -1,4 +1,4 @@
-// Runs inside the page: the words in which `row-of.ts` and `surroundings.ts` talk about it.
+// Runs inside the page: DOM helpers for the other files of this folder. They all see into open shadow roots.
 
 export type PageParts = ReturnType<typeof pageParts>;
 
@@ -14,27 +14,28 @@ export function pageParts(unique: string, names: string[]) {
 
   const parentOf = (node: Node): Element | undefined =>
     node.parentElement ?? (node.parentNode instanceof ShadowRoot ? node.parentNode.host : undefined);
-  /** The element itself, and then those around it. */
-  const around = (element: Element | undefined): Element[] => (element ? [element, ...around(parentOf(element))] : []);
+  /** The element itself, and then its ancestors, the nearest first. */
+  const ancestry = (element: Element | undefined): Element[] =>
+    element ? [element, ...ancestry(parentOf(element))] : [];
   const closest = (element: Element, selector: string): Element | undefined =>
-    around(element).find((one) => one.matches(selector));
-  const holds = (outer: Element, inner: Element): boolean => around(inner).includes(outer);
-  const within = (root: Element): Element[] =>
+    ancestry(element).find((one) => one.matches(selector));
+  const contains = (outer: Element, inner: Element): boolean => ancestry(inner).includes(outer);
+  const subtree = (root: Element): Element[] =>
     [root, ...root.querySelectorAll('*')].flatMap((one) => [
       one,
-      ...[...(one.shadowRoot?.children ?? [])].flatMap(within),
+      ...[...(one.shadowRoot?.children ?? [])].flatMap(subtree),
     ]);
   const isShown = (element: Element): boolean =>
     element.checkVisibility({ visibilityProperty: true }) || getComputedStyle(element).display === 'contents';
-  const tidy = (text: string | null | undefined): string => (text ?? '').replace(/\s+/g, ' ').trim().toLowerCase();
+  const normalize = (text: string | null | undefined): string => (text ?? '').replace(/\s+/g, ' ').trim().toLowerCase();
   const directText = (element: Element): string =>
-    tidy([...element.childNodes].map((node) => (node instanceof Text ? node.data : ' ')).join(''));
+    normalize([...element.childNodes].map((node) => (node instanceof Text ? node.data : ' ')).join(''));
   const isTextField = (element: Element): element is HTMLInputElement =>
     element.matches('input, textarea') && !element.matches(`${BUTTON}, ${BOX}`);
   const textOf = (element: Element): string =>
-    tidy(element instanceof HTMLInputElement && element.matches(BUTTON) ? element.value : element.textContent);
-  const pathOf = (element: Element): string =>
-    around(element)
+    normalize(element instanceof HTMLInputElement && element.matches(BUTTON) ? element.value : element.textContent);
+  const tagPathOf = (element: Element): string =>
+    ancestry(element)
       .map(({ localName }) => localName)
       .reverse()
       .join('>');
@@ -44,7 +45,7 @@ export function pageParts(unique: string, names: string[]) {
     ['name', 'id', 'placeholder', 'aria-label'].some((name) =>
       /search|filter|query|^[qs]$/i.test(field.getAttribute(name) ?? ''),
     );
-  /** A menu's items and a table's head are no records, and neither are the rows of a layout, such as a form's. */
+  /** Whether the markup says that it is one record of a list. Menu items, table heads and layout rows are not records. */
   const isRow = (element: Element): boolean =>
     element.matches(ROW) &&
     !closest(element, 'thead, [role=menu], [role=menubar], [role=tablist], [role=toolbar]') &&
@@ -53,7 +54,7 @@ export function pageParts(unique: string, names: string[]) {
     !(element.querySelector('h1') && document.querySelectorAll('h1').length === 1);
   /** A message such as "Saved …" repeats a name without being its record. A whole list may be a live region too. */
   const isInMessage = (element: Element): boolean => {
-    for (const one of around(element)) {
+    for (const one of ancestry(element)) {
       if (one.matches(`body, main, ${DIALOG}`) || (isRow(one) && one.matches('tr, [role=row]'))) return false;
       if (one.matches('[role=status], [role=alert], output')) return true;
       if (!one.matches(CONTROL) && MESSAGE_CLASS.test(one.getAttribute('class') ?? '')) return true;
@@ -61,24 +62,26 @@ export function pageParts(unique: string, names: string[]) {
     return false;
   };
 
-  const all = within(document.documentElement);
-  const fields = all.filter(isTextField).filter((field) => isShown(field) && tidy(field.value).includes(unique));
+  const all = subtree(document.documentElement);
+  const fields = all.filter(isTextField).filter((field) => isShown(field) && normalize(field.value).includes(unique));
   const texts = all.filter((one) => !one.matches('textarea') && directText(one).includes(unique) && isShown(one));
-  /** The elements that show `{unique}` as part of the page's content. */
+  /** A "mention" is an element that shows `{unique}` as part of the page's content: not in a search field or a message. */
   const mentions = [...texts, ...fields.filter((field) => !isSearchField(field))].filter((one) => !isInMessage(one));
 
   return {
     ...{ BUTTON, BOX, CONTROL, HEADING, DIALOG, unique, all, mentions },
-    ...{ around, closest, holds, within, isShown, tidy, directText, textOf, pathOf },
+    ...{ ancestry, closest, contains, subtree, isShown, normalize, directText, textOf, tagPathOf },
     ...{ isTextField, isSearchField, isRow },
-    hasSearchedField: fields.some(isSearchField),
-    showsUnique: (element: Element): boolean => mentions.some((one) => holds(element, one)),
+    rowAround: (element: Element): Element | undefined => ancestry(element).find(isRow),
+    hasUniqueInSearchField: fields.some(isSearchField),
+    showsUnique: (element: Element): boolean => mentions.some((one) => contains(element, one)),
     /** Whether its whole text is a name that the flow has typed, unlike "Results for …". */
-    isName: (element: Element): boolean => names.includes(isTextField(element) ? tidy(element.value) : textOf(element)),
-    /** The element whose line of text this one is part of. */
+    isTypedName: (element: Element): boolean =>
+      names.includes(isTextField(element) ? normalize(element.value) : textOf(element)),
+    /** The nearest ancestor that is not inline, or the element itself. */
     blockOf: (element: Element): Element =>
-      around(element).find((one) => getComputedStyle(one).display !== 'inline') ?? element,
-    /** The same for a control of one row and its counterpart in the next. An icon is told by its markup. */
+      ancestry(element).find((one) => getComputedStyle(one).display !== 'inline') ?? element,
+    /** Equal for a control of one row and the same control of the next. An icon has no text, so its markup is used. */
     kindOf: (element: Element): string => {
       const markup = `${element.getAttribute('type')} ${element.getAttribute('name')} ${element.innerHTML}`;
       return `${element.localName} ${textOf(element) || markup.replace(/\d+/g, '')}`;

@@ -1,18 +1,18 @@
-// Looks for a way in which an "Expect" fails, where no lost write has shown one.
+// Tries to make an "Expect" fail that no dropped write has made fail: by leaving out actions, or on another page.
 import { hazardOf } from '../../config/hazards.ts';
 import { routeOf } from '../../config/routes.ts';
 import { some } from '../../system/text.ts';
+import { looksDestructive, picksOwnData } from '../files/clean-up-rules.ts';
 import { itemOf } from '../files/flow.ts';
 import type { Step } from '../files/steps.ts';
 import { isNavigation } from '../files/steps.ts';
 import type { Played, Player } from '../replay/player.ts';
 import { actionGroupsOf, type Claim, nameOf } from './claims.ts';
-import { mayRemoveOtherData } from './harm.ts';
 import { failedExpectations, type Trials } from './trials.ts';
 
-const MAX_TRIES = 4;
+const MAX_TRIALS = 4;
 
-/** Undefined once one of the claim's expectations has failed. Otherwise it says what was tried. */
+/** Undefined once one of the claim's expectations has failed. Otherwise, a message that lists the trials. */
 export async function whyUnproved(claim: Claim, trials: Trials, links: string[]): Promise<string | undefined> {
   if (isProved(claim, trials)) return undefined;
   const { steps } = trials.recording;
@@ -21,7 +21,7 @@ export async function whyUnproved(claim: Claim, trials: Trials, links: string[])
   const tried = await (onlyOpensPages ? onOtherPages(claim, trials, links) : withoutActions(claim, upToClaim, trials));
   if (isProved(claim, trials)) return undefined;
   const remedy = 'Expect something that is only there when this part of the flow has worked.';
-  return `${claim.name} has no expectation that was seen to fail: ${tried}. ${remedy}`;
+  return `${claim.name} never failed when the runner broke the flow on purpose: ${tried}. ${remedy}`;
 }
 
 /** The routes that the open page links to, and that are safe to open. */
@@ -43,31 +43,31 @@ function isProved({ expectations }: Claim, { seenToFail }: Trials): boolean {
 
 async function withoutActions(claim: Claim, steps: Step[], trials: Trials): Promise<string> {
   const { flow } = trials.context;
-  const isOwn = (step: Step): boolean =>
+  const isOfClaimedItem = (step: Step): boolean =>
     claim.item !== undefined && itemOf(flow, steps, steps.indexOf(step))?.number === claim.item;
-  // Without its goto, any expectation on that page would fail. So a goto is left out only if its item has no other action.
+  // Leaving out a goto makes any expectation fail, which proves little. It is done only if its item has no other action.
   const withoutGotos = (group: Step[]): Step[] => group.filter((step) => !isNavigation(step) && !step.optional);
   const groups = actionGroupsOf(flow, steps);
   const earlier = groups
-    .filter((group) => !group.some(isOwn))
+    .filter((group) => !group.some(isOfClaimedItem))
     .map((group) => (withoutGotos(group).length > 0 ? withoutGotos(group) : group));
   const omissions = earlier.length > 0 ? earlier.reverse() : groups.map(withoutGotos);
   const tried: string[] = [];
 
-  // Either of two actions may be enough for the result, as with two filters.
+  // Either of two actions, such as two filters, may be enough for the result. So all are also left out together.
   const together = earlier.length > 1 ? [steps.filter((step) => withoutGotos(earlier.flat()).includes(step))] : [];
-  for (const omitted of [...omissions.slice(0, MAX_TRIES), ...together.filter(({ length }) => length > 1)]) {
-    // With a step missing, a later one might hit other data, so no later write is sent. Actions that build on it are lost too.
+  for (const omitted of [...omissions.slice(0, MAX_TRIALS), ...together.filter(({ length }) => length > 1)]) {
+    // With a step missing, a later step might hit other data, so later writes are faked. Later actions may fail too.
     const later = steps.slice(steps.indexOf(omitted[0] as Step));
     const goesOn = (played: Played[]): boolean => played.every(({ step, error }) => !error || later.includes(step));
     const isLeftOut = (step: Step): boolean =>
-      omitted.includes(step) || (later.includes(step) && mayRemoveOtherData(step));
+      omitted.includes(step) || (later.includes(step) && looksDestructive(step) && !picksOwnData(step));
     const trial = await trials.run({ steps: steps.filter((step) => !isLeftOut(step)), goesOn }, later);
     for (const step of failedExpectations(trial.steps)) if (later.includes(step)) trials.seenToFail.add(step);
     if (isProved(claim, trials)) break;
     const result = goesOn(trial.steps)
       ? 'it still held'
-      : `${nameOf(trial.steps.at(-1)?.step, steps)} failed by itself`;
+      : `${nameOf(trial.steps.at(-1)?.step, steps)} failed before anything was left out`;
     tried.push(`without step ${omitted.map((step) => steps.indexOf(step) + 1).join(', ')}, ${result}`);
   }
   return tried.join('; ');
@@ -84,9 +84,9 @@ async function onOtherPages(claim: Claim, trials: Trials, links: string[]): Prom
   );
   const tried: string[] = [];
 
-  for (const [route = ''] of [...Map.groupBy(others, placeOf).values()].slice(0, 2 * MAX_TRIES)) {
+  for (const [route = ''] of [...Map.groupBy(others, placeOf).values()].slice(0, 2 * MAX_TRIALS)) {
     const steps = [recording.steps[0] as Step, { goto: route }, ...claim.expectations];
-    // This role may not be let in there, which is no sign that its session has ended.
+    // The other page may send this role to the sign-in. `hasFreshSession` keeps that from counting as an expired session.
     const trial = await trials.run({ steps, goesOn: () => true }, [], { ...context, hasFreshSession: true });
     const isThere = (address: string | undefined): boolean =>
       address !== undefined && placeOf(address) === placeOf(route);
@@ -95,9 +95,9 @@ async function onOtherPages(claim: Claim, trials: Trials, links: string[]): Prom
     );
     if (isErrorPage || !isThere(trial.steps[1]?.address)) continue;
     for (const step of failedExpectations(trial.steps)) trials.seenToFail.add(step);
-    if (isProved(claim, trials) || tried.push(route) === MAX_TRIES) break;
+    if (isProved(claim, trials) || tried.push(route) === MAX_TRIALS) break;
   }
   return tried.length > 0
-    ? `it also holds on ${some(tried, MAX_TRIES)}`
+    ? `it also holds on ${some(tried, MAX_TRIALS)}`
     : 'no other page of the app was found to try it on';
 }

@@ -1,7 +1,7 @@
-// Reads what is around the element of a step. `ownership.ts` judges it.
-import type { Locator } from 'playwright-core';
-import { type PageParts, pageParts } from './page-parts.ts';
-import { type Row, rowOf } from './row-of.ts';
+// Runs inside the page: describes what is around the element that a step is about to act on, for `ownership.ts`.
+import type { PageParts } from './page-parts.ts';
+import type { Row } from './row-of.ts';
+import type { RowHints } from './row-signs.ts';
 
 export interface Surroundings {
   row: Row['owner'];
@@ -9,84 +9,78 @@ export interface Surroundings {
   isRowGuessed: boolean;
   /** The labels of the controls in such a row that are closer to the record's name than the element is. */
   closerLabels: string[];
-  /** A selector for all rows of its list, if it is in a row of the flow's own. */
+  /** A selector for all rows of the element's list. Only set if the element is in the flow's own row. */
   list?: string;
-  /** `view` is a tab, an expander or a link of the navigation. `plain` is no control, such as a row. */
+  /** `view` is a tab, an expander or a link of the navigation. `box` is a checkbox or a radio. `plain` is not a control. */
   control: 'link' | 'view' | 'search' | 'box' | 'field' | 'button' | 'plain';
-  /** In lower case, and with only the `{unique}` of a name that the flow has typed. */
+  /** In lower case. A name that the flow typed, such as "All hands {unique}", is shortened to its `{unique}`. */
   label: string;
   /** Where a link leads. */
   href?: string;
-  /** Tells the element, and the nearest heading that has `{unique}`, from the rest of `shown`. */
+  /** Identifies the element from step to step, so that one which has just appeared can be recognised. */
   signature: string;
+  /** The signature of the nearest heading that has `{unique}`. */
   headingSignature?: string;
-  /** The signatures of all that the page shows. */
+  /** The signatures of all visible elements. */
   shown: string[];
   isInPopup: boolean;
-  isInOwnDialog: boolean;
+  isInDialogWithUnique: boolean;
   /** How many rows are ticked or selected. */
   ticked: { own: number; others: number };
   selected: { own: number; others: number };
-  /** It would submit a form that the ticked boxes are not in. */
-  isOfOtherForm: boolean;
+  /** The element would submit a form that the ticked boxes are not in. */
+  submitsOtherForm: boolean;
   page: {
     path: string;
     /** How the page's main heading has `{unique}`: as a whole name, or among other words. */
     heading?: 'name' | 'words';
-    /** Where else `{unique}` is: in a field, in a question, or anywhere but a message. */
-    hasField: boolean;
-    hasQuestion: boolean;
-    hasMention: boolean;
-    asks: boolean;
+    hasUniqueInField: boolean;
+    /** As in "Delete order {unique}?" */
+    hasUniqueInQuestion: boolean;
+    /** The page shows `{unique}` anywhere but in a search field or a message. */
+    mentionsUnique: boolean;
+    hasAnyQuestion: boolean;
     /** `{unique}` is in a search field or in the path of a search. */
     isSearch: boolean;
-    hasQuery: boolean;
-    /** It has rows of other data, with the same button or box in each. */
-    listsOthers: boolean;
+    hasUniqueInQuery: boolean;
+    /** The page has rows of other data, with the same button or checkbox in each. */
+    listsOtherRecords: boolean;
   };
 }
 
-export interface Question {
+export interface Inspection {
   unique: string;
   /** The texts with `{unique}` that the flow has typed. */
   names: string[];
   /** Whether the step finds its element by `{unique}`. */
-  isNamed: boolean;
+  isFoundByUnique: boolean;
   /** Whether `{unique}` has been typed into this page, as for a search. */
-  hasTyped: boolean;
-  /** What decides where the action lands, if the element is large. */
+  hasTypedSearch: boolean;
+  /** For a large element, such as a whole list: whether the action lands under the pointer, or on what has the focus. */
   aim?: 'pointer' | 'focus';
 }
 
-type InPage = (element: Element, question: Question) => Surroundings;
+type FindRow = (element: Element, hints: RowHints) => Row;
 
-// Playwright sends a function as its source, so the three are joined into one.
-const inPage = new Function(
-  'element',
-  'question',
-  `return (${surroundingsOf})(element, question, (${pageParts})(question.unique, question.names), ${rowOf})`,
-) as InPage;
-
-export function readSurroundings(element: Locator, question: Question, timeout: number): Promise<Surroundings> {
-  const names = question.names.map((name) => name.replace(/\s+/g, ' ').trim().toLowerCase());
-  return element.evaluate(inPage, { ...question, names }, { timeout });
-}
-
-// Runs inside the page.
-function surroundingsOf(given: Element, question: Question, parts: PageParts, findRow: typeof rowOf): Surroundings {
-  const { BUTTON, BOX, CONTROL, HEADING, DIALOG, unique, all, mentions, around, closest, holds, isShown, isRow } =
+export function surroundingsOf(
+  given: Element,
+  inspection: Inspection,
+  parts: PageParts,
+  findRow: FindRow,
+): Surroundings {
+  const { BUTTON, BOX, CONTROL, HEADING, DIALOG, unique, all, mentions, ancestry, closest, contains, isShown, isRow } =
     parts;
 
   /** A click on a list lands on the row in its middle, and a key goes to what has the focus. */
   function elementHit(): Element {
     const root = given.getRootNode() as Document;
-    if (question.aim === 'focus') (given as HTMLElement).focus();
-    if (question.aim === 'focus') return root.activeElement?.matches(':not(body)') ? root.activeElement : given;
-    if (!question.aim || closest(given, CONTROL) || isRow(given)) return closest(given, CONTROL) ?? given;
+    if (inspection.aim === 'focus') (given as HTMLElement).focus();
+    if (inspection.aim === 'focus') return root.activeElement?.matches(':not(body)') ? root.activeElement : given;
+    if (!inspection.aim || closest(given, CONTROL) || isRow(given)) return closest(given, CONTROL) ?? given;
     const { left, top, right, bottom } = given.getBoundingClientRect();
     const middle = (from: number, to: number, size: number): number => (Math.max(from, 0) + Math.min(to, size)) / 2;
     const hit = root.elementFromPoint(middle(left, right, innerWidth), middle(top, bottom, innerHeight));
-    return hit && holds(given, hit) ? (closest(hit, CONTROL) ?? hit) : given;
+    return hit && contains(given, hit) ? (closest(hit, CONTROL) ?? hit) : given;
   }
   const element = elementHit();
   const form = closest(element, 'form');
@@ -105,18 +99,21 @@ function surroundingsOf(given: Element, question: Question, parts: PageParts, fi
   }
 
   const [path = '', ...queries] = `${location.pathname}${location.hash}`.toLowerCase().split('?');
-  const hasQuery = [location.search.toLowerCase(), ...queries].some((query) => query.includes(unique));
+  const hasUniqueInQuery = [location.search.toLowerCase(), ...queries].some((query) => query.includes(unique));
   const isSearch =
-    parts.hasSearchedField || new RegExp(`/(search|find|filter|results)/(.*/)?[^/]*${unique}`).test(path);
-  const hints = { isNamed: question.isNamed, mayEcho: hasQuery || isSearch || question.hasTyped };
-  const row = findRow(element, parts, hints);
+    parts.hasUniqueInSearchField || new RegExp(`/(search|find|filter|results)/(.*/)?[^/]*${unique}`).test(path);
+  const hints = {
+    isFoundByUnique: inspection.isFoundByUnique,
+    mayRepeatSearch: hasUniqueInQuery || isSearch || inspection.hasTypedSearch,
+  };
+  const row = findRow(element, hints);
 
   const chosen = (selector: string): Element[] =>
     all.filter((one) => one.matches(selector) && !closest(one, 'thead, [role=columnheader], [role=menu], nav'));
   const countOf = (elements: Element[]): Surroundings['ticked'] => {
-    const owners = elements.map((one) => findRow(one, parts, { ...hints, isNamed: true }).owner);
+    const owners = elements.map((one) => findRow(one, { ...hints, isFoundByUnique: true }).owner);
     const own = elements.filter((_, index) => owners[index] === 'own');
-    // A box like that of the flow's row is of another record, even where the markup shows no row around it.
+    // A checkbox like the one in the flow's row belongs to another record, even if no row was found around it.
     const isLikeOwn = (one: Element): boolean =>
       own.some((box) => box !== one && parts.kindOf(box) === parts.kindOf(one));
     const others = elements.filter(
@@ -127,37 +124,37 @@ function surroundingsOf(given: Element, question: Question, parts: PageParts, fi
   // A few dozen are enough to find a row of other data among them.
   const ticked = chosen('input[type=checkbox]:checked, [role=checkbox][aria-checked=true]').slice(0, 50);
 
-  const isOutsideRows = (one: Element): boolean => !around(one).some(isRow);
+  const isOutsideRows = (one: Element): boolean => !ancestry(one).some(isRow);
   const headings = all.filter((one) => one.matches(HEADING) && isShown(one) && !closest(one, `nav, ${DIALOG}`));
-  const isOfPage = (one: Element): boolean =>
+  const isPageHeading = (one: Element): boolean =>
     one.matches('h1') || one === headings[0] || document.title.toLowerCase().includes(unique);
   const ownHeadings = headings.filter((one) => parts.showsUnique(one) && isOutsideRows(one));
-  const heading = ownHeadings.find(isOfPage);
-  const nearHeading = around(element)
+  const heading = ownHeadings.find(isPageHeading);
+  const nearHeading = ancestry(element)
     .filter((one) => !one.matches('html, body'))
-    .flatMap((one) => ownHeadings.find((own) => holds(one, own)) ?? [])[0];
+    .flatMap((one) => ownHeadings.find((own) => contains(one, own)) ?? [])[0];
 
-  const listsOthers = (scope: Element): boolean => {
+  const listsOtherRecords = (scope: Element): boolean => {
     const kinds = all
-      .filter((one) => one.matches(`${BUTTON}, ${BOX}`) && holds(scope, one))
+      .filter((one) => one.matches(`${BUTTON}, ${BOX}`) && contains(scope, one))
       .flatMap((control) => {
-        const around = parts.around(control).find(isRow);
-        const isOfOther = around && isShown(around) && !parts.showsUnique(around) && !closest(around, 'nav');
-        return isOfOther ? `${parts.pathOf(control)} ${parts.kindOf(control)}` : [];
+        const row = parts.rowAround(control);
+        const isOtherRecord = row && isShown(row) && !parts.showsUnique(row) && !closest(row, 'nav');
+        return isOtherRecord ? `${parts.tagPathOf(control)} ${parts.kindOf(control)}` : [];
       });
     return new Set(kinds).size < kinds.length;
   };
   const dialog = closest(element, DIALOG);
   const isText = (one: Element): boolean => !parts.isTextField(one);
   const signatureOf = (one: Element): string =>
-    `${parts.pathOf(one)} ${one.matches(':disabled, [aria-disabled=true]')} ${parts.kindOf(one).slice(0, 80)}`;
+    `${parts.tagPathOf(one)} ${one.matches(':disabled, [aria-disabled=true]')} ${parts.kindOf(one).slice(0, 80)}`;
   const isSmall = (one: Element): boolean => one.matches(CONTROL) || one.childElementCount < 10;
   const isQuestion = (text: string): boolean => /[?？؟]/.test(text);
   const labelOf = (one: Element): string =>
-    question.names
+    inspection.names
       .reduce(
         (label, name) => label.replaceAll(name, unique),
-        parts.textOf(one) || parts.tidy(one.ariaLabel ?? one.getAttribute('title')),
+        parts.textOf(one) || parts.normalize(one.ariaLabel ?? one.getAttribute('title')),
       )
       .slice(0, 200);
 
@@ -165,7 +162,7 @@ function surroundingsOf(given: Element, question: Question, parts: PageParts, fi
     row: row.owner,
     isRowGuessed: row.isGuess === true,
     closerLabels: (row.closerControls ?? []).map(labelOf),
-    list: row.element?.getRootNode() === document ? parts.pathOf(row.element) : undefined,
+    list: row.element?.getRootNode() === document ? parts.tagPathOf(row.element) : undefined,
     control: controlOf(),
     label: labelOf(element),
     href: element instanceof HTMLAnchorElement ? element.pathname + element.search + element.hash : undefined,
@@ -173,21 +170,23 @@ function surroundingsOf(given: Element, question: Question, parts: PageParts, fi
     headingSignature: nearHeading && signatureOf(nearHeading),
     shown: ['', ...new Set(all.filter((one) => isSmall(one) && isShown(one)).map(signatureOf))],
     isInPopup: closest(element, `${DIALOG}, [role=menu], [popover]`) !== undefined,
-    isInOwnDialog:
-      dialog !== undefined && mentions.some((one) => isText(one) && holds(dialog, one)) && !listsOthers(dialog),
+    isInDialogWithUnique:
+      dialog !== undefined &&
+      mentions.some((one) => isText(one) && contains(dialog, one)) &&
+      !listsOtherRecords(dialog),
     ticked: countOf(ticked),
     selected: countOf(chosen('[aria-selected=true]').filter(isRow).slice(0, 50)),
-    isOfOtherForm: form !== undefined && !ticked.some((box) => (box as HTMLInputElement).form === form),
+    submitsOtherForm: form !== undefined && !ticked.some((box) => (box as HTMLInputElement).form === form),
     page: {
       path,
-      heading: heading && (parts.isName(heading) ? 'name' : 'words'),
-      hasField: mentions.some((one) => !isText(one) && isOutsideRows(one)),
-      hasQuestion: mentions.some((one) => isOutsideRows(one) && isQuestion(parts.textOf(parts.blockOf(one)))),
-      hasMention: mentions.length > 0,
-      asks: isQuestion(document.body.innerText),
+      heading: heading && (parts.isTypedName(heading) ? 'name' : 'words'),
+      hasUniqueInField: mentions.some((one) => !isText(one) && isOutsideRows(one)),
+      hasUniqueInQuestion: mentions.some((one) => isOutsideRows(one) && isQuestion(parts.textOf(parts.blockOf(one)))),
+      mentionsUnique: mentions.length > 0,
+      hasAnyQuestion: isQuestion(document.body.innerText),
       isSearch,
-      hasQuery,
-      listsOthers: listsOthers(document.documentElement),
+      hasUniqueInQuery,
+      listsOtherRecords: listsOtherRecords(document.documentElement),
     },
   };
 }
