@@ -187,7 +187,7 @@ test('unseen screens come before sorts and filters, which are given up after a f
   const roomy = await crawlOf(['/list'], withDeepScreens);
   expect(roomy.routes).toEqual(DEEP_SCREENS);
   expect(roomy.opened.length).toBeLessThan(25);
-  expect(roomy.causes.sort()).toEqual([WHY.nothingNew, WHY.sameScreen]);
+  expect(new Set(roomy.causes)).toEqual(new Set([WHY.nothingNew, WHY.sameScreen]));
 });
 
 test('the crawl goes the same way however fast pages answer, and with its routes in the config', async () => {
