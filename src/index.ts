@@ -13,7 +13,9 @@ async function runSweep(input: SweepConfig, options: SweepOptions = {}): Promise
   // Imported lazily, so that a config file that only uses defineConfig loads quickly.
   const { resolveConfig } = await import('./config/resolve.ts');
   const sweep = await import('./sweep/run-sweep.ts');
-  return (await sweep.runSweep(resolveConfig(input), options)).summary;
+  const { toSummaryJson } = await import('./results/summary-json.ts');
+  const { summary } = await sweep.runSweep(resolveConfig(input), options);
+  return toSummaryJson(summary);
 }
 
 ({ classifyFailure, defineConfig, runSweep }) satisfies typeof Declared;

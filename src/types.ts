@@ -23,7 +23,7 @@ export type {
   JobFinding,
   RouteResult,
   RunResult,
-  Summary,
+  SummaryJson as Summary,
 } from './results/summary-types.ts';
 
 /** The second argument of `runSweep`. Apart from the first two, these are the flags of the same names. */

@@ -3,6 +3,7 @@ import { asFindingId, idsOf } from '../results/finding-id.ts';
 import { summarize } from '../results/summary.ts';
 import type { Finding, Summary } from '../results/summary-types.ts';
 import type { Sweep } from '../results/sweep.ts';
+import { withReview } from '../review/verdict/verdict.ts';
 import { reviewFolder } from '../state/folder.ts';
 import { readSweep } from '../state/journal.ts';
 import { SetupError } from '../system/errors.ts';
@@ -34,7 +35,7 @@ export function findFinding(typed: string, paths: ProjectPaths): FoundFinding {
 }
 
 function findingIn(sweep: Sweep, id: string): FoundFinding | undefined {
-  const summary = summarize(sweep);
+  const summary = withReview(summarize(sweep), sweep);
   const failures = [...sweep.results.values()].flatMap((result) => result.failures ?? []);
   const named = failures.filter((failure) => idsOf(failure).includes(id));
   const [first] = named;

@@ -150,7 +150,8 @@ export async function runProgram(args: string[]): Promise<number> {
     .addOption(new Option('--format <format>', 'markdown and json go to stdout').choices(['html', 'markdown', 'json']));
   command('dismiss <id>', 'mark a finding as known, so that it no longer gives exit code 1')
     .requiredOption('--reason <text>', 'why it can wait')
-    .option('--until <yyyy-mm-dd>', 'the last day on which it counts as known');
+    .option('--until <yyyy-mm-dd>', 'the last day on which it counts as known')
+    .option('--everywhere', 'also on routes and flows that do not show it yet');
   command('issue <ids...>', 'file these findings as GitHub issues, each only once');
   command('approve [names...]', 'accept changed outlines, screenshots and repairs, by finding, route or flow')
     .addOption(review())

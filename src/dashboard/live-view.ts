@@ -7,6 +7,7 @@ import type { Fix } from '../results/fix.ts';
 import { progressOf } from '../results/progress.ts';
 import { summarize } from '../results/summary.ts';
 import type { Sweep } from '../results/sweep.ts';
+import { withReview } from '../review/verdict/verdict.ts';
 import { readComparisonData } from '../state/comparison-data.ts';
 import { fixPath, readFix } from '../state/fix-file.ts';
 import { fixFolder, type StateFolder } from '../state/folder.ts';
@@ -73,7 +74,9 @@ export function liveViews(
       log: await endOf(folder.log),
     };
     if (fix) return { fix: fixView(fix), files: {}, live };
-    const summary = chosen ? readPastSummary(state, chosen) : sweep && summarize(sweep, comparisonData);
+    const summary = chosen
+      ? readPastSummary(state, chosen)
+      : sweep && withReview(summarize(sweep, comparisonData), sweep);
     return { sweep: summary && sweepView(summary), files: {}, live };
   }
 

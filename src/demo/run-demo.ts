@@ -4,6 +4,7 @@ import { join, resolve } from 'node:path';
 import { flowFilesIn, flowNameOf } from '../config/flow-files.ts';
 import { CONFIG_FILE } from '../config/load.ts';
 import { resolveConfig } from '../config/resolve.ts';
+import { bySubject } from '../results/by-subject.ts';
 import type { Summary } from '../results/summary-types.ts';
 import type { Listener } from '../results/sweep.ts';
 import { clearStateFolder, type StateFolder } from '../state/folder.ts';
@@ -50,8 +51,8 @@ export async function runDemo(
 }
 
 /** Planted bugs that were missed, and healthy routes and flows that did not pass. */
-export function surprisesIn({ results, flows }: Summary): string[] {
+export function surprisesIn(summary: Summary): string[] {
   const names = [...Object.values(DEMO_ROUTES).flat(), ...new Set(flowFilesIn(DEMO_FLOWS_DIR).map(flowNameOf))];
   const hasBug = (name: string): boolean => name in PLANTED_BUGS || name in PLANTED_FLOW_BUGS;
-  return names.filter((name) => (results[name] ?? flows[name])?.status !== (hasBug(name) ? 'failed' : 'passed'));
+  return names.filter((name) => bySubject(summary).get(name)?.status !== (hasBug(name) ? 'failed' : 'passed'));
 }

@@ -1,4 +1,5 @@
 import { APPROVE_LABEL, type Digest, type DigestLine, type DigestSection, digestOf } from '../report/digest.ts';
+import { subjectCounts } from '../results/by-subject.ts';
 import type { Review } from '../results/review-types.ts';
 import type { Summary } from '../results/summary-types.ts';
 import { clockTime, cut, oneLine, printable } from '../system/text.ts';
@@ -22,10 +23,6 @@ const MAX_EARLIER = 20;
 export function compose(milestones: [Milestone, ...Milestone[]], summary: Summary): Message {
   const { sweep, appName, appUrl, state, review } = summary;
   const { message, isEnd } = fold(milestones, { appName, about: appUrl, digest: digestOf(summary) });
-  const { totalRoutes, routesPassed, routesFailed, routesSkipped, routesPending } = summary;
-  const counts = { totalRoutes, routesPassed, routesFailed, routesSkipped, routesPending };
-  const { totalFlows, flowsPassed, flowsFailed, flowsSkipped, flowsPending } = summary;
-  const flowCounts = { totalFlows, flowsPassed, flowsFailed, flowsSkipped, flowsPending };
   return {
     ...message,
     reportFlag: review && '--review',
@@ -35,8 +32,7 @@ export function compose(milestones: [Milestone, ...Milestone[]], summary: Summar
       appName,
       appUrl,
       state,
-      ...counts,
-      ...flowCounts,
+      ...subjectCounts(summary),
       review: isEnd && review ? briefOf(review) : undefined,
     },
   };

@@ -1,6 +1,6 @@
+import { allSubjects, bySubject } from '../results/by-subject.ts';
 import { isError } from '../results/failure.ts';
 import { describePartial, nounsFor, scopeOfSummary, targetName } from '../results/labels.ts';
-import { allResults } from '../results/lookup.ts';
 import type { EarlierFinding, Finding, IncidentRecord, Summary } from '../results/summary-types.ts';
 import { clockTime, cut, day, duration, some } from '../system/text.ts';
 import { describeCounts, describeUsage } from './amounts.ts';
@@ -37,7 +37,6 @@ export function digestOf(summary: Summary): Digest {
 function sectionsOf(summary: Summary): DigestSection[] {
   const { findings, changes, matrix, timing, usage, partial } = summary;
   const cost = describeUsage(usage);
-  const results = allResults(summary);
   const errors = findings.filter(isError);
   const openRoutes = ({ routes, knownOn }: Finding): string[] =>
     routes.filter((route) => !knownOn?.routes.includes(route));
@@ -46,8 +45,10 @@ function sectionsOf(summary: Summary): DigestSection[] {
   const oldRoutes = (finding: Finding): string[] =>
     openRoutes(finding).filter((route) => !finding.newOn.includes(route));
   const since = ({ since }: EarlierFinding): string => (since ? `since ${day(since)}` : '');
-  const skipped = Object.entries(results).filter(([, { status }]) => status === 'skipped');
-  const byCause = Map.groupBy(skipped, ([, { reason, errors }]) => `${reason}: ${errors?.[0] ?? ''}`);
+  const skipped = allSubjects(summary).filter(({ status }) => status === 'skipped');
+  const byCause = Map.groupBy(skipped, ({ worst }) => `${worst?.reason}: ${worst?.errors[0] ?? ''}`);
+  const whyFlaky = (name: string): string =>
+    bySubject(summary).get(name)?.worst?.firstError ?? 'it passes in some sweeps and fails in others';
 
   return [
     section('Partial run', 'plain', partial ? [describePartial(summary)] : []),
@@ -69,21 +70,21 @@ function sectionsOf(summary: Summary): DigestSection[] {
         .flatMap((finding) => describeFinding(finding, openRoutes(finding), finding.isNew ? '' : since(finding))),
     ),
     section('Not checked', 'warn', [
-      ...[...byCause].map(([cause, entries]) => `${some(entries.map(([route]) => route))} — ${cut(cause, 240)}`),
+      ...[...byCause].map(([cause, group]) => `${some(group.map(({ name }) => name))} — ${cut(cause, 240)}`),
       ...summary.pending.map(({ why, routes }) => `${some(routes)} — pending: ${why}`),
       ...summary.uncheckedFindings.flatMap((finding) =>
         describeFinding(finding, finding.routes, `open ${since(finding)}`.trim()),
       ),
     ]),
-    section('Fixed', 'good', [
-      ...summary.fixedFindings.flatMap((finding) => describeFinding(finding, finding.routes)),
-      // An earlier result may not say why it failed.
-      ...(summary.fixedFindings.length === 0 ? changes.fixed : []),
-    ]),
+    section(
+      'Fixed',
+      'good',
+      summary.fixedFindings.flatMap((finding) => describeFinding(finding, finding.routes)),
+    ),
     section(
       'Flaky',
       'warn',
-      changes.flaky.map((route) => `${route} — ${results[route]?.firstError ?? 'it flips from sweep to sweep'}`),
+      changes.flaky.map((route) => `${route} — ${whyFlaky(route)}`),
     ),
     section(
       'Much slower',

@@ -16,13 +16,13 @@ const MIN_ROOM = 20_000;
 /** What a person opens first comes first: each finding's evidence, then the jobs in the gallery's order. */
 export function* embeddedFiles(summary: Summary, read: ReadAttachment): Generator<EmbeddedFile> {
   const gallery = galleryOf(summary);
-  const evidence = [...summary.findings, ...gallery.map(({ run }) => run)]
+  const evidence = [...summary.findings, ...gallery.map(({ job }) => job)]
     .map(shownAttachments)
     .flatMap(({ compared, repair, others }) => [...compared, ...(repair ? [repair] : []), ...others])
     // A trace is large, and only Playwright's viewer can open it.
     .filter(({ contentType }) => contentType !== 'application/zip');
   const { images = [], texts = [] } = Object.groupBy(evidence, (one) => (isImage(one) ? 'images' : 'texts'));
-  const thumbnails = gallery.flatMap(({ run }) => run.attachments?.filter(({ name }) => name === 'thumbnail') ?? []);
+  const thumbnails = gallery.flatMap(({ job }) => job.attachments?.filter(({ name }) => name === 'thumbnail') ?? []);
   const screens = summary.review?.opinion?.screens.flatMap(({ screenshot }) => screenshot ?? []) ?? [];
   yield* within(BUDGETS.images, [...images, ...screens], read);
   yield* within(BUDGETS.texts, texts, read);
@@ -39,9 +39,9 @@ export function* embeddedFilesOfFix({ items }: Fix, read: ReadAttachment): Gener
 
 /** Those of failed steps come first, so that one long flow does not crowd out another's failure. */
 function stepScreenshots(gallery: GalleryEntry[]): Attachment[] {
-  const steps = gallery.flatMap(({ run }) => (run.steps ?? []).map((step) => ({ step, run })));
+  const steps = gallery.flatMap(({ job }) => (job.steps ?? []).map((step) => ({ step, job })));
   const failed = steps.filter(({ step }) => step.status === 'failed');
-  return [...failed, ...steps].flatMap(({ step, run }) => screenshotOf(step, run.attachments) ?? []);
+  return [...failed, ...steps].flatMap(({ step, job }) => screenshotOf(step, job.attachments) ?? []);
 }
 
 function* within(budget: number, attachments: Attachment[], read: ReadAttachment): Generator<EmbeddedFile> {

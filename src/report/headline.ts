@@ -1,3 +1,4 @@
+import { subjectCounts } from '../results/by-subject.ts';
 import { isError } from '../results/failure.ts';
 import { countScope, hasOneJobEach, nounsFor, scopeOfSummary } from '../results/labels.ts';
 import type { Summary } from '../results/summary-types.ts';
@@ -10,7 +11,7 @@ export function headlineOf(summary: Summary): Pick<Digest, 'headline' | 'tone'> 
   if (summary.review) return reviewHeadline(summary.review, summary);
   const { total, passed, failed, skipped, pending, newlyFailing, known } = summary.jobs;
   const warnings = summary.findings.filter((finding) => !isError(finding) && !finding.known).length;
-  const fixed = summary.fixedFindings.length || summary.changes.fixed.length;
+  const fixed = summary.fixedFindings.length;
   const ending = `${fixed > 0 ? `, ${fixed} fixed` : ''}${warnings > 0 ? `, ${plural(warnings, 'warning')}` : ''}`;
   if (total === 0) return { headline: 'No routes to sweep', tone: 'plain' };
   // Only a merge that lacks a shard halts with nothing pending.
@@ -39,7 +40,8 @@ function allOf(summary: Summary): string {
 
 /** Such as `9 of 12`, `20 of 24 jobs` or `9 of 12 routes and 2 of 3 flows`. */
 function passedShare(summary: Summary): string {
-  const { jobs, totalRoutes, routesPassed, totalFlows, flowsPassed } = summary;
+  const { jobs } = summary;
+  const { totalRoutes, routesPassed, totalFlows, flowsPassed } = subjectCounts(summary);
   if (!hasOneJobEach(scopeOfSummary(summary))) return `${jobs.passed} of ${jobs.total} jobs`;
   if (totalFlows === 0) return `${jobs.passed} of ${jobs.total}`;
   const flows = `${flowsPassed} of ${plural(totalFlows, 'flow')}`;

@@ -2,7 +2,7 @@
 
 import type { PageChecks } from '../config/schema.ts';
 import type { Failure } from '../results/failure.ts';
-import { nounsFor, scopeOfNames } from '../results/labels.ts';
+import { kindsOfNames, nounsFor } from '../results/labels.ts';
 import type { Finding, Summary } from '../results/summary-types.ts';
 import { cut, oneLine, some } from '../system/text.ts';
 import { codeBlock, plain, withoutReferences } from './markdown-text.ts';
@@ -62,9 +62,10 @@ function expected({ check, step }: Failure): string {
   return step ? `${sentence} The step: ${plain(step)}` : sentence;
 }
 
-function factsOf({ routes, roles, targets, severity, check }: Finding, { commit, appUrl, review }: Summary): string[] {
+function factsOf({ routes, roles, targets, severity, check }: Finding, summary: Summary): string[] {
+  const { commit, appUrl, review } = summary;
   const facts = {
-    [nounsFor(scopeOfNames(routes)).title]: some(routes, MAX_ROUTES),
+    [nounsFor(kindsOfNames(routes, summary)).title]: some(routes, MAX_ROUTES),
     Roles: roles?.join(', '),
     Targets: targets?.join('; '),
     App: appUrl,

@@ -1,9 +1,10 @@
-import { runOf } from '../results/blocking.ts';
-import type { Job, JobResult } from '../results/job.ts';
+import { isError } from '../results/failure.ts';
+import type { Job } from '../results/job.ts';
 import { targetName } from '../results/labels.ts';
 import { sum } from '../results/statistics.ts';
 import { subjectTraits } from '../results/subject.ts';
-import type { Summary } from '../results/summary-types.ts';
+import { NO_VERDICT_YET } from '../results/summary.ts';
+import type { JobSummary } from '../results/summary-types.ts';
 import type { Sweep } from '../results/sweep.ts';
 import { oneLine, printable } from '../system/text.ts';
 import type { ReportInput } from './report-files.ts';
@@ -18,7 +19,8 @@ interface Case {
 
 /** A suite for each section, one for the flows, and a case for each job. What has no verdict is skipped, never left out. */
 export function junitOf({ sweep, summary }: ReportInput): string {
-  const cases = [...sweep.jobs.values()].map((job) => caseOf(job, sweep.results.get(job.id), sweep, summary));
+  const results = new Map(summary.results.map((result) => [result.jobId, result]));
+  const cases = [...sweep.jobs.values()].map((job) => caseOf(job, results.get(job.id), sweep));
   const suites = [...Map.groupBy(cases, ({ job }) => suiteOf(job))].map(([name, cases]) => {
     const skipped = cases.filter(({ verdict }) => verdict?.tag === 'skipped').length;
     const about = attributes({ name, ...totals(cases), skipped, timestamp: summary.startedAt.slice(0, 19) });
@@ -32,22 +34,19 @@ function suiteOf({ subject, section }: Job): string {
   return subjectTraits(subject).heading?.toLowerCase() ?? section;
 }
 
-function caseOf(job: Job, result: JobResult | undefined, { parked }: Sweep, summary: Summary): Case {
+function caseOf(job: Job, result: JobSummary | undefined, sweep: Sweep): Case {
   if (!result) {
-    return {
-      job,
-      milliseconds: 0,
-      verdict: { tag: 'skipped', messages: [`pending: ${parked.get(job.role) ?? 'No verdict yet.'}`] },
-    };
+    const messages = [`pending: ${sweep.parked.get(job.role) ?? NO_VERDICT_YET}`];
+    return { job, milliseconds: 0, verdict: { tag: 'skipped', messages } };
   }
-  const { status, errors, reason, kinds, durationMs: milliseconds } = result;
-  const run = runOf(job, summary);
-  const changes = run?.findings?.map(
+  const { status, errors, reason, findings, durationMs: milliseconds } = result;
+  const changes = findings.map(
     ({ id, severity, change, known, message }) => `${id} ${severity}, ${known ? 'known' : change}: ${message}`,
   );
   if (status === 'passed') return { job, milliseconds, changes };
-  if (status === 'failed' && !run?.known) {
-    return { job, milliseconds, changes, verdict: { tag: 'failure', type: kinds?.[0], messages: errors } };
+  if (status === 'failed' && !result.known) {
+    const type = sweep.results.get(job.id)?.failures?.find(isError)?.kind;
+    return { job, milliseconds, changes, verdict: { tag: 'failure', type, messages: errors } };
   }
   // A known failure is reported as skipped, so that it shows but does not fail the build.
   const messages = errors.map((message) => `${reason ?? 'known failure'}: ${message}`);

@@ -1,5 +1,5 @@
-import { CRITERION, countSubjects, scopeOfNames } from '../results/labels.ts';
-import { allResults } from '../results/lookup.ts';
+import { allSubjects } from '../results/by-subject.ts';
+import { countSubjects, kindsOfNames } from '../results/labels.ts';
 import { isUnderWay } from '../results/progress.ts';
 import type { Opinion, ReviewError } from '../results/review-plan.ts';
 import type { Criterion, Review } from '../results/review-types.ts';
@@ -77,9 +77,14 @@ function describeOpinion({ screens, note }: Opinion): string[] {
 }
 
 function describeSweep({ touched }: Review, summary: Summary): string[] {
-  const results = Object.entries(allResults(summary)).filter(([name]) => !name.startsWith(CRITERION));
-  const passed = results.filter(([, { status }]) => status === 'passed').length;
-  const swept = countSubjects(scopeOfNames(results.map(([name]) => name)));
+  const results = allSubjects(summary).filter(({ kind, status }) => kind !== 'criterion' && status !== 'pending');
+  const passed = results.filter(({ status }) => status === 'passed').length;
+  const swept = countSubjects(
+    kindsOfNames(
+      results.map(({ name }) => name),
+      summary,
+    ),
+  );
   const first = touched.length > 0 ? ` The diff seems to touch ${some(touched, 5)}.` : '';
   return results.length > 0 ? [`Swept ${swept}, of which ${passed} passed.${first}`] : [];
 }

@@ -1,5 +1,5 @@
+import { bySubject } from '../results/by-subject.ts';
 import { groupByItem } from '../results/flow-steps.ts';
-import { entryOf } from '../results/lookup.ts';
 import type { Criterion, Review } from '../results/review-types.ts';
 import type { Summary } from '../results/summary-types.ts';
 import { digestOf } from './digest.ts';
@@ -37,8 +37,8 @@ function criterionItem(criterion: Criterion): string {
   return `- ${icon} **${plain(criterion.title)}** (${statusLabel(criterion)})${details.join('')}`;
 }
 
-function stepsOf({ title, route = '' }: Criterion, { flows }: Summary): string[] {
-  const lines = groupByItem(entryOf(flows, route)?.steps ?? []).flatMap(({ item, steps }) => [
+function stepsOf({ title, route = '' }: Criterion, summary: Summary): string[] {
+  const lines = groupByItem(bySubject(summary).get(route)?.worst?.steps ?? []).flatMap(({ item, steps }) => [
     ...(item ? [`  ${item}`] : []),
     ...steps.map(({ status, text }) => `     ${STEP_MARKS[status]} ${text}`),
   ]);

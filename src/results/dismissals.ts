@@ -1,13 +1,15 @@
 import { isSameUnmasked } from '../system/redactor.ts';
 import type { Dismissal } from './summary-types.ts';
 
-/** The entries of `runner.known.json` that hold today. One with no `routes` holds everywhere. */
-export type Dismissals = (Dismissal & { id: string; routes?: string[]; message?: string })[];
+/** The entries of `runner.known.json` that hold today. One with no `routes` holds on every route. */
+export type Dismissals = (Dismissal & { id: string; routes?: string[]; seen?: string[]; message?: string })[];
 
-/** A known `HTTP 500` on one route must not excuse the day that the whole app answers so. */
-export function dismissalOf(ids: string[], route: string, dismissals: Dismissals): Dismissal | undefined {
-  const entry = dismissals.find(
-    ({ id, routes }) => ids.includes(id) && (routes?.some((one) => isSameUnmasked(one, route, /[^&]+/)) ?? true),
-  );
+/** A dismissal covers the routes that it names, and there only what was seen: a wrong total does not excuse a lost order. */
+export function dismissalOf(ids: string[], route: string, dismissals: Dismissals, seenNow = ''): Dismissal | undefined {
+  const entry = dismissals.find(({ id, routes, seen }) => {
+    if (!ids.includes(id)) return false;
+    const coversRoute = routes?.some((named) => isSameUnmasked(named, route, /[^&]+/)) ?? true;
+    return coversRoute && (seen?.includes(seenNow) ?? true);
+  });
   return entry && { reason: entry.reason, until: entry.until };
 }

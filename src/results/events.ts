@@ -1,7 +1,7 @@
 // The public types reach this file, and a user's compiler may refuse to import a value from a path that ends in .ts.
 import { z } from 'zod';
 import { jobResultSchema, jobSchema, usageSchema } from './job.js';
-import { pastResultSchema } from './past-result.js';
+import { pastResultsSchema } from './past-result.js';
 import { opinionSchema, reviewPlanSchema } from './review-plan.js';
 
 const incidentCause = z.enum([
@@ -58,7 +58,7 @@ export const eventSchema = z.discriminatedUnion('type', [
     workers: z.number(),
     filter: z.string().optional(),
     /** What `--baseline` said about each route. */
-    baseline: z.record(z.string(), pastResultSchema).optional(),
+    baseline: pastResultsSchema.optional(),
     checkout,
     /** Only in the sweep of a review. */
     review: reviewPlanSchema.optional(),

@@ -8,6 +8,8 @@ const NAME_WITH_DIGITS = new RegExp(
   `^(?![a-f\\d]+$)(${WORD}\\d{1,3}(v\\d\\d?|${WORD}\\d?)|(base|sha|utf|aes|u?int|float)\\d{2,3})$`,
   'i',
 );
+/** Such as `30.00` or `-1,300.5`, and not the date `2.1.2027`. */
+const AMOUNT = /-?(?<![\d.,])\d[\d.,]{0,20}[.,]\d\d?(?![.,]?\d)/g;
 
 /** Stable from sweep to sweep and from machine to machine: teams commit these ids. */
 export function findingId(key: string): string {
@@ -37,6 +39,15 @@ export function withPlace({ isGeneric, ...failure }: Failure, route: string): Fa
   return { ...failure, key, formerKey: failure.key, ids: undefined };
 }
 
+/**
+ * A failure's `seen`, from the text that the page showed. Ids, times and counters differ between two runs with the same
+ * fault, so they are left out. An amount such as 30.00 stays, and so does a number that is the whole text.
+ */
+export function seenOf(text: string): string {
+  const numbers = /^\W*\d+\W*$/.test(text) ? [text] : text.match(AMOUNT);
+  return sha256(`${findingId(text)} ${numbers ?? ''}`);
+}
+
 // Masks what varies between two occurrences of one fault. Status codes stay, since 404 and 500 are two faults.
 function hashOf(key: string, maskIfId: (text: string) => string): string {
   const normalized = key
@@ -49,7 +60,17 @@ function hashOf(key: string, maskIfId: (text: string) => string): string {
     .replace(LETTERS_AND_DIGITS, maskIfId)
     .replace(/(?<!\b(?:HTTP|answered|status(?: of| code)?:?|error) #?)(?<![a-z\d])\d+(\.\d+)*/gi, '#')
     .replace(/\s+/g, ' ');
-  return createHash('sha256').update(normalized.trim()).digest('hex').slice(0, 8);
+  return sha256(normalized.trim());
+}
+
+function sha256(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 8);
+}
+
+/** What `approve` takes for a finding. With the hash of its pictures, it cannot approve ones that were taken later. */
+export function approvalIdOf(id: string, failures: Pick<Failure, 'seen'>[]): string {
+  const pictures = failures.flatMap(({ seen }) => seen ?? []).sort();
+  return pictures.length > 0 ? `${id}@${sha256(pictures.join())}` : id;
 }
 
 /** An id as a person copies it from a report, in brackets or not. */

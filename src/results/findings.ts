@@ -1,32 +1,35 @@
-// Groups what the comparison says about each job into one finding for each fault.
+// Groups the faults of all jobs into findings: one for each fault, however many jobs show it.
 
-import { isCurrent } from './compare.ts';
-import type { Failure } from './failure.ts';
+import { isCurrent } from './by-subject.ts';
 import { canBeApproved, isError } from './failure.ts';
+import { approvalIdOf } from './finding-id.ts';
 import { isStepScreenshot, stepsByHand } from './flow-steps.ts';
-import { isFlow, targetName } from './labels.ts';
-import type { RouteState } from './route-result.ts';
-import type { EarlierFinding, Finding, JobFinding, RunResult } from './summary-types.ts';
+import type { ComparedJob } from './history-policy.ts';
+import { targetName } from './labels.ts';
+import type { JobObservation } from './observation.ts';
+import { hasSteps } from './subject.ts';
+import type { EarlierFinding, Finding, JobFinding, JobSummary } from './summary-types.ts';
 
+/** One finding on one job. */
 interface Occurrence {
-  route: string;
-  run: RunResult;
+  job: JobSummary;
   finding: JobFinding;
-  failure: Failure;
+  fault: JobObservation['faults'][number];
 }
 
-/** Errors before warnings, new ones first, known ones last, and the widespread before the rare. */
-export function findingsOf(routes: RouteState[], appUrl: string): Finding[] {
-  const byId = Map.groupBy(routes.flatMap(occurrencesOn), ({ finding }) => finding.id);
+/** Errors come before warnings, new findings before old ones, and widespread ones before rare ones. Known ones come last. */
+export function findingsOf(jobs: ComparedJob[], appUrl: string): Finding[] {
+  const byId = Map.groupBy(jobs.flatMap(occurrencesOn), ({ finding }) => finding.id);
   const findings = [...byId.values()].map((group) => findingOf(group as [Occurrence, ...Occurrence[]], appUrl));
   const rank = (finding: Finding): number => (finding.known ? 4 : (isError(finding) ? 0 : 2) + Number(!finding.isNew));
   return findings.sort((a, b) => rank(a) - rank(b) || b.routes.length - a.routes.length);
 }
 
-/** Findings that were open before and do not show now, with the routes on which no job still shows them. */
-export function earlierFindings(routes: RouteState[], change: 'fixed' | 'not-checked'): EarlierFinding[] {
+/** Findings that were open before, each with the routes on which no job shows it now. */
+export function earlierFindings(jobs: ComparedJob[], change: 'fixed' | 'not-checked'): EarlierFinding[] {
   const found = new Map<string, EarlierFinding>();
-  for (const { route, findings } of routes) {
+  for (const [route, ownJobs] of Map.groupBy(jobs, ({ name }) => name)) {
+    const findings = ownJobs.flatMap((job) => job.findings);
     for (const [id, group] of Map.groupBy(findings, (finding) => finding.id)) {
       const isFixed = group.every((finding) => finding.change === 'fixed');
       const [first] = group;
@@ -38,59 +41,63 @@ export function earlierFindings(routes: RouteState[], change: 'fixed' | 'not-che
   return [...found.values()];
 }
 
-function occurrencesOn({ route, runs, results }: RouteState): Occurrence[] {
-  return runs.flatMap((run, index) =>
-    run.findings.filter(isCurrent).flatMap((finding) => {
-      const failure = results[index]?.failures?.find(({ message }) => message === finding.message);
-      return failure ? [{ route, run, finding, failure }] : [];
-    }),
-  );
+function occurrencesOn({ observation, result: job, findings }: ComparedJob): Occurrence[] {
+  return (observation?.faults ?? []).flatMap((fault) => {
+    const finding = findings.find(({ id }) => id === fault.id);
+    return job && finding ? [{ job, finding, fault }] : [];
+  });
 }
 
 function findingOf(all: [Occurrence, ...Occurrence[]], appUrl: string): Finding {
-  const routesOf = (some: Occurrence[]): string[] => [...new Set(some.map(({ route }) => route))];
-  const dismissed = all.filter(({ finding }) => finding.known);
+  const routesOf = (some: Occurrence[]): string[] => [...new Set(some.map(({ job }) => job.subject.name))];
+  const openRoutes = new Set(routesOf(all.filter(({ finding }) => !finding.known)));
+  const dismissed = all.filter(({ job }) => !openRoutes.has(job.subject.name));
   const dismissal = dismissed[0]?.finding.known;
-  const isKnown = dismissed.length === all.length;
-  const fresh = all.filter(({ finding }) => finding.change === 'new' && (isKnown || !finding.known));
-  const { route, run, finding, failure } = fresh[0] ?? all[0];
-  const targets = [...new Set(all.map(({ run }) => targetName(run)))].filter(Boolean);
-  const roles = all.map(({ run }) => run.role ?? '');
+  const isKnown = openRoutes.size === 0;
+  const newOnes = all.filter(({ finding }) => finding.change === 'new' && (isKnown || !finding.known));
+  const { job, fault } = newOnes[0] ?? all[0];
+  const targets = [...new Set(all.map(({ job }) => targetName(job)))].filter(Boolean);
+  const roles = all.map(({ job }) => job.role ?? '');
+  const faults = all.map((occurrence) => occurrence.fault);
+  const approvalId = canBeApproved(fault) ? approvalIdOf(fault.id, faults) : undefined;
   return {
-    id: finding.id,
-    message: finding.message,
-    check: failure.check,
-    kind: failure.kind,
-    severity: all.some(({ finding }) => isError(finding)) ? 'error' : 'warning',
+    id: fault.id,
+    message: fault.message,
+    check: fault.check,
+    kind: fault.kind,
+    severity: faults.some(isError) ? 'error' : 'warning',
     routes: routesOf(all),
     roles: roles.includes('') ? undefined : [...new Set(roles)],
     targets: targets.length > 0 ? targets : undefined,
-    isNew: fresh.length > 0,
-    newOn: routesOf(fresh),
+    isNew: newOnes.length > 0,
+    newOn: routesOf(newOnes),
     since: all.flatMap(({ finding }) => finding.since ?? []).sort()[0],
     known: isKnown ? dismissal : undefined,
     knownOn: dismissal && { ...dismissal, routes: routesOf(dismissed) },
     steps: [
-      ...(run.role ? [`Sign in as ${run.role}.`] : []),
-      ...(isFlow(route) ? stepsOfFlow(route, run) : stepsOnRoute(appUrl + route, run, failure)),
+      ...(job.role ? [`Sign in as ${job.role}.`] : []),
+      ...(hasSteps(job.subject) ? stepsOfFlow(job) : stepsOnRoute(job, fault.check, appUrl)),
     ],
-    command: `claude-runner --finding ${finding.id}`,
-    approve: canBeApproved(failure) ? `claude-runner approve ${finding.id}` : undefined,
-    artifacts: run.artifacts,
-    attachments: run.attachments?.filter((one) => !isStepScreenshot(one)),
+    command: `claude-runner --finding ${fault.id}`,
+    approve: approvalId && `claude-runner approve ${approvalId}`,
+    approvalId,
+    attachments: job.attachments?.filter((attachment) => !isStepScreenshot(attachment)),
   };
 }
 
-function stepsOfFlow(name: string, run: RunResult): string[] {
-  const target = targetName(run);
-  const steps = stepsByHand(run.steps ?? []);
-  return [...(target ? [`Use ${target}.`] : []), ...(steps.length > 0 ? steps : [`Follow the flow ${name}.`])];
+function stepsOfFlow(job: JobSummary): string[] {
+  const target = targetName(job);
+  const steps = stepsByHand(job.steps ?? []);
+  return [
+    ...(target ? [`Use ${target}.`] : []),
+    ...(steps.length > 0 ? steps : [`Follow the flow ${job.subject.name}.`]),
+  ];
 }
 
-function stepsOnRoute(url: string, run: RunResult, { check }: Failure): string[] {
-  const target = targetName(run);
+function stepsOnRoute(job: JobSummary, check: string, appUrl: string): string[] {
+  const target = targetName(job);
   return [
-    `Open ${url}${target && ` on ${target}`}`,
+    `Open ${appUrl}${job.subject.name}${target && ` on ${target}`}`,
     check === 'extension'
       ? 'Pick the page in the audit panel, and press Run.'
       : "Look at the page, and at the browser's console and network tabs.",

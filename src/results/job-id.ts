@@ -1,5 +1,5 @@
 import type { Job, Target } from './job.ts';
-import { isFlow } from './labels.ts';
+import { subjectOfStoredName } from './subject.ts';
 
 export function jobId(section: string, route: string, { browser, device }: Target): string {
   const parts = browser || device ? [section, route, browser, device] : [section, route];
@@ -10,10 +10,9 @@ export function jobId(section: string, route: string, { browser, device }: Targe
 export function jobFromId(id: string): Job {
   const parts = [...id.matchAll(/((?:\\.|[^\\|])*)(?:\||$)/gs)].map(([, part = '']) => part.replace(/\\(.)/gs, '$1'));
   const [section = '', route = '', browser, device] = parts;
-  const kind = isFlow(route) ? 'flow' : 'route';
   return {
     id,
-    subject: { kind, name: route },
+    subject: subjectOfStoredName(route),
     section,
     role: '',
     browser: browser || undefined,

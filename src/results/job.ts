@@ -1,6 +1,6 @@
 // The public types reach this file, and a user's compiler may refuse to import a value from a path that ends in .ts.
 import { z } from 'zod';
-import { failureKindSchema, failureSchema } from './failure.js';
+import { failureSchema } from './failure.js';
 import { flowFactsSchema } from './flow.js';
 import type { Subject } from './subject.ts';
 
@@ -21,14 +21,6 @@ const skipReasonSchema = z.enum([
 /** A file that backs a result. Its path is relative to the state folder. */
 export const attachmentSchema = z.object({ name: z.string(), contentType: z.string(), path: z.string() });
 export type Attachment = z.infer<typeof attachmentSchema>;
-
-/** The paths of three attachments by name, which programs written for the first release read. */
-export const artifactsSchema = z.object({
-  screenshot: z.string().optional(),
-  evidence: z.string().optional(),
-  transcript: z.string().optional(),
-});
-export type Artifacts = z.infer<typeof artifactsSchema>;
 
 export const usageSchema = z.object({
   costUsd: z.number(),
@@ -73,7 +65,6 @@ export const jobResultSchema = targetSchema.extend({
   httpStatus: z.number().optional(),
   /** It failed on the page checks, and the audit panel did not appear. */
   lacksPanel: z.boolean().optional(),
-  kinds: z.array(failureKindSchema).optional(),
   /** It passed on a later try, after `firstError`. */
   flaky: z.boolean().optional(),
   firstError: z.string().optional(),
@@ -84,7 +75,6 @@ export const jobResultSchema = targetSchema.extend({
   /** Summed over the attempts. */
   usage: usageSchema.optional(),
   attachments: z.array(attachmentSchema).optional(),
-  artifacts: artifactsSchema.optional(),
 });
 
 export type Status = z.infer<typeof statusSchema>;

@@ -1,8 +1,9 @@
 // The report's page uses these too, so they import no library.
 
 import { plural } from '../system/text.ts';
+import { allSubjects, subjectsNamed } from './by-subject.ts';
 import type { Target } from './job.ts';
-import { hasSteps, type Subject } from './subject.ts';
+import { hasSteps, type Subject, subjectOfStoredName } from './subject.ts';
 import type { Summary } from './summary-types.ts';
 
 /** Such as `edge, iPhone 15`. Empty for the default target. */
@@ -10,9 +11,9 @@ export function targetName({ browser, device }: Target): string {
   return [browser, device].filter(Boolean).join(', ');
 }
 
-/** Whether a job's `route` is the name of a flow. */
+/** Whether a name that `fix.json` holds is that of a flow. */
 export function isFlow(name: string): boolean {
-  return !name.startsWith('/');
+  return hasSteps(subjectOfStoredName(name));
 }
 
 /** Begins the name of a criterion's jobs, so that it cannot be that of one of the team's flows. */
@@ -35,20 +36,22 @@ export interface Scope extends Subjects {
 }
 
 export function scopeOf(jobs: { subject: Subject }[]): Scope {
-  const subjects = [...new Map(jobs.map(({ subject }) => [subject.name, subject])).values()];
+  const subjects = new Map(jobs.map(({ subject }) => [subject.name, subject]));
+  return { total: jobs.length, ...countKinds([...subjects.values()]) };
+}
+
+export function scopeOfSummary(summary: Summary): Scope {
+  return { total: summary.jobs.total, ...countKinds(allSubjects(summary)) };
+}
+
+/** How many of these names are routes of the summary, and how many are flows. */
+export function kindsOfNames(names: string[], summary: Summary): Subjects {
+  return countKinds(subjectsNamed(names, summary));
+}
+
+function countKinds(subjects: Subject[]): Subjects {
   const flows = subjects.filter(hasSteps).length;
-  return { total: jobs.length, routes: subjects.length - flows, flows };
-}
-
-/** `names` has the route or flow of each job. */
-export function scopeOfNames(names: string[]): Scope {
-  const distinct = [...new Set(names)];
-  const flows = distinct.filter(isFlow).length;
-  return { total: names.length, routes: distinct.length - flows, flows };
-}
-
-export function scopeOfSummary({ jobs, totalRoutes, totalFlows }: Summary): Scope {
-  return { total: jobs.total, routes: totalRoutes, flows: totalFlows };
+  return { routes: subjects.length - flows, flows };
 }
 
 /** Counts are of jobs. While each route and flow has just one, they are called routes and flows. */

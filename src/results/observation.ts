@@ -4,6 +4,7 @@ import { withSharedKeys } from './firefox.ts';
 import { wasCutShort } from './flow-steps.ts';
 import type { Job, JobResult, Status, Target } from './job.ts';
 import { MAX_ERRORS } from './outcome.ts';
+import type { PastJobResult, PastResults } from './past-result.ts';
 
 /** An error or a warning of one job, with the id of the finding that it belongs to. */
 export interface Fault extends Pick<Failure, 'message' | 'seen'> {
@@ -31,7 +32,7 @@ export interface Observation<OwnFault extends Fault = Fault> {
   faults: OwnFault[];
   failCount: number;
   /** It had more failures than a result keeps, so `faults` lacks some. */
-  isTruncated: boolean;
+  isTruncated?: boolean;
 }
 
 /** An observation from a journal, which still has each failure's evidence and the whole result. */
@@ -39,6 +40,18 @@ export interface JobObservation extends Observation<Fault & Omit<Failure, 'ids'>
   job: Job;
   /** Missing while the job is pending. */
   result?: JobResult;
+}
+
+interface PastFault extends Fault {
+  /** The start of the sweep that first showed it. */
+  since?: string;
+  /** That sweep did not check it, and only kept it open from a still earlier one. */
+  isCarriedOver: boolean;
+}
+
+/** An observation from a stored summary. */
+export interface PastObservation extends Observation<PastFault> {
+  durationMs?: number;
 }
 
 export function observe(job: Job, result: JobResult | undefined): JobObservation {
@@ -73,4 +86,30 @@ export function observeAll(jobs: Job[], results: ReadonlyMap<string, JobResult>)
     const result = withSharedKeys(job, siblings, ({ id }) => results.get(id));
     return observe(job, result);
   });
+}
+
+export function observePast(results: PastResults): PastObservation[] {
+  return Object.entries(results).flatMap(([name, result]) =>
+    (result.runs ?? [result]).map((job) => observePastJob(name, job)),
+  );
+}
+
+export function observePastJob(name: string, job: PastJobResult): PastObservation {
+  const { section, role = '', browser, device, status, failCount = 0, durationMs, findings = [] } = job;
+  const open = findings.filter(({ change }) => change !== 'fixed');
+  return {
+    name,
+    section,
+    role,
+    target: job.isTargetUnknown ? undefined : { browser, device },
+    status,
+    isComplete: status !== 'skipped' && !job.incomplete,
+    faults: open.map(({ change, ...fault }) => ({
+      ...fault,
+      ids: [fault.id],
+      isCarriedOver: change === 'not-checked',
+    })),
+    failCount,
+    durationMs,
+  };
 }

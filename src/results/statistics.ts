@@ -1,4 +1,4 @@
-import type { Matrix, RunResult, Timing } from './summary-types.ts';
+import type { JobSummary, Matrix, Timing } from './summary-types.ts';
 
 export function sum<Item>(items: Item[], value: (item: Item) => number): number {
   return items.reduce((total, item) => total + value(item), 0);
@@ -10,9 +10,9 @@ export function median(values: number[]): number {
   return ((sorted[Math.floor(middle)] ?? 0) + (sorted[Math.ceil(middle)] ?? 0)) / 2;
 }
 
-export function timingOf(runs: Map<string, RunResult[]>): Timing | undefined {
-  const slowestFirst = [...runs]
-    .flatMap(([route, results]) => results.map(({ durationMs }) => ({ route, durationMs })))
+export function timingOf(results: JobSummary[]): Timing | undefined {
+  const slowestFirst = results
+    .map(({ subject, durationMs }) => ({ route: subject.name, durationMs }))
     .sort((a, b) => b.durationMs - a.durationMs);
   const times = slowestFirst.map(({ durationMs }) => durationMs);
   if (times.length === 0) return undefined;
@@ -27,15 +27,15 @@ export function timingOf(runs: Map<string, RunResult[]>): Timing | undefined {
 }
 
 /** The grid of browsers and devices, if there is more than one cell. */
-export function matrixOf(runs: Map<string, RunResult[]>): Matrix | undefined {
+export function matrixOf(all: JobSummary[]): Matrix | undefined {
   const cells = new Map<string, Matrix['cells'][number]>();
   const differing: string[] = [];
-  for (const [route, results] of runs) {
+  for (const [route, results] of Map.groupBy(all, ({ subject }) => subject.name)) {
     for (const { browser, device, status } of results) {
       cells.getOrInsert(`${browser}|${device}`, { browser, device, passed: 0, failed: 0, skipped: 0 })[status]++;
     }
-    // Two roles may well differ; only one section's runs are compared.
-    const differs = (one: RunResult): boolean =>
+    // Two roles may well differ; only one section's jobs are compared.
+    const differs = (one: JobSummary): boolean =>
       results.some((other) => other.section === one.section && other.status !== one.status);
     if (results.some(differs)) differing.push(route);
   }

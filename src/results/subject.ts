@@ -31,3 +31,8 @@ export function subjectTraits({ kind }: Pick<Subject, 'kind'>): Traits {
 export function hasSteps(subject: Pick<Subject, 'kind'>): boolean {
   return subjectTraits(subject).hasSteps;
 }
+
+/** For stored data that has lost the kind: a journal with a damaged plan, or a pending job in `summary.json`. */
+export function subjectOfStoredName(name: string): Subject {
+  return { kind: name.startsWith('/') ? 'route' : 'flow', name };
+}

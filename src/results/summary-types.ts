@@ -1,20 +1,44 @@
 import type { Ending, IncidentCause, Shard } from './events.ts';
 import type { FailureKind, Severity } from './failure.ts';
 import type { FlowFacts } from './flow.ts';
-import type { Artifacts, Attachment, JobResult, SkipReason, Status, Target, Usage } from './job.ts';
+import type { Attachment, JobResult, SkipReason, Status, Target, Usage } from './job.ts';
 import type { Review } from './review-types.ts';
+import type { Subject } from './subject.ts';
 
-/**
- * `summary.json`. Times of day are ISO strings. `results` and the counts of routes and tests leave flows out. Every
- * other list of routes, as in `changes` or a finding, also holds the names of flows, which never begin with a slash.
- */
-export interface Summary {
+/** A sweep's results, compared with its history or its baseline. Every report is made from this. */
+export interface Summary extends SweepFacts {
+  /** The finished jobs, in the order of the plan. */
+  results: JobSummary[];
+  pendingJobs: PendingJob[];
+}
+
+export interface JobSummary extends RunResult {
+  subject: Subject;
+  /** Missing in a summary from the history. */
+  jobId?: string;
+}
+
+export interface PendingJob extends JobLabel {
+  subject: Subject;
+}
+
+/** `summary.json`. `results` and the counts of routes and tests leave flows out. */
+export interface SummaryJson extends SweepFacts, SubjectCounts {
   version: number;
-  totalRoutes: number;
   /** Routes that have a result, skipped ones included. */
   routesTested: number;
   testsPassed: number;
   testsFailed: number;
+  /** Routes with several jobs, of which some are pending. */
+  unfinished: Record<string, { runs: RunResult[]; pending: JobLabel[] }>;
+  /** By the route as the config spells it. */
+  results: Record<string, RouteResult>;
+  /** By name, with the criteria of a review. A pending flow has no entry. */
+  flows: Record<string, FlowResult>;
+}
+
+export interface SubjectCounts {
+  totalRoutes: number;
   routesPassed: number;
   routesFailed: number;
   routesSkipped: number;
@@ -24,6 +48,10 @@ export interface Summary {
   flowsFailed: number;
   flowsSkipped: number;
   flowsPending: number;
+}
+
+/** Times of day are ISO strings. Each list of routes, as in `changes` or a finding, also holds the names of flows. */
+interface SweepFacts {
   /** Of routes and flows together. */
   jobs: JobCounts;
 
@@ -56,18 +84,12 @@ export interface Summary {
   uncheckedFindings: EarlierFinding[];
   /** Routes with no result, by cause. */
   pending: { why: string; routes: string[] }[];
-  /** Routes with several jobs, of which some are pending. */
-  unfinished: Record<string, { runs: RunResult[]; pending: JobLabel[] }>;
   incidents: IncidentRecord[];
   timing?: Timing;
   matrix?: Matrix;
   /** Earlier sweeps, oldest first. */
   trend: TrendPoint[];
-  /** By the route as the config spells it. */
-  results: Record<string, RouteResult>;
-  /** By name. A pending flow has no entry. */
-  flows: Record<string, FlowResult>;
-  /** Only in the summary of a review, whose `flows` also hold the criteria. */
+  /** Only in the summary of a review. */
   review?: Review;
 }
 
@@ -85,7 +107,6 @@ export interface RouteResult extends Target {
   failCount: number;
   reason?: SkipReason;
   errors?: string[];
-  kinds?: FailureKind[];
   note?: string;
   httpStatus?: number;
   /** It passed only on a later try, after `firstError`, or it flips from sweep to sweep. */
@@ -100,8 +121,8 @@ export interface RouteResult extends Target {
   durationMs: number;
   usage?: Usage;
   attachments?: Attachment[];
-  artifacts?: Artifacts;
-  /** Where the route has one job. */
+  /** These two are only here where the route has one job. */
+  incomplete?: boolean;
   findings?: JobFinding[];
   /** Each job, where the route has several. */
   runs?: RunResult[];
@@ -133,6 +154,8 @@ export interface JobFinding {
   check?: string;
   message: string;
   severity: Severity;
+  /** A hash of what the page showed, for a flow's step or a screenshot. */
+  seen?: string;
   change: 'new' | 'still' | 'fixed' | 'not-checked';
   since?: string;
   known?: Dismissal;
@@ -179,8 +202,9 @@ export interface Finding extends EarlierFinding {
   command: string;
   /** The command that accepts it, where it is a change that may be meant. */
   approve?: string;
+  /** What `approve` takes for it: its id, and for a screenshot also a hash of the pictures that were shown. */
+  approvalId?: string;
   attachments?: Attachment[];
-  artifacts?: Artifacts;
 }
 
 export interface Dismissal {

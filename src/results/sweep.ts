@@ -3,7 +3,7 @@ import type { Job, JobResult, Status, Usage } from './job.ts';
 import { addUsage, fromPlannedJob, NO_USAGE } from './job.ts';
 import { jobFromId } from './job-id.ts';
 import { scopeOf } from './labels.ts';
-import type { PastResult } from './past-result.ts';
+import type { PastResults } from './past-result.ts';
 import type { Opinion, ReviewPlan } from './review-plan.ts';
 import { hasSteps } from './subject.ts';
 
@@ -60,7 +60,7 @@ export interface Sweep {
   /** Roles that could not sign in during the latest run, and why. */
   parked: Map<string, string>;
   usage: Usage;
-  baseline?: Record<string, PastResult>;
+  baseline?: PastResults;
   review?: ReviewPlan;
   opinion?: Opinion;
   /** The latest start. `busyMs` leaves out pauses and waits. */

@@ -25,6 +25,7 @@ import { giveOpinion } from './opinion.ts';
 import { planReview } from './plan.ts';
 import { stanceOf } from './stance.ts';
 import { changedScreens } from './touched.ts';
+import { withReview } from './verdict/verdict.ts';
 
 export interface ReviewOptions extends ReviewRequest, RunOptions {
   baseline?: string;
@@ -68,7 +69,7 @@ export async function runReview(config: Config, options: ReviewOptions): Promise
     baseline: baseline.file,
     first: [...criteria.flatMap(({ route }) => route ?? []), ...plan.touched],
     fresh: options.fresh || readSweep(context.state.journal)?.review?.id !== plan.id,
-    review: { plan, giveOpinion: opinionFor(context, criteria, usesClaude) },
+    review: { plan, judge: withReview, giveOpinion: opinionFor(context, criteria, usesClaude) },
   });
   const review = summary.review as Review;
   const { storeDir } = context.criteriaPolicy;

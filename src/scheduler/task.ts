@@ -1,5 +1,5 @@
-import { artifactsOf } from '../results/attachments.ts';
 import { isError } from '../results/failure.ts';
+import { withPlace } from '../results/finding-id.ts';
 import type { Attachment, Job, JobResult, Usage } from '../results/job.ts';
 import type { FailedRequest, Outcome, SignIn } from '../results/outcome.ts';
 import { failedRequestsOf, isPass, MAX_ERRORS, skipped } from '../results/outcome.ts';
@@ -56,7 +56,6 @@ export function resultOf(task: Task, verdict: Verdict): JobResult {
     device: job.device,
     usage,
     attachments,
-    artifacts: artifactsOf(attachments),
   };
   if (verdict.kind === 'skipped') {
     return {
@@ -71,7 +70,8 @@ export function resultOf(task: Task, verdict: Verdict): JobResult {
 
   const { failures: all, incomplete, ...checks } = verdict.checks;
   if (checks.passCount + checks.failCount === 0) return resultOf(task, skipped('no-checks', 'No check ran on it.'));
-  const failures = all.length > 0 ? all.slice(0, MAX_FAILURES) : undefined;
+  const kept = all.slice(0, MAX_FAILURES).map((failure) => withPlace(failure, job.subject.name));
+  const failures = kept.length > 0 ? kept : undefined;
   const errors = all.filter(isError).slice(0, MAX_ERRORS);
   const isCutShort = checks.failCount > (failures?.length ?? 0) && errors.length === MAX_ERRORS;
   const found = {
@@ -89,8 +89,7 @@ export function resultOf(task: Task, verdict: Verdict): JobResult {
     const firstError = checks.repaired ? undefined : own.map(firstErrorIn).find(Boolean);
     return { status: 'passed', ...found, flaky: firstError ? true : undefined, firstError, ...facts };
   }
-  const kinds = [...new Set(errors.map(({ kind }) => kind))];
-  return { status: 'failed', ...found, lacksPanel: verdict.lacksPanel || undefined, kinds, ...facts };
+  return { status: 'failed', ...found, lacksPanel: verdict.lacksPanel || undefined, ...facts };
 }
 
 function firstErrorIn(outcome: Outcome): string | undefined {

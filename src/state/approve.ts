@@ -1,47 +1,61 @@
 import type { Failure } from '../results/failure.ts';
 import { canBeApproved } from '../results/failure.ts';
-import { findingId, idsOf } from '../results/finding-id.ts';
+import { approvalIdOf, asFindingId, findingId } from '../results/finding-id.ts';
 import type { Job } from '../results/job.ts';
+import { observeAll } from '../results/observation.ts';
 import { keyOfLoss, losses, without } from '../results/outline.ts';
 import type { Sweep } from '../results/sweep.ts';
+import { SetupError } from '../system/errors.ts';
 import { some } from '../system/text.ts';
 import { FlowStore } from './flow-store.ts';
 import type { StateFolder } from './folder.ts';
 import type { Snapshots } from './snapshots.ts';
 import { SnapshotStore } from './snapshots.ts';
 
-/** A difference from a snapshot or a recording that one job of a sweep found. */
-export interface Change {
-  /** The finding's. */
+/** A difference from a snapshot or a recording that one job found, and that the user may accept as intended. */
+export interface Approvable {
+  /** The id of its finding. */
   id: string;
   job: Job;
   failure: Failure;
 }
 
-export function changesIn({ jobs, results }: Sweep): Change[] {
-  return [...jobs.values()].flatMap((job) => {
-    const failures = results.get(job.id)?.failures?.filter(canBeApproved) ?? [];
-    return failures.map((failure) => ({ id: idsOf(failure)[0], job, failure }));
-  });
+export function approvablesIn({ jobs, results }: Sweep): Approvable[] {
+  return observeAll([...jobs.values()], results).flatMap(({ job, faults }) =>
+    faults.filter(canBeApproved).map(({ id, ids: _ids, ...failure }) => ({ id, job, failure })),
+  );
 }
 
-/** Makes these changes what later sweeps expect. Gives those that it could not, as another machine found them. */
-export function approveChanges(state: StateFolder, snapshotDir: string, changes: Change[]): Change[] {
+/**
+ * Those of one finding. `typed` is its id, or the `id@hash` of a report's command, which is refused if the finding's
+ * screenshots are no longer the ones that the report showed.
+ */
+export function approvablesOfFinding(typed: string, all: Approvable[]): Approvable[] {
+  const [id = '', hash] = asFindingId(typed).split('@');
+  const found = all.filter((approvable) => approvable.id === id);
+  const failures = found.map(({ failure }) => failure);
+  if (found.length === 0 || hash === undefined || approvalIdOf(id, failures) === `${id}@${hash}`) return found;
+  throw new SetupError(
+    `The screenshots of ${id} are no longer the ones that your report showed, so nothing was approved. Look at the new ones with claude-runner report --open, and copy the command from there.`,
+  );
+}
+
+/** Makes later sweeps expect these. Returns the ones that could not be approved. */
+export function approveAll(state: StateFolder, snapshotDir: string, approvables: Approvable[]): Approvable[] {
   const store = new SnapshotStore(snapshotDir);
-  return changes.filter(({ id, job, failure }) => {
+  return approvables.filter(({ id, job, failure }) => {
     if (failure.check === 'repair') return !new FlowStore(state, job.subject.name).approveRepair(failure.key);
     const snapshots = store.of(job);
-    return !(failure.check === 'visual' ? snapshots.approveLatestImage() : approveLoss(snapshots, id));
+    return !(failure.check === 'visual' ? snapshots.approveLatestImage(failure.seen) : approveLoss(snapshots, id));
   });
 }
 
-/** Why these could not be approved. It begins with "machine", so the caller puts "this" before it. */
-export function whyMissed(missed: Change[]): string {
-  const names = some([...new Set(missed.map(({ job }) => job.subject.name))]);
-  const lack = missed.some(({ failure }) => failure.check === 'repair')
+export function whyNotApproved(refused: Approvable[]): string {
+  const names = some([...new Set(refused.map(({ job }) => job.subject.name))]);
+  const missing = refused.some(({ failure }) => failure.check === 'repair')
     ? `that repair of ${names}, or the recording has changed since`
-    : `the latest snapshots of ${names}`;
-  return `machine does not have ${lack}. Sweep them here, and approve again.`;
+    : `the snapshots of ${names} that the report shows. Another machine took them, or a later run has replaced them`;
+  return `This machine does not have ${missing}. Sweep again here, and then approve.`;
 }
 
 function approveLoss(snapshots: Snapshots, id: string): boolean {

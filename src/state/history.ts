@@ -1,16 +1,18 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { withoutSteps } from '../results/flow-result.ts';
+import { allSubjects } from '../results/by-subject.ts';
+import { isStepScreenshot } from '../results/flow-steps.ts';
 import { FORMAT_VERSIONS } from '../results/formats.ts';
-import type { PastResult } from '../results/past-result.ts';
-import { pastResultSchema } from '../results/past-result.ts';
+import { observePast } from '../results/observation.ts';
+import { type PastResults, pastResultsSchema } from '../results/past-result.ts';
 import type { PastSweep } from '../results/summary.ts';
+import { fromSummaryJson, toSummaryJson } from '../results/summary-json.ts';
 import type { Summary } from '../results/summary-types.ts';
-import { upgradeSummary } from '../results/upgrade.ts';
 import { SetupError } from '../system/errors.ts';
 import { readJson, replaceFile } from '../system/files.ts';
 import { OWN_FILES, ownFiles, type StateFolder } from './folder.ts';
+import { upgradePastResults, upgradeSummary } from './migrations.ts';
 
 const MAX_SWEEPS = 30;
 const MAX_BYTES = 50 * 1024 * 1024;
@@ -18,7 +20,6 @@ const MAX_BYTES = 50 * 1024 * 1024;
 /** Of one sweep: as it first ended, and after its latest partial runs. */
 const MAX_REVISIONS = 5;
 
-const pastResults = z.record(z.string(), pastResultSchema);
 const pastSweep = z.object({
   version: z.literal(FORMAT_VERSIONS.summary),
   sweep: z.string(),
@@ -32,8 +33,8 @@ const pastSweep = z.object({
   routesFailed: z.number(),
   routesSkipped: z.number(),
   jobs: z.object({ passed: z.number(), failed: z.number(), skipped: z.number() }).optional(),
-  results: pastResults,
-  flows: pastResults.optional(),
+  results: pastResultsSchema,
+  flows: pastResultsSchema.optional(),
 });
 
 /**
@@ -41,11 +42,11 @@ const pastSweep = z.object({
  * sweep to compare with, and is not kept.
  */
 export function archive(state: StateFolder, summary: Summary): void {
-  const { sweep, revision, routesTested, totalFlows, flowsPending } = summary;
-  if (summary.review || (routesTested === 0 && flowsPending === totalFlows)) return;
+  const { sweep, revision } = summary;
+  if (summary.review || allSubjects(summary).every(({ status }) => status === 'pending')) return;
   mkdirSync(state.history, { recursive: true });
   const key = revision > 0 ? `${sweep}.r${String(revision).padStart(4, '0')}` : sweep;
-  replaceFile(historyFile(state, key), JSON.stringify(withoutSteps(summary)));
+  replaceFile(historyFile(state, key), JSON.stringify(toSummaryJson(withoutSteps(summary))));
 
   let bytes = 0;
   const bySweep = Map.groupBy(historyKeys(state), (one) => one.split('.')[0]);
@@ -58,6 +59,15 @@ export function archive(state: StateFolder, summary: Summary): void {
   }
 }
 
+/** Steps are most of a flow's result, and no comparison needs them. */
+function withoutSteps(summary: Summary): Summary {
+  const results = summary.results.map(({ steps: _steps, attachments, ...result }) => ({
+    ...result,
+    attachments: attachments?.filter((attachment) => !isStepScreenshot(attachment)),
+  }));
+  return { ...summary, results };
+}
+
 export function readHistory(state: StateFolder, warn: (text: string) => void): PastSweep[] {
   return historyKeys(state).flatMap((key) => {
     const file = historyFile(state, key);
@@ -67,30 +77,25 @@ export function readHistory(state: StateFolder, warn: (text: string) => void): P
       return [];
     }
     const { sweep, revision, appUrl, driver, partial } = past;
-    const results = { ...past.results, ...past.flows };
+    const results = upgradePastResults({ ...past.results, ...past.flows });
+    const jobs = Map.groupBy(observePast(results), ({ name }) => name);
     const counts = past.jobs ?? { passed: past.routesPassed, failed: past.routesFailed, skipped: past.routesSkipped };
     const startedAt = (partial && past.updatedAt) || past.startedAt;
-    return [{ key, sweep, revision, appUrl, driver, startedAt, ...counts, partial: partial?.filter, results }];
+    return [{ key, sweep, revision, appUrl, driver, startedAt, ...counts, partial: partial?.filter, jobs }];
   });
 }
 
 /** The whole summary of an entry that `readHistory` gave. */
 export function readPastSummary(state: StateFolder, { key }: PastSweep): Summary {
-  return upgradeSummary(JSON.parse(readFileSync(historyFile(state, key), 'utf8')));
+  return fromSummaryJson(upgradeSummary(JSON.parse(readFileSync(historyFile(state, key), 'utf8'))));
 }
 
 /** Each route's and flow's result in another run's `summary.json`. */
-export function readBaseline(path: string): Record<string, PastResult> {
+export function readBaseline(path: string): PastResults {
   if (!existsSync(path)) throw new SetupError(`There is no baseline at ${path}. Give another run's summary.json.`);
   const baseline = readJson(path, pastSweep.pick({ results: true, flows: true }));
   if (!baseline) throw new SetupError(`The baseline ${path} is not a whole summary.json in UTF-8. Copy it again.`);
-  // Another machine's times say nothing about this one's.
-  return Object.fromEntries(
-    Object.entries({ ...baseline.results, ...baseline.flows }).map(([route, result]) => [
-      route,
-      { ...result, durationMs: undefined },
-    ]),
-  );
+  return upgradePastResults({ ...baseline.results, ...baseline.flows });
 }
 
 /** It begins with its time, so that the files of the history sort by age. */

@@ -4,10 +4,10 @@ import { z } from 'zod';
 import { eventSchema, type SweepEvent, shardSchema } from '../results/events.ts';
 import { FORMAT_VERSIONS } from '../results/formats.ts';
 import { foldEvents, type Sweep } from '../results/sweep.ts';
-import { upgradeResult } from '../results/upgrade.ts';
 import { SetupError } from '../system/errors.ts';
 import { readJson, readText, replaceFile } from '../system/files.ts';
 import { stateFolder } from './folder.ts';
+import { upgradeEvent } from './migrations.ts';
 
 const NEWLINE = 0x0a;
 
@@ -66,7 +66,7 @@ export function* readEvents(path: string, warn?: (text: string) => void): Genera
     }
     if (!hasStarted && event.type !== 'sweep-started') yield rebuiltFirstLine(path, event);
     hasStarted = true;
-    yield event.type === 'job-finished' ? { ...event, result: upgradeResult(event.result) } : event;
+    yield event;
   }
 }
 
@@ -87,7 +87,7 @@ function rebuiltFirstLine(journal: string, { sweep, at }: SweepEvent): SweepEven
 
 function parseEvent(line: string): SweepEvent | undefined {
   try {
-    return eventSchema.parse(JSON.parse(line));
+    return eventSchema.parse(upgradeEvent(JSON.parse(line)));
   } catch {
     return undefined;
   }

@@ -16,6 +16,8 @@ const entry = z.looseObject({
   until: dateSchema.optional(),
   /** Left out, it holds on every route. */
   routes: z.array(z.string()).optional(),
+  /** Hashes of the values or screenshots that were dismissed. Left out, it holds whatever the page shows. */
+  seen: z.array(z.string()).optional(),
   /** For whoever reads the file. */
   message: z.string().optional(),
 });
@@ -53,8 +55,10 @@ export function addKnown(configDir: string, added: z.infer<typeof entry>): void 
   const file = readFile(configDir);
   const path = knownPath(configDir);
   const earlier = file.findings.find(({ id }) => id === added.id);
-  const routes = [...new Set([earlier?.routes ?? [], added.routes ?? []].flat())];
-  const whole = { ...added, routes: earlier && !earlier.routes ? undefined : routes };
+  const isEverywhere = !added.routes || (earlier && !earlier.routes);
+  const routes = isEverywhere ? undefined : [...new Set([...(earlier?.routes ?? []), ...(added.routes ?? [])])];
+  const seen = added.seen && [...new Set([...(earlier?.seen ?? []), ...added.seen])];
+  const whole = { ...added, routes, seen };
   if (existsSync(path) && !readJson(path, z.object({}))) {
     throw new SetupError(
       `${path} is not plain JSON, and rewriting it would lose its comments. Add this to its findings:\n${JSON.stringify(whole)}`,
@@ -74,6 +78,6 @@ function readFile(configDir: string): z.infer<typeof knownFile> {
     return knownFile.parse(Bun.JSONC.parse(readStrictText(path)));
   } catch (error) {
     const cause = describeReadError(error);
-    throw new SetupError(`${path} cannot be read (${cause}). Mend it, and save it as UTF-8 JSON.`);
+    throw new SetupError(`${path} cannot be read (${cause}). Fix it, and save it as UTF-8 JSON.`);
   }
 }

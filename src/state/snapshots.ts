@@ -99,11 +99,12 @@ export class Snapshots {
     this.#write(this.#path('.png', LATEST), image);
   }
 
-  /** False if there is none. */
-  approveLatestImage(): boolean {
+  /** False if there is none, or if it is not the picture with the hash `shown`, as after a later review. */
+  approveLatestImage(shown: string | undefined): boolean {
     const image = readIfThere(this.#path('.png', LATEST));
-    if (image) this.#write(this.imagePath, image);
-    return image !== undefined;
+    if (!image || (shown && pictureHash(image) !== shown)) return false;
+    this.#write(this.imagePath, image);
+    return true;
   }
 
   #path(ending: string, folder = ''): string {
@@ -120,6 +121,11 @@ export class Snapshots {
       throw new SetupError(`snapshotDir (${this.dir}) cannot be written: ${messageOf(error)}`);
     }
   }
+}
+
+/** The `seen` of a screenshot's failure. */
+export function pictureHash(image: Uint8Array): string {
+  return createHash('sha256').update(image).digest('hex').slice(0, 12);
 }
 
 /** Readable, and valid on any system. Where that loses something of the text, a hash keeps two names apart. */

@@ -89,6 +89,6 @@ export class EventRecorder {
 // codes, by which events are matched. Routes are masked when they are planned.
 const IDENTIFIERS = new Set([
   ...['type', 'job', 'jobs', 'route', 'role', 'attempt', 'appUrl', 'driver', 'commit', 'shard', 'browser', 'device'],
-  ...['status', 'reason', 'outcome', 'cause', 'level', 'ending', 'kind', 'kinds', 'check', 'severity', 'change', 'id'],
-  ...['ids', 'attachments', 'artifacts', 'screenshot', 'checkout', 'codeHash', 'before'],
+  ...['status', 'reason', 'outcome', 'cause', 'level', 'ending', 'kind', 'check', 'severity', 'change', 'id'],
+  ...['ids', 'attachments', 'seen', 'screenshot', 'checkout', 'codeHash', 'before'],
 ]);

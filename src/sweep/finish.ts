@@ -35,6 +35,8 @@ export async function writeReports(state: StateFolder, sweep: Sweep, summary: Su
 
 /** Keeps a sweep, finished or not, in the history, before another run replaces its results. The caller has the lock. */
 export function archiveSweep(sweep: Sweep, paths: Pick<Config, 'stateDir' | 'configDir'>): void {
+  // A review's sweep is of a change, so later sweeps are not compared with it.
+  if (sweep.review) return;
   archive(
     stateFolder(paths.stateDir),
     summarize(

@@ -6,6 +6,7 @@ import type { EventOf, Shard, SweepEvent } from '../results/events.ts';
 import { toPlannedJob } from '../results/job.ts';
 import { progressOf } from '../results/progress.ts';
 import { summarize } from '../results/summary.ts';
+import { toSummaryJson } from '../results/summary-json.ts';
 import type { Summary } from '../results/summary-types.ts';
 import { dueCount, foldEvents, type Sweep } from '../results/sweep.ts';
 import { clearArtifacts } from '../state/artifacts.ts';
@@ -55,7 +56,7 @@ export async function mergeShards(
 
   const summary = summarize(sweep, comparisonData);
   await finishSweep(state, sweep, summary, warn);
-  replaceJson(state.summary, summary);
+  replaceJson(state.summary, toSummaryJson(summary));
   replaceJson(state.progress, progressOf(sweep));
   return { sweep, summary };
 }

@@ -41,6 +41,8 @@ export interface SweepRequest extends RunRequest, DriverChoices {
 /** What a review adds to its sweep. */
 export interface ReviewSteps {
   plan: ReviewPlan;
+  /** Adds the review's verdict to the summary. */
+  judge(summary: Summary, sweep: Sweep): Summary;
   /** Called once every job has its result, while the app is still up. */
   giveOpinion(app: TestedApp): Promise<Pick<EventOf<'run-ended'>, 'opinion' | 'usage'>>;
 }
@@ -81,7 +83,10 @@ export async function sweepInRun(run: Run, request: SweepRequest, setup?: Checke
   using journal = new Journal(state.journal);
   const recorder = new EventRecorder(sweep, { journal, redact: run.redactor.redact, lockLost });
   const { record } = recorder;
-  const summary = (): Summary => summarize(sweep, comparisonData);
+  const summary = (): Summary => {
+    const plain = summarize(sweep, comparisonData);
+    return request.review?.judge(plain, sweep) ?? plain;
+  };
   recorder.listen(
     logReporter(run.log),
     stateFilesReporter(run, summary),

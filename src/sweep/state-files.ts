@@ -2,6 +2,7 @@ import { traitsOf } from '../config/driver-traits.ts';
 import type { EventOf, SweepEvent } from '../results/events.ts';
 import { FORMAT_VERSIONS } from '../results/formats.ts';
 import { progressOf } from '../results/progress.ts';
+import { toSummaryJson } from '../results/summary-json.ts';
 import type { Summary } from '../results/summary-types.ts';
 import type { Listener, Sweep } from '../results/sweep.ts';
 import type { Run } from '../run/run.ts';
@@ -30,7 +31,7 @@ export function stateFilesReporter({ config, state, lockLost }: Run, summaryNow:
     }
   };
   const progress = throttled(PROGRESS_EVERY, () => current && write(state.progress, progressOf(current)));
-  const summary = throttled(SUMMARY_EVERY, () => write(state.summary, summaryNow()));
+  const summary = throttled(SUMMARY_EVERY, () => write(state.summary, toSummaryJson(summaryNow())));
   let latest: object | undefined;
   // claude writes this file too, so it must not be replaced late.
   const lastResult = throttled(

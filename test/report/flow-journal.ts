@@ -1,5 +1,7 @@
 // Sweeps with flows, written as journals, so that no browser has to replay them.
 import { jobId } from '../../src/results/job-id.ts';
+import { observePast } from '../../src/results/observation.ts';
+import { upgradePastResults } from '../../src/state/migrations.ts';
 
 export const APP_URL = 'http://shop.test';
 export const ITEMS = [
@@ -68,7 +70,7 @@ export function journalOf(results, { at = Date.UTC(2027, 0, 1), baseline } = {})
       const { device } = result ?? {};
       const who = route.startsWith('/')
         ? { section: 'main', role: '' }
-        : { kind: 'flow', section: 'main', role: 'clerk' };
+        : { kind: route.startsWith('criterion ') ? 'criterion' : 'flow', section: 'main', role: 'clerk' };
       return { job: { id: jobId('main', route, { device }), route, device, ...who }, result };
     }),
   );
@@ -83,4 +85,10 @@ export function journalOf(results, { at = Date.UTC(2027, 0, 1), baseline } = {})
   ];
   const sweep = `${new Date(at).toISOString().replace(/[-:.]/g, '')}-abcd`;
   return events.map((event) => ({ ...event, sweep, at }));
+}
+
+/** An entry of the history, from the `results` of a summary.json of any release. */
+export function pastSweepOf(results, more = {}) {
+  const jobs = Map.groupBy(observePast(upgradePastResults(results)), ({ name }) => name);
+  return { sweep: 'earlier', appUrl: APP_URL, driver: 'direct', jobs, ...more };
 }

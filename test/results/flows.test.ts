@@ -2,22 +2,24 @@ import { expect, test } from 'bun:test';
 import { blockingRoutes } from '../../src/results/blocking.ts';
 import { findingId } from '../../src/results/finding-id.ts';
 import { summarize } from '../../src/results/summary.ts';
+import { toSummaryJson } from '../../src/results/summary-json.ts';
 import { foldEvents } from '../../src/results/sweep.ts';
-import { upgradeSummary } from '../../src/results/upgrade.ts';
 import { stateFolder } from '../../src/state/folder.ts';
 import { archive, readBaseline, readHistory, readPastSummary } from '../../src/state/history.ts';
+import { upgradeSummary } from '../../src/state/migrations.ts';
 import {
   failedFlow,
   journalOf,
   notRecorded,
   passed,
   passedFlow,
+  pastSweepOf,
   repairedFlow,
   WRONG_TOTAL,
 } from '../report/flow-journal.ts';
 import { Project } from '../rig/project.ts';
 
-const summaryOf = (results) => summarize(foldEvents(journalOf(results)));
+const summaryOf = (results) => toSummaryJson(summarize(foldEvents(journalOf(results))));
 
 test('flows have results and counts of their own, and only jobs counts both', () => {
   const flows = { create: failedFlow(), edit: repairedFlow(), search: notRecorded(), upload: undefined };
@@ -57,7 +59,7 @@ test('sweeps of flows alone are archived without their steps, and compared', asy
     const history = readHistory(state, expect.unreachable);
     const summary = summarize(foldEvents(journalOf({ create: result }, { at })), { history, dismissals: [] });
     archive(state, summary);
-    return summary.flows.create.findings.map(({ change }) => change);
+    return summary.results[0].findings.map(({ change }) => change);
   };
 
   expect([sweep(failedFlow()), sweep(failedFlow())]).toEqual([['new'], ['still']]);
@@ -65,7 +67,7 @@ test('sweeps of flows alone are archived without their steps, and compared', asy
   expect(sweep(failedFlow({ at: 2, message: 'There is no button "Save".' }))).toEqual(['new', 'not-checked']);
   expect([sweep(repairedFlow()), sweep(passedFlow())]).toEqual([['new', 'fixed', 'fixed'], ['fixed']]);
   const [latest] = readHistory(state, expect.unreachable);
-  expect(JSON.stringify(readPastSummary(state, latest).flows)).not.toContain('step');
+  expect(JSON.stringify(readPastSummary(state, latest).results)).not.toContain('step');
 });
 
 test('a baseline and a dismissal excuse a flow as they do a route', async () => {
@@ -83,7 +85,7 @@ test('a baseline and a dismissal excuse a flow as they do a route', async () => 
 });
 
 test('the time that recording took does not make a flow slower', () => {
-  const history = [{ sweep: 'earlier', appUrl: 'http://shop.test', driver: 'direct', results: { create: passed() } }];
+  const history = [pastSweepOf({ create: passed() })];
   const slower = (more) =>
     summarize(foldEvents(journalOf({ create: passedFlow({ durationMs: 60_000, ...more }) })), {
       history,

@@ -1,11 +1,13 @@
 import { expect, test } from 'bun:test';
 import * as fc from 'fast-check';
-import { digestOf } from '../../src/report/digest.ts';
+import { digestOf as digestOfSummary } from '../../src/report/digest.ts';
 import { findingId } from '../../src/results/finding-id.ts';
 import { summarize } from '../../src/results/summary.ts';
+import { fromSummaryJson, toSummaryJson } from '../../src/results/summary-json.ts';
 import { foldEvents } from '../../src/results/sweep.ts';
-import { upgradeResult } from '../../src/results/upgrade.ts';
+import { upgradeEvent } from '../../src/state/migrations.ts';
 import { printable } from '../../src/system/text.ts';
+import { pastSweepOf } from '../report/flow-journal.ts';
 import { forAll } from '../rig/properties.ts';
 
 const result = (status, more = {}) => ({
@@ -27,15 +29,14 @@ function summaryOf(runs, history = [], dismissals = [], appUrl = 'http://app.tes
     { type: 'sweep-started', appUrl: 'http://app.test', driver: 'direct' },
     { type: 'planned', jobs },
     ...runs.flatMap(([route, result], id) =>
-      result ? { type: 'job-finished', job: `${id}`, route, result: upgradeResult(result) } : [],
+      result ? upgradeEvent({ type: 'job-finished', job: `${id}`, route, result }) : [],
     ),
   ];
   const sweep = foldEvents(events.map((event) => ({ ...event, sweep: 'now', at: 0 })));
-  return summarize(sweep, {
-    history: history.map((results, sweep) => ({ sweep, appUrl, driver: 'direct', results })),
-    dismissals,
-  });
+  const pastSweeps = history.map((results, sweep) => pastSweepOf(results, { sweep, appUrl }));
+  return toSummaryJson(summarize(sweep, { history: pastSweeps, dismissals }));
 }
+const digestOf = (json) => digestOfSummary(fromSummaryJson(json));
 
 test.each([
   ['failed', [], ['newlyFailing']],
@@ -56,7 +57,7 @@ test.each([
 });
 
 test('a route is not slower for being swept in another browser', () => {
-  const past = [{ '/': result('passed', { durationMs: 1000, browser: 'chrome' }) }];
+  const past = [{ '/': result('passed', { durationMs: 1000, browser: 'chrome', findings: [] }) }];
   const slower = (browser) =>
     summaryOf([['/', result('passed', { durationMs: 5000, browser })]], past).changes.slower.length;
   expect([slower('chrome'), slower('firefox')]).toEqual([1, 0]);
@@ -207,8 +208,8 @@ function after(...sweeps) {
 }
 const messages = (findings) => findings.map(({ message }) => message);
 
-test('a new fault on a failing route is new, and a mended one is fixed', () => {
-  const { changes, findings, fixedFindings } = after(failing('Old', 'Mended'), failing('Old', 'Fresh'));
+test('a new fault on a failing route is new, and one that is gone is fixed', () => {
+  const { changes, findings, fixedFindings } = after(failing('Old', 'Gone'), failing('Old', 'Fresh'));
   expect([
     changes.newlyFailing,
     findings.map(({ message, isNew }) => [message, isNew]),
@@ -219,7 +220,7 @@ test('a new fault on a failing route is new, and a mended one is fixed', () => {
       ['Fresh', true],
       ['Old', false],
     ],
-    ['Mended'],
+    ['Gone'],
   ]);
 });
 

@@ -1,8 +1,7 @@
 import { flowNameOf } from '../../config/flow-files.ts';
-import { asFindingId } from '../../results/finding-id.ts';
 import { hasSteps } from '../../results/subject.ts';
-import type { Change } from '../../state/approve.ts';
-import { approveChanges, changesIn, whyMissed } from '../../state/approve.ts';
+import type { Approvable } from '../../state/approve.ts';
+import { approvablesIn, approvablesOfFinding, approveAll, whyNotApproved } from '../../state/approve.ts';
 import { FlowStore } from '../../state/flow-store.ts';
 import { SetupError } from '../../system/errors.ts';
 import { cut, oneLine, plural } from '../../system/text.ts';
@@ -13,7 +12,7 @@ import { latestSweep, projectPaths, type ResultsFlags } from '../project-paths.t
 export async function approve(names: string[], flags: ResultsFlags & { all?: boolean }): Promise<number> {
   const paths = await projectPaths(flags);
   const sweep = latestSweep(paths);
-  const changes = changesIn(sweep);
+  const changes = approvablesIn(sweep);
   if (names.length === 0 && changes.length === 0) {
     print('The latest sweep has nothing to approve.');
     return EXIT.ok;
@@ -34,24 +33,24 @@ export async function approve(names: string[], flags: ResultsFlags & { all?: boo
   const others = names.filter((name) => !waiting.includes(name));
   const chosen =
     names.length === 0 ? changes : [...new Set(others.flatMap((name) => named(name, changes, sweep.appUrl)))];
-  const missed = approveChanges(paths.state, paths.snapshotDir, chosen);
-  const approved = chosen.filter((change) => !missed.includes(change));
+  const refused = approveAll(paths.state, paths.snapshotDir, chosen);
+  const approved = chosen.filter((change) => !refused.includes(change));
   for (const line of linesOf(approved)) print(`Approved ${line}`);
   const repairs = approved.filter(({ failure }) => failure.check === 'repair');
   if (repairs.length + waiting.length > 0) print('The .flow.yaml has the repair now. Commit it.');
   if (approved.length > repairs.length)
     print(`The next sweep expects this. The snapshots are in ${shown(paths.snapshotDir)}.`);
-  if (missed.length === 0) return EXIT.ok;
-  throw new SetupError(`This ${whyMissed(missed)}`);
+  if (refused.length === 0) return EXIT.ok;
+  throw new SetupError(whyNotApproved(refused));
 }
 
-function named(typed: string, changes: Change[], appUrl: string): Change[] {
+function named(typed: string, changes: Approvable[], appUrl: string): Approvable[] {
   const name = typed.trim();
-  const asId = asFindingId(name);
+  const ofFinding = approvablesOfFinding(name, changes);
+  if (ofFinding.length > 0) return ofFinding;
   const asRoute = name.replace(appUrl, '').replace(/^\/?/, '/');
   const found = changes.filter(
-    ({ id, job }) =>
-      id === asId ||
+    ({ job }) =>
       job.subject.name === asRoute ||
       (hasSteps(job.subject) && !name.startsWith('/') && job.subject.name === flowNameOf(name)),
   );
@@ -61,7 +60,7 @@ function named(typed: string, changes: Change[], appUrl: string): Change[] {
   );
 }
 
-function linesOf(changes: Change[]): string[] {
+function linesOf(changes: Approvable[]): string[] {
   return [...Map.groupBy(changes, ({ id }) => id)].map(([id, group]) => {
     const routes = [...new Set(group.map(({ job }) => job.subject.name))];
     const where = routes.length > 1 ? plural(routes.length, 'route') : routes[0];

@@ -4,6 +4,8 @@ import { fixMarkdown } from '../../report/fix-markdown.ts';
 import { markdownOf } from '../../report/markdown.ts';
 import { digestText } from '../../report/terminal.ts';
 import { summarize } from '../../results/summary.ts';
+import { toSummaryJson } from '../../results/summary-json.ts';
+import { withReview } from '../../review/verdict/verdict.ts';
 import { readComparisonData } from '../../state/comparison-data.ts';
 import { readFix } from '../../state/fix-file.ts';
 import { fixFolder } from '../../state/folder.ts';
@@ -50,13 +52,13 @@ export async function report(flags: ReportFlags): Promise<number> {
 function reportOfSweep(paths: ProjectPaths): Report {
   const { state } = paths;
   const sweep = withActualState(latestSweep(paths), state);
-  const summary = summarize(sweep, readComparisonData(paths, warn));
+  const summary = withReview(summarize(sweep, readComparisonData(paths, warn)), sweep);
   return {
     page: state.report,
     write: () => writeReports(state, sweep, summary),
     digest: () => digestOf(summary),
     markdown: () => markdownOf(summary),
-    json: summary,
+    json: toSummaryJson(summary),
   };
 }
 

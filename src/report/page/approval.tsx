@@ -1,21 +1,24 @@
 import type { VNode } from 'preact';
 import { useContext, useState } from 'preact/hooks';
-import { countSubjects, scopeOfNames } from '../../results/labels.ts';
+import { countSubjects, kindsOfNames } from '../../results/labels.ts';
 import type { Finding } from '../../results/summary-types.ts';
 import type { Answer } from './live.ts';
 import { post, ViewContext } from './live.ts';
 import { CopyableCommand } from './parts.tsx';
 
 /** The command that accepts a change, and on the dashboard a button that does it. Only the latest sweep has them. */
-export function Approval({ finding: { id, approve, routes } }: { finding: Finding }): VNode | null {
+export function Approval({ finding: { approve, approvalId, routes } }: { finding: Finding }): VNode | null {
   const { live, sweep } = useContext(ViewContext);
-  if (!approve || live?.isEarlier) return null;
+  if (!approve || !approvalId || !sweep || live?.isEarlier) return null;
   return (
     <div class="approval">
-      <h3>If this is as it should be, approve it{routes.length > 1 && ` on ${countSubjects(scopeOfNames(routes))}`}</h3>
+      <h3>
+        If this is as it should be, approve it
+        {routes.length > 1 && ` on ${countSubjects(kindsOfNames(routes, sweep.summary))}`}
+      </h3>
       <CopyableCommand command={approve} />
       {/* A partial run may find the page changed again, which is not yet approved. */}
-      {live && <ApproveButton key={sweep?.summary.revision} id={id} />}
+      {live && <ApproveButton key={`${sweep.summary.revision} ${approvalId}`} id={approvalId} />}
     </div>
   );
 }

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
-import { CRITERION, nounsFor, scopeOfNames } from '../../results/labels.ts';
-import { allResults } from '../../results/lookup.ts';
+import { allSubjects, subjectsNamed } from '../../results/by-subject.ts';
+import { kindsOfNames, nounsFor } from '../../results/labels.ts';
 import type { Finding, Summary } from '../../results/summary-types.ts';
 import { day, some } from '../../system/text.ts';
 import { Approval } from './approval.tsx';
@@ -14,8 +14,8 @@ import { Badge, CopyableCommand, Disclosure, Paged, RouteChips, routesLabel, Sec
 
 export function Findings({ summary }: SummaryProps): VNode | null {
   // A criterion's failure is shown with the criterion.
-  const own = summary.findings.filter(
-    ({ routes }) => !summary.review || !routes.every((one) => one.startsWith(CRITERION)),
+  const own = summary.findings.filter(({ routes }) =>
+    subjectsNamed(routes, summary).some(({ kind }) => kind !== 'criterion'),
   );
   const findings = useStableOrder(own, ({ id }) => id);
   if (findings.length === 0) return null;
@@ -27,7 +27,7 @@ export function Findings({ summary }: SummaryProps): VNode | null {
             key={finding.id}
             name={`finding ${finding.id}`}
             startsOpen={finding === findings[0] && !finding.known && (finding.isNew || !summary.review)}
-            title={<Title finding={finding} badge={badgeOf(finding, summary)} />}
+            title={<Title summary={summary} finding={finding} badge={badgeOf(finding, summary)} />}
           >
             {() => <Details finding={finding} summary={summary} />}
           </Disclosure>
@@ -37,7 +37,8 @@ export function Findings({ summary }: SummaryProps): VNode | null {
   );
 }
 
-export function Fixed({ summary: { fixedFindings } }: SummaryProps): VNode | null {
+export function Fixed({ summary }: SummaryProps): VNode | null {
+  const { fixedFindings } = summary;
   if (fixedFindings.length === 0) return null;
   return (
     <Section title="Fixed" count={fixedFindings.length}>
@@ -46,7 +47,7 @@ export function Fixed({ summary: { fixedFindings } }: SummaryProps): VNode | nul
           <Disclosure
             key={finding.id}
             name={`fixed ${finding.id}`}
-            title={<Title finding={finding} badge={['good', 'fixed']} />}
+            title={<Title summary={summary} finding={finding} badge={['good', 'fixed']} />}
           >
             {() => <RouteChips routes={finding.routes} />}
           </Disclosure>
@@ -64,8 +65,8 @@ export function NotChecked({ summary }: SummaryProps): VNode | null {
     if (!gaps.has(key)) gaps.set(key, { badge: [tone, label], message, routes: [] });
     for (const route of routes) gaps.get(key)?.routes.push(route);
   };
-  for (const [route, { status, reason = 'skipped', errors = [] }] of Object.entries(allResults(summary))) {
-    if (status === 'skipped') add('warn', reason, errors[0] ?? '', [route]);
+  for (const { name, worst } of allSubjects(summary)) {
+    if (worst?.status === 'skipped') add('warn', worst.reason ?? 'skipped', worst.errors[0] ?? '', [name]);
   }
   for (const { why, routes } of summary.pending) add('plain', 'pending', why, routes);
   for (const { message, routes } of summary.uncheckedFindings) add('warn', 'still open', message, routes);
@@ -76,7 +77,7 @@ export function NotChecked({ summary }: SummaryProps): VNode | null {
     <Section title="Not checked" count={new Set(entries.flatMap(([, { routes }]) => routes)).size}>
       <Paged items={entries} size={10}>
         {([key, gap]) => (
-          <Disclosure key={key} name={`gap ${key}`} title={<Title finding={gap} badge={gap.badge} />}>
+          <Disclosure key={key} name={`gap ${key}`} title={<Title summary={summary} finding={gap} badge={gap.badge} />}>
             {() => <RouteChips routes={gap.routes} />}
           </Disclosure>
         )}
@@ -88,7 +89,8 @@ export function NotChecked({ summary }: SummaryProps): VNode | null {
 function Title({
   finding,
   badge: [tone, label],
-}: {
+  summary,
+}: SummaryProps & {
   finding: Pick<Finding, 'message' | 'routes'>;
   badge: [string, string];
 }): VNode {
@@ -96,7 +98,7 @@ function Title({
     <>
       <Badge tone={tone}>{label}</Badge>
       <span class="what">{finding.message}</span>
-      <span class="muted aside">{routesLabel(finding.routes)}</span>
+      <span class="muted aside">{routesLabel(finding.routes, summary)}</span>
     </>
   );
 }
@@ -114,9 +116,9 @@ function badgeOf({ id, known, isNew, since, severity }: Finding, { comparedWith,
 function Details({ finding, summary }: SummaryProps & { finding: Finding }): VNode {
   const { id, kind, routes, newOn, known, knownOn, severity, steps, command, targets } = finding;
   const route = newOn[0] ?? routes[0] ?? '';
-  const scope = scopeOfNames(routes);
+  const scope = kindsOfNames(routes, summary);
   const nouns = nounsFor(scope);
-  const isOneFlow = scope.total === 1 && scope.flows === 1;
+  const isOneFlow = routes.length === 1 && scope.flows === 1;
   const [openFlow] = isOneFlow ? flowsWithSteps(finding, summary) : [];
   return (
     <>
@@ -158,7 +160,7 @@ function Details({ finding, summary }: SummaryProps & { finding: Finding }): VNo
           <Attachments
             owner={finding}
             route={route}
-            omitsScreenshot={openFlow && failedStepOf(openFlow.run) !== undefined}
+            omitsScreenshot={openFlow && failedStepOf(openFlow) !== undefined}
           />
         </div>
       </div>

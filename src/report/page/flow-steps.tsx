@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { StepResult } from '../../results/flow.ts';
 import { groupByItem, screenshotOf } from '../../results/flow-steps.ts';
-import type { ShownRun } from '../gallery.ts';
+import type { JobSummary } from '../../results/summary-types.ts';
 import { Picture } from './attachments.tsx';
 import { useSource } from './files.ts';
 
@@ -14,12 +14,12 @@ const STATUSES: Record<StepResult['status'], { mark: string; label: string; tone
 };
 
 /** A flow's steps under the items that they serve, and the screenshot of the step that the reader has chosen. */
-export function FlowSteps({ run }: { run: ShownRun }): VNode | null {
-  const { steps = [], attachments } = run;
+export function FlowSteps({ job }: { job: JobSummary }): VNode | null {
+  const { steps = [], attachments } = job;
   const [chosenIndex, choose] = useState<number>();
   if (steps.length === 0) return null;
 
-  const failed = failedStepOf(run);
+  const failed = failedStepOf(job);
   const fullSize = attachments?.find(({ name }) => name === 'screenshot');
   const pathOf = (step: StepResult): string | undefined =>
     ((step === failed && fullSize) || screenshotOf(step, attachments))?.path;
@@ -69,7 +69,7 @@ export function FlowSteps({ run }: { run: ShownRun }): VNode | null {
 }
 
 /** The step that ended the flow. It shows the job's `screenshot`, which is larger than a step's own. */
-export function failedStepOf({ steps = [] }: ShownRun): StepResult | undefined {
+export function failedStepOf({ steps = [] }: JobSummary): StepResult | undefined {
   return steps.find(({ status, isCleanUp }) => status === 'failed' && !isCleanUp);
 }
 

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useContext, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { isFlow, targetName } from '../../results/labels.ts';
+import { targetName } from '../../results/labels.ts';
 import { plural } from '../../system/text.ts';
 import type { GalleryEntry, Standing } from '../gallery.ts';
 import { galleryOf } from '../gallery.ts';
@@ -38,16 +38,16 @@ export function Gallery({ summary }: SummaryProps): VNode | null {
 }
 
 function Card({ entry, summary, onOpen }: SummaryProps & { entry: GalleryEntry; onOpen(): void }): VNode {
-  const { route, run, standing, thumbnail } = entry;
-  const { runs, pending } = jobsOf(route, summary);
-  const jobs = [...runs, ...pending];
+  const { job, standing, thumbnail } = entry;
+  const route = job.subject.name;
+  const jobs = jobsOf(route, summary);
   return (
     <button type="button" class={`page ${TONES[standing]}`} aria-haspopup="dialog" onClick={onOpen}>
       {thumbnail ? <Thumbnail key={thumbnail} path={thumbnail} /> : <span class="thumbnail">No picture</span>}
       <span class="caption">
         <code title={route}>{route}</code>
         {standing !== 'passed' && <Badge tone={TONES[standing]}>{standing}</Badge>}
-        {jobs.length > 1 && <span class="muted small">{jobName(run, jobs)}</span>}
+        {jobs.length > 1 && <span class="muted small">{jobName(job, jobs)}</span>}
       </span>
     </button>
   );
@@ -62,27 +62,22 @@ function Thumbnail({ path }: { path: string }): VNode {
 
 /** The details open above the gallery, so that the reader keeps their place in it. */
 function RouteDialog({ entry, summary, onClose }: SummaryProps & { entry: GalleryEntry; onClose(): void }): VNode {
+  const { kind, name } = entry.job.subject;
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
   return (
-    <dialog
-      class="sheet"
-      ref={dialog}
-      closedby="any"
-      aria-label={`The ${isFlow(entry.route) ? 'flow' : 'route'} ${entry.route}`}
-      onClose={onClose}
-    >
+    <dialog class="sheet" ref={dialog} closedby="any" aria-label={`The ${kind} ${name}`} onClose={onClose}>
       <div class="sheet-title">
-        <h2>{entry.route}</h2>
+        <h2>{name}</h2>
         <button type="button" onClick={() => dialog.current?.close()}>
           Close
         </button>
       </div>
-      <RouteDetails route={entry.route} summary={summary} first={entry.run} />
+      <RouteDetails route={name} summary={summary} first={entry.job} />
     </dialog>
   );
 }
 
-function keyOf({ route, run }: GalleryEntry): string {
-  return `${route} ${run.section} ${targetName(run)}`;
+function keyOf({ job }: GalleryEntry): string {
+  return `${job.subject.name} ${job.section} ${targetName(job)}`;
 }

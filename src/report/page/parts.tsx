@@ -1,8 +1,10 @@
 // Small parts that several sections use.
+
 import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { countSubjects, scopeOfNames } from '../../results/labels.ts';
+import { countSubjects, kindsOfNames } from '../../results/labels.ts';
 import type { Summary } from '../../results/summary-types.ts';
+import { some } from '../../system/text.ts';
 
 export interface SummaryProps {
   summary: Summary;
@@ -161,8 +163,8 @@ export function moment(time: string): string {
   });
 }
 
-export function routesLabel(routes: string[]): string {
-  return routes.length === 1 ? `${routes[0]}` : countSubjects(scopeOfNames(routes));
+export function routesLabel(routes: string[], summary?: Summary): string {
+  return routes.length === 1 || !summary ? some(routes, 1) : countSubjects(kindsOfNames(routes, summary));
 }
 
 export function facts(...parts: (string | false | 0 | undefined)[]): string {

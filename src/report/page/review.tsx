@@ -1,6 +1,6 @@
 // The parts that only the report of a review has.
 import type { VNode } from 'preact';
-import { entryOf } from '../../results/lookup.ts';
+import { bySubject } from '../../results/by-subject.ts';
 import type { Opinion } from '../../results/review-plan.ts';
 import type { Criterion, Review } from '../../results/review-types.ts';
 import { duration } from '../../system/text.ts';
@@ -136,10 +136,10 @@ function Title({ criterion }: { criterion: Criterion }): VNode {
 
 /** Of the job that did worst. */
 function Replay({ route, command, summary }: SummaryProps & { route: string; command: string }): VNode {
-  const flow = entryOf(summary.flows, route);
+  const flow = bySubject(summary).get(route)?.worst;
   return (
     <>
-      {flow && <FlowSteps run={flow} />}
+      {flow && <FlowSteps job={flow} />}
       {flow?.note && <p class="notice plain">{flow.note}</p>}
       <h3>Replay the criteria</h3>
       <CopyableCommand command={command} />

@@ -1,10 +1,12 @@
 import type { VNode } from 'preact';
 import { useContext } from 'preact/hooks';
-import { isFlow, targetName } from '../../results/labels.ts';
-import { resultOf } from '../../results/lookup.ts';
-import type { JobLabel, RouteResult } from '../../results/summary-types.ts';
+import { bySubject, failingSince } from '../../results/by-subject.ts';
+import { targetName } from '../../results/labels.ts';
+import { sum } from '../../results/statistics.ts';
+import { hasSteps } from '../../results/subject.ts';
+import type { JobLabel, JobSummary } from '../../results/summary-types.ts';
 import { day, plural } from '../../system/text.ts';
-import { isOpenWarning, type ShownRun } from '../gallery.ts';
+import { isOpenWarning } from '../gallery.ts';
 import { shownAttachments } from '../shown-attachments.ts';
 import { Approval } from './approval.tsx';
 import { Attachments, Comparison } from './attachments.tsx';
@@ -12,44 +14,43 @@ import { Repair } from './flow-files.tsx';
 import { FlowSteps, failedStepOf } from './flow-steps.tsx';
 import { ViewContext } from './live.ts';
 import type { SummaryProps } from './parts.tsx';
-import { facts } from './parts.tsx';
-import { jobsOf } from './route-filters.ts';
+import { facts, OutsideLink } from './parts.tsx';
 
 interface RouteProps extends SummaryProps {
   route: string;
 }
 
 /** All that is known of a route or a flow, job by job. The job `first` goes on top. */
-export function RouteDetails({ route, summary, first }: RouteProps & { first?: JobLabel }): VNode {
-  const result = resultOf(route, summary);
-  const { runs, pending } = jobsOf(route, summary);
+export function RouteDetails({ route, summary, first }: RouteProps & { first?: JobLabel }): VNode | null {
+  const subject = bySubject(summary).get(route);
+  if (!subject) return null;
+  const { results, pendingJobs, status } = subject;
   const isFirst = (job: JobLabel): boolean => job.section === first?.section && targetName(job) === targetName(first);
-  const ordered = [...runs].sort((a, b) => Number(isFirst(b)) - Number(isFirst(a)));
+  const ordered = [...results].sort((a, b) => Number(isFirst(b)) - Number(isFirst(a)));
   const url = summary.appUrl + route;
+  const since = failingSince(subject);
   return (
     <>
       <p>
-        {isFlow(route) && <b>{runs.find(({ title }) => title)?.title ?? route}</b>}
-        {!isFlow(route) && /^https?:/.test(url) && (
-          <a href={url} target="_blank" rel="noreferrer">
-            {url}
-          </a>
+        {hasSteps(subject) ? (
+          <b>{results.find(({ title }) => title)?.title ?? route}</b>
+        ) : (
+          <OutsideLink url={url}>{url}</OutsideLink>
         )}
-        {result?.failingSince && ` has been failing since ${day(result.failingSince)}.`}
+        {since && ` has been failing since ${day(since)}.`}
       </p>
-      {ordered.map((run) => (
-        <JobDetails key={`${run.section} ${targetName(run)}`} run={run} route={route} summary={summary} />
+      {ordered.map((job) => (
+        <JobDetails key={`${job.section} ${targetName(job)}`} job={job} route={route} summary={summary} />
       ))}
-      {pending.map((job) => (
-        <p class="muted">{facts('pending', job.section, targetName(job))}</p>
-      ))}
-      {!result && <p>{summary.pending.find(({ routes }) => routes.includes(route))?.why}</p>}
+      {results.length + pendingJobs.length > 1 &&
+        pendingJobs.map((job) => <p class="muted">{facts('pending', job.section, targetName(job))}</p>)}
+      {status === 'pending' && <p>{summary.pending.find(({ routes }) => routes.includes(route))?.why}</p>}
     </>
   );
 }
 
-function JobDetails({ run, route, summary }: RouteProps & { run: ShownRun }): VNode {
-  const { status, section, role, httpStatus, attempts, usage, errors = [], findings = [], firstError, note } = run;
+function JobDetails({ job, route, summary }: RouteProps & { job: JobSummary }): VNode {
+  const { status, section, role, httpStatus, attempts, usage, errors, findings, firstError, note } = job;
   const approvalOf = (message: string): VNode | undefined => {
     const id = findings.find((own) => own.message === message)?.id;
     const finding = summary.findings.find((one) => one.id === id);
@@ -57,7 +58,7 @@ function JobDetails({ run, route, summary }: RouteProps & { run: ShownRun }): VN
   };
   const { live } = useContext(ViewContext);
   // A repair's message says the same as its attachment, which is easier to read.
-  const showsChange = !live?.isEarlier && shownAttachments(run).repair !== undefined;
+  const showsChange = !live?.isEarlier && shownAttachments(job).repair !== undefined;
   const cost =
     usage &&
     `$${usage.costUsd.toFixed(3)}, ${plural(usage.inputTokens + usage.outputTokens, 'token')}, ${plural(usage.turns, 'turn')}`;
@@ -67,10 +68,10 @@ function JobDetails({ run, route, summary }: RouteProps & { run: ShownRun }): VN
         {facts(
           status,
           section,
-          targetName(run),
+          targetName(job),
           role && `as ${role}`,
-          checksOf(run),
-          run.recorded && 'recorded and proved in this sweep',
+          checksOf([job]),
+          job.recorded && 'recorded and proved in this sweep',
           httpStatus && `HTTP ${httpStatus}`,
           plural(attempts, 'attempt'),
           cost,
@@ -84,17 +85,17 @@ function JobDetails({ run, route, summary }: RouteProps & { run: ShownRun }): VN
       ))}
       {findings.filter(isOpenWarning).map(({ check, message }) => (
         <>
-          {check === 'repair' && showsChange ? <Repair owner={run} /> : <p class="notice warn">{message}</p>}
+          {check === 'repair' && showsChange ? <Repair owner={job} /> : <p class="notice warn">{message}</p>}
           {approvalOf(message)}
         </>
       ))}
       {firstError && <p class="notice warn">At first: {firstError}</p>}
       {note && <p class="notice plain">{note}</p>}
-      {run.answerOnly && <p class="notice plain">It does not read back what it writes: {run.answerOnly}</p>}
-      {run.steps?.[0] && <h3>Steps</h3>}
-      <FlowSteps run={run} />
-      <Comparison owner={run} route={route} />
-      <Attachments owner={run} route={route} omitsScreenshot={failedStepOf(run) !== undefined} />
+      {job.answerOnly && <p class="notice plain">It does not read back what it writes: {job.answerOnly}</p>}
+      {job.steps?.[0] && <h3>Steps</h3>}
+      <FlowSteps job={job} />
+      <Comparison owner={job} route={route} />
+      <Attachments owner={job} route={route} omitsScreenshot={failedStepOf(job) !== undefined} />
     </div>
   );
 }
@@ -107,6 +108,8 @@ export function jobName(job: JobLabel, all: JobLabel[]): string {
   return [others.length > 0 && who, targetName(job)].filter(Boolean).join(', ');
 }
 
-export function checksOf({ passCount, failCount }: Pick<RouteResult, 'passCount' | 'failCount'>): string {
-  return passCount + failCount === 0 ? 'no checks ran' : `${passCount}/${passCount + failCount} checks`;
+export function checksOf(jobs: JobSummary[]): string {
+  const passed = sum(jobs, ({ passCount }) => passCount);
+  const total = passed + sum(jobs, ({ failCount }) => failCount);
+  return total === 0 ? 'no checks ran' : `${passed}/${total} checks`;
 }

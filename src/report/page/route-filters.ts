@@ -1,8 +1,8 @@
+import { allSubjects, bySubject } from '../../results/by-subject.ts';
 import type { Status } from '../../results/job.ts';
 import { targetName } from '../../results/labels.ts';
-import { allResults, entryOf, resultOf } from '../../results/lookup.ts';
 import type { Finding, JobLabel, Summary } from '../../results/summary-types.ts';
-import { isOpenWarning, type ShownRun } from '../gallery.ts';
+import { isOpenWarning } from '../gallery.ts';
 
 export const FILTERS = {
   all: 'All',
@@ -23,28 +23,27 @@ export type Filter = keyof typeof FILTERS;
 export const SHOW_ROUTES = 'show-routes';
 
 export function routesByFilter(summary: Summary): Record<Filter, string[]> {
-  const { pending, changes, fixedFindings } = summary;
-  const results = allResults(summary);
-  const withStatus = (status: Status): string[] =>
-    Object.keys(results).filter((route) => results[route]?.status === status);
+  const { changes, fixedFindings } = summary;
+  const withStatus = (wanted: Filter): string[] =>
+    allSubjects(summary).flatMap(({ name, status }) => (status === wanted ? name : []));
   const [failed, skipped, passed] = [withStatus('failed'), withStatus('skipped'), withStatus('passed')];
-  const open = pending.flatMap(({ routes }) => routes);
+  const pending = withStatus('pending');
   return {
     ...changes,
     failed,
     skipped,
     passed,
-    pending: open,
-    all: [...failed, ...skipped, ...passed, ...open],
+    pending,
+    all: [...failed, ...skipped, ...passed, ...pending],
     fixed: [...new Set([...changes.fixed, ...fixedFindings.flatMap(({ routes }) => routes)])],
     slower: changes.slower.map(({ route }) => route),
   };
 }
 
-/** A route's finished jobs, and those that are still to come. */
-export function jobsOf(route: string, summary: Summary): { runs: ShownRun[]; pending: JobLabel[] } {
-  const result = resultOf(route, summary);
-  return entryOf(summary.unfinished, route) ?? { runs: result?.runs ?? (result ? [result] : []), pending: [] };
+/** A route's finished jobs, and then its pending ones. */
+export function jobsOf(route: string, summary: Summary): (JobLabel & { status: Status | 'pending' })[] {
+  const { results = [], pendingJobs = [] } = bySubject(summary).get(route) ?? {};
+  return [...results, ...pendingJobs.map((job) => ({ ...job, status: 'pending' as const }))];
 }
 
 /** Gives a test for whether a route fits every word of the search. */
@@ -66,20 +65,21 @@ export function searchFor(typed: string, summary: Summary): (route: string) => b
       ofFindings.set(route, `${ofFindings.get(route)} known ${knownOn?.reason}`);
   }
   return (route) => {
-    const { runs, pending } = jobsOf(route, summary);
-    const labels = [...runs, ...pending].map((job) => [job.section, job.role, targetName(job)]);
-    const results = runs.map((run) => [
-      run.reason,
-      run.flaky && 'flaky',
-      run.recorded && 'recorded',
-      run.repaired && 'repaired',
-      run.title,
-      run.steps?.map(({ item = '', text }) => `${item} ${text}`),
-      run.errors,
-      run.note && `note ${run.note}`,
-      run.findings?.some(isOpenWarning) && 'warning',
-      run.findings?.map(({ message }) => message),
-    ]);
+    const labels = jobsOf(route, summary).map((job) => [job.section, job.role, targetName(job)]);
+    const results = bySubject(summary)
+      .get(route)
+      ?.results.map((job) => [
+        job.reason,
+        job.flaky && 'flaky',
+        job.recorded && 'recorded',
+        job.repaired && 'repaired',
+        job.title,
+        job.steps?.map(({ item = '', text }) => `${item} ${text}`),
+        job.errors,
+        job.note && `note ${job.note}`,
+        job.findings.some(isOpenWarning) && 'warning',
+        job.findings.map(({ message }) => message),
+      ]);
     const text = [route, decoded(route), ofFindings.get(route), labels, results]
       .flat(3)
       .filter(Boolean)

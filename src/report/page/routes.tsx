@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { isFlow, nounsFor, scopeOfSummary, targetName } from '../../results/labels.ts';
-import { resultOf } from '../../results/lookup.ts';
+import { isKnown, type SubjectResults, subjectsNamed } from '../../results/by-subject.ts';
+import { nounsFor, scopeOfSummary, targetName } from '../../results/labels.ts';
+import { hasSteps } from '../../results/subject.ts';
 import { duration, plural } from '../../system/text.ts';
 import { isOpenWarning } from '../gallery.ts';
 import { useStableOrder } from './live.ts';
@@ -38,10 +39,12 @@ export function Routes({ summary, filter, onFilter }: RoutesProps): VNode {
   const fits = searchFor(typed, summary);
   const found = useStableOrder(groups.all, String).filter((route) => chosen.has(route) && fits(route));
   const offered = new Set<Filter>(['all', ...STATUSES.filter((status) => groups[status].length > 0), filter]);
-  const nouns = nounsFor(scopeOfSummary(summary));
-  const isMixed = summary.totalRoutes > 0 && summary.totalFlows > 0;
+  const scope = scopeOfSummary(summary);
+  const nouns = nounsFor(scope);
+  const isMixed = scope.routes > 0 && scope.flows > 0;
+  const subjects = subjectsNamed(found, summary);
   // Flows have a list of their own, so that they are not pages away behind hundreds of routes.
-  const lists = Object.entries({ Flows: found.filter(isFlow), Routes: found.filter((route) => !isFlow(route)) });
+  const lists = Object.entries({ Flows: subjects.filter(hasSteps), Routes: subjects.filter((one) => !hasSteps(one)) });
   return (
     <Section title={nouns.title}>
       <div class="tools">
@@ -62,12 +65,12 @@ export function Routes({ summary, filter, onFilter }: RoutesProps): VNode {
         </fieldset>
       </div>
       {lists.map(
-        ([title, names]) =>
-          names.length > 0 && (
+        ([title, list]) =>
+          list.length > 0 && (
             <div key={title}>
               {isMixed && <h3>{title}</h3>}
-              <Paged key={`${filter} ${typed}`} items={names} size={50}>
-                {(route) => <RouteRow key={route} route={route} summary={summary} />}
+              <Paged key={`${filter} ${typed}`} items={list} size={50}>
+                {(subject) => <RouteRow key={subject.name} subject={subject} summary={summary} />}
               </Paged>
             </div>
           ),
@@ -81,28 +84,25 @@ export function Routes({ summary, filter, onFilter }: RoutesProps): VNode {
   );
 }
 
-function RouteRow({ route, summary }: SummaryProps & { route: string }): VNode {
-  const result = resultOf(route, summary);
-  const status = result?.status ?? 'pending';
-  const { runs, pending } = jobsOf(route, summary);
-  const jobs = [...runs, ...pending.map((job) => ({ ...job, status: 'pending' as const }))];
-  const hasWarning = runs.some(({ findings }) => findings?.some(isOpenWarning));
-  const hasNote = runs.some(({ note }) => note);
+function RouteRow({ subject, summary }: SummaryProps & { subject: SubjectResults }): VNode {
+  const { name: route, status, results, worst } = subject;
+  const jobs = jobsOf(route, summary);
+  const flowTitle = results.find(({ title }) => title)?.title;
   const marks = [
-    result?.flaky && 'flaky',
-    result?.known && 'known',
-    result?.recorded && 'recorded',
-    result?.repaired && 'repaired',
-    hasWarning && 'warning',
-    hasNote && 'note',
-    result?.reason,
+    summary.changes.flaky.includes(route) && 'flaky',
+    isKnown(subject) && 'known',
+    results.some(({ recorded }) => recorded) && 'recorded',
+    results.some(({ repaired }) => repaired) && 'repaired',
+    results.some(({ findings }) => findings.some(isOpenWarning)) && 'warning',
+    results.some(({ note }) => note) && 'note',
+    worst?.reason,
   ].filter(Boolean);
   const title = (
     <>
       <Badge tone={TONES[status]}>{status}</Badge>
       <span class="what">
         <code>{route}</code>
-        {result?.title && <span class="flow-title"> {result.title}</span>}
+        {flowTitle && <span class="flow-title"> {flowTitle}</span>}
         {marks.map((mark) => (
           <>
             {' '}
@@ -119,14 +119,14 @@ function RouteRow({ route, summary }: SummaryProps & { route: string }): VNode {
             </>
           ))}
       </span>
-      {result && (
+      {worst && (
         <span class="muted aside">
           {facts(
-            result.section,
-            jobs.length === 1 && targetName(result),
-            result.steps && plural(result.steps.length, 'step'),
-            checksOf(result),
-            duration(result.durationMs),
+            worst.section,
+            jobs.length === 1 && targetName(worst),
+            worst.steps && plural(worst.steps.length, 'step'),
+            checksOf(results),
+            duration(Math.max(...results.map(({ durationMs }) => durationMs))),
           )}
         </span>
       )}

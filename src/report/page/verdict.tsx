@@ -1,7 +1,6 @@
 import type { VNode } from 'preact';
 import { useContext } from 'preact/hooks';
 import { countSubjects, describePartial, hasOneJobEach, nounsFor, scopeOfSummary } from '../../results/labels.ts';
-import { allResults } from '../../results/lookup.ts';
 import { sum } from '../../results/statistics.ts';
 import type { Changes } from '../../results/summary-types.ts';
 import { duration, plural } from '../../system/text.ts';
@@ -34,7 +33,7 @@ export function Verdict({ sweep: { summary, headline, tone }, isStale, onPick }:
   const { appName, appUrl, state, detail, driver, commit, usage, jobs, comparedWith } = summary;
   const scope = scopeOfSummary(summary);
   const nouns = nounsFor(scope);
-  const checks = sum(Object.values(allResults(summary)), ({ passCount, failCount }) => passCount + failCount);
+  const checks = sum(summary.results, ({ passCount, failCount }) => passCount + failCount);
   const comparison = {
     nothing: 'This is the first sweep, so there is nothing to compare with.',
     history: `Compared with each ${nouns.one}'s last result.`,

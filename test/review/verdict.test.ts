@@ -1,9 +1,10 @@
 import { expect, test } from 'bun:test';
 import { markdownOf } from '../../src/report/markdown.ts';
-import { findingId } from '../../src/results/finding-id.ts';
-import { allResults } from '../../src/results/lookup.ts';
+import { findingId, withPlace } from '../../src/results/finding-id.ts';
 import { summarize } from '../../src/results/summary.ts';
+import { toSummaryJson } from '../../src/results/summary-json.ts';
 import { foldEvents } from '../../src/results/sweep.ts';
+import { withReview } from '../../src/review/verdict/verdict.ts';
 import { failedFlow, journalOf, notRecorded, passed, passedFlow } from '../report/flow-journal.ts';
 
 const CHANGE = { name: 'the branch x', title: 'X', base: 'main', commit: 'abc1234', files: 1 };
@@ -12,11 +13,15 @@ const withError = (message, result = passed()) => ({
   ...{ status: 'failed', failCount: 1, errors: [message] },
   failures: [{ check: 'consoleErrors', kind: 'script', message, key: message }],
 });
+const HTTP_500 = { check: 'status', kind: 'assertion', message: 'HTTP 500', key: 'HTTP 500', isGeneric: true };
+const errorPage = (route) => ({ ...withError('HTTP 500'), incomplete: true, failures: [withPlace(HTTP_500, route)] });
+const showing = (seen, flow = failedFlow()) => ({ ...flow, failures: [{ ...flow.failures[0], seen }] });
+const NOT_PROVED = { check: 'proof', kind: 'assertion', severity: 'warning', message: 'Not proved. Why.', key: 'Why.' };
 const MET = { 'criterion a': passedFlow() };
 
 /** `before` are the baseline's results. `results` replaces them as its summary would have them. */
 function summaryOf(results, before, { dismissed = [], results: asStored, ...plan } = {}) {
-  const baseline = before && summarize(foldEvents(journalOf(before)));
+  const baseline = before && toSummaryJson(summarize(foldEvents(journalOf(before))));
   const names = Object.keys(results).filter((name) => name.startsWith('criterion '));
   const review = {
     ...{ id: '1', change: CHANGE, command: 'claude-runner review', touched: [], notes: [] },
@@ -26,11 +31,12 @@ function summaryOf(results, before, { dismissed = [], results: asStored, ...plan
   };
   const events = journalOf(results).map((event) =>
     event.type === 'run-started'
-      ? { ...event, review, baseline: asStored ?? (baseline && allResults(baseline)) }
+      ? { ...event, review, baseline: asStored ?? (baseline && { ...baseline.results, ...baseline.flows }) }
       : event,
   );
   const dismissals = dismissed.map((key) => ({ id: findingId(key), reason: 'Later' }));
-  return summarize(foldEvents(events), { history: [], dismissals });
+  const sweep = foldEvents(events);
+  return withReview(summarize(sweep, { history: [], dismissals }), sweep);
 }
 
 test.each([
@@ -70,6 +76,28 @@ test.each([
   ['an old error spreads', { ...MET, '/b': withError('boom') }, { '/': withError('boom'), '/b': passed() }, 'block'],
   ['a new route has an error of its own', { ...MET, '/b': withError('boom') }, { '/': passed() }, 'block'],
   ['a new route has the error of the others', { ...MET, '/b': withError('boom') }, { '/': withError('boom') }, 'pass'],
+  [
+    'a new route answers 500, as another did',
+    { ...MET, '/a': errorPage('/a'), '/b': errorPage('/b') },
+    { '/a': errorPage('/a') },
+    'block',
+  ],
+  ['only the route that answered 500 still does', { ...MET, '/a': errorPage('/a') }, { '/a': errorPage('/a') }, 'pass'],
+  [
+    'a repaired page shows the error of the others',
+    { ...MET, '/a': withError('boom') },
+    { '/a': errorPage('/a'), '/b': withError('boom') },
+    'pass',
+  ],
+  [
+    'a repaired page shows an error of its own',
+    { ...MET, '/a': withError('boom') },
+    { '/a': errorPage('/a') },
+    'block',
+  ],
+  ['a failing flow shows the same', { ...MET, order: showing('total') }, { order: showing('total') }, 'pass'],
+  ['a failing flow shows something else', { ...MET, order: showing('no row') }, { order: showing('total') }, 'block'],
+  ['a criterion is not proved', { 'criterion a': passedFlow({ failures: [NOT_PROVED] }) }, undefined, 'incomplete'],
   ['a route fails with no baseline', { ...MET, '/': withError('boom') }, undefined, 'incomplete'],
   [
     'a route fails that the baseline did not get to',
@@ -125,5 +153,17 @@ test('an error whose route is gone is neither fixed nor open, and a note says so
   expect(summaryOf(MET, { '/gone': passed() }, { earlierErrors }).review).toMatchObject({
     sinceLastReview: { fixed: [], stillOpen: [] },
     notes: [expect.stringContaining('no longer swept: boom')],
+  });
+});
+
+test('an HTTP 500 that blocked the review of an earlier release is still open, and a baseline of that release excuses only its own routes', () => {
+  const old = { id: findingId('HTTP 500'), message: 'HTTP 500', severity: 'error', change: 'new' };
+  const stored = { '/a': { status: 'failed', section: 'main', findings: [old] } };
+  const results = { ...MET, '/a': errorPage('/a'), '/b': errorPage('/b') };
+  const earlierErrors = [{ id: old.id, message: old.message, routes: ['/b'] }];
+  expect(summaryOf(results, { '/a': passed() }, { results: stored, earlierErrors }).review).toMatchObject({
+    newErrors: [{ routes: ['/b'] }],
+    oldErrors: [{ routes: ['/a'] }],
+    sinceLastReview: { fixed: [], stillOpen: ['HTTP 500 (/b)'] },
   });
 });

@@ -1,0 +1,88 @@
+// Decides whether each acceptance criterion is met, from the results of its jobs.
+import { bySubject, isCurrent } from '../../results/by-subject.ts';
+import { isError } from '../../results/failure.ts';
+import type { StepResult } from '../../results/flow.ts';
+import { targetName } from '../../results/labels.ts';
+import type { CriterionStatus, PlannedCriterion } from '../../results/review-plan.ts';
+import type { Criterion } from '../../results/review-types.ts';
+import { NO_VERDICT_YET } from '../../results/summary.ts';
+import type { JobSummary, Summary } from '../../results/summary-types.ts';
+import { plural } from '../../system/text.ts';
+import { type BaselineResults, isInBaseline } from './errors.ts';
+
+type Judgement = Pick<Criterion, 'status' | 'evidence' | 'finding'>;
+
+/** How many of a criterion's expectations its evidence quotes. */
+const MAX_QUOTED = 2;
+
+const WORST_FIRST: CriterionStatus[] = ['not-met', 'unchecked', 'met'];
+
+export function judgeCriteria(planned: PlannedCriterion[], summary: Summary, baseline?: BaselineResults): Criterion[] {
+  return planned.map((criterion) => judgeCriterion(criterion, summary, baseline)).sort(worstFirst);
+}
+
+function judgeCriterion(planned: PlannedCriterion, summary: Summary, baseline?: BaselineResults): Criterion {
+  const { route, question = '' } = planned;
+  if (!route) return { ...planned, status: 'unchecked', evidence: question, remarks: [] };
+
+  const { results = [], pendingJobs = [] } = bySubject(summary).get(route) ?? {};
+  const judgements = results.map((job): Judgement => {
+    const judgement = judgeJob(job, baseline);
+    const target = judgement.status !== 'met' && targetName(job);
+    return target ? { ...judgement, evidence: `On ${target}: ${judgement.evidence}` } : judgement;
+  });
+  const why = summary.pending.find(({ routes }) => routes.includes(route))?.why ?? NO_VERDICT_YET;
+  const pending: Judgement = { status: 'unchecked', evidence: why };
+  const [worst = pending] = [...judgements, ...pendingJobs.map(() => pending)].sort(worstFirst);
+  const remarks = new Set(results.flatMap(remarksOn).filter((remark) => !worst.evidence.includes(remark)));
+  return { ...planned, ...worst, remarks: [...remarks] };
+}
+
+function judgeJob({ status, errors, steps = [], findings }: JobSummary, baseline?: BaselineResults): Judgement {
+  if (status === 'skipped') return { status: 'unchecked', evidence: errors[0] ?? '' };
+  const current = findings.filter(isCurrent);
+  const failedStep = steps.find((step) => step.status === 'failed' && !step.isCleanUp);
+  if (failedStep) {
+    const place = failedStep.item ? `Failed at item ${failedStep.item.replace(/(?<![.!?]"?)$/, '.')} ` : '';
+    const finding = current.filter(isError).find(({ check }) => check === 'flow')?.id;
+    return { status: 'not-met', evidence: `${place}${failedStep.error ?? errors[0]}`, finding };
+  }
+
+  // An error that the criterion's pages had before the change says nothing about the criterion.
+  const error = current.find((finding) => isError(finding) && !finding.known && !isInBaseline(finding, baseline));
+  if (error && baseline?.pending.length === 0)
+    return { status: 'not-met', evidence: `Its steps work, with a new error: ${error.message}`, finding: error.id };
+  if (error) {
+    const evidence = `Its steps work, and no baseline tells whether this error is new: ${error.message}`;
+    return { status: 'unchecked', evidence };
+  }
+  // A recording that would also pass on a broken app shows nothing by passing. A dismissal does not change that.
+  const unproved = current.find(({ check }) => check === 'proof');
+  return unproved ? { status: 'unchecked', evidence: unproved.message } : { status: 'met', evidence: whatHeld(steps) };
+}
+
+/** In the words of the flow's text, where it has one. The report has the steps. */
+function whatHeld(steps: StepResult[]): string {
+  const held = steps.filter(({ isCleanUp, text }) => !isCleanUp && text.startsWith('expect '));
+  const items = held.flatMap(({ item = '' }) => /^\d+\. [*_]*expect\w*[*_: ]+(.*?)\.?$/i.exec(item)?.[1] ?? []);
+  const said = [...new Set(items.length > 0 ? items : held.map(({ text }) => text))];
+  const replay = `Held in a replay of ${plural(steps.filter(({ isCleanUp }) => !isCleanUp).length, 'step')}`;
+  const more = said.length > MAX_QUOTED ? `; and ${said.length - MAX_QUOTED} more` : '';
+  return said.length > 0
+    ? `${replay}: ${said.slice(0, MAX_QUOTED).join('; ')}${more}.`.replace(/\."\.$/, '."')
+    : `${replay}.`;
+}
+
+function remarksOn({ findings, answerOnly, firstError }: JobSummary): string[] {
+  const warnings = findings.filter((finding) => isCurrent(finding) && !isError(finding));
+  const remarks = [
+    ...warnings.map(({ message }) => message),
+    answerOnly && `It does not check that its data was saved: ${answerOnly}`,
+    firstError && `It passed only on a retry. The first attempt failed with: ${firstError}`,
+  ];
+  return remarks.flatMap((remark) => remark || []);
+}
+
+function worstFirst(one: Judgement, other: Judgement): number {
+  return WORST_FIRST.indexOf(one.status) - WORST_FIRST.indexOf(other.status);
+}

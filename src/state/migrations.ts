@@ -1,0 +1,110 @@
+// Upgrades what earlier releases stored, so that no other code has to know their formats. test/state has their files.
+//
+// Findings whose id has changed need no upgrade. A failure names its earlier key as `formerKey`, and `idsOf` gives the
+// ids that dismissals and the history may hold for it.
+
+import { contentTypeOf } from '../results/attachments.ts';
+import { failureFromText } from '../results/classify.ts';
+import type { SweepEvent } from '../results/events.ts';
+import type { Failure } from '../results/failure.ts';
+import { findingId } from '../results/finding-id.ts';
+import type { JobResult } from '../results/job.ts';
+import type { PastJobResult, PastResults } from '../results/past-result.ts';
+import { isUnderWay, KILLED } from '../results/progress.ts';
+import type { SummaryJson } from '../results/summary-types.ts';
+
+/** The first release stored only messages, and the paths of attachments by name. */
+type StoredResult = JobResult & { artifacts?: Record<string, string> };
+
+const OUTCOME_NAMES: Record<string, string> = { audited: 'checked', unaudited: 'skipped' };
+
+const CHECK_OF_MESSAGE = {
+  status: /^(HTTP \d|Build error)/,
+  uncaughtErrors: /^Uncaught/,
+  consoleErrors: /^Console error/,
+  failedRequests: /^Request failed/,
+  blankPage: /^Blank page/,
+  accessibility: /^Accessibility/,
+};
+
+const NO_FLOWS = { totalFlows: 0, flowsPassed: 0, flowsFailed: 0, flowsSkipped: 0, flowsPending: 0, flows: {} };
+
+/** For a line of a journal, before it is checked against the schema. It may throw on a damaged one. */
+export function upgradeEvent(event: SweepEvent): SweepEvent {
+  switch (event.type) {
+    case 'job-finished':
+      return { ...event, result: upgradeResult(event.result) };
+    case 'attempt-ended':
+      return { ...event, outcome: OUTCOME_NAMES[event.outcome] ?? event.outcome };
+    case 'run-started':
+      return { ...event, baseline: event.baseline && upgradePastResults(event.baseline) };
+    default:
+      return event;
+  }
+}
+
+function upgradeResult({ artifacts, ...result }: StoredResult): JobResult {
+  if (result.failures || result.attachments) return result;
+  const failures = result.status === 'failed' ? result.errors.map(failureFromMessage) : undefined;
+  const attachments =
+    artifacts &&
+    Object.entries(artifacts).map(([name, path]) => ({ name, path, contentType: contentTypeOf(path) ?? 'text/plain' }));
+  return { ...result, failures, attachments };
+}
+
+function failureFromMessage(message: string): Failure {
+  const [check = 'extension'] = Object.entries(CHECK_OF_MESSAGE).find(([, start]) => start.test(message)) ?? [];
+  return { ...failureFromText(message), check };
+}
+
+/** The first release stored no findings, and named the browser and the device only where a route had several jobs. */
+export function upgradePastResults(results: PastResults): PastResults {
+  const upgraded = Object.entries(results).map(([name, result]) => {
+    const { runs, findings, failingSince } = result;
+    if (runs) return [name, { ...result, runs: runs.map((job) => withFindings(job, failingSince)) }];
+    return [name, findings ? result : { ...withFindings(result, failingSince), isTargetUnknown: true }];
+  });
+  return Object.fromEntries(upgraded);
+}
+
+function withFindings(job: PastJobResult, since: string | undefined): PastJobResult {
+  if (job.findings) return job;
+  const messages = (job.status === 'failed' && job.errors) || [];
+  return {
+    ...job,
+    findings: messages.map((message) => ({
+      id: findingId(message),
+      message,
+      severity: 'error',
+      change: 'still',
+      since,
+    })),
+  };
+}
+
+/** For a summary from the history, which is shown as it was stored, and not computed again. */
+export function upgradeSummary(stored: SummaryJson): SummaryJson {
+  return { ...NO_FLOWS, ...(stored.jobs ? stored : fromFirstRelease(stored)) };
+}
+
+function fromFirstRelease(stored: SummaryJson): SummaryJson {
+  const { totalRoutes, routesPassed, routesFailed, routesSkipped, routesPending, changes, results } = stored;
+  const known = Object.values(results).filter((result) => result.known).length;
+  const counts = { passed: routesPassed, failed: routesFailed, skipped: routesSkipped, pending: routesPending };
+  return {
+    ...stored,
+    ...(isUnderWay(stored.state) && { state: 'interrupted', detail: KILLED }),
+    revision: 0,
+    fixedFindings: [],
+    uncheckedFindings: [],
+    unfinished: {},
+    jobs: { total: totalRoutes, ...counts, newlyFailing: changes.newlyFailing.length, known },
+    findings: stored.findings.map((finding) => ({
+      ...finding,
+      check: failureFromMessage(finding.message).check,
+      severity: 'error',
+      newOn: finding.isNew ? finding.routes : [],
+      knownOn: finding.known && { ...finding.known, routes: finding.routes },
+    })),
+  };
+}
