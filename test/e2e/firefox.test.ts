@@ -80,9 +80,11 @@ describe.skipIf(!HAS_FIREFOX)('a sweep in both browsers', () => {
   });
 
   test('a finding names its browsers, and the evidence names a script that does not parse', () => {
-    const { targets, artifacts } = project.summary.findings.find(({ routes }) => routes.includes('/unparsed'));
+    const { targets, attachments } = project.summary.findings.find(({ routes }) => routes.includes('/unparsed'));
     expect(targets).toEqual([QUICKEST_CHROME, 'firefox']);
-    expect(project.read(`.runner/${artifacts.evidence}`)).toContain(`does not parse at ${app.url}/unparsed:2`);
+    expect(project.read(`.runner/${attachments.find(({ name }) => name === 'evidence').path}`)).toContain(
+      `does not parse at ${app.url}/unparsed:2`,
+    );
   });
 
   test("Firefox leaves the user's own Firefox folder alone, which macOS 27 would deny to it", () => {

@@ -119,7 +119,7 @@ test('a changed screenshot shows beside the approved one, and the dashboard appr
   expect(await post(id, { origin: 'http://shop.test' })).toBe(403);
   expect(await post('00000000', { origin: new URL(url).origin })).toBe(404);
   renameSync(project.path('committed/.latest'), project.path('away'));
-  await approve('Not approved: this machine does not have the latest snapshots of /shop.');
+  await approve('Not approved. This machine does not have the snapshots of /shop');
   renameSync(project.path('away'), project.path('committed/.latest'));
   await approve('Approved.');
   expect((await project.run()).code).toBe(0);

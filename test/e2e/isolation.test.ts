@@ -92,7 +92,8 @@ test('thrown objects are told apart, and an empty error page says what it is', a
     'Uncaught E2: No price',
     'HTTP 500',
   ]);
-  expect(project.read(`.runner/${results['/empty?500'].artifacts.evidence}`)).toContain('/empty?500 answered 500');
+  const evidence = results['/empty?500'].attachments.find(({ name }) => name === 'evidence');
+  expect(project.read(`.runner/${evidence.path}`)).toContain('/empty?500 answered 500');
 
   project.configure({
     appUrl: app.url,

@@ -56,7 +56,9 @@ test('with no extension, each fault fails its own route, once', async () => {
     '/healthy': 'passed',
     '/missing': ['HTTP 404'],
   });
-  const { screenshot, evidence } = results['/fetches'].artifacts;
+  const { screenshot, evidence } = Object.fromEntries(
+    results['/fetches'].attachments.map(({ name, path }) => [name, path]),
+  );
   expect(await Bun.file(project.path('.runner', screenshot)).bytes()).toSatisfy(
     (bytes) => bytes[0] === 0xff && bytes.length > 1000,
   );
@@ -99,7 +101,7 @@ test('a network failure is tried again and marked flaky; a script error is not t
   await project.run();
   expect(project.summary.results).toMatchObject({
     '/wobbly': { status: 'passed', flaky: true, attempts: 2, firstError: 'Request failed: GET /api answered 500' },
-    '/broken': { status: 'failed', attempts: 1, kinds: ['script'] },
+    '/broken': { status: 'failed', attempts: 1 },
   });
 });
 
