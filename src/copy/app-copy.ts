@@ -14,6 +14,7 @@ import { SetupError } from '../system/errors.ts';
 import { guardAgainstOrphans } from '../system/orphan-guard.ts';
 import type { Redactor } from '../system/redactor.ts';
 import { configOfCopy } from './config.ts';
+import { WRONG_PORT_HINT } from './explain.ts';
 import { moverToCopy } from './named-paths.ts';
 import { folderInCopy, type Recipe, urlOfCopy } from './recipe.ts';
 import { type Command, describeFailure, failureOf } from './run-command.ts';
@@ -118,7 +119,11 @@ export class AppCopy implements AsyncDisposable {
         readyTimeout: config.devServer?.readyTimeout ?? READY_TIMEOUT,
         redact: redactor.redact,
         spawn: () => this.#shell.spawn(command, this.#folders[1], 'server'),
-        explain: (output) => this.#shell.explain(output),
+        explain: (output, hasTimedOut) => {
+          // With a patch in the copy, a server that never responds is more likely the patch's fault.
+          const mayIgnorePort = hasTimedOut && this.#running?.tree === base.tree;
+          return this.#shell.explain(output) ?? (mayIgnorePort ? WRONG_PORT_HINT : undefined);
+        },
       },
     };
   }

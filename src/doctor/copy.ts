@@ -1,4 +1,4 @@
-// Rehearses the copy of the app that `fix` works in. A sweep needs none, so trouble here is only a risk.
+// Tries out the copy of the app that `fix` works in. A sweep does not need a copy, so problems here are only risks.
 
 import { Repository } from '../agent/repository.ts';
 import type { Config } from '../config/resolve.ts';
@@ -18,7 +18,7 @@ const TOPIC = 'Copy for fix';
 const MAX_ROUTES = 8;
 const SHOWN_LINES = 12;
 
-/** The user's own app has to be up. */
+/** The user's own app must be running, since the copy is compared with it. */
 export async function* rehearseCopy(
   config: Config,
   signal: AbortSignal,
@@ -73,26 +73,26 @@ async function checkTests(copy: AppCopy, { fix }: Config): Promise<Check> {
   const { failure } = await copy.check(commands);
   return failure
     ? risk(TOPIC, `fix.verify fails in the copy: ${failure}`)
-    : fine(TOPIC, `${some(commands)} passed in it.`);
+    : fine(TOPIC, `${some(commands)} passed in the copy.`);
 }
 
-/** A failure that the copy has, and the user's own app has not. */
+/** Finds a failure that the copy has and the user's own app does not. */
 async function problemOfCopy(
   copy: AppCopy,
   config: Config,
   jobs: Job[],
   signal: AbortSignal,
 ): Promise<string | undefined> {
-  const { sweep: its, end } = await sweepAside(config, jobs, { signal, copy });
+  const { sweep: copySweep, end } = await sweepAside(config, jobs, { signal, copy });
   if (end.ending !== 'finished') return end.detail;
-  const failed = jobs.filter(({ id }) => its.results.get(id)?.status === 'failed');
+  const failed = jobs.filter(({ id }) => copySweep.results.get(id)?.status === 'failed');
   if (failed.length === 0) return undefined;
-  const { sweep: yours } = await sweepAside(withDirectDriver(config), failed, { signal });
-  const known = new Set([...yours.results.values()].flatMap(({ failures = [] }) => failures.map(({ key }) => key)));
+  const { sweep: userSweep } = await sweepAside(withDirectDriver(config), failed, { signal });
+  const known = new Set([...userSweep.results.values()].flatMap(({ failures = [] }) => failures.map(({ key }) => key)));
   const added = failed.flatMap(({ id, subject }) =>
-    (its.results.get(id)?.failures ?? [])
+    (copySweep.results.get(id)?.failures ?? [])
       .filter(({ key }) => !known.has(key))
-      .map(({ message }) => `${subject.name} fails only there: ${message}`),
+      .map(({ message }) => `${subject.name} fails only in the copy: ${message}`),
   );
   return added[0];
 }

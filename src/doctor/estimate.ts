@@ -10,25 +10,28 @@ import { workerCount } from '../scheduler/context.ts';
 import { duration, plural } from '../system/text.ts';
 import { type Check, fine, risk } from './check.ts';
 
-/** The time and cost of a sweep of `count` jobs, going by the `results` of the rehearsal. */
+/** Estimates the time and cost of a sweep of `count` jobs, from the `results` of the rehearsal. */
 export function estimate(config: Config, count: number, results: JobResult[], flows: Flow[]): Check {
   const { until, budget, delayBetweenRoutes } = config;
   const atOnce = Math.min(workerCount(config, count), availableParallelism());
   const time = ((median(results.map(({ durationMs }) => durationMs)) + delayBetweenRoutes) * count) / atOnce;
   const cost = median(results.map(({ usage }) => usage?.costUsd ?? 0)) * count;
-  // Under the direct driver, the rehearsed route also paid for the browser's start.
+  // With the direct driver this is an upper bound, because the rehearsed route also included starting the browser.
   const text = !traitsOf(config).usesModel
     ? `Up to about ${duration(time)}, at no cost${flows.length > 0 ? ', for the routes' : ''}.`
     : `About ${duration(time)} and $${cost.toFixed(2)} at API prices, for ${plural(count, 'route')}.`;
   const more = flows.length > 0 ? ` ${describeUnmeasured(flows, config)}` : '';
   if (until && Date.now() + time > nextTime(until, new Date()))
-    return risk('Estimate', `${text} That is past until (${until}), where it will halt.${more}`);
+    return risk('Estimate', `${text} The sweep will halt before it finishes, at until (${until}).${more}`);
   if (cost > (budget.maxCostUsd ?? cost))
-    return risk('Estimate', `${text} That is past budget.maxCostUsd, where it will halt.${more}`);
+    return risk(
+      'Estimate',
+      `${text} That is past budget.maxCostUsd, so the sweep will halt before it finishes.${more}`,
+    );
   return fine('Estimate', text + more);
 }
 
 function describeUnmeasured(flows: Flow[], config: Config): string {
-  const ofClaude = whyNoClaude(config, config.flows) ? '' : ', and the cost of any that claude records or repairs';
-  return `Add the time of ${plural(flows.length, 'flow')}, which doctor does not run${ofClaude}.`;
+  const claudeCost = whyNoClaude(config, config.flows) ? '' : ', and the cost of any that claude records or repairs';
+  return `Add the time of ${plural(flows.length, 'flow')}, which doctor does not run${claudeCost}.`;
 }

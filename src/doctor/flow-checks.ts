@@ -1,9 +1,9 @@
-// What can be said of the flows without running one, which would change the app's data.
+// Checks the flows without running them, since a flow changes the app's data.
 
 import type { Config } from '../config/resolve.ts';
 import { requireTestData } from '../config/test-data.ts';
 import type { Flow } from '../flows/files/flow.ts';
-import { loadFlows } from '../flows/files/load.ts';
+import { FlowFilesError, loadFlows } from '../flows/files/load.ts';
 import { secretNamesIn } from '../flows/files/placeholders.ts';
 import { checkFlowSetup } from '../flows/flow-driver.ts';
 import { teamPolicy } from '../flows/policy.ts';
@@ -16,32 +16,36 @@ import { checkRecordings } from './flow-recordings.ts';
 
 export interface FlowSurvey {
   checks: Check[];
-  /** Those that a sweep takes: no drafts, and none if a file has a mistake. */
+  /** The flows that a sweep would run. Drafts are left out, and the list is empty if any file has a mistake. */
   flows: Flow[];
-  /** Whether nothing would keep a sweep from starting them. */
+  /** Whether a sweep could start the flows. */
   canStart: boolean;
 }
 
 const TOPIC = 'Flows';
 
-/** With `isClaudeAtFault`, a claude that cannot be used has been reported for the routes already. */
+/** `isClaudeAtFault` means that a problem with claude has already been reported for the routes. */
 export async function surveyFlows(config: Config, { isClaudeAtFault = false } = {}): Promise<FlowSurvey> {
-  const all = await Promise.try(loadFlows, config).catch(asFault(TOPIC));
-  if ('verdict' in all) return { checks: eachMistake(all), flows: [], canStart: false };
+  let all: Flow[];
+  try {
+    all = loadFlows(config);
+  } catch (error) {
+    return { checks: loadFaults(error), flows: [], canStart: false };
+  }
 
   const [flows, drafts] = [all.filter(({ draft }) => !draft), all.filter(({ draft }) => draft)];
-  const ofDrafts = drafts.length > 0 ? [checkDrafts(drafts, flows, config)] : [];
-  if (flows.length === 0) return { checks: ofDrafts, flows, canStart: true };
+  const draftChecks = drafts.length > 0 ? [checkDrafts(drafts, flows, config)] : [];
+  if (flows.length === 0) return { checks: draftChecks, flows, canStart: true };
 
   const faults = await setupFaults(flows, config);
   const recordings = await checkRecordings(flows, config, isClaudeAtFault);
-  const checks = [...faults, ...recordings, ...waitingRepairs(flows, config), ...ofDrafts];
+  const checks = [...faults, ...recordings, ...waitingRepairs(flows, config), ...draftChecks];
   return { checks, flows, canStart: faults.every(({ verdict }) => verdict !== 'fault') };
 }
 
-// The loader gives one line for each flow with a mistake, and each begins with the file.
-function eachMistake({ text }: Check): Check[] {
-  return text.split(/\n(?=.*\.flow\.)/i).map((mistake) => fault(TOPIC, mistake));
+function loadFaults(error: unknown): Check[] {
+  if (!(error instanceof FlowFilesError)) return [asFault(TOPIC)(error)];
+  return error.mistakes.map((mistake) => fault(TOPIC, mistake));
 }
 
 function checkDrafts(drafts: Flow[], others: Flow[], { routes }: Config): Check {
@@ -58,7 +62,7 @@ async function setupFaults(flows: Flow[], config: Config): Promise<Check[]> {
       (warnings) => warnings.map((warning) => risk(TOPIC, warning)),
       (error) => [asFault(TOPIC)(error)],
     );
-  // A sweep's own check stops at its first fault. These two kinds are listed in full.
+  // A sweep's own set-up check stops at the first problem. Check `testData` and secrets here first, to list them all.
   const faults = [...(await faultsOf(async () => requireTestData(config, 'A flow') ?? [])), ...unsetSecrets(flows)];
   const jobs = planJobs(config).filter(({ subject }) => subject.kind === 'flow');
   return faults.length > 0 ? faults : faultsOf(() => checkFlowSetup(config, teamPolicy(config), jobs));

@@ -9,49 +9,55 @@ import { type Check, fault, fine, risk } from './check.ts';
 import { loginOf } from './claude-login.ts';
 
 const TOPIC = 'Flows';
-const LACKS = {
+const RECORDING_PROBLEMS = {
   missing: 'No recording',
   outdated: 'Changed since the recording',
-  incomplete: 'Recorded only as far as a fault of the app',
+  incomplete: 'Partly recorded, because the app failed',
 };
 
 /** Which flows have a recording, and whether claude can make the others. `config` is the one that flows see. */
 export async function checkRecordings(flows: Flow[], config: Config, isClaudeAtFault: boolean): Promise<Check[]> {
-  const due = flows.filter(({ recording }) => !recording);
-  const count = `${flows.length - due.length} of ${plural(flows.length, 'flow')} recorded.`;
-  const { obstacle, remedy, doubt } = await checkClaude(config);
-  const doubts = doubt ? [doubt] : [];
+  const unrecorded = flows.filter(({ recording }) => !recording);
+  const count = `${flows.length - unrecorded.length} of ${plural(flows.length, 'flow')} recorded.`;
+  const { obstacle, remedy, warning } = await checkClaude(config);
+  const warnings = warning ? [warning] : [];
 
-  if (due.length === 0) {
-    if (!obstacle) return [fine(TOPIC, `${count} claude can repair one that breaks.`), ...doubts];
-    const text = `${count} One that breaks is not repaired: ${obstacle}.`;
+  if (unrecorded.length === 0) {
+    if (!obstacle) return [fine(TOPIC, `${count} claude can repair a flow that breaks.`), ...warnings];
+    const text = `${count} A flow that breaks will not be repaired, because ${obstacle}.`;
     return [
       config.flows.useClaude ? risk(TOPIC, `${text} ${remedy} Or set flows.useClaude: false.`) : fine(TOPIC, text),
     ];
   }
 
-  const lacks = [...Map.groupBy(due, (flow) => lackOf(flow, config))].map(
-    ([lack, group]) =>
-      `${LACKS[lack]}: ${some(
+  const problems = [...Map.groupBy(unrecorded, (flow) => recordingProblemOf(flow, config))].map(
+    ([problem, group]) =>
+      `${RECORDING_PROBLEMS[problem]}: ${some(
         group.map(({ name }) => name),
         10,
       )}.`,
   );
-  const text = [count, ...lacks].join(' ');
+  const text = [count, ...problems].join(' ');
   if (!obstacle)
-    return [risk(TOPIC, `${text} A sweep has claude record them. To do it now: claude-runner record`), ...doubts];
+    return [
+      risk(TOPIC, `${text} The next sweep will ask claude to record them. To do it now: claude-runner record`),
+      ...warnings,
+    ];
   const verdict = isClaudeAtFault && config.flows.useClaude ? risk : fault;
   return [verdict(TOPIC, `${text} A sweep cannot record them, as ${obstacle}. ${remedy}`)];
 }
 
-function lackOf({ name, text, recordingYaml }: Flow, { stateDir }: Config): keyof typeof LACKS {
+function recordingProblemOf(
+  { name, text, recordingYaml }: Flow,
+  { stateDir }: Config,
+): keyof typeof RECORDING_PROBLEMS {
   const { incomplete } = new FlowStore(stateFolder(stateDir), name);
   if (text && incomplete?.includes(text.hash)) return 'incomplete';
   return recordingYaml ? 'outdated' : 'missing';
 }
 
-/** What keeps a sweep from using claude for flows. An API key will do, since they need no Claude in Chrome. */
-async function checkClaude(config: Config): Promise<{ obstacle?: string; remedy?: string; doubt?: Check }> {
+/** Checks whether a sweep can use claude for flows. An API key is enough, since flows do not need Claude in Chrome. */
+async function checkClaude(config: Config): Promise<{ obstacle?: string; remedy?: string; warning?: Check }> {
   const obstacle = whyNoClaude(config, config.flows);
   if (obstacle) {
     const remedy = config.flows.useClaude
@@ -60,7 +66,7 @@ async function checkClaude(config: Config): Promise<{ obstacle?: string; remedy?
     return { obstacle, remedy };
   }
   const login = await loginOf(config);
-  if ('verdict' in login) return { doubt: login };
+  if ('verdict' in login) return { warning: login };
   if (login.loggedIn) return {};
   const remedy = withheldFromClaude(config) ?? 'Run claude and /login, or set ANTHROPIC_API_KEY.';
   return { obstacle: 'claude is logged out', remedy };

@@ -21,7 +21,7 @@ import { type Check, fault, fine, risk } from './check.ts';
 import { estimate } from './estimate.ts';
 
 const MAX_ROUTES_PER_ROLE = 3;
-/** Each further attempt costs quota, and the person is waiting. */
+/** Few retries and no waits, because each attempt can cost money and the user is waiting. */
 const QUICK = { maxAuthRetries: 1, retries: 0, delayBetweenRoutes: 0, budget: { maxWait: 0 } };
 
 /** Sweeps a real route as each role, in a state folder of its own. `flows` are only for the estimate. */
@@ -34,8 +34,8 @@ export async function* rehearse(config: Config, flows: Flow[], signal: AbortSign
   for (const [role, own] of Map.groupBy(jobs, (job) => job.role)) {
     let check: Check | undefined;
     let left = own;
-    for (let tries = 0; tries < MAX_ROUTES_PER_ROLE && left[0] && check?.verdict !== 'fine'; tries++) {
-      // A route that is skipped for reasons of its own says nothing about the role, so the next one gets a turn.
+    for (let attempt = 0; attempt < MAX_ROUTES_PER_ROLE && left[0] && check?.verdict !== 'fine'; attempt++) {
+      // A skipped route may say nothing about the role's sign-in, so try the next route.
       const [job, ...rest] = left as [Job, ...Job[]];
       const { sweep, end, driver } = await sweepAside(config, [job], { signal });
       signal.throwIfAborted();
@@ -59,7 +59,8 @@ export async function* rehearse(config: Config, flows: Flow[], signal: AbortSign
   }
   const count = jobs.filter(({ subject }) => hasOwnBrowser || !unchecked.has(subject.name)).length;
   if (results.length > 0) yield estimate(config, count, results, flows);
-  else if (jobs.length === 0 && flows.length > 0) yield fine('Estimate', 'There is none, as doctor runs no flow.');
+  else if (jobs.length === 0 && flows.length > 0)
+    yield fine('Estimate', 'There is no estimate, because doctor runs no flows.');
 }
 
 interface Rehearsed {
@@ -68,7 +69,7 @@ interface Rehearsed {
   driver: Driver;
 }
 
-/** Sweeps these routes in the user's app or in a copy, which has to be up. It leaves the state folder alone. */
+/** Sweeps these jobs in the user's app or in a copy, which must be running. Uses a temporary state folder. */
 export async function sweepAside(
   config: Config,
   jobs: Job[],

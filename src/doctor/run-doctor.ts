@@ -22,7 +22,7 @@ import { machineChecks } from './machine.ts';
 import { checkNotifications } from './notifications.ts';
 import { rehearse } from './rehearsal.ts';
 
-/** Is it safe to leave? Each check is given as soon as it is done. */
+/** Checks whether a sweep can safely run unattended. Yields each result as soon as it is known. */
 export async function* runDoctor(
   config: Config,
   signal: AbortSignal,
@@ -30,7 +30,7 @@ export async function* runDoctor(
 ): AsyncGenerator<Check> {
   // With no routes, the config's driver has nothing to do.
   const hasRoutes = Object.values(config.routes).flat().length > 0;
-  // Routes and flows share the browser and the accounts, and so their faults.
+  // Routes and flows share the browser and the accounts, so the same problem can come up twice. Report it once.
   const said = new Set<string>();
   for await (const check of allChecks(hasRoutes ? config : withDirectDriver(withoutExtension(config)), signal, say)) {
     if (check.verdict === 'fine' || !said.has(check.text)) yield check;
@@ -62,7 +62,7 @@ async function* allChecks(config: Config, signal: AbortSignal, say: (text: strin
     yield checkDevServer(config, app.wasStarted);
     const holder = lockHolder(config.stateDir);
     if (holder)
-      yield risk('Rehearsal', `None was held: ${holder.toLowerCase()} is sweeping. See claude-runner status.`);
+      yield risk('Rehearsal', `Skipped, because ${holder.toLowerCase()} is sweeping. See claude-runner status.`);
     else if (hasTools) {
       if (canStart) yield* signInForFlows(config, flows, signal);
       yield* rehearse(config, flows, signal);

@@ -2,7 +2,7 @@ import type { SessionStore } from '../browser/auth/session-store.ts';
 import type { OpenPage } from '../checks/outline.ts';
 import type { Config } from '../config/resolve.ts';
 import type { Route } from '../config/schema.ts';
-import type { Restart } from '../recovery/recovery.ts';
+import type { Restart } from '../recovery/app.ts';
 import type { AgentStep } from '../results/events.ts';
 import type { Attachment, Job, Target, Usage } from '../results/job.ts';
 import type { Outcome, SignIn } from '../results/outcome.ts';

@@ -24,7 +24,16 @@ export interface Server {
   spawn(): Promise<Child>;
   redact: Redact;
   /** A likely cause of a failed start, from the server's output. */
-  explain?(output: string): string | undefined;
+  explain?(output: string, hasTimedOut: boolean): string | undefined;
+}
+
+/**
+ * The result of restarting the app or the browser. `detail` says what was done or, on failure, the cause and the
+ * remedy.
+ */
+export interface Restart {
+  isUp: boolean;
+  detail: string;
 }
 
 /** The app in the user's checkout. */

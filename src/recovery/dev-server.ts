@@ -3,9 +3,8 @@ import { boundedLog } from '../system/bounded-log.ts';
 import type { Child } from '../system/children.ts';
 import { cut, duration, printable } from '../system/text.ts';
 import { sleep, within } from '../system/waiting.ts';
-import type { App, Server } from './app.ts';
+import type { App, Restart, Server } from './app.ts';
 import { takesConnections } from './health.ts';
-import type { Restart } from './recovery.ts';
 
 const LOG_BYTES = 2 * 1024 * 1024;
 const TAIL_LINES = 15;
@@ -80,7 +79,9 @@ export class DevServer implements AsyncDisposable {
       signal.throwIfAborted();
       const slow = `did not answer at ${appUrl} within ${duration(readyTimeout)}. Check its port, or raise devServer.readyTimeout.`;
       const output = this.#tail.length > 0 ? `\nIts last output:\n${this.#tail.join('\n')}` : '';
-      const causes = [failed.signal.reason ?? slow, explain?.(output), this.withheld].filter(Boolean);
+      const causes = [failed.signal.reason ?? slow, explain?.(output, !failed.signal.aborted), this.withheld].filter(
+        Boolean,
+      );
       const detail = `The dev server (${command}) ${causes.join(' ')}${output}`;
       // Read `wasKilled` before stopping the server, since the runner's own SIGKILL would set it too.
       const failure = { isUp: false, detail, wasKilled };

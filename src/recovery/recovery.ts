@@ -2,18 +2,9 @@ import type { Config } from '../config/resolve.ts';
 import { dotenvNames } from '../system/environment.ts';
 import { duration } from '../system/text.ts';
 import { sleep } from '../system/waiting.ts';
-import type { App } from './app.ts';
+import type { App, Restart } from './app.ts';
 import { DevServer } from './dev-server.ts';
 import { type Diagnosis, type Health, probe, statusOf, takesConnections } from './health.ts';
-
-/**
- * The result of restarting the app or the browser. `detail` says what was done or, on failure, the cause and the
- * remedy.
- */
-export interface Restart {
-  isUp: boolean;
-  detail: string;
-}
 
 /** Keeps the app running. Every method has a time limit, and rejects only when `signal` aborts. */
 export interface Recovery {

@@ -3,8 +3,8 @@ import { type Config, usesUsersChrome } from '../config/resolve.ts';
 import { messageOf } from '../system/errors.ts';
 import { outputOf, startDetached } from '../system/run-program.ts';
 import { sleep } from '../system/waiting.ts';
+import type { Restart } from './app.ts';
 import { type ChromeControls, chromeControls } from './chrome-platforms.ts';
-import type { Restart } from './recovery.ts';
 
 const TIMEOUT = 30_000;
 

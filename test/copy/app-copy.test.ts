@@ -172,7 +172,16 @@ test('a command that misses a variable of the shell is told where to get it', as
 
   const { failure } = await copy.check(['set -u; echo "$SHOP_REGION"']);
 
-  expect(failure).toContain('It does not inherit SHOP_REGION: devServer.env');
+  expect(failure).toContain('does not inherit SHOP_REGION. Set what it needs in devServer.env');
+});
+
+test('a server that ignores its port is told about PORT, unless a patch may be the cause', async () => {
+  await using project = copyProject({ 'server.js': 'setInterval(() => {}, 1000);' });
+  await using copy = await project.open({ devServer: { command: 'bun server.js', readyTimeout: 100 } });
+
+  expect((await copy.start()).failure).toContain('listen on the port in PORT');
+  await patch(copy, { 'server.js': 'setInterval(() => {}, 2000);' });
+  expect((await copy.start()).failure).not.toContain('PORT');
 });
 
 test('a package that the install builds is built again for a patch', async () => {

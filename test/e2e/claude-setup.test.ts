@@ -64,7 +64,7 @@ test("doctor does not take a login from the project's settings, which a run igno
   project.write('.claude/settings.json', helper);
   expect((await project.run('doctor')).stdout).toContain('claude is logged out');
   project.write('.home/.claude/settings.json', helper);
-  expect((await project.run('doctor')).stdout).toContain('A sweep has claude record them');
+  expect((await project.run('doctor')).stdout).toContain('The next sweep will ask claude to record them');
 });
 
 test('Claude in Chrome gets the proxy of the settings, but no key that would turn it off', async () => {

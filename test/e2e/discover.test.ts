@@ -1,9 +1,10 @@
 import { expect, test } from 'bun:test';
-import { rmSync } from 'node:fs';
 import { account, devServerApp, html, numbered, redirect, serveApp, serveGuardedApp } from '../rig/app.ts';
 import { Project, until } from '../rig/project.ts';
 
-const links = (...hrefs) => `<h1>Shop</h1>${hrefs.map((href) => `<a href="${href}">open</a>`).join(' ')}`;
+// The crawl waits for a page with hardly any text to draw more, so these pages have enough.
+const links = (...hrefs) =>
+  `<h1>Welcome to the little shop</h1>${hrefs.map((href) => `<a href="${href}">open</a>`).join(' ')}`;
 const surveyOf = async (project, ...args) => JSON.parse((await project.run('discover', ...args, '--json')).stdout);
 
 test('the crawl follows links as a browser does, samples look-alikes, and leaves hazards and other sites alone', async () => {
@@ -19,7 +20,7 @@ test('the crawl follows links as a browser does, samples look-alikes, and leaves
     '/app': `<script>setTimeout(() => (document.body.innerHTML = '${links('#/sent')}'), 400)</script>`,
     '/exit': () => redirect('/logout'),
     '/away': () => redirect(elsewhere.url),
-    '/gone': () => html('No', { status: 404 }),
+    '/gone': () => html(links(), { status: 404 }),
     '/sitemap.xml': () => new Response('<urlset><url><loc>https://shop.test/bye</loc></url></urlset>'),
     '*': links(),
   });
@@ -44,7 +45,8 @@ test('the crawl follows links as a browser does, samples look-alikes, and leaves
 test('it crawls as each role, and says what the config lacks and what is gone', async () => {
   await using app = serveGuardedApp({
     '/': (user) => `${links('/orders', ...(user === 'ada' ? ['/users'] : []))}<a href="/leave">Log out</a>`,
-    '/retired': () => html('No', { status: 404 }),
+    '/retired': () => html(links(), { status: 404 }),
+    '*': (_, url) => `<h1>All about ${url.pathname.slice(1)}, and more</h1>`,
   });
   const auth = { logins: { admin: account('ada'), viewer: account('vic') } };
   await using project = new Project({ appUrl: app.url, settle: 50, auth, routes: { admin: ['/', '/retired'] } });
@@ -72,30 +74,14 @@ test('init starts the dev script and writes a config that sweeps as it stands; i
 
   expect(await project.run('init', appUrl)).toMatchObject({
     code: 0,
-    stdout: expect.stringMatching(/Next: claude-runner\n$/),
+    stdout: expect.stringMatching(/^Wrote flows\/example.flow.md: a draft.*\nNext: claude-runner\n$/ms),
   });
   expect(project.read('runner.config.ts')).toContain("devServer: { command: 'bun run dev' }");
   expect([(await project.run()).code, project.verdicts]).toEqual([0, { '/': 'passed', "/what's-new": 'passed' }]);
+  expect(project.summary.flows).toEqual({});
 
   project.write('runner.config.ts', 'mine');
   expect([(await project.run('init', appUrl, '--yes')).code, project.read('runner.config.ts')]).toEqual([2, 'mine']);
-});
-
-test('init writes an example flow as a draft, unless the project has flows or no room for one', async () => {
-  await using app = serveApp();
-  await using project = new Project();
-  const init = () => project.run('init', app.url, '--yes', '--force');
-  project.write('flows/nightly.py', '');
-  expect((await init()).stdout).toMatch(/^Wrote flows\/example.flow.md: a draft.*$/m);
-  expect((await project.run('--dry-run')).stdout).not.toContain('example');
-  expect((await project.run('--dry-run', '--flow', 'example')).stdout).toContain('flow example');
-
-  for (const file of ['flows/example.flow.md', 'flows/shop/order.flow.yaml', 'flows']) {
-    rmSync(project.path('flows'), { recursive: true });
-    project.write(file, 'mine');
-    const { code, stdout } = await init();
-    expect([code, stdout.includes('flow.md'), project.read(file)]).toEqual([0, false, 'mine']);
-  }
 });
 
 test('init --extension draws checks from each page, and they notice a change', async () => {
@@ -271,7 +257,7 @@ test('a signed-in init changes nothing, keeps its session, and writes down no ke
   ];
   const row = (id) => `<li><a href="/zorb/${id}">${['Milk', 'Tea'][id - 1]}</a> <a href="/blarg/${id}">Blarg</a>`;
   const form = (method) =>
-    `<h1>Wait</h1><form method=${method} action=/sent><input name=a></form><script>document.forms[0].submit()</script>`;
+    `<h1>Please wait for a moment</h1><form method=${method} action=/sent><input name=a></form><script>document.forms[0].submit()</script>`;
   const screens = ['/orders', '/users', '/reports', '/settings', '/help', '/teams'];
   await using app = serveGuardedApp({
     '/': `${links(...actions, '/feed?api_key=4f9a1c77e0b2', '/posting', '/getting', '/framing', '/hop', '/wug', ...screens)}
@@ -317,7 +303,7 @@ test('a signed-in init changes nothing, keeps its session, and writes down no ke
 test.if(process.platform === 'linux')(
   'a signed-in crawl of another machine needs testData, which init writes and keeps',
   async () => {
-    await using app = serveGuardedApp();
+    await using app = serveGuardedApp({ '*': links() });
     const appUrl = 'http://shop.test';
     await using project = new Project();
     // The app is its own proxy, so all that is meant for that machine goes to loopback.

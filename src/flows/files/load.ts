@@ -27,8 +27,15 @@ export function loadFlows(config: Config, policy: FlowPolicy = teamPolicy(config
       return [];
     }
   });
-  if (mistakes.length > 0) throw new SetupError(mistakes.join('\n'));
+  if (mistakes.length > 0) throw new FlowFilesError(mistakes);
   return flows;
+}
+
+/** Some flow files cannot be loaded. `mistakes` has one message for each flow. */
+export class FlowFilesError extends SetupError {
+  constructor(readonly mistakes: string[]) {
+    super(mistakes.join('\n'));
+  }
 }
 
 function loadFlow(name: string, files: string[], config: Config, policy: FlowPolicy): Flow {
