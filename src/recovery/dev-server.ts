@@ -1,6 +1,6 @@
 import { portOf } from '../config/app-address.ts';
-import { boundedLog } from '../system/bounded-log.ts';
 import type { Child } from '../system/children.ts';
+import { boundedLog } from '../system/files.ts';
 import { cut, duration, printable } from '../system/text.ts';
 import { sleep, within } from '../system/waiting.ts';
 import type { App, Restart, Server } from './app.ts';

@@ -7,7 +7,8 @@ import { type RunProgress, runProgressSchema } from '../results/progress.ts';
 import { Children } from '../system/children.ts';
 import { messageOf, SetupError } from '../system/errors.ts';
 import { readJson, replaceJson } from '../system/files.ts';
-import { endTrees, identify, isAlive, type ProcessId } from '../system/processes.ts';
+import type { ProcessId } from '../system/process-id.ts';
+import { endTrees, identify, isAlive } from '../system/processes.ts';
 import { createStateFolder } from './folder.ts';
 
 const processId = z.object({ pid: z.int().positive(), started: z.string() });

@@ -3,8 +3,6 @@ import type { ProcessId } from './process-id.ts';
 import { sleep } from './waiting.ts';
 import { endTreesOnWindows, identifyOnWindows, isAliveOnWindows } from './windows-processes.ts';
 
-export type { ProcessId };
-
 interface Running extends ProcessId {
   group: number;
   mark?: string;
