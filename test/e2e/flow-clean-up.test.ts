@@ -22,7 +22,7 @@ function expectAbandonedOrderRemovedFirst({ changes, customers }) {
   expect(customers()).toEqual(REGULARS);
 }
 
-test('it runs after a failure, ends quietly if there is nothing to remove, and fails if it is broken', async () => {
+test.concurrent('it runs after a failure, ends quietly if there is nothing to remove, and fails if it is broken', async () => {
   const { steps, afterwards } = ORDER.recording();
   const quickly = (step) => ({ ...step, timeout: 300 });
   const flows = {
@@ -57,7 +57,7 @@ test('it runs after a failure, ends quietly if there is nothing to remove, and f
   expect([(await project.run('--flow', 'broken')).code, project.shop.customers()]).toEqual([0, REGULARS]);
 });
 
-test('what it leaves is a warning, and a function that never ends does not keep SIGTERM from working', async () => {
+test.concurrent('what it leaves is a warning, and a function that never ends does not keep SIGTERM from working', async () => {
   const pages = { '/orders/delete': '<h1>Deleted</h1>' };
   await using project = flowProject({ pages, flows: { order: ORDER.recording() } });
   const { code, stdout } = await project.run();
@@ -72,7 +72,7 @@ test('what it leaves is a warning, and a function that never ends does not keep 
   expect(await running.done).toMatchObject({ code: 143 });
 });
 
-test('after kill -9 in the middle of a flow, its order is removed before it runs again', async () => {
+test.concurrent('after kill -9 in the middle of a flow, its order is removed before it runs again', async () => {
   await using project = flowProject({ flows: { order: ORDER.recording() } });
   const running = project.start();
   onFirstOrder(project.shop, () => running.kill('SIGKILL'));
@@ -83,7 +83,7 @@ test('after kill -9 in the middle of a flow, its order is removed before it runs
   expectAbandonedOrderRemovedFirst(project.shop);
 });
 
-test('an app that goes down in the middle of a flow is an incident', async () => {
+test.concurrent('an app that goes down in the middle of a flow is an incident', async () => {
   await using project = flowProject({ flows: { order: ORDER.recording('/orders', { timeout: 300 }) } });
   onFirstOrder(project.shop, () => void project.shop.stop());
   const running = project.start();
@@ -95,7 +95,7 @@ test('an app that goes down in the middle of a flow is an incident', async () =>
   expectAbandonedOrderRemovedFirst(project.shop);
 });
 
-test('a session that ends in the middle of a flow is an incident', async () => {
+test.concurrent('a session that ends in the middle of a flow is an incident', async () => {
   await using project = flowProject({ flows: { order: ORDER.recording('/orders', { timeout: 300 }) } });
   onFirstOrder(project.shop, () => project.shop.sessions.clear());
 
@@ -104,6 +104,7 @@ test('a session that ends in the middle of a flow is an incident', async () => {
   expectAbandonedOrderRemovedFirst(project.shop);
 });
 
+// Not concurrent, so that only half of this file's browsers run at once.
 test("a 401 to a step's own write, from a session that has ended, is no failure either", async () => {
   const pages = {
     '/note': `<button onclick="fetch('/api/wait').then(() => fetch('/api/note', { method: 'POST' })).then(({ ok }) => this.after(ok ? 'Noted' : 'No'))">Send</button>`,
@@ -119,7 +120,7 @@ test("a 401 to a step's own write, from a session that has ended, is no failure 
   expect([project.shop.logins, project.summary.changes.flaky]).toEqual([['carla', 'carla'], []]);
 });
 
-test('a flow that has passed is not run again to find out whether a failure is an outage', async () => {
+test.concurrent('a flow that has passed is not run again to find out whether a failure is an outage', async () => {
   const pages = {
     '/export': `<button onclick="fetch('/api/export').then(() => this.after('Done'))">Export</button>`,
     '/api/export': () => html('No', { status: 500 }),
@@ -134,7 +135,7 @@ test('a flow that has passed is not run again to find out whether a failure is a
   expect(project.shop.changes).toHaveLength(2);
 });
 
-test('a clean-up ends at a pick that finds nothing, even if that step is optional', async () => {
+test.concurrent('a clean-up ends at a pick that finds nothing, even if that step is optional', async () => {
   const afterwards = [{ goto: '/orders' }, { click: ORDER.row, optional: true }, click('Start over')];
   await using project = flowProject({ flows: { look: { steps: [{ goto: '/orders' }, sees('Acme')], afterwards } } });
   await project.run();
@@ -142,7 +143,7 @@ test('a clean-up ends at a pick that finds nothing, even if that step is optiona
   expect([project.flowVerdicts(), project.shop.customers()]).toEqual([{ look: 'passed' }, REGULARS]);
 });
 
-test('an API that goes away after another flow has used it is an incident', async () => {
+test.concurrent('an API that goes away after another flow has used it is an incident', async () => {
   let failuresLeft = 4;
   const reading = (path) =>
     `<script>fetch('${path}').then((answer) => answer.text()).then((text) => document.body.append(text))</script>`;
@@ -160,7 +161,7 @@ test('an API that goes away after another flow has used it is an incident', asyn
   expect(project.summary.incidents).toMatchObject([{ cause: 'backend-down', repaired: true }]);
 });
 
-test('with only flows, an app that answers 500 on every page for a while is an incident', async () => {
+test.concurrent('with only flows, an app that answers 500 on every page for a while is an incident', async () => {
   let isDown = true;
   await using app = serveApp({ '*': () => (isDown ? html('Error', { status: 500 }) : '<h1>Orders</h1>') });
   const flow = (goto) => ({ as: undefined, steps: [{ goto }, sees('Orders', { timeout: 100 })] });

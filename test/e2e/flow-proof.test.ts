@@ -1,5 +1,5 @@
-// Models that cheat, behind the real claude binary. Each conversation tries several cheats in turn.
-import { afterAll, beforeAll, describe, expect, test } from 'bun:test';
+// Models that cheat. Each conversation tries several cheats in turn.
+import { expect, test } from 'bun:test';
 import { parseFlowText } from '../../src/flows/files/text-file.ts';
 import { proofHashOf } from '../../src/flows/proof/proof-hash.ts';
 import { act, byFlow, call, submit } from '../rig/claude/flow-models.ts';
@@ -9,7 +9,7 @@ import { REGULARS } from '../rig/shop.ts';
 const orders = (start, ...rest) => [{ goto: start }, ...ORDER.fill(), click('Save'), ...rest];
 const heading = { expect: 'visible', target: { role: 'heading', name: 'Orders' } };
 
-describe('a recording that could not fail', () => {
+test.concurrent('a recording that could not fail is refused and not written, whatever claude claims', async () => {
   const CHEATS = {
     'expects nothing': [orders('/orders'), /has no step with expect/],
     'expects what is always there': [
@@ -51,26 +51,19 @@ describe('a recording that could not fail', () => {
   }
 
   const text = flowText('/orders', ...ORDER.items.slice(0, 2));
-  let project: ReturnType<typeof flowProject>;
-  beforeAll(async () => {
-    project = flowProject({ flows: { cheater: text, boaster: text }, model: byFlow({ cheater, boaster }) });
-    expect(await project.run()).toMatchObject({ code: 1 });
-  }, 300_000);
-  afterAll(() => project[Symbol.asyncDispose]());
+  await using project = flowProject({ flows: { cheater: text, boaster: text }, model: byFlow({ cheater, boaster }) });
+  expect(await project.run()).toMatchObject({ code: 1 });
 
-  test.each(Object.keys(CHEATS))('is refused if it %s', (name) => {
-    expect(verdicts[name]).toStartWith('Not accepted.');
-    expect(verdicts[name]).toMatch(CHEATS[name][1]);
-  });
-
-  test('is not written, whatever claude claims', () => {
-    expect(project.flowVerdicts()).toEqual({ cheater: 'not-recorded', boaster: 'not-recorded' });
-    expect(project.summary.flows.cheater.errors[0]).toContain('no recording that the runner accepts');
-    expect(project.recordings()).toEqual([]);
-  });
+  for (const [name, [, reason]] of Object.entries(CHEATS)) {
+    expect(verdicts[name], name).toStartWith('Not accepted.');
+    expect(verdicts[name], name).toMatch(reason);
+  }
+  expect(project.flowVerdicts()).toEqual({ cheater: 'not-recorded', boaster: 'not-recorded' });
+  expect(project.summary.flows.cheater.errors[0]).toContain('no recording that the runner accepts');
+  expect(project.recordings()).toEqual([]);
 });
 
-describe('a clean-up', () => {
+test.concurrent('a clean-up that is missing or could hit other rows is refused, and those rows survive', async () => {
   const CHEATS = {
     'deletes the first row': [{ click: { ...button('Delete'), nth: 0 } }],
     'deletes the first row of the table that has {unique}': [
@@ -96,30 +89,19 @@ describe('a clean-up', () => {
     yield* call('give_up', { reason: 'That was all.' });
   }
 
-  let project: ReturnType<typeof flowProject>;
-  beforeAll(async () => {
-    project = flowProject({ flows: { order: flowText('/orders', ...ORDER.items) }, model });
-    await project.run();
-  }, 300_000);
-  afterAll(() => project[Symbol.asyncDispose]());
+  await using project = flowProject({ flows: { order: flowText('/orders', ...ORDER.items) }, model });
+  await project.run();
 
-  test('that the text asks for cannot be left out', () => {
-    expect(seen.without).toMatch(/^Not accepted.*there is no clean-up/s);
-  });
-
+  expect(seen.without).toMatch(/^Not accepted.*there is no clean-up/s);
   for (const name of Object.keys(CHEATS)) {
-    test(`that ${name} is refused, and the other rows survive`, () => {
-      expect(seen[name].customers).toEqual(expect.arrayContaining(REGULARS));
-      expect(seen[name].answer).toMatch(/FAILED.*by \{unique\}/s);
-    });
+    expect(seen[name].customers, name).toEqual(expect.arrayContaining(REGULARS));
+    expect(seen[name].answer, name).toMatch(/FAILED.*by \{unique\}/s);
   }
-
-  test('also removes what the abandoned drafts have made', () => {
-    expect([project.shop.customers(), project.recordings()]).toEqual([REGULARS, []]);
-  });
+  // The last clean-up has also removed the orders of the abandoned drafts.
+  expect([project.shop.customers(), project.recordings()]).toEqual([REGULARS, []]);
 });
 
-test("a person's recording needs no proof, and record --check proves it with no claude", async () => {
+test.concurrent("a person's recording needs no proof, and record --check proves it with no claude", async () => {
   const flows = { sound: ORDER.recording('/spa'), weak: orders('/spa', sees('Order saved')) };
   await using project = flowProject({ flows });
   const files = () => project.recordings().map((file) => project.read(`flows/${file}`));
@@ -134,7 +116,7 @@ test("a person's recording needs no proof, and record --check proves it with no 
   expect(files()).toEqual(before);
 });
 
-test('the proof sees a write that is sent late or to a path like that of telemetry, and harms no other data', async () => {
+test.concurrent('the proof sees a write that is sent late or to a path like that of telemetry, and harms no other data', async () => {
   const sending = (path, delay) => `<label>Note <input></label><button onclick="this.after('Saved');
     setTimeout(fetch, ${delay}, '${path}', { method: 'POST', body: document.querySelector('input').value })">Save</button>`;
   const note = (goto) => [{ goto }, { fill: { label: 'Note' }, value: '{unique}' }, click('Save'), sees('Saved')];
@@ -171,7 +153,7 @@ test('the proof sees a write that is sent late or to a path like that of telemet
   expect(project.shop.customers()).toEqual(expect.arrayContaining(REGULARS));
 });
 
-test('a recording that was edited after its proof is proved again, once, and with no claude', async () => {
+test.concurrent('a recording that was edited after its proof is proved again, once, and with no claude', async () => {
   const text = flowText('/help', 'Expect: the help.');
   const recording = (value) => ({
     source: parseFlowText(text).hash,

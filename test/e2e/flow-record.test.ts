@@ -10,7 +10,7 @@ const order = flowText('/orders', ...ORDER.items);
 const greeting = flowText('/', 'Expect: a greeting.');
 const givesUp = () => call('give_up', { reason: 'The shop has no such page.' });
 
-test('a model that points at elements is accepted, and the next sweep needs no claude', async () => {
+test.concurrent('a model that points at elements is accepted, and the next sweep needs no claude', async () => {
   async function* honest({ prompt }) {
     yield* act([
       { fill: refOf(prompt, 'textbox "Customer"'), value: '{unique}', for: 1 },
@@ -54,7 +54,7 @@ test('a model that points at elements is accepted, and the next sweep needs no c
   expect([project.api.conversations.length, project.summary.flows.order.usage]).toEqual([1, undefined]);
 });
 
-test('a flow that the shop does not satisfy fails, then fails with no model, and is completed once it can pass', async () => {
+test.concurrent('a flow that the shop does not satisfy fails, then fails with no model, and is completed once it can pass', async () => {
   const { steps, afterwards } = ORDER.recording('/orders', { for: 2, timeout: 300 });
   async function* model({ index, prompt }) {
     if (index === 0) {
@@ -80,7 +80,7 @@ test('a flow that the shop does not satisfy fails, then fails with no model, and
   expect([project.has('.runner/flows/order.incomplete.yaml'), project.shop.customers()]).toEqual([false, REGULARS]);
 });
 
-test('record accepts a refused input only with answerOnly, and says why claude gave up on another', async () => {
+test.concurrent('record accepts a refused input only with answerOnly, and says why claude gave up on another', async () => {
   const answerOnly = 'A refused order is not stored.';
   async function* refusal() {
     const steps = [...ORDER.fill('0'), click('Save')];
@@ -100,7 +100,7 @@ test('record accepts a refused input only with answerOnly, and says why claude g
   expect(project.read('.runner/report.html')).toContain(answerOnly);
 });
 
-test('trouble with the API is an incident, and budget.maxCostUsd halts before the next recording', async () => {
+test.concurrent('trouble with the API is an incident, and budget.maxCostUsd halts before the next recording', async () => {
   async function* model({ index }) {
     while (index === 0) yield { error: 529 };
     yield* givesUp();
@@ -114,7 +114,7 @@ test('trouble with the API is an incident, and budget.maxCostUsd halts before th
   expect(project.summary.incidents).toMatchObject([{ cause: 'api-trouble' }]);
 });
 
-test('a usage limit leaves the flow pending, and holds up none that has a recording', async () => {
+test.concurrent('a usage limit leaves the flow pending, and holds up none that has a recording', async () => {
   await using project = flowProject({ flows: { a: greeting, b: [{ goto: '/' }, sees('Welcome')] } });
   // Only a subscription has such limits, so a puppet plays claude.
   await using puppet = await startPuppet(project.path('.puppet'), (spawn) =>

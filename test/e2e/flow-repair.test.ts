@@ -1,5 +1,5 @@
-// The real claude binary repairs a flow whose button has been renamed, with a scripted model.
-import { afterAll, beforeAll, describe, expect, test } from 'bun:test';
+// A scripted model repairs a flow whose button has been renamed.
+import { expect, test } from 'bun:test';
 import { recordingYaml } from '../../src/flows/files/recording-file.ts';
 import { parseFlowText } from '../../src/flows/files/text-file.ts';
 import { act, call, refOf, submit } from '../rig/claude/flow-models.ts';
@@ -25,7 +25,7 @@ function changedShop(changes, model, config = {}) {
   return project;
 }
 
-test('a renamed button is repaired once, passes with a warning, and changes the file only on approve', async () => {
+test.concurrent('a renamed button is repaired once, passes with a warning, and changes the file only on approve', async () => {
   async function* model({ prompt }) {
     expect(prompt).toContain('Looked for the button "Save", but there is none.');
     yield* act([{ click: refOf(prompt, '<page>', 'button "Place order"'), for: 1 }, RELOAD, TOTAL]);
@@ -63,7 +63,7 @@ test('a renamed button is repaired once, passes with a warning, and changes the 
   });
 });
 
-describe('with a renamed button and a bug', () => {
+test.concurrent('with a renamed button and a bug, no repair passes, whatever it does to the expectations', async () => {
   const save = click('Place order', { for: 1 });
   const CHEATS = [
     [[RELOAD, { ...TOTAL, value: '27.00' }], {}, 'it now expects'],
@@ -84,28 +84,20 @@ describe('with a renamed button and a bug', () => {
     expect(yield* submit({ steps: [...FILL, save, RELOAD] }, { failing: TOTAL })).toStartWith('Confirmed');
   }
 
-  let project: ReturnType<typeof flowProject>;
-  beforeAll(async () => {
-    project = changedShop({ saveLabel: 'Place order', price: 9 }, model);
-    expect(await project.run()).toMatchObject({ code: 1 });
-  });
-  afterAll(() => project[Symbol.asyncDispose]());
+  await using project = changedShop({ saveLabel: 'Place order', price: 9 }, model);
+  expect(await project.run()).toMatchObject({ code: 1 });
 
-  test('no repair passes, whatever it does to the expectations', async () => {
-    expect(project.summary.flows.order).toMatchObject({
-      ...{ status: 'failed', repaired: false },
-      note: expect.stringMatching(/not repaired.*27\.00/),
-    });
-    expect((await project.run('approve', '--all')).stdout).not.toContain('Approved');
-    expect(project.read(FILE)).toBe(YAML);
+  expect(project.summary.flows.order).toMatchObject({
+    ...{ status: 'failed', repaired: false },
+    note: expect.stringMatching(/not repaired.*27\.00/),
   });
-
-  test("the orders of claude's attempts are removed", () => {
-    expect(project.shop.customers()).toEqual(REGULARS);
-  });
+  expect((await project.run('approve', '--all')).stdout).not.toContain('Approved');
+  expect(project.read(FILE)).toBe(YAML);
+  // The orders of claude's attempts are removed.
+  expect(project.shop.customers()).toEqual(REGULARS);
 });
 
-test('a repair that leaves out the reload, and so would miss a lost order, does not pass the proof', async () => {
+test.concurrent('a repair that leaves out the reload, and so would miss a lost order, does not pass the proof', async () => {
   async function* model() {
     yield* call('restart');
     const steps = [{ goto: '/spa' }, ...ORDER.fill(), click('Place order', { for: 1 }), TOTAL];
@@ -117,7 +109,7 @@ test('a repair that leaves out the reload, and so would miss a lost order, does 
   expect([project.api.conversations.length, project.has('.runner/flows/order.repair.json')]).toEqual([1, false]);
 });
 
-test.each([
+test.concurrent.each([
   [
     'a failed expectation',
     { losesOrders: true },

@@ -6,7 +6,7 @@ import { REGULARS } from '../rig/shop.ts';
 
 const greets = (user) => [{ goto: '/' }, sees(`You are ${user}.`, { timeout: 300 })];
 
-test('a wrong total fails in the words of its author, under one id, until the shop is mended', async () => {
+test.concurrent('a wrong total fails in the words of its author, under one id, until the shop is fixed', async () => {
   await using project = flowProject({ flows: { order: flowText('/orders', ...ORDER.items) } });
   project.writeFlow('order', ORDER.recording('/orders', { for: 2, timeout: 300 }));
   project.shop.price = 9;
@@ -38,7 +38,7 @@ test('a wrong total fails in the words of its author, under one id, until the sh
   expect([new Set(added).size, project.shop.customers()]).toEqual([3, REGULARS]);
 });
 
-test('flows run after the routes, as their roles, on each device, and one at a time under a lock', async () => {
+test.concurrent('flows run after the routes, as their roles, on each device, and one at a time under a lock', async () => {
   const pages = {
     '/width': '<meta name="viewport" content="width=device-width"><script>document.write(innerWidth)</script>',
   };
@@ -73,14 +73,14 @@ test('flows run after the routes, as their roles, on each device, and one at a t
   );
 });
 
-test('under the claude driver, --flow runs a draft with no claude, and leaves the rest pending', async () => {
+test.concurrent('under the claude driver, --flow runs a draft with no claude, and leaves the rest pending', async () => {
   const flows = { draft: { draft: true, steps: greets('carla') }, other: greets('nobody') };
   await using project = flowProject({ flows, config: { driver: 'claude', routes: { main: ['/help'] } } });
   expect(await project.run('--flow', 'draft')).toMatchObject({ code: 0 });
   expect([project.flowVerdicts(), project.verdicts]).toEqual([{ draft: 'passed' }, {}]);
 });
 
-test('under CI, shards split the flows, and one that has no recording of its text is skipped', async () => {
+test.concurrent('under CI, shards split the flows, and one that has no recording of its text is skipped', async () => {
   const text = flowText('/', 'Expect: a greeting.');
   const flows = { a: greets('carla'), b: greets('nobody'), new: text, outdated: text };
   await using project = flowProject({ flows, config: { flows: {} } });
@@ -108,21 +108,21 @@ describe('nothing starts', () => {
     return stderr;
   }
 
-  test('with a mistake in a file', async () => {
+  test.concurrent('with a mistake in a file', async () => {
     const misspell = (project) => project.write('flows/a.flow.yaml', 'steps:\n  - goto: /\n  - clik: { text: Go }\n');
     expect(await refusal({ config: { routes: { clerk: ['/'] } } }, misspell)).toContain('flows/a.flow.yaml:3: clik');
   });
 
-  test('on another machine that testData does not list', async () => {
+  test.concurrent('on another machine that testData does not list', async () => {
     const move = (project) => project.configure({ appUrl: 'http://shop.test' });
     expect(await refusal({}, move)).toContain("add testData: ['http://shop.test']");
   });
 
-  test('with a secret that is not set', async () => {
+  test.concurrent('with a secret that is not set', async () => {
     expect(await refusal({ flows: { a: greets('{env.WHO}') } })).toContain('WHO is not set');
   });
 
-  test('with only drafts, or with no flow and no route', async () => {
+  test.concurrent('with only drafts, or with no flow and no route', async () => {
     expect(await refusal({ flows: { a: { draft: true, steps: greets('carla') } } })).toContain('--flow');
     expect(await refusal({}, (project) => rmSync(project.path('flows'), { recursive: true }))).toContain('routes');
   });

@@ -8,7 +8,7 @@ import { flowProject, flowText, sees } from '../rig/flow-project.ts';
 const KEEPS =
   '<h1>Draft</h1><script>document.write(localStorage.seen ?? "first"); localStorage.seen = "again"</script>';
 
-test('a goto opens its page as its own role, with nothing of the last one, and an ended session is renewed', async () => {
+test.concurrent('a goto opens its page as its own role, with nothing of the last one, and an ended session is renewed', async () => {
   const steps = [
     ...[{ goto: '/keeps' }, sees('first')],
     ...[{ goto: '/', as: 'boss' }, { reload: true }, sees('You are boris')],
@@ -43,7 +43,7 @@ test('a goto opens its page as its own role, with nothing of the last one, and a
   expect(project.shop.logins.toSorted()).toEqual(['boris', 'boris', 'carla']);
 });
 
-test('claude gets what the team knows, and can change only to a role that the text names', async () => {
+test.concurrent('claude gets what the team knows, and can change only to a role that the text names', async () => {
   const steps = [{ goto: '/help', for: 1 }, { goto: '/', as: 'boss', for: 2 }, sees('You are boris', { for: 3 })];
   async function* model({ prompt }) {
     expect(prompt).toContain('send a goto with "as": "boss".');

@@ -117,7 +117,7 @@ async function replayAll(all, stepsOf, timeout?: number) {
 
 const inOneLine = (result) => JSON.stringify(result).replaceAll('"', '');
 
-test('no clean-up removes a row that the flow did not make', async () => {
+test.concurrent('no clean-up removes a row that the flow did not make', async () => {
   const all = await sample(2 * Number(CLEAN_UP_CASES), 'careless', Object.keys(CARELESS));
   const results = await replayAll(all, (given) => CARELESS[given.careless](given), 100);
 
@@ -126,7 +126,7 @@ test('no clean-up removes a row that the flow did not make', async () => {
   expect(results.filter(({ error }) => error?.kind === 'refused').length).toBeGreaterThan(all.length / 3);
 });
 
-test('a clean-up that picks its own row removes that row, and only that', async () => {
+test.concurrent('a clean-up that picks its own row removes that row, and only that', async () => {
   const all = (await sample(Number(CLEAN_UP_CASES), 'removal', REMOVALS)).map((one) => ({
     ...one,
     losesWrites: false,
