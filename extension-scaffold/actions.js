@@ -47,12 +47,13 @@ auditKit.actions = (() => {
       return (await waitFor(page.hasOwnContent)) || 'The page has no content besides its menus, header and footer';
     },
 
-    async verifyNoErrors(step, { waitFor, waitForRequests, thrownErrors }) {
+    async verifyNoErrors(step, { waitFor, waitForRequests, pageErrors }) {
       const ignored = [step.ignore ?? []].flat().map((pattern) => patternField(pattern));
-      const errors = () => thrownErrors().filter((error) => !ignored.some((matches) => matches(error)));
+      const isIgnored = (message) => ignored.some((matches) => matches(message));
       await waitFor(() => document.readyState === 'complete');
-      await waitForRequests();
-      return errors().length === 0 || errors();
+      const unanswered = (await waitForRequests(isIgnored)).map((name) => `Request failed: ${name} got no answer`);
+      const errors = [...pageErrors(), ...unanswered].filter((error) => !isIgnored(error));
+      return errors.length === 0 || errors;
     },
   };
 
@@ -62,9 +63,10 @@ auditKit.actions = (() => {
       let button;
       const isReady = await waitFor(() => {
         button = page.findButton(text);
-        return button && page.isEnabled(button);
+        return button && page.isEnabled(button) && !page.isBehindDialog(button);
       });
-      if (!isReady) return button ? `Button is disabled: "${text}"` : `Button not found: "${text}"`;
+      if (!button) return `Button not found: "${text}"`;
+      if (!isReady) return `Button is ${page.isEnabled(button) ? 'behind a dialog' : 'disabled'}: "${text}"`;
       click(button);
       return true;
     },

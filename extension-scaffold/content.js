@@ -22,10 +22,7 @@
     if (message === 'toggle-panel') panel.toggle();
   });
   for (const type of ['pointerdown', 'keydown']) addEventListener(type, noteTouch, true);
-  navigation.addEventListener('navigate', (event) => {
-    const isBackOrForward = event.userInitiated && event.navigationType === 'traverse';
-    if (isBackOrForward) run?.noteTouch();
-  });
+  navigation.addEventListener('navigate', (event) => run?.noteNavigation(event));
   navigation.addEventListener('currententrychange', followAddress);
   addEventListener('pagehide', () => run?.noteUnload());
   // The back-forward cache can bring this document back, long after its run went on elsewhere.
@@ -35,14 +32,14 @@
 
   function start() {
     const { dataset } = panel.root;
-    const isVouched = 'arrived' in dataset;
+    const isPageConfirmed = 'arrived' in dataset;
     delete dataset.arrived;
     const mode = suite.error ? 'page' : panel.modeSelect.value;
     const selected = [...panel.pageSelect.selectedOptions].map(({ value }) => value);
     const pages = mode === 'all' ? [...new Set([suite.tests, suite.routes].flatMap(Object.keys))] : selected;
     if (pages.length === 0) return clearResults();
     run?.dispose();
-    run = Run.start(context, { mode, attempt: dataset.attempt, pages, isVouched });
+    run = Run.start(context, { mode, attempt: dataset.attempt, pages, isPageConfirmed });
     run.proceed();
   }
 
@@ -61,12 +58,12 @@
     if (view === routes.viewHere()) return;
     view = routes.viewHere();
     if (run && !run.isOver) return run.noteAddressChange();
-    if (run?.hasActed) return showResults();
+    if (run?.isFollowingLastStep) return run.reviseResult();
     panel.select(routes.pageHere());
     clearResults();
   }
 
-  // This comes in the task that stores the record, so whoever sees Run enabled finds the record.
+  // This runs in the task that stores the record, so whoever sees Run enabled finds the record.
   function showResults() {
     panel.showStopped();
     panel.select(routes.pageHere());

@@ -26,9 +26,11 @@ auditKit.Handoff = class Handoff {
 
   /** Whether a navigation that the page began is on its way to a new document. */
   isLeaving = false;
+  /** Whether that navigation follows a link to another site, where there is no panel. */
+  isLeavingSite = false;
   #run;
   #isOwnUnload = false;
-  /** Whether an unrelated navigation has replaced the page's own. This document is then still going. */
+  /** Whether an unrelated navigation has replaced the page's own. This document is then still about to unload. */
   #isOvertaken = false;
   #onStay;
   #watching = new AbortController();
@@ -70,9 +72,10 @@ auditKit.Handoff = class Handoff {
   stay() {
     if (!this.isLeaving) return;
     this.isLeaving = false;
+    this.isLeavingSite = false;
     this.#isOwnUnload = false;
     sessionStorage.removeItem(Handoff.#KEY);
-    // Later, since a navigation that replaces another first cancels it.
+    // A navigation that replaces another first cancels the old one. The timer waits until the new one has begun.
     setTimeout(() => this.#onStay?.());
   }
 
@@ -81,14 +84,15 @@ auditKit.Handoff = class Handoff {
     this.#watching.abort();
   }
 
-  #onNavigate({ destination, downloadRequest }) {
+  #onNavigate({ destination, downloadRequest, sourceElement }) {
     if (destination.sameDocument || downloadRequest !== null || !destination.url.startsWith('http')) return;
     this.isLeaving = true;
+    this.isLeavingSite = sourceElement?.localName === 'a' && new URL(destination.url).origin !== location.origin;
     this.#isOwnUnload = true;
     this.save();
   }
 
-  // The address bar and the runner unload a page without a `navigate` event: theirs is an unrelated route.
+  // The address bar and the runner unload a page without a `navigate` event. The run must not go on in the page that they open.
   #onUnload() {
     if (!this.#isOwnUnload && this.isLeaving) {
       this.isLeaving = false;

@@ -44,7 +44,13 @@ auditKit.page = (() => {
     return performance.getEntriesByType('navigation')[0]?.responseStatus ?? 0;
   }
 
-  /** The element and all around it, across shadow roots. */
+  /** A form with two password fields changes a password. A sign-in that asks for the name first has none. */
+  function asksToSignIn() {
+    const hasSignInPath = /\/(log|sign)[_-]?in\/?$/i.test(location.pathname + location.hash.split('?')[0]);
+    return hasSignInPath || queryAll('[type=password]').filter(isShown).length === 1;
+  }
+
+  /** The element and its ancestors, across shadow roots. */
   function ancestry(element) {
     const parent = element.parentElement ?? element.getRootNode().host;
     return parent ? [element, ...ancestry(parent)] : [element];
@@ -162,6 +168,7 @@ auditKit.page = (() => {
     hasText,
     hasOwnContent,
     status,
+    asksToSignIn,
     isShown,
     canBeSeen,
     isEnabled,

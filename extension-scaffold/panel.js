@@ -15,10 +15,11 @@ auditKit.createPanel = (() => {
     const body = create(
       'div',
       { id: 'audit-body' },
+      // The panel grows upwards, so with the log above them the buttons never move from under the pointer.
+      log,
       create('label', {}, 'Page', pageSelect),
       create('label', {}, 'Mode', modeSelect),
       create('div', { id: 'audit-buttons' }, runButton, abortButton),
-      log,
     );
     const root = create('audit-panel', { id: 'audit-panel', role: 'region', ariaLabel: 'Audit panel' }, header, body);
 

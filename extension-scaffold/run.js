@@ -1,10 +1,12 @@
-// One press of Run. For each page it goes through the phases open, steps and leave, and it ends in "over".
+// One press of Run. Each page goes through the phases "open" and "steps", and the run ends in the phase "over".
 auditKit.Run = class Run {
   static #LOAD_TIMEOUT = 30_000;
   static #SETTLE_TIMEOUT = 5000;
-  static #WRITE_TIMEOUT = 10_000;
-  /** A navigation that begins later than this after the last step is not that step's doing. */
+  /** A navigation that begins this soon after the run's end still counts as caused by the last step. */
   static #FOLLOW_TIME = 3000;
+
+  /** Statuses with which an app refuses a form's input. A step may provoke them on purpose. */
+  static #REFUSED_INPUT = [400, 409, 422];
 
   #suite;
   #routes;
@@ -17,10 +19,11 @@ auditKit.Run = class Run {
   #isResumed = false;
   #stop = new AbortController();
 
-  /** `isVouched`: the runner has judged this address to be the first page's, so the panel does not. */
-  static start(context, { mode, attempt, pages, isVouched }) {
+  /** `isPageConfirmed`: the runner has already checked that this address shows the first page. */
+  static start(context, { mode, attempt, pages, isPageConfirmed }) {
     const totals = { passed: 0, failed: 0, notRun: 0, lines: [] };
-    const run = new Run(context, { ...totals, mode, attempt, isVouched, queue: pages });
+    auditKit.tracker.forget(pages);
+    const run = new Run(context, { ...totals, mode, attempt, isPageConfirmed, queue: pages });
     run.#beginNextPage();
     return run;
   }
@@ -48,26 +51,19 @@ auditKit.Run = class Run {
     return this.#state.phase === 'over';
   }
 
-  /** Whether an address change now is the doing of the run's own steps. */
-  get hasActed() {
+  /** Whether a change of address would now count as caused by the run's last step. */
+  get isFollowingLastStep() {
     const { hasActed, isTouched, endedAt = Date.now() } = this.#state;
     return hasActed && !isTouched && Date.now() - endedAt < Run.#FOLLOW_TIME;
   }
 
   async proceed() {
     const state = this.#state;
-    if (this.#isResumed && state.hasActed && auditKit.page.status() >= 500) {
-      this.#tally.fail(`A step led to ${location.pathname}, which answers ${auditKit.page.status()}`, 'The next page');
-    }
-    if (this.isOver) return this.#end();
+    if (this.#isResumed && state.hasActed && !state.isInterrupted) this.#checkStatus();
+    if (this.isOver) return this.reviseResult();
     this.#panel.showRunning(state);
     if (this.#isResumed) await auditKit.waiting.waitForPage(Run.#SETTLE_TIMEOUT, this.#stop.signal);
-    const phases = {
-      open: () => this.#open(),
-      steps: () => this.#runSteps(),
-      leave: () => this.#leave(),
-    };
-    while (!this.#stop.signal.aborted) await phases[state.phase]();
+    while (!this.#stop.signal.aborted) await (state.phase === 'open' ? this.#open() : this.#runSteps());
   }
 
   /** Ends the run early. `label` goes in the status, and `reason` beside each page with steps that never ran. */
@@ -75,8 +71,8 @@ auditKit.Run = class Run {
     if (this.isOver) return;
     const state = this.#state;
     const pagesLeft = state.queue.splice(0);
-    state.cutShort = label;
-    if (state.phase !== 'leave' && !this.#closePage(reason)) return;
+    Object.assign(state, { cutShort: label, isInterrupted: true });
+    if (!this.#closePage(reason)) return;
     for (const page of pagesLeft) {
       this.#tally.log('heading', this.#suite.routes[page]);
       this.#tally.skip(this.#stepsOf(page).length, reason);
@@ -92,11 +88,23 @@ auditKit.Run = class Run {
     this.#handoff = undefined;
   }
 
+  /** The page is about to go to another address. */
+  noteNavigation({ navigationType, userInitiated, destination }) {
+    // The next document starts with no errors, so this one's are taken along.
+    if (this.#state.hasActed) this.#state.earlierErrors = this.#errorsSoFar();
+    if (navigationType !== 'traverse' || (!userInitiated && this.#handoff)) return;
+    this.noteTouch();
+    if (destination.sameDocument || this.isOver) return;
+    // Back can show a cached page before this one gets `pagehide`, so the run is handed over now.
+    this.cutShort('Interrupted', 'you went to another page');
+    auditKit.Handoff.leave(this.#state);
+  }
+
   noteAddressChange() {
     if (this.#state.isTouched) this.cutShort('Interrupted', 'you went to another page');
   }
 
-  /** This document is going. Unless the run goes on in the next one, that one shows how far it got. */
+  /** This document is unloading. If the run does not go on in the next document, the panel there shows how far it got. */
   noteUnload() {
     if (!this.isOver && !this.#handoff?.isLeaving) {
       // Run stays disabled here, so that the runner reads the outcome in the next document, and sees that there is one.
@@ -105,6 +113,13 @@ auditKit.Run = class Run {
       auditKit.Handoff.leave(this.#state);
     }
     this.dispose();
+  }
+
+  /** For a page that the last step has led to after the run was over. */
+  reviseResult() {
+    const { hasActed, isInterrupted, isComplete } = this.#state;
+    if (hasActed && !isInterrupted && !this.#store(isComplete && !this.#noteSignOut())) return;
+    this.#end();
   }
 
   showTotal() {
@@ -126,7 +141,7 @@ auditKit.Run = class Run {
   #beginNextPage() {
     const state = this.#state;
     const page = state.queue.shift();
-    const isHere = state.mode !== 'all' && (state.isVouched || this.#routes.pageHere() === page);
+    const isHere = state.mode !== 'all' && (state.isPageConfirmed || this.#routes.pageHere() === page);
     const phase = isHere || this.#stepsOf(page).length === 0 ? 'steps' : 'open';
     const counts = { next: 0, passCount: 0, errors: [], failedSteps: [], earlierErrors: [] };
     Object.assign(state, { ...counts, page, phase, hasActed: false, isActing: false, isTouched: false });
@@ -167,51 +182,81 @@ auditKit.Run = class Run {
     while (state.next < steps.length) {
       if (state.mode === 'first-failure' && state.errors.length > 0)
         return this.#endPage('stopped at the first failure');
-      if (this.#isAstray()) return this.#endPage(`the page led to ${location.pathname}${location.hash}`);
+      if (this.#isOnWrongPage()) return this.#endPage(`the page led to ${location.pathname}${location.hash}`);
       const step = steps[state.next];
       if (state.next === 0) state.view = this.#routes.viewHere();
       if (state.isActing) {
-        // It clicked in the previous document and never answered. To run it again would click twice.
+        // The step clicked in the previous document, and never returned. Running it again would click twice.
         this.#count(step, [`${step.name ?? step.action} was cut short by a new page. End the action with its click`]);
         continue;
       }
-      const errors = await auditKit.runStep(step, this.#stepContext());
+      const errors = await auditKit.runStep(step, this.#stepContext(step));
       if (signal.aborted) return;
 
       const { isActing } = state;
-      // A step that the page left under has judged the wrong document: it does not count.
-      if (isActing || !(this.#handoff?.isLeaving || this.#isAstray())) this.#count(step, errors);
+      // If the page navigated while a check ran, the check saw the wrong document, and does not count.
+      if (isActing || !(this.#handoff?.isLeaving || this.#isOnWrongPage())) this.#count(step, errors);
       const isLeavingPossible = state.next < steps.length && (isActing || this.#handoff?.isLeaving);
       if (isLeavingPossible && !(await this.#isStaying(step))) return this.#giveUpOnLoad(step);
     }
-    this.#endPage();
+    await this.#finishPage(steps.at(-1) ?? {});
   }
 
-  #isAstray() {
-    const { isVouched, hasActed, page } = this.#state;
-    return !isVouched && !hasActed && !this.#routes.isAt(page);
+  /** A page's result waits for what its last click leads to, which may be an error page or the sign-in. */
+  async #finishPage(lastStep) {
+    const { signal } = this.#stop;
+    if (!this.#state.hasActed || this.#handoff?.isLeavingSite) return this.#endPage();
+    // verifyNoErrors has waited for the requests itself.
+    if (lastStep.action !== 'verifyNoErrors')
+      await auditKit.monitor.waitForRequests({ timeout: Run.#SETTLE_TIMEOUT, signal });
+    if (!(await this.#isStaying(lastStep))) return this.#giveUpOnLoad(lastStep);
+    this.#endPage(this.#noteSignOut() ? 'the session ended' : undefined);
   }
 
-  #stepContext() {
+  /** Fails the run if a step has led to an error page, unless that step has the status as its `expectStatus`. */
+  #checkStatus() {
+    const { expectStatus } = this.#state;
+    const status = auditKit.page.status();
+    const isRight = expectStatus ? status === expectStatus : status < 400 || Run.#REFUSED_INPUT.includes(status);
+    if (!isRight) this.#tally.fail(`A step led to ${location.pathname}, which answers ${status}`, 'The next page');
+  }
+
+  /** Whether the steps have ended on a sign-in page. If so, the panel says that. */
+  #noteSignOut() {
+    const state = this.#state;
+    if (state.beganOnSignIn || state.view === this.#routes.viewHere() || !auditKit.page.asksToSignIn()) return false;
+    state.cutShort = 'Signed out';
+    this.#tally.log('partial', `The steps ended on a sign-in page, ${location.pathname}. Sign in, and run them again`);
+    return true;
+  }
+
+  /** With those of the run's earlier documents on this page. */
+  #errorsSoFar() {
+    return [...new Set([...this.#state.earlierErrors, ...(auditKit.monitor.read()?.errors ?? [])])];
+  }
+
+  #isOnWrongPage() {
+    const { isPageConfirmed, hasActed, page } = this.#state;
+    return !isPageConfirmed && !hasActed && !this.#routes.isAt(page);
+  }
+
+  #stepContext(step) {
     const state = this.#state;
     const { monitor, Handoff } = auditKit;
     const { signal } = this.#stop;
     const act = (action) => {
-      if (signal.aborted || this.#isAstray() || !this.#store(false)) return undefined;
-      // The next document starts with no errors, so this one's are taken along.
-      const earlierErrors = [...new Set([...state.earlierErrors, ...(monitor.read()?.errors ?? [])])];
-      Object.assign(state, { isActing: true, hasActed: true, isTouched: false, earlierErrors });
+      if (signal.aborted || this.#isOnWrongPage() || !this.#store(false)) return undefined;
+      if (!state.hasActed) state.beganOnSignIn = auditKit.page.asksToSignIn();
+      Object.assign(state, { isActing: true, hasActed: true, isTouched: false, expectStatus: step.expectStatus });
       this.#handoff ??= new Handoff(state);
-      monitor.watchRequests();
+      monitor.noteInput();
       return action();
     };
-    const thrownErrors = () => {
-      const errors = monitor.read()?.errors;
-      if (!errors)
-        throw new Error('monitor.js is not on this page. Give both entries in manifest.json the same matches');
-      return [...new Set([...state.earlierErrors, ...errors])];
+    const pageErrors = () => {
+      if (monitor.read()) return this.#errorsSoFar();
+      throw new Error('monitor.js is not on this page. Give both entries in manifest.json the same matches');
     };
-    return { customActions: this.#suite.customActions, act, thrownErrors, signal };
+    return { customActions: this.#suite.customActions, act, pageErrors, signal };
   }
 
   #count(step, errors) {
@@ -240,21 +285,11 @@ auditKit.Run = class Run {
     this.#endPage('the next page did not load');
   }
 
-  // Opening the next page would cancel whatever this page's last click is still sending.
-  async #leave() {
-    const { signal } = this.#stop;
-    if (this.#state.hasActed) {
-      await auditKit.monitor.waitForRequests(Run.#WRITE_TIMEOUT, signal);
-      await this.#isStaying(this.#stepsOf(this.#state.page).at(-1) ?? {});
-    }
-    if (!signal.aborted) this.#beginNextPage();
-  }
-
   /** `reason` says why the page's remaining steps do not run. */
   #endPage(reason) {
     if (!this.#closePage(reason)) return;
     if (this.#state.queue.length === 0) return this.#end();
-    this.#state.phase = 'leave';
+    this.#beginNextPage();
     this.#handoff?.save();
   }
 
@@ -269,7 +304,8 @@ auditKit.Run = class Run {
   /** Ends the run, and gives false, if the record cannot be stored. */
   #store(isComplete) {
     try {
-      auditKit.storeRecord(this.#state, isComplete);
+      this.#state.isComplete = isComplete;
+      auditKit.tracker.store(this.#state, isComplete);
       return true;
     } catch (error) {
       const storage = error.name === 'QuotaExceededError' ? 'full' : 'blocked';
@@ -289,15 +325,10 @@ auditKit.Run = class Run {
     this.#onEnd();
   }
 
-  // The results go along to the page that the last step leads to, which it may do only once its request is answered.
-  async #followLastStep() {
-    const { monitor, waiting } = auditKit;
-    const { signal } = new AbortController();
-    const keepFollowing = () => {
-      if (monitor.read()?.pendingRequests && this.hasActed) this.#state.endedAt = Date.now();
-      return this.hasActed;
-    };
-    if (keepFollowing()) await waiting.waitFor(() => !keepFollowing(), Run.#LOAD_TIMEOUT, signal);
-    if (!this.#handoff?.isLeaving) this.#handoff?.release();
+  // An app may move on a moment after it has saved. The results then go along to the next page.
+  #followLastStep() {
+    const release = () => this.#handoff?.isLeaving || this.#handoff?.release();
+    if (this.isFollowingLastStep) setTimeout(release, this.#state.endedAt + Run.#FOLLOW_TIME - Date.now());
+    else release();
   }
 };

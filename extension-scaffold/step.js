@@ -2,6 +2,22 @@
 auditKit.runStep = (() => {
   const { actions, input, monitor, page, waiting } = auditKit;
   const DEFAULT_TIMEOUT = 5000;
+  const INPUT_FIELDS = ['loadTimeout', 'download', 'expectStatus'];
+  /** What each built-in action reads, besides `name` and `timeout`. A misspelled field would weaken the check unnoticed. */
+  const FIELDS = {
+    verifyElement: ['selector'],
+    verifyText: ['text', 'selector'],
+    verifyAbsent: ['text', 'selector'],
+    countElements: ['selector', 'min', 'max'],
+    verifyContent: [],
+    verifyNoErrors: ['ignore'],
+    clickButton: ['text', ...INPUT_FIELDS],
+    click: ['selector', ...INPUT_FIELDS],
+    fill: ['selector', 'value', ...INPUT_FIELDS],
+    select: ['selector', 'value', ...INPUT_FIELDS],
+    press: ['key', 'value', 'selector', ...INPUT_FIELDS],
+  };
+  const CLICKS = ['clickButton', 'click', 'press'];
   // Lets a custom action whose own wait just ran out give its own message.
   const GRACE = 1000;
 
@@ -18,25 +34,31 @@ auditKit.runStep = (() => {
     return messages.map((message) => (step?.name ? `${step.name}: ${message}` : message));
   }
 
-  /** `act` wraps whatever changes the page, since that may lead to another one. */
-  async function perform(step, { customActions, act, thrownErrors, signal }) {
+  /** Whatever uses the page goes through `act`, since it may load another document. */
+  async function perform(step, { customActions, act, pageErrors, signal }) {
     const { action, timeout = DEFAULT_TIMEOUT } = step ?? {};
     if (!Number.isFinite(timeout) || timeout < 0) throw new TypeError('timeout must be a number of milliseconds');
     const tools = {
       waitFor: (probe) => waiting.waitFor(probe, timeout, signal),
       waitForSteady: (probe) => waiting.waitForSteady(probe, timeout, signal),
-      waitForRequests: () => monitor.waitForRequests(timeout, signal),
+      waitForRequests: (isIgnored) =>
+        monitor.waitForRequests({ timeout, writeTimeout: step.timeout, isIgnored, signal }),
       queryAll: (selector) => page.queryAll(selector),
       hasText: (text) => page.hasText(text),
       click: (element) => act(() => input.click(element)),
       act,
-      thrownErrors,
+      pageErrors,
       signal,
     };
 
     if (Object.hasOwn(customActions, action)) return withDeadline(customActions[action](step, tools), timeout, signal);
-    if (Object.hasOwn(actions, action)) return actions[action](step, tools);
-    return `Unknown action: "${action}"`;
+    if (!Object.hasOwn(actions, action)) return `Unknown action: "${action}"`;
+    const fields = [...FIELDS[action], 'name', 'timeout'];
+    const unknown = Object.keys(step).find((field) => field !== 'action' && !fields.includes(field));
+    if (unknown) return `${action} has no field "${unknown}". Its fields are ${fields.join(', ')}`;
+    // A click may leave the page, and the answer to an earlier Save would then never be seen.
+    if (CLICKS.includes(action)) await monitor.waitForWrites({ writeTimeout: step.timeout, signal });
+    return actions[action](step, tools);
   }
 
   function withDeadline(verdict, timeout, signal) {

@@ -19,22 +19,25 @@ auditKit.waiting = (() => {
         reject(error);
       }
     };
+    const checkAgain = () => check(false);
     const giveUp = () => resolve(false);
     const timer = setTimeout(() => check(true), timeout);
-    const poller = setInterval(() => check(false), POLL_INTERVAL);
-    const observer = new MutationObserver(() => check(false));
+    const poller = setInterval(checkAgain, POLL_INTERVAL);
+    const observer = new MutationObserver(checkAgain);
     observer.observe(document, ANY_CHANGE);
     signal.addEventListener('abort', giveUp);
+    addEventListener('audit-monitor:request-ended', checkAgain);
 
     return promise.finally(() => {
       clearTimeout(timer);
       clearInterval(poller);
       observer.disconnect();
       signal.removeEventListener('abort', giveUp);
+      removeEventListener('audit-monitor:request-ended', checkAgain);
     });
   }
 
-  /** As `waitFor`, but `probe` also has to stay true for a moment: a page that is still drawing lacks everything. */
+  /** As `waitFor`, but `probe` also has to stay true for a moment: while a page is still drawing, everything is absent. */
   async function waitForSteady(probe, timeout, signal) {
     const deadline = performance.now() + timeout;
     do {

@@ -4,7 +4,7 @@ export interface PageContent {
   headings: { selector: string; text: string }[];
   /** Lines of text that are in no link. */
   lines: string[];
-  /** Selectors that match the page's own table and form, and none in the layout. */
+  /** Selectors that match the data rows of the page's own table, and its own form, and none in the layout. */
   table?: string;
   form?: string;
   hasPassword: boolean;
@@ -16,6 +16,8 @@ export const NO_CONTENT: PageContent = { headings: [], lines: [], hasPassword: f
 export function readContent(): PageContent {
   const MENUS = 'nav, aside, [role=navigation], [role=complementary]';
   const LAYOUT = `${MENUS}, [role=banner], [role=contentinfo], :is(header, footer):not(main *, article *, section *)`;
+  // Neither a header, nor one wide cell that says that there is no data.
+  const DATA_ROW = 'tbody tr:has(> td:not([colspan]))';
   const squeeze = (text: string): string => text.replace(/\s+/g, ' ').trim();
   const shown = (selector: string): HTMLElement[] =>
     [...document.querySelectorAll<HTMLElement>(selector)].filter(
@@ -49,7 +51,7 @@ export function readContent(): PageContent {
   return {
     headings: headings.filter(({ text }) => text !== '').slice(0, 10),
     lines: lines.slice(0, 30).map((line) => line.slice(0, 120)),
-    table: shown('table tr').some(isOwn) ? `${selectorFor('table')} tr` : undefined,
+    table: shown(`table ${DATA_ROW}`).some(isOwn) ? `${selectorFor('table')} ${DATA_ROW}` : undefined,
     form: shown('form').some(isOwn) ? selectorFor('form') : undefined,
     hasPassword: shown('[type=password]').length > 0,
   };

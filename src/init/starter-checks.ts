@@ -5,7 +5,7 @@ type Step = Record<string, string | number>;
 export interface StarterChecks {
   route: string;
   steps: Step[];
-  /** Why the steps know little of this page, such as "answers 500". */
+  /** Why the steps check little on this page, such as "answers 500". */
   weakness?: string;
 }
 
@@ -17,7 +17,9 @@ export function starterChecks(pages: FoundPage[], guardedRoutes: string[]): Star
   const isShared = sharedTexts(pages);
   const byRoute = Map.groupBy(pages, ({ route }) => route);
   const guarded = [...new Set(guardedRoutes)].filter((route) => !byRoute.has(route));
-  const found = [...byRoute].map(([route, views]) => {
+  // The panel does not run a route's checks on the page that the route redirects to.
+  const staying = [...byRoute].filter(([, views]) => !views.every(({ redirectsTo }) => redirectsTo));
+  const found = staying.map(([route, views]) => {
     const [first, ...others] = views.map((page) => checksFor(page, isShared));
     // A route has one list of checks, whoever opens it.
     return first && others.every((other) => Bun.deepEquals(other, first))

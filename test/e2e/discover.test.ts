@@ -87,7 +87,8 @@ test('init starts the dev script and writes a config that sweeps as it stands; i
 test('init --extension draws checks from each page, and they notice a change', async () => {
   await using app = serveApp({
     '/': links('/orders'),
-    '/orders': '<h1>Today\'s "$&" orders \\ `all`</h1><table><tr><td>1</table><form><button>Go</button></form>',
+    '/orders':
+      '<h1>Today\'s "$&" orders \\ `all`</h1><table><tr><th>No.<tr><td>1</table><form><button>Go</button></form>',
   });
   await using project = new Project();
   await project.run('init', app.url, '--yes', '--extension', '--driver', 'direct');
@@ -96,9 +97,12 @@ test('init --extension draws checks from each page, and they notice a change', a
   await project.run();
   expect(project.summary.results['/orders']).toMatchObject({ status: 'passed', passCount: 10 });
 
-  app.pages['/orders'] = app.pages['/orders'].replace(/<form.*/, '');
+  app.pages['/orders'] = app.pages['/orders'].replace(/<tr><td>.*/, '</table>');
   await project.run();
-  expect(project.summary.results['/orders'].errors).toEqual(['Element not found: form']);
+  expect(project.summary.results['/orders'].errors).toEqual([
+    'Expected at least 1 of table tbody tr:has(> td:not([colspan])), found 0',
+    'Element not found: form',
+  ]);
 });
 
 test("starter checks fail when a page's own content is missing, and init warns where it could see none", async () => {

@@ -32,20 +32,18 @@ const origin = servePages({
     <button onclick="host.shadowRoot.firstChild.showModal()">Open</button>`,
   '/shop/orders': 'Shop',
 });
-const browser = await openChrome();
-const session = await browser.newBrowserCDPSession();
-const folder = scratchFolder();
-let installed: { id: string };
+// One copy of the scaffold serves all tests, as each puts its own suite into the tab's sessionStorage.
+const source = "const { ROUTES, PAGE_TESTS, BASE_PATH } = JSON.parse(sessionStorage.suite ?? '{}');";
+const context = await (await openChrome(scaffoldWith(scratchFolder(), { source }))).newContext();
 
-/** A new tab at `start`, with a scaffold whose pages are `key: [path, ...steps]`. */
-async function open(start, pages, source = '') {
-  const routes = Object.fromEntries(Object.entries(pages).map(([key, [path]]) => [key, path]));
-  const tests = Object.fromEntries(Object.entries(pages).map(([key, [, ...steps]]) => [key, steps]));
-  if (installed) await session.send('Extensions.uninstall', installed);
-  const path = scaffoldWith(folder, { routes, tests, source });
-  installed = await session.send('Extensions.loadUnpacked', { path, enableInIncognito: true });
-  const tab = await browser.newPage();
+/** A new tab at `start`, with a suite whose pages are `key: [path, ...steps]`. */
+async function open(start, pages, BASE_PATH?: string) {
+  const ROUTES = Object.fromEntries(Object.entries(pages).map(([key, [path]]) => [key, path]));
+  const PAGE_TESTS = Object.fromEntries(Object.entries(pages).map(([key, [, ...steps]]) => [key, steps]));
+  const tab = await context.newPage();
+  await tab.addInitScript((suite) => (sessionStorage.suite = suite), JSON.stringify({ ROUTES, PAGE_TESTS, BASE_PATH }));
   await tab.goto(origin + start);
+  await tab.evaluate(() => localStorage.clear());
   return tab;
 }
 const tracker = (tab) => tab.evaluate(() => JSON.parse(localStorage.getItem('audit-tracker')));
@@ -62,7 +60,7 @@ test('Run opens the page that was picked', async () => {
 });
 
 test('a page is opened under the base path, and under a strict policy', async () => {
-  await using tab = await open('/strict', { orders: ['/orders', shop] }, "const BASE_PATH = '/shop';");
+  await using tab = await open('/strict', { orders: ['/orders', shop] }, '/shop');
   expect(await runByHand(tab, { page: 'orders' })).toMatchObject({ isGreen: true });
   expect(tab.url()).toBe(`${origin}/shop/orders`);
 });
@@ -110,9 +108,7 @@ test('a person who goes to another view interrupts the run', async () => {
 
 test('the results follow a last click to the next page, under the name of their own', async () => {
   await using tab = await open('/form', { form: ['/form', shop, press('Save')], orders: ['/orders', shop] });
-  await tab.click('#audit-btn-run');
-  await tab.waitForURL('**/orders');
-  expect(await shown(tab)).toMatchObject({
+  expect(await runByHand(tab)).toMatchObject({
     page: 'orders',
     status: 'form: 1 passed · 1 failed',
     lines: ['Text not found: "Shop"', 'clickButton Save'],

@@ -9,7 +9,7 @@ afterAll(app.stop);
 const source = await Bun.file(new URL('../../src/demo/tests.js', import.meta.url)).text();
 const browser = await openChrome(scaffoldWith(scratchFolder(), { source }));
 
-test('the demo app has its planted bugs, and nothing else wrong', async () => {
+test.concurrent('the demo app has its planted bugs, and nothing else wrong', async () => {
   const tab = await browser.newPage();
   const problems = [];
   const note = (problem) => problems.push([new URL(tab.url()).pathname, problem]);
@@ -34,7 +34,9 @@ test('the demo app has its planted bugs, and nothing else wrong', async () => {
   expect([...new Set(problems.map(([route]) => route))]).toEqual(Object.keys(PLANTED_BUGS));
 });
 
-test("the demo's passing flows are proved and leave nothing behind, and the third finds the lost discount", async () => {
+test.concurrent("the demo's passing flows are proved and leave nothing behind, and the third finds the lost discount", async () => {
+  const app = serveDemoApp();
+  await using _stopped = { [Symbol.asyncDispose]: app.stop };
   await using project = new Project({ appUrl: app.url, flows: { dir: DEMO_FLOWS_DIR } });
   const customers = async () => (await fetch(`${app.url}/customers`)).text();
   const before = await customers();

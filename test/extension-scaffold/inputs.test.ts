@@ -7,6 +7,7 @@ const step = (action, fields) => ({ action, timeout: 0, ...fields });
 const fill = (selector, value, timeout = 0) => step('fill', { selector, value, timeout });
 const key = (name, selector) => step('press', { key: name, selector });
 const noErrors = (fields) => step('verifyNoErrors', { timeout: PATIENT, ...fields });
+const saveTo = (path) => `<button onclick="fetch('${path}', { method: 'POST' })">Save</button>`;
 const react = await Bun.build({ entrypoints: [join(import.meta.dir, 'react-form.js')] });
 
 const { origin, extensionDir } = serveCases({
@@ -101,13 +102,39 @@ const { origin, extensionDir } = serveCases({
     page: `<button onclick="fetch('/slow').then(() => (location = '/left'))">Go</button>`,
     steps: [press('Go'), noErrors()],
   },
-  slow: { page: () => Bun.sleep(700).then(() => html('')) },
+  slow: { page: () => Bun.sleep(450).then(() => html('')) },
   submitted: { page: '<form method=post action=/error><button>Go</button></form>', steps: [press('Go'), noErrors()] },
   error: { page: () => new Response('Server error', { status: 500 }) },
   covered: {
     page: '<button id=save>Save</button><dialog id=box>Sure?</dialog><script>box.showModal()</script>',
-    steps: [step('click', { selector: '#save' })],
+    steps: [step('click', { selector: '#save' }), press('Save')],
   },
+  misspelled: {
+    page: '<h1>Orders</h1><button>Go</button>',
+    steps: [
+      step('verifyText', { text: 'Orders', selecter: 'h2' }),
+      step('countElements', { selector: 'h1', min: 0, maximum: 0 }),
+      step('verifyElement', { selector: 'h1', text: 'Refunds' }),
+    ],
+  },
+  'fails-late': { page: () => Bun.sleep(600).then(() => new Response('No', { status: 500 })) },
+  hangs: { page: () => new Promise(() => {}) },
+  loading: { page: `<script>fetch('/fails-late').then(() => null.rows)</script>`, steps: [noErrors()] },
+  unanswered: { page: saveTo('/hangs'), steps: [press('Save'), noErrors({ timeout: 50 })] },
+  expected: { page: saveTo('/hangs'), steps: [press('Save'), noErrors({ ignore: '/hangs' })] },
+  followed: {
+    page: `${saveTo('/fails-late')}<button>Next</button>`,
+    steps: [press('Save'), press('Next'), noErrors()],
+  },
+  abandoned: {
+    page: `${saveTo('/fails-late')}<a href=/found>Next</a>`,
+    steps: [press('Save'), press('Next', PATIENT), noErrors()],
+  },
+  xhr: {
+    page: `<button onclick="request = new XMLHttpRequest(); request.open('put', '/fails-late'); request.send()">Save</button>`,
+    steps: [press('Save'), noErrors()],
+  },
+  polling: { page: `<script>setInterval(() => fetch('/slow'), 100)</script>`, steps: [noErrors()] },
   healthy: {
     page: '<img src=/missing.png><script>console.error("Noted"); onunhandledrejection = () => false; Promise.reject(1)</script>',
     steps: [noErrors()],
@@ -123,6 +150,8 @@ test.each([
   ['keys', 16],
   ['search', 3],
   ['healthy', 1],
+  ['expected', 2],
+  ['polling', 1],
   ['content', 1],
 ])('the steps on the page "%s" pass', async (page, passCount) => {
   expect(await run(page)).toMatchObject({ errors: [], passCount, complete: true });
@@ -175,9 +204,26 @@ test('verifyNoErrors names all that the page has thrown since it began to load',
 test.each([
   ['slowly', 'Uncaught Error: Before'],
   ['submitted', 'A step led to /error, which answers 500'],
-  ['covered', 'Element is behind a dialog: #save'],
-])('a click on the page "%s" fails with: %s', async (page, error) => {
+  ['loading', "Uncaught TypeError: Cannot read properties of null (reading 'rows')"],
+  ['unanswered', 'Request failed: POST /hangs got no answer'],
+  ['followed', 'Request failed: POST /fails-late answered 500'],
+  ['abandoned', 'Request failed: POST /fails-late answered 500'],
+  ['xhr', 'Request failed: PUT /fails-late answered 500'],
+])('the page "%s" fails with: %s', async (page, error) => {
   expect((await run(page)).errors).toEqual([error]);
+});
+
+test('nothing behind a modal dialog is pressed', async () => {
+  const errors = ['Element is behind a dialog: #save', 'Button is behind a dialog: "Save"'];
+  expect((await run('covered')).errors).toEqual(errors);
+});
+
+test('a field that its action does not read fails the step', async () => {
+  expect((await run('misspelled')).errors).toEqual([
+    'verifyText has no field "selecter". Its fields are text, selector, name, timeout',
+    expect.stringContaining('countElements has no field "maximum"'),
+    expect.stringContaining('verifyElement has no field "text"'),
+  ]);
 });
 
 test('verifyContent fails a page that is all layout', async () => {

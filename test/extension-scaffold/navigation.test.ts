@@ -2,6 +2,10 @@ import { expect, test } from 'bun:test';
 import { audit, openChrome, PATIENT, press, pressRun, seeText, serveCases, trackerWhenDone } from './panel-rig.ts';
 
 const leadsToReceipt = (page) => ({ page, steps: [press('Go'), seeText('Receipt', PATIENT), seeText('Paid')] });
+const savesTo = (path, fields) => ({
+  page: `<form method=post action=${path}><button>Save</button></form>`,
+  steps: [{ ...press('Save'), ...fields }],
+});
 const JOURNEYS = {
   link: leadsToReceipt('<a href=/receipt>Go</a>'),
   form: leadsToReceipt('<form method=post action=/redirect><button>Go</button></form>'),
@@ -18,6 +22,19 @@ const { origin, extensionDir } = serveCases(
     receipt: { page: 'Receipt Paid', steps: [] },
     ...JOURNEYS,
     redirect: { page: () => Response.redirect('/receipt', 303) },
+    missing: { page: () => new Response('Not found', { status: 404 }) },
+    crash: { page: () => new Response('Server error', { status: 500 }) },
+    refusal: { page: () => new Response('Enter a name', { status: 422 }) },
+    enter: {
+      page: '<form action=/enter><input type=password name=key><button>Go</button></form>',
+      steps: [press('Go')],
+    },
+    'to-404': savesTo('/missing'),
+    'to-expected-404': savesTo('/missing', { expectStatus: 404 }),
+    'to-500': savesTo('/crash'),
+    'to-422': savesTo('/refusal'),
+    'to-sign-in': savesTo('/enter'),
+    'late-to-500': { page: '<button>Go</button>', steps: [press('Go')] },
     never: { page: () => new Promise(() => {}) },
     old: { page: '<a href=/receipt>Go</a> Basket', steps: [press('Go'), seeText('Basket')] },
     last: { page: '<a href=/receipt>Go</a>', steps: [press('Go')] },
@@ -66,7 +83,25 @@ test('the page that a click leaves is not judged in place of the next', async ()
 test('a run that ends on a navigating click is complete, and does not go on', async () => {
   expect(await audit(tab, `${origin}/last`)).toMatchObject({ passCount: 1, complete: true });
   await tab.waitForURL('**/receipt');
-  expect(await panelState()).toEqual({ isRunning: false, attempt: undefined, page: 'receipt' });
+  expect(await panelState()).toEqual({ isRunning: false, attempt: 'k3f9x2', page: 'receipt' });
+});
+
+test.each([
+  ['to-404', 'audit-failed', { errors: ['A step led to /missing, which answers 404'] }],
+  ['to-500', 'audit-failed', { errors: ['A step led to /crash, which answers 500'] }],
+  ['to-sign-in', 'audit-partial', { errors: [], complete: false }],
+  ['to-expected-404', 'audit-passed', { errors: [], complete: true }],
+  ['to-422', 'audit-passed', { errors: [], complete: true }],
+  ['enter', 'audit-passed', { errors: [], complete: true }],
+])('the last click of %s ends as %s, on the panel and in the record', async (key, tone, record) => {
+  expect(await audit(tab, `${origin}/${key}`)).toMatchObject(record);
+  expect(await tab.getAttribute('#audit-results-dash', 'class')).toBe(tone);
+});
+
+test('an error page that comes just after the run is over is added to the record', async () => {
+  expect((await audit(tab, `${origin}/late-to-500`)).failCount).toBe(0);
+  await Promise.all([tab.waitForURL('**/crash'), tab.evaluate("location.assign('/crash')")]);
+  expect((await trackerWhenDone(tab))['late-to-500'].failCount).toBe(1);
 });
 
 test('the next page mounts with the run in progress, and the route after it does not', async () => {

@@ -49,6 +49,27 @@ test('Abort leaves a record that is not complete, and the panel can run again', 
   expect((await trackerWhenDone(tab)).orders).toMatchObject({ passCount: 1, complete: true });
 });
 
+test('Abort stays where it is while the log grows', async () => {
+  await tab.goto(`${origin}/stuck`);
+  const before = await tab.locator('#audit-btn-abort').boundingBox();
+  await pressRun(tab);
+  await tab.waitForSelector('#audit-log .audit-passed');
+  expect(await tab.locator('#audit-btn-abort').boundingBox()).toEqual(before);
+});
+
+test('a page that a run skips does not keep the record of an earlier run', async () => {
+  await audit(tab, `${origin}/orders`);
+  await tab.evaluate(() => {
+    const records = JSON.parse(localStorage['audit-tracker']);
+    localStorage['audit-tracker'] = JSON.stringify({ broken: records.orders });
+  });
+  await tab.selectOption('#audit-test-mode', 'all');
+  await tab.click('#audit-btn-run', { noWaitAfter: true });
+  await tab.waitForSelector('#audit-log .audit-passed >> nth=1');
+  await tab.click('#audit-btn-abort');
+  expect(Object.keys(await trackerWhenDone(tab)).sort()).toEqual(['orders', 'stuck']);
+});
+
 test('a run can stop at its first failure, which the log shows as text', async () => {
   const record = await audit(tab, `${origin}/broken`, 'first-failure');
   expect(record).toMatchObject({ passCount: 0, failCount: 1, complete: false });

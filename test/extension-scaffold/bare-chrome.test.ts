@@ -1,12 +1,14 @@
-import { expect, test } from 'bun:test';
+import { afterAll, expect, test } from 'bun:test';
 import { spawn } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
 import { findBrowser } from '../../src/browser/engines/find-browser.ts';
 import { html, PATIENT, press, scratchFolder, seeText, serveCases } from './panel-rig.ts';
 
+// Registered first, so that Chrome has exited before its profile is removed.
+afterAll(() => chrome.close());
 const profile = scratchFolder();
 
-// Playwright keeps every tab visible and unthrottled, so this Chrome is driven over its bare debugging pipe.
+// Playwright keeps every tab visible and unthrottled, and turns the back-forward cache off. So this Chrome is driven over its bare debugging pipe.
 async function openBareChrome() {
   const flags = ['--headless', '--no-sandbox', '--remote-debugging-pipe', '--enable-unsafe-extension-debugging'];
   const quiet = ['--no-first-run', '--disable-background-networking', '--disable-component-update'];
@@ -29,10 +31,10 @@ async function openBareChrome() {
     return result;
   }
   const close = () => Promise.all([once(chrome, 'exit'), send('Browser.close')]);
-  return { send, [Symbol.asyncDispose]: close };
+  return { send, close };
 }
 
-const report = Promise.withResolvers();
+let report = Promise.withResolvers();
 const { origin, extensionDir } = serveCases({
   basket: {
     page: `<a href=/receipt>Pay</a><script>
@@ -48,6 +50,18 @@ const { origin, extensionDir } = serveCases({
         fetch('/report', { method: 'POST', body });
       }).observe(document, { subtree: true, attributeFilter: ['disabled'] })</script>`,
   },
+  home: {
+    page: `<script>
+      onload = () => setTimeout(() => location.assign('/waiting'));
+      onpageshow = ({ persisted }) => persisted && setTimeout(() => {
+        const { className, textContent } = document.getElementById('audit-results-dash');
+        fetch('/report', { method: 'POST', body: JSON.stringify([className, textContent]) });
+      })</script>`,
+  },
+  waiting: {
+    page: `<script>onload = () => setTimeout(() => { document.getElementById('audit-btn-run').click(); history.back() })</script>`,
+    steps: [seeText('Never', PATIENT)],
+  },
   report: {
     page: async (request) => {
       report.resolve(await request.json());
@@ -56,9 +70,16 @@ const { origin, extensionDir } = serveCases({
   },
 });
 
+const chrome = await openBareChrome();
+await chrome.send('Extensions.loadUnpacked', { path: extensionDir });
+
+test('Back to a page from the cache shows the run as interrupted', async () => {
+  await chrome.send('Target.createTarget', { url: `${origin}/home` });
+  expect(await report.promise).toEqual(['audit-partial', 'waiting: Interrupted · 0 passed · 0 failed · 1 not run']);
+});
+
 test('a run waits, clicks, crosses to the next page and times out in a hidden tab', async () => {
-  await using chrome = await openBareChrome();
-  await chrome.send('Extensions.loadUnpacked', { path: extensionDir });
+  report = Promise.withResolvers();
   await chrome.send('Target.createTarget', { url: `${origin}/basket`, background: true });
   expect(await report.promise).toMatchObject({
     visibility: 'hidden',
