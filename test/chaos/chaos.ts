@@ -9,9 +9,13 @@ import { Project, until } from '../rig/project.ts';
 
 const SERVER = join(import.meta.dir, 'app.ts');
 /** The last routes stay calm, so that no fault comes after the end. */
-const CALM_TAIL = 20;
+const CALM_TAIL = 12;
 
-/** Sweeps routes with known answers twice, calmly and through faults, and throws unless the results are the same. */
+/** The app gives every route the page of one of these. All but the last have a planted fault. */
+const SAMPLES = ['/a7', '/a13', '/a25', '/a1'];
+const sampleOf = (route: string) => SAMPLES.find((sample) => route.endsWith(sample.slice(2))) ?? '/a1';
+
+/** Sweeps routes through faults, and throws unless each has the result that its kind of page gets in a calm sweep. */
 export async function chaos({ routes: count, faults: faultCount, seed, workers = 4 }) {
   let isMailDown = false;
   await using mailbox = await startMailbox({
@@ -19,7 +23,11 @@ export async function chaos({ routes: count, faults: faultCount, seed, workers =
   });
   await using project = new Project();
   const port = await freePort();
-  const routes = { admin: numbered(count / 2, '/a'), viewer: numbered(count / 2, '/v') };
+  const half = (prefix: string) => [
+    ...SAMPLES.map((route) => route.replace('/a', prefix)),
+    ...numbered(count / 2 + 25, prefix).slice(25 + SAMPLES.length),
+  ];
+  const routes = { admin: half('/a'), viewer: half('/v') };
   const steps = [
     { action: 'verifyText', text: 'Orders', timeout: 100 },
     { action: 'verifyText', text: 'Loaded', timeout: 2000 },
@@ -40,7 +48,7 @@ export async function chaos({ routes: count, faults: faultCount, seed, workers =
     notifications: mailbox.notifications,
   });
   const results = () =>
-    Object.entries(project.summary.results).map(([route, { status, passCount, failCount, errors }]) => ({
+    Object.entries(project.summary.results).map(([route, { status, passCount, failCount, errors = [] }]) => ({
       route,
       status,
       passCount,
@@ -48,14 +56,16 @@ export async function chaos({ routes: count, faults: faultCount, seed, workers =
       errors,
     }));
 
-  await project.run();
+  const { output: calmOutput } = await project.run(...SAMPLES.flatMap((route) => ['--route', route]));
   const calm = results();
-  const planted = Object.values(routes)
-    .flat()
-    .filter((route) => /(7|13|25)$/.test(route));
+  deepStrictEqual(calm.length, SAMPLES.length, calmOutput);
+  const calmResultOf = (route: string) => {
+    const sample = calm.find((result) => result.route === sampleOf(route));
+    return { ...sample, route, errors: sample.errors.map((error) => error.replaceAll(sample.route, route)) };
+  };
   deepStrictEqual(
-    calm.filter(({ status }) => status !== 'passed').map(({ route }) => route),
-    planted,
+    SAMPLES.map((route) => calmResultOf(route).status),
+    ['failed', 'failed', 'failed', 'passed'],
   );
   await project.run('reset');
   // With the calm sweep's outlines, a route that is swept twice would run one check more.
@@ -119,7 +129,7 @@ export async function chaos({ routes: count, faults: faultCount, seed, workers =
 
   const story = `${output}\n${project.read('.runner/runner.log').slice(-6000)}`;
   deepStrictEqual(
-    results().filter((result, index) => !Bun.deepEquals(result, calm[index])),
+    results().filter((result) => !Bun.deepEquals(result, calmResultOf(result.route))),
     [],
     story,
   );

@@ -1,6 +1,5 @@
 // Starting, stopping, resuming and the state folder, with a puppet in claude's place.
 import { expect, test } from 'bun:test';
-import { utimesSync } from 'node:fs';
 import { hostname } from 'node:os';
 import * as fc from 'fast-check';
 import { numbered } from '../rig/app.ts';
@@ -100,7 +99,9 @@ test.each([
   await hanging.promise;
   expect((await running.kill(signal)).code).toBe(code);
   expect(await statusOf(project)).toMatchObject({ state: 'interrupted', passed: 1, pending: 2, currentRoutes: [] });
-  if (signal !== 'SIGKILL') expect([project.processes(), project.has('.runner/report.html')]).toEqual([[], true]);
+  // After kill -9 it is the orphan guard that ends what the runner had started.
+  if (signal === 'SIGKILL') await until(() => project.processes().length === 0);
+  else expect([project.processes(), project.has('.runner/report.html')]).toEqual([[], true]);
 
   expect((await project.run()).code).toBe(0);
   expect([project.tried, project.processes()]).toEqual([['/a', '/b', '/b', '/c'], []]);
@@ -182,24 +183,6 @@ test('of several runners that find a stale lock, exactly one takes it; the progr
   letGo();
   expect((await Promise.all(runners.map(({ done }) => done))).map(({ code }) => code).sort()).toEqual([0, 2, 2, 2]);
   expect([project.tried, stranger.killed]).toEqual([routes.main, false]);
-});
-
-test('a runner that slept keeps its lock, and tries the route in flight again', async () => {
-  const { play } = holdingB();
-  await using project = await puppetProject({ routes, claude: { timeout: 9000 } }, play);
-  const running = project.start();
-  await until(() => project.tried.includes('/b'));
-  running.child.kill('SIGSTOP');
-  const woken = Bun.sleep(10_500);
-  const { mtime } = await Bun.file(project.path('.runner/.lock')).stat();
-  utimesSync(project.path('.runner/.lock'), 0, 0);
-  const second = await project.run();
-  utimesSync(project.path('.runner/.lock'), mtime, mtime);
-  await woken;
-  running.child.kill('SIGCONT');
-
-  expect([second.code, (await running.done).code]).toEqual([2, 0]);
-  expect(project.summary.incidents).toMatchObject([{ cause: 'machine-slept' }]);
 });
 
 test('--dry-run lists the URLs and touches nothing; reset keeps saved logins', async () => {

@@ -1,12 +1,18 @@
 // It is an outage if it also breaks what worked a moment ago.
+
 import { expect, test } from 'bun:test';
 import { account, html, numbered, serveApp, serveGuardedApp } from '../rig/app.ts';
+import { inProcessProject } from '../rig/in-process.ts';
 import { Project } from '../rig/project.ts';
 
-const direct = (app, config) => new Project({ appUrl: app.url, driver: 'direct', workers: 2, settle: 50, ...config });
+const direct = (app, config) => inProcessProject({ appUrl: app.url, workers: 2, settle: 50, ...config });
 const asks = (url, method = 'GET') => `<h1>Orders</h1><script>fetch('${url}', { method: '${method}' })</script>`;
 const answers = (status, headers = {}) => html('No', { status, headers });
-const causes = (project) => project.summary.incidents.map(({ cause }) => cause);
+/** The routes that did not pass, or how the sweep ended if it did not finish. */
+async function notPassed(project) {
+  const { state, results } = await project.sweep();
+  return state === 'finished' ? Object.keys(results).filter((route) => results[route].status !== 'passed') : state;
+}
 
 test.each([500, 404, 522])('while every address answers %i, nothing fails', async (status) => {
   let hitsInOutage = 0;
@@ -14,9 +20,9 @@ test.each([500, 404, 522])('while every address answers %i, nothing fails', asyn
     '*': (_, { pathname }) =>
       (hitsInOutage > 0 || pathname === '/p5') && ++hitsInOutage < 20 ? answers(status) : '<h1>Hi</h1>',
   });
-  await using project = direct(app, { routes: { main: numbered(8) } });
-  expect([(await project.run()).code, causes(project), project.summary.changes.flaky]).toEqual([
-    0,
+  await using project = direct(app, { routes: { main: numbered(6) } });
+  expect([await notPassed(project), project.causes(), project.summary.changes.flaky]).toEqual([
+    [],
     ['backend-down'],
     [],
   ]);
@@ -31,8 +37,8 @@ test('a 429 is waited out for as long as it asks, and the sweep slows down', asy
     },
   });
   await using project = direct(app, { routes: { main: numbered(8) } });
-  expect([(await project.run()).code, causes(project), project.events('waiting').length]).toEqual([
-    0,
+  expect([await notPassed(project), project.causes(), project.events('waiting').length]).toEqual([
+    [],
     ['rate-limited'],
     1,
   ]);
@@ -52,7 +58,7 @@ test('an API that answers 503 from the start is an outage, though the other rout
     '*': '<h1>Hi</h1>',
   });
   await using project = direct(app, { routes: { main: ['/orders', ...numbered(3)] } });
-  expect([(await project.run()).code, causes(project)]).toEqual([0, ['backend-down']]);
+  expect([await notPassed(project), project.causes()]).toEqual([[], ['backend-down']]);
   expect(app.hits.filter((hit) => hit === '/api/orders')).toHaveLength(project.summary.results['/orders'].attempts);
 });
 
@@ -71,8 +77,8 @@ test('one broken endpoint is a failure, and a script error asks no other route',
     pageChecks: { ignore: ['metrics'] },
     routes: { main: ['/orders', '/users', '/throws'] },
   });
-  await project.run();
-  expect([project.verdicts, causes(project)]).toEqual([
+  await project.sweep();
+  expect([project.verdicts, project.causes()]).toEqual([
     { '/orders': 'failed', '/users': 'passed', '/throws': 'failed' },
     [],
   ]);
@@ -93,8 +99,8 @@ test.each(['page', 'API'])('when the session ends and the %s answers 401, it sig
     return which === 'API' || isSignedIn(request) ? asks('/api') : answers(401);
   };
   const auth = { logins: { main: { ...account('ada'), path: '/login' } } };
-  await using project = direct(app, { auth, routes: { main: numbered(6) } });
-  expect([(await project.run()).code, app.logins.length, project.summary.changes.flaky]).toEqual([0, 2, []]);
+  await using project = direct(app, { auth, routes: { main: numbered(4) } });
+  expect([await notPassed(project), app.logins.length, project.summary.changes.flaky]).toEqual([[], 2, []]);
 });
 
 test('a page passes although Chrome got no CPU while it rendered', async () => {
@@ -113,7 +119,7 @@ test('a page passes although Chrome got no CPU while it rendered', async () => {
       return 'ok';
     },
   });
-  await using project = direct(app, { routes: { main: ['/late'] } });
+  await using project = new Project({ appUrl: app.url, driver: 'direct', settle: 50, routes: { main: ['/late'] } });
   expect([(await project.run()).code, isFirst]).toEqual([0, false]);
 });
 
@@ -125,7 +131,7 @@ test('when the session ends and private pages answer 404, it signs in again', as
   };
   const auth = { logins: { main: { ...account('ada'), path: '/login' } } };
   await using project = direct(app, { workers: 1, auth, routes: { main: ['/public', '/private'] } });
-  expect([(await project.run()).code, app.logins.length]).toEqual([0, 2]);
+  expect([await notPassed(project), app.logins.length]).toEqual([[], 2]);
 });
 
 test('a route with a script error still shows that its API has gone down', async () => {
@@ -137,6 +143,6 @@ test('a route with a script error still shows that its API has gone down', async
     '/': 'Up',
   });
   await using project = direct(app, { workers: 1, routes: { main: ['/throws', '/orders'] } });
-  await project.run();
-  expect([project.verdicts['/orders'], causes(project)]).toEqual(['passed', ['backend-down']]);
+  await project.sweep();
+  expect([project.verdicts['/orders'], project.causes()]).toEqual(['passed', ['backend-down']]);
 });

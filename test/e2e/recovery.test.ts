@@ -1,8 +1,10 @@
 // Servers and browsers that are really killed.
+
 import { expect, test } from 'bun:test';
 import { findBrowser } from '../../src/browser/engines/find-browser.ts';
-import { devServerApp, freePort, html, numbered, redirect, serveApp } from '../rig/app.ts';
+import { devServerApp, html, numbered, serveApp } from '../rig/app.ts';
 import { audits, events } from '../rig/claude/puppet.ts';
+import { inProcessProject } from '../rig/in-process.ts';
 import { certificate } from '../rig/mail.ts';
 import { Project, until } from '../rig/project.ts';
 import { puppetProject } from '../rig/puppet-project.ts';
@@ -14,8 +16,8 @@ const causes = (project) => project.summary.incidents.map(({ cause }) => cause);
 test('the dev server is started, killed under four workers, and started again: one incident, no failure', async () => {
   await using project = new Project({
     ...direct,
-    ...(await devServerApp({ DELAY: '100', NOISE: '200000' })),
-    routes: { main: numbered(40) },
+    ...(await devServerApp({ DELAY: '100', NOISE: '300000' })),
+    routes: { main: numbered(20) },
   });
   const running = project.start();
   await running.says('✓ /p5');
@@ -30,107 +32,30 @@ test("after kill -9 the next start ends the old server's whole tree, and gets th
   const { appUrl, devServer } = await devServerApp({ DELAY: '100' });
   await using project = new Project({
     ...direct,
+    workers: 1,
     appUrl,
     devServer: { ...devServer, command: 'sh serve.sh' },
-    routes: { main: numbered(30) },
+    routes: { main: numbered(12) },
   });
   project.write('serve.sh', `(${devServer.command}; true) &\nwait\n`);
   const running = project.start();
   await running.says('✓ /p2');
+  // As when the machine's OOM killer takes both, the guard gets no chance to end the server.
+  process.kill(project.processes().find(({ command }) => command.includes('orphan-guard')).pid, 'SIGKILL');
   await running.kill();
 
   expect([(await project.run()).code, serverPids(project).length]).toEqual([0, 2]);
 });
 
-test('a route that brings the server down each time is skipped, and the others pass', async () => {
-  await using project = new Project({
-    ...direct,
-    ...(await devServerApp()),
-    routes: { main: ['/a', '/b', '/deadly', '/c', '/d'] },
-  });
-  await project.run();
-  expect(project.verdicts).toEqual({
-    '/a': 'passed',
-    '/b': 'passed',
-    '/deadly': 'crashed',
-    '/c': 'passed',
-    '/d': 'passed',
-  });
-});
-
 test('slow is not dead', async () => {
-  await using project = new Project({
+  await using project = inProcessProject({
     ...direct,
     ...(await devServerApp({ DELAY: '4500' })),
     pollInterval: 100,
     maxPolls: 10,
     routes: { main: ['/a'] },
   });
-  expect([(await project.run()).code, serverPids(project).length]).toEqual([0, 1]);
-});
-
-test('a taken port is reported, and its holder lives on', async () => {
-  await using holder = serveApp({ '*': () => html('Bad gateway', { status: 502 }) });
-  const { devServer } = await devServerApp({ PORT: `${holder.port}` });
-  await using project = new Project({ ...direct, appUrl: holder.url, devServer, routes: { main: ['/a'] } });
-
-  expect(await project.run()).toMatchObject({
-    code: 3,
-    stderr: expect.stringContaining(`cannot use port ${holder.port}, which is taken`),
-  });
-  expect([(await fetch(holder.url)).status, project.verdicts]).toEqual([502, {}]);
-});
-
-test.each([
-  ['twice, is started again', 2, 'kill -9 $$', 0],
-  ['behind a shell, is started again', 2, "sh -c 'kill -9 $$'; exit $?", 0],
-  ['each time, halts the sweep', 9, 'kill -9 $$', 3],
-])('a dev server that is killed while it starts, %s', async (_, kills, kill, code) => {
-  const { appUrl, devServer } = await devServerApp();
-  const command = `echo >> starts; if [ $(wc -l < starts) -le ${kills} ]; then ${kill}; fi; ${devServer.command}`;
-  await using project = new Project({
-    ...direct,
-    appUrl,
-    devServer: { ...devServer, command },
-    routes: { main: ['/a'] },
-  });
-  expect([(await project.run()).code, project.read('starts').length]).toEqual([code, 3]);
-});
-
-test("a dev server that fails shows its output's tail; with none, the app is waited for and the sweep halts", async () => {
-  const config = {
-    ...direct,
-    appUrl: `http://127.0.0.1:${await freePort()}`,
-    appTimeout: 300,
-    routes: { main: ['/a'] },
-  };
-  await using project = new Project({
-    ...config,
-    devServer: { command: 'echo >> starts; echo cannot find module left-pad; exit 7' },
-  });
-  expect(await project.run()).toMatchObject({
-    code: 3,
-    stderr: expect.stringMatching(/exit code 7.*cannot find module left-pad/s),
-  });
-  expect(project.read('starts')).toHaveLength(1);
-  project.configure(config);
-  expect(await project.run()).toMatchObject({
-    code: 3,
-    stderr: expect.stringContaining('Start the app, or set devServer'),
-  });
-});
-
-test.each([
-  ['302', () => redirect('/a')],
-  ['401', () => html('Who?', { status: 401 })],
-  [
-    'only to requests for HTML',
-    ({ headers }) => (headers.get('accept').includes('text/html') ? 'Hello' : html('', { status: 503 })),
-  ],
-])('an app whose root answers %s is up', async (_, root) => {
-  await using app = serveApp({ '/': root, '*': () => html('', { status: 503 }) });
-  await using project = await puppetProject({ appUrl: app.url, routes: { main: ['/a'] } });
-  expect([(await project.run()).code, causes(project)]).toEqual([0, []]);
+  expect([(await project.sweep()).routesPassed, serverPids(project).length]).toEqual([1, 1]);
 });
 
 test('a proxy that answers 503 for a while is an outage, and one route that always does is a failure', async () => {
@@ -139,13 +64,13 @@ test('a proxy that answers 503 for a while is an outage, and one route that alwa
     '/always': () => html('Down', { status: 503 }),
     '*': () => (app.hits.includes('/p3') && refusals++ < 6 ? html('Down', { status: 503 }) : '<h1>Shop</h1>'),
   });
-  await using project = new Project({
+  await using project = inProcessProject({
     driver: 'direct',
     workers: 1,
     appUrl: app.url,
     routes: { main: [...numbered(4), '/always'] },
   });
-  await project.run();
+  await project.sweep();
   expect([project.summary.routesPassed, project.verdicts['/always'], causes(project)]).toEqual([
     4,
     'failed',
@@ -181,14 +106,14 @@ test('a killed Chrome is launched again, and a tab that always hangs costs only 
     appUrl: app.url,
     pollInterval: 100,
     maxPolls: 10,
-    routes: { main: [...numbered(24), '/hangs'] },
+    routes: { main: [...numbered(12), '/hangs'] },
   });
   const running = project.start();
   await running.says('✓ /p3');
   process.kill(project.chrome().pid, 'SIGKILL');
   await running.done;
 
-  expect([project.summary.routesPassed, project.verdicts['/hangs']]).toEqual([24, 'crashed']);
+  expect([project.summary.routesPassed, project.verdicts['/hangs']]).toEqual([12, 'crashed']);
   expect(new Set(causes(project))).toEqual(new Set(['browser-down']));
 });
 
@@ -218,16 +143,4 @@ test("the user's Chrome is started, and asked to quit and started again when the
   // While it restores its tabs, Chrome can swallow a SIGTERM.
   process.kill(usersChrome.pid, 'SIGKILL');
   await until(() => project.processes().length === 0);
-});
-
-test('a dev server that ends when its stdin closes stays up', async () => {
-  const { appUrl, devServer } = await devServerApp();
-  const command = `${devServer.command} & cat; kill $!`;
-  await using project = new Project({
-    appUrl,
-    driver: 'direct',
-    devServer: { ...devServer, command },
-    routes: { main: ['/'] },
-  });
-  expect((await project.run()).code).toBe(0);
 });

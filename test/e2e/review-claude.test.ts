@@ -1,4 +1,4 @@
-// The real claude binary derives and records criteria, with a scripted model.
+// A scripted model derives and records criteria. The first story goes through the real claude binary.
 import { expect, test } from 'bun:test';
 import { symlinkSync } from 'node:fs';
 import { html } from '../rig/app.ts';
@@ -110,7 +110,7 @@ test('a criterion that was not met keeps its expectation, and the command in the
 
   pages['/export'] = pages['/export'].replace('>Export</button', '>Download</button');
   project.commit('Rename the button', { 'src/export.js': '' });
-  expect([(await project.run('review')).code, project.statuses()]).toEqual([1, { exports: 'not-met' }]);
+  expect([await project.reviewBranch(), project.statuses()]).toEqual(['block', { exports: 'not-met' }]);
   expect(project.api.conversations.slice(asked).map(taskOf)).toContain('exports');
 });
 
@@ -127,16 +127,16 @@ test('a renamed button leaves a criterion unchecked while claude is away, and is
   }
   const pages = { '/export': exportPage('Export') };
   await using project = reviewProject({ model, pages, config: { routes: {} } });
-  const review = async () => [(await project.run('review')).code, project.statuses().exports];
+  const review = async () => [await project.reviewBranch(), project.statuses().exports];
   project.branch();
-  expect(await review()).toEqual([0, 'met']);
+  expect(await review()).toEqual(['pass', 'met']);
 
   pages['/export'] = exportPage('Download');
   project.commit('Rename the button', { 'src/export.js': '' });
   isLoggedOut = true;
-  expect(await review()).toEqual([3, 'unchecked']);
+  expect(await review()).toEqual(['incomplete', 'unchecked']);
   isLoggedOut = false;
-  expect(await review()).toEqual([0, 'met']);
+  expect(await review()).toEqual(['pass', 'met']);
   expect(project.read('.runner/review/criteria/branch-change/exports.flow.yaml')).toContain('Download');
 });
 
@@ -157,7 +157,7 @@ test('the 403 of a page that a criterion expects to be refused is no error, and 
   });
   await using project = reviewProject({ model, pages, config: { routes: {} } });
   project.branch();
-  expect([(await project.run('review')).code, project.statuses()]).toEqual([0, { refuses: 'met', filters: 'met' }]);
+  expect([await project.reviewBranch(), project.statuses()]).toEqual(['pass', { refuses: 'met', filters: 'met' }]);
   const recordingOf = (name) => project.read(`.runner/review/criteria/branch-change/${name}.flow.yaml`);
   expect(['refuses', 'filters'].map((name) => recordingOf(name).includes('refused: true'))).toEqual([true, false]);
 });
@@ -219,7 +219,7 @@ test('an overload is waited out, and neither a question nor a claude that only s
 
   expect(await project.run('review')).toMatchObject({ code: 3, stderr: expect.stringContaining('overloaded') });
   expect(project.review()).toMatchObject({ verdict: 'incomplete', reasons: ['no criteria'] });
-  expect(await project.run('review')).toMatchObject({ code: 3 });
+  expect(await project.reviewBranch()).toBe('incomplete');
   expect(project.review().criteria).toMatchObject([
     { name: 'discount', status: 'unchecked', question: 'From what size?' },
   ]);

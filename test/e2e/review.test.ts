@@ -78,8 +78,9 @@ test('no sweep of the branch is a baseline, committed or not, so a failing route
   project.branch('Raise the price, as carla-s3cret', {});
   await project.run();
 
-  for (const flags of [[], ['--baseline', '.tmp/edited.json']]) {
-    expect(await project.run(...REVIEW, ...flags)).toMatchObject({ code: 3 });
+  const criteria = project.path('criteria');
+  for (const baseline of [undefined, project.path('.tmp/edited.json')]) {
+    await project.reviewBranch({ criteria, baseline });
     expect(project.review()).toMatchObject({ verdict: 'incomplete', unattributedErrors: [{ routes: ['/help'] }] });
   }
   expect(project.review().change.title).toBe('Raise the price, as [secret]');
@@ -88,10 +89,7 @@ test('no sweep of the branch is a baseline, committed or not, so a failing route
     ['.runner/summary.json', 'a commit that is not on main'],
     ['.runner/review/summary.json', 'a review'],
   ]) {
-    expect(await project.run(...REVIEW, '--baseline', file)).toMatchObject({
-      code: 2,
-      stderr: expect.stringContaining(flaw),
-    });
+    await expect(project.reviewBranch({ criteria, baseline: project.path(file) })).rejects.toThrow(flaw);
   }
 });
 

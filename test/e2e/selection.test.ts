@@ -150,5 +150,7 @@ test('shards split the routes, and merge names one that is missing or doubled', 
   });
   expect(project.read('job.md')).toContain('1 failed, 7 of 8 passed');
   expect(JSON.parse((await project.run('report', '--format', 'json')).stdout).results).toEqual(project.summary.results);
-  expect(project.has(`.runner/${project.summary.results['/p5'].artifacts.transcript}`)).toBe(true);
+  expect(
+    project.has(`.runner/${project.summary.results['/p5'].attachments.find(({ name }) => name === 'transcript').path}`),
+  ).toBe(true);
 });

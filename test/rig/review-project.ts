@@ -1,4 +1,8 @@
 import { stringify } from 'yaml';
+import { Repository } from '../../src/agent/repository.ts';
+import { loadConfig } from '../../src/config/load.ts';
+import { localChange } from '../../src/review/local-change.ts';
+import { runReview } from '../../src/review/run-review.ts';
 import { call, flowOf } from './claude/flow-models.ts';
 import { flowProject } from './flow-project.ts';
 import { withGit } from './git.ts';
@@ -16,6 +20,13 @@ export function reviewProject({ config = {}, ...setup } = {}) {
     /** A recorded criterion, in the folder `criteria`. */
     writeCriterion: (name: string, steps: object[], more = {}) =>
       project.write(`criteria/${name}.flow.yaml`, stringify({ version: 1, as: 'clerk', steps, ...more })),
+    /** Reviews the branch in the test's own process, and gives the verdict. */
+    async reviewBranch(options = {}) {
+      const config = await loadConfig(project.path('runner.config.ts'), { mayLackRoutes: true });
+      const repository = await Repository.open(config, 'A review');
+      const change = await localChange(repository, undefined);
+      return (await runReview(config, { change, repository, listeners: [], ...options })).review.verdict;
+    },
     review: () => JSON.parse(project.read('.runner/review/review.json')),
     statuses: () => Object.fromEntries(project.review().criteria.map(({ name, status }) => [name, status])),
   });

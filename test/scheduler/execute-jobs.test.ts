@@ -1,4 +1,5 @@
 // The scheduler, with a driver that answers at once.
+
 import { expect, test } from 'bun:test';
 import { rmSync } from 'node:fs';
 import { outcomeOfError } from '../../src/browser/page/supervise.ts';
@@ -6,6 +7,7 @@ import { resolveConfig } from '../../src/config/resolve.ts';
 import { planRun } from '../../src/planning/run-plan.ts';
 import { failureFromText } from '../../src/results/classify.ts';
 import { isPass } from '../../src/results/outcome.ts';
+import { toSummaryJson } from '../../src/results/summary-json.ts';
 import { foldEvents } from '../../src/results/sweep.ts';
 import { runSweep } from '../../src/sweep/run-sweep.ts';
 import { numbered, serveApp } from '../rig/app.ts';
@@ -42,7 +44,7 @@ async function sweep(count, play, workers = 1, { signal, ...more } = {}) {
   };
   const config = resolveConfig({ appUrl: app.url, routes: { main: numbered(count) }, ...settings });
   const { summary } = await runSweep(config, { openDriver, signal });
-  return { ...summary, tried, causes: summary.incidents.map(({ cause }) => cause) };
+  return { ...toSummaryJson(summary), tried, causes: summary.incidents.map(({ cause }) => cause) };
 }
 const failsWith = (...texts) => ({
   kind: 'checked',

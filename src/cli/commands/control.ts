@@ -5,7 +5,7 @@ import { isRequested, request, type SweepRequest, withdraw } from '../../state/r
 import { EXIT } from '../exit.ts';
 import { print, shown } from '../output.ts';
 import { type ConfigFlag, projectPaths } from '../project-paths.ts';
-import { latestStatus } from './status.ts';
+import { currentStatus } from './status.ts';
 
 /** What each kind of run is called, and when it follows a request. */
 const WORDS: Record<RunKind, { name: string; when: string }> = {
@@ -33,7 +33,7 @@ export async function resume(flags: ConfigFlag): Promise<number> {
     print(`${WORDS[run.kind].name} ${wasPaused ? 'goes on' : 'is not paused'}.`);
     return EXIT.ok;
   }
-  const { kind = 'sweep', progress } = latestStatus(state.root) ?? {};
+  const { kind = 'sweep', progress } = currentStatus(state.root) ?? {};
   if (kind !== 'sweep' && progress?.state !== 'finished')
     print(`No ${kind} is running. To resume the unfinished one, run the command that started it.`);
   else print('No sweep is running. To resume an unfinished one, run: claude-runner');

@@ -18,11 +18,16 @@ interface Status {
 
 export async function status(flags: ConfigFlag & { json?: boolean }): Promise<number> {
   const { stateDir } = await projectPaths(flags);
-  const run = currentRun(stateDir);
-  const found = run ? statusOfRun(run, stateDir) : latestStatus(stateDir);
+  const found = currentStatus(stateDir);
   if (flags.json) printJson(found ? { ...found.progress, kind: found.kind } : { state: 'none' });
   else print(found?.text ?? `No sweep yet in ${shown(stateDir)}. Start one with: claude-runner`);
   return EXIT.ok;
+}
+
+/** The run in progress or, with none, the latest results. */
+export function currentStatus(stateDir: string): Status | undefined {
+  const run = currentRun(stateDir);
+  return run ? statusOfRun(run, stateDir) : latestStatus(stateDir);
 }
 
 /** Until a run has started its sweep or its fix, the files in the state folder are those of an earlier run. */
@@ -36,7 +41,7 @@ function statusOfRun(run: RunProgress, stateDir: string): Status {
 }
 
 /** The sweep, review or fix that was updated last. */
-export function latestStatus(stateDir: string): Status | undefined {
+function latestStatus(stateDir: string): Status | undefined {
   const [sweep, review] = (['sweep', 'review'] as const).map((kind) => readProgress(folderOfRun(stateDir, kind)));
   const fix = readFix(stateDir, warn);
   if (fix && isLatest(fix, sweep, review)) return statusOfFix(fix);
