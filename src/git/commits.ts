@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { messageOf, SetupError } from '../system/errors.ts';
 import { entriesOf, type GitOwner, git, runGit } from './run-git.ts';
 
@@ -22,6 +24,13 @@ export async function checkoutOf(dir: string): Promise<{ commit: string; uncommi
   const status = commit && (await git(dir, 'status', '--porcelain', '-z', '--no-renames', '--untracked-files=normal'));
   const uncommitted = entriesOf(status).map((entry) => entry.slice('XY '.length));
   return commit && status !== undefined && uncommitted.length <= MAX_UNCOMMITTED ? { commit, uncommitted } : undefined;
+}
+
+/** Whether a rebase is under way, or a merge, a cherry-pick or the like has left conflicts. */
+export async function isMidRebaseOrConflict(root: string): Promise<boolean> {
+  const paths = await git(root, 'rev-parse', '--git-path', 'rebase-merge', '--git-path', 'rebase-apply');
+  const isRebasing = paths?.split('\n').some((path) => existsSync(resolve(root, path)));
+  return Boolean(isRebasing || (await git(root, 'ls-files', '--unmerged')));
 }
 
 const OWN_IDENTITY = ['-c', 'user.name=claude-runner', '-c', 'user.email=claude-runner@localhost'];

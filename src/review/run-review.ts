@@ -3,6 +3,7 @@ import { join, relative } from 'node:path';
 import type { Config } from '../config/resolve.ts';
 import { requireTestData } from '../config/test-data.ts';
 import { whyNoClaude } from '../flows/policy.ts';
+import { isMidRebaseOrConflict } from '../git/commits.ts';
 import type { ReviewPost } from '../github/post-review.ts';
 import { checkSetup, jobKinds } from '../planning/job-kinds.ts';
 import { planJobs } from '../planning/jobs.ts';
@@ -80,7 +81,11 @@ export async function runReview(config: Config, options: ReviewOptions): Promise
 }
 
 /** Before claude is paid for anything. */
-async function checkCanReview(config: Config, { criteria }: ReviewOptions): Promise<void> {
+async function checkCanReview(config: Config, { criteria, repository }: ReviewOptions): Promise<void> {
+  if (await isMidRebaseOrConflict(repository.root))
+    throw new SetupError(
+      'A rebase or a merge is not finished, so the checkout holds only a part of the change. Finish or abort it (see git status), and then review again.',
+    );
   requireTestData(config, 'A review');
   if (criteria && !statSync(criteria, { throwIfNoEntry: false })?.isDirectory())
     throw new SetupError(

@@ -38,6 +38,8 @@ export interface Circumstances {
   retriesUsed: number;
   /** The attempt's failed requests that could still be an outage. */
   suspects: FailedRequest[];
+  /** The attempt's errors would block a review, so they have to show twice. */
+  needsConfirming: boolean;
   /** The job has a role, whose session has not been renewed for it yet. */
   canRenewSession: boolean;
   /** The length of each streak before this job. */
@@ -105,6 +107,8 @@ function afterChecks(verdict: OutcomeOf<'checked'>, circumstances: Circumstances
   }
   if (canRenewSession && suspects.some(({ status }) => status === 401)) return { do: 'renew-session' };
   if (suspects.length > 0) return { do: 'check-for-outage', verdict, suspects };
+
+  if (circumstances.needsConfirming && countOf('checked', earlier) === 0) return RETRY;
 
   const isRetryable = verdict.checks.failures.filter(isError).every(({ retryable }) => retryable);
   return isRetryable && retriesUsed < retries ? { do: 'retry', usesRetry: true } : { do: 'record', verdict };

@@ -1,6 +1,10 @@
+import { diff } from '../results/diff.ts';
+import { isError } from '../results/failure.ts';
 import type { Job } from '../results/job.ts';
+import { observe, observePast } from '../results/observation.ts';
 import type { FailedRequest, Outcome } from '../results/outcome.ts';
 import { failedRequestsOf } from '../results/outcome.ts';
+import { hasSteps } from '../results/subject.ts';
 import { ApiHistory } from './api-history.ts';
 import type { SchedulerContext } from './context.ts';
 import type { Step, Verdict } from './decide-next.ts';
@@ -44,9 +48,21 @@ export class Verdicts {
       now: Date.now(),
       haltAt: this.run.runControl.haltAt,
       suspects: task.confirmations < MAX_CONFIRMATIONS ? this.#suspects(task, outcome) : [],
+      needsConfirming: this.#couldBlockReview(task, outcome),
       canRenewSession: job.role !== '' && !hasRenewedSession,
     };
     return decideNext(outcome, circumstances, this.run.settings);
+  }
+
+  /** Whether a route shows an error that the review's baseline does not. A flow changes data, so it is not repeated. */
+  #couldBlockReview(task: Task, outcome: Outcome): boolean {
+    const { review, baseline = {} } = this.run.sweep;
+    const { job } = task;
+    if (!review || hasSteps(job.subject) || outcome.kind !== 'checked') return false;
+    const stored = baseline[job.subject.name];
+    const before = stored ? observePast({ [job.subject.name]: stored }) : [];
+    const shown = diff(before, [observe(job, resultOf(task, outcome))]).flatMap((one) => one.shown);
+    return shown.some(({ change, fault }) => isError(fault) && change !== 'kept');
   }
 
   record(task: Task, verdict: Verdict): void {

@@ -42,6 +42,8 @@ function decide(outcome, { times = 0, retries = 0, streaks = {}, ...rest } = {})
 test.each([
   ['a pass', passed, {}, RECORD],
   ['a failed check', failed('Text not found: "Orders"'), { retries: 2 }, RECORD],
+  ['an error that would block a review', failed('Uncaught Error: x'), { needsConfirming: true }, RETRY],
+  ['such an error for the second time', failed('Uncaught Error: x'), { needsConfirming: true, times: 1 }, RECORD],
   ['a missing element, with retries', failed('Element not found: h1'), { retries: 2, times: 1 }, RETRY],
   ['a missing element, with its retries spent', failed('Element not found: h1'), { retries: 2, times: 2 }, RECORD],
   [
