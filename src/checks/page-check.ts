@@ -1,7 +1,7 @@
-import type { BrowserContext } from 'playwright-core';
 import type { PageLog } from '../browser/page/page-log.ts';
 import type { Tab } from '../browser/page/tab.ts';
 import type { Content } from '../browser/view/content.ts';
+import type { Visit } from '../browser/visit.ts';
 import type { Config } from '../config/resolve.ts';
 import type { PageChecks, Route } from '../config/schema.ts';
 import type { Failure } from '../results/failure.ts';
@@ -14,6 +14,8 @@ export interface CheckContext {
   route: Route;
   /** The config's page checks, with the route's own laid over them. */
   settings: PageChecks;
+  visit: Visit;
+  /** The visit's tab. */
   tab: Tab;
   log: PageLog;
   httpStatus: number;
@@ -21,8 +23,6 @@ export interface CheckContext {
   memory: CheckMemory;
   extras: Extras;
   redact: Redact;
-  /** A clean browser context with the role's session, in which no service worker runs. The caller closes it. */
-  newContext(): Promise<BrowserContext>;
   signal: AbortSignal;
 }
 

@@ -51,8 +51,6 @@ interface Resolved {
   pageChecks: PageChecks;
   notifications: Omit<ParsedConfig['notifications'], 'enabled' | 'to'> & { enabled: boolean; to: string[] };
   warnings: string[];
-  /** Only for a sandboxed copy of the app: the ports on loopback that its pages may reach, its own among them. */
-  reachablePorts?: number[];
 }
 
 /** A config with every default filled in, every path absolute and every route in one spelling. */
@@ -126,7 +124,7 @@ export function resolveConfig(
     },
     devServer: resolveDevServer(parsed.devServer, appUrl, projectDir),
     delayBetweenRoutes: parsed.delayBetweenRoutes ?? (usesModel ? 3000 : 0),
-    settle: parsed.settle ?? (usesAuth(parsed.auth) ? 1000 : 50),
+    settle: parsed.settle ?? 50,
     workers: hasOwnBrowser ? (parsed.workers ?? usualWorkers(parsed)) : 1,
     deadline: Math.min(parsed.pollInterval * parsed.maxPolls, LONGEST_DEADLINE),
     pageChecks: resolvePageChecks(parsed.pageChecks),
@@ -172,10 +170,6 @@ function resolveSandbox(
 ): Config['fix']['sandbox'] {
   if (typeof given === 'boolean') return given && { read: [], write: [], connect: [] };
   return { ...given, read: given.read.map(absolute), write: given.write.map(absolute) };
-}
-
-function usesAuth({ basic: _basic, ...auth }: Config['auth']): boolean {
-  return Object.values(auth).some((setting) => setting !== undefined && Object.keys(setting).length > 0);
 }
 
 function resolveNotifications(given: ParsedConfig['notifications']): Config['notifications'] {

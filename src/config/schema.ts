@@ -253,6 +253,8 @@ export const configSchema = z.object({
   appUrl: text,
   /** Further origins that belong to the app, such as a hosted API. All of loopback counts already. */
   appOrigins: origins.default([]),
+  /** Addresses of requests that the server keeps open on purpose. They are not waited for, and their failures count. */
+  longPolls: patterns.default([]),
   appName: text.optional(),
   projectDir: text.optional(),
   routes: z.record(z.string(), z.array(z.union([text, route])).readonly()).default({}),

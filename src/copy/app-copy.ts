@@ -13,7 +13,7 @@ import type { Children } from '../system/children.ts';
 import { SetupError } from '../system/errors.ts';
 import { guardAgainstOrphans } from '../system/orphan-guard.ts';
 import type { Redactor } from '../system/redactor.ts';
-import { configOfCopy } from './config.ts';
+import { configOfCopy, reachablePortsOf } from './config.ts';
 import { WRONG_PORT_HINT } from './explain.ts';
 import { moverToCopy } from './named-paths.ts';
 import { folderInCopy, type Recipe, urlOfCopy } from './recipe.ts';
@@ -106,13 +106,11 @@ export class AppCopy implements AsyncDisposable {
     this.snapshotDir = join(this.state.dir, 'snapshots');
     mkdirSync(this.state.dir, { recursive: true });
     if (existsSync(config.snapshotDir)) cpSync(config.snapshotDir, this.snapshotDir, { recursive: true });
-    this.config = configOfCopy(config, recipe, {
-      appUrl: urlOfCopy(config.appUrl, ports.main),
-      ports: ports.all,
-    });
+    this.config = configOfCopy(config, urlOfCopy(config.appUrl, ports.main));
     this.app = {
       url: this.config.appUrl,
       movedFrom: config.appUrl,
+      reachablePorts: reachablePortsOf(config, recipe, ports.all),
       logFile,
       server: {
         command,

@@ -5,15 +5,13 @@ import { isOnLoopback } from '../sandbox/policy.ts';
 import { type Recipe, reachableServers } from './recipe.ts';
 
 /** A copy is always swept by the direct driver. */
-export function configOfCopy(
-  config: Config,
-  { sandbox }: Recipe,
-  { appUrl, ports }: { appUrl: string; ports: number[] },
-): Config {
-  const named = sandbox ? reachableServers(config, sandbox).filter(isOnLoopback) : [];
-  return {
-    ...withDirectDriver(config),
-    appUrl,
-    reachablePorts: sandbox ? [...ports, ...named.map(({ port }) => port)] : undefined,
-  };
+export function configOfCopy(config: Config, appUrl: string): Config {
+  return { ...withDirectDriver(config), appUrl };
+}
+
+/** The ports on loopback that the pages of a copy with these ports may reach. Undefined if it has no sandbox. */
+export function reachablePortsOf(config: Config, { sandbox }: Recipe, ports: number[]): number[] | undefined {
+  if (!sandbox) return undefined;
+  const named = reachableServers(config, sandbox).filter(isOnLoopback);
+  return [...ports, ...named.map(({ port }) => port)];
 }

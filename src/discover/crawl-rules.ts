@@ -1,11 +1,11 @@
 // The rules that block requests during a crawl.
 
-import type { Browser, BrowserContext } from 'playwright-core';
+import type { Browser, BrowserContext, Page } from 'playwright-core';
 import { classifyRequest } from '../browser/gate/classify.ts';
-import { type Gate, gateBrowser, gateTabs } from '../browser/gate/gate.ts';
+import { gateBrowser, gateTabs } from '../browser/gate/gate.ts';
 import { preventHiddenRequests, preventSpeculation } from '../browser/gate/hidden-requests.ts';
 import { isPrefetch } from '../browser/gate/looking.ts';
-import type { Rule } from '../browser/gate/rules.ts';
+import type { Gate, Rule } from '../browser/gate/rules.ts';
 import { pathOf } from '../config/address-parts.ts';
 import { HAZARD, hazardOf } from '../config/hazards.ts';
 import type { Config } from '../config/resolve.ts';
@@ -34,9 +34,10 @@ export function documentRefusal(
 }
 
 /** Guards every request apart from the pages' own documents: scripts, images, prefetches, workers and popups. */
-export async function guardBackground(context: BrowserContext, config: Config): Promise<Gate> {
+export async function guardBackground(page: Page, config: Config): Promise<Gate> {
+  const context = page.context();
   const speculationRule = await preventHiddenRequests(context);
-  await gateTabs(await context.newPage(), [({ opens }) => (opens === 'popup' ? { kind: 'abort' } : undefined)]);
+  await gateTabs(page, [({ opens }) => (opens === 'popup' ? { kind: 'abort' } : undefined)]);
   return gateBrowser(browserOf(context), [speculationRule, backgroundRule(config)]);
 }
 

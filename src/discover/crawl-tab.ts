@@ -1,13 +1,9 @@
-import type { Page } from 'playwright-core';
-import { closeWithin } from '../browser/close-within.ts';
 import { gatePage } from '../browser/gate/gate.ts';
 import { holdSelfSubmittedForms } from '../browser/gate/looking.ts';
 import type { GatedRequest, Verdict } from '../browser/gate/rules.ts';
-import { answerDialogs } from '../browser/page/dialogs.ts';
 import { landingOf } from '../browser/page/landing.ts';
-import { errorCodeIn } from '../browser/page/navigation-errors.ts';
-import { NetworkTracker } from '../browser/page/network-tracker.ts';
-import { openAfresh } from '../browser/page/open-afresh.ts';
+import { errorCodeIn } from '../browser/page/navigation.ts';
+import type { Visit } from '../browser/visit.ts';
 import { isAppUrl } from '../config/app-address.ts';
 import type { Config } from '../config/resolve.ts';
 import { routeOf, routeUrl } from '../config/routes.ts';
@@ -18,14 +14,12 @@ import { NO_CONTENT, readContent } from './page-content.ts';
 import { readFrames } from './read-frames.ts';
 import { WHY } from './reasons.ts';
 import { NO_SCREEN } from './screen.ts';
-import type { Visit } from './visit.ts';
+import type { CrawlResult } from './visit.ts';
 
 const READ_TIMEOUT = 10_000;
-const CLOSE_TIMEOUT = 5000;
 
 /** A tab that opens routes and reads them. It never leaves the app or follows a hazardous link, even by a redirect. */
 export class CrawlTab implements AsyncDisposable {
-  readonly #network: NetworkTracker;
   #opening?: { route: string; refusalOf: RefusalOf };
   #refused?: string;
   #hasSubmittedItself = false;
@@ -34,12 +28,10 @@ export class CrawlTab implements AsyncDisposable {
   #status = 0;
 
   private constructor(
-    private readonly page: Page,
+    private readonly visit: Visit,
     private readonly config: Config,
   ) {
-    this.#network = new NetworkTracker(page);
-    answerDialogs(page);
-    page.on('popup', (popup) => popup.close().catch(() => {}));
+    const { page } = visit;
     page.on('response', (response) => {
       if (!response.request().isNavigationRequest() || response.frame() !== page.mainFrame()) return;
       // A form that is held gets this status too.
@@ -51,47 +43,45 @@ export class CrawlTab implements AsyncDisposable {
     });
   }
 
-  static async on(page: Page, config: Config): Promise<CrawlTab> {
-    const tab = new CrawlTab(page, config);
+  static async on(visit: Visit, config: Config): Promise<CrawlTab> {
+    const tab = new CrawlTab(visit, config);
     const holdForms = holdSelfSubmittedForms(({ opens, url }) => {
       // Trackers post into a frame too, but to another site.
       if (opens === 'page' || isAppUrl(url, config)) tab.#hasSubmittedItself = true;
       if (opens === 'page') tab.#stopped.resolve();
     });
-    await gatePage(page, [holdForms, (request) => tab.#judge(request)], { documentsOnly: true });
+    await gatePage(visit.page, [holdForms, (request) => tab.#judge(request)], { documentsOnly: true });
     return tab;
   }
 
   get isGone(): boolean {
-    return this.page.isClosed();
+    return this.visit.tab.isGone;
   }
 
-  async open(route: string, refusalOf: RefusalOf, signal: AbortSignal): Promise<Visit> {
+  async open(route: string, refusalOf: RefusalOf, signal: AbortSignal): Promise<CrawlResult> {
     this.#opening = { route, refusalOf };
     this.#hasSubmittedItself = false;
     this.#stopped = Promise.withResolvers();
     this.#refused = undefined;
     this.#status = 0;
-    const result = await this.#load(routeUrl(this.config.appUrl, route), signal).catch(
-      async (error): Promise<Visit> => {
-        signal.throwIfAborted();
-        await this[Symbol.asyncDispose]();
-        const message = messageOf(error);
-        if (this.#status >= 400)
-          return {
-            kind: 'page',
-            status: this.#status,
-            landing: 'there',
-            landedOn: route,
-            links: [],
-            content: NO_CONTENT,
-            screen: NO_SCREEN,
-          };
-        if (message.includes('ERR_INVALID_AUTH_CREDENTIALS')) return { kind: 'left-out', why: WHY.needsBasicAuth };
-        if (/Download is starting|ERR_ABORTED/.test(message)) return { kind: 'left-out', why: WHY.file };
-        return { kind: 'left-out', why: `it did not open (${errorCodeIn(message)})` };
-      },
-    );
+    const result = await this.#load(routeUrl(this.config.appUrl, route)).catch(async (error): Promise<CrawlResult> => {
+      signal.throwIfAborted();
+      await this[Symbol.asyncDispose]();
+      const message = messageOf(error);
+      if (this.#status >= 400)
+        return {
+          kind: 'page',
+          status: this.#status,
+          landing: 'there',
+          landedOn: route,
+          links: [],
+          content: NO_CONTENT,
+          screen: NO_SCREEN,
+        };
+      if (message.includes('ERR_INVALID_AUTH_CREDENTIALS')) return { kind: 'left-out', why: WHY.needsBasicAuth };
+      if (/Download is starting|ERR_ABORTED/.test(message)) return { kind: 'left-out', why: WHY.file };
+      return { kind: 'left-out', why: `it did not open (${errorCodeIn(message)})` };
+    });
     if (this.#refused || this.#hasSubmittedItself) await this[Symbol.asyncDispose]();
     if (this.#refused) return { kind: 'left-out', why: this.#refused };
     if (!this.#hasSubmittedItself) return result;
@@ -100,7 +90,7 @@ export class CrawlTab implements AsyncDisposable {
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
-    await closeWithin(CLOSE_TIMEOUT, this.page);
+    await this.visit[Symbol.asyncDispose]();
   }
 
   #judge({ url, opens }: GatedRequest): Verdict | undefined {
@@ -114,19 +104,17 @@ export class CrawlTab implements AsyncDisposable {
     return { kind: 'abort' };
   }
 
-  async #load(url: string, signal: AbortSignal): Promise<Visit> {
-    const { page, config } = this;
-    await Promise.race([openAfresh(page, url, config.navigationTimeout), this.#stopped.promise]);
+  async #load(url: string): Promise<CrawlResult> {
+    const { visit, config } = this;
+    const { page } = visit;
+    await Promise.race([visit.goto(url), this.#stopped.promise]);
     if (this.#refused) return { kind: 'left-out', why: this.#refused };
-    await this.#network.settled({ quiet: 250, atMost: 8000, signal });
+    await visit.settle({ atLeast: 250, quiet: 250, atMost: 8000 });
     const read = () => Promise.all([landingOf(page, config, url), readFrames(page), page.evaluate(readContent)]);
     // An app that draws itself in the browser may take a moment more.
     const drawn = (): Promise<boolean> =>
       page.evaluate(() => document.body.innerText.trim().length > 20 || document.links.length + frames.length > 0);
-    const seen = await within(
-      READ_TIMEOUT,
-      this.#network.until(drawn, { quiet: 1500, atMost: 4000, signal }).then(read),
-    );
+    const seen = await within(READ_TIMEOUT, visit.until(drawn, { quiet: 1500, atMost: 4000 }).then(read));
     if (!seen) throw new Error('the page hangs');
 
     const [landing, { isHtml, links, screen }, content] = seen;

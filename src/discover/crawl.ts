@@ -7,7 +7,7 @@ import { actionShownBy, siblingsOf } from './known-actions.ts';
 import { WHY } from './reasons.ts';
 import type { FoundPage } from './same-screen.ts';
 import { structureOf } from './screen.ts';
-import { asksForSignIn, type PageVisit, type Visit } from './visit.ts';
+import { asksForSignIn, type CrawlResult, type PageVisit } from './visit.ts';
 
 export interface Crawl extends Limits {
   appUrl: string;
@@ -24,7 +24,7 @@ export interface Crawl extends Limits {
    */
   required: string[];
   /** Opens a route. `refusalOf` decides which redirects and frames must be blocked. */
-  open(route: string, refusalOf: RefusalOf): Promise<Visit>;
+  open(route: string, refusalOf: RefusalOf): Promise<CrawlResult>;
   /** Called after the last page, to check whether that page ended the session. */
   finish?(): Promise<void>;
   onProgress(progress: { route: string; opened: number; screens: number; waiting: number }): void;
@@ -61,7 +61,7 @@ export async function crawl(context: Crawl): Promise<Crawled> {
    * Waits for `first`, the first link of the same shape. If that turns out to be an action, this one is never
    * requested.
    */
-  async function open({ route, foundOn }: Candidate, first?: Promise<unknown>): Promise<Visit> {
+  async function open({ route, foundOn }: Candidate, first?: Promise<unknown>): Promise<CrawlResult> {
     const refusal = first && (await first.then(() => frontier.refusalOf(route)));
     if (refusal) return { kind: 'left-out', why: refusal };
     const visit = await context.open(route, (to) => frontier.refusalOf(to));
@@ -78,7 +78,7 @@ export async function crawl(context: Crawl): Promise<Crawled> {
     firstOfSiblings.getOrInsert(siblingsOf(route), Promise.allSettled([visiting]));
     visiting.catch(() => {});
     loading.push(async () => {
-      const visit = await visiting.catch((error: unknown): Visit => {
+      const visit = await visiting.catch((error: unknown): CrawlResult => {
         if (!signal.aborted) throw error;
         return { kind: 'left-out', why: WHY.interrupted };
       });
@@ -147,7 +147,7 @@ export async function crawl(context: Crawl): Promise<Crawled> {
 }
 
 /** The page that a visit found, or the reason why the route is left out. */
-function pageFrom(route: string, visit: Visit): FoundPage | string {
+function pageFrom(route: string, visit: CrawlResult): FoundPage | string {
   if (visit.kind === 'left-out') return visit.why;
   const { status, landing, content, screen } = visit;
   if (NOT_A_ROUTE.includes(status)) return WHY.answers(status);

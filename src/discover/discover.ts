@@ -1,5 +1,5 @@
-import { checkAccounts } from '../browser/auth/session-store.ts';
-import { OwnBrowser } from '../browser/own-browser.ts';
+import { checkAccounts, type SessionStore } from '../browser/auth/session-store.ts';
+import { Browsers } from '../browser/browsers.ts';
 import { accountOf, NO_SECTION, sectionsOf } from '../config/accounts.ts';
 import { holdsKnownSecret } from '../config/address-secrets.ts';
 import type { Config } from '../config/resolve.ts';
@@ -48,7 +48,8 @@ export interface Search extends SearchOptions {
 /** What the crawls of all roles share. */
 interface CrawlContext extends Search {
   config: Config;
-  browser: OwnBrowser;
+  browsers: Browsers;
+  sessions: SessionStore;
   /** The routes of a file-based router. */
   declared: string[];
   /** The routes of the sitemaps. */
@@ -86,14 +87,19 @@ async function* crawlEachRole(config: Config, search: Search): AsyncGenerator<Ro
     signal,
     say,
   );
-  await using browser = new OwnBrowser(config, newSessions(config));
-  browser.prepareSignIn = (context) => guardSignIn(context, config);
+  const sessions = newSessions(config);
+  await using browsers = new Browsers({
+    config,
+    sessions,
+    sandbox: {},
+    prepareSignIn: (context) => guardSignIn(context, config),
+  });
   const declared = fileRoutes(config.projectDir);
   const listed = await sitemapRoutes(config, warn, signal);
   const scope = scopeOf(config);
   const { redact } = createRedactor(config);
   const context: CrawlContext = {
-    ...{ ...search, config, browser, declared, listed, scope },
+    ...{ ...search, config, browsers, sessions, declared, listed, scope },
     hazards: new Map(),
     holdsKnownSecret: (route) => holdsKnownSecret(route, redact),
   };
@@ -122,7 +128,7 @@ function requireTestDataToSignIn(config: Config): void {
 
 /** Undefined if the role cannot sign in. */
 async function crawlAsRole(role: string, sections: string[], context: CrawlContext): Promise<RoleRoutes | undefined> {
-  const { config, browser, scope, signal } = context;
+  const { config, browsers, sessions, scope, signal } = context;
   const [section = NO_SECTION] = sections;
   const configured = sections.flatMap((name) => config.routes[name] ?? []).map(({ path }) => path);
   const startPaths = startPathsOf(config);
@@ -131,11 +137,13 @@ async function crawlAsRole(role: string, sections: string[], context: CrawlConte
     if (context.mustSignIn) throw new SetupError(message);
     context.warn(message);
   };
-  const lacksSession = (): boolean => role !== '' && !browser.sessions.roleOf(section).session;
+  const lacksSession = (): boolean => role !== '' && !sessions.roleOf(section).session;
 
   for (const guess of [undefined, ...USUAL_SIGN_IN_PATHS.filter(isAllowed)]) {
     const first = guess ?? configured.find(isAllowed) ?? startPaths.findLast(isAllowed);
-    const signIn = first ? await browser.signIn({ section }, routeUrl(config.appUrl, first), signal) : {};
+    const signIn = first
+      ? await browsers.signIn({ role: sessions.roleOf(section), target: {} }, routeUrl(config.appUrl, first), signal)
+      : {};
     if ('detail' in signIn) return giveUp(`Nothing was crawled as ${role}. ${signIn.detail}`);
     if (guess && lacksSession()) continue;
 
@@ -158,12 +166,21 @@ async function crawlFrom(
   }: { section: string; role: string; starts: FoundAddress[]; configured: string[] },
   context: CrawlContext,
 ): Promise<Omit<RoleRoutes, 'sections' | 'role'>> {
-  const { config, browser, declared, scope, signal, progress, maxPages = config.discover.maxPages } = context;
+  const {
+    config,
+    browsers,
+    sessions,
+    declared,
+    scope,
+    signal,
+    progress,
+    maxPages = config.discover.maxPages,
+  } = context;
   const patterns = new Patterns(declared);
   const hasParameter = (route: string): boolean => route.includes('[');
   const files = declared.filter((route) => !hasParameter(route));
-  await using tabs = await openRoleTabs(config, browser, section, signal);
-  const stored = browser.sessions.roleOf(section);
+  const stored = sessions.roleOf(section);
+  await using tabs = await openRoleTabs(config, browsers, stored, signal);
   const session = new RoleSession({
     open: tabs.open,
     signIn: tabs.signIn,

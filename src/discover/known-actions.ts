@@ -4,7 +4,7 @@ import { HAZARD, hazardOf, type Link } from '../config/hazards.ts';
 import { judgeStructure, namesScreen, wordAfterId } from '../config/link-structure.ts';
 import { keyOf } from './addresses.ts';
 import { WHY } from './reasons.ts';
-import { asksForSignIn, type Visit } from './visit.ts';
+import { asksForSignIn, type CrawlResult } from './visit.ts';
 
 /**
  * If this many records each have a different word after their id, the word is a slug and not an action, as in
@@ -121,7 +121,7 @@ function recordOf(route: string): { folder: string; id?: string; word: string } 
  * Some actions can only be recognised after opening them, because their response has no screen of its own. Returns the
  * reason if `visit` looks like that. `foundOn` is the page that links to `route`.
  */
-export function actionShownBy(visit: Visit, route: string, foundOn?: string): string | undefined {
+export function actionShownBy(visit: CrawlResult, route: string, foundOn?: string): string | undefined {
   if (visit.kind === 'left-out' && visit.why === WHY.noContent) return visit.why;
   if (isPlainPage(route) || SIGN_IN_PATH.test(pathOf(route))) return undefined;
   // A response that is not HTML, such as JSON that says "done".

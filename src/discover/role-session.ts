@@ -2,10 +2,10 @@ import { SIGN_IN_PATH } from '../browser/auth/sign-in-page.ts';
 import { pathOf } from '../config/address-parts.ts';
 import type { RefusalOf } from './crawl-rules.ts';
 import { WHY } from './reasons.ts';
-import { asksForSignIn, type Visit } from './visit.ts';
+import { asksForSignIn, type CrawlResult } from './visit.ts';
 
 export interface SessionAccess {
-  open(route: string, refusalOf: RefusalOf): Promise<Visit>;
+  open(route: string, refusalOf: RefusalOf): Promise<CrawlResult>;
   /** Signs in by opening this route, and gives the session to the crawl's tabs. Returns false on failure. */
   signIn(route: string): Promise<boolean>;
   hasSession(): boolean;
@@ -45,7 +45,7 @@ export class RoleSession {
     this.#working = access.guardedRoute ? [access.guardedRoute] : [];
   }
 
-  async open(route: string, refusalOf: RefusalOf): Promise<Visit> {
+  async open(route: string, refusalOf: RefusalOf): Promise<CrawlResult> {
     this.#refusalOf = refusalOf;
     while (this.#pause) await this.#pause;
     const renewals = this.#renewals;
@@ -64,7 +64,7 @@ export class RoleSession {
     return this.#alone(() => this.#checkSession());
   }
 
-  async #secondLook(route: string, visit: Visit, renewals: number): Promise<Visit> {
+  async #secondLook(route: string, visit: CrawlResult, renewals: number): Promise<CrawlResult> {
     if (renewals === this.#renewals) await this.#checkSession();
     if (this.#signOuts.has(route)) return { kind: 'left-out', why: WHY.endsSession };
     if (this.#isLost) return asksForSignIn(route, visit) ? { kind: 'left-out', why: WHY.sessionLost } : visit;
@@ -112,7 +112,7 @@ export class RoleSession {
     return !looksSignedOut(probe, await this.#load(probe));
   }
 
-  #load(route: string): Promise<Visit> {
+  #load(route: string): Promise<CrawlResult> {
     return this.access.open(route, this.#refusalOf);
   }
 
@@ -138,7 +138,7 @@ export class RoleSession {
 }
 
 /** Whether a page looks signed out. A public page does if it shows a link to sign in. */
-function looksSignedOut(route: string, visit: Visit): boolean {
+function looksSignedOut(route: string, visit: CrawlResult): boolean {
   if (visit.kind === 'left-out') return visit.why === WHY.leadsOff;
   const offersSignIn = visit.links.some(
     ({ href, text, isHidden }) => !isHidden && (SIGN_IN_PATH.test(pathOf(href)) || /^(log|sign) ?in\b/i.test(text)),

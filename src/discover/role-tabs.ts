@@ -1,15 +1,15 @@
-import { shareSessionStorage } from '../browser/auth/stored-session.ts';
-import type { OwnBrowser } from '../browser/own-browser.ts';
+import type { Role } from '../browser/auth/session-store.ts';
+import type { Browsers } from '../browser/browsers.ts';
 import type { Config } from '../config/resolve.ts';
 import { routeUrl } from '../config/routes.ts';
 import { abortable } from '../system/waiting.ts';
 import { guardBackground, type RefusalOf } from './crawl-rules.ts';
 import { CrawlTab } from './crawl-tab.ts';
-import type { Visit } from './visit.ts';
+import type { CrawlResult } from './visit.ts';
 
 export interface RoleTabs extends AsyncDisposable {
   /** In a free tab. `refusalOf` says which addresses the page must not lead to. */
-  open(route: string, refusalOf: RefusalOf): Promise<Visit>;
+  open(route: string, refusalOf: RefusalOf): Promise<CrawlResult>;
   /** Signs in by way of this route if the session has ended, and gives the tabs that session. No page may be loading. */
   signIn(route: string): Promise<boolean>;
 }
@@ -17,33 +17,31 @@ export interface RoleTabs extends AsyncDisposable {
 /** The tabs in which one section's role opens routes. */
 export async function openRoleTabs(
   config: Config,
-  browser: OwnBrowser,
-  section: string,
+  browsers: Browsers,
+  role: Role,
   signal: AbortSignal,
 ): Promise<RoleTabs> {
   await using stack = new AsyncDisposableStack();
-  const role = browser.sessions.roleOf(section);
-  const context = await browser.newContext(undefined, role.session);
-  // The pages close before their gate does. Ctrl+C may have ended the browser already.
+  const visitor = { role, target: {} };
+  // The pages must close before their gate does.
   const gates = stack.use(new AsyncDisposableStack());
-  stack.defer(() => context.close().catch(() => {}));
-  gates.use(await guardBackground(context, config));
+  const visit = stack.use(await browsers.visit({ ...visitor, policy: 'crawl', signal }));
+  gates.use(await guardBackground(visit.page, config));
   const free: CrawlTab[] = [];
 
-  async function open(route: string, refusalOf: RefusalOf): Promise<Visit> {
-    const tab = free.pop() ?? (await CrawlTab.on(await context.newPage(), config));
-    const visit = await tab.open(route, refusalOf, signal);
+  async function open(route: string, refusalOf: RefusalOf): Promise<CrawlResult> {
+    const tab = free.pop() ?? (await CrawlTab.on(await visit.openTab(), config));
+    const opened = await tab.open(route, refusalOf, signal);
     if (!tab.isGone) free.push(tab);
-    return visit;
+    return opened;
   }
 
   async function signIn(route: string): Promise<boolean> {
-    const { kind } = await browser.signIn({ section }, routeUrl(config.appUrl, route), signal);
+    const { kind } = await browsers.signIn(visitor, routeUrl(config.appUrl, route), signal);
     if (kind !== 'signed-in' || !role.session) return false;
     // The session may be the one from before, which a page has only removed from the browser.
     await Promise.all(free.splice(0).map((tab) => tab[Symbol.asyncDispose]()));
-    await context.setStorageState(role.session);
-    await shareSessionStorage(context, role.session);
+    await visit.switchRole(role);
     return true;
   }
 

@@ -18,13 +18,13 @@ export interface PageVisit {
 }
 
 /** The result of opening an address during a crawl. */
-export type Visit = PageVisit | { kind: 'left-out'; why: string };
+export type CrawlResult = PageVisit | { kind: 'left-out'; why: string };
 
 /**
  * Whether a route led to a sign-in page. That page need not have a password field: it may ask for an email address
  * first, or show account cards.
  */
-export function asksForSignIn(route: string, visit: Visit): boolean {
+export function asksForSignIn(route: string, visit: CrawlResult): boolean {
   if (visit.kind !== 'page') return false;
   const leadsToSignIn = SIGN_IN_PATH.test(withoutQuery(visit.landedOn)) && !SIGN_IN_PATH.test(route);
   return visit.landing === 'signed-out' || (visit.landing === 'elsewhere' && leadsToSignIn);

@@ -1,9 +1,9 @@
-import { canSignIn } from '../browser/auth/session-store.ts';
-import { OwnBrowser } from '../browser/own-browser.ts';
+import { canSignIn, type Role } from '../browser/auth/session-store.ts';
+import { Browsers } from '../browser/browsers.ts';
 import { accountOf } from '../config/accounts.ts';
 import { traitsOf } from '../config/driver-traits.ts';
 import { hazardOf } from '../config/hazards.ts';
-import { type Config, withoutExtension } from '../config/resolve.ts';
+import type { Config } from '../config/resolve.ts';
 import { addSecrets } from '../config/secrets.ts';
 import { newSessions } from '../drivers/driver-context.ts';
 import type { Flow } from '../flows/files/flow.ts';
@@ -20,28 +20,29 @@ export async function* signInForFlows(config: Config, flows: Flow[], signal: Abo
 
   const sessions = newSessions(config);
   addSecrets(sessions.redactor, secretsOf(flows), config);
-  await using browser = new OwnBrowser(withoutExtension(config), sessions, config.browsers[0]);
+  await using browsers = new Browsers({ config, sessions, sandbox: {} });
   for (const [role, [flow]] of Map.groupBy(flows, ({ as }) => roleOf(as))) {
     if (!flow || !role || rehearsed.includes(role)) continue;
     const topic = `As ${role}`;
-    yield await signIn(topic, flow, browser, config, signal).catch(asFault(topic));
+    yield await signIn(topic, flow, sessions.roleOf(flow.as ?? ''), browsers, config, signal).catch(asFault(topic));
   }
 }
 
 async function signIn(
   topic: string,
   { name, as: section = '', start = '/', recording }: Flow,
-  browser: OwnBrowser,
+  role: Role,
+  browsers: Browsers,
   config: Config,
   signal: AbortSignal,
 ): Promise<Check> {
   const first = recording?.steps[0]?.goto ?? start;
   const goto = hazardOf(first) ? '/' : first;
-  const key = { section, device: config.devices[0] };
-  const result = await browser.signIn(key, startUrlOf([{ goto }], { config }), signal);
+  const target = { browser: config.browsers[0], device: config.devices[0] };
+  const result = await browsers.signIn({ role, target }, startUrlOf([{ goto }], { config }), signal);
   if ('detail' in result) return fault(topic, `It cannot sign in for the flow ${name}. ${result.detail}`);
 
-  const { account, session } = browser.sessions.roleOf(section);
+  const { account, session } = role;
   if (!canSignIn(account)) return fine(topic, `${goto} opens with its saved session, for the flow ${name}.`);
   if (session) return fine(topic, `It signed in for the flow ${name}.`);
   const setting = account.login ? `auth.logins.${section}.path` : 'auth.pickerPath';

@@ -22,6 +22,7 @@ export function newDriverContext(
     state,
     children,
     sessions,
+    sandbox: {},
     artifacts: new ArtifactStore(state),
     redact: sessions.redactor.redact,
     snapshotDir: config.snapshotDir,
@@ -32,7 +33,8 @@ export function newDriverContext(
 /** For a copy of the app. What a patch makes it show is never saved as the expected snapshot. */
 export function driverContextOfCopy(copy: AppCopy, children: Children, redactor?: Redactor): DriverContext {
   const { config, state, app, snapshotDir } = copy;
-  return { ...newDriverContext(config, state, children, redactor, app.movedFrom), snapshotDir, savesSnapshots: false };
+  const context = newDriverContext(config, state, children, redactor, app.movedFrom);
+  return { ...context, sandbox: { reachablePorts: app.reachablePorts }, snapshotDir, savesSnapshots: false };
 }
 
 /** The sessions of the runner's own browsers. A saved login whose token gets used up is saved with the new one. */

@@ -1,4 +1,5 @@
 import type { SessionStore } from '../browser/auth/session-store.ts';
+import type { PageSandbox } from '../browser/gate/sandbox.ts';
 import type { OpenPage } from '../checks/outline.ts';
 import type { Config } from '../config/resolve.ts';
 import type { Route } from '../config/schema.ts';
@@ -31,6 +32,7 @@ export interface DriverContext {
   children: Children;
   artifacts: ArtifactStore;
   sessions: SessionStore;
+  sandbox: PageSandbox;
   redact: Redact;
   snapshotDir: string;
   /** Whether the outline and screenshot of a page that passes may become what later sweeps expect. */

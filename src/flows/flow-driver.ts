@@ -1,12 +1,10 @@
 import type { AgentRun } from '../agent/run-agent.ts';
 import { canSignIn, checkAccounts } from '../browser/auth/session-store.ts';
-import { DriverBrowsers } from '../browser/driver-browsers.ts';
+import { Browsers, type Visitor } from '../browser/browsers.ts';
 import { isLocalChrome } from '../browser/engines/browser-names.ts';
 import { checkBrowsers } from '../browser/engines/check-browsers.ts';
 import { executableFor } from '../browser/engines/find-browser.ts';
-import type { OwnBrowser } from '../browser/own-browser.ts';
 import { outcomeOfError } from '../browser/page/supervise.ts';
-import { RoleTab } from '../browser/role-tab.ts';
 import type { Config } from '../config/resolve.ts';
 import { withoutExtension } from '../config/resolve.ts';
 import { addSecrets } from '../config/secrets.ts';
@@ -58,7 +56,7 @@ async function whyNoProof(config: Config): Promise<string | undefined> {
 /** Replays flows in browsers of its own. */
 export class FlowDriver implements Driver {
   readonly #flows: Map<string, Flow>;
-  readonly #browsers: DriverBrowsers;
+  readonly #browsers: Browsers;
   /** The jobs for which their role has signed in anew. */
   readonly #renewed = new Set<string>();
   /** By flow: the job for which claude has worked on it to an end in this run, and whether it failed. */
@@ -71,23 +69,22 @@ export class FlowDriver implements Driver {
   ) {
     const { config, sessions } = context;
     const flows = loadFlows(config, policy);
-    this.#browsers = new DriverBrowsers(withoutExtension(config), sessions);
+    this.#browsers = new Browsers(context);
     this.#flows = new Map(flows.map((flow) => [flow.name, flow]));
     this.#noClaude = policy.mode === 'check' ? '--check records nothing' : whyNoClaude(config, policy);
     addSecrets(sessions.redactor, secretsOf(flows), config);
   }
 
-  open(key: SessionKey): Executor {
-    const browser = this.#browsers.named(key.browser);
-    const account = new RoleTab(browser, this.context.config, key);
+  open({ section, browser, device }: SessionKey): Executor {
+    const visitor = { role: this.context.sessions.roleOf(section), target: { browser, device } };
     return {
-      run: (attempt, signal) => this.#run(attempt, browser, account, signal),
+      run: (attempt, signal) => this.#run(attempt, visitor, signal),
       signIn: async (job, { anew }, signal) => {
         const { recording, start } = this.#flowOf(job);
         // The flow's first page may be public, and then cannot show that the session has ended.
-        const isRenewed = canSignIn(account.role.account);
+        const isRenewed = canSignIn(visitor.role.account);
         const url = startUrlOf(recording?.steps ?? [{ goto: start }], this.context);
-        const result = await account.signIn(url, { anew: anew || isRenewed }, signal);
+        const result = await this.#browsers.signIn(visitor, url, signal, { discardSession: anew || isRenewed });
         if (result.kind === 'signed-in') this.#renewed.add(job.id);
         return result;
       },
@@ -96,15 +93,15 @@ export class FlowDriver implements Driver {
   }
 
   async restoreBrowser({ browser }: { browser?: string }, signal: AbortSignal): Promise<string> {
-    if (!isLocalChrome(browser)) await this.#browsers.named(chromeOf(this.context.config)).restore(signal);
-    return this.#browsers.named(browser).restore(signal);
+    if (!isLocalChrome(browser)) await this.#browsers.restart(chromeOf(this.context.config), signal);
+    return this.#browsers.restart(browser, signal);
   }
 
   [Symbol.asyncDispose](): Promise<void> {
     return this.#browsers[Symbol.asyncDispose]();
   }
 
-  async #run(attempt: Attempt, browser: OwnBrowser, account: RoleTab, signal: AbortSignal): Promise<AttemptReport> {
+  async #run(attempt: Attempt, visitor: Visitor, signal: AbortSignal): Promise<AttemptReport> {
     const { job, token } = attempt;
     const { config, state, artifacts } = this.context;
     const { mode, criteriaOf, storeDir = state.flows } = this.policy;
@@ -120,17 +117,15 @@ export class FlowDriver implements Driver {
       ...this.context,
       ...attempt,
       flow,
-      browser,
-      account,
+      ...visitor,
+      browsers: this.#browsers,
       signal,
-      device: job.device,
-      accountOf: (section) => new RoleTab(browser, config, { section, device: job.device }),
       redact: redactorOf(flow, this.context.redact),
       store: new FlowStore({ ...state, flows: storeDir }, flow.name),
       hasFreshSession: this.#renewed.has(job.id),
       // A flow that has just been recorded for one target is only replayed on the others.
       policy: mode === 'record' && asked?.hasFailed === false ? { ...this.policy, mode: 'sweep' } : this.policy,
-      chrome: isInChrome ? browser : this.#browsers.named(chromeOf(config)),
+      chrome: isInChrome ? job.browser : chromeOf(config),
       noChrome,
       noClaude: noClaude ?? (hasFailedElsewhere ? 'claude has just failed at it on another target' : undefined),
       onRun: (ended) => {

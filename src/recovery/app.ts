@@ -15,6 +15,8 @@ export interface App {
   server?: Server;
   /** For a copy: the address of the user's own app, at which the saved sessions were made. */
   movedFrom?: string;
+  /** For a sandboxed copy: the ports on loopback that its pages may reach, its own among them. */
+  reachablePorts?: number[];
 }
 
 export interface Server {

@@ -78,7 +78,7 @@ test('an API beside the app gets a port of its own, which the runner reaches too
   const api = await page(copy);
 
   await until(async () => (await fetch(api).catch(() => {}))?.ok);
-  expect(copy.config.reachablePorts).toContain(Number(new URL(api).port));
+  expect(copy.app.reachablePorts).toContain(Number(new URL(api).port));
 });
 
 test('a workspace is installed whole, runs its own packages, and is reopened with no install unless that has changed', async () => {

@@ -3,7 +3,7 @@ import { withOriginMoved } from '../../src/browser/auth/stored-session.ts';
 import { withPortFlag } from '../../src/config/dev-command.ts';
 import { commandOnAnyPort, Ports, valueOnAnyPort } from '../../src/config/ports.ts';
 import { resolveConfig } from '../../src/config/resolve.ts';
-import { configOfCopy } from '../../src/copy/config.ts';
+import { reachablePortsOf } from '../../src/copy/config.ts';
 import { pathsNamedBy } from '../../src/copy/named-paths.ts';
 import { recipeOfFix, urlOfCopy } from '../../src/copy/recipe.ts';
 import { findRegistries } from '../../src/copy/registries.ts';
@@ -60,7 +60,7 @@ test("a copy's pages reach its own ports, and those on loopback that the config 
   const reachable = (sandbox) => {
     const appOrigins = ['http://127.0.0.1:8000', 'https://cdn.shop.test'];
     const config = configOf({ appOrigins, fix: { devCommand: 'serve', sandbox } });
-    return configOfCopy(config, recipeOfFix(config), { appUrl: APP, ports: [4444] }).reachablePorts;
+    return reachablePortsOf(config, recipeOfFix(config), [4444]);
   };
   expect(reachable({ connect: ['localhost:5432', 'db.shop.test:3306'] })).toEqual([4444, 5432, 8000]);
   expect(reachable(false)).toBeUndefined();

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'bun:test';
 import type { Page } from 'playwright-core';
-import { OwnBrowser } from '../../src/browser/own-browser.ts';
+import { Browsers } from '../../src/browser/browsers.ts';
 import { readLinks } from '../../src/browser/view/links.ts';
 import { holdsKnownSecret, withSecretsMasked } from '../../src/config/address-secrets.ts';
 import { HAZARD, hazardOf, looksLikeAction } from '../../src/config/hazards.ts';
@@ -51,10 +51,16 @@ test("one of the project's secrets is found under any name, but not by a word th
 
 const app = serveApp();
 const config = resolveConfig({ appUrl: app.url, driver: 'direct' }, { overrides: { mayLackRoutes: true } });
-const browser = new OwnBrowser(config, newSessions(config));
+const sessions = newSessions(config);
+const browser = new Browsers({ config, sessions, sandbox: {} });
 let page: Page;
 beforeAll(async () => {
-  page = await (await browser.newContext(undefined, undefined)).newPage();
+  ({ page } = await browser.visit({
+    role: sessions.roleOf(''),
+    target: {},
+    policy: 'crawl',
+    signal: AbortSignal.timeout(100_000),
+  }));
 });
 afterAll(() => Promise.all([browser, app].map((one) => one[Symbol.asyncDispose]())));
 

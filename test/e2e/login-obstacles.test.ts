@@ -3,8 +3,8 @@ import { expect, setSystemTime, test } from 'bun:test';
 import { TOTP } from 'otpauth';
 import { SessionStore } from '../../src/browser/auth/session-store.ts';
 import { OneTimeCodes } from '../../src/browser/auth/totp.ts';
+import { Browsers } from '../../src/browser/browsers.ts';
 import { findHeadlessShell } from '../../src/browser/engines/find-browser.ts';
-import { OwnBrowser } from '../../src/browser/own-browser.ts';
 import { resolveConfig } from '../../src/config/resolve.ts';
 import { account, redirect, serveApp } from '../rig/app.ts';
 import { Project } from '../rig/project.ts';
@@ -83,12 +83,18 @@ function configFor(app, cases) {
 async function signInTo(cases, { times = 1 } = {}) {
   await using app = serveCases(cases);
   const config = resolveConfig(configFor(app, cases));
-  await using browser = new OwnBrowser(config, new SessionStore(config));
+  const sessions = new SessionStore(config);
+  await using browser = new Browsers({ config, sessions, sandbox: {} });
   const signIn = async (section) => {
     const results = [];
     for (let time = 0; time < times; time++)
       results.push(
-        await browser.signIn({ section }, `${app.url}/${section}/home`, AbortSignal.timeout(100_000), { anew: true }),
+        await browser.signIn(
+          { role: sessions.roleOf(section), target: {} },
+          `${app.url}/${section}/home`,
+          AbortSignal.timeout(100_000),
+          { discardSession: true },
+        ),
       );
     return [section, { ...results.at(-1), log: app.log[section] }];
   };

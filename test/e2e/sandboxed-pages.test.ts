@@ -1,8 +1,8 @@
 // The pages of a sandboxed copy of the app, and another server on this machine that they call by its full address.
-import { expect, test } from 'bun:test';
+import { expect, jest, test } from 'bun:test';
 import { SessionStore } from '../../src/browser/auth/session-store.ts';
-import { OwnBrowser } from '../../src/browser/own-browser.ts';
-import { Tab } from '../../src/browser/page/tab.ts';
+import { Browsers } from '../../src/browser/browsers.ts';
+import { sandboxRule } from '../../src/browser/gate/sandbox.ts';
 import { resolveConfig } from '../../src/config/resolve.ts';
 import { account, LOGIN_FORM, redirect, serveApp } from '../rig/app.ts';
 import { HAS_FIREFOX, QUICKEST_CHROME, serveEndpoint } from '../rig/browsers.ts';
@@ -28,8 +28,10 @@ function callApi(port, from, withSocket = true) {
 }
 
 function sandboxed(settings, reachablePorts) {
-  const config = { ...resolveConfig({ routes: { main: ['/'] }, ...settings }), reachablePorts };
-  return { config, browser: new OwnBrowser(config, new SessionStore(config), config.browsers[0]) };
+  const config = resolveConfig({ routes: { main: ['/'] }, ...settings });
+  const sessions = new SessionStore(config);
+  const visitor = { role: sessions.roleOf('main'), target: { browser: config.browsers[0] } };
+  return { visitor, browser: new Browsers({ config, sessions, sandbox: { reachablePorts } }) };
 }
 
 for (const kind of ['Chrome', 'Firefox', 'an endpoint']) {
@@ -56,9 +58,13 @@ for (const kind of ['Chrome', 'Firefox', 'an endpoint']) {
     const browsers = [endpoint ? { endpoint: endpoint.address } : kind === 'Firefox' ? 'firefox' : QUICKEST_CHROME];
     const opened = sandboxed({ appUrl: app.url, driver: 'direct', browsers }, [app.port, own.port]);
     await using browser = opened.browser;
-    const tab = new Tab(await (await browser.newContext(undefined, undefined)).newPage(), opened.config);
-    const { log } = tab.begin({ path: '/' });
-    await tab.page.goto(app.url);
+    await using visit = await browser.visit({
+      ...opened.visitor,
+      policy: 'flow',
+      signal: AbortSignal.timeout(100_000),
+    });
+    await visit.goto(app.url);
+    const { tab, log } = visit;
     await tab.page.evaluate('done');
     await tab.page.goto(`${users.url}/opened`).catch(() => {});
 
@@ -83,10 +89,22 @@ test('a sign-in that the sandbox stops says so', async () => {
     '/login': LOGIN_FORM.replace('action="/login"', `action="${users.url}/login"`),
   });
   const auth = { logins: { main: account('ann') } };
-  await using browser = sandboxed({ appUrl: app.url, driver: 'direct', browsers: [QUICKEST_CHROME], auth }, [
+  const { visitor, ...opened } = sandboxed({ appUrl: app.url, driver: 'direct', browsers: [QUICKEST_CHROME], auth }, [
     app.port,
-  ]).browser;
-  const result = await browser.signIn({ section: 'main' }, `${app.url}/`, AbortSignal.timeout(60_000));
+  ]);
+  await using browser = opened.browser;
+  const result = await browser.signIn(visitor, `${app.url}/`, AbortSignal.timeout(60_000));
   expect(result).toMatchObject({ detail: expect.stringMatching(REMEDY) });
   expect(users.hits).toEqual([]);
+});
+
+test('a name that cannot be looked up in time is not reached, and one that leads elsewhere is', async () => {
+  const verdictOf = (url, lookUp) => sandboxRule({ reachablePorts: [4444] }, lookUp)({ url });
+  expect(await verdictOf('http://far.test/', async () => ['192.0.2.1'])).toBeUndefined();
+  expect(await verdictOf('http://near.test/', async () => ['127.0.0.1'])).toEqual({ kind: 'abort' });
+  jest.useFakeTimers();
+  const verdict = verdictOf('http://slow.test/', () => new Promise(() => {}));
+  jest.advanceTimersByTime(5000);
+  jest.useRealTimers();
+  expect(await verdict).toEqual({ kind: 'abort' });
 });

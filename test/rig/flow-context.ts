@@ -1,5 +1,4 @@
-import { OwnBrowser } from '../../src/browser/own-browser.ts';
-import { RoleTab } from '../../src/browser/role-tab.ts';
+import { Browsers } from '../../src/browser/browsers.ts';
 import { resolveConfig } from '../../src/config/resolve.ts';
 import { newDriverContext } from '../../src/drivers/driver-context.ts';
 import type { FlowContext } from '../../src/flows/context.ts';
@@ -22,19 +21,18 @@ export function flowBrowser(appUrl: string) {
   };
   const config = resolveConfig(written, { configFile: project.path('runner.config.ts') });
   const driver = newDriverContext(config, stateFolder(config.stateDir), new Children());
-  const browser = new OwnBrowser(config, driver.sessions);
-  const account = new RoleTab(browser, config, { section: '' });
+  const browsers = new Browsers(driver);
   return {
     contextOf: (name: string): FlowContext => ({
       ...driver,
-      ...{ browser, account, accountOf: () => account, hasFreshSession: true },
+      ...{ browsers, role: driver.sessions.roleOf(''), target: {}, hasFreshSession: true },
       flow: { name, recordingFile: project.path(`${name}.flow.yaml`) },
       policy: teamPolicy(config),
       store: new FlowStore(driver.state, name),
       signal: new AbortController().signal,
     }),
     async [Symbol.asyncDispose]() {
-      await browser[Symbol.asyncDispose]();
+      await browsers[Symbol.asyncDispose]();
       await project[Symbol.asyncDispose]();
     },
   };

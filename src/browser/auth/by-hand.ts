@@ -32,7 +32,7 @@ export async function signInByHand(
   // Identity providers reject a browser that says it is automated.
   const args = [...chrome.args, '--disable-blink-features=AutomationControlled'];
   await using browser = await launchChrome({ executable, headless: false, args });
-  await applyStandingRules(browser, config);
+  await applyStandingRules(browser, { config, sandbox: {} });
   const context = await browser.newContext({
     viewport: null,
     ignoreHTTPSErrors: chrome.ignoreCertErrors,

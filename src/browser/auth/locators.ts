@@ -1,12 +1,8 @@
 // Finds elements in a page and in its frames of the same origin.
 import type { Frame, Locator, Page } from 'playwright-core';
 
-import { within } from '../../system/waiting.ts';
-
 export type Scope = Frame | Locator;
 type Role = 'button' | 'link';
-
-const FRAME_TIMEOUT = 10_000;
 
 /** The first thing that `find` gives: in the page itself, else in a visible frame of the same origin. */
 export async function findInOwnFrames<Found>(
@@ -40,24 +36,6 @@ export async function isShown(frame: Frame): Promise<boolean> {
   if (!parent) return true;
   const isVisible = frame.frameElement().then((element) => element.isVisible());
   return (await isVisible.catch(() => false)) && isShown(parent);
-}
-
-/** The network is quiet before a frame has asked for its document, and while it reads it. */
-export async function waitForOwnFrames(page: Page): Promise<void> {
-  // It fails if the page is replaced just then.
-  await within(FRAME_TIMEOUT, page.evaluate(untilFramesLoad)).catch(() => {});
-}
-
-// Runs inside the page.
-async function untilFramesLoad(): Promise<void> {
-  const isLoading = (root: Document): boolean =>
-    [...root.querySelectorAll<HTMLIFrameElement>('iframe:not([loading=lazy]), frame')].some((frame) => {
-      const inner = frame.contentDocument;
-      if (!inner || !frame.checkVisibility()) return false;
-      const hasYetToCome = inner.URL === 'about:blank' && frame.src.startsWith(`${location.origin}/`);
-      return hasYetToCome || inner.readyState === 'loading' || isLoading(inner);
-    });
-  while (isLoading(document)) await new Promise((resolve) => setTimeout(resolve, 40));
 }
 
 export async function showsText(page: Page, pattern: RegExp): Promise<boolean> {

@@ -15,6 +15,8 @@ import { OneTimeCodes, parseTotp } from './totp.ts';
 /** What all browsers and devices of a run know about one role. Only the store and a sign-in write to it. */
 export interface Role {
   account: Account;
+  /** The section of the config that has this account. Of several, the one that was asked for first. */
+  section: string;
   /** With its latest values. It comes from the last sign-in, else from a file. */
   session?: StoredSession;
   /** Goes up with each sign-in. A browser context that holds an earlier generation is out of date. */
@@ -74,6 +76,7 @@ export class SessionStore {
       const has = { canSignIn: canSignIn(account), hasSession: account.storageState !== undefined };
       const role: Role = {
         account,
+        section,
         generation: 0,
         signOuts: 0,
         needs,

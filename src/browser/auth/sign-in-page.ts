@@ -4,6 +4,8 @@ import type { Page } from 'playwright-core';
 import type { Config } from '../../config/resolve.ts';
 import { routeUrl } from '../../config/routes.ts';
 import { placeOf } from '../page/destination.ts';
+import { landingOf } from '../page/landing.ts';
+import { findInOwnFrames, firstOf, visible } from './locators.ts';
 import { showsSignIn } from './login-form.ts';
 import type { Role } from './session-store.ts';
 import { findSignInButton } from './sign-in-button.ts';
@@ -21,4 +23,32 @@ export async function isAtLoginPath(page: Page, { account: { login } }: Role, { 
   const placeAt = (url: string): string => placeOf(new URL(url), false);
   if (!login?.path || placeAt(page.url()) !== placeAt(routeUrl(appUrl, login.path))) return false;
   return Boolean(await findSignInButton(page)) || showsSignIn(page, login);
+}
+
+/** Whether a page that has been used since it was opened at `url` now asks the role to sign in. */
+export function asksToSignIn(page: Page, role: Role, config: Config, url: string): Promise<boolean> {
+  const judge = async (): Promise<boolean> => {
+    if (await showsSignInInPlace(page, role)) return true;
+    const landing = await landingOf(page, config, url);
+    if (landing !== 'signed-out') return landing === 'elsewhere' && isAtLoginPath(page, role, config);
+    // Other forms ask for a password too, to confirm a change or to add a user.
+    const asksForPassword = await findInOwnFrames(page, (frame) => firstOf(visible(frame, '[type=password]')));
+    return !asksForPassword || showsSignIn(page, role.account.login ?? {});
+  };
+  // The calls fail if the page is replaced just then.
+  return judge().catch(() => false);
+}
+
+/** Whether an address that has not been opened is that of a sign-in: the app's own, or an identity provider's. */
+export function leadsToSignIn(url: string, { formUrl }: Role, { appUrl, auth }: Config): boolean {
+  const { origin, pathname } = new URL(url);
+  const known = [formUrl, ...auth.authPaths.map((path) => routeUrl(appUrl, path))];
+  return SIGN_IN_PATH.test(pathname) || known.includes(origin + pathname) || isRequestToProvider(url, appUrl);
+}
+
+/** Whether the address asks another site to sign the visitor in, and to send them back to the app. */
+export function isRequestToProvider(url: string, appUrl: string): boolean {
+  const { origin, host } = new URL(appUrl);
+  const namesTheApp = ([name, value]: [string, string]): boolean => name === 'SAMLRequest' || value.includes(host);
+  return !url.startsWith(`${origin}/`) && [...new URL(url).searchParams].some(namesTheApp);
 }

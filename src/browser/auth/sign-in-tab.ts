@@ -1,17 +1,16 @@
 import type { ElementHandle, Locator, Page } from 'playwright-core';
 import type { Config } from '../../config/resolve.ts';
 import { landingOf } from '../page/landing.ts';
-import { NetworkTracker } from '../page/network-tracker.ts';
-import { openAfresh } from '../page/open-afresh.ts';
-import { waitForOwnFrames } from './locators.ts';
+import type { Visit } from '../visit.ts';
 import { type Trade, tradeIn } from './session-sharing.ts';
 import type { Role, SessionStore } from './session-store.ts';
 import { changesTo, limitedTo } from './session-values.ts';
-import { isAtLoginPath, showsSignInInPlace } from './sign-in-page.ts';
+import { isAtLoginPath, isRequestToProvider, showsSignInInPlace } from './sign-in-page.ts';
 import type { StoredSession } from './stored-session.ts';
 import { captureSession } from './stored-session.ts';
 
 export interface SignInContext {
+  visit: Visit;
   page: Page;
   config: Config;
   section: string;
@@ -19,7 +18,7 @@ export interface SignInContext {
   sessions: SessionStore;
   /** The page that has to open without asking for a sign-in. */
   url: string;
-  /** Whether the tab starts with the role's session. Without it, the role signs in anew. */
+  /** Whether the tab starts with the role's session. Without it, the role signs in from the start. */
   hasSession: boolean;
   signal: AbortSignal;
 }
@@ -28,40 +27,36 @@ export interface SignInContext {
 export class SignInTab {
   /** Whether `url` asked for a sign-in. A public page cannot show that a sign-in worked. */
   wasAsked = false;
-  /** The status of the page that was opened last. */
-  status = 0;
-  /** Whether that page had a request refused, as it is with a token that no longer works. */
+  /** Whether the latest page had a request refused, as it is with a token that no longer works. */
   metRefusal = false;
   /** What the browser held right after the password, before a route's page could add to it. */
   sessionAfterPassword?: StoredSession;
-  readonly #network: NetworkTracker;
   /** The addresses that the latest `open` went through. */
   #hops: string[] = [];
 
   constructor(readonly context: SignInContext) {
-    this.#network = new NetworkTracker(context.page);
     context.page.on('request', (request) => request.isNavigationRequest() && this.#hops.push(request.url()));
     context.page.on('response', (response) => {
-      const request = response.request();
       this.metRefusal ||= [400, 401, 403].includes(response.status());
-      if (request.isNavigationRequest() && !request.frame().parentFrame()) this.status = response.status();
     });
+  }
+
+  /** The HTTP status of the latest page. */
+  get status(): number {
+    return this.context.visit.tab.status;
   }
 
   /** Whether the tab is on the app, or at an identity provider that was asked to send it back there. */
   get isOnAppOrProvider(): boolean {
-    const { origin, host } = new URL(this.context.config.appUrl);
-    const namesTheApp = ([name, value]: [string, string]): boolean => name === 'SAMLRequest' || value.includes(host);
-    const isReturnTrip = this.#hops.some(
-      (hop) => !hop.startsWith(`${origin}/`) && [...new URL(hop).searchParams].some(namesTheApp),
-    );
-    return this.context.page.url().startsWith(`${origin}/`) || isReturnTrip;
+    const { page, config } = this.context;
+    const isOnApp = page.url().startsWith(`${new URL(config.appUrl).origin}/`);
+    return isOnApp || this.#hops.some((hop) => isRequestToProvider(hop, config.appUrl));
   }
 
   async open(url: string): Promise<void> {
     this.#hops = [];
     this.metRefusal = false;
-    await openAfresh(this.context.page, url, this.context.config.navigationTimeout).catch((error) => {
+    await this.context.visit.tab.goto(url).catch((error) => {
       if (!/Download is starting|ERR_ABORTED|ERR_HTTP_RESPONSE_CODE_FAILURE/.test(`${error}`)) throw error;
     });
     await this.settle();
@@ -69,11 +64,17 @@ export class SignInTab {
 
   /** Opens `url`, and tells whether it asks for a sign-in. */
   async requiresSignIn(): Promise<boolean> {
-    const { page, config, url, role } = this.context;
+    const { visit, page, config, url, role } = this.context;
     await this.open(url);
     const landing = await landingOf(page, config, url);
     if (landing === 'elsewhere' && (await isAtLoginPath(page, role, config))) return true;
-    return landing === 'signed-out' || showsSignInInPlace(page, role);
+    if (landing === 'signed-out' || (await showsSignInInPlace(page, role))) return true;
+
+    const ahead = await visit.lookAhead();
+    await visit.allowWrites();
+    // The sign-in page is opened again, since it may need the writes that were held. A form in place is already there.
+    if (ahead?.signInUrl && ahead.signInUrl !== url) await this.open(ahead.signInUrl);
+    return ahead?.signInUrl !== undefined;
   }
 
   /** The token of `earlier` that the pages since have exchanged for another, if any. */
@@ -95,13 +96,16 @@ export class SignInTab {
   }
 
   async settle(): Promise<void> {
-    const { page, config, signal } = this.context;
-    await waitForOwnFrames(page);
-    await this.#network.settled({ quiet: Math.max(config.settle, 200), atMost: config.settle + 15_000, signal });
+    const { visit, config } = this.context;
+    const quiet = Math.max(config.settle, 200);
+    await visit.settle({ atLeast: quiet, quiet, atMost: quiet + 15_000 });
   }
 
-  waitFor<Found>(find: () => Promise<Found>, quiet = 300): Promise<Found | undefined> {
-    return this.#network.until(find, { quiet, atMost: 30_000, signal: this.context.signal });
+  waitFor<Found>(
+    find: () => Promise<Found>,
+    quiet = Math.max(this.context.config.settle, 1000),
+  ): Promise<Found | undefined> {
+    return this.context.visit.until(find, { quiet, atMost: 30_000 });
   }
 }
 

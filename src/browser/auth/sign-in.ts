@@ -1,6 +1,11 @@
+import type { BrowserContext } from 'playwright-core';
 import { routeUrl } from '../../config/routes.ts';
 import type { SignIn } from '../../results/outcome.ts';
-import { answerDialogs } from '../page/dialogs.ts';
+import { isBug, messageOf, SetupError } from '../../system/errors.ts';
+import { abortable } from '../../system/waiting.ts';
+import { type PageSandbox, sandboxRefusal } from '../gate/sandbox.ts';
+import { answerDialogs } from '../page/tab.ts';
+import type { Visit } from '../visit.ts';
 import { findCard } from './account-card.ts';
 import { answerCookieDialog, closeDialogsOver } from './covering-dialog.ts';
 import { findLoginForm, isForSomethingElse, showsSignIn } from './login-form.ts';
@@ -12,11 +17,49 @@ import { findSignInButton, findSignInLink } from './sign-in-button.ts';
 import { SIGN_IN_PATH } from './sign-in-page.ts';
 import { isDown, type SignInContext, SignInTab } from './sign-in-tab.ts';
 import { captureSession, loginCommand } from './stored-session.ts';
+import { longestWaitForCodes } from './totp.ts';
 
+interface SignInRequest extends Pick<SignInContext, 'config' | 'role' | 'sessions' | 'url'> {
+  sandbox: PageSandbox;
+  prepareSignIn?(context: BrowserContext): Promise<void>;
+}
+
+const STEPS_TIMEOUT = 60_000;
 const SIGNED_IN: SignIn = { kind: 'signed-in' };
 
 /** Gets a role past the app's sign-in, unless its session still works. */
-export async function signInOnTab(context: SignInContext): Promise<SignIn> {
+export async function attemptSignIn(
+  request: SignInRequest,
+  open: (deadline: AbortSignal) => Promise<Visit>,
+): Promise<SignIn> {
+  const { config, role, sessions, sandbox } = request;
+  const { redact } = sessions.redactor;
+  const forCodes = longestWaitForCodes(role.account.login?.totpSecret);
+  const deadline = AbortSignal.timeout(2 * config.navigationTimeout + STEPS_TIMEOUT + forCodes);
+  let refused = '';
+  await using stack = new AsyncDisposableStack();
+  let visit: Visit | undefined;
+  try {
+    visit = stack.use(await open(deadline));
+    const { page, hasSession } = visit;
+    const signal = AbortSignal.any([visit.browserEnded, deadline]);
+    page.context().on('requestfailed', (failed) => {
+      const refusal = sandboxRefusal(failed.url(), sandbox);
+      if (refusal) refused = ` A request to ${new URL(failed.url()).origin} ${refusal}.`;
+    });
+    await abortable(Promise.resolve(request.prepareSignIn?.(page.context())), signal);
+    const context = { ...request, visit, page, section: role.section, hasSession, signal };
+    const result = await abortable(signInOnTab(context), signal);
+    return 'detail' in result ? { ...result, detail: redact(result.detail) + refused } : result;
+  } catch (error) {
+    if (error instanceof SetupError || isBug(error)) throw error;
+    const [cause] = redact(messageOf(error)).split('\n');
+    const isBrowserDown = !visit?.page.context().browser()?.isConnected() || undefined;
+    return { kind: 'failed', isBrowserDown, detail: `The sign-in did not finish: ${cause}${refused}` };
+  }
+}
+
+async function signInOnTab(context: SignInContext): Promise<SignIn> {
   const tab = new SignInTab(context);
   const { page, role, url, hasSession } = context;
   answerDialogs(page);
@@ -25,7 +68,7 @@ export async function signInOnTab(context: SignInContext): Promise<SignIn> {
   tab.wasAsked = await tab.requiresSignIn();
   if (hasSession && role.sharing.state === 'on-trial') {
     if (isDown(tab.status)) return outage(tab);
-    if (!(await tryUsedToken(tab))) return signInAnew(tab);
+    if (!(await tryUsedToken(tab))) return findAndUseSignIn(tab);
   }
   if (tab.wasAsked) role.guardedUrl = url;
   if (!tab.wasAsked && hasSession) {
@@ -33,13 +76,13 @@ export async function signInOnTab(context: SignInContext): Promise<SignIn> {
     await tab.keepSession(role.session);
     return SIGNED_IN;
   }
-  return canSignIn(role.account) ? signInAnew(tab) : giveUpSavedSession(tab);
+  return canSignIn(role.account) ? findAndUseSignIn(tab) : giveUpSavedSession(tab);
 }
 
-export function sessionEnded({ config, section, role }: Pick<SignInContext, 'config' | 'section' | 'role'>): SignIn {
+export function sessionEnded({ config, role }: Pick<SignInContext, 'config' | 'role'>): SignIn {
   const mayHaveRaced = role.hasChangedSession && role.sharing.isShared && config.workers > 1;
   const hint = mayHaveRaced ? ' Its values changed during the sweep. If each works only once, set workers: 1.' : '';
-  return { kind: 'unable', detail: `The saved session has ended.${hint} Run: ${loginCommand(section)}` };
+  return { kind: 'unable', detail: `The saved session has ended.${hint} Run: ${loginCommand(role.section)}` };
 }
 
 /** The page was opened with a token that has been used before. If that did not work, the tab is left signed out. */
@@ -62,7 +105,7 @@ async function giveUpSavedSession({ context }: SignInTab): Promise<SignIn> {
 }
 
 /** Looks for a sign-in form or an account card: on the open page, and then at each address that may have one. */
-async function signInAnew(tab: SignInTab): Promise<SignIn> {
+async function findAndUseSignIn(tab: SignInTab): Promise<SignIn> {
   const { page, config, section, role, url } = tab.context;
   const { login, card } = role.account;
   const hasForm = login && !tab.wasAsked && (await showsSignIn(page, login));

@@ -26,7 +26,7 @@ export async function checkBrowsers(config: Config, names: (string | undefined)[
         `Firefox has the size and user agent of ${device}, but neither its touch input nor its page scaling.`,
       );
   }
-  if (names.some(isFirefox) && holdsServiceWorkers(config))
+  if (names.some(isFirefox) && holdsServiceWorkers({ config, sandbox: {} }))
     warnings.push('Firefox starts no service worker, as it could not be given headers or auth.basic.');
   basicCredentials(config);
   return warnings;

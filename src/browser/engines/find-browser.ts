@@ -7,7 +7,10 @@ import { SetupError } from '../../system/errors.ts';
 import { INSTALLS, type Install } from './installs.ts';
 
 /** The executable that a run uses. The headless shell is faster, but has no window and loads no extension. */
-export async function executableFor({ chrome, extensionDir }: Config, name?: string): Promise<string> {
+export async function executableFor(
+  { chrome, extensionDir }: Pick<Config, 'chrome' | 'extensionDir'>,
+  name?: string,
+): Promise<string> {
   if (name && isFirefox(name)) return findFirefox(name);
   const wanted = name ?? chrome.executable ?? (process.env.CHROME_PATH || undefined);
   const shell = !wanted && chrome.headless && !extensionDir ? await findHeadlessShell() : undefined;

@@ -1,25 +1,31 @@
 import type { Browser } from 'playwright-core';
 import { ENDPOINT } from '../../config/browsers.ts';
-import type { Config } from '../../config/resolve.ts';
 import { isFirefox } from '../../results/firefox.ts';
 import { withSandboxArgs } from '../gate/sandbox.ts';
 import { applyStandingRules } from '../gate/standing-rules.ts';
+import type { PageSettings } from '../page/page-log.ts';
 import { watchSharedWorkers } from '../page/shared-workers.ts';
 import { connectTo } from './endpoint.ts';
 import { executableFor } from './find-browser.ts';
 import { launchFirefox } from './firefox/launch-firefox.ts';
 import { launchChrome } from './launch-chrome.ts';
 
+export interface LaunchSettings extends PageSettings {
+  /** The audit extension, for the browsers that check routes. */
+  extensionDir?: string;
+}
+
 /** Functions that open the browser of this name: one for each endpoint, or a single one that launches it. */
-export function browserOpeners(config: Config, name?: string): (() => Promise<Browser>)[] {
-  if (isFirefox(name)) return [async () => launchFirefox(await executableFor(config, name), config)];
-  const { chrome, extensionDir, endpoints } = config;
+export function browserOpeners(settings: LaunchSettings, name?: string): (() => Promise<Browser>)[] {
+  const { config, sandbox, extensionDir } = settings;
+  if (isFirefox(name)) return [async () => launchFirefox(await executableFor(config, name), settings)];
+  const { chrome, endpoints } = config;
   if (name === ENDPOINT) return endpoints.map((endpoint) => () => connectTo(endpoint, config));
   const launch = async (): Promise<Browser> => {
-    const executable = await executableFor(config, name);
-    const args = withSandboxArgs(chrome.args, config);
+    const executable = await executableFor({ chrome, extensionDir }, name);
+    const args = withSandboxArgs(chrome.args, config.appUrl, sandbox);
     const browser = await launchChrome({ executable, headless: chrome.headless, args, extensionDir });
-    await applyStandingRules(browser, config);
+    await applyStandingRules(browser, settings);
     await watchSharedWorkers(browser);
     return browser;
   };

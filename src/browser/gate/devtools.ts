@@ -2,7 +2,16 @@
 
 import type { CDPSession } from 'playwright-core';
 import { within } from '../../system/waiting.ts';
-import { type Answer, answerOf, type GatedRequest, type Header, headerList, judge, type Rule } from './rules.ts';
+import {
+  type Answer,
+  answerOf,
+  type GatedRequest,
+  type Header,
+  headerList,
+  judge,
+  type LiftableGate,
+  type Rule,
+} from './rules.ts';
 
 /** The requests that a gate stops. All others go by at no cost. */
 export interface Only {
@@ -29,12 +38,12 @@ interface Paused {
 
 const BODY_TIMEOUT = 10_000;
 
-/** Applies the rules to the requests of a session's target. Gives a function that aborts the requests held so far. */
+/** Applies the rules to the requests of a session's target. */
 export async function gateSession(
   session: CDPSession,
   rules: readonly Rule[],
-  { origin, documentsOnly, placeOf }: SessionOptions,
-): Promise<() => Promise<unknown>> {
+  { origin, documentsOnly, placeOf }: SessionOptions = {},
+): Promise<LiftableGate> {
   const held: string[] = [];
   const listeners = new Map<string, (answer: Answer) => void>();
   const abort = (requestId: string): Promise<unknown> =>
@@ -85,13 +94,20 @@ export async function gateSession(
     await session.send('Fetch.continueRequest', { requestId });
   }
 
-  session.on('Fetch.requestPaused', (paused: Paused) => {
+  const onPaused = (paused: Paused): void => {
     const isResponse = paused.responseStatusCode !== undefined || paused.responseErrorReason !== undefined;
     // The page may have dropped the request meanwhile.
     (isResponse ? onResponse(paused) : onRequest(paused)).catch(() => {});
-  });
+  };
+  session.on('Fetch.requestPaused', onPaused);
   await session.send('Fetch.enable', {
     patterns: [{ urlPattern: origin ? `${origin}/*` : '*', resourceType: documentsOnly ? 'Document' : undefined }],
   });
-  return () => Promise.allSettled(held.splice(0).map(abort));
+  return {
+    [Symbol.asyncDispose]: async () => void (await Promise.allSettled(held.splice(0).map(abort))),
+    async lift() {
+      await session.send('Fetch.disable').catch(() => {});
+      session.off('Fetch.requestPaused', onPaused);
+    },
+  };
 }

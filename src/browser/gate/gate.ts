@@ -4,13 +4,7 @@
 import type { Browser, BrowserContext, Page, Route } from 'playwright-core';
 import { sentOf } from '../page/requests.ts';
 import { gateSession, type Only, type SessionOptions } from './devtools.ts';
-import { type GatedRequest, type Header, headerList, judge, type Rule } from './rules.ts';
-
-/**
- * Dispose of a gate that holds requests before you close its pages: Chrome may send a held request as its page closes.
- * The rules of a page or context stay in force until it is closed.
- */
-export type Gate = AsyncDisposable;
+import { type Gate, type GatedRequest, type Header, headerList, judge, type LiftableGate, type Rule } from './rules.ts';
 
 /** Over a page, its workers and its frames of the same site. */
 export async function gatePage(page: Page, rules: readonly Rule[], only: Only = {}): Promise<Gate> {
@@ -19,8 +13,7 @@ export async function gatePage(page: Page, rules: readonly Rule[], only: Only = 
   const { targetInfo } = await session.send('Target.getTargetInfo');
   const top = targetInfo.openerId ? 'popup' : 'page';
   const placeOf = (frameId: string): GatedRequest['opens'] => (frameId === targetInfo.targetId ? top : 'frame');
-  const abortHeld = await gateSession(session, rules, { ...only, placeOf });
-  return { [Symbol.asyncDispose]: async () => void (await abortHeld()) };
+  return gateSession(session, rules, { ...only, placeOf });
 }
 
 /**
@@ -29,8 +22,8 @@ export async function gatePage(page: Page, rules: readonly Rule[], only: Only = 
  */
 export async function gateBrowser(browser: Browser, rules: readonly Rule[], only: SessionOptions = {}): Promise<Gate> {
   const session = await browser.newBrowserCDPSession();
-  const abortHeld = await gateSession(session, rules, only);
-  return { [Symbol.asyncDispose]: () => abortHeld().then(() => session.detach().catch(() => {})) };
+  const gate = await gateSession(session, rules, only);
+  return { [Symbol.asyncDispose]: () => gate[Symbol.asyncDispose]().then(() => session.detach().catch(() => {})) };
 }
 
 /** Over the top documents of all tabs in a page's context, and of popups from their first request on. */
@@ -122,6 +115,28 @@ async function gateByRoutes(
   );
   const abortHeld = (): Promise<unknown> => Promise.allSettled(held.splice(0).map((route) => route.abort('aborted')));
   return { [Symbol.asyncDispose]: async () => void (await abortHeld()) };
+}
+
+/** Over a context that is already in use, in any browser. It sees no redirects, and its rules cannot fake or add headers. */
+export async function gateBriefly(context: BrowserContext, rules: readonly Rule[]): Promise<LiftableGate> {
+  const held: Route[] = [];
+  const carryOut = async (route: Route): Promise<unknown> => {
+    const request = route.request();
+    const { kind } = await judge(
+      { ...sentOf(request), headers: headerList(request.headers()), isRedirect: false },
+      rules,
+    );
+    if (kind === 'hold') return held.push(route);
+    return kind === 'pass' ? route.fallback() : route.abort('aborted');
+  };
+  // The page may have dropped the request meanwhile.
+  const onRoute = (route: Route): Promise<unknown> => carryOut(route).catch(() => {});
+  await context.route('**/*', onRoute);
+  return {
+    [Symbol.asyncDispose]: async () =>
+      void (await Promise.allSettled(held.splice(0).map((one) => one.abort('aborted')))),
+    lift: () => context.unroute('**/*', onRoute).catch(() => {}),
+  };
 }
 
 function byName(headers: Header[]): Record<string, string> {

@@ -41,6 +41,17 @@ export type Verdict =
 /** Gives undefined to leave the request to the next rule. It may be asked twice about a request that passes. */
 export type Rule = (request: GatedRequest) => Verdict | undefined | Promise<Verdict | undefined>;
 
+/**
+ * Disposing of a gate aborts the requests that it holds. Do that before you close its pages, since Chrome may send a held
+ * request as its page closes. The gate's rules stay in force.
+ */
+export type Gate = AsyncDisposable;
+
+export interface LiftableGate extends Gate {
+  /** Ends the interception. */
+  lift(): Promise<void>;
+}
+
 /** These describe a body as it was on the wire, and do not hold for one that is given again. */
 const OF_THE_WIRE = /^(content-length|content-encoding|transfer-encoding)$/i;
 

@@ -4,25 +4,34 @@ import { lookup } from 'node:dns/promises';
 import { networkInterfaces } from 'node:os';
 import type { BrowserContext } from 'playwright-core';
 import { isLoopback, portOf } from '../../config/app-address.ts';
-import type { Config } from '../../config/resolve.ts';
+import { within } from '../../system/waiting.ts';
 import type { Rule } from './rules.ts';
 
-type Sandbox = Pick<Config, 'reachablePorts'>;
+export interface PageSandbox {
+  /** Only for a sandboxed copy of the app: the ports on loopback that its pages may reach, its own among them. */
+  reachablePorts?: readonly number[];
+}
+
+const LOOKUP_TIMEOUT = 5000;
 
 /** By host name, once it has been looked up: whether it leads to this machine. */
 const localNames = new Map<string, boolean>();
 
-export function sandboxRule(sandbox: Sandbox): Rule {
+export function sandboxRule(sandbox: PageSandbox, lookUp = addressesOf): Rule {
   return async ({ url }) => {
     const { hostname } = new URL(url);
-    if (isOnClosedPort(url, sandbox) && !isLoopback(hostname) && !localNames.has(hostname))
-      localNames.set(hostname, await leadsToThisMachine(hostname));
+    if (isOnClosedPort(url, sandbox) && !isLoopback(hostname) && !localNames.has(hostname)) {
+      const addresses = await within(LOOKUP_TIMEOUT, lookUp(hostname));
+      // The name could still lead to this machine. The next request looks it up again.
+      if (!addresses) return { kind: 'abort' };
+      localNames.set(hostname, addresses.some(isOfThisMachine));
+    }
     return sandboxRefusal(url, sandbox) ? { kind: 'abort' } : undefined;
   };
 }
 
 /** If the sandbox refuses this address, says so in words that follow the address. */
-export function sandboxRefusal(url: string, sandbox: Sandbox): string | undefined {
+export function sandboxRefusal(url: string, sandbox: PageSandbox): string | undefined {
   if (!isOnClosedPort(url, sandbox)) return undefined;
   const { hostname } = new URL(url);
   if (!isLoopback(hostname) && !localNames.get(hostname)) return undefined;
@@ -37,7 +46,7 @@ export function sandboxRefusal(url: string, sandbox: Sandbox): string | undefine
  * Chrome's gate does not see WebSockets. With these arguments Chrome cannot resolve loopback on a closed port, whoever
  * asks. They keep any such rules among the user's own `args`, of which Chrome would take only the last.
  */
-export function withSandboxArgs(args: readonly string[], { appUrl, reachablePorts }: Config): string[] {
+export function withSandboxArgs(args: readonly string[], appUrl: string, { reachablePorts }: PageSandbox): string[] {
   if (!reachablePorts) return [...args];
   const flag = '--host-resolver-rules=';
   const usersRules = args.findLast((arg) => arg.startsWith(flag))?.slice(flag.length);
@@ -62,21 +71,25 @@ export function withSandboxArgs(args: readonly string[], { appUrl, reachablePort
 }
 
 /** For a browser that the runner did not start, and so could give no arguments. It does not reach into workers. */
-export async function closeSockets(context: BrowserContext, sandbox: Sandbox): Promise<void> {
+export async function closeSockets(context: BrowserContext, sandbox: PageSandbox): Promise<void> {
   await context.routeWebSocket(
     ({ href }) => sandboxRefusal(href, sandbox) !== undefined,
     (socket) => socket.close({ code: 1008, reason: 'Refused by the sandbox. See fix.sandbox.connect and appOrigins.' }),
   );
 }
 
-function isOnClosedPort(url: string, { reachablePorts }: Sandbox): boolean {
+function isOnClosedPort(url: string, { reachablePorts }: PageSandbox): boolean {
   if (!reachablePorts || !/^(http|ws)s?:/.test(url) || !URL.canParse(url)) return false;
   return !reachablePorts.includes(portOf(url));
 }
 
-/** A name from the hosts file may stand for loopback, and a server may listen on each address of the machine. */
-async function leadsToThisMachine(hostname: string): Promise<boolean> {
-  const own = Object.values(networkInterfaces()).flatMap((addresses = []) => addresses.map(({ address }) => address));
+async function addressesOf(hostname: string): Promise<string[]> {
   const found = await lookup(hostname.replace(/^\[|\]$/g, ''), { all: true }).catch(() => []);
-  return found.some(({ address }) => isLoopback(address) || own.includes(address));
+  return found.map(({ address }) => address);
+}
+
+/** A name from the hosts file may stand for loopback, and a server may listen on each address of the machine. */
+function isOfThisMachine(address: string): boolean {
+  const interfaces = Object.values(networkInterfaces()).flatMap((addresses = []) => addresses);
+  return isLoopback(address) || interfaces.some((own) => own.address === address);
 }

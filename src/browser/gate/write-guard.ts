@@ -1,14 +1,15 @@
 import type { BrowserContext, Frame, Request, Worker } from 'playwright-core';
 import type { Config } from '../../config/resolve.ts';
 import { within } from '../../system/waiting.ts';
+import type { PageSettings } from '../page/page-log.ts';
 import { sentOf } from '../page/requests.ts';
 import type { Tab } from '../page/tab.ts';
 import { classifyRequest, isBeacon } from './classify.ts';
-import { type Gate, gateContext } from './gate.ts';
+import { gateContext } from './gate.ts';
 import { preventHiddenRequests } from './hidden-requests.ts';
 import { afterPress, isPrefetch, type Pressed, whileLoading } from './looking.ts';
 import type { PageLoad } from './page-load.ts';
-import { type GatedRequest, headerList, type Rule, type Verdict } from './rules.ts';
+import { type Gate, type GatedRequest, headerList, type Rule, type Verdict } from './rules.ts';
 import { sandboxRefusal } from './sandbox.ts';
 
 const END_TIMEOUT = 2000;
@@ -30,7 +31,7 @@ export class WriteGuard implements AsyncDisposable {
   private constructor(private readonly config: Config) {}
 
   /** The context must run no service workers, and have no pages yet. */
-  static async over(context: BrowserContext, config: Config): Promise<WriteGuard> {
+  static async over(context: BrowserContext, { config, sandbox }: PageSettings): Promise<WriteGuard> {
     const guard = new WriteGuard(config);
     await context.addInitScript(withoutSharedWorkers);
     await context.addInitScript(withoutClipboard);
@@ -38,7 +39,7 @@ export class WriteGuard implements AsyncDisposable {
     guard.#gate = await gateContext(context, rules, { keepsCache: config.endpoints.length === 0 });
     context.on('requestfailed', (request) => guard.#onGivenUp(request));
     context.on('page', (page) => page.on('worker', (worker) => guard.#isLoading || silence(worker)));
-    const mayConnect = ({ href }: URL): boolean => !sandboxRefusal(href, config);
+    const mayConnect = ({ href }: URL): boolean => !sandboxRefusal(href, sandbox);
     await context.routeWebSocket(mayConnect, (socket) => {
       const server = socket.connectToServer();
       socket.onMessage((message) => {
@@ -87,7 +88,7 @@ export class WriteGuard implements AsyncDisposable {
     const name = nameOf(request, this.config);
     // No page can wait for a beacon.
     if (!isBeacon(request)) this.held.add(name);
-    this.#tab?.network.stopWaitingFor(request.url);
+    this.#tab?.network.stopWaitingFor(request);
     if (!isPrefetch(request) && classifyRequest(request, this.config) !== 'report') this.blocked.add(name);
     return verdict;
   }

@@ -1,5 +1,6 @@
 import type { Page, Request, Response, WebSocket } from 'playwright-core';
-import { sleep, within } from '../../system/waiting.ts';
+import { within } from '../../system/waiting.ts';
+import type { Sent } from '../gate/rules.ts';
 import { onSharedWorker } from './shared-workers.ts';
 
 type Call = Request | WebSocket;
@@ -10,48 +11,44 @@ export interface Timeouts {
   body(response: Response): number;
 }
 
-export interface QuietWait {
-  /** How long the page must have been quiet. */
-  quiet: number;
-  /** A page that polls is never quiet. */
-  atMost: number;
-  signal: AbortSignal;
-}
-
-/** Enough for a sign-in or a crawl: waits for the response headers of documents, scripts and data requests. */
-const DOCUMENT_AND_DATA: Timeouts = {
-  answer: (request) => (/^(document|script|xhr|fetch)$/.test(request.resourceType()) ? 60_000 : 0),
-  body: () => 0,
-};
-/** A page that polls is never done, so `drain` does not wait for what starts later than this. */
+/** A page that polls is never done, so `drain` does not wait for a request that starts later than this. */
 const LAST_START = 10_000;
 const AFTER_FIRST_MESSAGE = 100;
-const POLL = 40;
 
 /** Knows what a tab is still waiting for from its servers. */
 export class NetworkTracker {
   /** When something that was waited for last ended. */
   lastActive = 0;
-  /** Each with the time at which waiting for it ends. */
+  /** Every request that has had no response yet, whether or not it is still waited for. */
+  readonly open = new Set<Request>();
+  /** Each call that is waited for, with the time at which waiting for it ends. */
   readonly #deadlines = new Map<Call, number>();
   readonly #unanswered = new Set<Call>();
+  /** The scripts of shared workers, whose requests never report their end. */
   readonly #neverEnding = new Set<string>();
+  /** Requests that a gate held before the page had reported them, each such as `POST https://…`. */
+  readonly #heldEarly = new Set<string>();
   #lastStart = Number.POSITIVE_INFINITY;
-  #onChange?: () => void;
+  #change = Promise.withResolvers<void>();
 
-  constructor(page: Page, timeouts: Timeouts = DOCUMENT_AND_DATA) {
+  constructor(page: Page, timeouts: Timeouts) {
     page.on('request', (request) => {
       // A document that is left never reports on its requests.
       if (request.isNavigationRequest() && request.frame() === page.mainFrame()) this.#forgetAll();
+      if (this.#heldEarly.delete(`${request.method()} ${request.url()}`) || this.#neverEnding.has(request.url()))
+        return;
+      this.open.add(request);
       this.#start(request, timeouts.answer(request));
     });
-    page.on('response', (response) => this.#answer(response.request(), timeouts.body(response)));
+    page.on('response', (response) => {
+      this.open.delete(response.request());
+      this.#answer(response.request(), timeouts.body(response));
+    });
     page.on('requestfinished', (request) => this.#end(request));
     page.on('requestfailed', (request) => this.#end(request));
     onSharedWorker(page, (url) => {
-      // The request's start may be reported after this.
       this.#neverEnding.add(url);
-      this.stopWaitingFor(url);
+      for (const call of [...this.#deadlines.keys(), ...this.open]) if (call.url() === url) this.#end(call);
     });
   }
 
@@ -65,20 +62,18 @@ export class NetworkTracker {
     return [...this.#deadlines].some(([call, deadline]) => deadline > Date.now() && isOfPage(call));
   }
 
-  /** After `drain`, has it wait for new requests again. */
-  resume(): void {
-    this.#lastStart = Number.POSITIVE_INFINITY;
-  }
-
   reset(): void {
-    this.resume();
+    this.#lastStart = Number.POSITIVE_INFINITY;
     this.lastActive = 0;
+    this.#heldEarly.clear();
     this.#forgetAll();
   }
 
-  /** For a pending request that will never end. */
-  stopWaitingFor(url: string): void {
-    for (const call of this.#deadlines.keys()) if (call.url() === url) this.#end(call);
+  /** For a request that a gate holds, and that will therefore never end. */
+  stopWaitingFor({ method, url }: Sent): void {
+    const held = [...this.open].filter((request) => request.method() === method && request.url() === url);
+    for (const request of held) this.#end(request);
+    if (held.length === 0) this.#heldEarly.add(`${method} ${url}`);
   }
 
   waitForFirstMessage(socket: WebSocket, timeout: number): void {
@@ -87,38 +82,23 @@ export class NetworkTracker {
     socket.on('close', () => this.#end(socket));
   }
 
-  /** Waits until `earliest`, and until nothing has been pending for `quiet`. Gives the requests that got no answer. */
+  /** Waits until `earliest`, and until nothing has been pending for `quiet`. Returns the requests that got no answer. */
   async drain(earliest: number, quiet: number, signal: AbortSignal): Promise<Request[]> {
     this.#lastStart = earliest + LAST_START;
     const left = (): number => Math.max(earliest, this.lastActive + quiet, ...this.#deadlines.values()) - Date.now();
-    while (left() > 0) {
-      await within(left(), new Promise<void>((resolve) => (this.#onChange = resolve)));
-      signal.throwIfAborted();
-    }
+    const wake = (): void => this.#announceChange();
+    signal.addEventListener('abort', wake);
+    while (left() > 0 && !signal.aborted) await within(left(), this.#change.promise);
+    signal.removeEventListener('abort', wake);
+    this.#lastStart = Number.POSITIVE_INFINITY;
+    signal.throwIfAborted();
     const givenUp = [...this.#unanswered].filter((call) => 'resourceType' in call);
     this.#unanswered.clear();
     return givenUp;
   }
 
-  /** Waits until `find` gives something, or the page has gone quiet without it. */
-  async until<Found>(find: () => Promise<Found>, { quiet, atMost, signal }: QuietWait): Promise<Found | undefined> {
-    const start = Date.now();
-    while (true) {
-      const isQuiet = !this.isBusy && Date.now() - Math.max(start, this.lastActive) >= quiet;
-      const isLast = isQuiet || Date.now() - start >= atMost;
-      // It fails when the document is replaced under it.
-      const found = await find().catch(() => undefined);
-      if (found || isLast) return found;
-      await sleep(POLL, signal);
-    }
-  }
-
-  async settled(wait: QuietWait): Promise<void> {
-    await this.until(async () => false, wait);
-  }
-
   #start(call: Call, timeout: number): void {
-    if (timeout === 0 || this.#neverEnding.has(call.url()) || Date.now() > this.#lastStart) return;
+    if (timeout === 0 || Date.now() > this.#lastStart) return;
     this.#deadlines.set(call, Date.now() + timeout);
     this.#unanswered.add(call);
   }
@@ -127,18 +107,25 @@ export class NetworkTracker {
     if (!this.#unanswered.delete(call)) return;
     if (timeoutForRest === 0) this.#end(call);
     else this.#deadlines.set(call, Date.now() + timeoutForRest);
-    this.#onChange?.();
+    this.#announceChange();
   }
 
   #end(call: Call): void {
     if (this.#deadlines.delete(call)) this.lastActive = Date.now();
     this.#unanswered.delete(call);
-    this.#onChange?.();
+    if ('resourceType' in call) this.open.delete(call);
+    this.#announceChange();
   }
 
   #forgetAll(): void {
     this.#deadlines.clear();
     this.#unanswered.clear();
-    this.#onChange?.();
+    this.open.clear();
+    this.#announceChange();
+  }
+
+  #announceChange(): void {
+    this.#change.resolve();
+    this.#change = Promise.withResolvers();
   }
 }

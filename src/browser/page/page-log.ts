@@ -3,9 +3,29 @@ import { isAppUrl, siteOf } from '../../config/app-address.ts';
 import type { Config } from '../../config/resolve.ts';
 import type { Traffic } from '../../results/outcome.ts';
 import { dataRequest, fileRequest } from '../../results/traffic.ts';
-import { sandboxRefusal } from '../gate/sandbox.ts';
-import type { AnsweredDialog } from './dialogs.ts';
-import { isDataRequest, isOptional, retryAfterMs } from './requests.ts';
+import { type PageSandbox, sandboxRefusal } from '../gate/sandbox.ts';
+import {
+  isCallToOtherSite,
+  isDataRequest,
+  isLongPoll,
+  isOptional,
+  isPageScript,
+  matchesAny,
+  retryAfterMs,
+} from './requests.ts';
+
+/** What every page of a browser needs to know about the app. */
+export interface PageSettings {
+  config: Config;
+  sandbox: PageSandbox;
+}
+
+export interface AnsweredDialog {
+  /** `alert`, `confirm`, `prompt` or `beforeunload`. */
+  type: string;
+  message: string;
+  accepted: boolean;
+}
 
 export interface UncaughtError {
   /** Such as `TypeError: x is not a function`. */
@@ -42,6 +62,10 @@ export class PageLog {
   readonly uncaughtErrors: UncaughtError[] = [];
   readonly consoleErrors: ConsoleError[] = [];
   readonly requestErrors: RequestError[] = [];
+  /** Data requests that failed at a site that is not known to be the app's. */
+  readonly otherSiteErrors: RequestError[] = [];
+  /** The app's data requests that got no answer in time, and are not known to be long polls. */
+  readonly hangingRequests: RequestError[] = [];
   readonly traffic: Traffic = { working: [], failed: [] };
   /** Everything that was reported, by other sites too. It is not redacted yet. */
   readonly lines = new Set<string>();
@@ -50,16 +74,37 @@ export class PageLog {
   readonly unanswered = new Set<string>();
   // Counted apart, so that a flood of ignored noise leaves room for a real fault.
   readonly #seen = { ignored: new Set<string>(), others: new Set<string>() };
+  #hearsConsole = true;
+  #isClosed = false;
 
   constructor(
-    private readonly config: Config,
-    private readonly ignore: readonly (string | RegExp)[],
+    private readonly settings: PageSettings,
+    private readonly ignore: readonly (string | RegExp)[] = [],
   ) {}
 
   isIgnored(...texts: string[]): boolean {
-    const matches = (text: string, pattern: string | RegExp): boolean =>
-      typeof pattern === 'string' ? text.includes(pattern) : text.search(pattern) >= 0;
-    return this.ignore.some((pattern) => texts.some((text) => matches(text, pattern)));
+    return texts.some((text) => matchesAny(this.ignore, text));
+  }
+
+  /** From now on, console errors are only noted as evidence. */
+  ignoreConsole(): void {
+    this.#hearsConsole = false;
+  }
+
+  /** Returns a function that takes back every error that came after this call, and lets the log take no more. */
+  checkpoint(): () => void {
+    const lists = [
+      this.uncaughtErrors,
+      this.consoleErrors,
+      this.requestErrors,
+      this.otherSiteErrors,
+      this.traffic.failed,
+    ];
+    const lengths = lists.map(({ length }) => length);
+    return () => {
+      this.#isClosed = true;
+      for (const [index, list] of lists.entries()) list.splice(lengths[index] ?? 0);
+    };
   }
 
   note(source: string, text: string): void {
@@ -71,7 +116,7 @@ export class PageLog {
     this.note('uncaught', stack || message);
     const [thrownAt] = stack.slice(stack.indexOf('\n') + 1).match(ADDRESS) ?? [];
     const isOfFrame = thrownAt && frameUrls.some((url) => siteOf(url) === siteOf(thrownAt));
-    if (isOfFrame && !isAppUrl(thrownAt, this.config)) return;
+    if (isOfFrame && !isAppUrl(thrownAt, this.#config)) return;
     const text = `${name && `${name}: `}${message}`.replace(/^Uncaught /, '').slice(0, MAX_TEXT);
     if (this.#isNew(text, stack)) this.uncaughtErrors.push({ text, stack: stack.slice(0, MAX_TEXT) });
   }
@@ -86,8 +131,8 @@ export class PageLog {
     const { url } = entry.location();
     this.note('console', `${text} (${url})`);
     const subject = ABOUT_A_REQUEST.test(text) ? text.match(ADDRESS)?.[0] : url;
-    const isForeign = subject && /^(http|ws|chrome-extension)/.test(subject) && !isAppUrl(subject, this.config);
-    if (isForeign || NOT_A_PAGE_ERROR.test(text)) return;
+    const isForeign = subject && /^(http|ws|chrome-extension)/.test(subject) && !isAppUrl(subject, this.#config);
+    if (!this.#hearsConsole || isForeign || NOT_A_PAGE_ERROR.test(text)) return;
     if (this.#isNew(`Console error: ${text}`, url)) this.consoleErrors.push({ text, url });
   }
 
@@ -110,7 +155,7 @@ export class PageLog {
 
   onRequestError(request: Request, how: string, response?: Response): void {
     const [method, url] = [request.method(), request.url()];
-    const refusal = sandboxRefusal(url, this.config);
+    const refusal = sandboxRefusal(url, this.settings.sandbox);
     this.note('network', `${method} ${url} ${refusal ?? how}`);
     if (refusal) {
       // It adds no failed traffic: it is no outage, and waiting would not help.
@@ -118,11 +163,29 @@ export class PageLog {
       if (isNew) this.requestErrors.push({ method, url, how: refusal });
       return;
     }
-    if (!this.#matters(request) || /ERR_(ABORTED|BLOCKED_BY_CLIENT)/.test(how)) return;
+    if (this.#isClosed || /ERR_(ABORTED|BLOCKED_BY_CLIENT)/.test(how)) return;
+    if (isCallToOtherSite(request, this.#config) && this.#isNew(`Request failed: ${method} ${url} ${how}`, url))
+      this.otherSiteErrors.push({ method, url, how });
+    if (!this.#matters(request)) return;
     const message = `Request failed: ${method} ${new URL(url).pathname} ${how}`;
     // The user expects an ignored request to fail, so it is no sign of an outage.
     if (!this.isIgnored(message, url)) this.#addTraffic(request, response?.status() ?? 0, response);
     if (this.#isNew(`${message} ${new URL(url).origin}`, url)) this.requestErrors.push({ method, url, how });
+  }
+
+  /** For a request that has been waited for as long as its kind allows. */
+  onUnanswered(request: Request): void {
+    const [method, url] = [request.method(), request.url()];
+    if (isPageScript(request)) {
+      this.onRequestError(request, 'net::ERR_TIMED_OUT');
+      return;
+    }
+    if (!this.#matters(request) || this.#isClosed) return;
+    this.unanswered.add(new URL(url).pathname);
+    // The browser does not report the end of a request whose frame has gone.
+    const isOfPage = isDataRequest(request) && !request.frame().parentFrame();
+    if (isOfPage && !isLongPoll(url, this.#config) && !this.isIgnored(url))
+      this.hangingRequests.push({ method, url, how: 'net::ERR_TIMED_OUT' });
   }
 
   /** For a check that reports this failure in its own words. */
@@ -133,27 +196,31 @@ export class PageLog {
 
   /** The errors so far, in a log that gets no more. */
   copyErrors(): PageLog {
-    const copy = new PageLog(this.config, this.ignore);
+    const copy = new PageLog(this.settings, this.ignore);
     copy.uncaughtErrors.push(...this.uncaughtErrors);
     copy.requestErrors.push(...this.requestErrors);
     return copy;
   }
 
+  get #config(): Config {
+    return this.settings.config;
+  }
+
   /** Only the console tells of a WebSocket that did not connect. */
   #withSandboxCause(text: string): string {
     const [, socket] = /^WebSocket connection to '(.*?)' failed/.exec(text) ?? [];
-    const refusal = socket && sandboxRefusal(socket, this.config);
+    const refusal = socket && sandboxRefusal(socket, this.settings.sandbox);
     return refusal ? `WebSocket connection to '${socket}' ${refusal}` : text;
   }
 
   #matters(request: Request): boolean {
-    return request.url().startsWith('http') && isAppUrl(request.url(), this.config) && !isOptional(request);
+    return request.url().startsWith('http') && isAppUrl(request.url(), this.#config) && !isOptional(request);
   }
 
   #addTraffic(request: Request, status: number, response?: Response): void {
     const { working, failed } = this.traffic;
     const url = request.url();
-    const asked = isDataRequest(request) ? dataRequest(url, this.config.appUrl) : fileRequest(url);
+    const asked = isDataRequest(request) ? dataRequest(url, this.#config.appUrl) : fileRequest(url);
     const hasFailed = status === 0 || status >= 400;
     if (!hasFailed && working.length < MAX_ENTRIES) working.push(asked);
     if (!hasFailed || failed.length >= MAX_ENTRIES) return;
@@ -163,7 +230,7 @@ export class PageLog {
 
   #isNew(text: string, source: string): boolean {
     const seen = this.#seen[this.isIgnored(text, source) ? 'ignored' : 'others'];
-    if (seen.has(text) || seen.size >= MAX_ENTRIES) return false;
+    if (this.#isClosed || seen.has(text) || seen.size >= MAX_ENTRIES) return false;
     seen.add(text);
     return true;
   }

@@ -3,6 +3,7 @@
 import type { Request, Response } from 'playwright-core';
 import { isAppUrl } from '../../config/app-address.ts';
 import type { Config } from '../../config/resolve.ts';
+import { classifyRequest } from '../gate/classify.ts';
 import type { Sent } from '../gate/rules.ts';
 
 /** For an image and the like. */
@@ -10,7 +11,10 @@ const FILE_TIMEOUT = 5000;
 /** A body that takes longer is a stream. */
 const BODY_TIMEOUT = 1000;
 const LONG_POLL_TIMEOUT = 1000;
-const LONG_POLL = /[?&]transport=(long-?)?polling|\/long-?poll/i;
+const LONG_POLL =
+  /[?&](transport=(long-?)?polling|feed=longpoll|watch=(true|1)\b|wait=\d)|\/long[_-]?poll|\/poll(ing)?\/?(\?|$)/i;
+/** For data from another site, which may be a hosted API that `appOrigins` does not name yet. */
+const OTHER_SITE_TIMEOUT = 2000;
 /** A page of a dev server may not start before the first message on its hot-reload socket. */
 const HOT_RELOAD_SOCKET = /\b(hmr|hot|_next|_nuxt|sockjs-node)\b/;
 
@@ -46,14 +50,35 @@ export function isPageScript(request: Request): boolean {
   return request.resourceType() === 'script' && !request.frame().parentFrame();
 }
 
-/** A dev server may have to compile a script or an API route first. Only the latter could also be a long poll. */
-export function answerTimeout(request: Request, config: Config, isIgnored: boolean): number {
+/** A request that the server keeps open on purpose, until it has news. */
+export function isLongPoll(url: string, { longPolls }: Config): boolean {
+  return LONG_POLL.test(url) || matchesAny(longPolls, url);
+}
+
+/** How long to wait for a request's answer. With 0 it is not waited for. */
+export function answerTimeout(
+  request: Request,
+  config: Config,
+  { isIgnored = false, waitsForOtherSites = false },
+): number {
   const { navigationTimeout } = config;
-  if (!isAppUrl(request.url(), config) || isOptional(request) || /eventsource|media/.test(typeOf(request))) return 0;
-  if (isPageScript(request)) return navigationTimeout;
-  if (isIgnored || LONG_POLL.test(request.url())) return LONG_POLL_TIMEOUT;
+  if (isOptional(request) || /eventsource|media/.test(typeOf(request))) return 0;
   const isNextPage = request.isNavigationRequest() && !request.frame().parentFrame();
+  if (!isAppUrl(request.url(), config)) {
+    const isPartOfPage = isDataRequest(request) || /^(document|script)$/.test(typeOf(request));
+    if (!waitsForOtherSites || !isPartOfPage) return isCallToOtherSite(request, config) ? OTHER_SITE_TIMEOUT : 0;
+  }
+  // A dev server may have to compile a script or an API route first.
+  if (isPageScript(request)) return navigationTimeout;
+  if (isIgnored || isLongPoll(request.url(), config)) return LONG_POLL_TIMEOUT;
   return isDataRequest(request) || isNextPage ? navigationTimeout / 3 : FILE_TIMEOUT;
+}
+
+/** Whether the app's own page asks another site for data. Telemetry does not count. */
+export function isCallToOtherSite(request: Request, config: Config): boolean {
+  const url = request.url();
+  if (!isDataRequest(request) || !url.startsWith('http') || isAppUrl(url, config) || isOptional(request)) return false;
+  return isAppUrl(request.frame().url(), config) && classifyRequest(sentOf(request), config) !== 'report';
 }
 
 export function bodyTimeout(response: Response): number {
@@ -81,4 +106,8 @@ export function isCacheableContent(response: Response): boolean {
   if (control.includes('stale-while-revalidate')) return true;
   const [, maxAge] = /max-age=(\d+)/.exec(control) ?? [];
   return maxAge ? Number(maxAge) > 0 : Boolean(expires || lastModified) || [301, 308, 410].includes(response.status());
+}
+
+export function matchesAny(patterns: readonly (string | RegExp)[], text: string): boolean {
+  return patterns.some((pattern) => (typeof pattern === 'string' ? text.includes(pattern) : text.search(pattern) >= 0));
 }

@@ -1,28 +1,46 @@
 import type { CDPSession, ConsoleMessage, Page, Request, Response } from 'playwright-core';
 import { isAppUrl } from '../../config/app-address.ts';
-import { checksOfRoute } from '../../config/page-checks.ts';
-import type { Config } from '../../config/resolve.ts';
-import { routeUrl } from '../../config/routes.ts';
-import type { Route } from '../../config/schema.ts';
 import { messageOf } from '../../system/errors.ts';
-import { abortable, within } from '../../system/waiting.ts';
+import { abortable, sleep, within } from '../../system/waiting.ts';
+import { BrowserError } from '../browser-error.ts';
+import { ACTIVITY } from './activity.ts';
 import { placeOf } from './destination.ts';
-import { answerDialogs } from './dialogs.ts';
+import { openAfresh } from './navigation.ts';
 import { NetworkTracker } from './network-tracker.ts';
-import { PageLog } from './page-log.ts';
-import { answerTimeout, bodyTimeout, firstMessageTimeout, isPageScript } from './requests.ts';
+import { type AnsweredDialog, PageLog, type PageSettings } from './page-log.ts';
+import {
+  answerTimeout,
+  bodyTimeout,
+  firstMessageTimeout,
+  isDataRequest,
+  isLongPoll,
+  isOptional,
+  isPageScript,
+} from './requests.ts';
 import { parseThrownObject, parseUnparsedScript } from './thrown-objects.ts';
 
-/** What a tab records while one route is open in it. */
-export interface Visit {
-  route: Route;
-  log: PageLog;
-  /** The route's own document, past any redirects. */
-  document?: { url: string; response?: Response };
-  /** Until the new document is in, the tab's events come from the previous route. */
-  hasArrived: boolean;
-  /** What had gone wrong by the time that the tab moved to another page. */
-  logOnLeaving?: PageLog;
+export interface TabOptions {
+  /** The caller handles dialogs and popups. Otherwise they are dismissed. */
+  isAttended?: boolean;
+  /** Documents, scripts and data from other sites are waited for as the app's own are. */
+  waitsForOtherSites?: boolean;
+}
+
+export interface SettleOptions {
+  /** The shortest wait. The default is the config's `settle`. */
+  atLeast?: number;
+  /** How long the page must have sent nothing. The default is `atLeast`, up to 50 ms. */
+  quiet?: number;
+  /** Without it, each request is waited for as long as its kind allows. */
+  atMost?: number;
+}
+
+/** A page at the moment when it had settled. */
+export interface SettledPage {
+  url: string;
+  nextTimerAt: number;
+  /** Set once the page has begun to load another. It takes back the errors that have been logged since then. */
+  rollBackLog?: () => void;
 }
 
 /** A script of the runner's threw inside the page, as it can where the page has replaced a built-in. */
@@ -30,33 +48,49 @@ export class InPageError extends Error {}
 
 const QUIET = 50;
 const MAX_ROUNDS = 5;
-const IDLE_TIMEOUT = 10_000;
+const STILL_TIMEOUT = 10_000;
+const HUNG_AFTER = 15_000;
+const POLL = 40;
 const MAX_DIALOGS = 5;
 const MAX_REQUESTS = 5000;
 
-/** A tab that is reused across routes. It attributes console and network events to the route that caused them. */
+/** A browser tab, with a log of what its page does. Events that are left over from an earlier page stay out of that log. */
 export class Tab {
   readonly network: NetworkTracker;
-  /** What the open route has sent so far, up to a limit. */
+  log: PageLog;
+  /** What the page has sent since `begin`, up to a limit. */
   readonly requests: Request[] = [];
-  #visit?: Visit;
+  /** The document that `begin` announced, past any redirects. */
+  document?: { url: string; response?: Response };
+  /** What had gone wrong by the time that the tab moved from the page that `begin` announced to another. */
+  logOnLeaving?: PageLog;
+  /** The address of the latest document that the tab has asked for, and its HTTP status once that is known. */
+  requestedUrl = '';
+  status = 0;
+  lastSettled: SettledPage = { url: '', nextTimerAt: Number.POSITIVE_INFINITY };
+  #wantedUrl?: URL;
+  /** Between `begin` and the new document, and after `end`, the tab's events belong to no page. */
+  #isLogging = true;
   readonly #crashed = new AbortController();
   #session?: Promise<CDPSession>;
   /** A navigation that the server has yet to answer. */
   #navigation?: Request;
+  #nextNavigation = Promise.withResolvers<void>();
   /** The log of the page that made each request. */
   readonly #madeBy = new WeakMap<Request, PageLog>();
 
   constructor(
     readonly page: Page,
-    private readonly config: Config,
-    /** With `isAttended`, the caller handles dialogs and popups. Otherwise they are dismissed. */
-    { isAttended = false } = {},
+    private readonly settings: PageSettings,
+    { isAttended, waitsForOtherSites }: TabOptions = {},
   ) {
-    this.network = new NetworkTracker(page, {
-      answer: (request) => (this.#log ? answerTimeout(request, config, this.#log.isIgnored(request.url())) : 0),
-      body: bodyTimeout,
-    });
+    const { config } = settings;
+    this.log = new PageLog(settings);
+    const answer = (request: Request): number =>
+      this.#log
+        ? answerTimeout(request, config, { isIgnored: this.#log.isIgnored(request.url()), waitsForOtherSites })
+        : 0;
+    this.network = new NetworkTracker(page, { answer, body: bodyTimeout });
     if (!isAttended) this.#dismissInterruptions();
     const frameUrls = (): string[] =>
       page
@@ -86,22 +120,40 @@ export class Tab {
     return this.#navigation !== undefined;
   }
 
-  /** Begins to record, for a route that is about to be opened. */
-  begin(route: Route): Visit {
-    const log = new PageLog(this.config, checksOfRoute(this.config.pageChecks, route).ignore);
+  /** Resolves when the tab next asks for a document. */
+  get nextNavigation(): Promise<void> {
+    return this.#nextNavigation.promise;
+  }
+
+  /** Whether the page has asked any site for data or a script that has not come yet. Long polls do not count. */
+  get awaitsAnswer(): boolean {
+    const isAwaited = (request: Request): boolean =>
+      ((isDataRequest(request) && !request.frame().parentFrame()) || isPageScript(request)) &&
+      !(isOptional(request) || isLongPoll(request.url(), this.settings.config) || this.log.isIgnored(request.url()));
+    return this.network.isBusy || [...this.network.open].some(isAwaited);
+  }
+
+  /** Starts a new log, for the page at `url`, which is about to be opened. */
+  begin(url: string, ignore?: readonly (string | RegExp)[]): void {
+    this.log = new PageLog(this.settings, ignore);
     this.network.reset();
     this.requests.length = 0;
-    this.#visit = { route, log, hasArrived: false };
-    return this.#visit;
+    this.document = undefined;
+    this.logOnLeaving = undefined;
+    this.status = 0;
+    this.#wantedUrl = new URL(url);
+    this.#isLogging = false;
   }
 
-  /** Records into `log` from now on, whichever pages the tab goes through. */
-  follow(log: PageLog): void {
-    this.#visit = { route: { path: '/' }, log, hasArrived: true };
-  }
-
+  /** Logs nothing more until the next `begin`. */
   end(): void {
-    this.#visit = undefined;
+    this.#wantedUrl = undefined;
+    this.#isLogging = false;
+  }
+
+  /** Loads `url` as a new document, and resolves once that has been parsed. */
+  goto(url: string): Promise<void> {
+    return openAfresh(this.page, url, this.settings.config.navigationTimeout);
   }
 
   cdp(): Promise<CDPSession> {
@@ -124,29 +176,68 @@ export class Tab {
     return this.evaluate(`(${inPage})(...${JSON.stringify(args)})`);
   }
 
-  /** Waits for `settle`, and until neither the page's requests nor its scripts have work left. Each can start the other. */
-  async settle(signal: AbortSignal, settle = this.config.settle): Promise<void> {
-    const earliest = Date.now() + settle;
-    for (let round = 0; round < MAX_ROUNDS; round++) {
-      await this.drain(signal, earliest, Math.min(settle, QUIET));
-      const { lastActive } = this.network;
-      // It fails if the document is replaced, which the page script goes on to find out.
-      const idle = this.call(untilIdle).catch(() => {});
-      await within(IDLE_TIMEOUT, idle);
-      if (!this.network.isBusy && this.network.lastActive === lastActive) return;
+  /** Puts a deadline on a call into the page. A page that is being replaced answers no call, and so gets longer. */
+  async answered<Value>(call: Promise<Value>, signal: AbortSignal): Promise<Value> {
+    const answer = call.then((value) => ({ value }));
+    const wait = (time: number): Promise<{ value: Value } | undefined> => abortable(within(time, answer), signal);
+    const done =
+      (await wait(HUNG_AFTER)) ?? (await wait(this.isNavigating ? this.settings.config.navigationTimeout : 1000));
+    if (!done) throw new BrowserError('it hung');
+    return done.value;
+  }
+
+  /**
+   * Waits until the page has settled: it has loaded, its requests are answered, its scripts have no task left, and its
+   * content has stopped changing. Returns false if `atMost` ran out first.
+   */
+  async settle(signal: AbortSignal, options: SettleOptions = {}): Promise<boolean> {
+    const { atLeast = this.settings.config.settle, quiet = Math.min(atLeast, QUIET), atMost } = options;
+    if (atMost === undefined) return this.#settle(signal, atLeast, quiet);
+    const enough = new AbortController();
+    const settled = this.#settle(AbortSignal.any([signal, enough.signal]), atLeast, quiet);
+    return (await abortable(within(atMost, settled), signal).finally(() => enough.abort())) ?? false;
+  }
+
+  /** Waits until `find` returns something, or until the page has sent nothing for `quiet` and `find` still does not. */
+  async until<Found>(
+    find: () => Promise<Found>,
+    signal: AbortSignal,
+    { quiet, atMost }: { quiet: number; atMost: number },
+  ): Promise<Found | undefined> {
+    const start = Date.now();
+    while (true) {
+      const isQuiet = !this.network.isBusy && Date.now() - Math.max(start, this.network.lastActive) >= quiet;
+      const isLast = isQuiet || Date.now() - start >= atMost;
+      // `find` fails when the document is replaced under it.
+      const found = await find().catch(() => undefined);
+      if (found || isLast) return found;
+      await sleep(POLL, signal);
     }
   }
 
   /** Waits for the pending requests, and for those that they lead to. */
   async drain(signal: AbortSignal, earliest = Date.now(), quiet = 0): Promise<void> {
-    for (const request of await this.network.drain(earliest, quiet, signal)) {
-      if (isPageScript(request)) this.#log?.onRequestError(request, 'net::ERR_TIMED_OUT');
-      else this.#log?.unanswered.add(new URL(request.url()).pathname);
-    }
+    for (const request of await this.network.drain(earliest, quiet, signal)) this.#log?.onUnanswered(request);
   }
 
   get #log(): PageLog | undefined {
-    return this.#visit?.hasArrived ? this.#visit.log : undefined;
+    return this.#isLogging ? this.log : undefined;
+  }
+
+  // An answer can start a script, and a script can start a request, so this takes turns between the two.
+  async #settle(signal: AbortSignal, atLeast: number, quiet: number): Promise<true> {
+    const earliest = Date.now() + atLeast;
+    for (let round = 0; round < MAX_ROUNDS; round++) {
+      await this.drain(signal, earliest, quiet);
+      const { lastActive } = this.network;
+      const still = this.evaluate<number | null>(`${ACTIVITY}?.untilStill(${Math.min(quiet, QUIET)})`);
+      // The call fails if the document is replaced. Then the new one may well have a timer.
+      const dueIn = await abortable(within(STILL_TIMEOUT, still), signal).catch(() => 0);
+      signal.throwIfAborted();
+      this.lastSettled = { url: this.page.url(), nextTimerAt: Date.now() + (dueIn ?? Number.POSITIVE_INFINITY) };
+      if (!this.network.isBusy && this.network.lastActive === lastActive) break;
+    }
+    return true;
   }
 
   #dismissInterruptions(): void {
@@ -158,12 +249,11 @@ export class Tab {
   }
 
   #onNavigated(url: string): void {
-    const visit = this.#visit;
-    if (!visit?.document?.response) return;
-    visit.hasArrived = true;
-    const wanted = new URL(routeUrl(this.config.appUrl, visit.route.path));
+    const wanted = this.#wantedUrl;
+    if (!wanted || !this.document?.response) return;
+    this.#isLogging = true;
     if (placeOf(URL.parse(url) ?? wanted, false) !== placeOf(wanted, false))
-      visit.logOnLeaving ??= visit.log.copyErrors();
+      this.logOnLeaving ??= this.log.copyErrors();
   }
 
   #onConsole(entry: ConsoleMessage): void {
@@ -175,10 +265,13 @@ export class Tab {
   }
 
   #onRequest(request: Request): void {
-    const visit = this.#visit;
     if (request.isNavigationRequest() && request.frame() === this.page.mainFrame()) {
       this.#navigation = request;
-      if (visit && !visit.hasArrived) visit.document = { url: request.url() };
+      this.requestedUrl = request.url();
+      this.lastSettled.rollBackLog ??= this.log.checkpoint();
+      this.#nextNavigation.resolve();
+      this.#nextNavigation = Promise.withResolvers();
+      if (!this.#isLogging) this.document = { url: request.url() };
     }
     if (!this.#log) return;
     this.#madeBy.set(request, this.#log);
@@ -187,10 +280,10 @@ export class Tab {
 
   #onResponse(response: Response): void {
     const request = response.request();
-    const visit = this.#visit;
     if (request === this.#navigation) {
       this.#navigation = undefined;
-      if (visit?.document && !visit.hasArrived) visit.document.response = response;
+      this.status = response.status();
+      if (this.document && !this.#isLogging) this.document.response = response;
     }
     this.#madeBy.get(request)?.onResponse(response);
     // An error status is followed by a failure event for some kinds of request, and counts once.
@@ -208,19 +301,18 @@ export function hasDevTools(page: Page): boolean {
   return page.context().browser()?.browserType().name() !== 'firefox';
 }
 
+/** Keeps dialogs from blocking a tab, and agrees to nothing: `confirm` and `prompt` get a no. */
+export function answerDialogs(page: Page, onDialog?: (dialog: AnsweredDialog) => void): void {
+  page.on('dialog', (dialog) => {
+    const type = dialog.type();
+    const accepted = type === 'alert' || type === 'beforeunload';
+    onDialog?.({ type, message: dialog.message(), accepted });
+    // The tab may be closed before the answer arrives.
+    (accepted ? dialog.accept() : dialog.dismiss()).catch(() => {});
+  });
+}
+
 function rethrowFromPage(error: unknown): never {
   const isOfBrowser = /Protocol error|context was destroyed|has been closed|frame was detached/i.test(messageOf(error));
   throw isOfBrowser ? error : new InPageError(messageOf(error).replace(/^[\w.]*evaluate: /, ''));
-}
-
-// Runs inside the page. A background task runs once the page has no other left.
-async function untilIdle(): Promise<void> {
-  if (document.readyState !== 'complete') {
-    await new Promise((loaded) => {
-      addEventListener('load', loaded);
-      // Another site's slow image can hold `load` back.
-      setTimeout(loaded, 2000);
-    });
-  }
-  await scheduler.postTask(() => {}, { priority: 'background' });
 }

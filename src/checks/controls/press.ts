@@ -1,9 +1,6 @@
-import type { BrowserContext } from 'playwright-core';
 import type { PageLoad } from '../../browser/gate/page-load.ts';
-import { WriteGuard } from '../../browser/gate/write-guard.ts';
+import type { WriteGuard } from '../../browser/gate/write-guard.ts';
 import type { PageLog } from '../../browser/page/page-log.ts';
-import { Tab } from '../../browser/page/tab.ts';
-import { REPORT_THROWN_OBJECTS } from '../../browser/page/thrown-objects.ts';
 import type { Control } from '../../browser/view/controls.ts';
 import { readControls } from '../../browser/view/controls.ts';
 import { readPage } from '../../browser/view/dom.ts';
@@ -36,16 +33,11 @@ export function labelOf({ kind, name }: Control): string {
  */
 export async function press(control: Control, load: PageLoad, context: CheckContext): Promise<Press> {
   const { config, signal } = context;
-  await using browserContext = await context.newContext();
-  const ofRoute = context.tab.page.context();
-  await copySessionCookies(ofRoute, browserContext);
-  await browserContext.addInitScript(REPORT_THROWN_OBJECTS);
-  await using guard = await WriteGuard.over(browserContext, config);
-  // The route has been seen to settle, so only the control has to be waited for.
-  const tab = new Tab(await browserContext.newPage(), { ...config, settle: Math.min(config.settle, 100) });
-  const { log } = tab.begin(context.route);
+  await using visit = await context.visit.again('look');
+  const { tab } = visit;
+  const guard = visit.guard as WriteGuard;
   const first = { load, log: context.log };
-  const pressed = abortable(openAndPress(control, guard, first, { ...context, tab, log }), signal);
+  const pressed = abortable(openAndPress(control, guard, first, { ...context, visit, tab }), signal);
   try {
     const limit = 'the page stopped answering';
     return (await within(config.navigationTimeout + 4 * MAX_WAIT, pressed)) ?? { limit };
@@ -53,29 +45,26 @@ export async function press(control: Control, load: PageLoad, context: CheckCont
     if (signal.aborted || isBug(error) || context.tab.isGone) throw error;
     return { limit: 'the page did not stay open' };
   } finally {
-    await copySessionCookies(browserContext, ofRoute).catch(() => {});
-    const { failed } = log.traffic;
+    const { failed } = visit.log.traffic;
     // They could be an outage.
     if (guard.blocked.size === 0) context.log.traffic.failed.push(...failed.filter(({ status }) => status >= 500));
   }
-}
-
-/** The server may replace a session's cookie on each visit. */
-async function copySessionCookies(from: BrowserContext, to: BrowserContext): Promise<void> {
-  await to.addCookies((await from.cookies()).filter(({ httpOnly }) => httpOnly));
 }
 
 async function openAndPress(
   control: Control,
   guard: WriteGuard,
   firstVisit: { load: PageLoad; log: PageLog },
-  context: CheckContext,
+  given: CheckContext,
 ): Promise<Press> {
-  const { tab, config, route, log, signal } = context;
+  const { visit, config, route, settings, signal } = given;
   const url = routeUrl(config.appUrl, route.path);
-  await guard.beforeLoad(tab, url, firstVisit.load);
-  await tab.page.goto(url, { waitUntil: 'domcontentloaded', timeout: config.navigationTimeout });
-  await tab.settle(signal);
+  await visit.goto(url, { ignore: settings.ignore, earlier: firstVisit.load });
+  const { tab, log } = visit;
+  const context = { ...given, log };
+  // The route has been seen to settle, so only the control has to be waited for.
+  const atLeast = Math.min(config.settle, 100);
+  await visit.settle({ atLeast });
   const index = await indexOf(control, context);
   if (index < 0) return { limit: 'it was not there on a second visit' };
 
@@ -88,7 +77,7 @@ async function openAndPress(
 
   await click(index, guard, firstVisit.load, context);
   await sleep(REACTION_MS, signal);
-  if (guard.blocked.size === 0) await within(MAX_WAIT, tab.settle(signal));
+  if (guard.blocked.size === 0) await visit.settle({ atLeast, atMost: MAX_WAIT });
 
   // A Back button leads to the blank page that the tab began with.
   if (!tab.page.url().startsWith('http')) return { found: [], limit: 'it leaves the app' };

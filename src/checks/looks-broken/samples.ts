@@ -1,5 +1,3 @@
-import { closeWithin } from '../../browser/close-within.ts';
-import { Tab } from '../../browser/page/tab.ts';
 import { readContent } from '../../browser/view/content.ts';
 import { readPage } from '../../browser/view/dom.ts';
 import { routeUrl } from '../../config/routes.ts';
@@ -7,7 +5,6 @@ import { isBug } from '../../system/errors.ts';
 import { within } from '../../system/waiting.ts';
 import type { CheckContext, Sample } from '../page-check.ts';
 
-const CLOSE_TIMEOUT = 5000;
 /** No record is likely to have it, and it still fits a signed 32-bit column. */
 const MISSING_ID = '2147480404';
 const ID = /^(\d+|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{16,})$/i;
@@ -40,22 +37,13 @@ export function sampleOf(route: string, context: CheckContext): Promise<Sample |
   );
 }
 
-async function open(route: string, { config, tab: ofRoute, signal }: CheckContext): Promise<Sample | undefined> {
-  // In the route's own context, so that a token that rotates stays right.
-  const opening = ofRoute.page.context().newPage();
+async function open(route: string, { config, visit: ofRoute }: CheckContext): Promise<Sample | undefined> {
+  await using visit = await ofRoute.openTab();
   const read = async (): Promise<Sample> => {
-    const tab = new Tab(await opening, config);
-    tab.begin({ path: route });
-    const options = { waitUntil: 'domcontentloaded', timeout: config.navigationTimeout } as const;
-    const response = await tab.page.goto(routeUrl(config.appUrl, route), options);
-    await tab.settle(signal);
-    const { content } = await readPage(tab, { content: readContent });
-    return { status: response?.status() ?? 0, content };
+    await visit.goto(routeUrl(config.appUrl, route));
+    await visit.settle();
+    const { content } = await readPage(visit.tab, { content: readContent });
+    return { status: visit.tab.document?.response?.status() ?? 0, content };
   };
-  try {
-    return await within(config.navigationTimeout / 2 + config.settle, read());
-  } finally {
-    // Firefox may never report the end of a tab that is closed while it loads.
-    await closeWithin(CLOSE_TIMEOUT, opening);
-  }
+  return await within(config.navigationTimeout / 2 + config.settle, read());
 }

@@ -1,9 +1,7 @@
 import type { Role } from '../../browser/auth/session-store.ts';
 import { isAtLoginPath, showsSignInInPlace } from '../../browser/auth/sign-in-page.ts';
-import type { AnsweredDialog } from '../../browser/page/dialogs.ts';
-import { openAfresh } from '../../browser/page/open-afresh.ts';
-import type { PageLog } from '../../browser/page/page-log.ts';
-import type { Visit } from '../../browser/page/tab.ts';
+import type { PageSandbox } from '../../browser/gate/sandbox.ts';
+import type { AnsweredDialog, PageLog } from '../../browser/page/page-log.ts';
 import type { CheckContext } from '../../checks/page-check.ts';
 import type { PageVerdict } from '../../checks/run-checks.ts';
 import { runPageChecks } from '../../checks/run-checks.ts';
@@ -20,7 +18,7 @@ import { countPageChecks, endedByNavigation, outcomeOfChecks, type Unfinished } 
 import { outcomeOfUnopened } from './unopened.ts';
 
 export interface AuditContext extends Omit<CheckContext, 'route' | 'settings' | 'log' | 'httpStatus'> {
-  visit: Visit;
+  sandbox: PageSandbox;
   attempt: RouteAttempt;
   role: Role;
   options: KnownOptions;
@@ -37,11 +35,12 @@ const DOCUMENT_WENT_AWAY =
 /** Opens the route in the tab, runs its checks, and judges what they found. */
 export async function auditRoute(context: AuditContext): Promise<Outcome> {
   const { tab, visit, attempt, config, role } = context;
-  const notOpened = await openAfresh(tab.page, attempt.url, config.navigationTimeout).catch((error: unknown) => {
-    if (tab.isGone || isBug(error)) throw error;
-    return outcomeOfUnopened(messageOf(error), visit, attempt, config);
+  const { ignore } = checksOfRoute(config.pageChecks, attempt.route);
+  const notOpened = await visit.goto(attempt.url, { ignore }).catch((error: unknown) => {
+    if (tab.isGone || isBug(error) || visit.signal.aborted) throw error;
+    return outcomeOfUnopened(messageOf(error), context);
   });
-  const response = visit.document?.response;
+  const response = tab.document?.response;
   if (response) visit.log.onDocument(response, attempt.route.expectStatus);
   if (!notOpened && response?.fromServiceWorker()) {
     return { kind: 'inconclusive', detail: "An earlier route's service worker answered in place of the server." };
@@ -49,7 +48,7 @@ export async function auditRoute(context: AuditContext): Promise<Outcome> {
 
   // Firefox and the headless shell open an empty error page as a document, on which every check would pass.
   const isEmptyError = response && response.status() >= 400 && response.headers()['content-length'] === '0';
-  const ofEmpty = isEmptyError ? outcomeOfUnopened('', visit, attempt, config) : undefined;
+  const ofEmpty = isEmptyError ? outcomeOfUnopened('', context) : undefined;
   const outcome = notOpened ?? ofEmpty ?? (await checkEachDocument(context));
   if (outcome.kind !== 'checked') return outcome;
   const { dialogs, unanswered, traffic } = visit.log;
@@ -91,7 +90,7 @@ async function checkDocument(context: AuditContext): Promise<Outcome> {
   const { httpStatus } = arrival;
 
   if (arrival.landing === 'elsewhere' && (await isAtLoginPath(tab.page, role, config))) arrival.landing = 'signed-out';
-  const log = arrival.landing === 'elsewhere' && visit.logOnLeaving;
+  const log = arrival.landing === 'elsewhere' && tab.logOnLeaving;
   const beforeLeaving = log ? await checkPage(context, { log, httpStatus, hasDocument: false }) : undefined;
   const missed = judgeArrival(arrival, { route, config, redact }, beforeLeaving);
   if (missed) return missed;

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { checkAccounts } from '../../browser/auth/session-store.ts';
-import { DriverBrowsers } from '../../browser/driver-browsers.ts';
+import { Browsers } from '../../browser/browsers.ts';
 import { checkBrowsers } from '../../browser/engines/check-browsers.ts';
 import { type CheckMemory, newCheckMemory } from '../../checks/page-check.ts';
 import { routeFinder } from '../../config/named-routes.ts';
@@ -20,9 +20,9 @@ import { DirectExecutor } from './direct-executor.ts';
 export const directDriver: DriverDefinition = { checkSetup, warnings: () => [], open };
 
 function open(context: DriverContext): Driver {
-  const { config, sessions } = context;
+  const { config } = context;
   const routeOfJob = routeFinder(config);
-  const browsers = new DriverBrowsers(config, sessions);
+  const browsers = new Browsers({ ...context, extensionDir: config.extensionDir });
   const setups = new Map<string | undefined, BrowserSetup>();
   const optionsOfRole = new Map<string, KnownOptions>();
   const snapshots = new SnapshotStore(context.snapshotDir);
@@ -30,14 +30,13 @@ function open(context: DriverContext): Driver {
 
   return {
     open(key) {
-      const browser = browsers.named(key.browser);
       const options = optionsOfRole.getOrInsertComputed(key.role, () => new KnownOptions(config.appUrl, MAX_ROUTES));
       const memory = memories.getOrInsertComputed(JSON.stringify([key.role, key.browser, key.device]), newCheckMemory);
       const setup = setups.getOrInsertComputed(key.browser, (name) => setupFor(config, name));
-      return new DirectExecutor({ ...context, ...setup, browser, options, snapshots, memory, routeOfJob }, key);
+      return new DirectExecutor({ ...context, ...setup, browsers, options, snapshots, memory, routeOfJob }, key);
     },
     hasChecksFor: (job) => optionsOfRole.get(job.role)?.has(routeOfJob(job).path),
-    restoreBrowser: ({ browser }, signal) => browsers.named(browser).restore(signal),
+    restoreBrowser: ({ browser }, signal) => browsers.restart(browser, signal),
     [Symbol.asyncDispose]: () => browsers[Symbol.asyncDispose](),
   };
 }

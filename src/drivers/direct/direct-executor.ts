@@ -1,7 +1,7 @@
-import { type OwnBrowser, withTimeout } from '../../browser/own-browser.ts';
+import type { Browsers, Visitor } from '../../browser/browsers.ts';
+import { withTimeout } from '../../browser/deadlines.ts';
 import { evidenceText, takeScreenshot, takeThumbnail } from '../../browser/page/evidence.ts';
 import { outcomeOfError, watched } from '../../browser/page/supervise.ts';
-import { RoleTab } from '../../browser/role-tab.ts';
 import type { CheckMemory, Extras } from '../../checks/page-check.ts';
 import { checksOfRoute } from '../../config/page-checks.ts';
 import { routeUrl } from '../../config/routes.ts';
@@ -13,11 +13,12 @@ import type { SnapshotStore } from '../../state/snapshots.ts';
 import type { Attempt, AttemptReport, DriverContext, Executor, RouteAttempt, SessionKey } from '../driver.ts';
 import { injectContentScripts } from '../panel/content-scripts.ts';
 import type { KnownOptions } from '../panel/known-options.ts';
-import { auditRoute } from './audit-route.ts';
+import { type AuditContext, auditRoute } from './audit-route.ts';
 import type { BrowserSetup } from './browser-limits.ts';
+import { withLateFaults } from './late-faults.ts';
 
 export interface DirectContext extends DriverContext, BrowserSetup {
-  browser: OwnBrowser;
+  browsers: Browsers;
   /** The panel's options, as this role has seen them. */
   options: KnownOptions;
   snapshots: SnapshotStore;
@@ -25,85 +26,100 @@ export interface DirectContext extends DriverContext, BrowserSetup {
   routeOfJob(job: Job): Route;
 }
 
+/** The page as it was when it was checked. */
+interface Shown {
+  url?: string;
+  screenshot?: Buffer;
+  thumbnail?: Buffer;
+}
+
 const SIGNED_OUT_MEANWHILE: Outcome = { kind: 'inconclusive', detail: 'Another route kept signing this role out.' };
 
-/** Audits one route after another in one worker's tab. */
+/** Checks one route after another, as one role on one target. */
 export class DirectExecutor implements Executor {
-  readonly #roleTab: RoleTab;
+  readonly #visitor: Visitor;
 
   constructor(
     private readonly context: DirectContext,
-    key: SessionKey,
+    { section, browser, device }: SessionKey,
   ) {
-    this.#roleTab = new RoleTab(context.browser, context.config, key);
+    this.#visitor = { role: context.sessions.roleOf(section), target: { browser, device } };
   }
 
   async run(attempt: Attempt, signal: AbortSignal): Promise<AttemptReport> {
-    const route = this.context.routeOfJob(attempt.job);
-    const url = routeUrl(this.context.config.appUrl, route.path);
+    const { browsers, config, routeOfJob } = this.context;
+    const route = routeOfJob(attempt.job);
+    const url = routeUrl(config.appUrl, route.path);
     try {
-      const obstacle = await this.#roleTab.ensureSignedIn(url, signal);
-      return obstacle ? { outcome: obstacle } : await this.#audit({ ...attempt, route, url }, signal);
+      const obstacle = await browsers.ensureSignedIn(this.#visitor, url, signal);
+      return obstacle ? { outcome: obstacle } : await this.#check({ ...attempt, route, url }, signal);
     } catch (error) {
-      await this.#roleTab.closeTab();
       if (signal.aborted) throw error;
       return { outcome: outcomeOfError(error, attempt.job) };
     }
   }
 
-  signIn(job: Job, options: { anew: boolean }, signal: AbortSignal): Promise<SignIn> {
-    const { config, routeOfJob } = this.context;
-    return this.#roleTab.signIn(routeUrl(config.appUrl, routeOfJob(job).path), options, signal);
+  signIn(job: Job, { anew }: { anew: boolean }, signal: AbortSignal): Promise<SignIn> {
+    const { browsers, config, routeOfJob } = this.context;
+    const url = routeUrl(config.appUrl, routeOfJob(job).path);
+    return browsers.signIn(this.#visitor, url, signal, { discardSession: anew });
   }
 
-  async [Symbol.asyncDispose](): Promise<void> {
-    await this.#roleTab[Symbol.asyncDispose]();
-  }
+  async [Symbol.asyncDispose](): Promise<void> {}
 
-  async #audit(attempt: RouteAttempt, interrupt: AbortSignal): Promise<AttemptReport> {
-    const { config, artifacts, sessions, browser, redact, contentScripts, remarks } = this.context;
-    const { role } = this.#roleTab;
+  async #check(attempt: RouteAttempt, interrupt: AbortSignal): Promise<AttemptReport> {
+    const { config, artifacts, sessions, browsers, redact, contentScripts, remarks } = this.context;
     const { job, token } = attempt;
-    const { tab, isNew, end } = await this.#roleTab.lease(interrupt);
-    if (isNew && contentScripts) await withTimeout(injectContentScripts(tab, contentScripts));
+    await using visit = await browsers.visit({ ...this.#visitor, policy: 'route', signal: interrupt });
+    const { tab, role } = visit;
+    if (visit.hasNewTab && contentScripts) await withTimeout(injectContentScripts(tab, contentScripts));
     const pressing = checksOfRoute(config.pageChecks, attempt.route).controls ? config.deadline : 0;
     const timeout = 3 * config.navigationTimeout + config.deadline + pressing + 60_000;
-    const visit = tab.begin(attempt.route);
     const extras: Extras = { remarks: [...remarks], images: new Map(), onPass: [] };
-    const audit = {
-      ...this.context,
-      tab,
-      visit,
-      attempt,
-      role,
-      extras,
-      snapshots: this.context.snapshots.of(job),
-      newContext: () => browser.newContext(job.device, role.session, { serviceWorkers: 'block' }),
-    };
-    const { outcome, isResponsive } = await watched(tab, config, timeout, interrupt, async (signal) => {
-      const checked = await auditRoute({ ...audit, signal });
-      if (checked.kind === 'checked') await this.context.onPage?.(job, { tab, config, redact, signal });
-      return checked;
-    });
+    const snapshots = this.context.snapshots.of(job);
+    const shown: Shown = {};
+    const { outcome, isResponsive } = await watched(tab, config, timeout, interrupt, (signal) =>
+      this.#checkAndLookAhead({ ...this.context, visit, tab, attempt, role, extras, snapshots, signal }, shown),
+    );
 
-    const hasFindings = outcome.kind === 'checked' && outcome.checks.failures.length > 0;
-    const canBeShown = isResponsive && (outcome.kind === 'checked' || outcome.kind === 'skipped');
-    const screenshot = canBeShown && hasFindings && !artifacts.isFull ? await takeScreenshot(tab) : undefined;
-    const thumbnail = canBeShown && artifacts.hasRoomToSpare ? await takeThumbnail(tab) : undefined;
-    const wasRedirected = outcome.kind !== 'signed-out' && tab.page.url() !== attempt.url;
-    const signs = { signsOut: job.hasSideEffects === true, wasRedirected };
-    if (!isResponsive) await this.#roleTab.closeTab();
-    if (!(await end(signs)) && outcome.kind !== 'incident') return { outcome: SIGNED_OUT_MEANWHILE };
+    if (!isResponsive) await visit[Symbol.asyncDispose]();
+    const wasRedirected = outcome.kind !== 'signed-out' && (shown.url ?? tab.page.url()) !== attempt.url;
+    const isIntact = await visit.returnSession({ isSignOut: job.hasSideEffects, looksSignedOut: () => wasRedirected });
+    if (!isIntact && outcome.kind !== 'incident') return { outcome: SIGNED_OUT_MEANWHILE };
     if (isPass(outcome) && this.context.savesSnapshots) for (const act of extras.onPass) act();
-    if (hasFindings && [403, 404].includes(outcome.checks.httpStatus ?? 0)) sessions.noteDenial(role, attempt.url);
+    const hasFindings = findingsOf(outcome) > 0;
+    const httpStatus = outcome.kind === 'checked' ? outcome.checks.httpStatus : undefined;
+    if (hasFindings && (httpStatus === 403 || httpStatus === 404)) sessions.noteDenial(role, attempt.url);
 
     // By now the redactor also knows the values that this page gave the session.
     const attachments = [
-      ...artifacts.attach(token, 'screenshot', 'jpg', screenshot),
+      ...artifacts.attach(token, 'screenshot', 'jpg', shown.screenshot),
       ...artifacts.attach(token, 'evidence', 'txt', hasFindings ? evidenceText(visit.log, redact) : undefined),
       ...[...extras.images].flatMap(([name, image]) => artifacts.attach(token, name, 'png', image)),
-      ...artifacts.attach(token, 'thumbnail', 'jpg', thumbnail),
+      ...artifacts.attach(token, 'thumbnail', 'jpg', shown.thumbnail),
     ];
     return { outcome, attachments };
   }
+
+  /** The pictures come before the look ahead, in which a toast goes, a carousel turns, or the page moves on. */
+  async #checkAndLookAhead(context: AuditContext, shown: Shown): Promise<Outcome> {
+    const { artifacts, onPage } = this.context;
+    const { tab, attempt, config, redact, signal } = context;
+    const screenshot = async (): Promise<Buffer | undefined> =>
+      artifacts.isFull || tab.isNavigating ? undefined : takeScreenshot(tab);
+    const checked = await auditRoute(context);
+    shown.url = tab.page.url();
+    if (checked.kind === 'checked') await onPage?.(attempt.job, { tab, config, redact, signal });
+    if (findingsOf(checked) > 0) shown.screenshot = await screenshot();
+    const hasPage = (checked.kind === 'checked' || checked.kind === 'skipped') && !tab.isNavigating;
+    if (hasPage && artifacts.hasRoomToSpare) shown.thumbnail = await takeThumbnail(tab);
+
+    const outcome = await withLateFaults(checked, context);
+    if (findingsOf(outcome) > findingsOf(checked)) shown.screenshot = await screenshot();
+    return outcome;
+  }
+}
+
+function findingsOf(outcome: Outcome): number {
+  return outcome.kind === 'checked' ? outcome.checks.failures.length : 0;
 }

@@ -1,6 +1,6 @@
-import { sandboxRefusal } from '../../browser/gate/sandbox.ts';
-import { errorCodeIn, obstacleToOpening } from '../../browser/page/navigation-errors.ts';
-import type { Visit } from '../../browser/page/tab.ts';
+import { type PageSandbox, sandboxRefusal } from '../../browser/gate/sandbox.ts';
+import { errorCodeIn, obstacleToOpening } from '../../browser/page/navigation.ts';
+import type { Tab } from '../../browser/page/tab.ts';
 import { requestFailure } from '../../checks/failed-requests.ts';
 import { statusFailures } from '../../checks/status.ts';
 import { hasPageChecks } from '../../config/page-checks.ts';
@@ -14,15 +14,14 @@ import type { RouteAttempt } from '../driver.ts';
 /** What it means that the browser did not get the document. `message` is Playwright's. */
 export function outcomeOfUnopened(
   message: string,
-  visit: Visit,
-  { route, url }: RouteAttempt,
-  config: Config,
+  { tab, attempt, config, sandbox }: { tab: Tab; attempt: RouteAttempt; config: Config; sandbox: PageSandbox },
 ): Outcome {
-  const landedOn = visit.document?.url ?? url;
+  const { route, url } = attempt;
+  const landedOn = tab.document?.url ?? url;
   const { origin, pathname } = new URL(landedOn);
-  const refusal = sandboxRefusal(landedOn, config);
+  const refusal = sandboxRefusal(landedOn, sandbox);
   if (refusal) return outcomeOfFailedRequest(origin + pathname, refusal);
-  const status = visit.document?.response?.status() ?? 0;
+  const status = tab.document?.response?.status() ?? 0;
   if (origin !== new URL(url).origin) return { kind: 'signed-out', landedOn: origin };
 
   const obstacle = obstacleToOpening(message, route.path, config);
@@ -36,8 +35,8 @@ export function outcomeOfUnopened(
     return skipped('not-a-page', 'It is a download, or an answer with no page.');
   }
   const code = errorCodeIn(message);
-  visit.log.note('network', `GET ${url} ${code}`);
-  visit.log.traffic.failed.push({ ...fileRequest(url), signature: url, status: 0 });
+  tab.log.note('network', `GET ${url} ${code}`);
+  tab.log.traffic.failed.push({ ...fileRequest(url), signature: url, status: 0 });
   return outcomeOfFailedRequest(route.path, code);
 }
 

@@ -19,7 +19,7 @@ export async function attemptFlow(attempt: FlowAttempt): Promise<FlowReport> {
   const wasEdited = wasEditedSinceProof(flow.recording, attempt);
   const judged = await judgedReplay(attempt, flow.recording);
   // A criterion that a person wrote has been through no proof yet.
-  const isUnproved = policy.criteriaOf && !flow.recording.source && isLocalChrome(attempt.browser.name);
+  const isUnproved = policy.criteriaOf && !flow.recording.source && isLocalChrome(attempt.target.browser);
   if (policy.mode === 'check' || isUnproved)
     return report(attempt, judged, await checked(attempt, flow.recording, judged.verdict));
   const notProved = wasEdited && isPass(judged.verdict) && (await proveEdit(attempt, flow.recording));

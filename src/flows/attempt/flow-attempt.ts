@@ -1,7 +1,6 @@
 import type { ClaudeListener } from '../../agent/tool-run.ts';
-import type { OwnBrowser } from '../../browser/own-browser.ts';
 import { isError } from '../../results/failure.ts';
-import type { Attachment } from '../../results/job.ts';
+import type { Attachment, Target } from '../../results/job.ts';
 import type { Outcome } from '../../results/outcome.ts';
 import { cut, oneLine } from '../../system/text.ts';
 import type { FlowContext } from '../context.ts';
@@ -18,7 +17,7 @@ export interface FlowAttempt extends FlowContext, ClaudeListener {
   token: string;
   isAlone: boolean;
   /** A Chrome on this machine: the job's own browser, if that is one. */
-  chrome: OwnBrowser;
+  chrome: Target['browser'];
   /** Why there is no such Chrome, if there is none. */
   noChrome?: string;
   /** Why claude cannot be asked, if it cannot. */
@@ -32,7 +31,7 @@ export interface FlowReport {
 
 /** For recording, repair and the proof. */
 export function inChrome(attempt: FlowAttempt): FlowAttempt {
-  return { ...attempt, browser: attempt.chrome };
+  return { ...attempt, target: { ...attempt.target, browser: attempt.chrome } };
 }
 
 export function report(

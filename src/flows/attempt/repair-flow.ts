@@ -46,7 +46,8 @@ export async function repairFlow(
   let tried = await replayRepair();
   if (!tried || needsRepair(tried.judged)) {
     if (!isAlone) return { outcome: { kind: 'deferred', firstError: broken.verdict.checks.failures[0]?.message } };
-    const ofChrome = attempt.chrome === attempt.browser ? broken : await judgedReplay(inChrome(attempt), recording);
+    const ofChrome =
+      attempt.chrome === attempt.target.browser ? broken : await judgedReplay(inChrome(attempt), recording);
     if (!needsRepair(ofChrome))
       return notRepaired('claude repairs in the Chrome of this machine, and no element is missing there.');
     const { repair } = await import('../recording/repair.ts');

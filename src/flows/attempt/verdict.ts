@@ -46,6 +46,7 @@ export function verdictOf(
       severity: failed ? ('warning' as const) : undefined,
     },
     leftoverWarning(replay, context),
+    replay.lateError && tidyFailure(replay.lateError, redact),
     ...pageFailures.values(),
   ].flatMap((failure) => failure ?? []);
 

@@ -1,9 +1,10 @@
 import type { Frame } from 'playwright-core';
 import { z } from 'zod';
+import type { Tab } from '../../browser/page/tab.ts';
+import type { Config } from '../../config/resolve.ts';
 import { isOnOtherSite } from '../../config/test-data.ts';
 import { MASK } from '../../system/redactor.ts';
-import { secretsOf, UNIQUE } from '../files/placeholders.ts';
-import type { Player } from '../replay/player.ts';
+import { UNIQUE } from '../files/placeholders.ts';
 
 /** An element of Playwright's aria snapshot. A piece of text has the role `text`. */
 export interface PageNode {
@@ -17,6 +18,16 @@ export interface PageNode {
   /** Of a heading. */
   level?: unknown;
   children: PageNode[];
+}
+
+/** An open page, and what claude must not see of it. */
+export interface PageView {
+  tab: Tab;
+  config: Config;
+  /** A field that holds one of these is masked as a whole. */
+  secrets: string[];
+  masked(text: string): string;
+  signal: AbortSignal;
 }
 
 const STATES = ['checked', 'selected', 'pressed', 'expanded', 'disabled', 'invalid', 'required'];
@@ -33,18 +44,17 @@ const rawNode = z.looseObject({
 });
 
 /** The page as claude may see it: with `{unique}` for its value, no secret, and nothing of another site's frames. */
-export async function readPageTree(player: Player): Promise<PageNode> {
-  const { tab, context, waits } = player;
+export async function readPageTree({ tab, config, secrets, masked, signal }: PageView): Promise<PageNode> {
   const raw = await tab.page.ariaSnapshotJSON({ mode: 'ai', timeout: TIMEOUT });
   // A snapshot shows what a password field holds.
-  const passwords = await waits.answered(Promise.all(tab.page.frames().map(passwordsIn)));
-  const hidden = new Set([...passwords.flat(), ...secretsOf(context.flow.text ?? context.flow.recording)].map(tidy));
-  const shown = (text: string | undefined): string | undefined => (text && player.masked(tidy(text))) || undefined;
+  const passwords = await tab.answered(Promise.all(tab.page.frames().map(passwordsIn)), signal);
+  const hidden = new Set([...passwords.flat(), ...secrets].map(tidy));
+  const shown = (text: string | undefined): string | undefined => (text && masked(tidy(text))) || undefined;
 
   const convert = (given: unknown): PageNode => {
     const node = rawNode.parse(typeof given === 'string' ? { role: 'text', text: given } : given);
     const { role, name, text, ref, baseURI = '' } = node;
-    const isForeign = isOnOtherSite(baseURI, context.config);
+    const isForeign = isOnOtherSite(baseURI, config);
     const isField = role === 'textbox' || role === 'searchbox';
     const holdsSecret =
       isField && [text, ...node.children].some((value) => typeof value === 'string' && hidden.has(tidy(value)));

@@ -1,5 +1,5 @@
-import type { Gate } from '../../browser/gate/gate.ts';
-import { gateBriefly } from '../../browser/gate/gate-briefly.ts';
+import { gateBriefly } from '../../browser/gate/gate.ts';
+import type { LiftableGate, Rule } from '../../browser/gate/rules.ts';
 import { looksForOwnData, opensHarmfulAddress, picksOwnData } from '../files/clean-up-rules.ts';
 import { filledIn, usesUnique } from '../files/placeholders.ts';
 import type { Step } from '../files/steps.ts';
@@ -31,7 +31,7 @@ export class Cleaner implements AsyncDisposable {
   /** Whether a step has picked the flow's own record. From then on, a missing element is a failure. */
   #hasPicked = false;
   /** Blocks the writes of a read-only step. It stays until the next step, since a page may send a write late. */
-  #gate?: Gate;
+  #gate?: LiftableGate;
 
   /** `steps` are the flow's main steps. Their typed values are the names of the flow's records. */
   constructor(
@@ -91,11 +91,12 @@ export class Cleaner implements AsyncDisposable {
     await this.liftGate();
     let wasBlocked = false;
     if (ownership.owner !== 'own') {
-      this.#gate = await gateBriefly(player.browserContext, (request) => {
+      const rule: Rule = (request) => {
         const isBlocked = mustBlock(request, seen, player);
         wasBlocked ||= isBlocked;
-        return isBlocked;
-      });
+        return isBlocked ? { kind: 'abort' } : undefined;
+      };
+      this.#gate = await gateBriefly(player.browserContext, [rule]);
     }
     const played = await player.play(step);
     // Closing an optional banner may send a write. The clean-up can go on although it was blocked.
@@ -119,7 +120,7 @@ export class Cleaner implements AsyncDisposable {
 
   /** Lets the page send writes again. */
   async liftGate(): Promise<void> {
-    await this.#gate?.[Symbol.asyncDispose]();
+    await this.#gate?.lift();
     this.#gate = undefined;
   }
 }

@@ -24,10 +24,10 @@ export async function runFunction(
   call: FunctionCall,
   page: Page,
   timeout: number,
-  { signal, browser }: FlowContext,
+  { signal, target }: FlowContext,
 ): Promise<string | undefined> {
   // A Playwright server opens the socket on its own machine, and only for one of its clients.
-  const isRemote = browser.name === ENDPOINT;
+  const isRemote = target.browser === ENDPOINT;
   const opening = socketOf(page).catch((error: unknown) => (isRemote ? '' : Promise.reject(error)));
   const socket = await abortable(opening, signal);
   const isOutOfReach = isRemote && !existsSync(socket);

@@ -65,9 +65,9 @@ export function repairPrompt(context: FlowContext, old: Recording, failure: stri
   );
 }
 
-function aboutFlow({ flow, config, policy, account, state, device }: FlowContext): Paragraph[] {
+function aboutFlow({ flow, config, policy, role: { account }, state, target: { device } }: FlowContext): Paragraph[] {
   const { text } = flow;
-  const { role } = account.role.account;
+  const { role } = account;
   const others = otherRolesOf(flow, config).filter((section) => section !== flow.as);
   const words = text && [text.title, text.notes, ...text.items.map(describeItem)].filter(Boolean).join('\n');
   const files = uploadDirs(config, policy.dir)

@@ -60,7 +60,7 @@ export class Recorder implements AsyncDisposable {
   async look(find?: string): Promise<string> {
     const { player } = this.draft;
     await player.waits.forPage(player.context.config.settle);
-    const tree = await readPageTree(player);
+    const tree = await readPageTree(player.view);
     const lines = drawPage(tree, find);
     this.#seen = { address: player.address, tree, lines: find ? (this.#seen?.lines ?? []) : lines };
     return [addressLine(player.address), ...lines].join('\n');
@@ -101,7 +101,7 @@ export class Recorder implements AsyncDisposable {
     try {
       const last = failing ? [await this.#read(failing)] : [];
       const recording = this.assignment.recordingOf({ steps: [...steps, ...last], afterwards, answerOnly }, !failing);
-      await player.session.giveBack(player.tab.page);
+      await player.returnSession();
       return await (failing ? this.#confirmFailure(recording) : this.#prove(recording));
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
@@ -122,13 +122,13 @@ export class Recorder implements AsyncDisposable {
 
   async #closeDraft(): Promise<void> {
     const { player } = this.draft;
-    await player.session.giveBack(player.tab.page);
+    await player.returnSession();
     await this.draft[Symbol.asyncDispose]();
   }
 
   async #read(sent: Sent): Promise<Step> {
     const { player } = this.draft;
-    return readStep(sent, this.#seen?.tree ?? (await readPageTree(player)), player);
+    return readStep(sent, this.#seen?.tree ?? (await readPageTree(player.view)), player);
   }
 
   async #prove(recording: Recording): Promise<string> {

@@ -11,10 +11,10 @@ export class FlowLog extends PageLog {
   readonly excused: number[] = [];
 
   constructor(
-    { config, flow }: FlowContext,
+    { config, sandbox, flow }: FlowContext,
     private readonly excuses: Excuse,
   ) {
-    super(config, [...config.pageChecks.ignore, ...(flow.ignore ?? [])]);
+    super({ config, sandbox }, [...config.pageChecks.ignore, ...(flow.ignore ?? [])]);
   }
 
   override onRequestError(request: Request, how: string, response?: Response): void {

@@ -1,5 +1,4 @@
-import { errorCodeIn, obstacleToOpening } from '../../browser/page/navigation-errors.ts';
-import { openAfresh } from '../../browser/page/open-afresh.ts';
+import { errorCodeIn, obstacleToOpening } from '../../browser/page/navigation.ts';
 import { isLocal } from '../../config/dev-command.ts';
 import { isOnOtherSite } from '../../config/test-data.ts';
 import { isBug, messageOf } from '../../system/errors.ts';
@@ -103,12 +102,12 @@ async function navigate(step: Step, player: Player): Promise<StepOutcome> {
   if (writes.step !== undefined) await waits.forPage(QUIET.beforeLeaving);
   writes.step = undefined;
 
-  const { page } = player.tab;
+  const { tab } = player;
   // A real reload would send a form again.
-  const url = step.goto ? addressOf(filledIn(step.goto, unique, encodeURIComponent), config) : page.url();
+  const url = step.goto ? addressOf(filledIn(step.goto, unique, encodeURIComponent), config) : tab.page.url();
   if (!url) return cannot(step, `it is outside the app at ${config.appUrl}`);
   if (step.goto) await player.takeRole(step.as, url);
-  const error = await abortable(openAfresh(page, url, config.navigationTimeout).catch(messageOf), signal);
+  const error = await abortable(tab.goto(url).catch(messageOf), signal);
   if (error) {
     const obstacle = obstacleToOpening(error, step.goto ?? player.address, config);
     if (obstacle) throw new Interruption(obstacle);

@@ -1,20 +1,21 @@
 import type { BrowserContext, Request, Tracing } from 'playwright-core';
-import { closeWithin } from '../../browser/close-within.ts';
-import { WriteGuard } from '../../browser/gate/write-guard.ts';
-import { withTimeout } from '../../browser/own-browser.ts';
+import { asksToSignIn } from '../../browser/auth/sign-in-page.ts';
+import { withTimeout } from '../../browser/deadlines.ts';
 import type { Tab } from '../../browser/page/tab.ts';
-import { REPORT_THROWN_OBJECTS } from '../../browser/page/thrown-objects.ts';
+import type { Visit } from '../../browser/visit.ts';
 import { routeOf } from '../../config/routes.ts';
-import { abortable } from '../../system/waiting.ts';
+import { type Outcome, skipped } from '../../results/outcome.ts';
+import { abortable, within } from '../../system/waiting.ts';
+import type { PageView } from '../browser-tools/page-tree.ts';
 import type { FlowContext } from '../context.ts';
 import { Interruption } from '../context.ts';
 import { describeStep } from '../files/describe.ts';
-import { filledIn, UNIQUE } from '../files/placeholders.ts';
+import { filledIn, secretsOf, UNIQUE } from '../files/placeholders.ts';
+import { addressOf } from '../files/step-rules.ts';
 import type { Step } from '../files/steps.ts';
 import { FlowLog } from './flow-log.ts';
 import { Interceptor, type InterceptorOptions } from './interceptor.ts';
 import { playStep, type StepError } from './play-step.ts';
-import { changeSession, LentSession, looksSignedOut } from './session.ts';
 import { type SideEffects, Tabs } from './tabs.ts';
 import { Waits } from './waits.ts';
 import { Writes } from './writes.ts';
@@ -34,7 +35,11 @@ export interface Played {
   durationMs: number;
 }
 
-const CLOSE_TIMEOUT = 5000;
+export const SIGNED_OUT_BY_OTHERS: Outcome = {
+  kind: 'inconclusive',
+  detail: 'Another job kept signing this role out.',
+};
+const SIGN_OUT_CHECK_TIMEOUT = 5000;
 
 /** Plays steps in a new browser context, which holds the role's session and nothing else. */
 export class Player implements AsyncDisposable {
@@ -42,27 +47,23 @@ export class Player implements AsyncDisposable {
   readonly writes: Writes;
   readonly waits: Waits;
   interceptor?: Interceptor;
-  /** Set if the context blocks writes. */
-  guard?: WriteGuard;
   /** Set while a trace is recorded. */
   tracing?: Tracing;
   log: FlowLog;
-  readonly #ownAccount: FlowContext['account'];
+  readonly browserContext: BrowserContext;
   #latestAction?: Step;
   /** Whether a page has been opened since it took its role. */
   #hasStarted = false;
 
   private constructor(
-    /** With the account of the role that it has now. */
-    public context: FlowContext,
+    readonly context: FlowContext,
     readonly unique: string,
-    readonly browserContext: BrowserContext,
-    public session: LentSession,
+    readonly visit: Visit,
   ) {
-    this.#ownAccount = context.account;
-    this.writes = new Writes(browserContext, context.config, unique);
+    this.browserContext = visit.page.context();
+    this.writes = new Writes(this.browserContext, context.config, unique);
     this.log = new FlowLog(context, (request, status) => this.#isRefusal(request, status));
-    this.tabs = new Tabs(browserContext, context.config, this.log);
+    this.tabs = new Tabs(visit.tab, context, this.log);
     this.waits = new Waits(context, this.tabs, this.writes);
   }
 
@@ -73,27 +74,29 @@ export class Player implements AsyncDisposable {
     url: string,
     intercept?: InterceptorOptions,
   ): Promise<Player> {
-    const { account, browser, device, signal } = context;
-    const obstacle = await account.ensureSignedIn(url, signal);
+    const { browsers, role, target, signal } = context;
+    const obstacle = await browsers.ensureSignedIn(context, url, signal);
     if (obstacle) throw new Interruption(obstacle);
 
-    const session = new LentSession(context);
-    // A service worker's requests would get past the interceptor and the guard.
-    const options = {
-      acceptDownloads: true,
-      serviceWorkers: intercept || context.blocksWrites ? 'block' : 'allow',
-    } as const;
-    const browserContext = await abortable(withTimeout(browser.newContext(device, session.given, options)), signal);
-    const player = new Player(context, unique, browserContext, session);
-    await abortable(withTimeout(player.#openTab(intercept)), signal).catch(async (error: unknown) => {
-      await player[Symbol.asyncDispose]();
-      throw error;
-    });
+    await using stack = new AsyncDisposableStack();
+    const visit = stack.use(
+      await browsers.visit({ role, target, signal, policy: intercept ? 'intercepted-flow' : 'flow' }),
+    );
+    const player = new Player(context, unique, visit);
+    if (intercept)
+      player.interceptor = await abortable(withTimeout(Interceptor.over(visit.page, player, intercept)), signal);
+    stack.move();
     return player;
   }
 
   get tab(): Tab {
     return this.tabs.current;
+  }
+
+  get view(): PageView {
+    const { config, flow, signal } = this.context;
+    const secrets = secretsOf(flow.text ?? flow.recording);
+    return { tab: this.tab, config, secrets, masked: (text) => this.masked(text), signal };
   }
 
   /** The open page's address: its route, if it is on the app. */
@@ -133,20 +136,44 @@ export class Player implements AsyncDisposable {
 
   /** Takes a section's role, or with none the flow's own, for the page at `url`. */
   async takeRole(section: string | undefined, url: string): Promise<void> {
-    const account = section ? this.context.accountOf(section) : this.#ownAccount;
-    if (account.role === this.context.account.role) return;
-    const context = { ...this.context, account };
-    this.session = await changeSession(this.session, context, this.tab.page, url);
-    this.context = context;
+    const { browsers, sessions, target, signal } = this.context;
+    const role = section ? sessions.roleOf(section) : this.context.role;
+    if (role === this.visit.role) return;
+    if (!(await this.returnSession())) throw new Interruption(SIGNED_OUT_BY_OTHERS);
+    const obstacle = await browsers.ensureSignedIn({ role, target }, url, signal);
+    if (obstacle?.kind === 'incident') throw new Interruption(obstacle);
+    // Only this flow is skipped: the other jobs of its own role can still run.
+    const why = obstacle && 'detail' in obstacle ? obstacle.detail : '';
+    if (obstacle) throw new Interruption(skipped('signed-out', `${role.account.role} cannot sign in. ${why}`.trim()));
+    await this.visit.switchRole(role, this.tab.page);
     this.#hasStarted = false;
+  }
+
+  /** Gives the role's session back. False if another job may have ended that session meanwhile. */
+  returnSession(): Promise<boolean> {
+    const looksSignedOut = (): Promise<boolean | undefined> => within(SIGN_OUT_CHECK_TIMEOUT, this.looksSignedOut());
+    return this.visit.returnSession({ looksSignedOut }, this.tab.page);
+  }
+
+  /** Whether a flow that has a role, and went to `goto`, is now asked to sign in. */
+  async looksSignedOut(goto = '/'): Promise<boolean> {
+    const { config } = this.context;
+    const { role } = this.visit;
+    return (
+      role.account.role !== '' && asksToSignIn(this.tab.page, role, config, addressOf(goto, config) ?? config.appUrl)
+    );
   }
 
   /** Ends the attempt if the role has been sent to sign in, on its way to `goto`. */
   async refuseIfSignedOut({ goto }: Step): Promise<void> {
-    if (!(await this.waits.answered(looksSignedOut(this.tab.page, goto ?? '/', this.context)))) return;
-    const { role } = this.context.account;
-    const landedOn = this.address.replace(/\?.*/, '');
-    if (role === this.#ownAccount.role) throw new Interruption({ kind: 'signed-out', landedOn });
+    if (!(await this.waits.answered(this.looksSignedOut(goto)))) return;
+    this.interruptAsSignedOut(this.address);
+  }
+
+  interruptAsSignedOut(address: string): never {
+    const { role } = this.visit;
+    const landedOn = address.replace(/\?.*/, '');
+    if (role === this.context.role) throw new Interruption({ kind: 'signed-out', landedOn });
     // The scheduler would sign in the job's own role. This one checks its session on the next try.
     this.context.sessions.noteSignOut(role);
     throw new Interruption({
@@ -162,17 +189,8 @@ export class Player implements AsyncDisposable {
     this.tabs.logInto(this.log);
   }
 
-  async [Symbol.asyncDispose](): Promise<void> {
-    await this.guard?.[Symbol.asyncDispose]();
-    await closeWithin(CLOSE_TIMEOUT, this.browserContext);
-  }
-
-  async #openTab(intercept: InterceptorOptions | undefined): Promise<void> {
-    const { browserContext, context } = this;
-    if (context.blocksWrites) this.guard = await WriteGuard.over(browserContext, context.config);
-    await browserContext.addInitScript(REPORT_THROWN_OBJECTS);
-    const page = await browserContext.newPage();
-    if (intercept) this.interceptor = await Interceptor.over(page, this, intercept);
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.visit[Symbol.asyncDispose]();
   }
 
   // A flow may test a refused input, or a page that its role may not open.

@@ -1,3 +1,7 @@
+import { hasTimersAhead } from '../../browser/page/look-ahead.ts';
+import { errorScreenIn } from '../../checks/late-error-screen.ts';
+import { routeOf } from '../../config/routes.ts';
+import type { Failure } from '../../results/failure.ts';
 import { type CleanUp, cleanUp, isClean } from '../clean-up/clean-up.ts';
 import type { FlowContext } from '../context.ts';
 import { Interruption } from '../context.ts';
@@ -8,8 +12,7 @@ import type { Step } from '../files/steps.ts';
 import type { FlowLog } from './flow-log.ts';
 import type { Interceptor, InterceptorOptions } from './interceptor.ts';
 import { QUIET } from './play-step.ts';
-import { type Played, Player } from './player.ts';
-import { SIGNED_OUT_BY_OTHERS } from './session.ts';
+import { type Played, Player, SIGNED_OUT_BY_OTHERS } from './player.ts';
 import type { Writes } from './writes.ts';
 
 /** One run through a recording, from a clean session and with a new `{unique}`. */
@@ -18,6 +21,8 @@ export interface Replay {
   /** As far as it got. */
   steps: Played[];
   log: FlowLog;
+  /** An error screen that the page's timers bring up after the last step. */
+  lateError?: Failure;
   cleanUp?: CleanUp;
   writes: Writes;
   interceptor?: Interceptor;
@@ -65,17 +70,39 @@ export async function replay(context: FlowContext, recording: Recording, options
       await player.refuseIfSignedOut(done.steps.findLast(({ step }) => step.goto)?.step ?? {});
   }
   await player.waits.forAllRequests((player.writes.step && options.linger) || QUIET.beforeLeaving);
+  const hasPassed = !options.steps && !failedStep(done.steps) && done.steps.length === steps.length;
+  // A replay with faked writes says nothing about the app's own faults.
+  if (hasPassed && !options.intercept?.fakeFor) done.lateError = await lookAhead(player);
 
   if (needsCleanUp) {
-    const hasPassed = !options.steps && !failedStep(done.steps) && done.steps.length === steps.length;
     const onPlayed = async (played: Played): Promise<void> => observer?.onPlayed?.(played, player);
     done.cleanUp = await cleanUp(player, recording, { played: done.steps, hasPassed, onPlayed });
     if (isClean(done.cleanUp)) store.removeLeftover(unique);
   }
-  const isSessionIntact = await player.session.giveBack(player.tab.page);
+  const isSessionIntact = await player.returnSession();
   if (!isSessionIntact) throw new Interruption(SIGNED_OUT_BY_OTHERS);
   await observer?.onEnd?.(done, player);
   return done;
+}
+
+/** Runs the page's timers ahead. Exceptions and failed requests go into the log, and a new error screen is returned. */
+async function lookAhead(player: Player): Promise<Failure | undefined> {
+  const { tab, visit, waits, log, context } = player;
+  const { config, hasFreshSession } = context;
+  if (!hasTimersAhead(tab)) return undefined;
+  const readError = (): Promise<Failure | undefined> =>
+    waits.answered(errorScreenIn(tab, { config, settings: config.pageChecks, log }, context.redact));
+  // A flow may end on an error or on the sign-in page by design.
+  const errorBefore = await readError();
+  const expectsSession =
+    visit.role.account.role !== '' && !hasFreshSession && !(await waits.answered(player.looksSignedOut()));
+  // What a timer sends from now on is no write of the last step.
+  player.writes.step = undefined;
+  const { signInUrl, hasLeft } = (await visit.lookAhead(tab)) ?? {};
+  if (signInUrl && expectsSession) player.interruptAsSignedOut(routeOf(config.appUrl, signInUrl) ?? signInUrl);
+  const error = errorBefore || hasLeft ? undefined : await readError();
+  await visit.allowWrites();
+  return error;
 }
 
 /** Cleans up after replays and recordings that were cut short. Gives the values that are left for next time. */
@@ -89,7 +116,7 @@ export async function cleanUpLeftovers(
   for (const unique of store.leftoversIn(config.appUrl).reverse()) {
     await using player = await openPlayer(context, recording.steps, unique);
     const result = await cleanUp(player, recording);
-    await player.session.giveBack(player.tab.page);
+    await player.returnSession();
     if (isClean(result)) store.removeLeftover(unique);
     else if (++failures === MAX_FAILED_CLEAN_UPS) break;
   }

@@ -1,14 +1,15 @@
 import { takeScreenshot, takeThumbnail } from '../../browser/page/evidence.ts';
+import type { Tab } from '../../browser/page/tab.ts';
+import type { Config } from '../../config/resolve.ts';
 import { isOnOtherSite } from '../../config/test-data.ts';
 import { within } from '../../system/waiting.ts';
-import type { Player } from './player.ts';
 
 const STEP_WIDTH = 640;
 const TIMEOUT = 5000;
 
 /** A picture of the page on which no secret can be read. Undefined if there can be none. */
 export async function screenshotOf(
-  { tab, context }: Player,
+  { tab, context }: { tab: Tab; context: { config: Config } },
   secrets: string[],
   size: 'step' | 'full' | 'tall',
 ): Promise<Buffer | undefined> {

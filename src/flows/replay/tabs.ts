@@ -1,8 +1,7 @@
-import type { BrowserContext, Dialog, Download, Page } from 'playwright-core';
+import type { Dialog, Download } from 'playwright-core';
 import { BrowserError } from '../../browser/browser-error.ts';
-import type { PageLog } from '../../browser/page/page-log.ts';
+import type { PageLog, PageSettings } from '../../browser/page/page-log.ts';
 import { Tab } from '../../browser/page/tab.ts';
-import type { Config } from '../../config/resolve.ts';
 import type { Step } from '../files/steps.ts';
 
 /** What has happened beside the page since a step began. */
@@ -15,17 +14,23 @@ export interface SideEffects {
 /** The tabs of one replay. It follows popups, answers dialogs and notices downloads. */
 export class Tabs {
   effects: SideEffects = {};
-  readonly #all = new Map<Page, Tab>();
+  readonly #all: Tab[] = [];
   /** The first tab, and the popups that steps went into. */
   readonly #entered: Tab[] = [];
   #answer: Step['dialog'];
 
   constructor(
-    context: BrowserContext,
-    private readonly config: Config,
+    first: Tab,
+    settings: PageSettings,
     private log: PageLog,
   ) {
-    context.on('page', (page) => this.#add(page));
+    const context = first.page.context();
+    this.#add(first);
+    this.enter(first);
+    context.on('page', (page) => {
+      this.effects.popup = new Tab(page, settings, { isAttended: true });
+      this.#add(this.effects.popup);
+    });
     context.on('dialog', (dialog) => this.#answerDialog(dialog).catch(() => {}));
   }
 
@@ -42,21 +47,17 @@ export class Tabs {
   beginStep({ dialog }: Step): void {
     this.effects = {};
     this.#answer = dialog;
-    for (const tab of this.#all.values()) tab.network.resume();
   }
 
   logInto(log: PageLog): void {
     this.log = log;
-    for (const tab of this.#all.values()) tab.follow(log);
+    for (const tab of this.#all) tab.log = log;
   }
 
-  #add(page: Page): void {
-    const tab = new Tab(page, this.config, { isAttended: true });
-    tab.follow(this.log);
-    this.#all.set(page, tab);
-    if (this.#entered.length === 0) this.enter(tab);
-    else this.effects.popup = tab;
-    page.on('download', (download) => {
+  #add(tab: Tab): void {
+    tab.log = this.log;
+    this.#all.push(tab);
+    tab.page.on('download', (download) => {
       this.effects.download = download;
     });
   }

@@ -1,7 +1,6 @@
-import { BrowserError } from '../../browser/browser-error.ts';
 import type { Tab } from '../../browser/page/tab.ts';
 import { isBug, messageOf } from '../../system/errors.ts';
-import { abortable, sleep, within } from '../../system/waiting.ts';
+import { sleep } from '../../system/waiting.ts';
 import type { FlowContext } from '../context.ts';
 import { reasonIn } from './actions.ts';
 import type { Tabs } from './tabs.ts';
@@ -12,7 +11,6 @@ const POLL = 50;
 const TO_DRAW = 1500;
 /** A read that takes longer may be a long poll. The next step waits on by itself, if it needs the answer. */
 const FOR_READS = { afterAction: 3000, onNewPage: 10_000 };
-const HUNG_AFTER = 15_000;
 
 /** How a replay waits. None of it is a fixed delay of more than a moment. */
 export class Waits {
@@ -43,10 +41,7 @@ export class Waits {
     const isUnderWay = (): boolean => this.writes.areUnderWay || this.tabs.current.network.isLoading;
     let mustWait = true;
     while (mustWait && Date.now() < deadline) {
-      const enough = new AbortController();
-      const settled = this.tabs.current.settle(AbortSignal.any([signal, enough.signal]), quiet).then(() => true);
-      const hasSettled = await abortable(within(forReads + quiet, settled), signal);
-      enough.abort();
+      const hasSettled = await this.tabs.current.settle(signal, { atLeast: quiet, atMost: forReads + quiet });
       mustWait = !hasSettled && isUnderWay();
     }
   }
@@ -61,18 +56,12 @@ export class Waits {
   /** For a verdict that a late answer could change. */
   async forAllRequests(quiet: number): Promise<void> {
     const { signal } = this.context;
-    await abortable(this.tabs.current.settle(signal, quiet), signal);
+    await this.tabs.current.settle(signal, { atLeast: quiet });
   }
 
-  /** For a call that has no timeout of its own. A page that is being replaced answers none, and is not hung. */
-  async answered<Value>(call: Promise<Value>): Promise<Value> {
-    const { config, signal } = this.context;
-    const answer = call.then((value) => ({ value }));
-    const wait = (time: number): Promise<{ value: Value } | undefined> => abortable(within(time, answer), signal);
-    const done =
-      (await wait(HUNG_AFTER)) ?? (await wait(this.tabs.current.isNavigating ? config.navigationTimeout : 1000));
-    if (!done) throw new BrowserError('it hung');
-    return done.value;
+  /** For a call into the page that has no timeout of its own. */
+  answered<Value>(call: Promise<Value>): Promise<Value> {
+    return this.tabs.current.answered(call, this.context.signal);
   }
 }
 

@@ -1,4 +1,4 @@
-import type { BrowserContext, Request } from 'playwright-core';
+import type { BrowserContext, Page, Request } from 'playwright-core';
 import { classifyRequest, isBeacon } from '../../browser/gate/classify.ts';
 import type { Sent } from '../../browser/gate/rules.ts';
 import { sentOf } from '../../browser/page/requests.ts';
@@ -28,14 +28,15 @@ export class Writes {
     private readonly unique: string,
   ) {
     context.on('request', (request) => this.#onRequest(request));
-    context.on('page', (page) =>
+    const watchSockets = (page: Page): unknown =>
       page.on('websocket', (socket) =>
         socket.on(
           'framesent',
           ({ payload }) => this.step && payload.includes(unique) && this.overSockets.add(this.step),
         ),
-      ),
-    );
+      );
+    for (const page of context.pages()) watchSockets(page);
+    context.on('page', watchSockets);
     context.on('requestfailed', (request) => this.#unanswered.delete(request));
     context.on('response', (response) => {
       const request = response.request();

@@ -1,10 +1,10 @@
 import { readLinks } from '../../browser/view/links.ts';
+import type { Visit } from '../../browser/visit.ts';
 import { HAZARD, hazardOf, type Link } from '../../config/hazards.ts';
 import { judgeStructure } from '../../config/link-structure.ts';
 import type { Config } from '../../config/resolve.ts';
 import { routeOf } from '../../config/routes.ts';
 import { addressOf } from '../files/step-rules.ts';
-import type { Player } from '../replay/player.ts';
 
 /** Remembers which links are actions. An address says less than its link, and claude can copy it from the page. */
 export class ActionLinks {
@@ -34,9 +34,12 @@ export class ActionLinks {
     return own ?? (!link && judgeStructure(route) === 'doubtful' ? HAZARD.doubtful : undefined);
   }
 
-  async learnFrom({ tab, waits }: Player): Promise<void> {
+  async learnFrom({ tab, signal }: Visit): Promise<void> {
     // It fails if the document is replaced just then.
-    const links = await waits.answered(tab.page.evaluate(readLinks, null).catch(() => []));
+    const links = await tab.answered(
+      tab.page.evaluate(readLinks, null).catch(() => []),
+      signal,
+    );
     // These say nothing of what a GET does: a link that sends another method, and "Delete" with `href=""` and a script.
     for (const link of links.filter(({ href, sendsOtherMethod }) => !sendsOtherMethod && href !== tab.page.url())) {
       const route = routeOfLink(link, tab.page.url(), this.config);

@@ -1,6 +1,6 @@
 import type { Browser } from 'playwright-core';
-import type { Config } from '../../../config/resolve.ts';
 import { SetupError } from '../../../system/errors.ts';
+import type { PageSettings } from '../../page/page-log.ts';
 import { causeOfLaunchError, LAUNCH_OPTIONS } from '../launch-chrome.ts';
 import { throwawayAppData } from './app-data.ts';
 import { type Bidi, bidiOf } from './bidi.ts';
@@ -20,9 +20,9 @@ const NO_REMOTE_SETTINGS = {
 export const ISOLATED_MARK = '/* claude-runner:isolated */';
 
 /** Starts the installed Firefox on a throwaway profile. It is ended if the runner dies. */
-export async function launchFirefox(executable: string, config: Config): Promise<Browser> {
+export async function launchFirefox(executable: string, settings: PageSettings): Promise<Browser> {
   const { firefox } = await import('playwright-core');
-  const { headless } = config.chrome;
+  const { headless } = settings.config.chrome;
   const browser = await firefox
     .launch({
       ...LAUNCH_OPTIONS,
@@ -47,7 +47,7 @@ export async function launchFirefox(executable: string, config: Config): Promise
   allowUnknownColorScheme(bidi);
   isolateMarkedScripts(bidi);
   reportLikeChrome(bidi);
-  await applyStandingRulesInFirefox(bidi, config);
+  await applyStandingRulesInFirefox(bidi, settings);
   return browser;
 }
 

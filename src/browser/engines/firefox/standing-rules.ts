@@ -5,25 +5,26 @@ import type { Config } from '../../../config/resolve.ts';
 import { hasHeaders, withHeaders } from '../../gate/app-headers.ts';
 import type { Header, Rule } from '../../gate/rules.ts';
 import { sandboxRule } from '../../gate/sandbox.ts';
+import type { PageSettings } from '../../page/page-log.ts';
 import type { Bidi } from './bidi.ts';
 import { gateFirefox } from './gate.ts';
 
 /** The rules that hold for everything that Firefox sends. Most configs need none, and get no gate. */
-export async function applyStandingRulesInFirefox(bidi: Bidi, config: Config): Promise<void> {
+export async function applyStandingRulesInFirefox(bidi: Bidi, { config, sandbox }: PageSettings): Promise<void> {
   const rules = [
-    ...(config.reachablePorts ? [sandboxRule(config)] : []),
+    ...(sandbox.reachablePorts ? [sandboxRule(sandbox)] : []),
     ...(sendsCredentials(config) ? [credentialsRule(config)] : []),
   ];
   if (rules.length > 0) await gateFirefox(bidi, rules);
 }
 
 /** Firefox lets nobody intercept a service worker's requests. Where there are rules, no such worker may run. */
-export function holdsServiceWorkers(config: Config): boolean {
-  return sendsCredentials(config) || config.reachablePorts !== undefined;
+export function holdsServiceWorkers({ config, sandbox }: PageSettings): boolean {
+  return sendsCredentials(config) || sandbox.reachablePorts !== undefined;
 }
 
-export async function holdServiceWorkers(context: BrowserContext, config: Config): Promise<void> {
-  if (holdsServiceWorkers(config)) await context.addInitScript(neverRegister);
+export async function holdServiceWorkers(context: BrowserContext, settings: PageSettings): Promise<void> {
+  if (holdsServiceWorkers(settings)) await context.addInitScript(neverRegister);
 }
 
 function sendsCredentials(config: Config): boolean {

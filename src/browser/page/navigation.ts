@@ -1,9 +1,29 @@
+import type { Page } from 'playwright-core';
 import type { Config } from '../../config/resolve.ts';
 import type { Outcome } from '../../results/outcome.ts';
 import { fatal, skipped } from '../../results/outcome.ts';
 import { duration } from '../../system/text.ts';
 
 const APP_IS_AWAY = /ERR_(CONNECTION|EMPTY_RESPONSE|NAME_NOT|ADDRESS|INTERNET|NETWORK|TIMED_OUT|SOCKET|PROXY|TUNNEL)/;
+const BLANK = 'about:blank';
+const CUT_OFF = /ERR_ABORTED|interrupted by another navigation/;
+
+/**
+ * Loads `url` as a new document: by itself, one that differs only after # would load nothing. The page that is there may
+ * navigate just then, and cancel this. So there is a second try from a blank page.
+ */
+export async function openAfresh(page: Page, url: string, timeout: number): Promise<void> {
+  const open = () => page.goto(url, { waitUntil: 'domcontentloaded', timeout });
+  const wasBlank = page.url() === BLANK;
+  try {
+    if (url.includes('#') && !wasBlank) await page.goto(BLANK);
+    await open();
+  } catch (error) {
+    if (wasBlank || !CUT_OFF.test(`${error}`)) throw error;
+    await page.goto(BLANK);
+    await open();
+  }
+}
 
 /** Chrome's name for the error in Playwright's message. */
 export function errorCodeIn(message: string): string {

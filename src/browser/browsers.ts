@@ -1,0 +1,89 @@
+import type { BrowserContext } from 'playwright-core';
+import type { Target } from '../results/job.ts';
+import { type Outcome, type SignIn, signInOutage } from '../results/outcome.ts';
+import { abortable } from '../system/waiting.ts';
+import { SessionLoan } from './auth/session-loan.ts';
+import { canSignIn, type Role, type SessionStore } from './auth/session-store.ts';
+import { attemptSignIn, sessionEnded } from './auth/sign-in.ts';
+import { Contexts } from './contexts.ts';
+import { withTimeout } from './deadlines.ts';
+import type { LaunchSettings } from './engines/open-browser.ts';
+import { Visit, type VisitOptions } from './visit.ts';
+import { Windows } from './windows.ts';
+
+export interface BrowserSettings extends LaunchSettings {
+  sessions: SessionStore;
+  /** Called with the context of each sign-in, before it opens a page. */
+  prepareSignIn?(context: BrowserContext): Promise<void>;
+}
+
+/** Who opens a page, and in which browser and on which device. */
+export interface Visitor {
+  role: Role;
+  target: Target;
+}
+
+/** The runner's own browsers. Every page that the runner opens comes from `visit`. */
+export class Browsers implements AsyncDisposable {
+  readonly #contexts: Contexts;
+  readonly #windows: Windows;
+
+  constructor(private readonly settings: BrowserSettings) {
+    this.#contexts = new Contexts(settings);
+    this.#windows = new Windows(this.#contexts, settings);
+  }
+
+  /** A blank tab that has the role's session as it is now, and nothing else. Call `ensureSignedIn` first. */
+  async visit(options: VisitOptions): Promise<Visit> {
+    const { settings } = this;
+    const { role, signal, isSignedOut } = options;
+    const loan = new SessionLoan(settings.sessions, role, isSignedOut ? undefined : role.session);
+    const opening = this.#windows.take(options, loan);
+    const window = await abortable(withTimeout(opening), signal).catch((error: unknown) => {
+      opening.then((late) => late.close()).catch(() => {});
+      throw error;
+    });
+    return new Visit(window, loan, options, { ...settings, visit: (next) => this.visit(next) });
+  }
+
+  /** Signs the role in if it has to, since its public pages are tested signed in too. Returns what prevents that. */
+  async ensureSignedIn(visitor: Visitor, url: string, signal: AbortSignal): Promise<Outcome | undefined> {
+    const { role } = visitor;
+    if (!role.needs && !this.settings.sessions.isSigningIn(role)) return undefined;
+    // Only a guarded page can show that a session still works. With none known, a new session is the sure way.
+    const isCheck = role.needs === 'check';
+    const page = (isCheck && role.guardedUrl) || url;
+    const result = await this.signIn(visitor, page, signal, { discardSession: isCheck && !role.guardedUrl });
+    if (!('detail' in result)) return undefined;
+    if (result.kind !== 'failed') return { kind: 'locked-out', detail: result.detail };
+    return signInOutage(result) ?? { kind: 'signed-out', landedOn: 'the sign-in page' };
+  }
+
+  /** Makes sure that `url` opens for the role. Its session so far is tried first, unless `discardSession` is set. */
+  async signIn(
+    { role, target }: Visitor,
+    url: string,
+    signal: AbortSignal,
+    { discardSession = false } = {},
+  ): Promise<SignIn> {
+    const { settings } = this;
+    signal.throwIfAborted();
+    if (!role.account.role && !role.account.login) return { kind: 'anonymous' };
+    if (discardSession && !canSignIn(role.account)) return sessionEnded({ config: settings.config, role });
+    // Other workers may be waiting for the same sign-in, so `signal` ends only this caller's wait.
+    const attempt = (): Promise<SignIn> =>
+      attemptSignIn({ ...settings, role, url: (discardSession && role.guardedUrl) || url }, (deadline) =>
+        this.visit({ role, target, policy: 'sign-in', signal: deadline, isSignedOut: discardSession }),
+      );
+    return abortable(settings.sessions.signIn(role, attempt), signal);
+  }
+
+  /** Restarts a browser, or connects to its endpoints again. Sessions outlast that. Returns a sentence for the log. */
+  restart(name: Target['browser'], signal: AbortSignal): Promise<string> {
+    return this.#contexts.restart(name, signal);
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.#contexts[Symbol.asyncDispose]();
+  }
+}

@@ -1,0 +1,93 @@
+import type { BrowserContext, BrowserContextOptions } from 'playwright-core';
+import { basicCredentials } from '../config/basic-auth.ts';
+import { ENDPOINT } from '../config/browsers.ts';
+import { isFirefox } from '../results/firefox.ts';
+import type { Target } from '../results/job.ts';
+import { messageOf, SetupError } from '../system/errors.ts';
+import { duration } from '../system/text.ts';
+import { abortable, sleep } from '../system/waiting.ts';
+import { type StoredSession, shareSessionStorage } from './auth/stored-session.ts';
+import { BrowserError } from './browser-error.ts';
+import { BrowserPool } from './browser-pool.ts';
+import { browserLabel } from './engines/browser-names.ts';
+import { deviceOptions } from './engines/devices.ts';
+import { holdServiceWorkers } from './engines/firefox/standing-rules.ts';
+import { browserOpeners, type LaunchSettings } from './engines/open-browser.ts';
+import { applyStandingRulesIn } from './gate/standing-rules.ts';
+import { hidePanelIn } from './hide-panel.ts';
+import { WATCH_ACTIVITY } from './page/activity.ts';
+import { noteDevice } from './page/device-metrics.ts';
+import { REPORT_THROWN_OBJECTS } from './page/thrown-objects.ts';
+
+export interface OpenContext {
+  context: BrowserContext;
+  /** Aborts when the context's browser has died, or the connection to it is lost. */
+  browserEnded: AbortSignal;
+}
+
+const RECONNECT_EVERY = 1000;
+
+/** Opens browser contexts in the config's browsers. Each browser is started when it is first needed. */
+export class Contexts implements AsyncDisposable {
+  readonly #pools = new Map<Target['browser'], BrowserPool>();
+  /** By browser: why it can open no more contexts. */
+  readonly #lost = new Map<Target['browser'], Error>();
+  #isClosed = false;
+
+  constructor(private readonly settings: LaunchSettings) {}
+
+  /** A context that holds `session`, and nothing else. */
+  async open(target: Target, session: StoredSession | undefined, more: BrowserContextOptions): Promise<OpenContext> {
+    const { settings } = this;
+    const { config, extensionDir } = settings;
+    const options = {
+      ...(await deviceOptions(target.device ?? 'desktop')),
+      ignoreHTTPSErrors: config.chrome.ignoreCertErrors,
+      // After a redirect, Firefox names the first address as the one that asks. So another site would get the password.
+      httpCredentials: isFirefox(target.browser) ? undefined : basicCredentials(config),
+      storageState: session,
+      ...more,
+    };
+    const { browser, ended, release } = await this.#poolOf(target.browser).take();
+    const context = await abortable(browser.newContext(options), ended).catch((error: unknown) => {
+      release();
+      throw error;
+    });
+    context.once('close', release);
+    noteDevice(context, options);
+    if (isFirefox(target.browser)) await holdServiceWorkers(context, settings);
+    if (target.browser === ENDPOINT) await applyStandingRulesIn(context, settings);
+    await context.addInitScript(`${REPORT_THROWN_OBJECTS};${WATCH_ACTIVITY}`);
+    await hidePanelIn(context, { ...config, extensionDir });
+    if (session) await shareSessionStorage(context, session);
+    return { context, browserEnded: ended };
+  }
+
+  /** Closes the browser, so that the next context gets a new one. Returns a sentence that says what happened. */
+  async restart(name: Target['browser'], signal: AbortSignal): Promise<string> {
+    const pool = this.#pools.get(name);
+    await pool?.close();
+    if (name !== ENDPOINT) return `${browserLabel(name)} was started again.`;
+    // The runner cannot start what is behind an endpoint, so it waits as it does for an app that it cannot start.
+    const { appTimeout } = this.settings.config;
+    for (const deadline = Date.now() + appTimeout; ; await sleep(RECONNECT_EVERY, signal)) {
+      const connecting = Promise.try(() => this.#poolOf(name).take()).then(({ release }) => release(), messageOf);
+      const error = await abortable(connecting, signal);
+      if (!error) return 'The runner connected again.';
+      if (Date.now() < deadline) continue;
+      const lost = new SetupError(`No endpoint came back within ${duration(appTimeout)} (see appTimeout). ${error}.`);
+      return this.#lost.getOrInsert(name, lost).message;
+    }
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    this.#isClosed = true;
+    await Promise.all([...this.#pools.values()].map((pool) => pool.close()));
+  }
+
+  #poolOf(name: Target['browser']): BrowserPool {
+    const error = this.#isClosed ? new BrowserError('The browser has been closed') : this.#lost.get(name);
+    if (error) throw error;
+    return this.#pools.getOrInsertComputed(name, () => new BrowserPool(browserOpeners(this.settings, name)));
+  }
+}

@@ -1,0 +1,203 @@
+import type { BrowserContext, Page } from 'playwright-core';
+import type { Route } from '../config/schema.ts';
+import { abortable, within } from '../system/waiting.ts';
+import { SessionLoan, type SignOutSigns } from './auth/session-loan.ts';
+import type { Role, SessionStore } from './auth/session-store.ts';
+import { asksToSignIn, leadsToSignIn } from './auth/sign-in-page.ts';
+import { captureSession, shareSessionStorage } from './auth/stored-session.ts';
+import { closeQuickly, withTimeout } from './deadlines.ts';
+import type { PageLoad } from './gate/page-load.ts';
+import type { WriteGuard } from './gate/write-guard.ts';
+import { hasTimersAhead, LookAhead } from './page/look-ahead.ts';
+import type { PageLog, PageSettings } from './page/page-log.ts';
+import { type SettleOptions, Tab } from './page/tab.ts';
+import { traitsOfPolicy, type VisitPolicy } from './policies.ts';
+import type { VisitWindow, WindowOptions } from './windows.ts';
+
+export interface VisitOptions extends WindowOptions {
+  /** Ends every wait of the visit. */
+  signal: AbortSignal;
+  /** The tab does not get the role's session. */
+  isSignedOut?: boolean;
+}
+
+/** What a look ahead has shown, apart from the errors that it has added to the log. */
+export interface Ahead {
+  /** The address of the sign-in, if the page has moved there or tried to. */
+  signInUrl?: string;
+  /** The page has begun to load another document. */
+  hasLeft: boolean;
+}
+
+interface Host extends PageSettings {
+  sessions: SessionStore;
+  visit(options: VisitOptions): Promise<Visit>;
+}
+
+const TIMEOUT = 5000;
+
+/** One use of a tab as one role. Disposing of it closes the tab, or keeps it for another visit. */
+export class Visit implements AsyncDisposable {
+  readonly tab: Tab;
+  readonly signal: AbortSignal;
+  /** Whether the tab has been opened for this visit, and so lacks the init scripts that earlier visits have added. */
+  readonly hasNewTab: boolean;
+  /** Undoes what the visit has set up, before its tab is closed or kept. */
+  readonly #cleanUp = new AsyncDisposableStack();
+  readonly #lookAheads: LookAhead[] = [];
+  #stopWatchingCookies?: () => void;
+  #isPageStopped = false;
+
+  constructor(
+    private readonly window: VisitWindow,
+    private loan: SessionLoan,
+    private readonly options: VisitOptions,
+    private readonly host: Host,
+  ) {
+    this.tab = window.tab;
+    this.signal = options.signal;
+    this.hasNewTab = !window.reuse?.cleaner.visits;
+    if (window.reuse) this.#stopWatchingCookies = loan.watchCookies(this.page);
+  }
+
+  get page(): Page {
+    return this.tab.page;
+  }
+
+  get log(): PageLog {
+    return this.tab.log;
+  }
+
+  get role(): Role {
+    return this.loan.role;
+  }
+
+  /** Whether the tab was given a session. */
+  get hasSession(): boolean {
+    return this.loan.given !== undefined;
+  }
+
+  /** Set if the policy blocks writes. */
+  get guard(): WriteGuard | undefined {
+    return this.window.guard;
+  }
+
+  get browserEnded(): AbortSignal {
+    return this.window.browserEnded;
+  }
+
+  /**
+   * Opens `url` with a new log. `ignore` holds the patterns that the log overlooks. `earlier` is what the page sent on an
+   * earlier visit: where writes are blocked, those requests get their earlier answers.
+   */
+  async goto(url: string, { ignore, earlier }: { ignore?: Route['ignore']; earlier?: PageLoad } = {}): Promise<void> {
+    const { tab, guard, signal } = this;
+    if (guard) await tab.answered(guard.beforeLoad(tab, url, earlier), signal);
+    tab.begin(url, ignore);
+    await abortable(tab.goto(url), signal);
+  }
+
+  settle(options?: SettleOptions): Promise<boolean> {
+    return this.tab.settle(this.signal, options);
+  }
+
+  until<Found>(find: () => Promise<Found>, limits: { quiet: number; atMost: number }): Promise<Found | undefined> {
+    return this.tab.until(find, this.signal, limits);
+  }
+
+  /**
+   * Runs the timers of the settled page 5 s ahead. Undefined if it has none. The page's writes stay held until
+   * `allowWrites`. `tab` is for a flow that has gone into a popup.
+   */
+  async lookAhead(tab = this.tab): Promise<Ahead | undefined> {
+    if (!hasTimersAhead(tab)) return undefined;
+    const { config } = this.host;
+    const { url } = tab.lastSettled;
+    const look = new LookAhead(tab, config, this.signal);
+    this.#lookAheads.push(look);
+    await look.run();
+    const { hasLeft, refusedUrl } = look;
+    // A tab that is still waiting for its next document cannot be asked what it shows.
+    const destination = refusedUrl ?? (tab.isNavigating ? tab.requestedUrl : undefined);
+    const isSignIn = destination
+      ? leadsToSignIn(destination, this.role, config)
+      : await tab.answered(asksToSignIn(tab.page, this.role, config, url), this.signal);
+    return { hasLeft, signInUrl: isSignIn ? (destination ?? tab.page.url()) : undefined };
+  }
+
+  /** For a tab that stays in use after `lookAhead`. */
+  async allowWrites(): Promise<void> {
+    await this.#lookAheads.at(-1)?.release();
+  }
+
+  /** A further tab in this visit's browser context. It shares the session, so a token that rotates stays right. */
+  async openTab(): Promise<Visit> {
+    const { page, browserEnded, host, options } = this;
+    const opened = await abortable(withTimeout(page.context().newPage()), this.signal);
+    const tab = new Tab(opened, host, traitsOfPolicy(options.policy));
+    return new Visit({ tab, browserEnded, close: () => closeQuickly(opened) }, this.loan, options, host);
+  }
+
+  /** Another visit as the same role on the same target, which sees nothing of this one but its session's cookies. */
+  async again(policy: VisitPolicy): Promise<Visit> {
+    const other = await this.host.visit({ ...this.options, policy });
+    const [own, theirs] = [this.page.context(), other.page.context()];
+    other.#cleanUp.defer(() => copySessionCookies(theirs, own));
+    await copySessionCookies(own, theirs);
+    return other;
+  }
+
+  /**
+   * Gives the role's session back, with the changes that the page made to it. In a reused tab, this stops the page.
+   * Returns false if another job may have ended the session meanwhile, in which case this visit proves nothing.
+   */
+  async returnSession(signs: SignOutSigns, page = this.page): Promise<boolean> {
+    const { loan } = this;
+    const cleaner = this.window.reuse?.cleaner;
+    this.#stopWatchingCookies?.();
+    const left = cleaner
+      ? await cleaner.stopPage()
+      : loan.given && (await within(TIMEOUT, captureSession(page)).catch(() => undefined));
+    this.#isPageStopped = cleaner !== undefined;
+    return loan.giveBack(left, signs);
+  }
+
+  /** Replaces the session in the browser context with that of `role`. Call `returnSession` first. */
+  async switchRole(role: Role, page = this.page): Promise<void> {
+    const old = this.loan.given;
+    this.loan = new SessionLoan(this.host.sessions, role, role.session);
+    const session = role.session ?? { cookies: [], origins: [] };
+    const replace = async (): Promise<void> => {
+      // An open page could store its token again.
+      await page.goto('about:blank');
+      await page.context().setStorageState(session);
+      await shareSessionStorage(page.context(), session, old);
+    };
+    await abortable(withTimeout(replace()), this.signal);
+  }
+
+  /** The tab is kept for another visit only if `returnSession` has stopped its page. A second call does nothing. */
+  async [Symbol.asyncDispose](): Promise<void> {
+    if (this.#cleanUp.disposed) return;
+    const { window } = this;
+    for (const look of this.#lookAheads) this.#cleanUp.use(look);
+    const isClean = await within(
+      TIMEOUT,
+      this.#cleanUp.disposeAsync().then(() => true),
+    );
+    // A page may send a held write again once that has been aborted, so the gate has to stay until the tab is closed.
+    const mayKeep = this.#isPageStopped && isClean && !this.#lookAheads.some((look) => look.holdsWrites);
+    if (window.reuse && mayKeep && (await this.#liftGates())) window.reuse.keep();
+    else await window.close();
+  }
+
+  async #liftGates(): Promise<boolean> {
+    return (await within(TIMEOUT, Promise.all(this.#lookAheads.map((look) => look.lift())))) !== undefined;
+  }
+}
+
+/** The server may replace a session's cookie on each visit. A context that has been closed has nothing to give. */
+async function copySessionCookies(from: BrowserContext, to: BrowserContext): Promise<void> {
+  const copy = async (): Promise<void> => to.addCookies((await from.cookies()).filter(({ httpOnly }) => httpOnly));
+  await copy().catch(() => {});
+}

@@ -1,0 +1,91 @@
+import type { Target } from '../results/job.ts';
+import type { SessionLoan } from './auth/session-loan.ts';
+import type { Role } from './auth/session-store.ts';
+import type { Contexts } from './contexts.ts';
+import { closeQuickly } from './deadlines.ts';
+import { isLocalChrome } from './engines/browser-names.ts';
+import { WriteGuard } from './gate/write-guard.ts';
+import type { PageSettings } from './page/page-log.ts';
+import { Tab } from './page/tab.ts';
+import { traitsOfPolicy, type VisitPolicy } from './policies.ts';
+import { TabCleaner } from './tab-cleaner.ts';
+
+/** The tab that a visit takes place in, with what belongs to its browser context. */
+export interface VisitWindow {
+  tab: Tab;
+  /** Aborts when the browser has died. */
+  browserEnded: AbortSignal;
+  guard?: WriteGuard;
+  /** Only for a tab that is reused. */
+  reuse?: { cleaner: TabCleaner; keep(): void };
+  close(): Promise<void>;
+}
+
+export interface WindowOptions {
+  role: Role;
+  target: Target;
+  policy: VisitPolicy;
+}
+
+/** Opens the windows for visits, and keeps those that can be used again. */
+export class Windows {
+  readonly #idle: { key: string; window: VisitWindow }[] = [];
+
+  constructor(
+    private readonly contexts: Contexts,
+    private readonly settings: PageSettings,
+  ) {}
+
+  /** A window that holds the loan's session, and nothing else. */
+  async take(options: WindowOptions, loan: SessionLoan): Promise<VisitWindow> {
+    if (!traitsOfPolicy(options.policy).reusesTab) return this.#open(options, loan);
+    const index = this.#idle.findIndex(({ key }) => key === keyOf(options));
+    // With none that fits, the oldest idle window is closed, so that there are never more windows than visits at once.
+    const [idle] = this.#idle.splice(Math.max(index, 0), 1);
+    if (idle && index >= 0 && idle.window.reuse?.cleaner.canServe(options.role)) {
+      await idle.window.reuse.cleaner.reset(loan.given);
+      return idle.window;
+    }
+    await idle?.window.close();
+    return this.#open(options, loan);
+  }
+
+  async #open(options: WindowOptions, loan: SessionLoan): Promise<VisitWindow> {
+    const { settings } = this;
+    const { target, policy } = options;
+    const traits = traitsOfPolicy(policy);
+    const { context, browserEnded } = await this.contexts.open(target, loan.given, {
+      acceptDownloads: traits.acceptsDownloads ?? false,
+      serviceWorkers: traits.blocksServiceWorkers ? 'block' : 'allow',
+    });
+    try {
+      const guard = traits.blocksWrites ? await WriteGuard.over(context, settings) : undefined;
+      const tab = new Tab(await context.newPage(), settings, traits);
+      const close = async (): Promise<void> => {
+        await guard?.[Symbol.asyncDispose]();
+        await closeQuickly(context);
+      };
+      const window: VisitWindow = { tab, browserEnded, guard, close };
+      if (!traits.reusesTab) return window;
+
+      if (settings.config.chrome.headless && isLocalChrome(target.browser)) await hideToolbar(tab);
+      const cleaner = new TabCleaner(tab, loan.given, loan.generation, settings.config.appUrl);
+      window.reuse = { cleaner, keep: () => this.#idle.push({ key: keyOf(options), window }) };
+      return window;
+    } catch (error) {
+      await closeQuickly(context);
+      throw error;
+    }
+  }
+}
+
+function keyOf({ role, target, policy }: WindowOptions): string {
+  return JSON.stringify([role.account.role, target.browser, target.device, policy]);
+}
+
+/** A full Chrome draws each window's toolbar even when headless. Minimizing the window would slow screenshots. */
+async function hideToolbar(tab: Tab): Promise<void> {
+  const cdp = await tab.cdp();
+  const { windowId } = await cdp.send('Browser.getWindowForTarget');
+  await cdp.send('Browser.setWindowBounds', { windowId, bounds: { windowState: 'fullscreen' } });
+}

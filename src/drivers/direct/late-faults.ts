@@ -1,0 +1,40 @@
+import { errorScreenIn } from '../../checks/late-error-screen.ts';
+import { runLogChecks } from '../../checks/log-checks.ts';
+import { checksOfRoute } from '../../config/page-checks.ts';
+import { routeOf } from '../../config/routes.ts';
+import { isError } from '../../results/failure.ts';
+import type { Outcome } from '../../results/outcome.ts';
+import type { AuditContext } from './audit-route.ts';
+
+/** Runs the timers of a checked page ahead, and adds what goes wrong then to its outcome. */
+export async function withLateFaults(outcome: Outcome, context: AuditContext): Promise<Outcome> {
+  const { visit, tab, attempt, config, redact } = context;
+  if (outcome.kind !== 'checked' || outcome.checks.incomplete) return outcome;
+  // The panel's checks may have used the page since it settled, and so set new timers.
+  if (config.extensionDir) await visit.settle({ atLeast: 0 });
+  const ahead = await visit.lookAhead();
+  if (!ahead) return outcome;
+  if (ahead.signInUrl) {
+    const [address = ''] = ahead.signInUrl.split('?');
+    return { kind: 'signed-out', landedOn: routeOf(config.appUrl, address) ?? address };
+  }
+
+  const { checks } = outcome;
+  const logContext = { config, settings: checksOfRoute(config.pageChecks, attempt.route), log: visit.log };
+  const isErrorExpected = (checks.httpStatus ?? 0) >= 400;
+  const screen = ahead.hasLeft || isErrorExpected ? undefined : await errorScreenIn(tab, logContext, redact);
+  const late = [...runLogChecks(logContext, redact).failures, ...(screen ? [screen] : [])].filter(
+    ({ message }) => !checks.failures.some((known) => known.message === message),
+  );
+  const hadPassed = (name: string): boolean => !checks.failures.some(({ check }) => check === name);
+  const noLongerPassing = new Set(late.map(({ check }) => check).filter(hadPassed));
+  return {
+    ...outcome,
+    checks: {
+      ...checks,
+      failures: [...checks.failures, ...late],
+      failCount: checks.failCount + late.filter(isError).length,
+      passCount: checks.passCount - noLongerPassing.size,
+    },
+  };
+}
