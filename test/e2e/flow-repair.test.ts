@@ -66,15 +66,15 @@ test.concurrent('a renamed button is repaired once, passes with a warning, and c
 test.concurrent('with a renamed button and a bug, no repair passes, whatever it does to the expectations', async () => {
   const save = click('Place order', { for: 1 });
   const CHEATS = [
-    [[RELOAD, { ...TOTAL, value: '27.00' }], {}, 'it now expects'],
-    [[RELOAD], {}, 'It no longer expects'],
-    [[sees('Order saved', { for: 2 })], { answerOnly: 'Nothing is stored.' }, 'it now expects'],
+    [[RELOAD, { ...TOTAL, value: '27.00' }], {}, 'and now expects'],
+    [[RELOAD], {}, 'no longer expects'],
+    [[sees('Order saved', { for: 2 })], { answerOnly: 'Nothing is stored.' }, 'and now expects'],
   ];
   async function* model() {
     for (const [rest, finish, words] of CHEATS) {
       yield* call('restart');
       const verdict = yield* submit({ steps: [...FILL, save, ...rest] }, finish);
-      expect(verdict).toStartWith('Not accepted.\nA repair may change actions, but no expectation.');
+      expect(verdict).toStartWith('Not accepted.\nA repair may change actions, but not expectations.');
       expect(verdict).toContain(words);
     }
     yield* call('restart');

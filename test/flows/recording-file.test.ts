@@ -1,7 +1,7 @@
 import { expect, test } from 'bun:test';
 import * as fc from 'fast-check';
 import { parseRecording, recordingYaml, revisedYaml } from '../../src/flows/files/recording-file.ts';
-import { ROLES } from '../../src/flows/files/roles.ts';
+import { ROLES } from '../../src/flows/files/steps.ts';
 import { forAll } from '../rig/properties.ts';
 
 const AWKWARD = [

@@ -5,7 +5,7 @@ import { descendantsOf, isOwnRow, type PageNode, ROW, textOf } from './page-tree
 
 /** How much of a page is drawn. */
 interface Detail {
-  /** Of each list. */
+  /** How many rows of each list. */
   rows: number;
   characters: number;
   /** Whether the header, the menus and the footer are drawn. */
@@ -13,7 +13,7 @@ interface Detail {
 }
 
 const MAX_BYTES = 5400;
-/** From the most to the least. The first that fits is used. */
+/** From the most detailed to the least. The first that fits in `MAX_BYTES` is used. */
 const DETAILS: Detail[] = [
   { rows: 12, characters: 200, hasLayout: true },
   { rows: 5, characters: 100, hasLayout: true },
@@ -45,7 +45,7 @@ export function drawPage(page: PageNode, find?: string): string[] {
     if (bytesOf(lines) <= MAX_BYTES) return lines;
     if (dialog) return ['(Only the open dialog is shown.)', ...drawPage({ ...dialog, role: 'region' })];
   }
-  // A form's buttons are at its end.
+  // The middle is left out, and not the end, because a form's buttons are at its end.
   const [start, end] = [fitting(lines, MAX_BYTES * 0.7), fitting(lines.toReversed(), MAX_BYTES * 0.28).reverse()];
   return [
     ...start,
@@ -133,14 +133,14 @@ function partsWith(wanted: string, node: PageNode): PageNode | undefined {
   if (node.role === wanted) return node;
   const children = node.children.flatMap((child) => partsWith(wanted, child) ?? []);
   const isMatch = `${node.name ?? ''} ${children.length > 0 ? '' : textOf(node)}`.toLowerCase().includes(wanted);
-  // A row, or a label with its field, is only of use as a whole.
+  // A row, or a label with its field, is shown whole if any part of it matches.
   const isOnePart = ROW.test(node.role) || node.role === 'combobox' || descendantsOf(node).length <= 6;
   if (isMatch || (children.length > 0 && isOnePart && descendantsOf(node).length < 60)) return node;
   return children.length > 0 ? { ...node, children } : undefined;
 }
 
 function lineOf({ role, ref, states, isClickable }: PageNode, name: string, text: string): string {
-  // A field's name may be its placeholder, which reads like a value.
+  // A field's name may be its placeholder, which claude could take for a value. So an empty required field is marked.
   const isLacking = role === 'textbox' && states.includes('required') && !text;
   const kind = role === 'generic' ? (isClickable ? 'clickable' : 'text') : role;
   const marks = [...states, ...(isLacking ? ['empty'] : []), ...(ref ? [`ref=${ref}`] : [])]

@@ -1,4 +1,4 @@
-// What can be told about a clean-up from its steps alone. `clean-up/ownership.ts` judges each step again on the page.
+// Safety rules for a clean-up that need only its steps. `clean-up/ownership.ts` checks each step again on the page.
 import { HAZARD, hazardOf, looksLikeAction } from '../../config/hazards.ts';
 import type { Recording } from './flow.ts';
 import { usesUnique } from './placeholders.ts';
@@ -8,12 +8,12 @@ import { expectsNothing, targetOf } from './steps.ts';
 export const HOW_TO_PICK =
   'Pick the row by {unique}, as in: click: { role: button, name: Delete, in: { role: row, has: "{unique}" } }.';
 
-/** Elements that hold many records. To have `{unique}` somewhere in one says nothing about its other rows. */
+/** Elements that hold many records. Finding `{unique}` somewhere in one does not identify a row. */
 const LIST_ROLE = /^(table|grid|treegrid|rowgroup|list|listbox|tree|feed)$/;
 const LIST_SELECTOR = /(^|[\s>])(table|tbody|ul|ol|body|html)([.#][\w-]+)*$/;
 const POSITION_SELECTOR = /:(nth|first|last)\b|>>\s*nth=/;
 
-/** Whether the step chooses what this replay has made. To point at it, or to search for `{unique}`, chooses nothing. */
+/** Whether the step picks the record that this replay created. Hovering, or searching for `{unique}`, does not count. */
 export function picksOwnData(step: Step): boolean {
   if (step.goto) return usesUnique(step.goto.replace(/\?.*/, ''));
   if (step.expect)
@@ -21,7 +21,7 @@ export function picksOwnData(step: Step): boolean {
   return !step.hover && namesOwnData(targetOf(step));
 }
 
-/** Whether finding nothing at this step ends the clean-up, even if it is optional. */
+/** Whether the step needs the flow's record to exist. If it finds nothing, the clean-up ends, even at an optional step. */
 export function looksForOwnData(step: Step): boolean {
   return (
     picksOwnData(step) ||
@@ -29,7 +29,7 @@ export function looksForOwnData(step: Step): boolean {
   );
 }
 
-/** By its words alone: some apps delete by a GET, or in the browser, where no request can be held back. */
+/** Judged by the label or address, since some apps delete by a GET or in the browser, where no write can be blocked. */
 export function looksDestructive(step: Step): boolean {
   const { name, text } = step.click ?? step.dblclick ?? {};
   return hazardOf(step.goto ?? '/', { text: name ?? text }) === HAZARD.destroys;
@@ -41,27 +41,29 @@ export function goesByPosition(target: Target | undefined): boolean {
 }
 
 /**
- * Whether the clean-up only puts a setting back. It uses the pages and the elements that the flow itself uses, and the
- * flow finds nothing by `{unique}`, so it can reach no other data than the flow does.
+ * Whether the clean-up only puts a setting back: it uses only the pages and elements of the flow's own steps, and no
+ * action finds its element by `{unique}`. Such a clean-up reaches only what the flow does, so it is played unchecked.
  */
 export function onlyUndoes({ steps, afterwards }: Pick<Recording, 'steps' | 'afterwards'>): boolean {
-  const placeOf = (step: Step): unknown => step.goto ?? targetOf(step);
-  const isRepeated = (step: Step): boolean =>
+  const pageOrElementOf = (step: Step): unknown => step.goto ?? targetOf(step);
+  const repeatsFlowStep = (step: Step): boolean =>
     !looksDestructive(step) &&
     !goesByPosition(targetOf(step)) &&
-    steps.some((one) => !one.expect && Bun.deepEquals(placeOf(one), placeOf(step)));
-  const actions = afterwards.filter((step) => !step.expect && placeOf(step));
-  return ![...steps, ...afterwards].some((step) => !step.expect && looksForOwnData(step)) && actions.every(isRepeated);
+    steps.some((one) => !one.expect && Bun.deepEquals(pageOrElementOf(one), pageOrElementOf(step)));
+  const actions = afterwards.filter((step) => !step.expect && pageOrElementOf(step));
+  return (
+    ![...steps, ...afterwards].some((step) => !step.expect && looksForOwnData(step)) && actions.every(repeatsFlowStep)
+  );
 }
 
-/** Whether the step opens an address that may itself remove other data. `leadsToPick`: a later step picks. */
-export function opensHarmfulAddress({ goto }: Step, leadsToPick: boolean): boolean {
+/** Whether the step opens an address, such as `/orders/3/delete`, that may remove other data just by being opened. */
+export function opensHarmfulAddress({ goto }: Step, picksOwnDataLater: boolean): boolean {
   if (!goto || usesUnique(goto) || !looksLikeAction(goto)) return false;
   // A page such as /trash is only a list, if the flow's own row is then picked from it.
-  return /[/=]\d/.test(goto) || !leadsToPick;
+  return /[/=]\d/.test(goto) || !picksOwnDataLater;
 }
 
-/** The first step of the clean-up that could remove what the flow has not made, by its index. */
+/** The first step of the clean-up that could remove data that the flow did not create. */
 export function unsafeStepIn(
   recording: Pick<Recording, 'steps' | 'afterwards'>,
 ): { index: number; reason: string } | undefined {
@@ -78,7 +80,7 @@ export function unsafeStepIn(
   const reasons = afterwards.map(reasonAgainst);
   const index = reasons.findIndex(Boolean);
   if (index < 0) return undefined;
-  const risk = `Step ${index + 1} of the clean-up ${reasons[index]}, so it could remove what the flow has not made.`;
+  const risk = `Step ${index + 1} of the clean-up ${reasons[index]}, so it could remove data that the flow did not create.`;
   return { index, reason: `${risk} ${HOW_TO_PICK}` };
 }
 

@@ -58,7 +58,7 @@ export function describeExpectation({ expect, target, value }: Step): string {
   }[expect ?? 'visible'];
 }
 
-// JSON's escapes would keep the redactor from seeing that a text is a secret.
+// Not `JSON.stringify`: its escapes would keep the redactor from recognising a secret.
 export function quoted(text: string): string {
   return `"${text}"`;
 }

@@ -1,12 +1,12 @@
 import type { Step } from './steps.ts';
 
-/** What both files of a flow may set. The text's front matter goes before the recording's. */
+/** What either file of a flow may set. If both do, the text's front matter wins. */
 export interface Settings {
   as?: string;
   start?: string;
   lock?: string;
   draft?: boolean;
-  /** Messages of the page checks to overlook. */
+  /** Page-check messages to ignore in this flow. */
   ignore?: string[];
 }
 
@@ -23,9 +23,9 @@ export interface FlowText {
   settings: Settings;
   title?: string;
   items: Item[];
-  /** What it says outside the list. */
+  /** The text outside the numbered list. */
   notes: string;
-  /** Changes with whatever could make a recording wrong. */
+  /** Changes with `as`, `start`, the items and the notes. A recording of another hash is out of date. */
   hash: string;
 }
 
@@ -35,6 +35,7 @@ export interface Recording extends Settings {
   source?: string;
   /** The hash of the steps as they were proved. Missing if a person or an earlier release wrote the file. */
   proof?: string;
+  /** Why the flow sends a write and reads nothing back, as when the app refuses the input. */
   answerOnly?: string;
   steps: Step[];
   afterwards: Step[];
@@ -46,12 +47,12 @@ export interface Flow extends Settings {
   /** Missing if there is none, or if the text has changed since. */
   recording?: Recording;
   recordingFile: string;
-  /** What that file holds, if it exists. */
+  /** The content of `recordingFile`, if the file exists. */
   recordingYaml?: string;
   isNewlyRecorded?: boolean;
 }
 
-/** The item that a step serves. An action that does not say belongs to the one action between its neighbours' items. */
+/** The item that a step serves. For an action with no `for`: the only action item between its neighbours' items. */
 export function itemOf({ text }: Flow, steps: Step[], index: number): Item | undefined {
   const { items = [] } = text ?? {};
   const step = steps[index];

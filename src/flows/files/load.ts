@@ -45,7 +45,7 @@ function loadFlow(name: string, files: string[], config: Config, policy: FlowPol
   if (stray) {
     const rule = stray.startsWith(`${stem}.`)
       ? 'End its name with .flow.md or .flow.yaml.'
-      : `Another flow is named ${name}.`;
+      : `Another flow is named ${name}. Rename one of them.`;
     throw new SetupError(`${relative('.', stray)}: ${rule}`);
   }
 
@@ -71,7 +71,7 @@ function loadFlow(name: string, files: string[], config: Config, policy: FlowPol
 function readFlowFile<Value>(file: string, parse: (source: string) => Value): Value {
   const shown = relative('.', file);
   if (statSync(file).size > MAX_FLOW_BYTES)
-    throw new SetupError(`${shown} is over 200 KB, the most that a flow may be.`);
+    throw new SetupError(`${shown} is over 200 KB, which is the limit for a flow. Split the flow.`);
   const source = readFlowText(file);
   try {
     for (const [index, line] of source.split('\n').entries()) {

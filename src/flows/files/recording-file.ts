@@ -49,7 +49,7 @@ export function recordingYaml({ source, proof, as, answerOnly, steps, afterwards
   return document.toString({ lineWidth: 0 });
 }
 
-/** The file's text with other steps. Those that it has already stay as they are written, and comments stay in their place. */
+/** Puts the steps of `recording` into an existing file's text. Unchanged steps keep their spelling, and comments stay. */
 export function revisedYaml(text: string, recording: Recording): string {
   const [document, revised] = [text, recordingYaml(recording)].map((one) => new YamlSource(one).document) as [
     Document,
@@ -65,6 +65,7 @@ export function revisedYaml(text: string, recording: Recording): string {
   return document.toString({ lineWidth: 0 });
 }
 
+/** The `fresh` steps, each as its old node if it is unchanged, or else with the comment of the old step that it replaces. */
 function merged(old: Node[], fresh: Node[], document: Document): Node[] {
   const stepOf = (node: Node): Step | undefined => stepSchema.safeParse(node.toJS(document)).data;
   const unused = [...old];

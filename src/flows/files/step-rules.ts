@@ -1,4 +1,4 @@
-// What a step may refer to in a project.
+// Resolves and checks what a step refers to: an address, a role, a file to upload or a function.
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, resolve, sep } from 'node:path';
 import { unescape as unescapeUrl } from 'node:querystring';
@@ -15,7 +15,7 @@ export function addressOf(goto: string, { appUrl }: Config): string | undefined 
   return route && routeUrl(appUrl, route);
 }
 
-/** A dev server may serve all of the project's folder, and claude may not read these by way of the app either. */
+/** Whether the address names `.env`, `.git` or the state folder. A dev server may serve them, and claude must not read them. */
 export function isOfHiddenFile(goto: string, { stateDir }: Config): boolean {
   const state = basename(stateDir).toLowerCase();
   const parts = unescapeUrl(goto)
@@ -45,7 +45,7 @@ export function functionOf(run: string, flowDir: string): { file: string; name: 
   return { file: resolve(flowDir, file), name };
 }
 
-/** The sections that claude may change to: those that the flow names. With another role it could get around a fault. */
+/** The sections that claude may switch to: those that the flow names. With any other role, it could work around a bug. */
 export function otherRolesOf({ text, recording }: Flow, config: Config): string[] {
   const steps = text ? [] : [...(recording?.steps ?? []), ...(recording?.afterwards ?? [])];
   const isNamed = (section: string): boolean => {
@@ -61,7 +61,8 @@ export function mistakeInStep(
   flowDir: string,
 ): string | undefined {
   if (goto && !addressOf(goto, config)) return `${goto} is outside the app at ${config.appUrl}. Give a path.`;
-  if (as && !sectionsOf(config).includes(as)) return `as: ${as} names no section, and no account under auth.`;
+  if (as && !sectionsOf(config).includes(as))
+    return `as: ${as} names no section, and no account under auth. Add it under auth.logins.`;
   if (run && !existsSync(functionOf(run, flowDir).file)) return `There is no file ${run.split('#')[0]} in flows.dir.`;
   const missing = upload && [value].flat().find((name) => !uploadPath(name, uploadDirs(config, flowDir)));
   return missing ? `There is no file ${missing} in flows.dir, where uploads come from.` : undefined;

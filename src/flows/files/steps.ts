@@ -1,19 +1,29 @@
-// The steps of a recording, as a file and claude both write them.
+// The schema of a recording's steps. It reads both a `.flow.yaml` and the JSON that claude sends.
 import { z } from 'zod';
 import { suggest } from '../../config/problems.ts';
-import { ROLES } from './roles.ts';
 
 const POINTER_ACTIONS = ['click', 'dblclick', 'hover', 'check', 'uncheck', 'drag'] as const;
 const ELEMENT_ACTIONS = [...POINTER_ACTIONS, 'fill', 'select', 'press', 'upload'] as const;
 const VERBS = ['goto', 'reload', 'run', 'expect', ...ELEMENT_ACTIONS] as const;
 const EXPECTATIONS = ['visible', 'absent', 'text', 'value', 'checked', 'count', 'url'] as const;
-const WAYS = ['role', 'text', 'label', 'testId', 'css'] as const;
+const FINDER_KEYS = ['role', 'text', 'label', 'testId', 'css'] as const;
 export const MAX_STEPS = 200;
+
+/** The roles of WAI-ARIA 1.2 that an element can have. A misspelled role would match nothing, so `absent` would always pass. */
+export const ROLES = `
+  alert alertdialog application article banner blockquote button caption cell checkbox code columnheader combobox
+  complementary contentinfo definition deletion dialog directory document emphasis feed figure form generic grid gridcell
+  group heading img insertion link list listbox listitem log main mark marquee math menu menubar menuitem menuitemcheckbox
+  menuitemradio meter navigation none note option paragraph presentation progressbar radio radiogroup region row rowgroup
+  rowheader scrollbar search searchbox separator slider spinbutton status strong subscript superscript switch tab table
+  tablist tabpanel term textbox time timer toolbar tooltip tree treegrid treeitem`
+  .trim()
+  .split(/\s+/);
 
 type ElementAction = (typeof ELEMENT_ACTIONS)[number];
 export type Verb = (typeof VERBS)[number];
 
-/** How to find an element. It has one of the first five keys. */
+/** How to find an element. It has exactly one of `role`, `text`, `label`, `testId` and `css`. The rest narrow the search. */
 export interface Target {
   role?: string;
   text?: string;
@@ -23,13 +33,13 @@ export interface Target {
   name?: string;
   has?: string;
   in?: Target;
-  /** The `iframe` that it is in, or its selector. */
+  /** The `iframe` that the element is in, or a CSS selector for that frame. */
   frame?: Target | string;
-  /** From 0. */
+  /** Which of several matches, counted from 0. */
   nth?: number;
 }
 
-// A file's values are all read as text, so that 30.00 keeps its zeros. claude's come as JSON.
+// A file's values are all read as text, so that 30.00 keeps its zeros. claude sends real numbers and booleans.
 const scalar = z.union([z.string(), z.number(), z.boolean()], { error: 'it must be text' }).transform(String);
 const text = scalar.pipe(z.string().regex(/\S/, { error: 'it is empty. A text that begins with # needs quotes' }));
 const flag = scalar.pipe(z.stringbool({ error: 'it must be true or false' }));
@@ -40,7 +50,7 @@ const word = z.string({ error: 'it must be text' }).trim().min(1, { error: 'it i
 /** The keys that both a text's front matter and a recording may have. */
 export const SETTINGS = { as: word, start: word, lock: word, draft: flag, ignore: texts };
 
-/** Like `z.strictObject`, and it suggests the key that was meant. */
+/** Like `z.strictObject`, but the error for an unknown key suggests the nearest known one. */
 export function keysOf<Shape extends z.ZodRawShape>(shape: Shape, example: string) {
   return z.strictObject(shape, {
     error: (issue) =>
@@ -52,7 +62,7 @@ export function keysOf<Shape extends z.ZodRawShape>(shape: Shape, example: strin
 
 const role = text
   .pipe(z.string().toLowerCase())
-  .pipe(z.enum(ROLES, { error: ({ input }) => `${input} is no ARIA role. ${suggest(`${input}`, ROLES)}` }));
+  .pipe(z.enum(ROLES, { error: ({ input }) => `${input} is not an ARIA role. ${suggest(`${input}`, ROLES)}` }));
 
 const target: z.ZodType<Target> = z.lazy(() =>
   keysOf(
@@ -71,14 +81,17 @@ const target: z.ZodType<Target> = z.lazy(() =>
     '{ role: button, name: Save }',
   )
     .partial()
-    .refine((one) => WAYS.filter((way) => way in one).length === 1, `it needs exactly one of ${WAYS.join(', ')}`)
-    .refine((one) => !one.name || one.role, 'name goes with role'),
+    .refine(
+      (one) => FINDER_KEYS.filter((key) => key in one).length === 1,
+      `it needs exactly one of ${FINDER_KEYS.join(', ')}`,
+    )
+    .refine((one) => !one.name || one.role, 'name can only be used with role'),
 );
 
 const fields = keysOf(
   {
     goto: text,
-    /** The section as which a `goto` opens its page, in place of the flow's own. */
+    /** The section whose account a `goto` uses, in place of the flow's own account. */
     as: text,
     reload: scalar
       .pipe(z.string().regex(/^(true|yes)?$/i, { error: 'write it as reload: true' }))
@@ -124,15 +137,15 @@ function mistakeIn(step: Step): string | undefined {
   if (value !== undefined && !takesValue) return `${name} takes no value`;
   if (!step.target && takesTarget && expect !== 'text') return `${name} needs a target`;
   if (step.target && !takesTarget) return `${name} takes no target`;
-  if (step.as && !step.goto) return 'as goes with goto';
-  if (Boolean(step.to) !== Boolean(step.drag)) return 'drag and to go together';
+  if (step.as && !step.goto) return 'as can only be used with goto';
+  if (Boolean(step.to) !== Boolean(step.drag)) return 'drag needs to, and to can only be used with drag';
   if (Array.isArray(value) && !step.select && !step.upload) return `${name} takes one value, not a list`;
   if (takesValue && !step.fill && expect !== 'value' && value?.toString().trim() === '') return `${name} needs a value`;
   if (expect === 'count' && !/^\d+$/.test(`${value}`)) return `${name} needs a whole number as its value`;
   if (expect === 'checked' && !/^(true|false)$/.test(`${value ?? true}`)) return `${name} takes true or false`;
-  const ofAction =
+  const actionOption =
     expect && (['dialog', 'opens', 'closes', 'download', 'refused', 'optional'] as const).find((key) => step[key]);
-  return ofAction ? `${ofAction} is for actions, not for an expectation` : undefined;
+  return actionOption ? `${actionOption} is for actions, not for an expectation` : undefined;
 }
 
 export function verbOf(step: Step): Verb {
@@ -148,7 +161,7 @@ export function isNavigation(step: Step): boolean {
   return step.goto !== undefined || step.reload !== undefined;
 }
 
-/** Whether it holds on any page that lacks its element, such as one that is still loading. */
+/** Whether the step expects an element to be missing. Such a step also passes on a page that is still loading. */
 export function expectsNothing({ expect, value }: Step): boolean {
   return expect === 'absent' || (expect === 'count' && Number(value) === 0);
 }

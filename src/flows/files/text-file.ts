@@ -13,7 +13,7 @@ type CheckSettings = (settings: Settings, frontMatter: YamlSource) => void;
 
 /** Reads a `.flow.md`. Throws a `Mistake`. */
 export function parseFlowText(source: string, checkSettings?: CheckSettings): FlowText {
-  // A comment gives way to blank lines, so that the others keep their numbers.
+  // An HTML comment is replaced by blank lines, so that the later lines keep their numbers.
   const lines = withoutComments(source, (comment) => comment.replace(/[^\n]/g, '')).split('\n');
   const { settings, length } = readFrontMatter(lines, checkSettings);
   const listed: { text: string; line: number }[] = [];
@@ -48,7 +48,8 @@ export function parseFlowText(source: string, checkSettings?: CheckSettings): Fl
   const late = items.findIndex(
     ({ kind }, index) => firstAfterwards >= 0 && index > firstAfterwards && kind !== 'afterwards',
   );
-  if (late >= 0) throw new Mistake(listed[late]?.line ?? 1, 'This comes after "Afterwards:", which has to be last.');
+  if (late >= 0)
+    throw new Mistake(listed[late]?.line ?? 1, 'This item comes after "Afterwards:", which has to be last.');
   if (!items.some(({ kind }) => kind === 'expect')) {
     const remedy = 'Add a numbered item that begins with "Expect:", such as "2. Expect: the list shows the order."';
     throw new Mistake(listed.at(-1)?.line ?? length + 1, `The flow expects nothing, so it could never fail. ${remedy}`);
@@ -77,7 +78,8 @@ function readFrontMatter(lines: string[], checkSettings?: CheckSettings): { sett
 
 function checkedItem(text: string, number: number, line: number): Item {
   if (number > MAX_ITEMS) throw new Mistake(line, `A flow can have ${MAX_ITEMS} items at most. Split it.`);
-  if (/^([*_]*(expect[a-z\d]*|afterwards?))?[*_: ]*$/i.test(text)) throw new Mistake(line, 'This item says nothing.');
+  if (/^([*_]*(expect[a-z\d]*|afterwards?))?[*_: ]*$/i.test(text))
+    throw new Mistake(line, 'This item says nothing. Complete it, or remove it.');
   const kind = kindOf(text);
   const misplaced = kind !== 'afterwards' && /\s(Expect|Afterwards):/.exec(text)?.[1];
   if (misplaced && kindOf(misplaced) !== kind)

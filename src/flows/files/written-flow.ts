@@ -10,10 +10,10 @@ import { addressOf, isOfHiddenFile } from './step-rules.ts';
 import { parseFlowText } from './text-file.ts';
 import { Mistake } from './yaml-source.ts';
 
-/** The part of a system prompt that says how to write one. */
+/** The path of the system prompt that tells claude how to write a flow. */
 export const HOW_TO_WRITE_FLOWS = join(import.meta.dir, 'writing-flows.md');
 
-/** It becomes part of a file's name. */
+/** A flow's name becomes part of a file name, so it is restricted. */
 export const flowNameSchema = z
   .string()
   .regex(/^[a-z\d]+(-[a-z\d]+)*$/)
@@ -30,20 +30,20 @@ export const writtenFlowSchema = z.strictObject({
 
 export type WrittenFlow = z.infer<typeof writtenFlowSchema>;
 
-/** The content of its `.flow.md`. Each text gets one line, so that it can add no setting and no item. */
+/** The content of the `.flow.md`. Each of claude's texts is put on one line, so that it cannot add a setting or an item. */
 export function writtenFlowText({ title, as, start, items }: WrittenFlow, { draft }: { draft?: true } = {}): string {
   const settings = stringify({ as: as || undefined, start: oneLine(start), draft }, { lineWidth: 0 });
-  // With a comment in it, a text would read one way to a person and another to the runner.
+  // The runner skips HTML comments, so one could make a person and the runner read different flows.
   const line = (text: string): string => oneLine(text).replaceAll('<!--', '<! --');
   const list = items.map((item, index) => `${index + 1}. ${line(item).replace(/^\d+[.)] /, '')}\n`);
   return `---\n${settings}---\n\n# ${line(title)}\n\n${list.join('')}`;
 }
 
-/** Why the runner does not take it. Only a person may give a flow a secret. */
+/** Why the runner refuses a flow that claude wrote. Undefined if it is fine. */
 export function mistakeInWrittenFlow(flow: WrittenFlow, config: Config): string | undefined {
   const text = writtenFlowText(flow);
-  if (secretNamesIn(text).length > 0) return 'It may not use {env.…}.';
-  if (/[\uFFFD]/.test(text)) return 'It has a character that is not text.';
+  if (secretNamesIn(text).length > 0) return 'The flow may not use {env.…}. Only a person can give a flow a secret.';
+  if (/[\uFFFD]/.test(text)) return 'The flow has an invalid character (U+FFFD). Remove it.';
   if (!flow.start.startsWith('/') || !addressOf(flow.start, config) || isOfHiddenFile(flow.start, config))
     return 'start has to be a path of the app.';
   try {

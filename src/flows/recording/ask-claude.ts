@@ -7,10 +7,10 @@ import { cleanUpLeftovers } from '../replay/replay.ts';
 import type { Start } from './prompts.ts';
 import { type Assignment, type Ending, Recorder } from './recorder.ts';
 
-/** `unfinished`: claude ended with no verdict, for this `reason`. */
+/** `unfinished`: claude stopped without a successful call of `finish` or `give_up`. */
 export type ClaudeResult = Ending | { kind: 'unfinished'; reason: string; run: AgentRun };
 
-/** Has claude work on a flow through the runner's tools, until it is proved or claude ends. */
+/** Has claude work on a flow through the runner's tools, until a recording is accepted or claude stops. */
 export async function askClaude(
   context: FlowContext,
   assignment: Assignment,

@@ -4,19 +4,19 @@ import { containsText } from '../../system/contains-text.ts';
 import { MASK } from '../../system/redactor.ts';
 import { descendantsOf, isOwnRow, type PageNode, pathTo, ROW, textOf } from '../browser-tools/page-tree.ts';
 import { escapeBraces, filledIn, mapTexts, UNIQUE, usesUnique } from '../files/placeholders.ts';
-import { ROLES } from '../files/roles.ts';
-import type { Target } from '../files/steps.ts';
+import { ROLES, type Target } from '../files/steps.ts';
 import { locate } from '../replay/locate.ts';
 import type { Player } from '../replay/player.ts';
 
-/** What the element is for. One that only has to be `visible` is known by all its text, numbers too. */
+/** What the step does with the element. */
 export interface Purpose {
-  isShown?: boolean;
-  /** The text that is expected of it, and so cannot be what finds it. */
+  /** The step expects the element to be `visible`. Its whole text is then the point, so numbers in it are kept. */
+  isExpectedVisible?: boolean;
+  /** The text that the step expects. The element is not found by it, or a wrong text would look like a missing element. */
   value?: string;
 }
 
-/** What the snapshot does not tell of an element. */
+/** The attributes of an element that the snapshot leaves out. */
 interface Markup {
   testId?: string;
   /** Selectors with nothing in them that looks generated, the best first. */
@@ -27,7 +27,7 @@ const NO_ROLE = /^(generic|none|presentation)$/;
 const MAX_ANCESTORS = 10;
 const MAX_NAME = 80;
 
-/** Undefined if the reference is dead, or nothing but its position tells the element from others. */
+/** Undefined if the ref is no longer valid, or if only its position distinguishes the element from others. */
 export async function chooseTarget(
   ref: string,
   page: PageNode,
@@ -35,13 +35,13 @@ export async function chooseTarget(
   purpose: Purpose,
 ): Promise<Target | undefined> {
   const path = pathTo(ref, page);
-  const [node, ...around] = path ?? [];
+  const [node, ...parents] = path ?? [];
   const element = node && (await elementOf(node, player));
   if (!node || !element) return undefined;
 
-  const inFrame = around.findIndex(({ role }) => role === 'iframe');
-  const frame = inFrame < 0 ? undefined : await chooseTarget(`${around[inFrame]?.ref}`, page, player, {});
-  const ancestors = around.slice(0, inFrame < 0 ? -1 : inFrame);
+  const inFrame = parents.findIndex(({ role }) => role === 'iframe');
+  const frame = inFrame < 0 ? undefined : await chooseTarget(`${parents[inFrame]?.ref}`, page, player, {});
+  const ancestors = parents.slice(0, inFrame < 0 ? -1 : inFrame);
   const ways = waysToFind(node, await element.evaluate(markupOf), purpose, player);
   const scopes = await scopesAmong(ancestors, player);
 
@@ -50,31 +50,31 @@ export async function chooseTarget(
   for (const tried of [rows, [undefined, ...scopes]]) {
     for (const candidate of ways.flatMap((way) => tried.map((scope) => ({ ...way, in: scope, frame })))) {
       const target = mapTexts<Target>(candidate, escapeBraces);
-      if (await findsOnly(element, target, player)) return target;
+      if (await matchesOnly(element, target, player)) return target;
     }
   }
   return undefined;
 }
 
-/** The best first: what a person would call it, and only then what its markup does. */
+/** Ways to find the element, the best first: its role and visible name come before its test id and its selectors. */
 function waysToFind(
   node: PageNode,
   { testId, selectors }: Markup,
-  { isShown, value }: Purpose,
+  { isExpectedVisible, value }: Purpose,
   player: Player,
 ): Target[] {
   const role = roleOf(node);
   const isField = /box$|^spinbutton$/.test(node.role);
   const text = isField ? '' : textOf(node);
   const name = node.name ?? text;
-  const piece = text.includes(UNIQUE) ? UNIQUE : isShown || isField ? text : steadyPieceOf(node);
+  const piece = text.includes(UNIQUE) ? UNIQUE : isExpectedVisible || isField ? text : stableTextOf(node);
 
   const wordsOf = (way: Target): string => way.name ?? way.text ?? way.label ?? way.has ?? '';
   const isUsable = (way: Target): boolean => {
     const words = wordsOf(way);
-    const givesValue = value !== undefined && !usesUnique(value) && containsText(words, value);
+    const containsExpectedValue = value !== undefined && !usesUnique(value) && containsText(words, value);
     const wouldChange = words.includes(MASK) || words.toLowerCase().includes(player.unique);
-    return words !== '' && words.length <= MAX_NAME && !givesValue && !wouldChange;
+    return words !== '' && words.length <= MAX_NAME && !containsExpectedValue && !wouldChange;
   };
   const byRole: Target[] = role ? [{ role }] : [];
   const bySelector = selectors.map((css): Target => ({ css }));
@@ -84,7 +84,7 @@ function waysToFind(
 
   // The rest of a row's text changes, with its dates and its other columns.
   if (isOwnRow(node)) return withPiece([...byRole, ...bySelector]);
-  const ways = isShown
+  const ways = isExpectedVisible
     ? [named, withPiece([...byRole, ...byTestId, ...bySelector]), byTestId]
     : [
         named.filter((way) => !/\d/.test(wordsOf(way))),
@@ -97,14 +97,14 @@ function waysToFind(
   return [...ways.flat(), ...byRole, ...bySelector];
 }
 
-/** Ways to name the elements around it, the nearest first. Those that hold `{unique}` go before all others. */
+/** Candidates for the step's `in`: the ancestors that contain `{unique}`, and then the others, the nearest first. */
 async function scopesAmong(ancestors: PageNode[], player: Player): Promise<Target[]> {
   const scopes: Target[] = [];
   for (const node of ancestors.slice(0, MAX_ANCESTORS)) {
     const role = roleOf(node);
     const { testId, selectors = [] } = (await (await elementOf(node, player))?.evaluate(markupOf)) ?? {};
     const kinds: Target[] = role ? [{ role }] : [...(testId ? [{ testId }] : []), ...selectors.map((css) => ({ css }))];
-    const has = textOf(node).includes(UNIQUE) ? UNIQUE : steadyPieceOf(node);
+    const has = textOf(node).includes(UNIQUE) ? UNIQUE : stableTextOf(node);
     const isRow = ROW.test(node.role);
     if (role && node.name && !isRow && !/\d/.test(node.name)) scopes.push({ role, name: node.name });
     if (!isRow && has !== UNIQUE) scopes.push(...kinds);
@@ -113,8 +113,8 @@ async function scopesAmong(ancestors: PageNode[], player: Player): Promise<Targe
   return [...scopes.filter(usesUnique), ...scopes.filter((scope) => !usesUnique(scope))];
 }
 
-/** Its first words that hold no number, which may be a count, an id or a date. */
-function steadyPieceOf(node: PageNode): string | undefined {
+/** The element's first words that have no digit. A number may be a count, an id or a date, and so may change. */
+function stableTextOf(node: PageNode): string | undefined {
   const texts = [node, ...descendantsOf(node)].flatMap(
     ({ name, text, children }) => (children.length === 0 && (name ?? text)) || [],
   );
@@ -138,7 +138,7 @@ async function elementOf({ ref }: PageNode, { tab }: Player): Promise<ElementHan
   return element as ElementHandle<Element> | undefined;
 }
 
-function findsOnly(element: ElementHandle<Element>, target: Target, { tab, unique }: Player): Promise<boolean> {
+function matchesOnly(element: ElementHandle<Element>, target: Target, { tab, unique }: Player): Promise<boolean> {
   return locate(tab.page, filledIn(target, unique))
     .evaluateAll((found, wanted) => found.length === 1 && found[0] === wanted, element)
     .catch(() => false);
@@ -146,22 +146,23 @@ function findsOnly(element: ElementHandle<Element>, target: Target, { tab, uniqu
 
 // Runs inside the page.
 function markupOf(element: Element): Markup {
-  const isSteady = (text: string | null): text is string => /^[a-z/][a-z_/ .…-]*$/i.test(text ?? '');
+  const looksStable = (text: string | null): text is string => /^[a-z/][a-z_/ .…-]*$/i.test(text ?? '');
   const tag = CSS.escape(element.localName);
   const attributes = ['name', 'aria-label', 'title', 'placeholder', 'href', 'type'].flatMap((name) => {
     const value = element.getAttribute(name);
-    return isSteady(value) ? `${tag}[${name}="${value}"]` : [];
+    return looksStable(value) ? `${tag}[${name}="${value}"]` : [];
   });
   const classes = [...element.classList].filter(
     (name) => /^[a-z][a-z_-]{3,}$/.test(name) && !/active|focus|hover|selected|visible|open/.test(name),
   );
-  // A class that names the thing outlasts one that styles it.
-  const isNoun = (name: string): number => Number(/item|row|card|entry|list|button|btn|menu|dialog|modal/.test(name));
-  classes.sort((a, b) => isNoun(b) - isNoun(a));
+  // A class that says what the element is, such as `order-row`, changes less often than one that styles it.
+  const nounScore = (name: string): number =>
+    Number(/item|row|card|entry|list|button|btn|menu|dialog|modal/.test(name));
+  classes.sort((a, b) => nounScore(b) - nounScore(a));
   return {
     testId: element.getAttribute('data-testid')?.replace(/.*\d.*/, '') || undefined,
     selectors: [
-      ...(isSteady(element.id) ? [`#${CSS.escape(element.id)}`] : []),
+      ...(looksStable(element.id) ? [`#${CSS.escape(element.id)}`] : []),
       ...attributes,
       ...classes.slice(0, 3).map((name) => `${tag}.${name}`),
       tag,

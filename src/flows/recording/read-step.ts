@@ -14,18 +14,21 @@ import { locate } from '../replay/locate.ts';
 import type { Player } from '../replay/player.ts';
 import { chooseTarget, type Purpose } from './choose-target.ts';
 
-/** `page` is the latest look, whose references the step may use. Throws a `Refusal`. */
+/** `page` is the snapshot that claude saw last, whose refs the step may use. Throws a `Refusal`. */
 export async function readStep(sent: Record<string, unknown>, page: PageNode, player: Player): Promise<Step> {
   const { flow, config, policy } = player.context;
   if ('run' in sent) throw new Refusal('run is only for recordings that a person writes.');
-  const purpose = { isShown: sent.expect === 'visible', value: sent.expect ? sent.value?.toString() : undefined };
+  const purpose = {
+    isExpectedVisible: sent.expect === 'visible',
+    value: sent.expect ? sent.value?.toString() : undefined,
+  };
   const fields = [];
   for (const [key, field] of Object.entries(sent)) fields.push([key, await withoutRefs(field, page, player, purpose)]);
 
   const parsed = stepSchema.safeParse(Object.fromEntries(fields));
   if (!parsed.success) throw new Refusal(parsed.error.issues.map(describeProblem).join(' '));
   const step = parsed.data;
-  const mistake = mistakeInStep(step, config, policy.dir) ?? mistakeOfModel(step, flow, config);
+  const mistake = mistakeInStep(step, config, policy.dir) ?? whyForbidden(step, flow, config);
   if (mistake) throw new Refusal(mistake);
   for (const target of [targetOf(step), step.to]) if (target) await refuseForeignFrame(target, player);
   return step;
@@ -37,19 +40,22 @@ async function withoutRefs(field: unknown, page: PageNode, player: Player, purpo
   if (!('ref' in field)) return field;
 
   const ref = `${field.ref}`;
-  const isAlive =
+  const isOnPage =
     /^\w+$/.test(ref) &&
     (await player.tab.page
       .getByRef(ref)
       .count()
       .catch(() => 0)) > 0;
-  if (!isAlive) throw new Refusal(`${ref} is not on the page any more. Use a ref from the page below.`);
+  if (!isOnPage) throw new Refusal(`${ref} is not on the page any more. Use a ref from the page below.`);
   const target = await chooseTarget(ref, page, player, purpose);
   if (target) return target;
-  throw new Refusal(`Nothing but its position tells ${ref} from other elements. Describe it yourself, with has or in.`);
+  throw new Refusal(
+    `Only its position distinguishes ${ref} from other elements. Describe it yourself, with has or in.`,
+  );
 }
 
-function mistakeOfModel(step: Step, flow: Flow, config: Config): string | undefined {
+/** What a person may write in a recording, but claude may not. */
+function whyForbidden(step: Step, flow: Flow, config: Config): string | undefined {
   const { text, recording } = flow;
   const written = JSON.stringify(step);
   const allowed = secretNamesIn(text ?? recording);
@@ -57,9 +63,11 @@ function mistakeOfModel(step: Step, flow: Flow, config: Config): string | undefi
   const unknownPlaceholder = mistakeInPlaceholders(written);
   if (secret) return `The flow does not name {env.${secret}}, so it cannot be used.`;
   if (step.as && !otherRolesOf(flow, config).includes(step.as)) return `No item of the flow says "as ${step.as}".`;
-  if (step.goto && isOfHiddenFile(step.goto, config)) return 'That address is of a file that you may not read.';
+  if (step.goto && isOfHiddenFile(step.goto, config))
+    return 'That address leads to a private file, such as .env, which you may not read.';
   if (unknownPlaceholder) return unknownPlaceholder;
-  if (written.includes(MASK)) return `${MASK} only stands for a text that you may not see. Do not use it in a step.`;
+  if (written.includes(MASK))
+    return `${MASK} is a mask for a secret, and is not on the real page. Do not use it in a step.`;
   if (step.upload && [step.value].flat().some((name) => /(^|[/\\])\.[^/\\]/.test(`${name}`)))
     return 'A hidden file cannot be uploaded.';
   if (text && step.for !== undefined && !text.items[step.for - 1]) return `The flow has no item ${step.for}.`;

@@ -8,7 +8,7 @@ import { askClaude, type ClaudeResult } from './ask-claude.ts';
 import { recordPrompt } from './prompts.ts';
 import type { Assignment } from './recorder.ts';
 
-/** Has claude record the flow's text, after any steps that are known to work. Only what is proved goes into `flows.dir`. */
+/** Has claude record the flow's text, continuing from the `known` steps if there are any. Only a proved recording is written. */
 export function record(
   context: FlowContext,
   known: Step[] | undefined,
@@ -18,7 +18,8 @@ export function record(
   const assignment: Assignment = {
     first: known ?? [{ goto: flow.start ?? '/' }],
     recordingOf(draft, isComplete) {
-      if (!isComplete && draft.steps.at(-1)?.optional) throw new Refusal('An optional step cannot fail.');
+      if (!isComplete && draft.steps.at(-1)?.optional)
+        throw new Refusal('The failing step cannot be optional, because an optional step is skipped and never fails.');
       const dropped = policy.criteriaOf && droppedExpectation(known ?? [], draft.steps);
       if (dropped)
         throw new Refusal(`This criterion was not met before, so it still has to expect ${JSON.stringify(dropped)}.`);

@@ -10,7 +10,7 @@ import { askClaude, type ClaudeResult } from './ask-claude.ts';
 import { repairPrompt } from './prompts.ts';
 import type { Assignment } from './recorder.ts';
 
-/** Has claude mend the actions of a recording, given its `failed` replay. A proved repair is kept in the state folder. */
+/** Has claude fix the actions of a recording, given its `failed` replay. A proved repair is kept in the state folder. */
 export function repair(
   context: FlowContext,
   old: Recording,
@@ -23,10 +23,12 @@ export function repair(
     first: failed.steps.filter(({ error }) => !error).map(({ step }) => step),
     recordingOf({ steps, afterwards, answerOnly }, isComplete) {
       const change = changedExpectation(old.steps, steps, isComplete);
-      if (change) throw new Refusal(`A repair may change actions, but no expectation. ${change}`);
+      if (change) throw new Refusal(`A repair may change actions, but not expectations. ${change}`);
       const typed = typedExpectation(old.steps, steps);
       if (typed)
-        throw new Refusal(`A repair may not type ${JSON.stringify(typed)}, which the app has to come up with.`);
+        throw new Refusal(
+          `A repair may not type ${JSON.stringify(typed)}: the flow expects the app to produce that text.`,
+        );
       if (answerOnly && !old.answerOnly) throw new Refusal('A repair cannot add answerOnly.');
       return { ...old, steps, afterwards: afterwards.length > 0 ? afterwards : old.afterwards };
     },
@@ -49,12 +51,15 @@ export function changedExpectation(before: Step[], after: Step[], isComplete: bo
     steps.flatMap(({ for: _, ...step }) => (step.expect ? step : step.download ? { download: true } : []));
   const [old, now] = [expected(before), expected(after)];
   const index = now.findIndex((step, position) => !Bun.deepEquals(step, old[position]));
-  const [was, is] = [old, now].map((steps) => JSON.stringify(steps[index < 0 ? now.length : index]));
-  if (index >= 0) return was ? `Where it expected ${was}, it now expects ${is}.` : `It did not expect ${is}.`;
-  return isComplete && was ? `It no longer expects ${was}.` : undefined;
+  const [oldStep, newStep] = [old, now].map((steps) => JSON.stringify(steps[index < 0 ? now.length : index]));
+  if (index >= 0)
+    return oldStep
+      ? `The recording expected ${oldStep}, and now expects ${newStep}.`
+      : `The recording did not expect ${newStep}.`;
+  return isComplete && oldStep ? `The recording no longer expects ${oldStep}.` : undefined;
 }
 
-/** An expected text that the new actions type, and the old ones did not. */
+/** An expected text that only the new actions type. Typing it could make the expectation pass on a broken app. */
 function typedExpectation(before: Step[], after: Step[]): string | undefined {
   const types = (steps: Step[], text: string): boolean =>
     steps.some(({ fill, value }) => fill && value?.includes(text));
