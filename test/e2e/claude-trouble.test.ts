@@ -32,24 +32,6 @@ test('claude gets --chrome, the least permissions and one system prompt, and not
   expect(new Set(project.puppet.spawns.map(({ args }) => `${args}`)).size).toBe(1);
 });
 
-test('a crash, a hang and an error with an old result are skipped, and the sweep moves on', async () => {
-  const PLAYS = {
-    '/crash': (spawn) => spawn.exit('SIGSEGV'),
-    '/hang': (spawn) => spawn.hang(),
-    '/error': (spawn) => spawn.print(events.init(), events.result({ is_error: true, result: 'Something broke' })),
-  };
-  const config = { routes: { main: ['/a', '/error', '/crash', '/hang', '/b'] }, claude: { timeout: 3000 } };
-  await using project = await puppetProject(config, (spawn, route) => (PLAYS[route] ?? audits)(spawn));
-  await project.run();
-  expect(project.verdicts).toEqual({
-    '/a': 'passed',
-    '/error': 'crashed',
-    '/crash': 'crashed',
-    '/hang': 'crashed',
-    '/b': 'passed',
-  });
-});
-
 test('crashes in a row lead to a full recovery, and those routes are swept again', async () => {
   await using project = await puppetProject({ routes, maxConsecutiveCrashes: 2 }, (spawn, route, before) =>
     route !== '/c' && before === 0 ? spawn.exit(1) : audits(spawn),
@@ -70,20 +52,6 @@ test('no panel on the first three routes is a fault of the set-up', async () => 
   const { code, stderr } = await project.run();
   expect([code, project.verdicts, project.tried.length]).toEqual([3, {}, 3]);
   expect(stderr).toContain('Check that the audit extension is on');
-});
-
-test('a usage limit is waited out, and status says until when', async () => {
-  await using project = await puppetProject({ routes }, (spawn, route, before) =>
-    route === '/b' && before === 0 ? hitsLimit(spawn, inSeconds(3)) : audits(spawn),
-  );
-  const running = project.start();
-  await running.says('Waiting until');
-  await until(() => project.read('.runner/progress.json').includes('waitingUntil'));
-  expect((await project.run('status')).stdout).toMatch(/waiting\n.*\n +Until/);
-  expect([(await running.done).code, project.summary.incidents]).toMatchObject([
-    0,
-    [{ cause: 'usage-limit', repaired: true }],
-  ]);
 });
 
 test('a reset past budget.maxWait halts at once, and the mail gives the time', async () => {
@@ -203,7 +171,40 @@ test.each([
   expect([project.tried, project.verdicts]).toEqual([['/a'], {}]);
 });
 
-test('what a claude used before it hung, was killed or was stopped counts against the budget', async () => {
+// These three spend their time waiting, so they run side by side.
+test.concurrent('a crash, a hang and an error with an old result are skipped, and the sweep moves on', async () => {
+  const PLAYS = {
+    '/crash': (spawn) => spawn.exit('SIGSEGV'),
+    '/hang': (spawn) => spawn.hang(),
+    '/error': (spawn) => spawn.print(events.init(), events.result({ is_error: true, result: 'Something broke' })),
+  };
+  const config = { routes: { main: ['/a', '/error', '/crash', '/hang', '/b'] }, claude: { timeout: 3000 } };
+  await using project = await puppetProject(config, (spawn, route) => (PLAYS[route] ?? audits)(spawn));
+  await project.run();
+  expect(project.verdicts).toEqual({
+    '/a': 'passed',
+    '/error': 'crashed',
+    '/crash': 'crashed',
+    '/hang': 'crashed',
+    '/b': 'passed',
+  });
+});
+
+test.concurrent('a usage limit is waited out, and status says until when', async () => {
+  await using project = await puppetProject({ routes }, (spawn, route, before) =>
+    route === '/b' && before === 0 ? hitsLimit(spawn, inSeconds(3)) : audits(spawn),
+  );
+  const running = project.start();
+  await running.says('Waiting until');
+  await until(() => project.read('.runner/progress.json').includes('waitingUntil'));
+  expect((await project.run('status')).stdout).toMatch(/waiting\n.*\n +Until/);
+  expect([(await running.done).code, project.summary.incidents]).toMatchObject([
+    0,
+    [{ cause: 'usage-limit', repaired: true }],
+  ]);
+});
+
+test.concurrent('what a claude used before it hung, was killed or was stopped counts against the budget', async () => {
   const usage = { input_tokens: 100_000, output_tokens: 1 };
   const spends = events.text('Looking.', { message: { id: 'msg_1', model: 'sonnet', usage, content: [] } });
   const config = { routes, budget: { maxCostUsd: 0.8 }, claude: { timeout: 3000 } };

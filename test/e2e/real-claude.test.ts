@@ -1,9 +1,11 @@
-// The real claude binary, with a scripted model, real browser tools and the scaffold.
+// The claude driver, with a scripted model, real browser tools and the scaffold. Where claude's own behaviour matters, the
+// real binary plays the model. Elsewhere a puppet does.
 import { afterAll, expect, test } from 'bun:test';
 import { cpSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DEMO_ROUTES, PLANTED_BUGS, serveDemoApp } from '../../src/demo/app.ts';
 import { html, serveApp, serveGuardedApp } from '../rig/app.ts';
+import { playAudit } from '../rig/claude/audit-puppet.ts';
 import { NOT_CONNECTED, NOT_PERMITTED, startBrowserTools } from '../rig/claude/browser-tools.ts';
 import {
   auditLine,
@@ -16,7 +18,8 @@ import {
   visit,
   writeResult,
 } from '../rig/claude/models.ts';
-import { realClaude } from '../rig/claude/real-claude.ts';
+import { startPuppet } from '../rig/claude/puppet.ts';
+import { BROWSER_SERVER, realClaude } from '../rig/claude/real-claude.ts';
 import { startScriptedApi } from '../rig/claude/scripted-api.ts';
 import { OTHER_PANEL, otherExtension, scaffoldWith } from '../rig/extensions.ts';
 import { Project } from '../rig/project.ts';
@@ -41,28 +44,30 @@ const app = serveApp({
 });
 afterAll(() => Promise.all([tools, app, home].map((one) => one[Symbol.asyncDispose]())));
 
-async function sweep(model, config, browserTools = tools) {
-  await using api = startScriptedApi(model);
-  await using project = new Project();
-  const claude = realClaude({ api, tools: browserTools, home: project.env.HOME }).config;
+async function sweepWith(project, claude, config) {
   project.configure({ appUrl: app.url, settle: 0, ...config, claude: { ...claude, ...config.claude } });
   const { code, output } = await project.run();
   const { summary, verdicts } = project;
-  return {
-    code,
-    output,
-    summary,
-    verdicts,
-    log: project.read('.runner/runner.log'),
-    conversations: api.conversations,
-    scripts: api.conversations.map(({ prompt }) => readTask(prompt).script),
-    systemPrompt: project.read('.runner/system-prompt.md'),
-  };
+  return { code, output, summary, verdicts, log: project.read('.runner/runner.log') };
+}
+
+async function sweepForReal(model, config) {
+  await using api = startScriptedApi(model);
+  await using project = new Project();
+  const swept = await sweepWith(project, realClaude({ api, tools, home: project.env.HOME }).config, config);
+  return { ...swept, conversations: api.conversations, systemPrompt: project.read('.runner/system-prompt.md') };
+}
+
+async function sweep(model, config, browserTools = tools) {
+  await using project = new Project();
+  await using puppet = startPuppet(project.path('.puppet'), playAudit(model, browserTools));
+  const swept = await sweepWith(project, { command: puppet.command, browserServer: BROWSER_SERVER }, config);
+  return { ...swept, scripts: puppet.spawns.map(({ prompt }) => readTask(prompt).script) };
 }
 
 test('an honest model: verdicts, cost, steps, and no quota for a route without checks', async () => {
   const routes = ['/good/1', '/bad/1', '/error', '/unlisted'];
-  const { code, output, summary, verdicts, conversations, systemPrompt } = await sweep(honest(), {
+  const { code, output, summary, verdicts, conversations, systemPrompt } = await sweepForReal(honest(), {
     routes: { main: routes },
   });
 
@@ -220,7 +225,7 @@ test('a sleeping extension and an overloaded API are waited out', async () => {
     if (conversation.index !== 1) return yield* honest()(conversation);
     while (true) yield { error: 529 };
   }
-  const { code, summary } = await sweep(model, { routes: { main: ['/good/1'] } });
+  const { code, summary } = await sweepForReal(model, { routes: { main: ['/good/1'] } });
   expect([code, summary.incidents.map(({ cause }) => cause)]).toEqual([0, ['extension-unreachable', 'api-trouble']]);
 });
 
@@ -259,7 +264,7 @@ test.each([
   ],
 ])('%s halts with the remedy, and uses up no route', async (_, remedy, model, config, canned = undefined) => {
   tools.answerWith(({ name }) => (name === 'navigate' ? canned : undefined));
-  const { code, output, summary } = await sweep(model, { ...config, routes: { main: ['/good/1', '/good/2'] } });
+  const { code, output, summary } = await sweepForReal(model, { ...config, routes: { main: ['/good/1', '/good/2'] } });
   tools.answerWith(undefined);
   expect(output).toMatch(remedy);
   expect([code, summary.routesTested]).toEqual([3, 0]);
