@@ -22,9 +22,9 @@ const LOG_BYTES = 16_384;
 const LOG_LINES = 60;
 
 export interface LiveViews {
-  /** Differs whenever a view would. */
+  /** Changes whenever a file that a view is made from changes. It serves as the ETag. */
   version(): string;
-  /** Of the sweep that `?sweep=` names. With no `key`, of the latest sweep or fix. */
+  /** The view of the sweep that `?sweep=` names, or with no `key` that of the latest sweep or fix. */
   view(key: string | null): Promise<View>;
   /** The fix that `view` shows for `key`, if it shows one. */
   shownFix(key: string | null): Fix | undefined;

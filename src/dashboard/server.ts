@@ -33,17 +33,17 @@ export function serveDashboard(
       port,
       reusePort: false,
       maxRequestBodySize: 64 * 1024,
-      error: (error) => answer(500, messageOf(error)),
+      error: (error) => respond(500, messageOf(error)),
       fetch(incoming, server) {
         const host = incoming.headers.get('host');
         const origin = incoming.headers.get('origin');
         // Another site can point its own name at loopback, or post a form here.
         if (host !== `127.0.0.1:${server.port}` && host !== `localhost:${server.port}`)
-          return answer(403, 'Unknown host.');
+          return respond(403, 'Unknown host.');
         const isOwnPage = origin === `http://${host}`;
-        if (incoming.method === 'GET' && (isOwnPage || !origin)) return show(incoming, state, views);
-        if (incoming.method === 'POST' && isOwnPage) return obey(incoming, paths, views);
-        return answer(403, "Only the dashboard's own page may do this.");
+        if (incoming.method === 'GET' && (isOwnPage || !origin)) return handleGet(incoming, state, views);
+        if (incoming.method === 'POST' && isOwnPage) return handleAction(incoming, paths, views);
+        return respond(403, "Only the dashboard's own page may do this.");
       },
     });
   } catch (error) {
@@ -53,10 +53,10 @@ export function serveDashboard(
   }
 }
 
-async function show({ url, headers }: Request, state: StateFolder, views: LiveViews): Promise<Response> {
+async function handleGet({ url, headers }: Request, state: StateFolder, views: LiveViews): Promise<Response> {
   const { pathname, searchParams } = new URL(url);
   const key = searchParams.get('sweep');
-  if (pathname === '/') return answer(200, [...(await pageHtml(await views.view(key)))].join(''), 'text/html');
+  if (pathname === '/') return respond(200, [...(await pageHtml(await views.view(key)))].join(''), 'text/html');
   if (pathname === '/view.json') {
     const etag = `"${views.version()}"`;
     if (headers.get('if-none-match') === etag) return new Response(null, { status: 304, headers: { etag } });
@@ -66,33 +66,37 @@ async function show({ url, headers }: Request, state: StateFolder, views: LiveVi
   const ofFix = fixFolder(state.root);
   if (pathname === '/runner.log') {
     const { log } = views.shownFix(key) ? ofFix : state;
-    return answer(200, existsSync(log) ? await Bun.file(log).bytes() : '');
+    return respond(200, existsSync(log) ? await Bun.file(log).bytes() : '');
   }
 
   const artifact = readArtifact(state, pathname.slice(1)) ?? readArtifact(ofFix, pathname.slice(1));
-  if (!artifact) return answer(404, 'There is nothing here.');
-  return answer(200, new Uint8Array(artifact), contentTypeOf(pathname)?.replace('application/x-ndjson', 'text/plain'));
+  if (!artifact) return respond(404, 'Not found.');
+  return respond(200, new Uint8Array(artifact), contentTypeOf(pathname)?.replace('application/x-ndjson', 'text/plain'));
 }
 
-async function obey(incoming: Request, { state, snapshotDir }: DashboardPaths, views: LiveViews): Promise<Response> {
+async function handleAction(
+  incoming: Request,
+  { state, snapshotDir }: DashboardPaths,
+  views: LiveViews,
+): Promise<Response> {
   const action = new URL(incoming.url).pathname.slice(1);
-  if (action === 'approve') return answer(...approveFinding(await incoming.text(), state, snapshotDir));
+  if (action === 'approve') return respond(...approveFinding(await incoming.text(), state, snapshotDir));
   if (action === 'guidance') {
     const text = (await incoming.text()).trim();
-    if (text.length > MAX_GUIDANCE) return answer(413, `Guidance can be ${MAX_GUIDANCE} characters at most.`);
+    if (text.length > MAX_GUIDANCE) return respond(413, `Guidance can be ${MAX_GUIDANCE} characters at most.`);
     createStateFolder(state.root);
     writeGuidance(state, text);
-    const next = views.shownFix(null) ? 'try' : 'route';
-    return answer(200, text ? `claude gets this from the next ${next} on.` : 'The guidance is withdrawn.');
+    const next = views.shownFix(null) ? 'patch' : 'route';
+    return respond(200, text ? `claude gets this from the next ${next} on.` : 'The guidance was removed.');
   }
-  if (action !== 'stop' && action !== 'pause' && action !== 'resume') return answer(404, 'There is no such control.');
-  if (!lockHolder(state.root)) return answer(409, 'No sweep is running.');
+  if (action !== 'stop' && action !== 'pause' && action !== 'resume') return respond(404, 'There is no such control.');
+  if (!lockHolder(state.root)) return respond(409, 'No sweep is running.');
   if (action === 'resume') withdraw(state, 'pause');
   else request(state, action);
-  return answer(200, '');
+  return respond(200, '');
 }
 
-function answer(status: number, body: BodyInit, type = 'text/plain'): Response {
+function respond(status: number, body: BodyInit, type = 'text/plain'): Response {
   const contentType = type.startsWith('text') ? `${type}; charset=utf-8` : type;
   return new Response(body, { status, headers: { ...HEADERS, 'content-type': contentType } });
 }

@@ -25,21 +25,21 @@ export function entryText({ section, name, as, text, files = [] }: Entry): strin
 }
 
 /** Whether `learn` wrote this item, and it is still as it was. */
-export function isLearnt(block: Block, { learnt }: Knowledge): boolean {
-  return block.isItem && learnt.get(keyOfBlock(block) ?? '') === hashOf(block.text);
+export function isLearnt(block: Block, { learned }: Knowledge): boolean {
+  return block.isItem && learned.get(keyOfBlock(block) ?? '') === hashOf(block.text);
 }
 
 /** Adds the entry, or replaces the one of its name. Gives the reason if it may not. */
 export function putEntry(knowledge: Knowledge, entry: Entry): string | undefined {
-  const { blocks, learnt } = knowledge;
+  const { blocks, learned } = knowledge;
   const block = { section: entry.section, text: entryText(entry), isItem: true };
   const key = keyOfBlock(block) ?? '';
   const earlier = blocks.find((one) => keyOfBlock(one) === key);
   if (earlier && !isLearnt(earlier, knowledge)) return 'A person has written that entry, so it stays as it is.';
-  if (!earlier && learnt.has(key)) return 'A person has deleted that entry, so it stays out.';
+  if (!earlier && learned.has(key)) return 'A person has deleted that entry, so it stays out.';
   if (earlier) earlier.text = block.text;
   else append(blocks, block);
-  learnt.set(key, hashOf(block.text));
+  learned.set(key, hashOf(block.text));
   return undefined;
 }
 
@@ -50,14 +50,14 @@ export function removeEntry(knowledge: Knowledge, entry: EntryKey): string | und
   if (!block) return 'There is no such entry.';
   if (!isLearnt(block, knowledge)) return 'A person has written that entry, so it stays.';
   knowledge.blocks.splice(knowledge.blocks.indexOf(block), 1);
-  knowledge.learnt.delete(key);
+  knowledge.learned.delete(key);
   return undefined;
 }
 
 /** Notes a draft. False if there has been one of that name, which a person may have deleted. */
-export function claimDraft({ learnt }: Knowledge, name: string): boolean {
+export function claimDraft({ learned }: Knowledge, name: string): boolean {
   const key = hashOf(`flow ${name}`);
-  return !learnt.has(key) && Boolean(learnt.set(key, 'flow'));
+  return !learned.has(key) && Boolean(learned.set(key, 'flow'));
 }
 
 function keyOfBlock(block: Block): string | undefined {

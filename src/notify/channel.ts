@@ -1,6 +1,6 @@
 import type { Message } from './message.ts';
 
-/** A way to reach the user. `send` rejects if nothing was delivered, and gives a warning if only some of it was. */
+/** A way to reach the user. `send` rejects if nothing was delivered, and returns a warning if only some recipients got it. */
 export interface Channel {
   name: string;
   send(message: Message, signal: AbortSignal): Promise<string | undefined>;
@@ -9,7 +9,7 @@ export interface Channel {
 export class DeliveryError extends Error {
   constructor(
     message: string,
-    /** Another try would end the same way. */
+    /** Retrying would not help. */
     readonly isPermanent: boolean,
   ) {
     super(message);

@@ -88,5 +88,5 @@ function explained(
   if (responseCode >= 500 || (code === 'EENVELOPE' && !responseCode)) {
     return new DeliveryError(`${server} refused the mail (${said}). Check notifications.to and smtp.from.`, true);
   }
-  return new DeliveryError(`${server} did not take the mail (${said}). Check smtp.host and smtp.port.`, false);
+  return new DeliveryError(`${server} did not accept the mail (${said}). Check smtp.host and smtp.port.`, false);
 }

@@ -66,7 +66,7 @@ function diffHtml(diff: string): string {
 function imageCell({ label, file }: MailedImage): string {
   const image = file
     ? `<img src="cid:${file.cid}" alt="${label}" width="300" style="max-width:100%;box-sizing:border-box;border:1px solid ${COLOURS.line}">`
-    : 'It did not fit into this mail. It is in the report.';
+    : 'This picture did not fit into the mail. It is in the report.';
   return `<td style="vertical-align:top">${remarkHtml(label)}${image}</td>`;
 }
 

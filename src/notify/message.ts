@@ -9,9 +9,9 @@ import { type Milestone, toneOf, URGENCY } from './milestones.ts';
 
 /** One mail, or one call of the webhook. Its headline is the subject. */
 export interface Message extends Digest {
-  /** What a program wants to know of it. */
+  /** Extra fields of the webhook's JSON, for programs. */
   data: object;
-  /** What `claude-runner report` needs to open the report that this is about. */
+  /** The flag with which `claude-runner report` opens the matching report. */
   reportFlag?: '--review' | '--fix';
   /** Only a mail shows these. */
   commits?: MailedCommit[];
@@ -39,7 +39,7 @@ export function compose(milestones: [Milestone, ...Milestone[]], summary: Summar
 }
 
 /**
- * Folds milestones into one message: the most urgent on top, then failures, then what else has happened.
+ * Combines milestones into one message: the most urgent first, then the failures, then the other milestones.
  * `about` is the title of the first section.
  */
 export function fold(

@@ -11,12 +11,12 @@ import { clockTime, duration } from '../system/text.ts';
 export interface Milestone {
   kind: keyof typeof URGENCY;
   at: number;
-  /** Short enough for a subject. */
+  /** Short enough for a mail's subject. */
   title: string;
   detail?: string;
 }
 
-/** Routine news can wait for more. Of folded milestones, the most urgent gives the subject. */
+/** Milestones of urgency 0 are collected and sent together. The most urgent one in a message gives its subject. */
 export const URGENCY = {
   heartbeat: 0,
   'section-finished': 0,
@@ -33,43 +33,44 @@ export function toneOf({ kind }: Milestone): Tone {
   return kind === 'usage-limit' || kind === 'stopped' ? 'warn' : 'plain';
 }
 
-/** Picks out the events that someone who is away should be told of. */
+/** Returns a function that picks the events worth a notification. */
 export function milestoneFinder(heartbeatEvery: number): (event: SweepEvent, sweep: Sweep) => Milestone[] {
-  let jobsOf = new Map<string, Job[]>();
-  let dueIn = new Map<string, Set<string>>();
-  let toldOf: Incident | undefined;
-  const dueBeside = (id: string, sweep: Sweep): Set<string> | undefined => dueIn.get(groupOf(sweep.jobs.get(id)));
+  let jobsByGroup = new Map<string, Job[]>();
+  let dueByGroup = new Map<string, Set<string>>();
+  let announcedLimit: Incident | undefined;
+  const dueInGroupOf = (id: string, sweep: Sweep): Set<string> | undefined =>
+    dueByGroup.get(groupOf(sweep.jobs.get(id)));
 
   function* afterResult({ job }: EventOf<'job-finished'>, sweep: Sweep): Generator<Omit<Milestone, 'at'>> {
     const group = groupOf(sweep.jobs.get(job));
     if (heartbeatEvery > 0 && sweep.run.finished % heartbeatEvery === 0)
       yield { kind: 'heartbeat', title: heartbeat(sweep) };
-    const due = dueBeside(job, sweep);
+    const due = dueInGroupOf(job, sweep);
     if (due?.delete(job) && due.size === 0) {
       yield {
         kind: 'section-finished',
-        title: `${group} finished: ${tally(jobsOf.get(group) ?? [], sweep)}`,
+        title: `${group} finished: ${tally(jobsByGroup.get(group) ?? [], sweep)}`,
       };
     }
   }
 
   function* find(event: SweepEvent, sweep: Sweep): Generator<Omit<Milestone, 'at'>> {
     if (event.type === 'run-started') {
-      jobsOf = Map.groupBy(sweep.jobs.values(), groupOf);
-      dueIn = new Map();
+      jobsByGroup = Map.groupBy(sweep.jobs.values(), groupOf);
+      dueByGroup = new Map();
       const due = dueJobs(sweep);
-      for (const job of due) dueIn.getOrInsert(groupOf(job), new Set()).add(job.id);
+      for (const job of due) dueByGroup.getOrInsert(groupOf(job), new Set()).add(job.id);
       const title = `${nounOf(sweep)} ${event.resumed ? 'resumed' : 'started'}: ${countJobs(due, sweep)} to go`;
       yield { kind: 'started', title };
     }
-    if (event.type === 'jobs-reopened') for (const id of event.jobs) dueBeside(id, sweep)?.add(id);
+    if (event.type === 'jobs-reopened') for (const id of event.jobs) dueInGroupOf(id, sweep)?.add(id);
     if (event.type === 'job-finished') yield* afterResult(event, sweep);
     if (event.type === 'role-parked') {
       yield { kind: 'auth-expired', title: `Auth expired${event.role && ` for ${event.role}`}`, detail: event.detail };
     }
-    // A limit with no known reset is waited for again and again, and is news only once.
-    if (event.type === 'waiting' && event.cause === 'usage-limit' && toldOf !== sweep.incidents.at(-1)) {
-      toldOf = sweep.incidents.at(-1);
+    // A limit with no known reset time causes many waits, and only the first is announced.
+    if (event.type === 'waiting' && event.cause === 'usage-limit' && announcedLimit !== sweep.incidents.at(-1)) {
+      announcedLimit = sweep.incidents.at(-1);
       yield usageLimitMilestone('sweep', event.until);
     }
     if (event.type === 'run-ended')
@@ -86,7 +87,7 @@ function groupOf(job: Job | undefined): string {
 
 export function usageLimitMilestone(noun: 'sweep' | 'fix', until: number): Omit<Milestone, 'at'> {
   const title = `Waiting on the usage limit until ${clockTime(until)}`;
-  return { kind: 'usage-limit', title, detail: `The ${noun} goes on by itself.` };
+  return { kind: 'usage-limit', title, detail: `The ${noun} resumes automatically.` };
 }
 
 /** `pending` says how much is left, such as `3 routes`. */

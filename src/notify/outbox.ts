@@ -4,10 +4,10 @@ import { type Channel, DeliveryError } from './channel.ts';
 import type { Message } from './message.ts';
 import { type Milestone, URGENCY } from './milestones.ts';
 
-export interface Pace {
+interface Delays {
   /** Routine milestones are held for this long after a message, and go out as one. */
   quiet: number;
-  /** The waits after each failure in a row. When they run out, the milestones wait for the next one. */
+  /** How long to wait after each consecutive failure. After the last, the milestones are held until a new one is added. */
   retries: number[];
 }
 
@@ -15,14 +15,15 @@ export interface OutboxParts {
   channel: Channel;
   compose(milestones: [Milestone, ...Milestone[]]): Message;
   note(level: 'detail' | 'warning', text: string): void;
-  pace?: Pace;
+  pace?: Delays;
 }
 
-const PACE: Pace = { quiet: 60_000, retries: [1000, 5000, 30_000, 120_000, 600_000] };
+const DELAYS: Delays = { quiet: 60_000, retries: [1000, 5000, 30_000, 120_000, 600_000] };
+/** The waits between retries once the run is ending. */
 const LAST_RETRIES = [500, 2000];
 const MAX_HELD = 200;
 
-/** Delivers milestones to one channel beside the sweep, which never waits for it. */
+/** Delivers milestones to one channel in the background, so that a slow server never holds up the sweep. */
 export class Outbox {
   #held: Milestone[] = [];
   #sentAt = 0;
@@ -51,11 +52,11 @@ export class Outbox {
   }
 
   async #deliver(): Promise<void> {
-    const { quiet, retries } = this.parts.pace ?? PACE;
+    const { quiet, retries } = this.parts.pace ?? DELAYS;
     const lastRetries = [...LAST_RETRIES];
     let failures = 0;
     while (this.#held.length > 0) {
-      // Yielding first lets the milestones of one moment gather.
+      // Even a sleep of 0 ms lets milestones that are added together go out in one message.
       const isRoutine = !this.#isClosing && this.#held.every(({ kind }) => URGENCY[kind] === 0);
       await this.#sleep(isRoutine ? this.#sentAt + quiet - Date.now() : 0);
 
@@ -76,10 +77,10 @@ export class Outbox {
     try {
       const message = compose(batch);
       const warning = await channel.send(message, this.#givenUp.signal);
-      if (warning) this.#warn(`${channel.name} went out in part. ${warning}`);
+      if (warning) this.#warn(`${channel.name} was only partly delivered. ${warning}`);
       this.#held = this.#held.filter((milestone) => !batch.includes(milestone));
       this.#sentAt = Date.now();
-      return void note('detail', `${channel.name} went out: ${message.headline}`);
+      return void note('detail', `${channel.name} was sent: ${message.headline}`);
     } catch (thrown) {
       const error = thrown instanceof DeliveryError ? thrown : new DeliveryError(messageOf(thrown), false);
       if (!this.#givenUp.signal.aborted) this.#warn(`${channel.name} failed. ${error.message}`);

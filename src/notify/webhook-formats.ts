@@ -1,4 +1,4 @@
-// What each chat service takes. A service is told by the path of its webhook, since each has several hosts.
+// The request that each chat service expects. A service is recognised by the path of its webhook, since each has several hosts.
 
 import { digestText } from '../report/terminal.ts';
 import { cut } from '../system/text.ts';
@@ -30,7 +30,7 @@ export function webhookRequest(url: URL, message: Message): { url: URL; body: ob
   return { url, body: { ...slackMessage(text), ...message.data, ...card } };
 }
 
-/** Escaped, a page's `<!channel>` stays text. */
+/** Escapes Slack's markup, so that a `<!channel>` in a page's error notifies nobody. */
 function slackMessage(text: string): object {
   return { text: text.replace(/[&<>]/g, (mark) => SLACK_MARKUP[mark] ?? mark), mrkdwn: false };
 }

@@ -20,14 +20,14 @@ export function webhookChannel(url: string): Channel {
         signal: AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT)]),
       }).catch((error: Error) => {
         throw new DeliveryError(
-          `It did not answer (${Object(error).code ?? error.name}). Check notifications.webhookUrl.`,
+          `The server did not answer (${Object(error).code ?? error.name}). Check notifications.webhookUrl.`,
           false,
         );
       });
       await response.body?.cancel();
       if (response.ok) return undefined;
       const isPermanent = response.status < 500 && response.status !== 429;
-      throw new DeliveryError(`It answered ${response.status}. Check notifications.webhookUrl.`, isPermanent);
+      throw new DeliveryError(`The server answered ${response.status}. Check notifications.webhookUrl.`, isPermanent);
     },
   };
 }

@@ -96,7 +96,7 @@ function sectionsOf(summary: Summary): DigestSection[] {
     section('Known', 'plain', findings.flatMap(describeKnown)),
     section('Browsers and devices', 'plain', [
       ...(matrix?.cells ?? []).map((cell) => `${targetName(cell)}: ${describeCounts(cell)}`),
-      ...(matrix?.differing.length ? [`The verdict differs on ${some(matrix.differing)}`] : []),
+      ...(matrix?.differing.length ? [`Results differ between browsers or devices on ${some(matrix.differing)}`] : []),
     ]),
     section('Incidents', 'plain', summary.incidents.map(describeIncident)),
     section('Time and cost', 'plain', [...(timing ? [describeTiming(summary, timing)] : []), ...(cost ? [cost] : [])]),
@@ -119,5 +119,5 @@ function describeTiming(
 ): string {
   const figures = Object.entries({ min: minMs, median: medianMs, mean: meanMs, p95: p95Ms, max: maxMs });
   const { one } = nounsFor(scopeOfSummary(summary));
-  return `${duration(summary.durationMs)}; a ${one}: ${figures.map(([name, ms]) => `${name} ${duration(ms)}`).join(', ')} (${slowest[0]?.route})`;
+  return `${duration(summary.durationMs)}; per ${one}: ${figures.map(([name, ms]) => `${name} ${duration(ms)}`).join(', ')} (${slowest[0]?.route})`;
 }

@@ -8,7 +8,7 @@ import { isImage, shownAttachments } from './shown-attachments.ts';
 
 export type EmbeddedFile = [path: string, content: string];
 
-/** How many bytes of each kind a report takes in. The rest is linked, and opens from the state folder. */
+/** How many bytes of each kind a report embeds. The rest is linked, and opens from the state folder. */
 const BUDGETS = { images: 4_000_000, texts: 4_500_000, thumbnails: 4_000_000, steps: 4_000_000 };
 /** With less room than this, the remaining files are not worth reading. */
 const MIN_ROOM = 20_000;
@@ -37,7 +37,7 @@ export function* embeddedFilesOfFix({ items }: Fix, read: ReadAttachment): Gener
   yield* within(BUDGETS.texts, transcripts, read);
 }
 
-/** Those of failed steps come first, so that one long flow does not crowd out another's failure. */
+/** Screenshots of failed steps come first, so that one long flow does not crowd out another's failure. */
 function stepScreenshots(gallery: GalleryEntry[]): Attachment[] {
   const steps = gallery.flatMap(({ job }) => (job.steps ?? []).map((step) => ({ step, job })));
   const failed = steps.filter(({ step }) => step.status === 'failed');

@@ -9,12 +9,12 @@ import { clockTime, duration, oneLine, plural, printable } from '../system/text.
 import { dollars } from './amounts.ts';
 import type { Tone } from './digest.ts';
 
-/** An event in words. A `detail` is for the log alone. */
+/** An event as text for the terminal and the log. A `detail` goes only to the log. */
 export interface Line {
   kind: 'result' | 'news' | 'step' | 'detail';
   tone: Tone;
   text: string;
-  /** Lines that belong under it. */
+  /** Further lines, which are indented under the first. */
   more: string[];
 }
 
@@ -25,10 +25,10 @@ const STEP_MARKS = { says: '·', calls: '→', gets: '←' } as const;
 export function lineOf(event: SweepEvent, sweep: Sweep): Line | undefined {
   switch (event.type) {
     case 'run-started':
-      return line('news', 'plain', opening(event, sweep));
+      return line('news', 'plain', describeStart(event, sweep));
     case 'attempt-started': {
-      const headsSteps = traitsOf(sweep).usesModel && !isFlowEvent(event, sweep);
-      return line(headsSteps ? 'step' : 'detail', 'plain', `${event.route}: attempt ${event.attempt}`);
+      const introducesSteps = traitsOf(sweep).usesModel && !isFlowEvent(event, sweep);
+      return line(introducesSteps ? 'step' : 'detail', 'plain', `${event.route}: attempt ${event.attempt}`);
     }
     case 'agent-step': {
       // Several flows may be recorded at once, so each step names its own.
@@ -40,19 +40,23 @@ export function lineOf(event: SweepEvent, sweep: Sweep): Line | undefined {
     case 'job-finished':
       return resultLine(event, sweep);
     case 'jobs-reopened':
-      return line('news', 'warn', `${plural(event.jobs.length, 'result')} taken back. ${event.why.split('\n')[0]}`);
+      return line(
+        'news',
+        'warn',
+        `${plural(event.jobs.length, 'result')} discarded, to be checked again. ${event.why.split('\n')[0]}`,
+      );
     case 'incident-started':
       return line('news', 'warn', `! ${event.detail}`);
     case 'incident-ended':
       return line(event.repaired ? 'news' : 'detail', 'plain', `  ${event.detail}`);
     case 'role-parked':
-      return line('news', 'warn', parking(event, sweep));
+      return line('news', 'warn', describeParkedRole(event, sweep));
     case 'waiting':
       return line('news', 'warn', `  Waiting until ${clockTime(event.until)} (${duration(event.until - event.at)}).`);
     case 'paused':
-      return line('news', 'warn', 'Paused. Go on with: claude-runner resume');
+      return line('news', 'warn', 'Paused. To continue, run: claude-runner resume');
     case 'continued':
-      return line('news', 'plain', 'Going on.');
+      return line('news', 'plain', 'Resumed.');
     case 'note':
       if (event.level === 'warning') return line('news', 'warn', `Warning: ${event.text}`);
       return line(event.level === 'info' ? 'news' : 'detail', 'plain', event.text);
@@ -72,17 +76,17 @@ function line(kind: Line['kind'], tone: Tone, words: string): Line {
   return { kind, tone, text, more };
 }
 
-function opening({ resumed, filter, workers, at }: EventOf<'run-started'>, sweep: Sweep): string {
+function describeStart({ resumed, filter, workers, at }: EventOf<'run-started'>, sweep: Sweep): string {
   const how = `${sweep.driver} driver${workers > 1 ? `, ${workers} workers` : ''}`;
   const due = countJobs(dueJobs(sweep), sweep);
   const scope = scopeOfSweep(sweep);
   const over = hasOneJobEach(scope) ? '' : ` over ${countSubjects(scope)}`;
   if (filter) return `Sweeping ${due} of ${sweep.appUrl}: ${filter} (${how})`;
   if (!resumed) return `Sweeping ${due}${over} of ${sweep.appUrl} (${how})`;
-  return `Resuming the sweep begun ${duration(at - sweep.startedAt)} ago: ${sweep.results.size} done, ${due} left (${how})`;
+  return `Resuming the sweep that started ${duration(at - sweep.startedAt)} ago: ${sweep.results.size} done, ${due} left (${how})`;
 }
 
-function parking({ role, detail }: EventOf<'role-parked'>, { jobs }: Sweep): string {
+function describeParkedRole({ role, detail }: EventOf<'role-parked'>, { jobs }: Sweep): string {
   const parked = [...jobs.values()].filter((job) => job.role === role);
   return `! The ${nounsFor(scopeOf(parked)).all} ${role ? `of ${role}` : 'with no account'} stay pending. ${detail}`;
 }
@@ -92,7 +96,7 @@ function resultLine({ job, route, result }: EventOf<'job-finished'>, sweep: Swee
   const warnings = failures.filter((failure) => !isError(failure)).map(({ message }) => `Warning: ${message}`);
   const who = [sweep.jobs.get(job)?.role, targetName(result)].filter(Boolean).join(', ');
   const counts = {
-    passed: `${plural(passCount, 'check')} passed${flaky ? ' on a later try (flaky)' : ''}`,
+    passed: `${plural(passCount, 'check')} passed${flaky ? ' on a retry (flaky)' : ''}`,
     failed: `${failCount} of ${plural(passCount + failCount, 'check')} failed`,
     skipped: `skipped (${reason})`,
   }[status];

@@ -3,7 +3,7 @@
 import { isCurrent } from '../results/by-subject.ts';
 import type { JobFinding, JobSummary, Summary } from '../results/summary-types.ts';
 
-/** In the gallery's order. */
+/** A job's status, where a pass with a warning counts apart. The gallery lists them in this order. */
 const STANDINGS = ['failed', 'warning', 'skipped', 'passed'] as const;
 export type Standing = (typeof STANDINGS)[number];
 

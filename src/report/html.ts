@@ -13,7 +13,7 @@ import { digestText } from './terminal.ts';
 import { type FixView, type SweepView, titleOf, type View } from './view.ts';
 
 export function reportHtml({ summary, readAttachment }: ReportInput): Promise<Iterable<string>> {
-  // A large report then reuses the memory that the sweep is done with, which lowers the peak by a tenth.
+  // Collecting now lets a large report reuse the memory of the finished sweep, which lowers the peak by a tenth.
   Bun.gc(true);
   return pageHtml({ sweep: sweepView(summary) }, embeddedFiles(summary, readAttachment));
 }
@@ -30,12 +30,12 @@ export function sweepView(summary: Summary): SweepView {
   return { summary, ...headlineOf(summary), takesGuidance: traitsOf(summary).usesModel };
 }
 
-/** With no character left that could reorder or hide the text around it. */
+/** JSON without control or direction characters, which could reorder or hide the text around them. */
 export function viewJson(view: View | string): string {
   return JSON.stringify(view, (_, value) => (typeof value === 'string' ? printable(value) : value));
 }
 
-/** One file, in pieces, that loads nothing. Its script puts every text into the page as text, and no other script may run. */
+/** The pieces of a self-contained HTML file. Its policy lets only the page's own script run, which never parses text as HTML. */
 export async function pageHtml(
   view: Omit<View, 'files'>,
   files: Iterable<EmbeddedFile> = [],

@@ -41,7 +41,7 @@ export function issueTextOf(finding: Finding, failure: Failure, summary: Summary
     ...(failure.evidence ? [codeBlock(cut(failure.evidence, MAX_EVIDENCE))] : []),
     '### Where',
     factsOf(finding, summary).join('\n'),
-    'To sweep it again:',
+    'To check it again:',
     codeBlock(finding.command),
   ];
   return { title: titleOf(finding, summary), body: `${blocks.join('\n\n')}\n` };

@@ -12,12 +12,12 @@ import type { ReportInput } from './report-files.ts';
 interface Case {
   job: Job;
   milliseconds: number;
-  /** What the comparison says about each of its findings. */
+  /** A line for each finding of the job, which says whether it is new, fixed or known. */
   changes?: string[];
   verdict?: { tag: 'failure' | 'skipped'; type?: string; messages: string[] };
 }
 
-/** A suite for each section, one for the flows, and a case for each job. What has no verdict is skipped, never left out. */
+/** A suite for each section, one for the flows, and a case for each job. A pending job is listed as skipped. */
 export function junitOf({ sweep, summary }: ReportInput): string {
   const results = new Map(summary.results.map((result) => [result.jobId, result]));
   const cases = [...sweep.jobs.values()].map((job) => caseOf(job, results.get(job.id), sweep));

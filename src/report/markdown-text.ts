@@ -16,14 +16,14 @@ export function plain(text: string): string {
 }
 
 /**
- * For text that is not Markdown, such as a title. GitHub looks for mentions and references after it has rendered the
- * Markdown, when a backslash is gone. An invisible character stays.
+ * For text that is not Markdown, such as a title. GitHub looks for mentions and references after rendering, when
+ * backslash escapes are gone, so they are broken up with an invisible character instead.
  */
 export function withoutReferences(text: string): string {
   return text.replace(REFERENCE_START, `$&${ZERO_WIDTH_SPACE}`);
 }
 
-/** Several lines, shown as they are. Put it at the start of a line, and outside lists, quotes and tables. */
+/** A fenced block, which shows several lines as they are. Put it at the start of a line, and outside lists, quotes and tables. */
 export function codeBlock(text: string, language: 'text' | 'diff' = 'text'): string {
   // A fence has to be longer than any run of backticks in it, and GitHub's parser counts only up to 255.
   const code = printable(text)

@@ -41,7 +41,7 @@ export function reviewSections(review: Review, summary: Summary, ofSweep: Digest
     // No criterion is left out, however many there are.
     { title: CRITERIA_TITLE, tone, lines: criteria.map(describeCriterion).map(oneLine) },
     section('New errors', 'bad', errorLines(review.newErrors)),
-    section('Failing, and no baseline tells since when', 'warn', errorLines(review.unattributedErrors)),
+    section('Failing, with no baseline to compare with', 'warn', errorLines(review.unattributedErrors)),
     section(
       'Not checked',
       'warn',

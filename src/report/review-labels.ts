@@ -10,9 +10,9 @@ export const CRITERION_STATUSES: Record<CriterionStatus, { label: string; tone: 
   unchecked: { label: 'unchecked', tone: 'warn' },
 };
 
-export const OPINION_TITLE = "claude's opinion, which is not proved and does not count";
+export const OPINION_TITLE = "claude's opinion, which is not verified and does not affect the verdict";
 
-/** Its status, and what became of it if it was not met in the last review. */
+/** Such as `met`, or `met now` and `still not met` for a criterion that was not met in the last review. */
 export function statusLabel({ status, before }: Criterion): string {
   if (before !== 'not-met' || status === 'unchecked') return CRITERION_STATUSES[status].label;
   return status === 'met' ? 'met now' : 'still not met';

@@ -3,7 +3,7 @@
 import { isStepScreenshot } from '../results/flow-steps.ts';
 import type { Attachment } from '../results/job.ts';
 
-/** A job, or a finding, which has its `check` and all the attachments of one job. */
+/** A job, or a finding. A finding carries all the attachments of one job, and its `check` says which are relevant. */
 export interface AttachmentOwner {
   attachments?: Attachment[];
   check?: string;

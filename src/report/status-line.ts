@@ -3,7 +3,7 @@ import { isTerminal, paintFor } from './colors.ts';
 
 const QUIET_EVERY = 10_000;
 
-/** A line at the foot of the terminal that is redrawn in place. Elsewhere it is printed now and then. */
+/** A line at the foot of the terminal that is redrawn in place. With no terminal, it is printed every 10 s. */
 export class StatusLine implements Disposable {
   #isShown = false;
   #printedAt = Date.now();

@@ -61,5 +61,5 @@ function nextStep(state: Progress['state'], kind: RunKind): string | undefined {
   if (state === 'paused') return 'claude-runner resume';
   if (state === 'finished')
     return `claude-runner report --open${kind === 'review' || kind === 'fix' ? ` --${kind}` : ''}`;
-  return isUnderWay(state) ? undefined : 'the command that started it resumes it';
+  return isUnderWay(state) ? undefined : 'run the same command again to resume';
 }

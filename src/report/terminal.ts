@@ -9,7 +9,7 @@ import { StatusLine } from './status-line.ts';
 
 const MAX_SHOWN_ERRORS = 5;
 
-/** Results go to stdout as they land; all else goes to stderr, above the progress line. */
+/** Results go to stdout as they arrive; everything else goes to stderr, above the progress line. */
 export function terminalReporter(): Listener {
   const status = new StatusLine();
   return (event, sweep) => {

@@ -4,7 +4,7 @@ import type { Progress } from '../results/progress.ts';
 import type { Summary } from '../results/summary-types.ts';
 import type { Tone } from './digest.ts';
 
-/** All that the page shows. A report holds one; the dashboard sends a new one whenever something changes. */
+/** The data that the page shows. A report holds one; the dashboard sends a new one whenever something changes. */
 export interface View {
   /** A page shows a sweep or a fix. Before the first sweep it has neither. */
   sweep?: SweepView;
@@ -32,7 +32,7 @@ export interface FixView {
 export const LATEST_SWEEP = 'latest';
 
 export interface Live {
-  /** Of the fix, if the page shows one. */
+  /** The progress of the fix, if the page shows one, and else of the sweep. */
   progress?: Progress;
   /** The page shows a sweep from the history, whose attachments are gone. */
   isEarlier: boolean;
@@ -40,7 +40,7 @@ export interface Live {
   isFixLatest: boolean;
   /** The entries of the history, by the key that `?sweep=` takes. */
   earlier: { sweep: string; startedAt: string; failed: number; partial?: string }[];
-  /** For commands that name an attachment. */
+  /** The state folder, for commands that contain an attachment's path. */
   stateDir: string;
   stopRequested: boolean;
   pauseRequested: boolean;

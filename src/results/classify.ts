@@ -18,7 +18,7 @@ const PATTERNS: [FailureKind, RegExp][] = [
   ['element', DISABLED],
 ];
 
-/** The kind of a failed check, judged from its message. What fits no other kind is an `assertion`. */
+/** The kind of a failed check, judged from its message. A message that fits no other kind is an `assertion`. */
 export function classifyFailure(failure: string | Error): FailureKind {
   const message = withoutQuotes(typeof failure === 'string' ? failure : `${failure.name}: ${failure.message}`);
   return PATTERNS.find(([, pattern]) => pattern.test(message))?.[0] ?? 'assertion';
@@ -31,7 +31,7 @@ export function failureFromText(message: string, step?: string): Failure {
   return { check: 'extension', kind, message, key: inChromeWords(message), retryable, step };
 }
 
-/** The status of a failed request that the message tells of: 0 if it got no answer, and undefined if it tells of none. */
+/** The status of the failed request that a message mentions: 0 if it got no answer, undefined if none is mentioned. */
 export function requestStatusIn(message: string): number | undefined {
   const text = withoutQuotes(inChromeWords(message));
   if (

@@ -50,7 +50,7 @@ export const eventSchema = z.discriminatedUnion('type', [
     shard: shardSchema.optional(),
   }),
   event('planned', { jobs: z.array(jobSchema) }),
-  /** A narrowed run's jobs. They keep their results until they have new ones. */
+  /** The jobs of a partial run. They keep their results until they have new ones. */
   event('selected', { jobs: z.array(z.string()), filter: z.string(), codeHash }),
   /** One start of the runner. Without a `filter` it covers the whole sweep. */
   event('run-started', {
@@ -66,11 +66,11 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('worker-started', { worker: z.number() }),
   event('worker-stopped', { worker: z.number() }),
   event('attempt-started', { ...ofAttempt, worker: z.number() }),
-  /** Announced, and kept in the attempt's transcript, but not in the journal. */
+  /** Reporters get this event, and the attempt's transcript keeps it. It is not written to the journal. */
   event('agent-step', { ...ofAttempt, step: agentStepSchema }),
   event('attempt-ended', { ...ofAttempt, outcome: z.string(), usage: usageSchema.optional() }),
   event('job-finished', { ...ofAttempt, result: jobResultSchema }),
-  /** Results that turned out to come from an incident are taken back. */
+  /** These jobs' results are discarded, as when an incident turns out to have caused them. */
   event('jobs-reopened', { jobs: z.array(z.string()), why: z.string() }),
   event('incident-started', { cause: incidentCause, detail: z.string(), role: z.string().optional() }),
   event('incident-ended', { repaired: z.boolean(), detail: z.string() }),

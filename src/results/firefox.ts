@@ -40,7 +40,7 @@ export function isFirefox(browser: string | undefined): boolean {
   return /firefox[^/\\]*$/i.test(browser ?? '');
 }
 
-/** For the errors whose wording in Chrome follows from that in Firefox. Any other text stays as it is. */
+/** Translates the Firefox errors that have an exact counterpart in Chrome. Any other text stays as it is. */
 export function inChromeWords(text: string): string {
   return WORDINGS.reduce((words, [ofFirefox, ofChrome]) => words.replace(ofFirefox, ofChrome), text);
 }
@@ -69,7 +69,7 @@ export function withSharedKeys(
   return { ...result, failures: result.failures.map(paired) };
 }
 
-/** The address that a browser's own message is about. Those that a policy allows are not. */
+/** The address that a browser's own message is about. The allowed addresses that a policy error lists are ignored. */
 export function subjectOf(message: string): string | undefined {
   return ADDRESS.exec(message.replace(/ violates the following.*/s, ''))?.[0];
 }
@@ -87,7 +87,7 @@ function isSameFault(ofFirefox: Failure, ofChrome: Failure): boolean {
   return isAlike && mayBeSamePlace(ofFirefox, ofChrome);
 }
 
-/** Such as a request that a policy blocks. Chrome may report the request in place of a message. */
+/** Compares the browsers' own messages, as for a request that a policy blocks. Chrome may report a failed request instead. */
 function isSameNotice({ message }: Failure, ofChrome: Failure): boolean {
   const isOfRequest = ofChrome.check === 'failedRequests' || ofChrome.message.includes('Failed to load module script');
   const subject = isOfRequest ? ofChrome.evidence : subjectOf(ofChrome.message);

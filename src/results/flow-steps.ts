@@ -3,7 +3,7 @@
 import type { StepResult } from './flow.ts';
 import type { Attachment } from './job.ts';
 
-/** Steps in a row that serve the same item of the flow's text, or that serve none. */
+/** Consecutive steps that belong to the same item of the flow's text, or to none. */
 export interface StepGroup {
   item?: string;
   steps: StepResult[];
@@ -19,7 +19,7 @@ export function groupByItem(steps: StepResult[]): StepGroup[] {
   return groups;
 }
 
-/** What a person does to get as far as the flow got: its items, or the steps themselves where they serve none. */
+/** Instructions to reproduce a flow by hand, up to its failure: the items of its text, or else its steps. */
 export function stepsByHand(steps: StepResult[]): string[] {
   const failedAt = steps.findIndex(({ status }) => status === 'failed');
   const reached = failedAt < 0 ? steps.filter(({ isCleanUp }) => !isCleanUp) : steps.slice(0, failedAt + 1);
@@ -28,7 +28,7 @@ export function stepsByHand(steps: StepResult[]): string[] {
   // An item does not say on which page the flow begins.
   const start =
     first?.text.startsWith('go to ') && rest[0]?.item === first.item ? [{ ...first, item: undefined }, ...rest] : done;
-  // They go into a list that has numbers of its own.
+  // The items lose their numbers, because the report numbers the list itself.
   return groupByItem(start).flatMap(
     ({ item, steps }) => item?.replace(/^\d+[.)]\s+/, '') ?? steps.map(({ text }) => text),
   );

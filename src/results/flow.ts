@@ -4,18 +4,18 @@ import { z } from 'zod';
 const stepResultSchema = z.object({
   /** What the step does, such as `click the button "Save"`. */
   text: z.string(),
-  /** The item of the flow's text that it serves, such as `2. Expect: the list shows the order.` */
+  /** The item of the flow's text that this step belongs to, such as `2. Expect: the list shows the order.` */
   item: z.string().optional(),
-  /** `skipped`: it is optional, or of a clean-up, and had nothing to act on. `not-run`: an earlier step failed. */
+  /** `skipped`: an optional or clean-up step found no element. `not-run`: an earlier step failed. */
   status: z.enum(['passed', 'failed', 'skipped', 'not-run']),
   isCleanUp: z.boolean().optional(),
   /** Why it failed. */
   error: z.string().optional(),
-  /** The name of the attachment that shows the page after it. */
+  /** The name of the attachment that shows the page after this step. */
   screenshot: z.string().optional(),
 });
 
-/** What the result of a flow has beyond that of a route. */
+/** The fields that only a flow's result has. */
 export const flowFactsSchema = z.object({
   title: z.string().optional(),
   steps: z.array(stepResultSchema).optional(),
@@ -23,7 +23,7 @@ export const flowFactsSchema = z.object({
   recorded: z.boolean().optional(),
   /** It passed with a repair that has not been approved yet. */
   repaired: z.boolean().optional(),
-  /** Why the flow writes, and yet reads nothing back. */
+  /** claude's reason why the flow saves data without checking that it was saved. */
   answerOnly: z.string().optional(),
 });
 

@@ -18,7 +18,7 @@ const skipReasonSchema = z.enum([
   'not-recorded',
 ]);
 
-/** A file that backs a result. Its path is relative to the state folder. */
+/** A file that belongs to a result, such as a screenshot. Its path is relative to the state folder. */
 export const attachmentSchema = z.object({ name: z.string(), contentType: z.string(), path: z.string() });
 export type Attachment = z.infer<typeof attachmentSchema>;
 
@@ -41,7 +41,7 @@ export const jobSchema = targetSchema.extend({
   section: z.string(),
   /** Empty where the section has no account. */
   role: z.string(),
-  /** It changes something, such as the session. So it runs alone, and is never run just to see whether the app works. */
+  /** The job changes something, such as the session. So it runs alone, and is never used to test whether the app is up. */
   hasSideEffects: z.boolean().optional(),
   /** Jobs with the same lock never run at once. */
   lock: z.string().optional(),
@@ -63,13 +63,13 @@ export const jobResultSchema = targetSchema.extend({
   reason: skipReasonSchema.optional(),
   note: z.string().optional(),
   httpStatus: z.number().optional(),
-  /** It failed on the page checks, and the audit panel did not appear. */
+  /** The page checks failed, and the audit panel did not appear. */
   lacksPanel: z.boolean().optional(),
-  /** It passed on a later try, after `firstError`. */
+  /** The job passed on a retry, after failing with `firstError`. */
   flaky: z.boolean().optional(),
   firstError: z.string().optional(),
   attempts: z.number(),
-  /** Of the attempt that gave the verdict. */
+  /** The duration of the last attempt. */
   durationMs: z.number(),
   finishedAt: z.number(),
   /** Summed over the attempts. */

@@ -21,7 +21,7 @@ export interface Checks extends FlowFacts {
   note?: string;
 }
 
-/** A request of the app's own, or the page itself. */
+/** A request to the app, including the one for the page itself. */
 export interface AppRequest {
   /** Requests with the same `api` go down together. */
   api: string;
@@ -37,7 +37,7 @@ export interface FailedRequest extends AppRequest {
   retryAfterMs?: number;
 }
 
-/** What the page asked of the app, whichever checks are on. It tells an outage from a failure. */
+/** The page's requests to the app, recorded whichever checks are on. They distinguish an outage from a failure. */
 export interface Traffic {
   working: AppRequest[];
   failed: FailedRequest[];
@@ -52,16 +52,16 @@ export type Outcome =
       checks: Checks;
       traffic?: Traffic;
       lacksPanel?: boolean;
-      /** The browser stood still for seconds, so a wait may have run out through no fault of the page. */
+      /** The browser froze for seconds, so a timeout may not be the page's fault. */
       wasStalled?: boolean;
     }
   | { kind: 'skipped'; reason: SkipReason; detail: string; mayBeOutage?: boolean }
   | { kind: 'signed-out'; landedOn: string }
-  /** The attempt proves nothing, and the next one can. */
+  /** Something disturbed the attempt, so it says nothing about the page. Another attempt may. */
   | { kind: 'inconclusive'; detail: string }
-  /** It needs claude, which works on one job at a time. `firstError` is the failure that calls for a repair. */
+  /** The flow needs claude, which works on one job at a time. `firstError` is the failure to repair. */
   | { kind: 'deferred'; firstError?: string }
-  /** With `mayBeThePage`, a page that blocks its tab would look the same. */
+  /** `mayBeThePage`: the cause could also be this one page, as when it blocks its tab with a dialog. */
   | { kind: 'incident'; cause: IncidentCause; detail: string; resetsAt?: number; mayBeThePage?: boolean }
   /** This role cannot be swept, however often it is tried. */
   | { kind: 'locked-out'; detail: string }
@@ -72,9 +72,9 @@ export type OutcomeOf<Kind extends Outcome['kind']> = Extract<Outcome, { kind: K
 
 export type SignIn =
   | { kind: 'signed-in' }
-  /** It may work next time. With `isOutage`, the sign-in page itself is down. */
+  /** Signing in may work next time. With `isOutage`, the sign-in page itself is down. */
   | { kind: 'failed'; detail: string; isOutage?: boolean; isBrowserDown?: boolean }
-  /** The app rejected the credentials. Another try could lock the account. */
+  /** The app rejected the credentials. Another attempt could lock the account. */
   | { kind: 'refused'; detail: string }
   /** Only a person can renew this role's session. */
   | { kind: 'unable'; detail: string }

@@ -97,7 +97,7 @@ export function countJobs(jobs: Job[], sweep: Sweep): string {
   return jobs.length > 0 ? countSubjects(scopeOf(jobs)) : `0 ${nounsFor(whole).all}`;
 }
 
-export const KILLED = 'The runner was killed, or the machine went down.';
+export const KILLED = 'The runner was killed, or the machine was shut down.';
 
 /** For a sweep that no process is working on: if it never recorded its end, it was interrupted. */
 export function asInterrupted(sweep: Sweep): Sweep {

@@ -30,7 +30,7 @@ const plannedCriterionSchema = z.object({
   before: criterionStatusSchema.optional(),
 });
 
-/** An error, on those of its routes and flows that are meant. */
+/** An error, with only those of its routes and flows that belong in this list. */
 export const reviewErrorSchema = z.object({ id: z.string(), message: z.string(), routes: z.array(z.string()) });
 
 /** All that a review knows before its sweep. */
@@ -41,7 +41,7 @@ export const reviewPlanSchema = z.object({
   /** `name` says which sweep it is. `pending` are the routes and flows that it did not get to. */
   baseline: z.object({ name: z.string(), pending: z.array(z.string()) }).optional(),
   criteria: z.array(plannedCriterionSchema),
-  /** Replays the criteria. */
+  /** The command that replays the criteria. */
   command: z.string(),
   /** The routes and flows that the diff seems to touch. */
   touched: z.array(z.string()),
@@ -50,7 +50,7 @@ export const reviewPlanSchema = z.object({
   /** Why criteria may be missing. */
   gap: z.string().optional(),
   notes: z.array(z.string()),
-  /** Of deriving the criteria. */
+  /** What claude's work on deriving the criteria has cost. */
   usage: usageSchema.optional(),
 });
 
@@ -65,7 +65,7 @@ const screenSchema = z.object({
 /** What claude thinks of the changed screens. It never counts towards the verdict. */
 export const opinionSchema = z.object({
   screens: z.array(screenSchema),
-  /** Which screens it did not see, and why. */
+  /** Which screens claude did not see, and why. */
   note: z.string().optional(),
 });
 

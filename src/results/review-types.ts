@@ -11,13 +11,13 @@ export interface Review {
   change: ReviewedChange;
   /** Those that are not met come first. */
   criteria: Criterion[];
-  /** Replays the criteria. */
+  /** The command that replays the criteria. */
   command: string;
   /** Which sweep the routes and flows are compared with. */
   baseline?: string;
   /** The baseline does not have these. They block. */
   newErrors: ReviewError[];
-  /** No baseline tells whether the change has caused these. */
+  /** There is no baseline result to tell whether the change has caused these. */
   unattributedErrors: ReviewError[];
   /** The baseline has these too. */
   oldErrors: ReviewError[];
@@ -33,10 +33,10 @@ export interface Review {
 
 export interface Criterion extends PlannedCriterion {
   status: CriterionStatus;
-  /** What held, what failed, or why it was not checked. */
+  /** Which expectations passed, which step failed, or why the criterion was not checked. */
   evidence: string;
   /** The id of the finding, if it is not met. */
   finding?: string;
-  /** What else a reader should know, as that it passed only with a repair. */
+  /** Caveats, such as that the criterion passed only after a repair. */
   remarks: string[];
 }

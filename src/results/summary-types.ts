@@ -52,13 +52,13 @@ export interface SubjectCounts {
 
 /** Times of day are ISO strings. Each list of routes, as in `changes` or a finding, also holds the names of flows. */
 interface SweepFacts {
-  /** Of routes and flows together. */
+  /** Counts the jobs of routes and flows together. */
   jobs: JobCounts;
 
   sweep: string;
   /** Goes up with each partial run of the sweep. */
   revision: number;
-  /** The latest run was narrowed to this many jobs. The others keep their earlier results. */
+  /** The latest run was partial, with this many jobs. The others keep their earlier results. */
   partial?: { filter: string; jobs: number };
   appName: string;
   appUrl: string;
@@ -68,7 +68,7 @@ interface SweepFacts {
   uncommitted?: string[];
   shard?: Shard;
   state: 'running' | 'waiting' | 'paused' | Ending;
-  /** Why it waits, or why it ended early. */
+  /** Why the sweep is waiting, or why it ended early. */
   detail?: string;
   startedAt: string;
   updatedAt: string;
@@ -80,7 +80,7 @@ interface SweepFacts {
   changes: Changes;
   findings: Finding[];
   fixedFindings: EarlierFinding[];
-  /** Open before, on jobs that were skipped, pending, cut short or no longer planned. */
+  /** Findings that were open before, on jobs that were skipped, pending, cut short or no longer planned. */
   uncheckedFindings: EarlierFinding[];
   /** Routes with no result, by cause. */
   pending: { why: string; routes: string[] }[];
@@ -93,10 +93,10 @@ interface SweepFacts {
   review?: Review;
 }
 
-export interface JobCounts extends Record<Status, number> {
+interface JobCounts extends Record<Status, number> {
   total: number;
   pending: number;
-  /** Of the failed ones. */
+  /** These two count failed jobs. */
   newlyFailing: number;
   known: number;
 }
@@ -109,7 +109,7 @@ export interface RouteResult extends Target {
   errors?: string[];
   note?: string;
   httpStatus?: number;
-  /** It passed only on a later try, after `firstError`, or it flips from sweep to sweep. */
+  /** It passed only on a retry, after `firstError`, or it passes in some sweeps and fails in others. */
   flaky?: boolean;
   firstError?: string;
   failingSince?: string;
@@ -187,9 +187,9 @@ export interface EarlierFinding {
 export interface Finding extends EarlierFinding {
   /** A key of `pageChecks`, or `extension`. For a flow also `flow` (a step), `repair` or `proof`. */
   check: string;
-  /** The roles that met it. Missing if a section with no account met it. */
+  /** The roles that saw the fault. Missing if a section with no account saw it too. */
   roles?: string[];
-  /** The browsers and devices that met it, where the config names any. */
+  /** The browsers and devices that showed the fault, where the config names any. */
   targets?: string[];
   kind: FailureKind;
   isNew: boolean;
@@ -198,9 +198,9 @@ export interface Finding extends EarlierFinding {
   known?: Dismissal;
   knownOn?: Dismissal & { routes: string[] };
   steps: string[];
-  /** Sweeps just these routes. */
+  /** The command that sweeps just these routes. */
   command: string;
-  /** The command that accepts it, where it is a change that may be meant. */
+  /** The command that accepts it, where it is a change that may be intended. */
   approve?: string;
   /** What `approve` takes for it: its id, and for a screenshot also a hash of the pictures that were shown. */
   approvalId?: string;

@@ -14,7 +14,7 @@ export interface Incident {
   startedAt: number;
   endedAt?: number;
   repaired?: boolean;
-  /** What was done about it. */
+  /** What the runner did about the incident. */
   resolution?: string;
 }
 
@@ -36,24 +36,24 @@ export interface Sweep {
   finishedAt?: number;
   /** Time spent running, without the gaps between starts. */
   activeMs: number;
-  /** As last recorded: after `kill -9` it still says `running`. */
+  /** The last phase that the journal recorded. After `kill -9` it still says `running`. */
   phase: 'running' | 'waiting' | 'paused' | Ending;
-  /** Why it waits, or why it ended. */
+  /** Why the sweep is waiting, or why it ended. */
   detail?: string;
   waitingUntil?: number;
   jobs: Map<string, Job>;
   routeCount: number;
   flowCount: number;
-  /** The journal's plan is damaged or missing, so `jobs` holds only what the results tell. */
+  /** The journal's plan is damaged or missing, so `jobs` holds only the jobs that have a result. */
   isPlanLost: boolean;
   /** Goes up with each partial run, and with a whole run after one. The history keeps each revision. */
   revision: number;
   results: Map<string, JobResult>;
-  /** Results that a narrowed run replaced. */
+  /** Results that a partial run replaced. */
   superseded: Map<string, JobResult>;
   /** Jobs by status. */
   counts: Record<Status, number>;
-  /** The narrowed run under way, or ended last: its jobs, and those of them still to do. */
+  /** Set if the latest run was partial: its jobs, and those of them that are still to do. */
   selection?: { filter: string; jobs: Set<string>; due: Set<string> };
   inFlight: Map<string, { route: string; attempt: string; startedAt: number }>;
   incidents: Incident[];
@@ -63,7 +63,7 @@ export interface Sweep {
   baseline?: PastResults;
   review?: ReviewPlan;
   opinion?: Opinion;
-  /** The latest start. `busyMs` leaves out pauses and waits. */
+  /** The latest run. `busyMs` leaves out pauses and waits. */
   run: { startedAt: number; workers: number; finished: number; busyMs: number };
 }
 
@@ -229,7 +229,7 @@ export function openIncident({ incidents }: Sweep): Incident | undefined {
 
 /** The incidents, with the end of one that a kill left open. */
 export function closedIncidents({ incidents, updatedAt }: Sweep): Incident[] {
-  const cutShort = { endedAt: updatedAt, repaired: false, resolution: 'The runner was killed before it ended.' };
+  const cutShort = { endedAt: updatedAt, repaired: false, resolution: 'The runner was killed during this incident.' };
   return incidents.map((incident) => (incident.endedAt === undefined ? { ...incident, ...cutShort } : incident));
 }
 

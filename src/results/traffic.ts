@@ -10,7 +10,7 @@ export function fileRequest(url: string): AppRequest {
   return { api: `${origin} files`, endpoint: origin + pathname };
 }
 
-/** A call by a script. On the app's own origin, `/api/…` may be served by something else than the rest is. */
+/** A request that a script made. `/api/…` counts as an API of its own, since another server is often behind it. */
 export function dataRequest(url: string, appUrl: string): AppRequest {
   const { origin, pathname } = new URL(url);
   const root = origin === new URL(appUrl).origin ? API_ROOT.exec(pathname)?.[0] : '';
@@ -18,7 +18,7 @@ export function dataRequest(url: string, appUrl: string): AppRequest {
   return { api: origin + (root ?? ''), endpoint: origin + pathname };
 }
 
-/** All that is known of a page's traffic where the driver cannot watch it: its status, and what its checks say. */
+/** For a driver that cannot watch requests: infers them from the page's status and from the extension's messages. */
 export function trafficFromChecks(url: string, { httpStatus = 0, failures }: Checks, expectStatus?: number): Traffic {
   const page = fileRequest(url);
   if (httpStatus >= 400 && httpStatus !== expectStatus) {
@@ -40,7 +40,7 @@ export function isFileApi(api: string): boolean {
   return api.endsWith(' files');
 }
 
-/** When the app has asked to be tried again, if it has. */
+/** The time that the app's Retry-After headers ask for, if it sent any. */
 export function retryTime(failed: FailedRequest[], now: number): number | undefined {
   const waits = failed.flatMap(({ retryAfterMs }) => retryAfterMs ?? []);
   return waits.length > 0 ? now + Math.max(...waits) : undefined;

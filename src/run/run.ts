@@ -196,5 +196,5 @@ function openLog(state: StateFolder): (text: string) => void {
 
 function describeDelay(delay: Delay): string {
   if (delay.type === 'waiting') return `${delay.detail} Waiting until ${clockTime(delay.until)}.`;
-  return delay.type === 'paused' ? 'Paused. Go on with: claude-runner resume' : 'Going on.';
+  return delay.type === 'paused' ? 'Paused. To continue, run: claude-runner resume' : 'Resumed.';
 }

@@ -9,7 +9,7 @@ import { OWN_FILES, ownFiles, removeOwnFiles } from './folder.ts';
 
 const MAX_BYTES = 200 * 1024 * 1024;
 
-/** Stores the attachments of the current sweep, up to a bound. Past it, results go without. */
+/** Stores the attachments of the current sweep, up to a size limit. Past the limit, results have no attachments. */
 export class ArtifactStore {
   #bytes: number | undefined;
 
@@ -19,12 +19,12 @@ export class ArtifactStore {
     return this.#size() > MAX_BYTES;
   }
 
-  /** Whether there is room for what is only nice to have. The rest is kept for the evidence of failures. */
+  /** Whether there is room for optional files, such as thumbnails. Half of the space is reserved for the evidence of failures. */
   get hasRoomToSpare(): boolean {
     return this.#size() < MAX_BYTES / 2;
   }
 
-  /** Gives the attachment, in a list that is empty if it could not be stored. */
+  /** Returns a list of the one attachment, or an empty list if it could not be stored. */
   attach(attempt: string, name: string, extension: Extension, content: string | Uint8Array | undefined): Attachment[] {
     if (!content?.length || this.isFull) return [];
     const path = `artifacts/${attempt}-${name}.${extension}`;
@@ -45,7 +45,7 @@ export class ArtifactStore {
   }
 }
 
-/** Only a plain file in `artifacts/`: the path may come from a request, or from another machine's journal. */
+/** Reads only a regular file in `artifacts/`: the path may come from a request, or from another machine's journal. */
 export function readArtifact(state: StateFolder, path: string): Buffer | undefined {
   if (!/^artifacts\/[\w-]{1,100}\.\w+$/.test(path) || !contentTypeOf(path)) return undefined;
   const file = join(state.dir, path);

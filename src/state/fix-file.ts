@@ -15,7 +15,7 @@ export function readFix(stateDir: string, warn: (text: string) => void = () => {
   const path = fixPath(stateDir);
   const fix = readJson(path, fixSchema);
   if (!fix && existsSync(path))
-    warn(`${path} is damaged, or of a newer release. Its commits are still on their branch.`);
+    warn(`${path} is damaged, or was written by a newer claude-runner. The fix's commits are still on their branch.`);
   if (!fix || !isUnderWay(fix.state) || lockHolder(stateDir, fix.owner)) return fix;
   return { ...fix, state: 'interrupted', detail: KILLED, activity: undefined, waitingUntil: undefined };
 }

@@ -9,9 +9,9 @@ import { hashInLetters } from './snapshots.ts';
 
 const repairSchema = z.object({
   version: z.literal(FORMAT_VERSIONS.repair),
-  /** The recording's file, from the state folder. */
+  /** The recording's path, relative to the state folder. */
   file: z.string(),
-  /** Its text as it was, and as it would be. */
+  /** The recording's text before and after the repair. */
   before: z.string(),
   after: z.string(),
 });
@@ -21,7 +21,7 @@ const leftoversSchema = z.object({
 });
 const MAX_LEFTOVERS = 30;
 
-/** The key of a repair's warning. So to approve that finding is to approve this very text. */
+/** The key of a repair's warning. It holds a hash of the repaired recording, so a finding's id approves only that text. */
 export function repairKey(name: string, yaml: string): string {
   return `Repair of ${name}: ${hashInLetters(yaml)}`;
 }
@@ -44,7 +44,7 @@ export class FlowStore {
     else rmSync(this.#path('incomplete.yaml'), { force: true });
   }
 
-  /** For a criterion: the hash of the change on which claude last worked on it to an end. */
+  /** For a criterion: the hash of the diff for which claude last finished recording or repairing it. */
   get lookedAt(): string | undefined {
     const path = this.#path('looked-at.txt');
     return existsSync(path) ? readFileSync(path, 'utf8') : undefined;
@@ -64,7 +64,7 @@ export class FlowStore {
     replaceFile(this.#pathToWrite('proved.txt'), hash);
   }
 
-  /** The proved repair of a recording with this text. */
+  /** The repaired text of the recording `yaml`, if a proved repair is waiting for approval. */
   repairOf(yaml: string): string | undefined {
     const repair = readJson(this.#path('repair.json'), repairSchema);
     return repair?.before === yaml ? repair.after : undefined;

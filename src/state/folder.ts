@@ -28,7 +28,7 @@ const MARKER = '.claude-runner';
 export const OWN_FILES = {
   history: /^\d{8}T\d{9}Z-\w{4}(\.r\d+)?\.json$/,
   artifacts: /^k[a-z\d]{8}(-[\w-]+)?\.[a-z]+$/,
-  /** Not the values that are still to be cleaned up: those are in the app, whatever becomes of the results. */
+  /** Leaves out `leftovers.json`: the test data that it lists is still in the app after a reset. */
   flows: /\.(incomplete\.yaml|repair\.json)$/,
 };
 
@@ -36,7 +36,7 @@ export const OWN_FILES = {
 export type StateFolder = Record<keyof typeof NAMES, string> & {
   /** Holds the results. */
   dir: string;
-  /** Holds the lock. Only for a review or a fix is it another folder than `dir`. */
+  /** Holds the lock. It differs from `dir` only for a review or a fix. */
   root: string;
 };
 
@@ -57,14 +57,14 @@ export function folderOfRun(root: string, kind: RunKind): StateFolder {
   return kind === 'review' || kind === 'fix' ? innerFolder(root, kind) : stateFolder(root);
 }
 
-/** It has results of its own, so that they replace no sweep's. The rest it shares with sweeps. */
+/** A review or a fix keeps its results in a subfolder, so that the sweep's stay. History, flows and requests are shared. */
 function innerFolder(root: string, name: string): StateFolder {
   const { history, flows, guidance, stop, pause, devServerLog, olderDevServerLog } = stateFolder(root);
   const shared = { root, history, flows, guidance, stop, pause, devServerLog, olderDevServerLog };
   return { ...stateFolder(join(root, name)), ...shared };
 }
 
-/** Throws a `SetupError` for a folder of the user's: sweeps overwrite files in here, and the .gitignore hides all of it. */
+/** Throws a `SetupError` if the folder holds the user's own files: sweeps overwrite files here, and the .gitignore hides all of it. */
 export function createStateFolder(dir: string): void {
   try {
     mkdirSync(dir, { recursive: true });
@@ -74,7 +74,9 @@ export function createStateFolder(dir: string): void {
     writeFileSync(join(dir, MARKER), 'This is a state folder of claude-runner.\n');
     if (!existsSync(join(dir, '.gitignore'))) writeFileSync(join(dir, '.gitignore'), '*\n');
   } catch (error) {
-    throw new SetupError(`The state folder ${dir} cannot be used (${messageOf(error)}). Set stateDir to another.`);
+    throw new SetupError(
+      `The state folder ${dir} cannot be used (${messageOf(error)}). Set stateDir to another folder.`,
+    );
   }
 }
 
@@ -104,7 +106,7 @@ function holdsSweep(dir: string): boolean {
   return hasJournal || ownFiles(history, OWN_FILES.history).length > 0;
 }
 
-// With no sweep yet, or after a reset, the first release left only these.
+// Returns a file that is not the runner's. A state folder with no sweep in it may hold only the names below.
 function foreignFileIn(dir: string): string | undefined {
   const isOwn = (name: string): boolean =>
     name.startsWith('.') ||

@@ -17,7 +17,7 @@ import { upgradePastResults, upgradeSummary } from './migrations.ts';
 const MAX_SWEEPS = 30;
 const MAX_BYTES = 50 * 1024 * 1024;
 
-/** Of one sweep: as it first ended, and after its latest partial runs. */
+/** How many summaries are kept of one sweep: the first, and those after its latest partial runs. */
 const MAX_REVISIONS = 5;
 
 const pastSweep = z.object({
@@ -38,8 +38,8 @@ const pastSweep = z.object({
 });
 
 /**
- * Keeps a summary, in place of an earlier copy of the same revision, and drops the oldest past the bounds. A review is no
- * sweep to compare with, and is not kept.
+ * Saves a summary to the history, replacing an earlier copy of the same revision, and deletes the oldest ones past the
+ * limits. A review's summary is not saved, because later sweeps must not be compared with it.
  */
 export function archive(state: StateFolder, summary: Summary): void {
   const { sweep, revision } = summary;
@@ -73,7 +73,7 @@ export function readHistory(state: StateFolder, warn: (text: string) => void): P
     const file = historyFile(state, key);
     const past = readJson(file, pastSweep);
     if (!past) {
-      warn(`${file} is damaged, so that sweep is left out of the comparison. Delete it to end this warning.`);
+      warn(`${file} is damaged, so that sweep is left out of the comparison. Delete the file to stop this warning.`);
       return [];
     }
     const { sweep, revision, appUrl, driver, partial } = past;
@@ -94,11 +94,12 @@ export function readPastSummary(state: StateFolder, { key }: PastSweep): Summary
 export function readBaseline(path: string): PastResults {
   if (!existsSync(path)) throw new SetupError(`There is no baseline at ${path}. Give another run's summary.json.`);
   const baseline = readJson(path, pastSweep.pick({ results: true, flows: true }));
-  if (!baseline) throw new SetupError(`The baseline ${path} is not a whole summary.json in UTF-8. Copy it again.`);
+  if (!baseline)
+    throw new SetupError(`The baseline ${path} is not a complete summary.json in UTF-8. Copy the file again.`);
   return upgradePastResults({ ...baseline.results, ...baseline.flows });
 }
 
-/** It begins with its time, so that the files of the history sort by age. */
+/** A sweep's id begins with its start time, so that the files of the history sort by age. */
 export function newSweepId(at: number, tail: string = crypto.randomUUID().slice(0, 4)): string {
   return `${new Date(at).toISOString().replace(/[-:.]/g, '')}-${tail}`;
 }

@@ -11,12 +11,12 @@ import { upgradeEvent } from './migrations.ts';
 
 const NEWLINE = 0x0a;
 
-/** The one source of truth: an event is announced only after it is in here. */
+/** The append-only log of a sweep's events. All results are computed from it, so an event is stored before it is announced. */
 export class Journal implements Disposable {
   readonly #descriptor: number;
   #size: number;
 
-  /** Goes on with the journal at `path`, after removing a last line that a crash left incomplete. */
+  /** Opens the journal at `path` for appending, after removing a last line that a crash left incomplete. */
   constructor(private readonly path: string) {
     this.#size = readFileSync(path).lastIndexOf(NEWLINE) + 1;
     truncateSync(path, this.#size);
@@ -50,7 +50,7 @@ export function readSweep(path: string, warn?: (text: string) => void): Sweep | 
   return foldEvents(readEvents(path, warn));
 }
 
-/** A damaged line is passed over, which costs no more than sweeping its route again. */
+/** Skips damaged lines. At worst, a route whose result was on such a line is swept again. */
 export function* readEvents(path: string, warn?: (text: string) => void): Generator<SweepEvent> {
   if (!existsSync(path)) return;
   const lines = readText(path).split('\n').slice(0, -1);
@@ -58,7 +58,7 @@ export function* readEvents(path: string, warn?: (text: string) => void): Genera
   for (const [index, line] of lines.entries()) {
     const event = parseEvent(line);
     if (!event) {
-      if (line.trim()) warn?.(`Line ${index + 1} of ${path} is damaged, and was passed over.`);
+      if (line.trim()) warn?.(`Line ${index + 1} of ${path} is damaged, and was ignored.`);
       continue;
     }
     if (event.type === 'sweep-started' && event.version > FORMAT_VERSIONS.journal) {
@@ -70,7 +70,7 @@ export function* readEvents(path: string, warn?: (text: string) => void): Genera
   }
 }
 
-/** summary.json repeats the first line. Without it the app is unknown, so the results are kept but never resumed. */
+/** Rebuilds a lost `sweep-started` from summary.json. Without that file the app is unknown, and the sweep cannot be resumed. */
 function rebuiltFirstLine(journal: string, { sweep, at }: SweepEvent): SweepEvent {
   const identity = z.object({
     sweep: z.literal(sweep),

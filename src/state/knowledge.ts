@@ -13,7 +13,7 @@ export interface Knowledge {
   /** All the rest of the file, in its order. */
   blocks: Block[];
   /** The hash of each entry that `learn` has written, by the hash of its key. */
-  learnt: Map<string, string>;
+  learned: Map<string, string>;
 }
 
 /** An item of a list, a heading, or other lines. */
@@ -34,14 +34,14 @@ export interface Screen {
 const MAX_BYTES = 200_000;
 /** Sticky, so that it is tried only at the start of the file. */
 const FRONT_MATTER = /\s*---+[ \t]*\n(.*?)\n?^---+[ \t]*$\n?/msy;
-const LEARNT_LABEL = 'claude-runner learn wrote these entries, and changes no others:';
-const LEARNT = new RegExp(`<!--\\s*${LEARNT_LABEL}([^<>]*)-->`, 'g');
+const LEARNED_LABEL = 'claude-runner learn wrote these entries, and changes no others:';
+const LEARNED = new RegExp(`<!--\\s*${LEARNED_LABEL}([^<>]*)-->`, 'g');
 
 export function knowledgePath(configDir: string): string {
   return join(configDir, 'runner.knowledge.md');
 }
 
-/** A missing file gives one with nothing in it. */
+/** A missing file counts as an empty one. */
 export function readKnowledge(configDir: string): Knowledge {
   const path = knowledgePath(configDir);
   if (!existsSync(path)) return parseKnowledge('');
@@ -58,24 +58,24 @@ export function readKnowledge(configDir: string): Knowledge {
 export function parseKnowledge(text: string): Knowledge {
   const [opening = '', settings] = new RegExp(FRONT_MATTER).exec(text) ?? [];
   const frontMatter = settings?.split('\n') ?? [];
-  const pairs = [...text.matchAll(LEARNT)].flatMap(([, listed = '']) => [...listed.matchAll(/\b(\w+):(\w+)/g)]);
-  const body = text.slice(opening.length).replace(LEARNT, '').trim();
+  const pairs = [...text.matchAll(LEARNED)].flatMap(([, listed = '']) => [...listed.matchAll(/\b(\w+):(\w+)/g)]);
+  const body = text.slice(opening.length).replace(LEARNED, '').trim();
   return {
     frontMatter,
     commit: settingOf('commit', frontMatter),
     blocks: blocksOf(body),
-    learnt: new Map(pairs.map(([, key = '', hash = '']) => [key, hash])),
+    learned: new Map(pairs.map(([, key = '', hash = '']) => [key, hash])),
   };
 }
 
-export function knowledgeText({ frontMatter, commit, blocks, learnt }: Knowledge): string {
+export function knowledgeText({ frontMatter, commit, blocks, learned }: Knowledge): string {
   const others = frontMatter.filter((line) => line && !/^\s*(version|commit)\s*:/i.test(line));
   const settings = [`version: ${FORMAT_VERSIONS.knowledge}`, ...(commit ? [`commit: ${commit}`] : []), ...others];
-  const pairs = [...learnt].map(([key, hash]) => `${key}:${hash}`).sort();
-  return `---\n${settings.join('\n')}\n---\n\n${bodyOf({ blocks })}\n\n<!-- ${LEARNT_LABEL} ${pairs.join(' ')} -->\n`;
+  const pairs = [...learned].map(([key, hash]) => `${key}:${hash}`).sort();
+  return `---\n${settings.join('\n')}\n---\n\n${bodyOf({ blocks })}\n\n<!-- ${LEARNED_LABEL} ${pairs.join(' ')} -->\n`;
 }
 
-/** What a person or claude reads of it. */
+/** The text without the front matter and the runner's closing comment. */
 export function bodyOf({ blocks }: Pick<Knowledge, 'blocks'>): string {
   return blocks
     .map(({ text }) => text)
@@ -92,7 +92,7 @@ export function screenOf({ section, text, isItem }: Block): Screen | undefined {
   return section === 'screens' && isItem && route ? { route, as: as.trim(), files: filesIn(text) } : undefined;
 }
 
-/** The code after "Files:", and any other that is a path. */
+/** The inline code after "Files:", and any other inline code that looks like a path. */
 export function filesIn(text: string): string[] {
   const [words = '', ...lists] = text.split('Files:');
   const paths = codeIn(words).filter((code) => /^[\w.-]+\/(\S*(\.\w+|\/))?$/.test(code));
@@ -100,7 +100,7 @@ export function filesIn(text: string): string[] {
   return [...paths, ...listed].map((path) => path.replace(/^\.\//, ''));
 }
 
-/** Any code that begins with a slash. */
+/** Any inline code that begins with a slash. */
 export function routesIn(text: string): string[] {
   return codeIn(text).filter((code) => code.startsWith('/'));
 }

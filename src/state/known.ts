@@ -14,11 +14,11 @@ const entry = z.looseObject({
   id: z.string().trim().toLowerCase(),
   reason: z.string(),
   until: dateSchema.optional(),
-  /** Left out, it holds on every route. */
+  /** Without this key, the dismissal covers every route. */
   routes: z.array(z.string()).optional(),
-  /** Hashes of the values or screenshots that were dismissed. Left out, it holds whatever the page shows. */
+  /** Hashes of the values or screenshots that were dismissed. Without this key, it covers any. */
   seen: z.array(z.string()).optional(),
-  /** For whoever reads the file. */
+  /** The finding's message, for people who read the file. */
   message: z.string().optional(),
 });
 const knownFile = z.looseObject({
@@ -30,19 +30,20 @@ export function knownPath(configDir: string): string {
   return join(configDir, 'runner.known.json');
 }
 
-/** The dismissals that hold today. */
+/** The dismissals that are valid and have not expired. */
 export function readDismissals(configDir: string, warn: (text: string) => void): Dismissals {
   return readFile(configDir).findings.filter((dismissal) => {
     const mistakes = Object.keys(dismissal).filter((key) => !(key in entry.shape) && limitMeantBy(key));
     for (const key of mistakes) {
-      const problem = `the dismissal of ${dismissal.id} has the key ${JSON.stringify(key)}, so it does not hold.`;
+      const problem = `the dismissal of ${dismissal.id} has the key ${JSON.stringify(key)}, so it is ignored.`;
       warn(`${knownPath(configDir)}: ${problem} Did you mean "${limitMeantBy(key)}"?`);
     }
     return mistakes.length === 0 && !(dismissal.until && hasPassed(dismissal.until));
   });
 }
 
-// Keys of a team's own, such as "ticket", are allowed. A misspelt limit is not, as it would widen the dismissal.
+// Keys of a team's own, such as "ticket", are allowed. A misspelled "routes" or "until" is not:
+// the dismissal would then apply everywhere, or for ever.
 function limitMeantBy(key: string): string | undefined {
   const name = key.toLowerCase().replace(/[^a-z]/g, '');
   if (/^(only)?(route|path|page|url)s?$/.test(name) || (distance(name, 'routes') <= 2 && /^r.*[ut]/.test(name)))

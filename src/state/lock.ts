@@ -26,7 +26,7 @@ const STALE_MS = 30_000;
 const REFRESH_MS = process.platform === 'win32' ? 1000 : STALE_MS / 2;
 
 export interface Lock extends AsyncDisposable {
-  /** Processes started through this are ended by the next owner, should this one die. */
+  /** If this process dies, the lock's next owner ends the processes that were started through this. */
   children: Children;
   /** Aborts if the lock is taken away. */
   lost: AbortSignal;
@@ -49,7 +49,7 @@ export async function acquireLock(dir: string, run?: RunProgress): Promise<Lock>
   };
   const children = new Children(mark, (roots) => store({ children: roots }));
 
-  // Judging the owner and replacing it are two steps. The gate lets one runner at a time through both.
+  // Checking the owner and replacing it are two steps. A second, short-lived lock lets one runner at a time do both.
   const gateOptions = { lockfilePath: gate, realpath: false, stale: 2000, onCompromised: () => {} };
   const leaveGate = await lock(gate, { ...gateOptions, retries: { retries: 400, factor: 1, minTimeout: 50 } }).catch(
     (error: unknown) => {
@@ -62,7 +62,7 @@ export async function acquireLock(dir: string, run?: RunProgress): Promise<Lock>
       throw new SetupError(`${holder} is already running in ${dir}. See claude-runner status, or claude-runner stop.`);
 
     const dead = readJson(ownerFile, ownerSchema);
-    // Another machine's start times and mark match no process here, so the host need not be the same.
+    // Safe even if the dead owner ran on another machine: its start times and mark then match no process here.
     if (dead) await endTrees(dead.children, dead.mark, refreshedAt(lockfilePath));
     rmSync(lockfilePath, { recursive: true, force: true });
     store({});
@@ -111,7 +111,7 @@ export function currentRun(dir: string): RunProgress | undefined {
   return lockHolder(dir) ? readJson(pathsIn(dir).ownerFile, ownerSchema)?.run : undefined;
 }
 
-/** 0 if there is no lock. */
+/** When the lock was last refreshed, or 0 if there is none. */
 function refreshedAt(lockfilePath: string): number {
   const lock = statSync(lockfilePath, { throwIfNoEntry: false });
   return lock?.isDirectory() ? lock.mtimeMs : 0;

@@ -19,7 +19,7 @@ export function isRequested(state: StateFolder, what: SweepRequest): boolean {
   return existsSync(state[what]);
 }
 
-/** What a person wants claude to know from the next route on. */
+/** The text that the user typed into the dashboard. claude gets it with each following route. */
 export function readGuidance(state: StateFolder): string {
   return existsSync(state.guidance) ? cut(readFileSync(state.guidance, 'utf8').trim(), MAX_GUIDANCE) : '';
 }

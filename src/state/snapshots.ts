@@ -55,7 +55,9 @@ export class Snapshots {
       return outlineFile.parse(JSON.parse(readText(path))).parts;
     } catch (error) {
       const cause = describeReadError(error);
-      throw new SetupError(`${path} cannot be read (${cause}). Mend it, or delete it to have the page learnt anew.`);
+      throw new SetupError(
+        `${path} cannot be read (${cause}). Fix the file, or delete it so that the page is learned again.`,
+      );
     }
   }
 

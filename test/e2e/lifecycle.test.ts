@@ -62,7 +62,7 @@ test('stop finishes the route in flight; the resume follows the changed config',
   project.configure({ routes: { main: ['/b', '/c', '/d'] } });
   project.write('.runner/.stop', '');
   const { code, stderr } = await project.run();
-  expect(stderr).toMatch(/\.stop file was left.*\nResuming the sweep begun .* ago/);
+  expect(stderr).toMatch(/\.stop file was left.*\nResuming the sweep that started .* ago/);
   expect([code, Object.keys(project.verdicts), project.tried]).toEqual([
     0,
     ['/b', '/c', '/d'],

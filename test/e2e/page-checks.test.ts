@@ -124,7 +124,7 @@ test('the matrix shows where a verdict differs, and the parallel strategy sweeps
     'iPhone 15 failed',
     '800x600 passed',
   ]);
-  expect(stdout).toContain('The verdict differs on /menu');
+  expect(stdout).toContain('Results differ between browsers or devices on /menu');
   expect(project.summary).toMatchObject({ totalRoutes: 2, testsPassed: 35, testsFailed: 1 });
 
   project.configure({ ...config, strategy: 'parallel', workers: 3, routes: { main: numbered(9) } });

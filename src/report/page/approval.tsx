@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useContext, useState } from 'preact/hooks';
 import { countSubjects, kindsOfNames } from '../../results/labels.ts';
 import type { Finding } from '../../results/summary-types.ts';
-import type { Answer } from './live.ts';
+import type { PostResult } from './live.ts';
 import { post, ViewContext } from './live.ts';
 import { CopyableCommand } from './parts.tsx';
 
@@ -13,7 +13,7 @@ export function Approval({ finding: { approve, approvalId, routes } }: { finding
   return (
     <div class="approval">
       <h3>
-        If this is as it should be, approve it
+        If this change is intended, approve it
         {routes.length > 1 && ` on ${countSubjects(kindsOfNames(routes, sweep.summary))}`}
       </h3>
       <CopyableCommand command={approve} />
@@ -24,7 +24,7 @@ export function Approval({ finding: { approve, approvalId, routes } }: { finding
 }
 
 function ApproveButton({ id }: { id: string }): VNode {
-  const [answer, setAnswer] = useState<Answer>();
+  const [answer, setAnswer] = useState<PostResult>();
   return (
     <>
       <button type="button" class="primary" onClick={() => post('approve', id).then(setAnswer)}>

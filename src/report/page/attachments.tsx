@@ -43,7 +43,7 @@ export function Comparison({ owner, route }: OwnerProps): VNode | null {
   );
 }
 
-/** The other files behind a result: text first, then images. An earlier sweep's are gone. */
+/** The other files behind a result: text first, then images. The history keeps no files. */
 export function Attachments({
   owner,
   route,
@@ -71,12 +71,13 @@ export function Attachments({
   );
 }
 
-/** A click enlarges it, in a dialog that Escape or another click closes. */
+/** A click enlarges the picture, in a dialog that Escape or another click closes. */
 export function Picture({ path, label }: { path: string; label: string }): VNode {
   const source = useSource(path);
   const [isMissing, setMissing] = useState(false);
   const dialog = useRef<HTMLDialogElement>(null);
-  if (isMissing) return <p class="muted">It did not fit into this file. It is in the state folder, as {path}.</p>;
+  if (isMissing)
+    return <p class="muted">This picture did not fit into the report file. It is in the state folder, as {path}.</p>;
   return (
     <>
       <button type="button" class="shot" title="Enlarge" onClick={() => dialog.current?.showModal()}>

@@ -9,11 +9,11 @@ import { facts, moment } from './parts.tsx';
 
 interface ControlsProps {
   live: Live;
-  /** The dashboard no longer answers, so nothing is known of the sweep. */
+  /** The dashboard no longer answers, so the sweep's state is unknown. */
   isStale: boolean;
 }
 
-/** The dashboard's own part of the page. */
+/** The buttons, the log and the guidance box, which only the dashboard has. */
 export function Controls({ live, isStale }: ControlsProps): VNode {
   const { sweep, fix } = useContext(ViewContext);
   const [answer, setAnswer] = useState('');
@@ -45,7 +45,7 @@ export function Controls({ live, isStale }: ControlsProps): VNode {
       </div>
       {!isEarlier && live.log.length > 0 && <Log lines={live.log} />}
       {!isEarlier && takesGuidance && (
-        <Guidance next={fix ? 'try' : 'route'} inForce={live.guidance} onSend={(text) => send('guidance', text)} />
+        <Guidance next={fix ? 'patch' : 'route'} current={live.guidance} onSend={(text) => send('guidance', text)} />
       )}
       <span class="muted" role="status">
         {answer}
@@ -83,7 +83,7 @@ function statusOf({ progress, isEarlier, stopRequested, pauseRequested }: Live, 
   if (state !== 'running') return `No ${fix ? 'fix' : 'sweep'} is running`;
   if (fix) {
     const request = stopRequested ? 'Stopping' : pauseRequested && 'Pausing';
-    return facts(request && `${request} before the next try`, fix.activity ?? 'Fixing');
+    return facts(request && `${request} before the next patch`, fix.activity ?? 'Fixing');
   }
   if (incident) return 'Held up by an incident';
   const verb = stopRequested ? 'Stopping after' : pauseRequested ? 'Pausing after' : 'Sweeping';
@@ -93,7 +93,7 @@ function statusOf({ progress, isEarlier, stopRequested, pauseRequested }: Live, 
   );
 }
 
-/** It follows the end of the log, unless the reader has scrolled up or selected some of it. */
+/** Scrolls with the end of the log, unless the reader has scrolled up or selected some of it. */
 function Log({ lines }: { lines: string[] }): VNode {
   const box = useRef<HTMLPreElement>(null);
   const shown = useRef(lines);
@@ -116,31 +116,33 @@ function Log({ lines }: { lines: string[] }): VNode {
 }
 
 interface GuidanceProps {
-  /** What claude gets it for. */
-  next: 'route' | 'try';
-  inForce: string;
+  /** claude gets the guidance from the next one of these on. */
+  next: 'route' | 'patch';
+  current: string;
   onSend(text: string): Promise<void>;
 }
 
-/** The box shows what is in force, unless the reader is editing it. */
-function Guidance({ next, inForce, onSend }: GuidanceProps): VNode {
+/** The box shows the current guidance, unless the reader is editing it. */
+function Guidance({ next, current, onSend }: GuidanceProps): VNode {
   const [draft, setDraft] = useState<string>();
-  useEffect(() => setDraft((typed) => (typed?.trim() === inForce ? undefined : typed)), [inForce]);
+  useEffect(() => setDraft((typed) => (typed?.trim() === current ? undefined : typed)), [current]);
   const send = async (): Promise<void> => {
-    await onSend(draft ?? inForce);
+    await onSend(draft ?? current);
     setDraft(undefined);
   };
   return (
     <div class="guide">
       <label for="guidance">
         Guidance for claude, from the next {next} on
-        {draft !== undefined && draft.trim() !== inForce && `. Not sent yet; in force: ${inForce || 'none'}`}
+        {draft !== undefined &&
+          draft.trim() !== current &&
+          `. Not sent yet; the current guidance is: ${current || 'none'}`}
       </label>
       <textarea
         id="guidance"
         rows={2}
         maxLength={2000}
-        value={draft ?? inForce}
+        value={draft ?? current}
         onInput={({ currentTarget }) => setDraft(currentTarget.value)}
       />
       <button type="button" onClick={send}>

@@ -25,7 +25,7 @@ export function Matrix({ summary: { matrix } }: SummaryProps): VNode | null {
           head={['Device', ...browsers.map((name) => name ?? 'Result')]}
           rows={devices.map((device) => [device ?? 'desktop', ...browsers.map((browser) => counts(browser, device))])}
         />
-        {differing.length > 0 && <p>The verdict differs on {some(differing, 50)}</p>}
+        {differing.length > 0 && <p>Results differ between browsers or devices on {some(differing, 50)}</p>}
       </div>
     </Section>
   );

@@ -17,12 +17,12 @@ export function Repair({ owner }: { owner: AttachmentOwner }): VNode | null {
   return (
     <>
       <h3>claude repaired the flow with this change</h3>
-      <Change path={repair.path} />
+      <RepairDiff path={repair.path} />
     </>
   );
 }
 
-function Change({ path }: { path: string }): VNode {
+function RepairDiff({ path }: { path: string }): VNode {
   const text = useText(path);
   if (text === undefined) return <a href={linkTo(path)}>{path}</a>;
   return (
@@ -49,7 +49,7 @@ export function Trace({ path }: { path: string }): VNode {
   );
 }
 
-/** A report may have been moved since it was written, as when it is fetched from CI, so only its address can tell. */
+/** A report may have been moved since it was written, as when it is fetched from CI, so its folder is read from its own address. */
 function folderOfReport(): string | undefined {
   if (location.protocol !== 'file:') return undefined;
   return decodeURIComponent(location.pathname.replace(/\/[^/]*$/, '')).replace(/^\/(?=[a-z]:)/i, '');

@@ -36,7 +36,7 @@ export function FlowSteps({ job }: { job: JobSummary }): VNode | null {
         <ol>
           {group.steps.map((step) => (
             <li class={`flow-step ${step.status}`}>
-              <Step
+              <StepRow
                 step={step}
                 path={pathOf(step)}
                 isChosen={step === chosen}
@@ -80,13 +80,13 @@ function stepToOpen(steps: StepResult[]): StepResult | undefined {
 
 interface StepProps {
   step: StepResult;
-  /** Of its screenshot. A step with none cannot be chosen. */
+  /** The path of the step's screenshot. A step with none cannot be chosen. */
   path: string | undefined;
   isChosen: boolean;
   onChoose(): void;
 }
 
-function Step({ step: { text, status }, path, isChosen, onChoose }: StepProps): VNode {
+function StepRow({ step: { text, status }, path, isChosen, onChoose }: StepProps): VNode {
   const { mark, label, tone } = STATUSES[status];
   const words = (
     <>

@@ -13,7 +13,7 @@ import { jobsOf } from './route-filters.ts';
 
 const TONES: Record<Standing, string> = { failed: 'bad', warning: 'warn', skipped: 'warn', passed: 'good' };
 
-/** A thumbnail of every job. An earlier sweep's are gone. */
+/** A thumbnail of every job. The history keeps no thumbnails. */
 export function Gallery({ summary }: SummaryProps): VNode | null {
   const { files, live } = useContext(ViewContext);
   const entries = useMemo(() => galleryOf(summary), [summary]);

@@ -7,7 +7,7 @@ const TIMEOUT = 5000;
 
 export const ViewContext = createContext<View>({ files: {} });
 
-/** On the dashboard, the latest view; and why it is out of date, if it is. A report's view never changes. */
+/** On the dashboard, polls for the latest view. `trouble` says why polling fails. A report's view never changes. */
 export function useLiveView(first: View): { view: View; trouble?: string } {
   const [view, setView] = useState(first);
   const [trouble, setTrouble] = useState<string>();
@@ -20,7 +20,7 @@ export function useLiveView(first: View): { view: View; trouble?: string } {
       try {
         const headers: HeadersInit = seen ? { 'if-none-match': seen } : {};
         const response = await fetch(`view.json${location.search}`, { headers, signal: AbortSignal.timeout(TIMEOUT) });
-        if (response.status >= 400) throw new Error(`it answers ${response.status}. ${await response.text()}`);
+        if (response.status >= 400) throw new Error(`HTTP ${response.status}. ${await response.text()}`);
         const next = response.ok ? await response.json() : undefined;
         await untilReleased();
         if (next) setView(next);
@@ -36,13 +36,13 @@ export function useLiveView(first: View): { view: View; trouble?: string } {
   return { view, trouble };
 }
 
-export interface Answer {
+export interface PostResult {
   isOk: boolean;
   text: string;
 }
 
-/** Sends a request to the dashboard, and gives its answer in words. */
-export async function post(action: string, body?: string): Promise<Answer> {
+/** Sends a request to the dashboard, and returns the text of its response. */
+export async function post(action: string, body?: string): Promise<PostResult> {
   const response = await fetch(action, { method: 'POST', body, signal: AbortSignal.timeout(TIMEOUT) }).catch(
     () => undefined,
   );
@@ -61,7 +61,7 @@ function explain({ name, message }: Error): string {
   if (name === 'TypeError') return 'the dashboard has ended, or cannot be reached.';
   return /Timeout|Abort/.test(name)
     ? `the dashboard has not answered for ${TIMEOUT / 1000} s.`
-    : `the dashboard failed, as ${message}`;
+    : `the dashboard's server failed: ${message}`;
 }
 
 // A page that shifts between the press and the release of a click loses that click.

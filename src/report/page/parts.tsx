@@ -53,7 +53,7 @@ interface DisclosureProps {
   name: string;
   title: ComponentChildren;
   startsOpen?: boolean;
-  /** Called only while it is open. */
+  /** Called only while the disclosure is open, so that a closed one costs nothing to draw. */
   children: () => ComponentChildren;
 }
 
@@ -125,7 +125,7 @@ export function Table({ head, rows }: { head: string[]; rows: ComponentChildren[
   );
 }
 
-/** Shares side by side, by tone. The same figures always stand beside it in words. */
+/** A stacked bar. It is hidden from screen readers, as the same numbers are always written beside it. */
 export function Bar({ shares }: { shares: Record<string, number> }): VNode {
   return (
     <span class="bar" aria-hidden="true">

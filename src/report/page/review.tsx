@@ -134,7 +134,7 @@ function Title({ criterion }: { criterion: Criterion }): VNode {
   );
 }
 
-/** Of the job that did worst. */
+/** The steps and files of the criterion's worst job. */
 function Replay({ route, command, summary }: SummaryProps & { route: string; command: string }): VNode {
   const flow = bySubject(summary).get(route)?.worst;
   return (

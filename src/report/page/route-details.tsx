@@ -20,7 +20,7 @@ interface RouteProps extends SummaryProps {
   route: string;
 }
 
-/** All that is known of a route or a flow, job by job. The job `first` goes on top. */
+/** The results of a route or a flow, job by job. The job `first` goes on top. */
 export function RouteDetails({ route, summary, first }: RouteProps & { first?: JobLabel }): VNode | null {
   const subject = bySubject(summary).get(route);
   if (!subject) return null;
@@ -89,9 +89,9 @@ function JobDetails({ job, route, summary }: RouteProps & { job: JobSummary }): 
           {approvalOf(message)}
         </>
       ))}
-      {firstError && <p class="notice warn">At first: {firstError}</p>}
+      {firstError && <p class="notice warn">The first attempt failed with: {firstError}</p>}
       {note && <p class="notice plain">{note}</p>}
-      {job.answerOnly && <p class="notice plain">It does not read back what it writes: {job.answerOnly}</p>}
+      {job.answerOnly && <p class="notice plain">This flow does not check that its data was saved: {job.answerOnly}</p>}
       {job.steps?.[0] && <h3>Steps</h3>}
       <FlowSteps job={job} />
       <Comparison owner={job} route={route} />
@@ -100,7 +100,7 @@ function JobDetails({ job, route, summary }: RouteProps & { job: JobSummary }): 
   );
 }
 
-/** By what sets it apart from the route's other jobs. */
+/** Names a job by what sets it apart from the route's other jobs, such as `as admin, iPhone 15`. */
 export function jobName(job: JobLabel, all: JobLabel[]): string {
   const others = all.filter(({ section }) => section !== job.section);
   const isRoleEnough = job.role && others.every(({ role }) => role !== job.role);

@@ -51,9 +51,13 @@ function judgeJob({ status, errors, steps = [], findings }: JobSummary, baseline
   // An error that the criterion's pages had before the change says nothing about the criterion.
   const error = current.find((finding) => isError(finding) && !finding.known && !isInBaseline(finding, baseline));
   if (error && baseline?.pending.length === 0)
-    return { status: 'not-met', evidence: `Its steps work, with a new error: ${error.message}`, finding: error.id };
+    return {
+      status: 'not-met',
+      evidence: `The steps pass, but a page shows a new error: ${error.message}`,
+      finding: error.id,
+    };
   if (error) {
-    const evidence = `Its steps work, and no baseline tells whether this error is new: ${error.message}`;
+    const evidence = `The steps pass, but a page shows an error, and there is no baseline to tell whether it is new: ${error.message}`;
     return { status: 'unchecked', evidence };
   }
   // A recording that would also pass on a broken app shows nothing by passing. A dismissal does not change that.
@@ -66,7 +70,7 @@ function whatHeld(steps: StepResult[]): string {
   const held = steps.filter(({ isCleanUp, text }) => !isCleanUp && text.startsWith('expect '));
   const items = held.flatMap(({ item = '' }) => /^\d+\. [*_]*expect\w*[*_: ]+(.*?)\.?$/i.exec(item)?.[1] ?? []);
   const said = [...new Set(items.length > 0 ? items : held.map(({ text }) => text))];
-  const replay = `Held in a replay of ${plural(steps.filter(({ isCleanUp }) => !isCleanUp).length, 'step')}`;
+  const replay = `Verified in a replay of ${plural(steps.filter(({ isCleanUp }) => !isCleanUp).length, 'step')}`;
   const more = said.length > MAX_QUOTED ? `; and ${said.length - MAX_QUOTED} more` : '';
   return said.length > 0
     ? `${replay}: ${said.slice(0, MAX_QUOTED).join('; ')}${more}.`.replace(/\."\.$/, '."')

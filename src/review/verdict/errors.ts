@@ -81,6 +81,6 @@ function newlySkipped({ results }: Summary): Review['notChecked'] {
 /** A result keeps only its first failures, so a new one may show in nothing but their number. */
 function tooManyToCompare(diffs: ReviewDiff[]): Review['notChecked'][number] {
   const grown = diffs.filter((job) => job.hasMoreFailures && job.shown.every(({ change }) => change === 'kept'));
-  const why = 'It has more failures than in the baseline, and too many to compare.';
+  const why = 'There are more failures than in the baseline, and too many to compare one by one.';
   return { why, routes: grown.flatMap(({ after }) => after?.name ?? []) };
 }

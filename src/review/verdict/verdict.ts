@@ -34,7 +34,7 @@ export function withReview(summary: Summary, sweep: Sweep): Summary {
   };
   const states = Map.groupBy(plan.earlierErrors ?? [], (error) => stateOf(error, results, jobs, summary));
   const lost = (states.get('lost') ?? []).map(
-    ({ message }) => `This error's route or flow is no longer swept: ${message}`,
+    ({ message }) => `The last review found this error on a route or flow that is no longer swept: ${message}`,
   );
   const review: Review = {
     version: FORMAT_VERSIONS.review,
