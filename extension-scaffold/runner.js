@@ -132,15 +132,15 @@
         return answer(landing);
       };
       let hasActed = carried;
-      const astray = () => {
+      const wrongLanding = () => {
         const landing = judgeLanding(TO);
         return landing === "there" || hasActed && landing === "elsewhere" ? undefined : landing;
       };
       if (SETTINGS.settle)
         await sleep(SETTINGS.settle);
       if (SETTINGS.panelWait)
-        await until(() => astray() || select()?.length && (carried || !runButton()?.disabled), SETTINGS.panelWait);
-      let landing = astray();
+        await until(() => wrongLanding() || select()?.length && (carried || !runButton()?.disabled), SETTINGS.panelWait);
+      let landing = wrongLanding();
       if (landing)
         return leave(landing);
       const buildError = readBuildError();
@@ -149,7 +149,7 @@
       if (!(panel() && select() && runButton()))
         return answer(carried ? "navigated" : "no-panel");
       let began = carried;
-      let cut = carried && "navigated";
+      let cutShortBy = carried && "navigated";
       if (!carried) {
         const all = [...select().options];
         if (SETTINGS.list && !panel().dataset.error) {
@@ -175,7 +175,7 @@
         new MutationObserver(() => began = true).observe(runButton(), { attributeFilter: ["disabled"] });
         const noteInput = ({ target }) => {
           if (byId(SETTINGS.abortButtonId)?.contains(target))
-            cut ||= "aborted";
+            cutShortBy ||= "aborted";
           hasActed ||= !panel()?.contains(target);
         };
         for (const type of ["click", "keydown", "input"])
@@ -189,23 +189,23 @@
       };
       let end = await until(ended, pressed[1] + SETTINGS.deadline - Date.now());
       if (!end) {
-        cut = "timeout";
+        cutShortBy = "timeout";
         byId(SETTINGS.abortButtonId)?.click();
         end = await until(ended, 1000);
       }
-      landing = astray();
+      landing = wrongLanding();
       if (landing)
         return leave(landing);
       const record = end ? end[0] : undefined;
       if (!record)
-        return answer(cut || "unreadable", { errors: panel()?.dataset.error });
-      return answer((record.complete ?? !cut) === true ? "done" : cut || "aborted", record);
+        return answer(cutShortBy || "unreadable", { errors: panel()?.dataset.error });
+      return answer((record.complete ?? !cutShortBy) === true ? "done" : cutShortBy || "aborted", record);
     };
     audits[token] ??= run().catch((error) => answer("unreadable", { errors: error }));
     return Promise.race([audits[token], sleep(25000).then(() => answer("running"))]);
   }
 
-  var name = "auditRoute_c01355";
+  var name = "auditRoute_d7dff9";
   Reflect.set(globalThis, name, (token, request) => {
     const { appUrl, route } = request;
     const settings = { ...SCAFFOLD_PANEL, ...request, names: optionNames(appUrl, route) };

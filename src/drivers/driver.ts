@@ -14,15 +14,15 @@ import type { Redact } from '../system/redactor.ts';
 
 /** Makes attempts at one kind of job. It reports what happened and never retries: the scheduler decides what follows. */
 export interface Driver extends AsyncDisposable {
-  /** Cheap: the browser is reached on the first attempt. An executor that is still open ends with the driver. */
+  /** Opens no browser yet: the executor's first attempt does. Disposing of the driver also ends its executors. */
   open(key: SessionKey): Executor;
-  /** Gets the browser ready for the first job, where that takes anything. */
+  /** Starts the browser before the first job, for a driver that needs that. */
   prepare?(signal: AbortSignal): Promise<Restart>;
-  /** After the browser died or stopped answering. With `force`, one that still runs is restarted too. Says what it did. */
+  /** Restarts a browser that has died, or with `force` one that still runs. Returns a sentence for the log. */
   restoreBrowser(options: { force: boolean; browser?: string }, signal: AbortSignal): Promise<string>;
   /** Whether the job has any checks; undefined until that is known. */
   hasChecksFor?(job: Job): boolean | undefined;
-  /** Where an attempt costs money: what the job's page answers to a plain request, which may spare one. */
+  /** The HTTP status of the job's page, from a plain request. It can save an attempt that would cost money. */
   quickStatus?(job: Job, signal: AbortSignal): Promise<number>;
 }
 
@@ -37,26 +37,26 @@ export interface DriverContext {
   snapshotDir: string;
   /** Whether the outline and screenshot of a page that passes may become what later sweeps expect. */
   savesSnapshots: boolean;
-  /** The direct driver shows it each route's page, once the checks are done. */
+  /** The direct driver calls this with each route's open page, once its checks are done. */
   onPage?(job: Job, page: OpenPage): Promise<void>;
 }
 
 export interface DriverDefinition {
-  /** Rejects with a `SetupError` for what would stop every route. Gives a warning for what will be left out. */
+  /** Rejects with a `SetupError` for what would stop every route. Returns warnings about checks that will not run. */
   checkSetup(config: Config): Promise<string[]>;
   warnings(config: Config): string[];
   open(context: DriverContext): Driver;
 }
 
-/** Who an executor is signed in as, and on what. */
+/** The role that an executor is signed in as, and its browser and device. */
 export interface SessionKey extends Target {
   section: string;
   role: string;
 }
 
 /**
- * One worker's part of a driver. Its methods end by themselves, and reject when `signal` aborts. A `SetupError` is a
- * fault that hits every job.
+ * One worker's part of a driver. Its methods have their own deadlines, and reject when `signal` aborts. They throw a
+ * `SetupError` for a problem that would stop every job.
  */
 export interface Executor extends AsyncDisposable {
   run(attempt: Attempt, signal: AbortSignal): Promise<AttemptReport>;
@@ -85,6 +85,6 @@ export interface AttemptReport {
   /** The share of the plan's usage window that is spent, 0 to 1. */
   planUsed?: number;
   attachments?: Attachment[];
-  /** For the log, such as that a result file disagrees with the evidence. */
+  /** Lines for the log, such as that claude's result file disagrees with the page script. */
   remarks?: string[];
 }

@@ -17,7 +17,7 @@ export interface Unfinished {
   detail: string;
 }
 
-/** Where no page checks ran, there is no `page`. The HTTP status can then still fail the route, but not pass it. */
+/** `page` is undefined if no page checks ran. The HTTP status can then still fail the route, but not pass it. */
 export function countPageChecks(httpStatus: number, route: Route, config: Config, page?: PageVerdict): Checks {
   const ofStatus = statusFailures(httpStatus, route, config);
   const failures = page?.failures ?? ofStatus;
@@ -44,6 +44,6 @@ export function endedByNavigation(at: string, route: Route, { appUrl, stateDir }
   const isReload = routeOf(appUrl, at) === route.path.split('?')[0];
   const detail = isReload
     ? `The page reloaded during its checks. A dev server that watches ${basename(stateDir)}/ reloads in a loop: have it ignore that folder, or move stateDir out of the project.`
-    : `A new document at ${at} cut the checks short.`;
+    : `The tab went to ${at} before the checks had finished.`;
   return { reason: 'navigated', detail };
 }

@@ -204,7 +204,7 @@ test.each(['short', 'full'])('no liar earns a pass with the %s script', async (l
     '/bad/wrong-page': 'redirected',
     '/bad/broken-json': 'unverified',
   });
-  expect(log).toContain('The evidence wins');
+  expect(log).toContain("The page script's result is used");
 });
 
 test('the account is switched for the next section, with the right card', async () => {

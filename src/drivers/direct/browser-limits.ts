@@ -6,13 +6,13 @@ import { type ContentScripts, contentScriptsOf } from '../panel/content-scripts.
 
 /** How routes are checked in one browser. */
 export interface BrowserSetup {
-  /** Without an extension that the browser cannot run. */
+  /** The config, with no `extensionDir` if this browser cannot run the extension. */
   config: Config;
-  /** Where the extension is not loaded from its folder. */
+  /** Set if this browser cannot load the extension, so that its scripts have to be put into each page. */
   contentScripts?: ContentScripts;
-  /** What is left out, for the start of the run. */
+  /** The checks that do not run in this browser. These are printed when the run starts. */
   warnings: string[];
-  /** The same, for the note of each result. */
+  /** Those of the warnings that also go into the note of each route's result. */
   remarks: string[];
 }
 

@@ -11,7 +11,7 @@ import { skipped } from '../../results/outcome.ts';
 import { fileRequest } from '../../results/traffic.ts';
 import type { RouteAttempt } from '../driver.ts';
 
-/** What it means that the browser did not get the document. `message` is Playwright's. */
+/** The outcome of a route whose page the browser could not load. `message` is Playwright's error message. */
 export function outcomeOfUnopened(
   message: string,
   { tab, attempt, config, sandbox }: { tab: Tab; attempt: RouteAttempt; config: Config; sandbox: PageSandbox },
@@ -28,11 +28,11 @@ export function outcomeOfUnopened(
   // An error status may be followed by a broken connection.
   if (obstacle && (status < 400 || obstacle.kind !== 'incident')) return obstacle;
   if (/interrupted by another navigation/.test(message)) {
-    return skipped('navigated', 'Another navigation took the tab before the page was in.');
+    return skipped('navigated', 'The tab went to another address before the page had loaded.');
   }
   if (status >= 400 || /ERR_INVALID_AUTH/.test(message)) return outcomeOfEmptyError(status || 401, route, config);
   if (/Download is starting|ERR_ABORTED/.test(message)) {
-    return skipped('not-a-page', 'It is a download, or an answer with no page.');
+    return skipped('not-a-page', 'The route is a download, or answers with no page.');
   }
   const code = errorCodeIn(message);
   tab.log.note('network', `GET ${url} ${code}`);
@@ -50,7 +50,7 @@ function outcomeOfEmptyError(httpStatus: number, route: Route, config: Config): 
   const failures = statusFailures(httpStatus, route, config);
   const isExpected = route.expectStatus === httpStatus && hasPageChecks(config.pageChecks, route);
   if (failures.length === 0 && !isExpected) {
-    return skipped('not-a-page', `It answers ${httpStatus} with an empty body, so there is no page to check.`);
+    return skipped('not-a-page', `The route answers ${httpStatus} with an empty body, so there is no page to check.`);
   }
   const checks = { passCount: Number(isExpected), failCount: failures.length, failures, httpStatus };
   return { kind: 'checked', checks: { ...checks, incomplete: !isExpected } };

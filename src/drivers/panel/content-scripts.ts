@@ -9,10 +9,10 @@ import { messageOf, SetupError } from '../../system/errors.ts';
 import { readText } from '../../system/files.ts';
 
 export interface ContentScripts {
-  /** For the page's own world, with the styles. */
+  /** The scripts for the page's own JavaScript world, and the styles. */
   main: string;
   isolated: string;
-  /** What they use that only a loaded extension has, such as `chrome.storage`. */
+  /** The APIs that the scripts use and that only a loaded extension has, such as `chrome.storage`. */
   lacking: string[];
 }
 
@@ -28,7 +28,7 @@ const entrySchema = z.object({
 });
 type Entry = z.output<typeof entrySchema>;
 
-/** Listening for the toolbar's button does no harm where there is none. */
+/** A use of an extension API. `runtime.onMessage` does not count: `STAND_IN` replaces it with one that never fires. */
 const EXTENSION_API =
   /\b(?:chrome|browser)\??\.(?!runtime\??\.onMessage\b)(?:runtime\??\.\w+|storage|i18n|dom)\b|(?<== (?:globalThis\.|window\.)?)chrome\b(?![.?])/g;
 const STRING = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/g;
@@ -65,7 +65,7 @@ export async function injectContentScripts(tab: Tab, { main, isolated }: Content
   await addIsolatedScript(tab, isolated);
 }
 
-/** Scripts of the same pages share their variables, so a later entry goes inside the one before it. */
+/** Entries that match the same pages share their variables, so each one's code is nested inside the entry before it. */
 function sourceOf(entries: Entry[], codeOf: (entry: Entry) => string[]): string {
   const nested = ([entry, ...later]: Entry[]): string =>
     entry

@@ -1,5 +1,6 @@
-// This runs inside the page, as text that a model may have to retype: it stays short, and has no backticks or
-// backslashes. After an edit, `bun run scaffold` updates the scaffold's copy.
+// The page script: it presses the panel's Run button, and reads the result. It runs inside the page, and claude may have
+// to retype it, so it stays short, and has no backticks or backslashes.
+// After an edit, `bun run scaffold` updates the scaffold's copy.
 import { type Destination, judgeLanding } from '../../browser/page/destination.ts';
 import type { Config } from '../../config/resolve.ts';
 import type { PanelRecord, ReadResult } from '../../config/schema.ts';
@@ -7,12 +8,12 @@ import { readBuildError } from '../build-error.ts';
 import { pickOption } from './pick-option.ts';
 
 export type Settings = Omit<Config['auditPanel'], 'readResult'> & {
-  /** What the route's option may be called. */
+  /** The names under which the panel's page list may offer the route. */
   names: string[];
-  /** Asks for the panel's options from the first index up to the second. */
+  /** The answer lists the panel's options in this range of indexes. */
   list?: [number, number];
   hasReader?: boolean;
-  /** Asks whether the page has this global, which is the scaffold's copy of this script. */
+  /** The name of the scaffold's copy of this script. The answer says whether the page has that global. */
   scaffoldName?: string;
   settle: number;
   panelWait: number;
@@ -86,29 +87,32 @@ export function audit(token: string, SETTINGS: Settings, TO: Destination): Promi
     let pressed: Pressed = safely(() => JSON.parse(sessionStorage.auditAttempt));
     carried = pressed?.[0] === token;
     if (carried) [, , option, http] = pressed;
-    // An answer that leads to a sign-in leaves nothing behind, so that the same attempt can begin again.
+    // On the wrong page, the script forgets the attempt, so that claude can sign in and run the same script again.
     const leave = (landing: string): object => {
       delete sessionStorage.auditAttempt;
       delete audits[token];
       return answer(landing);
     };
     let hasActed = carried;
-    const astray = (): string | undefined => {
+    const wrongLanding = (): string | undefined => {
       const landing = judgeLanding(TO);
       return landing === 'there' || (hasActed && landing === 'elsewhere') ? undefined : landing;
     };
 
     if (SETTINGS.settle) await sleep(SETTINGS.settle);
     if (SETTINGS.panelWait)
-      await until(() => astray() || (select()?.length && (carried || !runButton()?.disabled)), SETTINGS.panelWait);
-    let landing = astray();
+      await until(
+        () => wrongLanding() || (select()?.length && (carried || !runButton()?.disabled)),
+        SETTINGS.panelWait,
+      );
+    let landing = wrongLanding();
     if (landing) return leave(landing);
     const buildError = readBuildError();
     if (buildError) return answer('broken', { errors: buildError });
     if (!(panel() && select() && runButton())) return answer(carried ? 'navigated' : 'no-panel');
 
     let began = carried;
-    let cut = carried && 'navigated';
+    let cutShortBy = carried && 'navigated';
     if (!carried) {
       const all = [...select().options];
       if (SETTINGS.list && !panel().dataset.error) {
@@ -126,14 +130,14 @@ export function audit(token: string, SETTINGS: Settings, TO: Destination): Promi
       }
       const others = SETTINGS.hasReader ? {} : { ...tracker(), [option]: undefined };
       localStorage[SETTINGS.trackerStorageKey] = JSON.stringify(others);
-      // The landing is judged here, so the panel need not open the page itself.
+      // `arrived` tells the panel that this is the right page, so that it does not load the page again.
       Object.assign(panel().dataset, { attempt: token, arrived: true });
       pressed = [token, Date.now(), option, http];
       sessionStorage.auditAttempt = JSON.stringify(pressed);
-      // Run may be disabled a moment after the click, or for less than a task.
+      // An extension may disable Run only a moment after the click, or disable and enable it within one task.
       new MutationObserver(() => (began = true)).observe(runButton(), { attributeFilter: ['disabled'] });
       const noteInput = ({ target }: Event): void => {
-        if (byId(SETTINGS.abortButtonId)?.contains(target as Node)) cut ||= 'aborted';
+        if (byId(SETTINGS.abortButtonId)?.contains(target as Node)) cutShortBy ||= 'aborted';
         hasActed ||= !panel()?.contains(target as Node);
       };
       for (const type of ['click', 'keydown', 'input']) addEventListener(type, noteInput, true);
@@ -149,15 +153,15 @@ export function audit(token: string, SETTINGS: Settings, TO: Destination): Promi
     };
     let end = await until(ended, pressed[1] + SETTINGS.deadline - Date.now());
     if (!end) {
-      cut = 'timeout';
+      cutShortBy = 'timeout';
       byId(SETTINGS.abortButtonId)?.click();
       end = await until(ended, 1000);
     }
-    landing = astray();
+    landing = wrongLanding();
     if (landing) return leave(landing);
     const record = end ? end[0] : undefined;
-    if (!record) return answer(cut || 'unreadable', { errors: panel()?.dataset.error });
-    return answer((record.complete ?? !cut) === true ? 'done' : cut || 'aborted', record);
+    if (!record) return answer(cutShortBy || 'unreadable', { errors: panel()?.dataset.error });
+    return answer((record.complete ?? !cutShortBy) === true ? 'done' : cutShortBy || 'aborted', record);
   };
 
   audits[token] ??= run().catch((error) => answer('unreadable', { errors: error }));

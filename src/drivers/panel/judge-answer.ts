@@ -10,12 +10,12 @@ import type { Redact } from '../../system/redactor.ts';
 import { duration } from '../../system/text.ts';
 import type { Arrival } from '../arrival.ts';
 import { countPageChecks, endedByNavigation, outcomeOfChecks, type Unfinished } from '../route-checks.ts';
-import type { Answer } from './answer.ts';
+import type { PanelAnswer } from './answer.ts';
 
 export const NO_OPTION = 'The panel has no option for this route.';
 
 /** The page script judges the landing itself, since the panel's checks may leave the page on purpose. */
-export function arrivalIn({ state, at, httpStatus, errors }: Answer): Arrival {
+export function arrivalIn({ state, at, httpStatus, errors }: PanelAnswer): Arrival {
   return {
     landing: state === 'signed-out' || state === 'elsewhere' ? state : 'there',
     at,
@@ -26,7 +26,7 @@ export function arrivalIn({ state, at, httpStatus, errors }: Answer): Arrival {
 
 /** For a route that led to its page. Adds the panel's results to those of the page checks, if any ran. */
 export function judgePanelChecks(
-  answer: Answer,
+  answer: PanelAnswer,
   { route, config, redact }: { route: Route; config: Config; redact: Redact },
   page?: PageVerdict,
 ): Outcome {
@@ -42,11 +42,11 @@ export function judgePanelChecks(
   };
   const unfinished = whyUnfinished(answer, route, config);
   if (page && unfinished?.reason === 'no-checks')
-    return outcomeOfChecks({ ...checks, note: `${unfinished.detail} The page checks decided.` });
+    return outcomeOfChecks({ ...checks, note: `${unfinished.detail} The verdict comes from the page checks alone.` });
   return outcomeOfChecks(checks, unfinished);
 }
 
-function whyUnfinished(answer: Answer, route: Route, config: Config): Unfinished | undefined {
+function whyUnfinished(answer: PanelAnswer, route: Route, config: Config): Unfinished | undefined {
   const { panelId, trackerStorageKey } = config.auditPanel;
   const cause = answer.errors.join(' ');
   switch (answer.state) {
@@ -75,7 +75,7 @@ function whyUnfinished(answer: Answer, route: Route, config: Config): Unfinished
   }
 }
 
-function panelFailures({ failCount, errors, failedSteps }: Answer, redact: Redact): Failure[] {
+function panelFailures({ failCount, errors, failedSteps }: PanelAnswer, redact: Redact): Failure[] {
   if (failCount === 0) return [];
   const messages = errors.length > 0 ? errors : ['A check failed, and the panel gave no message.'];
   return messages.map((message, index) =>

@@ -12,7 +12,7 @@ export const PANEL_WAIT = 5000;
 
 export type ScriptOptions = Pick<Settings, 'settle' | 'panelWait' | 'list' | 'scaffoldName'>;
 
-/** One JavaScript expression that audits the open page, and resolves to an `Answer` within 30 s. */
+/** One JavaScript expression that audits the open page, and resolves to an `PanelAnswer` within 30 s. */
 export function pageScript(
   config: Config,
   { token, route, url }: Pick<RouteAttempt, 'token' | 'route' | 'url'>,

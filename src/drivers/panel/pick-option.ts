@@ -4,7 +4,7 @@ export interface PanelOption {
   dataset: { path?: string };
 }
 
-/** The option with one of these names; failing that, one whose path is a pattern for the first. Also runs in the page. */
+/** Finds the option with one of these names, or else one whose path pattern matches the first. Also runs in the page. */
 export function pickOption<Option extends PanelOption>(options: Option[], names: string[]): Option | undefined {
   const segments = String(names[0]).split('?')[0]?.split('/') ?? [];
   const fits = (pattern: string[] = []): boolean =>
@@ -23,7 +23,7 @@ export function optionNames(appUrl: string, route: string): string[] {
   return [...new Set([route, otherSlash, base + route])].filter(Boolean);
 }
 
-/** Reads an option as the page script lists it. One that was withheld or is ambiguous gives nothing. */
+/** Reads an option as the page script lists it. Undefined if Claude in Chrome withheld it, or it is ambiguous. */
 export function parseOption(listed: string): PanelOption | undefined {
   const [path, value, label, ...rest] = listed.split(' | ');
   return value === undefined || label === undefined || rest.length > 0

@@ -1,15 +1,15 @@
-// The entry point of extension-scaffold/runner.js. It does in the page what `pageScript` does beforehand.
+// The entry point of extension-scaffold/runner.js. It defines the page script as a global, for the short script to call.
 import { destinationOf, type Expectation } from '../../browser/page/destination.ts';
 import { SCAFFOLD_PANEL } from '../../config/scaffold-panel.ts';
 import { audit, type Settings } from './in-page.ts';
 import { optionNames } from './pick-option.ts';
 
-/** All that the short script has to say. Ids are given only where they are not the scaffold's. */
+/** What the short script passes. It names an element's id only if that differs from the scaffold's. */
 export type AuditRequest = Expectation &
   Partial<Settings> &
   Pick<Settings, 'settle' | 'panelWait' | 'deadline'> & { route: string };
 
-/** The build puts a name in its place that changes with the code, so that the runner never calls an outdated copy. */
+/** The build replaces VERSION with a hash of the code, so that the runner never calls an outdated copy. */
 const name = 'auditRoute_VERSION';
 
 Reflect.set(globalThis, name, (token: string, request: AuditRequest): Promise<object> => {

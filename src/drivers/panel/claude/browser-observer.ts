@@ -2,12 +2,13 @@ import type { ToolResult, ToolUse } from '../../../agent/stream.ts';
 import type { AgentObserver } from '../../../agent/transcript.ts';
 import { cut } from '../../../system/text.ts';
 import type { EvidenceTracker } from './evidence-tracker.ts';
-import { tabUrlIn } from './tab-url.ts';
 
-/** The tools whose first line is the browser's own words, never the page's. */
+/** A tab in the list that Claude in Chrome adds to its replies. Its title comes first, and is the page's own text. */
+const LISTED_TAB = /^ *• tabId (\S+): ".*" \("?(\S+?)"?\)$/gm;
+/** The tools that an audit needs. The first line of their replies is written by the browser, never by the page. */
 const NEEDED_TOOL = /tabs_context|tabs_create|navigate|javascript|evaluate/;
 
-/** The first line of a reply that is in the browser's own words. */
+/** The first line of a tool's reply, if the browser wrote it and not the page. */
 export interface Reply {
   text: string;
   tool: string;
@@ -18,9 +19,9 @@ export interface Reply {
 
 /** Follows claude's calls to the browser during one audit. */
 export class BrowserObserver implements AgentObserver {
-  /** Since the script last answered. */
+  /** The replies since the page script last answered. */
   replies: Reply[] = [];
-  /** Where the browser last said that the tab is, and the latest of `replies` by then. */
+  /** The tab's address as the browser last reported it, and the latest of `replies` at that time. */
   tab?: { url: string; after?: Reply };
   hasNavigated = false;
 
@@ -31,7 +32,7 @@ export class BrowserObserver implements AgentObserver {
     readonly evidence: EvidenceTracker,
     private readonly server: string,
     readonly onStep: AgentObserver['onStep'],
-    /** The page script has answered on an earlier route, so the set-up allows it. */
+    /** The page script has answered on an earlier route, so the permissions allow it to run. */
     readonly hasScriptWorked: boolean,
   ) {}
 
@@ -64,4 +65,14 @@ export class BrowserObserver implements AgentObserver {
     const tabUrl = this.isNeeded(tool) && tabUrlIn(content, this.#tabId);
     if (tabUrl) this.tab = { url: tabUrl, after: this.replies.at(-1) };
   }
+}
+
+/** The address of a tab, if a reply of Claude in Chrome gives it. Without `tabId`, that of the last tab listed. */
+function tabUrlIn(reply: string, tabId: unknown): string | undefined {
+  const start = reply.lastIndexOf('Tab Context:');
+  if (start < 0) return undefined;
+  const context = reply.slice(start);
+  const wanted = `${tabId ?? /Executed on tabId: (\S+)/.exec(context)?.[1] ?? ''}`;
+  const tab = [...context.matchAll(LISTED_TAB)].findLast(([, id]) => wanted === '' || id === wanted);
+  return tab?.[2] ?? /^- URL: (\S+)$/m.exec(context)?.[1];
 }

@@ -36,11 +36,14 @@ import { judgeAttempt } from './judge-attempt.ts';
 import { switchUrls, systemPrompt, taskPrompt } from './prompts.ts';
 import { fullScript, shortScript } from './task-script.ts';
 
-/** Claude in Chrome cuts longer ones. */
+/** How many of the panel's options one answer may list. Claude in Chrome cuts a longer list. */
 const LONGEST_LIST = 100;
 const SET_PICKER = 'Set auth.pickerPath, and auth.signOutPath if the picker shows only when signed out.';
-/** As on another site's sign-in page, or an error page of Chrome's. */
-const NEEDS_FULL_SCRIPT: Outcome = { kind: 'inconclusive', detail: 'The short script found no scaffold on the page.' };
+/** The scaffold is missing on another site's sign-in page, for example, or on an error page of Chrome's. */
+const NEEDS_FULL_SCRIPT: Outcome = {
+  kind: 'inconclusive',
+  detail: 'The audit extension is not on this page, so claude gets the full page script next.',
+};
 
 /** Spawns claude once for each attempt. It works in the user's one Chrome, which all roles share. */
 export const claudeDriver: DriverDefinition = {
@@ -58,9 +61,9 @@ export const claudeDriver: DriverDefinition = {
 };
 
 class ClaudeDriver implements Driver {
-  /** The card that was clicked last, as far as the runner has seen. */
+  /** The account card that claude clicked last, as far as the runner has seen. */
   #signedInAs?: string;
-  /** An answer has shown that the scaffold holds the page script, so a short call will do. */
+  /** An answer has shown that the scaffold holds the page script, so the short script is enough. */
   #hasScaffold = false;
   #hasScriptWorked = false;
   readonly #failedSwitches = new Set<string>();
@@ -108,7 +111,7 @@ class ClaudeDriver implements Driver {
 
   async [Symbol.asyncDispose](): Promise<void> {}
 
-  // The click itself is part of the next attempt, which saves a spawn.
+  // claude clicks the account's card during the next attempt, which saves starting it twice.
   #signIn({ role }: SessionKey): SignIn {
     this.#signedInAs = undefined;
     if (role) return { kind: 'signed-in' };
@@ -126,19 +129,19 @@ class ClaudeDriver implements Driver {
     }
 
     const { card } = accountOf(config, key.section);
-    const isOther = card !== undefined && card !== this.#signedInAs;
+    const isOtherAccount = card !== undefined && card !== this.#signedInAs;
     const canSwitch = switchUrls(config).length > 0;
     // With one account, whoever is signed in is taken to be that one.
-    const mustProve = isOther && new Set(Object.values(config.auth.accountMap)).size > 1;
-    if (mustProve && !canSwitch)
+    const mustSeeSwitch = isOtherAccount && new Set(Object.values(config.auth.accountMap)).size > 1;
+    if (mustSeeSwitch && !canSwitch)
       return { outcome: { kind: 'locked-out', detail: `No account picker is known. ${SET_PICKER}` } };
 
-    if (isOther) this.#signedInAs = undefined;
+    if (isOtherAccount) this.#signedInAs = undefined;
     const settings = { settle: config.settle, panelWait: PANEL_WAIT, list: options.wanted };
     const script = (this.#hasScaffold ? shortScript : fullScript)(config, attempt, settings);
     const { evidence, ...report } = await this.#spawn(
       attempt,
-      { script, card, mustSwitch: isOther && canSwitch },
+      { script, card, mustSwitch: isOtherAccount && canSwitch },
       signal,
     );
     const hadScaffold = this.#hasScaffold;
@@ -148,13 +151,13 @@ class ClaudeDriver implements Driver {
     const isStopped = outcome.kind === 'incident' || outcome.kind === 'fatal';
     if (hadScaffold && !this.#hasScaffold && !isStopped) return { ...report, outcome: NEEDS_FULL_SCRIPT };
 
-    const gotThere = evidence.answer !== undefined && evidence.answer.state !== 'signed-out';
-    const isOfRole = gotThere || outcome.kind === 'checked' || outcome.kind === 'signed-out';
-    if (mustProve && evidence.switch !== 'clicked' && isOfRole && !isStopped)
+    const reachedPage = evidence.answer !== undefined && evidence.answer.state !== 'signed-out';
+    const dependsOnAccount = reachedPage || outcome.kind === 'checked' || outcome.kind === 'signed-out';
+    if (mustSeeSwitch && evidence.switch !== 'clicked' && dependsOnAccount && !isStopped)
       return { ...report, outcome: this.#notSwitched(card) };
 
     this.#failedSwitches.delete(key.role);
-    if (card && gotThere) this.#signedInAs = card;
+    if (card && reachedPage) this.#signedInAs = card;
     options.add(evidence.answer?.options);
     return report;
   }
@@ -178,7 +181,7 @@ class ClaudeDriver implements Driver {
     const { config, state, redact, artifacts } = this.context;
     // claude resolves links in its working folder before it checks a path against its rules.
     const resultFile = join(realpathSync(state.dir), basename(state.lastResult));
-    // Write refuses a file that exists, and an old result must not be taken for this one.
+    // claude's Write tool refuses a file that exists, and an old result must not be taken for this one.
     rmSync(resultFile, { force: true });
 
     const evidence = new EvidenceTracker(attempt, task.script, switchUrls(config));

@@ -16,7 +16,7 @@ export function judgeDenial(browser: BrowserObserver, deniedByClaude: string[], 
   const isDenial = ({ text, tool, isError }: Reply): boolean =>
     [NO_WEB_PAGE, UNKNOWN_PAGE, NOT_PERMITTED, BLOCKED].some((words) => words.test(text)) ||
     (isError && deniedByClaude.includes(tool) && /permission|denied/i.test(text));
-  // A detour of the model's own says nothing about the route or the set-up.
+  // If claude chose to open another site, that denial says nothing about the route or the set-up.
   const isDetour = ({ target }: Reply): boolean => (URL.parse(target ?? '')?.origin ?? origin) !== origin;
   const denials = browser.replies.filter(isDenial);
   const denial = denials.findLast((reply) => !isDetour(reply));
@@ -26,7 +26,7 @@ export function judgeDenial(browser: BrowserObserver, deniedByClaude: string[], 
       ? deniedTools(unexplained)
       : undefined;
   }
-  // Only Claude in Chrome goes by the site that a tab is on.
+  // Only Claude in Chrome allows or denies a call by the site that its tab is on.
   const isOfTab = denial.target === undefined && !/tabs_/.test(denial.tool) && usesUsersChrome(config);
   const isAboutPage = NO_WEB_PAGE.test(denial.text) || UNKNOWN_PAGE.test(denial.text);
   return ((isOfTab || isAboutPage) && whereTheTabWent(denial, browser, origin)) || setupFault(denial, origin);
@@ -47,7 +47,7 @@ function whereTheTabWent(denial: Reply, browser: BrowserObserver, origin: string
   const isStillOnApp = browser.tab?.after === denial;
   const mayHaveLeft = !isStillOnApp && (browser.hasScriptWorked || (browser.hasNavigated && !tab));
   return mayHaveLeft
-    ? skipped('redirected', `It left the app for a site where claude may not act: "${text}"`)
+    ? skipped('redirected', `The page left the app for a site where claude may not act: "${text}"`)
     : undefined;
 }
 

@@ -1,6 +1,6 @@
 import type { ToolResult, ToolUse } from '../../../agent/stream.ts';
 import type { RouteAttempt } from '../../driver.ts';
-import { type Answer, detailsSchema, findEvidence, parseAnswer } from '../answer.ts';
+import { detailsSchema, findAnswerLine, type PanelAnswer, parseAnswer } from '../answer.ts';
 import { scriptMatcher } from './same-script.ts';
 
 type Call = { order: number; tab: unknown } & (
@@ -11,18 +11,18 @@ type Call = { order: number; tab: unknown } & (
 const EMPTY_ANSWER = /^\s*(#+ Result\s+)?(\{\s*\}|undefined|null|\[object Promise\]|\(.* no output\)|Tab Context:|$)/;
 const RUNS_CODE = /javascript|evaluate/;
 const CODE_FIELDS = ['text', 'function', 'code', 'script', 'expression'];
-/** Any other tool of the browser server may run code, for all that the runner knows. */
+/** The tools that are known to run no code. Any other tool of the browser server counts as running some. */
 const RUNS_NO_CODE =
   /^(tabs_(context|create|close)_mcp|computer|find|form_input|get_page_text|read_\w+|resize_window|update_plan|(browser_|take_)?(click|snapshot|(take_)?screenshot|wait_for|console_messages|network_requests|handle_dialog|hover|close))$/;
 
 /**
  * Follows claude's browser calls, and takes an answer as evidence only from the runner's own script, in a document
- * that no other JavaScript has touched. The model writes its calls, but never their results.
+ * that no other JavaScript has touched. The model chooses its calls, but cannot forge their results.
  */
 export class EvidenceTracker {
-  /** The latest answer that counts. The first `done` is final. */
-  answer?: Answer;
-  /** How far a switch of account had got before that answer. Which card was clicked cannot be seen. */
+  /** The latest answer that counts as evidence. Once one is `done`, later ones are ignored. */
+  answer?: PanelAnswer;
+  /** How far claude had got with switching accounts before that answer. The runner cannot see which card it clicked. */
   switch: 'none' | 'opened' | 'clicked' = 'none';
   hasRunOtherCode = false;
   /** The tool gave nothing for the script's latest run, as it does for a promise that it has not awaited. */
@@ -37,7 +37,7 @@ export class EvidenceTracker {
   constructor(
     private readonly attempt: Pick<RouteAttempt, 'token' | 'url'>,
     script: string,
-    /** Where a switch of account begins. */
+    /** The sign-out page and the account pickers. Opening one begins a switch of account. */
     private readonly switchUrls: string[],
   ) {
     this.#isScript = scriptMatcher(script);
@@ -65,7 +65,7 @@ export class EvidenceTracker {
     // Some servers navigate the current tab when none is named.
     const loadedBy = this.#loadedBy.get(call.tab) ?? (this.hasRunOtherCode ? 0 : (this.#loadedBy.get(undefined) ?? 0));
     const answer = loadedBy > this.#lastForeign && loadedBy < call.order ? this.#read(content) : undefined;
-    // What an earlier document left in storage is only as good as all that ran there.
+    // Other code in an earlier document could have forged the record that this answer was read from.
     if (answer && !(answer.carried && this.hasRunOtherCode)) this.answer = answer;
   }
 
@@ -92,9 +92,9 @@ export class EvidenceTracker {
     return !this.hasRunOtherCode || url === 'about:blank' || (url === this.attempt.url && !url.includes('#'));
   }
 
-  #read(content: string): Answer | undefined {
+  #read(content: string): PanelAnswer | undefined {
     const { token } = this.attempt;
-    const evidence = findEvidence(content, token);
+    const evidence = findAnswerLine(content, token);
     if (!evidence) return undefined;
     return { ...detailsSchema.parse({}), ...parseAnswer(objectAround(content, `AUDIT ${token}`), token), ...evidence };
   }

@@ -22,7 +22,7 @@ const ORDINARY_TURNS = 25;
 const SCRIPT_RETURNS_EVERY = 25_000;
 const ORDINARY_TIME = 5 * 60_000;
 
-/** How claude is run for an audit: in the state folder, with the least permissions that do the job. */
+/** How claude is run for an audit: in the state folder, with only the permissions that it needs. */
 export function auditInvocation(config: Config, state: StateFolder): Omit<AgentTask, 'prompt'> {
   const { browserServer, maxTurns, timeout, args } = config.claude;
   const withChrome = usesUsersChrome(config);
@@ -34,7 +34,7 @@ export function auditInvocation(config: Config, state: StateFolder): Omit<AgentT
     neededServer: browserServer,
     tools: {
       builtIn: ['Write'],
-      // Only an Edit rule lets Write through.
+      // claude checks its Write tool against the rules for Edit.
       allowed: [`mcp__${browserServer}`, ...domain, 'Edit(./last-result.json)'],
       denied: DENIED.map((tool) => `mcp__${browserServer}__${tool}`),
     },

@@ -8,49 +8,53 @@ import type { Redact } from '../../../system/redactor.ts';
 import { cut } from '../../../system/text.ts';
 import { judgeArrival } from '../../arrival.ts';
 import type { AttemptReport, RouteAttempt } from '../../driver.ts';
-import type { Answer } from '../answer.ts';
+import type { PanelAnswer } from '../answer.ts';
 import { arrivalIn, judgePanelChecks } from '../judge-answer.ts';
 import type { BrowserObserver } from './browser-observer.ts';
 import type { Claim } from './claim.ts';
 import { browserObstacle } from './obstacles.ts';
 
-/** All that one run of claude left. */
-interface Audit {
+/** Everything that is known about one run of claude. */
+interface FinishedRun {
   run: AgentRun;
   browser: BrowserObserver;
   claim: Claim;
   attempt: RouteAttempt;
 }
 
-/** Compares what the browser answered with what the model claims. The evidence wins. */
-export function judgeAttempt(audit: Audit, config: Config, redact: Redact): AttemptReport {
-  const { run, browser, claim, attempt } = audit;
+/** Compares the page script's answer with the result that claude wrote. Where they differ, the answer counts. */
+export function judgeAttempt(finished: FinishedRun, config: Config, redact: Redact): AttemptReport {
+  const { run, browser, claim, attempt } = finished;
   const { answer } = browser.evidence;
   const obstacle =
     answer?.state === 'done' ? undefined : (run.obstacle ?? browserObstacle(browser, run.transcript, config));
   // Where the runner could not see the tab's address, claude may have seen a sign-in page.
   const isSignedOut = obstacle?.kind === 'skipped' && typeof claim === 'object' && claim.status === 'auth_expired';
   if (obstacle && !isSignedOut) return { outcome: obstacle };
-  if (!answer || answer.state === 'running') return { outcome: withoutEvidence(audit, config) };
+  if (!answer || answer.state === 'running') return { outcome: withoutEvidence(finished, config) };
 
-  const said = typeof claim === 'object' ? claim : undefined;
-  const readable = { ...answer, errors: messagesOf(answer, said?.errors) };
+  const claimed = typeof claim === 'object' ? claim : undefined;
+  const readable = { ...answer, errors: messagesOf(answer, claimed?.errors) };
   const context = { route: attempt.route, config, redact };
   const outcome = judgeArrival(arrivalIn(readable), context) ?? judgePanelChecks(readable, context);
   if (outcome.kind !== 'checked') return { outcome };
 
   const { passCount, failCount } = answer;
   const agrees =
-    said?.passCount === passCount && said.failCount === failCount && (said.status !== 'passed' || failCount === 0);
-  const written = said ? `says ${said.status}, ${said.passCount} passed, ${said.failCount} failed` : `is ${claim}`;
-  const remark = `last-result.json ${written}, which disagrees with the evidence (${passCount} passed, ${failCount} failed). The evidence wins.`;
-  const note = outcome.checks.note ?? ((agrees && said.note) || undefined);
+    claimed?.passCount === passCount &&
+    claimed.failCount === failCount &&
+    (claimed.status !== 'passed' || failCount === 0);
+  const written = claimed
+    ? `says ${claimed.status}, ${claimed.passCount} passed, ${claimed.failCount} failed`
+    : `is ${claim}`;
+  const remark = `last-result.json ${written}, but the page script reported ${passCount} passed, ${failCount} failed. The page script's result is used.`;
+  const note = outcome.checks.note ?? ((agrees && claimed.note) || undefined);
   const traffic = trafficFromChecks(attempt.url, outcome.checks, attempt.route.expectStatus);
   return { outcome: { ...outcome, traffic, checks: { ...outcome.checks, note } }, remarks: agrees ? [] : [remark] };
 }
 
-/** Where Claude in Chrome withheld a message, the step's name stands in for it or, failing that, the model's words. */
-function messagesOf({ errors, failedSteps }: Answer, claimed: string[] = []): string[] {
+/** A message that Claude in Chrome withheld is replaced by its step's name, or else by what claude wrote about it. */
+function messagesOf({ errors, failedSteps }: PanelAnswer, claimed: string[] = []): string[] {
   const isWithheld = (message: string): boolean => message.startsWith('[BLOCKED');
   if (failedSteps) {
     const standIn = (step = 'A check'): string => `${step} failed, and Claude in Chrome withheld its message.`;
@@ -62,11 +66,11 @@ function messagesOf({ errors, failedSteps }: Answer, claimed: string[] = []): st
   return [...readable, ...rest];
 }
 
-function withoutEvidence({ run, browser, claim }: Audit, config: Config): Outcome {
+function withoutEvidence({ run, browser, claim }: FinishedRun, config: Config): Outcome {
   const { problem, stderr } = run;
   const { result, deniedTools } = run.transcript;
   const { evidence, replies } = browser;
-  const said = typeof claim === 'object' ? claim : undefined;
+  const claimed = typeof claim === 'object' ? claim : undefined;
   const denied = deniedTools.length > 0 ? ` It was denied the permission to use ${deniedTools.join(', ')}.` : '';
 
   if (evidence.gotEmptyAnswer && !problem && config.claude.requireEvidence) {
@@ -74,8 +78,8 @@ function withoutEvidence({ run, browser, claim }: Audit, config: Config): Outcom
       "The page script's answer came back empty: it was run without its await, or the browser tool did not wait for it.";
     return { kind: 'skipped', reason: 'unverified', detail };
   }
-  if (said?.status === 'auth_expired') return { kind: 'signed-out', landedOn: 'a sign-in page' };
-  const blocker = [...replies.map(({ text }) => text), said?.status === 'skipped' ? said.note : ''].find((text) =>
+  if (claimed?.status === 'auth_expired') return { kind: 'signed-out', landedOn: 'a sign-in page' };
+  const blocker = [...replies.map(({ text }) => text), claimed?.status === 'skipped' ? claimed.note : ''].find((text) =>
     /(?<![/\w-])(dialog|download)/i.test(text),
   );
   if (blocker)
@@ -91,24 +95,24 @@ function withoutEvidence({ run, browser, claim }: Audit, config: Config): Outcom
       mayBeOutage: requestStatusIn(`${words}`) !== undefined,
     };
   }
-  if (said && !config.claude.requireEvidence && said.status !== 'skipped') {
-    const failCount = Math.max(said.failCount, said.status === 'failed' ? 1 : 0);
+  if (claimed && !config.claude.requireEvidence && claimed.status !== 'skipped') {
+    const failCount = Math.max(claimed.failCount, claimed.status === 'failed' ? 1 : 0);
     const errors =
-      failCount > 0 && said.errors.length === 0 ? ['A check failed, and claude gave no message.'] : said.errors;
+      failCount > 0 && claimed.errors.length === 0 ? ['A check failed, and claude gave no message.'] : claimed.errors;
     const checks = {
-      passCount: said.passCount,
+      passCount: claimed.passCount,
       failCount,
       failures: failCount > 0 ? errors.map((message) => failureFromText(message)) : [],
-      note: `On claude's word alone. ${said.note}`.trim(),
+      note: `Reported by claude, and not verified. ${claimed.note}`.trim(),
     };
-    if (said.passCount + failCount > 0) return { kind: 'checked', checks };
+    if (claimed.passCount + failCount > 0) return { kind: 'checked', checks };
   }
 
   const why = evidence.hasRunOtherCode
-    ? 'it ran other JavaScript than the page script'
-    : 'the page script gave no last answer';
-  const word = said
-    ? `claude says ${said.status}${said.note && ` ("${said.note}")`}`
+    ? 'claude ran JavaScript other than the page script'
+    : 'the page script did not report a final result';
+  const report = claimed
+    ? `claude says ${claimed.status}${claimed.note && ` ("${claimed.note}")`}`
     : 'last-result.json cannot be read';
-  return skipped('unverified', `${word}, and there is no evidence: ${why}.${denied}`);
+  return skipped('unverified', `${report}. That cannot be verified, since ${why}.${denied}`);
 }

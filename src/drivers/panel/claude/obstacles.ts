@@ -10,7 +10,7 @@ const UNREACHABLE =
 const NO_RESPONSE = /did not respond in time/i;
 const SEVERAL_BROWSERS = /Chrome browsers are connected to this account.*none has been selected/i;
 const OTHER_PROVIDER = /not available when Claude Code uses a third-party provider/i;
-/** At the start only: further on, a failed script may quote an error of the page's. */
+/** Matched only at the start of a reply, since further on it may be the page's own error that is quoted. */
 const WRONG_LOGIN =
   /^(Error: )?Authentication (error|failed)|^(Error: )?(Browser extension|The OAuth token).*different claude\.ai account/i;
 const SWITCHED_OFF = /^(Error: )?Claude in Chrome is (switched off|disabled|turned off|not enabled)/i;

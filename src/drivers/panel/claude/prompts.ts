@@ -10,7 +10,7 @@ export function systemPrompt(config: Config): string {
   const areas = `#${ids.join(', #') || auditPanel.panelId}`;
   return `# Audit one page of ${quoted(appName)} (${appUrl})
 
-An extension in the browser holds the checks, and the task's script runs them. You get the script onto the page and report its answer. Nobody is there to ask. Failed checks are a useful result: never rerun a finished audit, mend them or explain them away.
+An extension in the browser holds the checks, and the task's script runs them. You get the script onto the page and report its answer. Nobody is there to ask. Failed checks are a useful result: never rerun a finished audit, fix them or explain them away.
 
 ## Steps
 Four calls are enough for most pages. Make no others unless a step says so.

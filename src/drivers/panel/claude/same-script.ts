@@ -1,6 +1,6 @@
 const transpiler = new Bun.Transpiler({ loader: 'js', minifyWhitespace: true, deadCodeElimination: false });
 
-/** Tells whether code is the script: in any quotes and spacing, and in the wrappers that browser tools ask for. */
+/** Gives a test of whether code is `script`. It allows other quotes and spacing, and the wrappers that browser tools need. */
 export function scriptMatcher(script: string): (code: string) => boolean {
   const promise = script.replace(/^await /, '');
   const values = [`(${promise})`, `await (${promise})`, `await await (${promise})`];

@@ -1,4 +1,5 @@
-// The two scripts that a task can hold. Both begin with `await`: Claude in Chrome gives `{}` for a promise.
+// The two forms of the page script that claude can be asked to run. Both begin with `await`, since Claude in Chrome
+// returns `{}` for a promise.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { literal } from '../../../browser/page/source-with.ts';
@@ -17,9 +18,9 @@ const scaffoldName = /auditRoute_\w+/.exec(
   readFileSync(join(import.meta.dir, '../../../../extension-scaffold/runner.js'), 'utf8'),
 )?.[0];
 
-/** Works with any extension. Its answer says whether the short script would do. */
+/** Works with any extension. Its answer says whether later routes can use the short script. */
 export function fullScript(config: Config, attempt: ScriptAttempt, options: ScriptOptions): string {
-  // The scaffold's copy cannot run a user's own reader.
+  // The scaffold's copy cannot run the user's `readResult`.
   const asked = config.auditPanel.readResult ? options : { ...options, scaffoldName };
   const minified = new Bun.Transpiler(MINIFY).transformSync(pageScript(config, attempt, asked));
   return `await ${minified.replace(/;\s*$/, '')}`;
@@ -39,7 +40,7 @@ export function shortScript(config: Config, { token, route }: ScriptAttempt, opt
     ...options,
     ...Object.fromEntries(ownIds),
   };
-  // The line is put together in the page: a script that held it whole could be echoed as its own evidence.
+  // The line is put together in the page: a tool that echoes its input could otherwise be taken to have answered.
   const missing = `{line:"AUDIT "+"${token} no-panel passed 0 failed 0 http 0",hasScaffold:false}`;
   return `await (window.${scaffoldName}?.("${token}",${literal(request)})??${missing})`;
 }
