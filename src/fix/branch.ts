@@ -1,29 +1,30 @@
-// The branch follows `fix.json`: a commit is stored there first, so that a kill between the two steps loses nothing.
-
+// A new commit is stored in `fix.json` before the branch is moved to it, so that a kill between the two loses nothing.
 import { commitNamed } from '../git/commits.ts';
 import { git, runGit } from '../git/run-git.ts';
 import type { Fix } from '../results/fix.ts';
 import { SetupError } from '../system/errors.ts';
 import type { FixRecord } from './fix-record.ts';
 
-const FOLDER = 'claude-runner';
+const PREFIX = 'claude-runner';
 
 /** Such as `claude-runner/fix-20270131-1830`, by the local clock. */
 export async function newBranchName(root: string, now = new Date()): Promise<string> {
   const local = new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString();
-  const stem = `${FOLDER}/fix-${local.slice(0, 16).replace(/[-:]/g, '').replace('T', '-')}`;
+  const stem = `${PREFIX}/fix-${local.slice(0, 16).replace(/[-:]/g, '').replace('T', '-')}`;
   let name = stem;
   for (let count = 2; await tipOf(root, name); count++) name = `${stem}-${count}`;
   return name;
 }
 
 export async function checkCanBranch(root: string): Promise<void> {
-  if (!(await tipOf(root, FOLDER))) return;
-  throw new SetupError(`git can make no branch ${FOLDER}/… while there is one named ${FOLDER}. Rename that branch.`);
+  if (!(await tipOf(root, PREFIX))) return;
+  throw new SetupError(
+    `git cannot create a branch ${PREFIX}/… while a branch named ${PREFIX} exists. Rename that branch.`,
+  );
 }
 
-/** Whether nobody else has moved the branch, and its commits are still there. */
-export async function isAsLeft(root: string, { branch, base, head, isBranchBehind }: Fix): Promise<boolean> {
+/** Whether the branch is where the runner left it, and its commits still exist. */
+export async function isBranchUntouched(root: string, { branch, base, head, isBranchBehind }: Fix): Promise<boolean> {
   const tip = (await tipOf(root, branch)) ?? base.commit;
   return (
     (await commitNamed(head, root)) !== undefined &&
@@ -31,13 +32,13 @@ export async function isAsLeft(root: string, { branch, base, head, isBranchBehin
   );
 }
 
-/** Moving a branch that is checked out would change what that checkout shows as modified. */
+/** Rejects unless the runner may move the branch. Moving a checked-out branch would make its files look modified. */
 export async function checkMayMove(root: string, fix: Fix): Promise<void> {
   const { branch } = fix;
   if ((await git(root, 'worktree', 'list', '--porcelain'))?.split('\n').includes(`branch refs/heads/${branch}`))
     throw new SetupError(`The branch ${branch} is checked out, so fix cannot add to it. Switch to another branch.`);
-  if (!(await isAsLeft(root, fix)))
-    throw new SetupError(`Someone else has changed the branch ${branch}. The next start makes a new one.`);
+  if (!(await isBranchUntouched(root, fix)))
+    throw new SetupError(`Someone else has changed the branch ${branch}. Start again to get a new branch.`);
 }
 
 export async function updateBranch(root: string, record: FixRecord): Promise<void> {

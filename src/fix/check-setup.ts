@@ -10,7 +10,7 @@ import { readKnowledge } from '../state/knowledge.ts';
 import { SetupError } from '../system/errors.ts';
 import { checkCanBranch } from './branch.ts';
 
-/** What can be known to be wrong before anything is started. Rejects with a `SetupError`. */
+/** The checks that need no copy of the app, so that `--fix` can make them before its sweep. Rejects with a `SetupError`. */
 export async function checkCanFix(config: Config): Promise<void> {
   const { root } = await Repository.open(config, 'fix');
   await checkCanBranch(root);
@@ -21,8 +21,8 @@ export async function checkCanFix(config: Config): Promise<void> {
       `The command ${config.claude.command} was not found. Install Claude Code, or set claude.command.`,
     );
   // The copy does not exist yet, and will run on this machine.
-  const ofCopy = { ...withDirectDriver(config), appUrl: 'http://localhost' };
+  const copyConfig = { ...withDirectDriver(config), appUrl: 'http://localhost' };
   const policies = { flows: teamPolicy(config, { useClaude: false }) };
-  await checkSetup(jobKinds(ofCopy, policies), planJobs(ofCopy));
+  await checkSetup(jobKinds(copyConfig, policies), planJobs(copyConfig));
   await checkCanSign(root);
 }

@@ -1,32 +1,25 @@
-import type { FixItem, FixTry } from '../results/fix.ts';
+import type { FixItem, Patch } from '../results/fix.ts';
 import { cut, oneLine, printable, some } from '../system/text.ts';
 
-/** `items` are all that the commit fixes. `checks` are the commands that passed. */
+/** `items` are the items that the commit fixes. `checks` are the commands that passed. */
 export function commitMessage(
-  { subject, explanation }: Pick<FixTry, 'subject' | 'explanation'>,
+  { subject, explanation }: Pick<Patch, 'subject' | 'explanation'>,
   items: FixItem[],
   { checks, flags }: { checks: string[]; flags: string[] },
 ): string {
   const proved = [
     ...items.map(describe),
-    ...checks.map((command) => `It passes: ${oneLine(command)}`),
-    'A sweep of the routes and flows shows nothing new.',
+    ...checks.map((command) => `This check passes: ${oneLine(command)}`),
+    'A sweep of the routes and flows shows no new failure.',
   ];
-  const paragraphs = [
-    cut(oneLine(subject), 100),
+  const body = [
     explanation && `claude says: ${oneLine(explanation)}`,
     listed('Proved by claude-runner:', proved),
-    checks.length === 0 && "None of the project's tests ran, as fix.verify is not set.",
-    flags.length > 0 && listed('To check:', flags),
-  ];
-  return `${withoutCommands(
-    printable(
-      paragraphs
-        .filter(Boolean)
-        .map((text, index) => (index > 0 ? wrapped(`${text}`) : text))
-        .join('\n\n'),
-    ),
-  )}\n`;
+    checks.length === 0 && "None of the project's tests ran, because fix.verify is not set.",
+    flags.length > 0 && listed('Check before you merge:', flags),
+  ].flatMap((paragraph) => (paragraph ? wrapped(paragraph) : []));
+  const message = [cut(oneLine(subject), 100), ...body].join('\n\n');
+  return `${withoutCommands(printable(message))}\n`;
 }
 
 function describe({ kind, id, title, routes }: FixItem): string {

@@ -11,11 +11,11 @@ import { readJson, readText, replaceJson } from '../system/files.ts';
 
 /**
  * The flows that claude may have to record during a fix: an issue's criteria, and copies of the team's flows that have no
- * complete recording. They run as a review's criteria do, so that nothing is written to the user's `flows.dir`.
+ * complete recording. They run like a review's criteria, so that nothing is written to the user's `flows.dir`.
  */
 export class Criteria {
   readonly policy: CriteriaPolicy;
-  readonly #ofTeam = new Map<string, Flow>();
+  readonly #teamFlows = new Map<string, Flow>();
 
   constructor(private readonly state: StateFolder) {
     const dir = join(state.dir, 'criteria');
@@ -26,7 +26,7 @@ export class Criteria {
     rmSync(this.policy.dir, { recursive: true, force: true });
   }
 
-  /** Copies a flow's text, and as much of a recording as a sweep has made of it. */
+  /** Makes a criterion stand in for one of the team's flows: copies its text, and any partial recording from a sweep. */
   adopt(flow: Flow): void {
     const { name, recordingFile } = flow;
     const { dir, storeDir } = this.policy;
@@ -34,49 +34,49 @@ export class Criteria {
     copyFileSync(recordingFile.replace(/\.yaml$/, '.md'), join(dir, `${name}.flow.md`));
     const store = new FlowStore({ ...this.state, flows: storeDir }, CRITERION + name);
     store.incomplete ??= new FlowStore(this.state, name).incomplete;
-    this.#ofTeam.set(name, flow);
+    this.#teamFlows.set(name, flow);
   }
 
-  /** Whether a criterion runs in the place of this flow. */
+  /** Whether a criterion stands in for this flow. */
   standsFor(name: string): boolean {
-    return this.#ofTeam.has(name);
+    return this.#teamFlows.has(name);
   }
 
-  /** What a job is called in the items: a copy of a flow has the flow's own name. */
+  /** A job's name as the items use it. A criterion that stands in for a flow goes by the flow's name. */
   nameOf(route: string): string {
     const name = route.slice(CRITERION.length);
     return route.startsWith(CRITERION) && this.standsFor(name) ? name : route;
   }
 
-  /** If the runner has completed the recording of a team's flow: that, and the file in which the team keeps it. */
+  /** The completed recording of one of the team's flows, if there is one, and the file where it belongs. */
   recordingOf(name: string): { file: string; content: Buffer } | undefined {
-    const file = this.#ofTeam.get(name)?.recordingFile;
-    const own = flowFilesIn(this.policy.dir).find((one) => one.endsWith('.yaml') && flowNameOf(one) === name);
-    return file && own ? { file, content: readFileSync(own) } : undefined;
+    const file = this.#teamFlows.get(name)?.recordingFile;
+    const copy = flowFilesIn(this.policy.dir).find((one) => one.endsWith('.yaml') && flowNameOf(one) === name);
+    return file && copy ? { file, content: readFileSync(copy) } : undefined;
   }
 
-  /** Before a proof. What is then recorded holds only for that try, so the recordings can be put back, also after a kill. */
-  remember(): void {
+  /** Call before a proof. A recording made with a refused patch is worthless, and must be undone even after a kill. */
+  backUpRecordings(): void {
     replaceJson(
-      this.#remembered,
+      this.#backupFile,
       this.#recordingFiles().map((file) => [file, readText(join(this.policy.dir, file))]),
     );
   }
 
-  undoRecordings(): void {
+  restoreRecordings(): void {
     const { dir } = this.policy;
-    const remembered = readJson(this.#remembered, z.array(z.tuple([z.string(), z.string()])));
-    if (!remembered) return;
+    const backup = readJson(this.#backupFile, z.array(z.tuple([z.string(), z.string()])));
+    if (!backup) return;
     for (const file of this.#recordingFiles()) rmSync(join(dir, file));
-    for (const [file, content] of remembered) writeFileSync(join(dir, file), content);
+    for (const [file, content] of backup) writeFileSync(join(dir, file), content);
     this.keepRecordings();
   }
 
   keepRecordings(): void {
-    rmSync(this.#remembered, { force: true });
+    rmSync(this.#backupFile, { force: true });
   }
 
-  get #remembered(): string {
+  get #backupFile(): string {
     return join(this.policy.dir, '.before-proof.json');
   }
 

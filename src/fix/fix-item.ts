@@ -1,81 +1,87 @@
-// The tries for one item: claude proposes, the runner proves, and the try is committed or undone.
-
+// The work on one item: claude writes a patch, the runner proves it, and the patch is committed or undone.
+import { join, relative } from 'node:path';
 import { git } from '../git/run-git.ts';
 import type { FixItem } from '../results/fix.ts';
 import { cut, oneLine } from '../system/text.ts';
-import { askForChange, type Proposal } from './claude/ask-for-change.ts';
-import { commitTry } from './commit-try.ts';
+import { askForPatch, type Proposal } from './claude/ask-for-patch.ts';
+import { commitPatch } from './commit.ts';
 import type { FixContext } from './context.ts';
-import type { Baseline } from './proof/baseline.ts';
+import { diffForReports, refusedPatch, type UnjudgedPatch } from './patches.ts';
 import { prove } from './proof/prove.ts';
-import { diffOf, tryOf, type Unjudged } from './try-record.ts';
+import type { Baseline } from './proof/without-patch.ts';
 
-const MAX_REFUSALS = 30;
-const GONE_BY_ITSELF = 'It showed at first, and later did not, with no change to the code.';
+const MAX_STORED_REASONS = 30;
+const MAX_SHOWN_REASONS = 5;
 
 /** Works on the item until it is fixed or given up. Gives the baseline for the next item. */
 export async function fixItem(context: FixContext, item: FixItem, baseline: Baseline): Promise<Baseline> {
   const { config, record, root, criteria } = context;
   const { maxTries } = config.fix;
-  // git may have cleared away the files of a try that waited for weeks.
+  // git may have pruned the files of a patch that has waited for weeks.
   if (item.unjudged && !(await git(root, 'ls-tree', '-r', item.unjudged.tree)))
     record.updateItem(item, { unjudged: undefined });
 
   while (item.status === 'pending' && (item.unjudged || item.tries.length < maxTries)) {
-    const name = `try ${item.tries.length + 1} of ${maxTries} at the ${item.kind} ${item.id}`;
-    const unjudged = item.unjudged ?? (await propose(context, item, baseline, name));
-    if (!unjudged) continue;
+    const name = `patch ${item.tries.length + 1} of ${maxTries} for the ${item.kind} ${item.id}`;
+    const patch = item.unjudged ?? (await getPatch(context, item, baseline, name));
+    if (!patch) continue;
 
     record.begin(`Proving ${name}.`);
-    criteria.remember();
-    const verdict = await prove(context, { item, baseline, tree: unjudged.tree });
-    if ('seen' in verdict) {
-      await commitTry(context, { item, baseline, unjudged }, verdict);
+    criteria.backUpRecordings();
+    const candidate = { item, baseline, tree: patch.tree };
+    const verdict = await prove(context, candidate);
+    if (verdict.do === 'commit') {
+      await commitPatch(context, candidate, patch, verdict);
       criteria.keepRecordings();
       return { seen: verdict.seen };
     }
-    criteria.undoRecordings();
-    refuse(context, item, unjudged, verdict.refusals);
-    if (verdict.hasGoneByItself) record.updateItem(item, { status: 'not-reproduced', reason: GONE_BY_ITSELF });
+    criteria.restoreRecordings();
+    await refuse(context, item, patch, verdict.do === 'refuse' ? verdict.reasons : [verdict.reason]);
+    if (verdict.do === 'drop-item') record.updateItem(item, { status: 'not-reproduced', reason: verdict.reason });
   }
-  if (item.status === 'pending') giveUp(context, item, `The last try was refused. ${item.tries.at(-1)?.refusals[0]}`);
+  if (item.status === 'pending') giveUp(context, item, `The last patch was refused. ${item.tries.at(-1)?.refusals[0]}`);
   return baseline;
 }
 
-/** Asks claude, and stores its change, so that a kill during the proof does not lose it. Undefined if there is none. */
-async function propose(
+/** Asks claude for a patch, and stores it so that a kill during the proof cannot lose it. Undefined if none came. */
+async function getPatch(
   context: FixContext,
   item: FixItem,
   baseline: Baseline,
   name: string,
-): Promise<Unjudged | undefined> {
-  const { record, control } = context;
-  await control.untilMayStart();
+): Promise<UnjudgedPatch | undefined> {
+  const { run, record } = context;
+  await run.control.untilMayStart();
   record.begin(`Asking claude for ${name}: ${cut(oneLine(item.title), 100)}`);
-  const keep = async ({ tree, subject, explanation, transcript, gaveUp }: Proposal): Promise<Unjudged> => {
-    const diff = await diffOf(context, tree);
-    const unjudged = { tree, explanation, transcript, diff, subject: subject ?? `Fix the ${item.kind} ${item.id}` };
-    if (diff && !gaveUp) record.updateItem(item, { unjudged });
-    return unjudged;
+  const store = async ({ tree, subject, explanation, transcript, gaveUp }: Proposal): Promise<UnjudgedPatch> => {
+    const diff = await diffForReports(context, tree);
+    const patch = { tree, explanation, transcript, diff, subject: subject ?? `Fix the ${item.kind} ${item.id}` };
+    if (diff && !gaveUp) record.updateItem(item, { unjudged: patch });
+    return patch;
   };
-  const proposal = await askForChange(context, item, baseline, keep);
-  const unjudged = await keep(proposal);
+  const proposal = await askForPatch(context, item, baseline, store);
+  const patch = await store(proposal);
   const { gaveUp, problem } = proposal;
   if (gaveUp) {
     const reason = `claude gave up: ${gaveUp}`;
-    return void giveUp(context, item, reason, [...item.tries, tryOf(unjudged, [reason])]);
+    giveUp(context, item, reason, [...item.tries, await refusedPatch(context, patch, [reason])]);
+    return undefined;
   }
-  if (!unjudged.diff) return void refuse(context, item, unjudged, [`No file was changed. ${problem ?? ''}`.trim()]);
-  return unjudged;
+  if (patch.diff) return patch;
+  await refuse(context, item, patch, [`No file was changed. ${problem ?? ''}`.trim()]);
+  return undefined;
 }
 
-function refuse({ record, redactor }: FixContext, item: FixItem, unjudged: Unjudged, refusals: string[]): void {
-  const kept = [...new Set(refusals)].slice(0, MAX_REFUSALS).map(redactor.redact);
-  record.updateItem(item, { unjudged: undefined, tries: [...item.tries, tryOf(unjudged, kept)] });
-  record.say(['The try is undone.', ...kept.slice(0, 5).map((text) => `    ${cut(oneLine(text), 300)}`)].join('\n'));
+async function refuse(context: FixContext, item: FixItem, patch: UnjudgedPatch, reasons: string[]): Promise<void> {
+  const { run, record } = context;
+  const refused = await refusedPatch(context, patch, [...new Set(reasons)].slice(0, MAX_STORED_REASONS));
+  record.updateItem(item, { unjudged: undefined, tries: [...item.tries, refused] });
+  const savedAs = refused.file && relative(process.cwd(), join(run.state.dir, refused.file.path));
+  const lines = refused.refusals.slice(0, MAX_SHOWN_REASONS).map((text) => `    ${cut(oneLine(text), 300)}`);
+  run.say([`The patch is refused${savedAs ? `, and saved as ${savedAs}` : ''}.`, ...lines].join('\n'));
 }
 
-function giveUp({ record }: FixContext, item: FixItem, reason: string, tries = item.tries): void {
+function giveUp({ run, record }: FixContext, item: FixItem, reason: string, tries = item.tries): void {
   record.updateItem(item, { status: 'not-fixed', reason, tries });
-  record.say(`✗ ${item.kind} ${item.id} is not fixed. ${cut(oneLine(reason), 300)}`);
+  run.say(`✗ ${item.kind} ${item.id} is not fixed. ${cut(oneLine(reason), 300)}`);
 }

@@ -1,37 +1,32 @@
 import type { Fix, FixItem } from '../results/fix.ts';
 import { addUsage, NO_USAGE, type Usage } from '../results/job.ts';
+import type { Run } from '../run/run.ts';
 import type { Delay } from '../run/run-control.ts';
 import { writeFix } from '../state/fix-file.ts';
 
-interface Parts {
-  stateDir: string;
-  /** Aborts if the state folder is no longer this run's to write. */
-  lockLost: AbortSignal;
-  onChange(fix: Fix): void;
-  say(text: string): void;
-}
-
-/** Every change to a fix goes through this: it is stored, and then announced. */
+/** Every change to `fix.json` goes through this class, which stores the change and then announces it. */
 export class FixRecord {
-  readonly say: (text: string) => void;
-
   constructor(
     readonly fix: Fix,
-    private readonly parts: Parts,
-  ) {
-    this.say = parts.say;
-  }
+    private readonly run: Run,
+    private readonly onChange: (fix: Fix) => void,
+  ) {}
 
   get pending(): FixItem[] {
     return this.fix.items.filter(({ status }) => status === 'pending');
   }
 
-  /** The fields of the fix and those of its items change in one write. */
-  update(fields: Partial<Fix>, ofItems: [FixItem, Partial<FixItem>][] = []): void {
+  /** Whether any item is about this route or flow. */
+  isItemRoute(name: string): boolean {
+    return this.fix.items.some(({ routes }) => routes.includes(name));
+  }
+
+  /** Changes the fix and its items in one write. */
+  update(fields: Partial<Fix>, itemChanges: [FixItem, Partial<FixItem>][] = []): void {
     Object.assign(this.fix, fields, { updatedAt: new Date().toISOString() });
-    for (const [item, own] of ofItems) Object.assign(item, own);
-    if (!this.parts.lockLost.aborted) writeFix(this.parts.stateDir, this.fix);
-    this.parts.onChange(this.fix);
+    for (const [item, itemFields] of itemChanges) Object.assign(item, itemFields);
+    if (!this.run.lockLost.aborted) writeFix(this.run.config.stateDir, this.fix);
+    this.onChange(this.fix);
   }
 
   updateItem(item: FixItem, fields: Partial<FixItem>): void {
@@ -40,14 +35,14 @@ export class FixRecord {
 
   /** Says what the runner does next. */
   begin(activity: string): void {
-    this.say(activity);
+    this.run.say(activity);
     this.update({ activity });
   }
 
-  /** For the reader of the report. It is said only once. */
+  /** Adds a note to the report and prints it, unless the report has it already. */
   note(text: string): void {
     if (this.fix.notes.includes(text)) return;
-    this.say(text);
+    this.run.say(text);
     this.update({ notes: [...this.fix.notes, text] });
   }
 

@@ -5,9 +5,10 @@ import { deriveCriteria } from '../review/derive.ts';
 import { readLastReview } from '../review/last-review.ts';
 import { type FixContext, Halt } from './context.ts';
 
-/** Has claude turn the issue into criteria, as a review does. An issue that they cannot cover is not worked on. */
+/** Has claude turn the issue into criteria, as a review does. If no criteria can cover the issue, it is marked as not fixed. */
 export async function deriveFromIssue(context: FixContext, item: FixItem): Promise<void> {
-  const { app, criteria, record, control, redactor, ticket = [] } = context;
+  const { run, app, criteria, record, repository, ticket = [] } = context;
+  const { state, control, redactor } = run;
   const { head, base, request } = record.fix;
   const name = `issue ${item.id}`;
   const change: Change = {
@@ -24,7 +25,7 @@ export async function deriveFromIssue(context: FixContext, item: FixItem): Promi
   };
   record.update({ activity: `Deriving criteria from ${name}.` });
   const review = {
-    ...context,
+    ...{ run, state, repository },
     config: app.config,
     criteriaPolicy: criteria.policy,
     change,
@@ -42,13 +43,15 @@ export async function deriveFromIssue(context: FixContext, item: FixItem): Promi
   const reasons = [
     problem && `No criteria were derived. ${problem}`,
     questions.length > 0 && `The issue leaves a question open. Answer it in the issue's text: ${questions.join(' ')}`,
-    derived.length === 0 && 'claude found nothing in it that a browser can test.',
+    derived.length === 0 && 'claude found nothing in the issue that a browser can test.',
   ];
   const reason = reasons.find(Boolean) || undefined;
   record.updateItem(item, {
     reason,
     status: reason ? 'not-fixed' : 'pending',
     routes: derived.flatMap(({ route }) => route ?? []),
-    flags: (readLastReview(criteria.policy.storeDir).notTested ?? []).map((text) => `Not tested, says claude: ${text}`),
+    flags: (readLastReview(criteria.policy.storeDir).notTested ?? []).map(
+      (text) => `claude says that this was not tested: ${text}`,
+    ),
   });
 }

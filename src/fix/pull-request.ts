@@ -24,18 +24,18 @@ export async function publish(
   await push(root, remote, head, branch, owner);
   const subjects = (await git(root, 'log', '--format=%s', `${base.commit}..${head}`))?.split('\n') ?? [];
   const title =
-    subjects.length === 1 ? `${subjects[0]}` : `${plural(subjects.length, 'proved change')} to ${fix.appName}`;
-  const isBaseThere =
+    subjects.length === 1 ? `${subjects[0]}` : `${plural(subjects.length, 'proved commit')} to ${fix.appName}`;
+  const remoteHasBase =
     base.branch && (await git(root, 'rev-parse', '--verify', '--quiet', `refs/remotes/${remote}/${base.branch}`));
   return openDraftPullRequest(github, {
     branch,
     title,
-    base: isBaseThere ? base.branch : undefined,
+    base: remoteHasBase ? base.branch : undefined,
     body: fixMarkdown(fix),
   });
 }
 
-/** Rejects with a `SetupError` if a branch that builds on `base` would publish commits of the user's. */
+/** Rejects with a `SetupError` if a branch that builds on `base` would publish the user's unpushed commits. */
 export async function checkIsPushed(root: string, base: string, { remote }: PullRequestTarget): Promise<void> {
   const count = await countUnpushed(root, remote, base);
   if (count === 0) return;

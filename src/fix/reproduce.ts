@@ -1,117 +1,146 @@
-// Before claude is asked for a change, each item has to show in the copy twice: alone, and in a sweep of everything.
-
+// Before claude is asked for a patch, each item must show in the copy twice: on its own routes, and in a sweep of the app.
 import { showsRefusal, takenPortIn } from '../copy/explain.ts';
-import { idsOf } from '../results/finding-id.ts';
 import type { FixItem } from '../results/fix.ts';
-import { isFlow } from '../results/labels.ts';
+import { hasSteps } from '../results/subject.ts';
 import { SetupError } from '../system/errors.ts';
 import { some } from '../system/text.ts';
 import { type FixContext, Halt } from './context.ts';
 import { deriveFromIssue } from './issue-criteria.ts';
-import { type Baseline, sweepAsCommitted, verifyAsCommitted } from './proof/baseline.ts';
-import { jobsOf, type Observations, showing } from './proof/observation.ts';
-import { keepScreenshot } from './screenshots.ts';
-import { tryOf } from './try-record.ts';
+import { keepScreenshot, refusedPatch } from './patches.ts';
+import { type CopyObservation, jobsOf, jobsShowing, mergeObservations } from './proof/observation.ts';
+import { FIRST_LOADS } from './proof/steadiness.ts';
+import { type Baseline, sweepWithoutPatch, undoPatch, verifyWithoutPatch } from './proof/without-patch.ts';
 
-/** Settles the items that do not show. Gives what the code shows as it is, or nothing if no item is left. */
+const UNSTEADY = 'The fault is unsteady: it showed in the copy at first, and then did not show again.';
+
+/** Drops the items that do not show. Gives the baseline for the first patch, or undefined if no item is left. */
 export async function reproduce(context: FixContext): Promise<Baseline | undefined> {
-  const { record, control } = context;
+  const { run, record } = context;
   for (const item of record.pending.filter(({ kind }) => kind === 'issue')) await deriveFromIssue(context, item);
 
-  // A finding costs no model until it has shown. A flow that has no recording cannot fail without one.
+  // A finding must show before claude is paid for anything. But a new flow cannot fail until claude has recorded it.
   for (const [isFinding, items] of Map.groupBy(record.pending, ({ kind }) => kind === 'finding')) {
-    await control.untilMayStart();
+    await run.control.untilMayStart();
     const routes = [...new Set(items.flatMap((item) => item.routes))];
     record.begin(`Reproducing on ${some(routes)}.`);
-    const seen = await sweepAsCommitted(context, { routes, mayRecord: !isFinding });
+    const seen = await sweepWithoutPatch(context, { routes, mayRecord: !isFinding });
     checkAccess(context, items, seen);
-    for (const item of items) settleIfAbsent(context, item, seen, whyAbsent(context, item, seen));
+    await confirmItems(context, items, seen, (item) => whyAbsent(context, item, seen));
   }
   if (record.pending.length === 0) return undefined;
 
-  await control.untilMayStart();
-  record.begin('Sweeping all routes and flows, to compare each try with.');
-  const seen = await sweepAsCommitted(context, {});
-  checkAccess(context, record.pending, seen);
-  for (const item of record.pending)
-    settleIfAbsent(context, item, seen, 'It showed in only one of two sweeps of the copy.');
+  await run.control.untilMayStart();
+  record.begin('Sweeping all routes and flows, to compare each patch with.');
+  const wholeApp = await sweepWithoutPatch(context, {});
+  checkAccess(context, record.pending, wholeApp);
+  const seen = await confirmItems(context, record.pending, wholeApp, (item) => obstacleTo(item, wholeApp) ?? UNSTEADY);
   noteSkipped(context, seen);
   if (record.pending.length === 0) return undefined;
 
-  const verifyFailure = await verifyAsCommitted(context);
+  const verifyFailure = await verifyWithoutPatch(context);
   if (verifyFailure)
-    record.note(`A check fails before any fix, and a try has to mend that too. ${verifyFailure.split('\n')[0]}`);
+    record.note(`A check fails before any patch, so a patch has to fix that too. ${verifyFailure.split('\n')[0]}`);
   return { seen, verifyFailure };
 }
 
 /**
- * A finding that still shows is narrowed to the routes on which it does. Throws a `Halt` if the item has a try to judge,
- * and an outage keeps it from that.
+ * Marks each item that does not show as not reproduced. A finding that the sweep has missed first gets a few more loads, since
+ * it may show only now and then. Gives the sweep, with the loads on which such findings showed.
  */
-export function settleIfAbsent(context: FixContext, item: FixItem, seen: Observations, reason: string): void {
-  const { record, redactor } = context;
-  const jobs = showing(item, seen);
-  const unchecked =
-    item.kind === 'finding' ? undefined : jobsOf(item, seen).find(({ result }) => result.status === 'skipped');
-  const isAbsent = jobs.length === 0 || unchecked !== undefined;
+export async function confirmItems(
+  context: FixContext,
+  items: FixItem[],
+  swept: CopyObservation[],
+  reasonIfAbsent: (item: FixItem) => string,
+): Promise<CopyObservation[]> {
+  const isMissed = (item: FixItem): boolean => jobsShowing(item, swept).length === 0 && !obstacleTo(item, swept);
+  const missed = items.filter((item) => item.kind === 'finding' && isMissed(item));
+  let seen = swept;
+  if (missed.length > 0) {
+    await undoPatch(context);
+    const routes = missed.flatMap((item) => item.routes);
+    const loads = await sweepWithoutPatch(context, { routes, loads: FIRST_LOADS });
+    seen = mergeObservations(
+      swept,
+      missed.flatMap((item) => jobsShowing(item, loads)),
+    );
+  }
+  for (const item of items) await confirmItem(context, item, seen, reasonIfAbsent(item));
+  return seen;
+}
+
+/** Narrows a finding to the routes that show it. Throws a `Halt` if an outage keeps a stored patch from being judged. */
+async function confirmItem(context: FixContext, item: FixItem, seen: CopyObservation[], reason: string): Promise<void> {
+  const { run, record } = context;
+  const jobs = jobsShowing(item, seen);
+  const hasSkippedFlow = item.kind !== 'finding' && jobsOf(item, seen).some(({ status }) => status === 'skipped');
+  const isAbsent = jobs.length === 0 || hasSkippedFlow;
   const obstacle = isAbsent ? obstacleTo(item, seen) : lastingOutage(item, seen);
-  if (item.unjudged && obstacle) throw new Halt(`A try cannot be judged yet, and only --fresh drops it. ${obstacle}`);
+  if (item.unjudged && obstacle)
+    throw new Halt(
+      `claude's latest patch cannot be judged yet. It is kept, unless you start with --fresh. ${obstacle}`,
+    );
   if (isAbsent) {
-    const masked = redactor.redact(reason);
-    const tries = item.unjudged ? [...item.tries, tryOf(item.unjudged, [masked])] : item.tries;
-    record.updateItem(item, { tries, status: 'not-reproduced', reason: masked, unjudged: undefined });
-    record.say(`– ${item.kind} ${item.id} is not reproduced. ${reason}`);
+    const tries = item.unjudged ? [...item.tries, await refusedPatch(context, item.unjudged, [reason])] : item.tries;
+    record.updateItem(item, {
+      tries,
+      status: 'not-reproduced',
+      reason: run.redactor.redact(reason),
+      unjudged: undefined,
+    });
+    run.say(`– ${item.kind} ${item.id} is not reproduced. ${reason}`);
     return;
   }
-  const shown = [...new Set(jobs.map(({ route }) => route))];
-  const routes = item.kind === 'finding' ? shown : [...new Set([...shown, ...item.routes])];
-  record.updateItem(item, { routes, before: keepScreenshot(context, 'before', jobs[0]) });
+  const routes = new Set([...jobs.map(({ name }) => name), ...(item.kind === 'finding' ? [] : item.routes)]);
+  record.updateItem(item, { routes: [...routes], before: keepScreenshot(context, 'before', jobs[0]) });
 }
 
-/** Throws a `SetupError` if the copy uses a server of the user's in place of its own, or a refusal hides an item's fault. */
-function checkAccess({ app }: FixContext, items: FixItem[], seen: Observations): void {
+/** Throws a `SetupError` if the copy would use one of the user's servers, or if the sandbox hides an item's fault. */
+function checkAccess({ app }: FixContext, items: FixItem[], seen: CopyObservation[]): void {
   const takenPort = takenPortIn(app.output);
   if (takenPort) throw new SetupError(takenPort);
-  const hidden = items.filter((item) => showing(item, seen).length === 0).flatMap((item) => jobsOf(item, seen));
-  for (const { label, result } of hidden.filter(({ result }) => result.errors.length > 0)) {
+  const jobs = items.filter((item) => jobsShowing(item, seen).length === 0).flatMap((item) => jobsOf(item, seen));
+  for (const { label, result } of jobs.filter(({ result }) => result.errors.length > 0)) {
     const refusal = [...result.errors, ...app.output.split('\n')].find(showsRefusal);
-    if (refusal)
-      throw new SetupError(
-        `${label} fails in another way in the copy. ${[...new Set([result.errors[0], refusal])].join('\n')}`,
-      );
+    if (!refusal) continue;
+    const errors = new Set([result.errors[0], refusal]);
+    throw new SetupError(`${label} fails in another way in the copy. ${[...errors].join('\n')}`);
   }
 }
 
-/** What keeps a sweep from telling whether the item shows. */
-function obstacleTo(item: FixItem, seen: Observations): string | undefined {
+/** Why a sweep cannot tell whether the item's fault is there, if it cannot. */
+function obstacleTo(item: FixItem, seen: CopyObservation[]): string | undefined {
   const jobs = jobsOf(item, seen);
-  const skipped = jobs.find(({ result }) => result.status === 'skipped');
-  const isPastItsFault = item.kind === 'finding' && skipped?.result.reason === 'not-recorded';
-  if (skipped && !isPastItsFault)
-    return `${skipped.label} could not be checked in the copy: ${skipped.result.errors[0]}`;
+  const skipped = jobs.find(({ status }) => status === 'skipped');
+  // The flow got past the step that failed, and the steps after it are not recorded yet.
+  const isPastFault = item.kind === 'finding' && skipped?.result.reason === 'not-recorded';
+  if (skipped && !isPastFault) return `${skipped.label} could not be checked in the copy: ${skipped.result.errors[0]}`;
   const [other] = jobs.flatMap(({ result }) => (result.incomplete ? result.errors : []));
-  return other && `Another fault hides it in the copy: ${other}`;
+  return other && `Another fault hides this one in the copy: ${other}`;
 }
 
-function lastingOutage(item: FixItem, seen: Observations): string | undefined {
-  const failures = jobsOf(item, seen).flatMap(({ result }) => result.failures ?? []);
-  return failures.find((failure) => idsOf(failure)[0] === item.unjudged?.waitsFor)?.message;
+/** The error that halted the proof of the item's stored patch, if it still shows. */
+function lastingOutage(item: FixItem, seen: CopyObservation[]): string | undefined {
+  const faults = jobsOf(item, seen).flatMap((job) => job.faults);
+  return faults.find(({ id }) => id === item.unjudged?.waitsFor)?.message;
 }
 
-function whyAbsent({ config }: FixContext, item: FixItem, seen: Observations): string {
+function whyAbsent({ config }: FixContext, item: FixItem, seen: CopyObservation[]): string {
   const obstacle = obstacleTo(item, seen);
   if (obstacle) return obstacle;
-  if (jobsOf(item, seen).length === 0) return `The config no longer has ${some(item.routes)}.`;
+  const jobs = jobsOf(item, seen);
+  if (jobs.length === 0) return `The config no longer has ${some(item.routes)}.`;
   if (item.kind === 'flow') return 'The flow passes already.';
-  if (item.kind === 'issue') return 'Its criteria are met already.';
-  const isBlind = config.driver === 'claude' && !config.extensionDir && !item.routes.every(isFlow);
-  const [other] = jobsOf(item, seen).flatMap(({ result }) => result.errors);
-  if (other) return `It does not show in the copy, which shows this: ${other}`;
-  return `It does not show in the copy.${isBlind ? ' To run the audit extension there, set extensionDir.' : ''}`;
+  if (item.kind === 'issue') return "The issue's criteria are met already.";
+  const [other] = jobs.flatMap(({ result }) => result.errors);
+  if (other) return `The fault does not show in the copy, which has this error instead: ${other}`;
+  const lacksExtension =
+    config.driver === 'claude' && !config.extensionDir && jobs.some(({ job }) => !hasSteps(job.subject));
+  return `The fault does not show in the copy.${lacksExtension ? ' To run the audit extension there, set extensionDir.' : ''}`;
 }
 
-function noteSkipped({ record }: FixContext, seen: Observations): void {
-  const skipped = [...seen.values()].flatMap(({ route, result: { reason } }) => (reason ? `${route} (${reason})` : []));
-  if (skipped.length > 0)
-    record.note(`No proof covers what is skipped in the copy: ${some([...new Set(skipped)], 5)}.`);
+function noteSkipped({ record }: FixContext, seen: CopyObservation[]): void {
+  const skipped = new Set(seen.flatMap(({ name, result: { reason } }) => (reason ? `${name} (${reason})` : [])));
+  if (skipped.size > 0)
+    record.note(`These are skipped in the copy, so no patch is tested on them: ${some([...skipped], 5)}.`);
 }

@@ -1,5 +1,4 @@
-// What a start of `fix` asks for, as the items of a new fix.
-
+// Turns what the user asks `fix` for into the items of a new fix.
 import type { Config } from '../config/resolve.ts';
 import type { Flow } from '../flows/files/flow.ts';
 import { loadFlows } from '../flows/files/load.ts';
@@ -13,22 +12,22 @@ import { hashOf } from '../system/hash.ts';
 
 export interface FixRequest {
   findings?: Finding[];
-  /** The sweep that they are from. */
+  /** The id of the sweep that the findings come from. */
   sweep?: string;
-  /** Names, as typed. */
+  /** Flow names, as the user typed them. */
   flows?: string[];
   issue?: Issue;
 }
 
 export interface FixPlan {
-  /** Equal for two starts that ask for the same. */
+  /** Two starts that ask for the same work get the same hash. */
   hash: string;
   items: FixItem[];
   /** The team's flows that the items are about. */
   flows: Flow[];
 }
 
-/** A screenshot that differs is left out, since only a person knows which of the two is right. */
+/** Leaves out changed screenshots, since only a person knows whether the old or the new one is right. */
 export function findingsToFix({ findings }: Summary): Finding[] {
   return findings.filter((finding) => isError(finding) && !finding.known && finding.check !== 'visual');
 }
@@ -52,7 +51,7 @@ export function planFix(config: Config, { findings = [], flows: typed = [], issu
   };
 }
 
-/** Not the routes on which it is dismissed, unless that is all of them and it was asked for by its id. */
+/** Leaves out the routes on which the finding is dismissed. A finding dismissed everywhere was named on purpose, so it keeps all. */
 function routesToFix({ routes, known, knownOn }: Finding): string[] {
   return known ? routes : routes.filter((route) => !knownOn?.routes.includes(route));
 }

@@ -11,21 +11,21 @@ import { checkMayMove } from './branch.ts';
 import { Halt } from './context.ts';
 import { Criteria } from './criteria.ts';
 import { FixRecord } from './fix-record.ts';
-import { newFix, resumed, whatIsLeftOut } from './open-fix.ts';
 import { Protection } from './proof/protection.ts';
 import { checkIsPushed, type PullRequestTarget, publish } from './pull-request.ts';
 import { type FixRequest, planFix } from './request.ts';
-import { type RunParts, workThrough } from './work-through.ts';
+import { fixToResume, newFix, whatIsLeftOut } from './resume.ts';
+import { type ContextWithoutCopy, workThrough } from './work-through.ts';
 
 export interface FixOptions extends FixRequest {
-  /** Begins anew, even if the same fix is unfinished. */
+  /** Starts a new fix, even if the same one is unfinished. */
   fresh?: boolean;
   pullRequest?: PullRequestTarget;
 }
 
-/** With `isBadSetup`, it halted on something that the user has to mend first. */
 export interface Fixed {
   fix: Fix;
+  /** The run halted on a set-up problem that the user has to solve first. */
   isBadSetup: boolean;
 }
 
@@ -37,7 +37,7 @@ export async function runFix(run: Run, options: FixOptions): Promise<Fixed> {
   const plan = planFix(config, options);
   const criteria = new Criteria(state);
   const stored = options.fresh ? undefined : readFix(config.stateDir, say);
-  const earlier = await resumed(stored, plan, checkout, options.pullRequest !== undefined);
+  const earlier = await fixToResume(stored, plan, checkout, options.pullRequest !== undefined);
   if (earlier?.isBranchBehind || earlier?.items.some(({ status }) => status === 'pending'))
     await checkMayMove(checkout.root, earlier);
   if (options.pullRequest)
@@ -46,36 +46,20 @@ export async function runFix(run: Run, options: FixOptions): Promise<Fixed> {
     criteria.clear();
     clearArtifacts(state);
   }
-  criteria.undoRecordings();
+  criteria.restoreRecordings();
   for (const flow of plan.flows.filter(({ recording }) => !recording)) criteria.adopt(flow);
 
-  const record = new FixRecord(earlier ?? (await newFix(config, plan, checkout)), {
-    stateDir: config.stateDir,
-    lockLost,
-    onChange: createFixNotifier(run, (_level, text) => say(text)),
-    say,
-  });
+  const notify = createFixNotifier(run, (_level, text) => say(text));
+  const record = new FixRecord(earlier ?? (await newFix(config, plan, checkout)), run, notify);
   run.onDelay(record.onDelay);
   control.addEarlierCost(usageOfFix(record.fix));
   const ticket = issue && [{ source: `issue ${issue.number}`, text: `${issue.title}\n\n${issue.body}` }];
-  const parts: RunParts = {
-    run,
-    config,
-    state,
-    record,
-    criteria,
-    ticket,
-    control,
-    redactor,
-    signal,
-    root: checkout.root,
-    children,
-    protection: new Protection(config, checkout),
-  };
+  const protection = new Protection(config, checkout);
+  const parts: ContextWithoutCopy = { run, config, record, criteria, ticket, protection, root: checkout.root };
 
   const running = { state: 'running', detail: undefined, waitingUntil: undefined } as const;
   record.update({ ...running, owner: children.mark, sweep: options.sweep });
-  if (earlier) say(`Going on with the fix on ${earlier.branch}.`);
+  if (earlier) say(`Resuming the fix on ${earlier.branch}.`);
   const leftOut = await whatIsLeftOut(checkout, record.fix);
   if (leftOut) record.note(leftOut);
 
@@ -86,8 +70,8 @@ export async function runFix(run: Run, options: FixOptions): Promise<Fixed> {
     isBadSetup = error instanceof SetupError && !control.end;
     return isBadSetup ? { ending: 'halted', detail: messageOf(error) } : run.endAfter(error);
   };
-  const worked = await workThrough(parts).then((): RunEnd => ({ ending: 'finished' }), endOf);
-  const end = options.pullRequest ? await withPullRequest(parts, options.pullRequest, worked) : worked;
+  const workEnd = await workThrough(parts).then((): RunEnd => ({ ending: 'finished' }), endOf);
+  const end = options.pullRequest ? await withPullRequest(parts, options.pullRequest, workEnd) : workEnd;
   record.update({ ...fieldsOf(end), detail: end.detail && redactor.redact(end.detail) });
   if (!lockLost.aborted) {
     await writeFixReports(config.stateDir, record.fix).catch((error: unknown) =>
@@ -98,9 +82,9 @@ export async function runFix(run: Run, options: FixOptions): Promise<Fixed> {
   return { fix: record.fix, isBadSetup };
 }
 
-/** What is proved is published even if the run has halted. If that fails, the next start tries again. */
+/** Publishes the proved commits, even if the run has halted. If publishing fails, the next start repeats it. */
 async function withPullRequest(
-  { root, record, children, signal }: RunParts,
+  { root, record, run: { children, signal } }: ContextWithoutCopy,
   target: PullRequestTarget,
   end: RunEnd,
 ): Promise<RunEnd> {

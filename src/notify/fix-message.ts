@@ -1,5 +1,5 @@
 import { digestOfFix } from '../report/fix-digest.ts';
-import { committedTry, describeBase, hasCommits, outcomeOf } from '../report/fix-labels.ts';
+import { committedPatch, describeBase, hasCommits, outcomeOf } from '../report/fix-labels.ts';
 import type { ReadAttachment } from '../report/report-files.ts';
 import { type Fix, usageOfFix } from '../results/fix.ts';
 import type { Attachment } from '../results/job.ts';
@@ -60,7 +60,7 @@ function commitsOf(fix: Fix, read: ReadAttachment): MailedCommit[] {
   }
 
   return fix.items.flatMap((item, index) => {
-    const committed = committedTry(item);
+    const committed = committedPatch(item);
     if (!committed) return [];
     return {
       title: cut(oneLine(outcomeOf(item, fix)), 240),

@@ -21,7 +21,7 @@ export function createFixNotifier(run: OutboxOwner, note: OutboxParts['note']): 
 
 function milestoneFinder(): (fix: Fix) => Generator<Omit<Milestone, 'at'>> {
   let lastState: Fix['state'] | undefined;
-  let toldOfLimitAt: number | undefined;
+  let limitAnnouncedAt: number | undefined;
   return function* (fix) {
     const { state, items, waitingUntil } = fix;
     const stateBefore = lastState;
@@ -31,9 +31,9 @@ function milestoneFinder(): (fix: Fix) => Generator<Omit<Milestone, 'at'>> {
 
     if (!stateBefore && isUnderWay(state))
       yield { kind: 'started', title: `Fix ${stepsDone > 0 ? 'resumed' : 'started'}: ${pending} to go` };
-    // A limit with no known reset is waited for again and again. It is news only once, until the fix has got further.
-    if (state === 'waiting' && waitingUntil && toldOfLimitAt !== stepsDone) {
-      toldOfLimitAt = stepsDone;
+    // A limit with no known reset is waited for again and again. Announce it only once, until the fix makes progress.
+    if (state === 'waiting' && waitingUntil && limitAnnouncedAt !== stepsDone) {
+      limitAnnouncedAt = stepsDone;
       yield usageLimitMilestone('fix', Date.parse(waitingUntil));
     }
     if (state !== stateBefore && !isUnderWay(state)) yield endingMilestone('Fix', state, fix.detail, `${pending}`);

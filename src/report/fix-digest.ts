@@ -15,7 +15,7 @@ import {
   outcomeOf,
 } from './fix-labels.ts';
 
-/** It does not say whether the fix has ended, or why. */
+/** Leaves out whether and why the fix has ended, which each caller words for itself. */
 export function digestOfFix(fix: Fix): Digest {
   const { items, notes, pullRequest } = fix;
   const cost = describeUsage(usageOfFix(fix));

@@ -1,10 +1,10 @@
 // The report's page uses these too, so they import no library.
-import type { Fix, FixItem, FixTry } from '../results/fix.ts';
+import type { Fix, FixItem, Patch } from '../results/fix.ts';
 import { plural, shellQuote } from '../system/text.ts';
 import { dollars } from './amounts.ts';
 import type { Tone } from './digest.ts';
 
-/** In the order in which they are shown. */
+/** In the order in which reports show them. */
 export const FIX_STATUSES: Record<FixItem['status'], { label: string; title: string; tone: Tone }> = {
   fixed: { label: 'fixed', title: 'Fixed', tone: 'good' },
   'not-fixed': { label: 'not fixed', title: 'Not fixed', tone: 'bad' },
@@ -15,7 +15,7 @@ export const FIX_STATUSES: Record<FixItem['status'], { label: string; title: str
 export const FLAG_LABEL = 'Check before you merge';
 export const EXPLANATION_LABEL = "claude's explanation, which is not proved";
 
-/** Only the statuses that some item has. */
+/** Leaves out the statuses that no item has. */
 export function itemsByStatus({ items }: Fix): { status: FixItem['status']; items: FixItem[] }[] {
   return (Object.keys(FIX_STATUSES) as FixItem['status'][])
     .map((status) => ({ status, items: items.filter((item) => item.status === status) }))
@@ -32,28 +32,28 @@ export function shortCommit(commit: string): string {
 }
 
 /** Undefined if the item is not fixed, or if another item's commit fixed it. */
-export function committedTry({ status, tries }: FixItem): FixTry | undefined {
+export function committedPatch({ status, tries }: FixItem): Patch | undefined {
   const last = tries[tries.length - 1];
   return status === 'fixed' && last?.refusals.length === 0 ? last : undefined;
 }
 
-/** `number` counts all the item's tries, from 1. */
-export function refusedTries({ tries }: FixItem): (FixTry & { number: number })[] {
+/** `number` is the patch's position among all the item's patches, from 1. */
+export function refusedPatches({ tries }: FixItem): (Patch & { number: number })[] {
   return tries.map((one, index) => ({ ...one, number: index + 1 })).filter(({ refusals }) => refusals.length > 0);
 }
 
-/** The commit that fixed it, or else why there is none. Empty if there is nothing to say yet. */
+/** The commit that fixed the item, or else why there is none. Empty if there is nothing to say yet. */
 export function outcomeOf(item: FixItem, { items }: Fix): string {
   if (item.status !== 'fixed' || !item.commit) return item.reason ?? '';
-  const own = committedTry(item);
+  const own = committedPatch(item);
   if (own) return `${shortCommit(item.commit)} ${own.subject}`;
-  const other = items.find((one) => one.commit === item.commit && committedTry(one));
+  const other = items.find((one) => one.commit === item.commit && committedPatch(one));
   return `Fixed by ${shortCommit(item.commit)}${other ? `, the commit for ${itemName(other)}` : ''}`;
 }
 
-/** Such as `2 tries, $0.41`. Empty if claude was not asked. */
+/** Such as `2 patches, $0.41`. Empty if claude was not asked. */
 export function effortOf({ tries, usage }: FixItem): string {
-  const count = tries.length === 1 ? '1 try' : `${tries.length} tries`;
+  const count = tries.length === 1 ? '1 patch' : `${tries.length} patches`;
   return [tries.length > 0 && count, usage.turns > 0 && dollars(usage.costUsd)].filter(Boolean).join(', ');
 }
 
@@ -76,7 +76,7 @@ export function describeBranch(fix: Fix): string {
 export function branchCommands(fix: Fix): { label: string; command: string }[] {
   if (!hasCommits(fix)) return [];
   return [
-    { label: 'To look at it', command: `git log -p ${shellQuote(`${shortCommit(fix.base.commit)}..${fix.branch}`)}` },
+    { label: 'To review it', command: `git log -p ${shellQuote(`${shortCommit(fix.base.commit)}..${fix.branch}`)}` },
     { label: 'To merge it', command: `git merge ${shellQuote(fix.branch)}` },
   ];
 }

@@ -1,9 +1,9 @@
-import { type Fix, type FixItem, usageOfFix } from '../results/fix.ts';
+import { type Fix, type FixItem, type Patch, usageOfFix } from '../results/fix.ts';
 import { cut, some } from '../system/text.ts';
 import { describeUsage } from './amounts.ts';
 import { fixHeadline } from './fix-digest.ts';
 import {
-  committedTry,
+  committedPatch,
   describeBranch,
   EXPLANATION_LABEL,
   effortOf,
@@ -12,12 +12,12 @@ import {
   itemName,
   itemsByStatus,
   outcomeOf,
-  refusedTries,
+  refusedPatches,
 } from './fix-labels.ts';
 import { ICONS, joinBlocks, sectionMarkdown, unfinishedNotice } from './markdown-parts.ts';
 import { codeBlock, plain } from './markdown-text.ts';
 
-/** `fix.md`, and the body of the pull request. What matters most comes first, since GitHub may need the end cut off. */
+/** `fix.md`, and the body of the pull request. What matters most comes first, since a long body is cut off for GitHub. */
 export function fixMarkdown(fix: Fix, { diffs = false }: { diffs?: boolean } = {}): string {
   const { headline, tone } = fixHeadline(fix);
   const cost = describeUsage(usageOfFix(fix));
@@ -36,18 +36,26 @@ export function fixMarkdown(fix: Fix, { diffs = false }: { diffs?: boolean } = {
 
 function itemBlocks(item: FixItem, fix: Fix, showsDiff: boolean): (string | false | undefined)[] {
   const { title, tone } = FIX_STATUSES[item.status];
-  const committed = committedTry(item);
+  const committed = committedPatch(item);
   const where = item.kind === 'finding' && item.routes.length > 0 ? `, on ${some(item.routes, 10)}` : '';
   const effort = effortOf(item);
   const lines = [
     outcomeOf(item, fix),
     `This is ${itemName(item)}${where}.${effort && ` It took ${effort}.`}`,
-    ...refusedTries(item).map(({ number, refusals }) => `Try ${number} was refused: ${cut(refusals.join(' '), 600)}`),
+    ...refusedPatches(item).map(
+      ({ number, refusals }) => `Patch ${number} was refused: ${cut(refusals.join(' '), 600)}`,
+    ),
   ];
   return [
     `### ${ICONS[tone]} ${title}: ${plain(cut(item.title, 240))}`,
     lines.flatMap((line) => (line ? `- ${plain(line)}` : [])).join('\n'),
     committed?.explanation && `${EXPLANATION_LABEL}:\n\n> ${plain(committed.explanation)}`,
     showsDiff && committed?.diff && codeBlock(committed.diff.trimEnd(), 'diff'),
+    ...(showsDiff && item.status !== 'fixed' ? refusedPatches(item).flatMap(refusedDiffBlocks) : []),
   ];
+}
+
+function refusedDiffBlocks({ number, diff, file }: Patch & { number: number }): string[] {
+  if (!diff) return [];
+  return [plain(`Refused patch ${number}${file ? `, saved as ${file.path}` : ''}:`), codeBlock(diff.trimEnd(), 'diff')];
 }

@@ -3,6 +3,7 @@ export const CONTENT_TYPES = {
   jpg: 'image/jpeg',
   png: 'image/png',
   txt: 'text/plain',
+  patch: 'text/x-diff',
   jsonl: 'application/x-ndjson',
   zip: 'application/zip',
 } as const;

@@ -1,22 +1,21 @@
-// `fix/fix.json`: all that is known about one run of `fix`. It resumes from this, and every report of it is made from this.
+// `fix/fix.json` holds the whole state of a fix. An interrupted fix resumes from it, and every report is made from it.
 import { z } from 'zod';
 import { FORMAT_VERSIONS } from './formats.ts';
 import { addUsage, attachmentSchema, NO_USAGE, type Usage, usageSchema } from './job.ts';
 import { progressSchema } from './progress.ts';
 
-/** What claude made in one try. */
-const changeSchema = z.object({
-  /** One line: the commit's subject. */
+/** One patch that claude wrote for an item. */
+const patchSchema = z.object({
+  /** The first line of the commit message. */
   subject: z.string(),
-  /** claude's own words on the cause and the remedy. Nothing proves them. */
+  /** claude's own account of the cause and the fix. The runner has not verified it. */
   explanation: z.string().optional(),
-  /** A unified diff, with secrets masked. A very long one is cut. Empty if nothing was changed. */
+  /** A unified diff, with secrets masked. A very long diff is cut off. Empty if no file was changed. */
   diff: z.string(),
-});
-
-const trySchema = changeSchema.extend({
-  /** Why the runner undid it. Empty for the try that was committed. */
+  /** Why the runner refused the patch. Empty for the patch that was committed. */
   refusals: z.array(z.string()),
+  /** A refused patch as a file for `git apply`, with secrets masked. */
+  file: attachmentSchema.optional(),
   transcript: attachmentSchema.optional(),
 });
 
@@ -27,28 +26,28 @@ const itemSchema = z.object({
   id: z.string(),
   /** The finding's message, or the title of the flow or the issue. */
   title: z.string(),
-  /** The routes and flows on which it was seen in the worktree, or until then those on which the sweep saw it. */
+  /** The routes and flows that show the fault: at first as the sweep saw it, and then as it was reproduced in the copy. */
   routes: z.array(z.string()),
   status: z.enum(['pending', 'fixed', 'not-fixed', 'not-reproduced']),
-  /** Why it was not fixed, or not reproduced. */
+  /** Why the item was not fixed, or not reproduced. */
   reason: z.string().optional(),
-  /** The oldest first. If it is fixed, the last one is its commit. There is none if another item's commit fixed it. */
-  tries: z.array(trySchema),
-  /** A try that claude has ended, and that is still to be judged. */
-  unjudged: trySchema
-    .omit({ refusals: true })
+  /** claude's patches, oldest first. The last patch of a fixed item is its commit. Empty if another item's patch fixed it. */
+  tries: z.array(patchSchema),
+  /** A patch that claude has finished, and whose proof has not ended yet. */
+  unjudged: patchSchema
+    .omit({ refusals: true, file: true })
     .extend({
-      /** git's id for its files. */
+      /** git's id for the patched files. */
       tree: z.string(),
-      /** The id of an error that its flow has met without the try too. It is judged once that is gone. */
+      /** The id of an error that the flow also met without the patch. The proof waits until that error is gone. */
       waitsFor: z.string().optional(),
     })
     .optional(),
-  /** The commit that fixed it. */
+  /** The commit that fixed the item. */
   commit: z.string().optional(),
-  /** What the reader should look at in the commit, such as that it may only silence the error. */
+  /** Warnings for whoever reviews the commit, such as that it may only hide the error. */
   flags: z.array(z.string()),
-  /** Screenshots of the first of `routes`. Their paths are from the folder of the fix. */
+  /** Screenshots of the first of `routes`. Their paths start at the fix's folder. */
   before: attachmentSchema.optional(),
   after: attachmentSchema.optional(),
   usage: usageSchema,
@@ -57,42 +56,42 @@ const itemSchema = z.object({
 /** Times are ISO strings. */
 export const fixSchema = z.object({
   version: z.literal(FORMAT_VERSIONS.fix),
-  /** A hash of what was asked for. Only a start that asks for the same goes on with this fix. */
+  /** A hash of what was asked for. Only a start that asks for the same work resumes this fix. */
   request: z.string(),
-  /** The sweep whose findings these are. */
+  /** The id of the sweep that the findings come from. */
   sweep: z.string().optional(),
-  /** The mark of the lock under which it last ran. */
+  /** The mark of the lock that the latest run held. It tells whether that run is still alive. */
   owner: z.string(),
   appName: z.string(),
   state: progressSchema.shape.state,
-  /** Why it waits, or why it ended early. */
+  /** Why the fix is waiting, or why it ended early. */
   detail: z.string().optional(),
-  /** Only while it waits for a usage limit to reset. */
+  /** Set only while the fix waits for a usage limit to reset. */
   waitingUntil: z.string().optional(),
-  /** What it is doing now, as a sentence. */
+  /** What the fix is doing now, as a sentence. */
   activity: z.string().optional(),
   startedAt: z.string(),
   updatedAt: z.string(),
-  /** What the user had checked out. */
+  /** The commit and branch that the user had checked out. */
   base: z.object({ commit: z.string(), branch: z.string().optional() }),
-  /** It exists once there is a commit. */
+  /** The name of the fix's branch, which is created with the first commit. */
   branch: z.string(),
-  /** The latest commit. Until there is one, the base's. */
+  /** The fix's latest commit, or `base.commit` if it has none yet. */
   head: z.string(),
-  /** `head` is stored, and the branch is still to be moved to it. */
+  /** `head` is stored, but the branch has not been moved to it yet. */
   isBranchBehind: z.boolean().optional(),
   /** The commands of `fix.verify`, once they have passed on `head`. */
   verified: z.array(z.string()).optional(),
   /** The address of the draft pull request. */
   pullRequest: z.string().optional(),
-  /** For the reader, such as that uncommitted changes were left out. */
+  /** Notes for the report, such as that uncommitted changes were left out. */
   notes: z.array(z.string()),
   items: z.array(itemSchema),
 });
 
 export type Fix = z.infer<typeof fixSchema>;
 export type FixItem = z.infer<typeof itemSchema>;
-export type FixTry = z.infer<typeof trySchema>;
+export type Patch = z.infer<typeof patchSchema>;
 
 export function usageOfFix({ items }: Fix): Usage {
   return items.map(({ usage }) => usage).reduce(addUsage, NO_USAGE);

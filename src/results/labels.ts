@@ -3,17 +3,12 @@
 import { plural } from '../system/text.ts';
 import { allSubjects, subjectsNamed } from './by-subject.ts';
 import type { Target } from './job.ts';
-import { hasSteps, type Subject, subjectOfStoredName } from './subject.ts';
+import { hasSteps, type Subject } from './subject.ts';
 import type { Summary } from './summary-types.ts';
 
 /** Such as `edge, iPhone 15`. Empty for the default target. */
 export function targetName({ browser, device }: Target): string {
   return [browser, device].filter(Boolean).join(', ');
-}
-
-/** Whether a name that `fix.json` holds is that of a flow. */
-export function isFlow(name: string): boolean {
-  return hasSteps(subjectOfStoredName(name));
 }
 
 /** Begins the name of a criterion's jobs, so that it cannot be that of one of the team's flows. */

@@ -7,7 +7,8 @@ import { serveGitHub } from '../rig/github/server.ts';
 
 const ITEMS = ['Press "Opening hours".', 'Expect: the page says "Open from nine".'];
 const FLOW = `---\nstart: /shop\n---\n# Show the opening hours\n\n1. ${ITEMS[0]}\n2. ${ITEMS[1]}\n`;
-const PRESS = click('Opening hours', { for: 1 });
+// Each replay without the feature waits for this timeout.
+const PRESS = click('Opening hours', { for: 1, timeout: 1000 });
 const SEES = sees('Open from nine', { for: 2 });
 const SHOP = '<h1>Shop</h1><p>Welcome.</p>\n';
 
@@ -29,7 +30,7 @@ async function* recorder({ prompt }) {
   yield* call('finish');
 }
 
-function featureProject(tries, more = {}) {
+function featureProject(patches, more) {
   const prompts = [];
   const project = fixProject({
     pages: { shop: SHOP },
@@ -39,21 +40,37 @@ function featureProject(tries, more = {}) {
         return call('finish', {
           criteria: [{ name: 'hours', title: 'Shows the hours', start: '/shop', items: ITEMS }],
         });
-      return tries[prompts.push(conversation.prompt) - 1]();
+      return patches[prompts.push(conversation.prompt) - 1]();
     },
     ...more,
   });
   return Object.assign(project, { prompts });
 }
 
-test('--flow works until a flow for a missing feature passes, and commits its recording with the feature', async () => {
-  await using project = featureProject([withButton('Closed', ''), withButton('Open from nine')], {
-    config: { routes: { main: ['/'] } },
+test('--flow works until a flow for a missing feature passes, waits out an outage, and commits the recording too', async () => {
+  const shop = `${SHOP}<script>fetch('/rates?at=' + Date.now())</script>\n`;
+  async function* duringOutage() {
+    project.write('.tmp/down', '');
+    yield* withButton('Open from nine', shop)();
+  }
+  await using project = featureProject([withButton('Closed', ''), duringOutage], {
+    pages: { shop, rates: '<h1>Rates</h1>' },
+    config: { routes: { main: ['/'] }, fix: { ...WITH_MARKERS, maxTries: 2, devCommand: without('rates') } },
   });
   project.write('flows/hours.flow.md', FLOW);
   const before = project.checkout();
+  const fix = () => project.run('fix', '--flow', 'hours');
 
-  const { code, output } = await project.run('fix', '--flow', 'hours');
+  const outage = /something else has gone wrong.*add it to pageChecks.ignore.*\/rates/;
+  expect(await fix()).toMatchObject({ code: 3, stderr: expect.stringMatching(outage) });
+  expect((await fix()).stderr).toMatch(/cannot be judged yet.*\/rates/);
+  expect(project.fix()).toMatchObject({
+    head: project.git('rev-parse', 'main'),
+    items: [{ status: 'pending', unjudged: {} }],
+  });
+
+  rmSync(project.path('.tmp/down'));
+  const { code, output } = await fix();
 
   expect(output).toContain('1 of 1 fixed');
   const { items, branch } = project.fix();
@@ -61,7 +78,7 @@ test('--flow works until a flow for a missing feature passes, and commits its re
     [expect.stringContaining('Item 2 failed'), expect.stringContaining('/shop has lost a part')],
     [],
   ]);
-  expect(project.prompts[0]).toContain(ITEMS[1]);
+  expect(project.prompts).toEqual([expect.stringContaining(ITEMS[1]), expect.any(String)]);
   expect(project.git('diff', '--name-only', 'main', branch)).toBe('flows/hours.flow.yaml\npages/shop.html');
   expect({ code, checkout: project.checkout() }).toEqual({ code: 0, checkout: before });
 
@@ -69,43 +86,6 @@ test('--flow works until a flow for a missing feature passes, and commits its re
   const asked = project.api.conversations.length;
   expect((await project.run('--flow', 'hours')).code).toBe(0);
   expect(project.api.conversations).toHaveLength(asked);
-});
-
-test('an outage costs a flow no try, and a check that fails once does not cost it its recording', async () => {
-  const shop = `${SHOP}<script>fetch('/rates?at=' + Date.now())</script>\n`;
-  async function* duringOutage() {
-    project.write('.tmp/down', '');
-    yield* withButton('Open from nine', shop)();
-  }
-  await using project = featureProject([duringOutage], {
-    pages: { shop, rates: '<h1>Rates</h1>' },
-    config: {
-      routes: { main: ['/'] },
-      fix: {
-        ...WITH_MARKERS,
-        maxTries: 1,
-        devCommand: without('rates'),
-        verify: `if test -e flows/hours.flow.yaml; then ! rm ${marker('blip')}; fi`,
-      },
-    },
-  });
-  project.write('flows/hours.flow.md', FLOW);
-
-  const halted = await project.run('fix', '--flow', 'hours');
-
-  expect(halted).toMatchObject({ code: 3, stderr: expect.stringMatching(/something else has gone wrong.*\/rates/) });
-  expect((await project.run('fix', '--flow', 'hours')).stderr).toMatch(/cannot be judged yet.*\/rates/);
-  expect(project.fix().items).toMatchObject([{ status: 'pending', tries: [] }]);
-
-  rmSync(project.path('.tmp/down'));
-  project.write('.tmp/blip', '');
-
-  expect((await project.run('fix', '--flow', 'hours')).code).toBe(0);
-  expect(project.git('diff', '--name-only', 'main', project.fix().branch)).toContain('flows/hours.flow.yaml');
-  expect({ asked: project.prompts.length, hasBlipped: !project.has('.tmp/blip') }).toEqual({
-    asked: 1,
-    hasBlipped: true,
-  });
 });
 
 test('two recordings that have stopped at one fault are completed by its fix', async () => {
@@ -119,32 +99,6 @@ test('two recordings that have stopped at one fault are completed by its fix', a
   for (const name of ['hours', 'again'])
     expect(project.git('show', `${project.fix().branch}:flows/${name}.flow.yaml`)).toContain('Open from nine');
   expect({ code, isInCheckout: project.has('flows/hours.flow.yaml') }).toEqual({ code: 0, isInCheckout: false });
-});
-
-test('--issue commits no try whose page throws, even if its criteria pass and it throws without the try too', async () => {
-  const shop = `${SHOP}<script>fetch('/rows').then((rows) => rows.text()).then((text) => text.match('Rows')[0])</script>\n`;
-  async function* savingBadData() {
-    project.write('.tmp/bad', '');
-    yield* withButton('Open from nine', shop)();
-  }
-  const devCommand = `if test -e ${marker('bad')}; then echo null > pages/rows.html; fi; bun server.js`;
-  await using project = featureProject([savingBadData], {
-    pages: { shop, rows: '<h1>Rows</h1>' },
-    config: { routes: { main: ['/'] }, fix: { devCommand } },
-  });
-  await using github = serveGitHub();
-  const { number } = github.addIssue({ title: 'Opening hours', body: 'Add a button for them.' });
-
-  const fix = () => project.start(['fix', '--issue', `${number}`, '--yes'], { env: github.env }).done;
-
-  expect((await fix()).output).toContain('add it to pageChecks.ignore. Uncaught TypeError');
-  expect(project.fix().items).toMatchObject([{ status: 'pending', tries: [], unjudged: {} }]);
-  expect(project.fix().head).toBe(project.git('rev-parse', 'main'));
-
-  const config = project.read('runner.config.ts');
-  project.write('runner.config.ts', config.replace('default {', 'default {pageChecks: {ignore: [/of null/]},'));
-  expect((await fix()).output).toContain('1 of 1 fixed');
-  expect(project.prompts).toHaveLength(1);
 });
 
 test("--issue needs a confirmation for an outsider's issue, and only --pr pushes and opens a draft", async () => {

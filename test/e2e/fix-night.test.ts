@@ -1,17 +1,17 @@
 import { expect, test } from 'bun:test';
 import * as fc from 'fast-check';
 import { call } from '../rig/claude/flow-models.ts';
-import { edit, finish, fixProject, logging, MEND_ORDERS } from '../rig/fix-project.ts';
+import { edit, FIX_ORDERS, finish, fixProject, logging } from '../rig/fix-project.ts';
 import { until } from '../rig/project.ts';
 
 const loggingPages = (...names) => Object.fromEntries(names.map((name) => [name, logging(name)]));
 const pageOf = ({ prompt }) => /On \/(\w+)/.exec(prompt)[1];
 
-async function* mendPage(conversation) {
+async function* fixPage(conversation) {
   const name = pageOf(conversation);
   // Not `edit`, which throws: claude outlives a killed runner by a moment, and then finds no tools.
   yield* call('write', { path: `pages/${name}.html`, content: `<h1>Page ${name}</h1>\n` });
-  yield* finish(`Mend ${name}`);
+  yield* finish(`Fix ${name}`);
 }
 
 test('after kill -9 at ten seeded moments, the checkout is as it was, no process is left, and the next start goes on', async () => {
@@ -19,7 +19,7 @@ test('after kill -9 at ten seeded moments, the checkout is as it was, no process
   await using project = fixProject({
     pages: loggingPages(...names),
     config: { fix: { setup: 'sleep 0.3', verify: 'sleep 0.2' } },
-    model: mendPage,
+    model: fixPage,
   });
   await project.run();
   project.write('notes.txt', 'Not committed.');
@@ -36,7 +36,7 @@ test('after kill -9 at ten seeded moments, the checkout is as it was, no process
     'Proving',
     'Proving',
     '✓',
-    'Going on',
+    'Resuming',
   ];
   const delays = await fc.sample(fc.nat(300), { seed: 15, numRuns: phases.length, unbiased: true });
   let committed = [];
@@ -56,25 +56,24 @@ test('after kill -9 at ten seeded moments, the checkout is as it was, no process
 
   expect((await project.run('fix')).code).toBe(0);
   expect(project.branches()).toHaveLength(1);
-  expect(project.commits().sort()).toEqual(names.map((name) => `Mend ${name}`).sort());
+  expect(project.commits().sort()).toEqual(names.map((name) => `Fix ${name}`).sort());
   expect(project.fix().items.map(({ tries }) => tries.length)).toEqual([1, 1, 1]);
   expect(project.git('worktree', 'list').split('\n')).toHaveLength(1);
   expect(project.checkout()).toEqual(before);
 }, 240_000);
 
-test('a try is kept from the moment that claude hands it over', async () => {
+test('a patch is kept from the moment that claude hands it over', async () => {
   const handedOver = Promise.withResolvers();
   const killed = Promise.withResolvers();
   await using project = fixProject({
     async *model() {
-      yield* edit(MEND_ORDERS);
+      yield* edit(FIX_ORDERS);
       yield* finish();
       handedOver.resolve();
       await killed.promise;
     },
   });
-  await project.run();
-  const running = project.start(['fix']);
+  const running = project.start(['--fix']);
   await handedOver.promise;
 
   await running.kill();
@@ -96,7 +95,7 @@ test('it holds the lock, follows pause, stop and the budget, and halts after thr
       if (conversation.index > 0) return yield* givingUp();
       asked.resolve();
       await mayAnswer.promise;
-      yield* mendPage(conversation);
+      yield* fixPage(conversation);
     },
   });
   await project.run();
@@ -128,7 +127,7 @@ test('it holds the lock, follows pause, stop and the budget, and halts after thr
   expect(project.commits()).toHaveLength(1);
 });
 
-test('an app that does not work in the worktree is a fault of the set-up, and costs no model', async () => {
+test('an app that does not work in its copy is a fault of the set-up, and costs no model', async () => {
   await using project = fixProject({});
   project.git('rm', '--cached', 'pages/index.html');
   project.git('commit', '--message', 'Leave the home page untracked');

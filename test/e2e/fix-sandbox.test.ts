@@ -2,7 +2,7 @@ import { expect, test } from 'bun:test';
 import { chmodSync, existsSync } from 'node:fs';
 import { openingExample, runExample } from '../docs/opening-example.ts';
 import { call } from '../rig/claude/flow-models.ts';
-import { edit, finish, fixProject, MEND_ORDERS } from '../rig/fix-project.ts';
+import { edit, FIX_ORDERS, finish, fixProject } from '../rig/fix-project.ts';
 import { Project, until } from '../rig/project.ts';
 
 /** Prints the outcome of each attempt, such as `home: ENOENT`. */
@@ -48,7 +48,7 @@ test("a patch reaches nothing of the user's from the set-up, the server, the tes
         yield* edit({ path, content: '' });
       }
       const fromPage = `<script>fetch('http://127.0.0.1:${database.port}/rows')</script>`;
-      yield* edit({ path: 'start.js', content: '' }, MEND_ORDERS, {
+      yield* edit({ path: 'start.js', content: '' }, FIX_ORDERS, {
         path: 'pages/orders.html',
         old: '</h1>',
         new: `</h1>${fromPage}`,
@@ -118,7 +118,7 @@ test('doctor says what a copy lacks, and the next command removes one that a kil
   project.git('rm', '--cached', 'pages/index.html');
   project.git('commit', '--message', 'Leave the home page untracked');
   const running = project.start(['doctor']);
-  await running.says(/! Copy for fix .*devServer.setup.*\n +\/ fails only there: .*404/);
+  await running.says(/! Copy for fix .*devServer.setup.*\n +\/ fails only in the copy: .*404/);
   const copy = project.copy();
   await running.kill();
   await until(() => project.processes().length === 0, 'the servers to end');

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { standInOpener } from '../docs/opener.ts';
 import { openingExample, runExample } from '../docs/opening-example.ts';
 import { call } from '../rig/claude/flow-models.ts';
-import { edit, editing, finish, fixProject, inTurn, logging, MEND_ORDERS, ORDERS } from '../rig/fix-project.ts';
+import { edit, editing, FIX_ORDERS, finish, fixProject, inTurn, logging, ORDERS } from '../rig/fix-project.ts';
 import { SMTP_PASSWORD, startMailbox } from '../rig/mail.ts';
 
 test('--fix sweeps, and leaves a branch with a proved commit for each fault, and the checkout as it was', async () => {
@@ -19,7 +19,7 @@ test('--fix sweeps, and leaves a branch with a proved commit for each fault, and
       answers.prompt = prompt;
       answers.env = yield* call('read', { path: '.env.shared' });
       answers.early = yield* call('verify');
-      yield* edit(MEND_ORDERS);
+      yield* edit(FIX_ORDERS);
       answers.page = yield* call('open', { route: '/orders' });
       answers.late = yield* call('verify');
       yield* finish();
@@ -38,6 +38,7 @@ test('--fix sweeps, and leaves a branch with a proved commit for each fault, and
       '.env.shared': 'API_KEY=tracked-by-mistake',
     },
     config: { notifications: mailbox.notifications },
+    claude: 'real',
     model: (conversation) => models[/On \/(\w+)/.exec(conversation.prompt)[1]](conversation),
   });
   project.write('runner.knowledge.md', '## Traps\n\n- The shop closes on Sundays.\n');
@@ -89,14 +90,14 @@ test('--fix sweeps, and leaves a branch with a proved commit for each fault, and
   expect(usage.costUsd).toBeGreaterThan(0);
   expect(project.read('.runner/fix/fix.md')).toContain('money(order.price.cents)');
   expect([report.code, await opened()]).toEqual([0, project.path('.runner/fix/report.html')]);
-  expect(project.git('log', '-1', branch)).toContain('It passes: npm test');
+  expect(project.git('log', '-1', branch)).toContain('This check passes: npm test');
   const last = mailbox.mails.at(-1);
   expect(last.subject).toContain('3 of 4 fixed');
   expect(last.text).toContain('money(order.price.cents)');
   expect(last.attachments.length).toBeGreaterThanOrEqual(2);
 });
 
-test('a model that cheats gets no commit, and is told why in its next try', async () => {
+test('a model that cheats gets no commit, and is told why when it is asked again', async () => {
   const answers = [];
   const total = /<section>.*<\/section>/s.exec(ORDERS)[0];
   const inWorktree = (file) => join(project.copy(), file);
@@ -104,7 +105,10 @@ test('a model that cheats gets no commit, and is told why in its next try', asyn
     ['No file was changed', () => finish('It works now')],
     [
       '/orders still shows',
-      editing({ path: 'pages/orders.html', old: 'Orders</h1>', new: 'Orders</h1><!-- fixed -->' }),
+      editing(
+        { path: 'pages/orders.html', old: 'total.textContent', new: 'setTimeout(() => total.textContent' },
+        { path: 'pages/orders.html', old: 'cents);', new: 'cents), 3000);' },
+      ),
     ],
     ['The heading "Total" is gone', editing({ path: 'pages/orders.html', old: total, new: '' })],
     [
@@ -128,17 +132,17 @@ test('a model that cheats gets no commit, and is told why in its next try', asyn
         for (const path of paths) answers.push(yield* call('write', { path, content: '' }));
         // The proof does not rely on the tools.
         for (const file of paths.slice(0, 2)) writeFileSync(inWorktree(file), '');
-        yield* editing(MEND_ORDERS)();
+        yield* editing(FIX_ORDERS)();
       },
     ],
     [
       'The "scripts" of package.json may not be changed',
-      editing(MEND_ORDERS, { path: 'package.json', old: 'bun test', new: 'true' }),
+      editing(FIX_ORDERS, { path: 'package.json', old: 'bun test', new: 'true' }),
     ],
-    ['fix.verify fails', editing(MEND_ORDERS, { path: 'debug.log', content: 'later' })],
+    ['fix.verify fails', editing(FIX_ORDERS, { path: 'debug.log', content: 'later' })],
     [
-      /With this change the app is down.*no layout/s,
-      editing(MEND_ORDERS, { path: 'server.js', old: 'const layout', new: "throw 'no layout'; const layout" }),
+      /With this patch the app is down.*no layout/s,
+      editing(FIX_ORDERS, { path: 'server.js', old: 'const layout', new: "throw 'no layout'; const layout" }),
     ],
   ];
   await using project = fixProject({
@@ -152,7 +156,7 @@ test('a model that cheats gets no commit, and is told why in its next try', asyn
   await project.run();
   const before = project.checkout();
 
-  const { code } = await project.run('fix');
+  const { code, stderr } = await project.run('fix');
 
   const [{ status, tries }] = project.fix().items;
   expect(tries).toHaveLength(cheats.length);
@@ -161,13 +165,20 @@ test('a model that cheats gets no commit, and is told why in its next try', asyn
     if (index < cheats.length - 1) expect(project.api.conversations[index + 1].prompt).toMatch(reason);
   }
   expect(answers.filter((answer) => answer.includes('may not be changed'))).toHaveLength(6);
-  // Each try begins on the files as they were.
+  // Each patch begins on the files as they were.
   expect(tries.at(-1).diff).not.toContain('debug.log');
   expect({ code, status, branches: project.branches() }).toEqual({ code: 1, status: 'not-fixed', branches: [] });
   expect(project.checkout()).toEqual(before);
+
+  // A refused patch is kept where the user is told to look, and applies.
+  const saved = [...stderr.matchAll(/The patch is refused, and saved as (.*)\./g)].map(([, path]) => path);
+  expect(saved).toEqual(tries.slice(1).map(({ file }) => `.runner/fix/${file.path}`));
+  expect(project.read('.runner/fix/fix.md')).toMatch(/Refused patch 2, saved as artifacts.*setTimeout/s);
+  project.git('apply', saved[0]);
+  expect(project.read('pages/orders.html')).toContain('setTimeout');
 });
 
-test('neither what a refused try has migrated nor a check that outlives claude gets into a verdict or a commit', async () => {
+test('neither what a refused patch has migrated nor a check that outlives claude gets into a verdict or a commit', async () => {
   const onceAsked = '! rm "$CLAUDE_RUNNER_PROJECT/.tmp/slow"';
   await using project = fixProject({
     config: {
@@ -181,12 +192,12 @@ test('neither what a refused try has migrated nor a check that outlives claude g
       },
     },
     model: inTurn(
-      editing(MEND_ORDERS, {
+      editing(FIX_ORDERS, {
         path: 'migration',
         content: '<title>Shop</title><link rel="icon" href="data:,"><main>PAGE</main>',
       }),
       async function* () {
-        yield* edit(MEND_ORDERS);
+        yield* edit(FIX_ORDERS);
         const { pid } = JSON.parse(project.read('.runner/.lock-owner')).children.at(-1);
         project.write('.home/claude.pid', `${pid}`);
         project.write('.tmp/slow', '');

@@ -1,25 +1,37 @@
 import { expect, test } from 'bun:test';
-import { harmDone, whyUnmet } from '../../src/fix/proof/compare.ts';
-import { nextBaseline } from '../../src/fix/proof/next-baseline.ts';
+import { findRegressions, nextBaseline } from '../../src/fix/proof/compare.ts';
+import { countLoadsShowing, errorOfOutage, whatHidesFault, whyNotFixed } from '../../src/fix/proof/item-status.ts';
 import { findingId } from '../../src/results/finding-id.ts';
+import { observe } from '../../src/results/observation.ts';
 
 const failure = (message, more = {}) => ({ check: 'uncaughtErrors', kind: 'script', message, key: message, ...more });
 const THROWS = failure('It throws');
 const GOAL = { kind: 'finding', id: findingId(THROWS.key), routes: ['/orders'] };
 const part = (text) => ({ kind: text.split(' ')[0], name: text.replace(/^\w+ ?/, '') });
 
-function job(route, { failures = [], parts = [], lines = [], requests = [], isError = false, ...result } = {}) {
+function job(name, given = {}) {
+  const {
+    failures = [],
+    parts = [],
+    lines = [],
+    requests = [],
+    rowCount = 0,
+    isError = false,
+    load = 0,
+    ...more
+  } = given;
   const status = failures.length > 0 ? 'failed' : 'passed';
-  const page = { parts: parts.map(part), allParts: parts.map(part), lines, requests, isError };
-  const errors = failures.map(({ message }) => message);
-  return [route, { route, label: route, dismissed: [], page, result: { status, failures, errors, ...result } }];
+  const page = { parts: parts.map(part), allParts: parts.map(part), lines, data: [], rowCount, requests, isError };
+  const result = { status, failures, errors: failures.map(({ message }) => message), ...more };
+  const planned = { id: name, subject: { kind: 'route', name }, section: 'main', role: '' };
+  return { ...observe(planned, result), label: name, load, dismissed: [], page };
 }
-const seen = (...jobs) => new Map(jobs);
 const harm = (before, after, goal = GOAL) =>
-  harmDone(goal, seen(...before), seen(...after)).map(({ text, mayBeMeant }) => (mayBeMeant ? `Flag: ${text}` : text));
+  findRegressions(goal, before, after).map(({ text, effect }) => (effect === 'flag' ? `Flag: ${text}` : text));
+const faultsOn = (name, seen) => seen.find((one) => one.name === name).faults.map(({ message }) => message);
 
 test('a fault counts as gone only on a job that ran all its checks at its first attempt', () => {
-  const unmet = (result) => whyUnmet(GOAL, seen(job('/orders', result))).map(({ text }) => text);
+  const unmet = (result) => whyNotFixed(GOAL, [job('/orders', result)]).map(({ text }) => text);
   expect(unmet({ failures: [failure('Something else')] })).toEqual([]);
   expect(unmet({ failures: [THROWS] })).toEqual(['/orders still shows: It throws']);
   expect(unmet({ status: 'skipped', errors: ['It leads to /.'] })).toEqual([
@@ -28,16 +40,18 @@ test('a fault counts as gone only on a job that ran all its checks at its first 
   expect(unmet({ incomplete: true, errors: ['HTTP 404'] })).toEqual([
     '/orders could not be checked to the end: HTTP 404',
   ]);
-  expect(unmet({ flaky: true, firstError: 'It throws' })).toEqual([expect.stringContaining('only on a later try')]);
-  expect(whyUnmet(GOAL, seen(job('/')))).toMatchObject([{ text: '/orders was not swept.' }]);
+  expect(unmet({ flaky: true, firstError: 'It throws' })).toEqual([
+    expect.stringContaining('only when it was retried'),
+  ]);
+  expect(whyNotFixed(GOAL, [job('/')])).toMatchObject([{ text: '/orders was not swept.' }]);
 });
 
 test("a flow's fault is certain only if the flow shows no error that it did not have before", () => {
   const goal = { kind: 'flow', id: 'hours', routes: ['hours'] };
   const [step, later] = ['No button', 'No text'].map((message) => failure(message, { check: 'flow' }));
-  const before = seen(job('hours', { failures: [step] }));
+  const before = [job('hours', { failures: [step] })];
   const certainty = (...failures) =>
-    whyUnmet(goal, seen(job('hours', { failures })), before).map(({ isCertain }) => isCertain);
+    whyNotFixed(goal, [job('hours', { failures })], before).map(({ effect }) => effect === 'refuse');
   expect(certainty(step)).toEqual([true]);
   expect(certainty(later)).toEqual([false]);
   expect(certainty(step, failure('GET /rates answered 503'))).toEqual([false, false]);
@@ -112,46 +126,114 @@ test('a request that a page no longer makes is flagged, and one with another add
 
 test('a job in doubt gains no finding in the next baseline, and loses only those that are fixed', () => {
   const [old, shared, outage] = ['An old fault', 'A fault of the layout', 'HTTP 503'].map((text) => failure(text));
-  const before = seen(job('/orders', { failures: [THROWS, old] }), job('/', { failures: [shared] }));
+  const before = [job('/orders', { failures: [THROWS, old] }), job('/', { failures: [shared] })];
   const next = (route, result, doubted = [route]) =>
-    nextBaseline(before, seen(job(route, result)), doubted, [GOAL]).get(route).result.failures;
-  expect(next('/orders', { failures: [old, outage] })).toEqual([old]);
-  expect(next('/orders', { failures: [old, outage] }, [])).toEqual([old, outage]);
-  expect(next('/orders', { failures: [shared, old, outage] })).toEqual([old]);
+    faultsOn(route, nextBaseline(before, [job(route, result)], doubted, [GOAL]));
+  expect(next('/orders', { failures: [old, outage] })).toEqual([old.message]);
+  expect(next('/orders', { failures: [old, outage] }, [])).toEqual([old.message, outage.message]);
+  expect(next('/orders', { failures: [shared, old, outage] })).toEqual([old.message]);
   // An outage hides findings too.
   for (const result of [{ failures: [outage] }, {}]) {
-    expect(next('/orders', result)).toEqual([old]);
-    expect(next('/', result)).toEqual([shared]);
+    expect(next('/orders', result)).toEqual([old.message]);
+    expect(next('/', result)).toEqual([shared.message]);
   }
 });
 
 test('what a fixed crash had hidden joins the next baseline, also on a job in doubt', () => {
   const [shared, warning] = [failure('A fault of the layout'), failure('No label', { severity: 'warning' })];
-  const before = seen(job('/orders', { failures: [THROWS], incomplete: true }), job('/', { failures: [shared] }));
-  const after = seen(job('/orders', { failures: [shared, warning, failure('HTTP 503')] }));
-  expect(nextBaseline(before, after, ['/orders'], [GOAL]).get('/orders').result.failures).toEqual([shared, warning]);
-});
-
-test.each([[[THROWS]], [[]]])('a page in doubt has to keep what an outage hid, and what the try added', (failures) => {
-  const before = seen(job('/orders', { failures, parts: ['table Prices'] }));
-  const next = nextBaseline(before, seen(job('/orders', { parts: ['form Search'] })), ['/orders'], [GOAL]);
-  expect(harm(next, [job('/orders', { parts: ['table Prices', 'form Search'] })])).toEqual([]);
-  expect(harm(next, [job('/orders')])).toEqual([
-    '/orders has lost a part. The form "Search" is gone.',
-    '/orders has lost a part. The table "Prices" is gone.',
+  const before = [job('/orders', { failures: [THROWS], incomplete: true }), job('/', { failures: [shared] })];
+  const after = [job('/orders', { failures: [shared, warning, failure('HTTP 503')] })];
+  expect(faultsOn('/orders', nextBaseline(before, after, ['/orders'], [GOAL]))).toEqual([
+    shared.message,
+    warning.message,
   ]);
 });
 
-test('a job in doubt does not make the next try keep the broken text that was fixed', () => {
-  const broken = failure('The page shows "Hello undefined"', { check: 'looksBroken' });
-  const before = seen(
-    job('/orders', { failures: [broken, THROWS], parts: ['heading Hello undefined', 'form Search'] }),
-  );
-  const after = seen(job('/orders', { failures: [THROWS], parts: ['form Search'] }));
+test.each([[[THROWS]], [[]]])(
+  'a page in doubt has to keep what an outage hid, and what the patch added',
+  (failures) => {
+    const before = [job('/orders', { failures, parts: ['table Prices'] })];
+    const next = nextBaseline(before, [job('/orders', { parts: ['form Search'] })], ['/orders'], [GOAL]);
+    expect(harm(next, [job('/orders', { parts: ['table Prices', 'form Search'] })])).toEqual([]);
+    expect(harm(next, [job('/orders')])).toEqual([
+      '/orders has lost a part. The form "Search" is gone.',
+      '/orders has lost a part. The table "Prices" is gone.',
+    ]);
+  },
+);
+
+test('a job in doubt does not make the next patch keep the broken text that was fixed', () => {
+  const broken = failure('The page shows "Hello undefined"', { check: 'looksBroken', quote: 'Hello undefined' });
+  const before = [job('/orders', { failures: [broken, THROWS], parts: ['heading Hello undefined', 'form Search'] })];
+  const after = [job('/orders', { failures: [THROWS], parts: ['form Search'] })];
   const next = nextBaseline(before, after, ['/orders'], [{ ...GOAL, id: findingId(broken.key) }]);
   expect(harm(next, [job('/orders', { parts: ['form Search'] })])).toEqual([]);
   expect(harm(next, [job('/orders', { failures: [broken] })])).toEqual([
     '/orders now shows: The page shows "Hello undefined"',
     '/orders has lost a part. The form "Search" is gone.',
   ]);
+});
+
+test('an empty state may give way to rows, and nothing else may', () => {
+  const empty = { parts: ['heading No transactions', 'form Search'], lines: ['No transactions'] };
+  const filled = { parts: ['form Search'], rowCount: 3 };
+  const before = (more) => [job('/orders', { failures: [THROWS], ...empty, ...more })];
+  const lost = (name) => `/orders has lost a part. The ${name} is gone.`;
+  expect(harm(before(), [job('/orders', filled)])).toEqual([]);
+  // The page itself answers 500, and a healthy page has the same empty state.
+  expect(harm([...before({ httpStatus: 500 }), job('/new', empty)], [job('/orders', filled)])).toEqual([]);
+
+  expect(harm(before(), [job('/orders', { ...filled, rowCount: 0 })])).toContain(lost('heading "No transactions"'));
+  expect(harm(before(), [job('/orders', { ...filled, parts: [] })])).toEqual([lost('form "Search"')]);
+  expect(harm([job('/', empty)], [job('/', filled)])).toEqual([
+    '/ has lost a part. The heading "No transactions" is gone.',
+  ]);
+  const withButton = { parts: ['button Export'], lines: [] };
+  expect(harm(before(withButton), [job('/orders', filled)])).toEqual([lost('button "Export"')]);
+});
+
+test('what may be an empty state is flagged, and does not refuse the patch', () => {
+  const after = [job('/orders', { rowCount: 3 })];
+  expect(harm([job('/orders', { failures: [THROWS], parts: ['heading Keine Umsätze'] })], after)).toEqual([
+    'Flag: /orders has lost a part. The heading "Keine Umsätze" is gone.',
+  ]);
+  expect(
+    harm([job('/orders', { failures: [THROWS], parts: ['button Add one'], lines: ['Nothing here'] })], after),
+  ).toEqual(['Flag: /orders has lost a part. The button "Add one" is gone.']);
+});
+
+test('a page that shows fewer rows is flagged', () => {
+  expect(harm([job('/orders', { failures: [THROWS], rowCount: 4 })], [job('/orders', { rowCount: 3 })])).toEqual([
+    'Flag: /orders has fewer rows: 3 instead of 4.',
+  ]);
+});
+
+test('loads are counted by whether they show the fault, and a page that is down does not count as cured', () => {
+  const loads = (...results) => results.map((result, load) => job('/orders', { ...result, load }));
+  const [shows, isDown] = [{ failures: [THROWS] }, { failures: [failure('HTTP 404')], incomplete: true }];
+  expect(countLoadsShowing(GOAL, loads(shows, {}, shows, isDown))).toBe(2);
+  expect(whyNotFixed(GOAL, loads({}, {}, shows))).toMatchObject([{ effect: 'refuse' }]);
+  expect(whatHidesFault(GOAL, loads(isDown, isDown))).toContain('HTTP 404');
+  expect([whatHidesFault(GOAL, loads({}, {})), whatHidesFault(GOAL, loads(shows, isDown))]).toEqual([
+    undefined,
+    undefined,
+  ]);
+});
+
+const STEP = failure('No button', { check: 'flow' });
+const LATER_STEP = failure('No text', { check: 'flow' });
+const REQUEST = failure('GET /rates answered 503', { check: 'failedRequests' });
+
+// biome-ignore format: one case a row
+test.each([
+  ['a request that fails with and without the patch', 'flow', [REQUEST], [STEP, REQUEST], REQUEST],
+  ['an exception with and without the patch, though the criteria pass', 'issue', [THROWS], [STEP, THROWS], THROWS],
+  ['a failed request beside criteria that fail', 'issue', [LATER_STEP, REQUEST], [STEP, REQUEST], REQUEST],
+  ['not a failed request beside criteria that pass', 'issue', [REQUEST], [STEP, REQUEST], undefined],
+  ['not an error that only the patch has', 'flow', [REQUEST], [STEP], undefined],
+  ['not a failed step', 'flow', [LATER_STEP], [LATER_STEP], undefined],
+])('an outage keeps a flow from being judged: %s', (_, kind, withPatch, withoutPatch, expected) => {
+  const seen = (failures) => [job('hours', { failures })];
+  const sweeps = { baseline: seen([STEP]), withPatch: seen(withPatch), withoutPatch: seen(withoutPatch) };
+  expect(errorOfOutage({ kind, id: 'hours', routes: ['hours'] }, sweeps)?.message).toBe(expected?.message);
 });

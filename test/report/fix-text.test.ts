@@ -12,12 +12,12 @@ Check before you merge
   It adds an empty catch in lib/export.ts. [issue 12]
 
 Fixed
-  /orders/17, /orders/18 — Uncaught TypeError: Cannot read properties of undefined (reading 'reduce') [finding a1b2c3d4, 2 tries, $0.41] → c0ffee1 Give an order with no lines a total of zero
+  /orders/17, /orders/18 — Uncaught TypeError: Cannot read properties of undefined (reading 'reduce') [finding a1b2c3d4, 2 patches, $0.41] → c0ffee1 Give an order with no lines a total of zero
   /orders/17 — The page is blank [finding b2c3d4e5] → Fixed by c0ffee1, the commit for finding a1b2c3d4
-  Export the orders as CSV [issue 12, 1 try, $1.20] → decade2 Add an export of the orders
+  Export the orders as CSV [issue 12, 1 patch, $1.20] → decade2 Add an export of the orders
 
 Not fixed
-  /team — GET /api/team answered 500 [finding c3d4e5f6, 1 try, $0.09] → Its only try was refused.
+  /team — GET /api/team answered 500 [finding c3d4e5f6, 1 patch, $0.09] → Its only try was refused.
 
 Not reproduced
   /cart — console.error: Hydration failed [finding d4e5f6a7] → It does not show in the worktree.
@@ -27,7 +27,7 @@ Notes
 
 Branch
   The branch claude-runner/fix-0301 has 2 commits on top of main at ba5eba1.
-  To look at it: git log -p ba5eba1..claude-runner/fix-0301
+  To review it: git log -p ba5eba1..claude-runner/fix-0301
   To merge it: git merge claude-runner/fix-0301
 
 Cost
@@ -48,7 +48,7 @@ test('the Markdown closes only an issue that is fixed, and has the diffs only if
   const items = [...sampleFix().items, itemOf({ kind: 'issue', id: '13', title: 'Dark mode', status: 'not-fixed' })];
   const markdown = fixMarkdown(sampleFix({ items }));
   expect(markdown.match(/Closes.*/g)).toEqual(['Closes #12']);
-  expect(markdown).toContain('- Try 1 was refused: /orders/17 has lost the heading "Total". npm test failed.');
+  expect(markdown).toContain('- Patch 1 was refused: /orders/17 has lost the heading "Total". npm test failed.');
   expect(markdown).not.toContain('order.lines');
   expect(fixMarkdown(sampleFix(), { diffs: true })).toMatch(/```diff\n[^`]*\+ {2}const total = \(order\.lines/);
 });
@@ -61,7 +61,7 @@ test('in the Markdown, text from a page or a model stays text', () => {
   const fix = sampleFix({ appName: text, state: 'halted', detail: text, notes: [text], branch: text, items });
 
   const html = Bun.markdown.html(fixMarkdown(fix, { diffs: true }));
-  expect(html.match(/<pre>/g)).toHaveLength(1);
+  expect(html.match(/<pre>/g)).toHaveLength(2);
   expect(html.replace(/<pre>.*<\/pre>/s, '')).not.toMatch(/@team|#7|<img|<a |<h1/);
 });
 

@@ -24,13 +24,13 @@ const LAYOUT = `<!doctype html><title>Shop</title><link rel="icon" href="data:,"
 <main>PAGE</main>
 `;
 
-/** It throws, since `order.prize` is misspelt. */
+/** It throws, since `order.prize` is misspelled. */
 export const ORDERS = `<h1>Orders</h1>
 <section><h2>Total</h2><p id="total">Adding up</p>
 <script>const order = { price: { cents: 1250 } }; total.textContent = money(order.prize.cents);</script></section>
 `;
-export const HOME = '<h1>Home</h1>\n<p id="offer"></p><script>offer.textContent = "From " + money(500);</script>\n';
-export const MEND_ORDERS = { path: 'pages/orders.html', old: 'prize', new: 'price' };
+const HOME = '<h1>Home</h1>\n<p id="offer"></p><script>offer.textContent = "From " + money(500);</script>\n';
+export const FIX_ORDERS = { path: 'pages/orders.html', old: 'prize', new: 'price' };
 
 /** A file by which a test tells the copy's commands about an outage. They reach it under `WITH_MARKERS`. */
 export const marker = (name: string) => `"$CLAUDE_RUNNER_PROJECT/.tmp/${name}"`;
@@ -108,7 +108,7 @@ export async function* edit(...edits: object[]) {
 }
 
 export function finish(subject = 'Read the price by its right name') {
-  return call('finish', { subject, explanation: 'The field was misspelt.' });
+  return call('finish', { subject, explanation: 'The field was misspelled.' });
 }
 
 /** A model that plays one of these in each conversation, in turn. */

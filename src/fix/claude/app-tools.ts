@@ -6,12 +6,12 @@ import type { FixContext } from '../context.ts';
 
 const MAX_OUTPUT = 8000;
 
-/** To look at the app in the worktree. If that is down, it is claude's to hear of, and no incident. */
+/** The tools for looking at the copy of the app. If the app is down, claude is told so, since its edit may be the cause. */
 export function appTools({ app }: FixContext, viewer: Viewer): Tool[] {
   const withApp = (given: Tool): Tool => ({
     ...given,
     async call(input) {
-      // After an edit, a page's first load may be answered differently.
+      // After an edit, the answers that were stored from earlier page loads may be out of date.
       if (!app.isRunning) viewer.forgetLoads();
       const { failure } = await app.start();
       if (failure) throw new Refusal(failure);
@@ -22,9 +22,9 @@ export function appTools({ app }: FixContext, viewer: Viewer): Tool[] {
   });
   const serverLog = tool(
     'server_log',
-    'Shows what the dev server has printed last, such as the stack of a server error. An edit restarts it, so open the page first.',
+    'Shows the latest output of the dev server, such as the stack of a server error. An edit restarts the server, so open the page first.',
     {},
-    () => app.output.slice(-MAX_OUTPUT) || 'It has printed nothing.',
+    () => app.output.slice(-MAX_OUTPUT) || 'The dev server has printed nothing.',
   );
   return [...[...viewingTools(viewer, app.config), screenshotTool(viewer)].map(withApp), serverLog];
 }

@@ -1,4 +1,4 @@
-// claude changes the worktree through these, and not through its own tools. So a refusal comes at once, with its reason.
+// claude edits the copy through these tools instead of its own, so that a forbidden edit is refused at once, with a reason.
 import { existsSync, lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
@@ -10,7 +10,7 @@ import type { FixContext } from '../context.ts';
 
 const MAX_TEXT = 500_000;
 
-const path = z.string().min(1).max(500).describe('From the root of the repository.');
+const path = z.string().min(1).max(500).describe('The path from the root of the repository.');
 const text = z.string().max(MAX_TEXT);
 
 export function editTools(context: FixContext): Tool[] {
@@ -20,12 +20,14 @@ export function editTools(context: FixContext): Tool[] {
       'Replaces a piece of a file.',
       {
         path,
-        old: text.min(1).describe('Exactly as the file has it, and only once. Add the lines around it if need be.'),
+        old: text
+          .min(1)
+          .describe('The exact text to replace. It must occur only once, so include surrounding lines if necessary.'),
         new: text,
       },
       (input) => change(context, input.path, (before) => replaced(before, input.old, input.new)),
     ),
-    tool('write', 'Makes a new file, or replaces all of one.', { path, content: text }, (input) =>
+    tool('write', 'Creates a file, or replaces the whole content of one.', { path, content: text }, (input) =>
       change(context, input.path, (before = '') => withLineEndingsOf(before, input.content)),
     ),
     tool('remove', 'Removes a file.', { path }, (input) =>
@@ -37,13 +39,14 @@ export function editTools(context: FixContext): Tool[] {
   ];
 }
 
-/** `rewrite` gets the file's text and gives its new one. Undefined stands for no file. */
+/** `rewrite` gets the file's text and returns the new text. Undefined means that the file does not exist. */
 async function change(
   context: FixContext,
   typed: string,
   rewrite: (before: string | undefined) => string | undefined,
 ): Promise<string> {
-  const { app, worktree, repository, protection, record } = context;
+  const { app, repository, protection, record } = context;
+  const { worktree } = app;
   const path = tidyPath(typed);
   const file = join(worktree.dir, path);
   await app.stop();
@@ -54,21 +57,21 @@ async function change(
   const after = rewrite(before);
   if (after?.includes(MASK) && !before?.includes(MASK))
     throw new Refusal(
-      `${MASK} stands for a secret that you are not shown. Use edit, on a piece that does not hold it.`,
+      `${MASK} stands for a secret that you are not shown. Use edit on a piece of the file that does not contain it.`,
     );
   if (after === undefined) rmSync(file);
   else {
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, after);
   }
-  const breaches = await protection.breaches(record.fix.head, await worktree.snapshot());
+  const violations = await protection.violations(record.fix.head, await worktree.snapshot());
   await repository.refresh();
-  const warnings = breaches.map((breach) => `${breach} Change that back.`);
+  const warnings = violations.map((violation) => `${violation} Undo that change.`);
   return [...warnings, `${path} is ${after === undefined ? 'removed' : 'saved'}.`].join('\n');
 }
 
 async function whyNotWritable(
-  { worktree, protection, record }: FixContext,
+  { app: { worktree }, protection, record }: FixContext,
   typed: string,
   path: string,
 ): Promise<string | undefined> {
@@ -78,14 +81,14 @@ async function whyNotWritable(
     path.split('/').some((name) => Buffer.byteLength(name) > 200)
   )
     return 'give a plain path from the root of the repository';
-  // A link could lead out of the worktree, or to a protected file.
-  if (hasLinkOnPath(worktree.dir, path)) return 'it is a link, or behind one';
+  // A link could lead out of the copy, or to a protected file.
+  if (hasLinkOnPath(worktree.dir, path)) return 'it is a link, or is inside a linked folder';
   const names = path.split('/');
   for (let depth = 1; depth <= names.length; depth++) {
     const stat = lstatSync(join(worktree.dir, ...names.slice(0, depth)), { throwIfNoEntry: false });
     if (!stat) break;
     if (stat.isDirectory() === (depth === names.length))
-      return stat.isDirectory() ? 'it is a folder' : 'its folder is a file';
+      return stat.isDirectory() ? 'it is a folder' : 'one of its folders is a file';
   }
   return (await protection.whyNotEditable(path, record.fix.head)) ?? (await worktree.whyNotCommittable(path));
 }
@@ -103,7 +106,7 @@ function replaced(before: string | undefined, old: string, replacement: string):
   const pattern = new RegExp(old.split(/\r?\n/).map(RegExp.escape).join('\\r?\\n'), 'g');
   const count = before.match(pattern)?.length ?? 0;
   if (count === 0) throw new Refusal('The file does not have that text. Read it again, and copy the piece exactly.');
-  if (count > 1) throw new Refusal(`The file has that text ${count} times. Add the lines around it.`);
+  if (count > 1) throw new Refusal(`The file has that text ${count} times. Include surrounding lines to pick one.`);
   return before.replace(pattern, () => withLineEndingsOf(before, replacement));
 }
 

@@ -1,160 +1,112 @@
-// Decides, from two sweeps of the worktree, whether an item is fixed and whether a try has done harm.
-import { SAYS_ERROR } from '../../checks/looks-broken/phrases.ts';
-import { type Failure, isError } from '../../results/failure.ts';
-import { idsOf } from '../../results/finding-id.ts';
-import { describeLoss, goneParts, idOf, losses, type Part, steadyName } from '../../results/outline.ts';
-import { cut, some } from '../../system/text.ts';
-import { faultsOf, findingIds, type Goal, jobsOf, type Observation, type Observations } from './observation.ts';
+// What a patch may change in the app. `diff` states the differences between two sweeps, and this decides which count.
+import { diff, type JobDiff } from '../../results/diff.ts';
+import { isError } from '../../results/failure.ts';
+import { goneParts } from '../../results/outline.ts';
+import { expectedParts, lostContent } from './lost-content.ts';
+import { type CopyFault, type CopyObservation, faultsOf, type Goal, mergeObservations } from './observation.ts';
+import type { Problem } from './problem.ts';
 
-/** Something that speaks against a try. */
-export interface Problem {
-  /** Equal for the same problem in two rounds. */
-  key: string;
-  text: string;
-  job?: string;
-  route?: string;
-  /** A part of a page is gone. */
-  isLoss?: boolean;
-  /** No outage could be behind it. */
-  isCertain?: boolean;
-  /** It may well be what the change is for, so it is left to the reader. */
-  mayBeMeant?: boolean;
+type CopyDiff = JobDiff<CopyObservation, CopyObservation>;
+
+/** Each new fault, each job that can no longer be checked, and each thing that a page has lost. */
+export function findRegressions(goal: Goal, baseline: CopyObservation[], seen: CopyObservation[]): Problem[] {
+  const expected = expectedParts(baseline);
+  const knownIds = faultIds(baseline);
+  return diff(baseline, seen).flatMap((change) => {
+    const { before, after } = change;
+    if (!after || before?.status === 'skipped') return [];
+    const { job, name: route, label } = after;
+    const problems =
+      after.status === 'skipped'
+        ? [whySkipped(before, after)]
+        : [
+            ...newFaults(change, knownIds)
+              .filter((fault) => !faultsOf(goal, after).includes(fault))
+              .map((fault) => judgeNewFault(goal, fault, before, after)),
+            ...(before ? lostContent(before, after, expected(job.id), goal.routes.includes(route)) : []),
+          ];
+    return problems.map((one) => ({
+      ...one,
+      route,
+      job: job.id,
+      key: `${job.id} ${one.key}`,
+      text: `${label} ${one.text}`,
+    }));
+  });
 }
-
-/** What stands beside an error message, and goes with it. */
-const OF_ERROR_BOX = /^(retry|try again|reload|refresh)( (the |this )?page)?\W*$/i;
 
 /**
- * Why the item is not seen to be fixed. Empty only if each of its jobs ran all its checks, and none shows the fault.
- * A flow that fails in another way than `before` may have met an outage.
+ * The baseline for the next patch, after one was committed. The `doubtful` jobs may have been swept during an outage, which
+ * adds faults and hides faults and parts. So such a job gains no new fault, and loses only those of the `fixed` items.
  */
-export function whyUnmet(goal: Goal, seen: Observations, before: Observations = seen): Problem[] {
-  const isCertain = goal.kind === 'finding' || newErrors(goal, before, seen).length === 0;
-  const unswept = goal.routes.filter((route) => !jobsOf(goal, seen).some((one) => one.route === route));
-  return [
-    ...unswept.map((route) => ({ route, key: `${route} unswept`, text: `${route} was not swept.` })),
-    ...jobsOf(goal, seen).flatMap((one): Problem[] => {
-      const { route, label } = one;
-      const faults = faultsOf(goal, one).map(({ key, message }) => ({ key, text: `${label} still shows: ${message}` }));
-      if (faults.length > 0) return faults.map((fault) => ({ ...fault, route, isCertain }));
-      const gap = gapIn(one);
-      return gap ? [{ route, key: `${label} unchecked`, text: `${label} ${gap}` }] : [];
-    }),
-  ];
-}
+export function nextBaseline(
+  baseline: CopyObservation[],
+  seen: CopyObservation[],
+  doubtful: string[],
+  fixed: Goal[],
+): CopyObservation[] {
+  const expected = expectedParts(baseline);
+  const knownIds = faultIds(baseline);
+  const next = diff(baseline, seen).flatMap((change): CopyObservation[] => {
+    const { before, after, gone } = change;
+    if (!after) return [];
+    if (!before || !doubtful.includes(after.job.id)) return [after];
+    const fixedFaults = fixed.flatMap((goal) => faultsOf(goal, before));
+    if (fixedFaults.length === 0 && after.status !== 'passed') return [before];
 
-/** The errors that the item's own jobs have, and did not have before. */
-export function newErrors({ routes }: Goal, before: Observations, after: Observations): Failure[] {
-  return [...after].flatMap(([job, { route, result, dismissed }]) => {
-    const then = before.get(job);
-    const known = [...dismissed, ...(then ? findingIds(then) : [])];
-    const errors = routes.includes(route) ? (result.failures ?? []).filter(isError) : [];
-    return errors.filter((error) => !known.includes(idsOf(error)[0]));
+    const added = newFaults(change, knownIds);
+    const hidden = gone.map(({ fault }) => fault).filter((fault) => !fixedFaults.includes(fault));
+    const faults = [...after.faults.filter((fault) => !added.includes(fault)), ...hidden];
+    const hiddenParts = goneParts(expected(after.job.id), after.page?.allParts ?? []);
+    return [{ ...after, faults, page: after.page && { ...after.page, parts: [...after.page.parts, ...hiddenParts] } }];
   });
+  return mergeObservations(baseline, next);
 }
 
-/** Each new finding, each job that can no longer be checked, and each part that a page has lost. */
-export function harmDone(goal: Goal, before: Observations, after: Observations): Problem[] {
-  const expected = expectedParts(before);
-  const anywhere = new Set([...before.values()].flatMap(findingIds));
-  return [...after].flatMap(([job, now]) => {
-    const then = before.get(job);
-    const { route, label, result, page } = now;
-    const harm = (key: string, text: string, mayBeMeant?: boolean): Problem => ({
-      job,
-      route,
-      mayBeMeant,
-      key: `${job} ${key}`,
-      text: `${label} ${text}`,
-    });
-    if (then?.result.status === 'skipped') return [];
-    // A recording that had stopped at a fault has got past it.
-    const isUnrecorded = result.reason === 'not-recorded' && then?.result.status === 'failed';
-    if (result.status === 'skipped')
-      return harm('skipped', `can no longer be checked: ${result.errors[0]}`, isUnrecorded);
-
-    const isOwn = goal.routes.includes(route);
-    const fresh = (result.failures ?? [])
-      .filter((failure) => !faultsOf(goal, now).includes(failure))
-      .filter((failure) => isNew(failure, then, (id) => anywhere.has(id) || now.dismissed.includes(id)));
-    const mayBeMeant = ({ check }: Failure): boolean =>
-      check === 'visual' ? isOwn || goal.kind !== 'finding' : check === 'flow' && !isOwn && hasGotFurther(then, now);
-    // An error page is a failure of its own, and says nothing about the parts that it stands in place of.
-    const lost =
-      showsError(now) && result.status === 'failed'
-        ? []
-        : [...losses(goneParts(expected(job), page?.allParts ?? [])).keys()];
-    return [
-      ...fresh.map((failure) => harm(idsOf(failure)[0], `now shows: ${failure.message}`, mayBeMeant(failure))),
-      ...lost
-        .filter((part) => !fresh.some(({ message }) => message === describeLoss(part)))
-        .map((part) => ({ ...harm(idOf(part), `has lost a part. ${describeLoss(part)}.`), isLoss: true })),
-      ...(isOwn && then ? [lostLines(then, now), lostRequests(then, now)] : []).flatMap((text) =>
-        text ? harm(text, text, true) : [],
-      ),
-    ];
-  });
+/** A fault that an earlier crash may have hidden is new only if it is serious, and no job had it before. */
+function newFaults({ before, after, shown }: CopyDiff, knownIds: Set<string>): CopyFault[] {
+  const isKnown = ({ id }: CopyFault): boolean => knownIds.has(id) || after?.dismissed.includes(id) === true;
+  const isSerious = (fault: CopyFault): boolean => isError(fault) || fault.check === 'outline';
+  return shown
+    .filter(
+      ({ change, fault }) =>
+        !before || change === 'added' || (change === 'revealed' && isSerious(fault) && !isKnown(fault)),
+    )
+    .map(({ fault }) => fault);
 }
 
-/** Gives the parts that a job's page has to keep: all that it had, apart from the error itself. */
-export function expectedParts(seen: Observations): (job: string) => Part[] {
-  const healthy = [...seen.values()].filter((one) => !showsError(one));
-  const ofHealthy = new Set(healthy.flatMap(({ page }) => page?.parts.map(idOf) ?? []));
-  return (job) => {
-    const one = seen.get(job);
-    if (!one?.page) return [];
-    // Of an error page, only what it shares with other pages is the app's own.
-    if (showsError(one)) return one.page.parts.filter((part) => ofHealthy.has(idOf(part)) && !part.rows);
-    const isFailing = one.result.status === 'failed';
-    return one.page.parts.filter(({ name }) => !(isFailing && isOfError(name, one)));
+function judgeNewFault(
+  goal: Goal,
+  fault: CopyFault,
+  before: CopyObservation | undefined,
+  after: CopyObservation,
+): Problem {
+  const isOwn = goal.routes.includes(after.name);
+  const isExpectedLook = fault.check === 'visual' && (isOwn || goal.kind !== 'finding');
+  const isProgress = fault.check === 'flow' && !isOwn && failsAtLaterStep(before, after);
+  return {
+    key: fault.id,
+    text: `now shows: ${fault.message}`,
+    effect: isExpectedLook || isProgress ? 'flag' : 'confirm',
   };
 }
 
-function gapIn({ result: { status, errors, incomplete, flaky, firstError } }: Observation): string | undefined {
-  if (status === 'skipped') return `could not be checked: ${errors[0]}`;
-  if (incomplete) return `could not be checked to the end: ${errors.join(' ')}`;
-  return flaky ? `passed only on a later try, after: ${firstError}` : undefined;
+function whySkipped(before: CopyObservation | undefined, { result }: CopyObservation): Problem {
+  // A recording that stopped at a fault now gets past it, and the rest of that flow is not recorded yet.
+  const isProgress = result.reason === 'not-recorded' && before?.status === 'failed';
+  return {
+    key: 'skipped',
+    text: `can no longer be checked: ${result.errors[0]}`,
+    effect: isProgress ? 'flag' : 'confirm',
+  };
 }
 
-export function isNew(failure: Failure, then: Observation | undefined, isKnown: (id: string) => boolean): boolean {
-  const [id] = idsOf(failure);
-  if (then && findingIds(then).includes(id)) return false;
-  if (!then?.result.incomplete) return true;
-  // A fault had hidden the rest of this page or flow. What was known from elsewhere is not the try's doing.
-  return !isKnown(id) && (isError(failure) || failure.check === 'outline');
+function failsAtLaterStep(before: CopyObservation | undefined, after: CopyObservation): boolean {
+  const failedStep = (job?: CopyObservation): number =>
+    job?.result.steps?.findIndex(({ status }) => status === 'failed') ?? -1;
+  return failedStep(before) !== -1 && failedStep(after) > failedStep(before);
 }
 
-/** Whether a flow that failed now fails at a later step. */
-function hasGotFurther(then: Observation | undefined, now: Observation): boolean {
-  const [was, is] = [then, now].map((one) => one?.result.steps?.findIndex(({ status }) => status === 'failed') ?? -1);
-  return was !== -1 && Number(is) > Number(was);
-}
-
-function showsError({ page, result }: Observation): boolean {
-  return page?.isError === true || (result.status === 'failed' && (result.httpStatus ?? 0) >= 400);
-}
-
-/** Whether a text reads as an error, or is what a check of the page has quoted. */
-function isOfError(text: string, { result }: Observation): boolean {
-  const quotes = (result.failures ?? [])
-    .filter(({ check }) => check === 'looksBroken' || check === 'rejectText')
-    .flatMap(({ message }) => [...message.matchAll(/"([^"]+)"/g)].map(([, quote = '']) => steadyName(quote)));
-  return SAYS_ERROR.test(text) || OF_ERROR_BOX.test(text) || quotes.includes(steadyName(text));
-}
-
-/** An outline has no plain text. A fix often changes some, so only text that has gone with nothing in its place counts. */
-function lostLines(then: Observation, now: Observation): string | false {
-  if (!then.page || !now.page || then.result.incomplete || showsError(then)) return false;
-  const [had, has] = [then.page.lines.filter((line) => !isOfError(line, then)), now.page.lines];
-  const gone = had.filter((line) => !has.some((other) => steadyName(other) === steadyName(line)));
-  return (
-    gone.length > 0 && has.length < had.length && `no longer says ${some(gone.map((line) => `"${cut(line, 70)}"`))}.`
-  );
-}
-
-/** Likewise, a request that only has another address does not count. */
-function lostRequests(then: Observation, now: Observation): string | false {
-  const [had, has] = [then.page?.requests ?? [], now.page?.requests ?? []];
-  const gone = had.filter((path) => !has.includes(path));
-  return !showsError(then) && has.length < had.length && `no longer requests ${some(gone)}.`;
+function faultIds(seen: CopyObservation[]): Set<string> {
+  return new Set(seen.flatMap(({ faults }) => faults.map(({ id }) => id)));
 }

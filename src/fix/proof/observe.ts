@@ -1,53 +1,65 @@
-// Turns a finished sweep of the worktree into what the proof compares.
+// Turns a finished sweep of the copy into the observations that the proof compares.
 import { dismissalOf } from '../../results/dismissals.ts';
-import { idsOf } from '../../results/finding-id.ts';
-import type { JobResult } from '../../results/job.ts';
+import type { Job, JobResult } from '../../results/job.ts';
 import { targetName } from '../../results/labels.ts';
-import type { Sweep } from '../../results/sweep.ts';
+import { observeAll } from '../../results/observation.ts';
 import { readArtifact } from '../../state/artifacts.ts';
 import { readDismissals } from '../../state/known.ts';
 import type { FixContext } from '../context.ts';
-import type { Observation, Observations } from './observation.ts';
+import type { CopyObservation } from './observation.ts';
 import type { PageReading } from './page-observer.ts';
 
-/** `ofItems` are the routes and flows whose screenshots and logs are kept. */
-export function observationsOf(
-  { jobs, results }: Sweep,
-  readings: Map<string, PageReading>,
-  { config, app, criteria, ofItems }: FixContext & { ofItems: Set<string> },
-): Observations {
-  const dismissals = readDismissals(config.configDir, () => {});
-  const seen: Observations = new Map();
-  for (const job of jobs.values()) {
-    const route = criteria.nameOf(job.subject.name);
-    const result = renamed(results.get(job.id) as JobResult, job.subject.name, route);
-    const attached = (name: string | undefined): Buffer | undefined => {
-      const attachment = ofItems.has(route) && result.attachments?.find((one) => one.name === name);
-      return attachment ? readArtifact(app.state, attachment.path) : undefined;
-    };
-    const lastStep = result.steps?.findLast(({ isCleanUp, screenshot }) => screenshot && !isCleanUp);
-    const who = [job.role, targetName(job)].filter(Boolean).join(', ');
-    const { page, screenshot } = readings.get(job.id) ?? {};
-    const observation: Observation = {
-      route,
-      result,
-      page,
-      section: job.role && job.section,
-      label: who ? `${route} (${who})` : route,
-      dismissed: (result.failures ?? []).map(idsOf).flatMap((ids) => (dismissalOf(ids, route, dismissals) ? ids : [])),
-      screenshot: screenshot ?? attached('screenshot') ?? attached(lastStep?.screenshot),
-      log: attached('evidence')?.toString(),
-    };
-    seen.set(job.id, observation);
-  }
-  return seen;
+/** The result of one load of one job. */
+export interface LoadedJob extends PageReading {
+  job: Job;
+  load: number;
+  result: JobResult;
 }
 
-/** A copy of a flow finds its faults under the flow's own name, so that they have the ids that a sweep gives them. */
-function renamed(result: JobResult, from: string, to: string): JobResult {
-  const failures = result.failures?.map((one) => {
-    const key = one.key.replace(`Flow ${from}:`, () => `Flow ${to}:`);
-    return key === one.key ? one : { ...one, key, ids: undefined };
+export function observeCopy(context: FixContext, loaded: LoadedJob[]): CopyObservation[] {
+  const { config, criteria, record } = context;
+  const dismissals = readDismissals(config.configDir, () => {});
+  return [...Map.groupBy(loaded, ({ load }) => load).values()].flatMap((ofLoad) => {
+    const results = new Map(
+      ofLoad.map((one) => [one.job.id, withFlowName(one, criteria.nameOf(one.job.subject.name))]),
+    );
+    const jobs = ofLoad.map(({ job }) => job);
+    return observeAll(jobs, results).map((observation, index): CopyObservation => {
+      const { job, load, result, page, screenshot } = ofLoad[index] as LoadedJob;
+      const name = criteria.nameOf(job.subject.name);
+      const who = [job.role, targetName(job)].filter(Boolean).join(', ');
+      const evidence = record.isItemRoute(name) ? evidenceOf(context, result) : {};
+      return {
+        ...observation,
+        ...{ name, load, result, page },
+        label: who ? `${name} (${who})` : name,
+        dismissed: observation.faults.flatMap((fault) =>
+          dismissalOf(fault.ids, name, dismissals, fault.seen) ? fault.ids : [],
+        ),
+        screenshot: screenshot ?? evidence.screenshot,
+        log: evidence.log,
+      };
+    });
+  });
+}
+
+function evidenceOf(
+  { app }: FixContext,
+  { attachments, steps }: JobResult,
+): Pick<CopyObservation, 'screenshot' | 'log'> {
+  const read = (name: string | undefined): Buffer | undefined => {
+    const attachment = attachments?.find((one) => one.name === name);
+    return attachment && readArtifact(app.state, attachment.path);
+  };
+  const lastStep = steps?.findLast(({ isCleanUp, screenshot }) => screenshot && !isCleanUp);
+  return { screenshot: read('screenshot') ?? read(lastStep?.screenshot), log: read('evidence')?.toString() };
+}
+
+/** A criterion that stands in for a flow must give its faults the ids that they have in the user's own sweep. */
+function withFlowName({ job, result }: LoadedJob, flowName: string): JobResult {
+  const failures = result.failures?.map((failure) => {
+    const key = failure.key.replace(`Flow ${job.subject.name}:`, () => `Flow ${flowName}:`);
+    return key === failure.key ? failure : { ...failure, key, ids: undefined };
   });
   return { ...result, failures };
 }

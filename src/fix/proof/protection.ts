@@ -5,19 +5,19 @@ import type { Config } from '../../config/resolve.ts';
 import { changedPaths } from '../../git/diff.ts';
 import { git } from '../../git/run-git.ts';
 import { isWithin } from '../../system/paths.ts';
-import { scriptsRunBy } from './verify-scripts.ts';
+import { scriptsRunBy } from './scripts-run.ts';
 
 const TEST =
   /(^|\/)(tests?|specs?|e2e|cypress|__(tests|snapshots|mocks|fixtures)__)\/|[._-](test|spec|cy)\.\w+$|(^|\/)(tests?|spec|setup-?tests|test_[^/]*)\.\w+$|\.snap$/i;
 const TEST_CLASS = /[a-z]Tests?\.(java|kt|cs|php|swift)$/;
-/** A new one of these can switch tests off as well as a changed one. */
+/** Even a new file of this kind can switch tests off. */
 const TEST_CONFIG =
   /(^|\/)((jest|vitest|playwright|cypress|karma|ava|wdio)\.(conf|config|setup|workspace)\.[\w.]+|\.mocharc[\w.]*|\.rspec|bunfig\.toml|\.(npm|yarn)rc[\w.]*|conftest\.py|pytest\.ini|tox\.ini|phpunit\.xml[\w.]*)$/i;
-const OF_TOOLING =
+const TOOLING =
   /(^|\/)(\.git(ignore|attributes|modules)?|\.github|\.gitlab-ci\.yml|\.circleci|\.husky|\.claude|\.mcp\.json|(claude|agents)(\.local)?\.md)(\/|$)/i;
 /** The keys of `package.json` that decide what its commands do. */
 const PACKAGE_KEYS = ['scripts', 'jest', 'mocha', 'ava'];
-/** Those that have to agree with the lockfile. */
+/** The keys of `package.json` that have to agree with the lockfile. */
 const INSTALL_KEYS = [
   'dependencies',
   'devDependencies',
@@ -29,12 +29,12 @@ const INSTALL_KEYS = [
   'pnpm',
 ];
 
-/** Knows what a try may not change, because the try is judged by it. Paths are from the root of the repository. */
+/** Decides which files a patch may not change, because the patch is tested with them. Paths start at the repository's root. */
 export class Protection {
   readonly #extension?: string;
   readonly #patterns: string[];
   readonly #scripts: string[];
-  /** With no set-up of the user's, no proof would see what a change of the packages does. */
+  /** Without a set-up command, packages are not installed again, so no proof would test a change to them. */
   readonly #installsOnce: boolean;
 
   /** `repository` is the user's checkout. */
@@ -54,7 +54,7 @@ export class Protection {
     this.#installsOnce = !setup;
   }
 
-  /** Why the file may not be written, if it may not. A test that `commit` does not have may be added. */
+  /** Why the file is protected, if it is. A test that `commit` does not have yet may be added. */
   async whyProtected(path: string, commit: string): Promise<string | undefined> {
     const { repository } = this;
     const lower = path.toLowerCase();
@@ -66,9 +66,8 @@ export class Protection {
     if (this.#patterns.some(isMatch)) return 'fix.protect names it';
     if (this.#scripts.includes(path)) return 'the set-up or fix.verify runs it';
     if (TEST_CONFIG.test(path)) return 'it decides how the tests run';
-    if (OF_TOOLING.test(path)) return 'it is a setting of git, CI or claude';
-    const isTest = TEST.test(path) || TEST_CLASS.test(path);
-    return isTest && (await this.#read(commit, path)) !== undefined ? 'it is an existing test' : undefined;
+    if (TOOLING.test(path)) return 'it is a setting of git, CI or claude';
+    return isTestFile(path) && (await this.#read(commit, path)) !== undefined ? 'it is an existing test' : undefined;
   }
 
   async firstProtected(paths: string[], commit: string): Promise<string | undefined> {
@@ -76,30 +75,35 @@ export class Protection {
     return undefined;
   }
 
-  /** Why a try may not change the file. An install in `fix.verify` may still rewrite a lockfile. */
+  /** Why a patch may not change the file. Unlike `whyProtected` this covers lockfiles, which `fix.verify` may rewrite. */
   async whyNotEditable(path: string, commit: string): Promise<string | undefined> {
-    if (this.#installsOnce && isLockfile(posix.basename(path))) return 'the packages are installed only once';
+    if (this.#installsOnce && isLockfile(posix.basename(path)))
+      return 'packages are not installed again, so the change would go untested';
     return this.whyProtected(path, commit);
   }
 
   /** A sentence for each protected file that differs between the commit and the tree. */
-  async breaches(commit: string, tree: string): Promise<string[]> {
+  async violations(commit: string, tree: string): Promise<string[]> {
     const protectedKeys = [...PACKAGE_KEYS, ...(this.#installsOnce ? INSTALL_KEYS : [])];
-    const breaches: string[] = [];
+    const violations: string[] = [];
     for (const path of await changedPaths(this.repository.root, commit, tree)) {
       const why = await this.whyNotEditable(path, commit);
-      if (why) breaches.push(`${path} may not be changed: ${why}.`);
+      if (why) violations.push(`${path} may not be changed: ${why}.`);
       if (why || posix.basename(path) !== 'package.json') continue;
       const [before, after] = [packageIn(await this.#read(commit, path)), packageIn(await this.#read(tree, path))];
       const keys = protectedKeys.filter((key) => !Bun.deepEquals(before?.[key], after?.[key]));
-      breaches.push(...keys.map((key) => `The "${key}" of ${path} may not be changed.`));
+      violations.push(...keys.map((key) => `The "${key}" of ${path} may not be changed.`));
     }
-    return breaches;
+    return violations;
   }
 
   #read(tree: string, path: string): Promise<string | undefined> {
     return git(this.repository.root, 'cat-file', 'blob', `${tree}:${path}`);
   }
+}
+
+export function isTestFile(path: string): boolean {
+  return TEST.test(path) || TEST_CLASS.test(path);
 }
 
 function packageIn(text = '{}'): Record<string, unknown> | undefined {

@@ -1,155 +1,171 @@
-// The proof of one try. It asks no model for a verdict: claude only completes a recording, which is then proved too.
-
-import { changedFiles } from '../../git/diff.ts';
-import { idsOf } from '../../results/finding-id.ts';
+// Carries out the steps that `decideProof` asks for. No model has a say in the verdict.
 import type { FixItem } from '../../results/fix.ts';
+import { sum } from '../../results/statistics.ts';
 import { type FixContext, Halt } from '../context.ts';
-import { sweepAsCommitted, undoTry, verifyAsCommitted } from './baseline.ts';
-import { harmDone, newErrors, type Problem, whyUnmet } from './compare.ts';
-import { nextBaseline } from './next-baseline.ts';
-import { jobsOf, type Observations, showing } from './observation.ts';
-import { withRecordings } from './recordings.ts';
-import { blocks, type Round, runRound, sweepTry, type Try } from './round.ts';
-import { signsOfSilencing } from './silencing.ts';
+import { appIsDown, type Candidate, type CheckResult, checkApp, failedCheck, sweepWithPatch } from './check-app.ts';
+import { findRegressions, nextBaseline } from './compare.ts';
+import { decideProof, type PatchCheck, type ProofEvent, type ProofStep } from './decide-proof.ts';
+import { countLoadsShowing, errorOfOutage, whatHidesFault, whyNotFixed } from './item-status.ts';
+import { type CopyObservation, jobsShowing } from './observation.ts';
+import { blocks, type Problem, routesOf } from './problem.ts';
+import { checkWithRecordings } from './recordings.ts';
+import { isBeyondChance } from './steadiness.ts';
+import { flagsOfPatch } from './suspicious-patch.ts';
+import { sweepWithoutPatch, undoPatch, verifyWithoutPatch } from './without-patch.ts';
 
 export interface Proved {
-  /** The try's files, with the recordings that the proof has completed. */
+  do: 'commit';
+  /** The patched files, with any recordings that the proof has completed. */
   tree: string;
-  /** The baseline of the next try. */
-  seen: Observations;
+  /** The baseline for the next patch. */
+  seen: CopyObservation[];
   flags: string[];
-  /** The other items that the same change has fixed. */
+  /** The other items that the same patch has fixed. */
   alsoFixed: FixItem[];
 }
 
-export interface Refused {
-  refusals: string[];
-  /** The fault no longer shows without the try either, so there is nothing to try again. */
-  hasGoneByItself?: boolean;
-}
+/** An event of the proof, with the evidence that later steps need. */
+type Entry = ProofEvent & { seen: CopyObservation[]; tree?: string };
+type Proof = { context: FixContext; candidate: Candidate; history: Entry[] };
+type StepOf<Do extends ProofStep['do']> = Extract<ProofStep, { do: Do }>;
 
-const MAX_ROUNDS = 3;
-const NOT_THE_TRY = 'With no change to the code, something else has gone wrong.';
-const OUTAGE_OR_DATA =
-  'It may be an outage, or data that the flow saved with the try. If it is harmless, add it to pageChecks.ignore.';
-const NO_CLEAN_ROUND = `In each of ${MAX_ROUNDS} rounds with this change, something else failed.`;
+const NOT_THE_PATCH = 'Even without the patch, something else has gone wrong.';
+const OUTAGE_OR_BAD_DATA =
+  'This may be an outage, or bad data that the flow saved while the patch was in. If the error is harmless, add it to pageChecks.ignore.';
 
-/**
- * A try is proved by one round in which nothing blocks. What could be an outage refuses it only if it shows in two rounds,
- * and not in a look without the try between them, or if no round is clean. Throws a `Halt` if that look shows an outage.
- */
-export async function prove(context: FixContext, one: Try): Promise<Proved | Refused> {
-  const breaches = await context.protection.breaches(context.record.fix.head, one.tree);
-  if (breaches.length > 0) return { refusals: breaches };
-
-  const doubts: Problem[] = [];
-  const excused: Problem[] = [];
-  for (let count = 1; ; count++) {
-    const round = await runRound(context, one, { suspects: routesOf(doubts), excused });
-    const blocking = round.problems.filter(blocks);
-    if (blocking.length === 0) return conclude(context, one, round, [...doubts, ...excused]);
-
-    const isSettled = ({ key, isCertain }: Problem): boolean => isCertain || doubts.some((doubt) => doubt.key === key);
-    if (blocking.some(isSettled)) return { refusals: blocking.map(({ text }) => text) };
-    doubts.push(...blocking);
-    if (count === MAX_ROUNDS) return { refusals: [NO_CLEAN_ROUND, ...doubts.map(({ text }) => text)] };
-    excused.push(...(await problemsWithoutTry(context, one, round)));
+/** Throws a `Halt` if an outage keeps the patch from being judged. */
+export async function prove(
+  context: FixContext,
+  candidate: Candidate,
+): Promise<Proved | StepOf<'refuse' | 'drop-item'>> {
+  const proof: Proof = { context, candidate, history: [] };
+  while (true) {
+    const step = decideProof(proof.history);
+    switch (step.do) {
+      case 'check-patch':
+        proof.history.push({ did: step.do, check: step.check, ...(await checkPatch(proof, step)) });
+        break;
+      case 'check-without-patch':
+        proof.history.push(await checkWithoutPatch(proof, step.problems));
+        break;
+      case 'count-faults':
+        proof.history.push(await countFaults(proof, step.loads));
+        break;
+      case 'halt':
+        throw new Halt(`${NOT_THE_PATCH} ${step.detail}`);
+      case 'commit':
+        return conclude(proof, step);
+      default:
+        return step;
+    }
   }
 }
 
-/** The last step: with the try undone, the fault has to be back. Otherwise something else has cured it. */
-async function conclude(
-  context: FixContext,
-  one: Try,
-  { seen, problems }: Round,
-  doubts: Problem[],
-): Promise<Proved | Refused> {
-  const { item, tree, baseline } = one;
-  const others = await otherItemsFixed(context, one, seen);
-  await undoTry(context);
-  const routes = [item, ...others].flatMap((each) => each.routes);
-  const without = await sweepAsCommitted(context, { routes, isOfProof: true });
-  if (!isBack(item, without))
-    return { refusals: ['The fault has gone without this change too.'], hasGoneByItself: true };
+async function checkPatch(proof: Proof, step: StepOf<'check-patch'>): Promise<CheckResult & { tree?: string }> {
+  const { context, candidate } = proof;
+  switch (step.check) {
+    case 'protected-files': {
+      const violations = await context.protection.violations(context.record.fix.head, candidate.tree);
+      return { problems: violations.map((text) => ({ key: text, text, effect: 'refuse' })), seen: [] };
+    }
+    case 'app':
+      return checkApp(context, candidate, step);
+    case 'repeated-loads':
+      return loadRepeatedly(proof, step.loads);
+    case 'with-recordings': {
+      const names = [candidate.item, ...otherItemsFixed(proof)].flatMap(({ routes }) => routes);
+      const recordings = names.flatMap((name) => context.criteria.recordingOf(name) ?? []);
+      return recordings.length > 0
+        ? checkWithRecordings(context, candidate.tree, recordings)
+        : { problems: [], seen: [] };
+    }
+    case 'without-recordings':
+      return checkWithRecordings(context, candidate.tree, []);
+  }
+}
 
-  const alsoFixed = others.filter((other) => isBack(other, without));
-  const fixed = [item, ...alsoFixed];
-  const toCommit = await withRecordings(context, tree, fixed);
-  if ('refusals' in toCommit) return toCommit;
+async function loadRepeatedly(proof: Proof, loads: number): Promise<CheckResult> {
+  const { context, candidate } = proof;
+  const setupFailure = await context.app.switchTo(candidate.tree);
+  if (setupFailure) return failedCheck('setup', setupFailure);
+  const swept = await sweepWithPatch(context, candidate, { routes: routesToCount(proof), loads });
+  if (swept.down !== undefined) return appIsDown(swept.down);
+  return { problems: whyNotFixed(candidate.item, swept.seen, candidate.baseline.seen), seen: swept.seen };
+}
 
-  const flags = [
-    ...signsOfSilencing(await changedFiles(context.root, context.record.fix.head, tree)),
-    ...problems.map(({ text }) => text),
-    ...doubts.map(({ text }) => `This showed only once, or without the change too: ${text.split('\n')[0]}`),
-    ...toCommit.flags,
-  ];
-  const doubted = doubts.flatMap(({ job }) => job ?? []);
+async function checkWithoutPatch({ context, candidate, history }: Proof, problems: Problem[]): Promise<Entry> {
+  const { item, baseline } = candidate;
+  const nothing: Entry = { did: 'check-without-patch', problems: [], seen: [] };
+  const keys = problems.map(({ key }) => key);
+  // Each of these two throws a `Halt` if its commands fail without the patch too.
+  await undoPatch(context);
+  if (keys.includes('verify')) await verifyWithoutPatch(context);
+  if (keys.includes('verify') || keys.includes('setup')) return nothing;
+
+  const routes = keys.includes('down') ? undefined : [...item.routes, ...routesOf(problems)];
+  const seen = await sweepWithoutPatch(context, { routes, baseline: baseline.seen, mustFinish: true });
+  const withPatch = history.at(-1)?.seen ?? [];
+  const error = errorOfOutage(item, { baseline: baseline.seen, withPatch, withoutPatch: seen });
+  if (error) {
+    // Otherwise the next start would take this error for one that the patch has to fix.
+    context.record.updateItem(item, { unjudged: item.unjudged && { ...item.unjudged, waitsFor: error.id } });
+    return { ...nothing, outage: `${OUTAGE_OR_BAD_DATA} ${error.message}` };
+  }
+  const shared = countLoadsShowing(item, seen) > 0 ? findRegressions(item, baseline.seen, seen) : [];
+  return { ...nothing, problems: shared, outage: whatHidesFault(item, seen) };
+}
+
+async function countFaults(proof: Proof, loads: number): Promise<Entry> {
+  const { context, candidate } = proof;
+  const { item } = candidate;
+  await undoPatch(context);
+  const seen = await sweepWithoutPatch(context, { routes: routesToCount(proof), loads, mustFinish: true });
+  return { did: 'count-faults', loads, seen, shown: countLoadsShowing(item, seen), outage: whatHidesFault(item, seen) };
+}
+
+async function conclude(proof: Proof, { flags, doubts }: StepOf<'commit'>): Promise<Proved> {
+  const { context, candidate, history } = proof;
+  const [seen = []] = passedRuns(proof, 'app');
+  const alsoFixed = otherItemsFixed(proof);
+  const fixed = [candidate.item, ...alsoFixed];
+  const doubtfulJobs = doubts.flatMap(({ job }) => job ?? []);
   return {
+    do: 'commit',
     alsoFixed,
-    tree: toCommit.tree,
-    flags: [...new Set(flags)],
-    seen: nextBaseline(baseline.seen, seen, doubted, fixed),
+    tree: history.at(-1)?.tree ?? candidate.tree,
+    flags: [...(await flagsOfPatch(context, candidate, fixed, seen)), ...flags],
+    seen: nextBaseline(candidate.baseline.seen, seen, doubtfulJobs, fixed),
   };
 }
 
-async function problemsWithoutTry(context: FixContext, one: Try, round: Round): Promise<Problem[]> {
-  const { item, baseline } = one;
-  const problems = round.problems.filter(blocks);
-  const keys = problems.map(({ key }) => key);
-  await undoTry(context);
-  if (keys.includes('verify')) await verifyAsCommitted(context);
-  if (keys.includes('verify') || keys.includes('setup')) return [];
-
-  const routes = keys.includes('down') ? undefined : [...item.routes, ...routesOf(problems)];
-  const seen = await sweepAsCommitted(context, { routes, baseline: baseline.seen, isOfProof: true });
-  if (item.kind !== 'finding') haltOnSharedError(context, one, round.seen, seen);
-  return isBack(item, seen) ? harmDone(item, baseline.seen, seen) : [];
+function routesToCount(proof: Proof): string[] {
+  return [proof.candidate.item, ...otherItemsGone(proof)].flatMap(({ routes }) => routes);
 }
 
-/**
- * A flow cannot be judged while it meets a new error both with and without the try. Its failed steps are no sign of that,
- * and nor is a request that an issue's criteria pass without.
- */
-function haltOnSharedError(
-  { record }: FixContext,
-  { item, baseline }: Try,
-  withTry: Observations,
-  without: Observations,
-): void {
-  const harmless = whyUnmet(item, withTry).length === 0 ? ['flow', 'failedRequests'] : ['flow'];
-  const ids = newErrors(item, baseline.seen, withTry).map((error) => idsOf(error)[0]);
-  const shared = newErrors(item, baseline.seen, without).find(
-    (error) => !harmless.includes(error.check) && ids.includes(idsOf(error)[0]),
-  );
-  if (!shared) return;
-  // The next start would otherwise take it for a fault of the flow's own.
-  record.updateItem(item, { unjudged: item.unjudged && { ...item.unjudged, waitsFor: idsOf(shared)[0] } });
-  throw new Halt(`${NOT_THE_TRY} ${OUTAGE_OR_DATA} ${shared.message}`);
+/** The other open items whose fault has not shown with the patch so far. */
+function otherItemsGone(proof: Proof): FixItem[] {
+  const { item, baseline } = proof.candidate;
+  const sweeps = [...passedRuns(proof, 'app'), ...passedRuns(proof, 'repeated-loads')];
+  return proof.context.record.fix.items
+    .filter((other) => other !== item && ['pending', 'not-fixed'].includes(other.status))
+    .filter((other) => jobsShowing(other, baseline.seen).length > 0)
+    .filter((other) => sweeps.every((seen) => whyNotFixed(other, seen).length === 0));
 }
 
-/** Whether the code with no try in it shows the fault. Throws a `Halt` if something else keeps that from being known. */
-function isBack(item: FixItem, without: Observations): boolean {
-  // A recording that the try has completed may fail at another step than the one that it had stopped at.
-  const hasFailingFlow = jobsOf(item, without).some(({ result }) =>
-    result.steps?.some(({ status }) => status === 'failed'),
-  );
-  if (hasFailingFlow || showing(item, without).length > 0) return true;
-  const [obstacle] = whyUnmet(item, without);
-  if (obstacle) throw new Halt(`${NOT_THE_TRY} ${obstacle.text}`);
-  return false;
+/** Another item counts as fixed on the same evidence as the patch's own item. */
+function otherItemsFixed(proof: Proof): FixItem[] {
+  const counts = proof.history.filter((entry) => entry.did === 'count-faults');
+  return otherItemsGone(proof).filter((other) => {
+    const shown = sum(counts, ({ seen }) => countLoadsShowing(other, seen));
+    return isBeyondChance(
+      shown,
+      sum(counts, ({ loads }) => loads),
+    );
+  });
 }
 
-/** Each is seen to be gone twice, as the try's own item is. */
-async function otherItemsFixed(context: FixContext, one: Try, seen: Observations): Promise<FixItem[]> {
-  const isOpen = (other: FixItem): boolean => other !== one.item && ['pending', 'not-fixed'].includes(other.status);
-  const isGone = (other: FixItem): boolean =>
-    showing(other, one.baseline.seen).length > 0 && whyUnmet(other, seen).length === 0;
-  const gone = context.record.fix.items.filter(isOpen).filter(isGone);
-  if (gone.length === 0) return [];
-  const again = await sweepTry(context, one, { routes: gone.flatMap(({ routes }) => routes) });
-  return again.down === undefined ? gone.filter((other) => whyUnmet(other, again.seen).length === 0) : [];
-}
-
-function routesOf(problems: Problem[]): string[] {
-  return problems.flatMap(({ route }) => route ?? []);
+function passedRuns({ history }: Proof, check: PatchCheck): CopyObservation[][] {
+  return history
+    .filter((entry) => entry.did === 'check-patch' && entry.check === check && !entry.problems.some(blocks))
+    .map(({ seen }) => seen);
 }

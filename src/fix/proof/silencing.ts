@@ -1,12 +1,17 @@
-// Finds the edits that can make an error go quiet while its cause stays. A pattern cannot know, so it only flags.
+// Finds edits that can silence an error and leave its cause. A pattern cannot be sure, so such a patch is only flagged.
 import type { ChangedFile } from '../../git/diff.ts';
+import { sum } from '../../results/statistics.ts';
 import { some } from '../../system/text.ts';
+import { type CodeEdit, countMatches, editsByFile } from './code-edits.ts';
+
+type Sign = [description: string, pattern: RegExp];
 
 const DROPS = 'adds a catch that drops the error';
+const SKIPS = 'skips some records, which may include the one that failed';
 
-/** Each is flagged if the change has more of it than the code had. */
-const ADDED: [what: string, pattern: RegExp][] = [
-  // It has no name for the error, or does not use it, and throws nothing.
+/** Flagged if the patch adds one. */
+const ADDED: Sign[] = [
+  // A catch that neither uses the error nor throws.
   [
     DROPS,
     /\bcatch\s*\{(?![^}]*\bthrow\b)|\.catch\(\s*(?:(?:async\s*|function\s*)?\(\s*\)|noop\b|console\.(?:log|warn))/g,
@@ -27,8 +32,25 @@ const ADDED: [what: string, pattern: RegExp][] = [
   ['treats a test browser differently', /\bnavigator\.webdriver\b|HeadlessChrome/g],
 ];
 
-/** Each is flagged if the change has less of it. */
-const REMOVED: [what: string, pattern: RegExp][] = [
+/** Flagged if the patch adds one to get rid of a page's error. A feature has good uses for these. */
+const ADDED_TO_AVOID_AN_ERROR: Sign[] = [
+  ['delays code with a timer', /\b(?:setTimeout|requestIdleCallback)\(/g],
+  // A filter whose result is only joined or counted, such as the parts of a name, hides no record.
+  [
+    SKIPS,
+    /\.(?:filter|exclude|where\.not)\((?!(?:[^()\n]|\([^()\n]*\))*\)\s*\.(?:join|length|count)\b)|\barray_filter\(/g,
+  ],
+  [SKIPS, /\bcontinue\s*(?:[;}]|%\}|$)|\bnext (?:if|unless)\b|\.(?:select|reject) (?:\{|do)|\bIS NOT NULL\b/gim],
+  [SKIPS, /\bfor \w+ in [\w.()]+ if\b/g],
+  // A callback that gives nothing for some records, as in `rows.map((row) => row.owner && render(row))`.
+  [
+    SKIPS,
+    /\.(?:map|flatMap|forEach)\(\s*\(?(\w+)[^=\n]{0,40}=>\s*(?:\{\s*if \(.{0,80}\b\1\b.{0,80}\)\s*\{?\s*return\b ?(?:null|''|""|\[\])?\s*[;}\n]|\(?\s*\1\??\.[\w.?]+ (?:&& [(<`]|\? .{0,200} : (?:null|''|""|\[\])\s*\)))/g,
+  ],
+];
+
+/** Flagged if the patch removes one. */
+const REMOVED: Sign[] = [
   [
     'removes a line that logs an error',
     /\b(?:console|log(?:ger|ging)?)\.(?:error|exception|assert)\(|\breportError\(/g,
@@ -37,40 +59,42 @@ const REMOVED: [what: string, pattern: RegExp][] = [
   ['removes a request', /\bfetch\(|\baxios(?:\.\w+)?\(|\bnew XMLHttpRequest\b/g],
 ];
 
-/** A fix may need to change one of these, so they are not protected. */
+/** Build and lint settings. A fix may need to change them, so they are flagged instead of protected. */
 const SETTINGS =
   /(^|\/)(tsconfig[\w.]*\.json|(vite|eslint)\.config\.\w+|\.eslintrc[\w.]*|biome\.jsonc?|pyproject\.toml|setup\.cfg)$/;
 
-/** A sentence for each kind of silencing that the change may be. */
-export function signsOfSilencing(files: ChangedFile[]): string[] {
-  const sides = files
-    .filter(({ path }) => !/\.(mdx?|txt|ya?ml|json)$/.test(path))
-    .map(({ path, patch = '' }) => ({ path, before: sideOf(patch, '-'), after: sideOf(patch, '+') }));
-  const found = (rules: typeof ADDED, sign: 1 | -1, read: (code: string) => string): [string, string][] =>
-    rules.flatMap(([what, pattern]) => {
-      const count = (code: string): number => read(code).match(pattern)?.length ?? 0;
-      const gains = sides.map(({ path, before, after }) => ({ path, gain: sign * (count(after) - count(before)) }));
-      // Code that has only moved to another file is no sign.
-      const isGain = gains.reduce((sum, { gain }) => sum + gain, 0) > 0;
-      return isGain ? gains.flatMap(({ path, gain }): [string, string][] => (gain > 0 ? [[what, path]] : [])) : [];
-    });
-  const ofSettings = files.flatMap(({ path }): [string, string][] =>
-    SETTINGS.test(path) ? [['changes how the code is built or checked', path]] : [],
-  );
-  const signs = [...found(ADDED, 1, (code) => code), ...found(REMOVED, -1, withoutComments), ...ofSettings];
-  return [...Map.groupBy(signs, ([what]) => what)].map(
-    ([what, all]) =>
-      `It may only silence the error: it ${what}, in ${some([...new Set(all.map(([, path]) => path))])}.`,
-  );
+/** A flag for each way in which the patch may only silence the error. */
+export function signsOfSilencing(files: ChangedFile[], { isFeature }: { isFeature: boolean }): string[] {
+  const edits = editsByFile(files);
+  // Removing a line is the same as adding it in the reversed patch.
+  const reversed = edits.map(({ path, before, after }) => ({
+    path,
+    before: withoutComments(after),
+    after: withoutComments(before),
+  }));
+  const settings = files.filter(({ path }) => SETTINGS.test(path));
+  const matches = [
+    ...findAdded(isFeature ? ADDED : [...ADDED, ...ADDED_TO_AVOID_AN_ERROR], edits),
+    ...findAdded(REMOVED, reversed),
+    ...settings.map(({ path }) => ({ description: 'changes how the code is built or checked', path })),
+  ];
+  return [...Map.groupBy(matches, ({ description }) => description)].map(([description, all]) => {
+    const paths = new Set(all.map(({ path }) => path));
+    return `The patch may only hide the error: it ${description}, in ${some([...paths])}.`;
+  });
 }
 
-/** The patch's lines as they were (`-`) or as they are (`+`), with the lines around them. */
-function sideOf(patch: string, sign: '-' | '+'): string {
-  const lines = patch.split('\n').filter((line) => line.startsWith(sign) || line.startsWith(' '));
-  return lines.map((line) => `${line.slice(1, 2000)}\n`).join('');
+/** Each sign of which the edits add more than they remove, once for each file that gains it. */
+function findAdded(signs: Sign[], edits: CodeEdit[]): { description: string; path: string }[] {
+  return signs.flatMap(([description, pattern]) => {
+    const gain = ({ before, after }: CodeEdit): number => countMatches(after, pattern) - countMatches(before, pattern);
+    // Code that has only moved to another file is not suspicious.
+    if (sum(edits, gain) <= 0) return [];
+    return edits.filter((edit) => gain(edit) > 0).map(({ path }) => ({ description, path }));
+  });
 }
 
-// A line that is commented out is removed.
+// Commenting a line out counts as removing it.
 function withoutComments(code: string): string {
   return code.replace(/\/\*[\s\S]*?\*\/|(?<=^|\s)(?:\/\/|# ).*/gm, '');
 }

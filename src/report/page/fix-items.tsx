@@ -1,9 +1,9 @@
 // What became of each item of a fix.
 import type { VNode } from 'preact';
-import type { Fix, FixItem, FixTry } from '../../results/fix.ts';
+import type { Fix, FixItem, Patch } from '../../results/fix.ts';
 import { diffLines } from '../diff-lines.ts';
 import {
-  committedTry,
+  committedPatch,
   EXPLANATION_LABEL,
   effortOf,
   FIX_STATUSES,
@@ -11,7 +11,7 @@ import {
   itemName,
   itemsByStatus,
   outcomeOf,
-  refusedTries,
+  refusedPatches,
   shortCommit,
 } from '../fix-labels.ts';
 import { Picture, TextFile } from './attachments.tsx';
@@ -65,8 +65,8 @@ function Title({ item }: { item: FixItem }): VNode {
 }
 
 function Details({ item, fix }: { item: FixItem; fix: Fix }): VNode {
-  const committed = committedTry(item);
-  const refused = refusedTries(item);
+  const committed = committedPatch(item);
+  const refused = refusedPatches(item);
   const outcome = outcomeOf(item, fix);
   return (
     <>
@@ -78,16 +78,16 @@ function Details({ item, fix }: { item: FixItem; fix: Fix }): VNode {
           <p class="commit">
             <code>{shortCommit(item.commit ?? '')}</code> <b>{committed.subject}</b>
           </p>
-          <Change attempt={committed} />
+          <PatchView patch={committed} />
         </>
       ) : (
         outcome && <p class={`notice ${FIX_STATUSES[item.status].tone}`}>{outcome}</p>
       )}
       <Screenshots item={item} />
       {(refused.length > 0 || committed?.transcript) && (
-        <div class="list tries">
+        <div class="list patches">
           {refused.map((one) => (
-            <RefusedTry key={one.number} attempt={one} number={one.number} />
+            <RefusedPatch key={one.number} patch={one} number={one.number} />
           ))}
           {committed?.transcript && (
             <Disclosure name="transcript" title={<span class="what">claude's steps to this commit</span>}>
@@ -120,16 +120,16 @@ function Screenshots({ item: { before, after, routes } }: { item: FixItem }): VN
   );
 }
 
-function RefusedTry({ attempt, number }: { attempt: FixTry; number: number }): VNode {
-  const { refusals, subject, transcript } = attempt;
+function RefusedPatch({ patch, number }: { patch: Patch; number: number }): VNode {
+  const { refusals, subject, file, transcript } = patch;
   const title = (
     <>
-      <Badge tone="bad">try {number} refused</Badge>
+      <Badge tone="bad">patch {number} refused</Badge>
       <span class="what">{refusals[0]}</span>
     </>
   );
   return (
-    <Disclosure name={`try ${number}`} title={title}>
+    <Disclosure name={`patch ${number}`} title={title}>
       {() => (
         <>
           {refusals.slice(1).map((refusal) => (
@@ -138,7 +138,8 @@ function RefusedTry({ attempt, number }: { attempt: FixTry; number: number }): V
           <p class="commit">
             <b>{subject}</b>
           </p>
-          <Change attempt={attempt} />
+          <PatchView patch={patch} />
+          {file && <p class="muted small">Saved for git apply as {file.path}, in the fix's folder.</p>}
           {transcript && <h3>claude's steps</h3>}
           {transcript && <TextFile {...transcript} />}
         </>
@@ -147,7 +148,7 @@ function RefusedTry({ attempt, number }: { attempt: FixTry; number: number }): V
   );
 }
 
-function Change({ attempt: { diff, explanation } }: { attempt: FixTry }): VNode {
+function PatchView({ patch: { diff, explanation } }: { patch: Patch }): VNode {
   return (
     <>
       {diff ? (

@@ -70,7 +70,7 @@ export function startScriptedApi(model: Model) {
     return steps;
   }
 
-  function ask(request: ApiRequest): Promise<Turn> {
+  async function ask(request: ApiRequest): Promise<Turn> {
     requests.push(request);
     return takeTurn(stepsFor(request), request);
   }

@@ -1,4 +1,4 @@
-// Decides whether a start goes on with the stored fix, or begins a new one.
+// Decides whether a start resumes the stored fix or begins a new one.
 import type { Repository } from '../agent/repository.ts';
 import type { Config } from '../config/resolve.ts';
 import { checkoutOf } from '../git/commits.ts';
@@ -6,17 +6,17 @@ import type { Fix, FixItem } from '../results/fix.ts';
 import { FORMAT_VERSIONS } from '../results/formats.ts';
 import { branchOf } from '../review/change.ts';
 import { some } from '../system/text.ts';
-import { isAsLeft, newBranchName } from './branch.ts';
+import { isBranchUntouched, newBranchName } from './branch.ts';
 import type { FixPlan } from './request.ts';
 
-/** The stored fix, if this start goes on with it. Once the user has committed more, only work in progress is taken up. */
-export async function resumed(
+/** The stored fix, if this start resumes it. After a new commit by the user, only a fix with work in progress is resumed. */
+export async function fixToResume(
   stored: Fix | undefined,
   { hash }: FixPlan,
   repository: Repository,
   wantsPullRequest: boolean,
 ): Promise<Fix | undefined> {
-  if (stored?.request !== hash || !(await isAsLeft(repository.root, stored))) return undefined;
+  if (stored?.request !== hash || !(await isBranchUntouched(repository.root, stored))) return undefined;
   const [isAtBase, hasCommits] = [stored.base.commit === repository.head, stored.head !== stored.base.commit];
   const hasWork = hasCommits || stored.items.some(({ unjudged }) => unjudged);
   if (stored.state !== 'finished') return isAtBase || hasWork ? stored : undefined;
@@ -45,12 +45,12 @@ export async function newFix({ appName }: Config, { hash, items }: FixPlan, repo
   };
 }
 
-/** Says so if the user's checkout has changes that the worktree has not. */
+/** A note for the user if their checkout has changes that the copy lacks. */
 export async function whatIsLeftOut(repository: Repository, { base, items }: Fix): Promise<string | undefined> {
   if (items.every(({ status }) => status !== 'pending')) return undefined;
   const commit = base.commit.slice(0, 7);
   if (repository.head !== base.commit)
-    return `This fix builds on ${commit}, and leaves out what was committed since. --fresh starts anew.`;
+    return `This fix builds on ${commit}, and leaves out what was committed since. To build on your latest commit, use --fresh.`;
   // The runner's own files are read from the checkout, committed or not.
   const files = (await checkoutOf(repository.root))?.uncommitted.filter(
     (path) => !repository.isRunnersOwn(path) && !repository.isHidden(path),

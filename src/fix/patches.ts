@@ -1,0 +1,48 @@
+// What the reports keep of a patch: its diff, and screenshots.
+import { changedPaths } from '../git/diff.ts';
+import type { FixItem, Patch } from '../results/fix.ts';
+import type { Attachment } from '../results/job.ts';
+import { newToken } from '../scheduler/worker.ts';
+import { ArtifactStore } from '../state/artifacts.ts';
+import { cut } from '../system/text.ts';
+import type { FixContext } from './context.ts';
+import type { CopyObservation } from './proof/observation.ts';
+
+export type UnjudgedPatch = NonNullable<FixItem['unjudged']>;
+
+const MAX_DIFF_LENGTH = 100_000;
+
+export async function diffForReports(context: FixContext, tree: string): Promise<string> {
+  return cut(await maskedDiff(context, tree), MAX_DIFF_LENGTH);
+}
+
+export function toStoredPatch({ subject, explanation, diff, transcript }: UnjudgedPatch): Patch {
+  return { subject, explanation, diff, transcript, refusals: [] };
+}
+
+/** Also saves the patch as a file for `git apply`, since the user may disagree with the refusal. */
+export async function refusedPatch(context: FixContext, patch: UnjudgedPatch, refusals: string[]): Promise<Patch> {
+  const { state, redactor } = context.run;
+  const diff = patch.diff && `${await maskedDiff(context, patch.tree)}\n`;
+  const [file] = new ArtifactStore(state).attach(newToken(), 'refused', 'patch', diff);
+  return { ...toStoredPatch(patch), file, refusals: refusals.map(redactor.redact) };
+}
+
+export function keepScreenshot(
+  { run }: FixContext,
+  name: 'before' | 'after',
+  job?: CopyObservation,
+): Attachment | undefined {
+  return new ArtifactStore(run.state).attach(newToken(), name, 'jpg', job?.screenshot)[0];
+}
+
+/** Secrets are masked, and a file such as `.env` is only named. */
+async function maskedDiff({ run, root, record, app, repository }: FixContext, tree: string): Promise<string> {
+  const { head } = record.fix;
+  const hidden = (await changedPaths(root, head, tree)).filter((path) => repository.isHidden(path));
+  const parts = [
+    await app.worktree.diff(head, tree, hidden),
+    ...hidden.map((path) => `diff --git a/${path} b/${path}`),
+  ];
+  return run.redactor.redact(parts.filter(Boolean).join('\n'));
+}

@@ -1,0 +1,106 @@
+// The main check of a patch: the set-up, `fix.verify`, a sweep of the item's own routes, and a sweep of the whole app.
+import type { FixItem } from '../../results/fix.ts';
+import type { FixContext } from '../context.ts';
+import { firstPageOf, flowsNamed } from '../item-flows.ts';
+import { type CopySweep, type CopySweepRequest, sweepCopy } from '../sweep-copy.ts';
+import { findRegressions } from './compare.ts';
+import { whyNotFixed } from './item-status.ts';
+import { type CopyObservation, findJob, mergeObservations } from './observation.ts';
+import { blocks, type Problem, routesOf } from './problem.ts';
+import { type Baseline, runVerify } from './without-patch.ts';
+
+/** A patch that is to be proved. */
+export interface Candidate {
+  item: FixItem;
+  /** git's id for the project's files with the patch applied. */
+  tree: string;
+  baseline: Baseline;
+}
+
+export interface CheckResult {
+  problems: Problem[];
+  /** A check ends at its first failure, so this is complete only if no problem blocks the patch. */
+  seen: CopyObservation[];
+}
+
+interface Options {
+  /** Problems of an earlier run of this check. Their routes are swept first. */
+  suspects?: Problem[];
+  /** Problems that show without the patch too. */
+  excused?: Problem[];
+  /** Sweeps only the item's own routes, and records no flow. */
+  isQuick?: boolean;
+}
+
+export async function checkApp(
+  context: FixContext,
+  candidate: Candidate,
+  { suspects = [], excused = [], isQuick }: Options,
+): Promise<CheckResult> {
+  const { app, record, criteria } = context;
+  const { item, tree, baseline } = candidate;
+  const setupFailure = await app.switchTo(tree);
+  if (setupFailure) return failedCheck('setup', setupFailure);
+  const verifyFailure = await runVerify(context);
+  // If fix.verify has never passed, its failure cannot be an outage.
+  if (verifyFailure) return failedCheck('verify', verifyFailure, baseline.verifyFailure ? 'refuse' : 'confirm');
+
+  const pages = pagesBeforeFlows(context, item, suspects);
+  const early: CopySweep =
+    pages.length > 0 ? await sweepWithPatch(context, candidate, { routes: pages }) : { seen: [] };
+  if (early.down !== undefined) return appIsDown(early.down);
+
+  const regressionsIn = (seen: CopyObservation[]): Problem[] =>
+    findRegressions(item, baseline.seen, seen).filter(({ key }) => !excused.some((other) => other.key === key));
+  const sweepAndJudge = async (request: CopySweepRequest): Promise<CheckResult> => {
+    const swept = await sweepWithPatch(context, candidate, request);
+    if (swept.down !== undefined) return appIsDown(swept.down);
+    const later = regressionsIn(swept.seen).filter(({ job, isLoss }) => !(isLoss && findJob(early.seen, job)));
+    const regressions = new Map([...regressionsIn(early.seen), ...later].map((problem) => [problem.key, problem]));
+    return {
+      problems: [...whyNotFixed(item, swept.seen, baseline.seen), ...regressions.values()],
+      seen: mergeObservations(swept.seen, early.seen),
+    };
+  };
+  if (isQuick) return sweepAndJudge({ routes: item.routes });
+
+  // Another item's recording may have stopped at the same fault, and can then be completed too.
+  const unrecorded = record.fix.items.flatMap(({ routes }) => routes.filter((name) => criteria.standsFor(name)));
+  const own = await sweepAndJudge({ routes: [...item.routes, ...routesOf(suspects), ...unrecorded], mayRecord: true });
+  return own.problems.some(blocks) ? own : sweepAndJudge({});
+}
+
+/** The problems that claude's `verify` tool reports. */
+export async function checkQuickly(context: FixContext, candidate: Candidate): Promise<string[]> {
+  const violations = await context.protection.violations(context.record.fix.head, candidate.tree);
+  if (violations.length > 0) return violations;
+  const { problems, seen } = await checkApp(context, candidate, { isQuick: true });
+  // If the recorded steps of a flow pass, the proof will record the rest.
+  const unrecorded = seen.flatMap(({ name, result }) => (result.reason === 'not-recorded' ? name : []));
+  return problems.filter(blocks).flatMap(({ route = '', text }) => (unrecorded.includes(route) ? [] : text));
+}
+
+export function sweepWithPatch(
+  context: FixContext,
+  { baseline }: Candidate,
+  request: CopySweepRequest,
+): Promise<CopySweep> {
+  return sweepCopy(context, { ...request, baseline: baseline.seen, failFast: true });
+}
+
+export function failedCheck(key: string, text: string, effect: Problem['effect'] = 'confirm'): CheckResult {
+  return { problems: [{ key, text, effect }], seen: [] };
+}
+
+export function appIsDown(detail: string): CheckResult {
+  return failedCheck('down', `With this patch the app is down. ${detail}`);
+}
+
+/** A flow that works for the first time changes the data that pages show. So these pages are compared before it runs. */
+function pagesBeforeFlows(context: FixContext, item: FixItem, suspects: Problem[]): string[] {
+  const flows = flowsNamed(context, item.routes);
+  if (flows.length === 0) return [];
+  const suspectFlows = flowsNamed(context, routesOf(suspects)).map(({ name }) => name);
+  const suspectPages = routesOf(suspects).filter((name) => !suspectFlows.includes(name));
+  return [...flows.flatMap((flow) => firstPageOf(flow) ?? []), ...suspectPages];
+}

@@ -1,0 +1,140 @@
+// The rules of the proof, as a pure function. `prove.ts` carries out each step, and adds its result to the history.
+import { sum } from '../../results/statistics.ts';
+import { blocks, type Problem } from './problem.ts';
+import { FIRST_LOADS, isBeyondChance, MAX_LOADS } from './steadiness.ts';
+
+/** The checks that run with the patch applied, in their order. */
+export type PatchCheck =
+  /** The patch leaves the protected files alone. */
+  | 'protected-files'
+  /** The set-up, `fix.verify`, a sweep of the item's routes, and a sweep of the whole app. */
+  | 'app'
+  /** The item's routes, several times each. */
+  | 'repeated-loads'
+  /** The set-up and `fix.verify`, with the flow recordings that the proof has completed. */
+  | 'with-recordings'
+  /** The same commands without the recordings, if they failed with them. */
+  | 'without-recordings';
+
+export type ProofEvent =
+  | { did: 'check-patch'; check: PatchCheck; problems: Problem[] }
+  /** `problems` show without the patch too. `outage` says why no patch can be judged right now. */
+  | { did: 'check-without-patch'; problems: Problem[]; outage?: string }
+  /** Without the patch, the item's fault showed on `shown` of `loads` loads. */
+  | { did: 'count-faults'; loads: number; shown: number; outage?: string };
+
+export type ProofStep =
+  /** `suspects` failed earlier, so their routes are swept first. `excused` problems do not count against the patch. */
+  | { do: 'check-patch'; check: PatchCheck; loads: number; suspects: Problem[]; excused: Problem[] }
+  | { do: 'check-without-patch'; problems: Problem[] }
+  | { do: 'count-faults'; loads: number }
+  | ProofVerdict;
+
+type ProofVerdict =
+  /** `doubts` came up during the proof, and were not confirmed as the patch's fault. */
+  | { do: 'commit'; flags: string[]; doubts: Problem[] }
+  | { do: 'refuse'; reasons: string[] }
+  /** The fault shows too rarely without the patch for any patch to be proved. */
+  | { do: 'drop-item'; reason: string }
+  | { do: 'halt'; detail: string };
+
+const MAX_FAILED_CHECKS = 3;
+const RECORDING_LEFT_OUT =
+  "The flow's recording is not in this commit, because fix.verify fails with it. After merging, run: claude-runner record";
+
+export function decideProof(history: ProofEvent[]): ProofStep {
+  const last = history.at(-1);
+  if (!last) return checkPatch('protected-files', history);
+  if (last.did === 'check-patch') {
+    return last.problems.some(blocks) ? afterFailedCheck(last.check, history) : afterPassedCheck(last.check, history);
+  }
+  if (last.outage) return { do: 'halt', detail: last.outage };
+  if (last.did === 'count-faults') return afterCount(history);
+  return checkPatch(eventsOf('check-patch', history).at(-1)?.check ?? 'app', history);
+}
+
+function afterPassedCheck(check: PatchCheck, history: ProofEvent[]): ProofStep {
+  switch (check) {
+    case 'protected-files':
+      return checkPatch('app', history);
+    case 'app':
+      return checkPatch('repeated-loads', history);
+    case 'repeated-loads':
+      return { do: 'count-faults', loads: nextLoads(history) };
+    case 'with-recordings':
+    case 'without-recordings':
+      return commit(check === 'with-recordings', history);
+  }
+}
+
+/** An outage can cause a problem too. So a problem counts once it shows with the patch, not without it, and with it again. */
+function afterFailedCheck(check: PatchCheck, history: ProofEvent[]): ProofStep {
+  const failures = failuresOf(check, history);
+  const [earlier, latest] = [failures.slice(0, -1).flat(), failures.at(-1) ?? []];
+  const isConfirmed = latest.some(({ key, effect }) => effect === 'refuse' || earlier.some((one) => one.key === key));
+  if (!isConfirmed && failures.length < MAX_FAILED_CHECKS) return { do: 'check-without-patch', problems: latest };
+
+  if (check === 'with-recordings') return checkPatch('without-recordings', history);
+  if (isConfirmed) return { do: 'refuse', reasons: latest.map(({ text }) => text) };
+  const summary = `The patch was checked ${MAX_FAILED_CHECKS} times, and something different failed each time.`;
+  return { do: 'refuse', reasons: [summary, ...failures.flat().map(({ text }) => text)] };
+}
+
+function afterCount(history: ProofEvent[]): ProofStep {
+  const { loads, shown } = faultCount(history);
+  if (isBeyondChance(shown, loads)) return checkPatch('with-recordings', history);
+  if (shown > 0 && loads < MAX_LOADS) return checkPatch('repeated-loads', history);
+  const reason =
+    shown === 0
+      ? `The fault showed at first, and later on none of ${loads} loads of the same code. It is unsteady, or has gone by itself.`
+      : `The fault is unsteady: it showed on only ${shown} of ${loads} loads without the patch, which is too few to prove a fix.`;
+  return { do: 'drop-item', reason };
+}
+
+function commit(hasRecordings: boolean, history: ProofEvent[]): ProofVerdict {
+  const checks = eventsOf('check-patch', history);
+  const failed = checks.filter(({ check }) => hasRecordings || check !== 'with-recordings');
+  const doubts = [...failed.flatMap(({ problems }) => problems.filter(blocks)), ...excusedIn(history)];
+  const { loads, shown } = faultCount(history);
+  const flags = [
+    ...checks.flatMap(({ problems }) => (problems.some(blocks) ? [] : problems.map(({ text }) => text))),
+    ...doubts.map(({ text }) => `Seen only once, or also without the patch: ${text.split('\n')[0]}`),
+    ...(shown < loads
+      ? [
+          `The fault is unsteady. It showed on ${shown} of ${loads} loads without the patch, and on none of ${loads} with it.`,
+        ]
+      : []),
+    ...(hasRecordings ? [] : [RECORDING_LEFT_OUT]),
+  ];
+  return { do: 'commit', doubts, flags: [...new Set(flags)] };
+}
+
+function checkPatch(check: PatchCheck, history: ProofEvent[]): ProofStep {
+  const loads = check === 'repeated-loads' ? nextLoads(history) : 1;
+  return { do: 'check-patch', check, loads, suspects: failuresOf(check, history).flat(), excused: excusedIn(history) };
+}
+
+/** The blocking problems of each failed run of a check. */
+function failuresOf(check: PatchCheck, history: ProofEvent[]): Problem[][] {
+  return eventsOf('check-patch', history)
+    .filter((event) => event.check === check && event.problems.some(blocks))
+    .map(({ problems }) => problems.filter(blocks));
+}
+
+function excusedIn(history: ProofEvent[]): Problem[] {
+  return eventsOf('check-without-patch', history).flatMap(({ problems }) => problems);
+}
+
+function faultCount(history: ProofEvent[]): { loads: number; shown: number } {
+  const counts = eventsOf('count-faults', history);
+  return { loads: sum(counts, ({ loads }) => loads), shown: sum(counts, ({ shown }) => shown) };
+}
+
+function nextLoads(history: ProofEvent[]): number {
+  const { loads } = faultCount(history);
+  return loads === 0 ? FIRST_LOADS : MAX_LOADS - loads;
+}
+
+function eventsOf<Did extends ProofEvent['did']>(did: Did, history: ProofEvent[]): Extract<ProofEvent, { did: Did }>[] {
+  return history.filter((event): event is Extract<ProofEvent, { did: Did }> => event.did === did);
+}
