@@ -25,13 +25,13 @@ export interface RunRequest extends Narrowing, JobChoices {
 
 /** What a run is going to do. It is decided before any state is touched. */
 export interface RunPlan {
-  /** The sweep that goes on; undefined if one starts anew. */
+  /** The sweep to resume. Missing if a new one starts. */
   continues?: Sweep;
   /** The flags that narrow the run. */
   filter?: string;
   /** The jobs that it will sweep. */
   due: Job[];
-  /** The events that open the run. */
+  /** The events to record before any job runs. */
   opening: NewEvent[];
 }
 
@@ -50,14 +50,16 @@ export async function planRun(config: Config, request: RunRequest, previous: Swe
   const filter = flags && createRedactor(config).redact(flags);
   const difference = previous && differenceOf(previous, identity);
   if (filter && difference?.isByChoice && !request.fresh) {
-    throw new SetupError(`The results so far are of ${difference.text}, so ${filter} cannot add to them. Add --fresh.`);
+    throw new SetupError(
+      `The results so far are for ${difference.text}, so ${filter} cannot add to them. Add --fresh.`,
+    );
   }
 
   const codeHash = await hashAppCode(config);
-  const isOfOtherCode = codeHash !== undefined && previous?.codeHashes.some((hash) => hash !== codeHash);
-  const isResumable = previous && !previous.finishedAt && !isOfOtherCode;
-  const goesOn = previous && !request.fresh && !difference && (filter || isResumable);
-  const continues = goesOn ? previous : undefined;
+  const hasCodeChanged = codeHash !== undefined && previous?.codeHashes.some((hash) => hash !== codeHash);
+  const isResumable = previous && !previous.finishedAt && !hasCodeChanged;
+  const mayContinue = previous && !request.fresh && !difference && (filter || isResumable);
+  const continues = mayContinue ? previous : undefined;
   const opening: NewEvent[] = [];
   if (!continues)
     opening.push({ type: 'sweep-started', version: FORMAT_VERSIONS.journal, appName, ...identity, codeHash });
@@ -65,10 +67,10 @@ export async function planRun(config: Config, request: RunRequest, previous: Swe
     opening.push({
       type: 'note',
       level: 'info',
-      text: `The unfinished sweep was of ${difference.text}: starting anew.`,
+      text: `The unfinished sweep was for ${difference.text}, so a new one starts.`,
     });
   }
-  if (isOfOtherCode && !difference && !request.fresh && (filter || !previous?.finishedAt)) {
+  if (hasCodeChanged && !difference && !request.fresh && (filter || !previous?.finishedAt)) {
     const text = filter
       ? 'The code has changed since this sweep began. Run with no filter to check the other routes and flows again.'
       : 'The code has changed since the unfinished sweep began, so everything is checked again.';
@@ -111,7 +113,7 @@ async function hashAppCode(config: Config): Promise<string | undefined> {
   return codeHashOf(projectDir, (path) => FLOW_FILE.test(path) || ownPaths.some((own) => isWithin(path, own)));
 }
 
-/** What ended a `--bail` run has presumably been mended since, and a result holds only for the account that got it. */
+/** The jobs to run again on resume: the failure that ended a `--bail` run, and any job whose account has changed. */
 function staleResults({ phase, selection, results, isPlanLost, jobs: before }: Sweep, jobs: Job[]): string[] {
   if (selection) return [];
   const isStale = ({ id, role }: Job): boolean =>
@@ -119,6 +121,7 @@ function staleResults({ phase, selection, results, isPlanLost, jobs: before }: S
   return jobs.filter((job) => results.has(job.id) && isStale(job)).map(({ id }) => id);
 }
 
+/** Why an earlier sweep cannot be resumed. `isByChoice` means that the user has changed a flag or a setting. */
 function differenceOf(before: Identity, now: Identity): { text: string; isByChoice: boolean } | undefined {
   const share = ({ shard }: Identity): string => (shard ? `shard ${shard.index}/${shard.count}` : 'the whole app');
   if (before.appUrl !== now.appUrl) return { text: before.appUrl, isByChoice: true };

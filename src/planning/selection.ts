@@ -9,7 +9,7 @@ import type { Job, JobResult } from '../results/job.ts';
 import { messageOf, SetupError } from '../system/errors.ts';
 import { MASK } from '../system/redactor.ts';
 
-/** A job has to pass each kind of filter that is given, and any one entry of a list. `route` and `flow` are one list. */
+/** A job must match every filter that is given, and any one entry of a list. `route` and `flow` count as one list. */
 export interface Narrowing {
   failed?: boolean;
   grep?: string[];
@@ -60,7 +60,7 @@ export function selectJobs(jobs: Job[], narrowing: Narrowing, config: Config, re
   throw new SetupError(redact(`${describeNarrowing(narrowing)} selects no ${flow ? 'flow' : 'route'}. ${hint}`));
 }
 
-/** The jobs that a run could come to, whatever the results so far are. A filter that is wrong is reported later. */
+/** The jobs that the filters could select, ignoring earlier results. A wrong filter gives none here, and `selectJobs` reports it. */
 export function jobsInScope(jobs: Job[], { grep, route, flow, section }: Narrowing, config: Config): Job[] {
   try {
     return selectJobs(jobs, { grep, route, flow, section }, config);
@@ -70,7 +70,7 @@ export function jobsInScope(jobs: Job[], { grep, route, flow, section }: Narrowi
   }
 }
 
-// A pasted route such as /search?q=a is a valid pattern that does not match itself.
+// Plain text matches too, since a pasted route such as /search?q=a is a valid pattern that does not match itself.
 function parsePattern(typed: string): (route: string) => boolean {
   try {
     const pattern = new RegExp(typed);

@@ -21,7 +21,7 @@ export function takeShard(
   return { jobs: jobs.filter((job) => mine.has(groupOf(job))), shard };
 }
 
-/** How two shards' settings differ, in words. The first release stored none, and its shards differ from none. */
+/** Describes how the settings of two shards differ. A setting that one of them has not stored is not compared. */
 export function shardDifference(one: Shard, other: Shard): string | undefined {
   const describe = ({ plan, count, settings }: Shard): Record<string, string | undefined> => ({
     'number of shards': `${count}`,
@@ -43,7 +43,7 @@ function sharedSettings(jobs: Job[], config: Config): Record<string, string> {
   return {
     sections: `${sections.join(' ')} ${hashOfSetting(jobs.map(({ section, subject }) => `${section} ${subject.name}`).sort())}`,
     devices: config.devices.join(', ') || 'desktop',
-    // A path differs from machine to machine.
+    // Only the file name counts, since the path differs from machine to machine.
     browsers: config.browsers.map((browser) => basename(browser)).join(', ') || 'the default',
     strategy: config.strategy === 'parallel' ? 'parallel' : 'matrix',
     pageChecks: `${checksOn.join(' ')} ${hashOfSetting([checks, ignore])}`,

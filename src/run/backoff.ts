@@ -32,14 +32,17 @@ export function waitOrHalt(incident: OutcomeOf<'incident'>, history: WaitHistory
   const { cause, detail, resetsAt } = incident;
   if (cause === 'usage-limit') return afterUsageLimit(resetsAt, history, settings);
   if (history.times > MAX_BACKOFFS)
-    return { do: 'halt', detail: `It went wrong ${history.times} times in a row. ${detail}` };
+    return { do: 'halt', detail: `The same problem came up ${history.times} times in a row. ${detail}` };
 
   const shortest = SHORTEST_BACKOFF[cause];
   const hasRetryAfter = shortest !== undefined && resetsAt !== undefined && resetsAt > history.now;
   if (!hasRetryAfter) return { do: 'wait', until: backoff(history, settings, LONGEST_BACKOFF, shortest) };
   const limit = limitPassedBy(resetsAt, history, settings);
   if (!limit) return { do: 'wait', until: resetsAt };
-  return { do: 'halt', detail: `${detail} It asks for a wait until ${clockTime(resetsAt)}, which is past ${limit}.` };
+  return {
+    do: 'halt',
+    detail: `${detail} The app asks for a wait until ${clockTime(resetsAt)}, which is past ${limit}.`,
+  };
 }
 
 function afterUsageLimit(resetsAt: number | undefined, history: WaitHistory, settings: WaitSettings): WaitOrHalt {

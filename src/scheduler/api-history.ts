@@ -2,21 +2,20 @@ import type { Job } from '../results/job.ts';
 import type { FailedRequest, Outcome } from '../results/outcome.ts';
 import { failedRequestsOf } from '../results/outcome.ts';
 import { fileRequest } from '../results/traffic.ts';
-import type { Verdict } from './decide-next.ts';
-import { canProbe } from './task.ts';
+import { canProbe, type Verdict } from './task.ts';
 
-/** Two routes are tried, so that one that has broken for a reason of its own is not taken for an outage. */
+/** Two routes are tried, so that one route which has just broken by itself is not mistaken for an outage. */
 const PROBES = 2;
 const KEPT_FOR_EACH = 8;
 
-/** What this run has seen of the app's APIs: which jobs each has worked for, and which requests fail with no outage. */
+/** Which of the app's APIs have worked for which jobs in this run, and which requests are known to be really broken. */
 export class ApiHistory {
-  /** An API or an endpoint -> the latest jobs for which it worked. */
+  /** For each API and each endpoint, the latest jobs whose requests to it succeeded. */
   readonly #workedFor = new Map<string, Job[]>();
   readonly #workingEndpoints = new Map<string, Set<string>>();
   readonly #confirmed = new Set<string>();
 
-  /** `passedBefore` are the jobs that passed in earlier runs of this sweep. All that is known of them is their page. */
+  /** `passedBefore` are the jobs that passed in earlier runs of this sweep. Of their requests, only the page's own is known. */
   constructor(passedBefore: Job[], appUrl: string) {
     for (const job of passedBefore) this.#addUser(fileRequest(appUrl).api, job);
   }
@@ -29,18 +28,18 @@ export class ApiHistory {
 
   addVerdict(job: Job, verdict: Verdict): void {
     for (const request of failedRequestsOf(verdict)) this.#confirmed.add(keyOfRequest(job, request));
-    // A job that failed for another reason, such as a script error, shows just as well that its requests work.
+    // A job that failed for another reason, such as a script error, still shows that its requests work.
     const used =
       (verdict.kind === 'checked' && failedRequestsOf(verdict).length === 0 && verdict.traffic?.working) || [];
     for (const name of new Set(used.flatMap(({ api, endpoint }) => [api, endpoint]))) this.#addUser(name, job);
   }
 
-  /** Whether this very request has failed in the same way for another job, and was no outage then. */
+  /** Whether the same request has already failed in the same way for another job, outside any outage. */
   isConfirmed(job: Job, request: FailedRequest): boolean {
     return this.#confirmed.has(keyOfRequest(job, request));
   }
 
-  /** Jobs whose requests worked, and that use what `failed` asked for: the same endpoints, or else the same API. */
+  /** Earlier jobs whose requests worked, and that use the endpoints that failed or, failing that, the same API. */
   probesFor(job: Job, api: string, failed: FailedRequest[]): Job[] {
     const usersOf = (name: string): Job[] => (this.#workedFor.get(name) ?? []).filter(({ id }) => id !== job.id);
     const ofEndpoints = failed.flatMap(({ endpoint }) => usersOf(endpoint));

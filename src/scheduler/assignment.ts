@@ -15,7 +15,7 @@ export interface Assignment {
 }
 
 export interface SchedulerParts {
-  run: SchedulerContext;
+  context: SchedulerContext;
   queue: JobQueue;
   control: SweepControl;
   pace: Pace;
@@ -24,7 +24,7 @@ export interface SchedulerParts {
   incidents: IncidentLog;
 }
 
-/** `again` asks for another attempt. An outcome says what the latest attempt really met. */
+/** `again` asks for another attempt. An outcome replaces that of the latest attempt, and is decided on in turn. */
 export type Next = 'again' | 'done' | Outcome;
 
 /** Makes an attempt while no other is in flight, after the worker's delay and any pause of the run. */

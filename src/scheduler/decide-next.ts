@@ -9,30 +9,31 @@ import { retryTime } from '../results/traffic.ts';
 import { waitOrHalt } from '../run/backoff.ts';
 import { plural } from '../system/text.ts';
 import type { Streak } from './failure-streaks.ts';
-import { SETUP_REMEDIES } from './failure-streaks.ts';
+import { SETUP_REMEDIES, type StreakState } from './failure-streaks.ts';
 import type { ProbeKind } from './probes.ts';
+import type { Verdict } from './task.ts';
 
-export type Verdict = OutcomeOf<'checked' | 'skipped'>;
-
-export type Step =
+/** What the scheduler does after an attempt. */
+export type Decision =
   | { do: 'record'; verdict: Verdict }
   /** With `usesRetry`, it counts against the config's `retries`. With `alone`, no other job runs beside it. */
   | { do: 'retry'; usesRetry?: boolean; alone?: boolean }
-  /** The attempt met something else than it seemed to. */
+  /** Decide again, as if the attempt had had this outcome. */
   | { do: 'treat-as'; outcome: Outcome }
   | { do: 'check-for-outage'; verdict: OutcomeOf<'checked'>; suspects: FailedRequest[] }
   | { do: 'sign-in' }
   | { do: 'renew-session' }
-  | { do: 'restart'; what: 'app' | 'browser' | 'extension'; next: Step }
+  | { do: 'restart'; what: 'app' | 'browser' | 'extension'; next: Decision }
   /** Restart the dev server and Chrome, and sweep the routes of the crash streak again. */
   | { do: 'recover' }
   | { do: 'wait'; until: number }
-  /** Another route tells whether the trouble is this route's own. */
-  | { do: 'probe'; route: ProbeKind; ifWorks: Step; otherwise: Step }
+  /** Open another route, to find out whether only this one is broken. */
+  | { do: 'probe'; route: ProbeKind; ifWorks: Decision; otherwise: Decision }
+  /** Leave all jobs of this role pending. */
   | { do: 'park'; detail: string }
   | { do: 'halt'; detail: string; reopen?: Streak };
 
-export interface Circumstances {
+export interface Circumstances extends StreakState {
   /** The job's earlier outcomes in this run. */
   earlier: Outcome[];
   retriesUsed: number;
@@ -40,34 +41,28 @@ export interface Circumstances {
   suspects: FailedRequest[];
   /** The attempt's errors would block a review, so they have to show twice. */
   needsConfirming: boolean;
-  /** The job has a role, whose session has not been renewed for it yet. */
+  /** The job runs signed in, and its role has not yet signed in again for it. */
   canRenewSession: boolean;
-  /** The length of each streak before this job. */
-  streaks: Record<Streak, number>;
-  /** Some route of this run has been checked to its end. */
-  isSetupProven: boolean;
-  /** No route has worked since a full recovery. */
-  hasRecovered: boolean;
   /** How the latest sign-in for this job went. */
   signIn?: SignIn;
-  /** How long this job has waited for limits. */
+  /** How long this job has waited for outages and limits to pass. */
   waitedMs: number;
   now: number;
-  /** When `until` comes. */
+  /** The time at which the config's `until` halts the run. */
   haltAt: number;
 }
 
-export type Policy = Pick<
+export type FailurePolicy = Pick<
   Config,
   'driver' | 'retries' | 'maxAuthRetries' | 'maxConsecutiveCrashes' | 'delayAfterCrash' | 'budget'
 >;
 
-const RETRY: Step = { do: 'retry' };
-/** How often the same trouble is met before it is taken to last. */
+const RETRY: Decision = { do: 'retry' };
+/** After this many times in a row, a problem no longer counts as temporary. */
 const MAX_REPEATS = 3;
 
-/** The whole failure policy: what follows an attempt. */
-export function decideNext(outcome: Outcome, circumstances: Circumstances, policy: Policy): Step {
+/** The whole failure policy: what to do after an attempt. */
+export function decideNext(outcome: Outcome, circumstances: Circumstances, policy: FailurePolicy): Decision {
   switch (outcome.kind) {
     case 'checked':
       return afterChecks(outcome, circumstances, policy);
@@ -90,11 +85,15 @@ export function decideNext(outcome: Outcome, circumstances: Circumstances, polic
   }
 }
 
-function afterChecks(verdict: OutcomeOf<'checked'>, circumstances: Circumstances, { retries }: Policy): Step {
+function afterChecks(
+  verdict: OutcomeOf<'checked'>,
+  circumstances: Circumstances,
+  { retries }: FailurePolicy,
+): Decision {
   const { earlier, suspects, canRenewSession, retriesUsed, now } = circumstances;
   if (verdict.checks.failCount === 0) return { do: 'record', verdict };
   if (verdict.wasStalled && countOf('inconclusive', earlier) === 0) {
-    return { do: 'treat-as', outcome: { kind: 'inconclusive', detail: 'The browser stood still.' } };
+    return { do: 'treat-as', outcome: { kind: 'inconclusive', detail: 'The browser stopped responding for a while.' } };
   }
 
   const limited = suspects.filter(({ status }) => status === 429);
@@ -114,10 +113,10 @@ function afterChecks(verdict: OutcomeOf<'checked'>, circumstances: Circumstances
   return isRetryable && retriesUsed < retries ? { do: 'retry', usesRetry: true } : { do: 'record', verdict };
 }
 
-function afterSkip(verdict: OutcomeOf<'skipped'>, circumstances: Circumstances, policy: Policy): Step {
+function afterSkip(verdict: OutcomeOf<'skipped'>, circumstances: Circumstances, policy: FailurePolicy): Decision {
   const { reason, detail } = verdict;
   const { earlier, streaks, hasRecovered, isSetupProven } = circumstances;
-  const record: Step = { do: 'record', verdict };
+  const record: Decision = { do: 'record', verdict };
   const repeats = earlier.filter((outcome) => outcome.kind === 'skipped' && outcome.reason === reason).length;
 
   if (reason === 'crashed' && streaks.crashes + 1 >= policy.maxConsecutiveCrashes) {
@@ -134,15 +133,15 @@ function afterSkip(verdict: OutcomeOf<'skipped'>, circumstances: Circumstances, 
 
   const remedy = SETUP_REMEDIES[reason];
   if (!remedy || isSetupProven || streaks['set-up'] + 1 < MAX_REPEATS) return record;
-  const otherwise: Step = {
+  const otherwise: Decision = {
     do: 'halt',
     reopen: 'set-up',
-    detail: `The first three routes gave no verdict. ${detail} ${remedy}`,
+    detail: `None of the first three routes could be checked. ${detail} ${remedy}`,
   };
   return { do: 'probe', route: 'passed', ifWorks: record, otherwise };
 }
 
-function afterSignOut(landedOn: string, { earlier, signIn, streaks }: Circumstances, policy: Policy): Step {
+function afterSignOut(landedOn: string, { earlier, signIn, streaks }: Circumstances, policy: FailurePolicy): Decision {
   if (signIn?.kind === 'refused') return { do: 'park', detail: signIn.detail };
 
   const retried = countOf('signed-out', earlier);
@@ -150,18 +149,19 @@ function afterSignOut(landedOn: string, { earlier, signIn, streaks }: Circumstan
   const maxRetries = isAnonymous ? 1 : policy.maxAuthRetries;
   const trouble = signIn && 'detail' in signIn ? signIn.detail : undefined;
   const remedy = trouble ?? (isAnonymous ? 'Give the section an account under auth.' : 'Check its account under auth.');
-  const goOn: Step =
+  const goOn: Decision =
     retried < maxRetries ? { do: 'sign-in' } : { do: 'park', detail: `Signed out, at ${landedOn}. ${remedy}` };
 
-  // With a session that is lost for good, another route that works may just be public.
+  // If the session cannot be renewed, a second route that opens may simply be public, and proves nothing.
   const isLost = trouble !== undefined && streaks['signed-out'] > 0;
   if (isLost || retried !== Math.min(MAX_REPEATS - 1, maxRetries)) return goOn;
-  // Only a browser of the runner's own can also try a route signed out.
+  // To show that a route needs a sign-in it is also opened signed out, which only the runner's own browser can do.
   const route = signIn?.kind === 'unable' && traitsOf(policy).hasOwnBrowser ? 'guarded' : 'same-role';
-  const doubt = trouble && route === 'same-role' ? ` If that one is public: ${trouble}` : '';
+  const doubt =
+    trouble && route === 'same-role' ? ` If that other route is public, the session may have ended: ${trouble}` : '';
   const ifWorks = skip(
     'signed-out',
-    `It sends this role to sign in, at ${landedOn}, while another route works.${doubt}`,
+    `The route sends this role to the sign-in at ${landedOn}, while another route works.${doubt}`,
   );
   return { do: 'probe', route, ifWorks, otherwise: goOn };
 }
@@ -170,27 +170,27 @@ function countOf(name: Outcome['kind'] | IncidentCause, outcomes: Outcome[]): nu
   return outcomes.filter((outcome) => (outcome.kind === 'incident' ? outcome.cause : outcome.kind) === name).length;
 }
 
-function afterIncident(incident: OutcomeOf<'incident'>, circumstances: Circumstances, policy: Policy): Step {
+function afterIncident(incident: OutcomeOf<'incident'>, circumstances: Circumstances, policy: FailurePolicy): Decision {
   const { cause, detail } = incident;
   const times = 1 + countOf(cause, circumstances.earlier);
 
   switch (cause) {
     case 'app-down':
     case 'browser-down': {
-      const ifWorks = skip('crashed', `Three times, while other routes work: ${detail}`);
-      const otherwise: Step = { do: 'halt', detail: `It went wrong again after each restart. ${detail}` };
-      const next: Step = times < MAX_REPEATS ? RETRY : { do: 'probe', route: 'any', ifWorks, otherwise };
+      const ifWorks = skip('crashed', `This happened three times, while other routes work: ${detail}`);
+      const otherwise: Decision = { do: 'halt', detail: `The problem came back after each restart. ${detail}` };
+      const next: Decision = times < MAX_REPEATS ? RETRY : { do: 'probe', route: 'any', ifWorks, otherwise };
       return { do: 'restart', what: cause === 'app-down' ? 'app' : 'browser', next };
     }
     case 'extension-unreachable': {
-      const otherwise: Step =
+      const otherwise: Decision =
         times <= MAX_REPEATS
           ? { do: 'restart', what: times === 1 ? 'browser' : 'extension', next: RETRY }
           : { do: 'halt', detail: `${detail} Open Chrome, and check that Claude in Chrome is on and signed in.` };
       if (!incident.mayBeThePage || times === 1) return otherwise;
-      // The user's Chrome is not restarted for one page that blocks its tab.
+      // One page that blocks its tab is no reason to restart the user's Chrome.
       const ifWorks =
-        times < MAX_REPEATS ? RETRY : skip('not-a-page', `It blocks its tab, as a dialog does. ${detail}`);
+        times < MAX_REPEATS ? RETRY : skip('not-a-page', `The page blocks its tab, as an open dialog does. ${detail}`);
       return { do: 'probe', route: 'any', ifWorks, otherwise };
     }
     case 'usage-limit':
@@ -200,13 +200,13 @@ function afterIncident(incident: OutcomeOf<'incident'>, circumstances: Circumsta
     case 'signed-out':
     case 'crashes':
     case 'machine-slept': {
-      const step = waitOrHalt(incident, { ...circumstances, times }, policy);
+      const decision = waitOrHalt(incident, { ...circumstances, times }, policy);
       // Once the machine is awake there is nothing to wait for.
-      return cause === 'machine-slept' && step.do === 'wait' ? { do: 'retry', alone: true } : step;
+      return cause === 'machine-slept' && decision.do === 'wait' ? { do: 'retry', alone: true } : decision;
     }
   }
 }
 
-function skip(reason: SkipReason, detail: string): Step {
+function skip(reason: SkipReason, detail: string): Decision {
   return { do: 'record', verdict: skipped(reason, detail) };
 }

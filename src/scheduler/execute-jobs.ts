@@ -15,29 +15,32 @@ import { SweepControl } from './sweep-control.ts';
 import { Verdicts } from './verdicts.ts';
 import { Worker } from './worker.ts';
 
-/** A task that needs more than a verdict or a plain retry, or that ended while another one did. */
+/** A task that has to be handled while no other is running. `outcome` is missing if it has had no attempt yet. */
 type Held = Assignment & { outcome?: Outcome };
 
-/** Sweeps the jobs that are due: side by side while all is calm, and one at a time while there is trouble. */
-export async function executeJobs(jobs: Job[], run: SchedulerContext): Promise<RunEnd> {
-  const { settings, sweep, interrupt } = run;
-  const control = new SweepControl(run);
+/** Runs the jobs in parallel while all goes well, and one at a time during an incident. */
+export async function executeJobs(jobs: Job[], context: SchedulerContext): Promise<RunEnd> {
+  const { settings, sweep, interrupt } = context;
+  const control = new SweepControl(context);
   const queue = new JobQueue(jobs);
   const pace = new Pace(workerCount(settings, jobs.length));
-  const verdicts = new Verdicts(run, queue, control, pace);
-  const turns = new SessionTurns(run);
-  const parts = { run, queue, control, pace, turns, verdicts, incidents: new IncidentLog(run.record) };
+  const verdicts = new Verdicts(context, queue, control, pace);
+  const turns = new SessionTurns(context);
+  const parts = { context, queue, control, pace, turns, verdicts, incidents: new IncidentLog(context.record) };
   const handler = new IncidentHandler(parts);
-  const workers = Array.from({ length: pace.current.workers }, (_, index) => new Worker(index + 1, run, control, pace));
+  const workers = Array.from(
+    { length: pace.current.workers },
+    (_, index) => new Worker(index + 1, context, control, pace),
+  );
 
   try {
     if (queue.next) await handler.prepare(queue.next.job);
     while (queue.next) {
       await control.untilMayStart();
-      const held = await runSideBySide(workers.slice(0, pace.current.workers), parts);
+      const held = await runInParallel(workers.slice(0, pace.current.workers), parts);
       const incidentsBefore = parts.incidents.count;
       for (const assignment of held) {
-        // An attempt that overlapped an incident says nothing about its job.
+        // An attempt that overlapped another job's incident may have failed because of it, so it is repeated.
         await handler.handle(assignment, parts.incidents.count === incidentsBefore ? assignment.outcome : undefined);
       }
     }
@@ -55,7 +58,7 @@ export async function executeJobs(jobs: Job[], run: SchedulerContext): Promise<R
 }
 
 /** Works through the queue until it is empty, or a task has to be handled alone. */
-async function runSideBySide(workers: Worker[], parts: SchedulerParts): Promise<Held[]> {
+async function runInParallel(workers: Worker[], parts: SchedulerParts): Promise<Held[]> {
   const { queue, control, verdicts, pace, turns } = parts;
   const held: Held[] = [];
   const inFlight = new Map<Job, Promise<unknown>>();
@@ -64,10 +67,11 @@ async function runSideBySide(workers: Worker[], parts: SchedulerParts): Promise<
   async function work(worker: Worker): Promise<void> {
     while (queue.next) {
       await worker.rest();
-      const mayGoOn = held.length === 0 && !hasThrown && pace.current.workers === workers.length && control.mayStart();
+      const mayContinue =
+        held.length === 0 && !hasThrown && pace.current.workers === workers.length && control.mayStart();
       const others = [...inFlight.keys()];
-      const task = mayGoOn ? queue.take(others, (job) => turns.mustWait(job, others)) : undefined;
-      if (!task && (!mayGoOn || inFlight.size === 0)) return;
+      const task = mayContinue ? queue.take(others, (job) => turns.mustWait(job, others)) : undefined;
+      if (!task && (!mayContinue || inFlight.size === 0)) return;
       if (!task) {
         await Promise.race([...inFlight.values(), turns.changed]);
         continue;
@@ -77,18 +81,18 @@ async function runSideBySide(workers: Worker[], parts: SchedulerParts): Promise<
       const attempt = worker.attempt(task).finally(() => inFlight.delete(task.job));
       inFlight.set(task.job, attempt);
       const outcome = await attempt;
-      const step = verdicts.decide(task, outcome);
+      const decision = verdicts.decide(task, outcome);
       if (outcome.kind === 'deferred') queue.defer({ ...task, outcomes: [...task.outcomes, outcome] });
       else if (held.length > 0 && !isPass(outcome)) held.push({ task, worker, outcome });
-      else if (step.do === 'record') verdicts.record(task, step.verdict);
-      else if (step.do === 'retry' && !step.alone) {
-        const retriesUsed = task.retriesUsed + Number(step.usesRetry ?? false);
+      else if (decision.do === 'record') verdicts.record(task, decision.verdict);
+      else if (decision.do === 'retry' && !decision.alone) {
+        const retriesUsed = task.retriesUsed + Number(decision.usesRetry ?? false);
         queue.putFirst({ ...task, retriesUsed, outcomes: [...task.outcomes, outcome] });
       } else held.push({ task, worker, outcome });
     }
   }
 
-  // Every worker gets to finish its job, whatever becomes of the others.
+  // If one worker throws, the others still finish the jobs that they have started.
   const working = workers.map(work);
   for (const promise of working) promise.catch(() => (hasThrown = true));
   await Promise.allSettled(working);

@@ -6,19 +6,19 @@ import { hasSteps } from '../results/subject.ts';
 import { isGatewayError } from '../results/traffic.ts';
 import type { Assignment, Next, SchedulerParts } from './assignment.ts';
 import { attemptAlone } from './assignment.ts';
-import type { Step } from './decide-next.ts';
+import type { Decision } from './decide-next.ts';
 import { checkForOutage } from './outage.ts';
 import { candidates } from './probes.ts';
 import { canProbe, confirmationKey, newTask } from './task.ts';
 
-/** Finds out whether a failure with failed requests is an outage, and acts on the answer. */
+/** Finds out whether a job's failed requests are part of an outage, and acts on the answer. */
 export async function handleFailedRequests(
-  step: Step & { do: 'check-for-outage' },
+  decision: Decision & { do: 'check-for-outage' },
   { task, worker }: Assignment,
   parts: SchedulerParts,
 ): Promise<Next> {
-  const { run, queue, verdicts } = parts;
-  const { verdict, suspects } = step;
+  const { context, queue, verdicts } = parts;
+  const { verdict, suspects } = decision;
   const outage = await outageOfWholeApp(task.job, suspects, parts);
   if (outage) return outage;
   const probe = async (job: Job): Promise<Outcome> => {
@@ -27,22 +27,22 @@ export async function handleFailedRequests(
     const outage = signInOutage(await worker.signIn(job, { anew: false }));
     return outage ?? attemptAlone({ task: newTask(job), worker }, parts);
   };
-  // --bail asks for the first failure, and only a gateway error is likely enough to be something else.
-  const isWorthWaiting = !run.bail || suspects.some(({ status }) => isGatewayError(status));
+  // --bail should end at the first failure. Only a gateway error is so likely to be an outage that other routes go first.
+  const isWorthWaiting = !context.bail || suspects.some(({ status }) => isGatewayError(status));
   const canSetAside = isWorthWaiting && !task.wasSetAside && queue.hasUntried;
-  const isPlainlyOwn = await failsAloneOverHttp(task.job, verdict, parts);
-  const context = { task, traffic: verdict.traffic ?? NO_TRAFFIC, history: verdicts.apis, canSetAside, probe };
-  const check = isPlainlyOwn ? 'own' : await checkForOutage(suspects, context);
+  const isClearlyRouteFault = await failsAloneOverHttp(task.job, verdict, parts);
+  const evidence = { task, traffic: verdict.traffic ?? NO_TRAFFIC, history: verdicts.apis, canSetAside, probe };
+  const check = isClearlyRouteFault ? 'route-fault' : await checkForOutage(suspects, evidence);
   if (check === 'too-early') {
     queue.setAside(task);
     return 'done';
   }
-  if (check !== 'own') return check;
+  if (check !== 'route-fault') return check;
 
   for (const request of suspects) task.confirmed.add(confirmationKey(request));
   task.confirmations++;
   // An outage may have ended just before the probe, so the failure has to show once more.
-  return isPlainlyOwn ? verdict : 'again';
+  return isClearlyRouteFault ? verdict : 'again';
 }
 
 /**
@@ -54,7 +54,7 @@ async function outageOfWholeApp(
   failed: FailedRequest[],
   parts: SchedulerParts,
 ): Promise<Outcome | undefined> {
-  const { settings, sweep, recovery } = parts.run;
+  const { settings, sweep, recovery } = parts.context;
   const serverError = failed.find(({ status }) => status >= 500);
   const hasTriedRoute = [...sweep.jobs.values()].some((other) => canProbe(other) && sweep.results.has(other.id));
   if (!hasSteps(job.subject) || !serverError || hasTriedRoute) return undefined;
@@ -68,13 +68,13 @@ async function outageOfWholeApp(
   return { kind: 'incident', cause: 'backend-down', detail };
 }
 
-/** Spares a costly driver its probes: the page gives a plain request the same error, and another page does not. */
+/** Whether a plain HTTP request gets the same error for this page, but not for another. That saves paying claude for probes. */
 async function failsAloneOverHttp(job: Job, { checks }: OutcomeOf<'checked'>, parts: SchedulerParts): Promise<boolean> {
-  const { run, control } = parts;
-  const driver = run.driverFor(job);
+  const { context, control } = parts;
+  const driver = context.driverFor(job);
   const { httpStatus = 0 } = checks;
   if (!driver.quickStatus || httpStatus < 400 || httpStatus === 401) return false;
-  const [other] = candidates('any', job, run.sweep);
+  const [other] = candidates('any', job, context.sweep);
   const ofOther = other ? await driver.quickStatus(other, control.signal) : 200;
   return ofOther > 0 && ofOther !== httpStatus && (await driver.quickStatus(job, control.signal)) === httpStatus;
 }

@@ -1,22 +1,32 @@
 import type { Job, SkipReason } from '../results/job.ts';
-import type { Circumstances, Verdict } from './decide-next.ts';
+import type { Verdict } from './task.ts';
 
-/** Jobs in a row whose skips may yet turn out to come from an incident or the set-up. */
+/** Consecutive skipped jobs, whose skips may still turn out to have one common cause. */
 export type Streak = 'crashes' | 'set-up' | 'signed-out';
 
+export interface StreakState {
+  /** The length of each streak before this job. */
+  streaks: Record<Streak, number>;
+  /** At least one route of this run has been checked completely. */
+  isSetupProven: boolean;
+  /** The dev server and the browser have both been restarted, and every route since then has crashed. */
+  hasRecovered: boolean;
+}
+
+/** The skips that suggest a wrong set-up if they hit the first routes, and what the user can do about each. */
 export const SETUP_REMEDIES: Partial<Record<SkipReason, string>> = {
   'no-panel': "Check that the audit extension is on, that its manifest matches appUrl, and auditPanel's ids.",
   unverified: 'runner.log has each step.',
 };
 
-/** Follows the run's results for signs that the trouble is not with single routes. */
+/** Watches the results for signs that the set-up is broken, and not just single routes. */
 export class FailureStreaks {
   readonly #jobs: Record<Streak, Job[]> = { crashes: [], 'set-up': [], 'signed-out': [] };
   #isSetupProven = false;
   #hasRecovered = false;
 
   /** The streaks as they stand before `job`. */
-  before({ role }: Job): Pick<Circumstances, 'streaks' | 'isSetupProven' | 'hasRecovered'> {
+  before({ role }: Job): StreakState {
     const streaks = {
       crashes: this.#jobs.crashes.length,
       'set-up': this.#jobs['set-up'].length,
@@ -27,7 +37,7 @@ export class FailureStreaks {
 
   add(job: Job, verdict: Verdict): void {
     const reason = verdict.kind === 'skipped' ? verdict.reason : undefined;
-    // This verdict may have been reached with no browser at all, and then proves nothing about the next.
+    // These skips can happen without a browser, so they say nothing about whether the browser works.
     if (reason === 'no-checks' || reason === 'not-recorded') return;
     if (verdict.kind === 'checked' && !verdict.lacksPanel) this.noteWorkingSetup();
     this.#hasRecovered &&= reason === 'crashed';
@@ -44,7 +54,7 @@ export class FailureStreaks {
     this.#hasRecovered = true;
   }
 
-  /** Ends a streak, and gives its jobs. */
+  /** Ends a streak, and returns its jobs. */
   take(streak: Streak): Job[] {
     return this.#jobs[streak].splice(0);
   }

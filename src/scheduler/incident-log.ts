@@ -2,7 +2,7 @@ import type { IncidentCause, NewEvent } from '../results/events.ts';
 
 /** Records the start and the end of each incident. Only one is open at a time. */
 export class IncidentLog {
-  /** How many have begun in this run. */
+  /** How many incidents have begun in this run. */
   count = 0;
   #open?: { cause: IncidentCause; resolution?: string };
 
@@ -16,12 +16,12 @@ export class IncidentLog {
     this.record({ type: 'incident-started', cause, detail, role });
   }
 
-  /** Says what was done about the open incident. */
+  /** Notes what was done about the open incident. The text is recorded when the incident ends. */
   resolve(resolution: string): void {
     if (this.#open) this.#open.resolution = resolution;
   }
 
-  end(repaired: boolean, detail: string = this.#open?.resolution ?? 'It passed by itself.'): void {
+  end(repaired: boolean, detail: string = this.#open?.resolution ?? 'The problem went away by itself.'): void {
     if (this.#open) this.record({ type: 'incident-ended', repaired, detail });
     this.#open = undefined;
   }

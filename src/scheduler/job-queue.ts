@@ -5,7 +5,7 @@ import { canProbe, newTask } from './task.ts';
 
 /** The tasks that a run has still to do, in order. */
 export class JobQueue {
-  /** The next task is the last. */
+  /** In reverse order: the next task is at the end. */
   #tasks: Task[];
 
   constructor(jobs: Job[]) {
@@ -16,7 +16,7 @@ export class JobQueue {
     return this.#tasks.at(-1);
   }
 
-  /** Whether any task is left that has yet to show how the app is doing. */
+  /** Whether a route is left that has not run yet, and so could show whether the app works. */
   get hasUntried(): boolean {
     return this.#tasks.some(({ job, wasSetAside }) => !wasSetAside && canProbe(job));
   }
@@ -35,13 +35,13 @@ export class JobQueue {
     this.#tasks.push(...tasks.reverse());
   }
 
-  /** After all the others, but before those that change something. */
+  /** Moves the task behind all other routes, but ahead of the jobs that change data. */
   setAside(task: Task): void {
     const position = this.#tasks.findIndex(({ job }) => canProbe(job));
     this.#tasks.splice(position < 0 ? this.#tasks.length : position, 0, { ...task, wasSetAside: true });
   }
 
-  /** After the other flows of its kind, which need no claude and so cannot be held up by its limits. */
+  /** Moves a flow that needs claude behind the others of its kind, so that a usage limit cannot hold them up. */
   defer(task: Task): void {
     const position = this.#tasks.findIndex(({ job }) => job.subject.kind === task.job.subject.kind);
     this.#tasks.splice(position < 0 ? this.#tasks.length : position, 0, { ...task, wasDeferred: true });
@@ -52,7 +52,7 @@ export class JobQueue {
   }
 }
 
-// One flow's jobs share its recording, and what it has left to clean up.
+// Two jobs of one flow never run at once, since they share its recording and its list of rows to clean up.
 function excludes(one: Job, other: Job): boolean {
   return (
     hasSteps(one.subject) &&

@@ -11,28 +11,28 @@ import type { Task } from './task.ts';
 
 export interface OutageContext {
   task: Task;
-  /** What the task's attempt asked of the app. */
+  /** The requests that the task's attempt sent to the app. */
   traffic: Traffic;
   history: ApiHistory;
   /** Whether the task could wait for other jobs to show how the app is doing. */
   canSetAside: boolean;
-  /** Tries a job, and records no result. */
+  /** Runs a job without recording a result. */
   probe(job: Job): Promise<Outcome>;
 }
 
-/** An outcome says what the attempt really met. Otherwise the failed requests are the route's own, or it is too early to tell. */
-export type OutageCheck = Outcome | 'own' | 'too-early';
+/** An outcome describes the outage. `too-early` means that other routes have to run before anyone can tell. */
+export type OutageCheck = Outcome | 'route-fault' | 'too-early';
 
 export async function checkForOutage(suspects: FailedRequest[], context: OutageContext): Promise<OutageCheck> {
   for (const [api, failed] of Map.groupBy(suspects, (request) => request.api)) {
     const probes = context.history.probesFor(context.task.job, api, failed);
     const check = (await askProbes(probes, api, context)) ?? judgeWithoutProbe(api, failed, context);
-    if (check !== 'own') return check;
+    if (check !== 'route-fault') return check;
   }
-  return 'own';
+  return 'route-fault';
 }
 
-/** Undefined if no probe gave a verdict. */
+/** Undefined if none of the probes could be checked. */
 async function askProbes(probes: Job[], api: string, { task, probe }: OutageContext): Promise<OutageCheck | undefined> {
   let outage: Outcome | undefined;
   for (const job of probes) {
@@ -40,7 +40,7 @@ async function askProbes(probes: Job[], api: string, { task, probe }: OutageCont
     if (outcome.kind === 'incident' || outcome.kind === 'fatal') return outcome;
     if (outcome.kind !== 'checked') continue;
     const failed = failedRequestsOf(outcome).filter((request) => request.api === api || isThePage(request, outcome));
-    if (failed.length === 0) return 'own';
+    if (failed.length === 0) return 'route-fault';
     const detail = `${job.subject.name} worked before, and now fails too: ${failed[0]?.endpoint} answers ${failed[0]?.status || 'nothing'}.`;
     outage ??= outageOf(failed, detail, task);
   }
@@ -50,17 +50,17 @@ async function askProbes(probes: Job[], api: string, { task, probe }: OutageCont
 function judgeWithoutProbe(api: string, failed: FailedRequest[], context: OutageContext): OutageCheck {
   const { task, traffic, history, canSetAside } = context;
   const failing = new Set(failed.map(({ endpoint }) => endpoint));
-  if (traffic.working.some((request) => request.api === api && !failing.has(request.endpoint))) return 'own';
+  if (traffic.working.some((request) => request.api === api && !failing.has(request.endpoint))) return 'route-fault';
   if (canSetAside) return 'too-early';
-  // What worked for another flow cannot be tried again, and so says nothing about now.
-  if (!hasSteps(task.job.subject) && history.hasOtherWorkingEndpoint(api, failed)) return 'own';
+  // A flow cannot be run as a probe, so an endpoint that worked for an earlier flow says nothing about the present.
+  if (!hasSteps(task.job.subject) && history.hasOtherWorkingEndpoint(api, failed)) return 'route-fault';
 
-  // The health check has just found some page up, so a gateway error for a page or a file is that address's own.
+  // The health check has just passed, so a gateway error for a page or a file concerns only that address.
   const suggestsOutage = ({ status }: FailedRequest): boolean =>
     (isGatewayError(status) && !isFileApi(api)) || status === 429 || (status === 401 && task.signIn?.kind === 'unable');
   const [first] = failed;
   const detail = `${first?.endpoint} answers ${first?.status}, and nothing else there ${hasSteps(task.job.subject) ? 'works' : 'has worked'}.`;
-  return failed.every(suggestsOutage) ? outageOf(failed, detail, task) : 'own';
+  return failed.every(suggestsOutage) ? outageOf(failed, detail, task) : 'route-fault';
 }
 
 function outageOf(failed: FailedRequest[], detail: string, { signIn }: Task): Outcome {
@@ -69,7 +69,7 @@ function outageOf(failed: FailedRequest[], detail: string, { signIn }: Task): Ou
   return { kind: 'incident', cause: 'backend-down', detail, resetsAt: retryTime(failed, Date.now()) };
 }
 
-// A probe whose page is down never gets to ask the API.
+// If a probe's page is down, it never calls the API, so the failed page itself counts as a sign of the outage.
 function isThePage({ api, status }: FailedRequest, { checks }: OutcomeOf<'checked'>): boolean {
   return isFileApi(api) && status === checks.httpStatus;
 }

@@ -1,9 +1,9 @@
 const FIRST_DELAY = 250;
 const LONGEST_DELAY = 10_000;
-/** After this many jobs with no rate limit, it speeds up by one step. */
+/** After this many jobs with no 429, the sweep speeds up by one step. */
 const JOBS_TO_SPEED_UP = 50;
 
-/** How fast the run goes. It slows down when the app asks it to: first with fewer workers, then with pauses. */
+/** How fast the sweep goes. Each 429 halves the workers. With one worker left, it doubles a delay between jobs. */
 export class Pace {
   #steps: { workers: number; delayMs: number }[];
   #jobsSinceChange = 0;

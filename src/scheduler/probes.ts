@@ -6,10 +6,10 @@ import { hasSteps } from '../results/subject.ts';
 import type { Sweep } from '../results/sweep.ts';
 import { canProbe } from './task.ts';
 
-/** Which other route to try. A `passed` one has passed in this sweep. A `guarded` one opens only for the role. */
+/** Which other route to try. `passed`: one that has passed in this sweep. `guarded`: one that needs this role's sign-in. */
 export type ProbeKind = 'passed' | 'same-role' | 'guarded' | 'any';
 
-/** Whether another route works, which makes the trouble this job's own. `probe` tries a job, and records no result. */
+/** If another route works, the problem lies with this job. `probe` runs a job without recording a result. */
 export async function anotherRouteWorks(
   kind: ProbeKind,
   job: Job,
@@ -31,14 +31,14 @@ export function candidates(kind: ProbeKind, job: Job, { jobs, results }: Sweep):
   const others = [...jobs.values()].filter(
     (other) =>
       other.subject.name !== job.subject.name &&
-      // That another browser works says nothing about this one.
+      // A route that works in another browser says nothing about this browser.
       (other.browser === job.browser || hasSteps(job.subject)) &&
       canProbe(other) &&
       results.get(other.id)?.status !== 'skipped' &&
       (!isOfRole || other.role === job.role),
   );
   const passed = others.filter(({ id }) => results.get(id)?.status === 'passed');
-  // An untried route may be as broken as its neighbour, and any may be public. So a few from all over are tried.
+  // Neighbouring routes are often broken together, or all public. So the first, the middle and the last are tried.
   const few = (some: Job[]): Job[] => [
     ...new Set([some[0], some[some.length >> 1], some.at(-1)].flatMap((one) => one ?? [])),
   ];

@@ -7,15 +7,15 @@ import type { SchedulerContext } from './context.ts';
 export class SessionTurns {
   readonly #announced = new Set<string>();
 
-  constructor(private readonly run: SchedulerContext) {}
+  constructor(private readonly context: SchedulerContext) {}
 
-  /** Resolves when a job that had to wait may no longer have to. */
+  /** Resolves when it becomes known whether a role's session can be shared, so that waiting jobs can be looked at again. */
   get changed(): Promise<void> {
-    return this.run.sessions.sharingChanged;
+    return this.context.sessions.sharingChanged;
   }
 
   mustWait(job: Job, inFlight: Job[]): boolean {
-    const { settings, sessions, record } = this.run;
+    const { settings, sessions, record } = this.context;
     const { subject, role, section } = job;
     const usesOwnBrowser = hasSteps(subject) || traitsOf(settings).hasOwnBrowser;
     if (!usesOwnBrowser || !inFlight.some((other) => other.role === role)) return false;
@@ -23,7 +23,7 @@ export class SessionTurns {
     const { sharing } = sessions.roleOf(section);
     if (sharing.state === 'one-use' && !this.#announced.has(role)) {
       this.#announced.add(role);
-      const text = `Page loads replace a token of the session of ${role}. It may work only once, so this role is swept one page at a time.`;
+      const text = `Page loads replace a token of the session of ${role}. Such a token may work only once, so this role is swept one page at a time.`;
       record({ type: 'note', level: 'info', text });
     }
     return !sharing.isShared;

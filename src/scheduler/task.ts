@@ -2,14 +2,16 @@ import { isError } from '../results/failure.ts';
 import { withPlace } from '../results/finding-id.ts';
 import type { Attachment, Job, JobResult, Usage } from '../results/job.ts';
 import type { FailedRequest, Outcome, SignIn } from '../results/outcome.ts';
-import { failedRequestsOf, isPass, MAX_ERRORS, skipped } from '../results/outcome.ts';
+import { failedRequestsOf, isPass, MAX_ERRORS, type OutcomeOf, skipped } from '../results/outcome.ts';
 import { hasSteps } from '../results/subject.ts';
-import type { Verdict } from './decide-next.ts';
 
-/** A job, and what has become of it in this run. */
+/** An outcome that can be recorded as a job's result. */
+export type Verdict = OutcomeOf<'checked' | 'skipped'>;
+
+/** A job, with the history of its attempts in this run. */
 export interface Task {
   job: Job;
-  /** Those that count against it: one that overlapped another job's incident does not. */
+  /** The outcomes of its attempts, apart from any attempt that overlapped another job's incident. */
   outcomes: Outcome[];
   attempts: number;
   retriesUsed: number;
@@ -17,26 +19,26 @@ export interface Task {
   usage?: Usage;
   /** How its latest sign-in went. */
   signIn?: SignIn;
-  /** The role has signed in anew since this job met a 401. */
+  /** The role has signed in again since this job got a 401. */
   hasRenewedSession?: boolean;
-  /** It has been put at the end of the queue once, to see whether its API works elsewhere. */
+  /** The job was moved to the end of the queue, so that other routes could first show whether its API works. */
   wasSetAside?: boolean;
-  /** It waits to be tried alone. */
+  /** The job needs claude, and will run again while no other job does. */
   wasDeferred?: boolean;
-  /** The failed requests that were found to be no outage, by endpoint and status. */
+  /** The failed requests that are known not to be part of an outage, by endpoint and status. */
   confirmed: Set<string>;
   confirmations: number;
   latest?: { token: string; durationMs: number; attachments?: Attachment[] };
 }
 
-/** A result keeps this many failures, for the comparison with other sweeps. */
+/** The most failures that a result stores for comparison with other sweeps. */
 const MAX_FAILURES = 100;
 
 export function newTask(job: Job): Task {
   return { job, outcomes: [], attempts: 0, retriesUsed: 0, waitedMs: 0, confirmed: new Set(), confirmations: 0 };
 }
 
-/** Whether the job may be run just to see if the app works. A flow changes data. */
+/** Whether the job may be run just to see if the app works. A flow may not, since it changes data. */
 export function canProbe({ subject, hasSideEffects }: Job): boolean {
   return !hasSteps(subject) && !hasSideEffects;
 }
@@ -69,7 +71,8 @@ export function resultOf(task: Task, verdict: Verdict): JobResult {
   }
 
   const { failures: all, incomplete, ...checks } = verdict.checks;
-  if (checks.passCount + checks.failCount === 0) return resultOf(task, skipped('no-checks', 'No check ran on it.'));
+  if (checks.passCount + checks.failCount === 0)
+    return resultOf(task, skipped('no-checks', 'No check ran on the page.'));
   const kept = all.slice(0, MAX_FAILURES).map((failure) => withPlace(failure, job.subject.name));
   const failures = kept.length > 0 ? kept : undefined;
   const errors = all.filter(isError).slice(0, MAX_ERRORS);
@@ -81,7 +84,7 @@ export function resultOf(task: Task, verdict: Verdict): JobResult {
     incomplete: incomplete || isCutShort || undefined,
   };
   if (isPass(verdict)) {
-    // Next to an incident, a timeout or a failed request was the start or the end of that incident.
+    // If the job met an incident, its timeouts and failed requests were part of that incident, and do not make it flaky.
     const hasMetIncident = outcomes.some(({ kind }) => kind === 'incident');
     const own = outcomes.filter(
       (outcome) => !hasMetIncident || (outcome.kind !== 'skipped' && failedRequestsOf(outcome).length === 0),

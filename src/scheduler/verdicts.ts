@@ -7,7 +7,7 @@ import { failedRequestsOf } from '../results/outcome.ts';
 import { hasSteps } from '../results/subject.ts';
 import { ApiHistory } from './api-history.ts';
 import type { SchedulerContext } from './context.ts';
-import type { Step, Verdict } from './decide-next.ts';
+import type { Decision } from './decide-next.ts';
 import { decideNext } from './decide-next.ts';
 import type { Streak } from './failure-streaks.ts';
 import { FailureStreaks } from './failure-streaks.ts';
@@ -15,28 +15,28 @@ import type { JobQueue } from './job-queue.ts';
 import type { Pace } from './pace.ts';
 import type { SweepControl } from './sweep-control.ts';
 import type { Task } from './task.ts';
-import { confirmationKey, newTask, resultOf } from './task.ts';
+import { confirmationKey, newTask, resultOf, type Verdict } from './task.ts';
 
-/** A page whose failing addresses differ on every load would be checked for an outage without end. */
+/** Without a limit, a page whose failing URLs change on every load would be checked for an outage forever. */
 const MAX_CONFIRMATIONS = 3;
 
-/** Decides what follows each attempt, and records or takes back the results. It owns what the results so far have shown. */
+/** Asks `decideNext` about each attempt, records results, and withdraws those that turn out to come from an incident. */
 export class Verdicts {
   readonly streaks = new FailureStreaks();
   readonly apis: ApiHistory;
 
   constructor(
-    private readonly run: SchedulerContext,
+    private readonly context: SchedulerContext,
     private readonly queue: JobQueue,
     private readonly control: SweepControl,
     private readonly pace: Pace,
   ) {
-    const { jobs, results } = run.sweep;
+    const { jobs, results } = context.sweep;
     const passed = [...jobs.values()].filter(({ id }) => results.get(id)?.status === 'passed');
-    this.apis = new ApiHistory(passed, run.settings.appUrl);
+    this.apis = new ApiHistory(passed, context.settings.appUrl);
   }
 
-  decide(task: Task, outcome: Outcome): Step {
+  decide(task: Task, outcome: Outcome): Decision {
     const { job, outcomes: earlier, signIn, waitedMs, retriesUsed, hasRenewedSession } = task;
     this.apis.addAttempt(outcome);
     const circumstances = {
@@ -46,17 +46,17 @@ export class Verdicts {
       waitedMs,
       retriesUsed,
       now: Date.now(),
-      haltAt: this.run.runControl.haltAt,
+      haltAt: this.context.runControl.haltAt,
       suspects: task.confirmations < MAX_CONFIRMATIONS ? this.#suspects(task, outcome) : [],
       needsConfirming: this.#couldBlockReview(task, outcome),
       canRenewSession: job.role !== '' && !hasRenewedSession,
     };
-    return decideNext(outcome, circumstances, this.run.settings);
+    return decideNext(outcome, circumstances, this.context.settings);
   }
 
   /** Whether a route shows an error that the review's baseline does not. A flow changes data, so it is not repeated. */
   #couldBlockReview(task: Task, outcome: Outcome): boolean {
-    const { review, baseline = {} } = this.run.sweep;
+    const { review, baseline = {} } = this.context.sweep;
     const { job } = task;
     if (!review || hasSteps(job.subject) || outcome.kind !== 'checked') return false;
     const stored = baseline[job.subject.name];
@@ -68,24 +68,24 @@ export class Verdicts {
   record(task: Task, verdict: Verdict): void {
     const { job, latest } = task;
     const result = resultOf(task, verdict);
-    this.run.record({
+    this.context.record({
       type: 'job-finished',
       job: job.id,
       route: job.subject.name,
       attempt: latest?.token ?? '',
       result,
     });
-    if (this.run.bail && result.status !== 'passed')
+    if (this.context.bail && result.status !== 'passed')
       this.control.endWith('bailed', `--bail: ${job.subject.name} ${result.status}.`);
     this.streaks.add(job, verdict);
     this.apis.addVerdict(job, verdict);
     this.pace.addFinishedJob();
   }
 
-  /** Takes a streak's results back, and puts its jobs first in the queue. */
+  /** Withdraws the results of a streak, and puts its jobs first in the queue. */
   reopen(streak: Streak, why: string, only: (job: Job) => boolean = () => true): void {
     const jobs = this.streaks.take(streak).filter(only);
-    if (jobs.length > 0) this.run.record({ type: 'jobs-reopened', jobs: jobs.map(({ id }) => id), why });
+    if (jobs.length > 0) this.context.record({ type: 'jobs-reopened', jobs: jobs.map(({ id }) => id), why });
     this.queue.putFirst(...jobs.map(newTask));
   }
 
@@ -93,7 +93,7 @@ export class Verdicts {
   park(role: string, detail: string): void {
     this.reopen('signed-out', detail, (job) => job.role === role);
     this.queue.dropRole(role);
-    this.run.record({ type: 'role-parked', role, detail });
+    this.context.record({ type: 'role-parked', role, detail });
   }
 
   #suspects({ job, confirmed }: Task, outcome: Outcome): FailedRequest[] {

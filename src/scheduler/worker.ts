@@ -16,16 +16,16 @@ import type { Task } from './task.ts';
 /** Makes one attempt at a time, with an executor that it keeps for as long as the jobs have the same role and target. */
 export class Worker {
   #open?: { key: string; executor: Executor };
-  /** The delay that the last attempt calls for before the next. */
+  /** How long to wait before the next attempt. */
   #restMs = 0;
 
   constructor(
     private readonly number: number,
-    private readonly run: SchedulerContext,
+    private readonly context: SchedulerContext,
     private readonly control: SweepControl,
     private readonly pace: Pace,
   ) {
-    run.record({ type: 'worker-started', worker: number });
+    context.record({ type: 'worker-started', worker: number });
   }
 
   async rest(): Promise<void> {
@@ -33,9 +33,9 @@ export class Worker {
     this.#restMs = 0;
   }
 
-  /** An attempt that did not pass while the app was down, or the machine asleep, gives an incident. */
+  /** If an attempt does not pass while the app is down or the machine is asleep, the outcome is an incident. */
   async attempt(task: Task, { isAlone = false } = {}): Promise<Outcome> {
-    const { settings, recovery, interrupt } = this.run;
+    const { settings, recovery, interrupt } = this.context;
     const before = await recovery.checkPort(interrupt);
     if (!before.up) return { kind: 'incident', cause: 'app-down', detail: before.detail };
 
@@ -47,10 +47,10 @@ export class Worker {
     this.#restMs = (reason === 'crashed' ? settings.delayAfterCrash : between) + this.pace.current.delayMs;
     if (isPass(outcome) || outcome.kind === 'fatal' || outcome.kind === 'inconclusive') return outcome;
 
-    if (this.run.runControl.hasSleptSince(startedAt)) {
+    if (this.context.runControl.hasSleptSince(startedAt)) {
       return { kind: 'incident', cause: 'machine-slept', detail: 'The machine slept during an attempt.' };
     }
-    // An app that limits requests is up, and another request would only use up more of the limit.
+    // An app that answers 429 is up, and a health check would only use up more of its rate limit.
     if (outcome.kind === 'incident' || failedRequestsOf(outcome).some(({ status }) => status === 429)) return outcome;
     const after = await recovery.probeApp(interrupt);
     return after.up ? outcome : { kind: 'incident', cause: 'app-down', detail: after.detail };
@@ -60,13 +60,13 @@ export class Worker {
     return (await this.#executorFor(job)).signIn(job, options, this.control.signal);
   }
 
-  /** Its last executor ends with the driver, which is quicker than closing each tab first. */
+  /** The open executor is left for the driver to close, which is quicker than closing each tab first. */
   stop(): void {
-    this.run.record({ type: 'worker-stopped', worker: this.number });
+    this.context.record({ type: 'worker-stopped', worker: this.number });
   }
 
   async #execute(task: Task, isAlone: boolean): Promise<Outcome> {
-    const { record, interrupt, runControl } = this.run;
+    const { record, interrupt, runControl } = this.context;
     const { job } = task;
     const executor = await this.#executorFor(job);
     const token = newToken();
@@ -79,15 +79,15 @@ export class Worker {
     const { costLeft } = runControl;
     const report = await executor.run({ token, job, isAlone, onStep, costLeft }, interrupt).catch(asFatal);
     const { outcome, usage, attachments, remarks = [] } = report;
-    // A Ctrl+C reaches the child processes too, so what they report then is no verdict.
+    // A Ctrl+C reaches the child processes too, so a failure that they report after it means nothing.
     if (interrupt.aborted && !isPass(outcome)) {
       if (usage) record({ type: 'attempt-ended', ...names, outcome: 'interrupted', usage });
       throw interrupt.reason;
     }
 
     if (outcome.kind !== 'deferred') task.attempts++;
-    // A sign-in may wait half a minute for a one-time code, which would make its route look slow.
-    const ownStart = Math.max(startedAt, this.run.sessions.signInEndedAt(job.role));
+    // The time of a sign-in is left out. It may wait half a minute for a one-time code, and the route would look slow.
+    const ownStart = Math.max(startedAt, this.context.sessions.signInEndedAt(job.role));
     task.latest = { token, durationMs: Math.round(performance.now() - ownStart), attachments };
     if (usage) task.usage = addUsage(task.usage ?? NO_USAGE, usage);
     const warning = runControl.addUsage(report);
@@ -102,13 +102,13 @@ export class Worker {
     const key = JSON.stringify([subject.kind, role, browser, device]);
     if (this.#open?.key !== key) {
       await this.#open?.executor[Symbol.asyncDispose]();
-      this.#open = { key, executor: this.run.driverFor(job).open({ section, role, browser, device }) };
+      this.#open = { key, executor: this.context.driverFor(job).open({ section, role, browser, device }) };
     }
     return this.#open.executor;
   }
 }
 
-/** Short, because a model retypes it, and shaped like nothing that Claude in Chrome withholds. */
+/** Identifies an attempt. It is short because claude retypes it, and must not look like a secret, which Claude in Chrome hides. */
 export function newToken(): string {
   return `k${randomBytes(5).readUIntBE(0, 5).toString(36).padStart(8, '0')}`;
 }

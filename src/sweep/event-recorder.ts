@@ -7,7 +7,7 @@ import { within } from '../system/waiting.ts';
 
 const LISTENER_TIMEOUT = 5000;
 
-/** Every change to a sweep goes through this: an event is stored, then folded, then announced. */
+/** Every change to a sweep goes through this: an event is stored, applied to the sweep, and passed to the listeners. */
 export class EventRecorder {
   /** Aborts, with a message, once results can no longer be stored. */
   readonly broken: AbortSignal;
@@ -35,7 +35,7 @@ export class EventRecorder {
       at: Date.now(),
     };
     const isStored = event.type === 'agent-step' || this.#store(stamped);
-    // A halt is announced even so. A result is not, since a resume would not find it.
+    // If the journal cannot be written, listeners still hear of the halt. They hear of no result, since a resume would lose it.
     if (!isStored && event.type === 'job-finished') return;
     applyEvent(this.sweep, stamped);
     this.announce(stamped);
@@ -80,7 +80,7 @@ export class EventRecorder {
     if (this.#hasThrown.has(listener)) return;
     this.#hasThrown.add(listener);
     const text = `A reporter threw, and the sweep goes on: ${messageOf(error)}`;
-    // After the event at hand has reached every listener, so that all get the same order.
+    // Delayed until the current event has reached every listener, so that all of them see events in the same order.
     queueMicrotask(() => this.record({ type: 'note', level: 'warning', text }));
   }
 }

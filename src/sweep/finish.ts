@@ -12,7 +12,7 @@ import { archive } from '../state/history.ts';
 import { messageOf } from '../system/errors.ts';
 import { replaceFile } from '../system/files.ts';
 
-/** Writes the reports and, of a finished sweep, a copy in the history. */
+/** Writes the reports, and adds a finished sweep to the history. */
 export async function finishSweep(
   state: StateFolder,
   sweep: Sweep,
@@ -35,7 +35,7 @@ export async function writeReports(state: StateFolder, sweep: Sweep, summary: Su
 
 /** Keeps a sweep, finished or not, in the history, before another run replaces its results. The caller has the lock. */
 export function archiveSweep(sweep: Sweep, paths: Pick<Config, 'stateDir' | 'configDir'>): void {
-  // A review's sweep is of a change, so later sweeps are not compared with it.
+  // A review's sweep tests a proposed change, so later sweeps are not compared with it.
   if (sweep.review) return;
   archive(
     stateFolder(paths.stateDir),

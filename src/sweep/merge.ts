@@ -19,7 +19,7 @@ import { SetupError } from '../system/errors.ts';
 import { replaceJson } from '../system/files.ts';
 import { archiveSweep, finishSweep } from './finish.ts';
 
-interface Part {
+interface ShardFolder {
   state: StateFolder;
   events: SweepEvent[];
   sweep: Sweep;
@@ -28,7 +28,7 @@ interface Part {
 
 type Warn = (text: string) => void;
 
-/** Joins shards' state folders into one sweep. With a shard missing or unfinished, that sweep is halted. */
+/** Joins shards' state folders into one sweep. If a shard is missing or unfinished, the merged sweep counts as halted. */
 export async function mergeShards(
   folders: string[],
   paths: Pick<Config, 'stateDir' | 'configDir'>,
@@ -36,16 +36,19 @@ export async function mergeShards(
 ): Promise<{ sweep: Sweep; summary: Summary }> {
   const state = stateFolder(paths.stateDir);
   const baseline = baselineFile ? readBaseline(baselineFile) : undefined;
-  const parts = folders.flatMap((folder) => readPart(folder, warn) ?? []).sort((a, b) => a.shard.index - b.shard.index);
-  checkFit(parts, state);
+  const parts = folders
+    .flatMap((folder) => readShard(folder, warn) ?? [])
+    .sort((a, b) => a.shard.index - b.shard.index);
+  checkShardsMatch(parts, state);
   const apps = new Set(parts.map(({ sweep }) => sweep.appUrl));
-  if (apps.size > 1) warn(`The shards swept different addresses, which are taken for one app: ${[...apps].join(', ')}`);
+  if (apps.size > 1)
+    warn(`The shards swept different addresses, which are treated as one app: ${[...apps].join(', ')}`);
 
   await using _lock = await acquireLock(state.dir);
-  const events = joined(parts, baseline);
+  const events = mergedEvents(parts, baseline);
   const sweep = foldEvents(events) as Sweep;
   const previous = readSweep(state.journal);
-  // A sweep that was merged before is replaced, not compared with itself.
+  // Merging the same shards again replaces the earlier merge, so that the sweep is not compared with itself.
   if (previous && previous.startedAt !== sweep.startedAt) archiveSweep(previous, paths);
   const comparisonData = readComparisonData(paths, warn);
   replaceJournal(state.journal, events);
@@ -61,7 +64,7 @@ export async function mergeShards(
   return { sweep, summary };
 }
 
-function readPart(folder: string, warn: Warn): Part | undefined {
+function readShard(folder: string, warn: Warn): ShardFolder | undefined {
   const states = [folder, join(folder, '.runner')].map(stateFolder);
   const state = states.find(({ journal }) => existsSync(journal));
   const events = state ? [...readEvents(state.journal, warn)] : [];
@@ -74,7 +77,7 @@ function readPart(folder: string, warn: Warn): Part | undefined {
   return { state, events, sweep, shard: sweep.shard };
 }
 
-function checkFit(parts: Part[], target: StateFolder): asserts parts is [Part, ...Part[]] {
+function checkShardsMatch(parts: ShardFolder[], target: StateFolder): asserts parts is [ShardFolder, ...ShardFolder[]] {
   const [first] = parts;
   if (!first) throw new SetupError("None of the folders holds a sweep. Give the shards' state folders.");
   for (const [index, part] of parts.entries()) {
@@ -87,29 +90,29 @@ function checkFit(parts: Part[], target: StateFolder): asserts parts is [Part, .
     const difference = driver || shardDifference(shard, first.shard);
     if (difference) {
       throw new SetupError(
-        `${state.dir} and ${first.state.dir} are of different sweeps. They differ in: ${difference}.`,
+        `${state.dir} and ${first.state.dir} come from different sweeps. They differ in: ${difference}.`,
       );
     }
     if (sweep.commit && first.sweep.commit && sweep.commit !== first.sweep.commit) {
-      throw new SetupError(`${state.dir} and ${first.state.dir} are of different commits.`);
+      throw new SetupError(`${state.dir} and ${first.state.dir} come from different commits.`);
     }
     if (before?.shard.index === shard.index) {
       throw new SetupError(
-        `Shard ${shard.index}/${shard.count} is doubled: ${before.state.dir} and ${state.dir}. Leave one out.`,
+        `Shard ${shard.index}/${shard.count} was given twice: ${before.state.dir} and ${state.dir}. Leave one out.`,
       );
     }
   }
 }
 
-/** One journal: what each shard ended up with, in the order of time. */
-function joined(parts: [Part, ...Part[]], baseline: Sweep['baseline']): SweepEvent[] {
+/** One journal with the final results of all shards, in order of time. */
+function mergedEvents(parts: [ShardFolder, ...ShardFolder[]], baseline: Sweep['baseline']): SweepEvent[] {
   const [first] = parts;
   const startedAt = Math.min(...parts.map(({ sweep }) => sweep.startedAt));
   const endedAt = Math.max(...parts.map(({ sweep }) => sweep.updatedAt));
   const stamp = { sweep: newSweepId(startedAt, first.sweep.id.slice(-4)), at: startedAt };
   const started = first.events.find((event) => event.type === 'sweep-started') as EventOf<'sweep-started'>;
   const workers = parts.reduce((total, { sweep }) => total + sweep.run.workers, 0);
-  const trouble = whyIncomplete(parts);
+  const problem = whyIncomplete(parts);
   const { commit } = first.sweep;
   const uncommitted = [...new Set(parts.flatMap(({ sweep }) => sweep.uncommitted ?? []))];
   const checkout = commit && parts.every(({ sweep }) => sweep.uncommitted) ? { commit, uncommitted } : undefined;
@@ -122,12 +125,12 @@ function joined(parts: [Part, ...Part[]], baseline: Sweep['baseline']): SweepEve
       .flatMap(eventsToKeep)
       .sort((a, b) => a.at - b.at)
       .flatMap(({ events }) => events.map((event) => ({ ...event, sweep: stamp.sweep }))),
-    { type: 'run-ended', ...stamp, at: endedAt, ending: trouble ? 'halted' : 'finished', detail: trouble, checkout },
+    { type: 'run-ended', ...stamp, at: endedAt, ending: problem ? 'halted' : 'finished', detail: problem, checkout },
   ];
 }
 
-/** A shard's results, costs and incidents. An incident's two events stay together, so that no other gets between. */
-function eventsToKeep({ events, sweep }: Part): { at: number; events: SweepEvent[] }[] {
+/** A shard's results, costs and incidents. An incident's two events stay together, so that another shard's incident cannot come between them. */
+function eventsToKeep({ events, sweep }: ShardFolder): { at: number; events: SweepEvent[] }[] {
   const groups: { at: number; events: SweepEvent[] }[] = [];
   let incident: SweepEvent[] = [];
   for (const event of events) {
@@ -146,14 +149,14 @@ function isKept(event: SweepEvent, sweep: Sweep): boolean {
       return event.usage !== undefined;
     case 'role-parked':
       return sweep.parked.has(event.role);
-    // Written anew for the merged sweep, or kept in pairs.
+    // The merged sweep gets new events of these types. Incidents are kept in pairs by `eventsToKeep`.
     case 'sweep-started':
     case 'planned':
     case 'run-started':
     case 'run-ended':
     case 'incident-started':
     case 'incident-ended':
-    // These matter only while a run goes on.
+    // These matter only while a run is in progress.
     case 'selected':
     case 'worker-started':
     case 'worker-stopped':
@@ -168,14 +171,14 @@ function isKept(event: SweepEvent, sweep: Sweep): boolean {
   }
 }
 
-function whyIncomplete(parts: [Part, ...Part[]]): string | undefined {
+function whyIncomplete(parts: [ShardFolder, ...ShardFolder[]]): string | undefined {
   const { count } = parts[0].shard;
-  const troubles = Array.from({ length: count }, (_, index) => {
+  const problems = Array.from({ length: count }, (_, index) => {
     const part = parts.find(({ shard }) => shard.index === index + 1);
     if (!part) return `Shard ${index + 1}/${count} is missing.`;
     return dueCount(part.sweep) > 0
       ? `Shard ${index + 1}/${count} did not finish. ${part.sweep.detail ?? ''}`.trim()
       : '';
   });
-  return troubles.filter(Boolean).join('\n') || undefined;
+  return problems.filter(Boolean).join('\n') || undefined;
 }

@@ -8,7 +8,7 @@ import type { Listener, Sweep } from '../results/sweep.ts';
 import type { Run } from '../run/run.ts';
 import { replaceJson } from '../system/files.ts';
 
-// Replacing a file makes some file systems write it out first, which takes many milliseconds.
+// The files are rewritten at most this often, since some file systems flush a file to disk before they replace it.
 const PROGRESS_EVERY = 500;
 const SUMMARY_EVERY = 1200;
 const CHANGES_OF_STATE: SweepEvent['type'][] = [
@@ -20,20 +20,20 @@ const CHANGES_OF_STATE: SweepEvent['type'][] = [
   'run-ended',
 ];
 
-/** Keeps `progress.json`, `summary.json` and `last-result.json` up with the journal, for as long as the lock is ours. */
+/** Keeps `progress.json`, `summary.json` and `last-result.json` up to date, for as long as this run holds the lock. */
 export function stateFilesReporter({ config, state, lockLost }: Run, summaryNow: () => Summary): Listener {
   let current: Sweep | undefined;
   const write = (path: string, content: unknown): void => {
     try {
       if (!lockLost.aborted) replaceJson(path, content);
     } catch {
-      // The last good file stays. The journal will fail in the same way, and reports it.
+      // The previous file stays in place. Writing the journal will fail too, and that reports the cause.
     }
   };
   const progress = throttled(PROGRESS_EVERY, () => current && write(state.progress, progressOf(current)));
   const summary = throttled(SUMMARY_EVERY, () => write(state.summary, toSummaryJson(summaryNow())));
   let latest: object | undefined;
-  // claude writes this file too, so it must not be replaced late.
+  // Under the claude driver, claude writes this file too. A delayed write could overwrite its next result.
   const lastResult = throttled(
     traitsOf(config).usesModel ? 0 : PROGRESS_EVERY,
     () => latest && write(state.lastResult, latest),
@@ -56,7 +56,7 @@ export function stateFilesReporter({ config, state, lockLost }: Run, summaryNow:
   };
 }
 
-/** It replaces what the model wrote, so that the file never says more than the evidence does. */
+/** Overwrites what claude wrote in `last-result.json`, so that the file holds only what the runner has verified. */
 function lastResultOf(event: EventOf<'job-finished' | 'attempt-ended'>): object {
   const names = { version: FORMAT_VERSIONS.lastResult, attempt: event.attempt, route: event.route };
   if (event.type === 'attempt-ended') {
@@ -76,7 +76,7 @@ function throttled(interval: number, work: () => void): { now(): void; soon(): v
     work();
     doneAt = Date.now();
   };
-  // A fast sweep can keep a timer from firing, so the time is checked here too.
+  // A busy event loop can delay the timer, so the clock is checked on each call too.
   const soon = (): void => {
     const wait = doneAt + interval - Date.now();
     if (wait <= 0) now();

@@ -137,7 +137,7 @@ test('shards split the routes, and merge names one that is missing or doubled', 
   });
   expect(await project.run('merge', 'shard-1', 'shard-1')).toMatchObject({
     code: 2,
-    stderr: expect.stringContaining('Shard 1/3 is doubled'),
+    stderr: expect.stringContaining('Shard 1/3 was given twice'),
   });
   const env = { GITHUB_STEP_SUMMARY: project.path('job.md') };
   expect((await project.start(['merge', 'shard-3', 'shard-1', 'shard-2'], { env }).done).code).toBe(1);
