@@ -1,5 +1,5 @@
 import type { BrowserContext, BrowserContextOptions } from 'playwright-core';
-import { basicCredentials } from '../config/basic-auth.ts';
+import { basicCredentials } from '../config/accounts.ts';
 import { ENDPOINT } from '../config/browsers.ts';
 import { isFirefox } from '../results/firefox.ts';
 import type { Target } from '../results/job.ts';

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
+import { SetupError } from '../system/errors.ts';
 import { traitsOf } from './driver-traits.ts';
 import type { Config } from './resolve.ts';
 import type { Login } from './schema.ts';
@@ -44,4 +45,26 @@ export function sectionsOf({ routes, auth }: Config): string[] {
 
 export function savedLoginFile(config: Config, section: string): string {
   return join(config.stateDir, 'logins', `${encodeURIComponent(section)}.json`);
+}
+
+export interface Credentials {
+  username: string;
+  password: string;
+  origin: string;
+}
+
+/** The credentials of `auth.basic`, with one entry for each origin that they may be sent to. */
+export function basicCredentials({ appUrl, auth: { basic } }: Config): Credentials[] | undefined {
+  if (!basic) return undefined;
+  const { username, password, origins } = basic;
+  // A token is often given as the user's name, with an empty password.
+  if (password === undefined || username === undefined || username + password === '') {
+    const field = username ? 'password' : 'username';
+    throw new SetupError(`auth.basic.${field} is empty. Is the environment variable behind it set?`);
+  }
+  return [appUrl, ...origins].map((address) => ({ username, password, origin: new URL(address).origin }));
+}
+
+export function basicToken({ username = '', password = '' }: { username?: string; password?: string }): string {
+  return Buffer.from(`${username}:${password}`).toString('base64');
 }

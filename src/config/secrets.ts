@@ -1,5 +1,5 @@
 import { Redactor } from '../system/redactor.ts';
-import { basicToken } from './basic-auth.ts';
+import { basicToken } from './accounts.ts';
 import { dotenvFolders, dotenvVariables, type Variable } from './dotenv-files.ts';
 import { addFound, type FoundSecret, KEY_LINE, PRIVATE_KEY, secretsAmong, VENDOR_KEY } from './environment-secrets.ts';
 import type { Config } from './resolve.ts';

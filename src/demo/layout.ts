@@ -38,7 +38,7 @@ const STYLE = `
   .card b { font-size: 26px }
 `;
 
-/** A whole document. The empty icon keeps Chrome from asking for /favicon.ico. */
+/** Wraps a page in the app's layout. The empty icon keeps Chrome from requesting /favicon.ico. */
 export function layout({ title, body }: DemoPage, path: string): string {
   return `<!doctype html>
     <html lang="en">
@@ -76,7 +76,7 @@ export function form(fields: Record<string, string>, button: string, confirmatio
   </form>`;
 }
 
-/** A form that is sent to the server. `fields` has the label of each, by its name. */
+/** A form that posts to the server. `fields` maps each field's name to its label. */
 export function postForm(action: string, fields: Record<string, string>, button: string): string {
   const inputs = Object.entries(fields).map(
     ([name, label]) => `<label>${label}<input name="${name}" required></label>`,

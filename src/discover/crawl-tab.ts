@@ -9,12 +9,12 @@ import type { Config } from '../config/resolve.ts';
 import { routeOf, routeUrl } from '../config/routes.ts';
 import { messageOf } from '../system/errors.ts';
 import { within } from '../system/waiting.ts';
+import type { CrawlResult } from './crawl-result.ts';
 import { documentRefusal, type RefusalOf } from './crawl-rules.ts';
 import { NO_CONTENT, readContent } from './page-content.ts';
 import { readFrames } from './read-frames.ts';
 import { WHY } from './reasons.ts';
 import { NO_SCREEN } from './screen.ts';
-import type { CrawlResult } from './visit.ts';
 
 const READ_TIMEOUT = 10_000;
 
@@ -23,7 +23,7 @@ export class CrawlTab implements AsyncDisposable {
   #opening?: { route: string; refusalOf: RefusalOf };
   #refused?: string;
   #hasSubmittedItself = false;
-  /** A page that tries to leave while it is parsed, and is stopped, never finishes loading. */
+  /** Resolves when a navigation is blocked. If that happens while the page is being parsed, it never finishes loading. */
   #stopped = Promise.withResolvers<void>();
   #status = 0;
 
@@ -34,7 +34,7 @@ export class CrawlTab implements AsyncDisposable {
     const { page } = visit;
     page.on('response', (response) => {
       if (!response.request().isNavigationRequest() || response.frame() !== page.mainFrame()) return;
-      // A form that is held gets this status too.
+      // The gate also answers a blocked form with 204, which is not the page's own status.
       if (response.status() === 204 && this.#hasSubmittedItself) return;
       this.#status = response.status();
       if (this.#status === 204 || this.#status === 205) this.#refused ??= WHY.noContent;
@@ -85,7 +85,7 @@ export class CrawlTab implements AsyncDisposable {
     if (this.#refused || this.#hasSubmittedItself) await this[Symbol.asyncDispose]();
     if (this.#refused) return { kind: 'left-out', why: this.#refused };
     if (!this.#hasSubmittedItself) return result;
-    // As a route, it would send its form in each sweep.
+    // Leave the page out: as a route, it would submit its form in every sweep.
     return result.kind === 'page' ? { ...result, leftOutAs: WHY.submitsItself } : { ...result, why: WHY.submitsItself };
   }
 
@@ -97,7 +97,7 @@ export class CrawlTab implements AsyncDisposable {
     if (!this.#opening) return undefined;
     const refusal = documentRefusal(url, this.#opening.route, this.config, this.#opening.refusalOf);
     if (opens !== 'page') return refusal ? { kind: 'abort' } : undefined;
-    // A navigation that was cut off is tried again, which must not repeat an action.
+    // Once one navigation is refused, block all later ones too, so that a retry cannot repeat an action.
     this.#refused ??= refusal;
     if (!this.#refused) return undefined;
     this.#stopped.resolve();
@@ -111,10 +111,9 @@ export class CrawlTab implements AsyncDisposable {
     if (this.#refused) return { kind: 'left-out', why: this.#refused };
     await visit.settle({ atLeast: 250, quiet: 250, atMost: 8000 });
     const read = () => Promise.all([landingOf(page, config, url), readFrames(page), page.evaluate(readContent)]);
-    // An app that draws itself in the browser may take a moment more.
-    const drawn = (): Promise<boolean> =>
-      page.evaluate(() => document.body.innerText.trim().length > 20 || document.links.length + frames.length > 0);
-    const seen = await within(READ_TIMEOUT, visit.until(drawn, { quiet: 1500, atMost: 4000 }).then(read));
+    // An app that renders in the browser may need a moment more.
+    const hasRendered = (): Promise<boolean> => page.evaluate(hasContent);
+    const seen = await within(READ_TIMEOUT, visit.until(hasRendered, { quiet: 1500, atMost: 4000 }).then(read));
     if (!seen) throw new Error('the page hangs');
 
     const [landing, { isHtml, links, screen }, content] = seen;
@@ -123,4 +122,10 @@ export class CrawlTab implements AsyncDisposable {
     if (!landedOn && landing !== 'signed-out') return { kind: 'left-out', why: WHY.leadsOff };
     return { kind: 'page', status: this.#status, landing, landedOn: landedOn ?? '/', links, content, screen };
   }
+}
+
+/** Runs inside the page. A bare sign-in form has hardly any text, and a signed-in crawl opens it many times. */
+function hasContent(): boolean {
+  const hasText = document.body.innerText.trim().length > 20;
+  return hasText || document.links.length + frames.length > 0 || document.querySelector('[type=password]') !== null;
 }

@@ -1,5 +1,6 @@
 import { routeOf } from '../config/routes.ts';
 import { withoutQuery } from './addresses.ts';
+import { asksForSignIn, type CrawledPage, type CrawlResult } from './crawl-result.ts';
 import type { RefusalOf } from './crawl-rules.ts';
 import { distinctPages, type LeftOut, showsSameScreen } from './distinct-pages.ts';
 import { type Candidate, type FoundAddress, Frontier, type Limits } from './frontier.ts';
@@ -7,7 +8,6 @@ import { actionShownBy, siblingsOf } from './known-actions.ts';
 import { WHY } from './reasons.ts';
 import type { FoundPage } from './same-screen.ts';
 import { structureOf } from './screen.ts';
-import { asksForSignIn, type CrawlResult, type PageVisit } from './visit.ts';
 
 export interface Crawl extends Limits {
   appUrl: string;
@@ -157,7 +157,7 @@ function pageFrom(route: string, visit: CrawlResult): FoundPage | string {
 }
 
 function addressesOn(
-  { links, landing, landedOn }: PageVisit,
+  { links, landing, landedOn }: CrawledPage,
   { appUrl }: Crawl,
   leftOut: Map<string, LeftOut>,
 ): FoundAddress[] {

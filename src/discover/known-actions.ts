@@ -3,8 +3,8 @@ import { idsIn, isId, parametersOf, pathOf, segmentsOf } from '../config/address
 import { HAZARD, hazardOf, type Link } from '../config/hazards.ts';
 import { judgeStructure, namesScreen, wordAfterId } from '../config/link-structure.ts';
 import { keyOf } from './addresses.ts';
+import { asksForSignIn, type CrawlResult } from './crawl-result.ts';
 import { WHY } from './reasons.ts';
-import { asksForSignIn, type CrawlResult } from './visit.ts';
 
 /**
  * If this many records each have a different word after their id, the word is a slug and not an action, as in

@@ -1,8 +1,8 @@
 import { SIGN_IN_PATH } from '../browser/auth/sign-in-page.ts';
 import { pathOf } from '../config/address-parts.ts';
+import { asksForSignIn, type CrawlResult } from './crawl-result.ts';
 import type { RefusalOf } from './crawl-rules.ts';
 import { WHY } from './reasons.ts';
-import { asksForSignIn, type CrawlResult } from './visit.ts';
 
 export interface SessionAccess {
   open(route: string, refusalOf: RefusalOf): Promise<CrawlResult>;

@@ -3,14 +3,17 @@ import type { Browsers } from '../browser/browsers.ts';
 import type { Config } from '../config/resolve.ts';
 import { routeUrl } from '../config/routes.ts';
 import { abortable } from '../system/waiting.ts';
+import type { CrawlResult } from './crawl-result.ts';
 import { guardBackground, type RefusalOf } from './crawl-rules.ts';
 import { CrawlTab } from './crawl-tab.ts';
-import type { CrawlResult } from './visit.ts';
 
 export interface RoleTabs extends AsyncDisposable {
-  /** In a free tab. `refusalOf` says which addresses the page must not lead to. */
+  /** Opens a route in a free tab. `refusalOf` decides which redirects and frames must be blocked. */
   open(route: string, refusalOf: RefusalOf): Promise<CrawlResult>;
-  /** Signs in by way of this route if the session has ended, and gives the tabs that session. No page may be loading. */
+  /**
+   * Signs in by opening this route if the session has ended, and gives the tabs that session. Call it only while no
+   * page is loading.
+   */
   signIn(route: string): Promise<boolean>;
 }
 
@@ -39,7 +42,7 @@ export async function openRoleTabs(
   async function signIn(route: string): Promise<boolean> {
     const { kind } = await browsers.signIn(visitor, routeUrl(config.appUrl, route), signal);
     if (kind !== 'signed-in' || !role.session) return false;
-    // The session may be the one from before, which a page has only removed from the browser.
+    // Apply the session even if it has not changed, since a page may only have removed it from the browser.
     await Promise.all(free.splice(0).map((tab) => tab[Symbol.asyncDispose]()));
     await visit.switchRole(role);
     return true;

@@ -11,10 +11,10 @@ import { secretsOf } from '../flows/files/placeholders.ts';
 import { startUrlOf } from '../flows/replay/replay.ts';
 import { asFault, type Check, fault, fine, risk } from './check.ts';
 
-/** Signs in as each role that flows use, for the first page of one of them. It plays no step. */
+/** Signs in as each role that flows use, by opening the first page of one of its flows. No steps are run. */
 export async function* signInForFlows(config: Config, flows: Flow[], signal: AbortSignal): AsyncGenerator<Check> {
   const roleOf = (section = ''): string => accountOf(config, section).role;
-  // The rehearsal has tried these in the same way, and a wrong password must not be sent twice.
+  // Skip the roles that the rehearsal signs in as, so that a wrong password is not sent twice.
   const withRoutes = Object.entries(config.routes).flatMap(([section, routes]) => (routes.length > 0 ? section : []));
   const rehearsed = traitsOf(config).hasOwnBrowser ? withRoutes.map(roleOf) : [];
 
@@ -40,14 +40,14 @@ async function signIn(
   const goto = hazardOf(first) ? '/' : first;
   const target = { browser: config.browsers[0], device: config.devices[0] };
   const result = await browsers.signIn({ role, target }, startUrlOf([{ goto }], { config }), signal);
-  if ('detail' in result) return fault(topic, `It cannot sign in for the flow ${name}. ${result.detail}`);
+  if ('detail' in result) return fault(topic, `The runner cannot sign in for the flow ${name}. ${result.detail}`);
 
   const { account, session } = role;
   if (!canSignIn(account)) return fine(topic, `${goto} opens with its saved session, for the flow ${name}.`);
-  if (session) return fine(topic, `It signed in for the flow ${name}.`);
+  if (session) return fine(topic, `Signed in for the flow ${name}.`);
   const setting = account.login ? `auth.logins.${section}.path` : 'auth.pickerPath';
   return risk(
     topic,
-    `The flow ${name} begins at ${goto}, which leads to no sign-in, so none was tried. Set ${setting}.`,
+    `The flow ${name} begins at ${goto}, which does not ask for a sign-in, so the account was not tested. Set ${setting}.`,
   );
 }

@@ -1,6 +1,6 @@
 import { connect } from 'node:net';
+import { basicToken } from '../config/accounts.ts';
 import { portOf } from '../config/app-address.ts';
-import { basicToken } from '../config/basic-auth.ts';
 import { presentHeaders } from '../config/browsers.ts';
 import { isLocal } from '../config/dev-command.ts';
 import type { Config } from '../config/resolve.ts';

@@ -1,4 +1,4 @@
-import { basicCredentials } from '../../config/basic-auth.ts';
+import { basicCredentials } from '../../config/accounts.ts';
 import type { Config } from '../../config/resolve.ts';
 import { routeOf, routeUrl } from '../../config/routes.ts';
 import { SetupError } from '../../system/errors.ts';

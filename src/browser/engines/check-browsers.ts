@@ -1,4 +1,4 @@
-import { basicCredentials } from '../../config/basic-auth.ts';
+import { basicCredentials } from '../../config/accounts.ts';
 import { ENDPOINT } from '../../config/browsers.ts';
 import type { Config } from '../../config/resolve.ts';
 import { isFirefox } from '../../results/firefox.ts';

@@ -1,5 +1,5 @@
 import type { BrowserContext } from 'playwright-core';
-import { basicCredentials, basicToken } from '../../../config/basic-auth.ts';
+import { basicCredentials, basicToken } from '../../../config/accounts.ts';
 import { presentHeaders } from '../../../config/browsers.ts';
 import type { Config } from '../../../config/resolve.ts';
 import { hasHeaders, withHeaders } from '../../gate/app-headers.ts';

@@ -5,7 +5,7 @@ import { withoutQuery } from './addresses.ts';
 import type { PageContent } from './page-content.ts';
 import type { Screen } from './screen.ts';
 
-export interface PageVisit {
+export interface CrawledPage {
   kind: 'page';
   status: number;
   landing: Landing;
@@ -18,7 +18,7 @@ export interface PageVisit {
 }
 
 /** The result of opening an address during a crawl. */
-export type CrawlResult = PageVisit | { kind: 'left-out'; why: string };
+export type CrawlResult = CrawledPage | { kind: 'left-out'; why: string };
 
 /**
  * Whether a route led to a sign-in page. That page need not have a password field: it may ask for an email address
