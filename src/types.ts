@@ -12,8 +12,7 @@ export type {
 export type { Failure, FailureKind, Severity } from './results/failure.ts';
 export type { StepResult } from './results/flow.ts';
 export type { Attachment, JobResult, PlannedJob as Job, SkipReason, Status, Usage } from './results/job.ts';
-export type { CriterionStatus, Opinion, ReviewError } from './results/review-plan.ts';
-export type { Criterion, Review, ReviewVerdict } from './results/review-types.ts';
+export type { Criterion, CriterionStatus, Opinion, Review, ReviewError, ReviewVerdict } from './results/review.ts';
 export type {
   Changes,
   EarlierFinding,

@@ -5,7 +5,7 @@ import { createRedactor } from '../config/secrets.ts';
 import { discoverRoutes, type RoleRoutes, type SearchOptions } from '../discover/discover.ts';
 import { WHY } from '../discover/reasons.ts';
 import type { Survey } from '../discover/survey.ts';
-import { StatusLine } from '../report/status-line.ts';
+import { StatusLine } from '../report/terminal.ts';
 import { cut, oneLine } from '../system/text.ts';
 import { interruptCode, interruptSignal } from './interrupt.ts';
 import { say, warn } from './output.ts';

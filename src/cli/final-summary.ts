@@ -1,8 +1,7 @@
 import { addToJobSummary } from '../github/job-summary.ts';
-import { paintFor } from '../report/colors.ts';
-import { digestOf } from '../report/digest.ts';
 import { markdownOf } from '../report/markdown.ts';
-import { digestText } from '../report/terminal.ts';
+import { digestOf } from '../report/sweep-digest.ts';
+import { digestText, paintFor } from '../report/terminal.ts';
 import { blockingRoutes, type FailOn } from '../results/blocking.ts';
 import { countJobs } from '../results/progress.ts';
 import type { Summary } from '../results/summary-types.ts';

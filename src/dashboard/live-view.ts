@@ -12,10 +12,9 @@ import { readComparisonData } from '../state/comparison-data.ts';
 import { fixPath, readFix } from '../state/fix-file.ts';
 import { fixFolder, type StateFolder } from '../state/folder.ts';
 import { readPastSummary } from '../state/history.ts';
-import { readSweep } from '../state/journal.ts';
+import { readSweep, withActualState } from '../state/journal.ts';
 import { knownPath } from '../state/known.ts';
 import { lockHolder } from '../state/lock.ts';
-import { withActualState } from '../state/progress.ts';
 import { isRequested, readGuidance } from '../state/requests.ts';
 
 const LOG_BYTES = 16_384;

@@ -2,12 +2,14 @@ import { existsSync } from 'node:fs';
 import type { Config } from '../config/resolve.ts';
 import { pageHtml, viewJson } from '../report/html.ts';
 import { contentTypeOf } from '../results/attachments.ts';
+import { approvablesIn, approvablesOfFinding, approveAll, whyNotApproved } from '../state/approve.ts';
 import { readArtifact } from '../state/artifacts.ts';
-import { createStateFolder, fixFolder, type StateFolder } from '../state/folder.ts';
+import type { StateFolder } from '../state/folder.ts';
+import { createStateFolder, fixFolder } from '../state/folder.ts';
+import { readSweep } from '../state/journal.ts';
 import { lockHolder } from '../state/lock.ts';
 import { MAX_GUIDANCE, request, withdraw, writeGuidance } from '../state/requests.ts';
 import { messageOf, SetupError } from '../system/errors.ts';
-import { approveFinding } from './approve.ts';
 import { type LiveViews, liveViews } from './live-view.ts';
 
 type DashboardPaths = Pick<Config, 'stateDir' | 'configDir' | 'snapshotDir'> & { state: StateFolder };
@@ -99,4 +101,23 @@ async function handleAction(
 function respond(status: number, body: BodyInit, type = 'text/plain'): Response {
   const contentType = type.startsWith('text') ? `${type}; charset=utf-8` : type;
   return new Response(body, { status, headers: { ...HEADERS, 'content-type': contentType } });
+}
+
+/** Approves one finding of the latest sweep. Returns the HTTP status and the text to answer with. */
+export function approveFinding(id: string, state: StateFolder, snapshotDir: string): [status: number, text: string] {
+  const sweep = readSweep(state.journal);
+  try {
+    const chosen = sweep ? approvablesOfFinding(id, approvablesIn(sweep)) : [];
+    if (chosen.length === 0)
+      return [404, 'Not approved: the latest sweep has no such change of outline or screenshot.'];
+    const refused = approveAll(state, snapshotDir, chosen);
+    if (refused.length === 0) return [200, 'Approved. The next sweep expects this.'];
+    return [
+      409,
+      `${refused.length < chosen.length ? 'Approved only in part' : 'Not approved'}. ${whyNotApproved(refused)}`,
+    ];
+  } catch (error) {
+    if (error instanceof SetupError) return [409, error.message];
+    throw error;
+  }
 }

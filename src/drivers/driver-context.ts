@@ -3,7 +3,7 @@ import type { Config } from '../config/resolve.ts';
 import type { AppCopy } from '../copy/app-copy.ts';
 import { ArtifactStore } from '../state/artifacts.ts';
 import type { StateFolder } from '../state/folder.ts';
-import { saveLogin } from '../state/logins.ts';
+import { saveLogin } from '../state/folder.ts';
 import type { Children } from '../system/children.ts';
 import type { Redactor } from '../system/redactor.ts';
 import type { DriverContext } from './driver.ts';

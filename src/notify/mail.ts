@@ -4,9 +4,9 @@ import { DOTENV_QUOTING } from '../system/environment.ts';
 import { messageOf } from '../system/errors.ts';
 import { cut, oneLine } from '../system/text.ts';
 import { abortable } from '../system/waiting.ts';
-import { type Channel, DeliveryError } from './channel.ts';
+import { htmlOf } from './mail-html.ts';
 import { commitText, inlineImages } from './mailed-commits.ts';
-import { htmlOf } from './message.ts';
+import { type Channel, DeliveryError } from './outbox.ts';
 
 type Settings = Config['notifications'];
 

@@ -1,8 +1,9 @@
 // The commits of a fix, as the last mail shows them.
+
 import { type DiffLine, diffLines } from '../report/diff-lines.ts';
+import type { Tone } from '../report/digest.ts';
 import { FLAG_LABEL } from '../report/fix-labels.ts';
 import { plural } from '../system/text.ts';
-import { COLOURS } from './mail-colours.ts';
 
 export interface MailedCommit {
   title: string;
@@ -19,6 +20,16 @@ export interface MailedImage {
   /** Undefined if the mail has no room for it. */
   file?: { cid: string; content: Buffer; contentType: string };
 }
+
+/** A mail has no style sheet, so each element carries its own colours. */
+export const COLOURS: Record<Tone | 'muted' | 'line', string> = {
+  bad: '#b42318',
+  warn: '#93580a',
+  good: '#12753f',
+  plain: '#1d2433',
+  muted: '#5b6477',
+  line: '#e4e7ee',
+};
 
 const LINE_STYLES: Record<DiffLine['kind'], string> = {
   file: 'font-weight:600',

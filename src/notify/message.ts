@@ -1,10 +1,10 @@
-import { APPROVE_LABEL, type Digest, type DigestLine, type DigestSection, digestOf } from '../report/digest.ts';
+import type { Digest, DigestSection } from '../report/digest.ts';
+import { digestOf } from '../report/sweep-digest.ts';
 import { subjectCounts } from '../results/by-subject.ts';
-import type { Review } from '../results/review-types.ts';
+import type { Review } from '../results/review.ts';
 import type { Summary } from '../results/summary-types.ts';
 import { clockTime, cut, oneLine, printable } from '../system/text.ts';
-import { COLOURS } from './mail-colours.ts';
-import { commitHtml, type MailedCommit } from './mailed-commits.ts';
+import type { MailedCommit } from './mailed-commits.ts';
 import { type Milestone, toneOf, URGENCY } from './milestones.ts';
 
 /** One mail, or one call of the webhook. Its headline is the subject. */
@@ -67,30 +67,8 @@ export function fold(
   return { message, isEnd };
 }
 
-export function htmlOf({ headline, tone, sections, reportFlag, commits = [] }: Message): string {
-  const text = Bun.escapeHTML;
-  const blocks = sections.map(
-    ({ title, tone, lines }) =>
-      `<h2 style="margin:22px 0 6px;font-size:14px;color:${COLOURS[tone]}">${text(title)}</h2>` +
-      lines
-        .map((line) => `<p style="margin:0;padding:6px 0;border-top:1px solid ${COLOURS.line}">${lineHtml(line)}</p>`)
-        .join(''),
-  );
-  return `<!doctype html><html lang="en"><meta name="viewport" content="width=device-width"><body style="margin:0;background:#fff">
-<div style="max-width:640px;margin:0 auto;padding:20px;font:14px/1.5 system-ui,sans-serif;color:${COLOURS.plain};overflow-wrap:anywhere">
-<h1 style="margin:0;padding:2px 0 2px 12px;border-left:4px solid ${COLOURS[tone]};font-size:19px">${text(headline)}</h1>
-${[...blocks, ...commits.map(commitHtml)].join('\n')}
-<p style="margin-top:26px;font-size:12px;color:${COLOURS.muted}">For the full report, run: claude-runner report --open${reportFlag ? ` ${reportFlag}` : ''}</p>
-</div></body></html>`;
-}
-
 function briefOf({ verdict, reasons, change, criteria }: Review): object {
   return { verdict, reasons, change, criteria: criteria.map(({ name, status }) => ({ name, status })) };
-}
-
-function lineHtml(line: DigestLine): string {
-  if (typeof line === 'string') return Bun.escapeHTML(line);
-  return `${Bun.escapeHTML(line.text)}<br>${APPROVE_LABEL} <code>${Bun.escapeHTML(line.approve)}</code>`;
 }
 
 function describe({ at, title, detail }: Milestone): string {

@@ -2,10 +2,10 @@ import type { Config } from '../config/resolve.ts';
 import type { NewEvent } from '../results/events.ts';
 import type { Summary } from '../results/summary-types.ts';
 import type { Listener } from '../results/sweep.ts';
-import type { Channel } from './channel.ts';
 import { mailChannel } from './mail.ts';
 import { compose } from './message.ts';
 import { type Milestone, milestoneFinder } from './milestones.ts';
+import type { Channel } from './outbox.ts';
 import { Outbox, type OutboxParts } from './outbox.ts';
 import { webhookChannel } from './webhook.ts';
 

@@ -1,8 +1,23 @@
 import { messageOf } from '../system/errors.ts';
 import { within } from '../system/waiting.ts';
-import { type Channel, DeliveryError } from './channel.ts';
 import type { Message } from './message.ts';
 import { type Milestone, URGENCY } from './milestones.ts';
+
+/** A way to reach the user. `send` rejects if nothing was delivered, and returns a warning if only some recipients got it. */
+export interface Channel {
+  name: string;
+  send(message: Message, signal: AbortSignal): Promise<string | undefined>;
+}
+
+export class DeliveryError extends Error {
+  constructor(
+    message: string,
+    /** Retrying would not help. */
+    readonly isPermanent: boolean,
+  ) {
+    super(message);
+  }
+}
 
 interface Delays {
   /** Routine milestones are held for this long after a message, and go out as one. */

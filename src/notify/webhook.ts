@@ -1,7 +1,20 @@
-import { type Channel, DeliveryError } from './channel.ts';
-import { webhookRequest } from './webhook-formats.ts';
+import { digestText } from '../report/terminal.ts';
+import { cut } from '../system/text.ts';
+import type { Message } from './message.ts';
+import { type Channel, DeliveryError } from './outbox.ts';
 
 const TIMEOUT = 10_000;
+
+/** `/api/webhooks/<id>/<token>`, or its Slack-compatible form, which cannot turn mentions off. */
+const DISCORD = /^(\/api(?:\/v\d+)?\/webhooks\/\d{17,20}\/[\w-]+)(?:\/slack)?\/?$/;
+/** The trigger of a Power Automate workflow, which is what Teams gives out as a webhook. */
+const TEAMS = /\/workflows\/[^/]+\/triggers\/[^/]+\/paths\/invoke\/?$/;
+
+const MAX_TEXT = 3500;
+const MAX_DISCORD_TEXT = 2000;
+/** Teams posts no card of more than 28 KB, and each line is a block of its own. */
+const MAX_TEAMS_LINES = 100;
+const SLACK_MARKUP: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;' };
 
 /** Posts each message as JSON. The URL is a secret, so no message quotes it. */
 export function webhookChannel(url: string): Channel {
@@ -29,5 +42,48 @@ export function webhookChannel(url: string): Channel {
       const isPermanent = response.status < 500 && response.status !== 429;
       throw new DeliveryError(`The server answered ${response.status}. Check notifications.webhookUrl.`, isPermanent);
     },
+  };
+}
+
+/** The request that each chat service expects. A service is recognised by its webhook's path, since each has several hosts. */
+function webhookRequest(url: URL, message: Message): { url: URL; body: object } {
+  const text = cut(digestText(message), MAX_TEXT);
+  const discordPath = DISCORD.exec(url.pathname)?.[1];
+  if (discordPath) {
+    const native = new URL(url);
+    native.pathname = discordPath;
+    // Otherwise Discord answers 204 even for a message that it does not post.
+    native.searchParams.set('wait', 'true');
+    return { url: native, body: discordMessage(text) };
+  }
+  // A workflow may read the fields for programs too.
+  const card = TEAMS.test(url.pathname) ? teamsMessage(text) : {};
+  return { url, body: { ...slackMessage(text), ...message.data, ...card } };
+}
+
+/** Escapes Slack's markup, so that a `<!channel>` in a page's error notifies nobody. */
+function slackMessage(text: string): object {
+  return { text: text.replace(/[&<>]/g, (mark) => SLACK_MARKUP[mark] ?? mark), mrkdwn: false };
+}
+
+/** In a code block, a page's Markdown stays text. A zero-width space keeps its backticks from ending the block. */
+function discordMessage(text: string): object {
+  const block = (code: string): string => `\`\`\`\n${code}\n\`\`\``;
+  const code = cut(text.replace(/`(?=`)/g, '`\u200b'), MAX_DISCORD_TEXT - block('').length);
+  return { content: block(code), allowed_mentions: { parse: [] } };
+}
+
+/** A workflow accepts any JSON, and posts only Adaptive Cards. Unlike a TextBlock, a TextRun is not read as Markdown. */
+function teamsMessage(text: string): object {
+  const lines = text.split('\n').filter((line) => line.trim());
+  const body = lines.slice(0, MAX_TEAMS_LINES).map((line, index) => ({
+    type: 'RichTextBlock',
+    spacing: line.startsWith(' ') ? 'None' : undefined,
+    inlines: [{ type: 'TextRun', text: line, weight: index === 0 ? 'Bolder' : undefined }],
+  }));
+  const content = { type: 'AdaptiveCard', version: '1.2', body, msteams: { width: 'Full' } };
+  return {
+    type: 'message',
+    attachments: [{ contentType: 'application/vnd.microsoft.card.adaptive', contentUrl: null, content }],
   };
 }

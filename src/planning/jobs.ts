@@ -1,6 +1,6 @@
 import type { Config } from '../config/resolve.ts';
 import type { Job, Target } from '../results/job.ts';
-import { jobId } from '../results/job-id.ts';
+import { jobId } from '../results/job.ts';
 import { type FlowPolicies, type JobKind, jobKinds, routeJobs } from './job-kinds.ts';
 
 export interface JobChoices {

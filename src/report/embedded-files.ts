@@ -3,8 +3,10 @@ import { screenshotOf } from '../results/flow-steps.ts';
 import type { Attachment } from '../results/job.ts';
 import type { Summary } from '../results/summary-types.ts';
 import { type GalleryEntry, galleryOf } from './gallery.ts';
-import type { ReadAttachment } from './report-files.ts';
 import { isImage, shownAttachments } from './shown-attachments.ts';
+
+/** Undefined for a file that is gone. */
+export type ReadAttachment = (path: string) => Buffer | undefined;
 
 export type EmbeddedFile = [path: string, content: string];
 

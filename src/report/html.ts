@@ -4,15 +4,15 @@ import { traitsOf } from '../config/driver-traits.ts';
 import { type Fix, usageOfFix } from '../results/fix.ts';
 import type { Summary } from '../results/summary-types.ts';
 import { oneLine, printable } from '../system/text.ts';
-import { digestOf } from './digest.ts';
+import type { ReadAttachment } from './embedded-files.ts';
 import { type EmbeddedFile, embeddedFiles, embeddedFilesOfFix } from './embedded-files.ts';
 import { digestOfFix, fixHeadline } from './fix-digest.ts';
 import { headlineOf } from './headline.ts';
-import type { ReadAttachment, ReportInput } from './report-files.ts';
+import { digestOf } from './sweep-digest.ts';
 import { digestText } from './terminal.ts';
 import { type FixView, type SweepView, titleOf, type View } from './view.ts';
 
-export function reportHtml({ summary, readAttachment }: ReportInput): Promise<Iterable<string>> {
+export function reportHtml(summary: Summary, readAttachment: ReadAttachment): Promise<Iterable<string>> {
   // Collecting now lets a large report reuse the memory of the finished sweep, which lowers the peak by a tenth.
   Bun.gc(true);
   return pageHtml({ sweep: sweepView(summary) }, embeddedFiles(summary, readAttachment));

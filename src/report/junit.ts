@@ -4,10 +4,9 @@ import { targetName } from '../results/labels.ts';
 import { sum } from '../results/statistics.ts';
 import { subjectTraits } from '../results/subject.ts';
 import { NO_VERDICT_YET } from '../results/summary.ts';
-import type { JobSummary } from '../results/summary-types.ts';
+import type { JobSummary, Summary } from '../results/summary-types.ts';
 import type { Sweep } from '../results/sweep.ts';
 import { oneLine, printable } from '../system/text.ts';
-import type { ReportInput } from './report-files.ts';
 
 interface Case {
   job: Job;
@@ -18,7 +17,7 @@ interface Case {
 }
 
 /** A suite for each section, one for the flows, and a case for each job. A pending job is listed as skipped. */
-export function junitOf({ sweep, summary }: ReportInput): string {
+export function junitOf(sweep: Sweep, summary: Summary): string {
   const results = new Map(summary.results.map((result) => [result.jobId, result]));
   const cases = [...sweep.jobs.values()].map((job) => caseOf(job, results.get(job.id), sweep));
   const suites = [...Map.groupBy(cases, ({ job }) => suiteOf(job))].map(([name, cases]) => {

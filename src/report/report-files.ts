@@ -1,13 +1,13 @@
 import type { Summary } from '../results/summary-types.ts';
 import type { Sweep } from '../results/sweep.ts';
+import type { ReadAttachment } from './embedded-files.ts';
 import { reportHtml } from './html.ts';
 import { junitOf } from './junit.ts';
 import { markdownOf } from './markdown.ts';
 
-/** Undefined for a file that is gone. */
-export type ReadAttachment = (path: string) => Buffer | undefined;
+export type { ReadAttachment };
 
-export interface ReportInput {
+interface ReportInput {
   sweep: Sweep;
   summary: Summary;
   readAttachment: ReadAttachment;
@@ -15,8 +15,8 @@ export interface ReportInput {
 
 /** The files that every run leaves in the state folder, by name. To add one, write its function and list it here. */
 export const REPORT_FILES: Record<string, (input: ReportInput) => string | Promise<Iterable<string>>> = {
-  'junit.xml': junitOf,
-  'report.html': reportHtml,
+  'junit.xml': ({ sweep, summary }) => junitOf(sweep, summary),
+  'report.html': ({ summary, readAttachment }) => reportHtml(summary, readAttachment),
 };
 
 /** The files that a review leaves in its folder. */

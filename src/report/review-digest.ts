@@ -1,8 +1,7 @@
 import { allSubjects } from '../results/by-subject.ts';
 import { countSubjects, kindsOfNames } from '../results/labels.ts';
 import { isUnderWay } from '../results/progress.ts';
-import type { Opinion, ReviewError } from '../results/review-plan.ts';
-import type { Criterion, Review } from '../results/review-types.ts';
+import type { Criterion, Opinion, Review, ReviewError } from '../results/review.ts';
 import type { Summary } from '../results/summary-types.ts';
 import { duration, oneLine, some } from '../system/text.ts';
 import { dollars } from './amounts.ts';

@@ -1,6 +1,5 @@
 // The report's page uses these too, so they import no library.
-import type { CriterionStatus, SeenScreen } from '../results/review-plan.ts';
-import type { Criterion, Review } from '../results/review-types.ts';
+import type { Criterion, CriterionStatus, Review, SeenScreen } from '../results/review.ts';
 import { plural } from '../system/text.ts';
 import type { Tone } from './digest.ts';
 

@@ -4,10 +4,10 @@ import { countSubjects, hasOneJobEach, nounsFor } from '../results/labels.ts';
 import { isUnderWay, type Progress, progressOfRun, type RunKind, type RunProgress } from '../results/progress.ts';
 import { clockTime, duration, printable } from '../system/text.ts';
 import { describeCounts, dollars } from './amounts.ts';
-import { paintFor } from './colors.ts';
 import { fixHeadline } from './fix-digest.ts';
 import { hasCommits } from './fix-labels.ts';
 import { progressOfFix } from './fix-progress.ts';
+import { paintFor } from './terminal.ts';
 
 /** A row with no value is left out. */
 type Rows = Record<string, string | false | undefined>;

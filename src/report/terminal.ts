@@ -1,13 +1,16 @@
+import picocolors from 'picocolors';
 import { isUnderWay, type Progress, progressOf } from '../results/progress.ts';
 import type { Listener } from '../results/sweep.ts';
 import { cut, duration, oneLine, withoutCiCommands } from '../system/text.ts';
 import { describeCounts, dollars } from './amounts.ts';
-import { isTerminal, paintFor } from './colors.ts';
+import type { Tone } from './digest.ts';
 import { APPROVE_LABEL, type Digest, type DigestLine } from './digest.ts';
 import { lineOf } from './event-lines.ts';
-import { StatusLine } from './status-line.ts';
+
+export type Paint = Record<Tone | 'dim' | 'bold', (text: string) => string>;
 
 const MAX_SHOWN_ERRORS = 5;
+const QUIET_EVERY = 10_000;
 
 /** Results go to stdout as they arrive; everything else goes to stderr, above the progress line. */
 export function terminalReporter(): Listener {
@@ -55,4 +58,48 @@ export function digestText({ headline, tone, sections }: Digest, stream: { isTTY
 function shortened(errors: string[]): string[] {
   const more = errors.length > MAX_SHOWN_ERRORS ? [`and ${errors.length - MAX_SHOWN_ERRORS} more`] : [];
   return [...errors.slice(0, MAX_SHOWN_ERRORS).map((text) => cut(text, 300)), ...more];
+}
+
+/** Colour only on a terminal, and never under `NO_COLOR`. */
+export function paintFor(stream: { isTTY?: boolean }): Paint {
+  const colors = picocolors.createColors(isTerminal(stream) && !process.env.NO_COLOR);
+  return {
+    good: colors.green,
+    bad: colors.red,
+    warn: colors.yellow,
+    plain: String,
+    dim: colors.dim,
+    bold: colors.bold,
+  };
+}
+
+export function isTerminal(stream: { isTTY?: boolean }): boolean {
+  return stream.isTTY === true && process.env.TERM !== 'dumb';
+}
+
+/** A line at the foot of the terminal that is redrawn in place. With no terminal, it is printed every 10 s. */
+export class StatusLine implements Disposable {
+  #isShown = false;
+  #printedAt = Date.now();
+
+  show(text: string): void {
+    const { stderr } = process;
+    if (isTerminal(stderr)) {
+      // Wrapping is off while it is drawn: a line that wraps cannot be wiped.
+      stderr.write(`\r\x1b[?7l${paintFor(stderr).dim(text)}\x1b[K\x1b[?7h`);
+      this.#isShown = true;
+    } else if (Date.now() - this.#printedAt >= QUIET_EVERY) {
+      stderr.write(`${withoutCiCommands(text)}\n`);
+      this.#printedAt = Date.now();
+    }
+  }
+
+  clear(): void {
+    if (this.#isShown) process.stderr.write('\r\x1b[K');
+    this.#isShown = false;
+  }
+
+  [Symbol.dispose](): void {
+    this.clear();
+  }
 }

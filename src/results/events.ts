@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { jobResultSchema, jobSchema, usageSchema } from './job.js';
 import { pastResultsSchema } from './past-result.js';
-import { opinionSchema, reviewPlanSchema } from './review-plan.js';
+import { opinionSchema, reviewPlanSchema } from './review.js';
 
 const incidentCause = z.enum([
   'app-down',

@@ -1,7 +1,9 @@
 // The public types reach this file, and a user's compiler may refuse to import a value from a path that ends in .ts.
+
 import { z } from 'zod';
 import { failureSchema } from './failure.js';
 import { flowFactsSchema } from './flow.js';
+import { subjectOfStoredName } from './subject.js';
 import type { Subject } from './subject.ts';
 
 export const statusSchema = z.enum(['passed', 'failed', 'skipped']);
@@ -103,5 +105,24 @@ export function addUsage(a: Usage, b: Usage): Usage {
     turns: a.turns + b.turns,
     inputTokens: a.inputTokens + b.inputTokens,
     outputTokens: a.outputTokens + b.outputTokens,
+  };
+}
+
+export function jobId(section: string, route: string, { browser, device }: Target): string {
+  const parts = browser || device ? [section, route, browser, device] : [section, route];
+  return parts.map((part = '') => part.replace(/[\\|]/g, '\\$&')).join('|');
+}
+
+/** All that an id says about its job, which is all but the role. */
+export function jobFromId(id: string): Job {
+  const parts = [...id.matchAll(/((?:\\.|[^\\|])*)(?:\||$)/gs)].map(([, part = '']) => part.replace(/\\(.)/gs, '$1'));
+  const [section = '', route = '', browser, device] = parts;
+  return {
+    id,
+    subject: subjectOfStoredName(route),
+    section,
+    role: '',
+    browser: browser || undefined,
+    device: device || undefined,
   };
 }

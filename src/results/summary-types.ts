@@ -2,7 +2,7 @@ import type { Ending, IncidentCause, Shard } from './events.ts';
 import type { FailureKind, Severity } from './failure.ts';
 import type { FlowFacts } from './flow.ts';
 import type { Attachment, JobResult, SkipReason, Status, Target, Usage } from './job.ts';
-import type { Review } from './review-types.ts';
+import type { Review } from './review.ts';
 import type { Subject } from './subject.ts';
 
 /** A sweep's results, compared with its history or its baseline. Every report is made from this. */

@@ -1,10 +1,9 @@
 import type { Ending, EventOf, IncidentCause, Shard, SweepEvent } from './events.ts';
 import type { Job, JobResult, Status, Usage } from './job.ts';
-import { addUsage, fromPlannedJob, NO_USAGE } from './job.ts';
-import { jobFromId } from './job-id.ts';
+import { addUsage, fromPlannedJob, jobFromId, NO_USAGE } from './job.ts';
 import { scopeOf } from './labels.ts';
 import type { PastResults } from './past-result.ts';
-import type { Opinion, ReviewPlan } from './review-plan.ts';
+import type { Opinion, ReviewPlan } from './review.ts';
 import { hasSteps } from './subject.ts';
 
 export interface Incident {

@@ -5,7 +5,7 @@ import { isLocal } from '../config/dev-command.ts';
 import type { Config } from '../config/resolve.ts';
 import { commitNamed } from '../git/commits.ts';
 import { git } from '../git/run-git.ts';
-import type { ReviewPlan } from '../results/review-plan.ts';
+import type { ReviewPlan } from '../results/review.ts';
 import { stateFolder } from '../state/folder.ts';
 import { historyFiles, readBaseline } from '../state/history.ts';
 import { SetupError } from '../system/errors.ts';

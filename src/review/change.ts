@@ -1,7 +1,7 @@
 import type { Repository } from '../agent/repository.ts';
 import type { ChangedFile } from '../git/diff.ts';
 import { git } from '../git/run-git.ts';
-import type { ReviewedChange } from '../results/review-plan.ts';
+import type { ReviewedChange } from '../results/review.ts';
 import { fileName } from '../state/snapshots.ts';
 
 export interface Change {

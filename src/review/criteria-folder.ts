@@ -7,7 +7,7 @@ import type { Flow } from '../flows/files/flow.ts';
 import { loadFlows } from '../flows/files/load.ts';
 import { type WrittenFlow, writtenFlowText } from '../flows/files/written-flow.ts';
 import { CRITERION } from '../results/labels.ts';
-import type { PlannedCriterion } from '../results/review-plan.ts';
+import type { PlannedCriterion } from '../results/review.ts';
 import { replaceFile } from '../system/files.ts';
 import { cut, oneLine, withoutComments } from '../system/text.ts';
 import type { ReviewContext } from './context.ts';

@@ -4,7 +4,7 @@ import { flowFilesIn, flowNameOf, readFlowText } from '../config/flow-files.ts';
 import type { Config } from '../config/resolve.ts';
 import type { Flow } from '../flows/files/flow.ts';
 import { mistakeInStep } from '../flows/files/step-rules.ts';
-import type { Review } from '../results/review-types.ts';
+import type { Review } from '../results/review.ts';
 import type { StoredCriterion } from './criteria-folder.ts';
 
 /** Copies the criteria that were met into `flows.dir`, and says of each what became of it. It overwrites nothing. */

@@ -3,8 +3,8 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { FORMAT_VERSIONS } from '../results/formats.ts';
-import { criterionStatusSchema, opinionSchema, reviewErrorSchema } from '../results/review-plan.ts';
-import type { Review } from '../results/review-types.ts';
+import type { Review } from '../results/review.ts';
+import { criterionStatusSchema, opinionSchema, reviewErrorSchema } from '../results/review.ts';
 import { readJson, replaceJson } from '../system/files.ts';
 import { errorText } from './verdict/verdict.ts';
 

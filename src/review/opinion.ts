@@ -9,7 +9,7 @@ import { seeTool } from '../flows/browser-tools/tools.ts';
 import { type Place, Viewer } from '../flows/viewing/viewer.ts';
 import { screenLabel } from '../report/review-labels.ts';
 import type { Usage } from '../results/job.ts';
-import type { Opinion, SeenScreen } from '../results/review-plan.ts';
+import type { Opinion, SeenScreen } from '../results/review.ts';
 import { askWithRetries } from '../run/ask-with-retries.ts';
 import { newToken } from '../scheduler/worker.ts';
 import type { TestedApp } from '../sweep/tested-app.ts';

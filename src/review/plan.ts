@@ -1,5 +1,5 @@
 import { relative } from 'node:path';
-import type { ReviewPlan } from '../results/review-plan.ts';
+import type { ReviewPlan } from '../results/review.ts';
 import type { TaskResult } from '../run/ask-with-retries.ts';
 import { hashOf } from '../system/hash.ts';
 import { isWithin } from '../system/paths.ts';

@@ -8,7 +8,7 @@ import type { ReviewPost } from '../github/post-review.ts';
 import { checkSetup, jobKinds } from '../planning/job-kinds.ts';
 import { planJobs } from '../planning/jobs.ts';
 import { REVIEW_FILES } from '../report/report-files.ts';
-import type { Review } from '../results/review-types.ts';
+import type { Review } from '../results/review.ts';
 import type { Summary } from '../results/summary-types.ts';
 import type { Listener } from '../results/sweep.ts';
 import { openRun, type RunOptions } from '../run/run.ts';

@@ -1,5 +1,5 @@
 import type { ReviewPost } from '../github/post-review.ts';
-import type { ReviewVerdict } from '../results/review-types.ts';
+import type { ReviewVerdict } from '../results/review.ts';
 import type { LastReview } from './last-review.ts';
 
 /** A request for changes is withdrawn only when what blocked is known to be gone. An outage or a lost folder shows nothing. */

@@ -1,7 +1,9 @@
 import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
+import { FORMAT_VERSIONS } from '../results/formats.ts';
 import type { RunKind } from '../results/progress.ts';
 import { messageOf, SetupError } from '../system/errors.ts';
+import { replaceFile } from '../system/files.ts';
 
 const NAMES = {
   journal: 'events.jsonl',
@@ -116,4 +118,11 @@ function foreignFileIn(dir: string): string | undefined {
     (name === 'review' && readdirSync(join(dir, name)).join() === 'criteria') ||
     (name === 'logins' && readdirSync(join(dir, name)).every((file) => file.endsWith('.json')));
   return readdirSync(dir).find((name) => !isOwn(name));
+}
+
+/** A session is as good as a password, so only its owner may ever read the file. */
+export function saveLogin(stateDir: string, file: string, session: object): void {
+  createStateFolder(stateDir);
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  replaceFile(file, JSON.stringify({ version: FORMAT_VERSIONS.login, ...session }, null, 2), 0o600);
 }

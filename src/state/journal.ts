@@ -3,10 +3,14 @@ import { dirname } from 'node:path';
 import { z } from 'zod';
 import { eventSchema, type SweepEvent, shardSchema } from '../results/events.ts';
 import { FORMAT_VERSIONS } from '../results/formats.ts';
-import { foldEvents, type Sweep } from '../results/sweep.ts';
+import { asInterrupted, isUnderWay, type Progress, progressOf, progressSchema } from '../results/progress.ts';
+import type { Sweep } from '../results/sweep.ts';
+import { foldEvents } from '../results/sweep.ts';
 import { SetupError } from '../system/errors.ts';
 import { readJson, readText, replaceFile } from '../system/files.ts';
+import type { StateFolder } from './folder.ts';
 import { stateFolder } from './folder.ts';
+import { currentRun } from './lock.ts';
 import { upgradeEvent } from './migrations.ts';
 
 const NEWLINE = 0x0a;
@@ -95,4 +99,21 @@ function parseEvent(line: string): SweepEvent | undefined {
 
 function lineOf(event: SweepEvent): string {
   return `${JSON.stringify(event)}\n`;
+}
+
+/** Where the sweep stands. progress.json is used unless it is damaged, or its writer was killed. */
+export function readProgress(state: StateFolder): Progress | undefined {
+  const progress = readJson(state.progress, progressSchema);
+  if (progress && (!isUnderWay(progress.state) || isBeingSwept(progress.sweep, state))) return progress;
+  const sweep = readSweep(state.journal);
+  return sweep && progressOf(withActualState(sweep, state));
+}
+
+/** A journal that says `running` with no process behind it belongs to an interrupted sweep. */
+export function withActualState(sweep: Sweep, state: StateFolder): Sweep {
+  return isUnderWay(sweep.phase) && !isBeingSwept(sweep.id, state) ? asInterrupted(sweep) : sweep;
+}
+
+function isBeingSwept(id: string, { root }: StateFolder): boolean {
+  return currentRun(root)?.sweep === id;
 }

@@ -10,7 +10,7 @@ import { jobsInScope } from '../planning/selection.ts';
 import { logReporter } from '../report/event-lines.ts';
 import type { EventOf, Reporter, SweepEvent } from '../results/events.ts';
 import type { RunKind } from '../results/progress.ts';
-import type { ReviewPlan } from '../results/review-plan.ts';
+import type { ReviewPlan } from '../results/review.ts';
 import { type ComparisonData, summarize } from '../results/summary.ts';
 import type { Summary } from '../results/summary-types.ts';
 import { dueJobs, foldEvents, type Listener, type Sweep } from '../results/sweep.ts';

@@ -97,7 +97,7 @@ test('a misspelt limit keeps a dismissal from holding, and a key of the team doe
   };
   expect(await runWith({ route: '/b' })).toMatchObject({
     code: 1,
-    stderr: expect.stringContaining('"route", so it does not hold'),
+    stderr: expect.stringContaining('"route", so it is ignored'),
   });
   expect(await runWith({ expires: '2020-01-01' })).toMatchObject({
     code: 1,

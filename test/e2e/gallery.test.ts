@@ -3,7 +3,9 @@ import { afterAll, expect, test } from 'bun:test';
 import { copyFileSync, renameSync, rmSync } from 'node:fs';
 import axe from 'axe-core';
 import { launchChrome } from '../../src/browser/engines/launch-chrome.ts';
-import { compose, htmlOf } from '../../src/notify/message.ts';
+import { htmlOf } from '../../src/notify/mail-html.ts';
+import { compose } from '../../src/notify/message.ts';
+import { fromSummaryJson } from '../../src/results/summary-json.ts';
 import { numbered, serveApp } from '../rig/app.ts';
 import { QUICKEST_CHROME } from '../rig/browsers.ts';
 import { Project, ROOT, until } from '../rig/project.ts';
@@ -58,7 +60,7 @@ test('the gallery puts what is urgent first, and a warning shows everywhere with
   const { id, approve, message } = project.summary.findings.find(({ check }) => check === 'outline');
   expect(stdout).toContain(`/team — ${message} [${id}]\n    To approve it: ${approve}\n`);
   expect((await project.run('report', '--format', 'markdown')).stdout).toContain(`To approve it: \`${approve}\``);
-  const mail = htmlOf(compose([{ kind: 'finished', at: 0, title: 'Finished' }], project.summary));
+  const mail = htmlOf(compose([{ kind: 'finished', at: 0, title: 'Finished' }], fromSummaryJson(project.summary)));
   expect(mail).toMatch(new RegExp(`Warnings.*&lt;i&gt;Invite.*<code>${approve}</code>`));
   const junit = project.read('.runner/junit.xml');
   expect(junit).toMatch(new RegExp(`<testcase name="/team"[^>]*>\\s*<system-out>${id} warning, new`));
@@ -101,7 +103,8 @@ test('a changed screenshot shows beside the approved one, and the dashboard appr
 
   price = 40;
   expect((await project.run()).code).toBe(1);
-  const [{ id }] = project.summary.findings;
+  const [{ id, approve: command }] = project.summary.findings;
+  expect(command).toMatch(new RegExp(`^claude-runner approve ${id}@\\w+$`));
   await using report = await openCopyOfReport(project);
   await report.locator('summary[data-key="route /shop"]').click();
   await until(async () => (await report.locator('.comparison').count()) === 2);
@@ -125,19 +128,26 @@ test('a changed screenshot shows beside the approved one, and the dashboard appr
   expect((await project.run()).code).toBe(0);
 });
 
-test('merged shards keep their thumbnails, and each job says what sets it apart', async () => {
-  await using app = serveApp({ '*': '<h1>Hi</h1>' });
+test('a thumbnail leaves the tab on its device, merged shards keep theirs, and each job says what sets it apart', async () => {
+  await using app = serveApp({
+    '*': `<meta name="viewport" content="width=device-width"><h1>Hi</h1><script>
+      const size = [innerWidth, screen.width, devicePixelRatio].join();
+      if (navigator.userAgent.includes('iPhone') && size !== '393,393,3') throw new Error(size);</script>`,
+  });
   const devices = ['desktop', 'iPhone 15'];
-  await using project = new Project({ appUrl: app.url, driver: 'direct', devices, routes: { main: ['/a', '/b'] } });
+  const routes = { main: ['/a', '/b', '/c'] };
+  await using project = new Project({ appUrl: app.url, driver: 'direct', workers: 1, devices, routes });
   for (const index of [1, 2]) {
     await project.run('--shard', `${index}/2`);
     renameSync(project.path('.runner'), project.path(`shard-${index}`));
   }
-  await project.run('merge', 'shard-1', 'shard-2');
+  expect((await project.run('merge', 'shard-1', 'shard-2')).code).toBe(0);
 
   await using page = await openCopyOfReport(project);
-  expect((await captionsOn(page)).sort()).toEqual(['/a desktop', '/a iPhone 15', '/b desktop', '/b iPhone 15']);
-  expect(await widthsOf(page.locator('.gallery img'))).toHaveLength(4);
+  expect((await captionsOn(page)).sort()).toEqual(
+    routes.main.flatMap((route) => [`${route} desktop`, `${route} iPhone 15`]),
+  );
+  expect(await widthsOf(page.locator('.gallery img'))).toHaveLength(6);
   await page.getByRole('button', { name: '/b iPhone 15' }).click();
   expect(await page.locator('.sheet .run').first().innerText()).toContain('iPhone 15');
 });
@@ -157,17 +167,4 @@ test('thumbnails that do not fit crowd out no evidence, and the report says that
   const leftOut = 900 - embedded.filter((path) => path.includes('thumbnail')).length;
   await page.getByText(`This file leaves out ${leftOut} thumbnails`).waitFor();
   expect(await captionsOn(page)).toHaveLength(20);
-});
-
-test('a thumbnail leaves the tab on its device for the next route', async () => {
-  await using app = serveApp({
-    '*': `<meta name="viewport" content="width=device-width"><h1></h1>
-      <script>document.querySelector('h1').append([innerWidth, screen.width, devicePixelRatio].join(' by '))</script>`,
-  });
-  const main = numbered(3).map((path) => ({ path, expectText: '393 by 393 by 3' }));
-  const config = { appUrl: app.url, driver: 'direct', workers: 1, devices: ['iPhone 15'], routes: { main } };
-  await using project = new Project(config);
-  await project.run();
-
-  expect(project.verdicts).toEqual({ '/p1': 'passed', '/p2': 'passed', '/p3': 'passed' });
 });

@@ -1,6 +1,5 @@
 import { expect, test } from 'bun:test';
-import { DeliveryError } from '../../src/notify/channel.ts';
-import { Outbox } from '../../src/notify/outbox.ts';
+import { DeliveryError, Outbox } from '../../src/notify/outbox.ts';
 import { until } from '../rig/project.ts';
 
 function outboxFor(send = async () => {}) {

@@ -75,15 +75,15 @@ test('the dashboard follows a fix and steers it, and still leads to the sweep', 
   await page.goto(server.url.href);
   await picturesLoad(page);
 
-  await page.getByLabel('from the next try on').fill('Leave the API alone.');
+  await page.getByLabel('from the next patch on').fill('Leave the API alone.');
   await page.getByRole('button', { name: 'Send' }).click();
-  await page.getByText('claude gets this from the next try on.').waitFor();
+  await page.getByText('claude gets this from the next patch on.').waitFor();
   await page.getByRole('button', { name: 'Pause' }).click();
-  await page.getByText('Pausing before the next try · Proving try 2.').waitFor();
+  await page.getByText('Pausing before the next patch · Proving try 2.').waitFor();
   await page.getByRole('button', { name: 'Stop' }).click();
   await until(() => project.has('.runner/.stop'));
   expect(project.read('.runner/guidance.txt')).toBe('Leave the API alone.');
-  await page.getByText('Stopping before the next try').waitFor();
+  await page.getByText('Stopping before the next patch').waitFor();
 
   writeFix(stateDir, { ...running.fix, state: 'stopped' });
   await page.getByText('No fix is running').waitFor();

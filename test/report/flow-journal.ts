@@ -1,5 +1,5 @@
 // Sweeps with flows, written as journals, so that no browser has to replay them.
-import { jobId } from '../../src/results/job-id.ts';
+import { jobId } from '../../src/results/job.ts';
 import { observePast } from '../../src/results/observation.ts';
 import { upgradePastResults } from '../../src/state/migrations.ts';
 

@@ -61,7 +61,7 @@ test('flows finish as a group of their own, and the webhook counts them', () => 
 
 test('JUnit has the flows in a suite of their own', () => {
   const sweep = foldEvents(journalOf({ '/': passed(), create: failedFlow(), edit: notRecorded() }));
-  const xml = junitOf({ sweep, summary: summarize(sweep) });
+  const xml = junitOf(sweep, summarize(sweep));
   expect(xml).toMatch(/<testsuite name="main" tests="1" failures="0"/);
   expect(xml).toMatch(/<testsuite name="flows" tests="2" failures="1".*\n.*<testcase name="create" classname="flows"/);
   expect(xml).toContain('<skipped message="not-recorded: It has no recording.">');

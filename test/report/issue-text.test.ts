@@ -1,7 +1,8 @@
 import { expect, test } from 'bun:test';
 import { issueTextOf } from '../../src/report/issue-text.ts';
 
-const summary = { appUrl: 'http://localhost:3000', commit: 'abc1234' };
+const results = [{ subject: { kind: 'flow', name: 'checkout' }, status: 'failed' }];
+const summary = { appUrl: 'http://localhost:3000', commit: 'abc1234', results, pendingJobs: [] };
 const finding = {
   ...{ message: 'Item 2 failed', check: 'flow', severity: 'error', routes: ['checkout'], roles: ['admin', 'clerk'] },
   ...{ targets: ['firefox', 'chrome, iPhone 15'], steps: ['Sign in as admin.', 'Pay.'], command: 'claude-runner -f a' },

@@ -1,6 +1,6 @@
 import { expect, test } from 'bun:test';
 import * as fc from 'fast-check';
-import { digestOf as digestOfSummary } from '../../src/report/digest.ts';
+import { digestOf as digestOfSummary } from '../../src/report/sweep-digest.ts';
 import { findingId } from '../../src/results/finding-id.ts';
 import { summarize } from '../../src/results/summary.ts';
 import { fromSummaryJson, toSummaryJson } from '../../src/results/summary-json.ts';

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { DEMO_FLOWS_DIR, PLANTED_BUGS, PLANTED_FLOW_BUGS } from '../../demo/app.ts';
 import { runDemo, surprisesIn } from '../../demo/run-demo.ts';
-import { digestOf } from '../../report/digest.ts';
+import { digestOf } from '../../report/sweep-digest.ts';
 import { digestText, terminalReporter } from '../../report/terminal.ts';
 import { stateFolder } from '../../state/folder.ts';
 import { EXIT } from '../exit.ts';

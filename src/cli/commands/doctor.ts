@@ -2,7 +2,7 @@ import { loadConfig } from '../../config/load.ts';
 import type { Overrides } from '../../config/resolve.ts';
 import { createRedactor } from '../../config/secrets.ts';
 import { runDoctor } from '../../doctor/run-doctor.ts';
-import { paintFor } from '../../report/colors.ts';
+import { paintFor } from '../../report/terminal.ts';
 import { plural, printable } from '../../system/text.ts';
 import { EXIT } from '../exit.ts';
 import { interruptSignal } from '../interrupt.ts';

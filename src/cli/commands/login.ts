@@ -4,7 +4,7 @@ import { traitsOf } from '../../config/driver-traits.ts';
 import { loadConfig } from '../../config/load.ts';
 import { describeUnknownSection } from '../../config/problems.ts';
 import { ensureApp } from '../../recovery/ensure-app.ts';
-import { saveLogin } from '../../state/logins.ts';
+import { saveLogin } from '../../state/folder.ts';
 import { SetupError } from '../../system/errors.ts';
 import { ask } from '../ask.ts';
 import { EXIT } from '../exit.ts';

@@ -1,7 +1,8 @@
-import { type Digest, digestOf } from '../../report/digest.ts';
+import type { Digest } from '../../report/digest.ts';
 import { digestOfFix } from '../../report/fix-digest.ts';
 import { fixMarkdown } from '../../report/fix-markdown.ts';
 import { markdownOf } from '../../report/markdown.ts';
+import { digestOf } from '../../report/sweep-digest.ts';
 import { digestText } from '../../report/terminal.ts';
 import { summarize } from '../../results/summary.ts';
 import { toSummaryJson } from '../../results/summary-json.ts';
@@ -9,7 +10,7 @@ import { withReview } from '../../review/verdict/verdict.ts';
 import { readComparisonData } from '../../state/comparison-data.ts';
 import { readFix } from '../../state/fix-file.ts';
 import { fixFolder } from '../../state/folder.ts';
-import { withActualState } from '../../state/progress.ts';
+import { withActualState } from '../../state/journal.ts';
 import { writeReports } from '../../sweep/finish.ts';
 import { writeFixReports } from '../../sweep/fix-reports.ts';
 import { SetupError } from '../../system/errors.ts';

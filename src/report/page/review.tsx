@@ -1,8 +1,7 @@
 // The parts that only the report of a review has.
 import type { VNode } from 'preact';
 import { bySubject } from '../../results/by-subject.ts';
-import type { Opinion } from '../../results/review-plan.ts';
-import type { Criterion, Review } from '../../results/review-types.ts';
+import type { Criterion, Opinion, Review } from '../../results/review.ts';
 import { duration } from '../../system/text.ts';
 import { dollars } from '../amounts.ts';
 import {

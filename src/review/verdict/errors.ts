@@ -2,8 +2,7 @@
 import { diff, type JobDiff } from '../../results/diff.ts';
 import { isError } from '../../results/failure.ts';
 import type { Fault, JobObservation, PastObservation } from '../../results/observation.ts';
-import type { ReviewError } from '../../results/review-plan.ts';
-import type { Review } from '../../results/review-types.ts';
+import type { Review, ReviewError } from '../../results/review.ts';
 import type { Summary } from '../../results/summary-types.ts';
 
 /** The sweep that a review is compared with. */

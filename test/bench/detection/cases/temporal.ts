@@ -114,7 +114,7 @@ export const temporal = [
     'the route shows a 404 screen',
     whenDrawn('main:has(h1)', (main) => {
       main.innerHTML =
-        '<section style="padding:96px;text-align:center"><h1 style="font-size:96px">404</h1><p>Uh oh. Not found.</p></section>';
+        '<section style="padding:96px;text-align:center"><h1 style="font-size:96px">404</h1><p>Uh oh. There is nothing here.</p></section>';
     }),
   ),
   regression(
