@@ -58,7 +58,7 @@ export class Contexts implements AsyncDisposable {
     if (isFirefox(target.browser)) await holdServiceWorkers(context, settings);
     if (target.browser === ENDPOINT) await applyStandingRulesIn(context, settings);
     await context.addInitScript(`${REPORT_THROWN_OBJECTS};${WATCH_ACTIVITY}`);
-    await hidePanelIn(context, { ...config, extensionDir });
+    if (extensionDir) await hidePanelIn(context, config);
     if (session) await shareSessionStorage(context, session);
     return { context, browserEnded: ended };
   }

@@ -7,8 +7,8 @@ import type { Tab } from './page/tab.ts';
 
 const SHOWN = 'data-runner-shows';
 
-export async function hidePanelIn(context: BrowserContext, { extensionDir, auditPanel }: Config): Promise<void> {
-  if (extensionDir) await context.addInitScript(keepHidden, { id: auditPanel.panelId, shown: SHOWN });
+export async function hidePanelIn(context: BrowserContext, { auditPanel }: Config): Promise<void> {
+  await context.addInitScript(keepHidden, { id: auditPanel.panelId, shown: SHOWN });
 }
 
 /** Shows the panel while `work` runs, if the browser has a window in which someone could watch it. */

@@ -194,11 +194,6 @@ function deviceName(device: ParsedConfig['devices'][number]): string {
   return typeof device === 'string' ? device : `${device.width}x${device.height}`;
 }
 
-/** For a browser that opens no audit panel. */
-export function withoutExtension(config: Config): Config {
-  return { ...config, extensionDir: undefined };
-}
-
 /** The config as `--driver direct` would make it. */
 export function withDirectDriver(config: Config): Config {
   return config.driver === 'direct' ? config : { ...config, driver: 'direct', delayBetweenRoutes: 0, workers: 3 };

@@ -66,11 +66,10 @@ const USUAL_SIGN_IN_PATHS = ['/login', '/signin', '/users/sign_in', '/accounts/l
  * Finds routes in sitemaps, in the project's files and by following links, both signed out and as each role. If the
  * signal aborts, returns what was found so far.
  */
-export async function discoverRoutes(given: Config, search: Search): Promise<RoleRoutes[]> {
+export async function discoverRoutes(config: Config, search: Search): Promise<RoleRoutes[]> {
   const crawls: RoleRoutes[] = [];
   try {
-    for await (const roleRoutes of crawlEachRole({ ...given, driver: 'direct', extensionDir: undefined }, search))
-      crawls.push(roleRoutes);
+    for await (const roleRoutes of crawlEachRole(config, search)) crawls.push(roleRoutes);
   } catch (error) {
     if (!search.signal.aborted || crawls.length === 0) throw error;
   }
@@ -81,12 +80,8 @@ async function* crawlEachRole(config: Config, search: Search): AsyncGenerator<Ro
   const { signal, say, warn } = search;
   checkAccounts(config);
   if (sectionsOf(config).some((section) => accountOf(config, section).role)) requireTestDataToSignIn(config);
-  // The health check would ask for routes of the config, which may be excluded.
-  await using _app = await ensureApp(
-    config.discover.exclude.length > 0 ? { ...config, routes: {} } : config,
-    signal,
-    say,
-  );
+  // The config's routes may be among the excluded ones, so the health check must not open them.
+  await using _app = await ensureApp(config, signal, { say, onlyRoot: config.discover.exclude.length > 0 });
   const sessions = newSessions(config);
   await using browsers = new Browsers({
     config,

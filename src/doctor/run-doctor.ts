@@ -3,7 +3,7 @@ import { nameOf } from '../browser/engines/endpoint.ts';
 import { executableFor, findBrowser } from '../browser/engines/find-browser.ts';
 import { ENDPOINT } from '../config/browsers.ts';
 import { traitsOf } from '../config/driver-traits.ts';
-import { type Config, usesUsersChrome, withDirectDriver, withoutExtension } from '../config/resolve.ts';
+import { type Config, usesUsersChrome, withDirectDriver } from '../config/resolve.ts';
 import { driverDefinition } from '../drivers/drivers.ts';
 import { checkSetup, jobKinds } from '../planning/job-kinds.ts';
 import { planRoutes } from '../planning/jobs.ts';
@@ -32,7 +32,7 @@ export async function* runDoctor(
   const hasRoutes = Object.values(config.routes).flat().length > 0;
   // Routes and flows share the browser and the accounts, so the same problem can come up twice. Report it once.
   const said = new Set<string>();
-  for await (const check of allChecks(hasRoutes ? config : withDirectDriver(withoutExtension(config)), signal, say)) {
+  for await (const check of allChecks(hasRoutes ? config : withDirectDriver(config), signal, say)) {
     if (check.verdict === 'fine' || !said.has(check.text)) yield check;
     said.add(check.text);
   }
@@ -100,5 +100,10 @@ async function checkTools(config: Config): Promise<Check[]> {
 
 async function checkOwnBrowser(config: Config, name: string | undefined): Promise<Check> {
   if (name === ENDPOINT) return fine('Endpoints', config.endpoints.map(({ endpoint }) => nameOf(endpoint)).join(', '));
-  return executableFor(config, name).then((path) => fine(browserLabel(name), path), asFault(browserLabel(name)));
+  // Only routes load the extension.
+  const extensionDir = planRoutes(config).length > 0 ? config.extensionDir : undefined;
+  return executableFor({ chrome: config.chrome, extensionDir }, name).then(
+    (path) => fine(browserLabel(name), path),
+    asFault(browserLabel(name)),
+  );
 }

@@ -60,8 +60,8 @@ export interface SessionKey extends Target {
  */
 export interface Executor extends AsyncDisposable {
   run(attempt: Attempt, signal: AbortSignal): Promise<AttemptReport>;
-  /** After an attempt found the role signed out. With `anew`, the session is replaced even if the page opens with it. */
-  signIn(job: Job, options: { anew: boolean }, signal: AbortSignal): Promise<SignIn>;
+  /** After an attempt found the role signed out. With `discardSession`, the session is replaced even if the page opens with it. */
+  signIn(job: Job, options: { discardSession: boolean }, signal: AbortSignal): Promise<SignIn>;
 }
 
 export interface Attempt {

@@ -6,7 +6,6 @@ import { checkBrowsers } from '../browser/engines/check-browsers.ts';
 import { executableFor } from '../browser/engines/find-browser.ts';
 import { outcomeOfError } from '../browser/page/supervise.ts';
 import type { Config } from '../config/resolve.ts';
-import { withoutExtension } from '../config/resolve.ts';
 import { addSecrets } from '../config/secrets.ts';
 import { requireTestData } from '../config/test-data.ts';
 import type { Attempt, AttemptReport, Driver, DriverContext, Executor, SessionKey } from '../drivers/driver.ts';
@@ -37,7 +36,7 @@ export async function checkFlowSetup(config: Config, policy: FlowPolicy, jobs: J
       );
   }
   const browsers = jobs.map(({ browser }) => browser);
-  const warnings = await checkBrowsers(withoutExtension(config), browsers);
+  const warnings = await checkBrowsers(config, browsers);
   checkAccounts(config);
   const lack = !browsers.every(isLocalChrome) && !whyNoClaude(config, policy) && (await whyNoProof(config));
   return lack ? [...warnings, `Flows are only replayed, since ${lack}.`] : warnings;
@@ -49,7 +48,7 @@ export function chromeOf({ browsers }: Config): string | undefined {
 }
 
 async function whyNoProof(config: Config): Promise<string | undefined> {
-  if (chromeOf(config) || (await executableFor(withoutExtension(config)).catch(() => undefined))) return undefined;
+  if (chromeOf(config) || (await executableFor({ chrome: config.chrome }).catch(() => undefined))) return undefined;
   return 'recording, repair and the proof need a Chrome on this machine, and none was found';
 }
 
@@ -57,7 +56,7 @@ async function whyNoProof(config: Config): Promise<string | undefined> {
 export class FlowDriver implements Driver {
   readonly #flows: Map<string, Flow>;
   readonly #browsers: Browsers;
-  /** The jobs for which their role has signed in anew. */
+  /** The jobs for which their role has signed in again. */
   readonly #renewed = new Set<string>();
   /** By flow: the job for which claude has worked on it to an end in this run, and whether it failed. */
   readonly #asked = new Map<string, { job: string; hasFailed: boolean }>();
@@ -79,12 +78,14 @@ export class FlowDriver implements Driver {
     const visitor = { role: this.context.sessions.roleOf(section), target: { browser, device } };
     return {
       run: (attempt, signal) => this.#run(attempt, visitor, signal),
-      signIn: async (job, { anew }, signal) => {
+      signIn: async (job, { discardSession }, signal) => {
         const { recording, start } = this.#flowOf(job);
         // The flow's first page may be public, and then cannot show that the session has ended.
         const isRenewed = canSignIn(visitor.role.account);
         const url = startUrlOf(recording?.steps ?? [{ goto: start }], this.context);
-        const result = await this.#browsers.signIn(visitor, url, signal, { discardSession: anew || isRenewed });
+        const result = await this.#browsers.signIn(visitor, url, signal, {
+          discardSession: discardSession || isRenewed,
+        });
         if (result.kind === 'signed-in') this.#renewed.add(job.id);
         return result;
       },

@@ -12,7 +12,7 @@ const MADE_UP_ROUTE = '/claude-runner-no-such-page';
 
 /** Checks that the routes and files that an entry names exist. It opens each route once. */
 export class EntryChecker {
-  readonly #flaws = new Map<string, string | undefined>();
+  readonly #pageProblems = new Map<string, string | undefined>();
   readonly #missingPages = new Map<string | undefined, string | undefined>();
 
   constructor(
@@ -21,32 +21,32 @@ export class EntryChecker {
     private readonly viewer: Viewer,
   ) {}
 
-  /** One sentence for each thing that does not exist. */
+  /** One sentence for each file or route in the entry that does not exist. */
   async problemsOf(block: Block): Promise<string[]> {
     const missing = filesIn(block.text).filter((path) => !this.repository.has(path));
     const problems = missing.map((path) => `${path} is not a file or folder that git tracks.`);
     const screen = screenOf(block);
     for (const route of routesIn(block.text)) {
-      // Only a screen says for whom its route opens.
+      // Only a screen's entry names a role. Any other route exists if it opens signed out, or for any role.
       const roles = route === screen?.route ? [screen.as] : ['', ...sectionsWithAccounts(this.config)];
       problems.push(...(await this.#problemsOfRoute(route, roles)));
     }
     return problems;
   }
 
-  async flawOf({ route, as = '' }: Place): Promise<string | undefined> {
+  async problemOfPage({ route, as = '' }: Place): Promise<string | undefined> {
     const key = JSON.stringify([route, as]);
-    if (!this.#flaws.has(key)) this.#flaws.set(key, await this.#open({ route, as }).catch(asFlaw));
-    return this.#flaws.get(key);
+    if (!this.#pageProblems.has(key)) this.#pageProblems.set(key, await this.#open({ route, as }).catch(asProblem));
+    return this.#pageProblems.get(key);
   }
 
   async #problemsOfRoute(route: string, roles: string[]): Promise<string[]> {
-    let flaw: string | undefined;
+    let problem: string | undefined;
     for (const as of roles) {
-      flaw = await this.flawOf({ route, as });
-      if (!flaw) return [];
+      problem = await this.problemOfPage({ route, as });
+      if (!problem) return [];
     }
-    return flaw ? [flaw] : [];
+    return problem ? [problem] : [];
   }
 
   async #open(place: Place): Promise<string | undefined> {
@@ -55,17 +55,17 @@ export class EntryChecker {
     if (placeholder) return `${route} has the placeholder ${placeholder}. Give an address with a real value.`;
     const mistake = mistakeInRole(as, this.config);
     if (mistake) return mistake;
-    const flaw = await this.viewer.open(place);
-    if (flaw) return `${route} ${flaw}${as ? ` for ${as}` : ''}.`;
+    const problem = await this.viewer.open(place);
+    if (problem) return `${route} ${problem}${as ? ` for ${as}` : ''}.`;
 
-    // Many apps answer 200 for any address.
+    // Many apps answer 200 for any address, so the page is compared with that of a made-up one.
     const page = await this.#textOfPage(route);
     if (!this.#missingPages.has(as)) {
-      const hasFlaw = await this.viewer.open({ route: MADE_UP_ROUTE, as }).catch(asFlaw);
-      this.#missingPages.set(as, hasFlaw ? undefined : await this.#textOfPage(MADE_UP_ROUTE));
+      const isRefused = await this.viewer.open({ route: MADE_UP_ROUTE, as }).catch(asProblem);
+      this.#missingPages.set(as, isRefused ? undefined : await this.#textOfPage(MADE_UP_ROUTE));
     }
     return route !== '/' && page === this.#missingPages.get(as)
-      ? `${route} shows what a made-up address does.`
+      ? `${route} shows the same page as an address that does not exist.`
       : undefined;
   }
 
@@ -78,7 +78,7 @@ export class EntryChecker {
   }
 }
 
-function asFlaw(error: unknown): string {
+function asProblem(error: unknown): string {
   if (error instanceof Refusal) return error.message;
   throw error;
 }

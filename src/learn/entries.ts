@@ -24,18 +24,18 @@ export function entryText({ section, name, as, text, files = [] }: Entry): strin
   return oneLine(`- ${label}: ${text}${list}`).replaceAll('<!--', '<! --');
 }
 
-/** Whether `learn` wrote this item, and it is still as it was. */
-export function isLearnt(block: Block, { learned }: Knowledge): boolean {
+/** Whether `learn` wrote this item, and nobody has edited it since. */
+export function isLearned(block: Block, { learned }: Knowledge): boolean {
   return block.isItem && learned.get(keyOfBlock(block) ?? '') === hashOf(block.text);
 }
 
-/** Adds the entry, or replaces the one of its name. Gives the reason if it may not. */
+/** Adds the entry, or replaces the one with the same name. Returns the reason if that is not allowed. */
 export function putEntry(knowledge: Knowledge, entry: Entry): string | undefined {
   const { blocks, learned } = knowledge;
   const block = { section: entry.section, text: entryText(entry), isItem: true };
   const key = keyOfBlock(block) ?? '';
   const earlier = blocks.find((one) => keyOfBlock(one) === key);
-  if (earlier && !isLearnt(earlier, knowledge)) return 'A person has written that entry, so it stays as it is.';
+  if (earlier && !isLearned(earlier, knowledge)) return 'A person has written that entry, so it stays as it is.';
   if (!earlier && learned.has(key)) return 'A person has deleted that entry, so it stays out.';
   if (earlier) earlier.text = block.text;
   else append(blocks, block);
@@ -43,18 +43,18 @@ export function putEntry(knowledge: Knowledge, entry: Entry): string | undefined
   return undefined;
 }
 
-/** Gives the reason if it may not. */
+/** Returns the reason if the entry may not be removed. */
 export function removeEntry(knowledge: Knowledge, entry: EntryKey): string | undefined {
   const key = keyOfBlock({ section: entry.section, text: entryText({ ...entry, text: '' }), isItem: true }) ?? '';
   const block = knowledge.blocks.find((one) => keyOfBlock(one) === key);
   if (!block) return 'There is no such entry.';
-  if (!isLearnt(block, knowledge)) return 'A person has written that entry, so it stays.';
+  if (!isLearned(block, knowledge)) return 'A person has written that entry, so it stays.';
   knowledge.blocks.splice(knowledge.blocks.indexOf(block), 1);
   knowledge.learned.delete(key);
   return undefined;
 }
 
-/** Notes a draft. False if there has been one of that name, which a person may have deleted. */
+/** Remembers a draft's name. Returns false if `learn` has written it before, since a person must have deleted it. */
 export function claimDraft({ learned }: Knowledge, name: string): boolean {
   const key = hashOf(`flow ${name}`);
   return !learned.has(key) && Boolean(learned.set(key, 'flow'));
@@ -75,7 +75,7 @@ function append(blocks: Block[], item: Block): void {
   else blocks.splice(last + 1, 0, ...(blocks[last]?.isItem ? [] : [blank]), item);
 }
 
-/** A formatter may wrap a line, change its bullet or escape a character. That is no edit. */
+/** A formatter may wrap a line, change its bullet or escape a character. None of that counts as an edit, so the hash ignores it. */
 function hashOf(text: string): string {
   const essence = text.replace(/^[-*+]/, '').replace(/[\s\\*_]/g, '');
   return createHash('sha256').update(essence.normalize()).digest('hex').slice(0, 8);

@@ -7,22 +7,22 @@ import { type Block, type Knowledge, knowledgePath, knowledgeText, readKnowledge
 import { replaceFile } from '../system/files.ts';
 import { cut, oneLine } from '../system/text.ts';
 import type { EntryChecker } from './check-entries.ts';
-import { claimDraft, type Entry, type EntryKey, entryText, isLearnt, putEntry, removeEntry } from './entries.ts';
+import { claimDraft, type Entry, type EntryKey, entryText, isLearned, putEntry, removeEntry } from './entries.ts';
 
 /** The file is part of every prompt, so it has to stay short. */
 const MAX_ENTRIES = { modules: 15, screens: 60, roles: 10, tips: 15 };
 const MAX_DRAFTS = 8;
 
-/** An entry that names something that does not exist. */
-export interface Stale {
+/** An entry that names a route or file which does not exist. */
+export interface StaleEntry {
   text: string;
   /** False if a person has written or edited it. */
-  isLearnt: boolean;
+  isLearned: boolean;
 }
 
 /**
- * Makes claude's changes to the knowledge file and its drafts, once the runner has checked them. Each is saved at once,
- * into the file as it is then. A method that gives a text has refused, for that reason.
+ * Checks claude's changes to the knowledge file and its draft flows, and saves each one at once. The file is read again
+ * for every change. A method that refuses a change returns the reason.
  */
 export class KnowledgeWriter {
   readonly drafts: string[] = [];
@@ -46,7 +46,9 @@ export class KnowledgeWriter {
       const count = (): number => knowledge.blocks.filter((one) => one.section === section && one.isItem).length;
       const before = count();
       const refused = putEntry(knowledge, entry);
-      return count() > Math.max(before, MAX_ENTRIES[section]) ? `There are enough ${section}.` : refused;
+      return count() > Math.max(before, MAX_ENTRIES[section])
+        ? `The file may list at most ${MAX_ENTRIES[section]} ${section}.`
+        : refused;
     });
     if (!refusal) this.written++;
     return refusal;
@@ -61,9 +63,10 @@ export class KnowledgeWriter {
   async draft(flow: WrittenFlow): Promise<string | undefined> {
     const { name, start, as } = flow;
     const { dir } = this.config.flows;
-    if (this.drafts.length >= MAX_DRAFTS) return 'There are enough drafts.';
-    if (flowFilesIn(dir).some((file) => flowNameOf(file).toLowerCase() === name)) return 'That flow exists.';
-    const mistake = mistakeInWrittenFlow(flow, this.config) ?? (await this.checker.flawOf({ route: start, as }));
+    if (this.drafts.length >= MAX_DRAFTS) return `One run may write at most ${MAX_DRAFTS} drafts.`;
+    if (flowFilesIn(dir).some((file) => flowNameOf(file).toLowerCase() === name))
+      return 'A flow with that name already exists.';
+    const mistake = mistakeInWrittenFlow(flow, this.config) ?? (await this.checker.problemOfPage({ route: start, as }));
     const refusal =
       mistake ??
       this.#change((knowledge) => (claimDraft(knowledge, name) ? undefined : 'A person has deleted that draft.'));
@@ -76,19 +79,19 @@ export class KnowledgeWriter {
     return undefined;
   }
 
-  async staleEntries(): Promise<Stale[]> {
+  async staleEntries(): Promise<StaleEntry[]> {
     const knowledge = readKnowledge(this.config.configDir);
-    const stale: Stale[] = [];
+    const stale: StaleEntry[] = [];
     for (const block of knowledge.blocks.filter(({ isItem }) => isItem)) {
       const problems = await this.checker.problemsOf(block);
       if (problems.length > 0)
-        stale.push({ text: `${labelOf(block)}: ${problems.join(' ')}`, isLearnt: isLearnt(block, knowledge) });
+        stale.push({ text: `${labelOf(block)}: ${problems.join(' ')}`, isLearned: isLearned(block, knowledge) });
     }
     return stale;
   }
 
   /** The next `learn` looks only at what has changed since this commit. */
-  markAsOf(commit: string): void {
+  markLearnedAt(commit: string): void {
     this.#change((knowledge) => void Object.assign(knowledge, { commit }));
   }
 

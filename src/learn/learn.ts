@@ -2,9 +2,8 @@ import { visibleFiles } from '../agent/diff.ts';
 import { Repository } from '../agent/repository.ts';
 import { checkAccounts } from '../browser/auth/session-store.ts';
 import { checkBrowsers } from '../browser/engines/check-browsers.ts';
-import { type Config, withoutExtension } from '../config/resolve.ts';
+import type { Config } from '../config/resolve.ts';
 import { requireTestData } from '../config/test-data.ts';
-import type { DriverContext } from '../drivers/driver.ts';
 import { newDriverContext } from '../drivers/driver-context.ts';
 import { chromeOf } from '../flows/flow-driver.ts';
 import { Viewer } from '../flows/viewing/viewer.ts';
@@ -17,36 +16,29 @@ import { openRun, type Run, type RunOptions } from '../run/run.ts';
 import { readKnowledge } from '../state/knowledge.ts';
 import { isBug, messageOf, SetupError } from '../system/errors.ts';
 import { EntryChecker } from './check-entries.ts';
-import { KnowledgeWriter, type Stale } from './knowledge-writer.ts';
-import { learnTask } from './task.ts';
+import { KnowledgeWriter, type StaleEntry } from './knowledge-writer.ts';
+import { type LearnContext, learnTask } from './task.ts';
 
-export interface Learnt extends Pick<KnowledgeWriter, 'written' | 'removed' | 'drafts'> {
+export interface LearnResult extends Pick<KnowledgeWriter, 'written' | 'removed' | 'drafts'> {
   /** Missing if claude was not needed. */
   usage?: Usage;
-  /** The entries of people's that name something that does not exist. */
+  /** Entries that a person wrote, and that name a route or file which no longer exists. */
   stale: string[];
-  /** Why it did not get to the end. What it had written is saved. */
+  /** Why `learn` did not finish. The entries that it had written by then are saved. */
   problem?: string;
 }
 
-export interface LearnContext extends DriverContext {
-  repository: Repository;
-  viewer: Viewer;
-  writer: KnowledgeWriter;
-  run: Run;
-}
-
 /** Has claude write the knowledge file, or bring it up to date. Rejects with a `SetupError` if it cannot start. */
-export async function runLearn(config: Config, options: RunOptions): Promise<Learnt> {
+export async function runLearn(config: Config, options: RunOptions): Promise<LearnResult> {
   requireTestData(config, 'learn');
   const repository = await Repository.open(config, 'learn');
   const changed = await changedSinceLastTime(config, repository, options);
   checkAccounts(config);
-  await checkBrowsers(withoutExtension(config), [chromeOf(config)]);
+  await checkBrowsers(config, [chromeOf(config)]);
 
   await using run = await openRun(config, 'learn', options);
   const { signal } = run;
-  await using _app = await ensureApp(config, signal, run.say, run.children);
+  await using _app = await ensureApp(config, signal, { say: run.say, lockChildren: run.children });
   const context = newDriverContext(config, run.state, run.children, run.redactor);
   await using viewer = new Viewer(context, signal);
   const writer = new KnowledgeWriter(config, new EntryChecker(config, repository, viewer));
@@ -58,7 +50,7 @@ export async function runLearn(config: Config, options: RunOptions): Promise<Lea
   return { ...ending, written: writer.written, removed: writer.removed, drafts: writer.drafts };
 }
 
-/** Undefined if all of the app has to be looked at. */
+/** The files that have changed since the last `learn`. Undefined if claude has to look at the whole app. */
 async function changedSinceLastTime(
   config: Config,
   repository: Repository,
@@ -69,7 +61,7 @@ async function changedSinceLastTime(
   if (commit && !known) say?.(`This repository does not have the commit ${commit}, so claude looks at all of the app.`);
   if (!known) return undefined;
   const files = visibleFiles(await changedFiles(repository.root, known), repository);
-  // The config may have gained a role or a route.
+  // Of the runner's own files only the config counts, since it may have a new role or route.
   return files.filter(
     ({ path }) => !repository.isRunnersOwn(path) || path === repository.pathOf(config.configFile ?? ''),
   );
@@ -78,11 +70,12 @@ async function changedSinceLastTime(
 async function update(
   changed: ChangedFile[] | undefined,
   context: LearnContext,
-): Promise<Pick<Learnt, 'usage' | 'stale' | 'problem'>> {
+): Promise<Pick<LearnResult, 'usage' | 'stale' | 'problem'>> {
   const { run, config, writer } = context;
-  const ofPeople = (stale: Stale[]): string[] => stale.filter(({ isLearnt }) => !isLearnt).map(({ text }) => text);
+  const writtenByPeople = (stale: StaleEntry[]): string[] =>
+    stale.filter(({ isLearned }) => !isLearned).map(({ text }) => text);
   const stale = await writer.staleEntries();
-  if (changed?.length === 0 && !stale.some(({ isLearnt }) => isLearnt)) return { stale: ofPeople(stale) };
+  if (changed?.length === 0 && !stale.some(({ isLearned }) => isLearned)) return { stale: writtenByPeople(stale) };
   if (!Bun.which(config.claude.command))
     throw new SetupError(
       `The command ${config.claude.command} was not found. Install Claude Code, or set claude.command.`,
@@ -90,5 +83,5 @@ async function update(
 
   run.begin(changed ? 'claude looks at what has changed.' : 'claude reads the source, and looks through the app.');
   const asked = await askWithRetries(run, () => learnTask(changed, stale, context));
-  return { ...asked, stale: ofPeople(stale) };
+  return { ...asked, stale: writtenByPeople(stale) };
 }

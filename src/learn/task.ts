@@ -1,28 +1,38 @@
 import { join } from 'node:path';
 import { diffBlock, diffTool } from '../agent/diff.ts';
 import { block, describeAccounts, describeRoutes, promptOf, whatTheTeamKnows } from '../agent/prompt.ts';
+import type { Repository } from '../agent/repository.ts';
 import { listFiles, repositoryTools } from '../agent/repository-tools.ts';
 import { Refusal, tool } from '../agent/tool.ts';
 import type { ToolTask } from '../agent/tool-run.ts';
 import { flowFilesIn, flowNameOf } from '../config/flow-files.ts';
+import type { DriverContext } from '../drivers/driver.ts';
 import { HOW_TO_WRITE_FLOWS } from '../flows/files/written-flow.ts';
+import type { Viewer } from '../flows/viewing/viewer.ts';
 import type { ChangedFile } from '../git/diff.ts';
+import type { Run } from '../run/run.ts';
 import { readKnowledge, screensIn } from '../state/knowledge.ts';
 import { some } from '../system/text.ts';
-import type { Stale } from './knowledge-writer.ts';
-import type { LearnContext } from './learn.ts';
+import type { KnowledgeWriter, StaleEntry } from './knowledge-writer.ts';
 import { learnTools } from './tools.ts';
 
-/** With `changed`, claude is to look only at those files. */
-export function learnTask(changed: ChangedFile[] | undefined, stale: Stale[], context: LearnContext): ToolTask {
+export interface LearnContext extends DriverContext {
+  repository: Repository;
+  viewer: Viewer;
+  writer: KnowledgeWriter;
+  run: Run;
+}
+
+/** With `changed`, claude is told to look only at those files. */
+export function learnTask(changed: ChangedFile[] | undefined, stale: StaleEntry[], context: LearnContext): ToolTask {
   const { config, repository, viewer, writer, redact } = context;
   let isDone = false;
   const finish = tool('finish', 'Has the runner check the knowledge file, and ends the task.', {}, async () => {
     const wrong = linesOf(await writer.staleEntries());
     if (wrong) throw new Refusal(`Not accepted. Correct or remove these entries:\n${wrong}`);
     if (!changed && screensIn(readKnowledge(config.configDir)).length === 0)
-      throw new Refusal('Not accepted. It has no screen.');
-    writer.markAsOf(repository.head);
+      throw new Refusal('Not accepted. The knowledge file lists no screen.');
+    writer.markLearnedAt(repository.head);
     isDone = true;
     return 'Accepted. You are done. Call no more tools.';
   });
@@ -39,7 +49,7 @@ export function learnTask(changed: ChangedFile[] | undefined, stale: Stale[], co
   };
 }
 
-function learnPrompt(changed: ChangedFile[] | undefined, stale: Stale[], context: LearnContext): string {
+function learnPrompt(changed: ChangedFile[] | undefined, stale: StaleEntry[], context: LearnContext): string {
   const { config, state, repository, redact } = context;
   const flows = [...new Set(flowFilesIn(config.flows.dir).map(flowNameOf))];
   const wrong = linesOf(stale);
@@ -60,7 +70,7 @@ function learnPrompt(changed: ChangedFile[] | undefined, stale: Stale[], context
   );
 }
 
-/** Only those that claude may change. */
-function linesOf(stale: Stale[]): string {
-  return stale.flatMap(({ text, isLearnt }) => (isLearnt ? text : [])).join('\n');
+/** Lists only the entries that `learn` wrote, since claude may not change the others. */
+function linesOf(stale: StaleEntry[]): string {
+  return stale.flatMap(({ text, isLearned }) => (isLearned ? text : [])).join('\n');
 }

@@ -13,6 +13,8 @@ export interface App {
   logFile: string;
   /** How to start the app. Undefined if the runner cannot start it. */
   server?: Server;
+  /** The health check may request only `/`, and none of the config's routes. */
+  onlyRoot?: boolean;
   /** For a copy: the address of the user's own app, at which the saved sessions were made. */
   movedFrom?: string;
   /** For a sandboxed copy: the ports on loopback that its pages may reach, its own among them. */

@@ -5,8 +5,14 @@ import type { Config } from '../config/resolve.ts';
 import { Children } from '../system/children.ts';
 import { SetupError } from '../system/errors.ts';
 import { guardAgainstOrphans } from '../system/orphan-guard.ts';
-import { usersApp } from './app.ts';
+import { type App, usersApp } from './app.ts';
 import { createRecovery } from './recovery.ts';
+
+interface EnsureOptions extends Pick<App, 'onlyRoot'> {
+  say?(text: string): void;
+  /** The children of the run, if the caller holds the lock. */
+  lockChildren?: Children;
+}
 
 /**
  * Starts the app if it is down, for commands other than a sweep. Writes nothing to the state folder. Disposing of the
@@ -15,20 +21,19 @@ import { createRecovery } from './recovery.ts';
 export async function ensureApp(
   config: Config,
   signal: AbortSignal,
-  say: (text: string) => void = () => {},
-  lockChildren?: Children,
+  { say, lockChildren, onlyRoot }: EnsureOptions = {},
 ): Promise<AsyncDisposable & { wasStarted: boolean }> {
   await using stack = new AsyncDisposableStack();
   const scratch = stack.use(mkdtempDisposableSync(join(tmpdir(), 'claude-runner-')));
   const children = lockChildren ?? new Children();
   const logFile = join(scratch.path, 'dev-server.log');
-  const recovery = createRecovery(config, usersApp(config, children, logFile));
+  const recovery = createRecovery(config, { ...usersApp(config, children, logFile), onlyRoot });
 
   const { up } = await recovery.probeApp(signal);
   if (!up) {
     // Without the lock's record of child processes, the next start could not clean up the server after a `kill -9`.
     if (config.devServer && !lockChildren) stack.use(guardAgainstOrphans(children.mark));
-    if (config.devServer) say(`Starting the dev server: ${config.devServer.command}`);
+    if (config.devServer) say?.(`Starting the dev server: ${config.devServer.command}`);
     const { isUp, detail } = await stack.use(recovery).restoreApp({ force: false }, signal);
     if (!isUp) throw new SetupError(detail);
   }

@@ -34,8 +34,8 @@ export function takesConnections(appUrl: string): Promise<boolean> {
  * Checks whether the app is up. Any response from the app counts, even a 404 or a redirect. A proxy's 502 on every page
  * does not.
  */
-export async function probe(config: Config, signal: AbortSignal): Promise<Diagnosis> {
-  const routes = Object.values(config.routes).flatMap((section) => [section[0], section.at(-1)]);
+export async function probe(config: Config, signal: AbortSignal, { onlyRoot = false } = {}): Promise<Diagnosis> {
+  const routes = onlyRoot ? [] : Object.values(config.routes).flatMap((section) => [section[0], section.at(-1)]);
   const others = new Set(routes.slice(0, 2).flatMap((route) => (route && route.path !== '/' ? route.path : [])));
   let diagnosis = await probePath(config, '/', signal);
   for (const path of others) if (diagnosis.mayBeThePage) diagnosis = await probePath(config, path, signal);

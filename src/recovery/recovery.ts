@@ -41,7 +41,7 @@ export function createRecovery(
   let probing: Promise<Diagnosis> | undefined;
 
   async function checkHealth(signal: AbortSignal): Promise<Diagnosis> {
-    const diagnosis = await probe(config, signal);
+    const diagnosis = await probe(config, signal, app);
     if (diagnosis.up && seenUpAt === 0 && server && !server.isOurs) {
       note(
         'The app is running already. If it exits, the runner starts the dev server. If it hangs, the runner cannot restart it.',

@@ -24,7 +24,7 @@ export async function handleFailedRequests(
   const probe = async (job: Job): Promise<Outcome> => {
     const outcome = await attemptAlone({ task: newTask(job), worker }, parts);
     if (outcome.kind !== 'signed-out') return outcome;
-    const outage = signInOutage(await worker.signIn(job, { anew: false }));
+    const outage = signInOutage(await worker.signIn(job, { discardSession: false }));
     return outage ?? attemptAlone({ task: newTask(job), worker }, parts);
   };
   // --bail should end at the first failure. Only a gateway error is so likely to be an outage that other routes go first.

@@ -70,7 +70,7 @@ export class IncidentHandler {
         return this.#renewSession(assignment);
       case 'sign-in':
         if (task.signIn) await sleep(context.settings.delayAuthRetry, control.signal);
-        task.signIn = await worker.signIn(task.job, { anew: false });
+        task.signIn = await worker.signIn(task.job, { discardSession: false });
         if (task.signIn.kind === 'signed-in') incidents.resolve(`Signed in as ${task.job.role}.`);
         return signInOutage(task.signIn) ?? 'again';
       case 'restart':
@@ -113,7 +113,7 @@ export class IncidentHandler {
     const { role } = task.job;
     const route = task.job.subject.name;
     incidents.begin('signed-out', `${route} got a 401, so its session may have ended.`, role);
-    task.signIn = await worker.signIn(task.job, { anew: true });
+    task.signIn = await worker.signIn(task.job, { discardSession: true });
     if (task.signIn.kind === 'refused') return { kind: 'locked-out', detail: task.signIn.detail };
     if (task.signIn.kind === 'failed') return { kind: 'incident', cause: 'backend-down', detail: task.signIn.detail };
     if (task.signIn.kind === 'signed-in') incidents.resolve(`Signed in as ${role}.`);

@@ -56,7 +56,7 @@ export class Worker {
     return after.up ? outcome : { kind: 'incident', cause: 'app-down', detail: after.detail };
   }
 
-  async signIn(job: Job, options: { anew: boolean }): Promise<SignIn> {
+  async signIn(job: Job, options: { discardSession: boolean }): Promise<SignIn> {
     return (await this.#executorFor(job)).signIn(job, options, this.control.signal);
   }
 

@@ -53,13 +53,13 @@ test('learn writes only what exists and changes no data; a second run sees only 
     pages: { '/locked': () => redirect('/login') },
     model: (conversation) => [first, second][conversation.index](conversation),
   });
-  const learnt = project.commit('Add help', { 'src/help.js': '' });
+  const learned = project.commit('Add help', { 'src/help.js': '' });
 
   expect(await project.run('learn')).toMatchObject({ code: 0, stdout: expect.stringContaining('flows/order.flow.md') });
   expect([project.shop.customers(), project.shop.changes]).toEqual([REGULARS, []]);
   expect(project.read('flows/order.flow.md')).toContain('draft: true');
   const written = project.read('runner.knowledge.md');
-  expect(written).toContain(`commit: ${learnt}`);
+  expect(written).toContain(`commit: ${learned}`);
   expect(written).toContain('## Screens\n\n- `/orders` as clerk: Lists orders. Files: `src/orders.js`\n');
 
   const edited = written.replace('Close it.', 'Close it with Esc.').replace(/- \*\*Search.*/, '\nOur own words.');
@@ -72,6 +72,6 @@ test('learn writes only what exists and changes no data; a second run sees only 
   expect(await project.run('learn')).toMatchObject({ code: 0 });
   const withoutHashes = (text: string) => text.replace(/<!--.*-->/, '');
   expect(withoutHashes(project.read('runner.knowledge.md'))).toBe(
-    withoutHashes(edited.replace(learnt, head).replace(' Files: `src/help.js`', '')),
+    withoutHashes(edited.replace(learned, head).replace(' Files: `src/help.js`', '')),
   );
 });

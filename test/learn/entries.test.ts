@@ -1,6 +1,6 @@
 import { expect, test } from 'bun:test';
 import * as fc from 'fast-check';
-import { isLearnt, putEntry, removeEntry, SECTIONS } from '../../src/learn/entries.ts';
+import { isLearned, putEntry, removeEntry, SECTIONS } from '../../src/learn/entries.ts';
 import { bodyOf, filesIn, knowledgeText, parseKnowledge, screensIn } from '../../src/state/knowledge.ts';
 import { forAll } from '../rig/properties.ts';
 
@@ -41,7 +41,7 @@ test('a formatter makes no edit, and a person does', () => {
   putEntry(knowledge, ORDERS);
   const isStillLearnt = (edit) => {
     const edited = parseKnowledge(edit(knowledgeText(knowledge)));
-    return edited.blocks.some((block) => isLearnt(block, edited));
+    return edited.blocks.some((block) => isLearned(block, edited));
   };
   expect(isStillLearnt((text) => text.replace('- `', '* `').replace(' Files', '\n  Files').replace('_', '\\_'))).toBe(
     true,

@@ -13,11 +13,15 @@ import { holdsServiceWorkers } from './firefox/standing-rules.ts';
 const CLOSE_TIMEOUT = 5000;
 
 /** Rejects with a `SetupError` for a browser or a device that cannot be used. Gives a warning for what one cannot do. */
-export async function checkBrowsers(config: Config, names: (string | undefined)[]): Promise<string[]> {
+export async function checkBrowsers(
+  config: Config,
+  names: (string | undefined)[],
+  extensionDir?: string,
+): Promise<string[]> {
   const warnings: string[] = [];
   for (const name of new Set(names)) {
     if (name === ENDPOINT) warnings.push(...(await checkEndpoints(config)));
-    else await executableFor(config, name);
+    else await executableFor({ chrome: config.chrome, extensionDir }, name);
   }
   for (const device of config.devices) {
     const { isMobile, hasTouch } = await deviceOptions(device);

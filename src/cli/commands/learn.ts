@@ -28,6 +28,6 @@ export async function learn({
     print('To use one, remove its line "draft: true", and run: claude-runner record');
   }
   if (!problem) return EXIT.ok;
-  say(printable(`It did not get to the end. ${problem}\nNext: the same command goes on from what is saved.`));
+  say(printable(`learn did not finish. ${problem}\nNext: run the same command to continue from what is saved.`));
   return interruptCode() ?? EXIT.halted;
 }

@@ -18,7 +18,7 @@ export async function login(section: string, flags: ConfigFlag): Promise<number>
   if (!sections.includes(section)) throw new SetupError(describeUnknownSection(section, sections));
 
   const signal = interruptSignal();
-  await using _app = await ensureApp(config, signal, print);
+  await using _app = await ensureApp(config, signal, { say: print });
   const question = 'Sign in in the window. Then press Enter here, or close the window.';
   const session = await signInByHand(config, section, { signal, untilDone: (over) => ask(question, '', over), warn });
   const file = savedLoginFile(config, section);

@@ -18,6 +18,7 @@ import { countPageChecks, endedByNavigation, outcomeOfChecks, type Unfinished } 
 import { outcomeOfUnopened } from './unopened.ts';
 
 export interface AuditContext extends Omit<CheckContext, 'route' | 'settings' | 'log' | 'httpStatus'> {
+  runsPanel: boolean;
   sandbox: PageSandbox;
   attempt: RouteAttempt;
   role: Role;
@@ -85,7 +86,7 @@ async function checkEachDocument(context: AuditContext): Promise<Outcome> {
 async function checkDocument(context: AuditContext): Promise<Outcome> {
   const { tab, visit, attempt, config, role, redact, signal } = context;
   const { route } = attempt;
-  const panel = config.extensionDir ? await runPanel(context) : undefined;
+  const panel = context.runsPanel ? await runPanel(context) : undefined;
   const arrival = panel ? arrivalIn(panel) : await readArrival(tab, config, attempt);
   const { httpStatus } = arrival;
 

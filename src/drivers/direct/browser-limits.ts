@@ -6,8 +6,8 @@ import { type ContentScripts, contentScriptsOf } from '../panel/content-scripts.
 
 /** How routes are checked in one browser. */
 export interface BrowserSetup {
-  /** The config, with no `extensionDir` if this browser cannot run the extension. */
-  config: Config;
+  /** False if there is no audit extension, or if this browser cannot run it. */
+  runsPanel: boolean;
   /** Set if this browser cannot load the extension, so that its scripts have to be put into each page. */
   contentScripts?: ContentScripts;
   /** The checks that do not run in this browser. These are printed when the run starts. */
@@ -26,8 +26,9 @@ export function setupFor(config: Config, browser: string | undefined): BrowserSe
     : [];
   const contentScripts =
     config.extensionDir && !isLocalChrome(browser) ? contentScriptsOf(config.extensionDir) : undefined;
-  if (!contentScripts?.lacking.length) return { config, contentScripts, warnings, remarks: [] };
+  if (!contentScripts?.lacking.length)
+    return { runsPanel: config.extensionDir !== undefined, contentScripts, warnings, remarks: [] };
 
   const remark = `The audit extension does not run ${place}, as it uses ${contentScripts.lacking.join(' and ')}.`;
-  return { config: { ...config, extensionDir: undefined }, warnings: [...warnings, remark], remarks: [remark] };
+  return { runsPanel: false, warnings: [...warnings, remark], remarks: [remark] };
 }

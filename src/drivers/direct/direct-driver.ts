@@ -54,7 +54,7 @@ async function checkSetup(config: Config): Promise<string[]> {
     requireTestData(config, 'pageChecks.controls');
   const names = browsers.length > 0 ? browsers : [undefined];
   const warnings = [
-    ...(await checkBrowsers(config, names)),
+    ...(await checkBrowsers(config, names, extensionDir)),
     ...names.flatMap((name) => setupFor(config, name).warnings),
   ];
   checkAccounts(config);

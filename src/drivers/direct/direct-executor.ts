@@ -59,10 +59,10 @@ export class DirectExecutor implements Executor {
     }
   }
 
-  signIn(job: Job, { anew }: { anew: boolean }, signal: AbortSignal): Promise<SignIn> {
+  signIn(job: Job, { discardSession }: { discardSession: boolean }, signal: AbortSignal): Promise<SignIn> {
     const { browsers, config, routeOfJob } = this.context;
     const url = routeUrl(config.appUrl, routeOfJob(job).path);
-    return browsers.signIn(this.#visitor, url, signal, { discardSession: anew });
+    return browsers.signIn(this.#visitor, url, signal, { discardSession });
   }
 
   async [Symbol.asyncDispose](): Promise<void> {}

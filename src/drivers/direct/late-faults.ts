@@ -11,7 +11,7 @@ export async function withLateFaults(outcome: Outcome, context: AuditContext): P
   const { visit, tab, attempt, config, redact } = context;
   if (outcome.kind !== 'checked' || outcome.checks.incomplete) return outcome;
   // The panel's checks may have used the page since it settled, and so set new timers.
-  if (config.extensionDir) await visit.settle({ atLeast: 0 });
+  if (context.runsPanel) await visit.settle({ atLeast: 0 });
   const ahead = await visit.lookAhead();
   if (!ahead) return outcome;
   if (ahead.signInUrl) {
