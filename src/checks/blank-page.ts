@@ -7,7 +7,7 @@ export const check: PageCheck = {
   isSymptom: true,
   async run({ tab }) {
     const isBlank = await tab.call(staysBlank);
-    return isBlank ? [{ kind: 'assertion', message: KEY, key: KEY, hidesOtherFaults: true }] : [];
+    return isBlank ? [{ kind: 'assertion', message: KEY, key: KEY, isGeneric: true, hidesOtherFaults: true }] : [];
   },
 };
 

@@ -56,12 +56,15 @@ function unfinished({ loading, isCovered, isBehindMenu, content, hasEmptyIframe 
   if (isBehindMenu) return inPlaceOfContent('The page is covered by its menu');
   if (content.isEmptyFrame) return inPlaceOfContent('The page shows its menus, but no content');
   const key = 'An embedded frame shows nothing';
-  return hasEmptyIframe ? { kind: 'assertion', key, message: key } : undefined;
+  return hasEmptyIframe ? { kind: 'assertion', key, message: key, isGeneric: true } : undefined;
 }
 
 function lostStyles({ hasLostStyles }: Look, { log, settings }: CheckContext): Found | undefined {
   const isReported = settings.failedRequests && log.requestErrors.some(({ url }) => /\.css\b/.test(url));
-  return hasLostStyles && !isReported ? inPlaceOfContent('The page has lost its styles') : undefined;
+  // Pages share their style sheets, so this is one finding on all of them.
+  return hasLostStyles && !isReported
+    ? { ...inPlaceOfContent('The page has lost its styles'), isGeneric: false }
+    : undefined;
 }
 
 async function brokenImages({ tab, config, log, settings }: CheckContext): Promise<Found[]> {

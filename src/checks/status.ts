@@ -17,5 +17,5 @@ export function statusFailures(status: number, route: Route, { pageChecks }: Con
   const key = expectStatus ? `HTTP ${status}, where ${expectStatus} was expected` : `HTTP ${status}`;
   const kind =
     status === 502 || status === 503 ? 'network' : status === 408 || status === 504 ? 'timeout' : 'assertion';
-  return [{ check: 'status', kind, key, message: key, retryable: kind !== 'assertion' || undefined }];
+  return [{ check: 'status', kind, key, message: key, isGeneric: true, retryable: kind !== 'assertion' || undefined }];
 }

@@ -10,6 +10,7 @@ const NAME_WITH_DIGITS = new RegExp(
 );
 /** Such as `30.00` or `-1,300.5`, and not the date `2.1.2027`. */
 const AMOUNT = /-?(?<![\d.,])\d[\d.,]{0,20}[.,]\d\d?(?![.,]?\d)/g;
+const QUOTED_NUMBER = /"[^\w"]{0,5}\d+[^\w"]{0,5}"/g;
 
 /** Stable from sweep to sweep and from machine to machine: teams commit these ids. */
 export function findingId(key: string): string {
@@ -41,11 +42,11 @@ export function withPlace({ isGeneric, ...failure }: Failure, route: string): Fa
 
 /**
  * A failure's `seen`, from the text that the page showed. Ids, times and counters differ between two runs with the same
- * fault, so they are left out. An amount such as 30.00 stays, and so does a number that is the whole text.
+ * fault, so they are left out. An amount such as 30.00 stays, and so does a number that is a whole quoted value.
  */
 export function seenOf(text: string): string {
-  const numbers = /^\W*\d+\W*$/.test(text) ? [text] : text.match(AMOUNT);
-  return sha256(`${findingId(text)} ${numbers ?? ''}`);
+  const numbers = [...(text.match(AMOUNT) ?? []), ...(text.match(QUOTED_NUMBER) ?? [])];
+  return sha256(`${findingId(text)} ${numbers}`);
 }
 
 // Masks what varies between two occurrences of one fault. Status codes stay, since 404 and 500 are two faults.

@@ -51,9 +51,9 @@ test.each([
   ['Saved on 2.1.2027', 'Saved on 3.1.2027', true],
   ['Total: 27.00', 'Total: 0.00', false],
   ['Total: 1,300.00', 'Total: -1,300.00', false],
-  ['2', '0', false],
+  ['it has "2"', 'it has "0"', false],
   ['Saved', 'Failed', false],
-])('%p and %p are the same sight: %p', (one, other, isSame) => {
+])('%p and %p count as the same: %p', (one, other, isSame) => {
   expect(seenOf(one) === seenOf(other)).toBe(isSame);
 });
 

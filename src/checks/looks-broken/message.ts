@@ -21,5 +21,5 @@ export function messagesOf(content: Content): string[] {
 /** A fault that stands in place of the page's content. The quote is no part of its key, as it may hold ids. */
 export function inPlaceOfContent(key: string, quote?: string): Found {
   const message = quote ? `${key}: "${quote}"` : key;
-  return { kind: 'assertion', key, message, hidesOtherFaults: true };
+  return { kind: 'assertion', key, message, isGeneric: true, hidesOtherFaults: true };
 }

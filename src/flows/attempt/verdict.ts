@@ -4,6 +4,7 @@ import { runLogChecks } from '../../checks/log-checks.ts';
 import { tidyFailure } from '../../checks/run-checks.ts';
 import type { Failure } from '../../results/failure.ts';
 import { isError } from '../../results/failure.ts';
+import { seenOf } from '../../results/finding-id.ts';
 import type { StepResult } from '../../results/flow.ts';
 import type { OutcomeOf } from '../../results/outcome.ts';
 import { wrapRedact } from '../../system/redactor.ts';
@@ -39,10 +40,13 @@ export function verdictOf(
   const [failed, failedCleanUp] = [failedStep(steps), failedStep(cleanUp?.steps)];
   const failures = [
     failed &&
-      stepFailure(failed, itemOf(flow, recording.steps, steps.indexOf(failed)), `Step ${steps.length}`, context),
+      stepFailure(failed, itemOf(flow, recording.steps, steps.indexOf(failed)), `Step ${steps.length}`, {
+        flow,
+        redact,
+      }),
     // After a failure, the app may well be in a state that the clean-up does not know.
     failedCleanUp && {
-      ...stepFailure(failedCleanUp, cleanUpItemOf(flow, failedCleanUp.step), 'The clean-up', context),
+      ...stepFailure(failedCleanUp, cleanUpItemOf(flow, failedCleanUp.step), 'The clean-up', { flow, redact }),
       severity: failed ? ('warning' as const) : undefined,
     },
     leftoverWarning(replay, context),
@@ -107,7 +111,7 @@ function stepFailure(
   { step, error, address }: Played,
   item: Item | undefined,
   place: string,
-  { flow, redact }: FlowContext,
+  { flow, redact }: Pick<FlowContext, 'flow' | 'redact'>,
 ): Failure {
   const words = item ? `Item ${item.number} failed: ${quoted(cut(item.text, 200))}` : `${place} failed.`;
   const failure: Failure = {
@@ -116,6 +120,7 @@ function stepFailure(
     message: `${words} ${cut(oneLine(error?.message ?? ''), MAX_ERROR)}`,
     // A new recording of the same text finds the same fault.
     key: `Flow ${flow.name}: ${item?.text ?? describeStep(step)}`,
+    seen: seenOf((redact.forId ?? redact)(error?.found ?? error?.kind ?? '')),
     retryable: error?.kind !== 'expectation' || undefined,
     step: item ? describeItem(item) : describeStep(step),
     evidence: `On ${address}: ${error?.message}`,

@@ -24,6 +24,8 @@ export interface StepError {
   kind: 'missing' | 'ambiguous' | 'action' | 'expectation' | 'refused';
   /** What was expected, and what was there. */
   message: string;
+  /** What a failed expectation found instead. Dismissals hold a hash of this text, so rewording it ends them. */
+  found?: string;
 }
 
 type StepOutcome = 'passed' | 'skipped' | StepError;
@@ -92,7 +94,7 @@ async function checkExpectation(step: Step, player: Player, timeout: number): Pr
   if (expectsNothing(step)) await waits.forAllRequests(Math.max(QUIET.beforeAbsence, context.config.settle));
   const difference = await waits.until(timeout, ({ page }) => differenceFrom(filled, page, context));
   return difference
-    ? { kind: 'expectation', message: `Expected ${describeExpectation(step)}, but ${difference}.` }
+    ? { kind: 'expectation', message: `Expected ${describeExpectation(step)}, but ${difference}.`, found: difference }
     : 'passed';
 }
 
