@@ -7,7 +7,7 @@ const links = (...hrefs) =>
   `<h1>Welcome to the little shop</h1>${hrefs.map((href) => `<a href="${href}">open</a>`).join(' ')}`;
 const surveyOf = async (project, ...args) => JSON.parse((await project.run('discover', ...args, '--json')).stdout);
 
-test('the crawl follows links as a browser does, samples look-alikes, and leaves hazards and other sites alone', async () => {
+test.concurrent('the crawl follows links as a browser does, samples look-alikes, and leaves hazards and other sites alone', async () => {
   await using elsewhere = serveApp();
   const hazards = ['/logout', '/?action=logout', '/bye', '/orders/1/delete', '/unlike'];
   await using app = serveApp({
@@ -42,7 +42,7 @@ test('the crawl follows links as a browser does, samples look-alikes, and leaves
   expect(leftOut).toContainEqual(expect.objectContaining({ pattern: '/users/:id/edit', count: 397 }));
 });
 
-test('it crawls as each role, and says what the config lacks and what is gone', async () => {
+test.concurrent('it crawls as each role, and says what the config lacks and what is gone', async () => {
   await using app = serveGuardedApp({
     '/': (user) => `${links('/orders', ...(user === 'ada' ? ['/users'] : []))}<a href="/leave">Log out</a>`,
     '/retired': () => html(links(), { status: 404 }),
@@ -59,7 +59,7 @@ test('it crawls as each role, and says what the config lacks and what is gone', 
   expect([app.logins, app.hits.includes('/leave')]).toEqual([['ada', 'vic'], false]);
 });
 
-test('init starts the dev script and writes a config that sweeps as it stands; it overwrites nothing unasked', async () => {
+test.concurrent('init starts the dev script and writes a config that sweeps as it stands; it overwrites nothing unasked', async () => {
   const { appUrl, devServer } = await devServerApp();
   await using project = new Project();
   project.write(
@@ -84,37 +84,17 @@ test('init starts the dev script and writes a config that sweeps as it stands; i
   expect([(await project.run('init', appUrl, '--yes')).code, project.read('runner.config.ts')]).toEqual([2, 'mine']);
 });
 
-test('init --extension draws checks from each page, and they notice a change', async () => {
-  await using app = serveApp({
-    '/': links('/orders'),
-    '/orders':
-      '<h1>Today\'s "$&" orders \\ `all`</h1><table><tr><th>No.<tr><td>1</table><form><button>Go</button></form>',
-  });
-  await using project = new Project();
-  await project.run('init', app.url, '--yes', '--extension', '--driver', 'direct');
-  const { content_scripts: scripts } = JSON.parse(project.read('audit-extension/manifest.json'));
-  expect(scripts.map(({ matches }) => matches)).toEqual([['http://127.0.0.1/*'], ['http://127.0.0.1/*']]);
-  await project.run();
-  expect(project.summary.results['/orders']).toMatchObject({ status: 'passed', passCount: 10 });
-
-  app.pages['/orders'] = app.pages['/orders'].replace(/<tr><td>.*/, '</table>');
-  await project.run();
-  expect(project.summary.results['/orders'].errors).toEqual([
-    'Expected at least 1 of table tbody tr:has(> td:not([colspan])), found 0',
-    'Element not found: form',
-  ]);
-});
-
-test("starter checks fail when a page's own content is missing, and init warns where it could see none", async () => {
+test.concurrent("init --extension writes checks that fail when a page's own content is missing, and warns where it saw none", async () => {
   const names = ['Orders', 'Notes', 'Billing', 'Account'];
   const menu = `<h1>The shop</h1><div>${names.map((name) => `<a href="/shop/${name.toLowerCase()}">${name}</a>`)}</div>`;
+  const heading = '<h2>Today\'s "$&" orders \\ `all`</h2>';
   await using app = serveApp({
     '/shop/': `${menu}<h2>Welcome</h2>`,
-    '/shop/orders': `${menu}<h2>Orders</h2>`,
+    '/shop/orders': `${menu}${heading}<table><tr><th>No.<tr><td>1</table><form><button>Go</button></form>`,
     '/shop/notes': `${menu}<h2>Saved on 3 May</h2><p>Water the ferns</p>`,
     '/shop/billing': () => html(`${menu}<h2>Server error</h2>`, { status: 500 }),
     '/shop/account': () => redirect('/shop/login'),
-    '/shop/login': '<h2>Who are you?</h2><input type=email>',
+    '/shop/login': '<h2>Please tell us who you are</h2><input type=email>',
   });
   await using project = new Project();
   const { stderr } = await project.run('init', `${app.url}/shop`, '--yes', '--extension', '--driver', 'direct');
@@ -125,18 +105,29 @@ test("starter checks fail when a page's own content is missing, and init warns w
   ]) {
     expect(stderr).toContain(warning);
   }
+  const { content_scripts: scripts } = JSON.parse(project.read('audit-extension/manifest.json'));
+  expect(scripts.map(({ matches }) => matches)).toEqual([['http://127.0.0.1/*'], ['http://127.0.0.1/*']]);
+  expect(project.read('runner.config.ts')).toContain("extensionDir: 'audit-extension',");
 
   const routes = { main: ['/', '/orders', '/notes', '/billing'] };
   const config = { appUrl: `${app.url}/shop`, driver: 'direct', extensionDir: 'audit-extension', routes };
   project.configure({ ...config, pageChecks: false, workers: 4 });
   await project.run();
   expect(project.verdicts).toEqual({ '/': 'passed', '/orders': 'passed', '/notes': 'passed', '/billing': 'failed' });
-  Object.assign(app.pages, { '/shop/orders': menu, '/shop/notes': menu });
+  // The heading, the table, the form, and no errors.
+  expect(project.summary.results['/orders'].passCount).toBe(4);
+
+  const emptyTable = `${menu}${heading}<table><tr><th>No.</table>`;
+  Object.assign(app.pages, { '/shop/': menu, '/shop/orders': emptyTable, '/shop/notes': menu });
   await project.run();
-  expect(project.verdicts).toMatchObject({ '/orders': 'failed', '/notes': 'failed' });
+  expect(project.verdicts).toMatchObject({ '/': 'failed', '/orders': 'failed', '/notes': 'failed' });
+  expect(project.summary.results['/orders'].errors).toEqual([
+    expect.stringMatching(/^Expected at least 1 of table.* tbody tr:has\(> td:not\(\[colspan\]\)\), found 0$/),
+    expect.stringMatching(/^Element not found: form/),
+  ]);
 });
 
-test('a sign-in that no page links to is looked for in the usual places, and one that is not there is named', async () => {
+test.concurrent('a sign-in that no page links to is looked for in the usual places, and one that is not there is named', async () => {
   await using app = serveGuardedApp(
     { '/admin/': '<a href="/admin/users">Users</a>', '/admin/users': '<h1>All the users of the shop</h1>' },
     { entrance: '/login?next' },
@@ -163,6 +154,7 @@ test('a sign-in that no page links to is looked for in the usual places, and one
   expect((await project.run('discover')).output).toContain('Nothing was crawled as ada: no page leads to a sign-in.');
 });
 
+// A crawl mostly waits, so the tests run side by side. This one does not, which splits them into two groups.
 test('init on an app behind single sign-on writes a config, and names login', async () => {
   await using provider = serveApp();
   await using app = serveApp({ '*': () => redirect(provider.url) });
@@ -172,7 +164,7 @@ test('init on an app behind single sign-on writes a config, and names login', as
   expect(stdout).toContain('Next: claude-runner login main');
 });
 
-test('discover --write adds each screen once, reads frames, and requests nothing that is excluded', async () => {
+test.concurrent('discover --write adds each screen once, reads frames, and requests nothing that is excluded', async () => {
   const sorts = ['name', 'date', 'size', 'owner', 'price'].map((by) => `/p?sort=${by}`);
   await using app = serveApp({
     '/': `${links('/p', ...sorts, '/p?do=admin&page=acl', '/p?do=edit', '/pricing?utm_source=a', '/old')}
@@ -201,7 +193,7 @@ test('discover --write adds each screen once, reads frames, and requests nothing
   expect(app.hits.filter((hit) => /private|do=edit|utm/.test(hit))).toEqual([]);
 });
 
-test('init signs in as one role, keeps what it has found after Ctrl+C, and --force keeps the settings', async () => {
+test.concurrent('init signs in as one role, keeps what it has found after Ctrl+C, and --force keeps the settings', async () => {
   await using app = serveGuardedApp({
     '/': links('/orders', '/wiki?do=edit'),
     '/orders': links('/slow'),
@@ -231,7 +223,7 @@ test('init signs in as one role, keeps what it has found after Ctrl+C, and --for
   expect(app.hits).not.toContain('/wiki?do=edit');
 });
 
-test('init on an app behind basic auth names auth.basic, and its next steps lead to a sweep that passes', async () => {
+test.concurrent('init on an app behind basic auth names auth.basic, and its next steps lead to a sweep that passes', async () => {
   const refusalOf = ({ headers }) =>
     headers.has('authorization')
       ? undefined
@@ -251,7 +243,7 @@ test('init on an app behind basic auth names auth.basic, and its next steps lead
   expect([(await project.run()).code, project.verdicts]).toEqual([0, { '/': 'passed', '/graph': 'passed' }]);
 });
 
-test('a signed-in init changes nothing, keeps its session, and writes down no key', async () => {
+test.concurrent('a signed-in init changes nothing, keeps its session, and writes down no key', async () => {
   const actions = [
     '/tasks/1/toggle',
     '/posts/1/publish',
@@ -304,7 +296,7 @@ test('a signed-in init changes nothing, keeps its session, and writes down no ke
 });
 
 // Elsewhere, Chrome does not take its proxy from the environment.
-test.if(process.platform === 'linux')(
+test.concurrent.if(process.platform === 'linux')(
   'a signed-in crawl of another machine needs testData, which init writes and keeps',
   async () => {
     await using app = serveGuardedApp({ '*': links() });

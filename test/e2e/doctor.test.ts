@@ -13,7 +13,7 @@ import { puppetProject } from '../rig/puppet-project.ts';
 // The machine that runs the tests may well be on its battery.
 const faultsIn = ({ stdout }) => stdout.split('\n').filter((line) => line.startsWith('✗') && !line.includes('Power'));
 
-test('it starts the dev server, runs the panel, names routes without checks and sends a mail', async () => {
+test.concurrent('it starts the dev server, runs the panel, names routes without checks and sends a mail', async () => {
   await using mailbox = await startMailbox();
   await using project = new Project();
   const extensionDir = scaffoldWith(project.path('extension'), {
@@ -34,7 +34,7 @@ test('it starts the dev server, runs the panel, names routes without checks and 
   expect([mailbox.subjects(), project.has('.runner')]).toEqual([[expect.stringContaining('a test of')], false]);
 });
 
-test('a role that cannot sign in, and a missing panel, are faults with remedies', async () => {
+test.concurrent('a role that cannot sign in, and a missing panel, are faults with remedies', async () => {
   await using app = serveGuardedApp({
     '/a': '<h1>Shop</h1><script>console.error("A failure hides no missing panel")</script>',
   });
@@ -85,7 +85,7 @@ test('a claude that is logged out, and a profile picker, are faults', async () =
 const TEXT = '1. Add a note.\n2. Expect: the list shows it.\n';
 const STEPS = 'steps:\n  - goto: /notes\n  - goto: /second\n  - expect: text\n    value: Hello\n';
 
-test('with flows and no routes, it signs in as each of their roles and plays no step', async () => {
+test.concurrent('with flows and no routes, it signs in as each of their roles and plays no step', async () => {
   await using app = serveGuardedApp();
   const logins = { admin: account('ada'), viewer: { username: 'vic', password: 'outdated' }, idle: account('ida') };
   await using project = new Project({ appUrl: app.url, settle: 50, auth: { logins }, flows: { useClaude: false } });
@@ -100,7 +100,7 @@ test('with flows and no routes, it signs in as each of their roles and plays no 
   expect([app.logins, app.hits.includes('/second')]).toEqual([['ada', 'vic'], false]);
 });
 
-test('a role with routes and flows sends its password once, and the estimate says that it leaves flows out', async () => {
+test.concurrent('a role with routes and flows sends its password once, and the estimate says that it leaves flows out', async () => {
   await using app = serveGuardedApp();
   const [auth, routes] = [{ logins: { admin: account('ada') } }, { admin: ['/a'] }];
   await using project = new Project({ driver: 'direct', appUrl: app.url, settle: 50, auth, routes });
@@ -110,7 +110,7 @@ test('a role with routes and flows sends its password once, and the estimate say
   expect([faultsIn(result), app.logins]).toEqual([[], ['ada']]);
 });
 
-test('each mistake in a flow file is one fault, and the routes are still rehearsed', async () => {
+test.concurrent('each mistake in a flow file is one fault, and the routes are still rehearsed', async () => {
   await using app = serveApp();
   await using project = new Project({ driver: 'direct', appUrl: app.url, routes: { main: ['/a'] } });
   project.write('flows/one.flow.md', '# One\n\n1. Add a note.\n');
