@@ -2,8 +2,8 @@ import type { Browser } from 'playwright-core';
 import { within } from '../system/waiting.ts';
 import { BrowserError } from './browser-error.ts';
 
-/** A browser for one context. */
-export interface Slot {
+/** A browser that has been taken for one context. Call `release` when that context closes. */
+interface Slot {
   browser: Browser;
   /** Aborts when the browser has died, or the connection to it is lost. */
   ended: AbortSignal;
@@ -21,12 +21,12 @@ interface Connection {
 interface Member {
   open(): Promise<Browser>;
   connection?: Connection;
-  /** When it last failed to open. */
+  /** When this browser last failed to open. */
   failedAt?: number;
 }
 
 const CLOSE_TIMEOUT = 10_000;
-const TRY_AGAIN_AFTER = 15_000;
+const RETRY_AFTER = 15_000;
 
 /** Browsers that share the work. Each is opened when it is first needed, and again after it has died. */
 export class BrowserPool {
@@ -36,17 +36,18 @@ export class BrowserPool {
     this.#members = openers.map((open) => ({ open }));
   }
 
-  /** The browser with the fewest contexts. Rejects if none opens. */
+  /** The browser with the fewest contexts. Rejects if no browser opens. */
   async take(): Promise<Slot> {
     const members = this.#members;
     const { healthy = [], failed = [] } = Object.groupBy(members, ({ failedAt }) => (failedAt ? 'failed' : 'healthy'));
-    // One that has failed is not waited for, as long as another one works.
-    for (const member of failed) if (Date.now() - Number(member.failedAt) > TRY_AGAIN_AFTER) this.#connect(member);
-    const tried = await Promise.allSettled(healthy.map((member) => this.#connect(member)));
-    if (!this.#leastBusy()) tried.push(...(await Promise.allSettled(failed.map((member) => this.#connect(member)))));
+    // A browser that has failed is retried in the background, as long as another one works.
+    for (const member of failed) if (Date.now() - Number(member.failedAt) > RETRY_AFTER) this.#connect(member);
+    const attempts = await Promise.allSettled(healthy.map((member) => this.#connect(member)));
+    if (!this.#leastBusy()) attempts.push(...(await Promise.allSettled(failed.map((member) => this.#connect(member)))));
 
     const connection = this.#leastBusy();
-    if (!connection?.browser) throw combined(tried.flatMap((one) => (one.status === 'rejected' ? [one.reason] : [])));
+    if (!connection?.browser)
+      throw combineErrors(attempts.flatMap((one) => (one.status === 'rejected' ? [one.reason] : [])));
     connection.contexts++;
     return { browser: connection.browser, ended: connection.ended.signal, release: () => void connection.contexts-- };
   }
@@ -83,9 +84,11 @@ export class BrowserPool {
   }
 }
 
-function combined(errors: Error[]): Error {
-  const ofSetup = errors.find((error) => !(error instanceof BrowserError));
-  return ofSetup ?? new BrowserError(errors.map(({ message }) => message).join('. ') || 'The browser has been closed');
+function combineErrors(errors: Error[]): Error {
+  const setupError = errors.find((error) => !(error instanceof BrowserError));
+  return (
+    setupError ?? new BrowserError(errors.map(({ message }) => message).join('. ') || 'The browser has been closed')
+  );
 }
 
 function end(member: Member, connection: Connection): void {

@@ -9,6 +9,7 @@ export function findCard(page: Page, card: string): Promise<ElementHandle | unde
   );
 }
 
+// Runs inside the page.
 function cardInPage(card: string): Element | undefined {
   const CONTROL = 'button, a[href], label, input[type=submit], [role=button], [role=option], [role=radio], [onclick]';
   const plain = (text: string): string => text.replace(/\s+/g, ' ').trim().toLowerCase();
@@ -16,7 +17,7 @@ function cardInPage(card: string): Element | undefined {
     element instanceof HTMLInputElement ? element.value : element.innerText;
   const wanted = plain(card);
 
-  // Whole phrases only, the surest first: ADMIN is in "Ada (ADMIN)" and "Go on as ADMIN", but not in "SUPER ADMIN".
+  // Only a whole phrase matches, and stricter separators are tried first. ADMIN is in "Ada (ADMIN)" and "Go on as ADMIN", but not in "SUPER ADMIN".
   const phraseEnds = [/$^/, /[\n\t]/, /[\n\t(),:|·•–—\p{Extended_Pictographic}]| - | as /iu];
   const shown = [...document.querySelectorAll('body *')]
     .filter((element) => element instanceof HTMLElement)

@@ -2,7 +2,7 @@ import type { Frame, Locator, Page } from 'playwright-core';
 import { findInOwnFrames, firstOf, visible } from './locators.ts';
 
 const NAMES_A_CODE = '[name*=otp i], [name*=mfa i], [name*="2fa" i]';
-/** A password field may claim to be for a code, to keep browsers from filling it in. */
+/** Some password fields have `autocomplete=one-time-code`, only to keep browsers from filling them in. */
 const IS_PASSWORD = `[type=password]:is([name*=passw i], :not(${NAMES_A_CODE}, [name*=code i], [inputmode=numeric], [maxlength="6"]))`;
 export const ONE_TIME_CODE = `:is([autocomplete=one-time-code], ${NAMES_A_CODE}):not(${IS_PASSWORD})`;
 const FIELD = 'input:is([type=text], [type=tel], [type=number], [type=password], :not([type])):not([readonly])';
@@ -23,20 +23,22 @@ export function findCodePrompt(page: Page): Promise<CodePrompt | undefined> {
 }
 
 export async function codePromptIn(frame: Frame): Promise<CodePrompt | undefined> {
-  const explained = frame.locator('body', { hasText: SECOND_FACTOR });
+  const pageAboutCodes = frame.locator('body', { hasText: SECOND_FACTOR });
   const boxes = [
     visible(frame, `${FIELD}[maxlength="1"]`),
     visible(frame, FIELD + ONE_TIME_CODE),
-    visible(explained, `${FIELD}:is([inputmode=numeric], [type=tel], [type=number])`),
+    visible(pageAboutCodes, `${FIELD}:is([inputmode=numeric], [type=tel], [type=number])`),
   ];
   for (const kind of boxes) {
     const fields = await kind.all();
     if (fields.length >= BOXES.fewest && fields.length <= BOXES.most) return { frame, fields };
   }
-  const labelled = explained.getByLabel(/^\W*code\W*$|(verification|authenticat\w+|one.time|digit|2fa) (pass)?code/i);
+  const labelled = pageAboutCodes.getByLabel(
+    /^\W*code\W*$|(verification|authenticat\w+|one.time|digit|2fa) (pass)?code/i,
+  );
   const field = await firstOf(
     visible(frame, FIELD + ONE_TIME_CODE),
-    visible(explained, FIELD + MAY_BE_CODE),
+    visible(pageAboutCodes, FIELD + MAY_BE_CODE),
     visible(frame, FIELD).and(labelled),
   );
   return field && { frame, fields: [field] };

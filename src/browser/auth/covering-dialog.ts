@@ -10,7 +10,7 @@ const ANSWERS = [
   /\b(accept(er|eren)?|agree|allow|akzeptieren|zustimmen|aceptar|accetta|got it|understood|I understand|ok(ay)?)\b/i,
   /\b(close|dismiss|not now|later|skip)\b|^\s*[×✕✖x]\s*$/i,
 ];
-/** To decline anything else, such as the terms of use, may lead away from the sign-in. */
+/** For dialogs that are not about cookies. Declining the terms of use, for example, may lead away from the sign-in. */
 const OTHER_ANSWERS = ANSWERS.slice(2).reverse();
 const CONTROL =
   ':is(button, [role=button], input[type=button], input[type=submit], a:not([href]), a[href^="#"], ' +
@@ -19,25 +19,25 @@ const ABOUT_COOKIES = /cookie|tracking|(your|about) privacy|personal data/i;
 const MAX_DIALOGS = 3;
 const TIMEOUT = 5000;
 
-/** Closes the dialogs that cover `target`. It does not throw if one stays open. */
+/** Closes the dialogs that cover `target`. Does not throw if a dialog stays open. */
 export async function closeDialogsOver(tab: SignInTab, target: Locator): Promise<void> {
   for (let closed = 0; closed < MAX_DIALOGS; closed++) {
     const isFree = await target.evaluate(isReachable, undefined, { timeout: TIMEOUT }).catch(() => true);
     if (isFree) return;
     if (await answerDialog(tab, { target, topic: ABOUT_COOKIES })) continue;
-    // Any other dialog is left as it is, if the form works beneath it.
+    // A dialog that is not about cookies stays open, if the form can be typed in beneath it.
     const takesKeys = await target.evaluate(canTakeKeys, undefined, { timeout: TIMEOUT }).catch(() => true);
     if (takesKeys || !(await answerDialog(tab, { target }))) return;
   }
 }
 
-/** For a page that shows nothing else until it has an answer about cookies. Tells whether it asked. */
+/** For a page that hides its form until a cookie dialog is answered. Returns whether there was such a dialog. */
 export function answerCookieDialog(tab: SignInTab): Promise<boolean> {
   return answerDialog(tab, { topic: ABOUT_COOKIES });
 }
 
 async function answerDialog(tab: SignInTab, wanted: { target?: Locator; topic?: RegExp }): Promise<boolean> {
-  // A consent service draws its dialog in a frame of its own origin. It gets a click, and nothing else.
+  // Frames of other origins are searched too, since consent services use them. Nothing is ever typed into one.
   const frames = tab.context.page.frames().filter((frame) => frame.url() !== '');
   for (const answer of wanted.topic ? ANSWERS : OTHER_ANSWERS) {
     for (const frame of frames) {
@@ -59,7 +59,7 @@ async function findAnswer(
   if (!(await isShown(frame))) return undefined;
   const named = frame.getByRole('button', { name: answer }).or(frame.getByText(answer));
   const controls = visible(frame, CONTROL);
-  // A target in another frame cannot be handed to this one.
+  // An element can be passed only to a script in its own frame.
   const handle = await target?.elementHandle({ timeout: TIMEOUT });
   const signInElement = (await handle?.ownerFrame()) === frame ? handle : undefined;
   for (const button of await controls
@@ -72,7 +72,7 @@ async function findAnswer(
   return undefined;
 }
 
-// Runs inside the page. Nothing that is inert, or behind a modal dialog, is found at its own place.
+// Runs inside the page. Whether a click would reach the element, which it does not if that is inert or covered.
 function isReachable(target: Element): boolean {
   for (let element: Element | null | undefined = target; element; ) {
     element.scrollIntoView({ block: 'nearest', behavior: 'instant' });
@@ -87,14 +87,14 @@ function isReachable(target: Element): boolean {
   return (target.getRootNode() as Document).activeElement === target;
 }
 
-// Runs inside the page. Whether a field can take the focus. A button need not, as its click is dispatched.
+// Runs inside the page. Whether a field can take the focus. A button does not have to, since its click is sent as an event.
 function canTakeKeys(target: HTMLElement): boolean {
   if (!target.matches('input:not([type=submit], [type=button])')) return true;
   target.focus();
   return (target.getRootNode() as Document).activeElement === target;
 }
 
-// Runs inside the page. Gives nothing for a button outside any dialog, or in the sign-in's own dialog.
+// Runs inside the page. Returns undefined for a button outside any dialog, or in the sign-in's own dialog.
 function textOfDialogAround(button: Element, signInElement: Element | null | undefined): string | undefined {
   const parentOf = (node: Element): Element | undefined => node.parentElement ?? (node.parentNode as ShadowRoot)?.host;
   const holdsSignIn = (box: Element): boolean =>

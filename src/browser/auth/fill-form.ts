@@ -18,7 +18,7 @@ const ROUNDS = 3;
 /** How long a quiet page gets, in each round, to enable its button. */
 const BUTTON_WAIT = 2000;
 
-/** Gives the reason if the form was not sent. */
+/** Returns the reason if the form was not sent. */
 export async function fillAndSend(tab: SignInTab, frame: Frame, entries: Entry[]): Promise<string | undefined> {
   let obstacle: string | undefined;
   for (let round = 0; round < ROUNDS; round++) {
@@ -36,26 +36,26 @@ async function tryToSend(tab: SignInTab, frame: Frame, entries: Entry[]): Promis
   for (const entry of entries) {
     await closeDialogsOver(tab, entry.field);
     // The last digit of a code may send the form.
-    const lost = entry === last && entry.name === 'one-time code' && (await firstLost(entries.slice(0, -1)));
-    if (lost) return whyLost(lost);
+    const unfilled = entry === last && entry.name === 'one-time code' && (await firstUnfilled(entries.slice(0, -1)));
+    if (unfilled) return whyUnfilled(unfilled);
     if (!isOwnFrame(frame)) return 'its frame went to another site.';
     if (entry === last) requests.seen.length = 0;
     if (!(await type(entry))) return `the ${entry.name} field cannot be typed in. A dialog may cover it.`;
-    // It fails if the form has just sent itself.
+    // The call fails if the form has just submitted itself.
     await frame.evaluate(leaveField).catch(() => {});
   }
   await tab.settle();
   if (await hasSentItself(entries, requests.seen)) return undefined;
 
-  const lost = await firstLost(entries);
-  if (lost) return whyLost(lost);
+  const unfilled = await firstUnfilled(entries);
+  if (unfilled) return whyUnfilled(unfilled);
   const button = await findSubmit(frame, last.field, {
     selector: role.account.login?.submitSelector,
     isCode: last.name === 'one-time code',
   });
   if (!button) {
     await last.field.focus();
-    return (await firstLost(entries)) ? whyLost(last) : void (await page.keyboard.press('Enter'));
+    return (await firstUnfilled(entries)) ? whyUnfilled(last) : void (await page.keyboard.press('Enter'));
   }
   await closeDialogsOver(tab, button);
   if (!(await tab.waitFor(() => button.isEnabled(), BUTTON_WAIT))) {
@@ -63,10 +63,10 @@ async function tryToSend(tab: SignInTab, frame: Frame, entries: Entry[]): Promis
     const remedy = `If it is the wrong button, set auth.logins.${section}.submitSelector.`;
     return `its button ${JSON.stringify(name.trim())} stays disabled after the fields are filled in. ${remedy}`;
   }
-  return (await clickIfFilled(button, entries)) ? undefined : whyLost((await firstLost(entries)) ?? last);
+  return (await clickIfFilled(button, entries)) ? undefined : whyUnfilled((await firstUnfilled(entries)) ?? last);
 }
 
-/** Only the last character is a key press. It fires every event, and leaves a dialog no time to take the focus midway. */
+/** Only the last character is a real key press. That fires every event, and gives a dialog no time to take the focus. */
 async function type({ field, text }: Entry): Promise<boolean> {
   const characters = [...text];
   const last = characters.pop() ?? '';
@@ -75,7 +75,7 @@ async function type({ field, text }: Entry): Promise<boolean> {
     await field.fill(characters.join(''));
     if (!(await field.evaluate(takeFocus))) return false;
     await field.page().keyboard.type(last);
-    // A character that is on no key of a US keyboard is only inserted.
+    // Playwright fires no key events for a character that is not on a US keyboard.
     if (/[^ -~]/.test(last)) await field.page().keyboard.press('Shift');
     return true;
   } catch (error) {
@@ -84,7 +84,7 @@ async function type({ field, text }: Entry): Promise<boolean> {
   }
 }
 
-// Runs inside the page. A field that was drawn anew has its caret at the start.
+// Runs inside the page. A field that was rendered again has its caret at the start.
 function takeFocus(field: HTMLInputElement): boolean {
   const hasFocus = (): boolean => (field.getRootNode() as Document).activeElement === field;
   if (!hasFocus()) field.focus();
@@ -100,7 +100,7 @@ function watchRequests({ context: { page } }: SignInTab): Disposable & { seen: R
   return { seen, [Symbol.dispose]: () => void page.off('request', note) };
 }
 
-/** Many prompts send a code as soon as it is complete, and some forms a password. Neither may be sent twice. */
+/** Many forms submit themselves as soon as a code or a password is complete. Neither must be sent twice. */
 async function hasSentItself(entries: Entry[], requests: Request[]): Promise<boolean> {
   const carries = (text: string): boolean =>
     requests.some((request) => {
@@ -112,18 +112,18 @@ async function hasSentItself(entries: Entry[], requests: Request[]): Promise<boo
   const code = entries.flatMap(({ name, text }) => (name === 'one-time code' ? text : [])).join('');
   if (code && carries(code)) return true;
   const last = entries.at(-1);
-  if (!last || !(await firstLost([last]))) return false;
+  if (!last || !(await firstUnfilled([last]))) return false;
   if (!code) return last.name === 'password' && carries(last.text);
   const isSending = (request: Request): boolean => request.isNavigationRequest() || request.method() !== 'GET';
   return requests.some(isSending) || (await valueIn(last.field)) === undefined;
 }
 
-async function firstLost(entries: Entry[]): Promise<Entry | undefined> {
+async function firstUnfilled(entries: Entry[]): Promise<Entry | undefined> {
   for (const entry of entries) if (!holds(entry, await valueIn(entry.field))) return entry;
   return undefined;
 }
 
-/** A page may tidy a user name or a code, as with spaces in a phone number, or add its domain to the name. */
+/** Whether the field has the typed text. A page may format a user name or a code, or add its domain to the name. */
 function holds({ name, text }: Entry, value: string | undefined): boolean {
   const tidy = (one: string): string => one.toLowerCase().replace(/[\s()-]/g, '');
   return value !== undefined && (name === 'password' ? value === text : tidy(value).includes(tidy(text)));
@@ -133,14 +133,14 @@ function valueIn(field: Locator): Promise<string | undefined> {
   return field.evaluateAll((fields: HTMLInputElement[]) => fields[0]?.value).catch(() => undefined);
 }
 
-async function whyLost({ name, field, text }: Entry): Promise<string> {
+async function whyUnfilled({ name, field, text }: Entry): Promise<string> {
   const limit = await field.evaluateAll((fields: HTMLInputElement[]) => fields[0]?.maxLength ?? -1).catch(() => -1);
   if (limit >= 0 && limit < text.length)
     return `the ${name} is longer than the ${limit} characters that its field takes.`;
   return `the ${name} field does not keep what is typed.`;
 }
 
-/** The page cannot empty a field between the look and the click. And a click that is dispatched gets past a banner. */
+/** Checks and clicks in one script, so the page cannot empty a field in between. A dispatched click also gets past a banner. */
 async function clickIfFilled(button: Locator, entries: Entry[]): Promise<boolean> {
   const filled = [];
   for (const entry of entries) {

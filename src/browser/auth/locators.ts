@@ -2,9 +2,9 @@
 import type { Frame, Locator, Page } from 'playwright-core';
 
 export type Scope = Frame | Locator;
-type Role = 'button' | 'link';
+type ControlRole = 'button' | 'link';
 
-/** The first thing that `find` gives: in the page itself, else in a visible frame of the same origin. */
+/** The first thing that `find` returns: in the page itself, or else in a visible frame of the same origin. */
 export async function findInOwnFrames<Found>(
   page: Page,
   find: (frame: Frame) => Promise<Found | undefined>,
@@ -12,7 +12,7 @@ export async function findInOwnFrames<Found>(
   const inPage = await find(page.mainFrame());
   if (inPage) return inPage;
   for (const frame of page.frames().filter((one) => one.parentFrame() && isOwnFrame(one))) {
-    // It fails if the frame is removed just then.
+    // The search fails if the frame is removed just then.
     const found = (await isShown(frame)) && (await find(frame).catch(() => undefined));
     if (found) return found;
   }
@@ -48,8 +48,8 @@ export function visible(scope: Scope, selector: string): Locator {
   return scope.locator(selector).filter({ visible: true });
 }
 
-/** Also those behind a modal dialog, which may hide the rest of the page from screen readers. */
-export function controlsNamed(scope: Scope, role: Role, name: RegExp): Locator {
+/** Includes the controls behind a modal dialog, which may hide the rest of the page from screen readers. */
+export function controlsNamed(scope: Scope, role: ControlRole, name: RegExp): Locator {
   const behindDialog = scope.getByRole(role, { name, includeHidden: true }).filter({ visible: true });
   return scope.getByRole(role, { name }).or(behindDialog);
 }

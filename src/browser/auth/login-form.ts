@@ -13,17 +13,17 @@ const NAMES_A_USER =
   ':is([type=email], [autocomplete~=username], [name*=user i], [name*=mail i], [name*=login i], [name*=ident i], ' +
   '[id*=user i], [id*=mail i], [placeholder*=user i], [placeholder*=mail i])';
 const BUTTON = ':is(button, input[type=submit], input[type=button], [role=button])';
-const GOES_ON = /^\W*((log|sign)[ -]?(in|on)|continue|next|submit|enter)\W*$/i;
+const CONTINUES = /^\W*((log|sign)[ -]?(in|on)|continue|next|submit|enter)\W*$/i;
 const CONFIRMS_CODE = /^\W*(verify|confirm|validate|authenticate)\b/i;
 
-/** The fields of a sign-in form that a page shows now. The first of two steps has no password. */
+/** The fields of a sign-in form that a page shows now. In a sign-in of two steps, the first form has no password field. */
 export interface LoginForm {
   frame: Frame;
   username?: Locator;
   password?: Locator;
 }
 
-/** A form with a password comes first: a lone field beside its frame may be for a newsletter. */
+/** A form with a password comes first: a lone email field elsewhere on the page may be for a newsletter. */
 export async function findLoginForm(page: Page, login: Login): Promise<LoginForm | undefined> {
   return (await findPasswordForm(page, login)) ?? findInOwnFrames(page, (frame) => formIn(frame, login));
 }
@@ -41,12 +41,12 @@ export async function showsSignIn(page: Page, login: Login): Promise<boolean> {
   return (await visible(scope, `${TEXT_FIELD}, ${PASSWORD}`).count()) === 2 && hasButton(scope, /^\W*continue\W*$/i);
 }
 
-/** An auth page may be for signing up, or for a forgotten password. */
+/** Whether the form is for something other than signing in, such as signing up or resetting a password. */
 export async function isForSomethingElse(form: LoginForm, login: Login): Promise<boolean> {
   const field = form.password ?? form.username;
   if (!field || login.submitSelector) return false;
   const scope = await surroundings(form.frame, field);
-  const signsIn = (await hasButton(scope, SIGN_IN_WORDS)) || (await hasButton(scope, GOES_ON));
+  const signsIn = (await hasButton(scope, SIGN_IN_WORDS)) || (await hasButton(scope, CONTINUES));
   if (signsIn) return false;
   return hasButton(scope, /\b(sign.?up|register|create|join|reset|send|subscribe|get started|notify)\b/i);
 }
@@ -60,13 +60,13 @@ export async function findSubmit(
   const named = selector && (await firstOf(visible(frame, selector)));
   if (named) return named;
   const scope = await surroundings(frame, field);
-  const goOn = (within: Scope): Locator => visible(within, BUTTON).filter({ hasText: GOES_ON });
+  const continueButtons = (within: Scope): Locator => visible(within, BUTTON).filter({ hasText: CONTINUES });
   return firstOf(
     // With no form around the field, the button that opened its dialog has the same name, but is further away.
-    goOn(await surroundings(frame, field, goOn(frame))),
+    continueButtons(await surroundings(frame, field, continueButtons(frame))),
     ...(isCode ? [visible(scope, BUTTON).filter({ hasText: CONFIRMS_CODE, hasNotText: /\bwith\b/i })] : []),
     visible(scope, '[type=submit]').filter({ hasNotText: /\bwith\b/i }),
-    // A disabled one would ignore Enter too, and has to be waited for.
+    // A form with a disabled button ignores Enter too, so that button has to be waited for.
     ...(scope === frame
       ? []
       : [visible(scope, 'button:not([type]):disabled').filter({ hasNotText: /\b(with|resend)\b/i })]),
@@ -81,7 +81,7 @@ async function formIn(frame: Frame, login: Login): Promise<LoginForm | undefined
 
 function passwordIn(frame: Frame, login: Login): Promise<Locator | undefined> {
   const passwords = visible(frame, login.passwordSelector ?? PASSWORD);
-  // A sign-up form beside it asks for a new password, or for the same one twice.
+  // A sign-up form on the same page asks for a new password, or for the same one twice.
   const isForSignUp = `[autocomplete=new-password], form:has(${PASSWORD} ~ ${PASSWORD}) *`;
   return firstOf(passwords.and(frame.locator(`:not(${isForSignUp})`)), passwords);
 }

@@ -9,17 +9,16 @@ import { isDown, type SignInTab } from './sign-in-tab.ts';
 import { parseTotp } from './totp.ts';
 
 /** How the app answered the last step. */
-export interface Answer {
-  /** Why a form was not sent, if one was not. */
+export interface SignInResponse {
+  /** Why a form could not be sent. */
   obstacle?: string;
-  /** It still asks for the password. */
-  isBack: boolean;
+  asksForPassword: boolean;
   /** The origin that asks for a code now, if any does. */
   codeWantedBy?: string;
   codesSent: number;
   /** The code went out with the password, and the app did not say which was wrong. */
   mayBePassword: boolean;
-  /** Of the requests that can have been the sign-in's own. */
+  /** The HTTP statuses of the requests that may have been the sign-in's own. */
   statuses: number[];
 }
 
@@ -28,23 +27,23 @@ const MAX_CODES = 2;
 const CODE_REFUSAL =
   /\b(invalid|incorrect|wrong|expired|bad) ([\w-]+ )?((pass)?code|otp|token)|\b((pass)?code|otp|token) (is |was |has )?(already|invalid|incorrect|wrong|expired|not valid)/i;
 
-export async function sendCredentials(tab: SignInTab, first: LoginForm, login: Login): Promise<Answer> {
+export async function sendCredentials(tab: SignInTab, first: LoginForm, login: Login): Promise<SignInResponse> {
   const { page } = tab.context;
   const steps = new SignInSteps(tab, login);
   let obstacle = await steps.send(first);
   if (!obstacle && !first.password) {
     const second = await tab.waitFor(() => findPasswordForm(page, login), 2000);
-    if (!second) return { ...(await steps.answer()), isBack: true };
+    if (!second) return { ...(await steps.answer()), asksForPassword: true };
     const username = second.username && (await isEmpty(second.username)) ? second.username : undefined;
     obstacle = await steps.send({ ...second, username });
   }
-  if (obstacle) return { obstacle, isBack: true, codesSent: 0, mayBePassword: false, statuses: [] };
+  if (obstacle) return { obstacle, asksForPassword: true, codesSent: 0, mayBePassword: false, statuses: [] };
 
   let answer = await steps.answer();
   // After a refused code, some apps begin again with the password.
   for (let turn = 0; turn <= MAX_CODES && login.totpSecret && answer.codesSent < MAX_CODES; turn++) {
     if (answer.mayBePassword || answer.statuses.some(isDown)) break;
-    const form = answer.isBack ? await findPasswordForm(page, login) : undefined;
+    const form = answer.asksForPassword ? await findPasswordForm(page, login) : undefined;
     const prompt = await findCodePrompt(page);
     if (prompt && steps.mayAnswer(prompt)) obstacle = await steps.sendCode(prompt, form);
     else if (form && answer.codesSent > 0 && steps.mayAnswer(form)) obstacle = await steps.send(form);
@@ -55,7 +54,7 @@ export async function sendCredentials(tab: SignInTab, first: LoginForm, login: L
   return answer;
 }
 
-/** A later step may show an earlier one's field again, filled in or not. */
+/** A later step may show the field of an earlier step again, with or without its value. */
 async function isEmpty(field: Locator): Promise<boolean> {
   return (await field.isEditable()) && (await field.inputValue()) === '';
 }
@@ -103,7 +102,7 @@ class SignInSteps {
   }
 
   /** Waits for the app to answer the last step. */
-  async answer(): Promise<Answer> {
+  async answer(): Promise<SignInResponse> {
     const { tab } = this;
     const { page } = tab.context;
     const hasMovedOn = async (): Promise<boolean> => {
@@ -114,14 +113,14 @@ class SignInSteps {
     await tab.waitFor(hasMovedOn, 3000);
     await tab.settle();
 
-    const isBack = await this.#asksForPassword();
+    const asksForPassword = await this.#asksForPassword();
     const prompt = await findCodePrompt(page);
-    const own = this.#posts.filter(({ request }) => isBack || prompt || request.isNavigationRequest());
+    const own = this.#posts.filter(({ request }) => asksForPassword || prompt || request.isNavigationRequest());
     return {
-      isBack,
+      asksForPassword,
       codeWantedBy: prompt && originOf(prompt.frame),
       codesSent: this.#codesSent,
-      mayBePassword: isBack && Boolean(this.#password?.hadCode) && !(await showsText(page, CODE_REFUSAL)),
+      mayBePassword: asksForPassword && Boolean(this.#password?.hadCode) && !(await showsText(page, CODE_REFUSAL)),
       statuses: own.map(({ status }) => status),
     };
   }
@@ -134,7 +133,7 @@ class SignInSteps {
   }
 
   #entriesOf({ username, password }: LoginForm): Entry[] {
-    // No field holds a line break, and a variable that was read from a file often ends in one.
+    // A value that was read from a file often ends in a line break, which an input field cannot hold.
     const entry = (name: Entry['name'], field: Locator | undefined, text = ''): Entry[] =>
       field ? [{ name, field, text: text.replace(/[\r\n]/g, '') }] : [];
     return [...entry('user name', username, this.login.username), ...entry('password', password, this.login.password)];
@@ -146,7 +145,7 @@ class SignInSteps {
     if (!prompt || !totp) return [];
     const { fields } = prompt;
     const code = await sessions.codes.next(totp, signal);
-    // With the digits of a refused code still in the boxes, the first new one would complete it.
+    // With the digits of a refused code still in the boxes, the first new digit would submit a mixed code.
     if (this.#codesSent > 0) for (const field of fields.toReversed()) await field.clear();
     this.#codesSent++;
     this.#posts = [];

@@ -4,7 +4,7 @@ import { sessionSecrets } from '../../config/secrets.ts';
 import { itemsOf, type SessionChanges } from './session-values.ts';
 import type { StoredSession } from './stored-session.ts';
 
-/** What a page exchanged: a token that is called a refresh token, a short one, or one that may hold the whole session. */
+/** The kind of token that a page has replaced: a refresh token, a short id, or a long value that may hold the whole session. */
 export type Trade = 'refresh' | 'short' | 'long';
 
 type State =
@@ -12,9 +12,9 @@ type State =
   | { is: 'unknown' }
   /** Jobs run one at a time, until `jobsToWatch` more have traded no token. */
   | { is: 'watched'; jobsToWatch: number; hasTraded: boolean }
-  /** The session holds a token that has been traded once. Whether it still works settles the matter. */
+  /** The session holds a token that has been traded once. The next sign-in check tests whether it still works. */
   | { is: 'on-trial' }
-  /** Its tokens keep their values. */
+  /** The session's tokens keep their values. */
   | { is: 'steady' }
   | { is: 'reusable' | 'one-use' };
 
@@ -25,7 +25,7 @@ const NO_CREDENTIAL =
   /[cx]srf|antiforgery|nonce|^(_ga|_gid|_gat|_uet|_hj|_cl[cs]k|_pk_|_dd_|__cf|AWSALB|AMP_|ph_|mp_)/i;
 const TIME = /^(\d{10}(\d{3}|\.\d+)?|"?\d{4}-\d\d-\d\d.*)$/;
 
-/** Works out whether several jobs may use a role's session at once. It never risks one that cannot be renewed. */
+/** Works out whether several jobs may use a role's session at once. It never risks a session that cannot be renewed. */
 export class SessionSharing {
   #state: State;
 
@@ -50,23 +50,23 @@ export class SessionSharing {
     if (trade && (this.state === 'unknown' || this.state === 'steady'))
       this.#become({ is: 'watched', jobsToWatch: JOBS_TO_WATCH, hasTraded: true });
     else if (this.state === 'unknown') this.#become({ is: 'steady' });
-    // The token that was to be tried has been replaced.
+    // The sign-in has replaced the token that was about to be tested.
     else if (this.state === 'on-trial') this.#become({ is: 'watched', jobsToWatch: JOBS_TO_WATCH, hasTraded: true });
   }
 
   /** One trade may just renew an expired token. A second one soon after shows that the app trades on every page load. */
-  noteJob(trade: Trade | undefined, { canTry }: { canTry: boolean }): void {
+  noteJob(trade: Trade | undefined, { canTest }: { canTest: boolean }): void {
     const state = this.#state;
     if (state.is !== 'steady' && state.is !== 'watched') return;
-    // With no way to try it, a long value is taken for a session that is kept in its cookie, and renewed on each answer.
-    if (!trade || (trade === 'long' && !canTry)) {
+    // If reuse cannot be tested, a long value is taken for a session stored in a cookie, which changes with each response.
+    if (!trade || (trade === 'long' && !canTest)) {
       if (state.is === 'watched')
         this.#become(state.jobsToWatch > 1 ? { ...state, jobsToWatch: state.jobsToWatch - 1 } : { is: 'steady' });
     } else if (state.is === 'steady' || !state.hasTraded) {
       this.#become({ is: 'watched', jobsToWatch: JOBS_TO_WATCH, hasTraded: true });
     } else {
       // A used refresh token often works for a few seconds more, so a trial would prove nothing.
-      this.#become({ is: canTry && trade !== 'refresh' ? 'on-trial' : 'one-use' });
+      this.#become({ is: canTest && trade !== 'refresh' ? 'on-trial' : 'one-use' });
     }
   }
 

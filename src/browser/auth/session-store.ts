@@ -17,7 +17,7 @@ export interface Role {
   account: Account;
   /** The section of the config that has this account. Of several, the one that was asked for first. */
   section: string;
-  /** With its latest values. It comes from the last sign-in, else from a file. */
+  /** From the last sign-in, or else from a file, with the changes that pages have made since. */
   session?: StoredSession;
   /** Goes up with each sign-in. A browser context that holds an earlier generation is out of date. */
   generation: number;
@@ -30,7 +30,7 @@ export interface Role {
   signInEndedAt?: number;
   /** How often a route has seemed to sign the role out. */
   signOuts: number;
-  /** Whether it has to sign in, or check its session, before its next route. */
+  /** Whether the role has to sign in, or check its session, before its next route. */
   needs: 'sign-in' | 'check' | undefined;
   /** A page that asks for a sign-in, and so shows whether the session works. */
   guardedUrl?: string;
@@ -40,8 +40,8 @@ export interface Role {
   signsInInPlace?: boolean;
   /** The password has opened a page that asked for it. */
   isPasswordProven?: boolean;
-  /** The pages that it did not open, though the app showed no error. */
-  triedInVain: Set<string>;
+  /** The pages that still asked for a sign-in after the password, though the app showed no error. */
+  urlsStillClosed: Set<string>;
   /** The pages that were forbidden or not found, and for which the session has been checked. */
   deniedUrls: Set<string>;
 }
@@ -80,7 +80,7 @@ export class SessionStore {
         generation: 0,
         signOuts: 0,
         needs,
-        triedInVain: new Set(),
+        urlsStillClosed: new Set(),
         deniedUrls: new Set(),
         sharing: new SessionSharing(has, () => this.#announceSharing()),
         savedLogin: account.storageState === savedLoginFile(this.config, section) ? account.storageState : undefined,
@@ -105,9 +105,9 @@ export class SessionStore {
     this.#maskValues(changes.changed.values());
     role.hasChangedSession ||= trade !== undefined;
     // Jobs that ran side by side may all have renewed the same token, which is one trade.
-    if (!hasBeenTraded(role, given)) sharing.noteJob(trade, { canTry: canSignIn(role.account) && !!role.guardedUrl });
+    if (!hasBeenTraded(role, given)) sharing.noteJob(trade, { canTest: canSignIn(role.account) && !!role.guardedUrl });
     if (sharing.state === 'on-trial') {
-      // The session keeps its used token, for the check to try.
+      // The session keeps its used token, so that the next check can test whether it still works.
       role.needs = 'check';
       return;
     }
@@ -146,7 +146,7 @@ export class SessionStore {
       const result = await attempt();
       role.signInEndedAt = performance.now();
       if (result.kind === 'signed-in' && role.signOuts === signOuts) role.needs = undefined;
-      // On a public page with no way in, it gets no session that could be used up.
+      // A role that found no sign-in on a public page has no token to use up, so its jobs can run side by side.
       if (result.kind === 'signed-in') role.sharing.noteSignIn(undefined);
       return result;
     };
@@ -157,7 +157,7 @@ export class SessionStore {
     });
   }
 
-  /** Sends a password unless the app has refused it in this run: another try could lock the account. */
+  /** Sends a password unless the app has refused it in this run: another attempt could lock the account. */
   async unlessRefused({ login }: Account, send: () => Promise<SignIn>): Promise<SignIn> {
     const credentials = JSON.stringify([login?.username, login?.password]);
     const result = this.#refusals.get(credentials) ?? (await send());
@@ -171,7 +171,7 @@ export class SessionStore {
       if (savedLogin && session)
         this.saveLogin?.(savedLogin, withOriginMoved(session, this.config.appUrl, this.movedFrom));
     } catch {
-      // This run can go on, and the next one says that the session has ended.
+      // This run can go on without the file. The next run reports that the saved session has ended.
     }
   }
 

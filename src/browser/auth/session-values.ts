@@ -9,7 +9,7 @@ const AREAS = ['localStorage', 'sessionStorage', 'indexedDB'] as const;
 export interface SessionChanges {
   /** The items whose values the page changed, by `itemsOf`'s keys. */
   changed: Map<string, Item>;
-  /** The page removed or emptied one of them, as signing out does. */
+  /** The page removed or emptied one of the session's items, as signing out does. */
   hasLostItems: boolean;
 }
 
@@ -33,13 +33,13 @@ export function withChanges(session: StoredSession, { changed }: SessionChanges)
   return changed.size === 0 ? session : mapItems(session, (key, item) => changed.get(key) ?? item);
 }
 
-/** Leaves out what `earlier` did not have, which a route's own page has added. No script can set an HttpOnly cookie. */
+/** Leaves out the items that a route's page has added since `earlier`. HttpOnly cookies stay, as only the server sets them. */
 export function limitedTo(earlier: StoredSession, session: StoredSession): StoredSession {
   const known = itemsOf(earlier);
   return mapItems(session, (key, item) => (known.has(key) || ('httpOnly' in item && item.httpOnly) ? item : undefined));
 }
 
-/** Each item, by a key that names its place. */
+/** Each cookie, storage item and database, by a key that says where it is stored. */
 export function itemsOf(session: StoredSession): Map<string, Item> {
   const items = new Map<string, Item>();
   mapItems(session, (key, item) => items.set(key, item) && item);

@@ -1,17 +1,20 @@
-// Tells whether the open page asks a role to sign in.
+// Tells whether a page asks a role to sign in, and finds the button or link that leads to the form.
 
-import type { Page } from 'playwright-core';
+import type { Locator, Page } from 'playwright-core';
 import type { Config } from '../../config/resolve.ts';
 import { routeUrl } from '../../config/routes.ts';
 import { placeOf } from '../page/destination.ts';
 import { landingOf } from '../page/landing.ts';
-import { findInOwnFrames, firstOf, visible } from './locators.ts';
-import { showsSignIn } from './login-form.ts';
+import { controlsNamed, findInOwnFrames, firstOf, visible } from './locators.ts';
+import { SIGN_IN_WORDS, showsSignIn } from './login-form.ts';
 import type { Role } from './session-store.ts';
-import { findSignInButton } from './sign-in-button.ts';
 
 /** The path of a page that always shows a sign-in form, even to someone who is signed in. */
 export const SIGN_IN_PATH = /\/(log|sign)[_-]?(in|on)\b[^/]*\/?$/i;
+const OPENS_SIGN_IN = /^\W*(log|sign)[ -]?(in|on)(\s*(\/|\||or)\s*(sign[ -]?up|register))?\W*$/i;
+/** A button inside a password form would submit that form while it is empty. */
+const IN_PASSWORD_FORM = 'form:has([type=password]:visible) *';
+const LEADS_NOWHERE = 'a:is(:not([href]), [href=""], [href^="#"]:not([href^="#/"], [href^="#!"]), [href^=javascript])';
 
 /** Once a role has met its sign-in form at a route's own URL, that form means "signed out" at any other. */
 export async function showsSignInInPlace(page: Page, { account: { login }, signsInInPlace }: Role): Promise<boolean> {
@@ -51,4 +54,22 @@ export function isRequestToProvider(url: string, appUrl: string): boolean {
   const { origin, host } = new URL(appUrl);
   const namesTheApp = ([name, value]: [string, string]): boolean => name === 'SAMLRequest' || value.includes(host);
   return !url.startsWith(`${origin}/`) && [...new URL(url).searchParams].some(namesTheApp);
+}
+
+/** What opens a form in a dialog: a button, or a link that acts as one. */
+export function findSignInButton(page: Page): Promise<Locator | undefined> {
+  return findInOwnFrames(page, (frame) =>
+    firstOf(
+      controlsNamed(frame, 'button', OPENS_SIGN_IN).and(frame.locator(`:not(${IN_PASSWORD_FORM})`)),
+      frame.locator(LEADS_NOWHERE).filter({ hasText: OPENS_SIGN_IN, visible: true }),
+    ),
+  );
+}
+
+export function findSignInLink(page: Page): Promise<string | undefined> {
+  return findInOwnFrames(page, async (frame) => {
+    const links = controlsNamed(frame, 'link', SIGN_IN_WORDS);
+    const addresses = await links.evaluateAll((all: HTMLAnchorElement[]) => all.map(({ href }) => href));
+    return addresses.find((href) => href.startsWith('http'));
+  });
 }

@@ -28,7 +28,7 @@ export class SignInTab {
   /** Whether `url` asked for a sign-in. A public page cannot show that a sign-in worked. */
   wasAsked = false;
   /** Whether the latest page had a request refused, as it is with a token that no longer works. */
-  metRefusal = false;
+  hadRequestRefused = false;
   /** What the browser held right after the password, before a route's page could add to it. */
   sessionAfterPassword?: StoredSession;
   /** The addresses that the latest `open` went through. */
@@ -37,7 +37,7 @@ export class SignInTab {
   constructor(readonly context: SignInContext) {
     context.page.on('request', (request) => request.isNavigationRequest() && this.#hops.push(request.url()));
     context.page.on('response', (response) => {
-      this.metRefusal ||= [400, 401, 403].includes(response.status());
+      this.hadRequestRefused ||= [400, 401, 403].includes(response.status());
     });
   }
 
@@ -55,7 +55,7 @@ export class SignInTab {
 
   async open(url: string): Promise<void> {
     this.#hops = [];
-    this.metRefusal = false;
+    this.hadRequestRefused = false;
     await this.context.visit.tab.goto(url).catch((error) => {
       if (!/Download is starting|ERR_ABORTED|ERR_HTTP_RESPONSE_CODE_FAILURE/.test(`${error}`)) throw error;
     });
@@ -77,12 +77,12 @@ export class SignInTab {
     return ahead?.signInUrl !== undefined;
   }
 
-  /** The token of `earlier` that the pages since have exchanged for another, if any. */
+  /** The token of `earlier` that the tab's pages have replaced since then, if any. */
   async tradeSince(earlier: StoredSession | undefined): Promise<Trade | undefined> {
     return earlier && tradeIn(earlier, changesTo(earlier, await captureSession(this.context.page)));
   }
 
-  /** Stores what the tab holds as the role's session. With `earlier`, only the items that it had too. */
+  /** Stores what the tab holds as the role's session. With `earlier`, only the items that `earlier` had too. */
   async keepSession(earlier?: StoredSession): Promise<void> {
     const { page, role, sessions } = this.context;
     const session = await captureSession(page);
@@ -109,7 +109,7 @@ export class SignInTab {
   }
 }
 
-/** Whether a sign-in that met this status says nothing about the account. */
+/** Whether the status means that the app is down or overloaded, and so says nothing about the account. */
 export function isDown(status: number): boolean {
   return status >= 500 || status === 429;
 }

@@ -13,8 +13,7 @@ import { sendPassword } from './password.ts';
 import { tradeIn } from './session-sharing.ts';
 import { canSignIn } from './session-store.ts';
 import { changesTo } from './session-values.ts';
-import { findSignInButton, findSignInLink } from './sign-in-button.ts';
-import { SIGN_IN_PATH } from './sign-in-page.ts';
+import { findSignInButton, findSignInLink, SIGN_IN_PATH } from './sign-in-page.ts';
 import { isDown, type SignInContext, SignInTab } from './sign-in-tab.ts';
 import { captureSession, loginCommand } from './stored-session.ts';
 import { longestWaitForCodes } from './totp.ts';
@@ -81,14 +80,16 @@ async function signInOnTab(context: SignInContext): Promise<SignIn> {
 
 export function sessionEnded({ config, role }: Pick<SignInContext, 'config' | 'role'>): SignIn {
   const mayHaveRaced = role.hasChangedSession && role.sharing.isShared && config.workers > 1;
-  const hint = mayHaveRaced ? ' Its values changed during the sweep. If each works only once, set workers: 1.' : '';
+  const hint = mayHaveRaced
+    ? ' The app changed the tokens of that session during the sweep. If each token works only once, set workers: 1.'
+    : '';
   return { kind: 'unable', detail: `The saved session has ended.${hint} Run: ${loginCommand(role.section)}` };
 }
 
-/** The page was opened with a token that has been used before. If that did not work, the tab is left signed out. */
+/** Judges whether the token that the page was opened with works a second time. If not, the tab is left signed out. */
 async function tryUsedToken(tab: SignInTab): Promise<boolean> {
   const { page, role } = tab.context;
-  const hasWorked = !tab.wasAsked && (!tab.metRefusal || (await tab.tradeSince(role.session)) !== undefined);
+  const hasWorked = !tab.wasAsked && (!tab.hadRequestRefused || (await tab.tradeSince(role.session)) !== undefined);
   role.sharing.endTrial({ hasWorked });
   if (hasWorked) return true;
   await page.context().setStorageState({ cookies: [], origins: [] });
@@ -145,7 +146,7 @@ async function findAndUseSignIn(tab: SignInTab): Promise<SignIn> {
 
 function outage({ status, context }: SignInTab): SignIn {
   const { pathname } = new URL(context.page.url());
-  return { kind: 'failed', isOutage: true, detail: `The sign-in met an error page: ${pathname} answers ${status}.` };
+  return { kind: 'failed', isOutage: true, detail: `The sign-in led to an error page: ${pathname} answers ${status}.` };
 }
 
 async function showsForm({ context: { page, role } }: SignInTab): Promise<boolean> {
@@ -181,7 +182,7 @@ async function signInHere(tab: SignInTab): Promise<SignIn | undefined> {
   return SIGNED_IN;
 }
 
-/** For a form in a dialog. */
+/** Signs in through a form that a button opens in a dialog. */
 async function signInBehindButton(tab: SignInTab): Promise<SignIn | undefined> {
   const { page, role } = tab.context;
   const button = role.account.login && (await findSignInButton(page));

@@ -47,7 +47,7 @@ export function readSession(file: string, section: string): StoredSession {
   throw unusable(`is not in Playwright's form { cookies, origins } (${describeReadError(parsed.error)})`);
 }
 
-/** The session for the same app on another port. Cookies know no port, but storage does. */
+/** The session for the same app on another port. Cookies apply to every port, but storage belongs to one. */
 export function withOriginMoved(session: StoredSession, fromUrl: string, toUrl: string): StoredSession {
   const [from, to] = [new URL(fromUrl).origin, new URL(toUrl).origin];
   return { ...session, origins: session.origins.map((one) => (one.origin === from ? { ...one, origin: to } : one)) };
@@ -74,8 +74,8 @@ export async function captureSession(page: Page): Promise<StoredSession> {
 }
 
 /**
- * Gives every tab of a context the session's `sessionStorage`: once, and again when a newer session comes. The items of
- * `replaced`, the session of another role, are removed.
+ * Puts the session's `sessionStorage` into each tab of a context, once for each tab. The items of `replaced`, the session
+ * that the context had before, are removed.
  */
 export async function shareSessionStorage(
   context: BrowserContext,

@@ -2,12 +2,12 @@ import { Secret, TOTP, URI } from 'otpauth';
 import { totpKeyIn } from '../../config/secrets.ts';
 import { sleep } from '../../system/waiting.ts';
 
-/** 80 bits, the least that apps hand out. A code that was pasted in place of the key is shorter. */
+/** At least 80 bits, the shortest key that apps use. This also rejects a one-time code that was pasted by mistake. */
 const KEY = /^[A-Z2-7]{16,}$/;
 /** The share of its period that a code must have left, to be typed and to reach the app. */
-const LEAST_LEFT = 1 / 6;
+const MIN_TIME_LEFT = 1 / 6;
 
-/** Undefined if it is neither a base32 key nor an `otpauth://totp/` address. */
+/** Undefined if `secret` is neither a base32 key nor an `otpauth://totp/` address. */
 export function parseTotp(secret: string): TOTP | undefined {
   const key = totpKeyIn(secret);
   if (!KEY.test(key)) return undefined;
@@ -27,13 +27,13 @@ export function longestWaitForCodes(secret = ''): number {
 
 /** Hands out each code once, because apps refuse one that was used before. */
 export class OneTimeCodes {
-  /** By key: when the period of its latest code ends. */
+  /** For each key, the time at which its latest code expires. */
   readonly #usedUntil = new Map<string, number>();
 
   async next(totp: TOTP, signal: AbortSignal): Promise<string> {
     const period = totp.period * 1000;
     const key = totp.secret.base32;
-    const earliest = Math.max(Date.now() + period * LEAST_LEFT, this.#usedUntil.get(key) ?? 0);
+    const earliest = Math.max(Date.now() + period * MIN_TIME_LEFT, this.#usedUntil.get(key) ?? 0);
     const timestamp = earliest - (earliest % period);
     this.#usedUntil.set(key, timestamp + period);
     await sleep(timestamp - Date.now(), signal);

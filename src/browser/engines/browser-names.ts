@@ -2,12 +2,12 @@
 import { ENDPOINT } from '../../config/browsers.ts';
 import { isFirefox } from '../../results/firefox.ts';
 
-/** Whether it is a Chrome, Edge or Chromium on this machine. */
+/** Whether the name stands for a Chrome, Edge or Chromium on this machine. */
 export function isLocalChrome(name: string | undefined): boolean {
   return name !== ENDPOINT && !isFirefox(name);
 }
 
-/** To begin a sentence with. */
+/** The browser's name for the start of a sentence. */
 export function browserLabel(name: string | undefined): string {
   if (name === ENDPOINT) return 'The browser behind an endpoint';
   return isFirefox(name) ? 'Firefox' : 'Chrome';

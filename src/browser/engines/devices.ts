@@ -14,5 +14,7 @@ export async function deviceOptions(device: string): Promise<BrowserContextOptio
   const known = Object.entries(devices).find(([name]) => name.toLowerCase() === device.toLowerCase());
   if (known) return known[1];
   const hint = suggest(device, ['desktop', ...Object.keys(devices)]);
-  throw new SetupError(`devices has ${JSON.stringify(device)}, which is no known device or size (800x600). ${hint}`);
+  throw new SetupError(
+    `devices has ${JSON.stringify(device)}, which is neither a known device nor a size such as 800x600. ${hint}`,
+  );
 }

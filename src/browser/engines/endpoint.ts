@@ -14,7 +14,7 @@ type Protocol = 'playwright' | 'cdp';
 
 const TIMEOUT = 20_000;
 
-/** Gives a browser that has just opened a page. Rejects with a `BrowserError` for what may pass by itself. */
+/** Connects, and checks that the browser can open a page. Rejects with a `BrowserError` for a problem that may be temporary. */
 export async function connectTo(endpoint: Endpoint, config: Config): Promise<Browser> {
   const name = nameOf(endpoint.endpoint);
   const unreachable = (error: unknown): BrowserError =>
@@ -24,15 +24,15 @@ export async function connectTo(endpoint: Endpoint, config: Config): Promise<Bro
   );
 
   const unusable = whyUnusable(browser, protocol, addressOf(endpoint.endpoint), config);
-  const trouble = unusable
+  const problem = unusable
     ? new SetupError(`The browser at ${name} ${unusable}`)
     : await within(TIMEOUT, getReady(browser)).then(
         (isReady) => (isReady ? undefined : unreachable('its browser does not answer')),
         unreachable,
       );
-  if (!trouble) return browser;
+  if (!problem) return browser;
   browser.close().catch(() => {});
-  throw trouble;
+  throw problem;
 }
 
 /** An endpoint as messages name it. The rest of its address may hold a token. */
@@ -41,7 +41,7 @@ export function nameOf(endpoint: string | undefined): string {
   return `${protocol}//${host}`;
 }
 
-/** A server refuses the wrong protocol at once. If both fail, the error is that of the likelier one. */
+/** A server refuses the wrong protocol at once. If both fail, the error of the likelier protocol is reported. */
 async function connectByEitherProtocol(
   { endpoint, headers }: Endpoint,
   { appUrl }: Config,
@@ -67,7 +67,9 @@ function whyUnusable(browser: Browser, protocol: Protocol, url: URL, { appUrl }:
   if (engine !== 'chromium') return `is ${engine}. An endpoint has to offer Chrome, Edge or Chromium.`;
   // Only a Playwright server can pass requests back to this machine.
   const isOutOfReach = protocol === 'cdp' && isLocal(appUrl) && !isLocal(url.href);
-  return isOutOfReach ? `cannot reach ${appUrl} on this machine. Give an appUrl that it can.` : undefined;
+  return isOutOfReach
+    ? `cannot reach ${appUrl} on this machine. Use an appUrl that the remote browser can reach.`
+    : undefined;
 }
 
 /** A server may answer while the browser behind it does not. */
@@ -81,7 +83,9 @@ function addressOf(endpoint: string | undefined): URL {
   if (!endpoint) throw new SetupError('An endpoint in browsers is empty. Is the environment variable behind it set?');
   const url = URL.parse(endpoint);
   if (url && /^(ws|http)s?:$/.test(url.protocol)) return url;
-  throw new SetupError('An endpoint in browsers is no address. It must begin with ws://, wss://, http:// or https://.');
+  throw new SetupError(
+    'An endpoint in browsers is not a valid address. It must begin with ws://, wss://, http:// or https://.',
+  );
 }
 
 function causeOf(error: unknown, config: Config): string {

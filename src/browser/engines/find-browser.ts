@@ -17,7 +17,7 @@ export async function executableFor(
   return shell ?? findBrowser(wanted);
 }
 
-/** The executable for a browser's name (`chrome`, `edge`, `chromium`) or path; with neither, the first one installed. */
+/** The executable for a browser's name (`chrome`, `edge`, `chromium`) or path; with neither, the first browser that is installed. */
 export async function findBrowser(wanted: string | undefined = process.env.CHROME_PATH || undefined): Promise<string> {
   const name = wanted?.toLowerCase().replace('msedge', 'edge');
   const installs = INSTALLS.filter(({ family }) => !name || family === name);

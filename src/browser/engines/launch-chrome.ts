@@ -11,7 +11,7 @@ export interface LaunchOptions {
 /** The runner closes its browsers by itself. */
 export const LAUNCH_OPTIONS = { handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false, timeout: 60_000 };
 
-// Chrome takes only the last --disable-features and --enable-features, so ours have to hold what Playwright relies on too.
+// Chrome takes only the last --disable-features and --enable-features, so ours must include the features that Playwright needs.
 // Playwright does not export its lists. A test compares these copies with what it passes.
 const PLAYWRIGHT_NEEDS_ON = ['CDPScreenshotNewSurface', 'SkipListAccountsWithoutGaiaCookies'];
 const PLAYWRIGHT_NEEDS_OFF = [
@@ -33,7 +33,7 @@ const PLAYWRIGHT_NEEDS_OFF = [
   'msForceBrowserSignIn',
   'msEdgeUpdateLaunchServicesPreferredVersion',
 ];
-// These cost time and change no page: the browser's own web-based toolbar, a new frame host for every document, and a
+// These features cost time and have no effect on pages: the browser's own web-based toolbar, a new frame host for every document, and a
 // spare process that is replaced whenever another context navigates.
 const COSTLY = [
   'WebUIOmniboxPopup',
@@ -42,7 +42,7 @@ const COSTLY = [
   'RenderDocument',
   'SpareRendererForSitePerProcess',
 ];
-/** It saves a process, and a hop for each request. */
+/** Running the network service inside the browser's process saves a process, and a hop for each request. */
 const FASTER = ['NetworkServiceInProcess2'];
 
 /** Chrome's error output when the system, or a flag such as `--no-zygote`, rules out its sandbox. The wording varies. */
@@ -60,7 +60,7 @@ export async function launchChrome(options: LaunchOptions): Promise<Browser> {
   return browser;
 }
 
-/** Playwright turns the sandbox off by default. Chrome has none for root, in most containers, or where AppArmor forbids it. */
+/** Playwright turns the sandbox off by default. Chrome cannot use it as root, in most containers, or where AppArmor forbids it. */
 async function launchSandboxedIfPossible({ executable, headless, args = [] }: LaunchOptions): Promise<Browser> {
   const { chromium } = await import('playwright-core');
   const launch = (chromiumSandbox: boolean): Promise<Browser> =>

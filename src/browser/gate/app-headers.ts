@@ -2,16 +2,16 @@ import { presentHeaders } from '../../config/browsers.ts';
 import type { Config } from '../../config/resolve.ts';
 import type { Header, Rule } from './rules.ts';
 
-/** No page can set these. */
+/** Headers that a page's scripts cannot set. */
 const SET_BY_BROWSER = /^(user-agent|referer|origin|accept-encoding|dnt|upgrade-insecure-requests|sec-.*)$/i;
 /** What a browser sends for `Accept`, `Accept-Language` and the cache, where the page has set nothing. */
 const USUAL_VALUE = /;q=|^(\*\/\*|en-US|no-cache|max-age=0)$/;
-/** What a page sends that has no token. */
+/** What a page sends as `Authorization` when it has no token, such as `Bearer null`. */
 const NO_VALUE = /^(\w+ )?(null|undefined)$|^(Bearer|Token)?$/i;
 
 /**
  * Adds `config.headers` to the requests for the origin of `appUrl`, and to no others, since they may be credentials.
- * Playwright's own ways would carry them along a redirect to another site; here each hop is matched by itself.
+ * Playwright's own options would send them along a redirect to another site. This rule checks each hop separately.
  */
 export function appHeadersRule({ appUrl, headers: added }: Config): Rule {
   const { origin } = new URL(appUrl);
@@ -23,7 +23,7 @@ export function hasHeaders({ headers }: Config): boolean {
   return Object.values(headers).some(Boolean);
 }
 
-/** A header of the config takes the place of the browser's, and never of one that the page itself has set. */
+/** A header of the config replaces the browser's default, but never a header that the page itself has set. */
 export function withHeaders(sent: Header[], added: Record<string, string>): Header[] {
   const all = new Map(sent.map((header) => [header.name.toLowerCase(), header]));
   for (const [name, value] of Object.entries(added)) {

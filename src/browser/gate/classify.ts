@@ -8,7 +8,7 @@ import type { Sent } from './rules.ts';
 export type RequestKind =
   /** A script, style, font, image or the like. */
   | 'asset'
-  /** A GET or a GraphQL query. A GET can still be a write: who caused it says more than its address. */
+  /** A GET or a GraphQL query. A GET can still change data, so rules also consider what caused it. */
   | 'read'
   /** A GET whose address says that it signs out or changes data. */
   | 'action'

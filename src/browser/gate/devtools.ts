@@ -3,24 +3,24 @@
 import type { CDPSession } from 'playwright-core';
 import { within } from '../../system/waiting.ts';
 import {
-  type Answer,
   answerOf,
   type GatedRequest,
   type Header,
+  type HttpAnswer,
   headerList,
   judge,
   type LiftableGate,
   type Rule,
 } from './rules.ts';
 
-/** The requests that a gate stops. All others go by at no cost. */
+/** Limits which requests a gate intercepts. All other requests go through at no cost. */
 export interface Only {
   origin?: string;
   documentsOnly?: boolean;
 }
 
 export interface SessionOptions extends Only {
-  /** Where the document of this frame is shown. */
+  /** Says whether this frame is a page, a frame inside a page, or a popup. */
   placeOf?(frameId: string): GatedRequest['opens'] | Promise<GatedRequest['opens']>;
 }
 
@@ -45,7 +45,7 @@ export async function gateSession(
   { origin, documentsOnly, placeOf }: SessionOptions = {},
 ): Promise<LiftableGate> {
   const held: string[] = [];
-  const listeners = new Map<string, (answer: Answer) => void>();
+  const listeners = new Map<string, (answer: HttpAnswer) => void>();
   const abort = (requestId: string): Promise<unknown> =>
     session.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
 
@@ -96,7 +96,7 @@ export async function gateSession(
 
   const onPaused = (paused: Paused): void => {
     const isResponse = paused.responseStatusCode !== undefined || paused.responseErrorReason !== undefined;
-    // The page may have dropped the request meanwhile.
+    // The command fails if the page has cancelled the request meanwhile.
     (isResponse ? onResponse(paused) : onRequest(paused)).catch(() => {});
   };
   session.on('Fetch.requestPaused', onPaused);

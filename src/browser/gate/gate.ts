@@ -6,7 +6,7 @@ import { sentOf } from '../page/requests.ts';
 import { gateSession, type Only, type SessionOptions } from './devtools.ts';
 import { type Gate, type GatedRequest, type Header, headerList, judge, type LiftableGate, type Rule } from './rules.ts';
 
-/** Over a page, its workers and its frames of the same site. */
+/** Intercepts the requests of a page, its workers and its frames of the same site. */
 export async function gatePage(page: Page, rules: readonly Rule[], only: Only = {}): Promise<Gate> {
   const session = await page.context().newCDPSession(page);
   // A page's top frame has the id of the page.
@@ -17,8 +17,8 @@ export async function gatePage(page: Page, rules: readonly Rule[], only: Only = 
 }
 
 /**
- * Over every request of a browser, until it is disposed of. Not for a Playwright server: that keeps the session when its
- * client is gone, and would stop every request from then on.
+ * Intercepts every request of a browser, until the gate is disposed of. Do not use it on a Playwright server, which keeps
+ * the DevTools session after its client is gone, and would then block every request.
  */
 export async function gateBrowser(browser: Browser, rules: readonly Rule[], only: SessionOptions = {}): Promise<Gate> {
   const session = await browser.newBrowserCDPSession();
@@ -26,7 +26,7 @@ export async function gateBrowser(browser: Browser, rules: readonly Rule[], only
   return { [Symbol.asyncDispose]: () => gate[Symbol.asyncDispose]().then(() => session.detach().catch(() => {})) };
 }
 
-/** Over the top documents of all tabs in a page's context, and of popups from their first request on. */
+/** Intercepts the top-level documents of all tabs in a page's context, including a popup's very first request. */
 export async function gateTabs(page: Page, rules: readonly Rule[]): Promise<Gate> {
   const context = page.context();
   const browser = context.browser();
@@ -38,8 +38,8 @@ export async function gateTabs(page: Page, rules: readonly Rule[]): Promise<Gate
     if (targetInfo?.type !== 'page' || targetInfo.browserContextId !== own.browserContextId) return undefined;
     return targetInfo.openerId ? 'popup' : 'page';
   };
-  const ofOthers: Rule = ({ opens }) => (opens ? undefined : { kind: 'pass' });
-  const gate = await gateBrowser(browser, [ofOthers, ...rules], { documentsOnly: true, placeOf });
+  const passOtherContexts: Rule = ({ opens }) => (opens ? undefined : { kind: 'pass' });
+  const gate = await gateBrowser(browser, [passOtherContexts, ...rules], { documentsOnly: true, placeOf });
   context.once('close', () => Promise.allSettled([gate[Symbol.asyncDispose](), targets.detach()]));
   return gate;
 }
@@ -52,7 +52,7 @@ interface ContextOptions extends Only {
   keepsCache?: boolean;
 }
 
-/** Over all that a context sends, apart from its shared workers. It must have no pages yet. */
+/** Intercepts all requests of a context, except those of shared workers. The context must have no pages yet. */
 export async function gateContext(
   context: BrowserContext,
   rules: readonly Rule[],
@@ -117,7 +117,7 @@ async function gateByRoutes(
   return { [Symbol.asyncDispose]: async () => void (await abortHeld()) };
 }
 
-/** Over a context that is already in use, in any browser. It sees no redirects, and its rules cannot fake or add headers. */
+/** Intercepts a context that is already in use, in any browser. The rules see no redirects, and cannot fake or add headers. */
 export async function gateBriefly(context: BrowserContext, rules: readonly Rule[]): Promise<LiftableGate> {
   const held: Route[] = [];
   const carryOut = async (route: Route): Promise<unknown> => {
@@ -129,7 +129,7 @@ export async function gateBriefly(context: BrowserContext, rules: readonly Rule[
     if (kind === 'hold') return held.push(route);
     return kind === 'pass' ? route.fallback() : route.abort('aborted');
   };
-  // The page may have dropped the request meanwhile.
+  // The command fails if the page has cancelled the request meanwhile.
   const onRoute = (route: Route): Promise<unknown> => carryOut(route).catch(() => {});
   await context.route('**/*', onRoute);
   return {

@@ -3,17 +3,17 @@ import type { Rule } from './rules.ts';
 
 /**
  * Deals with two kinds of request that no rule could judge: the prefetches of speculation rules, which pass no gate, and
- * a GET form that submits itself, which looks like a redirect. Gives a rule for the context's gate.
+ * a GET form that submits itself, which looks like a redirect. Returns a rule for the context's gate.
  */
 export async function preventHiddenRequests(context: BrowserContext): Promise<Rule> {
   await context.addInitScript(exposeGetForms);
   return preventSpeculation(context);
 }
 
-/** The first of the two by itself, for a context in which forms must work as they are. */
+/** Prevents only the prefetches of speculation rules, for a context in which forms must work normally. */
 export async function preventSpeculation(context: BrowserContext): Promise<Rule> {
   await context.addInitScript(withoutSpeculationRules);
-  // A header can name a file of such rules.
+  // A response header can name a file of speculation rules too.
   const files = new Set<string | undefined>();
   context.on('response', (response) => {
     for (const [, file = ''] of response.headers()['speculation-rules']?.matchAll(/"(.*?)"/g) ?? [])

@@ -1,4 +1,4 @@
-// The rules of looking without harm, for whatever opens pages only to see them.
+// The rules that keep a page from changing the app's data, for whatever opens pages only to read them.
 
 import { type AppAddress, isAppUrl } from '../../config/app-address.ts';
 import { classifyRequest } from './classify.ts';
@@ -7,7 +7,7 @@ import type { GatedRequest, Rule, Verdict } from './rules.ts';
 
 /** What is known of a press before it is made. */
 export interface Pressed {
-  /** It is a tab, a pager, a sort, a search or an expander. */
+  /** The control only changes what is shown: it is a tab, a pager, a sort, a search or an expander. */
   onlyShows: boolean;
   /** The addresses that loading a page asks for anyway. */
   loadedUrls: readonly string[];
@@ -38,7 +38,7 @@ export function whileLoading(url: string, earlier: PageLoad | undefined, app: Ap
   };
 }
 
-/** From a press on. Any button may write by a GET, whatever the address, so a GET passes only with a reason. */
+/** The rule for the time after a press. Any button may change data by a GET, so a GET passes only if it is known to be safe. */
 export function afterPress({ onlyShows, loadedUrls }: Pressed, app: AppAddress): Rule {
   const loaded = new Set(loadedUrls.map(withoutNoise));
   let mayRead = onlyShows;
@@ -49,7 +49,7 @@ export function afterPress({ onlyShows, loadedUrls }: Pressed, app: AppAddress):
     if (kind !== 'read' || opens === 'popup' || (type === 'document' && !isAppUrl(url, app))) return HOLD;
     // A GraphQL query, sent by POST, says for itself that it only reads.
     if (method !== 'POST' && !mayRead && !isRedirect && !loaded.has(withoutNoise(url))) return HOLD;
-    // What follows is the load of that page.
+    // The requests that follow belong to the load of the new page.
     if (opens === 'page') mayRead = true;
     return undefined;
   };
@@ -76,7 +76,7 @@ function isSignInStep({ url, body }: GatedRequest): boolean {
   return SIGN_IN_FIELDS.some((names) => names.every((name) => fields.has(name)));
 }
 
-/** Without its fragment, and without a timestamp that only defeats the cache. */
+/** The address without its fragment, and without a timestamp that only defeats the cache. */
 function withoutNoise(url: string): string {
   return url.replace(/#.*/, '').replace(/([?&](?:_|t|ts|time|timestamp)=)\d{10,13}(?=&|$)/g, '$1');
 }

@@ -3,17 +3,17 @@ import type { AppAddress } from '../../config/app-address.ts';
 import { within } from '../../system/waiting.ts';
 import { sentOf } from '../page/requests.ts';
 import { classifyRequest } from './classify.ts';
-import { type Answer, answerOf, type Sent } from './rules.ts';
+import { answerOf, type HttpAnswer, type Sent } from './rules.ts';
 
 /** What a page sent when it was first loaded. */
 export interface PageLoad {
   /** The address of each GET. */
   urls: string[];
   /** Each request that may have changed data, with its answer if it got one. */
-  writes: { sent: Sent; answer?: Answer }[];
+  writes: { sent: Sent; answer?: HttpAnswer }[];
 }
 
-/** A stream never ends, and neither does a body that the page has not read. */
+/** Reading a body never finishes for a stream, or for a response that the page itself has not read. */
 const BODY_TIMEOUT = 1000;
 
 /** The page must still be open. Its answers are read afterwards, so that the load itself needs no interception. */
@@ -33,8 +33,8 @@ export async function recordLoad(requests: readonly Request[], app: AppAddress):
   };
 }
 
-/** For one further load of the page. Gives each request the answer of the earlier one that is most like it. */
-export function earlierAnswers({ writes }: PageLoad): (sent: Sent) => Answer | undefined {
+/** For one further load of the page. The returned function answers a request as the most similar earlier one was answered. */
+export function earlierAnswers({ writes }: PageLoad): (sent: Sent) => HttpAnswer | undefined {
   const given = new Set<PageLoad['writes'][number]>();
   return (sent) => {
     const alike = writes.filter((write) => shapeOf(write.sent) === shapeOf(sent));
@@ -47,19 +47,19 @@ export function earlierAnswers({ writes }: PageLoad): (sent: Sent) => Answer | u
   };
 }
 
-/** A page may make up a new id for each load. */
+/** The method and address with ids masked, since a page may generate a new id on each load. */
 function shapeOf({ method, url }: Sent): string {
   const { origin, pathname } = new URL(url);
   return `${method} ${origin}${pathname.replace(/[^/]*\d[^/]*/g, '*')}`;
 }
 
-async function answerTo(request: Request): Promise<Answer | undefined> {
+async function answerTo(request: Request): Promise<HttpAnswer | undefined> {
   const next = request.redirectedTo();
   if (next) return answerTo(next);
   const response = await request.response();
   if (!response) return undefined;
   const body = await within(BODY_TIMEOUT, response.body()).catch(() => undefined);
-  // The session's cookie may have been replaced since.
+  // HttpOnly cookies are left out, since the session's cookie may have a newer value by now.
   const headers = (await response.headersArray()).filter(
     ({ name, value }) => !(/^set-cookie$/i.test(name) && /;\s*httponly/i.test(value)),
   );

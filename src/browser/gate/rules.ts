@@ -1,4 +1,4 @@
-// The vocabulary of the request gate. A rule knows nothing of the browser that it runs in.
+// The types of the request gate, which intercepts requests and applies rules to them. Rules work in every browser.
 
 export interface Header {
   name: string;
@@ -17,13 +17,13 @@ export interface Sent {
 /** A request that waits at the gate. */
 export interface GatedRequest extends Sent {
   headers: Header[];
-  /** It is a later hop of a redirect. */
+  /** The request follows a redirect. */
   isRedirect: boolean;
   /** Where a document will be shown. A gate over a whole browser does not know. */
   opens?: 'page' | 'frame' | 'popup';
 }
 
-export interface Answer {
+export interface HttpAnswer {
   status: number;
   headers: Header[];
   body: Buffer;
@@ -31,14 +31,14 @@ export interface Answer {
 
 export type Verdict =
   /** `headers` replace the request's, for this hop only. `onAnswer` sees the answer before the page does. */
-  | { kind: 'pass'; headers?: Header[]; onAnswer?(answer: Answer): void }
+  | { kind: 'pass'; headers?: Header[]; onAnswer?(answer: HttpAnswer): void }
   /** Never sent and never answered, so the page sees no error. A held document leaves its frame as it is. */
   | { kind: 'hold' }
   | { kind: 'abort' }
   /** Never sent. The page gets this answer. */
-  | { kind: 'fake'; answer: Answer };
+  | { kind: 'fake'; answer: HttpAnswer };
 
-/** Gives undefined to leave the request to the next rule. It may be asked twice about a request that passes. */
+/** Returns undefined to leave the request to the next rule. A rule may be asked twice about a request that passes. */
 export type Rule = (request: GatedRequest) => Verdict | undefined | Promise<Verdict | undefined>;
 
 /**
@@ -52,8 +52,8 @@ export interface LiftableGate extends Gate {
   lift(): Promise<void>;
 }
 
-/** These describe a body as it was on the wire, and do not hold for one that is given again. */
-const OF_THE_WIRE = /^(content-length|content-encoding|transfer-encoding)$/i;
+/** These headers describe how a body was transferred, and are wrong for a decoded body that is replayed. */
+const TRANSFER_HEADERS = /^(content-length|content-encoding|transfer-encoding)$/i;
 
 /** The first verdict wins. A request that no rule judges passes, and one that makes a rule throw is not sent. */
 export async function judge(request: GatedRequest, rules: readonly Rule[]): Promise<Verdict> {
@@ -67,8 +67,8 @@ export async function judge(request: GatedRequest, rules: readonly Rule[]): Prom
 }
 
 /** An answer that can be faked later. `body` is already decoded. */
-export function answerOf(status: number, headers: Header[], body: Buffer): Answer {
-  return { status, headers: headers.filter(({ name }) => !OF_THE_WIRE.test(name)), body };
+export function answerOf(status: number, headers: Header[], body: Buffer): HttpAnswer {
+  return { status, headers: headers.filter(({ name }) => !TRANSFER_HEADERS.test(name)), body };
 }
 
 export function headerList(headers: Record<string, string>): Header[] {

@@ -14,7 +14,7 @@ export interface PageSandbox {
 
 const LOOKUP_TIMEOUT = 5000;
 
-/** By host name, once it has been looked up: whether it leads to this machine. */
+/** For each host name that has been looked up, whether it resolves to this machine. */
 const localNames = new Map<string, boolean>();
 
 export function sandboxRule(sandbox: PageSandbox, lookUp = addressesOf): Rule {
@@ -30,7 +30,7 @@ export function sandboxRule(sandbox: PageSandbox, lookUp = addressesOf): Rule {
   };
 }
 
-/** If the sandbox refuses this address, says so in words that follow the address. */
+/** If the sandbox refuses this address, returns the reason and remedy, worded to follow the address in a message. */
 export function sandboxRefusal(url: string, sandbox: PageSandbox): string | undefined {
   if (!isOnClosedPort(url, sandbox)) return undefined;
   const { hostname } = new URL(url);
@@ -43,8 +43,8 @@ export function sandboxRefusal(url: string, sandbox: PageSandbox): string | unde
 }
 
 /**
- * Chrome's gate does not see WebSockets. With these arguments Chrome cannot resolve loopback on a closed port, whoever
- * asks. They keep any such rules among the user's own `args`, of which Chrome would take only the last.
+ * Chrome's gate does not see WebSockets. With these arguments Chrome cannot resolve loopback on a closed port at all.
+ * The user's own `--host-resolver-rules` are merged in, because Chrome uses only the last such flag.
  */
 export function withSandboxArgs(args: readonly string[], appUrl: string, { reachablePorts }: PageSandbox): string[] {
   if (!reachablePorts) return [...args];
@@ -70,7 +70,7 @@ export function withSandboxArgs(args: readonly string[], appUrl: string, { reach
   return [...args, flag + rules.join(',')];
 }
 
-/** For a browser that the runner did not start, and so could give no arguments. It does not reach into workers. */
+/** Blocks WebSockets in a browser that the runner did not start, and so could pass no arguments to. Workers are not covered. */
 export async function closeSockets(context: BrowserContext, sandbox: PageSandbox): Promise<void> {
   await context.routeWebSocket(
     ({ href }) => sandboxRefusal(href, sandbox) !== undefined,

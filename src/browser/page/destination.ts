@@ -10,15 +10,15 @@ export interface Expectation {
   signedOutSelector?: string;
 }
 
-/** Where a page is meant to be. Places are spelled by `placeOf`. */
+/** Where a page is meant to be. A place is a path in the form that `placeOf` returns. */
 export interface Destination {
   origin: string;
   place: string;
-  /** Parameters that have to survive. The app may add others. */
+  /** Query parameters that the page's address must still have. The app may add others. */
   query?: [string, string][];
   /** Whether any other page of the app will do as well. */
   anywhere: boolean;
-  /** Whether a plain `#name` tells pages apart, and is more than a spot on one. */
+  /** Whether a plain `#name` tells pages apart, instead of naming a spot on one page. */
   anchors: boolean;
   authPlaces?: string[];
   signedOutSelector?: string;
@@ -65,7 +65,7 @@ export function judgeLanding(TO: Destination): Landing {
   return TO.anywhere ? 'there' : 'elsewhere';
 }
 
-/** One spelling for `/docs`, `/docs/`, `/#/docs` and `/#!/docs`. */
+/** The same string for `/docs`, `/docs/`, `/#/docs` and `/#!/docs`. */
 export function placeOf({ pathname, hash }: URL | Location, anchors: boolean): string {
   const hashPath = anchors || /^#[!/]/.test(hash) ? hash.split('?')[0] : '';
   return [pathname, hashPath, ''].join('/').replace(/[/#!]+/g, '/');

@@ -11,7 +11,7 @@ const THUMBNAIL_WIDTH = 320;
 /** A larger image would be scaled down for a model, until its text cannot be read. */
 const TALL = { fullPage: true, clip: { x: 0, y: 0, width: 2000, height: 2000 } };
 
-/** With `isTall`, it also shows what one has to scroll to. */
+/** With `isTall`, the screenshot also shows what lies below the visible part. */
 export function takeScreenshot({ page }: Tab, isTall = false): Promise<Buffer | undefined> {
   return page
     .screenshot({ type: 'jpeg', quality: 60, scale: 'css', caret: 'initial', timeout: TIMEOUT, ...(isTall && TALL) })

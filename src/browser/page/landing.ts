@@ -4,12 +4,12 @@ import type { Route } from '../../config/schema.ts';
 import { destinationOf, judgeLanding, type Landing, placeOf, queryOf } from './destination.ts';
 import { sourceWith } from './source-with.ts';
 
-/** Judges an open page as the page script does. */
+/** Whether an open page is the one at `url`, a sign-in, or another page. */
 export function landingOf(page: Page, config: Config, url: string): Promise<Landing> {
   return page.evaluate(`(() => { ${landingSource(config, url)}; return judgeLanding() })()`);
 }
 
-/** Declares `judgeLanding` with the destination of one URL built in. */
+/** Source code that declares `judgeLanding` with the destination of one URL built in. */
 export function landingSource({ appUrl, auth }: Config, url: string, expectRedirect?: Route['expectRedirect']): string {
   const to = destinationOf(url, { ...auth, appUrl, expectRedirect });
   return [placeOf, to.query ? queryOf : '', sourceWith(judgeLanding, 'TO', { ...to })].join(';');

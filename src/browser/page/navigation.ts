@@ -4,15 +4,15 @@ import type { Outcome } from '../../results/outcome.ts';
 import { fatal, skipped } from '../../results/outcome.ts';
 import { duration } from '../../system/text.ts';
 
-const APP_IS_AWAY = /ERR_(CONNECTION|EMPTY_RESPONSE|NAME_NOT|ADDRESS|INTERNET|NETWORK|TIMED_OUT|SOCKET|PROXY|TUNNEL)/;
+const APP_IS_DOWN = /ERR_(CONNECTION|EMPTY_RESPONSE|NAME_NOT|ADDRESS|INTERNET|NETWORK|TIMED_OUT|SOCKET|PROXY|TUNNEL)/;
 const BLANK = 'about:blank';
 const CUT_OFF = /ERR_ABORTED|interrupted by another navigation/;
 
 /**
- * Loads `url` as a new document: by itself, one that differs only after # would load nothing. The page that is there may
- * navigate just then, and cancel this. So there is a second try from a blank page.
+ * Loads `url` as a new document, even if it differs from the open one only after #. If the open page navigates at the
+ * same moment and cancels the load, it is repeated from a blank page.
  */
-export async function openAfresh(page: Page, url: string, timeout: number): Promise<void> {
+export async function loadDocument(page: Page, url: string, timeout: number): Promise<void> {
   const open = () => page.goto(url, { waitUntil: 'domcontentloaded', timeout });
   const wasBlank = page.url() === BLANK;
   try {
@@ -30,7 +30,7 @@ export function errorCodeIn(message: string): string {
   return /net::\w+/.exec(message)?.[0] ?? message.replace(/\n.*/s, '');
 }
 
-/** What it means that a page did not open, if that is no fault of the page. `message` is Playwright's. */
+/** The outcome for a page that did not open, if the cause lies outside the page. `message` is Playwright's. */
 export function obstacleToOpening(message: string, path: string, config: Config): Outcome | undefined {
   const code = errorCodeIn(message);
   if (/Timeout \d+ms/.test(message)) {
@@ -43,6 +43,6 @@ export function obstacleToOpening(message: string, path: string, config: Config)
   }
   if (/ERR_UNSAFE_PORT/.test(message))
     return fatal(`The browser refuses the port of ${config.appUrl} as unsafe. Use another.`);
-  if (!APP_IS_AWAY.test(message)) return undefined;
+  if (!APP_IS_DOWN.test(message)) return undefined;
   return { kind: 'incident', cause: 'app-down', detail: `The app did not answer ${path} (${code}).` };
 }

@@ -51,10 +51,10 @@ const MAX_LINES = 200;
 const MAX_ENTRIES = 1000;
 const MAX_TEXT = 20_000;
 const ADDRESS = /\b(?:https?|wss?):\/\/[^\s'")]+/g;
-/** The browser's own words about a request. */
+/** Console errors that the browser itself writes about a request. */
 const ABOUT_A_REQUEST = /^(Access to \w+ at|WebSocket connection to|Refused to|Loading the \w+|Connecting to|Framing)/;
 
-/** A failed request is logged by itself. And a sandboxed frame also blocks the scripts that Playwright puts into it. */
+/** Failed requests are logged separately, and the scripts that a sandboxed frame blocks may be Playwright's own. */
 const NOT_A_PAGE_ERROR = /^(Failed to load resource|Blocked script execution in .* frame is sandboxed)/;
 
 /** What happened on one page, as far as it is the app's doing. It only records: the checks judge it. */
@@ -70,7 +70,7 @@ export class PageLog {
   /** Everything that was reported, by other sites too. It is not redacted yet. */
   readonly lines = new Set<string>();
   readonly dialogs: AnsweredDialog[] = [];
-  /** The paths of requests that the verdict could wait for no longer. */
+  /** The paths of the requests that got no answer in the time that they were waited for. */
   readonly unanswered = new Set<string>();
   // Counted apart, so that a flood of ignored noise leaves room for a real fault.
   readonly #seen = { ignored: new Set<string>(), others: new Set<string>() };
@@ -111,7 +111,7 @@ export class PageLog {
     if (this.lines.size < MAX_LINES) this.lines.add(`${source.padEnd(9)} ${text.slice(0, MAX_TEXT)}`);
   }
 
-  /** The app's scripts may live on any site, so only those of another site's frame are left out. */
+  /** The app's scripts may live on any site, so only the errors in another site's frame are left out. */
   onUncaught({ name, message, stack = '' }: Error, frameUrls: string[]): void {
     this.note('uncaught', stack || message);
     const [thrownAt] = stack.slice(stack.indexOf('\n') + 1).match(ADDRESS) ?? [];
@@ -158,7 +158,7 @@ export class PageLog {
     const refusal = sandboxRefusal(url, this.settings.sandbox);
     this.note('network', `${method} ${url} ${refusal ?? how}`);
     if (refusal) {
-      // It adds no failed traffic: it is no outage, and waiting would not help.
+      // A refused request is not added to `traffic`, since it is no sign of an outage.
       const isNew = !isOptional(request) && this.#isNew(`Request failed: ${method} ${url} ${refusal}`, url);
       if (isNew) this.requestErrors.push({ method, url, how: refusal });
       return;
@@ -188,13 +188,13 @@ export class PageLog {
       this.hangingRequests.push({ method, url, how: 'net::ERR_TIMED_OUT' });
   }
 
-  /** For a check that reports this failure in its own words. */
+  /** Removes a request's failure from the log, for a check that reports it with a message of its own. */
   takeRequestError(url: string): RequestError | undefined {
     const index = this.requestErrors.findIndex((error) => error.url === url);
     return index < 0 ? undefined : this.requestErrors.splice(index, 1)[0];
   }
 
-  /** The errors so far, in a log that gets no more. */
+  /** A copy of the exceptions and failed requests so far. */
   copyErrors(): PageLog {
     const copy = new PageLog(this.settings, this.ignore);
     copy.uncaughtErrors.push(...this.uncaughtErrors);
@@ -206,7 +206,7 @@ export class PageLog {
     return this.settings.config;
   }
 
-  /** Only the console tells of a WebSocket that did not connect. */
+  /** Adds the sandbox's reason to a console error about a WebSocket, which is the only report of its failure. */
   #withSandboxCause(text: string): string {
     const [, socket] = /^WebSocket connection to '(.*?)' failed/.exec(text) ?? [];
     const refusal = socket && sandboxRefusal(socket, this.settings.sandbox);

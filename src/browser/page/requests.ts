@@ -6,7 +6,7 @@ import type { Config } from '../../config/resolve.ts';
 import { classifyRequest } from '../gate/classify.ts';
 import type { Sent } from '../gate/rules.ts';
 
-/** For an image and the like. */
+/** How long an image, a stylesheet or another file is waited for. */
 const FILE_TIMEOUT = 5000;
 /** A body that takes longer is a stream. */
 const BODY_TIMEOUT = 1000;
@@ -31,7 +31,7 @@ export function typeOf(request: Request): string {
   return request.method() === 'POST' ? 'ping' : 'other';
 }
 
-/** A request whose failure no visitor would notice, or that the console tells of. */
+/** A request whose failure no visitor would notice, or which the console reports instead. */
 export function isOptional(request: Request): boolean {
   const headers = request.headers();
   const isPrefetch =
@@ -45,7 +45,7 @@ export function isDataRequest(request: Request): boolean {
   return /^(fetch|xhr)$/.test(request.resourceType());
 }
 
-// A frame's script may go away without any event.
+/** Scripts of frames are left out, since the browser reports nothing more about one whose frame is removed. */
 export function isPageScript(request: Request): boolean {
   return request.resourceType() === 'script' && !request.frame().parentFrame();
 }
@@ -98,7 +98,7 @@ export function retryAfterMs(response: Response): number | undefined {
   return Number.isNaN(wait) ? undefined : Math.max(0, wait);
 }
 
-/** Whether a page or its data could be taken from the browser's cache next time, with no word from the server. */
+/** Whether a page or its data could be taken from the browser's cache next time, without asking the server. */
 export function isCacheableContent(response: Response): boolean {
   if (!/^(document|fetch|xhr)$/.test(response.request().resourceType())) return false;
   const { 'cache-control': control = '', expires, 'last-modified': lastModified } = response.headers();

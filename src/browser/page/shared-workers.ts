@@ -1,4 +1,4 @@
-// A page never reports the end of the request for a shared worker's script. Only the browser tells of the worker's start.
+// A page never reports the end of the request for a shared worker's script. So the browser's own event for a new worker is used instead.
 
 import type { Browser, Page } from 'playwright-core';
 

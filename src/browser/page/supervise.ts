@@ -1,15 +1,18 @@
-// Keeps an attempt in the runner's own browser from hanging, and tells the browser's trouble from the runner's.
+// Keeps an attempt in the runner's own browser from hanging, and tells a browser's failure from a bug in the runner.
 
 import type { Config } from '../../config/resolve.ts';
 import type { Job } from '../../results/job.ts';
 import type { Outcome } from '../../results/outcome.ts';
 import { skipped } from '../../results/outcome.ts';
 import { isBug, messageOf } from '../../system/errors.ts';
-import { within } from '../../system/waiting.ts';
+import { sleep, within } from '../../system/waiting.ts';
 import { BrowserError } from '../browser-error.ts';
 import { browserLabel } from '../engines/browser-names.ts';
 import { InPageError, type Tab } from './tab.ts';
-import { Watchdog } from './watchdog.ts';
+
+const PING_EVERY = 500;
+/** No healthy page takes this long over a ping, unless Chrome is getting no CPU. */
+const STALL = 2000;
 
 /** Runs `work` until it ends, the tab hangs, or `timeout` has passed. */
 export async function watched(
@@ -25,7 +28,8 @@ export async function watched(
   const hung = watchdog.hung.then(() => browserDown(`The tab hung on ${new URL(tab.page.url()).pathname}.`));
   try {
     const outcome = await within(timeout, Promise.race([work(signal), hung]));
-    if (!outcome) return { outcome: skipped('timeout', 'The page never gave a last answer.'), isResponsive: false };
+    if (!outcome)
+      return { outcome: skipped('timeout', 'The page stopped responding during its checks.'), isResponsive: false };
     const isResponsive = outcome.kind !== 'incident' && !tab.isNavigating;
     const wasStalled = watchdog.hasStalled;
     if (outcome.kind === 'checked') return { outcome: { ...outcome, wasStalled }, isResponsive };
@@ -38,7 +42,7 @@ export async function watched(
   }
 }
 
-/** What an error during an attempt means. One that did not come from the browser is the runner's own, and is thrown on. */
+/** What an error during an attempt means. An error that did not come from the browser is a bug, and is rethrown. */
 export function outcomeOfError(error: unknown, { subject: { name: route }, browser }: Job): Outcome {
   const [cause = ''] = messageOf(error).split('\n');
   if (error instanceof InPageError) return skipped('unverified', `The runner's script threw in the page: ${cause}`);
@@ -51,4 +55,34 @@ export function outcomeOfError(error: unknown, { subject: { name: route }, brows
 
 function browserDown(detail: string): Outcome {
   return { kind: 'incident', cause: 'browser-down', detail };
+}
+
+/** Pings a tab while a route is in it, to notice that it hangs, or that it froze for a while. */
+class Watchdog {
+  /** Resolves if the page stops answering. Waiting for a slow server is no hang. */
+  readonly hung: Promise<void>;
+  #longestPing = 0;
+  #pingSentAt?: number;
+
+  constructor(tab: Tab, timeout: number, signal: AbortSignal) {
+    this.hung = this.#watch(tab, timeout, signal);
+  }
+
+  get hasStalled(): boolean {
+    return Math.max(this.#longestPing, Date.now() - (this.#pingSentAt ?? Date.now())) > STALL;
+  }
+
+  async #watch(tab: Tab, timeout: number, signal: AbortSignal): Promise<void> {
+    while (true) {
+      await sleep(PING_EVERY, signal);
+      if (tab.isNavigating) continue;
+      const sentAt = Date.now();
+      this.#pingSentAt = sentAt;
+      const ping = tab.evaluate('1').catch(() => 1);
+      // If the runner itself was stalled, its timer may fire just before the answer arrives. So it waits once more.
+      if (!(await within(timeout, ping)) && !tab.isNavigating && !(await within(2 * PING_EVERY, ping))) return;
+      this.#longestPing = Math.max(this.#longestPing, Date.now() - sentAt);
+      this.#pingSentAt = undefined;
+    }
+  }
 }

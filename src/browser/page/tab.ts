@@ -5,7 +5,7 @@ import { abortable, sleep, within } from '../../system/waiting.ts';
 import { BrowserError } from '../browser-error.ts';
 import { ACTIVITY } from './activity.ts';
 import { placeOf } from './destination.ts';
-import { openAfresh } from './navigation.ts';
+import { loadDocument } from './navigation.ts';
 import { NetworkTracker } from './network-tracker.ts';
 import { type AnsweredDialog, PageLog, type PageSettings } from './page-log.ts';
 import {
@@ -153,7 +153,7 @@ export class Tab {
 
   /** Loads `url` as a new document, and resolves once that has been parsed. */
   goto(url: string): Promise<void> {
-    return openAfresh(this.page, url, this.settings.config.navigationTimeout);
+    return loadDocument(this.page, url, this.settings.config.navigationTimeout);
   }
 
   cdp(): Promise<CDPSession> {

@@ -1,5 +1,5 @@
-// Of a thrown object that is no Error, Chrome reports only the class name. This gets its content out of the page.
-// Of a script that does not parse, it reports no address, so this gets that too.
+// Chrome reports only the class name of a thrown object that is not an Error, and no address for a script that does not
+// parse. An init script writes both to the console, where the tab's log reads them.
 
 const PREFIX = 'claude-runner:thrown ';
 const UNPARSED = 'claude-runner:unparsed ';
@@ -25,7 +25,7 @@ function reportThrownObjects(prefix: string, unparsed: string): void {
     typeof message === 'string' ? [code ?? status, message].filter(Boolean).join(': ') : JSON.stringify(thrown);
   const report = (event: Event, thrown: unknown): void => {
     if (typeof thrown !== 'object' || !thrown || thrown instanceof Error || 'stack' in thrown) return;
-    // The page's own listeners come later, and may say that this is expected.
+    // The page's own listeners come later, and may call `preventDefault` to mark the error as handled.
     setTimeout(() => {
       try {
         const description = describe(thrown as Record<string, unknown>, thrown);

@@ -1,6 +1,6 @@
 import type { Page } from 'playwright-core';
 import { gatePage } from '../../browser/gate/gate.ts';
-import type { Answer as HttpAnswer, Sent, Verdict } from '../../browser/gate/rules.ts';
+import type { HttpAnswer, Sent, Verdict } from '../../browser/gate/rules.ts';
 import type { Step } from '../files/steps.ts';
 import type { Writes } from './writes.ts';
 

@@ -6,9 +6,12 @@ import type { Config } from '../../config/resolve.ts';
 import { routeOf } from '../../config/routes.ts';
 import { addressOf } from '../files/step-rules.ts';
 
-/** Remembers which links are actions. An address says less than its link, and claude can copy it from the page. */
+/**
+ * Remembers which links change data or sign out. A link's text and attributes reveal more than its address, and claude
+ * could copy the address from the page and open it directly.
+ */
 export class ActionLinks {
-  /** By address. Undefined for one that is known to be a screen. */
+  /** For each address, why it must not be opened. Undefined if the address is known to be an ordinary page. */
   readonly #hazards = new Map<string | undefined, string | undefined>();
   /** The addresses of the config's routes, and of others that a sweep has opened. */
   readonly #screens: Set<string | undefined>;
@@ -19,7 +22,7 @@ export class ActionLinks {
     );
   }
 
-  /** Settles any doubt about a route. */
+  /** Marks a route as an ordinary page, even if its address looks as if it could be an action. */
   addScreen(route: string): void {
     this.#screens.add(addressOf(route, this.config));
   }
@@ -35,20 +38,20 @@ export class ActionLinks {
   }
 
   async learnFrom({ tab, signal }: Visit): Promise<void> {
-    // It fails if the document is replaced just then.
+    // Reading the links fails if the document is replaced just then.
     const links = await tab.answered(
       tab.page.evaluate(readLinks, null).catch(() => []),
       signal,
     );
-    // These say nothing of what a GET does: a link that sends another method, and "Delete" with `href=""` and a script.
+    // Two kinds of link say nothing about a GET of their address: those that send another method, and those with `href=""`.
     for (const link of links.filter(({ href, sendsOtherMethod }) => !sendsOtherMethod && href !== tab.page.url())) {
       const route = routeOfLink(link, tab.page.url(), this.config);
       if (!route) continue;
       const address = addressOf(route, this.config);
       const [known, hazard] = [this.#hazards.get(address), hazardOf(route, link)];
-      // Any other link to the same address settles a doubt.
-      const isOpen = !this.#hazards.has(address) || known === HAZARD.doubtful;
-      if (isOpen || (hazard && hazard !== HAZARD.doubtful)) this.#hazards.set(address, hazard);
+      // If an address was only doubtful, any other link to it decides.
+      const isUndecided = !this.#hazards.has(address) || known === HAZARD.doubtful;
+      if (isUndecided || (hazard && hazard !== HAZARD.doubtful)) this.#hazards.set(address, hazard);
     }
   }
 }

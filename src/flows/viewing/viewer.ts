@@ -101,7 +101,7 @@ export class Viewer implements AsyncDisposable {
     await this.#page.beforePress(visit, { onlyShows: shows });
     await onElement((element) => element.click(inTime));
     await visit.settle(AFTER_PRESS);
-    // Whatever else a link's script wanted to send, the page that it names can be opened.
+    // If the link's script sent a request that was held, the link's own address is opened directly.
     if (route && guard?.held.size) this.#refuseIfNotOpen(route, await this.#page.load(visit, this.#urlOf(route)));
     await this.#actionLinks.learnFrom(visit);
     return [...(guard?.blocked ?? [])].map((name) => this.#masked(name));
@@ -112,7 +112,7 @@ export class Viewer implements AsyncDisposable {
     this.#page.forgetLoads();
   }
 
-  /** With every word hidden that holds a secret. */
+  /** A screenshot in which every word that holds a secret is hidden. */
   async screenshot(): Promise<Buffer | undefined> {
     const { tab, signal } = this.#visit;
     const texts = await tab.answered(

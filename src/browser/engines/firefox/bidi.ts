@@ -1,5 +1,5 @@
 // The only use of Playwright's internals, and the reason why package.json names its exact version. Playwright drives an
-// installed Firefox over WebDriver BiDi, and offers no session for that, as it does for Chrome's DevTools protocol.
+// installed Firefox over WebDriver BiDi, but has no public API for sending BiDi commands.
 import type { Browser } from 'playwright-core';
 
 /** A command, an answer or an event. See https://w3c.github.io/webdriver-bidi/ for the fields of each. */
@@ -7,13 +7,13 @@ interface Message {
   id?: number;
   type?: 'success' | 'error' | 'event';
   method?: string;
-  // biome-ignore lint/suspicious/noExplicitAny: each method has its own
+  // biome-ignore lint/suspicious/noExplicitAny: each method has its own parameters
   params?: any;
   error?: string;
   message?: string;
 }
 
-/** It may change the message, and keeps it from its receiver by giving false. */
+/** A filter may change the message. If it returns false, the message is not delivered. */
 type Filter = (message: Message) => boolean | undefined;
 
 export interface Bidi {
@@ -21,9 +21,9 @@ export interface Bidi {
   send(method: string, params: object): Promise<Record<string, unknown>>;
   /** Sends a command that a filter has kept back. */
   resend(command: Message): void;
-  /** Each gets what goes to Firefox. */
+  /** Filters for the commands that go to Firefox. */
   outgoing: Filter[];
-  /** Each gets what comes from Firefox, before Playwright does. */
+  /** Filters for the messages from Firefox, which run before Playwright sees them. */
   incoming: Filter[];
 }
 

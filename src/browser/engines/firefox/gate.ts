@@ -8,9 +8,9 @@ interface BidiHeader {
   value: { type: 'string'; value: string };
 }
 
-/** Puts the rules over every request of the browser. They get no request's body or type. */
+/** Applies the rules to every request of the browser. The rules do not get a request's body or type. */
 export async function gateFirefox(bidi: Bidi, rules: readonly Rule[]): Promise<void> {
-  /** By request, while it waits. */
+  /** The verdict for each request that is paused, by its id. */
   const verdicts = new Map<string, Promise<Verdict>>();
 
   bidi.incoming.push(({ method, params }) => {
@@ -26,15 +26,15 @@ export async function gateFirefox(bidi: Bidi, rules: readonly Rule[]): Promise<v
       isRedirect: params.redirectCount > 0,
     };
     verdicts.set(request, judge(gated, rules));
-    // Where Playwright intercepts it too, Playwright lets it go on.
+    // If Playwright intercepts the request too, Playwright sends the command that continues it.
     if (params.intercepts.length > 1) return true;
     Object.assign(params, { isBlocked: false, intercepts: undefined });
-    // The page may have dropped the request meanwhile.
+    // The command fails if the page has cancelled the request meanwhile.
     bidi.send('network.continueRequest', { request }).catch(() => {});
     return true;
   });
 
-  // Whoever lets a request go on, the command waits for the verdict, and is changed to carry it out.
+  // Each command that continues a request waits for the verdict, and is rewritten to carry it out.
   bidi.outgoing.push((command) => {
     const request = command.method === 'network.continueRequest' && command.params.request;
     const pending = verdicts.get(request);

@@ -10,7 +10,7 @@ import { applyStandingRulesInFirefox } from './standing-rules.ts';
 /** The oldest version that is known to support every command that Playwright needs. */
 const OLDEST_VERSION = 153;
 
-/** Firefox would ask Mozilla's servers for its lists at each start. The variable lets a release take another address. */
+/** Firefox would ask Mozilla's servers for its lists at each start. The variable lets a release build accept a dummy address. */
 const NO_REMOTE_SETTINGS = {
   env: { MOZ_REMOTE_SETTINGS_DEVTOOLS: '1' },
   prefs: { 'services.settings.server': 'data:,#remote-settings-dummy/v1' },
@@ -68,7 +68,7 @@ function isolateMarkedScripts({ outgoing }: Bidi): void {
   });
 }
 
-/** Chrome exits when its pipe closes. Firefox has none, so a small process holds one in its place. */
+/** Chrome exits when its pipe closes. Firefox has no pipe, so a small process kills it when the runner dies. */
 function endWithRunner(browser: Browser, processId: number): void {
   const script = `await Bun.stdin.text(); process.kill(${processId})`;
   const watcher = Bun.spawn([process.execPath, '-e', script], { stdio: ['pipe', 'ignore', 'ignore'], detached: true });

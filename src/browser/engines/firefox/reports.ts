@@ -1,4 +1,4 @@
-// Firefox tells of errors and failed requests in its own way. This changes its events into those that Chrome would send,
+// Firefox reports errors and failed requests in its own way. This changes its events into those that Chrome would send,
 // so that the checks and the failure policy need to know only one browser.
 import { FIREFOX_NOTICE, subjectOf } from '../../../results/firefox.ts';
 import type { Bidi } from './bidi.ts';
@@ -21,7 +21,7 @@ interface Document {
 }
 
 const NETWORK_ERRORS: [RegExp, string][] = [
-  // A module of the wrong type is told of in the console too.
+  // CORRUPTED_CONTENT is a module with the wrong MIME type, which the console reports too.
   [/NS_BINDING_\w+|NS_ERROR_(ABORT|PARSED_DATA_CACHED|CORRUPTED_CONTENT)/, 'ABORTED'],
   [/CONNECTION_REFUSED/, 'CONNECTION_REFUSED'],
   [/NET_(RESET|EMPTY_RESPONSE)/, 'EMPTY_RESPONSE'],
@@ -38,7 +38,7 @@ const NETWORK_ERRORS: [RegExp, string][] = [
 ];
 /** An error's name may be two words. "Security Error" begins a notice of Firefox's own. */
 const THROWN = /^(uncaught exception|(?!Security )\w+ Error|[A-Za-z_$][\w$]*)(: |$)/;
-/** Chrome logs no error for these. Where a request is behind one, that is reported by itself. */
+/** Firefox's messages for which Chrome logs no error. A failed request behind one is reported separately. */
 const NO_ERROR_IN_CHROME =
   /^(Cookie “|downloadable font|Image corrupt|XML Parsing Error|The stylesheet \S+ was not loaded|The connection to \S+ was interrupted|Firefox can.t establish a connection to the server at http)|CORS request did not succeed/;
 /** Firefox fails the requests of a page that is being left, while Chrome stops its scripts first. */
@@ -51,8 +51,8 @@ export function reportLikeChrome({ incoming }: Bidi): void {
     const { method = '', params } = message;
     if (message.type === 'error' && message.message) message.message = networkError(message.message);
     if (method === 'network.fetchError') params.errorText = networkError(params.errorText);
-    if (method === 'log.entryAdded') return adjust(params, documents.get(params.source.context));
-    if (params?.context) follow(method, params, documents);
+    if (method === 'log.entryAdded') return rewriteEntry(params, documents.get(params.source.context));
+    if (params?.context) trackDocument(method, params, documents);
     return true;
   });
 }
@@ -62,7 +62,7 @@ function networkError(text: string): string {
   return name ? `net::ERR_${name}` : text.replace(/^.*\bNS_ERROR_(\w+).*/s, 'net::ERR_$1');
 }
 
-function follow(
+function trackDocument(
   method: string,
   { context, url, realm, sandbox }: { context: string; url: string; realm?: string; sandbox?: string },
   documents: Map<string, Document>,
@@ -76,13 +76,13 @@ function follow(
   else if (method.endsWith('.contextDestroyed')) documents.delete(context);
 }
 
-/** False for an entry that is left out. */
-function adjust(entry: LogEntry, document: Document = { url: '' }): boolean {
+/** Rewrites a log entry as Chrome would report it. Returns false if the entry should be dropped. */
+function rewriteEntry(entry: LogEntry, document: Document = { url: '' }): boolean {
   const text = entry.text ?? '';
   if (entry.level !== 'error') return true;
   if (document.isLeaving && CUT_OFF.test(text)) return false;
   if (entry.type === 'console') {
-    // Only the text holds the message of an Error.
+    // Firefox leaves an Error's message out of `args`, so the entry's text is used.
     if (entry.args?.some(({ type }) => type === 'error')) entry.args = [{ type: 'string', value: text }];
     return true;
   }
@@ -90,7 +90,7 @@ function adjust(entry: LogEntry, document: Document = { url: '' }): boolean {
   const at = (url: string): LogEntry['stackTrace'] => ({ callFrames: [{ url, lineNumber: -1, columnNumber: -1 }] });
   if (hasStack || THROWN.test(text)) {
     entry.text = text.replace(/^uncaught exception: /, '').replace(/^\[object (\w+)\]$/, '$1');
-    // A rejection comes with no stack, and another site's frame is known by that.
+    // A rejection has no stack. The document's address is added, so that errors in other sites' frames can be told apart.
     if (!hasStack) entry.stackTrace = at(document.url);
     return true;
   }

@@ -18,7 +18,7 @@ export async function applyStandingRulesInFirefox(bidi: Bidi, { config, sandbox 
   if (rules.length > 0) await gateFirefox(bidi, rules);
 }
 
-/** Firefox lets nobody intercept a service worker's requests. Where there are rules, no such worker may run. */
+/** Firefox lets nobody intercept a service worker's requests. So service workers are blocked if there are rules. */
 export function holdsServiceWorkers({ config, sandbox }: PageSettings): boolean {
   return sendsCredentials(config) || sandbox.reachablePorts !== undefined;
 }
