@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs';
 import type { Config } from '../config/resolve.ts';
 import { pageHtml, viewJson } from '../report/html.ts';
-import { contentTypeOf } from '../results/attachments.ts';
 import { approvablesIn, approvablesOfFinding, approveAll, whyNotApproved } from '../state/approve.ts';
-import { readArtifact } from '../state/artifacts.ts';
+import { contentTypeOf, readArtifact } from '../state/artifacts.ts';
 import type { StateFolder } from '../state/folder.ts';
 import { createStateFolder, fixFolder } from '../state/folder.ts';
 import { readSweep } from '../state/journal.ts';

@@ -1,6 +1,6 @@
+import type { ReadAttachment } from '../report/embedded-files.ts';
 import { digestOfFix } from '../report/fix-digest.ts';
 import { committedPatch, describeBase, hasCommits, outcomeOf } from '../report/fix-labels.ts';
-import type { ReadAttachment } from '../report/report-files.ts';
 import { type Fix, usageOfFix } from '../results/fix.ts';
 import type { Attachment } from '../results/job.ts';
 import { cut, oneLine, printable } from '../system/text.ts';

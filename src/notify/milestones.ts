@@ -1,8 +1,7 @@
-import { describeCounts } from '../report/amounts.ts';
 import type { Tone } from '../report/digest.ts';
 import type { EventOf, SweepEvent } from '../results/events.ts';
 import type { Job, Status } from '../results/job.ts';
-import { countScope } from '../results/labels.ts';
+import { countScope, describeCounts } from '../results/labels.ts';
 import { countJobs, progressOf, scopeOfSweep } from '../results/progress.ts';
 import { subjectTraits } from '../results/subject.ts';
 import { dueJobs, type Incident, type Sweep } from '../results/sweep.ts';

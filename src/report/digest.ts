@@ -1,3 +1,5 @@
+import type { Finding } from '../results/summary-types.ts';
+import { cut, oneLine, some } from '../system/text.ts';
 export type Tone = 'bad' | 'warn' | 'good' | 'plain';
 
 /** The text of a report, most urgent first. The terminal, the mail and the Markdown all show this. */
@@ -17,3 +19,28 @@ export interface DigestSection {
 export type DigestLine = string | { text: string; approve: string };
 
 export const APPROVE_LABEL = 'To approve it:';
+
+const MAX_LINES = 10;
+
+export function section(title: string, tone: Tone, all: DigestLine[]): DigestSection {
+  const more = all.length > MAX_LINES ? [`and ${all.length - MAX_LINES} more, in the report`] : [];
+  return { title, tone, lines: [...all.slice(0, MAX_LINES).map(shortened), ...more] };
+}
+
+function shortened(line: DigestLine): DigestLine {
+  const short = (text: string): string => cut(oneLine(text), 600);
+  return typeof line === 'string' ? short(line) : { ...line, text: short(line.text) };
+}
+
+/** One line for a finding on these routes, or none if there are no routes. */
+export function describeFinding(
+  finding: Pick<Finding, 'id' | 'message' | 'roles' | 'approve'>,
+  routes: string[],
+  remark = '',
+): DigestLine[] {
+  if (routes.length === 0) return [];
+  const { id, message, roles, approve } = finding;
+  const who = roles ? `, as ${some(roles)}` : '';
+  const text = `${some(routes)}${who} — ${cut(oneLine(message), 240)} [${id}${remark && `, ${remark}`}]`;
+  return [approve ? { text, approve } : text];
+}

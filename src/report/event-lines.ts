@@ -1,12 +1,11 @@
 import { traitsOf } from '../config/driver-traits.ts';
 import type { EventOf, SweepEvent } from '../results/events.ts';
 import { isError } from '../results/failure.ts';
-import { countSubjects, hasOneJobEach, nounsFor, scopeOf, targetName } from '../results/labels.ts';
+import { countSubjects, dollars, hasOneJobEach, nounsFor, scopeOf, targetName } from '../results/labels.ts';
 import { countJobs, scopeOfSweep } from '../results/progress.ts';
 import { hasSteps } from '../results/subject.ts';
 import { dueJobs, type Listener, type Sweep } from '../results/sweep.ts';
 import { clockTime, duration, oneLine, plural, printable } from '../system/text.ts';
-import { dollars } from './amounts.ts';
 import type { Tone } from './digest.ts';
 
 /** An event as text for the terminal and the log. A `detail` goes only to the log. */

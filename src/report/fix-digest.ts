@@ -1,9 +1,9 @@
 import { type Fix, type FixItem, usageOfFix } from '../results/fix.ts';
+import { describeUsage } from '../results/labels.ts';
 import { isUnderWay } from '../results/progress.ts';
 import { cut, oneLine, some } from '../system/text.ts';
-import { describeUsage } from './amounts.ts';
 import type { Digest, Tone } from './digest.ts';
-import { section } from './digest-lines.ts';
+import { section } from './digest.ts';
 import {
   branchCommands,
   describeBranch,

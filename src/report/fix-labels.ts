@@ -1,7 +1,7 @@
 // The report's page uses these too, so they import no library.
 import type { Fix, FixItem, Patch } from '../results/fix.ts';
+import { dollars } from '../results/labels.ts';
 import { plural, shellQuote } from '../system/text.ts';
-import { dollars } from './amounts.ts';
 import type { Tone } from './digest.ts';
 
 /** In the order in which reports show them. */

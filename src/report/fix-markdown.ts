@@ -1,6 +1,6 @@
 import { type Fix, type FixItem, type Patch, usageOfFix } from '../results/fix.ts';
+import { describeUsage } from '../results/labels.ts';
 import { cut, some } from '../system/text.ts';
-import { describeUsage } from './amounts.ts';
 import { fixHeadline } from './fix-digest.ts';
 import {
   committedPatch,
@@ -14,7 +14,7 @@ import {
   outcomeOf,
   refusedPatches,
 } from './fix-labels.ts';
-import { ICONS, joinBlocks, sectionMarkdown, unfinishedNotice } from './markdown-parts.ts';
+import { ICONS, joinBlocks, sectionMarkdown, unfinishedNotice } from './markdown.ts';
 import { codeBlock, plain } from './markdown-text.ts';
 
 /** `fix.md`, and the body of the pull request. What matters most comes first, since a long body is cut off for GitHub. */

@@ -2,12 +2,13 @@ import { bySubject } from '../results/by-subject.ts';
 import { groupByItem } from '../results/flow-steps.ts';
 import type { Criterion, Review } from '../results/review.ts';
 import type { Summary } from '../results/summary-types.ts';
-import { ICONS, joinBlocks, sectionMarkdown, unfinishedNotice } from './markdown-parts.ts';
+import { APPROVE_LABEL, type DigestLine, type DigestSection, type Tone } from './digest.ts';
 import { codeBlock, plain } from './markdown-text.ts';
 import { CRITERIA_TITLE } from './review-digest.ts';
 import { CRITERION_STATUSES, evidenceOf, statusLabel } from './review-labels.ts';
 import { digestOf } from './sweep-digest.ts';
 
+export const ICONS: Record<Tone, string> = { bad: '❌', warn: '⚠️', good: '✅', plain: '▫️' };
 const STEP_MARKS = { passed: '✓', failed: '✗', skipped: '–', 'not-run': '·' } as const;
 
 export function markdownOf(summary: Summary): string {
@@ -55,4 +56,25 @@ function stepsOf({ title, route = '' }: Criterion, summary: Summary): string[] {
     ...steps.map(({ status, text }) => `     ${STEP_MARKS[status]} ${text}`),
   ]);
   return lines.length > 0 ? [[title, ...lines].join('\n')] : [];
+}
+
+/** A document of the blocks that are given. */
+export function joinBlocks(blocks: (string | false | undefined)[]): string {
+  return `${blocks.filter(Boolean).join('\n\n')}\n`;
+}
+
+export function unfinishedNotice(
+  noun: string,
+  { state, detail = '' }: { state: string; detail?: string },
+): string | undefined {
+  return state === 'finished' ? undefined : `> This ${noun} is not finished: ${state}. ${plain(detail)}`.trim();
+}
+
+export function sectionMarkdown({ title, lines }: DigestSection): string {
+  return `### ${title}\n\n${lines.map(listItem).join('\n')}`;
+}
+
+function listItem(line: DigestLine): string {
+  if (typeof line === 'string') return `- ${plain(line)}`;
+  return `- ${plain(line.text)}\n  - ${APPROVE_LABEL} \`${line.approve}\``;
 }

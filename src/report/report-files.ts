@@ -5,8 +5,6 @@ import { reportHtml } from './html.ts';
 import { junitOf } from './junit.ts';
 import { markdownOf } from './markdown.ts';
 
-export type { ReadAttachment };
-
 interface ReportInput {
   sweep: Sweep;
   summary: Summary;

@@ -1,12 +1,11 @@
 import { allSubjects } from '../results/by-subject.ts';
-import { countSubjects, kindsOfNames } from '../results/labels.ts';
+import { countSubjects, dollars, kindsOfNames } from '../results/labels.ts';
 import { isUnderWay } from '../results/progress.ts';
 import type { Criterion, Opinion, Review, ReviewError } from '../results/review.ts';
 import type { Summary } from '../results/summary-types.ts';
 import { duration, oneLine, some } from '../system/text.ts';
-import { dollars } from './amounts.ts';
 import type { Digest, DigestLine, DigestSection } from './digest.ts';
-import { describeFinding, section } from './digest-lines.ts';
+import { describeFinding, section } from './digest.ts';
 import { describeChange, evidenceOf, OPINION_TITLE, screenLabel, statusLabel } from './review-labels.ts';
 
 export const CRITERIA_TITLE = 'Criteria';

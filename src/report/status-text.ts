@@ -1,9 +1,8 @@
 // What `status` prints.
 import type { Fix } from '../results/fix.ts';
-import { countSubjects, hasOneJobEach, nounsFor } from '../results/labels.ts';
+import { countSubjects, describeCounts, dollars, hasOneJobEach, nounsFor } from '../results/labels.ts';
 import { isUnderWay, type Progress, progressOfRun, type RunKind, type RunProgress } from '../results/progress.ts';
 import { clockTime, duration, printable } from '../system/text.ts';
-import { describeCounts, dollars } from './amounts.ts';
 import { fixHeadline } from './fix-digest.ts';
 import { hasCommits } from './fix-labels.ts';
 import { progressOfFix } from './fix-progress.ts';

@@ -1,11 +1,17 @@
 import { allSubjects, bySubject } from '../results/by-subject.ts';
 import { isError } from '../results/failure.ts';
-import { describePartial, nounsFor, scopeOfSummary, targetName } from '../results/labels.ts';
+import {
+  describeCounts,
+  describePartial,
+  describeUsage,
+  nounsFor,
+  scopeOfSummary,
+  targetName,
+} from '../results/labels.ts';
 import type { EarlierFinding, Finding, IncidentRecord, Summary } from '../results/summary-types.ts';
 import { clockTime, cut, day, duration, some } from '../system/text.ts';
-import { describeCounts, describeUsage } from './amounts.ts';
 import type { Digest, DigestLine, DigestSection } from './digest.ts';
-import { describeFinding, section } from './digest-lines.ts';
+import { describeFinding, section } from './digest.ts';
 import { headlineOf } from './headline.ts';
 import { reviewSections } from './review-digest.ts';
 

@@ -1,8 +1,8 @@
 import picocolors from 'picocolors';
+import { describeCounts, dollars } from '../results/labels.ts';
 import { isUnderWay, type Progress, progressOf } from '../results/progress.ts';
 import type { Listener } from '../results/sweep.ts';
 import { cut, duration, oneLine, withoutCiCommands } from '../system/text.ts';
-import { describeCounts, dollars } from './amounts.ts';
 import type { Tone } from './digest.ts';
 import { APPROVE_LABEL, type Digest, type DigestLine } from './digest.ts';
 import { lineOf } from './event-lines.ts';

@@ -57,7 +57,7 @@ function shownFindings(job: HistoryDiff, name: string, verdicts: PastObservation
   return job.shown.map(({ change, fault, earlier }) => {
     const { id, ids, check, message, severity, seen } = fault;
     const old = change === 'kept' ? earlier : ofOtherJobs.find((other) => ids.includes(other.id));
-    const known = dismissalOf(ids, name, history.dismissals, seen);
+    const known = dismissalOf(fault, name, history.dismissals);
     const since = old ? old.since : history.startedAt;
     return { id, check, message, severity, seen, change: old ? 'still' : 'new', since, known };
   });

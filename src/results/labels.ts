@@ -2,7 +2,7 @@
 
 import { plural } from '../system/text.ts';
 import { allSubjects, subjectsNamed } from './by-subject.ts';
-import type { Target } from './job.ts';
+import type { Status, Target, Usage } from './job.ts';
 import { hasSteps, type Subject } from './subject.ts';
 import type { Summary } from './summary-types.ts';
 
@@ -25,7 +25,7 @@ export interface Subjects {
   flows: number;
 }
 
-/** A number of jobs, and the routes and flows that they are of. */
+/** A number of jobs, and how many routes and flows they test. */
 export interface Scope extends Subjects {
   total: number;
 }
@@ -49,7 +49,7 @@ function countKinds(subjects: Subject[]): Subjects {
   return { routes: subjects.length - flows, flows };
 }
 
-/** Counts are of jobs. While each route and flow has just one, they are called routes and flows. */
+/** Reports count jobs. If each route and flow has just one job, they say "routes" and "flows" instead. */
 export function hasOneJobEach({ total, routes, flows }: Scope): boolean {
   return total === routes + flows;
 }
@@ -65,7 +65,7 @@ export function countSubjects({ routes, flows }: Subjects): string {
   return routes === 0 ? plural(flows, 'flow') : `${plural(routes, 'route')} and ${plural(flows, 'flow')}`;
 }
 
-/** What to call all of them, and any one of them. */
+/** The nouns for these subjects: in the plural, as a heading, and in the singular. */
 export function nounsFor({ routes, flows }: Subjects): { all: string; title: string; one: string } {
   if (flows === 0) return { all: 'routes', title: 'Routes', one: 'route' };
   if (routes === 0) return { all: 'flows', title: 'Flows', one: 'flow' };
@@ -75,5 +75,18 @@ export function nounsFor({ routes, flows }: Subjects): { all: string; title: str
 export function describePartial(summary: Summary): string {
   const { partial } = summary;
   const all = countScope(scopeOfSummary(summary));
-  return `This was a partial run (${partial?.filter}), of ${partial?.jobs} out of ${all}. The others keep the results that they had.`;
+  return `This was a partial run (${partial?.filter}), of ${partial?.jobs} out of ${all}. The others keep their earlier results.`;
+}
+
+export function describeCounts({ passed, failed, skipped }: Record<Status, number>): string {
+  return `${passed} passed, ${failed} failed, ${skipped} skipped`;
+}
+
+export function dollars(amount: number): string {
+  return `$${amount.toFixed(2)}`;
+}
+
+/** Such as `$0.41, 52,000 tokens`. Undefined if claude was not asked. */
+export function describeUsage({ turns, costUsd, inputTokens, outputTokens }: Usage): string | undefined {
+  return turns > 0 ? `${dollars(costUsd)}, ${plural(inputTokens + outputTokens, 'token')}` : undefined;
 }

@@ -1,11 +1,20 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Extension } from '../results/attachments.ts';
-import { CONTENT_TYPES, contentTypeOf } from '../results/attachments.ts';
 import type { Attachment } from '../results/job.ts';
 import { sum } from '../results/statistics.ts';
 import type { StateFolder } from './folder.ts';
 import { OWN_FILES, ownFiles, removeOwnFiles } from './folder.ts';
+
+/** By file extension. */
+const CONTENT_TYPES = {
+  jpg: 'image/jpeg',
+  png: 'image/png',
+  txt: 'text/plain',
+  patch: 'text/x-diff',
+  jsonl: 'application/x-ndjson',
+  zip: 'application/zip',
+} as const;
+type Extension = keyof typeof CONTENT_TYPES;
 
 const MAX_BYTES = 200 * 1024 * 1024;
 
@@ -54,4 +63,8 @@ export function readArtifact(state: StateFolder, path: string): Buffer | undefin
 
 export function clearArtifacts(state: StateFolder): void {
   removeOwnFiles(state.artifacts, OWN_FILES.artifacts);
+}
+
+export function contentTypeOf(path: string): string | undefined {
+  return Object.entries(CONTENT_TYPES).find(([extension]) => path.endsWith(`.${extension}`))?.[1];
 }

@@ -3,7 +3,6 @@
 // Findings whose id has changed need no upgrade. A failure names its earlier key as `formerKey`, and `idsOf` gives the
 // ids that dismissals and the history may hold for it.
 
-import { contentTypeOf } from '../results/attachments.ts';
 import { failureFromText } from '../results/classify.ts';
 import type { SweepEvent } from '../results/events.ts';
 import type { Failure } from '../results/failure.ts';
@@ -12,6 +11,7 @@ import type { JobResult } from '../results/job.ts';
 import type { PastJobResult, PastResults } from '../results/past-result.ts';
 import { isUnderWay, KILLED } from '../results/progress.ts';
 import type { SummaryJson } from '../results/summary-types.ts';
+import { contentTypeOf } from './artifacts.ts';
 
 /** The first release stored only messages, and the paths of attachments by name. */
 type StoredResult = JobResult & { artifacts?: Record<string, string> };

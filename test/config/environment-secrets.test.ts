@@ -172,13 +172,13 @@ test("masking a secret of the environment leaves a finding's ids as they were", 
 
 test('a dismissal holds on its route once a secret in the name is masked', () => {
   const dismissals = [{ id: 'a', reason: 'Later', routes: [`/share?token=${RANDOM}&tab=1`] }];
-  const holdsOn = (route: string) => dismissalOf(['a'], route, dismissals) !== undefined;
+  const holdsOn = (route: string) => dismissalOf({ ids: ['a'] }, route, dismissals) !== undefined;
   expect(['/share?token=[secret]&tab=1', '/share?token=[secret]'].map(holdsOn)).toEqual([true, false]);
 });
 
 test('a dismissal with a masked route holds on a machine that does not know the secret', () => {
   const dismissals = [{ id: 'a', reason: 'Later', routes: ['/share?token=[secret]'] }];
-  const holdsOn = (route: string) => dismissalOf(['a'], route, dismissals) !== undefined;
+  const holdsOn = (route: string) => dismissalOf({ ids: ['a'] }, route, dismissals) !== undefined;
   expect([`/share?token=${RANDOM}`, `/share?token=${RANDOM}&tab=1`].map(holdsOn)).toEqual([true, false]);
 });
 

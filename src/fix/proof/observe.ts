@@ -33,9 +33,7 @@ export function observeCopy(context: FixContext, loaded: LoadedJob[]): CopyObser
         ...observation,
         ...{ name, load, result, page },
         label: who ? `${name} (${who})` : name,
-        dismissed: observation.faults.flatMap((fault) =>
-          dismissalOf(fault.ids, name, dismissals, fault.seen) ? fault.ids : [],
-        ),
+        dismissed: observation.faults.flatMap((fault) => (dismissalOf(fault, name, dismissals) ? fault.ids : [])),
         screenshot: screenshot ?? evidence.screenshot,
         log: evidence.log,
       };

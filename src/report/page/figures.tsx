@@ -1,9 +1,8 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { nounsFor, scopeOfSummary } from '../../results/labels.ts';
+import { describeCounts, nounsFor, scopeOfSummary } from '../../results/labels.ts';
 import type { TrendPoint } from '../../results/summary-types.ts';
 import { duration, some } from '../../system/text.ts';
-import { describeCounts } from '../amounts.ts';
 import type { SummaryProps } from './parts.tsx';
 import { Badge, Bar, facts, moment, Paged, Section, Table } from './parts.tsx';
 

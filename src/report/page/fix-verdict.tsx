@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { describeUsage } from '../amounts.ts';
+import { describeUsage } from '../../results/labels.ts';
 import { branchCommands, describeBranch, FIX_STATUSES, itemName, itemsByStatus } from '../fix-labels.ts';
 import type { FixView } from '../view.ts';
 import { Flag } from './fix-items.tsx';

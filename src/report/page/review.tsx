@@ -1,9 +1,9 @@
 // The parts that only the report of a review has.
 import type { VNode } from 'preact';
 import { bySubject } from '../../results/by-subject.ts';
+import { dollars } from '../../results/labels.ts';
 import type { Criterion, Opinion, Review } from '../../results/review.ts';
 import { duration } from '../../system/text.ts';
-import { dollars } from '../amounts.ts';
 import {
   CRITERION_STATUSES,
   describeChange,

@@ -1,10 +1,16 @@
 import type { VNode } from 'preact';
 import { useContext } from 'preact/hooks';
-import { countSubjects, describePartial, hasOneJobEach, nounsFor, scopeOfSummary } from '../../results/labels.ts';
+import {
+  countSubjects,
+  describePartial,
+  describeUsage,
+  hasOneJobEach,
+  nounsFor,
+  scopeOfSummary,
+} from '../../results/labels.ts';
 import { sum } from '../../results/statistics.ts';
 import type { Changes } from '../../results/summary-types.ts';
 import { duration, plural } from '../../system/text.ts';
-import { describeUsage } from '../amounts.ts';
 import type { SweepView } from '../view.ts';
 import { ViewContext } from './live.ts';
 import { Badge, Bar, facts, moment, StateBadge } from './parts.tsx';
