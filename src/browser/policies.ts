@@ -15,6 +15,7 @@ const POLICIES = {
   flow: { isAttended: true, acceptsDownloads: true },
   'intercepted-flow': { isAttended: true, acceptsDownloads: true, blocksServiceWorkers: true },
   look: { blocksWrites: true, blocksServiceWorkers: true },
+  press: { blocksWrites: true, blocksServiceWorkers: true, reusesTab: true },
   crawl: { waitsForOtherSites: true },
   'sign-in': { isAttended: true, waitsForOtherSites: true },
 } satisfies Record<string, PolicyTraits>;

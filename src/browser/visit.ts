@@ -57,7 +57,7 @@ export class Visit implements AsyncDisposable {
     this.tab = window.tab;
     this.signal = options.signal;
     this.hasNewTab = !window.reuse?.cleaner.visits;
-    if (window.reuse) this.#stopWatchingCookies = loan.watchCookies(this.page);
+    if (window.reuse && !window.guard) this.#stopWatchingCookies = loan.watchCookies(this.page);
   }
 
   get page(): Page {
@@ -162,6 +162,13 @@ export class Visit implements AsyncDisposable {
     return loan.giveBack(left, signs);
   }
 
+  /** For a visit that blocks writes: stops the page so that its tab can be reused, and drops its changes to the session. */
+  async stopPage(): Promise<void> {
+    await this.guard?.[Symbol.asyncDispose]();
+    await this.window.reuse?.cleaner.stopPage();
+    this.#isPageStopped = true;
+  }
+
   /** Replaces the session in the browser context with that of `role`. Call `returnSession` first. */
   async switchRole(role: Role, page = this.page): Promise<void> {
     const old = this.loan.given;
@@ -176,7 +183,7 @@ export class Visit implements AsyncDisposable {
     await abortable(withTimeout(replace()), this.signal);
   }
 
-  /** The tab is kept for another visit only if `returnSession` has stopped its page. A second call does nothing. */
+  /** The tab is kept for another visit only if `returnSession` or `stopPage` has stopped its page. A second call does nothing. */
   async [Symbol.asyncDispose](): Promise<void> {
     if (this.#cleanUp.disposed) return;
     const { window } = this;

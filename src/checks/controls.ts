@@ -1,20 +1,23 @@
-import { type PageLoad, recordLoad } from '../browser/gate/page-load.ts';
+import pLimit, { type LimitFunction } from 'p-limit';
+import { recordLoad } from '../browser/gate/page-load.ts';
 import { hasDevTools } from '../browser/page/tab.ts';
-import type { Control } from '../browser/view/controls.ts';
-import { readControls } from '../browser/view/controls.ts';
+import { type Control, readControls } from '../browser/view/controls.ts';
 import { readPage } from '../browser/view/dom.ts';
 import { hazardOf } from '../config/hazards.ts';
 import { some } from '../system/text.ts';
 import { identityOf, labelOf, press } from './controls/press.ts';
-import type { CheckContext, PageCheck, Press } from './page-check.ts';
+import type { CheckContext, CheckMemory, PageCheck, Press } from './page-check.ts';
 
 const MAX_CONTROLS = 40;
+
+/** The routes of one role on one target share `workers` tabs for their presses, so that those tabs' caches stay warm. */
+const tabLimits = new WeakMap<CheckMemory, LimitFunction>();
 
 export const check: PageCheck = {
   needsDocument: true,
   needsContent: true,
   async run(context) {
-    const { tab, config, extras, redact } = context;
+    const { tab, extras, redact } = context;
     if (!hasDevTools(tab.page))
       return void extras.remarks.push('No control was pressed, as Firefox cannot block every write.');
     const { controls } = await readPage(tab, { controls: readControls });
@@ -22,13 +25,8 @@ export const check: PageCheck = {
     const firstOfEach = (groups: Control[][]): Control[] => groups.flatMap(([first]) => first ?? []);
     const safe = firstOfEach(distinct.filter((alike) => !alike.some(isHazardous)));
     const unsafe = firstOfEach(distinct.filter((alike) => alike.some(isHazardous)));
-    const load = await recordLoad(tab.requests, config);
-    const endAt = Date.now() + config.deadline;
-    const presses: (Press & { control: Control })[] = [];
-    for (const control of safe.slice(0, MAX_CONTROLS)) {
-      if (Date.now() > endAt) break;
-      presses.push({ control, ...(await (control.isInLayout ? pressOnce : press)(control, load, context)) });
-    }
+    const results = await pressEach(safe.slice(0, MAX_CONTROLS), context);
+    const presses = safe.flatMap((control) => (results.has(control) ? { control, ...results.get(control) } : []));
 
     const remark = (words: string, labels: string[]): void => {
       if (labels.length > 0) extras.remarks.push(`${words}: ${some([...new Set(labels.map(redact))], 10)}.`);
@@ -38,30 +36,65 @@ export const check: PageCheck = {
       if (limit) remark(`Not fully checked, as ${limit}`, labels);
     }
     remark('Not pressed, as it may sign out or destroy', unsafe.map(labelOf));
-    remark('Not pressed, for lack of time', safe.slice(presses.length).map(labelOf));
+    remark('Not pressed, for lack of time', safe.filter((control) => !results.has(control)).map(labelOf));
     return presses.some(({ found }) => found) ? presses.flatMap(({ found = [] }) => found) : undefined;
   },
 };
 
-/** Every route that shows the control gets the same verdict, whichever came first. */
-function pressOnce(control: Control, load: PageLoad, context: CheckContext): Promise<Press> {
-  const { presses } = context.memory;
+/** Presses the controls side by side, until the route's time is up. */
+async function pressEach(controls: Control[], context: CheckContext): Promise<Map<Control, Press>> {
+  const { tab, config, memory, signal } = context;
+  const load = await recordLoad(tab.requests, config);
+  const inFreeTab = tabLimits.getOrInsertComputed(memory, () => pLimit(config.workers));
+  const pressInTurn = (control: Control): Promise<Press> => inFreeTab(press, control, load, context);
+  const endAt = Date.now() + config.deadline;
+  const results = new Map<Control, Press>();
+  // The first press has to load the page, which one of the shared layout may not.
+  const waiting = controls.toSorted((a, b) => Number(a.isInLayout) - Number(b.isInLayout));
+  const pressWhile = async (goesOn: () => boolean): Promise<void> => {
+    while (goesOn() && Date.now() <= endAt && !signal.aborted) {
+      const control = waiting.shift();
+      if (!control) return;
+      results.set(
+        control,
+        await (control.isInLayout ? pressOnce(control, pressInTurn, context) : pressInTurn(control)),
+      );
+    }
+  };
+
+  // Some servers replace the session's cookie on each visit, and end the session if an old one comes back.
+  const cookies = await sessionCookiesOf(context);
+  await pressWhile(() => results.size === 0);
+  const atOnce = cookies === (await sessionCookiesOf(context)) ? config.workers : 1;
+  await Promise.all(Array.from({ length: atOnce }, () => pressWhile(() => true)));
+  return results;
+}
+
+async function sessionCookiesOf({ tab }: CheckContext): Promise<string> {
+  const cookies = await tab.page.context().cookies();
+  return `${cookies.flatMap(({ name, value, httpOnly }) => (httpOnly ? `${name}=${value}` : [])).sort()}`;
+}
+
+/** A control of the shared layout is pressed on the first route that shows it, and its result holds for the others. */
+function pressOnce(
+  control: Control,
+  pressNow: (control: Control) => Promise<Press>,
+  { memory: { presses }, log }: CheckContext,
+): Promise<Press> {
   const identity = identityOf(control);
   const earlier = presses.get(identity);
-  // One that was cut off with its attempt says nothing.
-  if (earlier) return earlier.catch(() => press(control, load, context));
-  const failedBefore = context.log.traffic.failed.length;
-  const pressing = press(control, load, context);
+  // The earlier press rejects if its route's attempt was ended.
+  if (earlier) return earlier.catch(() => pressNow(control));
+  const failedBefore = log.traffic.failed.length;
+  const pressing = pressNow(control);
   presses.set(identity, pressing);
   const forget = (): boolean => presses.delete(identity);
-  // A failed request could be an outage, and is not held against later routes.
-  pressing.then(() => context.log.traffic.failed.length > failedBefore && forget(), forget);
+  // A failed request could be an outage, so later routes press the control again.
+  pressing.then(() => log.traffic.failed.length > failedBefore && forget(), forget);
   return pressing;
 }
 
 function isHazardous({ name, hints }: Control): boolean {
-  const hazard =
-    hazardOf('', { text: name }) ??
-    (/delete|destroy|remove|trash|danger|(log|sign)[_-]?(out|off)/i.test(hints) || undefined);
-  return hazard !== undefined;
+  const hasHazardousHint = /delete|destroy|remove|trash|danger|(log|sign)[_-]?(out|off)/i.test(hints);
+  return hasHazardousHint || hazardOf('', { text: name }) !== undefined;
 }

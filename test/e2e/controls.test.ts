@@ -1,5 +1,5 @@
 import { expect, test } from 'bun:test';
-import { numbered, redirect, serveApp } from '../rig/app.ts';
+import { html, numbered, redirect, serveApp } from '../rig/app.ts';
 import { Project } from '../rig/project.ts';
 
 const button = (name, script) => `<button type="button" onclick="${script}">${name}</button>`;
@@ -7,7 +7,7 @@ const expander = (name, script) => `<button type="button" aria-expanded="false" 
 const withControls = (appUrl, main, more = {}) =>
   new Project({ appUrl, driver: 'direct', pageChecks: { controls: true }, routes: { main }, ...more });
 
-test('controls that throw or break the page are reported, and nothing is written', async () => {
+test.concurrent('controls that throw or break the page are reported, and nothing is written', async () => {
   const writes = [];
   const record = (request, { pathname }) => void writes.push(`${request.method} ${pathname}`) ?? 'Done';
   const controls = [
@@ -30,8 +30,6 @@ test('controls that throw or break the page are reported, and nothing is written
     button('Copy', "navigator.clipboard.writeText('7')"),
     button('Copy', "fetch('/save', { method: 'POST' }); throw new Error('No order')"),
     button('Leave', "location = '/logout'"),
-    button('Remember', "if (localStorage.seen) throw new Error('Not clean'); localStorage.seen = 1"),
-    button('Recall', "if (localStorage.seen) throw new Error('Not clean')"),
     button('Delete all', "fetch('/save')"),
     '<form method="post" action="/save" target="_blank"><button>Send</button></form>',
   ];
@@ -64,7 +62,7 @@ test('controls that throw or break the page are reported, and nothing is written
   expect(note).toMatch(/Not fully checked.*"Save".*"Send".*Not pressed.*"Delete all"/);
 });
 
-test('a control is reported for an error that the framework caught, a missing answer, a spinner or a cover', async () => {
+test.concurrent('a control is reported for an error that the framework caught, a missing answer, a spinner or a cover', async () => {
   const show = (markup) => `document.body.insertAdjacentHTML('beforeend', '${markup}')`;
   const layer = '<div style=position:fixed;inset:0></div>';
   const controls = [
@@ -145,6 +143,62 @@ test('a control of the shared layout is pressed once, and is one finding', async
   await project.run();
   expect(project.summary.findings.map(({ routes }) => routes.length)).toEqual([4]);
   expect(app.hits.filter((hit) => hit === '/pressed')).toHaveLength(1);
+});
+
+test('each press gets the page as the route had it, though the tab is reused', async () => {
+  const use = `if (window.seen || localStorage.seen || sessionStorage.seen || document.cookie) throw new Error('Not clean');
+    window.seen = localStorage.seen = sessionStorage.seen = 1; document.cookie = 'seen=1'`;
+  const controls = [
+    button('Remember', use),
+    button('Recall', use),
+    button('Chart', 'chart = 1'),
+    button('Zoom', 'chart++'),
+  ];
+  const script = { 'content-type': 'text/javascript', 'cache-control': 'max-age=600' };
+  await using app = serveApp({
+    '/': 'Up',
+    '/app.js': () => new Response('0', { headers: script }),
+    '/orders': `<main><h1>Orders</h1>${controls.join('')}</main><script src="/app.js"></script>`,
+  });
+  await using project = withControls(app.url, ['/orders'], { workers: 1 });
+  await project.run();
+  expect(project.summary.results['/orders'].errors).toEqual([
+    'Pressing the button "Zoom" throws ReferenceError: chart is not defined',
+  ]);
+  const loads = (path) => app.hits.filter((hit) => hit === path).length;
+  expect(loads('/app.js')).toBeLessThan(loads('/orders') / 2);
+});
+
+test("presses take turns where the server replaces the session's cookie on each visit", async () => {
+  let latest = 0;
+  let staleVisits = 0;
+  const controls = ['Sort', 'Filter', 'Print'].map((name) => button(name, ''));
+  await using app = serveApp({
+    '/': 'Up',
+    '/orders'({ headers }) {
+      if (headers.has('cookie') && headers.get('cookie') !== `session=${latest}`) staleVisits++;
+      const cookie = { 'set-cookie': `session=${++latest}; HttpOnly` };
+      return html(`<main><h1>Orders</h1>${controls.join('')}</main>`, { headers: cookie });
+    },
+  });
+  await using project = withControls(app.url, ['/orders']);
+  expect([(await project.run()).code, latest, staleVisits]).toEqual([0, 4, 0]);
+});
+
+test('a button that freezes the page fails it, unless it waits for a request that is held back', async () => {
+  const waits = "request = new XMLHttpRequest(); request.open('POST', '/save', false); request.send()";
+  await using app = serveApp({
+    '/': 'Up',
+    '/frozen': `<main><h1>Orders</h1>${button('Sort', 'while (true);')}</main>`,
+    '/waiting': `<main><h1>Orders</h1>${button('Save', waits)}</main>`,
+  });
+  await using project = withControls(app.url, ['/frozen', '/waiting'], { pollInterval: 1000, maxPolls: 3 });
+  await project.run();
+  expect(project.summary.results).toMatchObject({
+    '/frozen': { status: 'failed', errors: ['Pressing the button "Sort" freezes the page'] },
+    '/waiting': { status: 'passed', note: expect.stringContaining('button "Save" (POST /save)') },
+  });
+  expect(app.hits).not.toContain('/save');
 });
 
 test('buttons are not pressed on another machine, unless it is listed as holding test data', async () => {

@@ -25,6 +25,7 @@ export class WriteGuard implements AsyncDisposable {
   readonly held = new Set<string>();
   #rule: Rule = () => ({ kind: 'hold' });
   #isLoading = false;
+  #isStopped = false;
   #tab?: Tab;
   #gate?: Gate;
 
@@ -58,6 +59,7 @@ export class WriteGuard implements AsyncDisposable {
       await tab.page.goto('about:blank');
     }
     this.#tab = tab;
+    this.#isStopped = false;
     this.#begin(whileLoading(url, earlier, this.config), { isLoading: true });
   }
 
@@ -70,8 +72,11 @@ export class WriteGuard implements AsyncDisposable {
   /** Comes before the page is closed: Chrome may then send what was held, and what the page sends as it ends. */
   async [Symbol.asyncDispose](): Promise<void> {
     this.#begin(() => ({ kind: 'abort' }), { isLoading: false });
-    const stop = (frame: Frame): Promise<void> => frame.evaluate(withoutSending);
-    await within(END_TIMEOUT, Promise.allSettled(this.#tab?.page.frames().map(stop) ?? []));
+    const tab = this.#isStopped ? undefined : this.#tab;
+    this.#isStopped = true;
+    const stop = (frame: Frame): Promise<void> | undefined =>
+      frame.parentFrame() ? frame.evaluate(withoutSending) : tab?.call(withoutSending);
+    await within(END_TIMEOUT, Promise.allSettled(tab?.page.frames().map(stop) ?? []));
     await within(END_TIMEOUT, Promise.resolve(this.#gate?.[Symbol.asyncDispose]()));
   }
 

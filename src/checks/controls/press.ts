@@ -1,6 +1,7 @@
 import type { PageLoad } from '../../browser/gate/page-load.ts';
 import type { WriteGuard } from '../../browser/gate/write-guard.ts';
 import type { PageLog } from '../../browser/page/page-log.ts';
+import { Watchdog } from '../../browser/page/watchdog.ts';
 import type { Control } from '../../browser/view/controls.ts';
 import { readControls } from '../../browser/view/controls.ts';
 import { readPage } from '../../browser/view/dom.ts';
@@ -17,6 +18,7 @@ const POLLS_TO_APPEAR = 20;
 /** How long the page gets to react, before its requests are waited for. */
 const REACTION_MS = 300;
 const MAX_WAIT = 5000;
+const FROZEN_AFTER = 15_000;
 
 /** Controls that differ only in a number are the same one. */
 export function identityOf(control: Control): string {
@@ -28,27 +30,41 @@ export function labelOf({ kind, name }: Control): string {
 }
 
 /**
- * Opens the route in a new context, presses the control with every write blocked, and says what went wrong. `load` is
- * what the route sent on the sweep's own visit.
+ * Opens the route again in a clean tab, presses the control with every write blocked, and says what went wrong. `load`
+ * is what the route sent on the sweep's own visit.
  */
 export async function press(control: Control, load: PageLoad, context: CheckContext): Promise<Press> {
   const { config, signal } = context;
-  await using visit = await context.visit.again('look');
+  signal.throwIfAborted();
+  await using visit = await context.visit.again('press');
   const { tab } = visit;
   const guard = visit.guard as WriteGuard;
-  const first = { load, log: context.log };
-  const pressed = abortable(openAndPress(control, guard, first, { ...context, visit, tab }), signal);
+  const firstVisit = { load, log: context.log };
+  const pressed = abortable(openAndPress(control, guard, firstVisit, { ...context, visit, tab }), signal);
   try {
-    const limit = 'the page stopped answering';
-    return (await within(config.navigationTimeout + 4 * MAX_WAIT, pressed)) ?? { limit };
+    const result = await within(config.navigationTimeout + 6 * MAX_WAIT, pressed);
+    if (result === 'frozen') return await judgeFreeze(labelOf(control), guard, context);
+    if (!result) return { limit: 'the page stopped answering' };
+    // The scheduler looks at the route's failed requests to tell an outage from a failure.
+    const failed = visit.log.traffic.failed.filter(({ status }) => status >= 500);
+    if (guard.blocked.size === 0) context.log.traffic.failed.push(...failed);
+    await visit.stopPage();
+    return result;
   } catch (error) {
     if (signal.aborted || isBug(error) || context.tab.isGone) throw error;
     return { limit: 'the page did not stay open' };
-  } finally {
-    const { failed } = visit.log.traffic;
-    // They could be an outage.
-    if (guard.blocked.size === 0) context.log.traffic.failed.push(...failed.filter(({ status }) => status >= 500));
   }
+}
+
+/** `route` is the context of the route's own tab. */
+async function judgeFreeze(label: string, guard: WriteGuard, route: CheckContext): Promise<Press> {
+  // A synchronous request blocks the page for as long as it is held.
+  const [blocked] = guard.blocked;
+  if (blocked) return { found: [], blocked, limit: 'what it sends was blocked' };
+  // If the route's own tab does not answer either, it is the browser that hangs.
+  if (!(await within(MAX_WAIT, route.tab.evaluate('true')))) return { limit: 'the browser stopped answering' };
+  const key = `Pressing the ${label} freezes the page`;
+  return { found: [{ kind: 'script', key, message: key }] };
 }
 
 async function openAndPress(
@@ -56,7 +72,7 @@ async function openAndPress(
   guard: WriteGuard,
   firstVisit: { load: PageLoad; log: PageLog },
   given: CheckContext,
-): Promise<Press> {
+): Promise<Press | 'frozen'> {
   const { visit, config, route, settings, signal } = given;
   const url = routeUrl(config.appUrl, route.path);
   await visit.goto(url, { ignore: settings.ignore, earlier: firstVisit.load });
@@ -75,13 +91,17 @@ async function openAndPress(
   const [blocked] = guard.blocked;
   if (blocked || lacksAnswers) return { limit: 'the page does not load again without writing', blocked };
 
-  await click(index, guard, firstVisit.load, context);
-  await sleep(REACTION_MS, signal);
-  if (guard.blocked.size === 0) await visit.settle({ atLeast, atMost: MAX_WAIT });
-
-  // A Back button leads to the blank page that the tab began with.
-  if (!tab.page.url().startsWith('http')) return { found: [], limit: 'it leaves the app' };
-  return judgePress(labelOf(control), guard, { first, before }, context);
+  const pressAndJudge = async (): Promise<Press> => {
+    await click(index, guard, firstVisit.load, context);
+    await sleep(REACTION_MS, signal);
+    if (guard.blocked.size === 0) await visit.settle({ atLeast, atMost: MAX_WAIT });
+    // A Back button leads to the blank page that the tab began with.
+    if (!tab.page.url().startsWith('http')) return { found: [], limit: 'it leaves the app' };
+    return judgePress(labelOf(control), guard, { first, before }, context);
+  };
+  const over = new AbortController();
+  const watchdog = new Watchdog(tab, Math.min(FROZEN_AFTER, Math.max(config.deadline, 3000)), over.signal);
+  return Promise.race([pressAndJudge(), watchdog.hung.then(() => 'frozen' as const)]).finally(() => over.abort());
 }
 
 function errorCount({ uncaughtErrors, consoleErrors, requestErrors }: PageLog): number {
