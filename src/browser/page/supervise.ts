@@ -58,7 +58,7 @@ function browserDown(detail: string): Outcome {
 }
 
 /** Pings a tab while a route is in it, to notice that it hangs, or that it froze for a while. */
-class Watchdog {
+export class Watchdog {
   /** Resolves if the page stops answering. Waiting for a slow server is no hang. */
   readonly hung: Promise<void>;
   #longestPing = 0;

@@ -1,7 +1,7 @@
 import type { PageLoad } from '../../browser/gate/page-load.ts';
 import type { WriteGuard } from '../../browser/gate/write-guard.ts';
 import type { PageLog } from '../../browser/page/page-log.ts';
-import { Watchdog } from '../../browser/page/watchdog.ts';
+import { Watchdog } from '../../browser/page/supervise.ts';
 import type { Control } from '../../browser/view/controls.ts';
 import { readControls } from '../../browser/view/controls.ts';
 import { readPage } from '../../browser/view/dom.ts';
