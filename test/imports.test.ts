@@ -9,7 +9,7 @@ const LAYERS = [
   ['cli'],
   ['init', 'fix', 'dashboard'],
   ['demo', 'discover', 'doctor', 'learn', 'review'],
-  ['sweep'],
+  ['sweep', 'criteria'],
   ['planning', 'scheduler'],
   ['run'],
   ['drivers', 'flows'],

@@ -2,13 +2,13 @@ import { once } from 'node:events';
 import { createInterface, type Interface } from 'node:readline/promises';
 import { Writable } from 'node:stream';
 import { SetupError } from '../system/errors.ts';
-import { interruptSignal } from './interrupt.ts';
+import { interruptSignal } from './exit.ts';
 
-/** The typed answer; with Enter alone, `usual`. */
-export async function ask(question: string, usual = '', signal: AbortSignal = interruptSignal()): Promise<string> {
-  // Without `terminal`, Ctrl+C stays a signal.
+/** Returns the typed answer, or `fallback` if the user only presses Enter. */
+export async function ask(question: string, fallback = '', signal: AbortSignal = interruptSignal()): Promise<string> {
+  // With `terminal: false`, readline does not swallow Ctrl+C.
   const lines = createInterface({ input: process.stdin, output: process.stderr, terminal: false });
-  return (await answerOf(lines, `${question}${usual && ` [${usual}]`} `, signal)).trim() || usual;
+  return (await answerOf(lines, `${question}${fallback && ` [${fallback}]`} `, signal)).trim() || fallback;
 }
 
 export async function confirm(question: string): Promise<boolean> {

@@ -7,13 +7,13 @@ import { WHY } from '../discover/reasons.ts';
 import type { Survey } from '../discover/survey.ts';
 import { StatusLine } from '../report/terminal.ts';
 import { cut, oneLine } from '../system/text.ts';
-import { interruptCode, interruptSignal } from './interrupt.ts';
+import { interruptCode, interruptSignal } from './exit.ts';
 import { say, warn } from './output.ts';
 import type { ConfigFlag } from './project-paths.ts';
 
 const NAMED = 8;
 
-/** Discovers routes, with its progress on stderr. After Ctrl+C it gives what it has found. */
+/** Discovers routes, with its progress on stderr. After Ctrl+C it returns what it has found so far. */
 export async function search(config: Config, options: SearchOptions = {}): Promise<RoleRoutes[]> {
   using status = new StatusLine();
   const { redact } = createRedactor(config);
@@ -33,7 +33,7 @@ export async function search(config: Config, options: SearchOptions = {}): Promi
   });
 }
 
-/** A line for each cause. */
+/** Lists the addresses that were left out, with one line for each reason. */
 export function leftOutLines({ leftOut }: Survey): string[] {
   const nameOf = ({ pattern, count, sameAs }: Survey['leftOut'][number]): string => {
     const notes = [count > 1 && count, sameAs && `see ${cut(sameAs, 60)}`].filter(Boolean);
@@ -47,7 +47,7 @@ export function leftOutLines({ leftOut }: Survey): string[] {
   });
 }
 
-/** Says so if the crawl ended before the app did. `again` is the command that goes on. */
+/** A note for the user if the crawl ended early. `again` is the command that finds the remaining routes. */
 export function partialNote({ leftOut }: Survey, again: string): string | undefined {
   if (interruptCode()) return `The crawl was interrupted, so these routes are only a part. To find the rest: ${again}`;
   if (leftOut.some(({ why }) => why === WHY.sessionLost))

@@ -9,16 +9,15 @@ import { dueJobs, type Sweep } from '../results/sweep.ts';
 import type { StateFolder } from '../state/folder.ts';
 import { messageOf } from '../system/errors.ts';
 import { printable } from '../system/text.ts';
-import { EXIT } from './exit.ts';
-import { interruptCode } from './interrupt.ts';
+import { EXIT, interruptCode } from './exit.ts';
 import { print, say, shown, warn } from './output.ts';
 
-/** Prints what a person needs to know at the end, and what to do next. Returns the exit code. */
+/** Prints the outcome of a sweep, and what to do next. Returns the exit code. */
 export function printFinalSummary(
   sweep: Sweep,
   summary: Summary,
   state: StateFolder,
-  { failOn, toGoOn, willFix }: { failOn: FailOn; toGoOn: string; willFix?: boolean },
+  { failOn, howToContinue, willFix }: { failOn: FailOn; howToContinue: string; willFix?: boolean },
 ): number {
   const { phase, detail, selection } = sweep;
   const blocking = blockingRoutes(sweep, summary, failOn);
@@ -41,7 +40,7 @@ export function printFinalSummary(
   const due = dueJobs(sweep);
   const left = due.length > 0 ? `${ending} with ${countJobs(due, sweep)} pending.` : `${ending}.`;
   say(`${paint(printable(`${left} ${detail ?? ''}`.trim()))}`);
-  say(`Next: ${toGoOn}.`);
+  say(`Next: ${howToContinue}.`);
 
   if (phase === 'interrupted') return interruptCode() ?? EXIT.SIGINT;
   if (phase === 'bailed') return EXIT.failed;

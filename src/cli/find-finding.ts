@@ -12,7 +12,7 @@ import { latestSweep, type ProjectPaths } from './project-paths.ts';
 
 export interface FoundFinding {
   finding: Finding;
-  /** The one whose message the finding shows. */
+  /** The failure whose message the finding shows. */
   failure: Failure;
   summary: Summary;
 }

@@ -7,7 +7,7 @@ export function wholeNumber(least: number, most: number): (typed: string) => num
   };
 }
 
-/** Of an issue or a pull request. */
+/** The number of an issue or a pull request, with or without `#`. */
 export function numberOnGitHub(typed: string): number {
   return wholeNumber(1, 2 ** 31 - 1)(typed.replace(/^#/, ''));
 }

@@ -62,14 +62,14 @@ export async function askChoices(url: string | undefined, flags: InitFlags, conf
   return { appUrl, driver, extension };
 }
 
-/** Undefined if there is nobody to ask, or they would rather not. */
+/** Undefined if there is no terminal to ask at, or if the user skips the question. */
 export async function offerLogin(flags: InitFlags): Promise<Login | undefined> {
   if (!canAskWith(flags)) return undefined;
   const username = await ask('The app has a sign-in. To find the pages behind it, give a username (Enter skips this):');
   return username ? loginOf(username, true) : undefined;
 }
 
-/** False if there is nobody to ask. */
+/** False if there is no terminal to ask at. */
 export async function askIfTestData(origin: string, flags: InitFlags): Promise<boolean> {
   const question = `A signed-in crawl can change data, and ${origin} is not this machine. Does it hold only test data?`;
   return canAskWith(flags) && confirm(question);

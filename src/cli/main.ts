@@ -1,18 +1,17 @@
 import { CommanderError } from 'commander';
 import { SetupError } from '../system/errors.ts';
 import { printable } from '../system/text.ts';
-import { EXIT } from './exit.ts';
-import { interruptCode } from './interrupt.ts';
+import { EXIT, interruptCode } from './exit.ts';
 import { say } from './output.ts';
 import { runProgram } from './program.ts';
 
 export async function main(args: string[]): Promise<never> {
-  // A closed terminal or pipe is no reason to lose a sweep.
+  // Ignores write errors, so that a closed terminal or pipe does not end the sweep.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
   const code = await runProgram(args).catch(explain);
   await new Promise((flushed) => process.stdout.write('', flushed));
-  // A config or a reporter may have left a timer or a socket open.
+  // Exits explicitly, since the user's config or a reporter may have left a timer or a socket open.
   process.exit(code);
 }
 
@@ -24,6 +23,6 @@ function explain(error: unknown): number {
   }
   const interrupted = interruptCode();
   if (interrupted) return interrupted;
-  console.error('claude-runner met an error that it did not expect. Finished routes are saved.\n', error);
+  console.error('claude-runner hit an internal error. Finished routes are saved.\n', error);
   return EXIT.couldNotStart;
 }

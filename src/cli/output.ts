@@ -1,4 +1,4 @@
-// All that commands print goes through here, since much of it is text from a page or a model.
+// All output goes through here. Much of it is text from a page or a model, which CI must not read as a command.
 
 import { relative } from 'node:path';
 import { printable, withoutCiCommands } from '../system/text.ts';
@@ -22,12 +22,12 @@ export function warn(text: string): void {
   say(`Warning: ${printable(text)}`);
 }
 
-/** The escape keeps the value the same, and keeps CI from reading a command in it. */
+/** Escapes the `#` of `##[`, which CI would read as a command. The parsed value stays the same. */
 export function printJson(value: unknown): void {
   process.stdout.write(`${JSON.stringify(value, null, 2).replace(/#(?=#(vso)?\[)/g, '\\u0023')}\n`);
 }
 
-/** A path as short as it can be from here. */
+/** A path for the user to read: relative if it is inside the working directory, and absolute if not. */
 export function shown(path: string): string {
   const near = relative('.', path);
   return near.startsWith('..') ? path : near || '.';

@@ -37,13 +37,13 @@ export async function runProgram(args: string[]): Promise<number> {
   const driver = (): Option => new Option('--driver <name>', 'what drives the browser').choices(['claude', 'direct']);
   const url = (): Option => new Option('--url <url>', 'the app to sweep, in place of appUrl');
   const baseline = (): Option => new Option('--baseline <file>', "compare with another run's summary.json");
-  const review = (): Option => new Option('--review', 'of the latest review, and not the latest sweep');
+  const review = (): Option => new Option('--review', 'use the latest review instead of the latest sweep');
   const pr = (): Option => new Option('--pr', 'push the branch, and open a draft pull request');
   const until = (): Option => new Option('--until <hh:mm>', 'halt at this local time').argParser(timeOfDay);
   const maxPages = (): Option =>
     new Option('--max-pages <count>', 'the most pages to open for each role').argParser(wholeNumber(1, 100_000));
   const failOn = (): Option =>
-    new Option('--fail-on <which>', 'the failed or skipped routes that give exit code 1')
+    new Option('--fail-on <which>', 'which failed or skipped routes give exit code 1')
       .choices(['any', 'new'])
       .default('any');
 
@@ -71,7 +71,7 @@ export async function runProgram(args: string[]): Promise<number> {
   command('start', 'start a sweep, or resume an unfinished one')
     .addOption(url())
     .addOption(driver())
-    .option('--fresh', 'start anew, even if a sweep is unfinished')
+    .option('--fresh', 'start a new sweep, even if one is unfinished')
     .option('--dry-run', 'list what would be swept, and change nothing')
     .addOption(until())
     .option('--bail', 'end at the first route that fails or is skipped')
@@ -99,7 +99,7 @@ export async function runProgram(args: string[]): Promise<number> {
     .option('--check', 'prove the recordings as they are; needs no claude')
     .addOption(url())
     .option('--headed', 'show the browser')
-    .option('--fresh', 'start a new sweep, as one with another --url needs');
+    .option('--fresh', 'start a new sweep, which is needed after a change of --url');
   command('learn', 'have claude write runner.knowledge.md, and draft flows')
     .addOption(url())
     .option('--headed', 'show the browser');
@@ -107,7 +107,7 @@ export async function runProgram(args: string[]): Promise<number> {
   program.commandsGroup('Review:');
   command('review', 'try a pull request or this branch in the running app, and give a verdict')
     .addOption(new Option('--pr <number>', 'the pull request on GitHub').argParser(numberOnGitHub).conflicts('base'))
-    .option('--base <ref>', 'review this branch against that one (default: main)')
+    .option('--base <ref>', 'review the current branch against this ref (default: main)')
     .addOption(baseline())
     .addOption(new Option('--plan', 'write the criteria to a folder, and stop').conflicts(['post', 'keep', 'baseline']))
     .option('--criteria <folder>', 'take these flows as the criteria; with --plan, write them there')
@@ -134,11 +134,11 @@ export async function runProgram(args: string[]): Promise<number> {
     .addHelpText('after', '\nExit codes: 0 all is fixed, 1 something is not, 2 it could not start, 3 it halted');
 
   program.commandsGroup('While it runs:');
-  command('status', 'say where the sweep or fix stands').option('--json', 'print it as JSON');
-  command('stop', 'end it once the routes or the try in flight are done', { file: 'control' });
-  command('pause', 'hold it once the routes or the try in flight are done', { file: 'control' });
-  command('resume', 'let it go on after a pause', { file: 'control' });
-  command('dashboard', 'follow and steer it in a browser')
+  command('status', 'show what is running, or the latest results').option('--json', 'print it as JSON');
+  command('stop', 'stop the run once the work in flight is done', { file: 'control' });
+  command('pause', 'pause the run once the work in flight is done', { file: 'control' });
+  command('resume', 'continue a paused run', { file: 'control' });
+  command('dashboard', 'watch and control the run in a browser')
     .addOption(review())
     .option('--port <port>', 'the port to listen on', wholeNumber(0, 65_535));
 
@@ -146,7 +146,7 @@ export async function runProgram(args: string[]): Promise<number> {
   command('report', 'write the report of the latest sweep')
     .option('--open', 'open it in the browser')
     .addOption(review())
-    .addOption(new Option('--fix', 'of the latest fix').conflicts('review'))
+    .addOption(new Option('--fix', 'use the latest fix instead of the latest sweep').conflicts('review'))
     .addOption(new Option('--format <format>', 'markdown and json go to stdout').choices(['html', 'markdown', 'json']));
   command('dismiss <id>', 'mark a finding as known, so that it no longer gives exit code 1')
     .requiredOption('--reason <text>', 'why it can wait')
@@ -163,7 +163,7 @@ export async function runProgram(args: string[]): Promise<number> {
   return exitCode;
 }
 
-// Commander's own default command would take a mistyped one for an argument of `start`.
+// Adds `start` if no command is given. Commander's own default command would treat a mistyped command as an argument.
 function commandFirst(args: string[]): string[] {
   const [first, file, third, ...rest] = args;
   if (first === 'help') return [...args.slice(1), '--help'];

@@ -14,7 +14,7 @@ export interface ConfigFlag {
 
 /** For the commands that read results. */
 export interface ResultsFlags extends ConfigFlag {
-  /** Those of the latest review, and not of the latest sweep. */
+  /** Use the results of the latest review instead of the latest sweep. */
   review?: boolean;
 }
 
@@ -25,7 +25,7 @@ export interface ProjectPaths {
   state: StateFolder;
 }
 
-/** Where the results are. That needs no config where there is none, and a sweep can be stopped while its own is half edited. */
+/** Where the results are. It falls back to `.runner` if there is no config, or if the config is broken while a run is in progress. */
 export async function projectPaths({ config: path, review }: ResultsFlags): Promise<ProjectPaths> {
   const { configDir, stateDir, snapshotDir } = await loadConfig(path).catch((error: unknown) => {
     const configDir = dirname(resolve(path ?? CONFIG_FILE));

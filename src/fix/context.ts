@@ -1,10 +1,10 @@
 import type { Repository } from '../agent/repository.ts';
 import type { Config } from '../config/resolve.ts';
 import type { AppCopy } from '../copy/app-copy.ts';
+import type { Criteria } from '../criteria/fix-criteria.ts';
+import type { TicketPart } from '../criteria/ticket.ts';
 import type { Ending } from '../results/events.ts';
-import type { Change } from '../review/change.ts';
 import type { Run } from '../run/run.ts';
-import type { Criteria } from './criteria.ts';
 import type { FixRecord } from './fix-record.ts';
 import type { Protection } from './proof/protection.ts';
 
@@ -22,7 +22,7 @@ export interface FixContext {
   protection: Protection;
   criteria: Criteria;
   /** The text of the issue, if the fix is for one. */
-  ticket?: Change['ticket'];
+  ticket?: TicketPart[];
 }
 
 /** Ends the run for a reason that is no fault of the current item or patch, such as an outage. */

@@ -1,44 +1,24 @@
+import { deriveCriteria } from '../criteria/derive.ts';
+import { readCriteria } from '../criteria/folder.ts';
 import type { FixItem } from '../results/fix.ts';
-import type { Change } from '../review/change.ts';
-import { readCriteria } from '../review/criteria-folder.ts';
-import { deriveCriteria } from '../review/derive.ts';
-import { readLastReview } from '../review/last-review.ts';
+import { readLastReview } from '../state/last-review.ts';
 import { type FixContext, Halt } from './context.ts';
 
 /** Has claude turn the issue into criteria, as a review does. If no criteria can cover the issue, it is marked as not fixed. */
 export async function deriveFromIssue(context: FixContext, item: FixItem): Promise<void> {
-  const { run, app, criteria, record, repository, ticket = [] } = context;
-  const { state, control, redactor } = run;
+  const { run, criteria, record, repository, ticket = [] } = context;
   const { head, base, request } = record.fix;
   const name = `issue ${item.id}`;
-  const change: Change = {
-    facts: { name, title: item.title, base: base.commit, commit: head, files: 0 },
-    key: name,
-    flag: '',
-    ticket,
-    isUnwritten: true,
-    files: [],
-    ownCommits: [],
-    notes: [],
-    base: { latest: head },
-    filesSince: async () => [],
-  };
+  const source = { name, commit: head, ticket, hashes: { code: base.commit, ticket: request } };
   record.update({ activity: `Deriving criteria from ${name}.` });
-  const review = {
-    ...{ run, state, repository },
-    config: app.config,
-    criteriaPolicy: criteria.policy,
-    change,
-    redact: redactor.redact,
-    hashes: { code: base.commit, ticket: request },
-  };
-  const { problem, isHalted } = await deriveCriteria(review, ({ transcript }) =>
-    record.addCost(item, transcript.usage),
+  const { problem, isHalted } = await deriveCriteria(
+    { run, repository, policy: criteria.policy, source },
+    ({ transcript }) => record.addCost(item, transcript.usage),
   );
-  if (isHalted) control.signal.throwIfAborted();
+  if (isHalted) run.control.signal.throwIfAborted();
   if (isHalted) throw new Halt(problem);
 
-  const derived = readCriteria(review);
+  const derived = readCriteria(run.config, criteria.policy);
   const questions = derived.flatMap(({ question }) => question ?? []);
   const reasons = [
     problem && `No criteria were derived. ${problem}`,

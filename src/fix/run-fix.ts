@@ -1,15 +1,15 @@
 import { Repository } from '../agent/repository.ts';
+import { Criteria } from '../criteria/fix-criteria.ts';
 import { createFixNotifier } from '../notify/fix-notifier.ts';
 import { type Fix, usageOfFix } from '../results/fix.ts';
 import type { Run } from '../run/run.ts';
 import type { RunEnd } from '../run/run-control.ts';
 import { clearArtifacts } from '../state/artifacts.ts';
 import { readFix } from '../state/fix-file.ts';
-import { writeFixReports } from '../sweep/fix-reports.ts';
+import { writeFixReports } from '../sweep/finish.ts';
 import { messageOf, SetupError } from '../system/errors.ts';
 import { checkMayMove } from './branch.ts';
 import { Halt } from './context.ts';
-import { Criteria } from './criteria.ts';
 import { FixRecord } from './fix-record.ts';
 import { Protection } from './proof/protection.ts';
 import { checkIsPushed, type PullRequestTarget, publish } from './pull-request.ts';

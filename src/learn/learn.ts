@@ -12,7 +12,7 @@ import { type ChangedFile, changedFiles } from '../git/diff.ts';
 import { ensureApp } from '../recovery/ensure-app.ts';
 import type { Usage } from '../results/job.ts';
 import { askWithRetries } from '../run/ask-with-retries.ts';
-import { openRun, type Run, type RunOptions } from '../run/run.ts';
+import { openRun, type RunOptions } from '../run/run.ts';
 import { readKnowledge } from '../state/knowledge.ts';
 import { isBug, messageOf, SetupError } from '../system/errors.ts';
 import { EntryChecker } from './check-entries.ts';

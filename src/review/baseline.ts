@@ -14,7 +14,7 @@ import { isWithin } from '../system/paths.ts';
 import { day, shellQuote } from '../system/text.ts';
 import type { Change } from './change.ts';
 
-export interface Baseline {
+export interface ReviewBaseline {
   /** Missing if there is none. */
   file?: string;
   facts?: ReviewPlan['baseline'];
@@ -35,39 +35,43 @@ const originSchema = z.object({
 });
 type Origin = z.infer<typeof originSchema>;
 
-/** A sweep of the change itself would excuse the errors that the change has caused. */
+/** Checks the file given as `--baseline`. A sweep of the change itself would make the change's own errors count as old. */
 export async function givenBaseline(
   file: string,
   config: Config,
   change: Change,
   repository: Repository,
-): Promise<Baseline> {
+): Promise<ReviewBaseline> {
   readBaseline(file);
   const origin = readJson(file, originSchema) ?? { pending: [] };
   const { commit = '', shard, review } = origin;
   const isOfChange = change.ownCommits.includes(commit) || (await isOffBase(commit, change, repository));
-  const flaw = review
+  const unsuitable = review
     ? 'a review'
     : isOfChange
       ? `a commit that is not on ${change.facts.base}`
       : shard
         ? 'one shard'
         : undefined;
-  if (flaw) throw new SetupError(`--baseline ${file} is of ${flaw}. Give a whole sweep of ${change.facts.base}.`);
-  // A build may have written that file, so this does not stop the review.
+  if (unsuitable)
+    throw new SetupError(`--baseline ${file} comes from ${unsuitable}. Give a whole sweep of ${change.facts.base}.`);
+  // Only a note, and not an error: the uncommitted edit may just have been the output of a build.
   if (holdsChange(origin, change, repository))
     return {
       notes: [`${file} is not used as the baseline: a file of the change had uncommitted edits during that sweep.`],
     };
   const isOfBase = !commit || commit === (change.base.start ?? change.base.latest);
   const sameAddress =
-    'The baseline is of the address under review. If that ran the change then, its errors count as old.';
-  const notes = [...(isOfBase ? [] : [differs(commit)]), ...(mayBeOfPreview(origin, config) ? [sameAddress] : [])];
+    'The baseline was swept at the same address as this review. If the change was already deployed there, its errors count as old.';
+  const notes = [
+    ...(isOfBase ? [] : [otherCommitNote(commit)]),
+    ...(mayBeOfPreview(origin, config) ? [sameAddress] : []),
+  ];
   return { file, facts: factsOf(origin), notes };
 }
 
 /** The latest finished sweep of the base commit in the history. */
-export function storedBaseline(config: Config, change: Change, repository: Repository): Baseline {
+export function storedBaseline(config: Config, change: Change, repository: Repository): ReviewBaseline {
   const { start, latest } = change.base;
   const sweeps = historyFiles(stateFolder(config.stateDir)).flatMap((file) => {
     const origin = readJson(file, originSchema);
@@ -79,12 +83,12 @@ export function storedBaseline(config: Config, change: Change, repository: Repos
   const found = ofBase.find(({ origin }) => !mayBeOfPreview(origin, config));
   if (found) {
     const isLater = start && found.origin.commit !== start;
-    return { file: found.file, facts: factsOf(found.origin), notes: isLater ? [differs(latest)] : [] };
+    return { file: found.file, facts: factsOf(found.origin), notes: isLater ? [otherCommitNote(latest)] : [] };
   }
   const base = `${change.facts.base} at ${(start ?? latest).slice(0, 7)}`;
   if (ofBase[0]) {
     const flag = `--baseline ${shellQuote(relative('.', ofBase[0].file))}`;
-    const doubt = `The sweep of ${base} is of the address under review, which may have run the change then.`;
+    const doubt = `The sweep of ${base} used the same address as this review, where the change may already have been deployed.`;
     return { notes: [`${doubt} If it ran ${change.facts.base}, give ${flag}`] };
   }
   return {
@@ -97,7 +101,7 @@ function mayBeOfPreview({ appUrl }: Origin, config: Config): boolean {
   return appUrl === config.appUrl && !isLocal(appUrl);
 }
 
-/** Such as a commit of the change from before a rebase. One that this clone does not have cannot be judged. */
+/** Whether the commit is outside the base branch, as one of the change is after a rebase. False if the clone lacks it. */
 async function isOffBase(commit: string, { base, facts }: Change, { root }: Repository): Promise<boolean> {
   const isWhole = (await git(root, 'rev-parse', '--is-shallow-repository')) === 'false';
   const named = await Promise.all(
@@ -114,11 +118,11 @@ function holdsChange({ uncommitted = [] }: Origin, { files }: Change, repository
   return paths.some((path) => !repository.isRunnersOwn(path) && uncommitted.some((place) => isWithin(path, place)));
 }
 
-function factsOf({ commit, startedAt, pending }: Origin): Baseline['facts'] {
+function factsOf({ commit, startedAt, pending }: Origin): ReviewBaseline['facts'] {
   const name = `the sweep${commit ? ` of ${commit.slice(0, 7)}` : ''}${startedAt ? ` from ${day(startedAt)}` : ''}`;
   return { name, pending: pending.flatMap(({ routes }) => routes) };
 }
 
-function differs(commit: string): string {
-  return `The baseline is of ${commit.slice(0, 7)}, and the change starts from another commit. An error that only one of the two has may be misjudged.`;
+function otherCommitNote(commit: string): string {
+  return `The baseline was swept at ${commit.slice(0, 7)}, but the change starts from another commit. An error that only one of the two commits has may wrongly count as new or old.`;
 }

@@ -1,32 +1,25 @@
 import type { Repository } from '../agent/repository.ts';
-import type { ChangedFile } from '../git/diff.ts';
+import type { Diff } from '../criteria/derive-prompt.ts';
+import type { TicketPart } from '../criteria/ticket.ts';
 import { git } from '../git/run-git.ts';
 import type { ReviewedChange } from '../results/review.ts';
 import { fileName } from '../state/snapshots.ts';
 
-export interface Change {
+/** What is reviewed: a pull request, or a branch against its base. */
+export interface Change extends Diff {
   facts: ReviewedChange;
-  /** Names its folder of criteria. */
+  /** The name of its folder of criteria. */
   key: string;
-  /** For a pull request: that of the checked-out branch, if the branch is at its head. */
+  /** For a pull request: the key of the checked-out branch, if that branch is at the pull request's head. */
   branchKey?: string;
-  /** The flag that has it reviewed. */
+  /** The command-line flag that selects this change, such as `--pr 12`. */
   flag: string;
-  /** All that people have written about it. */
-  ticket: { source: string; text: string }[];
-  /** Those that claude may see. */
-  files: ChangedFile[];
-  /** It has more files than could be listed. */
-  isCut?: boolean;
-  /** It is only a ticket so far, and has no code. */
-  isUnwritten?: boolean;
-  /** Why a part of the ticket is missing. */
+  ticket: TicketPart[];
+  /** Says which part of the ticket could not be read. */
   gap?: string;
-  /** The commit that it starts from, and the latest of its base. A shallow clone may not know the first. */
+  /** `start` is the merge base, which a shallow clone may not know. `latest` is the tip of the base branch. */
   base: { start?: string; latest: string };
   ownCommits: string[];
-  /** Undefined if that commit is no longer known. */
-  filesSince(commit: string): Promise<ChangedFile[] | undefined>;
   notes: string[];
 }
 

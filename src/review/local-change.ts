@@ -15,10 +15,12 @@ export async function localChange(repository: Repository, typedBase?: string): P
   const usual = await Promise.all(USUAL_BASES.map((name) => commitNamed(name, root)));
   const base = typedBase ?? USUAL_BASES[usual.findIndex(Boolean)];
   if (!base) throw new SetupError('There is no branch main or master to compare with. Give --base, or --pr.');
-  // A clone in CI has few local branches.
+  // A clone in CI often has the base branch only under `origin/`.
   const latest = (await commitNamed(base, root)) ?? (await commitNamed(`origin/${base}`, root));
   if (!latest)
-    throw new SetupError(`--base ${base} is no branch, tag or commit of this repository. Check the name, or fetch it.`);
+    throw new SetupError(
+      `--base ${base} is not a branch, tag or commit of this repository. Check the name, or fetch it.`,
+    );
   const start = await git(root, 'merge-base', latest, head);
   if (!start) throw new SetupError(`This branch shares no commit with ${base}. In a shallow clone, fetch the history.`);
 

@@ -1,75 +1,80 @@
 import { cpSync, existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import type { Repository } from '../agent/repository.ts';
+import type { Config } from '../config/resolve.ts';
+import { type DeriveContext, deriveCriteria } from '../criteria/derive.ts';
 import { criteriaPolicy, whyNoClaude } from '../flows/policy.ts';
+import { NO_USAGE } from '../results/job.ts';
+import type { TaskResult } from '../run/ask-with-retries.ts';
 import type { Run } from '../run/run.ts';
 import { readKnowledge } from '../state/knowledge.ts';
+import { updateLastReview } from '../state/last-review.ts';
 import { SetupError } from '../system/errors.ts';
 import { hashOf } from '../system/hash.ts';
 import type { Change } from './change.ts';
-import type { ReviewContext } from './context.ts';
-import { updateLastReview } from './last-review.ts';
 
 const STORE = '.state';
 
 export interface ReviewRequest {
   change: Change;
   repository: Repository;
-  /** A folder of the user's own. */
+  /** A folder of criteria that the user has named with `--criteria`. */
   criteria?: string;
   /** Forgets the earlier reviews of this change, and the criteria derived for it. */
   fresh?: boolean;
 }
 
+/** What the parts of one review share. */
+export interface ReviewContext extends DeriveContext {
+  config: Config;
+  change: Change;
+}
+
 /** Finds the criteria and results that earlier reviews of the change have left. */
 export function openReview(run: Run, { change, repository, criteria, fresh }: ReviewRequest): ReviewContext {
   const { config, state, say } = run;
-  // A damaged file is reported now, and not in the middle of a recording.
+  // Read now, so that a damaged knowledge file is reported before any recording has begun.
   readKnowledge(config.configDir);
   const noClaude = fresh && !criteria && whyNoClaude(config, { useClaude: true });
   if (noClaude) throw new SetupError(`--fresh would delete the criteria, and none could be derived: ${noClaude}.`);
 
   const derivedDir = join(state.dir, 'criteria', change.key);
-  const ofBranch = change.branchKey && join(state.dir, 'criteria', change.branchKey);
-  // What was planned and corrected for a branch also holds for its pull request.
-  if (!criteria && !fresh && ofBranch && holdsDerived(ofBranch) && !holdsDerived(derivedDir)) {
-    cpSync(ofBranch, derivedDir, { recursive: true, force: false });
+  const branchDir = change.branchKey && join(state.dir, 'criteria', change.branchKey);
+  // A pull request takes over the criteria that were derived, and perhaps corrected by hand, for its branch.
+  if (!criteria && !fresh && branchDir && holdsDerived(branchDir) && !holdsDerived(derivedDir)) {
+    cpSync(branchDir, derivedDir, { recursive: true, force: false });
     say(`The criteria of the branch are copied to ${relative('.', derivedDir)}. From now on, correct them there.`);
   }
   const dir = criteria ? resolve(criteria) : derivedDir;
-  // A folder of derived criteria holds the recordings of those that were not met, also when it is named or has been copied.
+  // Derived criteria keep their unfinished recordings in their own folder, even if it is copied and given as `--criteria`.
   const isDerived = !criteria || holdsDerived(dir);
   const storeDir = isDerived
     ? join(dir, STORE)
     : join(derivedDir, `${STORE}-${hashOf(relative(config.projectDir, dir))}`);
   if (fresh) rmSync(criteria ? storeDir : derivedDir, { recursive: true, force: true });
   mkdirSync(dir, { recursive: true });
-  // CI keeps no empty folder, and would restore the criteria that --fresh has removed.
+  // Writes a file into the folder. CI does not upload an empty one, and would restore the criteria that --fresh removed.
   updateLastReview(storeDir, {});
 
   const hashes = { code: hashOfCode(change, repository), ticket: hashOf(change.ticket) };
-  return {
-    run,
-    state,
-    change,
-    hashes,
-    repository,
-    config,
-    criteriaPolicy: criteriaPolicy({
-      criteriaOf: 'review',
-      dir,
-      storeDir,
-      changeHash: criteria ? undefined : hashes.code,
-    }),
-    redact: run.redactor.redact,
-  };
+  const { facts, ticket, gap } = change;
+  const source = { name: facts.name, commit: facts.commit, ticket, isTicketIncomplete: !!gap, hashes, diff: change };
+  const changeHash = criteria ? undefined : hashes.code;
+  const policy = criteriaPolicy({ criteriaOf: 'review', dir, storeDir, changeHash });
+  return { run, config, repository, change, source, policy };
+}
+
+export async function deriveForChange(context: ReviewContext): Promise<TaskResult> {
+  const { facts, isCut } = context.change;
+  if (facts.files === 0 && !isCut) return { usage: NO_USAGE, problem: `Nothing differs from ${facts.base}.` };
+  return deriveCriteria(context);
 }
 
 function holdsDerived(dir: string): boolean {
   return existsSync(join(dir, STORE));
 }
 
-/** It stays the same when the change is only rebased, or gains a flow. */
+/** The hash stays the same when the change is only rebased, or gains a flow. */
 function hashOfCode({ files, facts, isCut }: Change, repository: Repository): string {
   if (isCut) return hashOf(facts.commit);
   const own = files.filter(({ path }) => !repository.isRunnersOwn(path));

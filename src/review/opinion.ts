@@ -1,10 +1,11 @@
-// Shows claude the changed screens. Nothing that happens here, trouble included, changes the verdict.
+// Asks claude for its opinion on the changed screens. Neither the opinion nor a failure to get one affects the verdict.
 import { join } from 'node:path';
 import { z } from 'zod';
 import { block, promptOf, whatTheTeamKnows } from '../agent/prompt.ts';
 import { Refusal, tool } from '../agent/tool.ts';
 import type { ToolTask } from '../agent/tool-run.ts';
 import { accountOf } from '../config/accounts.ts';
+import { ticketBlock } from '../criteria/ticket.ts';
 import { seeTool } from '../flows/browser-tools/tools.ts';
 import { type Place, Viewer } from '../flows/viewing/viewer.ts';
 import { screenLabel } from '../report/review-labels.ts';
@@ -12,12 +13,11 @@ import type { Usage } from '../results/job.ts';
 import type { Opinion, SeenScreen } from '../results/review.ts';
 import { askWithRetries } from '../run/ask-with-retries.ts';
 import { newToken } from '../scheduler/worker.ts';
+import { updateLastReview } from '../state/last-review.ts';
 import type { TestedApp } from '../sweep/tested-app.ts';
 import { isBug, messageOf } from '../system/errors.ts';
 import { cut, oneLine } from '../system/text.ts';
-import type { ReviewContext } from './context.ts';
-import { ticketBlock } from './derive-prompt.ts';
-import { updateLastReview } from './last-review.ts';
+import type { ReviewContext } from './open-review.ts';
 
 interface Picture {
   screen: SeenScreen;
@@ -35,20 +35,20 @@ export async function giveOpinion(
   const { run } = review;
   const { pictures, missed } = await takePictures(places, app, run.signal);
   if (run.signal.aborted) return {};
-  const note = missed.length > 0 ? `It did not see: ${missed.join(' ')}` : undefined;
+  const note = missed.length > 0 ? `These screens could not be shown to claude: ${missed.join(' ')}` : undefined;
   if (pictures.length === 0) return { opinion: { screens: [], note } };
 
   run.begin('claude looks at the changed screens.');
   const { usage, problem } = await askWithRetries(run, () => opinionTask(pictures, review));
   if (problem) return { usage, opinion: { screens: [], note: `There is no opinion. ${problem}` } };
   const screens = pictures.map(({ screen }) => screen);
-  // The next sweep removes the screenshots.
+  // The stored opinion has no screenshots, since the next sweep deletes their files.
   const kept = screens.map((screen) => ({ ...screen, screenshot: undefined }));
-  updateLastReview(review.criteriaPolicy.storeDir, { opinion: { code: review.hashes.code, screens: kept, note } });
+  updateLastReview(review.policy.storeDir, { opinion: { code: review.source.hashes.code, screens: kept, note } });
   return { usage, opinion: { screens, note } };
 }
 
-/** Of each place on each device. `missed` says of the others why they could not be opened. */
+/** Takes a screenshot of each place on each device. `missed` has a reason for each one that could not be opened. */
 async function takePictures(
   places: Place[],
   { context, recovery }: TestedApp,
@@ -64,7 +64,7 @@ async function takePictures(
     const { route, as = '', device } = place;
     const label = { route: context.redact(route), role: accountOf(config, as).role || undefined, device, remarks: [] };
     try {
-      // A review that resumes with every job done has not started the app.
+      // If a resumed review had no job left, nothing has started the dev server yet.
       if (pictures.length + missed.length === 0) await recovery.restoreApp({ force: false }, interrupt);
       const flaw = await viewer.open(place, { isKnown: true });
       const image = flaw ? undefined : await viewer.screenshot();
@@ -74,14 +74,15 @@ async function takePictures(
     } catch (error) {
       if (isBug(error)) throw error;
       missed.push(`${screenLabel(label)} (${cut(oneLine(messageOf(error)), 200).replace(/\.$/, '')}).`);
-      // Any other trouble is with the app or the browser, and would be met on each page.
+      // Any other error comes from the app or the browser, and would repeat on every page.
       if (!(error instanceof Refusal)) break;
     }
   }
   return { pictures, missed };
 }
 
-function opinionTask(pictures: Picture[], { config, state, change, redact }: ReviewContext): ToolTask {
+function opinionTask(pictures: Picture[], { run, config, change }: ReviewContext): ToolTask {
+  const { redact } = run.redactor;
   const unseen = new Set(pictures.map((_, index) => index + 1));
   const screen = z.int().min(1).max(pictures.length);
   let isDone = false;
@@ -98,8 +99,8 @@ function opinionTask(pictures: Picture[], { config, state, change, redact }: Rev
   const listed = pictures.map((picture, index) => `${index + 1}. ${screenLabel(picture.screen)}`);
   const paragraphs = [
     'Look at the screens that this change touches.',
-    ...whatTheTeamKnows(config, state),
-    ticketBlock(change, redact),
+    ...whatTheTeamKnows(config, run.state),
+    ticketBlock(change.ticket, redact),
     block('screens', listed.join('\n')),
   ];
   return {

@@ -1,31 +1,31 @@
 import { relative } from 'node:path';
+import type { StoredCriterion } from '../criteria/folder.ts';
+import { isTicketCut } from '../criteria/ticket.ts';
 import type { ReviewPlan } from '../results/review.ts';
 import type { TaskResult } from '../run/ask-with-retries.ts';
+import { readLastReview } from '../state/last-review.ts';
 import { hashOf } from '../system/hash.ts';
 import { isWithin } from '../system/paths.ts';
 import { cut, oneLine, shellQuote, some } from '../system/text.ts';
-import type { Baseline } from './baseline.ts';
-import type { ReviewContext } from './context.ts';
-import type { StoredCriterion } from './criteria-folder.ts';
-import { isTicketCut } from './derive-prompt.ts';
-import { readLastReview } from './last-review.ts';
+import type { ReviewBaseline } from './baseline.ts';
+import type { ReviewContext } from './open-review.ts';
 import { changedScreens, touchedSubjects } from './touched.ts';
 
 interface Parts {
   criteria: StoredCriterion[];
-  baseline: Baseline;
-  /** Missing if the criteria are the user's own. */
+  baseline: ReviewBaseline;
+  /** Missing if the user gave the criteria with `--criteria`. */
   derived?: TaskResult;
 }
 
 export function planReview(context: ReviewContext, { criteria, baseline, derived }: Parts): ReviewPlan {
-  const { criteriaPolicy, change, hashes, redact } = context;
-  const { dir, storeDir } = criteriaPolicy;
+  const { run, policy, change, source } = context;
+  const { dir, storeDir } = policy;
   const { results: earlier, notTested = [] } = readLastReview(storeDir);
   const dropped = (earlier?.criteria ?? []).filter(
     ({ name, status }) => status !== 'met' && !criteria.some((one) => one.name === name),
   );
-  // A recording that claude adds during the review leaves it the same review.
+  // claude's own recordings are left out of the id, so that a review which has added one can still be resumed.
   const contents = criteria.map(({ name, flow }) => [
     name,
     flow?.text?.hash,
@@ -33,8 +33,8 @@ export function planReview(context: ReviewContext, { criteria, baseline, derived
   ]);
 
   return {
-    id: hashOf([change.key, change.facts.commit, hashes.code, contents]),
-    change: { ...change.facts, title: cut(oneLine(redact(change.facts.title)), 200) },
+    id: hashOf([change.key, change.facts.commit, source.hashes.code, contents]),
+    change: { ...change.facts, title: cut(oneLine(run.redactor.redact(change.facts.title)), 200) },
     baseline: baseline.facts,
     criteria: criteria.map(({ flow: _, ...criterion }) => ({
       ...criterion,
@@ -48,8 +48,8 @@ export function planReview(context: ReviewContext, { criteria, baseline, derived
       : derived && change.gap,
     notes: [
       ...dropped.map(({ title }) => `A criterion that was open has been dropped: ${title}`),
-      ...notTested.map((text) => `Not tested, says claude: ${text}`),
-      ...(isTicketCut(change) ? ['The ticket is too long, and claude has read only a part of it.'] : []),
+      ...notTested.map((text) => `claude says that this was not tested: ${text}`),
+      ...(isTicketCut(change.ticket) ? ['The ticket is too long, and claude has read only a part of it.'] : []),
       ...editsToRunner(context),
       ...change.notes,
       ...baseline.notes,
@@ -59,9 +59,9 @@ export function planReview(context: ReviewContext, { criteria, baseline, derived
 }
 
 /** A change could get past its review by dismissing its own error, or by removing the route that shows it. */
-function editsToRunner({ criteriaPolicy, change, repository }: ReviewContext): string[] {
+function editsToRunner({ policy, change, repository }: ReviewContext): string[] {
   const isOfRunner = (path: string): boolean =>
-    repository.isRunnersOwn(path) || isWithin(path, repository.pathOf(criteriaPolicy.dir));
+    repository.isRunnersOwn(path) || isWithin(path, repository.pathOf(policy.dir));
   // A new flow or snapshot only adds a test.
   const addsTest = (path: string, status: string): boolean => status === 'added' && !/runner\.know\w+\.\w+$/.test(path);
   const edited = change.files.flatMap(({ path, formerPath = path, status }) =>

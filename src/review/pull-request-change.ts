@@ -13,7 +13,7 @@ import { SetupError } from '../system/errors.ts';
 import { plural, some } from '../system/text.ts';
 import { branchOf, type Change, commitsAfter, keyOfBranch } from './change.ts';
 
-/** With `needsApp`, the app has to be one that runs this pull request. */
+/** With `needsApp`, it rejects if the local checkout, and so the app, is not at the pull request's code. */
 export async function pullRequestChange(
   github: GitHub,
   number: number,
@@ -24,7 +24,7 @@ export async function pullRequestChange(
   const pull = await readPullRequest(github, number);
   const { title, url, baseRef, baseCommit, headCommit } = pull;
   const isOwnApp = needsApp && isLocal(config.appUrl);
-  // By default, CI checks out a merge of the pull request into its base. A shallow clone has its parents only in its text.
+  // By default, CI checks out a merge of the pull request into its base. In a shallow clone, only the raw commit object names the parents.
   const [, first, second] =
     /^tree \w+\nparent (\w+)\nparent (\w+)/.exec((await git(root, 'cat-file', 'commit', head)) ?? '') ?? [];
   const mergedInto = second === headCommit ? first : undefined;

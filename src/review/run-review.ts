@@ -2,6 +2,9 @@ import { rmSync, statSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import type { Config } from '../config/resolve.ts';
 import { requireTestData } from '../config/test-data.ts';
+import { MAX_SCREENS } from '../criteria/derive.ts';
+import { readCriteria, type StoredCriterion } from '../criteria/folder.ts';
+import { keepCriteria } from '../criteria/keep.ts';
 import { whyNoClaude } from '../flows/policy.ts';
 import { isMidRebaseOrConflict } from '../git/commits.ts';
 import type { ReviewPost } from '../github/post-review.ts';
@@ -13,18 +16,15 @@ import type { Summary } from '../results/summary-types.ts';
 import type { Listener } from '../results/sweep.ts';
 import { openRun, type RunOptions } from '../run/run.ts';
 import { readSweep } from '../state/journal.ts';
+import { readLastReview } from '../state/last-review.ts';
 import { type ReviewSteps, sweepInRun } from '../sweep/run-sweep.ts';
 import { SetupError } from '../system/errors.ts';
 import { givenBaseline, storedBaseline } from './baseline.ts';
-import type { ReviewContext } from './context.ts';
-import { readCriteria, type StoredCriterion } from './criteria-folder.ts';
-import { deriveCriteria, MAX_SCREENS } from './derive.ts';
-import { keepCriteria } from './keep.ts';
-import { readLastReview, storeResults } from './last-review.ts';
-import { openReview, type ReviewRequest } from './open-review.ts';
+import { stanceOf, storeResults } from './blockers.ts';
+import type { ReviewContext } from './open-review.ts';
+import { deriveForChange, openReview, type ReviewRequest } from './open-review.ts';
 import { giveOpinion } from './opinion.ts';
 import { planReview } from './plan.ts';
-import { stanceOf } from './stance.ts';
 import { changedScreens } from './touched.ts';
 import { withReview } from './verdict/verdict.ts';
 
@@ -42,7 +42,7 @@ export interface Reviewed {
   stance: ReviewPost['stance'];
 }
 
-/** One review: criteria, one sweep of them and of all else, and the reports. Rejects with a `SetupError` if it cannot start. */
+/** Derives criteria, sweeps them with the rest of the app, and gives a verdict. Rejects with a `SetupError` if it cannot start. */
 export async function runReview(config: Config, options: ReviewOptions): Promise<Reviewed> {
   const { change, repository, listeners } = options;
   await checkCanReview(config, options);
@@ -53,34 +53,34 @@ export async function runReview(config: Config, options: ReviewOptions): Promise
   await using run = await openRun(config, 'review', options);
   const { signal } = run;
   const context = openReview(run, options);
-  // If this review ends early, the verdict of the last one must not be taken for its own.
-  for (const name of Object.keys(REVIEW_FILES)) rmSync(join(context.state.dir, name), { force: true });
-  const derived = options.criteria ? undefined : await deriveCriteria(context);
+  // The previous review's reports are removed now, so that nobody mistakes them for this one's if it ends early.
+  for (const name of Object.keys(REVIEW_FILES)) rmSync(join(run.state.dir, name), { force: true });
+  const derived = options.criteria ? undefined : await deriveForChange(context);
   if (signal.aborted) run.say('Interrupted. Next: the same command starts again.');
   signal.throwIfAborted();
-  const criteria = readCriteria(context);
+  const criteria = readCriteria(config, context.policy);
   const plan = planReview(context, { criteria, baseline, derived });
-  // The review cannot pass any more, and the user may not want to wait for its sweep.
+  // Said before the sweep: the review can no longer pass, so the user may not want to wait.
   if (plan.gap) run.say(plan.gap);
   const usesClaude = derived ? !derived.problem : criteria.some(({ flow }) => flow && !flow.recording);
 
   const { summary } = await sweepInRun(run, {
-    policies: { criteria: context.criteriaPolicy },
+    policies: { criteria: context.policy },
     listeners,
     baseline: baseline.file,
     first: [...criteria.flatMap(({ route }) => route ?? []), ...plan.touched],
-    fresh: options.fresh || readSweep(context.state.journal)?.review?.id !== plan.id,
+    fresh: options.fresh || readSweep(run.state.journal)?.review?.id !== plan.id,
     review: { plan, judge: withReview, giveOpinion: opinionFor(context, criteria, usesClaude) },
   });
   const review = summary.review as Review;
-  const { storeDir } = context.criteriaPolicy;
+  const { storeDir } = context.policy;
   const isFinished = summary.state === 'finished';
   storeResults(storeDir, review, isFinished);
-  const kept = isFinished && options.keep ? keepCriteria(readCriteria(context), review, config) : [];
+  const kept = isFinished && options.keep ? keepCriteria(readCriteria(config, context.policy), review, config) : [];
   return { summary, review, kept, stance: stanceOf(review.verdict, isFinished, readLastReview(storeDir)) };
 }
 
-/** Before claude is paid for anything. */
+/** Runs first, so that a wrong set-up costs nothing. */
 async function checkCanReview(config: Config, { criteria, repository }: ReviewOptions): Promise<void> {
   if (await isMidRebaseOrConflict(repository.root))
     throw new SetupError(
@@ -89,21 +89,21 @@ async function checkCanReview(config: Config, { criteria, repository }: ReviewOp
   requireTestData(config, 'A review');
   if (criteria && !statSync(criteria, { throwIfNoEntry: false })?.isDirectory())
     throw new SetupError(
-      `--criteria ${relative('.', criteria)} is no folder. Give a folder of flows, or have --plan make one.`,
+      `--criteria ${relative('.', criteria)} is not a folder. Give a folder of flows, or create one with --plan.`,
     );
   await checkSetup(jobKinds(config), planJobs(config));
 }
 
-/** claude looks once at each state of the code, and only in a review that uses claude anyway. */
+/** claude gives one opinion for each version of the code, and only in a review that uses claude anyway. */
 function opinionFor(
   context: ReviewContext,
   criteria: StoredCriterion[],
   usesClaude: boolean,
 ): ReviewSteps['giveOpinion'] {
-  const { config, criteriaPolicy, hashes } = context;
-  const { code, ...opinion } = readLastReview(criteriaPolicy.storeDir).opinion ?? { screens: [] };
-  if (code === hashes.code) return async () => ({ opinion });
+  const { config, policy, source } = context;
+  const { code, ...opinion } = readLastReview(policy.storeDir).opinion ?? { screens: [] };
+  if (code === source.hashes.code) return async () => ({ opinion });
   const screens = changedScreens(context, criteria).slice(0, MAX_SCREENS);
-  if (!usesClaude || screens.length === 0 || whyNoClaude(config, criteriaPolicy)) return async () => ({});
+  if (!usesClaude || screens.length === 0 || whyNoClaude(config, policy)) return async () => ({});
   return (app) => giveOpinion(screens, context, app);
 }

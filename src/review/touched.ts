@@ -1,30 +1,27 @@
 // Guesses what a diff touches. It decides only what is swept first, and which screens claude looks at.
 
 import { namedRoutes } from '../config/named-routes.ts';
+import type { StoredCriterion } from '../criteria/folder.ts';
 import type { Flow } from '../flows/files/flow.ts';
 import { loadFlows } from '../flows/files/load.ts';
 import type { Place } from '../flows/viewing/viewer.ts';
 import type { ChangedFile } from '../git/diff.ts';
 import { readKnowledge, screensIn } from '../state/knowledge.ts';
+import { readLastReview } from '../state/last-review.ts';
 import { isWithin } from '../system/paths.ts';
-import type { ReviewContext } from './context.ts';
-import type { StoredCriterion } from './criteria-folder.ts';
-import { readLastReview } from './last-review.ts';
+import type { ReviewContext } from './open-review.ts';
 
-/** Those that claude has named, those whose files the knowledge file lists, and else those where the criteria begin. */
-export function changedScreens(
-  { config, criteriaPolicy, change }: ReviewContext,
-  criteria: StoredCriterion[],
-): Place[] {
+/** The screens that claude has named, or that the knowledge file links to a changed file. Failing that, the criteria's first pages. */
+export function changedScreens({ config, policy, change }: ReviewContext, criteria: StoredCriterion[]): Place[] {
   const isChanged = (place: string): boolean => change.files.some(({ path }) => isWithin(path, place));
   const known = screensIn(readKnowledge(config.configDir)).filter(({ files }) => files.some(isChanged));
-  const named = [...readLastReview(criteriaPolicy.storeDir).screens, ...known];
+  const named = [...readLastReview(policy.storeDir).screens, ...known];
   const starts = criteria.flatMap(({ flow }) => (flow ? { route: pagesOf(flow)[0] ?? '/', as: flow.as } : []));
   const byPlace = Map.groupBy(named.length > 0 ? named : starts, ({ route, as }) => JSON.stringify([route, as || '']));
   return [...byPlace.values()].flatMap(([first]) => (first ? { route: first.route, as: first.as || undefined } : []));
 }
 
-/** The names of routes, and of the team's flows. */
+/** The names of the routes and of the team's flows that the change probably affects. */
 export function touchedSubjects({ config, change, repository }: ReviewContext, screens: Place[]): string[] {
   const places = new Set(screens.map(({ route }) => screenOf(route)));
   const words = wordsOfPaths(change.files);
@@ -43,7 +40,7 @@ export function touchedSubjects({ config, change, repository }: ReviewContext, s
   ];
 }
 
-/** `app/orders/page.tsx` and `views/orders.html` are likely to be of `/orders`. */
+/** `app/orders/page.tsx` and `views/orders.html` probably belong to `/orders`. */
 function wordsOfPaths(files: ChangedFile[]): Set<string> {
   return new Set(
     files.flatMap(({ path }) =>
@@ -64,7 +61,7 @@ function isWord(part: string): boolean {
   return /^[a-z][a-z_-]+$/.test(part);
 }
 
-/** The path, and the names of its parameters: some apps choose the screen by those. */
+/** The path, and the names of its parameters: in some apps the parameters select the screen. */
 function screenOf(route: string): string {
   const names = [...new URLSearchParams(route.split('?')[1]).keys()];
   return [withoutQuery(route), ...names.sort()].join('?');

@@ -1,13 +1,17 @@
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Config } from '../config/resolve.ts';
+import { fixMarkdown } from '../report/fix-markdown.ts';
+import { fixHtml } from '../report/html.ts';
 import { REPORT_FILES, REVIEW_FILES } from '../report/report-files.ts';
+import type { Fix } from '../results/fix.ts';
 import { asInterrupted } from '../results/progress.ts';
 import { summarize } from '../results/summary.ts';
 import type { Summary } from '../results/summary-types.ts';
 import type { Sweep } from '../results/sweep.ts';
 import { readArtifact } from '../state/artifacts.ts';
 import { readComparisonData } from '../state/comparison-data.ts';
-import { type StateFolder, stateFolder } from '../state/folder.ts';
+import { fixFolder, type StateFolder, stateFolder } from '../state/folder.ts';
 import { archive } from '../state/history.ts';
 import { messageOf } from '../system/errors.ts';
 import { replaceFile } from '../system/files.ts';
@@ -44,4 +48,12 @@ export function archiveSweep(sweep: Sweep, paths: Pick<Config, 'stateDir' | 'con
       readComparisonData(paths, () => {}),
     ),
   );
+}
+
+/** Writes `fix.md` and `report.html` into the folder of the fix. */
+export async function writeFixReports(stateDir: string, fix: Fix): Promise<void> {
+  const folder = fixFolder(stateDir);
+  mkdirSync(folder.dir, { recursive: true });
+  replaceFile(join(folder.dir, 'fix.md'), fixMarkdown(fix, { diffs: true }));
+  replaceFile(folder.report, await fixHtml(fix, (path) => readArtifact(folder, path)));
 }

@@ -128,9 +128,9 @@ test('what keeps a review from starting is named, with exit code 2', async () =>
   await using project = reviewProject();
   project.branch();
   for (const [args, message] of [
-    [['--base', '--output=x'], 'is no branch, tag or commit'],
+    [['--base', '--output=x'], 'is not a branch, tag or commit'],
     [['--post'], '--post needs the pull request'],
-    [['--criteria', 'nowhere'], 'is no folder'],
+    [['--criteria', 'nowhere'], 'is not a folder'],
     [['--url', 'https://shop.example'], 'testData'],
   ]) {
     expect(await project.run('review', ...args)).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });

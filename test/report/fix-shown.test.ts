@@ -10,7 +10,7 @@ import { progressSchema } from '../../src/results/progress.ts';
 import { writeFix } from '../../src/state/fix-file.ts';
 import { stateFolder } from '../../src/state/folder.ts';
 import { acquireLock } from '../../src/state/lock.ts';
-import { writeFixReports } from '../../src/sweep/fix-reports.ts';
+import { writeFixReports } from '../../src/sweep/finish.ts';
 import { QUICKEST_CHROME } from '../rig/browsers.ts';
 import { Project, until } from '../rig/project.ts';
 import { sampleFix, writeAttachments } from './sample-fix.ts';

@@ -23,6 +23,6 @@ test('a sweep of the remote address under review is a baseline only if it is giv
   expect(storedBaseline(...at(swept.appUrl))).toEqual({ notes: [expect.stringMatching(/give --baseline .*history/)] });
   expect(await givenBaseline(file, ...at(swept.appUrl))).toMatchObject({
     file,
-    notes: [expect.stringContaining('of the address under review')],
+    notes: [expect.stringContaining('the same address as this review')],
   });
 });

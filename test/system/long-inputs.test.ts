@@ -2,11 +2,11 @@
 import { expect, test } from 'bun:test';
 import { resolveConfig } from '../../src/config/resolve.ts';
 import { parseAppUrl, placeholderIn } from '../../src/config/routes.ts';
+import { ticketBlock } from '../../src/criteria/ticket.ts';
 import { fileRoutes } from '../../src/discover/file-routers.ts';
 import { scopeOf } from '../../src/discover/scope.ts';
 import { parseSitemap } from '../../src/discover/sitemap-file.ts';
 import { loadFlows } from '../../src/flows/files/load.ts';
-import { ticketBlock } from '../../src/review/derive-prompt.ts';
 import { parseKnowledge, screensIn } from '../../src/state/knowledge.ts';
 import { Project } from '../rig/project.ts';
 
@@ -44,7 +44,7 @@ test.each([
 
 test('a ticket keeps a comment that never ends, and loses one that does', () => {
   const text = `Pay<!-- Describe it --> later ${many('<!--').repeat(5)}`;
-  expect(ticketBlock({ ticket: [{ source: 'issue', text }] }, (one) => one)).toContain('Pay later <!--<!--');
+  expect(ticketBlock([{ source: 'issue', text }], (one) => one)).toContain('Pay later <!--<!--');
 });
 
 test('a sitemap with many comments, or a long run of spaces, is read', () => {

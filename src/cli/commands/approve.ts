@@ -24,7 +24,7 @@ export async function approve(names: string[], flags: ResultsFlags & { all?: boo
     );
   }
 
-  // A sweep with no claude reports no repair, and may still have one waiting.
+  // A flow's repair can be waiting for approval even if the latest sweep, which ran without claude, did not report it.
   const unreported = names.filter(
     (name) => !name.startsWith('/') && !changes.some(({ job }) => job.subject.name === flowNameOf(name)),
   );
@@ -39,7 +39,7 @@ export async function approve(names: string[], flags: ResultsFlags & { all?: boo
   const repairs = approved.filter(({ failure }) => failure.check === 'repair');
   if (repairs.length + waiting.length > 0) print('The .flow.yaml has the repair now. Commit it.');
   if (approved.length > repairs.length)
-    print(`The next sweep expects this. The snapshots are in ${shown(paths.snapshotDir)}.`);
+    print(`The next sweep expects the approved version. The snapshots are in ${shown(paths.snapshotDir)}.`);
   if (refused.length === 0) return EXIT.ok;
   throw new SetupError(whyNotApproved(refused));
 }

@@ -1,8 +1,7 @@
 import { once } from 'node:events';
 import { serveDashboard } from '../../dashboard/server.ts';
 import { takesConnections } from '../../recovery/health.ts';
-import { EXIT } from '../exit.ts';
-import { interruptSignal } from '../interrupt.ts';
+import { EXIT, interruptSignal } from '../exit.ts';
 import { print, say, warn } from '../output.ts';
 import { projectPaths, type ResultsFlags } from '../project-paths.ts';
 

@@ -4,8 +4,7 @@ import { runDemo, surprisesIn } from '../../demo/run-demo.ts';
 import { digestOf } from '../../report/sweep-digest.ts';
 import { digestText, terminalReporter } from '../../report/terminal.ts';
 import { stateFolder } from '../../state/folder.ts';
-import { EXIT } from '../exit.ts';
-import { interruptCode, interruptSignal } from '../interrupt.ts';
+import { EXIT, interruptCode, interruptSignal } from '../exit.ts';
 import { print, say, shown } from '../output.ts';
 
 export async function demo({ headed, browser }: { headed?: boolean; browser?: string[] }): Promise<number> {

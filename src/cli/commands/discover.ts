@@ -7,8 +7,7 @@ import { addToConfig } from '../../discover/write-config.ts';
 import { SetupError } from '../../system/errors.ts';
 import { plural, printable } from '../../system/text.ts';
 import { commandWith, leftOutLines, partialNote, search } from '../discovery-output.ts';
-import { EXIT } from '../exit.ts';
-import { interruptCode } from '../interrupt.ts';
+import { EXIT, interruptCode } from '../exit.ts';
 import { print, printJson, say, shown } from '../output.ts';
 import type { ConfigFlag } from '../project-paths.ts';
 
@@ -64,7 +63,7 @@ function blocksOf(survey: Survey, config: Config | undefined, isWritten = false)
     gone.length > 0 ? ['In the config, but no longer there:', ...gone.map((route) => `  ${route}`)] : [],
     redirected.length > 0
       ? [
-          'In the config, but they redirect. If that is right, write them so:',
+          'In the config, but they redirect. If that is intended, write them like this:',
           ...redirected.map((entry) => `  ${entryText(entry)},`),
         ]
       : [],

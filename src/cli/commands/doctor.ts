@@ -4,8 +4,7 @@ import { createRedactor } from '../../config/secrets.ts';
 import { runDoctor } from '../../doctor/run-doctor.ts';
 import { paintFor } from '../../report/terminal.ts';
 import { plural, printable } from '../../system/text.ts';
-import { EXIT } from '../exit.ts';
-import { interruptSignal } from '../interrupt.ts';
+import { EXIT, interruptSignal } from '../exit.ts';
 import { print, say } from '../output.ts';
 import type { ConfigFlag } from '../project-paths.ts';
 

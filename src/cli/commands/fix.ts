@@ -1,25 +1,28 @@
 import { loadConfig } from '../../config/load.ts';
 import type { Config } from '../../config/resolve.ts';
 import { checkCanFix } from '../../fix/check-setup.ts';
-import { checkIsPushed } from '../../fix/pull-request.ts';
+import { checkIsPushed, type PullRequestTarget } from '../../fix/pull-request.ts';
 import { type FixRequest, findingsToFix } from '../../fix/request.ts';
-import { runFix } from '../../fix/run-fix.ts';
+import { type Fixed, runFix } from '../../fix/run-fix.ts';
 import { sweepThenFix } from '../../fix/sweep-then-fix.ts';
 import { type GitHub, openGitHub } from '../../github/client.ts';
 import { type Issue, readIssue } from '../../github/issue.ts';
+import { remoteOf } from '../../github/remote.ts';
+import { digestOfFix } from '../../report/fix-digest.ts';
+import { fixMarkdown } from '../../report/fix-markdown.ts';
+import { digestText } from '../../report/terminal.ts';
 import { summarize } from '../../results/summary.ts';
 import { openRun, type RunOptions } from '../../run/run.ts';
 import { readComparisonData } from '../../state/comparison-data.ts';
-import { stateFolder } from '../../state/folder.ts';
+import { fixFolder, stateFolder } from '../../state/folder.ts';
 import type { SweepRequest, SweepResult } from '../../sweep/run-sweep.ts';
 import { SetupError } from '../../system/errors.ts';
 import { printable } from '../../system/text.ts';
 import { confirm } from '../ask.ts';
-import { EXIT } from '../exit.ts';
+import { EXIT, interruptCode, interruptSignal } from '../exit.ts';
+import { appendJobSummary } from '../final-summary.ts';
 import { findFinding } from '../find-finding.ts';
-import { printFixSummary, pullRequestTarget } from '../fix-and-report.ts';
-import { interruptSignal } from '../interrupt.ts';
-import { print, say, sayPlain, warn } from '../output.ts';
+import { print, say, sayPlain, shown, warn } from '../output.ts';
 import { type ConfigFlag, latestSweep } from '../project-paths.ts';
 
 interface FixFlags extends ConfigFlag {
@@ -79,7 +82,7 @@ export async function startAndFix(
   return fixCode === EXIT.ok && sweep.counts.skipped > 0 ? sweepCode : fixCode;
 }
 
-/** With no id and no flow, all that the latest sweep has found. */
+/** The findings that the user has named. With no id and no flow, all findings of the latest sweep. */
 function findingsOf(config: Config, ids: string[], flows: string[]): FixRequest {
   const paths = { ...config, state: stateFolder(config.stateDir) };
   if (ids.length + flows.length > 0) return { findings: ids.map((id) => findFinding(id, paths).finding) };
@@ -88,14 +91,36 @@ function findingsOf(config: Config, ids: string[], flows: string[]): FixRequest 
   return { sweep: sweep.id, findings: findingsToFix(summarize(sweep, readComparisonData(config, warn))) };
 }
 
-/** An issue's text steers code that then runs on this machine, so that of an outsider is shown first. */
+/** claude writes code from the issue's text, and that code runs on this machine. So an outsider's issue needs confirming. */
 async function trustedIssue(github: GitHub, number: number, { yes }: FixFlags): Promise<Issue> {
   const issue = await readIssue(github, number);
   if (!issue.isOpen) warn(`Issue ${number} is closed.`);
   if (issue.authorCanWrite || yes) return issue;
-  const why = `Issue ${number} is by ${issue.author}, who is no collaborator with write access. claude would write code from its text, and that code would run on this machine.`;
+  const why = `Issue ${number} is by ${issue.author}, who does not have write access to the repository. claude would write code from its text, and that code would run on this machine.`;
   if (!process.stdin.isTTY) throw new SetupError(`${why} Read ${issue.url}, and add --yes.`);
   say(printable(`${`${issue.title}\n\n${issue.body}`.replace(/^/gm, '  | ')}\n\n${why}`));
   if (await confirm('Work on it?')) return issue;
   throw new SetupError('Nothing was done.');
+}
+
+async function pullRequestTarget({ projectDir }: Config, github: GitHub): Promise<PullRequestTarget> {
+  return { github, remote: await remoteOf(projectDir) };
+}
+
+/** Prints what became of a fix. Returns the exit code. */
+function printFixSummary({ fix, isBadSetup }: Fixed, config: Config): number {
+  const { state, detail = '', items } = fix;
+  const hasNews = !isBadSetup || items.some(({ status }) => status !== 'pending');
+  print(hasNews ? `\n${digestText(digestOfFix(fix), process.stdout)}\n` : '');
+  print(`Report: ${shown(fixFolder(config.stateDir).report)}`);
+  appendJobSummary(fixMarkdown(fix, { diffs: true }));
+  if (state === 'finished') {
+    print('Next: claude-runner report --fix --open');
+    return items.every(({ status }) => status === 'fixed') ? EXIT.ok : EXIT.failed;
+  }
+  say(printable(`The fix is ${state}. ${detail}`.trim()));
+  say(`Next: ${isBadSetup ? 'correct that, and then ' : ''}the same command resumes it.`);
+  if (state === 'interrupted') return interruptCode() ?? EXIT.SIGINT;
+  if (state === 'stopped') return EXIT.ok;
+  return isBadSetup ? EXIT.couldNotStart : EXIT.halted;
 }

@@ -16,9 +16,8 @@ import { writeExtension } from '../../init/starter-extension.ts';
 import { SetupError } from '../../system/errors.ts';
 import { some } from '../../system/text.ts';
 import { commandWith, leftOutLines, partialNote, search } from '../discovery-output.ts';
-import { EXIT } from '../exit.ts';
+import { EXIT, interruptCode } from '../exit.ts';
 import { askChoices, askIfTestData, type InitFlags, type Login, offerLogin } from '../init-questions.ts';
-import { interruptCode } from '../interrupt.ts';
 import { print, say, shown, warn } from '../output.ts';
 
 interface Found {
@@ -28,7 +27,7 @@ interface Found {
 }
 
 export async function init(url: string | undefined, flags: InitFlags): Promise<number> {
-  // In `init --extension <url>`, the flag has taken the address for its folder.
+  // In `init --extension <url>`, commander has read the URL as the extension's folder.
   if (!url && /^(https?:|localhost|127\.)/.test(`${flags.extension}`))
     return init(`${flags.extension}`, { ...flags, extension: true });
   const configFile = resolve(flags.config ?? CONFIG_FILE);
@@ -108,7 +107,7 @@ function meetsSignIn(crawls: RoleRoutes[]): boolean {
   );
 }
 
-/** Undefined if it comes to no sign-in. What was found signed out is not lost to a wrong password or to Ctrl+C. */
+/** Offers to crawl again, signed in. Returns undefined on a wrong password or Ctrl+C, so that the first crawl is still used. */
 async function signInOnRequest(
   { crawls }: Found,
   configWith: (login: Login) => Promise<Config>,
@@ -126,7 +125,7 @@ async function signInOnRequest(
   }
 }
 
-/** Keeps a copy of a config that has settings which the new one lacks. */
+/** Keeps a copy of the old config if it has settings that the new one lacks. */
 function backUp(configFile: string, lost: string[]): void {
   if (lost.length === 0) return;
   let copy = `${configFile}.old`;

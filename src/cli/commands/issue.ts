@@ -2,9 +2,8 @@ import { openGitHub } from '../../github/client.ts';
 import { fileIssues } from '../../github/file-issue.ts';
 import { issueTextOf } from '../../report/issue-text.ts';
 import { idsOf } from '../../results/finding-id.ts';
-import { EXIT } from '../exit.ts';
+import { EXIT, interruptSignal } from '../exit.ts';
 import { findFinding } from '../find-finding.ts';
-import { interruptSignal } from '../interrupt.ts';
 import { print, say } from '../output.ts';
 import { type ConfigFlag, projectPaths } from '../project-paths.ts';
 

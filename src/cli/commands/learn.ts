@@ -2,8 +2,7 @@ import { loadConfig } from '../../config/load.ts';
 import { runLearn } from '../../learn/learn.ts';
 import { knowledgePath } from '../../state/knowledge.ts';
 import { printable } from '../../system/text.ts';
-import { EXIT } from '../exit.ts';
-import { interruptCode, interruptSignal } from '../interrupt.ts';
+import { EXIT, interruptCode, interruptSignal } from '../exit.ts';
 import { print, say, sayPlain, shown, warn } from '../output.ts';
 import type { ConfigFlag } from '../project-paths.ts';
 

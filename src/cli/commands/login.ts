@@ -7,8 +7,7 @@ import { ensureApp } from '../../recovery/ensure-app.ts';
 import { saveLogin } from '../../state/folder.ts';
 import { SetupError } from '../../system/errors.ts';
 import { ask } from '../ask.ts';
-import { EXIT } from '../exit.ts';
-import { interruptSignal } from '../interrupt.ts';
+import { EXIT, interruptSignal } from '../exit.ts';
 import { print, shown, warn } from '../output.ts';
 import type { ConfigFlag } from '../project-paths.ts';
 
@@ -26,8 +25,10 @@ export async function login(section: string, flags: ConfigFlag): Promise<number>
 
   print(`\nSaved the session of ${section} in ${shown(file)}, which only you can read.`);
   if (Object.hasOwn(config.auth.storageState, section))
-    warn(`Remove auth.storageState.${section}, which goes before it.`);
+    warn(`Remove auth.storageState.${section}, which takes priority over the saved session.`);
   if (!traitsOf(config).hasOwnBrowser)
-    warn('Only the direct driver and discover use it. claude works in your own Chrome.');
+    warn(
+      'Only the direct driver, flows and discover use the saved session. The claude driver works in your own Chrome.',
+    );
   return EXIT.ok;
 }

@@ -12,6 +12,6 @@ export async function merge(
   const { sweep, summary } = await mergeShards(folders, paths, { baseline: flags.baseline, warn });
   return printFinalSummary(sweep, summary, paths.state, {
     failOn: flags.failOn,
-    toGoOn: 'finish those shards, and merge again',
+    howToContinue: 'finish those shards, and merge again',
   });
 }

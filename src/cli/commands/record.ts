@@ -10,9 +10,8 @@ import { stateFolder } from '../../state/folder.ts';
 import { runSweep } from '../../sweep/run-sweep.ts';
 import { SetupError } from '../../system/errors.ts';
 import { printable } from '../../system/text.ts';
-import { EXIT } from '../exit.ts';
+import { EXIT, interruptSignal } from '../exit.ts';
 import { printFinalSummary } from '../final-summary.ts';
-import { interruptSignal } from '../interrupt.ts';
 import { print, sayPlain, shown } from '../output.ts';
 import type { ConfigFlag } from '../project-paths.ts';
 
@@ -23,7 +22,7 @@ interface RecordFlags extends ConfigFlag {
   fresh?: boolean;
 }
 
-/** Records or proves flows as a partial run of the sweep, so that its limits, recovery and report apply. */
+/** Records or proves flows as a sweep of only those flows, so that a sweep's limits, recovery and report apply. */
 export async function record(
   typed: string[],
   { config: path, check, url, headed, fresh }: RecordFlags,
@@ -42,7 +41,7 @@ export async function record(
   const names = typed.length > 0 ? typed.map(flowNameOf) : due;
   if (names.length === 0) {
     print(
-      `There is nothing to ${check ? 'check' : 'record'}. A draft, or a flow that has a recording, has to be named.`,
+      `There is nothing to ${check ? 'check' : 'record'}. To include a draft, or a flow that already has a recording, give its name.`,
     );
     return EXIT.ok;
   }
@@ -63,7 +62,7 @@ export async function record(
   );
   const state = stateFolder(config.stateDir);
   if (sweep.phase !== 'finished')
-    return printFinalSummary(sweep, summary, state, { failOn: 'any', toGoOn: 'the same command goes on' });
+    return printFinalSummary(sweep, summary, state, { failOn: 'any', howToContinue: 'the same command resumes it' });
 
   const verdicts = chosen.map((flow) => {
     const jobs = [...sweep.jobs.values()].filter(({ subject }) => subject.name === flow.name);

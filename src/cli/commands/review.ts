@@ -1,25 +1,23 @@
 import { Repository } from '../../agent/repository.ts';
 import { loadConfig } from '../../config/load.ts';
 import type { Config } from '../../config/resolve.ts';
+import { readCriteria } from '../../criteria/folder.ts';
 import { describeItem } from '../../flows/files/flow.ts';
 import { type GitHub, openGitHub } from '../../github/client.ts';
 import { postReview } from '../../github/post-review.ts';
 import { markdownOf } from '../../report/markdown.ts';
 import { digestOf } from '../../report/sweep-digest.ts';
 import { digestText, terminalReporter } from '../../report/terminal.ts';
-import { readCriteria } from '../../review/criteria-folder.ts';
-import { deriveCriteria } from '../../review/derive.ts';
 import { localChange } from '../../review/local-change.ts';
-import { openReview, type ReviewRequest } from '../../review/open-review.ts';
+import { deriveForChange, openReview, type ReviewRequest } from '../../review/open-review.ts';
 import { pullRequestChange } from '../../review/pull-request-change.ts';
 import { type Reviewed, runReview } from '../../review/run-review.ts';
 import { openRun, type RunOptions } from '../../run/run.ts';
 import { reviewFolder } from '../../state/folder.ts';
 import { SetupError } from '../../system/errors.ts';
 import { printable, shellQuote } from '../../system/text.ts';
-import { EXIT } from '../exit.ts';
+import { EXIT, interruptCode, interruptSignal } from '../exit.ts';
 import { appendJobSummary } from '../final-summary.ts';
-import { interruptCode, interruptSignal } from '../interrupt.ts';
 import { print, sayPlain, shown, warn } from '../output.ts';
 import type { ConfigFlag } from '../project-paths.ts';
 
@@ -67,8 +65,8 @@ export async function review(flags: ReviewFlags): Promise<number> {
 async function writePlan(config: Config, request: ReviewRequest & RunOptions): Promise<number> {
   await using run = await openRun(config, 'review', request);
   const context = openReview(run, request);
-  const { problem } = await deriveCriteria(context);
-  for (const { name, title, question, flow } of readCriteria(context)) {
+  const { problem } = await deriveForChange(context);
+  for (const { name, title, question, flow } of readCriteria(config, context.policy)) {
     const lines = question ? [`Open question: ${question}`] : (flow?.text?.items.map(describeItem) ?? []);
     print(printable([`\n${title} (${name})`, ...lines].join('\n  ')));
   }
@@ -77,12 +75,12 @@ async function writePlan(config: Config, request: ReviewRequest & RunOptions): P
     return interruptCode() ?? EXIT.halted;
   }
   const own = request.criteria ? ` --criteria ${shellQuote(request.criteria)}` : '';
-  print(`\nThe criteria are in ${shown(context.criteriaPolicy.dir)}.`);
+  print(`\nThe criteria are in ${shown(context.policy.dir)}.`);
   print(`Next: correct them, and run claude-runner review ${request.change.flag}${own}`);
   return EXIT.ok;
 }
 
-/** The exit code is the verdict's, whatever GitHub does. */
+/** A failure to post is only a warning, so that the exit code always reflects the verdict. */
 async function postTo(github: GitHub, number: number, { review, summary, stance }: Reviewed): Promise<void> {
   const posted = await postReview(github, {
     number,

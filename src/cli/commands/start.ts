@@ -12,9 +12,8 @@ import { readSweep } from '../../state/journal.ts';
 import { runSweep, type SweepResult } from '../../sweep/run-sweep.ts';
 import { SetupError } from '../../system/errors.ts';
 import { oneLine } from '../../system/text.ts';
-import { EXIT } from '../exit.ts';
+import { EXIT, interruptSignal } from '../exit.ts';
 import { printFinalSummary } from '../final-summary.ts';
-import { interruptSignal } from '../interrupt.ts';
 import { print, say, sayPlain, shown, warn } from '../output.ts';
 import type { ConfigFlag } from '../project-paths.ts';
 
@@ -41,7 +40,7 @@ export async function start(flags: StartFlags): Promise<number> {
     printFinalSummary(sweep, summary, stateFolder(config.stateDir), {
       failOn,
       willFix: fix,
-      toGoOn: 'the same command resumes it',
+      howToContinue: 'the same command resumes it',
     });
   // Loaded only now, so that a plain sweep starts sooner.
   if (fix) return (await import('./fix.ts')).startAndFix(config, { ...sweepRequest, pr }, printSweep);

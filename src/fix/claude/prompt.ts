@@ -9,10 +9,10 @@ import {
   whatTheTeamKnows,
 } from '../../agent/prompt.ts';
 import { listFiles } from '../../agent/repository-tools.ts';
+import { ticketBlock } from '../../criteria/ticket.ts';
 import { describeItem, type Flow } from '../../flows/files/flow.ts';
 import type { FixItem } from '../../results/fix.ts';
 import { hasSteps } from '../../results/subject.ts';
-import { ticketBlock } from '../../review/derive-prompt.ts';
 import { readText } from '../../system/files.ts';
 import { cut, some } from '../../system/text.ts';
 import type { FixContext } from '../context.ts';
@@ -43,7 +43,7 @@ export function fixPrompt(context: FixContext, { item, baseline, editsSoFar }: P
   return promptOf(
     [
       goalOf(item),
-      item.kind === 'issue' && ticket && ticketBlock({ ticket }, redact),
+      item.kind === 'issue' && ticket && ticketBlock(ticket, redact),
       ...flows.map(flowBlock),
       ...shown.map((one) => block('evidence', evidenceOf(item, one))),
       jobs.length > shown.length && `The fault must be gone from all of these: ${some(item.routes, 30)}.`,

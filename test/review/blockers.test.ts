@@ -1,5 +1,5 @@
 import { expect, test } from 'bun:test';
-import { stanceOf } from '../../src/review/stance.ts';
+import { stanceOf } from '../../src/review/blockers.ts';
 
 const after = (status: string, errors = []) => ({ hasBlocked: true, results: { criteria: [{ status }], errors } });
 

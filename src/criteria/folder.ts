@@ -1,16 +1,17 @@
-// A folder of criteria: flows, and a `<name>.question.md` for each one that the ticket leaves open.
+// A folder of criteria: flows, and a `<name>.question.md` for each question that the ticket leaves open.
 
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import { readFlowText } from '../config/flow-files.ts';
+import type { Config } from '../config/resolve.ts';
 import type { Flow } from '../flows/files/flow.ts';
 import { loadFlows } from '../flows/files/load.ts';
 import { type WrittenFlow, writtenFlowText } from '../flows/files/written-flow.ts';
+import type { CriteriaPolicy } from '../flows/policy.ts';
 import { CRITERION } from '../results/labels.ts';
 import type { PlannedCriterion } from '../results/review.ts';
 import { replaceFile } from '../system/files.ts';
 import { cut, oneLine, withoutComments } from '../system/text.ts';
-import type { ReviewContext } from './context.ts';
 
 export interface StoredCriterion extends PlannedCriterion {
   /** Missing for an open question. */
@@ -25,10 +26,10 @@ export interface Question {
 
 const QUESTION = '.question.md';
 
-/** A flow answers the question of the same name. */
-export function readCriteria({ config, criteriaPolicy }: ReviewContext): StoredCriterion[] {
-  const { dir } = criteriaPolicy;
-  const flows = loadFlows(config, criteriaPolicy).map((flow) => {
+/** A question is left out once there is a flow with the same name, which answers it. */
+export function readCriteria(config: Config, policy: CriteriaPolicy): StoredCriterion[] {
+  const { dir } = policy;
+  const flows = loadFlows(config, policy).map((flow) => {
     const name = flow.name.slice(CRITERION.length);
     return { name, title: flow.text?.title ?? name, route: flow.name, flow };
   });

@@ -3,6 +3,7 @@
 import { join } from 'node:path';
 import { z } from 'zod';
 import { diffTool, visibleFiles } from '../agent/diff.ts';
+import type { Repository } from '../agent/repository.ts';
 import { repositoryTools } from '../agent/repository-tools.ts';
 import type { AgentRun } from '../agent/run-agent.ts';
 import { Refusal, type Tool, tool } from '../agent/tool.ts';
@@ -14,20 +15,20 @@ import {
   mistakeInWrittenFlow,
   writtenFlowSchema,
 } from '../flows/files/written-flow.ts';
-import { whyNoClaude } from '../flows/policy.ts';
+import { type CriteriaPolicy, whyNoClaude } from '../flows/policy.ts';
 import { NO_USAGE } from '../results/job.ts';
 import { askWithRetries, type TaskResult } from '../run/ask-with-retries.ts';
+import type { Run } from '../run/run.ts';
+import { readLastReview, updateLastReview } from '../state/last-review.ts';
 import { withoutSecrets } from '../system/redactor.ts';
-import type { ReviewContext } from './context.ts';
-import { readCriteria, removeQuestion, writeCriterion, writeQuestion } from './criteria-folder.ts';
-import { type DeriveTask, derivePrompt } from './derive-prompt.ts';
-import { readLastReview, updateLastReview } from './last-review.ts';
+import { type CriteriaSource, type DeriveTask, derivePrompt } from './derive-prompt.ts';
+import { readCriteria, removeQuestion, writeCriterion, writeQuestion } from './folder.ts';
 
 const MAX_CRITERIA = 12;
 export const MAX_SCREENS = 6;
 
 const sentence = z.string().trim().min(1).max(600);
-const answerSchema = z.object({
+const derivedSchema = z.object({
   criteria: z.array(writtenFlowSchema).max(MAX_CRITERIA),
   questions: z
     .array(z.strictObject({ name: flowNameSchema, title: sentence, question: sentence }))
@@ -41,50 +42,67 @@ const answerSchema = z.object({
     .default([])
     .describe('The pages whose look the diff changes.'),
 });
-type Answer = z.output<typeof answerSchema>;
+type Derived = z.output<typeof derivedSchema>;
+
+export interface DeriveContext {
+  run: Run;
+  repository: Repository;
+  /** Says which folder the criteria are written to. */
+  policy: CriteriaPolicy;
+  source: CriteriaSource;
+}
 
 /** Costs nothing if neither the code nor the ticket has changed since criteria were last derived. */
-export async function deriveCriteria(context: ReviewContext, onRun?: (ended: AgentRun) => void): Promise<TaskResult> {
-  const { run, config, criteriaPolicy, change, hashes, repository, redact } = context;
-  const { derived } = readLastReview(criteriaPolicy.storeDir);
+export async function deriveCriteria(context: DeriveContext, onRun?: (ended: AgentRun) => void): Promise<TaskResult> {
+  const { run, repository, policy, source } = context;
+  const { hashes, diff } = source;
+  const { redact } = run.redactor;
+  const { derived } = readLastReview(policy.storeDir);
   if (derived?.code === hashes.code && derived.ticket === hashes.ticket) return { usage: NO_USAGE };
-  if (change.facts.files === 0 && !change.isCut && !change.isUnwritten)
-    return { usage: NO_USAGE, problem: `Nothing differs from ${change.facts.base}.` };
-  const noClaude = whyNoClaude(config, criteriaPolicy);
+  const noClaude = whyNoClaude(run.config, policy);
   if (noClaude) return { usage: NO_USAGE, problem: `Install Claude Code, or give --criteria: ${noClaude}.` };
 
-  const since = derived && (derived.code === hashes.code ? [] : await change.filesSince(derived.commit));
+  const files = diff?.files ?? [];
+  const since = derived && (derived.code === hashes.code ? [] : await diff?.filesSince(derived.commit));
   const task: DeriveTask = {
-    existing: readCriteria(context),
-    // A merge of the base brings in files that are not the change's.
-    newFiles:
-      since && visibleFiles(since, repository).filter(({ path }) => change.files.some((own) => own.path === path)),
-    // A ticket of which a part could not be read only seems to have changed.
-    isTicketNew: derived?.ticket !== hashes.ticket && !change.gap,
+    existing: readCriteria(run.config, policy),
+    // Merging the base branch brings in files that are not part of the change.
+    newFiles: since && visibleFiles(since, repository).filter(({ path }) => files.some((own) => own.path === path)),
+    // If part of the ticket could not be read, its hash differs although nobody has edited it.
+    isTicketNew: derived?.ticket !== hashes.ticket && !source.isTicketIncomplete,
   };
-  run.begin(`claude derives ${derived ? 'further ' : ''}criteria from ${change.facts.name}.`);
+  run.begin(`claude derives ${derived ? 'further ' : ''}criteria from ${source.name}.`);
   let isDone = false;
   const finish = finishTool(context, task, () => (isDone = true));
   const toolTask: ToolTask = {
-    prompt: derivePrompt(context, task),
+    prompt: derivePrompt(run, source, task),
     systemPromptFiles: [join(import.meta.dir, 'derive-prompt.md'), HOW_TO_WRITE_FLOWS],
-    tools: [...repositoryTools(repository, redact), diffTool(change.files, redact), finish],
+    tools: [...repositoryTools(repository, redact), diffTool(files, redact), finish],
     isDone: () => isDone,
   };
   return askWithRetries(run, () => toolTask, onRun);
 }
 
-function finishTool(context: ReviewContext, task: DeriveTask, onDone: () => void): Tool {
-  return tool('finish', 'Hands over the new criteria. It takes all of them, or none.', answerSchema.shape, (answer) => {
-    const mistakes = mistakesIn(answer, context, task);
-    if (mistakes.length > 0) throw new Refusal(`Not accepted. Send all of it again.\n${mistakes.join('\n')}`);
-    keep(withoutSecrets(answer, context.redact), context);
-    onDone();
-    return 'Accepted. You are done. Call no more tools.';
-  });
+function finishTool(context: DeriveContext, task: DeriveTask, onDone: () => void): Tool {
+  return tool(
+    'finish',
+    'Hands over the new criteria. It takes all of them, or none.',
+    derivedSchema.shape,
+    (answer) => {
+      const mistakes = mistakesIn(answer, context, task);
+      if (mistakes.length > 0) throw new Refusal(`Not accepted. Send all of it again.\n${mistakes.join('\n')}`);
+      save(withoutSecrets(answer, context.run.redactor.redact), context);
+      onDone();
+      return 'Accepted. You are done. Call no more tools.';
+    },
+  );
 }
 
-function mistakesIn(answer: Answer, { config }: ReviewContext, { existing, isTicketNew }: DeriveTask): string[] {
+function mistakesIn(
+  answer: Derived,
+  { run: { config } }: DeriveContext,
+  { existing, isTicketNew }: DeriveTask,
+): string[] {
   const { criteria, questions, withdrawnQuestions, screens } = answer;
   const names = [...criteria, ...questions].map(({ name }) => name);
   const mistakeInName = (name: string, index: number): string | undefined => {
@@ -99,23 +117,23 @@ function mistakesIn(answer: Answer, { config }: ReviewContext, { existing, isTic
     ...criteria.map((flow) => [flow.name, mistakeInWrittenFlow(flow, config)]),
     ...withdrawnQuestions.map((name) => [
       name,
-      !mayWithdraw(name) && 'Only a new ticket withdraws, and only a question.',
+      !mayWithdraw(name) && 'Only an open question can be withdrawn, and only after the ticket has changed.',
     ]),
     ...screens.map(({ route, as }) => [route, mistakeInRole(as, config)]),
   ];
   return mistakes.flatMap(([name, mistake]) => (mistake ? `${name}: ${mistake}` : []));
 }
 
-function keep({ criteria, questions, notTested, withdrawnQuestions, screens }: Answer, context: ReviewContext): void {
-  const { criteriaPolicy, change, hashes } = context;
-  const { dir, storeDir } = criteriaPolicy;
+function save({ criteria, questions, notTested, withdrawnQuestions, screens }: Derived, context: DeriveContext): void {
+  const { policy, source } = context;
+  const { dir, storeDir } = policy;
   for (const name of withdrawnQuestions) removeQuestion(dir, name);
   for (const flow of criteria) writeCriterion(dir, flow);
   for (const question of questions) writeQuestion(dir, question);
   const last = readLastReview(storeDir);
   updateLastReview(storeDir, {
     notTested: [...new Set([...(last.notTested ?? []), ...notTested])],
-    derived: { commit: change.facts.commit, ...hashes },
+    derived: { commit: source.commit, ...source.hashes },
     screens: [...screens, ...last.screens].slice(0, 2 * MAX_SCREENS),
   });
 }

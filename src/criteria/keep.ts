@@ -5,9 +5,9 @@ import type { Config } from '../config/resolve.ts';
 import type { Flow } from '../flows/files/flow.ts';
 import { mistakeInStep } from '../flows/files/step-rules.ts';
 import type { Review } from '../results/review.ts';
-import type { StoredCriterion } from './criteria-folder.ts';
+import type { StoredCriterion } from './folder.ts';
 
-/** Copies the criteria that were met into `flows.dir`, and says of each what became of it. It overwrites nothing. */
+/** Copies the criteria that were met into `flows.dir`, without overwriting anything. Returns a line for each. */
 export function keepCriteria(stored: StoredCriterion[], { criteria }: Review, config: Config): string[] {
   const isMet = (name: string): boolean => criteria.some((one) => one.name === name && one.status === 'met');
   return stored.flatMap(({ name, flow }) => (flow && isMet(name) ? `${name}: ${keep(name, flow, config)}` : []));
@@ -23,8 +23,8 @@ function keep(name: string, { recording, recordingFile }: Flow, config: Config):
     return isSame ? `it is in ${folder} already.` : `not kept, since ${folder} has another flow of that name.`;
   }
   const steps = [...(recording?.steps ?? []), ...(recording?.afterwards ?? [])];
-  const lack = steps.map((step) => mistakeInStep(step, config, dir)).find(Boolean);
-  if (lack) return `not kept. ${lack}`;
+  const mistake = steps.map((step) => mistakeInStep(step, config, dir)).find(Boolean);
+  if (mistake) return `not kept. ${mistake}`;
 
   mkdirSync(dir, { recursive: true });
   for (const file of files) copyFileSync(file, join(dir, basename(file)));

@@ -1,0 +1,26 @@
+import { block } from '../agent/prompt.ts';
+import { sum } from '../results/statistics.ts';
+import type { Redact } from '../system/redactor.ts';
+import { cut, withoutComments } from '../system/text.ts';
+
+/** One text that people have written about a change: an issue, a pull request's description, or a commit message. */
+export interface TicketPart {
+  source: string;
+  text: string;
+}
+
+const MAX_LENGTH = { part: 20_000, total: 60_000 };
+
+/** The ticket as a block of a prompt. */
+export function ticketBlock(ticket: TicketPart[], redact: Redact): string {
+  // An HTML comment holds a template's advice, or text that is hidden from the people who read the ticket.
+  const visible = (text: string): string => redact(withoutComments(text)).trim();
+  const parts = ticket.map(({ source, text }) => `=== ${source}\n${cut(visible(text), MAX_LENGTH.part)}`);
+  return block('ticket', cut(parts.join('\n\n'), MAX_LENGTH.total) || 'Nobody has written anything about this change.');
+}
+
+/** Whether `ticketBlock` has to leave out some of the text. */
+export function isTicketCut(ticket: TicketPart[]): boolean {
+  const lengths = ticket.map(({ text }) => text.length);
+  return lengths.some((length) => length > MAX_LENGTH.part) || sum(lengths, Number) > MAX_LENGTH.total;
+}

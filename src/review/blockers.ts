@@ -1,0 +1,54 @@
+// Remembers what has blocked a change, from one review to the next.
+
+import type { ReviewPost } from '../github/post-review.ts';
+import type { Review, ReviewVerdict } from '../results/review.ts';
+import { type LastReview, readLastReview, updateLastReview } from '../state/last-review.ts';
+import { errorText } from './verdict/verdict.ts';
+
+type Results = NonNullable<LastReview['results']>;
+
+export function storeResults(dir: string, review: Review, isFinished: boolean): void {
+  const blocks = review.verdict === 'block';
+  if (!isFinished && !blocks) return;
+  const { results, hasBlocked } = readLastReview(dir);
+  updateLastReview(dir, {
+    results: isFinished ? resultsOf(review, results) : withBlockersOf(review, results),
+    hasBlocked: hasBlocked || blocks,
+  });
+}
+
+/** An unfinished review only adds blockers. It removes none, so that the run which resumes it can still report them as fixed. */
+function withBlockersOf({ criteria, newErrors }: Review, earlier: Results = { criteria: [], errors: [] }): Results {
+  const unmet = criteria.flatMap(({ name, title, status }) => (status === 'not-met' ? { name, title, status } : []));
+  return {
+    criteria: [...unmet, ...earlier.criteria.filter(({ name }) => !unmet.some((one) => one.name === name))],
+    errors: [...newErrors, ...earlier.errors.filter(({ id }) => !newErrors.some((one) => one.id === id))],
+  };
+}
+
+/** An earlier blocker stays open until a review has seen that it is fixed. */
+function resultsOf(review: Review, earlier?: Results): Results {
+  const { criteria, newErrors, sinceLastReview } = review;
+  const notChecked = (earlier?.errors ?? []).filter(
+    (error) => sinceLastReview?.stillOpen.includes(errorText(error)) && !newErrors.some(({ id }) => id === error.id),
+  );
+  return {
+    criteria: criteria.map(({ name, title, status, before }) => ({
+      name,
+      title,
+      status: status === 'unchecked' && before === 'not-met' ? before : status,
+    })),
+    errors: [...newErrors, ...notChecked],
+  };
+}
+
+/** A request for changes is withdrawn only when every blocker is known to be gone. An outage or a lost state folder is no proof. */
+export function stanceOf(
+  verdict: ReviewVerdict,
+  isFinished: boolean,
+  { hasBlocked, results }: LastReview,
+): ReviewPost['stance'] {
+  if (verdict === 'block') return 'blocks';
+  const isGone = results?.errors.length === 0 && results.criteria.every(({ status }) => status !== 'not-met');
+  return verdict === 'pass' || (isFinished && hasBlocked && isGone) ? 'clear' : 'undecided';
+}
