@@ -1,17 +1,17 @@
-// Mounts the panel, keeps it in step with the address, and starts a run when Run is pressed.
+// Mounts the panel, selects the page that fits the address, and starts a run when Run is pressed.
 (() => {
   // An XML or SVG document has no place for a panel.
   if (!document.body) return;
 
   const { Run, createPanel, createRoutes, keepMounted, readSuite } = auditKit;
   const suite = readSuite();
-  // A broken tests.js still offers this page, and fails it: with no option it would look like a page without checks.
+  // If tests.js is broken, the list still offers this page, so that it fails. Otherwise it would seem to have no checks.
   const here = location.pathname + location.search + location.hash;
   suite.routes ??= { [here]: here };
   const routes = createRoutes(suite.routes, suite.basePath);
   const panel = createPanel(suite.routes);
   const context = { suite, routes, panel, onEnd: showResults };
-  /** The run in progress, or the one whose results are on show. */
+  /** The run in progress, or the one whose results the panel shows. */
   let run;
   let view = routes.viewHere();
 
@@ -63,7 +63,7 @@
     clearResults();
   }
 
-  // This runs in the task that stores the record, so whoever sees Run enabled finds the record.
+  // This runs in the task that stores the record, so the runner finds the record as soon as Run is enabled.
   function showResults() {
     panel.showStopped();
     panel.select(routes.pageHere());

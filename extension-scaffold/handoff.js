@@ -20,7 +20,7 @@ auditKit.Handoff = class Handoff {
     try {
       sessionStorage.setItem(Handoff.#KEY, JSON.stringify({ from: navigation.currentEntry.id, run }));
     } catch {
-      // With no room the run ends here, and its record says that it is not complete.
+      // If the storage is full, the run ends here, and its record says that it is not complete.
     }
   }
 
@@ -50,7 +50,7 @@ auditKit.Handoff = class Handoff {
     if (this.isLeaving) Handoff.leave(this.#run);
   }
 
-  /** Resolves with true if this document stays, with false if the next one is overdue, and never if that one comes. */
+  /** Resolves with true if this document stays, with false if the next one times out, and never if the next one loads. */
   async stays(timeout, signal) {
     // A form's navigation begins a task after the click. A message is not slowed in a hidden tab, as a timer is.
     await new Promise((resolve) => {
@@ -69,6 +69,7 @@ auditKit.Handoff = class Handoff {
     return !this.isLeaving;
   }
 
+  /** The navigation was cancelled, or did not replace the document. */
   stay() {
     if (!this.isLeaving) return;
     this.isLeaving = false;
@@ -79,7 +80,7 @@ auditKit.Handoff = class Handoff {
     setTimeout(() => this.#onStay?.());
   }
 
-  /** Stops watching, and leaves what is stored for the next document. */
+  /** Stops watching navigations. A run that is already stored stays there for the next document. */
   release() {
     this.#watching.abort();
   }

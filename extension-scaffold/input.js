@@ -3,7 +3,7 @@ auditKit.input = (() => {
   const BUBBLING = { bubbles: true, cancelable: true, composed: true };
   const NOT_TYPED = new Set(['button', 'checkbox', 'file', 'hidden', 'image', 'radio', 'reset', 'submit']);
 
-  // Menus often open on pointerdown, and never hear a bare click().
+  // Menus often open on pointerdown, and do not react to a bare click().
   function click(element) {
     element.scrollIntoView({ block: 'nearest', behavior: 'instant' });
     const { x, y, width, height } = element.getBoundingClientRect();

@@ -1,4 +1,4 @@
-// Presses a key. The browser does nothing for a key event that a script made, so its usual effect is made here too.
+// Presses a key. The browser does nothing for a key event that a script made, so this file also carries out the key's usual effect.
 auditKit.keyboard = (() => {
   const { input, page } = auditKit;
   const KEY_CODES = {

@@ -2,7 +2,7 @@
 (() => {
   const MAX_ERRORS = 100;
   const MAX_REMEMBERED = 1000;
-  /** Keyed by promise for a rejection, which the page may still handle. */
+  /** A rejection is keyed by its promise, so that it can be removed if the page handles it later. */
   const errors = new Map();
   const pending = new Set();
   const sentSinceInput = new Set();

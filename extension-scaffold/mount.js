@@ -1,17 +1,17 @@
 // Keeps the panel on the page, and within reach of the mouse.
 auditKit.keepMounted = (root) => {
-  // An app that removes the panel as fast as it comes back would otherwise hang the tab.
+  // Without a limit, an app that removes the panel each time it is added would hang the tab.
   const MAX_MOUNTS = 1000;
   let mounts = 0;
 
-  // A modal dialog makes all else inert, so the panel moves into it. Otherwise its place is the end of <body>, where
-  // hydration overlooks an element that it did not render.
+  // A modal dialog makes the rest of the page inert, so the panel moves into the dialog. Otherwise it goes at the end of
+  // <body>, where a framework's hydration tolerates an element that it did not render.
   function mount() {
     const dialogs = [...document.querySelectorAll('dialog:modal')];
     const topDialog = dialogs.length > 1 ? document.elementFromPoint(0, 0)?.closest('dialog') : dialogs[0];
     const parent = topDialog ?? document.body;
     if (!parent || root.parentNode === parent || mounts++ >= MAX_MOUNTS) return;
-    // A body restored from a snapshot brings a lifeless copy.
+    // An app that restores <body> from a snapshot also restores a copy of the panel, which has no listeners.
     for (const copy of document.querySelectorAll('audit-panel')) copy.remove();
     root.popover = topDialog ? 'manual' : null;
     parent.append(root);
@@ -19,7 +19,8 @@ auditKit.keepMounted = (root) => {
     if (topDialog) root.showPopover();
   }
 
-  // A dialog in a shadow root cannot hold the panel, as the runner would not find it there. Its backdrop gets the click.
+  // A dialog in a shadow root cannot hold the panel, as the runner would not find it there. A click on the panel
+  // then lands on the dialog's backdrop, and is passed on from there.
   function forwardClick(event) {
     if (!event.isTrusted || !event.composedPath()[0].matches?.('dialog:modal')) return;
     const { clientX, clientY } = event;

@@ -1,8 +1,8 @@
 // Opens one of the suite's pages for a run.
 auditKit.opening = (() => {
   /**
-   * Why the panel could not run at `url`, if it could not. It has to know beforehand: Chrome's error pages, files and
-   * other sites have no panel, so the run would be lost there.
+   * Why the panel could not run at `url`, if it could not. This is asked before the page is opened: Chrome's error
+   * pages, files and other sites have no panel, so the run would be lost there.
    */
   async function findObstacle(url, timeout, signal) {
     const deadline = AbortSignal.timeout(timeout);
@@ -28,11 +28,11 @@ auditKit.opening = (() => {
     return start;
   }
 
-  /** Never resolves if the page comes. Resolves with false if it is overdue, and with true if a router kept this document. */
+  /** Never resolves if the page loads. Resolves with false if it times out, and with true if a router kept this document. */
   async function load(url, handoff, timeout, signal) {
     location.assign(url);
     if (!(await handoff.stays(timeout, signal))) return false;
-    // After a change of hash, the previous view is still on show, and nothing tells when the new one is there.
+    // After a change of hash, the previous view is still shown, and there is no sign of when the new one is ready.
     location.reload();
     return handoff.stays(timeout, signal);
   }

@@ -4,7 +4,7 @@ auditKit.page = (() => {
   // These have a box, but what is written inside them is not shown.
   const TEXT_NOT_SHOWN = new Set(['noscript', 'iframe', 'canvas', 'video', 'audio']);
   const VALUE_NOT_SHOWN = new Set(['password', 'checkbox', 'radio', 'range', 'color', 'file', 'image']);
-  // A dev server's overlay is no more part of the app than the panel is.
+  // The panel, and the overlays of dev servers.
   const NOT_THE_APP = new Set(['audit-panel', 'nextjs-portal', 'vite-error-overlay']);
   const LAYOUT = `nav, aside, [role=navigation], [role=banner], [role=contentinfo], [role=complementary],
     :is(header, footer):not(main *, article *, section *)`;
@@ -24,7 +24,7 @@ auditKit.page = (() => {
 
   function hasText(text, root = document.body) {
     const wanted = squeeze(text);
-    // Most texts stand in one node, and then only the way down to it has to be read.
+    // Most texts are in one node. That is tried first, since it reads only the node's ancestors.
     const nearby = root ? piecesOf(root, [], ({ textContent }) => textContent.includes(wanted)) : [];
     if (nearby.some((piece) => piece.text.includes(wanted))) return true;
     return readingsOf(root).some((reading) => reading.includes(wanted));

@@ -1,4 +1,4 @@
-// The floating panel. Built node by node, with no HTML strings or inline styles, so that no page policy blocks it.
+// The floating panel. Built node by node, with no HTML strings or inline styles, so that no content security policy blocks it.
 auditKit.createPanel = (() => {
   const MODES = { page: 'Selected page', 'first-failure': 'Stop at the first failure', all: 'Every page in turn' };
   const FOLDED_KEY = 'audit-panel-folded';
@@ -52,7 +52,7 @@ auditKit.createPanel = (() => {
       if (firstProblem) log.scrollTop = firstProblem.offsetTop - log.offsetTop - log.clientHeight / 2;
     }
 
-    /** With no page, the list shows none. */
+    /** If `page` is undefined, the list is left blank. */
     function select(page) {
       pageSelect.selectedIndex = Object.keys(routes).indexOf(page);
     }
@@ -112,7 +112,7 @@ auditKit.createPanel = (() => {
     try {
       return use(sessionStorage);
     } catch {
-      // The panel works without remembering how it was left.
+      // If storage is blocked, the panel only forgets whether it was folded.
       return undefined;
     }
   }

@@ -7,7 +7,7 @@ auditKit.createRoutes = (paths, basePath = '') => {
   const urlOf = (page) => new URL(baseOf(paths[page]) + paths[page], location.href);
   const queryOf = ({ search, hash }) => new URLSearchParams([search, hash.split('?')[1]].join('&'));
 
-  // `#/orders` names a page. A plain `#orders` is a spot on a page, unless a path in ROUTES has one.
+  // `#/orders` names a page. A plain `#orders` is an anchor within a page, unless a path in ROUTES has one.
   function segmentsOf({ pathname, hash }, keepsAnchor) {
     const hashPath = keepsAnchor || /^#[!/]/.test(hash) ? hash.split('?')[0] : '';
     return `${pathname}/${hashPath}`.split(/[/#!]+/).filter(Boolean);
@@ -31,7 +31,7 @@ auditKit.createRoutes = (paths, basePath = '') => {
     return Object.keys(paths).filter(isAt).sort(byFit)[0];
   }
 
-  /** Changes when the address comes to show something else. A plain `#spot` leaves it as it is. */
+  /** A text that changes whenever the address moves to another view. A plain `#anchor` does not change it. */
   const viewHere = () => JSON.stringify([pageHere(), segmentsOf(location), `${queryOf(location)}`]);
 
   return { isPattern, urlOf, isAt, pageHere, viewHere };

@@ -80,7 +80,7 @@ auditKit.Run = class Run {
     this.#end();
   }
 
-  /** The person has used the page. From now on, a change of address is theirs, and the run does not follow it. */
+  /** The person has used the page. From now on, the run does not follow a change of address. */
   noteTouch() {
     this.#state.isTouched = true;
     if (this.#handoff?.isLeaving) return;
@@ -230,7 +230,7 @@ auditKit.Run = class Run {
     return true;
   }
 
-  /** With those of the run's earlier documents on this page. */
+  /** The errors of this document, and of the earlier ones that this page's steps went through. */
   #errorsSoFar() {
     return [...new Set([...this.#state.earlierErrors, ...(auditKit.monitor.read()?.errors ?? [])])];
   }
@@ -268,7 +268,7 @@ auditKit.Run = class Run {
     this.#handoff?.save();
   }
 
-  /** Resolves with true if this document stays, with false if the next one is overdue, and never if that one comes. */
+  /** Resolves with true if this document stays, with false if the next one times out, and never if the next one loads. */
   async #isStaying({ download, loadTimeout = Run.#LOAD_TIMEOUT }) {
     const handoff = this.#handoff;
     // To the page, a download looks like a navigation that never ends.

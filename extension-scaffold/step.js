@@ -18,7 +18,7 @@ auditKit.runStep = (() => {
     press: ['key', 'value', 'selector', ...INPUT_FIELDS],
   };
   const CLICKS = ['clickButton', 'click', 'press'];
-  // Lets a custom action whose own wait just ran out give its own message.
+  // Extra time for a custom action, so that one whose wait has just timed out can still return its own message.
   const GRACE = 1000;
 
   /** Resolves with the step's failure messages, of which there are none if it passed. */

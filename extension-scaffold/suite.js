@@ -1,4 +1,4 @@
-// Reads what tests.js defines. It loads first, so that it can hear why tests.js failed to load.
+// Reads what tests.js defines. It loads first, so that it can catch the error if tests.js fails to load.
 // All the scripts share one global scope with tests.js, so each adds to `auditKit` and declares nothing else.
 globalThis.auditKit = {};
 
@@ -39,7 +39,7 @@ auditKit.readSuite = (() => {
     }
     for (const [page, steps] of Object.entries(tests)) {
       if (!Array.isArray(steps)) throw new Error(`PAGE_TESTS.${page} must be a list of steps`);
-      // A mistyped key would leave a page's checks unrun, with nothing to show for it.
+      // A mistyped key would leave a page's checks unrun, and nothing would say so.
       if (!Object.hasOwn(routes, page)) throw new Error(`PAGE_TESTS.${page} has no path in ROUTES`);
     }
   }

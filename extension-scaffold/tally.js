@@ -1,4 +1,4 @@
-// Counts a run's steps, and shows them on the panel. All that it knows is in `state`, which crosses to the next document.
+// Counts a run's steps, and shows them on the panel. The counts are kept in `state`, which goes on to the next document.
 auditKit.Tally = class Tally {
   static #MAX_PASSED_LINES = 200;
 
@@ -15,7 +15,7 @@ auditKit.Tally = class Tally {
     this.log('passed', step.name ?? `${step.action} ${step.text ?? step.key ?? step.selector ?? ''}`);
   }
 
-  /** `source` names the step without quoting the page, for a reader from whom the message is withheld. */
+  /** `source` names the step without quoting the page. The runner shows it if Claude in Chrome withholds the message. */
   fail(message, source) {
     this.state.errors.push(message);
     this.state.failedSteps.push(source);
@@ -29,7 +29,7 @@ auditKit.Tally = class Tally {
     this.log('partial', `${stepCount} ${stepCount === 1 ? 'step' : 'steps'} not run: ${reason}`);
   }
 
-  /** A long run drops its oldest passed steps, and never another line. */
+  /** In a long run, the oldest lines of passed steps are dropped. All other lines stay. */
   log(tone, text) {
     const { lines } = this.state;
     lines.push([tone, text]);
@@ -41,7 +41,7 @@ auditKit.Tally = class Tally {
     this.panel.removeLine(oldest);
   }
 
-  /** Green needs every step to have run. `subject` says what was checked, where that is not the page on show. */
+  /** Green needs every step to have run. `subject` names the page that was checked, if the tab now shows another. */
   showTotal(subject) {
     const { passed, failed, notRun, cutShort } = this.state;
     const counts = [cutShort, `${passed} passed`, `${failed} failed`, notRun > 0 && `${notRun} not run`];

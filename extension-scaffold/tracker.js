@@ -1,7 +1,7 @@
 // The results in localStorage, where the runner reads them: { "<page key>": record }.
 auditKit.tracker = (() => {
   const KEY = 'audit-tracker';
-  // The whole tracker is parsed and written on every run, and takes from the app's own quota.
+  // The whole tracker is parsed and written on every run, and counts against the app's storage quota.
   const MAX_RECORDS = 30;
   const MAX_ERRORS = 50;
   const MAX_ERROR_LENGTH = 500;

@@ -1,7 +1,7 @@
 // Waiting that also works in a hidden tab, which gets no animation frames and slows a chain of timers to one a minute.
 auditKit.waiting = (() => {
   const ANY_CHANGE = { subtree: true, childList: true, attributes: true, characterData: true };
-  // For what an observer misses: shadow trees, animations and a field's value.
+  // Polling finds what a MutationObserver misses: shadow trees, animations and a field's value.
   const POLL_INTERVAL = 50;
   const STEADY_TIME = 300;
 
@@ -62,7 +62,7 @@ auditKit.waiting = (() => {
 
   function holds(probe) {
     const value = probe();
-    // A promise is truthy whatever it comes to.
+    // A promise is truthy whatever it resolves to.
     if (value instanceof Promise) throw new TypeError('the function given to waitFor must not be async');
     return Boolean(value);
   }
