@@ -1,7 +1,6 @@
 import { expect, test } from 'bun:test';
-import { rmSync } from 'node:fs';
 import { act, call, flowOf } from '../rig/claude/flow-models.ts';
-import { editing, fixProject, marker, WITH_MARKERS } from '../rig/fix-project.ts';
+import { editing, fixProject, marker } from '../rig/fix-project.ts';
 import { click, sees } from '../rig/flow-project.ts';
 import { serveGitHub } from '../rig/github/server.ts';
 
@@ -11,9 +10,6 @@ const FLOW = `---\nstart: /shop\n---\n# Show the opening hours\n\n1. ${ITEMS[0]}
 const PRESS = click('Opening hours', { for: 1, timeout: 1000 });
 const SEES = sees('Open from nine', { for: 2 });
 const SHOP = '<h1>Shop</h1><p>Welcome.</p>\n';
-
-/** A dev command under which this page is missing while there is an outage. */
-const without = (page) => `if test -e ${marker('down')}; then rm pages/${page}.html; fi; bun server.js`;
 
 const withButton = (text, rest = SHOP) =>
   editing({
@@ -47,70 +43,42 @@ function featureProject(patches, more) {
   return Object.assign(project, { prompts });
 }
 
-test('--flow works until a flow for a missing feature passes, waits out an outage, and commits the recording too', async () => {
-  const shop = `${SHOP}<script>fetch('/rates?at=' + Date.now())</script>\n`;
-  async function* duringOutage() {
-    project.write('.tmp/down', '');
-    yield* withButton('Open from nine', shop)();
-  }
-  await using project = featureProject([withButton('Closed', ''), duringOutage], {
-    pages: { shop, rates: '<h1>Rates</h1>' },
-    config: { routes: { main: ['/'] }, fix: { ...WITH_MARKERS, maxTries: 2, devCommand: without('rates') } },
-  });
-  project.write('flows/hours.flow.md', FLOW);
+test('one patch completes a recording that stopped at a finding and a flow named with --flow, and commits both', async () => {
+  await using project = featureProject([withButton('Open from nine')], { files: { 'flows/hours.flow.md': FLOW } });
+  await project.run();
+  project.write('flows/again.flow.md', FLOW);
   const before = project.checkout();
-  const fix = () => project.run('fix', '--flow', 'hours');
 
-  const outage = /something else has gone wrong.*add it to pageChecks.ignore.*\/rates/;
-  expect(await fix()).toMatchObject({ code: 3, stderr: expect.stringMatching(outage) });
-  expect((await fix()).stderr).toMatch(/cannot be judged yet.*\/rates/);
-  expect(project.fix()).toMatchObject({
-    head: project.git('rev-parse', 'main'),
-    items: [{ status: 'pending', unjudged: {} }],
-  });
+  const { code, output } = await project.run('fix', project.summary.findings[0].id, '--flow', 'again');
 
-  rmSync(project.path('.tmp/down'));
-  const { code, output } = await fix();
-
-  expect(output).toContain('1 of 1 fixed');
+  expect(output).toContain('2 of 2 fixed');
   const { items, branch } = project.fix();
-  expect(items[0].tries.map(({ refusals }) => refusals)).toEqual([
-    [expect.stringContaining('Item 2 failed'), expect.stringContaining('/shop has lost a part')],
-    [],
+  expect(items).toMatchObject([
+    { kind: 'finding', flags: [] },
+    { kind: 'flow', tries: [] },
   ]);
-  expect(project.prompts).toEqual([expect.stringContaining(ITEMS[1]), expect.any(String)]);
-  expect(project.git('diff', '--name-only', 'main', branch)).toBe('flows/hours.flow.yaml\npages/shop.html');
+  expect(project.prompts).toEqual([expect.stringContaining(ITEMS[1])]);
+  const files = project.git('diff', '--name-only', 'main', branch).split('\n');
+  expect(files).toEqual(['flows/again.flow.yaml', 'flows/hours.flow.yaml', 'pages/shop.html']);
   expect({ code, checkout: project.checkout() }).toEqual({ code: 0, checkout: before });
 
   project.git('merge', branch);
+  for (const file of files.slice(0, 2)) expect(project.read(file)).toContain('Open from nine');
   const asked = project.api.conversations.length;
-  expect((await project.run('--flow', 'hours')).code).toBe(0);
+  expect((await project.run('--flow', 'again')).code).toBe(0);
   expect(project.api.conversations).toHaveLength(asked);
 });
 
-test('two recordings that have stopped at one fault are completed by its fix', async () => {
-  await using project = featureProject([withButton('Open from nine')], {
-    files: { 'flows/hours.flow.md': FLOW, 'flows/again.flow.md': FLOW },
-  });
-
-  const { code } = await project.run('--fix');
-
-  expect(project.fix().items).toMatchObject([{ status: 'fixed' }, { status: 'fixed', tries: [] }]);
-  for (const name of ['hours', 'again'])
-    expect(project.git('show', `${project.fix().branch}:flows/${name}.flow.yaml`)).toContain('Open from nine');
-  expect({ code, isInCheckout: project.has('flows/hours.flow.yaml') }).toEqual({ code: 0, isInCheckout: false });
-});
-
-test("--issue needs a confirmation for an outsider's issue, and only --pr pushes and opens a draft", async () => {
-  // The criteria pass, so a request that starts to fail beside them halts nothing.
-  const shop = `${SHOP}<script>fetch('/ads')</script>\n`;
-  async function* duringOutage() {
-    project.write('.tmp/down', '');
+test("--issue asks before it trusts an outsider, judges no patch while the flow's page throws, and only --pr publishes", async () => {
+  const shop = `${SHOP}<script>fetch('/rows').then((rows) => rows.text()).then((text) => text.match('Rows')[0])</script>\n`;
+  async function* savingBadData() {
+    project.write('.tmp/bad', '');
     yield* withButton('Open from nine', shop)();
   }
-  await using project = featureProject([duringOutage], {
-    pages: { shop, ads: '<h1>Ads</h1>' },
-    config: { routes: { main: ['/'] }, fix: { devCommand: without('ads') } },
+  const devCommand = `if test -e ${marker('bad')}; then echo null > pages/rows.html; fi; bun server.js`;
+  await using project = featureProject([withButton('Closed', ''), savingBadData], {
+    pages: { shop, rows: '<h1>Rows</h1>' },
+    config: { routes: { main: ['/'] }, fix: { devCommand, maxTries: 2 } },
   });
   const hub = project.path('.tmp/hub.git');
   project.git('init', '--bare', hub);
@@ -128,11 +96,22 @@ test("--issue needs a confirmation for an outsider's issue, and only --pr pushes
   expect(await fix('--yes', '--pr')).toMatchObject({ code: 2, stderr: expect.stringContaining('1 commit of yours') });
   project.git('reset', 'origin/main');
 
+  // With the second patch the criteria pass, but their page throws, and goes on throwing without the patch.
+  const outage = /something else has gone wrong.*add it to pageChecks.ignore. Uncaught TypeError/;
+  expect(await fix('--yes')).toMatchObject({ code: 3, stderr: expect.stringMatching(outage) });
+  expect((await fix('--yes')).stderr).toMatch(/cannot be judged yet.*Uncaught TypeError/);
+  const refusals = [expect.stringContaining('Item 2 failed'), expect.stringContaining('/shop has lost a part')];
+  expect(project.fix()).toMatchObject({
+    head: project.git('rev-parse', 'main'),
+    items: [{ status: 'pending', tries: [{ refusals }], unjudged: {} }],
+  });
+
+  const config = project.read('runner.config.ts');
+  project.write('runner.config.ts', config.replace('default {', 'default {pageChecks: {ignore: [/of null/]},'));
   expect((await fix('--yes')).code).toBe(0);
   expect(project.git('log', '-1', project.fix().branch)).toContain("None of the project's tests ran");
   expect(project.prompts[0]).toContain('Add a button for them.');
   expect(project.git('diff', '--name-only', 'main', project.fix().branch)).toBe('pages/shop.html');
-  expect(project.fix().items[0].flags).toContainEqual(expect.stringContaining('/ads'));
   expect(pushed()).toBe('');
 
   expect((await fix('--yes', '--pr')).code).toBe(0);
@@ -142,5 +121,5 @@ test("--issue needs a confirmation for an outsider's issue, and only --pr pushes
     { body: expect.stringContaining(`Closes #${number}`), pull: { baseRef: 'main', headRef: branch, isDraft: true } },
   ]);
   expect(pullRequest).toContain('/pull/');
-  expect(project.prompts).toHaveLength(1);
+  expect(project.prompts).toHaveLength(2);
 });

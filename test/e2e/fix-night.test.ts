@@ -1,7 +1,7 @@
 import { expect, test } from 'bun:test';
 import * as fc from 'fast-check';
 import { call } from '../rig/claude/flow-models.ts';
-import { edit, FIX_ORDERS, finish, fixProject, logging } from '../rig/fix-project.ts';
+import { finish, fixProject, logging } from '../rig/fix-project.ts';
 import { until } from '../rig/project.ts';
 
 const loggingPages = (...names) => Object.fromEntries(names.map((name) => [name, logging(name)]));
@@ -14,37 +14,45 @@ async function* fixPage(conversation) {
   yield* finish(`Fix ${name}`);
 }
 
-test('after kill -9 at ten seeded moments, the checkout is as it was, no process is left, and the next start goes on', async () => {
-  const names = ['tea', 'milk', 'rice'];
+test('after kill -9 in each phase, the checkout is as it was, no process is left, and the next start goes on', async () => {
+  const names = ['tea', 'milk'];
+  const [handedOver, killed] = [Promise.withResolvers(), Promise.withResolvers()];
   await using project = fixProject({
     pages: loggingPages(...names),
     config: { fix: { setup: 'sleep 0.3', verify: 'sleep 0.2' } },
-    model: fixPage,
+    async *model(conversation) {
+      yield* fixPage(conversation);
+      if (conversation.index > 0) return;
+      handedOver.resolve();
+      await killed.promise;
+    },
   });
   await project.run();
   project.write('notes.txt', 'Not committed.');
   const before = project.checkout();
 
-  // Each moment is a seeded time after the start of a phase, so that every phase is hit on a machine of any speed.
+  // Each kill comes a seeded time after the start of a phase, so that every phase is hit on a machine of any speed.
   const phases = [
     'Setting up',
     'Starting the app',
     'Reproducing',
     'Sweeping all',
-    'Asking',
-    'Asking',
-    'Proving',
+    'hand-over',
     'Proving',
     '✓',
+    'Asking',
     'Resuming',
   ];
   const delays = await fc.sample(fc.nat(300), { seed: 15, numRuns: phases.length, unbiased: true });
   let committed = [];
   for (const [index, phase] of phases.entries()) {
     const running = project.start(['fix']);
-    await running.says(phase);
+    // A patch that was stored just before the last kill is proved without asking claude.
+    const line = phase === 'Asking' ? /Asking|Proving/ : phase;
+    await (phase === 'hand-over' ? handedOver.promise : running.says(line));
     await Bun.sleep(delays[index]);
     expect((await running.kill()).code).toBe(137);
+    if (phase === 'hand-over') killed.resolve();
 
     await until(() => project.processes().length === 0, `the processes of a kill in "${phase}" to end`, 30_000);
     expect(project.checkout()).toEqual(before);
@@ -57,31 +65,13 @@ test('after kill -9 at ten seeded moments, the checkout is as it was, no process
   expect((await project.run('fix')).code).toBe(0);
   expect(project.branches()).toHaveLength(1);
   expect(project.commits().sort()).toEqual(names.map((name) => `Fix ${name}`).sort());
-  expect(project.fix().items.map(({ tries }) => tries.length)).toEqual([1, 1, 1]);
+  expect(project.fix().items.map(({ tries }) => tries.length)).toEqual([1, 1]);
+  // The first patch was kept from the moment that claude handed it over.
+  const [first, ...later] = project.api.conversations.map(pageOf);
+  expect(later).not.toContain(first);
   expect(project.git('worktree', 'list').split('\n')).toHaveLength(1);
   expect(project.checkout()).toEqual(before);
 }, 240_000);
-
-test('a patch is kept from the moment that claude hands it over', async () => {
-  const handedOver = Promise.withResolvers();
-  const killed = Promise.withResolvers();
-  await using project = fixProject({
-    async *model() {
-      yield* edit(FIX_ORDERS);
-      yield* finish();
-      handedOver.resolve();
-      await killed.promise;
-    },
-  });
-  const running = project.start(['--fix']);
-  await handedOver.promise;
-
-  await running.kill();
-  killed.resolve();
-
-  expect((await project.run('fix')).code).toBe(0);
-  expect(project.api.conversations).toHaveLength(1);
-});
 
 test('it holds the lock, follows pause, stop and the budget, and halts after three that it could not fix', async () => {
   const asked = Promise.withResolvers();
@@ -135,7 +125,7 @@ test('an app that does not work in its copy is a fault of the set-up, and costs 
 
   const { code, stderr } = await project.run('fix', `[${project.summary.findings[0].id}]`);
 
-  expect(stderr).toContain('Have devServer.setup install or copy');
+  expect(stderr).toContain('Use devServer.setup to install or copy');
   expect({ code, asked: project.api.conversations.length }).toEqual({ code: 2, asked: 0 });
   expect(project.fix().items).toMatchObject([{ status: 'pending' }]);
   await project.run('reset');

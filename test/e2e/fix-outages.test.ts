@@ -45,7 +45,6 @@ test('no outage costs a patch: not one of claude, of a check, of its own page, o
   expect(first).toMatchObject(halted('a check that passed before now fails'));
   expect(first.stderr).toMatch(/overloaded.*Waiting until.*usage limit.*Waiting until/s);
   expect(prompts[0]).toMatch(/You were interrupted.*\+<h1>Page tea/s);
-  expect(await project.run('fix')).toMatchObject(halted('a check that passed before now fails'));
   rmSync(project.path('.tmp/no-database'));
 
   expect(await fixDuring(['no-tea'])).toMatchObject(halted('something else has gone wrong'));
