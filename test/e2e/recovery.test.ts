@@ -47,17 +47,6 @@ test("after kill -9 the next start ends the old server's whole tree, and gets th
   expect([(await project.run()).code, serverPids(project).length]).toEqual([0, 2]);
 });
 
-test('slow is not dead', async () => {
-  await using project = inProcessProject({
-    ...direct,
-    ...(await devServerApp({ DELAY: '4500' })),
-    pollInterval: 100,
-    maxPolls: 10,
-    routes: { main: ['/a'] },
-  });
-  expect([(await project.sweep()).routesPassed, serverPids(project).length]).toEqual([1, 1]);
-});
-
 test('a proxy that answers 503 for a while is an outage, and one route that always does is a failure', async () => {
   let refusals = 0;
   await using app = serveApp({
@@ -96,7 +85,19 @@ test('a self-signed certificate is named, and one setting covers the sweep and d
   expect((await project.run('discover')).stdout).toContain('/listed');
 });
 
-test('a killed Chrome is launched again, and a tab that always hangs costs only its route', async () => {
+// These two mostly wait for timeouts.
+test.concurrent('slow is not dead', async () => {
+  await using project = inProcessProject({
+    ...direct,
+    ...(await devServerApp({ DELAY: '4500' })),
+    pollInterval: 100,
+    maxPolls: 10,
+    routes: { main: ['/a'] },
+  });
+  expect([(await project.sweep()).routesPassed, serverPids(project).length]).toEqual([1, 1]);
+});
+
+test.concurrent('a killed Chrome is launched again, and a tab that always hangs costs only its route', async () => {
   await using app = serveApp({
     '/hangs': '<h1>Shop</h1><script>onload = () => { while (true); }</script>',
     '*': () => Bun.sleep(100).then(() => '<h1>Shop</h1>'),

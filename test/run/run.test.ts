@@ -2,10 +2,13 @@
 
 import { afterAll, afterEach, expect, setSystemTime, test } from 'bun:test';
 import { utimesSync } from 'node:fs';
+import { tool } from '../../src/agent/tool.ts';
 import { currentStatus } from '../../src/cli/commands/status.ts';
 import { planRoutes } from '../../src/planning/jobs.ts';
 import { toSummaryJson } from '../../src/results/summary-json.ts';
-import { openRun } from '../../src/run/run.ts';
+import { askWithRetries } from '../../src/run/ask-with-retries.ts';
+import { openRun, Run } from '../../src/run/run.ts';
+import { stateFolder } from '../../src/state/folder.ts';
 import { readProgress } from '../../src/state/journal.ts';
 import { acquireLock } from '../../src/state/lock.ts';
 import { withdraw } from '../../src/state/requests.ts';
@@ -13,6 +16,8 @@ import { runSweep, sweepInRun } from '../../src/sweep/run-sweep.ts';
 import { sweepJobs } from '../../src/sweep/sweep-jobs.ts';
 import { TestedApp } from '../../src/sweep/tested-app.ts';
 import { numbered, serveApp } from '../rig/app.ts';
+import { call } from '../rig/claude/flow-models.ts';
+import { startScriptedClaude } from '../rig/claude/scripted-claude.ts';
 import { checked, fakeDriver } from '../rig/fake-driver.ts';
 import { inProcessProject } from '../rig/in-process.ts';
 import { startMailbox } from '../rig/mail.ts';
@@ -137,4 +142,44 @@ test('a runner whose machine slept keeps its lock, and tries the route in flight
   await using project = projectOf({}, sleeps);
   expect(await project.sweep()).toMatchObject({ routesPassed: 3, incidents: [{ cause: 'machine-slept' }] });
   expect(tried).toEqual(['/p1', '/p2', '/p2', '/p3']);
+});
+
+test("what claude costs outside a sweep counts towards the run's budget", async () => {
+  await using project = projectOf();
+  await using claude = startScriptedClaude(() => call('finish'), project.env.HOME);
+  await using run = await openRun(project.configWith({ claude: claude.config, budget: { maxCostUsd: 5 } }), 'review');
+  let isDone = false;
+  const finish = tool('finish', 'Ends the task.', {}, () => {
+    isDone = true;
+    return 'Done.';
+  });
+  const task = { prompt: 'Finish.', systemPromptFiles: [], tools: [finish], isDone: () => isDone };
+  const { usage, problem } = await askWithRetries(run, () => task);
+  expect([problem, usage.costUsd > 0, run.control.costLeft]).toEqual([undefined, true, 5 - usage.costUsd]);
+});
+
+test('a review saves no snapshot of the change, and a sweep does', async () => {
+  await using project = projectOf({ routes: { main: ['/'] }, pageChecks: { outline: true } });
+  for (const kind of ['review', 'sweep']) {
+    const { sweep } = await runSweep(project.configWith(), {}, kind);
+    expect([sweep.counts.passed, project.has('.runner/snapshots')]).toEqual([1, kind === 'sweep']);
+  }
+});
+
+test('a run that loses its lock halts, and writes no more results or reports', async () => {
+  await using project = projectOf();
+  const state = stateFolder(project.path('.runner'));
+  await using lock = await acquireLock(state.dir);
+  const lost = new AbortController();
+  const progress = { kind: 'sweep', appName: 'Shop', state: 'running', startedAt: '' };
+  const run = new Run(project.configWith(), { lock: { ...lock, lost: lost.signal }, progress, state, options: {} });
+  using _control = run.control;
+  const openDriver = fakeDriver(({ job }) => {
+    if (job.subject.name === '/p2') lost.abort();
+    return { outcome: checked() };
+  });
+  const { sweep } = await sweepInRun(run, { openDriver });
+  expect([sweep.phase, sweep.detail]).toEqual(['halted', expect.stringContaining('taken over the lock')]);
+  expect(project.events('job-finished').map(({ route }) => route)).toEqual(['/p1']);
+  expect([project.events('run-ended'), project.has('.runner/report.html')]).toEqual([[], false]);
 });
