@@ -103,7 +103,7 @@ function respond(status: number, body: BodyInit, type = 'text/plain'): Response 
 }
 
 /** Approves one finding of the latest sweep. Returns the HTTP status and the text to answer with. */
-export function approveFinding(id: string, state: StateFolder, snapshotDir: string): [status: number, text: string] {
+function approveFinding(id: string, state: StateFolder, snapshotDir: string): [status: number, text: string] {
   const sweep = readSweep(state.journal);
   try {
     const chosen = sweep ? approvablesOfFinding(id, approvablesIn(sweep)) : [];

@@ -73,7 +73,7 @@ export function paintFor(stream: { isTTY?: boolean }): Paint {
   };
 }
 
-export function isTerminal(stream: { isTTY?: boolean }): boolean {
+function isTerminal(stream: { isTTY?: boolean }): boolean {
   return stream.isTTY === true && process.env.TERM !== 'dumb';
 }
 
