@@ -5,7 +5,7 @@ import type { FlowStore } from '../state/flow-store.ts';
 import type { Flow } from './files/flow.ts';
 import type { FlowPolicy } from './policy.ts';
 
-/** All that one attempt at a flow works with. */
+/** Everything that one attempt at a flow needs. */
 export interface FlowContext extends DriverContext, Visitor {
   flow: Flow;
   policy: FlowPolicy;
@@ -16,7 +16,7 @@ export interface FlowContext extends DriverContext, Visitor {
   signal: AbortSignal;
 }
 
-/** Ends an attempt from inside a replay, a proof or a call of claude's, for a cause that says nothing about the flow. */
+/** Thrown to end an attempt for a cause that is not the flow's fault, such as an outage or an expired session. */
 export class Interruption extends Error {
   constructor(readonly outcome: Outcome) {
     super('detail' in outcome ? outcome.detail : outcome.kind);

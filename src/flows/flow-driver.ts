@@ -1,56 +1,24 @@
 import type { AgentRun } from '../agent/run-agent.ts';
-import { canSignIn, checkAccounts } from '../browser/auth/session-store.ts';
+import { canSignIn } from '../browser/auth/session-store.ts';
 import { Browsers, type Visitor } from '../browser/browsers.ts';
 import { isLocalChrome } from '../browser/engines/browser-names.ts';
-import { checkBrowsers } from '../browser/engines/check-browsers.ts';
-import { executableFor } from '../browser/engines/find-browser.ts';
 import { outcomeOfError } from '../browser/page/supervise.ts';
-import type { Config } from '../config/resolve.ts';
 import { addSecrets } from '../config/secrets.ts';
-import { requireTestData } from '../config/test-data.ts';
 import type { Attempt, AttemptReport, Driver, DriverContext, Executor, SessionKey } from '../drivers/driver.ts';
 import type { Job } from '../results/job.ts';
 import { isPass } from '../results/outcome.ts';
 import { FlowStore } from '../state/flow-store.ts';
 import { SetupError } from '../system/errors.ts';
 import { MASK, type Redact, Redactor, wrapRedact } from '../system/redactor.ts';
+import type { FlowReport } from './attempt/attempt.ts';
 import { attemptFlow } from './attempt/attempt-flow.ts';
-import type { FlowReport } from './attempt/flow-attempt.ts';
 import { Interruption } from './context.ts';
 import type { Flow } from './files/flow.ts';
 import { loadFlows } from './files/load.ts';
-import { secretNamesIn, secretsOf } from './files/placeholders.ts';
+import { secretsOf } from './files/placeholders.ts';
 import { type FlowPolicy, whyNoClaude } from './policy.ts';
 import { startUrlOf } from './replay/replay.ts';
-
-/** Rejects with a `SetupError` for what would stop these jobs. Gives a warning for what will be left out. */
-export async function checkFlowSetup(config: Config, policy: FlowPolicy, jobs: Job[]): Promise<string[]> {
-  requireTestData(config, 'A flow', "To sweep only the routes, add --grep '^/'.");
-  for (const flow of loadFlows(config, policy).filter(({ name }) =>
-    jobs.some(({ subject }) => subject.name === name),
-  )) {
-    const unset = secretNamesIn([flow.text, flow.recording]).find((name) => !process.env[name]);
-    if (unset)
-      throw new SetupError(
-        `The flow ${flow.name} uses {env.${unset}}, and ${unset} is not set. Set it, or put it in .env.`,
-      );
-  }
-  const browsers = jobs.map(({ browser }) => browser);
-  const warnings = await checkBrowsers(config, browsers);
-  checkAccounts(config);
-  const lack = !browsers.every(isLocalChrome) && !whyNoClaude(config, policy) && (await whyNoProof(config));
-  return lack ? [...warnings, `Flows are only replayed, since ${lack}.`] : warnings;
-}
-
-/** Recording and the proof intercept the requests of a whole Chrome. So for a job in another browser, they use this one. */
-export function chromeOf({ browsers }: Config): string | undefined {
-  return browsers.find(isLocalChrome);
-}
-
-async function whyNoProof(config: Config): Promise<string | undefined> {
-  if (chromeOf(config) || (await executableFor({ chrome: config.chrome }).catch(() => undefined))) return undefined;
-  return 'recording, repair and the proof need a Chrome on this machine, and none was found';
-}
+import { chromeOf, whyNoChrome } from './setup.ts';
 
 /** Replays flows in browsers of its own. */
 export class FlowDriver implements Driver {
@@ -58,7 +26,7 @@ export class FlowDriver implements Driver {
   readonly #browsers: Browsers;
   /** The jobs for which their role has signed in again. */
   readonly #renewed = new Set<string>();
-  /** By flow: the job for which claude has worked on it to an end in this run, and whether it failed. */
+  /** For each flow that claude has finished working on in this run: the job that asked, and whether claude failed. */
   readonly #asked = new Map<string, { job: string; hasFailed: boolean }>();
   #noClaude: string | undefined;
 
@@ -80,7 +48,7 @@ export class FlowDriver implements Driver {
       run: (attempt, signal) => this.#run(attempt, visitor, signal),
       signIn: async (job, { discardSession }, signal) => {
         const { recording, start } = this.#flowOf(job);
-        // The flow's first page may be public, and then cannot show that the session has ended.
+        // The flow's first page may be public, and so cannot show whether the session is valid. So always sign in again.
         const isRenewed = canSignIn(visitor.role.account);
         const url = startUrlOf(recording?.steps ?? [{ goto: start }], this.context);
         const result = await this.#browsers.signIn(visitor, url, signal, {
@@ -108,10 +76,10 @@ export class FlowDriver implements Driver {
     const { mode, criteriaOf, storeDir = state.flows } = this.policy;
     const flow = this.#flowOf(job);
     const asked = this.#asked.get(flow.name);
-    // The same job comes again after an outage, which may be why claude failed.
+    // If the same job comes again, an outage may have caused claude's failure, so claude gets another attempt.
     const hasFailedElsewhere = asked?.hasFailed && asked.job !== job.id;
     const isInChrome = isLocalChrome(job.browser);
-    const noChrome = isInChrome ? undefined : await whyNoProof(config);
+    const noChrome = isInChrome ? undefined : await whyNoChrome(config);
     const noClaude = this.#noClaude ?? noChrome;
     let run: AgentRun | undefined;
     const { outcome, attachments = [] } = await attemptFlow({
@@ -128,27 +96,31 @@ export class FlowDriver implements Driver {
       policy: mode === 'record' && asked?.hasFailed === false ? { ...this.policy, mode: 'sweep' } : this.policy,
       chrome: isInChrome ? job.browser : chromeOf(config),
       noChrome,
-      noClaude: noClaude ?? (hasFailedElsewhere ? 'claude has just failed at it on another target' : undefined),
+      noClaude:
+        noClaude ??
+        (hasFailedElsewhere
+          ? 'claude has just failed at this flow in another browser or on another device'
+          : undefined),
       onRun: (ended) => {
         run = ended;
       },
     }).catch((error: unknown): FlowReport => {
       if (error instanceof Interruption) return { outcome: error.outcome };
       // The worker records what an interrupted attempt has cost.
-      if (signal.aborted) return { outcome: { kind: 'inconclusive', detail: 'It was interrupted.' } };
+      if (signal.aborted) return { outcome: { kind: 'inconclusive', detail: 'The attempt was interrupted.' } };
       if (error instanceof SetupError) throw error;
       return { outcome: outcomeOfError(error, job) };
     });
     if (!run) return { outcome, attachments };
 
-    // claude is not paid to fail in the same way on each of the flow's targets, and a logged-out one is not asked again.
+    // This saves paying for the same failure in each browser and on each device. A logged-out claude is not asked again.
     if (outcome.kind === 'checked' || outcome.kind === 'skipped') {
       const hasFailed = outcome.kind === 'skipped' || (!isPass(outcome) && mode === 'sweep');
       this.#asked.set(flow.name, { job: job.id, hasFailed });
     }
     const fault = run.obstacle?.kind === 'fatal' ? run.obstacle : undefined;
     if (fault && !run.isOverBudget) this.#noClaude = fault.detail.replace(/\.$/, '');
-    // A sweep goes on without claude, but `record` and a fix cannot. What the budget has cut short stays pending.
+    // A sweep goes on without claude, but `record` and a fix cannot. A flow that the budget cut short stays pending.
     const mustHalt = run.isOverBudget || mode === 'record' || criteriaOf === 'fix';
     const { usage, planUsed, lines } = run.transcript;
     return {
@@ -159,14 +131,14 @@ export class FlowDriver implements Driver {
     };
   }
 
-  #flowOf({ subject: { name: route } }: Job): Flow {
-    const flow = this.#flows.get(route);
+  #flowOf({ subject: { name } }: Job): Flow {
+    const flow = this.#flows.get(name);
     if (flow) return flow;
-    throw new SetupError(`The files of the flow ${route} went away during the sweep. Start it again.`);
+    throw new SetupError(`The files of the flow ${name} were removed during the sweep. Start the sweep again.`);
   }
 }
 
-/** A very short secret is too common a text to be masked all over the sweep. On the pages of its own flow it is. */
+/** Also masks the flow's very short secrets, such as a PIN. They are too common as text to be masked in the whole sweep. */
 function redactorOf(flow: Flow, redact: Redact): Redact {
   const own = new Redactor();
   for (const secret of secretsOf([flow.text, flow.recording])) if (secret.trim().length < 4) own.addWhole(secret);

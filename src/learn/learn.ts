@@ -5,7 +5,7 @@ import { checkBrowsers } from '../browser/engines/check-browsers.ts';
 import type { Config } from '../config/resolve.ts';
 import { requireTestData } from '../config/test-data.ts';
 import { newDriverContext } from '../drivers/driver-context.ts';
-import { chromeOf } from '../flows/flow-driver.ts';
+import { chromeOf } from '../flows/setup.ts';
 import { Viewer } from '../flows/viewing/viewer.ts';
 import { commitNamed } from '../git/commits.ts';
 import { type ChangedFile, changedFiles } from '../git/diff.ts';

@@ -62,7 +62,7 @@ test.concurrent('what it leaves is a warning, and a function that never ends doe
   await using project = flowProject({ pages, flows: { order: ORDER.recording() } });
   const { code, stdout } = await project.run();
   expect([code, project.flowVerdicts()]).toEqual([0, { order: 'passed' }]);
-  expect(stdout).toContain(`what the flow made as "${project.shop.customers().at(-1)}" is still there`);
+  expect(stdout).toContain(`data ("${project.shop.customers().at(-1)}") is still in the app`);
 
   project.write('flows/steps.js', "export default async () => { await Bun.write('spinning', ''); for (;;); };");
   project.writeFlow('order', [{ goto: '/orders' }, { run: './steps.js', timeout: 600_000 }]);

@@ -85,7 +85,7 @@ test.concurrent('record accepts a refused input only with answerOnly, and says w
   async function* refusal() {
     const steps = [...ORDER.fill('0'), click('Save')];
     const message = sees('The quantity must be positive');
-    expect(yield* submit({ steps }, { failing: message })).toContain('The step that you say fails works');
+    expect(yield* submit({ steps }, { failing: message })).toContain('The step that you gave as failing works');
     expect(yield* submit({ steps: [message] })).toMatch(/^Not accepted.*finish with answerOnly/s);
     expect(yield* call('finish', { answerOnly })).toStartWith('Accepted');
   }

@@ -165,7 +165,7 @@ const FAILING = {
   'part-of-a-number': [on('/totals', quick(sees('30.00', { target: row('Bob') }))), /it reads "Bob 130.00"/],
   'negative-number': [on('/totals', quick(sees('30.00', { target: row('Eve') }))), /it reads "Eve -30.00"/],
   'run-throws': [on('/fields', { run: './steps.ts#complain' }), /The stock is wrong/],
-  'run-loops': [on('/fields', quick({ run: './steps.ts#spin' })), /it did not end within 300 ms/],
+  'run-loops': [on('/fields', quick({ run: './steps.ts#spin' })), /function did not end within 300 ms/],
   'run-exits': [on('/fields', { run: './steps.ts#leave' }), /as process.exit\(\) does/],
   'uncaught-error': [on('/faults', click('Throw'), { goto: '/help' }, sees('Questions')), /The cart is broken/],
   'console-error': [on('/faults', click('Log'), sees('done')), /The cart is odd/],

@@ -94,7 +94,7 @@ test.concurrent('under CI, shards split the flows, and one that has no recording
   expect((await project.run('merge', 'shard-1', 'shard-2')).code).toBe(1);
   expect(project.flowVerdicts()).toEqual({ a: 'passed', b: 'failed', new: 'not-recorded', outdated: 'not-recorded' });
   expect(project.summary.flows.new.errors[0]).toMatch(/no recording.*CI.*claude-runner record new/);
-  expect(project.summary.flows.outdated.errors[0]).toContain('Its text has changed');
+  expect(project.summary.flows.outdated.errors[0]).toContain('text has changed');
   expect(project.attachment('b', 'trace')).toBeDefined();
   expect(project.read('.runner/junit.xml').match(/<skipped/g)).toHaveLength(2);
 });

@@ -7,28 +7,28 @@ import { cut } from '../../system/text.ts';
 import type { Recording } from '../files/flow.ts';
 import { proofHashOf, wasEditedSinceProof } from '../proof/proof-hash.ts';
 import { prove } from '../proof/prove.ts';
-import { type FlowAttempt, type FlowReport, inChrome, mayAskClaudeAgain, needsRepair, report } from './flow-attempt.ts';
+import { type FlowAttempt, type FlowReport, inChrome, mayAskClaudeAgain, needsRepair, report } from './attempt.ts';
 import { judgedReplay } from './judged-replay.ts';
 import { recordFlow } from './record-flow.ts';
 import { repairFlow } from './repair-flow.ts';
-import { type FlowVerdict, withFacts } from './verdict.ts';
+import { type FlowVerdict, withChecks } from './verdict.ts';
 
 export async function attemptFlow(attempt: FlowAttempt): Promise<FlowReport> {
   const { flow, policy } = attempt;
   if (!flow.recording || policy.mode === 'record') return recordFlow(attempt);
   const wasEdited = wasEditedSinceProof(flow.recording, attempt);
   const judged = await judgedReplay(attempt, flow.recording);
-  // A criterion that a person wrote has been through no proof yet.
+  // A criterion whose steps a person wrote has never been proved, so it is proved now.
   const isUnproved = policy.criteriaOf && !flow.recording.source && isLocalChrome(attempt.target.browser);
   if (policy.mode === 'check' || isUnproved)
-    return report(attempt, judged, await checked(attempt, flow.recording, judged.verdict));
+    return report(attempt, judged, await withProofWarnings(attempt, flow.recording, judged.verdict));
   const notProved = wasEdited && isPass(judged.verdict) && (await proveEdit(attempt, flow.recording));
   if (notProved) return { outcome: skipped('not-recorded', notProved) };
-  const isRepaired = needsRepair(judged) && mayAskClaudeAgain(attempt);
-  return isRepaired ? repairFlow(attempt, flow.recording, judged) : report(attempt, judged);
+  const shouldRepair = needsRepair(judged) && mayAskClaudeAgain(attempt);
+  return shouldRepair ? repairFlow(attempt, flow.recording, judged) : report(attempt, judged);
 }
 
-/** Proves an edited recording again, with no model. Gives a message if its pass cannot be trusted. */
+/** Proves an edited recording again, with no model. Returns a message if the proof fails. */
 async function proveEdit(attempt: FlowAttempt, recording: Recording): Promise<string | undefined> {
   const { flow, store, noChrome } = attempt;
   const proof = noChrome ? { kind: 'refused', reasons: [`${noChrome}.`] } : await prove(inChrome(attempt), recording);
@@ -41,7 +41,11 @@ async function proveEdit(attempt: FlowAttempt, recording: Recording): Promise<st
 }
 
 /** The verdict, with a warning for each reason why the recording does not pass the proof. */
-async function checked(attempt: FlowAttempt, recording: Recording, verdict: FlowVerdict): Promise<FlowVerdict> {
+async function withProofWarnings(
+  attempt: FlowAttempt,
+  recording: Recording,
+  verdict: FlowVerdict,
+): Promise<FlowVerdict> {
   const proof = isPass(verdict) ? await prove(inChrome(attempt), recording) : undefined;
   const warnings = (proof?.kind === 'refused' ? proof.reasons : []).map((reason) => {
     const message = `Not proved. ${reason}`;
@@ -54,5 +58,5 @@ async function checked(attempt: FlowAttempt, recording: Recording, verdict: Flow
     };
     return tidyFailure(failure, attempt.redact);
   });
-  return withFacts(verdict, { pageChecks: [...(verdict.checks.pageChecks ?? []), 'proof'] }, warnings);
+  return withChecks(verdict, { pageChecks: [...(verdict.checks.pageChecks ?? []), 'proof'] }, warnings);
 }

@@ -4,7 +4,7 @@ import { some } from '../../system/text.ts';
 import type { FlowContext } from '../context.ts';
 import type { Recording } from '../files/flow.ts';
 import { secretsOf } from '../files/placeholders.ts';
-import type { Played } from '../replay/player.ts';
+import type { PlayedStep } from '../replay/play-step.ts';
 import { cleanUpLeftovers, type Replay, type ReplayObserver, replay } from '../replay/replay.ts';
 import { screenshotOf } from '../replay/screenshots.ts';
 import { startTrace, stopTrace } from '../replay/trace.ts';
@@ -17,23 +17,23 @@ export interface JudgedReplay {
   attach(token: string): Attachment[];
 }
 
-/** An expectation that held this quickly saw the page as the step before had left it. */
-const AT_ONCE = 100;
+/** If an expectation passes within this many milliseconds, the page has not changed, so the last screenshot is reused. */
+const UNCHANGED_PAGE_MS = 100;
 
 /** Replays a recording for the sweep's result, with the evidence for its report. */
 export async function judgedReplay(context: FlowContext, recording: Recording): Promise<JudgedReplay> {
   const { artifacts, redact } = context;
   const secrets = secretsOf(recording);
   const pictures: Buffer[] = [];
-  const pictureOfStep = new Map<Played, number>();
-  let ofFailure: Buffer | undefined;
+  const pictureOfStep = new Map<PlayedStep, number>();
+  let failureScreenshot: Buffer | undefined;
   let trace: Uint8Array | string | undefined;
 
   const observer: ReplayObserver = {
     onStart: startTrace,
     async onPlayed(played, player) {
-      if (played.error) ofFailure ??= await screenshotOf(player, secrets, 'full');
-      const isSame = played.step.expect && played.durationMs < AT_ONCE && pictures.length > 0;
+      if (played.error) failureScreenshot ??= await screenshotOf(player, secrets, 'full');
+      const isSame = played.step.expect && played.durationMs < UNCHANGED_PAGE_MS && pictures.length > 0;
       // Fields that are filled in one after another share the picture of the last.
       const next = recording.steps[recording.steps.indexOf(played.step) + 1];
       if (played.step.fill && next?.fill && !played.error && recording.steps.includes(played.step))
@@ -49,7 +49,7 @@ export async function judgedReplay(context: FlowContext, recording: Recording): 
   const left = await cleanUpLeftovers(context, recording);
   const done = await replay(context, recording, { observer });
 
-  const nameOf = (played: Played): string | undefined =>
+  const nameOf = (played: PlayedStep): string | undefined =>
     pictures[(pictureOfStep.get(played) ?? 0) - 1] ? `step-${pictureOfStep.get(played)}` : undefined;
   const verdict = verdictOf(context, recording, done, nameOf);
   const logs = verdict.checks.failCount > 0 ? [done.log, done.cleanUp?.log].flatMap((log) => log ?? []) : [];
@@ -59,12 +59,14 @@ export async function judgedReplay(context: FlowContext, recording: Recording): 
     replay: done,
     verdict: withNote(
       verdict,
-      typeof noTrace === 'string' ? `No trace was kept, as ${noTrace}.` : undefined,
-      left.length > 0 ? `What earlier replays made as ${some(left)} could not be cleaned up.` : undefined,
+      typeof noTrace === 'string' ? `No trace was kept, because ${noTrace}.` : undefined,
+      left.length > 0
+        ? `Data from earlier replays could not be cleaned up. Search the app for: ${some(left)}.`
+        : undefined,
     ),
     attach: (token) => [
       ...artifacts.attach(token, 'trace', 'zip', typeof trace === 'string' ? undefined : trace),
-      ...artifacts.attach(token, 'screenshot', 'jpg', ofFailure),
+      ...artifacts.attach(token, 'screenshot', 'jpg', failureScreenshot),
       ...artifacts.attach(token, 'evidence', 'txt', logs.map((log) => evidenceText(log, redact)).join('')),
       ...pictures.flatMap((picture, index) => artifacts.attach(token, `step-${index + 1}`, 'jpg', picture)),
       ...artifacts.attach(token, 'thumbnail', 'jpg', last && pictures[(pictureOfStep.get(last) ?? 0) - 1]),

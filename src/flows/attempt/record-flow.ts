@@ -8,11 +8,11 @@ import {
   inChrome,
   mayAskClaudeAgain,
   needsRepair,
-  noteLook,
+  noteClaudeWasAsked,
   readStored,
   report,
-  whyNot,
-} from './flow-attempt.ts';
+  whyClaudeStopped,
+} from './attempt.ts';
 import { type JudgedReplay, judgedReplay } from './judged-replay.ts';
 import { withNote } from './verdict.ts';
 
@@ -22,11 +22,13 @@ export async function recordFlow(attempt: FlowAttempt): Promise<FlowReport> {
   const stored = policy.mode === 'record' ? undefined : readStored(store.incomplete);
   const incomplete = stored?.source === flow.text?.hash ? stored : undefined;
   const failed = incomplete && (await replayIfFailing(attempt, incomplete));
-  if (failed && (noClaude || !isWorthAnotherLook(attempt, incomplete, failed))) return reportFault(attempt, failed);
+  if (failed && (noClaude || !shouldAskClaudeAgain(attempt, incomplete, failed))) return reportFault(attempt, failed);
 
   if (noClaude) {
-    const outdated = flow.recordingYaml ? 'Its text has changed since it was recorded' : 'It has no recording';
-    const lack = incomplete ? 'Its recording is incomplete' : outdated;
+    const outdated = flow.recordingYaml
+      ? "The flow's text has changed since it was recorded"
+      : 'The flow has no recording';
+    const lack = incomplete ? "The flow's recording is incomplete" : outdated;
     const remedy = policy.criteriaOf ? '' : ` Run: claude-runner record ${flow.name}`;
     return { outcome: skipped('not-recorded', `${lack}, and ${noClaude}.${remedy}`) };
   }
@@ -34,19 +36,24 @@ export async function recordFlow(attempt: FlowAttempt): Promise<FlowReport> {
 
   const { record } = await import('../recording/record.ts');
   const result = await record(inChrome(attempt), incomplete?.steps, attempt);
-  if (result.kind !== 'unfinished') noteLook(attempt);
+  if (result.kind !== 'unfinished') noteClaudeWasAsked(attempt);
   if (result.kind === 'gave-up' || result.kind === 'unfinished') {
-    const outcome = skipped('not-recorded', whyNot(result));
-    // A criterion that is not met stays so until the runner has seen it pass.
+    const outcome = skipped('not-recorded', whyClaudeStopped(result));
+    // A criterion that has failed keeps failing until a replay passes, even if claude gives up on it.
     return failed && policy.criteriaOf ? reportFault(attempt, failed) : { outcome };
   }
   const { recording } = result;
   if (result.kind === 'failing') {
     const confirmed = await replayIfFailing(attempt, recording);
     if (confirmed) return reportFault(attempt, confirmed);
-    return { outcome: skipped('not-recorded', 'The step at which its recording stopped fails only sometimes.') };
+    return {
+      outcome: skipped(
+        'not-recorded',
+        'claude stopped recording at a step that failed, but that step passed in a replay. The app may be flaky there.',
+      ),
+    };
   }
-  // The flow's later attempts, and its other targets, need it too.
+  // Later attempts, and the jobs in other browsers and on other devices, use the new recording too.
   Object.assign(flow, { recording, recordingYaml: recordingYaml(recording), isNewlyRecorded: true });
   return report(attempt, await judgedReplay(attempt, recording));
 }
@@ -58,7 +65,7 @@ async function replayIfFailing(attempt: FlowAttempt, recording: Recording): Prom
 }
 
 function reportFault(attempt: FlowAttempt, judged: JudgedReplay): FlowReport {
-  const state = 'claude could record it only as far as this fault, and records the rest once the step works.';
+  const state = 'claude could record the flow only up to the failing step. It records the rest once that step works.';
   const remedy = attempt.policy.criteriaOf
     ? 'If the step is wrong, correct the criterion, or review with --fresh.'
     : `If the step is wrong, run: claude-runner record ${attempt.flow.name}`;
@@ -66,10 +73,11 @@ function reportFault(attempt: FlowAttempt, judged: JudgedReplay): FlowReport {
 }
 
 /**
- * Whether an action has lost its element. The last step's never had one, but for a criterion it was a guess at a name,
- * and new commits may have added the element under another.
+ * Whether claude should look at an incomplete recording again, because an action cannot find its element. The last step
+ * is expected to fail, so it does not count. In a criterion it does: claude had to guess the name of an element that did
+ * not exist, and new commits may have added that element under another name.
  */
-function isWorthAnotherLook(attempt: FlowAttempt, { steps }: Recording, judged: JudgedReplay): boolean {
+function shouldAskClaudeAgain(attempt: FlowAttempt, { steps }: Recording, judged: JudgedReplay): boolean {
   if (!needsRepair(judged)) return false;
   if (attempt.policy.criteriaOf) return mayAskClaudeAgain(attempt);
   return failedStep(judged.replay.steps)?.step !== steps.at(-1);

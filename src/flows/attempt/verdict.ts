@@ -15,7 +15,7 @@ import { describeStep, quoted } from '../files/describe.ts';
 import type { Item, Recording } from '../files/flow.ts';
 import { cleanUpItemOf, describeItem, itemOf } from '../files/flow.ts';
 import { UNIQUE } from '../files/placeholders.ts';
-import type { Played } from '../replay/player.ts';
+import type { PlayedStep } from '../replay/play-step.ts';
 import { failedStep, type Replay } from '../replay/replay.ts';
 
 export type FlowVerdict = OutcomeOf<'checked'>;
@@ -27,15 +27,17 @@ export function verdictOf(
   context: FlowContext,
   recording: Recording,
   replay: Replay,
-  screenshotName: (played: Played) => string | undefined = () => undefined,
+  screenshotName: (played: PlayedStep) => string | undefined = () => undefined,
 ): FlowVerdict {
   const { flow, config } = context;
   const { steps, cleanUp, unique } = replay;
   const redact = wrapRedact(context.redact, (inner) => (text) => inner(text.replaceAll(unique, UNIQUE)));
   const logs = cleanUp?.log ? [replay.log, cleanUp.log] : [replay.log];
-  const ofLogs = logs.map((log) => runLogChecks({ config, settings: config.pageChecks, log }, redact));
-  const pageFailures = new Map(ofLogs.flatMap(({ failures }) => failures).map((failure) => [failure.message, failure]));
-  const ran = ofLogs[0]?.ran ?? [];
+  const logChecks = logs.map((log) => runLogChecks({ config, settings: config.pageChecks, log }, redact));
+  const pageFailures = new Map(
+    logChecks.flatMap(({ failures }) => failures).map((failure) => [failure.message, failure]),
+  );
+  const ran = logChecks[0]?.ran ?? [];
 
   const [failed, failedCleanUp] = [failedStep(steps), failedStep(cleanUp?.steps)];
   const failures = [
@@ -44,7 +46,7 @@ export function verdictOf(
         flow,
         redact,
       }),
-    // After a failure, the app may well be in a state that the clean-up does not know.
+    // If the flow itself failed, the app may be in a state that the clean-up does not expect. So this is only a warning.
     failedCleanUp && {
       ...stepFailure(failedCleanUp, cleanUpItemOf(flow, failedCleanUp.step), 'The clean-up', { flow, redact }),
       severity: failed ? ('warning' as const) : undefined,
@@ -54,7 +56,7 @@ export function verdictOf(
     ...pageFailures.values(),
   ].flatMap((failure) => failure ?? []);
 
-  const resultOf = (played: Played, item: Item | undefined, isCleanUp?: true): StepResult => ({
+  const resultOf = (played: PlayedStep, item: Item | undefined, isCleanUp?: true): StepResult => ({
     text: describeStep(played.step),
     item: item && describeItem(item),
     status: played.status,
@@ -93,22 +95,22 @@ export function withNote(verdict: FlowVerdict, ...sentences: (string | undefined
   return { ...verdict, checks: { ...verdict.checks, note } };
 }
 
-/** It names this replay's `{unique}`, by which a person can find the data. */
+/** The warning gives the real value of this replay's `{unique}`, so that a person can search the app for the data. */
 function leftoverWarning({ cleanUp, unique }: Replay, { flow, redact }: FlowContext): Failure | undefined {
   const causes: Partial<Record<CleanUp['status'], string>> = {
-    left: `The clean-up ran, and what the flow made as "${unique}" is still there.`,
-    'not-found': `The clean-up did not find what the flow made as "${unique}", so that may still be there.`,
-    unconfirmed: `The app failed after the clean-up, so what the flow made as "${unique}" may still be there.`,
+    left: `The clean-up ran, but the flow's data ("${unique}") is still in the app.`,
+    'not-found': `The clean-up did not find the flow's data ("${unique}"), which may still be in the app.`,
+    unconfirmed: `The app failed after the clean-up, so the flow's data ("${unique}") may still be there.`,
   };
   const cause = cleanUp && causes[cleanUp.status];
   if (!cause) return undefined;
-  const message = `${cause} The next replay tries again. If this stays, check the steps under afterwards.`;
+  const message = `${cause} The next replay tries again. If this warning keeps coming, check the steps under afterwards.`;
   const key = `Flow ${flow.name}: the clean-up leaves its data`;
   return tidyFailure({ check: 'flow', kind: 'assertion', severity: 'warning', message, key }, redact);
 }
 
 function stepFailure(
-  { step, error, address }: Played,
+  { step, error, address }: PlayedStep,
   item: Item | undefined,
   place: string,
   { flow, redact }: Pick<FlowContext, 'flow' | 'redact'>,
@@ -118,7 +120,7 @@ function stepFailure(
     check: 'flow',
     kind: error?.kind === 'expectation' ? 'assertion' : 'element',
     message: `${words} ${cut(oneLine(error?.message ?? ''), MAX_ERROR)}`,
-    // A new recording of the same text finds the same fault.
+    // The key uses the item's text, so that the finding keeps its id when the flow is recorded again.
     key: `Flow ${flow.name}: ${item?.text ?? describeStep(step)}`,
     seen: seenOf((redact.forId ?? redact)(error?.found ?? error?.kind ?? '')),
     retryable: error?.kind !== 'expectation' || undefined,
@@ -128,7 +130,7 @@ function stepFailure(
   return tidyFailure(failure, redact);
 }
 
-export function withFacts(
+export function withChecks(
   verdict: FlowVerdict,
   facts: Partial<FlowVerdict['checks']>,
   warnings: Failure[] = [],

@@ -15,7 +15,7 @@ export interface PageNode {
   /** Such as `checked` or `disabled`. */
   states: string[];
   isClickable?: boolean;
-  /** Of a heading. */
+  /** A heading's level. */
   level?: unknown;
   children: PageNode[];
 }
@@ -72,7 +72,7 @@ export async function readPageTree({ tab, config, secrets, masked, signal }: Pag
   return convert({ role: 'generic', children: raw });
 }
 
-/** All that a person would read in it. */
+/** All the text that a person would read in the node. */
 export function textOf({ name, text, children }: PageNode): string {
   const inner = [text, ...children.map(textOf)].filter(Boolean).join(' ');
   return name && !inner.includes(name) ? `${name} ${inner}`.trim() : inner;
@@ -110,7 +110,7 @@ function passwordsIn(frame: Frame): Promise<string[]> {
   return values.catch(() => []);
 }
 
-// Icon fonts draw characters of the private-use area.
+// Removes private-use characters, which icon fonts draw as icons.
 function tidy(text: string): string {
   return text.replace(/[\p{Co}\s]+/gu, ' ').trim();
 }

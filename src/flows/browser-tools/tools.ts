@@ -6,7 +6,7 @@ import type { Config } from '../../config/resolve.ts';
 import { isBug, messageOf } from '../../system/errors.ts';
 import { some } from '../../system/text.ts';
 import { mistakeInRole } from '../files/written-flow.ts';
-import type { Recorder } from '../recording/recorder.ts';
+import type { FlowRecorder } from '../recording/recorder.ts';
 import type { Viewer } from '../viewing/viewer.ts';
 
 // The system prompt describes a step. As a schema it would be several times as long, and its errors less clear.
@@ -14,7 +14,7 @@ const step = z.looseObject({});
 const reason = z.string().trim().min(1).max(1000);
 
 /** For recording or repairing a flow. These tools change the app's data. */
-export function recordingTools(recorder: Recorder): Tool[] {
+export function recordingTools(recorder: FlowRecorder): Tool[] {
   return [
     lookTool(recorder),
     tool(

@@ -3,10 +3,10 @@ import type { Recording } from '../files/flow.ts';
 import type { Step } from '../files/steps.ts';
 import { expectsNothing } from '../files/steps.ts';
 import type { FlowLog } from '../replay/flow-log.ts';
-import { QUIET, STEP_TIMEOUT } from '../replay/play-step.ts';
-import type { Played, Player } from '../replay/player.ts';
+import { type PlayedStep, playStep, QUIET, STEP_TIMEOUT } from '../replay/play-step.ts';
+import type { Player } from '../replay/player.ts';
 import { Cleaner } from './cleaner.ts';
-import type { Patience } from './own-data.ts';
+import type { WaitLimits } from './own-data.ts';
 import { verifyRemoval } from './verify-removal.ts';
 
 export interface CleanUp {
@@ -15,7 +15,7 @@ export interface CleanUp {
    * `left`: its steps worked, and the flow's data is still there. `unconfirmed`: the list failed to load afterwards.
    */
   status: 'done' | 'nothing' | 'not-found' | 'left' | 'unconfirmed' | 'failed';
-  steps: Played[];
+  steps: PlayedStep[];
   /** Rows of other data that disappeared along with the flow's own row. */
   lostRows?: string[];
   /** Undefined if the pages' errors only mean that there was nothing to remove, as a 404 for the record does. */
@@ -24,9 +24,9 @@ export interface CleanUp {
 
 export interface CleanUpOptions {
   /** The steps that this replay has just played. Missing when cleaning up after an earlier replay. */
-  played?: Played[];
+  played?: PlayedStep[];
   hasPassed?: boolean;
-  onPlayed?(played: Played): Promise<void>;
+  onPlayed?(played: PlayedStep): Promise<void>;
 }
 
 /** How long to wait for the flow's row on a settled page, when the row probably does not exist. */
@@ -48,21 +48,21 @@ export async function cleanUp(
   const all = hasPassed || afterwards[0]?.goto || !lastGoto ? afterwards : [start, ...afterwards];
   const isUndo = onlyUndoes(recording);
 
-  await using cleaner = new Cleaner(player, steps, patienceFor(data, player, options.played));
-  const played: Played[] = [];
+  await using cleaner = new Cleaner(player, steps, waitLimitsFor(data, player, options.played));
+  const played: PlayedStep[] = [];
   for (const [index, step] of all.entries()) {
-    const tried = await (isUndo ? player.play(step) : cleaner.play(step, all.slice(index + 1)));
+    const tried = await (isUndo ? playStep(step, player) : cleaner.play(step, all.slice(index + 1)));
     // If the flow's own row is missing, a step that would hit another row counts as having found nothing.
     const hasMissed = tried.error?.kind === 'refused' && data !== 'certain' && !cleaner.sawOwnData;
-    const one: Played = hasMissed ? { ...tried, status: 'skipped', error: undefined } : tried;
+    const one: PlayedStep = hasMissed ? { ...tried, status: 'skipped', error: undefined } : tried;
     played.push(one);
     await onPlayed?.(one);
     if (one.status === 'passed' || (one.status === 'skipped' && !hasMissed && !looksForOwnData(step))) continue;
 
-    await player.refuseIfSignedOut(played.findLast(({ step }) => step.goto)?.step ?? {});
+    await player.interruptIfSignedOut(played.findLast(({ step }) => step.goto)?.step ?? {});
     if (one.status === 'failed') return { status: 'failed', steps: played, log };
     const status = data === 'certain' && cleaner.ownSteps.length === 0 ? 'not-found' : 'nothing';
-    return { status, steps: played, log: log.excused.length > 0 ? undefined : log };
+    return { status, steps: played, log: log.expectedErrors.length > 0 ? undefined : log };
   }
   await player.waits.forAllRequests(QUIET.beforeLeaving);
   await cleaner.liftGate();
@@ -95,13 +95,13 @@ function likelihoodOfData({ writes, interceptor, log }: Player, { played, hasPas
     ({ step }) => (writes.withUnique.has(step) || writes.overSockets.has(step)) && wasSent(step),
   );
   if (lastSent < 0) return 'unlikely';
-  const removes = ({ step }: Played): boolean => expectsNothing(step) || looksDestructive(step);
+  const removes = ({ step }: PlayedStep): boolean => expectsNothing(step) || looksDestructive(step);
   // The app may have refused the write, as the flow expected it to.
-  if (!hasPassed || log.excused.length > 0) return 'possible';
+  if (!hasPassed || log.expectedErrors.length > 0) return 'possible';
   return played.some(removes) ? 'unlikely' : 'certain';
 }
 
-export function patienceFor(data: Likelihood, { context }: Player, played: Played[] = []): Patience {
+export function waitLimitsFor(data: Likelihood, { context }: Player, played: PlayedStep[] = []): WaitLimits {
   // A list that was slow for the flow will be slow for its clean-up.
   const slowest = Math.max(0, ...played.flatMap(({ error, durationMs }) => (error ? [] : durationMs)));
   const short = Math.max(SHORT_WAIT, context.config.settle, Math.min(1.5 * slowest, STEP_TIMEOUT));

@@ -4,12 +4,12 @@ import { looksForOwnData, opensHarmfulAddress, picksOwnData } from '../files/cle
 import { filledIn, usesUnique } from '../files/placeholders.ts';
 import type { Step } from '../files/steps.ts';
 import { isNavigation, targetOf } from '../files/steps.ts';
-import { timeoutOf, unplayed, waitForElement } from '../replay/play-step.ts';
-import type { Played, Player } from '../replay/player.ts';
+import { type PlayedStep, playStep, timeoutOf, unplayed, waitForElement } from '../replay/play-step.ts';
+import type { Player } from '../replay/player.ts';
 import { mustBlock, REFUSALS, refusalOf, whyRefused } from './guard.ts';
 import type { Surroundings } from './in-page/surroundings.ts';
 import { inspect } from './inspect.ts';
-import { type Patience, waitForOwnData } from './own-data.ts';
+import { type WaitLimits, waitForOwnData } from './own-data.ts';
 import { type CleanUpHistory, historyAfter, type Ownership, ownershipOf } from './ownership.ts';
 
 /** A step that has acted on the flow's own data. */
@@ -37,37 +37,37 @@ export class Cleaner implements AsyncDisposable {
   constructor(
     private readonly player: Player,
     private readonly steps: Step[],
-    private readonly patience: Patience,
+    private readonly waitLimits: WaitLimits,
   ) {}
 
   /**
    * A step that does not find the flow's data comes back as `skipped`. `later` are the steps after it, which are not
    * known while claude records.
    */
-  async play(step: Step, later?: Step[]): Promise<Played> {
+  async play(step: Step, later?: Step[]): Promise<PlayedStep> {
     const { player } = this;
     const startedAt = Date.now();
     const mayFindNothing = looksForOwnData(step) && !this.#hasPicked;
-    if (mayFindNothing && !(await waitForOwnData(step, player, this.patience))) return unplayed(step, player);
+    if (mayFindNothing && !(await waitForOwnData(step, player, this.waitLimits))) return unplayed(step, player);
     if (!step.expect && targetOf(step)) return this.#act(step, later?.some(looksForOwnData) ?? true, startedAt);
     // While claude records, a page such as /trash may be opened once a step has moved the flow's record there.
     if (opensHarmfulAddress(step, later?.some(looksForOwnData) ?? this.ownSteps.length > 0))
       return unplayed(step, player, refusalOf(step, REFUSALS.address));
 
     if (!step.expect) await this.liftGate();
-    const excused = player.log.excused.length;
-    const played = await player.play(step, mayFindNothing && step.expect ? this.patience.atMost : undefined);
+    const expectedErrors = player.log.expectedErrors.length;
+    const played = await playStep(step, player, mayFindNothing && step.expect ? this.waitLimits.atMost : undefined);
     if (step.goto || step.run) this.#hasPicked = false;
     if (isNavigation(step) || step.run) this.#history = {};
     if (step.expect && picksOwnData(step) && !played.error) this.#history.hasSeenUniqueInField = true;
-    const isGone = step.goto ? player.log.excused.length > excused : played.error !== undefined;
+    const isGone = step.goto ? player.log.expectedErrors.length > expectedErrors : played.error !== undefined;
     return mayFindNothing && isGone ? unplayed(step, player) : played;
   }
 
   /** Whether the step's element exists and belongs to the flow's own data. The step is not played. */
   async findsOwn(step: Step): Promise<boolean> {
     const target = targetOf(step) ?? {};
-    if (await waitForElement(target, step, this.player, this.patience.atLeast)) return false;
+    if (await waitForElement(target, step, this.player, this.waitLimits.atLeast)) return false;
     return (await this.#judge(step))?.ownership.owner === 'own';
   }
 
@@ -75,7 +75,7 @@ export class Cleaner implements AsyncDisposable {
     await this.liftGate();
   }
 
-  async #act(step: Step, picksOwnDataLater: boolean, startedAt: number): Promise<Played> {
+  async #act(step: Step, picksOwnDataLater: boolean, startedAt: number): Promise<PlayedStep> {
     const { player } = this;
     const missing = await waitForElement(targetOf(step) ?? {}, step, player, timeoutOf(step));
     if (missing) return unplayed(step, player, step.optional && missing.kind === 'missing' ? undefined : missing);
@@ -98,7 +98,7 @@ export class Cleaner implements AsyncDisposable {
       };
       this.#gate = await gateBriefly(player.browserContext, [rule]);
     }
-    const played = await player.play(step);
+    const played = await playStep(step, player);
     // Closing an optional banner may send a write. The clean-up can go on although it was blocked.
     if (wasBlocked && !step.optional) return unplayed(step, player, refusalOf(step, REFUSALS.notPicked));
     if (played.status !== 'passed') return played;

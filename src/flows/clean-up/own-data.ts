@@ -6,13 +6,13 @@ import { locate } from '../replay/locate.ts';
 import type { Player } from '../replay/player.ts';
 
 /** How long to wait, in milliseconds: `atLeast` once the list shows other rows, and `atMost` until then. */
-export interface Patience {
+export interface WaitLimits {
   atLeast: number;
   atMost: number;
 }
 
 /** False if the row or element that the step identifies by `{unique}` does not appear in time. */
-export async function waitForOwnData(step: Step, { waits, unique }: Player, patience: Patience): Promise<boolean> {
+export async function waitForOwnData(step: Step, { waits, unique }: Player, waitLimits: WaitLimits): Promise<boolean> {
   const target = targetOf(step);
   const own = ownPartOf(target);
   if (!target || !own) return true;
@@ -21,10 +21,10 @@ export async function waitForOwnData(step: Step, { waits, unique }: Player, pati
       (await locate(page, filledIn(wanted, unique)).count()) > 0 ? undefined : 'missing',
     ));
   if (step.timeout !== undefined) return isThere(own, step.timeout);
-  if (await isThere(own, patience.atLeast)) return true;
+  if (await isThere(own, waitLimits.atLeast)) return true;
   const inAnyRow = own !== target && own.has ? { ...target, in: { ...own, has: undefined } } : undefined;
-  if (patience.atMost <= patience.atLeast || (inAnyRow && (await isThere(inAnyRow, 0)))) return isThere(own, 0);
-  return isThere(own, patience.atMost - patience.atLeast);
+  if (waitLimits.atMost <= waitLimits.atLeast || (inAnyRow && (await isThere(inAnyRow, 0)))) return isThere(own, 0);
+  return isThere(own, waitLimits.atMost - waitLimits.atLeast);
 }
 
 /** For "the Delete button in the row with {unique}", the row. A missing row is fine, but a missing button is a failure. */

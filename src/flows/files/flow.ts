@@ -1,7 +1,7 @@
 import type { Step } from './steps.ts';
 
 /** What either file of a flow may set. If both do, the text's front matter wins. */
-export interface Settings {
+export interface FlowSettings {
   as?: string;
   start?: string;
   lock?: string;
@@ -20,7 +20,7 @@ export interface Item {
 
 /** The `.flow.md`. */
 export interface FlowText {
-  settings: Settings;
+  settings: FlowSettings;
   title?: string;
   items: Item[];
   /** The text outside the numbered list. */
@@ -30,7 +30,7 @@ export interface FlowText {
 }
 
 /** The `.flow.yaml`. Its first step is a `goto`. */
-export interface Recording extends Settings {
+export interface Recording extends FlowSettings {
   /** The hash of the text that it was recorded from. Missing if a person wrote it. */
   source?: string;
   /** The hash of the steps as they were proved. Missing if a person or an earlier release wrote the file. */
@@ -41,7 +41,7 @@ export interface Recording extends Settings {
   afterwards: Step[];
 }
 
-export interface Flow extends Settings {
+export interface Flow extends FlowSettings {
   name: string;
   text?: FlowText;
   /** Missing if there is none, or if the text has changed since. */

@@ -8,11 +8,11 @@ import { CRITERION } from '../../results/labels.ts';
 import { SetupError } from '../../system/errors.ts';
 import { type FlowPolicy, teamPolicy } from '../policy.ts';
 import { unsafeStepIn } from './clean-up-rules.ts';
-import type { Flow, Recording, Settings } from './flow.ts';
+import type { Flow, FlowSettings, Recording } from './flow.ts';
 import { recordingIn } from './recording-file.ts';
 import { mistakeInStep } from './step-rules.ts';
 import { parseFlowText } from './text-file.ts';
-import { Mistake, YamlSource } from './yaml-source.ts';
+import { FlowFileError, YamlSource } from './yaml-source.ts';
 
 /** Every flow, by name. Throws a `SetupError` with the file and line of each flow's first mistake. */
 export function loadFlows(config: Config, policy: FlowPolicy = teamPolicy(config)): Flow[] {
@@ -75,16 +75,17 @@ function readFlowFile<Value>(file: string, parse: (source: string) => Value): Va
   const source = readFlowText(file);
   try {
     for (const [index, line] of source.split('\n').entries()) {
-      if (/[\0\uFFFD]/.test(line)) throw new Mistake(index + 1, 'This is not UTF-8 text. Save the file as UTF-8.');
-      if (line.startsWith('<<<<<<< ')) throw new Mistake(index + 1, 'This is a merge conflict. Resolve it.');
+      if (/[\0\uFFFD]/.test(line))
+        throw new FlowFileError(index + 1, 'This is not UTF-8 text. Save the file as UTF-8.');
+      if (line.startsWith('<<<<<<< ')) throw new FlowFileError(index + 1, 'This is a merge conflict. Resolve it.');
     }
     return parse(source);
   } catch (error) {
-    throw error instanceof Mistake ? new SetupError(`${shown}:${error.line}: ${error.message}`) : error;
+    throw error instanceof FlowFileError ? new SetupError(`${shown}:${error.line}: ${error.message}`) : error;
   }
 }
 
-function checkSettings({ as, start, draft }: Settings, yaml: YamlSource, config: Config, policy: FlowPolicy): void {
+function checkSettings({ as, start, draft }: FlowSettings, yaml: YamlSource, config: Config, policy: FlowPolicy): void {
   const sections = sectionsOf(config);
   const hint = sections.length > 0 ? suggest(as ?? '', sections) : 'Add it under auth.logins.';
   const mistakes = {
@@ -96,7 +97,7 @@ function checkSettings({ as, start, draft }: Settings, yaml: YamlSource, config:
     start: start && mistakeInStep({ goto: start }, config, policy.dir),
   };
   for (const [key, mistake] of Object.entries(mistakes)) {
-    if (mistake) throw new Mistake(yaml.lineOf([key]), `${key}: ${mistake}`);
+    if (mistake) throw new FlowFileError(yaml.lineOf([key]), `${key}: ${mistake}`);
   }
 }
 
@@ -109,14 +110,15 @@ function checkRecording(recording: Recording, yaml: YamlSource, config: Config, 
   for (const [key, list] of Object.entries({ steps: writtenSteps, afterwards })) {
     for (const [index, step] of list.entries()) {
       const mistake = mistakeInStep(step, config, policy.dir);
-      if (mistake) throw new Mistake(yaml.lineOf([key, index]), mistake);
+      if (mistake) throw new FlowFileError(yaml.lineOf([key, index]), mistake);
     }
   }
 
   const canFail = steps.some((step) => step.expect || step.run || (step.download && !step.optional));
-  if (!canFail) throw new Mistake(yaml.lineOf(['steps']), 'No step expects anything. Add one, such as expect: text.');
+  if (!canFail)
+    throw new FlowFileError(yaml.lineOf(['steps']), 'No step expects anything. Add one, such as expect: text.');
 
   const unsafe = unsafeStepIn(recording);
   const orRecord = source ? ' Or delete this file, and claude records the flow again.' : '';
-  if (unsafe) throw new Mistake(yaml.lineOf(['afterwards', unsafe.index]), unsafe.reason + orRecord);
+  if (unsafe) throw new FlowFileError(yaml.lineOf(['afterwards', unsafe.index]), unsafe.reason + orRecord);
 }

@@ -27,7 +27,7 @@ const recordingFile = keysOf(
   .partial()
   .extend({ steps });
 
-/** Reads a `.flow.yaml`. Throws a `Mistake`. */
+/** Reads a `.flow.yaml`. Throws a `FlowFileError`. */
 export function parseRecording(text: string): Recording {
   return recordingIn(new YamlSource(text));
 }

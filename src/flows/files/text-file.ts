@@ -1,17 +1,17 @@
 import { createHash } from 'node:crypto';
 import { withoutComments } from '../../system/text.ts';
-import type { FlowText, Item, Settings } from './flow.ts';
+import type { FlowSettings, FlowText, Item } from './flow.ts';
 import { mistakeInPlaceholders } from './placeholders.ts';
 import { keysOf, SETTINGS } from './steps.ts';
-import { Mistake, YamlSource } from './yaml-source.ts';
+import { FlowFileError, YamlSource } from './yaml-source.ts';
 
 const frontMatter = keysOf(SETTINGS, 'as: clerk').partial();
 const LIST_ITEM = /^(\s*)(?:\d{1,3}[.)]|[-*+•])\s+(?:\[[ xX]\]\s+)?(.*)/;
 const MAX_ITEMS = 50;
 
-type CheckSettings = (settings: Settings, frontMatter: YamlSource) => void;
+type CheckSettings = (settings: FlowSettings, frontMatter: YamlSource) => void;
 
-/** Reads a `.flow.md`. Throws a `Mistake`. */
+/** Reads a `.flow.md`. Throws a `FlowFileError`. */
 export function parseFlowText(source: string, checkSettings?: CheckSettings): FlowText {
   // An HTML comment is replaced by blank lines, so that the later lines keep their numbers.
   const lines = withoutComments(source, (comment) => comment.replace(/[^\n]/g, '')).split('\n');
@@ -25,7 +25,7 @@ export function parseFlowText(source: string, checkSettings?: CheckSettings): Fl
   for (const [index, line] of lines.entries()) {
     if (index < length) continue;
     const mistake = mistakeInPlaceholders(line);
-    if (mistake) throw new Mistake(index + 1, mistake);
+    if (mistake) throw new FlowFileError(index + 1, mistake);
     const [, indent = '', text] = LIST_ITEM.exec(line) ?? [];
     const last = listed.at(-1);
     if (text !== undefined && (indent.length < listIndent + 2 || kindOf(text) !== 'action')) {
@@ -38,7 +38,10 @@ export function parseFlowText(source: string, checkSettings?: CheckSettings): Fl
       title ||= heading || undefined;
       isInItem = false;
     } else if (/^[\s*_]*(expect|afterwards)[*_ ]*:/i.test(line)) {
-      throw new Mistake(index + 1, 'This line is not an item of the list. Begin it with a number, such as "2. ".');
+      throw new FlowFileError(
+        index + 1,
+        'This line is not an item of the list. Begin it with a number, such as "2. ".',
+      );
     } else if (last && (isInItem || /^\s/.test(line))) last.text += ` ${line}`;
     else notes.push(line);
   }
@@ -49,26 +52,29 @@ export function parseFlowText(source: string, checkSettings?: CheckSettings): Fl
     ({ kind }, index) => firstAfterwards >= 0 && index > firstAfterwards && kind !== 'afterwards',
   );
   if (late >= 0)
-    throw new Mistake(listed[late]?.line ?? 1, 'This item comes after "Afterwards:", which has to be last.');
+    throw new FlowFileError(listed[late]?.line ?? 1, 'This item comes after "Afterwards:", which has to be last.');
   if (!items.some(({ kind }) => kind === 'expect')) {
     const remedy = 'Add a numbered item that begins with "Expect:", such as "2. Expect: the list shows the order."';
-    throw new Mistake(listed.at(-1)?.line ?? length + 1, `The flow expects nothing, so it could never fail. ${remedy}`);
+    throw new FlowFileError(
+      listed.at(-1)?.line ?? length + 1,
+      `The flow expects nothing, so it could never fail. ${remedy}`,
+    );
   }
   const hashed = [settings.as, settings.start, items.map(({ text }) => text), tidy(notes.join(' '))];
   const hash = createHash('sha256').update(JSON.stringify(hashed)).digest('hex').slice(0, 12);
   return { settings, title, items, notes: notes.join('\n'), hash };
 }
 
-function readFrontMatter(lines: string[], checkSettings?: CheckSettings): { settings: Settings; length: number } {
+function readFrontMatter(lines: string[], checkSettings?: CheckSettings): { settings: FlowSettings; length: number } {
   const isFence = (line: string): boolean => /^---+$/.test(line.trim());
   const opening = lines.findIndex((line) => line.trim());
   if (!isFence(lines[opening] ?? '')) {
     const stray = lines.findIndex((line) => /^(as|start|lock|draft|ignore): /.test(line));
-    if (stray >= 0) throw new Mistake(stray + 1, 'A setting belongs at the top, between two lines of ---.');
+    if (stray >= 0) throw new FlowFileError(stray + 1, 'A setting belongs at the top, between two lines of ---.');
     return { settings: {}, length: 0 };
   }
   const closing = lines.findIndex((line, index) => index > opening && isFence(line));
-  if (closing < 0) throw new Mistake(opening + 1, 'The front matter has no closing line of ---.');
+  if (closing < 0) throw new FlowFileError(opening + 1, 'The front matter has no closing line of ---.');
   const yaml = new YamlSource(lines.slice(opening + 1, closing).join('\n'), opening + 1);
   const settings = yaml.parse(frontMatter);
   yaml.checkTexts();
@@ -77,13 +83,13 @@ function readFrontMatter(lines: string[], checkSettings?: CheckSettings): { sett
 }
 
 function checkedItem(text: string, number: number, line: number): Item {
-  if (number > MAX_ITEMS) throw new Mistake(line, `A flow can have ${MAX_ITEMS} items at most. Split it.`);
+  if (number > MAX_ITEMS) throw new FlowFileError(line, `A flow can have ${MAX_ITEMS} items at most. Split it.`);
   if (/^([*_]*(expect[a-z\d]*|afterwards?))?[*_: ]*$/i.test(text))
-    throw new Mistake(line, 'This item says nothing. Complete it, or remove it.');
+    throw new FlowFileError(line, 'This item says nothing. Complete it, or remove it.');
   const kind = kindOf(text);
   const misplaced = kind !== 'afterwards' && /\s(Expect|Afterwards):/.exec(text)?.[1];
   if (misplaced && kindOf(misplaced) !== kind)
-    throw new Mistake(line, `"${misplaced}:" has to begin an item of its own.`);
+    throw new FlowFileError(line, `"${misplaced}:" has to begin an item of its own.`);
   return { number, kind, text };
 }
 

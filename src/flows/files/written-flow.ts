@@ -8,7 +8,7 @@ import { oneLine } from '../../system/text.ts';
 import { secretNamesIn } from './placeholders.ts';
 import { addressOf, isOfHiddenFile } from './step-rules.ts';
 import { parseFlowText } from './text-file.ts';
-import { Mistake } from './yaml-source.ts';
+import { FlowFileError } from './yaml-source.ts';
 
 /** The path of the system prompt that tells claude how to write a flow. */
 export const HOW_TO_WRITE_FLOWS = join(import.meta.dir, 'writing-flows.md');
@@ -49,7 +49,7 @@ export function mistakeInWrittenFlow(flow: WrittenFlow, config: Config): string 
   try {
     parseFlowText(text);
   } catch (error) {
-    if (error instanceof Mistake) return error.message;
+    if (error instanceof FlowFileError) return error.message;
     throw error;
   }
   return mistakeInRole(flow.as, config);

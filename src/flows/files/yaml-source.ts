@@ -20,7 +20,7 @@ import { plural } from '../../system/text.ts';
 import { mistakeInPlaceholders } from './placeholders.ts';
 
 /** A mistake in a flow's file. The loader adds the file's name. */
-export class Mistake extends Error {
+export class FlowFileError extends Error {
   constructor(
     readonly line: number,
     message: string,
@@ -59,7 +59,7 @@ export class YamlSource {
     if (!error) return;
     // In `{ text: Order #12 }` the comment swallows the closing brace, and the parser complains about a later line.
     this.checkTexts();
-    throw new Mistake(this.#lineAt(error.pos[0]), this.#explain(error));
+    throw new FlowFileError(this.#lineAt(error.pos[0]), this.#explain(error));
   }
 
   parse<Value>(schema: z.ZodType<Value>): Value {
@@ -67,17 +67,17 @@ export class YamlSource {
     if (parsed.success) return parsed.data;
     const [issue] = parsed.error.issues as [z.core.$ZodIssue];
     const place = issue.code === 'unrecognized_keys' ? [...issue.path, ...issue.keys.slice(0, 1)] : issue.path;
-    throw new Mistake(this.lineOf(place), describeProblem(issue));
+    throw new FlowFileError(this.lineOf(place), describeProblem(issue));
   }
 
-  /** Throws a `Mistake` for a text that is valid YAML but would not be used as its author meant. */
+  /** Throws a `FlowFileError` for a text that is valid YAML but would not be used as its author meant. */
   checkTexts(): void {
     visit(this.document, {
       Scalar: (position, scalar, ancestors) => {
         const key = `${ancestors.findLast(isPair)?.key}`;
         if (position === 'key' || key === 'answerOnly') return;
         const mistake = mistakeInPlaceholders(`${scalar.value}`) ?? (TEXT_KEYS.includes(key) && cutByComment(scalar));
-        if (mistake) throw new Mistake(this.#lineOfNode(scalar), mistake);
+        if (mistake) throw new FlowFileError(this.#lineOfNode(scalar), mistake);
       },
     });
   }
@@ -104,7 +104,7 @@ export class YamlSource {
     const followsItsKey =
       isPair(parent) && parent.value === scalar && this.#lineOfNode(parent.key as Node) === this.#lineOfNode(scalar);
     if (scalar.type === 'PLAIN' && !followsItsKey && /^\w+:\u00a0/.test(`${scalar.value}`))
-      throw new Mistake(this.#lineOfNode(scalar), 'A no-break space follows the colon. Type an ordinary space.');
+      throw new FlowFileError(this.#lineOfNode(scalar), 'A no-break space follows the colon. Type an ordinary space.');
   }
 
   /** YAML knows no `\{` between double quotes, but its parser keeps both characters, which is what a flow needs. */
@@ -124,9 +124,10 @@ export class YamlSource {
       // `JSON.stringify` throws a `TypeError` for an alias that refers to a value around it.
       return JSON.parse(JSON.stringify(this.document.toJS() || {}));
     } catch (error) {
-      if (error instanceof TypeError) throw new Mistake(this.#lineAt(0), 'An alias is inside the value that it names.');
+      if (error instanceof TypeError)
+        throw new FlowFileError(this.#lineAt(0), 'An alias is inside the value that it names.');
       // A text that begins with * is read as an alias.
-      throw new Mistake(this.#lineAt(0), `${(error as Error).message}. A text that begins with * needs quotes.`);
+      throw new FlowFileError(this.#lineAt(0), `${(error as Error).message}. A text that begins with * needs quotes.`);
     }
   }
 
@@ -160,7 +161,7 @@ function refuseIfTooComplex(text: string, linesBefore: number): void {
       (counts.aliases > LIMITS.aliases && `has over ${LIMITS.aliases} aliases`) ||
       (parser.stack.length > LIMITS.depth && `is nested over ${LIMITS.depth} levels deep`);
     const line = (): number => text.slice(0, parser.offset).split('\n').length + linesBefore;
-    if (excess) throw new Mistake(line(), `The YAML ${excess}, which is too much for a flow. Split the flow.`);
+    if (excess) throw new FlowFileError(line(), `The YAML ${excess}, which is too much for a flow. Split the flow.`);
   }
 }
 

@@ -1,4 +1,4 @@
-// A user's function runs in a thread of its own. On the runner's, a loop in it would stop every timer and signal.
+// The function of a `run` step runs in a worker thread. On the main thread, an endless loop would block timeouts and signals.
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
@@ -14,7 +14,7 @@ import { callFunction, type FunctionCall, idOf } from './call-function.ts';
 
 const START_TIMEOUT = 60_000;
 
-/** The local socket at which each browser takes further clients. */
+/** For each browser, the local socket through which a worker thread connects to it. */
 const sockets = new WeakMap<Browser, Promise<string>>();
 /** One for each replay, so that a module's variables and the listeners on the page last from step to step. */
 const threads = new WeakMap<BrowserContext, Worker>();
@@ -26,7 +26,7 @@ export async function runFunction(
   timeout: number,
   { signal, target }: FlowContext,
 ): Promise<string | undefined> {
-  // A Playwright server opens the socket on its own machine, and only for one of its clients.
+  // A remote Playwright server opens the socket on its own machine. The function then has to run on the main thread.
   const isRemote = target.browser === ENDPOINT;
   const opening = socketOf(page).catch((error: unknown) => (isRemote ? '' : Promise.reject(error)));
   const socket = await abortable(opening, signal);
@@ -35,12 +35,12 @@ export async function runFunction(
   thread?.postMessage({ ...call, pageId: idOf(page) });
   const ended = (thread ? nextAnswer(thread) : callFunction(call, page)).then(
     () => '',
-    (error: unknown) => `it threw: ${messageOf(error)}`,
+    (error: unknown) => `the function threw: ${messageOf(error)}`,
   );
   const reason = await abortable(within(timeout, ended), signal);
   if (reason !== undefined) return reason || undefined;
   endThread(page.context());
-  return `it did not end within ${duration(timeout)}`;
+  return `the function did not end within ${duration(timeout)}`;
 }
 
 function socketOf(page: Page): Promise<string> {
@@ -55,13 +55,13 @@ async function threadOf(context: BrowserContext, socket: string): Promise<Worker
   const thread = new Worker(join(import.meta.dir, 'worker.ts'), { workerData: socket });
   threads.set(context, thread);
   thread.unref();
-  // What a function has left running may throw between two steps.
+  // A timer or listener that the function left behind may throw between two steps.
   thread.on('error', () => {});
   thread.once('exit', () => threads.get(context) === thread && threads.delete(context));
   context.once('close', () => endThread(context));
   const hasStarted = nextAnswer(thread).then(() => true);
   const trouble = await within(START_TIMEOUT, hasStarted).then((isUp) => !isUp && 'it took too long', messageOf);
-  if (trouble) throw new BrowserError(`the thread of a run step could not connect to it: ${trouble}`);
+  if (trouble) throw new BrowserError(`the worker thread of a run step could not connect to the browser: ${trouble}`);
   return thread;
 }
 
@@ -73,7 +73,7 @@ function endThread(context: BrowserContext): void {
 async function nextAnswer(thread: Worker): Promise<void> {
   const done = new AbortController();
   const next = (event: string): Promise<unknown[]> => once(thread, event, { signal: done.signal });
-  const exited = next('exit').then(() => [{ error: 'it ended its thread, as process.exit() does' }]);
+  const exited = next('exit').then(() => [{ error: 'its thread exited, as process.exit() does' }]);
   const [{ error }] = (await Promise.race([next('message'), exited]).finally(() => done.abort())) as [
     { error?: string },
   ];

@@ -4,7 +4,7 @@ import { chromium } from 'playwright-core';
 import { messageOf } from '../../system/errors.ts';
 import { callFunction, type FunctionCall, idOf } from './call-function.ts';
 
-// The server says which kind of browser it has, so this reaches Firefox too.
+// The server reports which browser it runs, so `chromium.connect` works for Firefox too.
 const browser = await chromium.connect(workerData as string);
 
 parentPort?.on('message', async (call: FunctionCall & { pageId: string }) => {

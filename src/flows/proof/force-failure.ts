@@ -1,4 +1,5 @@
 // Tries to make an "Expect" fail that no dropped write has made fail: by leaving out actions, or on another page.
+
 import { hazardOf } from '../../config/hazards.ts';
 import { routeOf } from '../../config/routes.ts';
 import { some } from '../../system/text.ts';
@@ -6,7 +7,8 @@ import { looksDestructive, picksOwnData } from '../files/clean-up-rules.ts';
 import { itemOf } from '../files/flow.ts';
 import type { Step } from '../files/steps.ts';
 import { isNavigation } from '../files/steps.ts';
-import type { Played, Player } from '../replay/player.ts';
+import type { PlayedStep } from '../replay/play-step.ts';
+import type { Player } from '../replay/player.ts';
 import { actionGroupsOf, type Claim, nameOf } from './claims.ts';
 import { failedExpectations, type Trials } from './trials.ts';
 
@@ -59,7 +61,7 @@ async function withoutActions(claim: Claim, steps: Step[], trials: Trials): Prom
   for (const omitted of [...omissions.slice(0, MAX_TRIALS), ...together.filter(({ length }) => length > 1)]) {
     // With a step missing, a later step might hit other data, so later writes are faked. Later actions may fail too.
     const later = steps.slice(steps.indexOf(omitted[0] as Step));
-    const goesOn = (played: Played[]): boolean => played.every(({ step, error }) => !error || later.includes(step));
+    const goesOn = (played: PlayedStep[]): boolean => played.every(({ step, error }) => !error || later.includes(step));
     const isLeftOut = (step: Step): boolean =>
       omitted.includes(step) || (later.includes(step) && looksDestructive(step) && !picksOwnData(step));
     const trial = await trials.run({ steps: steps.filter((step) => !isLeftOut(step)), goesOn }, later);

@@ -1,8 +1,9 @@
 // Would the flow notice if the app said "Saved", and stored nothing?
+
 import { some } from '../../system/text.ts';
 import type { Step } from '../files/steps.ts';
 import { isNavigation } from '../files/steps.ts';
-import type { Played } from '../replay/player.ts';
+import type { PlayedStep } from '../replay/play-step.ts';
 import { actionGroupsOf, nameOf } from './claims.ts';
 import { failedAction, failedExpectations, type Trials } from './trials.ts';
 
@@ -54,9 +55,9 @@ export async function unnoticedWrites(trials: Trials): Promise<string[]> {
 
 async function replayWithLostWrites(faked: Step[], trials: Trials, messages: Step[] = []): Promise<Loss> {
   const { steps } = trials.recording;
-  const unexplainedFailures = (played: Played[]): Step[] =>
+  const unexplainedFailures = (played: PlayedStep[]): Step[] =>
     failedExpectations(played).filter((step) => !messages.includes(step));
-  const goesOn = (played: Played[], next: Step): boolean => {
+  const goesOn = (played: PlayedStep[], next: Step): boolean => {
     const sinceLoss = played.slice(steps.indexOf(faked[0] as Step) + 1).map(({ step }) => step);
     const isAfterLoss = played.some(({ step }) => step === faked[0]) && !faked.includes(next);
     // The expectation that failed may be there to keep the next action from hitting other data, so the trial stops.
@@ -104,7 +105,7 @@ async function unreadSocketWrites(trials: Trials): Promise<string[]> {
   if (!write) return [];
   const later = steps.slice(steps.indexOf(write) + 1);
   const afterReload = later.some(isNavigation) ? later.slice(later.findIndex(isNavigation)) : [];
-  const goesOn = (played: Played[]): boolean => !failedAction(played);
+  const goesOn = (played: PlayedStep[]): boolean => !failedAction(played);
   const trial =
     afterReload.length > 0
       ? await trials.run({ steps: steps.filter((step) => step !== write), goesOn }, later)

@@ -3,7 +3,8 @@ import type { FlowContext } from '../context.ts';
 import { quoted } from '../files/describe.ts';
 import type { Recording } from '../files/flow.ts';
 import type { Step } from '../files/steps.ts';
-import type { Played, Player } from '../replay/player.ts';
+import type { PlayedStep } from '../replay/play-step.ts';
+import type { Player } from '../replay/player.ts';
 import { failedStep, type Replay, type ReplayObserver, replay } from '../replay/replay.ts';
 import { claimsOf, nameOf, problemsIn } from './claims.ts';
 import { linksOn, whyUnproved } from './force-failure.ts';
@@ -11,7 +12,7 @@ import { unnoticedWrites } from './lost-writes.ts';
 import { proofHashOf } from './proof-hash.ts';
 import { OwnRowGuard, Trials } from './trials.ts';
 
-export type Proof =
+export type ProofResult =
   /** The recording keeps its `answerOnly` only if it needs one. */
   | { kind: 'proved'; recording: Recording }
   /** `hasUnnoticedWrites`: some reasons are about a write that nothing reads back, which `answerOnly` would allow. */
@@ -21,7 +22,7 @@ export type Proof =
 const LATE_WRITE_WAIT = 1500;
 
 /** Shows, with no model, that a recording passes and that it can fail. */
-export async function prove(context: FlowContext, recording: Recording): Promise<Proof> {
+export async function prove(context: FlowContext, recording: Recording): Promise<ProofResult> {
   const { flow } = context;
   const problems = problemsIn(flow, recording);
   if (problems.length > 0) return { kind: 'refused', reasons: problems };
@@ -33,7 +34,7 @@ export async function prove(context: FlowContext, recording: Recording): Promise
     },
   };
   const ownRowGuard = new OwnRowGuard();
-  const play = (step: Step, player: Player): Promise<Played> => ownRowGuard.play(step, player);
+  const play = (step: Step, player: Player): Promise<PlayedStep> => ownRowGuard.play(step, player);
   const clean = await replay(context, recording, { intercept: {}, linger: LATE_WRITE_WAIT, observer, play });
   const failure = whyFailed(clean, recording) ?? problemOfCleanUp(clean);
   if (failure) return { kind: 'refused', reasons: [failure] };
@@ -73,7 +74,7 @@ function problemOfCleanUp({ cleanUp }: Replay): string | undefined {
 
 /** Undefined if every step and the clean-up worked. */
 export function whyFailed({ steps, cleanUp }: Replay, recording: Recording): string | undefined {
-  const describe = ({ error, address }: Played, name: string): string =>
+  const describe = ({ error, address }: PlayedStep, name: string): string =>
     `In a clean session, with a new {unique}, ${name} failed on ${address}. ${error?.message}`;
   const [failed, failedCleanUp] = [failedStep(steps), failedStep(cleanUp?.steps)];
   if (failed) return describe(failed, nameOf(failed.step, recording.steps));

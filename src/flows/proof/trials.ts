@@ -9,9 +9,9 @@ import { goesByPosition, looksDestructive, picksOwnData } from '../files/clean-u
 import type { Recording } from '../files/flow.ts';
 import { usesUnique } from '../files/placeholders.ts';
 import { type Step, targetOf } from '../files/steps.ts';
-import type { Answer } from '../replay/interceptor.ts';
-import { STEP_TIMEOUT, timeoutOf, unplayed, waitForElement } from '../replay/play-step.ts';
-import type { Played, Player } from '../replay/player.ts';
+import type { RecordedResponse } from '../replay/interceptor.ts';
+import { type PlayedStep, playStep, STEP_TIMEOUT, timeoutOf, unplayed, waitForElement } from '../replay/play-step.ts';
+import type { Player } from '../replay/player.ts';
 import { type Replay, type ReplayOptions, replay } from '../replay/replay.ts';
 
 /** Steps are meant to fail in a trial, so their timeout is short: a multiple of their time in the clean replay. */
@@ -34,7 +34,7 @@ export class Trials {
     this.hasCleanedUp = clean.cleanUp?.status === 'done';
   }
 
-  inCleanReplay(step: Step): Played | undefined {
+  inCleanReplay(step: Step): PlayedStep | undefined {
     return this.clean.steps.find((played) => played.step === step);
   }
 
@@ -57,7 +57,7 @@ export class Trials {
     faked: Step[] = [],
     context = this.context,
   ): Promise<Replay> {
-    const answersTo = (step: Step): Answer[] => this.clean.interceptor?.answers.get(step) ?? [];
+    const answersTo = (step: Step): RecordedResponse[] => this.clean.interceptor?.answers.get(step) ?? [];
     const trial = await replay(context, this.recording, {
       ...options,
       intercept: { fakeFor: (step) => (faked.includes(step) ? answersTo(step) : undefined) },
@@ -93,24 +93,24 @@ export class Trials {
 export class OwnRowGuard {
   readonly #stepsInOwnRow = new Set<Step>();
 
-  async play(step: Step, player: Player, timeout?: number): Promise<Played> {
+  async play(step: Step, player: Player, timeout?: number): Promise<PlayedStep> {
     const target = targetOf(step);
     const mayHitOtherRow = target && !step.expect && !step.optional && (usesUnique(target) || goesByPosition(target));
-    if (!mayHitOtherRow) return player.play(step, timeout);
+    if (!mayHitOtherRow) return playStep(step, player, timeout);
     const missing = await waitForElement(target, step, player, timeoutOf(step, timeout));
     if (missing) return unplayed(step, player, missing);
 
     const { seen } = (await inspect(step, player, { names: [player.unique], hasTypedSearch: false })) ?? {};
     if (seen?.row === 'own') this.#stepsInOwnRow.add(step);
     else if (this.#stepsInOwnRow.has(step)) return unplayed(step, player, refusalOf(step, REFUSALS.otherRow));
-    return player.play(step, timeout);
+    return playStep(step, player, timeout);
   }
 }
 
-export function failedExpectations(played: Played[]): Step[] {
+export function failedExpectations(played: PlayedStep[]): Step[] {
   return played.filter(({ step, error }) => step.expect && error).map(({ step }) => step);
 }
 
-export function failedAction(played: Played[]): Step | undefined {
+export function failedAction(played: PlayedStep[]): Step | undefined {
   return played.find(({ step, error }) => !step.expect && error)?.step;
 }

@@ -1,7 +1,11 @@
+import type { Page } from 'playwright-core';
 import { Refusal } from '../../agent/tool.ts';
+import { gateTabs } from '../../browser/gate/gate.ts';
+import type { Rule } from '../../browser/gate/rules.ts';
+import type { Config } from '../../config/resolve.ts';
 import { isOnOtherSite } from '../../config/test-data.ts';
 import { cut, oneLine } from '../../system/text.ts';
-import { patienceFor } from '../clean-up/clean-up.ts';
+import { waitLimitsFor } from '../clean-up/clean-up.ts';
 import { Cleaner } from '../clean-up/cleaner.ts';
 import type { FlowContext } from '../context.ts';
 import { looksForOwnData } from '../files/clean-up-rules.ts';
@@ -9,14 +13,14 @@ import { describeTarget, quoted } from '../files/describe.ts';
 import { newUnique } from '../files/placeholders.ts';
 import type { Step } from '../files/steps.ts';
 import { MAX_STEPS, targetOf } from '../files/steps.ts';
-import type { Played, Player } from '../replay/player.ts';
+import { type PlayedStep, playStep } from '../replay/play-step.ts';
+import type { Player } from '../replay/player.ts';
 import { openPlayer } from '../replay/replay.ts';
-import { keepOnApp } from './origin-guard.ts';
 
-/** For a popup or a download to show that a step has caused it. */
-const FOR_SIDE_EFFECTS = 150;
+/** How long to wait after an action for a popup or a download that it may have caused. */
+const SIDE_EFFECT_WAIT = 150;
 
-/** The steps that claude has made so far in one clean session, and the browser in which it made them. */
+/** The steps that claude has recorded so far in one clean session, and the browser in which they were played. */
 export class Draft implements AsyncDisposable {
   readonly steps: Step[] = [];
   readonly afterwards: Step[] = [];
@@ -47,7 +51,7 @@ export class Draft implements AsyncDisposable {
     }
   }
 
-  /** Plays a step and keeps it. Gives what else happened. Throws a `Refusal` if it did not work. */
+  /** Plays a step and keeps it. Returns remarks for claude. Throws a `Refusal` if it did not work. */
   async add(step: Step): Promise<string[]> {
     if (this.steps.length >= MAX_STEPS) throw new Refusal(`A flow can have ${MAX_STEPS} steps at most.`);
     await this.#cleaner?.liftGate();
@@ -55,9 +59,9 @@ export class Draft implements AsyncDisposable {
     const [only, other] = this.player.context.flow.text?.items.filter(({ kind }) => kind === 'expect') ?? [];
     if (step.expect && only && !other) step.for ??= only.number;
     const remarks = await this.#keep(step, () => this.#play(step));
-    // The runner's own first step is of no use if claude goes elsewhere at once.
-    const isOfOtherItem = (this.steps[0]?.for ?? step.for) !== step.for;
-    if (step.goto && this.steps.length === 1 && !isOfOtherItem && this.steps.pop())
+    // If claude's first step is a goto, the runner's opening goto is not needed.
+    const servesOtherItem = (this.steps[0]?.for ?? step.for) !== step.for;
+    if (step.goto && this.steps.length === 1 && !servesOtherItem && this.steps.pop())
       remarks.push('It replaces the opening goto.');
     this.steps.push(step);
     return remarks;
@@ -70,7 +74,7 @@ export class Draft implements AsyncDisposable {
     const remarks = this.isCleanUpUntried ? [] : await this.#keep(step, () => this.#playInCleanUp(step));
     this.afterwards.push(step);
     return this.isCleanUpUntried
-      ? ['Kept untried, as there is nothing to remove now. The proof will try it.']
+      ? ['It was not run, because there is nothing to remove now. The proof will run it.']
       : remarks;
   }
 
@@ -79,50 +83,52 @@ export class Draft implements AsyncDisposable {
   }
 
   /** Criteria often test that a role is kept out. Such a page's 403 or 404 must not count as an error of the change. */
-  async #play(step: Step): Promise<Played> {
+  async #play(step: Step): Promise<PlayedStep> {
     const { player } = this;
-    if (step.expect || step.refused || !player.context.policy.criteriaOf) return player.play(step);
+    if (step.expect || step.refused || !player.context.policy.criteriaOf) return playStep(step, player);
     step.refused = true;
-    const played = await player.play(step);
+    const played = await playStep(step, player);
     const isRefusedPage = played.hasLoaded && played.writes.length === 0 && player.writes.pageStatus >= 400;
     if (!isRefusedPage) delete step.refused;
     return played;
   }
 
-  async #playInCleanUp(step: Step): Promise<Played> {
-    // Only a flow that itself removes what it made can have nothing left.
+  async #playInCleanUp(step: Step): Promise<PlayedStep> {
+    // Finding nothing is only acceptable if the flow's own steps may have removed the record.
     const mayBeGone = this.steps.some(({ expect }) => expect === 'absent' || expect === 'count');
     this.#cleaner ??= new Cleaner(
       this.player,
       this.steps,
-      patienceFor(mayBeGone ? 'unlikely' : 'possible', this.player),
+      waitLimitsFor(mayBeGone ? 'unlikely' : 'possible', this.player),
     );
     const played = await this.#cleaner.play(step);
     if (played.status !== 'skipped' || !looksForOwnData(step)) return played;
     this.isCleanUpUntried = mayBeGone;
     if (this.isCleanUpUntried) return played;
-    throw new Refusal(`It found nothing of {unique}${step.goto ? '' : ` by ${describeTarget(targetOf(step))}`}.`);
+    throw new Refusal(
+      `The step found no record with {unique}${step.goto ? '' : ` when it looked for ${describeTarget(targetOf(step))}`}.`,
+    );
   }
 
-  async #keep(step: Step, play: () => Promise<Played>): Promise<string[]> {
+  async #keep(step: Step, play: () => Promise<PlayedStep>): Promise<string[]> {
     const { player } = this;
     const { page } = player.tab;
     this.#refusedOrigin = undefined;
     const { error, effects } = await play();
-    if (!step.expect && !step.fill) await player.waits.forPage(FOR_SIDE_EFFECTS);
+    if (!step.expect && !step.fill) await player.waits.forPage(SIDE_EFFECT_WAIT);
     const { popup, download, dialog } = effects;
     const said =
       dialog && `The browser's ${dialog.type} dialog said ${quoted(cut(oneLine(player.masked(dialog.message)), 200))}.`;
 
     const elsewhere = this.#refusedOrigin ?? (popup && foreignOriginOf(popup.page.url(), player));
     if (elsewhere) await popup?.page.close();
-    if (elsewhere) throw new Refusal(`It leads to ${elsewhere}, which is not the app. Stay on the app.`);
+    if (elsewhere) throw new Refusal(`The step leads to ${elsewhere}, which is not the app. Stay on the app.`);
     if (error) throw new Refusal(cut(error.message, 800));
     if (dialog && !dialog.wasExpected)
       throw new Refusal(`${said} It was dismissed. Send the step again with "dialog": "accept" or "dismiss".`);
 
     if (popup && !step.opens) player.tabs.enter(popup);
-    if (popup) await player.waits.forPage(FOR_SIDE_EFFECTS);
+    if (popup) await player.waits.forPage(SIDE_EFFECT_WAIT);
     Object.assign(step, popup && { opens: true }, page.isClosed() && { closes: true }, download && { download: true });
     return [said, download && `It downloads ${quoted(player.masked(download.suggestedFilename()))}.`].flatMap(
       (remark) => remark || [],
@@ -132,4 +138,14 @@ export class Draft implements AsyncDisposable {
 
 function foreignOriginOf(url: string, { context }: Player): string | undefined {
   return isOnOtherSite(url, context.config) ? new URL(url).origin : undefined;
+}
+
+/** Keeps the tabs of a page's context from leaving the app's origins. `onRefused` gets the origin that was blocked. */
+async function keepOnApp(page: Page, config: Config, onRefused: (origin: string) => void): Promise<void> {
+  const refuseOtherSites: Rule = ({ url }) => {
+    if (!isOnOtherSite(url, config)) return undefined;
+    onRefused(new URL(url).origin);
+    return { kind: 'abort' };
+  };
+  await gateTabs(page, [refuseOtherSites]);
 }

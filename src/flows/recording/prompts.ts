@@ -8,8 +8,8 @@ import { describeItem } from '../files/flow.ts';
 import { otherRolesOf, uploadDirs } from '../files/step-rules.ts';
 import type { Step } from '../files/steps.ts';
 
-/** What the task prompt says of the browser as claude finds it. */
-export interface Start {
+/** The state of the browser when claude begins: the steps that have been played, and the page that is open. */
+export interface StartingPoint {
   kept: Step[];
   page: string;
 }
@@ -17,7 +17,8 @@ export interface Start {
 const ABOUT_CRITERIA =
   'This flow is an acceptance criterion of a change that is under review, and the app may well not meet it. If what it ' +
   'asks for is missing or wrong, do not give up, and do not settle for less: call finish with failing. That blocks the ' +
-  'change, so first make sure that the thing is not there in another place or, unless the flow quotes them, in other words.';
+  'change, so first make sure that the feature is not somewhere else in the app, or under another name. Only wording that ' +
+  'the flow puts in quotes has to match exactly.';
 
 const ABOUT_CRITERIA_OF_FIX =
   'This flow describes what the app is meant to do, and the code for it may be missing or wrong. If what it asks for is ' +
@@ -25,14 +26,14 @@ const ABOUT_CRITERIA_OF_FIX =
   'does not satisfy. Someone then changes the app until that step works. So for an element that does not exist yet, use ' +
   'the plainest locator that the words of the flow allow: a role and a name, a label, or a text.';
 
-export function recordPrompt(context: FlowContext, known: Step[], { kept, page }: Start): string {
+export function recordPrompt(context: FlowContext, known: Step[], { kept, page }: StartingPoint): string {
   return promptOf(
     [
       `Record the flow ${JSON.stringify(context.flow.name)}.`,
       ...aboutFlow(context),
       `These steps have run and are kept${kept.length > 1 ? ', from an earlier recording that stopped at a fault of the app. Record the rest' : ''}:\n${listed(kept)}`,
       kept.length < known.length &&
-        `The earlier recording went on so, and the first of these steps does not work now:\n${listed(known.slice(kept.length))}`,
+        `The earlier recording continued with these steps, and the first of them no longer works:\n${listed(known.slice(kept.length))}`,
       context.policy.criteriaOf &&
         known.some(({ expect }) => expect) &&
         'You may change the actions of the earlier recording, but keep each of its expectations exactly, in their order.',
@@ -42,13 +43,18 @@ export function recordPrompt(context: FlowContext, known: Step[], { kept, page }
   );
 }
 
-export function repairPrompt(context: FlowContext, old: Recording, failure: string, { kept, page }: Start): string {
+export function repairPrompt(
+  context: FlowContext,
+  old: Recording,
+  failure: string,
+  { kept, page }: StartingPoint,
+): string {
   const rules = [
     'You may change, add or remove actions, but only to do the same thing in the app as it is now.',
     'Send every expectation exactly as it is, in the same order. A repair that changes one is refused.',
     'If the feature is gone or broken, do not look for a way around it. Call finish with failing, or give_up.',
-    'If the app is right and an expectation is out of date, give_up and say which: a person has to change it.',
-    'The old clean-up stays unless you send a new one, whole. finish tells you if it no longer works.',
+    'If the app is right and an expectation is out of date, call give_up and name that expectation. A person has to change it.',
+    'The old clean-up stays unless you send a complete new one. finish tells you if it no longer works.',
   ];
   return promptOf(
     [
@@ -77,12 +83,14 @@ function aboutFlow({ flow, config, policy, role: { account }, state, target: { d
     (file) => !FLOW_FILE.test(file) && !/\.([cm]?[jt]s|question\.md)$|node_modules/.test(file),
   );
   return [
-    words ? block('flow', words) : 'A person wrote its steps, and there is no text. So steps need no "for".',
+    words
+      ? block('flow', words)
+      : 'A person wrote the steps of this flow, and it has no numbered items. So steps need no "for".',
     policy.criteriaOf && (policy.criteriaOf === 'fix' ? ABOUT_CRITERIA_OF_FIX : ABOUT_CRITERIA),
-    `The app is at ${config.appUrl}, and a goto's path follows that. ${role ? `You are signed in as ${role}.` : 'You are not signed in.'}${device ? ` The device is ${device}.` : ''}`,
+    `The app is at ${config.appUrl}, and the path of a goto is relative to that address. ${role ? `You are signed in as ${role}.` : 'You are not signed in.'}${device ? ` The device is ${device}.` : ''}`,
     others.length > 0 &&
       `To change the role, send a goto with "as": ${others.map((one) => JSON.stringify(one)).join(' or ')}. Never sign ` +
-        `out or in yourself. The role lasts until the next goto. One with no "as" is ${flow.as ?? 'signed out'} again. ` +
+        `out or in yourself. The role lasts until the next goto. A goto with no "as" opens its page ${flow.as ? `as ${flow.as}` : 'signed out'} again. ` +
         'A reload keeps the role.',
     uploads.length > 0 && `Files that you can upload: ${some(uploads.sort(), 20)}.`,
     ...whatTheTeamKnows(config, state),

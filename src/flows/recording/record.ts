@@ -6,7 +6,7 @@ import { recordingYaml } from '../files/recording-file.ts';
 import type { Step } from '../files/steps.ts';
 import { askClaude, type ClaudeResult } from './ask-claude.ts';
 import { recordPrompt } from './prompts.ts';
-import type { Assignment } from './recorder.ts';
+import type { RecordingTask } from './recorder.ts';
 
 /** Has claude record the flow's text, continuing from the `known` steps if there are any. Only a proved recording is written. */
 export function record(
@@ -15,7 +15,7 @@ export function record(
   listener: ClaudeListener,
 ): Promise<ClaudeResult> {
   const { flow, store, policy } = context;
-  const assignment: Assignment = {
+  const task: RecordingTask = {
     first: known ?? [{ goto: flow.start ?? '/' }],
     recordingOf(draft, isComplete) {
       if (!isComplete && draft.steps.at(-1)?.optional)
@@ -25,13 +25,13 @@ export function record(
         throw new Refusal(`This criterion was not met before, so it still has to expect ${JSON.stringify(dropped)}.`);
       return { ...draft, source: flow.text?.hash, as: flow.text?.settings.as };
     },
-    keep(ending) {
-      if (ending.kind === 'proved') replaceFile(flow.recordingFile, recordingYaml(ending.recording));
-      if (ending.kind !== 'gave-up')
-        store.incomplete = ending.kind === 'failing' ? recordingYaml(ending.recording) : undefined;
+    keep(result) {
+      if (result.kind === 'proved') replaceFile(flow.recordingFile, recordingYaml(result.recording));
+      if (result.kind !== 'gave-up')
+        store.incomplete = result.kind === 'failing' ? recordingYaml(result.recording) : undefined;
     },
   };
-  return askClaude(context, assignment, (start) => recordPrompt(context, known ?? [], start), listener);
+  return askClaude(context, task, (start) => recordPrompt(context, known ?? [], start), listener);
 }
 
 /** The first expectation of `before` that `after` lacks, or has out of order. `after` may have further ones. */

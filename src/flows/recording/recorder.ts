@@ -1,4 +1,4 @@
-// What claude's tools do. Each gives the text that claude gets back.
+// The implementation of claude's recording tools. Each method returns the text that claude gets back.
 
 import { Refusal } from '../../agent/tool.ts';
 import { runLogChecks } from '../../checks/log-checks.ts';
@@ -14,43 +14,44 @@ import { Draft } from './draft.ts';
 import { readStep } from './read-step.ts';
 
 /** What claude is asked to do. */
-export interface Assignment {
+export interface RecordingTask {
   /** The steps that are played before claude begins. */
   first: Step[];
   /** The recording that claude's steps make. Throws a `Refusal` if they are not what was asked for. */
   recordingOf(draft: Pick<Recording, 'steps' | 'afterwards' | 'answerOnly'>, isComplete: boolean): Recording;
-  /** Stores the result, before claude is told. */
-  keep(ending: Ending): void;
+  /** Stores the result. It is called before claude gets its answer, so that a crash afterwards loses nothing. */
+  keep(result: RecordingResult): void;
 }
 
-export type Ending =
+export type RecordingResult =
   | { kind: 'proved'; recording: Recording }
-  /** Its last step fails, as `error` says. */
+  /** The app has a bug: the recording's last step fails with `error`. */
   | { kind: 'failing'; recording: Recording; error: string }
   | { kind: 'gave-up'; reason: string };
 
-type Sent = Record<string, unknown>;
+type SentStep = Record<string, unknown>;
 
 const STOP = 'You are done. Call no more tools.';
-const TRY_AGAIN = 'Call restart, and send the steps and the clean-up again as they were kept, with your changes.';
+const TRY_AGAIN =
+  'Call restart. Then send the steps and the clean-up again, in the form in which they were kept, with your changes.';
 
-export class Recorder implements AsyncDisposable {
-  ending?: Ending;
+export class FlowRecorder implements AsyncDisposable {
+  result?: RecordingResult;
   /** Why the latest `finish` was refused. */
   refusal?: string;
-  /** The latest clean-up that claude has sent, for what its earlier drafts have left in the app. */
+  /** The latest clean-up that claude has sent. It is used to remove the data of claude's abandoned drafts. */
   cleanUp?: Pick<Recording, 'steps' | 'afterwards'>;
   #seen?: { address: string; tree: PageNode; lines: string[] };
   readonly #reportedErrors = new Set<string>();
 
   private constructor(
     private readonly context: FlowContext,
-    private readonly assignment: Assignment,
+    private readonly task: RecordingTask,
     private draft: Draft,
   ) {}
 
-  static async open(context: FlowContext, assignment: Assignment): Promise<Recorder> {
-    return new Recorder(context, assignment, await Draft.open(context, assignment.first));
+  static async open(context: FlowContext, task: RecordingTask): Promise<FlowRecorder> {
+    return new FlowRecorder(context, task, await Draft.open(context, task.first));
   }
 
   get keptSteps(): Step[] {
@@ -66,7 +67,7 @@ export class Recorder implements AsyncDisposable {
     return [addressLine(player.address), ...lines].join('\n');
   }
 
-  async act(steps: Sent[], isCleanUp: boolean): Promise<string> {
+  async act(steps: SentStep[], isCleanUp: boolean): Promise<string> {
     const { draft } = this;
     const lines: string[] = [];
     for (const [index, sent] of steps.entries()) {
@@ -88,19 +89,19 @@ export class Recorder implements AsyncDisposable {
 
   async restart(): Promise<string> {
     await this.#closeDraft();
-    this.draft = await Draft.open(this.context, this.assignment.first.slice(0, 1));
+    this.draft = await Draft.open(this.context, this.task.first.slice(0, 1));
     const [first] = this.draft.steps;
-    // The references are new, so no line may be left out as known.
+    // All refs are new after a restart, so claude has to get the whole page, and not only the changes.
     if (this.#seen) this.#seen.address = '';
     return `Started again, with a new {unique} and only this step: ${JSON.stringify(first)}\n${await this.#lookAgain()}`;
   }
 
   /** Throws a `Refusal` that says why the recording is not accepted. */
-  async finish({ failing, answerOnly }: { failing?: Sent; answerOnly?: string }): Promise<string> {
+  async finish({ failing, answerOnly }: { failing?: SentStep; answerOnly?: string }): Promise<string> {
     const { player, steps, afterwards } = this.draft;
     try {
       const last = failing ? [await this.#read(failing)] : [];
-      const recording = this.assignment.recordingOf({ steps: [...steps, ...last], afterwards, answerOnly }, !failing);
+      const recording = this.task.recordingOf({ steps: [...steps, ...last], afterwards, answerOnly }, !failing);
       await player.returnSession();
       return await (failing ? this.#confirmFailure(recording) : this.#prove(recording));
     } catch (error) {
@@ -126,7 +127,7 @@ export class Recorder implements AsyncDisposable {
     await this.draft[Symbol.asyncDispose]();
   }
 
-  async #read(sent: Sent): Promise<Step> {
+  async #read(sent: SentStep): Promise<Step> {
     const { player } = this.draft;
     return readStep(sent, this.#seen?.tree ?? (await readPageTree(player.view)), player);
   }
@@ -142,20 +143,20 @@ export class Recorder implements AsyncDisposable {
   async #confirmFailure(recording: Recording): Promise<string> {
     const done = await replay(this.context, recording);
     const { step, error } = failedStep(done.steps) ?? {};
-    if (!error) throw new Refusal('The step that you say fails works in a replay. Send it with act, and go on.');
+    if (!error) throw new Refusal('The step that you gave as failing works in a replay. Send it with act, and go on.');
     if (step !== recording.steps.at(-1) || error.kind === 'ambiguous')
       throw new Refusal(`${whyFailed(done, recording)}`);
-    const ending = { kind: 'failing', recording, error: error.message } as const;
-    return this.#end(ending, 'Confirmed: the replay fails at that step, and the flow is reported as failed.');
+    const result = { kind: 'failing', recording, error: error.message } as const;
+    return this.#end(result, 'Confirmed: the replay fails at that step, and the flow is reported as failed.');
   }
 
-  #end(ending: Ending, verdict: string): string {
-    this.assignment.keep(ending);
-    this.ending = ending;
+  #end(result: RecordingResult, verdict: string): string {
+    this.task.keep(result);
+    this.result = result;
     return `${verdict} ${STOP}`;
   }
 
-  /** The page's errors will fail the flow, and a wrong address of claude's own causes one. */
+  /** claude is told of the page's errors, since they will fail the flow, and claude may have caused one with a wrong address. */
   #newErrors(): string[] {
     const { player } = this.draft;
     const { config } = this.context;
@@ -167,7 +168,7 @@ export class Recorder implements AsyncDisposable {
     return fresh.slice(0, 3).map((message) => `Page error: ${cut(message, 200)}`);
   }
 
-  /** On the same page, only what has changed. */
+  /** Shows the page after an action. If the address is the same as before, shows only the lines that have changed. */
   async #lookAgain(): Promise<string> {
     const before = this.#seen;
     const whole = await this.look();
@@ -181,7 +182,7 @@ export class Recorder implements AsyncDisposable {
         .map((line) => line.trim().replace(/^-/, mark));
     const diff = [...changes(before.lines, lines, 'gone:'), ...changes(lines, before.lines, 'new:')];
     if (bytesOf(diff) > bytesOf(lines) / 2) return shortened;
-    const remark = diff.length > 0 ? 'as before, but for this' : 'as before';
+    const remark = diff.length > 0 ? 'as before, except for these lines' : 'as before';
     return [`${addressLine(address)} (${remark})`, ...diff].join('\n');
   }
 }

@@ -8,7 +8,7 @@ import { whyFailed } from '../proof/prove.ts';
 import type { Replay } from '../replay/replay.ts';
 import { askClaude, type ClaudeResult } from './ask-claude.ts';
 import { repairPrompt } from './prompts.ts';
-import type { Assignment } from './recorder.ts';
+import type { RecordingTask } from './recorder.ts';
 
 /** Has claude fix the actions of a recording, given its `failed` replay. A proved repair is kept in the state folder. */
 export function repair(
@@ -19,7 +19,7 @@ export function repair(
 ): Promise<ClaudeResult> {
   const { flow, store } = context;
   const yaml = flow.recordingYaml ?? '';
-  const assignment: Assignment = {
+  const task: RecordingTask = {
     first: failed.steps.filter(({ error }) => !error).map(({ step }) => step),
     recordingOf({ steps, afterwards, answerOnly }, isComplete) {
       const change = changedExpectation(old.steps, steps, isComplete);
@@ -32,16 +32,11 @@ export function repair(
       if (answerOnly && !old.answerOnly) throw new Refusal('A repair cannot add answerOnly.');
       return { ...old, steps, afterwards: afterwards.length > 0 ? afterwards : old.afterwards };
     },
-    keep(ending) {
-      if (ending.kind === 'proved') store.keepRepair(flow.recordingFile, yaml, revisedYaml(yaml, ending.recording));
+    keep(result) {
+      if (result.kind === 'proved') store.keepRepair(flow.recordingFile, yaml, revisedYaml(yaml, result.recording));
     },
   };
-  return askClaude(
-    context,
-    assignment,
-    (start) => repairPrompt(context, old, `${whyFailed(failed, old)}`, start),
-    listener,
-  );
+  return askClaude(context, task, (start) => repairPrompt(context, old, `${whyFailed(failed, old)}`, start), listener);
 }
 
 /** The first difference between what two lists of steps expect. Unless `isComplete`, the second may end early. */

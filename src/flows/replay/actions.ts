@@ -1,11 +1,11 @@
 import type { Locator } from 'playwright-core';
 import { leaveField } from '../../browser/auth/leave-field.ts';
+import { hasDevTools } from '../../browser/page/tab.ts';
 import { uploadPath } from '../files/step-rules.ts';
 import type { Step } from '../files/steps.ts';
-import { drag } from './drag.ts';
 import { locate } from './locate.ts';
 
-/** Does a step's action to its one element. Rejects with Playwright's error. */
+/** Performs a step's action on its element. Rejects with Playwright's error. */
 export async function perform(step: Step, element: Locator, uploadDirs: string[], timeout: number): Promise<void> {
   const options = { timeout };
   const values = [step.value ?? []].flat();
@@ -31,28 +31,28 @@ export function reasonIn(message: string): string {
   const [first = ''] = message.split('\n');
   const cover = [...message.matchAll(/- (<.{1,120}?>).* intercepts pointer events/g)].at(-1)?.[1];
   const state = [...message.matchAll(/- element is (not \w+|outside of the viewport)/g)].at(-1)?.[1];
-  if (cover) return `${cover} lies over it`;
+  if (cover) return `it is covered by ${cover}`;
   if (state) return `it is ${state}`;
   if (message.includes('did not find some options')) return 'it has no such option';
   return first.replace(/^(\w+\.)?\w+: (Error: )?/, '').replace(/\.$/, '');
 }
 
-// A page may enable its button only on a key event, which Playwright's fill does not fire. Shift changes no text.
+// A page may enable its button only on a key event, which Playwright's fill does not fire. Pressing Shift fires one, and changes no text.
 async function fill(field: Locator, value: string, timeout: number): Promise<void> {
   await field.fill(value, { timeout });
   await field.page().keyboard.press('Shift');
 }
 
-// A page may enable its button only once the last field is left, as it is when a person goes to click.
+// A page may enable its button only when the last field loses the focus, as it does when a person reaches for the button.
 async function click(element: Locator, timeout: number): Promise<void> {
   const isDisabled = ([target]: Element[]): boolean => Boolean(target?.closest(':disabled, [aria-disabled=true]'));
-  // It fails if the page is replaced just then.
+  // The check fails if the page navigates at that moment.
   if (await element.evaluateAll(isDisabled).catch(() => false))
     await element.evaluate(leaveField, undefined, { timeout });
   await element.click({ timeout });
 }
 
-// A styled box is often drawn by its label, which then lies over it. And an app may tick it only once it has saved.
+// Not Playwright's `check`: a styled checkbox is often covered by its label, and an app may tick it only after saving.
 async function setChecked(box: Locator, wanted: boolean, timeout: number): Promise<void> {
   if ((await box.isChecked({ timeout })) === wanted) return;
   const label = await box.evaluateHandle(labelInFront, undefined, { timeout });
@@ -75,4 +75,36 @@ async function upload(element: Locator, files: string[], timeout: number): Promi
     element.click({ timeout }),
   ]);
   await chooser.setFiles(files, { timeout });
+}
+
+/** In Firefox the mouse that Playwright moves starts no HTML drag and drop, so the drag events are dispatched directly. */
+async function drag(element: Locator, target: Locator, timeout: number): Promise<void> {
+  const isNative =
+    !hasDevTools(element.page()) &&
+    (await element.evaluate((one) => one.closest('[draggable=true]') !== null, undefined, { timeout }));
+  if (!isNative) return element.dragTo(target, { timeout, steps: 5 });
+  // Hovering waits until nothing covers either element, as a real drag would.
+  await element.hover({ timeout });
+  await target.hover({ timeout });
+  await target.evaluate(dropFrom, await element.elementHandle({ timeout }), { timeout });
+}
+
+// Runs inside the page.
+async function dropFrom(target: Element, grabbed: Element | null): Promise<void> {
+  const source = grabbed?.closest('[draggable=true]') ?? target;
+  const dataTransfer = new DataTransfer();
+  const isPrevented = async (element: Element, type: string): Promise<boolean> => {
+    const { x, y, width, height } = element.getBoundingClientRect();
+    const place = { clientX: x + width / 2, clientY: y + height / 2 };
+    const event = new DragEvent(type, { ...place, bubbles: true, cancelable: true, composed: true });
+    // If `dataTransfer` were passed to the constructor, Firefox would give each event a read-only copy.
+    element.dispatchEvent(Object.defineProperty(event, 'dataTransfer', { value: dataTransfer }));
+    await new Promise((resolve) => setTimeout(resolve, 20));
+    return event.defaultPrevented;
+  };
+  if (await isPrevented(source, 'dragstart')) return;
+  await isPrevented(target, 'dragenter');
+  // A target accepts a drop by calling `preventDefault` on `dragover`.
+  await isPrevented(target, (await isPrevented(target, 'dragover')) ? 'drop' : 'dragleave');
+  await isPrevented(source, 'dragend');
 }

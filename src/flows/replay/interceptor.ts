@@ -5,24 +5,23 @@ import type { Step } from '../files/steps.ts';
 import type { Writes } from './writes.ts';
 
 /** What the app answered to a write, in the replay whose `{unique}` this is. */
-export interface Answer extends HttpAnswer {
+export interface RecordedResponse extends HttpAnswer {
   /** The request's method and path, with each part that may be an id masked. */
   shape: string;
   unique: string;
 }
 
 export interface InterceptorOptions {
-  /** For the writes of a step: undefined sends them. With a list they are never sent, and get those answers. */
-  fakeFor?(step: Step, write: Sent): Answer[] | undefined;
+  /** Return undefined to send the step's writes. Return recorded responses to drop the writes and answer with those. */
+  fakeFor?(step: Step, write: Sent): RecordedResponse[] | undefined;
 }
 
-/** Stores the answers to the writes of a browser context, and fakes writes on request. */
+/** Records the app's responses to a replay's writes, or fakes the writes with responses that were recorded earlier. */
 export class Interceptor {
-  /** By step. */
-  readonly answers = new Map<Step, Answer[]>();
-  /** The steps of which a write was not sent. */
+  readonly answers = new Map<Step, RecordedResponse[]>();
+  /** The steps that had a write dropped. */
   readonly faked = new Set<Step>();
-  readonly #given = new Set<Answer>();
+  readonly #given = new Set<RecordedResponse>();
 
   private constructor(
     private readonly replay: { writes: Writes; unique: string },
@@ -53,7 +52,7 @@ export class Interceptor {
     const answer = alike.find((one) => !this.#given.has(one)) ?? alike.at(-1) ?? earlier.at(-1);
     if (!answer) return { kind: 'abort' };
     this.#given.add(answer);
-    // The answer names what this replay has typed, as the real one would.
+    // The recorded response has the earlier replay's `{unique}`. A real one would have this replay's.
     const renewed = (text: string): string => text.replaceAll(answer.unique, unique);
     const headers = answer.headers.map(({ name, value }) => ({ name, value: renewed(value) }));
     const body = Buffer.from(renewed(answer.body.toString('latin1')), 'latin1');
@@ -62,7 +61,7 @@ export class Interceptor {
 
   #store(step: Step, sent: Sent, answer: HttpAnswer): void {
     const { unique } = this.replay;
-    // A cookie is stored data too.
+    // An app may store its data in a cookie, so a faked response must not set one.
     const headers = answer.headers.filter(({ name }) => name.toLowerCase() !== 'set-cookie');
     this.answers.getOrInsert(step, []).push({ ...answer, headers, shape: shapeOf(sent, unique), unique });
   }

@@ -14,12 +14,28 @@ import { runFunction } from '../functions/run-function.ts';
 import { perform, reasonIn } from './actions.ts';
 import { differenceFrom } from './expectations.ts';
 import { locate } from './locate.ts';
-import type { Played, Player } from './player.ts';
+import type { Player } from './player.ts';
+import type { SideEffects } from './tabs.ts';
+
+/** A step, and how it went. */
+export interface PlayedStep {
+  step: Step;
+  status: 'passed' | 'failed' | 'skipped';
+  error?: StepError;
+  /** The writes that the step sent, such as `POST /orders`. A write that the page sends late is added when it comes. */
+  writes: string[];
+  /** The page's address after the step. */
+  address: string;
+  /** Whether the step loaded a new document. */
+  hasLoaded: boolean;
+  effects: SideEffects;
+  durationMs: number;
+}
 
 export interface StepError {
   /**
-   * The first two are of an action that did not find its one element. Only those can be repaired. `refused`: the runner
-   * did not play it, as it could have changed data that the flow has not made.
+   * `missing`, `ambiguous`: an action found no element, or several. Only these two can be repaired.
+   * `refused`: the runner did not play the step, because it could have changed data that the flow did not create.
    */
   kind: 'missing' | 'ambiguous' | 'action' | 'expectation' | 'refused';
   /** What was expected, and what was there. */
@@ -33,16 +49,15 @@ type StepOutcome = 'passed' | 'skipped' | StepError;
 export const STEP_TIMEOUT = 5000;
 const OPTIONAL_TIMEOUT = 1000;
 const FUNCTION_TIMEOUT = 30_000;
-/** How long the page must have been quiet: after an action, and before what would cancel or outrun a late request. */
+/** How long the network must be quiet. It is longer before leaving a page or expecting `absent`, where a late request matters. */
 export const QUIET = { afterAction: 20, beforeLeaving: 50, beforeAbsence: 250 };
 
-/** `usualTimeout` holds where the step has none of its own. */
 export function timeoutOf(step: Step, usualTimeout?: number): number {
   return step.timeout ?? usualTimeout ?? (step.optional ? OPTIONAL_TIMEOUT : STEP_TIMEOUT);
 }
 
-/** A step that was not played: it has failed with `error`, or else it is skipped. */
-export function unplayed(step: Step, player: Player, error?: StepError): Played {
+/** The result of a step that was not played: failed if there is an `error`, and otherwise skipped. */
+export function unplayed(step: Step, player: Player, error?: StepError): PlayedStep {
   return {
     step,
     status: error ? 'failed' : 'skipped',
@@ -55,11 +70,34 @@ export function unplayed(step: Step, player: Player, error?: StepError): Played 
   };
 }
 
-export async function playStep(step: Step, player: Player, usualTimeout?: number): Promise<StepOutcome> {
-  const timeout = timeoutOf(step, usualTimeout);
-  if (step.expect) return checkExpectation(step, player, timeout);
-  if (isNavigation(step)) return navigate(step, player);
+/** `usualTimeout` is used if the step has no timeout of its own. */
+export async function playStep(step: Step, player: Player, usualTimeout?: number): Promise<PlayedStep> {
+  const { writes, tabs, tracing } = player;
+  const [pagesBefore, startedAt] = [writes.pages, Date.now()];
+  if (!step.expect) player.beginAction(step);
+  await tracing?.group(describeStep(step));
+  const outcome = await outcomeOf(step, player, timeoutOf(step, usualTimeout));
+  await tracing?.groupEnd();
+  const played: PlayedStep = {
+    step,
+    status: typeof outcome === 'string' ? outcome : 'failed',
+    error: typeof outcome === 'string' ? undefined : { ...outcome, message: player.masked(outcome.message) },
+    writes: writes.sent.getOrInsert(step, []),
+    address: player.address,
+    hasLoaded: writes.pages > pagesBefore,
+    effects: step.expect ? {} : tabs.effects,
+    durationMs: Date.now() - startedAt,
+  };
+  await player.checkSessionOnFirstPage(step);
+  return played;
+}
 
+function outcomeOf(step: Step, player: Player, timeout: number): Promise<StepOutcome> {
+  if (step.expect) return checkExpectation(step, player, timeout);
+  return isNavigation(step) ? navigate(step, player) : playAction(step, player, timeout);
+}
+
+async function playAction(step: Step, player: Player, timeout: number): Promise<StepOutcome> {
   for (const target of [targetOf(step), step.to]) {
     const missing = target && (await waitForElement(target, step, player, timeout));
     if (missing) return step.optional && missing.kind === 'missing' ? 'skipped' : missing;
@@ -79,9 +117,9 @@ export async function playStep(step: Step, player: Player, usualTimeout?: number
     return step.closes && !tab.page.isClosed() ? 'the popup stayed open' : undefined;
   });
   const problem = lacking ?? (await whyDownloadFailed(step, player));
-  if (problem) return { kind: 'expectation', message: `Could ${describeStep(step)}, but ${problem}.` };
+  if (problem) return { kind: 'expectation', message: `The step "${describeStep(step)}" ran, but ${problem}.` };
   if (step.opens && tabs.effects.popup) tabs.enter(tabs.effects.popup);
-  // Typing starts nothing that the next step does not wait for by itself.
+  // No wait after typing: the next step waits for its own element anyway.
   if (!step.fill) await waits.forPage(QUIET.afterAction);
   if (writes.pages > pages && context.config.flows.waitAfterLoad > 0) await waits.forNewPage(QUIET.afterAction);
   return 'passed';
@@ -90,7 +128,7 @@ export async function playStep(step: Step, player: Player, usualTimeout?: number
 async function checkExpectation(step: Step, player: Player, timeout: number): Promise<StepOutcome> {
   const { waits, unique, context } = player;
   const filled = filledIn(step, unique);
-  // What has not been drawn yet is absent too.
+  // An element that has not been drawn yet would count as absent, so the page has to settle first.
   if (expectsNothing(step)) await waits.forAllRequests(Math.max(QUIET.beforeAbsence, context.config.settle));
   const difference = await waits.until(timeout, ({ page }) => differenceFrom(filled, page, context));
   return difference
@@ -105,7 +143,7 @@ async function navigate(step: Step, player: Player): Promise<StepOutcome> {
   writes.step = undefined;
 
   const { tab } = player;
-  // A real reload would send a form again.
+  // `reload` opens the address again with a GET. A real reload would submit a form a second time.
   const url = step.goto ? addressOf(filledIn(step.goto, unique, encodeURIComponent), config) : tab.page.url();
   if (!url) return cannot(step, `it is outside the app at ${config.appUrl}`);
   if (step.goto) await player.takeRole(step.as, url);
@@ -113,7 +151,7 @@ async function navigate(step: Step, player: Player): Promise<StepOutcome> {
   if (error) {
     const obstacle = obstacleToOpening(error, step.goto ?? player.address, config);
     if (obstacle) throw new Interruption(obstacle);
-    // An error status with no body is for the page checks to judge.
+    // Chrome treats an error status with no body as a failed navigation. The page checks report that status instead.
     const isAnswered =
       /ERR_HTTP_RESPONSE_CODE_FAILURE/.test(error) || (step.download && /Download is starting/.test(error));
     if (!isAnswered && !player.tab.isGone) return cannot(step, errorCodeIn(error));
@@ -138,7 +176,7 @@ async function whyDownloadFailed(step: Step, { tabs, context }: Player): Promise
   return failure ? `${subject} broke off before its end` : `${subject} did not finish within ${duration(timeout)}`;
 }
 
-/** Gives the error if the step's element does not come, or matches several times. */
+/** Returns an error if the step's element does not appear, or matches several times. */
 export async function waitForElement(
   target: Target,
   step: Step,
@@ -154,14 +192,14 @@ export async function waitForElement(
   return { kind: count > 1 ? 'ambiguous' : 'missing', message: `Looked for ${describeTarget(target)}, but ${wrong}.` };
 }
 
-/** Gives the reason if it failed. */
+/** Returns the reason if the action failed. */
 async function act(step: Step, { tab, unique, context }: Player, timeout: number): Promise<string | undefined> {
   const filled = filledIn(step, unique);
   const element = locate(tab.page, targetOf(filled) ?? {}, { mayBeHidden: Boolean(step.upload) });
   const dirs = uploadDirs(context.config, context.policy.dir);
   const acting = perform(filled, element, dirs, Math.max(timeout, STEP_TIMEOUT)).catch((error: unknown) => {
     if (isBug(error)) throw error;
-    // The time ran out after the action, on a slow page that it leads to.
+    // "action done" in Playwright's log: the action worked, and the timeout hit while the next page was loading.
     return / action done/.test(messageOf(error)) ? undefined : reasonIn(messageOf(error));
   });
   return (await abortable(acting, context.signal)) ?? undefined;

@@ -9,31 +9,14 @@ import { abortable, within } from '../../system/waiting.ts';
 import type { PageView } from '../browser-tools/page-tree.ts';
 import type { FlowContext } from '../context.ts';
 import { Interruption } from '../context.ts';
-import { describeStep } from '../files/describe.ts';
 import { filledIn, secretsOf, UNIQUE } from '../files/placeholders.ts';
 import { addressOf } from '../files/step-rules.ts';
 import type { Step } from '../files/steps.ts';
 import { FlowLog } from './flow-log.ts';
 import { Interceptor, type InterceptorOptions } from './interceptor.ts';
-import { playStep, type StepError } from './play-step.ts';
-import { type SideEffects, Tabs } from './tabs.ts';
+import { Tabs } from './tabs.ts';
 import { Waits } from './waits.ts';
 import { Writes } from './writes.ts';
-
-/** One step, as it went. */
-export interface Played {
-  step: Step;
-  status: 'passed' | 'failed' | 'skipped';
-  error?: StepError;
-  /** Its own writes, such as `POST /orders`. One that the page sends late is added then. */
-  writes: string[];
-  /** Of the page after it. */
-  address: string;
-  /** Whether it loaded a new document. */
-  hasLoaded: boolean;
-  effects: SideEffects;
-  durationMs: number;
-}
 
 export const SIGNED_OUT_BY_OTHERS: Outcome = {
   kind: 'inconclusive',
@@ -41,7 +24,7 @@ export const SIGNED_OUT_BY_OTHERS: Outcome = {
 };
 const SIGN_OUT_CHECK_TIMEOUT = 5000;
 
-/** Plays steps in a new browser context, which holds the role's session and nothing else. */
+/** The browser side of one replay: a new context with only the role's session, its tabs, its writes and its log. */
 export class Player implements AsyncDisposable {
   readonly tabs: Tabs;
   readonly writes: Writes;
@@ -52,7 +35,7 @@ export class Player implements AsyncDisposable {
   log: FlowLog;
   readonly browserContext: BrowserContext;
   #latestAction?: Step;
-  /** Whether a page has been opened since it took its role. */
+  /** Whether a page has been opened since the current role was taken. */
   #hasStarted = false;
 
   private constructor(
@@ -104,37 +87,23 @@ export class Player implements AsyncDisposable {
     return this.masked(routeOf(this.context.config.appUrl, this.tab.page.url()) ?? this.tab.page.url());
   }
 
-  /** Text from the page as the user and claude get it, and the same on every replay. */
+  /** Masks secrets, and puts `{unique}` in place of its value, so that a text is the same on every replay. */
   masked(text: string): string {
     return this.context.redact(text.replaceAll(this.unique, UNIQUE));
   }
 
-  async play(step: Step, timeout?: number): Promise<Played> {
-    const { writes } = this;
-    const [pages, startedAt] = [writes.pages, Date.now()];
-    if (!step.expect) {
-      this.#latestAction = step;
-      this.tabs.beginStep(filledIn(step, this.unique));
-    }
-    await this.tracing?.group(describeStep(step));
-    const outcome = await playStep(step, this, timeout);
-    await this.tracing?.groupEnd();
-    const played: Played = {
-      step,
-      status: typeof outcome === 'string' ? outcome : 'failed',
-      error: typeof outcome === 'string' ? undefined : { ...outcome, message: this.masked(outcome.message) },
-      writes: writes.sent.getOrInsert(step, []),
-      address: this.address,
-      hasLoaded: writes.pages > pages,
-      effects: step.expect ? {} : this.tabs.effects,
-      durationMs: Date.now() - startedAt,
-    };
-    if (!this.#hasStarted) await this.refuseIfSignedOut(step);
-    this.#hasStarted = true;
-    return played;
+  beginAction(step: Step): void {
+    this.#latestAction = step;
+    this.tabs.beginStep(filledIn(step, this.unique));
   }
 
-  /** Takes a section's role, or with none the flow's own, for the page at `url`. */
+  /** A role's first page shows whether its saved session still works. */
+  async checkSessionOnFirstPage(step: Step): Promise<void> {
+    if (!this.#hasStarted) await this.interruptIfSignedOut(step);
+    this.#hasStarted = true;
+  }
+
+  /** Switches to a section's role before `url` is opened. With no section, switches back to the flow's own role. */
   async takeRole(section: string | undefined, url: string): Promise<void> {
     const { browsers, sessions, target, signal } = this.context;
     const role = section ? sessions.roleOf(section) : this.context.role;
@@ -165,7 +134,7 @@ export class Player implements AsyncDisposable {
   }
 
   /** Ends the attempt if the role has been sent to sign in, on its way to `goto`. */
-  async refuseIfSignedOut({ goto }: Step): Promise<void> {
+  async interruptIfSignedOut({ goto }: Step): Promise<void> {
     if (!(await this.waits.answered(this.looksSignedOut(goto)))) return;
     this.interruptAsSignedOut(this.address);
   }
@@ -174,7 +143,7 @@ export class Player implements AsyncDisposable {
     const { role } = this.visit;
     const landedOn = address.replace(/\?.*/, '');
     if (role === this.context.role) throw new Interruption({ kind: 'signed-out', landedOn });
-    // The scheduler would sign in the job's own role. This one checks its session on the next try.
+    // The scheduler can only sign in the job's own role. So this other role is marked, and signs in on the next attempt.
     this.context.sessions.noteSignOut(role);
     throw new Interruption({
       kind: 'inconclusive',
@@ -182,7 +151,7 @@ export class Player implements AsyncDisposable {
     });
   }
 
-  /** From here on, a 404 for the flow's own data only says that there is none. */
+  /** Starts a new log. In it, a 404 for an address with `{unique}` is not a failure: it only means that the record is gone. */
   beginCleanUp(): void {
     const isGone = (request: Request, status: number): boolean => status === 404 && request.url().includes(this.unique);
     this.log = new FlowLog(this.context, isGone);

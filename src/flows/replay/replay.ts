@@ -11,15 +11,15 @@ import { addressOf } from '../files/step-rules.ts';
 import type { Step } from '../files/steps.ts';
 import type { FlowLog } from './flow-log.ts';
 import type { Interceptor, InterceptorOptions } from './interceptor.ts';
-import { QUIET } from './play-step.ts';
-import { type Played, Player, SIGNED_OUT_BY_OTHERS } from './player.ts';
+import { type PlayedStep, playStep, QUIET } from './play-step.ts';
+import { Player, SIGNED_OUT_BY_OTHERS } from './player.ts';
 import type { Writes } from './writes.ts';
 
 /** One run through a recording, from a clean session and with a new `{unique}`. */
 export interface Replay {
   unique: string;
-  /** As far as it got. */
-  steps: Played[];
+  /** The steps that were played, up to where the replay stopped. */
+  steps: PlayedStep[];
   log: FlowLog;
   /** An error screen that the page's timers bring up after the last step. */
   lateError?: Failure;
@@ -32,11 +32,11 @@ export interface ReplayOptions {
   intercept?: InterceptorOptions;
   /** Played in place of the recording's steps. */
   steps?: Step[];
-  /** Plays each step of the flow, in place of `player.play`. */
-  play?(step: Step, player: Player): Promise<Played>;
+  /** Plays each step of the flow, in place of `playStep`. */
+  play?(step: Step, player: Player): Promise<PlayedStep>;
   /** Whether to play the next step. Without it, a replay ends at the first step that fails. */
-  goesOn?(played: Played[], next: Step): boolean;
-  /** How long a page that has been used is watched at the end. */
+  goesOn?(played: PlayedStep[], next: Step): boolean;
+  /** How long to wait for late requests after the last step, if an action was played on the last page. */
   linger?: number;
   observer?: ReplayObserver;
 }
@@ -44,11 +44,11 @@ export interface ReplayOptions {
 /** Gathers evidence while the browser is still open. */
 export interface ReplayObserver {
   onStart?(player: Player): Promise<void>;
-  onPlayed?(played: Played, player: Player): Promise<void>;
+  onPlayed?(played: PlayedStep, player: Player): Promise<void>;
   onEnd?(replay: Replay, player: Player): Promise<void>;
 }
 
-/** A clean-up that is broken would wait out its timeout for every value. */
+/** A broken clean-up would wait out its timeout for each leftover `{unique}`, so it stops after this many failures. */
 const MAX_FAILED_CLEAN_UPS = 2;
 
 export async function replay(context: FlowContext, recording: Recording, options: ReplayOptions = {}): Promise<Replay> {
@@ -58,16 +58,16 @@ export async function replay(context: FlowContext, recording: Recording, options
   await using player = await openPlayer(context, steps, unique, options.intercept);
   await observer?.onStart?.(player);
   const needsCleanUp = recording.afterwards.length > 0;
-  if (isForOneReplay(recording.afterwards)) store.addLeftover(unique, config.appUrl);
+  if (dependsOnUnique(recording.afterwards)) store.addLeftover(unique, config.appUrl);
 
   const done: Replay = { unique, steps: [], log: player.log, writes: player.writes, interceptor: player.interceptor };
   for (const step of steps) {
     if (!goesOn(done.steps, step)) break;
-    const played = await (play?.(step, player) ?? player.play(step));
+    const played = await (play?.(step, player) ?? playStep(step, player));
     done.steps.push(played);
     await observer?.onPlayed?.(played, player);
     if (played.error && !context.hasFreshSession)
-      await player.refuseIfSignedOut(done.steps.findLast(({ step }) => step.goto)?.step ?? {});
+      await player.interruptIfSignedOut(done.steps.findLast(({ step }) => step.goto)?.step ?? {});
   }
   await player.waits.forAllRequests((player.writes.step && options.linger) || QUIET.beforeLeaving);
   const hasPassed = !options.steps && !failedStep(done.steps) && done.steps.length === steps.length;
@@ -75,7 +75,7 @@ export async function replay(context: FlowContext, recording: Recording, options
   if (hasPassed && !options.intercept?.fakeFor) done.lateError = await lookAhead(player);
 
   if (needsCleanUp) {
-    const onPlayed = async (played: Played): Promise<void> => observer?.onPlayed?.(played, player);
+    const onPlayed = async (played: PlayedStep): Promise<void> => observer?.onPlayed?.(played, player);
     done.cleanUp = await cleanUp(player, recording, { played: done.steps, hasPassed, onPlayed });
     if (isClean(done.cleanUp)) store.removeLeftover(unique);
   }
@@ -96,7 +96,7 @@ async function lookAhead(player: Player): Promise<Failure | undefined> {
   const errorBefore = await readError();
   const expectsSession =
     visit.role.account.role !== '' && !hasFreshSession && !(await waits.answered(player.looksSignedOut()));
-  // What a timer sends from now on is no write of the last step.
+  // A request that a timer sends from now on does not count as a write of the last step.
   player.writes.step = undefined;
   const { signInUrl, hasLeft } = (await visit.lookAhead(tab)) ?? {};
   if (signInUrl && expectsSession) player.interruptAsSignedOut(routeOf(config.appUrl, signInUrl) ?? signInUrl);
@@ -105,13 +105,13 @@ async function lookAhead(player: Player): Promise<Failure | undefined> {
   return error;
 }
 
-/** Cleans up after replays and recordings that were cut short. Gives the values that are left for next time. */
+/** Cleans up after replays and recordings that were cut short. Returns the `{unique}` values that are still left. */
 export async function cleanUpLeftovers(
   context: FlowContext,
   recording: Pick<Recording, 'steps' | 'afterwards'>,
 ): Promise<string[]> {
   const { store, config } = context;
-  if (!isForOneReplay(recording.afterwards)) return [];
+  if (!dependsOnUnique(recording.afterwards)) return [];
   let failures = 0;
   for (const unique of store.leftoversIn(config.appUrl).reverse()) {
     await using player = await openPlayer(context, recording.steps, unique);
@@ -123,8 +123,8 @@ export async function cleanUpLeftovers(
   return store.leftoversIn(config.appUrl);
 }
 
-/** Whether the clean-up removes the data of one `{unique}`, which a `run` step is given too. */
-function isForOneReplay(afterwards: Step[]): boolean {
+/** Whether the clean-up depends on the replay's `{unique}`. A `run` step may, since its function gets that value. */
+function dependsOnUnique(afterwards: Step[]): boolean {
   return usesUnique(afterwards) || afterwards.some(({ run }) => run);
 }
 
@@ -142,6 +142,6 @@ export function startUrlOf([first]: Step[], { config }: Pick<FlowContext, 'confi
   return addressOf(filledIn(first?.goto ?? '/', '', encodeURIComponent), config) ?? config.appUrl;
 }
 
-export function failedStep(played: Played[] = []): Played | undefined {
+export function failedStep(played: PlayedStep[] = []): PlayedStep | undefined {
   return played.find(({ error }) => error);
 }

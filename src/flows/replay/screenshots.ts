@@ -7,14 +7,14 @@ import { within } from '../../system/waiting.ts';
 const STEP_WIDTH = 640;
 const TIMEOUT = 5000;
 
-/** A picture of the page on which no secret can be read. Undefined if there can be none. */
+/** A picture of the page on which no secret can be read. Undefined if the secrets could not be hidden. */
 export async function screenshotOf(
   { tab, context }: { tab: Tab; context: { config: Config } },
   secrets: string[],
   size: 'step' | 'full' | 'tall',
 ): Promise<Buffer | undefined> {
   const frames = secrets.length > 0 ? tab.page.frames() : [];
-  // Another site is not told the secrets. Every text holds the empty one, so all of its text is hidden.
+  // The secrets are not sent into another site's frame. It gets the empty string, which matches and hides all of its text.
   const hiding = Promise.all(
     frames.map((frame) => frame.evaluate(hideSecrets, isOnOtherSite(frame.url(), context.config) ? [''] : secrets)),
   );
@@ -22,7 +22,7 @@ export async function screenshotOf(
   return size === 'step' ? takeThumbnail(tab, STEP_WIDTH) : takeScreenshot(tab, size === 'tall');
 }
 
-// Runs inside the page. It draws them as a password field would, and leaves their text as it is.
+// Runs inside the page. Elements that show a secret are drawn as dots, as in a password field. Their text is not changed.
 function hideSecrets(secrets: string[]): void {
   const shows = (text: string): boolean => secrets.some((secret) => text.includes(secret));
   const roots: (Document | ShadowRoot)[] = [document];

@@ -4,7 +4,7 @@ import type { PageLog, PageSettings } from '../../browser/page/page-log.ts';
 import { Tab } from '../../browser/page/tab.ts';
 import type { Step } from '../files/steps.ts';
 
-/** What has happened beside the page since a step began. */
+/** The popup, download or dialog that has appeared since the latest action began. */
 export interface SideEffects {
   popup?: Tab;
   download?: Download;
@@ -64,7 +64,7 @@ export class Tabs {
 
   async #answerDialog(dialog: Dialog): Promise<void> {
     const [type, answer] = [dialog.type(), this.#answer];
-    // To refuse `beforeunload` would hang the navigation.
+    // Dismissing `beforeunload` would hang the navigation.
     if (type === 'beforeunload') return dialog.accept();
     this.effects.dialog = { type, message: dialog.message(), wasExpected: type === 'alert' || answer !== undefined };
     if (typeof answer === 'object') return dialog.accept(answer.accept);

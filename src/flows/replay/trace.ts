@@ -13,7 +13,7 @@ const MAX_BYTES = 20 * 1024 * 1024;
 const TIMEOUT = 30_000;
 const SECRET_HEADER = /^((set-)?cookie|(proxy-)?authorization|.*(token|api-?key|secret))$/i;
 
-/** Pictures cannot be masked, so it has none: the trace viewer draws each page from its DOM. */
+/** The trace has no screenshots, since secrets in a picture cannot be masked. The viewer draws each page from its DOM. */
 export async function startTrace(player: Player): Promise<void> {
   player.tracing = player.browserContext.tracing;
   await player.waits.answered(player.tracing.start({ snapshots: true, title: player.context.flow.name }));
@@ -29,14 +29,14 @@ export async function stopTrace(player: Player, secrets: string[]): Promise<Uint
   try {
     const saved = player.browserContext.tracing.stop({ path }).then(() => captureSession(player.tab.page));
     const session = await within(TIMEOUT, saved);
-    if (!session) return 'the browser did not hand it over';
-    if (statSync(path).size > MAX_BYTES) return 'it is over 20 MB';
-    // The flow may have signed in by itself.
+    if (!session) return 'the browser did not deliver the trace in time';
+    if (statSync(path).size > MAX_BYTES) return 'the trace is over 20 MB';
+    // The flow's own steps may have signed in, and so created session values that the redactor does not know yet.
     for (const { name, value = '' } of itemsOf(session).values()) learnSecrets(name, value, redactor);
     return await maskedArchive(readFileSync(path), redactor);
   } catch (error) {
     if (isBug(error)) throw error;
-    return `it could not be read (${messageOf(error).split('\n')[0]})`;
+    return `the trace could not be read (${messageOf(error).split('\n')[0]})`;
   }
 }
 
@@ -46,7 +46,7 @@ export async function maskedArchive(archive: Uint8Array, redactor: Redactor): Pr
   const files = Object.entries(unzipSync(archive)).map(([name, bytes]) => ({ name, bytes: Buffer.from(bytes) }));
   const isEvents = ({ name }: { name: string }): boolean =>
     /\.(trace|network|stacks)$/.test(name) && !name.includes('/');
-  // A credential from a header may also stand in a page or an answer, so all are learnt before any text is masked.
+  // A credential from a header may also appear in a page or a response, so all are collected before any text is masked.
   const events = new Map(files.filter(isEvents).map((file) => [file, parseEvents(file.bytes, redactor)]));
 
   const masked = files.flatMap((file) => {
@@ -79,7 +79,7 @@ function maskedFile(bytes: Buffer, redact: Redact): Buffer | undefined {
 }
 
 function learnSecrets(name: string, value: string, redactor: Redactor): void {
-  // Each cookie of these headers is also listed by itself, without its attributes.
+  // The trace also lists each cookie of these headers separately, without its attributes, and it is learned from there.
   if (/^(set-)?cookie$/i.test(name)) return;
   for (const secret of sessionSecrets(name, value.replace(/^(Bearer|Basic|Token) /i, '')))
     redactor.addSessionSecret(secret);

@@ -5,13 +5,13 @@ import { sentOf } from '../../browser/page/requests.ts';
 import type { AppAddress } from '../../config/app-address.ts';
 import type { Step } from '../files/steps.ts';
 
-/** Knows which requests are a step's own writes. What a page sends as it loads does not count. */
+/** Tracks which step sent each write (a request that may change data). What a page sends as it loads belongs to no step. */
 export class Writes {
   /** The step whose action is under way, or was the last one on this page. */
   step?: Step;
-  /** By step, each such as `POST /orders`. */
+  /** Each step's writes, such as `POST /orders`. */
   readonly sent = new Map<Step, string[]>();
-  /** The steps of which a write held `{unique}`. */
+  /** The steps that sent a write with `{unique}` in it. */
   readonly withUnique = new Set<Step>();
   /** The steps that sent `{unique}` over a WebSocket. Such a write cannot be faked. */
   readonly overSockets = new Set<Step>();
@@ -19,7 +19,7 @@ export class Writes {
   readonly #unanswered = new Set<Request>();
   /** How many pages have been loaded. */
   pages = 0;
-  /** The HTTP status of the latest. */
+  /** The HTTP status of the latest page. */
   pageStatus = 0;
 
   constructor(
@@ -49,7 +49,7 @@ export class Writes {
     });
   }
 
-  get areUnderWay(): boolean {
+  get arePending(): boolean {
     return this.#unanswered.size > 0;
   }
 
@@ -61,7 +61,7 @@ export class Writes {
   isWrite(sent: Sent): boolean {
     if (this.step === undefined || isBeacon(sent)) return false;
     const kind = classifyRequest(sent, this.app);
-    // What may only count visitors is a write if it carries the flow's own data.
+    // A request that looks like analytics still counts as a write if it carries `{unique}`.
     return kind === 'write' || ((kind === 'foreign-post' || kind === 'report') && this.#holdsUnique(sent));
   }
 

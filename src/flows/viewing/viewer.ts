@@ -16,10 +16,10 @@ import { readPageTree } from '../browser-tools/page-tree.ts';
 import { Interruption } from '../context.ts';
 import { newUnique, secretNamesIn, UNIQUE } from '../files/placeholders.ts';
 import { addressOf, isOfHiddenFile } from '../files/step-rules.ts';
-import { chromeOf } from '../flow-driver.ts';
 import { reasonIn } from '../replay/actions.ts';
 import { STEP_TIMEOUT } from '../replay/play-step.ts';
 import { screenshotOf } from '../replay/screenshots.ts';
+import { chromeOf } from '../setup.ts';
 import { ActionLinks, routeOfLink } from './action-links.ts';
 import { GuardedPage } from './guarded-page.ts';
 

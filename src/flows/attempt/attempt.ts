@@ -7,7 +7,7 @@ import type { FlowContext } from '../context.ts';
 import { Interruption } from '../context.ts';
 import type { Recording } from '../files/flow.ts';
 import { parseRecording } from '../files/recording-file.ts';
-import { Mistake } from '../files/yaml-source.ts';
+import { FlowFileError } from '../files/yaml-source.ts';
 import type { ClaudeResult } from '../recording/ask-claude.ts';
 import { failedStep } from '../replay/replay.ts';
 import type { JudgedReplay } from './judged-replay.ts';
@@ -29,7 +29,7 @@ export interface FlowReport {
   attachments?: Attachment[];
 }
 
-/** For recording, repair and the proof. */
+/** The same attempt in the local Chrome, which recording, repair and the proof need. */
 export function inChrome(attempt: FlowAttempt): FlowAttempt {
   return { ...attempt, target: { ...attempt.target, browser: attempt.chrome } };
 }
@@ -42,14 +42,14 @@ export function report(
   return { outcome, attachments: judged.attach(token) };
 }
 
-/** Only where nothing else is wrong: an element that is missing after an error is a symptom. */
+/** Whether an action lost its element, and nothing else is wrong. After an error, a missing element is only a symptom. */
 export function needsRepair({ replay, verdict }: JudgedReplay): boolean {
   const kind = (failedStep(replay.steps) ?? failedStep(replay.cleanUp?.steps))?.error?.kind;
   const isOnlyError = verdict.checks.failures.filter(isError).length === 1;
-  const isAway = verdict.traffic?.failed.some(
+  const mayBeOutage = verdict.traffic?.failed.some(
     ({ status }) => status === 0 || status === 401 || status === 429 || status >= 500,
   );
-  return (kind === 'missing' || kind === 'ambiguous') && isOnlyError && !isAway;
+  return (kind === 'missing' || kind === 'ambiguous') && isOnlyError && !mayBeOutage;
 }
 
 /** A criterion is replayed with no model, unless the change has new code since claude last worked on it. */
@@ -58,24 +58,24 @@ export function mayAskClaudeAgain({ policy, store }: FlowAttempt): boolean {
   return !criteriaOf || (changeHash !== undefined && changeHash !== store.lookedAt);
 }
 
-export function noteLook({ policy, store }: FlowAttempt): void {
+export function noteClaudeWasAsked({ policy, store }: FlowAttempt): void {
   if (policy.criteriaOf) store.lookedAt = policy.changeHash;
 }
 
-/** Throws an `Interruption` if claude only has to be waited for. */
-export function whyNot(result: ClaudeResult & { kind: 'gave-up' | 'unfinished' }): string {
+/** Throws an `Interruption` if the cause will pass, as a usage limit does. */
+export function whyClaudeStopped(result: ClaudeResult & { kind: 'gave-up' | 'unfinished' }): string {
   if (result.kind === 'gave-up') return `claude gave up: ${oneLine(result.reason)}`;
   const { obstacle } = result.run;
   if (obstacle?.kind === 'incident') throw new Interruption(obstacle);
   return cut(oneLine(obstacle?.kind === 'fatal' ? obstacle.detail : result.reason), 900);
 }
 
-/** A damaged file in the state folder costs no more than recording or repairing again. */
+/** Parses a recording from the state folder. A damaged one counts as missing, so claude records or repairs it again. */
 export function readStored(yaml: string | undefined): Recording | undefined {
   try {
     return yaml ? parseRecording(yaml) : undefined;
   } catch (error) {
-    if (error instanceof Mistake) return undefined;
+    if (error instanceof FlowFileError) return undefined;
     throw error;
   }
 }

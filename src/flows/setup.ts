@@ -1,0 +1,41 @@
+// What flows need before a sweep can start.
+import { checkAccounts } from '../browser/auth/session-store.ts';
+import { isLocalChrome } from '../browser/engines/browser-names.ts';
+import { checkBrowsers } from '../browser/engines/check-browsers.ts';
+import { executableFor } from '../browser/engines/find-browser.ts';
+import type { Config } from '../config/resolve.ts';
+import { requireTestData } from '../config/test-data.ts';
+import type { Job } from '../results/job.ts';
+import { SetupError } from '../system/errors.ts';
+import { loadFlows } from './files/load.ts';
+import { secretNamesIn } from './files/placeholders.ts';
+import { type FlowPolicy, whyNoClaude } from './policy.ts';
+
+/** Rejects with a `SetupError` if these jobs cannot run. Returns warnings about features that will not be available. */
+export async function checkFlowSetup(config: Config, policy: FlowPolicy, jobs: Job[]): Promise<string[]> {
+  requireTestData(config, 'A flow', "To sweep only the routes, add --grep '^/'.");
+  for (const flow of loadFlows(config, policy).filter(({ name }) =>
+    jobs.some(({ subject }) => subject.name === name),
+  )) {
+    const unset = secretNamesIn([flow.text, flow.recording]).find((name) => !process.env[name]);
+    if (unset)
+      throw new SetupError(
+        `The flow ${flow.name} uses {env.${unset}}, and ${unset} is not set. Set it, or put it in .env.`,
+      );
+  }
+  const browsers = jobs.map(({ browser }) => browser);
+  const warnings = await checkBrowsers(config, browsers);
+  checkAccounts(config);
+  const lack = !browsers.every(isLocalChrome) && !whyNoClaude(config, policy) && (await whyNoChrome(config));
+  return lack ? [...warnings, `Flows are only replayed, since ${lack}.`] : warnings;
+}
+
+/** The config's local Chrome, if it lists one. Recording and the proof need Chrome, even for a job in another browser. */
+export function chromeOf({ browsers }: Config): string | undefined {
+  return browsers.find(isLocalChrome);
+}
+
+export async function whyNoChrome(config: Config): Promise<string | undefined> {
+  if (chromeOf(config) || (await executableFor({ chrome: config.chrome }).catch(() => undefined))) return undefined;
+  return 'recording, repair and the proof need a Chrome on this machine, and none was found';
+}
