@@ -4,7 +4,7 @@ import { checkMayMove, updateBranch } from './branch.ts';
 import { commitMessage } from './commit-message.ts';
 import type { FixContext } from './context.ts';
 import { diffForReports, keepScreenshot, toStoredPatch, type UnjudgedPatch } from './patches.ts';
-import type { Candidate } from './proof/check-app.ts';
+import type { Candidate } from './proof/check-patch.ts';
 import { findJob, jobsShowing } from './proof/observation.ts';
 import type { Proved } from './proof/prove.ts';
 

@@ -4,7 +4,7 @@ import { AppCopy } from '../copy/app-copy.ts';
 import { recipeOfFix } from '../copy/recipe.ts';
 import type { FixItem } from '../results/fix.ts';
 import { updateBranch } from './branch.ts';
-import { checkCopyWorks } from './check-copy.ts';
+import { checkCopyWorks } from './check-setup.ts';
 import { type FixContext, Halt } from './context.ts';
 import { fixItem } from './fix-item.ts';
 import { undoPatch } from './proof/without-patch.ts';

@@ -214,6 +214,7 @@ test('loads are counted by whether they show the fault, and a page that is down 
   expect(countLoadsShowing(GOAL, loads(shows, {}, shows, isDown))).toBe(2);
   expect(whyNotFixed(GOAL, loads({}, {}, shows))).toMatchObject([{ effect: 'refuse' }]);
   expect(whatHidesFault(GOAL, loads(isDown, isDown))).toContain('HTTP 404');
+  expect(whatHidesFault(GOAL, loads({ flaky: true }))).toBeUndefined();
   expect([whatHidesFault(GOAL, loads({}, {})), whatHidesFault(GOAL, loads(shows, isDown))]).toEqual([
     undefined,
     undefined,

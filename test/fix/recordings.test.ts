@@ -1,6 +1,6 @@
 import { expect, test } from 'bun:test';
 import { resolveConfig } from '../../src/config/resolve.ts';
-import { checkWithRecordings } from '../../src/fix/proof/recordings.ts';
+import { checkWithRecordings } from '../../src/fix/proof/check-patch.ts';
 import { openCopy } from '../rig/copy.ts';
 import { withGit } from '../rig/git.ts';
 import { Project } from '../rig/project.ts';

@@ -14,7 +14,7 @@ import { ArtifactStore } from '../../state/artifacts.ts';
 import { oneLine, some } from '../../system/text.ts';
 import { type FixContext, Halt } from '../context.ts';
 import { flowsNamed } from '../item-flows.ts';
-import { checkQuickly } from '../proof/check-app.ts';
+import { checkQuickly } from '../proof/check-patch.ts';
 import { type Baseline, undoPatch } from '../proof/without-patch.ts';
 import { appTools } from './app-tools.ts';
 import { editTools } from './edit-tools.ts';

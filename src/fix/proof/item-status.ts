@@ -37,7 +37,9 @@ export function countLoadsShowing(goal: Goal, seen: CopyObservation[]): number {
 
 /** If the fault shows on no load: the error that may have hidden it. */
 export function whatHidesFault(goal: Goal, seen: CopyObservation[]): string | undefined {
-  return countLoadsShowing(goal, seen) === 0 ? whyNotFixed(goal, seen)[0]?.text : undefined;
+  if (countLoadsShowing(goal, seen) > 0) return undefined;
+  const job = jobsOf(goal, seen).find(({ isComplete }) => !isComplete);
+  return job && `${job.label} ${whyUnchecked(job)}`;
 }
 
 /**

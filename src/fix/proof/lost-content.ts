@@ -8,7 +8,7 @@ import type { Problem } from './problem.ts';
 /** The button beside an error message, which disappears with the message. */
 const RETRY_BUTTON = /^(retry|try again|reload|refresh)( (the |this )?page)?\W*$/i;
 /** Such as "No transactions". An empty state in other words is flagged instead of ignored. */
-const SAYS_EMPTY = /\b(no|none|nothing|empty|not found|yet)\b/i;
+const SAYS_EMPTY = /\b(?:no \p{L}+|nothing|empty|not found)\b|\b(?:not|\w+n['’]t) (?:have )?any\b/iu;
 
 /** Gives the parts that a job's page must keep: all that it had in the baseline, except those of the error itself. */
 export function expectedParts(baseline: CopyObservation[]): (jobId: string) => Part[] {

@@ -1,15 +1,21 @@
 // Carries out the steps that `decideProof` asks for. No model has a say in the verdict.
 import type { FixItem } from '../../results/fix.ts';
-import { sum } from '../../results/statistics.ts';
 import { type FixContext, Halt } from '../context.ts';
-import { appIsDown, type Candidate, type CheckResult, checkApp, failedCheck, sweepWithPatch } from './check-app.ts';
+import {
+  appIsDown,
+  type Candidate,
+  type CheckResult,
+  checkApp,
+  checkWithRecordings,
+  failedCheck,
+  sweepWithPatch,
+} from './check-patch.ts';
 import { findRegressions, nextBaseline } from './compare.ts';
 import { decideProof, type PatchCheck, type ProofEvent, type ProofStep } from './decide-proof.ts';
 import { countLoadsShowing, errorOfOutage, whatHidesFault, whyNotFixed } from './item-status.ts';
-import { type CopyObservation, jobsShowing } from './observation.ts';
+import type { CopyObservation } from './observation.ts';
+import { otherItemsFixed, otherItemsGone, type Sweeps } from './other-items.ts';
 import { blocks, type Problem, routesOf } from './problem.ts';
-import { checkWithRecordings } from './recordings.ts';
-import { isBeyondChance } from './steadiness.ts';
 import { flagsOfPatch } from './suspicious-patch.ts';
 import { sweepWithoutPatch, undoPatch, verifyWithoutPatch } from './without-patch.ts';
 
@@ -73,7 +79,9 @@ async function checkPatch(proof: Proof, step: StepOf<'check-patch'>): Promise<Ch
     case 'repeated-loads':
       return loadRepeatedly(proof, step.loads);
     case 'with-recordings': {
-      const names = [candidate.item, ...otherItemsFixed(proof)].flatMap(({ routes }) => routes);
+      const names = [candidate.item, ...otherItemsFixed(otherItems(proof), sweepsOf(proof))].flatMap(
+        ({ routes }) => routes,
+      );
       const recordings = names.flatMap((name) => context.criteria.recordingOf(name) ?? []);
       return recordings.length > 0
         ? checkWithRecordings(context, candidate.tree, recordings)
@@ -126,7 +134,7 @@ async function countFaults(proof: Proof, loads: number): Promise<Entry> {
 async function conclude(proof: Proof, { flags, doubts }: StepOf<'commit'>): Promise<Proved> {
   const { context, candidate, history } = proof;
   const [seen = []] = passedRuns(proof, 'app');
-  const alsoFixed = otherItemsFixed(proof);
+  const alsoFixed = otherItemsFixed(otherItems(proof), sweepsOf(proof));
   const fixed = [candidate.item, ...alsoFixed];
   const doubtfulJobs = doubts.flatMap(({ job }) => job ?? []);
   return {
@@ -139,29 +147,19 @@ async function conclude(proof: Proof, { flags, doubts }: StepOf<'commit'>): Prom
 }
 
 function routesToCount(proof: Proof): string[] {
-  return [proof.candidate.item, ...otherItemsGone(proof)].flatMap(({ routes }) => routes);
+  return [proof.candidate.item, ...otherItemsGone(otherItems(proof), sweepsOf(proof))].flatMap(({ routes }) => routes);
 }
 
-/** The other open items whose fault has not shown with the patch so far. */
-function otherItemsGone(proof: Proof): FixItem[] {
-  const { item, baseline } = proof.candidate;
-  const sweeps = [...passedRuns(proof, 'app'), ...passedRuns(proof, 'repeated-loads')];
-  return proof.context.record.fix.items
-    .filter((other) => other !== item && ['pending', 'not-fixed'].includes(other.status))
-    .filter((other) => jobsShowing(other, baseline.seen).length > 0)
-    .filter((other) => sweeps.every((seen) => whyNotFixed(other, seen).length === 0));
+function otherItems({ context, candidate }: Proof): FixItem[] {
+  return context.record.fix.items.filter((item) => item !== candidate.item);
 }
 
-/** Another item counts as fixed on the same evidence as the patch's own item. */
-function otherItemsFixed(proof: Proof): FixItem[] {
-  const counts = proof.history.filter((entry) => entry.did === 'count-faults');
-  return otherItemsGone(proof).filter((other) => {
-    const shown = sum(counts, ({ seen }) => countLoadsShowing(other, seen));
-    return isBeyondChance(
-      shown,
-      sum(counts, ({ loads }) => loads),
-    );
-  });
+function sweepsOf(proof: Proof): Sweeps {
+  return {
+    baseline: proof.candidate.baseline.seen,
+    withPatch: [...passedRuns(proof, 'app'), ...passedRuns(proof, 'repeated-loads')],
+    withoutPatch: proof.history.filter((entry) => entry.did === 'count-faults'),
+  };
 }
 
 function passedRuns({ history }: Proof, check: PatchCheck): CopyObservation[][] {

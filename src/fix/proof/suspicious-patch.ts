@@ -1,7 +1,7 @@
 // A patch can pass every check and still only hide its fault. Such a patch is committed with flags for the reviewer.
 import { changedFiles } from '../../git/diff.ts';
 import type { FixContext } from '../context.ts';
-import type { Candidate } from './check-app.ts';
+import type { Candidate } from './check-patch.ts';
 import { type Shown, signsOfHardCoding } from './hard-coding.ts';
 import { type CopyObservation, faultsOf, findJob, type Goal, jobsOf } from './observation.ts';
 import { signsOfSilencing } from './silencing.ts';

@@ -1,5 +1,9 @@
-// The main check of a patch: the set-up, `fix.verify`, a sweep of the item's own routes, and a sweep of the whole app.
+// The checks that run with a patch applied.
+
+import { mkdirSync, realpathSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join, relative } from 'node:path';
 import type { FixItem } from '../../results/fix.ts';
+import { hasLinkOnPath } from '../../system/paths.ts';
 import type { FixContext } from '../context.ts';
 import { firstPageOf, flowsNamed } from '../item-flows.ts';
 import { type CopySweep, type CopySweepRequest, sweepCopy } from '../sweep-copy.ts';
@@ -32,6 +36,7 @@ interface Options {
   isQuick?: boolean;
 }
 
+/** The set-up, `fix.verify`, a sweep of the item's own routes, and a sweep of the whole app. */
 export async function checkApp(
   context: FixContext,
   candidate: Candidate,
@@ -103,4 +108,25 @@ function pagesBeforeFlows(context: FixContext, item: FixItem, suspects: Problem[
   const suspectFlows = flowsNamed(context, routesOf(suspects)).map(({ name }) => name);
   const suspectPages = routesOf(suspects).filter((name) => !suspectFlows.includes(name));
   return [...flows.flatMap((flow) => firstPageOf(flow) ?? []), ...suspectPages];
+}
+
+/** Adds the flow recordings that the proof has completed to the patched tree, and runs the set-up and `fix.verify` on it. */
+export async function checkWithRecordings(
+  { config, app, root }: FixContext,
+  patchedTree: string,
+  recordings: { file: string; content: Buffer }[],
+): Promise<CheckResult & { tree?: string }> {
+  const { worktree } = app;
+  const setupFailure = await app.switchTo(patchedTree);
+  if (setupFailure) return failedCheck('setup', setupFailure);
+  for (const { file, content } of recordings) {
+    const folder = relative(root, realpathSync(dirname(file)));
+    // The set-up has run the patch's code, which could have left a link to one of the user's folders.
+    if (folder.startsWith('..') || hasLinkOnPath(worktree.dir, join(folder, basename(file)))) continue;
+    mkdirSync(join(worktree.dir, folder), { recursive: true });
+    writeFileSync(join(worktree.dir, folder, basename(file)), content);
+  }
+  const tree = await worktree.snapshot();
+  const { failure } = await app.check([config.fix.verify].flat());
+  return failure ? failedCheck('verify', `fix.verify fails: ${failure}`) : { tree, problems: [], seen: [] };
 }
