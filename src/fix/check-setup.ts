@@ -3,7 +3,7 @@ import { Repository } from '../agent/repository.ts';
 import type { Config } from '../config/resolve.ts';
 import { withDirectDriver } from '../config/resolve.ts';
 import { withRemedy } from '../copy/explain.ts';
-import { checkSandbox, recipeOfFix, recipeOfFix } from '../copy/recipe.ts';
+import { checkSandbox, recipeOfFix } from '../copy/recipe.ts';
 import { teamPolicy } from '../flows/policy.ts';
 import { checkCanSign } from '../git/commits.ts';
 import { checkSetup, jobKinds } from '../planning/job-kinds.ts';

@@ -1,6 +1,7 @@
 import { expect, test } from 'bun:test';
 import { findRegressions, nextBaseline } from '../../src/fix/proof/compare.ts';
 import { countLoadsShowing, errorOfOutage, whatHidesFault, whyNotFixed } from '../../src/fix/proof/item-status.ts';
+import { otherItemsFixed } from '../../src/fix/proof/other-items.ts';
 import { findingId } from '../../src/results/finding-id.ts';
 import { observe } from '../../src/results/observation.ts';
 
@@ -237,4 +238,14 @@ test.each([
   const seen = (failures) => [job('hours', { failures })];
   const sweeps = { baseline: seen([STEP]), withPatch: seen(withPatch), withoutPatch: seen(withoutPatch) };
   expect(errorOfOutage({ kind, id: 'hours', routes: ['hours'] }, sweeps)?.message).toBe(expected?.message);
+});
+
+test('another item is fixed only if it never shows with the patch, and comes back on every load without', () => {
+  const item = { ...GOAL, status: 'pending' };
+  const loads = (...shows) => shows.map((isShown, load) => job('/orders', { failures: isShown ? [THROWS] : [], load }));
+  const fixed = (withPatch, seen) =>
+    otherItemsFixed([item], { baseline: loads(1), withPatch: [withPatch], withoutPatch: [{ loads: 5, seen }] });
+  expect(fixed(loads(0, 0, 0, 0, 0), loads(1, 1, 1, 1, 1))).toEqual([item]);
+  expect(fixed(loads(0, 0, 0, 0, 0), loads(1, 0, 1, 1, 1))).toEqual([]);
+  expect(fixed(loads(0, 0, 1, 0, 0), loads(1, 1, 1, 1, 1))).toEqual([]);
 });

@@ -115,7 +115,7 @@ test('all that a try is judged by is protected, and the rest is not', async () =
   for (const path of free) expect(await isProtected(path), path).toBe(false);
 });
 
-test('the packages are protected, unless a set-up of the user installs them for each try', async () => {
+test('the packages are protected, unless a set-up of the user installs them for each patch', async () => {
   await using project = await openWorktree({ 'package.json': '{"version":"1"}', 'package-lock.json': '{}' });
   project.inWorktree.write('package.json', '{"version":"2","dependencies":{"dayjs":"1"}}');
   project.inWorktree.write('package-lock.json', '{"packages":{}}');
@@ -125,13 +125,13 @@ test('the packages are protected, unless a set-up of the user installs them for 
     const config = resolveConfig(given, { configFile: project.path('runner.config.ts') });
     return new Protection(config, await Repository.open(config, 'fix'));
   };
-  const breaches = async (fix) => (await protection(fix)).breaches(project.head, tree);
+  const violations = async (fix) => (await protection(fix)).violations(project.head, tree);
 
-  expect(await breaches({})).toEqual([
-    'package-lock.json may not be changed: the packages are installed only once.',
+  expect(await violations({})).toEqual([
+    'package-lock.json may not be changed: packages are not installed again, so the change would go untested.',
     'The "dependencies" of package.json may not be changed.',
   ]);
-  expect(await breaches({ setup: 'npm install' })).toEqual([]);
+  expect(await violations({ setup: 'npm install' })).toEqual([]);
   // claude may not write it, but an install in fix.verify may.
   expect(await (await protection({})).whyNotEditable('package-lock.json', project.head)).toContain(
     'installed only once',
@@ -163,8 +163,8 @@ test("an edit keeps a file's line endings and byte-order mark, and one that coul
     { configFile: project.path('runner.config.ts') },
   );
   const repository = await Repository.open(config, 'fix');
-  const context = { worktree, repository, protection: new Protection(config, repository), record: { fix: { head } } };
-  const [edit, write] = editTools({ ...context, app: { stop() {} } }).map(({ call }) => call);
+  const context = { repository, protection: new Protection(config, repository), record: { fix: { head } } };
+  const [edit, write] = editTools({ ...context, app: { worktree, stop() {} } }).map(({ call }) => call);
 
   await edit({ path: './windows.js', old: 'let a;\nlet b;', new: 'let $&;\nlet c;' });
 
@@ -172,8 +172,8 @@ test("an edit keeps a file's line endings and byte-order mark, and one that coul
   await expect(edit({ path: 'latin.js', old: 'gr', new: 'x' })).rejects.toThrow('not UTF-8');
   await expect(edit({ path: 'twice.js', old: 'a', new: 'b' })).rejects.toThrow('2 times');
   await expect(write({ path: 'twice.js', content: 'key = "[secret]"' })).rejects.toThrow('stands for a secret');
-  await expect(write({ path: 'link/twice.js', content: '' })).rejects.toThrow('behind one');
-  await expect(write({ path: 'twice.js/inner.js', content: '' })).rejects.toThrow('its folder is a file');
+  await expect(write({ path: 'link/twice.js', content: '' })).rejects.toThrow('inside a linked folder');
+  await expect(write({ path: 'twice.js/inner.js', content: '' })).rejects.toThrow('one of its folders is a file');
   expect(project.git('status', '--porcelain')).toBe('');
 });
 
