@@ -151,7 +151,8 @@ test.each([
     workers: 4,
     extensionDir: otherExtension(own.path('extension'), { pages, shape }),
     auditPanel: { ...OTHER_PANEL, readResult: shape && readResult },
-    routes: { main: paths },
+    // The panel has a button with this text, which the page checks must not see.
+    routes: { main: paths.map((path) => ({ path, rejectText: 'Cancel' })) },
   });
 
   await own.run();
