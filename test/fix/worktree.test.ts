@@ -134,7 +134,7 @@ test('the packages are protected, unless a set-up of the user installs them for 
   expect(await violations({ setup: 'npm install' })).toEqual([]);
   // claude may not write it, but an install in fix.verify may.
   expect(await (await protection({})).whyNotEditable('package-lock.json', project.head)).toContain(
-    'installed only once',
+    'not installed again',
   );
   expect(await (await protection({})).whyProtected('package-lock.json', project.head)).toBeUndefined();
 });
