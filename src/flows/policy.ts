@@ -1,7 +1,7 @@
 import type { Config } from '../config/resolve.ts';
 
 /** `record` records a flow again even if it has a recording. `check` proves the recording as it is. */
-export type FlowMode = 'sweep' | 'record' | 'check';
+type FlowMode = 'sweep' | 'record' | 'check';
 
 /** Which folder of flows a command runs, and what claude may do with them. */
 export interface FlowPolicy {

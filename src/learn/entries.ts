@@ -4,7 +4,7 @@ import { type Block, type Knowledge, screenOf } from '../state/knowledge.ts';
 import { oneLine } from '../system/text.ts';
 
 export const SECTIONS = ['modules', 'screens', 'roles', 'tips'] as const;
-export type Section = (typeof SECTIONS)[number];
+type Section = (typeof SECTIONS)[number];
 
 /** A screen's `name` is its route. */
 export interface EntryKey {

@@ -19,7 +19,7 @@ import type { SubjectKind } from '../results/subject.ts';
 import { SetupError } from '../system/errors.ts';
 
 /** Something to test, before it is paired with each browser and device. */
-export interface PlannedSubject extends Pick<Job, 'section' | 'role' | 'hasSideEffects' | 'lock'> {
+interface PlannedSubject extends Pick<Job, 'section' | 'role' | 'hasSideEffects' | 'lock'> {
   /** Unique within its section. */
   name: string;
 }

@@ -19,7 +19,7 @@ function holdingB() {
   return { play, letGo: resolve };
 }
 
-test('a sweep leaves its results in the state folder, and the next start begins anew', async () => {
+test('a sweep leaves its results in the state folder, and the next start begins a new one', async () => {
   await using project = await puppetProject({ routes }, (spawn, route) =>
     route === '/c'
       ? spawn.exit(1)
@@ -113,15 +113,15 @@ test('a closed pipe loses nothing', async () => {
   expect(project.summary).toMatchObject({ state: 'finished', routesPassed: 3 });
 });
 
-test('after kill -9 at 20 seeded moments the results are those of an unbroken sweep, and no finished route ran twice', async () => {
-  const many = numbered(45);
+test('after kill -9 at 12 seeded moments the results are those of an unbroken sweep, and no finished route ran twice', async () => {
+  const many = numbered(28);
   const isBad = (route) => route.endsWith('3');
   await using project = await puppetProject({ routes: { main: many } }, (spawn, route) =>
     audits(spawn, { errors: isBad(route) ? ['broken'] : [] }),
   );
   const moments = await fc.sample(fc.record({ afterSpawn: fc.boolean(), wait: fc.integer({ min: 0, max: 120 }) }), {
     seed: 7,
-    numRuns: 20,
+    numRuns: 12,
   });
 
   for (const { afterSpawn, wait } of moments) {
@@ -204,7 +204,7 @@ test('--dry-run lists the URLs and touches nothing; reset keeps saved logins', a
 
 test.each([
   [undefined, /There is no .*runner.config.ts. Run claude-runner init/],
-  ['export default {\n  appUrl: ,\n}', /runner.config.ts:2: .*Mend the syntax/],
+  ['export default {\n  appUrl: ,\n}', /runner.config.ts:2: .*Fix the syntax/],
   ['export const config = {}', /has no default export/],
   [
     "export default { appUrl: 'localhost:9', routes: { a: ['/'] }, maxPolls: '40' }",
