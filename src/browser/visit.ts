@@ -1,4 +1,4 @@
-import type { BrowserContext, Page } from 'playwright-core';
+import type { BrowserContext, Cookie, Page } from 'playwright-core';
 import type { Route } from '../config/schema.ts';
 import { abortable, within } from '../system/waiting.ts';
 import { SessionLoan, type SignOutSigns } from './auth/session-loan.ts';
@@ -139,11 +139,13 @@ export class Visit implements AsyncDisposable {
   }
 
   /** Another visit as the same role on the same target, which sees nothing of this one but its session's cookies. */
-  async again(policy: VisitPolicy): Promise<Visit> {
+  async again(policy: VisitPolicy, { asNewVisitor = false } = {}): Promise<Visit> {
     const other = await this.host.visit({ ...this.options, policy });
     const [own, theirs] = [this.page.context(), other.page.context()];
-    other.#cleanUp.defer(() => copySessionCookies(theirs, own));
-    await copySessionCookies(own, theirs);
+    // A new visitor has only the cookies of the sign-in, and not one that picks a variant of the page.
+    const names = asNewVisitor ? (await theirs.cookies().catch(() => [])).map(({ name }) => name) : undefined;
+    other.#cleanUp.defer(() => copySessionCookies(theirs, own, names));
+    await copySessionCookies(own, theirs, names);
     return other;
   }
 
@@ -204,7 +206,8 @@ export class Visit implements AsyncDisposable {
 }
 
 /** The server may replace a session's cookie on each visit. A context that has been closed has nothing to give. */
-async function copySessionCookies(from: BrowserContext, to: BrowserContext): Promise<void> {
-  const copy = async (): Promise<void> => to.addCookies((await from.cookies()).filter(({ httpOnly }) => httpOnly));
+async function copySessionCookies(from: BrowserContext, to: BrowserContext, names?: string[]): Promise<void> {
+  const isSession = ({ name, httpOnly }: Cookie): boolean => names?.includes(name) ?? httpOnly;
+  const copy = async (): Promise<void> => to.addCookies((await from.cookies()).filter(isSession));
   await copy().catch(() => {});
 }

@@ -2,7 +2,7 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import { recordLoad } from '../browser/gate/page-load.ts';
 import { hasDevTools } from '../browser/page/tab.ts';
 import { type Control, readControls } from '../browser/view/controls.ts';
-import { readPage } from '../browser/view/dom.ts';
+import { readPage } from '../browser/view/read-page.ts';
 import { hazardOf } from '../config/hazards.ts';
 import { some } from '../system/text.ts';
 import { identityOf, labelOf, press } from './controls/press.ts';

@@ -1,20 +1,32 @@
-import { sleep } from '../system/waiting.ts';
+import { type PageModel, textsOf } from '../browser/view/page-model.ts';
+import { containsText } from '../system/contains-text.ts';
 import type { PageCheck } from './page-check.ts';
-import { describe, isIn, textOfPage } from './page-text.ts';
 
-const POLL_MS = 100;
-const MAX_POLLS = 30;
+type Pattern = string | RegExp;
+
+const PATIENCE_MS = 3000;
 
 export const check: PageCheck = {
   needsDocument: true,
   needsContent: true,
-  async run(context) {
-    const expected = [context.route.expectText ?? []].flat();
-    for (let poll = 0; ; poll++) {
-      const text = await textOfPage(context);
-      const keys = expected.filter((one) => !isIn(text, one)).map((one) => `The page does not show ${describe(one)}`);
-      if (keys.length === 0 || poll === MAX_POLLS) return keys.map((key) => ({ kind: 'assertion', key, message: key }));
-      await sleep(POLL_MS, context.signal);
-    }
+  async run({ route, reader }) {
+    const missingFrom = (model: PageModel): Pattern[] =>
+      [route.expectText ?? []].flat().filter((pattern) => findText(model, pattern) === undefined);
+    const model = await reader.waitForModel((model) => (missingFrom(model).length > 0 ? PATIENCE_MS : 0));
+    return missingFrom(model)
+      .map((pattern) => `The page does not show ${describePattern(pattern)}`)
+      .map((key) => ({ kind: 'assertion', key, message: key }));
   },
 };
+
+/** The visible text that matches, if any does. */
+export function findText(model: PageModel, pattern: Pattern): string | undefined {
+  const texts = textsOf(model);
+  if (typeof pattern === 'string') return texts.some((text) => containsText(text, pattern)) ? pattern : undefined;
+  // A space in the pattern also stands for a no-break space.
+  return texts.map((text) => text.replace(/\s/g, ' ').match(pattern)?.[0]).find((match) => match !== undefined);
+}
+
+export function describePattern(pattern: Pattern): string {
+  return typeof pattern === 'string' ? `"${pattern}"` : `text that matches ${pattern}`;
+}

@@ -1,8 +1,8 @@
 import type { Tab } from '../browser/page/tab.ts';
+import { readPageModel } from '../browser/view/read-page.ts';
 import type { Failure } from '../results/failure.ts';
 import type { Redact } from '../system/redactor.ts';
 import { errorScreen } from './looks-broken/error-screen.ts';
-import { lookAt } from './looks-broken/look.ts';
 import type { LogContext } from './page-check.ts';
 import { isIgnored, tidyFailure } from './run-checks.ts';
 
@@ -14,8 +14,8 @@ export async function errorScreenIn(
 ): Promise<Failure | undefined> {
   if (!settings.looksBroken) return undefined;
   // The read fails if a timer replaces the document just then, which is no fault.
-  const model = await lookAt(tab).catch(() => undefined);
-  const found = model && errorScreen(model.content);
+  const model = await readPageModel(tab).catch(() => undefined);
+  const found = model && errorScreen(model);
   if (!found || isIgnored(found, log)) return undefined;
   const { hidesOtherFaults: _, ...failure } = found;
   return tidyFailure({ ...failure, check: 'looksBroken' }, redact);

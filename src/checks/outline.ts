@@ -1,21 +1,20 @@
-import { readPage } from '../browser/view/dom.ts';
-import { readParts } from '../browser/view/parts.ts';
+// Reports the parts of a page that earlier sweeps saw, and that are gone.
+
+import type { Dom } from '../browser/view/dom.ts';
+import { readPage } from '../browser/view/read-page.ts';
 import type { Part } from '../results/outline.ts';
-import { describeLoss, goneParts, idOf, keyOfLoss, losses, steadyName } from '../results/outline.ts';
-import { sleep } from '../system/waiting.ts';
+import { describeLoss, goneParts, idOf, keyOfLoss, losses, without } from '../results/outline.ts';
+import { type Outline, outlineOf } from './outline/outline-of.ts';
 import type { CheckContext, PageCheck } from './page-check.ts';
+import { readAsNewVisitor } from './read-again.ts';
 
 export type OpenPage = Pick<CheckContext, 'tab' | 'config' | 'redact' | 'signal'>;
+type ReadPage = Pick<CheckContext, 'reader' | 'redact'>;
 
-/** `own` can be learnt. `all` also has what stands in rows, since a known part may have come to stand in one. */
-export interface Outline {
-  own: Part[];
-  all: Part[];
-}
-
-const POLL_MS = 200;
 /** A part may be drawn late. */
-const MAX_POLLS = 10;
+const PATIENCE_MS = 2000;
+/** With two equally likely variants of a page, all seven visits miss the known one in one sweep of 128. */
+const MAX_REVISITS = 6;
 
 export const check: PageCheck = {
   needsDocument: true,
@@ -23,18 +22,18 @@ export const check: PageCheck = {
   async run(context) {
     const { snapshots, settings, extras, log } = context;
     const known = snapshots.knownParts;
-    const current = await readOutline(context, known, (part) => log.isIgnored(describeLoss(part)));
+    const isIgnored = (part: Part): boolean => log.isIgnored(describeLoss(part));
+    const current = await readOutline(context, known, isIgnored);
     extras.onPass.push(() => snapshots.teach(current.own));
     if (known.length === 0) return undefined;
 
-    const gone = goneParts(known, current.all);
+    const missing = [...losses(goneParts(known, current.all))].flatMap(([part, all]) => (isIgnored(part) ? [] : all));
+    const gone = await confirmLoss(missing, known, context);
     if (gone.length > 0) snapshots.goneParts = gone;
-    const severity = settings.outline === 'warn' ? 'warning' : undefined;
-    const retryable = log.requestErrors.length > 0 || undefined;
     return [...losses(gone)].map(([part, all]) => ({
       kind: 'element',
-      severity,
-      retryable,
+      severity: settings.outline === 'warn' ? 'warning' : undefined,
+      retryable: log.requestErrors.length > 0 || undefined,
       key: keyOfLoss(part),
       message: describeLoss(part),
       evidence: all.length > 1 ? all.map(idOf).join('\n') : undefined,
@@ -42,40 +41,59 @@ export const check: PageCheck = {
   },
 };
 
-/** Waits for the known parts, apart from those that `isIgnored`. */
+/** Waits a moment for the `known` parts, apart from those that are ignored. */
 export async function readOutline(
-  page: OpenPage,
+  page: ReadPage,
   known: Part[],
   isIgnored: (part: Part) => boolean = () => false,
 ): Promise<Outline> {
-  let current = await partsOf(page, known);
-  for (let poll = 0; poll < MAX_POLLS && ![...losses(goneParts(known, current.all)).keys()].every(isIgnored); poll++) {
-    await sleep(POLL_MS, page.signal);
-    await page.tab.drain(page.signal);
-    current = await partsOf(page, known);
-  }
-  return current;
-}
-
-async function partsOf({ tab, redact }: OpenPage, known: Part[]): Promise<Outline> {
-  const knownRows = known.flatMap(({ rows }) => rows ?? []);
-  const { read } = await readPage(tab, { read: readParts }, knownRows);
-  const nameOf = (name: string): string => steadyName(redact(name));
-  const containerId = (container: string): string => {
-    const [kind = '', ...name] = container.split('\n');
-    return idOf({ kind, name: nameOf(name.join(' ')) });
-  };
-  const named = ({ kind, name, within, ...rest }: Part): Part => ({
-    kind,
-    name: nameOf(name),
-    ...rest,
-    ...(within?.length ? { within: within.map(containerId) } : {}),
+  let outline: Outline = { own: [], all: [] };
+  await page.reader.waitForModel(async () => {
+    outline = await currentOutline(page, known);
+    return [...losses(goneParts(known, outline.all)).keys()].every(isIgnored) ? 0 : PATIENCE_MS;
   });
-  const shortLists = known.filter(({ rows }) => rows && read.filledRows.includes(rows));
-  const own = distinct([...read.parts.map(named), ...shortLists]);
-  return { own, all: distinct([...own, ...read.unsteady.map(named)]) };
+  return outline;
 }
 
-function distinct(parts: Part[]): Part[] {
-  return [...Map.groupBy(parts, idOf).values()].flatMap(([first]) => first ?? []);
+/** An app may give each new visitor one of several variants of a page. A part is gone only if no visitor gets it. */
+async function confirmLoss(missing: Part[], known: Part[], context: CheckContext): Promise<Part[]> {
+  const { memory, config, redact, extras } = context;
+  // A change to the shared layout shows on every route, and would otherwise make the sweep many times slower.
+  const revisits = missing.every((part) => memory.confirmedLosses.has(idOf(part))) ? 1 : MAX_REVISITS;
+  const deadline = Date.now() + config.navigationTimeout;
+  const address = context.tab.page.url().split('?')[0];
+  let gone = missing;
+  for (let count = 0; count < revisits && gone.length > 0 && Date.now() < deadline; count++) {
+    const outline = await readAsNewVisitor(context, async (reader, status) => {
+      const isSamePage = status === context.httpStatus && reader.tab.page.url().split('?')[0] === address;
+      return isSamePage ? currentOutline({ reader, redact }, known) : undefined;
+    });
+    if (!outline) break;
+    const goneAgain = goneParts(known, outline.all);
+    gone = gone.filter((part) => goneAgain.includes(part));
+  }
+
+  for (const part of gone) memory.confirmedLosses.add(idOf(part));
+  const [varying] = losses(without(missing, gone)).keys();
+  if (varying) extras.remarks.push(`The page differs between visits: only some of them show the ${idOf(varying)}.`);
+  return gone;
+}
+
+async function currentOutline({ reader, redact }: ReadPage, known: Part[]): Promise<Outline> {
+  const { own, all } = outlineOf(await reader.model(), redact);
+  // Rows are recognised by their repetition, so a list that is down to one row is looked up by its stored selector.
+  const lists = without(known, all).filter(({ rows }) => rows);
+  if (lists.length === 0) return { own, all };
+  const { hasRows } = await readPage(
+    reader.tab,
+    { hasRows: readHasRows },
+    lists.map(({ rows }) => rows),
+  );
+  const shortLists = lists.filter((_, index) => hasRows[index]);
+  return { own: [...own, ...shortLists], all: [...all, ...shortLists] };
+}
+
+// Runs inside the page.
+function readHasRows(dom: Dom, selectors: string[]): boolean[] {
+  return selectors.map((selector) => dom.all(selector).some((row) => dom.textOf(row) !== '' || dom.isFolded(row)));
 }

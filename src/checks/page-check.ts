@@ -1,12 +1,13 @@
 import type { PageLog } from '../browser/page/page-log.ts';
 import type { Tab } from '../browser/page/tab.ts';
-import type { Content } from '../browser/view/content.ts';
+import type { PageModel } from '../browser/view/page-model.ts';
 import type { Visit } from '../browser/visit.ts';
 import type { Config } from '../config/resolve.ts';
 import type { PageChecks, Route } from '../config/schema.ts';
 import type { Failure } from '../results/failure.ts';
 import type { Snapshots } from '../state/snapshots.ts';
 import type { Redact } from '../system/redactor.ts';
+import type { PageReader } from './page-reader.ts';
 
 /** An open page that has settled. */
 export interface CheckContext {
@@ -17,6 +18,7 @@ export interface CheckContext {
   visit: Visit;
   /** The visit's tab. */
   tab: Tab;
+  reader: PageReader;
   log: PageLog;
   httpStatus: number;
   snapshots: Snapshots;
@@ -42,11 +44,13 @@ export interface CheckMemory {
   samples: Map<string, Promise<Sample | undefined>>;
   /** By control: what pressing one of the shared layout gave. */
   presses: Map<string, Promise<Press>>;
+  /** The ids of the parts that some route has been confirmed to have lost. */
+  confirmedLosses: Set<string>;
 }
 
 export interface Sample {
   status: number;
-  content: Content;
+  model: PageModel;
 }
 
 export interface Press {
@@ -84,5 +88,11 @@ export interface LogCheck extends PageCheck {
 export type LogContext = Pick<CheckContext, 'config' | 'settings' | 'log'>;
 
 export function newCheckMemory(): CheckMemory {
-  return { samples: new Map(), presses: new Map() };
+  return { samples: new Map(), presses: new Map(), confirmedLosses: new Set() };
+}
+
+/** A fault that stands in place of the page's content. The quote is no part of its key, as it may hold ids. */
+export function inPlaceOfContent(key: string, quote?: string): Found {
+  const message = quote ? `${key}: "${quote}"` : key;
+  return { kind: 'assertion', key, message, quote, isGeneric: true, hidesOtherFaults: true };
 }

@@ -1,14 +1,14 @@
-import type { PageCheck } from './page-check.ts';
-import { describe, isIn, textOfPage } from './page-text.ts';
+import { describePattern, findText } from './expect-text.ts';
+import type { Found, PageCheck } from './page-check.ts';
 
 export const check: PageCheck = {
   needsDocument: true,
-  async run(context) {
-    const text = await textOfPage(context);
-    return [context.route.rejectText ?? []]
-      .flat()
-      .filter((one) => isIn(text, one))
-      .map((one) => `The page shows ${describe(one)}, which it must not`)
-      .map((key) => ({ kind: 'assertion', key, message: key }));
+  async run({ route, reader }) {
+    const model = await reader.model();
+    return [route.rejectText ?? []].flat().flatMap((pattern): Found[] => {
+      const quote = findText(model, pattern);
+      const key = `The page shows ${describePattern(pattern)}, which it must not`;
+      return quote === undefined ? [] : [{ kind: 'assertion', key, message: key, quote }];
+    });
   },
 };

@@ -7,6 +7,7 @@ import { inChromeWords } from '../results/firefox.ts';
 import type { Redact } from '../system/redactor.ts';
 import { cut, oneLine, printable } from '../system/text.ts';
 import type { CheckContext, Found, PageCheck } from './page-check.ts';
+import { PageReader } from './page-reader.ts';
 
 /** What the page checks say about a page. */
 export interface PageVerdict {
@@ -26,7 +27,8 @@ const MAX_MESSAGE = 600;
 const MAX_EVIDENCE = 2000;
 
 /** Runs each check that is on. One that finds nothing counts as one pass. */
-export async function runPageChecks(context: CheckContext, hasDocument: boolean): Promise<PageVerdict> {
+export async function runPageChecks(page: Omit<CheckContext, 'reader'>, hasDocument: boolean): Promise<PageVerdict> {
+  const context = { ...page, reader: new PageReader(page.tab, page.signal) };
   const { config, route, log, redact } = context;
   const checks = await Promise.all(enabledChecks(config.pageChecks, route).map(loadCheck));
   const results: (NamedCheck & { failures: Failure[] })[] = [];
@@ -67,7 +69,7 @@ function runOrderOf({ name, check }: NamedCheck): number {
 /** Redacts first: a secret that was cut or reflowed would no longer be recognised. */
 export function tidyFailure(failure: Failure, redact: Redact): Failure {
   const tidy = (text: string, mask = redact): string => cut(oneLine(mask(text)), MAX_MESSAGE);
-  const { message, key, formerKey, evidence } = failure;
+  const { message, key, formerKey, quote, evidence } = failure;
   const keysWith = (mask: Redact): Keys => ({
     key: tidy(inChromeWords(key), mask),
     formerKey: formerKey && tidy(formerKey, mask),
@@ -75,6 +77,7 @@ export function tidyFailure(failure: Failure, redact: Redact): Failure {
   return {
     ...failure,
     message: tidy(message),
+    quote: quote && tidy(quote),
     ...withSteadyIds(keysWith, redact),
     evidence: evidence ? cut(printable(redact(evidence)), MAX_EVIDENCE) : undefined,
   };

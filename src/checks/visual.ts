@@ -1,61 +1,54 @@
-import pixelmatch from 'pixelmatch';
+// Compares a screenshot of the page with the approved one.
+
 import { PNG } from 'pngjs';
 import { visualSchema } from '../config/schema.ts';
-import { messageOf, SetupError } from '../system/errors.ts';
-import type { CheckContext, PageCheck } from './page-check.ts';
-
-interface Difference {
-  words: string;
-  image: Buffer;
-}
+import { pictureHash } from '../state/snapshots.ts';
+import { SetupError } from '../system/errors.ts';
+import type { PageCheck } from './page-check.ts';
+import { compareImages, type ImageDifference } from './visual/compare-images.ts';
+import { MAX_SCREENS, takePicture } from './visual/take-picture.ts';
 
 const NO_IMAGE = 'The page has no approved screenshot yet, so it was not compared';
+const NO_SCROLLED_IMAGE =
+  "The page's approved screenshot lacks the content that scrolls inside it, which was not compared";
 const MAX_SHOTS = 4;
 
 export const check: PageCheck = {
   needsDocument: true,
   needsContent: true,
-  async run(context) {
-    const { snapshots, settings, extras, tab } = context;
+  async run({ snapshots, settings, extras, tab }) {
     const { maxDiffRatio, ...options } = visualSchema.parse(settings.visual === true ? {} : settings.visual);
     await tab.call(untilDrawn, options.fullPage);
     const approved = snapshots.approvedImage;
-    const differenceOf = (shot: Buffer): Difference | undefined =>
-      approved && !approved.equals(shot)
-        ? compare(decode(approved, snapshots.imagePath), PNG.sync.read(shot), maxDiffRatio)
+    const differenceOf = (image: Buffer): ImageDifference | undefined =>
+      approved && !approved.equals(image)
+        ? compareImages(decode(approved, snapshots.imagePath), PNG.sync.read(image), maxDiffRatio)
         : undefined;
 
-    // Until it matches, or stands still.
-    let shot = await capture(context, options);
-    for (let shots = 1; shots < MAX_SHOTS && (!approved || differenceOf(shot)); shots++) {
-      const earlier = shot;
-      shot = await capture(context, options);
-      if (shot.equals(earlier)) break;
+    // The page may still be moving, so take pictures until one matches, or two in a row are the same.
+    let picture = await takePicture(tab.page, options);
+    let difference = differenceOf(picture.image);
+    for (let shots = 1; shots < MAX_SHOTS && (!approved || difference); shots++) {
+      const next = await takePicture(tab.page, options);
+      if (next.image.equals(picture.image)) break;
+      picture = next;
+      difference = differenceOf(picture.image);
     }
-    const difference = differenceOf(shot);
+    if (picture.isCut)
+      extras.remarks.push(`The screenshot holds only ${MAX_SCREENS} screens of the content that scrolls.`);
     if (approved && !difference) return [];
 
-    snapshots.keepLatestImage(shot);
-    extras.images.set('after', shot);
-    if (!approved || !difference) return [{ kind: 'assertion', severity: 'warning', key: NO_IMAGE, message: NO_IMAGE }];
+    snapshots.keepLatestImage(picture.image);
+    extras.images.set('after', picture.image);
+    const fault = { kind: 'assertion', seen: pictureHash(picture.image) } as const;
+    if (!approved || !difference) return [{ ...fault, severity: 'warning', key: NO_IMAGE, message: NO_IMAGE }];
+    if (picture.page !== picture.image && !differenceOf(picture.page))
+      return [{ ...fault, severity: 'warning', key: NO_SCROLLED_IMAGE, message: NO_SCROLLED_IMAGE }];
     extras.images.set('before', approved).set('difference', difference.image);
-    const message = `The page differs from its approved screenshot: ${difference.words}`;
-    return [{ kind: 'assertion', key: `Screenshot differs: ${snapshots.id}`, message }];
+    const message = `The page differs from its approved screenshot: ${difference.description}`;
+    return [{ ...fault, key: `Screenshot differs: ${snapshots.id}`, message }];
   },
 };
-
-function capture(
-  { tab: { page } }: CheckContext,
-  { mask, fullPage }: { mask: readonly string[]; fullPage: boolean },
-): Promise<Buffer> {
-  const masks = mask.map((selector) => page.locator(selector));
-  return page.screenshot({ animations: 'disabled', scale: 'css', fullPage, mask: masks }).catch((error: unknown) => {
-    const [cause] =
-      /(Unexpected token|Unknown engine|Unsupported token).*|[^:]* is not a valid selector/.exec(messageOf(error)) ??
-      [];
-    throw cause ? new SetupError(`pageChecks.visual.mask has a selector that is not valid: ${cause.trim()}`) : error;
-  });
-}
 
 function decode(image: Buffer, path: string): PNG {
   try {
@@ -65,22 +58,6 @@ function decode(image: Buffer, path: string): PNG {
       `${path} is not a PNG image. If Git LFS holds it, fetch it; otherwise delete it, and approve the page again.`,
     );
   }
-}
-
-function compare(before: PNG, after: PNG, maxDiffRatio: number): Difference | undefined {
-  const size = { width: Math.max(before.width, after.width), height: Math.max(before.height, after.height) };
-  const padded = (image: PNG): Buffer => {
-    const larger = new PNG(size);
-    PNG.bitblt(image, larger, 0, 0, image.width, image.height, 0, 0);
-    return larger.data;
-  };
-  const diff = new PNG(size);
-  const pixels = pixelmatch(padded(before), padded(after), diff.data, size.width, size.height);
-  const ratio = pixels / (size.width * size.height);
-  const [was, is] = [before, after].map(({ width, height }) => `${width}×${height}`);
-  if (was === is && ratio <= maxDiffRatio) return undefined;
-  const share = ratio < 0.001 ? `${pixels} pixels` : `${(ratio * 100).toFixed(1)}% of its pixels`;
-  return { words: was === is ? `${share} have changed` : `it was ${was}, and is ${is}`, image: PNG.sync.write(diff) };
 }
 
 // Runs inside the page.

@@ -49,7 +49,7 @@ const pageChecks = z.object({
   blankPage: z.boolean().default(true),
   looksBroken: z.boolean().default(true),
   accessibility: z.boolean().default(false),
-  outline: z.union([z.boolean(), z.literal('warn')]).default('warn'),
+  outline: z.union([z.boolean(), z.literal('warn')]).default(true),
   visual: z.union([z.boolean(), visual]).default(false),
   controls: z.boolean().default(false),
   ignore: patterns.default([]),

@@ -11,7 +11,7 @@ import { messageOf } from '../system/errors.ts';
 import { within } from '../system/waiting.ts';
 import type { CrawlResult } from './crawl-result.ts';
 import { documentRefusal, type RefusalOf } from './crawl-rules.ts';
-import { NO_CONTENT, readContent } from './page-content.ts';
+import { NO_CONTENT } from './page-content.ts';
 import { readFrames } from './read-frames.ts';
 import { WHY } from './reasons.ts';
 import { NO_SCREEN } from './screen.ts';
@@ -110,13 +110,13 @@ export class CrawlTab implements AsyncDisposable {
     await Promise.race([visit.goto(url), this.#stopped.promise]);
     if (this.#refused) return { kind: 'left-out', why: this.#refused };
     await visit.settle({ atLeast: 250, quiet: 250, atMost: 8000 });
-    const read = () => Promise.all([landingOf(page, config, url), readFrames(page), page.evaluate(readContent)]);
+    const read = () => Promise.all([landingOf(page, config, url), readFrames(page)]);
     // An app that renders in the browser may need a moment more.
     const hasRendered = (): Promise<boolean> => page.evaluate(hasContent);
     const seen = await within(READ_TIMEOUT, visit.until(hasRendered, { quiet: 1500, atMost: 4000 }).then(read));
     if (!seen) throw new Error('the page hangs');
 
-    const [landing, { isHtml, links, screen }, content] = seen;
+    const [landing, { isHtml, links, screen, content }] = seen;
     const landedOn = routeOf(config.appUrl, page.url());
     if (!isHtml && this.#status < 400) return { kind: 'left-out', why: WHY.file };
     if (!landedOn && landing !== 'signed-out') return { kind: 'left-out', why: WHY.leadsOff };

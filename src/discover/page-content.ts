@@ -1,3 +1,5 @@
+import { documentLines, isIn, isPartlyIn, type Located, type PageModel } from '../browser/view/page-model.ts';
+
 /** What a page shows, as far as a starter check needs it. Its menus, header and footer are left out. */
 export interface PageContent {
   /** The most prominent first. */
@@ -12,47 +14,36 @@ export interface PageContent {
 
 export const NO_CONTENT: PageContent = { headings: [], lines: [], hasPassword: false };
 
-/** Runs inside the page. */
-export function readContent(): PageContent {
-  const MENUS = 'nav, aside, [role=navigation], [role=complementary]';
-  const LAYOUT = `${MENUS}, [role=banner], [role=contentinfo], :is(header, footer):not(main *, article *, section *)`;
-  // Neither a header, nor one wide cell that says that there is no data.
-  const DATA_ROW = 'tbody tr:has(> td:not([colspan]))';
-  const squeeze = (text: string): string => text.replace(/\s+/g, ' ').trim();
-  const shown = (selector: string): HTMLElement[] =>
-    [...document.querySelectorAll<HTMLElement>(selector)].filter(
-      (element) =>
-        element.checkVisibility({ visibilityProperty: true, opacityProperty: true }) && element.offsetWidth > 1,
-    );
-  const main = shown('main')[0];
-  const isOwn = (element: Element): boolean => !element.closest(LAYOUT) && (main?.contains(element) ?? true);
-  const selectorFor = (tag: string): string => {
-    if (main) return `main ${tag}`;
-    const isInLayoutToo = [...document.querySelectorAll(tag)].some((element) => element.closest(LAYOUT));
-    return isInLayoutToo ? `${tag}:not(nav *, aside *, body > header *, body > footer *)` : tag;
+/** Neither a header, nor one wide cell that says that there is no data. */
+const DATA_ROW = 'tbody tr:has(> td:not([colspan]))';
+
+export function contentOf(model: PageModel): PageContent {
+  const hasMain = model.landmarks.some(({ place }) => place.endsWith(' main'));
+  const isOwn = (one: Located): boolean => !isIn(one, 'layout', 'folded') && (!hasMain || isIn(one, 'main'));
+  const selectorFor = (tag: string, all: Located[]): string => {
+    if (hasMain) return `main ${tag}`;
+    return all.every(isOwn) ? tag : `${tag}:not(nav *, aside *, body > header *, body > footer *)`;
   };
 
-  const headings = ['h1', 'h2', 'h3'].flatMap((tag) =>
-    shown(tag)
-      .filter(isOwn)
-      .map(({ innerText }) => ({ selector: selectorFor(tag), text: squeeze(innerText.trim().split('\n')[0] ?? '') })),
-  );
-  const layoutText = squeeze(
-    shown(`${LAYOUT}, a[href]`)
-      .map(({ innerText }) => innerText)
-      .join(' '),
-  );
-  const lines = shown('body, body :not(a, a *, script, style, textarea, option)')
-    .slice(0, 2000)
-    .filter(isOwn)
-    .flatMap(({ childNodes }) => [...childNodes].filter((node) => node instanceof Text))
-    .map(({ data }) => squeeze(data))
-    .filter((line) => line !== '' && !layoutText.includes(line));
+  const headings = ['h1', 'h2', 'h3'].flatMap((tag) => {
+    const all = model.headings.filter(({ place }) => place.endsWith(` ${tag}`));
+    return all
+      .filter((one) => isOwn(one) && one.name)
+      .map(({ name }) => ({ selector: selectorFor(tag, all), text: name }));
+  });
+  // A text that a menu or a link has too would be found although the content is gone.
+  const allLines = documentLines(model);
+  const sharedText = allLines
+    .filter((line) => !isOwn(line) || isPartlyIn(line, 'link'))
+    .map(({ text }) => text)
+    .join(' ');
+  const lines = allLines.slice(0, 2000).filter((line) => isOwn(line) && !sharedText.includes(line.text));
+  const hasRows = model.lists.some((list) => isOwn(list) && list.place.endsWith(' tbody'));
   return {
-    headings: headings.filter(({ text }) => text !== '').slice(0, 10),
-    lines: lines.slice(0, 30).map((line) => line.slice(0, 120)),
-    table: shown(`table ${DATA_ROW}`).some(isOwn) ? `${selectorFor('table')} ${DATA_ROW}` : undefined,
-    form: shown('form').some(isOwn) ? selectorFor('form') : undefined,
-    hasPassword: shown('[type=password]').length > 0,
+    headings: headings.slice(0, 10),
+    lines: lines.slice(0, 30).map(({ text }) => text.slice(0, 120)),
+    table: hasRows ? `${selectorFor('table', model.tables)} ${DATA_ROW}` : undefined,
+    form: model.forms.some(isOwn) ? selectorFor('form', model.forms) : undefined,
+    hasPassword: model.fields.some((field) => field.type === 'password' && !isIn(field, 'folded')),
   };
 }

@@ -1,58 +1,31 @@
 import type { Frame, Page } from 'playwright-core';
-import { type Dom, readPage } from '../browser/view/dom.ts';
-import { readLinks } from '../browser/view/links.ts';
-import { findLists } from '../browser/view/lists.ts';
-import { readParts } from '../browser/view/parts.ts';
+import { readAllLinks } from '../browser/view/links.ts';
+import { readPageModel } from '../browser/view/read-page.ts';
 import type { Link } from '../config/hazards.ts';
-import { type Reading, type Screen, screenFrom } from './screen.ts';
+import { contentOf, type PageContent } from './page-content.ts';
+import { type Screen, screenOf } from './screen.ts';
 
-const MOST_FRAMES = 20;
+const MAX_FRAMES = 20;
 
-/** The links and the screen of a page, with those of its own frames. */
-export async function readFrames(page: Page): Promise<{ isHtml: boolean; links: Link[]; screen: Screen }> {
-  const read = async (frame: Frame) => {
-    const tab = { evaluate: <Value>(source: string) => frame.evaluate<Value>(source) };
-    const [readings, links] = await Promise.all([
-      readPage(tab, { readParts, readText, isHtml }, []),
-      frame.evaluate(readLinks, null),
-    ]);
-    return { ...readings, links };
-  };
+/** Reads a page for the crawl. Its links and its screen include those of its own frames. */
+export async function readFrames(
+  page: Page,
+): Promise<{ isHtml: boolean; links: Link[]; screen: Screen; content: PageContent }> {
+  const read = (frame: Frame) => readPageModel(frame, { links: readAllLinks });
   const { origin } = new URL(page.url());
   const isOwn = (frame: Frame): boolean =>
     frame.url().startsWith('about:') || URL.parse(frame.url())?.origin === origin;
   const inner = page.frames().filter((frame) => frame !== page.mainFrame() && frame.url() !== '' && isOwn(frame));
   const [main, ...others] = await Promise.all([
     read(page.mainFrame()),
-    // A frame may go while it is read.
-    ...inner.slice(0, MOST_FRAMES).map((frame) => read(frame).catch(() => undefined)),
+    // A frame may be removed while it is read.
+    ...inner.slice(0, MAX_FRAMES).map((frame) => read(frame).catch(() => undefined)),
   ]);
-  const frames = [main, ...others.filter((frame) => frame !== undefined)];
+  const models = [main, ...others.filter((model) => model !== undefined)];
   return {
     isHtml: main.isHtml,
-    links: frames.flatMap((frame) => frame.links),
-    screen: screenFrom(frames.map((frame) => ({ ...frame.readText, parts: frame.readParts.parts }))),
+    links: models.flatMap(({ links }) => links),
+    screen: screenOf(models),
+    content: contentOf(main),
   };
-}
-
-// Runs inside the page.
-function readText(dom: Dom): Omit<Reading, 'parts'> {
-  const { isInRow } = findLists(dom, () => false);
-  const MENU_ITEM = ':is([class*=menu i], [class*=nav i], [class*=tabs i], [role=menu]) :is(a[href], summary)';
-  const own = dom
-    .lines()
-    .filter(({ block }) => !dom.isInLayout(block) && !block.closest(MENU_ITEM))
-    .filter(({ block }) => dom.isInWriting(block) || !isInRow(block));
-  const headings = dom.shown('h1');
-  return {
-    title: document.title,
-    mainHeadings: headings.filter((heading) => headings.length < 3 || !isInRow(heading)).map(dom.textOf),
-    lines: own.slice(0, 200).map(({ text }) => text.slice(0, 200)),
-  };
-}
-readText.uses = [findLists];
-
-// Runs inside the page.
-function isHtml(): boolean {
-  return document.contentType.includes('html');
 }

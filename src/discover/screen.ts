@@ -1,4 +1,5 @@
-import { type Part, steadyName } from '../results/outline.ts';
+import { documentLines, isIn, type PageElement, type PageModel } from '../browser/view/page-model.ts';
+import { steadyName } from '../results/outline.ts';
 
 /** What a page shows apart from its rows of data, with numbers and dates masked. */
 export interface Screen {
@@ -10,37 +11,46 @@ export interface Screen {
   lines: string[];
 }
 
-/** What is read from a page, or from one of its frames. */
-export interface Reading {
-  title: string;
-  parts: Part[];
-  /** The outline lacks those that stand in an article. */
-  mainHeadings: string[];
-  lines: string[];
-}
-
 export const NO_SCREEN: Screen = { title: '', headings: [], fields: [], buttons: [], lines: [] };
 
-const LAYOUT = /^(navigation|header|footer|sidebar)\n/;
-/** It changes while the crawl goes on, and so would make one page look like two. */
+const MAX_LINES = 200;
+/** Such a text changes while the crawl goes on, and so would make one page look like two. */
 const TIME_AGO = /^((just )?now|yesterday|.{1,25} ago)$/i;
 
-export function screenFrom(readings: Reading[]): Screen {
-  const steady = (texts: string[]): string[] => [...new Set(texts.map(steadyName).filter(Boolean))];
-  const parts = readings.flatMap((reading) => reading.parts);
-  const own = parts.filter(
-    ({ within, place }) => !within?.some((id) => LAYOUT.test(id)) && !place?.endsWith('[value]'),
-  );
-  const named = (among: Part[], ...kinds: string[]): string[] =>
-    among.filter(({ kind }) => kinds.includes(kind)).map(({ name }) => name);
-  const headings = [...readings.flatMap(({ mainHeadings }) => mainHeadings), ...named(parts, 'heading')];
+/** `models` are those of a page and its frames. */
+export function screenOf(models: PageModel[]): Screen {
+  const steady = (textsOf: (model: PageModel) => string[]): string[] => [
+    ...new Set(models.flatMap(textsOf).map(steadyName).filter(Boolean)),
+  ];
+  const ownNames = (elements: PageElement[]): string[] =>
+    elements.filter((one) => isFixed(one) && !isIn(one, 'layout', 'menuItem')).map(({ name }) => name);
   return {
-    title: steadyName(readings[0]?.title ?? ''),
-    headings: steady(headings),
-    fields: steady(named(own, 'field', 'column')),
-    buttons: steady(named(own, 'button')),
-    lines: steady(readings.flatMap(({ lines }) => lines)).filter((line) => !TIME_AGO.test(line)),
+    title: steadyName(models[0]?.title ?? ''),
+    headings: steady(headingsOf),
+    fields: steady(({ fields, columns }) => ownNames([...fields, ...columns])),
+    buttons: steady(({ buttons }) => ownNames(buttons.filter(({ showsValue }) => !showsValue))),
+    lines: steady(linesOf).filter((line) => !TIME_AGO.test(line)),
   };
+}
+
+function isFixed(element: PageElement): boolean {
+  return !isIn(element, 'row', 'folded', 'transient', 'writing');
+}
+
+// The main heading counts even inside an article, unless each row of a list has one.
+function headingsOf({ headings }: PageModel): string[] {
+  const main = headings.filter((heading) => heading.level === 1 && !isIn(heading, 'folded'));
+  return [
+    ...main.filter((heading) => main.length < 3 || !isIn(heading, 'row')).map(({ text }) => text),
+    ...headings.filter(isFixed).map(({ name }) => name),
+  ];
+}
+
+function linesOf(model: PageModel): string[] {
+  return documentLines(model)
+    .filter((line) => !isIn(line, 'layout', 'menuItem') && (isIn(line, 'writing') || !isIn(line, 'row')))
+    .slice(0, MAX_LINES)
+    .map(({ text }) => text.slice(0, 200));
 }
 
 export function structureOf({ fields }: Screen): string {

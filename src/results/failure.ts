@@ -19,6 +19,8 @@ export const failureSchema = z.object({
   isGeneric: z.boolean().optional(),
   /** A hash of what the page showed, where `key` only names the place: a step's actual value, or a screenshot. */
   seen: z.string().optional(),
+  /** The page's own text that `message` is about, such as its error message. */
+  quote: z.string().optional(),
   /** Missing means `error`. */
   severity: severitySchema.optional(),
   /** Another attempt could end differently. */

@@ -1,6 +1,7 @@
-// A page's outline is the list of its parts. This works out which are gone, and which are worth remembering.
+// A page's outline is the list of its parts. This file works out which parts are gone, and which are worth remembering.
 
 import { z } from 'zod';
+import { plainText } from '../system/plain-text.ts';
 import { isSameUnmasked } from '../system/redactor.ts';
 
 export const partSchema = z.object({
@@ -10,18 +11,27 @@ export const partSchema = z.object({
   name: z.string(),
   /** The ids of the parts around it, the outermost first. */
   within: z.array(z.string()).optional(),
-  /** For a part whose name may be data: where it stands. Another name in the same place is the same part. */
+  /** The tags that lead to it. `place`, `position` and `handle` recognise a part that has been reworded. */
   place: z.string().optional(),
+  /** For a button, field or column: its index among the others of its kind in the same place. */
+  position: z.number().optional(),
+  /** For a button or field: its `name` attribute, id, test id or address. */
+  handle: z.string().optional(),
   /** For the rows of a list: a selector that matches them, however few they are. */
   rows: z.string().optional(),
+  /** For the values of a column: they are text, so a dash or an icon is no value. */
+  isText: z.boolean().optional(),
 });
 export type Part = z.infer<typeof partSchema>;
 
 const DATE_WORDS =
   /\b((mon|tues|wednes|thurs|fri|satur|sun)day|today|yesterday|jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may(?= \d)|(?<=\d )may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?)\b/gi;
 
-/** Such as `orders.page-title`. A file or a host ends in a shorter word. */
+/** Such as `orders.page-title`. The name of a file or a host ends in a shorter word. */
 const TRANSLATION_KEY = /^[a-z][\w-]*(\.[a-z][\w-]*)*\.[a-z][\w-]{4,}$/i;
+
+/** These stand side by side, so a new one in the same place need not replace the old one. */
+const SIDE_BY_SIDE = /^(button|field|column)/;
 
 /** Several lists may stand under one heading, so their markup tells them apart. */
 export function idOf({ kind, name, rows }: Part): string {
@@ -42,32 +52,49 @@ export function steadyName(name: string): string {
   return steady.trim().slice(0, 80).toWellFormed();
 }
 
-/** The known parts that the page no longer has. */
+/** The known parts that the page no longer has. A part that has only been reworded is not gone. */
 export function goneParts(known: Part[], current: Part[]): Part[] {
-  const currentIds = new Set(current.map(idOf));
-  const newcomers = without(current, known);
-  const isRenamed = (part: Part): boolean => {
-    const index = newcomers.findIndex((newcomer) => replaces(newcomer, part));
-    return index >= 0 && newcomers.splice(index, 1).length > 0;
+  const currentById = new Map(current.map((part) => [idOf(part), part]));
+  const added = without(current, known);
+  const isBetweenSameNeighbours = (part: Part, other: Part): boolean =>
+    known
+      .filter(({ kind, place }) => kind === part.kind && place === part.place)
+      .every((neighbour) => {
+        const [was, is] = [neighbour.position, currentById.get(idOf(neighbour))?.position];
+        if (was === undefined || is === undefined || part.position === undefined) return true;
+        return Math.sign(was - part.position) === Math.sign(is - (other.position ?? 0));
+      });
+  // Each added part can stand for only one of the known parts.
+  const takeReworded = (part: Part): Part | undefined => {
+    const index = added.findIndex((other) => isReworded(part, other, isBetweenSameNeighbours));
+    return index < 0 ? undefined : added.splice(index, 1)[0];
   };
-  return known.filter((part) => !currentIds.has(idOf(part)) && !isRenamed(part));
+  return known.filter((part) => {
+    const now = currentById.get(idOf(part)) ?? takeReworded(part);
+    return !now || (part.isText && !now.isText);
+  });
 }
 
-/** Each gone part that was not inside another, with all that went with it. So a lost form is one loss, not one per field. */
+/** Groups the gone parts under the outermost one. So a lost form is one loss, and not one for each field. */
 export function losses(gone: Part[]): Map<Part, Part[]> {
   const byId = new Map(gone.map((part) => [idOf(part), part]));
   return Map.groupBy(gone, (part) => byId.get(part.within?.find((id) => byId.has(id)) ?? '') ?? part);
 }
 
-/** Adds what two passes in a row have seen. A part leaves only for the one that has taken its place. */
+/** Adds the parts that two passing sweeps in a row have seen. A known part is only dropped for its new wording. */
 export function learn(known: Part[], previous: Part[], current: Part[]): Part[] {
-  const previousIds = new Set(previous.map(idOf));
-  const steady = current.filter((part) => previousIds.has(idOf(part)));
-  const kept = [
-    ...without(known, without(known, current)),
-    ...goneParts(without(known, current), without(steady, known)),
-  ];
-  return [...kept, ...without(steady, known)].sort((a, b) => (idOf(a) < idOf(b) ? -1 : 1));
+  const added = without(without(current, known), without(current, previous));
+  const seenOnce = without(current, [...known, ...added]);
+  const reworded = without(without(known, current), goneParts(known, without(current, seenOnce)));
+  // Where a part stands is kept up to date, so that it is still recognised if it is reworded later.
+  const previousById = new Map(previous.map((part) => [idOf(part), part]));
+  const unchanged = current.filter((part) => Bun.deepEquals(part, previousById.get(idOf(part))));
+  const unchangedById = new Map(unchanged.map((part) => [idOf(part), part]));
+  const kept = without(known, reworded).map((part) => {
+    const now = unchangedById.get(idOf(part));
+    return now && (now.isText || !part.isText) ? now : part;
+  });
+  return [...kept, ...added].sort((a, b) => (idOf(a) < idOf(b) ? -1 : 1));
 }
 
 export function without(parts: Part[], others: Part[]): Part[] {
@@ -75,7 +102,7 @@ export function without(parts: Part[], others: Part[]): Part[] {
   return parts.filter((part) => !ids.has(idOf(part)));
 }
 
-/** It names no route, so that one change to the shared layout is one finding. */
+/** The key names no route, so that one change to the shared layout is one finding. */
 export function keyOfLoss(part: Part): string {
   return `Gone: ${idOf(part)}`;
 }
@@ -83,7 +110,7 @@ export function keyOfLoss(part: Part): string {
 export function describeLoss(part: Part): string {
   const { kind, name, rows, within = [] } = part;
   if (kind === 'styles') return 'The page had styles, and has none';
-  if (kind === 'written text') return 'The page had a written text, such as an article, and has none';
+  if (kind === 'written text') return "The page's main text is missing";
   if (kind.endsWith(' values'))
     return `The ${idOf({ kind: kind.replace(' values', ''), name })} had values, and has none`;
   if (kind === 'table rows' || kind === 'list rows') {
@@ -94,17 +121,34 @@ export function describeLoss(part: Part): string {
   return `The ${idOf(part)} is gone${around ? ` from the ${around}` : ''}`;
 }
 
-function replaces(newcomer: Part, part: Part): boolean {
-  if (newcomer.kind !== part.kind) return false;
-  // A list whose markup has changed, or a name with a secret in it.
-  if (isSameUnmasked(newcomer.name, part.name)) return true;
-  if (!part.place || newcomer.place !== part.place) return false;
-  if (TRANSLATION_KEY.test(newcomer.name) && !part.name.includes('.')) return false;
-  // A toolbar that loses one button and gains another has still lost one.
-  const words = new Set(part.name.toLowerCase().split(' '));
-  const isReworded = newcomer.name
+function isReworded(part: Part, other: Part, isBetweenSameNeighbours: (part: Part, other: Part) => boolean): boolean {
+  if (other.kind !== part.kind) return false;
+  // A list whose markup has changed keeps its name, and so does a part whose name holds a secret.
+  if (isSameUnmasked(plainText(other.name), plainText(part.name))) return true;
+  // A field with no label is named after its `name` attribute.
+  const hasLostItsLabel = other.kind === 'field' && other.name === other.handle;
+  const isUntranslated = TRANSLATION_KEY.test(other.name) && !part.name.includes('.');
+  if (hasLostItsLabel || isUntranslated || !isInSamePlace(part, other)) return false;
+  if (!SIDE_BY_SIDE.test(part.kind) || part.place?.endsWith('[value]')) return true;
+
+  if (part.kind === 'button' && shareAWord(part.name, other.name)) return true;
+  // What stands in a row has no position, and is data.
+  if (other.position === undefined) return false;
+  return part.handle && other.handle ? part.handle === other.handle : isBetweenSameNeighbours(part, other);
+}
+
+// A stored field or column may have no `place`. Then its form or table has to be the same.
+function isInSamePlace(part: Part, other: Part): boolean {
+  const containerOf = ({ kind, within }: Part): string | undefined => within?.at(kind.endsWith(' values') ? -2 : -1);
+  return part.place
+    ? part.place === other.place
+    : SIDE_BY_SIDE.test(part.kind) && containerOf(part) === containerOf(other);
+}
+
+function shareAWord(one: string, other: string): boolean {
+  const words = one.toLowerCase().split(' ');
+  return other
     .toLowerCase()
     .split(' ')
-    .some((word) => words.has(word));
-  return part.kind !== 'button' || isReworded || part.place.endsWith('[value]');
+    .some((word) => words.includes(word));
 }

@@ -1,3 +1,5 @@
+import { plainText } from './plain-text.ts';
+
 /** What may not come before a number's first digit, because it would be part of the number: "130", "1.30", "−30". */
 const STARTS_EARLIER = String.raw`\d|\d[.,\x27’]|(?:^|[^\p{L}.])\.|−\p{Sc}?`;
 /** A hyphen is a minus sign in "-30" and "-$30", but not in "INV-30" or in the range "10-30". */
@@ -9,14 +11,32 @@ const THOUSANDS_SPACE = String.raw`\d[\xa0\u202f]`;
 
 /** Like `includes`, but a number matches only as a whole: "30.00" is not found in "130.00", "-30.00" or "30.001". */
 export function containsText(text: string, wanted: string): boolean {
-  return textPattern(wanted).test(text);
+  return textPattern(wanted).test(plainText(text));
 }
 
-/** The pattern behind `containsText`. Any white space in `wanted` matches any other. */
+/** The pattern behind `containsText`. */
 export function textPattern(wanted: string, flags = ''): RegExp {
-  const text = wanted.trim();
-  const words = text.split(/\s+/).map(RegExp.escape).join(String.raw`\s+`);
-  return new RegExp(numberStart(text) + words + numberEnd(text), `u${flags}`);
+  const text = plainText(wanted);
+  return new RegExp(numberStart(text) + asPersonReads(text) + numberEnd(text), `u${flags}`);
+}
+
+/** Matches a text that reads just like `wanted`, with nothing before or after it. */
+export function wholeTextPattern(wanted: string): RegExp {
+  return new RegExp(String.raw`^[\s\p{DI}]*${asPersonReads(plainText(wanted))}[\s\p{DI}]*$`, 'u');
+}
+
+/**
+ * Any white space matches any other, and an accent may be a character of its own. Invisible characters, which Unicode
+ * calls "default ignorable" (`DI`), may stand anywhere.
+ */
+function asPersonReads(text: string): string {
+  const patterns = [...text].map((character) => {
+    if (/\s/.test(character)) return String.raw`\s[\s\p{DI}]*`;
+    const decomposed = character.normalize('NFD');
+    if (decomposed !== character) return `(?:${RegExp.escape(character)}|${RegExp.escape(decomposed)})`;
+    return /\w/.test(character) ? character : RegExp.escape(character);
+  });
+  return patterns.join(String.raw`\p{DI}*`);
 }
 
 function numberStart(text: string): string {

@@ -1,9 +1,53 @@
 import { expect, test } from 'bun:test';
+import { blankPage } from '../../src/checks/blank-page.ts';
 import { badValues } from '../../src/checks/looks-broken/bad-values.ts';
+import { likeMissingPage } from '../../src/checks/looks-broken/missing-page.ts';
 import { SAYS_ERROR, SAYS_FORBIDDEN, SAYS_MISSING } from '../../src/checks/looks-broken/phrases.ts';
+import { applyRules } from '../../src/checks/looks-broken/rules.ts';
 import { impossibleRoute } from '../../src/checks/looks-broken/samples.ts';
+import { BROKEN, HEALTHY, SPARSE, storedModels } from './pages.ts';
 
-const isBad = (text, isTitle = false) => badValues([{ text, isTitle, label: '', isAlsoCode: false }]).length > 0;
+const models = storedModels();
+const messagesOn = (path) => applyRules(models[path]).map(({ found }) => found.message);
+
+test.each(Object.entries(BROKEN))('%s looks broken, and the message says why', (path, [, words]) => {
+  expect(messagesOn(path)).toEqual([expect.stringContaining(words)]);
+});
+
+test.each(Object.keys(HEALTHY))('%s looks healthy', (path) => {
+  expect([messagesOn(path), blankPage(models[path])]).toEqual([[], undefined]);
+});
+
+test.each(Object.entries(SPARSE))('whether %s is blank', (path, [, isBlank]) => {
+  expect(blankPage(models[path]) !== undefined).toBe(isBlank);
+});
+
+const pageSaying = (texts, { regions = [], isMarkedMissing = false } = {}) => ({
+  ...models['/nothing'],
+  lines: texts.map((text) => ({ text, regions })),
+  appearance: { ...models['/nothing'].appearance, isMarkedMissing },
+});
+const NOINDEX = { isMarkedMissing: true };
+const LOST = ['Hups', 'Sivua ei löytynyt'];
+const ok = (model) => ({ status: 200, model });
+const [lost, markedLost, home] = [pageSaying(LOST), pageSaying(LOST, NOINDEX), ok(pageSaying(['Welcome']))];
+const markedHome = pageSaying(['Welcome'], NOINDEX);
+
+test.each([
+  ['the same, with 404', lost, { status: 404, model: lost }, home, true],
+  ['the same, with noindex', markedLost, ok(markedLost), home, true],
+  ['the same, with noindex as on every page', markedLost, ok(markedLost), ok(markedHome), false],
+  ['the same, with no sign of being missing', lost, ok(lost), home, false],
+  ['another page', markedLost, { status: 404, model: pageSaying(['Ei mitään']) }, home, false],
+  ['the home page', markedHome, ok(markedHome), ok(markedHome), false],
+  ['the same, and the home page answers 401', markedLost, ok(markedLost), { ...home, status: 401 }, false],
+  ['the same, and the home page does not open', markedLost, ok(markedLost), undefined, false],
+])('a page in an unknown language, where an impossible address shows %s', async (_, page, missing, home, isMissing) => {
+  const fault = await likeMissingPage(page, missing, async () => home);
+  expect(fault?.quote).toBe(isMissing ? 'Hups' : undefined);
+});
+
+const isBad = (text, isTitle = false) => badValues(pageSaying([text], { regions: isTitle ? ['link'] : [] })).length > 0;
 
 test.each([
   'NaN',

@@ -21,7 +21,7 @@ test('with no extension, each fault fails its own route, once', async () => {
     '/other-port': page(`fetch('http://localhost:${other.port}/api')`),
     '/hosted-api': page(`fetch('http://api.test:${other.port}/api')`),
     '/parting-shot': page(
-      'onpagehide = () => console.error("bye"); setTimeout(() => { throw new Error("too late") }, 5000)',
+      'onpagehide = () => console.error("bye"); setTimeout(() => { throw new Error("too late") }, 9000)',
     ),
     '/healthy': '<h1>Shop</h1>',
     '/api/slow': () => Bun.sleep(400).then(fails),
@@ -65,23 +65,41 @@ test('with no extension, each fault fails its own route, once', async () => {
   expect(project.read(`.runner/${evidence}`)).toContain('/api/slow answered 500');
 });
 
-test('a late error needs a longer settle, and accessibility is checked on request', async () => {
+test("accessibility is checked on request, in the app's own frames too", async () => {
+  const pixel = '<img src="data:image/svg+xml,<svg xmlns=%22http://www.w3.org/2000/svg%22/>">';
+  const framing = (source, more = '') => `<h1>Shop</h1><iframe title="Chart" src="${source}" ${more}></iframe>`;
+  const fragment = (body) => () => new Response(body, { headers: { 'content-type': 'text/html' } });
   await using app = serveApp({
-    '/late': page('setTimeout(() => { throw new Error("late") }, 700)'),
     '/form': '<h1>Shop</h1><input>',
-    '/fine': '<h1>Shop</h1>',
+    '/fine': framing('/parts/fine'),
+    '/framed': framing('/parts/chart'),
+    '/hidden-frame': framing('/parts/chart', 'hidden'),
+    '/other-site': () => framing(`http://ads.test:${app.port}/parts/chart`),
+    '/late': page('setTimeout(() => { throw new Error("late") }, 700)'),
+    '/parts/fine': fragment('<p>Sales are up.</p>'),
+    '/parts/chart': fragment(pixel),
   });
   await using project = new Project({
     appUrl: app.url,
     driver: 'direct',
-    settle: 2000,
+    chrome: { args: ['--host-resolver-rules=MAP *.test 127.0.0.1'] },
     pageChecks: { accessibility: true },
-    routes: { main: ['/late', '/form', '/fine'] },
+    routes: { main: Object.keys(app.pages).filter((path) => !path.startsWith('/parts')) },
   });
 
   await project.run();
-  expect(project.verdicts).toEqual({ '/late': 'failed', '/form': 'failed', '/fine': 'passed' });
-  expect(project.summary.results['/form'].errors).toEqual([expect.stringMatching(/^Accessibility: .* \(label\)$/)]);
+  const results = Object.entries(project.summary.results).map(([route, { errors, status }]) => [
+    route,
+    errors ?? status,
+  ]);
+  expect(Object.fromEntries(results)).toEqual({
+    '/form': [expect.stringMatching(/^Accessibility: .* \(label\)$/)],
+    '/fine': 'passed',
+    '/framed': [expect.stringMatching(/^Accessibility: .* \(image-alt\)$/)],
+    '/hidden-frame': 'passed',
+    '/other-site': 'passed',
+    '/late': ['Uncaught Error: late'],
+  });
 });
 
 test('a network failure is tried again and marked flaky; a script error is not tried again', async () => {

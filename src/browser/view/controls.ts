@@ -40,7 +40,7 @@ export function readControls(dom: Dom, aimAt?: number, click = false): Control[]
   return elements.slice(0, 2000).map((element, index) => {
     const isMenu = element.matches('summary, [role=menu], [aria-haspopup]');
     // A menu may hold its closed items, whose words are not its name.
-    const name = (isMenu && !element.ariaLabel && dom.textOf(element)) || dom.nameOf(element);
+    const name = (isMenu && !element.ariaLabel && dom.textOf(element, 'shownAs')) || dom.nameOf(element);
     const icon = element.querySelector('svg, i')?.getAttribute('class');
     const attributes = ['id', 'name', 'formaction', 'href', 'data-action', 'data-url', 'data-testid'].map((one) =>
       element.getAttribute(one),
@@ -61,7 +61,7 @@ export function readControls(dom: Dom, aimAt?: number, click = false): Control[]
       name: (name || element.id || icon || classes[0] || '').slice(0, 200),
       hints: [...attributes, ...classes, icon, action].filter(Boolean).join('/'),
       mark: dom.around(element, 'tr, li, article') ? '' : marks.join(' '),
-      isInLayout: dom.isInLayout(element) && !dom.around(element, 'main, [role=main]'),
+      isInLayout: dom.isIn(element, 'layout') && !dom.isIn(element, 'main'),
       ...(index === aimAt && { onlyShows: onlyShows(element), point: aim(element) }),
     };
   });

@@ -1,14 +1,14 @@
-// Each of these runs inside the page.
+// Runs inside the page. Finds out whether something lies over the whole page.
 
 import type { Dom } from './dom.ts';
 
 /** Whether an empty layer lies over the whole page. A dialog's backdrop does too, but the dialog can be reached. */
-export function readIsCovered(dom: Dom): boolean {
+export function isCoveredByEmptyLayer(dom: Dom): boolean {
   // Another site's frame cannot be read, and so may show something.
   const isFilled = (one: Element): boolean =>
     !(one instanceof HTMLIFrameElement) || one.contentDocument?.body?.innerHTML.trim() !== '';
   const things = [
-    ...dom.lines().flatMap(({ holders }) => holders),
+    ...dom.text().lines.flatMap(({ pieces }) => pieces.map(({ holder }) => holder)),
     ...dom.shown('button, input, iframe').filter(isFilled),
   ];
   const [modal] = dom.shown('dialog:modal');
@@ -40,15 +40,13 @@ export function readIsCovered(dom: Dom): boolean {
       : [];
   });
   const isReachable = ({ thing, isCovered }: (typeof hits)[number]): boolean =>
-    !isCovered && !thing.contains(cover) && (cover.contains(thing) || !dom.isInLayout(thing));
-  const isOnCover = things.some(
-    (thing) => layers.some((one) => one.contains(thing)) || dom.around(thing, 'dialog, [role$=dialog]'),
-  );
+    !isCovered && !thing.contains(cover) && (cover.contains(thing) || !dom.isIn(thing, 'layout'));
+  const isOnCover = things.some((thing) => layers.some((one) => one.contains(thing)) || dom.isIn(thing, 'dialog'));
   return !isOnCover && hits.some(({ isCovered }) => isCovered) && !hits.some(isReachable);
 }
 
 /** Whether a menu lies over all of the main content that is in view. */
-export function readIsBehindMenu(dom: Dom): boolean {
+export function isCoveredByMenu(dom: Dom): boolean {
   const menuAt = (x: number, y: number): Element | undefined => {
     const hit = document.elementFromPoint(x, y);
     const menu = hit ? dom.around(hit, 'nav, [role=navigation]') : undefined;
@@ -56,8 +54,8 @@ export function readIsBehindMenu(dom: Dom): boolean {
   };
   if (!menuAt(innerWidth / 2, innerHeight / 2)) return false;
   const inView = dom
-    .lines()
-    .filter(({ block }) => !dom.isInLayout(block))
+    .text()
+    .lines.filter(({ block }) => !dom.isIn(block, 'layout'))
     .map(({ block }) => block.getBoundingClientRect())
     .map(({ left, top, width, height }) => ({ x: left + width / 2, y: top + height / 2 }))
     .filter(({ x, y }) => x > 0 && y > 0 && x < innerWidth && y < innerHeight);

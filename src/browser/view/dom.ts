@@ -1,66 +1,84 @@
-// The files of this folder read what a page shows. Their functions run inside the page, and share only a `Dom`.
+// Runs inside the page. The one definition of what is visible, what the layout is, and what an element is called.
 
-import type { Tab } from '../page/tab.ts';
-
-/** The visible text of one block. */
-export interface Line {
-  block: Element;
-  text: string;
-  /** The elements that hold its pieces. */
-  holders: Element[];
-}
+import { plainText } from '../../system/plain-text.ts';
+import type { Region } from './page-model.ts';
+import { findVisibleText, type VisibleText } from './text.ts';
 
 export interface Dom {
-  /** The matches that a person can see, in open shadow roots too. */
+  /** The matches, in open shadow roots too. */
+  all(selector: string): Element[];
+  /** The matches that a person can see. */
   shown(selector: string): Element[];
   isShown(element: Element): boolean;
+  /** Whether a person can see what is inside the element, which a box with no height may cut off. */
+  showsContent(element: Element): boolean;
+  /** Whether only a closed `<details>` hides the element. */
+  isFolded(element: Element): boolean;
+  /** The parent as the page is drawn, across slots, shadow roots and frames. */
+  parentOf(element: Element): Element | undefined;
   /** `closest`, across shadow roots. It leaves out `body`, whose classes describe the whole page. */
   around(element: Element, selector: string): Element | undefined;
-  lines(): Line[];
-  textOf(element: Element): string;
-  /** Its ARIA label, or an empty text. */
+  regionsOf(element: Element): Region[];
+  /** Whether the element is in any of the regions. */
+  isIn(element: Element, ...regions: Region[]): boolean;
+  text(): VisibleText;
+  /** The element's visible text. With `shownAs`, `text-transform` is applied. */
+  textOf(element: Element, spelling?: 'text' | 'shownAs'): string;
+  /** The element's ARIA label, or an empty text. */
   labelOf(element: Element): string;
-  /** What a screen reader would call a control, roughly. */
+  /** Roughly what a screen reader would call a control. */
   nameOf(element: Element): string;
-  /** Whether it is in what all pages share: the header, menus and footer. */
-  isInLayout(element: Element): boolean;
-  /** Whether it is in what people wrote, such as a comment or a manual. */
-  isInWriting(element: Element): boolean;
-  /** Whether it has the browser's default font and margin. */
-  isUnstyled(): boolean;
 }
 
-type InPage = (dom: Dom, ...args: never[]) => unknown;
-/** `uses` lists the other functions that a reader calls, which are sent along. */
-type Readers = Record<string, InPage & { uses?: ((...args: never[]) => unknown)[] }>;
-type Readings<Of extends Readers> = { [Name in keyof Of]: Awaited<ReturnType<Of[Name]>> };
-
-/** Runs several readers in one call. Each gets the `Dom`, and then `args`, which must be JSON. */
-export function readPage<Of extends Readers>(
-  tab: Pick<Tab, 'evaluate'>,
-  readers: Of,
-  ...args: unknown[]
-): Promise<Readings<Of>> {
-  const calls = Object.entries(readers).map(([name, read]) => `${name}: await (${read})(dom, ...args)`);
-  const helpers = Object.values(readers)
-    .flatMap(({ uses = [] }) => uses)
-    .join('\n');
-  return tab.evaluate(
-    `(async (dom, args) => { ${helpers}; return { ${calls} } })((${createDom})(), ${JSON.stringify(args)})`,
-  );
-}
-
-function createDom(): Dom {
-  const MAX_TEXTS = 20_000;
+export function createDom(): Dom {
   const MAIN = 'main, [role=main]';
-  const LAYOUT = `nav, header, footer, aside, [role=navigation], [role=banner], [role=contentinfo], [role=complementary],
-    #header, #footer, #navbar, #sidebar, .navbar, .sidebar, .topbar, .footer, .breadcrumb, .breadcrumbs`;
-  // The form in which to write a comment is not writing.
-  const WRITING = `blockquote, q, samp, kbd, code, [contenteditable], .markup, .prose, .rst-content, .admonition,
-    .monaco-editor, .CodeMirror, .cm-editor, :is([class*=markdown], .comment):not(form, textarea, :has(textarea))`;
+  const REGIONS: Partial<Record<Region, string>> = {
+    main: MAIN,
+    layout: `nav, header, footer, aside, [role=navigation], [role=banner], [role=contentinfo], [role=complementary],
+      #header, #footer, #navbar, #sidebar, .navbar, .sidebar, .topbar, .footer, .breadcrumb, .breadcrumbs`,
+    menuItem: ':is([class*=menu i], [class*=nav i], [class*=tabs i], [role=menu]) :is(a[href], summary)',
+    dialog: 'dialog, [role$=dialog]',
+    alert: '[role=alert], [role=alertdialog]',
+    transient: `dialog, [role$=dialog], [role=alert], [role=status], [role=tooltip], [class*=toast], [class*=cookie i],
+      [id*=cookie i], [class*=consent i], [id*=consent i], .pager, .flash, .messagelist, .alert,
+      :is([class*=pagina i], [aria-label*=pagina i]):not(table, :has(table))`,
+    heading: 'h1, h2, h3, h4, [role=heading]',
+    item: 'li, td, th, dt, dd, label, [role=row], [role=listitem]',
+    link: 'a[href]',
+    button: 'button, summary',
+    form: 'form',
+    field: 'input, select',
+    // The form in which a comment is typed is not writing.
+    writing: `blockquote, q, samp, kbd, code, [contenteditable], .markup, .prose, .rst-content, .admonition,
+      .monaco-editor, .CodeMirror, .cm-editor, :is([class*=markdown], .comment):not(form, textarea, :has(textarea))`,
+    prose: '[class*=markdown], .markup, .prose, .rst-content',
+    code: 'pre, code, mark, var',
+    frame: 'iframe, frame',
+  };
 
-  const parentOf = (node: Node): Element | undefined =>
-    node.parentElement ?? (node.parentNode as ShadowRoot | null)?.host;
+  const memoized = <Value>(compute: (element: Element) => Value): ((element: Element) => Value) => {
+    const known = new Map<Element, Value>();
+    return (element) => {
+      let value = known.get(element);
+      if (value === undefined) {
+        value = compute(element);
+        known.set(element, value);
+      }
+      return value;
+    };
+  };
+  const roots: (Element | ShadowRoot)[] = document.body ? [document.body] : [];
+  for (const root of roots) {
+    for (const element of root.querySelectorAll('*')) {
+      if (element.shadowRoot && element.localName !== 'nextjs-portal') roots.push(element.shadowRoot);
+    }
+  }
+  const all: Dom['all'] = (selector) => roots.flatMap((root) => [...root.querySelectorAll(selector)]);
+  const parentOf: Dom['parentOf'] = (element) =>
+    element.assignedSlot ??
+    element.parentElement ??
+    (element.parentNode as ShadowRoot | null)?.host ??
+    ((element.ownerDocument !== document && element.ownerDocument.defaultView?.frameElement) || undefined);
   const around: Dom['around'] = (element, selector) => {
     const found = element.closest(selector);
     if (found) return found === document.body || found === document.documentElement ? undefined : found;
@@ -68,97 +86,74 @@ function createDom(): Dom {
     return host instanceof Element ? around(host, selector) : undefined;
   };
 
-  const roots: (Element | ShadowRoot)[] = document.body ? [document.body] : [];
-  for (const root of roots) {
-    for (const element of root.querySelectorAll('*')) {
-      if (element.shadowRoot && element.localName !== 'nextjs-portal') roots.push(element.shadowRoot);
-    }
-  }
   const isCollapsed = (box: Element): boolean =>
     box.clientHeight * box.clientWidth === 0 &&
+    box.localName !== 'body' &&
     box.scrollHeight * box.scrollWidth > 0 &&
-    box instanceof HTMLElement &&
+    !(box instanceof SVGElement) &&
     getComputedStyle(box).overflow !== 'visible';
-  const clipped = new Map<Element, boolean>();
-  // What is out of the flow may stand outside a collapsed box.
+  const clipsItsContent = memoized((box): boolean => isCollapsed(box) || isClipped(box));
+  // A positioned element may stand outside a collapsed box.
   const isClipped = (element: Element): boolean => {
-    const parent = parentOf(element);
-    if (!parent || parent === document.body || element === document.body) return false;
-    if (!clipped.has(parent)) clipped.set(parent, isCollapsed(parent) || isClipped(parent));
-    return clipped.get(parent) === true && !/fixed|absolute/.test(getComputedStyle(element).position);
+    const parent = element.localName !== 'body' && parentOf(element);
+    return Boolean(parent && clipsItsContent(parent)) && !/fixed|absolute/.test(getComputedStyle(element).position);
   };
-  const isShown: Dom['isShown'] = (element) => {
+  const isShown: Dom['isShown'] = memoized((element) => {
     if (element.checkVisibility({ visibilityProperty: true, opacityProperty: true })) return !isClipped(element);
     const parent = getComputedStyle(element).display === 'contents' && parentOf(element);
     return parent ? isShown(parent) : false;
-  };
-  const blockOf = (element: Element): Element => {
-    const parent = /^(inline|contents)$/.test(getComputedStyle(element).display) && parentOf(element);
-    return parent ? blockOf(parent) : element;
+  });
+  const isFolded: Dom['isFolded'] = (element) => {
+    const details = element.parentElement?.closest('details:not([open])');
+    return Boolean(details && !isShown(element) && (isShown(details) || isFolded(details)));
   };
 
-  let lines: Line[] | undefined;
-  const readLines = (): Line[] => {
-    const found: Line[] = [];
-    let count = 0;
-    for (const root of roots) {
-      const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
-      for (let node = walker.nextNode(); node && count < MAX_TEXTS; node = walker.nextNode()) {
-        const [holder, text, last] = [parentOf(node), node.nodeValue ?? '', found.at(-1)];
-        if (last && !text.trim()) last.text += ' ';
-        if (!holder || !text.trim() || !isShown(holder)) continue;
-        count++;
-        const block = blockOf(holder);
-        if (last?.block === block && node.previousSibling?.nodeName !== 'BR') {
-          last.text += text;
-          last.holders.push(holder);
-        } else found.push({ block, text, holders: [holder] });
-      }
+  // A wrapper around the main content is no layout, and neither is the header of an article.
+  const isLayout = (element: Element): boolean =>
+    !element.querySelector(MAIN) &&
+    (element.matches('nav, [role=navigation]') || !around(element, `${MAIN}, article, section`));
+  const ownRegions = new Map<Element, Region[]>();
+  for (const [region, selector] of Object.entries(REGIONS) as [Region, string][]) {
+    for (const element of all(selector)) {
+      if (region !== 'layout' || isLayout(element))
+        ownRegions.set(element, (ownRegions.get(element) ?? []).concat(region));
     }
-    for (const line of found) line.text = line.text.replace(/\s+/g, ' ').trim();
-    return found;
-  };
+  }
+  const regionsOf: Dom['regionsOf'] = memoized((element) => {
+    const parent = parentOf(element);
+    const inherited = parent ? regionsOf(parent) : [];
+    const own = ownRegions.get(element);
+    return own ? inherited.concat(own.filter((region) => !inherited.includes(region))) : inherited;
+  });
 
-  const textOf: Dom['textOf'] = (element) =>
-    ((element as HTMLElement).innerText ?? element.textContent).replace(/\s+/g, ' ').trim();
+  let visibleText: VisibleText | undefined;
   const labelOf: Dom['labelOf'] = (element) => {
     const labelledBy = document.getElementById(element.getAttribute('aria-labelledby') ?? '');
-    return (element.getAttribute('aria-label') || labelledBy?.textContent)?.trim() ?? '';
+    return plainText(element.getAttribute('aria-label') || labelledBy?.textContent || '');
   };
-
-  return {
-    shown: (selector) => roots.flatMap((root) => [...root.querySelectorAll(selector)]).filter(isShown),
-    isShown,
-    around,
-    lines: () => (lines ??= readLines()),
-    textOf,
-    labelOf,
+  const namesOfField = (field: HTMLInputElement): string[] => {
+    const label = [...(field.labels?.[0]?.childNodes ?? [])].filter((node) => !node.contains(field));
+    return [label.map((node) => node.textContent).join(''), field.placeholder, field.name];
+  };
+  const dom: Dom = {
+    ...{ all, isShown, isFolded, parentOf, around, regionsOf, labelOf },
+    showsContent: (element) =>
+      isShown(element) && !isCollapsed(element) && (element.localName !== 'details' || element.hasAttribute('open')),
+    shown: (selector) => all(selector).filter(isShown),
+    isIn: (element, ...regions) => regions.some((region) => regionsOf(element).includes(region)),
+    text: () => (visibleText ??= findVisibleText(dom)),
+    textOf(element, spelling = 'text') {
+      const pieces = dom.text().piecesIn(element);
+      return plainText(pieces.map((piece) => piece[spelling]).join(''));
+    },
     nameOf(element) {
-      const field = element as HTMLInputElement;
       const isField = element.matches('input:not([type=submit], [type=button], [type=reset]), select, textarea');
-      const label = [...(field.labels?.[0]?.childNodes ?? [])].filter((node) => !node.contains(element));
-      // A restyling must not rename it.
-      const text = getComputedStyle(element).textTransform === 'none' ? textOf(element) : '';
+      const value = element.localName === 'input' ? element.getAttribute('value') : '';
       const names = isField
-        ? [label.map((node) => node.textContent).join(''), field.placeholder, field.name]
-        : [
-            text,
-            element.textContent,
-            element.localName === 'input' ? field.value : '',
-            element.querySelector('img')?.alt,
-          ];
-      const name = [labelOf(element), ...names, element.getAttribute('title')].find((one) => one?.trim()) ?? '';
-      return name.replace(/\s+/g, ' ').trim();
-    },
-    isInLayout(element) {
-      const layout = around(element, LAYOUT);
-      if (!layout || layout.querySelector(MAIN)) return false;
-      return layout.matches('nav, [role=navigation]') || !around(layout, `${MAIN}, article, section`);
-    },
-    isInWriting: (element) => around(element, WRITING) !== undefined,
-    isUnstyled() {
-      const { fontFamily, marginLeft } = getComputedStyle(document.body ?? document.documentElement);
-      return marginLeft === '8px' && /^"?(Times( New Roman)?|serif)"?$/.test(fontFamily);
+        ? namesOfField(element as HTMLInputElement)
+        : [dom.textOf(element), element.textContent, value, element.querySelector('img')?.alt];
+      return plainText([labelOf(element), ...names, element.getAttribute('title')].find((name) => name?.trim()) ?? '');
     },
   };
+  return dom;
 }

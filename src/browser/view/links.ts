@@ -150,3 +150,9 @@ export function readLinks(only?: Element | null): Link[] {
   });
   return anchors.filter((anchor) => !only || anchor.contains(only)).map((anchor) => withoutBlanks(read(anchor)));
 }
+
+/** Adds the links to a page's model: `readPageModel(tab, { links: readAllLinks })`. */
+export function readAllLinks(): Link[] {
+  return readLinks();
+}
+readAllLinks.uses = [readLinks];

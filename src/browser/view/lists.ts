@@ -1,18 +1,17 @@
-import type { Dom } from './dom.ts';
+// Runs inside the page. Finds the lists and tables that have rows, whether or not their markup says so.
 
-/** A list or a table that has rows. */
-export interface List {
+import type { Dom } from './dom.ts';
+import type { Region } from './page-model.ts';
+
+export interface FoundList {
   parent: Element;
   table: Element | null;
-  /** A selector that matches its rows, where its markup gives one. */
-  rows?: string;
+  rows: Element[];
+  rowSelector?: string;
 }
 
-// Runs inside the page.
-export function findLists(
-  dom: Dom,
-  isLeftOut: (parent: Element) => boolean,
-): { lists: List[]; isInRow(element: Element): boolean } {
+/** Its `regionsOf` also knows the regions `row` and `folded`. */
+export function findLists(dom: Dom): { lists: FoundList[]; regionsOf(element: Element): Region[] } {
   const MARKED_LIST = 'ul, ol, [role=list], [role=feed], [role=rowgroup]';
   const NAMED_LIST = '[id$=list i], [class$=list i], [class*="list " i]';
   const ROW_CLASS =
@@ -49,25 +48,41 @@ export function findLists(
       row.textContent.length < 1500;
     return isRepeated && largest.every(isRecord) ? largest : [];
   };
-  const listOf = (parent: Element, row: Element): List => {
+  const listOf = (parent: Element, rows: Element[], firstRow: Element): FoundList => {
     const table = parent.closest('table, [role=table], [role=grid]');
     const list = /^[a-z][a-z_-]*$/i.test(parent.id) ? `#${parent.id}` : signatureOf(parent);
-    const rows = `${list} > ${row.matches('li') ? 'li' : signatureOf(row)}`;
+    const selector = `${list} > ${firstRow.matches('li') ? 'li' : signatureOf(firstRow)}`;
     // A bare `ul > li` would match any list.
-    return { parent, table, rows: table || !/[#.]/.test(rows) ? undefined : rows };
+    return { parent, table, rows, rowSelector: table || !/[#.]/.test(selector) ? undefined : selector };
   };
 
-  const lists: List[] = [];
+  const lists: FoundList[] = [];
   const allRows = new Set<Element>();
-  const isInRow = (element: Element | null): boolean =>
-    element !== null && (allRows.has(element) || isInRow(element.parentElement));
+  const isInRow = (element: Element | undefined): boolean =>
+    element !== undefined && (allRows.has(element) || isInRow(dom.parentOf(element)));
+  const isPresent = (element: Element): boolean => dom.isShown(element) || dom.isFolded(element);
   const parents = `tbody, dl, ${MARKED_LIST}, ${NAMED_LIST}, :is(main, div, section):has(> :nth-child(2), > li)`;
-  for (const parent of dom.shown(parents)) {
-    const isToolbar = parent.matches('[role=tablist], [role^=menu], [role=toolbar]');
-    if (isToolbar || dom.isInLayout(parent) || isInRow(parent) || isLeftOut(parent)) continue;
-    const rows = rowsOf(parent).filter((row) => dom.isShown(row) && row.textContent.trim());
-    if (rows[0]) lists.push(listOf(parent, rows[0]));
+  const menus = `[role=tablist], [role^=menu], [role=toolbar], ${unmarkedMenu()}`;
+  for (const parent of dom.all(parents)) {
+    if (dom.isIn(parent, 'layout', 'writing') || isInRow(parent) || !isPresent(parent) || parent.matches(menus))
+      continue;
+    const rows = rowsOf(parent).filter((row) => isPresent(row) && row.textContent.trim());
+    if (rows[0]) lists.push(listOf(parent, rows, rows[0]));
     for (const row of rows) allRows.add(row);
   }
-  return { lists, isInRow };
+
+  const regionsOf = (element: Element): Region[] => {
+    const regions = [...dom.regionsOf(element)];
+    if (isInRow(element)) regions.push('row');
+    if (!dom.isShown(element)) regions.push('folded');
+    return regions;
+  };
+  return { lists, regionsOf };
+}
+findLists.uses = [unmarkedMenu];
+
+/** The selector of a row of links that is not marked as navigation. */
+export function unmarkedMenu(): string {
+  return `:is([class*=menu i], [class*=nav i], [class*=tabs i], [class*=breadcrumb i]):not(nav *, [role=navigation] *):has(
+    > a[href] ~ a[href], > li + li > a[href], > details a[href])`;
 }

@@ -1,32 +1,34 @@
-import type { Dom } from './dom.ts';
+// Runs inside the page. Finds what may show that the page is still loading.
 
-/** Runs inside the page. What shows that the page is still loading, if anything does. */
-export function readLoading(dom: Dom): string | undefined {
-  const SAYS_SO =
-    /^(loading|please wait|fetching|connecting|initiali[sz]ing|just a moment|wird geladen|l[äa]dt|laden|chargement|cargando|carregando|caricamento|ładowanie|загрузка|加载中|正在加载|読み込み中|로딩 중)(( [\p{L}-]+){0,3} ?(\.{2,}|…)|\.?)$/iu;
-  const NAMED_SO = /spinner|(^|[\s_-])(spin|loader|loading|skeleton|shimmer)($|[\s_-])|[a-z](Loader|Skeleton)/;
+import type { Dom } from './dom.ts';
+import type { Appearance } from './page-model.ts';
+
+export function readLoadingSigns(dom: Dom): Pick<Appearance, 'notices' | 'spinners'> {
+  const MAX_SIGNS = 50;
+  const { lines } = dom.text();
+  const SPINNER_NAME = /spinner|(^|[\s_-])(spin|loader|loading|skeleton|shimmer)($|[\s_-])|[a-z](Loader|Skeleton)/;
   const isInView = (element: Element): boolean => {
     const { top, bottom, right, width, height } = element.getBoundingClientRect();
     return width > 7 && height > 3 && bottom > 0 && right > 0 && top < innerHeight;
   };
-  // A running job has a spinner in its row, and a manual may show one.
-  const counts = (element: Element): boolean =>
-    isInView(element) &&
-    !dom.isInLayout(element) &&
-    !dom.isInWriting(element) &&
-    !dom.around(element, 'a[href], button, label, pre');
   const isInFilledRow = (element: Element): boolean => {
     const row = dom.around(element, 'tr, li, dd, [role=row]');
     return row !== undefined && (row.matches('li, dd') || dom.textOf(row) !== dom.textOf(element));
   };
+  // A running job has a spinner in its row, and a manual may show one. Neither says that the page is loading.
+  const standsAlone = (element: Element): boolean =>
+    !dom.isIn(element, 'layout', 'writing', 'link', 'button', 'code') &&
+    !dom.around(element, 'label') &&
+    isInView(element) &&
+    !isInFilledRow(element);
 
-  const said = dom.lines().find(({ block, text }) => {
-    const isBareWord = !/[.…]$/.test(text) && dom.around(block, 'h1, h2, h3, h4, th, dt, li, td');
-    return text.length < 50 && SAYS_SO.test(text) && !isBareWord && counts(block) && !isInFilledRow(block);
-  });
-  if (said) return `"${said.text}"`;
+  // In a heading or a cell, "Loading" with no dots after it is a title or a status.
+  const notices = lines
+    .filter(({ block, text }) => text.length < 50 && (/[.…]$/.test(text) || !dom.isIn(block, 'heading', 'item')))
+    .filter(({ block }) => standsAlone(block))
+    .map(({ text }) => text);
 
-  const turning = document.getAnimations().flatMap(({ effect, playState }) => {
+  const animated = document.getAnimations().flatMap(({ effect, playState }) => {
     const isEndless = playState === 'running' && effect?.getTiming().iterations === Number.POSITIVE_INFINITY;
     return isEndless && effect instanceof KeyframeEffect && effect.target ? [effect.target] : [];
   });
@@ -52,23 +54,23 @@ export function readLoading(dom: Dom): string | undefined {
     .filter(
       (one) =>
         one.matches('[aria-busy=true], [role=progressbar], progress') ||
-        NAMED_SO.test(`${one.getAttribute('class')} ${one.id}`),
+        SPINNER_NAME.test(`${one.getAttribute('class')} ${one.id}`),
     )
     .filter(
       (one) =>
-        (isDrawn(one) && !isIconOfField(one)) || turning.some((target) => one.contains(target) && dom.isShown(target)),
+        (isDrawn(one) && !isIconOfField(one)) || animated.some((target) => one.contains(target) && dom.isShown(target)),
     );
   const hasTextBeside = (element: Element): boolean => {
     const box = element.getBoundingClientRect();
     const middle = box.top + box.height / 2;
-    return dom.lines().some(({ block, text }) => {
-      if (element.contains(block)) return !SAYS_SO.test(text);
-      if (box.width > 100 || !element.parentElement?.parentElement?.contains(block)) return false;
+    return lines.some(({ block }) => {
+      if (box.width > 100 || element.contains(block) || !element.parentElement?.parentElement?.contains(block))
+        return false;
       const { top, bottom, left, right } = block.getBoundingClientRect();
       return bottom - top < 100 && top < middle && bottom > middle && left < box.right + 40 && right > box.left - 40;
     });
   };
-  // A skeleton that is not called one. A pulsing dot is narrower, and a decoration is out of the flow.
+  // A skeleton whose class does not say so. A pulsing dot is narrower, and a decoration is positioned.
   const isPulsingBar = (element: Element): boolean =>
     /pulse|placeholder/.test(element.getAttribute('class') ?? '') &&
     element.clientWidth > 100 &&
@@ -76,12 +78,13 @@ export function readLoading(dom: Dom): string | undefined {
     !element.matches('svg, img, :has(img)') &&
     getComputedStyle(element).position === 'static' &&
     isDrawn(element);
-  const unmarked = turning.filter((one) => dom.isShown(one) && (isRing(one) || isPulsingBar(one)));
-  const candidates = [...marked, ...unmarked].slice(0, 50);
-  const isAlone = (one: Element): boolean => counts(one) && !isInFilledRow(one) && !hasTextBeside(one);
-  return candidates.some(
-    (one) => isAlone(one) && !one.matches('img[loading]') && !one.querySelector('img[loading], input, canvas, iframe'),
-  )
-    ? 'a loading indicator'
-    : undefined;
+  const unmarked = animated.filter((one) => dom.isShown(one) && (isRing(one) || isPulsingBar(one)));
+  const holdsContent = (element: Element): boolean =>
+    element.matches('img[loading], :has(img[loading], input, canvas, iframe)');
+  const spinners = [...marked, ...unmarked]
+    .slice(0, MAX_SIGNS)
+    .filter((one) => standsAlone(one) && !hasTextBeside(one) && !holdsContent(one))
+    .map((one) => lines.filter(({ block }) => one.contains(block)).slice(0, 5))
+    .map((inside) => inside.map(({ text }) => text));
+  return { notices, spinners };
 }

@@ -2,20 +2,21 @@
 
 import type { WriteGuard } from '../../browser/gate/write-guard.ts';
 import type { PageLog } from '../../browser/page/page-log.ts';
+import type { PageModel } from '../../browser/view/page-model.ts';
+import { readPageModel } from '../../browser/view/read-page.ts';
 import { classifyFailure } from '../../results/classify.ts';
 import { sleep } from '../../system/waiting.ts';
-import { check as blankPage } from '../blank-page.ts';
+import { blankPage } from '../blank-page.ts';
 import { check as consoleErrors } from '../console-errors.ts';
 import { badValues } from '../looks-broken/bad-values.ts';
 import { errorScreen } from '../looks-broken/error-screen.ts';
-import type { Look } from '../looks-broken/look.ts';
-import { lookAt } from '../looks-broken/look.ts';
+import { endlessLoading } from '../looks-broken/unfinished.ts';
 import type { CheckContext, Found, Press } from '../page-check.ts';
 import { check as uncaughtErrors } from '../uncaught-errors.ts';
 
 const POLL_MS = 100;
 /** How long a fault may show before it counts. */
-const MAX_POLLS = { loading: 80, other: 20 };
+const MAX_POLLS = { loading: 80, other: 30 };
 /** Vue and Angular catch what a handler throws, and log it. */
 const LOGGED_EXCEPTION = /\b(?:Type|Reference|Range|Syntax)Error: .*/;
 const STILL_LOADING = 'It never finishes loading';
@@ -24,7 +25,7 @@ const STILL_LOADING = 'It never finishes loading';
 export async function judgePress(
   label: string,
   guard: WriteGuard,
-  { first, before }: { first: Look; before: Set<string> },
+  { first, before }: { first: PageModel; before: Set<string> },
   context: CheckContext,
 ): Promise<Press> {
   const hasBlocked = (): boolean => guard.blocked.size > 0;
@@ -54,7 +55,7 @@ export async function judgePress(
 }
 
 /** What is wrong already, and so is not the control's doing. */
-export async function faultsBefore(context: CheckContext, first: Look): Promise<string[]> {
+export async function faultsBefore(context: CheckContext, first: PageModel): Promise<string[]> {
   return [...faultsOf(first, first), ...(await errorsOf(context)), ...failedRequests(context.log)];
 }
 
@@ -78,9 +79,12 @@ function failedRequests(log: PageLog): string[] {
     .flatMap(({ url, text }) => (log.isIgnored(`Request failed: ${text}`, url) ? [] : [text]));
 }
 
-async function newFaults(context: CheckContext, first: Look, isNew: (fault: string) => boolean): Promise<string[]> {
-  const faultsNow = async (): Promise<string[]> => faultsOf(await lookAt(context.tab), first).filter(isNew);
-  const blank = (await blankPage.run(context)) ?? [];
+async function newFaults(
+  context: CheckContext,
+  first: PageModel,
+  isNew: (fault: string) => boolean,
+): Promise<string[]> {
+  const faultsNow = async (): Promise<string[]> => faultsOf(await readPageModel(context.tab), first).filter(isNew);
   let faults = await faultsNow();
   // The next view may still be on its way.
   for (let poll = 0; faults.length > 0; poll++) {
@@ -88,17 +92,18 @@ async function newFaults(context: CheckContext, first: Look, isNew: (fault: stri
     await sleep(POLL_MS, context.signal);
     faults = await faultsNow();
   }
-  return [...failedRequests(context.log), ...blank.map(({ message }) => message), ...faults].filter(isNew);
+  return [...failedRequests(context.log), ...faults].filter(isNew);
 }
 
-function faultsOf({ content, suspects, loading, isCovered }: Look, first: Look): string[] {
+function faultsOf(model: PageModel, first: PageModel): string[] {
   // A menu may lay an empty layer over the page, to close at a click beside it.
-  const showsNothingNew = content.lineCount <= first.content.lineCount;
+  const showsNothingNew = model.lines.length <= first.lines.length;
   return [
-    content.isEmptyFrame && 'Its content is gone',
-    errorScreen(content)?.message,
-    loading !== undefined && STILL_LOADING,
-    isCovered && showsNothingNew && 'It is covered by an empty layer',
-    ...badValues(suspects).map(({ message }) => message),
+    blankPage(model)?.message,
+    model.appearance.hasEmptyContentArea && 'Its content is gone',
+    errorScreen(model)?.message,
+    endlessLoading(model) && STILL_LOADING,
+    model.appearance.coveredBy === 'empty layer' && showsNothingNew && 'It is covered by an empty layer',
+    ...badValues(model).map(({ message }) => message),
   ].filter((fault) => typeof fault === 'string');
 }

@@ -4,12 +4,11 @@ import type { PageLog } from '../../browser/page/page-log.ts';
 import { Watchdog } from '../../browser/page/supervise.ts';
 import type { Control } from '../../browser/view/controls.ts';
 import { readControls } from '../../browser/view/controls.ts';
-import { readPage } from '../../browser/view/dom.ts';
+import { readPage, readPageModel } from '../../browser/view/read-page.ts';
 import { routeUrl } from '../../config/routes.ts';
 import { steadyName } from '../../results/outline.ts';
 import { isBug } from '../../system/errors.ts';
 import { abortable, sleep, within } from '../../system/waiting.ts';
-import { lookAt } from '../looks-broken/look.ts';
 import type { CheckContext, Press } from '../page-check.ts';
 import { faultsBefore, judgePress } from './effects.ts';
 
@@ -84,7 +83,7 @@ async function openAndPress(
   const index = await indexOf(control, context);
   if (index < 0) return { limit: 'it was not there on a second visit' };
 
-  const first = await lookAt(tab);
+  const first = await readPageModel(tab);
   const before = new Set(await faultsBefore(context, first));
   // An earlier answer may be of no use a second time, as with a token for one connection.
   const lacksAnswers = firstVisit.load.writes.length > 0 && errorCount(log) > errorCount(firstVisit.log);

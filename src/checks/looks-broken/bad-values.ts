@@ -1,11 +1,12 @@
 // Finds `NaN` or `{{ name }}` in the place of a value, and leaves out sentences that only mention them.
 
-import type { Suspect } from '../../browser/view/values.ts';
+import type { PageModel } from '../../browser/view/page-model.ts';
 import type { Found } from '../page-check.ts';
+import { type Suspect, suspectsIn } from './suspects.ts';
 
 const NON_VALUE =
   /(?<![\w./=#@-])-?(?:NaN|undefined|null|Infinity|Invalid [Dd]ate(?:Time)?)(?![\w=(]|[.-][a-z])|\[object [A-Z]\w*\]|<nil>|<no value>/g;
-/** How Python, Ruby, Java, .NET, PHP, Go and JavaScript print an object, or a time that was never worked out. */
+/** How Python, Ruby, Java, .NET, PHP, Go and JavaScript print an object, or a time that was never set. */
 const DUMP =
   /<(?:bound method|function|QuerySet|[\w.]+ object at) .{0,120}>|#<[A-Z][\w:]+[: ].{0,120}>|\b(?:[a-z]+\.){2,}[A-Z][\w$]+@[\da-f]{6,8}\b|\bSystem\.[\w.]+(?:`\d|\[\])|Resource id #\d+|\b0xc000[\da-f]{6}\b|%!\w?\([^()]{1,80}\)|\[native code\]|\b0001-01-01[ T]00:00|\bNaN(?:[-/:.]NaN)+|\bNaN(?:ms|[smhd])\b|\b(?:undefined){2,}|\bNone None\b|[$€£]None\b/;
 const PLACEHOLDER =
@@ -16,7 +17,7 @@ const REPORTS =
   /\b(fix(e[sd])?|bug|issue|shows?|(?<=.)showing|shown|displays?|prints?|reads?|says?|renders?|instead|why|when|if|is|are|was|not|handle|avoid|error)\b|#\d+|["“‘`]/i;
 const TALKS_ABOUT_IT =
   /\b(fix(e[sd])?|bug|issue|shows?|(?<=.)showing|shown|displays?|prints?|reads|says|render(s|ed)?|instead|literal(ly)?|replaced|filled|why)\b|#\d+$/i;
-/** `null` is also a value in its own right, in many tools. */
+/** Many tools show `null` or `Infinity` on purpose. */
 const ALSO_A_WORD = /^-?(null|Infinity)$/;
 const UNIT = /^((new |unread |open |more )?\p{L}\p{Ll}+s|[A-Z]{3}|[kKMGT]i?B|kg|km|ms|min|of|ago|left)\b/u;
 const NO_UNIT = /^(was|has|values|errors|checks|variables|references|shows|appears)\b/i;
@@ -26,8 +27,8 @@ const LEADS_TO_A_VALUE = /\b(on|at|since|updated|created|due|version|total|price
 const MAX_WORDS = { aroundValue: 8, aroundPlaceholder: 20, inTitle: 3 };
 const MAX_FOUND = 5;
 
-export function badValues(suspects: Suspect[]): Found[] {
-  const found = suspects.flatMap((suspect): Found[] => {
+export function badValues(model: PageModel): Found[] {
+  const found = suspectsIn(model).flatMap((suspect): Found[] => {
     const [value, template] = [dumpIn(suspect) ?? nonValueIn(suspect), placeholderIn(suspect)];
     if (!value && !template) return [];
     const { text, label } = suspect;
@@ -37,7 +38,7 @@ export function badValues(suspects: Suspect[]): Found[] {
     const where = text === value ? label && `, under "${label}"` : `: "${text}"`;
     // The rest of a line is often data, such as a name. So only the words before the value go into the key.
     const lead = text.slice(0, text.indexOf(value ?? '')).match(/\p{L}+(?=\P{L}*$)/u)?.[0] ?? '';
-    return [{ kind: 'assertion', message: what + where, key: `${what}: ${template ?? (label || lead)}` }];
+    return [{ kind: 'assertion', message: what + where, quote: text, key: `${what}: ${template ?? (label || lead)}` }];
   });
   return [...new Map(found.map((one) => [one.key, one])).values()].slice(0, MAX_FOUND);
 }

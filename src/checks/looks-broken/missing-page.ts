@@ -1,60 +1,79 @@
 // Finds a page that answers 200 but is missing or forbidden.
 
-import type { Content } from '../../browser/view/content.ts';
-import type { CheckContext, Found } from '../page-check.ts';
-import { inPlaceOfContent, messagesOf } from './message.ts';
+import type { PageModel } from '../../browser/view/page-model.ts';
+import { type Found, inPlaceOfContent, type Sample } from '../page-check.ts';
+import { contentFields, contentLines, messagesOf } from './content.ts';
 import { SAYS_FORBIDDEN, SAYS_MISSING } from './phrases.ts';
-import { impossibleRoute, sampleOf } from './samples.ts';
 
 const MISSING = 'The page answers 200, but says that it was not found';
 const FORBIDDEN = 'The page answers 200, but says that access is denied';
-const ALIKE = 0.8;
+/** Two pages are alike if they share this much of their words. */
+const SHARED_WORDS = 0.8;
 
-export async function missingPage(content: Content, context: CheckContext): Promise<Found | undefined> {
-  const messages = messagesOf(content);
-  const [first] = messages;
-  if (!first) return undefined;
-  const says = (pattern: RegExp, code: string): string | undefined =>
-    [...messages, content.title].find(
-      (text) => pattern.test(text) || (text === code && first === code && content.title.includes(code)),
-    );
-  const forbidden = says(SAYS_FORBIDDEN, '403');
-  if (forbidden) return inPlaceOfContent(FORBIDDEN, forbidden);
-  // A search that finds nothing may say "not found" too.
-  const isSearch = /[?&](q|s|query|search|term|keywords?)=/.test(content.url);
-  const missing = isSearch ? undefined : says(SAYS_MISSING, '404');
-  if (missing) return inPlaceOfContent(MISSING, missing);
-  return (await isLikeMissingPage(content, context)) ? inPlaceOfContent(MISSING, first) : undefined;
+export function forbiddenPage(model: PageModel): Found | undefined {
+  const quote = findMessage(model, SAYS_FORBIDDEN, '403');
+  return quote ? inPlaceOfContent(FORBIDDEN, quote) : undefined;
 }
 
-/** Whether the page shows what this app shows for an address that cannot exist. */
-async function isLikeMissingPage(content: Content, context: CheckContext): Promise<boolean> {
-  const route = impossibleRoute(context.route.path);
-  const missing = route && (await sampleOf(route, context));
-  if (route && !missing)
-    context.extras.remarks.push("It was not compared with the app's page for a missing address, which did not open.");
-  if (!missing || missing.content.asksForPassword || !areAlike(content, missing.content)) return false;
+export function missingPage(model: PageModel): Found | undefined {
+  const quote = findMessage(model, SAYS_MISSING, '404');
+  return quote && !isAboutASearch(quote, model) ? inPlaceOfContent(MISSING, quote) : undefined;
+}
 
-  // A likeness alone is not enough: a catch-all shows an ordinary page at any address.
-  const isRefused = missing.status === 404 || missing.status === 410;
-  const hasCode = [content.title, ...messagesOf(content)].some(
-    (text) => /\b404\b/.test(text) && !content.url.includes('404'),
+/**
+ * Finds a missing page in any language, by comparing it with what the app shows for an address that cannot exist.
+ * `openHome` is called only if the two are alike.
+ */
+export async function likeMissingPage(
+  model: PageModel,
+  missing: Sample,
+  openHome: () => Promise<Sample | undefined>,
+): Promise<Found | undefined> {
+  const asksForPassword = missing.model.fields.some(({ type }) => type === 'password');
+  if (asksForPassword || !areAlike(model, missing.model)) return undefined;
+
+  // Being alike is not enough: a catch-all route shows an ordinary page at any address.
+  const messages = messagesOf(model);
+  const shows404 = !model.url.includes('404') && [model.title, ...messages].some((text) => /\b404\b/.test(text));
+  const hasStatus = missing.status === 404 || missing.status === 410 || shows404;
+  if (!hasStatus && !model.appearance.isMarkedMissing) return undefined;
+  const home = await openHome();
+  if (!home || (home.status < 400 && areAlike(model, home.model))) return undefined;
+  // `noindex` says nothing in an app that has it on every page, and only a working home page shows whether it does.
+  const isMarkedAlone = home.status < 400 && !home.model.appearance.isMarkedMissing;
+  return hasStatus || isMarkedAlone ? inPlaceOfContent(MISSING, messages[0]) : undefined;
+}
+
+function findMessage(model: PageModel, pattern: RegExp, status: string): string | undefined {
+  const messages = messagesOf(model);
+  if (messages.length === 0) return undefined;
+  const showsOnlyStatus = messages[0] === status && model.title.includes(status);
+  return showsOnlyStatus ? status : [...messages, model.title].find((text) => pattern.test(text));
+}
+
+// A search that finds nothing may say "not found" too. A missing page that offers a search names the page or its status.
+function isAboutASearch(message: string, model: PageModel): boolean {
+  const query = new URLSearchParams(model.url.split('?')[1]);
+  const isSearchInAddress = [...query].some(
+    ([name, term]) =>
+      /^(q|s|query|search|term|keywords?)$/.test(name) ||
+      model.fields.some(({ type, value }) => /^(search|text)$/.test(type) && value !== '' && value === term),
   );
-  if (!isRefused && !hasCode && !content.isMarkedMissing) return false;
-  const home = await sampleOf('/', context);
-  if (!home || (home.status < 400 && areAlike(content, home.content))) return false;
-  // An app that is `noindex` all over says nothing by it, and only a working home page shows whether it is.
-  return isRefused || hasCode || (home.status < 400 && !home.content.isMarkedMissing);
+  const namesThePage = /\b4(04|10)\b|\bp[aá]g(e|ina)\b|seite|страница|页面|ページ|페이지/i.test(
+    `${message} ${messagesOf(model)[0]}`,
+  );
+  return isSearchInAddress || (contentFields(model).length > 0 && !namesThePage);
 }
 
-function areAlike(one: Content, other: Content): boolean {
+function areAlike(one: PageModel, other: PageModel): boolean {
   const [words, otherWords] = [wordsOf(one), wordsOf(other)];
-  return words.size > 0 && words.intersection(otherWords).size / words.union(otherWords).size >= ALIKE;
+  return words.size > 0 && words.intersection(otherWords).size / words.union(otherWords).size >= SHARED_WORDS;
 }
 
-// Without those of its own address, which a page for a missing thing often repeats.
-function wordsOf({ statements, url }: Content): Set<string> {
+// Without the words of the page's own address, which a "not found" page often repeats.
+function wordsOf(model: PageModel): Set<string> {
   const split = (text: string): Set<string> => new Set(text.toLowerCase().match(/[\p{L}\d]+/gu));
-  const { pathname, search, hash } = new URL(url);
-  return split(statements.map(({ text }) => text).join(' ')).difference(split(pathname + search + hash));
+  const { pathname, search, hash } = new URL(model.url);
+  const content = contentLines(model).map(({ text }) => text);
+  return split(content.join(' ')).difference(split(pathname + search + hash));
 }

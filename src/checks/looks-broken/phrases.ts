@@ -1,6 +1,8 @@
 // How error pages word their message, in the most common languages. Each pattern has to match a whole sentence, so that
 // a title such as "Something went wrong in the checkout" does not.
 
+import { STATUS_CODES } from 'node:http';
+
 const OPENING = String.raw`^(?:\W*(?:oops|whoops|ups|hoppla|uh[ -]oh|oh no|sorry|we.re sorry(?:, but)?|error|http)\W+)*`;
 const END = String.raw`(?:\s*[.!:,;(|·–—。！]|\s+-\s|\s*$)`;
 
@@ -9,7 +11,7 @@ function sentence(code: string, phrases: string[]): RegExp {
   return new RegExp(`${OPENING}(?:(?:(?:${code})\\W*)?${phrase}${END}|(?<=(?:error|http)\\W+)(?:${code})\\W*$)`, 'iu');
 }
 
-/** No page but a broken one says this as a heading of its own. */
+/** Only a broken page has one of these as a heading. */
 const CRASHED = [
   'something(?: has| just)? (?:went|gone) (?:\\w+ )?wrong(?: here| on our (?:end|side)| (?:while )?loading .{1,40})?',
   'an? (?:unexpected |unknown |unhandled |internal )?error (?:has )?occurr?ed(?: while .{1,60})?',
@@ -36,6 +38,13 @@ export const SAYS_ERROR = sentence('5\\d\\d', [
   'interner server-?fehler|erreur interne(?: du serveur)?|error interno(?: del servidor)?|erro interno(?: do servidor)?',
 ]);
 
+/** The standard names of HTTP's error statuses. One word, such as "Locked", says too little, and a paywall is no error. */
+const STATUS_NAMES = Object.entries(STATUS_CODES).flatMap(([code, name = '']) =>
+  Number(code) >= 400 && name.includes(' ') && !['402', '404', '426'].includes(code) ? name : [],
+);
+
+export const SAYS_REFUSED = sentence('4(?!0[134]|10)\\d\\d|5\\d\\d', [...STATUS_NAMES, 'invalid request']);
+
 export const SAYS_MISSING = sentence('404|410', [
   '(?:[\\w-]+ ){0,2}not found|no such \\w+|cannot get /\\S*',
   "(?:the|this|that) (?:requested )?\\w+(?: (?:that )?you(?:.re| are| were) (?:looking for|trying to reach)| you requested)? (?:(?:could|can) ?n[o'’]?t be found|can.t be found|was not found|(?:either )?does ?n[o'’]t exist(?: or .{1,60})?|no longer exists)",
@@ -53,3 +62,6 @@ export const SAYS_FORBIDDEN = sentence('401|403', [
   'zugriff verweigert|kein zugriff|keine berechtigung|accès (?:refusé|interdit)|acceso denegado|acesso negado',
   'accesso negato|toegang geweigerd|brak dostępu|доступ запрещ[её]н|禁止访问|アクセスが拒否されました',
 ]);
+
+export const SAYS_LOADING =
+  /^(loading|please wait|fetching|connecting|initiali[sz]ing|just a moment|wird geladen|l[äa]dt|laden|chargement|cargando|carregando|caricamento|ładowanie|загрузка|加载中|正在加载|読み込み中|로딩 중)(( [\p{L}-]+){0,3} ?(\.{2,}|…)|\.?)$/iu;

@@ -1,11 +1,11 @@
-import { readContent } from '../../browser/view/content.ts';
-import { readPage } from '../../browser/view/dom.ts';
-import { routeUrl } from '../../config/routes.ts';
-import { isBug } from '../../system/errors.ts';
-import { within } from '../../system/waiting.ts';
-import type { CheckContext, Sample } from '../page-check.ts';
+// Opens the pages that a suspect page is compared with: an address that cannot exist, and the home page.
 
-/** No record is likely to have it, and it still fits a signed 32-bit column. */
+import { isBug } from '../../system/errors.ts';
+import type { CheckContext, Sample } from '../page-check.ts';
+import type { PageReader } from '../page-reader.ts';
+import { readInNewTab } from '../read-again.ts';
+
+/** No record is likely to have this id, and it still fits a signed 32-bit column. */
 const MISSING_ID = '2147480404';
 const ID = /^(\d+|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{16,})$/i;
 
@@ -24,26 +24,21 @@ export function impossibleRoute(route: string): string | undefined {
   return parts.with(index, ofId >= 0 ? otherId : part.replace(/^.*?(?=\.\w{2,5}$|$)/, 'no-such-page-zq')).join('/');
 }
 
-/** What the app shows at a route, to the same role. It is opened once in a run, and undefined if that did not work. */
-export function sampleOf(route: string, context: CheckContext): Promise<Sample | undefined> {
+/** What the app shows at a route, to the same role. It is opened once in a run. Undefined if it did not open. */
+export function sampleOf(path: string, context: CheckContext): Promise<Sample | undefined> {
   const { samples } = context.memory;
-  // What an outage gave is not kept.
-  const forget = (): undefined => void samples.delete(route);
-  return samples.getOrInsertComputed(route, () =>
-    open(route, context).then(
-      (sample) => (sample && (sample.status === 429 || sample.status >= 500) ? forget() : sample),
-      (error: unknown) => (isBug(error) ? Promise.reject(error) : forget()),
-    ),
-  );
-}
-
-async function open(route: string, { config, visit: ofRoute }: CheckContext): Promise<Sample | undefined> {
-  await using visit = await ofRoute.openTab();
-  const read = async (): Promise<Sample> => {
-    await visit.goto(routeUrl(config.appUrl, route));
-    await visit.settle();
-    const { content } = await readPage(visit.tab, { content: readContent });
-    return { status: visit.tab.document?.response?.status() ?? 0, content };
-  };
-  return await within(config.navigationTimeout / 2 + config.settle, read());
+  return samples.getOrInsertComputed(path, async () => {
+    const read = async (reader: PageReader, status: number): Promise<Sample> => ({
+      status,
+      model: await reader.model(),
+    });
+    // Other routes may be waiting for this sample, and must not fail because this route's tab is gone.
+    const sample = await readInNewTab(path, context, read).catch((error) =>
+      isBug(error) ? Promise.reject(error) : undefined,
+    );
+    if (sample && sample.status !== 429 && sample.status < 500) return sample;
+    // The app may be having an outage, so the next route tries again.
+    samples.delete(path);
+    return undefined;
+  });
 }

@@ -17,7 +17,7 @@ import { runPanel } from '../panel/run-panel.ts';
 import { countPageChecks, endedByNavigation, outcomeOfChecks, type Unfinished } from '../route-checks.ts';
 import { outcomeOfUnopened } from './unopened.ts';
 
-export interface AuditContext extends Omit<CheckContext, 'route' | 'settings' | 'log' | 'httpStatus'> {
+export interface AuditContext extends Omit<CheckContext, 'route' | 'settings' | 'log' | 'httpStatus' | 'reader'> {
   runsPanel: boolean;
   sandbox: PageSandbox;
   attempt: RouteAttempt;

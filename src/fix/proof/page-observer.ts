@@ -1,8 +1,10 @@
 import { takeScreenshot } from '../../browser/page/evidence.ts';
-import { readContent } from '../../browser/view/content.ts';
-import { readPage } from '../../browser/view/dom.ts';
+import { isIn } from '../../browser/view/page-model.ts';
+import { readPage } from '../../browser/view/read-page.ts';
+import { contentLines } from '../../checks/looks-broken/content.ts';
 import { errorScreen } from '../../checks/looks-broken/error-screen.ts';
 import { type OpenPage, readOutline } from '../../checks/outline.ts';
+import { PageReader } from '../../checks/page-reader.ts';
 import type { Part } from '../../results/outline.ts';
 import { isBug } from '../../system/errors.ts';
 import type { Observation } from './observation.ts';
@@ -13,12 +15,13 @@ export type PageReading = Pick<Observation, 'page' | 'screenshot'>;
 export async function readOpenPage(open: OpenPage, expected: Part[], withScreenshot: boolean): Promise<PageReading> {
   const { tab, redact, signal } = open;
   try {
-    const { own, all } = await readOutline(open, expected);
-    const readers = { content: readContent, requests: readRequests };
-    const { content, requests } = await readPage(tab, readers);
-    const lines = content.statements.flatMap(({ text, isData }) => (isData ? [] : redact(text)));
+    const reader = new PageReader(tab, signal);
+    const { own, all } = await readOutline({ reader, redact }, expected);
+    const model = await reader.model();
+    const { requests } = await readPage(tab, { requests: readRequests });
+    const lines = contentLines(model).flatMap((line) => (isIn(line, 'item') ? [] : redact(line.text)));
     return {
-      page: { parts: own, allParts: all, lines, requests, isError: errorScreen(content)?.hidesOtherFaults === true },
+      page: { parts: own, allParts: all, lines, requests, isError: errorScreen(model)?.hidesOtherFaults === true },
       screenshot: withScreenshot ? await takeScreenshot(tab) : undefined,
     };
   } catch (error) {

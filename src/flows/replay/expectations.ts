@@ -1,4 +1,5 @@
 import type { Locator, Page } from 'playwright-core';
+import { readTexts } from '../../browser/view/read-page.ts';
 import { routeOf } from '../../config/routes.ts';
 import { containsText } from '../../system/contains-text.ts';
 import { plural } from '../../system/text.ts';
@@ -32,11 +33,11 @@ export async function differenceFrom(
   if (expect === 'visible' || (expect === 'count' && count === Number(value))) return undefined;
   if (expect === 'absent' || expect === 'count') return count === 1 ? 'there is one' : `there are ${count}`;
   if (expect === 'text') {
-    const texts = await elements.evaluateAll(visibleTexts, MAX_MATCHES);
+    const texts = await readTexts(elements, MAX_MATCHES);
     const subject = count === 1 ? 'it reads' : `the first of ${count} reads`;
     return texts.some((text) => containsText(text, value))
       ? undefined
-      : `${subject} ${quoted(excerpt(redact(oneSpaced(`${texts[0]}`)), value))}`;
+      : `${subject} ${quoted(excerpt(redact(`${texts[0]}`), value))}`;
   }
   if (count > 1) return `${plural(count, 'element')} match`;
   return expect === 'value' ? differenceInValue(elements, value) : differenceInState(elements, value !== 'false');
@@ -83,33 +84,6 @@ function excerpt(text: string, wanted: string): string {
   const start = text.length > MAX_EXCERPT ? text.lastIndexOf(' ', found - 40) + 1 : 0;
   const end = text.indexOf(' ', start + MAX_EXCERPT);
   return `${start > 0 ? '…' : ''}${end < 0 ? text.slice(start) : `${text.slice(start, end)}…`}`;
-}
-
-function oneSpaced(text: string): string {
-  return text.replace(/\s+/g, ' ').trim();
-}
-
-// Runs inside the page. `innerText` sees no shadow roots, and `textContent` sees what is hidden.
-function visibleTexts(elements: Element[], most: number): string[] {
-  const textOf = (node: Node): string => {
-    if (!(node instanceof Element)) return node instanceof Text ? node.data : '';
-    const { display, visibility } = getComputedStyle(node);
-    const isShown = display === 'contents' || node.checkVisibility();
-    if (node instanceof HTMLSelectElement && isShown) {
-      const shown = node.multiple || node.size > 1 ? node.options : node.selectedOptions;
-      return ` ${[...shown].map(({ label }) => label).join(' ')} `;
-    }
-    if (!isShown || node.localName === 'textarea') return '';
-    const assigned = node instanceof HTMLSlotElement ? node.assignedNodes() : [];
-    const children = assigned.length > 0 ? assigned : [...(node.shadowRoot ?? node).childNodes];
-    const isFolded = node.matches('details:not([open])');
-    const text = children
-      .filter((child) => child instanceof Element || (visibility === 'visible' && !isFolded))
-      .map(textOf)
-      .join('');
-    return /^(inline|contents)/.test(display) && node.localName !== 'br' ? text : ` ${text} `;
-  };
-  return elements.slice(0, most).map(textOf);
 }
 
 // Runs inside the page. An option counts by its label, and by its value.

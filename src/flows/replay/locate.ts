@@ -1,11 +1,10 @@
 import type { FrameLocator, Locator, Page } from 'playwright-core';
-import { textPattern } from '../../system/contains-text.ts';
+import { textPattern, wholeTextPattern } from '../../system/contains-text.ts';
 import type { Target } from '../files/steps.ts';
 
 type Scope = Page | Locator | FrameLocator;
 type Role = Parameters<Page['getByRole']>[0];
 
-const EXACT = { exact: true };
 /** What forms put after a label. */
 const LABEL_ENDINGS = ['', ':', '*', ' *'];
 
@@ -18,8 +17,8 @@ export function locate(page: Page, target: Target, { mayBeHidden = false } = {})
 
 /** Ignores case, as Playwright's `hasText` does. A number matches only as a whole. */
 function containing(elements: Locator, text: string): Locator {
-  if (!/\d/.test(text)) return elements.filter({ hasText: text });
   const pattern = textPattern(text, 'i');
+  if (!/\d/.test(text)) return elements.filter({ hasText: pattern });
   // Playwright joins cells with no space, so the cells "3" and "30.00" read "330.00". Then one cell has to match alone.
   const self = elements.page().locator(':scope');
   return elements.filter({ has: self.filter({ hasText: pattern }).or(elements.page().getByText(pattern)) });
@@ -33,11 +32,11 @@ function scopeOf(page: Page, { in: outer, frame }: Target): Scope {
 }
 
 function matchesIn(scope: Scope, { role, name, text, label, testId, css }: Target): Locator {
-  if (role) return scope.getByRole(role as Role, { name, ...EXACT });
-  if (text) return scope.getByText(text, EXACT);
+  if (role) return scope.getByRole(role as Role, { name: name && wholeTextPattern(name) });
+  if (text) return scope.getByText(wholeTextPattern(text));
   if (testId) return scope.getByTestId(testId);
   if (!label) return scope.locator(`css=${css}`);
   // The text of a label around a select holds its options too, while the select's name does not.
-  const select = scope.getByRole('combobox', { name: label, ...EXACT });
-  return LABEL_ENDINGS.reduce((any, ending) => any.or(scope.getByLabel(label + ending, EXACT)), select);
+  const select = scope.getByRole('combobox', { name: wholeTextPattern(label) });
+  return LABEL_ENDINGS.reduce((any, ending) => any.or(scope.getByLabel(wholeTextPattern(label + ending))), select);
 }

@@ -1,0 +1,80 @@
+import type { Locator } from 'playwright-core';
+import { plainText } from '../../system/plain-text.ts';
+import { readAppearance } from './appearance.ts';
+import { createDom, type Dom } from './dom.ts';
+import { findLists } from './lists.ts';
+import type { PageModel } from './page-model.ts';
+import { readStructure } from './structure.ts';
+import { findVisibleText, readLines } from './text.ts';
+
+/** A tab or a frame. */
+export interface Readable {
+  evaluate<Value>(expression: string): Promise<Value>;
+}
+
+type InPage = ((...args: never[]) => unknown) & {
+  /** The other functions that it calls, which are sent to the page with it. */
+  uses?: InPage[];
+};
+type Readers = Record<string, InPage & ((dom: Dom, ...args: never[]) => unknown)>;
+type Readings<Of extends Readers> = { [Name in keyof Of]: Awaited<ReturnType<Of[Name]>> };
+
+/**
+ * Gathers the page's model in one call. What few callers need, and is costly to gather, joins it on request:
+ * `readPageModel(tab, { links: readPageLinks, controls: readControls })`.
+ */
+export async function readPageModel<Extra extends Readers = Record<never, never>>(
+  tab: Readable,
+  extra?: Extra,
+): Promise<PageModel & Readings<Extra>> {
+  const { model, ...rest } = await readPage(tab, { ...extra, model: readModel });
+  return { ...(model as PageModel), ...(rest as Readings<Extra>) };
+}
+
+/** Runs functions inside the page, in one call. Each gets the `Dom`, and then `args`, which must be JSON. */
+export async function readPage<Of extends Readers>(
+  tab: Readable,
+  readers: Of,
+  ...args: unknown[]
+): Promise<Readings<Of>> {
+  const calls = Object.entries(readers).map(([name, read]) => `${name}: await (${read})(dom, ...args)`);
+  const helpers = Object.values(readers).flatMap(({ uses = [] }) => uses);
+  // The browser compiles a script only once as long as its text stays the same.
+  const answer = await tab.evaluate<string | Readings<Of>>(
+    `(async (args) => { ${preamble(helpers)}; return (${packed})({ ${calls} }) })(${JSON.stringify(args)})`,
+  );
+  return typeof answer === 'string' ? JSON.parse(answer) : answer;
+}
+
+/** The visible text of each of the first `limit` elements that match. */
+export function readTexts(elements: Locator, limit: number): Promise<string[]> {
+  const source = `${preamble([])}; return elements.slice(0, ${limit}).map((element) => dom.textOf(element))`;
+  return elements.evaluateAll(new Function('elements', source) as () => string[]);
+}
+
+/** Source code that defines `dom` and the helpers. */
+function preamble(helpers: InPage[]): string {
+  const withUsed = (helper: InPage): InPage[] => [helper, ...(helper.uses ?? []).flatMap(withUsed)];
+  const functions = new Set([plainText, findVisibleText, createDom, ...helpers].flatMap(withUsed));
+  return `${[...functions].join('\n')}; const dom = createDom()`;
+}
+
+// Runs inside the page. One string leaves it faster than many objects do, but some old libraries change how JSON is written.
+function packed(answer: object): string | object {
+  const isJsonIntact = !('toJSON' in Array.prototype) && `${JSON.stringify}`.includes('[native code]');
+  return isJsonIntact ? JSON.stringify(answer) : answer;
+}
+
+// Runs inside the page.
+function readModel(dom: Dom): PageModel {
+  const { lists, regionsOf } = findLists(dom);
+  return {
+    url: location.href,
+    title: plainText(document.title).slice(0, 300),
+    isHtml: document.contentType.includes('html'),
+    lines: readLines(dom, regionsOf),
+    ...readStructure(dom, lists, regionsOf),
+    appearance: readAppearance(dom),
+  };
+}
+readModel.uses = [findLists, readLines, readStructure, readAppearance];
