@@ -5,7 +5,7 @@ export const UNIQUE = '{unique}';
 const PLACEHOLDER = /(?<!\\)\{(?:unique|env\.(\w+))\}/g;
 const ESCAPED_BRACE = /\\([{}])/g;
 /** One word in braces, such as `{today}` or `{{ unique }}`. JSON, CSS and `{3}` do not match. */
-const WORD_IN_BRACES = /(?<![\\{])\{+\s*(\p{L}[\p{L}\d_.-]*|env\b[^{}]*)\s*\}+/gu;
+const WORD_IN_BRACES = /(?<![\\{])\{+\s*(\p{L}[\p{L}\d_.-]*\s*|env\b[^{}]*)\}+/gu;
 /** With no vowels, a value spells no word that a page might contain anyway. */
 const LETTERS = 'bcdfghjklmnpqrstvwxz';
 
