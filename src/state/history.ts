@@ -1,17 +1,19 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
+import type { Config } from '../config/resolve.ts';
 import { allSubjects } from '../results/by-subject.ts';
 import { isStepScreenshot } from '../results/flow-steps.ts';
 import { FORMAT_VERSIONS } from '../results/formats.ts';
 import { observePast } from '../results/observation.ts';
 import { type PastResults, pastResultsSchema } from '../results/past-result.ts';
-import type { PastSweep } from '../results/summary.ts';
+import type { ComparisonData, PastSweep } from '../results/summary.ts';
 import { fromSummaryJson, toSummaryJson } from '../results/summary-json.ts';
 import type { Summary } from '../results/summary-types.ts';
 import { SetupError } from '../system/errors.ts';
 import { readJson, replaceFile } from '../system/files.ts';
-import { OWN_FILES, ownFiles, type StateFolder } from './folder.ts';
+import { OWN_FILES, ownFiles, type StateFolder, stateFolder } from './folder.ts';
+import { readDismissals } from './known.ts';
 import { upgradePastResults, upgradeSummary } from './migrations.ts';
 
 const MAX_SWEEPS = 30;
@@ -117,4 +119,11 @@ function historyFile(state: StateFolder, key: string): string {
 function historyKeys({ history }: StateFolder): string[] {
   const keys = ownFiles(history, OWN_FILES.history).map((name) => name.replace(/\.json$/, ''));
   return keys.sort().reverse();
+}
+
+export function readComparisonData(
+  { stateDir, configDir }: Pick<Config, 'stateDir' | 'configDir'>,
+  warn: (text: string) => void,
+): ComparisonData {
+  return { history: readHistory(stateFolder(stateDir), warn), dismissals: readDismissals(configDir, warn) };
 }

@@ -10,9 +10,8 @@ import { summarize } from '../results/summary.ts';
 import type { Summary } from '../results/summary-types.ts';
 import type { Sweep } from '../results/sweep.ts';
 import { readArtifact } from '../state/artifacts.ts';
-import { readComparisonData } from '../state/comparison-data.ts';
 import { fixFolder, type StateFolder, stateFolder } from '../state/folder.ts';
-import { archive } from '../state/history.ts';
+import { archive, readComparisonData } from '../state/history.ts';
 import { messageOf } from '../system/errors.ts';
 import { replaceFile } from '../system/files.ts';
 
