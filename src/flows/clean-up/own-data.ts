@@ -1,6 +1,6 @@
 // Waits for the flow's own data to appear, since a list may be drawn long after its page has loaded.
 import { filledIn, usesUnique } from '../files/placeholders.ts';
-import type { Step, Target } from '../files/steps.ts';
+import type { ElementQuery, Step } from '../files/steps.ts';
 import { targetOf } from '../files/steps.ts';
 import { locate } from '../replay/locate.ts';
 import type { Player } from '../replay/player.ts';
@@ -16,7 +16,7 @@ export async function waitForOwnData(step: Step, { waits, unique }: Player, wait
   const target = targetOf(step);
   const own = ownPartOf(target);
   if (!target || !own) return true;
-  const isThere = async (wanted: Target, timeout: number): Promise<boolean> =>
+  const isThere = async (wanted: ElementQuery, timeout: number): Promise<boolean> =>
     !(await waits.until(timeout, async ({ page }) =>
       (await locate(page, filledIn(wanted, unique)).count()) > 0 ? undefined : 'missing',
     ));
@@ -28,7 +28,7 @@ export async function waitForOwnData(step: Step, { waits, unique }: Player, wait
 }
 
 /** For "the Delete button in the row with {unique}", the row. A missing row is fine, but a missing button is a failure. */
-function ownPartOf(target: Target | undefined): Target | undefined {
+function ownPartOf(target: ElementQuery | undefined): ElementQuery | undefined {
   if (!target || !usesUnique(target)) return undefined;
   return usesUnique(target.in) ? ownPartOf({ frame: target.frame, ...target.in }) : target;
 }

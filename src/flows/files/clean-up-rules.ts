@@ -2,7 +2,7 @@
 import { HAZARD, hazardOf, looksLikeAction } from '../../config/hazards.ts';
 import type { Recording } from './flow.ts';
 import { usesUnique } from './placeholders.ts';
-import type { Step, Target } from './steps.ts';
+import type { ElementQuery, Step } from './steps.ts';
 import { expectsNothing, targetOf } from './steps.ts';
 
 export const HOW_TO_PICK =
@@ -35,7 +35,7 @@ export function looksDestructive(step: Step): boolean {
   return hazardOf(step.goto ?? '/', { text: name ?? text }) === HAZARD.destroys;
 }
 
-export function goesByPosition(target: Target | undefined): boolean {
+export function goesByPosition(target: ElementQuery | undefined): boolean {
   if (!target) return false;
   return target.nth !== undefined || POSITION_SELECTOR.test(target.css ?? '') || goesByPosition(target.in);
 }
@@ -84,7 +84,7 @@ export function unsafeStepIn(
   return { index, reason: `${risk} ${HOW_TO_PICK}` };
 }
 
-function namesOwnData(target: Target | undefined): boolean {
+function namesOwnData(target: ElementQuery | undefined): boolean {
   if (!target) return false;
   const { in: outer, ...own } = target;
   const isList = LIST_ROLE.test(own.role ?? '') || LIST_SELECTOR.test(own.css ?? '');

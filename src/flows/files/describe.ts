@@ -1,8 +1,8 @@
-import type { Step, Target } from './steps.ts';
+import type { ElementQuery, Step } from './steps.ts';
 import { targetOf, verbOf } from './steps.ts';
 
 /** Such as `the button "Delete" in the row with "{unique}"`. */
-export function describeTarget(target: Target | undefined): string {
+export function describeTarget(target: ElementQuery | undefined): string {
   if (!target) return 'the page';
   const { role, name, text, label, testId, css, has, nth, frame } = target;
   const parts = [

@@ -24,7 +24,7 @@ type ElementAction = (typeof ELEMENT_ACTIONS)[number];
 export type Verb = (typeof VERBS)[number];
 
 /** How to find an element. It has exactly one of `role`, `text`, `label`, `testId` and `css`. The rest narrow the search. */
-export interface Target {
+export interface ElementQuery {
   role?: string;
   text?: string;
   label?: string;
@@ -32,9 +32,9 @@ export interface Target {
   css?: string;
   name?: string;
   has?: string;
-  in?: Target;
+  in?: ElementQuery;
   /** The `iframe` that the element is in, or a CSS selector for that frame. */
-  frame?: Target | string;
+  frame?: ElementQuery | string;
   /** Which of several matches, counted from 0. */
   nth?: number;
 }
@@ -64,7 +64,7 @@ const role = text
   .pipe(z.string().toLowerCase())
   .pipe(z.enum(ROLES, { error: ({ input }) => `${input} is not an ARIA role. ${suggest(`${input}`, ROLES)}` }));
 
-const target: z.ZodType<Target> = z.lazy(() =>
+const target: z.ZodType<ElementQuery> = z.lazy(() =>
   keysOf(
     {
       role,
@@ -153,7 +153,7 @@ export function verbOf(step: Step): Verb {
 }
 
 /** The element that the step acts on, or looks at. */
-export function targetOf(step: Step): Target | undefined {
+export function targetOf(step: Step): ElementQuery | undefined {
   return step.target ?? ELEMENT_ACTIONS.map((action) => step[action]).find(Boolean);
 }
 

@@ -4,7 +4,7 @@ import { containsText } from '../../system/contains-text.ts';
 import { MASK } from '../../system/redactor.ts';
 import { descendantsOf, isOwnRow, type PageNode, pathTo, ROW, textOf } from '../browser-tools/page-tree.ts';
 import { escapeBraces, filledIn, mapTexts, UNIQUE, usesUnique } from '../files/placeholders.ts';
-import { ROLES, type Target } from '../files/steps.ts';
+import { type ElementQuery, ROLES } from '../files/steps.ts';
 import { locate } from '../replay/locate.ts';
 import type { Player } from '../replay/player.ts';
 
@@ -33,7 +33,7 @@ export async function chooseTarget(
   page: PageNode,
   player: Player,
   purpose: Purpose,
-): Promise<Target | undefined> {
+): Promise<ElementQuery | undefined> {
   const path = pathTo(ref, page);
   const [node, ...parents] = path ?? [];
   const element = node && (await elementOf(node, player));
@@ -49,7 +49,7 @@ export async function chooseTarget(
   const rows = ancestors.some(isOwnRow) && !ways.slice(0, 1).some(usesUnique) ? scopes.filter(usesUnique) : [];
   for (const tried of [rows, [undefined, ...scopes]]) {
     for (const candidate of ways.flatMap((way) => tried.map((scope) => ({ ...way, in: scope, frame })))) {
-      const target = mapTexts<Target>(candidate, escapeBraces);
+      const target = mapTexts<ElementQuery>(candidate, escapeBraces);
       if (await matchesOnly(element, target, player)) return target;
     }
   }
@@ -62,25 +62,26 @@ function waysToFind(
   { testId, selectors }: Markup,
   { isExpectedVisible, value }: Purpose,
   player: Player,
-): Target[] {
+): ElementQuery[] {
   const role = roleOf(node);
   const isField = /box$|^spinbutton$/.test(node.role);
   const text = isField ? '' : textOf(node);
   const name = node.name ?? text;
   const piece = text.includes(UNIQUE) ? UNIQUE : isExpectedVisible || isField ? text : stableTextOf(node);
 
-  const wordsOf = (way: Target): string => way.name ?? way.text ?? way.label ?? way.has ?? '';
-  const isUsable = (way: Target): boolean => {
+  const wordsOf = (way: ElementQuery): string => way.name ?? way.text ?? way.label ?? way.has ?? '';
+  const isUsable = (way: ElementQuery): boolean => {
     const words = wordsOf(way);
     const containsExpectedValue = value !== undefined && !usesUnique(value) && containsText(words, value);
     const wouldChange = words.includes(MASK) || words.toLowerCase().includes(player.unique);
     return words !== '' && words.length <= MAX_NAME && !containsExpectedValue && !wouldChange;
   };
-  const byRole: Target[] = role ? [{ role }] : [];
-  const bySelector = selectors.map((css): Target => ({ css }));
-  const byTestId: Target[] = testId ? [{ testId }] : [];
+  const byRole: ElementQuery[] = role ? [{ role }] : [];
+  const bySelector = selectors.map((css): ElementQuery => ({ css }));
+  const byTestId: ElementQuery[] = testId ? [{ testId }] : [];
   const named = [...byRole.map((way) => ({ ...way, name })), isField ? { label: name } : { text }].filter(isUsable);
-  const withPiece = (ways: Target[]): Target[] => ways.map((way) => ({ ...way, has: piece })).filter(isUsable);
+  const withPiece = (ways: ElementQuery[]): ElementQuery[] =>
+    ways.map((way) => ({ ...way, has: piece })).filter(isUsable);
 
   // The rest of a row's text changes, with its dates and its other columns.
   if (isOwnRow(node)) return withPiece([...byRole, ...bySelector]);
@@ -98,12 +99,14 @@ function waysToFind(
 }
 
 /** Candidates for the step's `in`: the ancestors that contain `{unique}`, and then the others, the nearest first. */
-async function scopesAmong(ancestors: PageNode[], player: Player): Promise<Target[]> {
-  const scopes: Target[] = [];
+async function scopesAmong(ancestors: PageNode[], player: Player): Promise<ElementQuery[]> {
+  const scopes: ElementQuery[] = [];
   for (const node of ancestors.slice(0, MAX_ANCESTORS)) {
     const role = roleOf(node);
     const { testId, selectors = [] } = (await (await elementOf(node, player))?.evaluate(markupOf)) ?? {};
-    const kinds: Target[] = role ? [{ role }] : [...(testId ? [{ testId }] : []), ...selectors.map((css) => ({ css }))];
+    const kinds: ElementQuery[] = role
+      ? [{ role }]
+      : [...(testId ? [{ testId }] : []), ...selectors.map((css) => ({ css }))];
     const has = textOf(node).includes(UNIQUE) ? UNIQUE : stableTextOf(node);
     const isRow = ROW.test(node.role);
     if (role && node.name && !isRow && !/\d/.test(node.name)) scopes.push({ role, name: node.name });
@@ -138,7 +141,7 @@ async function elementOf({ ref }: PageNode, { tab }: Player): Promise<ElementHan
   return element as ElementHandle<Element> | undefined;
 }
 
-function matchesOnly(element: ElementHandle<Element>, target: Target, { tab, unique }: Player): Promise<boolean> {
+function matchesOnly(element: ElementHandle<Element>, target: ElementQuery, { tab, unique }: Player): Promise<boolean> {
   return locate(tab.page, filledIn(target, unique))
     .evaluateAll((found, wanted) => found.length === 1 && found[0] === wanted, element)
     .catch(() => false);

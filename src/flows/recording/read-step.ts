@@ -7,7 +7,7 @@ import type { PageNode } from '../browser-tools/page-tree.ts';
 import type { Flow } from '../files/flow.ts';
 import { filledIn, mistakeInPlaceholders, secretNamesIn } from '../files/placeholders.ts';
 import { isOfHiddenFile, mistakeInStep, otherRolesOf } from '../files/step-rules.ts';
-import type { Step, Target } from '../files/steps.ts';
+import type { ElementQuery, Step } from '../files/steps.ts';
 import { stepSchema, targetOf } from '../files/steps.ts';
 import { describeProblem } from '../files/yaml-source.ts';
 import { locate } from '../replay/locate.ts';
@@ -74,7 +74,7 @@ function whyForbidden(step: Step, flow: Flow, config: Config): string | undefine
   return undefined;
 }
 
-async function refuseForeignFrame(target: Target, { tab, unique, context, waits }: Player): Promise<void> {
+async function refuseForeignFrame(target: ElementQuery, { tab, unique, context, waits }: Player): Promise<void> {
   const origins = locate(tab.page, filledIn(target, unique)).evaluateAll((found) => found.map(() => window.origin));
   const [origin] = await waits.answered(origins.catch(() => []));
   if (origin && isOnOtherSite(origin, context.config))

@@ -5,14 +5,14 @@ import { containsText } from '../../system/contains-text.ts';
 import { plural } from '../../system/text.ts';
 import type { FlowContext } from '../context.ts';
 import { describeTarget, quoted } from '../files/describe.ts';
-import type { Step, Target } from '../files/steps.ts';
+import type { ElementQuery, Step } from '../files/steps.ts';
 import { expectsNothing } from '../files/steps.ts';
 import { locate } from './locate.ts';
 
 const MAX_MATCHES = 200;
 const MAX_EXCERPT = 160;
 
-/** Looks once. Gives what is there instead, such as `it reads "0.00"`, or undefined if the expectation holds. */
+/** Checks an expectation once. Returns what the page has instead, such as `it reads "0.00"`, or undefined if it holds. */
 export async function differenceFrom(
   step: Step,
   page: Page,
@@ -43,7 +43,7 @@ export async function differenceFrom(
   return expect === 'value' ? differenceInValue(elements, value) : differenceInState(elements, value !== 'false');
 }
 
-/** A path has to be the whole path, in which `*` stands for any one part. Other text may stand anywhere in the address. */
+/** If `wanted` begins with a slash, it must match the whole path, with `*` for any one segment. Otherwise any part may match. */
 export function addressMatches(address: string, wanted: string): boolean {
   const readable = (text: string): string =>
     text.replace(/(%[\da-f]{2})+/gi, (code) => new URLSearchParams(`=${code}`).get('') ?? code);
@@ -59,8 +59,8 @@ export function addressMatches(address: string, wanted: string): boolean {
   return pattern.test(actual.path) && hasQuery && readable(address).endsWith(readable(anchor));
 }
 
-// A row is not gone from a list that is itself missing.
-async function missingContainer(page: Page, { in: outer, frame }: Target): Promise<string | undefined> {
+// `absent` with `in` fails if the container is missing too: a row has not been removed just because its list did not load.
+async function missingContainer(page: Page, { in: outer, frame }: ElementQuery): Promise<string | undefined> {
   const container = outer ? { frame, ...outer } : typeof frame === 'string' ? { css: frame } : frame;
   const isThere = !container || (await locate(page, container, { mayBeHidden: true }).count()) > 0;
   return isThere ? undefined : `${describeTarget(container)} is missing itself`;
@@ -76,17 +76,17 @@ async function differenceInState(box: Locator, wanted: boolean): Promise<string 
   return (await box.isChecked({ timeout: 1000 })) === wanted ? undefined : `it is ${wanted ? 'unchecked' : 'checked'}`;
 }
 
-/** Of a long text, the part around the first of the wanted words that it has. */
+/** Shortens a long text to the part around the first word of `wanted` that it contains. */
 function excerpt(text: string, wanted: string): string {
   const words = wanted.split(' ').filter(({ length }) => length > 2);
   const found = [wanted.slice(0, 12), ...words].map((word) => text.indexOf(word)).find((index) => index >= 0) ?? 0;
-  // A cut between words leaves no half of {unique}.
+  // It is cut between words, since half of the {unique} value could not be masked.
   const start = text.length > MAX_EXCERPT ? text.lastIndexOf(' ', found - 40) + 1 : 0;
   const end = text.indexOf(' ', start + MAX_EXCERPT);
   return `${start > 0 ? '…' : ''}${end < 0 ? text.slice(start) : `${text.slice(start, end)}…`}`;
 }
 
-// Runs inside the page. An option counts by its label, and by its value.
+// Runs inside the page. A selected option matches by its label or by its value.
 function valuesOf(fields: Element[]): { values: string[]; isPassword: boolean }[] {
   return fields.map((field) => ({
     isPassword: field.matches('[type=password]'),

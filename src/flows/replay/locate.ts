@@ -1,6 +1,6 @@
 import type { FrameLocator, Locator, Page } from 'playwright-core';
 import { textPattern, wholeTextPattern } from '../../system/contains-text.ts';
-import type { Target } from '../files/steps.ts';
+import type { ElementQuery } from '../files/steps.ts';
 
 type Scope = Page | Locator | FrameLocator;
 type Role = Parameters<Page['getByRole']>[0];
@@ -8,8 +8,8 @@ type Role = Parameters<Page['getByRole']>[0];
 /** What forms put after a label. */
 const LABEL_ENDINGS = ['', ':', '*', ' *'];
 
-/** The elements that match, of those that a person can see. A file input is often hidden, hence `mayBeHidden`. */
-export function locate(page: Page, target: Target, { mayBeHidden = false } = {}): Locator {
+/** The visible elements that match. A file input is often hidden, hence `mayBeHidden`. */
+export function locate(page: Page, target: ElementQuery, { mayBeHidden = false } = {}): Locator {
   const all = matchesIn(scopeOf(page, target), target).filter({ visible: mayBeHidden ? undefined : true });
   const matches = target.has ? containing(all, target.has) : all;
   return target.nth === undefined ? matches : matches.nth(target.nth);
@@ -24,14 +24,14 @@ function containing(elements: Locator, text: string): Locator {
   return elements.filter({ has: self.filter({ hasText: pattern }).or(elements.page().getByText(pattern)) });
 }
 
-function scopeOf(page: Page, { in: outer, frame }: Target): Scope {
-  // A wrapper may have no box of its own.
+function scopeOf(page: Page, { in: outer, frame }: ElementQuery): Scope {
+  // A container may count as hidden although its content shows, as with `display: contents`.
   if (outer) return locate(page, { frame, ...outer }, { mayBeHidden: true });
   if (!frame) return page;
   return locate(page, typeof frame === 'string' ? { css: frame } : frame).contentFrame();
 }
 
-function matchesIn(scope: Scope, { role, name, text, label, testId, css }: Target): Locator {
+function matchesIn(scope: Scope, { role, name, text, label, testId, css }: ElementQuery): Locator {
   if (role) return scope.getByRole(role as Role, { name: name && wholeTextPattern(name) });
   if (text) return scope.getByText(wholeTextPattern(text));
   if (testId) return scope.getByTestId(testId);

@@ -8,7 +8,7 @@ import { Interruption } from '../context.ts';
 import { describeExpectation, describeStep, describeTarget } from '../files/describe.ts';
 import { filledIn } from '../files/placeholders.ts';
 import { addressOf, functionOf, uploadDirs } from '../files/step-rules.ts';
-import type { Step, Target } from '../files/steps.ts';
+import type { ElementQuery, Step } from '../files/steps.ts';
 import { expectsNothing, isNavigation, targetOf } from '../files/steps.ts';
 import { runFunction } from '../functions/run-function.ts';
 import { perform, reasonIn } from './actions.ts';
@@ -178,7 +178,7 @@ async function whyDownloadFailed(step: Step, { tabs, context }: Player): Promise
 
 /** Returns an error if the step's element does not appear, or matches several times. */
 export async function waitForElement(
-  target: Target,
+  target: ElementQuery,
   step: Step,
   { waits, unique }: Player,
   timeout: number,
