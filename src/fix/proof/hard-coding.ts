@@ -19,6 +19,8 @@ const TEST_FOR_MISSING_DATA =
   /(?<![\w<])![\w$(]|\?\?|\|\||\.(?:length|size|count)\b|\b(?:not|unless|else|null|undefined|None|nil|len|empty|isEmpty)\b/g;
 
 const NUMBER = /(?<![\w.#[])\d+(?:[.,]\d+)*(?!\w)/g;
+const CONTEXT_LENGTH = 40;
+/** A number in a calculation or a comparison, such as `cents / 100`, is no value for the page. */
 const BEFORE_OPERAND = /(?:[*/%]\s*|\s[-+<>]\s|[=!<>]=\s*)$/;
 const AFTER_OPERAND = /^\s*[*/]/;
 /** An assigned or returned value, or all the text of an element. It may be in quotes and have a currency sign. */
@@ -45,11 +47,13 @@ export function signsOfHardCoding(files: ChangedFile[], shown: Shown[]): string[
 /** The numbers that the edit puts in place of a computation, or adds as a whole value. */
 function newConstants(edit: CodeEdit): string[] {
   const [oldNumbers, newNumbers] = [numbersIn(edit.before), numbersIn(edit.after)];
-  const correctsAConstant = oldNumbers.some((number) => !newNumbers.includes(number));
+  const correctsAConstant = !oldNumbers.isSubsetOf(newNumbers);
+  const replacesCode = dropsComputation(edit);
   return [...edit.after.matchAll(NUMBER)].flatMap(({ 0: number, index }) => {
-    const [left, right] = [edit.after.slice(Math.max(0, index - 40), index), edit.after.slice(index + number.length)];
-    if (oldNumbers.includes(number) || BEFORE_OPERAND.test(left) || AFTER_OPERAND.test(right)) return [];
-    if (dropsComputation(edit)) return number;
+    const left = edit.after.slice(Math.max(0, index - CONTEXT_LENGTH), index);
+    const right = edit.after.slice(index + number.length, index + number.length + CONTEXT_LENGTH);
+    if (oldNumbers.has(number) || BEFORE_OPERAND.test(left) || AFTER_OPERAND.test(right)) return [];
+    if (replacesCode) return number;
     // A single digit is usually an honest default, as in `count ?? 0`.
     const isWholeValue = number.length > 1 && BEFORE_WHOLE_VALUE.test(left) && AFTER_WHOLE_VALUE.test(right);
     return isWholeValue && !correctsAConstant ? number : [];
@@ -67,8 +71,8 @@ function dropsComputation({ before, after }: CodeEdit): boolean {
   return countMatches(after, COMPUTATION) < countMatches(before, COMPUTATION);
 }
 
-function numbersIn(code: string): string[] {
-  return code.match(NUMBER) ?? [];
+function numbersIn(code: string): Set<string> {
+  return new Set(code.match(NUMBER));
 }
 
 /** The digits of a number, with and without the zeros that end its fraction. So 12.50 matches 12,50, 12.5 and 1250 cents. */
