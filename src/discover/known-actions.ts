@@ -99,7 +99,7 @@ export function siblingsOf(route: string): string {
 }
 
 /** Whether a route names a screen and has no word after an id. */
-export function isPlainPage(route: string): boolean {
+function isPlainPage(route: string): boolean {
   return namesScreen(route) && !wordAfterId(route);
 }
 

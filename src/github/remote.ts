@@ -68,7 +68,7 @@ const TIMEOUT = 10_000;
  * Resolves an alias in the user's SSH config, such as `github.com-work`, to its real host. Runs `ssh -G`, which opens
  * no connection. Returns the name unchanged if that fails.
  */
-export async function realSshHost(
+async function realSshHost(
   name: string,
   projectDir: string,
   env: Record<string, string | undefined>,
