@@ -4,7 +4,8 @@ import type { PageCheck } from './page-check.ts';
 
 type Pattern = string | RegExp;
 
-const PATIENCE_MS = 3000;
+/** How long a missing text is waited for, on a page that still has work pending and on one that has none. */
+const PATIENCE_MS = { busy: 3000, idle: 1000 };
 
 export const check: PageCheck = {
   needsDocument: true,
@@ -12,7 +13,8 @@ export const check: PageCheck = {
   async run({ route, reader }) {
     const missingFrom = (model: PageModel): Pattern[] =>
       [route.expectText ?? []].flat().filter((pattern) => findText(model, pattern) === undefined);
-    const model = await reader.waitForModel((model) => (missingFrom(model).length > 0 ? PATIENCE_MS : 0));
+    const patience = (): number => (reader.hasPendingWork ? PATIENCE_MS.busy : PATIENCE_MS.idle);
+    const model = await reader.waitForModel((model) => (missingFrom(model).length > 0 ? patience() : 0));
     return missingFrom(model)
       .map((pattern) => `The page does not show ${describePattern(pattern)}`)
       .map((key) => ({ kind: 'assertion', key, message: key }));

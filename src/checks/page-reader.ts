@@ -1,3 +1,4 @@
+import { hasTimersAhead } from '../browser/page/look-ahead.ts';
 import type { Tab } from '../browser/page/tab.ts';
 import type { PageModel } from '../browser/view/page-model.ts';
 import { readPageModel } from '../browser/view/read-page.ts';
@@ -14,6 +15,13 @@ export class PageReader {
     private readonly signal: AbortSignal,
   ) {}
 
+  /** Whether the page has a timer, a connection, a worker or a frame that could still change what it shows. */
+  get hasPendingWork(): boolean {
+    const { page, network } = this.tab;
+    const workers = [...page.workers(), ...page.context().serviceWorkers()];
+    return hasTimersAhead(this.tab) || network.hasOpenConnection || workers.length > 0 || page.frames().length > 1;
+  }
+
   model(): Promise<PageModel> {
     this.#model ??= readPageModel(this.tab);
     return this.#model;
@@ -26,7 +34,7 @@ export class PageReader {
   async waitForModel(patienceFor: (model: PageModel) => number | Promise<number>): Promise<PageModel> {
     for (let waited = 0; waited < (await patienceFor(await this.model())); waited += POLL_MS) {
       await sleep(POLL_MS, this.signal);
-      await this.tab.drain(this.signal);
+      await this.tab.settle(this.signal, { atLeast: 0 });
       this.#model = undefined;
     }
     return this.model();

@@ -19,6 +19,12 @@ async function sweep(pages, main, config = {}) {
 const has = expect.stringContaining;
 const withScript = (script) => framed(`<h1>Orders</h1><script>${script}</script>`);
 
+async function* lateEvent() {
+  yield ': open\n\n';
+  await Bun.sleep(2500);
+  yield 'data: Paid\n\n';
+}
+
 test('a page that stays broken fails, and one that is only slow passes', async () => {
   const sale = framed(
     '<h1 style="text-transform: capitalize">Big\n  sa\u00adle</h1>$<b style="display: inline-block">12</b><p hidden>Secret</p><p style="height: 0; overflow: hidden">Secret</p><p>Total: NaN</p>',
@@ -80,12 +86,23 @@ test('a page that stays broken fails, and one that is only slow passes', async (
       sale,
       'The page does not show "Secret"\nThe page shows text that matches /sale/, which it must not',
     ],
+    [
+      { path: '/timer', expectText: 'Paid' },
+      withScript("setTimeout(() => document.body.append('Paid'), 2500)"),
+      'passed',
+    ],
+    [
+      { path: '/stream', expectText: 'Paid' },
+      withScript("new EventSource('/events').onmessage = ({ data }) => document.body.append(data)"),
+      'passed',
+    ],
     [{ path: '/ignored', pageChecks: { ignore: ['Total'] } }, sale, 'passed'],
     [{ path: '/plain' }, sale, has('NaN')],
   ];
   const pages = {
     ...Object.fromEntries(cases.map(([{ path }, page]) => [path, page])),
     '/text.png': 'No image',
+    '/events': () => new Response(lateEvent(), { headers: { 'content-type': 'text/event-stream' } }),
     '/api/refused': () => new Response('', { status: 403 }),
     '/faulty': withScript('users.length'),
   };

@@ -21,6 +21,8 @@ export class NetworkTracker {
   lastActive = 0;
   /** Every request that has had no response yet, whether or not it is still waited for. */
   readonly open = new Set<Request>();
+  /** Requests and sockets that have not ended, such as an event stream. */
+  readonly #live = new Set<Call>();
   /** Each call that is waited for, with the time at which waiting for it ends. */
   readonly #deadlines = new Map<Call, number>();
   readonly #unanswered = new Set<Call>();
@@ -38,6 +40,7 @@ export class NetworkTracker {
       if (this.#heldEarly.delete(`${request.method()} ${request.url()}`) || this.#neverEnding.has(request.url()))
         return;
       this.open.add(request);
+      this.#live.add(request);
       this.#start(request, timeouts.answer(request));
     });
     page.on('response', (response) => {
@@ -46,6 +49,10 @@ export class NetworkTracker {
     });
     page.on('requestfinished', (request) => this.#end(request));
     page.on('requestfailed', (request) => this.#end(request));
+    page.on('websocket', (socket) => {
+      this.#live.add(socket);
+      socket.on('close', () => this.#end(socket));
+    });
     onSharedWorker(page, (url) => {
       this.#neverEnding.add(url);
       for (const call of [...this.#deadlines.keys(), ...this.open]) if (call.url() === url) this.#end(call);
@@ -54,6 +61,11 @@ export class NetworkTracker {
 
   get isBusy(): boolean {
     return Math.max(0, ...this.#deadlines.values()) > Date.now();
+  }
+
+  /** Whether a server or a shared worker could still send the page something, whether or not that is waited for. */
+  get hasOpenConnection(): boolean {
+    return this.#live.size > 0 || this.#neverEnding.size > 0;
   }
 
   /** Whether it waits for a document or a script. */
@@ -79,7 +91,6 @@ export class NetworkTracker {
   waitForFirstMessage(socket: WebSocket, timeout: number): void {
     this.#start(socket, timeout);
     socket.once('framereceived', () => this.#answer(socket, AFTER_FIRST_MESSAGE));
-    socket.on('close', () => this.#end(socket));
   }
 
   /** Waits until `earliest`, and until nothing has been pending for `quiet`. Returns the requests that got no answer. */
@@ -113,6 +124,7 @@ export class NetworkTracker {
   #end(call: Call): void {
     if (this.#deadlines.delete(call)) this.lastActive = Date.now();
     this.#unanswered.delete(call);
+    this.#live.delete(call);
     if ('resourceType' in call) this.open.delete(call);
     this.#announceChange();
   }
@@ -121,6 +133,7 @@ export class NetworkTracker {
     this.#deadlines.clear();
     this.#unanswered.clear();
     this.open.clear();
+    this.#live.clear();
     this.#announceChange();
   }
 
