@@ -54,7 +54,7 @@ test('the gallery puts what is urgent first, and a warning shows everywhere with
   await project.run();
   await project.run();
   button = '';
-  project.configure({ ...config, pageChecks: { controls: true } });
+  project.configure({ ...config, pageChecks: { controls: true, outline: 'warn' } });
   const { stdout } = await project.run();
 
   const { id, approve, message } = project.summary.findings.find(({ check }) => check === 'outline');
