@@ -28,8 +28,8 @@ export const check: PageCheck = {
     const results = await pressEach(safe.slice(0, MAX_CONTROLS), context);
     const presses = safe.flatMap((control) => (results.has(control) ? { control, ...results.get(control) } : []));
 
-    const remark = (words: string, labels: string[]): void => {
-      if (labels.length > 0) extras.remarks.push(`${words}: ${some([...new Set(labels.map(redact))], 10)}.`);
+    const remark = (reason: string, labels: string[]): void => {
+      if (labels.length > 0) extras.remarks.push(`${reason}: ${some([...new Set(labels.map(redact))], 10)}.`);
     };
     for (const [limit, group] of Map.groupBy(presses, ({ limit }) => limit)) {
       const labels = group.map(({ control, blocked }) => labelOf(control) + (blocked ? ` (${blocked})` : ''));

@@ -75,12 +75,20 @@ test.concurrent('a control is reported for an error that the framework caught, a
     button('Edit', show(layer)),
     button('Menu', show(`${layer}<nav style=position:fixed>Profile</nav>`)),
   ];
-  await using app = serveApp({ '/': 'Up', '/orders': `<main><h1>Orders</h1>${controls.join('')}</main>` });
-  await using project = withControls(app.url, ['/orders'], {
+  await using app = serveApp({
+    '/': 'Up',
+    '/orders': `<main><h1>Orders</h1>${controls.join('')}</main>`,
+    // As in WordPress's media library, where a class that mentions errors surrounds ordinary text.
+    '/media': `<main><h1>Media</h1><select id="filter"><option>All</select>${button('Bulk select', 'filter.hidden = true')}
+      <div class="browser sidebar-for-errors"><p>No media items found.</p></div></main>`,
+    '/upload': `<main><h1>Upload</h1>${button('Browse', "this.outerHTML = '<p class=error>Speicher voll.</p>'")}</main>`,
+  });
+  await using project = withControls(app.url, ['/orders', '/media', '/upload'], {
     pageChecks: { controls: true, ignore: ['/metrics'] },
     maxPolls: 60,
   });
   await project.run();
+  expect(project.verdicts).toMatchObject({ '/media': 'passed', '/upload': 'failed' });
   expect(project.summary.results['/orders'].errors).toEqual([
     'Pressing the button "Edit" breaks the page. It is covered by an empty layer',
     'Pressing the button "History" breaks the page. GET /gone answered 404',

@@ -1,45 +1,55 @@
-// What pressing a control has done to a page. `first` is how the page looked before.
+// Judges what pressing a control has done to a page.
 
 import type { WriteGuard } from '../../browser/gate/write-guard.ts';
 import type { PageLog } from '../../browser/page/page-log.ts';
 import type { PageModel } from '../../browser/view/page-model.ts';
-import { readPageModel } from '../../browser/view/read-page.ts';
 import { classifyFailure } from '../../results/classify.ts';
-import { sleep } from '../../system/waiting.ts';
 import { blankPage } from '../blank-page.ts';
 import { check as consoleErrors } from '../console-errors.ts';
 import { badValues } from '../looks-broken/bad-values.ts';
 import { errorScreen } from '../looks-broken/error-screen.ts';
 import { endlessLoading } from '../looks-broken/unfinished.ts';
 import type { CheckContext, Found, Press } from '../page-check.ts';
+import { PageReader } from '../page-reader.ts';
 import { check as uncaughtErrors } from '../uncaught-errors.ts';
 
-const POLL_MS = 100;
-/** How long a fault may show before it counts. */
-const MAX_POLLS = { loading: 80, other: 30 };
+/** How long a fault may show before it counts, since the next view may still be on its way. */
+const PATIENCE = { loading: 8000, other: 3000 };
 /** Vue and Angular catch what a handler throws, and log it. */
 const LOGGED_EXCEPTION = /\b(?:Type|Reference|Range|Syntax)Error: .*/;
 const STILL_LOADING = 'It never finishes loading';
 
-/** `before` holds the faults that the page had before the press. */
+export const HELD_BACK = 'what it sends was blocked';
+
+/** The page before the press. */
+interface Before {
+  model: PageModel;
+  /** What was wrong already, and so is not caused by the control. */
+  faults: Set<string>;
+}
+
+export async function stateBefore(model: PageModel, context: CheckContext): Promise<Before> {
+  const faults = [...faultsOf(model, model), ...(await errorsOf(context)), ...failedRequests(context.log)];
+  return { model, faults: new Set(faults) };
+}
+
 export async function judgePress(
   label: string,
   guard: WriteGuard,
-  { first, before }: { first: PageModel; before: Set<string> },
+  before: Before,
   context: CheckContext,
 ): Promise<Press> {
   const hasBlocked = (): boolean => guard.blocked.size > 0;
-  const isNew = (text: string): boolean => !before.has(text);
-  // With its write held, a page may give up on it, or ask for what was never saved.
-  const isOwn = (error: string): boolean =>
-    !hasBlocked() ||
-    !(/abort|time[d -]*out|fail|could not|unable|not found/i.test(error) || classifyFailure(error) === 'network');
+  // A page whose write is held back may time out, or ask for a record that was never saved.
+  const isCausedByGuard = (error: string): boolean =>
+    hasBlocked() &&
+    (/abort|time[d -]*out|fail|could not|unable|not found/i.test(error) || classifyFailure(error) === 'network');
   const thrown = (await errorsOf(context))
-    .filter(isNew)
-    .filter(isOwn)
+    .filter((error) => !before.faults.has(error) && !isCausedByGuard(error))
     .map((error) => `throws ${error}`);
-  const broken = hasBlocked() || thrown.length > 0 ? [] : await newFaults(context, first, isNew);
-  // The next view may have sent a write meanwhile, or be waiting for what only looked like telemetry.
+  const broken = hasBlocked() || thrown.length > 0 ? [] : await newFaults(before, context);
+  // The next view may have sent a write meanwhile. If it is still loading, it may be waiting for a request that was held
+  // back as telemetry.
   const [blocked] = hasBlocked() || !broken.includes(STILL_LOADING) ? guard.blocked : guard.held;
   const effects = [...thrown, ...(blocked ? [] : broken).map((fault) => `breaks the page. ${fault}`)];
   const found = effects.slice(0, 1).map((effect): Found => {
@@ -51,12 +61,7 @@ export async function judgePress(
       evidence: context.log.uncaughtErrors.at(-1)?.stack,
     };
   });
-  return { found, blocked, limit: blocked && 'what it sends was blocked' };
-}
-
-/** What is wrong already, and so is not the control's doing. */
-export async function faultsBefore(context: CheckContext, first: PageModel): Promise<string[]> {
-  return [...faultsOf(first, first), ...(await errorsOf(context)), ...failedRequests(context.log)];
+  return { found, blocked, limit: blocked && HELD_BACK };
 }
 
 /** What the page has thrown so far. */
@@ -79,29 +84,27 @@ function failedRequests(log: PageLog): string[] {
     .flatMap(({ url, text }) => (log.isIgnored(`Request failed: ${text}`, url) ? [] : [text]));
 }
 
-async function newFaults(
-  context: CheckContext,
-  first: PageModel,
-  isNew: (fault: string) => boolean,
-): Promise<string[]> {
-  const faultsNow = async (): Promise<string[]> => faultsOf(await readPageModel(context.tab), first).filter(isNew);
-  let faults = await faultsNow();
-  // The next view may still be on its way.
-  for (let poll = 0; faults.length > 0; poll++) {
-    if (poll >= (faults.includes(STILL_LOADING) ? MAX_POLLS.loading : MAX_POLLS.other)) break;
-    await sleep(POLL_MS, context.signal);
-    faults = await faultsNow();
-  }
-  return [...failedRequests(context.log), ...faults].filter(isNew);
+async function newFaults(before: Before, { tab, log, signal }: CheckContext): Promise<string[]> {
+  const isNew = (fault: string): boolean => !before.faults.has(fault);
+  const faultsIn = (model: PageModel): string[] => faultsOf(model, before.model).filter(isNew);
+  const model = await new PageReader(tab, signal).waitForModel((latest) => {
+    const faults = faultsIn(latest);
+    if (faults.length === 0) return 0;
+    return faults.includes(STILL_LOADING) ? PATIENCE.loading : PATIENCE.other;
+  });
+  return [...failedRequests(log).filter(isNew), ...faultsIn(model)];
 }
 
-function faultsOf(model: PageModel, first: PageModel): string[] {
-  // A menu may lay an empty layer over the page, to close at a click beside it.
-  const showsNothingNew = model.lines.length <= first.lines.length;
+function faultsOf(model: PageModel, earlier: PageModel): string[] {
+  // An open menu may put an empty layer over the page, so that a click beside the menu closes it.
+  const showsNothingNew = model.lines.length <= earlier.lines.length;
+  // A press that hides a toolbar can leave so little that an ordinary text of the page looks like an error message.
+  const error = errorScreen(model);
+  const isOldText = model !== earlier && earlier.lines.some(({ text }) => text === error?.quote);
   return [
     blankPage(model)?.message,
     model.appearance.hasEmptyContentArea && 'Its content is gone',
-    errorScreen(model)?.message,
+    !isOldText && error?.message,
     endlessLoading(model) && STILL_LOADING,
     model.appearance.coveredBy === 'empty layer' && showsNothingNew && 'It is covered by an empty layer',
     ...badValues(model).map(({ message }) => message),

@@ -2,24 +2,26 @@ import type { PageLoad } from '../../browser/gate/page-load.ts';
 import type { WriteGuard } from '../../browser/gate/write-guard.ts';
 import type { PageLog } from '../../browser/page/page-log.ts';
 import { Watchdog } from '../../browser/page/supervise.ts';
-import type { Control } from '../../browser/view/controls.ts';
-import { readControls } from '../../browser/view/controls.ts';
-import { readPage, readPageModel } from '../../browser/view/read-page.ts';
+import { type Control, readControls } from '../../browser/view/controls.ts';
+import type { PageModel } from '../../browser/view/page-model.ts';
+import { readPageModel } from '../../browser/view/read-page.ts';
 import { routeUrl } from '../../config/routes.ts';
 import { steadyName } from '../../results/outline.ts';
 import { isBug } from '../../system/errors.ts';
 import { abortable, sleep, within } from '../../system/waiting.ts';
 import type { CheckContext, Press } from '../page-check.ts';
-import { faultsBefore, judgePress } from './effects.ts';
+import { click } from './click.ts';
+import { HELD_BACK, judgePress, stateBefore } from './effects.ts';
 
 const POLL_MS = 100;
 const POLLS_TO_APPEAR = 20;
 /** How long the page gets to react, before its requests are waited for. */
 const REACTION_MS = 300;
 const MAX_WAIT = 5000;
+/** A page that answers nothing for this long is frozen. A shorter `pollInterval × maxPolls` lowers it. */
 const FROZEN_AFTER = 15_000;
 
-/** Controls that differ only in a number are the same one. */
+/** Controls with the same identity are pressed once. Names that differ only in a number count as the same. */
 export function identityOf(control: Control): string {
   return `${labelOf(control)} ${control.mark}`;
 }
@@ -51,7 +53,7 @@ export async function press(control: Control, load: PageLoad, context: CheckCont
     return result;
   } catch (error) {
     if (signal.aborted || isBug(error) || context.tab.isGone) throw error;
-    return { limit: 'the page did not stay open' };
+    return { limit: 'the page closed, crashed or did not load again' };
   }
 }
 
@@ -59,7 +61,7 @@ export async function press(control: Control, load: PageLoad, context: CheckCont
 async function judgeFreeze(label: string, guard: WriteGuard, route: CheckContext): Promise<Press> {
   // A synchronous request blocks the page for as long as it is held.
   const [blocked] = guard.blocked;
-  if (blocked) return { found: [], blocked, limit: 'what it sends was blocked' };
+  if (blocked) return { found: [], blocked, limit: HELD_BACK };
   // If the route's own tab does not answer either, it is the browser that hangs.
   if (!(await within(MAX_WAIT, route.tab.evaluate('true')))) return { limit: 'the browser stopped answering' };
   const key = `Pressing the ${label} freezes the page`;
@@ -77,26 +79,25 @@ async function openAndPress(
   await visit.goto(url, { ignore: settings.ignore, earlier: firstVisit.load });
   const { tab, log } = visit;
   const context = { ...given, log };
-  // The route has been seen to settle, so only the control has to be waited for.
+  // The route's own visit has waited out `settle`. Here it is enough that the control appears.
   const atLeast = Math.min(config.settle, 100);
   await visit.settle({ atLeast });
-  const index = await indexOf(control, context);
-  if (index < 0) return { limit: 'it was not there on a second visit' };
+  const found = await find(control, context);
+  if (!found) return { limit: 'it was not there on a second visit' };
 
-  const first = await readPageModel(tab);
-  const before = new Set(await faultsBefore(context, first));
-  // An earlier answer may be of no use a second time, as with a token for one connection.
+  const before = await stateBefore(found.model, context);
+  // The page got the first visit's answers to its writes. Those may be of no use twice, as with a one-time token.
   const lacksAnswers = firstVisit.load.writes.length > 0 && errorCount(log) > errorCount(firstVisit.log);
   const [blocked] = guard.blocked;
   if (blocked || lacksAnswers) return { limit: 'the page does not load again without writing', blocked };
 
   const pressAndJudge = async (): Promise<Press> => {
-    await click(index, guard, firstVisit.load, context);
+    await click(found.index, guard, firstVisit.load, context);
     await sleep(REACTION_MS, signal);
     if (guard.blocked.size === 0) await visit.settle({ atLeast, atMost: MAX_WAIT });
-    // A Back button leads to the blank page that the tab began with.
+    // A Back button leads to the blank page that the tab showed before the route.
     if (!tab.page.url().startsWith('http')) return { found: [], limit: 'it leaves the app' };
-    return judgePress(labelOf(control), guard, { first, before }, context);
+    return judgePress(labelOf(control), guard, before, context);
   };
   const over = new AbortController();
   const watchdog = new Watchdog(tab, Math.min(FROZEN_AFTER, Math.max(config.deadline, 3000)), over.signal);
@@ -107,28 +108,16 @@ function errorCount({ uncaughtErrors, consoleErrors, requestErrors }: PageLog): 
   return uncaughtErrors.length + consoleErrors.length + requestErrors.length;
 }
 
-async function click(index: number, guard: WriteGuard, load: PageLoad, { tab, config }: CheckContext): Promise<void> {
-  const aim = async (andClick = false): Promise<Partial<Control>> =>
-    (await readPage(tab, { controls: readControls }, index, andClick)).controls[index] ?? {};
-  // The sweep opens these anyway.
-  const routes = Object.values(config.routes).flatMap((all) => all.map(({ path }) => routeUrl(config.appUrl, path)));
-  const loadedUrls = [...load.urls, ...routes];
-  const { point, onlyShows = false } = await aim();
-  await guard.beforePress({ onlyShows, loadedUrls });
-  if (!point) return void (await aim(true));
-
-  await tab.page.mouse.move(point.x, point.y);
-  // A menu may open under the pointer, so that the click lands on one of its entries.
-  if (onlyShows && !(await aim()).onlyShows) await guard.beforePress({ onlyShows: false, loadedUrls });
-  await tab.page.mouse.click(point.x, point.y);
-}
-
-async function indexOf(wanted: Control, { tab, config, signal }: CheckContext): Promise<number> {
+/** Waits for the control to appear. Gives its index, and the model of the page at that moment. */
+async function find(
+  wanted: Control,
+  { tab, config, signal }: CheckContext,
+): Promise<{ index: number; model: PageModel } | undefined> {
   for (let poll = 0; poll < POLLS_TO_APPEAR + config.settle / POLL_MS; poll++) {
-    const { controls } = await readPage(tab, { controls: readControls });
-    const index = controls.findIndex((control) => identityOf(control) === identityOf(wanted));
-    if (index >= 0) return index;
+    const model = await readPageModel(tab, { controls: readControls });
+    const index = model.controls.findIndex((control) => identityOf(control) === identityOf(wanted));
+    if (index >= 0) return { index, model };
     await sleep(POLL_MS, signal);
   }
-  return -1;
+  return undefined;
 }
