@@ -8,10 +8,10 @@ export const check: LogCheck = {
     context.log.consoleErrors
       .filter(({ text }) => !repeatsAnotherFault(text, context))
       .map(({ text, url }) => {
-        // Without the format that React puts first, and without its stack.
+        // React logs a format string such as `%o %s` before its message, and a stack after it.
         const readable = text.replace(/^(%[a-zO]\s*)+/, '').replace(/\n\s+at .*/g, '');
         const key = `Console error: ${readable}`;
-        return { ...kindOfScriptError(readable), message: key, key, evidence: url };
+        return { ...kindOfScriptError(readable), message: key, key, quote: readable, evidence: url };
       }),
 };
 

@@ -13,7 +13,7 @@ import type { PageReader } from './page-reader.ts';
 export interface CheckContext {
   config: Config;
   route: Route;
-  /** The config's page checks, with the route's own laid over them. */
+  /** The config's page checks, with the route's overrides applied. */
   settings: PageChecks;
   visit: Visit;
   /** The visit's tab. */
@@ -28,7 +28,7 @@ export interface CheckContext {
   signal: AbortSignal;
 }
 
-/** What the checks leave for the attempt's result, beside their failures. */
+/** What the checks add to the attempt's result, apart from failures. */
 export interface Extras {
   /** Sentences for the result's note. */
   remarks: string[];
@@ -38,11 +38,11 @@ export interface Extras {
   onPass: (() => void)[];
 }
 
-/** What is found out once in a run, for one role on one target. */
+/** What the checks remember from route to route during a run, for one role on one target. */
 export interface CheckMemory {
   /** By route: the pages that others are compared with, such as one that cannot exist. */
   samples: Map<string, Promise<Sample | undefined>>;
-  /** By control: what pressing one of the shared layout gave. */
+  /** By control: the result of pressing a control of the shared layout. */
   presses: Map<string, Promise<Press>>;
   /** The ids of the parts that some route has been confirmed to have lost. */
   confirmedLosses: Set<string>;
@@ -54,7 +54,7 @@ export interface Sample {
 }
 
 export interface Press {
-  /** Undefined if it came to no verdict. */
+  /** Undefined if the control could not be pressed or judged. */
   found?: Found[];
   /** Why the control was not fully checked. */
   limit?: string;
@@ -64,19 +64,19 @@ export interface Press {
 
 /** What a check reports. Its texts are raw: they are redacted, tidied and cut afterwards. */
 export interface Found extends Omit<Failure, 'check'> {
-  /** The page's real content was never there to check. */
+  /** The page's real content is missing, so the checks that need it are skipped. */
   hidesOtherFaults?: boolean;
 }
 
 /** To add a check, add its key to `pageChecks` in the schema, and export `check` from a file of that name here. */
 export interface PageCheck {
-  /** It looks at the document, and so cannot run once that has been replaced. */
+  /** The check reads the document, and so cannot run once the page has navigated away. */
   needsDocument?: boolean;
-  /** It is left out where another check has found that the page's real content is not there. */
+  /** The check is skipped if another one has found that the page's real content is missing. */
   needsContent?: boolean;
-  /** What it finds follows from any other check's failure, and is reported only where there is none. */
+  /** What the check finds may follow from any other error, and so is reported only if there is none. */
   isSymptom?: boolean;
-  /** Undefined if it had nothing to check, which is no pass. */
+  /** Undefined if there was nothing to check, which does not count as a pass. */
   run(context: CheckContext): Found[] | undefined | Promise<Found[] | undefined>;
 }
 
@@ -91,7 +91,7 @@ export function newCheckMemory(): CheckMemory {
   return { samples: new Map(), presses: new Map(), confirmedLosses: new Set() };
 }
 
-/** A fault that stands in place of the page's content. The quote is no part of its key, as it may hold ids. */
+/** A fault that stands in place of the page's content. The quote may hold ids, so the key leaves it out. */
 export function inPlaceOfContent(key: string, quote?: string): Found {
   const message = quote ? `${key}: "${quote}"` : key;
   return { kind: 'assertion', key, message, quote, isGeneric: true, hidesOtherFaults: true };

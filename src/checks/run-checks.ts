@@ -15,6 +15,7 @@ export interface PageVerdict {
   ran: string[];
   passCount: number;
   failures: Failure[];
+  /** Some checks could not run. */
   incomplete?: boolean;
 }
 
@@ -39,7 +40,7 @@ export async function runPageChecks(page: Omit<CheckContext, 'reader'>, hasDocum
     const found = await check.run(context);
     ran.push(name);
     if (!found) continue;
-    // The status is the route's verdict whatever `ignore` says. `expectStatus` is the way to allow one.
+    // `ignore` does not apply to the status. A route allows an error status with `expectStatus`.
     const kept = name === 'status' ? found : found.filter((one) => !isIgnored(one, log));
     isContentMissing ||= kept.some(({ hidesOtherFaults }) => hidesOtherFaults);
     const failures = kept.map(({ hidesOtherFaults: _, ...one }) => tidyFailure({ ...one, check: name }, redact));
@@ -60,13 +61,14 @@ export async function runPageChecks(page: Omit<CheckContext, 'reader'>, hasDocum
   };
 }
 
-// The status goes first, since other checks are skipped on an error page. The page's log is read last, since it grows while the others wait.
+// The status goes first, since other checks are skipped on an error page. The checks of the log go last, since the log
+// grows while the others wait.
 function runOrderOf({ name, check }: NamedCheck): number {
   if (name === 'status') return 0;
   return check.needsDocument ? 1 : 2;
 }
 
-/** Redacts first: a secret that was cut or reflowed would no longer be recognised. */
+/** Makes a failure's texts safe to store and show. It redacts first: a secret that was cut or reflowed would no longer be recognised. */
 export function tidyFailure(failure: Failure, redact: Redact): Failure {
   const tidy = (text: string, mask = redact): string => cut(oneLine(mask(text)), MAX_MESSAGE);
   const { message, key, formerKey, quote, evidence } = failure;
@@ -85,7 +87,7 @@ export function tidyFailure(failure: Failure, redact: Redact): Failure {
 
 type Keys = Pick<Failure, 'key' | 'formerKey'>;
 
-/** Teams commit ids, so a failure keeps its own whether or not this machine knows a secret in it. */
+/** Teams commit finding ids, so an id must not depend on which of the environment's secrets this machine can mask. */
 export function withSteadyIds<Made extends Keys>(make: (mask: Redact) => Made, redact: Redact): Made {
   const [masked, steady] = [make(redact), make(redact.forId ?? redact)];
   return masked.key === steady.key ? masked : { ...masked, ids: idsOf(steady) };
@@ -93,7 +95,7 @@ export function withSteadyIds<Made extends Keys>(make: (mask: Redact) => Made, r
 
 const loaded = new Map<string, Promise<{ check: PageCheck }>>();
 
-/** Only when it is on, since some bring a large library. */
+/** A check is imported only if it is on, since some need a large library. */
 async function loadCheck(name: string): Promise<NamedCheck> {
   const file = name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
   const { check } = await loaded.getOrInsertComputed(name, () => import(`./${file}.ts`));

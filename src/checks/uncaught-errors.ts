@@ -4,7 +4,7 @@ import type { LogCheck } from './page-check.ts';
 
 export const check: LogCheck = {
   run({ log }) {
-    // A browser's own report of a thrown object is just its class name, or in Firefox `Object`.
+    // A thrown object is logged twice: in full by the runner, and by the browser as just its class name or `Object`.
     const described = new Set(log.uncaughtErrors.flatMap(({ className }) => (className ? [className, 'Object'] : [])));
     return log.uncaughtErrors
       .filter(({ text }) => !described.has(text))
@@ -12,13 +12,14 @@ export const check: LogCheck = {
         ...kindOfScriptError(text),
         message: `Uncaught ${text}`,
         key: `Uncaught ${text}`,
+        quote: text,
         formerKey: className && `Uncaught ${className}`,
         evidence: stack,
       }));
   },
 };
 
-/** A script that reports a failed request has a network failure, which may pass on another try. */
+/** A script that reports a failed request has a network failure, which may be gone in another attempt. */
 export function kindOfScriptError(text: string): Pick<Failure, 'kind' | 'retryable'> {
   return classifyFailure(text) === 'network' ? { kind: 'network', retryable: true } : { kind: 'script' };
 }

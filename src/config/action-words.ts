@@ -69,7 +69,7 @@ const NOUN_ENDING = /\p{L}{2}([^sui ]s|[ts]ion|ment|ity|[ae]nce|[oae]ry|ung(en)?
 export function wordsOf(text: string): string {
   return decoded(text)
     .normalize('NFD')
-    .replace(/[\u0300-\u036f]/g, '')
+    .replace(/[\u0300-\u036f]|\p{Default_Ignorable_Code_Point}/gu, '')
     .normalize('NFC')
     .replace(/\.(php|aspx?|jsp|cgi|do|action|html?)$/i, '')
     .replace(/([a-z])([A-Z])/g, '$1 $2')

@@ -62,6 +62,22 @@ export const BROKEN = {
     framed('<h1>Permission denied</h1><p>Ask an administrator to give you access.</p>'),
     'access is denied: "Permission denied"',
   ],
+  '/denied-in-one-line': [
+    framed('<p><b>Permission denied</b> Ask an administrator for access.</p>'),
+    'access is denied',
+  ],
+  '/denied-in-a-table': [
+    '<table><tr><td>Permission denied<tr><td>Ask an administrator for access.</table>',
+    'access is denied',
+  ],
+  '/denied-in-the-header': [
+    '<header><h1>Permission denied</h1></header><p>Ask an administrator.</p>',
+    'access is denied',
+  ],
+  '/denied-below-the-name': [
+    '<h1>Shop</h1><p>Signed in as Ada</p><h2>Permission denied</h2><p>Ask an administrator.</p>',
+    'access is denied',
+  ],
   '/missing-with-search': [
     framed('<h1>Oops!</h1><p>Page not found</p><form><input type="search" name="q"><button>Search</button></form>'),
     'not found',
@@ -112,6 +128,9 @@ export const HEALTHY = {
     '<form><input type="search" name="name"></form><p class="text-danger">Results not found</p>',
   ),
   '/no-results-of-header?name=zz': `<header><input name="name" value="zz"></header><main>Results not found</main>`,
+  '/log': framed('<h1>Events</h1><ul><li>Permission denied<li>Bad request</ul>'),
+  '/log-table': framed('<table><tr><th><a href="/">Event</a><tr><td>Permission denied<tr><td>Signed in</table>'),
+  '/film': framed('<p>Forbidden Planet is a film of 1956.</p>'),
   '/locked': framed('<h1>Door</h1><p>Locked</p>'),
   '/mail-preview': framed('<h1>Preview</h1><iframe srcdoc="Hello, {{ name }}"></iframe>'),
   '/only-a-menu': MENU,

@@ -5,18 +5,21 @@ import { onlyShows } from './only-shows.ts';
 export interface Control {
   kind: 'button' | 'tab' | 'menu';
   name: string;
-  /** What else says what it does: its id, classes and address. */
+  /** Its id, classes and address, which may also say what it does. */
   hints: string;
-  /** Tells it from others of the same name. Empty in a row, as each row has the same controls. */
+  /** Tells it apart from other controls of the same name. Empty in a row, as each row has the same controls. */
   mark: string;
   isInLayout: boolean;
-  /** Set for the one that was asked for: where a click reaches it, or null if something lies over it. */
+  /** Only for the control at `aimAt`: where a click reaches it, or null if something covers it. */
   point?: { x: number; y: number } | null;
-  /** Set for that one too: whether it is a tab, a pager, a sort, a search or an expander. */
+  /** Only for the control at `aimAt`: whether it is a tab, a pager, a sort, a search or an expander. */
   onlyShows?: boolean;
 }
 
-// Runs inside the page. With `aimAt`, the control at that index is scrolled into view. With `click`, it is clicked here.
+/**
+ * Runs inside the page. Reads the controls that can be pressed. The one at index `aimAt` is scrolled into view, and with
+ * `click` it also gets a click event.
+ */
 export function readControls(dom: Dom, aimAt?: number, click = false): Control[] {
   const CONTROLS = `button, summary, input:is([type=button], [type=submit], [type=image]), [role=button], [role=tab],
     [role=switch], [role=menu], [aria-haspopup]:not(input), [onclick]:not(a[href]), a[href="#"], a[href^="javascript:"]`;

@@ -22,7 +22,7 @@ export function isCoveredByEmptyLayer(dom: Dom): boolean {
       height >= innerHeight * 0.9
     );
   };
-  // An empty dialog may lie on its backdrop.
+  // The layers are the cover and whatever lies on top of it, such as an empty dialog on its backdrop.
   const atCentre = document.elementsFromPoint(innerWidth / 2, innerHeight / 2);
   const layers = atCentre.slice(0, atCentre.findIndex(coversAll) + 1);
   const cover = layers.at(-1);

@@ -1,12 +1,12 @@
 import type { Link } from '../../config/hazards.ts';
 
 /**
- * Runs inside the page, and needs nothing else there. Reads each link with what tells an action from a screen. Given
- * an element, as by `locator.evaluate`, it reads only the link that this is in.
+ * Runs inside the page, and needs no helpers there. Reads each link, with the signs that tell a link that changes data
+ * from one that only opens a screen. Given an element, as by `locator.evaluate`, it reads only the link around that element.
  */
 export function readLinks(only?: Element | null): Link[] {
   type Anchor = HTMLAnchorElement | HTMLAreaElement;
-  const MOST_LINKS = 20_000;
+  const MAX_LINKS = 20_000;
   const MENU = 'nav, aside, [role=navigation]';
   const TABS = 'nav, [role=navigation], [role=tablist]';
   const CURRENT = '[aria-current], [aria-selected=true], .active, .selected, .current';
@@ -23,7 +23,7 @@ export function readLinks(only?: Element | null): Link[] {
     );
   const anchors = [...new Set([...document.links, ...all(document)])]
     .filter((element) => element instanceof HTMLAnchorElement || element instanceof HTMLAreaElement)
-    .slice(0, MOST_LINKS);
+    .slice(0, MAX_LINKS);
   const squeeze = (text: string): string => text.replace(/\s+/g, ' ').trim();
   const addressOf = ({ pathname, search, hash }: Anchor | Location): string =>
     pathname + search + (/^#[!/]/.test(hash) ? hash : '');
@@ -43,7 +43,7 @@ export function readLinks(only?: Element | null): Link[] {
     if (!lengths.has(box)) lengths.set(box, box.textContent.trim().length);
     return lengths.get(box) ?? 0;
   };
-  // An item of a dropdown holds nothing but its link, and the row is further out.
+  // A dropdown's `li` holds nothing but the link, so the row is the nearest box that holds more.
   const findRow = (anchor: Anchor): Element | undefined => {
     const boxes: Element[] = [];
     for (let box = anchor.parentElement; box && !box.matches(`body, main, ${TABS}`); box = box.parentElement)
@@ -67,9 +67,10 @@ export function readLinks(only?: Element | null): Link[] {
       return !/\p{L}{3}/u.test(before);
     }),
   );
+  // A link's twin is a link in another row that looks the same, as the "Edit" of each record does.
   const lookOf = (anchor: Anchor): string => {
     const { textContent, className, innerHTML, pathname, search } = anchor;
-    // A list may have no element for its rows, as with `<br>` or `<dl>`. There, twins differ only in a number.
+    // Where rows have no element of their own, as with `<br>` or `<dl>`, twins are links that differ only in a number.
     const shape = rowOf.get(anchor)
       ? [pathname.split('/').length, ...new URLSearchParams(search).keys()]
       : [addressOf(anchor).replace(/\d+/g, '0')];
@@ -142,7 +143,7 @@ export function readLinks(only?: Element | null): Link[] {
       isMarked: anchor.matches(MARKED) || DANGEROUS.test(classes),
     };
   };
-  // Each field takes time on its way out of the page.
+  // Leaving out the empty fields makes the answer much smaller.
   const withoutBlanks = ({ href, text, ...rest }: Link): Link => ({
     href,
     text,

@@ -17,6 +17,7 @@ export function findLists(dom: Dom): { lists: FoundList[]; regionsOf(element: El
   const ROW_CLASS =
     /^(?!flex-row|grid-)(.*[_-])?(item|row|card|entry|post|result|tile)([_-]{2}.*)?$|(Item|Row|Card|Entry|Post|Tile)\b/;
 
+  // The tag and the most telling class, such as `div.order-row`.
   const signatureOf = ({ localName, classList }: Element): string => {
     const names = [...classList].filter(
       (one) => /^[a-z][\w-]*$/i.test(one) && !/^(odd|even|active|selected|row\d|is-.*)$/.test(one),

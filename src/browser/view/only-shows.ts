@@ -1,7 +1,7 @@
 /**
- * Runs inside the page, and needs nothing else there. Whether a click on an element only shows more of what is there:
- * it is a tab, a pager, a sort, a search or an expander. It goes by what lies at the element's centre, which in an
- * open menu is one of the entries.
+ * Runs inside the page, and needs no helpers there. Whether a click on the element only changes what is shown, because it
+ * is a tab, a pager, a sort, a search or an expander. The click would land on the element's centre, so that is what
+ * counts: in an open menu, it is one of the entries.
  */
 export function onlyShows(element: Element): boolean {
   const PRESSABLE = `a, button, summary, input, label, li, th, [role]:not([role=img], [role=presentation], [role=none]),
@@ -18,7 +18,7 @@ export function onlyShows(element: Element): boolean {
   const SORT = '[aria-sort], [aria-sort] *, [data-sort], th[class*=sort i], th[class*=sort i] *, th [class*=sort i]';
   const SEARCH_FORM = '[role=search], search, form:has([type=search], [name=q], [name=query], [name=search])';
   const SUBMIT = 'button:not([type=button], [type=reset]), input:is([type=submit], [type=image])';
-  // For a page whose markup says nothing.
+  // For a control whose markup does not say what it is.
   const NAME = /^((load|show) more|(next|previous) page|search|sort( by .*)?)\W*$/i;
 
   element.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
@@ -27,10 +27,10 @@ export function onlyShows(element: Element): boolean {
   const control = (hit && element.contains(hit) ? hit : element).closest(PRESSABLE) ?? element;
   if (control.matches(SETS_A_STATE)) return false;
 
-  // A form's further buttons may act on what was found.
+  // Only a search form's first button searches. The others may change the records that were found.
   const isSearch = control.closest(SEARCH_FORM)?.querySelector(SUBMIT) === control;
   const name = (control.ariaLabel || control.textContent).trim();
-  // A pager's bar may also hold actions, such as "Mark all as read". A page has a number, an arrow or a class that says so.
+  // A pager's bar may also hold actions, such as "Mark all as read". A link to a page has a number, an arrow or a telling class.
   const marks = [name, control.getAttribute('class'), control.closest('li')?.className].join(' ');
   const turnsPage = /\d|^\P{L}*$/u.test(name) || /next|prev|first|last|pag[ei]/i.test(marks);
   const isPager = control.matches('[rel~=next], [rel~=prev]') || (control.matches(IN_PAGER) && turnsPage);

@@ -18,14 +18,14 @@ export interface Structure {
   forms: Container[];
   /** A form's fields have its id in `within`. */
   fields: Field[];
-  /** With the links that are drawn as buttons. */
+  /** Includes the links that are drawn as buttons. */
   buttons: Button[];
   tables: Container[];
   columns: Column[];
   lists: List[];
 }
 
-/** A kind of area that text or an element can be in. `dom.ts` has the selectors. */
+/** A kind of area that text or an element can be in. `create-dom.ts` has the selectors. */
 export type Region =
   | 'main'
   /** What all pages share: the header, menus, sidebar and footer. */
@@ -88,7 +88,7 @@ export interface Landmark extends Container {
   kind: 'main content' | 'navigation' | 'header' | 'footer' | 'sidebar';
 }
 
-export interface Heading extends PageElement {
+interface Heading extends PageElement {
   level: number;
   /** All of its text. Its `name` leaves out the counters and buttons that a heading may hold. */
   text: string;

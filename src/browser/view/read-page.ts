@@ -1,11 +1,12 @@
 import type { Locator } from 'playwright-core';
 import { plainText } from '../../system/plain-text.ts';
 import { readAppearance } from './appearance.ts';
-import { createDom, type Dom } from './dom.ts';
+import { createDom } from './create-dom.ts';
+import type { Dom } from './dom.ts';
 import { findLists } from './lists.ts';
 import type { PageModel } from './page-model.ts';
 import { readStructure } from './structure.ts';
-import { findVisibleText, readLines } from './text.ts';
+import { readLines } from './text.ts';
 
 /** A tab or a frame. */
 export interface Readable {
@@ -55,11 +56,11 @@ export function readTexts(elements: Locator, limit: number): Promise<string[]> {
 /** Source code that defines `dom` and the helpers. */
 function preamble(helpers: InPage[]): string {
   const withUsed = (helper: InPage): InPage[] => [helper, ...(helper.uses ?? []).flatMap(withUsed)];
-  const functions = new Set([plainText, findVisibleText, createDom, ...helpers].flatMap(withUsed));
+  const functions = new Set([createDom, ...helpers].flatMap(withUsed));
   return `${[...functions].join('\n')}; const dom = createDom()`;
 }
 
-// Runs inside the page. One string leaves it faster than many objects do, but some old libraries change how JSON is written.
+// Runs inside the page. One string is sent back faster than many objects, but some old libraries break `JSON`.
 function packed(answer: object): string | object {
   const isJsonIntact = !('toJSON' in Array.prototype) && `${JSON.stringify}`.includes('[native code]');
   return isJsonIntact ? JSON.stringify(answer) : answer;

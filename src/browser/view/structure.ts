@@ -8,7 +8,8 @@ import type { Button, Container, Field, Landmark, List, PageElement, Region, Str
 export function readStructure(dom: Dom, lists: FoundList[], regionsOf: (element: Element) => Region[]): Structure {
   const MAX_OF_A_KIND = 400;
   const MAX_ROWS = 50;
-  const MAX_TEXT = 200;
+  // Long enough to keep a secret whole, so that it can still be redacted.
+  const MAX_TEXT = 2000;
   const HEADING = 'h1, h2, h3, h4, [role=heading]';
   const BUTTON = 'button, [role=button], [role=tab], input:is([type=submit], [type=button]), a:is(.btn, .button)';
   const LANDMARKS: Record<Landmark['kind'], string> = {

@@ -2,33 +2,8 @@
 // sees what is hidden.
 
 import { plainText } from '../../system/plain-text.ts';
-import type { Dom } from './dom.ts';
+import type { BlockLine, Dom, Piece, VisibleText } from './dom.ts';
 import type { Line, Region } from './page-model.ts';
-
-/** The text of one text node, or what a select or a submit button shows. */
-export interface Piece {
-  text: string;
-  shownAs: string;
-  holder: Element;
-  line: BlockLine;
-}
-
-/** A `Line`, with the elements that it was read from. */
-export interface BlockLine {
-  index: number;
-  block: Element;
-  pieces: Piece[];
-  text: string;
-}
-
-export interface VisibleText {
-  allLines: BlockLine[];
-  /** Without those of frames and fields. */
-  lines: BlockLine[];
-  /** The visible pictures, controls and frames of other sites. */
-  objects: Element[];
-  piecesIn(element: Element): Piece[];
-}
 
 export function findVisibleText(dom: Dom): VisibleText {
   const OBJECT = /^(img|svg|canvas|video|i?frame|embed|object|input|select|textarea|button|progress)$/;

@@ -11,8 +11,10 @@ const DUMP =
   /<(?:bound method|function|QuerySet|[\w.]+ object at) .{0,120}>|#<[A-Z][\w:]+[: ].{0,120}>|\b(?:[a-z]+\.){2,}[A-Z][\w$]+@[\da-f]{6,8}\b|\bSystem\.[\w.]+(?:`\d|\[\])|Resource id #\d+|\b0xc000[\da-f]{6}\b|%!\w?\([^()]{1,80}\)|\[native code\]|\b0001-01-01[ T]00:00|\bNaN(?:[-/:.]NaN)+|\bNaN(?:ms|[smhd])\b|\b(?:undefined){2,}|\bNone None\b|[$€£]None\b/;
 const PLACEHOLDER =
   /\{\{-? ?[\w.$][^{}]{0,60}\}\}|\{% ?\w[^%]{0,60}%\}|[$#%]\{[a-z_][\w.]*\}|<%[=-] ?\w[^%]{0,60}%>|%(?:\(\w+\)|\[\d\]|\d\$)[sdv]|(?<=\p{L}[,:]? )(?:%[sd]|\{(?:\d|[a-z]\w{2,})\})(?=$|[ .,!?])|^(?:%d|\{(?:\d|count)\})(?= \p{L})|\{\w+, (?:plural|select),|translation missing: [\w.]+|\[missing "[\w.]+" translation\]/gu;
+/** Words of a manual or a help text. */
 const EXPLAINS =
   /\b(use|using|write|type|insert|e\.g|such as|example|placeholder|variable|template|syntax|token|tag|pattern|format|default|return|means|replace|available|supported)s?\b/i;
+/** Words of a bug report's title. `TALKS_ABOUT_IT` has those that also count outside a title. */
 const REPORTS =
   /\b(fix(e[sd])?|bug|issue|shows?|(?<=.)showing|shown|displays?|prints?|reads?|says?|renders?|instead|why|when|if|is|are|was|not|handle|avoid|error)\b|#\d+|["“‘`]/i;
 const TALKS_ABOUT_IT =
@@ -23,7 +25,7 @@ const UNIT = /^((new |unread |open |more )?\p{L}\p{Ll}+s|[A-Z]{3}|[kKMGT]i?B|kg|
 const NO_UNIT = /^(was|has|values|errors|checks|variables|references|shows|appears)\b/i;
 const GREETING = /\b(hello|hi|dear|welcome( back)?|good \w+),?$/i;
 const LEADS_TO_A_VALUE = /\b(on|at|since|updated|created|due|version|total|price)$/i;
-/** A longer line is prose. */
+/** A line with more words than this is prose. */
 const MAX_WORDS = { aroundValue: 8, aroundPlaceholder: 20, inTitle: 3 };
 const MAX_FOUND = 5;
 

@@ -13,6 +13,8 @@ import {
 const MESSAGE_PAGE = { characters: 450, lines: 10, headings: 3, fields: 1 };
 /** A heading such as "Internal Server Error #12" is the title of an issue. */
 export const ISSUE_NUMBER = /#\d+/;
+/** A title that runs into its sentence, as in `<b>Permission denied</b> Ask your manager.` */
+const RUN_IN_TITLE = /^\p{Lu}\p{Ll}+ \p{L}+(?= \p{Lu}\p{Ll}* \p{Ll}.*[.!]$)/u;
 
 export function contentLines(model: PageModel): Line[] {
   const outsideLayout = documentLines(model).filter((line) => !isIn(line, 'layout'));
@@ -47,11 +49,17 @@ export function isMessagePage(model: PageModel): boolean {
 
 /** What a page that is little more than a message says. Empty for any other page. */
 export function messagesOf(model: PageModel): string[] {
-  const lines = isMessagePage(model) ? contentLines(model).filter(isMessage) : [];
-  // A heading that comes after other text begins a section, as in a list of status codes.
-  const firstText = lines.findIndex((line) => !isIn(line, 'heading'));
-  const hasSections = firstText > 0 && lines.slice(firstText).some((line) => isIn(line, 'heading'));
-  return (hasSections ? lines.slice(0, firstText) : lines).map(({ text }) => text);
+  if (!isMessagePage(model)) return [];
+  // A page may be laid out with a table, so its opening line counts even in a cell, unless the table has columns.
+  const opensPage = (line: Line, index: number): boolean =>
+    index === 0 && model.columns.length === 0 && !isPartlyIn(line, 'writing');
+  const lines = contentLines(model).filter((line, index) => isMessage(line) || opensPage(line, index));
+  // A heading that comes after a sentence begins a section, as in a list of status codes.
+  const firstSentence = lines.findIndex((line) => !isIn(line, 'heading') && /[.:!?。]$/.test(line.text));
+  const hasSections = firstSentence > 0 && lines.slice(firstSentence).some((line) => isIn(line, 'heading'));
+  const texts = (hasSections ? lines.slice(0, firstSentence) : lines).map(({ text }) => text);
+  const headline = model.headings.find((heading) => heading.level === 1 && isIn(heading, 'layout'))?.text;
+  return [...texts, ...texts.flatMap((text) => RUN_IN_TITLE.exec(text)?.[0] ?? []), ...(headline ? [headline] : [])];
 }
 
 export function lengthOf(lines: Line[]): number {
