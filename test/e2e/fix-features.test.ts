@@ -89,7 +89,7 @@ test("--issue asks before it trusts an outsider, judges no patch while the flow'
   const fix = (...flags) => project.start(['fix', '--issue', `${number}`, ...flags], { env: github.env }).done;
   const pushed = () => project.git('ls-remote', 'origin', 'claude-runner/*');
 
-  expect(await fix()).toMatchObject({ code: 2, stderr: expect.stringContaining('no collaborator') });
+  expect(await fix()).toMatchObject({ code: 2, stderr: expect.stringContaining('does not have write access') });
   expect(project.api.conversations).toHaveLength(0);
 
   project.commit('Not for anyone else yet');
