@@ -17,7 +17,7 @@ import { routesWithFlowPages } from './item-flows.ts';
 import { expectedParts } from './proof/lost-content.ts';
 import { type CopyObservation, findJob } from './proof/observation.ts';
 import { observeCopy } from './proof/observe.ts';
-import { type PageReading, readOpenPage } from './proof/page-observer.ts';
+import { type PageReading, readOpenPage } from './proof/read-open-page.ts';
 
 export interface CopySweepRequest {
   /** The names of the routes and flows. The default is all of them. */

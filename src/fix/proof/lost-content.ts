@@ -23,7 +23,7 @@ export function expectedParts(baseline: CopyObservation[]): (jobId: string) => P
   };
 }
 
-/** `isOwn` says that the page is one that the patch is meant to fix. The texts lack the page's name at their start. */
+/** `isOwn` says that the patch is meant to fix this page. Each problem's text follows the page's name, as in "has lost…". */
 export function lostContent(
   before: CopyObservation,
   after: CopyObservation,
@@ -63,17 +63,14 @@ function isErrorPage({ page, result }: CopyObservation): boolean {
 
 /** Whether a text reads like an error message, or is one that a page check has quoted. */
 function isErrorText(text: string, { faults }: CopyObservation): boolean {
-  const isQuoted = faults
-    .filter(({ check }) => check === 'looksBroken' || check === 'rejectText')
-    .some(({ message }) =>
-      [...message.matchAll(/"([^"]+)"/g)].some(([, quote = '']) => steadyName(quote) === steadyName(text)),
-    );
+  const isQuoted = faults.some(({ quote }) => quote !== undefined && steadyName(quote) === steadyName(text));
   return isQuoted || SAYS_ERROR.test(text) || RETRY_BUTTON.test(text);
 }
 
-function hasGainedRows(before: CopyObservation, after: CopyObservation): boolean {
-  const [oldCount = 0, newCount = 0] = [before.page?.rowCount, after.page?.rowCount];
-  return newCount > oldCount;
+/** One or two rows are too few to be recognised as a list, but their text still counts as data. */
+function hasGainedRows({ page: before }: CopyObservation, { page: after }: CopyObservation): boolean {
+  if (!before || !after) return false;
+  return after.rowCount > before.rowCount || after.data.length > before.data.length;
 }
 
 /** An empty state is a heading or a text, sometimes with a button such as "Add your first order". */
@@ -91,10 +88,7 @@ function describeLostLines(oldLines: string[], { lines }: PageContent): string |
 }
 
 function describeLostRows(before: PageContent, after: PageContent): string | false {
-  return (
-    Number(after.rowCount) < Number(before.rowCount) &&
-    `has fewer rows: ${after.rowCount} instead of ${before.rowCount}.`
-  );
+  return after.rowCount < before.rowCount && `has fewer rows: ${after.rowCount} instead of ${before.rowCount}.`;
 }
 
 /** A fix often corrects an address, so a request counts as lost only if the page makes fewer than before. */

@@ -28,16 +28,15 @@ export interface PageContent {
   /** The page's own text, without its layout and its rows. */
   lines: string[];
   /** The text in its rows, cells and labels. */
-  data?: string[];
+  data: string[];
   /** How many rows its lists and tables have in all. */
-  rowCount?: number;
+  rowCount: number;
   /** The paths that its scripts requested. */
   requests: string[];
   /** It shows an error screen instead of its content. */
   isError: boolean;
 }
 
-export type Observation = CopyObservation;
 export type CopyFault = CopyObservation['faults'][number];
 
 /** The fields of an item that decide whether it is fixed. */

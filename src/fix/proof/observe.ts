@@ -7,7 +7,7 @@ import { readArtifact } from '../../state/artifacts.ts';
 import { readDismissals } from '../../state/known.ts';
 import type { FixContext } from '../context.ts';
 import type { CopyObservation } from './observation.ts';
-import type { PageReading } from './page-observer.ts';
+import type { PageReading } from './read-open-page.ts';
 
 /** The result of one load of one job. */
 export interface LoadedJob extends PageReading {

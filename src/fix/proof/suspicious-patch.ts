@@ -28,9 +28,9 @@ export async function flagsOfPatch(
 function whatIsNew(before: CopyObservation | undefined, { page, result }: CopyObservation): Shown {
   if (!page) return { texts: result.steps?.map(({ text }) => text) ?? [], isAlmostEmpty: false };
   const oldTexts = new Set([...(before?.page?.lines ?? []), ...(before?.page?.data ?? [])]);
-  const texts = [...page.lines, ...(page.data ?? [])];
+  const texts = [...page.lines, ...page.data];
   return {
     texts: texts.filter((text) => !oldTexts.has(text)),
-    isAlmostEmpty: !page.data?.length && texts.join(' ').split(/\s+/).length <= MAX_WORDS_OF_PLACEHOLDER,
+    isAlmostEmpty: page.data.length === 0 && texts.join(' ').split(/\s+/).length <= MAX_WORDS_OF_PLACEHOLDER,
   };
 }

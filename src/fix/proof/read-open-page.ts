@@ -1,17 +1,19 @@
 import { takeScreenshot } from '../../browser/page/evidence.ts';
-import { isIn } from '../../browser/view/page-model.ts';
+import { isIn, type PageModel } from '../../browser/view/page-model.ts';
 import { readPage } from '../../browser/view/read-page.ts';
 import { contentLines } from '../../checks/looks-broken/content.ts';
 import { errorScreen } from '../../checks/looks-broken/error-screen.ts';
 import { type OpenPage, readOutline } from '../../checks/outline.ts';
 import { PageReader } from '../../checks/page-reader.ts';
 import type { Part } from '../../results/outline.ts';
+import { sum } from '../../results/statistics.ts';
 import { isBug } from '../../system/errors.ts';
-import type { Observation } from './observation.ts';
+import type { Redact } from '../../system/redactor.ts';
+import type { CopyObservation, PageContent } from './observation.ts';
 
-export type PageReading = Pick<Observation, 'page' | 'screenshot'>;
+export type PageReading = Pick<CopyObservation, 'page' | 'screenshot'>;
 
-/** Reads a page whatever `pageChecks` says. It waits a moment for the `expected` parts, which may be drawn late. */
+/** Reads a page for the proof, whichever `pageChecks` are on. Waits a moment for the `expected` parts, which may be drawn late. */
 export async function readOpenPage(open: OpenPage, expected: Part[], withScreenshot: boolean): Promise<PageReading> {
   const { tab, redact, signal } = open;
   try {
@@ -19,16 +21,28 @@ export async function readOpenPage(open: OpenPage, expected: Part[], withScreens
     const { own, all } = await readOutline({ reader, redact }, expected);
     const model = await reader.model();
     const { requests } = await readPage(tab, { requests: readRequests });
-    const lines = contentLines(model).flatMap((line) => (isIn(line, 'item') ? [] : redact(line.text)));
     return {
-      page: { parts: own, allParts: all, lines, requests, isError: errorScreen(model)?.hidesOtherFaults === true },
+      page: { ...contentOf(model, redact), requests, parts: own, allParts: all },
       screenshot: withScreenshot ? await takeScreenshot(tab) : undefined,
     };
   } catch (error) {
     if (signal.aborted || tab.isGone || isBug(error)) throw error;
-    // The page has replaced its document just then.
+    // The page navigated away while it was being read.
     return {};
   }
+}
+
+function contentOf(model: PageModel, redact: Redact): Pick<PageContent, 'lines' | 'data' | 'rowCount' | 'isError'> {
+  const { lines = [], data = [] } = Object.groupBy(contentLines(model), (line) =>
+    isIn(line, 'item', 'row') ? 'data' : 'lines',
+  );
+  const lists = model.lists.filter((list) => !isIn(list, 'layout', 'transient'));
+  return {
+    lines: lines.map(({ text }) => redact(text)),
+    data: data.map(({ text }) => redact(text)),
+    rowCount: sum(lists, ({ rowCount }) => rowCount),
+    isError: errorScreen(model)?.hidesOtherFaults === true,
+  };
 }
 
 // Runs inside the page.
@@ -37,6 +51,6 @@ function readRequests(): string[] {
   const ofScripts = entries.filter(
     ({ initiatorType }) => initiatorType === 'fetch' || initiatorType === 'xmlhttprequest',
   );
-  // A dev server's own addresses, as for its error overlay, begin with _ or @.
+  // Paths that begin with _ or @ are the dev server's own, such as those of its error overlay.
   return [...new Set(ofScripts.map(({ name }) => new URL(name).pathname))].filter((path) => !/^\/[_@]/.test(path));
 }
