@@ -1,10 +1,8 @@
 // What "settled" means, and what running a page's timers ahead shows and must not invent.
 import { afterAll, describe, expect, test } from 'bun:test';
-import { SessionStore } from '../../src/browser/auth/session-store.ts';
-import { Browsers } from '../../src/browser/browsers.ts';
-import { resolveConfig } from '../../src/config/resolve.ts';
 import { html, LOGIN_FORM, redirect, serveApp } from '../rig/app.ts';
 import { HAS_FIREFOX, QUICKEST_CHROME } from '../rig/browsers.ts';
+import { browsersFor } from '../rig/visits.ts';
 
 const writes: string[] = [];
 const never = () => new Promise(() => {});
@@ -31,21 +29,13 @@ const app = serveApp(
   },
   { websocket: { open: (socket) => socket.send('hello'), message: (_, text) => void writes.push(`socket ${text}`) } },
 );
-const config = resolveConfig({ appUrl: app.url, driver: 'direct', routes: { main: ['/'] } });
-const sessions = new SessionStore(config);
-const browsers = new Browsers({ config, sessions, sandbox: {} });
+const browsers = browsersFor({ appUrl: app.url });
 afterAll(async () => {
   await browsers[Symbol.asyncDispose]();
   await app[Symbol.asyncDispose]();
 });
 
-async function open(browser, js) {
-  const signal = AbortSignal.timeout(100_000);
-  const visit = await browsers.visit({ role: sessions.roleOf('main'), target: { browser }, policy: 'route', signal });
-  await visit.goto(`${app.url}/page?${new URLSearchParams({ js })}`);
-  await visit.settle();
-  return visit;
-}
+const open = (browser, js) => browsers.open(`/page?${new URLSearchParams({ js })}`, { browser });
 
 /** The page's script starts when the test says so, so that no timer can fire by itself on a busy machine. */
 async function lookAhead(browser, js) {
@@ -57,7 +47,6 @@ async function lookAhead(browser, js) {
   await visit.settle();
   const ahead = await visit.lookAhead();
   const { uncaughtErrors, consoleErrors, requestErrors } = visit.log;
-  await visit.returnSession({ looksSignedOut: () => false });
   return [
     ...[...uncaughtErrors, ...consoleErrors].map(({ text }) => text),
     ...requestErrors.map(({ url, how }) => `${new URL(url).pathname} ${how}`),
@@ -72,7 +61,7 @@ const provider = `http://localhost:${app.port}/authorize?redirect_uri=${encodeUR
 
 // The last column marks the cases that also run in Firefox.
 const CASES = [
-  ['an exception', LATE, ['Error: Late'], true],
+  ['an exception', LATE, ['Error: Late']],
   ['a rejection', `setTimeout(async () => fail('Late'), 3000)`, ['Error: Late']],
   ['a failed request', `setTimeout(() => fetch('/broken'), 3000)`, ['/broken answered 500']],
   [
@@ -158,7 +147,6 @@ test("the page's clock jumps, and the next page in the tab has the real time", a
   const first = await open(QUICKEST_CHROME, 'setInterval(() => {}, 2400)');
   await first.lookAhead();
   expect(await clockLead(first)).toBeGreaterThan(0);
-  await first.returnSession({ looksSignedOut: () => false });
   await first[Symbol.asyncDispose]();
 
   await using second = await open(QUICKEST_CHROME, `fetch('/save', { method: 'POST' })`);

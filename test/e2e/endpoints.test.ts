@@ -52,7 +52,7 @@ test('two endpoints share routes and flows, and when one is lost the other goes 
   expect([output.includes(server.token), project.filesWith(server.token)]).toEqual([false, []]);
 });
 
-test('the only endpoint is waited for; if it stays away, the rest is pending, and the next start goes on', async () => {
+test.concurrent('the only endpoint is waited for; if it stays away, the rest is pending, and the next start goes on', async () => {
   await using server = await serveEndpoint('playwright');
   const routes = numbered(4);
   const losesAt = new Set(['/p2', '/p3']);
@@ -84,7 +84,7 @@ test('the only endpoint is waited for; if it stays away, the rest is pending, an
   expect(app.hits.filter((hit) => hit === '/p1')).toHaveLength(1);
 });
 
-test('an endpoint that cannot be used is named at the start, without its token', async () => {
+test.concurrent('an endpoint that cannot be used is named at the start, without its token', async () => {
   await using app = serveApp();
   await using cdp = await serveEndpoint('cdp');
   const asked = [];
@@ -115,4 +115,12 @@ test('an endpoint that cannot be used is named at the start, without its token',
 
   const some = await run([dead, ...browsersAt(cdp)]);
   expect([some.code, some.output]).toEqual([0, expect.stringContaining('The other endpoints take its share.')]);
+});
+
+test('the demo finds its planted bugs through an endpoint, with its extension', async () => {
+  await using server = await serveEndpoint('playwright');
+  await using project = new Project();
+  const { code } = await project.run('demo', '--browser', server.address);
+  const { findings, jobs } = JSON.parse(project.read('claude-runner-demo/summary.json'));
+  expect([code, findings.length, jobs.passed, jobs.failed]).toEqual([0, 4, 11, 4]);
 });

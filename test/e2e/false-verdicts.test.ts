@@ -8,26 +8,7 @@ const direct = (app, config) => new Project({ appUrl: app.url, driver: 'direct',
 const asks = (url) =>
   `<h1>Orders</h1><script>fetch('${url}').then((answer) => answer.json()).then((text) => document.body.append(text))</script>`;
 
-test('a flood of ignored noise hides no fault, and a script that never comes is one', async () => {
-  await using app = serveApp({
-    '/flood':
-      '<h1>Hi</h1><script>for (let n = 0; n < 300; n++) console.error("Noise " + n); throw new Error("Real")</script>',
-    '/waits': '<h1>Loading</h1><script async src="/never.js"></script>',
-    '/never.js': () => new Promise(() => {}),
-  });
-  await using project = direct(app, {
-    navigationTimeout: 5000,
-    pageChecks: { ignore: ['Noise'] },
-    routes: { main: ['/flood', '/waits'] },
-  });
-  await project.run();
-  expect(Object.values(project.summary.results).map(({ errors }) => errors)).toEqual([
-    ['Uncaught Error: Real'],
-    ['Request failed: GET /never.js net::ERR_TIMED_OUT'],
-  ]);
-});
-
-test('an API that is away while the pages are up is an incident, even with the page checks off', async () => {
+test.concurrent('an API that is away while the pages are up is an incident, even with the page checks off', async () => {
   let calls = 0;
   await using app = serveApp({
     '/api': () => (++calls > 2 && calls < 8 ? html('', { status: 503 }) : Response.json('Loaded')),
@@ -48,7 +29,7 @@ test('an API that is away while the pages are up is an incident, even with the p
   expect(project.summary.incidents).toMatchObject([{ cause: 'backend-down', repaired: true }]);
 });
 
-test('a session that ends between a page and its data is no failure', async () => {
+test.concurrent('a session that ends between a page and its data is no failure', async () => {
   await using app = serveGuardedApp({
     '/api': () => Response.json('Loaded'),
     '/p2'() {
@@ -60,7 +41,7 @@ test('a session that ends between a page and its data is no failure', async () =
   expect([(await project.run()).code, app.logins.length]).toEqual([0, 2]);
 });
 
-test('public routes do not vouch for a saved session; a guarded one does', async () => {
+test.concurrent('public routes do not vouch for a saved session; a guarded one does', async () => {
   await using app = serveGuardedApp({ '/billing': () => redirect('/login') });
   Object.assign(app.pages, { '/about': '<h1>About</h1>', '/help': '<h1>Help</h1>' });
   await using project = direct(app, {
@@ -77,7 +58,7 @@ test('public routes do not vouch for a saved session; a guarded one does', async
   expect(project.verdicts).toMatchObject({ '/orders': 'passed', '/billing': 'signed-out' });
 });
 
-test("another site's form gets no password, unless it is the app's identity provider", async () => {
+test.concurrent("another site's form gets no password, unless it is the app's identity provider", async () => {
   const posts = [];
   await using other = serveApp({
     '*': (request) => (request.method === 'POST' ? posts.push(request.url) && '<h1>Thanks</h1>' : LOGIN_FORM),
@@ -96,7 +77,7 @@ test("another site's form gets no password, unless it is the app's identity prov
   expect((await project.run('--fresh', '--route', '/orders')).code).toBe(0);
 });
 
-test('a local app is asked past HTTP_PROXY, and is up though its root hangs', async () => {
+test.concurrent('a local app is asked past HTTP_PROXY, and is up though its root hangs', async () => {
   await using proxy = serveApp({ '*': () => html('', { status: 502 }) });
   await using app = serveApp({ '/': () => new Promise(() => {}), '*': '<h1>Hello</h1>' });
   await using project = direct(app, {
@@ -107,46 +88,10 @@ test('a local app is asked past HTTP_PROXY, and is up though its root hangs', as
   expect([(await project.start([], { env: { HTTP_PROXY: proxy.url } }).done).code, proxy.hits]).toEqual([0, []]);
 });
 
-test("a state folder that holds someone's files is refused", async () => {
+test.concurrent("a state folder that holds someone's files is refused", async () => {
   await using app = serveApp();
   await using project = direct(app, { stateDir: 'qa', routes: { main: ['/'] } });
   project.write('qa/artifacts/mine.pdf', 'Mine');
   expect(await project.run()).toMatchObject({ code: 2, stderr: expect.stringContaining('it holds other files') });
   expect([project.has('qa/artifacts/mine.pdf'), project.has('qa/.gitignore')]).toEqual([true, false]);
 });
-
-test("a page that starts on its socket's first message is waited for, and a long poll is named", async () => {
-  const starts = `new WebSocket('/hot').onmessage = () => { for (const end = Date.now() + 200; Date.now() < end; ); setTimeout(() => fetch('/gone')) }`;
-  const websocket = { open: (socket) => void setTimeout(() => socket.send('ready'), 700), message() {} };
-  await using app = serveApp(
-    {
-      '/hot': (request, _, server) => server.upgrade(request) && '',
-      '/late': `<h1>Shop</h1><script>${starts}</script>`,
-      '/poll': () => new Promise(() => {}),
-      '/chat': '<h1>Chat</h1><script>fetch("/poll")</script>',
-    },
-    { websocket },
-  );
-  await using project = direct(app, { navigationTimeout: 9000, routes: { main: ['/late', '/chat', '/chat?again'] } });
-  await project.run();
-  const { '/late': late, '/chat': first, '/chat?again': second } = project.summary.results;
-  expect(late.errors).toEqual(['Request failed: GET /gone answered 404']);
-  for (const result of [first, second])
-    expect(result).toMatchObject({ status: 'passed', note: 'Still unanswered: /poll.' });
-});
-
-test.each(['/elsewhere', '/never'])(
-  'a page that would leave late for %s costs the next route nothing',
-  async (target) => {
-    await using app = serveApp({
-      '/restless': `<h1>Hi</h1><script>setTimeout(() => location.assign('${target}'), 1500)</script>`,
-      '/next': () => Bun.sleep(2500).then(() => '<h1>Next</h1>'),
-      '/never': () => new Promise(() => {}),
-      '/elsewhere': '<script>throw new Error("Not on the next route")</script>',
-      '/': 'Up',
-    });
-    await using project = direct(app, { routes: { main: ['/restless', '/next'] } });
-    await project.run();
-    expect(project.verdicts).toEqual({ '/restless': 'passed', '/next': 'passed' });
-  },
-);

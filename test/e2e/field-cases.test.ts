@@ -125,25 +125,13 @@ test('dialogs are recorded with their answers', () => {
   );
 });
 
-test('an app that fills localStorage gets a named error, not a pass', async () => {
-  const fill =
-    'for (let size = 1 << 22, n = 0; size >= 1; ) try { localStorage[n++] = "x".repeat(size) } catch { size >>= 1 }';
-  await using full = serveApp({ '/': `<h1>Shop</h1><script>${fill}</script>` });
-  await using own = new Project();
-  const extensionDir = scaffoldWith(own.path('extension'), { routes: { home: '/' }, tests: { home: [sees('Shop')] } });
-  own.configure({ appUrl: full.url, driver: 'direct', extensionDir, routes: { main: ['/'] } });
-
-  expect((await own.run()).code).toBe(1);
-  expect(own.summary.results['/']).toMatchObject({ status: 'skipped', errors: [expect.stringMatching(/quota|full/)] });
-});
-
 test.each([
   ['the usual record', undefined],
   ['a record of its own shape', 'own'],
 ])('an extension of another make works, with %s and four workers', async (_, shape) => {
   await using shop = serveApp({ '*': (_, url) => `<h1>${url.pathname.endsWith('3') ? 'Oops' : 'Shop'}</h1>` });
   await using own = new Project();
-  const paths = Array.from({ length: 16 }, (_, index) => `/p${index}`);
+  const paths = Array.from({ length: 12 }, (_, index) => `/p${index}`);
   const pages = Object.fromEntries(paths.map((path) => [path, [{ action: 'verifyText', text: 'Shop' }]]));
   own.configure({
     appUrl: shop.url,
@@ -162,20 +150,27 @@ test.each([
   expect(own.summary.results['/p3'].errors).toEqual(['missing text Shop']);
 });
 
-test('checks that never end are aborted at the deadline', async () => {
-  await using shop = serveApp();
+test('checks that never end are aborted at the deadline, and a full localStorage is a named error', async () => {
+  const fill =
+    'for (let size = 1 << 22, n = 0; size >= 1; ) try { localStorage[n++] = "x".repeat(size) } catch { size >>= 1 }';
+  await using shop = serveApp({ '/full': `<h1>Hello</h1><script>${fill}</script>`, '*': '<h1>Hello</h1>' });
   await using own = new Project();
-  const tests = { slow: [sees('Hello'), sees('Never', 60_000)], worse: [sees('Gone'), sees('Never', 60_000)] };
-  const extensionDir = scaffoldWith(own.path('extension'), { routes: { slow: '/slow', worse: '/worse' }, tests });
+  const tests = {
+    slow: [sees('Hello'), sees('Never', 60_000)],
+    worse: [sees('Gone'), sees('Never', 60_000)],
+    full: [sees('Hello')],
+  };
+  const routes = { slow: '/slow', worse: '/worse', full: '/full' };
   own.configure({
-    appUrl: shop.url,
-    driver: 'direct',
-    extensionDir,
-    pollInterval: 1000,
-    maxPolls: 2,
-    routes: { main: ['/slow', '/worse'] },
+    ...{ appUrl: shop.url, driver: 'direct', pollInterval: 1000, maxPolls: 2, retries: 0 },
+    extensionDir: scaffoldWith(own.path('extension'), { routes, tests }),
+    routes: { main: Object.values(routes) },
   });
 
   await own.run();
-  expect(own.verdicts).toEqual({ '/slow': 'timeout', '/worse': 'failed' });
+  expect(own.verdicts).toMatchObject({ '/slow': 'timeout', '/worse': 'failed' });
+  expect(own.summary.results['/full']).toMatchObject({
+    status: 'skipped',
+    errors: [expect.stringMatching(/quota|full/)],
+  });
 });

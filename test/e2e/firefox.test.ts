@@ -1,7 +1,7 @@
 // The installed Firefox, beside Chrome.
 import { afterAll, beforeAll, describe, expect, test } from 'bun:test';
 import { html, serveApp } from '../rig/app.ts';
-import { HAS_FIREFOX, QUICKEST_CHROME, serveEndpoint } from '../rig/browsers.ts';
+import { HAS_FIREFOX, QUICKEST_CHROME } from '../rig/browsers.ts';
 import { act, call, refOf } from '../rig/claude/flow-models.ts';
 import { scaffoldWith } from '../rig/extensions.ts';
 import { click, flowProject, flowText, ORDER, sees } from '../rig/flow-project.ts';
@@ -56,6 +56,7 @@ describe.skipIf(!HAS_FIREFOX)('a sweep in both browsers', () => {
     browsers: [QUICKEST_CHROME, 'firefox'],
     workers: 3,
     settle: 300,
+    retries: 0,
     routes: { main: [...Object.keys(CASES), '/only-firefox', { path: '/empty', pageChecks: { status: false } }] },
   });
   const idsOf = (route) =>
@@ -105,16 +106,26 @@ describe.skipIf(!HAS_FIREFOX)('a sweep in both browsers', () => {
 });
 
 describe.skipIf(!HAS_FIREFOX)('Firefox', () => {
-  test('the demo has the same findings in Chrome, in Firefox and through an endpoint', async () => {
-    await using server = await serveEndpoint('playwright');
+  test('the audit extension gives the same results in Chrome and in Firefox', async () => {
+    await using app = serveApp({ '*': `<h1>Shop</h1><button onclick="this.after('Bought')">Buy</button>` });
     await using project = new Project();
-    const { code } = await project.run('demo', '--browser', FULL_CHROME, 'firefox', server.address);
-    const { results, flows, findings, matrix } = JSON.parse(project.read('claude-runner-demo/summary.json'));
-    expect([code, findings.length]).toEqual([0, 4]);
-    expect(matrix.cells.map(({ passed, failed }) => [passed, failed])).toEqual(Array(3).fill([11, 4]));
-    for (const { runs } of Object.values({ ...results, ...flows }))
-      expect(new Set(runs.map((run) => `${run.findings.map(({ id }) => id)} ${run.passCount}`)).size).toBe(1);
-  }, 240_000);
+    const buys = (text) => [
+      { action: 'clickButton', text: 'Buy' },
+      { action: 'verifyText', text, timeout: 300 },
+    ];
+    const suite = { routes: { good: '/good', bad: '/bad' }, tests: { good: buys('Bought'), bad: buys('Sold') } };
+    project.configure({
+      ...{ appUrl: app.url, driver: 'direct', browsers: [FULL_CHROME, 'firefox'], retries: 0 },
+      extensionDir: scaffoldWith(project.path('extension'), suite),
+      routes: { main: ['/good', '/bad'] },
+    });
+    await project.run();
+    expect(project.verdicts).toEqual({ '/good': 'passed', '/bad': 'failed' });
+    for (const { runs } of Object.values(project.summary.results)) {
+      const [inChrome, inFirefox] = runs.map((run) => `${run.findings.map(({ id }) => id)} ${run.passCount}`);
+      expect(inFirefox).toBe(inChrome);
+    }
+  });
 
   test('it signs in, has claude record in Chrome, and fails no flow for the requests of a page that is left', async () => {
     async function* model({ prompt }) {

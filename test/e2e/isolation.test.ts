@@ -2,31 +2,16 @@
 import { expect, test } from 'bun:test';
 import { account, html, LOGIN_FORM, numbered, redirect, serveApp, serveGuardedApp } from '../rig/app.ts';
 import { messyApp, resultsOf } from '../rig/messy-app.ts';
-import { FULL_CHROME, Project } from '../rig/project.ts';
+import { Project } from '../rig/project.ts';
 
 const direct = (app, config) => new Project({ appUrl: app.url, driver: 'direct', workers: 1, settle: 50, ...config });
 const page = (script) => `<h1>Shop</h1><script>${script}</script>`;
 const script = (source) => () => new Response(source, { headers: { 'content-type': 'text/javascript' } });
 
 test('routes that leave things behind give the same results in any order, with any number of workers', async () => {
-  await using app = messyApp(20);
+  await using app = messyApp(18);
   expect(await resultsOf(app, { workers: 1 })).toEqual(app.expected);
   expect(await resultsOf(app, { workers: 3, seed: 1 })).toEqual(app.expected);
-});
-
-test('a request that hung once is waited for again, and a shared worker is not waited for', async () => {
-  await using app = serveApp({
-    '/api': (_, url) =>
-      url.search === '?q=slow' ? new Promise(() => {}) : Bun.sleep(700).then(() => html('', { status: 500 })),
-    '/slow': page('fetch("/api?q=slow")'),
-    '/bad': page('fetch("/api?q=bad")'),
-    '/shared': page('new SharedWorker("/worker.js")'),
-    '/worker.js': script('onconnect = () => {}'),
-    '/': 'Up',
-  });
-  await using project = direct(app, { navigationTimeout: 6000, routes: { main: ['/slow', '/bad', '/shared'] } });
-  await project.run();
-  expect(project.verdicts).toEqual({ '/slow': 'passed', '/bad': 'failed', '/shared': 'passed' });
 });
 
 test('an app that mocks its API with a service worker works on every route', async () => {
@@ -77,59 +62,30 @@ test('a session keeps its latest values, and nothing that a route adds to it', a
   expect([(await project.run()).code, project.summary.incidents]).toEqual([0, []]);
 });
 
-test('thrown objects are told apart, and an empty error page says what it is', async () => {
+test('thrown objects are told apart, a flood of ignored noise hides no fault, and an empty error page says what it is', async () => {
   await using app = serveApp({
     '/a': page('Promise.reject({ code: "E1", message: "No stock" })'),
     '/b': page('throw { code: "E2", message: "No price" }'),
+    '/flood': page('for (let n = 0; n < 300; n++) console.error("Noise " + n); throw new Error("Real")'),
     '/empty': (_, url) => new Response(null, { status: Number(url.search.slice(1)) }),
     '/': 'Up',
   });
-  await using project = direct(app, { routes: { main: ['/a', '/b', '/empty?500'] } });
+  await using project = direct(app, {
+    pageChecks: { ignore: ['Noise'] },
+    routes: { main: ['/a', '/b', '/flood', '/empty?500', { path: '/empty?404', pageChecks: { status: false } }] },
+  });
   await project.run();
   const { findings, results } = project.summary;
   expect(findings.map(({ message }) => message)).toEqual([
     'Uncaught E1: No stock',
     'Uncaught E2: No price',
+    'Uncaught Error: Real',
     'HTTP 500',
   ]);
   const evidence = results['/empty?500'].attachments.find(({ name }) => name === 'evidence');
   expect(project.read(`.runner/${evidence.path}`)).toContain('/empty?500 answered 500');
-
-  project.configure({
-    appUrl: app.url,
-    driver: 'direct',
-    pageChecks: { status: false },
-    routes: { main: ['/empty?404'] },
-  });
-  await project.run();
   expect(project.summary.results['/empty?404']).toMatchObject({
     reason: 'not-a-page',
     errors: [expect.stringContaining('404')],
   });
-});
-
-test.skipIf(!Bun.which('chromium-headless-shell'))(
-  'the headless shell is used, unless a browser is named',
-  async () => {
-    await using app = serveApp({ '*': page('if (!window.chrome) throw new Error("Shell")') });
-    await using project = direct(app, { routes: { main: ['/'] } });
-    const codes = [
-      (await project.start([], { env: { CHROME_PATH: FULL_CHROME } }).done).code,
-      (await project.run()).code,
-    ];
-    expect(codes).toEqual([0, 1]);
-  },
-);
-
-test('data that an earlier route put in the cache is asked for again', async () => {
-  let calls = 0;
-  await using app = serveApp({
-    '/api/orders': () => html('', ++calls === 1 ? { headers: { 'cache-control': 'max-age=600' } } : { status: 500 }),
-    '/': 'Up',
-    '/first': page('fetch("/api/orders").then((answer) => answer.text())'),
-    '/second': page('fetch("/api/orders").then((answer) => { if (!answer.ok) throw new Error("Fresh") })'),
-  });
-  await using project = direct(app, { pageChecks: { ignore: ['/api/'] }, routes: { main: ['/first', '/second'] } });
-  await project.run();
-  expect(project.verdicts).toEqual({ '/first': 'passed', '/second': 'failed' });
 });

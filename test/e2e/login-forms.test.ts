@@ -3,11 +3,12 @@ import { expect, test } from 'bun:test';
 import { account, html, LOGIN_FORM, redirect, serveApp } from '../rig/app.ts';
 import { click, flowProject, sees } from '../rig/flow-project.ts';
 import { Project } from '../rig/project.ts';
+import { browsersFor } from '../rig/visits.ts';
 
 const enters = (to = '/') => redirect(to, { 'set-cookie': 'session=1; Path=/' });
 
-/** Sweeps /a to /c as ada. `outside` and `inside` answer a visitor without and with a session. */
-async function sweep({
+/** `outside` and `inside` answer a visitor without and with a session. */
+function serveLogin({
   outside = () => redirect('/login'),
   inside = () => '<h1>Orders</h1>',
   post = enters,
@@ -17,7 +18,7 @@ async function sweep({
 }) {
   const posts = [];
   const signedIn = new Set();
-  await using app = serveApp({
+  const app = serveApp({
     '*'(request, { pathname }) {
       if (request.method === 'POST')
         return pathname === '/beacon' ? html('', { status: 500 }) : posts.push(pathname) && post();
@@ -27,17 +28,27 @@ async function sweep({
       return inside(pathname);
     },
   });
-  await using project = new Project({
-    ...{ appUrl: app.url, driver: 'direct', workers: 1, settle: 0, maxAuthRetries: 4 },
-    routes: { main: ['/a', '/b', '/c'] },
-    auth: { ...auth, logins: { main: { ...account('ada'), ...login } } },
-  });
-  return {
-    ...(await project.run()),
-    posts,
-    sawAll: signedIn.isSupersetOf(new Set(['/a', '/b', '/c'])),
-    summary: project.summary,
-  };
+  const config = { appUrl: app.url, settle: 0, auth: { ...auth, logins: { main: { ...account('ada'), ...login } } } };
+  return { ...app, posts, signedIn, config };
+}
+
+/** Sweeps /a to /c as ada. */
+async function sweep(shape) {
+  await using app = serveLogin(shape);
+  const routes = { main: ['/a', '/b', '/c'] };
+  await using project = new Project({ ...app.config, driver: 'direct', workers: 1, maxAuthRetries: 4, routes });
+  const { code } = await project.run();
+  return { code, posts: app.posts, sawAll: app.signedIn.isSupersetOf(new Set(routes.main)), summary: project.summary };
+}
+
+/** Signs in as ada for /a, `times` in a row, and then opens /b with the session. */
+async function signIn(shape, times = 1) {
+  await using app = serveLogin(shape);
+  await using browsers = browsersFor(app.config);
+  const results = [];
+  while (results.length < times) results.push(await browsers.signIn('/a'));
+  await using _visit = await browsers.open('/b');
+  return { ...results.at(-1), posts: app.posts, hasSession: app.signedIn.has('/b') };
 }
 
 test("a form at the route's own URL is a sign-in, also when the session ends", async () => {
@@ -51,7 +62,7 @@ test("a form at the route's own URL is a sign-in, also when the session ends", a
 
 test('a form in a dialog is opened by its button', async () => {
   const outside = () => `<button onclick="box.showModal()">Log in</button><dialog id="box">${LOGIN_FORM}</dialog>`;
-  expect(await sweep({ outside })).toMatchObject({ code: 0, sawAll: true });
+  expect(await signIn({ outside })).toEqual({ kind: 'signed-in', posts: ['/login'], hasSession: true });
 });
 
 test('a role that never met a sign-in says so', async () => {
@@ -61,7 +72,7 @@ test('a role that never met a sign-in says so', async () => {
 
 test('the password does not go to the sign-up form', async () => {
   const register = LOGIN_FORM.replace('/login', '/register').replace('Sign in', 'Create account');
-  const { posts } = await sweep({
+  const { posts } = await signIn({
     outside: () => '<h1>Public</h1>',
     pages: { '/register': register },
     auth: { authPaths: ['/register', '/login'] },
@@ -72,14 +83,14 @@ test('the password does not go to the sign-up form', async () => {
 test('a landing page with a password, a code and a failing beacon is no refusal', async () => {
   const home =
     '<input type="password"><input type="password"><input name="code"><script>fetch("/beacon", { method: "POST" })</script>';
-  expect(await sweep({ pages: { '/': home } })).toMatchObject({ code: 0, posts: ['/login'], sawAll: true });
+  expect(await signIn({ pages: { '/': home } })).toEqual({ kind: 'signed-in', posts: ['/login'], hasSession: true });
 });
 
 test.each([
   ['a page with no form', () => html('<h1>Sorry</h1>', { status: 403 }), 'turned down'],
   ['no word at all', () => '<h1>Sorry</h1>', 'opened no page'],
 ])('a password that is refused with %s is sent once', async (_, post, words) => {
-  expect(await sweep({ post })).toMatchObject({ code: 3, posts: ['/login'], stderr: expect.stringContaining(words) });
+  expect(await signIn({ post }, 3)).toMatchObject({ posts: ['/login'], detail: expect.stringContaining(words) });
 });
 
 test.each([

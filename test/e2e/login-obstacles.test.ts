@@ -164,7 +164,7 @@ test('it gets past dialogs, frames and scripts, and sends each password once', a
   });
 });
 
-test('a form that cannot be filled in is not sent, and the message says why', async () => {
+test.concurrent('a form that cannot be filled in is not sent, and the message says why', async () => {
   await using otherSite = serveApp({ '*': `${form()}<script>oninput = () => fetch('/typed')</script>` });
   const failed = (words) => ({ kind: 'failed', detail: expect.stringContaining(words), log: [] });
   const results = await signInTo({
@@ -191,7 +191,7 @@ test('a form that cannot be filled in is not sent, and the message says why', as
   expect(otherSite.hits).not.toContain('/typed');
 });
 
-test('each kind of prompt gets a code, and a second sign-in gets the next one', async () => {
+test.concurrent('each kind of prompt gets a code, and a second sign-in gets the next one', async () => {
   const settings = { totpSecret: TOTP_URI };
   const sendsItself = `<script>oninput = ({ target }) => target.value && (target.nextSibling ? target.nextSibling.focus() : target.form.submit())</script>`;
   const prompts = {
@@ -220,7 +220,7 @@ test('each kind of prompt gets a code, and a second sign-in gets the next one', 
   );
 });
 
-test('a refused code is followed by one more, and no code goes to another site', async () => {
+test.concurrent('a refused code is followed by one more, and no code goes to another site', async () => {
   await using otherSite = serveApp({ '*': `${codeForm(CODE)}<script>oninput = () => fetch('/typed')</script>` });
   const asks = { login: form(), prompt: codeForm(CODE) };
   const results = await signInTo({
@@ -239,7 +239,7 @@ test('a refused code is followed by one more, and no code goes to another site',
   expect(otherSite.hits).not.toContain('/typed');
 });
 
-test('a totpSecret is taken as it is pasted, is masked, and stops the start if it is empty or no key', async () => {
+test.concurrent('a totpSecret is taken as it is pasted, is masked, and stops the start if it is empty or no key', async () => {
   const pasted = 'jbsw y3dp ehpk 3pxp jbsw y3dp ====';
   const cases = { ada: { login: form(), prompt: codeForm(CODE), totp: {}, settings: { totpSecret: pasted } } };
   await using app = serveCases(cases);

@@ -6,7 +6,7 @@ import { Project } from '../rig/project.ts';
 
 const direct = { driver: 'direct', settle: 50, workers: 4 };
 
-test('each role signs in once, shares no cookie, and signs in again when its session ends', async () => {
+test.concurrent('each role signs in once, shares no cookie, and signs in again when its session ends', async () => {
   await using app = serveGuardedApp({ '*': () => void (app.seen.length === 6 && app.sessions.clear()) });
   const logins = { admin: account('ada'), more: account('ada'), viewer: account('vic') };
   await using project = new Project({
@@ -22,7 +22,7 @@ test('each role signs in once, shares no cookie, and signs in again when its ses
   expect(project.summary.incidents).toMatchObject([{ cause: 'signed-out', repaired: true }]);
 });
 
-test('the card ADMIN is not the card SUPER ADMIN', async () => {
+test.concurrent('the card ADMIN is not the card SUPER ADMIN', async () => {
   await using app = serveGuardedApp({}, { entrance: '/pick' });
   const auth = { authPaths: ['/pick'], accountMap: { admin: 'ADMIN', root: 'SUPER ADMIN' } };
   await using project = new Project({ ...direct, appUrl: app.url, auth, routes: { admin: ['/a'], root: ['/r'] } });
@@ -32,7 +32,7 @@ test('the card ADMIN is not the card SUPER ADMIN', async () => {
   );
 });
 
-test('a wrong password is tried once; its routes stay pending, mail goes out, and the other roles are swept', async () => {
+test.concurrent('a wrong password is tried once; its routes stay pending, mail goes out, and the other roles are swept', async () => {
   await using app = serveGuardedApp();
   await using mailbox = await startMailbox();
   const logins = { admin: { username: 'ada', password: 'outdated' }, viewer: account('vic') };
@@ -50,7 +50,7 @@ test('a wrong password is tried once; its routes stay pending, mail goes out, an
   expect(mailbox.mails.map(({ text }) => text).join()).toContain('Auth expired for ada');
 });
 
-test('a sign-in in two steps on a single page, with the session in localStorage', async () => {
+test.concurrent('a sign-in in two steps on a single page, with the session in localStorage', async () => {
   await using app = serveApp({
     '*': `<main></main><script>
       const main = document.querySelector('main');
@@ -70,7 +70,7 @@ test('a sign-in in two steps on a single page, with the session in localStorage'
   expect((await project.run()).code).toBe(0);
 });
 
-test("Playwright's storage state signs a role in; once it has run out, the remedy is login", async () => {
+test.concurrent("Playwright's storage state signs a role in; once it has run out, the remedy is login", async () => {
   await using app = serveGuardedApp();
   app.sessions.set('kept', 'ada');
   await using project = new Project({
@@ -105,7 +105,7 @@ test("Playwright's storage state signs a role in; once it has run out, the remed
   expect(project.verdicts).toEqual({});
 });
 
-test('login saves what a person signed in to, for its owner alone', async () => {
+test.concurrent('login saves what a person signed in to, for its owner alone', async () => {
   const arrived = Promise.withResolvers();
   await using app = serveApp({
     '/sso': () => html('<h1>Touch your key</h1><script>setTimeout(() => (location = "/done"), 200)</script>'),
@@ -128,7 +128,7 @@ test('login saves what a person signed in to, for its owner alone', async () => 
   expect((await project.run()).code).toBe(0);
 });
 
-test('no secret reaches the terminal, a state file or a mail, even when the page prints it', async () => {
+test.concurrent('no secret reaches the terminal, a state file or a mail, even when the page prints it', async () => {
   await using hook = serveApp();
   await using mailbox = await startMailbox();
   const webhookUrl = `${hook.url}/T0/hook-token`;

@@ -21,7 +21,7 @@ const TIMEOUT = 30 * 60_000;
 const CAPTURE_EVERY = 300;
 const CAPTURE_TIMEOUT = 5000;
 
-/** Opens a window for a person to sign in, and gives the session that they end up with. */
+/** Opens a window for a person to sign in, and returns the session that they end up with. */
 export async function signInByHand(
   config: Config,
   section: string,
@@ -48,7 +48,7 @@ export async function signInByHand(
     () => (isDone = true),
     () => {},
   );
-  // A closed window's storage is gone, so a copy is taken again and again.
+  // A closed window's storage is gone, so the session is copied repeatedly while the window is open.
   let latest: { session: StoredSession; isSignedIn: boolean } | undefined;
   const capture = async (): Promise<void> => {
     if (routeOf(new URL(appUrl).origin, page.url()) === undefined) return;
@@ -82,7 +82,7 @@ export async function signInByHand(
     throw new SetupError('The app still asks for a sign-in, or has set no session. Nothing was saved.');
   if (page.isClosed())
     warn(
-      'If the app keeps its session in sessionStorage, sign in again and press Enter in place of closing the window.',
+      'If the app keeps its session in sessionStorage, sign in again and press Enter instead of closing the window.',
     );
   return session;
 }

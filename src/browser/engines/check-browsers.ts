@@ -12,7 +12,7 @@ import { holdsServiceWorkers } from './firefox/standing-rules.ts';
 
 const CLOSE_TIMEOUT = 5000;
 
-/** Rejects with a `SetupError` for a browser or a device that cannot be used. Gives a warning for what one cannot do. */
+/** Rejects with a `SetupError` for a browser or a device that cannot be used. Returns warnings for what a browser cannot do. */
 export async function checkBrowsers(
   config: Config,
   names: (string | undefined)[],
@@ -37,14 +37,14 @@ export async function checkBrowsers(
 }
 
 async function checkEndpoints(config: Config): Promise<string[]> {
-  const tries = config.endpoints.map((endpoint) =>
+  const attempts = config.endpoints.map((endpoint) =>
     connectTo(endpoint, config).then(
       (browser) => within(CLOSE_TIMEOUT, browser.close()),
       (error: unknown) => (error instanceof BrowserError ? `${messageOf(error)}.` : Promise.reject(error)),
     ),
   );
-  const troubles = (await Promise.all(tries)).flatMap((trouble) => trouble ?? []);
-  if (troubles.length === tries.length)
-    throw new SetupError(troubles.join('\n') || "Write it as browsers: [{ endpoint: 'ws://…' }].");
-  return troubles.map((trouble) => `${trouble} The other endpoints take its share.`);
+  const problems = (await Promise.all(attempts)).flatMap((problem) => problem ?? []);
+  if (problems.length === attempts.length)
+    throw new SetupError(problems.join('\n') || "Write it as browsers: [{ endpoint: 'ws://…' }].");
+  return problems.map((problem) => `${problem} The other endpoints take its share.`);
 }

@@ -15,13 +15,13 @@ import { sandboxRefusal } from './sandbox.ts';
 const END_TIMEOUT = 2000;
 
 /**
- * Applies the rules of looking without harm to a browser context. A write is held and never answered: an error in its
+ * Keeps the pages of a browser context from changing the app's data. A write is held and never answered: an error in its
  * place would make the page fail in ways that it never does by itself.
  */
 export class WriteGuard implements AsyncDisposable {
-  /** What the page may be waiting for in vain, since the latest load or press. Each is such as `POST /orders`. */
+  /** The held requests that the page may be waiting for, since the latest load or press, such as `POST /orders`. */
   readonly blocked = new Set<string>();
-  /** All that was held since then, also what pages seldom wait for: prefetches and telemetry. */
+  /** Every request that was held since the latest load or press, including prefetches and telemetry. */
   readonly held = new Set<string>();
   #rule: Rule = () => ({ kind: 'hold' });
   #isLoading = false;
@@ -69,7 +69,7 @@ export class WriteGuard implements AsyncDisposable {
     await Promise.all(this.#tab?.page.workers().map(silence) ?? []);
   }
 
-  /** Comes before the page is closed: Chrome may then send what was held, and what the page sends as it ends. */
+  /** Call it before the page is closed: Chrome may then send what was held, and what the page sends as it ends. */
   async [Symbol.asyncDispose](): Promise<void> {
     this.#begin(() => ({ kind: 'abort' }), { isLoading: false });
     const tab = this.#isStopped ? undefined : this.#tab;
@@ -98,7 +98,7 @@ export class WriteGuard implements AsyncDisposable {
     return verdict;
   }
 
-  /** A page may give up on a request before that has reached the gate. */
+  /** A page may cancel a request before it reaches the gate. The request is still recorded if it would have been held. */
   #onGivenUp(request: Request): void {
     if (this.#isLoading || request.isNavigationRequest() || !request.url().startsWith('http')) return;
     const isRedirect = request.redirectedFrom() !== null;
@@ -106,7 +106,7 @@ export class WriteGuard implements AsyncDisposable {
   }
 }
 
-/** Without the values in its query, which may be secret. */
+/** The request's method and address, without the values in its query, which may be secret. */
 function nameOf({ method, url }: GatedRequest, { appUrl }: Config): string {
   const { origin, pathname, searchParams } = new URL(url);
   const address = origin === new URL(appUrl).origin ? pathname : origin + pathname;

@@ -2,7 +2,7 @@
 
 import { recordTimers, type Timers } from './timers.ts';
 
-export interface Activity {
+interface Activity {
   timers: Timers;
   /**
    * Waits until the page has loaded, has no task to run, and has not changed its content for `quiet`. Returns the

@@ -12,7 +12,8 @@ import { isDataRequest } from './requests.ts';
 import { hasDevTools, type SettledPage, type Tab } from './tab.ts';
 import type { Timers } from './timers.ts';
 
-const SPAN = 5000;
+/** How far a page's timers are run ahead. */
+export const LOOK_AHEAD = 5000;
 /** A page that has sent the same request this often is polling, and its next round would show nothing new. */
 const MAX_REPEATS = 3;
 /** For the browser to report a request or a navigation that the page says it has begun. */
@@ -23,7 +24,7 @@ const POLL = 5;
 
 /** Whether the page had a timer that was soon due when it last settled. If not, there is nothing to look ahead to. */
 export function hasTimersAhead(tab: Tab): boolean {
-  return tab.lastSettled.nextTimerAt <= Date.now() + SPAN;
+  return tab.lastSettled.nextTimerAt <= Date.now() + LOOK_AHEAD;
 }
 
 /** One look ahead in one tab. The page's writes are held from `run` until `release`. */
@@ -95,8 +96,8 @@ export class LookAhead implements AsyncDisposable {
 
   async #runTimers(): Promise<void> {
     const { tab } = this;
-    const endsAt = Date.now() + SPAN;
-    if (!this.hasLeft) await this.#inPage('beginLookAhead', SPAN);
+    const endsAt = Date.now() + LOOK_AHEAD;
+    if (!this.hasLeft) await this.#inPage('beginLookAhead', LOOK_AHEAD);
     let unreported = 0;
     while (true) {
       // The clock never jumps while the page waits for an answer, so no timeout fires early.
@@ -111,7 +112,7 @@ export class LookAhead implements AsyncDisposable {
       await this.#until(() => this.#requestsSeen + unreported >= requests, REPORT_TIMEOUT);
       // A request for a `data:` address, for one, is never reported.
       unreported = requests - this.#requestsSeen;
-      if ((pause === 'done' && !tab.awaitsAnswer) || Date.now() > endsAt + SPAN) return;
+      if ((pause === 'done' && !tab.awaitsAnswer) || Date.now() > endsAt + LOOK_AHEAD) return;
     }
   }
 

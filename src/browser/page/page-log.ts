@@ -65,7 +65,9 @@ export class PageLog {
   /** Data requests that failed at a site that is not known to be the app's. */
   readonly otherSiteErrors: RequestError[] = [];
   /** The app's data requests that got no answer in time, and are not known to be long polls. */
-  readonly hangingRequests: RequestError[] = [];
+  readonly hangingRequests: Request[] = [];
+  /** Whether any data request of the app has been answered without an error. */
+  hasReceivedData = false;
   readonly traffic: Traffic = { working: [], failed: [] };
   /** Everything that was reported, by other sites too. It is not redacted yet. */
   readonly lines = new Set<string>();
@@ -175,7 +177,7 @@ export class PageLog {
 
   /** For a request that has been waited for as long as its kind allows. */
   onUnanswered(request: Request): void {
-    const [method, url] = [request.method(), request.url()];
+    const url = request.url();
     if (isPageScript(request)) {
       this.onRequestError(request, 'net::ERR_TIMED_OUT');
       return;
@@ -184,8 +186,7 @@ export class PageLog {
     this.unanswered.add(new URL(url).pathname);
     // The browser does not report the end of a request whose frame has gone.
     const isOfPage = isDataRequest(request) && !request.frame().parentFrame();
-    if (isOfPage && !isLongPoll(url, this.#config) && !this.isIgnored(url))
-      this.hangingRequests.push({ method, url, how: 'net::ERR_TIMED_OUT' });
+    if (isOfPage && !isLongPoll(url, this.#config) && !this.isIgnored(url)) this.hangingRequests.push(request);
   }
 
   /** Removes a request's failure from the log, for a check that reports it with a message of its own. */
@@ -222,6 +223,7 @@ export class PageLog {
     const url = request.url();
     const asked = isDataRequest(request) ? dataRequest(url, this.#config.appUrl) : fileRequest(url);
     const hasFailed = status === 0 || status >= 400;
+    this.hasReceivedData ||= !hasFailed && isDataRequest(request);
     if (!hasFailed && working.length < MAX_ENTRIES) working.push(asked);
     if (!hasFailed || failed.length >= MAX_ENTRIES) return;
     const signature = `${request.method()} ${url} ${Bun.hash(request.postData() ?? '')}`;

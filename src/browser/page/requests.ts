@@ -23,7 +23,7 @@ export function sentOf(request: Request): Sent {
 }
 
 /** Chrome's name for what a request asks for. Firefox calls whatever it has no name for a document. */
-export function typeOf(request: Request): string {
+function typeOf(request: Request): string {
   if (request.resourceType() !== 'document' || request.isNavigationRequest()) return request.resourceType();
   const { accept, 'sec-websocket-key': socketKey } = request.headers();
   if (socketKey) return 'websocket';
@@ -72,6 +72,14 @@ export function answerTimeout(
   if (isPageScript(request)) return navigationTimeout;
   if (isIgnored || isLongPoll(request.url(), config)) return LONG_POLL_TIMEOUT;
   return isDataRequest(request) || isNextPage ? navigationTimeout / 3 : FILE_TIMEOUT;
+}
+
+/** Whether the page may have set a timer that gives up on this request. The requests inside its frames do not count. */
+export function mayHaveTimeout(request: Request, config: Config): boolean {
+  const frame = request.frame();
+  const isOfPage = request.isNavigationRequest() ? !frame.isDetached() : !frame.parentFrame();
+  const isNeeded = /^(fetch|xhr|script|stylesheet|font|document)$/.test(typeOf(request)) && !isOptional(request);
+  return isOfPage && isNeeded && !isLongPoll(request.url(), config);
 }
 
 /** Whether the app's own page asks another site for data. Telemetry does not count. */

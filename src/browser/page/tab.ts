@@ -8,15 +8,7 @@ import { placeOf } from './destination.ts';
 import { loadDocument } from './navigation.ts';
 import { NetworkTracker } from './network-tracker.ts';
 import { type AnsweredDialog, PageLog, type PageSettings } from './page-log.ts';
-import {
-  answerTimeout,
-  bodyTimeout,
-  firstMessageTimeout,
-  isDataRequest,
-  isLongPoll,
-  isOptional,
-  isPageScript,
-} from './requests.ts';
+import { answerTimeout, bodyTimeout, firstMessageTimeout, mayHaveTimeout } from './requests.ts';
 import { parseThrownObject, parseUnparsedScript } from './thrown-objects.ts';
 
 export interface TabOptions {
@@ -125,11 +117,10 @@ export class Tab {
     return this.#nextNavigation.promise;
   }
 
-  /** Whether the page has asked any site for data or a script that has not come yet. Long polls do not count. */
+  /** Whether the page is waiting for an answer from any site, however long that has taken so far. */
   get awaitsAnswer(): boolean {
     const isAwaited = (request: Request): boolean =>
-      ((isDataRequest(request) && !request.frame().parentFrame()) || isPageScript(request)) &&
-      !(isOptional(request) || isLongPoll(request.url(), this.settings.config) || this.log.isIgnored(request.url()));
+      mayHaveTimeout(request, this.settings.config) && !this.log.isIgnored(request.url());
     return this.network.isBusy || [...this.network.open].some(isAwaited);
   }
 

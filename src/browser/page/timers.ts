@@ -5,7 +5,7 @@
  * Why `runAhead` has paused. `request`: the page has sent one, which must be answered before the clock moves on.
  * `more`: it has run a batch of timers. `leaving`: the page has begun to load another. `done`: no timer is left to run.
  */
-export type Pause = 'request' | 'more' | 'leaving' | 'done';
+type Pause = 'request' | 'more' | 'leaving' | 'done';
 
 export interface Timers {
   /** Waits without being recorded as a timer of the page. */

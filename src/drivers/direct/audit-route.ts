@@ -1,7 +1,9 @@
 import type { Role } from '../../browser/auth/session-store.ts';
 import { isAtLoginPath, showsSignInInPlace } from '../../browser/auth/sign-in-page.ts';
 import type { PageSandbox } from '../../browser/gate/sandbox.ts';
+import { hasTimersAhead, LOOK_AHEAD } from '../../browser/page/look-ahead.ts';
 import type { AnsweredDialog, PageLog } from '../../browser/page/page-log.ts';
+import { failAwaitedRequests } from '../../checks/hanging-requests.ts';
 import type { CheckContext } from '../../checks/page-check.ts';
 import type { PageVerdict } from '../../checks/run-checks.ts';
 import { runPageChecks } from '../../checks/run-checks.ts';
@@ -72,6 +74,7 @@ async function checkEachDocument(context: AuditContext): Promise<Outcome> {
   for (let documents = 1; documents <= MAX_DOCUMENTS; documents++) {
     try {
       await tab.settle(signal);
+      await waitForTimedRedirect(context);
       return await checkDocument(context);
     } catch (error) {
       if (tab.isGone || !DOCUMENT_WENT_AWAY.test(messageOf(error))) throw error;
@@ -81,6 +84,15 @@ async function checkEachDocument(context: AuditContext): Promise<Outcome> {
   const page = await checkPage(context, { log: visit.log, httpStatus: 0, hasDocument: false });
   const unfinished = endedByNavigation(tab.page.url().split('?')[0] ?? '', attempt.route, config);
   return outcomeOfChecks(countPageChecks(0, attempt.route, config, page), unfinished);
+}
+
+/** The page that `expectRedirect` names has to load normally, so the timer that leads there is not run ahead. */
+async function waitForTimedRedirect({ visit, tab, attempt, config }: AuditContext): Promise<void> {
+  if (typeof attempt.route.expectRedirect !== 'string' || !hasTimersAhead(tab)) return;
+  const hasArrived = async (): Promise<boolean> => (await readArrival(tab, config, attempt)).landing !== 'elsewhere';
+  if (await hasArrived()) return;
+  await visit.until(hasArrived, { quiet: LOOK_AHEAD, atMost: LOOK_AHEAD });
+  await visit.settle();
 }
 
 async function checkDocument(context: AuditContext): Promise<Outcome> {
@@ -100,6 +112,7 @@ async function checkDocument(context: AuditContext): Promise<Outcome> {
   if (hasDocument && (await showsSignInInPlace(tab.page, role))) return { kind: 'signed-out', landedOn: route.path };
   // The panel's checks may have sent requests, which the next route would cancel.
   if (hasDocument) await tab.drain(signal);
+  if (hasDocument) await failAwaitedRequests(tab);
   const page = await checkPage(context, { log: visit.log, httpStatus, hasDocument });
   if (panel) return judgePanelChecks(panel, { route, config, redact }, page);
   return outcomeOfChecks(countPageChecks(httpStatus, route, config, page), page ? undefined : NO_CHECKS);

@@ -14,7 +14,8 @@ export async function withLateFaults(outcome: Outcome, context: AuditContext): P
   if (context.runsPanel) await visit.settle({ atLeast: 0 });
   const ahead = await visit.lookAhead();
   if (!ahead) return outcome;
-  if (ahead.signInUrl) {
+  // A route that signs out is expected to lead to the sign-in.
+  if (ahead.signInUrl && !attempt.job.hasSideEffects) {
     const [address = ''] = ahead.signInUrl.split('?');
     return { kind: 'signed-out', landedOn: routeOf(config.appUrl, address) ?? address };
   }
