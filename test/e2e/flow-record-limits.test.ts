@@ -23,6 +23,7 @@ const pages = {
     <a href="${elsewhere.url}/popup" target="_blank">Popup</a> <a href="/away" target="_blank">Popup that redirects</a>
     <form method="post" action="${elsewhere.url}/form"><button>Form</button></form>`,
   '/away': ({ url }) => redirect(`${elsewhere.url}/redirect${url.search}`),
+  '/template': '<button>Insert {name}</button>',
   '/framed': `<iframe src="${elsewhere.url}/frame"></iframe>`,
   '/table': `<table>${rows((name) => `<tr><td><input type="checkbox"><td><a href="/o/${name}">${name}</a><td>${DETAILS}<td><button>Edit</button>`)}</table><button>Next page</button>`,
   '/cards': `<div>${rows((name) => `<div><a href="/o/${name}">${name}</a><div>${DETAILS}</div><button>Edit</button></div>`)}</div><button>Next page</button>`,
@@ -43,6 +44,7 @@ const REFUSED = {
   'a secret that the flow lacks': [{ fill: { label: 'Key' }, value: '{env.OTHER}' }, 'does not name {env.OTHER}'],
   'such a secret in an address': [{ goto: '/keys?{env.OTHER}' }, 'does not name {env.OTHER}'],
   'an upload from outside flows.dir': [{ upload: { label: 'Key' }, value: '../runner.config.ts' }, 'There is no file'],
+  'an unknown placeholder': [{ fill: { label: 'Key' }, value: '{today}' }, '{today} is not a placeholder'],
   'a dead reference': [{ click: { ref: 'e9999' } }, 'not on the page any more'],
   'an item that the flow lacks': [click('Send', { for: 9 }), 'no item 9'],
 };
@@ -79,6 +81,8 @@ async function* model() {
     reached[name] = elsewhere.hits.splice(0);
   }
   seen.framed = yield* send({ goto: '/framed' }, { click: { ...button('Follow us'), frame: 'iframe' } });
+
+  seen.braces = yield* act([{ click: refOf(yield* act([{ goto: '/template' }]), 'button "Insert') }]);
 
   for (const goto of ['/table', '/cards']) {
     yield* act([{ goto }]);
@@ -119,6 +123,10 @@ test('no secret, password or cookie reaches the API or a file, whether it is typ
   const secrets = ['Zq7xwT4', 'Vk93jT4', 'Hd82kT4', 'Wm41pT4', 'carla-s3cret'];
   expect([...secrets, ...project.shop.sessions.keys()].filter((secret) => sent.includes(secret))).toEqual([]);
   expect(secrets.flatMap(project.filesWith)).toEqual([]);
+});
+
+test("a word in braces in an element's name is recorded as text", () => {
+  expect(seen.braces).toContain(JSON.stringify('Insert \\{name}'));
 });
 
 test('a short secret is masked in the fields that hold it', () => {

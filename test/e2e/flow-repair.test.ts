@@ -49,6 +49,7 @@ test.concurrent('a renamed button is repaired once, passes with a warning, and c
   expect((await project.start([], { env: { CI: '1' } }).done).code).toBe(1);
   expect(project.summary.flows.order.note).toContain('A repair is waiting');
   expect(await project.run('approve', 'order')).toMatchObject({ code: 0 });
+  expect(project.read(FILE)).toMatch(/^proof: \S+$/m);
   expect(project.read(FILE).replace(/^proof: .*\n/m, '')).toBe(
     YAML.replace('Save }\n    for: 1\n    timeout: 300', 'Place order }\n    for: 1'),
   );

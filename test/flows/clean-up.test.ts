@@ -52,6 +52,12 @@ test.concurrent('a list that fails when it is opened again shows neither that th
   ]);
 });
 
+test.concurrent('a leftover is not forgotten when its list fails to load, and so shows no row', async () => {
+  const { context, recording } = flowOn({ failsFromLoad: 1 }, { ...DELETE, timeout: 100 });
+  context.store.addLeftover('bcdfghjk', app.url);
+  expect(await cleanUpLeftovers(context, recording)).toEqual(['bcdfghjk']);
+});
+
 test.concurrent('it says so if it cannot find what a flow that passed has made', async () => {
   const { context, recording } = flowOn({}, { goto: '/l0/new' }, { ...DELETE, timeout: 100 });
   const { cleanUp, unique } = await replay(context, recording);

@@ -2,6 +2,7 @@ import { expect, test } from 'bun:test';
 import * as fc from 'fast-check';
 import { parseRecording, recordingYaml, revisedYaml } from '../../src/flows/files/recording-file.ts';
 import { ROLES } from '../../src/flows/files/steps.ts';
+import { proofHashOf } from '../../src/flows/proof/proof-hash.ts';
 import { forAll } from '../rig/properties.ts';
 
 const AWKWARD = [
@@ -53,7 +54,8 @@ const recording = some(
 
 test('a recording reads back as it was written', () =>
   forAll(recording, (one) => {
-    expect(parseRecording(recordingYaml(one))).toEqual(one);
+    const read = parseRecording(recordingYaml(one));
+    expect([read, proofHashOf(read)]).toEqual([one, proofHashOf(one)]);
   }));
 
 test('a revised file has the new steps, and all else as before', () =>
@@ -96,4 +98,15 @@ test('a revision keeps the comment above the step that it replaces', () => {
 test('a revision keeps a placeholder that has no quotes', () => {
   const revised = withRenamedButton(BY_HAND.replaceAll('"{unique}"', '{unique}'));
   expect(parseRecording(revised)).toEqual(parseRecording(BY_HAND.replace('Save', 'Store')));
+});
+
+test.each([
+  ['a weaker value', BY_HAND.replace('30.00 #', 'Total #'), false],
+  ['a step less', BY_HAND.replace(/.*name: Save.*\n/, ''), false],
+  ['an answerOnly', `${BY_HAND}answerOnly: Nothing is stored.`, false],
+  ['another comment', BY_HAND.replace('Ask Ada', 'Ask Bob'), true],
+  ['a timeout', BY_HAND.replace('- expect: text', '- timeout: 9000\n    expect: text'), true],
+  ['another clean-up', BY_HAND.replace('Delete', 'Remove'), true],
+])('whether a proof still counts after an edit with %s', (_, yaml, stillCounts) => {
+  expect(proofHashOf(parseRecording(yaml)) === proofHashOf(parseRecording(BY_HAND))).toBe(stillCounts);
 });
