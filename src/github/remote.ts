@@ -68,11 +68,7 @@ const TIMEOUT = 10_000;
  * Resolves an alias in the user's SSH config, such as `github.com-work`, to its real host. Runs `ssh -G`, which opens
  * no connection. Returns the name unchanged if that fails.
  */
-async function realSshHost(
-  name: string,
-  projectDir: string,
-  env: Record<string, string | undefined>,
-): Promise<string> {
+async function realSshHost(name: string, projectDir: string, env: Record<string, string | undefined>): Promise<string> {
   if (name === 'github.com') return name;
   const custom = env.GIT_SSH_COMMAND || (await git(projectDir, 'config', 'core.sshCommand'));
   const [file, ...args]: [string, ...string[]] = custom

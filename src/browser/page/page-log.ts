@@ -45,6 +45,8 @@ export interface RequestError {
   url: string;
   /** Such as `answered 500`, or `net::ERR_FAILED`. */
   how: string;
+  /** Undefined if no answer came. */
+  status?: number;
 }
 
 const MAX_LINES = 200;
@@ -172,7 +174,8 @@ export class PageLog {
     const message = `Request failed: ${method} ${new URL(url).pathname} ${how}`;
     // The user expects an ignored request to fail, so it is no sign of an outage.
     if (!this.isIgnored(message, url)) this.#addTraffic(request, response?.status() ?? 0, response);
-    if (this.#isNew(`${message} ${new URL(url).origin}`, url)) this.requestErrors.push({ method, url, how });
+    if (this.#isNew(`${message} ${new URL(url).origin}`, url))
+      this.requestErrors.push({ method, url, how, status: response?.status() });
   }
 
   /** For a request that has been waited for as long as its kind allows. */

@@ -71,15 +71,15 @@ async function errorsOf(context: CheckContext): Promise<string[]> {
   const uncaught = (await uncaughtErrors.run(context)) ?? [];
   const logged = (settings.consoleErrors && (await consoleErrors.run(context))) || [];
   return [
-    ...uncaught.filter(isKept).map(({ message }) => message.replace('Uncaught ', '')),
-    ...logged.filter(isKept).flatMap(({ message }) => message.match(LOGGED_EXCEPTION) ?? []),
+    ...uncaught.filter(isKept).map(({ quote = '' }) => quote),
+    ...logged.filter(isKept).flatMap(({ quote }) => quote?.match(LOGGED_EXCEPTION) ?? []),
   ];
 }
 
 // Other statuses can be the right answer to an empty form, or to this role.
 function failedRequests(log: PageLog): string[] {
   return log.requestErrors
-    .filter(({ how }) => /answered (5|404|405)/.test(how))
+    .filter(({ status = 0 }) => status >= 500 || status === 404 || status === 405)
     .map(({ method, url, how }) => ({ url, text: `${method} ${new URL(url).pathname} ${how}` }))
     .flatMap(({ url, text }) => (log.isIgnored(`Request failed: ${text}`, url) ? [] : [text]));
 }
