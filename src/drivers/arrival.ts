@@ -60,7 +60,7 @@ export function judgeArrival(
   const ofStatus = statusFailures(httpStatus, route, config);
   if (httpStatus >= 500 && ofStatus.length > 0) return failed(ofStatus);
   const remedy = route.expectRedirect ? `not on ${route.expectRedirect}` : 'if that is right, give it expectRedirect';
-  const detail = `It landed on ${landedOn || 'another page'}; ${remedy}.`;
+  const detail = `The route led to ${landedOn || 'another page'}; ${remedy}.`;
   // Many apps react to an error by moving to another page.
   const failures = beforeLeaving?.failures.filter(({ check }) => check !== 'status') ?? [];
   return failures.length > 0 ? failed(failures, detail) : skipped('redirected', detail);

@@ -67,7 +67,7 @@ test('a form in a dialog is opened by its button', async () => {
 
 test('a role that never met a sign-in says so', async () => {
   const { summary } = await sweep({ outside: () => '<h1>Members only</h1>' });
-  expect(summary.results['/c'].note).toContain('Swept signed out');
+  expect(summary.results['/c'].note).toContain('Checked while signed out');
 });
 
 test('the password does not go to the sign-up form', async () => {

@@ -13,8 +13,8 @@ import type { SnapshotStore } from '../../state/snapshots.ts';
 import type { Attempt, AttemptReport, DriverContext, Executor, RouteAttempt, SessionKey } from '../driver.ts';
 import { injectContentScripts } from '../panel/content-scripts.ts';
 import type { KnownOptions } from '../panel/known-options.ts';
-import { type AuditContext, auditRoute } from './audit-route.ts';
 import type { BrowserSetup } from './browser-limits.ts';
+import { checkRoute, type RouteContext } from './check-route.ts';
 import { withLateFaults } from './late-faults.ts';
 
 export interface DirectContext extends DriverContext, BrowserSetup {
@@ -101,13 +101,13 @@ export class DirectExecutor implements Executor {
     return { outcome, attachments };
   }
 
-  /** The pictures come before the look ahead, in which a toast goes, a carousel turns, or the page moves on. */
-  async #checkAndLookAhead(context: AuditContext, shown: Shown): Promise<Outcome> {
+  /** Takes the screenshots before running the timers ahead, which could hide a toast or leave the page. */
+  async #checkAndLookAhead(context: RouteContext, shown: Shown): Promise<Outcome> {
     const { artifacts, onPage } = this.context;
     const { tab, attempt, config, redact, signal } = context;
     const screenshot = async (): Promise<Buffer | undefined> =>
       artifacts.isFull || tab.isNavigating ? undefined : takeScreenshot(tab);
-    const checked = await auditRoute(context);
+    const checked = await checkRoute(context);
     shown.url = tab.page.url();
     if (checked.kind === 'checked') await onPage?.(attempt.job, { tab, config, redact, signal });
     if (findingsOf(checked) > 0) shown.screenshot = await screenshot();

@@ -4,10 +4,10 @@ import { checksOfRoute } from '../../config/page-checks.ts';
 import { routeOf } from '../../config/routes.ts';
 import { isError } from '../../results/failure.ts';
 import type { Outcome } from '../../results/outcome.ts';
-import type { AuditContext } from './audit-route.ts';
+import type { RouteContext } from './check-route.ts';
 
 /** Runs the timers of a checked page ahead, and adds what goes wrong then to its outcome. */
-export async function withLateFaults(outcome: Outcome, context: AuditContext): Promise<Outcome> {
+export async function withLateFaults(outcome: Outcome, context: RouteContext): Promise<Outcome> {
   const { visit, tab, attempt, config, redact } = context;
   if (outcome.kind !== 'checked' || outcome.checks.incomplete) return outcome;
   // The panel's checks may have used the page since it settled, and so set new timers.

@@ -19,7 +19,7 @@ import { runPanel } from '../panel/run-panel.ts';
 import { countPageChecks, endedByNavigation, outcomeOfChecks, type Unfinished } from '../route-checks.ts';
 import { outcomeOfUnopened } from './unopened.ts';
 
-export interface AuditContext extends Omit<CheckContext, 'route' | 'settings' | 'log' | 'httpStatus' | 'reader'> {
+export interface RouteContext extends Omit<CheckContext, 'route' | 'settings' | 'log' | 'httpStatus' | 'reader'> {
   runsPanel: boolean;
   sandbox: PageSandbox;
   attempt: RouteAttempt;
@@ -36,7 +36,7 @@ const DOCUMENT_WENT_AWAY =
   /context was destroyed|navigated or closed|Cannot find context|Could not find object|frame was detached/i;
 
 /** Opens the route in the tab, runs its checks, and judges what they found. */
-export async function auditRoute(context: AuditContext): Promise<Outcome> {
+export async function checkRoute(context: RouteContext): Promise<Outcome> {
   const { tab, visit, attempt, config, role } = context;
   const { ignore } = checksOfRoute(config.pageChecks, attempt.route);
   const notOpened = await visit.goto(attempt.url, { ignore }).catch((error: unknown) => {
@@ -62,14 +62,14 @@ export async function auditRoute(context: AuditContext): Promise<Outcome> {
     ...new Set(context.extras.remarks),
     dialogs.length > 0 && `Dialogs: ${dialogs.map(describe).join('; ')}.`,
     unanswered.size > 0 && `Still unanswered: ${some([...unanswered])}.`,
-    role.account.role && !role.session && 'Swept signed out: no page had led to a sign-in yet.',
+    role.account.role && !role.session && 'Checked while signed out, since no page had asked this role to sign in yet.',
   ];
   const note = remarks.filter(Boolean).join(' ') || undefined;
   return { ...outcome, traffic, checks: { ...outcome.checks, note } };
 }
 
 /** Follows the page through new documents, until one stays for its checks. */
-async function checkEachDocument(context: AuditContext): Promise<Outcome> {
+async function checkEachDocument(context: RouteContext): Promise<Outcome> {
   const { tab, visit, attempt, config, signal } = context;
   for (let documents = 1; documents <= MAX_DOCUMENTS; documents++) {
     try {
@@ -87,7 +87,7 @@ async function checkEachDocument(context: AuditContext): Promise<Outcome> {
 }
 
 /** The page that `expectRedirect` names has to load normally, so the timer that leads there is not run ahead. */
-async function waitForTimedRedirect({ visit, tab, attempt, config }: AuditContext): Promise<void> {
+async function waitForTimedRedirect({ visit, tab, attempt, config }: RouteContext): Promise<void> {
   if (typeof attempt.route.expectRedirect !== 'string' || !hasTimersAhead(tab)) return;
   const hasArrived = async (): Promise<boolean> => (await readArrival(tab, config, attempt)).landing !== 'elsewhere';
   if (await hasArrived()) return;
@@ -95,7 +95,7 @@ async function waitForTimedRedirect({ visit, tab, attempt, config }: AuditContex
   await visit.settle();
 }
 
-async function checkDocument(context: AuditContext): Promise<Outcome> {
+async function checkDocument(context: RouteContext): Promise<Outcome> {
   const { tab, visit, attempt, config, role, redact, signal } = context;
   const { route } = attempt;
   const panel = context.runsPanel ? await runPanel(context) : undefined;
@@ -120,7 +120,7 @@ async function checkDocument(context: AuditContext): Promise<Outcome> {
 
 /** Undefined if the route has its page checks turned off. */
 async function checkPage(
-  context: AuditContext,
+  context: RouteContext,
   { log, httpStatus, hasDocument }: { log: PageLog; httpStatus: number; hasDocument: boolean },
 ): Promise<PageVerdict | undefined> {
   const { pageChecks } = context.config;
