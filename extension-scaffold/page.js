@@ -9,7 +9,13 @@ auditKit.page = (() => {
   const LAYOUT = `nav, aside, [role=navigation], [role=banner], [role=contentinfo], [role=complementary],
     :is(header, footer):not(main *, article *, section *)`;
 
-  const squeeze = (text) => text.replace(/\s+/g, ' ').trim();
+  // Invisible characters, such as direction marks and soft hyphens, are ignored.
+  const squeeze = (text) =>
+    text
+      .replace(/\p{Default_Ignorable_Code_Point}/gu, '')
+      .normalize()
+      .replace(/\s+/g, ' ')
+      .trim();
 
   /** Searches the document, and then each open shadow root by itself. */
   function queryAll(selector, root = document) {

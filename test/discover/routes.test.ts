@@ -132,6 +132,7 @@ test.each([
   ['/wiki?do=login&sectok=', {}, undefined],
   ['/authorize?client_id=shop&nonce=b56db8cb', {}, undefined],
   ['/docs?topic=csrf', {}, undefined],
+  ['/notes/4', { text: 'Sign\u200f o\u00adut' }, hazardOf('/logout')],
   ['/blog/outlook', {}, undefined],
   ['/password-reset', { text: 'Reset your password' }, undefined],
 ])('the hazard of %s %j', (route, link, hazard) => {

@@ -15,7 +15,7 @@ export interface PageModel extends Structure {
 export interface Structure {
   landmarks: Landmark[];
   headings: Heading[];
-  forms: Container[];
+  forms: Form[];
   /** A form's fields have its id in `within`. */
   fields: Field[];
   /** Includes the links that are drawn as buttons. */
@@ -82,6 +82,11 @@ export interface PageElement extends Located {
 
 export interface Container extends PageElement {
   id: number;
+}
+
+interface Form extends Container {
+  /** False for a form that is only a button, such as Delete. */
+  hasFields: boolean;
 }
 
 export interface Landmark extends Container {

@@ -39,7 +39,7 @@ export function readStructure(dom: Dom, lists: FoundList[], regionsOf: (element:
   const landmarks = Object.entries(LANDMARKS).flatMap(([kind, selector]) =>
     take(selector).map((element) => ({ element, kind: kind as Landmark['kind'] })),
   );
-  const forms = take('form:has(input:not([type=hidden]), select, textarea)');
+  const forms = take('form');
   const tables = take('table:has(th, thead), [role=table], [role=grid]');
   const ids = new Map([...taken].map((container, id) => [container, id]));
 
@@ -110,7 +110,10 @@ export function readStructure(dom: Dom, lists: FoundList[], regionsOf: (element:
       ...containerOf(element, names.ofLandmark(element, kind)),
       kind,
     })),
-    forms: forms.map((form) => containerOf(form, names.ofForm(form))),
+    forms: forms.map((form) => ({
+      ...containerOf(form, names.ofForm(form)),
+      hasFields: form.matches(':has(input:not([type=hidden]), select, textarea)'),
+    })),
     tables: tables.map((table) => containerOf(table, names.ofTable(table))),
     headings: take(HEADING).map((heading) => ({
       ...elementOf(heading, names.firstLine(heading)),

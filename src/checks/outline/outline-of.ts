@@ -23,7 +23,7 @@ export function outlineOf(model: PageModel, redact: Redact): Outline {
   const nameOf = (name: string): string => steadyName(redact(name));
   const containers = [
     ...model.landmarks,
-    ...model.forms.map((form) => ({ ...form, kind: 'form' })),
+    ...model.forms.filter(({ hasFields }) => hasFields).map((form) => ({ ...form, kind: 'form' })),
     ...model.tables.map((table) => ({ ...table, kind: 'table' })),
   ].filter(isPermanent);
   const containerIds = new Map(containers.map(({ id, kind, name }) => [id, idOf({ kind, name: nameOf(name) })]));
