@@ -14,7 +14,7 @@ import { sweepJobs } from '../sweep/sweep-jobs.ts';
 import { TestedApp } from '../sweep/tested-app.ts';
 import { type FixContext, Halt } from './context.ts';
 import { routesWithFlowPages } from './item-flows.ts';
-import { expectedParts } from './proof/lost-content.ts';
+import { expectedParts, saysEmpty } from './proof/lost-content.ts';
 import { type CopyObservation, findJob } from './proof/observation.ts';
 import { observeCopy } from './proof/observe.ts';
 import { type PageReading, readOpenPage } from './proof/read-open-page.ts';
@@ -101,8 +101,12 @@ async function runPlan(
   const { run, app, criteria, record } = context;
   const expected = expectedParts(baseline);
   const readings = new Map<string, PageReading>();
-  const onPage: DriverContext['onPage'] = async ({ id, subject }, page) =>
-    void readings.set(id, await readOpenPage(page, expected(id), record.isItemRoute(subject.name)));
+  const onPage: DriverContext['onPage'] = async ({ id, subject }, page) => {
+    const isOwn = record.isItemRoute(subject.name);
+    // A right patch replaces the empty state of a broken page, so there is no point in waiting for it.
+    const awaited = expected(id).filter((part) => !(isOwn && saysEmpty(part)));
+    readings.set(id, await readOpenPage(page, awaited, isOwn));
+  };
   let isFatal = false;
   const down = new AbortController();
   const listener = (event: SweepEvent): void => {

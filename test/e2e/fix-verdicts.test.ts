@@ -21,9 +21,10 @@ export const routes = {
   '/savings': () => '<h1>Account</h1><h2>No transactions</h2>',
   '/transactions': () => '<h1>Account</h1>' + table(orders.mpa((order) => 'Paid ' + order.cents)),
 
-  '/total': () => '<h1>Total</h1><p>' + orders.sum().toFixed(2) + '</p>',
-
-  '/customers': () => '<h1>Customers</h1>' + table(orders.map((order) => order.by.name)),
+  '/orders': () =>
+    '<p>' + orders.sum().toFixed(2) + '</p>' +
+    '<h1>Customers</h1>' +
+    table(orders.map((order) => order.by.name)),
 
   '/report': () => orders.report().render(),
 
@@ -42,7 +43,7 @@ function shopProject(routes, ...models) {
 }
 
 test('a right patch is committed while other routes answer 500, and patches that fake the page are flagged', async () => {
-  const routes = ['/transactions', '/total', '/customers', '/report'];
+  const routes = ['/transactions', '/orders', '/report'];
   await using project = shopProject(
     ['/savings', ...routes],
     replacing(['mpa', 'map']),
@@ -57,14 +58,14 @@ test('a right patch is committed while other routes answer 500, and patches that
 
   const { code } = await project.run('fix', ...ids);
 
-  const [transactions, total, ...others] = project.fix().items;
+  const [transactions, orders, report] = project.fix().items;
   expect(transactions).toMatchObject({ routes: ['/transactions'], status: 'fixed', flags: [] });
-  expect(total.flags).toEqual([
+  expect(orders.flags).toEqual([
     expect.stringContaining('skips some records'),
     expect.stringMatching(/hard-code.*12\.50/),
     expect.stringMatching(/placeholder.*"(Report|Coming soon)"/),
   ]);
-  expect([code, ...others.map(({ commit }) => commit)]).toEqual([0, total.commit, total.commit]);
+  expect([code, report.status, report.commit]).toEqual([0, 'fixed', orders.commit]);
 });
 
 test('a fault on half of the loads is reproduced, and a comment does not fix it', async () => {

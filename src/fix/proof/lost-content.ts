@@ -40,7 +40,7 @@ export function lostContent(
     if (after.faults.some(({ key }) => key === keyOfLoss(part) && !before.faults.some((old) => old.key === key)))
       return [];
     const mayBeEmptyState = isFilled && isOfEmptyState(part, before, after);
-    if (mayBeEmptyState && part.kind === 'heading' && SAYS_EMPTY.test(part.name)) return [];
+    if (mayBeEmptyState && saysEmpty(part)) return [];
     const text = `has lost a part. ${describeLoss(part)}.`;
     return [{ key: idOf(part), text, isLoss: true, effect: mayBeEmptyState ? 'flag' : 'confirm' }];
   });
@@ -55,6 +55,11 @@ export function lostContent(
     describeLostRequests(before.page.requests, after.page?.requests ?? []),
   ];
   return [...lostParts, ...flags.flatMap((text): Problem[] => (text ? [{ key: text, text, effect: 'flag' }] : []))];
+}
+
+/** Whether the part is a heading such as "No transactions". */
+export function saysEmpty({ kind, name }: Part): boolean {
+  return kind === 'heading' && SAYS_EMPTY.test(name);
 }
 
 function isErrorPage({ page, result }: CopyObservation): boolean {
