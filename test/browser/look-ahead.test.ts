@@ -164,3 +164,14 @@ test('a page has settled once it has stopped changing, and the wait for one that
   await using stopwatch = await open(QUICKEST_CHROME, 'setInterval(() => (document.title = Date.now()), 20)');
   expect(await stopwatch.settle()).toBe(true);
 });
+
+test('a tab with a held write is not used again, since lifting its gate could send the write', async () => {
+  await using own = browsersFor({ appUrl: app.url });
+  const first = await own.open('/page?js=');
+  await first.tab.evaluate(`void setTimeout(() => fetch('/save', { method: 'POST' }), 4500)`);
+  await first.settle();
+  await first.lookAhead();
+  await first[Symbol.asyncDispose]();
+  await using next = await own.open('/page?js=');
+  expect([next.hasNewTab, writes]).toEqual([true, []]);
+});
