@@ -2,7 +2,7 @@ import type { Config } from '../config/resolve.ts';
 import type { Outcome } from '../results/outcome.ts';
 import { fatal } from '../results/outcome.ts';
 import type { Exit } from '../system/children.ts';
-import { cut, oneLine, some } from '../system/text.ts';
+import { cut, oneLine, shortList } from '../system/text.ts';
 import type { Transcript } from './transcript.ts';
 import { isOnExtraUsage, LIMIT_WORDS, NEEDS_CREDITS, resetTimeIn } from './usage-limit.ts';
 
@@ -54,7 +54,7 @@ function setupFault({ transcript, stderr }: EndedRun, task: TaskNeeds): Outcome 
 }
 
 export function deniedTools(tools: string[]): Outcome {
-  return fatal(`claude was denied the permission to use ${some(tools)}. Check claude.args. ${ASK_ADMIN}`);
+  return fatal(`claude was denied the permission to use ${shortList(tools)}. Check claude.args. ${ASK_ADMIN}`);
 }
 
 /**

@@ -4,7 +4,7 @@ import { hasDevTools } from '../browser/page/tab.ts';
 import { type Control, readControls } from '../browser/view/controls.ts';
 import { readPage } from '../browser/view/read-page.ts';
 import { hazardOf } from '../config/hazards.ts';
-import { some } from '../system/text.ts';
+import { shortList } from '../system/text.ts';
 import { identityOf, labelOf, press } from './controls/press.ts';
 import type { CheckContext, CheckMemory, PageCheck, Press } from './page-check.ts';
 
@@ -29,7 +29,7 @@ export const check: PageCheck = {
     const presses = safe.flatMap((control) => (results.has(control) ? { control, ...results.get(control) } : []));
 
     const remark = (reason: string, labels: string[]): void => {
-      if (labels.length > 0) extras.remarks.push(`${reason}: ${some([...new Set(labels.map(redact))], 10)}.`);
+      if (labels.length > 0) extras.remarks.push(`${reason}: ${shortList([...new Set(labels.map(redact))], 10)}.`);
     };
     for (const [limit, group] of Map.groupBy(presses, ({ limit }) => limit)) {
       const labels = group.map(({ control, blocked }) => labelOf(control) + (blocked ? ` (${blocked})` : ''));

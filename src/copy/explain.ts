@@ -1,7 +1,8 @@
 // Explains why a command failed in a copy of the app, and which config key would help.
+import { REFUSED_BY_SANDBOX } from '../browser/gate/sandbox.ts';
 import { IN_USE } from '../recovery/dev-server.ts';
 import { shellEnvironment } from '../system/environment.ts';
-import { some } from '../system/text.ts';
+import { shortList } from '../system/text.ts';
 import type { Recipe } from './recipe.ts';
 
 const OPENING = 'The copy may lack access.';
@@ -15,14 +16,14 @@ export const WRONG_PORT_HINT =
 export function explainFailure(output: string, refusals: string[], env: object): string | undefined {
   const mentioned = new Set(output.match(/\b[A-Z][A-Z\d]*(_[A-Z\d]+)+\b/g));
   const withheld = Object.keys(shellEnvironment()).filter((name) => mentioned.has(name) && !(name in env));
-  const variablesHint = `The copy does not inherit ${some(withheld)}. Set what it needs in devServer.env.`;
+  const variablesHint = `The copy does not inherit ${shortList(withheld)}. Set what it needs in devServer.env.`;
   const hints = [...refusals, ...(withheld.length > 0 ? [variablesHint] : [])];
   return hints.length > 0 ? [OPENING, ...hints].join(' ') : undefined;
 }
 
 /** Whether a message has a hint from `explainFailure`, or is about a request that the sandbox blocked. */
 export function showsRefusal(message: string): boolean {
-  return message.includes(OPENING) || message.includes('was refused by the sandbox');
+  return message.includes(OPENING) || message.includes(REFUSED_BY_SANDBOX);
 }
 
 /** Adds the likely remedy to the reason why a copy's server does not start, or its pages do not work. */

@@ -9,7 +9,7 @@ import { holdsTestData } from '../config/test-data.ts';
 import { newSessions } from '../drivers/driver-context.ts';
 import { ensureApp } from '../recovery/ensure-app.ts';
 import { SetupError } from '../system/errors.ts';
-import { plural, some } from '../system/text.ts';
+import { plural, shortList } from '../system/text.ts';
 import { keyOf } from './addresses.ts';
 import { type Crawled, crawl } from './crawl.ts';
 import { guardSignIn } from './crawl-rules.ts';
@@ -183,7 +183,7 @@ async function crawlFrom(
     guardedRoute: stored.guardedUrl && routeOf(config.appUrl, stored.guardedUrl),
     onSignOut: (route) => context.hazards.set(keyOf(route), WHY.endsSession),
     onLost(suspects) {
-      const pages = `One of these pages may have ended it: ${some(suspects, suspects.length)}`;
+      const pages = `One of these pages may have ended it: ${shortList(suspects, suspects.length)}`;
       context.warn(
         `The session of ${role} ended, and signing in again failed. ${pages}. Add that page to discover.exclude.`,
       );

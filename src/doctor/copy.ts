@@ -10,7 +10,7 @@ import { checkSandbox, type Recipe, recipeOfFix } from '../copy/recipe.ts';
 import { planRoutes } from '../planning/jobs.ts';
 import type { Job } from '../results/job.ts';
 import { SetupError } from '../system/errors.ts';
-import { some } from '../system/text.ts';
+import { shortList } from '../system/text.ts';
 import { type Check, fine, risk } from './check.ts';
 import { sweepAside } from './rehearsal.ts';
 
@@ -73,7 +73,7 @@ async function checkTests(copy: AppCopy, { fix }: Config): Promise<Check> {
   const { failure } = await copy.check(commands);
   return failure
     ? risk(TOPIC, `fix.verify fails in the copy: ${failure}`)
-    : fine(TOPIC, `${some(commands)} passed in the copy.`);
+    : fine(TOPIC, `${shortList(commands)} passed in the copy.`);
 }
 
 /** Finds a failure that the copy has and the user's own app does not. */

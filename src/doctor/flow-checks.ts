@@ -10,7 +10,7 @@ import { checkFlowSetup } from '../flows/setup.ts';
 import { planJobs } from '../planning/jobs.ts';
 import { FlowStore } from '../state/flow-store.ts';
 import { stateFolder } from '../state/folder.ts';
-import { plural, some } from '../system/text.ts';
+import { plural, shortList } from '../system/text.ts';
 import { asFault, type Check, fault, fine, risk } from './check.ts';
 import { checkRecordings } from './flow-recordings.ts';
 
@@ -49,7 +49,7 @@ function loadFaults(error: unknown): Check[] {
 }
 
 function checkDrafts(drafts: Flow[], others: Flow[], { routes }: Config): Check {
-  const text = `${plural(drafts.length, 'draft')}, which a sweep leaves out: ${some(drafts.map(({ name }) => name))}.`;
+  const text = `${plural(drafts.length, 'draft')}, which a sweep leaves out: ${shortList(drafts.map(({ name }) => name))}.`;
   const hasNothingElse = others.length === 0 && Object.values(routes).flat().length === 0;
   return hasNothingElse
     ? fault(TOPIC, `${text} There is nothing else to sweep. Remove draft: true, or list some routes.`)
@@ -72,7 +72,7 @@ function unsetSecrets(flows: Flow[]): Check[] {
   const namesIn = ({ text, recording }: Flow): string[] => secretNamesIn([text, recording]);
   const unset = [...new Set(flows.flatMap(namesIn))].filter((name) => !process.env[name]);
   return unset.map((name) => {
-    const users = some(flows.filter((flow) => namesIn(flow).includes(name)).map((flow) => flow.name));
+    const users = shortList(flows.filter((flow) => namesIn(flow).includes(name)).map((flow) => flow.name));
     return fault(TOPIC, `{env.${name}} is used by ${users}, and ${name} is not set. Set it, or put it in .env.`);
   });
 }

@@ -4,7 +4,7 @@ import type { Flow } from '../flows/files/flow.ts';
 import { whyNoClaude } from '../flows/policy.ts';
 import { FlowStore } from '../state/flow-store.ts';
 import { stateFolder } from '../state/folder.ts';
-import { plural, some } from '../system/text.ts';
+import { plural, shortList } from '../system/text.ts';
 import { type Check, fault, fine, risk } from './check.ts';
 import { loginOf } from './claude-login.ts';
 
@@ -32,7 +32,7 @@ export async function checkRecordings(flows: Flow[], config: Config, isClaudeAtF
 
   const problems = [...Map.groupBy(unrecorded, (flow) => recordingProblemOf(flow, config))].map(
     ([problem, group]) =>
-      `${RECORDING_PROBLEMS[problem]}: ${some(
+      `${RECORDING_PROBLEMS[problem]}: ${shortList(
         group.map(({ name }) => name),
         10,
       )}.`,

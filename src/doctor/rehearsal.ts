@@ -16,7 +16,7 @@ import type { RunEnd } from '../run/run-control.ts';
 import { SETUP_REMEDIES } from '../scheduler/failure-streaks.ts';
 import { sweepJobs } from '../sweep/sweep-jobs.ts';
 import { TestedApp } from '../sweep/tested-app.ts';
-import { plural, some } from '../system/text.ts';
+import { plural, shortList } from '../system/text.ts';
 import { type Check, fault, fine, risk } from './check.ts';
 import { estimate } from './estimate.ts';
 
@@ -54,7 +54,7 @@ export async function* rehearse(config: Config, flows: Flow[], signal: AbortSign
     const effect = hasOwnBrowser ? 'Only the page checks will see them' : 'They will be skipped';
     yield risk(
       'Coverage',
-      `The extension has no checks for ${some([...unchecked], 10)}. ${effect}; add them to its ROUTES.`,
+      `The extension has no checks for ${shortList([...unchecked], 10)}. ${effect}; add them to its ROUTES.`,
     );
   }
   const count = jobs.filter(({ subject }) => hasOwnBrowser || !unchecked.has(subject.name)).length;

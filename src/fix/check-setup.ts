@@ -13,7 +13,7 @@ import { stateFolder } from '../state/folder.ts';
 import { readSweep } from '../state/journal.ts';
 import { readKnowledge } from '../state/knowledge.ts';
 import { SetupError } from '../system/errors.ts';
-import { cut, some } from '../system/text.ts';
+import { cut, shortList } from '../system/text.ts';
 import { checkCanBranch } from './branch.ts';
 import type { FixContext } from './context.ts';
 import { sweepCopy } from './sweep-copy.ts';
@@ -54,7 +54,7 @@ export async function checkCopyWorks(context: FixContext): Promise<void> {
     firstError ??= error;
   }
   const what = havePassed ? 'passed in your checkout, but not in the copy' : 'cannot be opened in the copy';
-  const lines = [`${some(routes)} ${what}: ${firstError}`, "The dev server's output:", ...excerpt(app.output)];
+  const lines = [`${shortList(routes)} ${what}: ${firstError}`, "The dev server's output:", ...excerpt(app.output)];
   throw setupError(context, lines.join('\n'));
 }
 

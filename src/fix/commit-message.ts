@@ -1,5 +1,5 @@
 import type { FixItem, Patch } from '../results/fix.ts';
-import { cut, oneLine, printable, some } from '../system/text.ts';
+import { cut, oneLine, printable, shortList } from '../system/text.ts';
 
 /** `items` are the items that the commit fixes. `checks` are the commands that passed. */
 export function commitMessage(
@@ -25,7 +25,7 @@ export function commitMessage(
 function describe({ kind, id, title, routes }: FixItem): string {
   if (kind === 'flow') return `The flow ${id} passes.`;
   if (kind === 'issue') return `The criteria of issue ${id} are met.`;
-  return `The finding ${id} is gone from ${some(routes)}: ${cut(oneLine(title), 200)}`;
+  return `The finding ${id} is gone from ${shortList(routes)}: ${cut(oneLine(title), 200)}`;
 }
 
 function listed(heading: string, lines: string[]): string {

@@ -3,7 +3,7 @@ import { showsRefusal, takenPortIn } from '../copy/explain.ts';
 import type { FixItem } from '../results/fix.ts';
 import { hasSteps } from '../results/subject.ts';
 import { SetupError } from '../system/errors.ts';
-import { some } from '../system/text.ts';
+import { shortList } from '../system/text.ts';
 import { type FixContext, Halt } from './context.ts';
 import { deriveFromIssue } from './issue-criteria.ts';
 import { keepScreenshot, refusedPatch } from './patches.ts';
@@ -22,7 +22,7 @@ export async function reproduce(context: FixContext): Promise<Baseline | undefin
   for (const [isFinding, items] of Map.groupBy(record.pending, ({ kind }) => kind === 'finding')) {
     await run.control.untilMayStart();
     const routes = [...new Set(items.flatMap((item) => item.routes))];
-    record.begin(`Reproducing on ${some(routes)}.`);
+    record.begin(`Reproducing on ${shortList(routes)}.`);
     const seen = await sweepWithoutPatch(context, { routes, mayRecord: !isFinding });
     checkAccess(context, items, seen);
     await confirmItems(context, items, seen, (item) => whyAbsent(context, item, seen));
@@ -129,7 +129,7 @@ function whyAbsent({ config }: FixContext, item: FixItem, seen: CopyObservation[
   const obstacle = obstacleTo(item, seen);
   if (obstacle) return obstacle;
   const jobs = jobsOf(item, seen);
-  if (jobs.length === 0) return `The config no longer has ${some(item.routes)}.`;
+  if (jobs.length === 0) return `The config no longer has ${shortList(item.routes)}.`;
   if (item.kind === 'flow') return 'The flow passes already.';
   if (item.kind === 'issue') return "The issue's criteria are met already.";
   const [other] = jobs.flatMap(({ result }) => result.errors);
@@ -142,5 +142,5 @@ function whyAbsent({ config }: FixContext, item: FixItem, seen: CopyObservation[
 function noteSkipped({ record }: FixContext, seen: CopyObservation[]): void {
   const skipped = new Set(seen.flatMap(({ name, result: { reason } }) => (reason ? `${name} (${reason})` : [])));
   if (skipped.size > 0)
-    record.note(`These are skipped in the copy, so no patch is tested on them: ${some([...skipped], 5)}.`);
+    record.note(`These are skipped in the copy, so no patch is tested on them: ${shortList([...skipped], 5)}.`);
 }

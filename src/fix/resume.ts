@@ -5,7 +5,7 @@ import { checkoutOf } from '../git/commits.ts';
 import type { Fix, FixItem } from '../results/fix.ts';
 import { FORMAT_VERSIONS } from '../results/formats.ts';
 import { branchOf } from '../review/change.ts';
-import { some } from '../system/text.ts';
+import { shortList } from '../system/text.ts';
 import { isBranchUntouched, newBranchName } from './branch.ts';
 import type { FixPlan } from './request.ts';
 
@@ -56,7 +56,7 @@ export async function whatIsLeftOut(repository: Repository, { base, items }: Fix
     (path) => !repository.isRunnersOwn(path) && !repository.isHidden(path),
   );
   if (files?.length === 0) return undefined;
-  return `Uncommitted changes are left out${files ? `: ${some(files, 5)}` : ''}. The fixes build on ${commit}.`;
+  return `Uncommitted changes are left out${files ? `: ${shortList(files, 5)}` : ''}. The fixes build on ${commit}.`;
 }
 
 function reopened(item: FixItem): FixItem {

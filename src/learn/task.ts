@@ -12,7 +12,7 @@ import type { Viewer } from '../flows/viewing/viewer.ts';
 import type { ChangedFile } from '../git/diff.ts';
 import type { Run } from '../run/run.ts';
 import { readKnowledge, screensIn } from '../state/knowledge.ts';
-import { some } from '../system/text.ts';
+import { shortList } from '../system/text.ts';
 import type { KnowledgeWriter, StaleEntry } from './knowledge-writer.ts';
 import { learnTools } from './tools.ts';
 
@@ -60,7 +60,7 @@ function learnPrompt(changed: ChangedFile[] | undefined, stale: StaleEntry[], co
         : 'Learn this app, and write its knowledge file.',
       `You have ${config.flows.maxTurns} turns. ${describeAccounts(config)}`,
       describeRoutes(config),
-      flows.length > 0 && `These flows exist: ${some(flows, 50)}.`,
+      flows.length > 0 && `These flows exist: ${shortList(flows, 50)}.`,
       ...whatTheTeamKnows(config, state),
       wrong &&
         `These entries name something that no longer exists. Correct or remove them:\n${block('entries', wrong)}`,

@@ -1,5 +1,5 @@
 import type { Finding } from '../results/summary-types.ts';
-import { cut, oneLine, some } from '../system/text.ts';
+import { cut, oneLine, shortList } from '../system/text.ts';
 export type Tone = 'bad' | 'warn' | 'good' | 'plain';
 
 /** The text of a report, most urgent first. The terminal, the mail and the Markdown all show this. */
@@ -40,7 +40,7 @@ export function describeFinding(
 ): DigestLine[] {
   if (routes.length === 0) return [];
   const { id, message, roles, approve } = finding;
-  const who = roles ? `, as ${some(roles)}` : '';
-  const text = `${some(routes)}${who} — ${cut(oneLine(message), 240)} [${id}${remark && `, ${remark}`}]`;
+  const who = roles ? `, as ${shortList(roles)}` : '';
+  const text = `${shortList(routes)}${who} — ${cut(oneLine(message), 240)} [${id}${remark && `, ${remark}`}]`;
   return [approve ? { text, approve } : text];
 }

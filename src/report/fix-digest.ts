@@ -1,7 +1,7 @@
 import { type Fix, type FixItem, usageOfFix } from '../results/fix.ts';
 import { describeUsage } from '../results/labels.ts';
 import { isUnderWay } from '../results/progress.ts';
-import { cut, oneLine, some } from '../system/text.ts';
+import { cut, oneLine, shortList } from '../system/text.ts';
 import type { Digest, Tone } from './digest.ts';
 import { section } from './digest.ts';
 import {
@@ -63,7 +63,7 @@ function toneOf({ state, items }: Fix): Tone {
 }
 
 function describeItem(item: FixItem, fix: Fix): string {
-  const where = item.kind === 'finding' && item.routes.length > 0 ? `${some(item.routes)} — ` : '';
+  const where = item.kind === 'finding' && item.routes.length > 0 ? `${shortList(item.routes)} — ` : '';
   const outcome = cut(oneLine(outcomeOf(item, fix)), 240);
   const facts = [itemName(item), effortOf(item)].filter(Boolean).join(', ');
   return `${where}${cut(oneLine(item.title), 160)} [${facts}]${outcome && ` → ${outcome}`}`;

@@ -1,6 +1,6 @@
 import { type Fix, type FixItem, type Patch, usageOfFix } from '../results/fix.ts';
 import { describeUsage } from '../results/labels.ts';
-import { cut, some } from '../system/text.ts';
+import { cut, shortList } from '../system/text.ts';
 import { fixHeadline } from './fix-digest.ts';
 import {
   committedPatch,
@@ -37,7 +37,7 @@ export function fixMarkdown(fix: Fix, { diffs = false }: { diffs?: boolean } = {
 function itemBlocks(item: FixItem, fix: Fix, showsDiff: boolean): (string | false | undefined)[] {
   const { title, tone } = FIX_STATUSES[item.status];
   const committed = committedPatch(item);
-  const where = item.kind === 'finding' && item.routes.length > 0 ? `, on ${some(item.routes, 10)}` : '';
+  const where = item.kind === 'finding' && item.routes.length > 0 ? `, on ${shortList(item.routes, 10)}` : '';
   const effort = effortOf(item);
   const lines = [
     outcomeOf(item, fix),

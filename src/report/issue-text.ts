@@ -4,7 +4,7 @@ import type { PageChecks } from '../config/schema.ts';
 import type { Failure } from '../results/failure.ts';
 import { kindsOfNames, nounsFor } from '../results/labels.ts';
 import type { Finding, Summary } from '../results/summary-types.ts';
-import { cut, oneLine, some } from '../system/text.ts';
+import { cut, oneLine, shortList } from '../system/text.ts';
 import { codeBlock, plain, withoutReferences } from './markdown-text.ts';
 
 const MAX_ROUTES = 30;
@@ -52,7 +52,7 @@ function titleOf({ id, message, routes }: Finding, { review }: Summary): string 
   const criterion = review?.criteria.find(({ finding }) => finding === id);
   const title = criterion
     ? `Not met: ${oneLine(criterion.title)}`
-    : `${cut(oneLine(message), 120)} (${oneLine(some(routes, 1))})`;
+    : `${cut(oneLine(message), 120)} (${oneLine(shortList(routes, 1))})`;
   return cut(withoutReferences(title), 256);
 }
 
@@ -65,7 +65,7 @@ function expected({ check, step }: Failure): string {
 function factsOf({ routes, roles, targets, severity, check }: Finding, summary: Summary): string[] {
   const { commit, appUrl, review } = summary;
   const facts = {
-    [nounsFor(kindsOfNames(routes, summary)).title]: some(routes, MAX_ROUTES),
+    [nounsFor(kindsOfNames(routes, summary)).title]: shortList(routes, MAX_ROUTES),
     Roles: roles?.join(', '),
     Targets: targets?.join('; '),
     App: appUrl,

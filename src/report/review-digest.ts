@@ -3,7 +3,7 @@ import { countSubjects, dollars, kindsOfNames } from '../results/labels.ts';
 import { isUnderWay } from '../results/progress.ts';
 import type { Criterion, Opinion, Review, ReviewError } from '../results/review.ts';
 import type { Summary } from '../results/summary-types.ts';
-import { duration, oneLine, some } from '../system/text.ts';
+import { duration, oneLine, shortList } from '../system/text.ts';
 import type { Digest, DigestLine, DigestSection } from './digest.ts';
 import { describeFinding, section } from './digest.ts';
 import { describeChange, evidenceOf, OPINION_TITLE, screenLabel, statusLabel } from './review-labels.ts';
@@ -43,7 +43,7 @@ export function reviewSections(review: Review, summary: Summary, ofSweep: Digest
     section(
       'Not checked',
       'warn',
-      notChecked.map(({ why, routes }) => `${some(routes)} — ${why}`),
+      notChecked.map(({ why, routes }) => `${shortList(routes)} — ${why}`),
     ),
     section('Since the last review', 'plain', [
       ...(sinceLastReview?.stillOpen ?? []).map((text) => `Still open: ${text}`),
@@ -70,7 +70,7 @@ function describeCriterion(criterion: Criterion): string {
 function describeOpinion({ screens, note }: Opinion): string[] {
   const remarks = screens.flatMap((screen) => screen.remarks.map((remark) => `${screenLabel(screen)} — ${remark}`));
   const none =
-    remarks.length === 0 && screens.length > 0 ? [`No remarks on ${some(screens.map(screenLabel), 6)}.`] : [];
+    remarks.length === 0 && screens.length > 0 ? [`No remarks on ${shortList(screens.map(screenLabel), 6)}.`] : [];
   return [...remarks, ...none, ...(note ? [note] : [])];
 }
 
@@ -83,7 +83,7 @@ function describeSweep({ touched }: Review, summary: Summary): string[] {
       summary,
     ),
   );
-  const first = touched.length > 0 ? ` The diff seems to touch ${some(touched, 5)}.` : '';
+  const first = touched.length > 0 ? ` The diff seems to touch ${shortList(touched, 5)}.` : '';
   return results.length > 0 ? [`Swept ${swept}, of which ${passed} passed.${first}`] : [];
 }
 

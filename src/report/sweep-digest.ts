@@ -9,7 +9,7 @@ import {
   targetName,
 } from '../results/labels.ts';
 import type { EarlierFinding, Finding, IncidentRecord, Summary } from '../results/summary-types.ts';
-import { clockTime, cut, day, duration, some } from '../system/text.ts';
+import { clockTime, cut, day, duration, shortList } from '../system/text.ts';
 import type { Digest, DigestLine, DigestSection } from './digest.ts';
 import { describeFinding, section } from './digest.ts';
 import { headlineOf } from './headline.ts';
@@ -57,8 +57,8 @@ function sectionsOf(summary: Summary): DigestSection[] {
         .flatMap((finding) => describeFinding(finding, openRoutes(finding), finding.isNew ? '' : since(finding))),
     ),
     section('Not checked', 'warn', [
-      ...[...byCause].map(([cause, group]) => `${some(group.map(({ name }) => name))} — ${cut(cause, 240)}`),
-      ...summary.pending.map(({ why, routes }) => `${some(routes)} — pending: ${why}`),
+      ...[...byCause].map(([cause, group]) => `${shortList(group.map(({ name }) => name))} — ${cut(cause, 240)}`),
+      ...summary.pending.map(({ why, routes }) => `${shortList(routes)} — pending: ${why}`),
       ...summary.uncheckedFindings.flatMap((finding) =>
         describeFinding(finding, finding.routes, `open ${since(finding)}`.trim()),
       ),
@@ -83,7 +83,9 @@ function sectionsOf(summary: Summary): DigestSection[] {
     section('Known', 'plain', findings.flatMap(describeKnown)),
     section('Browsers and devices', 'plain', [
       ...(matrix?.cells ?? []).map((cell) => `${targetName(cell)}: ${describeCounts(cell)}`),
-      ...(matrix?.differing.length ? [`Results differ between browsers or devices on ${some(matrix.differing)}`] : []),
+      ...(matrix?.differing.length
+        ? [`Results differ between browsers or devices on ${shortList(matrix.differing)}`]
+        : []),
     ]),
     section('Incidents', 'plain', summary.incidents.map(describeIncident)),
     section('Time and cost', 'plain', [...(timing ? [describeTiming(summary, timing)] : []), ...(cost ? [cost] : [])]),

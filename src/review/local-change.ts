@@ -4,7 +4,7 @@ import { commitNamed } from '../git/commits.ts';
 import { changedFiles } from '../git/diff.ts';
 import { entriesOf, git } from '../git/run-git.ts';
 import { SetupError } from '../system/errors.ts';
-import { shellQuote, some } from '../system/text.ts';
+import { shellQuote, shortList } from '../system/text.ts';
 import { branchOf, type Change, commitsAfter, keyOfBranch } from './change.ts';
 
 const USUAL_BASES = ['main', 'master', 'origin/HEAD'];
@@ -43,6 +43,6 @@ export async function localChange(repository: Repository, typedBase?: string): P
     base: { start, latest },
     ownCommits: await commitsAfter(start, repository),
     filesSince: async (commit) => ((await commitNamed(commit, root)) ? changedFiles(root, commit) : undefined),
-    notes: untracked.length > 0 ? [`git does not track ${some(untracked)}, so claude cannot read that.`] : [],
+    notes: untracked.length > 0 ? [`git does not track ${shortList(untracked)}, so claude cannot read that.`] : [],
   };
 }

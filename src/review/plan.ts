@@ -6,7 +6,7 @@ import type { TaskResult } from '../run/ask-with-retries.ts';
 import { readLastReview } from '../state/last-review.ts';
 import { hashOf } from '../system/hash.ts';
 import { isWithin } from '../system/paths.ts';
-import { cut, oneLine, shellQuote, some } from '../system/text.ts';
+import { cut, oneLine, shellQuote, shortList } from '../system/text.ts';
 import type { ReviewBaseline } from './baseline.ts';
 import type { ReviewContext } from './open-review.ts';
 import { changedScreens, touchedSubjects } from './touched.ts';
@@ -67,5 +67,5 @@ function editsToRunner({ policy, change, repository }: ReviewContext): string[] 
   const edited = change.files.flatMap(({ path, formerPath = path, status }) =>
     isOfRunner(formerPath) && !addsTest(path, status) ? formerPath : [],
   );
-  return edited.length > 0 ? [`The change edits what it is tested by: ${some(edited, 5)}. Read those edits.`] : [];
+  return edited.length > 0 ? [`The change edits what it is tested by: ${shortList(edited, 5)}. Read those edits.`] : [];
 }

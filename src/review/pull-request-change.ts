@@ -10,7 +10,7 @@ import { readDiff, readDiffBetween } from '../github/diff.ts';
 import type { Ticket } from '../github/issue.ts';
 import { readPullRequest } from '../github/pull-request.ts';
 import { SetupError } from '../system/errors.ts';
-import { plural, some } from '../system/text.ts';
+import { plural, shortList } from '../system/text.ts';
 import { branchOf, type Change, commitsAfter, keyOfBranch } from './change.ts';
 
 /** With `needsApp`, it rejects if the local checkout, and so the app, is not at the pull request's code. */
@@ -64,7 +64,7 @@ export async function pullRequestChange(
     ],
     files: visibleFiles(files, repository),
     isCut,
-    gap: unread.length > 0 ? `The linked ${some(unread)} was not read, so criteria may be missing.` : undefined,
+    gap: unread.length > 0 ? `The linked ${shortList(unread)} was not read, so criteria may be missing.` : undefined,
     base: { start, latest: baseCommit },
     ownCommits: [headCommit, ...(await commitsAfter(baseCommit, repository))],
     async filesSince(commit) {
@@ -73,7 +73,7 @@ export async function pullRequestChange(
     },
     notes: [
       ...(isCut ? [`The diff is too large for GitHub, which lists only ${plural(files.length, 'file')} of it.`] : []),
-      ...(edited.length > 0 ? [`The app ran with edits that are not in the pull request: ${some(edited)}.`] : []),
+      ...(edited.length > 0 ? [`The app ran with edits that are not in the pull request: ${shortList(edited)}.`] : []),
     ],
   };
 }

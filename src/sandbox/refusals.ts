@@ -1,7 +1,7 @@
 // A sandboxed program only gets ordinary errors, such as "no such file". These patterns find those that the sandbox
 // probably caused.
 import { existsSync, statSync } from 'node:fs';
-import { some } from '../system/text.ts';
+import { shortList } from '../system/text.ts';
 
 /** Connection errors as the system, Bun, Prisma, MySQL and proxy clients word them. */
 const NO_CONNECTION =
@@ -25,9 +25,9 @@ export function explainRefusals(output: string, hiddenFile: (path: string) => st
     [...new Set(missed)].filter((path) => statSync(path).isSocket() === isSocket),
   );
   const hints = [
-    files?.length && `The sandbox hides ${some(files)}. To allow reading, add the path to fix.sandbox.read.`,
+    files?.length && `The sandbox hides ${shortList(files)}. To allow reading, add the path to fix.sandbox.read.`,
     sockets?.length &&
-      `The sandbox hides the socket ${some(sockets)}. If that server has only disposable data, add the socket to fix.sandbox.read.`,
+      `The sandbox hides the socket ${shortList(sockets)}. If that server has only disposable data, add the socket to fix.sandbox.read.`,
     NO_WRITE.test(output) &&
       'The sandbox allows writes only inside the copy, and not through links. Copy those files in the set-up, or add a path to fix.sandbox.write.',
     NO_CONNECTION.test(output) &&

@@ -6,7 +6,7 @@ import { observeAll } from '../results/observation.ts';
 import { keyOfLoss, losses, without } from '../results/outline.ts';
 import type { Sweep } from '../results/sweep.ts';
 import { SetupError } from '../system/errors.ts';
-import { some } from '../system/text.ts';
+import { shortList } from '../system/text.ts';
 import { FlowStore } from './flow-store.ts';
 import type { StateFolder } from './folder.ts';
 import type { Snapshots } from './snapshots.ts';
@@ -51,7 +51,7 @@ export function approveAll(state: StateFolder, snapshotDir: string, approvables:
 }
 
 export function whyNotApproved(refused: Approvable[]): string {
-  const names = some([...new Set(refused.map(({ job }) => job.subject.name))]);
+  const names = shortList([...new Set(refused.map(({ job }) => job.subject.name))]);
   const missing = refused.some(({ failure }) => failure.check === 'repair')
     ? `that repair of ${names}, or the recording has changed since`
     : `the snapshots of ${names} that the report shows. Another machine took them, or a later run has replaced them`;

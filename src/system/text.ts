@@ -52,7 +52,7 @@ export function withoutComments(text: string, replace: (comment: string) => stri
 }
 
 /** Joins the first few items of a list, as in `/a, /b, /c and 4 more`. */
-export function some(items: string[], most = 3): string {
+export function shortList(items: string[], most = 3): string {
   const named = items.slice(0, most).map((item) => cut(item, 80));
   return items.length > most ? `${named.join(', ')} and ${items.length - most} more` : named.join(', ');
 }

@@ -7,6 +7,9 @@ import { isLoopback, portOf } from '../../config/app-address.ts';
 import { within } from '../../system/waiting.ts';
 import type { Rule } from './rules.ts';
 
+/** `fix` looks for these words in a job's stored errors. */
+export const REFUSED_BY_SANDBOX = 'was refused by the sandbox';
+
 export interface PageSandbox {
   /** Only for a sandboxed copy of the app: the ports on loopback that its pages may reach, its own among them. */
   reachablePorts?: readonly number[];
@@ -36,7 +39,7 @@ export function sandboxRefusal(url: string, sandbox: PageSandbox): string | unde
   const { hostname } = new URL(url);
   if (!isLoopback(hostname) && !localNames.get(hostname)) return undefined;
   return [
-    'was refused by the sandbox',
+    REFUSED_BY_SANDBOX,
     'If it is part of the app, start it with the copy, on {port:NAME}',
     `To use that server itself, add ${hostname}:${portOf(url)} to fix.sandbox.connect, or its origin to appOrigins`,
   ].join('. ');

@@ -14,7 +14,7 @@ import { starterChecks } from '../../init/starter-checks.ts';
 import { BASIC_AUTH, configSource, loginSource, PASSWORD_VARIABLE, ROLE_SECTION } from '../../init/starter-config.ts';
 import { writeExtension } from '../../init/starter-extension.ts';
 import { SetupError } from '../../system/errors.ts';
-import { some } from '../../system/text.ts';
+import { shortList } from '../../system/text.ts';
 import { commandWith, leftOutLines, partialNote, search } from '../discovery-output.ts';
 import { EXIT, interruptCode } from '../exit.ts';
 import { askChoices, askIfTestData, type InitFlags, type Login, offerLogin } from '../init-questions.ts';
@@ -145,7 +145,7 @@ function writeStarterExtension(folder: string, appUrl: string, crawls: RoleRoute
   );
   writeExtension(folder, appUrl, checks);
   for (const [weakness, group] of Map.groupBy(checks, ({ weakness }) => weakness)) {
-    const routes = some(
+    const routes = shortList(
       group.map(({ route }) => route),
       12,
     );

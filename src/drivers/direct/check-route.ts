@@ -10,7 +10,7 @@ import { runPageChecks } from '../../checks/run-checks.ts';
 import { checksOfRoute, hasPageChecks } from '../../config/page-checks.ts';
 import type { Outcome } from '../../results/outcome.ts';
 import { isBug, messageOf } from '../../system/errors.ts';
-import { cut, some } from '../../system/text.ts';
+import { cut, shortList } from '../../system/text.ts';
 import { judgeArrival, readArrival } from '../arrival.ts';
 import type { RouteAttempt } from '../driver.ts';
 import { arrivalIn, judgePanelChecks } from '../panel/judge-answer.ts';
@@ -61,7 +61,7 @@ export async function checkRoute(context: RouteContext): Promise<Outcome> {
     outcome.checks.note,
     ...new Set(context.extras.remarks),
     dialogs.length > 0 && `Dialogs: ${dialogs.map(describe).join('; ')}.`,
-    unanswered.size > 0 && `Still unanswered: ${some([...unanswered])}.`,
+    unanswered.size > 0 && `Still unanswered: ${shortList([...unanswered])}.`,
     role.account.role && !role.session && 'Checked while signed out, since no page had asked this role to sign in yet.',
   ];
   const note = remarks.filter(Boolean).join(' ') || undefined;

@@ -11,7 +11,7 @@ import type { Attachment } from '../../results/job.ts';
 import { askWithRetries } from '../../run/ask-with-retries.ts';
 import { newToken } from '../../scheduler/worker.ts';
 import { ArtifactStore } from '../../state/artifacts.ts';
-import { oneLine, some } from '../../system/text.ts';
+import { oneLine, shortList } from '../../system/text.ts';
 import { type FixContext, Halt } from '../context.ts';
 import { flowsNamed } from '../item-flows.ts';
 import { checkQuickly } from '../proof/check-patch.ts';
@@ -121,7 +121,7 @@ function verifyTool(context: FixContext, item: FixItem, baseline: Baseline): Too
     const passed = [
       flowsNamed(context, item.routes).length > 0
         ? 'the steps that are recorded so far pass'
-        : `the finding is gone from ${some(item.routes)}`,
+        : `the finding is gone from ${shortList(item.routes)}`,
       'no new error or missing part was found there',
       ...[context.config.fix.verify].flat().map((command) => `\`${command}\` passes`),
     ];

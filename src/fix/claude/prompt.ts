@@ -14,7 +14,7 @@ import { describeItem, type Flow } from '../../flows/files/flow.ts';
 import type { FixItem } from '../../results/fix.ts';
 import { hasSteps } from '../../results/subject.ts';
 import { readText } from '../../system/files.ts';
-import { cut, some } from '../../system/text.ts';
+import { cut, shortList } from '../../system/text.ts';
 import type { FixContext } from '../context.ts';
 import { flowsNamed } from '../item-flows.ts';
 import { type CopyObservation, faultsOf, jobsShowing } from '../proof/observation.ts';
@@ -46,7 +46,7 @@ export function fixPrompt(context: FixContext, { item, baseline, editsSoFar }: P
       item.kind === 'issue' && ticket && ticketBlock(ticket, redact),
       ...flows.map(flowBlock),
       ...shown.map((one) => block('evidence', evidenceOf(item, one))),
-      jobs.length > shown.length && `The fault must be gone from all of these: ${some(item.routes, 30)}.`,
+      jobs.length > shown.length && `The fault must be gone from all of these: ${shortList(item.routes, 30)}.`,
       flows.length > 0 &&
         'The runner replays the recorded steps exactly, so each element must have the role, label or text that its step looks for. A recording may stop at the first step that fails. The remaining steps are recorded once that step works, so make the whole flow work, not only that step.',
       checks.length > 0 && `The project's own checks are: ${checks.map((one) => `\`${one}\``).join(', ')}.`,

@@ -1,7 +1,7 @@
 // A patch can get rid of an error by removing whatever caused it. This finds what a page has lost.
 import { SAYS_ERROR } from '../../checks/looks-broken/phrases.ts';
 import { describeLoss, goneParts, idOf, keyOfLoss, losses, type Part, steadyName } from '../../results/outline.ts';
-import { cut, some } from '../../system/text.ts';
+import { cut, shortList } from '../../system/text.ts';
 import { type CopyObservation, findJob, type PageContent } from './observation.ts';
 import type { Problem } from './problem.ts';
 
@@ -89,7 +89,7 @@ function isOfEmptyState({ kind }: Part, before: CopyObservation, after: CopyObse
 function describeLostLines(oldLines: string[], { lines }: PageContent): string | false {
   const gone = oldLines.filter((old) => !lines.some((line) => steadyName(line) === steadyName(old)));
   const quoted = gone.map((line) => `"${cut(line, 70)}"`);
-  return gone.length > 0 && lines.length < oldLines.length && `no longer says ${some(quoted)}.`;
+  return gone.length > 0 && lines.length < oldLines.length && `no longer says ${shortList(quoted)}.`;
 }
 
 function describeLostRows(before: PageContent, after: PageContent): string | false {
@@ -99,5 +99,5 @@ function describeLostRows(before: PageContent, after: PageContent): string | fal
 /** A fix often corrects an address, so a request counts as lost only if the page makes fewer than before. */
 function describeLostRequests(oldPaths: string[], paths: string[]): string | false {
   const gone = oldPaths.filter((path) => !paths.includes(path));
-  return paths.length < oldPaths.length && `no longer requests ${some(gone)}.`;
+  return paths.length < oldPaths.length && `no longer requests ${shortList(gone)}.`;
 }

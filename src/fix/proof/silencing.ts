@@ -1,7 +1,7 @@
 // Finds edits that can silence an error and leave its cause. A pattern cannot be sure, so such a patch is only flagged.
 import type { ChangedFile } from '../../git/diff.ts';
 import { sum } from '../../results/statistics.ts';
-import { some } from '../../system/text.ts';
+import { shortList } from '../../system/text.ts';
 import { type CodeEdit, countMatches, editsByFile } from './code-edits.ts';
 
 type Sign = [description: string, pattern: RegExp];
@@ -80,7 +80,7 @@ export function signsOfSilencing(files: ChangedFile[], { isFeature }: { isFeatur
   ];
   return [...Map.groupBy(matches, ({ description }) => description)].map(([description, all]) => {
     const paths = new Set(all.map(({ path }) => path));
-    return `The patch may only hide the error: it ${description}, in ${some([...paths])}.`;
+    return `The patch may only hide the error: it ${description}, in ${shortList([...paths])}.`;
   });
 }
 

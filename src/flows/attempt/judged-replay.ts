@@ -1,6 +1,6 @@
 import { evidenceText } from '../../browser/page/evidence.ts';
 import type { Attachment } from '../../results/job.ts';
-import { some } from '../../system/text.ts';
+import { shortList } from '../../system/text.ts';
 import type { FlowContext } from '../context.ts';
 import type { Recording } from '../files/flow.ts';
 import { secretsOf } from '../files/placeholders.ts';
@@ -61,7 +61,7 @@ export async function judgedReplay(context: FlowContext, recording: Recording): 
       verdict,
       typeof noTrace === 'string' ? `No trace was kept, because ${noTrace}.` : undefined,
       left.length > 0
-        ? `Data from earlier replays could not be cleaned up. Search the app for: ${some(left)}.`
+        ? `Data from earlier replays could not be cleaned up. Search the app for: ${shortList(left)}.`
         : undefined,
     ),
     attach: (token) => [

@@ -4,7 +4,7 @@ import { block } from '../../agent/prompt.ts';
 import { Refusal, type Tool, tool } from '../../agent/tool.ts';
 import type { Config } from '../../config/resolve.ts';
 import { isBug, messageOf } from '../../system/errors.ts';
-import { some } from '../../system/text.ts';
+import { shortList } from '../../system/text.ts';
 import { mistakeInRole } from '../files/written-flow.ts';
 import type { FlowRecorder } from '../recording/recorder.ts';
 import type { Viewer } from '../viewing/viewer.ts';
@@ -54,7 +54,7 @@ export function viewingTools(viewer: Viewer, config: Config): Tool[] {
   const ref = z.string().regex(/^\w+$/);
   const press = tool('press', 'Clicks an element of the open page, and shows the page.', { ref }, async (input) => {
     const blocked = await viewer.press(input.ref);
-    const remark = `What it sends was blocked (${some(blocked)}), so the page may wait or show an error. Open a page to go on.\n`;
+    const remark = `What it sends was blocked (${shortList(blocked)}), so the page may wait or show an error. Open a page to go on.\n`;
     return `${blocked.length > 0 ? remark : ''}${await viewer.look()}`;
   });
   return [open, lookTool(viewer), press].map(survivingNavigation);

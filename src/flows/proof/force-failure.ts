@@ -2,7 +2,7 @@
 
 import { hazardOf } from '../../config/hazards.ts';
 import { routeOf } from '../../config/routes.ts';
-import { some } from '../../system/text.ts';
+import { shortList } from '../../system/text.ts';
 import { looksDestructive, picksOwnData } from '../files/clean-up-rules.ts';
 import { itemOf } from '../files/flow.ts';
 import type { Step } from '../files/steps.ts';
@@ -100,6 +100,6 @@ async function onOtherPages(claim: Claim, trials: Trials, links: string[]): Prom
     if (isProved(claim, trials) || tried.push(route) === MAX_TRIALS) break;
   }
   return tried.length > 0
-    ? `it also holds on ${some(tried, MAX_TRIALS)}`
+    ? `it also holds on ${shortList(tried, MAX_TRIALS)}`
     : 'no other page of the app was found to try it on';
 }

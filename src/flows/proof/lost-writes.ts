@@ -1,6 +1,6 @@
 // Would the flow notice if the app said "Saved", and stored nothing?
 
-import { some } from '../../system/text.ts';
+import { shortList } from '../../system/text.ts';
 import type { Step } from '../files/steps.ts';
 import { isNavigation } from '../files/steps.ts';
 import type { PlayedStep } from '../replay/play-step.ts';
@@ -33,7 +33,7 @@ export async function unnoticedWrites(trials: Trials): Promise<string[]> {
     if (loss.kind === 'unnoticed' && group.length > 1 && (await replayWithLostWrites(group, trials)).kind === 'noticed')
       loss = { kind: 'noticed' };
 
-    const lost = `${nameOf(last, steps)} sends ${some(trials.inCleanReplay(last)?.writes ?? [])}.`;
+    const lost = `${nameOf(last, steps)} sends ${shortList(trials.inCleanReplay(last)?.writes ?? [])}.`;
     // This matters only for the last write. If dropping an earlier one breaks a later action, the flow does notice.
     if (loss.kind === 'broke' && group === groups.at(-1)) {
       const remedy = 'Add an expectation before that step, for the data that it needs.';

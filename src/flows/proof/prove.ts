@@ -1,4 +1,4 @@
-import { cut, some } from '../../system/text.ts';
+import { cut, shortList } from '../../system/text.ts';
 import type { FlowContext } from '../context.ts';
 import { quoted } from '../files/describe.ts';
 import type { Recording } from '../files/flow.ts';
@@ -60,7 +60,7 @@ export async function prove(context: FlowContext, recording: Recording): Promise
 function problemOfCleanUp({ cleanUp }: Replay): string | undefined {
   const { status, lostRows = [] } = cleanUp ?? {};
   if (lostRows.length > 0) {
-    const rows = some(lostRows.map((row) => quoted(cut(row, 60))));
+    const rows = shortList(lostRows.map((row) => quoted(cut(row, 60))));
     return `The clean-up also removed rows that the flow did not create: ${rows}. It may remove only the row with {unique}.`;
   }
   if (status === 'unconfirmed')

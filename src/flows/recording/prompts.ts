@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { block, type Paragraph, promptOf, whatTheTeamKnows } from '../../agent/prompt.ts';
 import { FLOW_FILE } from '../../config/flow-files.ts';
-import { some } from '../../system/text.ts';
+import { shortList } from '../../system/text.ts';
 import type { FlowContext } from '../context.ts';
 import type { Recording } from '../files/flow.ts';
 import { describeItem } from '../files/flow.ts';
@@ -92,7 +92,7 @@ function aboutFlow({ flow, config, policy, role: { account }, state, target: { d
       `To change the role, send a goto with "as": ${others.map((one) => JSON.stringify(one)).join(' or ')}. Never sign ` +
         `out or in yourself. The role lasts until the next goto. A goto with no "as" opens its page ${flow.as ? `as ${flow.as}` : 'signed out'} again. ` +
         'A reload keeps the role.',
-    uploads.length > 0 && `Files that you can upload: ${some(uploads.sort(), 20)}.`,
+    uploads.length > 0 && `Files that you can upload: ${shortList(uploads.sort(), 20)}.`,
     ...whatTheTeamKnows(config, state),
   ];
 }

@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { describeCounts, nounsFor, scopeOfSummary } from '../../results/labels.ts';
 import type { TrendPoint } from '../../results/summary-types.ts';
-import { duration, some } from '../../system/text.ts';
+import { duration, shortList } from '../../system/text.ts';
 import type { SummaryProps } from './parts.tsx';
 import { Badge, Bar, facts, moment, Paged, Section, Table } from './parts.tsx';
 
@@ -24,7 +24,7 @@ export function Matrix({ summary: { matrix } }: SummaryProps): VNode | null {
           head={['Device', ...browsers.map((name) => name ?? 'Result')]}
           rows={devices.map((device) => [device ?? 'desktop', ...browsers.map((browser) => counts(browser, device))])}
         />
-        {differing.length > 0 && <p>Results differ between browsers or devices on {some(differing, 50)}</p>}
+        {differing.length > 0 && <p>Results differ between browsers or devices on {shortList(differing, 50)}</p>}
       </div>
     </Section>
   );

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { allSubjects, subjectsNamed } from '../../results/by-subject.ts';
 import { kindsOfNames, nounsFor } from '../../results/labels.ts';
 import type { Finding, Summary } from '../../results/summary-types.ts';
-import { day, some } from '../../system/text.ts';
+import { day, shortList } from '../../system/text.ts';
 import { Approval } from './approval.tsx';
 import { Attachments, Comparison } from './attachments.tsx';
 import { Repair } from './flow-files.tsx';
@@ -130,11 +130,11 @@ function Details({ finding, summary }: SummaryProps & { finding: Finding }): VNo
         <div>
           {knownOn && (
             <p class="notice plain">
-              Known{!known && ` on ${some(knownOn.routes)}`}
+              Known{!known && ` on ${shortList(knownOn.routes)}`}
               {knownOn.until && ` until ${knownOn.until}`}: {knownOn.reason}
             </p>
           )}
-          {newOn.length > 0 && newOn.length < routes.length && <p class="notice bad">New on {some(newOn)}</p>}
+          {newOn.length > 0 && newOn.length < routes.length && <p class="notice bad">New on {shortList(newOn)}</p>}
           <h3>
             {isOneFlow ? 'Flow' : nouns.title}
             {severity === 'error' && ` (${kind} failure)`}

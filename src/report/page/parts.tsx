@@ -4,7 +4,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { countSubjects, kindsOfNames } from '../../results/labels.ts';
 import type { Summary } from '../../results/summary-types.ts';
-import { some } from '../../system/text.ts';
+import { shortList } from '../../system/text.ts';
 
 export interface SummaryProps {
   summary: Summary;
@@ -164,7 +164,7 @@ export function moment(time: string): string {
 }
 
 export function routesLabel(routes: string[], summary?: Summary): string {
-  return routes.length === 1 || !summary ? some(routes, 1) : countSubjects(kindsOfNames(routes, summary));
+  return routes.length === 1 || !summary ? shortList(routes, 1) : countSubjects(kindsOfNames(routes, summary));
 }
 
 export function facts(...parts: (string | false | 0 | undefined)[]): string {

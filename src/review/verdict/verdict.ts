@@ -7,7 +7,7 @@ import type { CriterionStatus, Review, ReviewError, ReviewPlan } from '../../res
 import { subjectTraits } from '../../results/subject.ts';
 import type { Finding, Summary } from '../../results/summary-types.ts';
 import type { Sweep } from '../../results/sweep.ts';
-import { plural, shellQuote, some } from '../../system/text.ts';
+import { plural, shellQuote, shortList } from '../../system/text.ts';
 import { judgeCriteria } from './criteria.ts';
 import { type BaselineResults, judgeErrors } from './errors.ts';
 
@@ -99,7 +99,7 @@ function stateOf({ id, routes }: ReviewError, results: Results, jobs: JobObserva
 }
 
 export function errorText({ message, routes }: ReviewError): string {
-  return `${message} (${some(routes)})`;
+  return `${message} (${shortList(routes)})`;
 }
 
 function sinceLastReview(states: Map<ErrorState, ReviewError[]>, { criteria }: Results): Review['sinceLastReview'] {
