@@ -5,6 +5,7 @@ import { likeMissingPage } from '../../src/checks/looks-broken/missing-page.ts';
 import { SAYS_ERROR, SAYS_FORBIDDEN, SAYS_MISSING } from '../../src/checks/looks-broken/phrases.ts';
 import { applyRules } from '../../src/checks/looks-broken/rules.ts';
 import { impossibleRoute } from '../../src/checks/looks-broken/samples.ts';
+import { tidyFailure } from '../../src/checks/run-checks.ts';
 import { BROKEN, HEALTHY, SPARSE, storedModels } from './pages.ts';
 
 const models = storedModels();
@@ -27,6 +28,14 @@ const pageSaying = (texts, { regions = [], isMarkedMissing = false } = {}) => ({
   lines: texts.map((text) => ({ text, regions })),
   appearance: { ...models['/nothing'].appearance, isMarkedMissing },
 });
+
+test('a secret that an error page shows is masked wherever the failure holds it', () => {
+  const [{ found }] = applyRules(pageSaying(['KeyError: no account for sk-live-123']));
+  const failure = tidyFailure({ ...found, check: 'looksBroken' }, (text) => text.replace('sk-live-123', '***'));
+  expect(failure.quote).toBe('KeyError: no account for ***');
+  expect(JSON.stringify(failure)).not.toContain('sk-live');
+});
+
 const NOINDEX = { isMarkedMissing: true };
 const LOST = ['Hups', 'Sivua ei löytynyt'];
 const ok = (model) => ({ status: 200, model });

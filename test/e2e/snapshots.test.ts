@@ -22,7 +22,7 @@ test('a part that two sweeps saw is reported by name when it is gone, until that
     extra: '',
   };
   const framed = (content) => `<header><a href="/">Shop</a>${site.search}</header><main>${content}</main>${site.extra}`;
-  const visits = { count: 0, drafts: 0 };
+  const visits = { count: 0, drafts: 0, beforeOutage: 0 };
   await using app = serveApp({
     '/': 'Up',
     '/users': () => framed(`<h1>Users (${site.users.length})</h1>${table(site.users)}${site.form}`),
@@ -36,9 +36,19 @@ test('a part that two sweeps saw is reported by name when it is gone, until that
       const page = `<h1>Join</h1>${variant === 'a' ? FORM : ''}<script>fetch('/drafts', { method: 'POST' })</script>`;
       return html(page, { headers: { 'set-cookie': `variant=${variant}; HttpOnly` } });
     },
+    // The app goes down just after the form is lost, and its error page has a form like it.
+    '/goes-down': () =>
+      site.form || visits.beforeOutage++ === 0 ? `<h1>Team</h1>${site.form}` : html(FORM, { status: 503 }),
     '/drafts': () => Response.json(++visits.drafts),
   });
-  const main = ['/users', '/news', { path: '/warns', pageChecks: { outline: 'warn' } }, '/throws', '/variants'];
+  const main = [
+    '/users',
+    '/news',
+    { path: '/warns', pageChecks: { outline: 'warn' } },
+    '/throws',
+    '/variants',
+    '/goes-down',
+  ];
   await using project = new Project({ appUrl: app.url, driver: 'direct', routes: { main }, snapshotDir: 'committed' });
   await project.run();
   await project.run();
@@ -63,7 +73,7 @@ test('a part that two sweeps saw is reported by name when it is gone, until that
   expect((await project.run()).code).toBe(1);
   expect(findingsOf(project)).toEqual([
     'The button "Search" is gone from the header: /users,/news',
-    'The form "Invite" is gone: /users,/warns',
+    'The form "Invite" is gone: /users,/warns,/goes-down',
     'The list "News of" had rows, and has none: /news',
     'The table "Users" had rows, and has none: /users',
   ]);
@@ -74,11 +84,12 @@ test('a part that two sweeps saw is reported by name when it is gone, until that
     '/throws': 'passed',
     '/variants': 'passed',
   });
-  expect(visits).toEqual({ count: 3, drafts: 1 });
+  expect(visits).toMatchObject({ count: 3, drafts: 1 });
 
   const { approve } = project.summary.findings.find(({ message }) => message.includes('Search'));
   expect((await project.run(...approve.split(' ').slice(1))).code).toBe(0);
-  await project.run('approve', '/news');
+  await project.run('approve', '/news', '/goes-down');
+  visits.beforeOutage = 0;
   await project.run();
   expect(findingsOf(project)).toEqual([
     'The form "Invite" is gone: /users,/warns',
@@ -90,8 +101,8 @@ test('a part that two sweeps saw is reported by name when it is gone, until that
 
 test('a screenshot is compared once it is approved', async () => {
   const site = { name: 'Bo', grey: '#e5e7eb' };
-  const scrolling = (last) =>
-    `<body style="margin: 0"><main style="height: 100vh; overflow: auto"><h1>Team</h1><div style="height: 1500px"></div><p>${last}</p></main>`;
+  const scrolling = (last, title = 'Team') =>
+    `<body style="margin: 0"><main style="height: 100vh; overflow: auto"><h1>${title}</h1><div style="height: 1500px"></div><p>${last}</p></main>`;
   await using app = serveApp({
     '/': 'Up',
     '/steady': () =>
@@ -100,19 +111,31 @@ test('a screenshot is compared once it is approved', async () => {
     '/grey': () => `<h1>Team</h1><div style="height: 40vh; background: ${site.grey}"></div>`,
     '/scrolls': () => scrolling(site.name),
     '/scrolls-steady': scrolling('Ada'),
+    // These two are approved with only their first screen, as earlier releases took them.
+    '/first-screen': () => scrolling('Ada', site.name),
+    '/first-screen-steady': scrolling('Ada'),
   });
   const main = Object.keys(app.pages).slice(1);
   const pageChecks = { visual: { mask: ['#clock'], fullPage: true }, outline: false };
-  await using project = new Project({ appUrl: app.url, driver: 'direct', pageChecks, routes: { main } });
+  const config = { appUrl: app.url, driver: 'direct', pageChecks, routes: { main } };
+  const atFirst = main.map((path) => (path.startsWith('/first') ? { path, pageChecks: { visual: true } } : path));
+  await using project = new Project({ ...config, routes: { main: atFirst } });
   expect((await project.run()).code).toBe(0);
   expect(findingsOf(project)).toEqual([expect.stringMatching(`no approved screenshot.*: ${main}$`)]);
   const passesWithoutPictures = project.summary.testsPassed;
 
   await project.run('approve', '--all');
+  project.configure(config);
   Object.assign(site, { name: 'Cy', grey: 'white' });
   expect((await project.run()).code).toBe(1);
   const { findings, testsPassed } = project.summary;
-  expect(findings.map(({ routes }) => `${routes}`).sort()).toEqual(['/grey', '/scrolls', '/users']);
+  expect(findings.map(({ severity, routes }) => `${severity} ${routes}`).sort()).toEqual([
+    'error /first-screen',
+    'error /grey',
+    'error /scrolls',
+    'error /users',
+    'warning /first-screen-steady',
+  ]);
   expect(testsPassed).toBe(passesWithoutPictures + 2);
   expect(findings[0].attachments.map(({ name }) => name)).toContainValues(['before', 'after', 'difference']);
 
