@@ -1,7 +1,7 @@
 // What the proxy changes in each app. A bug changes a request, and the app answers it with no error.
 
 /** By flow: the request that the bug is in, and what becomes of its address and body. With `answer`, it is never sent. */
-export const BUGS = {
+const BUGS = {
   'create-group': { on: /^POST .*group\/add/, from: /&permissions=\d+/g, to: '' },
   'edit-redirect': { on: /^POST .*redirect\/\d+\/change/, from: '%2Fprices%2F', to: '%2Fabout%2F' },
   'search-users': { on: /^GET .*auth\/user\/\?q=/, from: /q=\w+/, to: 'q=' },

@@ -2,7 +2,7 @@ import { BROWSER_SERVER } from './real-claude.ts';
 import type { Model, Steps, ToolResult } from './scripted-api.ts';
 import { type Answer, readLine, readTask, resultOf, type Task } from './task.ts';
 
-export { auditLine, readLine, readTask, resultOf } from './task.ts';
+export { auditLine, readTask } from './task.ts';
 
 /** The script's last answer, or the words of the tool that stood in the way. */
 export type Finding = Answer | string;
@@ -37,7 +37,7 @@ export async function* visit(tabId: number, { url, script }: Pick<Task, 'url' | 
   return isError ? text : yield* runUntilFinal(tabId, script);
 }
 
-export async function* useBrowser(tool: string, input: object): Steps<ToolResult> {
+async function* useBrowser(tool: string, input: object): Steps<ToolResult> {
   return yield { tool: `mcp__${BROWSER_SERVER}__${tool}`, input };
 }
 
@@ -59,7 +59,7 @@ export function closeTab(tabId: number): Steps<ToolResult> {
   return useBrowser('tabs_close_mcp', { tabId });
 }
 
-export async function* switchAccount(tabId: number, { pickerUrls, account = '' }: Task): Steps<boolean> {
+async function* switchAccount(tabId: number, { pickerUrls, account = '' }: Task): Steps<boolean> {
   for (const url of pickerUrls) {
     yield* navigate(tabId, url);
     if (yield* pickAccount(tabId, account)) return true;
@@ -68,7 +68,7 @@ export async function* switchAccount(tabId: number, { pickerUrls, account = '' }
 }
 
 /** Clicks the card with exactly this text and waits for it to go. False if there is none. */
-export async function* pickAccount(tabId: number, account: string): Steps<boolean> {
+async function* pickAccount(tabId: number, account: string): Steps<boolean> {
   const ref = yield* findCard(tabId, account);
   if (!ref) return false;
   const picker = urlIn(yield* useBrowser('computer', { action: 'left_click', ref, tabId }));
@@ -97,7 +97,7 @@ export async function* runScript(tabId: number, script: string): Steps<Finding> 
   return typeof value?.line === 'string' ? value : text;
 }
 
-export async function* runUntilFinal(tabId: number, script: string): Steps<Finding> {
+async function* runUntilFinal(tabId: number, script: string): Steps<Finding> {
   const repeatsLeft: Record<string, number> = { running: Number.POSITIVE_INFINITY, navigated: 2, destroyed: 3 };
   while (true) {
     const finding = yield* runScript(tabId, script);

@@ -1,7 +1,7 @@
 const SENSITIVE_KEY = /token|auth|session|password|secret|credential|api[_-]?key/i;
 
 /** What Claude in Chrome is reported to do to a script's value before the model sees it. */
-export function filterOutput(value: unknown, depth = 0): unknown {
+function filterOutput(value: unknown, depth = 0): unknown {
   if (depth > 5) return '[TRUNCATED: Max depth exceeded]';
   if (typeof value === 'string') return filterText(value);
   if (Array.isArray(value)) return value.slice(0, 100).map((item) => filterOutput(item, depth + 1));

@@ -1,8 +1,9 @@
 // A puppet that does what the real claude does with the runner's tools. rig.test.ts compares the two.
 import { readFileSync } from 'node:fs';
-import { events, type Handler, type Spawn } from './puppet.ts';
+import { events, type Handler } from './puppet.ts';
 import { connectToRunner, serverIn } from './runner-tools.ts';
 import type { ApiRequest, Block, ScriptedApi } from './scripted-api.ts';
+import type { Spawn } from './spawn.ts';
 
 type Runner = Awaited<ReturnType<typeof connectToRunner>>;
 

@@ -21,7 +21,7 @@ const API_ERRORS = {
 };
 
 /** Text goes out with the next tool call, or at the end. After an error, claude's retry gets the next move. */
-export type Move =
+type Move =
   | { tool: string; input: object }
   | { text: string }
   | { error: keyof typeof API_ERRORS; headers?: Record<string, string> }

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { scriptOutput, tabContext } from './output-filter.ts';
-import type { Spawn } from './puppet.ts';
+import type { Spawn } from './spawn.ts';
 import { auditLine, readTask, resultOf } from './task.ts';
 
 const SERVER = 'claude-in-chrome';

@@ -8,7 +8,7 @@ export { faults } from './faults.ts';
 const WRITE = { contents: 'read', issues: 'write', 'pull-requests': 'write' };
 const READ = { contents: 'read', issues: 'read', 'pull-requests': 'read' };
 /** Who a token can be. `author` opens pull requests unless a test says otherwise. */
-export const CALLERS = {
+const CALLERS = {
   actions: { login: ACTIONS_BOT, isApp: true, rights: WRITE },
   readOnly: { login: ACTIONS_BOT, isApp: true, rights: READ },
   noIssues: { login: ACTIONS_BOT, isApp: true, rights: { ...WRITE, issues: undefined } },
