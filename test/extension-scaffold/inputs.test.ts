@@ -1,7 +1,8 @@
 // The actions that use a page, and those that check for what must not be there.
 import { expect, test } from 'bun:test';
 import { join } from 'node:path';
-import { audit, html, openChrome, PATIENT, press, seeElement, seeText, serveCases } from './panel-rig.ts';
+import pLimit from 'p-limit';
+import { auditApart, html, openChrome, PATIENT, press, seeElement, seeText, serveCases } from './panel-rig.ts';
 
 const step = (action, fields) => ({ action, timeout: 0, ...fields });
 const fill = (selector, value, timeout = 0) => step('fill', { selector, value, timeout });
@@ -10,7 +11,7 @@ const noErrors = (fields) => step('verifyNoErrors', { timeout: PATIENT, ...field
 const saveTo = (path) => `<button onclick="fetch('${path}', { method: 'POST' })">Save</button>`;
 const react = await Bun.build({ entrypoints: [join(import.meta.dir, 'react-form.js')] });
 
-const { origin, extensionDir } = serveCases({
+const { pages, extensionDir } = serveCases({
   'react.js': { page: () => new Response(react.outputs[0]) },
   react: {
     page: '<div id=root></div><script type=module src=/react.js></script>',
@@ -142,10 +143,11 @@ const { origin, extensionDir } = serveCases({
   frame: { page: '<header>Shop</header><nav>Orders</nav><main></main>', steps: [step('verifyContent')] },
   content: { page: '<nav>Orders</nav><main><header>Orders</header></main>', steps: [step('verifyContent')] },
 });
-const tab = await (await openChrome(extensionDir)).newPage();
-const run = (page) => audit(tab, `${origin}/${page}`);
+const context = await (await openChrome(extensionDir)).newContext();
+const fewAtOnce = pLimit(4);
+const run = (page) => fewAtOnce(auditApart, context, pages, `/${page}`);
 
-test.each([
+test.concurrent.each([
   ['react', 6],
   ['keys', 16],
   ['search', 3],
@@ -157,7 +159,7 @@ test.each([
   expect(await run(page)).toMatchObject({ errors: [], passCount, complete: true });
 });
 
-test('an element that a person could not use fails the step, and no message holds the value', async () => {
+test.concurrent('an element that a person could not use fails the step, and no message holds the value', async () => {
   expect((await run('refused')).errors).toEqual([
     'Element is disabled: #off',
     'Field is read-only: #fixed',
@@ -173,7 +175,7 @@ test('an element that a person could not use fails the step, and no message hold
   ]);
 });
 
-test('every action sees into open shadow roots', async () => {
+test.concurrent('every action sees into open shadow roots', async () => {
   expect(await run('shadow')).toMatchObject({
     passCount: 9,
     errors: ['Element is shown: p'],
@@ -181,7 +183,7 @@ test('every action sees into open shadow roots', async () => {
   });
 });
 
-test('what must be absent has to stay absent', async () => {
+test.concurrent('what must be absent has to stay absent', async () => {
   expect((await run('absent')).errors).toEqual([
     'Text is shown: "Oops"',
     'Text not found in h1: "Orders"',
@@ -192,7 +194,7 @@ test('what must be absent has to stay absent', async () => {
   ]);
 });
 
-test('verifyNoErrors names all that the page has thrown since it began to load', async () => {
+test.concurrent('verifyNoErrors names all that the page has thrown since it began to load', async () => {
   expect((await run('crashed')).errors).toEqual([
     "Uncaught TypeError: Cannot read properties of null (reading 'early')",
     'Uncaught Refused',
@@ -201,7 +203,7 @@ test('verifyNoErrors names all that the page has thrown since it began to load',
   expect((await run('left')).errors).toEqual(['Uncaught Error: Before']);
 });
 
-test.each([
+test.concurrent.each([
   ['slowly', 'Uncaught Error: Before'],
   ['submitted', 'A step led to /error, which answers 500'],
   ['loading', "Uncaught TypeError: Cannot read properties of null (reading 'rows')"],
@@ -213,12 +215,12 @@ test.each([
   expect((await run(page)).errors).toEqual([error]);
 });
 
-test('nothing behind a modal dialog is pressed', async () => {
+test.concurrent('nothing behind a modal dialog is pressed', async () => {
   const errors = ['Element is behind a dialog: #save', 'Button is behind a dialog: "Save"'];
   expect((await run('covered')).errors).toEqual(errors);
 });
 
-test('a field that its action does not read fails the step', async () => {
+test.concurrent('a field that its action does not read fails the step', async () => {
   expect((await run('misspelled')).errors).toEqual([
     'verifyText has no field "selecter". Its fields are text, selector, name, timeout',
     expect.stringContaining('countElements has no field "maximum"'),
@@ -226,6 +228,6 @@ test('a field that its action does not read fails the step', async () => {
   ]);
 });
 
-test('verifyContent fails a page that is all layout', async () => {
+test.concurrent('verifyContent fails a page that is all layout', async () => {
   expect((await run('frame')).errors).toEqual(['The page has no content besides its menus, header and footer']);
 });

@@ -1,5 +1,15 @@
 import { expect, test } from 'bun:test';
-import { audit, openChrome, PATIENT, press, pressRun, seeText, serveCases, trackerWhenDone } from './panel-rig.ts';
+import {
+  audit,
+  auditApart,
+  openChrome,
+  PATIENT,
+  press,
+  pressRun,
+  seeText,
+  serveCases,
+  trackerWhenDone,
+} from './panel-rig.ts';
 
 const leadsToReceipt = (page) => ({ page, steps: [press('Go'), seeText('Receipt', PATIENT), seeText('Paid')] });
 const savesTo = (path, fields) => ({
@@ -17,7 +27,7 @@ const JOURNEYS = {
     `<button onclick="history.pushState(0, '', '/receipt'); this.after(' Receipt Paid')">Go</button>`,
   ),
 };
-const { origin, extensionDir } = serveCases(
+const { origin, pages, extensionDir } = serveCases(
   {
     receipt: { page: 'Receipt Paid', steps: [] },
     ...JOURNEYS,
@@ -65,10 +75,8 @@ const panelState = () =>
     page: document.getElementById('audit-page-select').value,
   }));
 
-test.each(Object.keys(JOURNEYS))('the steps after a click run on the page it leads to: %s', async (key) => {
-  await tab.goto(`${origin}/${key}`);
-  await pressRun(tab);
-  expect((await trackerWhenDone(tab))[key]).toMatchObject({
+test.concurrent.each(Object.keys(JOURNEYS))('the steps after a click run on the page it leads to: %s', async (key) => {
+  expect(await auditApart(tab.context(), pages, `/${key}`)).toMatchObject({
     passCount: 3,
     errors: [],
     attempt: 'k3f9x2',
@@ -86,7 +94,7 @@ test('a run that ends on a navigating click is complete, and does not go on', as
   expect(await panelState()).toEqual({ isRunning: false, attempt: 'k3f9x2', page: 'receipt' });
 });
 
-test.each([
+test.concurrent.each([
   ['to-404', 'audit-failed', { errors: ['A step led to /missing, which answers 404'] }],
   ['to-500', 'audit-failed', { errors: ['A step led to /crash, which answers 500'] }],
   ['to-sign-in', 'audit-partial', { errors: [], complete: false }],
@@ -94,8 +102,7 @@ test.each([
   ['to-422', 'audit-passed', { errors: [], complete: true }],
   ['enter', 'audit-passed', { errors: [], complete: true }],
 ])('the last click of %s ends as %s, on the panel and in the record', async (key, tone, record) => {
-  expect(await audit(tab, `${origin}/${key}`)).toMatchObject(record);
-  expect(await tab.getAttribute('#audit-results-dash', 'class')).toBe(tone);
+  expect(await auditApart(tab.context(), pages, `/${key}`)).toMatchObject({ ...record, tone });
 });
 
 test('an error page that comes just after the run is over is added to the record', async () => {

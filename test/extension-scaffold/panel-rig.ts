@@ -13,9 +13,8 @@ export function scratchFolder() {
   return folder;
 }
 
-/** Serves `pages` (path -> a body's HTML, or a handler) until the file's tests end, and returns the origin. */
-export function servePages(pages) {
-  const server = Bun.serve({
+function startServer(pages) {
+  return Bun.serve({
     hostname: '127.0.0.1',
     port: 0,
     idleTimeout: 0,
@@ -24,6 +23,11 @@ export function servePages(pages) {
       return typeof page === 'function' ? page(request) : html(page);
     },
   });
+}
+
+/** Serves `pages` (path -> a body's HTML, or a handler) until the file's tests end, and returns the origin. */
+export function servePages(pages) {
+  const server = startServer(pages);
   afterAll(() => void server.stop(true));
   return server.url.origin;
 }
@@ -91,14 +95,22 @@ export async function audit(tab, url, mode = 'page') {
   return Object.values(await trackerWhenDone(tab))[0];
 }
 
+/** As `audit`, in a tab and at a port of its own, so that tests which mostly wait can run side by side. */
+export async function auditApart(context, pages, path) {
+  using server = startServer(pages);
+  await using tab = await context.newPage();
+  const record = await audit(tab, server.url.origin + path);
+  return { ...record, tone: await tab.getAttribute('#audit-results-dash', 'class') };
+}
+
 /** `cases` maps a page key to `{ page, steps }`, served at `/<key>`. Gives the origin and the scaffold's folder. */
 export function serveCases(cases, source = '') {
   const entries = Object.entries(cases);
   const checked = entries.filter(([, { steps }]) => steps);
-  const origin = servePages(Object.fromEntries(entries.map(([key, { page }]) => [`/${key}`, page])));
+  const pages = Object.fromEntries(entries.map(([key, { page }]) => [`/${key}`, page]));
   const routes = Object.fromEntries(checked.map(([key]) => [key, `/${key}`]));
   const tests = Object.fromEntries(checked.map(([key, { steps }]) => [key, steps]));
-  return { origin, extensionDir: scaffoldWith(scratchFolder(), { routes, tests, source }) };
+  return { origin: servePages(pages), pages, extensionDir: scaffoldWith(scratchFolder(), { routes, tests, source }) };
 }
 
 // Steps that judge the page as it is, unless they are given time.
