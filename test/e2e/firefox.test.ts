@@ -5,7 +5,7 @@ import { HAS_FIREFOX, QUICKEST_CHROME } from '../rig/browsers.ts';
 import { act, call, refOf } from '../rig/claude/flow-models.ts';
 import { scaffoldWith } from '../rig/extensions.ts';
 import { click, flowProject, flowText, ORDER, sees } from '../rig/flow-project.ts';
-import { FULL_CHROME, Project, until } from '../rig/project.ts';
+import { Project, until } from '../rig/project.ts';
 
 const page = (...scripts) => `<h1>Shop</h1>${scripts.map((script) => `\n<script>${script}</script>`).join('')}`;
 
@@ -73,6 +73,7 @@ describe.skipIf(!HAS_FIREFOX)('a sweep in both browsers', () => {
   test.each(Object.keys(CASES))('%s has the same findings in both', (route) => {
     const [ofChrome, ofFirefox] = idsOf(route);
     expect([ofChrome.length, ofFirefox]).toEqual([CASES[route][1], ofChrome]);
+    expect(new Set(project.summary.results[route].runs.map(({ passCount }) => passCount)).size).toBe(1);
   });
 
   test('faults that each show in one browser stay apart, and the counts say what they count', () => {
@@ -106,28 +107,7 @@ describe.skipIf(!HAS_FIREFOX)('a sweep in both browsers', () => {
 });
 
 describe.skipIf(!HAS_FIREFOX)('Firefox', () => {
-  test('the audit extension gives the same results in Chrome and in Firefox', async () => {
-    await using app = serveApp({ '*': `<h1>Shop</h1><button onclick="this.after('Bought')">Buy</button>` });
-    await using project = new Project();
-    const buys = (text) => [
-      { action: 'clickButton', text: 'Buy' },
-      { action: 'verifyText', text, timeout: 300 },
-    ];
-    const suite = { routes: { good: '/good', bad: '/bad' }, tests: { good: buys('Bought'), bad: buys('Sold') } };
-    project.configure({
-      ...{ appUrl: app.url, driver: 'direct', browsers: [FULL_CHROME, 'firefox'], retries: 0 },
-      extensionDir: scaffoldWith(project.path('extension'), suite),
-      routes: { main: ['/good', '/bad'] },
-    });
-    await project.run();
-    expect(project.verdicts).toEqual({ '/good': 'passed', '/bad': 'failed' });
-    for (const { runs } of Object.values(project.summary.results)) {
-      const [inChrome, inFirefox] = runs.map((run) => `${run.findings.map(({ id }) => id)} ${run.passCount}`);
-      expect(inFirefox).toBe(inChrome);
-    }
-  });
-
-  test('it signs in, has claude record in Chrome, and fails no flow for the requests of a page that is left', async () => {
+  test('it signs in, runs the audit extension, has claude record in Chrome, and fails no flow for the requests of a page that is left', async () => {
     async function* model({ prompt }) {
       const save = refOf(prompt, '<page>', 'button "Save"');
       yield* act([
@@ -137,11 +117,18 @@ describe.skipIf(!HAS_FIREFOX)('Firefox', () => {
       ]);
       expect(yield* call('finish')).toStartWith('Accepted');
     }
+    const BUY = `<h1>Shop</h1><button onclick="this.after('Bought')">Buy</button>`;
+    const buys = (text) => [
+      { action: 'clickButton', text: 'Buy' },
+      { action: 'verifyText', text, timeout: 300 },
+    ];
     const SEARCH = [{ fill: { label: 'Search' }, value: '{unique}' }, click('Find')];
     await using project = flowProject({
       model,
-      config: { browsers: ['firefox'], routes: { clerk: ['/'] } },
+      config: { browsers: ['firefox'], routes: { clerk: ['/good', '/bad'] }, extensionDir: 'extension', retries: 0 },
       pages: {
+        '/good': BUY,
+        '/bad': BUY,
         '/busy': `<button onclick="fetch('/slow'); setTimeout(() => { location = '/help' }, 100)">Leave</button>`,
         '/slow': () => Bun.sleep(3000).then(() => 'Late'),
         '/board': `<p draggable="true" ondragstart="event.dataTransfer.setData('text', 'Card')">Card</p>
@@ -149,18 +136,27 @@ describe.skipIf(!HAS_FIREFOX)('Firefox', () => {
       },
       flows: {
         order: flowText('/orders', ...ORDER.items.slice(0, 2)),
-        leave: [{ goto: '/busy' }, click('Leave'), sees('Questions and answers')],
-        drag: [{ goto: '/board' }, { drag: { text: 'Card' }, to: { text: 'Bin' } }, sees('Bin has Card')],
+        leave: [
+          { goto: '/busy' },
+          click('Leave'),
+          sees('Questions and answers'),
+          { goto: '/board' },
+          { drag: { text: 'Card' }, to: { text: 'Bin' } },
+          sees('Bin has Card'),
+        ],
         tidy: { ...ORDER.recording(), afterwards: [{ run: './steps.js#open' }, ...SEARCH, ORDER.cleanUp()[1]] },
       },
     });
     project.write('flows/steps.js', "export const open = (page) => page.getByText('All orders').click();");
-    const { code } = await project.run();
-    expect([code, project.flowVerdicts()]).toEqual([
-      0,
-      { order: 'passed', leave: 'passed', drag: 'passed', tidy: 'passed' },
+    const suite = { routes: { good: '/good', bad: '/bad' }, tests: { good: buys('Bought'), bad: buys('Sold') } };
+    scaffoldWith(project.path('extension'), suite);
+    await project.run();
+    expect(project.summary.results['/bad'].errors).toEqual([expect.stringMatching(/Text not found.*Sold/)]);
+    expect([project.verdicts, project.flowVerdicts()]).toEqual([
+      { '/good': 'passed', '/bad': 'failed' },
+      { order: 'passed', leave: 'passed', tidy: 'passed' },
     ]);
-    expect([project.shop.logins, project.recordings().length]).toEqual([['carla'], 4]);
+    expect([project.shop.logins, project.recordings().length]).toEqual([['carla'], 3]);
     expect(project.shop.changes.filter((change) => change.startsWith('remove'))).toHaveLength(1);
   });
 
