@@ -26,16 +26,19 @@ test.concurrent('a wrong total fails in the words of its author, under one id, u
   for (const { screenshot } of steps) expect(project.attachment('order', screenshot).toHex()).toStartWith('ffd8');
   expect(project.attachment('order', 'trace')).toBeDefined();
 
-  project.shop.price = 8;
   await project.run();
   expect(project.summary.flows.order.findings).toMatchObject([{ id: findings[0].id, change: 'still' }]);
+
+  project.shop.price = 8;
+  await project.run();
+  expect(project.summary.flows.order.findings).toMatchObject([{ id: findings[0].id, change: 'new' }]);
 
   project.shop.price = 10;
   expect((await project.run('--failed')).code).toBe(0);
   expect(project.summary.flows.order).toMatchObject({ status: 'passed', findings: [{ change: 'fixed' }] });
   expect(project.attachment('order', 'trace')).toBeUndefined();
   const added = project.shop.changes.filter((change) => change.startsWith('add'));
-  expect([new Set(added).size, project.shop.customers()]).toEqual([3, REGULARS]);
+  expect([new Set(added).size, project.shop.customers()]).toEqual([4, REGULARS]);
 });
 
 test.concurrent('flows run after the routes, as their roles, on each device, and one at a time under a lock', async () => {
