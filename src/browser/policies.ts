@@ -16,6 +16,7 @@ const POLICIES = {
   'intercepted-flow': { isAttended: true, acceptsDownloads: true, blocksServiceWorkers: true },
   look: { blocksWrites: true, blocksServiceWorkers: true },
   press: { blocksWrites: true, blocksServiceWorkers: true, reusesTab: true },
+  'unguarded-look': {},
   crawl: { waitsForOtherSites: true },
   'sign-in': { isAttended: true, waitsForOtherSites: true },
 } satisfies Record<string, PolicyTraits>;

@@ -1,6 +1,7 @@
 // Opens a further page for a check, such as the same route as a new visitor sees it.
 
 import { type PageLoad, recordLoad } from '../browser/gate/page-load.ts';
+import { hasDevTools } from '../browser/page/tab.ts';
 import type { Visit } from '../browser/visit.ts';
 import { routeUrl } from '../config/routes.ts';
 import { isBug } from '../system/errors.ts';
@@ -26,7 +27,10 @@ export async function readInNewTab<Value>(
  */
 export async function readAsNewVisitor<Value>(context: CheckContext, read: Read<Value>): Promise<Value | undefined> {
   const earlier = await recordLoad(context.tab.requests, context.config);
-  await using visit = await context.visit.again('look', { asNewVisitor: true });
+  // Firefox cannot hold writes back, so there a page that writes is not opened again.
+  const canHoldWrites = hasDevTools(context.tab.page);
+  if (!canHoldWrites && earlier.writes.length > 0) return undefined;
+  await using visit = await context.visit.again(canHoldWrites ? 'look' : 'unguarded-look', { asNewVisitor: true });
   return await openAndRead(visit, context.route.path, context, read, earlier);
 }
 

@@ -1,7 +1,9 @@
 // What counts as a loss is tested on stored page models, in test/checks/outline.test.ts.
 import { expect, test } from 'bun:test';
 import { readdirSync } from 'node:fs';
+import { fileName } from '../../src/state/snapshots.ts';
 import { html, serveApp } from '../rig/app.ts';
+import { HAS_FIREFOX } from '../rig/browsers.ts';
 import { Project } from '../rig/project.ts';
 
 const table = (rows) =>
@@ -97,6 +99,38 @@ test('a part that two sweeps saw is reported by name when it is gone, until that
   ]);
   expect(await project.run('approve')).toMatchObject({ code: 2, stderr: expect.stringContaining('Invite') });
   expect((await project.run('approve', '/nowhere')).code).toBe(2);
+});
+
+test.skipIf(!HAS_FIREFOX)('Firefox looks again for a lost part, unless the page writes as it loads', async () => {
+  let visits = 0;
+  await using app = serveApp({
+    '/': 'Up',
+    '/variants': () => `<h1>Join</h1>${++visits === 2 ? FORM : ''}`,
+    '/writes': `<h1>Join</h1><script>fetch('/drafts', { method: 'POST' })</script>`,
+    '/drafts': 'Saved',
+  });
+  const main = ['/variants', '/writes'];
+  await using project = new Project({
+    appUrl: app.url,
+    driver: 'direct',
+    browsers: ['firefox'],
+    workers: 1,
+    routes: { main },
+    pageChecks: { looksBroken: false },
+  });
+  const outline = JSON.stringify({ version: 1, parts: [{ kind: 'form', name: 'Invite' }] });
+  for (const route of main)
+    await Bun.write(
+      project.path(`.runner/snapshots/no-role/firefox-desktop/${fileName(route.slice(1), route)}.json`),
+      outline,
+    );
+  await project.run();
+  expect(findingsOf(project)).toEqual(['The form "Invite" is gone: /writes']);
+  expect([project.verdicts['/variants'], visits, app.hits.filter((path) => path === '/drafts').length]).toEqual([
+    'passed',
+    2,
+    1,
+  ]);
 });
 
 test('a screenshot is compared once it is approved', async () => {
