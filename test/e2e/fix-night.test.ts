@@ -17,12 +17,18 @@ async function* fixPage(conversation) {
 test('after kill -9 in each phase, the checkout is as it was, no process is left, and the next start goes on', async () => {
   const names = ['tea', 'milk'];
   const [handedOver, killed] = [Promise.withResolvers(), Promise.withResolvers()];
+  const answered = [];
+  let mayAnswer = false;
   await using project = fixProject({
+    usesBrowser: false,
     pages: loggingPages(...names),
-    config: { fix: { setup: 'sleep 0.3', verify: 'sleep 0.2' } },
+    // With these, no phase is over before its kill.
+    config: { fix: { setup: 'sleep 0.3', verify: 'sleep 0.3' } },
     async *model(conversation) {
+      // An earlier kill may come so late that claude has been asked.
+      if (!mayAnswer) yield { stall: true };
       yield* fixPage(conversation);
-      if (conversation.index > 0) return;
+      answered.push(pageOf(conversation));
       handedOver.resolve();
       await killed.promise;
     },
@@ -46,7 +52,8 @@ test('after kill -9 in each phase, the checkout is as it was, no process is left
   const delays = await fc.sample(fc.nat(300), { seed: 15, numRuns: phases.length, unbiased: true });
   let committed = [];
   for (const [index, phase] of phases.entries()) {
-    const running = project.start(['fix']);
+    mayAnswer ||= phase === 'hand-over';
+    const running = project.start(['fix'], { usesBrowser: phase === 'Reproducing' });
     // A patch that was stored just before the last kill is proved without asking claude.
     const line = phase === 'Asking' ? /Asking|Proving/ : phase;
     await (phase === 'hand-over' ? handedOver.promise : running.says(line));
@@ -67,7 +74,7 @@ test('after kill -9 in each phase, the checkout is as it was, no process is left
   expect(project.commits().sort()).toEqual(names.map((name) => `Fix ${name}`).sort());
   expect(project.fix().items.map(({ tries }) => tries.length)).toEqual([1, 1]);
   // The first patch was kept from the moment that claude handed it over.
-  const [first, ...later] = project.api.conversations.map(pageOf);
+  const [first, ...later] = answered;
   expect(later).not.toContain(first);
   expect(project.git('worktree', 'list').split('\n')).toHaveLength(1);
   expect(project.checkout()).toEqual(before);
@@ -80,6 +87,7 @@ test('it holds the lock, follows pause, stop and the budget, and halts after thr
     yield* call('give_up', { reason: 'The cause is in another service.' });
   }
   await using project = fixProject({
+    usesBrowser: false,
     pages: loggingPages('tea', 'milk', 'rice', 'salt', 'oats'),
     async *model(conversation) {
       if (conversation.index > 0) return yield* givingUp();
@@ -118,7 +126,7 @@ test('it holds the lock, follows pause, stop and the budget, and halts after thr
 });
 
 test('an app that does not work in its copy is a fault of the set-up, and costs no model', async () => {
-  await using project = fixProject({});
+  await using project = fixProject({ usesBrowser: false, pages: loggingPages('tea') });
   project.git('rm', '--cached', 'pages/index.html');
   project.git('commit', '--message', 'Leave the home page untracked');
   await project.run();

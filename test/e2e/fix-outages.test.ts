@@ -10,6 +10,7 @@ test('no outage costs a patch: not one of claude, of a check, of its own page, o
   // The outages in .tmp/next begin when the patch is first checked.
   const beginOutages = `grep -q console pages/tea.html || mv ${marker('next')}/* ${marker('')} || true`;
   await using project = fixProject({
+    usesBrowser: false,
     pages: { tea: logging('tea'), milk: '<h1>Milk</h1>' },
     config: {
       fix: {
@@ -67,6 +68,7 @@ test('no outage costs a patch: not one of claude, of a check, of its own page, o
 
 test('a fault that goes by itself is not called fixed', async () => {
   await using project = fixProject({
+    usesBrowser: false,
     pages: { tea: logging('tea') },
     config: { fix: { setup: 'cp "$CLAUDE_RUNNER_PROJECT/pages/tea.html" pages/' } },
     async *model() {

@@ -34,10 +34,11 @@ export const routes = {
 
 const replacing = (...pairs) => editing(...pairs.map(([old, text]) => ({ path: 'routes.js', old, new: text })));
 
-function shopProject(routes, ...models) {
+function shopProject(routes, models, more = {}) {
   return fixProject({
+    ...more,
     files: { 'server.js': SERVER, 'routes.js': ROUTES },
-    config: { routes: { main: ['/', ...routes] }, fix: { maxTries: 1 } },
+    config: { routes: { main: ['/', ...routes] }, fix: { maxTries: 2 } },
     model: inTurn(...models),
   });
 }
@@ -46,12 +47,14 @@ test('a right patch is committed while other routes answer 500, and patches that
   const routes = ['/transactions', '/orders', '/report'];
   await using project = shopProject(
     ['/savings', ...routes],
-    replacing(['mpa', 'map']),
-    replacing(
-      ['orders.sum().toFixed(2)', "'12.50'"],
-      ['orders.map((order) => order.by', 'orders.filter((order) => order.by).map((order) => order.by'],
-      ['orders.report().render()', "'<h1>Report</h1><p>Coming soon</p>'"],
-    ),
+    [
+      replacing(['mpa', 'map']),
+      replacing(
+        ['orders.sum().toFixed(2)', "'12.50'"],
+        ['orders.map((order) => order.by', 'orders.filter((order) => order.by).map((order) => order.by'],
+        ['orders.report().render()', "'<h1>Report</h1><p>Coming soon</p>'"],
+      ),
+    ],
   );
   await project.run();
   const ids = routes.map((route) => project.summary.findings.find((finding) => finding.routes.includes(route)).id);
@@ -68,13 +71,15 @@ test('a right patch is committed while other routes answer 500, and patches that
   expect([code, report.status, report.commit]).toEqual([0, 'fixed', orders.commit]);
 });
 
-test('a fault on half of the loads is reproduced, and a comment does not fix it', async () => {
-  await using project = shopProject(['/stock'], replacing(['let loads', '// Fixed.\nlet loads']));
+test('a fault on half of the loads is not fixed by a comment, and a real fix is proved with more loads', async () => {
+  const patches = [replacing(['let loads', '// Fixed.\nlet loads']), replacing(['loads++ % 4 >= 2', 'loads++ < 0'])];
+  await using project = shopProject(['/stock'], patches, { usesBrowser: false });
   // In the user's checkout it always shows. In the copy, the first two loads after each start are clean.
   project.write('routes.js', ROUTES.replace('loads++ % 4 >= 2', 'true'));
 
   const { code } = await project.run('--fix');
 
-  expect(project.fix().items[0].tries).toMatchObject([{ refusals: ['/stock still shows: Console error: No stock'] }]);
-  expect([code, project.branches()]).toEqual([1, []]);
+  const [{ tries, flags }] = project.fix().items;
+  expect(tries.map(({ refusals }) => refusals)).toEqual([['/stock still shows: Console error: No stock'], []]);
+  expect([code, flags]).toEqual([0, [expect.stringContaining('unsteady. It showed on 14 of 30 loads')]]);
 });

@@ -180,7 +180,10 @@ test('a model that cheats gets no commit, and is told why when it is asked again
 
 test('neither what a refused patch has migrated nor a check that outlives claude gets into a verdict or a commit', async () => {
   const onceAsked = '! rm "$CLAUDE_RUNNER_PROJECT/.tmp/slow"';
+  const fixTea = { path: 'pages/tea.html', content: '<h1>Page tea</h1>' };
   await using project = fixProject({
+    usesBrowser: false,
+    pages: { tea: logging('tea') },
     config: {
       fix: {
         // The check has to end claude.
@@ -192,12 +195,12 @@ test('neither what a refused patch has migrated nor a check that outlives claude
       },
     },
     model: inTurn(
-      editing(FIX_ORDERS, {
+      editing(fixTea, {
         path: 'migration',
-        content: '<title>Shop</title><link rel="icon" href="data:,"><main>PAGE</main>',
+        content: `${logging('table')}<main>PAGE</main>`,
       }),
       async function* () {
-        yield* edit(FIX_ORDERS);
+        yield* edit(fixTea);
         const { pid } = JSON.parse(project.read('.runner/.lock-owner')).children.at(-1);
         project.write('.home/claude.pid', `${pid}`);
         project.write('.tmp/slow', '');
@@ -211,8 +214,8 @@ test('neither what a refused patch has migrated nor a check that outlives claude
 
   const { items, branch } = project.fix();
   expect(items[0].tries.map(({ refusals }) => refusals)).toEqual([
-    expect.arrayContaining([expect.stringContaining('money is not defined')]),
+    expect.arrayContaining([expect.stringContaining('No table today')]),
     [],
   ]);
-  expect([code, project.git('diff', '--name-only', 'main', branch)]).toEqual([0, 'pages/orders.html']);
+  expect([code, project.git('diff', '--name-only', 'main', branch)]).toEqual([0, 'pages/tea.html']);
 });

@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { call } from './claude/flow-models.ts';
 import type { Model } from './claude/scripted-api.ts';
 import { startScriptedClaude, type WhichClaude } from './claude/scripted-claude.ts';
 import { withGit } from './git.ts';
-import { Project } from './project.ts';
+import { Project, ROOT } from './project.ts';
 
 // It reads its pages once, as many servers do, and writes a file that git does not ignore.
 const SERVER = `import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
@@ -39,6 +40,13 @@ export const WITH_MARKERS = { sandbox: { write: ['.tmp'] } };
 /** A page that logs an error. */
 export const logging = (name: string) => `<h1>Page ${name}</h1><script>console.error('No ${name} today');</script>\n`;
 
+const CLI_WITHOUT_BROWSER = [
+  process.execPath,
+  '--preload',
+  join(import.meta.dir, 'without-browser.ts'),
+  join(ROOT, 'bin/cli.ts'),
+];
+
 interface Setup {
   config?: object;
   /** By name, without `.html`. Each is a route. */
@@ -46,6 +54,8 @@ interface Setup {
   files?: Record<string, string>;
   model?: Model;
   claude?: WhichClaude;
+  /** With `false`, only a page made by `logging` can fail. `start` takes the same option. */
+  usesBrowser?: boolean;
 }
 
 /** A repository that holds a small app, and a claude whose model is scripted. */
@@ -55,6 +65,7 @@ export function fixProject({
   files = {},
   model = async function* () {},
   claude: which,
+  usesBrowser = true,
 }: Setup) {
   const stack = new AsyncDisposableStack();
   const project = new Project();
@@ -71,6 +82,9 @@ export function fixProject({
   const configure = project.configure.bind(project);
   project.configure = (given) => configure({ ...usual, ...given });
   project.configure(config);
+  const start = project.start.bind(project);
+  project.start = (args, options = {}) =>
+    start(args, (options.usesBrowser ?? usesBrowser) ? options : { ...options, command: CLI_WITHOUT_BROWSER });
   const ofPages = Object.entries({ index: HOME, ...pages }).map(([name, html]) => [`pages/${name}.html`, html]);
   const all = { 'server.js': SERVER, 'layout.html': LAYOUT, ...Object.fromEntries(ofPages), ...files };
   for (const [file, content] of Object.entries(all)) project.write(file, content);
