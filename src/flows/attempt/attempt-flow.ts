@@ -1,7 +1,6 @@
 // One attempt at a flow: replay it, and have claude record or repair it first where that is needed.
 import { isLocalChrome } from '../../browser/engines/browser-names.ts';
 import { tidyFailure } from '../../checks/run-checks.ts';
-import type { Failure } from '../../results/failure.ts';
 import { isPass, skipped } from '../../results/outcome.ts';
 import { cut } from '../../system/text.ts';
 import type { Recording } from '../files/flow.ts';
@@ -20,10 +19,16 @@ export async function attemptFlow(attempt: FlowAttempt): Promise<FlowReport> {
   const judged = await judgedReplay(attempt, flow.recording);
   // A criterion whose steps a person wrote has never been proved, so it is proved now.
   const isUnproved = policy.criteriaOf && !flow.recording.source && isLocalChrome(attempt.target.browser);
-  if (policy.mode === 'check' || isUnproved)
-    return report(attempt, judged, await withProofWarnings(attempt, flow.recording, judged.verdict));
-  const notProved = wasEdited && isPass(judged.verdict) && (await proveEdit(attempt, flow.recording));
-  if (notProved) return { outcome: skipped('not-recorded', notProved) };
+  // A page's errors may be dismissed, or older than the change under review. The steps then count, so they need their proof.
+  const haveStepsPassed = judged.verdict.checks.steps?.every(({ status }) => status !== 'failed');
+  if (policy.mode === 'check' || isUnproved) {
+    const proof = haveStepsPassed ? await prove(inChrome(attempt), flow.recording) : undefined;
+    const warnings = (proof?.kind === 'refused' ? proof.reasons : []).map((reason) => `Not proved. ${reason}`);
+    return report(attempt, judged, withProofWarnings(attempt, judged.verdict, warnings));
+  }
+  const notProved = wasEdited && haveStepsPassed && (await proveEdit(attempt, flow.recording));
+  if (notProved && isPass(judged.verdict)) return { outcome: skipped('not-recorded', notProved) };
+  if (notProved) return report(attempt, judged, withProofWarnings(attempt, judged.verdict, [notProved]));
   const shouldRepair = needsRepair(judged) && mayAskClaudeAgain(attempt);
   return shouldRepair ? repairFlow(attempt, flow.recording, judged) : report(attempt, judged);
 }
@@ -40,23 +45,12 @@ async function proveEdit(attempt: FlowAttempt, recording: Recording): Promise<st
   return `Not proved since its recording was edited: ${cut(proof.reasons.join(' '), 700)} ${remedy}`;
 }
 
-/** The verdict, with a warning for each reason why the recording does not pass the proof. */
-async function withProofWarnings(
-  attempt: FlowAttempt,
-  recording: Recording,
-  verdict: FlowVerdict,
-): Promise<FlowVerdict> {
-  const proof = isPass(verdict) ? await prove(inChrome(attempt), recording) : undefined;
-  const warnings = (proof?.kind === 'refused' ? proof.reasons : []).map((reason) => {
-    const message = `Not proved. ${reason}`;
-    const failure: Failure = {
-      check: 'proof',
-      kind: 'assertion',
-      severity: 'warning',
-      message,
-      key: `${attempt.flow.name} ${message}`,
-    };
-    return tidyFailure(failure, attempt.redact);
-  });
+function withProofWarnings({ flow, redact }: FlowAttempt, verdict: FlowVerdict, messages: string[]): FlowVerdict {
+  const warnings = messages.map((message) =>
+    tidyFailure(
+      { check: 'proof', kind: 'assertion', severity: 'warning', message, key: `${flow.name} ${message}` },
+      redact,
+    ),
+  );
   return withChecks(verdict, { pageChecks: [...(verdict.checks.pageChecks ?? []), 'proof'] }, warnings);
 }
