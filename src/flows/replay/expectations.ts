@@ -12,34 +12,43 @@ import { locate } from './locate.ts';
 const MAX_MATCHES = 200;
 const MAX_EXCERPT = 160;
 
-/** Checks an expectation once. Returns what the page has instead, such as `it reads "0.00"`, or undefined if it holds. */
+/** What the page has in place of what a step expects. */
+export interface Difference {
+  /** For people, such as `it reads "0.00"`. */
+  text: string;
+  /** The page's own value, or a fixed code. Dismissals hold a hash of it, so never rename a code. */
+  found: string;
+}
+
+/** Checks an expectation once. Undefined if it holds. */
 export async function differenceFrom(
   step: Step,
   page: Page,
   { config, redact }: FlowContext,
-): Promise<string | undefined> {
+): Promise<Difference | undefined> {
   const { expect, target = { css: 'body' } } = step;
   const value = `${step.value ?? ''}`;
   if (expect === 'url') {
     const address = routeOf(config.appUrl, page.url()) ?? page.url();
     return addressMatches(address, routeOf(config.appUrl, value.startsWith('http') ? value : '//') ?? value)
       ? undefined
-      : `it is ${address}`;
+      : { text: `it is ${address}`, found: address };
   }
 
   const elements = locate(page, target);
   const count = await elements.count();
-  if (count === 0) return expectsNothing(step) ? missingContainer(page, target) : 'there is no such element';
+  if (count === 0)
+    return expectsNothing(step) ? missingContainer(page, target) : { text: 'there is no such element', found: 'none' };
   if (expect === 'visible' || (expect === 'count' && count === Number(value))) return undefined;
-  if (expect === 'absent' || expect === 'count') return count === 1 ? 'there is one' : `there are ${count}`;
+  if (expect === 'absent' || expect === 'count')
+    return count === 1 ? { text: 'there is one', found: 'one' } : { text: `there are ${count}`, found: 'several' };
   if (expect === 'text') {
     const texts = await readTexts(elements, MAX_MATCHES);
+    if (texts.some((text) => containsText(text, value))) return undefined;
     const subject = count === 1 ? 'it reads' : `the first of ${count} reads`;
-    return texts.some((text) => containsText(text, value))
-      ? undefined
-      : `${subject} ${quoted(excerpt(redact(`${texts[0]}`), value))}`;
+    return showing(subject, excerpt(redact(`${texts[0]}`), value));
   }
-  if (count > 1) return `${plural(count, 'element')} match`;
+  if (count > 1) return { text: `${plural(count, 'element')} match`, found: 'several' };
   return expect === 'value' ? differenceInValue(elements, value) : differenceInState(elements, value !== 'false');
 }
 
@@ -60,20 +69,27 @@ export function addressMatches(address: string, wanted: string): boolean {
 }
 
 // `absent` with `in` fails if the container is missing too: a row has not been removed just because its list did not load.
-async function missingContainer(page: Page, { in: outer, frame }: ElementQuery): Promise<string | undefined> {
+async function missingContainer(page: Page, { in: outer, frame }: ElementQuery): Promise<Difference | undefined> {
   const container = outer ? { frame, ...outer } : typeof frame === 'string' ? { css: frame } : frame;
   const isThere = !container || (await locate(page, container, { mayBeHidden: true }).count()) > 0;
-  return isThere ? undefined : `${describeTarget(container)} is missing itself`;
+  return isThere ? undefined : { text: `${describeTarget(container)} is missing itself`, found: 'no-container' };
 }
 
-async function differenceInValue(field: Locator, wanted: string): Promise<string | undefined> {
+async function differenceInValue(field: Locator, wanted: string): Promise<Difference | undefined> {
   const [{ values, isPassword } = { values: [], isPassword: false }] = await field.evaluateAll(valuesOf);
   if (values.includes(wanted)) return undefined;
-  return isPassword ? 'it has another' : `it has ${quoted(values[0] ?? '')}`;
+  return isPassword ? { text: 'it has another', found: 'password' } : showing('it has', values[0] ?? '');
 }
 
-async function differenceInState(box: Locator, wanted: boolean): Promise<string | undefined> {
-  return (await box.isChecked({ timeout: 1000 })) === wanted ? undefined : `it is ${wanted ? 'unchecked' : 'checked'}`;
+async function differenceInState(box: Locator, wanted: boolean): Promise<Difference | undefined> {
+  const isChecked = await box.isChecked({ timeout: 1000 });
+  return isChecked === wanted
+    ? undefined
+    : { text: `it is ${isChecked ? 'checked' : 'unchecked'}`, found: `${isChecked}` };
+}
+
+function showing(subject: string, value: string): Difference {
+  return { text: `${subject} ${quoted(value)}`, found: JSON.stringify(value) };
 }
 
 /** Shortens a long text to the part around the first word of `wanted` that it contains. */

@@ -40,7 +40,7 @@ export interface StepError {
   kind: 'missing' | 'ambiguous' | 'action' | 'expectation' | 'refused';
   /** What was expected, and what was there. */
   message: string;
-  /** What a failed expectation found instead. Dismissals hold a hash of this text, so rewording it ends them. */
+  /** What a failed expectation found instead, as in `Difference`. */
   found?: string;
 }
 
@@ -130,9 +130,14 @@ async function checkExpectation(step: Step, player: Player, timeout: number): Pr
   const filled = filledIn(step, unique);
   // An element that has not been drawn yet would count as absent, so the page has to settle first.
   if (expectsNothing(step)) await waits.forAllRequests(Math.max(QUIET.beforeAbsence, context.config.settle));
-  const difference = await waits.until(timeout, ({ page }) => differenceFrom(filled, page, context));
-  return difference
-    ? { kind: 'expectation', message: `Expected ${describeExpectation(step)}, but ${difference}.`, found: difference }
+  let found: string | undefined;
+  const wrong = await waits.until(timeout, async ({ page }) => {
+    const difference = await differenceFrom(filled, page, context);
+    found = difference?.found;
+    return difference?.text;
+  });
+  return wrong
+    ? { kind: 'expectation', message: `Expected ${describeExpectation(step)}, but ${wrong}.`, found }
     : 'passed';
 }
 
