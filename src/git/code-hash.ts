@@ -6,11 +6,20 @@ import { entriesOf, git } from './run-git.ts';
 /** A larger file, such as a database dump, is identified by its size and time. Reading it would slow every start. */
 const MAX_READ_BYTES = 5_000_000;
 
+export interface CodeVersion {
+  hash: string;
+  /** When each uncommitted file was last written. */
+  writtenAt: Map<string, number>;
+}
+
 /**
- * A hash of the repository's files as they are on disk: `HEAD` plus the uncommitted changes. Committing or staging a
- * change does not alter it. `isLeftOut` gets paths relative to `dir`. Undefined outside a git repository.
+ * Hashes the repository's files as they are on disk: `HEAD` plus the uncommitted changes. Committing or staging a change
+ * does not alter the hash. `isLeftOut` gets paths relative to `dir`. Undefined outside a git repository.
  */
-export async function codeHashOf(dir: string, isLeftOut: (path: string) => boolean): Promise<string | undefined> {
+export async function codeVersionOf(
+  dir: string,
+  isLeftOut: (path: string) => boolean,
+): Promise<CodeVersion | undefined> {
   const [indexed, changed, submodules] = await Promise.all([
     git(dir, 'ls-files', '-z', '--stage', ':/'),
     git(dir, 'ls-files', '-z', '--modified', '--others', '--exclude-standard', ':/'),
@@ -24,24 +33,26 @@ export async function codeHashOf(dir: string, isLeftOut: (path: string) => boole
     contentIds.set(entry.slice(entry.indexOf('\t') + 1), entry.split(' ')[1]);
   }
   const realDir = realpathSync(dir);
-  for (const path of entriesOf(changed)) {
-    if (!isLeftOut(path)) contentIds.set(path, contentIdOf(join(realDir, path)));
+  const writtenAt = new Map<string, number>();
+  for (const path of entriesOf(changed).filter((one) => !isLeftOut(one))) {
+    const content = contentOf(join(realDir, path));
+    contentIds.set(path, content?.id);
+    if (content) writtenAt.set(path, content.writtenAt);
   }
   const files = [...contentIds].filter(([path, id]) => id && !isLeftOut(path)).sort();
-  return createHash('sha256')
-    .update(JSON.stringify([files, submodules]))
-    .digest('hex')
-    .slice(0, 16);
+  const hash = createHash('sha256').update(JSON.stringify([files, submodules]));
+  return { hash: hash.digest('hex').slice(0, 16), writtenAt };
 }
 
-/** The id that git gives the file's content. Undefined if the file is deleted or cannot be read. */
-function contentIdOf(file: string): string | undefined {
+/** `id` is the one that git gives the file's content. Undefined if the file is deleted or cannot be read. */
+function contentOf(file: string): { id: string; writtenAt: number } | undefined {
   try {
     const stats = lstatSync(file);
+    const writtenAt = stats.mtimeMs;
     const isReadable = stats.isSymbolicLink() || (stats.isFile() && stats.size <= MAX_READ_BYTES);
-    if (!isReadable) return `${stats.size} ${stats.mtimeMs}`;
+    if (!isReadable) return { id: `${stats.size} ${writtenAt}`, writtenAt };
     const content = stats.isFile() ? readFileSync(file) : readlinkSync(file, 'buffer');
-    return createHash('sha1').update(`blob ${content.length}\0`).update(content).digest('hex');
+    return { id: createHash('sha1').update(`blob ${content.length}\0`).update(content).digest('hex'), writtenAt };
   } catch {
     return undefined;
   }

@@ -3,7 +3,7 @@ import { isLocal } from '../config/dev-command.ts';
 import { FLOW_FILE } from '../config/flow-files.ts';
 import type { Config } from '../config/resolve.ts';
 import { createRedactor } from '../config/secrets.ts';
-import { codeHashOf } from '../git/code-hash.ts';
+import { type CodeVersion, codeVersionOf } from '../git/code-hash.ts';
 import { commitOf } from '../git/commits.ts';
 import type { NewEvent, Shard } from '../results/events.ts';
 import { FORMAT_VERSIONS } from '../results/formats.ts';
@@ -14,6 +14,7 @@ import { knownPath } from '../state/known.ts';
 import { isCi } from '../system/environment.ts';
 import { SetupError } from '../system/errors.ts';
 import { isWithin } from '../system/paths.ts';
+import { shortList } from '../system/text.ts';
 import { type JobChoices, planJobs } from './jobs.ts';
 import { describeNarrowing, type Narrowing, selectJobs } from './selection.ts';
 import { shardDifference, takeShard } from './shards.ts';
@@ -37,6 +38,9 @@ export interface RunPlan {
 
 type Identity = Pick<Sweep, 'appUrl' | 'driver' | 'commit' | 'shard'>;
 
+/** Databases, logs and process ids. A running app rewrites them all the time, and they are not its code. */
+const WRITTEN_BY_APP = /\.(sqlite3?|db3?|duckdb|rdb|log|pid)([-.](wal|shm|journal|\d+))?$|(^|\/)nohup\.out$/i;
+
 export async function planRun(config: Config, request: RunRequest, previous: Sweep | undefined): Promise<RunPlan> {
   const { appUrl, appName, driver } = config;
   const planned = planJobs(config, request);
@@ -55,7 +59,8 @@ export async function planRun(config: Config, request: RunRequest, previous: Swe
     );
   }
 
-  const codeHash = await hashAppCode(config);
+  const code = await versionOfApp(config);
+  const codeHash = code?.hash;
   const hasCodeChanged = codeHash !== undefined && previous?.codeHashes.some((hash) => hash !== codeHash);
   const isResumable = previous && !previous.finishedAt && !hasCodeChanged;
   const mayContinue = previous && !request.fresh && !difference && (filter || isResumable);
@@ -70,10 +75,10 @@ export async function planRun(config: Config, request: RunRequest, previous: Swe
       text: `The unfinished sweep was for ${difference.text}, so a new one starts.`,
     });
   }
-  if (hasCodeChanged && !difference && !request.fresh && (filter || !previous?.finishedAt)) {
+  if (code && previous && hasCodeChanged && !difference && !request.fresh && (filter || !previous.finishedAt)) {
     const text = filter
       ? 'The code has changed since this sweep began. Run with no filter to check the other routes and flows again.'
-      : 'The code has changed since the unfinished sweep began, so everything is checked again.';
+      : `The code has changed since the unfinished sweep began, so everything is checked again.${hintAtOutput(code, previous)}`;
     opening.push({ type: 'note', level: 'info', text });
   }
   if (!continues || continues.isPlanLost || !Bun.deepEquals([...continues.jobs.values()], jobs)) {
@@ -103,14 +108,22 @@ export async function planRun(config: Config, request: RunRequest, previous: Swe
 }
 
 /** Leaves out the runner's own files. Undefined if the app runs on another machine, whose code is not in the checkout. */
-async function hashAppCode(config: Config): Promise<string | undefined> {
+async function versionOfApp(config: Config): Promise<CodeVersion | undefined> {
   const { appUrl, projectDir, configDir, configFile = [], stateDir, snapshotDir, auth } = config;
   if (!isLocal(appUrl)) return undefined;
   const ownPaths = [configFile, stateDir, snapshotDir, knownPath(configDir), knowledgePath(configDir)]
     .flat()
     .concat(Object.values(auth.storageState))
     .map((path) => relative(projectDir, path).replaceAll(sep, '/'));
-  return codeHashOf(projectDir, (path) => FLOW_FILE.test(path) || ownPaths.some((own) => isWithin(path, own)));
+  const isOwn = (path: string): boolean => FLOW_FILE.test(path) || ownPaths.some((own) => isWithin(path, own));
+  return codeVersionOf(projectDir, (path) => isOwn(path) || WRITTEN_BY_APP.test(path));
+}
+
+/** A file that the app writes under any other name looks like an edit, and would keep every sweep from resuming. */
+function hintAtOutput({ writtenAt }: CodeVersion, { startedAt, updatedAt }: Sweep): string {
+  const files = [...writtenAt].filter(([, at]) => at > startedAt && at <= updatedAt).map(([path]) => path);
+  if (files.length === 0) return '';
+  return ` Written while it ran: ${shortList(files)}. If the app writes such a file, have git ignore it.`;
 }
 
 /** The jobs to run again on resume: the failure that ended a `--bail` run, and any job whose account has changed. */

@@ -1,6 +1,6 @@
 // When the results of an unfinished sweep are out of date.
 import { expect, test } from 'bun:test';
-import { rmSync } from 'node:fs';
+import { rmSync, utimesSync } from 'node:fs';
 import { resolveConfig } from '../../src/config/resolve.ts';
 import { planRun } from '../../src/planning/run-plan.ts';
 import { foldEvents } from '../../src/results/sweep.ts';
@@ -21,7 +21,7 @@ function shop({ appUrl = 'http://localhost:3000', hasGit = true, keepsHashes = t
     const { opening, due, filter } = await planRun(config, request, foldEvents(journal));
     const finished = { type: 'job-finished', job: due[0].id, result: { status: 'passed' } };
     for (const event of [...opening, { type: 'run-started', filter }, finished])
-      journal.push({ ...event, at: 0, ...(!keepsHashes && { codeHash: undefined }) });
+      journal.push({ ...event, at: event === finished ? 60_000 : 0, ...(!keepsHashes && { codeHash: undefined }) });
     return { due: due.map(({ subject }) => subject.name), notes: opening.flatMap(({ text }) => text ?? []) };
   }
   return Object.assign(project, { start });
@@ -46,12 +46,14 @@ test.each([
 });
 
 const DRAFT = '{ draft: true, steps: [{ expect: text, value: Hi }] }';
+const APP_FILES = ['db.sqlite3', 'data/dev.db', 'data/dev.db-wal', 'logs/app.log', 'logs/app.log.1', 'nohup.out'];
 const OWN_FILES = ['runner.config.ts', 'runner.known.json', 'runner.knowledge.md', '.runner/log', 'flows/a.flow.yaml'];
 
 test.each([
   ['committing the code that it saw', {}, (project) => project.commit('Keep the draft')],
   ['a change to an ignored file', {}, (project) => project.write('.tmp/cache', '')],
   ["changes to the runner's own files", {}, (project) => OWN_FILES.map((file) => project.write(file, DRAFT))],
+  ['the app has written its data and logs', {}, (project) => APP_FILES.map((file) => project.write(file, 'two'))],
   ['an edit, with no git', { hasGit: false }, edit],
   ['an edit, for an app on another machine', { appUrl: 'http://shop.test' }, edit],
   ['an edit, with a journal of an earlier release', { keepsHashes: false }, edit],
@@ -62,6 +64,19 @@ test.each([
   change(project);
   const { due, notes } = await project.start();
   expect([due, notes]).toEqual([['/b', '/c'], []]);
+});
+
+test('a committed database is no code, and any other file that was written during the sweep is named', async () => {
+  await using project = shop();
+  project.commit('Add data', { 'dev.db': 'one' });
+  await project.start();
+  project.write('dev.db', 'two');
+  expect((await project.start()).due).toEqual(['/b', '/c']);
+
+  edit(project);
+  project.write('orders.json', '[]');
+  utimesSync(project.path('orders.json'), 30, 30);
+  expect((await project.start()).notes).toEqual([expect.stringContaining('Written while it ran: orders.json. If')]);
 });
 
 test('a pass from --route does not stand for other code, even after the edit is undone', async () => {
