@@ -10,6 +10,8 @@ import { createOnce } from './retry.ts';
 export interface IssueDraft {
   /** The finding's id, followed by the ids that earlier releases gave it. */
   ids: [string, ...string[]];
+  /** The finding's routes and flows, spelled as an issue's body lists them. */
+  places: string[];
   title: string;
   body: string;
 }
@@ -55,12 +57,20 @@ async function findIssues(github: GitHub, login: string, drafts: IssueDraft[]): 
   const pages = api.paginate.iterator(api.issues.listForRepo, { ...repository, state: 'all', per_page: 100 });
   for await (const { data } of pages) {
     for (const issue of data.filter(({ pull_request }) => !pull_request)) {
-      const draft = drafts.find((one) => !found.has(one) && one.ids.some((id) => hasMarker(labelOf(id), issue.body)));
-      if (draft && (await isByTeam(github, login, issue))) found.set(draft, issue);
+      const matching = drafts.filter((draft) => !found.has(draft) && isAbout(draft, issue.body ?? ''));
+      if (matching.length > 0 && (await isByTeam(github, login, issue)))
+        for (const draft of matching) found.set(draft, issue);
     }
     if (found.size === drafts.length) break;
   }
   return found;
+}
+
+/** An earlier release gave every HTTP 500 one id. So an issue under a former id counts only for the routes that it lists. */
+function isAbout({ ids: [id, ...formerIds], places }: IssueDraft, body: string): boolean {
+  if (hasMarker(labelOf(id), body)) return true;
+  const isListed = (place: string): boolean => new RegExp(` ${RegExp.escape(place)}(,|\\s|$)`).test(body);
+  return formerIds.some((former) => hasMarker(labelOf(former), body)) && places.some(isListed);
 }
 
 /** Whether the runner or someone with write access opened the issue. Anyone else could have pasted the marker. */

@@ -30,7 +30,11 @@ const EXPECTED: Record<string, string> = {
   proof: 'The recording of the flow passes its proof.',
 } satisfies Record<Exclude<keyof PageChecks, 'ignore'>, string> & Record<string, string>;
 
-export function issueTextOf(finding: Finding, failure: Failure, summary: Summary): { title: string; body: string } {
+export function issueTextOf(
+  finding: Finding,
+  failure: Failure,
+  summary: Summary,
+): { title: string; body: string; places: string[] } {
   const blocks = [
     '### Steps to reproduce',
     finding.steps.map((step, index) => `${index + 1}. ${plain(step)}`).join('\n'),
@@ -44,7 +48,7 @@ export function issueTextOf(finding: Finding, failure: Failure, summary: Summary
     'To check it again:',
     codeBlock(finding.command),
   ];
-  return { title: titleOf(finding, summary), body: `${blocks.join('\n\n')}\n` };
+  return { title: titleOf(finding, summary), body: `${blocks.join('\n\n')}\n`, places: finding.routes.map(plain) };
 }
 
 /** GitHub takes 256 characters, but a list of issues shows far fewer. */

@@ -3,7 +3,7 @@ import { fileIssues } from '../../src/github/file-issue.ts';
 import { connectTo } from '../rig/github/connect.ts';
 import { faults, serveGitHub } from '../rig/github/server.ts';
 
-const draft = (...ids) => ({ ids, title: `Finding ${ids[0]}`, body: 'It broke.' });
+const draft = (...ids) => ({ ids, places: [`/${ids[0]}`], title: `Finding ${ids[0]}`, body: 'It broke.' });
 const marker = (id) => `<!-- claude-runner finding ${id} -->`;
 
 async function file(standIn, as, ...drafts) {
@@ -42,9 +42,16 @@ test("a stranger's app and a read-only member do not count, and an app finds its
 test("a former id, a private member's issue and an outsider's own issue count", async () => {
   await using standIn = serveGitHub();
   standIn.people.shy = 'PRIVATE_MEMBER';
-  standIn.addIssue({ user: 'shy', body: marker('former') });
+  standIn.addIssue({ user: 'shy', body: `${marker('former')}\n\n- Routes: /a\n` });
   standIn.addIssue({ user: 'outsider', body: marker('b') });
   expect(await file(standIn, 'outsider', draft('a', 'former'), draft('b'))).toEqual(['a open 1', 'b open 2']);
+});
+
+test('an issue under an id that several findings once shared covers each route that it lists, and no other', async () => {
+  await using standIn = serveGitHub();
+  standIn.addIssue({ body: `${marker('former')}\n\n- Routes: /a, /b, /c/new\n` });
+  const drafts = ['a', 'b', 'c'].map((id) => draft(id, 'former'));
+  expect(await file(standIn, 'actions', ...drafts)).toEqual(['a open 1', 'b open 1', 'c filed 2']);
 });
 
 test('a lost answer and half a list make no second issue', async () => {
