@@ -19,8 +19,6 @@ export async function handleFailedRequests(
 ): Promise<Next> {
   const { context, queue, verdicts } = parts;
   const { verdict, suspects } = decision;
-  const outage = await outageOfWholeApp(task.job, suspects, parts);
-  if (outage) return outage;
   const probe = async (job: Job): Promise<Outcome> => {
     const outcome = await attemptAlone({ task: newTask(job), worker }, parts);
     if (outcome.kind !== 'signed-out') return outcome;
@@ -30,6 +28,8 @@ export async function handleFailedRequests(
   // --bail should end at the first failure. Only a gateway error is so likely to be an outage that other routes go first.
   const isWorthWaiting = !context.bail || suspects.some(({ status }) => isGatewayError(status));
   const canSetAside = isWorthWaiting && !task.wasSetAside && queue.hasUntried;
+  const outage = canSetAside ? undefined : await outageOfWholeApp(task.job, suspects, parts);
+  if (outage) return outage;
   const isClearlyRouteFault = await failsAloneOverHttp(task.job, verdict, parts);
   const evidence = { task, traffic: verdict.traffic ?? NO_TRAFFIC, history: verdicts.apis, canSetAside, probe };
   const check = isClearlyRouteFault ? 'route-fault' : await checkForOutage(suspects, evidence);

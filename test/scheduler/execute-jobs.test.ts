@@ -4,13 +4,14 @@ import { expect, test } from 'bun:test';
 import { rmSync } from 'node:fs';
 import { outcomeOfError } from '../../src/browser/page/supervise.ts';
 import { resolveConfig } from '../../src/config/resolve.ts';
+import { criteriaPolicy } from '../../src/flows/policy.ts';
 import { planRun } from '../../src/planning/run-plan.ts';
 import { failureFromText } from '../../src/results/classify.ts';
 import { isPass } from '../../src/results/outcome.ts';
 import { toSummaryJson } from '../../src/results/summary-json.ts';
 import { foldEvents } from '../../src/results/sweep.ts';
 import { runSweep } from '../../src/sweep/run-sweep.ts';
-import { numbered, serveApp } from '../rig/app.ts';
+import { html, numbered, serveApp } from '../rig/app.ts';
 import { fakeDriver } from '../rig/fake-driver.ts';
 import { Project } from '../rig/project.ts';
 
@@ -73,6 +74,21 @@ test('an API where nothing works is a failure with 500, and an outage with 503',
     sweep(2, (route, before) => (route === '/p1' && before < 6 ? fails('/a', status) : passes()));
   expect(await withStatus(500)).toMatchObject({ routesFailed: 1, causes: [] });
   expect(await withStatus(503)).toMatchObject({ routesFailed: 0, causes: ['backend-down'] });
+});
+
+test('a criterion that fails beside a broken home page is no outage while other routes work', async () => {
+  await using app = serveApp({ '/': () => html('Broken', { status: 500 }) });
+  await using project = new Project();
+  project.write('criteria/pay.flow.yaml', '{ steps: [{ goto: /pay }, { expect: text, value: Paid }] }');
+  const settings = { driver: 'direct', delayAfterCrash: 0, devServer: false, projectDir: project.dir };
+  const config = resolveConfig({ appUrl: app.url, routes: { main: ['/p1'] }, budget: { maxWait: 0 }, ...settings });
+  const openDriver = fakeDriver(({ job }) => ({
+    outcome: job.subject.kind === 'route' ? passes('/a') : fails('/pay', 500),
+  }));
+  const folders = { dir: project.path('criteria'), storeDir: project.path('store') };
+  const policies = { criteria: criteriaPolicy({ criteriaOf: 'review', ...folders }) };
+  const { sweep } = await runSweep(config, { openDriver, policies });
+  expect([sweep.counts, sweep.incidents]).toEqual([{ passed: 1, failed: 1, skipped: 0 }, []]);
 });
 
 test('what failed beside an incident is tried again', async () => {
