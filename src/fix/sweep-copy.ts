@@ -82,15 +82,9 @@ function jobsOfFix({ record, criteria }: FixContext, config: Config): Job[] {
 }
 
 function loadsOf(jobs: Job[], times: number): Plan['loads'] {
-  return jobs.flatMap((job) => {
-    // Two replays of one flow would change each other's data.
-    const lock = times > 1 && hasSteps(job.subject) ? (job.lock ?? job.id) : job.lock;
-    return Array.from({ length: times }, (_, load) => ({
-      job: { ...job, lock },
-      load,
-      id: load ? `${job.id} #${load}` : job.id,
-    }));
-  });
+  return jobs.flatMap((job) =>
+    Array.from({ length: times }, (_, load) => ({ job, load, id: load ? `${job.id} #${load}` : job.id })),
+  );
 }
 
 async function runPlan(

@@ -58,6 +58,13 @@ test("a flow's fault is certain only if the flow shows no error that it did not 
   expect(certainty(step, failure('GET /rates answered 503'))).toEqual([false, false]);
 });
 
+test('a step that failed before, and shows another value with the patch, is flagged', () => {
+  const step = (message) => failure(message, { check: 'flow', key: 'The total', seen: message });
+  const showing = (message) => [job('pay', { failures: [step(message)] })];
+  expect(harm(showing('27.00'), showing('27.00'))).toEqual([]);
+  expect(harm(showing('27.00'), showing('No order'))).toEqual(['Flag: pay now fails in another way: No order']);
+});
+
 test('the same fault on another route, a reworded fault and a new skip are harm, and an old fault is not', () => {
   const old = failure('An old fault');
   const before = [job('/orders', { failures: [THROWS, old] }), job('/'), job('/help')];

@@ -23,6 +23,7 @@ export function findRegressions(goal: Goal, baseline: CopyObservation[], seen: C
             ...newFaults(change, knownIds)
               .filter((fault) => !faultsOf(goal, after).includes(fault))
               .map((fault) => judgeNewFault(goal, fault, before, after)),
+            ...changedFaults(goal, change),
             ...(before ? lostContent(before, after, expected(job.id), goal.routes.includes(route)) : []),
           ];
     return problems.map((one) => ({
@@ -73,6 +74,14 @@ function newFaults({ before, after, shown }: CopyDiff, knownIds: Set<string>): C
         !before || change === 'added' || (change === 'revealed' && isSerious(fault) && !isKnown(fault)),
     )
     .map(({ fault }) => fault);
+}
+
+/** A step or a screenshot that failed before, and shows something else now. The app's data may be the cause, so it is only flagged. */
+function changedFaults(goal: Goal, { after, shown }: CopyDiff): Problem[] {
+  const own = after ? faultsOf(goal, after) : [];
+  return shown
+    .filter(({ change, fault }) => change === 'changed' && !own.includes(fault))
+    .map(({ fault }) => ({ key: fault.id, text: `now fails in another way: ${fault.message}`, effect: 'flag' }));
 }
 
 function judgeNewFault(
