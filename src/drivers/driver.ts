@@ -14,7 +14,7 @@ import type { Redact } from '../system/redactor.ts';
 
 /** Makes attempts at one kind of job. It reports what happened and never retries: the scheduler decides what follows. */
 export interface Driver extends AsyncDisposable {
-  /** Opens no browser yet: the executor's first attempt does. Disposing of the driver also ends its executors. */
+  /** An executor owns nothing. The browsers and tabs are the driver's, and open with the first attempt that needs them. */
   open(key: SessionKey): Executor;
   /** Starts the browser before the first job, for a driver that needs that. */
   prepare?(signal: AbortSignal): Promise<Restart>;
@@ -55,10 +55,10 @@ export interface SessionKey extends Target {
 }
 
 /**
- * One worker's part of a driver. Its methods have their own deadlines, and reject when `signal` aborts. They throw a
+ * A driver's work for one role and target. Its methods have their own deadlines, and reject when `signal` aborts. They throw a
  * `SetupError` for a problem that would stop every job.
  */
-export interface Executor extends AsyncDisposable {
+export interface Executor {
   run(attempt: Attempt, signal: AbortSignal): Promise<AttemptReport>;
   /** After an attempt found the role signed out. With `discardSession`, the session is replaced even if the page opens with it. */
   signIn(job: Job, options: { discardSession: boolean }, signal: AbortSignal): Promise<SignIn>;

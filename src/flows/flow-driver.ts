@@ -57,7 +57,6 @@ export class FlowDriver implements Driver {
         if (result.kind === 'signed-in') this.#renewed.add(job.id);
         return result;
       },
-      [Symbol.asyncDispose]: async () => {},
     };
   }
 

@@ -13,9 +13,8 @@ import type { Pace } from './pace.ts';
 import type { SweepControl } from './sweep-control.ts';
 import type { Task } from './task.ts';
 
-/** Makes one attempt at a time, with an executor that it keeps for as long as the jobs have the same role and target. */
+/** Makes one attempt at a time, and rests between them. */
 export class Worker {
-  #open?: { key: string; executor: Executor };
   /** How long to wait before the next attempt. */
   #restMs = 0;
 
@@ -56,11 +55,10 @@ export class Worker {
     return after.up ? outcome : { kind: 'incident', cause: 'app-down', detail: after.detail };
   }
 
-  async signIn(job: Job, options: { discardSession: boolean }): Promise<SignIn> {
-    return (await this.#executorFor(job)).signIn(job, options, this.control.signal);
+  signIn(job: Job, options: { discardSession: boolean }): Promise<SignIn> {
+    return this.#executorFor(job).signIn(job, options, this.control.signal);
   }
 
-  /** The open executor is left for the driver to close, which is quicker than closing each tab first. */
   stop(): void {
     this.context.record({ type: 'worker-stopped', worker: this.number });
   }
@@ -68,7 +66,7 @@ export class Worker {
   async #execute(task: Task, isAlone: boolean): Promise<Outcome> {
     const { record, interrupt, runControl } = this.context;
     const { job } = task;
-    const executor = await this.#executorFor(job);
+    const executor = this.#executorFor(job);
     const token = newToken();
     const names = { job: job.id, route: job.subject.name, attempt: token };
     const onStep = (step: AgentStep): void => record({ type: 'agent-step', ...names, step });
@@ -97,14 +95,9 @@ export class Worker {
     return outcome;
   }
 
-  async #executorFor(job: Job): Promise<Executor> {
-    const { subject, section, role, browser, device } = job;
-    const key = JSON.stringify([subject.kind, role, browser, device]);
-    if (this.#open?.key !== key) {
-      await this.#open?.executor[Symbol.asyncDispose]();
-      this.#open = { key, executor: this.context.driverFor(job).open({ section, role, browser, device }) };
-    }
-    return this.#open.executor;
+  #executorFor(job: Job): Executor {
+    const { section, role, browser, device } = job;
+    return this.context.driverFor(job).open({ section, role, browser, device });
   }
 }
 

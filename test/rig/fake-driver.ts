@@ -2,11 +2,10 @@ import { failureFromText } from '../../src/results/classify.ts';
 
 /** An `openDriver` whose attempts end at once, with what `play` gives for each. */
 export function fakeDriver(play) {
-  const nothing = async () => {};
   return (_kind, context) => ({
-    open: () => ({ run: async (attempt) => play(attempt, context), [Symbol.asyncDispose]: nothing }),
+    open: () => ({ run: async (attempt) => play(attempt, context) }),
     restoreBrowser: async () => 'Restarted.',
-    [Symbol.asyncDispose]: nothing,
+    [Symbol.asyncDispose]: async () => {},
   });
 }
 

@@ -65,8 +65,6 @@ export class DirectExecutor implements Executor {
     return browsers.signIn(this.#visitor, url, signal, { discardSession });
   }
 
-  async [Symbol.asyncDispose](): Promise<void> {}
-
   async #check(attempt: RouteAttempt, interrupt: AbortSignal): Promise<AttemptReport> {
     const { config, artifacts, sessions, browsers, redact, contentScripts, remarks } = this.context;
     const { job, token } = attempt;

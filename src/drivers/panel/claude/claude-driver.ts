@@ -84,7 +84,6 @@ class ClaudeDriver implements Driver {
         return this.#audit(key, { ...attempt, route, url: this.#urlOf(attempt.job) }, signal);
       },
       signIn: async () => this.#signIn(key),
-      [Symbol.asyncDispose]: async () => {},
     };
   }
 
