@@ -1,7 +1,7 @@
 import { expect, test } from 'bun:test';
 import { findRegressions, nextBaseline } from '../../src/fix/proof/compare.ts';
 import { countLoadsShowing, errorOfOutage, whatHidesFault, whyNotFixed } from '../../src/fix/proof/item-status.ts';
-import { otherItemsFixed } from '../../src/fix/proof/other-items.ts';
+import { errorsOnlyWithPatch, otherItemsFixed } from '../../src/fix/proof/repeated-loads.ts';
 import { findingId } from '../../src/results/finding-id.ts';
 import { observe } from '../../src/results/observation.ts';
 
@@ -255,4 +255,19 @@ test('another item is fixed only if it never shows with the patch, and comes bac
   expect(fixed(loads(0, 0, 0, 0, 0), loads(1, 1, 1, 1, 1))).toEqual([item]);
   expect(fixed(loads(0, 0, 0, 0, 0), loads(1, 0, 1, 1, 1))).toEqual([]);
   expect(fixed(loads(0, 0, 1, 0, 0), loads(1, 1, 1, 1, 1))).toEqual([]);
+});
+
+test('an error that shows only on the repeated loads with the patch is flagged, and refuses it if that is no chance', () => {
+  const reworded = failure('It breaks');
+  const round = (length, shown) =>
+    Array.from({ length }, (_, load) => job('/orders', { failures: load < shown ? [reworded] : [], load }));
+  const effects = (rounds, seen) => {
+    const withoutPatch = [{ loads: seen.length, seen }];
+    const sweeps = { baseline: round(1, 0), withPatch: [round(1, 0), ...rounds], withoutPatch };
+    return errorsOnlyWithPatch(GOAL, sweeps).map(({ effect }) => effect);
+  };
+  expect(effects([round(5, 2), round(25, 12)], round(30, 0))).toEqual(['refuse']);
+  expect(effects([round(5, 1), round(25, 2)], round(30, 0))).toEqual(['flag']);
+  expect(effects([round(5, 5)], round(5, 0))).toEqual(['flag']);
+  expect(effects([round(5, 2), round(25, 12)], round(30, 1))).toEqual([]);
 });

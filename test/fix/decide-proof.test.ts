@@ -10,7 +10,7 @@ const LOST_TEXT = problem('A text is gone', 'flag');
 
 const checked = (check, ...problems) => ({ did: 'check-patch', check, problems });
 const without = (...problems) => ({ did: 'check-without-patch', problems });
-const counted = (shown, loads = 5) => ({ did: 'count-faults', shown, loads });
+const counted = (shown, loads = 5, ...newErrors) => ({ did: 'count-faults', shown, loads, newErrors });
 const next = (check, more = {}) => ({ do: 'check-patch', check, ...more });
 const refuse = (...reasons) => ({ do: 'refuse', reasons });
 const commit = (...flags) => ({ do: 'commit', flags: flags.map((flag) => expect.stringMatching(flag)) });
@@ -53,6 +53,8 @@ test.each([
   ['an unsteady fault needs 25 more loads with the patch', [...LOADED, counted(4)], next('repeated-loads', { loads: 25 })],
   ['and 25 more without', UNSTEADY, { do: 'count-faults', loads: 25 }],
   ['8 of 30 prove it, with a flag', [...UNSTEADY, counted(6, 25), checked('with-recordings')], commit('unsteady.*8 of 30')],
+  ['unless another error has taken its place', [...UNSTEADY, counted(12, 25, STILL_SHOWS)], refuse('It still shows')],
+  ['a rare new error is flagged', [...LOADED, counted(5, 5, LOST_TEXT), checked('with-recordings')], commit('A text is gone')],
   ['7 of 30 do not', [...UNSTEADY, counted(5, 25)], { do: 'drop-item', reason: expect.stringMatching(/unsteady.*7 of 30/) }],
 
   ['a recording is kept if a check fails once', [...COUNTED, checked('with-recordings', A), without(), checked('with-recordings')], commit('only once')],

@@ -20,8 +20,8 @@ export type ProofEvent =
   | { did: 'check-patch'; check: PatchCheck; problems: Problem[] }
   /** `problems` show without the patch too. `outage` says why no patch can be judged right now. */
   | { did: 'check-without-patch'; problems: Problem[]; outage?: string }
-  /** Without the patch, the item's fault showed on `shown` of `loads` loads. */
-  | { did: 'count-faults'; loads: number; shown: number; outage?: string };
+  /** Without the patch, the item's fault showed on `shown` of `loads` loads. `newErrors` have shown only with the patch so far. */
+  | { did: 'count-faults'; loads: number; shown: number; newErrors: Problem[]; outage?: string };
 
 export type ProofStep =
   /** `suspects` failed earlier, so their routes are swept first. `excused` problems do not count against the patch. */
@@ -82,6 +82,8 @@ function afterFailedCheck(check: PatchCheck, history: ProofEvent[]): ProofStep {
 
 function afterCount(history: ProofEvent[]): ProofStep {
   const { loads, shown } = faultCount(history);
+  const reasons = newErrorsIn(history).flatMap((error) => (blocks(error) ? error.text : []));
+  if (reasons.length > 0) return { do: 'refuse', reasons };
   if (isBeyondChance(shown, loads)) return checkPatch('with-recordings', history);
   if (shown > 0 && loads < MAX_LOADS) return checkPatch('repeated-loads', history);
   const reason =
@@ -98,6 +100,7 @@ function commit(hasRecordings: boolean, history: ProofEvent[]): ProofVerdict {
   const { loads, shown } = faultCount(history);
   const flags = [
     ...checks.flatMap(({ problems }) => (problems.some(blocks) ? [] : problems.map(({ text }) => text))),
+    ...newErrorsIn(history).map(({ text }) => text),
     ...doubts.map(({ text }) => `Seen only once, or also without the patch: ${text.split('\n')[0]}`),
     ...(shown < loads
       ? [
@@ -123,6 +126,10 @@ function failuresOf(check: PatchCheck, history: ProofEvent[]): Problem[][] {
 
 function excusedIn(history: ProofEvent[]): Problem[] {
   return eventsOf('check-without-patch', history).flatMap(({ problems }) => problems);
+}
+
+function newErrorsIn(history: ProofEvent[]): Problem[] {
+  return eventsOf('count-faults', history).at(-1)?.newErrors ?? [];
 }
 
 function faultCount(history: ProofEvent[]): { loads: number; shown: number } {

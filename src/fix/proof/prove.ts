@@ -14,8 +14,8 @@ import { findRegressions, nextBaseline } from './compare.ts';
 import { decideProof, type PatchCheck, type ProofEvent, type ProofStep } from './decide-proof.ts';
 import { countLoadsShowing, errorOfOutage, whatHidesFault, whyNotFixed } from './item-status.ts';
 import type { CopyObservation } from './observation.ts';
-import { otherItemsFixed, otherItemsGone, type Sweeps } from './other-items.ts';
 import { blocks, type Problem, routesOf } from './problem.ts';
+import { errorsOnlyWithPatch, otherItemsFixed, otherItemsGone, type Sweeps } from './repeated-loads.ts';
 import { flagsOfPatch } from './suspicious-patch.ts';
 import { sweepWithoutPatch, undoPatch, verifyWithoutPatch } from './without-patch.ts';
 
@@ -128,7 +128,10 @@ async function countFaults(proof: Proof, loads: number): Promise<Entry> {
   const { item } = candidate;
   await undoPatch(context);
   const seen = await sweepWithoutPatch(context, { routes: routesToCount(proof), loads, mustFinish: true });
-  return { did: 'count-faults', loads, seen, shown: countLoadsShowing(item, seen), outage: whatHidesFault(item, seen) };
+  const sweeps = sweepsOf(proof);
+  const newErrors = errorsOnlyWithPatch(item, { ...sweeps, withoutPatch: [...sweeps.withoutPatch, { loads, seen }] });
+  const shown = countLoadsShowing(item, seen);
+  return { did: 'count-faults', loads, seen, shown, newErrors, outage: whatHidesFault(item, seen) };
 }
 
 async function conclude(proof: Proof, { flags, doubts }: StepOf<'commit'>): Promise<Proved> {
