@@ -5,17 +5,21 @@ import type { Config } from '../config/resolve.ts';
 import type { Route } from '../config/schema.ts';
 import type { Restart } from '../recovery/app.ts';
 import type { AgentStep } from '../results/events.ts';
-import type { Attachment, Job, Target, Usage } from '../results/job.ts';
+import type { Attachment, Job, Usage } from '../results/job.ts';
 import type { Outcome, SignIn } from '../results/outcome.ts';
 import type { ArtifactStore } from '../state/artifacts.ts';
 import type { StateFolder } from '../state/folder.ts';
 import type { Children } from '../system/children.ts';
 import type { Redact } from '../system/redactor.ts';
 
-/** Makes attempts at one kind of job. It reports what happened and never retries: the scheduler decides what follows. */
+/**
+ * Makes attempts at one kind of job. It reports what happened and never retries: the scheduler decides what follows. Its
+ * methods have their own deadlines, reject when `signal` aborts, and throw a `SetupError` for what would stop every job.
+ */
 export interface Driver extends AsyncDisposable {
-  /** An executor owns nothing. The browsers and tabs are the driver's, and open with the first attempt that needs them. */
-  open(key: SessionKey): Executor;
+  run(attempt: Attempt, signal: AbortSignal): Promise<AttemptReport>;
+  /** After an attempt found the role signed out. With `discardSession`, the session is replaced even if the page opens with it. */
+  signIn(job: Job, options: { discardSession: boolean }, signal: AbortSignal): Promise<SignIn>;
   /** Starts the browser before the first job, for a driver that needs that. */
   prepare?(signal: AbortSignal): Promise<Restart>;
   /** Restarts a browser that has died, or with `force` one that still runs. Returns a sentence for the log. */
@@ -46,22 +50,6 @@ export interface DriverDefinition {
   checkSetup(config: Config): Promise<string[]>;
   warnings(config: Config): string[];
   open(context: DriverContext): Driver;
-}
-
-/** The role that an executor is signed in as, and its browser and device. */
-export interface SessionKey extends Target {
-  section: string;
-  role: string;
-}
-
-/**
- * A driver's work for one role and target. Its methods have their own deadlines, and reject when `signal` aborts. They throw a
- * `SetupError` for a problem that would stop every job.
- */
-export interface Executor {
-  run(attempt: Attempt, signal: AbortSignal): Promise<AttemptReport>;
-  /** After an attempt found the role signed out. With `discardSession`, the session is replaced even if the page opens with it. */
-  signIn(job: Job, options: { discardSession: boolean }, signal: AbortSignal): Promise<SignIn>;
 }
 
 export interface Attempt {

@@ -2,8 +2,7 @@
 import { changedPaths } from '../git/diff.ts';
 import type { FixItem, Patch } from '../results/fix.ts';
 import type { Attachment } from '../results/job.ts';
-import { newToken } from '../scheduler/worker.ts';
-import { ArtifactStore } from '../state/artifacts.ts';
+import { ArtifactStore, newToken } from '../state/artifacts.ts';
 import { cut } from '../system/text.ts';
 import type { FixContext } from './context.ts';
 import type { CopyObservation } from './proof/observation.ts';

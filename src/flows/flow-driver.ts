@@ -4,9 +4,9 @@ import { Browsers, type Visitor } from '../browser/browsers.ts';
 import { isLocalChrome } from '../browser/engines/browser-names.ts';
 import { outcomeOfError } from '../browser/page/supervise.ts';
 import { addSecrets } from '../config/secrets.ts';
-import type { Attempt, AttemptReport, Driver, DriverContext, Executor, SessionKey } from '../drivers/driver.ts';
+import type { Attempt, AttemptReport, Driver, DriverContext } from '../drivers/driver.ts';
 import type { Job } from '../results/job.ts';
-import { isPass } from '../results/outcome.ts';
+import { isPass, type SignIn } from '../results/outcome.ts';
 import { FlowStore } from '../state/flow-store.ts';
 import { SetupError } from '../system/errors.ts';
 import { MASK, type Redact, Redactor, wrapRedact } from '../system/redactor.ts';
@@ -42,22 +42,15 @@ export class FlowDriver implements Driver {
     addSecrets(sessions.redactor, secretsOf(flows), config);
   }
 
-  open({ section, browser, device }: SessionKey): Executor {
-    const visitor = { role: this.context.sessions.roleOf(section), target: { browser, device } };
-    return {
-      run: (attempt, signal) => this.#run(attempt, visitor, signal),
-      signIn: async (job, { discardSession }, signal) => {
-        const { recording, start } = this.#flowOf(job);
-        // The flow's first page may be public, and so cannot show whether the session is valid. So always sign in again.
-        const isRenewed = canSignIn(visitor.role.account);
-        const url = startUrlOf(recording?.steps ?? [{ goto: start }], this.context);
-        const result = await this.#browsers.signIn(visitor, url, signal, {
-          discardSession: discardSession || isRenewed,
-        });
-        if (result.kind === 'signed-in') this.#renewed.add(job.id);
-        return result;
-      },
-    };
+  async signIn(job: Job, { discardSession }: { discardSession: boolean }, signal: AbortSignal): Promise<SignIn> {
+    const { recording, start } = this.#flowOf(job);
+    const visitor = this.#visitorOf(job);
+    // The flow's first page may be public, and so cannot show whether the session is valid. So always sign in again.
+    const isRenewed = canSignIn(visitor.role.account);
+    const url = startUrlOf(recording?.steps ?? [{ goto: start }], this.context);
+    const result = await this.#browsers.signIn(visitor, url, signal, { discardSession: discardSession || isRenewed });
+    if (result.kind === 'signed-in') this.#renewed.add(job.id);
+    return result;
   }
 
   async restoreBrowser({ browser }: { browser?: string }, signal: AbortSignal): Promise<string> {
@@ -69,7 +62,7 @@ export class FlowDriver implements Driver {
     return this.#browsers[Symbol.asyncDispose]();
   }
 
-  async #run(attempt: Attempt, visitor: Visitor, signal: AbortSignal): Promise<AttemptReport> {
+  async run(attempt: Attempt, signal: AbortSignal): Promise<AttemptReport> {
     const { job, token } = attempt;
     const { config, state, artifacts } = this.context;
     const { mode, criteriaOf, storeDir = state.flows } = this.policy;
@@ -85,7 +78,7 @@ export class FlowDriver implements Driver {
       ...this.context,
       ...attempt,
       flow,
-      ...visitor,
+      ...this.#visitorOf(job),
       browsers: this.#browsers,
       signal,
       redact: redactorOf(flow, this.context.redact),
@@ -128,6 +121,10 @@ export class FlowDriver implements Driver {
       planUsed,
       attachments: [...attachments, ...artifacts.attach(token, 'transcript', 'jsonl', lines)],
     };
+  }
+
+  #visitorOf({ section, browser, device }: Job): Visitor {
+    return { role: this.context.sessions.roleOf(section), target: { browser, device } };
   }
 
   #flowOf({ subject: { name } }: Job): Flow {

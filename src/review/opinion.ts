@@ -12,7 +12,7 @@ import { screenLabel } from '../report/review-labels.ts';
 import type { Usage } from '../results/job.ts';
 import type { Opinion, SeenScreen } from '../results/review.ts';
 import { askWithRetries } from '../run/ask-with-retries.ts';
-import { newToken } from '../scheduler/worker.ts';
+import { newToken } from '../state/artifacts.ts';
 import { updateLastReview } from '../state/last-review.ts';
 import type { TestedApp } from '../sweep/tested-app.ts';
 import { isBug, messageOf } from '../system/errors.ts';

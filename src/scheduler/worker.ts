@@ -1,11 +1,11 @@
-import { randomBytes } from 'node:crypto';
-import type { AttemptReport, Executor } from '../drivers/driver.ts';
+import type { AttemptReport } from '../drivers/driver.ts';
 import type { AgentStep } from '../results/events.ts';
 import type { Job } from '../results/job.ts';
 import { addUsage, NO_USAGE } from '../results/job.ts';
 import type { Outcome, SignIn } from '../results/outcome.ts';
 import { failedRequestsOf, fatal, isPass } from '../results/outcome.ts';
 import { hasSteps } from '../results/subject.ts';
+import { newToken } from '../state/artifacts.ts';
 import { SetupError } from '../system/errors.ts';
 import { sleep } from '../system/waiting.ts';
 import type { SchedulerContext } from './context.ts';
@@ -56,7 +56,7 @@ export class Worker {
   }
 
   signIn(job: Job, options: { discardSession: boolean }): Promise<SignIn> {
-    return this.#executorFor(job).signIn(job, options, this.control.signal);
+    return this.context.driverFor(job).signIn(job, options, this.control.signal);
   }
 
   stop(): void {
@@ -66,7 +66,7 @@ export class Worker {
   async #execute(task: Task, isAlone: boolean): Promise<Outcome> {
     const { record, interrupt, runControl } = this.context;
     const { job } = task;
-    const executor = this.#executorFor(job);
+    const driver = this.context.driverFor(job);
     const token = newToken();
     const names = { job: job.id, route: job.subject.name, attempt: token };
     const onStep = (step: AgentStep): void => record({ type: 'agent-step', ...names, step });
@@ -75,7 +75,7 @@ export class Worker {
     interrupt.throwIfAborted();
     const startedAt = performance.now();
     const { costLeft } = runControl;
-    const report = await executor.run({ token, job, isAlone, onStep, costLeft }, interrupt).catch(asFatal);
+    const report = await driver.run({ token, job, isAlone, onStep, costLeft }, interrupt).catch(asFatal);
     const { outcome, usage, attachments, remarks = [] } = report;
     // A Ctrl+C reaches the child processes too, so a failure that they report after it means nothing.
     if (interrupt.aborted && !isPass(outcome)) {
@@ -94,16 +94,6 @@ export class Worker {
     record({ type: 'attempt-ended', ...names, outcome: nameOf(outcome), usage });
     return outcome;
   }
-
-  #executorFor(job: Job): Executor {
-    const { section, role, browser, device } = job;
-    return this.context.driverFor(job).open({ section, role, browser, device });
-  }
-}
-
-/** Identifies an attempt. It is short because claude retypes it, and must not look like a secret, which Claude in Chrome hides. */
-export function newToken(): string {
-  return `k${randomBytes(5).readUIntBE(0, 5).toString(36).padStart(8, '0')}`;
 }
 
 function asFatal(error: unknown): AttemptReport {

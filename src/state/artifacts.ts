@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { existsSync, lstatSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Attachment } from '../results/job.ts';
@@ -17,6 +18,11 @@ const CONTENT_TYPES = {
 type Extension = keyof typeof CONTENT_TYPES;
 
 const MAX_BYTES = 200 * 1024 * 1024;
+
+/** Identifies an attempt and its attachments. It is short because claude retypes it, and must not look like a secret, which Claude in Chrome hides. */
+export function newToken(): string {
+  return `k${randomBytes(5).readUIntBE(0, 5).toString(36).padStart(8, '0')}`;
+}
 
 /** Stores the attachments of the current sweep, up to a size limit. Past the limit, results have no attachments. */
 export class ArtifactStore {

@@ -3,7 +3,7 @@ import { failureFromText } from '../../src/results/classify.ts';
 /** An `openDriver` whose attempts end at once, with what `play` gives for each. */
 export function fakeDriver(play) {
   return (_kind, context) => ({
-    open: () => ({ run: async (attempt) => play(attempt, context) }),
+    run: async (attempt) => play(attempt, context),
     restoreBrowser: async () => 'Restarted.',
     [Symbol.asyncDispose]: async () => {},
   });

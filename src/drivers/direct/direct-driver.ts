@@ -9,6 +9,7 @@ import { checksOfRoute, hasPageChecks } from '../../config/page-checks.ts';
 import type { Config } from '../../config/resolve.ts';
 import { MAX_ROUTES } from '../../config/routes.ts';
 import { requireTestData } from '../../config/test-data.ts';
+import type { Job } from '../../results/job.ts';
 import { SnapshotStore } from '../../state/snapshots.ts';
 import { SetupError } from '../../system/errors.ts';
 import type { Driver, DriverContext, DriverDefinition } from '../driver.ts';
@@ -27,14 +28,17 @@ function open(context: DriverContext): Driver {
   const optionsOfRole = new Map<string, KnownOptions>();
   const snapshots = new SnapshotStore(context.snapshotDir);
   const memories = new Map<string, CheckMemory>();
+  const executorFor = (job: Job): DirectExecutor => {
+    const { role, browser, device } = job;
+    const options = optionsOfRole.getOrInsertComputed(role, () => new KnownOptions(config.appUrl, MAX_ROUTES));
+    const memory = memories.getOrInsertComputed(JSON.stringify([role, browser, device]), newCheckMemory);
+    const setup = setups.getOrInsertComputed(browser, (name) => setupFor(config, name));
+    return new DirectExecutor({ ...context, ...setup, browsers, options, snapshots, memory, routeOfJob }, job);
+  };
 
   return {
-    open(key) {
-      const options = optionsOfRole.getOrInsertComputed(key.role, () => new KnownOptions(config.appUrl, MAX_ROUTES));
-      const memory = memories.getOrInsertComputed(JSON.stringify([key.role, key.browser, key.device]), newCheckMemory);
-      const setup = setups.getOrInsertComputed(key.browser, (name) => setupFor(config, name));
-      return new DirectExecutor({ ...context, ...setup, browsers, options, snapshots, memory, routeOfJob }, key);
-    },
+    run: (attempt, signal) => executorFor(attempt.job).run(attempt, signal),
+    signIn: (job, options, signal) => executorFor(job).signIn(job, options, signal),
     hasChecksFor: (job) => optionsOfRole.get(job.role)?.has(routeOfJob(job).path),
     restoreBrowser: ({ browser }, signal) => browsers.restart(browser, signal),
     [Symbol.asyncDispose]: () => browsers[Symbol.asyncDispose](),

@@ -10,7 +10,7 @@ import type { Job } from '../../results/job.ts';
 import type { Outcome, SignIn } from '../../results/outcome.ts';
 import { isPass } from '../../results/outcome.ts';
 import type { SnapshotStore } from '../../state/snapshots.ts';
-import type { Attempt, AttemptReport, DriverContext, Executor, RouteAttempt, SessionKey } from '../driver.ts';
+import type { Attempt, AttemptReport, DriverContext, RouteAttempt } from '../driver.ts';
 import { injectContentScripts } from '../panel/content-scripts.ts';
 import type { KnownOptions } from '../panel/known-options.ts';
 import type { BrowserSetup } from './browser-limits.ts';
@@ -35,13 +35,13 @@ interface Shown {
 
 const SIGNED_OUT_MEANWHILE: Outcome = { kind: 'inconclusive', detail: 'Another route kept signing this role out.' };
 
-/** Checks one route after another, as one role on one target. */
-export class DirectExecutor implements Executor {
+/** Checks a route as its job's role, on its job's browser and device. */
+export class DirectExecutor {
   readonly #visitor: Visitor;
 
   constructor(
     private readonly context: DirectContext,
-    { section, browser, device }: SessionKey,
+    { section, browser, device }: Job,
   ) {
     this.#visitor = { role: context.sessions.roleOf(section), target: { browser, device } };
   }

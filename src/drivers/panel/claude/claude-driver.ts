@@ -16,15 +16,7 @@ import { readGuidance } from '../../../state/requests.ts';
 import { SetupError } from '../../../system/errors.ts';
 import { replaceFile } from '../../../system/files.ts';
 import { sleep } from '../../../system/waiting.ts';
-import type {
-  AttemptReport,
-  Driver,
-  DriverContext,
-  DriverDefinition,
-  Executor,
-  RouteAttempt,
-  SessionKey,
-} from '../../driver.ts';
+import type { Attempt, AttemptReport, Driver, DriverContext, DriverDefinition, RouteAttempt } from '../../driver.ts';
 import { NO_OPTION } from '../judge-answer.ts';
 import { KnownOptions } from '../known-options.ts';
 import { PANEL_WAIT } from '../page-script.ts';
@@ -77,14 +69,9 @@ class ClaudeDriver implements Driver {
     replaceFile(state.systemPrompt, redact(systemPrompt(config)));
   }
 
-  open(key: SessionKey): Executor {
-    return {
-      run: (attempt, signal) => {
-        const route = this.#routeOfJob(attempt.job);
-        return this.#audit(key, { ...attempt, route, url: this.#urlOf(attempt.job) }, signal);
-      },
-      signIn: async () => this.#signIn(key),
-    };
+  run(attempt: Attempt, signal: AbortSignal): Promise<AttemptReport> {
+    const { job } = attempt;
+    return this.#audit({ ...attempt, route: this.#routeOfJob(job), url: this.#urlOf(job) }, signal);
   }
 
   prepare(signal: AbortSignal): Promise<Restart> {
@@ -111,23 +98,21 @@ class ClaudeDriver implements Driver {
   async [Symbol.asyncDispose](): Promise<void> {}
 
   // claude clicks the account's card during the next attempt, which saves starting it twice.
-  #signIn({ role }: SessionKey): SignIn {
+  async signIn({ role }: Job): Promise<SignIn> {
     this.#signedInAs = undefined;
     if (role) return { kind: 'signed-in' };
     return { kind: 'unable', detail: 'Sign in to the app in Chrome, or name a card in auth.accountMap.' };
   }
 
-  async #audit(key: SessionKey, attempt: RouteAttempt, signal: AbortSignal): Promise<AttemptReport> {
+  async #audit(attempt: RouteAttempt, signal: AbortSignal): Promise<AttemptReport> {
     const { config } = this.context;
-    const options = this.#optionsOfRole.getOrInsertComputed(
-      key.role,
-      () => new KnownOptions(config.appUrl, LONGEST_LIST),
-    );
+    const { role, section } = attempt.job;
+    const options = this.#optionsOfRole.getOrInsertComputed(role, () => new KnownOptions(config.appUrl, LONGEST_LIST));
     if (options.has(attempt.route.path) === false) {
       return { outcome: { kind: 'skipped', reason: 'no-checks', detail: NO_OPTION } };
     }
 
-    const { card } = accountOf(config, key.section);
+    const { card } = accountOf(config, section);
     const isOtherAccount = card !== undefined && card !== this.#signedInAs;
     const canSwitch = switchUrls(config).length > 0;
     // With one account, whoever is signed in is taken to be that one.
@@ -155,7 +140,7 @@ class ClaudeDriver implements Driver {
     if (mustSeeSwitch && evidence.switch !== 'clicked' && dependsOnAccount && !isStopped)
       return { ...report, outcome: this.#notSwitched(card) };
 
-    this.#failedSwitches.delete(key.role);
+    this.#failedSwitches.delete(role);
     if (card && reachedPage) this.#signedInAs = card;
     options.add(evidence.answer?.options);
     return report;
