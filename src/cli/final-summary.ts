@@ -2,7 +2,7 @@ import { addToJobSummary } from '../github/job-summary.ts';
 import { markdownOf } from '../report/markdown.ts';
 import { digestOf } from '../report/sweep-digest.ts';
 import { digestText, paintFor } from '../report/terminal.ts';
-import { blockingRoutes, type FailOn } from '../results/blocking.ts';
+import { blockingRoutes, type FailOn } from '../results/dismissals.ts';
 import { countJobs } from '../results/progress.ts';
 import type { Summary } from '../results/summary-types.ts';
 import { dueJobs, type Sweep } from '../results/sweep.ts';

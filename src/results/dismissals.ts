@@ -1,6 +1,8 @@
+// Which faults are dismissed, and which results still fail the run.
 import { isSameUnmasked } from '../system/redactor.ts';
 import type { Fault } from './observation.ts';
-import type { Dismissal } from './summary-types.ts';
+import type { Dismissal, JobSummary, Summary } from './summary-types.ts';
+import type { Sweep } from './sweep.ts';
 
 /** The entries of `runner.known.json` that hold today. One with no `routes` holds on every route. */
 export type Dismissals = (Dismissal & { id: string; routes?: string[]; seen?: string[]; message?: string })[];
@@ -17,4 +19,14 @@ export function dismissalOf(
     return coversRoute && (seen?.includes(fault.seen ?? '') ?? true);
   });
   return entry && { reason: entry.reason, until: entry.until };
+}
+
+export type FailOn = 'any' | 'new';
+
+/** The routes and flows that turn the exit code to 1. After a partial run, only the jobs of that run count. */
+export function blockingRoutes({ selection }: Sweep, { results }: Summary, failOn: FailOn): string[] {
+  const blocks = ({ status, known, isNew, isNewlySkipped }: JobSummary): boolean =>
+    status !== 'passed' && !known && Boolean(failOn === 'any' || isNew || isNewlySkipped);
+  const ofThisRun = results.filter(({ jobId = '' }) => selection?.jobs.has(jobId) ?? true);
+  return [...new Set(ofThisRun.filter(blocks).map(({ subject }) => subject.name))];
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'bun:test';
-import { blockingRoutes } from '../../src/results/blocking.ts';
+import { blockingRoutes } from '../../src/results/dismissals.ts';
 import { findingId } from '../../src/results/finding-id.ts';
 import { summarize } from '../../src/results/summary.ts';
 import { toSummaryJson } from '../../src/results/summary-json.ts';

@@ -1,6 +1,6 @@
 // `dismiss` on written journals, and what its entry then covers.
 import { expect, test } from 'bun:test';
-import { blockingRoutes } from '../../src/results/blocking.ts';
+import { blockingRoutes } from '../../src/results/dismissals.ts';
 import { findingId, seenOf } from '../../src/results/finding-id.ts';
 import { summarize } from '../../src/results/summary.ts';
 import { toSummaryJson } from '../../src/results/summary-json.ts';

@@ -1,4 +1,4 @@
-import type { FailOn } from '../../results/blocking.ts';
+import type { FailOn } from '../../results/dismissals.ts';
 import { mergeShards } from '../../sweep/merge.ts';
 import { printFinalSummary } from '../final-summary.ts';
 import { warn } from '../output.ts';

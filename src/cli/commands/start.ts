@@ -4,7 +4,7 @@ import { routeUrl } from '../../config/routes.ts';
 import { createRedactor } from '../../config/secrets.ts';
 import { planRun, type RunRequest } from '../../planning/run-plan.ts';
 import { terminalReporter } from '../../report/terminal.ts';
-import type { FailOn } from '../../results/blocking.ts';
+import type { FailOn } from '../../results/dismissals.ts';
 import { countScope, scopeOf, targetName } from '../../results/labels.ts';
 import { hasSteps } from '../../results/subject.ts';
 import { stateFolder } from '../../state/folder.ts';
