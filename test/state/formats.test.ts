@@ -5,13 +5,16 @@
 // - release-1: each finding of a finished sweep was dismissed but that of /mended, and the next sweep was stopped.
 // - release-2: after `learn`, a sweep recorded the flow `note`. The picture of /logo was approved, and each error but
 //   that of /logs was dismissed. A second sweep repaired `note`, and a review blocked on an HTTP 500 of /help.
+// - release-2-fix: a fix that was killed after one refused patch, one commit, and a patch that was not proved yet.
 // - fix-1: a fix with one commit and one item left.
 import { expect, test } from 'bun:test';
 import { readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
+import { resolveConfig } from '../../src/config/resolve.ts';
+import { planFix } from '../../src/fix/request.ts';
 import { fixMarkdown } from '../../src/report/fix-markdown.ts';
 import { markdownOf } from '../../src/report/markdown.ts';
-import { seenOf } from '../../src/results/finding-id.ts';
+import { findingId, seenOf } from '../../src/results/finding-id.ts';
 import { summarize } from '../../src/results/summary.ts';
 import { toSummaryJson } from '../../src/results/summary-json.ts';
 import { withReview } from '../../src/review/verdict/verdict.ts';
@@ -175,4 +178,16 @@ test('a fix stored in format 1 opens, with its commit and what is left of it', a
   const markdown = fixMarkdown(readFix(project.path('.runner'), expect.unreachable), { diffs: true });
   expect(markdown).toContain('1 of 2 fixed, 1 pending');
   expect(markdown).toContain('report.weeks.entries()');
+});
+
+test("the second release's killed fix opens whole, and asking for the same findings resumes it", async () => {
+  await using project = restore('release-2-fix', new Project(), { into: '.runner/fix/' });
+  const stored = JSON.parse(project.read('.runner/fix/fix.json'));
+  const fix = readFix(project.path('.runner'), expect.unreachable);
+  expect(fix).toEqual({ ...stored, state: 'interrupted', detail: expect.any(String), activity: undefined });
+  expect(fixMarkdown(fix, { diffs: true })).toContain('1 of 2 fixed (1 flagged), 1 pending');
+
+  const config = resolveConfig({ appUrl: 'http://shop.test', routes: { main: ['/'] }, projectDir: project.dir });
+  const findings = fix.items.map(({ title, routes }) => ({ id: findingId(title), message: title, routes }));
+  expect(planFix(config, { findings }).hash).toBe(stored.request);
 });
