@@ -121,6 +121,19 @@ const CASES = [
     [],
   ],
   ['nothing of a form that sends itself', `setTimeout(() => document.forms[0].submit(), 3000)`, []],
+  [
+    'nothing of a popup',
+    `const link = Object.assign(document.createElement('a'), { href: '/logout', target: '_blank' });
+    document.forms[0].target = 'other';
+    setTimeout(() => { open('/logout'); link.click(); document.forms[0].submit(); fetch('/slow') }, 3000)`,
+    [],
+  ],
+  [
+    'nothing of a synchronous write',
+    `setTimeout(() => { const save = new XMLHttpRequest(); save.open('POST', '/save', false); save.send() }, 3000)`,
+    [],
+  ],
+  ['nothing of the changed clock', `setTimeout(() => new Date().constructor === Date || fail('No date'), 3000)`, []],
   ['nothing of a sign-out by GET', `setTimeout(() => fetch('/logout'), 3000)`, []],
   [
     'nothing of a write that is retried',

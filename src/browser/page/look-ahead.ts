@@ -20,6 +20,8 @@ const MAX_REPEATS = 3;
 const REPORT_TIMEOUT = 500;
 /** For the page that a timed redirect leads to. It is opened only to see whether it is the sign-in. */
 const REDIRECT_TIMEOUT = 3000;
+/** A page that answers nothing for this long after a write was held has sent that write synchronously. */
+const BLOCKED_AFTER = 3000;
 const POLL = 5;
 
 /** Whether the page had a timer that was soon due when it last settled. If not, there is nothing to look ahead to. */
@@ -156,6 +158,15 @@ export class LookAhead implements AsyncDisposable {
     this.holdsWrites = true;
     this.#mustCancel = true;
     this.tab.network.stopWaitingFor(request);
+    if (request.type === 'xhr') this.#giveUpIfBlocked().catch(() => {});
     return { kind: 'hold' };
+  }
+
+  /** Holding a synchronous request freezes the page. Once that is aborted, the page is judged no further, as if it had left. */
+  async #giveUpIfBlocked(): Promise<void> {
+    const rollBackLog = this.tab.log.checkpoint();
+    if (await within(BLOCKED_AFTER, this.tab.evaluate('true'))) return;
+    this.#settled.rollBackLog ??= rollBackLog;
+    if (this.#phase === 'holding') await this[Symbol.asyncDispose]();
   }
 }

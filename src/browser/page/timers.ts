@@ -14,7 +14,7 @@ export interface Timers {
   idle(): Promise<void>;
   /** Milliseconds until the next timer is due, or `Infinity`. */
   nextDueIn(): number;
-  /** From now on, timers that are due within `span` may be run early, and WebSocket messages are not sent. */
+  /** From now on, timers that are due within `span` may be run early. WebSocket messages and popups are blocked. */
   beginLookAhead(span: number): void;
   /** `requests` counts the calls of `fetch` and `XMLHttpRequest` since `beginLookAhead`. */
   runAhead(): Promise<{ pause: Pause; requests: number }>;
@@ -33,6 +33,9 @@ interface Timer {
   /** It was set when a message came from a socket, an event stream or a worker. */
   followsMessage: boolean;
 }
+
+// biome-ignore lint/suspicious/noExplicitAny: it wraps built-ins of every signature
+type Wrapper = (original: (...args: any[]) => any, args: any[], self: any) => unknown;
 
 /** Runs inside the page, before the page's own scripts. */
 export function recordTimers(): Timers {
@@ -63,8 +66,8 @@ export function recordTimers(): Timers {
     pending.delete(id);
   };
   // biome-ignore lint/suspicious/noExplicitAny: it wraps built-ins of every signature
-  const wrap = (owner: any, name: string, call: (original: (...args: any[]) => any, args: any[]) => unknown): void => {
-    owner[name] = new Proxy(owner[name], { apply: (original, self, args) => call(original.bind(self), args) });
+  const wrap = (owner: any, name: string, call: Wrapper): void => {
+    owner[name] = new Proxy(owner[name], { apply: (original, self, args) => call(original.bind(self), args, self) });
   };
 
   for (const name of ['setTimeout', 'setInterval']) {
@@ -97,7 +100,7 @@ export function recordTimers(): Timers {
       original(id);
     });
   }
-  const countRequest: Parameters<typeof wrap>[2] = (original, args) => {
+  const countRequest: Wrapper = (original, args) => {
     requests++;
     return original(...args);
   };
@@ -120,6 +123,17 @@ export function recordTimers(): Timers {
   // Libraries keep their own reference to these two, so they cannot wait for `beginLookAhead`.
   wrap(Date, 'now', (original) => original() + Math.round(skipped));
   wrap(performance, 'now', now);
+
+  /** The gate over this tab would not see a popup's requests. Browsers block a popup that a timer opens, too. */
+  function blockPopups(): void {
+    const isBlocked = (target = ''): boolean => ahead !== undefined && !/^(_self|_top|_parent|)$/.test(target);
+    const unlessBlocked: Wrapper = (original, args, element) =>
+      isBlocked((element.form ?? element).getAttribute('target') ?? '') ? undefined : original(...args);
+    wrap(window, 'open', (original, args) => (isBlocked(args[1] || '_blank') ? null : original(...args)));
+    wrap(HTMLElement.prototype, 'click', unlessBlocked);
+    wrap(HTMLFormElement.prototype, 'submit', unlessBlocked);
+    wrap(HTMLFormElement.prototype, 'requestSubmit', unlessBlocked);
+  }
 
   /** The runner cannot wait for the reply to a message, so it leaves alone each timer that may be waiting for one. */
   function mayRunEarly({ followsMessage, setAt, delay }: Timer): boolean {
@@ -171,9 +185,11 @@ export function recordTimers(): Timers {
       [requests, isLeaving] = [0, false];
       ahead = { until: now() + span, ran: 0, seenRequests: 0, lastRanAt: now() };
       addEventListener('beforeunload', noteLeaving);
+      blockPopups();
       window.Date = new Proxy(Date, {
         construct: (original, args, kind) => Reflect.construct(original, args.length > 0 ? args : [Date.now()], kind),
       });
+      Date.prototype.constructor = Date;
     },
     async runAhead() {
       const pause = ahead ? await runBatch(ahead) : 'done';
