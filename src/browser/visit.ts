@@ -107,12 +107,12 @@ export class Visit implements AsyncDisposable {
 
   /**
    * Runs the timers of the settled page 5 s ahead. Undefined if it has none. The page's writes stay held until
-   * `allowWrites`. `tab` is for a flow that has gone into a popup.
+   * `allowWrites`. `tab` is for a flow that has gone into a popup. `checked` is the page as it was before the
+   * caller's checks: a timer that it had then may have fired since, and even have led to the sign-in.
    */
-  async lookAhead(tab = this.tab): Promise<Ahead | undefined> {
-    if (!hasTimersAhead(tab)) return undefined;
+  async lookAhead(tab = this.tab, checked = tab.lastSettled): Promise<Ahead | undefined> {
+    if (![checked, tab.lastSettled].some(hasTimersAhead)) return undefined;
     const { config } = this.host;
-    const { url } = tab.lastSettled;
     const look = new LookAhead(tab, config, this.signal);
     this.#lookAheads.push(look);
     await look.run();
@@ -121,7 +121,7 @@ export class Visit implements AsyncDisposable {
     const destination = refusedUrl ?? (tab.isNavigating ? tab.requestedUrl : undefined);
     const isSignIn = destination
       ? leadsToSignIn(destination, this.role, config)
-      : await tab.answered(asksToSignIn(tab.page, this.role, config, url), this.signal);
+      : await tab.answered(asksToSignIn(tab.page, this.role, config, checked.url), this.signal);
     return { hasLeft, signInUrl: isSignIn ? (destination ?? tab.page.url()) : undefined };
   }
 

@@ -17,9 +17,9 @@ export class PageReader {
 
   /** Whether the page has a timer, a connection, a worker or a frame that could still change what it shows. */
   get hasPendingWork(): boolean {
-    const { page, network } = this.tab;
+    const { page, network, lastSettled } = this.tab;
     const workers = [...page.workers(), ...page.context().serviceWorkers()];
-    return hasTimersAhead(this.tab) || network.hasOpenConnection || workers.length > 0 || page.frames().length > 1;
+    return hasTimersAhead(lastSettled) || network.hasOpenConnection || workers.length > 0 || page.frames().length > 1;
   }
 
   model(): Promise<PageModel> {

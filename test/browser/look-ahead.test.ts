@@ -168,6 +168,14 @@ test("the page's clock jumps, and the next page in the tab has the real time", a
   expect(await second.lookAhead()).toBeUndefined();
 });
 
+test('a move to the sign-in is seen even if its timer fired by itself during the checks', async () => {
+  await using visit = await open(QUICKEST_CHROME, 'setTimeout(() => {}, 4500)');
+  const checked = visit.tab.lastSettled;
+  await visit.page.goto(`${app.url}/guarded`);
+  await visit.settle();
+  expect((await visit.lookAhead(visit.tab, checked)).signInUrl).toBe(`${app.url}/entrance`);
+});
+
 test('a page has settled once it has stopped changing, and the wait for one that never stops ends', async () => {
   const draws =
     'let rows = 0; const draw = () => { document.body.append("Row "); if (++rows < 8) setTimeout(draw, 80) }; draw()';

@@ -10,7 +10,8 @@ const onClick = (script) =>
 const never = () => new Promise(() => {});
 const THROWS = "throw new Error('Late')";
 const CRASHES = "document.body.innerHTML = '<h1>Something went wrong</h1>'";
-const SAVES = "fetch('/save', { method: 'POST' })";
+// On a busy machine the timer may come due in real time, when its write is rightly sent. An event's time is the real one.
+const SAVES = "if (performance.now() > new Event('now').timeStamp + 100) fetch('/save', { method: 'POST' })";
 const TABLE = (rows) => `<table><thead><tr><th>Order</th><th>Total</th></tr></thead><tbody>${rows}</tbody></table>`;
 
 const api = serveApp({ '*': () => html('', { status: 500, headers: { 'access-control-allow-origin': '*' } }) });

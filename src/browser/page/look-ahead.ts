@@ -24,9 +24,9 @@ const REDIRECT_TIMEOUT = 3000;
 const BLOCKED_AFTER = 3000;
 const POLL = 5;
 
-/** Whether the page had a timer that was soon due when it last settled. If not, there is nothing to look ahead to. */
-export function hasTimersAhead(tab: Tab): boolean {
-  return tab.lastSettled.nextTimerAt <= Date.now() + LOOK_AHEAD;
+/** Whether the page had a timer that was soon due when it settled. If not, there is nothing to look ahead to. */
+export function hasTimersAhead({ nextTimerAt }: SettledPage): boolean {
+  return nextTimerAt <= Date.now() + LOOK_AHEAD;
 }
 
 /** One look ahead in one tab. The page's writes are held from `run` until `release`. */

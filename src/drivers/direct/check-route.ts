@@ -3,6 +3,7 @@ import { isAtLoginPath, showsSignInInPlace } from '../../browser/auth/sign-in-pa
 import type { PageSandbox } from '../../browser/gate/sandbox.ts';
 import { hasTimersAhead, LOOK_AHEAD } from '../../browser/page/look-ahead.ts';
 import type { AnsweredDialog, PageLog } from '../../browser/page/page-log.ts';
+import type { SettledPage } from '../../browser/page/tab.ts';
 import { failAwaitedRequests } from '../../checks/hanging-requests.ts';
 import type { CheckContext } from '../../checks/page-check.ts';
 import type { PageVerdict } from '../../checks/run-checks.ts';
@@ -19,12 +20,23 @@ import { runPanel } from '../panel/run-panel.ts';
 import { countPageChecks, endedByNavigation, outcomeOfChecks, type Unfinished } from '../route-checks.ts';
 import { outcomeOfUnopened } from './unopened.ts';
 
+/** The page as it was when it was checked. */
+export interface Shown {
+  /** Before the checks. */
+  settled?: SettledPage;
+  /** After the checks. */
+  url?: string;
+  screenshot?: Buffer;
+  thumbnail?: Buffer;
+}
+
 export interface RouteContext extends Omit<CheckContext, 'route' | 'settings' | 'log' | 'httpStatus' | 'reader'> {
   runsPanel: boolean;
   sandbox: PageSandbox;
   attempt: RouteAttempt;
   role: Role;
   options: KnownOptions;
+  shown: Shown;
 }
 
 const NO_CHECKS: Unfinished = {
@@ -75,6 +87,7 @@ async function checkEachDocument(context: RouteContext): Promise<Outcome> {
     try {
       await tab.settle(signal);
       await waitForTimedRedirect(context);
+      context.shown.settled = tab.lastSettled;
       return await checkDocument(context);
     } catch (error) {
       if (tab.isGone || !DOCUMENT_WENT_AWAY.test(messageOf(error))) throw error;
@@ -88,7 +101,7 @@ async function checkEachDocument(context: RouteContext): Promise<Outcome> {
 
 /** The page that `expectRedirect` names has to load normally, so the timer that leads there is not run ahead. */
 async function waitForTimedRedirect({ visit, tab, attempt, config }: RouteContext): Promise<void> {
-  if (typeof attempt.route.expectRedirect !== 'string' || !hasTimersAhead(tab)) return;
+  if (typeof attempt.route.expectRedirect !== 'string' || !hasTimersAhead(tab.lastSettled)) return;
   const hasArrived = async (): Promise<boolean> => (await readArrival(tab, config, attempt)).landing !== 'elsewhere';
   if (await hasArrived()) return;
   await visit.until(hasArrived, { quiet: LOOK_AHEAD, atMost: LOOK_AHEAD });

@@ -14,7 +14,7 @@ import type { Attempt, AttemptReport, DriverContext, RouteAttempt } from '../dri
 import { injectContentScripts } from '../panel/content-scripts.ts';
 import type { KnownOptions } from '../panel/known-options.ts';
 import type { BrowserSetup } from './browser-limits.ts';
-import { checkRoute, type RouteContext } from './check-route.ts';
+import { checkRoute, type RouteContext, type Shown } from './check-route.ts';
 import { withLateFaults } from './late-faults.ts';
 
 export interface DirectContext extends DriverContext, BrowserSetup {
@@ -24,13 +24,6 @@ export interface DirectContext extends DriverContext, BrowserSetup {
   snapshots: SnapshotStore;
   memory: CheckMemory;
   routeOfJob(job: Job): Route;
-}
-
-/** The page as it was when it was checked. */
-interface Shown {
-  url?: string;
-  screenshot?: Buffer;
-  thumbnail?: Buffer;
 }
 
 const SIGNED_OUT_MEANWHILE: Outcome = { kind: 'inconclusive', detail: 'Another route kept signing this role out.' };
@@ -77,7 +70,7 @@ export class DirectExecutor {
     const snapshots = this.context.snapshots.of(job);
     const shown: Shown = {};
     const { outcome, isResponsive } = await watched(tab, config, timeout, interrupt, (signal) =>
-      this.#checkAndLookAhead({ ...this.context, visit, tab, attempt, role, extras, snapshots, signal }, shown),
+      this.#checkAndLookAhead({ ...this.context, visit, tab, attempt, role, extras, snapshots, shown, signal }),
     );
 
     if (!isResponsive) await visit[Symbol.asyncDispose]();
@@ -100,9 +93,9 @@ export class DirectExecutor {
   }
 
   /** Takes the screenshots before running the timers ahead, which could hide a toast or leave the page. */
-  async #checkAndLookAhead(context: RouteContext, shown: Shown): Promise<Outcome> {
+  async #checkAndLookAhead(context: RouteContext): Promise<Outcome> {
     const { artifacts, onPage } = this.context;
-    const { tab, attempt, config, redact, signal } = context;
+    const { tab, attempt, config, redact, shown, signal } = context;
     const screenshot = async (): Promise<Buffer | undefined> =>
       artifacts.isFull || tab.isNavigating ? undefined : takeScreenshot(tab);
     const checked = await checkRoute(context);

@@ -12,7 +12,7 @@ export async function withLateFaults(outcome: Outcome, context: RouteContext): P
   if (outcome.kind !== 'checked' || outcome.checks.incomplete) return outcome;
   // The panel's checks may have used the page since it settled, and so set new timers.
   if (context.runsPanel) await visit.settle({ atLeast: 0 });
-  const ahead = await visit.lookAhead();
+  const ahead = await visit.lookAhead(tab, context.shown.settled);
   if (!ahead) return outcome;
   // A route that signs out is expected to lead to the sign-in.
   if (ahead.signInUrl && !attempt.job.hasSideEffects) {

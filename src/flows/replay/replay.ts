@@ -89,7 +89,7 @@ export async function replay(context: FlowContext, recording: Recording, options
 async function lookAhead(player: Player): Promise<Failure | undefined> {
   const { tab, visit, waits, log, context } = player;
   const { config, hasFreshSession } = context;
-  if (!hasTimersAhead(tab)) return undefined;
+  if (!hasTimersAhead(tab.lastSettled)) return undefined;
   const readError = (): Promise<Failure | undefined> =>
     waits.answered(errorScreenIn(tab, { config, settings: config.pageChecks, log }, context.redact));
   // A flow may end on an error or on the sign-in page by design.
