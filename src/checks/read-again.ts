@@ -3,6 +3,7 @@
 import { type PageLoad, recordLoad } from '../browser/gate/page-load.ts';
 import { hasDevTools } from '../browser/page/tab.ts';
 import type { Visit } from '../browser/visit.ts';
+import { looksLikeAction } from '../config/hazards.ts';
 import { routeUrl } from '../config/routes.ts';
 import { isBug } from '../system/errors.ts';
 import { within } from '../system/waiting.ts';
@@ -23,9 +24,10 @@ export async function readInNewTab<Value>(
 
 /**
  * Opens the route with the role's session, and with nothing else that the first visit has stored. What the page writes
- * as it loads is not sent again, and gets its earlier answer.
+ * as it loads is not sent again, and gets its earlier answer. A route that is itself an action is not repeated.
  */
 export async function readAsNewVisitor<Value>(context: CheckContext, read: Read<Value>): Promise<Value | undefined> {
+  if (looksLikeAction(context.route.path)) return undefined;
   const earlier = await recordLoad(context.tab.requests, context.config);
   // Firefox cannot hold writes back, so there a page that writes is not opened again.
   const canHoldWrites = hasDevTools(context.tab.page);

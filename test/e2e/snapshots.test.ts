@@ -24,7 +24,7 @@ test('a part that two sweeps saw is reported by name when it is gone, until that
     extra: '',
   };
   const framed = (content) => `<header><a href="/">Shop</a>${site.search}</header><main>${content}</main>${site.extra}`;
-  const visits = { count: 0, drafts: 0, beforeOutage: 0 };
+  const visits = { count: 0, drafts: 0, beforeOutage: 0, actions: 0 };
   await using app = serveApp({
     '/': 'Up',
     '/users': () => framed(`<h1>Users (${site.users.length})</h1>${table(site.users)}${site.form}`),
@@ -41,6 +41,7 @@ test('a part that two sweeps saw is reported by name when it is gone, until that
     // The app goes down just after the form is lost, and its error page has a form like it.
     '/goes-down': () =>
       site.form || visits.beforeOutage++ === 0 ? `<h1>Team</h1>${site.form}` : html(FORM, { status: 503 }),
+    '/tasks/7/toggle': () => `<h1>Toggled ${++visits.actions} times</h1>${site.form}`,
     '/drafts': () => Response.json(++visits.drafts),
   });
   const main = [
@@ -50,6 +51,7 @@ test('a part that two sweeps saw is reported by name when it is gone, until that
     '/throws',
     '/variants',
     '/goes-down',
+    '/tasks/7/toggle',
   ];
   await using project = new Project({ appUrl: app.url, driver: 'direct', routes: { main }, snapshotDir: 'committed' });
   await project.run();
@@ -71,11 +73,11 @@ test('a part that two sweeps saw is reported by name when it is gone, until that
 
   await project.run('reset');
   Object.assign(site, { users: [], form: '', search: '', posts: [], extra: '' });
-  visits.drafts = 0;
+  Object.assign(visits, { drafts: 0, actions: 0 });
   expect((await project.run()).code).toBe(1);
   expect(findingsOf(project)).toEqual([
     'The button "Search" is gone from the header: /users,/news',
-    'The form "Invite" is gone: /users,/warns,/goes-down',
+    'The form "Invite" is gone: /users,/warns,/goes-down,/tasks/7/toggle',
     'The list "News of" had rows, and has none: /news',
     'The table "Users" had rows, and has none: /users',
   ]);
@@ -86,11 +88,11 @@ test('a part that two sweeps saw is reported by name when it is gone, until that
     '/throws': 'passed',
     '/variants': 'passed',
   });
-  expect(visits).toMatchObject({ count: 3, drafts: 1 });
+  expect(visits).toMatchObject({ count: 3, drafts: 1, actions: 1 });
 
   const { approve } = project.summary.findings.find(({ message }) => message.includes('Search'));
   expect((await project.run(...approve.split(' ').slice(1))).code).toBe(0);
-  await project.run('approve', '/news', '/goes-down');
+  await project.run('approve', '/news', '/goes-down', '/tasks/7/toggle');
   visits.beforeOutage = 0;
   await project.run();
   expect(findingsOf(project)).toEqual([
