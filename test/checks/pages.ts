@@ -182,6 +182,11 @@ export const CHANGES = {
     `<h1>Users (3)</h1>${users(['Cy', 'Bo', 'Di'])}`,
     [],
   ],
+  'an empty state gives way to data': [
+    '<h2>No orders</h2><h3>This topic does not exist yet</h3><h4>Notes</h4>',
+    users(['Ada', 'Bo']),
+    ['The heading "Notes" is gone'],
+  ],
   'a form is gone': [CHECKOUT, '', ['The form "Pay" is gone']],
   'another form has taken its place': [
     CHECKOUT,

@@ -63,5 +63,9 @@ export const SAYS_FORBIDDEN = sentence('401|403', [
   'accesso negato|toegang geweigerd|brak dostępu|доступ запрещ[её]н|禁止访问|アクセスが拒否されました',
 ]);
 
+/** An empty state, such as "No orders yet". */
+export const SAYS_EMPTY =
+  /^(no|nothing|(noch )?keine?|aucune?|nessun[oa]?|nenhuma?|(nog )?geen|brak|(пока )?нет) |\b(no|not|\w+n.t) .*\byet\W*$|\bis empty\W*$/i;
+
 export const SAYS_LOADING =
   /^(loading|please wait|fetching|connecting|initiali[sz]ing|just a moment|wird geladen|l[äa]dt|laden|chargement|cargando|carregando|caricamento|ładowanie|загрузка|加载中|正在加载|読み込み中|로딩 중)(( [\p{L}-]+){0,3} ?(\.{2,}|…)|\.?)$/iu;

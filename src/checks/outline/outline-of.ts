@@ -4,6 +4,7 @@ import type { Button, Column, Field, PageElement, PageModel } from '../../browse
 import { documentLines, isIn } from '../../browser/view/page-model.ts';
 import { idOf, type Part, steadyName } from '../../results/outline.ts';
 import type { Redact } from '../../system/redactor.ts';
+import { SAYS_EMPTY } from '../looks-broken/phrases.ts';
 
 export interface Outline {
   /** The parts that can be learned. */
@@ -34,6 +35,11 @@ export function outlineOf(model: PageModel, redact: Redact): Outline {
     place: element.place,
     canBeLearned: isSteady(element),
   });
+  // The heading of an empty state goes when the first data comes.
+  const headingOf = (heading: PageElement): Candidate => ({
+    ...partOf('heading', heading),
+    canBeLearned: isSteady(heading) && !SAYS_EMPTY.test(heading.name),
+  });
   const sideBySide = <Item extends Button>(
     kind: string,
     items: Item[],
@@ -59,7 +65,7 @@ export function outlineOf(model: PageModel, redact: Redact): Outline {
 
   const candidates: Candidate[] = [
     ...containers.map((container) => partOf(container.kind, container)),
-    ...model.headings.filter((one) => one.name && isPermanent(one)).map((heading) => partOf('heading', heading)),
+    ...model.headings.filter((one) => one.name && isPermanent(one)).map(headingOf),
     ...sideBySide('column', model.columns, (column, part) => columnValues(column, part, model)),
     ...sideBySide('button', model.buttons),
     ...sideBySide('field', model.fields, fieldValues),
