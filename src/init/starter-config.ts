@@ -32,7 +32,6 @@ export function configSource(starter: Starter): string {
   const lines = [
     `appUrl: ${literal(appUrl)},`,
     `driver: '${driver}',`,
-    ...(traitsOf({ driver }).hasOwnBrowser ? ['pageChecks: { outline: true },'] : []),
     ...(extensionDir ? [`extensionDir: ${literal(extensionDir)},`] : []),
     ...(devCommand ? devServerLines(devCommand, likelySetup(projectDir)) : []),
     ...(tests.length > 0 ? [`fix: { verify: ${list(tests)} },`] : []),
