@@ -27,6 +27,8 @@ export interface Ahead {
   signInUrl?: string;
   /** The page has begun to load another document. */
   hasLeft: boolean;
+  /** The writes that were not sent, each such as `POST /orders`. */
+  heldWrites: string[];
 }
 
 interface Host extends PageSettings {
@@ -109,11 +111,12 @@ export class Visit implements AsyncDisposable {
    * Runs the timers of the settled page 5 s ahead. Undefined if it has none. The page's writes stay held until
    * `allowWrites`. `tab` is for a flow that has gone into a popup. `checked` is the page as it was before the
    * caller's checks: a timer that it had then may have fired since, and even have led to the sign-in.
+   * `resent` holds the signatures of writes that may be sent all the same.
    */
-  async lookAhead(tab = this.tab, checked = tab.lastSettled): Promise<Ahead | undefined> {
+  async lookAhead(tab = this.tab, checked = tab.lastSettled, resent: string[] = []): Promise<Ahead | undefined> {
     if (![checked, tab.lastSettled].some(hasTimersAhead)) return undefined;
     const { config } = this.host;
-    const look = new LookAhead(tab, config, this.signal);
+    const look = new LookAhead(tab, config, this.signal, new Set(resent));
     this.#lookAheads.push(look);
     await look.run();
     const { hasLeft, refusedUrl } = look;
@@ -122,7 +125,8 @@ export class Visit implements AsyncDisposable {
     const isSignIn = destination
       ? leadsToSignIn(destination, this.role, config)
       : await tab.answered(asksToSignIn(tab.page, this.role, config, checked.url), this.signal);
-    return { hasLeft, signInUrl: isSignIn ? (destination ?? tab.page.url()) : undefined };
+    const signInUrl = isSignIn ? (destination ?? tab.page.url()) : undefined;
+    return { hasLeft, signInUrl, heldWrites: [...look.heldWrites] };
   }
 
   /** For a tab that stays in use after `lookAhead`. */
@@ -195,7 +199,7 @@ export class Visit implements AsyncDisposable {
       this.#cleanUp.disposeAsync().then(() => true),
     );
     // A page may send a held write again once that has been aborted, so the gate has to stay until the tab is closed.
-    const mayKeep = this.#isPageStopped && isClean && !this.#lookAheads.some((look) => look.holdsWrites);
+    const mayKeep = this.#isPageStopped && isClean && !this.#lookAheads.some((look) => look.heldWrites.size > 0);
     if (window.reuse && mayKeep && (await this.#liftGates())) window.reuse.keep();
     else await window.close();
   }

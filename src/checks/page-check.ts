@@ -46,6 +46,8 @@ export interface CheckMemory {
   presses: Map<string, Promise<Press>>;
   /** The ids of the parts that some route has been confirmed to have lost. */
   confirmedLosses: Set<string>;
+  /** By route: the signatures of the requests that failed in its latest attempt. */
+  failedRequests: Map<string, string[]>;
 }
 
 export interface Sample {
@@ -88,7 +90,7 @@ export interface LogCheck extends PageCheck {
 export type LogContext = Pick<CheckContext, 'config' | 'settings' | 'log'>;
 
 export function newCheckMemory(): CheckMemory {
-  return { samples: new Map(), presses: new Map(), confirmedLosses: new Set() };
+  return { samples: new Map(), presses: new Map(), confirmedLosses: new Set(), failedRequests: new Map() };
 }
 
 /** A fault that stands in place of the page's content. The quote may hold ids, so the key leaves it out. */

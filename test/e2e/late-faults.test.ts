@@ -117,3 +117,18 @@ test('a role signs in where the page moves to the sign-in late', () => {
 test('a long poll is named in the note', () => {
   expect(project.summary.results['/chat'].note).toBe('Still unanswered: /poll.');
 });
+
+test('a write that has failed is sent again in the retry, even if a timer sends it', async () => {
+  const fails = "fetch('/report', { method: 'POST', body: 'totals' })";
+  const saves = SAVES.replace("'/save', { method: 'POST' }", "'/report', { method: 'POST', body: 'draft' }");
+  const bodies = [];
+  await using own = serveApp({
+    '/': 'Up',
+    '/totals': () => page(bodies.length === 0 ? fails : later(`${saves}; ${fails}`)),
+    '/report': async (request) => bodies.push(await request.text()) && html('', { status: 500 }),
+  });
+  await using retried = new Project({ appUrl: own.url, driver: 'direct', retries: 1, routes: { main: ['/totals'] } });
+  await retried.run();
+  expect([retried.verdicts['/totals'], [...new Set(bodies)]]).toEqual(['failed', ['totals']]);
+  expect(retried.summary.results['/totals'].note).toContain('held back: POST /report');
+});

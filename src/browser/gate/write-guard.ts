@@ -90,7 +90,7 @@ export class WriteGuard implements AsyncDisposable {
   async #judge(request: GatedRequest): Promise<Verdict | undefined> {
     const verdict = await this.#rule(request);
     if (verdict?.kind !== 'hold') return verdict;
-    const name = nameOf(request, this.config);
+    const name = nameOfRequest(request, this.config);
     // No page can wait for a beacon.
     if (!isBeacon(request)) this.held.add(name);
     this.#tab?.network.stopWaitingFor(request);
@@ -107,7 +107,7 @@ export class WriteGuard implements AsyncDisposable {
 }
 
 /** The request's method and address, without the values in its query, which may be secret. */
-function nameOf({ method, url }: GatedRequest, { appUrl }: Config): string {
+export function nameOfRequest({ method, url }: GatedRequest, { appUrl }: Config): string {
   const { origin, pathname, searchParams } = new URL(url);
   const address = origin === new URL(appUrl).origin ? pathname : origin + pathname;
   const [first] = searchParams.keys();

@@ -7,8 +7,9 @@ import { classifyRequest, isBeacon } from '../gate/classify.ts';
 import { gateSession } from '../gate/devtools.ts';
 import { gateBriefly } from '../gate/gate.ts';
 import type { GatedRequest, LiftableGate, Verdict } from '../gate/rules.ts';
+import { nameOfRequest } from '../gate/write-guard.ts';
 import { ACTIVITY } from './activity.ts';
-import { isDataRequest } from './requests.ts';
+import { isDataRequest, signatureOf } from './requests.ts';
 import { hasDevTools, type SettledPage, type Tab } from './tab.ts';
 import type { Timers } from './timers.ts';
 
@@ -31,7 +32,8 @@ export function hasTimersAhead({ nextTimerAt }: SettledPage): boolean {
 
 /** One look ahead in one tab. The page's writes are held from `run` until `release`. */
 export class LookAhead implements AsyncDisposable {
-  holdsWrites = false;
+  /** Each such as `POST /orders`. */
+  readonly heldWrites = new Set<string>();
   readonly #settled: SettledPage;
   #gate?: LiftableGate;
   #phase: 'holding' | 'released' | 'over' = 'holding';
@@ -45,6 +47,8 @@ export class LookAhead implements AsyncDisposable {
     private readonly tab: Tab,
     private readonly config: Config,
     private readonly signal: AbortSignal,
+    /** The signatures of the writes that are let through, each once. */
+    private readonly resent: Set<string>,
   ) {
     this.#settled = tab.lastSettled;
   }
@@ -152,10 +156,10 @@ export class LookAhead implements AsyncDisposable {
       this.#refusedUrls.push(request.url);
       return { kind: 'abort' };
     }
-    if (isRead) return undefined;
+    if (isRead || this.resent.delete(signatureOf(request))) return undefined;
     // No page waits for a beacon.
     if (isBeacon(request)) return { kind: 'abort' };
-    this.holdsWrites = true;
+    this.heldWrites.add(nameOfRequest(request, this.config));
     this.#mustCancel = true;
     this.tab.network.stopWaitingFor(request);
     if (request.type === 'xhr') this.#giveUpIfBlocked().catch(() => {});

@@ -12,6 +12,8 @@ import {
   isPageScript,
   matchesAny,
   retryAfterMs,
+  sentOf,
+  signatureOf,
 } from './requests.ts';
 
 /** What every page of a browser needs to know about the app. */
@@ -229,7 +231,7 @@ export class PageLog {
     this.hasReceivedData ||= !hasFailed && isDataRequest(request);
     if (!hasFailed && working.length < MAX_ENTRIES) working.push(asked);
     if (!hasFailed || failed.length >= MAX_ENTRIES) return;
-    const signature = `${request.method()} ${url} ${Bun.hash(request.postData() ?? '')}`;
+    const signature = signatureOf(sentOf(request));
     failed.push({ ...asked, signature, status, retryAfterMs: response && retryAfterMs(response) });
   }
 

@@ -22,6 +22,11 @@ export function sentOf(request: Request): Sent {
   return { method: request.method(), url: request.url(), type: typeOf(request), body: request.postData() };
 }
 
+/** The same for two requests that ask exactly the same. */
+export function signatureOf({ method, url, body }: Sent): string {
+  return `${method} ${url} ${Bun.hash(body ?? '')}`;
+}
+
 /** Chrome's name for what a request asks for. Firefox calls whatever it has no name for a document. */
 function typeOf(request: Request): string {
   if (request.resourceType() !== 'document' || request.isNavigationRequest()) return request.resourceType();

@@ -73,6 +73,8 @@ export class DirectExecutor {
       this.#checkAndLookAhead({ ...this.context, visit, tab, attempt, role, extras, snapshots, shown, signal }),
     );
 
+    const failed = visit.log.traffic.failed.map(({ signature }) => signature);
+    this.context.memory.failedRequests.set(attempt.url, failed);
     if (!isResponsive) await visit[Symbol.asyncDispose]();
     const wasRedirected = outcome.kind !== 'signed-out' && (shown.url ?? tab.page.url()) !== attempt.url;
     const isIntact = await visit.returnSession({ isSignOut: job.hasSideEffects, looksSignedOut: () => wasRedirected });

@@ -4,15 +4,17 @@ import { checksOfRoute } from '../../config/page-checks.ts';
 import { routeOf } from '../../config/routes.ts';
 import { isError } from '../../results/failure.ts';
 import type { Outcome } from '../../results/outcome.ts';
+import { shortList } from '../../system/text.ts';
 import type { RouteContext } from './check-route.ts';
 
 /** Runs the timers of a checked page ahead, and adds what goes wrong then to its outcome. */
 export async function withLateFaults(outcome: Outcome, context: RouteContext): Promise<Outcome> {
-  const { visit, tab, attempt, config, redact } = context;
+  const { visit, tab, attempt, config, redact, memory } = context;
   if (outcome.kind !== 'checked' || outcome.checks.incomplete) return outcome;
   // The panel's checks may have used the page since it settled, and so set new timers.
   if (context.runsPanel) await visit.settle({ atLeast: 0 });
-  const ahead = await visit.lookAhead(tab, context.shown.settled);
+  // A timer's write may have gone out in real time in the last attempt, and failed. Holding it now would invent a pass.
+  const ahead = await visit.lookAhead(tab, context.shown.settled, memory.failedRequests.get(attempt.url));
   if (!ahead) return outcome;
   // A route that signs out is expected to lead to the sign-in.
   if (ahead.signInUrl && !attempt.job.hasSideEffects) {
@@ -29,10 +31,13 @@ export async function withLateFaults(outcome: Outcome, context: RouteContext): P
   );
   const hadPassed = (name: string): boolean => !checks.failures.some(({ check }) => check === name);
   const noLongerPassing = new Set(late.map(({ check }) => check).filter(hadPassed));
+  const held = ahead.heldWrites.map((name) => redact(name));
+  const remark = held.length > 0 && `Not checked, as the page's timed writes are held back: ${shortList(held)}.`;
   return {
     ...outcome,
     checks: {
       ...checks,
+      note: [checks.note, remark].filter(Boolean).join(' ') || undefined,
       failures: [...checks.failures, ...late],
       failCount: checks.failCount + late.filter(isError).length,
       passCount: checks.passCount - noLongerPassing.size,
