@@ -196,3 +196,19 @@ test('a tab with a held write is not used again, since lifting its gate could se
   await using next = await own.open('/page?js=');
   expect([next.hasNewTab, writes]).toEqual([true, []]);
 });
+
+test('what a page throws when its held write is aborted is not logged', async () => {
+  const visit = await browsers.open('/page?js=', { policy: 'flow' });
+  await visit.tab.evaluate(`void setTimeout(() => fetch('/save', { method: 'POST' }), 4500)`);
+  await visit.settle();
+  await visit.lookAhead();
+  // The page gets the time to react that it has on a busy machine.
+  const context = visit.page.context();
+  const close = context.close.bind(context);
+  context.close = () => visit.page.waitForEvent('pageerror', { timeout: 10_000 }).then(close, () => close());
+  await visit[Symbol.asyncDispose]();
+  expect([[...visit.log.lines].join(), visit.log.uncaughtErrors]).toEqual([
+    expect.stringMatching(/uncaught.*fetch/),
+    [],
+  ]);
+});

@@ -97,6 +97,8 @@ export class LookAhead implements AsyncDisposable {
   /** Aborts the held writes. Call it before the page is closed, since Chrome may send them then. */
   async [Symbol.asyncDispose](): Promise<void> {
     this.#phase = 'over';
+    // A page may throw when its write is aborted, which is not the app's fault.
+    this.tab.log.close();
     await this.#gate?.[Symbol.asyncDispose]();
   }
 

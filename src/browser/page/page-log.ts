@@ -97,6 +97,11 @@ export class PageLog {
     this.#hearsConsole = false;
   }
 
+  /** From now on, errors of every kind are only noted as evidence. */
+  close(): void {
+    this.#isClosed = true;
+  }
+
   /** Returns a function that takes back every error that came after this call, and lets the log take no more. */
   checkpoint(): () => void {
     const lists = [
@@ -108,7 +113,7 @@ export class PageLog {
     ];
     const lengths = lists.map(({ length }) => length);
     return () => {
-      this.#isClosed = true;
+      this.close();
       for (const [index, list] of lists.entries()) list.splice(lengths[index] ?? 0);
     };
   }
