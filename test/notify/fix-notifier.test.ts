@@ -69,7 +69,7 @@ test('the mail of a halt says why, and leaves a large picture and the end of a l
 
   expect(mailbox.subjects()).toEqual(['Shop: Fix halted: Three in a row were not fixed.']);
   const { html, attachments } = mailbox.mails[0];
-  expect(html).toMatch(/line 114<.*The report has 85 more lines.*It did not fit into this mail/s);
+  expect(html).toMatch(/line 114<.*The report has 85 more lines.*This picture did not fit into the mail/s);
   expect(html).not.toContain('line 115');
   expect(attachments.map(({ filename }) => filename)).toEqual(['before-1.png']);
 });
