@@ -12,7 +12,7 @@ import { readResultSource } from './read-result.ts';
 import { parseAppUrl, parseRoute, parseRoutes } from './routes.ts';
 import {
   configSchema,
-  type DevServer,
+  type DevServerSettings,
   devServerSchema,
   type Endpoint,
   type PageChecks,
@@ -45,7 +45,7 @@ interface Resolved {
   workers: number;
   /** How long a route's checks may run. */
   deadline: number;
-  devServer?: DevServer & { cwd: string };
+  devServer?: DevServerSettings & { cwd: string };
   /** Playwright's device names, `desktop`, or sizes such as `800x600`. */
   devices: string[];
   pageChecks: PageChecks;

@@ -317,6 +317,6 @@ export type ParsedConfig = z.output<typeof configSchema>;
 export type Route = z.output<typeof route>;
 export type Login = z.output<typeof login>;
 export type Endpoint = z.output<typeof endpoint>;
-export type DevServer = z.output<typeof devServer>;
+export type DevServerSettings = z.output<typeof devServer>;
 export type SandboxSettings = z.output<typeof sandbox>;
 export type PageChecks = z.output<typeof pageChecks>;

@@ -19,7 +19,7 @@ import { moverToCopy } from './named-paths.ts';
 import { folderInCopy, type Recipe, urlOfCopy } from './recipe.ts';
 import { type Command, describeFailure, failureOf } from './run-command.ts';
 import { Setup } from './setup.ts';
-import { CopyShell, type Purpose } from './shell.ts';
+import { type CommandPurpose, CopyShell } from './shell.ts';
 import { type Slot, takeSlot } from './slot.ts';
 
 export interface CopyOptions {
@@ -187,7 +187,7 @@ export class AppCopy implements AsyncDisposable {
   }
 
   /** Runs commands until one fails, and returns that command's error message. */
-  async #run(commands: Command[], purpose: Purpose): Promise<string | undefined> {
+  async #run(commands: Command[], purpose: CommandPurpose): Promise<string | undefined> {
     const { config, redactor, signal } = this.options;
     for (const { command, cwd } of commands) {
       await using child = await this.#shell.spawn(command, cwd, purpose);

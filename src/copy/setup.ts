@@ -12,7 +12,7 @@ import { breakHardLinks, checkedLinkTargets, type Files, filesIn } from './insta
 import { describeInstall, type Install, keepInstall, resetInstall, reuseInstall } from './kept-packages.ts';
 import type { Recipe } from './recipe.ts';
 import type { Command } from './run-command.ts';
-import type { CopyShell, Purpose } from './shell.ts';
+import type { CommandPurpose, CopyShell } from './shell.ts';
 import type { Slot } from './slot.ts';
 
 interface Parts {
@@ -27,7 +27,7 @@ interface Parts {
   folders: [string, ...string[]];
   shell: Pick<CopyShell, 'confine' | 'clearTemporaryFiles'>;
   /** Runs commands until one fails, and returns that command's error message. */
-  run(commands: Command[], purpose: Purpose): Promise<string | undefined>;
+  run(commands: Command[], purpose: CommandPurpose): Promise<string | undefined>;
   /** Returns the first of `paths` that the set-up of `tree` is not allowed to change. */
   firstProtected?(paths: string[], tree: string): Promise<string | undefined>;
 }
@@ -132,7 +132,7 @@ export class Setup {
    * Empties the copy and runs the set-up. A trusted set-up runs outside the sandbox, so it must not find anything that
    * a patch left.
    */
-  async #run(tree: string, purpose: Purpose): Promise<string | undefined> {
+  async #run(tree: string, purpose: CommandPurpose): Promise<string | undefined> {
     const { slot, worktree, run, firstProtected } = this.parts;
     this.#install = undefined;
     await worktree.forgetSetup();

@@ -18,7 +18,7 @@ import { findRegistries, type Registries } from './registries.ts';
  * What a command is for, which decides its access. A set-up may reach the package registries, and a server may accept
  * connections. A trusted set-up is the user's own code, and runs outside the sandbox.
  */
-export type Purpose = 'trusted setup' | 'setup' | 'server' | 'check';
+export type CommandPurpose = 'trusted setup' | 'setup' | 'server' | 'check';
 
 interface Parts {
   config: Config;
@@ -88,7 +88,7 @@ export class CopyShell {
   }
 
   /** `cwd` is a folder of the copy. */
-  spawn(typed: string, cwd: string, purpose: Purpose): Promise<Child> {
+  spawn(typed: string, cwd: string, purpose: CommandPurpose): Promise<Child> {
     const { config, root, ports, children, toCopy } = this.parts;
     // Set-up commands keep their paths, because they copy files from the checkout on purpose.
     const command = ports.fill(purpose.endsWith('setup') ? typed : toCopy(typed));

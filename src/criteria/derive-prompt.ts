@@ -24,10 +24,10 @@ export interface CriteriaSource {
   /** Criteria are derived again only if the hash of the diff or of the ticket has changed. */
   hashes: { code: string; ticket: string };
   /** Missing if no code has been written for the ticket yet. */
-  diff?: Diff;
+  diff?: PromptDiff;
 }
 
-export interface Diff {
+export interface PromptDiff {
   /** The changed files that claude may see. */
   files: ChangedFile[];
   /** More files have changed than could be listed. */
@@ -71,7 +71,7 @@ export function derivePrompt(
   );
 }
 
-function aboutDiff({ files }: Diff, { existing, newFiles }: DeriveTask): string {
+function aboutDiff({ files }: PromptDiff, { existing, newFiles }: DeriveTask): string {
   if (!newFiles || existing.length === 0) return diffBlock(files);
   return `This is only what has changed since then:\n${diffBlock(newFiles)}`;
 }

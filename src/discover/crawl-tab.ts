@@ -1,6 +1,6 @@
 import { gatePage } from '../browser/gate/gate.ts';
 import { holdSelfSubmittedForms } from '../browser/gate/looking.ts';
-import type { GatedRequest, Verdict } from '../browser/gate/rules.ts';
+import type { GatedRequest, GateVerdict } from '../browser/gate/rules.ts';
 import { landingOf } from '../browser/page/landing.ts';
 import { errorCodeIn } from '../browser/page/navigation.ts';
 import type { Visit } from '../browser/visit.ts';
@@ -93,7 +93,7 @@ export class CrawlTab implements AsyncDisposable {
     await this.visit[Symbol.asyncDispose]();
   }
 
-  #judge({ url, opens }: GatedRequest): Verdict | undefined {
+  #judge({ url, opens }: GatedRequest): GateVerdict | undefined {
     if (!this.#opening) return undefined;
     const refusal = documentRefusal(url, this.#opening.route, this.config, this.#opening.refusalOf);
     if (opens !== 'page') return refusal ? { kind: 'abort' } : undefined;

@@ -3,7 +3,7 @@ import { withoutQuery } from './addresses.ts';
 import { asksForSignIn, type CrawledPage, type CrawlResult } from './crawl-result.ts';
 import type { RefusalOf } from './crawl-rules.ts';
 import { distinctPages, type LeftOut, showsSameScreen } from './distinct-pages.ts';
-import { type Candidate, type FoundAddress, Frontier, type Limits } from './frontier.ts';
+import { type FoundAddress, Frontier, type Limits, type QueuedAddress } from './frontier.ts';
 import { actionShownBy, siblingsOf } from './known-actions.ts';
 import { WHY } from './reasons.ts';
 import type { FoundPage } from './same-screen.ts';
@@ -49,7 +49,7 @@ const NOT_A_ROUTE = [400, 401, 403, 404, 405, 406, 410, 415, 422];
 export async function crawl(context: Crawl): Promise<Crawled> {
   const { patterns, scope, signal } = context;
   const frontier = new Frontier(context, context.required);
-  const seen: { page: FoundPage; candidate: Candidate }[] = [];
+  const seen: { page: FoundPage; candidate: QueuedAddress }[] = [];
   const screens: FoundPage[] = [];
   const leftOut = new Map<string, LeftOut>();
   // Pages load in parallel, but their results are processed in request order, so every crawl gives the same routes.
@@ -61,7 +61,7 @@ export async function crawl(context: Crawl): Promise<Crawled> {
    * Waits for `first`, the first link of the same shape. If that turns out to be an action, this one is never
    * requested.
    */
-  async function open({ route, foundOn }: Candidate, first?: Promise<unknown>): Promise<CrawlResult> {
+  async function open({ route, foundOn }: QueuedAddress, first?: Promise<unknown>): Promise<CrawlResult> {
     const refusal = first && (await first.then(() => frontier.refusalOf(route)));
     if (refusal) return { kind: 'left-out', why: refusal };
     const visit = await context.open(route, (to) => frontier.refusalOf(to));
@@ -71,7 +71,7 @@ export async function crawl(context: Crawl): Promise<Crawled> {
     return visit.kind === 'page' ? { ...visit, leftOutAs: why } : visit;
   }
 
-  function start(candidate: Candidate): void {
+  function start(candidate: QueuedAddress): void {
     const { route } = candidate;
     const report = frontier.noteOpening(candidate);
     const visiting = open(candidate, firstOfSiblings.get(siblingsOf(route)));
@@ -97,7 +97,7 @@ export async function crawl(context: Crawl): Promise<Crawled> {
     });
   }
 
-  function take(page: FoundPage, candidate: Candidate): 'new screen' | 'known screen' {
+  function take(page: FoundPage, candidate: QueuedAddress): 'new screen' | 'known screen' {
     if (scope.isIncluded(page.route)) seen.push({ page, candidate });
     else leftOut.set(page.route, { why: WHY.notIncluded });
     if (!page.redirectsTo) frontier.actions.noteScreen(page.route);
@@ -107,7 +107,7 @@ export async function crawl(context: Crawl): Promise<Crawled> {
     return 'new screen';
   }
 
-  function next(): Candidate | undefined {
+  function next(): QueuedAddress | undefined {
     const isIdle = loading.length === 0;
     const candidate = frontier.next(isIdle);
     if (candidate) return candidate;

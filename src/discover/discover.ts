@@ -19,7 +19,7 @@ import { Patterns } from './patterns.ts';
 import { WHY } from './reasons.ts';
 import { RoleSession } from './role-session.ts';
 import { openRoleTabs } from './role-tabs.ts';
-import { type Scope, scopeOf } from './scope.ts';
+import { type CrawlScope, scopeOf } from './scope.ts';
 import { sitemapRoutes } from './sitemaps.ts';
 
 /** What one role can reach. */
@@ -54,7 +54,7 @@ interface CrawlContext extends Search {
   declared: string[];
   /** The routes of the sitemaps. */
   listed: string[];
-  scope: Scope;
+  scope: CrawlScope;
   hazards: Map<string, string | undefined>;
   holdsKnownSecret(route: string): boolean;
 }

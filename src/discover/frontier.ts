@@ -7,7 +7,7 @@ import { KnownActions } from './known-actions.ts';
 import type { Patterns } from './patterns.ts';
 import { RankedQueue } from './ranked-queue.ts';
 import { WHY } from './reasons.ts';
-import type { Scope } from './scope.ts';
+import type { CrawlScope } from './scope.ts';
 
 export const SAMPLES = 3;
 const LONGEST_ROUTE = 2000;
@@ -22,7 +22,7 @@ export interface FoundAddress {
   isGuess?: boolean;
 }
 
-export interface Candidate {
+export interface QueuedAddress {
   route: string;
   isGuess?: boolean;
   foundOn?: string;
@@ -37,7 +37,7 @@ export interface Candidate {
 
 export interface Limits {
   patterns: Patterns;
-  scope: Scope;
+  scope: CrawlScope;
   /** The known actions, shared by all roles, since a page that signs one role out would sign out the others too. */
   hazards: Map<string, string | undefined>;
   maxPages: number;
@@ -48,13 +48,13 @@ export interface Limits {
 /** The addresses that one role's crawl has found, and the choice of which to open next. */
 export class Frontier {
   readonly actions: KnownActions;
-  readonly #candidates = new Map<string, Candidate>();
+  readonly #candidates = new Map<string, QueuedAddress>();
   readonly #required = new Map<string, string>();
   readonly #named: Set<string>;
   readonly #families: Families;
-  readonly #queue = new RankedQueue<Candidate>((candidate) => this.#rankOf(candidate));
+  readonly #queue = new RankedQueue<QueuedAddress>((candidate) => this.#rankOf(candidate));
   readonly #samples = new Map<string, number>();
-  #postponed: Candidate[] = [];
+  #postponed: QueuedAddress[] = [];
   #opened = 0;
 
   /**
@@ -104,14 +104,14 @@ export class Frontier {
   }
 
   /** The next address to open. `isIdle` means that no page is loading, so no more links are about to arrive. */
-  next(isIdle: boolean): Candidate | undefined {
+  next(isIdle: boolean): QueuedAddress | undefined {
     const left = this.limits.maxPages - this.#opened;
     if (left <= 0) return undefined;
     const isShortOfRoom = this.#opened > 0 && this.#required.size >= left;
     return (isShortOfRoom && this.nextRequired()) || this.#nextUnseen() || (isIdle ? this.#reconsider() : undefined);
   }
 
-  nextRequired(): Candidate | undefined {
+  nextRequired(): QueuedAddress | undefined {
     if (this.#opened >= this.limits.maxPages) return undefined;
     for (const [key, route] of this.#required) {
       this.#required.delete(key);
@@ -123,7 +123,7 @@ export class Frontier {
   }
 
   /** Marks a candidate as opened. Call the returned function with the result once the page has loaded. */
-  noteOpening(candidate: Candidate): (gave: 'new screen' | 'known screen' | 'nothing') => void {
+  noteOpening(candidate: QueuedAddress): (gave: 'new screen' | 'known screen' | 'nothing') => void {
     const { route } = candidate;
     const group = this.limits.patterns.groupOf(candidate);
     const countSample = (step: number): unknown => this.#samples.set(group, (this.#samples.get(group) ?? 0) + step);
@@ -177,7 +177,7 @@ export class Frontier {
     if (!refusal) this.#queue.add(candidate);
   }
 
-  #nextUnseen(): Candidate | undefined {
+  #nextUnseen(): QueuedAddress | undefined {
     for (let candidate = this.#queue.take(); candidate; candidate = this.#queue.take()) {
       candidate.refusal ??= this.#finalRefusalOf(candidate.route);
       if (candidate.isOpened || candidate.refusal) continue;
@@ -191,7 +191,7 @@ export class Frontier {
    * Queues the postponed addresses that are now worth opening: a sample may have failed, a folder may have turned out
    * to hold different screens, or a later link may have shown an address to be safe.
    */
-  #reconsider(): Candidate | undefined {
+  #reconsider(): QueuedAddress | undefined {
     const { waiting = [], unseen = [] } = Object.groupBy(this.#postponed, (one) =>
       this.#mustWait(one) ? 'waiting' : 'unseen',
     );
@@ -205,11 +205,11 @@ export class Frontier {
     return refusal === HAZARD.doubtful ? undefined : refusal;
   }
 
-  #mustWait(candidate: Candidate): boolean {
+  #mustWait(candidate: QueuedAddress): boolean {
     return this.refusalOf(candidate.route) === HAZARD.doubtful || this.#isAlike(candidate);
   }
 
-  #isAlike({ route, menuLabel }: Candidate): boolean {
+  #isAlike({ route, menuLabel }: QueuedAddress): boolean {
     const { patterns } = this.limits;
     const isSampled = (this.#samples.get(patterns.groupOf({ route, menuLabel })) ?? 0) >= SAMPLES;
     // An untried value is still opened once, since that record may be the only one that links to some screen.
@@ -217,7 +217,7 @@ export class Frontier {
     return !(menuLabel && !/[?:[]/.test(patterns.kindOf(route))) && this.#families.isExhausted(route);
   }
 
-  #rankOf({ route, isHidden }: Candidate): number {
+  #rankOf({ route, isHidden }: QueuedAddress): number {
     const scopePenalty = this.limits.scope.isIncluded(route) ? 0 : RANK.notIncluded;
     return this.#families.likenessOf(route) + (isHidden ? RANK.hidden : 0) + scopePenalty;
   }

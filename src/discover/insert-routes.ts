@@ -1,6 +1,6 @@
 import { type ArrayNode, type ObjectNode, parseConfig } from './config-tree.ts';
 import { entryText, propertyName, type Quote } from './source-text.ts';
-import type { Entry, Sections } from './survey.ts';
+import type { RouteEntry, Sections } from './survey.ts';
 
 /** Source text, or a property whose value is a list or an object. */
 type Item = string | { key: string; brackets: '[]' | '{}'; items: Item[] };
@@ -30,8 +30,8 @@ export async function insertRoutes(source: string, sections: Sections): Promise<
   const property = propertyOf(root, 'routes');
   const routes = property && resolve(property.value);
   const quote = [routes, root].map((node) => node && quoteIn(textOf(source, node))).find(Boolean);
-  const entriesOf = (entries: Entry[]): Item[] => entries.map((entry) => entryText(entry, quote));
-  const sectionOf = ([name, entries]: [string, Entry[]]): Item => ({
+  const entriesOf = (entries: RouteEntry[]): Item[] => entries.map((entry) => entryText(entry, quote));
+  const sectionOf = ([name, entries]: [string, RouteEntry[]]): Item => ({
     key: propertyName(name, quote),
     brackets: '[]',
     items: entriesOf(entries),

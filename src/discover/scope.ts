@@ -5,14 +5,14 @@ import { routeOf } from '../config/routes.ts';
 type Pattern = string | RegExp;
 
 /** What `discover.include` and `discover.exclude` say about a route. */
-export interface Scope {
+export interface CrawlScope {
   isExcluded(route: string): boolean;
   isIncluded(route: string): boolean;
   /** The literal paths in `include`. They are opened even if no page links to them. */
   starts: string[];
 }
 
-export function scopeOf({ appUrl, discover }: Pick<Config, 'appUrl' | 'discover'>): Scope {
+export function scopeOf({ appUrl, discover }: Pick<Config, 'appUrl' | 'discover'>): CrawlScope {
   const basePath = new URL(appUrl).pathname.replace(/\/$/, '');
   const asRoute = (pattern: Pattern): Pattern =>
     typeof pattern === 'string' && /^https?:\/\//.test(pattern) ? (routeOf(appUrl, pattern) ?? pattern) : pattern;

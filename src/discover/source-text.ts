@@ -1,4 +1,4 @@
-import type { Entry, Sections } from './survey.ts';
+import type { RouteEntry, Sections } from './survey.ts';
 
 export type Quote = "'" | '"';
 
@@ -13,7 +13,7 @@ export function propertyName(name: string, quote?: Quote): string {
   return /^[a-z_$][\w$]*$/i.test(name) ? name : literal(name, quote);
 }
 
-export function entryText(entry: Entry, quote?: Quote): string {
+export function entryText(entry: RouteEntry, quote?: Quote): string {
   if (typeof entry === 'string') return literal(entry, quote);
   return `{ path: ${literal(entry.path, quote)}, expectRedirect: ${literal(entry.expectRedirect, quote)} }`;
 }

@@ -10,9 +10,9 @@ import type { RoleRoutes } from './discover.ts';
 import { WHY } from './reasons.ts';
 import type { FoundPage } from './same-screen.ts';
 
-export type Entry = string | { path: string; expectRedirect: string };
+export type RouteEntry = string | { path: string; expectRedirect: string };
 /** A `routes` object as the config takes it. */
-export type Sections = Record<string, Entry[]>;
+export type Sections = Record<string, RouteEntry[]>;
 
 export interface Survey {
   routes: Sections;
@@ -21,7 +21,7 @@ export interface Survey {
   /** Routes of the config that return 404 or 410. */
   gone: string[];
   /** Routes of the config that redirect, but have no `expectRedirect`. */
-  redirected: Entry[];
+  redirected: RouteEntry[];
   leftOut: { pattern: string; why: string; count: number; examples: string[]; role?: string; sameAs?: string }[];
 }
 
@@ -127,7 +127,7 @@ function publicSections(pages: FoundPage[], isTaken: (name: string) => boolean):
   };
 }
 
-function entryOf({ route, redirectsTo }: FoundPage): Entry {
+function entryOf({ route, redirectsTo }: FoundPage): RouteEntry {
   return redirectsTo ? { path: route, expectRedirect: redirectsTo } : route;
 }
 

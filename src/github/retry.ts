@@ -7,7 +7,7 @@ import { sleep } from '../system/waiting.ts';
 import { explain, GitHubOutage } from './errors.ts';
 import type { GitHubSettings } from './settings.ts';
 
-export interface Timing {
+export interface RetryTiming {
   /** The timeout of one request. */
   deadlineMs: number;
   /** The pause after an outage. It doubles with each attempt. */
@@ -21,10 +21,15 @@ export interface Timing {
 export interface RetryContext {
   signal: AbortSignal;
   say(text: string): void;
-  timing: Timing;
+  timing: RetryTiming;
 }
 
-export const TIMING: Timing = { deadlineMs: 30_000, outagePauseMs: 2000, limitPauseMs: 60_000, maxWaitMs: 300_000 };
+export const TIMING: RetryTiming = {
+  deadlineMs: 30_000,
+  outagePauseMs: 2000,
+  limitPauseMs: 60_000,
+  maxWaitMs: 300_000,
+};
 const MAX_ATTEMPTS = 4;
 
 /**

@@ -9,7 +9,7 @@ import { clockTime, duration, oneLine, plural, printable } from '../system/text.
 import type { Tone } from './digest.ts';
 
 /** An event as text for the terminal and the log. A `detail` goes only to the log. */
-export interface Line {
+export interface OutputLine {
   kind: 'result' | 'news' | 'step' | 'detail';
   tone: Tone;
   text: string;
@@ -21,17 +21,17 @@ const MARKS = { passed: '✓', failed: '✗', skipped: '–' } as const;
 const TONES = { passed: 'good', failed: 'bad', skipped: 'warn' } as const;
 const STEP_MARKS = { says: '·', calls: '→', gets: '←' } as const;
 
-export function lineOf(event: SweepEvent, sweep: Sweep): Line | undefined {
+export function lineOf(event: SweepEvent, sweep: Sweep): OutputLine | undefined {
   switch (event.type) {
     case 'run-started':
       return line('news', 'plain', describeStart(event, sweep));
     case 'attempt-started': {
-      const introducesSteps = traitsOf(sweep).usesModel && !isFlowEvent(event, sweep);
+      const introducesSteps = traitsOf(sweep).usesModel && !isOfJobWithSteps(event, sweep);
       return line(introducesSteps ? 'step' : 'detail', 'plain', `${event.route}: attempt ${event.attempt}`);
     }
     case 'agent-step': {
       // Several flows may be recorded at once, so each step names its own.
-      const flow = isFlowEvent(event, sweep) ? `${oneLine(event.route)} ` : '';
+      const flow = isOfJobWithSteps(event, sweep) ? `${oneLine(event.route)} ` : '';
       return line('step', 'plain', `  ${flow}${STEP_MARKS[event.step.kind]} ${oneLine(event.step.text)}`);
     }
     case 'attempt-ended':
@@ -70,7 +70,7 @@ export function lineOf(event: SweepEvent, sweep: Sweep): Line | undefined {
   }
 }
 
-function line(kind: Line['kind'], tone: Tone, words: string): Line {
+function line(kind: OutputLine['kind'], tone: Tone, words: string): OutputLine {
   const [text = '', ...more] = printable(words).trimEnd().split('\n');
   return { kind, tone, text, more };
 }
@@ -90,7 +90,7 @@ function describeParkedRole({ role, detail }: EventOf<'role-parked'>, { jobs }: 
   return `! The ${nounsFor(scopeOf(parked)).all} ${role ? `of ${role}` : 'with no account'} stay pending. ${detail}`;
 }
 
-function resultLine({ job, route, result }: EventOf<'job-finished'>, sweep: Sweep): Line {
+function resultLine({ job, route, result }: EventOf<'job-finished'>, sweep: Sweep): OutputLine {
   const { status, passCount, failCount, reason, errors, failures = [], flaky, firstError, durationMs, usage } = result;
   const warnings = failures.filter((failure) => !isError(failure)).map(({ message }) => `Warning: ${message}`);
   const who = [sweep.jobs.get(job)?.role, targetName(result)].filter(Boolean).join(', ');
@@ -110,7 +110,7 @@ function resultLine({ job, route, result }: EventOf<'job-finished'>, sweep: Swee
   };
 }
 
-function isFlowEvent(event: { job: string }, { jobs }: Sweep): boolean {
+function isOfJobWithSteps(event: { job: string }, { jobs }: Sweep): boolean {
   const job = jobs.get(event.job);
   return job !== undefined && hasSteps(job.subject);
 }

@@ -1,12 +1,12 @@
 import type { Repository } from '../agent/repository.ts';
-import type { Diff } from '../criteria/derive-prompt.ts';
+import type { PromptDiff } from '../criteria/derive-prompt.ts';
 import type { TicketPart } from '../criteria/ticket.ts';
 import { git } from '../git/run-git.ts';
 import type { ReviewedChange } from '../results/review.ts';
 import { fileName } from '../state/snapshots.ts';
 
 /** What is reviewed: a pull request, or a branch against its base. */
-export interface Change extends Diff {
+export interface Change extends PromptDiff {
   facts: ReviewedChange;
   /** The name of its folder of criteria. */
   key: string;

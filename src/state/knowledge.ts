@@ -25,7 +25,7 @@ export interface Block {
 }
 
 /** An item under "Screens". `as` is empty for a visitor who is signed out. */
-export interface Screen {
+export interface KnownScreen {
   route: string;
   as: string;
   files: string[];
@@ -83,11 +83,11 @@ export function bodyOf({ blocks }: Pick<Knowledge, 'blocks'>): string {
     .trim();
 }
 
-export function screensIn({ blocks }: Knowledge): Screen[] {
+export function screensIn({ blocks }: Knowledge): KnownScreen[] {
   return blocks.flatMap((block) => screenOf(block) ?? []);
 }
 
-export function screenOf({ section, text, isItem }: Block): Screen | undefined {
+export function screenOf({ section, text, isItem }: Block): KnownScreen | undefined {
   const [, route, as = ''] = /`(\/[^`]*)`(?:\s+as\s([^:`]+):)?/.exec(text) ?? [];
   return section === 'screens' && isItem && route ? { route, as: as.trim(), files: filesIn(text) } : undefined;
 }

@@ -3,19 +3,19 @@ import { replaceFile } from '../system/files.ts';
 import { cut } from '../system/text.ts';
 import type { StateFolder } from './folder.ts';
 
-export type SweepRequest = 'stop' | 'pause';
+export type ControlRequest = 'stop' | 'pause';
 
 export const MAX_GUIDANCE = 2000;
 
-export function request(state: StateFolder, what: SweepRequest): void {
+export function request(state: StateFolder, what: ControlRequest): void {
   writeFileSync(state[what], '');
 }
 
-export function withdraw(state: StateFolder, what: SweepRequest): void {
+export function withdraw(state: StateFolder, what: ControlRequest): void {
   rmSync(state[what], { force: true, recursive: true });
 }
 
-export function isRequested(state: StateFolder, what: SweepRequest): boolean {
+export function isRequested(state: StateFolder, what: ControlRequest): boolean {
   return existsSync(state[what]);
 }
 

@@ -7,7 +7,7 @@ import { isOwnFrame } from './locators.ts';
 import { findSubmit } from './login-form.ts';
 import type { SignInTab } from './sign-in-tab.ts';
 
-export interface Entry {
+export interface FieldEntry {
   name: 'user name' | 'password' | 'one-time code';
   field: Locator;
   text: string;
@@ -19,7 +19,7 @@ const ROUNDS = 3;
 const BUTTON_WAIT = 2000;
 
 /** Returns the reason if the form was not sent. */
-export async function fillAndSend(tab: SignInTab, frame: Frame, entries: Entry[]): Promise<string | undefined> {
+export async function fillAndSend(tab: SignInTab, frame: Frame, entries: FieldEntry[]): Promise<string | undefined> {
   let obstacle: string | undefined;
   for (let round = 0; round < ROUNDS; round++) {
     obstacle = await tryToSend(tab, frame, entries);
@@ -28,7 +28,7 @@ export async function fillAndSend(tab: SignInTab, frame: Frame, entries: Entry[]
   return obstacle;
 }
 
-async function tryToSend(tab: SignInTab, frame: Frame, entries: Entry[]): Promise<string | undefined> {
+async function tryToSend(tab: SignInTab, frame: Frame, entries: FieldEntry[]): Promise<string | undefined> {
   const { page, role, section } = tab.context;
   const last = entries.at(-1);
   if (!last) return undefined;
@@ -67,7 +67,7 @@ async function tryToSend(tab: SignInTab, frame: Frame, entries: Entry[]): Promis
 }
 
 /** Only the last character is a real key press. That fires every event, and gives a dialog no time to take the focus. */
-async function type({ field, text }: Entry): Promise<boolean> {
+async function type({ field, text }: FieldEntry): Promise<boolean> {
   const characters = [...text];
   const last = characters.pop() ?? '';
   try {
@@ -101,7 +101,7 @@ function watchRequests({ context: { page } }: SignInTab): Disposable & { seen: R
 }
 
 /** Many forms submit themselves as soon as a code or a password is complete. Neither must be sent twice. */
-async function hasSentItself(entries: Entry[], requests: Request[]): Promise<boolean> {
+async function hasSentItself(entries: FieldEntry[], requests: Request[]): Promise<boolean> {
   const carries = (text: string): boolean =>
     requests.some((request) => {
       const sent = `${new URL(request.url()).search} ${request.postData()}`;
@@ -118,13 +118,13 @@ async function hasSentItself(entries: Entry[], requests: Request[]): Promise<boo
   return requests.some(isSending) || (await valueIn(last.field)) === undefined;
 }
 
-async function firstUnfilled(entries: Entry[]): Promise<Entry | undefined> {
+async function firstUnfilled(entries: FieldEntry[]): Promise<FieldEntry | undefined> {
   for (const entry of entries) if (!holds(entry, await valueIn(entry.field))) return entry;
   return undefined;
 }
 
 /** Whether the field has the typed text. A page may format a user name or a code, or add its domain to the name. */
-function holds({ name, text }: Entry, value: string | undefined): boolean {
+function holds({ name, text }: FieldEntry, value: string | undefined): boolean {
   const tidy = (one: string): string => one.toLowerCase().replace(/[\s()-]/g, '');
   return value !== undefined && (name === 'password' ? value === text : tidy(value).includes(tidy(text)));
 }
@@ -133,7 +133,7 @@ function valueIn(field: Locator): Promise<string | undefined> {
   return field.evaluateAll((fields: HTMLInputElement[]) => fields[0]?.value).catch(() => undefined);
 }
 
-async function whyUnfilled({ name, field, text }: Entry): Promise<string> {
+async function whyUnfilled({ name, field, text }: FieldEntry): Promise<string> {
   const limit = await field.evaluateAll((fields: HTMLInputElement[]) => fields[0]?.maxLength ?? -1).catch(() => -1);
   if (limit >= 0 && limit < text.length)
     return `the ${name} is longer than the ${limit} characters that its field takes.`;
@@ -141,7 +141,7 @@ async function whyUnfilled({ name, field, text }: Entry): Promise<string> {
 }
 
 /** Checks and clicks in one script, so the page cannot empty a field in between. A dispatched click also gets past a banner. */
-async function clickIfFilled(button: Locator, entries: Entry[]): Promise<boolean> {
+async function clickIfFilled(button: Locator, entries: FieldEntry[]): Promise<boolean> {
   const filled = [];
   for (const entry of entries) {
     const value = await valueIn(entry.field);

@@ -1,7 +1,7 @@
 // Finds elements in a page and in its frames of the same origin.
 import type { Frame, Locator, Page } from 'playwright-core';
 
-export type Scope = Frame | Locator;
+export type SearchRoot = Frame | Locator;
 type ControlRole = 'button' | 'link';
 
 /** The first thing that `find` returns: in the page itself, or else in a visible frame of the same origin. */
@@ -44,12 +44,12 @@ export async function showsText(page: Page, pattern: RegExp): Promise<boolean> {
   return Boolean(await findInOwnFrames(page, shows));
 }
 
-export function visible(scope: Scope, selector: string): Locator {
+export function visible(scope: SearchRoot, selector: string): Locator {
   return scope.locator(selector).filter({ visible: true });
 }
 
 /** Includes the controls behind a modal dialog, which may hide the rest of the page from screen readers. */
-export function controlsNamed(scope: Scope, role: ControlRole, name: RegExp): Locator {
+export function controlsNamed(scope: SearchRoot, role: ControlRole, name: RegExp): Locator {
   const behindDialog = scope.getByRole(role, { name, includeHidden: true }).filter({ visible: true });
   return scope.getByRole(role, { name }).or(behindDialog);
 }

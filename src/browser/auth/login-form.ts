@@ -1,7 +1,7 @@
 import type { Frame, Locator, Page } from 'playwright-core';
 import type { Login } from '../../config/schema.ts';
 import { ONE_TIME_CODE } from './code-prompt.ts';
-import { controlsNamed, findInOwnFrames, firstOf, type Scope, visible } from './locators.ts';
+import { controlsNamed, findInOwnFrames, firstOf, type SearchRoot, visible } from './locators.ts';
 
 export const SIGN_IN_WORDS = /\b(log|sign)[ -]?(in|on)\b/i;
 
@@ -60,7 +60,7 @@ export async function findSubmit(
   const named = selector && (await firstOf(visible(frame, selector)));
   if (named) return named;
   const scope = await surroundings(frame, field);
-  const continueButtons = (within: Scope): Locator => visible(within, BUTTON).filter({ hasText: CONTINUES });
+  const continueButtons = (within: SearchRoot): Locator => visible(within, BUTTON).filter({ hasText: CONTINUES });
   return firstOf(
     // With no form around the field, the button that opened its dialog has the same name, but is further away.
     continueButtons(await surroundings(frame, field, continueButtons(frame))),
@@ -95,12 +95,12 @@ async function usernameIn(frame: Frame, login: Login, password?: Locator): Promi
   return isAlone ? firstOf(named, fields) : firstOf(named);
 }
 
-async function hasButton(scope: Scope, name: RegExp): Promise<boolean> {
+async function hasButton(scope: SearchRoot, name: RegExp): Promise<boolean> {
   return (await controlsNamed(scope, 'button', name).count()) > 0;
 }
 
 /** The field's form. If it has none: the smallest box around it that holds `partner`, else the whole frame. */
-async function surroundings(frame: Frame, field: Locator, partner?: Locator): Promise<Scope> {
+async function surroundings(frame: Frame, field: Locator, partner?: Locator): Promise<SearchRoot> {
   const boxes = partner ? [field.locator('xpath=ancestor::*').filter({ has: partner }).last()] : [];
   return (await firstOf(field.locator('xpath=ancestor::form'), ...boxes)) ?? frame;
 }

@@ -2,7 +2,7 @@
 import type { Locator, Request } from 'playwright-core';
 import type { Login } from '../../config/schema.ts';
 import { type CodePrompt, codePromptIn, findCodePrompt } from './code-prompt.ts';
-import { type Entry, fillAndSend } from './fill-form.ts';
+import { type FieldEntry, fillAndSend } from './fill-form.ts';
 import { originOf, showsText } from './locators.ts';
 import { findPasswordForm, type LoginForm, showsSignIn } from './login-form.ts';
 import { isDown, type SignInTab } from './sign-in-tab.ts';
@@ -93,7 +93,7 @@ class SignInSteps {
 
   /** `form` is the password's, if it is still shown beside the prompt. */
   async sendCode(prompt: CodePrompt, form: LoginForm | undefined): Promise<string | undefined> {
-    const emptied: Entry[] = [];
+    const emptied: FieldEntry[] = [];
     for (const entry of form?.frame === prompt.frame ? this.#entriesOf(form) : []) {
       if (await isEmpty(entry.field)) emptied.push(entry);
     }
@@ -132,14 +132,14 @@ class SignInSteps {
     return isSamePage ? Boolean(await findPasswordForm(page, this.login)) : showsSignIn(page, this.login);
   }
 
-  #entriesOf({ username, password }: LoginForm): Entry[] {
+  #entriesOf({ username, password }: LoginForm): FieldEntry[] {
     // A value that was read from a file often ends in a line break, which an input field cannot hold.
-    const entry = (name: Entry['name'], field: Locator | undefined, text = ''): Entry[] =>
+    const entry = (name: FieldEntry['name'], field: Locator | undefined, text = ''): FieldEntry[] =>
       field ? [{ name, field, text: text.replace(/[\r\n]/g, '') }] : [];
     return [...entry('user name', username, this.login.username), ...entry('password', password, this.login.password)];
   }
 
-  async #codeFor(prompt: CodePrompt | undefined): Promise<Entry[]> {
+  async #codeFor(prompt: CodePrompt | undefined): Promise<FieldEntry[]> {
     const { sessions, signal } = this.tab.context;
     const totp = parseTotp(this.login.totpSecret ?? '');
     if (!prompt || !totp) return [];

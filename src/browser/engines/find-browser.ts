@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Config } from '../../config/resolve.ts';
 import { isFirefox } from '../../results/firefox.ts';
 import { SetupError } from '../../system/errors.ts';
-import { INSTALLS, type Install } from './installs.ts';
+import { type BrowserInstall, INSTALLS } from './installs.ts';
 
 /** The executable that a run uses. The headless shell is faster, but has no window and loads no extension. */
 export async function executableFor(
@@ -54,7 +54,7 @@ function firefoxPaths(): string[] {
   ];
 }
 
-function pathsOf({ linux, darwin, win32 }: Install): string[] {
+function pathsOf({ linux, darwin, win32 }: BrowserInstall): string[] {
   if (process.platform === 'darwin') return macPaths(darwin.app, darwin.app);
   if (process.platform === 'win32') return windowsPaths(win32.folder, 'Application', win32.program);
   return linux.commands;

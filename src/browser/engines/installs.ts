@@ -1,5 +1,5 @@
 /** Where one channel of one browser is installed, and where it keeps its profiles. */
-export interface Install {
+export interface BrowserInstall {
   family: 'chrome' | 'edge' | 'chromium';
   /** Commands on `PATH` and paths; the profiles' folder under ~/.config. */
   linux: { commands: string[]; data: string };
@@ -9,7 +9,7 @@ export interface Install {
   win32: { folder: string; program: string };
 }
 
-function chrome(linux = '', mac = '', windows = mac): Install {
+function chrome(linux = '', mac = '', windows = mac): BrowserInstall {
   return {
     family: 'chrome',
     linux: {
@@ -25,7 +25,7 @@ function chrome(linux = '', mac = '', windows = mac): Install {
   };
 }
 
-function edge(linux = '', mac = '', windows = mac): Install {
+function edge(linux = '', mac = '', windows = mac): BrowserInstall {
   return {
     family: 'edge',
     linux: {
@@ -43,7 +43,7 @@ function edge(linux = '', mac = '', windows = mac): Install {
 
 const CHROME = chrome();
 const EDGE = edge();
-const CHROMIUM: Install = {
+const CHROMIUM: BrowserInstall = {
   family: 'chromium',
   linux: { commands: ['chromium', 'chromium-browser'], data: 'chromium' },
   darwin: { app: 'Chromium', data: 'Chromium' },
@@ -62,9 +62,9 @@ const PREVIEWS = [
 export const INSTALLS = [CHROME, EDGE, CHROMIUM, ...PREVIEWS];
 
 /** The browser and channel that an executable belongs to, judged by its path. */
-export function installOf(executable: string): Install {
+export function installOf(executable: string): BrowserInstall {
   const path = executable.replaceAll('\\', '/');
-  const isNamed = ({ linux, darwin, win32 }: Install): boolean =>
+  const isNamed = ({ linux, darwin, win32 }: BrowserInstall): boolean =>
     [...linux.commands, `/${darwin.app}.app/`, `/${win32.folder}/`].some((name) => path.includes(name));
   return PREVIEWS.find(isNamed) ?? (/edge[^/]*$/i.test(path) ? EDGE : /chromium/i.test(path) ? CHROMIUM : CHROME);
 }

@@ -3,7 +3,7 @@
 import { type AppAddress, isAppUrl } from '../../config/app-address.ts';
 import { classifyRequest } from './classify.ts';
 import { earlierAnswers, type PageLoad } from './page-load.ts';
-import type { GatedRequest, Rule, Verdict } from './rules.ts';
+import type { GatedRequest, GateVerdict, Rule } from './rules.ts';
 
 /** What is known of a press before it is made. */
 export interface Pressed {
@@ -13,7 +13,7 @@ export interface Pressed {
   loadedUrls: readonly string[];
 }
 
-const HOLD: Verdict = { kind: 'hold' };
+const HOLD: GateVerdict = { kind: 'hold' };
 /** The fields by which SAML, OpenID Connect and WS-Federation pass a sign-in from one page to the next. */
 const SIGN_IN_FIELDS = [['SAMLRequest'], ['SAMLResponse'], ['id_token'], ['code', 'state'], ['wresult']];
 

@@ -29,7 +29,7 @@ export interface HttpAnswer {
   body: Buffer;
 }
 
-export type Verdict =
+export type GateVerdict =
   /** `headers` replace the request's, for this hop only. `onAnswer` sees the answer before the page does. */
   | { kind: 'pass'; headers?: Header[]; onAnswer?(answer: HttpAnswer): void }
   /** Never sent and never answered, so the page sees no error. A held document leaves its frame as it is. */
@@ -39,7 +39,7 @@ export type Verdict =
   | { kind: 'fake'; answer: HttpAnswer };
 
 /** Returns undefined to leave the request to the next rule. A rule may be asked twice about a request that passes. */
-export type Rule = (request: GatedRequest) => Verdict | undefined | Promise<Verdict | undefined>;
+export type Rule = (request: GatedRequest) => GateVerdict | undefined | Promise<GateVerdict | undefined>;
 
 /**
  * Disposing of a gate aborts the requests that it holds. Do that before you close its pages, since Chrome may send a held
@@ -56,9 +56,9 @@ export interface LiftableGate extends Gate {
 const TRANSFER_HEADERS = /^(content-length|content-encoding|transfer-encoding)$/i;
 
 /** The first verdict wins. A request that no rule judges passes, and one that makes a rule throw is not sent. */
-export async function judge(request: GatedRequest, rules: readonly Rule[]): Promise<Verdict> {
+export async function judge(request: GatedRequest, rules: readonly Rule[]): Promise<GateVerdict> {
   for (const rule of rules) {
-    const verdict = await Promise.try(rule, request).catch((): Verdict => ({ kind: 'abort' }));
+    const verdict = await Promise.try(rule, request).catch((): GateVerdict => ({ kind: 'abort' }));
     if (verdict?.kind === 'hold' && request.type === 'document')
       return { kind: 'fake', answer: { status: 204, headers: [], body: Buffer.alloc(0) } };
     if (verdict) return verdict;

@@ -9,7 +9,7 @@ import { gateContext } from './gate.ts';
 import { preventHiddenRequests } from './hidden-requests.ts';
 import { afterPress, isPrefetch, type Pressed, whileLoading } from './looking.ts';
 import type { PageLoad } from './page-load.ts';
-import { type Gate, type GatedRequest, headerList, type Rule, type Verdict } from './rules.ts';
+import { type Gate, type GatedRequest, type GateVerdict, headerList, type Rule } from './rules.ts';
 import { sandboxRefusal } from './sandbox.ts';
 
 const END_TIMEOUT = 2000;
@@ -87,7 +87,7 @@ export class WriteGuard implements AsyncDisposable {
     this.held.clear();
   }
 
-  async #judge(request: GatedRequest): Promise<Verdict | undefined> {
+  async #judge(request: GatedRequest): Promise<GateVerdict | undefined> {
     const verdict = await this.#rule(request);
     if (verdict?.kind !== 'hold') return verdict;
     const name = nameOfRequest(request, this.config);

@@ -6,7 +6,7 @@ import { abortable, sleep, within } from '../../system/waiting.ts';
 import { classifyRequest, isBeacon } from '../gate/classify.ts';
 import { gateSession } from '../gate/devtools.ts';
 import { gateBriefly } from '../gate/gate.ts';
-import type { GatedRequest, LiftableGate, Verdict } from '../gate/rules.ts';
+import type { GatedRequest, GateVerdict, LiftableGate } from '../gate/rules.ts';
 import { nameOfRequest } from '../gate/write-guard.ts';
 import { ACTIVITY } from './activity.ts';
 import { isDataRequest, signatureOf } from './requests.ts';
@@ -150,7 +150,7 @@ export class LookAhead implements AsyncDisposable {
     this.#mustCancel ||= repeats >= MAX_REPEATS;
   }
 
-  #judge(request: GatedRequest): Verdict | undefined {
+  #judge(request: GatedRequest): GateVerdict | undefined {
     if (this.#phase !== 'holding') return this.#phase === 'over' ? { kind: 'abort' } : undefined;
     const isRead = /^(asset|read)$/.test(classifyRequest(request, this.config));
     if (request.type === 'document') {

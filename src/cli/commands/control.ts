@@ -1,7 +1,7 @@
 // `stop`, `pause` and `resume`: requests to the run that holds the lock.
 import type { RunKind } from '../../results/progress.ts';
 import { currentRun } from '../../state/lock.ts';
-import { isRequested, request, type SweepRequest, withdraw } from '../../state/requests.ts';
+import { type ControlRequest, isRequested, request, withdraw } from '../../state/requests.ts';
 import { EXIT } from '../exit.ts';
 import { print, shown } from '../output.ts';
 import { type ConfigFlag, projectPaths } from '../project-paths.ts';
@@ -41,7 +41,7 @@ export async function resume(flags: ConfigFlag): Promise<number> {
 }
 
 /** If nothing is running, no request is left, since it would affect the next run. */
-async function leaveRequest(flags: ConfigFlag, what: SweepRequest, howToContinue: string): Promise<number> {
+async function leaveRequest(flags: ConfigFlag, what: ControlRequest, howToContinue: string): Promise<number> {
   const { state } = await projectPaths(flags);
   const run = currentRun(state.root);
   if (!run) {

@@ -21,7 +21,7 @@ import { countPageChecks, endedByNavigation, outcomeOfChecks, type Unfinished } 
 import { outcomeOfUnopened } from './unopened.ts';
 
 /** The page as it was when it was checked. */
-export interface Shown {
+export interface CheckedPage {
   /** Before the checks. */
   settled?: SettledPage;
   /** After the checks. */
@@ -36,7 +36,7 @@ export interface RouteContext extends Omit<CheckContext, 'route' | 'settings' | 
   attempt: RouteAttempt;
   role: Role;
   options: KnownOptions;
-  shown: Shown;
+  shown: CheckedPage;
 }
 
 const NO_CHECKS: Unfinished = {

@@ -14,7 +14,7 @@ import type { Attempt, AttemptReport, DriverContext, RouteAttempt } from '../dri
 import { injectContentScripts } from '../panel/content-scripts.ts';
 import type { KnownOptions } from '../panel/known-options.ts';
 import type { BrowserSetup } from './browser-limits.ts';
-import { checkRoute, type RouteContext, type Shown } from './check-route.ts';
+import { type CheckedPage, checkRoute, type RouteContext } from './check-route.ts';
 import { withLateFaults } from './late-faults.ts';
 
 export interface DirectContext extends DriverContext, BrowserSetup {
@@ -68,7 +68,7 @@ export class DirectExecutor {
     const timeout = 3 * config.navigationTimeout + config.deadline + pressing + 60_000;
     const extras: Extras = { remarks: [...remarks], images: new Map(), onPass: [] };
     const snapshots = this.context.snapshots.of(job);
-    const shown: Shown = {};
+    const shown: CheckedPage = {};
     const { outcome, isResponsive } = await watched(tab, config, timeout, interrupt, (signal) =>
       this.#checkAndLookAhead({ ...this.context, visit, tab, attempt, role, extras, snapshots, shown, signal }),
     );

@@ -2,7 +2,7 @@
 import { SAYS_ERROR } from '../../checks/looks-broken/phrases.ts';
 import { describeLoss, goneParts, idOf, keyOfLoss, losses, type Part, steadyName } from '../../results/outline.ts';
 import { cut, shortList } from '../../system/text.ts';
-import { type CopyObservation, findJob, type PageContent } from './observation.ts';
+import { type CopyObservation, findJob, type ObservedContent } from './observation.ts';
 import type { Problem } from './problem.ts';
 
 /** The button beside an error message, which disappears with the message. */
@@ -86,13 +86,13 @@ function isOfEmptyState({ kind }: Part, before: CopyObservation, after: CopyObse
 }
 
 /** A fix often rewords a line, so text counts as lost only if the page has fewer lines than before. */
-function describeLostLines(oldLines: string[], { lines }: PageContent): string | false {
+function describeLostLines(oldLines: string[], { lines }: ObservedContent): string | false {
   const gone = oldLines.filter((old) => !lines.some((line) => steadyName(line) === steadyName(old)));
   const quoted = gone.map((line) => `"${cut(line, 70)}"`);
   return gone.length > 0 && lines.length < oldLines.length && `no longer says ${shortList(quoted)}.`;
 }
 
-function describeLostRows(before: PageContent, after: PageContent): string | false {
+function describeLostRows(before: ObservedContent, after: ObservedContent): string | false {
   return after.rowCount < before.rowCount && `has fewer rows: ${after.rowCount} instead of ${before.rowCount}.`;
 }
 

@@ -14,13 +14,13 @@ export interface CopyObservation extends JobObservation {
   /** The ids of its findings that the team has dismissed. */
   dismissed: string[];
   /** Missing for a flow, and for a page that could not be read. */
-  page?: PageContent;
+  page?: ObservedContent;
   /** The screenshot and the log are kept only for the items' own routes and flows. */
   screenshot?: Buffer;
   log?: string;
 }
 
-export interface PageContent {
+export interface ObservedContent {
   /** The parts that do not depend on the data. */
   parts: Part[];
   /** `parts`, and the parts inside rows. */

@@ -9,7 +9,7 @@ import type { Part } from '../../results/outline.ts';
 import { sum } from '../../results/statistics.ts';
 import { isBug } from '../../system/errors.ts';
 import type { Redact } from '../../system/redactor.ts';
-import type { CopyObservation, PageContent } from './observation.ts';
+import type { CopyObservation, ObservedContent } from './observation.ts';
 
 export type PageReading = Pick<CopyObservation, 'page' | 'screenshot'>;
 
@@ -32,7 +32,7 @@ export async function readOpenPage(open: OpenPage, expected: Part[], withScreens
   }
 }
 
-function contentOf(model: PageModel, redact: Redact): Pick<PageContent, 'lines' | 'data' | 'rowCount' | 'isError'> {
+function contentOf(model: PageModel, redact: Redact): Pick<ObservedContent, 'lines' | 'data' | 'rowCount' | 'isError'> {
   const { lines = [], data = [] } = Object.groupBy(contentLines(model), (line) =>
     isIn(line, 'item', 'row') ? 'data' : 'lines',
   );

@@ -1,6 +1,6 @@
 import type { Page } from 'playwright-core';
 import { gatePage } from '../../browser/gate/gate.ts';
-import type { HttpAnswer, Sent, Verdict } from '../../browser/gate/rules.ts';
+import type { GateVerdict, HttpAnswer, Sent } from '../../browser/gate/rules.ts';
 import type { Step } from '../files/steps.ts';
 import type { Writes } from './writes.ts';
 
@@ -40,7 +40,7 @@ export class Interceptor {
     return interceptor;
   }
 
-  #judge(sent: Sent): Verdict | undefined {
+  #judge(sent: Sent): GateVerdict | undefined {
     const { writes, unique } = this.replay;
     const { step } = writes;
     if (step === undefined || !writes.isWrite(sent)) return undefined;

@@ -1,6 +1,6 @@
 // The request gate in Firefox, over WebDriver BiDi. It can pass a request, with other headers too, or abort it.
 
-import { type GatedRequest, type Header, judge, type Rule, type Verdict } from '../../gate/rules.ts';
+import { type GatedRequest, type GateVerdict, type Header, judge, type Rule } from '../../gate/rules.ts';
 import type { Bidi } from './bidi.ts';
 
 interface BidiHeader {
@@ -11,7 +11,7 @@ interface BidiHeader {
 /** Applies the rules to every request of the browser. The rules do not get a request's body or type. */
 export async function gateFirefox(bidi: Bidi, rules: readonly Rule[]): Promise<void> {
   /** The verdict for each request that is paused, by its id. */
-  const verdicts = new Map<string, Promise<Verdict>>();
+  const verdicts = new Map<string, Promise<GateVerdict>>();
 
   bidi.incoming.push(({ method, params }) => {
     if (method === 'network.fetchError' || method === 'network.responseStarted')

@@ -15,9 +15,9 @@ const claimSchema = z.object({
 });
 
 /** What the model wrote in `last-result.json`. */
-export type Claim = z.infer<typeof claimSchema> | 'missing' | 'unreadable';
+export type ClaimedResult = z.infer<typeof claimSchema> | 'missing' | 'unreadable';
 
-export function readClaim(file: string, token: string): Claim {
+export function readClaim(file: string, token: string): ClaimedResult {
   const size = statSync(file, { throwIfNoEntry: false })?.size;
   if (size === undefined) return 'missing';
   const claim = size <= MAX_BYTES ? readJson(file, claimSchema) : undefined;

@@ -11,14 +11,14 @@ import type { AttemptReport, RouteAttempt } from '../../driver.ts';
 import type { PanelAnswer } from '../answer.ts';
 import { arrivalIn, judgePanelChecks } from '../judge-answer.ts';
 import type { BrowserObserver } from './browser-observer.ts';
-import type { Claim } from './claim.ts';
+import type { ClaimedResult } from './claim.ts';
 import { browserObstacle } from './obstacles.ts';
 
 /** Everything that is known about one run of claude. */
 interface FinishedRun {
   run: AgentRun;
   browser: BrowserObserver;
-  claim: Claim;
+  claim: ClaimedResult;
   attempt: RouteAttempt;
 }
 

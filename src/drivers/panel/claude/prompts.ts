@@ -50,7 +50,7 @@ To switch: navigate to the Sign-out URL if there is one, then to each Picker URL
 To click a card: get its ref with find, then use computer with action: left_click and that ref. Its name must be the whole Account text: "ADMIN" is not "SUPER ADMIN". Before you navigate on, use computer with action: wait and duration: 1.
 `;
 
-export interface Task {
+export interface RouteTask {
   attempt: RouteAttempt;
   script: string;
   resultFile: string;
@@ -59,7 +59,10 @@ export interface Task {
   guidance: string;
 }
 
-export function taskPrompt(config: Config, { attempt, script, resultFile, card, mustSwitch, guidance }: Task): string {
+export function taskPrompt(
+  config: Config,
+  { attempt, script, resultFile, card, mustSwitch, guidance }: RouteTask,
+): string {
   const { signOutPath } = config.auth;
   const switching = [
     'Switch account first: yes',
