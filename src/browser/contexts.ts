@@ -73,7 +73,7 @@ export class Contexts implements AsyncDisposable {
     for (const deadline = Date.now() + appTimeout; ; await sleep(RECONNECT_EVERY, signal)) {
       const connecting = Promise.try(() => this.#poolOf(name).take()).then(({ release }) => release(), messageOf);
       const error = await abortable(connecting, signal);
-      if (!error) return 'The runner connected again.';
+      if (!error) return 'The runner reconnected to the browser endpoint.';
       if (Date.now() < deadline) continue;
       const lost = new SetupError(`No endpoint came back within ${duration(appTimeout)} (see appTimeout). ${error}.`);
       return this.#lost.getOrInsert(name, lost).message;

@@ -19,7 +19,9 @@ export const check: PageCheck = {
   async run(context) {
     const { tab, extras, redact } = context;
     if (!hasDevTools(tab.page))
-      return void extras.remarks.push('No control was pressed, as Firefox cannot block every write.');
+      return void extras.remarks.push(
+        'No control was pressed, as Firefox cannot block every request that changes data.',
+      );
     const { controls } = await readPage(tab, { controls: readControls });
     const distinct = [...Map.groupBy(controls, identityOf).values()];
     const firstOfEach = (groups: Control[][]): Control[] => groups.flatMap(([first]) => first ?? []);
@@ -35,8 +37,11 @@ export const check: PageCheck = {
       const labels = group.map(({ control, blocked }) => labelOf(control) + (blocked ? ` (${blocked})` : ''));
       if (limit) remark(`Not fully checked, as ${limit}`, labels);
     }
-    remark('Not pressed, as it may sign out or destroy', unsafe.map(labelOf));
-    remark('Not pressed, for lack of time', safe.filter((control) => !results.has(control)).map(labelOf));
+    remark('Not pressed, as the control may sign out or delete data', unsafe.map(labelOf));
+    remark(
+      'Not pressed, as the route reached its limit on time or on controls',
+      safe.filter((control) => !results.has(control)).map(labelOf),
+    );
     return presses.some(({ found }) => found) ? presses.flatMap(({ found = [] }) => found) : undefined;
   },
 };

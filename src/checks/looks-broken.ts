@@ -46,7 +46,7 @@ async function compareWithMissingPage(model: PageModel, context: CheckContext): 
   if (!path) return [];
   const missing = await sampleOf(path, context);
   if (missing) return [(await likeMissingPage(model, missing, () => sampleOf('/', context))) ?? []].flat();
-  context.extras.remarks.push("It was not compared with the app's page for a missing address, which did not open.");
+  context.extras.remarks.push("The page was not compared with the app's 404 page, which did not open.");
   return [];
 }
 

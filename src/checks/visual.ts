@@ -35,7 +35,9 @@ export const check: PageCheck = {
       difference = differenceOf(picture.image);
     }
     if (picture.isCut)
-      extras.remarks.push(`The screenshot holds only ${MAX_SCREENS} screens of the content that scrolls.`);
+      extras.remarks.push(
+        `The screenshot holds only the first ${MAX_SCREENS} screenfuls of the page's scrollable areas.`,
+      );
     if (approved && !difference) return [];
 
     snapshots.keepLatestImage(picture.image);

@@ -38,7 +38,7 @@ async function tryToSend(tab: SignInTab, frame: Frame, entries: FieldEntry[]): P
     // The last digit of a code may send the form.
     const unfilled = entry === last && entry.name === 'one-time code' && (await firstUnfilled(entries.slice(0, -1)));
     if (unfilled) return whyUnfilled(unfilled);
-    if (!isOwnFrame(frame)) return 'its frame went to another site.';
+    if (!isOwnFrame(frame)) return 'the frame that holds the form navigated to another site.';
     if (entry === last) requests.seen.length = 0;
     if (!(await type(entry))) return `the ${entry.name} field cannot be typed in. A dialog may cover it.`;
     // The call fails if the form has just submitted itself.

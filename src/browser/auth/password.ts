@@ -12,7 +12,11 @@ const REFUSAL =
   /\b(invalid|incorrect|wrong|unknown|bad) (user|e-?mail|password|credentials|login)|\b(log|sign).?in failed|\bdo(es)? not match/i;
 /** The role may have no access to the first page even with the right password, so a second page is tried. */
 const MAX_PAGES_TRIED = 2;
-const REQUEST_FAILED: SignIn = { kind: 'failed', isOutage: true, detail: 'The sign-in request itself failed.' };
+const REQUEST_FAILED: SignIn = {
+  kind: 'failed',
+  isOutage: true,
+  detail: 'The sign-in request got a server error, a 404 or no response.',
+};
 
 /** Sends the password, and judges the result. Whether the page now opens counts more than any other sign. */
 export async function sendPassword(tab: SignInTab, form: LoginForm, login: Login): Promise<SignIn> {
@@ -21,7 +25,7 @@ export async function sendPassword(tab: SignInTab, form: LoginForm, login: Login
   if (!role.isPasswordProven && (role.urlsStillClosed.has(url) || role.urlsStillClosed.size >= MAX_PAGES_TRIED)) {
     return {
       kind: 'failed',
-      detail: `The password of ${login.username} opened no page, and is not sent again; ${remedy}`,
+      detail: `The password of ${login.username} opened no page that requires a sign-in, so it is not sent again; ${remedy}`,
     };
   }
 
@@ -67,7 +71,7 @@ function problemWithCode(answer: SignInResponse, { username, totpSecret }: Login
   }
   if (!codeWantedBy) return undefined;
   const detail = totpSecret
-    ? `${codeWantedBy} asks for a one-time code, but is neither the app nor where the password went. Run: ${byHand}`
+    ? `${codeWantedBy} asks for a one-time code, but is neither the app nor where the password went. To sign in by hand, run: ${byHand}`
     : `The app asks for a second factor. For an authenticator app's code, set ${setting}. Otherwise run: ${byHand}`;
   return { kind: 'unable', detail };
 }

@@ -140,7 +140,9 @@ async function findAndUseSignIn(tab: SignInTab): Promise<SignIn> {
   // A public page that leads to no sign-in: the role signs in at the first route that asks for it.
   if (!tab.wasAsked && named.length === 0) return SIGNED_IN;
   const missing = login ? 'No sign-in form' : `No account card ${JSON.stringify(card)}`;
-  const remedy = login ? `Set auth.logins.${section}.path, or its selectors.` : 'Check auth.accountMap and pickerPath.';
+  const remedy = login
+    ? `Set auth.logins.${section}.path, or the field selectors of that login.`
+    : 'Check auth.accountMap and pickerPath.';
   return { kind: 'failed', detail: `${missing} was found at ${page.url().split('?')[0]}. ${remedy}` };
 }
 

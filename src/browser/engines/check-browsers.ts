@@ -31,7 +31,7 @@ export async function checkBrowsers(
       );
   }
   if (names.some(isFirefox) && holdsServiceWorkers({ config, sandbox: {} }))
-    warnings.push('Firefox starts no service worker, as it could not be given headers or auth.basic.');
+    warnings.push('Firefox starts no service worker, because headers and auth.basic cannot be added to its requests.');
   basicCredentials(config);
   return warnings;
 }
@@ -45,6 +45,8 @@ async function checkEndpoints(config: Config): Promise<string[]> {
   );
   const problems = (await Promise.all(attempts)).flatMap((problem) => problem ?? []);
   if (problems.length === attempts.length)
-    throw new SetupError(problems.join('\n') || "Write it as browsers: [{ endpoint: 'ws://…' }].");
+    throw new SetupError(
+      problems.join('\n') || "The endpoint has no URL. In the config, write browsers: [{ endpoint: 'ws://…' }].",
+    );
   return problems.map((problem) => `${problem} The other endpoints take its share.`);
 }

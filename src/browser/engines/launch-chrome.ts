@@ -52,7 +52,8 @@ const NO_SANDBOX = /\[err\].*( sandbox|new namespace|FATAL:\S*(sandbox|zygote_ho
 export async function launchChrome(options: LaunchOptions): Promise<Browser> {
   const { executable, headless, extensionDir } = options;
   const browser = await launchSandboxedIfPossible(options).catch((error: unknown) => {
-    const hint = headless === false ? 'A window needs a display.' : 'Check chrome.executable and chrome.args.';
+    const hint =
+      headless === false ? 'A visible browser window needs a display.' : 'Check chrome.executable and chrome.args.';
     throw new SetupError(`${executable} did not start: ${causeOfLaunchError(error)}. ${hint}`);
   });
 

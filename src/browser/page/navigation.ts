@@ -38,11 +38,11 @@ export function obstacleToOpening(message: string, path: string, config: Config)
     return { ...skipped('timeout', detail), mayBeOutage: true };
   }
   if (/ERR_CERT|ERR_SSL/.test(message)) {
-    const remedy = 'If it is your own, set chrome.ignoreCertErrors: true.';
+    const remedy = 'If the certificate is your own, set chrome.ignoreCertErrors: true.';
     return fatal(`The browser does not trust the app's certificate (${code}). ${remedy}`);
   }
   if (/ERR_UNSAFE_PORT/.test(message))
-    return fatal(`The browser refuses the port of ${config.appUrl} as unsafe. Use another.`);
+    return fatal(`The browser refuses the port of ${config.appUrl} as unsafe. Run the app on another port.`);
   if (!APP_IS_DOWN.test(message)) return undefined;
   return { kind: 'incident', cause: 'app-down', detail: `The app did not answer ${path} (${code}).` };
 }

@@ -251,7 +251,7 @@ export class Tab {
     const thrown = entry.type() === 'debug' && parseThrownObject(entry.text());
     if (thrown) this.#log?.onThrownObject(...thrown);
     const unparsed = entry.type() === 'debug' && parseUnparsedScript(entry.text());
-    if (unparsed) this.#log?.note('script', `It does not parse at ${unparsed}`);
+    if (unparsed) this.#log?.note('script', `A script does not parse at ${unparsed}`);
     if (entry.type() === 'error' || entry.type() === 'assert') this.#log?.onConsoleError(entry);
   }
 

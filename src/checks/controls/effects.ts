@@ -19,7 +19,7 @@ const PATIENCE = { loading: 8000, other: 3000 };
 const LOGGED_EXCEPTION = /\b(?:Type|Reference|Range|Syntax)Error: .*/;
 const STILL_LOADING = 'It never finishes loading';
 
-export const HELD_BACK = 'what it sends was blocked';
+export const HELD_BACK = 'the request that the control sends was blocked';
 
 /** The page before the press. */
 interface Before {

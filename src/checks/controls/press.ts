@@ -83,20 +83,21 @@ async function openAndPress(
   const atLeast = Math.min(config.settle, 100);
   await visit.settle({ atLeast });
   const found = await find(control, context);
-  if (!found) return { limit: 'it was not there on a second visit' };
+  if (!found) return { limit: 'the control was missing when the page was opened again' };
 
   const before = await stateBefore(found.model, context);
   // The page got the first visit's answers to its writes. Those may be of no use twice, as with a one-time token.
   const lacksAnswers = firstVisit.load.writes.length > 0 && errorCount(log) > errorCount(firstVisit.log);
   const [blocked] = guard.blocked;
-  if (blocked || lacksAnswers) return { limit: 'the page does not load again without writing', blocked };
+  if (blocked || lacksAnswers)
+    return { limit: 'the page cannot load again without a request that may change data', blocked };
 
   const pressAndJudge = async (): Promise<Press> => {
     await click(found.index, guard, firstVisit.load, context);
     await sleep(REACTION_MS, signal);
     if (guard.blocked.size === 0) await visit.settle({ atLeast, atMost: MAX_WAIT });
     // A Back button leads to the blank page that the tab showed before the route.
-    if (!tab.page.url().startsWith('http')) return { found: [], limit: 'it leaves the app' };
+    if (!tab.page.url().startsWith('http')) return { found: [], limit: 'the control navigates away from the app' };
     return judgePress(labelOf(control), guard, before, context);
   };
   const over = new AbortController();

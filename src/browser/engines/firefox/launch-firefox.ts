@@ -34,8 +34,8 @@ export async function launchFirefox(executable: string, settings: PageSettings):
     })
     .catch((error: unknown) => {
       const hint = headless
-        ? `It must be version ${OLDEST_VERSION} or later, and no snap.`
-        : 'A window needs a display.';
+        ? `Firefox must be version ${OLDEST_VERSION} or later, and not the Snap package.`
+        : 'A visible browser window needs a display.';
       throw new SetupError(`${executable} did not start: ${causeOfLaunchError(error)}. ${hint}`);
     });
   const bidi = bidiOf(browser);
