@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { findBrowser, findFirefox, findHeadlessShell } from '../../src/browser/engines/find-browser.ts';
 import { freePort } from './app.ts';
-import { CODE_CACHES, ROOT, until } from './project.ts';
+import { CHEAPER_BUN, ROOT, until } from './project.ts';
 
 export const QUICKEST_CHROME = (await findHeadlessShell()) ?? (await findBrowser());
 export const HAS_FIREFOX = await Promise.try(findFirefox).then(Boolean, () => false);
@@ -32,7 +32,7 @@ export async function serveEndpoint(kind: 'playwright' | 'cdp', { name = kind, t
     token,
     address: kind === 'playwright' ? `ws://127.0.0.1:${port}/${token}` : `http://127.0.0.1:${port}/?token=${token}`,
     async start() {
-      const env = { PATH: process.env.PATH, HOME: folder, TMPDIR: folder, ...CODE_CACHES };
+      const env = { PATH: process.env.PATH, HOME: folder, TMPDIR: folder, ...CHEAPER_BUN };
       child = Bun.spawn(command, { cwd: ROOT, env, detached: true, stdio: ['ignore', 'ignore', 'ignore'] });
       await until(() => fetch(`http://127.0.0.1:${port}/json/version`).catch(() => false), 'the endpoint');
     },

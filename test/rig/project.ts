@@ -17,14 +17,21 @@ export const ROOT = join(import.meta.dir, '../..');
 export const FULL_CHROME = await findBrowser();
 /** With a home of its own, a project would not find Playwright's download. One on PATH it picks as it does for a user. */
 const CHROME_PATH = Bun.which(basename(FULL_CHROME)) ? '' : FULL_CHROME;
-/**
- * Bun keeps its cache under HOME. With a new one, each project would translate Playwright again, which doubles the cost
- * of a start. The benchmarks go without, as users have no cache of bytecode.
- */
-export const CODE_CACHES = process.env.NODE_ENV === 'test' && {
+/** The benchmarks run with the settings that a user has. */
+const IS_TEST = process.env.NODE_ENV === 'test';
+/** Variables that make a short-lived Bun process cost less CPU. */
+export const CHEAPER_BUN = IS_TEST && {
+  // Bun keeps its cache under HOME. With a new one, each project would translate Playwright again, which doubles the
+  // cost of a start.
   BUN_RUNTIME_TRANSPILER_CACHE_PATH: join(ROOT, '.cache/transpiled'),
   NODE_COMPILE_CACHE: join(ROOT, '.cache/bytecode'),
+  // The process ends before the optimising compiler or parallel garbage collection would pay off.
+  BUN_JSC_useDFGJIT: '0',
+  BUN_JSC_numberOfGCMarkers: '1',
+  BUN_JSC_useConcurrentGC: '0',
 };
+/** Each worker costs a browser context. Two still sweep side by side, and a test that needs more says so. */
+export const FEW_WORKERS = IS_TEST && { workers: 2 };
 
 /** Waits for a condition, not for a time. */
 export async function until(condition, what = `${condition}`, patience = 60_000) {
@@ -45,7 +52,7 @@ export class Project {
     TMPDIR: this.path('.tmp'),
     CHROME_PATH,
     TEST_PROJECT: this.dir,
-    ...CODE_CACHES,
+    ...CHEAPER_BUN,
   };
   readonly #started = [];
 
@@ -57,9 +64,10 @@ export class Project {
     if (config) this.configure(config);
   }
 
-  /** An object gets short delays, and is written with its functions and patterns as source. */
+  /** An object gets short delays and few workers, and is written with its functions and patterns as source. */
   configure(config: object | string): void {
-    const quick = { delayBetweenRoutes: 0, delayAfterCrash: 0, delayAuthRetry: 0 };
+    const workers = config.driver === 'direct' && FEW_WORKERS;
+    const quick = { delayBetweenRoutes: 0, delayAfterCrash: 0, delayAuthRetry: 0, ...workers };
     const chrome = { restart: false, ...config.chrome };
     this.write(
       'runner.config.ts',
