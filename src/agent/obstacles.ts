@@ -86,7 +86,9 @@ function serviceFault({ limit, apiError, result, steps }: Transcript): Outcome |
   const hasSucceeded = result && !isFromClaude && !apiError;
   if ((limit?.errorCode === 'credits_required' && !hasSucceeded) || NEEDS_CREDITS.test(text)) {
     const cause = text ? `"${text}"` : 'credits_required.';
-    return fatal(`claude needs usage credits, so waiting would not help: ${cause} Add some, or change claude.model.`);
+    return fatal(
+      `claude needs usage credits, so waiting would not help: ${cause} Add credits, or change claude.model.`,
+    );
   }
   if ((limit?.status === 'rejected' && !isOnExtraUsage(limit) && !hasSucceeded) || LIMIT_WORDS.test(text)) {
     const told = limit?.status === 'rejected' && limit.resetsAt;

@@ -12,7 +12,7 @@ export function readResultSource(readResult: ReadResult): string {
   const referenceError = referenceErrorIn(source);
   if (referenceError) {
     throw new SetupError(
-      `auditPanel.readResult uses something from outside itself (${referenceError}). It runs in the page: move that inside it.`,
+      `auditPanel.readResult uses a variable that is defined outside the function (${referenceError}). The function runs in the page, so define the variable inside it.`,
     );
   }
   return source;

@@ -18,7 +18,9 @@ export function parseAppUrl(typed: string): string {
     );
   }
   if (url.search || url.hash.replace(/^#\/?/, '')) {
-    throw new SetupError('appUrl has a ? or # part. Leave it off there, and put it on the routes that need it.');
+    throw new SetupError(
+      'appUrl has a ? or # part. Remove that part from appUrl, and add it to the routes that need it.',
+    );
   }
   return url.origin + url.pathname.replace(/(?<!\/)\/+$/, '');
 }

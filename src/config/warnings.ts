@@ -9,7 +9,7 @@ export function* unusedSettings(config: ParsedConfig, accountsOfFlows: string[])
     for (const section of Object.keys(config.auth[key]).filter(
       (name) => !accountsOfFlows.includes(name) && !sections.includes(name),
     )) {
-      yield `auth.${key}.${section} names no section of routes. ${sections.length > 0 ? suggest(section, sections) : 'No flow names it in `as` either.'}`;
+      yield `auth.${key}.${section} names no section of routes. ${sections.length > 0 ? suggest(section, sections) : 'No flow uses that name in its `as` key either.'}`;
     }
   }
   for (const [name, value] of Object.entries(config.headers)) {

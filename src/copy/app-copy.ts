@@ -88,7 +88,7 @@ export class AppCopy implements AsyncDisposable {
     ];
     if (!existsSync(this.#folders[0]))
       throw new SetupError(
-        `git tracks no file in ${config.projectDir}, so there is no copy of it. Commit the project.`,
+        `git tracks no file in ${config.projectDir}, so the runner cannot make a copy of the app. Commit the project.`,
       );
 
     const ports = new Ports();

@@ -30,7 +30,7 @@ export function showsRefusal(message: string): boolean {
 export function withRemedy(failure: string, { setupKey }: Recipe): string {
   const takenPort = takenPortIn(failure);
   if (takenPort) return takenPort;
-  const remedy = `It has only committed files, and the variables of devServer.env. Use ${setupKey} to install or copy anything else that the app needs, such as a .env file for tests.`;
+  const remedy = `The copy has only committed files, and the variables of devServer.env. Use ${setupKey} to install or copy anything else that the app needs, such as a .env file for tests.`;
   return `The copy of the app does not work. ${remedy}\n${failure}`;
 }
 

@@ -79,5 +79,7 @@ export function urlOfCopy(appUrl: string, port: number): string {
 export function folderInCopy(folder: string, root: string, copy: string): string {
   const path = relative(root, realpathSync(folder));
   if (!path.startsWith('..')) return join(copy, path);
-  throw new SetupError(`${folder} is outside the repository, so there is no copy of it. Set fix.devCommand.`);
+  throw new SetupError(
+    `${folder} is outside the repository, so the copy of the app lacks that folder. Set fix.devCommand.`,
+  );
 }

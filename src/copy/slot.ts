@@ -33,7 +33,8 @@ const REPOSITORY = 'repository.json';
 export async function takeSlot(stateDir: string, root: string): Promise<Slot> {
   const isOutside = (base: string): boolean => !(base + sep).startsWith(root + sep);
   const base = bases().find((path) => isOutside(path) && !path.includes(`${sep}.`));
-  if (!base) throw new SetupError('There is no folder for a copy of the app. Set TMPDIR to one outside the checkout.');
+  if (!base)
+    throw new SetupError('There is no folder for a copy of the app. Set TMPDIR to a folder outside the checkout.');
   mkdirSync(base, { recursive: true, mode: 0o700 });
   if (!isOwn(base)) throw new SetupError(`${base} belongs to another account. Set TMPDIR to a folder of your own.`);
   for (let number = 1; ; number++) {

@@ -149,7 +149,9 @@ async function crawlAsRole(role: string, sections: string[], context: CrawlConte
     const roleRoutes = { sections, role, ...(await crawlFrom({ section, role, starts, configured }, context)) };
     if (!lacksSession() || signal.aborted) return roleRoutes;
   }
-  return giveUp(`Nothing was crawled as ${role}: no page leads to a sign-in. Name its path in auth.authPaths.`);
+  return giveUp(
+    `Nothing was crawled as ${role}: no page leads to a sign-in. Add the path of the sign-in page to auth.authPaths.`,
+  );
 }
 
 async function crawlFrom(

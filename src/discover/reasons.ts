@@ -2,16 +2,16 @@ import { HAZARD } from '../config/hazards.ts';
 
 /** Why an address is left out. Each completes "Left out, as …". */
 export const WHY = {
-  excluded: 'discover.exclude names it',
-  notIncluded: 'discover.include does not name it',
+  excluded: 'it matches discover.exclude',
+  notIncluded: 'it does not match discover.include',
   sameScreen: 'it shows the same screen as a route that is kept',
-  sampled: 'others of its pattern were sampled',
+  sampled: 'other URLs of the same pattern were kept as samples',
   nothingNew: 'similar addresses showed no new screen',
-  pastBudget: 'it is past --max-pages',
+  pastBudget: 'the crawl reached --max-pages before opening it',
   interrupted: 'the crawl was interrupted',
   preference: 'it may store a preference',
-  placeholder: 'it has a placeholder',
-  noValue: 'no link gives a real value for it',
+  placeholder: 'it has a placeholder such as :id instead of a real value',
+  noValue: 'no link gives a real value for its [parameter]',
   needsSignIn: 'it asks for a sign-in',
   needsBasicAuth: 'it asks for HTTP basic auth (see auth.basic)',
   leadsOff: 'it leads off the app',

@@ -37,10 +37,10 @@ export async function* restartChecks(config: Config): AsyncGenerator<Check> {
     `tell app ${JSON.stringify(basename(bundle, '.app'))} to count windows`,
   ]);
   yield windows
-    ? fine(TOPIC, 'This terminal may ask Chrome to quit.')
+    ? fine(TOPIC, 'This terminal has permission to ask Chrome to quit.')
     : fault(
         TOPIC,
-        'This terminal may not control Chrome. Allow it in System Settings, Privacy & Security, Automation.',
+        'This terminal has no permission to control Chrome. Allow it in System Settings, Privacy & Security, Automation.',
       );
 }
 
@@ -53,7 +53,7 @@ export function checkProfiles(dataDir: string, profile: string | undefined): Che
   }
   const known = readJson(file, localState)?.profile;
   const profiles = Object.keys(known?.info_cache ?? {});
-  const remedy = `Set chrome.profile to the one with the extensions: ${profiles.join(', ')}.`;
+  const remedy = `Set chrome.profile to the profile that has Claude in Chrome and the audit extension: ${profiles.join(', ')}.`;
   if (profile && known && !profiles.includes(profile))
     return fault(TOPIC, `Chrome has no profile folder ${profile}. ${remedy}`);
   if (!profile && profiles.length > 1 && known?.show_picker_on_startup)

@@ -22,7 +22,10 @@ export function estimate(config: Config, count: number, results: JobResult[], fl
     : `About ${duration(time)} and $${cost.toFixed(2)} at API prices, for ${plural(count, 'route')}.`;
   const more = flows.length > 0 ? ` ${describeUnmeasured(flows, config)}` : '';
   if (until && Date.now() + time > nextTime(until, new Date()))
-    return risk('Estimate', `${text} The sweep will halt before it finishes, at until (${until}).${more}`);
+    return risk(
+      'Estimate',
+      `${text} The sweep will halt before it finishes, at the time set by until (${until}).${more}`,
+    );
   if (cost > (budget.maxCostUsd ?? cost))
     return risk(
       'Estimate',

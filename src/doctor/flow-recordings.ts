@@ -62,7 +62,7 @@ async function checkClaude(config: Config): Promise<{ obstacle?: string; remedy?
   if (obstacle) {
     const remedy = config.flows.useClaude
       ? 'Install Claude Code, or set claude.command.'
-      : 'Run claude-runner record, and commit what it writes.';
+      : 'Run claude-runner record, and commit the recordings that it writes.';
     return { obstacle, remedy };
   }
   const login = await loginOf(config);

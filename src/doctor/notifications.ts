@@ -22,6 +22,6 @@ export function checkNotifications(config: Config, signal: AbortSignal): Promise
       (error) => fault(topic, `${name} failed. ${messageOf(error)}`),
     ),
   );
-  const none = risk(topic, 'Nobody is told if the sweep halts. Set notifications.to and smtp, or webhookUrl.');
+  const none = risk(topic, 'No notification is sent if the sweep halts. Set notifications.to and smtp, or webhookUrl.');
   return Promise.all(sent.length > 0 ? sent : [none]);
 }

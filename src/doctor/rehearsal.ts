@@ -54,7 +54,7 @@ export async function* rehearse(config: Config, flows: Flow[], signal: AbortSign
     const effect = hasOwnBrowser ? 'Only the page checks will see them' : 'They will be skipped';
     yield risk(
       'Coverage',
-      `The extension has no checks for ${shortList([...unchecked], 10)}. ${effect}; add them to its ROUTES.`,
+      `The extension has no checks for ${shortList([...unchecked], 10)}. ${effect}; add them to ROUTES in the extension's tests.js.`,
     );
   }
   const count = jobs.filter(({ subject }) => hasOwnBrowser || !unchecked.has(subject.name)).length;

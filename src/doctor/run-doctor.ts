@@ -78,7 +78,7 @@ async function checkConfig(config: Config): Promise<Check[]> {
   const risks: Check[] = [];
   readDismissals(config.configDir, (text) => risks.push(risk('Config', text)));
   const jobs = planRoutes(config);
-  if (jobs.length === 0) return [fine('Config', 'It has no routes, so a sweep runs only flows.'), ...risks];
+  if (jobs.length === 0) return [fine('Config', 'The config has no routes, so a sweep runs only flows.'), ...risks];
   const count = countScope(scopeOf(jobs));
   const sections = plural(Object.keys(config.routes).length, 'section');
   return [fine('Config', `${count} in ${sections}, with the ${config.driver} driver.`), ...risks];

@@ -18,7 +18,7 @@ export async function controlsFor({ chrome }: Config): Promise<ChromeControls> {
  */
 export async function restoreUsersChrome(config: Config, force: boolean, signal: AbortSignal): Promise<Restart> {
   if (!usesUsersChrome(config) || !config.chrome.restart)
-    return { isUp: true, detail: 'The runner is not set to restart the browser.' };
+    return { isUp: true, detail: 'The config does not let the runner restart the browser.' };
   try {
     const chrome = await controlsFor(config);
     const wasRunning = await chrome.isRunning();

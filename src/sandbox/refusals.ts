@@ -31,7 +31,7 @@ export function explainRefusals(output: string, hiddenFile: (path: string) => st
     NO_WRITE.test(output) &&
       'The sandbox allows writes only inside the copy, and not through links. Copy those files in the set-up, or add a path to fix.sandbox.write.',
     NO_CONNECTION.test(output) &&
-      "The sandbox allows connections only to what fix.sandbox.connect lists, such as 'localhost:5432'.",
+      "The sandbox allows connections only to the servers that fix.sandbox.connect lists, such as 'localhost:5432'.",
   ];
   return hints.filter((hint) => typeof hint === 'string');
 }
