@@ -5,18 +5,18 @@ import { traitsOf } from './driver-traits.ts';
 import type { Config } from './resolve.ts';
 import type { Login } from './schema.ts';
 
-/** The account that a section is tested as, with every way that the config gives to sign in to it. */
+/** The account that a section of routes is tested as, with each sign-in method that the config gives for it. */
 export interface Account {
   /** Identifies the account. Sections with the same sign-in have the same role. Empty for a signed-out section. */
   role: string;
-  /** The text on the account picker's card. */
+  /** The text of the account's card on the app's account picker page, from `auth.accountMap`. */
   card?: string;
   login?: Login;
   /** A Playwright storage-state file: the configured one, else the one that `claude-runner login` saved. */
   storageState?: string;
 }
 
-/** A section name for a signed-out visitor. No config can give it an account. */
+/** The section name used for a signed-out visitor. No real section has this name, so it never has an account. */
 export const NO_SECTION = '\0';
 
 export function accountOf(config: Config, section: string): Account {
@@ -57,7 +57,7 @@ export interface Credentials {
 export function basicCredentials({ appUrl, auth: { basic } }: Config): Credentials[] | undefined {
   if (!basic) return undefined;
   const { username, password, origins } = basic;
-  // A token is often given as the user's name, with an empty password.
+  // Allow an empty password, since an API token is often sent as the user name with no password.
   if (password === undefined || username === undefined || username + password === '') {
     const field = username ? 'password' : 'username';
     throw new SetupError(`auth.basic.${field} is empty. Is the environment variable behind it set?`);

@@ -19,7 +19,7 @@ const DESTROYS = anywhere(
 /** Verbs that mean an action at the start of a link's text, but are harmless further into a title. */
 const COMMANDS =
   /^(reset(?!( \w+)? password)|clear|drop|disconnect|ban|cancel|trash|refund|approve|reject|empty|close)\b(?! polic)/;
-/** Phrases that always mean an action, whether or not the link has a record's id. */
+/** Phrases that always mean an action, such as "add to cart", even if the link's URL has no record id. */
 const CHANGES =
   /^(toggle (?!button|group|switch)\w|mark (all|as|\w*read|done|paid)\b|(add|move|save) ?to ?(cart|basket|bag|wishlist|fav|trash)|(up|down)vote$)/;
 const VERBS = atStart(
@@ -42,7 +42,7 @@ const VIEWS = atStart(
   просмотр, редактировать, подробнее`,
   '查看|编辑|详情|詳細|編集|보기|수정',
 );
-/** Nouns that name screens, apart from those that `NOUN_ENDING` covers. */
+/** Nouns that name a page and not an action. Nouns that `NOUN_ENDING` matches need not be listed. */
 const NOUNS = atEnd(
   `add, create, edit, show, fork, index, list, home, about, help, search, account, profile, password, log ?in, sign ?(in|up), register,
   info, data, general, advanced, config, setup, access, billing, \\w*view, \\w*board, \\w*log, timeline, calendar, schedule, chart,
@@ -78,7 +78,7 @@ export function wordsOf(text: string): string {
     .toLowerCase();
 }
 
-/** Tests for what a phrase means. Each takes the result of `wordsOf`. */
+/** Tests for the meaning of a link's text or a URL part, such as `says.signOut`. Each takes the result of `wordsOf`. */
 export const says = {
   signOut: (words: string): boolean => SIGNS_OUT.test(words),
   destroy: (words: string): boolean => DESTROYS.test(words) || COMMANDS.test(words),

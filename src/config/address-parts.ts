@@ -1,4 +1,4 @@
-// The parts of a route: its segments, its parameters, and the ids among them.
+// Splits a route into its path segments and query parameters, and recognises the record ids among them.
 
 const ID = /^(-?\d[\d.:_-]*|[\da-f-]{16,}|(?=.*\d.*\d)(?=.*[a-z])[\w-]{16,}|[a-z]{1,5}[_-]?\d{3,})$/i;
 const SORTS_OR_SEARCHES =
@@ -27,7 +27,7 @@ export function isId(text: string): boolean {
   return ID.test(text);
 }
 
-/** What a parameter is usually for, going by its name. */
+/** Guesses a query parameter's purpose from its name: `sort` arranges a listing, and `tab` selects a screen. */
 export function purposeOf(name: string): 'listing' | 'screen' | 'unknown' {
   if (SORTS_OR_SEARCHES.test(name)) return 'listing';
   return CHOOSES_SCREEN.test(name) ? 'screen' : 'unknown';

@@ -10,7 +10,7 @@ const SECRET_NAME =
 const DOUBTFUL_NAME = /key|tok|secret|pass|auth(?!or)|(?<![a-z])(sig|sid|code|otp|hmac)|sess|[cx]srf|nonce/i;
 /** A JSON web token, or a key with its issuer's prefix, under any name. */
 const SECRET_VALUE = /^(eyJ[\w-]{8,}\.[\w-]{8,}\.|[sr]k[_-](live|test|ant|proj)[_-]|gh[pousr]_\w{20}|xox[a-z]-)/;
-/** A shorter match in a path may be an ordinary word, such as "password". */
+/** The shortest secret that counts in a URL path. A shorter match may be an ordinary word, such as "password". */
 const SHORTEST_SECRET_IN_PATH = 12;
 const PARAMETER = /(?<=[?&;#])([^=&?#;/\s]+)=([^&#;?\s]+)/g;
 

@@ -1,6 +1,6 @@
 import type { Endpoint, ParsedConfig } from './schema.ts';
 
-/** All remote endpoints count as one browser with this name, since the jobs are shared out among them. */
+/** The browser name that all remote endpoints share. They count as one browser, and jobs are spread across them. */
 export const ENDPOINT = 'endpoint';
 
 /** The distinct browser names. `program` resolves a name that is a path. */
@@ -12,7 +12,7 @@ export function endpointsIn(browsers: ParsedConfig['browsers']): Endpoint[] {
   return browsers.filter((browser) => typeof browser !== 'string');
 }
 
-/** The headers that have a value. */
+/** Removes the headers whose value is empty or undefined, and trims the other values. */
 export function presentHeaders(headers: Record<string, string | undefined>): Record<string, string> {
   return Object.fromEntries(Object.entries(headers).flatMap(([name, value]) => (value ? [[name, value.trim()]] : [])));
 }

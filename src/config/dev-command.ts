@@ -21,7 +21,7 @@ export function devScriptCommand(projectDir: string): string | undefined {
   return devScriptOf(projectDir) === undefined ? undefined : `${lockfileOf(projectDir)?.manager ?? 'npm'} run dev`;
 }
 
-/** Adds `--port {port}` to a command that runs the `dev` script, if that starts a server which is known to take it. */
+/** Adds `--port {port}` to a command such as `npm run dev`, if the script starts a server known to accept that flag. */
 export function withPortFlag(command: string, projectDir: string): string {
   const [, manager] = /^(npm|bun|pnpm|yarn)(?: run)? dev$/.exec(command) ?? [];
   const takesFlag = /(^|&& *)(vite|astro|next|nux[ti]|react-router|ng)\b[^&|;]*$/.test(devScriptOf(projectDir) ?? '');
@@ -50,7 +50,7 @@ function devScriptOf(projectDir: string): string | undefined {
   return readJson(join(projectDir, 'package.json'), withDevScript)?.scripts.dev;
 }
 
-// In a monorepo the lockfile is further up.
+// Finds the nearest lockfile and its package manager. Searches parent folders too, for monorepos.
 export function lockfileOf(folder: string): { folder: string; manager: string } | undefined {
   const found = LOCKFILES.find(([file]) => existsSync(join(folder, file)));
   if (found) return { folder, manager: found[1] };

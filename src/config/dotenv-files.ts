@@ -9,7 +9,7 @@ import { DOTENV_NAME, holdsSecrets } from './secret-files.ts';
 export type Variable = [name: string, value: string];
 
 const MAX_FILE_BYTES = 1_000_000;
-/** Deep enough for a workspace's `apps/api`. */
+/** How many folder levels to search for `.env` files. Two reach a workspace package such as `apps/api`. */
 const PACKAGE_DEPTH = 2;
 const MAX_SUBFOLDERS = 500;
 /** Settings files that often contain a password. claude may read these, with the password masked. */
@@ -18,7 +18,7 @@ const ASSIGNMENT = /^[-# \t]*(?:export +|\/\/\S+:)?"?(\w[\w.-]*)"? *[=:] *(["']?
 /** An escaped dollar sign, `${NAME}` or `${NAME:-fallback}`. */
 const EXPANSION = /[\\$]\$|\$\{(\w+)(?::?-([^}]*))?\}/g;
 
-/** The project's folders, those above them up to the repository's root, and the packages of a workspace. */
+/** The folders to search for `.env` files: the project's, their parents up to the git root, and workspace packages. */
 export function dotenvFolders({ configDir, projectDir, devServer }: Config): string[] {
   const chains = [configDir, projectDir, ...(devServer ? [devServer.cwd] : [])].map(upToRepositoryRoot);
   // Search subfolders only of a repository or the dev server's folder. Any other folder could be the user's home.
@@ -37,8 +37,8 @@ export function dotenvVariables(folder: string): Variable[] {
   });
 }
 
-// Returns every plausible reading: parsers disagree about `#` and `$` in a value, and a commented-out key may still be
-// valid.
+// Parses a `.env` file into every plausible value of each variable. Parsers disagree about `#` and `$` in a value, and
+// a commented-out key may still be valid.
 function variablesIn(text: string): Variable[] {
   const values = parseEnv(text);
   const expand = (value: string): string =>
@@ -85,8 +85,8 @@ function entriesOf(folder: string): Dirent[] {
   }
 }
 
-// Empty if the file cannot be read. `.env` may be a Python environment, a password manager's pipe, a broken link, or
-// another user's file.
+// A file's text, or '' if it cannot be read. `.env` may be a Python environment, a password manager's pipe, a broken
+// link, or another user's file.
 function textOf(file: string): string {
   try {
     const stat = statSync(file);

@@ -10,7 +10,7 @@ const TRAITS = {
   direct: { hasOwnBrowser: true, usesModel: false },
 } satisfies Record<string, DriverTraits>;
 
-/** What a driver can do. Other code should check these traits instead of the driver's name. */
+/** The capabilities of the config's driver. Other code should check these instead of the driver's name. */
 export function traitsOf({ driver }: { driver: keyof typeof TRAITS }): DriverTraits {
   return TRAITS[driver];
 }

@@ -3,12 +3,12 @@ import type { Redactor } from '../system/redactor.ts';
 import type { Variable } from './dotenv-files.ts';
 import { looksRandom, namesInUrl, passwordsInUrl, spellings, tokensInUrl } from './secret-forms.ts';
 
-// Names are matched in upper case, with `_` between their words.
+// Matches variable names that suggest a password. Names are first converted to UPPER_SNAKE_CASE.
 const PASSWORD_NAME = /PASS(W(OR)?D|PHRASE|CODE)|SECRET|MNEMONIC|((?<!BY|COM)PASS|CREDENTIALS?)(_|\d|$)|_(PWD?|PIN)$/;
 const TOKEN_NAME = /(TOKEN|(API|ACCESS|PRIVATE|SECRET)_?KEYS?|KEY_BASE|_PAT|AUTHORIZATION)(_|\d|$)/;
-/** These words are also used for settings, as in `CACHE_KEY` and `AUTH_SERVER`. */
+/** Matches name parts that may mean a secret but also occur in plain settings, as in `CACHE_KEY` and `AUTH_SERVER`. */
 const AMBIGUOUS_NAME = /(^|_)(KEYS?|AUTH|SALT|PEPPER|PRIVATE|SIG|SIGNATURE)(_|\d|$)/;
-/** `TOKEN_TTL` and `PASSWORD_RESET_URL` are settings that only mention a secret. */
+/** Matches the names of plain settings that only mention a secret, such as `TOKEN_TTL` and `PASSWORD_RESET_URL`. */
 const SETTING_NAME =
   /(^|_)(UR[IL]|HOST|DOMAIN|PATH|FILE|DIR|SOCK|NAME|USER(NAME)?|EMAIL|(?<!SECRET_)ID|HEADER|PREFIX|TYPE|ALGORITHM|PROVIDER|TTL|TIMEOUT|LENGTH|SHA|COMMIT|VERSION)$/;
 const PUBLIC_NAME = /(^|_)(PUBLIC|PUBLISHABLE)(_|$)/;
@@ -16,7 +16,7 @@ const PUBLIC_NAME = /(^|_)(PUBLIC|PUBLISHABLE)(_|$)/;
 /** API keys with a recognisable prefix: Stripe, GitHub, GitLab, Slack, Anthropic, OpenAI, npm and AWS. */
 export const VENDOR_KEY =
   /\b(?:(?:[sr]k_(?:live|test)_|whsec_|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|sk-(?:ant|proj)-)[\w-]{20,}|npm_[A-Za-z\d]{36}|AKIA[A-Z\d]{16})/;
-/** The lines of a private key, also in a diff or a JSON string, or cut short. */
+/** Matches the body of a PEM private key, even if it is inside a diff or a JSON string, or is truncated. */
 export const PRIVATE_KEY =
   /(?<=-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----)(?:(?:[\s"'+-]|\\[rn]){1,40}(?:[A-Za-z\d+/=]{16,}|[A-Za-z\d+/=]+(?=\r?\n|\\n)|[A-Z][\w-]+: [\w,-]+))+/;
 /** One line of a private key without its BEGIN line, as a search result or a diff hunk may show it. */
@@ -25,16 +25,16 @@ export const KEY_LINE =
 
 /** A host, an IP address or an email address. */
 const ADDRESS = /^([\w.+-]+@)?(([a-z\d-]+\.)+[a-z]{2,}|localhost|\d+(\.\d+){3})(:\d+)?$/;
-/** Such as `reset-password`, `us-east-1` or `api/v1/auth`. A longer one may be a passphrase. */
+/** Matches a short identifier such as `reset-password` or `us-east-1`. A longer value may be a passphrase. */
 const IDENTIFIER = /^(?=.{0,23}$)[a-z]+\d?([-_./]([a-z]+\d?|\d))+$/;
-/** A part of a query, a connection string, a JSON object or a command line. */
+/** Matches a name and value nested inside a query string, a connection string, a JSON object or a command line. */
 const INNER_VARIABLE = /(?:^|[?&;,{\s])"?([\w.-]{1,60})"?(?:=(?:Bearer |Basic )?([^&;\s]+)|: *"([^"]+)")/g;
-/** Values that people put in place of a real secret. A part of one counts too, such as `123456`. */
+/** Values that people use in place of a real secret. Any substring counts too, such as `123456`. */
 const PLACEHOLDERS =
   'password postgres localhost database development production changeme placeholder undefined required optional 01234567890';
 /** The parts of a secret that are not random: ordinary words, and the header and claims of a JWT. */
 const PREDICTABLE = /eyJ[\w-]+\.|(?<![A-Za-z\d])(?:[A-Za-z][a-z]{3,11}|(?:[A-Z][a-z]{1,11}){3,})(?![A-Za-z\d])/;
-/** Long enough for a private key. Longer values are truncated, because searching them would be slow. */
+/** Values are truncated to this length, because searching longer ones would be slow. A private key still fits. */
 const MAX_VALUE_LENGTH = 10_000;
 
 export interface FoundSecret {
@@ -69,7 +69,7 @@ export function addFound(redactor: Redactor, secrets: FoundSecret[], isPublic: (
   }
 }
 
-/** The secrets in one variable, each with the name that it goes by. */
+/** The secrets in one environment variable, as name and value pairs. A connection string may hold several. */
 function secretsIn(name: string, value: string): Variable[] {
   const privateKey = PRIVATE_KEY.exec(value)?.[0];
   if (privateKey) return privateKey.match(/(?<!\\)[A-Za-z\d+/=]{16,}/g)?.map((line) => [name, line]) ?? [];
@@ -96,12 +96,12 @@ function isSecret(name: string, value: string): boolean {
   const isReference = /^\$(\{.*\}|\(.*|[A-Z_]+)$/.test(value);
   if (isReference || SETTING_NAME.test(words) || /^(true|false|yes|no|on|off|null|none|.{0,3})$/i.test(value))
     return false;
-  // Base64 can start with a slash too.
+  // File paths are not secrets. But base64 can start with a slash too, so do not mistake it for a path.
   const isBase64 = /^[A-Za-z\d+/]{32,}=*$/.test(value) && /\d/.test(value) && /[A-Z]{2}/.test(value);
   if (/^(~?\/|\.\.?\/|[A-Z]:\\)[^!#$%*?^]*$/.test(value) && !isBase64) return false;
   if (endsInSecret(words) || (/^[\w+/=.:|-]+$/.test(value) && looksRandom(value))) return true;
 
-  // The name may only mention a secret, as `TOKEN_ISSUER` does and `API_KEY_STAGING` does not. So the value decides.
+  // The name is inconclusive: `API_KEY_STAGING` is a secret and `TOKEN_ISSUER` is not. So judge by the value.
   const isAmount = /^\d+ ?[a-z]{0,7}$/.test(value) && value.length < 16;
   if (isAmount || value.split(/, ?/).every((part) => ADDRESS.test(part))) return false;
   if (PASSWORD_NAME.test(words) || AMBIGUOUS_NAME.test(lastWordOf(words))) return true;
@@ -109,7 +109,7 @@ function isSecret(name: string, value: string): boolean {
   return looksLikeKey && (TOKEN_NAME.test(words) || AMBIGUOUS_NAME.test(words));
 }
 
-/** Whether the value is likely to occur in ordinary text too. */
+/** Whether a secret's value is likely to occur in ordinary text too, as `admin` is. */
 function isWordLike(name: string, value: string): boolean {
   const words = wordsOf(name);
   if (value.length < 6 || /^(.)\1*$/.test(value) || (IDENTIFIER.test(value) && !endsInSecret(words))) return true;

@@ -5,10 +5,10 @@ import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { readText } from '../system/files.ts';
 
-/** Also matches near misses such as `.flow.md.txt`, so that they are reported instead of silently ignored. */
+/** Matches flow file names, and near misses such as `.flow.md.txt`, so that those are reported and not ignored. */
 export const FLOW_FILE = /\.flow\.(md|markdown|ya?ml)(\.txt)?$/i;
 export const MAX_FLOW_BYTES = 200_000;
-/** Maestro and Kestra also use `.flow.yaml` files. These keys tell theirs from ours. */
+/** Matches the top-level keys of Maestro and Kestra, which also name their files `.flow.yaml`. */
 const OF_ANOTHER_TOOL = /^(appId|url|tasks):/m;
 
 export function flowFilesIn(dir: string): string[] {
@@ -27,7 +27,7 @@ export function flowNameOf(typed: string): string {
   return basename(typed.trim()).replace(FLOW_FILE, '');
 }
 
-/** The `as` of each file that is no draft; empty for one that has none. */
+/** The account (the `as` key) of each flow file that is not a draft. An empty string for a flow without `as`. */
 export function accountsUsedBy(files: string[]): string[] {
   const texts = files.map(textIfSmall).filter((text) => !/^draft: *(true|yes)\b/im.test(text));
   return texts.map((text) => /\bas"?: *["']?([^"'#,\r\n]+)/.exec(text)?.[1]?.trim() ?? '');

@@ -1,4 +1,4 @@
-// Judges whether opening an address would do more than show a screen.
+// Judges whether opening a URL could have side effects, such as signing out or deleting a record.
 
 import { says, wordsOf } from './action-words.ts';
 import { idsIn, isCommand, isRecordId, parametersOf, segmentsOf } from './address-parts.ts';
@@ -18,7 +18,7 @@ const WORDS_THAT_COUNT = 4;
 const FILE =
   /\.(pdf|zip|gz|tar|csv|xlsx?|docx?|pptx?|png|jpe?g|gif|webp|svg|ico|mp[34]|webm|json|xml|txt|rss|atom|diff|patch|bundle|tgz|bz2|xz|7z|css|js|ics|dmg|exe)$/i;
 
-/** Why a link is not followed. Each completes "Left out, as …". */
+/** The reasons why a link is not followed. Each is printed after "Left out, as …". */
 export const HAZARD = {
   signsOut: 'it signs out',
   destroys: 'it may destroy or change something',
@@ -55,7 +55,7 @@ export function hazardOf(route: string, link: Partial<Link> = {}): string | unde
   const [parts, label] = [route.split(/[/?&=#]/).map(wordsOf), wordsOf(text)];
   if ([...parts, label].some(says.signOut)) return HAZARD.signsOut;
   const opening = isTitleOfRecord(route, link) ? '' : label.split(' ').slice(0, WORDS_THAT_COUNT).join(' ');
-  // A form's Cancel leads back to an ordinary page.
+  // A link that says only "Cancel" or "Close" just leaves a form, so it does not count as destructive.
   const command = opening.replace(/^(cancel|close|clear|reset)( \1)*$/, '');
   if (acts || [...parts, command].some(says.destroy)) return HAZARD.destroys;
   if (parts.some(says.change) || hasVerbForRecord(route)) return HAZARD.changes;
@@ -79,7 +79,7 @@ function hasVerbForRecord(route: string): boolean {
   const parameters = parametersOf(route);
   const isShort = (words: string): boolean => words.split(' ').length <= 2;
   const commands = parameters.filter(isCommand).map(([, value]) => wordsOf(value));
-  // Check a command parameter whatever its length. Only a long path segment could be a record's title.
+  // A verb counts in `?action=…` at any length. Path segments must be short, since a long one may be a record's title.
   if (commands.some(says.verb)) return true;
   if ([wordsOf(wordAfterId(route) ?? ''), ...commands].filter(isShort).some(says.verbOrNoun)) return true;
   const last = segmentsOf(route).findLast((segment) => !isRecordId(segment)) ?? '';

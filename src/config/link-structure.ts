@@ -17,20 +17,20 @@ import {
 
 /** A link's position on its page, and its markup. URLs here are a path and a query. */
 export interface LinkStructure {
-  /** The page that the link is on. */
+  /** The URL of the page that the link is on. */
   page?: string;
-  /** If the link is in a row or a card: that row's first link, which usually opens its record. */
+  /** For a link in a list row or a card: the URL of the row's first link, which usually opens the row's record. */
   rowLink?: string;
   /** The link is the first in its row, and the row's text begins with it. */
   isRowTitle?: boolean;
-  /** For a row's title, the title link of a neighbouring row. */
+  /** If the link is a row's title: the URL of the title link in a neighbouring row. */
   nextTitle?: string;
-  /** A link in another row with the same text but a different URL, such as each row's "Edit". */
+  /** The URL of a link in another row that has the same text but a different target, such as each row's "Edit". */
   twin?: string;
   isInMenu?: boolean;
-  /** The link is in a group of links that includes one to the current page. */
+  /** The link looks like a tab: it is in a group of links, and one of them leads to the current page. */
   isTab?: boolean;
-  /** The link leads to another page of the same list. */
+  /** The link is a pagination link, such as "Next" or "2". */
   isPager?: boolean;
   /** The link shows an icon and no words. */
   isIcon?: boolean;
@@ -59,7 +59,7 @@ export function judgeStructure(route: string, link: KnownLink = {}): 'screen' | 
   const isScreen = namesScreen(route, link);
   if (link.isPager || (isTitle && (isScreen || opensItsRow(route, link)))) return 'screen';
   if ((link.isMarked && !isScreen) || setsOption(route, link)) return 'doubtful';
-  // Being in a menu is not enough: a sidebar may hold actions for the page's record, or a list whose rows have actions.
+  // A link in a menu is not always navigation: a sidebar may hold actions for the current record or for list rows.
   const isOwnLink = link.isRowTitle || (!wordAfterId(route) && link.rowLink?.endsWith(route));
   const isAboutRecord = sharesId(route, link.page) || (!isOwnLink && sharesId(route, link.rowLink));
   const isNavigation = !link.twin && (link.isTab || (link.isInMenu && !isAboutRecord));
@@ -70,7 +70,7 @@ export function judgeStructure(route: string, link: KnownLink = {}): 'screen' | 
   return isToolbarCommand || hasShapeOfAction(route) || isBesideRecord(route, link) ? 'doubtful' : 'unknown';
 }
 
-/** Whether the link is a record's title and leads to that record. Its words are then data, as in "Remove old stock". */
+/** Whether the link is a record's title and opens that record. A title such as "Remove old stock" is no command. */
 export function isTitleOfRecord(route: string, { isRowTitle, twin }: KnownLink): boolean {
   const endsInId = !route.includes('?') && isRecordId(segmentsOf(route).at(-1) ?? '');
   return Boolean(isRowTitle) && !twin && endsInId && namesScreen(route);
@@ -85,16 +85,18 @@ function opensItsRow(route: string, { text = '', nextTitle }: KnownLink): boolea
   return nextTitle !== undefined && hasSameShape(route, nextTitle) && !repeatsWord;
 }
 
-/** Whether each word that the link adds to its record or its page names a screen. */
+/**
+ * Whether a link's URL names a page and not an action, judged by its words other than ids: `edit`, but not `toggle`.
+ */
 export function namesScreen(route: string, link: KnownLink = {}): boolean {
   const words = addedWords(route, link);
-  // With an id, the plural of a verb is an action in the style of REST, as in `/likes/7`.
+  // In a URL with an id, also try each word's singular, since REST-style actions use plurals, as in `/likes/7`.
   const verbs = idsIn(route).length > 0 ? words.flatMap((word) => [word, word.replace(/s$/, '')]) : words;
   if (verbs.some(says.verbOrNoun) || addsRecord(route)) return false;
   return [wordsOf(link.text ?? ''), ...words].some(says.view) || words.every(says.screen);
 }
 
-/** The word after a record's id, as in `/tasks/7/toggle`. In `/2024/05/hello` the numbers are a date. */
+/** The word after a record's id: `toggle` in `/tasks/7/toggle`. The date in `/2024/05/hello` is not an id. */
 export function wordAfterId(route: string): string | undefined {
   const segments = segmentsOf(route.replace(/\/(19|20)\d\d\/\d\d(\/\d\d)?(?=\/\D)/, ''));
   const at = segments.findIndex(isRecordId);
@@ -136,7 +138,7 @@ function hasShapeOfAction(route: string): boolean {
 function isBesideRecord(route: string, { twin, rowLink, page, isButton, isRowTitle }: KnownLink): boolean {
   if (twin || sharesId(route, page)) return true;
   if (!isRowTitle && (sharesId(route, rowLink) || isChildOf(route, rowLink))) return true;
-  // A page such as `/posts/hello` may be a record with a name for an id.
+  // The current page may be a record whose id is a name, as in `/posts/hello`, so a link below it may be an action.
   const [name = '', ...parents] = segmentsOf(page ?? '').reverse();
   const mayBeRecord = parents.length > 0 && !says.screen(wordsOf(name));
   const looksLikeCommand = isButton || says.verbOrNoun(wordsOf(segmentsOf(route).at(-1) ?? ''));
@@ -165,7 +167,7 @@ function addedWords(route: string, { twin, rowLink, page }: KnownLink): string[]
   return [...(isKnownPath ? [] : [last]), ...inQuery].map(wordsOf);
 }
 
-/** `/users/add` opens a form, but `/cart/add/7` and `?action=add&id=7` say what to add. */
+/** Whether a URL adds a specific record, as `/cart/add/7` and `?action=add&id=7` do. `/users/add` only opens a form. */
 function addsRecord(route: string): boolean {
   const [, rest] = /[/=]add(?:\.\w+)?([/?&].*)/i.exec(route) ?? [];
   return rest !== undefined && idsIn(rest.replace(/^&/, '?')).length > 0;
@@ -176,7 +178,7 @@ function sharesId(route: string, other = ''): boolean {
   return idsIn(route).some((id) => ids.includes(id));
 }
 
-/** `parent` may have the app's base path in front. */
+/** Whether `route` is one path segment below `parent`. `parent` may start with the app's base path. */
 function isChildOf(route: string, parent?: string): boolean {
   const folder = segmentsOf(route).slice(0, -1);
   return folder.length > 0 && parent !== undefined && pathOf(parent).endsWith(`/${folder.join('/')}`);

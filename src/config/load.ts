@@ -46,7 +46,7 @@ async function importConfig(file: string): Promise<{ default?: unknown }> {
   return import(file);
 }
 
-/** In a folder with no node_modules, Bun would download whatever package the config imports, a mistyped one too. */
+/** Throws if the config imports a package and there is no node_modules. Bun would download it, even if mistyped. */
 function refuseAutoInstall(file: string): void {
   if (
     createRequire(file)
@@ -65,7 +65,7 @@ function importsOf(file: string): { path: string }[] {
   try {
     return new Bun.Transpiler({ loader: 'ts', trimUnusedImports: true }).scan(readFileSync(file)).imports;
   } catch {
-    // Importing the file reports a syntax error, with its name.
+    // Ignore a syntax error here. The later import of the config reports it, with the file's name.
     return [];
   }
 }

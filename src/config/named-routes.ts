@@ -3,9 +3,7 @@ import type { Config } from './resolve.ts';
 import type { Route } from './schema.ts';
 import { createRedactor, environmentSecrets } from './secrets.ts';
 
-/**
- * Cached per project. Jobs find their route by its masked name, so an edit of `.env` must not change names in mid-run.
- */
+/** Each project's secrets, cached so that editing `.env` during a run cannot change the masked names of routes. */
 const secretsOfProject = new Map<string, FoundSecret[]>();
 
 /** Each section's routes, by name. A route's name is its path with secrets masked, and only the name is ever shown. */
@@ -14,10 +12,10 @@ export function namedRoutes(config: Config): Map<string, Map<string, Route>> {
   const { redact } = createRedactor(config, found);
   const pathOfName = new Map<string, string>();
   const nameOf = (path: string): string => {
-    // A name without its slash would be a flow's.
+    // Keep the leading slash even if it was masked, because a name without one means a flow.
     const masked = redact(path).replace(/^\/?/, '/');
     let name = masked;
-    // Two routes may differ only in their secrets.
+    // Number duplicate names, since two routes may differ only in their masked secrets.
     for (let count = 2; pathOfName.getOrInsert(name, path) !== path; count++) name = `${masked} (${count})`;
     return name;
   };

@@ -36,7 +36,7 @@ export function enabledChecks(ofConfig: PageChecks, route: Route): string[] {
   return Object.entries(all).flatMap(([name, setting]) => (setting ? name : []));
 }
 
-/** Whether the built-in checks can give the route a verdict by themselves. */
+/** Whether any built-in page check other than `status` is on for the route. The status alone is too weak to pass it. */
 export function hasPageChecks(ofConfig: PageChecks, route: Route): boolean {
   return enabledChecks(ofConfig, route).some((name) => name !== 'status');
 }

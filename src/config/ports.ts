@@ -1,12 +1,12 @@
-// Ports in the commands and variables that start the app.
+// Handles the `{port}` placeholders in the commands and environment variables that start the app.
 import { isLoopback } from './app-address.ts';
 
 const PLACEHOLDER = /\{port(?::(\w+))?\}/g;
 const PORT_VARIABLE = /(^|_)port$/i;
-/** An option that takes a port, or `--no-…`, which takes no value at all. */
+/** Matches a command-line option that may be followed by a port: `--port`, `-p`, or a `--no-…` flag with no value. */
 const PORT_OPTION = /^-[pPlb]$|(^|[-_.:])(port|listen|bind)$|^--no/i;
 
-/** Hands out the port for `{port}`, and a free one for each `{port:NAME}`. */
+/** Fills in port placeholders: `{port}` becomes the app's main port, and each `{port:NAME}` gets a free port. */
 export class Ports {
   readonly #byName: Map<string, number>;
 

@@ -34,7 +34,7 @@ export function describeIssue(issue: Issue, parent: Path = []): string {
   return `${place} is ${show(issue.input, path)}; ${expectation(issue)}. ${remedy(issue, place)}`.trim();
 }
 
-/** A warning for each key that the schema does not know, with the nearest one that it does. */
+/** Yields a warning for each config key that the schema does not know, and suggests the most similar known key. */
 export function* unknownKeys(schema: z.core.$ZodType, value: unknown, path: Path = []): Generator<string> {
   if (typeof value !== 'object' || value === null) return;
   if (schema instanceof z.ZodUnion) {
@@ -54,7 +54,7 @@ export function* unknownKeys(schema: z.core.$ZodType, value: unknown, path: Path
   }
 }
 
-/** Why a JSON file could not be read. For a schema violation, such as `findings[0].id: Invalid input`. */
+/** Describes why a JSON file could not be read. A schema violation reads like `findings[0].id: Invalid input`. */
 export function describeReadError(error: unknown): string {
   const [issue] = error instanceof z.ZodError ? error.issues : [];
   return issue ? `${z.core.toDotPath(issue.path) || 'top'}: ${issue.message}` : messageOf(error);

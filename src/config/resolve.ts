@@ -24,26 +24,28 @@ import {
 import { unusedSettings } from './warnings.ts';
 
 interface Resolved {
-  /** Where the config file is; `runner.known.json` lives beside it. */
+  /** The folder of the config file, which also holds `runner.known.json`. */
   configDir: string;
   configFile?: string;
   appName: string;
   projectDir: string;
   snapshotDir: string;
   routes: Record<string, Route[]>;
-  /** Each step waits for its element, so only a `settle` that the config has set is waited for after a page has loaded. */
+  /**
+   * `waitAfterLoad` is the config's `settle`, or 0 if that is unset, since each flow step waits for its own element.
+   */
   flows: ParsedConfig['flows'] & {
     useClaude: boolean;
     waitAfterLoad: number;
   };
   fix: Omit<ParsedConfig['fix'], 'sandbox'> & { sandbox: SandboxSettings | false };
-  /** Names and paths. All of `endpoints` are one name among them. */
+  /** The names or executable paths of the browsers. All remote `endpoints` appear as the single name `endpoint`. */
   browsers: string[];
   endpoints: Endpoint[];
   delayBetweenRoutes: number;
   settle: number;
   workers: number;
-  /** How long a route's checks may run. */
+  /** The time limit for one route's checks, in milliseconds. */
   deadline: number;
   devServer?: DevServerSettings & { cwd: string };
   /** Playwright's device names, `desktop`, or sizes such as `800x600`. */
@@ -53,13 +55,13 @@ interface Resolved {
   warnings: string[];
 }
 
-/** A config with every default filled in, every path absolute and every route in one spelling. */
+/** A resolved config: defaults are filled in, paths are absolute, and routes are normalised. */
 export type Config = Omit<ParsedConfig, keyof Resolved> & Resolved;
 
-/** What command-line flags can change. */
+/** The settings that command-line flags can override. */
 export type Overrides = Partial<Pick<SweepConfig, 'appUrl' | 'driver' | 'until' | 'workers'>> & {
   headed?: boolean;
-  /** For the commands that come before there are any routes. */
+  /** Allows a config with no routes, for commands such as `init` and `discover` that run before there are any. */
   mayLackRoutes?: boolean;
 };
 
@@ -80,7 +82,7 @@ export function resolveConfig(
   const absolute = (path: string): string => resolve(projectDir, path.replace(/^~(?=\/|$)/, homedir()));
   const program = (name: string): string => (/[/\\]/.test(name) ? absolute(name) : name);
   const appUrl = parseAppUrl(parsed.appUrl);
-  // Full URLs among the routes belong to the app as written, also when --url moves the sweep elsewhere.
+  // Routes given as full URLs are resolved against the config file's own `appUrl`, even when --url overrides it.
   const writtenUrl = parseAppUrl(written.appUrl);
   const { hasOwnBrowser, usesModel } = traitsOf(parsed);
   const { chrome, claude, auditPanel } = parsed;
@@ -139,7 +141,7 @@ function parse(input: unknown): ParsedConfig {
   throw new SetupError([...problems, ...unknownKeys(configSchema, input)].join('\n'));
 }
 
-// `reset` deletes in the state folder, and its .gitignore hides all of it.
+// Throws if the state folder contains the project: `reset` deletes files there, and its .gitignore hides everything.
 function ownFolder(stateDir: string, projectDir: string): string {
   if (!(projectDir + sep).startsWith(stateDir.endsWith(sep) ? stateDir : stateDir + sep)) return stateDir;
   throw new SetupError(
@@ -194,12 +196,12 @@ function deviceName(device: ParsedConfig['devices'][number]): string {
   return typeof device === 'string' ? device : `${device.width}x${device.height}`;
 }
 
-/** The config as `--driver direct` would make it. */
+/** Returns the config switched to the direct driver, with no delay between routes and three workers. */
 export function withDirectDriver(config: Config): Config {
   return config.driver === 'direct' ? config : { ...config, driver: 'direct', delayBetweenRoutes: 0, workers: 3 };
 }
 
-/** Whether claude works through Claude in Chrome, and not through another browser server. */
+/** Whether claude drives the user's own Chrome through the Claude in Chrome extension, and not another MCP server. */
 export function usesUsersChrome(config: Config): boolean {
   return !traitsOf(config).hasOwnBrowser && config.claude.browserServer === 'claude-in-chrome';
 }

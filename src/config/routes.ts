@@ -6,7 +6,7 @@ const MAX_ROUTE_BYTES = 8192;
 const FULL_URL = /^([a-z][a-z\d+.-]*:\/\/|\/\/|(javascript|data|about|mailto|file|blob):)/i;
 const PLACEHOLDER = /\/(:[a-z_]\w*[?*+]?|\[[^/]+\]|\{\w+\}|<[\w:]+>|\*+)(?=\/|$)/i;
 
-/** The app's address with its base path, and no slash at the end. */
+/** Validates `appUrl`, and normalises it to its origin and base path, with no trailing slash. */
 export function parseAppUrl(typed: string): string {
   const url = URL.parse(typed.includes('://') ? typed : `http://${typed}`);
   if (!url || !/^https?:$/.test(url.protocol)) {

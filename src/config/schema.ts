@@ -1,16 +1,18 @@
-// The public types reach this file, and a user's compiler may refuse to import a value from a path that ends in .ts.
+// The public types import this file. A user's TypeScript compiler may reject a value import from a path ending in .ts.
 import { z } from 'zod';
 import type { Reporter } from '../results/events.ts';
 import { SCAFFOLD_PANEL } from './scaffold-panel.js';
 
-/** What an extension recorded for one page. */
+/** The test results that an audit extension stored for one page. */
 export interface PanelRecord {
   passCount: number;
   failCount: number;
   errors?: string[];
 }
 
-/** Runs inside the page, so it cannot use variables or imports from the config file. */
+/**
+ * Reads a page's results from the audit extension's data. Runs in the page, so it cannot use the config's variables.
+ */
 // biome-ignore lint/suspicious/noExplicitAny: the tracker's shape is the user's own
 export type ReadResult = (tracker: any, optionValue: string) => PanelRecord | null | undefined;
 
@@ -34,7 +36,7 @@ const callable = <Signature>() =>
   z.custom<Signature>((value) => typeof value === 'function', { error: 'it must be a function' });
 
 const visual = z.object({
-  /** Selectors of what changes by itself, such as a clock. */
+  /** CSS selectors of elements to hide in screenshots because they change by themselves, such as a clock. */
   mask: z.array(text).readonly().default([]),
   /** The share of pixels that may differ, 0 to 1. */
   maxDiffRatio: z.number().min(0).max(1).default(0),
@@ -68,7 +70,7 @@ const texts = z.union([z.string().min(1), z.instanceof(RegExp), patterns]);
 
 const route = z.object({
   path: text,
-  /** The HTTP status that is right for this route, such as 403. */
+  /** The HTTP status that this route is expected to return, such as 403. */
   expectStatus: z.int().min(100).max(599).optional(),
   /** `true` allows a redirect to any page of the app; a path requires a redirect to that page. */
   expectRedirect: z.union([z.boolean(), text]).optional(),
@@ -95,12 +97,12 @@ const auditPanel = z.object({
   readResult: callable<ReadResult>().optional(),
 });
 
-// The type allows `undefined`, so that a config can use `process.env.X` directly. A missing value is reported when the
-// login is needed.
+// One account's login. Values may be `undefined`, so that a config can use `process.env.X` directly. A missing value is
+// reported when the login is needed.
 const login = z.object({
   username: z.string().optional(),
   password: z.string().optional(),
-  /** The key behind the account's authenticator app, for a one-time code after the password. */
+  /** The secret key of the account's authenticator app (TOTP), used to generate one-time codes. */
   totpSecret: z.string().optional(),
   path: text.optional(),
   usernameSelector: text.optional(),
@@ -123,7 +125,7 @@ const auth = z.object({
   signedOutSelector: text.optional(),
   logins: z.record(z.string(), login).default({}),
   storageState: z.record(z.string(), text).default({}),
-  /** HTTP basic auth in front of the app. */
+  /** Credentials for an app that is behind HTTP basic auth. */
   basic: basic.optional(),
 });
 
@@ -134,9 +136,9 @@ const smtp = z.object({
   user: z.string().default(''),
   pass: z.string().default(''),
   from: z.string().trim().default(''),
-  /** For a relay of your own with a self-signed certificate. */
+  /** Accepts an untrusted TLS certificate, for your own mail server with a self-signed one. */
   ignoreCertErrors: z.boolean().default(false),
-  /** Allows the password to go to another machine without TLS. */
+  /** Allows the SMTP password to be sent to a remote server without TLS. */
   allowInsecureAuth: z.boolean().default(false),
 });
 
@@ -158,7 +160,7 @@ const claude = z.object({
   requireEvidence: z.boolean().default(true),
   maxTurns: z.int().min(1).optional(),
   timeout: milliseconds.min(1).optional(),
-  /** What a new tester should know about the app. */
+  /** Notes about the app for claude's prompt. Write what you would tell a new tester. */
   notes: z.string().optional(),
 });
 
@@ -229,9 +231,9 @@ const fix = z.object({
 });
 
 const discover = z.object({
-  /** Only routes that match one of these are kept. */
+  /** If any patterns are given, the crawl keeps only the routes that match one of them. */
   include: patterns.default([]),
-  /** Routes that match one of these are never opened. */
+  /** The crawl never opens a route that matches one of these patterns. */
   exclude: patterns.default([]),
   /** The most pages to open for each role. */
   maxPages: z.int().min(1).max(100_000).default(300),
@@ -243,7 +245,7 @@ const endpoint = z.object({
    * needed.
    */
   endpoint: z.string().trim().optional(),
-  /** Sent when connecting, for a grid that takes its token in a header. */
+  /** HTTP headers to send when connecting, for a browser grid that takes its token in a header. */
   headers: z.record(z.string(), z.string().optional()).default({}),
 });
 
@@ -253,7 +255,7 @@ export const configSchema = z.object({
   appUrl: text,
   /** Further origins that belong to the app, such as a hosted API. All of loopback counts already. */
   appOrigins: origins.default([]),
-  /** Addresses of requests that the server keeps open on purpose. They are not waited for, and their failures count. */
+  /** URL patterns of long-polling requests. The runner does not wait for them to finish, but reports their failures. */
   longPolls: patterns.default([]),
   appName: text.optional(),
   projectDir: text.optional(),
@@ -279,7 +281,7 @@ export const configSchema = z.object({
   stateDir: text.default('.runner'),
   /** The folder for page outlines and approved screenshots. */
   snapshotDir: text.optional(),
-  /** Origins other than this machine that hold only test data, and whose buttons may be pressed. `*` is a wildcard. */
+  /** Remote origins that hold only test data, so that the runner may press buttons there. `*` is a wildcard. */
   testData: z.array(text).readonly().default([]),
   claude: claude.prefault({}),
   chrome: chrome.prefault({}),

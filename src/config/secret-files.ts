@@ -12,7 +12,7 @@ const SECRET_FOLDER = /(^|\/)\.?secrets\//i;
 /** Every file in these folders is secret, such as `.envs/.production/.django`. */
 const KEY_FOLDER = /(^|\/)\.(env[^/]*|ssh|aws|kube|gnupg)\//i;
 
-/** `path` has forward slashes. */
+/** Whether a file is meant to hold secrets, judged by its path. `path` must use forward slashes. */
 export function holdsSecrets(path: string): boolean {
   const name = path.slice(path.lastIndexOf('/') + 1).replace(/(\.(bak|old|orig|backup)|~)$/i, '');
   if (DOTENV_NAME.test(name) || KEY_FILE.test(name) || LOGIN_FILE.test(name) || KEY_FOLDER.test(path)) return true;

@@ -4,7 +4,7 @@ import type { Variable } from './dotenv-files.ts';
 /** Matches `user:password@` in a URL. The user may be an email address. */
 const URL_LOGIN = /:\/\/([^\s:/]*)(?::([^\s?]{0,500}|\S{0,500}))?@/g;
 
-// `URL.parse` is not used, because it rejects a list of hosts and a password that is not encoded.
+// Finds the passwords in a URL. `URL.parse` is not used, since it rejects host lists and unencoded passwords.
 export function passwordsInUrl(url: string): Variable[] {
   // Go's MySQL driver takes `user:password@tcp(host)/database`.
   const logins = url.replace(/^(?=[^\s/:]+:\S{0,500}@(tcp|unix)\()/, '://').matchAll(URL_LOGIN);

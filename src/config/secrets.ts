@@ -7,7 +7,7 @@ import type { Login } from './schema.ts';
 
 /** A shorter header value, as in `X-Preview: 1`, is not a secret. Masking it would make messages unreadable. */
 const SHORTEST_HEADER_SECRET = 6;
-/** The runner's own tokens. The app inherits them, and so could print them. */
+/** The variables that hold the runner's own tokens. The dev server inherits them, and so could print them. */
 const OWN_TOKENS = ['GITHUB_TOKEN', 'GH_TOKEN', 'ANTHROPIC_API_KEY', 'CLAUDE_CODE_OAUTH_TOKEN'];
 const PUBLIC_HEADER = /^(accept(-\w+)?|content-type|user-agent|cache-control|origin|referer)$/i;
 
@@ -30,7 +30,7 @@ export function createRedactor(config: Config, found: FoundSecret[] = environmen
     notifications.smtp.pass,
     ...logins.map(({ password = '' }) => password),
     ...logins.flatMap(({ totpSecret = '' }) => totpSpellings(totpSecret)),
-    // With no password, the name is a token.
+    // In basic auth with an empty password, the user name is an API token.
     auth.basic?.password === '' ? (auth.basic.username ?? '') : '',
     ...endpoints.flatMap(({ endpoint = '' }) => tokensIn(endpoint)),
     ...tokens.filter(({ length }) => length >= SHORTEST_HEADER_SECRET),
@@ -70,7 +70,7 @@ export function addSecrets(redactor: Redactor, secrets: string[], config: Config
   }
 }
 
-/** The values in a session's cookie or storage item that could let someone in. */
+/** Extracts the parts of a cookie or a browser storage item that look like session tokens. */
 export function sessionSecrets(name: string, value: string): string[] {
   const decoded = new URLSearchParams(`=${value.replace(/[&+]/g, encodeURIComponent)}`).get('') ?? value;
   const isToken = (text: string): boolean =>

@@ -20,8 +20,8 @@ export function holdsTestData(config: Config): boolean {
 }
 
 /**
- * Whether claude may see and use a page. This is stricter than `isAppUrl`: the page's origin must be that of `appUrl`,
- * be listed in `testData`, or be a local one in `appOrigins`.
+ * Whether claude may view and interact with a page. Stricter than `isAppUrl`: the page's origin must be that of
+ * `appUrl`, be listed in `testData`, or be a local one in `appOrigins`.
  */
 export function isTestOrigin(url: string, config: Config): boolean {
   const origin = URL.parse(url)?.origin ?? 'null';
@@ -38,7 +38,7 @@ function isListed(origin: string, { testData }: Config): boolean {
   return testData.some((listed) => patternOf(listed).test(origin));
 }
 
-// A `*` stays within one label of the host, so that `https://pr-*.example.com` cannot match another site.
+// Converts a `testData` entry to a regex. `*` matches no dot, so `https://pr-*.example.com` cannot match other sites.
 function patternOf(listed: string): RegExp {
   const [, scheme = 'https://', host = ''] = /^(https?:\/\/)?([^/]*)/i.exec(listed) ?? [];
   const origin = (scheme + host).replace(/^(https:.*):443$|^(http:.*):80$/i, '$1$2');

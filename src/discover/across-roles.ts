@@ -1,4 +1,4 @@
-// A screen that both a role and a signed-out visitor can open needs one route, not two.
+// Decides which section gets a page that both a signed-in role and a signed-out visitor can open.
 
 import type { RoleRoutes } from './discover.ts';
 import { combinationOf, showsSameScreen } from './distinct-pages.ts';
@@ -6,15 +6,15 @@ import { WHY } from './reasons.ts';
 import type { FoundPage } from './same-screen.ts';
 
 /**
- * Whether a role's page can be left to the signed-out section: a visitor sees the same screen, or the config already
- * tests it signed out.
+ * Whether a page that a role found needs no signed-in route: a signed-out visitor sees the same screen, or the config
+ * already tests the page signed out.
  */
 export function isLeftToVisitor(page: FoundPage, crawls: RoleRoutes[], isInConfig = false): boolean {
   const open = crawls.find(({ role }) => !role)?.pages.find(({ route }) => route === page.route);
   return open !== undefined && ((isInConfig && hasSameName(page, open)) || showsSameScreen(page, open));
 }
 
-/** Whether a signed-out page can be left to a role, which has a route for the same page and sees more on it. */
+/** Whether a page needs no signed-out route, because a signed-in role covers the same page and sees more on it. */
 export function isLeftToRole(page: FoundPage, crawls: RoleRoutes[]): boolean {
   const roles = crawls.filter(({ role }) => role);
   return roles.some(({ pages, leftOut, patterns }) => {

@@ -1,14 +1,14 @@
-// Normalises routes, and recognises parameters that do not select a page.
+// Normalises routes, and recognises query parameters that do not select a page, such as `utm_source` or `theme`.
 
 import { parametersOf } from '../config/address-parts.ts';
 
 const TRACKING =
   /^(utm_\w+|mtm_\w+|pk_(campaign|kwd|source|medium)|\w*clid|[gw]braid|gad_\w+|mc_[ce]id|_ga|_gl|_hs\w+|igshid|mkt_tok|srsltid|ref_(src|url))$/i;
-/** Where cookies are off, some servers carry the session in each link. */
+/** Query parameters in which some servers put the session id when cookies are off. */
 const SESSION_ID = /^(phpsessid|jsessionid|cfid|cftoken)$/i;
 const PREFERENCE =
   /^(set[_-]?)?(lang(uage)?|locale|hl|theme|skin|style|color[_-]?(scheme|mode)|currency|time[_-]?zone|tz|density|zoom|whitespace|(show|hide|toggle)[_-]\w+)$/i;
-/** `mode` may as well choose a screen, so here the value decides. */
+/** Matches `mode=grid` and the like. The value is checked too, since `mode=edit` would open a different screen. */
 const DISPLAY_MODE = /^((view|display)[_-]?)?(mode|layout)=(grid|list|tiles?|cards?|compact|dark|light)$/i;
 const SETS_PREFERENCE = /\/(set|switch|change|toggle)[_/-]?(lang(uage)?|locale|theme|currency)\b/i;
 
@@ -26,9 +26,7 @@ export function tidied(route: string): string {
   return withoutParameters(plain, ([name = '']) => TRACKING.test(name) || SESSION_ID.test(name));
 }
 
-/**
- * Removes parameters such as a language or a theme. Many apps save those to the account as soon as a URL names them.
- */
+/** Removes query parameters such as `lang` or `theme`. Many apps save those to the account when the URL is opened. */
 export function withoutPreferences(route: string): string {
   return withoutParameters(route, isPreference);
 }
@@ -45,7 +43,7 @@ function isPreference([name = '', value]: string[]): boolean {
   return PREFERENCE.test(name) || DISPLAY_MODE.test(`${name}=${value}`);
 }
 
-/** Drops parameters without re-encoding the others. */
+/** Removes the query parameters that `isDropped` selects, without re-encoding the others. */
 function withoutParameters(route: string, isDropped: (pair: string[]) => boolean): string {
   return route.replace(/\?([^#]*)/g, (_, query: string) => {
     const kept = query.split('&').filter((pair) => pair && !isDropped(pair.split('=')));

@@ -10,7 +10,7 @@ type Node = Expression | Property['value'] | Statement;
 
 /** A config file's syntax tree, with helpers that follow constants without running the file. */
 export interface ConfigTree {
-  /** The object that the file exports. */
+  /** The syntax node of the object literal that the config file exports. */
   root: ObjectNode;
   /** Follows constants, type casts and `defineConfig` to the underlying expression. */
   resolve(node: Node): Node;

@@ -13,11 +13,11 @@ export interface CrawledPage {
   links: Link[];
   content: PageContent;
   screen: Screen;
-  /** The reason why the page is left out of the routes. Its links are still followed. */
+  /** The reason why this page does not become a route. The crawl still follows the page's links. */
   leftOutAs?: string;
 }
 
-/** The result of opening an address during a crawl. */
+/** The result of opening a URL during a crawl: the loaded page, or the reason why the URL is left out. */
 export type CrawlResult = CrawledPage | { kind: 'left-out'; why: string };
 
 /**

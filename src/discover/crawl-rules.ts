@@ -1,4 +1,4 @@
-// The rules that block requests during a crawl.
+// Returns the reason why the crawl must not request a route, or undefined if the route is safe.
 
 import type { Browser, BrowserContext, Page } from 'playwright-core';
 import { classifyRequest } from '../browser/gate/classify.ts';
@@ -15,7 +15,10 @@ import { scopeOf } from './scope.ts';
 
 export type RefusalOf = (route: string) => string | undefined;
 
-/** The reason to block the document at `url` in a tab that is opening the route `opened`. Undefined if it may load. */
+/**
+ * The reason to block a page or frame load of `url` in a tab that is opening the route `opened`. Undefined if `url` may
+ * load.
+ */
 export function documentRefusal(
   url: string,
   opened: string,
@@ -33,7 +36,7 @@ export function documentRefusal(
   return refusal === HAZARD.doubtful && leadsDeeper ? undefined : refusal;
 }
 
-/** Guards every request apart from the pages' own documents: scripts, images, prefetches, workers and popups. */
+/** Blocks risky requests other than page loads during a crawl: from scripts, images, prefetches, workers and popups. */
 export async function guardBackground(page: Page, config: Config): Promise<Gate> {
   const context = page.context();
   const speculationRule = await preventHiddenRequests(context);
@@ -42,8 +45,8 @@ export async function guardBackground(page: Page, config: Config): Promise<Gate>
 }
 
 /**
- * Guards a sign-in. Its redirects are all allowed, but the page that it ends on must not prefetch links or load an
- * action as an image.
+ * Blocks risky requests during a sign-in. Redirects are allowed, but the final page must not prefetch links or load an
+ * action URL, such as `/logout`, as an image.
  */
 export async function guardSignIn(context: BrowserContext, config: Config): Promise<void> {
   const inBackground = backgroundRule(config);
@@ -64,7 +67,7 @@ function backgroundRule(config: Config): Rule {
     const route = routeOf(config.appUrl, request.url);
     if (isPrefetch(request) || (route !== undefined && isExcluded(route))) return { kind: 'abort' };
     if (request.type === 'document' || classifyRequest(request, config) !== 'action') return undefined;
-    // Many apps send their CSRF token with each read.
+    // A CSRF token alone is no reason to block a request: many apps send the token with read-only requests too.
     return route === undefined || hazardOf(route) === HAZARD.sessionToken ? undefined : { kind: 'abort' };
   };
 }

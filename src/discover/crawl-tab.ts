@@ -18,12 +18,12 @@ import { NO_SCREEN } from './screen.ts';
 
 const READ_TIMEOUT = 10_000;
 
-/** A tab that opens routes and reads them. It never leaves the app or follows a hazardous link, even by a redirect. */
+/** A tab that opens and reads routes. It never leaves the app or loads a risky URL like `/logout`, even by redirect. */
 export class CrawlTab implements AsyncDisposable {
   #opening?: { route: string; refusalOf: RefusalOf };
   #refused?: string;
   #hasSubmittedItself = false;
-  /** Resolves when a navigation is blocked. If that happens while the page is being parsed, it never finishes loading. */
+  /** Resolves when a navigation is blocked. A page that is still being parsed then never finishes loading. */
   #stopped = Promise.withResolvers<void>();
   #status = 0;
 
@@ -34,7 +34,7 @@ export class CrawlTab implements AsyncDisposable {
     const { page } = visit;
     page.on('response', (response) => {
       if (!response.request().isNavigationRequest() || response.frame() !== page.mainFrame()) return;
-      // The gate also answers a blocked form with 204, which is not the page's own status.
+      // The runner answers a blocked form submission with HTTP 204. Do not record that as the page's status.
       if (response.status() === 204 && this.#hasSubmittedItself) return;
       this.#status = response.status();
       if (this.#status === 204 || this.#status === 205) this.#refused ??= WHY.noContent;
@@ -46,7 +46,7 @@ export class CrawlTab implements AsyncDisposable {
   static async on(visit: Visit, config: Config): Promise<CrawlTab> {
     const tab = new CrawlTab(visit, config);
     const holdForms = holdSelfSubmittedForms(({ opens, url }) => {
-      // Trackers post into a frame too, but to another site.
+      // Ignore a form that posts into a frame on another site, as tracking scripts do.
       if (opens === 'page' || isAppUrl(url, config)) tab.#hasSubmittedItself = true;
       if (opens === 'page') tab.#stopped.resolve();
     });
@@ -85,7 +85,7 @@ export class CrawlTab implements AsyncDisposable {
     if (this.#refused || this.#hasSubmittedItself) await this[Symbol.asyncDispose]();
     if (this.#refused) return { kind: 'left-out', why: this.#refused };
     if (!this.#hasSubmittedItself) return result;
-    // Leave the page out: as a route, it would submit its form in every sweep.
+    // A page that submits a form on load must not become a route, or every sweep would submit the form.
     return result.kind === 'page' ? { ...result, leftOutAs: WHY.submitsItself } : { ...result, why: WHY.submitsItself };
   }
 
@@ -124,7 +124,10 @@ export class CrawlTab implements AsyncDisposable {
   }
 }
 
-/** Runs inside the page. A bare sign-in form has hardly any text, and a signed-in crawl opens it many times. */
+/**
+ * Runs in the browser, and tells whether the page has rendered. A password field counts: sign-in forms have little
+ * text.
+ */
 function hasContent(): boolean {
   const hasText = document.body.innerText.trim().length > 20;
   return hasText || document.links.length + frames.length > 0 || document.querySelector('[type=password]') !== null;

@@ -11,11 +11,11 @@ import { structureOf } from './screen.ts';
 
 export interface Crawl extends Limits {
   appUrl: string;
-  /** The addresses to start from. */
+  /** The URLs that the crawl opens first. */
   starts: FoundAddress[];
   /**
-   * Routes from sitemaps and router files. They are opened after the links, because a link's text can reveal an action
-   * that its URL does not.
+   * Routes from sitemaps and router files. They are opened after the linked pages, because a link's text (such as
+   * "Delete") can reveal an action that the URL does not.
    */
   listed: string[];
   /**
@@ -39,7 +39,7 @@ export interface Crawled {
 }
 
 const AT_ONCE = 4;
-/** An address that is meant only for a script answers 400, 406, 415 or 422 when it is opened as a page. */
+/** HTTP statuses that rule a URL out as a route. API endpoints answer 400, 406, 415 or 422 when opened as a page. */
 const NOT_A_ROUTE = [400, 401, 403, 404, 405, 406, 410, 415, 422];
 
 /**
@@ -58,8 +58,8 @@ export async function crawl(context: Crawl): Promise<Crawled> {
   let source: 'links' | 'listed' | 'required' = 'links';
 
   /**
-   * Waits for `first`, the first link of the same shape. If that turns out to be an action, this one is never
-   * requested.
+   * Opens a route. Waits for `first`, the load of the first URL with the same pattern: if `/tasks/7/toggle` turns out
+   * to be an action, `/tasks/8/toggle` is never requested.
    */
   async function open({ route, foundOn }: QueuedAddress, first?: Promise<unknown>): Promise<CrawlResult> {
     const refusal = first && (await first.then(() => frontier.refusalOf(route)));
@@ -135,7 +135,7 @@ export async function crawl(context: Crawl): Promise<Crawled> {
   for (const route of [...seen.map(({ page }) => page.route), ...leftOut.keys()].filter(endsSession))
     leftOut.set(route, { why: WHY.endsSession });
 
-  // Take each menu label only now, since a page may have been opened before the menu that links to it was seen.
+  // Read the menu labels only after the crawl, since a page may be opened before the menu that links to it is seen.
   const opened = seen
     .filter(({ page }) => !endsSession(page.route))
     .map(({ page, candidate }) => ({ ...page, menuLabel: candidate.menuLabel }));
@@ -146,7 +146,7 @@ export async function crawl(context: Crawl): Promise<Crawled> {
   return { pages, leftOut: new Map([...leftOut, ...repeated]), opened: frontier.counts.opened };
 }
 
-/** The page that a visit found, or the reason why the route is left out. */
+/** Converts a crawl result to a `FoundPage`, or returns the reason why the route is left out. */
 function pageFrom(route: string, visit: CrawlResult): FoundPage | string {
   if (visit.kind === 'left-out') return visit.why;
   const { status, landing, content, screen } = visit;

@@ -22,7 +22,7 @@ import { openRoleTabs } from './role-tabs.ts';
 import { type CrawlScope, scopeOf } from './scope.ts';
 import { sitemapRoutes } from './sitemaps.ts';
 
-/** What one role can reach. */
+/** The result of crawling the app as one role. An empty `role` is the signed-out visitor. */
 export interface RoleRoutes extends Crawled {
   /** The config's sections that use this role. May be empty for the signed-out visitor. */
   sections: string[];
@@ -32,7 +32,7 @@ export interface RoleRoutes extends Crawled {
 
 export interface SearchOptions {
   maxPages?: number;
-  /** A role that cannot sign in is an error, not a warning. */
+  /** Throw an error, instead of only warning, if a role cannot sign in. */
   mustSignIn?: boolean;
   /** Skip the signed-out crawl. */
   onlyRoles?: boolean;
@@ -45,21 +45,21 @@ export interface Search extends SearchOptions {
   progress(text: string): void;
 }
 
-/** What the crawls of all roles share. */
+/** The state that the crawls of all roles share. */
 interface CrawlContext extends Search {
   config: Config;
   browsers: Browsers;
   sessions: SessionStore;
-  /** The routes of a file-based router. */
+  /** The routes found in the files of a file-based router, such as `pages/` in Next.js. */
   declared: string[];
-  /** The routes of the sitemaps. */
+  /** The routes listed in the app's sitemaps. */
   listed: string[];
   scope: CrawlScope;
   hazards: Map<string, string | undefined>;
   holdsKnownSecret(route: string): boolean;
 }
 
-/** Where frameworks put their sign-in. */
+/** The default sign-in paths of common frameworks. They are tried if no crawled page leads to a sign-in. */
 const USUAL_SIGN_IN_PATHS = ['/login', '/signin', '/users/sign_in', '/accounts/login/', '/admin/'];
 
 /**
@@ -80,7 +80,7 @@ async function* crawlEachRole(config: Config, search: Search): AsyncGenerator<Ro
   const { signal, say, warn } = search;
   checkAccounts(config);
   if (sectionsOf(config).some((section) => accountOf(config, section).role)) requireTestDataToSignIn(config);
-  // The config's routes may be among the excluded ones, so the health check must not open them.
+  // `discover.exclude` may match routes of the config, so with any exclusions the health check requests only `/`.
   await using _app = await ensureApp(config, signal, { say, onlyRoot: config.discover.exclude.length > 0 });
   const sessions = newSessions(config);
   await using browsers = new Browsers({
@@ -100,7 +100,7 @@ async function* crawlEachRole(config: Config, search: Search): AsyncGenerator<Ro
   };
   const byRole = Map.groupBy(sectionsOf(config), (section) => accountOf(config, section).role);
 
-  // Crawl as the roles first. Only they see the sign-out link, which the signed-out crawl must then avoid too.
+  // Crawl signed in first. Only then is the sign-out link visible, and the signed-out crawl must avoid that URL too.
   for (const role of [...new Set([...byRole.keys(), ''])].sort((a, b) => Number(!a) - Number(!b))) {
     signal.throwIfAborted();
     if (!role && search.onlyRoles) continue;
@@ -111,7 +111,7 @@ async function* crawlEachRole(config: Config, search: Search): AsyncGenerator<Ro
   }
 }
 
-/** Even a careful crawl can change data, since opening a screen while signed in can store something. */
+/** Throws unless the app holds only test data. Just opening a page while signed in can change data. */
 function requireTestDataToSignIn(config: Config): void {
   if (holdsTestData(config)) return;
   const { origin } = new URL(config.appUrl);
@@ -121,7 +121,7 @@ function requireTestDataToSignIn(config: Config): void {
   );
 }
 
-/** Undefined if the role cannot sign in. */
+/** Signs in as a role and crawls the app. Returns undefined if the role cannot sign in. */
 async function crawlAsRole(role: string, sections: string[], context: CrawlContext): Promise<RoleRoutes | undefined> {
   const { config, browsers, sessions, scope, signal } = context;
   const [section = NO_SECTION] = sections;
@@ -218,7 +218,7 @@ function nameOf(role: string): string {
   return role ? `As ${role}` : 'Signed out';
 }
 
-/** The root, and the parent path of each sign-in page, because an admin site often has no link to it. */
+/** The paths where a crawl starts: `/`, and each sign-in page's parent (`/admin/`), which often has no link to it. */
 function startPathsOf({ auth }: Config): string[] {
   const logins = [...auth.authPaths, ...Object.values(auth.logins).flatMap(({ path }) => path ?? [])];
   return [...new Set(['/', ...logins.map((path) => path.replace(/\?.*/, '').replace(/[^/]+\/?$/, ''))])];

@@ -9,11 +9,14 @@ import { isAmong, shareAmong, withoutValues } from './wording.ts';
 
 export interface LeftOut {
   why: string;
-  /** The route that was kept and shows the same screen. */
+  /** For a duplicate page: the route that shows the same screen and was kept instead. */
   sameAs?: string;
 }
 
-/** Keeps the shortest address of each screen, a few samples of each kind of record, and every page that fails. */
+/**
+ * Removes duplicate pages. Keeps the shortest URL for each page layout, a few URLs of each pattern such as
+ * `/users/:id`, and every page with a 5xx status.
+ */
 export function distinctPages(
   opened: FoundPage[],
   patterns: Patterns,
@@ -26,7 +29,7 @@ export function distinctPages(
   const inOrder = opened.toSorted((a, b) => Number(isRequired(b)) - Number(isRequired(a)) || lengthOf(a) - lengthOf(b));
   const pages: FoundPage[] = [];
   const leftOut = new Map<string, LeftOut>();
-  // For each page, the kept route that represents it: its own, or that of a sample of the same kind of record.
+  // Maps each page to the kept route that represents it: its own, or a sample with the same URL pattern.
   const routeFor = new Map<FoundPage, string>();
 
   for (const page of inOrder) {
@@ -50,8 +53,8 @@ export function distinctPages(
 }
 
 /**
- * Whether two pages show the same screen. A redirect counts as a separate route, unless it only goes from a URL with
- * parameters to the known page.
+ * Whether two pages show the same screen. A URL that redirects to `known` is still a separate route, unless it has
+ * query parameters or the same path as `known`.
  */
 export function showsSameScreen(page: FoundPage, known: FoundPage): boolean {
   if (page.status !== known.status) return false;

@@ -2,21 +2,18 @@ import { choosesScreen, purposeOf, segmentsOf } from '../config/address-parts.ts
 import type { Patterns } from './patterns.ts';
 
 /**
- * How many duplicate screens a family may show per new screen before the crawl skips the rest of it. The limit is
- * higher for the last segment, because pages in the same folder usually differ.
+ * How many duplicate pages a URL family (see `Families`) may yield per new page before the crawl skips the family. The
+ * limit is higher if the last path segment varies, because pages in one folder usually differ.
  */
 const SEGMENT_LIMIT = { innerSegment: 3, lastSegment: 10 };
-/**
- * The same limit for a family that differs in one parameter, by the parameter's purpose: on one path, and across all
- * paths.
- */
+/** The duplicate limit for URLs that differ in one query parameter: on one path (`here`), and on all (`anywhere`). */
 const PARAMETER_LIMIT = {
   listing: { here: 2, anywhere: 4 },
   unknown: { here: 3, anywhere: 6 },
   screen: { here: 5, anywhere: Number.POSITIVE_INFINITY },
 };
 
-/** How much a parameter delays an address in the queue, by the parameter's purpose. */
+/** The queue penalty for a URL with a query parameter, by the parameter's purpose. A higher score is opened later. */
 const LIKENESS = { screen: 1, unknown: 4, listing: 11 };
 
 interface Family {
@@ -30,7 +27,7 @@ interface Tally {
   known: number;
 }
 
-/** Records whether opening an address showed a new screen. */
+/** Call this once a URL has loaded, to record whether it showed a new screen or a duplicate. */
 export type ResultCallback = (isNew: boolean) => void;
 
 /**
@@ -51,8 +48,8 @@ export class Families {
   }
 
   /**
-   * Scores how similar an address is to those already opened. Low scores are opened first, and short addresses score
-   * lower because they make better routes.
+   * Scores how similar a URL is to those already opened. The crawl opens low scores first. Short URLs score lower,
+   * because they make better routes.
    */
   likenessOf(route: string): number {
     const parameters = this.patterns.parametersOf(route);
@@ -67,8 +64,8 @@ export class Families {
   }
 
   /**
-   * Whether similar addresses keep showing duplicate screens. One untried parameter that may still show a new screen is
-   * enough to continue.
+   * Whether to skip a URL because similar URLs keep showing duplicate pages. The URL is not skipped while one of its
+   * untried parameter values may still show a new page.
    */
   isExhausted(route: string): boolean {
     const isSpent = ({ key, limit }: Family): boolean =>
@@ -81,13 +78,13 @@ export class Families {
     return this.#untriedParameters(route).length > 0;
   }
 
-  /** The families of an address, grouped by the parameter or segment that may make it different from others. */
+  /** The families that a URL belongs to, with one list for each query parameter or path segment that may vary. */
   #familiesOf(route: string): Family[][] {
     const path = this.patterns.pathPatternOf(route);
     const all = this.patterns.parametersOf(route);
     if (all.length === 0) return familiesOfPath(path).map((family) => [family]);
     const untried = this.#untriedParameters(route);
-    // Duplicates across many record ids say nothing about untried values of a parameter such as `do`.
+    // Blame id-like parameters first: duplicates for `id=1`, `id=2`, … say nothing about an untried `do=edit`.
     const suspects = [untried, all.filter((pair) => !choosesScreen(pair))].find(({ length }) => length > 0) ?? all;
     return suspects.map(([name]) => {
       const { here, anywhere } = PARAMETER_LIMIT[purposeOf(name)];
@@ -109,7 +106,7 @@ export class Families {
       .filter((pair) => pair[1] !== '' && this.#peek(`value ${path} ${pair}`).opened === 0);
   }
 
-  /** The tally keys of an address: its path, the last two segments, and each parameter's value. */
+  /** The counter keys for a URL: its path, its last two path segments, and each query parameter's value. */
   #traitsOf(route: string): string[] {
     const path = this.patterns.pathPatternOf(route);
     const values = this.patterns.parametersOf(route).map((pair) => `value ${path} ${pair}`);

@@ -5,7 +5,7 @@ interface Framework {
   /** The framework is detected by this package in package.json, or by its config file. */
   dependency: string;
   config: string;
-  /** `settings` is the text of the config file, which is never run. */
+  /** Lists the framework's routes. `settings` is the source text of its config file, which is never run. */
   routes(projectDir: string, settings: string): string[];
 }
 
@@ -32,10 +32,10 @@ export function fileRoutes(projectDir: string): string[] {
 }
 
 function nextRoutes(projectDir: string, settings: string): string[] {
-  // A Markdown plugin adds its extensions by itself.
+  // A Markdown plugin for Next.js adds .md and .mdx pages without listing them in `pageExtensions`.
   const usual = ['tsx', 'ts', 'jsx', 'js', ...(/mdx|nextra|markdoc/i.test(settings) ? ['md', 'mdx'] : [])];
   const extensions = listIn(settings, 'pageExtensions', usual);
-  // With either folder at the top, Next does not look in src.
+  // If `app` or `pages` is in the project's root, Next.js does not look in `src`.
   const root = ['app', 'pages'].some((folder) => existsSync(join(projectDir, folder))) ? '' : 'src';
   const inApp = pagesIn(join(projectDir, root, 'app'), extensions)
     .filter((page) => /(^|\/)page$/.test(page) && !/(^|\/)(_|\(\.+\))/.test(page))
@@ -69,7 +69,7 @@ function astroRoutes(projectDir: string): string[] {
     .map((page) => routeFrom(segmentsOfPage(page)));
 }
 
-/** The files that have one of these extensions, with the extension removed. */
+/** The paths of the files in `folder` that have one of these extensions, with the extension removed. */
 function pagesIn(folder: string, extensions: string[]): string[] {
   const endings = extensions.map((extension) => extension.replace(/^\.?/, '.')).sort((a, b) => b.length - a.length);
   return filesIn(folder, '**/*').flatMap((file) => {

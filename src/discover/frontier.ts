@@ -16,9 +16,9 @@ const RANK = { hidden: 2, notIncluded: 100 };
 export interface FoundAddress {
   route: string;
   link?: Link;
-  /** The page that has the link. */
+  /** The route of the page on which the link was found. */
   foundOn?: string;
-  /** The runner guessed this address, so it is not reported if it does not open. */
+  /** True if the runner guessed this URL instead of finding it. A guess that does not open is not reported. */
   isGuess?: boolean;
 }
 
@@ -31,21 +31,24 @@ export interface QueuedAddress {
   isOpened?: boolean;
   /** The reason not to open this address. */
   refusal?: string;
-  /** So far this address has only appeared on links that send a method other than GET. */
+  /** True while every link seen to this URL sends a method other than GET, such as DELETE. */
   lacksPlainLink?: boolean;
 }
 
 export interface Limits {
   patterns: Patterns;
   scope: CrawlScope;
-  /** The known actions, shared by all roles, since a page that signs one role out would sign out the others too. */
+  /**
+   * Maps URLs that perform an action to the reason to avoid them. All roles share the map, since a URL that signs one
+   * role out would sign out the others too.
+   */
   hazards: Map<string, string | undefined>;
   maxPages: number;
   /** Whether an address holds a secret that the runner knows, such as one from `.env`. */
   holdsKnownSecret?(route: string): boolean;
 }
 
-/** The addresses that one role's crawl has found, and the choice of which to open next. */
+/** The crawl queue of one role: holds the URLs found so far, and picks the next one to open. */
 export class Frontier {
   readonly actions: KnownActions;
   readonly #candidates = new Map<string, QueuedAddress>();
@@ -80,15 +83,14 @@ export class Frontier {
     const { scope, patterns, holdsKnownSecret } = this.limits;
     if (scope.isExcluded(route)) return WHY.excluded;
     const hazard = this.actions.hazardOf(route) ?? (holdsKnownSecret?.(route) ? HAZARD.secret : undefined);
-    // A doubtful address is allowed if the user listed it, or the router's files show that it is a page.
+    // Allow a URL that only might be an action if the user listed it, or the router's files declare it as a page.
     const isNamed = this.#named.has(keyOf(route));
     const isPage = isNamed || (!route.includes('?') && /\[[^.]/.test(patterns.pathPatternOf(route)));
     return (hazard === HAZARD.doubtful && isPage) || (hazard === HAZARD.secret && isNamed) ? undefined : hazard;
   }
 
   /**
-   * Adds addresses. All are recorded before any is queued, because an address's rank depends on how many similar ones
-   * exist.
+   * Queues URLs. All are recorded before any is queued, since a URL's priority depends on how many similar ones exist.
    */
   add(addresses: FoundAddress[]): void {
     const usable = addresses
@@ -122,7 +124,7 @@ export class Frontier {
     return undefined;
   }
 
-  /** Marks a candidate as opened. Call the returned function with the result once the page has loaded. */
+  /** Marks a queued URL as opened. Call the returned function with the result once the page has loaded. */
   noteOpening(candidate: QueuedAddress): (gave: 'new screen' | 'known screen' | 'nothing') => void {
     const { route } = candidate;
     const group = this.limits.patterns.groupOf(candidate);
@@ -138,7 +140,9 @@ export class Frontier {
     };
   }
 
-  /** Each address that was not opened, with the reason. `isSampled` tells whether a route of the same kind was kept. */
+  /**
+   * Yields each URL that was not opened, with the reason. `isSampled` tells whether a URL of the same pattern was kept.
+   */
   *unopened(isSampled: (kind: string) => boolean, otherwise: string): Generator<[route: string, why: string]> {
     for (const [key, route] of this.#required) this.#candidates.getOrInsert(key, { route });
     for (const [key, candidate] of this.#candidates) {
@@ -152,8 +156,7 @@ export class Frontier {
   }
 
   #note({ route, link, foundOn }: FoundAddress): void {
-    // Ignore a link to a page that is already open. A label such as "Sign out" on it describes a script, and not the
-    // page.
+    // Ignore links to an already opened page. If such a link says "Sign out", its click handler does that, not the URL.
     const isOpened = this.#candidates.get(keyOf(route))?.isOpened || route === foundOn;
     if (link && !isOpened) this.actions.noteLink(route, link);
     this.limits.patterns.note(route);
@@ -188,8 +191,8 @@ export class Frontier {
   }
 
   /**
-   * Queues the postponed addresses that are now worth opening: a sample may have failed, a folder may have turned out
-   * to hold different screens, or a later link may have shown an address to be safe.
+   * Requeues the postponed URLs that are now worth opening: a sample of their pattern may have failed to load, their
+   * folder may have turned out to hold different screens, or a later link may have shown them to be safe.
    */
   #reconsider(): QueuedAddress | undefined {
     const { waiting = [], unseen = [] } = Object.groupBy(this.#postponed, (one) =>
@@ -212,7 +215,7 @@ export class Frontier {
   #isAlike({ route, menuLabel }: QueuedAddress): boolean {
     const { patterns } = this.limits;
     const isSampled = (this.#samples.get(patterns.groupOf({ route, menuLabel })) ?? 0) >= SAMPLES;
-    // An untried value is still opened once, since that record may be the only one that links to some screen.
+    // Even with enough samples, open each new parameter value once: its page may have the only link to some screen.
     if (isSampled && !this.#families.hasUntriedValue(route)) return true;
     return !(menuLabel && !/[?:[]/.test(patterns.kindOf(route))) && this.#families.isExhausted(route);
   }

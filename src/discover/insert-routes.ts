@@ -2,7 +2,7 @@ import { type ArrayNode, type ObjectNode, parseConfig } from './config-tree.ts';
 import { entryText, propertyName, type Quote } from './source-text.ts';
 import type { RouteEntry, Sections } from './survey.ts';
 
-/** Source text, or a property whose value is a list or an object. */
+/** Code to insert into the config: either plain source text, or a property whose value is a list or an object. */
 type Item = string | { key: string; brackets: '[]' | '{}'; items: Item[] };
 
 interface Insertion {
@@ -10,7 +10,7 @@ interface Insertion {
   text: string;
 }
 
-/** How the file is laid out. */
+/** The config file's formatting, which inserted code follows. */
 interface Style {
   newline: string;
   indent: string;
@@ -62,8 +62,8 @@ export async function insertRoutes(source: string, sections: Sections): Promise<
 }
 
 /**
- * Appends items after the last one and its comments. They get their own lines if the closing bracket is on its own
- * line.
+ * The insertions that append items to an array or object literal, after its last item and comments. Each item gets its
+ * own line if the closing bracket is on its own line.
  */
 function append(
   source: string,

@@ -11,15 +11,16 @@ import { WHY } from './reasons.ts';
  * `/products/7/kettle`.
  */
 const LEAST_SLUGS = 3;
-/** After this many actions in a folder that has shown no screen, the rest of the folder counts as actions too. */
+/** After this many action URLs under a path that has shown no real page, all URLs under that path count as actions. */
 const ACTIONS_OF_FOLDER = 2;
 
 /**
- * What the crawl has learned about which addresses are actions. A link's text and markup can reveal more than its URL.
- * What is learned applies to the same link of every other record, even if a sitemap or a redirect leads there.
+ * Tracks which URLs perform an action, such as a delete, instead of showing a page. A link's text and markup can reveal
+ * more than its URL. A finding about `/tasks/7/toggle` applies to `/tasks/8/toggle` too, even if a sitemap or a
+ * redirect leads there.
  */
 export class KnownActions {
-  /** For each folder of records: the ids seen, the words seen after an id, and the id and word pairs. */
+  /** For each path such as `/tasks`: the ids seen under it (`7`), the words after an id (`edit`), and their pairs. */
   readonly #records = new Map<string, Record<'ids' | 'words' | 'pairs', Set<string>>>();
   readonly #actionsInFolder = new Map<string, number>();
 
@@ -40,7 +41,7 @@ export class KnownActions {
     return judgeStructure(route) === 'doubtful' && !this.#endsInSlug(route) ? HAZARD.doubtful : undefined;
   }
 
-  /** Call this for all of a page's addresses before calling `noteLink` for any. */
+  /** Records a URL's id and the word after it. Call this for all of a page's URLs before calling `noteLink` for any. */
   noteAddress(route: string): void {
     const { folder, id, word } = recordOf(route);
     if (!id) return;
@@ -90,7 +91,7 @@ export class KnownActions {
 export function siblingsOf(route: string): string {
   if (isPlainPage(route)) return keyOf(route);
   const segments = segmentsOf(route).map((segment) => (isId(segment) ? '*' : segment));
-  // In `/posts/hello/publish`, a name stands for the id.
+  // In `/posts/hello/publish`, the name `hello` is the record's id.
   if (segments.length > 2 && !segments.includes('*') && !route.includes('?')) segments.splice(-2, 1, '*');
   const query = parametersOf(route).map(([name, value]) =>
     isId(value) || /id$|^\//i.test(name) ? name : `${name}=${value}`,
@@ -98,7 +99,7 @@ export function siblingsOf(route: string): string {
   return `/${segments.join('/')}?${query.sort().join('&')}`;
 }
 
-/** Whether a route names a screen and has no word after an id. */
+/** Whether a route looks like an ordinary page, such as `/users/7`: no verb, and no word after an id. */
 function isPlainPage(route: string): boolean {
   return namesScreen(route) && !wordAfterId(route);
 }
@@ -118,13 +119,13 @@ function recordOf(route: string): { folder: string; id?: string; word: string } 
 }
 
 /**
- * Some actions can only be recognised after opening them, because their response has no screen of its own. Returns the
- * reason if `visit` looks like that. `foundOn` is the page that links to `route`.
+ * Detects an action URL from its response, which is empty, is not HTML, or redirects back. Returns the reason, or
+ * undefined for a normal page. `foundOn` is the page that links to `route`.
  */
 export function actionShownBy(visit: CrawlResult, route: string, foundOn?: string): string | undefined {
   if (visit.kind === 'left-out' && visit.why === WHY.noContent) return visit.why;
   if (isPlainPage(route) || SIGN_IN_PATH.test(pathOf(route))) return undefined;
-  // A response that is not HTML, such as JSON that says "done".
+  // A response that is not HTML suggests an action, such as an endpoint that returns `{ "done": true }`.
   if (visit.kind === 'left-out') return visit.why === WHY.file ? visit.why : undefined;
   if (visit.landing !== 'elsewhere' || asksForSignIn(route, visit)) return undefined;
   return leadsBack(route, visit.landedOn, foundOn) ? WHY.leadsBack : undefined;
@@ -136,7 +137,7 @@ export function actionShownBy(visit: CrawlResult, route: string, foundOn?: strin
 function leadsBack(route: string, landedOn: string, foundOn?: string): boolean {
   const [from, to] = [segmentsOf(route), segmentsOf(landedOn)];
   const isAbove = to.every((segment, index) => segment === from[index]);
-  // A redirect from a record to its list is not an action: the record may be missing, or closed to this role.
+  // A redirect from `/users/7` to `/users` is not an action: the record may be missing, or forbidden to this role.
   if (isAbove && to.length > 0 && to.length === from.length - 1 && isId(from.at(-1) ?? '')) return false;
   if (foundOn !== undefined && pathOf(foundOn) === pathOf(landedOn)) return true;
   const ids = idsIn(route);

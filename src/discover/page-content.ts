@@ -1,12 +1,12 @@
 import { documentLines, isIn, isPartlyIn, type Located, type PageModel } from '../browser/view/page-model.ts';
 
-/** What a page shows, as far as a starter check needs it. Its menus, header and footer are left out. */
+/** A page's main content, from which `init` writes starter checks. Menus, header and footer are left out. */
 export interface PageContent {
-  /** The most prominent first. */
+  /** The page's headings, ordered by level with `h1` first. */
   headings: { selector: string; text: string }[];
-  /** Lines of text that are in no link. */
+  /** The lines of the page's text that are not part of a link. */
   lines: string[];
-  /** Selectors that match the data rows of the page's own table, and its own form, and none in the layout. */
+  /** CSS selectors for the data rows of the page's table, and for its form. Neither matches in the site's layout. */
   table?: string;
   form?: string;
   hasPassword: boolean;
@@ -14,7 +14,7 @@ export interface PageContent {
 
 export const NO_CONTENT: PageContent = { headings: [], lines: [], hasPassword: false };
 
-/** Neither a header, nor one wide cell that says that there is no data. */
+/** Selects table rows with data. Skips header rows, and a row with one wide cell such as "No results". */
 const DATA_ROW = 'tbody tr:has(> td:not([colspan]))';
 
 export function contentOf(model: PageModel): PageContent {
@@ -31,7 +31,7 @@ export function contentOf(model: PageModel): PageContent {
       .filter((one) => isOwn(one) && one.name)
       .map(({ name }) => ({ selector: selectorFor(tag, all), text: name }));
   });
-  // A text that a menu or a link has too would be found although the content is gone.
+  // Skip text that also appears in a menu or a link: a check for it would pass even if the main content were gone.
   const allLines = documentLines(model);
   const sharedText = allLines
     .filter((line) => !isOwn(line) || isPartlyIn(line, 'link'))

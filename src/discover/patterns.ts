@@ -1,16 +1,16 @@
 import { choosesScreen, isId, parametersOf, pathOf, purposeOf, segmentsOf } from '../config/address-parts.ts';
 
 /**
- * A folder with more children than this probably holds records, and not different screens. The limit is higher at the
- * top level.
+ * A path with more children than this probably holds records (`/users/ada`, `/users/bob`), and not different screens.
+ * The limit is higher directly under `/`.
  */
 const MOST_SIBLINGS = { top: 100, below: 25 };
-/** If a folder's pages have this many different forms and tables, they are different screens after all. */
+/** The pages under a path are different screens, not records, if this many of them have distinct forms and tables. */
 const LEAST_STRUCTURES = { count: 3, share: 1 / 3 };
 
-/** A folder, or one parameter of a page. */
+/** A place in a URL where values vary: the segment after a path such as `/users`, or one query parameter. */
 interface Parent {
-  /** Each child's name or value, with the screen that it was first seen with. */
+  /** Maps each value seen here to the screen-selecting parameters (such as `do=edit`) that it first appeared with. */
   children: Map<string, string>;
   /**
    * The parameter picks a record. In `?id=faq&do=edit` and `?id=faq&do=history`, `id` picks a record and `do` picks a
@@ -19,7 +19,7 @@ interface Parent {
   namesRecord?: boolean;
 }
 
-/** What the opened children of a parent have shown. */
+/** How many pages under one `Parent` were opened, and the distinct sets of fields and columns that they had. */
 interface Shown {
   opened: number;
   structures: Set<string>;
@@ -54,7 +54,7 @@ export class Patterns {
     }
   }
 
-  /** `structure` is equal for pages with the same fields and columns. */
+  /** Records that a route was opened. `structure` is equal for pages with the same form fields and table columns. */
   noteOpened(route: string, structure: string): void {
     const names = namesOf(route);
     const parameters = parametersOf(route).map(([name]) => variantsOf(route, name));
@@ -86,10 +86,7 @@ export class Patterns {
     return withQuery(this.pathPatternOf(route), pairs);
   }
 
-  /**
-   * A key that is the same for addresses of which a few samples are enough. A page with its own menu entry gets its own
-   * group.
-   */
+  /** The key of a URL's sampling group: only a few URLs per group are opened. A page in a menu gets its own group. */
   groupOf({ route, menuLabel }: { route: string; menuLabel?: string }): string {
     const kind = this.kindOf(route);
     return menuLabel && isOneOfMany(kind) ? `${kind} ${menuLabel}` : kind;
@@ -131,7 +128,7 @@ export class Patterns {
   }
 }
 
-/** Whether a kind of route counts as a record only because it has many siblings, and not because it has an id. */
+/** Whether a URL pattern has a placeholder only because its path has many children (`:name`), and has no real id. */
 function isOneOfMany(kind: string): boolean {
   return kind.includes(':name') && !/:id|\[/.test(kind);
 }
@@ -152,10 +149,7 @@ function parameterOf(names: string[], name: string): string {
   return `/${names.join('/')}?${name}`;
 }
 
-/**
- * A key that is the same for the addresses of one screen that differ in this parameter. Comparing those shows what the
- * parameter does.
- */
+/** A key shared by the URLs of one screen that differ in the parameter `name`. Their pages show what it does. */
 function variantsOf(route: string, name: string): string {
   const others = parametersOf(route).filter(([other]) => other !== name);
   return withQuery(parameterOf(namesOf(route), name), others.map(withChoice));

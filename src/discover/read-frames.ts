@@ -7,7 +7,7 @@ import { type Screen, screenOf } from './screen.ts';
 
 const MAX_FRAMES = 20;
 
-/** Reads a page for the crawl. Its links and its screen include those of its own frames. */
+/** Reads a page's links and content for the crawl. `links` and `screen` include the page's same-origin frames. */
 export async function readFrames(
   page: Page,
 ): Promise<{ isHtml: boolean; links: Link[]; screen: Screen; content: PageContent }> {

@@ -1,6 +1,6 @@
 import { HAZARD } from '../config/hazards.ts';
 
-/** Why an address is left out. Each completes "Left out, as …". */
+/** The reasons why the crawl leaves a URL out. Each is printed after "Left out, as …". */
 export const WHY = {
   excluded: 'it matches discover.exclude',
   notIncluded: 'it does not match discover.include',

@@ -9,14 +9,14 @@ export interface SessionAccess {
   /** Signs in by opening this route, and gives the session to the crawl's tabs. Returns false on failure. */
   signIn(route: string): Promise<boolean>;
   hasSession(): boolean;
-  /** A route that is known to ask a visitor for a sign-in. */
+  /** A route that is known to require a sign-in. */
   guardedRoute?: string;
   onSignOut(route: string): void;
   /** Called when the session has ended and signing in again has failed. One of `suspects` probably ended it. */
   onLost(suspects: string[]): void;
 }
 
-/** How many of the last pages are suspected when the session has ended. */
+/** How many recently opened pages are checked, once the session has ended, to find the page that signed out. */
 const MOST_SUSPECTS = 12;
 /** How many pages to reopen to test the session, until one is known to need it. */
 const MOST_PROBES = 3;
@@ -29,10 +29,12 @@ const DENIED = [401, 403, 404];
  */
 export class RoleSession {
   readonly #loading = new Set<Promise<unknown>>();
-  /** The first pages that looked signed in. */
+  /** The first few routes that loaded while signed in. They are reopened to test whether the session still works. */
   #working: string[];
   readonly #signOuts = new Set<string>();
-  /** A page that has worked with the session, and failed without it. */
+  /**
+   * A route that is known to load with the session and to fail without it, and so is a reliable test of the session.
+   */
   #probe?: string;
   /** The routes opened since the session was last seen to work. */
   #suspects: string[] = [];
@@ -71,7 +73,7 @@ export class RoleSession {
     const current = renewals === this.#renewals ? visit : await this.#load(route);
     if (!asksForSignIn(route, current)) return current;
 
-    // This may be the first page that needs a session, or it may have a separate sign-in.
+    // Try signing in here: this may be the first page that needs a session, or it may have a separate sign-in.
     const hadSession = this.access.hasSession();
     if (!(await this.#signIn(route))) return current;
     const again = await this.#load(route);
@@ -87,14 +89,14 @@ export class RoleSession {
       if (await this.#works(probe)) continue;
       if (!(await this.#signIn(probe))) return this.#lose();
       if (await this.#works(probe)) return this.#findSignOut(probe);
-      // This page also fails with a new session, so it is no test of the old one.
+      // This page also fails after a fresh sign-in, so stop using it to test the session.
       this.#working = this.#working.filter((route) => route !== probe);
       this.#probe = undefined;
     }
     if (this.#probe) this.#suspects = [];
   }
 
-  /** Reopens each suspect to find the pages that sign out. Finds none if the session simply expired. */
+  /** Reopens each recently opened page to find those that sign the user out. Finds none if the session just expired. */
   async #findSignOut(probe: string): Promise<void> {
     this.#probe = probe;
     for (const suspect of new Set(this.#suspects)) {
@@ -137,7 +139,7 @@ export class RoleSession {
   }
 }
 
-/** Whether a page looks signed out. A public page does if it shows a link to sign in. */
+/** Whether a page looks signed out: it asks for a sign-in, denies access, leaves the app, or shows a sign-in link. */
 function looksSignedOut(route: string, visit: CrawlResult): boolean {
   if (visit.kind === 'left-out') return visit.why === WHY.leadsOff;
   const offersSignIn = visit.links.some(

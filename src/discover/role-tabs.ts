@@ -17,7 +17,7 @@ export interface RoleTabs extends AsyncDisposable {
   signIn(route: string): Promise<boolean>;
 }
 
-/** The tabs in which one section's role opens routes. */
+/** Opens the pool of browser tabs in which one role crawls the app. */
 export async function openRoleTabs(
   config: Config,
   browsers: Browsers,
@@ -26,7 +26,7 @@ export async function openRoleTabs(
 ): Promise<RoleTabs> {
   await using stack = new AsyncDisposableStack();
   const visitor = { role, target: {} };
-  // The pages must close before their gate does.
+  // Register the request blocker first, so that it is disposed of only after the pages have closed.
   const gates = stack.use(new AsyncDisposableStack());
   const visit = stack.use(await browsers.visit({ ...visitor, policy: 'crawl', signal }));
   gates.use(await guardBackground(visit.page, config));
@@ -42,7 +42,7 @@ export async function openRoleTabs(
   async function signIn(route: string): Promise<boolean> {
     const { kind } = await browsers.signIn(visitor, routeUrl(config.appUrl, route), signal);
     if (kind !== 'signed-in' || !role.session) return false;
-    // Apply the session even if it has not changed, since a page may only have removed it from the browser.
+    // Reapply the session even if it has not changed, since a page may just have cleared it from the browser.
     await Promise.all(free.splice(0).map((tab) => tab[Symbol.asyncDispose]()));
     await visit.switchRole(role);
     return true;

@@ -25,7 +25,7 @@ const SAYS_EMPTY = /^(no|nothing|there (is|are) no)\b/i;
 const LEAST_CONTROLS = 3;
 /** The number of fields from which a form counts as long. */
 const LONG_FORM = 4;
-/** The number of headings from which a page counts as long. */
+/** The number of headings from which a page counts as a long document, in which `#/name` routes may be anchors. */
 const LONG_PAGE = 8;
 
 /** Whether `page` is so similar to `known` that it needs no route of its own. */
@@ -36,7 +36,7 @@ export function isDuplicateOf(page: SeenPage, known: SeenPage): boolean {
   return isAlias(page, known) || isOfOtherOwner(page, known) || isAnchorIn(page, known);
 }
 
-/** Whether a `#/name` route only expands one part of the long page `known`. */
+/** Whether a `#/name` route only expands one section of the long page `known`, as in API documentation. */
 function isAnchorIn({ route, screen }: SeenPage, known: SeenPage): boolean {
   return (
     route.startsWith(`${known.route}#`) &&
@@ -51,17 +51,17 @@ function isVariant({ route, screen }: SeenPage, known: SeenPage): boolean {
   const changed = differences(parametersOf(route), parametersOf(known.route));
   const purposes = changed.map(([name, value]) => (/^\d+$/.test(value) ? 'unknown' : purposeOf(name)));
   const changesScreen = purposes.includes('screen');
-  // A list may show a field for each filter that is set.
+  // Do not compare form fields if a filter changed, since a list may show an extra field for each active filter.
   const setsFilters = !changesScreen && changed.some(([name]) => /filter/i.test(name));
   if (!setsFilters && !isAmong(screen.fields, known.screen.fields)) return false;
   if (purposes.length > 0 && purposes.every((purpose) => purpose === 'listing')) return true;
 
   const headings = headingsOf(screen);
-  // A filter may show its value on a button.
+  // Ignore buttons whose label has a changed parameter's value, since a filter may show its value on a button.
   const values = changed.map(([, value]) => value).filter(({ length }) => length > 1);
   const buttons = screen.buttons.filter((name) => changesScreen || withoutWords(name, values) === name);
   const hasOnlyText = headings.length === 0 && controlsOf(screen) < LEAST_CONTROLS;
-  // The layout may name the record on each of its screens, in the title or in a breadcrumb.
+  // Mask the record's name before comparing, since the title or a breadcrumb may show it on each of its pages.
   const general = (text: string): string => (hasOnlyText ? text : withoutValues(text, changed));
   return (
     general(screen.title) === general(known.screen.title) &&
@@ -87,8 +87,8 @@ function isAlias(page: SeenPage, known: SeenPage): boolean {
 }
 
 /**
- * Whether a page is `known` for another owner, as with `/ada/projects` and `/acme/projects`. One of them may have an
- * extra toolbar.
+ * Whether a page is the same screen as `known` for another account, as with `/ada/projects` and `/acme/projects`. One
+ * of the two pages may have an extra toolbar.
  */
 function isOfOtherOwner(page: SeenPage, known: SeenPage): boolean {
   const [shown, knownShown] = [page.screen, known.screen];
@@ -114,11 +114,11 @@ function hasSameTitle(page: SeenPage, known: SeenPage): boolean {
   return title === knownTitle;
 }
 
-/** Whether two records are shown with the same layout. False if the pages have too few parts to tell. */
+/** Whether a record's page has the same layout as the kept `sample`. False if it has too few elements to tell. */
 export function isLikeSample(page: SeenPage, sample: SeenPage): boolean {
   const [shown, known] = [page.screen, sample.screen];
   const sharedHeadings = shown.headings.filter((heading) => known.headings.includes(heading));
-  // An article: text under its own headings, sharing only the layout's headings with the sample.
+  // An article has no controls and has headings of its own. Articles never count as duplicates of the sample.
   const isArticle =
     controlsOf(shown) === 0 &&
     sharedHeadings.length < shown.headings.length &&
@@ -136,7 +136,7 @@ export function isLikeSample(page: SeenPage, sample: SeenPage): boolean {
  * `/hooks/slack/new` and `/hooks/teams/new` do.
  */
 function hasSameForm(page: SeenPage, known: SeenPage): boolean {
-  // A label may name the record, as in "Commit to main".
+  // Mask URL words in field labels, since a label may name the record, as in "Commit to main".
   const names = differences(partsOfAddress(page), partsOfAddress(known));
   const [fields = [], knownFields = []] = [page, known].map(({ screen }) =>
     screen.fields.map((field) => (field.split(' ').length > 2 ? withoutWords(field, names) : field)),
@@ -150,7 +150,7 @@ function hasSameEnd(page: SeenPage, known: SeenPage): boolean {
   return partsOfAddress(page).at(-1) === partsOfAddress(known).at(-1);
 }
 
-/** The segments of an address, and then a parameter that chooses a screen, as in `/ada?tab=stars`. */
+/** A URL's path segments, followed by any query parameters that select a screen, such as `tab` in `/ada?tab=stars`. */
 function partsOfAddress({ route }: SeenPage): string[] {
   const choices = parametersOf(route).filter(([name]) => purposeOf(name) === 'screen');
   return [...segmentsOf(route), ...(choices.length > 0 ? [`${choices}`] : [])];

@@ -4,7 +4,7 @@ import { routeOf } from '../config/routes.ts';
 
 type Pattern = string | RegExp;
 
-/** What `discover.include` and `discover.exclude` say about a route. */
+/** Matches routes against the `discover.include` and `discover.exclude` settings. */
 export interface CrawlScope {
   isExcluded(route: string): boolean;
   isIncluded(route: string): boolean;
@@ -62,7 +62,7 @@ function pathMatcher(path: string): (route: string) => boolean {
   const matcher = new RegExp(`^${source.join('/(.*/)?')}(/|#|$)`, 'i');
   return (route) => {
     const place = decoded(route.replace(/\?[^#]*/g, '')).replace(/\/+/g, '/');
-    // A hash route has a path of its own.
+    // Also match the path inside a hash route, such as `/admin` in `/#/admin`.
     return [place, ...(/#!?(\/.*)/.exec(place)?.slice(1) ?? [])].some((one) => matcher.test(one.replace(/\/$/, '')));
   };
 }

@@ -1,11 +1,11 @@
 import { documentLines, isIn, type PageElement, type PageModel } from '../browser/view/page-model.ts';
 import { steadyName } from '../results/outline.ts';
 
-/** What a page shows apart from its rows of data, with numbers and dates masked. */
+/** A page's summary for detecting duplicates: its text and controls, without data rows, numbers or dates. */
 export interface Screen {
   title: string;
   headings: string[];
-  /** The names of its fields and columns. */
+  /** The names of the page's form fields and table columns. */
   fields: string[];
   buttons: string[];
   lines: string[];
@@ -14,10 +14,12 @@ export interface Screen {
 export const NO_SCREEN: Screen = { title: '', headings: [], fields: [], buttons: [], lines: [] };
 
 const MAX_LINES = 200;
-/** Such a text changes while the crawl goes on, and so would make one page look like two. */
+/**
+ * Matches relative times such as "2 minutes ago". They change during a crawl, and would make one page look like two.
+ */
 const TIME_AGO = /^((just )?now|yesterday|.{1,25} ago)$/i;
 
-/** `models` are those of a page and its frames. */
+/** Builds a `Screen` from the models of a page and its frames. The page's own model comes first. */
 export function screenOf(models: PageModel[]): Screen {
   const steady = (textsOf: (model: PageModel) => string[]): string[] => [
     ...new Set(models.flatMap(textsOf).map(steadyName).filter(Boolean)),
@@ -37,7 +39,7 @@ function isFixed(element: PageElement): boolean {
   return !isIn(element, 'row', 'folded', 'transient', 'writing');
 }
 
-// The main heading counts even inside an article, unless each row of a list has one.
+// A page's headings. An `h1` counts even inside an article, unless it is one of many in the rows of a list.
 function headingsOf({ headings }: PageModel): string[] {
   const main = headings.filter((heading) => heading.level === 1 && !isIn(heading, 'folded'));
   return [

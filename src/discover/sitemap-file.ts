@@ -4,7 +4,7 @@ import { cut, oneLine } from '../system/text.ts';
 
 export const MAX_SITEMAP_BYTES = 50 * 1024 * 1024;
 
-/** The addresses in one file: pages, or in an index, further sitemaps. */
+/** The URLs in one sitemap file. A normal sitemap lists `pages`, and a sitemap index lists further `sitemaps`. */
 export interface SitemapFile {
   pages: string[];
   sitemaps: string[];
@@ -58,7 +58,7 @@ function unzipped(bytes: Buffer): Buffer {
 }
 
 function rootOf(bytes: Buffer): Bun.XML.Node {
-  // Templates often put a blank line or a comment before the declaration, which XML forbids and search engines forgive.
+  // Skip to `<?xml`. Templates often put a blank line or a comment before it, which a strict XML parser rejects.
   const first = Math.max(0, bytes.subarray(0, 1024).indexOf('<?xml '));
   try {
     return Bun.XML.parse(bytes.subarray(first), { compact: false });

@@ -5,7 +5,7 @@ import { messageOf } from '../system/errors.ts';
 import { scopeOf } from './scope.ts';
 import { MAX_SITEMAP_BYTES, parseSitemap, SitemapError, TOO_LARGE } from './sitemap-file.ts';
 
-/** The limit of the sitemap protocol. */
+/** The maximum URL length that the sitemap protocol allows. */
 const LONGEST_ADDRESS = 2048;
 const MOST_FILES = 200;
 const MOST_REDIRECTS = 5;

@@ -18,7 +18,7 @@ export function entryText(entry: RouteEntry, quote?: Quote): string {
   return `{ path: ${literal(entry.path, quote)}, expectRedirect: ${literal(entry.expectRedirect, quote)} }`;
 }
 
-/** The lines inside `routes: { … }`. */
+/** The source code lines that go inside the config's `routes: { … }`. */
 export function sectionLines(sections: Sections): string[] {
   return Object.entries(sections).flatMap(([name, entries]) => [
     `${propertyName(name)}: [`,

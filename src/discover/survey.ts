@@ -11,12 +11,12 @@ import { WHY } from './reasons.ts';
 import type { FoundPage } from './same-screen.ts';
 
 export type RouteEntry = string | { path: string; expectRedirect: string };
-/** A `routes` object as the config takes it. */
+/** The value of the config's `routes` key: a list of routes for each section name. */
 export type Sections = Record<string, RouteEntry[]>;
 
 export interface Survey {
   routes: Sections;
-  /** Routes that were found, and that the config has neither itself nor a similar route for. */
+  /** The discovered routes that the config lacks. A route does not count if the config has one of the same pattern. */
   missing: Sections;
   /** Routes of the config that return 404 or 410. */
   gone: string[];
@@ -28,7 +28,7 @@ export interface Survey {
 const OWN_SECTION_FROM = 3;
 const IS_GONE = [404, 410].map(WHY.answers);
 
-/** Sorts what was found into sections, and compares it with the config. */
+/** Groups the discovered routes into sections, and compares them with the routes in the config. */
 export function surveyOf(crawls: RoleRoutes[], config: Config): Survey {
   const survey: Survey = { routes: {}, missing: {}, gone: [], redirected: [], leftOut: [] };
   const { redact } = createRedactor(config);
@@ -60,7 +60,7 @@ export function surveyOf(crawls: RoleRoutes[], config: Config): Survey {
       const isInConfig = kindsInConfig.has(kindOf(page.route));
       if (!role) return isInConfig || isLeftToRole(page, crawls);
       if (sectionOfKind.has(kindOf(page.route))) return true;
-      // An interrupted search may have stopped before the signed-out crawl.
+      // If an interrupt kept the signed-out crawl from this route, trust the config's signed-out entry for it.
       return (publicRoutes.has(page.route) && isUnvisited(page.route)) || isLeftToVisitor(page, crawls, isInConfig);
     };
     const missing = pages.filter((page) => !isCovered(page));
@@ -115,8 +115,8 @@ function leftOutGroups(
 }
 
 /**
- * Pages with the same first segment get a section named after it, with `-public` added if an account's section has that
- * name.
+ * Names the section for each signed-out page after its first path segment, or `main` if few pages share that segment.
+ * Adds `-public` if a signed-in section already has the name.
  */
 function publicSections(pages: FoundPage[], isTaken: (name: string) => boolean): (route: string) => string {
   const folderOf = (route: string): string => /^\/(?:#!?\/)?([a-z][\w-]*)/i.exec(route)?.[1] ?? 'main';

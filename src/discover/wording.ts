@@ -1,4 +1,4 @@
-// Compares the texts of two pages.
+// Helpers that compare the text of two pages.
 
 import { purposeOf } from '../config/address-parts.ts';
 import { steadyName } from '../results/outline.ts';
@@ -18,7 +18,7 @@ export function withoutWords(text: string, words: string[]): string {
   return text.replace(new RegExp(`(?<!\\w)(${spellings.map(RegExp.escape).join('|')})(?!\\w)`, 'gi'), '*');
 }
 
-/** Masks the records that the parameters name, in any spelling: `id=team:plan` may be shown as "team/plan.txt". */
+/** Replaces the words of query parameter values in a text with `*`. `id=team:plan` also masks "team/plan.txt". */
 export function withoutValues(text: string, parameters: [name: string, value: string][]): string {
   const values = parameters.filter(([name]) => purposeOf(name) !== 'screen').map(([, value]) => value);
   return withoutWords(text, values.join(' ').match(/\p{L}{2,}/gu) ?? []).replace(/\*(\W{0,3}\*)+/g, '*');
