@@ -10,7 +10,7 @@ const DEFAULT_CAP_REACHED =
 
 export interface Allowance {
   usd: number;
-  /** The message to halt with once `usd` is spent. */
+  /** The message that the run halts with once claude has spent `usd` dollars. */
   whenSpent: string;
 }
 
@@ -18,15 +18,17 @@ export interface Allowance {
 export class Bill {
   static readonly #ofRun = new WeakMap<Children, Bill>();
   #usd = 0;
-  /** claude's output showed that it is billed, although its environment has no API key. */
+  /** True if claude's output showed that its usage is billed, although its environment has no API key. */
   #hasSeenBilling = false;
 
-  /** All parts of a run, such as a sweep and the fix after it, start their processes through one `Children`. */
+  /** The `Bill` of the current run. `children` identifies the run, since a sweep and the fix after it share one. */
   static of(children: Children): Bill {
     return Bill.#ofRun.getOrInsertComputed(children, () => new Bill());
   }
 
-  /** `costLeft` is what is left of `budget.maxCostUsd`, which takes the place of the default cap. */
+  /**
+   * How much claude may still spend, or undefined for no limit. `costLeft` (from `maxCostUsd`) replaces the default.
+   */
   allowance(costLeft: number | undefined, isBilled: boolean): Allowance | undefined {
     if (costLeft !== undefined) return { usd: costLeft, whenSpent: MAX_COST_REACHED };
     if (!isBilled && !this.#hasSeenBilling) return undefined;
@@ -34,7 +36,7 @@ export class Bill {
   }
 
   add({ usage, isBilled, planUsed }: Transcript, isKnownToBeBilled: boolean): void {
-    // Extra usage ends when the plan's usage window resets. The only sign of that is a new usage figure from claude.
+    // Billing for extra usage lasts until the plan's limit resets, which shows only as a new `planUsed` from claude.
     if (!isKnownToBeBilled) this.#hasSeenBilling = isBilled || (this.#hasSeenBilling && planUsed === undefined);
     if (isKnownToBeBilled || this.#hasSeenBilling) this.#usd += usage?.costUsd ?? 0;
   }

@@ -11,7 +11,7 @@ const ROOM = { forAll: 60_000, forOne: 15_000 };
 const MAX_NAMED = 300;
 const GENERATED = /(^|[/.-])lock\.(json|yaml)$|\.(lockb?|sum|snap|map|min\.\w+)$/;
 
-/** Leaves out the files that claude may not read. */
+/** Filters a diff's changed files down to those that claude may read. */
 export function visibleFiles(files: ChangedFile[], repository: Repository): ChangedFile[] {
   return files.filter(({ path, formerPath = path }) => !repository.isHidden(path) && !repository.isHidden(formerPath));
 }

@@ -8,13 +8,10 @@ import { type Redact, Redactor } from '../system/redactor.ts';
 import { claudeEnv, isBilledByUse } from './environment.ts';
 import { connectionSettings, type Environment, readSettings } from './user-settings.ts';
 
-/**
- * The login and connection settings for starting claude. Runs and `doctor` share them, so `doctor` tests the real
- * set-up.
- */
+/** The login and connection settings for starting claude. `doctor` uses the same ones, so it tests the real set-up. */
 export interface Launch extends Disposable {
   env: Environment;
-  /** `--settings` with its file, if there are any settings. */
+  /** The arguments `--settings <file>` for claude, or an empty list if there are no settings to pass. */
   settingsFlag: string[];
   /** The caller's arguments, with any `--settings` removed. */
   args: string[];
@@ -34,7 +31,7 @@ export function prepareLaunch(config: Config, withChrome: boolean, givenArgs: re
   const variables = Object.keys(connection.env).flatMap((name) => (env[name] === undefined ? [] : [[name, env[name]]]));
   const settings = {
     ...connection,
-    // An API key would turn Claude in Chrome off.
+    // Leave out `apiKeyHelper` when Claude in Chrome is needed, because an API key turns that extension off.
     ...(apiKeyHelper !== undefined && !withChrome && { apiKeyHelper }),
     ...given,
     env: { ...Object.fromEntries(variables), ...given?.env },

@@ -9,11 +9,11 @@ import { isOnExtraUsage, LIMIT_WORDS, NEEDS_CREDITS, resetTimeIn } from './usage
 const LOG_IN = 'Run claude, and /login with a Claude subscription.';
 const ASK_ADMIN = 'If your organization has managed settings for claude, ask its admin to allow this.';
 
-/** What a task needs claude to have. */
+/** The MCP server and tools that claude needs for a task. */
 export interface TaskNeeds {
   /** Whether claude uses the Claude in Chrome extension. */
   withChrome?: boolean;
-  /** The MCP server that the task cannot be done without. */
+  /** The name of the MCP server that the task requires. */
   neededServer: string;
   /** The tools of `neededServer`, if the runner knows their names. */
   neededTools?: string[];
@@ -23,7 +23,7 @@ export interface EndedRun {
   transcript: Transcript;
   /** What went wrong with the process, such as `ended with exit code 1`. Undefined if it exited normally. */
   problem?: string;
-  /** Undefined if the runner stopped claude, because it hung or the run was interrupted. */
+  /** How the process exited. Undefined if the runner stopped claude because it hung or the run was interrupted. */
   exit?: Exit;
   stderr: string;
 }
@@ -58,8 +58,8 @@ export function deniedTools(tools: string[]): Outcome {
 }
 
 /**
- * claude reads its task only after the `init` event. A failure before that would repeat on every task, so the run
- * halts.
+ * Returns a fatal outcome if claude exited before its `init` event, and so before reading its task. Every task would
+ * fail.
  */
 function failedStart(
   { transcript, problem, exit, stderr }: EndedRun,
@@ -69,7 +69,7 @@ function failedStart(
   const { init, result, steps } = transcript;
   if (init || steps.length > 0 || !exit || exit.signal) return undefined;
   const words = stderr || (result?.is_error && oneLine(result.result ?? result.errors?.join(' ') ?? ''));
-  // If claude printed no reason, leave it to the sweep's limit on consecutive crashes.
+  // If claude printed no reason, do not halt here. The sweep halts anyway after `maxConsecutiveCrashes`.
   const isUnexplained = !words && !/ENOENT|EACCES/.test(exit.description);
   if (isUnexplained && !(problem && task.neededTools)) return undefined;
   const cause = words ? `"${cut(words, 350)}"` : `it ${problem}.`;
@@ -77,7 +77,7 @@ function failedStart(
 }
 
 function serviceFault({ limit, apiError, result, steps }: Transcript): Outcome | undefined {
-  // Trust the result's text only if it is an error or no tool was called. Otherwise it may quote a page.
+  // Search claude's final text for API errors only if it failed or called no tool. Otherwise it may quote a web page.
   const isFromClaude = result?.is_error || steps.every(({ kind }) => kind === 'says');
   const text = cut(oneLine(apiError?.text ?? (isFromClaude ? (result?.result ?? '') : '')), 300);
   const status = result?.api_error_status ?? 0;

@@ -1,4 +1,4 @@
-// Parts that several prompts share.
+// Helpers and paragraphs that several of claude's prompts share.
 import { accountOf, sectionsOf } from '../config/accounts.ts';
 import type { Config } from '../config/resolve.ts';
 import type { StateFolder } from '../state/folder.ts';
@@ -25,7 +25,7 @@ export function block(tag: string, text: string): string {
   return `<${tag}>\n${text.replace(new RegExp(`<(?=\\s*(?:/\\s*)?${tag})`, 'gi'), '&lt;')}\n</${tag}>`;
 }
 
-/** The knowledge file, the reasons for dismissals, and the team's notes. */
+/** Prompt paragraphs with the team's knowledge: the knowledge file, dismissed findings with reasons, and notes. */
 export function whatTheTeamKnows(config: Config, state: StateFolder): Paragraph[] {
   const knowledge = bodyOf(readKnowledge(config.configDir));
   const dismissals = readDismissals(config.configDir, () => {})

@@ -9,7 +9,7 @@ import { knownPath } from '../state/known.ts';
 import { SetupError } from '../system/errors.ts';
 import { isWithin } from '../system/paths.ts';
 
-/** The project's git repository, and what claude may see of it. Paths are from its root, with forward slashes. */
+/** The project's git repository, and which of its files claude may read. Paths are root-relative, with `/`. */
 export class Repository {
   /** The tracked files that claude may read. Untracked files are left out, since one could be a stray key. */
   files = new Set<string>();
@@ -28,7 +28,7 @@ export class Repository {
     if (worktree) this.root = worktree;
   }
 
-  /** `command` is the CLI command to name in the error. With `worktree`, files are read from that checkout instead. */
+  /** Opens the repository. `command` is the CLI command to name in errors. `worktree` is another checkout to read. */
   static async open(config: Config, command: string, worktree?: string): Promise<Repository> {
     const { projectDir } = config;
     const [root, head] = await Promise.all([

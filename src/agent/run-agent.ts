@@ -17,7 +17,7 @@ export interface AgentTask extends TaskNeeds {
   systemPromptFile: string;
   cwd: string;
   tools: { builtIn: string[]; allowed: string[]; denied?: string[] };
-  /** With `hasSlowTools`, one call may take as long as the whole task. */
+  /** Limits for the run. With `hasSlowTools`, a single tool call may take up to the whole `timeout`. */
   limits: { turns: number; timeout: number; hasSlowTools?: boolean };
   /** Extra command-line arguments for claude. */
   args?: readonly string[];
@@ -29,7 +29,7 @@ export interface AgentContext {
   redact: Redact;
   observer: AgentObserver;
   signal: AbortSignal;
-  /** What is left of `budget.maxCostUsd`, if that is set. */
+  /** The dollars that remain of `budget.maxCostUsd`, if that is set. */
   costLeft?: number;
 }
 
@@ -51,7 +51,7 @@ interface Spawn {
 
 /** How long to wait for claude to exit after its result, and for its pipes to close after it exits. */
 const LINGER = 2000;
-/** Stands in for the exit of a claude that the runner stops on purpose, which is not a problem. */
+/** The `Exit` that is reported when the runner stops claude on purpose, so that the stop does not count as a crash. */
 const NOT_AWAITED: Exit = { code: 0, description: 'exit code 0' };
 
 /** Runs claude once, unless the budget is spent. All its processes have exited by the time this returns. */
@@ -101,14 +101,14 @@ async function spawnClaude(
 
   let stderr = '';
   child.stderr.setEncoding('utf8').on('data', (text: string) => (stderr = (stderr + text).slice(-20_000)));
-  // Resolves when there is no reason to wait for claude to exit by itself.
+  // Resolves when the runner should stop claude instead of waiting for it to exit.
   const enough = Promise.withResolvers<Exit>();
   const lines = createInterface({ input: child.stdout });
   const drained = new Promise((resolve) => lines.once('close', resolve));
   lines.on('line', (line) => {
     const event = parseClaudeEvent(line);
     if (event) transcript.add(event);
-    // Some causes of a failed start are printed as plain text.
+    // Treat plain-text lines before the `init` event as stderr, since claude prints some start-up errors that way.
     else if (!transcript.init && !line.startsWith('{')) stderr = `${stderr}\n${line}`.slice(-20_000);
     if (mustEnd()) enough.resolve(NOT_AWAITED);
     if (event?.type === 'result') setTimeout(enough.resolve, LINGER, NOT_AWAITED).unref();
@@ -129,7 +129,7 @@ async function spawnClaude(
   }
 }
 
-// None of the user's or the project's own hooks, tools or MCP servers are loaded.
+// Builds claude's arguments. They turn off the user's and the project's own hooks, tools and MCP servers.
 function commandLine(task: AgentTask, config: Config, { settingsFlag, args }: Launch, allowance?: Allowance): string[] {
   const { withChrome, tools, limits, systemPromptFile } = task;
   const flags = {

@@ -12,7 +12,7 @@ export interface ToolTask {
   /** These files are concatenated to make the system prompt. */
   systemPromptFiles: string[];
   tools: Tool[];
-  /** By default claude runs in an empty folder. */
+  /** claude's working directory. The default is a temporary folder with none of the project's files. */
   cwd?: string;
   /** The section of the config whose `maxTurns` and `timeout` apply. The default is `flows`. */
   limits?: Limits;
@@ -39,7 +39,7 @@ const EXIT_TIMEOUT = 30_000;
 const TOOL_FLAGS =
   /^--(mcp-config|allowed-?tools|tools|chrome|plugin-dir|permission-mode|(allow-)?dangerously-skip-permissions)(=|$)/i;
 
-/** One run of claude with the runner's tools and no others. Its calls run one after another. */
+/** One run of claude that can use only the runner's tools. Tool calls are executed one at a time. */
 export class ToolRun {
   /** Aborts once claude has exited. Tools should pass this signal to whatever they wait for. */
   readonly signal: AbortSignal;
@@ -58,10 +58,10 @@ export class ToolRun {
       this.context.config[task.limits ?? 'flows'].timeout,
     );
     const ended = await this.#spawn(task, server.mcpConfig, listener);
-    // Finished work counts, even if its last turn used up the budget.
+    // A finished task counts as a success, even if claude's last turn used up the budget.
     const run = task.isDone() ? { ...ended, obstacle: undefined, isOverBudget: false } : ended;
     listener.onRun(run);
-    // claude may have died in the middle of a call.
+    // Abort and wait for any tool call that is still running, since claude may have died in the middle of one.
     this.#over.abort();
     await this.#latestCall;
     this.context.signal.throwIfAborted();
@@ -98,7 +98,7 @@ export class ToolRun {
   ): Promise<AgentRun> {
     const { claude } = this.context.config;
     const { maxTurns, timeout } = this.context.config[limits];
-    // Pass the token in a file, because every user of the machine can read a command line.
+    // Pass the MCP server's token in a file, because every user of the machine can read a command line.
     using folder = mkdtempDisposableSync(join(tmpdir(), 'claude-runner-tools-'));
     const configFile = join(folder.path, 'mcp.json');
     writeFileSync(configFile, JSON.stringify(mcpConfig));

@@ -3,7 +3,7 @@ import { z } from 'zod';
 /** Thrown by a tool to reject a call. claude gets the message, and can try something else. */
 export class Refusal extends Error {}
 
-/** The result of a tool call. The image is a JPEG. */
+/** The result of a tool call: text, or text with a JPEG image. */
 export type ToolAnswer = string | { text: string; image: Buffer };
 
 /** One of the tools that the runner serves to claude. */
@@ -11,7 +11,7 @@ export interface Tool {
   name: string;
   description: string;
   inputSchema: z.ZodType;
-  /** Throws a `Refusal` for a mistake that claude can correct. */
+  /** Runs the tool. Throws a `Refusal` for a mistake that claude can correct. */
   call(input: unknown): Promise<ToolAnswer> | ToolAnswer;
 }
 

@@ -6,17 +6,17 @@ import type { ClaudeEvent, EventOfClaude, ToolResult, ToolUse } from './stream.t
 import { isOnExtraUsage, type LimitInfo, planShareIn } from './usage-limit.ts';
 import { UsageMeter } from './usage-meter.ts';
 
-/** Follows a run as it happens. */
+/** Callbacks that receive claude's messages, tool calls and tool results while it runs. */
 export interface AgentObserver {
   onStep(step: AgentStep): void;
-  /** Can return a short description to show instead of the call's input. */
+  /** Called for each tool call. May return a short description to log instead of the call's input. */
   onCall?(call: ToolUse): string | undefined;
   onResult?(result: ToolResult, tool: string): void;
 }
 
 const MAX_STEPS = 300;
 
-/** What one run of claude has said and done so far. */
+/** The record of one run of claude: its messages, tool calls, usage and result so far. */
 export class Transcript {
   /** The steps so far, with secrets masked and long texts truncated. */
   readonly steps: AgentStep[] = [];
@@ -24,7 +24,7 @@ export class Transcript {
   result?: EventOfClaude<'result'>;
   limit?: LimitInfo;
   apiError?: { kind: string; text: string };
-  /** The used fraction of the subscription's fullest usage window, if claude reported it. */
+  /** How much of the subscription's limit is used (0 to 1), if claude reported it. With several limits, the highest. */
   planUsed?: number;
 
   #hasUsedExtra = false;

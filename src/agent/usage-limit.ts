@@ -2,16 +2,16 @@ import type { EventOfClaude } from './stream.ts';
 
 export type LimitInfo = EventOfClaude<'rate_limit_event'>['rate_limit_info'];
 
-/** Match this only against claude's own error text, since a page could contain the same words. */
+/** Matches claude's usage-limit message. Use it only on claude's own errors, since a page could have the same words. */
 export const LIMIT_WORDS =
   /^(You['’]ve (hit|reached) your .{0,40}limit|You['’]re out of .{0,20}usage|.{0,30}\blimit reached)/i;
-/** Errors that waiting for the limit to reset would not fix. */
+/** Matches claude's errors about missing usage credits. Waiting for the limit to reset would not fix those. */
 export const NEEDS_CREDITS =
   /credits_required|requires usage credits|credits are required|^Your (seat type|org is out of|usage allocation|group's usage)/i;
 
 const RESETS =
   /resets (?:(?<weekday>Mon|Tue|Wed|Thu|Fri|Sat|Sun)\w*,? |(?<month>[A-Z][a-z]{2})\w* (?<day>\d+),? )?(?:at )?(?<hour>\d\d?)(?::(?<minute>\d\d))? ?(?<half>[ap]m)(?: \((?<zone>[\w/+-]+)\))?/;
-/** A reset time up to this far in the past means today, and not tomorrow. */
+/** A reset time up to this long ago has just passed, and is not read as the same time tomorrow. */
 const JUST_NOW = 15 * 60_000;
 
 /** Whether the subscription's limit is reached, and further usage is billed to the user. */
@@ -20,8 +20,8 @@ export function isOnExtraUsage({ isUsingOverage, status, overageStatus = '' }: L
 }
 
 /**
- * The used fraction of the fullest usage window. Undefined once a limit is reached, since the runner then waits for the
- * reset.
+ * How much of the subscription's fullest limit is used (0 to 1). Undefined once a limit blocks claude, since the runner
+ * then waits for the reset.
  */
 export function planShareIn(limit: LimitInfo): number | undefined {
   if (isOnExtraUsage(limit)) return 1;
@@ -49,7 +49,7 @@ export function resetTimeIn(text: string, now: number): number | undefined {
       if (reset.epochMilliseconds > now - JUST_NOW) return reset.epochMilliseconds;
     }
   } catch {
-    // A time zone that this machine does not know.
+    // The message names a time zone that this machine does not know, so the reset time is unknown.
   }
   return undefined;
 }

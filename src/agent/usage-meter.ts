@@ -4,7 +4,7 @@ import type { EventOfClaude } from './stream.ts';
 
 type Message = EventOfClaude<'assistant'>['message'];
 
-/** Dollars for a million input tokens. They err on the high side, since they count towards a budget. */
+/** Dollars per million input tokens, by model. The prices err on the high side, since they count towards a budget. */
 const INPUT_PRICES: [RegExp, number][] = [
   [/haiku/, 1],
   [/sonnet/, 3],
@@ -18,7 +18,7 @@ const CHARACTERS_PER_TOKEN = 3;
  * Estimates usage from claude's messages as they arrive, in case claude hangs or is killed before it reports the total.
  */
 export class UsageMeter {
-  /** A message comes as one event for each of its blocks, all with the same id and usage. */
+  /** claude's messages by id. A message arrives as one event per content block, each with the same id and usage. */
   readonly #messages = new Map<unknown, Message>();
 
   add(message: Message): void {

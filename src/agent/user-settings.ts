@@ -43,7 +43,7 @@ export function connectionSettings({ CLAUDE_CONFIG_DIR, HOME, USERPROFILE }: Env
   return { ...Object.fromEntries(keys), env: Object.fromEntries(variables) };
 }
 
-/** `source` is a path or JSON, as for `--settings`. */
+/** Parses claude settings. `source` is a file path or a JSON string, as for claude's `--settings` flag. */
 export function readSettings(source: string): ClaudeSettings {
   const isJson = source.trimStart().startsWith('{');
   try {

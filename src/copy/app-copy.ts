@@ -28,12 +28,12 @@ export interface CopyOptions {
   recipe: Recipe;
   /** The root of the user's checkout. */
   root: string;
-  /** A commit that the user trusts: its set-up runs outside the sandbox. Load any other code with `switchTo`. */
+  /** The commit to check out. Its set-up runs unsandboxed, so it must be trusted. Load other code with `switchTo`. */
   commit: string;
   redactor: Redactor;
   signal: AbortSignal;
   say(text: string): void;
-  /** The child processes of the run's lock, if the caller holds the lock. */
+  /** The run's child process tracker. Pass it if the caller holds the state folder's lock. */
   children?: Children;
   logFile?: string;
   firstProtected?(paths: string[], tree: string): Promise<string | undefined>;
@@ -48,7 +48,7 @@ export class AppCopy implements AsyncDisposable {
   readonly config: Config;
   /** The state folder for sweeps of the copy. Stop and pause requests are not read from it. */
   readonly state: StateFolder;
-  /** A copy of the user's snapshots. */
+  /** A folder with a copy of the user's snapshots (page outlines and approved screenshots). */
   readonly snapshotDir: string;
   readonly app: App;
   readonly #shell: CopyShell;
@@ -118,7 +118,8 @@ export class AppCopy implements AsyncDisposable {
         redact: redactor.redact,
         spawn: () => this.#shell.spawn(command, this.#folders[1], 'server'),
         explain: (output, hasTimedOut) => {
-          // With a patch in the copy, a server that never responds is more likely the patch's fault.
+          // Suggest a wrong port only for unpatched code. With a patch applied, the patch more likely caused the
+          // timeout.
           const mayIgnorePort = hasTimedOut && this.#running?.tree === base.tree;
           return this.#shell.explain(output) ?? (mayIgnorePort ? WRONG_PORT_HINT : undefined);
         },
@@ -152,7 +153,9 @@ export class AppCopy implements AsyncDisposable {
     return this.options.redactor.redact([output, this.#shell.explain(output)].filter(Boolean).join('\n'));
   }
 
-  /** Not every dev server notices an edit, so the files change only while it is stopped. */
+  /**
+   * Stops the dev server and undoes its writes. Call it before editing files, since some servers do not notice edits.
+   */
   async stop(): Promise<void> {
     const running = this.#running;
     this.#running = undefined;

@@ -4,12 +4,14 @@ import { type Config, withDirectDriver } from '../config/resolve.ts';
 import { isOnLoopback } from '../sandbox/policy.ts';
 import { type Recipe, reachableServers } from './recipe.ts';
 
-/** A copy is always swept by the direct driver. */
+/** The config for sweeping a copy of the app at `appUrl`. A copy always uses the direct driver. */
 export function configOfCopy(config: Config, appUrl: string): Config {
   return { ...withDirectDriver(config), appUrl };
 }
 
-/** The ports on loopback that the pages of a copy with these ports may reach. Undefined if it has no sandbox. */
+/**
+ * The localhost ports that a copy's pages may request: its own `ports` and allowed servers. Undefined if unsandboxed.
+ */
 export function reachablePortsOf(config: Config, { sandbox }: Recipe, ports: number[]): number[] | undefined {
   if (!sandbox) return undefined;
   const named = reachableServers(config, sandbox).filter(isOnLoopback);

@@ -13,7 +13,7 @@ const TOOLCHAIN_VARIABLES =
   /^((JAVA|GEM|VOLTA|CARGO|RUSTUP|PNPM|COREPACK)_HOME|(PYENV|RBENV|NODENV)_(ROOT|VERSION)|(NVM|ASDF|ASDF_DATA|MISE_DATA)_DIR|GOROOT|GEM_PATH|VIRTUAL_ENV|CONDA_PREFIX)$/;
 /** Variables that point to extra CA certificates, as companies often set. */
 export const CERTIFICATE_VARIABLES = /^(SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS|(REQUESTS|CURL)_CA_BUNDLE|PIP_CERT)$/;
-/** Settings and tokens of package managers. */
+/** Matches the environment variables that hold package managers' settings and tokens. */
 const INSTALL_VARIABLES =
   /^((NPM|PNPM|YARN|BUN|COREPACK|PIP|UV|POETRY|BUNDLE|COMPOSER|XDG)_\w+|NODE_AUTH_TOKEN|GO(PROXY|PRIVATE|FLAGS))$/;
 /**
@@ -21,7 +21,9 @@ const INSTALL_VARIABLES =
  */
 const REGISTRY_VARIABLES = /^(npm_config_(.*registry|.*_auth\w*|userconfig|cafile|\w*proxy)|(https?|no)_proxy)$/i;
 
-/** What every command of the copy at `copy` inherits. */
+/**
+ * The shell variables that every command in the copy inherits. `root` is the user's checkout, and `copy` the copy's.
+ */
 export function inheritedVariables(root: string, copy: string): Variables {
   const variables = shellVariables([SYSTEM_VARIABLES, WINDOWS_VARIABLES, TOOLCHAIN_VARIABLES, CERTIFICATE_VARIABLES]);
   const name = Object.keys(variables).find((one) => one.toUpperCase() === 'PATH') ?? 'PATH';

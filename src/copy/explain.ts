@@ -21,7 +21,9 @@ export function explainFailure(output: string, refusals: string[], env: object):
   return hints.length > 0 ? [OPENING, ...hints].join(' ') : undefined;
 }
 
-/** Whether a message has a hint from `explainFailure`, or is about a request that the sandbox blocked. */
+/**
+ * Whether a failure message blames missing access: it has a hint from `explainFailure`, or a sandbox-blocked request.
+ */
 export function showsRefusal(message: string): boolean {
   return message.includes(OPENING) || message.includes(REFUSED_BY_SANDBOX);
 }

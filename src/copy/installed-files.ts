@@ -47,7 +47,7 @@ export async function checkedLinkTargets(
     links.push(...linksOutOf(target, linked));
     pointers.push(...editableInstallsIn(linked));
   }
-  // Python looks in the folder of the script that it runs first, so an editable install of the whole checkout does no harm.
+  // Allow an editable install of the checkout's root: Python searches the running script's folder (the copy) first.
   const [link, target] =
     [...links, ...pointers.filter(([, path]) => path !== root)].find(
       ([, path]) => isWithin(path, root) && holdsSource(relative(root, path), tracked),

@@ -8,7 +8,9 @@ import { type Files, filesIn } from './installed-files.ts';
 import type { Slot } from './slot.ts';
 
 const installSchema = z.object({
-  /** A hash of all that the install depends on. */
+  /**
+   * A hash of the install's inputs, such as the lockfile and package.json. An install is reused only if this matches.
+   */
   key: z.string(),
   /** The paths that the install created, relative to the copy. */
   paths: z.array(z.string()),
@@ -23,7 +25,7 @@ export async function describeInstall({ worktree }: Slot, key: string, paths: st
 
 /** Removes files that were added after the install, such as caches. Returns false if an installed file was changed. */
 export async function resetInstall({ worktree }: Slot, install: Install): Promise<boolean> {
-  // A patch may have replaced a folder with a link, so that these paths would lead out of the copy.
+  // Give up if a patch replaced a parent folder with a symlink, since the deletes below could then leave the copy.
   if (install.paths.some((path) => hasLinkOnPath(worktree, dirname(path)))) return false;
   const files = await filesIn(install.paths.map((path) => join(worktree, path)));
   const now = timesOf(files);
@@ -32,7 +34,7 @@ export async function resetInstall({ worktree }: Slot, install: Install): Promis
   return true;
 }
 
-/** Moves the install out of the copy, unless something has changed it. */
+/** Moves the installed packages from the copy to the slot's `kept` folder, unless an installed file was changed. */
 export async function keepInstall(slot: Slot, install: Install): Promise<void> {
   const { worktree, kept } = slot;
   await removeFolder(kept);
@@ -43,8 +45,8 @@ export async function keepInstall(slot: Slot, install: Install): Promise<void> {
 }
 
 /**
- * Moves the kept install into the copy if its key matches. Returns it only if it is complete, since systems delete old
- * temporary files.
+ * Moves previously kept packages into the copy if `key` matches. Returns undefined if any file is missing or changed,
+ * since operating systems delete old temporary files.
  */
 export async function reuseInstall(slot: Slot, key: string): Promise<Install | undefined> {
   const { worktree, kept } = slot;
@@ -57,7 +59,7 @@ export async function reuseInstall(slot: Slot, key: string): Promise<Install | u
   return install?.key === key && (await resetInstall(slot, install)) ? install : undefined;
 }
 
-/** A folder counts as 0, because its ctime changes whenever a file is added to it. */
+/** Maps each path to its ctime. Folders get 0, because a folder's ctime changes whenever a file is added to it. */
 function timesOf(files: Files): Record<string, number> {
   return Object.fromEntries([...files].map(([path, stat]) => [path, stat.isDirectory() ? 0 : stat.ctimeMs]));
 }

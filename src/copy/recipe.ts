@@ -1,4 +1,4 @@
-// How a copy of the app is set up and started, from the config.
+// Works out from the config how to set up and start a copy of the app.
 import { realpathSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { isLocal, withPortFlag } from '../config/dev-command.ts';
@@ -23,7 +23,9 @@ export interface Recipe {
   sandbox: SandboxSettings | false;
 }
 
-/** The recipe for a copy that runs claude's code. Throws a `SetupError` if no command starts the app. */
+/**
+ * The `Recipe` for the copy in which `fix` runs claude's patches. Throws a `SetupError` if no command starts the app.
+ */
 export function recipeOfFix({ appUrl, projectDir, devServer, fix }: Config): Recipe {
   const start = fix.devCommand
     ? { command: fix.devCommand, cwd: projectDir }
@@ -75,7 +77,7 @@ export function urlOfCopy(appUrl: string, port: number): string {
   return appUrl.replace(new URL(appUrl).origin, url.origin);
 }
 
-/** The copy's counterpart of a folder of the user's checkout. */
+/** Maps a folder in the user's checkout to the same folder in the copy. */
 export function folderInCopy(folder: string, root: string, copy: string): string {
   const path = relative(root, realpathSync(folder));
   if (!path.startsWith('..')) return join(copy, path);

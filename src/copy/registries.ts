@@ -17,13 +17,13 @@ const NPMRC_REGISTRY = /^[ \t]*((?:@[\w.-]+:)?registry)[ \t]*=[ \t]*["']?(http[^
 
 export interface Registries {
   addresses: Address[];
-  /** The variables that choose a mirror. */
+  /** The user's environment variables that point to a registry mirror, such as `PIP_INDEX_URL`. */
   env: Record<string, string>;
-  /** The lines of the user's `~/.npmrc` that choose a mirror. */
+  /** The `registry=` lines of the user's `~/.npmrc`, with credentials removed. */
   npmrc: string;
 }
 
-/** Reads the environment, `~/.npmrc`, and any `.npmrc` in `folders`. */
+/** Lists the public package registries, plus any mirrors in `variables`, `~/.npmrc` or an `.npmrc` in `folders`. */
 export function findRegistries(variables: Record<string, string | undefined>, folders: string[]): Registries {
   const fromVariables = Object.entries(variables).flatMap(([name, value = '']) =>
     NAMES_REGISTRY.test(name) ? setting(name, value) : [],

@@ -9,14 +9,14 @@ export interface Command {
 }
 
 export interface CommandFailure {
-  /** Such as `ended with exit code 1`. */
+  /** How the command failed, such as `ended with exit code 1`. */
   how: string;
   output: string;
 }
 
 const KEPT_CHARACTERS = 200_000;
 const SHOWN = { lines: 60, lineLength: 300 };
-/** How long the pipes may stay open after the command has ended. */
+/** Milliseconds to wait for a command's remaining output after the command has ended. */
 const LINGER = 500;
 
 /** Waits for a command to exit. Returns undefined if it succeeded. */

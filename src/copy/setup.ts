@@ -1,4 +1,4 @@
-// Runs the set-up commands of a copy, and runs them again when its files change in a way that needs it.
+// Runs the set-up commands in a copy of the app, and reruns them when a patch makes that necessary.
 import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
@@ -21,14 +21,16 @@ interface Parts {
   root: string;
   slot: Slot;
   worktree: Worktree;
-  /** The git tree of the user's commit, and the paths of its files. */
+  /** The git tree hash of the user's unpatched commit, and the paths of its tracked files. */
   base: { tree: string; tracked: string[] };
   /** The folders of the copy that need packages installed. Set-up commands from the config run in the first. */
   folders: [string, ...string[]];
   shell: Pick<CopyShell, 'confine' | 'clearTemporaryFiles'>;
   /** Runs commands until one fails, and returns that command's error message. */
   run(commands: Command[], purpose: CommandPurpose): Promise<string | undefined>;
-  /** Returns the first of `paths` that the set-up of `tree` is not allowed to change. */
+  /**
+   * Returns the first of `paths` that is protected, which the set-up commands may not change for the git tree `tree`.
+   */
   firstProtected?(paths: string[], tree: string): Promise<string | undefined>;
 }
 
@@ -37,17 +39,17 @@ const INSTALL_INPUTS =
   /^(package\.json|\.npmrc|\.yarnrc(\.yml)?|pnpm-workspace\.yaml|bunfig\.toml|.+\.(patch|prisma))$/;
 
 /**
- * A set-up that builds or migrates runs again for each tree. A plain install of packages is shared by all trees with the
- * same lockfile and manifests.
+ * Sets up a copy of the app. Commands that build or migrate run again for each git tree (each patch). A plain package
+ * install is shared by all trees with the same lockfile and manifests.
  */
 export class Setup {
   readonly #commands: Command[];
   #runsForEachTree: boolean;
-  /** The tree that the copy is set up for. Cleared as soon as another tree's code runs. */
+  /** The git tree hash that the copy is set up for. Cleared as soon as code from another tree runs. */
   #readyFor?: string;
   /** The package install that the copy currently has, if the set-up does nothing else. */
   #install?: Install;
-  /** The tracked files that the first set-up has changed. */
+  /** The tracked files that the set-up changed for the user's own commit. It may change these for a patch too. */
   #changedAtFirst?: string[];
 
   constructor(private readonly parts: Parts) {
@@ -88,7 +90,7 @@ export class Setup {
   }
 
   /**
-   * Switches the copy to a tree, discarding what other code has built or migrated. Returns an error message if the
+   * Switches the copy to a git tree, and discards what earlier code built or migrated. Returns an error message if the
    * set-up fails.
    */
   async switchTo(tree: string): Promise<string | undefined> {
@@ -101,7 +103,7 @@ export class Setup {
     return failure;
   }
 
-  /** Records which tree's code is about to run in the copy. */
+  /** Records that the code of this git tree is about to run. If the set-up was for another tree, it must run again. */
   noteRun(tree: string): void {
     if (tree !== this.#readyFor) this.#readyFor = undefined;
   }
@@ -129,8 +131,8 @@ export class Setup {
   }
 
   /**
-   * Empties the copy and runs the set-up. A trusted set-up runs outside the sandbox, so it must not find anything that
-   * a patch left.
+   * Resets the copy to a git tree and runs the set-up commands. Ignored files are removed first, because a trusted
+   * set-up runs outside the sandbox and must not execute anything that a patch left behind.
    */
   async #run(tree: string, purpose: CommandPurpose): Promise<string | undefined> {
     const { slot, worktree, run, firstProtected } = this.parts;
@@ -156,7 +158,7 @@ export class Setup {
     return filesIn(worktree.madeBySetup.map((path) => join(worktree.dir, path)));
   }
 
-  /** A hash of what an install of this tree depends on. */
+  /** A hash of the inputs of a package install for this git tree: commands, lockfiles, manifests and Node version. */
   async #keyOf(tree: string): Promise<string> {
     if (this.#commands.length === 0) return '';
     const entries = entriesOf(await runGit(this.parts.root, ['ls-tree', '-r', '-z', tree]));
@@ -169,7 +171,7 @@ export class Setup {
   /** Whether the install has built a package of the repository, or has copied one into `node_modules`. */
   #holdsOwnCode(files: Files): boolean {
     const { base, worktree } = this.parts;
-    // Dot folders do not count: frameworks keep their caches there, and refresh those themselves.
+    // Files created outside node_modules are build output. Dot folders do not count: frameworks refresh those caches.
     if (worktree.madeBySetup.some((path) => !/(^|\/)(node_modules|\.[^/]+)(\/|$)/.test(path))) return true;
     const manifests = base.tracked.filter((path) => path.endsWith('/package.json'));
     const names = new Set(

@@ -1,4 +1,4 @@
-// Runs the commands of a copy: in the sandbox, unless the recipe has none.
+// Runs shell commands in a copy of the app. They run in the sandbox, unless `fix.sandbox` is false.
 import { homedir } from 'node:os';
 import { delimiter, isAbsolute, join } from 'node:path';
 import type { Ports } from '../config/ports.ts';
@@ -32,8 +32,8 @@ interface Parts {
 }
 
 /**
- * These keep test runners out of watch mode, and keep installs from adding git hooks, which a worktree shares with the
- * user's checkout.
+ * Environment variables that keep test runners out of watch mode, and keep installs from adding git hooks, which a
+ * worktree shares with the user's checkout.
  */
 const UNATTENDED = { CI: 'true', HUSKY: '0', SKIP_INSTALL_SIMPLE_GIT_HOOKS: '1' };
 
@@ -87,10 +87,10 @@ export class CopyShell {
     this.#confinement = { registries, sandbox: new Sandbox(folder, policy, children, { '.npmrc': registries.npmrc }) };
   }
 
-  /** `cwd` is a folder of the copy. */
+  /** Starts a shell command in `cwd`, a folder of the copy. `purpose` decides what the command may access. */
   spawn(typed: string, cwd: string, purpose: CommandPurpose): Promise<Child> {
     const { config, root, ports, children, toCopy } = this.parts;
-    // Set-up commands keep their paths, because they copy files from the checkout on purpose.
+    // Do not redirect a set-up command's paths to the copy, since set-up copies files from the checkout on purpose.
     const command = ports.fill(purpose.endsWith('setup') ? typed : toCopy(typed));
     const usual =
       purpose === 'server' ? { cwd, env: this.#env } : { cwd, env: { ...UNATTENDED, ...this.#env }, input: '' };

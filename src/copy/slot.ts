@@ -12,22 +12,22 @@ import { SetupError } from '../system/errors.ts';
 import { readJson, removeFolder, replaceJson } from '../system/files.ts';
 import { hashOf } from '../system/hash.ts';
 
-/** The folders of one copy. Disposing of the slot removes all of them except `kept`. */
+/** The folders that one copy of the app uses. Disposing of the slot removes all of them except `kept`. */
 export interface Slot extends AsyncDisposable {
   worktree: string;
-  /** Holds the temporary files of sweeps and of the sandbox. */
+  /** The folder for the temporary files of the copy's sweeps and sandbox. */
   scratch: string;
-  /** Installed packages wait here for the next copy. */
+  /** The folder that stores installed packages between copies, so that the next copy can reuse them. */
   kept: string;
   /** Tracks child processes under the slot's lock, for a caller that does not hold the run's lock. */
   children: Children;
 }
 
-/** This file names the repository whose worktree the slot holds. */
+/** The file that stores the path of the user's repository, so that an abandoned worktree can be removed from it. */
 const REPOSITORY = 'repository.json';
 
 /**
- * Takes the project's first free slot. Its path is always the same, because installed packages can contain absolute
+ * Locks the project's first unused folder for a copy. Paths are stable, as installed packages may contain absolute
  * paths.
  */
 export async function takeSlot(stateDir: string, root: string): Promise<Slot> {

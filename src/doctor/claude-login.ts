@@ -10,7 +10,7 @@ import { type Check, fault, fine, risk } from './check.ts';
 
 const authStatus = z.object({ loggedIn: z.boolean(), authMethod: z.string().default('') });
 
-/** Whether claude is logged in as the claude driver needs it. */
+/** Checks that claude is logged in, with a login method that works for the claude driver. */
 export async function checkLogin(config: Config): Promise<Check> {
   const status = await loginOf(config);
   const remedy = 'Run claude, and /login with a Claude subscription.';

@@ -18,7 +18,7 @@ const TOPIC = 'Copy for fix';
 const MAX_ROUTES = 8;
 const SHOWN_LINES = 12;
 
-/** The user's own app must be running, since the copy is compared with it. */
+/** Starts a copy of the app and checks its pages and tests. The user's app must be running, for comparison. */
 export async function* rehearseCopy(
   config: Config,
   signal: AbortSignal,

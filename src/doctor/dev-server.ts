@@ -3,9 +3,7 @@ import { resolve } from 'node:path';
 import type { Config } from '../config/resolve.ts';
 import { type Check, fault, fine, risk } from './check.ts';
 
-/**
- * Checks whether the runner could restart the app. `wasStarted` means that `doctor` has just started the dev server.
- */
+/** Checks whether the runner could restart the app. `wasStarted` is true if `doctor` itself started the dev server. */
 export function checkDevServer({ devServer }: Config, wasStarted: boolean): Check {
   const topic = 'Dev server';
   if (!devServer)

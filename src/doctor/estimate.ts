@@ -10,13 +10,13 @@ import { workerCount } from '../scheduler/context.ts';
 import { duration, plural } from '../system/text.ts';
 import { type Check, fine, risk } from './check.ts';
 
-/** Estimates the time and cost of a sweep of `count` jobs, from the `results` of the rehearsal. */
+/** Estimates the time and cost of a sweep of `count` jobs, from the `results` of the few routes that `doctor` ran. */
 export function estimate(config: Config, count: number, results: JobResult[], flows: Flow[]): Check {
   const { until, budget, delayBetweenRoutes } = config;
   const atOnce = Math.min(workerCount(config, count), availableParallelism());
   const time = ((median(results.map(({ durationMs }) => durationMs)) + delayBetweenRoutes) * count) / atOnce;
   const cost = median(results.map(({ usage }) => usage?.costUsd ?? 0)) * count;
-  // With the direct driver this is an upper bound, because the rehearsed route also included starting the browser.
+  // With the direct driver the time is an upper bound, because the measured route included starting the browser.
   const text = !traitsOf(config).usesModel
     ? `Up to about ${duration(time)}, at no cost${flows.length > 0 ? ', for the routes' : ''}.`
     : `About ${duration(time)} and $${cost.toFixed(2)} at API prices, for ${plural(count, 'route')}.`;

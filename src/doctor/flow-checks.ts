@@ -1,4 +1,4 @@
-// Checks the flows without running them, since a flow changes the app's data.
+// The result of checking the flows. `doctor` does not run them, since a flow changes the app's data.
 
 import type { Config } from '../config/resolve.ts';
 import { requireTestData } from '../config/test-data.ts';
@@ -24,7 +24,7 @@ export interface FlowSurvey {
 
 const TOPIC = 'Flows';
 
-/** `isClaudeAtFault` means that a problem with claude has already been reported for the routes. */
+/** Checks the flow files. `isClaudeAtFault` is true if `doctor` has already reported a problem with claude. */
 export async function surveyFlows(config: Config, { isClaudeAtFault = false } = {}): Promise<FlowSurvey> {
   let all: Flow[];
   try {

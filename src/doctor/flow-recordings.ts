@@ -15,7 +15,7 @@ const RECORDING_PROBLEMS = {
   incomplete: 'Partly recorded, because the app failed',
 };
 
-/** Which flows have a recording, and whether claude can make the others. `config` is the one that flows see. */
+/** Reports which flows have a recording, and whether claude is available to record the others. */
 export async function checkRecordings(flows: Flow[], config: Config, isClaudeAtFault: boolean): Promise<Check[]> {
   const unrecorded = flows.filter(({ recording }) => !recording);
   const count = `${flows.length - unrecorded.length} of ${plural(flows.length, 'flow')} recorded.`;

@@ -14,7 +14,7 @@ import { asFault, type Check, fault, fine, risk } from './check.ts';
 /** Signs in as each role that flows use, by opening the first page of one of its flows. No steps are run. */
 export async function* signInForFlows(config: Config, flows: Flow[], signal: AbortSignal): AsyncGenerator<Check> {
   const roleOf = (section = ''): string => accountOf(config, section).role;
-  // Skip the roles that the rehearsal signs in as, so that a wrong password is not sent twice.
+  // Skip the roles that `rehearse` signs in as for routes, so that a wrong password is not sent twice.
   const withRoutes = Object.entries(config.routes).flatMap(([section, routes]) => (routes.length > 0 ? section : []));
   const rehearsed = traitsOf(config).hasOwnBrowser ? withRoutes.map(roleOf) : [];
 

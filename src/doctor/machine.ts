@@ -8,7 +8,7 @@ import { restartChecks } from './chrome-restart.ts';
 
 type Power = 'no-battery' | 'plugged-in' | 'on-battery';
 
-/** Checks what could put the machine to sleep, or keep Chrome from being restarted. */
+/** Checks for anything that could put the machine to sleep, or keep Chrome from being restarted. */
 export async function* machineChecks(config: Config): AsyncGenerator<Check> {
   const [command = ''] = keepAwakeCommand();
   yield Bun.which(command)

@@ -5,7 +5,7 @@ import { type Check, fault, fine, risk } from './check.ts';
 
 const MAIL_TIMEOUT = 30_000;
 
-/** Sends a test message through each channel. */
+/** Sends a test message through each configured notification channel (email, webhook). */
 export function checkNotifications(config: Config, signal: AbortSignal): Promise<Check[]> {
   const channels = channelsOf(config);
   const topic = 'Notifications';

@@ -21,10 +21,10 @@ import { type Check, fault, fine, risk } from './check.ts';
 import { estimate } from './estimate.ts';
 
 const MAX_ROUTES_PER_ROLE = 3;
-/** Few retries and no waits, because each attempt can cost money and the user is waiting. */
+/** Retry settings for doctor's trial sweep: few retries and no waits, as attempts can cost money and the user waits. */
 const QUICK = { maxAuthRetries: 1, retries: 0, delayBetweenRoutes: 0, budget: { maxWait: 0 } };
 
-/** Sweeps a real route as each role, in a state folder of its own. `flows` are only for the estimate. */
+/** Runs a trial sweep of one route per role, in a temporary state folder. `flows` are used only for the estimate. */
 export async function* rehearse(config: Config, flows: Flow[], signal: AbortSignal): AsyncGenerator<Check> {
   const { hasOwnBrowser } = traitsOf(config);
   const jobs = planRoutes(config);
@@ -79,7 +79,7 @@ export async function sweepAside(
   await using run = await openRun(config, 'sweep', { signal, stateDir: scratch.path });
   const { state, children } = run;
   const context = copy ? driverContextOfCopy(copy, children) : newDriverContext(config, state, children);
-  // With no server to start, the rehearsal only waits for an app that goes down.
+  // Pass no dev server here, so that the trial sweep waits for an app that goes down instead of restarting it.
   const recovery = createRecovery(context.config, { url: context.config.appUrl, logFile: state.devServerLog });
   await using app = new TestedApp({ ...context, snapshotDir: join(scratch.path, 'snapshots') }, recovery);
   const swept = await sweepJobs(run, jobs, app, { mustFinish: true, retrySettings: QUICK });

@@ -28,7 +28,7 @@ export async function* runDoctor(
   signal: AbortSignal,
   say: (text: string) => void,
 ): AsyncGenerator<Check> {
-  // With no routes, the config's driver has nothing to do.
+  // With no routes, check the config as if it used the direct driver, since the claude driver would never run.
   const hasRoutes = Object.values(config.routes).flat().length > 0;
   // Routes and flows share the browser and the accounts, so the same problem can come up twice. Report it once.
   const said = new Set<string>();
@@ -100,7 +100,7 @@ async function checkTools(config: Config): Promise<Check[]> {
 
 async function checkOwnBrowser(config: Config, name: string | undefined): Promise<Check> {
   if (name === ENDPOINT) return fine('Endpoints', config.endpoints.map(({ endpoint }) => nameOf(endpoint)).join(', '));
-  // Only routes load the extension.
+  // Check for the audit extension only if there are routes, since flows do not load it.
   const extensionDir = planRoutes(config).length > 0 ? config.extensionDir : undefined;
   return executableFor({ chrome: config.chrome, extensionDir }, name).then(
     (path) => fine(browserLabel(name), path),

@@ -12,7 +12,7 @@ const USUAL_PORTS: [RegExp, number][] = [
 const PYTHON = process.platform === 'win32' ? 'Scripts\\python.exe' : 'bin/python';
 const withScripts = z.object({ scripts: z.record(z.string(), z.string()) });
 
-/** Where the project's dev server most likely listens. */
+/** Guesses the URL of the project's dev server, from its `dev` script or its framework's default port. */
 export function likelyUrl(projectDir: string): string {
   const manifest = join(projectDir, 'package.json');
   const script = existsSync(manifest) ? /"dev"\s*:\s*"(.*)"/.exec(readFileSync(manifest, 'utf8'))?.[1] : undefined;
@@ -41,7 +41,7 @@ export function likelySetup(projectDir: string): string[] {
   ].filter((command) => typeof command === 'string');
 }
 
-/** The commands that run the project's own tests. */
+/** Guesses the commands that run the project's own tests, for `fix.verify`. */
 export function likelyTests(projectDir: string): string[] {
   const has = (...files: string[]): boolean => files.some((file) => existsSync(join(projectDir, file)));
   const scripts = readJson(join(projectDir, 'package.json'), withScripts)?.scripts ?? {};

@@ -5,23 +5,23 @@ type Step = Record<string, string | number>;
 export interface StarterChecks {
   route: string;
   steps: Step[];
-  /** Why the steps check little on this page, such as "answers 500". */
+  /** Why the generated checks are weak for this page. Completes "the page …", as in "answers 500". */
   weakness?: string;
 }
 
 const HAS_CONTENT = { action: 'verifyContent' };
 const HAS_NO_ERRORS = { action: 'verifyNoErrors' };
 
-/** Checks that fail when a page's own content is missing, though its layout is still there. */
+/** Generates the audit extension's first checks. They fail if a page's content is missing and only its layout shows. */
 export function starterChecks(pages: FoundPage[], guardedRoutes: string[]): StarterChecks[] {
   const isShared = sharedTexts(pages);
   const byRoute = Map.groupBy(pages, ({ route }) => route);
   const guarded = [...new Set(guardedRoutes)].filter((route) => !byRoute.has(route));
-  // The panel does not run a route's checks on the page that the route redirects to.
+  // Skip routes that always redirect, since the audit panel does not run a route's checks on the redirect's target.
   const staying = [...byRoute].filter(([, views]) => !views.every(({ redirectsTo }) => redirectsTo));
   const found = staying.map(([route, views]) => {
     const [first, ...others] = views.map((page) => checksFor(page, isShared));
-    // A route has one list of checks, whoever opens it.
+    // All roles share one list of checks per route, so use generic checks if the page differs by role.
     return first && others.every((other) => Bun.deepEquals(other, first))
       ? first
       : generalChecks(route, 'differs by role');
@@ -30,10 +30,10 @@ export function starterChecks(pages: FoundPage[], guardedRoutes: string[]): Star
 }
 
 function checksFor({ route, status, content }: FoundPage, isShared: (text: string) => boolean): StarterChecks {
-  // What an error page shows is not what the page should show.
+  // Use generic checks for an error page, since its text is not what the page should normally show.
   if (status >= 400) return generalChecks(route, `answers ${status}`);
 
-  // A text with a digit is likely to hold a date or a count.
+  // Do not check for text with a digit, which is likely to be a date or a count that changes.
   const isPermanent = (text: string): boolean => !/\d/.test(text) && !isShared(text);
   const heading = content.headings.find(({ text }) => isPermanent(text));
   const line = content.lines.find((text) => text.length > 3 && isPermanent(text));
@@ -50,7 +50,7 @@ function generalChecks(route: string, weakness: string): StarterChecks {
   return { route, steps: [HAS_CONTENT, HAS_NO_ERRORS], weakness };
 }
 
-/** A text that most pages show belongs to the layout, whatever its markup says. */
+/** Returns a test for text that most pages show. Such text belongs to the site's layout, whatever its markup says. */
 function sharedTexts(pages: FoundPage[]): (text: string) => boolean {
   const distinct = pages.filter(({ status, redirectsTo }) => status < 400 && !redirectsTo);
   const textsOf = ({ content }: FoundPage): string[] => [

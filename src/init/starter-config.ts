@@ -21,7 +21,7 @@ export interface Starter {
   testData?: readonly string[];
 }
 
-/** The section of the role that `init` signs in as. */
+/** The name of the config section that `init` creates for signed-in routes. */
 export const ROLE_SECTION = 'member';
 export const PASSWORD_VARIABLE = 'APP_PASSWORD';
 export const BASIC_AUTH = '{ basic: { username: process.env.BASIC_USER, password: process.env.BASIC_PASSWORD } }';

@@ -5,7 +5,7 @@ import type { StarterChecks } from './starter-checks.ts';
 
 const SCAFFOLD = join(import.meta.dir, '../../extension-scaffold');
 
-/** Copies the scaffold, for this app and with these checks. */
+/** Copies `extension-scaffold/` to `folder`, and fills in the app's URL and the generated checks. */
 export function writeExtension(folder: string, appUrl: string, checks: StarterChecks[]): void {
   cpSync(SCAFFOLD, folder, { recursive: true });
   const manifest = JSON.parse(readFileSync(join(SCAFFOLD, 'manifest.json'), 'utf8'));

@@ -13,11 +13,11 @@ export interface App {
   logFile: string;
   /** How to start the app. Undefined if the runner cannot start it. */
   server?: Server;
-  /** The health check may request only `/`, and none of the config's routes. */
+  /** If true, the health check requests only `/`, and none of the config's routes. */
   onlyRoot?: boolean;
-  /** For a copy: the address of the user's own app, at which the saved sessions were made. */
+  /** For a copy of the app: the URL of the user's own app, which the saved sign-in sessions belong to. */
   movedFrom?: string;
-  /** For a sandboxed copy: the ports on loopback that its pages may reach, its own among them. */
+  /** For a sandboxed copy of the app: the localhost ports that its pages may request, including its own. */
   reachablePorts?: number[];
 }
 
@@ -27,7 +27,7 @@ export interface Server {
   readyTimeout: number;
   spawn(): Promise<Child>;
   redact: Redact;
-  /** A likely cause of a failed start, from the server's output. */
+  /** Suggests why the server failed to start, based on its output. */
   explain?(output: string, hasTimedOut: boolean): string | undefined;
 }
 
@@ -40,7 +40,7 @@ export interface Restart {
   detail: string;
 }
 
-/** The app in the user's checkout. */
+/** Builds the `App` for the user's own checkout, as opposed to a copy. */
 export function usersApp(config: Config, children: Children, logFile: string): App {
   const { appUrl: url, devServer } = config;
   if (!devServer) return { url, logFile };

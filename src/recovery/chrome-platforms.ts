@@ -71,7 +71,7 @@ function windowsControls(executable: string, dataDir: string, usualDir: string, 
   const powershell = (script: string): Promise<string> => shell(['powershell', '-NoProfile', '-Command', script]);
   const spelling = (path: string): string => win32.normalize(`${path}/`).toLowerCase();
 
-  /** Each data folder has one main process, which owns its windows. Its command line names the folder. */
+  /** The pids of the main Chrome processes that use `dataDir`. A main process owns the windows of its data folder. */
   async function owners(): Promise<string[]> {
     const listed = await powershell(
       `[Console]::OutputEncoding = [Text.Encoding]::UTF8; Get-CimInstance Win32_Process | Where-Object { $_.ExecutablePath -eq '${executable.replaceAll("'", "''")}' } | ForEach-Object { '{0} {1}' -f $_.ProcessId, $_.CommandLine }`,
@@ -95,7 +95,7 @@ function windowsControls(executable: string, dataDir: string, usualDir: string, 
     },
     async askToQuit() {
       const pids = await owners();
-      // Each call closes the front window only.
+      // CloseMainWindow closes only the front window, so the script below repeats it.
       const closeOne = `${withWindows(pids)} | ForEach-Object { $_.CloseMainWindow() }`;
       if (pids.length > 0) await powershell(`1..20 | ForEach-Object { ${closeOne}; Start-Sleep -Milliseconds 200 }`);
     },

@@ -17,7 +17,7 @@ const KILLED_EXIT_CODE = 137;
  */
 export const IN_USE = /EADDRINUSE|(?<!mail )address already in use|\bport\b.{0,40}\bin use/i;
 
-/** Resolves once the app answers. */
+/** A function that waits until the app responds to a request. */
 type UntilUp = (signal: AbortSignal) => Promise<void>;
 
 /** The dev server that the runner starts. The runner never stops a server that it did not start. */

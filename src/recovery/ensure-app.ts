@@ -10,7 +10,7 @@ import { createRecovery } from './recovery.ts';
 
 interface EnsureOptions extends Pick<App, 'onlyRoot'> {
   say?(text: string): void;
-  /** The children of the run, if the caller holds the lock. */
+  /** The run's child process tracker. Pass it if the caller holds the state folder's lock. */
   lockChildren?: Children;
 }
 
@@ -31,7 +31,7 @@ export async function ensureApp(
 
   const { up } = await recovery.probeApp(signal);
   if (!up) {
-    // Without the lock's record of child processes, the next start could not clean up the server after a `kill -9`.
+    // Without the lock, child processes are not recorded, so start a watchdog to stop the server after a `kill -9`.
     if (config.devServer && !lockChildren) stack.use(guardAgainstOrphans(children.mark));
     if (config.devServer) say?.(`Starting the dev server: ${config.devServer.command}`);
     const { isUp, detail } = await stack.use(recovery).restoreApp({ force: false }, signal);

@@ -13,7 +13,7 @@ import { duration } from '../system/text.ts';
 export type Health = { up: true } | { up: false; detail: string };
 
 export type Diagnosis = Health & {
-  /** Restarting the app would not help, as with an untrusted certificate. */
+  /** True if restarting the app would not fix the problem, as with an untrusted certificate. */
   isPermanent?: boolean;
   /** Another program responds at the app's address. */
   isOtherProgram?: boolean;
@@ -64,8 +64,7 @@ async function probePath(
       AbortSignal.any([signal, timeout]),
     );
     await body?.cancel();
-    // AirPlay listens on all addresses, but a server can still bind the same port on one of them. So starting the dev
-    // server may work.
+    // macOS AirPlay has the port. This is not permanent: the dev server can still bind the same port on one address.
     if (headers.get('server')?.startsWith('AirTunes/'))
       return { up: false, isOtherProgram: true, detail: airPlay(appUrl) };
     if (config.auth.basic && status === 401 && /^basic\b/i.test(headers.get('www-authenticate') ?? '')) {

@@ -12,7 +12,7 @@ export interface Recovery {
   checkPort(signal: AbortSignal): Promise<Health>;
   /** Checks that the app responds to a request. Concurrent callers share one request. */
   probeApp(signal: AbortSignal): Promise<Health>;
-  /** The status that a plain request for this address gets, or 0 if nothing answers. */
+  /** The HTTP status of a signed-out GET request for this URL, or 0 if there is no response. */
   statusOf(url: string, signal: AbortSignal): Promise<number>;
   /**
    * Starts the dev server, or waits for the app. With `force`, a server that the runner started is restarted even if it
@@ -28,7 +28,9 @@ const WAIT_AT_START = 5000;
 /** How long to wait before starting a dev server, in case the user's own is only restarting and needs its port back. */
 const GRACE = 1500;
 
-/** `given` supplies the routes, headers and timeouts for the health checks. */
+/**
+ * Creates the `Recovery` for an app. The config `given` supplies the routes, headers and timeouts for health checks.
+ */
 export function createRecovery(
   given: Config,
   app: App,

@@ -1,4 +1,4 @@
-// The runner's side of `bridge.ts`. Each allowed connection into or out of the sandbox goes through a Unix socket.
+// The host side of `bridge.ts`. Each allowed connection into or out of the Linux sandbox goes through a Unix socket.
 import { isIP, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { SetupError } from '../system/errors.ts';
@@ -50,7 +50,7 @@ export async function bridgePorts({ connect, listen: ports }: Policy, folder: st
       );
     };
     stack.use(await listen({ host: '127.0.0.1', port }, pair(clients)).catch(taken));
-    // A machine may have no IPv6.
+    // Also listen on IPv6, but ignore a failure, since the machine may not have IPv6.
     stack.use(await listen({ host: '::1', port }, pair(clients)).catch(() => undefined));
   }
 

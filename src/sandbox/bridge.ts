@@ -7,9 +7,9 @@ import { listen, open, relay } from './relay.ts';
 export interface BridgePlan {
   command: string;
   cwd: string;
-  /** Addresses that the command connects to. */
+  /** Each host and port that the sandboxed command may connect to, with the Unix socket (`path`) that forwards it. */
   outbound: { host: string; port: number; path: string }[];
-  /** Ports that the command listens on. */
+  /** Each port that the sandboxed command listens on, with the Unix socket (`path`) that brings in connections. */
   inbound: { port: number; path: string }[];
 }
 
@@ -17,7 +17,7 @@ const { command, cwd, outbound, inbound }: BridgePlan = JSON.parse(`${process.ar
 
 for (const { host, port, path } of outbound) {
   await listen({ host, port }, (socket) => relay(socket, open({ path }))).catch((error: unknown) => {
-    // A machine may have no IPv6.
+    // Ignore a failure to listen on ::1, since the machine may not have IPv6.
     if (host !== '::1') throw error;
   });
 }

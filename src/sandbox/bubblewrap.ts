@@ -15,7 +15,7 @@ export const LINUX_FOLDERS = [
 const DEVICES = ['null', 'zero', 'full', 'random', 'urandom'];
 const STREAMS = { fd: 'fd', stdin: 'fd/0', stdout: 'fd/1', stderr: 'fd/2' };
 const TEMPORARY_FOLDERS = ['/tmp', '/var/tmp', '/dev/shm', '/var/lib/php/sessions'];
-/** Databases that Homebrew runs keep their files here. */
+/** Homebrew's data folder. It is hidden from the sandbox, because the user's databases keep their files there. */
 const HOMEBREW_DATA = '/home/linuxbrew/.linuxbrew/var';
 const RUNNER_MOUNT = '/run/claude-runner';
 
@@ -44,7 +44,7 @@ export const bubblewrap: Confine = async (command, cwd, policy, folder) => {
   const args = [
     ...['--unshare-all', '--hostname', 'localhost', '--die-with-parent', '--new-session', '--proc', '/proc'],
     ...['--cap-drop', 'ALL', '--cap-add', 'CAP_NET_BIND_SERVICE'],
-    // A later mount covers an earlier one, so the outer folders come first.
+    // Mount parent folders before their children, because a later mount hides an earlier one.
     ...mounts.toSorted((a, b) => a.at.split('/').length - b.at.split('/').length).flatMap(({ args }) => args),
     ...['/', ...hidden.filter((path) => !policy.write.includes(path))].flatMap((path) => ['--remount-ro', path]),
     ...['--chdir', '/', `${RUNNER_MOUNT}/bun`, `${RUNNER_MOUNT}/src/bridge.ts`, JSON.stringify(plan)],

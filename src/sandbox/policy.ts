@@ -9,7 +9,7 @@ export interface Address {
 export interface Policy {
   read: string[];
   write: string[];
-  /** Files in a writable folder that must stay as they are. */
+  /** Files that stay read-only although they are inside a writable folder, such as the copy's `.git`. */
   readOnly: string[];
   /** Folders to hide even if they are inside a system folder, such as a checkout in `/usr/src`. */
   hide: string[];
@@ -18,7 +18,7 @@ export interface Policy {
   listen: number[];
 }
 
-/** A program that runs a shell command under a policy. Dispose of it when the program has ended. */
+/** The executable and arguments that run a shell command in the sandbox. Dispose of it after the process has exited. */
 interface Confined extends AsyncDisposable {
   file: string;
   args: string[];
@@ -27,7 +27,7 @@ interface Confined extends AsyncDisposable {
 /** Wraps a command in the operating system's sandbox. `folder` is an empty folder for the sandbox's own files. */
 export type Confine = (command: string, cwd: string, policy: Policy, folder: string) => Promise<Confined>;
 
-/** Reads `localhost:5432` or `[::1]:5432`. */
+/** Parses a host and port, such as `localhost:5432` or `[::1]:5432`. */
 export function addressOf(text: string): Address {
   const colon = text.lastIndexOf(':');
   return { host: text.slice(0, colon).toLowerCase(), port: Number(text.slice(colon + 1)) };

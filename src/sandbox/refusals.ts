@@ -3,7 +3,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { shortList } from '../system/text.ts';
 
-/** Connection errors as the system, Bun, Prisma, MySQL and proxy clients word them. */
+/** Matches the connection errors of the operating system, Bun, Prisma, MySQL and proxy clients. */
 const NO_CONNECTION =
   /\b(ECONNREFUSED|ENETUNREACH|EAI_AGAIN|ENOTFOUND|ConnectionRefused)\b|Connection refused|Network is unreachable|failure in name resolution|Could not resolve host|Unable to connect\. Is|Can't (reach database|connect to .*server)|[Tt]unnel.*\b403\b/;
 const NO_WRITE = /EROFS|read-only file system|readonly database|operation not permitted/i;

@@ -94,7 +94,9 @@ export class Sandbox {
     });
   }
 
-  /** Whether commands can see a path even if `read` does not list it. */
+  /**
+   * Whether a path is visible in the sandbox without a `read` entry: it is writable, or in an unhidden system folder.
+   */
   #isShown(path: string): boolean {
     const isIn = (places: string[]): boolean => places.some((place) => isWithin(path, place));
     return isIn(this.#policy.write) || (isIn(SYSTEM_FOLDERS) && !isIn(this.#policy.hide));

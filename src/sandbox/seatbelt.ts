@@ -1,4 +1,4 @@
-// The sandbox on macOS. The command shares the machine's files and network, and a profile says what it may use of them.
+// The sandbox on macOS. The command sees the real file system and network, and a `sandbox-exec` profile limits access.
 import { existsSync, realpathSync } from 'node:fs';
 import { outputOf } from '../system/run-program.ts';
 import { type Confine, isOnLoopback, type Policy } from './policy.ts';
@@ -8,7 +8,7 @@ export const MACOS_FOLDERS = [
   ...['Apple', 'Developer', 'Fonts', 'Frameworks', 'Java', 'Preferences', 'Ruby'].map((name) => `/Library/${name}`),
   ...['/private/etc', '/private/var/db/timezone', '/private/var/select'],
 ];
-/** Databases that Homebrew runs keep their files here. */
+/** Folders that stay hidden although they are inside system folders: the user's data, and Homebrew's databases. */
 const DATA_FOLDERS = ['/System/Volumes/Data', '/opt/homebrew/var', '/usr/local/var'];
 /**
  * The system services for user names, logging, file watching, DNS and certificates. The keychain, the clipboard and
@@ -79,7 +79,7 @@ export function seatbeltProfile({ read, write, readOnly, hide, connect, listen }
   ].join('\n');
 }
 
-/** Reads netstat's lines, such as `tcp4  0  0  127.0.0.1.5432  *.*  LISTEN`. */
+/** Extracts the listening ports from netstat's output, which has lines such as `tcp4 0 0 127.0.0.1.5432 *.* LISTEN`. */
 export function listeningPorts(table: string): number[] {
   return [...new Set([...table.matchAll(/\.(\d+) +\S+ +LISTEN/g)].map(([, port]) => Number(port)))];
 }

@@ -11,7 +11,7 @@ import { MACOS_FOLDERS, seatbelt } from './seatbelt.ts';
 const isMac = process.platform === 'darwin';
 
 export const confine: Confine = isMac ? seatbelt : bubblewrap;
-/** Every command may read these. */
+/** The operating system's folders, which every sandboxed command may read. */
 export const SYSTEM_FOLDERS = isMac ? MACOS_FOLDERS : LINUX_FOLDERS;
 
 const NEEDS_NAMESPACES =

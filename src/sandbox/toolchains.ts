@@ -9,15 +9,15 @@ export interface UserFolders {
   checkout: string;
 }
 
-/** The folders of an installation that contain code. Its other files may be credentials, as in `~/.cargo`. */
+/** The subfolders of a tool's installation that hold code. Its other files may be credentials, as in `~/.cargo`. */
 const CODE = [
   ...['bin', 'sbin', 'lib', 'lib64', 'libexec', 'shims', 'versions', 'version', 'installs', 'plugins'],
   ...['pyenv.d', 'rbenv.d', 'nodenv.d'],
 ];
-/** These entries mark a complete language runtime, as opposed to a project or a folder of scripts. */
+/** File and folder names that show that a folder is a complete language runtime, and not a project or some scripts. */
 const SIGNS_OF_RUNTIME = ['include', 'pyvenv.cfg', 'conda-meta', 'release'];
 const RUNTIME_PARTS = [...CODE, ...SIGNS_OF_RUNTIME, 'share', 'ssl', 'conf'];
-/** Where version managers and package managers keep what they install, in the home folder. */
+/** The paths, relative to the home folder, where version managers and package managers install tools. */
 const IN_HOME = [
   ...['.local/lib', '.local/share/uv/python', '.local/share/mise', '.local/share/gem', '.tool-versions'],
   ...[
@@ -30,7 +30,7 @@ const IN_HOME = [
   ],
 ];
 
-/** The programs in these folders of PATH, with their installations. */
+/** The paths that the sandbox must allow so that the programs in these PATH folders can run. */
 export function toolchainsOn(folders: string[], user: UserFolders): string[] {
   const programs = folders
     .filter(isFolder)
@@ -51,7 +51,7 @@ export function neededBy(file: string, user: UserFolders): string[] {
 }
 
 function installationOf(folder: string, { home, checkout }: UserFolders): string[] {
-  // fnm and others put a link to the installation on PATH.
+  // Include the symlink's target too, since version managers such as fnm put a link to the installation on PATH.
   return [folder, realpathSync(folder)].flatMap((path) => {
     const prefix = dirname(path);
     const existing = (names: string[]): string[] => names.map((name) => join(prefix, name)).filter(existsSync);

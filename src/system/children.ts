@@ -7,7 +7,9 @@ export interface SpawnOptions {
   cwd?: string;
   /** The child's whole environment. Nothing else is inherited. */
   env?: Record<string, string | undefined>;
-  /** Written to stdin, which is then closed. Without it stdin stays open: some dev servers end when it closes. */
+  /**
+   * Text for stdin, which is then closed. Without `input`, stdin stays open, as some dev servers exit when it closes.
+   */
   input?: string;
   shell?: boolean;
 }
@@ -16,7 +18,7 @@ export interface SpawnOptions {
 export interface Exit {
   code?: number;
   signal?: string;
-  /** For messages, such as `exit code 1`. */
+  /** How the process ended, worded for messages, such as `exit code 1`. */
   description: string;
 }
 
@@ -32,8 +34,8 @@ export interface Child extends AsyncDisposable {
 }
 
 /**
- * Starts child processes with a mark in their environment. The mark lets this runner, or the next one after a
- * `kill -9`, find and stop them.
+ * Starts child processes with a unique id (`mark`) in an environment variable. The id lets this runner, or the next one
+ * after a `kill -9`, find and stop them.
  */
 export class Children {
   readonly #roots = new Set<ProcessId>();
@@ -63,7 +65,7 @@ export class Children {
     const root = subprocess.pid ? identify(subprocess.pid) : undefined;
     if (root) this.onChange([...this.#roots.add(root)]);
 
-    // The subprocess's own promise also waits for the pipes, which a grandchild can hold open.
+    // Use the `exit` event. execa's promise also waits for the output pipes, which a grandchild can hold open.
     const exited: Child['exited'] = new Promise((resolve) => {
       subprocess.nodeChildProcess.once('exit', (code, signal) =>
         resolve({

@@ -1,12 +1,16 @@
 import { plainText } from './plain-text.ts';
 
-/** What may not come before a number's first digit, because it would be part of the number: "130", "1.30", "−30". */
+/** Regex for a prefix that makes a match part of another number: "30" must not match in "130", "1.30" or "−30". */
 const STARTS_EARLIER = String.raw`\d|\d[.,\x27’]|(?:^|[^\p{L}.])\.|−\p{Sc}?`;
 /** A hyphen is a minus sign in "-30" and "-$30", but not in "INV-30" or in the range "10-30". */
 const MINUS = String.raw`(?:^|[^\p{L}\d])[-–]\p{Sc}?`;
-/** An amount with decimals is never the end of an id, so here a hyphen after a letter is a minus sign too. */
+/**
+ * Regex for a minus sign before a decimal amount. Unlike in the id "INV-30", the hyphen in "Total-30.00" is a minus.
+ */
 const MINUS_BEFORE_AMOUNT = String.raw`(?:^|\D)[-–]\p{Sc}?`;
-/** French, among others, groups thousands with a no-break space. An ordinary space may just separate two numbers. */
+/**
+ * Regex for a digit and a no-break space, which groups thousands in French. A normal space may separate two numbers.
+ */
 const THOUSANDS_SPACE = String.raw`\d[\xa0\u202f]`;
 
 /** Like `includes`, but a number matches only as a whole: "30.00" is not found in "130.00", "-30.00" or "30.001". */
@@ -14,20 +18,20 @@ export function containsText(text: string, wanted: string): boolean {
   return textPattern(wanted).test(plainText(text));
 }
 
-/** The pattern behind `containsText`. */
+/** Builds the regular expression that `containsText` uses to find `wanted`. */
 export function textPattern(wanted: string, flags = ''): RegExp {
   const text = plainText(wanted);
   return new RegExp(numberStart(text) + asPersonReads(text) + numberEnd(text), `u${flags}`);
 }
 
-/** Matches a text that reads just like `wanted`, with nothing before or after it. */
+/** Builds a regex that matches only the whole text `wanted`, ignoring spacing and invisible characters. */
 export function wholeTextPattern(wanted: string): RegExp {
   return new RegExp(String.raw`^[\s\p{DI}]*${asPersonReads(plainText(wanted))}[\s\p{DI}]*$`, 'u');
 }
 
 /**
- * Any white space matches any other, and an accent may be a character of its own. Invisible characters, which Unicode
- * calls "default ignorable" (`DI`), may stand anywhere.
+ * Regex source that matches `text` as it looks on screen: any white space matches any other, accents may be separate
+ * characters, and invisible characters (Unicode's "default ignorable", `DI`) may appear anywhere.
  */
 function asPersonReads(text: string): string {
   const patterns = [...text].map((character) => {

@@ -9,13 +9,13 @@ export const DOTENV_QUOTING = "In a .env file, put a password in quotes and writ
 
 const startedIn = process.cwd();
 
-/** The environment without what Bun took from .env files. */
+/** `process.env` without the variables that Bun loaded from .env files. */
 export function shellEnvironment(): Record<string, string | undefined> {
   const loaded = new Set(dotenvNames());
   return Object.fromEntries(Object.entries(process.env).filter(([name]) => !loaded.has(name)));
 }
 
-/** The variables that came from a .env file, and not from the shell. */
+/** The names of the environment variables that Bun loaded from a .env file, and that the shell did not set. */
 export function dotenvNames(): string[] {
   const written = dotenvFiles().flatMap((file) => Object.entries(parseEnv(readFileSync(file, 'utf8'))));
   const started = written.length > 0 ? startingEnvironment() : undefined;

@@ -65,7 +65,7 @@ export function isDenied(error: unknown): boolean {
   return ['EPERM', 'EACCES'].includes(Object(error).code);
 }
 
-/** Windows refuses a rename while another program, such as a virus scanner or an indexer, has either file open. */
+/** Runs `rename`, with retries on Windows, which refuses it while a virus scanner or indexer has either file open. */
 export function retryWhileHeld(rename: () => void, platform: string = process.platform): void {
   for (const pause of platform === 'win32' ? RENAME_PAUSES : []) {
     try {
@@ -79,7 +79,7 @@ export function retryWhileHeld(rename: () => void, platform: string = process.pl
   rename();
 }
 
-/** Unlike `realpath`, this also follows a link to a file that does not exist yet. */
+/** Resolves symbolic links. Unlike `realpath`, this also follows a link to a file that does not exist yet. */
 function followLinks(path: string): string {
   if (!lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return path;
   return followLinks(resolve(realpathSync(dirname(path)), readlinkSync(path)));
@@ -126,7 +126,7 @@ export function boundedLog(path: string, limit: number): (text: string) => void 
       appendFileSync(path, text);
       size += Buffer.byteLength(text);
     } catch {
-      // A log that cannot be written must not end the sweep. The journal reports a full disk.
+      // Ignore the error: an unwritable log must not end the sweep. Writing the sweep's journal reports a full disk.
     }
   };
 }

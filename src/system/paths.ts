@@ -6,7 +6,7 @@ export function isWithin(path: string, place: string): boolean {
   return `${path}/`.startsWith(place.replace(/\/?$/, '/'));
 }
 
-/** Whether a write to `path` in `folder` would follow a link. */
+/** Whether any part of `path`, relative to `folder`, is a symbolic link, which a write would follow. */
 export function hasLinkOnPath(folder: string, path: string): boolean {
   let place = folder;
   for (const name of path.split(/[/\\]/)) {

@@ -1,9 +1,9 @@
 export const MASK = '[secret]';
-/** A page may cut a secret short, or split it, before the runner sees it. So any piece of this length is masked. */
+/** Any substring of a secret with this length is masked, since a page may truncate or split the secret. */
 const PIECE_LENGTH = 8;
-/** A shorter secret is masked only whole, as its pieces are too likely to be ordinary text. */
+/** A secret shorter than this is masked only in full, since its substrings are too likely to be ordinary text. */
 const MIN_LENGTH_FOR_PIECES = 12;
-/** An app that rotates its session tokens adds secrets endlessly, so past this limit the oldest are forgotten. */
+/** The most substrings of session tokens to remember. An app may rotate tokens endlessly, so the oldest are dropped. */
 const MAX_SESSION_PIECES = 200_000;
 
 /**
@@ -30,16 +30,15 @@ export class Redactor {
   #olderSessionPieces = new Set<string>();
   #environment?: Redactor;
 
-  /**
-   * Holds the secrets found in the environment. They differ between machines, so a finding's id must not depend on
-   * them.
-   */
+  /** A second redactor, for secrets from environment variables. Those differ by machine, so finding ids ignore them. */
   get environment(): Redactor {
     this.#environment ??= new Redactor();
     return this.#environment;
   }
 
-  /** Masks the whole secret, and any piece of its `randomParts`. */
+  /**
+   * Adds a secret. It is masked in full, and so is any substring of `randomParts` that has `PIECE_LENGTH` characters.
+   */
   add(secret: string, randomParts = [secret]): void {
     for (const spelling of spellingsOf(secret)) if (spelling.length >= 4) this.#literals.add(spelling);
     for (const part of randomParts.filter(({ length }) => length >= MIN_LENGTH_FOR_PIECES)) {
@@ -63,8 +62,8 @@ export class Redactor {
   }
 
   /**
-   * Masks a secret only after a label: "password", or its `name`. Masking it everywhere would reveal it, as with a
-   * password that is also the name of a route.
+   * Masks a secret only after a label such as "password" or `name`. If the password is `admin`, masking it in the route
+   * `/admin` too would give it away.
    */
   addLabelled(secret: string, name?: string): void {
     const quote = String.raw`\\?["']?`;
@@ -136,14 +135,16 @@ export function withoutSecrets<Value>(value: Value, redact: Redact, except: Set<
   return Object.fromEntries(fields);
 }
 
-/** Whether two texts are the same, apart from secrets that only one of them has masked. Machines know different secrets. */
+/**
+ * Whether two texts are equal, apart from secrets that only one has masked, as when they come from different machines.
+ */
 export function isSameUnmasked(one: string, other: string, secret = /.+/): boolean {
   const [masked, plain] = one.includes(MASK) ? [one, other] : [other, one];
   if (!masked.includes(MASK) || plain.includes(MASK)) return one === other;
   return new RegExp(`^${masked.split(MASK).map(RegExp.escape).join(secret.source)}$`).test(plain);
 }
 
-/** Applies `wrap` to both a `Redact` and its `forId`. */
+/** Wraps a `Redact` function with `wrap`, and wraps its `forId` variant the same way. */
 export function wrapRedact(redact: Redact, wrap: (inner: Redact) => Redact): Redact {
   return Object.assign(wrap(redact), { forId: wrap(redact.forId ?? redact) });
 }
@@ -191,8 +192,8 @@ function spellingsOf(secret: string): Set<string> {
   return new Set([...plainSpellingsOf(secret), ...encoded.filter(({ length }) => length >= 6)]);
 }
 
-// Inside a longer base64 text, a secret has three spellings, by its offset. The characters at each end also depend on
-// its neighbours, and are left out.
+// The ways that a secret can appear in base64. Inside a longer text there are three, depending on its byte offset. The
+// characters at each end depend on the neighbouring bytes, and are left out.
 function base64Spellings(bytes: Buffer): string[] {
   const inner = [0, 1, 2].map((offset) =>
     Buffer.concat([Buffer.alloc(offset), bytes])

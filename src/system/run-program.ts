@@ -17,7 +17,7 @@ export interface ProgramResult {
   error: string;
 }
 
-/** How long stderr may stay open after the program has ended. */
+/** Milliseconds to keep reading stderr after the program has exited. */
 const LINGER = 500;
 
 /** Runs a program and waits for it to exit. On timeout or abort, the program and its descendants are killed. */
@@ -39,7 +39,7 @@ export async function runProgram(
     reject: false,
   });
 
-  // execa waits for the pipes, and a daemon that the program has started can hold them open for good.
+  // execa waits for the output pipes to close, and a daemon started by the program can hold them open forever.
   const closePipes = (): void => {
     subprocess.stdout.destroy();
     subprocess.stderr.destroy();

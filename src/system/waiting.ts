@@ -1,6 +1,6 @@
 import { setTimeout as timer } from 'node:timers/promises';
 
-/** Rejects as soon as `signal` aborts. */
+/** Waits for `milliseconds`. Rejects as soon as `signal` aborts. */
 export async function sleep(milliseconds: number, signal?: AbortSignal): Promise<void> {
   signal?.throwIfAborted();
   if (milliseconds > 0) await timer(milliseconds, undefined, { signal });

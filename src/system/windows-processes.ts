@@ -3,7 +3,7 @@
 
 import type { ProcessId } from './process-id.ts';
 
-/** Times are in milliseconds since 1970. */
+/** One entry of the Windows process list. `created` is in milliseconds since 1970. */
 export interface WindowsProcess {
   pid: number;
   /** The parent's pid. Windows keeps it after the parent has exited, when another program may have reused the pid. */
@@ -18,7 +18,7 @@ const LIST_PROCESSES = [
   "Get-CimInstance Win32_Process | Where-Object CreationDate | ForEach-Object { '{0} {1} {2}' -f $_.ProcessId, $_.ParentProcessId, ([DateTimeOffset]$_.CreationDate).ToUnixTimeMilliseconds() }",
 ];
 const LIST_TIMEOUT = 30_000;
-/** The system's clock and ours may differ by a few ticks. */
+/** Milliseconds of tolerance between a creation time from Windows and a start time that the runner recorded. */
 const CLOCK_SLACK = 100;
 /**
  * The longest delay between a process's creation and the start time that the runner records. A virus scanner can cause
@@ -34,13 +34,13 @@ export function identifyOnWindows(pid: number): ProcessId {
   return { pid, started: `${Math.round(pid === process.pid ? performance.timeOrigin : Date.now())}` };
 }
 
-/** Calls PowerShell at most once for each process, and never for the current one. */
+/** Whether a recorded process is still running. Calls PowerShell at most once per process, and never for this one. */
 export function isAliveOnWindows(id: ProcessId, list: () => WindowsProcess[] = listNow): boolean {
   if (id.pid === process.pid) return id.started === identifyOnWindows(id.pid).started;
   if (!isInUse(id.pid)) return false;
   return verified.getOrInsertComputed(`${id.pid} ${id.started}`, () => {
     const processes = list();
-    // If PowerShell failed, it is safer to wait for a dead runner than to take a live one's lock.
+    // If PowerShell failed, assume that the process is alive. That is safer than taking a running sweep's lock.
     return processes.length === 0 || processes.some((one) => isSame(one, id));
   });
 }
@@ -74,7 +74,7 @@ export function parseProcesses(listed: string): WindowsProcess[] {
   }));
 }
 
-/** Compares start times too: a program that reused the pid was created after the recorded time. */
+/** Whether a listed process is the recorded one. Start times are compared too, since Windows reuses pids. */
 function isSame({ pid, created }: WindowsProcess, id: ProcessId): boolean {
   const delay = Number(id.started) - created;
   return pid === id.pid && delay >= -CLOCK_SLACK && delay <= SLOWEST_START;
