@@ -26,9 +26,7 @@ export class Bill {
     return Bill.#ofRun.getOrInsertComputed(children, () => new Bill());
   }
 
-  /**
-   * How much claude may still spend, or undefined for no limit. `costLeft` (from `maxCostUsd`) replaces the default.
-   */
+  /** How much claude may still spend, or undefined for no limit. `costLeft` (from `maxCostUsd`) is used if set. */
   allowance(costLeft: number | undefined, isBilled: boolean): Allowance | undefined {
     if (costLeft !== undefined) return { usd: costLeft, whenSpent: MAX_COST_REACHED };
     if (!isBilled && !this.#hasSeenBilling) return undefined;

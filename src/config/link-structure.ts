@@ -85,9 +85,7 @@ function opensItsRow(route: string, { text = '', nextTitle }: KnownLink): boolea
   return nextTitle !== undefined && hasSameShape(route, nextTitle) && !repeatsWord;
 }
 
-/**
- * Whether a link's URL names a page and not an action, judged by its words other than ids: `edit`, but not `toggle`.
- */
+/** Whether a link's URL names a page and not an action, judged by its non-id words: `edit`, but not `toggle`. */
 export function namesScreen(route: string, link: KnownLink = {}): boolean {
   const words = addedWords(route, link);
   // In a URL with an id, also try each word's singular, since REST-style actions use plurals, as in `/likes/7`.

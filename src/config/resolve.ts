@@ -31,9 +31,7 @@ interface Resolved {
   projectDir: string;
   snapshotDir: string;
   routes: Record<string, Route[]>;
-  /**
-   * `waitAfterLoad` is the config's `settle`, or 0 if that is unset, since each flow step waits for its own element.
-   */
+  /** `waitAfterLoad` is the config's `settle`, or 0 if unset, since each flow step waits for its own element. */
   flows: ParsedConfig['flows'] & {
     useClaude: boolean;
     waitAfterLoad: number;

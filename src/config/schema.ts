@@ -10,9 +10,7 @@ export interface PanelRecord {
   errors?: string[];
 }
 
-/**
- * Reads a page's results from the audit extension's data. Runs in the page, so it cannot use the config's variables.
- */
+/** Reads a page's results from the audit extension's data. Runs in the page, so it cannot use outer variables. */
 // biome-ignore lint/suspicious/noExplicitAny: the tracker's shape is the user's own
 export type ReadResult = (tracker: any, optionValue: string) => PanelRecord | null | undefined;
 

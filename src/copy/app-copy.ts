@@ -153,9 +153,7 @@ export class AppCopy implements AsyncDisposable {
     return this.options.redactor.redact([output, this.#shell.explain(output)].filter(Boolean).join('\n'));
   }
 
-  /**
-   * Stops the dev server and undoes its writes. Call it before editing files, since some servers do not notice edits.
-   */
+  /** Stops the dev server and undoes its writes. Call it before editing files, since some servers miss edits. */
   async stop(): Promise<void> {
     const running = this.#running;
     this.#running = undefined;

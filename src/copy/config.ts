@@ -9,9 +9,7 @@ export function configOfCopy(config: Config, appUrl: string): Config {
   return { ...withDirectDriver(config), appUrl };
 }
 
-/**
- * The localhost ports that a copy's pages may request: its own `ports` and allowed servers. Undefined if unsandboxed.
- */
+/** The localhost ports that a copy's pages may request: `ports` and allowed servers. Undefined if unsandboxed. */
 export function reachablePortsOf(config: Config, { sandbox }: Recipe, ports: number[]): number[] | undefined {
   if (!sandbox) return undefined;
   const named = reachableServers(config, sandbox).filter(isOnLoopback);

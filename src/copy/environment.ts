@@ -21,9 +21,7 @@ const INSTALL_VARIABLES =
  */
 const REGISTRY_VARIABLES = /^(npm_config_(.*registry|.*_auth\w*|userconfig|cafile|\w*proxy)|(https?|no)_proxy)$/i;
 
-/**
- * The shell variables that every command in the copy inherits. `root` is the user's checkout, and `copy` the copy's.
- */
+/** The shell variables that every command in the copy inherits. `root` is the path of the user's checkout. */
 export function inheritedVariables(root: string, copy: string): Variables {
   const variables = shellVariables([SYSTEM_VARIABLES, WINDOWS_VARIABLES, TOOLCHAIN_VARIABLES, CERTIFICATE_VARIABLES]);
   const name = Object.keys(variables).find((one) => one.toUpperCase() === 'PATH') ?? 'PATH';

@@ -21,9 +21,7 @@ export function explainFailure(output: string, refusals: string[], env: object):
   return hints.length > 0 ? [OPENING, ...hints].join(' ') : undefined;
 }
 
-/**
- * Whether a failure message blames missing access: it has a hint from `explainFailure`, or a sandbox-blocked request.
- */
+/** Whether a failure message blames missing access: it has an `explainFailure` hint or a sandbox-blocked request. */
 export function showsRefusal(message: string): boolean {
   return message.includes(OPENING) || message.includes(REFUSED_BY_SANDBOX);
 }

@@ -8,9 +8,7 @@ import { type Files, filesIn } from './installed-files.ts';
 import type { Slot } from './slot.ts';
 
 const installSchema = z.object({
-  /**
-   * A hash of the install's inputs, such as the lockfile and package.json. An install is reused only if this matches.
-   */
+  /** A hash of the install's inputs, such as the lockfile and package.json. Reuse requires the same hash. */
   key: z.string(),
   /** The paths that the install created, relative to the copy. */
   paths: z.array(z.string()),

@@ -23,9 +23,7 @@ export interface Recipe {
   sandbox: SandboxSettings | false;
 }
 
-/**
- * The `Recipe` for the copy in which `fix` runs claude's patches. Throws a `SetupError` if no command starts the app.
- */
+/** The `Recipe` for the copy in which `fix` runs claude's patches. Throws if no command starts the app. */
 export function recipeOfFix({ appUrl, projectDir, devServer, fix }: Config): Recipe {
   const start = fix.devCommand
     ? { command: fix.devCommand, cwd: projectDir }

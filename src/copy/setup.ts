@@ -28,9 +28,7 @@ interface Parts {
   shell: Pick<CopyShell, 'confine' | 'clearTemporaryFiles'>;
   /** Runs commands until one fails, and returns that command's error message. */
   run(commands: Command[], purpose: CommandPurpose): Promise<string | undefined>;
-  /**
-   * Returns the first of `paths` that is protected, which the set-up commands may not change for the git tree `tree`.
-   */
+  /** Returns the first of `paths` that is protected from changes by the set-up of the git tree `tree`. */
   firstProtected?(paths: string[], tree: string): Promise<string | undefined>;
 }
 

@@ -140,9 +140,7 @@ export class Frontier {
     };
   }
 
-  /**
-   * Yields each URL that was not opened, with the reason. `isSampled` tells whether a URL of the same pattern was kept.
-   */
+  /** Yields each unopened URL, with the reason. `isSampled` tells whether a URL of the same pattern was kept. */
   *unopened(isSampled: (kind: string) => boolean, otherwise: string): Generator<[route: string, why: string]> {
     for (const [key, route] of this.#required) this.#candidates.getOrInsert(key, { route });
     for (const [key, candidate] of this.#candidates) {

@@ -32,9 +32,7 @@ export class RoleSession {
   /** The first few routes that loaded while signed in. They are reopened to test whether the session still works. */
   #working: string[];
   readonly #signOuts = new Set<string>();
-  /**
-   * A route that is known to load with the session and to fail without it, and so is a reliable test of the session.
-   */
+  /** A route that is known to load with the session and to fail without it, and so tests the session reliably. */
   #probe?: string;
   /** The routes opened since the session was last seen to work. */
   #suspects: string[] = [];

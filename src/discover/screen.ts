@@ -14,9 +14,7 @@ export interface Screen {
 export const NO_SCREEN: Screen = { title: '', headings: [], fields: [], buttons: [], lines: [] };
 
 const MAX_LINES = 200;
-/**
- * Matches relative times such as "2 minutes ago". They change during a crawl, and would make one page look like two.
- */
+/** Matches relative times such as "2 minutes ago". They change during a crawl, and make one page look like two. */
 const TIME_AGO = /^((just )?now|yesterday|.{1,25} ago)$/i;
 
 /** Builds a `Screen` from the models of a page and its frames. The page's own model comes first. */

@@ -28,9 +28,7 @@ const WAIT_AT_START = 5000;
 /** How long to wait before starting a dev server, in case the user's own is only restarting and needs its port back. */
 const GRACE = 1500;
 
-/**
- * Creates the `Recovery` for an app. The config `given` supplies the routes, headers and timeouts for health checks.
- */
+/** Creates the `Recovery` for an app. `given` supplies the routes, headers and timeouts for health checks. */
 export function createRecovery(
   given: Config,
   app: App,

@@ -94,9 +94,7 @@ export class Sandbox {
     });
   }
 
-  /**
-   * Whether a path is visible in the sandbox without a `read` entry: it is writable, or in an unhidden system folder.
-   */
+  /** Whether a path is visible in the sandbox without a `read` entry: it is writable, or a visible system path. */
   #isShown(path: string): boolean {
     const isIn = (places: string[]): boolean => places.some((place) => isWithin(path, place));
     return isIn(this.#policy.write) || (isIn(SYSTEM_FOLDERS) && !isIn(this.#policy.hide));

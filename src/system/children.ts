@@ -7,9 +7,7 @@ export interface SpawnOptions {
   cwd?: string;
   /** The child's whole environment. Nothing else is inherited. */
   env?: Record<string, string | undefined>;
-  /**
-   * Text for stdin, which is then closed. Without `input`, stdin stays open, as some dev servers exit when it closes.
-   */
+  /** Text for stdin, which is then closed. If omitted, stdin stays open, as some dev servers exit when it closes. */
   input?: string;
   shell?: boolean;
 }

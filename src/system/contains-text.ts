@@ -4,13 +4,9 @@ import { plainText } from './plain-text.ts';
 const STARTS_EARLIER = String.raw`\d|\d[.,\x27’]|(?:^|[^\p{L}.])\.|−\p{Sc}?`;
 /** A hyphen is a minus sign in "-30" and "-$30", but not in "INV-30" or in the range "10-30". */
 const MINUS = String.raw`(?:^|[^\p{L}\d])[-–]\p{Sc}?`;
-/**
- * Regex for a minus sign before a decimal amount. Unlike in the id "INV-30", the hyphen in "Total-30.00" is a minus.
- */
+/** Regex for a minus sign before a decimal amount. The hyphen is a minus in "Total-30.00", but not in "INV-30". */
 const MINUS_BEFORE_AMOUNT = String.raw`(?:^|\D)[-–]\p{Sc}?`;
-/**
- * Regex for a digit and a no-break space, which groups thousands in French. A normal space may separate two numbers.
- */
+/** Regex for a digit and a no-break space, which groups thousands in French. A normal space separates numbers. */
 const THOUSANDS_SPACE = String.raw`\d[\xa0\u202f]`;
 
 /** Like `includes`, but a number matches only as a whole: "30.00" is not found in "130.00", "-30.00" or "30.001". */

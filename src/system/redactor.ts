@@ -36,9 +36,7 @@ export class Redactor {
     return this.#environment;
   }
 
-  /**
-   * Adds a secret. It is masked in full, and so is any substring of `randomParts` that has `PIECE_LENGTH` characters.
-   */
+  /** Adds a secret. It is masked in full, and so is any substring of `randomParts` of `PIECE_LENGTH` characters. */
   add(secret: string, randomParts = [secret]): void {
     for (const spelling of spellingsOf(secret)) if (spelling.length >= 4) this.#literals.add(spelling);
     for (const part of randomParts.filter(({ length }) => length >= MIN_LENGTH_FOR_PIECES)) {
@@ -135,9 +133,7 @@ export function withoutSecrets<Value>(value: Value, redact: Redact, except: Set<
   return Object.fromEntries(fields);
 }
 
-/**
- * Whether two texts are equal, apart from secrets that only one has masked, as when they come from different machines.
- */
+/** Whether two texts are equal, apart from secrets that only one has masked, as happens across machines. */
 export function isSameUnmasked(one: string, other: string, secret = /.+/): boolean {
   const [masked, plain] = one.includes(MASK) ? [one, other] : [other, one];
   if (!masked.includes(MASK) || plain.includes(MASK)) return one === other;
