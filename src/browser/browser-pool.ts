@@ -2,7 +2,7 @@ import type { Browser } from 'playwright-core';
 import { within } from '../system/waiting.ts';
 import { BrowserError } from './browser-error.ts';
 
-/** A browser that has been taken for one context. Call `release` when that context closes. */
+/** A browser that is reserved for one browser context. Call `release` when the context closes. */
 interface Slot {
   browser: Browser;
   /** Aborts when the browser has died, or the connection to it is lost. */
@@ -10,7 +10,7 @@ interface Slot {
   release(): void;
 }
 
-/** One process of a browser, or one connection to an endpoint. */
+/** A running browser process, or a connection to a remote browser endpoint. */
 interface Connection {
   opening: Promise<Browser>;
   browser?: Browser;
@@ -36,7 +36,7 @@ export class BrowserPool {
     this.#members = openers.map((open) => ({ open }));
   }
 
-  /** The browser with the fewest contexts. Rejects if no browser opens. */
+  /** Reserves the browser with the fewest open contexts. Rejects if no browser can be opened. */
   async take(): Promise<Slot> {
     const members = this.#members;
     const { healthy = [], failed = [] } = Object.groupBy(members, ({ failedAt }) => (failedAt ? 'failed' : 'healthy'));

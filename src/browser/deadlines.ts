@@ -6,7 +6,7 @@ import { BrowserError } from './browser-error.ts';
 const OPEN_TIMEOUT = 90_000;
 const CLOSE_TIMEOUT = 5000;
 
-/** For opening or resetting a tab. */
+/** Rejects with a `BrowserError` if `work`, such as opening or resetting a tab, takes longer than `OPEN_TIMEOUT`. */
 export async function withTimeout<Value>(work: Promise<Value>): Promise<Value> {
   const done = await within(
     OPEN_TIMEOUT,
@@ -16,7 +16,7 @@ export async function withTimeout<Value>(work: Promise<Value>): Promise<Value> {
   return done.value;
 }
 
-/** Closes a page or a context. A browser that hangs or has died cannot hold the caller up. */
+/** Closes a page or a context, with a timeout and without throwing, in case the browser hangs or has died. */
 export async function closeQuickly(target: { close(): Promise<void> }): Promise<void> {
   await within(CLOSE_TIMEOUT, target.close()).catch(() => {});
 }

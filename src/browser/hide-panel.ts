@@ -1,5 +1,5 @@
-// The audit panel is in the page's DOM, but is no part of the app. It is hidden here, once, so that code which reads
-// what a page shows never has to know about it.
+// The audit panel is in the page's DOM, but is not part of the app. It is hidden here, so that code which reads a
+// page's visible content does not have to exclude it.
 
 import type { BrowserContext } from 'playwright-core';
 import type { Config } from '../config/resolve.ts';
@@ -11,7 +11,7 @@ export async function hidePanelIn(context: BrowserContext, { auditPanel }: Confi
   await context.addInitScript(keepHidden, { id: auditPanel.panelId, shown: SHOWN });
 }
 
-/** Shows the panel while `work` runs, if the browser has a window in which someone could watch it. */
+/** Shows the audit panel while `work` runs, unless the browser is headless. */
 export async function withPanelShown<Value>(tab: Tab, config: Config, work: () => Promise<Value>): Promise<Value> {
   if (config.chrome.headless) return work();
   const show = (isShown: boolean): Promise<unknown> =>
@@ -22,7 +22,8 @@ export async function withPanelShown<Value>(tab: Tab, config: Config, work: () =
   return value;
 }
 
-// Runs inside the page. An inline style beats the panel's own sheets, and the app cannot drop it as it could a sheet.
+// Runs inside the page. Hides the panel with an inline style, which overrides its CSS and which the app cannot drop as
+// it could a stylesheet.
 function keepHidden({ id, shown }: { id: string; shown: string }): void {
   new MutationObserver(() => {
     const style = document.getElementById(id)?.style;

@@ -3,9 +3,9 @@ import type { TabOptions } from './page/tab.ts';
 interface PolicyTraits extends TabOptions {
   /** The tab is cleaned and used again for a later visit, which is faster than a new browser context. */
   reusesTab?: boolean;
-  /** A `WriteGuard` holds whatever could change the app's data. */
+  /** A `WriteGuard` holds back every request that could change the app's data. */
   blocksWrites?: boolean;
-  /** A service worker's requests would get past a gate. */
+  /** Service workers are blocked, because their requests would bypass request interception. */
   blocksServiceWorkers?: boolean;
   acceptsDownloads?: boolean;
 }
@@ -21,7 +21,7 @@ const POLICIES = {
   'sign-in': { isAttended: true, waitsForOtherSites: true },
 } satisfies Record<string, PolicyTraits>;
 
-/** What a visit is for, which decides what its page may do. */
+/** The purpose of a page visit, such as `route` or `sign-in`. It decides what the page is allowed to do. */
 export type VisitPolicy = keyof typeof POLICIES;
 
 export function traitsOfPolicy(policy: VisitPolicy): PolicyTraits {

@@ -11,14 +11,13 @@ type Storages = Record<'localStorage' | 'sessionStorage', Items>;
 /** A function of Chrome's console, which `Tab.evaluate` provides with `includeCommandLineAPI`. */
 declare function getEventListeners(target: EventTarget): Record<string, unknown[]>;
 
-/** A reused tab's memory grows. */
+/** A tab is replaced after this many visits, because its memory use keeps growing. */
 const VISITS_PER_TAB = 20;
 const TIMEOUT = 5000;
 
 /**
- * Cleans a tab between visits, so that each sees its role's session and nothing else. A new browser context for each
- * visit would do that too, but costs more than a route does. So cookies and storage are reset in place, and only a page
- * that leaves something else behind, such as a service worker or a database, ends the tab's reuse.
+ * Resets a tab's cookies and storage between visits, so that each visit sees only its role's session. This is much
+ * faster than a new browser context. A tab with other leftovers, such as a service worker, is not reused.
  */
 export class TabCleaner {
   visits = 0;
@@ -54,10 +53,10 @@ export class TabCleaner {
     return this.#isReusable && !this.tab.isGone && this.generation === role.generation && this.visits < VISITS_PER_TAB;
   }
 
-  /** Gives the tab this session, in place of all that the last visit left. */
+  /** Replaces the cookies and storage that the previous visit left with those of `session`. */
   async reset(session: StoredSession | undefined): Promise<void> {
     const context = this.tab.page.context();
-    // Scripts, styles and images alone may stay in the cache: loading them for each route is slow.
+    // Clear the cache only if it holds pages or data. Reloading scripts, styles and images for each route is slow.
     if (this.#hasCachedContent) await (await this.tab.cdp()).send('Network.clearBrowserCache');
     this.#hasCachedContent = false;
     const cookies = session?.cookies ?? [];
@@ -69,7 +68,7 @@ export class TabCleaner {
     this.session = session;
   }
 
-  /** Stops the page for good, and returns the cookies and storage that it has left. Undefined if they cannot be read. */
+  /** Stops the page's scripts permanently, and returns its cookies and storage. Undefined if they cannot be read. */
   async stopPage(): Promise<StoredSession | undefined> {
     this.tab.end();
     this.visits++;
@@ -82,7 +81,7 @@ export class TabCleaner {
     const { tab } = this;
     const context = tab.page.context();
     const origin = this.#origin;
-    // Firefox cannot be asked what a page has stored, so each of its routes gets a new context.
+    // Firefox has no DevTools command for a page's storage usage, so each route gets a new browser context there.
     if (!hasDevTools(tab.page)) {
       this.#isReusable = false;
       return this.session ? captureSession(tab.page) : { cookies: [], origins: [] };
@@ -108,14 +107,14 @@ export class TabCleaner {
   }
 }
 
-// Runs inside the page. Going to about:blank would stop it too, but costs a fifth of a route's time.
+// Runs inside the page. Navigating to about:blank would stop the scripts too, but costs a fifth of a route's time.
 function stopScripts(origin: string): boolean {
   if (location.origin !== origin || !document.contentType.includes('html')) return false;
   const nothing = (): number => 0;
   for (let id = Number(setTimeout(nothing)); id > 0; id--) clearTimeout(id);
   Object.assign(window, { setTimeout: nothing, setInterval: nothing, requestAnimationFrame: nothing, name: '' });
   const types = [window, document].flatMap((target) => Object.keys(getEventListeners(target)));
-  // This removes the page's frames and listeners. It is slow, so it is kept for a page that would act as it is left.
+  // `document.open` removes all frames and listeners. It is slow, so use it only for frames or unload handlers.
   if (frames.length > 0 || types.some((type) => /pagehide|pageswap|unload|visibilitychange|freeze/.test(type)))
     document.open();
   window.stop();
@@ -123,7 +122,7 @@ function stopScripts(origin: string): boolean {
   return true;
 }
 
-// Runs inside the page. Returns the items that were there.
+// Runs inside the page. Replaces the items of both storages, and returns the previous items.
 function replaceStorage(storages: Storages, mark: string): Storages {
   const replace = (storage: Storage, items: Items): Items => {
     const before = Object.keys(storage).filter((name) => name !== mark);
@@ -132,7 +131,7 @@ function replaceStorage(storages: Storages, mark: string): Storages {
     for (const { name, value } of items) storage[name] = value;
     return left;
   };
-  // A handler that still gets a message, from a socket or a worker, must not write.
+  // Disable `setItem`, so that a late socket or worker message cannot write to the storage after the reset.
   Storage.prototype.setItem = () => {};
   return {
     localStorage: replace(localStorage, storages.localStorage),

@@ -15,19 +15,19 @@ import { traitsOfPolicy, type VisitPolicy } from './policies.ts';
 import type { VisitWindow, WindowOptions } from './windows.ts';
 
 export interface VisitOptions extends WindowOptions {
-  /** Ends every wait of the visit. */
+  /** Aborting this signal cancels every wait of the visit. */
   signal: AbortSignal;
-  /** The tab does not get the role's session. */
+  /** If true, the tab starts without the role's session. */
   isSignedOut?: boolean;
 }
 
-/** What a look ahead has shown, apart from the errors that it has added to the log. */
+/** The result of fast-forwarding a page's timers. Any errors that this caused are in the tab's log. */
 export interface Ahead {
-  /** The address of the sign-in, if the page has moved there or tried to. */
+  /** The URL of the sign-in page, if the page navigated there or tried to. */
   signInUrl?: string;
   /** The page has begun to load another document. */
   hasLeft: boolean;
-  /** The writes that were not sent, each such as `POST /orders`. */
+  /** The write requests that were held back, such as `POST /orders`. */
   heldWrites: string[];
 }
 
@@ -42,7 +42,7 @@ const TIMEOUT = 5000;
 export class Visit implements AsyncDisposable {
   readonly tab: Tab;
   readonly signal: AbortSignal;
-  /** Whether the tab has been opened for this visit, and so lacks the init scripts that earlier visits have added. */
+  /** Whether the tab is new. A reused tab still has the init scripts that earlier visits added. */
   readonly hasNewTab: boolean;
   /** Undoes what the visit has set up, before its tab is closed or kept. */
   readonly #cleanUp = new AsyncDisposableStack();
@@ -79,7 +79,7 @@ export class Visit implements AsyncDisposable {
     return this.loan.given !== undefined;
   }
 
-  /** Set if the policy blocks writes. */
+  /** The guard that holds back write requests, if the visit's policy has `blocksWrites`. */
   get guard(): WriteGuard | undefined {
     return this.window.guard;
   }
@@ -89,8 +89,8 @@ export class Visit implements AsyncDisposable {
   }
 
   /**
-   * Opens `url` with a new log. `ignore` holds the patterns that the log overlooks. `earlier` is what the page sent on an
-   * earlier visit: where writes are blocked, those requests get their earlier answers.
+   * Opens `url` with a new log. `ignore` holds patterns of errors to ignore. `earlier` holds the requests of a previous
+   * load: if the visit blocks writes, they get their recorded responses.
    */
   async goto(url: string, { ignore, earlier }: { ignore?: Route['ignore']; earlier?: PageLoad } = {}): Promise<void> {
     const { tab, guard, signal } = this;
@@ -108,10 +108,9 @@ export class Visit implements AsyncDisposable {
   }
 
   /**
-   * Runs the timers of the settled page 5 s ahead. Undefined if it has none. The page's writes stay held until
-   * `allowWrites`. `tab` is for a flow that has gone into a popup. `checked` is the page as it was before the
-   * caller's checks: a timer that it had then may have fired since, and even have led to the sign-in.
-   * `resent` holds the signatures of writes that may be sent all the same.
+   * Fast-forwards the page's timers by 5 s, and holds its writes until `allowWrites`. Undefined if no timer is due.
+   * `tab` may be a flow's popup. `checked` is the page's state before the caller's checks, since a timer may have fired
+   * during them, and even led to the sign-in. `resent` holds the signatures of the writes to let through.
    */
   async lookAhead(tab = this.tab, checked = tab.lastSettled, resent: string[] = []): Promise<Ahead | undefined> {
     if (![checked, tab.lastSettled].some(hasTimersAhead)) return undefined;
@@ -120,7 +119,7 @@ export class Visit implements AsyncDisposable {
     this.#lookAheads.push(look);
     await look.run();
     const { hasLeft, refusedUrl } = look;
-    // A tab that is still waiting for its next document cannot be asked what it shows.
+    // A tab that is waiting for its next document cannot be read, so judge by the URL that it requested.
     const destination = refusedUrl ?? (tab.isNavigating ? tab.requestedUrl : undefined);
     const isSignIn = destination
       ? leadsToSignIn(destination, this.role, config)
@@ -129,12 +128,12 @@ export class Visit implements AsyncDisposable {
     return { hasLeft, signInUrl, heldWrites: [...look.heldWrites] };
   }
 
-  /** For a tab that stays in use after `lookAhead`. */
+  /** Allows write requests again, for a tab that stays in use after `lookAhead`. */
   async allowWrites(): Promise<void> {
     await this.#lookAheads.at(-1)?.release();
   }
 
-  /** A further tab in this visit's browser context. It shares the session, so a token that rotates stays right. */
+  /** Opens another tab in this visit's browser context. The tabs share cookies, so a rotating token stays valid. */
   async openTab(): Promise<Visit> {
     const { page, browserEnded, host, options } = this;
     const opened = await abortable(withTimeout(page.context().newPage()), this.signal);
@@ -142,11 +141,11 @@ export class Visit implements AsyncDisposable {
     return new Visit({ tab, browserEnded, close: () => closeQuickly(opened) }, this.loan, options, host);
   }
 
-  /** Another visit as the same role on the same target, which sees nothing of this one but its session's cookies. */
+  /** Starts a separate visit with the same role, browser and device. Only the session cookies are copied to it. */
   async again(policy: VisitPolicy, { asNewVisitor = false } = {}): Promise<Visit> {
     const other = await this.host.visit({ ...this.options, policy });
     const [own, theirs] = [this.page.context(), other.page.context()];
-    // A new visitor has only the cookies of the sign-in, and not one that picks a variant of the page.
+    // A new visitor gets only the sign-in's cookies, and not, for example, a cookie that selects an A/B test variant.
     const names = asNewVisitor ? (await theirs.cookies().catch(() => [])).map(({ name }) => name) : undefined;
     other.#cleanUp.defer(() => copySessionCookies(theirs, own, names));
     await copySessionCookies(own, theirs, names);
@@ -168,7 +167,7 @@ export class Visit implements AsyncDisposable {
     return loan.giveBack(left, signs);
   }
 
-  /** For a visit that blocks writes: stops the page so that its tab can be reused, and drops its changes to the session. */
+  /** Stops the page of a write-blocking visit so that its tab can be reused. Its session changes are discarded. */
   async stopPage(): Promise<void> {
     await this.guard?.[Symbol.asyncDispose]();
     await this.window.reuse?.cleaner.stopPage();
@@ -181,7 +180,7 @@ export class Visit implements AsyncDisposable {
     this.loan = new SessionLoan(this.host.sessions, role, role.session);
     const session = role.session ?? { cookies: [], origins: [] };
     const replace = async (): Promise<void> => {
-      // An open page could store its token again.
+      // Leave the page first, or its scripts could store the old role's token again.
       await page.goto('about:blank');
       await page.context().setStorageState(session);
       await shareSessionStorage(page.context(), session, old);
@@ -189,7 +188,7 @@ export class Visit implements AsyncDisposable {
     await abortable(withTimeout(replace()), this.signal);
   }
 
-  /** The tab is kept for another visit only if `returnSession` or `stopPage` has stopped its page. A second call does nothing. */
+  /** Closes the tab, or keeps it for reuse if `returnSession` or `stopPage` stopped its page. Safe to call twice. */
   async [Symbol.asyncDispose](): Promise<void> {
     if (this.#cleanUp.disposed) return;
     const { window } = this;
@@ -198,7 +197,7 @@ export class Visit implements AsyncDisposable {
       TIMEOUT,
       this.#cleanUp.disposeAsync().then(() => true),
     );
-    // A page may send a held write again once that has been aborted, so the gate has to stay until the tab is closed.
+    // A page may retry a held write after it is aborted. Such a tab must stay intercepted, so it is closed, not reused.
     const mayKeep = this.#isPageStopped && isClean && !this.#lookAheads.some((look) => look.heldWrites.size > 0);
     if (window.reuse && mayKeep && (await this.#liftGates())) window.reuse.keep();
     else await window.close();
@@ -209,7 +208,7 @@ export class Visit implements AsyncDisposable {
   }
 }
 
-/** The server may replace a session's cookie on each visit. A context that has been closed has nothing to give. */
+/** Copies the session cookies, which the server may rotate on each visit. Does nothing if a context is closed. */
 async function copySessionCookies(from: BrowserContext, to: BrowserContext, names?: string[]): Promise<void> {
   const isSession = ({ name, httpOnly }: Cookie): boolean => names?.includes(name) ?? httpOnly;
   const copy = async (): Promise<void> => to.addCookies((await from.cookies()).filter(isSession));

@@ -10,13 +10,13 @@ import { Tab } from './page/tab.ts';
 import { traitsOfPolicy, type VisitPolicy } from './policies.ts';
 import { TabCleaner } from './tab-cleaner.ts';
 
-/** The tab that a visit takes place in, with what belongs to its browser context. */
+/** The tab of a visit, together with the state of its browser context. */
 export interface VisitWindow {
   tab: Tab;
   /** Aborts when the browser has died. */
   browserEnded: AbortSignal;
   guard?: WriteGuard;
-  /** Only for a tab that is reused. */
+  /** Set only if the tab can be reused. `keep` returns it to the pool of idle tabs. */
   reuse?: { cleaner: TabCleaner; keep(): void };
   close(): Promise<void>;
 }
@@ -36,11 +36,11 @@ export class Windows {
     private readonly settings: PageSettings,
   ) {}
 
-  /** A window that holds the loan's session, and nothing else. */
+  /** Returns an idle or new window whose cookies and storage are only those of the loan's session. */
   async take(options: WindowOptions, loan: SessionLoan): Promise<VisitWindow> {
     if (!traitsOfPolicy(options.policy).reusesTab) return this.#open(options, loan);
     const index = this.#idle.findIndex(({ key }) => key === keyOf(options));
-    // With none that fits, the oldest idle window is closed, so that there are never more windows than visits at once.
+    // If no idle window matches, close the oldest, so that there are never more windows than concurrent visits.
     const [idle] = this.#idle.splice(Math.max(index, 0), 1);
     if (idle && index >= 0 && idle.window.reuse?.cleaner.canServe(options.role)) {
       await idle.window.reuse.cleaner.reset(loan.given);
@@ -83,7 +83,7 @@ function keyOf({ role, target, policy }: WindowOptions): string {
   return JSON.stringify([role.account.role, target.browser, target.device, policy]);
 }
 
-/** A full Chrome draws each window's toolbar even when headless. Minimizing the window would slow screenshots. */
+/** Goes fullscreen to hide the toolbar, which Chrome draws even when headless. Minimizing would slow screenshots. */
 async function hideToolbar(tab: Tab): Promise<void> {
   const cdp = await tab.cdp();
   const { windowId } = await cdp.send('Browser.getWindowForTarget');

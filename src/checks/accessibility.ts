@@ -8,7 +8,7 @@ import { within } from '../system/waiting.ts';
 import type { CheckContext, PageCheck } from './page-check.ts';
 
 const OPTIONS = { runOnly: ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa'], iframes: false, resultTypes: ['violations'] };
-/** These rules are about a whole page, which a frame is only a part of. */
+/** The axe rules that apply only to a whole page, and are therefore turned off for frames. */
 const PAGE_RULES = ['document-title', 'html-has-lang', 'bypass', 'meta-viewport'];
 const FRAME_OPTIONS = { ...OPTIONS, rules: Object.fromEntries(PAGE_RULES.map((id) => [id, { enabled: false }])) };
 const MAX_FRAMES = 20;
@@ -34,7 +34,7 @@ interface AxeViolation {
   targets: string[];
 }
 
-/** Another site's frame is left out, since the team cannot fix it. */
+/** Runs axe in the app's own frames. Third-party frames are skipped, since the app's team cannot fix them. */
 async function violationsInFrames({ tab, config, extras }: CheckContext): Promise<AxeViolation[]> {
   const isOwn = (frame: Frame | null): boolean =>
     frame !== null &&
@@ -53,7 +53,7 @@ async function violationsInFrames({ tab, config, extras }: CheckContext): Promis
   return results.flatMap((violations) => violations ?? []);
 }
 
-/** Undefined where the frame's sandbox forbids scripts, since axe needs timers. */
+/** Runs axe in one frame. Undefined if its `sandbox` attribute forbids scripts, since axe needs timers. */
 async function checkFrame(frame: Frame): Promise<AxeViolation[] | undefined> {
   const element = await frame.frameElement();
   if (!(await element.isVisible())) return [];
@@ -75,7 +75,7 @@ function runAxe(document: Readable, options: object): Promise<AxeViolation[]> {
     violations.map(({ id, help, nodes }) => ({ id, help, targets: nodes.map(({ target }) => target.join(' ')) })))`);
 }
 
-// Runs inside the page. Text that is half-way through a fade-in has too little contrast. One animation may start the next.
+// Runs inside the page. Waits for animations, even chained ones, since text in mid-fade would fail the contrast rule.
 async function untilAnimationsEnd(): Promise<void> {
   const running = (): Animation[] =>
     document

@@ -15,7 +15,7 @@ export const check: LogCheck = {
       }),
 };
 
-// Frameworks log what they then throw, and the browser logs a request that it blocks.
+// Whether a console error duplicates an exception or a failed request. Frameworks and the browser often log both.
 function repeatsAnotherFault(text: string, { log, settings }: LogContext): boolean {
   const logged = oneLine(text);
   const isThrown = ({ text }: UncaughtError): boolean => {

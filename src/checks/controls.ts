@@ -10,7 +10,7 @@ import type { CheckContext, CheckMemory, PageCheck, Press } from './page-check.t
 
 const MAX_CONTROLS = 40;
 
-/** The routes of one role on one target share `workers` tabs for their presses, so that those tabs' caches stay warm. */
+/** Limits the tabs for button presses to `workers` per role, browser and device, so that their caches stay warm. */
 const tabLimits = new WeakMap<CheckMemory, LimitFunction>();
 
 export const check: PageCheck = {
@@ -46,7 +46,7 @@ export const check: PageCheck = {
   },
 };
 
-/** Presses the controls side by side, until the route's time is up. */
+/** Presses the controls in parallel, until the route's deadline has passed. */
 async function pressEach(controls: Control[], context: CheckContext): Promise<Map<Control, Press>> {
   const { tab, config, memory, signal } = context;
   const load = await recordLoad(tab.requests, config);
@@ -54,7 +54,7 @@ async function pressEach(controls: Control[], context: CheckContext): Promise<Ma
   const pressInTurn = (control: Control): Promise<Press> => inFreeTab(press, control, load, context);
   const endAt = Date.now() + config.deadline;
   const results = new Map<Control, Press>();
-  // The first press has to load the page, which one of the shared layout may not.
+  // Press shared-layout controls last: their results may be cached, and the first press must really load the page.
   const waiting = controls.toSorted((a, b) => Number(a.isInLayout) - Number(b.isInLayout));
   const pressWhile = async (goesOn: () => boolean): Promise<void> => {
     while (goesOn() && Date.now() <= endAt && !signal.aborted) {
@@ -67,7 +67,7 @@ async function pressEach(controls: Control[], context: CheckContext): Promise<Ma
     }
   };
 
-  // Some servers replace the session's cookie on each visit, and end the session if an old one comes back.
+  // Some servers rotate the session cookie on each visit, and reject old ones. If so, press one control at a time.
   const cookies = await sessionCookiesOf(context);
   await pressWhile(() => results.size === 0);
   const atOnce = cookies === (await sessionCookiesOf(context)) ? config.workers : 1;
@@ -80,7 +80,7 @@ async function sessionCookiesOf({ tab }: CheckContext): Promise<string> {
   return `${cookies.flatMap(({ name, value, httpOnly }) => (httpOnly ? `${name}=${value}` : [])).sort()}`;
 }
 
-/** A control of the shared layout is pressed on the first route that shows it, and its result holds for the others. */
+/** Presses a shared-layout control, such as a header button, on the first route only, and reuses that result. */
 function pressOnce(
   control: Control,
   pressNow: (control: Control) => Promise<Press>,
@@ -88,7 +88,7 @@ function pressOnce(
 ): Promise<Press> {
   const identity = identityOf(control);
   const earlier = presses.get(identity);
-  // The earlier press rejects if its route's attempt was ended.
+  // The earlier press rejects if its route was aborted. In that case, press the control here.
   if (earlier) return earlier.catch(() => pressNow(control));
   const failedBefore = log.traffic.failed.length;
   const pressing = pressNow(control);

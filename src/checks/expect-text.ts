@@ -4,7 +4,7 @@ import type { PageCheck } from './page-check.ts';
 
 type Pattern = string | RegExp;
 
-/** How long a missing text is waited for, on a page that still has work pending and on one that has none. */
+/** Milliseconds to wait for a missing text, depending on whether the page still has timers or connections. */
 const PATIENCE_MS = { busy: 3000, idle: 1000 };
 
 export const check: PageCheck = {

@@ -21,7 +21,7 @@ function failureOf({ method, url, how }: RequestError, appUrl: string): Found {
   return { ...failure, message: failure.message + remedy, evidence: url };
 }
 
-/** All failed requests to one site are one finding, since one line in the config settles them. */
+/** One warning covers all failed requests to another site, since a single `appOrigins` entry deals with them all. */
 function otherSiteWarning({ method, url, how }: RequestError): Found {
   const { origin, pathname } = new URL(url);
   const key = `A data request to another site failed: ${origin}`;

@@ -1,12 +1,12 @@
-// A data request that never answers may be a hung endpoint, or a long poll that the config does not name. The page
-// decides: one that lacks its content fails, and one that looks complete gets a warning from `failedRequests`.
+// A data request with no response may be a hung endpoint, or a long poll that the config does not list. A page that
+// lacks its content fails. A page that looks complete only gets a warning from `failedRequests`.
 
 import type { Tab } from '../browser/page/tab.ts';
 import { documentLines, isIn, type PageModel } from '../browser/view/page-model.ts';
 import { readPageModel } from '../browser/view/read-page.ts';
 
 export const NO_ANSWER = 'got no answer';
-/** Less text than this is no more than an introduction to content that is missing. */
+/** A page with fewer characters of body text than this is assumed to be still waiting for its content. */
 const ENOUGH_TEXT = 100;
 
 /** Logs the tab's hanging requests as failed, if its page seems to be waiting for them. */

@@ -6,14 +6,14 @@ import { errorScreen } from './looks-broken/error-screen.ts';
 import type { LogContext } from './page-check.ts';
 import { isIgnored, tidyFailure } from './run-checks.ts';
 
-/** The one rule of `looksBroken` that is judged again after a look ahead. */
+/** Reports an error screen after the page's timers were fast-forwarded. No other `looksBroken` rule runs again. */
 export async function errorScreenIn(
   tab: Tab,
   { settings, log }: LogContext,
   redact: Redact,
 ): Promise<Failure | undefined> {
   if (!settings.looksBroken) return undefined;
-  // The read fails if a timer replaces the document just then, which is no fault.
+  // The read throws if a timer makes the page navigate at that moment. That is not a failure of the page.
   const model = await readPageModel(tab).catch(() => undefined);
   const found = model && errorScreen(model);
   if (!found || isIgnored(found, log)) return undefined;

@@ -7,7 +7,7 @@ import { check as uncaughtErrors } from './uncaught-errors.ts';
 
 const LOG_CHECKS = { uncaughtErrors, consoleErrors, failedRequests };
 
-/** Runs only the checks of the page's log, as a flow and the look-ahead do. */
+/** Runs only the checks for exceptions, console errors and failed requests. Flows and the look-ahead use this. */
 export function runLogChecks(context: LogContext, redact: Redact): PageVerdict {
   const ran = (Object.keys(LOG_CHECKS) as (keyof typeof LOG_CHECKS)[]).filter((name) => context.settings[name]);
   const results = ran.map((check) =>

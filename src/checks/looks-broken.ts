@@ -1,4 +1,4 @@
-// What a person would call broken, although nothing threw. The rules are listed in `looks-broken/rules.ts`.
+// Finds pages that look broken to a person, although nothing threw. The rules are in `looks-broken/rules.ts`.
 
 import { readBrokenImages } from '../browser/view/images.ts';
 import type { PageModel } from '../browser/view/page-model.ts';
@@ -40,7 +40,7 @@ function skippedRules({ httpStatus, log, settings }: CheckContext): RuleName[] {
   return reportsStylesheet ? [...skipped, 'lostStyles'] : skipped;
 }
 
-// This opens further pages, so it is done only for a page that is little more than a message.
+// Compares the page with the app's 404 page. That opens extra pages, so it is done only for a short message page.
 async function compareWithMissingPage(model: PageModel, context: CheckContext): Promise<Found[]> {
   const path = messagesOf(model).length > 0 && impossibleRoute(context.route.path);
   if (!path) return [];

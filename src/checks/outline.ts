@@ -1,4 +1,4 @@
-// Reports the parts of a page that earlier sweeps saw, and that are gone.
+// The outline check: reports the parts of a page, such as headings and buttons, that are gone since earlier sweeps.
 
 import type { Dom } from '../browser/view/dom.ts';
 import { readPage } from '../browser/view/read-page.ts';
@@ -11,9 +11,9 @@ import { readAsNewVisitor } from './read-again.ts';
 export type OpenPage = Pick<CheckContext, 'tab' | 'config' | 'redact' | 'signal'>;
 type ReadPage = Pick<CheckContext, 'reader' | 'redact'>;
 
-/** A part may be drawn late. */
+/** Milliseconds to wait for a missing part of the page, which may be rendered late. */
 const PATIENCE_MS = 2000;
-/** With two equally likely variants of a page, all seven visits miss the known one in one sweep of 128. */
+/** Reloads that confirm a missing part. With a 50/50 A/B test, all seven visits miss it in 1 sweep out of 128. */
 const MAX_REVISITS = 6;
 
 export const check: PageCheck = {
@@ -41,7 +41,7 @@ export const check: PageCheck = {
   },
 };
 
-/** Waits a moment for the `known` parts, apart from those that are ignored. */
+/** Reads the page's outline, waiting briefly for any `known` part that is missing and not ignored. */
 export async function readOutline(
   page: ReadPage,
   known: Part[],
@@ -55,10 +55,10 @@ export async function readOutline(
   return outline;
 }
 
-/** An app may give each new visitor one of several variants of a page. A part is gone only if no visitor gets it. */
+/** Returns the parts that stay missing when the page is reloaded as a new visitor, to rule out A/B test variants. */
 async function confirmLoss(missing: Part[], known: Part[], context: CheckContext): Promise<Part[]> {
   const { memory, config, redact, extras } = context;
-  // A change to the shared layout shows on every route, and would otherwise make the sweep many times slower.
+  // Reload only once if another route confirmed the same losses. A layout change would otherwise slow every route.
   const revisits = missing.every((part) => memory.confirmedLosses.has(idOf(part))) ? 1 : MAX_REVISITS;
   const deadline = Date.now() + config.navigationTimeout;
   const address = context.tab.page.url().split('?')[0];
@@ -81,7 +81,7 @@ async function confirmLoss(missing: Part[], known: Part[], context: CheckContext
 
 async function currentOutline({ reader, redact }: ReadPage, known: Part[]): Promise<Outline> {
   const { own, all } = outlineOf(await reader.model(), redact);
-  // Rows are recognised by their repetition, so a list that is down to one row is looked up by its stored selector.
+  // Lists are detected by repeated rows, so a list with a single row left is looked up by its stored row selector.
   const lists = without(known, all).filter(({ rows }) => rows);
   if (lists.length === 0) return { own, all };
   const { hasRows } = await readPage(

@@ -9,7 +9,7 @@ import type { Snapshots } from '../state/snapshots.ts';
 import type { Redact } from '../system/redactor.ts';
 import type { PageReader } from './page-reader.ts';
 
-/** An open page that has settled. */
+/** Everything that a page check gets: the open, settled page, its log and the settings. */
 export interface CheckContext {
   config: Config;
   route: Route;
@@ -28,23 +28,23 @@ export interface CheckContext {
   signal: AbortSignal;
 }
 
-/** What the checks add to the attempt's result, apart from failures. */
+/** The checks' additions to the result of a route's attempt, apart from failures. */
 export interface Extras {
   /** Sentences for the result's note. */
   remarks: string[];
   /** PNG files, by the name of the attachment. */
   images: Map<string, Uint8Array>;
-  /** Each is called if the whole attempt passes. */
+  /** Callbacks that run only if the whole attempt passes. */
   onPass: (() => void)[];
 }
 
-/** What the checks remember from route to route during a run, for one role on one target. */
+/** The checks' cache across the routes of a run, for one role on one browser and device. */
 export interface CheckMemory {
-  /** By route: the pages that others are compared with, such as one that cannot exist. */
+  /** Reference pages for comparison, such as the app's 404 page, by path. */
   samples: Map<string, Promise<Sample | undefined>>;
-  /** By control: the result of pressing a control of the shared layout. */
+  /** The result of pressing each shared-layout control, such as a header button, by `identityOf`. */
   presses: Map<string, Promise<Press>>;
-  /** The ids of the parts that some route has been confirmed to have lost. */
+  /** The ids of the outline parts whose loss has already been confirmed on some route. */
   confirmedLosses: Set<string>;
   /** By route: the signatures of the requests that failed in its latest attempt. */
   failedRequests: Map<string, string[]>;
@@ -56,7 +56,7 @@ export interface Sample {
 }
 
 export interface Press {
-  /** Undefined if the control could not be pressed or judged. */
+  /** The faults that the press caused. Undefined if the control could not be pressed or judged. */
   found?: Found[];
   /** Why the control was not fully checked. */
   limit?: string;
@@ -64,7 +64,7 @@ export interface Press {
   blocked?: string;
 }
 
-/** What a check reports. Its texts are raw: they are redacted, tidied and cut afterwards. */
+/** A fault that a check has found. Its texts are raw: `tidyFailure` redacts and shortens them afterwards. */
 export interface Found extends Omit<Failure, 'check'> {
   /** The page's real content is missing, so the checks that need it are skipped. */
   hidesOtherFaults?: boolean;
@@ -76,13 +76,13 @@ export interface PageCheck {
   needsDocument?: boolean;
   /** The check is skipped if another one has found that the page's real content is missing. */
   needsContent?: boolean;
-  /** What the check finds may follow from any other error, and so is reported only if there is none. */
+  /** The check's failures may be a side effect of any other error, and so are reported only if there is none. */
   isSymptom?: boolean;
-  /** Undefined if there was nothing to check, which does not count as a pass. */
+  /** Returns the faults found. Undefined means that there was nothing to check, which does not count as a pass. */
   run(context: CheckContext): Found[] | undefined | Promise<Found[] | undefined>;
 }
 
-/** A check that reads nothing but the log, and so can watch a whole flow too. */
+/** A check that reads only the page's log of errors and requests, and so can also run on a flow. */
 export interface LogCheck extends PageCheck {
   run(context: LogContext): Found[];
 }
@@ -93,7 +93,7 @@ export function newCheckMemory(): CheckMemory {
   return { samples: new Map(), presses: new Map(), confirmedLosses: new Set(), failedRequests: new Map() };
 }
 
-/** A fault that stands in place of the page's content. The quote may hold ids, so the key leaves it out. */
+/** A fault that replaces the page's content, such as an error screen. `quote` may hold ids, so it is not in the key. */
 export function inPlaceOfContent(key: string, quote?: string): Found {
   const message = quote ? `${key}: "${quote}"` : key;
   return { kind: 'assertion', key, message, quote, isGeneric: true, hidesOtherFaults: true };

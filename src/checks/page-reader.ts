@@ -28,8 +28,8 @@ export class PageReader {
   }
 
   /**
-   * Reads the page repeatedly while it may still be drawing. `patienceFor` says for how many milliseconds the page
-   * may look as it does, and gives 0 if it is fine. Time is counted in polls, so a busy machine gets more of it.
+   * Reads the page model repeatedly while the page may still be rendering. `patienceFor` returns the milliseconds to
+   * wait for a better model, or 0 to accept it. Time is counted in polls, so a busy machine waits longer.
    */
   async waitForModel(patienceFor: (model: PageModel) => number | Promise<number>): Promise<PageModel> {
     for (let waited = 0; waited < (await patienceFor(await this.model())); waited += POLL_MS) {

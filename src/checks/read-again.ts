@@ -1,4 +1,4 @@
-// Opens a further page for a check, such as the same route as a new visitor sees it.
+// Opens an extra page for a check, such as the same route as a new visitor sees it.
 
 import { type PageLoad, recordLoad } from '../browser/gate/page-load.ts';
 import { hasDevTools } from '../browser/page/tab.ts';
@@ -12,7 +12,7 @@ import { PageReader } from './page-reader.ts';
 
 type Read<Value> = (reader: PageReader, status: number) => Promise<Value>;
 
-/** Opens `path` beside the route, with the same cookies. Undefined if the page did not open. */
+/** Opens `path` in a second tab with the same cookies, and calls `read`. Undefined if the page did not open. */
 export async function readInNewTab<Value>(
   path: string,
   context: CheckContext,
@@ -23,8 +23,8 @@ export async function readInNewTab<Value>(
 }
 
 /**
- * Opens the route with the role's session, and with nothing else that the first visit has stored. What the page writes
- * as it loads is not sent again, and gets its earlier answer. A route that is itself an action is not repeated.
+ * Opens the route again with only the role's session, and calls `read`. Write requests during the load get their
+ * recorded responses instead of being sent. A route such as `/logout` is not opened again.
  */
 export async function readAsNewVisitor<Value>(context: CheckContext, read: Read<Value>): Promise<Value | undefined> {
   if (looksLikeAction(context.route.path)) return undefined;

@@ -9,7 +9,7 @@ import { cut, oneLine, printable } from '../system/text.ts';
 import type { CheckContext, Found, PageCheck } from './page-check.ts';
 import { PageReader } from './page-reader.ts';
 
-/** What the page checks say about a page. */
+/** The combined result of the page checks on one page. */
 export interface PageVerdict {
   /** The keys of the checks that ran. */
   ran: string[];
@@ -27,7 +27,7 @@ interface NamedCheck {
 const MAX_MESSAGE = 600;
 const MAX_EVIDENCE = 2000;
 
-/** Runs each check that is on. One that finds nothing counts as one pass. */
+/** Runs each enabled check. A check that finds nothing counts as one pass. */
 export async function runPageChecks(page: Omit<CheckContext, 'reader'>, hasDocument: boolean): Promise<PageVerdict> {
   const context = { ...page, reader: new PageReader(page.tab, page.signal) };
   const { config, route, log, redact } = context;
@@ -50,7 +50,7 @@ export async function runPageChecks(page: Omit<CheckContext, 'reader'>, hasDocum
   const hasCause = results.some(({ check, failures }) => !check.isSymptom && failures.some(isError));
   const reported = results.flatMap(({ check, failures }) => (check.isSymptom && hasCause ? [] : failures));
   const distinct = new Map(reported.map((failure) => [failure.message, failure]));
-  // Requests race each other; the order of the results should not.
+  // Sort the failures, so that their order does not depend on which request finished first.
   const inOrder = (a: Failure, b: Failure): number =>
     Number(b.check === 'status') - Number(a.check === 'status') || a.message.localeCompare(b.message);
   return {
@@ -68,7 +68,7 @@ function runOrderOf({ name, check }: NamedCheck): number {
   return check.needsDocument ? 1 : 2;
 }
 
-/** Makes a failure's texts safe to store and show. It redacts first: a secret that was cut or reflowed would no longer be recognised. */
+/** Redacts and shortens a failure's texts. Redaction comes first, since a truncated secret would not be recognised. */
 export function tidyFailure(failure: Failure, redact: Redact): Failure {
   const tidy = (text: string, mask = redact): string => cut(oneLine(mask(text)), MAX_MESSAGE);
   const { message, key, formerKey, quote, evidence } = failure;
@@ -87,7 +87,7 @@ export function tidyFailure(failure: Failure, redact: Redact): Failure {
 
 type Keys = Pick<Failure, 'key' | 'formerKey'>;
 
-/** Teams commit finding ids, so an id must not depend on which of the environment's secrets this machine can mask. */
+/** Gives a failure ids that do not depend on which secrets this machine can redact, since teams commit the ids. */
 export function withSteadyIds<Made extends Keys>(make: (mask: Redact) => Made, redact: Redact): Made {
   const [masked, steady] = [make(redact), make(redact.forId ?? redact)];
   return masked.key === steady.key ? masked : { ...masked, ids: idsOf(steady) };

@@ -9,7 +9,7 @@ export const check: PageCheck = {
     statusFailures(httpStatus, route, config).map((failure) => ({ ...failure, hidesOtherFaults: true })),
 };
 
-/** Every driver checks the status, with or without the other page checks. */
+/** The failures for a route's HTTP status. Every driver calls this, with or without the other page checks. */
 export function statusFailures(status: number, route: Route, { pageChecks }: Config): Failure[] {
   const { expectStatus } = route;
   const isRight = expectStatus ? status === expectStatus : !checksOfRoute(pageChecks, route).status || status < 400;

@@ -19,7 +19,7 @@ export const check: LogCheck = {
   },
 };
 
-/** A script that reports a failed request has a network failure, which may be gone in another attempt. */
+/** Classifies a script error. An error about a failed request counts as a network failure, and can be retried. */
 export function kindOfScriptError(text: string): Pick<Failure, 'kind' | 'retryable'> {
   return classifyFailure(text) === 'network' ? { kind: 'network', retryable: true } : { kind: 'script' };
 }

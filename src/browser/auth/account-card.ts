@@ -1,7 +1,7 @@
 import type { ElementHandle, Page } from 'playwright-core';
 import { findInOwnFrames } from './locators.ts';
 
-/** What to click on an account picker for the card with this text. */
+/** Finds the element to click on an account picker page, for the account card whose text is `card`. */
 export function findCard(page: Page, card: string): Promise<ElementHandle | undefined> {
   return findInOwnFrames(
     page,

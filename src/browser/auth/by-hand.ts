@@ -12,7 +12,7 @@ import { captureSession, type StoredSession } from './stored-session.ts';
 
 interface Terminal {
   signal: AbortSignal;
-  /** Resolves when the user says that the sign-in is done. `over` aborts once that no longer matters. */
+  /** Resolves when the user confirms in the terminal that they have signed in. `over` cancels the wait. */
   untilDone(over: AbortSignal): Promise<unknown>;
   warn(text: string): void;
 }

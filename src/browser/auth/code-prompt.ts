@@ -2,7 +2,7 @@ import type { Frame, Locator, Page } from 'playwright-core';
 import { findInOwnFrames, firstOf, visible } from './locators.ts';
 
 const NAMES_A_CODE = '[name*=otp i], [name*=mfa i], [name*="2fa" i]';
-/** Some password fields have `autocomplete=one-time-code`, only to keep browsers from filling them in. */
+/** Matches real password fields. Some have `autocomplete=one-time-code` only to turn off the browser's autofill. */
 const IS_PASSWORD = `[type=password]:is([name*=passw i], :not(${NAMES_A_CODE}, [name*=code i], [inputmode=numeric], [maxlength="6"]))`;
 export const ONE_TIME_CODE = `:is([autocomplete=one-time-code], ${NAMES_A_CODE}):not(${IS_PASSWORD})`;
 const FIELD = 'input:is([type=text], [type=tel], [type=number], [type=password], :not([type])):not([readonly])';
@@ -12,7 +12,7 @@ const MAY_BE_CODE =
 const SECOND_FACTOR = /\b(verification|authenticat|one.time|two.(factor|step)|\d.digit|2fa\b)/i;
 const BOXES = { fewest: 6, most: 8 };
 
-/** Where a page asks for a one-time code: one field, or a box for each digit. */
+/** The inputs in which a page asks for a one-time code: a single field, or one box per digit. */
 export interface CodePrompt {
   frame: Frame;
   fields: Locator[];

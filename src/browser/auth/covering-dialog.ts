@@ -1,4 +1,4 @@
-// Gets a dialog, such as a question about cookies, out of the way of a sign-in.
+// Closes dialogs, such as a cookie banner, that cover a sign-in form.
 import type { Frame, Locator } from 'playwright-core';
 import { isShown, visible } from './locators.ts';
 import type { SignInTab } from './sign-in-tab.ts';
@@ -10,7 +10,7 @@ const ANSWERS = [
   /\b(accept(er|eren)?|agree|allow|akzeptieren|zustimmen|aceptar|accetta|got it|understood|I understand|ok(ay)?)\b/i,
   /\b(close|dismiss|not now|later|skip)\b|^\s*[×✕✖x]\s*$/i,
 ];
-/** For dialogs that are not about cookies. Declining the terms of use, for example, may lead away from the sign-in. */
+/** Button texts for non-cookie dialogs: close, then accept. Declining terms of use may leave the sign-in page. */
 const OTHER_ANSWERS = ANSWERS.slice(2).reverse();
 const CONTROL =
   ':is(button, [role=button], input[type=button], input[type=submit], a:not([href]), a[href^="#"], ' +
@@ -25,7 +25,7 @@ export async function closeDialogsOver(tab: SignInTab, target: Locator): Promise
     const isFree = await target.evaluate(isReachable, undefined, { timeout: TIMEOUT }).catch(() => true);
     if (isFree) return;
     if (await answerDialog(tab, { target, topic: ABOUT_COOKIES })) continue;
-    // A dialog that is not about cookies stays open, if the form can be typed in beneath it.
+    // A non-cookie dialog is left open if the form beneath it still accepts typing.
     const takesKeys = await target.evaluate(canTakeKeys, undefined, { timeout: TIMEOUT }).catch(() => true);
     if (takesKeys || !(await answerDialog(tab, { target }))) return;
   }
@@ -37,7 +37,7 @@ export function answerCookieDialog(tab: SignInTab): Promise<boolean> {
 }
 
 async function answerDialog(tab: SignInTab, wanted: { target?: Locator; topic?: RegExp }): Promise<boolean> {
-  // Frames of other origins are searched too, since consent services use them. Nothing is ever typed into one.
+  // Cross-origin frames are searched too, since cookie consent services use them. Nothing is typed into them.
   const frames = tab.context.page.frames().filter((frame) => frame.url() !== '');
   for (const answer of wanted.topic ? ANSWERS : OTHER_ANSWERS) {
     for (const frame of frames) {
@@ -59,7 +59,7 @@ async function findAnswer(
   if (!(await isShown(frame))) return undefined;
   const named = frame.getByRole('button', { name: answer }).or(frame.getByText(answer));
   const controls = visible(frame, CONTROL);
-  // An element can be passed only to a script in its own frame.
+  // An element handle can be passed only to a script that runs in the element's own frame.
   const handle = await target?.elementHandle({ timeout: TIMEOUT });
   const signInElement = (await handle?.ownerFrame()) === frame ? handle : undefined;
   for (const button of await controls
@@ -72,7 +72,7 @@ async function findAnswer(
   return undefined;
 }
 
-// Runs inside the page. Whether a click would reach the element, which it does not if that is inert or covered.
+// Runs inside the page. Whether a click would reach the element, meaning that it is neither inert nor covered.
 function isReachable(target: Element): boolean {
   for (let element: Element | null | undefined = target; element; ) {
     element.scrollIntoView({ block: 'nearest', behavior: 'instant' });
@@ -81,20 +81,21 @@ function isReachable(target: Element): boolean {
     if (!element.contains(front) && front?.closest('label')?.control !== element) return false;
     element = element.ownerDocument.defaultView?.frameElement;
   }
-  // A dialog that traps the focus may cover nothing.
+  // A dialog can trap the keyboard focus without covering the input, so also check that the input can be focused.
   if (!target.matches('input:enabled')) return true;
   (target as HTMLElement).focus();
   return (target.getRootNode() as Document).activeElement === target;
 }
 
-// Runs inside the page. Whether a field can take the focus. A button does not have to, since its click is sent as an event.
+// Runs inside the page. Whether an input can be focused. Always true for a button, which gets a synthetic click.
 function canTakeKeys(target: HTMLElement): boolean {
   if (!target.matches('input:not([type=submit], [type=button])')) return true;
   target.focus();
   return (target.getRootNode() as Document).activeElement === target;
 }
 
-// Runs inside the page. Returns undefined for a button outside any dialog, or in the sign-in's own dialog.
+// Runs inside the page. The text of the dialog around a button. Undefined if there is no dialog, or if the dialog holds
+// the sign-in form.
 function textOfDialogAround(button: Element, signInElement: Element | null | undefined): string | undefined {
   const parentOf = (node: Element): Element | undefined => node.parentElement ?? (node.parentNode as ShadowRoot)?.host;
   const holdsSignIn = (box: Element): boolean =>

@@ -1,4 +1,4 @@
-// Fills in a form as a person does, and sends it only if it holds what was typed.
+// Types into a sign-in form as a person would, and submits it only if its fields still hold the typed text.
 import type { Frame, Locator, Request } from 'playwright-core';
 import { isBug } from '../../system/errors.ts';
 import { closeDialogsOver } from './covering-dialog.ts';
@@ -13,12 +13,12 @@ export interface FieldEntry {
   text: string;
 }
 
-/** A page that starts late may empty its fields, or miss what was typed before it listened. */
+/** Attempts at filling in a form. Scripts that load late may clear the fields, or miss the earlier typing. */
 const ROUNDS = 3;
-/** How long a quiet page gets, in each round, to enable its button. */
+/** How long each attempt waits for the submit button to be enabled, once the network is idle. */
 const BUTTON_WAIT = 2000;
 
-/** Returns the reason if the form was not sent. */
+/** Fills in and submits the form. Returns undefined on success, or else the reason why it was not submitted. */
 export async function fillAndSend(tab: SignInTab, frame: Frame, entries: FieldEntry[]): Promise<string | undefined> {
   let obstacle: string | undefined;
   for (let round = 0; round < ROUNDS; round++) {
@@ -35,7 +35,7 @@ async function tryToSend(tab: SignInTab, frame: Frame, entries: FieldEntry[]): P
   using requests = watchRequests(tab);
   for (const entry of entries) {
     await closeDialogsOver(tab, entry.field);
-    // The last digit of a code may send the form.
+    // Typing the last digit of a one-time code may submit the form, so check the other fields first.
     const unfilled = entry === last && entry.name === 'one-time code' && (await firstUnfilled(entries.slice(0, -1)));
     if (unfilled) return whyUnfilled(unfilled);
     if (!isOwnFrame(frame)) return 'the frame that holds the form navigated to another site.';
@@ -66,7 +66,7 @@ async function tryToSend(tab: SignInTab, frame: Frame, entries: FieldEntry[]): P
   return (await clickIfFilled(button, entries)) ? undefined : whyUnfilled((await firstUnfilled(entries)) ?? last);
 }
 
-/** Only the last character is a real key press. That fires every event, and gives a dialog no time to take the focus. */
+/** Fills a field in one step, so no dialog can steal the focus. The last character is typed, to fire key events. */
 async function type({ field, text }: FieldEntry): Promise<boolean> {
   const characters = [...text];
   const last = characters.pop() ?? '';
@@ -84,7 +84,7 @@ async function type({ field, text }: FieldEntry): Promise<boolean> {
   }
 }
 
-// Runs inside the page. A field that was rendered again has its caret at the start.
+// Runs inside the page. Focuses the field, and moves the caret to the end if a re-render reset it to the start.
 function takeFocus(field: HTMLInputElement): boolean {
   const hasFocus = (): boolean => (field.getRootNode() as Document).activeElement === field;
   if (!hasFocus()) field.focus();
@@ -100,7 +100,7 @@ function watchRequests({ context: { page } }: SignInTab): Disposable & { seen: R
   return { seen, [Symbol.dispose]: () => void page.off('request', note) };
 }
 
-/** Many forms submit themselves as soon as a code or a password is complete. Neither must be sent twice. */
+/** Whether the form auto-submitted, as many do once a code or password is complete. Neither may be sent twice. */
 async function hasSentItself(entries: FieldEntry[], requests: Request[]): Promise<boolean> {
   const carries = (text: string): boolean =>
     requests.some((request) => {
@@ -140,7 +140,7 @@ async function whyUnfilled({ name, field, text }: FieldEntry): Promise<string> {
   return `the ${name} field does not keep what is typed.`;
 }
 
-/** Checks and clicks in one script, so the page cannot empty a field in between. A dispatched click also gets past a banner. */
+/** Checks the fields and clicks in one script, so no field is cleared in between. Works even under a banner. */
 async function clickIfFilled(button: Locator, entries: FieldEntry[]): Promise<boolean> {
   const filled = [];
   for (const entry of entries) {

@@ -1,4 +1,4 @@
-/** Runs inside the page. Takes the focus off the field that has it, as a person does who goes on to the button. */
+/** Runs inside the page. Blurs the focused field, as happens when a person moves on to the submit button. */
 export function leaveField(): void {
   let field = document.activeElement;
   while (field?.shadowRoot?.activeElement) field = field.shadowRoot.activeElement;

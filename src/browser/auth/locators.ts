@@ -4,7 +4,7 @@ import type { Frame, Locator, Page } from 'playwright-core';
 export type SearchRoot = Frame | Locator;
 type ControlRole = 'button' | 'link';
 
-/** The first thing that `find` returns: in the page itself, or else in a visible frame of the same origin. */
+/** Runs `find` in the main frame, then in each visible same-origin frame, and returns the first result. */
 export async function findInOwnFrames<Found>(
   page: Page,
   find: (frame: Frame) => Promise<Found | undefined>,
@@ -12,20 +12,20 @@ export async function findInOwnFrames<Found>(
   const inPage = await find(page.mainFrame());
   if (inPage) return inPage;
   for (const frame of page.frames().filter((one) => one.parentFrame() && isOwnFrame(one))) {
-    // The search fails if the frame is removed just then.
+    // `find` throws if the frame is removed during the search.
     const found = (await isShown(frame)) && (await find(frame).catch(() => undefined));
     if (found) return found;
   }
   return undefined;
 }
 
-/** Whether the frame, and each one around it, has the origin of the page. */
+/** Whether the frame and all its ancestor frames have the same origin as the page. */
 export function isOwnFrame(frame: Frame): boolean {
   const parent = frame.parentFrame();
   return !parent || (originOf(frame) === originOf(parent) && isOwnFrame(parent));
 }
 
-/** A frame that a script has written has the origin of its parent. */
+/** The frame's origin. An `about:blank` or `about:srcdoc` frame inherits the origin of its parent. */
 export function originOf(frame: Frame): string | undefined {
   const parent = frame.parentFrame();
   return parent && frame.url().startsWith('about:') ? originOf(parent) : URL.parse(frame.url())?.origin;
@@ -48,7 +48,7 @@ export function visible(scope: SearchRoot, selector: string): Locator {
   return scope.locator(selector).filter({ visible: true });
 }
 
-/** Includes the controls behind a modal dialog, which may hide the rest of the page from screen readers. */
+/** Locates buttons or links by name, including those that a modal dialog hides from screen readers. */
 export function controlsNamed(scope: SearchRoot, role: ControlRole, name: RegExp): Locator {
   const behindDialog = scope.getByRole(role, { name, includeHidden: true }).filter({ visible: true });
   return scope.getByRole(role, { name }).or(behindDialog);

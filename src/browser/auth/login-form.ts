@@ -16,14 +16,14 @@ const BUTTON = ':is(button, input[type=submit], input[type=button], [role=button
 const CONTINUES = /^\W*((log|sign)[ -]?(in|on)|continue|next|submit|enter)\W*$/i;
 const CONFIRMS_CODE = /^\W*(verify|confirm|validate|authenticate)\b/i;
 
-/** The fields of a sign-in form that a page shows now. In a sign-in of two steps, the first form has no password field. */
+/** The visible fields of a sign-in form. In a two-step sign-in, the first form has no password field. */
 export interface LoginForm {
   frame: Frame;
   username?: Locator;
   password?: Locator;
 }
 
-/** A form with a password comes first: a lone email field elsewhere on the page may be for a newsletter. */
+/** Finds the sign-in form. A form with a password is preferred, since a lone email field may be for a newsletter. */
 export async function findLoginForm(page: Page, login: Login): Promise<LoginForm | undefined> {
   return (await findPasswordForm(page, login)) ?? findInOwnFrames(page, (frame) => formIn(frame, login));
 }
@@ -32,7 +32,7 @@ export function findPasswordForm(page: Page, login: Login): Promise<LoginForm | 
   return findInOwnFrames(page, async (frame) => ((await passwordIn(frame, login)) ? formIn(frame, login) : undefined));
 }
 
-/** Whether an ordinary page has a form for signing in, and not, say, for adding a user. */
+/** Whether the page shows a sign-in form, as opposed to another form with a password, such as "Add user". */
 export async function showsSignIn(page: Page, login: Login): Promise<boolean> {
   const { frame, username, password } = (await findPasswordForm(page, login)) ?? {};
   if (!frame || !username || !password) return false;
@@ -51,7 +51,7 @@ export async function isForSomethingElse(form: LoginForm, login: Login): Promise
   return hasButton(scope, /\b(sign.?up|register|create|join|reset|send|subscribe|get started|notify)\b/i);
 }
 
-/** The button that sends the form of this field. A form may have none. */
+/** Finds the submit button of the form that holds `field`. Undefined if the form has none. */
 export async function findSubmit(
   frame: Frame,
   field: Locator,
@@ -62,11 +62,11 @@ export async function findSubmit(
   const scope = await surroundings(frame, field);
   const continueButtons = (within: SearchRoot): Locator => visible(within, BUTTON).filter({ hasText: CONTINUES });
   return firstOf(
-    // With no form around the field, the button that opened its dialog has the same name, but is further away.
+    // Take the nearest match: without a `<form>`, the button that opened the dialog may also say "Sign in".
     continueButtons(await surroundings(frame, field, continueButtons(frame))),
     ...(isCode ? [visible(scope, BUTTON).filter({ hasText: CONFIRMS_CODE, hasNotText: /\bwith\b/i })] : []),
     visible(scope, '[type=submit]').filter({ hasNotText: /\bwith\b/i }),
-    // A form with a disabled button ignores Enter too, so that button has to be waited for.
+    // A disabled submit button also blocks the Enter key, so return the button and let the caller wait for it.
     ...(scope === frame
       ? []
       : [visible(scope, 'button:not([type]):disabled').filter({ hasNotText: /\b(with|resend)\b/i })]),
@@ -81,7 +81,7 @@ async function formIn(frame: Frame, login: Login): Promise<LoginForm | undefined
 
 function passwordIn(frame: Frame, login: Login): Promise<Locator | undefined> {
   const passwords = visible(frame, login.passwordSelector ?? PASSWORD);
-  // A sign-up form on the same page asks for a new password, or for the same one twice.
+  // Skip the fields of a sign-up form on the same page, which asks for a new password or has two password fields.
   const isForSignUp = `[autocomplete=new-password], form:has(${PASSWORD} ~ ${PASSWORD}) *`;
   return firstOf(passwords.and(frame.locator(`:not(${isForSignUp})`)), passwords);
 }
@@ -99,7 +99,7 @@ async function hasButton(scope: SearchRoot, name: RegExp): Promise<boolean> {
   return (await controlsNamed(scope, 'button', name).count()) > 0;
 }
 
-/** The field's form. If it has none: the smallest box around it that holds `partner`, else the whole frame. */
+/** The `<form>` around the field, else the nearest ancestor that contains `partner`, else the whole frame. */
 async function surroundings(frame: Frame, field: Locator, partner?: Locator): Promise<SearchRoot> {
   const boxes = partner ? [field.locator('xpath=ancestor::*').filter({ has: partner }).last()] : [];
   return (await firstOf(field.locator('xpath=ancestor::form'), ...boxes)) ?? frame;

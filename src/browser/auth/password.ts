@@ -10,7 +10,7 @@ import { captureSession, loginCommand } from './stored-session.ts';
 
 const REFUSAL =
   /\b(invalid|incorrect|wrong|unknown|bad) (user|e-?mail|password|credentials|login)|\b(log|sign).?in failed|\bdo(es)? not match/i;
-/** The role may have no access to the first page even with the right password, so a second page is tried. */
+/** How many pages an unconfirmed password is tried on. The role may simply lack access to the first page. */
 const MAX_PAGES_TRIED = 2;
 const REQUEST_FAILED: SignIn = {
   kind: 'failed',
@@ -18,7 +18,7 @@ const REQUEST_FAILED: SignIn = {
   detail: 'The sign-in request got a server error, a 404 or no response.',
 };
 
-/** Sends the password, and judges the result. Whether the page now opens counts more than any other sign. */
+/** Submits the password, and decides whether it worked. The strongest sign is that the protected page now opens. */
 export async function sendPassword(tab: SignInTab, form: LoginForm, login: Login): Promise<SignIn> {
   const { page, section, role, url } = tab.context;
   const remedy = `check auth.logins.${section}. ${DOTENV_QUOTING}`;
@@ -35,9 +35,9 @@ export async function sendPassword(tab: SignInTab, form: LoginForm, login: Login
   if (obstacle) return { kind: 'failed', detail: `The sign-in form at ${pathname} was not sent: ${obstacle}` };
   const isRejected = statuses.some((status) => status >= 400);
   const showsRefusal = await showsText(page, REFUSAL);
-  // With an account card, the tab has to stay on the page after the password, since the card may be there.
+  // Reopening the protected page tests the password, but would navigate away from an account card that comes next.
   const canProve = tab.wasAsked && !role.account.card;
-  // At an identity provider, the app's own session exists only after the app has been opened again.
+  // If the tab is still at an identity provider, the app's session does not exist yet, so there is none to capture.
   const isOnApp = page.url().startsWith(tab.context.config.appUrl);
   if (canProve && isOnApp) tab.sessionAfterPassword = await captureSession(page);
   if (statuses.some(isDown) && (asksForPassword || answer.codeWantedBy)) return REQUEST_FAILED;

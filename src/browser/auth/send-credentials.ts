@@ -8,21 +8,21 @@ import { findPasswordForm, type LoginForm, showsSignIn } from './login-form.ts';
 import { isDown, type SignInTab } from './sign-in-tab.ts';
 import { parseTotp } from './totp.ts';
 
-/** How the app answered the last step. */
+/** The app's response to the latest step of a sign-in. */
 export interface SignInResponse {
-  /** Why a form could not be sent. */
+  /** Why a form could not be submitted. */
   obstacle?: string;
   asksForPassword: boolean;
-  /** The origin that asks for a code now, if any does. */
+  /** The origin of the page that now asks for a one-time code, if any. */
   codeWantedBy?: string;
   codesSent: number;
-  /** The code went out with the password, and the app did not say which was wrong. */
+  /** The one-time code was sent together with the password, and the app did not say which of them was wrong. */
   mayBePassword: boolean;
-  /** The HTTP statuses of the requests that may have been the sign-in's own. */
+  /** The HTTP statuses of the POST requests that may belong to the sign-in. */
   statuses: number[];
 }
 
-/** An earlier run may have used the first code, so a refusal is followed by one more. */
+/** One-time codes to try. An earlier run may have used up the current code, so a rejected code gets one retry. */
 const MAX_CODES = 2;
 const CODE_REFUSAL =
   /\b(invalid|incorrect|wrong|expired|bad) ([\w-]+ )?((pass)?code|otp|token)|\b((pass)?code|otp|token) (is |was |has )?(already|invalid|incorrect|wrong|expired|not valid)/i;
@@ -40,7 +40,7 @@ export async function sendCredentials(tab: SignInTab, first: LoginForm, login: L
   if (obstacle) return { obstacle, asksForPassword: true, codesSent: 0, mayBePassword: false, statuses: [] };
 
   let answer = await steps.answer();
-  // After a refused code, some apps begin again with the password.
+  // After rejecting a one-time code, some apps ask for the password again.
   for (let turn = 0; turn <= MAX_CODES && login.totpSecret && answer.codesSent < MAX_CODES; turn++) {
     if (answer.mayBePassword || answer.statuses.some(isDown)) break;
     const form = answer.asksForPassword ? await findPasswordForm(page, login) : undefined;
@@ -54,12 +54,12 @@ export async function sendCredentials(tab: SignInTab, first: LoginForm, login: L
   return answer;
 }
 
-/** A later step may show the field of an earlier step again, with or without its value. */
+/** Whether the field is editable and empty. A later step may show an earlier step's field again, filled or not. */
 async function isEmpty(field: Locator): Promise<boolean> {
   return (await field.isEditable()) && (await field.inputValue()) === '';
 }
 
-/** Sends one form after another, and keeps track of what went where. */
+/** Submits the forms of a sign-in in turn, and records the POST requests and the origin that got the password. */
 class SignInSteps {
   #posts: { request: Request; status: number }[] = [];
   #password?: { origin?: string; pathname: string; hadCode: boolean };
@@ -77,7 +77,7 @@ class SignInSteps {
     page.on('requestfailed', (request) => request.failure()?.errorText.includes('ABORTED') || note(request, 503));
   }
 
-  /** A code goes only to where the password went, or to the app. */
+  /** Whether this form may be filled in: it must be on the app's origin, or the origin that got the password. */
   mayAnswer({ frame }: CodePrompt | LoginForm): boolean {
     return [this.#password?.origin, new URL(this.tab.context.config.appUrl).origin].includes(originOf(frame));
   }
@@ -91,7 +91,7 @@ class SignInSteps {
     return fillAndSend(this.tab, frame, [...this.#entriesOf(form), ...code]);
   }
 
-  /** `form` is the password's, if it is still shown beside the prompt. */
+  /** Submits a one-time code. `form` is the password form, if the page still shows it beside the code prompt. */
   async sendCode(prompt: CodePrompt, form: LoginForm | undefined): Promise<string | undefined> {
     const emptied: FieldEntry[] = [];
     for (const entry of form?.frame === prompt.frame ? this.#entriesOf(form) : []) {
@@ -125,7 +125,7 @@ class SignInSteps {
     };
   }
 
-  // Another page may have a password field too, to change it.
+  // On another path, a password field may belong to a "change password" form, so the test is stricter there.
   async #asksForPassword(): Promise<boolean> {
     const { page } = this.tab.context;
     const isSamePage = new URL(page.url()).pathname === this.#password?.pathname;
@@ -145,7 +145,7 @@ class SignInSteps {
     if (!prompt || !totp) return [];
     const { fields } = prompt;
     const code = await sessions.codes.next(totp, signal);
-    // With the digits of a refused code still in the boxes, the first new digit would submit a mixed code.
+    // Clear the rejected code's digits first. Otherwise the first new digit would auto-submit a mix of both codes.
     if (this.#codesSent > 0) for (const field of fields.toReversed()) await field.clear();
     this.#codesSent++;
     this.#posts = [];

@@ -3,15 +3,15 @@ import { hasBeenTraded, type Role, type SessionStore } from './session-store.ts'
 import { changesTo, removesCookie } from './session-values.ts';
 import type { StoredSession } from './stored-session.ts';
 
-/** What the borrower knows about whether its page has signed the role out. */
+/** The caller's evidence on whether the visited page has signed the role out. */
 export interface SignOutSigns {
-  /** The page is known to sign out. */
+  /** The page is known to sign the user out, such as `/logout`. */
   isSignOut?: boolean;
-  /** Asked if the page has changed a value of the session: one that is kept in its cookie signs out in that way. */
+  /** Called if the page changed a session value, since an app may sign out by rewriting its session cookie. */
   looksSignedOut(): boolean | Promise<boolean | undefined>;
 }
 
-/** A role's session, for the length of one visit. */
+/** A role's login session, lent to one page visit and returned with the changes that the visit made. */
 export class SessionLoan {
   readonly generation: number;
   readonly #earlierSignOuts: number;
@@ -26,7 +26,7 @@ export class SessionLoan {
     this.#earlierSignOuts = role.signOuts;
   }
 
-  /** Tells the other workers of a sign-out at once, before their results are recorded. Returns a function to stop that. */
+  /** Tells other workers at once if a response removes a session cookie. Returns a function that stops watching. */
   watchCookies(page: Page): () => void {
     const { given } = this;
     const onResponse = async (response: Response): Promise<void> => {
@@ -38,8 +38,8 @@ export class SessionLoan {
   }
 
   /**
-   * Takes over the changes that the visit made to the session. `left` is undefined if they could not be read. Returns
-   * false if another job may have signed the role out or used up its token meanwhile: then the visit proves nothing.
+   * Applies the visit's changes to the role's session. `left` is the session after the visit, if it could be read.
+   * Returns false if another job may have signed the role out or used up its token, which invalidates the visit.
    */
   async giveBack(left: StoredSession | undefined, { isSignOut, looksSignedOut }: SignOutSigns): Promise<boolean> {
     const { role, given } = this;

@@ -1,20 +1,20 @@
-// Some apps trade a token for a new one on each page load, and end the session when the old one comes again. Two tabs
-// cannot share such a session. Other apps also give a new value each time, but go on accepting the old ones.
+// Some apps rotate ("trade") a token on each page load, and end the session if an old token is reused. Two tabs cannot
+// share such a session. Other apps also rotate their tokens, but keep accepting the old ones.
 import { sessionSecrets } from '../../config/secrets.ts';
 import { itemsOf, type SessionChanges } from './session-values.ts';
 import type { StoredSession } from './stored-session.ts';
 
-/** The kind of token that a page has replaced: a refresh token, a short id, or a long value that may hold the whole session. */
+/** The kind of token that was rotated: a refresh token, a short id, or a long value that may hold the session. */
 export type Trade = 'refresh' | 'short' | 'long';
 
 type State =
-  /** No session has been seen in use. */
+  /** The role has not used a session yet. */
   | { is: 'unknown' }
-  /** Jobs run one at a time, until `jobsToWatch` more have traded no token. */
+  /** Jobs run one at a time, until `jobsToWatch` more jobs have finished without rotating a token. */
   | { is: 'watched'; jobsToWatch: number; hasTraded: boolean }
-  /** The session holds a token that has been traded once. The next sign-in check tests whether it still works. */
+  /** The session keeps an already rotated token, so that the next sign-in check can test whether it still works. */
   | { is: 'on-trial' }
-  /** The session's tokens keep their values. */
+  /** The app does not rotate the session's tokens. */
   | { is: 'steady' }
   | { is: 'reusable' | 'one-use' };
 
@@ -45,7 +45,7 @@ export class SessionSharing {
     return this.state === 'steady' || this.state === 'reusable';
   }
 
-  /** `trade` is what the first page did to the new session. */
+  /** Records a sign-in. `trade` is the kind of token that the first page load then rotated, if any. */
   noteSignIn(trade: Trade | undefined): void {
     if (trade && (this.state === 'unknown' || this.state === 'steady'))
       this.#become({ is: 'watched', jobsToWatch: JOBS_TO_WATCH, hasTraded: true });
@@ -54,18 +54,18 @@ export class SessionSharing {
     else if (this.state === 'on-trial') this.#become({ is: 'watched', jobsToWatch: JOBS_TO_WATCH, hasTraded: true });
   }
 
-  /** One trade may just renew an expired token. A second one soon after shows that the app trades on every page load. */
+  /** Records a finished job. One rotation may renew an expired token. Two mean the app rotates on every load. */
   noteJob(trade: Trade | undefined, { canTest }: { canTest: boolean }): void {
     const state = this.#state;
     if (state.is !== 'steady' && state.is !== 'watched') return;
-    // If reuse cannot be tested, a long value is taken for a session stored in a cookie, which changes with each response.
+    // If reuse cannot be tested, assume that a long value is a cookie-stored session, which changes with each response.
     if (!trade || (trade === 'long' && !canTest)) {
       if (state.is === 'watched')
         this.#become(state.jobsToWatch > 1 ? { ...state, jobsToWatch: state.jobsToWatch - 1 } : { is: 'steady' });
     } else if (state.is === 'steady' || !state.hasTraded) {
       this.#become({ is: 'watched', jobsToWatch: JOBS_TO_WATCH, hasTraded: true });
     } else {
-      // A used refresh token often works for a few seconds more, so a trial would prove nothing.
+      // A used refresh token often works for a few more seconds, so testing its reuse would prove nothing.
       this.#become({ is: canTest && trade !== 'refresh' ? 'on-trial' : 'one-use' });
     }
   }
@@ -80,7 +80,7 @@ export class SessionSharing {
   }
 }
 
-/** Which kind of token of `given` the changes replace, if any. Of several: `refresh`, then `short`, then `long`. */
+/** The kind of token in `given` that the changes rotate, if any. Priority: `refresh`, then `short`, then `long`. */
 export function tradeIn(given: StoredSession, { changed }: SessionChanges): Trade | undefined {
   const before = itemsOf(given);
   const trades = [...changed].flatMap(([key, item]): Trade[] => {

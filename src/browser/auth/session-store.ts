@@ -12,43 +12,43 @@ import type { StoredSession } from './stored-session.ts';
 import { readSession, withOriginMoved } from './stored-session.ts';
 import { OneTimeCodes, parseTotp } from './totp.ts';
 
-/** What all browsers and devices of a run know about one role. Only the store and a sign-in write to it. */
+/** A role's sign-in state, shared by all browsers and devices. Only `SessionStore` and the sign-in change it. */
 export interface Role {
   account: Account;
-  /** The section of the config that has this account. Of several, the one that was asked for first. */
+  /** The config section that uses this account. If several do, the first section that was looked up. */
   section: string;
-  /** From the last sign-in, or else from a file, with the changes that pages have made since. */
+  /** The cookies and storage from the latest sign-in or from a file, with the changes that pages have made since. */
   session?: StoredSession;
-  /** Goes up with each sign-in. A browser context that holds an earlier generation is out of date. */
+  /** A counter that increases with each sign-in. A browser context from an earlier generation has a stale session. */
   generation: number;
   /** Whether several jobs may use the session at once. */
   sharing: SessionSharing;
-  /** A job has given one of the session's tokens a new value. */
+  /** Whether a job has rotated one of the session's tokens. */
   hasChangedSession?: boolean;
-  /** The file that `claude-runner login` wrote, if the session is from there. */
+  /** The path of the file that `claude-runner login` wrote, if the session was loaded from that file. */
   savedLogin?: string;
   signInEndedAt?: number;
-  /** How often a route has seemed to sign the role out. */
+  /** The number of times that a route appeared to sign the role out. */
   signOuts: number;
   /** Whether the role has to sign in, or check its session, before its next route. */
   needs: 'sign-in' | 'check' | undefined;
-  /** A page that asks for a sign-in, and so shows whether the session works. */
+  /** The URL of a page that requires a sign-in. Opening it tests whether the session still works. */
   guardedUrl?: string;
-  /** Where the password worked. No other site gets it, whatever a route redirects to. */
+  /** The URL of the form that accepted the password. No other origin gets the password, even after a redirect. */
   formUrl?: string;
-  /** The app shows its sign-in form at a route's own URL. */
+  /** The app shows its sign-in form at the requested URL, instead of redirecting to a sign-in page. */
   signsInInPlace?: boolean;
-  /** The password has opened a page that asked for it. */
+  /** The password is known to be right, because a page that required a sign-in opened after it was sent. */
   isPasswordProven?: boolean;
-  /** The pages that still asked for a sign-in after the password, though the app showed no error. */
+  /** The URLs that still required a sign-in after the password was sent, although the app showed no error. */
   urlsStillClosed: Set<string>;
-  /** The pages that were forbidden or not found, and for which the session has been checked. */
+  /** The URLs that answered "forbidden" or "not found", and have already triggered a check of the session. */
   deniedUrls: Set<string>;
 }
 
 /** Owns each role's session for one run. */
 export class SessionStore {
-  /** Writes the file of a saved login. */
+  /** Writes an updated session back to the file that `claude-runner login` created. */
   saveLogin?: (file: string, session: StoredSession) => void;
   readonly codes = new OneTimeCodes();
   #sharingChange = Promise.withResolvers<void>();
@@ -60,7 +60,7 @@ export class SessionStore {
   constructor(
     private readonly config: Config,
     readonly redactor: Redactor = createRedactor(config),
-    /** The address that saved sessions were made at, if this app is a copy that runs at another. */
+    /** The app URL at which saved sessions were created. It differs from `appUrl` when a copy of the app is tested. */
     private readonly movedFrom: string = config.appUrl,
   ) {}
 
@@ -98,13 +98,13 @@ export class SessionStore {
     this.#maskValues(itemsOf(session).values());
   }
 
-  /** Takes over the values that a job changed in the session that it was `given`, such as a token that rotates. */
+  /** Applies a job's changes, such as a rotated token, to the role's session. The job started with `given`. */
   updateSession(role: Role, given: StoredSession, changes: SessionChanges): void {
     const { sharing } = role;
     const trade = tradeIn(given, changes);
     this.#maskValues(changes.changed.values());
     role.hasChangedSession ||= trade !== undefined;
-    // Jobs that ran side by side may all have renewed the same token, which is one trade.
+    // Parallel jobs may all have renewed the same token. Count that as a single rotation.
     if (!hasBeenTraded(role, given)) sharing.noteJob(trade, { canTest: canSignIn(role.account) && !!role.guardedUrl });
     if (sharing.state === 'on-trial') {
       // The session keeps its used token, so that the next check can test whether it still works.
@@ -112,24 +112,24 @@ export class SessionStore {
       return;
     }
     role.session &&= withChanges(role.session, changes);
-    // A run of one page ends before it is known whether the old token still works.
+    // Save early: a one-page run ends before it is known whether the old token still works.
     const mayBeUsedUp = trade === 'short' ? !sharing.isShared : sharing.state === 'one-use';
     if (trade === 'refresh' || (trade && mayBeUsedUp)) this.#save(role);
   }
 
   noteSignOut(role: Role): void {
     role.signOuts++;
-    // A saved session cannot be renewed. It goes on with its last values, until a route asks for a sign-in.
+    // A role with only a saved session cannot sign in again. It keeps that session until a route asks for a sign-in.
     if (canSignIn(role.account)) role.needs = 'check';
   }
 
-  /** Many apps answer 403 or 404 once the session has ended. So it is checked before the page is tried again. */
+  /** Schedules a session check before `url` is retried, since many apps answer 403 or 404 once a session ends. */
   noteDenial(role: Role, url: string): void {
     if (canSignIn(role.account) && !role.deniedUrls.has(url)) role.needs ??= 'check';
     role.deniedUrls.add(url);
   }
 
-  /** When the role's latest sign-in ended, by `performance.now()`. */
+  /** The time at which the role's latest sign-in finished, on the clock of `performance.now()`. */
   signInEndedAt(role: string): number {
     return this.#roles.get(role)?.signInEndedAt ?? 0;
   }
@@ -138,7 +138,7 @@ export class SessionStore {
     return this.#signIns.has(role);
   }
 
-  /** Callers that overlap share one sign-in. A user's sign-ins go one after another, so that a refusal stops the next. */
+  /** Runs a sign-in, shared by concurrent callers. A user's sign-ins run in turn, so a rejection stops the next. */
   signIn(role: Role, attempt: () => Promise<SignIn>): Promise<SignIn> {
     const user = role.account.login?.username ?? role.account.role;
     const run = async (): Promise<SignIn> => {
@@ -146,7 +146,7 @@ export class SessionStore {
       const result = await attempt();
       role.signInEndedAt = performance.now();
       if (result.kind === 'signed-in' && role.signOuts === signOuts) role.needs = undefined;
-      // A role that found no sign-in on a public page has no token to use up, so its jobs can run side by side.
+      // A role that found no sign-in form on a public page has no single-use token, so its jobs can run in parallel.
       if (result.kind === 'signed-in') role.sharing.noteSignIn(undefined);
       return result;
     };
@@ -165,7 +165,7 @@ export class SessionStore {
     return result;
   }
 
-  /** The token in the saved login has been used up, so the next run needs the latest. */
+  /** Rewrites the saved login's file, because its token has been used up and the next run needs the new token. */
   #save({ savedLogin, session }: Role): void {
     try {
       if (savedLogin && session)
@@ -192,7 +192,7 @@ export function canSignIn({ login, card }: Account): boolean {
   return Boolean(login || card);
 }
 
-/** Whether another job has exchanged a token of `given` for a new one, since it was handed out. */
+/** Whether another job has rotated a token since the session `given` was handed out. */
 export function hasBeenTraded({ session }: Role, given: StoredSession): boolean {
   return session !== undefined && session !== given && tradeIn(given, changesTo(given, session)) !== undefined;
 }

@@ -7,13 +7,13 @@ type Item = { name: string; value?: string };
 const AREAS = ['localStorage', 'sessionStorage', 'indexedDB'] as const;
 
 export interface SessionChanges {
-  /** The items whose values the page changed, by `itemsOf`'s keys. */
+  /** The cookies and storage items whose values the page changed, keyed as in `itemsOf`. */
   changed: Map<string, Item>;
   /** The page removed or emptied one of the session's items, as signing out does. */
   hasLostItems: boolean;
 }
 
-/** What a page did to the session that it was given. An origin or area that `left` lacks was not read. */
+/** Compares the session before (`given`) and after (`left`) a visit. Storage that `left` lacks counts as unread. */
 export function changesTo(given: StoredSession, left: StoredSession): SessionChanges {
   const now = itemsOf(left);
   const wasRead = (key: string): boolean =>
@@ -33,13 +33,13 @@ export function withChanges(session: StoredSession, { changed }: SessionChanges)
   return changed.size === 0 ? session : mapItems(session, (key, item) => changed.get(key) ?? item);
 }
 
-/** Leaves out the items that a route's page has added since `earlier`. HttpOnly cookies stay, as only the server sets them. */
+/** Removes the items that pages have added since `earlier`. HttpOnly cookies stay, as only the server sets them. */
 export function limitedTo(earlier: StoredSession, session: StoredSession): StoredSession {
   const known = itemsOf(earlier);
   return mapItems(session, (key, item) => (known.has(key) || ('httpOnly' in item && item.httpOnly) ? item : undefined));
 }
 
-/** Each cookie, storage item and database, by a key that says where it is stored. */
+/** The session's cookies, storage items and databases, by keys such as `localStorage <origin> <name>`. */
 export function itemsOf(session: StoredSession): Map<string, Item> {
   const items = new Map<string, Item>();
   mapItems(session, (key, item) => items.set(key, item) && item);

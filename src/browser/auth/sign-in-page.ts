@@ -12,23 +12,23 @@ import type { Role } from './session-store.ts';
 /** The path of a page that always shows a sign-in form, even to someone who is signed in. */
 export const SIGN_IN_PATH = /\/(log|sign)[_-]?(in|on)\b[^/]*\/?$/i;
 const OPENS_SIGN_IN = /^\W*(log|sign)[ -]?(in|on)(\s*(\/|\||or)\s*(sign[ -]?up|register))?\W*$/i;
-/** A button inside a password form would submit that form while it is empty. */
+/** Matches elements inside a password form. Clicking a "Sign in" button there would submit the empty form. */
 const IN_PASSWORD_FORM = 'form:has([type=password]:visible) *';
 const LEADS_NOWHERE = 'a:is(:not([href]), [href=""], [href^="#"]:not([href^="#/"], [href^="#!"]), [href^=javascript])';
 
-/** Once a role has met its sign-in form at a route's own URL, that form means "signed out" at any other. */
+/** Whether the page shows a sign-in form in place of its content, in an app that is known to do so. */
 export async function showsSignInInPlace(page: Page, { account: { login }, signsInInPlace }: Role): Promise<boolean> {
   return Boolean(signsInInPlace && login && !SIGN_IN_PATH.test(page.url()) && (await showsSignIn(page, login)));
 }
 
-/** Whether the page is the login's `path`, and offers a sign-in. It may be the home page, with the form in a dialog. */
+/** Whether the page is at the login's configured `path` and offers a sign-in, perhaps as a button for a dialog. */
 export async function isAtLoginPath(page: Page, { account: { login } }: Role, { appUrl }: Config): Promise<boolean> {
   const placeAt = (url: string): string => placeOf(new URL(url), false);
   if (!login?.path || placeAt(page.url()) !== placeAt(routeUrl(appUrl, login.path))) return false;
   return Boolean(await findSignInButton(page)) || showsSignIn(page, login);
 }
 
-/** Whether a page that has been used since it was opened at `url` now asks the role to sign in. */
+/** Whether the page, which was opened at `url` and may have navigated since, now asks the role to sign in. */
 export function asksToSignIn(page: Page, role: Role, config: Config, url: string): Promise<boolean> {
   const judge = async (): Promise<boolean> => {
     if (await showsSignInInPlace(page, role)) return true;
@@ -38,25 +38,25 @@ export function asksToSignIn(page: Page, role: Role, config: Config, url: string
     const asksForPassword = await findInOwnFrames(page, (frame) => firstOf(visible(frame, '[type=password]')));
     return !asksForPassword || showsSignIn(page, role.account.login ?? {});
   };
-  // The calls fail if the page is replaced just then.
+  // `judge` throws if the page navigates while it is being read.
   return judge().catch(() => false);
 }
 
-/** Whether an address that has not been opened is that of a sign-in: the app's own, or an identity provider's. */
+/** Whether the URL, judged without opening it, is a sign-in page of the app or of an identity provider. */
 export function leadsToSignIn(url: string, { formUrl }: Role, { appUrl, auth }: Config): boolean {
   const { origin, pathname } = new URL(url);
   const known = [formUrl, ...auth.authPaths.map((path) => routeUrl(appUrl, path))];
   return SIGN_IN_PATH.test(pathname) || known.includes(origin + pathname) || isRequestToProvider(url, appUrl);
 }
 
-/** Whether the address asks another site to sign the visitor in, and to send them back to the app. */
+/** Whether the URL is a single sign-on request: another site, with a SAML request or the app's host in the query. */
 export function isRequestToProvider(url: string, appUrl: string): boolean {
   const { origin, host } = new URL(appUrl);
   const namesTheApp = ([name, value]: [string, string]): boolean => name === 'SAMLRequest' || value.includes(host);
   return !url.startsWith(`${origin}/`) && [...new URL(url).searchParams].some(namesTheApp);
 }
 
-/** What opens a form in a dialog: a button, or a link that acts as one. */
+/** Finds the "Sign in" button, or link with no real target, that opens the sign-in form in a dialog. */
 export function findSignInButton(page: Page): Promise<Locator | undefined> {
   return findInOwnFrames(page, (frame) =>
     firstOf(

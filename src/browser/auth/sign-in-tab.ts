@@ -16,22 +16,22 @@ export interface SignInContext {
   section: string;
   role: Role;
   sessions: SessionStore;
-  /** The page that has to open without asking for a sign-in. */
+  /** The URL that must open without asking for a sign-in once the role is signed in. */
   url: string;
-  /** Whether the tab starts with the role's session. Without it, the role signs in from the start. */
+  /** Whether the tab starts with the role's existing session. If not, the role signs in from scratch. */
   hasSession: boolean;
   signal: AbortSignal;
 }
 
-/** A tab on its way through a sign-in. */
+/** The browser tab in which a role signs in, with what has been observed during the sign-in. */
 export class SignInTab {
-  /** Whether `url` asked for a sign-in. A public page cannot show that a sign-in worked. */
+  /** Whether `context.url` asked for a sign-in. If not, it is public, and cannot confirm that a sign-in worked. */
   wasAsked = false;
-  /** Whether the latest page had a request refused, as it is with a token that no longer works. */
+  /** Whether a request of the latest page got HTTP 400, 401 or 403, as happens with an expired token. */
   hadRequestRefused = false;
-  /** What the browser held right after the password, before a route's page could add to it. */
+  /** The cookies and storage right after the password was sent, before a route's page could add to them. */
   sessionAfterPassword?: StoredSession;
-  /** The addresses that the latest `open` went through. */
+  /** The URLs of the navigations and redirects since the latest `open`. */
   #hops: string[] = [];
 
   constructor(readonly context: SignInContext) {
@@ -46,7 +46,7 @@ export class SignInTab {
     return this.context.visit.tab.status;
   }
 
-  /** Whether the tab is on the app, or at an identity provider that was asked to send it back there. */
+  /** Whether the tab is on the app, or was redirected to an identity provider to sign in for the app. */
   get isOnAppOrProvider(): boolean {
     const { page, config } = this.context;
     const isOnApp = page.url().startsWith(`${new URL(config.appUrl).origin}/`);
@@ -62,7 +62,7 @@ export class SignInTab {
     await this.settle();
   }
 
-  /** Opens `url`, and tells whether it asks for a sign-in. */
+  /** Opens `context.url`, and returns whether that page asks for a sign-in. */
   async requiresSignIn(): Promise<boolean> {
     const { visit, page, config, url, role } = this.context;
     await this.open(url);
@@ -72,24 +72,24 @@ export class SignInTab {
 
     const ahead = await visit.lookAhead();
     await visit.allowWrites();
-    // The sign-in page is opened again, since it may need the writes that were held. A form in place is already there.
+    // Reload the sign-in page, as it may need requests that the look-ahead blocked. A form at `url` needs no reload.
     if (ahead?.signInUrl && ahead.signInUrl !== url) await this.open(ahead.signInUrl);
     return ahead?.signInUrl !== undefined;
   }
 
-  /** The token of `earlier` that the tab's pages have replaced since then, if any. */
+  /** The kind of token that the tab's pages have rotated since the session `earlier`, if any. */
   async tradeSince(earlier: StoredSession | undefined): Promise<Trade | undefined> {
     return earlier && tradeIn(earlier, changesTo(earlier, await captureSession(this.context.page)));
   }
 
-  /** Stores what the tab holds as the role's session. With `earlier`, only the items that `earlier` had too. */
+  /** Saves the tab's cookies and storage as the role's session. With `earlier`, items added since are left out. */
   async keepSession(earlier?: StoredSession): Promise<void> {
     const { page, role, sessions } = this.context;
     const session = await captureSession(page);
     sessions.replaceSession(role, earlier ? limitedTo(earlier, session) : session);
   }
 
-  /** Clicks, even where something lies over the element, and waits for the page to settle. */
+  /** Clicks the element, even if it is covered, and waits for the page to settle. */
   async click(element: Locator | ElementHandle): Promise<void> {
     await element.click({ timeout: 3000 }).catch(() => element.dispatchEvent('click'));
     await this.settle();

@@ -26,7 +26,7 @@ interface SignInRequest extends Pick<SignInContext, 'config' | 'role' | 'session
 const STEPS_TIMEOUT = 60_000;
 const SIGNED_IN: SignIn = { kind: 'signed-in' };
 
-/** Gets a role past the app's sign-in, unless its session still works. */
+/** Signs a role in, unless its existing session still works. */
 export async function attemptSignIn(
   request: SignInRequest,
   open: (deadline: AbortSignal) => Promise<Visit>,
@@ -86,7 +86,7 @@ export function sessionEnded({ config, role }: Pick<SignInContext, 'config' | 'r
   return { kind: 'unable', detail: `The saved session has ended.${hint} Run: ${loginCommand(role.section)}` };
 }
 
-/** Judges whether the token that the page was opened with works a second time. If not, the tab is left signed out. */
+/** Whether the already rotated token that the page was opened with still works. If not, signs the tab out. */
 async function tryUsedToken(tab: SignInTab): Promise<boolean> {
   const { page, role } = tab.context;
   const hasWorked = !tab.wasAsked && (!tab.hadRequestRefused || (await tab.tradeSince(role.session)) !== undefined);
@@ -97,7 +97,7 @@ async function tryUsedToken(tab: SignInTab): Promise<boolean> {
   return false;
 }
 
-/** The role may lack access to just this page. So the new token that the page got is kept, for the other pages. */
+/** Reports that the saved session has ended. Keeps any rotated token, as the role may only lack access to this page. */
 async function giveUpSavedSession({ context }: SignInTab): Promise<SignIn> {
   const { page, role, sessions } = context;
   if (role.session && !role.sharing.isShared)
@@ -105,7 +105,7 @@ async function giveUpSavedSession({ context }: SignInTab): Promise<SignIn> {
   return sessionEnded(context);
 }
 
-/** Looks for a sign-in form or an account card: on the open page, and then at each address that may have one. */
+/** Signs in with the first form or account card found: on the open page, then at each likely sign-in URL. */
 async function findAndUseSignIn(tab: SignInTab): Promise<SignIn> {
   const { page, config, section, role, url } = tab.context;
   const { login, card } = role.account;
@@ -122,7 +122,7 @@ async function findAndUseSignIn(tab: SignInTab): Promise<SignIn> {
     const result = here ?? (leadsAway ? undefined : await signInBehindButton(tab));
     if (result) return result;
   }
-  // A public route has run its scripts by now, and what they stored is no part of the session.
+  // Clear the cookies and storage that the public route's scripts have set, since they are not part of the session.
   if (!tab.wasAsked) await page.context().setStorageState({ cookies: [], origins: [] });
   const knownForm = role.formUrl?.startsWith(config.appUrl) ? role.formUrl : undefined;
   for (const signInUrl of new Set([...signInUrls, link, knownForm].flatMap((one) => one ?? []))) {
@@ -137,7 +137,7 @@ async function findAndUseSignIn(tab: SignInTab): Promise<SignIn> {
   if (behindDialog) return behindDialog;
 
   if (url === role.guardedUrl && tab.status >= 400) return outage(tab);
-  // A public page that leads to no sign-in: the role signs in at the first route that asks for it.
+  // The page is public and has no sign-in link, so the role signs in later, at the first route that requires it.
   if (!tab.wasAsked && named.length === 0) return SIGNED_IN;
   const missing = login ? 'No sign-in form' : `No account card ${JSON.stringify(card)}`;
   const remedy = login
@@ -155,13 +155,13 @@ async function showsForm({ context: { page, role } }: SignInTab): Promise<boolea
   return (await findLoginForm(page, role.account.login ?? {})) !== undefined;
 }
 
-/** The form may be on the page, behind a button, or not drawn until a question about cookies has been answered. */
+/** Signs in with a form that is on the page, opens from a button, or appears once a cookie dialog is closed. */
 async function signInHereOrBehindDialog(tab: SignInTab): Promise<SignIn | undefined> {
   const tryBoth = async (): Promise<SignIn | undefined> => (await signInHere(tab)) ?? signInBehindButton(tab);
   return (await tryBoth()) ?? ((await answerCookieDialog(tab)) ? tryBoth() : undefined);
 }
 
-/** Signs in with what the open page offers; undefined if it offers nothing. */
+/** Signs in with the form or account card on the open page. Undefined if the page has neither. */
 async function signInHere(tab: SignInTab): Promise<SignIn | undefined> {
   const { page, role, sessions } = tab.context;
   const { login, card } = role.account;

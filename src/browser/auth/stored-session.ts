@@ -17,16 +17,16 @@ const cookie = z.looseObject({
 const origin = z.looseObject({
   origin: z.url(),
   localStorage: z.array(item).default([]),
-  /** Not part of Playwright's format, which ignores it. */
+  /** The runner's addition to the storage-state format. Playwright ignores this field. */
   sessionStorage: z.array(item).optional(),
   indexedDB: z.array(z.looseObject({ name: z.string() })).optional(),
 });
 export const storedSession = z.object({ cookies: z.array(cookie), origins: z.array(origin).default([]) });
 
-/** What keeps a browser signed in, in the form of Playwright's storage-state files. */
+/** The cookies and storage that keep a browser signed in, in the format of Playwright's storage-state files. */
 export type StoredSession = z.output<typeof storedSession>;
 
-/** The `sessionStorage` key that says which session a tab has been given. */
+/** The `sessionStorage` key under which the runner notes when it gave the tab its session. */
 export const SESSION_MARK = 'claude-runner-session';
 
 export function readSession(file: string, section: string): StoredSession {
@@ -37,7 +37,7 @@ export function readSession(file: string, section: string): StoredSession {
   try {
     json = JSON.parse(readStrictText(file));
   } catch (error) {
-    // The parser's own message would quote a cookie.
+    // The JSON parser's error message is not shown, because it could quote a secret cookie.
     if (error instanceof SyntaxError) throw unusable('is not valid JSON');
     if (error instanceof TypeError) throw unusable('is not UTF-8 text');
     throw unusable('is missing or cannot be read');
@@ -47,7 +47,7 @@ export function readSession(file: string, section: string): StoredSession {
   throw unusable(`is not in Playwright's form { cookies, origins } (${describeReadError(parsed.error)})`);
 }
 
-/** The session for the same app on another port. Cookies apply to every port, but storage belongs to one. */
+/** Moves a session's storage to the app's origin on another port. Cookies need no change, as they ignore ports. */
 export function withOriginMoved(session: StoredSession, fromUrl: string, toUrl: string): StoredSession {
   const [from, to] = [new URL(fromUrl).origin, new URL(toUrl).origin];
   return { ...session, origins: session.origins.map((one) => (one.origin === from ? { ...one, origin: to } : one)) };
@@ -57,7 +57,7 @@ export function loginCommand(section: string): string {
   return `claude-runner login ${/^[\w.-]+$/.test(section) ? section : Bun.$.escape(section)}`;
 }
 
-/** The session of a tab's context, with the `sessionStorage` that only this tab has. */
+/** Reads the cookies and storage of the page's browser context, plus the page's own `sessionStorage`. */
 export async function captureSession(page: Page): Promise<StoredSession> {
   const session = storedSession.parse(await page.context().storageState({ indexedDB: true }));
   const tab = await page

@@ -2,9 +2,9 @@ import { Secret, TOTP, URI } from 'otpauth';
 import { totpKeyIn } from '../../config/secrets.ts';
 import { sleep } from '../../system/waiting.ts';
 
-/** At least 80 bits, the shortest key that apps use. This also rejects a one-time code that was pasted by mistake. */
+/** A base32 TOTP key of at least 80 bits, the shortest in use. A one-time code pasted by mistake does not match. */
 const KEY = /^[A-Z2-7]{16,}$/;
-/** The share of its period that a code must have left, to be typed and to reach the app. */
+/** The fraction of its validity period that a one-time code must have left, to be typed and reach the app in time. */
 const MIN_TIME_LEFT = 1 / 6;
 
 /** Undefined if `secret` is neither a base32 key nor an `otpauth://totp/` address. */
@@ -20,14 +20,14 @@ export function parseTotp(secret: string): TOTP | undefined {
   }
 }
 
-/** The longest that one sign-in waits for codes: for one that is unused, and for another if the app refuses it. */
+/** The most milliseconds that a sign-in waits for one-time codes: for an unused code, and again if it is rejected. */
 export function longestWaitForCodes(secret = ''): number {
   return 2.5 * 1000 * (parseTotp(secret)?.period ?? 0);
 }
 
-/** Hands out each code once, because apps refuse one that was used before. */
+/** Generates one-time codes, and never the same code twice, because apps reject a reused code. */
 export class OneTimeCodes {
-  /** For each key, the time at which its latest code expires. */
+  /** For each TOTP key, the time at which the code that was handed out last expires. */
   readonly #usedUntil = new Map<string, number>();
 
   async next(totp: TOTP, signal: AbortSignal): Promise<string> {

@@ -1,4 +1,4 @@
-// A browser's name is an entry of `config.browsers`. With none, it is the Chrome that is installed.
+// A browser's name is an entry of `config.browsers`. An undefined name means the locally installed Chrome.
 import { ENDPOINT } from '../../config/browsers.ts';
 import { isFirefox } from '../../results/firefox.ts';
 

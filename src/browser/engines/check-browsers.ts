@@ -12,7 +12,7 @@ import { holdsServiceWorkers } from './firefox/standing-rules.ts';
 
 const CLOSE_TIMEOUT = 5000;
 
-/** Rejects with a `SetupError` for a browser or a device that cannot be used. Returns warnings for what a browser cannot do. */
+/** Checks the configured browsers and devices. Returns warnings, or rejects with a `SetupError` if one is unusable. */
 export async function checkBrowsers(
   config: Config,
   names: (string | undefined)[],

@@ -4,7 +4,7 @@ import { SetupError } from '../../system/errors.ts';
 
 const SIZE = /^([1-9]\d{0,3}|10000) ?[x×] ?([1-9]\d{0,3}|10000)$/i;
 
-/** Rejects with a `SetupError` for a device that does not exist. */
+/** The Playwright context options for a device name or a size. Rejects with a `SetupError` for an unknown device. */
 export async function deviceOptions(device: string): Promise<BrowserContextOptions> {
   if (device.toLowerCase() === 'desktop') return {};
   const size = SIZE.exec(device);

@@ -35,13 +35,13 @@ export async function connectTo(endpoint: Endpoint, config: Config): Promise<Bro
   throw problem;
 }
 
-/** An endpoint as messages name it. The rest of its address may hold a token. */
+/** The endpoint's protocol and host, for messages. The rest of its URL is left out, as it may hold a token. */
 export function nameOf(endpoint: string | undefined): string {
   const { protocol, host } = addressOf(endpoint);
   return `${protocol}//${host}`;
 }
 
-/** A server refuses the wrong protocol at once. If both fail, the error of the likelier protocol is reported. */
+/** Tries both Playwright's protocol and CDP, the likelier first. If both fail, rejects with the first error. */
 async function connectByEitherProtocol(
   { endpoint, headers }: Endpoint,
   { appUrl }: Config,
@@ -65,14 +65,14 @@ async function connectByEitherProtocol(
 function whyUnusable(browser: Browser, protocol: Protocol, url: URL, { appUrl }: Config): string | undefined {
   const engine = browser.browserType().name();
   if (engine !== 'chromium') return `is ${engine}. An endpoint has to offer Chrome, Edge or Chromium.`;
-  // Only a Playwright server can pass requests back to this machine.
+  // Only a Playwright server can tunnel requests back to this machine's localhost. A remote CDP browser cannot.
   const isOutOfReach = protocol === 'cdp' && isLocal(appUrl) && !isLocal(url.href);
   return isOutOfReach
     ? `cannot reach ${appUrl} on this machine. Use an appUrl that the remote browser can reach.`
     : undefined;
 }
 
-/** A server may answer while the browser behind it does not. */
+/** Opens a test page, since the endpoint's server may respond while its browser does not. */
 async function getReady(browser: Browser): Promise<true> {
   await (await browser.newPage()).close();
   await watchSharedWorkers(browser);

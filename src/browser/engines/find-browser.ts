@@ -6,7 +6,7 @@ import { isFirefox } from '../../results/firefox.ts';
 import { SetupError } from '../../system/errors.ts';
 import { type BrowserInstall, INSTALLS } from './installs.ts';
 
-/** The executable that a run uses. The headless shell is faster, but has no window and loads no extension. */
+/** The browser executable for a run. Prefers the faster headless shell if no window or extension is needed. */
 export async function executableFor(
   { chrome, extensionDir }: Pick<Config, 'chrome' | 'extensionDir'>,
   name?: string,
@@ -17,7 +17,7 @@ export async function executableFor(
   return shell ?? findBrowser(wanted);
 }
 
-/** The executable for a browser's name (`chrome`, `edge`, `chromium`) or path; with neither, the first browser that is installed. */
+/** The executable for `chrome`, `edge`, `chromium` or a path. By default, the first browser that is installed. */
 export async function findBrowser(wanted: string | undefined = process.env.CHROME_PATH || undefined): Promise<string> {
   const name = wanted?.toLowerCase().replace('msedge', 'edge');
   const installs = INSTALLS.filter(({ family }) => !name || family === name);
@@ -72,7 +72,7 @@ function windowsPaths(...parts: string[]): string[] {
 export async function findHeadlessShell(): Promise<string | undefined> {
   const installed = Bun.which('chromium-headless-shell') ?? Bun.which('chrome-headless-shell');
   if (installed) return installed;
-  // Playwright keeps its download beside that of its full Chromium.
+  // Playwright downloads the headless shell into a folder beside its full Chromium.
   const { chromium } = await import('playwright-core');
   const [, root, revision] = /^(.*)chromium-(\d+)/.exec(chromium.executablePath()) ?? [];
   const folder = `${root}chromium_headless_shell-${revision}`;

@@ -1,11 +1,11 @@
-/** Where one channel of one browser is installed, and where it keeps its profiles. */
+/** The install and profile locations of one browser channel, such as Chrome Beta, on each operating system. */
 export interface BrowserInstall {
   family: 'chrome' | 'edge' | 'chromium';
-  /** Commands on `PATH` and paths; the profiles' folder under ~/.config. */
+  /** `commands` are executable names or paths. `data` is the profile folder under ~/.config. */
   linux: { commands: string[]; data: string };
-  /** The application's name; the profiles' folder under Application Support. */
+  /** `app` is the application's name. `data` is the profile folder under Application Support. */
   darwin: { app: string; data: string };
-  /** The folder that holds both `Application` and, under AppData, `User Data`. */
+  /** `folder` is the parent of `Application`, which holds `program`, and of `User Data` under AppData. */
   win32: { folder: string; program: string };
 }
 
@@ -58,7 +58,7 @@ const PREVIEWS = [
   edge('-canary', ' Canary', ' SxS'),
 ];
 
-/** In the order of preference. */
+/** All known Chromium-based browsers, in the order in which they are looked for. */
 export const INSTALLS = [CHROME, EDGE, CHROMIUM, ...PREVIEWS];
 
 /** The browser and channel that an executable belongs to, judged by its path. */

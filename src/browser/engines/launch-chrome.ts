@@ -8,11 +8,11 @@ export interface LaunchOptions {
   extensionDir?: string;
 }
 
-/** The runner closes its browsers by itself. */
+/** Playwright's signal handlers are turned off, because the runner closes its browsers itself. */
 export const LAUNCH_OPTIONS = { handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false, timeout: 60_000 };
 
-// Chrome takes only the last --disable-features and --enable-features, so ours must include the features that Playwright needs.
-// Playwright does not export its lists. A test compares these copies with what it passes.
+// Chrome uses only the last --disable-features and --enable-features flags, so ours must repeat Playwright's lists.
+// Playwright does not export them, so a test compares these copies with the flags that it passes.
 const PLAYWRIGHT_NEEDS_ON = ['CDPScreenshotNewSurface', 'SkipListAccountsWithoutGaiaCookies'];
 const PLAYWRIGHT_NEEDS_OFF = [
   'AvoidUnnecessaryBeforeUnloadCheckSync',
@@ -33,8 +33,8 @@ const PLAYWRIGHT_NEEDS_OFF = [
   'msForceBrowserSignIn',
   'msEdgeUpdateLaunchServicesPreferredVersion',
 ];
-// These features cost time and have no effect on pages: the browser's own web-based toolbar, a new frame host for every document, and a
-// spare process that is replaced whenever another context navigates.
+// Chrome features that are disabled because they cost time and do not affect pages: the web-based toolbar, a new frame
+// host for every document, and a spare process that is replaced whenever another context navigates.
 const COSTLY = [
   'WebUIOmniboxPopup',
   'WebUIOmniboxAimPopup',
@@ -45,7 +45,7 @@ const COSTLY = [
 /** Running the network service inside the browser's process saves a process, and a hop for each request. */
 const FASTER = ['NetworkServiceInProcess2'];
 
-/** Chrome's error output when the system, or a flag such as `--no-zygote`, rules out its sandbox. The wording varies. */
+/** Matches Chrome's error when the system, or a flag such as `--no-zygote`, prevents it from using its sandbox. */
 const NO_SANDBOX = /\[err\].*( sandbox|new namespace|FATAL:\S*(sandbox|zygote_host|credentials))/;
 
 /** Starts a Chrome on a throwaway profile. It exits by itself if the runner dies. */
@@ -61,7 +61,7 @@ export async function launchChrome(options: LaunchOptions): Promise<Browser> {
   return browser;
 }
 
-/** Playwright turns the sandbox off by default. Chrome cannot use it as root, in most containers, or where AppArmor forbids it. */
+/** Launches Chrome with its sandbox, unless running as root, or a container or AppArmor rules the sandbox out. */
 async function launchSandboxedIfPossible({ executable, headless, args = [] }: LaunchOptions): Promise<Browser> {
   const { chromium } = await import('playwright-core');
   const launch = (chromiumSandbox: boolean): Promise<Browser> =>
@@ -97,7 +97,7 @@ function commandLine(usersArgs: string[]): string[] {
   ];
 }
 
-// Branded Chrome ignores --load-extension; this way works in all of them, and reaches every context.
+// Google Chrome ignores --load-extension. This DevTools command works in every build, and covers every context.
 async function loadExtension(browser: Browser, path: string): Promise<void> {
   try {
     const session = await browser.newBrowserCDPSession();

@@ -11,11 +11,11 @@ import { launchFirefox } from './firefox/launch-firefox.ts';
 import { launchChrome } from './launch-chrome.ts';
 
 export interface LaunchSettings extends PageSettings {
-  /** The audit extension, for the browsers that check routes. */
+  /** The folder of the audit extension. It is set only for the browsers that check routes. */
   extensionDir?: string;
 }
 
-/** Functions that open the browser of this name: one for each endpoint, or a single one that launches it. */
+/** The functions that open the named browser: one per remote endpoint, or a single one for a local browser. */
 export function browserOpeners(settings: LaunchSettings, name?: string): (() => Promise<Browser>)[] {
   const { config, sandbox, extensionDir } = settings;
   if (isFirefox(name)) return [async () => launchFirefox(await executableFor(config, name), settings)];

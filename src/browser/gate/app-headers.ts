@@ -4,9 +4,9 @@ import type { Header, Rule } from './rules.ts';
 
 /** Headers that a page's scripts cannot set. */
 const SET_BY_BROWSER = /^(user-agent|referer|origin|accept-encoding|dnt|upgrade-insecure-requests|sec-.*)$/i;
-/** What a browser sends for `Accept`, `Accept-Language` and the cache, where the page has set nothing. */
+/** Matches the browser's default values for `Accept`, `Accept-Language` and the cache headers. */
 const USUAL_VALUE = /;q=|^(\*\/\*|en-US|no-cache|max-age=0)$/;
-/** What a page sends as `Authorization` when it has no token, such as `Bearer null`. */
+/** Matches the `Authorization` value of a page that has no token, such as `Bearer null`. */
 const NO_VALUE = /^(\w+ )?(null|undefined)$|^(Bearer|Token)?$/i;
 
 /**
@@ -23,7 +23,7 @@ export function hasHeaders({ headers }: Config): boolean {
   return Object.values(headers).some(Boolean);
 }
 
-/** A header of the config replaces the browser's default, but never a header that the page itself has set. */
+/** Merges the config's headers into a request's. They replace browser defaults, but not values that the page set. */
 export function withHeaders(sent: Header[], added: Record<string, string>): Header[] {
   const all = new Map(sent.map((header) => [header.name.toLowerCase(), header]));
   for (const [name, value] of Object.entries(added)) {

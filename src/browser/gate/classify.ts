@@ -10,12 +10,12 @@ export type RequestKind =
   | 'asset'
   /** A GET or a GraphQL query. A GET can still change data, so rules also consider what caused it. */
   | 'read'
-  /** A GET whose address says that it signs out or changes data. */
+  /** A GET whose URL suggests that it signs out or changes data, such as `/logout`. */
   | 'action'
   | 'write'
   /** A POST to another site, which may store the app's data or only count its visitors. */
   | 'foreign-post'
-  /** A beacon or telemetry. The page does not wait for its answer. */
+  /** A beacon or telemetry request. The page does not wait for the response. */
   | 'report';
 
 const SAFE_METHOD = /^(GET|HEAD|OPTIONS)$/;
@@ -23,7 +23,7 @@ const ASSET_TYPE = /^(script|stylesheet|font|manifest|texttrack)$/;
 const ASSET_PATH = /\.(m?js|css|map|wasm|png|svg|jpe?g|gif|webp|avif|ico|woff2?|[ot]tf|mp[34]|webm)$/i;
 const TELEMETRY_PATH = /\/(analytics|telemetry|beacon|rum|__nextjs[\w-]*)(\/|$)/i;
 
-/** What a request may do to the app's data. This is the only definition of a write. */
+/** Classifies a request by whether it may change the app's data. This is the runner's only definition of a write. */
 export function classifyRequest(request: Sent, app: AppAddress): RequestKind {
   const { method, url, body } = request;
   if (isBeacon(request)) return 'report';
@@ -34,7 +34,7 @@ export function classifyRequest(request: Sent, app: AppAddress): RequestKind {
   return isAppUrl(url, app) ? 'write' : 'foreign-post';
 }
 
-/** Sent by `navigator.sendBeacon`, by a link's `ping`, or by the browser itself. */
+/** Whether the request comes from `navigator.sendBeacon`, a link's `ping` attribute, or a CSP violation report. */
 export function isBeacon({ type }: Pick<Sent, 'type'>): boolean {
   return /^(ping|csp)/.test(type);
 }
@@ -42,9 +42,9 @@ export function isBeacon({ type }: Pick<Sent, 'type'>): boolean {
 function classifyGet({ url, type }: Sent, app: AppAddress): RequestKind {
   const { pathname, search } = new URL(url);
   const hasAssetPath = type !== 'document' && ASSET_PATH.test(pathname);
-  // As in `/tasks/7/finish.js` and `/photo.png?action=rotate`, where the extension only names the format of the answer.
+  // A URL with a file extension can still change data, as in `/tasks/7/finish.js` or `/photo.png?action=rotate`.
   const mayAct = isAppUrl(url, app) && (wordAfterId(pathname) !== undefined || parametersOf(search).some(isCommand));
-  // JSONP calls the app in the form of a script.
+  // A JSONP request has the type `script`, but is really an API call.
   const isCall = /[?&](callback|jsonp)=/.test(search) || (type === 'script' && mayAct && !/\.\w+$/.test(pathname));
   if (ASSET_TYPE.test(type) ? !isCall : type === 'image' && hasAssetPath) return 'asset';
   if (looksLikeAction(routeOf(app.appUrl, url) ?? pathname + search)) return 'action';

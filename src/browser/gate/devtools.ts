@@ -1,4 +1,4 @@
-// Carries out the gate's verdicts over Chrome's DevTools protocol, which pauses each hop of a redirect.
+// Intercepts requests and applies rules to them over Chrome's DevTools protocol, which pauses each hop of a redirect.
 
 import type { CDPSession } from 'playwright-core';
 import { within } from '../../system/waiting.ts';
@@ -20,7 +20,7 @@ export interface Only {
 }
 
 export interface SessionOptions extends Only {
-  /** Says whether this frame is a page, a frame inside a page, or a popup. */
+  /** Returns whether the frame id belongs to a top-level page, an iframe or a popup. */
   placeOf?(frameId: string): GatedRequest['opens'] | Promise<GatedRequest['opens']>;
 }
 
@@ -38,7 +38,7 @@ interface Paused {
 
 const BODY_TIMEOUT = 10_000;
 
-/** Applies the rules to the requests of a session's target. */
+/** Applies the rules to the requests of the page or browser that the DevTools session is attached to. */
 export async function gateSession(
   session: CDPSession,
   rules: readonly Rule[],
@@ -84,7 +84,7 @@ export async function gateSession(
     const listener = listeners.get(requestId);
     listeners.delete(requestId);
     if (status && listener) {
-      // A redirect has no body to ask for, and a stream's never ends.
+      // Reading the body fails for a redirect, and never finishes for a stream.
       const reading = session.send('Fetch.getResponseBody', { requestId });
       const read = await within(BODY_TIMEOUT, reading).catch(() => undefined);
       listener(

@@ -1,5 +1,5 @@
-// The request gate: the one place where requests are intercepted. Each function puts ordered rules over a different
-// part of a Chrome. Firefox has its own way in, in `engines/firefox/gate.ts`.
+// The request gate: the only place where requests are intercepted. Each function applies a list of rules to a different
+// scope in Chrome, such as a page or a context. For Firefox, see `engines/firefox/gate.ts`.
 
 import type { Browser, BrowserContext, Page, Route } from 'playwright-core';
 import { sentOf } from '../page/requests.ts';
@@ -9,7 +9,7 @@ import { type Gate, type GatedRequest, type Header, headerList, judge, type Lift
 /** Intercepts the requests of a page, its workers and its frames of the same site. */
 export async function gatePage(page: Page, rules: readonly Rule[], only: Only = {}): Promise<Gate> {
   const session = await page.context().newCDPSession(page);
-  // A page's top frame has the id of the page.
+  // A page's top frame has the same id as the page's DevTools target.
   const { targetInfo } = await session.send('Target.getTargetInfo');
   const top = targetInfo.openerId ? 'popup' : 'page';
   const placeOf = (frameId: string): GatedRequest['opens'] => (frameId === targetInfo.targetId ? top : 'frame');
@@ -46,8 +46,8 @@ export async function gateTabs(page: Page, rules: readonly Rule[]): Promise<Gate
 
 interface ContextOptions extends Only {
   /**
-   * Playwright's routes turn the browser's cache off, which doubles the cost of a page. With this they are used only once
-   * a page has a frame or a popup. The context must run no service workers, and not be on a Playwright server.
+   * Delays Playwright's `context.route` until a page has a frame or a popup, because it disables the cache and doubles
+   * a page's load cost. The context must run no service workers, and not be on a Playwright server.
    */
   keepsCache?: boolean;
 }
@@ -74,7 +74,7 @@ export async function gateContext(
   context.newPage = async () => {
     const page = await newPage();
     await cover(page);
-    // A popup asks for its document before Playwright knows of it.
+    // A popup requests its document before Playwright reports the popup, so intercept that at the browser level.
     if (!routes) await gateTabs(page, [({ opens }) => (opens === 'popup' ? undefined : { kind: 'pass' }), ...rules]);
     return page;
   };
@@ -86,7 +86,7 @@ export async function gateContext(
   return { [Symbol.asyncDispose]: abortHeld };
 }
 
-/** Playwright's routes see what no page's gate does: a popup's first request, other sites' frames and service workers. */
+/** Uses `context.route` for what `gatePage` misses: a popup's first request, cross-site frames and service workers. */
 async function gateByRoutes(
   context: BrowserContext,
   rules: readonly Rule[],
@@ -117,7 +117,7 @@ async function gateByRoutes(
   return { [Symbol.asyncDispose]: async () => void (await abortHeld()) };
 }
 
-/** Intercepts a context that is already in use, in any browser. The rules see no redirects, and cannot fake or add headers. */
+/** Intercepts a context that is in use, in any browser. Rules see no redirects, and cannot set responses or headers. */
 export async function gateBriefly(context: BrowserContext, rules: readonly Rule[]): Promise<LiftableGate> {
   const held: Route[] = [];
   const carryOut = async (route: Route): Promise<unknown> => {

@@ -2,8 +2,8 @@ import type { BrowserContext } from 'playwright-core';
 import type { Rule } from './rules.ts';
 
 /**
- * Deals with two kinds of request that no rule could judge: the prefetches of speculation rules, which pass no gate, and
- * a GET form that submits itself, which looks like a redirect. Returns a rule for the context's gate.
+ * Handles two kinds of request that rules would miss: speculation-rule prefetches, which bypass interception, and
+ * self-submitting GET forms, which look like redirects. Returns a rule to add to the context's request gate.
  */
 export async function preventHiddenRequests(context: BrowserContext): Promise<Rule> {
   await context.addInitScript(exposeGetForms);
@@ -29,7 +29,7 @@ function withoutSpeculationRules(): void {
   }).observe(document, { childList: true, subtree: true });
 }
 
-// Runs inside the page. A form that is sent before any real click becomes a POST, and is held as one.
+// Runs inside the page. Turns a GET form that is submitted before any real click into a POST, so that it is blocked.
 function exposeGetForms(): void {
   let wasClicked = false;
   addEventListener('pointerdown', ({ isTrusted }) => (wasClicked ||= isTrusted), { capture: true });

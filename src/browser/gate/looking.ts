@@ -1,25 +1,25 @@
-// The rules that keep a page from changing the app's data, for whatever opens pages only to read them.
+// Request rules that keep a page from changing the app's data, for code that opens pages only to read them.
 
 import { type AppAddress, isAppUrl } from '../../config/app-address.ts';
 import { classifyRequest } from './classify.ts';
 import { earlierAnswers, type PageLoad } from './page-load.ts';
 import type { GatedRequest, GateVerdict, Rule } from './rules.ts';
 
-/** What is known of a press before it is made. */
+/** The facts about an upcoming button press that decide which requests it may send. */
 export interface Pressed {
   /** The control only changes what is shown: it is a tab, a pager, a sort, a search or an expander. */
   onlyShows: boolean;
-  /** The addresses that loading a page asks for anyway. */
+  /** The URLs that a normal page load requests anyway, and that are therefore safe to GET. */
   loadedUrls: readonly string[];
 }
 
 const HOLD: GateVerdict = { kind: 'hold' };
-/** The fields by which SAML, OpenID Connect and WS-Federation pass a sign-in from one page to the next. */
+/** The form or query fields that identify a SAML, OpenID Connect or WS-Federation sign-in request. */
 const SIGN_IN_FIELDS = [['SAMLRequest'], ['SAMLResponse'], ['id_token'], ['code', 'state'], ['wresult']];
 
 /**
- * For the page at `url`, while it loads. What its scripts send passes the first time, since apps also read, refresh
- * tokens and sign in by POST. With `earlier`, such a request is not sent again, and gets the answer that it got then.
+ * The request rule while the page at `url` loads. On a first load, scripts may POST, since apps read data and refresh
+ * tokens that way. With `earlier`, those requests are not sent again, and get their recorded responses.
  */
 export function whileLoading(url: string, earlier: PageLoad | undefined, app: AppAddress): Rule {
   const earlierAnswerTo = earlier && earlierAnswers(earlier);
@@ -38,7 +38,7 @@ export function whileLoading(url: string, earlier: PageLoad | undefined, app: Ap
   };
 }
 
-/** The rule for the time after a press. Any button may change data by a GET, so a GET passes only if it is known to be safe. */
+/** The request rule after a button press. Even a GET may change data, so it passes only if known to be safe. */
 export function afterPress({ onlyShows, loadedUrls }: Pressed, app: AppAddress): Rule {
   const loaded = new Set(loadedUrls.map(withoutNoise));
   let mayRead = onlyShows;
@@ -47,15 +47,15 @@ export function afterPress({ onlyShows, loadedUrls }: Pressed, app: AppAddress):
     const kind = classifyRequest(request, app);
     if (kind === 'asset' || method === 'OPTIONS') return undefined;
     if (kind !== 'read' || opens === 'popup' || (type === 'document' && !isAppUrl(url, app))) return HOLD;
-    // A GraphQL query, sent by POST, says for itself that it only reads.
+    // A POST that gets this far is a GraphQL query, which is known to be read-only.
     if (method !== 'POST' && !mayRead && !isRedirect && !loaded.has(withoutNoise(url))) return HOLD;
-    // The requests that follow belong to the load of the new page.
+    // The press opens a new page, so allow the reads that the new page needs to load.
     if (opens === 'page') mayRead = true;
     return undefined;
   };
 }
 
-/** For a page that is loading: nobody has pressed anything, so a form that is sent has submitted itself. */
+/** A rule that blocks form submissions during a page load, when nobody has clicked. Sign-in steps still pass. */
 export function holdSelfSubmittedForms(onHeld?: (request: GatedRequest) => void): Rule {
   return (request) => {
     if (request.type !== 'document' || request.method === 'GET' || isSignInStep(request)) return undefined;
@@ -64,7 +64,7 @@ export function holdSelfSubmittedForms(onHeld?: (request: GatedRequest) => void)
   };
 }
 
-/** A prefetch follows a link that nobody has chosen. */
+/** Whether the request is a prefetch or prerender, which loads a link that nobody has clicked. */
 export function isPrefetch({ type, headers }: GatedRequest): boolean {
   const says = ({ name, value }: GatedRequest['headers'][number]): boolean =>
     /prefetch|prerender/i.test(/purpose$/i.test(name) ? value : name);
@@ -76,7 +76,7 @@ function isSignInStep({ url, body }: GatedRequest): boolean {
   return SIGN_IN_FIELDS.some((names) => names.every((name) => fields.has(name)));
 }
 
-/** The address without its fragment, and without a timestamp that only defeats the cache. */
+/** The URL without its fragment, and without the value of a cache-busting timestamp such as `?_=1700000000`. */
 function withoutNoise(url: string): string {
   return url.replace(/#.*/, '').replace(/([?&](?:_|t|ts|time|timestamp)=)\d{10,13}(?=&|$)/g, '$1');
 }

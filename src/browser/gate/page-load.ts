@@ -5,18 +5,18 @@ import { sentOf } from '../page/requests.ts';
 import { classifyRequest } from './classify.ts';
 import { answerOf, type HttpAnswer, type Sent } from './rules.ts';
 
-/** What a page sent when it was first loaded. */
+/** The network requests that a page sent during its first load. */
 export interface PageLoad {
-  /** The address of each GET. */
+  /** The URL of each GET request. */
   urls: string[];
-  /** Each request that may have changed data, with its answer if it got one. */
+  /** Each request that may have changed data, with its response if there was one. */
   writes: { sent: Sent; answer?: HttpAnswer }[];
 }
 
-/** Reading a body never finishes for a stream, or for a response that the page itself has not read. */
+/** The time limit for reading a response body. The read never ends for a stream, or a body that the page ignored. */
 const BODY_TIMEOUT = 1000;
 
-/** The page must still be open. Its answers are read afterwards, so that the load itself needs no interception. */
+/** Records a finished load's requests and responses, without interception. The page must still be open. */
 export async function recordLoad(requests: readonly Request[], app: AppAddress): Promise<PageLoad> {
   const ofWeb = requests.filter((request) => request.url().startsWith('http'));
   const mayWrite = (request: Request): boolean =>
@@ -33,7 +33,7 @@ export async function recordLoad(requests: readonly Request[], app: AppAddress):
   };
 }
 
-/** For one further load of the page. The returned function answers a request as the most similar earlier one was answered. */
+/** Returns a function that finds the recorded response of the most similar earlier request. Use one per reload. */
 export function earlierAnswers({ writes }: PageLoad): (sent: Sent) => HttpAnswer | undefined {
   const given = new Set<PageLoad['writes'][number]>();
   return (sent) => {

@@ -1,11 +1,11 @@
-// The types of the request gate, which intercepts requests and applies rules to them. Rules work in every browser.
+// Types for the request gate, which intercepts requests and applies rules to them. Rules work in every browser.
 
 export interface Header {
   name: string;
   value: string;
 }
 
-/** A request as any browser reports it. */
+/** A network request, in a form that is the same for every browser. */
 export interface Sent {
   method: string;
   url: string;
@@ -14,12 +14,12 @@ export interface Sent {
   body?: string | null;
 }
 
-/** A request that waits at the gate. */
+/** An intercepted request that is paused until the rules have judged it. */
 export interface GatedRequest extends Sent {
   headers: Header[];
-  /** The request follows a redirect. */
+  /** Whether the request is the result of a redirect. */
   isRedirect: boolean;
-  /** Where a document will be shown. A gate over a whole browser does not know. */
+  /** For a document request: where the document will be shown. Undefined if a whole browser is intercepted. */
   opens?: 'page' | 'frame' | 'popup';
 }
 
@@ -30,20 +30,20 @@ export interface HttpAnswer {
 }
 
 export type GateVerdict =
-  /** `headers` replace the request's, for this hop only. `onAnswer` sees the answer before the page does. */
+  /** Send the request. `headers` replace its own for this hop. `onAnswer` gets the response before the page does. */
   | { kind: 'pass'; headers?: Header[]; onAnswer?(answer: HttpAnswer): void }
-  /** Never sent and never answered, so the page sees no error. A held document leaves its frame as it is. */
+  /** Leave the request pending, so the page sees no error. For a navigation, the frame stays on its document. */
   | { kind: 'hold' }
   | { kind: 'abort' }
-  /** Never sent. The page gets this answer. */
+  /** Do not send the request, and give the page this response instead. */
   | { kind: 'fake'; answer: HttpAnswer };
 
-/** Returns undefined to leave the request to the next rule. A rule may be asked twice about a request that passes. */
+/** Decides what happens to a request, or returns undefined to ask the next rule. May run twice for one request. */
 export type Rule = (request: GatedRequest) => GateVerdict | undefined | Promise<GateVerdict | undefined>;
 
 /**
- * Disposing of a gate aborts the requests that it holds. Do that before you close its pages, since Chrome may send a held
- * request as its page closes. The gate's rules stay in force.
+ * An active request interception. Disposing of it aborts the held requests, and leaves the rules in force. Do that
+ * before you close its pages, since Chrome may send a held request when its page closes.
  */
 export type Gate = AsyncDisposable;
 
@@ -55,7 +55,7 @@ export interface LiftableGate extends Gate {
 /** These headers describe how a body was transferred, and are wrong for a decoded body that is replayed. */
 const TRANSFER_HEADERS = /^(content-length|content-encoding|transfer-encoding)$/i;
 
-/** The first verdict wins. A request that no rule judges passes, and one that makes a rule throw is not sent. */
+/** Returns the verdict of the first rule that has one, or else "pass". If a rule throws, the request is aborted. */
 export async function judge(request: GatedRequest, rules: readonly Rule[]): Promise<GateVerdict> {
   for (const rule of rules) {
     const verdict = await Promise.try(rule, request).catch((): GateVerdict => ({ kind: 'abort' }));
@@ -66,7 +66,7 @@ export async function judge(request: GatedRequest, rules: readonly Rule[]): Prom
   return { kind: 'pass' };
 }
 
-/** An answer that can be faked later. `body` is already decoded. */
+/** Builds a response that can be replayed to a page later. `body` must already be decoded. */
 export function answerOf(status: number, headers: Header[], body: Buffer): HttpAnswer {
   return { status, headers: headers.filter(({ name }) => !TRANSFER_HEADERS.test(name)), body };
 }

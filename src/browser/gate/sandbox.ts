@@ -7,11 +7,11 @@ import { isLoopback, portOf } from '../../config/app-address.ts';
 import { within } from '../../system/waiting.ts';
 import type { Rule } from './rules.ts';
 
-/** `fix` looks for these words in a job's stored errors. */
+/** The `fix` command searches a job's stored errors for this phrase. */
 export const REFUSED_BY_SANDBOX = 'was refused by the sandbox';
 
 export interface PageSandbox {
-  /** Only for a sandboxed copy of the app: the ports on loopback that its pages may reach, its own among them. */
+  /** The localhost ports that pages may reach, including the app's own. Set only for a sandboxed copy of the app. */
   reachablePorts?: readonly number[];
 }
 
@@ -25,7 +25,7 @@ export function sandboxRule(sandbox: PageSandbox, lookUp = addressesOf): Rule {
     const { hostname } = new URL(url);
     if (isOnClosedPort(url, sandbox) && !isLoopback(hostname) && !localNames.has(hostname)) {
       const addresses = await within(LOOKUP_TIMEOUT, lookUp(hostname));
-      // The name could still lead to this machine. The next request looks it up again.
+      // The DNS lookup timed out, so the host could be this machine. Abort, and look it up again on the next request.
       if (!addresses) return { kind: 'abort' };
       localNames.set(hostname, addresses.some(isOfThisMachine));
     }
@@ -33,7 +33,7 @@ export function sandboxRule(sandbox: PageSandbox, lookUp = addressesOf): Rule {
   };
 }
 
-/** If the sandbox refuses this address, returns the reason and remedy, worded to follow the address in a message. */
+/** If the sandbox blocks the URL, returns the reason and remedy, worded to follow the URL in a message. */
 export function sandboxRefusal(url: string, sandbox: PageSandbox): string | undefined {
   if (!isOnClosedPort(url, sandbox)) return undefined;
   const { hostname } = new URL(url);
@@ -46,8 +46,8 @@ export function sandboxRefusal(url: string, sandbox: PageSandbox): string | unde
 }
 
 /**
- * Chrome's gate does not see WebSockets. With these arguments Chrome cannot resolve loopback on a closed port at all.
- * The user's own `--host-resolver-rules` are merged in, because Chrome uses only the last such flag.
+ * Adds Chrome flags that make localhost unresolvable on blocked ports, since interception misses WebSockets. The user's
+ * own `--host-resolver-rules` are merged in, because Chrome uses only the last such flag.
  */
 export function withSandboxArgs(args: readonly string[], appUrl: string, { reachablePorts }: PageSandbox): string[] {
   if (!reachablePorts) return [...args];
@@ -73,7 +73,7 @@ export function withSandboxArgs(args: readonly string[], appUrl: string, { reach
   return [...args, flag + rules.join(',')];
 }
 
-/** Blocks WebSockets in a browser that the runner did not start, and so could pass no arguments to. Workers are not covered. */
+/** Blocks sandbox-refused WebSockets in a remote browser, which gets no launch flags. Workers are not covered. */
 export async function closeSockets(context: BrowserContext, sandbox: PageSandbox): Promise<void> {
   await context.routeWebSocket(
     ({ href }) => sandboxRefusal(href, sandbox) !== undefined,
@@ -91,7 +91,7 @@ async function addressesOf(hostname: string): Promise<string[]> {
   return found.map(({ address }) => address);
 }
 
-/** A name from the hosts file may stand for loopback, and a server may listen on each address of the machine. */
+/** Whether the IP address is loopback, or belongs to one of this machine's network interfaces. */
 function isOfThisMachine(address: string): boolean {
   const interfaces = Object.values(networkInterfaces()).flatMap((addresses = []) => addresses);
   return isLoopback(address) || interfaces.some((own) => own.address === address);

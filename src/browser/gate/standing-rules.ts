@@ -1,4 +1,4 @@
-// The rules that hold for everything that a Chrome of the runner's sends. Most configs need none, and get no gate.
+// Applies the sandbox and `config.headers` rules to all of a Chrome's requests. Most configs need no interception.
 
 import type { Browser, BrowserContext } from 'playwright-core';
 import type { PageSettings } from '../page/page-log.ts';
@@ -13,7 +13,7 @@ export async function applyStandingRules(browser: Browser, settings: PageSetting
   if (rules.length > 0) await gateBrowser(browser, rules, scopeOf(settings));
 }
 
-/** Applies the same rules to one context of a browser that other clients use too. */
+/** Like `applyStandingRules`, but for one context of a remote browser that other clients share. */
 export async function applyStandingRulesIn(context: BrowserContext, settings: PageSettings): Promise<void> {
   const rules = standingRules(settings);
   if (rules.length > 0) await gateContext(context, rules, scopeOf(settings));

@@ -15,11 +15,11 @@ import { sandboxRefusal } from './sandbox.ts';
 const END_TIMEOUT = 2000;
 
 /**
- * Keeps the pages of a browser context from changing the app's data. A write is held and never answered: an error in its
- * place would make the page fail in ways that it never does by itself.
+ * Keeps the pages of a browser context from changing the app's data. A write request is held (left pending), because an
+ * error response would make the page fail in ways that it normally never does.
  */
 export class WriteGuard implements AsyncDisposable {
-  /** The held requests that the page may be waiting for, since the latest load or press, such as `POST /orders`. */
+  /** Requests held since the latest load or press that the page may be waiting for, such as `POST /orders`. */
   readonly blocked = new Set<string>();
   /** Every request that was held since the latest load or press, including prefetches and telemetry. */
   readonly held = new Set<string>();
@@ -31,7 +31,7 @@ export class WriteGuard implements AsyncDisposable {
 
   private constructor(private readonly config: Config) {}
 
-  /** The context must run no service workers, and have no pages yet. */
+  /** Installs a guard on the browser context, which must run no service workers and have no pages yet. */
   static async over(context: BrowserContext, { config, sandbox }: PageSettings): Promise<WriteGuard> {
     const guard = new WriteGuard(config);
     await context.addInitScript(withoutSharedWorkers);
@@ -51,10 +51,10 @@ export class WriteGuard implements AsyncDisposable {
     return guard;
   }
 
-  /** Call it before the tab opens `url`. `earlier` is what that page sent when it was first loaded, if it has been. */
+  /** Call this before the tab opens `url`. `earlier` holds the requests from that page's first load, if any. */
   async beforeLoad(tab: Tab, url: string, earlier?: PageLoad): Promise<void> {
     if (this.#tab) {
-      // What the open page sends as it is left must not count as the next one's.
+      // Leave the current page first, so that its unload requests are not attributed to the next page.
       await this[Symbol.asyncDispose]();
       await tab.page.goto('about:blank');
     }
@@ -63,13 +63,13 @@ export class WriteGuard implements AsyncDisposable {
     this.#begin(whileLoading(url, earlier, this.config), { isLoading: true });
   }
 
-  /** Call it before each press, and for a page that is left open once it has loaded. */
+  /** Call this before each button press, and after loading a page that will stay open. */
   async beforePress(pressed: Pressed): Promise<void> {
     this.#begin(afterPress(pressed, this.config), { isLoading: false });
     await Promise.all(this.#tab?.page.workers().map(silence) ?? []);
   }
 
-  /** Call it before the page is closed: Chrome may then send what was held, and what the page sends as it ends. */
+  /** Call this before closing the page. Otherwise Chrome may send the held requests and the page's unload requests. */
   async [Symbol.asyncDispose](): Promise<void> {
     this.#begin(() => ({ kind: 'abort' }), { isLoading: false });
     const tab = this.#isStopped ? undefined : this.#tab;
@@ -98,7 +98,7 @@ export class WriteGuard implements AsyncDisposable {
     return verdict;
   }
 
-  /** A page may cancel a request before it reaches the gate. The request is still recorded if it would have been held. */
+  /** Records a request that the page cancelled before it was intercepted, if the rules would have held it. */
   #onGivenUp(request: Request): void {
     if (this.#isLoading || request.isNavigationRequest() || !request.url().startsWith('http')) return;
     const isRedirect = request.redirectedFrom() !== null;
@@ -106,7 +106,7 @@ export class WriteGuard implements AsyncDisposable {
   }
 }
 
-/** The request's method and address, without the values in its query, which may be secret. */
+/** A request's name for messages, such as `GET /lang?to=…`. Query values are left out, as they may be secret. */
 export function nameOfRequest({ method, url }: GatedRequest, { appUrl }: Config): string {
   const { origin, pathname, searchParams } = new URL(url);
   const address = origin === new URL(appUrl).origin ? pathname : origin + pathname;
@@ -114,7 +114,7 @@ export function nameOfRequest({ method, url }: GatedRequest, { appUrl }: Config)
   return `${method} ${address}${first === undefined ? '' : `?${first}=…`}`;
 }
 
-/** Playwright's routes do not see a worker's sockets. */
+/** Disables `WebSocket.send` in a worker, since Playwright's routes do not see a worker's WebSockets. */
 function silence(worker: Worker): Promise<unknown> {
   return worker.evaluate('WebSocket.prototype.send = () => {}; 0').catch(() => {});
 }
@@ -126,7 +126,7 @@ function withoutSending(): void {
   XMLHttpRequest.prototype.send = () => {};
 }
 
-// Runs inside the page. A shared worker's requests cannot be seen, and so could not be held.
+// Runs inside the page. Stubs `SharedWorker`, whose requests cannot be intercepted.
 function withoutSharedWorkers(): void {
   class Idle extends EventTarget {
     port = new MessageChannel().port1;
@@ -134,7 +134,7 @@ function withoutSharedWorkers(): void {
   Object.assign(window, { SharedWorker: Idle });
 }
 
-// Runs inside the page. The clipboard is the user's, and a page that may not write to it throws.
+// Runs inside the page. Stubs the clipboard, to protect the user's own and to avoid permission errors in the page.
 function withoutClipboard(): void {
   const nothing = async (): Promise<void> => {};
   Object.assign(navigator.clipboard ?? {}, {

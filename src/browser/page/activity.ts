@@ -1,4 +1,4 @@
-// Watches from inside a page whether the page is still at work.
+// Detects, from inside a page, whether the page is still loading, running scripts or changing its DOM.
 
 import { recordTimers, type Timers } from './timers.ts';
 
@@ -11,14 +11,14 @@ interface Activity {
   untilStill(quiet: number): Promise<number | null>;
 }
 
-/** The expression for a document's `Activity`. It is undefined in a document that runs no scripts, such as a PDF. */
+/** JavaScript source that evaluates to a page's `Activity`, or to undefined where no scripts run, as in a PDF. */
 export const ACTIVITY = "window[Symbol.for('claude-runner.activity')]";
 
 export const WATCH_ACTIVITY = `if (window === top) ${ACTIVITY} ??= (${watchActivity})((${recordTimers})());`;
 
 // Runs inside the page, before the page's own scripts.
 function watchActivity(timers: Timers): Activity {
-  /** Another site's slow image can hold `load` back, and a stopwatch never stops changing. */
+  /** The longest wait for `load` or a stable DOM. A slow third-party image or a ticking clock could delay either. */
   const MAX_WAIT = 2000;
   const now = Date.now;
   let changedAt = 0;
@@ -36,7 +36,7 @@ function watchActivity(timers: Timers): Activity {
   document.addEventListener('DOMContentLoaded', observe, { once: true });
   const loaded = new Promise((resolve) => addEventListener('load', resolve, { once: true }));
 
-  // The network is quiet before a new frame has asked for its document, and while the frame parses it.
+  // The network can be idle while an iframe is still loading: before its request, and while it parses its document.
   const hasLoadingFrame = (root: Document): boolean =>
     [...root.querySelectorAll<HTMLIFrameElement>('iframe:not([loading=lazy]), frame')].some((frame) => {
       const inner = frame.contentDocument;
@@ -45,11 +45,11 @@ function watchActivity(timers: Timers): Activity {
       return isStillBlank || inner.readyState === 'loading' || hasLoadingFrame(inner);
     });
 
-  /** How long to wait before looking again; 0 if the page is still. */
+  /** Milliseconds to wait before checking again, or 0 if the page has stopped changing. */
   const timeToWait = (quiet: number): number => {
     const sinceChange = now() - changedAt;
     const dueIn = timers.nextDueIn();
-    // A page that draws itself in steps sets a short timer between one change and the next.
+    // A page that renders in steps sets a short timer between DOM changes, so wait for a timer that is due soon.
     if (sinceChange + dueIn < 5 * quiet) return Math.max(dueIn, 1);
     if (sinceChange < quiet) return quiet - sinceChange;
     return window.length > 0 && hasLoadingFrame(document) ? 40 : 0;

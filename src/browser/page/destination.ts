@@ -1,8 +1,8 @@
-// These functions also run inside pages, so they use nothing but each other.
+// Decides whether a navigation reached the intended page. These functions also run in pages, so use no imports.
 
 export type Landing = 'there' | 'signed-out' | 'elsewhere';
 
-/** What the config says about where a URL should lead. Paths are routes of the app. */
+/** The config's settings on where a URL should lead. Paths are relative to `appUrl`. */
 export interface Expectation {
   appUrl: string;
   expectRedirect?: string | boolean;
@@ -10,15 +10,15 @@ export interface Expectation {
   signedOutSelector?: string;
 }
 
-/** Where a page is meant to be. A place is a path in the form that `placeOf` returns. */
+/** The location at which a navigation should end. A "place" is a path normalized by `placeOf`. */
 export interface Destination {
   origin: string;
   place: string;
   /** Query parameters that the page's address must still have. The app may add others. */
   query?: [string, string][];
-  /** Whether any other page of the app will do as well. */
+  /** Whether a redirect to any other page of the app is acceptable too. */
   anywhere: boolean;
-  /** Whether a plain `#name` tells pages apart, instead of naming a spot on one page. */
+  /** Whether a plain `#name` fragment identifies a page, instead of an anchor within a page. */
   anchors: boolean;
   authPlaces?: string[];
   signedOutSelector?: string;
@@ -32,7 +32,7 @@ export function destinationOf(url: string, expectation: Expectation): Destinatio
   const root = placeOf(new URL(appUrl), false);
   const place = placeOf(wanted, anchors);
   const query = [...queryOf(wanted)];
-  // A login at the root covers only the root: as a leading segment it would cover the whole app.
+  // Sign-in paths match as prefixes, except for the root path, which would then match every page of the app.
   const authPlaces = authUrls.map((authUrl) => placeOf(authUrl, anchors)).map((at) => (at === root ? `${at}?` : at));
   const isAuthRoute = authPlaces.some((at) => `${place}?`.startsWith(at));
   return {
@@ -60,12 +60,12 @@ export function judgeLanding(TO: Destination): Landing {
     return isKept || TO.anywhere ? 'there' : 'elsewhere';
   }
   const isAuthPage = TO.authPlaces ? TO.authPlaces.some((at) => place.concat('?').startsWith(at)) : false;
-  // A form with two password fields changes a password.
+  // A single password field means a sign-in form. Two would mean a "change password" form.
   if (isAuthPage || shown('[type=password]').length === 1) return 'signed-out';
   return TO.anywhere ? 'there' : 'elsewhere';
 }
 
-/** The same string for `/docs`, `/docs/`, `/#/docs` and `/#!/docs`. */
+/** Normalizes a URL's path, so that `/docs`, `/docs/`, `/#/docs` and `/#!/docs` give the same string. */
 export function placeOf({ pathname, hash }: URL | Location, anchors: boolean): string {
   const hashPath = anchors || /^#[!/]/.test(hash) ? hash.split('?')[0] : '';
   return [pathname, hashPath, ''].join('/').replace(/[/#!]+/g, '/');

@@ -1,5 +1,5 @@
-// After a scaled screenshot, Chrome restores the screen size that the same DevTools session has set. If that session has
-// set none, the device that Playwright emulates is lost. So the runner's session sets the same device first.
+// After a scaled screenshot, Chrome restores the screen size that the same DevTools session has set. If it set none,
+// Playwright's device emulation is lost. So the runner's session first emulates the same device.
 import type { BrowserContext, BrowserContextOptions, CDPSession, Page } from 'playwright-core';
 
 const optionsOfContext = new WeakMap<BrowserContext, BrowserContextOptions>();
@@ -13,7 +13,7 @@ export function pixelRatioOf(page: Page): number {
   return optionsOfContext.get(page.context())?.deviceScaleFactor ?? 1;
 }
 
-/** Makes the session emulate the same screen as Playwright does. */
+/** Makes the DevTools session emulate the same screen as Playwright does. */
 export async function emulateDevice(page: Page, cdp: CDPSession): Promise<void> {
   const viewport = page.viewportSize();
   if (!viewport || emulating.has(cdp)) return;

@@ -8,17 +8,17 @@ import { hasDevTools, type Tab } from './tab.ts';
 const MAX_LINE = 2000;
 const TIMEOUT = 5000;
 const THUMBNAIL_WIDTH = 320;
-/** A larger image would be scaled down for a model, until its text cannot be read. */
+/** Options for a tall screenshot. It is cropped, as Claude would scale a larger image until the text is unreadable. */
 const TALL = { fullPage: true, clip: { x: 0, y: 0, width: 2000, height: 2000 } };
 
-/** With `isTall`, the screenshot also shows what lies below the visible part. */
+/** Takes a JPEG of the viewport, or undefined on failure. With `isTall`, it includes content below the fold. */
 export function takeScreenshot({ page }: Tab, isTall = false): Promise<Buffer | undefined> {
   return page
     .screenshot({ type: 'jpeg', quality: 60, scale: 'css', caret: 'initial', timeout: TIMEOUT, ...(isTall && TALL) })
     .catch(() => undefined);
 }
 
-/** Playwright's own screenshot cannot scale, and takes longer. */
+/** Takes a small JPEG of the viewport over DevTools, since Playwright's screenshot cannot scale and is slower. */
 export function takeThumbnail(tab: Tab, size = THUMBNAIL_WIDTH): Promise<Buffer | undefined> {
   const capture = async (): Promise<Buffer | undefined> => {
     if (!hasDevTools(tab.page)) return scaled(await takeScreenshot(tab), size);

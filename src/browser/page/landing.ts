@@ -4,7 +4,7 @@ import type { Route } from '../../config/schema.ts';
 import { destinationOf, judgeLanding, type Landing, placeOf, queryOf } from './destination.ts';
 import { sourceWith } from './source-with.ts';
 
-/** Whether an open page is the one at `url`, a sign-in, or another page. */
+/** Whether the open page is at `url` (`there`), on a sign-in page (`signed-out`), or on another page. */
 export function landingOf(page: Page, config: Config, url: string): Promise<Landing> {
   return page.evaluate(`(() => { ${landingSource(config, url)}; return judgeLanding() })()`);
 }

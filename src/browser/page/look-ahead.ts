@@ -1,4 +1,4 @@
-// Runs a page's timers five seconds ahead, so that a late fault shows without the wait.
+// The look-ahead: fast-forwards a page's timers by five seconds, so that delayed errors show without waiting.
 
 import type { Request } from 'playwright-core';
 import type { Config } from '../../config/resolve.ts';
@@ -13,31 +13,31 @@ import { isDataRequest, signatureOf } from './requests.ts';
 import { hasDevTools, type SettledPage, type Tab } from './tab.ts';
 import type { Timers } from './timers.ts';
 
-/** How far a page's timers are run ahead. */
+/** How many milliseconds a page's timers are fast-forwarded. */
 export const LOOK_AHEAD = 5000;
-/** A page that has sent the same request this often is polling, and its next round would show nothing new. */
+/** After this many requests to one URL, the page is assumed to be polling, and the polling timer is cancelled. */
 const MAX_REPEATS = 3;
-/** For the browser to report a request or a navigation that the page says it has begun. */
+/** How long to wait for the browser to report a request or navigation that the in-page script has seen start. */
 const REPORT_TIMEOUT = 500;
-/** For the page that a timed redirect leads to. It is opened only to see whether it is the sign-in. */
+/** How long to wait for the page that a timer redirects to. It is loaded only to see if it is the sign-in page. */
 const REDIRECT_TIMEOUT = 3000;
-/** A page that answers nothing for this long after a write was held has sent that write synchronously. */
+/** If a page is unresponsive for this long after an XHR was held, the XHR is assumed to be synchronous. */
 const BLOCKED_AFTER = 3000;
 const POLL = 5;
 
-/** Whether the page had a timer that was soon due when it settled. If not, there is nothing to look ahead to. */
+/** Whether the settled page has a timer due within `LOOK_AHEAD`. If not, there is nothing to fast-forward. */
 export function hasTimersAhead({ nextTimerAt }: SettledPage): boolean {
   return nextTimerAt <= Date.now() + LOOK_AHEAD;
 }
 
-/** One look ahead in one tab. The page's writes are held from `run` until `release`. */
+/** Fast-forwards the timers of one tab. Requests that may change data are held from `run` until `release`. */
 export class LookAhead implements AsyncDisposable {
-  /** Each such as `POST /orders`. */
+  /** The names of the write requests that were held, such as `POST /orders`. */
   readonly heldWrites = new Set<string>();
   readonly #settled: SettledPage;
   #gate?: LiftableGate;
   #phase: 'holding' | 'released' | 'over' = 'holding';
-  /** The page's latest request will get no answer, or should not be repeated. So its timeout or next round must not run. */
+  /** Set if the latest request was held or is a poll. Its timeout or repeat timer must then be cancelled. */
   #mustCancel = false;
   #requestsSeen = 0;
   readonly #refusedUrls: string[] = [];
@@ -47,7 +47,7 @@ export class LookAhead implements AsyncDisposable {
     private readonly tab: Tab,
     private readonly config: Config,
     private readonly signal: AbortSignal,
-    /** The signatures of the writes that are let through, each once. */
+    /** The signatures (see `signatureOf`) of the write requests that are allowed through, once each. */
     private readonly resent: Set<string>,
   ) {
     this.#settled = tab.lastSettled;
@@ -58,7 +58,7 @@ export class LookAhead implements AsyncDisposable {
     return this.#settled.rollBackLog !== undefined;
   }
 
-  /** Where the page tried to go, if it was not allowed to: another site, an action, or the target of a form. */
+  /** The URL of the page's navigation, if it was blocked: another site, a URL such as `/logout`, or a form's target. */
   get refusedUrl(): string | undefined {
     return this.#refusedUrls.find((url) => url === this.tab.requestedUrl);
   }
@@ -66,7 +66,7 @@ export class LookAhead implements AsyncDisposable {
   async run(): Promise<void> {
     const { tab, signal } = this;
     const rules = [(request: GatedRequest) => this.#judge(request)];
-    // A tab's own session does not see the requests that a service worker answers.
+    // A tab's DevTools session does not see the requests that a service worker answers.
     const canUseSession = hasDevTools(tab.page) && tab.page.context().serviceWorkers().length === 0;
     this.#gate = await (canUseSession ? gateSession(await tab.cdp(), rules) : gateBriefly(tab.page.context(), rules));
     const count = (request: Request): void => this.#count(request);
@@ -78,12 +78,12 @@ export class LookAhead implements AsyncDisposable {
       tab.page.off('request', count);
     }
     if (!this.hasLeft) return;
-    // What goes wrong on the next page is not this page's fault.
+    // Drop the errors logged since the navigation began, as they belong to the next page.
     this.#settled.rollBackLog?.();
     await tab.settle(signal, { atLeast: 0, atMost: REDIRECT_TIMEOUT });
   }
 
-  /** Lets the page write again, for a tab that stays in use. What is already held stays held. */
+  /** Allows write requests again, for a tab that stays in use. Requests that are already held stay held. */
   async release(): Promise<void> {
     this.#phase = 'released';
     if (!this.tab.isNavigating) await this.#inPage('endLookAhead');
@@ -108,7 +108,7 @@ export class LookAhead implements AsyncDisposable {
     if (!this.hasLeft) await this.#inPage('beginLookAhead', LOOK_AHEAD);
     let unreported = 0;
     while (true) {
-      // The clock never jumps while the page waits for an answer, so no timeout fires early.
+      // Never advance the clock while a request is pending, or the page's own request timeout would fire early.
       const isAnswered = await this.#until(() => this.hasLeft || !tab.awaitsAnswer, endsAt - Date.now());
       if (this.hasLeft) return;
       if (this.#mustCancel) await this.#inPage('cancelLatest');
@@ -118,20 +118,20 @@ export class LookAhead implements AsyncDisposable {
       const { pause = 'leaving', requests = 0 } = (await this.#inPage('runAhead')) ?? {};
       if (pause === 'leaving') return void (await this.#until(() => this.hasLeft, REPORT_TIMEOUT));
       await this.#until(() => this.#requestsSeen + unreported >= requests, REPORT_TIMEOUT);
-      // A request for a `data:` address, for one, is never reported.
+      // The browser never reports some requests, such as those for `data:` URLs. Do not wait for them again.
       unreported = requests - this.#requestsSeen;
       if ((pause === 'done' && !tab.awaitsAnswer) || Date.now() > endsAt + LOOK_AHEAD) return;
     }
   }
 
-  /** Undefined if the document is replaced meanwhile. */
+  /** Calls a method of the page's `Timers`. Returns undefined if the page navigates during the call. */
   async #inPage<Name extends keyof Timers>(
     name: Name,
     ...args: Parameters<Timers[Name]>
   ): Promise<Awaited<ReturnType<Timers[Name]>> | undefined> {
     const { tab, signal } = this;
     const call = tab.evaluate<Awaited<ReturnType<Timers[Name]>>>(`${ACTIVITY}?.timers.${name}(${args})`);
-    // A tab that is waiting for its next document answers no call.
+    // A tab that is waiting for its next document does not respond to `evaluate`.
     const answer = Promise.race([call.catch(() => undefined), tab.nextNavigation.then(() => undefined)]);
     return abortable(within(this.config.navigationTimeout, answer), signal);
   }
@@ -168,7 +168,7 @@ export class LookAhead implements AsyncDisposable {
     return { kind: 'hold' };
   }
 
-  /** Holding a synchronous request freezes the page. Once that is aborted, the page is judged no further, as if it had left. */
+  /** Aborts a held synchronous XHR, which freezes the page. Later errors are then ignored, as after a navigation. */
   async #giveUpIfBlocked(): Promise<void> {
     const rollBackLog = this.tab.log.checkpoint();
     if (await within(BLOCKED_AFTER, this.tab.evaluate('true'))) return;

@@ -9,8 +9,8 @@ const BLANK = 'about:blank';
 const CUT_OFF = /ERR_ABORTED|interrupted by another navigation/;
 
 /**
- * Loads `url` as a new document, even if it differs from the open one only after #. If the open page navigates at the
- * same moment and cancels the load, it is repeated from a blank page.
+ * Loads `url` as a new document, even if only its fragment differs from the current URL. If the current page cancels
+ * the load with a navigation of its own, the load is retried from a blank page.
  */
 export async function loadDocument(page: Page, url: string, timeout: number): Promise<void> {
   const open = () => page.goto(url, { waitUntil: 'domcontentloaded', timeout });
@@ -25,12 +25,12 @@ export async function loadDocument(page: Page, url: string, timeout: number): Pr
   }
 }
 
-/** Chrome's name for the error in Playwright's message. */
+/** Extracts Chrome's error code, such as `net::ERR_FAILED`, from a Playwright message, or else its first line. */
 export function errorCodeIn(message: string): string {
   return /net::\w+/.exec(message)?.[0] ?? message.replace(/\n.*/s, '');
 }
 
-/** The outcome for a page that did not open, if the cause lies outside the page. `message` is Playwright's. */
+/** Turns Playwright's navigation error into a job outcome, if the cause is not the page, such as a server outage. */
 export function obstacleToOpening(message: string, path: string, config: Config): Outcome | undefined {
   const code = errorCodeIn(message);
   if (/Timeout \d+ms/.test(message)) {

@@ -5,37 +5,37 @@ import { onSharedWorker } from './shared-workers.ts';
 
 type Call = Request | WebSocket;
 
-/** How long to wait for a request's answer, and then for its body. With 0 it is not waited for. */
+/** Milliseconds to wait for a request's response, and then for its body. 0 means no wait. */
 export interface Timeouts {
   answer(request: Request): number;
   body(response: Response): number;
 }
 
-/** A page that polls is never done, so `drain` does not wait for a request that starts later than this. */
+/** `drain` ignores requests that start more than this many ms into its wait, since a polling page never ends. */
 const LAST_START = 10_000;
 const AFTER_FIRST_MESSAGE = 100;
 
-/** Knows what a tab is still waiting for from its servers. */
+/** Tracks a tab's pending requests and WebSockets, so that callers can wait for the network to be idle. */
 export class NetworkTracker {
-  /** When something that was waited for last ended. */
+  /** The time at which an awaited request or WebSocket last finished. */
   lastActive = 0;
   /** Every request that has had no response yet, whether or not it is still waited for. */
   readonly open = new Set<Request>();
   /** Requests and sockets that have not ended, such as an event stream. */
   readonly #live = new Set<Call>();
-  /** Each call that is waited for, with the time at which waiting for it ends. */
+  /** Each awaited request or WebSocket, with the time at which waiting for it stops. */
   readonly #deadlines = new Map<Call, number>();
   readonly #unanswered = new Set<Call>();
-  /** The scripts of shared workers, whose requests never report their end. */
+  /** The script URLs of shared workers. The browser never reports that their requests have finished. */
   readonly #neverEnding = new Set<string>();
-  /** Requests that a gate held before the page had reported them, each such as `POST https://…`. */
+  /** Requests that were intercepted and held before the page's `request` event fired, as `POST https://…`. */
   readonly #heldEarly = new Set<string>();
   #lastStart = Number.POSITIVE_INFINITY;
   #change = Promise.withResolvers<void>();
 
   constructor(page: Page, timeouts: Timeouts) {
     page.on('request', (request) => {
-      // A document that is left never reports on its requests.
+      // After a navigation, the browser sends no more events for the previous document's requests.
       if (request.isNavigationRequest() && request.frame() === page.mainFrame()) this.#forgetAll();
       if (this.#heldEarly.delete(`${request.method()} ${request.url()}`) || this.#neverEnding.has(request.url()))
         return;
@@ -63,12 +63,12 @@ export class NetworkTracker {
     return Math.max(0, ...this.#deadlines.values()) > Date.now();
   }
 
-  /** Whether a server or a shared worker could still send the page something, whether or not that is waited for. */
+  /** Whether a server or a shared worker could still send data to the page, such as over an event stream. */
   get hasOpenConnection(): boolean {
     return this.#live.size > 0 || this.#neverEnding.size > 0;
   }
 
-  /** Whether it waits for a document or a script. */
+  /** Whether the tab is waiting for a document or a script. */
   get isLoading(): boolean {
     const isOfPage = (call: Call): boolean => 'resourceType' in call && /^(document|script)$/.test(call.resourceType());
     return [...this.#deadlines].some(([call, deadline]) => deadline > Date.now() && isOfPage(call));
@@ -81,7 +81,7 @@ export class NetworkTracker {
     this.#forgetAll();
   }
 
-  /** For a request that a gate holds, and that will therefore never end. */
+  /** Stops waiting for a request that was intercepted and held, and will therefore never finish. */
   stopWaitingFor({ method, url }: Sent): void {
     const held = [...this.open].filter((request) => request.method() === method && request.url() === url);
     for (const request of held) this.#end(request);
@@ -93,7 +93,7 @@ export class NetworkTracker {
     socket.once('framereceived', () => this.#answer(socket, AFTER_FIRST_MESSAGE));
   }
 
-  /** Waits until `earliest`, and until nothing has been pending for `quiet`. Returns the requests that got no answer. */
+  /** Waits until the time `earliest`, and for `quiet` ms of idle network. Returns the requests that timed out. */
   async drain(earliest: number, quiet: number, signal: AbortSignal): Promise<Request[]> {
     this.#lastStart = earliest + LAST_START;
     const left = (): number => Math.max(earliest, this.lastActive + quiet, ...this.#deadlines.values()) - Date.now();

@@ -16,7 +16,7 @@ import {
   signatureOf,
 } from './requests.ts';
 
-/** What every page of a browser needs to know about the app. */
+/** The settings that apply to every page of a browser. */
 export interface PageSettings {
   config: Config;
   sandbox: PageSandbox;
@@ -33,7 +33,7 @@ export interface UncaughtError {
   /** Such as `TypeError: x is not a function`. */
   text: string;
   stack: string;
-  /** For a thrown object that is no Error: what Chrome calls it, such as `Object`. */
+  /** The class name, such as `Object`, if the thrown value is not an `Error`. */
   className?: string;
 }
 
@@ -45,9 +45,9 @@ export interface ConsoleError {
 export interface RequestError {
   method: string;
   url: string;
-  /** Such as `answered 500`, or `net::ERR_FAILED`. */
+  /** How the request failed, such as `answered 500` or `net::ERR_FAILED`. */
   how: string;
-  /** Undefined if no answer came. */
+  /** The HTTP status, or undefined if there was no response. */
   status?: number;
 }
 
@@ -61,7 +61,7 @@ const ABOUT_A_REQUEST = /^(Access to \w+ at|WebSocket connection to|Refused to|L
 /** Failed requests are logged separately, and the scripts that a sandboxed frame blocks may be Playwright's own. */
 const NOT_A_PAGE_ERROR = /^(Failed to load resource|Blocked script execution in .* frame is sandboxed)/;
 
-/** What happened on one page, as far as it is the app's doing. It only records: the checks judge it. */
+/** The errors, requests and dialogs that the app caused on one page. The page checks decide which are failures. */
 export class PageLog {
   readonly uncaughtErrors: UncaughtError[] = [];
   readonly consoleErrors: ConsoleError[] = [];
@@ -73,12 +73,12 @@ export class PageLog {
   /** Whether any data request of the app has been answered without an error. */
   hasReceivedData = false;
   readonly traffic: Traffic = { working: [], failed: [] };
-  /** Everything that was reported, by other sites too. It is not redacted yet. */
+  /** The raw log lines, kept as evidence. They include errors from other sites, and are not redacted yet. */
   readonly lines = new Set<string>();
   readonly dialogs: AnsweredDialog[] = [];
-  /** The paths of the requests that got no answer in the time that they were waited for. */
+  /** The URL paths of the requests that got no response within their timeout. */
   readonly unanswered = new Set<string>();
-  // Counted apart, so that a flood of ignored noise leaves room for a real fault.
+  // Errors seen so far. Ignored errors have a separate size limit, so that they cannot crowd out a real error.
   readonly #seen = { ignored: new Set<string>(), others: new Set<string>() };
   #hearsConsole = true;
   #isClosed = false;
@@ -92,17 +92,17 @@ export class PageLog {
     return texts.some((text) => matchesAny(this.ignore, text));
   }
 
-  /** From now on, console errors are only noted as evidence. */
+  /** From now on, console errors go only into the raw `lines`, and cannot fail the page. */
   ignoreConsole(): void {
     this.#hearsConsole = false;
   }
 
-  /** From now on, errors of every kind are only noted as evidence. */
+  /** From now on, errors of every kind go only into the raw `lines`, and cannot fail the page. */
   close(): void {
     this.#isClosed = true;
   }
 
-  /** Returns a function that takes back every error that came after this call, and lets the log take no more. */
+  /** Returns a function that removes every error logged after this call, and closes the log. */
   checkpoint(): () => void {
     const lists = [
       this.uncaughtErrors,
@@ -122,7 +122,7 @@ export class PageLog {
     if (this.lines.size < MAX_LINES) this.lines.add(`${source.padEnd(9)} ${text.slice(0, MAX_TEXT)}`);
   }
 
-  /** The app's scripts may live on any site, so only the errors in another site's frame are left out. */
+  /** Logs an uncaught exception, unless it is from another site's frame. App scripts may be on any host. */
   onUncaught({ name, message, stack = '' }: Error, frameUrls: string[]): void {
     this.note('uncaught', stack || message);
     const [thrownAt] = stack.slice(stack.indexOf('\n') + 1).match(ADDRESS) ?? [];
@@ -147,7 +147,7 @@ export class PageLog {
     if (this.#isNew(`Console error: ${text}`, url)) this.consoleErrors.push({ text, url });
   }
 
-  /** The route's own document. Its status is the `status` check's to judge. */
+  /** Logs the response for the route's own document. An error status is left for the `status` check to report. */
   onDocument(response: Response, expectStatus?: number): void {
     const status = response.status();
     if (status >= 400) this.note('network', `GET ${response.url()} answered ${status}`);
@@ -157,7 +157,7 @@ export class PageLog {
   onResponse(response: Response): void {
     const request = response.request();
     const status = response.status();
-    // A script that asks for data and is sent on to a page has most likely met the sign-in.
+    // A data request that is redirected to an HTML page has most likely hit the sign-in page, so count it as a 401.
     const first = request.redirectedFrom();
     const isSignIn = first && isDataRequest(request) && /html/.test(response.headers()['content-type'] ?? '');
     if (status >= 400) this.onRequestError(request, `answered ${status}`, response);
@@ -169,7 +169,7 @@ export class PageLog {
     const refusal = sandboxRefusal(url, this.settings.sandbox);
     this.note('network', `${method} ${url} ${refusal ?? how}`);
     if (refusal) {
-      // A refused request is not added to `traffic`, since it is no sign of an outage.
+      // A request that the sandbox blocked is not added to `traffic`, since it does not indicate an outage.
       const isNew = !isOptional(request) && this.#isNew(`Request failed: ${method} ${url} ${refusal}`, url);
       if (isNew) this.requestErrors.push({ method, url, how: refusal });
       return;
@@ -179,13 +179,13 @@ export class PageLog {
       this.otherSiteErrors.push({ method, url, how });
     if (!this.#matters(request)) return;
     const message = `Request failed: ${method} ${new URL(url).pathname} ${how}`;
-    // The user expects an ignored request to fail, so it is no sign of an outage.
+    // The user expects an ignored request to fail, so it is kept out of `traffic`, which is used to detect outages.
     if (!this.isIgnored(message, url)) this.#addTraffic(request, response?.status() ?? 0, response);
     if (this.#isNew(`${message} ${new URL(url).origin}`, url))
       this.requestErrors.push({ method, url, how, status: response?.status() });
   }
 
-  /** For a request that has been waited for as long as its kind allows. */
+  /** Logs a request that got no response within its timeout. */
   onUnanswered(request: Request): void {
     const url = request.url();
     if (isPageScript(request)) {
@@ -194,7 +194,7 @@ export class PageLog {
     }
     if (!this.#matters(request) || this.#isClosed) return;
     this.unanswered.add(new URL(url).pathname);
-    // The browser does not report the end of a request whose frame has gone.
+    // Skip requests from iframes: the browser never reports the end of a request whose frame was removed.
     const isOfPage = isDataRequest(request) && !request.frame().parentFrame();
     if (isOfPage && !isLongPoll(url, this.#config) && !this.isIgnored(url)) this.hangingRequests.push(request);
   }

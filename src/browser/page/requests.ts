@@ -6,28 +6,28 @@ import type { Config } from '../../config/resolve.ts';
 import { classifyRequest } from '../gate/classify.ts';
 import type { Sent } from '../gate/rules.ts';
 
-/** How long an image, a stylesheet or another file is waited for. */
+/** How many milliseconds to wait for an image, a stylesheet or another static file. */
 const FILE_TIMEOUT = 5000;
-/** A body that takes longer is a stream. */
+/** How long to wait for a response body. A body that takes longer is assumed to be a stream. */
 const BODY_TIMEOUT = 1000;
 const LONG_POLL_TIMEOUT = 1000;
 const LONG_POLL =
   /[?&](transport=(long-?)?polling|feed=longpoll|watch=(true|1)\b|wait=\d)|\/long[_-]?poll|\/poll(ing)?\/?(\?|$)/i;
-/** For data from another site, which may be a hosted API that `appOrigins` does not name yet. */
+/** How long to wait for data from another site, which may be a hosted API that is missing from `appOrigins`. */
 const OTHER_SITE_TIMEOUT = 2000;
-/** A page of a dev server may not start before the first message on its hot-reload socket. */
+/** Matches a dev server's hot-reload WebSocket. The page may not render before the socket's first message. */
 const HOT_RELOAD_SOCKET = /\b(hmr|hot|_next|_nuxt|sockjs-node)\b/;
 
 export function sentOf(request: Request): Sent {
   return { method: request.method(), url: request.url(), type: typeOf(request), body: request.postData() };
 }
 
-/** The same for two requests that ask exactly the same. */
+/** A string that is equal for two requests with the same method, URL and body. */
 export function signatureOf({ method, url, body }: Sent): string {
   return `${method} ${url} ${Bun.hash(body ?? '')}`;
 }
 
-/** Chrome's name for what a request asks for. Firefox calls whatever it has no name for a document. */
+/** The request's resource type as Chrome names it. Firefox reports every type that it does not know as `document`. */
 function typeOf(request: Request): string {
   if (request.resourceType() !== 'document' || request.isNavigationRequest()) return request.resourceType();
   const { accept, 'sec-websocket-key': socketKey } = request.headers();
@@ -36,7 +36,7 @@ function typeOf(request: Request): string {
   return request.method() === 'POST' ? 'ping' : 'other';
 }
 
-/** A request whose failure no visitor would notice, or which the console reports instead. */
+/** Whether a failure of the request is invisible to users (prefetch, beacon, favicon) or is a console error anyway. */
 export function isOptional(request: Request): boolean {
   const headers = request.headers();
   const isPrefetch =
@@ -50,17 +50,17 @@ export function isDataRequest(request: Request): boolean {
   return /^(fetch|xhr)$/.test(request.resourceType());
 }
 
-/** Scripts of frames are left out, since the browser reports nothing more about one whose frame is removed. */
+/** Whether the request is for a script of the top frame. A removed iframe's requests never report their end. */
 export function isPageScript(request: Request): boolean {
   return request.resourceType() === 'script' && !request.frame().parentFrame();
 }
 
-/** A request that the server keeps open on purpose, until it has news. */
+/** Whether the URL is a long poll: a request that the server deliberately keeps open until it has new data. */
 export function isLongPoll(url: string, { longPolls }: Config): boolean {
   return LONG_POLL.test(url) || matchesAny(longPolls, url);
 }
 
-/** How long to wait for a request's answer. With 0 it is not waited for. */
+/** Milliseconds to wait for the response to this request. 0 means no wait. */
 export function answerTimeout(
   request: Request,
   config: Config,
@@ -79,7 +79,7 @@ export function answerTimeout(
   return isDataRequest(request) || isNextPage ? navigationTimeout / 3 : FILE_TIMEOUT;
 }
 
-/** Whether the page may have set a timer that gives up on this request. The requests inside its frames do not count. */
+/** Whether the page may have set a timeout timer for this request. Requests made inside iframes do not count. */
 export function mayHaveTimeout(request: Request, config: Config): boolean {
   const frame = request.frame();
   const isOfPage = request.isNavigationRequest() ? !frame.isDetached() : !frame.parentFrame();
@@ -87,7 +87,7 @@ export function mayHaveTimeout(request: Request, config: Config): boolean {
   return isOfPage && isNeeded && !isLongPoll(request.url(), config);
 }
 
-/** Whether the app's own page asks another site for data. Telemetry does not count. */
+/** Whether the request is a fetch or XHR from the app's page to another site. Telemetry does not count. */
 export function isCallToOtherSite(request: Request, config: Config): boolean {
   const url = request.url();
   if (!isDataRequest(request) || !url.startsWith('http') || isAppUrl(url, config) || isOptional(request)) return false;
@@ -104,7 +104,7 @@ export function firstMessageTimeout(socketUrl: string): number {
   return HOT_RELOAD_SOCKET.test(new URL(socketUrl).pathname) ? FILE_TIMEOUT : LONG_POLL_TIMEOUT;
 }
 
-/** `Retry-After` holds seconds, or a date. */
+/** The response's `Retry-After` header in milliseconds. The header holds either seconds or a date. */
 export function retryAfterMs(response: Response): number | undefined {
   const header = response.headers()['retry-after']?.trim() ?? '';
   const wait = /^\d+(\.\d+)?$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();

@@ -1,4 +1,5 @@
-// A page never reports the end of the request for a shared worker's script. So the browser's own event for a new worker is used instead.
+// The browser never reports that the request for a shared worker's script has finished. Its event for a new worker is
+// used instead.
 
 import type { Browser, Page } from 'playwright-core';
 
@@ -17,7 +18,7 @@ export async function watchSharedWorkers(browser: Browser): Promise<void> {
   await session.send('Target.setDiscoverTargets', { discover: true, filter: [{ type: 'shared_worker' }] });
 }
 
-/** Calls `listener` for each shared worker that the page's browser has started, and starts while the page is open. */
+/** Calls `listener` for each shared worker in the page's browser: those so far, and new ones until the page closes. */
 export function onSharedWorker(page: Page, listener: Listener): void {
   const browser = page.context().browser();
   const workers = browser && watched.get(browser);

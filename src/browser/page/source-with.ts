@@ -13,7 +13,7 @@ export function sourceWith(
   );
 }
 
-/** A value as source, with no backslashes, which a model copies badly, and no backticks, which could end a code block. */
+/** A value as JavaScript source, without backslashes (Claude miscopies them) or backticks (they end code blocks). */
 export function literal(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(literal)}]`;
   if (typeof value === 'object' && value !== null) {

@@ -1,4 +1,4 @@
-// Keeps an attempt in the runner's own browser from hanging, and tells a browser's failure from a bug in the runner.
+// Keeps a job from hanging in the runner's own browser, and distinguishes browser failures from bugs in the runner.
 
 import type { Config } from '../../config/resolve.ts';
 import type { Job } from '../../results/job.ts';
@@ -11,7 +11,7 @@ import { browserLabel } from '../engines/browser-names.ts';
 import { InPageError, type Tab } from './tab.ts';
 
 const PING_EVERY = 500;
-/** No healthy page takes this long over a ping, unless Chrome is getting no CPU. */
+/** A ping slower than this many milliseconds means that the page froze, or that Chrome is getting no CPU. */
 const STALL = 2000;
 
 /** Runs `work` until it ends, the tab hangs, or `timeout` has passed. */
@@ -42,7 +42,7 @@ export async function watched(
   }
 }
 
-/** What an error during an attempt means. An error that did not come from the browser is a bug, and is rethrown. */
+/** Turns an error during a job's attempt into an outcome. Errors not from the browser are bugs, and are rethrown. */
 export function outcomeOfError(error: unknown, { subject: { name: route }, browser }: Job): Outcome {
   const [cause = ''] = messageOf(error).split('\n');
   if (error instanceof InPageError) return skipped('unverified', `The runner's script threw in the page: ${cause}`);
@@ -57,9 +57,9 @@ function browserDown(detail: string): Outcome {
   return { kind: 'incident', cause: 'browser-down', detail };
 }
 
-/** Pings a tab while a route is in it, to notice that it hangs, or that it froze for a while. */
+/** Pings a tab while a route is being checked, to detect that the page hangs or froze for a while. */
 export class Watchdog {
-  /** Resolves if the page stops answering. Waiting for a slow server is no hang. */
+  /** Resolves if the page stops responding to pings. Waiting for a slow navigation does not count. */
   readonly hung: Promise<void>;
   #longestPing = 0;
   #pingSentAt?: number;

@@ -14,28 +14,28 @@ import { parseThrownObject, parseUnparsedScript } from './thrown-objects.ts';
 export interface TabOptions {
   /** The caller handles dialogs and popups. Otherwise they are dismissed. */
   isAttended?: boolean;
-  /** Documents, scripts and data from other sites are waited for as the app's own are. */
+  /** Also wait for documents, scripts and data from other sites, with the same timeouts as for the app's own. */
   waitsForOtherSites?: boolean;
 }
 
 export interface SettleOptions {
-  /** The shortest wait. The default is the config's `settle`. */
+  /** The minimum wait in milliseconds. The default is the config's `settle`. */
   atLeast?: number;
-  /** How long the page must have sent nothing. The default is `atLeast`, up to 50 ms. */
+  /** How long the network must be idle. The default is `atLeast`, up to 50 ms. */
   quiet?: number;
-  /** Without it, each request is waited for as long as its kind allows. */
+  /** The maximum wait in milliseconds. Without it, only the timeouts of the individual requests apply. */
   atMost?: number;
 }
 
-/** A page at the moment when it had settled. */
+/** The state of a page at the moment when it had finished loading and rendering (see `Tab.settle`). */
 export interface SettledPage {
   url: string;
   nextTimerAt: number;
-  /** Set once the page has begun to load another. It takes back the errors that have been logged since then. */
+  /** Set once the page starts to navigate away. Removes the errors that were logged since the navigation began. */
   rollBackLog?: () => void;
 }
 
-/** A script of the runner's threw inside the page, as it can where the page has replaced a built-in. */
+/** One of the runner's scripts threw inside the page, for example because the page has replaced a built-in. */
 export class InPageError extends Error {}
 
 const QUIET = 50;
@@ -50,25 +50,25 @@ const MAX_REQUESTS = 5000;
 export class Tab {
   readonly network: NetworkTracker;
   log: PageLog;
-  /** What the page has sent since `begin`, up to a limit. */
+  /** The page's requests since `begin`, up to `MAX_REQUESTS`. */
   readonly requests: Request[] = [];
-  /** The document that `begin` announced, past any redirects. */
+  /** The final URL and response, after redirects, of the document that was opened after `begin`. */
   document?: { url: string; response?: Response };
-  /** What had gone wrong by the time that the tab moved from the page that `begin` announced to another. */
+  /** A copy of the errors logged up to the moment when the tab left the URL that was passed to `begin`. */
   logOnLeaving?: PageLog;
   /** The address of the latest document that the tab has asked for, and its HTTP status once that is known. */
   requestedUrl = '';
   status = 0;
   lastSettled: SettledPage = { url: '', nextTimerAt: Number.POSITIVE_INFINITY };
   #wantedUrl?: URL;
-  /** Between `begin` and the new document, and after `end`, the tab's events belong to no page. */
+  /** False between `begin` and the new document, and after `end`, when events must not go into any page's log. */
   #isLogging = true;
   readonly #crashed = new AbortController();
   #session?: Promise<CDPSession>;
   /** A navigation that the server has yet to answer. */
   #navigation?: Request;
   #nextNavigation = Promise.withResolvers<void>();
-  /** The log of the page that made each request. */
+  /** For each request, the log of the page that sent it. */
   readonly #madeBy = new WeakMap<Request, PageLog>();
 
   constructor(
@@ -117,7 +117,7 @@ export class Tab {
     return this.#nextNavigation.promise;
   }
 
-  /** Whether the page is waiting for an answer from any site, however long that has taken so far. */
+  /** Whether the page is still waiting for a response from any site, even past the runner's own timeout. */
   get awaitsAnswer(): boolean {
     const isAwaited = (request: Request): boolean =>
       mayHaveTimeout(request, this.settings.config) && !this.log.isIgnored(request.url());
@@ -152,7 +152,7 @@ export class Tab {
     return this.#session;
   }
 
-  /** Playwright's own `evaluate` first puts a library into each new document, which costs more than the expression. */
+  /** Evaluates JavaScript in the page, over DevTools if possible. Playwright's `evaluate` injects a slow library. */
   async evaluate<Value>(expression: string, { includeCommandLineAPI = false } = {}): Promise<Value> {
     if (!hasDevTools(this.page)) return this.page.evaluate<Value>(expression).catch(rethrowFromPage);
     const how = { awaitPromise: true, returnByValue: true, userGesture: true, includeCommandLineAPI };
@@ -162,12 +162,12 @@ export class Tab {
     return result.value;
   }
 
-  /** Runs a function in the page. It can use nothing but its arguments, which must be JSON. */
+  /** Runs a function in the page. The function can use only its arguments, which must be JSON values. */
   call<Args extends unknown[], Value>(inPage: (...args: Args) => Value, ...args: Args): Promise<Awaited<Value>> {
     return this.evaluate(`(${inPage})(...${JSON.stringify(args)})`);
   }
 
-  /** Puts a deadline on a call into the page. A page that is being replaced answers no call, and so gets longer. */
+  /** Awaits a call into the page, and throws if the page hangs. A navigating page gets more time to respond. */
   async answered<Value>(call: Promise<Value>, signal: AbortSignal): Promise<Value> {
     const answer = call.then((value) => ({ value }));
     const wait = (time: number): Promise<{ value: Value } | undefined> => abortable(within(time, answer), signal);
@@ -189,7 +189,7 @@ export class Tab {
     return (await abortable(within(atMost, settled), signal).finally(() => enough.abort())) ?? false;
   }
 
-  /** Waits until `find` returns something, or until the page has sent nothing for `quiet` and `find` still does not. */
+  /** Polls `find` until it returns a value. Gives up after `quiet` ms of idle network, or after `atMost` ms. */
   async until<Found>(
     find: () => Promise<Found>,
     signal: AbortSignal,
@@ -199,14 +199,14 @@ export class Tab {
     while (true) {
       const isQuiet = !this.network.isBusy && Date.now() - Math.max(start, this.network.lastActive) >= quiet;
       const isLast = isQuiet || Date.now() - start >= atMost;
-      // `find` fails when the document is replaced under it.
+      // `find` throws if the page navigates while it runs.
       const found = await find().catch(() => undefined);
       if (found || isLast) return found;
       await sleep(POLL, signal);
     }
   }
 
-  /** Waits for the pending requests, and for those that they lead to. */
+  /** Waits for the pending requests and their follow-up requests, and logs those that time out. */
   async drain(signal: AbortSignal, earliest = Date.now(), quiet = 0): Promise<void> {
     for (const request of await this.network.drain(earliest, quiet, signal)) this.#log?.onUnanswered(request);
   }
@@ -215,14 +215,14 @@ export class Tab {
     return this.#isLogging ? this.log : undefined;
   }
 
-  // An answer can start a script, and a script can start a request, so this takes turns between the two.
+  // Alternates between waiting for the network and for scripts, since each can trigger the other.
   async #settle(signal: AbortSignal, atLeast: number, quiet: number): Promise<true> {
     const earliest = Date.now() + atLeast;
     for (let round = 0; round < MAX_ROUNDS; round++) {
       await this.drain(signal, earliest, quiet);
       const { lastActive } = this.network;
       const still = this.evaluate<number | null>(`${ACTIVITY}?.untilStill(${Math.min(quiet, QUIET)})`);
-      // The call fails if the document is replaced. Then the new one may well have a timer.
+      // The call throws if the page navigates. The new document may have a timer, so assume that one is due.
       const dueIn = await abortable(within(STILL_TIMEOUT, still), signal).catch(() => 0);
       signal.throwIfAborted();
       this.lastSettled = { url: this.page.url(), nextTimerAt: Date.now() + (dueIn ?? Number.POSITIVE_INFINITY) };
@@ -277,7 +277,7 @@ export class Tab {
       if (this.document && !this.#isLogging) this.document.response = response;
     }
     this.#madeBy.get(request)?.onResponse(response);
-    // An error status is followed by a failure event for some kinds of request, and counts once.
+    // Some requests fire `requestfailed` after an error status. Forget the request, so that it is logged once.
     if (response.status() >= 400) this.#madeBy.delete(request);
   }
 
@@ -287,12 +287,12 @@ export class Tab {
   }
 }
 
-/** Firefox has no DevTools protocol, and so its tabs have no `cdp`. */
+/** Whether the page supports the DevTools protocol, and so `Tab.cdp`. Firefox does not. */
 export function hasDevTools(page: Page): boolean {
   return page.context().browser()?.browserType().name() !== 'firefox';
 }
 
-/** Keeps dialogs from blocking a tab, and agrees to nothing: `confirm` and `prompt` get a no. */
+/** Closes JavaScript dialogs, so that they cannot block the tab. `confirm` and `prompt` are always dismissed. */
 export function answerDialogs(page: Page, onDialog?: (dialog: AnsweredDialog) => void): void {
   page.on('dialog', (dialog) => {
     const type = dialog.type();

@@ -6,18 +6,18 @@ const UNPARSED = 'claude-runner:unparsed ';
 
 export const REPORT_THROWN_OBJECTS = `(${reportThrownObjects})(...${JSON.stringify([PREFIX, UNPARSED])})`;
 
-/** The class name and the description, if the console message is such a report. */
+/** Parses the console message that `reportThrownObjects` writes for a thrown object. Undefined for other text. */
 export function parseThrownObject(text: string): [className: string, description: string] | undefined {
   const [, className, description] = (text.startsWith(PREFIX) && /^\S+ (\S+) (.*)/s.exec(text)) || [];
   return className && description ? [className, description] : undefined;
 }
 
-/** The script's address and line, if the console message is such a report. */
+/** Parses the console message for a script with a syntax error into `url:line`. Undefined for other text. */
 export function parseUnparsedScript(text: string): string | undefined {
   return text.startsWith(UNPARSED) ? text.slice(UNPARSED.length) : undefined;
 }
 
-// Runs inside the page, before its scripts. The scaffold's monitor.js words it the same way.
+// Runs inside the page, before its scripts. Keep the wording the same as in the extension scaffold's monitor.js.
 function reportThrownObjects(prefix: string, unparsed: string): void {
   if (window !== top) return;
   const { debug } = console;
@@ -25,7 +25,7 @@ function reportThrownObjects(prefix: string, unparsed: string): void {
     typeof message === 'string' ? [code ?? status, message].filter(Boolean).join(': ') : JSON.stringify(thrown);
   const report = (event: Event, thrown: unknown): void => {
     if (typeof thrown !== 'object' || !thrown || thrown instanceof Error || 'stack' in thrown) return;
-    // The page's own listeners come later, and may call `preventDefault` to mark the error as handled.
+    // Report in a later task, since the page's own listeners may still mark the error as handled with `preventDefault`.
     setTimeout(() => {
       try {
         const description = describe(thrown as Record<string, unknown>, thrown);

@@ -2,8 +2,8 @@
 // clock belong to one document, so the next page in the tab starts at the real time again.
 
 /**
- * Why `runAhead` has paused. `request`: the page has sent one, which must be answered before the clock moves on.
- * `more`: it has run a batch of timers. `leaving`: the page has begun to load another. `done`: no timer is left to run.
+ * Why `runAhead` paused. `request`: the page sent a request, whose response must arrive before the clock advances.
+ * `more`: a batch of timers has run. `leaving`: the page is navigating away. `done`: no timer is left.
  */
 type Pause = 'request' | 'more' | 'leaving' | 'done';
 
@@ -14,9 +14,9 @@ export interface Timers {
   idle(): Promise<void>;
   /** Milliseconds until the next timer is due, or `Infinity`. */
   nextDueIn(): number;
-  /** From now on, timers that are due within `span` may be run early. WebSocket messages and popups are blocked. */
+  /** Allows timers due within `span` ms to be run early, and blocks outgoing WebSocket messages and popups. */
   beginLookAhead(span: number): void;
-  /** `requests` counts the calls of `fetch` and `XMLHttpRequest` since `beginLookAhead`. */
+  /** Runs the next timers early. `requests` counts the `fetch` and XHR calls since `beginLookAhead`. */
   runAhead(): Promise<{ pause: Pause; requests: number }>;
   /** Cancels the timer that ran last, if it repeats, and every timer that has been set since. */
   cancelLatest(): void;
@@ -30,7 +30,7 @@ interface Timer {
   repeats: boolean;
   setAt: number;
   dueAt: number;
-  /** It was set when a message came from a socket, an event stream or a worker. */
+  /** Whether the timer was set while handling a message from a WebSocket, an event stream or a worker. */
   followsMessage: boolean;
 }
 
@@ -39,11 +39,11 @@ type Wrapper = (original: (...args: any[]) => any, args: any[], self: any) => un
 
 /** Runs inside the page, before the page's own scripts. */
 export function recordTimers(): Timers {
-  /** One call of `runAhead` moves the clock this far past its first timer, so that the runner sees new requests in time. */
+  /** Milliseconds that one `runAhead` may advance past its first timer, so the runner sees new requests in time. */
   const BATCH = 250;
-  /** After this many timers, those with a shorter delay than `FAST` are taken for an animation, and left to real time. */
+  /** Once `MANY` timers have run early, those shorter than `FAST` ms count as animation, and run in real time. */
   const [MANY, FAST] = [200, 100];
-  /** A timer that is set this close to an outgoing message may be the timeout for its reply. */
+  /** A timer set within this many ms of an outgoing socket or worker message may be the timeout for its reply. */
   const WITH_MESSAGE = 10;
 
   const { setTimeout, clearTimeout, scheduler, WebSocket, EventSource, Worker } = window;
@@ -114,17 +114,17 @@ export function recordTimers(): Timers {
     noteMessage();
     original(...args);
   });
-  // A message may be a write, and no request gate sees it.
+  // Drop WebSocket messages during a look-ahead: they may change data, and request interception does not see them.
   wrap(WebSocket.prototype, 'send', (original, args) => {
     noteMessage();
     if (ahead) queueMicrotask(cancelLatest);
     else original(...args);
   });
-  // Libraries keep their own reference to these two, so they cannot wait for `beginLookAhead`.
+  // Wrap these two clocks now, not in `beginLookAhead`, because libraries keep their own references to them.
   wrap(Date, 'now', (original) => original() + Math.round(skipped));
   wrap(performance, 'now', now);
 
-  /** The gate over this tab would not see a popup's requests. Browsers block a popup that a timer opens, too. */
+  /** Blocks popups in a look-ahead, as their requests would escape interception. Browsers block timed popups too. */
   function blockPopups(): void {
     const isBlocked = (target = ''): boolean => ahead !== undefined && !/^(_self|_top|_parent|)$/.test(target);
     const unlessBlocked: Wrapper = (original, args, element) =>
@@ -135,7 +135,7 @@ export function recordTimers(): Timers {
     wrap(HTMLFormElement.prototype, 'requestSubmit', unlessBlocked);
   }
 
-  /** The runner cannot wait for the reply to a message, so it leaves alone each timer that may be waiting for one. */
+  /** False for animation timers, and for timers that may await a socket or worker reply, which is not tracked. */
   function mayRunEarly({ followsMessage, setAt, delay }: Timer): boolean {
     const isAnimation = delay < FAST && (ahead?.ran ?? 0) > MANY;
     return !isAnimation && !followsMessage && !messagesSentAt.some((at) => Math.abs(at - setAt) < WITH_MESSAGE);
@@ -156,7 +156,7 @@ export function recordTimers(): Timers {
     let batchEnd = Number.POSITIVE_INFINITY;
     while (true) {
       await Promise.race([idle(), sleep(200)]);
-      // Each timer runs in a task of its own, so that what it throws is an uncaught error.
+      // Each timer runs in its own task, so that an exception from it is reported as an uncaught error.
       const pause = await new Promise<Pause | undefined>((resolve) =>
         setTimeout(() => {
           const timer = nextTimer(mayRunEarly);
@@ -166,7 +166,7 @@ export function recordTimers(): Timers {
           if (timer.dueAt > batchEnd) return resolve('more');
           resolve(undefined);
           batchEnd = Math.min(batchEnd, timer.dueAt + BATCH);
-          // The extra millisecond keeps apart the timers that were set before this one ran, and those set after.
+          // The extra millisecond lets `cancelLatest` tell the timers set before this timer ran from those set after.
           skipped += Math.max(0, timer.dueAt - now()) + 1;
           Object.assign(state, { last: timer, lastRanAt: now(), ran: state.ran + 1 });
           timer.run();

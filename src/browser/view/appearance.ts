@@ -1,4 +1,4 @@
-// Runs inside the page. Measures what depends on styles and geometry.
+// Runs inside the page. Reads the facts that need computed styles and element positions.
 
 import { isCoveredByEmptyLayer, isCoveredByMenu } from './covered.ts';
 import type { Dom } from './dom.ts';
@@ -45,7 +45,7 @@ function hasEmptyContentArea(dom: Dom): boolean {
   }
   if (things.some(isContent)) return false;
 
-  // A page that is only a menu is fine, unless it has a place for content.
+  // A page with only a menu is fine, unless it has an empty content container, or a nav and footer but no `h1`.
   const isEmptySlot = (element: Element): boolean =>
     isContent(element) &&
     /content|main|app|root|page|view|container|outlet/i.test(`${element.id} ${element.className}`) &&
@@ -54,7 +54,7 @@ function hasEmptyContentArea(dom: Dom): boolean {
   return dom.all('div, section, article').some(isEmptySlot) || (shows('nav') && shows('footer') && !shows('h1'));
 }
 
-/** Only a frame of the same origin can be read. */
+/** Whether a large iframe has loaded and shows nothing. False for a cross-origin frame, which cannot be read. */
 function isLargeAndEmpty({ contentDocument: inner, clientWidth, clientHeight }: HTMLIFrameElement): boolean {
   const isLoaded =
     inner?.URL.startsWith('http') && inner.readyState === 'complete' && inner.contentType === 'text/html';

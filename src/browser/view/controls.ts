@@ -5,14 +5,14 @@ import { onlyShows } from './only-shows.ts';
 export interface Control {
   kind: 'button' | 'tab' | 'menu';
   name: string;
-  /** Its id, classes and address, which may also say what it does. */
+  /** The control's id, classes and target URL, which may hint at what it does, such as `btn-danger`. */
   hints: string;
-  /** Tells it apart from other controls of the same name. Empty in a row, as each row has the same controls. */
+  /** Text that distinguishes controls with the same name. Empty in a list row, as all rows have the same controls. */
   mark: string;
   isInLayout: boolean;
-  /** Only for the control at `aimAt`: where a click reaches it, or null if something covers it. */
+  /** The point at which to click the control, or null if it is covered. Set only for the control at index `aimAt`. */
   point?: { x: number; y: number } | null;
-  /** Only for the control at `aimAt`: whether it is a tab, a pager, a sort, a search or an expander. */
+  /** Whether the control only changes the view, like a tab, pager, sort, search or expander. Set only at `aimAt`. */
   onlyShows?: boolean;
 }
 
@@ -42,7 +42,7 @@ export function readControls(dom: Dom, aimAt?: number, click = false): Control[]
   };
   return elements.slice(0, 2000).map((element, index) => {
     const isMenu = element.matches('summary, [role=menu], [aria-haspopup]');
-    // A menu may hold its closed items, whose words are not its name.
+    // Name a menu by its visible text, since its `textContent` may include its hidden items.
     const name = (isMenu && !element.ariaLabel && dom.textOf(element, 'shownAs')) || dom.nameOf(element);
     const icon = element.querySelector('svg, i')?.getAttribute('class');
     const attributes = ['id', 'name', 'formaction', 'href', 'data-action', 'data-url', 'data-testid'].map((one) =>
@@ -53,7 +53,7 @@ export function readControls(dom: Dom, aimAt?: number, click = false): Control[]
       element.matches('[type=submit], button:not([type])') &&
       (element as HTMLButtonElement).form?.getAttribute('action');
     const title = dom.around(element, 'section, form, fieldset')?.querySelector('h2, h3, h4, legend')?.textContent;
-    // An id with a digit may be generated.
+    // Skip an id with a digit, since it may be generated and differ on the next load.
     const marks = [
       /\d/.test(element.id) ? '' : element.id,
       element.getAttribute('onclick')?.replace(/\d+/g, ''),

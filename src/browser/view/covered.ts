@@ -1,10 +1,10 @@
-// Runs inside the page. Finds out whether something lies over the whole page.
+// Runs inside the page. Detects an overlay that covers the whole page.
 
 import type { Dom } from './dom.ts';
 
-/** Whether an empty layer lies over the whole page. A dialog's backdrop does too, but the dialog can be reached. */
+/** Whether an empty overlay covers the whole page. The backdrop of a usable dialog does not count. */
 export function isCoveredByEmptyLayer(dom: Dom): boolean {
-  // Another site's frame cannot be read, and so may show something.
+  // A cross-origin frame cannot be read, so assume that it has content.
   const isFilled = (one: Element): boolean =>
     !(one instanceof HTMLIFrameElement) || one.contentDocument?.body?.innerHTML.trim() !== '';
   const things = [
@@ -22,7 +22,7 @@ export function isCoveredByEmptyLayer(dom: Dom): boolean {
       height >= innerHeight * 0.9
     );
   };
-  // The layers are the cover and whatever lies on top of it, such as an empty dialog on its backdrop.
+  // `layers` holds the full-page overlay and everything above it, such as an empty dialog on its backdrop.
   const atCentre = document.elementsFromPoint(innerWidth / 2, innerHeight / 2);
   const layers = atCentre.slice(0, atCentre.findIndex(coversAll) + 1);
   const cover = layers.at(-1);

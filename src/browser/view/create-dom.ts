@@ -1,4 +1,4 @@
-// Runs inside the page. The one definition of what is visible, what the layout is, and what an element is called.
+// Runs inside the page. Creates the shared DOM helpers, which define visibility, page regions and element names.
 
 import { plainText } from '../../system/plain-text.ts';
 import type { Dom, VisibleText } from './dom.ts';
@@ -23,7 +23,7 @@ export function createDom(): Dom {
     button: 'button, summary',
     form: 'form',
     field: 'input, select',
-    // The form in which a comment is typed is not writing.
+    // User-written or quoted text. The form for typing a new comment is excluded.
     writing: `blockquote, q, samp, kbd, code, [contenteditable], .markup, .prose, .rst-content, .admonition,
       .monaco-editor, .CodeMirror, .cm-editor, :is([class*=markdown], .comment):not(form, textarea, :has(textarea))`,
     prose: '[class*=markdown], .markup, .prose, .rst-content',
@@ -68,7 +68,7 @@ export function createDom(): Dom {
     !(box instanceof SVGElement) &&
     getComputedStyle(box).overflow !== 'visible';
   const clipsItsContent = memoized((box): boolean => isCollapsed(box) || isClipped(box));
-  // A positioned element may stand outside a collapsed box.
+  // Whether a zero-size ancestor clips the element. Fixed and absolute elements may be drawn outside that ancestor.
   const isClipped = (element: Element): boolean => {
     const parent = element.localName !== 'body' && parentOf(element);
     return Boolean(parent && clipsItsContent(parent)) && !/fixed|absolute/.test(getComputedStyle(element).position);
@@ -83,7 +83,7 @@ export function createDom(): Dom {
     return Boolean(details && !isShown(element) && (isShown(details) || isFolded(details)));
   };
 
-  // A wrapper around the main content is no layout, and neither is the header of an article.
+  // Neither a wrapper around the main content nor an article's own header counts as the site's shared layout.
   const isLayout = (element: Element): boolean =>
     !element.querySelector(MAIN) &&
     (element.matches('nav, [role=navigation]') || !around(element, `${MAIN}, article, section`));

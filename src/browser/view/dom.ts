@@ -1,20 +1,20 @@
-// What a function that runs inside the page is given to look at it. `create-dom.ts` implements it.
+// The DOM helpers that are passed to functions that run inside the page. `create-dom.ts` implements them.
 
 import type { Region } from './page-model.ts';
 
 export interface Dom {
-  /** The matches, in open shadow roots too. */
+  /** The elements that match the selector, including those in open shadow roots. */
   all(selector: string): Element[];
-  /** The matches that a person can see. */
+  /** The visible elements that match the selector. */
   shown(selector: string): Element[];
   isShown(element: Element): boolean;
-  /** Whether a person can see what is inside the element, which a box with no height may cut off. */
+  /** Whether the element's content is visible. False for a zero-size box that clips it, or a closed `<details>`. */
   showsContent(element: Element): boolean;
   /** Whether only a closed `<details>` hides the element. */
   isFolded(element: Element): boolean;
-  /** The parent as the page is drawn, across slots, shadow roots and frames. */
+  /** The element's parent in the rendered tree, across slots, shadow roots and frames. */
   parentOf(element: Element): Element | undefined;
-  /** `closest`, across shadow roots. It leaves out `body`, whose classes describe the whole page. */
+  /** Like `closest`, but across shadow roots. Never returns `body`, whose classes describe the whole page. */
   around(element: Element, selector: string): Element | undefined;
   regionsOf(element: Element): Region[];
   /** Whether the element is in any of the regions. */
@@ -28,7 +28,7 @@ export interface Dom {
   nameOf(element: Element): string;
 }
 
-/** The text of one text node, or what a select or a submit button shows. */
+/** The text of one text node, or the text that a select or a submit button shows. */
 export interface Piece {
   text: string;
   shownAs: string;
@@ -36,7 +36,7 @@ export interface Piece {
   line: BlockLine;
 }
 
-/** A `Line`, with the elements that it was read from. */
+/** A line of visible text (see `Line`), with the DOM elements that it was read from. */
 export interface BlockLine {
   index: number;
   block: Element;
@@ -46,9 +46,9 @@ export interface BlockLine {
 
 export interface VisibleText {
   allLines: BlockLine[];
-  /** Without those of frames and fields. */
+  /** `allLines` without the lines inside frames and form fields. */
   lines: BlockLine[];
-  /** The visible pictures, controls and frames of other sites. */
+  /** The visible non-text elements: images, media, form controls and cross-origin frames. */
   objects: Element[];
   piecesIn(element: Element): Piece[];
 }

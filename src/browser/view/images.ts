@@ -1,15 +1,15 @@
 import type { Dom } from './dom.ts';
 
 /**
- * Runs inside the page. Gives the addresses of the images that cannot be shown. Lazy images are loaded for this check,
- * and an image that is only slow is not broken.
+ * Runs inside the page. Returns the URLs of the broken images. Lazy images are loaded for this check, and an image that
+ * is only slow does not count.
  */
 export async function readBrokenImages(dom: Dom): Promise<string[]> {
   const isWorthChecking = (image: HTMLImageElement): boolean => !/^[01]$/.test(image.getAttribute('width') ?? '');
   const images = (dom.shown('img') as HTMLImageElement[]).filter(isWorthChecking);
   const broken = new Set<string>();
   const check = async (shown: HTMLImageElement): Promise<void> => {
-    // A script that loads images lazily keeps the address, or a template for it, in `data-src`.
+    // Lazy-loading scripts keep the image's URL, or a URL template, in `data-src`.
     const later = shown.dataset.src;
     const isWaiting = later && !later.includes('{') && !/^https?:/.test(shown.currentSrc);
     const image = isWaiting ? Object.assign(new Image(), { src: later }) : shown;

@@ -1,8 +1,8 @@
 import type { Link } from '../../config/hazards.ts';
 
 /**
- * Runs inside the page, and needs no helpers there. Reads each link, with the signs that tell a link that changes data
- * from one that only opens a screen. Given an element, as by `locator.evaluate`, it reads only the link around that element.
+ * Runs inside the page, and is self-contained. Reads each link, with the hints on whether following it changes data.
+ * Given an element, as by `locator.evaluate`, it reads only the link that contains the element.
  */
 export function readLinks(only?: Element | null): Link[] {
   type Anchor = HTMLAnchorElement | HTMLAreaElement;
@@ -43,7 +43,7 @@ export function readLinks(only?: Element | null): Link[] {
     if (!lengths.has(box)) lengths.set(box, box.textContent.trim().length);
     return lengths.get(box) ?? 0;
   };
-  // A dropdown's `li` holds nothing but the link, so the row is the nearest box that holds more.
+  // Finds the list row around a link. A row must hold more text than the link, which skips a dropdown's `li`.
   const findRow = (anchor: Anchor): Element | undefined => {
     const boxes: Element[] = [];
     for (let box = anchor.parentElement; box && !box.matches(`body, main, ${TABS}`); box = box.parentElement)
@@ -67,7 +67,7 @@ export function readLinks(only?: Element | null): Link[] {
       return !/\p{L}{3}/u.test(before);
     }),
   );
-  // A link's twin is a link in another row that looks the same, as the "Edit" of each record does.
+  // A link's "twin" is a similar link in another row, such as the "Edit" link of each record. Twins share this key.
   const lookOf = (anchor: Anchor): string => {
     const { textContent, className, innerHTML, pathname, search } = anchor;
     // Where rows have no element of their own, as with `<br>` or `<dl>`, twins are links that differ only in a number.
@@ -77,7 +77,7 @@ export function readLinks(only?: Element | null): Link[] {
     return [squeeze(textContent) || className + innerHTML, ...shape].join(' ');
   };
   const mayHaveTwin = (anchor: Anchor): boolean => rowOf.get(anchor) !== undefined || !anchor.closest(TABS);
-  // A text with a number in it is data, such as a date, which may be the same for two records.
+  // A link text with a digit is data, such as a date, so two rows that share it by chance are not twins.
   const byLook = Map.groupBy(
     own.filter((anchor) => !/\d/.test(anchor.textContent) && mayHaveTwin(anchor)),
     lookOf,
@@ -116,7 +116,7 @@ export function readLinks(only?: Element | null): Link[] {
     const isRowTitle = title !== undefined && addressOf(title) === addressOf(anchor);
     const nextTitle = isRowTitle && (titles.get(row?.nextElementSibling) ?? titles.get(row?.previousElementSibling));
     const twin = mayHaveTwin(anchor) ? twinOf(isRowTitle ? title : anchor) : undefined;
-    // A pager's bar may also hold actions, such as "Mark all as read".
+    // Only numbers count as page links, since a pagination bar may also hold actions such as "Mark all as read".
     const isPageNumber =
       /^\s*\d+\s*$/.test(anchor.textContent) &&
       anchor.matches(`:is(${PAGER}):not(:has(table, li li, article, h1, h2, h3)) *`);
@@ -143,7 +143,7 @@ export function readLinks(only?: Element | null): Link[] {
       isMarked: anchor.matches(MARKED) || DANGEROUS.test(classes),
     };
   };
-  // Leaving out the empty fields makes the answer much smaller.
+  // Leaving out the empty fields makes the result that is sent back to the runner much smaller.
   const withoutBlanks = ({ href, text, ...rest }: Link): Link => ({
     href,
     text,

@@ -10,14 +10,14 @@ export interface FoundList {
   rowSelector?: string;
 }
 
-/** Its `regionsOf` also knows the regions `row` and `folded`. */
+/** Finds the page's lists. The returned `regionsOf` extends `dom.regionsOf` with the regions `row` and `folded`. */
 export function findLists(dom: Dom): { lists: FoundList[]; regionsOf(element: Element): Region[] } {
   const MARKED_LIST = 'ul, ol, [role=list], [role=feed], [role=rowgroup]';
   const NAMED_LIST = '[id$=list i], [class$=list i], [class*="list " i]';
   const ROW_CLASS =
     /^(?!flex-row|grid-)(.*[_-])?(item|row|card|entry|post|result|tile)([_-]{2}.*)?$|(Item|Row|Card|Entry|Post|Tile)\b/;
 
-  // The tag and the most telling class, such as `div.order-row`.
+  // A selector made of the element's tag and its most descriptive class, such as `div.order-row`.
   const signatureOf = ({ localName, classList }: Element): string => {
     const names = [...classList].filter(
       (one) => /^[a-z][\w-]*$/i.test(one) && !/^(odd|even|active|selected|row\d|is-.*)$/.test(one),
@@ -26,7 +26,7 @@ export function findLists(dom: Dom): { lists: FoundList[]; regionsOf(element: El
     return localName + (name ? `.${name}` : '');
   };
   const shapeOf = (element: Element): string => [element, ...element.children].map(signatureOf).slice(0, 2).join(' ');
-  // Siblings of one shape are rows, unless they are the fields of a form or the sections of the page.
+  // Finds a parent's rows. Siblings with the same markup count, unless they are form fields or page sections.
   const rowsOf = (parent: Element): Element[] => {
     const children = [...parent.children];
     if (parent.matches('tbody'))
@@ -53,7 +53,7 @@ export function findLists(dom: Dom): { lists: FoundList[]; regionsOf(element: El
     const table = parent.closest('table, [role=table], [role=grid]');
     const list = /^[a-z][a-z_-]*$/i.test(parent.id) ? `#${parent.id}` : signatureOf(parent);
     const selector = `${list} > ${firstRow.matches('li') ? 'li' : signatureOf(firstRow)}`;
-    // A bare `ul > li` would match any list.
+    // Keep the selector only if it has an id or a class, since a bare `ul > li` would match any list.
     return { parent, table, rows, rowSelector: table || !/[#.]/.test(selector) ? undefined : selector };
   };
 
@@ -82,7 +82,7 @@ export function findLists(dom: Dom): { lists: FoundList[]; regionsOf(element: El
 }
 findLists.uses = [unmarkedMenu];
 
-/** The selector of a row of links that is not marked as navigation. */
+/** A selector for menus that are not marked up as `<nav>`: a group of links with a class such as `menu` or `tabs`. */
 export function unmarkedMenu(): string {
   return `:is([class*=menu i], [class*=nav i], [class*=tabs i], [class*=breadcrumb i]):not(nav *, [role=navigation] *):has(
     > a[href] ~ a[href], > li + li > a[href], > details a[href])`;

@@ -1,4 +1,4 @@
-// Runs inside the page. Finds what may show that the page is still loading.
+// Runs inside the page. Finds spinners, skeletons and short texts that may mean that the page is still loading.
 
 import type { Dom } from './dom.ts';
 import type { Appearance } from './page-model.ts';
@@ -15,7 +15,7 @@ export function readLoadingSigns(dom: Dom): Pick<Appearance, 'notices' | 'spinne
     const row = dom.around(element, 'tr, li, dd, [role=row]');
     return row !== undefined && (row.matches('li, dd') || dom.textOf(row) !== dom.textOf(element));
   };
-  // A running job has a spinner in its row, and a manual may show one. Neither says that the page is loading.
+  // Excludes spinners that do not mean the page is loading, such as one in a running job's row or in documentation.
   const standsAlone = (element: Element): boolean =>
     !dom.isIn(element, 'layout', 'writing', 'link', 'button', 'code') &&
     !dom.around(element, 'label') &&
@@ -45,7 +45,7 @@ export function readLoadingSigns(dom: Dom): Pick<Appearance, 'notices' | 'spinne
     const { borderTopWidth, borderTopColor, borderBottomColor, borderRadius } = getComputedStyle(element);
     return borderTopWidth !== '0px' && borderRadius !== '0px' && borderTopColor !== borderBottomColor;
   };
-  // A search field's icon may be named for the spinner that it can turn into.
+  // A search field's icon may have a class such as `loader`, because it turns into a spinner during a search.
   const isIconOfField = (element: Element): boolean =>
     element.clientWidth < 60 && element.matches('input + *, :has(+ input)');
   const marked = dom
@@ -70,7 +70,7 @@ export function readLoadingSigns(dom: Dom): Pick<Appearance, 'notices' | 'spinne
       return bottom - top < 100 && top < middle && bottom > middle && left < box.right + 40 && right > box.left - 40;
     });
   };
-  // A skeleton whose class does not say so. A pulsing dot is narrower, and a decoration is positioned.
+  // Detects a skeleton bar with no `skeleton` class. Narrow pulsing dots and positioned decorations are excluded.
   const isPulsingBar = (element: Element): boolean =>
     /pulse|placeholder/.test(element.getAttribute('class') ?? '') &&
     element.clientWidth > 100 &&

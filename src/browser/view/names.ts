@@ -1,11 +1,11 @@
-// Runs inside the page. Names the parts that have no name of their own, such as a table after the heading above it.
-// Stored outlines hold these names.
+// Runs inside the page. Derives names for elements that have none, such as a table's name from the heading above it.
+// Saved page outlines contain these names, so changing them affects users' stored outlines.
 
 import type { Dom } from './dom.ts';
 
 /** `sectionHeadings` are the headings of the page's own content, in document order. */
 export function createNames(dom: Dom, sectionHeadings: Element[]) {
-  // A heading may also hold buttons and counters.
+  // An element's first line of text. This leaves out the buttons and counters that a heading may also hold.
   const firstLine = (element: Element): string => {
     const pieces = dom.text().piecesIn(element);
     const texts = pieces.filter(({ holder }) => !dom.isIn(holder, 'frame', 'field')).map(({ line }) => line.text);
@@ -33,7 +33,7 @@ export function createNames(dom: Dom, sectionHeadings: Element[]) {
   return {
     firstLine,
     headingAbove,
-    /** Where tables share a heading, the later ones are told apart by their first column. */
+    /** A table's label, caption or heading. Later tables under the same heading add their first column's title. */
     ofTable(table: Element): string {
       const heading = headingAbove(table);
       const column = [...table.querySelectorAll('th')].map(({ textContent }) => textContent.trim()).find(Boolean);
@@ -48,7 +48,7 @@ export function createNames(dom: Dom, sectionHeadings: Element[]) {
     ofLandmark(landmark: Element, kind: string): string {
       return kind === 'main content' ? '' : dom.labelOf(landmark) || (kind === 'navigation' ? firstLine(landmark) : '');
     },
-    /** What identifies a control whatever its wording. An id with a digit or a colon may be generated. */
+    /** A control's identifier that survives rewording. An id with a digit or colon may be generated, so is unused. */
     handleOf(control: Element): string | undefined {
       const id = /^[a-z_-]+$/i.test(control.id) && control.id;
       const [address] = (control.getAttribute('href') ?? control.getAttribute('formaction') ?? '').split(/[?#]/);

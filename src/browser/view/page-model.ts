@@ -1,5 +1,5 @@
-// What a page shows, as plain data. `readPageModel` gathers it in one call, and pure rules judge it.
-// Its texts are the page's own and may hold secrets, so redact them before they are stored or shown.
+// The page model: a page's visible content as plain data. `readPageModel` reads it, and pure functions check it. Its
+// texts come from the page and may hold secrets, so redact them before they are stored or shown.
 
 import { plainText } from '../../system/plain-text.ts';
 
@@ -16,9 +16,9 @@ export interface Structure {
   landmarks: Landmark[];
   headings: Heading[];
   forms: Form[];
-  /** A form's fields have its id in `within`. */
+  /** All form fields. A field's `within` holds the id of its form. */
   fields: Field[];
-  /** Includes the links that are drawn as buttons. */
+  /** All buttons, including links that are styled as buttons. */
   buttons: Button[];
   tables: Container[];
   columns: Column[];
@@ -28,12 +28,12 @@ export interface Structure {
 /** A kind of area that text or an element can be in. `create-dom.ts` has the selectors. */
 export type Region =
   | 'main'
-  /** What all pages share: the header, menus, sidebar and footer. */
+  /** The parts that all pages share: the header, menus, sidebar and footer. */
   | 'layout'
   | 'menuItem'
   | 'dialog'
   | 'alert'
-  /** What comes and goes by itself, such as dialogs, toasts, cookie banners and pagination. */
+  /** Temporary UI, such as dialogs, toasts, cookie banners and pagination. */
   | 'transient'
   | 'heading'
   /** A list item, table cell, term or label. Text there is data rather than a message to the visitor. */
@@ -44,7 +44,7 @@ export type Region =
   | 'button'
   | 'form'
   | 'field'
-  /** What people wrote or quoted, such as a comment or a code sample. */
+  /** User-written or quoted text, such as a comment or a code sample. */
   | 'writing'
   /** Rendered Markdown and the like. */
   | 'prose'
@@ -61,20 +61,20 @@ export interface Located {
 /** The visible text of one block, up to a line break. Its `regions` are those that hold all of the text. */
 export interface Line extends Located {
   text: string;
-  /** The text as `text-transform` shows it, if that differs. */
+  /** The text after CSS `text-transform`, if that differs from `text`. */
   shownAs?: string;
   /** No space separates it from the previous line, as in `$<b style="display: inline-block">12</b>`. */
   isAttached?: boolean;
-  /** The pieces that are in further regions, such as a link inside a sentence. */
+  /** The parts of the line that are in additional regions, such as a link inside a sentence. */
   spans?: (Located & { text: string })[];
-  /** The index of the line that labels this one: its column's heading, or the term that it describes. */
+  /** The index in `lines` of this line's label: its table column's header, or the `<dt>` before it. */
   label?: number;
   isStyledAsError?: boolean;
 }
 
 export interface PageElement extends Located {
   name: string;
-  /** The tags that lead to it from the nearest landmark or form, such as `main div h1`. */
+  /** The path of tags to the element from the nearest landmark or form, such as `main div h1`. */
   place: string;
   /** The ids of the landmarks, forms and tables around it, the outermost first. */
   within: number[];
@@ -95,69 +95,69 @@ export interface Landmark extends Container {
 
 interface Heading extends PageElement {
   level: number;
-  /** All of its text. Its `name` leaves out the counters and buttons that a heading may hold. */
+  /** The heading's full text. `name` leaves out the counters and buttons that a heading may hold. */
   text: string;
 }
 
 export interface Button extends PageElement {
-  /** What identifies it whatever its wording: its `name` attribute, id, test id or address. */
+  /** An identifier that survives rewording: the element's `name` attribute, id, test id or target URL. */
   handle?: string;
-  /** The heading above it. Missing in rows and in the layout. */
+  /** The text of the heading above the element. Undefined in list rows and in the shared layout. */
   section?: string;
-  /** Its name may be the current value, as with a dropdown. */
+  /** Whether the element's name may be its current value, as with a dropdown button. */
   showsValue?: boolean;
 }
 
 export interface Field extends Button {
-  /** Such as `text` or `select-one`. A field that a script draws is known only by its label, and has the type `label`. */
+  /** The input type, such as `text` or `select-one`. It is `label` for a custom widget that was found by its label. */
   type: string;
-  /** Empty for a password, and for a box that is not checked. */
+  /** The field's value. Empty for a password, and for an unchecked checkbox or radio button. */
   value: string;
   /** How many options of a select have a value. */
   optionCount?: number;
 }
 
 export interface Column extends PageElement {
-  /** Its index in the rows of its table. */
+  /** The column's position in its table, from 0. */
   index: number;
-  /** How many cells its own row spans. */
+  /** The number of cells in the header row, counting each `colspan`. */
   rowLength: number;
 }
 
 /** A list or table body that has rows. */
 export interface List extends PageElement {
   isTable: boolean;
-  /** A selector that matches its rows, if its markup has a distinctive one. */
+  /** A selector that matches the list's rows, if their markup has an id or a class to select them by. */
   rowSelector?: string;
   rowCount: number;
-  /** The cells of its first rows. A list item is one cell. A cell that holds only a picture or a control is null. */
+  /** The cell texts of the first rows. A list item is one cell. A cell with only an image or a control is null. */
   rows: (string | null)[][];
 }
 
-/** What can only be measured inside the page, from its styles and geometry. */
+/** Facts about the page that need its computed styles and element positions. */
 export interface Appearance {
-  /** It shows a picture, a control or another site's frame. */
+  /** The page shows an image, a form control or a cross-origin frame. */
   hasObjects: boolean;
-  /** The layout is there, and the place for the content is empty. */
+  /** The page shows its header or menus, but its main content area is empty. */
   hasEmptyContentArea: boolean;
   hasEmptyIframe: boolean;
   /** An image has not loaded. It may only be lazy or slow. */
   hasUnloadedImages: boolean;
-  /** `lost`: it was written for a stylesheet, and has the browser's default look. */
+  /** The state of the page's CSS. `lost` means that it expects a stylesheet, but has the browser's default look. */
   styles: 'applied' | 'none' | 'lost';
   coveredBy?: 'empty layer' | 'menu';
   /** Short texts that stand alone on the screen, as "Loading…" does. */
   notices: string[];
   /** The lines of text inside each spinner or skeleton that stands alone on the screen. */
   spinners: string[][];
-  /** It has the markup of an article, a manual or a discussion, such as a date or a code sample. */
+  /** The page has the markup of an article, a manual or a discussion, such as a date or a code sample. */
   looksLikeWriting: boolean;
   hasParagraphs: boolean;
-  /** It has `noindex`, or a class or id such as `not-found`. */
+  /** The page has a `noindex` robots tag, or an element with a class or id such as `not-found`. */
   isMarkedMissing: boolean;
 }
 
-/** Whether it is in any of the regions. */
+/** Whether the line or element is in any of the regions. */
 export function isIn(located: Located, ...regions: Region[]): boolean {
   return regions.some((region) => located.regions.includes(region));
 }
@@ -172,7 +172,7 @@ export function documentLines({ lines }: PageModel): Line[] {
   return lines.filter((line) => !isIn(line, 'frame', 'field'));
 }
 
-/** The visible text on one line, in both spellings: as it is written, and as `text-transform` shows it. */
+/** The page's visible text as two one-line strings: as written in the DOM, and after CSS `text-transform`. */
 export function textsOf({ lines }: PageModel): string[] {
   const joined = (spell: (line: Line) => string): string =>
     plainText(lines.map((line) => (line.isAttached ? '' : ' ') + spell(line)).join(''));

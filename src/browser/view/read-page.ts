@@ -14,15 +14,15 @@ export interface Readable {
 }
 
 type InPage = ((...args: never[]) => unknown) & {
-  /** The other functions that it calls, which are sent to the page with it. */
+  /** The helper functions that this function calls. Their source is sent to the page along with it. */
   uses?: InPage[];
 };
 type Readers = Record<string, InPage & ((dom: Dom, ...args: never[]) => unknown)>;
 type Readings<Of extends Readers> = { [Name in keyof Of]: Awaited<ReturnType<Of[Name]>> };
 
 /**
- * Gathers the page's model in one call. What few callers need, and is costly to gather, joins it on request:
- * `readPageModel(tab, { links: readPageLinks, controls: readControls })`.
+ * Reads the page's model in one call. Data that is costly and rarely needed is added through `extra`:
+ * `readPageModel(tab, { links: readAllLinks, controls: readControls })`.
  */
 export async function readPageModel<Extra extends Readers = Record<never, never>>(
   tab: Readable,
@@ -40,7 +40,7 @@ export async function readPage<Of extends Readers>(
 ): Promise<Readings<Of>> {
   const calls = Object.entries(readers).map(([name, read]) => `${name}: await (${read})(dom, ...args)`);
   const helpers = Object.values(readers).flatMap(({ uses = [] }) => uses);
-  // The browser compiles a script only once as long as its text stays the same.
+  // Keep this script's text the same between calls, so that the browser compiles it only once.
   const answer = await tab.evaluate<string | Readings<Of>>(
     `(async (args) => { ${preamble(helpers)}; return (${packed})({ ${calls} }) })(${JSON.stringify(args)})`,
   );
@@ -60,7 +60,7 @@ function preamble(helpers: InPage[]): string {
   return `${[...functions].join('\n')}; const dom = createDom()`;
 }
 
-// Runs inside the page. One string is sent back faster than many objects, but some old libraries break `JSON`.
+// Runs inside the page. Returns the result as JSON, which transfers faster, unless an old library has broken `JSON`.
 function packed(answer: object): string | object {
   const isJsonIntact = !('toJSON' in Array.prototype) && `${JSON.stringify}`.includes('[native code]');
   return isJsonIntact ? JSON.stringify(answer) : answer;

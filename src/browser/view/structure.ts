@@ -1,4 +1,4 @@
-// Runs inside the page. Reads its landmarks, headings, forms, fields, buttons, tables and lists.
+// Runs inside the page. Reads the page's landmarks, headings, forms, fields, buttons, tables and lists.
 
 import type { Dom } from './dom.ts';
 import { type FoundList, unmarkedMenu } from './lists.ts';
@@ -8,7 +8,7 @@ import type { Button, Container, Field, Landmark, List, PageElement, Region, Str
 export function readStructure(dom: Dom, lists: FoundList[], regionsOf: (element: Element) => Region[]): Structure {
   const MAX_OF_A_KIND = 400;
   const MAX_ROWS = 50;
-  // Long enough to keep a secret whole, so that it can still be redacted.
+  // The length at which texts are cut. It is long enough to keep a secret whole, so that it can still be redacted.
   const MAX_TEXT = 2000;
   const HEADING = 'h1, h2, h3, h4, [role=heading]';
   const BUTTON = 'button, [role=button], [role=tab], input:is([type=submit], [type=button]), a:is(.btn, .button)';
@@ -26,7 +26,8 @@ export function readStructure(dom: Dom, lists: FoundList[], regionsOf: (element:
     dom.shown(HEADING).filter((one) => !isIn(one, 'row', 'layout', 'transient', 'writing')),
   );
 
-  // An element belongs to the first kind that it matches. Rows have a limit of their own, so they crowd out nothing else.
+  // Each element is reported once, as the first kind that it matches. Elements in list rows have a separate limit, so
+  // that a long list cannot crowd out the rest.
   const taken = new Set<Element>();
   const take = (selector: string, isWanted = (_: Element): boolean => true): Element[] => {
     const found = dom
@@ -91,7 +92,7 @@ export function readStructure(dom: Dom, lists: FoundList[], regionsOf: (element:
     rows: rows.slice(0, MAX_ROWS).map((row) => (table ? cellsOf(row) : [row]).map(contentOf)),
   });
 
-  // A tag is lower than a button, and a card is higher. A menu may paint the link to the current page too.
+  // Detects a button-like link by size and background: a badge is shorter, a card taller. Menu links are excluded.
   const isDrawnAsButton = (link: Element): boolean =>
     !dom.isIn(link, 'layout') &&
     link.clientHeight >= 30 &&
@@ -100,7 +101,7 @@ export function readStructure(dom: Dom, lists: FoundList[], regionsOf: (element:
     getComputedStyle(link).backgroundColor.startsWith('rgb(') &&
     !link.matches('[aria-current], .active, .selected');
   const isButton = (one: Element): boolean => (one.matches(BUTTON) || isDrawnAsButton(one)) && !one.closest('th');
-  // A field that a script draws is known only by its label.
+  // A `<label>` with no visible input counts as a field itself, since it is the only trace of a custom widget.
   const isField = (one: Element): boolean => {
     const control = one instanceof HTMLLabelElement && one.control;
     return !control || !(dom.isShown(control) || dom.isFolded(control));

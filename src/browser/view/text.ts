@@ -1,5 +1,5 @@
-// Runs inside the page. The one reader of visible text: `innerText` sees no shadow roots or frames, and `textContent`
-// sees what is hidden.
+// Runs inside the page. Collects the visible text. `innerText` would miss shadow roots and frames, and `textContent`
+// would include hidden text.
 
 import { plainText } from '../../system/plain-text.ts';
 import type { BlockLine, Dom, Piece, VisibleText } from './dom.ts';
@@ -45,7 +45,7 @@ export function findVisibleText(dom: Dom): VisibleText {
     const { multiple, size, options, selectedOptions } = field as HTMLSelectElement;
     return [...(multiple || size > 1 ? options : selectedOptions)].map(({ label }) => label).join(' ');
   };
-  // Undefined for an ordinary element, which draws its own children.
+  // The nodes that a frame, slot or similar element renders. Undefined for an element that renders its own children.
   const drawnChildrenOf = (element: Element, tag: string): Node[] | undefined => {
     if (tag === 'iframe' || tag === 'frame') {
       // Only a frame of the same origin has a `contentDocument`.
@@ -114,7 +114,7 @@ export function readLines(dom: Dom, regionsOf: (element: Element) => Region[]): 
     const previous = allLines[index - 1]?.pieces.at(-1);
     const label = regions.includes('item') ? labelOf(holder) : undefined;
 
-    // Most lines have none of the optional fields, which keeps the answer small.
+    // Set the optional fields only where needed, to keep the result that is sent back to the runner small.
     const line: Line = { text, regions };
     if (pieces.some((piece) => piece.shownAs !== piece.text))
       line.shownAs = plainText(pieces.map(({ shownAs }) => shownAs).join(''));

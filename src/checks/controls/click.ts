@@ -5,7 +5,7 @@ import { readPage } from '../../browser/view/read-page.ts';
 import { routeUrl } from '../../config/routes.ts';
 import type { CheckContext } from '../page-check.ts';
 
-/** Clicks the page's control at `index`, after telling the guard which GETs that click may send. */
+/** Clicks the control at `index`, after telling the write guard which GET requests the click may send. */
 export async function click(
   index: number,
   guard: WriteGuard,

@@ -1,4 +1,4 @@
-// Judges what pressing a control has done to a page.
+// Decides whether pressing a control, such as a button, has broken the page.
 
 import type { WriteGuard } from '../../browser/gate/write-guard.ts';
 import type { PageLog } from '../../browser/page/page-log.ts';
@@ -13,9 +13,9 @@ import type { CheckContext, Found, Press } from '../page-check.ts';
 import { PageReader } from '../page-reader.ts';
 import { check as uncaughtErrors } from '../uncaught-errors.ts';
 
-/** How long a fault may show before it counts, since the next view may still be on its way. */
+/** Milliseconds that a page may look broken after a press before it counts, as the next view may still be loading. */
 const PATIENCE = { loading: 8000, other: 3000 };
-/** Vue and Angular catch what a handler throws, and log it. */
+/** Matches an exception in a console message. Vue and Angular catch an event handler's exception and log it. */
 const LOGGED_EXCEPTION = /\b(?:Type|Reference|Range|Syntax)Error: .*/;
 const STILL_LOADING = 'It never finishes loading';
 
@@ -24,7 +24,7 @@ export const HELD_BACK = 'the request that the control sends was blocked';
 /** The page before the press. */
 interface Before {
   model: PageModel;
-  /** What was wrong already, and so is not caused by the control. */
+  /** The faults that the page had before the press, which the control therefore did not cause. */
   faults: Set<string>;
 }
 
@@ -40,7 +40,7 @@ export async function judgePress(
   context: CheckContext,
 ): Promise<Press> {
   const hasBlocked = (): boolean => guard.blocked.size > 0;
-  // A page whose write is held back may time out, or ask for a record that was never saved.
+  // Ignore errors that a blocked write can cause, such as a timeout, or "not found" for a record that was never saved.
   const isCausedByGuard = (error: string): boolean =>
     hasBlocked() &&
     (/abort|time[d -]*out|fail|could not|unable|not found/i.test(error) || classifyFailure(error) === 'network');
@@ -48,8 +48,8 @@ export async function judgePress(
     .filter((error) => !before.faults.has(error) && !isCausedByGuard(error))
     .map((error) => `throws ${error}`);
   const broken = hasBlocked() || thrown.length > 0 ? [] : await newFaults(before, context);
-  // The next view may have sent a write meanwhile. If it is still loading, it may be waiting for a request that was held
-  // back as telemetry.
+  // Check again for blocked writes, since the next view may have sent one. A view that is still loading may also be
+  // waiting for a request that was held back as telemetry.
   const [blocked] = hasBlocked() || !broken.includes(STILL_LOADING) ? guard.blocked : guard.held;
   const effects = [...thrown, ...(blocked ? [] : broken).map((fault) => `breaks the page. ${fault}`)];
   const found = effects.slice(0, 1).map((effect): Found => {
@@ -64,7 +64,7 @@ export async function judgePress(
   return { found, blocked, limit: blocked && HELD_BACK };
 }
 
-/** What the page has thrown so far. */
+/** The exceptions that the page has thrown or logged so far, except for ignored ones. */
 async function errorsOf(context: CheckContext): Promise<string[]> {
   const { log, settings } = context;
   const isKept = ({ message, evidence = '' }: Found): boolean => !log.isIgnored(message, evidence);
@@ -76,7 +76,7 @@ async function errorsOf(context: CheckContext): Promise<string[]> {
   ];
 }
 
-// Other statuses can be the right answer to an empty form, or to this role.
+// The requests that got a 5xx, 404 or 405. Other statuses can be correct for an empty form, or for this role.
 function failedRequests(log: PageLog): string[] {
   return log.requestErrors
     .filter(({ status = 0 }) => status >= 500 || status === 404 || status === 405)
@@ -96,9 +96,9 @@ async function newFaults(before: Before, { tab, log, signal }: CheckContext): Pr
 }
 
 function faultsOf(model: PageModel, earlier: PageModel): string[] {
-  // An open menu may put an empty layer over the page, so that a click beside the menu closes it.
+  // An open menu may add a transparent overlay to catch outside clicks. So an overlay counts only with no new text.
   const showsNothingNew = model.lines.length <= earlier.lines.length;
-  // A press that hides a toolbar can leave so little that an ordinary text of the page looks like an error message.
+  // Ignore an "error" text that was there before the press. It can look like an error page once a toolbar is hidden.
   const error = errorScreen(model);
   const isOldText = model !== earlier && earlier.lines.some(({ text }) => text === error?.quote);
   return [

@@ -15,13 +15,13 @@ import { HELD_BACK, judgePress, stateBefore } from './effects.ts';
 
 const POLL_MS = 100;
 const POLLS_TO_APPEAR = 20;
-/** How long the page gets to react, before its requests are waited for. */
+/** Milliseconds to wait after a click, before waiting for the requests that the click caused. */
 const REACTION_MS = 300;
 const MAX_WAIT = 5000;
-/** A page that answers nothing for this long is frozen. A shorter `pollInterval × maxPolls` lowers it. */
+/** A page that is unresponsive for this long counts as frozen. A shorter `pollInterval × maxPolls` lowers the limit. */
 const FROZEN_AFTER = 15_000;
 
-/** Controls with the same identity are pressed once. Names that differ only in a number count as the same. */
+/** A key for deduplicating controls, so that each is pressed once. Names that differ only in a number are equal. */
 export function identityOf(control: Control): string {
   return `${labelOf(control)} ${control.mark}`;
 }
@@ -31,8 +31,8 @@ export function labelOf({ kind, name }: Control): string {
 }
 
 /**
- * Opens the route again in a clean tab, presses the control with every write blocked, and says what went wrong. `load`
- * is what the route sent on the sweep's own visit.
+ * Opens the route again in a clean tab, presses the control with every write blocked, and returns any faults. `load`
+ * holds the requests that the route sent on its first visit.
  */
 export async function press(control: Control, load: PageLoad, context: CheckContext): Promise<Press> {
   const { config, signal } = context;
@@ -57,7 +57,7 @@ export async function press(control: Control, load: PageLoad, context: CheckCont
   }
 }
 
-/** `route` is the context of the route's own tab. */
+/** Decides whether the control is to blame for a frozen tab. `route` is the context of the route's original tab. */
 async function judgeFreeze(label: string, guard: WriteGuard, route: CheckContext): Promise<Press> {
   // A synchronous request blocks the page for as long as it is held.
   const [blocked] = guard.blocked;
@@ -79,14 +79,14 @@ async function openAndPress(
   await visit.goto(url, { ignore: settings.ignore, earlier: firstVisit.load });
   const { tab, log } = visit;
   const context = { ...given, log };
-  // The route's own visit has waited out `settle`. Here it is enough that the control appears.
+  // The first visit already waited the full `settle` time. Here it is enough to wait until the control appears.
   const atLeast = Math.min(config.settle, 100);
   await visit.settle({ atLeast });
   const found = await find(control, context);
   if (!found) return { limit: 'the control was missing when the page was opened again' };
 
   const before = await stateBefore(found.model, context);
-  // The page got the first visit's answers to its writes. Those may be of no use twice, as with a one-time token.
+  // Writes got replayed responses, which may not work twice, as with a one-time token. New errors are a sign of that.
   const lacksAnswers = firstVisit.load.writes.length > 0 && errorCount(log) > errorCount(firstVisit.log);
   const [blocked] = guard.blocked;
   if (blocked || lacksAnswers)

@@ -6,15 +6,15 @@ import { type Suspect, suspectsIn } from './suspects.ts';
 
 const NON_VALUE =
   /(?<![\w./=#@-])-?(?:NaN|undefined|null|Infinity|Invalid [Dd]ate(?:Time)?)(?![\w=(]|[.-][a-z])|\[object [A-Z]\w*\]|<nil>|<no value>/g;
-/** How Python, Ruby, Java, .NET, PHP, Go and JavaScript print an object, or a time that was never set. */
+/** Matches a raw object or a zero date, as printed by Python, Ruby, Java, .NET, PHP, Go or JavaScript. */
 const DUMP =
   /<(?:bound method|function|QuerySet|[\w.]+ object at) .{0,120}>|#<[A-Z][\w:]+[: ].{0,120}>|\b(?:[a-z]+\.){2,}[A-Z][\w$]+@[\da-f]{6,8}\b|\bSystem\.[\w.]+(?:`\d|\[\])|Resource id #\d+|\b0xc000[\da-f]{6}\b|%!\w?\([^()]{1,80}\)|\[native code\]|\b0001-01-01[ T]00:00|\bNaN(?:[-/:.]NaN)+|\bNaN(?:ms|[smhd])\b|\b(?:undefined){2,}|\bNone None\b|[$€£]None\b/;
 const PLACEHOLDER =
   /\{\{-? ?[\w.$][^{}]{0,60}\}\}|\{% ?\w[^%]{0,60}%\}|[$#%]\{[a-z_][\w.]*\}|<%[=-] ?\w[^%]{0,60}%>|%(?:\(\w+\)|\[\d\]|\d\$)[sdv]|(?<=\p{L}[,:]? )(?:%[sd]|\{(?:\d|[a-z]\w{2,})\})(?=$|[ .,!?])|^(?:%d|\{(?:\d|count)\})(?= \p{L})|\{\w+, (?:plural|select),|translation missing: [\w.]+|\[missing "[\w.]+" translation\]/gu;
-/** Words of a manual or a help text. */
+/** Words typical of a manual or help text, where `null` or `{{ name }}` is probably mentioned on purpose. */
 const EXPLAINS =
   /\b(use|using|write|type|insert|e\.g|such as|example|placeholder|variable|template|syntax|token|tag|pattern|format|default|return|means|replace|available|supported)s?\b/i;
-/** Words of a bug report's title. `TALKS_ABOUT_IT` has those that also count outside a title. */
+/** Words typical of a bug report's title, such as "Total shows NaN". `TALKS_ABOUT_IT` is for text outside titles. */
 const REPORTS =
   /\b(fix(e[sd])?|bug|issue|shows?|(?<=.)showing|shown|displays?|prints?|reads?|says?|renders?|instead|why|when|if|is|are|was|not|handle|avoid|error)\b|#\d+|["“‘`]/i;
 const TALKS_ABOUT_IT =
@@ -25,7 +25,7 @@ const UNIT = /^((new |unread |open |more )?\p{L}\p{Ll}+s|[A-Z]{3}|[kKMGT]i?B|kg|
 const NO_UNIT = /^(was|has|values|errors|checks|variables|references|shows|appears)\b/i;
 const GREETING = /\b(hello|hi|dear|welcome( back)?|good \w+),?$/i;
 const LEADS_TO_A_VALUE = /\b(on|at|since|updated|created|due|version|total|price)$/i;
-/** A line with more words than this is prose. */
+/** Text with more words than this is treated as prose that only mentions the suspect value. */
 const MAX_WORDS = { aroundValue: 8, aroundPlaceholder: 20, inTitle: 3 };
 const MAX_FOUND = 5;
 
@@ -80,7 +80,7 @@ function isWrongBetween(before: string, word: string, after: string, suspect: Su
   if (GREETING.test(before)) return endsClause;
   if (ALSO_A_WORD.test(word) || isAlsoCode) return false;
   if (/\b(by|as)$|\($/i.test(before)) return endsClause;
-  // As in "undefined Orders".
+  // A capitalized unit after the value, as in "undefined Orders", means that a count is missing.
   if (before === '' && hasUnit && /^\p{Lu}\p{L}+$/u.test(after)) return true;
   if (isTitle || wordCount(`${before} ${after}`) > MAX_WORDS.aroundValue) return false;
 

@@ -1,4 +1,4 @@
-// What a page says to its visitor, apart from its layout, links and buttons.
+// Extracts a page's own content and messages, without its shared layout, links and buttons.
 
 import {
   documentLines,
@@ -9,11 +9,11 @@ import {
   type PageModel,
 } from '../../browser/view/page-model.ts';
 
-/** An error page is no larger than this. */
+/** The size limits up to which a page can count as a bare message, such as an error page. */
 const MESSAGE_PAGE = { characters: 450, lines: 10, headings: 3, fields: 1 };
 /** A heading such as "Internal Server Error #12" is the title of an issue. */
 export const ISSUE_NUMBER = /#\d+/;
-/** A title that runs into its sentence, as in `<b>Permission denied</b> Ask your manager.` */
+/** Matches a title that is followed directly by a sentence, as in `<b>Permission denied</b> Ask your manager.` */
 const RUN_IN_TITLE = /^\p{Lu}\p{Ll}+ \p{L}+(?= \p{Lu}\p{Ll}* \p{Ll}.*[.!]$)/u;
 
 export function contentLines(model: PageModel): Line[] {
@@ -47,14 +47,14 @@ export function isMessagePage(model: PageModel): boolean {
   );
 }
 
-/** What a page that is little more than a message says. Empty for any other page. */
+/** The texts of a page that is little more than a message, such as an error page. Empty for any other page. */
 export function messagesOf(model: PageModel): string[] {
   if (!isMessagePage(model)) return [];
-  // A page may be laid out with a table, so its opening line counts even in a cell, unless the table has columns.
+  // The first line counts even in a table cell, as the table may be for layout. A table with column headers is data.
   const opensPage = (line: Line, index: number): boolean =>
     index === 0 && model.columns.length === 0 && !isPartlyIn(line, 'writing');
   const lines = contentLines(model).filter((line, index) => isMessage(line) || opensPage(line, index));
-  // A heading that comes after a sentence begins a section, as in a list of status codes.
+  // A heading after a sentence starts a new section, as in a list of status codes. Then keep only the opening lines.
   const firstSentence = lines.findIndex((line) => !isIn(line, 'heading') && /[.:!?。]$/.test(line.text));
   const hasSections = firstSentence > 0 && lines.slice(firstSentence).some((line) => isIn(line, 'heading'));
   const texts = (hasSections ? lines.slice(0, firstSentence) : lines).map(({ text }) => text);

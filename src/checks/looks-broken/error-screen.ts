@@ -1,4 +1,4 @@
-// Finds an error message or a stack trace on a page whose status says that all is well.
+// Finds an error message or a stack trace on a page that has a successful HTTP status.
 
 import { isIn, type Line, type PageModel } from '../../browser/view/page-model.ts';
 import { type Found, inPlaceOfContent } from '../page-check.ts';
@@ -13,10 +13,10 @@ import {
 } from './content.ts';
 import { SAYS_CRASHED, SAYS_ERROR, SAYS_REFUSED } from './phrases.ts';
 
-/** Further down a page, only headings and alerts are looked at. */
+/** How many lines at the top of a page are all checked. Below them, only headings and alerts are. */
 const TOP_LINES = 40;
 const MAX_LINE_LENGTH = 2000;
-/** One frame of a stack: in JavaScript, Java or .NET; Python; Ruby; PHP; Go. */
+/** Matches one stack frame in JavaScript, Java, .NET, Python, Ruby, PHP or Go. */
 const FRAME =
   /\bat \S[^()]{0,120}(?:\(\S+:\d+(?::\d+)?\)|:\d+:\d+|\([^()]*\) in \S+:line \d+)|File "[^"]+", line \d+|\.rb:\d+:in |#\d+ \S+\.php\(\d+\)|\.go:\d+\b/g;
 const NAMES_AN_EXCEPTION =
@@ -24,11 +24,11 @@ const NAMES_AN_EXCEPTION =
 /** An exception's message with no stack, a database error, or an API's error answer. */
 const RAW_ERROR =
   /^(?:Uncaught )?[\w.$\\]+(?:Error|Exception): \S|^(?:Error: )?Cannot read propert|^SQLSTATE\[\w+\]|^\{.{0,80}"errors?": ?(?:"\w|\[?\{)/;
-/** What a framework prints in its debug mode. */
+/** Matches the error output of a web framework in debug mode, such as Django, ASP.NET or PHP. */
 const DEBUG_OUTPUT =
   /^\w+(?:Error|Exception|DoesNotExist) at \/|^Server Error in '.*' Application|^(?:Fatal error|Parse error|Warning|Notice): .* in \S+\.php(?: on line |:)\d+|^(?:Liquid(?: syntax)?|FreeMarker template) error\b.*:|template: \S+ executing "/;
 
-/** The result has `hidesOtherFaults` if the error stands in place of the page's content, and not just of a part. */
+/** Finds an error shown on the page. `hidesOtherFaults` is set if the error replaces all of the content. */
 export function errorScreen(model: PageModel): Found | undefined {
   const lines = contentLines(model)
     .filter((line, index) => index < TOP_LINES || isInBox(line) || isIn(line, 'heading'))
@@ -45,13 +45,13 @@ export function errorScreen(model: PageModel): Found | undefined {
   return quote ? { kind: 'assertion', key, message: key, quote } : undefined;
 }
 
-// A debug page may have its headline in a `<header>`, which is not content.
+// The `h1` is checked too, since a debug page may put it in a `<header>`, which `lines` leaves out.
 function debugOutput({ headings }: PageModel, lines: Line[]): string | undefined {
   const headline = headings.find(({ level }) => level === 1)?.text ?? '';
   return [headline, ...lines.map(({ text }) => text)].find((text) => DEBUG_OUTPUT.test(text) && !/#\d+$/.test(text));
 }
 
-// A manual or a bug report has prose before its trace, and a log has other lines before it.
+// A stack trace counts only if just headings precede it. Manuals, bug reports and logs have other text first.
 function stackTrace({ appearance }: PageModel, lines: Line[]): string | undefined {
   const start = lines.find(({ text }) => NAMES_AN_EXCEPTION.test(text) || SAYS_ERROR.test(text));
   if (!start || appearance.looksLikeWriting || /#\d+$/.test(start.text)) return undefined;
@@ -62,7 +62,7 @@ function stackTrace({ appearance }: PageModel, lines: Line[]): string | undefine
 
 function errorMessage(model: PageModel, lines: Line[]): string | undefined {
   const messages = messagesOf(model);
-  // After other text, an exception's message is most likely being quoted.
+  // An exception message counts only as the page's first text. After other text, it is most likely a quotation.
   const firstText = lines.find((line) => !isIn(line, 'heading'))?.text;
   return (
     messages.find(
@@ -71,7 +71,7 @@ function errorMessage(model: PageModel, lines: Line[]): string | undefined {
   );
 }
 
-// This goes by the box's style, and so works in any language. A warning before a deletion has the same style.
+// Finds a page that is only an error-styled box, in any language. Delete confirmations look the same, and are skipped.
 function loneErrorBox(model: PageModel): string | undefined {
   if (!isMessagePage(model) || contentFields(model).length > 0) return undefined;
   const body = contentLines(model).filter((line) => !isIn(line, 'heading') || isInBox(line));

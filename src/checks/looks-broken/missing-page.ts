@@ -7,7 +7,7 @@ import { SAYS_FORBIDDEN, SAYS_MISSING } from './phrases.ts';
 
 const MISSING = 'The page answers 200, but says that it was not found';
 const FORBIDDEN = 'The page answers 200, but says that access is denied';
-/** Two pages are alike if they share this much of their words. */
+/** Two pages count as alike if they share at least this fraction of their words. */
 const SHARED_WORDS = 0.8;
 
 export function forbiddenPage(model: PageModel): Found | undefined {
@@ -21,8 +21,8 @@ export function missingPage(model: PageModel): Found | undefined {
 }
 
 /**
- * Finds a missing page in any language, by comparing it with what the app shows for an address that cannot exist.
- * `openHome` is called only if the two are alike.
+ * Detects a "not found" page in any language, by comparing it with the app's page for a URL that cannot exist.
+ * `openHome` is called only if the two pages are alike.
  */
 export async function likeMissingPage(
   model: PageModel,
@@ -39,7 +39,7 @@ export async function likeMissingPage(
   if (!hasStatus && !model.appearance.isMarkedMissing) return undefined;
   const home = await openHome();
   if (!home || (home.status < 400 && areAlike(model, home.model))) return undefined;
-  // `noindex` says nothing in an app that has it on every page, and only a working home page shows whether it does.
+  // `noindex` means nothing if every page has it. So it counts only if the home page works and lacks it.
   const isMarkedAlone = home.status < 400 && !home.model.appearance.isMarkedMissing;
   return hasStatus || isMarkedAlone ? inPlaceOfContent(MISSING, messages[0]) : undefined;
 }
@@ -51,7 +51,7 @@ function findMessage(model: PageModel, pattern: RegExp, status: string): string 
   return showsOnlyStatus ? status : [...messages, model.title].find((text) => pattern.test(text));
 }
 
-// A search that finds nothing may say "not found" too. A missing page that offers a search names the page or its status.
+// Whether "not found" is about an empty search result. A real 404 page with a search box says "page" or "404".
 function isAboutASearch(message: string, model: PageModel): boolean {
   const query = new URLSearchParams(model.url.split('?')[1]);
   const isSearchInAddress = [...query].some(
@@ -70,7 +70,7 @@ function areAlike(one: PageModel, other: PageModel): boolean {
   return words.size > 0 && words.intersection(otherWords).size / words.union(otherWords).size >= SHARED_WORDS;
 }
 
-// Without the words of the page's own address, which a "not found" page often repeats.
+// The words of the page's content, without the words of its URL, which a "not found" page often repeats.
 function wordsOf(model: PageModel): Set<string> {
   const split = (text: string): Set<string> => new Set(text.toLowerCase().match(/[\p{L}\d]+/gu));
   const { pathname, search, hash } = new URL(model.url);

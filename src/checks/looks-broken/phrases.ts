@@ -11,7 +11,7 @@ function sentence(code: string, phrases: string[]): RegExp {
   return new RegExp(`${OPENING}(?:(?:(?:${code})\\W*)?${phrase}${END}|(?<=(?:error|http)\\W+)(?:${code})\\W*$)`, 'iu');
 }
 
-/** Only a broken page has one of these as a heading. */
+/** Phrases that mean a crash even as the heading of one part of a page. */
 const CRASHED = [
   'something(?: has| just)? (?:went|gone) (?:\\w+ )?wrong(?: here| on our (?:end|side)| (?:while )?loading .{1,40})?',
   'an? (?:unexpected |unknown |unhandled |internal )?error (?:has )?occurr?ed(?: while .{1,60})?',
@@ -38,7 +38,7 @@ export const SAYS_ERROR = sentence('5\\d\\d', [
   'interner server-?fehler|erreur interne(?: du serveur)?|error interno(?: del servidor)?|erro interno(?: do servidor)?',
 ]);
 
-/** The standard names of HTTP's error statuses. One word, such as "Locked", says too little, and a paywall is no error. */
+/** Names of HTTP error statuses. One-word names such as "Locked" are too vague, and a paywall (402) is not an error. */
 const STATUS_NAMES = Object.entries(STATUS_CODES).flatMap(([code, name = '']) =>
   Number(code) >= 400 && name.includes(' ') && !['402', '404', '426'].includes(code) ? name : [],
 );

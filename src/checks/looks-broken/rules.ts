@@ -7,9 +7,9 @@ import { coveredPage, emptyContent, endlessLoading } from './unfinished.ts';
 
 interface Rule {
   judge(model: PageModel): Found | Found[] | undefined;
-  /** For how many milliseconds a page may break the rule while it is still drawing. */
+  /** Milliseconds to wait before reporting a violation, since the page may still be rendering. */
   patience?: number;
-  /** The rule says why the content is missing. Only the first such reason is reported. */
+  /** The rule detects a reason for missing content. Only the first such rule that matches is reported. */
   isAboutContent?: boolean;
 }
 
@@ -47,6 +47,6 @@ export function applyRules(model: PageModel, skipped: RuleName[] = []): Violatio
 
 function lostStyles({ appearance }: PageModel): Found | undefined {
   if (appearance.styles !== 'lost') return undefined;
-  // Pages share their stylesheets, so this is one finding on all of them.
+  // Pages share their stylesheets, so this failure is grouped into a single finding across all pages.
   return { ...inPlaceOfContent('The page has lost its styles'), isGeneric: false };
 }

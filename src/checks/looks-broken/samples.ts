@@ -9,7 +9,7 @@ import { readInNewTab } from '../read-again.ts';
 const MISSING_ID = '2147480404';
 const ID = /^(\d+|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{16,})$/i;
 
-/** A route of the same shape that cannot exist: with another id, or else another last part and no query. The home page has none. */
+/** A similar route that cannot exist, made by replacing its id or its last segment. Undefined for the home page. */
 export function impossibleRoute(route: string): string | undefined {
   const [, path = '', query = ''] = /^([^?]*)(\?.*)?$/.exec(route.replace(/#(?![/!]).*/, '')) ?? [];
   const otherQuery = query.replace(/(?<=[?&]\w*id=)\d+\b/i, MISSING_ID);
@@ -24,7 +24,7 @@ export function impossibleRoute(route: string): string | undefined {
   return parts.with(index, ofId >= 0 ? otherId : part.replace(/^.*?(?=\.\w{2,5}$|$)/, 'no-such-page-zq')).join('/');
 }
 
-/** What the app shows at a route, to the same role. It is opened once in a run. Undefined if it did not open. */
+/** The status and page model of `path` for the same role, cached for the run. Undefined if it did not open. */
 export function sampleOf(path: string, context: CheckContext): Promise<Sample | undefined> {
   const { samples } = context.memory;
   return samples.getOrInsertComputed(path, async () => {

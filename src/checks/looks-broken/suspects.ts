@@ -1,15 +1,15 @@
-// Picks the lines and fields that hold something like `NaN` or `{{ name }}`, and notes where each one stands.
+// Collects the lines and fields that hold something like `NaN` or `{{ name }}`, with the context of each.
 
 import { documentLines, isIn, isPartlyIn, type Line, type PageModel } from '../../browser/view/page-model.ts';
 
 export interface Suspect {
   text: string;
-  /** It is a link, or a heading on a page of writing, as the title of an issue or a chapter is. */
+  /** The text is probably the title of an issue or a chapter: a link, or a heading on a page of prose. */
   isTitle?: boolean;
   isHeading?: boolean;
   /** The page's address or title says that it is about templates. */
   isAboutTemplates?: boolean;
-  /** The heading of its column, or the term that it describes. */
+  /** The text's label: its table column's header, the `<dt>` before it, or its field's name. */
   label: string;
   /** The page also shows the word as code, as a manual does. */
   isAlsoCode?: boolean;
@@ -24,7 +24,7 @@ export function suspectsIn(model: PageModel): Suspect[] {
   return [...suspectFields(model), ...suspectLines(model)].slice(0, MAX_SUSPECTS);
 }
 
-// A search for "NaN" has the word in its field and in its address.
+// Finds fields with a value such as `NaN`. A value that is also in the URL's query is a search term, and is skipped.
 function suspectFields({ fields, url }: PageModel): Suspect[] {
   const query = [...new URL(url).searchParams.values()];
   return fields

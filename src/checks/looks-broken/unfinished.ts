@@ -6,7 +6,7 @@ import { SAYS_LOADING } from './phrases.ts';
 
 export function endlessLoading({ appearance: { notices, spinners } }: PageModel): Found | undefined {
   const quote = notices.find((text) => SAYS_LOADING.test(text));
-  // With other text inside, it is content whose class only sounds like a spinner's.
+  // An element with other text inside is real content, whose class name only resembles a spinner's.
   const hasSpinner = spinners.some((texts) => texts.every((text) => SAYS_LOADING.test(text)));
   if (!quote && !hasSpinner) return undefined;
   const fault = inPlaceOfContent('The page never finishes loading', quote);

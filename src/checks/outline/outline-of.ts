@@ -7,9 +7,9 @@ import type { Redact } from '../../system/redactor.ts';
 import { SAYS_EMPTY } from '../looks-broken/phrases.ts';
 
 export interface Outline {
-  /** The parts that can be learned. */
+  /** The parts that are stable enough to be saved in the page's outline. */
   own: Part[];
-  /** With those that are folded away or stand in a row. They are not learned, but a known part among them is not gone. */
+  /** `own`, plus the parts in list rows or closed `<details>`. Those are not saved, but count as still present. */
   all: Part[];
 }
 
@@ -35,7 +35,7 @@ export function outlineOf(model: PageModel, redact: Redact): Outline {
     place: element.place,
     canBeLearned: isSteady(element),
   });
-  // The heading of an empty state goes when the first data comes.
+  // A heading such as "No orders yet" is not saved, since it disappears when the first data arrives.
   const headingOf = (heading: PageElement): Candidate => ({
     ...partOf('heading', heading),
     canBeLearned: isSteady(heading) && !SAYS_EMPTY.test(heading.name),
@@ -55,7 +55,7 @@ export function outlineOf(model: PageModel, redact: Redact): Outline {
       return [part, ...(valuesOf?.(item, part) ?? []), ...bySection(item, part, byName.get(item.name))];
     });
   };
-  // Controls of one name in several sections are also known by their headings, as in "GPG keys: Add key".
+  // Controls with the same name in several sections are also named by their heading, as in "GPG keys: Add key".
   const bySection = (control: Button, part: Candidate, sameName: Button[] = []): Candidate[] => {
     if (control.section === undefined || !isSteady(control)) return [];
     const name = nameOf([control.section, control.name].filter(Boolean).join(': '));
@@ -86,7 +86,7 @@ function isSteady(element: PageElement): boolean {
   return !isIn(element, 'row', 'folded');
 }
 
-// A column is learned to have values if at least half of its cells do, and has lost them only if none does.
+// A column is saved as "has values" if at least half of its cells are filled, and fails only if all are empty.
 function columnValues(column: Column, part: Candidate, { lists }: PageModel): Candidate[] {
   const cells = lists
     .filter((list) => list.isTable && !isIn(list, 'folded') && list.within.includes(column.within.at(-1) ?? -1))

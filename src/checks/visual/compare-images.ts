@@ -8,7 +8,7 @@ export interface ImageDifference {
   image: Buffer;
 }
 
-/** About the smallest difference in colour that a person can see. pixelmatch's default takes a light grey for white. */
+/** About the smallest colour difference that a person can see. pixelmatch's default treats light grey as white. */
 const COLOUR_THRESHOLD = 0.01;
 
 export function compareImages(before: PNG, after: PNG, maxDiffRatio: number): ImageDifference | undefined {

@@ -8,11 +8,11 @@ export interface PictureOptions {
 }
 
 export interface Picture {
-  /** A PNG of the page. With `fullPage`, each screen of the areas that scroll inside the page follows below. */
+  /** A PNG of the page. With `fullPage`, each screenful of the page's scrollable areas is appended below. */
   image: Buffer;
-  /** Without those screens. */
+  /** A PNG of the page alone, without the appended screenfuls. */
   page: Buffer;
-  /** The areas have more screens than a picture holds. */
+  /** Whether the scrollable areas have more than `MAX_SCREENS` screenfuls, so that some are left out. */
   isCut: boolean;
 }
 
@@ -84,7 +84,7 @@ function findScreens(): Screen[] {
     )
     .filter((one) => one.getBoundingClientRect().top + scrollY < document.documentElement.scrollHeight)
     .flatMap((area) => {
-      // The screens overlap, since a sticky header may cover the top of each.
+      // The screenshots overlap, since a sticky header may cover the top of each.
       const step = Math.ceil(area.clientHeight * 0.8);
       const length = Math.min(1000, Math.ceil((area.scrollHeight - area.clientHeight) / step) + 1);
       return Array.from({ length }, (_, index) => ({ area, top: index * step, originalTop: area.scrollTop }));

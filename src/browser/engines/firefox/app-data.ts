@@ -5,8 +5,8 @@ import { join } from 'node:path';
 let folder: string | undefined;
 
 /**
- * Variables that keep Firefox out of the user's own Firefox folder. It opens that folder even when it is given another
- * profile, and macOS 27 denies this to a program that a terminal has started, so that Firefox does not start.
+ * Environment variables that keep Firefox out of the user's own Firefox folder, which it opens even with another
+ * profile. macOS 27 denies that access to programs started from a terminal, and Firefox then fails to start.
  */
 export function throwawayAppData(): Record<string, string> {
   folder ??= temporaryFolder();

@@ -2,7 +2,7 @@
 // installed Firefox over WebDriver BiDi, but has no public API for sending BiDi commands.
 import type { Browser } from 'playwright-core';
 
-/** A command, an answer or an event. See https://w3c.github.io/webdriver-bidi/ for the fields of each. */
+/** A BiDi command, response or event. See https://w3c.github.io/webdriver-bidi/ for the fields of each. */
 interface Message {
   id?: number;
   type?: 'success' | 'error' | 'event';
@@ -19,7 +19,7 @@ type Filter = (message: Message) => boolean | undefined;
 export interface Bidi {
   processId: number;
   send(method: string, params: object): Promise<Record<string, unknown>>;
-  /** Sends a command that a filter has kept back. */
+  /** Sends a command that an outgoing filter stopped earlier. */
   resend(command: Message): void;
   /** Filters for the commands that go to Firefox. */
   outgoing: Filter[];

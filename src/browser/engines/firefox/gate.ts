@@ -1,4 +1,4 @@
-// The request gate in Firefox, over WebDriver BiDi. It can pass a request, with other headers too, or abort it.
+// Intercepts requests in Firefox over WebDriver BiDi. A request can be passed, optionally with new headers, or aborted.
 
 import { type GatedRequest, type GateVerdict, type Header, judge, type Rule } from '../../gate/rules.ts';
 import type { Bidi } from './bidi.ts';
@@ -10,7 +10,7 @@ interface BidiHeader {
 
 /** Applies the rules to every request of the browser. The rules do not get a request's body or type. */
 export async function gateFirefox(bidi: Bidi, rules: readonly Rule[]): Promise<void> {
-  /** The verdict for each request that is paused, by its id. */
+  /** The rules' verdict on each paused request, by request id. */
   const verdicts = new Map<string, Promise<GateVerdict>>();
 
   bidi.incoming.push(({ method, params }) => {
@@ -34,7 +34,7 @@ export async function gateFirefox(bidi: Bidi, rules: readonly Rule[]): Promise<v
     return true;
   });
 
-  // Each command that continues a request waits for the verdict, and is rewritten to carry it out.
+  // Delay each `continueRequest` command until the rules have a verdict, then rewrite the command to match it.
   bidi.outgoing.push((command) => {
     const request = command.method === 'network.continueRequest' && command.params.request;
     const pending = verdicts.get(request);

@@ -7,19 +7,19 @@ import { type Bidi, bidiOf } from './bidi.ts';
 import { reportLikeChrome } from './reports.ts';
 import { applyStandingRulesInFirefox } from './standing-rules.ts';
 
-/** The oldest version that is known to support every command that Playwright needs. */
+/** The oldest Firefox version that is known to support every BiDi command that Playwright needs. */
 const OLDEST_VERSION = 153;
 
-/** Firefox would ask Mozilla's servers for its lists at each start. The variable lets a release build accept a dummy address. */
+/** Stops Firefox from contacting Mozilla's settings server. A release build accepts the dummy URL only with `env`. */
 const NO_REMOTE_SETTINGS = {
   env: { MOZ_REMOTE_SETTINGS_DEVTOOLS: '1' },
   prefs: { 'services.settings.server': 'data:,#remote-settings-dummy/v1' },
 };
 
-/** An init script that begins with this runs in an isolated world, apart from the page's scripts. */
+/** An init script that starts with this marker runs in an isolated world, separate from the page's scripts. */
 export const ISOLATED_MARK = '/* claude-runner:isolated */';
 
-/** Starts the installed Firefox on a throwaway profile. It is ended if the runner dies. */
+/** Starts the installed Firefox with a temporary profile. Firefox is killed if the runner dies. */
 export async function launchFirefox(executable: string, settings: PageSettings): Promise<Browser> {
   const { firefox } = await import('playwright-core');
   const { headless } = settings.config.chrome;
@@ -51,7 +51,7 @@ export async function launchFirefox(executable: string, settings: PageSettings):
   return browser;
 }
 
-/** Playwright sets the color scheme of each context, by a command that Firefox 157 does not have yet. */
+/** Hides the error for the BiDi command with which Playwright sets the color scheme. Firefox 157 lacks it. */
 function allowUnknownColorScheme({ incoming }: Bidi): void {
   incoming.push((answer) => {
     if (answer.error === 'unknown command' && answer.message?.includes('setMediaFeaturesOverride'))
@@ -68,7 +68,7 @@ function isolateMarkedScripts({ outgoing }: Bidi): void {
   });
 }
 
-/** Chrome exits when its pipe closes. Firefox has no pipe, so a small process kills it when the runner dies. */
+/** Starts a small process that kills Firefox when the runner dies. Chrome needs none: it exits when its pipe closes. */
 function endWithRunner(browser: Browser, processId: number): void {
   const script = `await Bun.stdin.text(); process.kill(${processId})`;
   const watcher = Bun.spawn([process.execPath, '-e', script], { stdio: ['pipe', 'ignore', 'ignore'], detached: true });

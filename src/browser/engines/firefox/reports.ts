@@ -21,7 +21,7 @@ interface Document {
 }
 
 const NETWORK_ERRORS: [RegExp, string][] = [
-  // CORRUPTED_CONTENT is a module with the wrong MIME type, which the console reports too.
+  // CORRUPTED_CONTENT means a script module with the wrong MIME type, which the console already reports.
   [/NS_BINDING_\w+|NS_ERROR_(ABORT|PARSED_DATA_CACHED|CORRUPTED_CONTENT)/, 'ABORTED'],
   [/CONNECTION_REFUSED/, 'CONNECTION_REFUSED'],
   [/NET_(RESET|EMPTY_RESPONSE)/, 'EMPTY_RESPONSE'],
@@ -36,12 +36,12 @@ const NETWORK_ERRORS: [RegExp, string][] = [
   [/SEC_ERROR_|PKIX_ERROR_|BAD_CERT/, 'CERT_INVALID'],
   [/SSL_ERROR_/, 'SSL_PROTOCOL_ERROR'],
 ];
-/** An error's name may be two words. "Security Error" begins a notice of Firefox's own. */
+/** Matches the start of an uncaught exception, such as `TypeError: `. "Security Error" is Firefox's own notice. */
 const THROWN = /^(uncaught exception|(?!Security )\w+ Error|[A-Za-z_$][\w$]*)(: |$)/;
-/** Firefox's messages for which Chrome logs no error. A failed request behind one is reported separately. */
+/** Firefox errors that Chrome would not log. If a failed request caused one, the request is reported separately. */
 const NO_ERROR_IN_CHROME =
   /^(Cookie “|downloadable font|Image corrupt|XML Parsing Error|The stylesheet \S+ was not loaded|The connection to \S+ was interrupted|Firefox can.t establish a connection to the server at http)|CORS request did not succeed/;
-/** Firefox fails the requests of a page that is being left, while Chrome stops its scripts first. */
+/** Errors from requests that Firefox cancels when leaving a page. Chrome stops the scripts first, so logs none. */
 const CUT_OFF =
   /Network ?Error|AbortError|(operation was|Request) aborted|dynamically imported|Loading (CSS )?chunk|establish a connection/i;
 
@@ -90,7 +90,7 @@ function rewriteEntry(entry: LogEntry, document: Document = { url: '' }): boolea
   const at = (url: string): LogEntry['stackTrace'] => ({ callFrames: [{ url, lineNumber: -1, columnNumber: -1 }] });
   if (hasStack || THROWN.test(text)) {
     entry.text = text.replace(/^uncaught exception: /, '').replace(/^\[object (\w+)\]$/, '$1');
-    // A rejection has no stack. The document's address is added, so that errors in other sites' frames can be told apart.
+    // An unhandled rejection has no stack. Add the document's URL, so that other sites' errors can be ignored.
     if (!hasStack) entry.stackTrace = at(document.url);
     return true;
   }

@@ -9,7 +9,7 @@ import type { PageSettings } from '../../page/page-log.ts';
 import type { Bidi } from './bidi.ts';
 import { gateFirefox } from './gate.ts';
 
-/** The rules that hold for everything that Firefox sends. Most configs need none, and get no gate. */
+/** Applies the sandbox and credential rules to all of Firefox's requests. Most configs need no interception. */
 export async function applyStandingRulesInFirefox(bidi: Bidi, { config, sandbox }: PageSettings): Promise<void> {
   const rules = [
     ...(sandbox.reachablePorts ? [sandboxRule(sandbox)] : []),
@@ -18,7 +18,7 @@ export async function applyStandingRulesInFirefox(bidi: Bidi, { config, sandbox 
   if (rules.length > 0) await gateFirefox(bidi, rules);
 }
 
-/** Firefox lets nobody intercept a service worker's requests. So service workers are blocked if there are rules. */
+/** Whether service workers must be blocked: there are request rules, and Firefox cannot apply them to a worker. */
 export function holdsServiceWorkers({ config, sandbox }: PageSettings): boolean {
   return sendsCredentials(config) || sandbox.reachablePorts !== undefined;
 }
@@ -32,8 +32,8 @@ function sendsCredentials(config: Config): boolean {
 }
 
 /**
- * Adds `config.headers` to each request for the app's origin, and takes them off one that is redirected elsewhere.
- * `auth.basic` goes the same way, without waiting to be asked for.
+ * A rule that adds `config.headers` to requests for the app's origin, and removes them on a redirect to another origin.
+ * It sends `auth.basic` in the same way, without waiting for a 401 challenge.
  */
 function credentialsRule(config: Config): Rule {
   const byOrigin = new Map([[new URL(config.appUrl).origin, presentHeaders(config.headers)]]);
