@@ -11,8 +11,10 @@ type Storages = Record<'localStorage' | 'sessionStorage', Items>;
 /** A function of Chrome's console, which `Tab.evaluate` provides with `includeCommandLineAPI`. */
 declare function getEventListeners(target: EventTarget): Record<string, unknown[]>;
 
-/** A tab is replaced after this many visits, because its memory use keeps growing. */
-const VISITS_PER_TAB = 20;
+/** Chrome keeps the memory of earlier pages, about 3 MB each, until it collects garbage. A busy tab rarely does so by itself. */
+const VISITS_PER_COLLECTION = 10;
+/** Some memory is freed only with the tab. */
+const VISITS_PER_TAB = 50;
 const TIMEOUT = 5000;
 
 /**
@@ -59,6 +61,7 @@ export class TabCleaner {
     // Clear the cache only if it holds pages or data. Reloading scripts, styles and images for each route is slow.
     if (this.#hasCachedContent) await (await this.tab.cdp()).send('Network.clearBrowserCache');
     this.#hasCachedContent = false;
+    if (this.visits % VISITS_PER_COLLECTION === 0) await (await this.tab.cdp()).send('HeapProfiler.collectGarbage');
     const cookies = session?.cookies ?? [];
     if (session !== this.session) await this.tab.call(replaceStorage, this.#storagesOf(session), SESSION_MARK);
     if (!Bun.deepEquals(this.#cookiesLeft, cookies)) {

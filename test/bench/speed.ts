@@ -61,7 +61,7 @@ export async function speed() {
 
   const [checked, , usual, tuned] = medians;
   const ratio = usual.ms / checked.ms;
-  show('the default checks against @playwright/test', `${ratio.toFixed(2)}×`, ['2×', ratio >= 2]);
+  show('the default checks against @playwright/test', `${ratio.toFixed(2)}×`, ['2.5×', ratio >= 2.5]);
   show('and against the tuned suite', `${(tuned.ms / checked.ms).toFixed(2)}×`);
 }
 
@@ -87,7 +87,7 @@ export async function scale() {
   const [early, late] = [samples.slice(0, samples.length / 2), samples.slice(samples.length / 2)].map((half) =>
     peak(half, 0),
   );
-  show('runner and Chrome, peak of each half', `${early} MB, ${late} MB`, ['1,000 MB', Math.max(early, late) < 1000]);
+  show('runner and Chrome, peak of each half', `${early} MB, ${late} MB`, ['800 MB', Math.max(early, late) < 800]);
   show('the runner alone, with the direct driver', `${peak(samples, 1)} MB`);
 }
 
