@@ -3,6 +3,7 @@ import { expect, test } from 'bun:test';
 import { cpSync, readdirSync, rmSync } from 'node:fs';
 import { numbered } from '../rig/app.ts';
 import { audits } from '../rig/claude/puppet.ts';
+import { inProcess } from '../rig/in-process.ts';
 import { puppetProject } from '../rig/puppet-project.ts';
 
 /** A project in which the routes named in `errors` fail; `crash` makes claude die. */
@@ -15,7 +16,7 @@ async function shop(config = { routes: { sales: ['/a', '/b'], admin: ['/c', '/d'
     project.tried.length = 0;
     return [(await project.run(...args)).code, ...project.tried];
   };
-  return Object.assign(project, { errors, swept });
+  return Object.assign(inProcess(project), { errors, swept });
 }
 
 test('a narrowed run updates only its own routes, and its exit code covers only those', async () => {
@@ -46,7 +47,9 @@ test('a partial run says so, and the history keeps the failures that it mended',
 
 test('--fail-on new sees a new fault on a route whose old one is dismissed', async () => {
   const errors = ['old fault'];
-  await using project = await puppetProject({ routes: { main: ['/a'] } }, (spawn) => audits(spawn, { errors }));
+  await using project = inProcess(
+    await puppetProject({ routes: { main: ['/a'] } }, (spawn) => audits(spawn, { errors })),
+  );
   await project.run();
   await project.run('dismiss', project.summary.findings[0].id, '--reason', 'Later');
   errors.push('new fault');

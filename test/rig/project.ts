@@ -177,10 +177,13 @@ export class Project {
     for (const { pid } of left) process.kill(pid, 'SIGKILL');
     rmSync(this.dir, { recursive: true, force: true, maxRetries: 3 });
     if (left.length > 0) throw new Error(`Left behind: ${left.map(({ command }) => command.slice(0, 120)).join('\n')}`);
-    // Playwright prints what an event listener throws, and goes on, so no exit code shows it.
-    const trace = outputs.find((stderr) => stderr.includes('_handleListenerError'));
-    if (trace) throw new Error(`A listener threw:\n${trace}`);
+    outputs.forEach(failIfListenerThrew);
   }
+}
+
+/** Playwright prints what an event listener throws, and goes on, so no exit code shows it. */
+export function failIfListenerThrew(stderr: string): void {
+  if (stderr.includes('_handleListenerError')) throw new Error(`A listener threw:\n${stderr}`);
 }
 
 function sourceOf(value): string {
