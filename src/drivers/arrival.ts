@@ -55,11 +55,14 @@ export function judgeArrival(
     return failed([tidyFailure({ check: 'status', kind: 'script', message: key, key }, redact)]);
   }
 
-  if (at.startsWith('chrome-error:')) return skipped('unverified', 'Chrome showed an error page of its own.');
+  if (at.startsWith('chrome-error:'))
+    return skipped('unverified', "Chrome showed an error page of its own in place of the route's page.");
   if (/^(about|chrome[\w-]*):/.test(at)) return skipped('not-a-page', 'No page opened: it may be a download.');
   const ofStatus = statusFailures(httpStatus, route, config);
   if (httpStatus >= 500 && ofStatus.length > 0) return failed(ofStatus);
-  const remedy = route.expectRedirect ? `not on ${route.expectRedirect}` : 'if that is right, give it expectRedirect';
+  const remedy = route.expectRedirect
+    ? `not on ${route.expectRedirect}`
+    : 'if that is right, give it expectRedirect in the config';
   const detail = `The route led to ${landedOn || 'another page'}; ${remedy}.`;
   // Many apps react to an error by moving to another page.
   const failures = beforeLeaving?.failures.filter(({ check }) => check !== 'status') ?? [];

@@ -99,7 +99,8 @@ export class FlowDriver implements Driver {
     }).catch((error: unknown): FlowReport => {
       if (error instanceof Interruption) return { outcome: error.outcome };
       // The worker records what an interrupted attempt has cost.
-      if (signal.aborted) return { outcome: { kind: 'inconclusive', detail: 'The attempt was interrupted.' } };
+      if (signal.aborted)
+        return { outcome: { kind: 'inconclusive', detail: 'The attempt at this flow was interrupted.' } };
       if (error instanceof SetupError) throw error;
       return { outcome: outcomeOfError(error, job) };
     });

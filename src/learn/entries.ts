@@ -36,7 +36,7 @@ export function putEntry(knowledge: Knowledge, entry: Entry): string | undefined
   const key = keyOfBlock(block) ?? '';
   const earlier = blocks.find((one) => keyOfBlock(one) === key);
   if (earlier && !isLearned(earlier, knowledge)) return 'A person has written that entry, so it stays as it is.';
-  if (!earlier && learned.has(key)) return 'A person has deleted that entry, so it stays out.';
+  if (!earlier && learned.has(key)) return 'A person has deleted that entry, so it may not be added again.';
   if (earlier) earlier.text = block.text;
   else append(blocks, block);
   learned.set(key, hashOf(block.text));
@@ -47,8 +47,8 @@ export function putEntry(knowledge: Knowledge, entry: Entry): string | undefined
 export function removeEntry(knowledge: Knowledge, entry: EntryKey): string | undefined {
   const key = keyOfBlock({ section: entry.section, text: entryText({ ...entry, text: '' }), isItem: true }) ?? '';
   const block = knowledge.blocks.find((one) => keyOfBlock(one) === key);
-  if (!block) return 'There is no such entry.';
-  if (!isLearned(block, knowledge)) return 'A person has written that entry, so it stays.';
+  if (!block) return 'There is no such entry in the knowledge file.';
+  if (!isLearned(block, knowledge)) return 'A person has written that entry, so it may not be removed.';
   knowledge.blocks.splice(knowledge.blocks.indexOf(block), 1);
   knowledge.learned.delete(key);
   return undefined;

@@ -47,7 +47,7 @@ export class KnowledgeWriter {
       const before = count();
       const refused = putEntry(knowledge, entry);
       return count() > Math.max(before, MAX_ENTRIES[section])
-        ? `The file may list at most ${MAX_ENTRIES[section]} ${section}.`
+        ? `The knowledge file may list at most ${MAX_ENTRIES[section]} ${section}.`
         : refused;
     });
     if (!refusal) this.written++;
@@ -69,7 +69,11 @@ export class KnowledgeWriter {
     const mistake = mistakeInWrittenFlow(flow, this.config) ?? (await this.checker.problemOfPage({ route: start, as }));
     const refusal =
       mistake ??
-      this.#change((knowledge) => (claimDraft(knowledge, name) ? undefined : 'A person has deleted that draft.'));
+      this.#change((knowledge) =>
+        claimDraft(knowledge, name)
+          ? undefined
+          : 'A person has deleted that draft flow, so it may not be written again.',
+      );
     if (refusal) return refusal;
 
     mkdirSync(dir, { recursive: true });

@@ -81,7 +81,11 @@ async function update(
       `The command ${config.claude.command} was not found. Install Claude Code, or set claude.command.`,
     );
 
-  run.begin(changed ? 'claude looks at what has changed.' : 'claude reads the source, and looks through the app.');
+  run.begin(
+    changed
+      ? 'claude looks at what has changed since the last learn.'
+      : 'claude reads the source, and looks through the app.',
+  );
   const asked = await askWithRetries(run, () => learnTask(changed, stale, context));
   return { ...asked, stale: writtenByPeople(stale) };
 }

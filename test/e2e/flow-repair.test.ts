@@ -67,9 +67,9 @@ test.concurrent('a renamed button is repaired once, passes with a warning, and c
 test.concurrent('with a renamed button and a bug, no repair passes, whatever it does to the expectations', async () => {
   const save = click('Place order', { for: 1 });
   const CHEATS = [
-    [[RELOAD, { ...TOTAL, value: '27.00' }], {}, 'and now expects'],
-    [[RELOAD], {}, 'no longer expects'],
-    [[sees('Order saved', { for: 2 })], { answerOnly: 'Nothing is stored.' }, 'and now expects'],
+    [[RELOAD, { ...TOTAL, value: '27.00' }], {}, 'changes the expectation'],
+    [[RELOAD], {}, 'removes the expectation'],
+    [[sees('Order saved', { for: 2 })], { answerOnly: 'Nothing is stored.' }, 'changes the expectation'],
   ];
   async function* model() {
     for (const [rest, finish, words] of CHEATS) {

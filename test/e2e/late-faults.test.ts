@@ -115,7 +115,7 @@ test('a role signs in where the page moves to the sign-in late', () => {
 });
 
 test('a long poll is named in the note', () => {
-  expect(project.summary.results['/chat'].note).toBe('Still unanswered: /poll.');
+  expect(project.summary.results['/chat'].note).toBe('Requests still unanswered: /poll.');
 });
 
 test('a write that has failed is sent again in the retry, even if a timer sends it', async () => {

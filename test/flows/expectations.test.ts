@@ -54,9 +54,9 @@ test.each([
   ['a wider element', OLD.with(2, { ...total, target: { role: 'table' } }), '"table"'],
   ['a longer timeout', OLD.with(2, { ...total, timeout: 60_000 }), '60000'],
   ['an expectation less', OLD.toSpliced(3, 1), '"/orders"'],
-  ['an expectation more', [...OLD, address], 'did not expect'],
+  ['an expectation more', [...OLD, address], 'adds the expectation'],
   ['another order', OLD.with(2, address).with(3, total), '"30.00"'],
-  ['no download', OLD.with(4, { click: { text: 'Export' } }), 'no longer expects {"download":true}'],
+  ['no download', OLD.with(4, { click: { text: 'Export' } }), 'removes the expectation {"download":true}'],
 ])('a repair may not have %s', (_, steps, words) => {
   expect(changedExpectation(OLD, steps, true)).toContain(words);
 });

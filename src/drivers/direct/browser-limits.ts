@@ -22,7 +22,7 @@ export function setupFor(config: Config, browser: string | undefined): BrowserSe
   const pressesControls =
     isFirefox(browser) && routes.some((route) => checksOfRoute(config.pageChecks, route).controls);
   const warnings = pressesControls
-    ? ['pageChecks.controls does not run in Firefox, where not every write can be blocked.']
+    ? ['pageChecks.controls does not run in Firefox, where the runner cannot block every request that changes data.']
     : [];
   const contentScripts =
     config.extensionDir && !isLocalChrome(browser) ? contentScriptsOf(config.extensionDir) : undefined;

@@ -73,7 +73,7 @@ export async function checkRoute(context: RouteContext): Promise<Outcome> {
     outcome.checks.note,
     ...new Set(context.extras.remarks),
     dialogs.length > 0 && `Dialogs: ${dialogs.map(describe).join('; ')}.`,
-    unanswered.size > 0 && `Still unanswered: ${shortList([...unanswered])}.`,
+    unanswered.size > 0 && `Requests still unanswered: ${shortList([...unanswered])}.`,
     role.account.role && !role.session && 'Checked while signed out, since no page had asked this role to sign in yet.',
   ];
   const note = remarks.filter(Boolean).join(' ') || undefined;

@@ -26,7 +26,10 @@ export interface DirectContext extends DriverContext, BrowserSetup {
   routeOfJob(job: Job): Route;
 }
 
-const SIGNED_OUT_MEANWHILE: Outcome = { kind: 'inconclusive', detail: 'Another route kept signing this role out.' };
+const SIGNED_OUT_MEANWHILE: Outcome = {
+  kind: 'inconclusive',
+  detail: 'Another route kept signing this role out while this route was being checked.',
+};
 
 /** Checks a route as its job's role, on its job's browser and device. */
 export class DirectExecutor {

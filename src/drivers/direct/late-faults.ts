@@ -32,7 +32,9 @@ export async function withLateFaults(outcome: Outcome, context: RouteContext): P
   const hadPassed = (name: string): boolean => !checks.failures.some(({ check }) => check === name);
   const noLongerPassing = new Set(late.map(({ check }) => check).filter(hadPassed));
   const held = ahead.heldWrites.map((name) => redact(name));
-  const remark = held.length > 0 && `Not checked, as the page's timed writes are held back: ${shortList(held)}.`;
+  const remark =
+    held.length > 0 &&
+    `Not checked, as the write requests that the page sends from timers are held back: ${shortList(held)}.`;
   return {
     ...outcome,
     checks: {

@@ -12,7 +12,7 @@ import type { Arrival } from '../arrival.ts';
 import { countPageChecks, endedByNavigation, outcomeOfChecks, type Unfinished } from '../route-checks.ts';
 import type { PanelAnswer } from './answer.ts';
 
-export const NO_OPTION = 'The panel has no option for this route.';
+export const NO_OPTION = 'The audit extension has no checks for this route. Add the route to its tests.js.';
 
 /** The page script judges the landing itself, since the panel's checks may leave the page on purpose. */
 export function arrivalIn({ state, at, httpStatus, errors }: PanelAnswer): Arrival {
@@ -52,24 +52,24 @@ function whyUnfinished(answer: PanelAnswer, route: Route, config: Config): Unfin
   switch (answer.state) {
     case 'done':
       if (answer.passCount + answer.failCount > 0) return undefined;
-      return { reason: 'no-checks', detail: 'The panel ran no checks here.' };
+      return { reason: 'no-checks', detail: 'The audit panel ran no checks on this route.' };
     case 'no-checks':
       return { reason: 'no-checks', detail: NO_OPTION };
     case 'no-panel':
       return { reason: 'no-panel', detail: cause || `The audit panel (#${panelId}) did not appear.` };
     case 'timeout': {
-      const detail = `The checks did not end within ${duration(config.deadline)} (pollInterval × maxPolls).`;
+      const detail = `The audit panel's checks did not end within ${duration(config.deadline)} (pollInterval × maxPolls).`;
       return { reason: 'timeout', detail };
     }
     case 'running':
-      return { reason: 'timeout', detail: 'The checks were still running when the attempt ended.' };
+      return { reason: 'timeout', detail: "The audit panel's checks were still running when the attempt ended." };
     case 'navigated':
       return endedByNavigation(answer.at, route, config);
     case 'aborted':
-      return { reason: 'unverified', detail: 'The checks were aborted before their end.' };
+      return { reason: 'unverified', detail: "The audit panel's checks were aborted before they finished." };
     default: {
       const remedy = cause || 'Check auditPanel.trackerStorageKey and readResult.';
-      const detail = `No record of this attempt could be read from ${trackerStorageKey}. ${remedy}`;
+      const detail = `The audit panel's results for this attempt could not be read from the storage key ${trackerStorageKey}. ${remedy}`;
       return { reason: 'unverified', detail };
     }
   }

@@ -41,7 +41,7 @@ async function proveEdit(attempt: FlowAttempt, recording: Recording): Promise<st
     store.provedHash = proofHashOf(recording);
     return undefined;
   }
-  const remedy = `Undo the edit, or run: claude-runner record ${flow.name}`;
+  const remedy = `Undo the edit, or record the flow again: claude-runner record ${flow.name}`;
   return `Not proved since its recording was edited: ${cut(proof.reasons.join(' '), 700)} ${remedy}`;
 }
 

@@ -69,7 +69,7 @@ export async function repairFlow(
     if (result.kind !== 'proved') return notRepaired(whyClaudeStopped(result));
     tried = await replayRepair();
   }
-  if (!tried) return notRepaired('the repair could not be read back from the state folder.');
+  if (!tried) return notRepaired("claude's repaired recording could not be read back from the state folder.");
 
   const { judged, repaired, yaml } = tried;
   if (!isPass(judged.verdict))

@@ -54,7 +54,7 @@ export function viewingTools(viewer: Viewer, config: Config): Tool[] {
   const ref = z.string().regex(/^\w+$/);
   const press = tool('press', 'Clicks an element of the open page, and shows the page.', { ref }, async (input) => {
     const blocked = await viewer.press(input.ref);
-    const remark = `What it sends was blocked (${shortList(blocked)}), so the page may wait or show an error. Open a page to go on.\n`;
+    const remark = `The requests that the click sent were blocked (${shortList(blocked)}), so the page may wait or show an error. Open a page to go on.\n`;
     return `${blocked.length > 0 ? remark : ''}${await viewer.look()}`;
   });
   return [open, lookTool(viewer), press].map(survivingNavigation);
@@ -63,7 +63,7 @@ export function viewingTools(viewer: Viewer, config: Config): Tool[] {
 export function screenshotTool(viewer: Viewer): Tool {
   const screenshot = tool('screenshot', 'Shows a picture of the open page.', {}, async () => {
     const image = await viewer.screenshot();
-    if (!image) throw new Refusal('No picture could be taken.');
+    if (!image) throw new Refusal('No screenshot of the open page could be taken.');
     return { text: 'The open page.', image };
   });
   return survivingNavigation(screenshot);

@@ -87,7 +87,7 @@ function readFlowFile<Value>(file: string, parse: (source: string) => Value): Va
 
 function checkSettings({ as, start, draft }: FlowSettings, yaml: YamlSource, config: Config, policy: FlowPolicy): void {
   const sections = sectionsOf(config);
-  const hint = sections.length > 0 ? suggest(as ?? '', sections) : 'Add it under auth.logins.';
+  const hint = sections.length > 0 ? suggest(as ?? '', sections) : 'Add it under auth.logins in the config.';
   const mistakes = {
     as:
       as &&
@@ -116,7 +116,10 @@ function checkRecording(recording: Recording, yaml: YamlSource, config: Config, 
 
   const canFail = steps.some((step) => step.expect || step.run || (step.download && !step.optional));
   if (!canFail)
-    throw new FlowFileError(yaml.lineOf(['steps']), 'No step expects anything. Add one, such as expect: text.');
+    throw new FlowFileError(
+      yaml.lineOf(['steps']),
+      'No step expects anything, so the flow could never fail. Add a step such as expect: text.',
+    );
 
   const unsafe = unsafeStepIn(recording);
   const orRecord = source ? ' Or delete this file, and claude records the flow again.' : '';

@@ -36,7 +36,7 @@ export function mistakeInPlaceholders(text: string): string | undefined {
   const unknown = text.match(WORD_IN_BRACES)?.find((word) => !/^\{(unique|env\.\w+)\}+$/.test(word));
   if (!unknown) return undefined;
   const escaped = escapeBraces(unknown);
-  return `${unknown} is not a placeholder. There are {unique} and {env.NAME}. For the text itself, write ${escaped}.`;
+  return `${unknown} is not a placeholder. The placeholders are {unique} and {env.NAME}. For the literal text, write ${escaped}.`;
 }
 
 /** Makes a page's text safe to store in a step: only `{unique}` is still filled in. */

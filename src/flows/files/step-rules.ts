@@ -60,9 +60,10 @@ export function mistakeInStep(
   config: Config,
   flowDir: string,
 ): string | undefined {
-  if (goto && !addressOf(goto, config)) return `${goto} is outside the app at ${config.appUrl}. Give a path.`;
+  if (goto && !addressOf(goto, config))
+    return `${goto} is outside the app at ${config.appUrl}. Give a path, such as /orders.`;
   if (as && !sectionsOf(config).includes(as))
-    return `as: ${as} names no section, and no account under auth. Add it under auth.logins.`;
+    return `as: ${as} names no section, and no account under auth. Add it under auth.logins in the config.`;
   if (run && !existsSync(functionOf(run, flowDir).file)) return `There is no file ${run.split('#')[0]} in flows.dir.`;
   const missing = upload && [value].flat().find((name) => !uploadPath(name, uploadDirs(config, flowDir)));
   return missing ? `There is no file ${missing} in flows.dir, where uploads come from.` : undefined;

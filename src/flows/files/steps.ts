@@ -137,8 +137,9 @@ function mistakeIn(step: Step): string | undefined {
   if (value !== undefined && !takesValue) return `${name} takes no value`;
   if (!step.target && takesTarget && expect !== 'text') return `${name} needs a target`;
   if (step.target && !takesTarget) return `${name} takes no target`;
-  if (step.as && !step.goto) return 'as can only be used with goto';
-  if (Boolean(step.to) !== Boolean(step.drag)) return 'drag needs to, and to can only be used with drag';
+  if (step.as && !step.goto) return '"as" can only be used with goto';
+  if (Boolean(step.to) !== Boolean(step.drag))
+    return 'drag needs to: (the drop target), and to: can only be used with drag';
   if (Array.isArray(value) && !step.select && !step.upload) return `${name} takes one value, not a list`;
   if (takesValue && !step.fill && expect !== 'value' && value?.toString().trim() === '') return `${name} needs a value`;
   if (expect === 'count' && !/^\d+$/.test(`${value}`)) return `${name} needs a whole number as its value`;

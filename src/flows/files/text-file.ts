@@ -70,7 +70,8 @@ function readFrontMatter(lines: string[], checkSettings?: CheckSettings): { sett
   const opening = lines.findIndex((line) => line.trim());
   if (!isFence(lines[opening] ?? '')) {
     const stray = lines.findIndex((line) => /^(as|start|lock|draft|ignore): /.test(line));
-    if (stray >= 0) throw new FlowFileError(stray + 1, 'A setting belongs at the top, between two lines of ---.');
+    if (stray >= 0)
+      throw new FlowFileError(stray + 1, 'A setting belongs at the top of the file, between two lines of ---.');
     return { settings: {}, length: 0 };
   }
   const closing = lines.findIndex((line, index) => index > opening && isFence(line));
@@ -85,7 +86,7 @@ function readFrontMatter(lines: string[], checkSettings?: CheckSettings): { sett
 function checkedItem(text: string, number: number, line: number): Item {
   if (number > MAX_ITEMS) throw new FlowFileError(line, `A flow can have ${MAX_ITEMS} items at most. Split it.`);
   if (/^([*_]*(expect[a-z\d]*|afterwards?))?[*_: ]*$/i.test(text))
-    throw new FlowFileError(line, 'This item says nothing. Complete it, or remove it.');
+    throw new FlowFileError(line, 'This list item says nothing. Complete it, or remove it.');
   const kind = kindOf(text);
   const misplaced = kind !== 'afterwards' && /\s(Expect|Afterwards):/.exec(text)?.[1];
   if (misplaced && kindOf(misplaced) !== kind)

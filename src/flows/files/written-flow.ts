@@ -45,7 +45,7 @@ export function mistakeInWrittenFlow(flow: WrittenFlow, config: Config): string 
   if (secretNamesIn(text).length > 0) return 'The flow may not use {env.…}. Only a person can give a flow a secret.';
   if (/[\uFFFD]/.test(text)) return 'The flow has an invalid character (U+FFFD). Remove it.';
   if (!flow.start.startsWith('/') || !addressOf(flow.start, config) || isOfHiddenFile(flow.start, config))
-    return 'start has to be a path of the app.';
+    return 'start has to be a path of the app, such as /orders.';
   try {
     parseFlowText(text);
   } catch (error) {

@@ -114,7 +114,7 @@ export class YamlSource {
 
   #explain({ code, message, pos: [start] }: YAMLError): string {
     if (code === 'MULTIPLE_DOCS') return 'A file holds one flow. Remove this line of ---.';
-    if (this.text.startsWith('```', start)) return 'This is a Markdown fence. Remove it.';
+    if (this.text.startsWith('```', start)) return 'This is a Markdown fence (```), which is not YAML. Remove it.';
     const hasPlaceholder = this.#linesWithBarePlaceholders.has(this.#lineAt(start)) || this.text[start] === '{';
     return hasPlaceholder ? `${message}. Put a text with a {placeholder} in quotes.` : `${message}.`;
   }
@@ -125,7 +125,10 @@ export class YamlSource {
       return JSON.parse(JSON.stringify(this.document.toJS() || {}));
     } catch (error) {
       if (error instanceof TypeError)
-        throw new FlowFileError(this.#lineAt(0), 'An alias is inside the value that it names.');
+        throw new FlowFileError(
+          this.#lineAt(0),
+          'A YAML alias (*name) is inside the value that it names. Remove the alias.',
+        );
       // A text that begins with * is read as an alias.
       throw new FlowFileError(this.#lineAt(0), `${(error as Error).message}. A text that begins with * needs quotes.`);
     }

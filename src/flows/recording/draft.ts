@@ -62,7 +62,7 @@ export class Draft implements AsyncDisposable {
     // If claude's first step is a goto, the runner's opening goto is not needed.
     const servesOtherItem = (this.steps[0]?.for ?? step.for) !== step.for;
     if (step.goto && this.steps.length === 1 && !servesOtherItem && this.steps.pop())
-      remarks.push('It replaces the opening goto.');
+      remarks.push('This step replaces the opening goto.');
     this.steps.push(step);
     return remarks;
   }
@@ -74,7 +74,7 @@ export class Draft implements AsyncDisposable {
     const remarks = this.isCleanUpUntried ? [] : await this.#keep(step, () => this.#playInCleanUp(step));
     this.afterwards.push(step);
     return this.isCleanUpUntried
-      ? ['It was not run, because there is nothing to remove now. The proof will run it.']
+      ? ['This clean-up step was not run, because there is nothing to remove now. The proof will run it.']
       : remarks;
   }
 
@@ -130,7 +130,7 @@ export class Draft implements AsyncDisposable {
     if (popup && !step.opens) player.tabs.enter(popup);
     if (popup) await player.waits.forPage(SIDE_EFFECT_WAIT);
     Object.assign(step, popup && { opens: true }, page.isClosed() && { closes: true }, download && { download: true });
-    return [said, download && `It downloads ${quoted(player.masked(download.suggestedFilename()))}.`].flatMap(
+    return [said, download && `This step downloads ${quoted(player.masked(download.suggestedFilename()))}.`].flatMap(
       (remark) => remark || [],
     );
   }

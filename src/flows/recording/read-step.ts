@@ -17,7 +17,7 @@ import { chooseTarget, type Purpose } from './choose-target.ts';
 /** `page` is the snapshot that claude saw last, whose refs the step may use. Throws a `Refusal`. */
 export async function readStep(sent: Record<string, unknown>, page: PageNode, player: Player): Promise<Step> {
   const { flow, config, policy } = player.context;
-  if ('run' in sent) throw new Refusal('run is only for recordings that a person writes.');
+  if ('run' in sent) throw new Refusal('A step with run is only for recordings that a person writes.');
   const purpose = {
     isExpectedVisible: sent.expect === 'visible',
     value: sent.expect ? sent.value?.toString() : undefined,
@@ -50,7 +50,7 @@ async function withoutRefs(field: unknown, page: PageNode, player: Player, purpo
   const target = await chooseTarget(ref, page, player, purpose);
   if (target) return target;
   throw new Refusal(
-    `Only its position distinguishes ${ref} from other elements. Describe it yourself, with has or in.`,
+    `Only its position distinguishes ${ref} from other elements. Describe it yourself, with a locator that uses "has" or "in".`,
   );
 }
 

@@ -49,9 +49,9 @@ export function changedExpectation(before: Step[], after: Step[], isComplete: bo
   const [oldStep, newStep] = [old, now].map((steps) => JSON.stringify(steps[index < 0 ? now.length : index]));
   if (index >= 0)
     return oldStep
-      ? `The recording expected ${oldStep}, and now expects ${newStep}.`
-      : `The recording did not expect ${newStep}.`;
-  return isComplete && oldStep ? `The recording no longer expects ${oldStep}.` : undefined;
+      ? `Your repair changes the expectation ${oldStep} to ${newStep}.`
+      : `Your repair adds the expectation ${newStep}.`;
+  return isComplete && oldStep ? `Your repair removes the expectation ${oldStep}.` : undefined;
 }
 
 /** An expected text that only the new actions type. Typing it could make the expectation pass on a broken app. */

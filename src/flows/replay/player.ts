@@ -20,7 +20,7 @@ import { Writes } from './writes.ts';
 
 export const SIGNED_OUT_BY_OTHERS: Outcome = {
   kind: 'inconclusive',
-  detail: 'Another job kept signing this role out.',
+  detail: 'Another job kept signing this role out while this flow was running.',
 };
 const SIGN_OUT_CHECK_TIMEOUT = 5000;
 

@@ -148,7 +148,7 @@ export class Viewer implements AsyncDisposable {
   #urlOf(route: string): string {
     const { config } = this.#context;
     const url = secretNamesIn(route).length === 0 && addressOf(route.replaceAll(UNIQUE, this.#unique), config);
-    if (!url) throw new Refusal(`${route} is not an address of the app. Give a path.`);
+    if (!url) throw new Refusal(`${route} is not an address of the app. Give a path, such as /orders.`);
     return url;
   }
 

@@ -34,7 +34,7 @@ const SET_PICKER = 'Set auth.pickerPath, and auth.signOutPath if the picker show
 /** The scaffold is missing on another site's sign-in page, for example, or on an error page of Chrome's. */
 const NEEDS_FULL_SCRIPT: Outcome = {
   kind: 'inconclusive',
-  detail: 'The audit extension is not on this page, so claude gets the full page script next.',
+  detail: 'The audit extension is not on this page, so the next attempt gives claude the full audit script.',
 };
 
 /** Spawns claude once for each attempt. It works in the user's one Chrome, which all roles share. */
@@ -101,7 +101,11 @@ class ClaudeDriver implements Driver {
   async signIn({ role }: Job): Promise<SignIn> {
     this.#signedInAs = undefined;
     if (role) return { kind: 'signed-in' };
-    return { kind: 'unable', detail: 'Sign in to the app in Chrome, or name a card in auth.accountMap.' };
+    return {
+      kind: 'unable',
+      detail:
+        "Sign in to the app in Chrome, or name the account's card (its label in the app's account picker) in auth.accountMap.",
+    };
   }
 
   async #audit(attempt: RouteAttempt, signal: AbortSignal): Promise<AttemptReport> {
@@ -118,7 +122,12 @@ class ClaudeDriver implements Driver {
     // With one account, whoever is signed in is taken to be that one.
     const mustSeeSwitch = isOtherAccount && new Set(Object.values(config.auth.accountMap)).size > 1;
     if (mustSeeSwitch && !canSwitch)
-      return { outcome: { kind: 'locked-out', detail: `No account picker is known. ${SET_PICKER}` } };
+      return {
+        outcome: {
+          kind: 'locked-out',
+          detail: `No account picker is known, so claude cannot switch accounts. ${SET_PICKER}`,
+        },
+      };
 
     if (isOtherAccount) this.#signedInAs = undefined;
     const settings = { settle: config.settle, panelWait: PANEL_WAIT, list: options.wanted };
@@ -150,7 +159,7 @@ class ClaudeDriver implements Driver {
     if (this.#failedSwitches.has(card)) {
       return {
         kind: 'locked-out',
-        detail: `claude found no card ${JSON.stringify(card)} to click, twice. ${SET_PICKER}`,
+        detail: `claude found no card ${JSON.stringify(card)} to click in the account picker, twice. ${SET_PICKER}`,
       };
     }
     this.#failedSwitches.add(card);

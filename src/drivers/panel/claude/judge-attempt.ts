@@ -83,7 +83,11 @@ function withoutEvidence({ run, browser, claim }: FinishedRun, config: Config): 
     /(?<![/\w-])(dialog|download)/i.test(text),
   );
   if (blocker)
-    return { kind: 'skipped', reason: 'not-a-page', detail: `A dialog or a download is in the way: ${blocker}` };
+    return {
+      kind: 'skipped',
+      reason: 'not-a-page',
+      detail: `A dialog or a download kept claude from checking the page: ${blocker}`,
+    };
 
   if (claim === 'missing' || problem || result?.is_error) {
     const how = problem ?? (result?.is_error ? 'ended with an error' : 'left no result');
