@@ -5,6 +5,7 @@ import { abortable } from '../system/waiting.ts';
 import { SessionLoan } from './auth/session-loan.ts';
 import { canSignIn, type Role, type SessionStore } from './auth/session-store.ts';
 import { attemptSignIn, sessionEnded } from './auth/sign-in.ts';
+import type { BrowserPools } from './browser-pools.ts';
 import { Contexts } from './contexts.ts';
 import { withTimeout } from './deadlines.ts';
 import type { LaunchSettings } from './engines/open-browser.ts';
@@ -13,6 +14,7 @@ import { Windows } from './windows.ts';
 
 export interface BrowserSettings extends LaunchSettings {
   sessions: SessionStore;
+  browserPools?: BrowserPools;
   /** Called with the context of each sign-in, before it opens a page. */
   prepareSignIn?(context: BrowserContext): Promise<void>;
 }
@@ -29,7 +31,7 @@ export class Browsers implements AsyncDisposable {
   readonly #windows: Windows;
 
   constructor(private readonly settings: BrowserSettings) {
-    this.#contexts = new Contexts(settings);
+    this.#contexts = new Contexts(settings, settings.browserPools);
     this.#windows = new Windows(this.#contexts, settings);
   }
 

@@ -8,11 +8,13 @@ import { duration } from '../system/text.ts';
 import { abortable, sleep } from '../system/waiting.ts';
 import { type StoredSession, shareSessionStorage } from './auth/stored-session.ts';
 import { BrowserError } from './browser-error.ts';
-import { BrowserPool } from './browser-pool.ts';
+import type { BrowserPool } from './browser-pool.ts';
+import { BrowserPools } from './browser-pools.ts';
+import { closeQuickly } from './deadlines.ts';
 import { browserLabel } from './engines/browser-names.ts';
 import { deviceOptions } from './engines/devices.ts';
 import { holdServiceWorkers } from './engines/firefox/standing-rules.ts';
-import { browserOpeners, type LaunchSettings } from './engines/open-browser.ts';
+import type { LaunchSettings } from './engines/open-browser.ts';
 import { applyStandingRulesIn } from './gate/standing-rules.ts';
 import { hidePanelIn } from './hide-panel.ts';
 import { WATCH_ACTIVITY } from './page/activity.ts';
@@ -29,12 +31,17 @@ const RECONNECT_EVERY = 1000;
 
 /** Opens browser contexts in the config's browsers. Each browser is started when it is first needed. */
 export class Contexts implements AsyncDisposable {
-  readonly #pools = new Map<Target['browser'], BrowserPool>();
+  readonly #ownPools = new BrowserPools();
+  readonly #open = new Set<BrowserContext>();
   /** By browser: why it can open no more contexts. */
   readonly #lost = new Map<Target['browser'], Error>();
   #isClosed = false;
 
-  constructor(private readonly settings: LaunchSettings) {}
+  /** The browsers of `sharedPools` stay open on disposal: only the contexts opened here are closed. */
+  constructor(
+    private readonly settings: LaunchSettings,
+    private readonly sharedPools?: BrowserPools,
+  ) {}
 
   /** A context that holds `session`, and nothing else. */
   async open(target: Target, session: StoredSession | undefined, more: BrowserContextOptions): Promise<OpenContext> {
@@ -53,7 +60,15 @@ export class Contexts implements AsyncDisposable {
       release();
       throw error;
     });
-    context.once('close', release);
+    this.#open.add(context);
+    context.once('close', () => {
+      this.#open.delete(context);
+      release();
+    });
+    if (this.#isClosed) {
+      await closeQuickly(context);
+      throw new BrowserError('The browser has been closed');
+    }
     noteDevice(context, options);
     if (isFirefox(target.browser)) await holdServiceWorkers(context, settings);
     if (target.browser === ENDPOINT) await applyStandingRulesIn(context, settings);
@@ -65,8 +80,7 @@ export class Contexts implements AsyncDisposable {
 
   /** Closes the browser, so that the next context gets a new one. Returns a sentence that says what happened. */
   async restart(name: Target['browser'], signal: AbortSignal): Promise<string> {
-    const pool = this.#pools.get(name);
-    await pool?.close();
+    if (!this.#isClosed) await this.#pools.poolOf(name, this.settings).close();
     if (name !== ENDPOINT) return `${browserLabel(name)} was started again.`;
     // The runner cannot start what is behind an endpoint, so it waits as it does for an app that it cannot start.
     const { appTimeout } = this.settings.config;
@@ -82,12 +96,17 @@ export class Contexts implements AsyncDisposable {
 
   async [Symbol.asyncDispose](): Promise<void> {
     this.#isClosed = true;
-    await Promise.all([...this.#pools.values()].map((pool) => pool.close()));
+    if (this.sharedPools) await Promise.all([...this.#open].map((context) => closeQuickly(context)));
+    else await this.#ownPools[Symbol.asyncDispose]();
+  }
+
+  get #pools(): BrowserPools {
+    return this.sharedPools ?? this.#ownPools;
   }
 
   #poolOf(name: Target['browser']): BrowserPool {
     const error = this.#isClosed ? new BrowserError('The browser has been closed') : this.#lost.get(name);
     if (error) throw error;
-    return this.#pools.getOrInsertComputed(name, () => new BrowserPool(browserOpeners(this.settings, name)));
+    return this.#pools.poolOf(name, this.settings);
   }
 }

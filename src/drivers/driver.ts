@@ -1,4 +1,5 @@
 import type { SessionStore } from '../browser/auth/session-store.ts';
+import type { BrowserPools } from '../browser/browser-pools.ts';
 import type { PageSandbox } from '../browser/gate/sandbox.ts';
 import type { OpenPage } from '../checks/outline.ts';
 import type { Config } from '../config/resolve.ts';
@@ -37,6 +38,8 @@ export interface DriverContext {
   artifacts: ArtifactStore;
   sessions: SessionStore;
   sandbox: PageSandbox;
+  /** Browsers that the app's drivers share. Without them, each driver starts its own. */
+  browserPools?: BrowserPools;
   redact: Redact;
   snapshotDir: string;
   /** Whether the outline and screenshot of a page that passes may become what later sweeps expect. */

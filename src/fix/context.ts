@@ -1,4 +1,5 @@
 import type { Repository } from '../agent/repository.ts';
+import type { BrowserPools } from '../browser/browser-pools.ts';
 import type { Config } from '../config/resolve.ts';
 import type { AppCopy } from '../copy/app-copy.ts';
 import type { Criteria } from '../criteria/fix-criteria.ts';
@@ -17,6 +18,8 @@ export interface FixContext {
   root: string;
   record: FixRecord;
   app: AppCopy;
+  /** The browsers for all sweeps of the copy. */
+  browserPools: BrowserPools;
   /** The files of the copy that claude may read. */
   repository: Repository;
   protection: Protection;

@@ -92,7 +92,7 @@ async function runPlan(
   { baseline = [], mayRecord = false, failFast, mustFinish = failFast }: CopySweepRequest,
   { config, recovery, loads, endsAt }: Plan,
 ): Promise<CopySweep> {
-  const { run, app, criteria, record } = context;
+  const { run, app, browserPools, criteria, record } = context;
   const expected = expectedParts(baseline);
   const readings = new Map<string, PageReading>();
   const onPage: DriverContext['onPage'] = async ({ id, subject }, page) => {
@@ -118,7 +118,7 @@ async function runPlan(
     flows: teamPolicy(config, { useClaude: false }),
     criteria: { ...criteria.policy, useClaude: mayRecord },
   };
-  await using tested = new TestedApp({ ...driverContext, config, onPage }, recovery, { policies });
+  await using tested = new TestedApp({ ...driverContext, config, browserPools, onPage }, recovery, { policies });
   const jobs = loads.map(({ job, id }) => ({ ...job, id }));
   const { sweep, end } = await sweepJobs(run, jobs, tested, { listener, mustFinish, signal: down.signal });
 

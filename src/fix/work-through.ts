@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { Repository } from '../agent/repository.ts';
+import { BrowserPools } from '../browser/browser-pools.ts';
 import { AppCopy } from '../copy/app-copy.ts';
 import { recipeOfFix } from '../copy/recipe.ts';
 import type { FixItem } from '../results/fix.ts';
@@ -10,7 +11,7 @@ import { fixItem } from './fix-item.ts';
 import { undoPatch } from './proof/without-patch.ts';
 import { confirmItems, reproduce } from './reproduce.ts';
 
-export type ContextWithoutCopy = Omit<FixContext, 'repository' | 'app'>;
+export type ContextWithoutCopy = Omit<FixContext, 'repository' | 'app' | 'browserPools'>;
 
 const MAX_UNFIXED_IN_A_ROW = 3;
 const GONE_AFTER_OTHER_FIX = 'Gone after an earlier fix. Not verified separately.';
@@ -30,7 +31,9 @@ export async function workThrough(parts: ContextWithoutCopy): Promise<void> {
     say: (text) => record.begin(text),
     firstProtected: (paths, tree) => protection.firstProtected(paths, tree),
   });
-  const context = { ...parts, app, repository: await Repository.open(config, 'fix', app.worktree.dir) };
+  await using browserPools = new BrowserPools();
+  const repository = await Repository.open(config, 'fix', app.worktree.dir);
+  const context = { ...parts, app, browserPools, repository };
   // The copy opens at the user's own commit. Commits from an earlier start hold claude's code, which must run sandboxed.
   await undoPatch(context);
   await checkCopyWorks(context);

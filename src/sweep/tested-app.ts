@@ -1,3 +1,4 @@
+import { BrowserPools } from '../browser/browser-pools.ts';
 import type { Driver, DriverContext } from '../drivers/driver.ts';
 import { newDriverContext } from '../drivers/driver-context.ts';
 import { type FlowPolicies, type JobKind, jobKinds } from '../planning/job-kinds.ts';
@@ -17,6 +18,7 @@ export interface DriverChoices {
 export class TestedApp implements AsyncDisposable {
   readonly #resources = new AsyncDisposableStack();
   readonly #drivers = new Map<SubjectKind, Driver>();
+  #ownPools?: BrowserPools;
 
   /** The app in the user's checkout. A dev server that has to be started for it is stopped on disposal. */
   static ofUser(run: Run, choices: DriverChoices, note: (text: string) => void): TestedApp {
@@ -24,7 +26,9 @@ export class TestedApp implements AsyncDisposable {
     const recovery = createRecovery(config, usersApp(config, children, state.devServerLog), note);
     // Later sweeps must not expect what a branch under review shows.
     const context = { ...newDriverContext(config, state, children, redactor), savesSnapshots: run.kind !== 'review' };
-    const app = new TestedApp(context, recovery, choices);
+    const browserPools = new BrowserPools();
+    const app = new TestedApp({ ...context, browserPools }, recovery, choices);
+    app.#ownPools = browserPools;
     app.#resources.use(recovery);
     return app;
   }
@@ -43,7 +47,9 @@ export class TestedApp implements AsyncDisposable {
       return this.#resources.use(openDriver(kind, this.context));
     });
 
-  [Symbol.asyncDispose](): Promise<void> {
-    return this.#resources.disposeAsync();
+  async [Symbol.asyncDispose](): Promise<void> {
+    await using _resources = this.#resources;
+    // The browsers go first, which spares the drivers closing each of their contexts.
+    await this.#ownPools?.[Symbol.asyncDispose]();
   }
 }
