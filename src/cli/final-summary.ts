@@ -30,10 +30,11 @@ export function printFinalSummary(
   print(`Report: ${shown(state.report)}`);
   appendJobSummary(markdownOf(summary));
 
+  const code = exitCodeOf(sweep, blocking);
   if (phase === 'finished') {
     if (blocking.length > 0 && !willFix)
       print('Next: claude-runner report --open, and after a fix claude-runner --failed');
-    return blocking.length > 0 ? EXIT.failed : EXIT.ok;
+    return code;
   }
   const ending = phase === 'halted' ? 'Halted' : phase === 'interrupted' ? 'Interrupted' : 'Stopped';
   const paint = paintFor(process.stderr)[phase === 'halted' ? 'bad' : 'warn'];
@@ -41,7 +42,12 @@ export function printFinalSummary(
   const left = due.length > 0 ? `${ending} with ${countJobs(due, sweep)} pending.` : `${ending}.`;
   say(`${paint(printable(`${left} ${detail ?? ''}`.trim()))}`);
   say(`Next: ${howToContinue}.`);
+  return code;
+}
 
+/** `blocking` lists the routes and flows that keep the sweep from passing. */
+export function exitCodeOf({ phase }: Sweep, blocking: readonly unknown[]): number {
+  if (phase === 'finished') return blocking.length > 0 ? EXIT.failed : EXIT.ok;
   if (phase === 'interrupted') return interruptCode() ?? EXIT.SIGINT;
   if (phase === 'bailed') return EXIT.failed;
   return phase === 'stopped' ? EXIT.ok : EXIT.halted;

@@ -7,6 +7,7 @@ import { until } from '../rig/project.ts';
 import { REGULARS } from '../rig/shop.ts';
 
 const causesIn = (project) => project.summary.incidents.map(({ cause }) => cause);
+const hasEnded = (promise) => Bun.peek.status(promise) !== 'pending';
 
 /** Has the shop do something while it stores its first order. */
 function onFirstOrder(shop, happen) {
@@ -38,7 +39,7 @@ test.concurrent('it runs after a failure, ends quietly if there is nothing to re
     broken: { steps, afterwards: ORDER.cleanUp('Remove').map(quickly) },
   };
   await using project = flowProject({ flows });
-  await project.run();
+  await project.sweep();
 
   const outcomeOf = (name) => {
     const { status, findings, steps } = project.summary.flows[name];
@@ -54,7 +55,7 @@ test.concurrent('it runs after a failure, ends quietly if there is nothing to re
   // What the broken one has left is remembered, even over a reset.
   project.writeFlow('broken', ORDER.recording());
   await project.run('reset');
-  expect([(await project.run('--flow', 'broken')).code, project.shop.customers()]).toEqual([0, REGULARS]);
+  expect([(await project.sweep({ flow: ['broken'] })).code, project.shop.customers()]).toEqual([0, REGULARS]);
 });
 
 test.concurrent('what it leaves is a warning, and a function that never ends does not keep SIGTERM from working', async () => {
@@ -79,18 +80,18 @@ test.concurrent('after kill -9 in the middle of a flow, its order is removed bef
   await running.done;
   expect(project.shop.customers()).toHaveLength(3);
 
-  expect(await project.run()).toMatchObject({ code: 0 });
+  expect(await project.sweep()).toMatchObject({ code: 0 });
   expectAbandonedOrderRemovedFirst(project.shop);
 });
 
 test.concurrent('an app that goes down in the middle of a flow is an incident', async () => {
   await using project = flowProject({ flows: { order: ORDER.recording('/orders', { timeout: 300 }) } });
   onFirstOrder(project.shop, () => void project.shop.stop());
-  const running = project.start();
-  await until(() => project.events('incident-started').length > 0 || running.child.exitCode !== null);
+  const sweeping = project.sweep();
+  await until(() => project.events('incident-started').length > 0 || hasEnded(sweeping));
   project.shop.restart();
 
-  expect(await running.done).toMatchObject({ code: 0 });
+  expect(await sweeping).toMatchObject({ code: 0 });
   expect([causesIn(project), project.summary.changes.flaky]).toEqual([['app-down'], []]);
   expectAbandonedOrderRemovedFirst(project.shop);
 });
@@ -99,12 +100,12 @@ test.concurrent('a session that ends in the middle of a flow is an incident', as
   await using project = flowProject({ flows: { order: ORDER.recording('/orders', { timeout: 300 }) } });
   onFirstOrder(project.shop, () => project.shop.sessions.clear());
 
-  expect(await project.run()).toMatchObject({ code: 0 });
+  expect(await project.sweep()).toMatchObject({ code: 0 });
   expect([causesIn(project), project.summary.changes.flaky]).toEqual([['signed-out'], []]);
   expectAbandonedOrderRemovedFirst(project.shop);
 });
 
-// Not concurrent, so that only half of this file's browsers run at once.
+// Not concurrent, so that only half of this file's sweeps run at once.
 test("a 401 to a step's own write, from a session that has ended, is no failure either", async () => {
   const pages = {
     '/note': `<button onclick="fetch('/api/wait').then(() => fetch('/api/note', { method: 'POST' })).then(({ ok }) => this.after(ok ? 'Noted' : 'No'))">Send</button>`,
@@ -116,7 +117,7 @@ test("a 401 to a step's own write, from a session that has ended, is no failure 
   };
   const note = [{ goto: '/note' }, click('Send'), sees('Noted', { timeout: 1000 })];
   await using project = flowProject({ pages, flows: { note } });
-  expect(await project.run()).toMatchObject({ code: 0 });
+  expect(await project.sweep()).toMatchObject({ code: 0 });
   expect([project.shop.logins, project.summary.changes.flaky]).toEqual([['carla', 'carla'], []]);
 });
 
@@ -130,7 +131,7 @@ test.concurrent('a flow that has passed is not run again to find out whether a f
     'b-export': [{ goto: '/export' }, click('Export'), sees('Done')],
   };
   await using project = flowProject({ pages, flows, config: { workers: 1 } });
-  await project.run();
+  await project.sweep();
   expect(project.flowVerdicts()).toEqual({ 'a-order': 'passed', 'b-export': 'failed' });
   expect(project.shop.changes).toHaveLength(2);
 });
@@ -138,7 +139,7 @@ test.concurrent('a flow that has passed is not run again to find out whether a f
 test.concurrent('a clean-up ends at a pick that finds nothing, even if that step is optional', async () => {
   const afterwards = [{ goto: '/orders' }, { click: ORDER.row, optional: true }, click('Start over')];
   await using project = flowProject({ flows: { look: { steps: [{ goto: '/orders' }, sees('Acme')], afterwards } } });
-  await project.run();
+  await project.sweep();
 
   expect([project.flowVerdicts(), project.shop.customers()]).toEqual([{ look: 'passed' }, REGULARS]);
 });
@@ -155,7 +156,7 @@ test.concurrent('an API that goes away after another flow has used it is an inci
   };
   const flow = (goto) => [{ goto }, sees('Loaded', { timeout: 300 })];
   await using project = flowProject({ config: { workers: 1 }, pages, flows: { a: flow('/a'), b: flow('/b') } });
-  await project.run();
+  await project.sweep();
 
   expect(project.flowVerdicts()).toEqual({ a: 'passed', b: 'passed' });
   expect(project.summary.incidents).toMatchObject([{ cause: 'backend-down', repaired: true }]);
@@ -169,10 +170,10 @@ test.concurrent('with only flows, an app that answers 500 on every page for a wh
     config: { appUrl: app.url, auth: {} },
     flows: { a: flow('/orders'), b: flow('/') },
   });
-  const running = project.start();
-  await until(() => project.events('waiting').length > 1 || running.child.exitCode !== null);
+  const sweeping = project.sweep();
+  await until(() => project.events('waiting').length > 1 || hasEnded(sweeping));
   isDown = false;
 
-  expect([(await running.done).code, project.flowVerdicts()]).toEqual([0, { a: 'passed', b: 'passed' }]);
+  expect([(await sweeping).code, project.flowVerdicts()]).toEqual([0, { a: 'passed', b: 'passed' }]);
   expect(new Set(causesIn(project))).toEqual(new Set(['backend-down']));
 });

@@ -52,7 +52,7 @@ test.concurrent('a recording that could not fail is refused and not written, wha
 
   const text = flowText('/orders', ...ORDER.items.slice(0, 2));
   await using project = flowProject({ flows: { cheater: text, boaster: text }, model: byFlow({ cheater, boaster }) });
-  expect(await project.run()).toMatchObject({ code: 1 });
+  expect(await project.sweep()).toMatchObject({ code: 1 });
 
   for (const [name, [, reason]] of Object.entries(CHEATS)) {
     expect(verdicts[name], name).toStartWith('Not accepted.');
@@ -90,7 +90,7 @@ test.concurrent('a clean-up that is missing or could hit other rows is refused, 
   }
 
   await using project = flowProject({ flows: { order: flowText('/orders', ...ORDER.items) }, model });
-  await project.run();
+  await project.sweep();
 
   expect(seen.without).toMatch(/^Not accepted.*there is no clean-up/s);
   for (const name of Object.keys(CHEATS)) {
@@ -168,16 +168,16 @@ test.concurrent('a recording that was edited after its proof is proved again, on
   // An earlier release wrote no hash.
   project.writeFlow('old', recording('Questions and answers'));
 
-  expect((await project.run()).code).toBe(1);
+  expect((await project.sweep()).code).toBe(1);
   expect(project.flowVerdicts()).toEqual({ weakened: 'not-recorded', reworded: 'passed', old: 'passed' });
   expect(project.summary.flows.weakened.errors[0]).toMatch(/^Not proved.*edited.*also holds on.*record weakened/);
 
   loads = 0;
-  await project.run('--flow', 'reworded');
+  await project.sweep({ flow: ['reworded'] });
   // One load for the sign-in, and one for the replay.
   expect([project.flowVerdicts().reworded, loads]).toEqual(['passed', 2]);
 
   project.writeFlow('old', recording('Home'));
-  await project.run('--flow', 'old');
+  await project.sweep({ flow: ['old'] });
   expect(project.flowVerdicts().old).toBe('not-recorded');
 });

@@ -50,7 +50,7 @@ test.concurrent('a model that points at elements is accepted, and the next sweep
   expect(project.summary.usage.costUsd).toBe(usage.costUsd);
   expect(project.shop.customers()).toEqual(REGULARS);
 
-  expect(await project.run()).toMatchObject({ code: 0 });
+  expect(await project.sweep()).toMatchObject({ code: 0 });
   expect([project.api.conversations.length, project.summary.flows.order.usage]).toEqual([1, undefined]);
 });
 
@@ -69,13 +69,13 @@ test.concurrent('a flow that the shop does not satisfy fails, then fails with no
   project.shop.price = 9;
 
   for (const _ of ['with claude', 'without']) {
-    expect(await project.run()).toMatchObject({ code: 1 });
+    expect(await project.sweep()).toMatchObject({ code: 1 });
     expect(project.summary.flows.order).toMatchObject({ status: 'failed', errors: [expect.stringContaining('27.00')] });
     expect([project.recordings(), project.api.conversations.length]).toEqual([[], 1]);
   }
 
   project.shop.price = 10;
-  expect(await project.run()).toMatchObject({ code: 0 });
+  expect(await project.sweep()).toMatchObject({ code: 0 });
   expect(parseRecording(project.read('flows/order.flow.yaml')).steps).toEqual(steps);
   expect([project.has('.runner/flows/order.incomplete.yaml'), project.shop.customers()]).toEqual([false, REGULARS]);
 });
@@ -108,7 +108,7 @@ test.concurrent('trouble with the API is an incident, and budget.maxCostUsd halt
   const config = { budget: { maxCostUsd: 0.0001 } };
   await using project = flowProject({ flows: { a: greeting, b: greeting }, model, config });
 
-  expect(await project.run()).toMatchObject({ code: 3, stderr: expect.stringContaining('budget.maxCostUsd') });
+  expect(await project.sweep()).toMatchObject({ code: 3, detail: expect.stringContaining('budget.maxCostUsd') });
   const [first, second, third] = project.api.conversations.map(flowOf);
   expect([second, third, project.flowVerdicts()]).toEqual([first, undefined, { [first]: 'not-recorded' }]);
   expect(project.summary.incidents).toMatchObject([{ cause: 'api-trouble' }]);
@@ -126,7 +126,7 @@ test.concurrent('a usage limit leaves the flow pending, and holds up none that h
   );
   project.configure({ workers: 1, flows: {}, claude: { command: puppet.command } });
 
-  expect(await project.run()).toMatchObject({ code: 3, stderr: expect.stringContaining('usage limit') });
+  expect(await project.sweep()).toMatchObject({ code: 3, detail: expect.stringContaining('usage limit') });
   expect(project.flowVerdicts()).toEqual({ b: 'passed' });
   expect(project.summary.incidents).toMatchObject([{ cause: 'usage-limit' }]);
   expect(puppet.spawns[0].args).not.toContain('--chrome');

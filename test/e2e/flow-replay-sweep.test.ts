@@ -26,15 +26,15 @@ test.concurrent('a wrong total fails in the words of its author, under one id, u
   for (const { screenshot } of steps) expect(project.attachment('order', screenshot).toHex()).toStartWith('ffd8');
   expect(project.attachment('order', 'trace')).toBeDefined();
 
-  await project.run();
+  await project.sweep();
   expect(project.summary.flows.order.findings).toMatchObject([{ id: findings[0].id, change: 'still' }]);
 
   project.shop.price = 8;
-  await project.run();
+  await project.sweep();
   expect(project.summary.flows.order.findings).toMatchObject([{ id: findings[0].id, change: 'new' }]);
 
   project.shop.price = 10;
-  expect((await project.run('--failed')).code).toBe(0);
+  expect((await project.sweep({ failed: true })).code).toBe(0);
   expect(project.summary.flows.order).toMatchObject({ status: 'passed', findings: [{ change: 'fixed' }] });
   expect(project.attachment('order', 'trace')).toBeUndefined();
   const added = project.shop.changes.filter((change) => change.startsWith('add'));
@@ -57,7 +57,7 @@ test.concurrent('flows run after the routes, as their roles, on each device, and
   const devices = [900, 400].map((width) => ({ width, height: 500 }));
   await using project = flowProject({ pages, flows, config: { devices, routes: { clerk: ['/help'] } } });
 
-  expect((await project.run()).code).toBe(1);
+  expect((await project.sweep()).code).toBe(1);
   expect(project.verdicts).toEqual({ '/help': 'passed' });
   expect(project.flowVerdicts()).toEqual({
     ...{ boss: 'passed', clerk: 'passed', visitor: 'passed', wide: 'failed' },

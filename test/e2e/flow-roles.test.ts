@@ -38,7 +38,7 @@ test.concurrent('a goto opens its page as its own role, with nothing of the last
   };
   await using project = flowProject({ pages, flows, config: { routes: { public: [] }, auth: { logins } } });
 
-  await project.run();
+  await project.sweep();
   expect(project.flowVerdicts()).toEqual({ roles: 'passed', locked: 'signed-out' });
   expect(project.shop.logins.toSorted()).toEqual(['boris', 'boris', 'carla']);
 });
@@ -60,6 +60,6 @@ test.concurrent('claude gets what the team knows, and can change only to a role 
     JSON.stringify({ findings: [{ id: 'a', message: 'An old fault', reason: "A vendor's script" }] }),
   );
 
-  expect(await project.run()).toMatchObject({ code: 0 });
+  expect(await project.sweep()).toMatchObject({ code: 0 });
   expect(parseRecording(project.read('flows/boss.flow.yaml')).steps).toEqual(steps);
 });

@@ -73,7 +73,12 @@ test('a pull request is blocked, reviewed again with no model, and passed once a
   ]);
   expect(github.reviews[0].body).not.toMatch(/@octocat|@team|#1/);
 
-  expect(await review()).toEqual([1, { lists: 'met', exports: 'not-met' }, []]);
+  const askedSoFar = project.api.conversations.length;
+  expect(await project.reviewPull(github, pull.number, { post: true })).toBe('block');
+  expect([project.statuses(), project.api.conversations.length]).toEqual([
+    { lists: 'met', exports: 'not-met' },
+    askedSoFar,
+  ]);
   expect(project.review().sinceLastReview).toEqual({ fixed: [], stillOpen: ['It exports'] });
 
   pages['/export'] = exportPage('Download');
@@ -95,7 +100,7 @@ test('a criterion that was not met keeps its expectation, and the command in the
   const model = byTask({ derive, exports: record });
   await using project = reviewProject({ model, pages, config: { routes: {} } });
   project.branch();
-  expect(await project.run('review')).toMatchObject({ code: 1 });
+  expect(await project.reviewBranch()).toBe('block');
 
   const asked = project.api.conversations.length;
   expect(await project.run(...project.review().command.split(' ').slice(1))).toMatchObject({ code: 1 });

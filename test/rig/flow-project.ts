@@ -2,10 +2,16 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { unzipSync } from 'fflate';
 import { stringify } from 'yaml';
+import { exitCodeOf } from '../../src/cli/final-summary.ts';
+import { resolveConfig } from '../../src/config/resolve.ts';
+import { blockingRoutes } from '../../src/results/dismissals.ts';
+import { runSweep } from '../../src/sweep/run-sweep.ts';
 import { account } from './app.ts';
+import { QUICKEST_CHROME } from './browsers.ts';
 import type { Model } from './claude/scripted-api.ts';
 import { startScriptedClaude, type WhichClaude } from './claude/scripted-claude.ts';
 import { Project } from './project.ts';
+import { sharedBrowsers } from './shared-browsers.ts';
 import { serveShop } from './shop.ts';
 
 interface Setup {
@@ -24,17 +30,49 @@ export function flowProject({ config = {}, pages, flows = {}, model, claude: whi
   const stack = new AsyncDisposableStack();
   const shop = stack.use(serveShop(pages));
   const project = new Project();
+  const { openDriver } = stack.use(sharedBrowsers());
   const claude = model && stack.use(startScriptedClaude(model, project.env.HOME, which));
   stack.defer(project[Symbol.asyncDispose].bind(project));
 
   const usual = {
     ...{ appUrl: shop.url, driver: 'direct', settle: 0, workers: 3, devServer: false },
+    ...{ delayBetweenRoutes: 0, delayAfterCrash: 0, delayAuthRetry: 0 },
     auth: { logins: { clerk: account('carla'), boss: account('boris') } },
     ...(claude ? { claude: claude.config } : { flows: { useClaude: false } }),
   };
   const configure = project.configure.bind(project);
-  project.configure = (given) => configure({ ...usual, ...given });
+  let settings = {};
+  project.configure = (given) => {
+    settings = { ...usual, ...given };
+    configure(settings);
+  };
   project.configure(config);
+
+  /** The config for a command in the test's own process. Neither this machine's CI nor its claude settings count. */
+  function configInProcess() {
+    const own = {
+      chrome: { executable: QUICKEST_CHROME },
+      flows: { useClaude: true, ...settings.flows },
+      claude: {
+        command: project.path('.bin/claude'),
+        env: { CLAUDE_CONFIG_DIR: project.env.HOME },
+        ...settings.claude,
+      },
+    };
+    return resolveConfig(
+      { ...settings, ...own },
+      { configFile: project.path('runner.config.ts'), overrides: { mayLackRoutes: true } },
+    );
+  }
+
+  /** Sweeps in the test's own process, at a third of the CPU of `run`. */
+  async function sweep(request = {}) {
+    const swept = await runSweep(configInProcess(), { openDriver, ...request });
+    return {
+      code: exitCodeOf(swept.sweep, blockingRoutes(swept.sweep, swept.summary, 'any')),
+      detail: swept.sweep.detail,
+    };
+  }
 
   function writeFlow(name: string, flow: string | object) {
     if (typeof flow === 'string') return project.write(`flows/${name}.flow.md`, flow);
@@ -44,7 +82,7 @@ export function flowProject({ config = {}, pages, flows = {}, model, claude: whi
   for (const [name, flow] of Object.entries(flows)) writeFlow(name, flow);
 
   return Object.assign(project, {
-    ...{ shop, api: claude?.api, writeFlow },
+    ...{ shop, api: claude?.api, writeFlow, configInProcess, sweep },
     /** Flow -> `passed`, `failed`, or the reason for its skip. */
     flowVerdicts: () =>
       Object.fromEntries(

@@ -1,7 +1,12 @@
 import { stringify } from 'yaml';
 import { Repository } from '../../src/agent/repository.ts';
-import { loadConfig } from '../../src/config/load.ts';
+import { connect } from '../../src/github/client.ts';
+import { postReview } from '../../src/github/post-review.ts';
+import { TIMING } from '../../src/github/retry.ts';
+import { findSettings } from '../../src/github/settings.ts';
+import { markdownOf } from '../../src/report/markdown.ts';
 import { localChange } from '../../src/review/local-change.ts';
+import { pullRequestChange } from '../../src/review/pull-request-change.ts';
 import { runReview } from '../../src/review/run-review.ts';
 import { call, flowOf } from './claude/flow-models.ts';
 import { flowProject } from './flow-project.ts';
@@ -22,10 +27,22 @@ export function reviewProject({ config = {}, ...setup } = {}) {
       project.write(`criteria/${name}.flow.yaml`, stringify({ version: 1, as: 'clerk', steps, ...more })),
     /** Reviews the branch in the test's own process, and gives the verdict. */
     async reviewBranch(options = {}) {
-      const config = await loadConfig(project.path('runner.config.ts'), { mayLackRoutes: true });
+      const config = project.configInProcess();
       const repository = await Repository.open(config, 'A review');
       const change = await localChange(repository, undefined);
       return (await runReview(config, { change, repository, listeners: [], ...options })).review.verdict;
+    },
+    /** Does the same for a pull request on the stand-in for GitHub. */
+    async reviewPull({ env }, number: number, { post = false, ...options } = {}) {
+      const config = project.configInProcess();
+      const repository = await Repository.open(config, 'A review');
+      const { signal } = new AbortController();
+      const settings = await findSettings({ projectDir: project.dir, env, signal });
+      const github = await connect(settings, { signal, say() {}, timing: TIMING });
+      const change = await pullRequestChange(github, number, repository, { config, needsApp: true });
+      const { review, summary, stance } = await runReview(config, { change, repository, listeners: [], ...options });
+      if (post) await postReview(github, { number, commit: review.change.commit, body: markdownOf(summary), stance });
+      return review.verdict;
     },
     review: () => JSON.parse(project.read('.runner/review/review.json')),
     statuses: () => Object.fromEntries(project.review().criteria.map(({ name, status }) => [name, status])),
