@@ -12,12 +12,12 @@ import type { Redact } from '../system/redactor.ts';
 import { readBuildError } from './build-error.ts';
 import type { RouteAttempt } from './driver.ts';
 
-/** Where opening a route has led. */
+/** The page that the browser ended up on after opening a route. */
 export interface Arrival {
   landing: Landing;
-  /** The page's address, without its query. */
+  /** The page's URL, without its query string. */
   at: string;
-  /** Of the route's own document; 0 if the browser does not say. */
+  /** The HTTP status of the page's HTML document; 0 if the browser does not report it. */
   httpStatus: number;
   buildError?: string;
 }
@@ -35,8 +35,8 @@ export function readArrival(tab: Tab, config: Config, { url, route }: RouteAttem
 }
 
 /**
- * The outcome of a route that did not lead to its page, or undefined if the page is there to be checked.
- * `beforeLeaving` is what the page checks found before the app moved to another page.
+ * The outcome of a route that did not open its own page (a redirect, a sign-in page, a build error), or undefined if it
+ * did. `beforeLeaving` holds the page checks' results from before the app navigated away.
  */
 export function judgeArrival(
   { landing, at, httpStatus, buildError }: Arrival,
@@ -64,7 +64,7 @@ export function judgeArrival(
     ? `not on ${route.expectRedirect}`
     : 'if that is right, give it expectRedirect in the config';
   const detail = `The route led to ${landedOn || 'another page'}; ${remedy}.`;
-  // Many apps react to an error by moving to another page.
+  // Many apps redirect after an error, so failures from before the redirect still fail the route.
   const failures = beforeLeaving?.failures.filter(({ check }) => check !== 'status') ?? [];
   return failures.length > 0 ? failed(failures, detail) : skipped('redirected', detail);
 }

@@ -8,7 +8,7 @@ import type { Children } from '../system/children.ts';
 import type { Redactor } from '../system/redactor.ts';
 import type { DriverContext } from './driver.ts';
 
-/** For the user's own app. */
+/** Builds the context in which drivers test the user's own running app. */
 export function newDriverContext(
   config: Config,
   state: StateFolder,
@@ -30,14 +30,14 @@ export function newDriverContext(
   };
 }
 
-/** For a copy of the app. What a patch makes it show is never saved as the expected snapshot. */
+/** Builds the context for testing a copy of the app. It saves no snapshots, since the copy may be patched. */
 export function driverContextOfCopy(copy: AppCopy, children: Children, redactor?: Redactor): DriverContext {
   const { config, state, app, snapshotDir } = copy;
   const context = newDriverContext(config, state, children, redactor, app.movedFrom);
   return { ...context, sandbox: { reachablePorts: app.reachablePorts }, snapshotDir, savesSnapshots: false };
 }
 
-/** The sessions of the runner's own browsers. A saved login whose token gets used up is saved with the new one. */
+/** Creates the login-session store. When the app rotates a saved login's token, the login's file is updated. */
 export function newSessions(config: Config, redactor?: Redactor, movedFrom?: string): SessionStore {
   const sessions = new SessionStore(config, redactor, movedFrom);
   sessions.saveLogin = (file, session) => saveLogin(config.stateDir, file, session);

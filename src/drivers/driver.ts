@@ -19,15 +19,15 @@ import type { Redact } from '../system/redactor.ts';
  */
 export interface Driver extends AsyncDisposable {
   run(attempt: Attempt, signal: AbortSignal): Promise<AttemptReport>;
-  /** After an attempt found the role signed out. With `discardSession`, the session is replaced even if the page opens with it. */
+  /** Signs the job's role in again. With `discardSession`, its session is replaced even if it still seems valid. */
   signIn(job: Job, options: { discardSession: boolean }, signal: AbortSignal): Promise<SignIn>;
   /** Starts the browser before the first job, for a driver that needs that. */
   prepare?(signal: AbortSignal): Promise<Restart>;
   /** Restarts a browser that has died, or with `force` one that still runs. Returns a sentence for the log. */
   restoreBrowser(options: { force: boolean; browser?: string }, signal: AbortSignal): Promise<string>;
-  /** Whether the job has any checks; undefined until that is known. */
+  /** Whether the audit extension has checks for the job's route; undefined until that is known. */
   hasChecksFor?(job: Job): boolean | undefined;
-  /** The HTTP status of the job's page, from a plain request. It can save an attempt that would cost money. */
+  /** Fetches the HTTP status of the job's page without a browser, which can avoid a paid run of claude. */
   quickStatus?(job: Job, signal: AbortSignal): Promise<number>;
 }
 
@@ -42,14 +42,14 @@ export interface DriverContext {
   browserPools?: BrowserPools;
   redact: Redact;
   snapshotDir: string;
-  /** Whether the outline and screenshot of a page that passes may become what later sweeps expect. */
+  /** Whether a passing page's outline and screenshot may be saved as the snapshots that later sweeps compare with. */
   savesSnapshots: boolean;
   /** The direct driver calls this with each route's open page, once its checks are done. */
   onPage?(job: Job, page: OpenPage): Promise<void>;
 }
 
 export interface DriverDefinition {
-  /** Rejects with a `SetupError` for what would stop every route. Returns warnings about checks that will not run. */
+  /** Throws a `SetupError` if no route could run with this config. Returns warnings about checks that will not run. */
   checkSetup(config: Config): Promise<string[]>;
   warnings(config: Config): string[];
   open(context: DriverContext): Driver;
@@ -58,10 +58,10 @@ export interface DriverDefinition {
 export interface Attempt {
   token: string;
   job: Job;
-  /** No other attempt is in flight. Such an attempt is never `deferred`. */
+  /** True if no other attempt is running. The driver must then not return `deferred`, which asks to run alone. */
   isAlone: boolean;
   onStep(step: AgentStep): void;
-  /** What is left of `budget.maxCostUsd`, if that is set. */
+  /** The remaining dollars of `budget.maxCostUsd`, if that is set. */
   costLeft?: number;
 }
 
@@ -73,9 +73,9 @@ export interface RouteAttempt extends Attempt {
 export interface AttemptReport {
   outcome: Outcome;
   usage?: Usage;
-  /** The share of the plan's usage window that is spent, 0 to 1. */
+  /** The used fraction of the Claude subscription's usage limit, from 0 to 1. */
   planUsed?: number;
   attachments?: Attachment[];
-  /** Lines for the log, such as that claude's result file disagrees with the page script. */
+  /** Extra lines for the log, such as a note that claude's result file disagrees with the audit panel's results. */
   remarks?: string[];
 }

@@ -11,13 +11,13 @@ import { isError } from '../results/failure.ts';
 import type { SkipReason } from '../results/job.ts';
 import { type Checks, type Outcome, skipped } from '../results/outcome.ts';
 
-/** Why some checks did not run to their end. */
+/** The reason why some of a route's checks did not finish. */
 export interface Unfinished {
   reason: SkipReason;
   detail: string;
 }
 
-/** `page` is undefined if no page checks ran. The HTTP status can then still fail the route, but not pass it. */
+/** Totals the page checks' results. If none ran (no `page`), the HTTP status can fail the route, but not pass it. */
 export function countPageChecks(httpStatus: number, route: Route, config: Config, page?: PageVerdict): Checks {
   const ofStatus = statusFailures(httpStatus, route, config);
   const failures = page?.failures ?? ofStatus;
@@ -31,7 +31,7 @@ export function countPageChecks(httpStatus: number, route: Route, config: Config
   };
 }
 
-/** A failure stands even if other checks are unfinished. A pass does not. */
+/** The route's outcome. If some checks did not finish, a failure still counts, but a pass becomes a skip. */
 export function outcomeOfChecks(checks: Checks, unfinished?: Unfinished): Outcome {
   if (!unfinished) return { kind: 'checked', checks };
   const { reason, detail } = unfinished;
@@ -39,7 +39,7 @@ export function outcomeOfChecks(checks: Checks, unfinished?: Unfinished): Outcom
   return { kind: 'checked', checks: { ...checks, note: detail, incomplete: true }, lacksPanel: reason === 'no-panel' };
 }
 
-/** For checks that ended because the tab loaded another document, whose address is `at`. */
+/** The skip reason for checks that stopped because the page reloaded or navigated to the URL `at`. */
 export function endedByNavigation(at: string, route: Route, { appUrl, stateDir }: Config): Unfinished {
   const isReload = routeOf(appUrl, at) === route.path.split('?')[0];
   const detail = isReload

@@ -11,7 +11,7 @@ export interface FlowContext extends DriverContext, Visitor {
   policy: FlowPolicy;
   store: FlowStore;
   browsers: Browsers;
-  /** The role has just signed in for this job. So a sign-in page in the middle of the flow is the app's own doing. */
+  /** True if the role just signed in for this job. A sign-in page during the flow is then not an expired session. */
   hasFreshSession: boolean;
   signal: AbortSignal;
 }

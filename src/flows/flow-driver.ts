@@ -20,11 +20,11 @@ import { type FlowPolicy, whyNoClaude } from './policy.ts';
 import { startUrlOf } from './replay/replay.ts';
 import { chromeOf, whyNoChrome } from './setup.ts';
 
-/** Replays flows in browsers of its own. */
+/** The driver for flow jobs. It launches its own browsers, separate from those that check routes. */
 export class FlowDriver implements Driver {
   readonly #flows: Map<string, Flow>;
   readonly #browsers: Browsers;
-  /** The jobs for which their role has signed in again. */
+  /** Ids of the jobs that already triggered a new sign-in. If one meets a sign-in page again, the flow fails. */
   readonly #renewed = new Set<string>();
   /** For each flow that claude has finished working on in this run: the job that asked, and whether claude failed. */
   readonly #asked = new Map<string, { job: string; hasFailed: boolean }>();
@@ -68,7 +68,7 @@ export class FlowDriver implements Driver {
     const { mode, criteriaOf, storeDir = state.flows } = this.policy;
     const flow = this.#flowOf(job);
     const asked = this.#asked.get(flow.name);
-    // If the same job comes again, an outage may have caused claude's failure, so claude gets another attempt.
+    // Do not ask claude again for another browser or device. A retry of the same job may ask: it may follow an outage.
     const hasFailedElsewhere = asked?.hasFailed && asked.job !== job.id;
     const isInChrome = isLocalChrome(job.browser);
     const noChrome = isInChrome ? undefined : await whyNoChrome(config);
@@ -84,7 +84,7 @@ export class FlowDriver implements Driver {
       redact: redactorOf(flow, this.context.redact),
       store: new FlowStore({ ...state, flows: storeDir }, flow.name),
       hasFreshSession: this.#renewed.has(job.id),
-      // A flow that has just been recorded for one target is only replayed on the others.
+      // A flow that was just recorded in one browser or on one device is only replayed on the others.
       policy: mode === 'record' && asked?.hasFailed === false ? { ...this.policy, mode: 'sweep' } : this.policy,
       chrome: isInChrome ? job.browser : chromeOf(config),
       noChrome,
@@ -98,7 +98,7 @@ export class FlowDriver implements Driver {
       },
     }).catch((error: unknown): FlowReport => {
       if (error instanceof Interruption) return { outcome: error.outcome };
-      // The worker records what an interrupted attempt has cost.
+      // Return instead of throwing, so that the scheduler still records the cost of the interrupted attempt.
       if (signal.aborted)
         return { outcome: { kind: 'inconclusive', detail: 'The attempt at this flow was interrupted.' } };
       if (error instanceof SetupError) throw error;
@@ -106,7 +106,7 @@ export class FlowDriver implements Driver {
     });
     if (!run) return { outcome, attachments };
 
-    // This saves paying for the same failure in each browser and on each device. A logged-out claude is not asked again.
+    // Remember claude's result, so that the same failure is not paid for in each browser and on each device.
     if (outcome.kind === 'checked' || outcome.kind === 'skipped') {
       const hasFailed = outcome.kind === 'skipped' || (!isPass(outcome) && mode === 'sweep');
       this.#asked.set(flow.name, { job: job.id, hasFailed });

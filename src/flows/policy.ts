@@ -6,7 +6,7 @@ type FlowMode = 'sweep' | 'record' | 'check';
 /** Which folder of flows a command runs, and what claude may do with them. */
 export interface FlowPolicy {
   dir: string;
-  /** Holds incomplete recordings and repairs. The default is `flows` in the state folder. */
+  /** The folder for incomplete recordings and unapproved repairs. The default is `flows` in the state folder. */
   storeDir?: string;
   mode: FlowMode;
   /** Whether claude may record and repair. */
@@ -27,7 +27,7 @@ export function teamPolicy(
   return { dir: flows.dir, mode: 'sweep', useClaude: flows.useClaude, ...choices };
 }
 
-/** Whoever starts a review or a fix has asked for claude, so `flows.useClaude` does not apply. */
+/** The policy for acceptance criteria. It ignores `flows.useClaude`, since a review or a fix always needs claude. */
 export function criteriaPolicy(settings: Omit<CriteriaPolicy, 'mode' | 'useClaude'>): CriteriaPolicy {
   return { ...settings, mode: 'sweep', useClaude: true };
 }

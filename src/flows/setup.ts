@@ -1,4 +1,4 @@
-// What flows need before a sweep can start.
+// Checks what flows need before a sweep starts: test data, secrets, browsers and accounts.
 import { checkAccounts } from '../browser/auth/session-store.ts';
 import { isLocalChrome } from '../browser/engines/browser-names.ts';
 import { checkBrowsers } from '../browser/engines/check-browsers.ts';

@@ -27,7 +27,8 @@ export class EntryChecker {
     const problems = missing.map((path) => `${path} is not a file or folder that git tracks.`);
     const screen = screenOf(block);
     for (const route of routesIn(block.text)) {
-      // Only a screen's entry names a role. Any other route exists if it opens signed out, or for any role.
+      // Only entries under "Screens" name a role. Any other route counts as existing if it opens signed out or for any
+      // role.
       const roles = route === screen?.route ? [screen.as] : ['', ...sectionsWithAccounts(this.config)];
       problems.push(...(await this.#problemsOfRoute(route, roles)));
     }

@@ -6,7 +6,7 @@ import { oneLine } from '../system/text.ts';
 export const SECTIONS = ['modules', 'screens', 'roles', 'tips'] as const;
 type Section = (typeof SECTIONS)[number];
 
-/** A screen's `name` is its route. */
+/** Identifies an entry of the knowledge file. In the `screens` section, `name` is the page's route. */
 export interface EntryKey {
   section: Section;
   name: string;
@@ -43,7 +43,7 @@ export function putEntry(knowledge: Knowledge, entry: Entry): string | undefined
   return undefined;
 }
 
-/** Returns the reason if the entry may not be removed. */
+/** Removes an entry from the knowledge file. Returns the reason if that is not allowed. */
 export function removeEntry(knowledge: Knowledge, entry: EntryKey): string | undefined {
   const key = keyOfBlock({ section: entry.section, text: entryText({ ...entry, text: '' }), isItem: true }) ?? '';
   const block = knowledge.blocks.find((one) => keyOfBlock(one) === key);
@@ -54,7 +54,7 @@ export function removeEntry(knowledge: Knowledge, entry: EntryKey): string | und
   return undefined;
 }
 
-/** Remembers a draft's name. Returns false if `learn` has written it before, since a person must have deleted it. */
+/** Reserves a draft flow's name. False if `learn` wrote that draft before, since a person must have deleted it. */
 export function claimDraft({ learned }: Knowledge, name: string): boolean {
   const key = hashOf(`flow ${name}`);
   return !learned.has(key) && Boolean(learned.set(key, 'flow'));

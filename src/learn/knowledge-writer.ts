@@ -9,14 +9,14 @@ import { cut, oneLine } from '../system/text.ts';
 import type { EntryChecker } from './check-entries.ts';
 import { claimDraft, type Entry, type EntryKey, entryText, isLearned, putEntry, removeEntry } from './entries.ts';
 
-/** The file is part of every prompt, so it has to stay short. */
+/** The most entries for each section. The knowledge file is part of every prompt, so it has to stay short. */
 const MAX_ENTRIES = { modules: 15, screens: 60, roles: 10, tips: 15 };
 const MAX_DRAFTS = 8;
 
 /** An entry that names a route or file which does not exist. */
 export interface StaleEntry {
   text: string;
-  /** False if a person has written or edited it. */
+  /** True if `learn` wrote the entry, and no person has edited it since. */
   isLearned: boolean;
 }
 

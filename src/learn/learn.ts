@@ -20,7 +20,7 @@ import { KnowledgeWriter, type StaleEntry } from './knowledge-writer.ts';
 import { type LearnContext, learnTask } from './task.ts';
 
 export interface LearnResult extends Pick<KnowledgeWriter, 'written' | 'removed' | 'drafts'> {
-  /** Missing if claude was not needed. */
+  /** claude's token usage and cost. Undefined if claude did not need to run. */
   usage?: Usage;
   /** Entries that a person wrote, and that name a route or file which no longer exists. */
   stale: string[];

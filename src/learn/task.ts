@@ -23,7 +23,7 @@ export interface LearnContext extends DriverContext {
   run: Run;
 }
 
-/** With `changed`, claude is told to look only at those files. */
+/** Builds claude's prompt and tools for `learn`. With `changed`, claude is told to look only at those files. */
 export function learnTask(changed: ChangedFile[] | undefined, stale: StaleEntry[], context: LearnContext): ToolTask {
   const { config, repository, viewer, writer, redact } = context;
   let isDone = false;

@@ -53,6 +53,6 @@ export function learnTools(
       each(flows, (flow) => writer.draft(flow)),
     ),
   ];
-  // Writing an entry or a draft opens its page, to check it.
+  // The writing tools also open pages, to check routes, so they too must cope with a page that navigates.
   return [...viewingTools(viewer, config), ...writing.map(survivingNavigation)];
 }

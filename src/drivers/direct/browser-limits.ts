@@ -4,15 +4,15 @@ import type { Config } from '../../config/resolve.ts';
 import { isFirefox } from '../../results/firefox.ts';
 import { type ContentScripts, contentScriptsOf } from '../panel/content-scripts.ts';
 
-/** How routes are checked in one browser. */
+/** Which checks one browser can run on routes, and how it gets the audit extension. */
 export interface BrowserSetup {
   /** False if there is no audit extension, or if this browser cannot run it. */
   runsPanel: boolean;
   /** Set if this browser cannot load the extension, so that its scripts have to be put into each page. */
   contentScripts?: ContentScripts;
-  /** The checks that do not run in this browser. These are printed when the run starts. */
+  /** Warnings about checks that cannot run in this browser. They are printed when the run starts. */
   warnings: string[];
-  /** Those of the warnings that also go into the note of each route's result. */
+  /** The subset of `warnings` that is also added to the note of each route's result. */
   remarks: string[];
 }
 

@@ -20,11 +20,11 @@ import { runPanel } from '../panel/run-panel.ts';
 import { countPageChecks, endedByNavigation, outcomeOfChecks, type Unfinished } from '../route-checks.ts';
 import { outcomeOfUnopened } from './unopened.ts';
 
-/** The page as it was when it was checked. */
+/** The state, URL and screenshots of a route's page, collected while it is checked. */
 export interface CheckedPage {
-  /** Before the checks. */
+  /** The page's state once it had finished loading, before the checks ran. */
   settled?: SettledPage;
-  /** After the checks. */
+  /** The page's URL after the checks ran. */
   url?: string;
   screenshot?: Buffer;
   thumbnail?: Buffer;
@@ -47,7 +47,7 @@ const MAX_DOCUMENTS = 10;
 const DOCUMENT_WENT_AWAY =
   /context was destroyed|navigated or closed|Cannot find context|Could not find object|frame was detached/i;
 
-/** Opens the route in the tab, runs its checks, and judges what they found. */
+/** Opens the route in the tab, runs its checks, and returns the route's outcome. */
 export async function checkRoute(context: RouteContext): Promise<Outcome> {
   const { tab, visit, attempt, config, role } = context;
   const { ignore } = checksOfRoute(config.pageChecks, attempt.route);
@@ -61,7 +61,7 @@ export async function checkRoute(context: RouteContext): Promise<Outcome> {
     return { kind: 'inconclusive', detail: "An earlier route's service worker answered in place of the server." };
   }
 
-  // Firefox and the headless shell open an empty error page as a document, on which every check would pass.
+  // Firefox and headless Chrome show an HTTP error with an empty body as a blank page, which would pass every check.
   const isEmptyError = response && response.status() >= 400 && response.headers()['content-length'] === '0';
   const ofEmpty = isEmptyError ? outcomeOfUnopened('', context) : undefined;
   const outcome = notOpened ?? ofEmpty ?? (await checkEachDocument(context));
@@ -80,7 +80,7 @@ export async function checkRoute(context: RouteContext): Promise<Outcome> {
   return { ...outcome, traffic, checks: { ...outcome.checks, note } };
 }
 
-/** Follows the page through new documents, until one stays for its checks. */
+/** Runs the checks, and starts them again whenever the page reloads or navigates before they finish. */
 async function checkEachDocument(context: RouteContext): Promise<Outcome> {
   const { tab, visit, attempt, config, signal } = context;
   for (let documents = 1; documents <= MAX_DOCUMENTS; documents++) {
@@ -99,7 +99,7 @@ async function checkEachDocument(context: RouteContext): Promise<Outcome> {
   return outcomeOfChecks(countPageChecks(0, attempt.route, config, page), unfinished);
 }
 
-/** The page that `expectRedirect` names has to load normally, so the timer that leads there is not run ahead. */
+/** Waits in real time for a timer to redirect to the `expectRedirect` page, so that this page loads normally. */
 async function waitForTimedRedirect({ visit, tab, attempt, config }: RouteContext): Promise<void> {
   if (typeof attempt.route.expectRedirect !== 'string' || !hasTimersAhead(tab.lastSettled)) return;
   const hasArrived = async (): Promise<boolean> => (await readArrival(tab, config, attempt)).landing !== 'elsewhere';
@@ -123,7 +123,7 @@ async function checkDocument(context: RouteContext): Promise<Outcome> {
 
   const hasDocument = panel?.state !== 'navigated';
   if (hasDocument && (await showsSignInInPlace(tab.page, role))) return { kind: 'signed-out', landedOn: route.path };
-  // The panel's checks may have sent requests, which the next route would cancel.
+  // Let any requests from the audit panel's checks finish: opening the next route would cancel them.
   if (hasDocument) await tab.drain(signal);
   if (hasDocument) await failAwaitedRequests(tab);
   const page = await checkPage(context, { log: visit.log, httpStatus, hasDocument });
@@ -131,7 +131,7 @@ async function checkDocument(context: RouteContext): Promise<Outcome> {
   return outcomeOfChecks(countPageChecks(httpStatus, route, config, page), page ? undefined : NO_CHECKS);
 }
 
-/** Undefined if the route has its page checks turned off. */
+/** Runs the built-in page checks. Returns undefined if the route has them turned off. */
 async function checkPage(
   context: RouteContext,
   { log, httpStatus, hasDocument }: { log: PageLog; httpStatus: number; hasDocument: boolean },

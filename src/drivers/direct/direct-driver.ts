@@ -17,7 +17,7 @@ import { KnownOptions } from '../panel/known-options.ts';
 import { type BrowserSetup, setupFor } from './browser-limits.ts';
 import { DirectExecutor } from './direct-executor.ts';
 
-/** Drives browsers of the runner's own, with no model. */
+/** The driver that checks routes in browsers that the runner launches itself, without claude. */
 export const directDriver: DriverDefinition = { checkSetup, warnings: () => [], open };
 
 function open(context: DriverContext): Driver {

@@ -19,7 +19,7 @@ import { withLateFaults } from './late-faults.ts';
 
 export interface DirectContext extends DriverContext, BrowserSetup {
   browsers: Browsers;
-  /** The panel's options, as this role has seen them. */
+  /** The entries of the audit panel's page dropdown that this role has seen so far. */
   options: KnownOptions;
   snapshots: SnapshotStore;
   memory: CheckMemory;
@@ -87,7 +87,7 @@ export class DirectExecutor {
     const httpStatus = outcome.kind === 'checked' ? outcome.checks.httpStatus : undefined;
     if (hasFindings && (httpStatus === 403 || httpStatus === 404)) sessions.noteDenial(role, attempt.url);
 
-    // By now the redactor also knows the values that this page gave the session.
+    // Save the attachments last: by now `redact` also masks the session tokens that this page set.
     const attachments = [
       ...artifacts.attach(token, 'screenshot', 'jpg', shown.screenshot),
       ...artifacts.attach(token, 'evidence', 'txt', hasFindings ? evidenceText(visit.log, redact) : undefined),
@@ -97,7 +97,7 @@ export class DirectExecutor {
     return { outcome, attachments };
   }
 
-  /** Takes the screenshots before running the timers ahead, which could hide a toast or leave the page. */
+  /** Checks the route, then fast-forwards its timers. Screenshots come first, since a timer may hide a toast. */
   async #checkAndLookAhead(context: RouteContext): Promise<Outcome> {
     const { artifacts, onPage } = this.context;
     const { tab, attempt, config, redact, shown, signal } = context;

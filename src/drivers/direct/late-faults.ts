@@ -7,16 +7,17 @@ import type { Outcome } from '../../results/outcome.ts';
 import { shortList } from '../../system/text.ts';
 import type { RouteContext } from './check-route.ts';
 
-/** Runs the timers of a checked page ahead, and adds what goes wrong then to its outcome. */
+/** Fast-forwards the timers of a checked page, and adds any errors that they cause to its outcome. */
 export async function withLateFaults(outcome: Outcome, context: RouteContext): Promise<Outcome> {
   const { visit, tab, attempt, config, redact, memory } = context;
   if (outcome.kind !== 'checked' || outcome.checks.incomplete) return outcome;
-  // The panel's checks may have used the page since it settled, and so set new timers.
+  // The audit panel's checks may have clicked around and started new timers, so let the page settle again.
   if (context.runsPanel) await visit.settle({ atLeast: 0 });
-  // A timer's write may have gone out in real time in the last attempt, and failed. Holding it now would invent a pass.
+  // Pass on the requests that failed in the last attempt. One may be a timer's write, and blocking it now would turn
+  // that failure into a false pass.
   const ahead = await visit.lookAhead(tab, context.shown.settled, memory.failedRequests.get(attempt.url));
   if (!ahead) return outcome;
-  // A route that signs out is expected to lead to the sign-in.
+  // A timer led to the sign-in page. That means an expired session, unless this is a sign-out route.
   if (ahead.signInUrl && !attempt.job.hasSideEffects) {
     const [address = ''] = ahead.signInUrl.split('?');
     return { kind: 'signed-out', landedOn: routeOf(config.appUrl, address) ?? address };

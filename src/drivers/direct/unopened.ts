@@ -25,7 +25,7 @@ export function outcomeOfUnopened(
   if (origin !== new URL(url).origin) return { kind: 'signed-out', landedOn: origin };
 
   const obstacle = obstacleToOpening(message, route.path, config);
-  // An error status may be followed by a broken connection.
+  // A server may send an HTTP error and then drop the connection. Report the HTTP error, not an outage.
   if (obstacle && (status < 400 || obstacle.kind !== 'incident')) return obstacle;
   if (/interrupted by another navigation/.test(message)) {
     return skipped('navigated', 'The tab went to another address before the page had loaded.');
@@ -45,7 +45,7 @@ function outcomeOfFailedRequest(address: string, how: string): Outcome {
   return { kind: 'checked', checks: { passCount: 0, failCount: 1, failures, incomplete: true } };
 }
 
-// For an error with an empty body Chrome shows a page of its own, where nothing can be checked but the status.
+// For an HTTP error with an empty body, Chrome shows its own error page, so only the status can be checked.
 function outcomeOfEmptyError(httpStatus: number, route: Route, config: Config): Outcome {
   const failures = statusFailures(httpStatus, route, config);
   const isExpected = route.expectStatus === httpStatus && hasPageChecks(config.pageChecks, route);

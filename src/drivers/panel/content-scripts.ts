@@ -1,5 +1,5 @@
-// Only a Chrome on this machine can load the audit extension from its folder. In any other browser, the extension's
-// content scripts are put into each page, in the same worlds.
+// Only a local Chrome can load the audit extension from its folder. For any other browser, the runner injects the
+// extension's content scripts into each page, in the JavaScript worlds (main or isolated) that its manifest names.
 
 import { join } from 'node:path';
 import { z } from 'zod';
@@ -9,7 +9,7 @@ import { messageOf, SetupError } from '../../system/errors.ts';
 import { readText } from '../../system/files.ts';
 
 export interface ContentScripts {
-  /** The scripts for the page's own JavaScript world, and the styles. */
+  /** JavaScript source to run in the page's main world. It also adds the extension's CSS. */
   main: string;
   isolated: string;
   /** The APIs that the scripts use and that only a loaded extension has, such as `chrome.storage`. */
@@ -28,7 +28,7 @@ const entrySchema = z.object({
 });
 type Entry = z.output<typeof entrySchema>;
 
-/** A use of an extension API. `runtime.onMessage` does not count: `STAND_IN` replaces it with one that never fires. */
+/** Matches a use of a Chrome extension API, except `runtime.onMessage`, for which `STAND_IN` provides a stub. */
 const EXTENSION_API =
   /\b(?:chrome|browser)\??\.(?!runtime\??\.onMessage\b)(?:runtime\??\.\w+|storage|i18n|dom)\b|(?<== (?:globalThis\.|window\.)?)chrome\b(?![.?])/g;
 const STRING = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/g;
@@ -65,7 +65,7 @@ export async function injectContentScripts(tab: Tab, { main, isolated }: Content
   await addIsolatedScript(tab, isolated);
 }
 
-/** Entries that match the same pages share their variables, so each one's code is nested inside the entry before it. */
+/** Joins the code of `content_scripts` entries. Those for the same URLs are nested, so that they share variables. */
 function sourceOf(entries: Entry[], codeOf: (entry: Entry) => string[]): string {
   const nested = ([entry, ...later]: Entry[]): string =>
     entry
@@ -93,7 +93,7 @@ function placesOf({ matches, exclude_matches, run_at, all_frames }: Entry): Plac
   return { matches: matches.map(regExpOf), except: exclude_matches.map(regExpOf), isAtStart, isInFrames };
 }
 
-/** The source of a regular expression for one of Chrome's match patterns. */
+/** Converts a Chrome match pattern, such as `https://*.example.com/*`, to the source of a regular expression. */
 export function regExpOf(pattern: string): string {
   const [, scheme = '*', host = '*', port = '*', path = '/*'] =
     /^(.+?):\/\/([^/]+?)(?::(\d+|\*))?(\/.*)$/.exec(pattern) ?? [];
@@ -103,7 +103,7 @@ export function regExpOf(pattern: string): string {
   return `^${scheme === '*' ? 'https?' : scheme}://${hosts}${ports}${path.split('*').map(RegExp.escape).join('.*')}$`;
 }
 
-// Runs inside the page, before its scripts.
+// Runs inside the page, before the page's own scripts. Calls `run` when and where Chrome would run the content script.
 function runIfMatching({ matches, except, isAtStart, isInFrames }: Places, run: () => void): void {
   const isHere = (pattern: string): boolean =>
     new RegExp(pattern).test(location.origin + location.pathname + location.search);
@@ -112,7 +112,7 @@ function runIfMatching({ matches, except, isAtStart, isInFrames }: Places, run: 
   else document.addEventListener('DOMContentLoaded', run, { once: true });
 }
 
-// Runs inside the page. No content security policy forbids an adopted sheet.
+// Runs inside the page. Uses `adoptedStyleSheets`, which a Content Security Policy cannot block.
 function addStyles(text: string): void {
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(text);

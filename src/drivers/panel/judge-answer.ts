@@ -1,4 +1,4 @@
-// What the page script's last answer means for the route.
+// Turns the audit panel's final results into the route's outcome.
 
 import { type PageVerdict, withSteadyIds } from '../../checks/run-checks.ts';
 import type { Config } from '../../config/resolve.ts';
@@ -14,7 +14,7 @@ import type { PanelAnswer } from './answer.ts';
 
 export const NO_OPTION = 'The audit extension has no checks for this route. Add the route to its tests.js.';
 
-/** The page script judges the landing itself, since the panel's checks may leave the page on purpose. */
+/** Where the route led, as the page script saw it. The current URL will not do: a check may navigate on purpose. */
 export function arrivalIn({ state, at, httpStatus, errors }: PanelAnswer): Arrival {
   return {
     landing: state === 'signed-out' || state === 'elsewhere' ? state : 'there',
@@ -24,7 +24,7 @@ export function arrivalIn({ state, at, httpStatus, errors }: PanelAnswer): Arriv
   };
 }
 
-/** For a route that led to its page. Adds the panel's results to those of the page checks, if any ran. */
+/** The outcome of a route whose page opened: the audit panel's results, plus those of the built-in page checks. */
 export function judgePanelChecks(
   answer: PanelAnswer,
   { route, config, redact }: { route: Route; config: Config; redact: Redact },
@@ -83,7 +83,8 @@ function panelFailures({ failCount, errors, failedSteps }: PanelAnswer, redact: 
   );
 }
 
-// verifyNoErrors words an uncaught error as the page checks do, but cuts a long one earlier.
+// Compares only the start: the extension's `verifyNoErrors` reports the same text as the page checks, but cuts it
+// sooner.
 function isSameError(ofPanel: Failure, ofPage: Failure): boolean {
   return ofPanel.message.slice(0, 400) === ofPage.message.slice(0, 400);
 }

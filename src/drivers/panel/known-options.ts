@@ -1,6 +1,6 @@
 import { optionNames, type PanelOption, parseOption, pickOption } from './pick-option.ts';
 
-/** The options of the panel's page list, collected from answers. They tell that a route has no checks without opening it. */
+/** Caches the entries of the audit panel's page dropdown, so that a route with no checks need not be opened. */
 export class KnownOptions {
   readonly #options: PanelOption[] = [];
   #state: 'gathering' | 'complete' | 'unreadable' = 'gathering';
@@ -11,7 +11,7 @@ export class KnownOptions {
     private readonly perAnswer: number,
   ) {}
 
-  /** The range of indexes to ask for next. */
+  /** The index range of dropdown entries to read next. Undefined once no more are needed. */
   get wanted(): [number, number] | undefined {
     return this.#state === 'gathering' ? [this.#options.length, this.#options.length + this.perAnswer] : undefined;
   }
@@ -24,7 +24,7 @@ export class KnownOptions {
     else if (listed.length < this.perAnswer && this.#options.length > 0) this.#state = 'complete';
   }
 
-  /** Whether the panel has an option for the route. Undefined until the whole list is known. */
+  /** Whether the audit panel's dropdown has an entry for the route. Undefined until the whole list is known. */
   has(route: string): boolean | undefined {
     return this.#state === 'complete'
       ? pickOption(this.#options, optionNames(this.appUrl, route)) !== undefined

@@ -7,12 +7,12 @@ import type { RouteAttempt } from '../driver.ts';
 import { audit, type Settings } from './in-page.ts';
 import { optionNames, pickOption } from './pick-option.ts';
 
-/** How long the panel may take to appear. */
+/** How long to wait for the audit panel to appear, in milliseconds. */
 export const PANEL_WAIT = 5000;
 
 export type ScriptOptions = Pick<Settings, 'settle' | 'panelWait' | 'list' | 'scaffoldName'>;
 
-/** One JavaScript expression that audits the open page, and resolves to an `PanelAnswer` within 30 s. */
+/** Builds the page script: a JavaScript expression that runs the audit panel and gives a `PanelAnswer` within 30 s. */
 export function pageScript(
   config: Config,
   { token, route, url }: Pick<RouteAttempt, 'token' | 'route' | 'url'>,

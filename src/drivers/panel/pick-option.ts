@@ -4,7 +4,7 @@ export interface PanelOption {
   dataset: { path?: string };
 }
 
-/** Finds the option with one of these names, or else one whose path pattern matches the first. Also runs in the page. */
+/** Finds a route in the audit panel's dropdown, by name or a pattern like `/users/:id`. Also runs in the page. */
 export function pickOption<Option extends PanelOption>(options: Option[], names: string[]): Option | undefined {
   const segments = String(names[0]).split('?')[0]?.split('/') ?? [];
   const fits = (pattern: string[] = []): boolean =>
@@ -16,14 +16,14 @@ export function pickOption<Option extends PanelOption>(options: Option[], names:
   );
 }
 
-/** The spellings under which an extension may know a route. */
+/** The names that the audit extension may use for a route: with or without a trailing slash or the base path. */
 export function optionNames(appUrl: string, route: string): string[] {
   const base = new URL(appUrl).pathname.replace(/\/$/, '');
   const otherSlash = route.endsWith('/') ? route.slice(0, -1) : `${route}/`;
   return [...new Set([route, otherSlash, base + route])].filter(Boolean);
 }
 
-/** Reads an option as the page script lists it. Undefined if Claude in Chrome withheld it, or it is ambiguous. */
+/** Parses a dropdown entry in the form `path | value | label`. Undefined if it was censored or is ambiguous. */
 export function parseOption(listed: string): PanelOption | undefined {
   const [path, value, label, ...rest] = listed.split(' | ');
   return value === undefined || label === undefined || rest.length > 0

@@ -1,10 +1,10 @@
-// The entry point of extension-scaffold/runner.js. It defines the page script as a global, for the short script to call.
+// The entry point of extension-scaffold/runner.js. It exposes the page script as a global, which `shortScript` calls.
 import { destinationOf, type Expectation } from '../../browser/page/destination.ts';
 import { SCAFFOLD_PANEL } from '../../config/scaffold-panel.ts';
 import { audit, type Settings } from './in-page.ts';
 import { optionNames } from './pick-option.ts';
 
-/** What the short script passes. It names an element's id only if that differs from the scaffold's. */
+/** The settings that `shortScript` passes. Element ids are included only if they differ from the defaults. */
 export type AuditRequest = Expectation &
   Partial<Settings> &
   Pick<Settings, 'settle' | 'panelWait' | 'deadline'> & { route: string };

@@ -17,9 +17,9 @@ export async function attemptFlow(attempt: FlowAttempt): Promise<FlowReport> {
   if (!flow.recording || policy.mode === 'record') return recordFlow(attempt);
   const wasEdited = wasEditedSinceProof(flow.recording, attempt);
   const judged = await judgedReplay(attempt, flow.recording);
-  // A criterion whose steps a person wrote has never been proved, so it is proved now.
+  // A hand-written recording of an acceptance criterion has never been proved (shown able to fail), so prove it now.
   const isUnproved = policy.criteriaOf && !flow.recording.source && isLocalChrome(attempt.target.browser);
-  // A page's errors may be dismissed, or older than the change under review. The steps then count, so they need their proof.
+  // Look at the steps alone. The page's errors may be dismissed or pre-existing, and the flow would then pass unproved.
   const haveStepsPassed = judged.verdict.checks.steps?.every(({ status }) => status !== 'failed');
   if (policy.mode === 'check' || isUnproved) {
     const proof = haveStepsPassed ? await prove(inChrome(attempt), flow.recording) : undefined;

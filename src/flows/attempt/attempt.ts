@@ -16,11 +16,11 @@ import type { FlowVerdict } from './verdict.ts';
 export interface FlowAttempt extends FlowContext, ClaudeListener {
   token: string;
   isAlone: boolean;
-  /** A Chrome on this machine: the job's own browser, if that is one. */
+  /** The local Chrome to record and repair in. It is the job's own browser, if that is a local Chrome. */
   chrome: Target['browser'];
-  /** Why there is no such Chrome, if there is none. */
+  /** A message that says why no local Chrome is available. Undefined if one is. */
   noChrome?: string;
-  /** Why claude cannot be asked, if it cannot. */
+  /** A message that says why claude cannot record or repair the flow. Undefined if it can. */
   noClaude?: string;
 }
 
@@ -42,7 +42,7 @@ export function report(
   return { outcome, attachments: judged.attach(token) };
 }
 
-/** Whether an action lost its element, and nothing else is wrong. After an error, a missing element is only a symptom. */
+/** Whether the only failure is an action that cannot find its element. After another error, that is just a symptom. */
 export function needsRepair({ replay, verdict }: JudgedReplay): boolean {
   const kind = (failedStep(replay.steps) ?? failedStep(replay.cleanUp?.steps))?.error?.kind;
   const isOnlyError = verdict.checks.failures.filter(isError).length === 1;
@@ -52,7 +52,7 @@ export function needsRepair({ replay, verdict }: JudgedReplay): boolean {
   return (kind === 'missing' || kind === 'ambiguous') && isOnlyError && !mayBeOutage;
 }
 
-/** A criterion is replayed with no model, unless the change has new code since claude last worked on it. */
+/** Whether claude may work on the flow again. For an acceptance criterion, only if the code has changed since. */
 export function mayAskClaudeAgain({ policy, store }: FlowAttempt): boolean {
   const { criteriaOf, changeHash } = policy;
   return !criteriaOf || (changeHash !== undefined && changeHash !== store.lookedAt);
@@ -62,7 +62,7 @@ export function noteClaudeWasAsked({ policy, store }: FlowAttempt): void {
   if (policy.criteriaOf) store.lookedAt = policy.changeHash;
 }
 
-/** Throws an `Interruption` if the cause will pass, as a usage limit does. */
+/** A message on why claude made no recording. Throws an `Interruption` for a temporary cause, like a usage limit. */
 export function whyClaudeStopped(result: ClaudeResult & { kind: 'gave-up' | 'unfinished' }): string {
   if (result.kind === 'gave-up') return `claude gave up: ${oneLine(result.reason)}`;
   const { obstacle } = result.run;

@@ -13,7 +13,7 @@ import { type FlowVerdict, verdictOf, withNote } from './verdict.ts';
 export interface JudgedReplay {
   replay: Replay;
   verdict: FlowVerdict;
-  /** Stores the screenshots, and for a failure the page's log and the trace. */
+  /** Saves the replay's screenshots as attachments, plus the page's log and the Playwright trace if it failed. */
   attach(token: string): Attachment[];
 }
 
@@ -34,7 +34,7 @@ export async function judgedReplay(context: FlowContext, recording: Recording): 
     async onPlayed(played, player) {
       if (played.error) failureScreenshot ??= await screenshotOf(player, secrets, 'full');
       const isSame = played.step.expect && played.durationMs < UNCHANGED_PAGE_MS && pictures.length > 0;
-      // Fields that are filled in one after another share the picture of the last.
+      // Consecutive `fill` steps share one screenshot, taken after the last of them.
       const next = recording.steps[recording.steps.indexOf(played.step) + 1];
       if (played.step.fill && next?.fill && !played.error && recording.steps.includes(played.step))
         return void pictureOfStep.set(played, pictures.length + 1);

@@ -16,7 +16,7 @@ import {
 import { type JudgedReplay, judgedReplay } from './judged-replay.ts';
 import { withNote } from './verdict.ts';
 
-/** For a flow that has no recording of its text. */
+/** Has claude record a flow that has no up-to-date recording, and then replays the new recording. */
 export async function recordFlow(attempt: FlowAttempt): Promise<FlowReport> {
   const { flow, store, policy, noClaude, isAlone } = attempt;
   const stored = policy.mode === 'record' ? undefined : readStored(store.incomplete);
@@ -58,7 +58,7 @@ export async function recordFlow(attempt: FlowAttempt): Promise<FlowReport> {
   return report(attempt, await judgedReplay(attempt, recording));
 }
 
-/** Undefined if the last step of the incomplete recording works by now. */
+/** Replays an incomplete recording. Returns the replay if a step still fails, and otherwise undefined. */
 async function replayIfFailing(attempt: FlowAttempt, recording: Recording): Promise<JudgedReplay | undefined> {
   const judged = await judgedReplay(attempt, recording);
   return failedStep(judged.replay.steps) && judged;

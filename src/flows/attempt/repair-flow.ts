@@ -20,7 +20,7 @@ import {
 import { type JudgedReplay, judgedReplay } from './judged-replay.ts';
 import { withChecks, withNote } from './verdict.ts';
 
-/** For a flow whose action could not find its element. */
+/** Has claude repair a recording in which an action cannot find its element, and then replays the repair. */
 export async function repairFlow(
   attempt: FlowAttempt,
   recording: Recording,
@@ -30,7 +30,7 @@ export async function repairFlow(
   const isCriterion = policy.criteriaOf !== undefined;
   const notRepaired = (why: string): FlowReport =>
     report(attempt, broken, withNote(broken.verdict, `The flow was not repaired: ${why}`));
-  // Without claude nobody knows whether the element is gone or only renamed, and a review blocks only on what is known.
+  // Without claude, a removed element looks like a renamed one. So a criterion is skipped: a guess must not block a PR.
   const notAsked = (why: string): FlowReport =>
     isCriterion
       ? {
@@ -92,7 +92,7 @@ export async function repairFlow(
   };
 }
 
-/** Shows what a repair changes. Its evidence has one line for each step that was removed or added. */
+/** The warning that reports a repair. Its evidence is a diff, with one line for each removed or added step. */
 function repairWarning({ flow, redact }: FlowContext, before: Recording, after: Recording, yaml: string): Failure {
   const [old, now] = [linesOf(before), linesOf(after)];
   const [gone, added] = [notIn(old, now), notIn(now, old)];

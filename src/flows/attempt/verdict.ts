@@ -22,7 +22,7 @@ export type FlowVerdict = OutcomeOf<'checked'>;
 
 const MAX_ERROR = 350;
 
-/** `screenshotName` gives the name of a step's attachment. */
+/** Builds a flow's result from its replay. `screenshotName` gives the attachment name of a step's screenshot. */
 export function verdictOf(
   context: FlowContext,
   recording: Recording,
@@ -95,7 +95,7 @@ export function withNote(verdict: FlowVerdict, ...sentences: (string | undefined
   return { ...verdict, checks: { ...verdict.checks, note } };
 }
 
-/** The warning gives the real value of this replay's `{unique}`, so that a person can search the app for the data. */
+/** Warns that the clean-up left test data behind. It quotes the `{unique}` value, for a person to search for. */
 function leftoverWarning({ cleanUp, unique }: Replay, { flow, redact }: FlowContext): Failure | undefined {
   const causes: Partial<Record<CleanUp['status'], string>> = {
     left: `The clean-up ran, but the flow's data ("${unique}") is still in the app.`,

@@ -1,19 +1,19 @@
-// Draws a page for claude, in few enough bytes to be sent after every step.
+// Renders a page as an indented text outline for claude, small enough to be sent after every step.
 import { cut } from '../../system/text.ts';
 import { UNIQUE } from '../files/placeholders.ts';
 import { descendantsOf, isOwnRow, type PageNode, ROW, textOf } from './page-tree.ts';
 
-/** How much of a page is drawn. */
+/** Limits on how much of a page the text outline includes. */
 interface Detail {
-  /** How many rows of each list. */
+  /** The most rows to show of each list or table. */
   rows: number;
   characters: number;
-  /** Whether the header, the menus and the footer are drawn. */
+  /** Whether to include the page's header, menus and footer. */
   hasLayout: boolean;
 }
 
 const MAX_BYTES = 5400;
-/** From the most detailed to the least. The first that fits in `MAX_BYTES` is used. */
+/** Levels of detail, highest first. The first level whose output fits in `MAX_BYTES` is used. */
 const DETAILS: Detail[] = [
   { rows: 12, characters: 200, hasLayout: true },
   { rows: 5, characters: 100, hasLayout: true },
@@ -27,16 +27,16 @@ const FIELD = /^(textbox|searchbox|combobox|checkbox|radio|spinbutton)$/;
 const WRAPPER = /^(generic|rowgroup|list|listitem|group|paragraph|img|separator|strong|emphasis|none|presentation)$/;
 const LAYOUT = /^(banner|navigation|contentinfo|complementary)$/;
 
-/** The line that comes before a page. */
+/** The line with the page's URL, which claude gets above the page's text outline. */
 export function addressLine(address: string): string {
   return `Page: ${cut(address, 300)}`;
 }
 
-/** With `find`, only the parts of the page that hold that text. */
+/** Renders the page as lines of text. With `find`, only the parts that contain that text are included. */
 export function drawPage(page: PageNode, find?: string): string[] {
   const found = find ? partsWith(find.trim().toLowerCase(), page) : page;
   if (!found) return [`Nothing on the page holds ${JSON.stringify(find)}.`];
-  // An open dialog comes last in the document, where it would be cut off.
+  // An open dialog is usually last in the DOM and could be truncated. So if the page is too long, show only the dialog.
   const dialog = descendantsOf(found).findLast(({ role }) => role.endsWith('dialog'));
 
   let lines: string[] = [];
@@ -54,7 +54,7 @@ export function drawPage(page: PageNode, find?: string): string[] {
   ];
 }
 
-/** The page without the header, menus and footer that are just as they were on the page before. */
+/** Collapses the header, menus and footer if they are the same as on the previous page, to save tokens. */
 export function withoutKnownLayout(page: PageNode, before: PageNode): PageNode {
   const layoutOf = (node: PageNode): string | undefined =>
     LAYOUT.test(node.role) ? `${node.role} ${textOf(node)}` : undefined;
@@ -119,7 +119,7 @@ function drawChildren(children: PageNode[], detail: Detail): string[] {
   });
 }
 
-/** Plain `div`s are rows if many of them have one shape. */
+/** The children that are list rows: those with a row role, or else a large group with the same structure. */
 function rowsAmong(children: PageNode[]): PageNode[] {
   const marked = children.filter(({ role }) => ROW.test(role));
   if (marked.length > 0) return marked;
@@ -153,7 +153,7 @@ function isControl({ role, isClickable }: PageNode): boolean {
   return CONTROL.test(role) || (role === 'generic' && isClickable === true);
 }
 
-/** A cell's text, without that of its controls, which get lines of their own. */
+/** A table cell's text, without the labels of its buttons and links, which are listed on separate lines. */
 function ownTextOf(node: PageNode): string {
   if (isControl(node)) return '';
   return node.children.length > 0 ? node.children.map(ownTextOf).filter(Boolean).join(' ') : textOf(node);

@@ -12,7 +12,7 @@ export interface PageNode {
   name?: string;
   text?: string;
   ref?: string;
-  /** Such as `checked` or `disabled`. */
+  /** The element's ARIA states, such as `checked` or `disabled`. */
   states: string[];
   isClickable?: boolean;
   /** A heading's level. */
@@ -20,11 +20,11 @@ export interface PageNode {
   children: PageNode[];
 }
 
-/** An open page, and what claude must not see of it. */
+/** An open tab, with the secrets to mask before its page is shown to claude. */
 export interface PageView {
   tab: Tab;
   config: Config;
-  /** A field that holds one of these is masked as a whole. */
+  /** Secret values. A text field that holds one of them is masked completely. */
   secrets: string[];
   masked(text: string): string;
   signal: AbortSignal;
@@ -43,10 +43,10 @@ const rawNode = z.looseObject({
   children: z.array(z.unknown()).default([]),
 });
 
-/** The page as claude may see it: with `{unique}` for its value, no secret, and nothing of another site's frames. */
+/** Reads the page's aria snapshot. Masks secrets, writes `{unique}` for its value, and omits other sites' frames. */
 export async function readPageTree({ tab, config, secrets, masked, signal }: PageView): Promise<PageNode> {
   const raw = await tab.page.ariaSnapshotJSON({ mode: 'ai', timeout: TIMEOUT });
-  // A snapshot shows what a password field holds.
+  // Playwright's aria snapshot includes the values of password fields, so collect them for masking.
   const passwords = await tab.answered(Promise.all(tab.page.frames().map(passwordsIn)), signal);
   const hidden = new Set([...passwords.flat(), ...secrets].map(tidy));
   const shown = (text: string | undefined): string | undefined => (text && masked(tidy(text))) || undefined;
@@ -78,7 +78,7 @@ export function textOf({ name, text, children }: PageNode): string {
   return name && !inner.includes(name) ? `${name} ${inner}`.trim() : inner;
 }
 
-/** Whether it is a row of the flow's own data. Where a list is made of plain `div`s, only its size says that it is a row. */
+/** Whether the node is a list row that shows `{unique}`. A plain `div` counts as a row if it is small enough. */
 export function isOwnRow(node: PageNode): boolean {
   const inner = descendantsOf(node);
   const isOfPage = ({ role, level }: PageNode): boolean => role === 'textbox' || (role === 'heading' && level === 1);
@@ -88,7 +88,7 @@ export function isOwnRow(node: PageNode): boolean {
   return (ROW.test(node.role) || isPlainRow) && [node, ...inner].some(showsUnique);
 }
 
-/** The element with this reference, and then those around it, the nearest first. */
+/** The node with this snapshot `ref`, followed by its ancestors, nearest first. */
 export function pathTo(ref: string, node: PageNode): PageNode[] | undefined {
   if (node.ref === ref) return [node];
   for (const child of node.children) {
@@ -106,7 +106,7 @@ function passwordsIn(frame: Frame): Promise<string[]> {
   const values = frame
     .locator('input[type=password]')
     .evaluateAll((all: HTMLInputElement[]) => all.map(({ value }) => value));
-  // The frame may have gone away.
+  // Reading fails if the frame was detached meanwhile.
   return values.catch(() => []);
 }
 

@@ -9,11 +9,11 @@ import { mistakeInRole } from '../files/written-flow.ts';
 import type { FlowRecorder } from '../recording/recorder.ts';
 import type { Viewer } from '../viewing/viewer.ts';
 
-// The system prompt describes a step. As a schema it would be several times as long, and its errors less clear.
+// Accepts any object. The system prompt describes a step: a schema would be much longer, and give worse errors.
 const step = z.looseObject({});
 const reason = z.string().trim().min(1).max(1000);
 
-/** For recording or repairing a flow. These tools change the app's data. */
+/** The tools with which claude records or repairs a flow. They can change the app's data. */
 export function recordingTools(recorder: FlowRecorder): Tool[] {
   return [
     lookTool(recorder),
@@ -42,7 +42,7 @@ export function recordingTools(recorder: FlowRecorder): Tool[] {
   ].map(survivingNavigation);
 }
 
-/** For looking through the app with every write blocked, as `learn` and `fix` do. */
+/** The tools with which claude browses the app in `learn` and `fix`. Requests that change data are blocked. */
 export function viewingTools(viewer: Viewer, config: Config): Tool[] {
   const place = { route: z.string().max(500), as: z.string().optional() };
   const open = tool('open', 'Opens a page of the app, and shows it.', place, async (input) => {
@@ -69,7 +69,7 @@ export function screenshotTool(viewer: Viewer): Tool {
   return survivingNavigation(screenshot);
 }
 
-/** Shows pages that the runner has opened beforehand, as a review does. `onSeen` gets a page's number, from 1. */
+/** The tool that shows claude pages captured earlier, as in a review. `onSeen` gets the page's 1-based number. */
 export function seeTool(
   pages: { label: string; text: string; image: Buffer }[],
   onSeen: (screen: number) => void,
@@ -91,7 +91,7 @@ function lookTool(browser: { look(find?: string): Promise<string> }): Tool {
   );
 }
 
-/** If the page navigates in the middle of a call, claude is told to look again, and the attempt goes on. */
+/** Wraps a tool so that a navigation during a call tells claude to look again, instead of ending the attempt. */
 export function survivingNavigation(given: Tool): Tool {
   const refuse = (error: unknown): never => {
     const hasNavigated = !isBug(error) && /context was destroyed|frame was detached/i.test(messageOf(error));

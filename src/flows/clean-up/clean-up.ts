@@ -18,7 +18,7 @@ export interface CleanUp {
   steps: PlayedStep[];
   /** Rows of other data that disappeared along with the flow's own row. */
   lostRows?: string[];
-  /** Undefined if the pages' errors only mean that there was nothing to remove, as a 404 for the record does. */
+  /** The page log of the clean-up. Undefined if its errors only mean that the data was already gone, as a 404 does. */
   log?: FlowLog;
 }
 
@@ -32,7 +32,7 @@ export interface CleanUpOptions {
 /** How long to wait for the flow's row on a settled page, when the row probably does not exist. */
 const SHORT_WAIT = 1000;
 
-/** Plays `afterwards`. Unless the flow has just passed, it starts from the last page that the flow goes to. */
+/** Plays the flow's clean-up steps (`afterwards`). Unless the flow just passed, it first repeats its last `goto`. */
 export async function cleanUp(
   player: Player,
   recording: Pick<Recording, 'steps' | 'afterwards' | 'answerOnly'>,
@@ -52,7 +52,8 @@ export async function cleanUp(
   const played: PlayedStep[] = [];
   for (const [index, step] of all.entries()) {
     const tried = await (isUndo ? playStep(step, player) : cleaner.play(step, all.slice(index + 1)));
-    // If the flow's own row is missing, a step that would hit another row counts as having found nothing.
+    // A step refused for aiming at another row is no failure if the flow's row may not exist: there is nothing to
+    // remove.
     const hasMissed = tried.error?.kind === 'refused' && data !== 'certain' && !cleaner.sawOwnData;
     const one: PlayedStep = hasMissed ? { ...tried, status: 'skipped', error: undefined } : tried;
     played.push(one);
@@ -72,7 +73,7 @@ export async function cleanUp(
     all[0]?.goto ? all : [start, ...all],
     cleaner.ownSteps,
   );
-  // An error page shows no rows, neither the flow's nor anyone else's. Only a removed record's own page may well fail.
+  // An error page has no rows, so it cannot confirm the removal. Only the deleted record's own URL may fail.
   const { traffic, requestErrors } = player.log;
   const failed = traffic.failed.filter(({ endpoint }) => !endpoint.includes(player.unique));
   const hasFailed = requestErrors.length > 0 && failed.some(({ status }) => status === 0 || status >= 500);
@@ -96,7 +97,7 @@ function likelihoodOfData({ writes, interceptor, log }: Player, { played, hasPas
   );
   if (lastSent < 0) return 'unlikely';
   const removes = ({ step }: PlayedStep): boolean => expectsNothing(step) || looksDestructive(step);
-  // The app may have refused the write, as the flow expected it to.
+  // Validation may have rejected the write, so the data may not exist.
   if (!hasPassed || log.expectedErrors.length > 0) return 'possible';
   return played.some(removes) ? 'unlikely' : 'certain';
 }

@@ -12,13 +12,13 @@ import { inspect } from './inspect.ts';
 import { type WaitLimits, waitForOwnData } from './own-data.ts';
 import { type CleanUpHistory, historyAfter, type Ownership, ownershipOf } from './ownership.ts';
 
-/** A step that has acted on the flow's own data. */
+/** A clean-up step that acted on data that the flow created, with what the page showed at the time. */
 export interface OwnStep {
   step: Step;
   seen: Surroundings;
-  /** The texts of the rows of its list. */
+  /** The text of each row in the list that contains the step's element. */
   rows: string[];
-  /** How long its element took to show. */
+  /** How long the step waited for its element to appear. */
   waitedMs: number;
 }
 
@@ -28,9 +28,9 @@ export class Cleaner implements AsyncDisposable {
   /** Whether the page of the latest action showed `{unique}`. */
   sawOwnData = false;
   #history: CleanUpHistory = {};
-  /** Whether a step has picked the flow's own record. From then on, a missing element is a failure. */
+  /** Whether a step has selected the record that the flow created. From then on, a missing element is a failure. */
   #hasPicked = false;
-  /** Blocks the writes of a read-only step. It stays until the next step, since a page may send a write late. */
+  /** The request filter that blocks a read-only step's writes. It stays on until the next step, for late writes. */
   #gate?: LiftableGate;
 
   /** `steps` are the flow's main steps. Their typed values are the names of the flow's records. */
@@ -41,8 +41,8 @@ export class Cleaner implements AsyncDisposable {
   ) {}
 
   /**
-   * A step that does not find the flow's data comes back as `skipped`. `later` are the steps after it, which are not
-   * known while claude records.
+   * Plays one clean-up step. It is `skipped` if it does not find the flow's data. `later` holds the remaining steps,
+   * and is undefined while claude is still recording.
    */
   async play(step: Step, later?: Step[]): Promise<PlayedStep> {
     const { player } = this;

@@ -1,4 +1,4 @@
-// A clean-up step that does not act on the flow's own data is read-only: it may search, or open a tab or a link.
+// A clean-up step that does not act on data that the flow created must be read-only: a search, a tab or a link.
 import { classifyRequest } from '../../browser/gate/classify.ts';
 import type { Sent } from '../../browser/gate/rules.ts';
 import { HOW_TO_PICK } from '../files/clean-up-rules.ts';
@@ -23,7 +23,7 @@ export function refusalOf(step: Step, reason: string): StepError {
   return { kind: 'refused', message: `${message} ${HOW_TO_PICK}` };
 }
 
-/** Why the step must not be played at all. Undefined if it is safe, or safe with its writes blocked. */
+/** The reason to refuse a clean-up step. Undefined if it is safe to play, at least with its writes blocked. */
 export function whyRefused(
   step: Step,
   seen: Surroundings,
@@ -34,7 +34,7 @@ export function whyRefused(
   const { control, label, href = '' } = seen;
   const hasWords = /[\p{L}\d]{2}/u.test(label);
   if (ownership.owner === 'other') {
-    // The flow's data may be inside another record, as a note is inside a ticket.
+    // Opening another record is allowed, since the flow's data may be inside it, like a note inside a ticket.
     const opens = step.click && /^(link|view|plain)$/.test(control) && hasWords;
     if (opens && picksOwnDataLater && !isRemoveControl(seen)) return undefined;
     return ownership.by === 'row' ? REFUSALS.otherRow : REFUSALS.otherSelection;
@@ -52,7 +52,7 @@ export function whyRefused(
 export function mustBlock(request: Sent, { control, row }: Surroundings, { writes, context, unique }: Player): boolean {
   if (writes.step === undefined) return false;
   if (classifyRequest(request, context.config) === 'action') return true;
-  // Many apps read by POST: for a search, or for the screen that a tab opens.
+  // Many apps use POST to read, as for a search or a tab's content. Such a POST is allowed outside list rows.
   const isSearch = control === 'search' || (control !== 'box' && `${request.body}`.includes(unique));
   return writes.isWrite(request) && !(row === 'none' && (isSearch || control === 'view'));
 }

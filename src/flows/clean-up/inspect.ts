@@ -18,7 +18,7 @@ export interface Inspected {
 
 const MAX_ATTEMPTS = 3;
 
-// Playwright sends a function to the page as its source text, with no imports. So the four are joined into one.
+// Playwright sends a function to the page as source text, without its imports. So join the four in-page functions.
 const readSurroundings = new Function(
   'element',
   'inspection',
@@ -27,7 +27,7 @@ const readSurroundings = new Function(
   return (${surroundingsOf})(element, inspection, parts, findRow);`,
 ) as (element: Element, inspection: Inspection) => Surroundings;
 
-/** Looks at the element that an action is about to hit. Undefined if the element keeps disappearing. */
+/** Reads the DOM around the element that a step is about to act on. Undefined if the element keeps disappearing. */
 export async function inspect(
   step: Step,
   player: Player,
@@ -44,13 +44,13 @@ export async function inspect(
     aim: step.press ? 'focus' : step.click || step.dblclick ? 'pointer' : undefined,
   };
   const look = async (): Promise<Inspected> => {
-    // The real click waits for a list that is still covered or moving, and another row may be in its place by then.
+    // Wait as the real click will, until the list is uncovered and still: by then another row may be in that spot.
     if (inspection.aim === 'pointer') await element.click({ trial: true, timeout: STEP_TIMEOUT }).catch(() => {});
     const seen = await element.evaluate(readSurroundings, inspection, { timeout: STEP_TIMEOUT });
     return { seen, rows: await rowsOf(seen.list, step, player) };
   };
   for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-    // Looking fails if the page navigates at that moment.
+    // Reading the DOM fails if the page navigates at that moment, so try again.
     const found = await waits.answered(
       look().catch((error: unknown) => (isBug(error) ? Promise.reject(error) : undefined)),
     );

@@ -27,7 +27,7 @@ export async function waitForOwnData(step: Step, { waits, unique }: Player, wait
   return isThere(own, waitLimits.atMost - waitLimits.atLeast);
 }
 
-/** For "the Delete button in the row with {unique}", the row. A missing row is fine, but a missing button is a failure. */
+/** The part of a locator that has `{unique}`: for "Delete in the row with {unique}", the row, which may be absent. */
 function ownPartOf(target: ElementQuery | undefined): ElementQuery | undefined {
   if (!target || !usesUnique(target)) return undefined;
   return usesUnique(target.in) ? ownPartOf({ frame: target.frame, ...target.in }) : target;

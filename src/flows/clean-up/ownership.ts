@@ -4,29 +4,29 @@ import { usesUnique } from '../files/placeholders.ts';
 import type { Step } from '../files/steps.ts';
 import type { Surroundings } from './in-page/surroundings.ts';
 
-/** What the clean-up's steps have done since the latest `goto`. */
+/** The state that the clean-up's steps have built up since the latest `goto`. */
 export interface CleanUpHistory {
   /** Set while the latest steps have acted on the flow's own data, and on nothing else. */
   trail?: Trail;
   hasTickedBox?: boolean;
-  /** `{unique}` has been typed outside the flow's own record, as for a search. */
+  /** True if a step typed `{unique}` outside the flow's own record, as in a search field. */
   hasTypedSearch?: boolean;
   /** An expectation has found `{unique}` in a field of the page. */
   hasSeenUniqueInField?: boolean;
-  /** The record's own page, while only its fields have been edited. An edit may have erased `{unique}` from it. */
+  /** The path of the flow's record's page, while steps only edit its fields. An edit may erase `{unique}` from it. */
   editedPath?: string;
 }
 
 /** An unbroken series of steps from the flow's own row into what the row opened: a menu, a dialog or another page. */
 interface Trail {
-  /** The page of the latest step. */
+  /** The URL path of the page on which the latest step was played. */
   path: string;
-  /** The signatures of the elements that this page showed before the trail's first step on it. */
+  /** Fingerprints of the elements that were visible on this page before the first of these steps. */
   shownBefore: Set<string>;
-  /** Whether the trail came to this page from another. */
+  /** Whether these steps have navigated away from the page on which they began. */
   hasChangedPage: boolean;
   hasWritten: boolean;
-  /** Whether one of its steps was labelled Delete, or the like. */
+  /** Whether one of these steps used a control labelled "Delete" or similar. */
   isRemoving: boolean;
 }
 
@@ -35,11 +35,11 @@ export type Ownership =
   | { owner: 'other'; by: 'row' | 'selection' }
   | { owner: 'unknown' };
 
-/** "All" in several languages, but not "all selected". "Todo" counts only after a Spanish verb. */
+/** Matches "all" in several languages, but not "all selected". "Todo" counts only after a Spanish verb. */
 const ALL_ROWS =
   /\b(all|every\w*|alles?|tou[st]|tod[oa]s|(?<=(elimin|borr|quit|vaci|marc)ar )todo|tutt[oi])\b(?! (selected|checked))/;
 
-/** The first rule that applies decides. */
+/** Decides whose data a clean-up step would act on: the flow's own, someone else's, or unknown. */
 export function ownershipOf(step: Step, seen: Surroundings, history: CleanUpHistory, unique: string): Ownership {
   const { trail } = history;
   const isInOwnRow = seen.row === 'own' && !isControlOfWholeList(seen, unique);
@@ -65,20 +65,23 @@ function isRemoveLabel(text: string): boolean {
   return hazardOf('/', { text }) === HAZARD.destroys;
 }
 
-/** As "Delete all" is. The text of a row, or the options of a field, may contain such a word by chance. */
+/** Whether the label is like "Delete all". A row's text or a field's options may say "all" by chance. */
 function isLabelledForAllRows({ label, control }: Surroundings, unique: string): boolean {
   const isRowText = control === 'plain' && label.includes(unique) && !isRemoveLabel(label);
   return control !== 'field' && !isRowText && ALL_ROWS.test(label);
 }
 
-/** A panel around a list of one row looks like that row's card. Only the labels of its buttons tell them apart. */
+/**
+ * Whether a button acts on the whole list. A container around a one-row list has the same markup as a single card, so
+ * only button labels such as "Delete all" can tell.
+ */
 function isControlOfWholeList(seen: Surroundings, unique: string): boolean {
   const hasRowItsOwnRemoveButton = seen.closerLabels.some(isRemoveLabel);
   const mayBeOutsideRow = seen.isRowGuessed || seen.label.includes(unique);
   return hasRowItsOwnRemoveButton || (mayBeOutsideRow && isLabelledForAllRows(seen, unique));
 }
 
-/** Ticked boxes count only once the clean-up uses them: in a to-do list, other rows are ticked all the time. */
+/** Whether other rows are selected. Ticks count only if the clean-up uses checkboxes: a to-do list is full of them. */
 function areOtherRowsSelected({ selected, ticked }: Surroundings, { hasTickedBox }: CleanUpHistory): boolean {
   const usesBoxes = hasTickedBox === true || ticked.own > 0;
   return selected.others > 0 || (usesBoxes && ticked.others > 0);
@@ -90,13 +93,13 @@ function actsOnOwnSelection(seen: Surroundings, { hasTickedBox, trail }: CleanUp
   return (hasTickedOwnRow || hasSelectedOwnRow) && !seen.submitsOtherForm;
 }
 
-/** After a search, a dialog may only repeat the search term. It then counts only if the flow's own row opened it. */
+/** Whether the element is in a dialog about the flow's record. After a search, the flow's row must have opened it. */
 function isInOwnDialog({ isInDialogWithUnique, page }: Surroundings, history: CleanUpHistory): boolean {
   const mayRepeatSearch = page.isSearch || page.hasUniqueInQuery || history.hasTypedSearch;
   return isInDialogWithUnique && (history.trail !== undefined || !mayRepeatSearch);
 }
 
-/** A page of search results has `{unique}` in its heading and its address too, above rows that may be anybody's. */
+/** Whether this is the page of the flow's record. Search results also have `{unique}` in their heading and URL. */
 function isOnOwnPage({ page }: Surroundings, history: CleanUpHistory, unique: string): boolean {
   const { trail, hasTypedSearch, hasSeenUniqueInField, editedPath } = history;
   if (editedPath === page.path) return true;
@@ -117,7 +120,7 @@ function hasLeftFirstPage(trail: Trail, currentPath: string): boolean {
   return trail.hasChangedPage || trail.path !== currentPath;
 }
 
-/** Whether the element has appeared since the trail began: in a menu, a dialog, or a pane that now shows the record. */
+/** Whether acting on the flow's row made the element appear, in a menu, a dialog or a detail pane. */
 function wasOpenedBy({ path, shownBefore, hasWritten }: Trail, seen: Surroundings): boolean {
   const isNew = (signature: string | undefined): boolean => signature !== undefined && !shownBefore.has(signature);
   if (path !== seen.page.path) return false;
@@ -126,7 +129,7 @@ function wasOpenedBy({ path, shownBefore, hasWritten }: Trail, seen: Surrounding
   return isNew(seen.signature) || isNew(seen.headingSignature);
 }
 
-/** Whether the trail has led to a page that asks for confirmation before it removes the record. */
+/** Whether acting on the flow's row has led to a page that asks to confirm the deletion. */
 function isConfirmationOf(trail: Trail, { page, signature }: Surroundings): boolean {
   const wasThereBefore = trail.path === page.path && trail.shownBefore.has(signature);
   if (page.listsOtherRecords || page.isSearch || wasThereBefore) return false;
@@ -135,7 +138,7 @@ function isConfirmationOf(trail: Trail, { page, signature }: Surroundings): bool
   return page.hasUniqueInQuestion || isDeletePage || asksAfterDelete;
 }
 
-/** The history once a step has been allowed and played. */
+/** Returns the clean-up's history, updated for a step that was just played. */
 export function historyAfter(
   step: Step,
   { seen, ownership, hasWritten }: { seen: Surroundings; ownership: Ownership; hasWritten: boolean },

@@ -14,17 +14,17 @@ export interface Removal {
   lostRows: string[];
 }
 
-/** An app may remove a record a moment after it has answered. */
+/** Milliseconds to wait before each check, since an app may delete a record shortly after it has responded. */
 const RETRY_DELAYS = [0, 500, 1500];
-/** Added to the time that the list took to appear during the clean-up. */
+/** Extra milliseconds to wait for the list, on top of the time that it took to appear during the clean-up. */
 const WAIT_MARGIN = 100;
 
-/** `steps` are the flow's. `played` are the clean-up's, and begin with a `goto`. */
+/** Checks what the clean-up removed. `steps` are the flow's steps; `played` are the clean-up's, from a `goto` on. */
 export async function verifyRemoval(player: Player, steps: Step[], played: Step[], own: OwnStep[]): Promise<Removal> {
   const startOf = ({ step }: OwnStep): number =>
     played.slice(0, played.indexOf(step)).findLastIndex(({ goto }) => goto);
   const total: Removal = { isLeft: false, lostRows: [] };
-  // The errors of a record's page that is gone say nothing about the app.
+  // Start a new log: a 404 from the deleted record's page must not count as an error of the app.
   player.beginCleanUp();
 
   for (const [start, stepsOnPage] of Map.groupBy(own, startOf)) {
@@ -45,7 +45,7 @@ export async function verifyRemoval(player: Player, steps: Step[], played: Step[
   return total;
 }
 
-/** A clean-up that gives a record its old name back removes nothing. */
+/** Whether the step edits a field, as when a clean-up restores a record's old name. Such a step removes nothing. */
 function isEdit({ seen }: OwnStep): boolean {
   return seen.control === 'field' && seen.row !== 'own';
 }
@@ -76,7 +76,7 @@ async function retraceSteps(
   return { isLeft: false, lostRows };
 }
 
-/** The rows of other data that are gone. Rows of other flows come and go, and times and counts change, so both are ignored. */
+/** Other people's rows that have disappeared. Ignores other flows' rows, and changes in numbers such as times. */
 function missingFrom(now: string[], { rows: before }: OwnStep, player: Player): string[] {
   const otherRows = (rows: string[]): string[] => rows.filter((row) => !mayHoldAnyUnique(row)).map(oneLine);
   const wordsOf = (row: string): string => row.replace(/\d+/g, '');
@@ -89,7 +89,7 @@ function missingFrom(now: string[], { rows: before }: OwnStep, player: Player): 
   return without(gone, changed, wordsOf).map((row) => player.masked(row));
 }
 
-/** Takes one of `rows` away for each of `others` that has the same key. */
+/** Multiset difference: removes one of `rows` for each of `others` that has the same key. */
 function without(rows: string[], others: string[], keyOf = (row: string): string => row): string[] {
   const unmatched = Map.groupBy(others, keyOf);
   return rows.filter((row) => unmatched.get(keyOf(row))?.pop() === undefined);

@@ -29,7 +29,7 @@ export function looksForOwnData(step: Step): boolean {
   );
 }
 
-/** Judged by the label or address, since some apps delete by a GET or in the browser, where no write can be blocked. */
+/** Whether the step's label or URL suggests a deletion. Some apps delete by GET or locally, which cannot be blocked. */
 export function looksDestructive(step: Step): boolean {
   const { name, text } = step.click ?? step.dblclick ?? {};
   return hazardOf(step.goto ?? '/', { text: name ?? text }) === HAZARD.destroys;

@@ -1,7 +1,7 @@
 import type { ElementQuery, Step } from './steps.ts';
 import { targetOf, verbOf } from './steps.ts';
 
-/** Such as `the button "Delete" in the row with "{unique}"`. */
+/** Describes a locator in words, such as `the button "Delete" in the row with "{unique}"`. */
 export function describeTarget(target: ElementQuery | undefined): string {
   if (!target) return 'the page';
   const { role, name, text, label, testId, css, has, nth, frame } = target;
@@ -20,7 +20,7 @@ export function describeTarget(target: ElementQuery | undefined): string {
   return parts.filter(Boolean).join(' ');
 }
 
-/** Such as `click the button "Save"`, or `expect the page to contain "Saved"`. */
+/** Describes a step in words, such as `click the button "Save"` or `expect the page to contain "Saved"`. */
 export function describeStep(step: Step): string {
   const verb = verbOf(step);
   const target = describeTarget(targetOf(step));

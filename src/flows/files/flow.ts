@@ -1,6 +1,6 @@
 import type { Step } from './steps.ts';
 
-/** What either file of a flow may set. If both do, the text's front matter wins. */
+/** Settings allowed in both a `.flow.md` and a `.flow.yaml`. If both set one, the `.flow.md` wins. */
 export interface FlowSettings {
   as?: string;
   start?: string;
@@ -12,30 +12,30 @@ export interface FlowSettings {
 
 /** One numbered line of a flow's text. */
 export interface Item {
-  /** Its position, from 1. */
+  /** The item's position in the list, from 1. */
   number: number;
   kind: 'action' | 'expect' | 'afterwards';
   text: string;
 }
 
-/** The `.flow.md`. */
+/** A parsed `.flow.md`: the flow as described in plain words. */
 export interface FlowText {
   settings: FlowSettings;
   title?: string;
   items: Item[];
   /** The text outside the numbered list. */
   notes: string;
-  /** Changes with `as`, `start`, the items and the notes. A recording of another hash is out of date. */
+  /** A hash of `as`, `start`, the items and the notes. A recording whose `source` differs from it is out of date. */
   hash: string;
 }
 
-/** The `.flow.yaml`. Its first step is a `goto`. */
+/** A parsed `.flow.yaml`: the browser steps that replay a flow. The first step is a `goto`. */
 export interface Recording extends FlowSettings {
-  /** The hash of the text that it was recorded from. Missing if a person wrote it. */
+  /** The hash of the `.flow.md` that claude recorded from. Missing if a person wrote the recording. */
   source?: string;
-  /** The hash of the steps as they were proved. Missing if a person or an earlier release wrote the file. */
+  /** The hash of the steps when they were proved able to fail. Missing if a person or an old release wrote the file. */
   proof?: string;
-  /** Why the flow sends a write and reads nothing back, as when the app refuses the input. */
+  /** claude's reason why the flow need not check that its write was saved, as when the app rejects the input. */
   answerOnly?: string;
   steps: Step[];
   afterwards: Step[];
@@ -44,7 +44,7 @@ export interface Recording extends FlowSettings {
 export interface Flow extends FlowSettings {
   name: string;
   text?: FlowText;
-  /** Missing if there is none, or if the text has changed since. */
+  /** Undefined if the flow has no recording, or if its `.flow.md` has changed since it was recorded. */
   recording?: Recording;
   recordingFile: string;
   /** The content of `recordingFile`, if the file exists. */
@@ -52,7 +52,7 @@ export interface Flow extends FlowSettings {
   isNewlyRecorded?: boolean;
 }
 
-/** The item that a step serves. For an action with no `for`: the only action item between its neighbours' items. */
+/** The `.flow.md` item that a step implements. For an action without `for`, it is inferred from nearby steps. */
 export function itemOf({ text }: Flow, steps: Step[], index: number): Item | undefined {
   const { items = [] } = text ?? {};
   const step = steps[index];

@@ -14,7 +14,7 @@ import { mistakeInStep } from './step-rules.ts';
 import { parseFlowText } from './text-file.ts';
 import { FlowFileError, YamlSource } from './yaml-source.ts';
 
-/** Every flow, by name. Throws a `SetupError` with the file and line of each flow's first mistake. */
+/** Loads every flow. Throws a `SetupError` with the file and line of each flow's first mistake. */
 export function loadFlows(config: Config, policy: FlowPolicy = teamPolicy(config)): Flow[] {
   const mistakes: string[] = [];
   const byName = Map.groupBy(flowFilesIn(policy.dir), flowNameOf);
@@ -105,7 +105,7 @@ function checkRecording(recording: Recording, yaml: YamlSource, config: Config, 
   const { steps, afterwards, source } = recording;
   yaml.checkTexts();
   checkSettings(recording, yaml, config, policy);
-  // `recordingIn` adds an opening goto if the file has none.
+  // Skip the opening goto that `recordingIn` may have added, so that the indexes match the file's steps.
   const writtenSteps = yaml.document.hasIn(['steps', steps.length - 1]) ? steps : steps.slice(1);
   for (const [key, list] of Object.entries({ steps: writtenSteps, afterwards })) {
     for (const [index, step] of list.entries()) {

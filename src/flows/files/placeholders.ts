@@ -6,7 +6,7 @@ const PLACEHOLDER = /(?<!\\)\{(?:unique|env\.(\w+))\}/g;
 const ESCAPED_BRACE = /\\([{}])/g;
 /** One word in braces, such as `{today}` or `{{ unique }}`. JSON, CSS and `{3}` do not match. */
 const WORD_IN_BRACES = /(?<![\\{])\{+\s*(\p{L}[\p{L}\d_.-]*\s*|env\b[^{}]*)\}+/gu;
-/** With no vowels, a value spells no word that a page might contain anyway. */
+/** The letters of a `{unique}` value. Without vowels, it cannot spell a word that a page contains anyway. */
 const LETTERS = 'bcdfghjklmnpqrstvwxz';
 
 export function newUnique(): string {
@@ -39,7 +39,7 @@ export function mistakeInPlaceholders(text: string): string | undefined {
   return `${unknown} is not a placeholder. The placeholders are {unique} and {env.NAME}. For the literal text, write ${escaped}.`;
 }
 
-/** Makes a page's text safe to store in a step: only `{unique}` is still filled in. */
+/** Escapes words in braces, except `{unique}`, so that a page's text is not taken for a placeholder in a step. */
 export function escapeBraces(text: string): string {
   return text.replace(WORD_IN_BRACES, (word) => (word === UNIQUE ? word : word.replaceAll('{', '\\{')));
 }

@@ -32,7 +32,7 @@ export function parseRecording(text: string): Recording {
   return recordingIn(new YamlSource(text));
 }
 
-/** `start` is the first page that the flow's text names. It is used if the recording does not begin with a `goto`. */
+/** Reads a recording from YAML. If its first step is not a `goto`, one to `start` is added. */
 export function recordingIn(yaml: YamlSource, start?: string): Recording {
   const { version: _, steps, afterwards = [], ...rest } = yaml.parse(recordingFile);
   return { ...rest, steps: steps[0]?.goto ? steps : [{ goto: start ?? rest.start ?? '/' }, ...steps], afterwards };
@@ -42,7 +42,7 @@ export function recordingYaml({ source, proof, as, answerOnly, steps, afterwards
   const cleanUp = afterwards.length > 0 ? afterwards : undefined;
   const content = { version: FORMAT_VERSIONS.recording, source, proof, as, answerOnly, steps, afterwards: cleanUp };
   const document = new Document(content, { aliasDuplicateObjects: false });
-  // Each key of a step gets one line.
+  // Write nested values in YAML's inline style, so that each key of a step takes one line.
   visit(document, (_, node, path) => {
     if (isCollection(node) && path.filter(isCollection).length > 2) node.flow = true;
   });
@@ -65,7 +65,7 @@ export function revisedYaml(text: string, recording: Recording): string {
   return document.toString({ lineWidth: 0 });
 }
 
-/** The `fresh` steps, each as its old node if it is unchanged, or else with the comment of the old step that it replaces. */
+/** The `fresh` steps as YAML nodes. Unchanged steps reuse their old node; changed ones inherit its comment. */
 function merged(old: Node[], fresh: Node[], document: Document): Node[] {
   const stepOf = (node: Node): Step | undefined => stepSchema.safeParse(node.toJS(document)).data;
   const unused = [...old];

@@ -24,12 +24,12 @@ export function isOfHiddenFile(goto: string, { stateDir }: Config): boolean {
   return parts.some((part) => part.startsWith('.env') || part === '.git' || (part === state && state.startsWith('.')));
 }
 
-/** Uploads come from the folder of the flow or criterion, and from `flows.dir`. */
+/** The folders that a step may upload files from: the flow's own folder, and `flows.dir`. */
 export function uploadDirs({ flows }: Config, flowDir: string): string[] {
   return [...new Set([flowDir, flows.dir])];
 }
 
-/** Undefined unless the name is a file inside one of `dirs`. */
+/** The absolute path of a file to upload. Undefined unless `name` is a file inside one of `dirs`. */
 export function uploadPath(name: string, dirs: string[]): string | undefined {
   const isIn = (dir: string): boolean => {
     const path = resolve(dir, name);
@@ -45,7 +45,7 @@ export function functionOf(run: string, flowDir: string): { file: string; name: 
   return { file: resolve(flowDir, file), name };
 }
 
-/** The sections that claude may switch to: those that the flow names. With any other role, it could work around a bug. */
+/** The sections whose accounts claude may switch to: only those that the flow names, so it cannot dodge a bug. */
 export function otherRolesOf({ text, recording }: Flow, config: Config): string[] {
   const steps = text ? [] : [...(recording?.steps ?? []), ...(recording?.afterwards ?? [])];
   const isNamed = (section: string): boolean => {

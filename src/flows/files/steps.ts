@@ -33,9 +33,9 @@ export interface ElementQuery {
   name?: string;
   has?: string;
   in?: ElementQuery;
-  /** The `iframe` that the element is in, or a CSS selector for that frame. */
+  /** A locator or a CSS selector for the `iframe` that contains the element. */
   frame?: ElementQuery | string;
-  /** Which of several matches, counted from 0. */
+  /** The index of the match to use, from 0, if several elements match. */
   nth?: number;
 }
 
@@ -47,7 +47,7 @@ const whole = scalar.pipe(z.string().regex(/^\d{1,6}$/, { error: 'it must be a w
 const texts = z.preprocess((given) => [given].flat(), z.array(text));
 const word = z.string({ error: 'it must be text' }).trim().min(1, { error: 'it is empty' });
 
-/** The keys that both a text's front matter and a recording may have. */
+/** The settings that both a `.flow.md`'s front matter and a `.flow.yaml` may have. */
 export const SETTINGS = { as: word, start: word, lock: word, draft: flag, ignore: texts };
 
 /** Like `z.strictObject`, but the error for an unknown key suggests the nearest known one. */

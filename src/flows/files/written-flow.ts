@@ -1,4 +1,4 @@
-// A flow's text that claude has written: an acceptance criterion, or a draft.
+// Validates and formats a `.flow.md` that claude wrote: an acceptance criterion, or a draft flow from `learn`.
 import { join } from 'node:path';
 import { stringify } from 'yaml';
 import { z } from 'zod';

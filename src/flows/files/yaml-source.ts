@@ -29,7 +29,7 @@ export class FlowFileError extends Error {
   }
 }
 
-/** Far more than 200 steps and their clean-up need. Parsing time grows with the square of the values and aliases. */
+/** Size limits, well above what 200 steps need. Parsing time grows quadratically with values and aliases. */
 const LIMITS = { values: 8000, aliases: 400, depth: 40 };
 
 /** The keys whose value is free text, and so may really contain " #". */
@@ -37,7 +37,7 @@ const TEXT_KEYS = ['value', 'name', 'text', 'label', 'has', 'css', 'testId', 'fr
 
 type Path = readonly PropertyKey[];
 
-/** A YAML document in which every value is a string, and which knows the line of each. */
+/** A YAML document in which every value is a string, and which can give each value's line number for errors. */
 export class YamlSource {
   readonly document: Document;
   readonly #lines = new LineCounter();
@@ -70,7 +70,7 @@ export class YamlSource {
     throw new FlowFileError(this.lineOf(place), describeProblem(issue));
   }
 
-  /** Throws a `FlowFileError` for a text that is valid YAML but would not be used as its author meant. */
+  /** Throws a `FlowFileError` for valid YAML with a likely slip: an unknown placeholder, or text cut off by " #". */
   checkTexts(): void {
     visit(this.document, {
       Scalar: (position, scalar, ancestors) => {
@@ -91,7 +91,7 @@ export class YamlSource {
     return path.length > 0 ? this.lineOf(path.slice(0, -1)) : this.#lineAt(0);
   }
 
-  /** YAML reads `{unique}` with no quotes as a map with one key and no value. */
+  /** Turns an unquoted `{unique}`, which YAML reads as a map with one key, back into a string. */
   #asPlaceholder(map: YAMLMap): Scalar | undefined {
     const [only, second] = map.items;
     if (!map.flow || second || only?.value || !isScalar(only?.key)) return undefined;
@@ -99,7 +99,7 @@ export class YamlSource {
     return Object.assign(new Scalar(`{${only.key.value}}`), { range: map.range });
   }
 
-  /** Text that is pasted from a web page may have one after a key's colon. YAML then reads the line as one string. */
+  /** Rejects a no-break space after a key's colon (common in pasted text): YAML would read the line as one string. */
   #refuseNoBreakSpace(scalar: Scalar, parent: unknown): void {
     const followsItsKey =
       isPair(parent) && parent.value === scalar && this.#lineOfNode(parent.key as Node) === this.#lineOfNode(scalar);
@@ -107,7 +107,7 @@ export class YamlSource {
       throw new FlowFileError(this.#lineOfNode(scalar), 'A no-break space follows the colon. Type an ordinary space.');
   }
 
-  /** YAML knows no `\{` between double quotes, but its parser keeps both characters, which is what a flow needs. */
+  /** Whether the error is about `\{` in double quotes. It is harmless: the parser keeps both characters, as needed. */
   #isEscapedBrace({ code, pos: [start] }: YAMLError): boolean {
     return code === 'BAD_DQ_ESCAPE' && ['\\{', '\\}'].includes(this.text.slice(start, start + 2));
   }
@@ -121,7 +121,7 @@ export class YamlSource {
 
   #toJson(): unknown {
     try {
-      // `JSON.stringify` throws a `TypeError` for an alias that refers to a value around it.
+      // `JSON.stringify` throws a `TypeError` for a circular YAML alias.
       return JSON.parse(JSON.stringify(this.document.toJS() || {}));
     } catch (error) {
       if (error instanceof TypeError)
@@ -143,7 +143,7 @@ export class YamlSource {
   }
 }
 
-/** In `value: Order #12`, YAML takes "#12" for a comment. A comment that was meant begins with "# " and has words. */
+/** An error message if YAML seems to have cut a value short, as it takes "#12" in `value: Order #12` for a comment. */
 function cutByComment({ type, value, comment }: Scalar): string | undefined {
   const [firstLine = ''] = comment?.split('\n') ?? [];
   if (type !== 'PLAIN' || !/^\S|^\s*\d+\s*$/.test(firstLine)) return undefined;
@@ -168,7 +168,7 @@ function refuseIfTooComplex(text: string, linesBefore: number): void {
   }
 }
 
-/** Such as `timeout: it must be a whole number.` */
+/** Words a schema error for people, such as `timeout: it must be a whole number.` */
 export function describeProblem({ path, message, code }: z.core.$ZodIssue): string {
   const key = path.at(-1);
   const subject = typeof key === 'number' ? `step ${key + 1}` : key;

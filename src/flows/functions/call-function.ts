@@ -1,6 +1,6 @@
 import type { Page } from 'playwright-core';
 
-/** A `run` step. */
+/** The user's function that a `run` step calls, and the `{unique}` value to pass to it. */
 export interface FunctionCall {
   file: string;
   name: string;

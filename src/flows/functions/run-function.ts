@@ -16,10 +16,10 @@ const START_TIMEOUT = 60_000;
 
 /** For each browser, the local socket through which a worker thread connects to it. */
 const sockets = new WeakMap<Browser, Promise<string>>();
-/** One for each replay, so that a module's variables and the listeners on the page last from step to step. */
+/** One worker thread for each replay, so that module variables and page listeners survive from step to step. */
 const threads = new WeakMap<BrowserContext, Worker>();
 
-/** Gives the reason if the function threw, or did not end in time. */
+/** Runs the function of a `run` step. Returns an error message if it threw or timed out. */
 export async function runFunction(
   call: FunctionCall,
   page: Page,

@@ -1,4 +1,4 @@
-// The thread of a replay's `run` steps. It is a second Playwright client of the replay's browser.
+// The worker thread for a replay's `run` steps. It connects to the replay's browser as a second Playwright client.
 import { parentPort, workerData } from 'node:worker_threads';
 import { chromium } from 'playwright-core';
 import { messageOf } from '../../system/errors.ts';

@@ -1,4 +1,4 @@
-// What has to be proved about a recording, and the problems that show without running it.
+// Lists the expectations that a flow's proof must see fail, and finds flaws in a recording without running it.
 import { HOW_TO_PICK, picksOwnData, unsafeStepIn } from '../files/clean-up-rules.ts';
 import { describeStep, quoted } from '../files/describe.ts';
 import type { Flow, Recording } from '../files/flow.ts';
@@ -6,16 +6,16 @@ import { itemOf } from '../files/flow.ts';
 import type { Step } from '../files/steps.ts';
 import { expectsNothing } from '../files/steps.ts';
 
-/** An "Expect" item of the flow's text. At least one of its expectation steps has to fail in some trial. */
+/** An "Expect" item of a flow. At least one of its steps must fail when the runner breaks the flow on purpose. */
 export interface Claim {
-  /** Such as `Item 2, "Expect: …",`. */
+  /** The item's name in messages, such as `Item 2, "Expect: …",`. */
   name: string;
   /** The item's number. */
   item?: number;
   expectations: Step[];
 }
 
-/** If no step names its item with `for`, each series of consecutive expectations is one claim. */
+/** One claim for each "Expect" item. If steps are not linked to items, one for each run of consecutive expectations. */
 export function claimsOf({ text }: Flow, { steps, source }: Recording): Claim[] {
   if (!text || (!source && !steps.some((step) => step.expect && step.for)))
     return consecutiveExpectations(steps).map((expectations) => ({
@@ -31,7 +31,7 @@ export function claimsOf({ text }: Flow, { steps, source }: Recording): Claim[] 
     }));
 }
 
-/** The actions, grouped by the item that they serve. If the flow has no text, each expectation ends a group. */
+/** The action steps, grouped by their `.flow.md` item. Without a `.flow.md`, each expectation ends a group. */
 export function actionGroupsOf(flow: Flow, steps: Step[]): Step[][] {
   const keyOf = (step: Step): string => {
     const index = steps.indexOf(step);
@@ -70,7 +70,7 @@ export function problemsIn(flow: Flow, recording: Recording): string[] {
   return problems.flatMap((problem) => problem || []);
 }
 
-/** Such as `Step 3 (click the button "Save")`. */
+/** Names a step in messages, such as `Step 3 (click the button "Save")`. */
 export function nameOf(step: Step | undefined, steps: Step[]): string {
   return step ? `Step ${steps.indexOf(step) + 1} (${describeStep(step)})` : 'A step';
 }

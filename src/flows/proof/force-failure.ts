@@ -1,4 +1,4 @@
-// Tries to make an "Expect" fail that no dropped write has made fail: by leaving out actions, or on another page.
+// Shows that an "Expect" item can fail when dropping writes did not: it leaves out actions, or tries another page.
 
 import { hazardOf } from '../../config/hazards.ts';
 import { routeOf } from '../../config/routes.ts';
@@ -14,7 +14,7 @@ import { failedExpectations, type Trials } from './trials.ts';
 
 const MAX_TRIALS = 4;
 
-/** Undefined once one of the claim's expectations has failed. Otherwise, a message that lists the trials. */
+/** Tries to make one of the claim's expectations fail. If none does, returns a message that lists what was tried. */
 export async function whyUnproved(claim: Claim, trials: Trials, links: string[]): Promise<string | undefined> {
   if (isProved(claim, trials)) return undefined;
   const { steps } = trials.recording;

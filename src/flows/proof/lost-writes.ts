@@ -1,4 +1,4 @@
-// Would the flow notice if the app said "Saved", and stored nothing?
+// Tests whether a flow would notice if the app said "Saved" but stored nothing, by replaying it with writes dropped.
 
 import { shortList } from '../../system/text.ts';
 import type { Step } from '../files/steps.ts';
@@ -7,13 +7,13 @@ import type { PlayedStep } from '../replay/play-step.ts';
 import { actionGroupsOf, nameOf } from './claims.ts';
 import { failedAction, failedExpectations, type Trials } from './trials.ts';
 
-/** What happened in a trial in which a write was dropped. */
+/** The result of a replay in which the runner dropped a write request. */
 type Loss =
   /** An expectation failed, as it should. */
   | { kind: 'noticed' }
   /** An action failed first, or was too risky to play. */
   | { kind: 'broke'; action: Step }
-  /** No expectation failed, apart from these, which check a one-time message such as "Saved". */
+  /** The flow did not notice. Only `messages` failed, which check a one-time message such as "Saved". */
   | { kind: 'unnoticed'; messages: Step[] };
 
 const READ_BACK = 'Add an expectation that reads the change back from the app, after a reload or a goto.';
@@ -34,7 +34,7 @@ export async function unnoticedWrites(trials: Trials): Promise<string[]> {
       loss = { kind: 'noticed' };
 
     const lost = `${nameOf(last, steps)} sends ${shortList(trials.inCleanReplay(last)?.writes ?? [])}.`;
-    // This matters only for the last write. If dropping an earlier one breaks a later action, the flow does notice.
+    // Report a broken action only for the last write. For an earlier write, it counts as the flow noticing the loss.
     if (loss.kind === 'broke' && group === groups.at(-1)) {
       const remedy = 'Add an expectation before that step, for the data that it needs.';
       reasons.push(
@@ -98,7 +98,7 @@ async function oneTimeMessages(failed: Step[], writeIndex: number, trials: Trial
   return onFirstPage.filter((step) => !trial.steps.some((played) => played.step === step && !played.error));
 }
 
-/** A WebSocket message cannot be faked. So its step is left out, and an expectation after a reload has to fail. */
+/** Checks that data sent by WebSocket is read back. Such a write cannot be faked, so its step is left out instead. */
 async function unreadSocketWrites(trials: Trials): Promise<string[]> {
   const { steps } = trials.recording;
   const write = steps.findLast((step) => trials.clean.writes.overSockets.has(step) && !step.fill);

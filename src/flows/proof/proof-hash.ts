@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import type { FlowContext } from '../context.ts';
 import type { Recording } from '../files/flow.ts';
 
-/** Identifies all that a proof depends on. Comments, the order of keys, timeouts and the clean-up do not change it. */
+/** A hash that tells whether a recording needs a new proof. It ignores comments, key order, timeouts and clean-up. */
 export function proofHashOf({ source, steps, answerOnly }: Recording): string {
   const withSortedKeys = (_key: string, value: unknown): unknown =>
     value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort()) : value;

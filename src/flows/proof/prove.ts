@@ -13,15 +13,15 @@ import { proofHashOf } from './proof-hash.ts';
 import { OwnRowGuard, Trials } from './trials.ts';
 
 export type ProofResult =
-  /** The recording keeps its `answerOnly` only if it needs one. */
+  /** The recording passes and can fail. Its `answerOnly` is removed if the proof did not need it. */
   | { kind: 'proved'; recording: Recording }
   /** `hasUnnoticedWrites`: some reasons are about a write that nothing reads back, which `answerOnly` would allow. */
   | { kind: 'refused'; reasons: string[]; hasUnnoticedWrites?: boolean };
 
-/** A page with autosave may show "Saved" first, and send its write a moment later. */
+/** Milliseconds to wait for a late write: a page with autosave may show "Saved" before it sends the request. */
 const LATE_WRITE_WAIT = 1500;
 
-/** Shows, with no model, that a recording passes and that it can fail. */
+/** Verifies, without claude, that a recording passes, and that it fails when the flow is broken on purpose. */
 export async function prove(context: FlowContext, recording: Recording): Promise<ProofResult> {
   const { flow } = context;
   const problems = problemsIn(flow, recording);
@@ -56,7 +56,7 @@ export async function prove(context: FlowContext, recording: Recording): Promise
   return { kind: 'proved', recording: { ...proved, proof: recording.source && proofHashOf(proved) } };
 }
 
-/** The clean-up has to remove the flow's own row, and no other. */
+/** A message if the clean-up did not remove exactly the flow's own row; otherwise undefined. */
 function problemOfCleanUp({ cleanUp }: Replay): string | undefined {
   const { status, lostRows = [] } = cleanUp ?? {};
   if (lostRows.length > 0) {
@@ -72,7 +72,7 @@ function problemOfCleanUp({ cleanUp }: Replay): string | undefined {
   );
 }
 
-/** Undefined if every step and the clean-up worked. */
+/** A message about the replay's first failed step. Undefined if every step and the clean-up worked. */
 export function whyFailed({ steps, cleanUp }: Replay, recording: Recording): string | undefined {
   const describe = ({ error, address }: PlayedStep, name: string): string =>
     `In a clean session, with a new {unique}, ${name} failed on ${address}. ${error?.message}`;

@@ -14,10 +14,10 @@ import { type PlayedStep, playStep, STEP_TIMEOUT, timeoutOf, unplayed, waitForEl
 import type { Player } from '../replay/player.ts';
 import { type Replay, type ReplayOptions, replay } from '../replay/replay.ts';
 
-/** Steps are meant to fail in a trial, so their timeout is short: a multiple of their time in the clean replay. */
+/** A step's timeout in a replay that is meant to fail: a multiple of its time in the passing replay, to save time. */
 const TRIAL_TIMEOUT = { times: 3, atLeast: 1500 };
 
-/** Runs the trials of one proof, and collects what they have shown. */
+/** Runs the deliberately broken replays ("trials") of one proof, and collects the expectations that failed. */
 export class Trials {
   /** The expectations that have been seen to fail. */
   readonly seenToFail = new Set<Step>();
@@ -51,7 +51,7 @@ export class Trials {
     return looksDestructive(step) || (this.writes(step) && !writesOwnData);
   }
 
-  /** The writes of the `faked` steps are never sent, and the page gets the responses of the clean replay. */
+  /** Runs one broken replay. The `faked` steps' writes are dropped, and get the responses of the passing replay. */
   async run(
     options: Pick<ReplayOptions, 'steps' | 'goesOn'>,
     faked: Step[] = [],
@@ -73,7 +73,7 @@ export class Trials {
     return Math.min(STEP_TIMEOUT, Math.max(TRIAL_TIMEOUT.atLeast, TRIAL_TIMEOUT.times * usual));
   }
 
-  // Every expectation fails while the app is down. That must not count as proof that it can fail.
+  // Aborts the proof on an outage. Every expectation fails while the app is down, which would prove nothing.
   #stopOnOutage({ log }: Replay): void {
     const usual = new Set(this.clean.log.traffic.failed.map(({ endpoint }) => endpoint));
     const outage = log.traffic.failed.find(

@@ -8,18 +8,18 @@ import { type ElementQuery, ROLES } from '../files/steps.ts';
 import { locate } from '../replay/locate.ts';
 import type { Player } from '../replay/player.ts';
 
-/** What the step does with the element. */
+/** How a step uses its element, which affects the choice of locator. */
 export interface Purpose {
-  /** The step expects the element to be `visible`. Its whole text is then the point, so numbers in it are kept. */
+  /** True for `expect: visible`. The element's exact text is then being tested, so the locator keeps its numbers. */
   isExpectedVisible?: boolean;
-  /** The text that the step expects. The element is not found by it, or a wrong text would look like a missing element. */
+  /** The text that the step expects. The locator must not use it, or a wrong text would look like a missing element. */
   value?: string;
 }
 
 /** The attributes of an element that the snapshot leaves out. */
 interface Markup {
   testId?: string;
-  /** Selectors with nothing in them that looks generated, the best first. */
+  /** CSS selectors for the element, best first. None has a part that looks generated, such as an id with digits. */
   selectors: string[];
 }
 
@@ -27,7 +27,7 @@ const NO_ROLE = /^(generic|none|presentation)$/;
 const MAX_ANCESTORS = 10;
 const MAX_NAME = 80;
 
-/** Undefined if the ref is no longer valid, or if only its position distinguishes the element from others. */
+/** Builds a stable locator for a snapshot `ref`. Undefined if the ref is stale, or only a position would find it. */
 export async function chooseTarget(
   ref: string,
   page: PageNode,
@@ -83,7 +83,7 @@ function waysToFind(
   const withPiece = (ways: ElementQuery[]): ElementQuery[] =>
     ways.map((way) => ({ ...way, has: piece })).filter(isUsable);
 
-  // The rest of a row's text changes, with its dates and its other columns.
+  // Find the flow's own row by `{unique}` alone: the rest of its text, such as a date, may change.
   if (isOwnRow(node)) return withPiece([...byRole, ...bySelector]);
   const ways = isExpectedVisible
     ? [named, withPiece([...byRole, ...byTestId, ...bySelector]), byTestId]

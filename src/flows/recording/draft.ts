@@ -20,18 +20,18 @@ import { openPlayer } from '../replay/replay.ts';
 /** How long to wait after an action for a popup or a download that it may have caused. */
 const SIDE_EFFECT_WAIT = 150;
 
-/** The steps that claude has recorded so far in one clean session, and the browser in which they were played. */
+/** A recording in progress: the steps that claude has played so far, and the browser session that they ran in. */
 export class Draft implements AsyncDisposable {
   readonly steps: Step[] = [];
   readonly afterwards: Step[] = [];
-  /** The clean-up has found nothing to remove, so its further steps cannot be tried. */
+  /** True once the clean-up found nothing to remove. Its later steps are then recorded without being played. */
   isCleanUpUntried = false;
   #cleaner?: Cleaner;
   #refusedOrigin?: string;
 
   private constructor(readonly player: Player) {}
 
-  /** Plays `first`, as far as those steps work. */
+  /** Opens a new browser session and plays the `first` steps, up to the first one that fails. */
   static async open(context: FlowContext, first: Step[]): Promise<Draft> {
     const { store, config } = context;
     const unique = newUnique();
@@ -55,7 +55,7 @@ export class Draft implements AsyncDisposable {
   async add(step: Step): Promise<string[]> {
     if (this.steps.length >= MAX_STEPS) throw new Refusal(`A flow can have ${MAX_STEPS} steps at most.`);
     await this.#cleaner?.liftGate();
-    // Where the text has a single "Expect", an expectation need not name it.
+    // If the flow has only one "Expect" item, link the step to it, so that claude need not send `for`.
     const [only, other] = this.player.context.flow.text?.items.filter(({ kind }) => kind === 'expect') ?? [];
     if (step.expect && only && !other) step.for ??= only.number;
     const remarks = await this.#keep(step, () => this.#play(step));
@@ -82,7 +82,7 @@ export class Draft implements AsyncDisposable {
     await this.player[Symbol.asyncDispose]();
   }
 
-  /** Criteria often test that a role is kept out. Such a page's 403 or 404 must not count as an error of the change. */
+  /** Plays a step. In a criterion, a page's 4xx is marked as expected: criteria often test that access is denied. */
   async #play(step: Step): Promise<PlayedStep> {
     const { player } = this;
     if (step.expect || step.refused || !player.context.policy.criteriaOf) return playStep(step, player);

@@ -1,4 +1,4 @@
-// Turns what claude sends into a step that may be recorded.
+// Validates a step that claude sent, and replaces its snapshot refs with stable locators.
 import { Refusal } from '../../agent/tool.ts';
 import type { Config } from '../../config/resolve.ts';
 import { isOnOtherSite } from '../../config/test-data.ts';
@@ -54,7 +54,7 @@ async function withoutRefs(field: unknown, page: PageNode, player: Player, purpo
   );
 }
 
-/** What a person may write in a recording, but claude may not. */
+/** A refusal message if the step does something that only a person may record, such as use a new secret. */
 function whyForbidden(step: Step, flow: Flow, config: Config): string | undefined {
   const { text, recording } = flow;
   const written = JSON.stringify(step);

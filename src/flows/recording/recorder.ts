@@ -13,11 +13,11 @@ import { failedStep, replay } from '../replay/replay.ts';
 import { Draft } from './draft.ts';
 import { readStep } from './read-step.ts';
 
-/** What claude is asked to do. */
+/** A recording or repair task for claude: where it starts, how its steps are validated, and where they are saved. */
 export interface RecordingTask {
   /** The steps that are played before claude begins. */
   first: Step[];
-  /** The recording that claude's steps make. Throws a `Refusal` if they are not what was asked for. */
+  /** Builds the recording from claude's steps. Throws a `Refusal` if they break the task's rules. */
   recordingOf(draft: Pick<Recording, 'steps' | 'afterwards' | 'answerOnly'>, isComplete: boolean): Recording;
   /** Stores the result. It is called before claude gets its answer, so that a crash afterwards loses nothing. */
   keep(result: RecordingResult): void;
@@ -37,7 +37,7 @@ const TRY_AGAIN =
 
 export class FlowRecorder implements AsyncDisposable {
   result?: RecordingResult;
-  /** Why the latest `finish` was refused. */
+  /** The reason why the runner rejected claude's latest `finish` call. */
   refusal?: string;
   /** The latest clean-up that claude has sent. It is used to remove the data of claude's abandoned drafts. */
   cleanUp?: Pick<Recording, 'steps' | 'afterwards'>;
@@ -96,7 +96,7 @@ export class FlowRecorder implements AsyncDisposable {
     return `Started again, with a new {unique} and only this step: ${JSON.stringify(first)}\n${await this.#lookAgain()}`;
   }
 
-  /** Throws a `Refusal` that says why the recording is not accepted. */
+  /** Verifies claude's finished recording. Throws a `Refusal` with the reason if it is not accepted. */
   async finish({ failing, answerOnly }: { failing?: SentStep; answerOnly?: string }): Promise<string> {
     const { player, steps, afterwards } = this.draft;
     try {
@@ -156,7 +156,7 @@ export class FlowRecorder implements AsyncDisposable {
     return `${verdict} ${STOP}`;
   }
 
-  /** claude is told of the page's errors, since they will fail the flow, and claude may have caused one with a wrong address. */
+  /** Page errors not yet shown to claude. They will fail the flow, and claude may have caused them by a wrong URL. */
   #newErrors(): string[] {
     const { player } = this.draft;
     const { config } = this.context;

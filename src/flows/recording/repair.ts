@@ -39,7 +39,7 @@ export function repair(
   return askClaude(context, task, (start) => repairPrompt(context, old, `${whyFailed(failed, old)}`, start), listener);
 }
 
-/** The first difference between what two lists of steps expect. Unless `isComplete`, the second may end early. */
+/** A message about the first expectation that a repair changes. Unless `isComplete`, `after` may end early. */
 export function changedExpectation(before: Step[], after: Step[], isComplete: boolean): string | undefined {
   // A download is expected too, whichever action leads to it.
   const expected = (steps: Step[]): Step[] =>
@@ -54,11 +54,11 @@ export function changedExpectation(before: Step[], after: Step[], isComplete: bo
   return isComplete && oldStep ? `Your repair removes the expectation ${oldStep}.` : undefined;
 }
 
-/** An expected text that only the new actions type. Typing it could make the expectation pass on a broken app. */
+/** An expected text that the repair types but the old steps did not. That could make a broken app pass. */
 function typedExpectation(before: Step[], after: Step[]): string | undefined {
   const types = (steps: Step[], text: string): boolean =>
     steps.some(({ fill, value }) => fill && value?.includes(text));
   const expected = before.flatMap(({ expect, value }) => (expect === 'text' ? `${value}` : []));
-  // A short text, such as a count, is part of too many others.
+  // Ignore texts of up to three characters, such as a count, which appear in typed values by chance.
   return expected.find((text) => text.length > 3 && types(after, text) && !types(before, text));
 }

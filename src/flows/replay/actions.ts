@@ -26,7 +26,7 @@ export async function perform(step: Step, element: Locator, uploadDirs: string[]
     );
 }
 
-/** Why an action failed, from the log in Playwright's message. */
+/** Extracts a short reason, such as "it is not enabled", from the call log in Playwright's error message. */
 export function reasonIn(message: string): string {
   const [first = ''] = message.split('\n');
   const cover = [...message.matchAll(/- (<.{1,120}?>).* intercepts pointer events/g)].at(-1)?.[1];
@@ -59,7 +59,7 @@ async function setChecked(box: Locator, wanted: boolean, timeout: number): Promi
   await (label.asElement() ?? box).click({ timeout });
 }
 
-// Runs inside the page.
+// Runs inside the page. Returns the checkbox's visible label if something covers the checkbox.
 function labelInFront(box: Element): Element | undefined {
   box.scrollIntoView({ block: 'center', behavior: 'instant' });
   const { left, top, width, height } = box.getBoundingClientRect();
@@ -89,7 +89,7 @@ async function drag(element: Locator, target: Locator, timeout: number): Promise
   await target.evaluate(dropFrom, await element.elementHandle({ timeout }), { timeout });
 }
 
-// Runs inside the page.
+// Runs inside the page. Dispatches the HTML drag-and-drop events that drag `grabbed` onto `target`.
 async function dropFrom(target: Element, grabbed: Element | null): Promise<void> {
   const source = grabbed?.closest('[draggable=true]') ?? target;
   const dataTransfer = new DataTransfer();

@@ -12,15 +12,15 @@ import { locate } from './locate.ts';
 const MAX_MATCHES = 200;
 const MAX_EXCERPT = 160;
 
-/** What the page has in place of what a step expects. */
+/** The actual state of the page when an expectation fails. */
 export interface Difference {
-  /** For people, such as `it reads "0.00"`. */
+  /** A phrase for the error message, such as `it reads "0.00"`. */
   text: string;
-  /** The page's own value, or a fixed code. Dismissals hold a hash of it, so never rename a code. */
+  /** The actual value, or a code such as `none`. Dismissed findings store a hash of it, so never rename a code. */
   found: string;
 }
 
-/** Checks an expectation once. Undefined if it holds. */
+/** Checks an expectation once. Returns the actual state if it fails, and undefined if it passes. */
 export async function differenceFrom(
   step: Step,
   page: Page,
@@ -96,7 +96,7 @@ function showing(subject: string, value: string): Difference {
 function excerpt(text: string, wanted: string): string {
   const words = wanted.split(' ').filter(({ length }) => length > 2);
   const found = [wanted.slice(0, 12), ...words].map((word) => text.indexOf(word)).find((index) => index >= 0) ?? 0;
-  // It is cut between words, since half of the {unique} value could not be masked.
+  // Cut between words, since half of a {unique} value could not be masked.
   const start = text.length > MAX_EXCERPT ? text.lastIndexOf(' ', found - 40) + 1 : 0;
   const end = text.indexOf(' ', start + MAX_EXCERPT);
   return `${start > 0 ? '…' : ''}${end < 0 ? text.slice(start) : `${text.slice(start, end)}…`}`;

@@ -7,7 +7,7 @@ export type IsExpectedError = (request: Request, status: number) => boolean;
 
 /** The log of all the pages of a flow, or of its clean-up. */
 export class FlowLog extends PageLog {
-  /** The error statuses that came and were expected. */
+  /** The HTTP error statuses that were received and that the flow expected. */
   readonly expectedErrors: number[] = [];
 
   constructor(
@@ -24,7 +24,8 @@ export class FlowLog extends PageLog {
       return;
     }
     this.expectedErrors.push(status);
-    // A 401 or 429 is not a failure, but stays in the traffic. If the flow fails, it points to an expired session or a rate limit.
+    // Keep an expected 401 or 429 in the traffic log: if the flow fails, it points to an expired session or a rate
+    // limit.
     if (status === 401 || status === 429) {
       super.onRequestError(request, how, response);
       this.takeRequestError(request.url());

@@ -4,9 +4,9 @@ import type { GateVerdict, HttpAnswer, Sent } from '../../browser/gate/rules.ts'
 import type { Step } from '../files/steps.ts';
 import type { Writes } from './writes.ts';
 
-/** What the app answered to a write, in the replay whose `{unique}` this is. */
+/** The app's response to a write request, with the `{unique}` value of the replay that received it. */
 export interface RecordedResponse extends HttpAnswer {
-  /** The request's method and path, with each part that may be an id masked. */
+  /** The request's method and path, with each segment that may be an id replaced by `*`. */
   shape: string;
   unique: string;
 }

@@ -5,7 +5,7 @@ import type { ElementQuery } from '../files/steps.ts';
 type Scope = Page | Locator | FrameLocator;
 type Role = Parameters<Page['getByRole']>[0];
 
-/** What forms put after a label. */
+/** Suffixes that forms add to a field's label, as in "Name:" or "Name *". */
 const LABEL_ENDINGS = ['', ':', '*', ' *'];
 
 /** The visible elements that match. A file input is often hidden, hence `mayBeHidden`. */
@@ -15,7 +15,7 @@ export function locate(page: Page, target: ElementQuery, { mayBeHidden = false }
   return target.nth === undefined ? matches : matches.nth(target.nth);
 }
 
-/** Ignores case, as Playwright's `hasText` does. A number matches only as a whole. */
+/** Filters elements by text, ignoring case. A number must match whole, so "30" does not match "130". */
 function containing(elements: Locator, text: string): Locator {
   const pattern = textPattern(text, 'i');
   if (!/\d/.test(text)) return elements.filter({ hasText: pattern });
@@ -36,7 +36,7 @@ function matchesIn(scope: Scope, { role, name, text, label, testId, css }: Eleme
   if (text) return scope.getByText(wholeTextPattern(text));
   if (testId) return scope.getByTestId(testId);
   if (!label) return scope.locator(`css=${css}`);
-  // The text of a label around a select holds its options too, while the select's name does not.
+  // `getByLabel` misses a select inside its label, whose text includes the options. So also match it by role and name.
   const select = scope.getByRole('combobox', { name: wholeTextPattern(label) });
   return LABEL_ENDINGS.reduce((any, ending) => any.or(scope.getByLabel(wholeTextPattern(label + ending))), select);
 }

@@ -17,7 +17,7 @@ import { locate } from './locate.ts';
 import type { Player } from './player.ts';
 import type { SideEffects } from './tabs.ts';
 
-/** A step, and how it went. */
+/** A step of a recording, with the result of playing it. */
 export interface PlayedStep {
   step: Step;
   status: 'passed' | 'failed' | 'skipped';
@@ -38,9 +38,9 @@ export interface StepError {
    * `refused`: the runner did not play the step, because it could have changed data that the flow did not create.
    */
   kind: 'missing' | 'ambiguous' | 'action' | 'expectation' | 'refused';
-  /** What was expected, and what was there. */
+  /** The error message, which says what the step expected and what it found. */
   message: string;
-  /** What a failed expectation found instead, as in `Difference`. */
+  /** The actual value that a failed expectation found (see `Difference.found`). */
   found?: string;
 }
 
@@ -49,7 +49,7 @@ type StepOutcome = 'passed' | 'skipped' | StepError;
 export const STEP_TIMEOUT = 5000;
 const OPTIONAL_TIMEOUT = 1000;
 const FUNCTION_TIMEOUT = 30_000;
-/** How long the network must be quiet. It is longer before leaving a page or expecting `absent`, where a late request matters. */
+/** Milliseconds of network silence to wait for. Longer where a late request matters, as before `expect: absent`. */
 export const QUIET = { afterAction: 20, beforeLeaving: 50, beforeAbsence: 250 };
 
 export function timeoutOf(step: Step, usualTimeout?: number): number {
@@ -70,7 +70,7 @@ export function unplayed(step: Step, player: Player, error?: StepError): PlayedS
   };
 }
 
-/** `usualTimeout` is used if the step has no timeout of its own. */
+/** Plays one step, and returns its result. `usualTimeout` applies if the step has no timeout of its own. */
 export async function playStep(step: Step, player: Player, usualTimeout?: number): Promise<PlayedStep> {
   const { writes, tabs, tracing } = player;
   const [pagesBefore, startedAt] = [writes.pages, Date.now()];
@@ -170,7 +170,7 @@ async function navigate(step: Step, player: Player): Promise<StepOutcome> {
   return problem ? cannot(step, problem) : 'passed';
 }
 
-/** Waits for the download that a step expects to reach its end. */
+/** Waits for the step's download to finish. Returns an error message if it fails or times out. */
 async function whyDownloadFailed(step: Step, { tabs, context }: Player): Promise<string | undefined> {
   const { download } = tabs.effects;
   if (!step.download || !download) return undefined;
@@ -197,7 +197,7 @@ export async function waitForElement(
   return { kind: count > 1 ? 'ambiguous' : 'missing', message: `Looked for ${describeTarget(target)}, but ${wrong}.` };
 }
 
-/** Returns the reason if the action failed. */
+/** Performs the step's action. Returns the reason if it failed. */
 async function act(step: Step, { tab, unique, context }: Player, timeout: number): Promise<string | undefined> {
   const filled = filledIn(step, unique);
   const element = locate(tab.page, targetOf(filled) ?? {}, { mayBeHidden: Boolean(step.upload) });

@@ -24,18 +24,18 @@ export const SIGNED_OUT_BY_OTHERS: Outcome = {
 };
 const SIGN_OUT_CHECK_TIMEOUT = 5000;
 
-/** The browser side of one replay: a new context with only the role's session, its tabs, its writes and its log. */
+/** The browser state of one replay: a new context with the role's login, plus its tabs, write requests and log. */
 export class Player implements AsyncDisposable {
   readonly tabs: Tabs;
   readonly writes: Writes;
   readonly waits: Waits;
   interceptor?: Interceptor;
-  /** Set while a trace is recorded. */
+  /** Playwright's tracing API. Set only while a trace is being recorded. */
   tracing?: Tracing;
   log: FlowLog;
   readonly browserContext: BrowserContext;
   #latestAction?: Step;
-  /** Whether a page has been opened since the current role was taken. */
+  /** Whether a page has been opened since the replay began or last switched roles. */
   #hasStarted = false;
 
   private constructor(
@@ -50,7 +50,7 @@ export class Player implements AsyncDisposable {
     this.waits = new Waits(context, this.tabs, this.writes);
   }
 
-  /** `url` is the page for which the role has to be signed in. */
+  /** Opens a browser context for a replay. If needed, it first signs the role in, so that it can open `url`. */
   static async open(
     context: FlowContext,
     unique: string,
@@ -82,7 +82,7 @@ export class Player implements AsyncDisposable {
     return { tab: this.tab, config, secrets, masked: (text) => this.masked(text), signal };
   }
 
-  /** The open page's address: its route, if it is on the app. */
+  /** The open page's route, such as `/orders`, or its full URL if it is outside the app. */
   get address(): string {
     return this.masked(routeOf(this.context.config.appUrl, this.tab.page.url()) ?? this.tab.page.url());
   }
@@ -97,7 +97,7 @@ export class Player implements AsyncDisposable {
     this.tabs.beginStep(filledIn(step, this.unique));
   }
 
-  /** A role's first page shows whether its saved session still works. */
+  /** After a role's first step, ends the attempt if the role's saved login has expired. */
   async checkSessionOnFirstPage(step: Step): Promise<void> {
     if (!this.#hasStarted) await this.interruptIfSignedOut(step);
     this.#hasStarted = true;
@@ -118,13 +118,13 @@ export class Player implements AsyncDisposable {
     this.#hasStarted = false;
   }
 
-  /** Gives the role's session back. False if another job may have ended that session meanwhile. */
+  /** Returns the login session to the shared store. False if another job may have signed it out meanwhile. */
   returnSession(): Promise<boolean> {
     const looksSignedOut = (): Promise<boolean | undefined> => within(SIGN_OUT_CHECK_TIMEOUT, this.looksSignedOut());
     return this.visit.returnSession({ looksSignedOut }, this.tab.page);
   }
 
-  /** Whether a flow that has a role, and went to `goto`, is now asked to sign in. */
+  /** Whether the page asks the role to sign in, after opening `goto`. Always false for a flow with no role. */
   async looksSignedOut(goto = '/'): Promise<boolean> {
     const { config } = this.context;
     const { role } = this.visit;
@@ -133,7 +133,7 @@ export class Player implements AsyncDisposable {
     );
   }
 
-  /** Ends the attempt if the role has been sent to sign in, on its way to `goto`. */
+  /** Ends the attempt if the step's `goto` led to a sign-in page. */
   async interruptIfSignedOut({ goto }: Step): Promise<void> {
     if (!(await this.waits.answered(this.looksSignedOut(goto)))) return;
     this.interruptAsSignedOut(this.address);
@@ -162,7 +162,7 @@ export class Player implements AsyncDisposable {
     return this.visit[Symbol.asyncDispose]();
   }
 
-  // A flow may test a refused input, or a page that its role may not open.
+  // Whether a 4xx response is expected: a flow may test a rejected input, or a page that its role may not open.
   #isRefusal(request: Request, status: number): boolean {
     return status >= 400 && status < 500 && (this.writes.has(request) || this.#latestAction?.refused === true);
   }

@@ -21,7 +21,7 @@ export interface Replay {
   /** The steps that were played, up to where the replay stopped. */
   steps: PlayedStep[];
   log: FlowLog;
-  /** An error screen that the page's timers bring up after the last step. */
+  /** An error screen that appeared when the page's timers were fast-forwarded after the last step. */
   lateError?: Failure;
   cleanUp?: CleanUp;
   writes: Writes;
@@ -30,9 +30,9 @@ export interface Replay {
 
 export interface ReplayOptions {
   intercept?: InterceptorOptions;
-  /** Played in place of the recording's steps. */
+  /** Steps to play instead of the recording's own. */
   steps?: Step[];
-  /** Plays each step of the flow, in place of `playStep`. */
+  /** Replaces `playStep` for playing each of the flow's steps. */
   play?(step: Step, player: Player): Promise<PlayedStep>;
   /** Whether to play the next step. Without it, a replay ends at the first step that fails. */
   goesOn?(played: PlayedStep[], next: Step): boolean;
@@ -41,14 +41,14 @@ export interface ReplayOptions {
   observer?: ReplayObserver;
 }
 
-/** Gathers evidence while the browser is still open. */
+/** Hooks for collecting screenshots, traces or links while the replay's browser is still open. */
 export interface ReplayObserver {
   onStart?(player: Player): Promise<void>;
   onPlayed?(played: PlayedStep, player: Player): Promise<void>;
   onEnd?(replay: Replay, player: Player): Promise<void>;
 }
 
-/** A broken clean-up would wait out its timeout for each leftover `{unique}`, so it stops after this many failures. */
+/** Stop removing old replays' data after this many failures, since a broken clean-up times out for each replay. */
 const MAX_FAILED_CLEAN_UPS = 2;
 
 export async function replay(context: FlowContext, recording: Recording, options: ReplayOptions = {}): Promise<Replay> {
@@ -71,7 +71,7 @@ export async function replay(context: FlowContext, recording: Recording, options
   }
   await player.waits.forAllRequests((player.writes.step && options.linger) || QUIET.beforeLeaving);
   const hasPassed = !options.steps && !failedStep(done.steps) && done.steps.length === steps.length;
-  // A replay with faked writes says nothing about the app's own faults.
+  // Look for late errors only if no write was faked, since a faked response could cause them.
   if (hasPassed && !options.intercept?.fakeFor) done.lateError = await lookAhead(player);
 
   if (needsCleanUp) {
@@ -85,14 +85,14 @@ export async function replay(context: FlowContext, recording: Recording, options
   return done;
 }
 
-/** Runs the page's timers ahead. Exceptions and failed requests go into the log, and a new error screen is returned. */
+/** Fast-forwards the page's timers. Logs exceptions and failed requests, and returns any new error screen. */
 async function lookAhead(player: Player): Promise<Failure | undefined> {
   const { tab, visit, waits, log, context } = player;
   const { config, hasFreshSession } = context;
   if (!hasTimersAhead(tab.lastSettled)) return undefined;
   const readError = (): Promise<Failure | undefined> =>
     waits.answered(errorScreenIn(tab, { config, settings: config.pageChecks, log }, context.redact));
-  // A flow may end on an error or on the sign-in page by design.
+  // Note what the page shows before the timers run: a flow may end on an error or the sign-in page on purpose.
   const errorBefore = await readError();
   const expectsSession =
     visit.role.account.role !== '' && !hasFreshSession && !(await waits.answered(player.looksSignedOut()));
@@ -137,7 +137,7 @@ export function openPlayer(
   return Player.open(context, unique, startUrlOf(steps, context), intercept);
 }
 
-/** The page for which the role signs in. */
+/** The URL of the flow's first page, which is used to check the role's login. */
 export function startUrlOf([first]: Step[], { config }: Pick<FlowContext, 'config'>): string {
   return addressOf(filledIn(first?.goto ?? '/', '', encodeURIComponent), config) ?? config.appUrl;
 }

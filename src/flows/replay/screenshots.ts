@@ -7,7 +7,7 @@ import { within } from '../../system/waiting.ts';
 const STEP_WIDTH = 640;
 const TIMEOUT = 5000;
 
-/** A picture of the page on which no secret can be read. Undefined if the secrets could not be hidden. */
+/** Takes a screenshot with the secrets hidden. Undefined if they could not be hidden. */
 export async function screenshotOf(
   { tab, context }: { tab: Tab; context: { config: Config } },
   secrets: string[],

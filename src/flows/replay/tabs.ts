@@ -15,7 +15,7 @@ export interface SideEffects {
 export class Tabs {
   effects: SideEffects = {};
   readonly #all: Tab[] = [];
-  /** The first tab, and the popups that steps went into. */
+  /** The first tab, and the popups that steps switched to. The last one that is still open is the current tab. */
   readonly #entered: Tab[] = [];
   #answer: Step['dialog'];
 

@@ -13,13 +13,13 @@ const MAX_BYTES = 20 * 1024 * 1024;
 const TIMEOUT = 30_000;
 const SECRET_HEADER = /^((set-)?cookie|(proxy-)?authorization|.*(token|api-?key|secret))$/i;
 
-/** The trace has no screenshots, since secrets in a picture cannot be masked. The viewer draws each page from its DOM. */
+/** Starts a Playwright trace without screenshots, where secrets cannot be masked. Its viewer uses DOM snapshots. */
 export async function startTrace(player: Player): Promise<void> {
   player.tracing = player.browserContext.tracing;
   await player.waits.answered(player.tracing.start({ snapshots: true, title: player.context.flow.name }));
 }
 
-/** The masked archive, or why there is none. */
+/** Stops the trace. Returns its zip file with secrets masked, or a string that says why there is no trace. */
 export async function stopTrace(player: Player, secrets: string[]): Promise<Uint8Array | string> {
   const { redactor } = player.context.sessions;
   if (secrets.some((secret) => redactor.redact(secret) !== MASK))
@@ -79,7 +79,7 @@ function maskedFile(bytes: Buffer, redact: Redact): Buffer | undefined {
 }
 
 function learnSecrets(name: string, value: string, redactor: Redactor): void {
-  // The trace also lists each cookie of these headers separately, without its attributes, and it is learned from there.
+  // Skip cookie headers: the trace also lists each cookie separately, and its value is collected from there.
   if (/^(set-)?cookie$/i.test(name)) return;
   for (const secret of sessionSecrets(name, value.replace(/^(Bearer|Basic|Token) /i, '')))
     redactor.addSessionSecret(secret);

@@ -7,12 +7,12 @@ import type { Tabs } from './tabs.ts';
 import type { Writes } from './writes.ts';
 
 const POLL = 50;
-/** For this long after its latest response, a page still counts as busy, since it may be drawing the data. */
+/** Milliseconds for which a page still counts as busy after its latest response, as it may be rendering the data. */
 const DRAW_TIME = 1500;
 /** How long to wait for requests that only read. A slower one may be a long poll. The next step still waits for its element. */
 const READ_TIMEOUT = { afterAction: 3000, onNewPage: 10_000 };
 
-/** The waits of a replay. Each waits for a condition, and not for a fixed time. */
+/** The ways in which a replay waits for the page. Each waits for a condition, not for a fixed time. */
 export class Waits {
   constructor(
     private readonly context: FlowContext,
@@ -46,14 +46,14 @@ export class Waits {
     }
   }
 
-  /** A page that is still starting may lose a click. So the config's `settle` is waited for after the page has loaded. */
+  /** Waits for a page to load, then for `flows.waitAfterLoad`: a page that is still starting may lose clicks. */
   async forNewPage(quiet: number): Promise<void> {
     const { waitAfterLoad } = this.context.config.flows;
     await this.forPage(quiet, READ_TIMEOUT.onNewPage);
     if (waitAfterLoad > quiet) await this.forPage(waitAfterLoad);
   }
 
-  /** Waits for slow reads too. For a check whose result a late response could change. */
+  /** Waits for all requests, even slow reads. Use it before a check whose result a late response could change. */
   async forAllRequests(quiet: number): Promise<void> {
     const { signal } = this.context;
     await this.tabs.current.settle(signal, { atLeast: quiet });
@@ -65,7 +65,7 @@ export class Waits {
   }
 }
 
-// Reading the page fails if it navigates at that moment, or if a selector is not valid.
+// Turns a failed page read (a navigation just then, or an invalid selector) into a reason, so that polling goes on.
 function asReason(error: unknown): string {
   if (isBug(error)) throw error;
   return reasonIn(messageOf(error));

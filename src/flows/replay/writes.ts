@@ -7,7 +7,7 @@ import type { Step } from '../files/steps.ts';
 
 /** Tracks which step sent each write (a request that may change data). What a page sends as it loads belongs to no step. */
 export class Writes {
-  /** The step whose action is under way, or was the last one on this page. */
+  /** The step that new write requests are attributed to: the latest action on this page. */
   step?: Step;
   /** Each step's writes, such as `POST /orders`. */
   readonly sent = new Map<Step, string[]>();

@@ -13,7 +13,7 @@ import { addressOf } from '../files/step-rules.ts';
 export class ActionLinks {
   /** For each address, why it must not be opened. Undefined if the address is known to be an ordinary page. */
   readonly #hazards = new Map<string | undefined, string | undefined>();
-  /** The addresses of the config's routes, and of others that a sweep has opened. */
+  /** URLs known to be ordinary pages: the config's routes, and others that a sweep has opened. */
   readonly #screens: Set<string | undefined>;
 
   constructor(private readonly config: Config) {
@@ -27,7 +27,7 @@ export class ActionLinks {
     this.#screens.add(addressOf(route, this.config));
   }
 
-  /** Why the route must not be opened, or this link to it not pressed. */
+  /** The reason why opening the route, or clicking `link` to it, may change data or sign out. Undefined if safe. */
   hazardOf(route: string, link?: Link): string | undefined {
     const address = addressOf(route, this.config);
     const own = hazardOf(route, link);
@@ -43,20 +43,20 @@ export class ActionLinks {
       tab.page.evaluate(readLinks, null).catch(() => []),
       signal,
     );
-    // Two kinds of link say nothing about a GET of their address: those that send another method, and those with `href=""`.
+    // Skip links that send another method than GET, and those with `href=""`: they say nothing about opening the URL.
     for (const link of links.filter(({ href, sendsOtherMethod }) => !sendsOtherMethod && href !== tab.page.url())) {
       const route = routeOfLink(link, tab.page.url(), this.config);
       if (!route) continue;
       const address = addressOf(route, this.config);
       const [known, hazard] = [this.#hazards.get(address), hazardOf(route, link)];
-      // If an address was only doubtful, any other link to it decides.
+      // If the URL was only suspected of being an action, another link to it settles the question.
       const isUndecided = !this.#hazards.has(address) || known === HAZARD.doubtful;
       if (isUndecided || (hazard && hazard !== HAZARD.doubtful)) this.#hazards.set(address, hazard);
     }
   }
 }
 
-/** The route that a link leads to. None for another site, or for a place on the open page: that link is a button. */
+/** The route that a link leads to. Undefined for another site, or for a `#` link, which acts as a button. */
 export function routeOfLink({ href }: Link, pageUrl: string, { appUrl }: Config): string | undefined {
   const withoutAnchor = (url: string): string => url.replace(/#(?![!/]).*/, '');
   const isOnPage = href.includes('#') && withoutAnchor(href) === withoutAnchor(pageUrl);

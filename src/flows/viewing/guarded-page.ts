@@ -9,11 +9,11 @@ import { Interruption } from '../context.ts';
 
 const LOAD_TIMEOUT = 10_000;
 
-/** One open page whose writes are blocked. It remembers each page's first load, so that no write of a load is repeated. */
+/** A tab in which writes are blocked. It caches each page's first load, so that a load never repeats its writes. */
 export class GuardedPage implements AsyncDisposable {
   visit?: Visit;
   readonly #browsers: Browsers;
-  /** By address, session and device. */
+  /** The requests and responses of each page's first load, keyed by URL, login session and device. */
   readonly #firstLoads = new Map<string, PageLoad>();
   #device?: string;
 
@@ -49,7 +49,7 @@ export class GuardedPage implements AsyncDisposable {
   /** Loads `url` in the open tab, and leaves it with every write blocked. Returns the error code if it does not open. */
   async load(visit: Visit, url: string): Promise<string | undefined> {
     const { config } = this.context;
-    // The answers that one session got are of no use to the next.
+    // The key includes the role and its session, since responses cached for one login are not valid for another.
     const key = JSON.stringify([url, visit.role.account.role, visit.role.generation, this.#device]);
     const earlier = this.#firstLoads.get(key);
     try {
@@ -75,7 +75,7 @@ export class GuardedPage implements AsyncDisposable {
   async close(): Promise<void> {
     await using visit = this.visit;
     this.visit = undefined;
-    // The server may have replaced the session's token.
+    // Hand the session back to the store, since the server may have rotated its token.
     const looksSignedOut = (): Promise<boolean> | false =>
       visit !== undefined && this.#isSignedOut(visit, this.context.config.appUrl).catch(() => false);
     await visit?.returnSession({ looksSignedOut });
@@ -97,7 +97,7 @@ export class GuardedPage implements AsyncDisposable {
     const message = messageOf(error);
     const obstacle = obstacleToOpening(message, new URL(url).pathname, this.context.config);
     if (obstacle) throw new Interruption(obstacle);
-    // An error status with no body is reported by its status.
+    // Chrome fails the navigation for an HTTP error with no body. The caller reports that HTTP status instead.
     return /ERR_HTTP_RESPONSE_CODE_FAILURE/.test(message) ? undefined : errorCodeIn(message);
   }
 }

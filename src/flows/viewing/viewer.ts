@@ -23,14 +23,14 @@ import { chromeOf } from '../setup.ts';
 import { ActionLinks, routeOfLink } from './action-links.ts';
 import { GuardedPage } from './guarded-page.ts';
 
-/** A route, as a section's role. With no `as` it is opened signed out. */
+/** A route to open. `as` names the section whose account to use; without it, the route is opened signed out. */
 export interface Place {
   route: string;
   as?: string;
   device?: string;
 }
 
-/** How long a page gets to react to a press, and at most to load what that asks for. */
+/** The shortest and longest time, in milliseconds, to wait for the page to settle after a click. */
 const AFTER_PRESS = { atLeast: 300, atMost: 3000 };
 
 /**
@@ -50,8 +50,8 @@ export class Viewer implements AsyncDisposable {
   }
 
   /**
-   * Returns what is wrong, such as `answers 404`, if the route does not show its own page. `isKnown` says that the route
-   * is a screen, whatever its address suggests.
+   * Opens a route. Returns a problem, such as `answers 404`, if the route does not show its own page. `isKnown` marks
+   * the route as an ordinary page, even if its URL looks like an action.
    */
   async open(place: Place, { isKnown = false } = {}): Promise<string | undefined> {
     const { route } = place;
@@ -63,21 +63,21 @@ export class Viewer implements AsyncDisposable {
     try {
       return await this.#openAndJudge(place, url);
     } catch (error) {
-      // The page's writes may not be blocked yet.
+      // Close the page, since the blocking of its writes may not be in place yet.
       await this.#page.close();
       if (!(error instanceof Interruption) || error.outcome.kind === 'incident') throw error;
       throw new Refusal(error.outcome.kind === 'signed-out' ? `${route} asks this role to sign in.` : error.message);
     }
   }
 
-  /** The open page, as claude is shown it. */
+  /** Renders the open page as a text outline for claude. */
   async look(find?: string): Promise<string> {
     const masked = (text: string): string => this.#masked(text);
     const lines = drawPage(await readPageTree({ ...this.#context, tab: this.#visit.tab, secrets: [], masked }), find);
     return [addressLine(this.#address), ...lines, ...this.#refusedBySandbox].join('\n');
   }
 
-  /** Returns the requests that were blocked, such as `POST /orders`. */
+  /** Clicks the element with this snapshot `ref`. Returns the requests that were blocked, such as `POST /orders`. */
   async press(ref: string): Promise<string[]> {
     const visit = this.#visit;
     const { tab, guard } = visit;
@@ -101,13 +101,13 @@ export class Viewer implements AsyncDisposable {
     await this.#page.beforePress(visit, { onlyShows: shows });
     await onElement((element) => element.click(inTime));
     await visit.settle(AFTER_PRESS);
-    // If the link's script sent a request that was held, the link's own address is opened directly.
+    // If the link's click handler sent a request that the runner held back, open the link's URL directly instead.
     if (route && guard?.held.size) this.#refuseIfNotOpen(route, await this.#page.load(visit, this.#urlOf(route)));
     await this.#actionLinks.learnFrom(visit);
     return [...(guard?.blocked ?? [])].map((name) => this.#masked(name));
   }
 
-  /** For when the app's code has changed, and so may its answers. The next load of each page is a first one again. */
+  /** Clears the cached page loads. Call it when the app's code has changed, since its responses may differ now. */
   forgetLoads(): void {
     this.#page.forgetLoads();
   }
@@ -180,7 +180,7 @@ export class Viewer implements AsyncDisposable {
   }
 }
 
-// Runs inside the page.
+// Runs inside the page. Returns each line of visible text, and the value of each field.
 function textsOfPage(): string[] {
   const fields = [...document.querySelectorAll<HTMLInputElement>('input, textarea')];
   return [...(document.body?.innerText.split('\n') ?? []), ...fields.map(({ value }) => value)];

@@ -3,9 +3,9 @@ import type { AgentObserver } from '../../../agent/transcript.ts';
 import { cut } from '../../../system/text.ts';
 import type { EvidenceTracker } from './evidence-tracker.ts';
 
-/** A tab in the list that Claude in Chrome adds to its replies. Its title comes first, and is the page's own text. */
+/** Matches one tab in the tab list of a Claude in Chrome reply. The URL is read last: a page can fake its title. */
 const LISTED_TAB = /^ *• tabId (\S+): ".*" \("?(\S+?)"?\)$/gm;
-/** The tools that an audit needs. The first line of their replies is written by the browser, never by the page. */
+/** The browser tools that an audit needs. A page cannot influence the first line of their replies. */
 const NEEDED_TOOL = /tabs_context|tabs_create|navigate|javascript|evaluate/;
 
 /** The first line of a tool's reply, if the browser wrote it and not the page. */
@@ -13,15 +13,15 @@ export interface Reply {
   text: string;
   tool: string;
   isError: boolean;
-  /** Where the call was to navigate to. */
+  /** The URL that the tool call tried to open, if it was a navigation. */
   target?: string;
 }
 
 /** Follows claude's calls to the browser during one audit. */
 export class BrowserObserver implements AgentObserver {
-  /** The replies since the page script last answered. */
+  /** The browser tools' replies since the page script last returned a result. */
   replies: Reply[] = [];
-  /** The tab's address as the browser last reported it, and the latest of `replies` at that time. */
+  /** The tab's last reported URL. `after` is the newest entry of `replies` at the time of that report. */
   tab?: { url: string; after?: Reply };
   hasNavigated = false;
 
@@ -32,7 +32,7 @@ export class BrowserObserver implements AgentObserver {
     readonly evidence: EvidenceTracker,
     private readonly server: string,
     readonly onStep: AgentObserver['onStep'],
-    /** The page script has answered on an earlier route, so the permissions allow it to run. */
+    /** True if the page script ran on an earlier route, which shows that claude has permission to run it. */
     readonly hasScriptWorked: boolean,
   ) {}
 
@@ -44,7 +44,7 @@ export class BrowserObserver implements AgentObserver {
     if (!call.name.startsWith('mcp__')) return undefined;
     this.#inputs.set(call.id, call.input);
     this.#tabId = call.input.tabId ?? this.#tabId;
-    // A server that the user added may reach the same browser.
+    // Tools of other MCP servers count as `unknown`, and so as untrusted: they may control the same browser.
     const prefix = `mcp__${this.server}__`;
     const tool = call.name.startsWith(prefix) ? call.name.slice(prefix.length) : 'unknown';
     return this.evidence.onCall(tool, call) === 'script' ? '(the page script)' : undefined;
@@ -67,7 +67,7 @@ export class BrowserObserver implements AgentObserver {
   }
 }
 
-/** The address of a tab, if a reply of Claude in Chrome gives it. Without `tabId`, that of the last tab listed. */
+/** Reads a tab's URL from a Claude in Chrome reply. Without `tabId`: the tab that the tool used, or else the last. */
 function tabUrlIn(reply: string, tabId: unknown): string | undefined {
   const start = reply.lastIndexOf('Tab Context:');
   if (start < 0) return undefined;

@@ -14,7 +14,7 @@ const claimSchema = z.object({
   note: short.catch(''),
 });
 
-/** What the model wrote in `last-result.json`. */
+/** The result that claude wrote to `last-result.json`, or the reason why there is none. */
 export type ClaimedResult = z.infer<typeof claimSchema> | 'missing' | 'unreadable';
 
 export function readClaim(file: string, token: string): ClaimedResult {

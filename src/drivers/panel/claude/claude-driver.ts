@@ -28,16 +28,16 @@ import { judgeAttempt } from './judge-attempt.ts';
 import { switchUrls, systemPrompt, taskPrompt } from './prompts.ts';
 import { fullScript, shortScript } from './task-script.ts';
 
-/** How many of the panel's options one answer may list. Claude in Chrome cuts a longer list. */
+/** How many entries of the audit panel's page dropdown to read per call. Claude in Chrome truncates longer lists. */
 const LONGEST_LIST = 100;
 const SET_PICKER = 'Set auth.pickerPath, and auth.signOutPath if the picker shows only when signed out.';
-/** The scaffold is missing on another site's sign-in page, for example, or on an error page of Chrome's. */
+/** The outcome when the short script finds no audit extension, as on another site's sign-in page. */
 const NEEDS_FULL_SCRIPT: Outcome = {
   kind: 'inconclusive',
   detail: 'The audit extension is not on this page, so the next attempt gives claude the full audit script.',
 };
 
-/** Spawns claude once for each attempt. It works in the user's one Chrome, which all roles share. */
+/** The driver that starts claude for each attempt. claude uses the user's own Chrome, which all roles share. */
 export const claudeDriver: DriverDefinition = {
   async checkSetup({ claude }) {
     if (Bun.which(claude.command)) return [];
@@ -53,9 +53,9 @@ export const claudeDriver: DriverDefinition = {
 };
 
 class ClaudeDriver implements Driver {
-  /** The account card that claude clicked last, as far as the runner has seen. */
+  /** The label of the account that claude last picked in the app's account picker, as far as the runner knows. */
   #signedInAs?: string;
-  /** An answer has shown that the scaffold holds the page script, so the short script is enough. */
+  /** True once the audit extension is known to have the page script built in, so claude needs only `shortScript`. */
   #hasScaffold = false;
   #hasScriptWorked = false;
   readonly #failedSwitches = new Set<string>();
@@ -82,7 +82,7 @@ class ClaudeDriver implements Driver {
     const { config } = this.context;
     this.#signedInAs = undefined;
     const { detail } = await restoreUsersChrome(config, force, signal);
-    // Only the next attempt can tell whether the extension is back.
+    // Give Claude in Chrome time to reconnect. Only the next attempt can tell whether it has.
     await sleep(config.delayAfterCrash, signal);
     return detail;
   }
@@ -97,7 +97,7 @@ class ClaudeDriver implements Driver {
 
   async [Symbol.asyncDispose](): Promise<void> {}
 
-  // claude clicks the account's card during the next attempt, which saves starting it twice.
+  // Only forgets the current account. claude picks the account again in the next attempt, which saves an extra run.
   async signIn({ role }: Job): Promise<SignIn> {
     this.#signedInAs = undefined;
     if (role) return { kind: 'signed-in' };
@@ -119,7 +119,7 @@ class ClaudeDriver implements Driver {
     const { card } = accountOf(config, section);
     const isOtherAccount = card !== undefined && card !== this.#signedInAs;
     const canSwitch = switchUrls(config).length > 0;
-    // With one account, whoever is signed in is taken to be that one.
+    // With several accounts, the runner must see claude switch. With only one, any signed-in user is taken to be it.
     const mustSeeSwitch = isOtherAccount && new Set(Object.values(config.auth.accountMap)).size > 1;
     if (mustSeeSwitch && !canSwitch)
       return {
@@ -172,9 +172,9 @@ class ClaudeDriver implements Driver {
     signal: AbortSignal,
   ): Promise<AttemptReport & { evidence: EvidenceTracker }> {
     const { config, state, redact, artifacts } = this.context;
-    // claude resolves links in its working folder before it checks a path against its rules.
+    // Use the real path: claude resolves symlinks before it checks a path against its permission rules.
     const resultFile = join(realpathSync(state.dir), basename(state.lastResult));
-    // claude's Write tool refuses a file that exists, and an old result must not be taken for this one.
+    // Delete the last result: claude's Write tool refuses an existing file, and a stale result could be read as new.
     rmSync(resultFile, { force: true });
 
     const evidence = new EvidenceTracker(attempt, task.script, switchUrls(config));

@@ -1,5 +1,5 @@
-// claude may act only on the app's host. So a denied call is either a fault of the set-up, which every route would
-// meet, or a sign that this route's tab has ended up somewhere else.
+// Interprets browser tool calls that were denied. claude may act only on the app's host, so a denial means either a
+// setup problem that affects every route, or that this route's tab has left the app.
 import { deniedTools } from '../../../agent/obstacles.ts';
 import { type Config, usesUsersChrome } from '../../../config/resolve.ts';
 import { fatal, type Outcome, skipped } from '../../../results/outcome.ts';
@@ -10,7 +10,7 @@ const UNKNOWN_PAGE = /Couldn't determine which page|could not tell which site/i;
 const NOT_PERMITTED = /Claude in Chrome requires permission|^(Error: )?Permission denied|domain is not allowed/i;
 const BLOCKED = /blocked by your organization['’]s policy|^(Error: )?This site is (blocked|not allowed)/i;
 
-/** What a denied call means, if there was one since the page script last answered. */
+/** The outcome for a browser call that was denied since the page script last returned. Undefined if none was. */
 export function judgeDenial(browser: BrowserObserver, deniedByClaude: string[], config: Config): Outcome | undefined {
   const { origin } = new URL(config.appUrl);
   const isDenial = ({ text, tool, isError }: Reply): boolean =>
@@ -41,9 +41,9 @@ function whereTheTabWent(denial: Reply, browser: BrowserObserver, origin: string
     return { ...skipped('not-a-page', detail), mayBeOutage: true };
   }
   if (UNKNOWN_PAGE.test(text)) return { kind: 'inconclusive', detail: `Claude in Chrome lost the tab: "${text}"` };
-  // The page script takes another origin for a sign-in page too.
+  // A tab on another origin counts as a redirect to a sign-in page, as it does in the page script.
   if (tab && tab.origin !== origin) return { kind: 'signed-out', landedOn: tab.origin + tab.pathname };
-  // An address from before the denial may be out of date, as a page can move on by itself.
+  // Trust only a tab URL that was reported after the denial: the page may have redirected since an earlier one.
   const isStillOnApp = browser.tab?.after === denial;
   const mayHaveLeft = !isStillOnApp && (browser.hasScriptWorked || (browser.hasNavigated && !tab));
   return mayHaveLeft

@@ -16,20 +16,20 @@ const RUNS_NO_CODE =
   /^(tabs_(context|create|close)_mcp|computer|find|form_input|get_page_text|read_\w+|resize_window|update_plan|(browser_|take_)?(click|snapshot|(take_)?screenshot|wait_for|console_messages|network_requests|handle_dialog|hover|close))$/;
 
 /**
- * Follows claude's browser calls, and takes an answer as evidence only from the runner's own script, in a document
- * that no other JavaScript has touched. The model chooses its calls, but cannot forge their results.
+ * Watches claude's browser calls, and accepts a result only if the runner's own script returned it, on a page where
+ * claude has run no other JavaScript. claude chooses its calls, but cannot forge their results.
  */
 export class EvidenceTracker {
-  /** The latest answer that counts as evidence. Once one is `done`, later ones are ignored. */
+  /** The page script's latest trusted result. Once a result has the state `done`, later ones are ignored. */
   answer?: PanelAnswer;
-  /** How far claude had got with switching accounts before that answer. The runner cannot see which card it clicked. */
+  /** How far claude got with switching accounts: it opened the picker, or also clicked (the target is not known). */
   switch: 'none' | 'opened' | 'clicked' = 'none';
   hasRunOtherCode = false;
-  /** The tool gave nothing for the script's latest run, as it does for a promise that it has not awaited. */
+  /** True if the script's latest run returned nothing, as happens when the browser tool does not await its promise. */
   gotEmptyAnswer = false;
 
   readonly #calls = new Map<string, Call>();
-  /** For each tab, the call that last gave it a new document. */
+  /** For each tab, the sequence number of the tool call that last loaded a page in it. */
   readonly #loadedBy = new Map<unknown, number>();
   readonly #isScript: (code: string) => boolean;
   #lastForeign = 0;
@@ -62,17 +62,17 @@ export class EvidenceTracker {
     if (call.kind !== 'script') return;
     this.gotEmptyAnswer = EMPTY_ANSWER.test(content);
 
-    // Some servers navigate the current tab when none is named.
+    // Some MCP browser servers navigate the current tab when the call has no `tabId`.
     const loadedBy = this.#loadedBy.get(call.tab) ?? (this.hasRunOtherCode ? 0 : (this.#loadedBy.get(undefined) ?? 0));
     const answer = loadedBy > this.#lastForeign && loadedBy < call.order ? this.#read(content) : undefined;
-    // Other code in an earlier document could have forged the record that this answer was read from.
+    // Reject results carried over from an earlier page if claude ran other code there, which could have forged them.
     if (answer && !(answer.carried && this.hasRunOtherCode)) this.answer = answer;
   }
 
   #classify(tool: string, input: ToolUse['input'], base: Pick<Call, 'order' | 'tab'>): Call {
     if (RUNS_CODE.test(tool)) {
       const codes = CODE_FIELDS.flatMap((field) => input[field] ?? []);
-      // Some servers echo their input.
+      // Some MCP servers echo their input, so an input that contains the AUDIT line could pass for a real result.
       const imitates = JSON.stringify(input).includes(`AUDIT ${this.attempt.token}`);
       const isScript =
         !imitates && codes.length > 0 && codes.every((code) => typeof code === 'string' && this.#isScript(code));
@@ -87,7 +87,7 @@ export class EvidenceTracker {
     return { ...base, kind: /click/.test(`${tool} ${input.action}`) ? 'click' : 'harmless' };
   }
 
-  // Going back, to another #hash or to a download can all leave the same document in place.
+  // Whether opening `url` surely discards any code that claude injected. Going back, a #hash or a download may not.
   #replacesDocument(url: string): boolean {
     return !this.hasRunOtherCode || url === 'about:blank' || (url === this.attempt.url && !url.includes('#'));
   }
@@ -100,7 +100,7 @@ export class EvidenceTracker {
   }
 }
 
-/** The JSON object that holds `mark`, out of whatever text the server has put around it. */
+/** Extracts the JSON object that contains `mark` from a tool's reply, which may have other text around it. */
 function objectAround(text: string, mark: string): unknown {
   const start = text.lastIndexOf('{', text.indexOf(mark));
   for (const { index } of [...text.matchAll(/\}/g)].filter(({ index }) => index > start).slice(0, 500)) {

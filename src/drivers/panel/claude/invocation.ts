@@ -3,7 +3,7 @@ import type { Config } from '../../../config/resolve.ts';
 import { usesUsersChrome } from '../../../config/resolve.ts';
 import type { StateFolder } from '../../../state/folder.ts';
 
-/** Tools that run code or reach files without the runner seeing it, or that choose a browser in the user's place. */
+/** Browser tools that claude may not use: they run code or touch files unobserved, or switch to another browser. */
 const DENIED = [
   'browser_batch',
   'file_upload',

@@ -14,7 +14,7 @@ import type { BrowserObserver } from './browser-observer.ts';
 import type { ClaimedResult } from './claim.ts';
 import { browserObstacle } from './obstacles.ts';
 
-/** Everything that is known about one run of claude. */
+/** The data collected from one finished run of claude on a route. */
 interface FinishedRun {
   run: AgentRun;
   browser: BrowserObserver;
@@ -22,13 +22,13 @@ interface FinishedRun {
   attempt: RouteAttempt;
 }
 
-/** Compares the page script's answer with the result that claude wrote. Where they differ, the answer counts. */
+/** Turns a run of claude into the route's outcome. The page script's result overrides what claude itself reports. */
 export function judgeAttempt(finished: FinishedRun, config: Config, redact: Redact): AttemptReport {
   const { run, browser, claim, attempt } = finished;
   const { answer } = browser.evidence;
   const obstacle =
     answer?.state === 'done' ? undefined : (run.obstacle ?? browserObstacle(browser, run.transcript, config));
-  // Where the runner could not see the tab's address, claude may have seen a sign-in page.
+  // If the runner could not see where the tab went, accept claude's report that it saw a sign-in page.
   const isSignedOut = obstacle?.kind === 'skipped' && typeof claim === 'object' && claim.status === 'auth_expired';
   if (obstacle && !isSignedOut) return { outcome: obstacle };
   if (!answer || answer.state === 'running') return { outcome: withoutEvidence(finished, config) };
@@ -53,7 +53,7 @@ export function judgeAttempt(finished: FinishedRun, config: Config, redact: Reda
   return { outcome: { ...outcome, traffic, checks: { ...outcome.checks, note } }, remarks: agrees ? [] : [remark] };
 }
 
-/** A message that Claude in Chrome withheld is replaced by its step's name, or else by what claude wrote about it. */
+/** The error messages. One that Claude in Chrome censored is replaced by its step's name, or by claude's summary. */
 function messagesOf({ errors, failedSteps }: PanelAnswer, claimed: string[] = []): string[] {
   const isWithheld = (message: string): boolean => message.startsWith('[BLOCKED');
   if (failedSteps) {

@@ -10,12 +10,12 @@ const UNREACHABLE =
 const NO_RESPONSE = /did not respond in time/i;
 const SEVERAL_BROWSERS = /Chrome browsers are connected to this account.*none has been selected/i;
 const OTHER_PROVIDER = /not available when Claude Code uses a third-party provider/i;
-/** Matched only at the start of a reply, since further on it may be the page's own error that is quoted. */
+/** Matches login errors only at the start of a reply, since later text may quote an error from the tested page. */
 const WRONG_LOGIN =
   /^(Error: )?Authentication (error|failed)|^(Error: )?(Browser extension|The OAuth token).*different claude\.ai account/i;
 const SWITCHED_OFF = /^(Error: )?Claude in Chrome is (switched off|disabled|turned off|not enabled)/i;
 
-/** What kept claude from the browser, judged by the browser tools' own replies. */
+/** The outcome if the browser tools' replies show that claude could not use the browser; otherwise undefined. */
 export function browserObstacle(browser: BrowserObserver, transcript: Transcript, config: Config): Outcome | undefined {
   const said = (words: RegExp): string | undefined => browser.replies.findLast(({ text }) => words.test(text))?.text;
 

@@ -2,7 +2,7 @@ import { type Config, usesUsersChrome } from '../../../config/resolve.ts';
 import { routeUrl } from '../../../config/routes.ts';
 import type { RouteAttempt } from '../../driver.ts';
 
-/** Claude's standing instructions. They are the same for every route, so that the prompt cache holds. */
+/** claude's system prompt. It is the same for every route, so that it can be served from the prompt cache. */
 export function systemPrompt(config: Config): string {
   const { appName, appUrl, auth, auditPanel, claude } = config;
   const hasAccounts = Object.keys(auth.accountMap).length > 0;
@@ -92,7 +92,7 @@ function pickerUrls({ appUrl, auth }: Config): string[] {
   return (auth.pickerPath ? [auth.pickerPath] : auth.authPaths).map((path) => routeUrl(appUrl, path));
 }
 
-/** On one line, and unable to open a code block. */
+/** Quotes a text for a prompt: on one line, and with backticks escaped so that it cannot open a code block. */
 function quoted(text: string): string {
   return JSON.stringify(text).replace(
     /[`\u2028\u2029]/g,

@@ -1,6 +1,6 @@
 const transpiler = new Bun.Transpiler({ loader: 'js', minifyWhitespace: true, deadCodeElimination: false });
 
-/** Gives a test of whether code is `script`. It allows other quotes and spacing, and the wrappers that browser tools need. */
+/** Returns a function that tests whether code equals `script`, ignoring quotes, spacing and function wrappers. */
 export function scriptMatcher(script: string): (code: string) => boolean {
   const promise = script.replace(/^await /, '');
   const values = [`(${promise})`, `await (${promise})`, `await await (${promise})`];

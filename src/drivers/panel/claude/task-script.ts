@@ -13,20 +13,20 @@ type ScriptAttempt = Pick<RouteAttempt, 'token' | 'route' | 'url'>;
 
 const MINIFY = { loader: 'js', inline: true, minify: true } as const;
 
-/** The global under which this release's scaffold offers the page script. */
+/** The name of the global function through which extension-scaffold/runner.js exposes the page script. */
 const scaffoldName = /auditRoute_\w+/.exec(
   readFileSync(join(import.meta.dir, '../../../../extension-scaffold/runner.js'), 'utf8'),
 )?.[0];
 
-/** Works with any extension. Its answer says whether later routes can use the short script. */
+/** The whole page script, which works with any audit extension. Its result says whether `shortScript` would work. */
 export function fullScript(config: Config, attempt: ScriptAttempt, options: ScriptOptions): string {
-  // The scaffold's copy cannot run the user's `readResult`.
+  // The extension's built-in page script cannot call the user's `readResult`, so do not look for it in that case.
   const asked = config.auditPanel.readResult ? options : { ...options, scaffoldName };
   const minified = new Bun.Transpiler(MINIFY).transformSync(pageScript(config, attempt, asked));
   return `await ${minified.replace(/;\s*$/, '')}`;
 }
 
-/** Calls the scaffold's copy. Where there is none, it answers `no-panel` with `hasScaffold: false`. */
+/** A one-line call to the page script that is built into the extension. Returns `no-panel` if that is missing. */
 export function shortScript(config: Config, { token, route }: ScriptAttempt, options: ScriptOptions): string {
   const { appUrl, auth, auditPanel, deadline } = config;
   const ownIds = Object.entries(auditPanel).filter(([name, id]) => id !== Reflect.get(SCAFFOLD_PANEL, name));
@@ -40,7 +40,7 @@ export function shortScript(config: Config, { token, route }: ScriptAttempt, opt
     ...options,
     ...Object.fromEntries(ownIds),
   };
-  // The line is put together in the page: a tool that echoes its input could otherwise be taken to have answered.
+  // Split the AUDIT line in two strings, so that a tool that echoes its input does not seem to return a result.
   const missing = `{line:"AUDIT "+"${token} no-panel passed 0 failed 0 http 0",hasScaffold:false}`;
   return `await (window.${scaffoldName}?.("${token}",${literal(request)})??${missing})`;
 }

@@ -14,7 +14,7 @@ export function pageParts(unique: string, names: string[]) {
 
   const parentOf = (node: Node): Element | undefined =>
     node.parentElement ?? (node.parentNode instanceof ShadowRoot ? node.parentNode.host : undefined);
-  /** The element itself, and then its ancestors, the nearest first. */
+  /** The element followed by its ancestors, nearest first. */
   const ancestry = (element: Element | undefined): Element[] =>
     element ? [element, ...ancestry(parentOf(element))] : [];
   const closest = (element: Element, selector: string): Element | undefined =>
@@ -45,14 +45,14 @@ export function pageParts(unique: string, names: string[]) {
     ['name', 'id', 'placeholder', 'aria-label'].some((name) =>
       /search|filter|query|^[qs]$/i.test(field.getAttribute(name) ?? ''),
     );
-  /** Whether the markup says that it is one record of a list. Menu items, table heads and layout rows are not records. */
+  /** Whether the element is marked up as a list row. Menu items, table headers and layout rows do not count. */
   const isRow = (element: Element): boolean =>
     element.matches(ROW) &&
     !closest(element, 'thead, [role=menu], [role=menubar], [role=tablist], [role=toolbar]') &&
     !(element.matches('tr') && element.closest('table')?.matches('[role=presentation], [role=none]')) &&
     !element.querySelector('main, [role=columnheader]') &&
     !(element.querySelector('h1') && document.querySelectorAll('h1').length === 1);
-  /** A message such as "Saved …" repeats a name without being its record. A whole list may be a live region too. */
+  /** Whether the element is in a flash message such as "Saved …". Table rows inside a live region do not count. */
   const isInMessage = (element: Element): boolean => {
     for (const one of ancestry(element)) {
       if (one.matches(`body, main, ${DIALOG}`) || (isRow(one) && one.matches('tr, [role=row]'))) return false;
@@ -75,13 +75,13 @@ export function pageParts(unique: string, names: string[]) {
     rowAround: (element: Element): Element | undefined => ancestry(element).find(isRow),
     hasUniqueInSearchField: fields.some(isSearchField),
     showsUnique: (element: Element): boolean => mentions.some((one) => contains(element, one)),
-    /** Whether its whole text is a name that the flow has typed, unlike "Results for …". */
+    /** Whether the element's whole text is a name that the flow typed, and not, say, "Results for <name>". */
     isTypedName: (element: Element): boolean =>
       names.includes(isTextField(element) ? normalize(element.value) : textOf(element)),
-    /** The nearest ancestor that is not inline, or the element itself. */
+    /** The nearest element that is not `display: inline`, starting with the element itself. */
     blockOf: (element: Element): Element =>
       ancestry(element).find((one) => getComputedStyle(one).display !== 'inline') ?? element,
-    /** Equal for a control of one row and the same control of the next. An icon has no text, so its markup is used. */
+    /** A key that is equal for the same control in different rows: its tag and text, or its markup if it is an icon. */
     kindOf: (element: Element): string => {
       const markup = `${element.getAttribute('type')} ${element.getAttribute('name')} ${element.innerHTML}`;
       return `${element.localName} ${textOf(element) || markup.replace(/\d+/g, '')}`;

@@ -3,12 +3,12 @@ import type { PageParts } from './page-parts.ts';
 import type { RowHints, rowSigns } from './row-signs.ts';
 
 export interface Row {
-  /** `own`: the flow created it. `none`: the element is part of the page, a dialog or a menu, and not of a row. */
+  /** Who created the row: this flow (`own`) or someone else (`other`). `none`: the element is not in any row. */
   owner: 'own' | 'other' | 'none';
   element?: Element;
-  /** The row is a `div` or an `article`, so it may really be a panel around a list. */
+  /** True if the row is a `div` or an `article`, which might really be a container around a whole list. */
   isGuess?: boolean;
-  /** For a guess that is the only one of its kind: the controls that are closer to the record's name than the element. */
+  /** For a guessed row with no siblings like it: the controls that are nearer to the row's title than the element. */
   closerControls?: Element[];
 }
 
@@ -24,7 +24,7 @@ export function rowOf(element: Element, parts: PageParts, signsOf: typeof rowSig
   const signs = signsOf(element, parts, hints);
   const ancestors = parts.ancestry(element);
 
-  /** `container` has several rows, and `counterparts` are the controls like the element in the other ones. */
+  /** Decides the owner when `container` spans several rows. `counterparts` are the same control in the other rows. */
   function rowAmongSeveral(container: Element, counterparts: Element[]): Row {
     if (signs.isOnGridLineOfMention(container, counterparts)) return { owner: 'own' };
     if (signs.isRepeatedToolbar(counterparts)) return { owner: 'none' };
@@ -37,14 +37,14 @@ export function rowOf(element: Element, parts: PageParts, signsOf: typeof rowSig
     return hasPageHeading || container.matches(`body, main, [role=main], ${parts.DIALOG}`);
   }
 
-  /** The mention of `{unique}` that names the container's own record, and not a record nested inside it. */
+  /** The element with `{unique}` that is the container's own title, and not that of a record nested inside it. */
   function titleIn(container: Element): Element | undefined {
     return parts.mentions
       .filter((mention) => parts.contains(container, mention) && !signs.isInNestedRow(mention, container))
       .find((mention) => parts.isRow(container) || signs.isCard(container, mention));
   }
 
-  /** As an icon button with `aria-label="Delete {unique}"` is. */
+  /** Whether the element's `aria-label` or `title` has `{unique}`, as in an icon button "Delete {unique}". */
   function isLabelledWithUnique(): boolean {
     return parts.normalize(element.ariaLabel ?? element.getAttribute('title')).includes(parts.unique);
   }

@@ -1,10 +1,10 @@
-// Runs inside the page: the signs by which `row-of.ts` recognises rows in markup that has only `div`s.
+// Runs inside the page: heuristics with which `row-of.ts` recognises list rows, even if they are plain `div`s.
 import type { PageParts } from './page-parts.ts';
 
 export interface RowHints {
-  /** The step finds its element by `{unique}`, so its author takes the element's container for a row. */
+  /** True if the step's locator uses `{unique}`, which suggests that the element's container is a row. */
   isFoundByUnique: boolean;
-  /** The page may show search results, and so may repeat `{unique}` above anybody's rows. */
+  /** True if the page may show search results, where `{unique}` can appear as the search term above other rows. */
   mayRepeatSearch: boolean;
 }
 
@@ -19,9 +19,9 @@ export function rowSigns(element: Element, parts: PageParts, { isFoundByUnique, 
     .filter((one) => one.localName === element.localName && parts.kindOf(one) === kind)
     .filter((one) => !contains(one, element) && !contains(element, one))
     .filter((one) => !tableRow || closest(one, 'tr') !== tableRow)
-    // A row's buttons may show only under the pointer.
+    // Keep hidden controls with the same markup: a row's buttons may appear only on hover.
     .filter((one) => isShown(one) || hasSameMarkup(one));
-  /** Whether the element is one of a series, as in a list. */
+  /** Whether other controls have the same markup as the element, as the buttons of a list's rows do. */
   const isRepeated = counterparts.some(hasSameMarkup);
 
   function hasSameMarkup(counterpart: Element): boolean {
@@ -30,7 +30,7 @@ export function rowSigns(element: Element, parts: PageParts, { isFoundByUnique, 
     return parts.tagPathOf(counterpart) === tagPath || (hasClasses && classesOf(counterpart) === classesOf(element));
   }
 
-  /** Leaves out the controls of the flow's own rows that are nested in the container's row, as replies in a post are. */
+  /** The element's look-alikes in `container`, except those in nested rows that the flow created, such as replies. */
   function counterpartsIn(container: Element): Element[] {
     const isInOwnNestedRow = (counterpart: Element): boolean => {
       const row = rowAround(counterpart);
@@ -39,7 +39,7 @@ export function rowSigns(element: Element, parts: PageParts, { isFoundByUnique, 
     return counterparts.filter((one) => contains(container, one) && !isInOwnNestedRow(one));
   }
 
-  /** The mention and its ancestors, up to but not including the first that also contains the element. */
+  /** The element that shows `{unique}` and its ancestors, below the first one that also contains the step's element. */
   function branchOf(mention: Element): Element[] {
     return ancestry(mention).filter((one) => !contains(one, element));
   }
@@ -48,7 +48,7 @@ export function rowSigns(element: Element, parts: PageParts, { isFoundByUnique, 
     return subtree(root).some((one) => /[\p{L}\d]/u.test(parts.directText(one)) && isShown(one) && counts(one));
   }
 
-  /** A record has text of its own. An item of a menu has only the labels of its controls. */
+  /** Whether the container has text besides its controls' labels. A data row does, and a menu item does not. */
   function hasRecordText(container: Element): boolean {
     const isElementsLabel = (one: Element): boolean =>
       contains(element, one) && (container !== element || container.matches('li'));
@@ -74,7 +74,7 @@ export function rowSigns(element: Element, parts: PageParts, { isFoundByUnique, 
     return /(card|item|row|entry|tile)($|\s)/i.test(markupNamesOf(one));
   }
 
-  /** Whether the mention belongs to a row inside the container, such as a note inside somebody's ticket. */
+  /** Whether `{unique}` is shown in a row nested in the container, such as a note inside someone else's ticket. */
   function isInNestedRow(mention: Element, container: Element): boolean {
     const between = ancestry(mention).slice(0, ancestry(mention).indexOf(container));
     const nestedRow = between.find(isRow);
@@ -82,18 +82,18 @@ export function rowSigns(element: Element, parts: PageParts, { isFoundByUnique, 
       const hasActions = (one: Element): boolean => one.querySelector(`${BUTTON}, ${BOX}`) !== null;
       return !isRow(container) && between.some((one) => similarSiblingsOf(one).some(hasActions));
     }
-    // A row that has no text of its own, around a row that has no button, uses the inner one only for its layout.
+    // If the outer row has no text and the inner row has no button, the inner row is only layout, not a record.
     const isContainersText = (one: Element): boolean => rowAround(one) === container && !closest(one, BUTTON);
     return !isRow(container) || nestedRow.querySelector(BUTTON) !== null || hasText(container, isContainersText);
   }
 
-  /** Whether the container is a panel, or a column of a board, around the card that the mention is in. */
+  /** Whether the container is a wrapper, such as a kanban column, around the card that shows `{unique}`. */
   function isPanelAroundCard(container: Element, mention: Element): boolean {
     const card = branchOf(mention).find(
       (one) => /card($|\s)/i.test(markupNamesOf(one)) || (isNamedLikeRecord(one) && one.querySelector(BOX)),
     );
     if (!card) return false;
-    // Each card of a list may have a wrapper that adds only its buttons. Such a wrapper is not a panel.
+    // Each card may have its own wrapper that adds only its buttons. Such a wrapper counts as part of the card.
     return !isRepeated || hasText(container, (one) => !contains(card, one) && !closest(one, CONTROL));
   }
 
@@ -113,7 +113,7 @@ export function rowSigns(element: Element, parts: PageParts, { isFoundByUnique, 
     return isNamedLikeRecord(container) && !wrappers.some(hasRecordText);
   }
 
-  /** A title that has a card or controls of its own names a record further in than the container. */
+  /** Whether the title has its own card or controls, and so names a record nested inside the container. */
   function isTitleOfInnerRecord(title: Element, container: Element): boolean {
     const branch = ancestry(title).find((one) => one.parentElement === container);
     const isOtherControl = (one: Element): boolean =>
@@ -121,11 +121,11 @@ export function rowSigns(element: Element, parts: PageParts, { isFoundByUnique, 
     return branch !== undefined && subtree(branch).some((one) => isNamedLikeRecord(one) || isOtherControl(one));
   }
 
-  /** For a container that has no `{unique}` of its own. */
+  /** Whether a container that does not show `{unique}` is a row of someone else's data. */
   function isOtherRecord(container: Element): boolean {
     if (!hasRecordText(container)) return false;
     const isBesideOwnRecord = similarSiblingsOf(container).some(parts.showsUnique);
-    // A list of settings has a different button in each item.
+    // A list item whose siblings have different buttons is a setting, not a data row.
     const isSetting =
       container.matches('li') &&
       counterparts.length === 0 &&
@@ -133,7 +133,7 @@ export function rowSigns(element: Element, parts: PageParts, { isFoundByUnique, 
     return isBesideOwnRecord || (isRow(container) && !isSetting);
   }
 
-  /** A CSS grid may have no element around each row. A row is then the cells on one line of the screen. */
+  /** Whether the element is level with `{unique}` in a CSS grid. Such a grid may have no element for each row. */
   function isOnGridLineOfMention(container: Element, others: Element[]): boolean {
     const { top, bottom } = element.getBoundingClientRect();
     const isOnLine = (one: Element): boolean => {

@@ -5,37 +5,37 @@ import type { RowHints } from './row-signs.ts';
 
 export interface Surroundings {
   row: Row['owner'];
-  /** Whether the row may really be a panel around a list. */
+  /** True if the supposed row might really be a container around a whole list. */
   isRowGuessed: boolean;
-  /** The labels of the controls in such a row that are closer to the record's name than the element is. */
+  /** The labels of the controls in a guessed row that are nearer to the row's title than the element is. */
   closerLabels: string[];
   /** A selector for all rows of the element's list. Only set if the element is in the flow's own row. */
   list?: string;
-  /** `view` is a tab, an expander or a link of the navigation. `box` is a checkbox or a radio. `plain` is not a control. */
+  /** The kind of element. `view`: a tab, expander or nav link. `box`: a checkbox or radio. `plain`: not a control. */
   control: 'link' | 'view' | 'search' | 'box' | 'field' | 'button' | 'plain';
-  /** In lower case. A name that the flow typed, such as "All hands {unique}", is shortened to its `{unique}`. */
+  /** The element's label in lower case. A name that the flow typed, like "All hands {unique}", is cut to `{unique}`. */
   label: string;
-  /** Where a link leads. */
+  /** The link's path, query and hash, if the element is a link. */
   href?: string;
-  /** Identifies the element from step to step, so that one which has just appeared can be recognised. */
+  /** A fingerprint of the element (tag path, disabled state, text), used to tell whether it has newly appeared. */
   signature: string;
-  /** The signature of the nearest heading that has `{unique}`. */
+  /** The fingerprint (see `signature`) of the nearest heading that contains `{unique}`. */
   headingSignature?: string;
-  /** The signatures of all visible elements. */
+  /** The fingerprints (see `signature`) of all visible elements. */
   shown: string[];
   isInPopup: boolean;
   isInDialogWithUnique: boolean;
-  /** How many rows are ticked or selected. */
+  /** How many rows have a ticked checkbox, counted separately for the flow's own rows and for other rows. */
   ticked: { own: number; others: number };
   selected: { own: number; others: number };
-  /** The element would submit a form that the ticked boxes are not in. */
+  /** True if the element is in a form that contains none of the ticked checkboxes. */
   submitsOtherForm: boolean;
   page: {
     path: string;
-    /** How the page's main heading has `{unique}`: as a whole name, or among other words. */
+    /** Set if the main heading has `{unique}`: `name` if it is exactly a name that the flow typed, else `words`. */
     heading?: 'name' | 'words';
     hasUniqueInField: boolean;
-    /** As in "Delete order {unique}?" */
+    /** True if the page asks a question with `{unique}` in it, such as "Delete order {unique}?" */
     hasUniqueInQuestion: boolean;
     /** The page shows `{unique}` anywhere but in a search field or a message. */
     mentionsUnique: boolean;
@@ -56,7 +56,7 @@ export interface Inspection {
   isFoundByUnique: boolean;
   /** Whether `{unique}` has been typed into this page, as for a search. */
   hasTypedSearch: boolean;
-  /** For a large element, such as a whole list: whether the action lands under the pointer, or on what has the focus. */
+  /** Which part of a large element, such as a list, the action hits: the one under the pointer, or the focused one. */
   aim?: 'pointer' | 'focus';
 }
 
@@ -71,7 +71,7 @@ export function surroundingsOf(
   const { BUTTON, BOX, CONTROL, HEADING, DIALOG, unique, all, mentions, ancestry, closest, contains, isShown, isRow } =
     parts;
 
-  /** A click on a list lands on the row in its middle, and a key goes to what has the focus. */
+  /** The element that the action really hits. A click on a list hits its middle row; a key hits the focused element. */
   function elementHit(): Element {
     const root = given.getRootNode() as Document;
     if (inspection.aim === 'focus') (given as HTMLElement).focus();
@@ -121,7 +121,7 @@ export function surroundingsOf(
     );
     return { own: own.length, others: others.length };
   };
-  // A few dozen are enough to find a row of other data among them.
+  // Check at most 50 ticked boxes: that is enough to notice that someone else's row is ticked.
   const ticked = chosen('input[type=checkbox]:checked, [role=checkbox][aria-checked=true]').slice(0, 50);
 
   const isOutsideRows = (one: Element): boolean => !ancestry(one).some(isRow);
