@@ -19,7 +19,7 @@ export interface BrowserSettings extends LaunchSettings {
   prepareSignIn?(context: BrowserContext): Promise<void>;
 }
 
-/** Who opens a page, and in which browser and on which device. */
+/** The role that opens a page, and the browser and device that it uses. */
 export interface Visitor {
   role: Role;
   target: Target;
@@ -35,7 +35,7 @@ export class Browsers implements AsyncDisposable {
     this.#windows = new Windows(this.#contexts, settings);
   }
 
-  /** A blank tab that has the role's session as it is now, and nothing else. Call `ensureSignedIn` first. */
+  /** Returns a blank tab that holds only the role's current session. Call `ensureSignedIn` first. */
   async visit(options: VisitOptions): Promise<Visit> {
     const { settings } = this;
     const { role, signal, isSignedOut } = options;
@@ -48,11 +48,11 @@ export class Browsers implements AsyncDisposable {
     return new Visit(window, loan, options, { ...settings, visit: (next) => this.visit(next) });
   }
 
-  /** Signs the role in if it has to, since its public pages are tested signed in too. Returns what prevents that. */
+  /** Signs the role in if needed, even for a public page. Returns the job's outcome if the sign-in fails. */
   async ensureSignedIn(visitor: Visitor, url: string, signal: AbortSignal): Promise<Outcome | undefined> {
     const { role } = visitor;
     if (!role.needs && !this.settings.sessions.isSigningIn(role)) return undefined;
-    // Only a guarded page can show that a session still works. With none known, a new session is the sure way.
+    // Only a page that requires a sign-in can test a session. If no such page is known, sign in from scratch.
     const isCheck = role.needs === 'check';
     const page = (isCheck && role.guardedUrl) || url;
     const result = await this.signIn(visitor, page, signal, { discardSession: isCheck && !role.guardedUrl });
@@ -61,7 +61,7 @@ export class Browsers implements AsyncDisposable {
     return signInOutage(result) ?? { kind: 'signed-out', landedOn: 'the sign-in page' };
   }
 
-  /** Makes sure that `url` opens for the role. Its session so far is tried first, unless `discardSession` is set. */
+  /** Signs the role in so that `url` opens. The existing session is tried first, unless `discardSession` is set. */
   async signIn(
     { role, target }: Visitor,
     url: string,
@@ -80,7 +80,7 @@ export class Browsers implements AsyncDisposable {
     return abortable(settings.sessions.signIn(role, attempt), signal);
   }
 
-  /** Restarts a browser, or connects to its endpoints again. Sessions outlast that. Returns a sentence for the log. */
+  /** Restarts a browser, or reconnects to its endpoints. Login sessions are kept. Returns a sentence for the log. */
   restart(name: Target['browser'], signal: AbortSignal): Promise<string> {
     return this.#contexts.restart(name, signal);
   }

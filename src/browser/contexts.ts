@@ -33,7 +33,7 @@ const RECONNECT_EVERY = 1000;
 export class Contexts implements AsyncDisposable {
   readonly #ownPools = new BrowserPools();
   readonly #open = new Set<BrowserContext>();
-  /** By browser: why it can open no more contexts. */
+  /** For each browser that is permanently unavailable, the error that explains why. */
   readonly #lost = new Map<Target['browser'], Error>();
   #isClosed = false;
 
@@ -43,14 +43,14 @@ export class Contexts implements AsyncDisposable {
     private readonly sharedPools?: BrowserPools,
   ) {}
 
-  /** A context that holds `session`, and nothing else. */
+  /** Opens a new browser context with only the cookies and storage of `session`. */
   async open(target: Target, session: StoredSession | undefined, more: BrowserContextOptions): Promise<OpenContext> {
     const { settings } = this;
     const { config, extensionDir } = settings;
     const options = {
       ...(await deviceOptions(target.device ?? 'desktop')),
       ignoreHTTPSErrors: config.chrome.ignoreCertErrors,
-      // After a redirect, Firefox names the first address as the one that asks. So another site would get the password.
+      // After a redirect, Firefox credits a Basic auth challenge to the first URL, leaking the password to other sites.
       httpCredentials: isFirefox(target.browser) ? undefined : basicCredentials(config),
       storageState: session,
       ...more,
@@ -82,7 +82,7 @@ export class Contexts implements AsyncDisposable {
   async restart(name: Target['browser'], signal: AbortSignal): Promise<string> {
     if (!this.#isClosed) await this.#pools.poolOf(name, this.settings).close();
     if (name !== ENDPOINT) return `${browserLabel(name)} was started again.`;
-    // The runner cannot start what is behind an endpoint, so it waits as it does for an app that it cannot start.
+    // The runner cannot restart a remote browser, so it keeps trying to reconnect for up to `appTimeout`.
     const { appTimeout } = this.settings.config;
     for (const deadline = Date.now() + appTimeout; ; await sleep(RECONNECT_EVERY, signal)) {
       const connecting = Promise.try(() => this.#poolOf(name).take()).then(({ release }) => release(), messageOf);
