@@ -20,7 +20,7 @@ export function timeOfDay(typed: string): string {
 export function shard(typed: string): { index: number; count: number } {
   const [index = 0, count = 0] = /^\d+\/\d+$/.test(typed) ? typed.split('/').map(Number) : [];
   if (index >= 1 && index <= count) return { index, count };
-  throw new InvalidArgumentError('It must be like 2/8: the second of eight.');
+  throw new InvalidArgumentError('It must be like 2/8: the second of eight shards.');
 }
 
 export function repeated(typed: string, earlier: string[] = []): string[] {

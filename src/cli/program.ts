@@ -34,7 +34,11 @@ export async function runProgram(args: string[]): Promise<number> {
       exitCode = await (await import(`./commands/${file || name}.ts`))[name](...given.slice(0, -1));
     });
   };
-  const driver = (): Option => new Option('--driver <name>', 'what drives the browser').choices(['claude', 'direct']);
+  const driver = (): Option =>
+    new Option('--driver <name>', 'who controls the browser: claude, or the runner directly').choices([
+      'claude',
+      'direct',
+    ]);
   const url = (): Option => new Option('--url <url>', 'the app to sweep, in place of appUrl');
   const baseline = (): Option => new Option('--baseline <file>', "compare with another run's summary.json");
   const review = (): Option => new Option('--review', 'use the latest review instead of the latest sweep');
@@ -59,13 +63,13 @@ export async function runProgram(args: string[]): Promise<number> {
     .option('--test-data', 'the app holds only test data, so --login may crawl it on another machine')
     .option('--exclude <pattern>', 'never open these addresses, such as /admin or do=edit (repeatable)', repeated)
     .addOption(maxPages())
-    .option('--force', 'overwrite what is there');
+    .option('--force', 'overwrite an existing config or extension');
   command('discover [url]', "find the app's routes, and compare them with the config")
-    .option('--json', 'print them as JSON')
-    .option('--write', 'add the missing ones to the config')
+    .option('--json', 'print the routes as JSON')
+    .option('--write', 'add the missing routes to the config')
     .addOption(maxPages());
   command('login <section>', 'sign in by hand, and save the session for the direct driver');
-  command('doctor', 'rehearse a sweep: is it safe to leave?').addOption(url()).addOption(driver());
+  command('doctor', 'check the set-up, to see whether a sweep can run unattended').addOption(url()).addOption(driver());
 
   program.commandsGroup('Sweep:');
   command('start', 'start a sweep, or resume an unfinished one')
@@ -84,9 +88,9 @@ export async function runProgram(args: string[]): Promise<number> {
     .option('--route <route>', 'exactly this route (repeatable)', repeated)
     .option('--flow <name>', 'exactly this flow, even a draft (repeatable)', repeated)
     .option('--section <name>', 'the routes of this section (repeatable)', repeated)
-    .option('--finding <id>', 'the routes of this finding')
+    .option('--finding <id>', 'the routes that show this finding')
     .optionsGroup('Direct driver:')
-    .option('--workers <count>', 'how many routes at once', wholeNumber(1, 64))
+    .option('--workers <count>', 'how many routes to test at once', wholeNumber(1, 64))
     .option('--headed', 'show the browser')
     .optionsGroup('CI:')
     .option('--shard <i/n>', 'sweep only this share of the routes', shard)
@@ -112,7 +116,7 @@ export async function runProgram(args: string[]): Promise<number> {
     .addOption(new Option('--plan', 'write the criteria to a folder, and stop').conflicts(['post', 'keep', 'baseline']))
     .option('--criteria <folder>', 'take these flows as the criteria; with --plan, write them there')
     .option('--keep', 'copy the criteria that were met into flows.dir')
-    .option('--post', 'keep one review up to date on the pull request')
+    .option('--post', 'post the review on the pull request, or update the earlier post')
     .option('--fresh', 'forget the earlier reviews of this change, and their criteria')
     .addOption(url())
     .option('--headed', 'show the browser')
@@ -134,7 +138,7 @@ export async function runProgram(args: string[]): Promise<number> {
     .addHelpText('after', '\nExit codes: 0 all is fixed, 1 something is not, 2 it could not start, 3 it halted');
 
   program.commandsGroup('While it runs:');
-  command('status', 'show what is running, or the latest results').option('--json', 'print it as JSON');
+  command('status', 'show what is running, or the latest results').option('--json', 'print the status as JSON');
   command('stop', 'stop the run once the work in flight is done', { file: 'control' });
   command('pause', 'pause the run once the work in flight is done', { file: 'control' });
   command('resume', 'continue a paused run', { file: 'control' });
@@ -144,18 +148,18 @@ export async function runProgram(args: string[]): Promise<number> {
 
   program.commandsGroup('Results:');
   command('report', 'write the report of the latest sweep')
-    .option('--open', 'open it in the browser')
+    .option('--open', 'open the report in the browser')
     .addOption(review())
     .addOption(new Option('--fix', 'use the latest fix instead of the latest sweep').conflicts('review'))
     .addOption(new Option('--format <format>', 'markdown and json go to stdout').choices(['html', 'markdown', 'json']));
   command('dismiss <id>', 'mark a finding as known, so that it no longer gives exit code 1')
-    .requiredOption('--reason <text>', 'why it can wait')
-    .option('--until <yyyy-mm-dd>', 'the last day on which it counts as known')
-    .option('--everywhere', 'also on routes and flows that do not show it yet');
+    .requiredOption('--reason <text>', 'why the finding does not need a fix now')
+    .option('--until <yyyy-mm-dd>', 'the last day on which the finding counts as known')
+    .option('--everywhere', 'also dismiss the finding on routes and flows that do not show it yet');
   command('issue <ids...>', 'file these findings as GitHub issues, each only once');
   command('approve [names...]', 'accept changed outlines, screenshots and repairs, by finding, route or flow')
     .addOption(review())
-    .option('--all', 'accept all of them');
+    .option('--all', 'accept all changes that are waiting for approval');
   command('merge <folders...>', "join shards' state folders into one").addOption(baseline()).addOption(failOn());
   command('reset', 'clear results and history; saved logins, snapshots and dismissals stay');
 

@@ -30,7 +30,7 @@ export async function reproduce(context: FixContext): Promise<Baseline | undefin
   if (record.pending.length === 0) return undefined;
 
   await run.control.untilMayStart();
-  record.begin('Sweeping all routes and flows, to compare each patch with.');
+  record.begin('Sweeping all routes and flows, to get a baseline to compare each patch with.');
   const wholeApp = await sweepWithoutPatch(context, {});
   checkAccess(context, record.pending, wholeApp);
   const seen = await confirmItems(context, record.pending, wholeApp, (item) => obstacleTo(item, wholeApp) ?? UNSTEADY);
@@ -39,7 +39,9 @@ export async function reproduce(context: FixContext): Promise<Baseline | undefin
 
   const verifyFailure = await verifyWithoutPatch(context);
   if (verifyFailure)
-    record.note(`A check fails before any patch, so a patch has to fix that too. ${verifyFailure.split('\n')[0]}`);
+    record.note(
+      `A fix.verify command fails before any patch, so a patch has to fix that too. ${verifyFailure.split('\n')[0]}`,
+    );
   return { seen, verifyFailure };
 }
 
@@ -104,7 +106,9 @@ function checkAccess({ app }: FixContext, items: FixItem[], seen: CopyObservatio
     const refusal = [...result.errors, ...app.output.split('\n')].find(showsRefusal);
     if (!refusal) continue;
     const errors = new Set([result.errors[0], refusal]);
-    throw new SetupError(`${label} fails in another way in the copy. ${[...errors].join('\n')}`);
+    throw new SetupError(
+      `${label} fails in another way in the copy of the app, so the reported fault cannot be reproduced. ${[...errors].join('\n')}`,
+    );
   }
 }
 
@@ -116,7 +120,7 @@ function obstacleTo(item: FixItem, seen: CopyObservation[]): string | undefined 
   const isPastFault = item.kind === 'finding' && skipped?.result.reason === 'not-recorded';
   if (skipped && !isPastFault) return `${skipped.label} could not be checked in the copy: ${skipped.result.errors[0]}`;
   const [other] = jobs.flatMap(({ result }) => (result.incomplete ? result.errors : []));
-  return other && `Another fault hides this one in the copy: ${other}`;
+  return other && `Another fault stops the checks in the copy of the app, and may hide the fault to fix: ${other}`;
 }
 
 /** The error that halted the proof of the item's stored patch, if it still shows. */
@@ -142,5 +146,7 @@ function whyAbsent({ config }: FixContext, item: FixItem, seen: CopyObservation[
 function noteSkipped({ record }: FixContext, seen: CopyObservation[]): void {
   const skipped = new Set(seen.flatMap(({ name, result: { reason } }) => (reason ? `${name} (${reason})` : [])));
   if (skipped.size > 0)
-    record.note(`These are skipped in the copy, so no patch is tested on them: ${shortList([...skipped], 5)}.`);
+    record.note(
+      `These routes and flows are skipped in the copy of the app, so no patch is tested on them: ${shortList([...skipped], 5)}.`,
+    );
 }

@@ -55,7 +55,7 @@ export async function planRun(config: Config, request: RunRequest, previous: Swe
   const difference = previous && differenceOf(previous, identity);
   if (filter && difference?.isByChoice && !request.fresh) {
     throw new SetupError(
-      `The results so far are for ${difference.text}, so ${filter} cannot add to them. Add --fresh.`,
+      `The results so far are for ${difference.text}, so ${filter} cannot add to them. Add --fresh to start a new sweep.`,
     );
   }
 
@@ -123,7 +123,7 @@ async function versionOfApp(config: Config): Promise<CodeVersion | undefined> {
 function hintAtOutput({ writtenAt }: CodeVersion, { startedAt, updatedAt }: Sweep): string {
   const files = [...writtenAt].filter(([, at]) => at > startedAt && at <= updatedAt).map(([path]) => path);
   if (files.length === 0) return '';
-  return ` Written while it ran: ${shortList(files)}. If the app writes such a file, have git ignore it.`;
+  return ` These files were written during that sweep: ${shortList(files)}. If the app writes such a file, have git ignore it.`;
 }
 
 /** The jobs to run again on resume: the failure that ended a `--bail` run, and any job whose account has changed. */

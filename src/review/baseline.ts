@@ -89,7 +89,7 @@ export function storedBaseline(config: Config, change: Change, repository: Repos
   if (ofBase[0]) {
     const flag = `--baseline ${shellQuote(relative('.', ofBase[0].file))}`;
     const doubt = `The sweep of ${base} used the same address as this review, where the change may already have been deployed.`;
-    return { notes: [`${doubt} If it ran ${change.facts.base}, give ${flag}`] };
+    return { notes: [`${doubt} If that sweep did test ${change.facts.base}, give ${flag}`] };
   }
   return {
     notes: [`No finished sweep of ${base} is stored. To have a baseline, sweep that commit, or give --baseline.`],

@@ -43,6 +43,9 @@ export async function localChange(repository: Repository, typedBase?: string): P
     base: { start, latest },
     ownCommits: await commitsAfter(start, repository),
     filesSince: async (commit) => ((await commitNamed(commit, root)) ? changedFiles(root, commit) : undefined),
-    notes: untracked.length > 0 ? [`git does not track ${shortList(untracked)}, so claude cannot read that.`] : [],
+    notes:
+      untracked.length > 0
+        ? [`git does not track ${shortList(untracked)}, so claude cannot read those files. Add them with git add.`]
+        : [],
   };
 }

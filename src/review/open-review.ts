@@ -36,7 +36,8 @@ export function openReview(run: Run, { change, repository, criteria, fresh }: Re
   // Read now, so that a damaged knowledge file is reported before any recording has begun.
   readKnowledge(config.configDir);
   const noClaude = fresh && !criteria && whyNoClaude(config, { useClaude: true });
-  if (noClaude) throw new SetupError(`--fresh would delete the criteria, and none could be derived: ${noClaude}.`);
+  if (noClaude)
+    throw new SetupError(`--fresh would delete the criteria, and claude could not derive new ones: ${noClaude}.`);
 
   const derivedDir = join(state.dir, 'criteria', change.key);
   const branchDir = change.branchKey && join(state.dir, 'criteria', change.branchKey);

@@ -40,7 +40,8 @@ export async function giveOpinion(
 
   run.begin('claude looks at the changed screens.');
   const { usage, problem } = await askWithRetries(run, () => opinionTask(pictures, review));
-  if (problem) return { usage, opinion: { screens: [], note: `There is no opinion. ${problem}` } };
+  if (problem)
+    return { usage, opinion: { screens: [], note: `claude gave no opinion on the changed screens. ${problem}` } };
   const screens = pictures.map(({ screen }) => screen);
   // The stored opinion has no screenshots, since the next sweep deletes their files.
   const kept = screens.map((screen) => ({ ...screen, screenshot: undefined }));

@@ -47,7 +47,7 @@ export function planReview(context: ReviewContext, { criteria, baseline, derived
       ? `No ${criteria.length > 0 ? 'further ' : ''}criteria were derived. ${derived.problem}`
       : derived && change.gap,
     notes: [
-      ...dropped.map(({ title }) => `A criterion that was open has been dropped: ${title}`),
+      ...dropped.map(({ title }) => `A criterion that was not met in the last review has been removed: ${title}`),
       ...notTested.map((text) => `claude says that this was not tested: ${text}`),
       ...(isTicketCut(change.ticket) ? ['The ticket is too long, and claude has read only a part of it.'] : []),
       ...editsToRunner(context),
@@ -67,5 +67,9 @@ function editsToRunner({ policy, change, repository }: ReviewContext): string[] 
   const edited = change.files.flatMap(({ path, formerPath = path, status }) =>
     isOfRunner(formerPath) && !addsTest(path, status) ? formerPath : [],
   );
-  return edited.length > 0 ? [`The change edits what it is tested by: ${shortList(edited, 5)}. Read those edits.`] : [];
+  return edited.length > 0
+    ? [
+        `The change edits the runner's config or tests, which could hide a failure: ${shortList(edited, 5)}. Read those edits.`,
+      ]
+    : [];
 }

@@ -120,7 +120,8 @@ export class RunControl implements Disposable {
     if (now - this.#tickedAt > SLEPT_AFTER) this.#wokeAt = now;
     this.#tickedAt = now;
     if (isRequested(this.parts.state, 'stop')) this.#endWith('stopped');
-    if (now >= this.haltAt) this.#endWith('halted', `It is ${this.config.until}, the time given as until.`);
+    if (now >= this.haltAt)
+      this.#endWith('halted', `It is ${this.config.until}, the time given as until (--until, or until in the config).`);
   }
 
   /** Only the first reason is kept. */

@@ -148,7 +148,11 @@ function afterSignOut(landedOn: string, { earlier, signIn, streaks }: Circumstan
   const isAnonymous = signIn?.kind === 'anonymous';
   const maxRetries = isAnonymous ? 1 : policy.maxAuthRetries;
   const trouble = signIn && 'detail' in signIn ? signIn.detail : undefined;
-  const remedy = trouble ?? (isAnonymous ? 'Give the section an account under auth.' : 'Check its account under auth.');
+  const remedy =
+    trouble ??
+    (isAnonymous
+      ? 'Add a login for this section of routes under auth in runner.config.ts.'
+      : 'Check the login of this role under auth in runner.config.ts.');
   const goOn: Decision =
     retried < maxRetries ? { do: 'sign-in' } : { do: 'park', detail: `Signed out, at ${landedOn}. ${remedy}` };
 
@@ -177,8 +181,14 @@ function afterIncident(incident: OutcomeOf<'incident'>, circumstances: Circumsta
   switch (cause) {
     case 'app-down':
     case 'browser-down': {
-      const ifWorks = skip('crashed', `This happened three times, while other routes work: ${detail}`);
-      const otherwise: Decision = { do: 'halt', detail: `The problem came back after each restart. ${detail}` };
+      const ifWorks = skip(
+        'crashed',
+        `The app or the browser went down three times on this route, while other routes work: ${detail}`,
+      );
+      const otherwise: Decision = {
+        do: 'halt',
+        detail: `The app or the browser went down again after each restart. ${detail}`,
+      };
       const next: Decision = times < MAX_REPEATS ? RETRY : { do: 'probe', route: 'any', ifWorks, otherwise };
       return { do: 'restart', what: cause === 'app-down' ? 'app' : 'browser', next };
     }

@@ -15,8 +15,9 @@ export interface StreakState {
 
 /** The skips that suggest a wrong set-up if they hit the first routes, and what the user can do about each. */
 export const SETUP_REMEDIES: Partial<Record<SkipReason, string>> = {
-  'no-panel': "Check that the audit extension is on, that its manifest matches appUrl, and auditPanel's ids.",
-  unverified: 'runner.log has each step.',
+  'no-panel':
+    'Check that the audit extension is on, that its manifest matches appUrl, and that the element ids under auditPanel are right.',
+  unverified: 'See runner.log for each step that claude took.',
 };
 
 /** Watches the results for signs that the set-up is broken, and not just single routes. */

@@ -142,7 +142,7 @@ export class IncidentHandler {
     task.waitedMs += until - Date.now();
     await control.waitUntil(until);
     context.record({ type: 'continued' });
-    incidents.resolve('The runner waited until it was over.');
+    incidents.resolve('The runner waited until the outage or limit was over.');
   }
 
   /** Returns a description of what was done. Halts the sweep if the app is still down. */

@@ -59,7 +59,7 @@ function judgeWithoutProbe(api: string, failed: FailedRequest[], context: Outage
   const suggestsOutage = ({ status }: FailedRequest): boolean =>
     (isGatewayError(status) && !isFileApi(api)) || status === 429 || (status === 401 && task.signIn?.kind === 'unable');
   const [first] = failed;
-  const detail = `${first?.endpoint} answers ${first?.status}, and nothing else there ${hasSteps(task.job.subject) ? 'works' : 'has worked'}.`;
+  const detail = `${first?.endpoint} answers ${first?.status}, and no other request to that API ${hasSteps(task.job.subject) ? 'works' : 'has worked'}.`;
   return failed.every(suggestsOutage) ? outageOf(failed, detail, task) : 'route-fault';
 }
 

@@ -23,7 +23,7 @@ export class SessionTurns {
     const { sharing } = sessions.roleOf(section);
     if (sharing.state === 'one-use' && !this.#announced.has(role)) {
       this.#announced.add(role);
-      const text = `Page loads replace a token of the session of ${role}. Such a token may work only once, so this role is swept one page at a time.`;
+      const text = `The app replaces a session token of ${role} when a page loads. Such a token may work only once, so this role is swept one page at a time.`;
       record({ type: 'note', level: 'info', text });
     }
     return !sharing.isShared;

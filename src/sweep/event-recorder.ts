@@ -79,7 +79,7 @@ export class EventRecorder {
   #warnOnce(listener: Listener, error: unknown): void {
     if (this.#hasThrown.has(listener)) return;
     this.#hasThrown.add(listener);
-    const text = `A reporter threw, and the sweep goes on: ${messageOf(error)}`;
+    const text = `A reporter threw an error, and the sweep goes on: ${messageOf(error)}`;
     // Delayed until the current event has reached every listener, so that all of them see events in the same order.
     queueMicrotask(() => this.record({ type: 'note', level: 'warning', text }));
   }

@@ -54,7 +54,7 @@ test.concurrent('a role that cannot sign in, and a missing panel, are faults wit
   const result = await project.run('doctor');
   expect(result.code).toBe(1);
   expect(faultsIn(result)).toEqual([
-    expect.stringMatching(/As ada .*no-panel.*auditPanel's ids/),
+    expect.stringMatching(/As ada .*no-panel.*ids under auditPanel/),
     expect.stringMatching(/As vic .*check auth.logins.viewer/),
   ]);
 });

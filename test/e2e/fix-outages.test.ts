@@ -43,7 +43,7 @@ test('no outage costs a patch: not one of claude, of a check, of its own page, o
   project.write('.env.docker', 'DB_PASSWORD=No tea today');
 
   const first = await fixDuring(['no-database'], '--fix');
-  expect(first).toMatchObject(halted('a check that passed before now fails'));
+  expect(first).toMatchObject(halted('a fix.verify command that passed before now fails'));
   expect(first.stderr).toMatch(/overloaded.*Waiting until.*usage limit.*Waiting until/s);
   expect(prompts[0]).toMatch(/You were interrupted.*\+<h1>Page tea/s);
   rmSync(project.path('.tmp/no-database'));

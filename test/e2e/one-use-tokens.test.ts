@@ -72,7 +72,7 @@ test('a role with a password goes one at a time if its token works only once, an
 
   const { code, output } = await project.run();
   expect([code, project.summary.incidents]).toEqual([0, []]);
-  expect(output).toContain('replace a token of the session of plain');
+  expect(output).toContain('replaces a session token of plain');
   expect(app.users).toMatchObject({
     refresh: { signIns: 1, reuses: 0, mostOpen: 1 },
     // Only a second use of one token tells this app from the next.

@@ -29,7 +29,7 @@ test('a request for changes is withdrawn once nothing blocks, also if an unposte
   pages['/a'] = DONE;
   rmSync(project.path('criteria/b.flow.yaml'));
   await review(...OWN);
-  expect(project.review().notes).toContain('A criterion that was open has been dropped: b');
+  expect(project.review().notes).toContain('A criterion that was not met in the last review has been removed: b');
   expect(await review(...OWN, '--post')).toMatchObject({ code: 3 });
   expect(github.reviews).toMatchObject([{ state: 'DISMISSED' }]);
 });

@@ -76,7 +76,9 @@ test('a committed database is no code, and any other file that was written durin
   edit(project);
   project.write('orders.json', '[]');
   utimesSync(project.path('orders.json'), 30, 30);
-  expect((await project.start()).notes).toEqual([expect.stringContaining('Written while it ran: orders.json. If')]);
+  expect((await project.start()).notes).toEqual([
+    expect.stringContaining('written during that sweep: orders.json. If'),
+  ]);
 });
 
 test('a pass from --route does not stand for other code, even after the edit is undone', async () => {

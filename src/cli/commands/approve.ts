@@ -20,7 +20,7 @@ export async function approve(names: string[], flags: ResultsFlags & { all?: boo
   if (names.length === 0 && !flags.all) {
     const open = linesOf(changes).map((line) => `\n  ${line}`);
     throw new SetupError(
-      `Name the findings, routes or flows to approve, or give --all. These are open:${open.join('')}`,
+      `Name the findings, routes or flows to approve, or give --all. These changes are waiting for approval:${open.join('')}`,
     );
   }
 

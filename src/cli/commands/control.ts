@@ -17,7 +17,7 @@ const WORDS: Record<RunKind, { name: string; when: string }> = {
 };
 
 export function stop(flags: ConfigFlag): Promise<number> {
-  return leaveRequest(flags, 'stop', 'The command that started it resumes it.');
+  return leaveRequest(flags, 'stop', 'To resume, run the same command that started it.');
 }
 
 export function pause(flags: ConfigFlag): Promise<number> {

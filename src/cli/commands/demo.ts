@@ -27,9 +27,10 @@ export async function demo({ headed, browser }: { headed?: boolean; browser?: st
 
   const surprises = surprisesIn(summary);
   const bugs = planted.map(([name, bug]) => `  ${name}: ${bug}`).join('\n');
-  if (surprises.length > 0) print(`These did not end as they should: ${surprises.join(', ')}`);
+  if (surprises.length > 0)
+    print(`These routes or flows did not give the demo's expected result: ${surprises.join(', ')}`);
   else print(`It found the planted bugs, and nothing else:\n${bugs}`);
-  print(`\nReport: ${shown(state.report)}\nIts flows, in plain words and as recorded: ${shown(DEMO_FLOWS_DIR)}`);
+  print(`\nReport: ${shown(state.report)}\nThe demo's flows, in plain words and as recorded: ${shown(DEMO_FLOWS_DIR)}`);
   print("Next: claude-runner init, in your own app's folder");
   return surprises.length > 0 ? EXIT.failed : EXIT.ok;
 }

@@ -60,10 +60,10 @@ function blocksOf(survey: Survey, config: Config | undefined, isWritten = false)
     config && covered > 0
       ? [`Not needed, as another route has the same pattern or screen: ${plural(covered, 'route')}.`]
       : [],
-    gone.length > 0 ? ['In the config, but no longer there:', ...gone.map((route) => `  ${route}`)] : [],
+    gone.length > 0 ? ['In the config, but no longer in the app:', ...gone.map((route) => `  ${route}`)] : [],
     redirected.length > 0
       ? [
-          'In the config, but they redirect. If that is intended, write them like this:',
+          'These routes of the config redirect. If that is intended, write them like this:',
           ...redirected.map((entry) => `  ${entryText(entry)},`),
         ]
       : [],

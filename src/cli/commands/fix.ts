@@ -37,7 +37,10 @@ interface FixFlags extends ConfigFlag {
 
 export async function fix(ids: string[], flags: FixFlags): Promise<number> {
   const { flow: flows = [], issue: number, pr, fresh, until, headed } = flags;
-  if (number && ids.length > 0) throw new SetupError('--issue gets a branch of its own. Give it without findings.');
+  if (number && ids.length > 0)
+    throw new SetupError(
+      '--issue gets a branch of its own, so it cannot be combined with finding ids. Run fix separately for each.',
+    );
   const signal = interruptSignal();
   const config = await loadConfig(flags.config, { until, headed, mayLackRoutes: true });
   config.warnings.forEach(warn);

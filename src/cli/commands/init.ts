@@ -62,9 +62,7 @@ export async function init(url: string | undefined, flags: InitFlags): Promise<n
   // An app that shows a signed-out visitor nothing is most likely behind single sign-on.
   const isClosed = isEmpty && (met(WHY.leadsOff) || met(WHY.needsSignIn));
   if (isEmpty && !isClosed && !(needsBasicAuth && !earlier.auth)) {
-    const cause = interruptCode()
-      ? 'before the interruption.'
-      : `at ${appUrl}. Give the address at which the app begins.`;
+    const cause = interruptCode() ? 'before the interruption.' : `at ${appUrl}. Give the URL of the app's start page.`;
     say([`No page was found ${cause}`, ...leftOutLines(survey)].join('\n'));
     return interruptCode() ?? EXIT.couldNotStart;
   }
@@ -149,6 +147,7 @@ function writeStarterExtension(folder: string, appUrl: string, crawls: RoleRoute
       group.map(({ route }) => route),
       12,
     );
-    if (weakness) warn(`The starter checks say little where a page ${weakness}: ${routes}. Add your own in tests.js.`);
+    if (weakness)
+      warn(`The generated starter checks verify little where a page ${weakness}: ${routes}. Add your own in tests.js.`);
   }
 }

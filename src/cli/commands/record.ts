@@ -80,7 +80,7 @@ function checkCanRecord(flows: Flow[], config: Config): void {
   const byHand = flows.find(({ text, recording }) => !text || (recording && !recording.source));
   if (byHand) {
     const remedy = byHand.text
-      ? 'Delete it to have the text recorded.'
+      ? 'Delete that file to have claude record the .flow.md.'
       : `To prove it, run: claude-runner record --check ${byHand.name}`;
     throw new SetupError(
       `${shown(byHand.recordingFile)} is not a recording of a .flow.md, and was left alone. ${remedy}`,

@@ -37,7 +37,8 @@ interface Report {
 
 export async function report(flags: ReportFlags): Promise<number> {
   const { open, format = 'html' } = flags;
-  if (flags.fix && flags.review) throw new SetupError('--fix and --review name two reports. Give only one of them.');
+  if (flags.fix && flags.review)
+    throw new SetupError('--fix and --review select different reports. Give only one of them.');
   const paths = await projectPaths(flags);
   const { page, write, digest, markdown, json } = flags.fix ? reportOfFix(paths) : reportOfSweep(paths);
 
@@ -45,7 +46,7 @@ export async function report(flags: ReportFlags): Promise<number> {
   if (format === 'html') print(`${digestText(digest(), process.stdout)}\n\nReport: ${shown(page)}`);
   else if (format === 'json') printJson(json);
   else print(markdown().trimEnd());
-  if (open && !openFile(page)) warn(`Nothing here opens files. Open ${page} in a browser.`);
+  if (open && !openFile(page)) warn(`No program to open files was found. Open ${page} in a browser.`);
   return EXIT.ok;
 }
 

@@ -76,7 +76,7 @@ async function writePlan(config: Config, request: ReviewRequest & RunOptions): P
   }
   const own = request.criteria ? ` --criteria ${shellQuote(request.criteria)}` : '';
   print(`\nThe criteria are in ${shown(context.policy.dir)}.`);
-  print(`Next: correct them, and run claude-runner review ${request.change.flag}${own}`);
+  print(`Next: check and correct the criteria, and run claude-runner review ${request.change.flag}${own}`);
   return EXIT.ok;
 }
 

@@ -131,7 +131,7 @@ function verifyTool(context: FixContext, item: FixItem, baseline: Baseline): Too
 function endingTools(end: (conclusion: Conclusion) => Promise<void>, redact: (text: string) => string): Tool[] {
   const done = async (conclusion: Conclusion): Promise<string> => {
     await end(conclusion);
-    return 'The runner takes it from here. Call no more tools.';
+    return 'The runner has received your answer. Call no more tools.';
   };
   return [
     tool(

@@ -105,7 +105,8 @@ function replaced(before: string | undefined, old: string, replacement: string):
   if (before === undefined) throw new Refusal('There is no such file. Find its path with list or search.');
   const pattern = new RegExp(old.split(/\r?\n/).map(RegExp.escape).join('\\r?\\n'), 'g');
   const count = before.match(pattern)?.length ?? 0;
-  if (count === 0) throw new Refusal('The file does not have that text. Read it again, and copy the piece exactly.');
+  if (count === 0)
+    throw new Refusal('The file does not have that text. Read the file again, and copy the text to replace exactly.');
   if (count > 1) throw new Refusal(`The file has that text ${count} times. Include surrounding lines to pick one.`);
   return before.replace(pattern, () => withLineEndingsOf(before, replacement));
 }

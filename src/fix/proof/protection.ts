@@ -65,7 +65,7 @@ export class Protection {
     if (this.#extension && isWithin(lower, this.#extension.toLowerCase())) return 'it is part of the audit extension';
     if (this.#patterns.some(isMatch)) return 'fix.protect names it';
     if (this.#scripts.includes(path)) return 'the set-up or fix.verify runs it';
-    if (TEST_CONFIG.test(path)) return 'it decides how the tests run';
+    if (TEST_CONFIG.test(path)) return 'it configures how the tests run';
     if (TOOLING.test(path)) return 'it is a setting of git, CI or claude';
     return isTestFile(path) && (await this.#read(commit, path)) !== undefined ? 'it is an existing test' : undefined;
   }

@@ -37,7 +37,7 @@ type StepOf<Do extends ProofStep['do']> = Extract<ProofStep, { do: Do }>;
 
 const NOT_THE_PATCH = 'Even without the patch, something else has gone wrong.';
 const OUTAGE_OR_BAD_DATA =
-  'This may be an outage, or bad data that the flow saved while the patch was in. If the error is harmless, add it to pageChecks.ignore.';
+  'This may be an outage, or bad data that the flow saved while the patch was applied. If the error is harmless, add it to pageChecks.ignore.';
 
 /** Throws a `Halt` if an outage keeps the patch from being judged. */
 export async function prove(

@@ -34,7 +34,7 @@ export async function verifyWithoutPatch(context: FixContext): Promise<string | 
   const failure = await runVerify(context);
   if (!failure) record.update({ verified: commands });
   else if (Bun.deepEquals(record.fix.verified, commands))
-    throw new Halt(`Even without a patch, a check that passed before now fails. ${failure}`);
+    throw new Halt(`Even without a patch, a fix.verify command that passed before now fails. ${failure}`);
   else if (NO_SUCH_COMMAND.test(failure) || showsRefusal(failure))
     throw new SetupError(`No patch could pass, because ${failure}`);
   return failure;

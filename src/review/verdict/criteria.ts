@@ -80,8 +80,8 @@ function remarksOn({ findings, answerOnly, firstError }: JobSummary): string[] {
   const warnings = findings.filter((finding) => isCurrent(finding) && !isError(finding));
   const remarks = [
     ...warnings.map(({ message }) => message),
-    answerOnly && `It does not check that its data was saved: ${answerOnly}`,
-    firstError && `It passed only on a retry. The first attempt failed with: ${firstError}`,
+    answerOnly && `The criterion's flow does not check that its data was saved: ${answerOnly}`,
+    firstError && `The criterion passed only on a retry. The first attempt failed with: ${firstError}`,
   ];
   return remarks.flatMap((remark) => remark || []);
 }
