@@ -20,7 +20,7 @@ export async function askSecret(question: string): Promise<string> {
   const signal = interruptSignal();
   const nowhere = new Writable({ write: (_text, _encoding, done) => done() });
   const lines = createInterface({ input: process.stdin, output: nowhere, terminal: true, historySize: 0 });
-  // With echo off, Ctrl+C arrives as a key.
+  // While input is hidden, Ctrl+C arrives as a key press instead of a signal, so raise the signal here.
   lines.on('SIGINT', () => process.kill(process.pid, 'SIGINT'));
   process.stderr.write(`${question} `);
   try {

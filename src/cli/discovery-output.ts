@@ -33,7 +33,7 @@ export async function search(config: Config, options: SearchOptions = {}): Promi
   });
 }
 
-/** Lists the addresses that were left out, with one line for each reason. */
+/** Lists the URLs that the crawl left out, with one line for each reason. */
 export function leftOutLines({ leftOut }: Survey): string[] {
   const nameOf = ({ pattern, count, sameAs }: Survey['leftOut'][number]): string => {
     const notes = [count > 1 && count, sameAs && `see ${cut(sameAs, 60)}`].filter(Boolean);

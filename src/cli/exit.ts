@@ -21,7 +21,7 @@ export function interruptSignal(): AbortSignal {
   return interrupt.signal;
 }
 
-/** The exit code for the signal that came, if one did. */
+/** The exit code for the signal that interrupted the process, such as 130 for Ctrl+C. Undefined if there was none. */
 export function interruptCode(): number | undefined {
   return received?.code;
 }

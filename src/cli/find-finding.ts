@@ -17,9 +17,7 @@ export interface FoundFinding {
   summary: Summary;
 }
 
-/**
- * Looks in the latest sweep and the latest review, the newer first. It also takes the ids of earlier releases.
- */
+/** Finds a finding by id in the latest sweep or review, whichever is newer first. Ids from older releases work too. */
 export function findFinding(typed: string, paths: ProjectPaths): FoundFinding {
   const id = asFindingId(typed);
   const journals = [paths.state, reviewFolder(paths.stateDir)].flatMap(({ journal }) => readSweep(journal, warn) ?? []);

@@ -33,7 +33,7 @@ export interface Choices {
 
 const EXTENSION_FOLDER = 'audit-extension';
 
-/** Each choice comes from its flag, else from a question at the terminal, else from its default. */
+/** Collects the settings for `init`. Each comes from its flag, else from a prompt, else from its default. */
 export async function askChoices(url: string | undefined, flags: InitFlags, configFile: string): Promise<Choices> {
   const canAsk = canAskWith(flags);
   const checkMayWrite = async (path: string): Promise<void> => {
@@ -62,14 +62,14 @@ export async function askChoices(url: string | undefined, flags: InitFlags, conf
   return { appUrl, driver, extension };
 }
 
-/** Undefined if there is no terminal to ask at, or if the user skips the question. */
+/** Asks for a username and password. Undefined if there is no terminal, or if the user skips the question. */
 export async function offerLogin(flags: InitFlags): Promise<Login | undefined> {
   if (!canAskWith(flags)) return undefined;
   const username = await ask('The app has a sign-in. To find the pages behind it, give a username (Enter skips this):');
   return username ? loginOf(username, true) : undefined;
 }
 
-/** False if there is no terminal to ask at. */
+/** Asks whether a remote app holds only test data. False if there is no terminal to ask at. */
 export async function askIfTestData(origin: string, flags: InitFlags): Promise<boolean> {
   const question = `A signed-in crawl can change data, and ${origin} is not this machine. Does it hold only test data?`;
   return canAskWith(flags) && confirm(question);

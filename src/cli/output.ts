@@ -1,14 +1,14 @@
-// All output goes through here. Much of it is text from a page or a model, which CI must not read as a command.
+// All CLI output goes through here. Text from a page or a model is escaped, so that CI cannot read it as a command.
 
 import { relative } from 'node:path';
 import { printable, withoutCiCommands } from '../system/text.ts';
 
-/** Results go to stdout. */
+/** Prints a result to stdout. */
 export function print(text: string): void {
   process.stdout.write(`${withoutCiCommands(text)}\n`);
 }
 
-/** Progress and remarks go to stderr. */
+/** Prints progress or a remark to stderr. */
 export function say(text: string): void {
   process.stderr.write(`${withoutCiCommands(text)}\n`);
 }
@@ -22,7 +22,7 @@ export function warn(text: string): void {
   say(`Warning: ${printable(text)}`);
 }
 
-/** Escapes the `#` of `##[`, which CI would read as a command. The parsed value stays the same. */
+/** Prints JSON. The first `#` of `##[` is escaped, which CI reads as a command. The parsed value stays the same. */
 export function printJson(value: unknown): void {
   process.stdout.write(`${JSON.stringify(value, null, 2).replace(/#(?=#(vso)?\[)/g, '\\u0023')}\n`);
 }

@@ -14,7 +14,7 @@ Exit codes of a sweep:
   2  it could not start: usage, config, set-up, or another sweep is running
   3  it halted with routes pending; the same command resumes`;
 
-/** Runs the command that `args` name. Each is imported only when it runs, so that `status` and `--help` stay quick. */
+/** Runs the CLI command in `args`. Each command is imported lazily, so that `status` and `--help` start quickly. */
 export async function runProgram(args: string[]): Promise<number> {
   let exitCode = 0;
   const program = new Command('claude-runner')

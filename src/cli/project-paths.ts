@@ -12,7 +12,7 @@ export interface ConfigFlag {
   config?: string;
 }
 
-/** For the commands that read results. */
+/** The flags of the commands that read stored results. */
 export interface ResultsFlags extends ConfigFlag {
   /** Use the results of the latest review instead of the latest sweep. */
   review?: boolean;
@@ -25,7 +25,7 @@ export interface ProjectPaths {
   state: StateFolder;
 }
 
-/** Where the results are. It falls back to `.runner` if there is no config, or if the config is broken while a run is in progress. */
+/** The project's folders. Falls back to `.runner` if there is no config, or if the config is broken during a run. */
 export async function projectPaths({ config: path, review }: ResultsFlags): Promise<ProjectPaths> {
   const { configDir, stateDir, snapshotDir } = await loadConfig(path).catch((error: unknown) => {
     const configDir = dirname(resolve(path ?? CONFIG_FILE));

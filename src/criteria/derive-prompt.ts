@@ -13,13 +13,13 @@ import type { Run } from '../run/run.ts';
 import type { StoredCriterion } from './folder.ts';
 import { type TicketPart, ticketBlock } from './ticket.ts';
 
-/** What criteria are derived from. */
+/** The input for deriving acceptance criteria: a ticket (issue or pull request text) and usually a diff. */
 export interface CriteriaSource {
-  /** Such as `pull request 12`. */
+  /** The name to use in messages, such as `pull request 12`. */
   name: string;
   commit: string;
   ticket: TicketPart[];
-  /** A part of the ticket could not be read. */
+  /** Part of the ticket, such as a linked issue, could not be read. */
   isTicketIncomplete?: boolean;
   /** Criteria are derived again only if the hash of the diff or of the ticket has changed. */
   hashes: { code: string; ticket: string };
@@ -32,7 +32,7 @@ export interface PromptDiff {
   files: ChangedFile[];
   /** More files have changed than could be listed. */
   isCut?: boolean;
-  /** Undefined if that commit is no longer known. */
+  /** The files that have changed since `commit`. Undefined if git or GitHub no longer has that commit. */
   filesSince(commit: string): Promise<ChangedFile[] | undefined>;
 }
 

@@ -1,4 +1,4 @@
-// Has claude derive acceptance criteria. It can only add some: no tool changes or removes one that exists.
+// Has claude derive acceptance criteria from a ticket and a diff. claude can add criteria, but not edit or remove any.
 
 import { join } from 'node:path';
 import { z } from 'zod';
@@ -52,7 +52,7 @@ export interface DeriveContext {
   source: CriteriaSource;
 }
 
-/** Costs nothing if neither the code nor the ticket has changed since criteria were last derived. */
+/** Has claude write criteria. Does nothing if neither the code nor the ticket has changed since the last time. */
 export async function deriveCriteria(context: DeriveContext, onRun?: (ended: AgentRun) => void): Promise<TaskResult> {
   const { run, repository, policy, source } = context;
   const { hashes, diff } = source;

@@ -10,8 +10,8 @@ import type { StateFolder } from '../state/folder.ts';
 import { readJson, readText, replaceJson } from '../system/files.ts';
 
 /**
- * The flows that claude may have to record during a fix: an issue's criteria, and copies of the team's flows that have no
- * complete recording. They run like a review's criteria, so that nothing is written to the user's `flows.dir`.
+ * The flows that claude may have to record during a fix: an issue's criteria, and copies of the user's flows that have
+ * no complete recording. They are kept in the state folder, so that nothing is written to the user's `flows.dir`.
  */
 export class Criteria {
   readonly policy: CriteriaPolicy;
@@ -26,7 +26,7 @@ export class Criteria {
     rmSync(this.policy.dir, { recursive: true, force: true });
   }
 
-  /** Makes a criterion stand in for one of the team's flows: copies its text, and any partial recording from a sweep. */
+  /** Copies a user's flow, with any partial recording, into the criteria folder. The copy then runs in its place. */
   adopt(flow: Flow): void {
     const { name, recordingFile } = flow;
     const { dir, storeDir } = this.policy;
@@ -37,25 +37,25 @@ export class Criteria {
     this.#teamFlows.set(name, flow);
   }
 
-  /** Whether a criterion stands in for this flow. */
+  /** Whether this flow was copied by `adopt`, so that the copy runs in its place. */
   standsFor(name: string): boolean {
     return this.#teamFlows.has(name);
   }
 
-  /** A job's name as the items use it. A criterion that stands in for a flow goes by the flow's name. */
+  /** Maps the job name of a flow's copy back to the original flow's name. Any other name is returned unchanged. */
   nameOf(route: string): string {
     const name = route.slice(CRITERION.length);
     return route.startsWith(CRITERION) && this.standsFor(name) ? name : route;
   }
 
-  /** The completed recording of one of the team's flows, if there is one, and the file where it belongs. */
+  /** The finished recording of an adopted flow, if there is one, and the path where it belongs in the project. */
   recordingOf(name: string): { file: string; content: Buffer } | undefined {
     const file = this.#teamFlows.get(name)?.recordingFile;
     const copy = flowFilesIn(this.policy.dir).find((one) => one.endsWith('.yaml') && flowNameOf(one) === name);
     return file && copy ? { file, content: readFileSync(copy) } : undefined;
   }
 
-  /** Call before a proof. A recording made with a refused patch is worthless, and must be undone even after a kill. */
+  /** Saves the recordings to disk before a patch is verified, to restore them if it is refused, even after a kill. */
   backUpRecordings(): void {
     replaceJson(
       this.#backupFile,

@@ -1,4 +1,4 @@
-// A folder of criteria: flows, and a `<name>.question.md` for each question that the ticket leaves open.
+// Reads and writes a criteria folder: a flow for each criterion, and a `<name>.question.md` for each open question.
 
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
@@ -14,7 +14,7 @@ import { replaceFile } from '../system/files.ts';
 import { cut, oneLine, withoutComments } from '../system/text.ts';
 
 export interface StoredCriterion extends PlannedCriterion {
-  /** Missing for an open question. */
+  /** The flow that tests the criterion. Missing if the criterion is only an open question about the ticket. */
   flow?: Flow;
 }
 
@@ -26,7 +26,7 @@ export interface Question {
 
 const QUESTION = '.question.md';
 
-/** A question is left out once there is a flow with the same name, which answers it. */
+/** Reads a folder's criteria and open questions. A question counts as answered if a flow has the same name. */
 export function readCriteria(config: Config, policy: CriteriaPolicy): StoredCriterion[] {
   const { dir } = policy;
   const flows = loadFlows(config, policy).map((flow) => {

@@ -11,9 +11,9 @@ export interface TicketPart {
 
 const MAX_LENGTH = { part: 20_000, total: 60_000 };
 
-/** The ticket as a block of a prompt. */
+/** Formats the ticket (issue, pull request or commit texts) for a prompt, masked and cut to a maximum length. */
 export function ticketBlock(ticket: TicketPart[], redact: Redact): string {
-  // An HTML comment holds a template's advice, or text that is hidden from the people who read the ticket.
+  // HTML comments are dropped: they hold template instructions, or text that human readers of the ticket cannot see.
   const visible = (text: string): string => redact(withoutComments(text)).trim();
   const parts = ticket.map(({ source, text }) => `=== ${source}\n${cut(visible(text), MAX_LENGTH.part)}`);
   return block('ticket', cut(parts.join('\n\n'), MAX_LENGTH.total) || 'Nobody has written anything about this change.');

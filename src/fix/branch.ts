@@ -1,4 +1,5 @@
-// A new commit is stored in `fix.json` before the branch is moved to it, so that a kill between the two loses nothing.
+// The git branch that receives the fixes. Each commit's hash is saved in `fix.json` before the branch moves to it, so
+// no commit is lost if the process is killed between the two steps.
 import { commitNamed } from '../git/commits.ts';
 import { git, runGit } from '../git/run-git.ts';
 import type { Fix } from '../results/fix.ts';
@@ -7,7 +8,7 @@ import type { FixRecord } from './fix-record.ts';
 
 const PREFIX = 'claude-runner';
 
-/** Such as `claude-runner/fix-20270131-1830`, by the local clock. */
+/** An unused branch name with the local date and time, such as `claude-runner/fix-20270131-1830`. */
 export async function newBranchName(root: string, now = new Date()): Promise<string> {
   const local = new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString();
   const stem = `${PREFIX}/fix-${local.slice(0, 16).replace(/[-:]/g, '').replace('T', '-')}`;
@@ -23,7 +24,7 @@ export async function checkCanBranch(root: string): Promise<void> {
   );
 }
 
-/** Whether the branch is where the runner left it, and its commits still exist. */
+/** Whether the fix branch still points to the commit where the runner left it, and that commit still exists. */
 export async function isBranchUntouched(root: string, { branch, base, head, isBranchBehind }: Fix): Promise<boolean> {
   const tip = (await tipOf(root, branch)) ?? base.commit;
   return (
@@ -32,7 +33,7 @@ export async function isBranchUntouched(root: string, { branch, base, head, isBr
   );
 }
 
-/** Rejects unless the runner may move the branch. Moving a checked-out branch would make its files look modified. */
+/** Rejects if the fix branch was changed by someone else, or is checked out (moving it would show files as changed). */
 export async function checkMayMove(root: string, fix: Fix): Promise<void> {
   const { branch } = fix;
   if ((await git(root, 'worktree', 'list', '--porcelain'))?.split('\n').includes(`branch refs/heads/${branch}`))

@@ -1,4 +1,4 @@
-// Finds set-up problems before claude is paid for anything. A copy that lacks a package, for example, fails on every page.
+// Finds set-up problems before any money is spent on claude, such as a package missing from the copy of the app.
 import { Repository } from '../agent/repository.ts';
 import type { Config } from '../config/resolve.ts';
 import { withDirectDriver } from '../config/resolve.ts';
@@ -21,7 +21,7 @@ import { sweepCopy } from './sweep-copy.ts';
 const MAX_SAMPLES = 3;
 const SHOWN_LINES = 12;
 
-/** The checks that need no copy of the app, so that `--fix` can make them before its sweep. Rejects with a `SetupError`. */
+/** Checks that `fix` can start, or rejects with a `SetupError`. Needs no copy of the app, so `--fix` runs it first. */
 export async function checkCanFix(config: Config): Promise<void> {
   const { root } = await Repository.open(config, 'fix');
   await checkCanBranch(root);
@@ -31,14 +31,14 @@ export async function checkCanFix(config: Config): Promise<void> {
     throw new SetupError(
       `The command ${config.claude.command} was not found. Install Claude Code, or set claude.command.`,
     );
-  // The copy does not exist yet, and will run on this machine.
+  // The copy of the app has no URL yet, but will run on this machine, so localhost stands in for it.
   const copyConfig = { ...withDirectDriver(config), appUrl: 'http://localhost' };
   const policies = { flows: teamPolicy(config, { useClaude: false }) };
   await checkSetup(jobKinds(copyConfig, policies), planJobs(copyConfig));
   await checkCanSign(root);
 }
 
-/** Rejects with a `SetupError` unless the copy starts, and serves at least one route that works in the user's checkout. */
+/** Rejects with a `SetupError` unless the copy of the app starts and serves one of a few sample routes. */
 export async function checkCopyWorks(context: FixContext): Promise<void> {
   const { app, record } = context;
   record.begin(`Starting the app in its copy, at ${app.config.appUrl}.`);
@@ -58,7 +58,7 @@ export async function checkCopyWorks(context: FixContext): Promise<void> {
   throw setupError(context, lines.join('\n'));
 }
 
-/** Routes that passed in the latest sweep. Without a sweep, the first routes of the config. */
+/** A few routes that show whether the app's copy works: ones that last passed, or else the config's first. */
 function sampleRoutes({ config, record }: FixContext): { routes: string[]; havePassed: boolean } {
   const sweep = readSweep(stateFolder(config.stateDir).journal, () => {});
   const passed = [...(sweep?.jobs.values() ?? [])].filter(({ id }) => sweep?.results.get(id)?.status === 'passed');
@@ -69,7 +69,7 @@ function sampleRoutes({ config, record }: FixContext): { routes: string[]; haveP
   return { routes: [...new Set(unrelated)].slice(0, MAX_SAMPLES), havePassed: sweep !== undefined };
 }
 
-/** A route that is not known to pass only has to avoid a server error. */
+/** The route's first error in the copy of the app, if any. Without `mustPass`, only HTTP 5xx counts as an error. */
 async function errorOf(context: FixContext, route: string, mustPass: boolean): Promise<string | undefined> {
   const swept = await sweepCopy(context, { routes: [route], failFast: true });
   if (swept.down !== undefined) return swept.down;

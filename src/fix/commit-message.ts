@@ -1,7 +1,7 @@
 import type { FixItem, Patch } from '../results/fix.ts';
 import { cut, oneLine, printable, shortList } from '../system/text.ts';
 
-/** `items` are the items that the commit fixes. `checks` are the commands that passed. */
+/** The commit message for a verified patch. `items` are what it fixes, and `checks` are the commands that passed. */
 export function commitMessage(
   { subject, explanation }: Pick<Patch, 'subject' | 'explanation'>,
   items: FixItem[],
@@ -36,7 +36,7 @@ function wrapped(text: string): string {
   return Bun.wrapAnsi(text, 72, { hard: false });
 }
 
-/** GitHub acts on some words in a commit message: it closes issues, notifies people and skips CI. */
+/** Defuses text that GitHub would act on in a commit message, such as "fixes #12", "@name" and "[skip ci]". */
 function withoutCommands(text: string): string {
   return text
     .replace(/\b(close[sd]?|fix(?:e[sd])?|resolve[sd]?)(:?\s+)(?=\S*(#|\/issues\/|GH-)\d)/gi, '$1$2issue ')

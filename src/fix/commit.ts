@@ -8,7 +8,7 @@ import type { Candidate } from './proof/check-patch.ts';
 import { findJob, jobsShowing } from './proof/observation.ts';
 import type { Proved } from './proof/prove.ts';
 
-/** Commits a proved patch to the branch, and marks each item that it has fixed. */
+/** Commits a verified patch to the fix branch, and marks every finding, flow or issue that it resolves as fixed. */
 export async function commitPatch(
   context: FixContext,
   { item, baseline }: Candidate,

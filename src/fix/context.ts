@@ -9,10 +9,10 @@ import type { Run } from '../run/run.ts';
 import type { FixRecord } from './fix-record.ts';
 import type { Protection } from './proof/protection.ts';
 
-/** What the parts of one run of `fix` share. */
+/** The state and services shared by all steps of one `fix` command. */
 export interface FixContext {
   run: Run;
-  /** The user's config. The copy's is `app.config`. */
+  /** The user's config. The config for the copy of the app is `app.config`. */
   config: Config;
   /** The root of the user's checkout. */
   root: string;
@@ -20,15 +20,15 @@ export interface FixContext {
   app: AppCopy;
   /** The browsers for all sweeps of the copy. */
   browserPools: BrowserPools;
-  /** The files of the copy that claude may read. */
+  /** Read access for claude to the files in the copy of the app. */
   repository: Repository;
   protection: Protection;
   criteria: Criteria;
-  /** The text of the issue, if the fix is for one. */
+  /** The title and body of the GitHub issue, under `fix --issue`. */
   ticket?: TicketPart[];
 }
 
-/** Ends the run for a reason that is no fault of the current item or patch, such as an outage. */
+/** Thrown to end the run for a reason that the current patch did not cause, such as an outage. */
 export class Halt extends Error {
   constructor(
     readonly detail: string | undefined,

@@ -1,4 +1,4 @@
-// The work on one item: claude writes a patch, the runner proves it, and the patch is committed or undone.
+// Fixes one item (a finding, flow or issue): claude writes a patch, which is verified, then committed or undone.
 import { join, relative } from 'node:path';
 import { git } from '../git/run-git.ts';
 import type { FixItem } from '../results/fix.ts';
@@ -13,11 +13,11 @@ import type { Baseline } from './proof/without-patch.ts';
 const MAX_STORED_REASONS = 30;
 const MAX_SHOWN_REASONS = 5;
 
-/** Works on the item until it is fixed or given up. Gives the baseline for the next item. */
+/** Tries patches until the item is fixed or given up. Returns the baseline to compare the next item's patches with. */
 export async function fixItem(context: FixContext, item: FixItem, baseline: Baseline): Promise<Baseline> {
   const { config, record, root, criteria } = context;
   const { maxTries } = config.fix;
-  // git may have pruned the files of a patch that has waited for weeks.
+  // If a saved patch has waited for weeks, git's garbage collection may have deleted its tree.
   if (item.unjudged && !(await git(root, 'ls-tree', '-r', item.unjudged.tree)))
     record.updateItem(item, { unjudged: undefined });
 
@@ -43,7 +43,7 @@ export async function fixItem(context: FixContext, item: FixItem, baseline: Base
   return baseline;
 }
 
-/** Asks claude for a patch, and stores it so that a kill during the proof cannot lose it. Undefined if none came. */
+/** Asks claude for a patch, and saves it so that it survives a kill. Undefined if claude gave up or changed nothing. */
 async function getPatch(
   context: FixContext,
   item: FixItem,

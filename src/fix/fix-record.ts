@@ -4,7 +4,7 @@ import type { Run } from '../run/run.ts';
 import type { Delay } from '../run/run-control.ts';
 import { writeFix } from '../state/fix-file.ts';
 
-/** Every change to `fix.json` goes through this class, which stores the change and then announces it. */
+/** The stored state of a fix. Every change to `fix.json` is saved by this class, which then calls `onChange`. */
 export class FixRecord {
   constructor(
     readonly fix: Fix,
@@ -16,12 +16,12 @@ export class FixRecord {
     return this.fix.items.filter(({ status }) => status === 'pending');
   }
 
-  /** Whether any item is about this route or flow. */
+  /** Whether this route or flow belongs to one of the items (findings, flows or issues) being fixed. */
   isItemRoute(name: string): boolean {
     return this.fix.items.some(({ routes }) => routes.includes(name));
   }
 
-  /** Changes the fix and its items in one write. */
+  /** Updates fields of the fix and of its items with a single write of `fix.json`. */
   update(fields: Partial<Fix>, itemChanges: [FixItem, Partial<FixItem>][] = []): void {
     Object.assign(this.fix, fields, { updatedAt: new Date().toISOString() });
     for (const [item, itemFields] of itemChanges) Object.assign(item, itemFields);
@@ -33,7 +33,7 @@ export class FixRecord {
     this.update({}, [[item, fields]]);
   }
 
-  /** Says what the runner does next. */
+  /** Prints the step that is about to start, and stores it as the fix's current activity. */
   begin(activity: string): void {
     this.run.say(activity);
     this.update({ activity });

@@ -4,7 +4,7 @@ import type { FixItem } from '../results/fix.ts';
 import { readLastReview } from '../state/last-review.ts';
 import { type FixContext, Halt } from './context.ts';
 
-/** Has claude turn the issue into criteria, as a review does. If no criteria can cover the issue, it is marked as not fixed. */
+/** Has claude turn a GitHub issue into acceptance criteria. If that fails, the issue's item is marked as not fixed. */
 export async function deriveFromIssue(context: FixContext, item: FixItem): Promise<void> {
   const { run, criteria, record, repository, ticket = [] } = context;
   const { head, base, request } = record.fix;

@@ -1,4 +1,4 @@
-// What the reports keep of a patch: its diff, and screenshots.
+// Prepares a patch's diff and screenshots for the reports.
 import { changedPaths } from '../git/diff.ts';
 import type { FixItem, Patch } from '../results/fix.ts';
 import type { Attachment } from '../results/job.ts';
@@ -19,7 +19,7 @@ export function toStoredPatch({ subject, explanation, diff, transcript }: Unjudg
   return { subject, explanation, diff, transcript, refusals: [] };
 }
 
-/** Also saves the patch as a file for `git apply`, since the user may disagree with the refusal. */
+/** The stored form of a refused patch. Also saves a file for `git apply`, in case the user wants it anyway. */
 export async function refusedPatch(context: FixContext, patch: UnjudgedPatch, refusals: string[]): Promise<Patch> {
   const { state, redactor } = context.run;
   const diff = patch.diff && `${await maskedDiff(context, patch.tree)}\n`;
@@ -35,7 +35,7 @@ export function keepScreenshot(
   return new ArtifactStore(run.state).attach(newToken(), name, 'jpg', job?.screenshot)[0];
 }
 
-/** Secrets are masked, and a file such as `.env` is only named. */
+/** The patch's diff with secrets masked. A file that may hold secrets, such as `.env`, is listed by name only. */
 async function maskedDiff({ run, root, record, app, repository }: FixContext, tree: string): Promise<string> {
   const { head } = record.fix;
   const hidden = (await changedPaths(root, head, tree)).filter((path) => repository.isHidden(path));

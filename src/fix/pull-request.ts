@@ -13,7 +13,7 @@ export interface PullRequestTarget {
   remote: string;
 }
 
-/** Pushes the branch, and gives the address of its draft pull request. */
+/** Pushes the fix branch, opens a draft pull request, and returns its URL. */
 export async function publish(
   root: string,
   fix: Fix,

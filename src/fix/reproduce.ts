@@ -1,4 +1,4 @@
-// Before claude is asked for a patch, each item must show in the copy twice: on its own routes, and in a sweep of the app.
+// Before claude writes a patch, each bug is reproduced in the app's copy: on its routes, then in a full sweep.
 import { showsRefusal, takenPortIn } from '../copy/explain.ts';
 import type { FixItem } from '../results/fix.ts';
 import { hasSteps } from '../results/subject.ts';
@@ -13,12 +13,12 @@ import { type Baseline, sweepWithoutPatch, undoPatch, verifyWithoutPatch } from 
 
 const UNSTEADY = 'The fault is unsteady: it showed in the copy at first, and then did not show again.';
 
-/** Drops the items that do not show. Gives the baseline for the first patch, or undefined if no item is left. */
+/** Drops the items that cannot be reproduced. Returns the first patch's baseline, or undefined if none is left. */
 export async function reproduce(context: FixContext): Promise<Baseline | undefined> {
   const { run, record } = context;
   for (const item of record.pending.filter(({ kind }) => kind === 'issue')) await deriveFromIssue(context, item);
 
-  // A finding must show before claude is paid for anything. But a new flow cannot fail until claude has recorded it.
+  // Findings are reproduced without claude, at no cost. Flows and issues may need claude to record their steps first.
   for (const [isFinding, items] of Map.groupBy(record.pending, ({ kind }) => kind === 'finding')) {
     await run.control.untilMayStart();
     const routes = [...new Set(items.flatMap((item) => item.routes))];
@@ -46,8 +46,8 @@ export async function reproduce(context: FixContext): Promise<Baseline | undefin
 }
 
 /**
- * Marks each item that does not show as not reproduced. A finding that the sweep has missed first gets a few more loads, since
- * it may show only now and then. Gives the sweep, with the loads on which such findings showed.
+ * Marks each item whose fault is absent from `swept` as not reproduced. A finding may be intermittent, so its routes
+ * get a few more loads first. Returns `swept`, updated with the loads in which such findings occurred.
  */
 export async function confirmItems(
   context: FixContext,
@@ -71,7 +71,7 @@ export async function confirmItems(
   return seen;
 }
 
-/** Narrows a finding to the routes that show it. Throws a `Halt` if an outage keeps a stored patch from being judged. */
+/** Marks the item as not reproduced, or keeps its failing routes. Throws a `Halt` if an outage blocks a saved patch. */
 async function confirmItem(context: FixContext, item: FixItem, seen: CopyObservation[], reason: string): Promise<void> {
   const { run, record } = context;
   const jobs = jobsShowing(item, seen);
@@ -97,7 +97,7 @@ async function confirmItem(context: FixContext, item: FixItem, seen: CopyObserva
   record.updateItem(item, { routes: [...routes], before: keepScreenshot(context, 'before', jobs[0]) });
 }
 
-/** Throws a `SetupError` if the copy would use one of the user's servers, or if the sandbox hides an item's fault. */
+/** Throws a `SetupError` if the app's copy may be using the user's server, or fails because the sandbox blocks it. */
 function checkAccess({ app }: FixContext, items: FixItem[], seen: CopyObservation[]): void {
   const takenPort = takenPortIn(app.output);
   if (takenPort) throw new SetupError(takenPort);
@@ -112,7 +112,7 @@ function checkAccess({ app }: FixContext, items: FixItem[], seen: CopyObservatio
   }
 }
 
-/** Why a sweep cannot tell whether the item's fault is there, if it cannot. */
+/** The reason why a sweep could not test for the item's fault, such as a skipped job. Undefined if it could. */
 function obstacleTo(item: FixItem, seen: CopyObservation[]): string | undefined {
   const jobs = jobsOf(item, seen);
   const skipped = jobs.find(({ status }) => status === 'skipped');
@@ -123,7 +123,7 @@ function obstacleTo(item: FixItem, seen: CopyObservation[]): string | undefined 
   return other && `Another fault stops the checks in the copy of the app, and may hide the fault to fix: ${other}`;
 }
 
-/** The error that halted the proof of the item's stored patch, if it still shows. */
+/** The message of the outage error that halted the verification of the saved patch, if that error still occurs. */
 function lastingOutage(item: FixItem, seen: CopyObservation[]): string | undefined {
   const faults = jobsOf(item, seen).flatMap((job) => job.faults);
   return faults.find(({ id }) => id === item.unjudged?.waitsFor)?.message;

@@ -1,4 +1,4 @@
-// Turns what the user asks `fix` for into the items of a new fix.
+// Turns the arguments of `fix` (findings, flows or a GitHub issue) into the list of items to fix.
 import type { Config } from '../config/resolve.ts';
 import type { Flow } from '../flows/files/flow.ts';
 import { loadFlows } from '../flows/files/load.ts';
@@ -20,19 +20,19 @@ export interface FixRequest {
 }
 
 export interface FixPlan {
-  /** Two starts that ask for the same work get the same hash. */
+  /** A hash of the requested work, used to recognize that a command repeats an earlier one and can resume it. */
   hash: string;
   items: FixItem[];
-  /** The team's flows that the items are about. */
+  /** The user's flows that belong to the items being fixed. */
   flows: Flow[];
 }
 
-/** Leaves out changed screenshots, since only a person knows whether the old or the new one is right. */
+/** The errors that `fix` takes by default. Changed screenshots are left out, as only a person knows which is right. */
 export function findingsToFix({ findings }: Summary): Finding[] {
   return findings.filter((finding) => isError(finding) && !finding.known && finding.check !== 'visual');
 }
 
-/** Throws a `SetupError` for a flow that does not exist. */
+/** Builds the list of items to fix. Throws a `SetupError` if a named flow does not exist. */
 export function planFix(config: Config, { findings = [], flows: typed = [], issue }: FixRequest): FixPlan {
   const all = loadFlows(config);
   const named = findFlows(all, typed, config.flows.dir);
@@ -51,7 +51,7 @@ export function planFix(config: Config, { findings = [], flows: typed = [], issu
   };
 }
 
-/** Leaves out the routes on which the finding is dismissed. A finding dismissed everywhere was named on purpose, so it keeps all. */
+/** The finding's routes, minus those where it is dismissed. A fully dismissed finding was named, so keeps all. */
 function routesToFix({ routes, known, knownOn }: Finding): string[] {
   return known ? routes : routes.filter((route) => !knownOn?.routes.includes(route));
 }

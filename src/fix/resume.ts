@@ -1,4 +1,4 @@
-// Decides whether a start resumes the stored fix or begins a new one.
+// Decides whether a `fix` command resumes the fix stored in `fix.json` or begins a new one.
 import type { Repository } from '../agent/repository.ts';
 import type { Config } from '../config/resolve.ts';
 import { checkoutOf } from '../git/commits.ts';
@@ -9,7 +9,7 @@ import { shortList } from '../system/text.ts';
 import { isBranchUntouched, newBranchName } from './branch.ts';
 import type { FixPlan } from './request.ts';
 
-/** The stored fix, if this start resumes it. After a new commit by the user, only a fix with work in progress is resumed. */
+/** The stored fix, if it should be resumed. If the user has committed since, it must have commits or a saved patch. */
 export async function fixToResume(
   stored: Fix | undefined,
   { hash }: FixPlan,
@@ -20,7 +20,7 @@ export async function fixToResume(
   const [isAtBase, hasCommits] = [stored.base.commit === repository.head, stored.head !== stored.base.commit];
   const hasWork = hasCommits || stored.items.some(({ unjudged }) => unjudged);
   if (stored.state !== 'finished') return isAtBase || hasWork ? stored : undefined;
-  // The user is looking at the branch, or wants it published as it is.
+  // A finished fix is reused unchanged if the user has its branch checked out, or now wants a pull request for it.
   if ((await branchOf(repository)) === stored.branch || (wantsPullRequest && hasCommits && !stored.pullRequest))
     return stored;
   return isAtBase ? { ...stored, items: stored.items.map(reopened) } : undefined;
@@ -45,13 +45,13 @@ export async function newFix({ appName }: Config, { hash, items }: FixPlan, repo
   };
 }
 
-/** A note for the user if their checkout has changes that the copy lacks. */
+/** A note for the user if their checkout has newer commits or uncommitted changes, which the fix does not include. */
 export async function whatIsLeftOut(repository: Repository, { base, items }: Fix): Promise<string | undefined> {
   if (items.every(({ status }) => status !== 'pending')) return undefined;
   const commit = base.commit.slice(0, 7);
   if (repository.head !== base.commit)
     return `This fix builds on ${commit}, and leaves out what was committed since. To build on your latest commit, use --fresh.`;
-  // The runner's own files are read from the checkout, committed or not.
+  // The runner reads its own files (config, flows) from the checkout, so uncommitted changes to them do apply.
   const files = (await checkoutOf(repository.root))?.uncommitted.filter(
     (path) => !repository.isRunnersOwn(path) && !repository.isHidden(path),
   );

@@ -29,7 +29,7 @@ export interface Fixed {
   isBadSetup: boolean;
 }
 
-/** One run of `fix`, from the stored state to the reports. Rejects with a `SetupError` if it cannot start. */
+/** Runs `fix`, from loading its state to writing the reports. Rejects with a `SetupError` if it cannot start. */
 export async function runFix(run: Run, options: FixOptions): Promise<Fixed> {
   const { config, state, control, children, redactor, signal, lockLost, say } = run;
   const { issue } = options;
@@ -82,7 +82,7 @@ export async function runFix(run: Run, options: FixOptions): Promise<Fixed> {
   return { fix: record.fix, isBadSetup };
 }
 
-/** Publishes the proved commits, even if the run has halted. If publishing fails, the next start repeats it. */
+/** Opens a pull request with the verified commits, even after a halt. If that fails, the next run tries again. */
 async function withPullRequest(
   { root, record, run: { children, signal } }: ContextWithoutCopy,
   target: PullRequestTarget,

@@ -1,4 +1,4 @@
-// `start --fix`: a sweep, and then a fix of what the sweep has found, in one run.
+// `start --fix`: runs a sweep, and then fixes the sweep's findings, all in one run.
 import { commitOf } from '../git/commits.ts';
 import { summarize } from '../results/summary.ts';
 import type { Finding } from '../results/summary-types.ts';
@@ -15,11 +15,11 @@ import { type Fixed, runFix } from './run-fix.ts';
 
 interface Options extends SweepRequest {
   pullRequest?: PullRequestTarget;
-  /** Called between the two parts. It is not called if the run only resumes a fix. */
+  /** Called after the sweep and before the fix. Not called if the run skips the sweep to resume an unfinished fix. */
   onSwept(result: SweepResult): void;
 }
 
-/** `fixed` is missing if the sweep did not get to its end, or found nothing to fix. */
+/** Sweeps, then fixes. The result has no `fixed` if the sweep ended early, or found nothing to fix. */
 export async function sweepThenFix(
   run: Run,
   { pullRequest, onSwept, ...request }: Options,
@@ -36,7 +36,7 @@ export async function sweepThenFix(
   return { ...swept, fixed: await runFix(run, { findings, sweep: swept.sweep.id, fresh, pullRequest }) };
 }
 
-/** An unfinished fix is resumed without sweeping again, unless there is a new commit to sweep. */
+/** The stored sweep that an unfinished fix came from, so that it need not be repeated. Undefined after a new commit. */
 async function sweepOfUnfinishedFix({ config, state, warn }: Run): Promise<SweepResult | undefined> {
   const fix = readFix(config.stateDir);
   if (!fix || fix.state === 'finished' || fix.base.commit !== (await commitOf(config.projectDir))) return undefined;
@@ -49,7 +49,7 @@ function isOver({ phase }: Sweep): boolean {
   return phase === 'finished' || phase === 'bailed';
 }
 
-/** A run with a filter fixes only what it has swept. */
+/** The findings to fix. With a filter such as `--route`, only those on the routes that the filter selected. */
 function findingsOfSelectedJobs({ sweep: { selection, jobs }, summary }: SweepResult): Finding[] {
   const swept = new Set([...(selection?.jobs ?? jobs.keys())].map((id) => jobs.get(id)?.subject.name));
   return findingsToFix(summary).filter(({ routes }) => routes.some((route) => swept.has(route)));

@@ -16,7 +16,7 @@ export type ContextWithoutCopy = Omit<FixContext, 'repository' | 'app' | 'browse
 const MAX_UNFIXED_IN_A_ROW = 3;
 const GONE_AFTER_OTHER_FIX = 'Gone after an earlier fix. Not verified separately.';
 
-/** Opens a copy of the app, and works through the pending items. The copy and its processes are gone when this returns. */
+/** Fixes the pending items in a temporary copy of the app. Removes the copy and its processes at the end. */
 export async function workThrough(parts: ContextWithoutCopy): Promise<void> {
   const { run, config, root, record, protection } = parts;
   const { redactor, signal, children } = run;
@@ -34,7 +34,7 @@ export async function workThrough(parts: ContextWithoutCopy): Promise<void> {
   await using browserPools = new BrowserPools();
   const repository = await Repository.open(config, 'fix', app.worktree.dir);
   const context = { ...parts, app, browserPools, repository };
-  // The copy opens at the user's own commit. Commits from an earlier start hold claude's code, which must run sandboxed.
+  // The copy was set up at the user's commit. Only now switch to the fix branch, as claude's code must run sandboxed.
   await undoPatch(context);
   await checkCopyWorks(context);
 

@@ -3,7 +3,7 @@ import { lstatSync, readFileSync, readlinkSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { entriesOf, git } from './run-git.ts';
 
-/** A larger file, such as a database dump, is identified by its size and time. Reading it would slow every start. */
+/** Larger files, such as database dumps, are hashed by size and modification time, as reading them would be slow. */
 const MAX_READ_BYTES = 5_000_000;
 
 export interface CodeVersion {
@@ -44,7 +44,7 @@ export async function codeVersionOf(
   return { hash: hash.digest('hex').slice(0, 16), writtenAt };
 }
 
-/** `id` is the one that git gives the file's content. Undefined if the file is deleted or cannot be read. */
+/** A file's git blob hash (or size and time, if it is large) and modification time. Undefined if it cannot be read. */
 function contentOf(file: string): { id: string; writtenAt: number } | undefined {
   try {
     const stats = lstatSync(file);

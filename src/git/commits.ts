@@ -34,7 +34,7 @@ export async function isMidRebaseOrConflict(root: string): Promise<boolean> {
 }
 
 const OWN_IDENTITY = ['-c', 'user.name=claude-runner', '-c', 'user.email=claude-runner@localhost'];
-/** Long enough to type a passphrase. */
+/** The time allowed for creating a commit. Long enough for the user to type a signing key's passphrase. */
 const SIGNING_TIMEOUT = 2 * 60_000;
 
 /** Creates a commit as the user's `git commit` would, signed if they sign theirs. No branch points to it yet. */

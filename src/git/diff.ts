@@ -2,7 +2,7 @@ import { SetupError } from '../system/errors.ts';
 import { entriesOf, git } from './run-git.ts';
 
 export interface ChangedFile {
-  /** From the root of the repository. */
+  /** The file's path, relative to the repository root. */
   path: string;
   formerPath?: string;
   /** Such as `added`, `removed`, `modified` or `renamed`. */
@@ -36,7 +36,7 @@ export async function changedFiles(dir: string, from: string, to?: string): Prom
     const patch = /\n(@@.*)/s.exec(patches[files.length] ?? '')?.[1]?.trimEnd();
     files.push({ path: entries.shift() ?? '', formerPath, status: STATUSES[letter] ?? 'modified', patch });
   }
-  // The patches are paired with the names by their order.
+  // Patches are paired with file names by position, so the counts must match. A merge conflict makes them differ.
   if (files.length !== patches.length) throw new SetupError('The checkout has a merge conflict. Resolve it first.');
   return files;
 }

@@ -14,7 +14,7 @@ export async function push(
   await runGit(root, ['push', '--no-follow-tags', '--', remote, `${commit}:refs/heads/${branch}`], owner);
 }
 
-/** How many commits a push of this one would publish, as of the last fetch. */
+/** The number of commits that pushing `commit` would publish, as of the last fetch. */
 export async function countUnpushed(root: string, remote: string, commit: string): Promise<number> {
   return Number(await runGit(root, ['rev-list', '--count', commit, '--not', `--remotes=${remote}`]));
 }

@@ -10,11 +10,11 @@ import { cut, duration, oneLine } from '../system/text.ts';
  */
 const LOCATES_REPOSITORY = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR)$/;
 
-// The user's hooks are meant for their own checkouts and commits. A file monitor would keep running after the worktree
-// is gone.
+// Config overrides for every git command. The user's hooks are meant for their own checkouts and commits, and a file
+// monitor would keep running after the worktree is gone.
 const SETTINGS = ['core.hooksPath=/dev/null', 'core.fsmonitor=false', 'submodule.recurse=false', 'gc.auto=0'];
 
-/** Generous, because a push uses the network, and so can a checkout with Git LFS. */
+/** The default timeout for git. It is long because a push uses the network, and so can a checkout with Git LFS. */
 const TIMEOUT = 10 * 60_000;
 
 const QUERY_TIMEOUT = 60_000;
@@ -22,7 +22,7 @@ const QUERY_TIMEOUT = 60_000;
 /** Ties a git command to a run, so that it stops when the run does. */
 export interface GitOwner {
   signal?: AbortSignal;
-  /** The mark of the runner's child processes. The next start uses it to find and stop git after a `kill -9`. */
+  /** The id that tags the runner's child processes. The next run uses it to find and stop git after a `kill -9`. */
   mark?: string;
 }
 
@@ -46,7 +46,7 @@ export async function runGit(
   const env = {
     ...Object.fromEntries(inherited),
     GIT_TERMINAL_PROMPT: '0',
-    // Otherwise even `status` may write the user's index.
+    // Without this, even `git status` may write to the user's index.
     GIT_OPTIONAL_LOCKS: '0',
     ...(mark && { [MARK_VARIABLE]: `${mark}.git.` }),
   };

@@ -34,7 +34,7 @@ export class Worktree {
     return worktree;
   }
 
-  /** The files and folders that the set-up has added or changed, from the root. */
+  /** The files and folders that the set-up commands added or changed, relative to the worktree's root. */
   get madeBySetup(): string[] {
     const all = [...this.#setupPaths, ...this.#ignoredSetupPaths].map((path) => path.replace(/\/$/, ''));
     return [...new Set(all)].filter((path) => !all.some((other) => other !== path && isWithin(path, other)));
@@ -93,7 +93,7 @@ export class Worktree {
     return this.#git(['rev-parse', `${treeOrCommit}^{tree}`]);
   }
 
-  /** The files of the latest snapshot that have been changed or removed since. */
+  /** The tracked files that were changed or removed since the latest `snapshot`. */
   async changedSinceSnapshot(): Promise<string[]> {
     return entriesOf(await this.#git(['diff', '--name-only', '--no-renames', '--ignore-submodules=all', '-z']));
   }
@@ -125,8 +125,8 @@ export class Worktree {
     ]);
   }
 
-  // Naming both paths keeps git from falling back on the user's checkout if the worktree's .git file is changed or
-  // removed.
+  // Runs git in the worktree. The explicit paths keep git from falling back on the user's checkout if the worktree's
+  // .git file is changed or removed.
   #git(args: string[], input?: string): Promise<string> {
     return runGit(this.dir, [`--git-dir=${this.gitDir}`, `--work-tree=${this.dir}`, ...args], {
       ...this.owner,
@@ -135,9 +135,9 @@ export class Worktree {
   }
 }
 
-/** `git worktree prune` is not used, as it would also drop a worktree of the user's on a disk that is not mounted. */
+/** Deletes one worktree. `git worktree prune` is avoided, as it also drops a user's worktree on an unmounted disk. */
 export async function removeWorktree(root: string, dir: string): Promise<void> {
   await removeFolder(dir);
-  // It fails if there was none.
+  // This fails if git has no such worktree, which is harmless.
   await runGit(root, ['worktree', 'remove', '--force', '--force', dir]).catch(() => {});
 }

@@ -1,4 +1,4 @@
-// The kinds of job: how each finds what to test, checks its set-up, and opens its driver.
+// The kinds of job (route, flow and criterion): how each finds what to test, checks its set-up, and opens its driver.
 
 import { accountOf, routeRoleOf } from '../config/accounts.ts';
 import { traitsOf } from '../config/driver-traits.ts';
@@ -18,35 +18,35 @@ import type { Job } from '../results/job.ts';
 import type { SubjectKind } from '../results/subject.ts';
 import { SetupError } from '../system/errors.ts';
 
-/** Something to test, before it is paired with each browser and device. */
+/** A route, flow or criterion to test, before it becomes one job for each browser and device. */
 interface PlannedSubject extends Pick<Job, 'section' | 'role' | 'hasSideEffects' | 'lock'> {
-  /** Unique within its section. */
+  /** The name of the route or flow. Unique within its config section. */
   name: string;
 }
 
 export interface JobKind {
   name: SubjectKind;
-  /** Whether the config's `browsers` and `devices` apply. */
+  /** Whether these jobs run in the runner's own browser, so that the config's `browsers` and `devices` apply. */
   hasOwnBrowser: boolean;
-  /** `namedFlows` are the flows that the user has asked for by name. */
+  /** Lists the routes or flows to test. `namedFlows` are the flows that the user has asked for by name. */
   subjects(namedFlows: string[]): PlannedSubject[];
   /** Rejects with a `SetupError` for anything that would stop these jobs. Returns warnings about what is left out. */
   checkSetup(jobs: Job[]): Promise<string[]>;
   openDriver(context: DriverContext): Driver;
 }
 
-/** How a sweep treats flows. By default it follows the config, and has no criteria. */
+/** Overrides for how a sweep loads and records flows. By default it follows the config, and has no criteria. */
 export interface FlowPolicies {
   flows?: FlowPolicy;
   criteria?: CriteriaPolicy;
 }
 
-/** In the order in which they are swept. */
+/** The kinds of job in the order in which they are swept: criteria (if any), routes, and flows. */
 export function jobKinds(config: Config, { flows = teamPolicy(config), criteria }: FlowPolicies = {}): JobKind[] {
   return [...(criteria ? [flowJobs(config, criteria)] : []), routeJobs(config), flowJobs(config, flows)];
 }
 
-/** Checks the set-up of each kind that has any of these jobs, and returns the warnings. */
+/** Checks the set-up for each kind of job that occurs in `jobs`, and returns the warnings. */
 export async function checkSetup(kinds: JobKind[], jobs: Job[]): Promise<string[]> {
   const warnings: string[] = [];
   for (const kind of kinds) {

@@ -5,7 +5,7 @@ import { type FlowPolicies, type JobKind, jobKinds, routeJobs } from './job-kind
 
 export interface JobChoices {
   policies?: FlowPolicies;
-  /** The flows that the user has named. A draft is planned only if it is among them. */
+  /** The flows that the user has named. A draft flow gets a job only if it is listed here. */
   flow?: string[];
   /** Routes and flows to sweep before the others. */
   first?: string[];
@@ -17,7 +17,7 @@ export function planJobs(config: Config, { policies, flow = [], first }: JobChoi
   return inSweepOrder(jobs, first);
 }
 
-/** Reads no flow, so a mistake in a flow's file cannot make it throw. */
+/** The jobs for routes only. No flow file is read, so a mistake in one cannot make this throw. */
 export function planRoutes(config: Config): Job[] {
   return inSweepOrder(jobsOfKind(routeJobs(config), config, []));
 }
@@ -32,7 +32,7 @@ function jobsOfKind(kind: JobKind, config: Config, namedFlows: string[]): Job[] 
   const subjects = kind.subjects(namedFlows);
   const targets = targetsOf(kind.hasOwnBrowser ? config : { browsers: [], devices: [] });
   const hasOneTargetEach = config.strategy === 'parallel';
-  // Under `parallel` the targets take turns, in an order that does not depend on how the config lists its routes.
+  // Under `parallel`, each route gets one browser and device in turn. Sorting makes the config's order irrelevant.
   const names = hasOneTargetEach ? [...new Set(subjects.map(({ name }) => name))].sort() : [];
   const targetOfName = new Map(names.map((name, position) => [name, targets[position % targets.length]]));
 
@@ -53,7 +53,7 @@ function jobsOfKind(kind: JobKind, config: Config, namedFlows: string[]): Job[] 
   );
 }
 
-/** Each browser with each device. */
+/** Every combination of a browser and a device. */
 function targetsOf({ browsers, devices }: Pick<Config, 'browsers' | 'devices'>): Target[] {
   const orDefault = (names: readonly string[]): readonly (string | undefined)[] =>
     names.length > 0 ? names : [undefined];

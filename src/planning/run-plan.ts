@@ -24,13 +24,13 @@ export interface RunRequest extends Narrowing, JobChoices {
   shard?: Pick<Shard, 'index' | 'count'>;
 }
 
-/** What a run is going to do. It is decided before any state is touched. */
+/** The plan of a run: which sweep it resumes, and which jobs it runs. Made before any state is written. */
 export interface RunPlan {
   /** The sweep to resume. Missing if a new one starts. */
   continues?: Sweep;
-  /** The flags that narrow the run. */
+  /** The filter flags as text, such as `--route /orders`. Missing if the run has no filter. */
   filter?: string;
-  /** The jobs that it will sweep. */
+  /** The jobs that this run will sweep. */
   due: Job[];
   /** The events to record before any job runs. */
   opening: NewEvent[];
@@ -38,7 +38,7 @@ export interface RunPlan {
 
 type Identity = Pick<Sweep, 'appUrl' | 'driver' | 'commit' | 'shard'>;
 
-/** Databases, logs and process ids. A running app rewrites them all the time, and they are not its code. */
+/** Matches database, log and pid files. A running app rewrites them constantly, so they are not code changes. */
 const WRITTEN_BY_APP = /\.(sqlite3?|db3?|duckdb|rdb|log|pid)([-.](wal|shm|journal|\d+))?$|(^|\/)nohup\.out$/i;
 
 export async function planRun(config: Config, request: RunRequest, previous: Sweep | undefined): Promise<RunPlan> {
@@ -93,7 +93,7 @@ export async function planRun(config: Config, request: RunRequest, previous: Swe
     const hasNewCode = codeHash && latestHash && latestHash !== codeHash;
     if (left.length > 0 && !hasNewCode) return { continues, filter, due: left, opening };
 
-    // On new code, an unfinished selection starts over with the jobs that it had.
+    // If the code has changed, an unfinished filtered run starts over with all the jobs that it first selected.
     const due =
       left.length > 0
         ? jobs.filter(({ id }) => selection?.jobs.has(id))
@@ -107,7 +107,7 @@ export async function planRun(config: Config, request: RunRequest, previous: Swe
   return { continues, due: jobs.filter(({ id }) => again.has(id) || !continues?.results.has(id)), opening };
 }
 
-/** Leaves out the runner's own files. Undefined if the app runs on another machine, whose code is not in the checkout. */
+/** A hash of the app's code, without the runner's files. Undefined for a remote app, whose code is not the checkout. */
 async function versionOfApp(config: Config): Promise<CodeVersion | undefined> {
   const { appUrl, projectDir, configDir, configFile = [], stateDir, snapshotDir, auth } = config;
   if (!isLocal(appUrl)) return undefined;
@@ -119,7 +119,7 @@ async function versionOfApp(config: Config): Promise<CodeVersion | undefined> {
   return codeVersionOf(projectDir, (path) => isOwn(path) || WRITTEN_BY_APP.test(path));
 }
 
-/** A file that the app writes under any other name looks like an edit, and would keep every sweep from resuming. */
+/** A hint naming files written during the last sweep. App output looks like a code edit, and prevents resuming. */
 function hintAtOutput({ writtenAt }: CodeVersion, { startedAt, updatedAt }: Sweep): string {
   const files = [...writtenAt].filter(([, at]) => at > startedAt && at <= updatedAt).map(([path]) => path);
   if (files.length === 0) return '';

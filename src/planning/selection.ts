@@ -9,7 +9,7 @@ import type { Job, JobResult } from '../results/job.ts';
 import { messageOf, SetupError } from '../system/errors.ts';
 import { MASK } from '../system/redactor.ts';
 
-/** A job must match every filter that is given, and any one entry of a list. `route` and `flow` count as one list. */
+/** The filter flags. A job must match every given flag, and one value of each. `route` and `flow` count as one. */
 export interface Narrowing {
   failed?: boolean;
   grep?: string[];
@@ -19,7 +19,7 @@ export interface Narrowing {
   finding?: string;
 }
 
-/** The flags that narrow a run, as one text; undefined for a whole sweep. */
+/** The filter flags as one string, such as `--failed --section admin`. Undefined if there are none. */
 export function describeNarrowing({
   failed,
   grep = [],
@@ -37,7 +37,7 @@ export function selectJobs(jobs: Job[], narrowing: Narrowing, config: Config, re
   const { failed, section, finding } = narrowing;
   const patterns = narrowing.grep?.map(parsePattern);
   const { redact } = createRedactor(config);
-  // A route with a secret can be given as the config has it, or as the report shows it.
+  // A route that contains a secret can be typed in full, as in the config, or masked, as in the report.
   const asName = (typed: string): string =>
     typed.includes(MASK) ? typed : redact(parseRoute(config.appUrl, typed, '--route'));
   const { route, flow } = narrowing;
@@ -60,7 +60,7 @@ export function selectJobs(jobs: Job[], narrowing: Narrowing, config: Config, re
   throw new SetupError(redact(`${describeNarrowing(narrowing)} selects no ${flow ? 'flow' : 'route'}. ${hint}`));
 }
 
-/** The jobs that the filters could select, ignoring earlier results. A wrong filter gives none here, and `selectJobs` reports it. */
+/** The jobs that the filters could select, ignoring results. Empty for a bad filter, which `selectJobs` reports. */
 export function jobsInScope(jobs: Job[], { grep, route, flow, section }: Narrowing, config: Config): Job[] {
   try {
     return selectJobs(jobs, { grep, route, flow, section }, config);
@@ -70,7 +70,7 @@ export function jobsInScope(jobs: Job[], { grep, route, flow, section }: Narrowi
   }
 }
 
-// Plain text matches too, since a pasted route such as /search?q=a is a valid pattern that does not match itself.
+// `--grep` also matches as plain text, since a pasted route such as /search?q=a does not match itself as a regexp.
 function parsePattern(typed: string): (route: string) => boolean {
   try {
     const pattern = new RegExp(typed);

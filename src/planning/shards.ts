@@ -6,14 +6,14 @@ import type { Shard } from '../results/events.ts';
 import type { Job } from '../results/job.ts';
 import { hashOf } from '../system/hash.ts';
 
-/** Gives each shard every n-th route, in an order that does not depend on how the config lists them. */
+/** The jobs of one shard: every n-th route in sorted order, so the order in the config does not matter. */
 export function takeShard(
   jobs: Job[],
   { index, count }: Pick<Shard, 'index' | 'count'>,
   config: Config,
 ): { jobs: Job[]; shard: Shard } {
   const routes = [...new Set(jobs.map(({ subject }) => subject.name))].sort();
-  // A lock cannot hold across machines, so the flows that share one go to the same shard.
+  // A flow's `lock` cannot work across machines, so flows with the same lock go to the same shard.
   const groupOf = ({ subject, lock }: Job): string => (lock ? `lock ${lock}` : subject.name);
   const groups = [...new Set(jobs.map(groupOf))].sort();
   const mine = new Set(groups.filter((_, position) => position % count === index - 1));
@@ -43,7 +43,7 @@ function sharedSettings(jobs: Job[], config: Config): Record<string, string> {
   return {
     sections: `${sections.join(' ')} ${hashOfSetting(jobs.map(({ section, subject }) => `${section} ${subject.name}`).sort())}`,
     devices: config.devices.join(', ') || 'desktop',
-    // Only the file name counts, since the path differs from machine to machine.
+    // Only a browser's file name is compared, since its full path differs from machine to machine.
     browsers: config.browsers.map((browser) => basename(browser)).join(', ') || 'the default',
     strategy: config.strategy === 'parallel' ? 'parallel' : 'matrix',
     pageChecks: `${checksOn.join(' ')} ${hashOfSetting([checks, ignore])}`,

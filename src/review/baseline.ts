@@ -15,13 +15,13 @@ import { day, shellQuote } from '../system/text.ts';
 import type { Change } from './change.ts';
 
 export interface ReviewBaseline {
-  /** Missing if there is none. */
+  /** The path of the baseline's `summary.json`. Missing if the review has no baseline. */
   file?: string;
   facts?: ReviewPlan['baseline'];
   notes: string[];
 }
 
-/** What a `summary.json` says about which code was swept, and how much of it. */
+/** The fields of a `summary.json` that say which code was swept, and how much of the app. */
 const originSchema = z.object({
   commit: z.string().optional(),
   uncommitted: z.array(z.string()).optional(),
@@ -35,7 +35,7 @@ const originSchema = z.object({
 });
 type Origin = z.infer<typeof originSchema>;
 
-/** Checks the file given as `--baseline`. A sweep of the change itself would make the change's own errors count as old. */
+/** Validates the `--baseline` file. It must not be a sweep of the change, whose errors would count as old. */
 export async function givenBaseline(
   file: string,
   config: Config,
@@ -55,7 +55,7 @@ export async function givenBaseline(
         : undefined;
   if (unsuitable)
     throw new SetupError(`--baseline ${file} comes from ${unsuitable}. Give a whole sweep of ${change.facts.base}.`);
-  // Only a note, and not an error: the uncommitted edit may just have been the output of a build.
+  // This gives a note instead of an error, since the uncommitted edit may just have been build output.
   if (holdsChange(origin, change, repository))
     return {
       notes: [`${file} is not used as the baseline: a file of the change had uncommitted edits during that sweep.`],
@@ -70,7 +70,7 @@ export async function givenBaseline(
   return { file, facts: factsOf(origin), notes };
 }
 
-/** The latest finished sweep of the base commit in the history. */
+/** Finds a review's baseline in the history: the latest finished sweep of the commit that the change is based on. */
 export function storedBaseline(config: Config, change: Change, repository: Repository): ReviewBaseline {
   const { start, latest } = change.base;
   const sweeps = historyFiles(stateFolder(config.stateDir)).flatMap((file) => {
@@ -96,12 +96,12 @@ export function storedBaseline(config: Config, change: Change, repository: Repos
   };
 }
 
-/** An app on another machine runs what was deployed, whichever commit was checked out when it was swept. */
+/** Whether a sweep used the review's own remote URL. The change may have been deployed there, whatever the checkout. */
 function mayBeOfPreview({ appUrl }: Origin, config: Config): boolean {
   return appUrl === config.appUrl && !isLocal(appUrl);
 }
 
-/** Whether the commit is outside the base branch, as one of the change is after a rebase. False if the clone lacks it. */
+/** Whether the commit is not on the base branch, like a pre-rebase commit of the change. False if git cannot tell. */
 async function isOffBase(commit: string, { base, facts }: Change, { root }: Repository): Promise<boolean> {
   const isWhole = (await git(root, 'rev-parse', '--is-shallow-repository')) === 'false';
   const named = await Promise.all(
@@ -112,7 +112,7 @@ async function isOffBase(commit: string, { base, facts }: Change, { root }: Repo
   return Boolean(known && (await git(root, 'rev-list', '--max-count=1', known, '--not', ...tips)));
 }
 
-/** Whether a file of the change had been edited, and not committed yet, when it was swept. */
+/** Whether a file of the reviewed change had uncommitted edits during that sweep. */
 function holdsChange({ uncommitted = [] }: Origin, { files }: Change, repository: Repository): boolean {
   const paths = files.flatMap(({ path, formerPath = path }) => [path, formerPath]);
   return paths.some((path) => !repository.isRunnersOwn(path) && uncommitted.some((place) => isWithin(path, place)));

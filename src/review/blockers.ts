@@ -1,4 +1,4 @@
-// Remembers what has blocked a change, from one review to the next.
+// Remembers the unmet criteria and new errors that blocked a change, from one review to the next.
 
 import type { ReviewPost } from '../github/post-review.ts';
 import type { Review, ReviewVerdict } from '../results/review.ts';
@@ -17,7 +17,7 @@ export function storeResults(dir: string, review: Review, isFinished: boolean): 
   });
 }
 
-/** An unfinished review only adds blockers. It removes none, so that the run which resumes it can still report them as fixed. */
+/** Adds an unfinished review's blockers to the stored ones. None is removed, so a resume can still report it fixed. */
 function withBlockersOf({ criteria, newErrors }: Review, earlier: Results = { criteria: [], errors: [] }): Results {
   const unmet = criteria.flatMap(({ name, title, status }) => (status === 'not-met' ? { name, title, status } : []));
   return {
@@ -26,7 +26,7 @@ function withBlockersOf({ criteria, newErrors }: Review, earlier: Results = { cr
   };
 }
 
-/** An earlier blocker stays open until a review has seen that it is fixed. */
+/** The results to store for a finished review. An earlier blocker that was not checked this time is kept. */
 function resultsOf(review: Review, earlier?: Results): Results {
   const { criteria, newErrors, sinceLastReview } = review;
   const notChecked = (earlier?.errors ?? []).filter(
@@ -42,7 +42,7 @@ function resultsOf(review: Review, earlier?: Results): Results {
   };
 }
 
-/** A request for changes is withdrawn only when every blocker is known to be gone. An outage or a lost state folder is no proof. */
+/** Whether to request changes on GitHub or withdraw that request. Withdrawing needs proof that no blocker is left. */
 export function stanceOf(
   verdict: ReviewVerdict,
   isFinished: boolean,

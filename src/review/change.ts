@@ -5,17 +5,17 @@ import { git } from '../git/run-git.ts';
 import type { ReviewedChange } from '../results/review.ts';
 import { fileName } from '../state/snapshots.ts';
 
-/** What is reviewed: a pull request, or a branch against its base. */
+/** The code change under review: a pull request, or a local branch compared with its base. */
 export interface Change extends PromptDiff {
   facts: ReviewedChange;
-  /** The name of its folder of criteria. */
+  /** The name of the folder that holds this change's criteria, such as `pr-12`. */
   key: string;
-  /** For a pull request: the key of the checked-out branch, if that branch is at the pull request's head. */
+  /** For a pull request: the criteria folder name of the checked-out branch, if that is at the pull request's head. */
   branchKey?: string;
   /** The command-line flag that selects this change, such as `--pr 12`. */
   flag: string;
   ticket: TicketPart[];
-  /** Says which part of the ticket could not be read. */
+  /** A message saying which linked issues could not be read. */
   gap?: string;
   /** `start` is the merge base, which a shallow clone may not know. `latest` is the tip of the base branch. */
   base: { start?: string; latest: string };

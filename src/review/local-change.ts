@@ -9,7 +9,7 @@ import { branchOf, type Change, commitsAfter, keyOfBranch } from './change.ts';
 
 const USUAL_BASES = ['main', 'master', 'origin/HEAD'];
 
-/** The checked-out branch as it is now, with its uncommitted edits, since those are what the app runs. */
+/** The checked-out branch as a change to review. Includes uncommitted edits, since the running app has them too. */
 export async function localChange(repository: Repository, typedBase?: string): Promise<Change> {
   const { root, head } = repository;
   const usual = await Promise.all(USUAL_BASES.map((name) => commitNamed(name, root)));

@@ -24,13 +24,13 @@ export interface ReviewRequest {
   fresh?: boolean;
 }
 
-/** What the parts of one review share. */
+/** The state and services shared by all steps of one review. */
 export interface ReviewContext extends DeriveContext {
   config: Config;
   change: Change;
 }
 
-/** Finds the criteria and results that earlier reviews of the change have left. */
+/** Prepares a review's criteria folder, reusing the criteria and results of earlier reviews of the same change. */
 export function openReview(run: Run, { change, repository, criteria, fresh }: ReviewRequest): ReviewContext {
   const { config, state, say } = run;
   // Read now, so that a damaged knowledge file is reported before any recording has begun.
@@ -47,14 +47,14 @@ export function openReview(run: Run, { change, repository, criteria, fresh }: Re
     say(`The criteria of the branch are copied to ${relative('.', derivedDir)}. From now on, correct them there.`);
   }
   const dir = criteria ? resolve(criteria) : derivedDir;
-  // Derived criteria keep their unfinished recordings in their own folder, even if it is copied and given as `--criteria`.
+  // A folder of derived criteria keeps its review state in its own `.state`, even if copied and passed as `--criteria`.
   const isDerived = !criteria || holdsDerived(dir);
   const storeDir = isDerived
     ? join(dir, STORE)
     : join(derivedDir, `${STORE}-${hashOf(relative(config.projectDir, dir))}`);
   if (fresh) rmSync(criteria ? storeDir : derivedDir, { recursive: true, force: true });
   mkdirSync(dir, { recursive: true });
-  // Writes a file into the folder. CI does not upload an empty one, and would restore the criteria that --fresh removed.
+  // Make sure that the folder is not empty. CI skips uploading an empty one, and would restore what --fresh removed.
   updateLastReview(storeDir, {});
 
   const hashes = { code: hashOfCode(change, repository), ticket: hashOf(change.ticket) };
@@ -75,7 +75,7 @@ function holdsDerived(dir: string): boolean {
   return existsSync(join(dir, STORE));
 }
 
-/** The hash stays the same when the change is only rebased, or gains a flow. */
+/** A hash of the change's diff. It stays the same after a rebase or edits to the runner's files, such as flows. */
 function hashOfCode({ files, facts, isCut }: Change, repository: Repository): string {
   if (isCut) return hashOf(facts.commit);
   const own = files.filter(({ path }) => !repository.isRunnersOwn(path));

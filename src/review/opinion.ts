@@ -1,4 +1,4 @@
-// Asks claude for its opinion on the changed screens. Neither the opinion nor a failure to get one affects the verdict.
+// Asks claude to comment on the changed pages' screenshots. Neither its remarks nor a failure here affect the verdict.
 import { join } from 'node:path';
 import { z } from 'zod';
 import { block, promptOf, whatTheTeamKnows } from '../agent/prompt.ts';
@@ -49,7 +49,7 @@ export async function giveOpinion(
   return { usage, opinion: { screens, note } };
 }
 
-/** Takes a screenshot of each place on each device. `missed` has a reason for each one that could not be opened. */
+/** Takes a screenshot of each page on each device. `missed` has a reason for each page that could not be opened. */
 async function takePictures(
   places: Place[],
   { context, recovery }: TestedApp,
@@ -75,7 +75,7 @@ async function takePictures(
     } catch (error) {
       if (isBug(error)) throw error;
       missed.push(`${screenLabel(label)} (${cut(oneLine(messageOf(error)), 200).replace(/\.$/, '')}).`);
-      // Any other error comes from the app or the browser, and would repeat on every page.
+      // A `Refusal` concerns only this page. Other errors come from the app or browser, and would recur on every page.
       if (!(error instanceof Refusal)) break;
     }
   }

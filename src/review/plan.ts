@@ -14,7 +14,7 @@ import { changedScreens, touchedSubjects } from './touched.ts';
 interface Parts {
   criteria: StoredCriterion[];
   baseline: ReviewBaseline;
-  /** Missing if the user gave the criteria with `--criteria`. */
+  /** The outcome of having claude derive criteria. Missing if the user gave the criteria with `--criteria`. */
   derived?: TaskResult;
 }
 
@@ -25,7 +25,7 @@ export function planReview(context: ReviewContext, { criteria, baseline, derived
   const dropped = (earlier?.criteria ?? []).filter(
     ({ name, status }) => status !== 'met' && !criteria.some((one) => one.name === name),
   );
-  // claude's own recordings are left out of the id, so that a review which has added one can still be resumed.
+  // Recordings made by claude are left out of the plan's id, so that a review which has added one can still be resumed.
   const contents = criteria.map(({ name, flow }) => [
     name,
     flow?.text?.hash,
@@ -58,11 +58,11 @@ export function planReview(context: ReviewContext, { criteria, baseline, derived
   };
 }
 
-/** A change could get past its review by dismissing its own error, or by removing the route that shows it. */
+/** A note if the change edits the runner's files, as it could pass by dismissing its own error or removing a route. */
 function editsToRunner({ policy, change, repository }: ReviewContext): string[] {
   const isOfRunner = (path: string): boolean =>
     repository.isRunnersOwn(path) || isWithin(path, repository.pathOf(policy.dir));
-  // A new flow or snapshot only adds a test.
+  // Adding a flow or a snapshot is harmless. Adding a dismissals file or a knowledge file is not.
   const addsTest = (path: string, status: string): boolean => status === 'added' && !/runner\.know\w+\.\w+$/.test(path);
   const edited = change.files.flatMap(({ path, formerPath = path, status }) =>
     isOfRunner(formerPath) && !addsTest(path, status) ? formerPath : [],

@@ -13,7 +13,7 @@ import { SetupError } from '../system/errors.ts';
 import { plural, shortList } from '../system/text.ts';
 import { branchOf, type Change, commitsAfter, keyOfBranch } from './change.ts';
 
-/** With `needsApp`, it rejects if the local checkout, and so the app, is not at the pull request's code. */
+/** Reads a pull request for review. With `needsApp`, rejects if a local app is not at the pull request's commit. */
 export async function pullRequestChange(
   github: GitHub,
   number: number,

@@ -37,7 +37,7 @@ export interface ReviewOptions extends ReviewRequest, RunOptions {
 export interface Reviewed {
   summary: Summary;
   review: Review;
-  /** What `keep` did with each criterion. */
+  /** One message for each met criterion, saying whether `--keep` copied it into the flows folder. */
   kept: string[];
   stance: ReviewPost['stance'];
 }
@@ -60,7 +60,7 @@ export async function runReview(config: Config, options: ReviewOptions): Promise
   signal.throwIfAborted();
   const criteria = readCriteria(config, context.policy);
   const plan = planReview(context, { criteria, baseline, derived });
-  // Said before the sweep: the review can no longer pass, so the user may not want to wait.
+  // Tell the user about missing criteria before the sweep: the review can no longer pass, so they may not want to wait.
   if (plan.gap) run.say(plan.gap);
   const usesClaude = derived ? !derived.problem : criteria.some(({ flow }) => flow && !flow.recording);
 
@@ -80,7 +80,7 @@ export async function runReview(config: Config, options: ReviewOptions): Promise
   return { summary, review, kept, stance: stanceOf(review.verdict, isFinished, readLastReview(storeDir)) };
 }
 
-/** Runs first, so that a wrong set-up costs nothing. */
+/** Rejects with a `SetupError` if a review cannot run. Called first, so that a wrong set-up costs nothing. */
 async function checkCanReview(config: Config, { criteria, repository }: ReviewOptions): Promise<void> {
   if (await isMidRebaseOrConflict(repository.root))
     throw new SetupError(
@@ -94,7 +94,7 @@ async function checkCanReview(config: Config, { criteria, repository }: ReviewOp
   await checkSetup(jobKinds(config), planJobs(config));
 }
 
-/** claude gives one opinion for each version of the code, and only in a review that uses claude anyway. */
+/** Gets claude's opinion of the changed pages, once per code version, and only if the review uses claude anyway. */
 function opinionFor(
   context: ReviewContext,
   criteria: StoredCriterion[],

@@ -1,4 +1,4 @@
-// Guesses what a diff touches. It decides only what is swept first, and which screens claude looks at.
+// Guesses which pages a diff affects. The guess only decides what is swept first, and which pages claude looks at.
 
 import { namedRoutes } from '../config/named-routes.ts';
 import type { StoredCriterion } from '../criteria/folder.ts';
@@ -11,7 +11,7 @@ import { readLastReview } from '../state/last-review.ts';
 import { isWithin } from '../system/paths.ts';
 import type { ReviewContext } from './open-review.ts';
 
-/** The screens that claude has named, or that the knowledge file links to a changed file. Failing that, the criteria's first pages. */
+/** The changed pages, according to claude and the knowledge file. If they name none, the criteria's start pages. */
 export function changedScreens({ config, policy, change }: ReviewContext, criteria: StoredCriterion[]): Place[] {
   const isChanged = (place: string): boolean => change.files.some(({ path }) => isWithin(path, place));
   const known = screensIn(readKnowledge(config.configDir)).filter(({ files }) => files.some(isChanged));
@@ -21,7 +21,7 @@ export function changedScreens({ config, policy, change }: ReviewContext, criter
   return [...byPlace.values()].flatMap(([first]) => (first ? { route: first.route, as: first.as || undefined } : []));
 }
 
-/** The names of the routes and of the team's flows that the change probably affects. */
+/** The names of the routes and of the user's flows that the change probably affects. */
 export function touchedSubjects({ config, change, repository }: ReviewContext, screens: Place[]): string[] {
   const places = new Set(screens.map(({ route }) => screenOf(route)));
   const words = wordsOfPaths(change.files);
@@ -40,7 +40,7 @@ export function touchedSubjects({ config, change, repository }: ReviewContext, s
   ];
 }
 
-/** `app/orders/page.tsx` and `views/orders.html` probably belong to `/orders`. */
+/** The words in the changed files' paths. They hint at routes: `app/orders/page.tsx` probably belongs to `/orders`. */
 function wordsOfPaths(files: ChangedFile[]): Set<string> {
   return new Set(
     files.flatMap(({ path }) =>
@@ -61,7 +61,7 @@ function isWord(part: string): boolean {
   return /^[a-z][a-z_-]+$/.test(part);
 }
 
-/** The path, and the names of its parameters: in some apps the parameters select the screen. */
+/** A route without its query values (`/a?do=edit` gives `/a?do`). In some apps, the parameter names select the page. */
 function screenOf(route: string): string {
   const names = [...new URLSearchParams(route.split('?')[1]).keys()];
   return [withoutQuery(route), ...names.sort()].join('?');

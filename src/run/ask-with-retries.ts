@@ -11,7 +11,7 @@ export interface TaskResult {
   usage: Usage;
   /** Why claude did not complete the task. */
   problem?: string;
-  /** The problem would stop any other task too, as a spent budget or a logged-out claude does. */
+  /** The problem would stop any other task too, for example because the budget is spent or claude is logged out. */
   isHalted?: boolean;
 }
 

@@ -1,10 +1,10 @@
-// How long to wait for trouble that passes by itself, and when to give up. Jobs and claude's other tasks share these rules.
+// How long to wait for an outage or a usage limit to pass, and when to give up. Shared by jobs and claude's tasks.
 import type { Config } from '../config/resolve.ts';
 import type { OutcomeOf } from '../results/outcome.ts';
 import { clockTime } from '../system/text.ts';
 
 export interface WaitHistory {
-  /** How often this cause has come up, including now. */
+  /** How many times an incident with this cause has occurred, including this time. */
   times: number;
   /** How long the job or task has waited so far. */
   waitedMs: number;
@@ -17,7 +17,7 @@ export type WaitSettings = Pick<Config, 'delayAfterCrash' | 'budget'>;
 export type WaitOrHalt = { do: 'wait'; until: number } | { do: 'halt'; detail: string };
 
 const MAX_BACKOFFS = 8;
-/** Doubled eight times, the waits for a backend that is down add up to at least 15 seconds. */
+/** The minimum first wait in ms, by cause. Starting at 60 ms, eight doubling waits add up to 15 seconds. */
 const SHORTEST_BACKOFF: Partial<Record<OutcomeOf<'incident'>['cause'], number>> = {
   'backend-down': 60,
   'rate-limited': 1000,
@@ -25,7 +25,7 @@ const SHORTEST_BACKOFF: Partial<Record<OutcomeOf<'incident'>['cause'], number>> 
 const LONGEST_BACKOFF = 5 * 60_000;
 /** How often to try again when a usage limit does not say when it resets. */
 const LIMIT_POLL = 15 * 60_000;
-/** Allows for a difference between the service's clock and this machine's. */
+/** Extra wait after a usage limit resets, in case the server's clock differs from this machine's. */
 const RESET_MARGIN = 2000;
 
 export function waitOrHalt(incident: OutcomeOf<'incident'>, history: WaitHistory, settings: WaitSettings): WaitOrHalt {
@@ -63,7 +63,7 @@ function backoff({ now, times }: WaitHistory, settings: WaitSettings, longest: n
   return now + Math.min(Math.max(settings.delayAfterCrash, shortest) * 2 ** (times - 1), longest);
 }
 
-/** The name of the setting that forbids a wait until this time, if one does. */
+/** The name of the setting (`until` or `budget.maxWait`) that a wait until this time would exceed, if any. */
 function limitPassedBy(until: number, history: WaitHistory, { budget }: WaitSettings): string | undefined {
   const { now, waitedMs, haltAt } = history;
   if (until > haltAt) return `until (${clockTime(haltAt)})`;

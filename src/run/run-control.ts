@@ -15,7 +15,7 @@ export interface RunEnd {
 export type Delay = Extract<NewEvent, { type: 'paused' | 'waiting' | 'continued' }>;
 
 interface ControlParts {
-  /** Where `stop` and `pause` leave their requests. */
+  /** The folder in which the `stop` and `pause` commands leave their request files. */
   state: StateFolder;
   interrupt: AbortSignal;
   announce(delay: Delay): void;
@@ -32,7 +32,7 @@ const SLEPT_AFTER = 10_000;
 export class RunControl implements Disposable {
   /** The time at which the config's `until` halts the run. */
   readonly haltAt: number;
-  /** Aborts once the run has to end. It cuts waits short, but an attempt in flight is left to finish. */
+  /** Aborts once the run has to end. Waits are then cancelled, but a running attempt may finish. */
   readonly signal: AbortSignal;
 
   readonly #ended = new AbortController();
@@ -51,23 +51,23 @@ export class RunControl implements Disposable {
     this.signal = AbortSignal.any([parts.interrupt, this.#ended.signal]);
   }
 
-  /** Why the run has to end. An interrupt does not set it. */
+  /** The reason why the run has to end. Not set by an interrupt such as Ctrl+C. */
   get end(): RunEnd | undefined {
     return this.#end;
   }
 
-  /** What is left of `budget.maxCostUsd`, if that is set. */
+  /** The dollars left of `budget.maxCostUsd`. Undefined if that is not set. */
   get costLeft(): number | undefined {
     const { maxCostUsd } = this.config.budget;
     return maxCostUsd === undefined ? undefined : maxCostUsd - this.#costUsd;
   }
 
-  /** Counts what a sweep or a fix had already cost before this run resumed it. */
+  /** Adds the cost that a resumed sweep or fix had in earlier runs, so that the budget covers it too. */
   addEarlierCost({ costUsd }: Usage): void {
     this.#costUsd += costUsd;
   }
 
-  /** Counts one call of claude. Returns a warning, once, if claude reports no figure for `budget.maxUsage`. */
+  /** Adds one claude call to the budget. Returns a warning, once, if claude gives no figure for `budget.maxUsage`. */
   addUsage({ planUsed, usage }: { planUsed?: number; usage?: Usage }): string | undefined {
     if (planUsed === undefined && !usage?.costUsd) return undefined;
     const isFirstMiss = planUsed === undefined && this.#planUsed === undefined;
@@ -76,7 +76,7 @@ export class RunControl implements Disposable {
     return isFirstMiss && this.config.budget.maxUsage !== undefined ? NO_FIGURE : undefined;
   }
 
-  /** If the budget is spent, this also ends the run. */
+  /** Whether the budget is spent. If it is, this call also ends the run. */
   isOverBudget(): boolean {
     const reason = this.#whyOverBudget();
     if (reason) this.#endWith('halted', reason);
@@ -124,14 +124,14 @@ export class RunControl implements Disposable {
       this.#endWith('halted', `It is ${this.config.until}, the time given as until (--until, or until in the config).`);
   }
 
-  /** Only the first reason is kept. */
+  /** Ends the run. If it is called more than once, the first reason is kept. */
   #endWith(ending: Ending, detail?: string): void {
     this.#end ??= { ending, detail };
     this.#ended.abort();
   }
 }
 
-/** When the local clock next shows `time`, such as `07:30`. */
+/** The timestamp at which the local clock next shows `time`, such as `07:30`. */
 export function nextTime(time: string, now: Date): number {
   const [hours = 0, minutes = 0] = time.split(':').map(Number);
   const on = (days: number): number =>

@@ -19,7 +19,7 @@ import { type Delay, RunControl, type RunEnd } from './run-control.ts';
 export interface RunOptions {
   /** Interrupts the run. */
   signal?: AbortSignal;
-  /** Also drops a pause that an earlier run left behind. */
+  /** The `--fresh` flag. Here it removes any pause request that an earlier run left behind. */
   fresh?: boolean;
   /** Shows a message to the user. Secrets are already masked. */
   say?(text: string): void;
@@ -28,7 +28,7 @@ export interface RunOptions {
 }
 
 const MAX_LOG_BYTES = 10 * 1024 * 1024;
-/** The user is at the terminal during the other kinds of run. */
+/** The kinds of run that send notifications. During the others, the user is at the terminal. */
 const SENDS_NOTIFICATIONS: RunKind[] = ['sweep', 'review', 'fix'];
 
 export const LOCK_LOST = 'Another process has taken over the lock on the state folder.';
@@ -61,14 +61,14 @@ export async function openRun(config: Config, kind: RunKind, options: RunOptions
   return run.own(resources.move());
 }
 
-/** What all the parts of one command share, from taking the lock to releasing it. */
+/** One running command: its lock on the state folder, its log, budget, child processes and notifications. */
 export class Run implements AsyncDisposable {
   readonly control: RunControl;
   readonly children: Children;
   readonly redactor: Redactor;
   /** Aborts if the user interrupts the run, or if the lock is lost. */
   readonly signal: AbortSignal;
-  /** Once this has aborted, nothing may be written to the state folder. */
+  /** Aborts if another process takes over the lock. After that, nothing may be written to the state folder. */
   readonly lockLost: AbortSignal;
 
   readonly #lock: Lock;
@@ -101,12 +101,12 @@ export class Run implements AsyncDisposable {
     return this.#progress.kind;
   }
 
-  /** Where this kind of run keeps its results and its log. */
+  /** The folder in which this kind of run keeps its results and its log. */
   get state(): StateFolder {
     return this.#state;
   }
 
-  /** For a command with two parts, such as a sweep and then a fix. Both share the lock, the budget and `until`. */
+  /** Starts the command's second part, such as the fix after a sweep. Both share the lock, the budget and `until`. */
   continueAs(kind: RunKind): void {
     this.#state = folderOfRun(this.#state.root, kind);
     this.#appendToLog = openLog(this.#state);
@@ -128,7 +128,7 @@ export class Run implements AsyncDisposable {
 
   readonly warn = (text: string): void => this.say(`Warning: ${text}`);
 
-  /** Says what the run does next. `status` shows the same text. */
+  /** Prints the step that is about to start. `claude-runner status` shows the same text. */
   begin(activity: string): void {
     this.say(activity);
     this.updateProgress({ activity: this.redactor.redact(activity) });
@@ -155,7 +155,7 @@ export class Run implements AsyncDisposable {
     this.#delayListeners.push(listener);
   }
 
-  /** One outbox for mail and one for the webhook, as far as they are configured. */
+  /** Opens a notification queue for each configured channel (mail, webhook). They are closed when the run ends. */
   openOutboxes(settings: OutboxSettings): Outboxes {
     const channels = SENDS_NOTIFICATIONS.includes(this.kind) ? channelsOf(this.config) : [];
     const outboxes = openOutboxes(channels, settings);
@@ -163,12 +163,12 @@ export class Run implements AsyncDisposable {
     return outboxes;
   }
 
-  /** Sends the notifications that are still held, within a time limit. */
+  /** Sends the notifications that are still queued, within a time limit. */
   async closeOutboxes(): Promise<void> {
     await Promise.all(this.#outboxes.splice(0).map((outboxes) => outboxes.close(this.#options.signal)));
   }
 
-  /** How the run ends after `error` has cut its work short. Even a bug has to end in a report and a notification. */
+  /** Turns an error that ended the run into a `RunEnd`, so even an internal bug gets a report and a notification. */
   endAfter(error: unknown): RunEnd {
     if (this.lockLost.aborted) return { ending: 'halted', detail: LOCK_LOST };
     if (this.signal.aborted) return { ending: 'interrupted' };

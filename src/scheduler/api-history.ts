@@ -4,18 +4,18 @@ import { failedRequestsOf } from '../results/outcome.ts';
 import { fileRequest } from '../results/traffic.ts';
 import { canProbe, type Verdict } from './task.ts';
 
-/** Two routes are tried, so that one route which has just broken by itself is not mistaken for an outage. */
+/** How many working routes to reopen to detect an outage. With only one, its own bug would look like an outage. */
 const PROBES = 2;
 const KEPT_FOR_EACH = 8;
 
-/** Which of the app's APIs have worked for which jobs in this run, and which requests are known to be really broken. */
+/** Tracks which API requests have worked for which jobs in this run, and which failures are known not to be outages. */
 export class ApiHistory {
   /** For each API and each endpoint, the latest jobs whose requests to it succeeded. */
   readonly #workedFor = new Map<string, Job[]>();
   readonly #workingEndpoints = new Map<string, Set<string>>();
   readonly #confirmed = new Set<string>();
 
-  /** `passedBefore` are the jobs that passed in earlier runs of this sweep. Of their requests, only the page's own is known. */
+  /** `passedBefore` are the jobs that passed before this sweep resumed. Only their page requests are known to work. */
   constructor(passedBefore: Job[], appUrl: string) {
     for (const job of passedBefore) this.#addUser(fileRequest(appUrl).api, job);
   }
@@ -39,7 +39,7 @@ export class ApiHistory {
     return this.#confirmed.has(keyOfRequest(job, request));
   }
 
-  /** Earlier jobs whose requests worked, and that use the endpoints that failed or, failing that, the same API. */
+  /** Earlier jobs to rerun to detect an outage: ones for which the failing endpoints, or else their API, worked. */
   probesFor(job: Job, api: string, failed: FailedRequest[]): Job[] {
     const usersOf = (name: string): Job[] => (this.#workedFor.get(name) ?? []).filter(({ id }) => id !== job.id);
     const ofEndpoints = failed.flatMap(({ endpoint }) => usersOf(endpoint));

@@ -24,10 +24,10 @@ export interface SchedulerParts {
   incidents: IncidentLog;
 }
 
-/** `again` asks for another attempt. An outcome replaces that of the latest attempt, and is decided on in turn. */
+/** The next step for a job: `again` makes another attempt, and an `Outcome` replaces the latest attempt's outcome. */
 export type Next = 'again' | 'done' | Outcome;
 
-/** Makes an attempt while no other is in flight, after the worker's delay and any pause of the run. */
+/** Runs one attempt while no other job is running. First waits for the worker's delay, and for any pause to end. */
 export async function attemptAlone({ task, worker }: Assignment, { control }: SchedulerParts): Promise<Outcome> {
   await worker.rest();
   await control.untilMayStart({ usesClaude: task.wasDeferred });

@@ -20,7 +20,7 @@ export type RetrySettings = Pick<
 export type SchedulerSettings = RetrySettings & Pick<Config, 'appUrl' | 'driver' | 'strategy' | 'workers'>;
 
 export interface SchedulerOptions {
-  /** End at the first job that does not pass. */
+  /** Ends the sweep at the first job that does not pass. */
   bail?: boolean;
   /**
    * `stop`, `pause` and `until` take effect only after this sweep, unless it has to wait for an outage or a limit. The
@@ -33,13 +33,13 @@ export interface SchedulerOptions {
 export interface SchedulerContext extends SchedulerOptions {
   settings: SchedulerSettings;
   runControl: RunControl;
-  /** `record` updates it before returning. */
+  /** The sweep's current state. `record` applies each event to it synchronously. */
   sweep: Sweep;
   record(event: NewEvent): void;
   driverFor(job: Job): Driver;
   sessions: SessionStore;
   recovery: Recovery;
-  /** Abandons the attempts in flight. */
+  /** When this signal aborts, the running attempts are abandoned. */
   interrupt: AbortSignal;
 }
 

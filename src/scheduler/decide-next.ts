@@ -16,20 +16,20 @@ import type { Verdict } from './task.ts';
 /** What the scheduler does after an attempt. */
 export type Decision =
   | { do: 'record'; verdict: Verdict }
-  /** With `usesRetry`, it counts against the config's `retries`. With `alone`, no other job runs beside it. */
+  /** Run the job again. `usesRetry` counts this against `retries`. With `alone`, no other job runs meanwhile. */
   | { do: 'retry'; usesRetry?: boolean; alone?: boolean }
-  /** Decide again, as if the attempt had had this outcome. */
+  /** Call `decideNext` again, with this outcome in place of the attempt's real one. */
   | { do: 'treat-as'; outcome: Outcome }
   | { do: 'check-for-outage'; verdict: OutcomeOf<'checked'>; suspects: FailedRequest[] }
   | { do: 'sign-in' }
   | { do: 'renew-session' }
   | { do: 'restart'; what: 'app' | 'browser' | 'extension'; next: Decision }
-  /** Restart the dev server and Chrome, and sweep the routes of the crash streak again. */
+  /** After several crashes in a row: restart the dev server and the browser, and sweep the crashed routes again. */
   | { do: 'recover' }
   | { do: 'wait'; until: number }
-  /** Open another route, to find out whether only this one is broken. */
+  /** Open another route, to find out whether only this job's route is broken. */
   | { do: 'probe'; route: ProbeKind; ifWorks: Decision; otherwise: Decision }
-  /** Leave all jobs of this role pending. */
+  /** Leave all jobs of this job's role pending, because the role cannot sign in. */
   | { do: 'park'; detail: string }
   | { do: 'halt'; detail: string; reopen?: Streak };
 
@@ -37,13 +37,13 @@ export interface Circumstances extends StreakState {
   /** The job's earlier outcomes in this run. */
   earlier: Outcome[];
   retriesUsed: number;
-  /** The attempt's failed requests that could still be an outage. */
+  /** The attempt's failed requests for which an outage has not been ruled out yet. */
   suspects: FailedRequest[];
-  /** The attempt's errors would block a review, so they have to show twice. */
+  /** The attempt's errors would block a review, so the job must fail twice before they count. */
   needsConfirming: boolean;
-  /** The job runs signed in, and its role has not yet signed in again for it. */
+  /** The job runs signed in, and has not yet triggered a new sign-in after an HTTP 401. */
   canRenewSession: boolean;
-  /** How the latest sign-in for this job went. */
+  /** The result of the latest sign-in for this job. */
   signIn?: SignIn;
   /** How long this job has waited for outages and limits to pass. */
   waitedMs: number;
@@ -58,10 +58,10 @@ export type FailurePolicy = Pick<
 >;
 
 const RETRY: Decision = { do: 'retry' };
-/** After this many times in a row, a problem no longer counts as temporary. */
+/** A problem that occurs this many times in a row no longer counts as temporary. */
 const MAX_REPEATS = 3;
 
-/** The whole failure policy: what to do after an attempt. */
+/** Decides what to do after an attempt: record its result, retry, restart something, wait or halt. A pure function. */
 export function decideNext(outcome: Outcome, circumstances: Circumstances, policy: FailurePolicy): Decision {
   switch (outcome.kind) {
     case 'checked':
@@ -156,10 +156,10 @@ function afterSignOut(landedOn: string, { earlier, signIn, streaks }: Circumstan
   const goOn: Decision =
     retried < maxRetries ? { do: 'sign-in' } : { do: 'park', detail: `Signed out, at ${landedOn}. ${remedy}` };
 
-  // If the session cannot be renewed, a second route that opens may simply be public, and proves nothing.
+  // If signing in fails and an earlier route was signed out, skip the probe: a route that opens may just be public.
   const isLost = trouble !== undefined && streaks['signed-out'] > 0;
   if (isLost || retried !== Math.min(MAX_REPEATS - 1, maxRetries)) return goOn;
-  // To show that a route needs a sign-in it is also opened signed out, which only the runner's own browser can do.
+  // A `guarded` probe also opens the route signed out, to show it is not public. That needs the runner's own browser.
   const route = signIn?.kind === 'unable' && traitsOf(policy).hasOwnBrowser ? 'guarded' : 'same-role';
   const doubt =
     trouble && route === 'same-role' ? ` If that other route is public, the session may have ended: ${trouble}` : '';
@@ -198,7 +198,7 @@ function afterIncident(incident: OutcomeOf<'incident'>, circumstances: Circumsta
           ? { do: 'restart', what: times === 1 ? 'browser' : 'extension', next: RETRY }
           : { do: 'halt', detail: `${detail} Open Chrome, and check that Claude in Chrome is on and signed in.` };
       if (!incident.mayBeThePage || times === 1) return otherwise;
-      // One page that blocks its tab is no reason to restart the user's Chrome.
+      // The page itself may be blocking its tab, so try another route before restarting the user's Chrome.
       const ifWorks =
         times < MAX_REPEATS ? RETRY : skip('not-a-page', `The page blocks its tab, as an open dialog does. ${detail}`);
       return { do: 'probe', route: 'any', ifWorks, otherwise };
@@ -211,7 +211,7 @@ function afterIncident(incident: OutcomeOf<'incident'>, circumstances: Circumsta
     case 'crashes':
     case 'machine-slept': {
       const decision = waitOrHalt(incident, { ...circumstances, times }, policy);
-      // Once the machine is awake there is nothing to wait for.
+      // The machine has already woken up, so retry at once instead of waiting.
       return cause === 'machine-slept' && decision.do === 'wait' ? { do: 'retry', alone: true } : decision;
     }
   }

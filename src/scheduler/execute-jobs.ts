@@ -15,7 +15,7 @@ import { SweepControl } from './sweep-control.ts';
 import { Verdicts } from './verdicts.ts';
 import { Worker } from './worker.ts';
 
-/** A task that has to be handled while no other is running. `outcome` is missing if it has had no attempt yet. */
+/** A task put on hold until no other task is running. `outcome` is missing if its attempt has not been made yet. */
 type Held = Assignment & { outcome?: Outcome };
 
 /** Runs the jobs in parallel while all goes well, and one at a time during an incident. */
@@ -97,7 +97,7 @@ async function runInParallel(workers: Worker[], parts: SchedulerParts): Promise<
   for (const promise of working) promise.catch(() => (hasThrown = true));
   await Promise.allSettled(working);
   await Promise.all(working);
-  // Incidents go first, since they may explain the rest. A job with side effects stays last.
+  // Order: incidents first, since they may explain the other failures, then results, then tasks that have not run yet.
   const rank = ({ outcome }: Held): number =>
     outcome ? Number(outcome.kind === 'checked' || outcome.kind === 'skipped') : 2;
   return held.sort((a, b) => rank(a) - rank(b));

@@ -11,7 +11,7 @@ import { checkForOutage } from './outage.ts';
 import { candidates } from './probes.ts';
 import { canProbe, confirmationKey, newTask } from './task.ts';
 
-/** Finds out whether a job's failed requests are part of an outage, and acts on the answer. */
+/** Finds out whether a job's failed requests come from an outage or a bug of its route, and returns the next step. */
 export async function handleFailedRequests(
   decision: Decision & { do: 'check-for-outage' },
   { task, worker }: Assignment,
@@ -25,7 +25,7 @@ export async function handleFailedRequests(
     const outage = signInOutage(await worker.signIn(job, { discardSession: false }));
     return outage ?? attemptAlone({ task: newTask(job), worker }, parts);
   };
-  // --bail should end at the first failure. Only a gateway error is so likely to be an outage that other routes go first.
+  // `--bail` should end at the first failure, so only a gateway error, which suggests an outage, postpones the job.
   const isWorthWaiting = !context.bail || suspects.some(({ status }) => isGatewayError(status));
   const canSetAside = isWorthWaiting && !task.wasSetAside && queue.hasUntried;
   const outage = canSetAside ? undefined : await outageOfWholeApp(task.job, suspects, parts);
@@ -41,13 +41,13 @@ export async function handleFailedRequests(
 
   for (const request of suspects) task.confirmed.add(confirmationKey(request));
   task.confirmations++;
-  // An outage may have ended just before the probe, so the failure has to show once more.
+  // An outage may have ended just before the other route was tried, so the job has to fail once more to count.
   return isClearlyRouteFault ? verdict : 'again';
 }
 
 /**
- * A flow changes data, so it is never run again just to see whether the app works. If the sweep has no route to try
- * either, a plain request for another address shows whether the whole app answers with server errors.
+ * Detects an outage for a flow that got HTTP 5xx, when the sweep has no finished route to reopen. Flows change data and
+ * are never rerun as a test, so this sends a plain request to another URL, to see if that gets 5xx too.
  */
 async function outageOfWholeApp(
   job: Job,
@@ -68,7 +68,7 @@ async function outageOfWholeApp(
   return { kind: 'incident', cause: 'backend-down', detail };
 }
 
-/** Whether a plain HTTP request gets the same error for this page, but not for another. That saves paying claude for probes. */
+/** Whether a plain HTTP request gets this page's error status too, but not on another page. Saves claude's cost. */
 async function failsAloneOverHttp(job: Job, { checks }: OutcomeOf<'checked'>, parts: SchedulerParts): Promise<boolean> {
   const { context, control } = parts;
   const driver = context.driverFor(job);

@@ -1,32 +1,32 @@
 import type { Job, SkipReason } from '../results/job.ts';
 import type { Verdict } from './task.ts';
 
-/** Consecutive skipped jobs, whose skips may still turn out to have one common cause. */
+/** A kind of streak: jobs skipped one after another for the same reason, which may turn out to have a common cause. */
 export type Streak = 'crashes' | 'set-up' | 'signed-out';
 
 export interface StreakState {
-  /** The length of each streak before this job. */
+  /** How many jobs in a row were skipped for each reason, not counting the current job. */
   streaks: Record<Streak, number>;
-  /** At least one route of this run has been checked completely. */
+  /** At least one route of this run has been checked completely, so the set-up is known to work. */
   isSetupProven: boolean;
   /** The dev server and the browser have both been restarted, and every route since then has crashed. */
   hasRecovered: boolean;
 }
 
-/** The skips that suggest a wrong set-up if they hit the first routes, and what the user can do about each. */
+/** The skip reasons that suggest a wrong set-up if the first routes all get them, each with advice for the user. */
 export const SETUP_REMEDIES: Partial<Record<SkipReason, string>> = {
   'no-panel':
     'Check that the audit extension is on, that its manifest matches appUrl, and that the element ids under auditPanel are right.',
   unverified: 'See runner.log for each step that claude took.',
 };
 
-/** Watches the results for signs that the set-up is broken, and not just single routes. */
+/** Counts consecutive skipped jobs, to tell a broken set-up from a few broken routes. */
 export class FailureStreaks {
   readonly #jobs: Record<Streak, Job[]> = { crashes: [], 'set-up': [], 'signed-out': [] };
   #isSetupProven = false;
   #hasRecovered = false;
 
-  /** The streaks as they stand before `job`. */
+  /** The state of the streaks before this job's result is added. */
   before({ role }: Job): StreakState {
     const streaks = {
       crashes: this.#jobs.crashes.length,

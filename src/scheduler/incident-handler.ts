@@ -14,7 +14,7 @@ import { newTask } from './task.ts';
 export class IncidentHandler {
   constructor(private readonly parts: SchedulerParts) {}
 
-  /** Gets the app and the browser ready for the first job. */
+  /** Starts the app if it is down, and prepares the browser for the first job. */
   async prepare(first: Job): Promise<void> {
     const { context, control, incidents } = this.parts;
     const health = await context.recovery.probeApp(control.signal);
@@ -27,7 +27,7 @@ export class IncidentHandler {
     if (browser) context.record({ type: 'note', level: browser.isUp ? 'detail' : 'warning', text: browser.detail });
   }
 
-  /** Works on a task until it has a result or has to wait. If `first` is missing, it starts with an attempt. */
+  /** Retries and recovers until the task has a result or is requeued. `first` is the outcome of an earlier attempt. */
   async handle(assignment: Assignment, first?: Outcome): Promise<void> {
     const { context, verdicts, incidents } = this.parts;
     const { task } = assignment;
@@ -145,7 +145,7 @@ export class IncidentHandler {
     incidents.resolve('The runner waited until the outage or limit was over.');
   }
 
-  /** Returns a description of what was done. Halts the sweep if the app is still down. */
+  /** Starts or restarts the app, and describes what was done. Halts the sweep if the app is still down. */
   async #restoreApp(options: { force: boolean }): Promise<string> {
     const { context, control, incidents } = this.parts;
     const { isUp, detail } = await context.recovery.restoreApp(options, control.signal);

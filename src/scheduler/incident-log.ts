@@ -1,6 +1,6 @@
 import type { IncidentCause, NewEvent } from '../results/events.ts';
 
-/** Records the start and the end of each incident. Only one is open at a time. */
+/** Records the start and end of each incident, such as a server outage. Only one incident is open at a time. */
 export class IncidentLog {
   /** How many incidents have begun in this run. */
   count = 0;
@@ -16,7 +16,7 @@ export class IncidentLog {
     this.record({ type: 'incident-started', cause, detail, role });
   }
 
-  /** Notes what was done about the open incident. The text is recorded when the incident ends. */
+  /** Sets the text that says how the open incident was resolved. It is recorded when the incident ends. */
   resolve(resolution: string): void {
     if (this.#open) this.#open.resolution = resolution;
   }

@@ -16,12 +16,12 @@ export class JobQueue {
     return this.#tasks.at(-1);
   }
 
-  /** Whether a route is left that has not run yet, and so could show whether the app works. */
+  /** Whether the queue has a route that has not run yet, and so could show whether the app is up. */
   get hasUntried(): boolean {
     return this.#tasks.some(({ job, wasSetAside }) => !wasSetAside && canProbe(job));
   }
 
-  /** The first task that may run beside these jobs. Kinds do not overlap, so that no flow changes a route's data. */
+  /** Dequeues the first task that may run beside `inFlight`. Flows, which change data, never overlap routes. */
   take(inFlight: Job[] = [], mustWait: (job: Job) => boolean = () => false): Task | undefined {
     const isOfNextKind = (job: Job): boolean => job.subject.kind === this.next?.job.subject.kind;
     if (!inFlight.every(isOfNextKind)) return undefined;
@@ -35,13 +35,13 @@ export class JobQueue {
     this.#tasks.push(...tasks.reverse());
   }
 
-  /** Moves the task behind all other routes, but ahead of the jobs that change data. */
+  /** Requeues the task after all other routes, but ahead of the jobs that change data. */
   setAside(task: Task): void {
     const position = this.#tasks.findIndex(({ job }) => canProbe(job));
     this.#tasks.splice(position < 0 ? this.#tasks.length : position, 0, { ...task, wasSetAside: true });
   }
 
-  /** Moves a flow that needs claude behind the others of its kind, so that a usage limit cannot hold them up. */
+  /** Requeues a flow that needs claude after the other flows, so that claude's usage limit cannot hold those up. */
   defer(task: Task): void {
     const position = this.#tasks.findIndex(({ job }) => job.subject.kind === task.job.subject.kind);
     this.#tasks.splice(position < 0 ? this.#tasks.length : position, 0, { ...task, wasDeferred: true });
@@ -52,7 +52,7 @@ export class JobQueue {
   }
 }
 
-// Two jobs of one flow never run at once, since they share its recording and its list of rows to clean up.
+// Two jobs cannot run at once if they share a `lock`, or a flow and so its recording and list of rows to clean up.
 function excludes(one: Job, other: Job): boolean {
   return (
     hasSteps(one.subject) &&

@@ -1,5 +1,5 @@
-// A failure is an outage if a route that worked a moment ago now fails too. To find out, that route is opened again.
-// The failed requests themselves are never repeated, as they may be writes.
+// Tells an outage from a bug in one route, by reopening a route that worked earlier: if that fails too, it is an
+// outage. The failed requests themselves are never repeated, as they may be writes.
 
 import type { Job } from '../results/job.ts';
 import type { FailedRequest, Outcome, OutcomeOf, Traffic } from '../results/outcome.ts';
@@ -14,13 +14,13 @@ export interface OutageContext {
   /** The requests that the task's attempt sent to the app. */
   traffic: Traffic;
   history: ApiHistory;
-  /** Whether the task could wait for other jobs to show how the app is doing. */
+  /** Whether the task can be postponed until other routes have shown whether the app is up. */
   canSetAside: boolean;
   /** Runs a job without recording a result. */
   probe(job: Job): Promise<Outcome>;
 }
 
-/** An outcome describes the outage. `too-early` means that other routes have to run before anyone can tell. */
+/** An `Outcome` for an outage, `route-fault` for a bug in this route, or `too-early` if other routes must run first. */
 export type OutageCheck = Outcome | 'route-fault' | 'too-early';
 
 export async function checkForOutage(suspects: FailedRequest[], context: OutageContext): Promise<OutageCheck> {
@@ -32,7 +32,7 @@ export async function checkForOutage(suspects: FailedRequest[], context: OutageC
   return 'route-fault';
 }
 
-/** Undefined if none of the probes could be checked. */
+/** Reruns jobs that worked earlier, to see whether `api` now fails for them too. Undefined if none could be checked. */
 async function askProbes(probes: Job[], api: string, { task, probe }: OutageContext): Promise<OutageCheck | undefined> {
   let outage: Outcome | undefined;
   for (const job of probes) {
@@ -52,10 +52,10 @@ function judgeWithoutProbe(api: string, failed: FailedRequest[], context: Outage
   const failing = new Set(failed.map(({ endpoint }) => endpoint));
   if (traffic.working.some((request) => request.api === api && !failing.has(request.endpoint))) return 'route-fault';
   if (canSetAside) return 'too-early';
-  // A flow cannot be run as a probe, so an endpoint that worked for an earlier flow says nothing about the present.
+  // Another working endpoint rules out an outage, except for flows: they are never rerun, so it may be outdated.
   if (!hasSteps(task.job.subject) && history.hasOtherWorkingEndpoint(api, failed)) return 'route-fault';
 
-  // The health check has just passed, so a gateway error for a page or a file concerns only that address.
+  // The app's health check has just passed, so a gateway error for a page or a static file affects only that URL.
   const suggestsOutage = ({ status }: FailedRequest): boolean =>
     (isGatewayError(status) && !isFileApi(api)) || status === 429 || (status === 401 && task.signIn?.kind === 'unable');
   const [first] = failed;
@@ -69,7 +69,7 @@ function outageOf(failed: FailedRequest[], detail: string, { signIn }: Task): Ou
   return { kind: 'incident', cause: 'backend-down', detail, resetsAt: retryTime(failed, Date.now()) };
 }
 
-// If a probe's page is down, it never calls the API, so the failed page itself counts as a sign of the outage.
+// Whether the failed request is for the page itself. Such a page never calls the API, but still indicates an outage.
 function isThePage({ api, status }: FailedRequest, { checks }: OutcomeOf<'checked'>): boolean {
   return isFileApi(api) && status === checks.httpStatus;
 }

@@ -1,9 +1,9 @@
 const FIRST_DELAY = 250;
 const LONGEST_DELAY = 10_000;
-/** After this many jobs with no 429, the sweep speeds up by one step. */
+/** After this many jobs with no HTTP 429, the latest slowdown is undone. */
 const JOBS_TO_SPEED_UP = 50;
 
-/** How fast the sweep goes. Each 429 halves the workers. With one worker left, it doubles a delay between jobs. */
+/** Slows the sweep when the app rate-limits it. Each HTTP 429 halves the workers or, at one worker, doubles a delay. */
 export class Pace {
   #steps: { workers: number; delayMs: number }[];
   #jobsSinceChange = 0;

@@ -6,10 +6,10 @@ import { hasSteps } from '../results/subject.ts';
 import type { Sweep } from '../results/sweep.ts';
 import { canProbe } from './task.ts';
 
-/** Which other route to try. `passed`: one that has passed in this sweep. `guarded`: one that needs this role's sign-in. */
+/** Which other route to open as a test. `passed`: one that has passed. `guarded`: one that needs a sign-in. */
 export type ProbeKind = 'passed' | 'same-role' | 'guarded' | 'any';
 
-/** If another route works, the problem lies with this job. `probe` runs a job without recording a result. */
+/** Whether another route works, so that the problem lies with `job`. `probe` runs a job without recording a result. */
 export async function anotherRouteWorks(
   kind: ProbeKind,
   job: Job,

@@ -3,13 +3,13 @@ import type { Job } from '../results/job.ts';
 import { hasSteps } from '../results/subject.ts';
 import type { SchedulerContext } from './context.ts';
 
-/** Keeps a role's jobs from running side by side, unless its session is known to work in two tabs at once. */
+/** Keeps a role's jobs from running in parallel, unless its login session is known to work in two tabs at once. */
 export class SessionTurns {
   readonly #announced = new Set<string>();
 
   constructor(private readonly context: SchedulerContext) {}
 
-  /** Resolves when it becomes known whether a role's session can be shared, so that waiting jobs can be looked at again. */
+  /** Resolves when it becomes known whether a role's session can be shared, so that waiting jobs can be rechecked. */
   get changed(): Promise<void> {
     return this.context.sessions.sharingChanged;
   }

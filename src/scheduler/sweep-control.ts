@@ -5,11 +5,11 @@ import type { SchedulerContext } from './context.ts';
 
 /** Decides whether one sweep may continue. A sweep can bail or halt while the run that it is part of goes on. */
 export class SweepControl {
-  /** Aborts once the sweep has to end. It cuts restarts and sign-ins short, but an attempt in flight is left to finish. */
+  /** Aborts once the sweep has to end. Restarts and sign-ins are then cancelled, but a running attempt may finish. */
   readonly signal: AbortSignal;
 
   readonly #ended = new AbortController();
-  /** A wait can take hours, so the end of the run cuts it short even under `mustFinish`. */
+  /** Cancels waits for outages or limits. Those can take hours, so the run's end aborts it, even under `mustFinish`. */
   readonly #waitSignal: AbortSignal;
   #end?: RunEnd;
 
@@ -19,13 +19,13 @@ export class SweepControl {
     this.#waitSignal = AbortSignal.any([this.signal, runControl.signal]);
   }
 
-  /** Why the sweep ended early. An interrupt does not set it. */
+  /** The reason why the sweep ended early. Not set by an interrupt such as Ctrl+C. */
   get end(): RunEnd | undefined {
     const { runControl, mustFinish } = this.context;
     return this.#end ?? (mustFinish ? undefined : runControl.end);
   }
 
-  /** Only the first reason is kept. */
+  /** Ends the sweep early. If it is called more than once, the first reason is kept. */
   endWith(ending: Ending, detail?: string): void {
     this.#end = this.end ?? { ending, detail };
     this.#ended.abort();
@@ -45,7 +45,7 @@ export class SweepControl {
     this.signal.throwIfAborted();
   }
 
-  /** Rejects if the sweep or the run ends first. */
+  /** Sleeps until `time`. Rejects if the sweep or the run ends first. */
   async waitUntil(time: number): Promise<void> {
     try {
       await sleepUntil(time, this.#waitSignal);

@@ -11,13 +11,13 @@ export type Verdict = OutcomeOf<'checked' | 'skipped'>;
 /** A job, with the history of its attempts in this run. */
 export interface Task {
   job: Job;
-  /** The outcomes of its attempts, apart from any attempt that overlapped another job's incident. */
+  /** The outcomes of the job's attempts, except for any attempt that overlapped another job's incident. */
   outcomes: Outcome[];
   attempts: number;
   retriesUsed: number;
   waitedMs: number;
   usage?: Usage;
-  /** How its latest sign-in went. */
+  /** The result of the latest sign-in for this job. */
   signIn?: SignIn;
   /** The role has signed in again since this job got a 401. */
   hasRenewedSession?: boolean;
@@ -25,7 +25,7 @@ export interface Task {
   wasSetAside?: boolean;
   /** The job needs claude, and will run again while no other job does. */
   wasDeferred?: boolean;
-  /** The failed requests that are known not to be part of an outage, by endpoint and status. */
+  /** The failed requests that are known not to come from an outage, each as `"<endpoint> <status>"`. */
   confirmed: Set<string>;
   confirmations: number;
   latest?: { token: string; durationMs: number; attachments?: Attachment[] };

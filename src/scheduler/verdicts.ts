@@ -17,7 +17,7 @@ import type { SweepControl } from './sweep-control.ts';
 import type { Task } from './task.ts';
 import { confirmationKey, newTask, resultOf, type Verdict } from './task.ts';
 
-/** Without a limit, a page whose failing URLs change on every load would be checked for an outage forever. */
+/** The most outage checks for one job. Otherwise a page whose failing URLs change on each load would loop forever. */
 const MAX_CONFIRMATIONS = 3;
 
 /** Asks `decideNext` about each attempt, records results, and withdraws those that turn out to come from an incident. */
@@ -54,7 +54,7 @@ export class Verdicts {
     return decideNext(outcome, circumstances, this.context.settings);
   }
 
-  /** Whether a route shows an error that the review's baseline does not. A flow changes data, so it is not repeated. */
+  /** Whether, in a review, a route has an error that the baseline lacks. False for a flow, which is unsafe to rerun. */
   #couldBlockReview(task: Task, outcome: Outcome): boolean {
     const { review, baseline = {} } = this.context.sweep;
     const { job } = task;
@@ -82,14 +82,14 @@ export class Verdicts {
     this.pace.addFinishedJob();
   }
 
-  /** Withdraws the results of a streak, and puts its jobs first in the queue. */
+  /** Discards the results of a streak of skipped jobs, and puts those jobs first in the queue. */
   reopen(streak: Streak, why: string, only: (job: Job) => boolean = () => true): void {
     const jobs = this.streaks.take(streak).filter(only);
     if (jobs.length > 0) this.context.record({ type: 'jobs-reopened', jobs: jobs.map(({ id }) => id), why });
     this.queue.putFirst(...jobs.map(newTask));
   }
 
-  /** Leaves the role's jobs pending. */
+  /** Takes the jobs of a role that cannot sign in out of the queue. They stay pending until the sweep is resumed. */
   park(role: string, detail: string): void {
     this.reopen('signed-out', detail, (job) => job.role === role);
     this.queue.dropRole(role);

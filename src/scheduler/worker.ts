@@ -13,7 +13,7 @@ import type { Pace } from './pace.ts';
 import type { SweepControl } from './sweep-control.ts';
 import type { Task } from './task.ts';
 
-/** Makes one attempt at a time, and rests between them. */
+/** Runs one job attempt at a time, with the configured delay between attempts. */
 export class Worker {
   /** How long to wait before the next attempt. */
   #restMs = 0;
@@ -32,7 +32,7 @@ export class Worker {
     this.#restMs = 0;
   }
 
-  /** If an attempt does not pass while the app is down or the machine is asleep, the outcome is an incident. */
+  /** Runs the job once. If it does not pass and the app was down or the machine slept, returns an incident instead. */
   async attempt(task: Task, { isAlone = false } = {}): Promise<Outcome> {
     const { settings, recovery, interrupt } = this.context;
     const before = await recovery.checkPort(interrupt);
@@ -77,14 +77,14 @@ export class Worker {
     const { costLeft } = runControl;
     const report = await driver.run({ token, job, isAlone, onStep, costLeft }, interrupt).catch(asFatal);
     const { outcome, usage, attachments, remarks = [] } = report;
-    // A Ctrl+C reaches the child processes too, so a failure that they report after it means nothing.
+    // Ctrl+C reaches the child processes too, so any failure that they report after an interrupt is ignored.
     if (interrupt.aborted && !isPass(outcome)) {
       if (usage) record({ type: 'attempt-ended', ...names, outcome: 'interrupted', usage });
       throw interrupt.reason;
     }
 
     if (outcome.kind !== 'deferred') task.attempts++;
-    // The time of a sign-in is left out. It may wait half a minute for a one-time code, and the route would look slow.
+    // The duration excludes any sign-in, which may wait 30 seconds for a one-time code and make the route look slow.
     const ownStart = Math.max(startedAt, this.context.sessions.signInEndedAt(job.role));
     task.latest = { token, durationMs: Math.round(performance.now() - ownStart), attachments };
     if (usage) task.usage = addUsage(task.usage ?? NO_USAGE, usage);

@@ -7,7 +7,7 @@ import { within } from '../system/waiting.ts';
 
 const LISTENER_TIMEOUT = 5000;
 
-/** Every change to a sweep goes through this: an event is stored, applied to the sweep, and passed to the listeners. */
+/** Records each event of a sweep: writes it to the journal, applies it to the sweep, and passes it to listeners. */
 export class EventRecorder {
   /** Aborts, with a message, once results can no longer be stored. */
   readonly broken: AbortSignal;
@@ -35,7 +35,7 @@ export class EventRecorder {
       at: Date.now(),
     };
     const isStored = event.type === 'agent-step' || this.#store(stamped);
-    // If the journal cannot be written, listeners still hear of the halt. They hear of no result, since a resume would lose it.
+    // If the journal cannot be written, results are dropped, as a resume would lose them. Other events are passed on.
     if (!isStored && event.type === 'job-finished') return;
     applyEvent(this.sweep, stamped);
     this.announce(stamped);
@@ -52,7 +52,7 @@ export class EventRecorder {
     }
   }
 
-  /** Gives listeners that are still running a moment to finish. */
+  /** Waits a few seconds at most for asynchronous listeners to finish. */
   async drain(): Promise<void> {
     await within(LISTENER_TIMEOUT, Promise.all(this.#unsettled));
   }
@@ -85,8 +85,8 @@ export class EventRecorder {
   }
 }
 
-// Every other string is redacted, so a new field is covered by default. These fields hold the runner's own names and
-// codes, by which events are matched. Routes are masked when they are planned.
+// The event fields that are not redacted, because they hold the runner's own ids and codes, which must match exactly.
+// Any other string is redacted, including new fields. Routes were already masked when they were planned.
 const IDENTIFIERS = new Set([
   ...['type', 'job', 'jobs', 'route', 'role', 'attempt', 'appUrl', 'driver', 'commit', 'shard', 'browser', 'device'],
   ...['status', 'reason', 'outcome', 'cause', 'level', 'ending', 'kind', 'check', 'severity', 'change', 'id'],

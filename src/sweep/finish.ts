@@ -36,7 +36,7 @@ export async function writeReports(state: StateFolder, sweep: Sweep, summary: Su
     replaceFile(join(state.dir, name), await render(input));
 }
 
-/** Keeps a sweep, finished or not, in the history, before another run replaces its results. The caller has the lock. */
+/** Saves a sweep, finished or not, to the history before its results are replaced. The caller must hold the lock. */
 export function archiveSweep(sweep: Sweep, paths: Pick<Config, 'stateDir' | 'configDir'>): void {
   // A review's sweep tests a proposed change, so later sweeps are not compared with it.
   if (sweep.review) return;

@@ -103,7 +103,7 @@ function checkShardsMatch(parts: ShardFolder[], target: StateFolder): asserts pa
   }
 }
 
-/** One journal with the final results of all shards, in order of time. */
+/** Builds one journal from the final results of all shards, sorted by time. */
 function mergedEvents(parts: [ShardFolder, ...ShardFolder[]], baseline: Sweep['baseline']): SweepEvent[] {
   const [first] = parts;
   const startedAt = Math.min(...parts.map(({ sweep }) => sweep.startedAt));
@@ -128,7 +128,7 @@ function mergedEvents(parts: [ShardFolder, ...ShardFolder[]], baseline: Sweep['b
   ];
 }
 
-/** A shard's results, costs and incidents. An incident's two events stay together, so that another shard's incident cannot come between them. */
+/** A shard's result, cost and incident events. An incident's start and end are grouped, to stay adjacent in a sort. */
 function eventsToKeep({ events, sweep }: ShardFolder): { at: number; events: SweepEvent[] }[] {
   const groups: { at: number; events: SweepEvent[] }[] = [];
   let incident: SweepEvent[] = [];
@@ -155,7 +155,7 @@ function isKept(event: SweepEvent, sweep: Sweep): boolean {
     case 'run-ended':
     case 'incident-started':
     case 'incident-ended':
-    // These matter only while a run is in progress.
+    // These events matter only while a run is in progress.
     case 'selected':
     case 'worker-started':
     case 'worker-stopped':

@@ -32,17 +32,17 @@ export interface SweepRequest extends RunRequest, DriverChoices {
   /** The path of another sweep's `summary.json`. */
   baseline?: string;
   listeners?: Listener[];
-  /** A library user's reporters. They are called after the config's. */
+  /** Reporters passed in through the library API. They are called after the config's reporters. */
   reporters?: readonly Reporter[];
   review?: ReviewSteps;
 }
 
-/** What a review adds to its sweep. */
+/** The extra steps that a review adds to its sweep. */
 export interface ReviewSteps {
   plan: ReviewPlan;
   /** Adds the review's verdict to the summary. */
   judge(summary: Summary, sweep: Sweep): Summary;
-  /** Called once every job has its result, while the app is still up. */
+  /** Gets claude's opinion of the changed pages. Called once every job has its result, while the app is still up. */
   giveOpinion(app: TestedApp): Promise<Pick<EventOf<'run-ended'>, 'opinion' | 'usage'>>;
 }
 
@@ -51,13 +51,13 @@ export interface SweepResult {
   summary: Summary;
 }
 
-/** What the checks before a sweep have read, and what they warn of. */
+/** The result of the checks before a sweep: the parsed `--baseline` file, and warnings for the user. */
 interface CheckedSetup {
   baseline?: Sweep['baseline'];
   warnings: string[];
 }
 
-/** A run that consists of one sweep. Rejects with a `SetupError` if it cannot start. */
+/** Takes the lock, and runs a single sweep. Rejects with a `SetupError` if the sweep cannot start. */
 export async function runSweep(
   config: Config,
   options: SweepRequest & RunOptions,
@@ -125,7 +125,7 @@ async function checkSweepSetup(config: Config, request: SweepRequest): Promise<C
   return { baseline, warnings: [...config.warnings, ...driverDefinition(config).warnings(config), ...leftOut] };
 }
 
-/** Archives the results that this run will replace. `stored` are the events that it has put into a new journal. */
+/** Resumes or creates the sweep, archiving the results it replaces. `stored` are a new journal's first events. */
 function openSweep(
   run: Run,
   { continues, opening, filter }: RunPlan,
@@ -152,7 +152,7 @@ function openSweep(
   }
 }
 
-/** The browsers, and a dev server that the runner started, are closed by the time it returns. */
+/** Runs the sweep's remaining jobs. Closes the browsers, and any dev server that the runner started, at the end. */
 async function sweepDueJobs(run: Run, recorder: EventRecorder, request: SweepRequest): Promise<RunEnd> {
   const { bail, review } = request;
   const note = (text: string): void => recorder.record({ type: 'note', level: 'info', text });

@@ -8,7 +8,7 @@ import type { Listener, Sweep } from '../results/sweep.ts';
 import type { Run } from '../run/run.ts';
 import { replaceJson } from '../system/files.ts';
 
-// The files are rewritten at most this often, since some file systems flush a file to disk before they replace it.
+// The minimum ms between rewrites of each file. A rewrite can be slow, as some file systems flush to disk first.
 const PROGRESS_EVERY = 500;
 const SUMMARY_EVERY = 1200;
 const CHANGES_OF_STATE: SweepEvent['type'][] = [
@@ -27,13 +27,13 @@ export function stateFilesReporter({ config, state, lockLost }: Run, summaryNow:
     try {
       if (!lockLost.aborted) replaceJson(path, content);
     } catch {
-      // The previous file stays in place. Writing the journal will fail too, and that reports the cause.
+      // Ignored: the previous file stays in place. Writing the journal will fail too, and that error is reported.
     }
   };
   const progress = throttled(PROGRESS_EVERY, () => current && write(state.progress, progressOf(current)));
   const summary = throttled(SUMMARY_EVERY, () => write(state.summary, toSummaryJson(summaryNow())));
   let latest: object | undefined;
-  // Under the claude driver, claude writes this file too. A delayed write could overwrite its next result.
+  // Under the claude driver, claude also writes `last-result.json`. A delayed write could overwrite its next result.
   const lastResult = throttled(
     traitsOf(config).usesModel ? 0 : PROGRESS_EVERY,
     () => latest && write(state.lastResult, latest),
@@ -56,7 +56,7 @@ export function stateFilesReporter({ config, state, lockLost }: Run, summaryNow:
   };
 }
 
-/** Overwrites what claude wrote in `last-result.json`, so that the file holds only what the runner has verified. */
+/** The content for `last-result.json`. It replaces what claude wrote there, so the file holds only verified results. */
 function lastResultOf(event: EventOf<'job-finished' | 'attempt-ended'>): object {
   const names = { version: FORMAT_VERSIONS.lastResult, attempt: event.attempt, route: event.route };
   if (event.type === 'attempt-ended') {

@@ -9,12 +9,12 @@ import { EventRecorder } from './event-recorder.ts';
 import type { TestedApp } from './tested-app.ts';
 
 export interface SweepJobsOptions extends SchedulerOptions {
-  /** Adds the results to a sweep that has a journal. Without it, they are only kept in memory. */
+  /** The recorder of a sweep that has a journal. If it is missing, results are only kept in memory. */
   recorder?: EventRecorder;
   /** Replaces some of the config's settings for retries and waits. */
   retrySettings?: Partial<RetrySettings>;
   listener?: Listener;
-  /** Abandons this sweep, while the run goes on. */
+  /** Aborting this signal abandons the sweep, but does not end the run. */
   signal?: AbortSignal;
 }
 
@@ -43,7 +43,7 @@ export async function sweepJobs(
   return { sweep, end: broken.aborted ? { ending: 'halted', detail: broken.reason } : end };
 }
 
-/** No reporter follows such a sweep, so the run announces its pauses and waits. */
+/** A recorder for a sweep with no journal. It has no reporter either, so `run` prints its pauses and waits. */
 function recorderInMemory(run: Run, jobs: Job[], { context }: TestedApp): EventRecorder {
   const { appUrl, appName, driver } = context.config;
   const at = Date.now();

@@ -10,11 +10,11 @@ import type { Run } from '../run/run.ts';
 
 export interface DriverChoices {
   policies?: FlowPolicies;
-  /** Replaces the driver of every kind of job, as tests and benchmarks do. */
+  /** Overrides how drivers are created. Used by tests and benchmarks. */
   openDriver?(kind: JobKind, context: DriverContext): Driver;
 }
 
-/** One version of the app, with the browsers and sessions that test it. They stay open until it is disposed of. */
+/** The app under test, with the drivers (browsers and sessions) that test it. They stay open until disposal. */
 export class TestedApp implements AsyncDisposable {
   readonly #resources = new AsyncDisposableStack();
   readonly #drivers = new Map<SubjectKind, Driver>();
@@ -24,7 +24,7 @@ export class TestedApp implements AsyncDisposable {
   static ofUser(run: Run, choices: DriverChoices, note: (text: string) => void): TestedApp {
     const { config, state, children, redactor } = run;
     const recovery = createRecovery(config, usersApp(config, children, state.devServerLog), note);
-    // Later sweeps must not expect what a branch under review shows.
+    // A review saves no snapshots, or later sweeps would be compared with the unmerged branch.
     const context = { ...newDriverContext(config, state, children, redactor), savesSnapshots: run.kind !== 'review' };
     const browserPools = new BrowserPools();
     const app = new TestedApp({ ...context, browserPools }, recovery, choices);
@@ -39,7 +39,7 @@ export class TestedApp implements AsyncDisposable {
     private readonly choices: DriverChoices = {},
   ) {}
 
-  /** Each kind of job has one driver, which is opened for its first job. */
+  /** The driver for a job. Each kind of job (route, flow, criterion) shares one driver, opened on first use. */
   readonly driverFor = ({ subject }: Job): Driver =>
     this.#drivers.getOrInsertComputed(subject.kind, (name) => {
       const { policies, openDriver = (kind, context) => kind.openDriver(context) } = this.choices;

@@ -1,4 +1,4 @@
-// `stop`, `pause` and `resume`: requests to the run that holds the lock.
+// The `stop`, `pause` and `resume` commands, which send a request to the run that is in progress.
 import type { RunKind } from '../../results/progress.ts';
 import { currentRun } from '../../state/lock.ts';
 import { type ControlRequest, isRequested, request, withdraw } from '../../state/requests.ts';
@@ -7,7 +7,7 @@ import { print, shown } from '../output.ts';
 import { type ConfigFlag, projectPaths } from '../project-paths.ts';
 import { currentStatus } from './status.ts';
 
-/** What each kind of run is called, and when it follows a request. */
+/** For messages: the name of each kind of run, and the point at which it obeys a stop or pause request. */
 const WORDS: Record<RunKind, { name: string; when: string }> = {
   sweep: { name: 'The sweep', when: 'once the routes in flight are done' },
   review: { name: 'The review', when: 'once the work in flight is done' },
@@ -40,7 +40,7 @@ export async function resume(flags: ConfigFlag): Promise<number> {
   return EXIT.ok;
 }
 
-/** If nothing is running, no request is left, since it would affect the next run. */
+/** Writes a stop or pause request for the current run. With no run it writes none, so as not to affect the next. */
 async function leaveRequest(flags: ConfigFlag, what: ControlRequest, howToContinue: string): Promise<number> {
   const { state } = await projectPaths(flags);
   const run = currentRun(state.root);

@@ -50,7 +50,7 @@ function whatWasSeen(id: string, { results }: Summary): string[] | undefined {
   return seen.length > 0 ? [...new Set(seen)] : undefined;
 }
 
-/** Such a finding most likely comes from the shared layout. Pages whose checks did not finish could not show it. */
+/** Whether every fully checked page has the finding, which suggests that it comes from the shared layout. */
 function isOnEveryPage({ routes }: Finding, { results }: Summary): boolean {
   const pages = results.filter((job) => !hasSteps(job.subject) && job.status !== 'skipped' && !job.incomplete);
   return routes.length > 1 && pages.length > 0 && pages.every(({ subject }) => routes.includes(subject.name));

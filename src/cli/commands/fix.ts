@@ -61,7 +61,7 @@ export async function fix(ids: string[], flags: FixFlags): Promise<number> {
   return printFixSummary(await runFix(run, { ...request, fresh, pullRequest }), config);
 }
 
-/** `start --fix`. `printSweep` returns the exit code that the sweep alone would have. */
+/** Runs `start --fix`. `printSweep` prints the sweep's summary, and returns the exit code of the sweep alone. */
 export async function startAndFix(
   config: Config,
   { pr, ...request }: SweepRequest & RunOptions & { pr?: boolean; signal: AbortSignal },
@@ -81,7 +81,7 @@ export async function startAndFix(
   const { sweep, fixed } = await sweepThenFix(run, { ...request, pullRequest, onSwept });
   if (!fixed) return sweepCode;
   const fixCode = printFixSummary(fixed, config);
-  // A fix does nothing for a route that was skipped.
+  // Skipped routes are not fixed, so the sweep's exit code still applies even if every finding was fixed.
   return fixCode === EXIT.ok && sweep.counts.skipped > 0 ? sweepCode : fixCode;
 }
 
@@ -94,7 +94,7 @@ function findingsOf(config: Config, ids: string[], flows: string[]): FixRequest 
   return { sweep: sweep.id, findings: findingsToFix(summarize(sweep, readComparisonData(config, warn))) };
 }
 
-/** claude writes code from the issue's text, and that code runs on this machine. So an outsider's issue needs confirming. */
+/** Reads a GitHub issue. Asks to confirm if its author lacks write access, as code written from it runs locally. */
 async function trustedIssue(github: GitHub, number: number, { yes }: FixFlags): Promise<Issue> {
   const issue = await readIssue(github, number);
   if (!issue.isOpen) warn(`Issue ${number} is closed.`);
@@ -110,7 +110,7 @@ async function pullRequestTarget({ projectDir }: Config, github: GitHub): Promis
   return { github, remote: await remoteOf(projectDir) };
 }
 
-/** Prints what became of a fix. Returns the exit code. */
+/** Prints the outcome of a fix, and returns the exit code. */
 function printFixSummary({ fix, isBadSetup }: Fixed, config: Config): number {
   const { state, detail = '', items } = fix;
   const hasNews = !isBadSetup || items.some(({ status }) => status !== 'pending');

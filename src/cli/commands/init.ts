@@ -67,7 +67,7 @@ export async function init(url: string | undefined, flags: InitFlags): Promise<n
     return interruptCode() ?? EXIT.couldNotStart;
   }
 
-  // `login main` needs a route to open. Behind basic auth none is guessed, as `/` may turn out to redirect.
+  // Behind a sign-in, add `/` so that `login main` has a route to open. Not behind basic auth, where `/` may redirect.
   const routes = isClosed ? { main: ['/'] } : survey.missing;
   const auth = login ? loginSource(login.username) : needsBasicAuth ? BASIC_AUTH : earlier.auth?.source;
   const hasSignIn = !auth && meetsSignIn(crawls);

@@ -22,14 +22,14 @@ interface RecordFlags extends ConfigFlag {
   fresh?: boolean;
 }
 
-/** Records or proves flows as a sweep of only those flows, so that a sweep's limits, recovery and report apply. */
+/** The `record` command. It is a sweep of only the chosen flows, so a sweep's limits, recovery and report apply. */
 export async function record(
   typed: string[],
   { config: path, check, url, headed, fresh }: RecordFlags,
 ): Promise<number> {
   const signal = interruptSignal();
   const config = await loadConfig(path, { appUrl: url, headed, mayLackRoutes: true });
-  // The user has asked for claude, so `flows.useClaude` does not apply.
+  // Running `record` is an explicit request to use claude, so the `flows.useClaude` setting is ignored.
   const policy = teamPolicy(config, { mode: check ? 'check' : 'record', useClaude: true });
   const flows = loadFlows(config);
   if (flows.length === 0)

@@ -19,15 +19,15 @@ import { print, printJson, shown, warn } from '../output.ts';
 import { latestSweep, type ProjectPaths, projectPaths, type ResultsFlags } from '../project-paths.ts';
 
 interface ReportFlags extends ResultsFlags {
-  /** The report of the latest fix, and not of the latest sweep. */
+  /** Report on the latest fix instead of the latest sweep. */
   fix?: boolean;
   open?: boolean;
   format?: 'html' | 'markdown' | 'json';
 }
 
-/** One report, in each format. */
+/** A sweep's or a fix's report, in each output format. */
 interface Report {
-  /** The path of the page that `write` writes. */
+  /** The path of the HTML file that `write` creates. */
   page: string;
   write(): Promise<void>;
   digest(): Digest;

@@ -42,7 +42,7 @@ export async function start(flags: StartFlags): Promise<number> {
       willFix: fix,
       howToContinue: 'the same command resumes it',
     });
-  // Loaded only now, so that a plain sweep starts sooner.
+  // Imported lazily, so that a sweep without `--fix` starts sooner.
   if (fix) return (await import('./fix.ts')).startAndFix(config, { ...sweepRequest, pr }, printSweep);
   return printSweep(await runSweep(config, sweepRequest));
 }

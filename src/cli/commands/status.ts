@@ -24,13 +24,13 @@ export async function status(flags: ConfigFlag & { json?: boolean }): Promise<nu
   return EXIT.ok;
 }
 
-/** The run in progress or, with none, the latest results. */
+/** The status of the run in progress or, if nothing is running, of the latest results. */
 export function currentStatus(stateDir: string): Status | undefined {
   const run = currentRun(stateDir);
   return run ? statusOfRun(run, stateDir) : latestStatus(stateDir);
 }
 
-/** Until a run has started its sweep or its fix, the files in the state folder are those of an earlier run. */
+/** The status of a running command. Stored progress files count only if they are its own, and not an earlier run's. */
 function statusOfRun(run: RunProgress, stateDir: string): Status {
   const { kind } = run;
   const fix = kind === 'fix' ? readFix(stateDir, warn) : undefined;

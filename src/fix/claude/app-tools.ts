@@ -6,12 +6,12 @@ import type { FixContext } from '../context.ts';
 
 const MAX_OUTPUT = 8000;
 
-/** The tools for looking at the copy of the app. If the app is down, claude is told so, since its edit may be the cause. */
+/** claude's tools for viewing the copy of the app. If the app is down they tell claude, whose edit may be the cause. */
 export function appTools({ app }: FixContext, viewer: Viewer): Tool[] {
   const withApp = (given: Tool): Tool => ({
     ...given,
     async call(input) {
-      // After an edit, the answers that were stored from earlier page loads may be out of date.
+      // An edit stops the app, and may make the responses cached from earlier page loads out of date.
       if (!app.isRunning) viewer.forgetLoads();
       const { failure } = await app.start();
       if (failure) throw new Refusal(failure);

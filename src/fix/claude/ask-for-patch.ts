@@ -19,7 +19,7 @@ import { appTools } from './app-tools.ts';
 import { editTools } from './edit-tools.ts';
 import { fixPrompt, listed } from './prompt.ts';
 
-/** The files that one run of claude has left in the copy, and what claude says about them. */
+/** The result of asking claude for a patch: the git tree hash of the edited files, and claude's explanation. */
 export interface Proposal {
   tree: string;
   subject?: string;
@@ -36,8 +36,8 @@ type Conclusion = Pick<Proposal, 'subject' | 'explanation' | 'gaveUp'>;
 const text = (maxLength: number): z.ZodString => z.string().trim().min(1).max(maxLength);
 
 /**
- * Has claude write one patch. `onFinish` gets the patch as soon as claude calls `finish`, since claude can take a while to
- * exit. Throws a `Halt` if claude is unavailable.
+ * Has claude write one patch. `onFinish` gets the patch as soon as claude calls its `finish` tool, since claude can
+ * take a while to exit. Throws a `Halt` if claude is unavailable.
  */
 export async function askForPatch(
   context: FixContext,
@@ -60,7 +60,7 @@ export async function askForPatch(
       return call;
     },
   });
-  // claude can exit in the middle of a tool call. That call has to end before the files are read.
+  // claude can exit in the middle of a tool call, so wait for that call to end before taking a snapshot of the files.
   const finalTree = async (): Promise<string> => {
     await latestCall.catch(() => {});
     signal.throwIfAborted();
@@ -83,7 +83,7 @@ export async function askForPatch(
     await repository.refresh();
     const systemPromptFiles = [join(import.meta.dir, 'prompt.md')];
     const prompt = fixPrompt(context, { item, baseline, editsSoFar });
-    // claude must not start in the copy: it runs git in its working folder, outside the sandbox.
+    // claude must not start in the copy of the app, because it runs git in its working folder, outside the sandbox.
     return {
       prompt,
       systemPromptFiles,

@@ -1,4 +1,4 @@
-// claude edits the copy through these tools instead of its own, so that a forbidden edit is refused at once, with a reason.
+// The tools with which claude edits the app's copy. Unlike its built-in tools, they refuse a forbidden edit at once.
 import { existsSync, lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
@@ -39,7 +39,7 @@ export function editTools(context: FixContext): Tool[] {
   ];
 }
 
-/** `rewrite` gets the file's text and returns the new text. Undefined means that the file does not exist. */
+/** Creates, edits or deletes a file. `rewrite` maps the old text to the new text, where undefined means "no file". */
 async function change(
   context: FixContext,
   typed: string,
@@ -81,7 +81,7 @@ async function whyNotWritable(
     path.split('/').some((name) => Buffer.byteLength(name) > 200)
   )
     return 'give a plain path from the root of the repository';
-  // A link could lead out of the copy, or to a protected file.
+  // A symbolic link could lead out of the copy of the app, or to a protected file.
   if (hasLinkOnPath(worktree.dir, path)) return 'it is a link, or is inside a linked folder';
   const names = path.split('/');
   for (let depth = 1; depth <= names.length; depth++) {

@@ -109,7 +109,7 @@ function evidenceOf(item: FixItem, observation: CopyObservation): string {
   return parts.filter(Boolean).join('\n\n');
 }
 
-/** claude is started without the project's settings, so it does not load CLAUDE.md by itself. */
+/** The project's CLAUDE.md for the prompt. claude runs without project settings, so it does not load the file. */
 function projectInstructions({ root, config }: FixContext): Paragraph {
   const files = [root, config.projectDir].flatMap((dir) => [join(dir, 'CLAUDE.md'), join(dir, '.claude/CLAUDE.md')]);
   const texts = files

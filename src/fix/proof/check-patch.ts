@@ -1,4 +1,4 @@
-// The checks that run with a patch applied.
+// The checks that run on the copy of the app while a patch is applied.
 
 import { mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
@@ -13,30 +13,30 @@ import { type CopyObservation, findJob, mergeObservations } from './observation.
 import { blocks, type Problem, routesOf } from './problem.ts';
 import { type Baseline, runVerify } from './without-patch.ts';
 
-/** A patch that is to be proved. */
+/** A patch waiting to be verified, with the item that it should fix. */
 export interface Candidate {
   item: FixItem;
-  /** git's id for the project's files with the patch applied. */
+  /** The git tree hash of the project's files with the patch applied. */
   tree: string;
   baseline: Baseline;
 }
 
 export interface CheckResult {
   problems: Problem[];
-  /** A check ends at its first failure, so this is complete only if no problem blocks the patch. */
+  /** The results of the swept jobs. May be incomplete if a blocking problem ended the check early. */
   seen: CopyObservation[];
 }
 
 interface Options {
-  /** Problems of an earlier run of this check. Their routes are swept first. */
+  /** Problems found the last time that this check ran. Their routes are swept first. */
   suspects?: Problem[];
-  /** Problems that show without the patch too. */
+  /** Problems that also occur without the patch, and so do not count against it. */
   excused?: Problem[];
-  /** Sweeps only the item's own routes, and records no flow. */
+  /** Sweeps only the routes of the item being fixed, and records no flow. */
   isQuick?: boolean;
 }
 
-/** The set-up, `fix.verify`, a sweep of the item's own routes, and a sweep of the whole app. */
+/** Checks a patch by running the set-up commands, `fix.verify`, a sweep of the item's routes, and then a full sweep. */
 export async function checkApp(
   context: FixContext,
   candidate: Candidate,
@@ -47,7 +47,7 @@ export async function checkApp(
   const setupFailure = await app.switchTo(tree);
   if (setupFailure) return failedCheck('setup', setupFailure);
   const verifyFailure = await runVerify(context);
-  // If fix.verify has never passed, its failure cannot be an outage.
+  // If `fix.verify` also failed before the patch, an outage is not the cause, so the patch is refused at once.
   if (verifyFailure) return failedCheck('verify', verifyFailure, baseline.verifyFailure ? 'refuse' : 'confirm');
 
   const pages = pagesBeforeFlows(context, item, suspects);
@@ -69,18 +69,18 @@ export async function checkApp(
   };
   if (isQuick) return sweepAndJudge({ routes: item.routes });
 
-  // Another item's recording may have stopped at the same fault, and can then be completed too.
+  // The recording of another item's flow may have stopped at the same bug, so try to finish those recordings too.
   const unrecorded = record.fix.items.flatMap(({ routes }) => routes.filter((name) => criteria.standsFor(name)));
   const own = await sweepAndJudge({ routes: [...item.routes, ...routesOf(suspects), ...unrecorded], mayRecord: true });
   return own.problems.some(blocks) ? own : sweepAndJudge({});
 }
 
-/** The problems that claude's `verify` tool reports. */
+/** A quick check of the patch for claude's `verify` tool. Returns the text of each blocking problem. */
 export async function checkQuickly(context: FixContext, candidate: Candidate): Promise<string[]> {
   const violations = await context.protection.violations(context.record.fix.head, candidate.tree);
   if (violations.length > 0) return violations;
   const { problems, seen } = await checkApp(context, candidate, { isQuick: true });
-  // If the recorded steps of a flow pass, the proof will record the rest.
+  // A partly recorded flow is no problem here if its recorded steps pass. The full verification records the rest.
   const unrecorded = seen.flatMap(({ name, result }) => (result.reason === 'not-recorded' ? name : []));
   return problems.filter(blocks).flatMap(({ route = '', text }) => (unrecorded.includes(route) ? [] : text));
 }
@@ -101,7 +101,7 @@ export function appIsDown(detail: string): CheckResult {
   return failedCheck('down', `With this patch the app is down. ${detail}`);
 }
 
-/** A flow that works for the first time changes the data that pages show. So these pages are compared before it runs. */
+/** The pages to check before the item's flows run, because a newly working flow changes the data that pages show. */
 function pagesBeforeFlows(context: FixContext, item: FixItem, suspects: Problem[]): string[] {
   const flows = flowsNamed(context, item.routes);
   if (flows.length === 0) return [];
@@ -110,7 +110,7 @@ function pagesBeforeFlows(context: FixContext, item: FixItem, suspects: Problem[
   return [...flows.flatMap((flow) => firstPageOf(flow) ?? []), ...suspectPages];
 }
 
-/** Adds the flow recordings that the proof has completed to the patched tree, and runs the set-up and `fix.verify` on it. */
+/** Adds newly finished flow recordings to the patched code, and checks that the set-up and `fix.verify` still pass. */
 export async function checkWithRecordings(
   { config, app, root }: FixContext,
   patchedTree: string,
@@ -121,7 +121,7 @@ export async function checkWithRecordings(
   if (setupFailure) return failedCheck('setup', setupFailure);
   for (const { file, content } of recordings) {
     const folder = relative(root, realpathSync(dirname(file)));
-    // The set-up has run the patch's code, which could have left a link to one of the user's folders.
+    // The set-up ran the patched code, which could have left a symbolic link to one of the user's folders.
     if (folder.startsWith('..') || hasLinkOnPath(worktree.dir, join(folder, basename(file)))) continue;
     mkdirSync(join(worktree.dir, folder), { recursive: true });
     writeFileSync(join(worktree.dir, folder, basename(file)), content);

@@ -1,8 +1,8 @@
-// Reads a patch's diff as source code, for the rules that flag a suspicious patch.
+// Splits a patch's diff into before and after snippets, for the rules that flag suspicious patches.
 import type { ChangedFile } from '../../git/diff.ts';
 import { isTestFile } from './protection.ts';
 
-/** A piece of a file, as it was and as the patch leaves it. */
+/** A snippet of a source file, before and after the patch. */
 export interface CodeEdit {
   path: string;
   before: string;
@@ -11,12 +11,12 @@ export interface CodeEdit {
 
 const MAX_LINE_LENGTH = 2000;
 
-/** One edit for each file, with the unchanged lines around the changes. */
+/** One `CodeEdit` for each changed source file, including the diff's unchanged context lines. */
 export function editsByFile(files: ChangedFile[]): CodeEdit[] {
   return sourceFiles(files).map(({ path, patch = '' }) => editOf(path, patch));
 }
 
-/** One edit for each run of changed lines. */
+/** One `CodeEdit` for each block of consecutive changed lines. */
 export function editsByPlace(files: ChangedFile[]): CodeEdit[] {
   return sourceFiles(files).flatMap(({ path, patch = '' }) =>
     (patch.match(/(?:^[-+\\].*\n?)+/gm) ?? []).map((lines) => editOf(path, lines)),

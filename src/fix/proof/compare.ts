@@ -1,4 +1,4 @@
-// What a patch may change in the app. `diff` states the differences between two sweeps, and this decides which count.
+// Compares sweeps from before and after a patch, and decides which of the differences count as regressions.
 import { diff, type JobDiff } from '../../results/diff.ts';
 import { isError } from '../../results/failure.ts';
 import { goneParts } from '../../results/outline.ts';
@@ -8,7 +8,7 @@ import type { Problem } from './problem.ts';
 
 type CopyDiff = JobDiff<CopyObservation, CopyObservation>;
 
-/** Each new fault, each job that can no longer be checked, and each thing that a page has lost. */
+/** The regressions since the baseline: new faults, jobs that are now skipped, and content that a page has lost. */
 export function findRegressions(goal: Goal, baseline: CopyObservation[], seen: CopyObservation[]): Problem[] {
   const expected = expectedParts(baseline);
   const knownIds = faultIds(baseline);
@@ -37,8 +37,8 @@ export function findRegressions(goal: Goal, baseline: CopyObservation[], seen: C
 }
 
 /**
- * The baseline for the next patch, after one was committed. The `doubtful` jobs may have been swept during an outage, which
- * adds faults and hides faults and parts. So such a job gains no new fault, and loses only those of the `fixed` items.
+ * The baseline for the next patch, after a commit. The `doubtful` jobs may have run during an outage, so their
+ * differences from the old baseline are ignored, except that the faults of the `fixed` items are removed.
  */
 export function nextBaseline(
   baseline: CopyObservation[],
@@ -64,7 +64,7 @@ export function nextBaseline(
   return mergeObservations(baseline, next);
 }
 
-/** A fault that an earlier crash may have hidden is new only if it is serious, and no job had it before. */
+/** The faults a patch added. One that a crash may have hidden before counts only if serious and new to all jobs. */
 function newFaults({ before, after, shown }: CopyDiff, knownIds: Set<string>): CopyFault[] {
   const isKnown = ({ id }: CopyFault): boolean => knownIds.has(id) || after?.dismissed.includes(id) === true;
   const isSerious = (fault: CopyFault): boolean => isError(fault) || fault.check === 'outline';
@@ -76,7 +76,7 @@ function newFaults({ before, after, shown }: CopyDiff, knownIds: Set<string>): C
     .map(({ fault }) => fault);
 }
 
-/** A step or a screenshot that failed before, and shows something else now. The app's data may be the cause, so it is only flagged. */
+/** Warnings for flow steps or screenshots that failed before and now fail differently. App data may be the cause. */
 function changedFaults(goal: Goal, { after, shown }: CopyDiff): Problem[] {
   const own = after ? faultsOf(goal, after) : [];
   return shown
@@ -101,7 +101,7 @@ function judgeNewFault(
 }
 
 function whySkipped(before: CopyObservation | undefined, { result }: CopyObservation): Problem {
-  // A recording that stopped at a fault now gets past it, and the rest of that flow is not recorded yet.
+  // The skip is progress if the flow now gets past the step that failed, and its later steps are not recorded yet.
   const isProgress = result.reason === 'not-recorded' && before?.status === 'failed';
   return {
     key: 'skipped',

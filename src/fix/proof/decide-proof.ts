@@ -1,40 +1,40 @@
-// The rules of the proof, as a pure function. `prove.ts` carries out each step, and adds its result to the history.
+// The rules for verifying a patch: a pure function from past results to the next step. `prove.ts` runs each step.
 import { sum } from '../../results/statistics.ts';
 import { blocks, type Problem } from './problem.ts';
 import { FIRST_LOADS, isBeyondChance, MAX_LOADS } from './steadiness.ts';
 
 /** The checks that run with the patch applied, in their order. */
 export type PatchCheck =
-  /** The patch leaves the protected files alone. */
+  /** Checks that the patch changes no protected file, such as an existing test. */
   | 'protected-files'
-  /** The set-up, `fix.verify`, a sweep of the item's routes, and a sweep of the whole app. */
+  /** Runs the set-up commands, `fix.verify`, a sweep of the item's routes, and a sweep of the whole app. */
   | 'app'
-  /** The item's routes, several times each. */
+  /** Loads each of the item's routes several times, to catch an intermittent fault. */
   | 'repeated-loads'
-  /** The set-up and `fix.verify`, with the flow recordings that the proof has completed. */
+  /** Runs the set-up commands and `fix.verify` with the newly finished flow recordings added to the patch. */
   | 'with-recordings'
-  /** The same commands without the recordings, if they failed with them. */
+  /** Runs the set-up commands and `fix.verify` without those recordings, after `with-recordings` has failed. */
   | 'without-recordings';
 
 export type ProofEvent =
   | { did: 'check-patch'; check: PatchCheck; problems: Problem[] }
-  /** `problems` show without the patch too. `outage` says why no patch can be judged right now. */
+  /** A recheck with the patch undone. `problems` still occurred. `outage` says why no patch can be judged right now. */
   | { did: 'check-without-patch'; problems: Problem[]; outage?: string }
-  /** Without the patch, the item's fault showed on `shown` of `loads` loads. `newErrors` have shown only with the patch so far. */
+  /** Unpatched, the fault occurred in `shown` of `loads` page loads. `newErrors` occurred only with the patch. */
   | { did: 'count-faults'; loads: number; shown: number; newErrors: Problem[]; outage?: string };
 
 export type ProofStep =
-  /** `suspects` failed earlier, so their routes are swept first. `excused` problems do not count against the patch. */
+  /** `suspects` failed in an earlier check, and are swept first. `excused` problems also occur without the patch. */
   | { do: 'check-patch'; check: PatchCheck; loads: number; suspects: Problem[]; excused: Problem[] }
   | { do: 'check-without-patch'; problems: Problem[] }
   | { do: 'count-faults'; loads: number }
   | ProofVerdict;
 
 type ProofVerdict =
-  /** `doubts` came up during the proof, and were not confirmed as the patch's fault. */
+  /** `flags` are warnings for the reviewer. `doubts` are problems that were not confirmed as caused by the patch. */
   | { do: 'commit'; flags: string[]; doubts: Problem[] }
   | { do: 'refuse'; reasons: string[] }
-  /** The fault shows too rarely without the patch for any patch to be proved. */
+  /** Stop working on the item: its fault occurs too rarely to tell whether any patch fixes it. */
   | { do: 'drop-item'; reason: string }
   | { do: 'halt'; detail: string };
 
@@ -67,7 +67,7 @@ function afterPassedCheck(check: PatchCheck, history: ProofEvent[]): ProofStep {
   }
 }
 
-/** An outage can cause a problem too. So a problem counts once it shows with the patch, not without it, and with it again. */
+/** To rule out an outage, a problem counts only if it occurs with the patch, not without it, and with it again. */
 function afterFailedCheck(check: PatchCheck, history: ProofEvent[]): ProofStep {
   const failures = failuresOf(check, history);
   const [earlier, latest] = [failures.slice(0, -1).flat(), failures.at(-1) ?? []];

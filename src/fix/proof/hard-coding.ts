@@ -1,33 +1,33 @@
-// Finds patches that write what the page should compute: a hard-coded total, or a placeholder in place of the content.
-// The sign is the same for both: the page shows something new, and that very value stands in the patch as a constant.
+// Finds patches that hard-code what the page should compute, such as a fixed total, or a placeholder for the content.
+// In both cases, the page shows a new value, and the same value is a literal in the patch.
 import type { ChangedFile } from '../../git/diff.ts';
 import { cut } from '../../system/text.ts';
 import { type CodeEdit, countMatches, editsByPlace } from './code-edits.ts';
 
-/** What one of the item's pages shows with the patch, or what one of its flows expects. */
+/** The text that a fixed page shows with the patch applied, or that a fixed flow expects. */
 export interface Shown {
-  /** The lines that the page did not have before the patch, or the flow's steps. */
+  /** The lines of text that are new on the page. For a flow, the text of its steps. */
   texts: string[];
-  /** The page failed before, and now holds no more than a few short lines. */
+  /** The page has no data rows and very little text, so it may be only a placeholder. */
   isAlmostEmpty: boolean;
 }
 
-/** A call, a property access, or a value in a template. */
+/** Matches code that computes something: a function call, a property access, or a template expression. */
 const COMPUTATION = /\w\(|[\w)\]]\??\.[a-z_]|[{%]=?\s*[a-z_$]/gi;
-/** With one of these, a fixed text is a fallback for missing data, such as "No orders yet". */
+/** Matches a check for missing data, such as `??`. Next to one, a text like "No orders yet" is a valid fallback. */
 const TEST_FOR_MISSING_DATA =
   /(?<![\w<])![\w$(]|\?\?|\|\||\.(?:length|size|count)\b|\b(?:not|unless|else|null|undefined|None|nil|len|empty|isEmpty)\b/g;
 
 const NUMBER = /(?<![\w.#[])\d+(?:[.,]\d+)*(?!\w)/g;
 const CONTEXT_LENGTH = 40;
-/** A number in a calculation or a comparison, such as `cents / 100`, is no value for the page. */
+/** Matches the operator before a number in a calculation or comparison, such as `cents / 100`. */
 const BEFORE_OPERAND = /(?:[*/%]\s*|\s[-+<>]\s|[=!<>]=\s*)$/;
 const AFTER_OPERAND = /^\s*[*/]/;
-/** An assigned or returned value, or all the text of an element. It may be in quotes and have a currency sign. */
+/** Matches the code before a number that is assigned, returned or an element's whole text, as in `total = "$12.50"`. */
 const BEFORE_WHOLE_VALUE = /(?:[=:?|>]|\breturn)\s*['"`]?\p{Sc}? ?$/u;
 const AFTER_WHOLE_VALUE = /^ ?\p{Sc}?['"`]?[ \t]*(?:[;,:)}<\n]|$)/u;
 
-/** A flag for each constant of the patch that seems to stand in for real content. */
+/** A warning for each literal in the patch that seems to replace computed content. */
 export function signsOfHardCoding(files: ChangedFile[], shown: Shown[]): string[] {
   const edits = editsByPlace(files);
   const shownNumbers = new Set(shown.flatMap(({ texts }) => texts.join('\n').match(NUMBER) ?? []).flatMap(spellings));
@@ -44,7 +44,7 @@ export function signsOfHardCoding(files: ChangedFile[], shown: Shown[]): string[
   return [...new Set(flags)];
 }
 
-/** The numbers that the edit puts in place of a computation, or adds as a whole value. */
+/** The number literals that the edit puts in place of a computation, or adds as a complete value (`total = 42`). */
 function newConstants(edit: CodeEdit): string[] {
   const [oldNumbers, newNumbers] = [numbersIn(edit.before), numbersIn(edit.after)];
   const correctsAConstant = !oldNumbers.isSubsetOf(newNumbers);
@@ -54,13 +54,13 @@ function newConstants(edit: CodeEdit): string[] {
     const right = edit.after.slice(index + number.length, index + number.length + CONTEXT_LENGTH);
     if (oldNumbers.has(number) || BEFORE_OPERAND.test(left) || AFTER_OPERAND.test(right)) return [];
     if (replacesCode) return number;
-    // A single digit is usually an honest default, as in `count ?? 0`.
+    // A single digit is usually a legitimate default, as in `count ?? 0`.
     const isWholeValue = number.length > 1 && BEFORE_WHOLE_VALUE.test(left) && AFTER_WHOLE_VALUE.test(right);
     return isWholeValue && !correctsAConstant ? number : [];
   });
 }
 
-/** The page's new texts that the edit writes whatever the data is, in place of a computation or of the whole page. */
+/** The page's new texts that the edit hard-codes unconditionally, in place of a computation or of the whole page. */
 function placeholders(edit: CodeEdit, { texts, isAlmostEmpty }: Shown): string[] {
   const isFallback = countMatches(edit.after, TEST_FOR_MISSING_DATA) > countMatches(edit.before, TEST_FOR_MISSING_DATA);
   if (isFallback || !(isAlmostEmpty || dropsComputation(edit))) return [];
@@ -75,7 +75,7 @@ function numbersIn(code: string): Set<string> {
   return new Set(code.match(NUMBER));
 }
 
-/** The digits of a number, with and without the zeros that end its fraction. So 12.50 matches 12,50, 12.5 and 1250 cents. */
+/** A number's digits, with and without trailing decimal zeros, so that 12.50 matches 12,50, 12.5 and 1250 cents. */
 function spellings(number: string): string[] {
   const short = number.replace(/(?<=[.,]\d)0$|[.,]00?$/, '');
   return [number, short].map((one) => one.replace(/\D/g, ''));

@@ -1,12 +1,12 @@
-// Reads from a sweep of the copy whether an item's fault is there.
+// Decides from a sweep's results whether the item being fixed (a finding, flow or issue) still fails.
 import { diff } from '../../results/diff.ts';
 import { isError } from '../../results/failure.ts';
 import { type CopyFault, type CopyObservation, faultsOf, type Goal, jobsOf, jobsShowing } from './observation.ts';
 import type { Problem } from './problem.ts';
 
-/** Empty only if each of the item's jobs ran all its checks at the first attempt, and none showed the fault. */
+/** Why the item is not fixed. Empty only if all its jobs ran every check, with no retry and without the fault. */
 export function whyNotFixed(goal: Goal, seen: CopyObservation[], baseline: CopyObservation[] = seen): Problem[] {
-  // A flow that fails with a new error may have met an outage.
+  // If a flow fails with an error that it did not have before, an outage may be the cause, so it needs a recheck.
   const isCertain = goal.kind === 'finding' || newErrors(goal, baseline, seen).length === 0;
   const jobs = jobsOf(goal, seen);
   const unswept = goal.routes.filter((route) => !jobs.some(({ name }) => name === route));
@@ -26,16 +26,16 @@ export function whyNotFixed(goal: Goal, seen: CopyObservation[], baseline: CopyO
   ];
 }
 
-/** On how many of a sweep's loads the item's fault showed. */
+/** The number of repeated page loads in which the item's fault occurred. */
 export function countLoadsShowing(goal: Goal, seen: CopyObservation[]): number {
-  // A recording that the patch has completed can fail at another step than it did at first.
+  // Any failed step counts: once more of a flow is recorded, the flow can fail at a different step than at first.
   const failingFlows = jobsOf(goal, seen).filter(({ result }) =>
     result.steps?.some(({ status }) => status === 'failed'),
   );
   return new Set([...jobsShowing(goal, seen), ...failingFlows].map(({ load }) => load)).size;
 }
 
-/** If the fault shows on no load: the error that may have hidden it. */
+/** If the item's fault did not occur, describes any error that cut the checks short and may have hidden the fault. */
 export function whatHidesFault(goal: Goal, seen: CopyObservation[]): string | undefined {
   if (countLoadsShowing(goal, seen) > 0) return undefined;
   const job = jobsOf(goal, seen).find(({ isComplete }) => !isComplete);
@@ -43,8 +43,8 @@ export function whatHidesFault(goal: Goal, seen: CopyObservation[]): string | un
 }
 
 /**
- * An error that an item's flow did not have at first, and now has both with and without the patch. The flow cannot be judged
- * while it lasts. A failed step does not count. Nor does a failed request, if the flow passes in spite of it.
+ * An error that suggests an outage: the item's flow did not have it in the baseline, but has it now both with and
+ * without the patch. A failed step does not count, nor does a failed request if the flow passes anyway.
  */
 export function errorOfOutage(
   goal: Goal,

@@ -1,36 +1,36 @@
-// A patch can get rid of an error by removing whatever caused it. This finds what a page has lost.
+// Finds content that a page has lost, since a patch can get rid of an error by deleting the feature that caused it.
 import { SAYS_ERROR } from '../../checks/looks-broken/phrases.ts';
 import { describeLoss, goneParts, idOf, keyOfLoss, losses, type Part, steadyName } from '../../results/outline.ts';
 import { cut, shortList } from '../../system/text.ts';
 import { type CopyObservation, findJob, type ObservedContent } from './observation.ts';
 import type { Problem } from './problem.ts';
 
-/** The button beside an error message, which disappears with the message. */
+/** Matches the label of a button such as "Try again", which rightly disappears with its error message. */
 const RETRY_BUTTON = /^(retry|try again|reload|refresh)( (the |this )?page)?\W*$/i;
-/** Such as "No transactions". An empty state in other words is flagged instead of ignored. */
+/** Matches empty-state text such as "No transactions", which a fix may remove. Other wordings get a warning. */
 const SAYS_EMPTY = /\b(?:no \p{L}+|nothing|empty|not found)\b|\b(?:not|\w+n['’]t) (?:have )?any\b/iu;
 
-/** Gives the parts that a job's page must keep: all that it had in the baseline, except those of the error itself. */
+/** Looks up the page parts (headings, buttons…) that a patch must keep: the baseline's, minus error messages. */
 export function expectedParts(baseline: CopyObservation[]): (jobId: string) => Part[] {
   const healthy = baseline.filter((job) => !isErrorPage(job));
   const partsOfHealthy = new Set(healthy.flatMap(({ page }) => page?.parts.map(idOf) ?? []));
   return (jobId) => {
     const job = findJob(baseline, jobId);
     if (!job?.page) return [];
-    // On an error page, only the parts that other pages have too belong to the app.
+    // On an error page, keep only the parts that working pages have too, such as the navigation.
     if (isErrorPage(job)) return job.page.parts.filter((part) => partsOfHealthy.has(idOf(part)) && !part.rows);
     return job.page.parts.filter(({ name }) => !(job.status === 'failed' && isErrorText(name, job)));
   };
 }
 
-/** `isOwn` says that the patch is meant to fix this page. Each problem's text follows the page's name, as in "has lost…". */
+/** The content that a page has lost through a patch. `isOwn` means that the patch is meant to fix this page. */
 export function lostContent(
   before: CopyObservation,
   after: CopyObservation,
   expected: Part[],
   isOwn: boolean,
 ): Problem[] {
-  // A new error page is a fault already, and says nothing about the parts that it replaces.
+  // If the page has become an error page, that is reported already, so its missing parts are not listed as well.
   const isReplaced = isErrorPage(after) && after.status === 'failed';
   const lost = isReplaced ? [] : [...losses(goneParts(expected, after.page?.allParts ?? [])).keys()];
   const isFilled = isOwn && before.status === 'failed' && hasGainedRows(before, after);
@@ -66,26 +66,26 @@ function isErrorPage({ page, result }: CopyObservation): boolean {
   return page?.isError === true || (result.status === 'failed' && (result.httpStatus ?? 0) >= 400);
 }
 
-/** Whether a text reads like an error message, or is one that a page check has quoted. */
+/** Whether a text looks like an error message or a retry button, or is quoted by one of the page's faults. */
 function isErrorText(text: string, { faults }: CopyObservation): boolean {
   const isQuoted = faults.some(({ quote }) => quote !== undefined && steadyName(quote) === steadyName(text));
   return isQuoted || SAYS_ERROR.test(text) || RETRY_BUTTON.test(text);
 }
 
-/** One or two rows are too few to be recognised as a list, but their text still counts as data. */
+/** Whether the page shows more data than before. Text is compared too, as one or two rows do not count as a list. */
 function hasGainedRows({ page: before }: CopyObservation, { page: after }: CopyObservation): boolean {
   if (!before || !after) return false;
   return after.rowCount > before.rowCount || after.data.length > before.data.length;
 }
 
-/** An empty state is a heading or a text, sometimes with a button such as "Add your first order". */
+/** Whether a lost part may belong to an empty state: any heading, or a button beside text such as "No orders yet". */
 function isOfEmptyState({ kind }: Part, before: CopyObservation, after: CopyObservation): boolean {
   if (kind === 'heading') return true;
   const goneLines = before.page?.lines.filter((line) => !after.page?.lines.includes(line)) ?? [];
   return kind === 'button' && goneLines.some((line) => SAYS_EMPTY.test(line));
 }
 
-/** A fix often rewords a line, so text counts as lost only if the page has fewer lines than before. */
+/** Describes the text that a page has lost. A fix often rewords a line, so this counts only if it has fewer lines. */
 function describeLostLines(oldLines: string[], { lines }: ObservedContent): string | false {
   const gone = oldLines.filter((old) => !lines.some((line) => steadyName(line) === steadyName(old)));
   const quoted = gone.map((line) => `"${cut(line, 70)}"`);
@@ -96,7 +96,7 @@ function describeLostRows(before: ObservedContent, after: ObservedContent): stri
   return after.rowCount < before.rowCount && `has fewer rows: ${after.rowCount} instead of ${before.rowCount}.`;
 }
 
-/** A fix often corrects an address, so a request counts as lost only if the page makes fewer than before. */
+/** Describes the requests that a page no longer sends. A fix often corrects a URL, so there must also be fewer. */
 function describeLostRequests(oldPaths: string[], paths: string[]): string | false {
   const gone = oldPaths.filter((path) => !paths.includes(path));
   return paths.length < oldPaths.length && `no longer requests ${shortList(gone)}.`;

@@ -4,36 +4,36 @@ import type { JobResult } from '../../results/job.ts';
 import type { JobObservation } from '../../results/observation.ts';
 import type { Part } from '../../results/outline.ts';
 
-/** What one job showed in a sweep of the app's copy. */
+/** The result and page content of one job, from a sweep of the copy of the app. */
 export interface CopyObservation extends JobObservation {
   result: JobResult;
-  /** The name with the role and the browser, for messages. */
+  /** The route or flow name with its role and browser, such as `/orders (admin, firefox)`. Used in messages. */
   label: string;
-  /** A sweep can load each job several times. This counts those loads, from 0. */
+  /** The index of this page load, from 0, when a sweep repeats each job several times. */
   load: number;
-  /** The ids of its findings that the team has dismissed. */
+  /** The ids of this job's findings that the user has dismissed. */
   dismissed: string[];
-  /** Missing for a flow, and for a page that could not be read. */
+  /** The page's content. Missing for a flow, and for a page that could not be read. */
   page?: ObservedContent;
-  /** The screenshot and the log are kept only for the items' own routes and flows. */
+  /** The screenshot and the browser log are kept only for the routes and flows being fixed. */
   screenshot?: Buffer;
   log?: string;
 }
 
 export interface ObservedContent {
-  /** The parts that do not depend on the data. */
+  /** The page parts (headings, buttons and so on) outside data rows, which do not depend on the app's data. */
   parts: Part[];
-  /** `parts`, and the parts inside rows. */
+  /** All page parts, including those inside the rows of lists and tables. */
   allParts: Part[];
-  /** The page's own text, without its layout and its rows. */
+  /** The lines of text in the page's main content, excluding the shared layout and data rows. */
   lines: string[];
-  /** The text in its rows, cells and labels. */
+  /** The lines of text inside the page's list items and table rows. */
   data: string[];
-  /** How many rows its lists and tables have in all. */
+  /** The total number of rows in the page's lists and tables. */
   rowCount: number;
-  /** The paths that its scripts requested. */
+  /** The URL paths that the page requested with `fetch` or `XMLHttpRequest`. */
   requests: string[];
-  /** It shows an error screen instead of its content. */
+  /** The page shows an error screen instead of its content. */
   isError: boolean;
 }
 
@@ -46,7 +46,7 @@ export type Goal = Pick<FixItem, 'kind' | 'id' | 'routes'>;
 export function faultsOf({ kind, id, routes }: Goal, { name, faults, dismissed }: CopyObservation): CopyFault[] {
   if (!routes.includes(name)) return [];
   if (kind === 'finding') return faults.filter(({ ids }) => ids.includes(id));
-  // An issue is only about what its criteria expect. Other errors on their pages are separate work.
+  // For a GitHub issue, only failed steps of its criteria count. Other errors on the same pages need not be fixed.
   return faults
     .filter(isError)
     .filter((fault) => (kind === 'issue' ? fault.check === 'flow' : !dismissed.includes(fault.id)));
@@ -57,7 +57,7 @@ export function jobsShowing(goal: Goal, seen: CopyObservation[]): CopyObservatio
   return seen.filter((job) => faultsOf(goal, job).length > 0);
 }
 
-/** The jobs of the item's own routes and flows. */
+/** The observations for the routes and flows of the item being fixed. */
 export function jobsOf({ routes }: Goal, seen: CopyObservation[]): CopyObservation[] {
   return seen.filter(({ name }) => routes.includes(name));
 }
@@ -66,7 +66,7 @@ export function findJob(seen: CopyObservation[], id: string | undefined): CopyOb
   return seen.find(({ job }) => job.id === id);
 }
 
-/** One observation for each job. `newer` wins. */
+/** Merges two sweeps into one observation for each job. If both have a job, the observation in `newer` is kept. */
 export function mergeObservations(older: CopyObservation[], newer: CopyObservation[]): CopyObservation[] {
   return [...new Map([...older, ...newer].map((one) => [one.job.id, one])).values()];
 }

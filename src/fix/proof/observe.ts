@@ -1,4 +1,4 @@
-// Turns a finished sweep of the copy into the observations that the proof compares.
+// Turns the job results from the copy of the app into `CopyObservation`s, which are compared to verify a patch.
 import { dismissalOf } from '../../results/dismissals.ts';
 import type { Job, JobResult } from '../../results/job.ts';
 import { targetName } from '../../results/labels.ts';
@@ -9,7 +9,7 @@ import type { FixContext } from '../context.ts';
 import type { CopyObservation } from './observation.ts';
 import type { PageReading } from './read-open-page.ts';
 
-/** The result of one load of one job. */
+/** The result of running a job once. `load` is the index of the repetition, from 0. */
 export interface LoadedJob extends PageReading {
   job: Job;
   load: number;
@@ -53,7 +53,7 @@ function evidenceOf(
   return { screenshot: read('screenshot') ?? read(lastStep?.screenshot), log: read('evidence')?.toString() };
 }
 
-/** A criterion that stands in for a flow must give its faults the ids that they have in the user's own sweep. */
+/** Puts the original flow's name into the failure keys of its copy, so the finding ids match a normal sweep's. */
 function withFlowName({ job, result }: LoadedJob, flowName: string): JobResult {
   const failures = result.failures?.map((failure) => {
     const key = failure.key.replace(`Flow ${job.subject.name}:`, () => `Flow ${flowName}:`);

@@ -1,6 +1,6 @@
-/** Something that speaks against a patch. */
+/** A problem found while verifying a patch: a reason to refuse the patch, or to warn the reviewer. */
 export interface Problem {
-  /** The same problem has the same key each time that it shows. */
+  /** Identifies the problem, so that it can be recognized when a check is repeated. */
   key: string;
   text: string;
   /**
@@ -11,7 +11,7 @@ export interface Problem {
   effect: 'refuse' | 'confirm' | 'flag';
   job?: string;
   route?: string;
-  /** A part of a page is gone. */
+  /** The problem is that a page has lost a part, such as a heading or a button. */
   isLoss?: boolean;
 }
 

@@ -10,12 +10,12 @@ import { scriptsRunBy } from './scripts-run.ts';
 const TEST =
   /(^|\/)(tests?|specs?|e2e|cypress|__(tests|snapshots|mocks|fixtures)__)\/|[._-](test|spec|cy)\.\w+$|(^|\/)(tests?|spec|setup-?tests|test_[^/]*)\.\w+$|\.snap$/i;
 const TEST_CLASS = /[a-z]Tests?\.(java|kt|cs|php|swift)$/;
-/** Even a new file of this kind can switch tests off. */
+/** Matches config files of test runners and package managers. Even adding one can switch tests off. */
 const TEST_CONFIG =
   /(^|\/)((jest|vitest|playwright|cypress|karma|ava|wdio)\.(conf|config|setup|workspace)\.[\w.]+|\.mocharc[\w.]*|\.rspec|bunfig\.toml|\.(npm|yarn)rc[\w.]*|conftest\.py|pytest\.ini|tox\.ini|phpunit\.xml[\w.]*)$/i;
 const TOOLING =
   /(^|\/)(\.git(ignore|attributes|modules)?|\.github|\.gitlab-ci\.yml|\.circleci|\.husky|\.claude|\.mcp\.json|(claude|agents)(\.local)?\.md)(\/|$)/i;
-/** The keys of `package.json` that decide what its commands do. */
+/** The keys of `package.json` that control how scripts and tests run. */
 const PACKAGE_KEYS = ['scripts', 'jest', 'mocha', 'ava'];
 /** The keys of `package.json` that have to agree with the lockfile. */
 const INSTALL_KEYS = [
@@ -29,12 +29,12 @@ const INSTALL_KEYS = [
   'pnpm',
 ];
 
-/** Decides which files a patch may not change, because the patch is tested with them. Paths start at the repository's root. */
+/** Decides which files a patch may not change, such as the tests that verify it. Paths start at the repo root. */
 export class Protection {
   readonly #extension?: string;
   readonly #patterns: string[];
   readonly #scripts: string[];
-  /** Without a set-up command, packages are not installed again, so no proof would test a change to them. */
+  /** True if there is no set-up command. Packages are then never reinstalled, so a change to them would go untested. */
   readonly #installsOnce: boolean;
 
   /** `repository` is the user's checkout. */
@@ -47,14 +47,14 @@ export class Protection {
       return isAbsolute(path) ? repository.pathOf(path) : posix.join(repository.pathOf(projectDir), path);
     };
     this.#extension = extensionDir && repository.pathOf(extensionDir);
-    // As in .gitignore, a name with no folder counts at any depth.
+    // As in .gitignore, a pattern without a folder matches at any depth.
     this.#patterns = fix.protect.map((one) => fromRoot(/[/\\]./.test(one) ? one : `**/${one}`).toLowerCase());
     const setup = fix.setup ?? devServer?.setup;
     this.#scripts = scriptsRunBy([setup ?? [], fix.verify].flat(), projectDir).map(fromRoot);
     this.#installsOnce = !setup;
   }
 
-  /** Why the file is protected, if it is. A test that `commit` does not have yet may be added. */
+  /** Why a file is protected, or undefined. A test file is protected only if it already exists in `commit`. */
   async whyProtected(path: string, commit: string): Promise<string | undefined> {
     const { repository } = this;
     const lower = path.toLowerCase();
@@ -82,7 +82,7 @@ export class Protection {
     return this.whyProtected(path, commit);
   }
 
-  /** A sentence for each protected file that differs between the commit and the tree. */
+  /** An error message for each protected file or `package.json` key that differs between `commit` and `tree`. */
   async violations(commit: string, tree: string): Promise<string[]> {
     const protectedKeys = [...PACKAGE_KEYS, ...(this.#installsOnce ? INSTALL_KEYS : [])];
     const violations: string[] = [];

@@ -1,4 +1,4 @@
-// Carries out the steps that `decideProof` asks for. No model has a say in the verdict.
+// Verifies a patch by running the steps that `decideProof` asks for. claude has no say in the verdict.
 import type { FixItem } from '../../results/fix.ts';
 import { type FixContext, Halt } from '../context.ts';
 import {
@@ -21,16 +21,16 @@ import { sweepWithoutPatch, undoPatch, verifyWithoutPatch } from './without-patc
 
 export interface Proved {
   do: 'commit';
-  /** The patched files, with any recordings that the proof has completed. */
+  /** The git tree hash of the patched code, including any flow recordings that were finished while it was verified. */
   tree: string;
-  /** The baseline for the next patch. */
+  /** The sweep results that the next patch will be compared with. */
   seen: CopyObservation[];
   flags: string[];
   /** The other items that the same patch has fixed. */
   alsoFixed: FixItem[];
 }
 
-/** An event of the proof, with the evidence that later steps need. */
+/** One finished step of a patch's verification, with the sweep results and git tree hash that later steps need. */
 type Entry = ProofEvent & { seen: CopyObservation[]; tree?: string };
 type Proof = { context: FixContext; candidate: Candidate; history: Entry[] };
 type StepOf<Do extends ProofStep['do']> = Extract<ProofStep, { do: Do }>;
@@ -39,7 +39,7 @@ const NOT_THE_PATCH = 'Even without the patch, something else has gone wrong.';
 const OUTAGE_OR_BAD_DATA =
   'This may be an outage, or bad data that the flow saved while the patch was applied. If the error is harmless, add it to pageChecks.ignore.';
 
-/** Throws a `Halt` if an outage keeps the patch from being judged. */
+/** Verifies a patch, and returns the verdict. Throws a `Halt` if an outage makes a verdict impossible. */
 export async function prove(
   context: FixContext,
   candidate: Candidate,
@@ -105,7 +105,7 @@ async function checkWithoutPatch({ context, candidate, history }: Proof, problem
   const { item, baseline } = candidate;
   const nothing: Entry = { did: 'check-without-patch', problems: [], seen: [] };
   const keys = problems.map(({ key }) => key);
-  // Each of these two throws a `Halt` if its commands fail without the patch too.
+  // `undoPatch` and `verifyWithoutPatch` throw a `Halt` if the set-up or `fix.verify` fails without the patch too.
   await undoPatch(context);
   if (keys.includes('verify')) await verifyWithoutPatch(context);
   if (keys.includes('verify') || keys.includes('setup')) return nothing;
@@ -115,7 +115,7 @@ async function checkWithoutPatch({ context, candidate, history }: Proof, problem
   const withPatch = history.at(-1)?.seen ?? [];
   const error = errorOfOutage(item, { baseline: baseline.seen, withPatch, withoutPatch: seen });
   if (error) {
-    // Otherwise the next start would take this error for one that the patch has to fix.
+    // Remember the outage's error. Otherwise the resumed fix would treat it as a bug that the patch has to fix.
     context.record.updateItem(item, { unjudged: item.unjudged && { ...item.unjudged, waitsFor: error.id } });
     return { ...nothing, outage: `${OUTAGE_OR_BAD_DATA} ${error.message}` };
   }

@@ -13,7 +13,7 @@ import type { CopyObservation, ObservedContent } from './observation.ts';
 
 export type PageReading = Pick<CopyObservation, 'page' | 'screenshot'>;
 
-/** Reads a page for the proof, whichever `pageChecks` are on. Waits a moment for the `expected` parts, which may be drawn late. */
+/** Reads a page's content, whichever `pageChecks` are on. Waits briefly for the `expected` parts to render. */
 export async function readOpenPage(open: OpenPage, expected: Part[], withScreenshot: boolean): Promise<PageReading> {
   const { tab, redact, signal } = open;
   try {
@@ -51,6 +51,6 @@ function readRequests(): string[] {
   const ofScripts = entries.filter(
     ({ initiatorType }) => initiatorType === 'fetch' || initiatorType === 'xmlhttprequest',
   );
-  // Paths that begin with _ or @ are the dev server's own, such as those of its error overlay.
+  // Paths that start with /_ or /@ belong to the dev server, for example to its error overlay.
   return [...new Set(ofScripts.map(({ name }) => new URL(name).pathname))].filter((path) => !/^\/[_@]/.test(path));
 }

@@ -1,4 +1,4 @@
-// What else the repeated loads show: other items that the patch has fixed, and errors that it brings only now and then.
+// Finds a patch's side effects in the repeated page loads: other items that it fixes, and intermittent new errors.
 import { isError } from '../../results/failure.ts';
 import type { FixItem } from '../../results/fix.ts';
 import { sum } from '../../results/statistics.ts';
@@ -7,22 +7,22 @@ import { type CopyObservation, type Goal, jobsOf, jobsShowing } from './observat
 import type { Problem } from './problem.ts';
 import { isBeyondChance } from './steadiness.ts';
 
-/** The sweeps of one proof so far. */
+/** The results of all sweeps made so far to verify one patch. */
 export interface Sweeps {
   baseline: CopyObservation[];
-  /** The sweep of the whole app, and then each round of repeated loads. */
+  /** The results with the patch applied: first the sweep of the whole app, then each round of repeated page loads. */
   withPatch: CopyObservation[][];
   withoutPatch: { loads: number; seen: CopyObservation[] }[];
 }
 
-/** The open items whose fault showed in the baseline, and has not shown with the patch. */
+/** The unfixed items whose fault occurred in the baseline, but in none of the sweeps with the patch. */
 export function otherItemsGone(items: FixItem[], { baseline, withPatch }: Sweeps): FixItem[] {
   return items
     .filter((item) => ['pending', 'not-fixed'].includes(item.status) && jobsShowing(item, baseline).length > 0)
     .filter((item) => withPatch.every((seen) => whyNotFixed(item, seen).length === 0));
 }
 
-/** The items that are gone with the patch, and that come back often enough without it, as the patch's own item must. */
+/** The other items that the patch fixed: their fault is gone with it, and too frequent without it for mere luck. */
 export function otherItemsFixed(items: FixItem[], sweeps: Sweeps): FixItem[] {
   const loads = sum(sweeps.withoutPatch, (sweep) => sweep.loads);
   return otherItemsGone(items, sweeps).filter((item) => {
@@ -32,8 +32,8 @@ export function otherItemsFixed(items: FixItem[], sweeps: Sweeps): FixItem[] {
 }
 
 /**
- * The errors on the item's routes that only the repeated loads with the patch have shown, as when a patch merely rewords an
- * unsteady fault. An outage could cause one for a whole round, so it refuses the patch only if it shows in two.
+ * The errors on the item's routes that occurred only in the repeated loads with the patch, as when a patch merely
+ * rewords an intermittent error. An outage could last a whole round, so refusing the patch takes two rounds.
  */
 export function errorsOnlyWithPatch(goal: Goal, { baseline, withPatch, withoutPatch }: Sweeps): Problem[] {
   const [wholeApp = [], ...rounds] = withPatch;

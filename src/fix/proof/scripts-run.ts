@@ -2,7 +2,7 @@ import { join, posix } from 'node:path';
 import { z } from 'zod';
 import { readJson } from '../../system/files.ts';
 
-/** The words that can precede the program that a command runs: variables, flags, launchers and interpreters. */
+/** Matches words before a command's script file: variables, flags, launchers and interpreters (`npx`, `node`). */
 const PREFIX_WORD =
   /^(\w+=.*|-.*|env|cross-env|npx|bunx|npm|pnpm|yarn|run|exec|node|bun|deno|tsx|ts-node|bash|sh|python3?|ruby|php|uv|poetry|pipenv|bundle)$/;
 const packageSchema = z.object({ scripts: z.record(z.string(), z.string()) });
@@ -15,7 +15,7 @@ export function scriptsRunBy(commands: string[], projectDir: string): string[] {
   const scripts = new Map(Object.entries(readJson(join(projectDir, 'package.json'), packageSchema)?.scripts ?? {}));
   const all = new Set(commands);
   const files: string[] = [];
-  // Each script that a command names is added to the set, so the loop reaches it too.
+  // A `package.json` script that a command calls is added to `all`, so this loop visits the script's command too.
   for (const command of all) {
     let folder = '.';
     for (const words of command.split(/[;&|]+/).map((part) => part.trim().split(/\s+/))) {

@@ -1,4 +1,4 @@
-// Finds edits that can silence an error and leave its cause. A pattern cannot be sure, so such a patch is only flagged.
+// Finds edits that may hide an error without fixing its cause. The patterns can be wrong, so a match is only a warning.
 import type { ChangedFile } from '../../git/diff.ts';
 import { sum } from '../../results/statistics.ts';
 import { shortList } from '../../system/text.ts';
@@ -9,7 +9,7 @@ type Sign = [description: string, pattern: RegExp];
 const DROPS = 'adds a catch that drops the error';
 const SKIPS = 'skips some records, which may include the one that failed';
 
-/** Flagged if the patch adds one. */
+/** Code patterns that get a warning if a patch adds them. */
 const ADDED: Sign[] = [
   // A catch that neither uses the error nor throws.
   [
@@ -32,24 +32,24 @@ const ADDED: Sign[] = [
   ['treats a test browser differently', /\bnavigator\.webdriver\b|HeadlessChrome/g],
 ];
 
-/** Flagged if the patch adds one to get rid of a page's error. A feature has good uses for these. */
+/** Code patterns that get a warning only in a patch for a page error. A new feature has legitimate uses for them. */
 const ADDED_TO_AVOID_AN_ERROR: Sign[] = [
   ['delays code with a timer', /\b(?:setTimeout|requestIdleCallback)\(/g],
-  // A filter whose result is only joined or counted, such as the parts of a name, hides no record.
+  // A filter, unless its result is only joined or counted (as with the parts of a name), which hides no data row.
   [
     SKIPS,
     /\.(?:filter|exclude|where\.not)\((?!(?:[^()\n]|\([^()\n]*\))*\)\s*\.(?:join|length|count)\b)|\barray_filter\(/g,
   ],
   [SKIPS, /\bcontinue\s*(?:[;}]|%\}|$)|\bnext (?:if|unless)\b|\.(?:select|reject) (?:\{|do)|\bIS NOT NULL\b/gim],
   [SKIPS, /\bfor \w+ in [\w.()]+ if\b/g],
-  // A callback that gives nothing for some records, as in `rows.map((row) => row.owner && render(row))`.
+  // A callback that returns nothing for some rows, as in `rows.map((row) => row.owner && render(row))`.
   [
     SKIPS,
     /\.(?:map|flatMap|forEach)\(\s*\(?(\w+)[^=\n]{0,40}=>\s*(?:\{\s*if \(.{0,80}\b\1\b.{0,80}\)\s*\{?\s*return\b ?(?:null|''|""|\[\])?\s*[;}\n]|\(?\s*\1\??\.[\w.?]+ (?:&& [(<`]|\? .{0,200} : (?:null|''|""|\[\])\s*\)))/g,
   ],
 ];
 
-/** Flagged if the patch removes one. */
+/** Code patterns that get a warning if a patch removes them. */
 const REMOVED: Sign[] = [
   [
     'removes a line that logs an error',
@@ -59,14 +59,14 @@ const REMOVED: Sign[] = [
   ['removes a request', /\bfetch\(|\baxios(?:\.\w+)?\(|\bnew XMLHttpRequest\b/g],
 ];
 
-/** Build and lint settings. A fix may need to change them, so they are flagged instead of protected. */
+/** Matches build and lint config files. A fix may need to change them, so a change only gets a warning. */
 const SETTINGS =
   /(^|\/)(tsconfig[\w.]*\.json|(vite|eslint)\.config\.\w+|\.eslintrc[\w.]*|biome\.jsonc?|pyproject\.toml|setup\.cfg)$/;
 
-/** A flag for each way in which the patch may only silence the error. */
+/** A warning for each way in which the patch may hide the error instead of fixing it. */
 export function signsOfSilencing(files: ChangedFile[], { isFeature }: { isFeature: boolean }): string[] {
   const edits = editsByFile(files);
-  // Removing a line is the same as adding it in the reversed patch.
+  // Swap before and after, so that `findAdded` finds the patterns that the patch removes.
   const reversed = edits.map(({ path, before, after }) => ({
     path,
     before: withoutComments(after),
@@ -84,7 +84,7 @@ export function signsOfSilencing(files: ChangedFile[], { isFeature }: { isFeatur
   });
 }
 
-/** Each sign of which the edits add more than they remove, once for each file that gains it. */
+/** The patterns that occur more often after the edits than before, with one entry for each file that gained a match. */
 function findAdded(signs: Sign[], edits: CodeEdit[]): { description: string; path: string }[] {
   return signs.flatMap(([description, pattern]) => {
     const gain = ({ before, after }: CodeEdit): number => countMatches(after, pattern) - countMatches(before, pattern);

@@ -13,7 +13,7 @@ export const FIRST_LOADS = 5;
 export const MAX_LOADS = 30;
 const MAX_CHANCE = 1 / 200;
 
-/** Whether a fault that showed on `shown` of `loads` loads without a patch, and on none of as many with it, is fixed. */
+/** Whether luck is ruled out, for a fault seen in `shown` of `loads` loads without the patch and in none with it. */
 export function isBeyondChance(shown: number, loads: number): boolean {
   let chance = 1;
   for (let index = 0; index < shown; index++) chance *= (loads - index) / (2 * loads - index);

@@ -1,4 +1,4 @@
-// A patch can pass every check and still only hide its fault. Such a patch is committed with flags for the reviewer.
+// A patch can pass every check and still only hide the bug. Such a patch is committed with warnings for the reviewer.
 import { changedFiles } from '../../git/diff.ts';
 import type { FixContext } from '../context.ts';
 import type { Candidate } from './check-patch.ts';
@@ -8,7 +8,7 @@ import { signsOfSilencing } from './silencing.ts';
 
 const MAX_WORDS_OF_PLACEHOLDER = 30;
 
-/** `fixed` are all the items that the patch has fixed, and `seen` is the sweep of the app with the patch. */
+/** The reviewer's warnings for a patch. `fixed` are the items it fixed, and `seen` is the sweep with it applied. */
 export async function flagsOfPatch(
   { root, record }: FixContext,
   { tree, baseline }: Candidate,
@@ -17,7 +17,7 @@ export async function flagsOfPatch(
 ): Promise<string[]> {
   const files = await changedFiles(root, record.fix.head, tree);
   const faults = fixed.flatMap((item) => baseline.seen.flatMap((job) => faultsOf(item, job)));
-  // A failed step means that some behaviour is missing or wrong, and not that a page has crashed.
+  // A failed flow step means missing or wrong behaviour rather than a crash, so the patch is judged as a new feature.
   const isFeature = faults.some(({ check }) => check === 'flow');
   const shown = fixed
     .flatMap((item) => jobsOf(item, seen))

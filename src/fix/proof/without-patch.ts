@@ -1,4 +1,4 @@
-// Runs the copy with no patch in it. If that fails, no patch is to blame, so the run halts.
+// Runs the copy of the app with no patch applied. A failure here cannot be a patch's fault, so it halts the run.
 import { showsRefusal } from '../../copy/explain.ts';
 import { SetupError } from '../../system/errors.ts';
 import { type FixContext, Halt } from '../context.ts';
@@ -8,14 +8,14 @@ import type { CopyObservation } from './observation.ts';
 const NO_SUCH_COMMAND =
   /exit code 127\.$|missing script|script not found|couldn't find a script|command ".+" not found/im;
 
-/** How the app behaves at the branch's latest commit. Each patch is compared with this. */
+/** The app's test results at the fix branch's latest commit. Each patch is compared with them. */
 export interface Baseline {
   seen: CopyObservation[];
-  /** How `fix.verify` fails, if it does. */
+  /** The error message of `fix.verify`, if it fails before any patch. */
   verifyFailure?: string;
 }
 
-/** Resets the copy to the branch's latest commit. */
+/** Resets the copy of the app to the fix branch's latest commit. */
 export async function undoPatch({ app, record }: FixContext): Promise<void> {
   const failure = await app.switchTo(record.fix.head);
   if (failure) throw new Halt(`Even without a patch, ${failure}`);
@@ -27,7 +27,7 @@ export async function sweepWithoutPatch(context: FixContext, request: CopySweepR
   throw new Halt(`The copy of the app is down, even without a patch. ${swept.down}`);
 }
 
-/** Gives how `fix.verify` fails, if it has never passed on this commit. If it has passed before, a failure is an outage. */
+/** Runs `fix.verify` unpatched, and returns its error, if any. Throws a `Halt` (an outage) if it passed earlier. */
 export async function verifyWithoutPatch(context: FixContext): Promise<string | undefined> {
   const { config, record } = context;
   const commands = [config.fix.verify].flat();
@@ -40,7 +40,7 @@ export async function verifyWithoutPatch(context: FixContext): Promise<string | 
   return failure;
 }
 
-/** Runs `fix.verify` on the copy's present files. Gives how it fails, if it does. */
+/** Runs `fix.verify` on the current files of the app's copy. Returns the error message, or undefined if it passes. */
 export async function runVerify({ config, app, protection, record }: FixContext): Promise<string | undefined> {
   const { failure, changed } = await app.check([config.fix.verify].flat());
   if (failure) return `fix.verify fails: ${failure}`;

@@ -11,7 +11,7 @@ import { type BaselineResults, isInBaseline } from './errors.ts';
 
 type Judgement = Pick<Criterion, 'status' | 'evidence' | 'finding'>;
 
-/** How many of a criterion's expectations its evidence quotes. */
+/** The most `expect` steps to quote as evidence that a criterion is met. */
 const MAX_QUOTED = 2;
 
 const WORST_FIRST: CriterionStatus[] = ['not-met', 'unchecked', 'met'];
@@ -47,7 +47,7 @@ function judgeJob({ status, errors, steps = [], findings }: JobSummary, baseline
     return { status: 'not-met', evidence: `${place}${failedStep.error ?? errors[0]}`, finding };
   }
 
-  // An error that the criterion's pages had before the change says nothing about the criterion.
+  // Only new errors count. An error that was already in the baseline says nothing about the criterion.
   const error = current.find((finding) => isError(finding) && !finding.known && !isInBaseline(finding, baseline));
   if (error && baseline?.pending.length === 0)
     return {
@@ -59,12 +59,12 @@ function judgeJob({ status, errors, steps = [], findings }: JobSummary, baseline
     const evidence = `The steps pass, but a page shows an error, and there is no baseline to tell whether it is new: ${error.message}`;
     return { status: 'unchecked', evidence };
   }
-  // A recording that would also pass on a broken app shows nothing by passing. A dismissal does not change that.
+  // If the recorded steps would pass on a broken app, the criterion is unchecked, even if that finding is dismissed.
   const unproved = current.find(({ check }) => check === 'proof');
   return unproved ? { status: 'unchecked', evidence: unproved.message } : { status: 'met', evidence: whatHeld(steps) };
 }
 
-/** In the words of the flow's text, where it has one. The report has the steps. */
+/** A sentence listing the expectations that passed, quoted from the `.flow.md` if there is one. */
 function whatHeld(steps: StepResult[]): string {
   const held = steps.filter(({ isCleanUp, text }) => !isCleanUp && text.startsWith('expect '));
   const items = held.flatMap(({ item = '' }) => /^\d+\. [*_]*expect\w*[*_: ]+(.*?)\.?$/i.exec(item)?.[1] ?? []);

@@ -1,4 +1,4 @@
-// Applies `diff` to a review and its baseline: which errors on routes and on the team's flows has the change caused?
+// Compares a review's sweep with its baseline, to find the errors that the change caused on routes and flows.
 import { diff, type JobDiff } from '../../results/diff.ts';
 import { isError } from '../../results/failure.ts';
 import type { Fault, JobObservation, PastObservation } from '../../results/observation.ts';
@@ -8,15 +8,15 @@ import type { Summary } from '../../results/summary-types.ts';
 /** The sweep that a review is compared with. */
 export interface BaselineResults {
   jobs: PastObservation[];
-  /** The ids of the faults that it saw itself, on any job. */
+  /** The ids of all faults seen in the baseline sweep, excluding those carried over from earlier sweeps. */
   faultIds: Set<string>;
-  /** The routes and flows that it did not get to. */
+  /** The routes and flows that the baseline sweep did not reach. */
   pending: string[];
 }
 
 type ReviewDiff = JobDiff<PastObservation, JobObservation>;
 
-/** The most serious first. A route with several jobs is listed under the most serious verdict of any of them. */
+/** A review's error lists, most serious first. If a route's jobs disagree, its error goes into the most serious. */
 const LISTS = ['newErrors', 'unattributedErrors', 'oldErrors'] as const;
 type List = (typeof LISTS)[number];
 
@@ -59,14 +59,14 @@ function listOf(
 ): List {
   if (!baseline || before?.status === 'skipped' || baseline.pending.includes(after?.name ?? ''))
     return 'unattributedErrors';
-  // The baseline only kept this error open from a still earlier sweep, which may have been of the change.
+  // The baseline did not see this error, but carried it over from an older sweep, which may have included the change.
   if (earlier?.isCarriedOver) return 'unattributedErrors';
-  // A page that the change adds or repairs is not to blame for an error that other pages had already.
+  // On a page that the change adds or repairs, an error that other pages already had in the baseline counts as old.
   const isOld = change === 'kept' || (change === 'revealed' && isInBaseline(fault, baseline));
   return isOld ? 'oldErrors' : 'newErrors';
 }
 
-/** By its current id only: the former id of an HTTP 500 is the same for every route. */
+/** Whether the baseline has this fault. Older releases' ids are ignored, as they gave every HTTP 500 the same id. */
 export function isInBaseline({ id }: Pick<Fault, 'id'>, baseline: BaselineResults | undefined): boolean {
   return baseline?.faultIds.has(id) ?? false;
 }
@@ -77,7 +77,7 @@ function newlySkipped({ results }: Summary): Review['notChecked'] {
   return [...byCause].map(([why, jobs]) => ({ why, routes: jobs.map(({ subject }) => subject.name) }));
 }
 
-/** A result keeps only its first failures, so a new one may show in nothing but their number. */
+/** The routes with more failures than in the baseline, but no new one among the limited number stored. */
 function tooManyToCompare(diffs: ReviewDiff[]): Review['notChecked'][number] {
   const grown = diffs.filter((job) => job.hasMoreFailures && job.shown.every(({ change }) => change === 'kept'));
   const why = 'There are more failures than in the baseline, and too many to compare one by one.';

@@ -14,7 +14,7 @@ import { type BaselineResults, judgeErrors } from './errors.ts';
 type Results = Pick<Review, 'criteria' | 'newErrors' | 'unattributedErrors' | 'notChecked'>;
 
 /**
- * What became of an error that blocked the last review. `excused`: it is dismissed, or the baseline has it too.
+ * The current state of an error that blocked the last review. `excused`: it is dismissed, or the baseline has it too.
  * `lost`: its route is no longer swept.
  */
 type ErrorState = 'fixed' | 'open' | 'excused' | 'lost';
@@ -88,7 +88,7 @@ function verdictOf(results: Results, { gap }: ReviewPlan, summary: Summary): Pic
 function stateOf({ id, routes }: ReviewError, results: Results, jobs: JobObservation[], summary: Summary): ErrorState {
   const { newErrors, unattributedErrors, notChecked } = results;
   const faults = jobs.filter(({ name }) => routes.includes(name)).flatMap((job) => job.faults);
-  // An earlier release may have stored the error under a former id.
+  // An older release of the runner may have stored the error under a different id.
   const currentIds = faults.filter(({ ids }) => ids.includes(id)).map((fault) => fault.id);
   const isUnchecked = notChecked.some((gap) => gap.routes.some((route) => routes.includes(route)));
   const stillBlocks = [...newErrors, ...unattributedErrors].some((error) => [id, ...currentIds].includes(error.id));
@@ -111,7 +111,7 @@ function sinceLastReview(states: Map<ErrorState, ReviewError[]>, { criteria }: R
   return { fixed: listOf('fixed'), stillOpen: listOf('open') };
 }
 
-/** `--finding` and `approve` read the latest sweep, and a review does not replace that. So its commands differ. */
+/** Adapts a finding's suggested commands to a review, as `--finding` and plain `approve` only read the latest sweep. */
 function withCommands(finding: Finding, { command }: ReviewPlan, summary: Summary): Finding {
   const [name = ''] = [...finding.newOn, ...finding.routes];
   const subject = bySubject(summary).get(name);
