@@ -40,16 +40,16 @@ export function serveDashboard(
         const origin = incoming.headers.get('origin');
         // Another site can point its own name at loopback, or post a form here.
         if (host !== `127.0.0.1:${server.port}` && host !== `localhost:${server.port}`)
-          return respond(403, 'Unknown host.');
+          return respond(403, 'Unknown host. Open the dashboard at 127.0.0.1 or localhost.');
         const isOwnPage = origin === `http://${host}`;
         if (incoming.method === 'GET' && (isOwnPage || !origin)) return handleGet(incoming, state, views);
         if (incoming.method === 'POST' && isOwnPage) return handleAction(incoming, paths, views);
-        return respond(403, "Only the dashboard's own page may do this.");
+        return respond(403, 'The dashboard accepts this request only from its own page.');
       },
     });
   } catch (error) {
     throw new SetupError(
-      `The dashboard cannot listen on port ${port} (${messageOf(error)}). Give another with --port.`,
+      `The dashboard cannot listen on port ${port} (${messageOf(error)}). Choose another port with --port.`,
     );
   }
 }
@@ -90,7 +90,8 @@ async function handleAction(
     const next = views.shownFix(null) ? 'patch' : 'route';
     return respond(200, text ? `claude gets this from the next ${next} on.` : 'The guidance was removed.');
   }
-  if (action !== 'stop' && action !== 'pause' && action !== 'resume') return respond(404, 'There is no such control.');
+  if (action !== 'stop' && action !== 'pause' && action !== 'resume')
+    return respond(404, 'The dashboard has no such action.');
   if (!lockHolder(state.root)) return respond(409, 'No sweep is running.');
   if (action === 'resume') withdraw(state, 'pause');
   else request(state, action);
@@ -108,7 +109,7 @@ function approveFinding(id: string, state: StateFolder, snapshotDir: string): [s
   try {
     const chosen = sweep ? approvablesOfFinding(id, approvablesIn(sweep)) : [];
     if (chosen.length === 0)
-      return [404, 'Not approved: the latest sweep has no such change of outline or screenshot.'];
+      return [404, 'Not approved: the latest sweep has no changed outline, screenshot or flow recording with this id.'];
     const refused = approveAll(state, snapshotDir, chosen);
     if (refused.length === 0) return [200, 'Approved. The next sweep expects this.'];
     return [

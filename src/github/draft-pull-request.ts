@@ -74,7 +74,7 @@ function explainRefusal(
     const comparison = [base, branch].map((one) => one.split('/').map(encodeURIComponent).join('/')).join('...');
     return new SetupError(
       `The GitHub plan of ${name} has no draft pull requests, and the runner opens no other kind. ` +
-        `Open one yourself at ${url}/compare/${comparison}`,
+        `Open the pull request yourself at ${url}/compare/${comparison}`,
     );
   }
   if (/GitHub Actions is not permitted/i.test(message)) {

@@ -57,7 +57,7 @@ async function withdrawRequest(posts: OwnPosts, review: ReviewPost): Promise<Wri
   const requests = posts.earlier.filter(({ requestsChanges }) => requestsChanges);
   for (const request of requests) {
     try {
-      await posts.dismiss(request, `Nothing blocks as of ${review.commit}.`);
+      await posts.dismiss(request, `The review found no blocking problems at commit ${review.commit}.`);
     } catch (error) {
       if (!(error instanceof GitHubRefusal)) throw error;
       const note = `The request for changes could not be withdrawn, so someone has to dismiss it: ${error.message}`;

@@ -20,7 +20,8 @@ export function mailChannel({ to, smtp }: Settings): Channel {
   return {
     name: `Mail to ${to.join(', ')}`,
     async send(message, signal) {
-      if (!host) throw new DeliveryError('notifications.smtp.host is empty.', true);
+      if (!host)
+        throw new DeliveryError('notifications.smtp.host is empty. Set it to the name of your mail server.', true);
       const { createTransport } = await import('nodemailer');
       const auth = user ? { user, pass } : undefined;
       const transport = createTransport({
@@ -68,7 +69,7 @@ function explained(
     );
   }
   if (/certificate|altname/i.test(said)) {
-    const remedy = 'If it is your own, set smtp.ignoreCertErrors: true.';
+    const remedy = 'If this is your own mail server, set smtp.ignoreCertErrors: true.';
     return new DeliveryError(`The certificate of ${server} is not trusted (${said}). ${remedy}`, true);
   }
   if (code === 'ETLS' && responseCode >= 500) {
@@ -81,7 +82,7 @@ function explained(
   }
   if (!secure && /Greeting never|closed unexpectedly|Unexpected socket close/i.test(said)) {
     return new DeliveryError(
-      `${server} sent no greeting. If it starts with TLS, as on port 465, set smtp.secure: true.`,
+      `${server} sent no greeting. If the server expects TLS from the start, as on port 465, set smtp.secure: true.`,
       false,
     );
   }

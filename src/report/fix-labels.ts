@@ -68,7 +68,7 @@ export function describeBase({ base: { branch, commit } }: Fix): string {
 
 export function describeBranch(fix: Fix): string {
   const { branch, items } = fix;
-  if (!hasCommits(fix)) return 'Nothing is committed, so there is no branch.';
+  if (!hasCommits(fix)) return 'No patch was committed, so the fix has no branch.';
   const commits = new Set(items.flatMap(({ commit }) => commit ?? [])).size;
   return `The branch ${branch} has ${plural(commits, 'commit')} on top of ${describeBase(fix)}.`;
 }

@@ -18,7 +18,7 @@ const EXPECTED: Record<string, string> = {
   failedRequests: "Each of the page's requests succeeds.",
   blankPage: 'The page shows its content.',
   looksBroken: 'The page finishes loading, and shows no error and no broken value.',
-  outline: 'The page still has all the parts that it had before.',
+  outline: 'The page still has all the headings, forms, buttons, columns and other parts that it had before.',
   controls: 'Each button, tab and menu can be pressed without breaking the page.',
   visual: 'The page looks like its approved screenshot.',
   accessibility: 'The page meets WCAG 2.1 A and AA.',
@@ -27,7 +27,7 @@ const EXPECTED: Record<string, string> = {
   extension: "The audit extension's tests pass.",
   flow: 'Each step of the flow works.',
   repair: 'The flow passes as it was recorded, with no repair.',
-  proof: 'The recording of the flow passes its proof.',
+  proof: "Each expectation in the flow's recording is shown to be able to fail.",
 } satisfies Record<Exclude<keyof PageChecks, 'ignore'>, string> & Record<string, string>;
 
 export function issueTextOf(

@@ -36,7 +36,7 @@ function reviewMarkdown(review: Review, summary: Summary): string {
     steps.length > 0 && '<details><summary>The steps of each criterion</summary>',
     steps.length > 0 && [
       codeBlock(steps.join('\n\n')),
-      "To replay them, with that folder from the review's machine or its artifact:",
+      "To replay the criteria, copy the folder named below from the review's machine or CI artifact, and run:",
       codeBlock(review.command),
       '</details>',
     ],

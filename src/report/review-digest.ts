@@ -88,5 +88,5 @@ function describeSweep({ touched }: Review, summary: Summary): string[] {
 }
 
 function describeCost({ durationMs, usage }: Summary): string {
-  return `It took ${duration(durationMs)}${usage.turns > 0 ? `, and claude cost ${dollars(usage.costUsd)}` : ''}.`;
+  return `The review took ${duration(durationMs)}${usage.turns > 0 ? `, and claude cost ${dollars(usage.costUsd)}` : ''}.`;
 }

@@ -24,7 +24,7 @@ export function evidenceOf({ question, file, evidence, finding }: Criterion): st
 
 export function describeChange({ change: { name, base, commit, files }, baseline }: Review): string {
   const comparison = baseline ? `The baseline is ${baseline}.` : 'There is no baseline.';
-  return `The review is of ${name} at ${commit.slice(0, 7)}, which changes ${plural(files, 'file')} of ${base}. ${comparison}`;
+  return `This review covers ${name} at ${commit.slice(0, 7)}, which changes ${plural(files, 'file')} of ${base}. ${comparison}`;
 }
 
 export function screenLabel({ route, role, device }: SeenScreen): string {

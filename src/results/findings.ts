@@ -99,7 +99,7 @@ function stepsOnRoute(job: JobSummary, check: string, appUrl: string): string[] 
   return [
     `Open ${appUrl}${job.subject.name}${target && ` on ${target}`}`,
     check === 'extension'
-      ? 'Pick the page in the audit panel, and press Run.'
+      ? "Select this page in the audit extension's panel, and press Run."
       : "Look at the page, and at the browser's console and network tabs.",
   ];
 }

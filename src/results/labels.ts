@@ -75,7 +75,7 @@ export function nounsFor({ routes, flows }: Subjects): { all: string; title: str
 export function describePartial(summary: Summary): string {
   const { partial } = summary;
   const all = countScope(scopeOfSummary(summary));
-  return `This was a partial run (${partial?.filter}), of ${partial?.jobs} out of ${all}. The others keep their earlier results.`;
+  return `This was a partial run (${partial?.filter}), of ${partial?.jobs} out of ${all}. Everything else keeps its earlier result.`;
 }
 
 export function describeCounts({ passed, failed, skipped }: Record<Status, number>): string {

@@ -109,7 +109,7 @@ export function keyOfLoss(part: Part): string {
 
 export function describeLoss(part: Part): string {
   const { kind, name, rows, within = [] } = part;
-  if (kind === 'styles') return 'The page had styles, and has none';
+  if (kind === 'styles') return "The page's CSS styles are missing";
   if (kind === 'written text') return "The page's main text is missing";
   if (kind.endsWith(' values'))
     return `The ${idOf({ kind: kind.replace(' values', ''), name })} had values, and has none`;

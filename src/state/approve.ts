@@ -55,7 +55,7 @@ export function whyNotApproved(refused: Approvable[]): string {
   const missing = refused.some(({ failure }) => failure.check === 'repair')
     ? `that repair of ${names}, or the recording has changed since`
     : `the snapshots of ${names} that the report shows. Another machine took them, or a later run has replaced them`;
-  return `This machine does not have ${missing}. Sweep again here, and then approve.`;
+  return `This machine does not have ${missing}. Run the sweep again on this machine, and then approve.`;
 }
 
 function approveLoss(snapshots: Snapshots, id: string): boolean {

@@ -94,7 +94,8 @@ export function readPastSummary(state: StateFolder, { key }: PastSweep): Summary
 
 /** Each route's and flow's result in another run's `summary.json`. */
 export function readBaseline(path: string): PastResults {
-  if (!existsSync(path)) throw new SetupError(`There is no baseline at ${path}. Give another run's summary.json.`);
+  if (!existsSync(path))
+    throw new SetupError(`There is no baseline at ${path}. Pass the path of another run's summary.json.`);
   const baseline = readJson(path, pastSweep.pick({ results: true, flows: true }));
   if (!baseline)
     throw new SetupError(`The baseline ${path} is not a complete summary.json in UTF-8. Copy the file again.`);

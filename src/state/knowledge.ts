@@ -51,7 +51,7 @@ export function readKnowledge(configDir: string): Knowledge {
   if (/^<{7} /m.test(text)) throw new SetupError(`${path} has a merge conflict. Resolve it.`);
   const knowledge = parseKnowledge(text);
   if (Number(settingOf('version', knowledge.frontMatter)) > FORMAT_VERSIONS.knowledge)
-    throw new SetupError(`${path} was written by a newer claude-runner. Upgrade it.`);
+    throw new SetupError(`${path} was written by a newer claude-runner. Upgrade claude-runner.`);
   return knowledge;
 }
 

@@ -120,7 +120,9 @@ export class Snapshots {
       if (isNewFolder && path.startsWith(latest)) writeFileSync(join(latest, '.gitignore'), '*\n');
       replaceFile(path, content);
     } catch (error) {
-      throw new SetupError(`snapshotDir (${this.dir}) cannot be written: ${messageOf(error)}`);
+      throw new SetupError(
+        `snapshotDir (${this.dir}) cannot be written: ${messageOf(error)}. Check the folder's permissions and the free disk space.`,
+      );
     }
   }
 }

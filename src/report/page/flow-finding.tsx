@@ -22,7 +22,7 @@ export function StepsOfFinding({ finding, summary }: SummaryProps & { finding: F
   }
   return (
     <>
-      <h3>The steps of its flows</h3>
+      <h3>Steps of the flows with this finding</h3>
       <Paged items={flows} size={5}>
         {(flow) => (
           <Disclosure

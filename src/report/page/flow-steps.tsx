@@ -9,7 +9,7 @@ import { useSource } from './files.ts';
 const STATUSES: Record<StepResult['status'], { mark: string; label: string; tone: string }> = {
   passed: { mark: '✓', label: 'passed', tone: 'good' },
   failed: { mark: '✗', label: 'failed', tone: 'bad' },
-  skipped: { mark: '–', label: 'nothing to act on', tone: 'plain' },
+  skipped: { mark: '–', label: 'skipped: no such element', tone: 'plain' },
   'not-run': { mark: '·', label: 'not run', tone: 'plain' },
 };
 

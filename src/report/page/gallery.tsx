@@ -25,7 +25,7 @@ export function Gallery({ summary }: SummaryProps): VNode | null {
     <Section title="Gallery" count={entries.length}>
       {linked > 0 && (
         <p class="muted">
-          This file leaves out {plural(linked, 'thumbnail')}. They show only while it is in the state folder, beside{' '}
+          This file leaves out {plural(linked, 'thumbnail')}. They load only if this file is in the state folder, beside{' '}
           <code>artifacts/</code>.
         </p>
       )}

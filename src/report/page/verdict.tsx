@@ -90,7 +90,7 @@ export function Verdict({ sweep: { summary, headline, tone }, isStale, onPick }:
         )}
       </div>
       <p class="muted small">
-        {comparison} {!hasOneJobEach(scope) && `The tiles count ${nouns.all}.`}
+        {comparison} {!hasOneJobEach(scope) && `The tiles above count ${nouns.all}, not jobs.`}
       </p>
     </>
   );
