@@ -61,7 +61,7 @@ export function judgeArrival(
   const ofStatus = statusFailures(httpStatus, route, config);
   if (httpStatus >= 500 && ofStatus.length > 0) return failed(ofStatus);
   const remedy = route.expectRedirect
-    ? `not on ${route.expectRedirect}`
+    ? `it was expected to lead to ${route.expectRedirect}`
     : 'if that is right, give it expectRedirect in the config';
   const detail = `The route led to ${landedOn || 'another page'}; ${remedy}.`;
   // Many apps redirect after an error, so failures from before the redirect still fail the route.

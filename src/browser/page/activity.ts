@@ -20,6 +20,7 @@ export const WATCH_ACTIVITY = `if (window === top) ${ACTIVITY} ??= (${watchActiv
 function watchActivity(timers: Timers): Activity {
   /** The longest wait for `load` or a stable DOM. A slow third-party image or a ticking clock could delay either. */
   const MAX_WAIT = 2000;
+  const MAX_CONNECT = 1000;
   const now = Date.now;
   let changedAt = 0;
   let neverStops = false;
@@ -35,6 +36,19 @@ function watchActivity(timers: Timers): Activity {
   };
   document.addEventListener('DOMContentLoaded', observe, { once: true });
   const loaded = new Promise((resolve) => addEventListener('load', resolve, { once: true }));
+
+  // The runner hears of a WebSocket only at its handshake. On a busy machine, the page could look settled before that.
+  let latestSocket: { socket: WebSocket; createdAt: number } | undefined;
+  window.WebSocket = new Proxy(WebSocket, {
+    construct(original, args, kind) {
+      const socket: WebSocket = Reflect.construct(original, args, kind);
+      if (URL.parse(socket.url)?.hostname === location.hostname) latestSocket = { socket, createdAt: now() };
+      return socket;
+    },
+  });
+  WebSocket.prototype.constructor = WebSocket;
+  const isConnecting = (): boolean =>
+    latestSocket?.socket.readyState === WebSocket.CONNECTING && now() - latestSocket.createdAt < MAX_CONNECT;
 
   // The network can be idle while an iframe is still loading: before its request, and while it parses its document.
   const hasLoadingFrame = (root: Document): boolean =>
@@ -52,7 +66,7 @@ function watchActivity(timers: Timers): Activity {
     // A page that renders in steps sets a short timer between DOM changes, so wait for a timer that is due soon.
     if (sinceChange + dueIn < 5 * quiet) return Math.max(dueIn, 1);
     if (sinceChange < quiet) return quiet - sinceChange;
-    return window.length > 0 && hasLoadingFrame(document) ? 40 : 0;
+    return isConnecting() || (window.length > 0 && hasLoadingFrame(document)) ? 40 : 0;
   };
 
   return {
