@@ -20,15 +20,15 @@ const LOG_BYTES = 16_384;
 const LOG_LINES = 60;
 
 export interface LiveViews {
-  /** Changes whenever a file that a view is made from changes. It serves as the ETag. */
+  /** A hash that changes whenever a file behind the view changes. It is used as the ETag. */
   version(): string;
-  /** The view of the sweep that `?sweep=` names, or with no `key` that of the latest sweep or fix. */
+  /** The page data for the sweep `key` (from `?sweep=`). If `key` is null, the data for the latest sweep or fix. */
   view(key: string | null): Promise<View>;
   /** The fix that `view` shows for `key`, if it shows one. */
   shownFix(key: string | null): Fix | undefined;
 }
 
-/** Reads the state folder as a sweep or a fix writes it. A sweep's files are read again only when they have changed. */
+/** Builds the dashboard's data from the state folder. A sweep's files are cached until they change. */
 export function liveViews(
   paths: Pick<Config, 'stateDir' | 'configDir'> & { state: StateFolder },
   warn: (text: string) => void,

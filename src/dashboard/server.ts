@@ -20,7 +20,7 @@ const HEADERS = {
   'x-content-type-options': 'nosniff',
 };
 
-/** Serves the results and the controls on loopback. It shares nothing with a sweep or a fix but the state folder. */
+/** Serves the dashboard on 127.0.0.1. It communicates with a running sweep or fix only through the state folder. */
 export function serveDashboard(
   paths: DashboardPaths,
   port: number,
@@ -38,7 +38,7 @@ export function serveDashboard(
       fetch(incoming, server) {
         const host = incoming.headers.get('host');
         const origin = incoming.headers.get('origin');
-        // Another site can point its own name at loopback, or post a form here.
+        // Check Host and Origin, to block DNS rebinding and form posts from other sites.
         if (host !== `127.0.0.1:${server.port}` && host !== `localhost:${server.port}`)
           return respond(403, 'Unknown host. Open the dashboard at 127.0.0.1 or localhost.');
         const isOwnPage = origin === `http://${host}`;

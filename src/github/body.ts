@@ -4,7 +4,7 @@
 const MAX_BYTES = 65_536;
 const CUT_NOTE = '_The rest is left out, as it is too long for GitHub._';
 
-/** The Markdown blocks that are open at some line. */
+/** The code fence and the number of `<details>` elements that are still open at a line of Markdown. */
 interface OpenBlocks {
   /** The opening line's code fence, with its indentation. */
   fence?: string;
@@ -15,7 +15,7 @@ export function markedBody(label: string, markdown: string): string {
   return cutToFit(`${markerOf(label)}\n\n${markdown.toWellFormed()}`, MAX_BYTES);
 }
 
-/** Only a marker at the very start counts, since one further down could be in quoted text. */
+/** Whether the body starts with the runner's hidden marker. A marker further down could be in quoted text. */
 export function hasMarker(label: string, body: string | null | undefined): boolean {
   return body?.startsWith(markerOf(label)) ?? false;
 }

@@ -51,7 +51,7 @@ export async function connect(settings: GitHubSettings, context: RetryContext): 
         'Set GITHUB_REPOSITORY to the right owner/name, or give the token access to it.',
     );
   }
-  // A repository that was renamed still answers to its old name.
+  // Use the name from the response, because GitHub still accepts the old name of a renamed repository.
   const { data } = found;
   const repository = { owner: data.owner.login, repo: data.name };
   return {

@@ -52,7 +52,7 @@ export async function openDraftPullRequest(github: GitHub, draft: DraftPullReque
 
 async function findOpenPullRequest({ api, repository, name }: GitHub, branch: string): Promise<PullData | undefined> {
   const { data } = await api.pulls.list({ ...repository, state: 'open', head: `${repository.owner}:${branch}` });
-  // The filter names only the owner, who may also have a fork with a branch of that name.
+  // The API's `head` filter matches only owner and branch, so exclude pull requests from that owner's forks.
   return data.find(({ head }) => head.repo?.full_name === name);
 }
 

@@ -1,4 +1,4 @@
-// Turns GitHub's error answers into messages that name the cause and the remedy.
+// Turns GitHub's error responses into messages that name the cause and the remedy.
 
 import type { RequestError } from '@octokit/request-error';
 import { z } from 'zod';

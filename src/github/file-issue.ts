@@ -1,5 +1,5 @@
-// Files one issue for each finding. A marker in the issue's body is the only record, so every machine sees the same
-// ones.
+// Files one GitHub issue per finding. Existing issues are recognised by a hidden marker in their body, and not by local
+// state, so that no other machine files a duplicate.
 
 import { ACTIONS_LOGIN, hasWriteAccess, ownLogin } from './authors.ts';
 import { hasMarker, markedBody } from './body.ts';
@@ -66,7 +66,7 @@ async function findIssues(github: GitHub, login: string, drafts: IssueDraft[]): 
   return found;
 }
 
-/** An earlier release gave every HTTP 500 one id. So an issue under a former id counts only for the routes that it lists. */
+/** Whether an issue covers this finding. A former id must also match a route, since all HTTP 500s once shared an id. */
 function isAbout({ ids: [id, ...formerIds], places }: IssueDraft, body: string): boolean {
   if (hasMarker(labelOf(id), body)) return true;
   const isListed = (place: string): boolean => new RegExp(` ${RegExp.escape(place)}(,|\\s|$)`).test(body);

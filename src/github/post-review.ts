@@ -1,4 +1,4 @@
-// Keeps one review of a pull request up to date. It never approves.
+// Posts or updates the runner's single review on a pull request. It never approves the pull request.
 
 import { plain } from '../report/markdown-text.ts';
 import type { GitHub } from './client.ts';

@@ -1,4 +1,4 @@
-// The project's git remotes, and the repositories that they name.
+// Finds the project's git remotes, and the GitHub repositories that they point to.
 
 import { isIP } from 'node:net';
 import { git } from '../git/run-git.ts';
@@ -15,7 +15,7 @@ interface RemoteAddress extends HostedRepository {
   isSsh: boolean;
 }
 
-/** `https://host/owner/repo.git` or `ssh://git@host:22/owner/repo`, else `git@host:owner/repo`. */
+/** Matches `https://host/owner/repo.git`, `ssh://git@host:22/owner/repo` and `git@host:owner/repo`. */
 const REMOTE_URL =
   /^(?:[a-z+]+:\/\/(?:[^/]*@)?([^/:]+)(:\d+)?\/|(?:[^/@]+@)?([^/:]+):\/?)([\w.-]+\/[\w.-]+?)(?:\.git)?\/?$/i;
 

@@ -14,7 +14,7 @@ export interface RetryTiming {
   outagePauseMs: number;
   /** The pause after a rate limit that gives no reset time. GitHub asks for at least a minute. */
   limitPauseMs: number;
-  /** The limit on the total of one request's pauses. */
+  /** The longest total time to wait between the retries of one request. */
   maxWaitMs: number;
 }
 

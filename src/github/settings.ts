@@ -1,4 +1,4 @@
-// Finds out which GitHub, which repository and which token to use.
+// Works out the GitHub API URL, the repository and the token to use.
 
 import { SetupError } from '../system/errors.ts';
 import { runProgram } from '../system/run-program.ts';

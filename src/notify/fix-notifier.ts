@@ -7,7 +7,7 @@ import { endingMilestone, type Milestone, usageLimitMilestone } from './mileston
 import type { OutboxOwner } from './notifier.ts';
 import type { OutboxParts } from './outbox.ts';
 
-/** Call the result with the fix after each change. The first call announces the start. */
+/** Returns a function to call with the fix after each change. Its first call sends the "started" notification. */
 export function createFixNotifier(run: OutboxOwner, note: OutboxParts['note']): (fix: Fix) => void {
   const read = (path: string): Buffer | undefined => readArtifact(fixFolder(run.config.stateDir), path);
   const find = milestoneFinder();
@@ -31,7 +31,7 @@ function milestoneFinder(): (fix: Fix) => Generator<Omit<Milestone, 'at'>> {
 
     if (!stateBefore && isUnderWay(state))
       yield { kind: 'started', title: `Fix ${stepsDone > 0 ? 'resumed' : 'started'}: ${pending} to go` };
-    // A limit with no known reset is waited for again and again. Announce it only once, until the fix makes progress.
+    // A usage limit with no known reset time causes repeated waits. Notify only once, until the fix makes progress.
     if (state === 'waiting' && waitingUntil && limitAnnouncedAt !== stepsDone) {
       limitAnnouncedAt = stepsDone;
       yield usageLimitMilestone('fix', Date.parse(waitingUntil));

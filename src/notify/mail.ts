@@ -76,7 +76,7 @@ function explained(
     const remedy = 'Use a port with TLS. If you trust the network, set smtp.allowInsecureAuth: true.';
     return new DeliveryError(`${server} offers no STARTTLS, so the password was not sent. ${remedy}`, true);
   }
-  // A handshake that is only cut off may work the next time.
+  // Only these TLS errors are permanent. A handshake that was merely interrupted may succeed on a retry.
   if (secure && /wrong.version|unknown.protocol|packet.length/i.test(said)) {
     return new DeliveryError(`${server} does not start with TLS. Set smtp.secure: false; true is for port 465.`, true);
   }

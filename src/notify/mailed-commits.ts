@@ -1,4 +1,4 @@
-// The commits of a fix, as the last mail shows them.
+// Renders a fix's commits for the mail that is sent when the fix ends.
 
 import { type DiffLine, diffLines } from '../report/diff-lines.ts';
 import type { Tone } from '../report/digest.ts';
@@ -7,7 +7,7 @@ import { plural } from '../system/text.ts';
 
 export interface MailedCommit {
   title: string;
-  /** What it fixed. */
+  /** A line that names the item that the commit fixed. */
   about: string;
   flags: string[];
   diff: string;
@@ -17,7 +17,7 @@ export interface MailedCommit {
 
 export interface MailedImage {
   label: string;
-  /** Undefined if the mail has no room for it. */
+  /** The image data. Undefined if it would exceed the mail's size limits. */
   file?: { cid: string; content: Buffer; contentType: string };
 }
 
@@ -60,7 +60,7 @@ export function commitHtml({ title, about, flags, diff, linesLeftOut, images }: 
     .join('\n');
 }
 
-/** The images that `commitHtml` refers to, as nodemailer takes them. */
+/** The inline images that `commitHtml` refers to, as nodemailer attachments. */
 export function inlineImages(commits: MailedCommit[]): (NonNullable<MailedImage['file']> & { filename: string })[] {
   return commits
     .flatMap(({ images }) => images.flatMap(({ file }) => file ?? []))

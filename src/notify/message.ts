@@ -7,19 +7,19 @@ import { clockTime, cut, oneLine, printable } from '../system/text.ts';
 import type { MailedCommit } from './mailed-commits.ts';
 import { type Milestone, toneOf, URGENCY } from './milestones.ts';
 
-/** One mail, or one call of the webhook. Its headline is the subject. */
+/** The content of one mail or one webhook request. `headline` is the mail's subject. */
 export interface Message extends Digest {
   /** Extra fields of the webhook's JSON, for programs. */
   data: object;
   /** The flag with which `claude-runner report` opens the matching report. */
   reportFlag?: '--review' | '--fix';
-  /** Only a mail shows these. */
+  /** A fix's commits, with diffs and screenshots. Mail shows them, and the webhook does not. */
   commits?: MailedCommit[];
 }
 
 const MAX_EARLIER = 20;
 
-/** The message of a sweep or a review. */
+/** Builds the notification for a sweep or a review. */
 export function compose(milestones: [Milestone, ...Milestone[]], summary: Summary): Message {
   const { sweep, appName, appUrl, state, review } = summary;
   const { message, isEnd } = fold(milestones, { appName, about: appUrl, digest: digestOf(summary) });

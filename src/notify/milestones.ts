@@ -15,7 +15,7 @@ export interface Milestone {
   detail?: string;
 }
 
-/** Milestones of urgency 0 are collected and sent together. The most urgent one in a message gives its subject. */
+/** The urgency of each kind of milestone. Level 0 is sent in batches, and a batch's most urgent sets the subject. */
 export const URGENCY = {
   heartbeat: 0,
   'section-finished': 0,
@@ -67,7 +67,7 @@ export function milestoneFinder(heartbeatEvery: number): (event: SweepEvent, swe
     if (event.type === 'role-parked') {
       yield { kind: 'auth-expired', title: `Auth expired${event.role && ` for ${event.role}`}`, detail: event.detail };
     }
-    // A limit with no known reset time causes many waits, and only the first is announced.
+    // A usage limit with no known reset time causes many waits, so notify only about the first.
     if (event.type === 'waiting' && event.cause === 'usage-limit' && announcedLimit !== sweep.incidents.at(-1)) {
       announcedLimit = sweep.incidents.at(-1);
       yield usageLimitMilestone('sweep', event.until);
@@ -79,7 +79,7 @@ export function milestoneFinder(heartbeatEvery: number): (event: SweepEvent, swe
   return (event, sweep) => [...find(event, sweep)].map((milestone) => ({ ...milestone, at: event.at }));
 }
 
-/** Flows run after all routes, so they finish as a group of their own, whatever section they sign in as. */
+/** The group whose completion is announced: a route's section, or "Flows", since flows run after all routes. */
 function groupOf(job: Job | undefined): string {
   return (job && subjectTraits(job.subject).heading) ?? `Section ${job?.section ?? ''}`;
 }
@@ -89,7 +89,7 @@ export function usageLimitMilestone(noun: 'sweep' | 'fix', until: number): Omit<
   return { kind: 'usage-limit', title, detail: `The ${noun} resumes automatically.` };
 }
 
-/** `pending` says how much is left, such as `3 routes`. */
+/** The milestone for the end of a run. `pending` describes the remaining work, such as `3 routes`. */
 export function endingMilestone(
   noun: string,
   ending: Sweep['phase'],

@@ -12,13 +12,13 @@ import { webhookChannel } from './webhook.ts';
 export interface Outboxes {
   isEmpty: boolean;
   add(milestone: Milestone): void;
-  /** Waits a bounded time for the last message; less if a person is waiting after Ctrl+C. */
+  /** Waits up to a timeout for the last notification to be sent. The timeout is shorter after Ctrl+C. */
   close(interrupt?: AbortSignal): Promise<void>;
 }
 
 export type OutboxSettings = Pick<OutboxParts, 'note' | 'compose'>;
 
-/** The run, which also closes the outboxes that it opens. */
+/** The run that sends notifications. It closes the outboxes that it opened when it ends. */
 export interface OutboxOwner {
   config: Config;
   openOutboxes(settings: OutboxSettings): Outboxes;
@@ -32,7 +32,7 @@ export function channelsOf({ notifications }: Config): Channel[] {
   return [...(to.length > 0 ? [mailChannel(notifications)] : []), ...(webhookUrl ? [webhookChannel(webhookUrl)] : [])];
 }
 
-/** The first message goes out at once, so that bad settings show while the person is still there. */
+/** Sends a sweep's notifications. The first goes out at once, so that the user sees bad settings before leaving. */
 export function createNotifier(
   run: OutboxOwner,
   { summary, record }: { summary(): Summary; record(event: NewEvent): void },

@@ -3,7 +3,7 @@ import { within } from '../system/waiting.ts';
 import type { Message } from './message.ts';
 import { type Milestone, URGENCY } from './milestones.ts';
 
-/** A way to reach the user. `send` rejects if nothing was delivered, and returns a warning if only some recipients got it. */
+/** Mail or a webhook. `send` rejects if nothing was delivered, and returns a warning if some recipients missed it. */
 export interface Channel {
   name: string;
   send(message: Message, signal: AbortSignal): Promise<string | undefined>;
@@ -20,9 +20,9 @@ export class DeliveryError extends Error {
 }
 
 interface Delays {
-  /** Routine milestones are held for this long after a message, and go out as one. */
+  /** After a message is sent, non-urgent milestones are queued for this many ms, and then sent together. */
   quiet: number;
-  /** How long to wait after each consecutive failure. After the last, the milestones are held until a new one is added. */
+  /** The wait in ms before each retry. After the last retry, delivery stops until another milestone is added. */
   retries: number[];
 }
 
@@ -56,7 +56,7 @@ export class Outbox {
     this.#delivering ??= this.#deliver().finally(() => (this.#delivering = undefined));
   }
 
-  /** Sends what is held, for no longer than `timeout`. */
+  /** Sends the queued milestones, and gives up after `timeout` ms. */
   async close(timeout: number): Promise<void> {
     this.#isClosing = true;
     this.#wake();
@@ -103,7 +103,7 @@ export class Outbox {
     }
   }
 
-  /** A warning that was given before goes only to the log. */
+  /** Shows a warning the first time. Repeats of the same warning go only to the log. */
   #warn(text: string): void {
     this.parts.note(this.#warnings.has(text) ? 'detail' : 'warning', text);
     this.#warnings.add(text);

@@ -5,14 +5,14 @@ import { type Channel, DeliveryError } from './outbox.ts';
 
 const TIMEOUT = 10_000;
 
-/** `/api/webhooks/<id>/<token>`, or its Slack-compatible form, which cannot turn mentions off. */
+/** Matches a Discord webhook path. Group 1 omits any `/slack` suffix, since that form cannot disable mentions. */
 const DISCORD = /^(\/api(?:\/v\d+)?\/webhooks\/\d{17,20}\/[\w-]+)(?:\/slack)?\/?$/;
-/** The trigger of a Power Automate workflow, which is what Teams gives out as a webhook. */
+/** Matches a Microsoft Teams webhook path, which is the trigger URL of a Power Automate workflow. */
 const TEAMS = /\/workflows\/[^/]+\/triggers\/[^/]+\/paths\/invoke\/?$/;
 
 const MAX_TEXT = 3500;
 const MAX_DISCORD_TEXT = 2000;
-/** Teams posts no card of more than 28 KB, and each line is a block of its own. */
+/** Teams rejects cards over 28 KB, and each line adds a JSON block to the card, so limit the lines. */
 const MAX_TEAMS_LINES = 100;
 const SLACK_MARKUP: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;' };
 
@@ -45,7 +45,7 @@ export function webhookChannel(url: string): Channel {
   };
 }
 
-/** The request that each chat service expects. A service is recognised by its webhook's path, since each has several hosts. */
+/** Builds the request for Discord, Teams or Slack. The URL's path identifies the service, since each has many hosts. */
 function webhookRequest(url: URL, message: Message): { url: URL; body: object } {
   const text = cut(digestText(message), MAX_TEXT);
   const discordPath = DISCORD.exec(url.pathname)?.[1];
@@ -56,7 +56,7 @@ function webhookRequest(url: URL, message: Message): { url: URL; body: object } 
     native.searchParams.set('wait', 'true');
     return { url: native, body: discordMessage(text) };
   }
-  // A workflow may read the fields for programs too.
+  // Send `message.data` to Teams too, since a Power Automate workflow can read those fields.
   const card = TEAMS.test(url.pathname) ? teamsMessage(text) : {};
   return { url, body: { ...slackMessage(text), ...message.data, ...card } };
 }
@@ -66,14 +66,14 @@ function slackMessage(text: string): object {
   return { text: text.replace(/[&<>]/g, (mark) => SLACK_MARKUP[mark] ?? mark), mrkdwn: false };
 }
 
-/** In a code block, a page's Markdown stays text. A zero-width space keeps its backticks from ending the block. */
+/** Uses a code block, so that Markdown from the page is not rendered. Zero-width spaces break up backtick runs. */
 function discordMessage(text: string): object {
   const block = (code: string): string => `\`\`\`\n${code}\n\`\`\``;
   const code = cut(text.replace(/`(?=`)/g, '`\u200b'), MAX_DISCORD_TEXT - block('').length);
   return { content: block(code), allowed_mentions: { parse: [] } };
 }
 
-/** A workflow accepts any JSON, and posts only Adaptive Cards. Unlike a TextBlock, a TextRun is not read as Markdown. */
+/** Builds an Adaptive Card, the only format that Teams posts. It uses TextRun, since TextBlock renders Markdown. */
 function teamsMessage(text: string): object {
   const lines = text.split('\n').filter((line) => line.trim());
   const body = lines.slice(0, MAX_TEAMS_LINES).map((line, index) => ({

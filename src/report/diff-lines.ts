@@ -1,7 +1,7 @@
-// The report's page uses this too, so it imports no library.
+// This file is bundled into the HTML report, so it must import no library.
 
 export interface DiffLine {
-  /** A `remark` is git's own: the position of a hunk, a file's mode, a rename. */
+  /** A `remark` is a line of git metadata, such as a hunk's position, a file mode or a rename. */
   kind: 'file' | 'remark' | 'added' | 'removed' | 'context';
   text: string;
 }
@@ -11,7 +11,7 @@ const KINDS: Record<string, DiffLine['kind']> = { '+': 'added', '-': 'removed', 
 /** The lines of git's unified diff, with each file's header reduced to its path. */
 export function diffLines(diff: string): DiffLine[] {
   const lines: DiffLine[] = [];
-  // Only the position tells a header's `--- a/file` from a removed line that began with two dashes.
+  // A header's `--- a/file` looks like a removed line that starts with two dashes, so track whether this is a header.
   let isInHeader = false;
   for (const text of diff.trimEnd().split('\n')) {
     if (text.startsWith('diff --git ')) {

@@ -2,7 +2,7 @@ import type { Finding } from '../results/summary-types.ts';
 import { cut, oneLine, shortList } from '../system/text.ts';
 export type Tone = 'bad' | 'warn' | 'good' | 'plain';
 
-/** The text of a report, most urgent first. The terminal, the mail and the Markdown all show this. */
+/** A text summary of a run, most urgent section first. Terminal output, mail and Markdown are rendered from it. */
 export interface Digest {
   headline: string;
   tone: Tone;
@@ -15,7 +15,7 @@ export interface DigestSection {
   lines: DigestLine[];
 }
 
-/** A finding that can be approved comes with the command for that. */
+/** One line of a digest. The line for a finding that can be approved includes its `approve` command. */
 export type DigestLine = string | { text: string; approve: string };
 
 export const APPROVE_LABEL = 'To approve it:';

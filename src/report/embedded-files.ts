@@ -5,17 +5,17 @@ import type { Summary } from '../results/summary-types.ts';
 import { type GalleryEntry, galleryOf } from './gallery.ts';
 import { isImage, shownAttachments } from './shown-attachments.ts';
 
-/** Undefined for a file that is gone. */
+/** Reads an attachment's file. Returns undefined if the file no longer exists. */
 export type ReadAttachment = (path: string) => Buffer | undefined;
 
 export type EmbeddedFile = [path: string, content: string];
 
-/** How many bytes of each kind a report embeds. The rest is linked, and opens from the state folder. */
+/** The most bytes of each kind of file to embed in report.html. Further files are linked from the state folder. */
 const BUDGETS = { images: 4_000_000, texts: 4_500_000, thumbnails: 4_000_000, steps: 4_000_000 };
-/** With less room than this, the remaining files are not worth reading. */
+/** Stop reading files once fewer bytes than this remain in a budget, since hardly any file would fit. */
 const MIN_ROOM = 20_000;
 
-/** What a person opens first comes first: each finding's evidence, then the jobs in the gallery's order. */
+/** The attachments to embed in report.html, by priority: each finding's evidence, then jobs in the gallery's order. */
 export function* embeddedFiles(summary: Summary, read: ReadAttachment): Generator<EmbeddedFile> {
   const gallery = galleryOf(summary);
   const evidence = [...summary.findings, ...gallery.map(({ job }) => job)]
@@ -39,7 +39,7 @@ export function* embeddedFilesOfFix({ items }: Fix, read: ReadAttachment): Gener
   yield* within(BUDGETS.texts, transcripts, read);
 }
 
-/** Screenshots of failed steps come first, so that one long flow does not crowd out another's failure. */
+/** The screenshots of flow steps. Failed steps come first, so that one long flow cannot use up the size budget. */
 function stepScreenshots(gallery: GalleryEntry[]): Attachment[] {
   const steps = gallery.flatMap(({ job }) => (job.steps ?? []).map((step) => ({ step, job })));
   const failed = steps.filter(({ step }) => step.status === 'failed');

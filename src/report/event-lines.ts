@@ -8,7 +8,7 @@ import { dueJobs, type Listener, type Sweep } from '../results/sweep.ts';
 import { clockTime, duration, oneLine, plural, printable } from '../system/text.ts';
 import type { Tone } from './digest.ts';
 
-/** An event as text for the terminal and the log. A `detail` goes only to the log. */
+/** An event formatted for the terminal and the log. Lines of kind `detail` go only to the log. */
 export interface OutputLine {
   kind: 'result' | 'news' | 'step' | 'detail';
   tone: Tone;
@@ -30,7 +30,7 @@ export function lineOf(event: SweepEvent, sweep: Sweep): OutputLine | undefined 
       return line(introducesSteps ? 'step' : 'detail', 'plain', `${event.route}: attempt ${event.attempt}`);
     }
     case 'agent-step': {
-      // Several flows may be recorded at once, so each step names its own.
+      // Several flows may be recorded at once, so prefix each step with its flow's name.
       const flow = isOfJobWithSteps(event, sweep) ? `${oneLine(event.route)} ` : '';
       return line('step', 'plain', `  ${flow}${STEP_MARKS[event.step.kind]} ${oneLine(event.step.text)}`);
     }

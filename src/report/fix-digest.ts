@@ -15,7 +15,7 @@ import {
   outcomeOf,
 } from './fix-labels.ts';
 
-/** Leaves out whether and why the fix has ended, which each caller words for itself. */
+/** The text summary of a fix run. It omits whether and why the run ended, which each caller adds in its own words. */
 export function digestOfFix(fix: Fix): Digest {
   const { items, notes, pullRequest } = fix;
   const cost = describeUsage(usageOfFix(fix));

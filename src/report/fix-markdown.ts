@@ -17,7 +17,7 @@ import {
 import { ICONS, joinBlocks, sectionMarkdown, unfinishedNotice } from './markdown.ts';
 import { codeBlock, plain } from './markdown-text.ts';
 
-/** `fix.md`, and the body of the pull request. What matters most comes first, since a long body is cut off for GitHub. */
+/** The text of `fix.md` and of the pull request. Key facts come first, since a long body is truncated for GitHub. */
 export function fixMarkdown(fix: Fix, { diffs = false }: { diffs?: boolean } = {}): string {
   const { headline, tone } = fixHeadline(fix);
   const cost = describeUsage(usageOfFix(fix));

@@ -2,12 +2,12 @@ import { type Fix, type FixItem, usageOfFix } from '../results/fix.ts';
 import { FORMAT_VERSIONS } from '../results/formats.ts';
 import { isUnderWay, type Progress } from '../results/progress.ts';
 
-/** Whether the fix is the run to show by default: it is under way, or newer than all the `others`. */
+/** Whether to show the fix by default: it is still running, or is newer than all the `others`. */
 export function isLatest(fix: Fix, ...others: (Progress | undefined)[]): boolean {
   return isUnderWay(fix.state) || others.every((other) => !other || fix.updatedAt > other.updatedAt);
 }
 
-/** A fix in the shape of a sweep's progress. A fixed item counts as passed, and an item that was not reproduced as skipped. */
+/** Converts a fix to a sweep's `Progress`. Fixed items count as passed, and items not reproduced as skipped. */
 export function progressOfFix(fix: Fix): Progress {
   const { sweep = '', appName, state, detail, waitingUntil, startedAt, updatedAt, items } = fix;
   const count = (wanted: FixItem['status']): number => items.filter(({ status }) => status === wanted).length;

@@ -1,13 +1,13 @@
-// The report's page uses this too, so it imports no library.
+// This file is bundled into the HTML report, so it must import no library.
 
 import { isCurrent } from '../results/by-subject.ts';
 import type { JobFinding, JobSummary, Summary } from '../results/summary-types.ts';
 
-/** A job's status, where a pass with a warning counts apart. The gallery lists them in this order. */
+/** Job statuses in the gallery's order. `warning` is a job that passed with a warning. */
 const STANDINGS = ['failed', 'warning', 'skipped', 'passed'] as const;
 export type Standing = (typeof STANDINGS)[number];
 
-/** One finished job. */
+/** One finished job in the report's gallery of thumbnails. */
 export interface GalleryEntry {
   job: JobSummary;
   standing: Standing;
@@ -15,7 +15,7 @@ export interface GalleryEntry {
   thumbnail?: string;
 }
 
-/** Every finished job, the most urgent first. */
+/** Every finished job, sorted: failed, passed with a warning, skipped, passed. */
 export function galleryOf(summary: Summary): GalleryEntry[] {
   const entries = summary.results.map((job) => ({
     job,

@@ -6,7 +6,7 @@ import { plural } from '../system/text.ts';
 import type { Digest } from './digest.ts';
 import { reviewHeadline } from './review-digest.ts';
 
-/** A sweep or a review in one line. */
+/** The one-line result of a sweep or a review, such as `All 12 routes passed`. */
 export function headlineOf(summary: Summary): Pick<Digest, 'headline' | 'tone'> {
   if (summary.review) return reviewHeadline(summary.review, summary);
   const { total, passed, failed, skipped, pending, newlyFailing, known } = summary.jobs;
@@ -14,7 +14,7 @@ export function headlineOf(summary: Summary): Pick<Digest, 'headline' | 'tone'> 
   const fixed = summary.fixedFindings.length;
   const ending = `${fixed > 0 ? `, ${fixed} fixed` : ''}${warnings > 0 ? `, ${plural(warnings, 'warning')}` : ''}`;
   if (total === 0) return { headline: 'No routes to sweep', tone: 'plain' };
-  // Only a merge that lacks a shard halts with nothing pending.
+  // A halted sweep in which every job passed can only be a merge of shards with one shard missing.
   if (passed === total && summary.state === 'halted') return { headline: `Incomplete: ${passed} passed`, tone: 'warn' };
   if (passed === total) return { headline: `${allOf(summary)} passed${ending}`, tone: warnings > 0 ? 'warn' : 'good' };
 
@@ -30,7 +30,7 @@ export function headlineOf(summary: Summary): Pick<Digest, 'headline' | 'tone'> 
   return { headline: parts.filter(Boolean).join(', '), tone: failed > known ? 'bad' : 'warn' };
 }
 
-/** Such as `The flow` or `All 12 routes and 3 flows`. */
+/** The subject of the "… passed" headline, such as `The flow` or `All 12 routes and 3 flows`. */
 function allOf(summary: Summary): string {
   const scope = scopeOfSummary(summary);
   if (scope.total === 1) return `The ${nounsFor(scope).one}`;
@@ -38,7 +38,7 @@ function allOf(summary: Summary): string {
   return scope.routes === 1 && hasOneJobEach(scope) ? countScope(scope) : `All ${countScope(scope)}`;
 }
 
-/** Such as `9 of 12`, `20 of 24 jobs` or `9 of 12 routes and 2 of 3 flows`. */
+/** Formats how many passed, such as `9 of 12`, `20 of 24 jobs` or `9 of 12 routes and 2 of 3 flows`. */
 function passedShare(summary: Summary): string {
   const { jobs } = summary;
   const { totalRoutes, routesPassed, totalFlows, flowsPassed } = subjectCounts(summary);

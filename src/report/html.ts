@@ -13,7 +13,7 @@ import { digestText } from './terminal.ts';
 import { type FixView, type SweepView, titleOf, type View } from './view.ts';
 
 export function reportHtml(summary: Summary, readAttachment: ReadAttachment): Promise<Iterable<string>> {
-  // Collecting now lets a large report reuse the memory of the finished sweep, which lowers the peak by a tenth.
+  // Collect garbage first, so that a large report reuses the sweep's memory. This lowers peak memory by about 10%.
   Bun.gc(true);
   return pageHtml({ sweep: sweepView(summary) }, embeddedFiles(summary, readAttachment));
 }
@@ -30,12 +30,12 @@ export function sweepView(summary: Summary): SweepView {
   return { summary, ...headlineOf(summary), takesGuidance: traitsOf(summary).usesModel };
 }
 
-/** JSON without control or direction characters, which could reorder or hide the text around them. */
+/** Serializes to JSON without control or text-direction characters, which could reorder or hide nearby text. */
 export function viewJson(view: View | string): string {
   return JSON.stringify(view, (_, value) => (typeof value === 'string' ? printable(value) : value));
 }
 
-/** The pieces of a self-contained HTML file. Its policy lets only the page's own script run, which never parses text as HTML. */
+/** A self-contained HTML file, in chunks. Its CSP allows only its own script, which never parses text as HTML. */
 export async function pageHtml(
   view: Omit<View, 'files'>,
   files: Iterable<EmbeddedFile> = [],
@@ -65,7 +65,7 @@ export async function pageHtml(
   return pieces(opening, view, files, closing);
 }
 
-/** The files are read and given one at a time: one string of them all would be large, and be copied several times. */
+/** Yields the HTML with one embedded file at a time. A single string would be large, and be copied several times. */
 function* pieces(
   opening: string,
   { sweep, fix, live }: Omit<View, 'files'>,

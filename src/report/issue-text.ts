@@ -1,4 +1,4 @@
-// A finding as the title and the Markdown of an issue.
+// Formats a finding as the title and Markdown body of a GitHub issue.
 
 import type { PageChecks } from '../config/schema.ts';
 import type { Failure } from '../results/failure.ts';
@@ -10,7 +10,7 @@ import { codeBlock, plain, withoutReferences } from './markdown-text.ts';
 const MAX_ROUTES = 30;
 const MAX_EVIDENCE = 10_000;
 
-/** A new page check does not compile until it has a sentence here. */
+/** The issue's "Expected" text for each check. The type check fails if a page check has no entry here. */
 const EXPECTED: Record<string, string> = {
   status: 'The page answers with the HTTP status that the route expects.',
   uncaughtErrors: 'The page runs with no uncaught error.',
@@ -51,7 +51,7 @@ export function issueTextOf(
   return { title: titleOf(finding, summary), body: `${blocks.join('\n\n')}\n`, places: finding.routes.map(plain) };
 }
 
-/** GitHub takes 256 characters, but a list of issues shows far fewer. */
+/** The issue's title. GitHub allows 256 characters, but its issue list shows far fewer, so keep it short. */
 function titleOf({ id, message, routes }: Finding, { review }: Summary): string {
   const criterion = review?.criteria.find(({ finding }) => finding === id);
   const title = criterion

@@ -16,7 +16,7 @@ interface Case {
   verdict?: { tag: 'failure' | 'skipped'; type?: string; messages: string[] };
 }
 
-/** A suite for each section, one for the flows, and a case for each job. A pending job is listed as skipped. */
+/** JUnit XML with a suite per section, a suite for flows, and a test case per job. Pending jobs count as skipped. */
 export function junitOf(sweep: Sweep, summary: Summary): string {
   const results = new Map(summary.results.map((result) => [result.jobId, result]));
   const cases = [...sweep.jobs.values()].map((job) => caseOf(job, results.get(job.id), sweep));

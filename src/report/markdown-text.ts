@@ -1,29 +1,29 @@
-// Puts untrusted text, from a page, a model or a pull request, into Markdown that GitHub shows.
+// Escapes untrusted text, from a page, a model or a pull request, for use in Markdown on GitHub.
 
 import { oneLine, printable } from '../system/text.ts';
 
 const ZERO_WIDTH_SPACE = '\u200b';
-/** The first part of `@user`, `#12`, `GH-12`, the address of an issue or a commit, and `:emoji:`. */
+/** Matches the start of what GitHub links or replaces: `@user`, `#12`, `GH-12`, issue or commit URLs, `:emoji:`. */
 const REFERENCE_START =
   /@(?=\w)|#(?=\d)|GH-(?=\d)|\/(?:issues|pull|discussions)\/(?=\d)|\/commit\/(?=[\da-f]{7})|:(?=[a-z][\w+-]*:)/gi;
 const INLINE_SYNTAX = /[\\`*_[\]<>|~&#!$@]|:(?=\/\/)|(?<=www)\./gi;
-/** What makes a list, a rule or a heading's underline at the start of a line. */
+/** Matches Markdown at the start of a line that would begin a list, a horizontal rule or a heading's underline. */
 const BLOCK_SYNTAX = /^[-+=]|(?<=^\d+)[.)](?= |$)/;
 
-/** One line that mentions nobody, refers to no issue, and yields no tag, link, image, table cell or emphasis. */
+/** Escapes text as one line of Markdown with no mention, issue reference, tag, link, image, table cell or emphasis. */
 export function plain(text: string): string {
   return withoutReferences(oneLine(text)).replace(INLINE_SYNTAX, '\\$&').replace(BLOCK_SYNTAX, '\\$&');
 }
 
 /**
- * For text that is not Markdown, such as a title. GitHub looks for mentions and references after rendering, when
- * backslash escapes are gone, so they are broken up with an invisible character instead.
+ * Disables mentions and issue references by inserting an invisible character. Backslash escapes would not work, since
+ * GitHub looks for references after rendering. Also works for text that is not Markdown, such as a title.
  */
 export function withoutReferences(text: string): string {
   return text.replace(REFERENCE_START, `$&${ZERO_WIDTH_SPACE}`);
 }
 
-/** A fenced block, which shows several lines as they are. Put it at the start of a line, and outside lists, quotes and tables. */
+/** Wraps text in a fenced code block. Put the block at the start of a line, outside lists, quotes and tables. */
 export function codeBlock(text: string, language: 'text' | 'diff' = 'text'): string {
   // A fence has to be longer than any run of backticks in it, and GitHub's parser counts only up to 255.
   const code = printable(text)

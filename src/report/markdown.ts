@@ -23,7 +23,7 @@ export function markdownOf(summary: Summary): string {
   ]);
 }
 
-/** `review.md`, which is also what is posted. What matters most comes first, since GitHub may need the end cut off. */
+/** The text of `review.md` and of the GitHub review. Key facts come first, since a long body is truncated. */
 function reviewMarkdown(review: Review, summary: Summary): string {
   const { headline, tone, sections } = digestOf(summary);
   const steps = review.criteria.flatMap((criterion) => stepsOf(criterion, summary));
@@ -58,7 +58,7 @@ function stepsOf({ title, route = '' }: Criterion, summary: Summary): string[] {
   return lines.length > 0 ? [[title, ...lines].join('\n')] : [];
 }
 
-/** A document of the blocks that are given. */
+/** Joins Markdown blocks with blank lines, skipping the empty ones. */
 export function joinBlocks(blocks: (string | false | undefined)[]): string {
   return `${blocks.filter(Boolean).join('\n\n')}\n`;
 }

@@ -11,7 +11,7 @@ interface ReportInput {
   readAttachment: ReadAttachment;
 }
 
-/** The files that every run leaves in the state folder, by name. To add one, write its function and list it here. */
+/** The report files that every run writes to the state folder, by name. To add a format, list its renderer here. */
 export const REPORT_FILES: Record<string, (input: ReportInput) => string | Promise<Iterable<string>>> = {
   'junit.xml': ({ sweep, summary }) => junitOf(sweep, summary),
   'report.html': ({ summary, readAttachment }) => reportHtml(summary, readAttachment),

@@ -16,7 +16,7 @@ const VERDICTS = {
   incomplete: { word: 'Incomplete', tone: 'warn' },
 } as const;
 
-/** The sections of a sweep's digest that a review has too. */
+/** Titles of the sweep summary's sections to reuse in a review, before (`first`) and after "About this review". */
 const OF_SWEEP = { first: ['Warnings', 'Known', 'Fixed', 'Flaky'], last: ['Incidents'] };
 
 export function reviewHeadline(review: Review, { state, jobs }: Summary): Pick<Digest, 'headline' | 'tone'> {
@@ -36,7 +36,7 @@ export function reviewSections(review: Review, summary: Summary, ofSweep: Digest
   const tone = criteria.some(({ status }) => status === 'not-met') ? 'bad' : 'plain';
 
   return [
-    // No criterion is left out, however many there are.
+    // Built without `section()`, which would truncate the list. Every criterion must be shown.
     { title: CRITERIA_TITLE, tone, lines: criteria.map(describeCriterion).map(oneLine) },
     section('New errors', 'bad', errorLines(review.newErrors)),
     section('Failing, with no baseline to compare with', 'warn', errorLines(review.unattributedErrors)),

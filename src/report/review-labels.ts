@@ -1,4 +1,4 @@
-// The report's page uses these too, so they import no library.
+// This file is bundled into the HTML report, so it must import no library.
 import type { Criterion, CriterionStatus, Review, SeenScreen } from '../results/review.ts';
 import { plural } from '../system/text.ts';
 import type { Tone } from './digest.ts';
@@ -11,7 +11,7 @@ export const CRITERION_STATUSES: Record<CriterionStatus, { label: string; tone: 
 
 export const OPINION_TITLE = "claude's opinion, which is not verified and does not affect the verdict";
 
-/** Such as `met`, or `met now` and `still not met` for a criterion that was not met in the last review. */
+/** A criterion's status label. If it was not met in the previous review, this is `met now` or `still not met`. */
 export function statusLabel({ status, before }: Criterion): string {
   if (before !== 'not-met' || status === 'unchecked') return CRITERION_STATUSES[status].label;
   return status === 'met' ? 'met now' : 'still not met';

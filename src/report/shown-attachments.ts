@@ -1,4 +1,4 @@
-// The report's page uses this too, so it imports no library.
+// This file is bundled into the HTML report, so it must import no library.
 
 import { isStepScreenshot } from '../results/flow-steps.ts';
 import type { Attachment } from '../results/job.ts';
@@ -11,7 +11,7 @@ export interface AttachmentOwner {
 
 const COMPARED = ['before', 'after', 'difference'];
 
-/** What a job or a finding shows: the visual check's images, in their order, a flow's repair, and the other evidence. */
+/** Sorts the attachments to show into the visual check's before/after/difference images, a flow repair, and others. */
 export function shownAttachments({ attachments = [], check }: AttachmentOwner): {
   compared: Attachment[];
   repair?: Attachment;
@@ -21,7 +21,7 @@ export function shownAttachments({ attachments = [], check }: AttachmentOwner): 
   const compared = showsComparison ? COMPARED.flatMap((name) => attachments.filter((one) => one.name === name)) : [];
   const showsRepair = check === undefined || check === 'repair';
   const repair = showsRepair ? attachments.find(({ name }) => name === 'repair') : undefined;
-  // The thumbnail belongs to the gallery, and `after` shows the same as the screenshot.
+  // Hide the thumbnail, which is for the gallery, and hide the screenshot if the identical `after` image is shown.
   const hidden = ['thumbnail', 'repair', ...COMPARED, ...(compared.length > 0 ? ['screenshot'] : [])];
   return {
     compared,

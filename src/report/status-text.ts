@@ -1,4 +1,4 @@
-// What `status` prints.
+// Formats the output of `claude-runner status`.
 import type { Fix } from '../results/fix.ts';
 import { countSubjects, describeCounts, dollars, hasOneJobEach, nounsFor } from '../results/labels.ts';
 import { isUnderWay, type Progress, progressOfRun, type RunKind, type RunProgress } from '../results/progress.ts';

@@ -38,7 +38,7 @@ function progressLine(progress: Progress): string {
     `${total - pending}/${total}`,
     describeCounts(progress),
     timeLeftMs === undefined ? '' : `about ${duration(Math.max(timeLeftMs, 1000))} left`,
-    // Recording a flow costs money even under a driver that is otherwise free.
+    // Show the cost if there are flows: recording them uses claude, even with the otherwise free `direct` driver.
     flows && costUsd > 0 ? dollars(costUsd) : '',
     oneLine(currentRoutes.join(' ')),
   ];
@@ -60,7 +60,7 @@ function shortened(errors: string[]): string[] {
   return [...errors.slice(0, MAX_SHOWN_ERRORS).map((text) => cut(text, 300)), ...more];
 }
 
-/** Colour only on a terminal, and never under `NO_COLOR`. */
+/** Colour functions for a stream. They add colour only on a terminal, and never if `NO_COLOR` is set. */
 export function paintFor(stream: { isTTY?: boolean }): Paint {
   const colors = picocolors.createColors(isTerminal(stream) && !process.env.NO_COLOR);
   return {
@@ -85,7 +85,7 @@ export class StatusLine implements Disposable {
   show(text: string): void {
     const { stderr } = process;
     if (isTerminal(stderr)) {
-      // Wrapping is off while it is drawn: a line that wraps cannot be wiped.
+      // Turn off line wrapping while drawing, since a wrapped line could not be erased.
       stderr.write(`\r\x1b[?7l${paintFor(stderr).dim(text)}\x1b[K\x1b[?7h`);
       this.#isShown = true;
     } else if (Date.now() - this.#printedAt >= QUIET_EVERY) {

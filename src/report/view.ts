@@ -4,12 +4,12 @@ import type { Progress } from '../results/progress.ts';
 import type { Summary } from '../results/summary-types.ts';
 import type { Tone } from './digest.ts';
 
-/** The data that the page shows. A report holds one; the dashboard sends a new one whenever something changes. */
+/** The data that the HTML page renders. report.html embeds it, and the dashboard sends it again on every change. */
 export interface View {
   /** A page shows a sweep or a fix. Before the first sweep it has neither. */
   sweep?: SweepView;
   fix?: FixView;
-  /** Attachments that travel inside the page, by path: text, or an image as a data URL. */
+  /** Attachments embedded in the HTML page, by path: text, or an image as a data URL. */
   files: Record<string, string>;
   live?: Live;
 }
@@ -36,9 +36,9 @@ export interface Live {
   progress?: Progress;
   /** The page shows a sweep from the history, whose attachments are gone. */
   isEarlier: boolean;
-  /** A fix is under way, or is newer than the latest sweep. So the page shows it, unless `?sweep=` says otherwise. */
+  /** A fix is running, or is newer than the latest sweep. The page then shows the fix, unless `?sweep=` is given. */
   isFixLatest: boolean;
-  /** The entries of the history, by the key that `?sweep=` takes. */
+  /** The earlier sweeps in the history. `sweep` is the value to pass as `?sweep=`. */
   earlier: { sweep: string; startedAt: string; failed: number; partial?: string }[];
   /** The state folder, for commands that contain an attachment's path. */
   stateDir: string;

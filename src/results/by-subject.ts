@@ -1,4 +1,4 @@
-// Groups a summary's flat list of job results by route or flow. The report's page uses this too, so it imports no library.
+// Groups job results by route or flow. This file is bundled into the HTML report, so it must import no library.
 
 import type { Status } from './job.ts';
 import { hasSteps, type Subject } from './subject.ts';
@@ -8,18 +8,18 @@ import type { JobSummary, PendingJob, SubjectCounts, Summary } from './summary-t
 export interface SubjectResults extends Subject {
   results: JobSummary[];
   pendingJobs: PendingJob[];
-  /** The worst status of its jobs. It has not passed while one of them is pending. */
+  /** The worst status among the jobs. It is `pending`, not `passed`, while any job has yet to finish. */
   status: Status | 'pending';
-  /** The job that has that status. Missing if the status is `pending`. */
+  /** The job with the worst status. Missing if `status` is `pending`. */
   worst?: JobSummary;
 }
 
 type Jobs = Pick<Summary, 'results' | 'pendingJobs'>;
 
-// The report's page asks for this once for each row that it draws.
+// Caches `bySubject`, which the HTML report calls for every row that it renders.
 const cache = new WeakMap<JobSummary[], Map<string, SubjectResults>>();
 
-/** By name, in the order of the plan. Those with no result at all come last. */
+/** The results of each route and flow, by name, in planned order. Those with no finished job come last. */
 export function bySubject({ results, pendingJobs }: Jobs): Map<string, SubjectResults> {
   const cached = cache.get(results);
   if (cached) return cached;
@@ -54,12 +54,12 @@ export function worstOf<Result extends { status: string; flaky?: boolean }>(resu
   return having('failed') ?? having('skipped') ?? results.find(({ flaky }) => flaky) ?? results[0];
 }
 
-/** It failed, and all its errors have been dismissed. */
+/** Whether the route or flow failed only with errors that the user has dismissed as known. */
 export function isKnown({ status, results }: SubjectResults): boolean {
   return status === 'failed' && results.every((result) => result.known || result.status === 'passed');
 }
 
-/** The start of the sweep that first showed the oldest of its current errors. */
+/** The start time of the sweep that first found the oldest current error of this route or flow. */
 export function failingSince({ results }: SubjectResults): string | undefined {
   const errors = results
     .flatMap(({ findings }) => findings)
@@ -67,7 +67,7 @@ export function failingSince({ results }: SubjectResults): string | undefined {
   return errors.flatMap(({ since }) => since ?? []).sort()[0];
 }
 
-/** Whether the job shows this finding now. */
+/** Whether a job's finding is present in this sweep, rather than fixed or not checked. */
 export function isCurrent({ change }: { change: string }): boolean {
   return change === 'new' || change === 'still';
 }

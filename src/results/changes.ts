@@ -1,4 +1,4 @@
-// Sums up by route or flow what has changed since the earlier sweeps.
+// Works out which routes and flows are newly failing, fixed, flaky or slower, compared with earlier sweeps.
 import { type SubjectResults, worstOf } from './by-subject.ts';
 import { isError } from './failure.ts';
 import type { ComparedJob, PastJobs } from './history-policy.ts';
@@ -6,14 +6,14 @@ import type { Target } from './job.ts';
 import { median } from './statistics.ts';
 import type { Changes } from './summary-types.ts';
 
-/** Changes between passed and failed. Two are just a fault and its fix, so flakiness takes three. */
+/** A route is flaky after this many switches between pass and fail. Two could be just a bug and its fix. */
 const FLAKY_FLIPS = 3;
 const FLAKY_WINDOW = 10;
 const MUCH_SLOWER = { times: 2, byMs: 1000 };
-/** How many of the latest passes give a route's usual duration. */
+/** A route's usual duration is the median of this many recent passing sweeps. */
 const USUAL_WINDOW = 5;
 
-/** `timed` are those of the `past` sweeps whose durations are comparable: same machine and driver. Both are newest first. */
+/** `past` holds earlier sweeps, newest first. `timed` has those from the same machine and driver, for durations. */
 export function changesOf(
   subjects: SubjectResults[],
   compared: ComparedJob[],
@@ -57,7 +57,8 @@ function countFlips(statuses: string[]): number {
 }
 
 function slowdownOf({ name, status, results }: SubjectResults, timed: PastJobs[]): Changes['slower'] {
-  // A failing step waits out its timeout, and the time that claude took over a flow says nothing about the app.
+  // Ignore misleading durations: a failing step waits for its timeout, and recording a flow measures claude, not the
+  // app.
   if (status !== 'passed' || results.some(({ recorded, repaired }) => recorded || repaired)) return [];
   const browsers = browsersOf(results);
   const usual = timed
@@ -71,7 +72,7 @@ function slowdownOf({ name, status, results }: SubjectResults, timed: PastJobs[]
   return isMuchSlower ? [{ route: name, durationMs, usualMs }] : [];
 }
 
-/** One browser is slower than another, whatever the app does. */
+/** The jobs' browsers as one string. Durations are only compared for the same browsers, since their speed differs. */
 function browsersOf(targets: (Target | undefined)[]): string {
   return `${[...new Set(targets.map((target) => target?.browser))].sort()}`;
 }

@@ -1,11 +1,11 @@
-// Reads free text: an extension's messages, and the results of the first release. The runner's own checks need none of it.
+// Classifies failures that exist only as text: the audit extension's messages, and results stored by the first release.
 import type { Failure, FailureKind } from './failure.ts';
 import { inChromeWords } from './firefox.ts';
 
 const DISABLED =
   /\b(is|was|are) disabled\b|\bnot (enabled|clickable|interactable|editable)\b|\bdisabled (button|element)\b/i;
 
-// The first match wins, so an exact wording comes before one that only resembles it.
+// The first matching pattern wins, so specific patterns come before looser ones.
 const PATTERNS: [FailureKind, RegExp][] = [
   ['script', /^Build error|\bScript error\b/i],
   ['network', /^Request failed\b|\bnet::ERR_|\b(Failed to fetch|fetch failed|network ?error|socket hang up)\b/i],
@@ -31,7 +31,7 @@ export function failureFromText(message: string, step?: string): Failure {
   return { check: 'extension', kind, message, key: inChromeWords(message), retryable, step };
 }
 
-/** The status of the failed request that a message mentions: 0 if it got no answer, undefined if none is mentioned. */
+/** The HTTP status of the failed request that a message mentions: 0 for no response, undefined for no such request. */
 export function requestStatusIn(message: string): number | undefined {
   const text = withoutQuotes(inChromeWords(message));
   if (
@@ -47,7 +47,7 @@ export function requestStatusIn(message: string): number | undefined {
   return status ? Number(status[1] ?? status[2]) : undefined;
 }
 
-// Quoted text and selectors come from the page: `Element not found: #timeout` is no timeout.
+// Removes quoted text and selectors, which come from the page: `Element not found: #timeout` is not a timeout.
 function withoutQuotes(message: string): string {
   return message
     .slice(0, 1000)

@@ -1,5 +1,5 @@
-// The one comparison of two sweeps. It only states the facts. What counts as new, blocks a review or rejects a patch is
-// decided by its callers.
+// Compares the jobs of two sweeps, and lists the faults that appeared or disappeared. Callers decide which differences
+// count as new, block a review or reject a patch.
 import type { Target } from './job.ts';
 import type { Fault, Observation } from './observation.ts';
 
@@ -13,25 +13,25 @@ import type { Fault, Observation } from './observation.ts';
  */
 type Appearance = 'kept' | 'changed' | 'added' | 'revealed';
 
-/** Why a fault no longer shows: it is `removed`, or it is `unchecked` because the check that finds it did not run. */
+/** Why a fault is absent now: it is really gone (`removed`), or the check that finds it did not run (`unchecked`). */
 type Disappearance = 'removed' | 'unchecked';
 
 type FaultOf<Seen extends Observation> = Seen['faults'][number];
 
-/** One job in both sweeps. `before` is missing for a new job, and `after` for a job that was dropped. */
+/** One job compared across two sweeps. `before` is missing for a new job, and `after` for a removed job. */
 export interface JobDiff<Before extends Observation = Observation, After extends Observation = Observation> {
   before?: Before;
   after?: After;
   shown: { change: Appearance; fault: FaultOf<After>; earlier?: FaultOf<Before> }[];
   gone: { change: Disappearance; fault: FaultOf<Before> }[];
-  /** The job has too many failures to list, and more than before. So some are new, though `shown` may not say so. */
+  /** The job's failure list is truncated and its failure count rose, so some are new even if `shown` lists none. */
   hasMoreFailures: boolean;
 }
 
-/** No key of `pageChecks` turns these off. */
+/** The checks that the `pageChecks` config cannot turn off. */
 const ALWAYS_ON = ['extension', 'flow', 'repair'];
 
-/** One entry for each job of `after`, in its order, and then one for each job that only `before` has. */
+/** Compares two sweeps. Returns an entry for each job of `after`, in order, then for each job only in `before`. */
 export function diff<Before extends Observation, After extends Observation>(
   before: Before[],
   after: After[],
@@ -45,7 +45,7 @@ export function diff<Before extends Observation, After extends Observation>(
   ];
 }
 
-/** A job stays the same job when its section is renamed, or when its section gets another account. */
+/** Whether two results belong to the same job. Either the section's name or its role may have changed, but not both. */
 export function isSameJob(one: Observation, other: Observation): boolean {
   const spelled = ({ browser, device }: Target): string => `${browser ?? ''}|${device?.toLowerCase() ?? 'desktop'}`;
   const isSameTarget = !one.target || !other.target || spelled(one.target) === spelled(other.target);
@@ -59,7 +59,7 @@ export function isTurnedOff({ check = 'extension' }: Fault, { pageChecks }: Obse
 }
 
 function counterpartOf<Before extends Observation>(job: Observation, candidates: Before[]): Before | undefined {
-  // Sections that share an account are separate jobs, so the same section is the better match.
+  // Two config sections can test one route with the same account, so prefer the job from the same section.
   const same = candidates.filter((old) => isSameJob(old, job));
   return same.find(({ section }) => section === job.section) ?? same[0];
 }

@@ -1,13 +1,16 @@
-// Which faults are dismissed, and which results still fail the run.
+// Decides which faults the user has dismissed as known, and which results still fail the run.
 import { isSameUnmasked } from '../system/redactor.ts';
 import type { Fault } from './observation.ts';
 import type { Dismissal, JobSummary, Summary } from './summary-types.ts';
 import type { Sweep } from './sweep.ts';
 
-/** The entries of `runner.known.json` that hold today. One with no `routes` holds on every route. */
+/** The unexpired entries of `runner.known.json`. An entry with no `routes` applies to every route. */
 export type Dismissals = (Dismissal & { id: string; routes?: string[]; seen?: string[]; message?: string })[];
 
-/** A dismissal covers the routes that it names, and there only what was seen: a wrong total does not excuse a lost order. */
+/**
+ * Finds the dismissal for a fault. It must match the route and the value seen: dismissing one wrong total does not
+ * dismiss a different wrong value at the same step.
+ */
 export function dismissalOf(
   fault: Pick<Fault, 'ids' | 'seen'>,
   route: string,
@@ -23,7 +26,7 @@ export function dismissalOf(
 
 export type FailOn = 'any' | 'new';
 
-/** The routes and flows that turn the exit code to 1. After a partial run, only the jobs of that run count. */
+/** The routes and flows that make the exit code 1. After a partial run, only the jobs of that run count. */
 export function blockingRoutes({ selection }: Sweep, { results }: Summary, failOn: FailOn): string[] {
   const blocks = ({ status, known, isNew, isNewlySkipped }: JobSummary): boolean =>
     status !== 'passed' && !known && Boolean(failOn === 'any' || isNew || isNewlySkipped);

@@ -1,4 +1,4 @@
-// The public types reach this file, and a user's compiler may refuse to import a value from a path that ends in .ts.
+// Import values from .js paths here: users compile this file for its public types, and their tsc may reject .ts paths.
 import { z } from 'zod';
 import { jobResultSchema, jobSchema, usageSchema } from './job.js';
 import { pastResultsSchema } from './past-result.js';
@@ -23,16 +23,16 @@ const agentStepSchema = z.object({ kind: z.enum(['says', 'calls', 'gets']), text
 export const shardSchema = z.object({
   index: z.number(),
   count: z.number(),
-  /** A hash of the whole sweep's routes. */
+  /** A hash of the routes of all shards together. */
   plan: z.string(),
-  /** The settings that all shards have to share, each in a few words. */
+  /** The settings that must be equal on all shards, each as a short description. */
   settings: z.record(z.string(), z.string()).optional(),
 });
 
 /** The commit that is checked out, and the files that differ from it. */
 const checkout = z.object({ commit: z.string(), uncommitted: z.array(z.string()) }).optional();
 
-/** Identifies the app's code when a run starts. Missing with no git, and for an app on another machine. */
+/** A hash of the app's code when a run starts. Missing without git, and for an app on another machine. */
 const codeHash = z.string().optional();
 
 const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
@@ -50,23 +50,23 @@ export const eventSchema = z.discriminatedUnion('type', [
     shard: shardSchema.optional(),
   }),
   event('planned', { jobs: z.array(jobSchema) }),
-  /** The jobs of a partial run. They keep their results until they have new ones. */
+  /** Selects the jobs of a partial run, as with `--route`. Each keeps its old result until it has a new one. */
   event('selected', { jobs: z.array(z.string()), filter: z.string(), codeHash }),
-  /** One start of the runner. Without a `filter` it covers the whole sweep. */
+  /** The runner has started or resumed the sweep. Without a `filter`, the run covers all jobs. */
   event('run-started', {
     resumed: z.boolean(),
     workers: z.number(),
     filter: z.string().optional(),
-    /** What `--baseline` said about each route. */
+    /** The results read from the `--baseline` file, by route. */
     baseline: pastResultsSchema.optional(),
     checkout,
-    /** Only in the sweep of a review. */
+    /** Set only if the sweep is part of `claude-runner review`. */
     review: reviewPlanSchema.optional(),
   }),
   event('worker-started', { worker: z.number() }),
   event('worker-stopped', { worker: z.number() }),
   event('attempt-started', { ...ofAttempt, worker: z.number() }),
-  /** Reporters get this event, and the attempt's transcript keeps it. It is not written to the journal. */
+  /** A message or tool call of claude. It goes to reporters and the attempt's transcript, but not to the journal. */
   event('agent-step', { ...ofAttempt, step: agentStepSchema }),
   event('attempt-ended', { ...ofAttempt, outcome: z.string(), usage: usageSchema.optional() }),
   event('job-finished', { ...ofAttempt, result: jobResultSchema }),
@@ -74,7 +74,7 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('jobs-reopened', { jobs: z.array(z.string()), why: z.string() }),
   event('incident-started', { cause: incidentCause, detail: z.string(), role: z.string().optional() }),
   event('incident-ended', { repaired: z.boolean(), detail: z.string() }),
-  /** The role cannot sign in: its jobs stay pending while the other roles are swept. */
+  /** The role cannot sign in, so its jobs stay pending while the jobs of other roles continue. */
   event('role-parked', { role: z.string(), detail: z.string() }),
   event('waiting', { cause: incidentCause, until: z.number(), detail: z.string() }),
   event('paused', {}),
@@ -84,7 +84,7 @@ export const eventSchema = z.discriminatedUnion('type', [
     ending: endingSchema,
     detail: z.string().optional(),
     checkout,
-    /** Only in the sweep of a review. `usage` is what the opinion has cost. */
+    /** claude's opinion of the changed pages, set only in a review. `usage` is the cost of getting that opinion. */
     opinion: opinionSchema.optional(),
     usage: usageSchema.optional(),
   }),
@@ -100,8 +100,8 @@ export type SweepEvent = z.infer<typeof eventSchema>;
 export type EventOf<Type extends SweepEvent['type']> = Extract<SweepEvent, { type: Type }>;
 
 type Unstamped<Event> = Event extends unknown ? Omit<Event, 'sweep' | 'at'> : never;
-/** An event before it is given its sweep and time. */
+/** An event before its sweep id and timestamp are added. */
 export type NewEvent = Unstamped<SweepEvent>;
 
-/** Gets every event as it happens. One that throws or rejects is logged, and affects nothing else. */
+/** A callback that receives every event. If it throws or rejects, the error is logged and the sweep continues. */
 export type Reporter = (event: SweepEvent) => unknown;

@@ -4,43 +4,43 @@ export const severitySchema = z.enum(['error', 'warning']);
 const failureKindSchema = z.enum(['network', 'timeout', 'element', 'assertion', 'script']);
 
 export const failureSchema = z.object({
-  /** A key of `pageChecks`, or `extension`. For a flow also `flow` (a step), `repair` or `proof`. */
+  /** The check that failed: a `pageChecks` key or `extension`, or for a flow `flow` (a step), `repair` or `proof`. */
   check: z.string(),
   kind: failureKindSchema,
   /** Text for people. Unlike `key`, it can be reworded freely. */
   message: z.string(),
-  /** Says which fault this is. The finding's id is a hash of it, and teams commit those, so never reword one. */
+  /** The text that identifies the fault. Never reword a key: finding ids are hashes of it, and users commit those. */
   key: z.string(),
-  /** The key that an earlier release gave this fault, whose dismissals still hold. */
+  /** The key that an earlier release gave this fault, so that dismissals of the old id still apply. */
   formerKey: z.string().optional(),
-  /** The finding's ids. Stored only if a secret of this machine was masked in `key`, which would change them. */
+  /** Precomputed finding ids. Stored only if a secret was masked in `key`, since the masked key hashes differently. */
   ids: z.tuple([z.string()], z.string()).optional(),
-  /** `key` says only that the page is broken, in the same words for any cause. The route is then added to the key. */
+  /** `key` is the same for any cause, as with an HTTP 500. The route is then added to it, to keep pages apart. */
   isGeneric: z.boolean().optional(),
-  /** A hash of what the page showed, where `key` only names the place: a step's actual value, or a screenshot. */
+  /** A hash of a flow step's actual value or of a screenshot. It tells apart different failures with the same `key`. */
   seen: z.string().optional(),
   /** The page's own text that `message` is about, such as its error message. */
   quote: z.string().optional(),
   /** Missing means `error`. */
   severity: severitySchema.optional(),
-  /** Another attempt could end differently. */
+  /** Whether the failure may be temporary, so that a retry could pass. */
   retryable: z.boolean().optional(),
   step: z.string().optional(),
-  /** Details for debugging, such as a stack or a full address. */
+  /** Details for debugging, such as a stack trace or a full URL. */
   evidence: z.string().optional(),
 });
 
 export type Severity = z.infer<typeof severitySchema>;
 export type FailureKind = z.infer<typeof failureKindSchema>;
 
-/** One thing that a check found in one attempt. */
+/** One error or warning that a check reported in one attempt. */
 export type Failure = z.infer<typeof failureSchema>;
 
 export function isError({ severity }: { severity?: Severity }): boolean {
   return severity !== 'warning';
 }
 
-/** Whether the failure is a difference from a snapshot or a recording, which the user may have intended. */
+/** Whether the failure is a change from a stored snapshot or flow recording, which the user may have intended. */
 export function canBeApproved({ check }: { check?: string }): boolean {
   return check === 'outline' || check === 'visual' || check === 'repair';
 }

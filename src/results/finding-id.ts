@@ -3,16 +3,16 @@ import type { Failure } from './failure.ts';
 
 const LETTERS_AND_DIGITS = /(?<![a-z\d])(?=[a-z]*\d[a-z]*\d)[a-z\d]{6,}(?![a-z\d])/gi;
 const WORD = '(?=[a-z]*[aeiouy])(?![a-z]*[^aeiouy\\d\\W]{4})[a-z]{3,}';
-/** Such as `oauth2v1`, `base64decode` and `sha256`. A word that only ends in a number, as `order12` does, is an id. */
+/** Matches names that must not be masked as ids, such as `oauth2v1` and `sha256`, but not `order12`. */
 const NAME_WITH_DIGITS = new RegExp(
   `^(?![a-f\\d]+$)(${WORD}\\d{1,3}(v\\d\\d?|${WORD}\\d?)|(base|sha|utf|aes|u?int|float)\\d{2,3})$`,
   'i',
 );
-/** Such as `30.00` or `-1,300.5`, and not the date `2.1.2027`. */
+/** Matches a decimal amount such as `30.00` or `-1,300.5`, but not the date `2.1.2027`. */
 const AMOUNT = /-?(?<![\d.,])\d[\d.,]{0,20}[.,]\d\d?(?![.,]?\d)/g;
 const QUOTED_NUMBER = /"[^\w"]{0,5}\d+[^\w"]{0,5}"/g;
 
-/** Stable from sweep to sweep and from machine to machine: teams commit these ids. */
+/** Hashes a failure's key into a finding id. Users commit these ids, so they must match across sweeps and machines. */
 export function findingId(key: string): string {
   const withoutSecrets = key.replaceAll('[secret]', '#');
   return hashOf(withoutSecrets, (text) => (NAME_WITH_DIGITS.test(text) ? text : '#'));
@@ -26,7 +26,7 @@ export function idsOf({
 }: Pick<Failure, 'key' | 'formerKey' | 'ids'>): [string, ...string[]] {
   if (ids) return ids;
   const id = findingId(key);
-  // The first release took every word with digits in it for an id.
+  // The first release masked every word that contains digits, so compute that id too.
   const formerIds = new Set([findingId(formerKey), hashOf(formerKey, () => '#')]);
   formerIds.delete(id);
   return [id, ...formerIds];
@@ -35,21 +35,22 @@ export function idsOf({
 /** Adds the route to the key of a generic failure, so that an HTTP 500 on two different pages is two findings. */
 export function withPlace({ isGeneric, ...failure }: Failure, route: string): Failure {
   if (!isGeneric) return failure;
-  // The id masks record numbers, so /orders/1 and /orders/2 are one place. It would also drop a query, which can pick a page.
+  // Finding ids mask numbers, so /orders/1 and /orders/2 share an id. They also drop query strings, which can select a
+  // different page, so the `?` is replaced to keep the query.
   const key = `${failure.key} on ${route.replaceAll('?', ' ')}`;
   return { ...failure, key, formerKey: failure.key, ids: undefined };
 }
 
 /**
- * A failure's `seen`, from the text that the page showed. Ids, times and counters differ between two runs with the same
- * fault, so they are left out. An amount such as 30.00 stays, and so does a number that is a whole quoted value.
+ * Hashes the text that a page showed, for a failure's `seen`. Ids, times and counters are ignored, since they vary
+ * between runs. Amounts such as 30.00, and quoted numbers such as "3", do affect the hash.
  */
 export function seenOf(text: string): string {
   const numbers = [...(text.match(AMOUNT) ?? []), ...(text.match(QUOTED_NUMBER) ?? [])];
   return sha256(`${findingId(text)} ${numbers}`);
 }
 
-// Masks what varies between two occurrences of one fault. Status codes stay, since 404 and 500 are two faults.
+// Hashes a key after masking hosts, ids, times and numbers. HTTP statuses stay, since 404 and 500 are different faults.
 function hashOf(key: string, maskIfId: (text: string) => string): string {
   const normalized = key
     .replace(/https?:\/\/[^/\s"')]+/g, '')
@@ -68,13 +69,13 @@ function sha256(text: string): string {
   return createHash('sha256').update(text).digest('hex').slice(0, 8);
 }
 
-/** What `approve` takes for a finding. With the hash of its pictures, it cannot approve ones that were taken later. */
+/** The argument for `approve`: the finding id, plus a hash of any screenshots so that newer ones are not approved. */
 export function approvalIdOf(id: string, failures: Pick<Failure, 'seen'>[]): string {
   const pictures = failures.flatMap(({ seen }) => seen ?? []).sort();
   return pictures.length > 0 ? `${id}@${sha256(pictures.join())}` : id;
 }
 
-/** An id as a person copies it from a report, in brackets or not. */
+/** Normalizes a finding id that the user copied from a report: `[3FA9C2D1]` becomes `3fa9c2d1`. */
 export function asFindingId(typed: string): string {
   return typed
     .trim()

@@ -1,4 +1,4 @@
-// Groups the faults of all jobs into findings: one for each fault, however many jobs show it.
+// Groups the faults of all jobs into findings. The same fault on many jobs is one finding.
 
 import { isCurrent } from './by-subject.ts';
 import { canBeApproved, isError } from './failure.ts';
@@ -17,7 +17,7 @@ interface Occurrence {
   fault: JobObservation['faults'][number];
 }
 
-/** Errors come before warnings, new findings before old ones, and widespread ones before rare ones. Known ones come last. */
+/** All current findings, sorted: errors before warnings, then new before old, then by route count. Dismissed last. */
 export function findingsOf(jobs: ComparedJob[], appUrl: string): Finding[] {
   const byId = Map.groupBy(jobs.flatMap(occurrencesOn), ({ finding }) => finding.id);
   const findings = [...byId.values()].map((group) => findingOf(group as [Occurrence, ...Occurrence[]], appUrl));
@@ -25,7 +25,7 @@ export function findingsOf(jobs: ComparedJob[], appUrl: string): Finding[] {
   return findings.sort((a, b) => rank(a) - rank(b) || b.routes.length - a.routes.length);
 }
 
-/** Findings that were open before, each with the routes on which no job shows it now. */
+/** Earlier findings that are now fixed or were not checked (by `change`), each with the routes where that is so. */
 export function earlierFindings(jobs: ComparedJob[], change: 'fixed' | 'not-checked'): EarlierFinding[] {
   const found = new Map<string, EarlierFinding>();
   for (const [route, ownJobs] of Map.groupBy(jobs, ({ name }) => name)) {

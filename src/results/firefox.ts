@@ -3,7 +3,7 @@ import type { Failure } from './failure.ts';
 import { findingId } from './finding-id.ts';
 import type { Job, JobResult } from './job.ts';
 
-/** Begins a console message that comes from the browser, and not from the page. */
+/** The prefix added to a console message that Firefox itself logged, rather than the page's script. */
 export const FIREFOX_NOTICE = 'Firefox: ';
 
 const WORDINGS: [RegExp, string][] = [
@@ -20,7 +20,7 @@ const WORDINGS: [RegExp, string][] = [
   [/NetworkError when attempting to fetch resource\./, 'Failed to fetch'],
   [/error loading dynamically imported module/, 'Failed to fetch dynamically imported module'],
 ];
-/** Errors that can be one fault, in Firefox's key and in Chrome's. Where both name a subject, it has to be the same. */
+/** Pairs of patterns for the same error in Firefox and in Chrome. If they capture a name, the names must be equal. */
 const COUNTERPARTS: [RegExp, RegExp][] = [
   [/\(reading '(.*?)'\)/, /(?:\(setting|destructure property) '(.*?)'/],
   [/TypeError: .*(?:has no properties|is undefined|is null)/, /Cannot destructure/],
@@ -32,10 +32,10 @@ const COUNTERPARTS: [RegExp, RegExp][] = [
 ];
 const POLICY = /Content.Security.Policy/;
 const ADDRESS = /\b(?:https?|wss?):\/\/[^\s'"”)]*[^\s'"”).]/;
-/** The browsers point at different parts of one expression. */
+/** Firefox and Chrome report different columns for the same expression, so allow this much difference. */
 const MAX_COLUMN_DISTANCE = 100;
 
-/** `browser` is a name or a path. */
+/** `browser` is a browser's name, or the path of its executable. */
 export function isFirefox(browser: string | undefined): boolean {
   return /firefox[^/\\]*$/i.test(browser ?? '');
 }
@@ -45,7 +45,7 @@ export function inChromeWords(text: string): string {
   return WORDINGS.reduce((words, [ofFirefox, ofChrome]) => words.replace(ofFirefox, ofChrome), text);
 }
 
-/** The job's result. In Firefox, a fault that Chrome met too, on the same route and in other words, gets Chrome's key. */
+/** Returns the job's result. A Firefox failure that Chrome also had on this route is given Chrome's failure key. */
 export function withSharedKeys(
   job: Job,
   siblings: Job[],
@@ -69,7 +69,7 @@ export function withSharedKeys(
   return { ...result, failures: result.failures.map(paired) };
 }
 
-/** The address that a browser's own message is about. The allowed addresses that a policy error lists are ignored. */
+/** The URL that a browser's console message is about. Ignores the allowed URLs that a CSP error lists. */
 export function subjectOf(message: string): string | undefined {
   return ADDRESS.exec(message.replace(/ violates the following.*/s, ''))?.[0];
 }
@@ -87,7 +87,7 @@ function isSameFault(ofFirefox: Failure, ofChrome: Failure): boolean {
   return isAlike && mayBeSamePlace(ofFirefox, ofChrome);
 }
 
-/** Compares the browsers' own messages, as for a request that a policy blocks. Chrome may report a failed request instead. */
+/** Whether a message logged by Firefox itself, such as a CSP block, matches Chrome's message or failed request. */
 function isSameNotice({ message }: Failure, ofChrome: Failure): boolean {
   const isOfRequest = ofChrome.check === 'failedRequests' || ofChrome.message.includes('Failed to load module script');
   const subject = isOfRequest ? ofChrome.evidence : subjectOf(ofChrome.message);
@@ -95,7 +95,10 @@ function isSameNotice({ message }: Failure, ofChrome: Failure): boolean {
   return subject !== undefined || (POLICY.test(message) && POLICY.test(ofChrome.message));
 }
 
-/** Firefox gives no place for a rejection, and Chrome none for a script that does not parse. */
+/**
+ * Whether two errors could have the same source location. A missing location matches any: Firefox gives none for a
+ * rejected promise, and Chrome none for a syntax error.
+ */
 function mayBeSamePlace(...failures: [Failure, Failure]): boolean {
   const [one, other] = failures.map(({ evidence = '' }) => /\n\s+at .*?(https?:\S+:[1-9]\d*):(\d+)/.exec(evidence));
   return !one || !other || (one[1] === other[1] && Math.abs(Number(one[2]) - Number(other[2])) < MAX_COLUMN_DISTANCE);

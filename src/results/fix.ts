@@ -1,10 +1,10 @@
-// `fix/fix.json` holds the whole state of a fix. An interrupted fix resumes from it, and every report is made from it.
+// The schema of `fix/fix.json`, the state of a `claude-runner fix` run. Resuming and all fix reports read this file.
 import { z } from 'zod';
 import { FORMAT_VERSIONS } from './formats.ts';
 import { addUsage, attachmentSchema, NO_USAGE, type Usage, usageSchema } from './job.ts';
 import { progressSchema } from './progress.ts';
 
-/** One patch that claude wrote for an item. */
+/** One patch that claude wrote to fix a finding, flow or issue. */
 const patchSchema = z.object({
   /** The first line of the commit message. */
   subject: z.string(),
@@ -19,27 +19,27 @@ const patchSchema = z.object({
   transcript: attachmentSchema.optional(),
 });
 
-/** One thing to fix or to build. */
+/** One work item of a fix run: a finding to fix, a flow to make pass, or a GitHub issue to implement. */
 const itemSchema = z.object({
   kind: z.enum(['finding', 'flow', 'issue']),
   /** The finding's id, the flow's name or the issue's number. */
   id: z.string(),
   /** The finding's message, or the title of the flow or the issue. */
   title: z.string(),
-  /** The routes and flows that show the fault: at first as the sweep saw it, and then as it was reproduced in the copy. */
+  /** The routes and flows with the fault: first from the sweep, then as reproduced in the fix's copy of the project. */
   routes: z.array(z.string()),
   status: z.enum(['pending', 'fixed', 'not-fixed', 'not-reproduced']),
   /** Why the item was not fixed, or not reproduced. */
   reason: z.string().optional(),
-  /** claude's patches, oldest first. The last patch of a fixed item is its commit. Empty if another item's patch fixed it. */
+  /** claude's patches, oldest first. If fixed, the last was committed. Empty if another item's patch fixed this one. */
   tries: z.array(patchSchema),
-  /** A patch that claude has finished, and whose proof has not ended yet. */
+  /** A patch that claude has finished, but that the runner has not finished verifying. */
   unjudged: patchSchema
     .omit({ refusals: true, file: true })
     .extend({
-      /** git's id for the patched files. */
+      /** The git tree hash of the patched code. */
       tree: z.string(),
-      /** The id of an error that the flow also met without the patch. The proof waits until that error is gone. */
+      /** The finding id of an error that the flow has even without the patch. Verification waits until it is fixed. */
       waitsFor: z.string().optional(),
     })
     .optional(),
@@ -47,7 +47,7 @@ const itemSchema = z.object({
   commit: z.string().optional(),
   /** Warnings for whoever reviews the commit, such as that it may only hide the error. */
   flags: z.array(z.string()),
-  /** Screenshots of the first of `routes`. Their paths start at the fix's folder. */
+  /** Screenshots of `routes[0]` before and after the patch. Paths are relative to the fix's folder. */
   before: attachmentSchema.optional(),
   after: attachmentSchema.optional(),
   usage: usageSchema,
@@ -56,11 +56,11 @@ const itemSchema = z.object({
 /** Times are ISO strings. */
 export const fixSchema = z.object({
   version: z.literal(FORMAT_VERSIONS.fix),
-  /** A hash of what was asked for. Only a start that asks for the same work resumes this fix. */
+  /** A hash of the work that the user requested. A later run resumes this fix only if its hash is the same. */
   request: z.string(),
   /** The id of the sweep that the findings come from. */
   sweep: z.string().optional(),
-  /** The mark of the lock that the latest run held. It tells whether that run is still alive. */
+  /** The unique id (`mark`) of the lock that the latest run held, used to check whether that run is still alive. */
   owner: z.string(),
   appName: z.string(),
   state: progressSchema.shape.state,
@@ -78,11 +78,11 @@ export const fixSchema = z.object({
   branch: z.string(),
   /** The fix's latest commit, or `base.commit` if it has none yet. */
   head: z.string(),
-  /** `head` is stored, but the branch has not been moved to it yet. */
+  /** Set between saving a new `head` here and moving the git branch to that commit. */
   isBranchBehind: z.boolean().optional(),
   /** The commands of `fix.verify`, once they have passed on `head`. */
   verified: z.array(z.string()).optional(),
-  /** The address of the draft pull request. */
+  /** The URL of the draft pull request. */
   pullRequest: z.string().optional(),
   /** Notes for the report, such as that uncommitted changes were left out. */
   notes: z.array(z.string()),

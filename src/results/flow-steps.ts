@@ -1,9 +1,9 @@
-// The report's page uses these too, so they import no library.
+// This file is bundled into the HTML report, so it must import no library.
 
 import type { StepResult } from './flow.ts';
 import type { Attachment } from './job.ts';
 
-/** Consecutive steps that belong to the same item of the flow's text, or to none. */
+/** Consecutive recorded steps that belong to the same list item of the flow's Markdown file, or to no item. */
 export interface StepGroup {
   item?: string;
   steps: StepResult[];
@@ -19,16 +19,16 @@ export function groupByItem(steps: StepResult[]): StepGroup[] {
   return groups;
 }
 
-/** Instructions to reproduce a flow by hand, up to its failure: the items of its text, or else its steps. */
+/** Instructions to reproduce a flow by hand, up to its failure. Uses the flow's written items, or else its steps. */
 export function stepsByHand(steps: StepResult[]): string[] {
   const failedAt = steps.findIndex(({ status }) => status === 'failed');
   const reached = failedAt < 0 ? steps.filter(({ isCleanUp }) => !isCleanUp) : steps.slice(0, failedAt + 1);
   const done = reached.filter(({ status }) => status === 'passed' || status === 'failed');
   const [first, ...rest] = done;
-  // An item does not say on which page the flow begins.
+  // List the opening "go to" step separately, since the flow's first written item does not name the start page.
   const start =
     first?.text.startsWith('go to ') && rest[0]?.item === first.item ? [{ ...first, item: undefined }, ...rest] : done;
-  // The items lose their numbers, because the report numbers the list itself.
+  // Strip the leading "1." from each item, because the report numbers the list itself.
   return groupByItem(start).flatMap(
     ({ item, steps }) => item?.replace(/^\d+[.)]\s+/, '') ?? steps.map(({ text }) => text),
   );

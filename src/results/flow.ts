@@ -1,15 +1,15 @@
-// The public types reach this file, and a user's compiler may refuse to import a value from a path that ends in .ts.
+// Import values from .js paths here: users compile this file for its public types, and their tsc may reject .ts paths.
 import { z } from 'zod';
 
 const stepResultSchema = z.object({
   /** What the step does, such as `click the button "Save"`. */
   text: z.string(),
-  /** The item of the flow's text that this step belongs to, such as `2. Expect: the list shows the order.` */
+  /** The list item in the flow's Markdown that this step belongs to, such as `2. Expect: the list shows the order.` */
   item: z.string().optional(),
   /** `skipped`: an optional or clean-up step found no element. `not-run`: an earlier step failed. */
   status: z.enum(['passed', 'failed', 'skipped', 'not-run']),
   isCleanUp: z.boolean().optional(),
-  /** Why it failed. */
+  /** The error message, if the step failed. */
   error: z.string().optional(),
   /** The name of the attachment that shows the page after this step. */
   screenshot: z.string().optional(),
@@ -19,11 +19,11 @@ const stepResultSchema = z.object({
 export const flowFactsSchema = z.object({
   title: z.string().optional(),
   steps: z.array(stepResultSchema).optional(),
-  /** claude recorded it in this run, and the runner proved it. */
+  /** claude recorded the flow in this run, and the runner verified that the recording's expectations can fail. */
   recorded: z.boolean().optional(),
-  /** It passed with a repair that has not been approved yet. */
+  /** The flow passed only with a repaired recording that the user has not approved yet. */
   repaired: z.boolean().optional(),
-  /** claude's reason why the flow saves data without checking that it was saved. */
+  /** claude's explanation of why the flow does not check that the data it submits was saved. */
   answerOnly: z.string().optional(),
 });
 

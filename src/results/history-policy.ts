@@ -1,4 +1,4 @@
-// Applies `diff` to a sweep and its history: each job is compared with its own last verdict.
+// Compares a sweep with its history: each job is compared with its own latest passed or failed result.
 import { isCurrent } from './by-subject.ts';
 import { diff, isSameJob, isTurnedOff, type JobDiff } from './diff.ts';
 import { type Dismissals, dismissalOf } from './dismissals.ts';
@@ -13,7 +13,7 @@ export interface History {
   /** Newest first. */
   sweeps: PastJobs[];
   dismissals: Dismissals;
-  /** The start of the current sweep, which is the `since` of a new finding. */
+  /** The start time of the current sweep. It becomes the `since` of each new finding. */
   startedAt: string;
 }
 
@@ -21,7 +21,7 @@ export interface ComparedJob {
   name: string;
   /** Missing for a job that is no longer planned, as when a device was dropped. */
   observation?: JobObservation;
-  /** Missing for such a job, and for a pending one. */
+  /** Missing for a job that is pending or no longer planned. */
   result?: JobSummary;
   findings: JobFinding[];
 }
@@ -39,9 +39,10 @@ export function compareWithHistory(observations: JobObservation[], history: Hist
   });
 }
 
-/** The newest result of each job, passing over skips. */
+/** The newest earlier result of each job, ignoring results that were skipped. */
 function lastVerdicts(newestFirst: PastObservation[], jobs: JobObservation[]): PastObservation[] {
-  // Two sections that share an account look like one job that was renamed, so each planned section keeps its own verdict.
+  // Two sections with the same account look like one renamed section. Keep both results if the older section still
+  // exists.
   const replaces = (newer: PastObservation, older: PastObservation): boolean =>
     isSameJob(newer, older) &&
     (newer.section === older.section || !jobs.some(({ section }) => section === older.section));
@@ -52,7 +53,7 @@ function lastVerdicts(newestFirst: PastObservation[], jobs: JobObservation[]): P
 }
 
 function shownFindings(job: HistoryDiff, name: string, verdicts: PastObservation[], history: History): JobFinding[] {
-  // A device or a role that is swept for the first time does not make the route's old faults new.
+  // A job with no history, such as a new device, is compared with the route's other jobs, so old faults are not "new".
   const ofOtherJobs = job.before ? [] : verdicts.flatMap(({ faults }) => faults);
   return job.shown.map(({ change, fault, earlier }) => {
     const { id, ids, check, message, severity, seen } = fault;
@@ -89,7 +90,7 @@ function summaryOfJob(
 
   const errors = findings.filter((finding) => isCurrent(finding) && isError(finding));
   const newErrors = errors.filter(({ change }) => change === 'new');
-  // Failures that the result did not keep have no finding, so nobody can have dismissed them.
+  // A truncated result is never "known": the failures that were cut off have no id, so nobody can have dismissed them.
   const isKnown = !after.isTruncated && errors.length > 0 && errors.every(({ known }) => known);
   const isNew = hasMoreFailures || newErrors.length === errors.length || newErrors.some(({ known }) => !known);
   return { ...summary, known: isKnown || undefined, isNew: isNew || undefined };

@@ -1,4 +1,4 @@
-// The public types reach this file, and a user's compiler may refuse to import a value from a path that ends in .ts.
+// Import values from .js paths here: users compile this file for its public types, and their tsc may reject .ts paths.
 
 import { z } from 'zod';
 import { failureSchema } from './failure.js';
@@ -36,14 +36,14 @@ export const targetSchema = z.object({ browser: z.string().optional(), device: z
 /** A job as the journal stores it and as reporters get it. */
 export const jobSchema = targetSchema.extend({
   id: z.string(),
-  /** What is tested: `flow`, `criterion`, or nothing for a route. */
+  /** The kind of thing that the job tests. Missing for a route. */
   kind: z.enum(['flow', 'criterion']).optional(),
   /** The route, with any secret in it masked, or the flow's name. */
   route: z.string(),
   section: z.string(),
   /** Empty where the section has no account. */
   role: z.string(),
-  /** The job changes something, such as the session. So it runs alone, and is never used to test whether the app is up. */
+  /** The job changes state, such as the login session. It runs alone, and is never used to check that the app is up. */
   hasSideEffects: z.boolean().optional(),
   /** Jobs with the same lock never run at once. */
   lock: z.string().optional(),
@@ -58,14 +58,14 @@ export const jobResultSchema = targetSchema.extend({
   errors: z.array(z.string()),
   /** Errors and warnings. */
   failures: z.array(failureSchema).optional(),
-  /** Some checks did not run, or not all failures were kept. So a fault that is missing here may still be there. */
+  /** Some checks did not run, or `failures` was truncated. A fault that is not listed may therefore still exist. */
   incomplete: z.boolean().optional(),
   /** The keys of the page checks that ran. The first release did not record them. */
   pageChecks: z.array(z.string()).optional(),
   reason: skipReasonSchema.optional(),
   note: z.string().optional(),
   httpStatus: z.number().optional(),
-  /** The page checks failed, and the audit panel did not appear. */
+  /** The page checks failed, and the audit extension's panel did not appear. */
   lacksPanel: z.boolean().optional(),
   /** The job passed on a retry, after failing with `firstError`. */
   flaky: z.boolean().optional(),
@@ -74,7 +74,7 @@ export const jobResultSchema = targetSchema.extend({
   /** The duration of the last attempt. */
   durationMs: z.number(),
   finishedAt: z.number(),
-  /** Summed over the attempts. */
+  /** claude's cost and tokens, summed over all attempts. */
   usage: usageSchema.optional(),
   attachments: z.array(attachmentSchema).optional(),
 });
@@ -85,7 +85,7 @@ export type Usage = z.infer<typeof usageSchema>;
 /** A browser and a device. */
 export type Target = z.infer<typeof targetSchema>;
 export type PlannedJob = z.infer<typeof jobSchema>;
-/** One route or flow, as one role, on one target. */
+/** One route or flow, tested as one role, on one browser and device. */
 export type Job = Omit<PlannedJob, 'kind' | 'route'> & { subject: Subject };
 export type JobResult = z.infer<typeof jobResultSchema>;
 
@@ -113,7 +113,7 @@ export function jobId(section: string, route: string, { browser, device }: Targe
   return parts.map((part = '') => part.replace(/[\\|]/g, '\\$&')).join('|');
 }
 
-/** All that an id says about its job, which is all but the role. */
+/** Rebuilds a job from its id. The id does not include the role, so `role` is empty. */
 export function jobFromId(id: string): Job {
   const parts = [...id.matchAll(/((?:\\.|[^\\|])*)(?:\||$)/gs)].map(([, part = '']) => part.replace(/\\(.)/gs, '$1'));
   const [section = '', route = '', browser, device] = parts;

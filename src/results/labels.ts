@@ -1,4 +1,4 @@
-// The report's page uses these too, so they import no library.
+// This file is bundled into the HTML report, so it must import no library.
 
 import { plural } from '../system/text.ts';
 import { allSubjects, subjectsNamed } from './by-subject.ts';
@@ -6,15 +6,15 @@ import type { Status, Target, Usage } from './job.ts';
 import { hasSteps, type Subject } from './subject.ts';
 import type { Summary } from './summary-types.ts';
 
-/** Such as `edge, iPhone 15`. Empty for the default target. */
+/** A label for the browser and device, such as `edge, iPhone 15`. Empty if both are the defaults. */
 export function targetName({ browser, device }: Target): string {
   return [browser, device].filter(Boolean).join(', ');
 }
 
-/** Begins the name of a criterion's jobs, so that it cannot be that of one of the team's flows. */
+/** The name prefix of a review criterion's jobs, which keeps them from colliding with the user's flow names. */
 export const CRITERION = 'criterion ';
 
-/** Such as `1 criterion` or `2 criteria`. */
+/** Formats a count, such as `1 criterion` or `2 criteria`. */
 export function countCriteria(count: number): string {
   return `${count} ${count === 1 ? 'criterion' : 'criteria'}`;
 }
@@ -49,23 +49,23 @@ function countKinds(subjects: Subject[]): Subjects {
   return { routes: subjects.length - flows, flows };
 }
 
-/** Reports count jobs. If each route and flow has just one job, they say "routes" and "flows" instead. */
+/** Whether each route and flow has exactly one job. Reports then say "routes" and "flows" instead of "jobs". */
 export function hasOneJobEach({ total, routes, flows }: Scope): boolean {
   return total === routes + flows;
 }
 
-/** Such as `12 routes and 3 flows`, or `30 jobs` where some have several. */
+/** Formats a count such as `12 routes and 3 flows`, or `30 jobs` if some routes or flows have several jobs. */
 export function countScope(scope: Scope): string {
   return hasOneJobEach(scope) ? countSubjects(scope) : plural(scope.total, 'job');
 }
 
-/** Such as `12 routes`, `1 flow` or `12 routes and 3 flows`. */
+/** Formats a count, such as `12 routes`, `1 flow` or `12 routes and 3 flows`. */
 export function countSubjects({ routes, flows }: Subjects): string {
   if (flows === 0) return plural(routes, 'route');
   return routes === 0 ? plural(flows, 'flow') : `${plural(routes, 'route')} and ${plural(flows, 'flow')}`;
 }
 
-/** The nouns for these subjects: in the plural, as a heading, and in the singular. */
+/** The noun to use for a mix of routes and flows: in the plural, as a heading, and in the singular. */
 export function nounsFor({ routes, flows }: Subjects): { all: string; title: string; one: string } {
   if (flows === 0) return { all: 'routes', title: 'Routes', one: 'route' };
   if (routes === 0) return { all: 'flows', title: 'Flows', one: 'flow' };
@@ -86,7 +86,7 @@ export function dollars(amount: number): string {
   return `$${amount.toFixed(2)}`;
 }
 
-/** Such as `$0.41, 52,000 tokens`. Undefined if claude was not asked. */
+/** Formats claude's usage, such as `$0.41, 52,000 tokens`. Undefined if claude was not used. */
 export function describeUsage({ turns, costUsd, inputTokens, outputTokens }: Usage): string | undefined {
   return turns > 0 ? `${dollars(costUsd)}, ${plural(inputTokens + outputTokens, 'token')}` : undefined;
 }

@@ -15,27 +15,27 @@ export interface Fault extends Pick<Failure, 'message' | 'seen'> {
   severity: Severity;
 }
 
-/** What one job showed in one sweep, in the form that `diff` compares. */
+/** The status and faults of one job in one sweep, in the form that `diff` compares. */
 export interface Observation<OwnFault extends Fault = Fault> {
   /** The name of the job's route or flow. */
   name: string;
-  /** A stored result may lack the section or the target. It then matches any. */
+  /** Stored results may lack `section` or `target`. A missing value matches any job in a comparison. */
   section?: string;
   target?: Target;
   role: string;
   status: Status | 'pending';
-  /** All its checks ran to their end, so a fault that is not listed was not there. */
+  /** All the job's checks finished, so a fault that is not listed in `faults` really was absent. */
   isComplete: boolean;
   /** The keys of the page checks that ran, if that was recorded. */
   pageChecks?: string[];
-  /** One for each finding. */
+  /** The job's errors and warnings, with one entry for each finding id. */
   faults: OwnFault[];
   failCount: number;
-  /** It had more failures than a result keeps, so `faults` lacks some. */
+  /** The job had more failures than a result stores, so `faults` is incomplete. */
   isTruncated?: boolean;
 }
 
-/** An observation from a journal, which still has each failure's evidence and the whole result. */
+/** A job's observation built from the journal. Unlike a stored summary, it has the full result and its evidence. */
 export interface JobObservation extends Observation<Fault & Omit<Failure, 'ids'>> {
   job: Job;
   /** Missing while the job is pending. */
@@ -43,13 +43,13 @@ export interface JobObservation extends Observation<Fault & Omit<Failure, 'ids'>
 }
 
 interface PastFault extends Fault {
-  /** The start of the sweep that first showed it. */
+  /** The start time of the sweep that first found the fault. */
   since?: string;
-  /** That sweep did not check it, and only kept it open from a still earlier one. */
+  /** The stored sweep did not check for this fault, and only carried it over from an earlier sweep. */
   isCarriedOver: boolean;
 }
 
-/** An observation from a stored summary. */
+/** A job's observation read from the stored summary of an earlier sweep. */
 export interface PastObservation extends Observation<PastFault> {
   durationMs?: number;
 }
@@ -78,7 +78,7 @@ export function observe(job: Job, result: JobResult | undefined): JobObservation
   };
 }
 
-/** Observes jobs together, so that a fault that Chrome and Firefox word differently gets one id. */
+/** Builds the observations of all jobs at once, so that a fault worded differently by two browsers gets one id. */
 export function observeAll(jobs: Job[], results: ReadonlyMap<string, JobResult>): JobObservation[] {
   const jobsByName = Map.groupBy(jobs, ({ subject }) => subject.name);
   return jobs.map((job) => {

@@ -1,4 +1,4 @@
-// What a driver reports about one attempt. Expected trouble is a value here; only bugs throw.
+// The result that a driver returns for one attempt at a job. Expected problems are returned as values; only bugs throw.
 
 import type { IncidentCause } from './events.ts';
 import type { Failure } from './failure.ts';
@@ -23,21 +23,21 @@ export interface Checks extends FlowFacts {
 
 /** A request to the app, including the one for the page itself. */
 export interface AppRequest {
-  /** Requests with the same `api` go down together. */
+  /** The server or API root that handles the request. Requests with the same `api` fail together in an outage. */
   api: string;
-  /** The address without its query. */
+  /** The URL without its query string. */
   endpoint: string;
 }
 
 export interface FailedRequest extends AppRequest {
-  /** Equal only for the same method, address and body. */
+  /** Identifies the request: equal only for the same method, URL and body. */
   signature: string;
-  /** 0 if it got no answer. */
+  /** The HTTP status, or 0 if there was no response. */
   status: number;
   retryAfterMs?: number;
 }
 
-/** The page's requests to the app, recorded whichever checks are on. They distinguish an outage from a failure. */
+/** The page's requests to the app, used to tell an outage from a failure. Recorded whichever checks are enabled. */
 export interface Traffic {
   working: AppRequest[];
   failed: FailedRequest[];
@@ -46,7 +46,7 @@ export interface Traffic {
 export const NO_TRAFFIC: Traffic = { working: [], failed: [] };
 
 export type Outcome =
-  /** The checks ran to their end, or one had failed before they were cut short. */
+  /** The checks finished, or were interrupted after one of them had already failed. */
   | {
       kind: 'checked';
       checks: Checks;
@@ -57,15 +57,15 @@ export type Outcome =
     }
   | { kind: 'skipped'; reason: SkipReason; detail: string; mayBeOutage?: boolean }
   | { kind: 'signed-out'; landedOn: string }
-  /** Something disturbed the attempt, so it says nothing about the page. Another attempt may. */
+  /** Something disturbed the attempt, so its result is unreliable. A retry may give a real result. */
   | { kind: 'inconclusive'; detail: string }
-  /** The flow needs claude, which works on one job at a time. `firstError` is the failure to repair. */
+  /** The flow must wait for claude, which handles one job at a time. `firstError` is the failure to repair. */
   | { kind: 'deferred'; firstError?: string }
-  /** `mayBeThePage`: the cause could also be this one page, as when it blocks its tab with a dialog. */
+  /** A problem outside the page. With `mayBeThePage`, the page could be the cause, as when a dialog blocks its tab. */
   | { kind: 'incident'; cause: IncidentCause; detail: string; resetsAt?: number; mayBeThePage?: boolean }
-  /** This role cannot be swept, however often it is tried. */
+  /** The job's role cannot be tested, and retrying will not help. */
   | { kind: 'locked-out'; detail: string }
-  /** No route can be swept until the user acts. */
+  /** No job can run until the user fixes the problem in `detail`. */
   | { kind: 'fatal'; detail: string };
 
 export type OutcomeOf<Kind extends Outcome['kind']> = Extract<Outcome, { kind: Kind }>;
@@ -89,12 +89,12 @@ export function skipped(reason: SkipReason, detail: string): OutcomeOf<'skipped'
   return { kind: 'skipped', reason, detail };
 }
 
-/** The requests that failed in an attempt that failed. Any other attempt cannot be an outage. */
+/** The failed requests of a failed attempt. Empty for other attempts, since only a failure can be due to an outage. */
 export function failedRequestsOf(outcome: Outcome): FailedRequest[] {
   return outcome.kind === 'checked' && outcome.checks.failCount > 0 ? (outcome.traffic?.failed ?? []) : [];
 }
 
-/** The incident behind a sign-in that failed because the app or the browser is down, if that is why. */
+/** Converts a sign-in that failed because the app or the browser is down into an incident. Otherwise undefined. */
 export function signInOutage(signIn: SignIn | undefined): Outcome | undefined {
   if (signIn?.kind !== 'failed' || !(signIn.isOutage || signIn.isBrowserDown)) return undefined;
   return { kind: 'incident', cause: signIn.isBrowserDown ? 'browser-down' : 'backend-down', detail: signIn.detail };

@@ -1,4 +1,5 @@
-// A page's outline is the list of its parts. This file works out which parts are gone, and which are worth remembering.
+// A page's outline lists its parts, such as headings, buttons and tables. This file finds the parts that have
+// disappeared, and decides which new parts to remember.
 
 import { z } from 'zod';
 import { plainText } from '../system/plain-text.ts';
@@ -7,19 +8,19 @@ import { isSameUnmasked } from '../system/redactor.ts';
 export const partSchema = z.object({
   /** Such as `navigation`, `heading`, `field` or `table`. */
   kind: z.string(),
-  /** With numbers and dates masked. Empty where a part has no name. */
+  /** The part's label, with numbers and dates masked. Empty if it has none. */
   name: z.string(),
-  /** The ids of the parts around it, the outermost first. */
+  /** The ids of the parts that contain this part, the outermost first. */
   within: z.array(z.string()).optional(),
-  /** The tags that lead to it. `place`, `position` and `handle` recognise a part that has been reworded. */
+  /** The path of HTML tags to the element. `place`, `position` and `handle` identify a part whose label changed. */
   place: z.string().optional(),
   /** For a button, field or column: its index among the others of its kind in the same place. */
   position: z.number().optional(),
-  /** For a button or field: its `name` attribute, id, test id or address. */
+  /** For a button or field: its `name` attribute, id, test id or URL. */
   handle: z.string().optional(),
   /** For the rows of a list: a selector that matches them, however few they are. */
   rows: z.string().optional(),
-  /** For the values of a column: they are text, so a dash or an icon is no value. */
+  /** For a column's values: they are text, so cells with only a dash or an icon later count as empty. */
   isText: z.boolean().optional(),
 });
 export type Part = z.infer<typeof partSchema>;
@@ -27,18 +28,18 @@ export type Part = z.infer<typeof partSchema>;
 const DATE_WORDS =
   /\b((mon|tues|wednes|thurs|fri|satur|sun)day|today|yesterday|jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may(?= \d)|(?<=\d )may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?)\b/gi;
 
-/** Such as `orders.page-title`. The name of a file or a host ends in a shorter word. */
+/** Matches an untranslated key such as `orders.page-title`. File and host names end in a shorter word. */
 const TRANSLATION_KEY = /^[a-z][\w-]*(\.[a-z][\w-]*)*\.[a-z][\w-]{4,}$/i;
 
-/** These stand side by side, so a new one in the same place need not replace the old one. */
+/** Kinds of part that have siblings, so a new one in the same container is not necessarily a renamed old one. */
 const SIDE_BY_SIDE = /^(button|field|column)/;
 
-/** Several lists may stand under one heading, so their markup tells them apart. */
+/** A part's id, such as `button "Save"`. A list's id has its row selector, since lists can share a heading. */
 export function idOf({ kind, name, rows }: Part): string {
   return [kind, name && `"${name}"`, rows && `(${rows})`].filter(Boolean).join(' ');
 }
 
-/** A name without what changes by itself: dates, times and counts. */
+/** Masks dates, times and counts in a part's label, so that the label is the same from sweep to sweep. */
 export function steadyName(name: string): string {
   const steady = name
     .replace(/\s*\([^()]*\d[^()]*\)/g, '')
@@ -52,7 +53,7 @@ export function steadyName(name: string): string {
   return steady.trim().slice(0, 80).toWellFormed();
 }
 
-/** The known parts that the page no longer has. A part that has only been reworded is not gone. */
+/** The known parts that the page no longer has. A part whose label merely changed does not count. */
 export function goneParts(known: Part[], current: Part[]): Part[] {
   const currentById = new Map(current.map((part) => [idOf(part), part]));
   const added = without(current, known);
@@ -64,7 +65,7 @@ export function goneParts(known: Part[], current: Part[]): Part[] {
         if (was === undefined || is === undefined || part.position === undefined) return true;
         return Math.sign(was - part.position) === Math.sign(is - (other.position ?? 0));
       });
-  // Each added part can stand for only one of the known parts.
+  // Each new part can be the renamed version of only one known part, so remove it from `added` once it is matched.
   const takeReworded = (part: Part): Part | undefined => {
     const index = added.findIndex((other) => isReworded(part, other, isBetweenSameNeighbours));
     return index < 0 ? undefined : added.splice(index, 1)[0];
@@ -75,18 +76,18 @@ export function goneParts(known: Part[], current: Part[]): Part[] {
   });
 }
 
-/** Groups the gone parts under the outermost one. So a lost form is one loss, and not one for each field. */
+/** Groups missing parts under their outermost missing container, so a lost form is reported once, not per field. */
 export function losses(gone: Part[]): Map<Part, Part[]> {
   const byId = new Map(gone.map((part) => [idOf(part), part]));
   return Map.groupBy(gone, (part) => byId.get(part.within?.find((id) => byId.has(id)) ?? '') ?? part);
 }
 
-/** Adds the parts that two passing sweeps in a row have seen. A known part is only dropped for its new wording. */
+/** The updated outline: adds parts seen in two passing sweeps in a row. Drops a part only if it was renamed. */
 export function learn(known: Part[], previous: Part[], current: Part[]): Part[] {
   const added = without(without(current, known), without(current, previous));
   const seenOnce = without(current, [...known, ...added]);
   const reworded = without(without(known, current), goneParts(known, without(current, seenOnce)));
-  // Where a part stands is kept up to date, so that it is still recognised if it is reworded later.
+  // Update each part's stored position, so that the part is still recognised if it is renamed later.
   const previousById = new Map(previous.map((part) => [idOf(part), part]));
   const unchanged = current.filter((part) => Bun.deepEquals(part, previousById.get(idOf(part))));
   const unchangedById = new Map(unchanged.map((part) => [idOf(part), part]));
@@ -102,7 +103,7 @@ export function without(parts: Part[], others: Part[]): Part[] {
   return parts.filter((part) => !ids.has(idOf(part)));
 }
 
-/** The key names no route, so that one change to the shared layout is one finding. */
+/** The failure key for a missing part. It omits the route, so a change to a shared layout is a single finding. */
 export function keyOfLoss(part: Part): string {
   return `Gone: ${idOf(part)}`;
 }
@@ -123,7 +124,7 @@ export function describeLoss(part: Part): string {
 
 function isReworded(part: Part, other: Part, isBetweenSameNeighbours: (part: Part, other: Part) => boolean): boolean {
   if (other.kind !== part.kind) return false;
-  // A list whose markup has changed keeps its name, and so does a part whose name holds a secret.
+  // The same label means the same part. Its id can still differ, if a list's markup changed or a secret was masked.
   if (isSameUnmasked(plainText(other.name), plainText(part.name))) return true;
   // A field with no label is named after its `name` attribute.
   const hasLostItsLabel = other.kind === 'field' && other.name === other.handle;
@@ -132,12 +133,12 @@ function isReworded(part: Part, other: Part, isBetweenSameNeighbours: (part: Par
   if (!SIDE_BY_SIDE.test(part.kind) || part.place?.endsWith('[value]')) return true;
 
   if (part.kind === 'button' && shareAWord(part.name, other.name)) return true;
-  // What stands in a row has no position, and is data.
+  // An element inside a table or list row has no `position`. It is row data, so it cannot be a renamed part.
   if (other.position === undefined) return false;
   return part.handle && other.handle ? part.handle === other.handle : isBetweenSameNeighbours(part, other);
 }
 
-// A stored field or column may have no `place`. Then its form or table has to be the same.
+// A stored field or column may have no `place`. In that case, compare the form or table that contains it.
 function isInSamePlace(part: Part, other: Part): boolean {
   const containerOf = ({ kind, within }: Part): string | undefined => within?.at(kind.endsWith(' values') ? -2 : -1);
   return part.place

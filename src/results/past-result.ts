@@ -1,5 +1,6 @@
-// The part of a stored summary's results that a comparison reads. A journal holds it too, as a run's baseline.
-// The public types reach this file, and a user's compiler may refuse to import a value from a path that ends in .ts.
+// The fields of a stored summary that are needed to compare with it. The journal stores a `--baseline` in this form
+// too.
+// Import values from .js paths here: users compile this file for its public types, and their tsc may reject .ts paths.
 import { z } from 'zod';
 import { severitySchema } from './failure.js';
 import { statusSchema, targetSchema } from './job.js';
@@ -18,7 +19,7 @@ const pastJobSchema = targetSchema.extend({
   status: statusSchema,
   section: z.string().optional(),
   role: z.string().optional(),
-  /** The release that wrote it did not record the browser and the device. */
+  /** The result was stored by a release that did not record the browser and the device. */
   isTargetUnknown: z.boolean().optional(),
   errors: z.array(z.string()).optional(),
   failCount: z.number().optional(),
@@ -27,7 +28,7 @@ const pastJobSchema = targetSchema.extend({
   findings: z.array(pastFindingSchema).optional(),
 });
 
-/** By route or flow. One with a single job has that job's fields itself, and one with several has `runs`. */
+/** Results by route or flow name. An entry with one job has that job's fields; one with several lists `runs`. */
 export const pastResultsSchema = z.record(
   z.string(),
   pastJobSchema.extend({ failingSince: z.string().optional(), runs: z.array(pastJobSchema).optional() }),

@@ -6,7 +6,7 @@ import type { Job } from './job.ts';
 import { countSubjects, hasOneJobEach, nounsFor, type Scope, scopeOf } from './labels.ts';
 import { closedIncidents, dueCount, openIncident, type Sweep } from './sweep.ts';
 
-/** `progress.json`. It counts jobs, and its size does not grow with the sweep. */
+/** The schema of `progress.json`. It holds job counts rather than results, so it stays small in a large sweep. */
 export const progressSchema = z.object({
   version: z.literal(FORMAT_VERSIONS.progress),
   sweep: z.string(),
@@ -16,11 +16,11 @@ export const progressSchema = z.object({
   waitingUntil: z.string().optional(),
   startedAt: z.string(),
   updatedAt: z.string(),
-  /** What is wrong right now. */
+  /** A description of the current incident, such as the app being down. */
   incident: z.string().optional(),
-  /** How many routes the jobs are of. */
+  /** The number of distinct routes in the sweep. */
   routes: z.number().optional(),
-  /** How many flows, if any. */
+  /** The number of distinct flows in the sweep. Missing if there are none. */
   flows: z.number().optional(),
   total: z.number(),
   passed: z.number(),
@@ -34,16 +34,16 @@ export const progressSchema = z.object({
 
 export type Progress = z.infer<typeof progressSchema>;
 
-/** What the run that holds the lock is doing. It is stored with the lock, so it cannot outlive the run. */
+/** The status of the current run. It is stored in the lock's owner file, so it disappears when the run ends. */
 export const runProgressSchema = z.object({
   kind: z.enum(['sweep', 'review', 'fix', 'learn', 'record']),
   appName: z.string(),
   startedAt: z.string(),
   state: z.enum(['running', 'waiting', 'paused']),
-  /** The id of the sweep whose journal it is writing, once it has got that far. */
+  /** The id of the sweep that the run is working on. Missing until the sweep has started. */
   sweep: z.string().optional(),
   activity: z.string().optional(),
-  /** What it is waiting for. */
+  /** The reason why the run is waiting. */
   detail: z.string().optional(),
   waitingUntil: z.string().optional(),
 });
@@ -51,7 +51,7 @@ export const runProgressSchema = z.object({
 export type RunProgress = z.infer<typeof runProgressSchema>;
 export type RunKind = RunProgress['kind'];
 
-/** For a run that has no jobs to count, or none yet. */
+/** A `Progress` with all counts at zero, for a run that has no jobs, or none yet. */
 export function progressOfRun({ kind: _, sweep = '', ...run }: RunProgress): Progress {
   const counts = { total: 0, passed: 0, failed: 0, skipped: 0, pending: 0, currentRoutes: [], costUsd: 0 };
   return { version: FORMAT_VERSIONS.progress, sweep, ...run, updatedAt: new Date().toISOString(), ...counts };
@@ -90,7 +90,7 @@ export function scopeOfSweep({ jobs, routeCount, flowCount }: Sweep): Scope {
   return { total: jobs.size, routes: routeCount, flows: flowCount };
 }
 
-/** Such as `3 routes and 1 flow`, or `8 jobs` in a sweep where routes or flows have several. */
+/** Formats a job count, such as `3 routes and 1 flow`, or `8 jobs` if some routes or flows have several jobs. */
 export function countJobs(jobs: Job[], sweep: Sweep): string {
   const whole = scopeOfSweep(sweep);
   if (!hasOneJobEach(whole)) return plural(jobs.length, 'job');
@@ -99,7 +99,7 @@ export function countJobs(jobs: Job[], sweep: Sweep): string {
 
 export const KILLED = 'The runner was killed, or the machine was shut down.';
 
-/** For a sweep that no process is working on: if it never recorded its end, it was interrupted. */
+/** Marks a sweep as interrupted if it never recorded its end. Call this only if no process is running the sweep. */
 export function asInterrupted(sweep: Sweep): Sweep {
   if (!isUnderWay(sweep.phase)) return sweep;
   const ended = { phase: 'interrupted', detail: KILLED, waitingUntil: undefined } as const;

@@ -1,44 +1,44 @@
-// The public types reach this file, and a user's compiler may refuse to import a value from a path that ends in .ts.
+// Import values from .js paths here: users compile this file for its public types, and their tsc may reject .ts paths.
 import { z } from 'zod';
 import { attachmentSchema, usageSchema } from './job.js';
 
 export const criterionStatusSchema = z.enum(['met', 'not-met', 'unchecked']);
 
 const changeSchema = z.object({
-  /** Such as `pull request 12`, or the branch. */
+  /** A label for the reviewed change: `pull request 12`, or the branch name. */
   name: z.string(),
   title: z.string(),
   number: z.number().optional(),
   url: z.string().optional(),
-  /** What it is compared with, such as `main`. */
+  /** The git ref that the change is compared with, such as `main`. */
   base: z.string(),
   commit: z.string(),
-  /** How many files it changes. */
+  /** The number of changed files. */
   files: z.number(),
 });
 
 const plannedCriterionSchema = z.object({
   name: z.string(),
   title: z.string(),
-  /** The name of its jobs, and its key in the summary's `flows`. An open question has none. */
+  /** The criterion's job name, and its key in the summary's `flows`. Missing if it is only an open question. */
   route: z.string().optional(),
-  /** What the ticket leaves open. */
+  /** A question that the ticket does not answer, and that keeps this criterion from being tested. */
   question: z.string().optional(),
-  /** The question's file. */
+  /** The path of the Markdown file that holds `question`. */
   file: z.string().optional(),
-  /** Its status in the last review of this change. */
+  /** The criterion's status in the previous review of this change. */
   before: criterionStatusSchema.optional(),
 });
 
-/** An error, with only those of its routes and flows that belong in this list. */
+/** An error in one of a review's lists (new, old or unattributed), with only the routes that belong in that list. */
 export const reviewErrorSchema = z.object({ id: z.string(), message: z.string(), routes: z.array(z.string()) });
 
-/** All that a review knows before its sweep. */
+/** The inputs of a review, worked out before its sweep starts. */
 export const reviewPlanSchema = z.object({
-  /** Equal for the same code and criteria. Only then is an unfinished review resumed. */
+  /** Identifies the code and criteria. An unfinished review is resumed only if this id is unchanged. */
   id: z.string(),
   change: changeSchema,
-  /** `name` says which sweep it is. `pending` are the routes and flows that it did not get to. */
+  /** The sweep to compare with: a description of it, and the routes and flows that it did not finish. */
   baseline: z.object({ name: z.string(), pending: z.array(z.string()) }).optional(),
   criteria: z.array(plannedCriterionSchema),
   /** The command that replays the criteria. */
@@ -47,10 +47,10 @@ export const reviewPlanSchema = z.object({
   touched: z.array(z.string()),
   /** The new errors of the last review of this change. Missing in a first review. */
   earlierErrors: z.array(reviewErrorSchema).optional(),
-  /** Why criteria may be missing. */
+  /** A message that explains why the list of criteria may be incomplete. */
   gap: z.string().optional(),
   notes: z.array(z.string()),
-  /** What claude's work on deriving the criteria has cost. */
+  /** The cost of having claude derive the criteria. */
   usage: usageSchema.optional(),
 });
 
@@ -62,10 +62,10 @@ const screenSchema = z.object({
   remarks: z.array(z.string()),
 });
 
-/** What claude thinks of the changed screens. It never counts towards the verdict. */
+/** claude's remarks on screenshots of the changed pages. They never affect the review's verdict. */
 export const opinionSchema = z.object({
   screens: z.array(screenSchema),
-  /** Which screens claude did not see, and why. */
+  /** A note on which changed pages claude did not see, and why. */
   note: z.string().optional(),
 });
 
@@ -79,30 +79,30 @@ export type Opinion = z.infer<typeof opinionSchema>;
 
 export type ReviewVerdict = 'pass' | 'block' | 'incomplete';
 
-/** `review.json`. Lists of routes also hold the names of the team's flows. */
+/** The contents of `review.json`. Each list of routes can also hold flow names. */
 export interface Review {
   version: number;
   verdict: ReviewVerdict;
-  /** Why, each in a few words, such as `1 criterion not met`. */
+  /** Short reasons for the verdict, such as `1 criterion not met`. */
   reasons: string[];
   change: ReviewedChange;
-  /** Those that are not met come first. */
+  /** The acceptance criteria, with the unmet ones first. */
   criteria: Criterion[];
   /** The command that replays the criteria. */
   command: string;
-  /** Which sweep the routes and flows are compared with. */
+  /** A description of the sweep that the results are compared with. */
   baseline?: string;
-  /** The baseline does not have these. They block. */
+  /** Errors that the baseline sweep does not have. They block the change. */
   newErrors: ReviewError[];
-  /** There is no baseline result to tell whether the change has caused these. */
+  /** Errors with no baseline result to compare with, so it is unknown whether the change caused them. */
   unattributedErrors: ReviewError[];
-  /** The baseline has these too. */
+  /** Errors that the baseline sweep has too. */
   oldErrors: ReviewError[];
-  /** The routes and flows that have no verdict, though the baseline has one or there is no baseline. */
+  /** Routes and flows that neither passed nor failed, unless that is also true of them in the baseline. */
   notChecked: { why: string; routes: string[] }[];
   /** The routes and flows that the diff seems to touch. They were swept first. */
   touched: string[];
-  /** What became of all that blocked the last review of this change. Missing in a first review. */
+  /** Which blocking problems of the previous review are fixed, and which remain. Missing in a first review. */
   sinceLastReview?: { fixed: string[]; stillOpen: string[] };
   opinion?: Opinion;
   notes: string[];
@@ -112,7 +112,7 @@ export interface Criterion extends PlannedCriterion {
   status: CriterionStatus;
   /** Which expectations passed, which step failed, or why the criterion was not checked. */
   evidence: string;
-  /** The id of the finding, if it is not met. */
+  /** The id of the finding, if the criterion is not met. */
   finding?: string;
   /** Caveats, such as that the criterion passed only after a repair. */
   remarks: string[];

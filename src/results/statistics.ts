@@ -26,7 +26,7 @@ export function timingOf(results: JobSummary[]): Timing | undefined {
   };
 }
 
-/** The grid of browsers and devices, if there is more than one cell. */
+/** Result counts for each combination of browser and device. Undefined if the sweep has only one combination. */
 export function matrixOf(all: JobSummary[]): Matrix | undefined {
   const cells = new Map<string, Matrix['cells'][number]>();
   const differing: string[] = [];
@@ -34,7 +34,7 @@ export function matrixOf(all: JobSummary[]): Matrix | undefined {
     for (const { browser, device, status } of results) {
       cells.getOrInsert(`${browser}|${device}`, { browser, device, passed: 0, failed: 0, skipped: 0 })[status]++;
     }
-    // Two roles may well differ; only one section's jobs are compared.
+    // Compare only jobs of the same section, since different roles can legitimately get different results.
     const differs = (one: JobSummary): boolean =>
       results.some((other) => other.section === one.section && other.status !== one.status);
     if (results.some(differs)) differing.push(route);

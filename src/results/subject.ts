@@ -1,8 +1,8 @@
-// The report's page uses these too, so they import no library.
+// This file is bundled into the HTML report, so it must import no library.
 
 export type SubjectKind = 'route' | 'flow' | 'criterion';
 
-/** What a job tests. */
+/** The route, flow or review criterion that a job tests. */
 export interface Subject {
   kind: SubjectKind;
   /** The route, with any secret in it masked, or the name of the flow or criterion. Unique across the kinds. */
@@ -10,11 +10,11 @@ export interface Subject {
 }
 
 interface Traits {
-  /** It is a list of steps that the runner replays, and not an address that it opens. */
+  /** True if the runner replays a list of steps, and false if it just opens a URL. */
   hasSteps: boolean;
-  /** The flag that sweeps one of them alone. Criteria run only in a review. */
+  /** The CLI flag that selects a single route or flow. Criteria have none, since they run only in a review. */
   flag?: '--route' | '--flow';
-  /** The heading that reports list them under. Routes are listed under their section's name. */
+  /** The report heading for this kind. Routes have none, and are listed under their section's name. */
   heading?: string;
 }
 
@@ -32,7 +32,7 @@ export function hasSteps(subject: Pick<Subject, 'kind'>): boolean {
   return subjectTraits(subject).hasSteps;
 }
 
-/** For stored data that has lost the kind: a journal with a damaged plan, or a pending job in `summary.json`. */
+/** Guesses route or flow from the name, where the kind was not stored (a damaged journal, or a pending job). */
 export function subjectOfStoredName(name: string): Subject {
   return { kind: name.startsWith('/') ? 'route' : 'flow', name };
 }

@@ -1,4 +1,4 @@
-// Converts between a summary and the shape that users' programs read: `summary.json`, and what `runSweep` resolves with.
+// Converts between the internal `Summary` and its public form, which is `summary.json` and the result of `runSweep`.
 import { allSubjects, failingSince, isKnown, type SubjectResults, subjectCounts } from './by-subject.ts';
 import { FORMAT_VERSIONS } from './formats.ts';
 import { addUsage } from './job.ts';
@@ -41,7 +41,7 @@ export function toSummaryJson(summary: Summary): SummaryJson {
   };
 }
 
-/** For showing a sweep of the history. */
+/** Converts a stored summary back to a `Summary`, so that an earlier sweep can be shown. */
 export function fromSummaryJson(json: SummaryJson): Summary {
   const subjects = [
     ...Object.entries(json.results).map(([name, result]) => ({ subject: { kind: 'route', name } as Subject, result })),
@@ -57,7 +57,7 @@ export function fromSummaryJson(json: SummaryJson): Summary {
     results.push(...runs.map((job) => ({ ...job, subject })));
     pendingJobs.push(...pending.map((job) => ({ ...job, subject })));
   }
-  // Of a route with one pending job, only the name is stored.
+  // If a route's only job is pending, `summary.json` stores just the route's name.
   for (const name of json.pending.flatMap(({ routes }) => routes))
     if (!Object.hasOwn(json.unfinished, name)) pendingJobs.push({ subject: subjectOfStoredName(name), section: '' });
   return { ...json, results, pendingJobs };
@@ -74,7 +74,7 @@ function runResult({ subject: _subject, jobId: _jobId, ...result }: JobSummary):
   return result;
 }
 
-/** A route with one job has that job's fields itself. One with several lists them under `runs`. */
+/** A route's entry in `summary.json`. A single job's fields are inlined, and several jobs are listed under `runs`. */
 function routeResult(subject: Decided, flaky: Set<string>): RouteResult {
   const { results, worst } = subject;
   const { status, reason, note, httpStatus, firstError, section, role, attachments } = worst;

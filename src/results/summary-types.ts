@@ -22,7 +22,7 @@ export interface PendingJob extends JobLabel {
   subject: Subject;
 }
 
-/** `summary.json`. `results` and the counts of routes and tests leave flows out. */
+/** The contents of `summary.json`. Flows are not included in `results`, or in the route and test counts. */
 export interface SummaryJson extends SweepFacts, SubjectCounts {
   version: number;
   /** Routes that have a result, skipped ones included. */
@@ -31,9 +31,9 @@ export interface SummaryJson extends SweepFacts, SubjectCounts {
   testsFailed: number;
   /** Routes with several jobs, of which some are pending. */
   unfinished: Record<string, { runs: RunResult[]; pending: JobLabel[] }>;
-  /** By the route as the config spells it. */
+  /** Results by route, spelled as in the config. */
   results: Record<string, RouteResult>;
-  /** By name, with the criteria of a review. A pending flow has no entry. */
+  /** Results by flow name, including a review's criteria. A pending flow has no entry. */
   flows: Record<string, FlowResult>;
 }
 
@@ -50,15 +50,15 @@ export interface SubjectCounts {
   flowsPending: number;
 }
 
-/** Times of day are ISO strings. Each list of routes, as in `changes` or a finding, also holds the names of flows. */
+/** Fields shared by `Summary` and `SummaryJson`. Times are ISO strings, and route lists can also hold flow names. */
 interface SweepFacts {
   /** Counts the jobs of routes and flows together. */
   jobs: JobCounts;
 
   sweep: string;
-  /** Goes up with each partial run of the sweep. */
+  /** A counter that increases with each partial run of the sweep. */
   revision: number;
-  /** The latest run was partial, with this many jobs. The others keep their earlier results. */
+  /** Set if the latest run covered only some jobs: its filter and job count. Other jobs keep their earlier results. */
   partial?: { filter: string; jobs: number };
   appName: string;
   appUrl: string;
@@ -75,14 +75,14 @@ interface SweepFacts {
   durationMs: number;
   usage: Usage;
 
-  /** What `changes` are measured against. */
+  /** The source of the earlier results that `changes` is based on. */
   comparedWith: 'history' | 'baseline' | 'nothing';
   changes: Changes;
   findings: Finding[];
   fixedFindings: EarlierFinding[];
-  /** Findings that were open before, on jobs that were skipped, pending, cut short or no longer planned. */
+  /** Earlier findings that were not rechecked, because their jobs were skipped, pending, incomplete or removed. */
   uncheckedFindings: EarlierFinding[];
-  /** Routes with no result, by cause. */
+  /** Routes with no result, grouped by the reason. */
   pending: { why: string; routes: string[] }[];
   incidents: IncidentRecord[];
   timing?: Timing;
@@ -96,7 +96,7 @@ interface SweepFacts {
 interface JobCounts extends Record<Status, number> {
   total: number;
   pending: number;
-  /** These two count failed jobs. */
+  /** The number of failed jobs with a new error. `known` counts failed jobs whose errors are all dismissed. */
   newlyFailing: number;
   known: number;
 }
@@ -109,11 +109,11 @@ export interface RouteResult extends Target {
   errors?: string[];
   note?: string;
   httpStatus?: number;
-  /** It passed only on a retry, after `firstError`, or it passes in some sweeps and fails in others. */
+  /** The route passed only on a retry, after `firstError`, or it passes in some sweeps and fails in others. */
   flaky?: boolean;
   firstError?: string;
   failingSince?: string;
-  /** Every failure of it has been dismissed. */
+  /** The route failed, and the user has dismissed all of its errors. */
   known?: boolean;
   section: string;
   role?: string;
@@ -121,14 +121,14 @@ export interface RouteResult extends Target {
   durationMs: number;
   usage?: Usage;
   attachments?: Attachment[];
-  /** These two are only here where the route has one job. */
+  /** `incomplete` and `findings` are set only if the route has a single job. Otherwise see `runs`. */
   incomplete?: boolean;
   findings?: JobFinding[];
-  /** Each job, where the route has several. */
+  /** The result of each job. Set only if the route has several jobs. */
   runs?: RunResult[];
 }
 
-/** Where the flow has several jobs, `steps` are those of the job that did worst. */
+/** A flow's entry in `summary.json`. If the flow has several jobs, `steps` comes from the one with the worst status. */
 export interface FlowResult extends RouteResult, FlowFacts {
   repaired: boolean;
 }
@@ -140,21 +140,21 @@ export interface JobLabel extends Target {
 
 export interface RunResult extends Omit<JobResult, 'pageChecks'>, JobLabel {
   findings: JobFinding[];
-  /** It failed, with an error that it did not have before. */
+  /** The job failed with an error that it did not have before. */
   isNew?: boolean;
-  /** It was skipped, and was not skipped in the sweep before. */
+  /** The job was skipped in this sweep, but not in the previous sweep. */
   isNewlySkipped?: boolean;
-  /** It failed, and every error of it has been dismissed. */
+  /** The job failed, and the user has dismissed all of its errors. */
   known?: boolean;
 }
 
-/** What became of one finding on one job, since that job's last verdict. */
+/** One finding on one job, and how it changed since the job last passed or failed. */
 export interface JobFinding {
   id: string;
   check?: string;
   message: string;
   severity: Severity;
-  /** A hash of what the page showed, for a flow's step or a screenshot. */
+  /** A hash of a flow step's actual value, or of a screenshot. */
   seen?: string;
   change: 'new' | 'still' | 'fixed' | 'not-checked';
   since?: string;
@@ -165,27 +165,27 @@ export interface Changes {
   newlyFailing: string[];
   stillFailing: string[];
   fixed: string[];
-  /** Skipped or pending; or passed, though not on the job that failed before. */
+  /** Routes that are skipped or pending, or that passed without rechecking one of their earlier findings. */
   notChecked: string[];
   newlySkipped: string[];
   flaky: string[];
   slower: { route: string; durationMs: number; usualMs: number }[];
 }
 
-/** A fault that was open before, and the routes where it does not show now. */
+/** A finding from an earlier sweep, with the routes on which this sweep did not report it. */
 export interface EarlierFinding {
   id: string;
   message: string;
   /** A warning fails no route, and does not count for `--fail-on new`. */
   severity: Severity;
   routes: string[];
-  /** The start of the sweep that first showed it. */
+  /** The start time of the sweep that first reported the finding. */
   since?: string;
 }
 
-/** One fault, on every route that shows it. */
+/** One fault, with all the routes and flows on which it occurs. */
 export interface Finding extends EarlierFinding {
-  /** A key of `pageChecks`, or `extension`. For a flow also `flow` (a step), `repair` or `proof`. */
+  /** The check that failed: a `pageChecks` key or `extension`, or for a flow `flow` (a step), `repair` or `proof`. */
   check: string;
   /** The roles that saw the fault. Missing if a section with no account saw it too. */
   roles?: string[];
@@ -194,22 +194,22 @@ export interface Finding extends EarlierFinding {
   kind: FailureKind;
   isNew: boolean;
   newOn: string[];
-  /** It is dismissed on all its routes. */
+  /** Set if the user has dismissed the finding on all its routes. */
   known?: Dismissal;
   knownOn?: Dismissal & { routes: string[] };
   steps: string[];
-  /** The command that sweeps just these routes. */
+  /** The command that reruns only the finding's routes. */
   command: string;
-  /** The command that accepts it, where it is a change that may be intended. */
+  /** The `claude-runner approve` command, if the finding is a change that the user may have intended. */
   approve?: string;
-  /** What `approve` takes for it: its id, and for a screenshot also a hash of the pictures that were shown. */
+  /** The argument for `approve`: the finding's id, plus a hash of the reported screenshots if it has any. */
   approvalId?: string;
   attachments?: Attachment[];
 }
 
 export interface Dismissal {
   reason: string;
-  /** The last day on which it holds, as `2027-01-31`. */
+  /** The last day on which the dismissal applies, such as `2027-01-31`. */
   until?: string;
 }
 
@@ -234,13 +234,13 @@ export interface Timing {
 
 export interface Matrix {
   cells: ({ browser?: string; device?: string } & Record<Status, number>)[];
-  /** Routes whose verdict is not the same on every browser and device. */
+  /** Routes whose status is not the same on every browser and device. */
   differing: string[];
 }
 
 export interface TrendPoint extends Record<Status, number> {
   sweep: string;
   startedAt: string;
-  /** The flags of a partial run. */
+  /** The CLI flags that selected the jobs, if this was a partial run. */
   partial?: string;
 }

@@ -11,7 +11,7 @@ import type { Sweep } from './sweep.ts';
 
 /** An earlier sweep, or the current one as it stood before a partial run. */
 export interface PastSweep extends TrendPoint {
-  /** Names its file in the history. */
+  /** The name of the sweep's file in the history folder, without `.json`. */
   key: string;
   revision: number;
   appUrl: string;
@@ -19,14 +19,14 @@ export interface PastSweep extends TrendPoint {
   jobs: PastJobs;
 }
 
-/** What a sweep is compared with. */
+/** The earlier sweeps and the dismissals that are needed to summarize a sweep. */
 export interface ComparisonData {
   /** Newest first. */
   history: PastSweep[];
   dismissals: Dismissals;
 }
 
-/** Why a job is pending, where its role has no trouble signing in. */
+/** The reason shown for a pending job, unless its role failed to sign in. */
 export const NO_VERDICT_YET = 'No verdict yet.';
 
 const NOTHING_TO_COMPARE: ComparisonData = { history: [], dismissals: [] };
@@ -89,13 +89,13 @@ export function summarize(sweep: Sweep, { history, dismissals }: ComparisonData 
   };
 }
 
-/** The earlier results to compare with, newest first, and those of them whose durations are comparable. */
+/** The earlier results to compare with (`past`, newest first), and the subset with comparable durations (`timed`). */
 function pastOf(
   sweep: Sweep,
   otherSweeps: PastSweep[],
   settings: Omit<History, 'sweeps'>,
 ): { past: PastJobs[]; timed: PastJobs[] } {
-  // A baseline may come from another machine.
+  // A baseline may come from another machine, so its durations are not comparable.
   if (sweep.baseline) return { past: [Map.groupBy(observePast(sweep.baseline), ({ name }) => name)], timed: [] };
   const sweeps = otherSweeps.map(({ jobs }) => jobs);
   const ofSameDriver = otherSweeps.filter(({ driver }) => driver === sweep.driver).map(({ jobs }) => jobs);
@@ -103,7 +103,7 @@ function pastOf(
   return { past: [replaced, ...sweeps], timed: [replaced, ...ofSameDriver] };
 }
 
-/** A job that a partial run has swept again is compared with the result that it had before that run. */
+/** The results that a partial run replaced. Each rerun job is compared with its replaced result. */
 function replacedResults({ jobs, superseded }: Sweep, history: History): PastJobs {
   const sweptAgain = [...jobs.values()].filter(({ id }) => superseded.has(id));
   const compared = compareWithHistory(observeAll(sweptAgain, superseded), history);

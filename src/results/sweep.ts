@@ -17,23 +17,23 @@ export interface Incident {
   resolution?: string;
 }
 
-/** All that is known about a sweep. It is built by applying the events of its journal in order. */
+/** The full state of a sweep, built by applying the events of its journal in order. */
 export interface Sweep {
   id: string;
   appUrl: string;
   appName: string;
   driver: 'claude' | 'direct';
   commit?: string;
-  /** The files that have differed from `commit` in some run. Undefined if a run was at another commit, or does not say. */
+  /** Files that differed from `commit` in any run. Undefined if a run was at another commit, or did not record them. */
   uncommitted?: string[];
-  /** The versions of the app's code that its runs started on, the latest last. Empty if none is known. */
+  /** Hashes of the app's code at the start of the sweep and of each partial run, oldest first. Empty if unknown. */
   codeHashes: string[];
   shard?: Shard;
   startedAt: number;
   updatedAt: number;
   /** Set once a run ends with every job done. */
   finishedAt?: number;
-  /** Time spent running, without the gaps between starts. */
+  /** Time spent running, excluding the time between one run's end and the next run's start. */
   activeMs: number;
   /** The last phase that the journal recorded. After `kill -9` it still says `running`. */
   phase: 'running' | 'waiting' | 'paused' | Ending;
@@ -43,16 +43,16 @@ export interface Sweep {
   jobs: Map<string, Job>;
   routeCount: number;
   flowCount: number;
-  /** The journal's plan is damaged or missing, so `jobs` holds only the jobs that have a result. */
+  /** The journal's list of planned jobs is damaged or missing, so `jobs` holds only the jobs that have a result. */
   isPlanLost: boolean;
-  /** Goes up with each partial run, and with a whole run after one. The history keeps each revision. */
+  /** Increases with each partial run, and with a full run that follows one. Each revision is saved to the history. */
   revision: number;
   results: Map<string, JobResult>;
   /** Results that a partial run replaced. */
   superseded: Map<string, JobResult>;
-  /** Jobs by status. */
+  /** The number of finished jobs with each status. */
   counts: Record<Status, number>;
-  /** Set if the latest run was partial: its jobs, and those of them that are still to do. */
+  /** Set if the latest run was partial. `jobs` has the ids of the selected jobs, and `due` those not yet finished. */
   selection?: { filter: string; jobs: Set<string>; due: Set<string> };
   inFlight: Map<string, { route: string; attempt: string; startedAt: number }>;
   incidents: Incident[];
@@ -62,11 +62,11 @@ export interface Sweep {
   baseline?: PastResults;
   review?: ReviewPlan;
   opinion?: Opinion;
-  /** The latest run. `busyMs` leaves out pauses and waits. */
+  /** Statistics of the latest run. `busyMs` excludes pauses and waits. */
   run: { startedAt: number; workers: number; finished: number; busyMs: number };
 }
 
-/** Gets each event after it is stored and folded into `sweep`. */
+/** A callback that receives each event after the event has been stored and applied to `sweep`. */
 export type Listener = (event: SweepEvent, sweep: Sweep) => unknown;
 
 export function foldEvents(events: Iterable<SweepEvent>): Sweep | undefined {
@@ -78,7 +78,7 @@ export function foldEvents(events: Iterable<SweepEvent>): Sweep | undefined {
   return sweep;
 }
 
-/** A sweep of these jobs that has no journal, and no results yet. */
+/** Creates an in-memory sweep of these jobs, with no journal and no results. */
 export function sweepOfJobs(identity: SweepIdentity, jobs: Job[]): Sweep {
   const sweep = { ...newSweep(identity), jobs: new Map(jobs.map((job) => [job.id, job])), isPlanLost: false };
   recount(sweep);
@@ -118,7 +118,7 @@ function newSweep(started: SweepIdentity): Sweep {
   };
 }
 
-/** Changes `sweep` in place, so that an event costs the same however long the sweep is. */
+/** Updates `sweep` in place. Copying it would make each event slower as the sweep grows. */
 export function applyEvent(sweep: Sweep, event: SweepEvent): void {
   if (opensRun(event)) sweep.incidents = closedIncidents(sweep);
   passTime(sweep, event);
@@ -212,7 +212,7 @@ export function applyEvent(sweep: Sweep, event: SweepEvent): void {
   }
 }
 
-/** The jobs that the current run has still to do, in the order of the plan. */
+/** The jobs that the current run has not finished yet, in planned order. */
 export function dueJobs({ jobs, results, selection }: Sweep): Job[] {
   return [...jobs.values()].filter(({ id }) => (selection ? selection.due.has(id) : !results.has(id)));
 }
@@ -226,7 +226,7 @@ export function openIncident({ incidents }: Sweep): Incident | undefined {
   return latest?.endedAt === undefined ? latest : undefined;
 }
 
-/** The incidents, with the end of one that a kill left open. */
+/** The sweep's incidents, with an end time added to any that was still open when the runner was killed. */
 export function closedIncidents({ incidents, updatedAt }: Sweep): Incident[] {
   const cutShort = { endedAt: updatedAt, repaired: false, resolution: 'The runner was killed during this incident.' };
   return incidents.map((incident) => (incident.endedAt === undefined ? { ...incident, ...cutShort } : incident));

@@ -4,13 +4,13 @@ import type { AppRequest, Checks, FailedRequest, Traffic } from './outcome.ts';
 const API_ROOT = /^.*?\/(_?api|graphql|gql|trpc|rpc|rest|v\d+)(?=\/|$)/i;
 const STATIC_FILE = /\.\w{2,5}$/;
 
-/** A page, script, image or other file. */
+/** Describes a request for a page, script, image or other file. All files of one origin count as one `api`. */
 export function fileRequest(url: string): AppRequest {
   const { origin, pathname } = new URL(url);
   return { api: `${origin} files`, endpoint: origin + pathname };
 }
 
-/** A request that a script made. `/api/…` counts as an API of its own, since another server is often behind it. */
+/** Describes a fetch or XHR request. `/api/…` counts as a separate `api`, since another server often handles it. */
 export function dataRequest(url: string, appUrl: string): AppRequest {
   const { origin, pathname } = new URL(url);
   const root = origin === new URL(appUrl).origin ? API_ROOT.exec(pathname)?.[0] : '';
@@ -31,7 +31,7 @@ export function trafficFromChecks(url: string, { httpStatus = 0, failures }: Che
   return { working: [page], failed };
 }
 
-/** What a proxy answers when the server behind it is down. */
+/** Whether the HTTP status is one that a proxy returns when the server behind it is down. */
 export function isGatewayError(status: number): boolean {
   return status === 502 || status === 503 || status === 504;
 }
@@ -40,7 +40,7 @@ export function isFileApi(api: string): boolean {
   return api.endsWith(' files');
 }
 
-/** The time that the app's Retry-After headers ask for, if it sent any. */
+/** The timestamp at which to retry, from the longest Retry-After header. Undefined if the app sent none. */
 export function retryTime(failed: FailedRequest[], now: number): number | undefined {
   const waits = failed.flatMap(({ retryAfterMs }) => retryAfterMs ?? []);
   return waits.length > 0 ? now + Math.max(...waits) : undefined;

@@ -12,9 +12,9 @@ import type { StateFolder } from './folder.ts';
 import type { Snapshots } from './snapshots.ts';
 import { SnapshotStore } from './snapshots.ts';
 
-/** A difference from a snapshot or a recording that one job found, and that the user may accept as intended. */
+/** A change from a stored snapshot or flow recording, found by one job, that the user can approve as intended. */
 export interface Approvable {
-  /** The id of its finding. */
+  /** The id of the finding that reports the change. */
   id: string;
   job: Job;
   failure: Failure;
@@ -27,8 +27,8 @@ export function approvablesIn({ jobs, results }: Sweep): Approvable[] {
 }
 
 /**
- * Those of one finding. `typed` is its id, or the `id@hash` of a report's command, which is refused if the finding's
- * screenshots are no longer the ones that the report showed.
+ * The approvable changes of one finding. `typed` is the finding's id, or `id@hash` as copied from a report. Throws if
+ * the hash shows that the screenshots have changed since that report.
  */
 export function approvablesOfFinding(typed: string, all: Approvable[]): Approvable[] {
   const [id = '', hash] = asFindingId(typed).split('@');
@@ -40,7 +40,7 @@ export function approvablesOfFinding(typed: string, all: Approvable[]): Approvab
   );
 }
 
-/** Makes later sweeps expect these. Returns the ones that could not be approved. */
+/** Updates the snapshots and flow recordings to accept these changes. Returns those that could not be approved. */
 export function approveAll(state: StateFolder, snapshotDir: string, approvables: Approvable[]): Approvable[] {
   const store = new SnapshotStore(snapshotDir);
   return approvables.filter(({ id, job, failure }) => {

@@ -6,7 +6,7 @@ import { sum } from '../results/statistics.ts';
 import type { StateFolder } from './folder.ts';
 import { OWN_FILES, ownFiles, removeOwnFiles } from './folder.ts';
 
-/** By file extension. */
+/** The content type for each file extension. */
 const CONTENT_TYPES = {
   jpg: 'image/jpeg',
   png: 'image/png',
@@ -19,7 +19,10 @@ type Extension = keyof typeof CONTENT_TYPES;
 
 const MAX_BYTES = 200 * 1024 * 1024;
 
-/** Identifies an attempt and its attachments. It is short because claude retypes it, and must not look like a secret, which Claude in Chrome hides. */
+/**
+ * A random id for an attempt and its attachments. It is short because claude retypes it, and because Claude in Chrome
+ * hides text that looks like a secret.
+ */
 export function newToken(): string {
   return `k${randomBytes(5).readUIntBE(0, 5).toString(36).padStart(8, '0')}`;
 }
@@ -39,7 +42,7 @@ export class ArtifactStore {
     return this.#size() < MAX_BYTES / 2;
   }
 
-  /** Returns a list of the one attachment, or an empty list if it could not be stored. */
+  /** Saves a file. Returns a list with its attachment, or an empty list if the file could not be stored. */
   attach(attempt: string, name: string, extension: Extension, content: string | Uint8Array | undefined): Attachment[] {
     if (!content?.length || this.isFull) return [];
     const path = `artifacts/${attempt}-${name}.${extension}`;
@@ -60,7 +63,7 @@ export class ArtifactStore {
   }
 }
 
-/** Reads only a regular file in `artifacts/`: the path may come from a request, or from another machine's journal. */
+/** Reads an attachment. Only regular files in `artifacts/` are allowed, since `path` may be untrusted input. */
 export function readArtifact(state: StateFolder, path: string): Buffer | undefined {
   if (!/^artifacts\/[\w-]{1,100}\.\w+$/.test(path) || !contentTypeOf(path)) return undefined;
   const file = join(state.dir, path);

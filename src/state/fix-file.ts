@@ -10,7 +10,7 @@ export function fixPath(stateDir: string): string {
   return join(fixFolder(stateDir).dir, 'fix.json');
 }
 
-/** The latest fix. One that says `running` with no process behind it was interrupted. */
+/** Reads the latest fix. If it is stored as running but its process is gone, it is returned as interrupted. */
 export function readFix(stateDir: string, warn: (text: string) => void = () => {}): Fix | undefined {
   const path = fixPath(stateDir);
   const fix = readJson(path, fixSchema);

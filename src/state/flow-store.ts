@@ -21,19 +21,19 @@ const leftoversSchema = z.object({
 });
 const MAX_LEFTOVERS = 30;
 
-/** The key of a repair's warning. It holds a hash of the repaired recording, so a finding's id approves only that text. */
+/** The failure key for a flow repair. It includes a hash of the new YAML, so its id approves only that exact repair. */
 export function repairKey(name: string, yaml: string): string {
   return `Repair of ${name}: ${hashInLetters(yaml)}`;
 }
 
-/** What the state folder keeps about one flow from sweep to sweep. */
+/** Reads and writes one flow's files in the state folder, which persist between sweeps. */
 export class FlowStore {
   constructor(
     private readonly state: StateFolder,
     private readonly name: string,
   ) {}
 
-  /** A recording that ends at a step which the app does not satisfy. */
+  /** The YAML of an unfinished flow recording, which ends at a step that fails in the app. */
   get incomplete(): string | undefined {
     const path = this.#path('incomplete.yaml');
     return existsSync(path) ? readFileSync(path, 'utf8') : undefined;
@@ -44,7 +44,7 @@ export class FlowStore {
     else rmSync(this.#path('incomplete.yaml'), { force: true });
   }
 
-  /** For a criterion: the hash of the diff for which claude last finished recording or repairing it. */
+  /** For a review criterion: the hash of the git diff at the time claude last recorded or repaired it. */
   get lookedAt(): string | undefined {
     const path = this.#path('looked-at.txt');
     return existsSync(path) ? readFileSync(path, 'utf8') : undefined;
@@ -54,7 +54,7 @@ export class FlowStore {
     if (code) replaceFile(this.#pathToWrite('looked-at.txt'), code);
   }
 
-  /** The hash of the recording's steps when they last passed the proof on this machine. */
+  /** The hash of the recording's steps when this machine last verified that their expectations can fail. */
   get provedHash(): string | undefined {
     const path = this.#path('proved.txt');
     return existsSync(path) ? readFileSync(path, 'utf8') : undefined;
@@ -64,7 +64,7 @@ export class FlowStore {
     replaceFile(this.#pathToWrite('proved.txt'), hash);
   }
 
-  /** The repaired text of the recording `yaml`, if a proved repair is waiting for approval. */
+  /** The repaired version of the flow recording `yaml`, if a verified repair is waiting for approval. */
   repairOf(yaml: string): string | undefined {
     const repair = readJson(this.#path('repair.json'), repairSchema);
     return repair?.before === yaml ? repair.after : undefined;
@@ -75,7 +75,7 @@ export class FlowStore {
     replaceJson(this.#pathToWrite('repair.json'), repair);
   }
 
-  /** Writes the repair into the recording's file, if the file has not changed since. With `key`, only that repair. */
+  /** Applies the pending repair, unless the recording has changed since. With `key`, the repair must have that key. */
   approveRepair(key?: string): boolean {
     const repair = readJson(this.#path('repair.json'), repairSchema);
     const file = repair && resolve(this.state.root, repair.file);
@@ -85,7 +85,7 @@ export class FlowStore {
     return current === repair.before || current === repair.after;
   }
 
-  /** The values of `{unique}` that may still be in this app, the oldest first. */
+  /** The `{unique}` values of test data that this flow may have left behind in the app, oldest first. */
   leftoversIn(appUrl: string): string[] {
     return this.#leftovers.filter((value) => value.appUrl === appUrl).map(({ unique }) => unique);
   }

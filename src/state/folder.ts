@@ -26,7 +26,7 @@ const NAMES = {
 } as const;
 
 const MARKER = '.claude-runner';
-/** The files that the runner puts into its subfolders. It deletes no others. */
+/** Patterns for the names of the runner's own files in each subfolder. Files that do not match are never deleted. */
 export const OWN_FILES = {
   history: /^\d{8}T\d{9}Z-\w{4}(\.r\d+)?\.json$/,
   artifacts: /^k[a-z\d]{8}(-[\w-]+)?\.[a-z]+$/,
@@ -34,11 +34,11 @@ export const OWN_FILES = {
   flows: /\.(incomplete\.yaml|repair\.json)$/,
 };
 
-/** The absolute path of everything that a sweep keeps. */
+/** The absolute paths of the files and subfolders in a state folder. */
 export type StateFolder = Record<keyof typeof NAMES, string> & {
-  /** Holds the results. */
+  /** The folder for this run's results. */
   dir: string;
-  /** Holds the lock. It differs from `dir` only for a review or a fix. */
+  /** The top-level state folder, which holds the lock. It differs from `dir` only for a review or a fix. */
   root: string;
 };
 
@@ -59,14 +59,14 @@ export function folderOfRun(root: string, kind: RunKind): StateFolder {
   return kind === 'review' || kind === 'fix' ? innerFolder(root, kind) : stateFolder(root);
 }
 
-/** A review or a fix keeps its results in a subfolder, so that the sweep's stay. History, flows and requests are shared. */
+/** Paths for a review or a fix: results go in a subfolder, while history, flows and stop or pause files are shared. */
 function innerFolder(root: string, name: string): StateFolder {
   const { history, flows, guidance, stop, pause, devServerLog, olderDevServerLog } = stateFolder(root);
   const shared = { root, history, flows, guidance, stop, pause, devServerLog, olderDevServerLog };
   return { ...stateFolder(join(root, name)), ...shared };
 }
 
-/** Throws a `SetupError` if the folder holds the user's own files: sweeps overwrite files here, and the .gitignore hides all of it. */
+/** Creates the state folder. Throws if it holds the user's files, which sweeps could overwrite and git would ignore. */
 export function createStateFolder(dir: string): void {
   try {
     mkdirSync(dir, { recursive: true });
@@ -82,7 +82,7 @@ export function createStateFolder(dir: string): void {
   }
 }
 
-/** Removes what sweeps wrote. Saved logins, and files that are not the runner's, stay. */
+/** Deletes the files that sweeps wrote. Saved logins and the user's own files are kept. */
 export function clearStateFolder({ dir: _, root, history, artifacts, flows, ...files }: StateFolder): void {
   createStateFolder(root);
   for (const path of Object.values(files)) rmSync(path, { force: true });
@@ -101,7 +101,7 @@ export function removeOwnFiles(folder: string, pattern: RegExp): void {
     rmdirSync(folder);
 }
 
-// The first release left no marker, so its folders are known by their content.
+// Recognises a state folder by its journal or history, because the first release wrote no marker file.
 function holdsSweep(dir: string): boolean {
   const { journal, history } = stateFolder(dir);
   const hasJournal = existsSync(journal) && /"sweep":"\d{8}T\d{9}Z-/.test(readFileSync(journal, 'utf8'));
@@ -120,7 +120,7 @@ function foreignFileIn(dir: string): string | undefined {
   return readdirSync(dir).find((name) => !isOwn(name));
 }
 
-/** A session is as good as a password, so only its owner may ever read the file. */
+/** Saves a login session. It grants access like a password, so the file is readable only by its owner. */
 export function saveLogin(stateDir: string, file: string, session: object): void {
   createStateFolder(stateDir);
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });

@@ -19,7 +19,7 @@ import { upgradePastResults, upgradeSummary } from './migrations.ts';
 const MAX_SWEEPS = 30;
 const MAX_BYTES = 50 * 1024 * 1024;
 
-/** How many summaries are kept of one sweep: the first, and those after its latest partial runs. */
+/** The most summaries to keep for one sweep: the original, plus the summaries of its latest partial runs. */
 const MAX_REVISIONS = 5;
 
 const pastSweep = z.object({
@@ -61,7 +61,7 @@ export function archive(state: StateFolder, summary: Summary): void {
   }
 }
 
-/** Steps are most of a flow's result, and no comparison needs them. */
+/** Removes flow steps before a summary is archived. They take most of the space, and comparisons do not use them. */
 function withoutSteps(summary: Summary): Summary {
   const results = summary.results.map(({ steps: _steps, attachments, ...result }) => ({
     ...result,
@@ -87,12 +87,12 @@ export function readHistory(state: StateFolder, warn: (text: string) => void): P
   });
 }
 
-/** The whole summary of an entry that `readHistory` gave. */
+/** Reads the full summary of an earlier sweep that `readHistory` returned. */
 export function readPastSummary(state: StateFolder, { key }: PastSweep): Summary {
   return fromSummaryJson(upgradeSummary(JSON.parse(readFileSync(historyFile(state, key), 'utf8'))));
 }
 
-/** Each route's and flow's result in another run's `summary.json`. */
+/** Reads the result of each route and flow from another run's `summary.json`. */
 export function readBaseline(path: string): PastResults {
   if (!existsSync(path))
     throw new SetupError(`There is no baseline at ${path}. Pass the path of another run's summary.json.`);
@@ -107,7 +107,7 @@ export function newSweepId(at: number, tail: string = crypto.randomUUID().slice(
   return `${new Date(at).toISOString().replace(/[-:.]/g, '')}-${tail}`;
 }
 
-/** Newest first. */
+/** The paths of the summaries in the history, newest first. */
 export function historyFiles(state: StateFolder): string[] {
   return historyKeys(state).map((key) => historyFile(state, key));
 }
@@ -116,7 +116,7 @@ function historyFile(state: StateFolder, key: string): string {
   return join(state.history, `${encodeURIComponent(key)}.json`);
 }
 
-/** Newest first. */
+/** The names of the history's files without `.json`, newest first. */
 function historyKeys({ history }: StateFolder): string[] {
   const keys = ownFiles(history, OWN_FILES.history).map((name) => name.replace(/\.json$/, ''));
   return keys.sort().reverse();

@@ -15,7 +15,7 @@ import { upgradeEvent } from './migrations.ts';
 
 const NEWLINE = 0x0a;
 
-/** The append-only log of a sweep's events. All results are computed from it, so an event is stored before it is announced. */
+/** The append-only log of a sweep's events. All results derive from it, so store an event before reporting it. */
 export class Journal implements Disposable {
   readonly #descriptor: number;
   #size: number;
@@ -28,14 +28,14 @@ export class Journal implements Disposable {
   }
 
   append(event: SweepEvent): void {
-    // Writing to a deleted file gives no error.
+    // Appending to an open file that was deleted would succeed silently, so check that the file exists.
     if (!existsSync(this.path)) throw new Error(`${this.path} has been deleted`);
     const line = lineOf(event);
     try {
       appendFileSync(this.#descriptor, line);
       this.#size += Buffer.byteLength(line);
     } catch (error) {
-      // On a full disk only part of the line is written, which would damage the next one too.
+      // A full disk can leave half a line, which would corrupt the next line too, so remove it.
       truncateSync(this.path, this.#size);
       throw error;
     }
@@ -54,7 +54,7 @@ export function readSweep(path: string, warn?: (text: string) => void): Sweep | 
   return foldEvents(readEvents(path, warn));
 }
 
-/** Skips damaged lines. At worst, a route whose result was on such a line is swept again. */
+/** Reads the journal's events, skipping damaged lines. At worst, a route whose result was lost is tested again. */
 export function* readEvents(path: string, warn?: (text: string) => void): Generator<SweepEvent> {
   if (!existsSync(path)) return;
   const lines = readText(path).split('\n').slice(0, -1);
@@ -74,7 +74,7 @@ export function* readEvents(path: string, warn?: (text: string) => void): Genera
   }
 }
 
-/** Rebuilds a lost `sweep-started` from summary.json. Without that file the app is unknown, and the sweep cannot be resumed. */
+/** Rebuilds a lost `sweep-started` event from summary.json. Without that file, the sweep cannot be resumed. */
 function rebuiltFirstLine(journal: string, { sweep, at }: SweepEvent): SweepEvent {
   const identity = z.object({
     sweep: z.literal(sweep),
@@ -101,7 +101,7 @@ function lineOf(event: SweepEvent): string {
   return `${JSON.stringify(event)}\n`;
 }
 
-/** Where the sweep stands. progress.json is used unless it is damaged, or its writer was killed. */
+/** Reads progress.json. Falls back to the journal if that file is damaged, or the process that wrote it was killed. */
 export function readProgress(state: StateFolder): Progress | undefined {
   const progress = readJson(state.progress, progressSchema);
   if (progress && (!isUnderWay(progress.state) || isBeingSwept(progress.sweep, state))) return progress;
@@ -109,7 +109,7 @@ export function readProgress(state: StateFolder): Progress | undefined {
   return sweep && progressOf(withActualState(sweep, state));
 }
 
-/** A journal that says `running` with no process behind it belongs to an interrupted sweep. */
+/** Marks the sweep as interrupted if its journal says that it is running but no process is running it. */
 export function withActualState(sweep: Sweep, state: StateFolder): Sweep {
   return isUnderWay(sweep.phase) && !isBeingSwept(sweep.id, state) ? asInterrupted(sweep) : sweep;
 }

@@ -1,4 +1,4 @@
-// `runner.knowledge.md`: what `learn` and the team have written down about the app.
+// Reads and writes `runner.knowledge.md`, the notes about the app written by `claude-runner learn` and by the user.
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { readFlowText } from '../config/flow-files.ts';
@@ -8,23 +8,23 @@ import { SetupError } from '../system/errors.ts';
 export interface Knowledge {
   /** The lines between the two `---`. */
   frontMatter: string[];
-  /** The commit that `learn` last saw. */
+  /** The git commit at which `claude-runner learn` last ran. */
   commit?: string;
-  /** All the rest of the file, in its order. */
+  /** The Markdown after the front matter, in file order. */
   blocks: Block[];
-  /** The hash of each entry that `learn` has written, by the hash of its key. */
+  /** The entries that `learn` wrote, as a map from a hash of the entry's key to a hash of its text. */
   learned: Map<string, string>;
 }
 
-/** An item of a list, a heading, or other lines. */
+/** A piece of the knowledge file: a list item with its continuation lines, or any other single line. */
 export interface Block {
-  /** The `##` heading that it is under, in lower case. */
+  /** The `##` heading above this block, in lower case. */
   section: string;
   text: string;
   isItem: boolean;
 }
 
-/** An item under "Screens". `as` is empty for a visitor who is signed out. */
+/** A page listed under "Screens" in the knowledge file. `as` is the role, or empty for a signed-out visitor. */
 export interface KnownScreen {
   route: string;
   as: string;
@@ -32,7 +32,7 @@ export interface KnownScreen {
 }
 
 const MAX_BYTES = 200_000;
-/** Sticky, so that it is tried only at the start of the file. */
+/** Matches the front matter. The sticky flag (`y`) makes it match only at the start of the file. */
 const FRONT_MATTER = /\s*---+[ \t]*\n(.*?)\n?^---+[ \t]*$\n?/msy;
 const LEARNED_LABEL = 'claude-runner learn wrote these entries, and changes no others:';
 const LEARNED = new RegExp(`<!--\\s*${LEARNED_LABEL}([^<>]*)-->`, 'g');
@@ -92,7 +92,7 @@ export function screenOf({ section, text, isItem }: Block): KnownScreen | undefi
   return section === 'screens' && isItem && route ? { route, as: as.trim(), files: filesIn(text) } : undefined;
 }
 
-/** The inline code after "Files:", and any other inline code that looks like a path. */
+/** The file paths in an entry: the inline code after "Files:", and any other inline code that looks like a path. */
 export function filesIn(text: string): string[] {
   const [words = '', ...lists] = text.split('Files:');
   const paths = codeIn(words).filter((code) => /^[\w.-]+\/(\S*(\.\w+|\/))?$/.test(code));
@@ -100,7 +100,7 @@ export function filesIn(text: string): string[] {
   return [...paths, ...listed].map((path) => path.replace(/^\.\//, ''));
 }
 
-/** Any inline code that begins with a slash. */
+/** The routes that an entry mentions: any inline code that begins with a slash. */
 export function routesIn(text: string): string[] {
   return codeIn(text).filter((code) => code.startsWith('/'));
 }

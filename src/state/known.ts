@@ -16,7 +16,7 @@ const entry = z.looseObject({
   until: dateSchema.optional(),
   /** Without this key, the dismissal covers every route. */
   routes: z.array(z.string()).optional(),
-  /** Hashes of the values or screenshots that were dismissed. Without this key, it covers any. */
+  /** Hashes of the dismissed values or screenshots. Without this key, the dismissal covers any value. */
   seen: z.array(z.string()).optional(),
   /** The finding's message, for people who read the file. */
   message: z.string().optional(),
@@ -42,8 +42,8 @@ export function readDismissals(configDir: string, warn: (text: string) => void):
   });
 }
 
-// Keys of a team's own, such as "ticket", are allowed. A misspelled "routes" or "until" is not:
-// the dismissal would then apply everywhere, or for ever.
+// Returns "routes" or "until" if `key` looks like a misspelling of one, which would make a dismissal apply everywhere
+// or for ever. Other extra keys, such as "ticket", are allowed.
 function limitMeantBy(key: string): string | undefined {
   const name = key.toLowerCase().replace(/[^a-z]/g, '');
   if (/^(only)?(route|path|page|url)s?$/.test(name) || (distance(name, 'routes') <= 2 && /^r.*[ut]/.test(name)))

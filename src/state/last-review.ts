@@ -1,4 +1,5 @@
-// `last-review.json`: what one review of a change stores for the next. It lies beside the change's criteria.
+// Reads and writes `last-review.json`, which a review saves next to its criteria for the next review of the same
+// change.
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
@@ -13,9 +14,9 @@ const lastReviewSchema = z.object({
   version: z.literal(FORMAT_VERSIONS.lastReview),
   /** The code and the ticket that criteria were last derived from. */
   derived: z.object({ commit: z.string(), code: z.string(), ticket: z.string() }).optional(),
-  /** The screens that claude has named as changed. */
+  /** The pages that claude listed as affected by the change. */
   screens: z.array(z.object({ route: z.string(), as: z.string().optional() })),
-  /** The parts of the ticket that claude says no flow can observe. */
+  /** The requirements in the ticket that, according to claude, a browser flow cannot test. */
   notTested: z.array(z.string()).optional(),
   results: z
     .object({
@@ -23,7 +24,7 @@ const lastReviewSchema = z.object({
       errors: z.array(reviewErrorSchema),
     })
     .optional(),
-  /** Whether any review of this change has blocked. */
+  /** Whether any review of this change has had the verdict `block`. */
   hasBlocked: z.boolean().optional(),
   opinion: opinionSchema.extend({ code: z.string() }).optional(),
 });

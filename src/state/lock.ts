@@ -20,21 +20,21 @@ const ownerSchema = processId.extend({
 });
 type Owner = z.infer<typeof ownerSchema>;
 
-/** How long the lock of another machine, whose processes cannot be seen, lasts without being refreshed. */
+/** A lock from another machine expires after this long without a refresh, since its process cannot be checked. */
 const STALE_MS = 30_000;
-/** On Windows the next owner finds only the orphans that were started before the last refresh. */
+/** Refresh often on Windows, where only child processes started before the last refresh can be cleaned up later. */
 const REFRESH_MS = process.platform === 'win32' ? 1000 : STALE_MS / 2;
 
 export interface Lock extends AsyncDisposable {
-  /** If this process dies, the lock's next owner ends the processes that were started through this. */
+  /** Starts child processes. If this process dies, the next process to take the lock kills them. */
   children: Children;
   /** Aborts if the lock is taken away. */
   lost: AbortSignal;
-  /** Lets other processes see what the run is doing. */
+  /** Saves the run's status in the lock's owner file, so that commands such as `status` can read it. */
   publish(progress: RunProgress): void;
 }
 
-/** Takes the state folder for this process. A dead owner's lock is taken over at once; a live owner's never is. */
+/** Locks the state folder. Takes over at once if the previous owner is dead, and throws if it is still running. */
 export async function acquireLock(dir: string, run?: RunProgress): Promise<Lock> {
   createStateFolder(dir);
   const { lock } = (await import('proper-lockfile')).default;
@@ -62,7 +62,7 @@ export async function acquireLock(dir: string, run?: RunProgress): Promise<Lock>
       throw new SetupError(`${holder} is already running in ${dir}. See claude-runner status, or claude-runner stop.`);
 
     const dead = readJson(ownerFile, ownerSchema);
-    // Safe even if the dead owner ran on another machine: its start times and mark then match no process here.
+    // Kill the dead owner's child processes. If it ran on another machine, its start times and mark match nothing here.
     if (dead) await endTrees(dead.children, dead.mark, refreshedAt(lockfilePath));
     rmSync(lockfilePath, { recursive: true, force: true });
     store({});
@@ -80,7 +80,7 @@ export async function acquireLock(dir: string, run?: RunProgress): Promise<Lock>
         try {
           store({ run: progress });
         } catch {
-          // On a full disk, `status` shows the previous activity. That is no reason to end the run.
+          // Ignore write errors such as a full disk. `status` then shows an outdated activity, but the run continues.
         }
       },
       async [Symbol.asyncDispose]() {
@@ -95,12 +95,12 @@ export async function acquireLock(dir: string, run?: RunProgress): Promise<Lock>
   }
 }
 
-/** Names the process that is sweeping in this folder, if there is one. With `mark`, only the lock of that mark counts. */
+/** Describes the live process that holds the lock, if any. With `mark`, only a lock with that unique id counts. */
 export function lockHolder(dir: string, mark?: string): string | undefined {
   const { lockfilePath, ownerFile } = pathsIn(dir);
   const owner: Owner | undefined = readJson(ownerFile, ownerSchema);
   if (mark && owner?.mark !== mark) return undefined;
-  // The process is looked for whatever its host was called: a Mac changes its name with the network.
+  // Look for the process even if the stored host name differs, since a Mac's host name changes with the network.
   if (owner && isAlive(owner)) return `Process ${owner.pid}`;
   if (owner?.host === hostname() || Date.now() - refreshedAt(lockfilePath) > STALE_MS) return undefined;
   return owner ? `Process ${owner.pid} on ${owner.host}` : 'Another process';

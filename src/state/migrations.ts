@@ -13,7 +13,7 @@ import { isUnderWay, KILLED } from '../results/progress.ts';
 import type { SummaryJson } from '../results/summary-types.ts';
 import { contentTypeOf } from './artifacts.ts';
 
-/** The first release stored only messages, and the paths of attachments by name. */
+/** A job result in any stored format. The first release had no `failures`, and kept file paths in `artifacts`. */
 type StoredResult = JobResult & { artifacts?: Record<string, string> };
 
 const OUTCOME_NAMES: Record<string, string> = { audited: 'checked', unaudited: 'skipped' };
@@ -29,7 +29,7 @@ const CHECK_OF_MESSAGE = {
 
 const NO_FLOWS = { totalFlows: 0, flowsPassed: 0, flowsFailed: 0, flowsSkipped: 0, flowsPending: 0, flows: {} };
 
-/** For a line of a journal, before it is checked against the schema. It may throw on a damaged one. */
+/** Upgrades a journal event to the current format, before schema validation. May throw if the event is damaged. */
 export function upgradeEvent(event: SweepEvent): SweepEvent {
   switch (event.type) {
     case 'job-finished':
@@ -57,7 +57,7 @@ function failureFromMessage(message: string): Failure {
   return { ...failureFromText(message), check };
 }
 
-/** The first release stored no findings, and named the browser and the device only where a route had several jobs. */
+/** Upgrades first-release results, which have no findings, and no browser or device for a route with a single job. */
 export function upgradePastResults(results: PastResults): PastResults {
   const upgraded = Object.entries(results).map(([name, result]) => {
     const { runs, findings, failingSince } = result;
@@ -82,7 +82,7 @@ function withFindings(job: PastJobResult, since: string | undefined): PastJobRes
   };
 }
 
-/** For a summary from the history, which is shown as it was stored, and not computed again. */
+/** Upgrades a summary from the history for display. Missing fields are filled in, but nothing is compared again. */
 export function upgradeSummary(stored: SummaryJson): SummaryJson {
   return { ...NO_FLOWS, ...(stored.jobs ? stored : fromFirstRelease(stored)) };
 }

@@ -19,7 +19,7 @@ export function isRequested(state: StateFolder, what: ControlRequest): boolean {
   return existsSync(state[what]);
 }
 
-/** The text that the user typed into the dashboard. claude gets it with each following route. */
+/** The instructions that the user typed into the dashboard. They are sent to claude with each later route. */
 export function readGuidance(state: StateFolder): string {
   return existsSync(state.guidance) ? cut(readFileSync(state.guidance, 'utf8').trim(), MAX_GUIDANCE) : '';
 }

@@ -1,5 +1,5 @@
-// Outlines and approved screenshots. A team may commit this folder, so what changes from sweep to sweep is kept in
-// `.latest`, which git ignores.
+// Stores page outlines and approved screenshots. Users may commit this folder, so files that change on every sweep go
+// in its `.latest` subfolder, which git ignores.
 
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
@@ -27,14 +27,14 @@ export class SnapshotStore {
   }
 }
 
-/** The snapshots of one route, as one role, on one target. */
+/** The stored outline and screenshot of one route, for one role, browser and device. */
 export class Snapshots {
   readonly #name: string;
 
   constructor(
     private readonly dir: string,
     private readonly job: Job,
-    /** The names that have been taught in this run. */
+    /** The snapshot names whose outline `teach` has already updated in this run. */
     private readonly taught: Set<string>,
   ) {
     const { role, browser, device = 'desktop' } = job;
@@ -43,7 +43,7 @@ export class Snapshots {
     this.#name = join(fileName(role || 'no-role'), fileName(target), fileName(route.slice(1) || 'home', route));
   }
 
-  /** Tells this job's image from that of any other. */
+  /** A short id that is unique to this route, role, browser and device. */
   get id(): string {
     return hashInLetters(this.#name);
   }
@@ -79,7 +79,7 @@ export class Snapshots {
     if (!Bun.deepEquals(previous, current)) this.#write(path, JSON.stringify(current));
   }
 
-  /** What the latest sweep missed, for `approve`. */
+  /** The outline parts that were missing from the page in the latest sweep, saved for `approve`. */
   get goneParts(): Part[] {
     return readJson(this.#path('.gone.json', LATEST), parts) ?? [];
   }
@@ -92,7 +92,7 @@ export class Snapshots {
     return readIfThere(this.imagePath);
   }
 
-  /** Fonts are drawn differently on each system. */
+  /** The approved screenshot's path. Each operating system has its own file, since fonts render differently. */
   get imagePath(): string {
     return this.#path(`.${process.platform}.png`);
   }
@@ -101,7 +101,7 @@ export class Snapshots {
     this.#write(this.#path('.png', LATEST), image);
   }
 
-  /** False if there is none, or if it is not the picture with the hash `shown`, as after a later review. */
+  /** Approves the latest screenshot. Returns false if it is missing, or no longer has the hash `shown`. */
   approveLatestImage(shown: string | undefined): boolean {
     const image = readIfThere(this.#path('.png', LATEST));
     if (!image || (shown && pictureHash(image) !== shown)) return false;
@@ -127,12 +127,12 @@ export class Snapshots {
   }
 }
 
-/** The `seen` of a screenshot's failure. */
+/** The hash of a screenshot, stored as `seen` in a visual failure. */
 export function pictureHash(image: Uint8Array): string {
   return createHash('sha256').update(image).digest('hex').slice(0, 12);
 }
 
-/** Readable, and valid on any system. Where that loses something of the text, a hash keeps two names apart. */
+/** Makes a readable file name that is valid on any system. Adds a hash if that changed the text, to keep it unique. */
 export function fileName(text: string, whole = text): string {
   const readable =
     text
@@ -143,7 +143,7 @@ export function fileName(text: string, whole = text): string {
   return readable === whole ? readable : `${readable}_${hashInLetters(whole)}`;
 }
 
-/** Letters only, since a finding's id leaves numbers out. */
+/** A short hash made of letters only, because digits in a failure's key are masked when its id is computed. */
 export function hashInLetters(text: string): string {
   const hex = createHash('sha256').update(text).digest('hex').slice(0, 10);
   return hex.replace(/\d/g, (digit) => 'ghijkmnpqr'.charAt(Number(digit)));

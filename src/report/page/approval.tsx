@@ -6,7 +6,7 @@ import type { PostResult } from './live.ts';
 import { post, ViewContext } from './live.ts';
 import { CopyableCommand } from './parts.tsx';
 
-/** The command that accepts a change, and on the dashboard a button that does it. Only the latest sweep has them. */
+/** The `approve` command for a finding, plus an Approve button on the dashboard. Shown only for the latest sweep. */
 export function Approval({ finding: { approve, approvalId, routes } }: { finding: Finding }): VNode | null {
   const { live, sweep } = useContext(ViewContext);
   if (!approve || !approvalId || !sweep || live?.isEarlier) return null;
@@ -17,7 +17,7 @@ export function Approval({ finding: { approve, approvalId, routes } }: { finding
         {routes.length > 1 && ` on ${countSubjects(kindsOfNames(routes, sweep.summary))}`}
       </h3>
       <CopyableCommand command={approve} />
-      {/* A partial run may find the page changed again, which is not yet approved. */}
+      {/* The key resets the button after a partial run, which may find a new change to approve. */}
       {live && <ApproveButton key={`${sweep.summary.revision} ${approvalId}`} id={approvalId} />}
     </div>
   );

@@ -43,7 +43,7 @@ export function Comparison({ owner, route }: OwnerProps): VNode | null {
   );
 }
 
-/** The other files behind a result: text first, then images. The history keeps no files. */
+/** Shows a result's remaining attachments, text before images. Earlier sweeps have none, as their files are deleted. */
 export function Attachments({
   owner,
   route,

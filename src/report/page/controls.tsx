@@ -9,7 +9,7 @@ import { facts, moment } from './parts.tsx';
 
 interface ControlsProps {
   live: Live;
-  /** The dashboard no longer answers, so the sweep's state is unknown. */
+  /** The dashboard's server has stopped responding, so the sweep's state is unknown. */
   isStale: boolean;
 }
 
@@ -93,7 +93,7 @@ function statusOf({ progress, isEarlier, stopRequested, pauseRequested }: Live, 
   );
 }
 
-/** Scrolls with the end of the log, unless the reader has scrolled up or selected some of it. */
+/** The log box. It follows new lines, unless the user has scrolled up or selected some of its text. */
 function Log({ lines }: { lines: string[] }): VNode {
   const box = useRef<HTMLPreElement>(null);
   const shown = useRef(lines);
@@ -116,13 +116,13 @@ function Log({ lines }: { lines: string[] }): VNode {
 }
 
 interface GuidanceProps {
-  /** claude gets the guidance from the next one of these on. */
+  /** The unit of work for the label: claude receives the guidance starting with the next route, or the next patch. */
   next: 'route' | 'patch';
   current: string;
   onSend(text: string): Promise<void>;
 }
 
-/** The box shows the current guidance, unless the reader is editing it. */
+/** A text box for instructions to claude. It shows the saved guidance, unless the user is editing it. */
 function Guidance({ next, current, onSend }: GuidanceProps): VNode {
   const [draft, setDraft] = useState<string>();
   useEffect(() => setDraft((typed) => (typed?.trim() === current ? undefined : typed)), [current]);

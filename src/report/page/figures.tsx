@@ -76,7 +76,7 @@ export function Timing({ summary }: SummaryProps): VNode | null {
   );
 }
 
-/** Each column is a button, so that its numbers can be read by touch and keyboard too. */
+/** A bar chart of recent sweeps. Each bar is a button, so that touch and keyboard users can read its numbers too. */
 export function Trend({ summary }: SummaryProps): VNode | null {
   const { trend, sweep, startedAt, updatedAt, jobs, partial } = summary;
   const [chosen, setChosen] = useState<number>();

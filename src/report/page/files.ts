@@ -1,4 +1,4 @@
-// An attachment is inside the page, or else in the state folder.
+// Loads attachments, which are either embedded in the HTML page or linked from the state folder.
 import { useContext, useEffect, useState } from 'preact/hooks';
 import { ViewContext } from './live.ts';
 
@@ -7,7 +7,7 @@ export function useSource(path: string): string {
   return useContext(ViewContext).files[path] ?? linkTo(path);
 }
 
-/** Undefined until the dashboard has sent it, or if a report had no room for it. */
+/** An attachment's text. Undefined while the dashboard is loading it, or if it was not embedded in the report. */
 export function useText(path: string): string | undefined {
   const { files, live } = useContext(ViewContext);
   const [fetched, setFetched] = useState<string>();

@@ -13,7 +13,7 @@ import type { SummaryProps } from './parts.tsx';
 import { Badge, CopyableCommand, Disclosure, Paged, RouteChips, routesLabel, Section } from './parts.tsx';
 
 export function Findings({ summary }: SummaryProps): VNode | null {
-  // A criterion's failure is shown with the criterion.
+  // Omit findings that occur only in review criteria, since the Criteria section shows those.
   const own = summary.findings.filter(({ routes }) =>
     subjectsNamed(routes, summary).some(({ kind }) => kind !== 'criterion'),
   );
@@ -57,7 +57,7 @@ export function Fixed({ summary }: SummaryProps): VNode | null {
   );
 }
 
-/** What was not tested, and why. */
+/** The report section that lists the routes and flows that were not tested, and why. */
 export function NotChecked({ summary }: SummaryProps): VNode | null {
   const gaps = new Map<string, { badge: [string, string]; message: string; routes: string[] }>();
   const add = (tone: string, label: string, message: string, routes: string[]): void => {

@@ -1,4 +1,4 @@
-// What became of each item of a fix.
+// The section of a fix's report that shows the outcome of each finding, flow or issue.
 import type { VNode } from 'preact';
 import type { Fix, FixItem, Patch } from '../../results/fix.ts';
 import { diffLines } from '../diff-lines.ts';
@@ -17,7 +17,7 @@ import {
 import { Picture, TextFile } from './attachments.tsx';
 import { Badge, Disclosure, facts, RouteChips, routesLabel, Section } from './parts.tsx';
 
-/** With more items of one status than this, only the flagged ones start open. */
+/** If a status has more items than this, only the items with a warning flag start expanded. */
 const MAX_OPEN = 10;
 const LINE_CLASSES: Record<string, string> = { added: 'good', removed: 'bad' };
 

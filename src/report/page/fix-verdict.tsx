@@ -5,7 +5,7 @@ import type { FixView } from '../view.ts';
 import { Flag } from './fix-items.tsx';
 import { Bar, CopyableCommand, facts, moment, OutsideLink, StateBadge } from './parts.tsx';
 
-/** The top of the page of a fix: how it went, and what to do with its branch. */
+/** The header of a fix's report: the result, and the commands to review and merge its branch. */
 export function FixVerdict({ view, isStale }: { view: FixView; isStale: boolean }): VNode {
   const { fix, headline, tone, usage } = view;
   const { appName, state, detail, pullRequest, notes } = fix;

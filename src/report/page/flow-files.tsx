@@ -1,4 +1,4 @@
-// The two attachments that only a flow has: the change of a repair, and the trace of a failure.
+// Components for the two attachments that only flows have: a repair's diff, and a failure's Playwright trace.
 import type { VNode } from 'preact';
 import { useContext } from 'preact/hooks';
 import { shellQuote } from '../../system/text.ts';
@@ -49,7 +49,7 @@ export function Trace({ path }: { path: string }): VNode {
   );
 }
 
-/** A report may have been moved since it was written, as when it is fetched from CI, so its folder is read from its own address. */
+/** The folder that contains report.html, read from the page's URL because the file may have moved, as from CI. */
 function folderOfReport(): string | undefined {
   if (location.protocol !== 'file:') return undefined;
   return decodeURIComponent(location.pathname.replace(/\/[^/]*$/, '')).replace(/^\/(?=[a-z]:)/i, '');

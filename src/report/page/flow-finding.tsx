@@ -6,7 +6,7 @@ import { FlowSteps } from './flow-steps.tsx';
 import type { SummaryProps } from './parts.tsx';
 import { Disclosure, facts, Paged } from './parts.tsx';
 
-/** The steps of the flows that show a finding. Those of its only flow are open at once. */
+/** Lists the steps of each flow that has this finding. With only one flow, the steps are shown expanded. */
 export function StepsOfFinding({ finding, summary }: SummaryProps & { finding: Finding }): VNode | null {
   const flows = flowsWithSteps(finding, summary);
   const [first] = flows;
@@ -38,7 +38,7 @@ export function StepsOfFinding({ finding, summary }: SummaryProps & { finding: F
   );
 }
 
-/** For each of the finding's flows, one job that shows it. The history keeps no steps. */
+/** For each flow with this finding, one job that has the finding and its steps. Earlier sweeps store no steps. */
 export function flowsWithSteps({ id, routes }: Finding, summary: Summary): JobSummary[] {
   const showsFinding = ({ findings }: JobSummary): boolean => findings.some((one) => one.id === id && isCurrent(one));
   const jobs = subjectsNamed(routes, summary).flatMap(({ results }) => results.find(showsFinding) ?? []);

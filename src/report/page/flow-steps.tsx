@@ -13,7 +13,7 @@ const STATUSES: Record<StepResult['status'], { mark: string; label: string; tone
   'not-run': { mark: '·', label: 'not run', tone: 'plain' },
 };
 
-/** A flow's steps under the items that they serve, and the screenshot of the step that the reader has chosen. */
+/** Lists a flow's steps, grouped by the flow's written items, with a screenshot of the selected step. */
 export function FlowSteps({ job }: { job: JobSummary }): VNode | null {
   const { steps = [], attachments } = job;
   const [chosenIndex, choose] = useState<number>();
@@ -51,7 +51,7 @@ export function FlowSteps({ job }: { job: JobSummary }): VNode | null {
     ));
 
   const cleanUp = steps.filter(({ isCleanUp }) => isCleanUp);
-  // The style sheet shows one of the two screens: beside the list if there is room, and else under the chosen step.
+  // The screenshot is rendered twice, and CSS shows one copy: beside the list if there is room, else under the step.
   return (
     <div class="flow">
       <div>
@@ -68,12 +68,12 @@ export function FlowSteps({ job }: { job: JobSummary }): VNode | null {
   );
 }
 
-/** The step that ended the flow. It shows the job's `screenshot`, which is larger than a step's own. */
+/** The step at which the flow failed. It is shown with the job's `screenshot`, which is larger than a step's. */
 export function failedStepOf({ steps = [] }: JobSummary): StepResult | undefined {
   return steps.find(({ status, isCleanUp }) => status === 'failed' && !isCleanUp);
 }
 
-/** The step that failed, or else where the flow ended before its clean-up. */
+/** The step to select at first: the failed step, or else the last step before the clean-up. */
 function stepToOpen(steps: StepResult[]): StepResult | undefined {
   return steps.find(({ status }) => status === 'failed') ?? steps.filter(({ isCleanUp }) => !isCleanUp).at(-1);
 }

@@ -13,7 +13,7 @@ import { jobsOf } from './route-filters.ts';
 
 const TONES: Record<Standing, string> = { failed: 'bad', warning: 'warn', skipped: 'warn', passed: 'good' };
 
-/** A thumbnail of every job. The history keeps no thumbnails. */
+/** A grid with a thumbnail of every job. Hidden for earlier sweeps, whose thumbnails are deleted. */
 export function Gallery({ summary }: SummaryProps): VNode | null {
   const { files, live } = useContext(ViewContext);
   const entries = useMemo(() => galleryOf(summary), [summary]);
@@ -60,7 +60,7 @@ function Thumbnail({ path }: { path: string }): VNode {
   return <img class="thumbnail" src={source} alt="" loading="lazy" onError={() => setMissing(true)} />;
 }
 
-/** The details open above the gallery, so that the reader keeps their place in it. */
+/** Shows a route's details in a modal dialog, so that the user keeps their scroll position in the gallery. */
 function RouteDialog({ entry, summary, onClose }: SummaryProps & { entry: GalleryEntry; onClose(): void }): VNode {
   const { kind, name } = entry.job.subject;
   const dialog = useRef<HTMLDialogElement>(null);

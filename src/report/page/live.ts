@@ -7,7 +7,7 @@ const TIMEOUT = 5000;
 
 export const ViewContext = createContext<View>({ files: {} });
 
-/** On the dashboard, polls for the latest view. `trouble` says why polling fails. A report's view never changes. */
+/** Polls the dashboard for new data. `trouble` says why polling fails. A static report does not poll. */
 export function useLiveView(first: View): { view: View; trouble?: string } {
   const [view, setView] = useState(first);
   const [trouble, setTrouble] = useState<string>();
@@ -49,7 +49,7 @@ export async function post(action: string, body?: string): Promise<PostResult> {
   return { isOk: response?.ok ?? false, text: (await response?.text()) ?? 'The dashboard does not answer.' };
 }
 
-/** Keeps items in the order in which they first came, so that a new view moves nothing under the reader. */
+/** Sorts items by when they first appeared, so that live updates do not move the rows that the user is reading. */
 export function useStableOrder<Item>(items: Item[], keyOf: (item: Item) => string): Item[] {
   const positions = useRef(new Map<string, number>()).current;
   for (const item of items) if (!positions.has(keyOf(item))) positions.set(keyOf(item), positions.size);
@@ -64,7 +64,7 @@ function explain({ name, message }: Error): string {
     : `the dashboard's server failed: ${message}`;
 }
 
-// A page that shifts between the press and the release of a click loses that click.
+// Returns a function that waits for the pointer's release. Re-rendering during a click could move its target away.
 function watchPointer(): () => Promise<void> {
   let pressedAt = 0;
   addEventListener('pointerdown', () => (pressedAt = Date.now()), true);

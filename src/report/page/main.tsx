@@ -1,4 +1,4 @@
-// The script of report.html and of the dashboard. It runs in the reader's browser, which may be some years old.
+// The entry point of report.html and the dashboard. It runs in the user's browser, which may be several years old.
 
 import type { VNode } from 'preact';
 import { render } from 'preact';

@@ -1,4 +1,4 @@
-// Small parts that several sections use.
+// Small components shared by the sections of the HTML report.
 
 import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
@@ -39,7 +39,7 @@ export function StateBadge({ state }: { state: Summary['state'] }): VNode {
   return <Badge tone={STATE_TONES[state] ?? 'warn'}>{state === 'bailed' ? 'stopped' : state}</Badge>;
 }
 
-/** Only a web address becomes a link. */
+/** A link that opens in a new tab. Renders plain text unless `url` is http or https. */
 export function OutsideLink({ url = '', children }: { url?: string; children: ComponentChildren }): VNode {
   if (!/^https?:/.test(url)) return <span>{children}</span>;
   return (
@@ -59,7 +59,7 @@ interface DisclosureProps {
 
 export function Disclosure({ name, title, startsOpen = false, children }: DisclosureProps): VNode {
   const [isOpen, setOpen] = useState(startsOpen);
-  // The browser owns `open` from then on: a render between a click and its toggle event must not set it back.
+  // Set `open` only once, and let the browser manage it. A render between a click and its toggle event would undo it.
   const [wasOpen] = useState(startsOpen);
   const details = useRef<HTMLDetailsElement>(null);
   useLayoutEffect(() => void details.current?.toggleAttribute('open', wasOpen), [wasOpen]);
@@ -75,11 +75,11 @@ interface PagedProps<Item> {
   items: Item[];
   size: number;
   class?: string;
-  /** Gives one element with a `key`. */
+  /** Renders one item. It must return a single element with a `key`. */
   children: (item: Item) => VNode;
 }
 
-/** A long list, a page at a time. "Show more" moves the focus to the first item that it adds. */
+/** Shows the first `size` items of a long list. "Show more" adds items, and focuses the first new one. */
 export function Paged<Item>({ items, size, class: className = 'list', children }: PagedProps<Item>): VNode {
   const [count, setCount] = useState(size);
   const list = useRef<HTMLDivElement>(null);

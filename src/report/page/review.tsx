@@ -1,4 +1,4 @@
-// The parts that only the report of a review has.
+// Components that appear only in a review's HTML report.
 import type { VNode } from 'preact';
 import { bySubject } from '../../results/by-subject.ts';
 import { dollars } from '../../results/labels.ts';
@@ -133,7 +133,7 @@ function Title({ criterion }: { criterion: Criterion }): VNode {
   );
 }
 
-/** The steps and files of the criterion's worst job. */
+/** Shows the steps and attachments of a criterion's worst job, and the command that replays the criteria. */
 function Replay({ route, command, summary }: SummaryProps & { route: string; command: string }): VNode {
   const flow = bySubject(summary).get(route)?.worst;
   return (

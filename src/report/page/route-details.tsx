@@ -20,7 +20,7 @@ interface RouteProps extends SummaryProps {
   route: string;
 }
 
-/** The results of a route or a flow, job by job. The job `first` goes on top. */
+/** Shows the result of each job of a route or flow. The job that matches `first` is listed first. */
 export function RouteDetails({ route, summary, first }: RouteProps & { first?: JobLabel }): VNode | null {
   const subject = bySubject(summary).get(route);
   if (!subject) return null;
@@ -57,7 +57,7 @@ function JobDetails({ job, route, summary }: RouteProps & { job: JobSummary }): 
     return finding && <Approval key={id} finding={finding} />;
   };
   const { live } = useContext(ViewContext);
-  // A repair's message says the same as its attachment, which is easier to read.
+  // If a flow repair's diff is attached, show it instead of the warning, which says the same less readably.
   const showsChange = !live?.isEarlier && shownAttachments(job).repair !== undefined;
   const cost =
     usage &&

@@ -19,7 +19,7 @@ export const FILTERS = {
 } as const;
 export type Filter = keyof typeof FILTERS;
 
-/** An event on the window, which brings the list of routes into view. */
+/** The name of the window event that scrolls the list of routes into view. */
 export const SHOW_ROUTES = 'show-routes';
 
 export function routesByFilter(summary: Summary): Record<Filter, string[]> {
@@ -46,7 +46,7 @@ export function jobsOf(route: string, summary: Summary): (JobLabel & { status: S
   return [...results, ...pendingJobs.map((job) => ({ ...job, status: 'pending' as const }))];
 }
 
-/** Gives a test for whether a route fits every word of the search. */
+/** Returns a predicate that checks whether a route matches every word of the search text. */
 export function searchFor(typed: string, summary: Summary): (route: string) => boolean {
   const words = typed
     .toLowerCase()
@@ -89,7 +89,7 @@ export function searchFor(typed: string, summary: Summary): (route: string) => b
   };
 }
 
-// A pasted address, or an id that was copied with its brackets.
+// Normalizes a search word: a pasted app URL becomes its route, and `[3fa9c2d1]` loses its brackets.
 function asRoute(word: string, appUrl: string): string {
   const base = appUrl.toLowerCase().replace(/^https?:\/\//, '');
   const bare = word.replace(/^https?:\/\//, '');

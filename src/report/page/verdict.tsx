@@ -33,7 +33,7 @@ interface VerdictProps {
   onPick(filter: Filter): void;
 }
 
-/** The top of the page: the answer to "what do I need to look at?". */
+/** The header of a sweep's report: the headline, and tiles that count new failures, fixes and other changes. */
 export function Verdict({ sweep: { summary, headline, tone }, isStale, onPick }: VerdictProps): VNode {
   const { live } = useContext(ViewContext);
   const { appName, appUrl, state, detail, driver, commit, usage, jobs, comparedWith } = summary;
