@@ -9,7 +9,7 @@ import { stateFolder } from '../../src/state/folder.ts';
 import { serveApp } from '../rig/app.ts';
 import { QUICKEST_CHROME } from '../rig/browsers.ts';
 import { refOf } from '../rig/claude/flow-models.ts';
-import { Project } from '../rig/project.ts';
+import { Project, until } from '../rig/project.ts';
 
 test('links are followed, and neither a press nor a second load changes anything', async () => {
   const writes = [];
@@ -27,6 +27,7 @@ test('links are followed, and neither a press nor a second load changes anything
     '/editor': `<h1>Editor</h1><script>${show('/drafts', "{ method: 'POST' }")}</script>`,
     '/drafts': (request, url) => record(request, url) && new Response('Draft 41'),
     '/help': '<h1>How it works</h1><a href="">Delete</a>',
+    '/late': `<h1>Late</h1><script>setTimeout(() => { ${show('/history')}; }, 1000)</script>`,
     '/history': () => new Response('Sent in May'),
     '/sends-itself': `<h1>One moment</h1><form action="/receipts"></form>
       <script>onload = () => document.forms[0].submit()</script>`,
@@ -53,6 +54,8 @@ test('links are followed, and neither a press nor a second load changes anything
   expect(await press('link "Help"')).toEqual([[], showing('How it works')]);
   expect(await viewer.open({ route: '/help' })).toBeUndefined();
   expect(await press('link "Receipt"')).toEqual([[], showing('One moment')]);
+  await viewer.open({ route: '/late' });
+  await until(async () => (await viewer.look()).includes('Sent in May'));
   expect(await press('tab "History"')).toEqual([[], showing('Sent in May')]);
   expect(await press('button "Mark paid"')).toEqual([['GET /invoices/7/s2'], showing('Invoices')]);
   expect(await press('link "Put away"').catch(String)).toContain('is not pressed, since it may destroy');

@@ -59,7 +59,8 @@ export class GuardedPage implements AsyncDisposable {
       if (!earlier) this.#firstLoads.set(key, await recordLoad(visit.tab.requests, config));
       return undefined;
     } finally {
-      await this.beforePress(visit, { onlyShows: false });
+      // Until something is pressed, the page may go on reading, as one does that fetches its data from a timer.
+      await this.beforePress(visit, { onlyShows: true });
     }
   }
 
