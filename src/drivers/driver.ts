@@ -44,6 +44,8 @@ export interface DriverContext {
   snapshotDir: string;
   /** Whether a passing page's outline and screenshot may be saved as the snapshots that later sweeps compare with. */
   savesSnapshots: boolean;
+  /** No report will show this sweep, so it takes no thumbnails, no traces, and a picture only of a flow's last step. */
+  isUnreported?: boolean;
   /** The direct driver calls this with each route's open page, once its checks are done. */
   onPage?(job: Job, page: OpenPage): Promise<void>;
 }

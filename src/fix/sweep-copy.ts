@@ -118,7 +118,9 @@ async function runPlan(
     flows: teamPolicy(config, { useClaude: false }),
     criteria: { ...criteria.policy, useClaude: mayRecord },
   };
-  await using tested = new TestedApp({ ...driverContext, config, browserPools, onPage }, recovery, { policies });
+  await using tested = new TestedApp({ ...driverContext, config, browserPools, onPage, isUnreported: true }, recovery, {
+    policies,
+  });
   const jobs = loads.map(({ job, id }) => ({ ...job, id }));
   const { sweep, end } = await sweepJobs(run, jobs, tested, { listener, mustFinish, signal: down.signal });
 

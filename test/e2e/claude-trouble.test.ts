@@ -2,11 +2,13 @@
 import { expect, test } from 'bun:test';
 import { numbered } from '../rig/app.ts';
 import { audits, events } from '../rig/claude/puppet.ts';
+import { inProcess } from '../rig/in-process.ts';
 import { startMailbox } from '../rig/mail.ts';
 import { until } from '../rig/project.ts';
 import { puppetProject } from '../rig/puppet-project.ts';
 
 const routes = { main: ['/a', '/b', '/c'] };
+const quickProject = async (...setup) => inProcess(await puppetProject(...setup));
 const inSeconds = (seconds) => Math.floor(Date.now() / 1000) + seconds;
 const capOf = ({ args }) => args.find((_, index) => args[index - 1] === '--max-budget-usd');
 const hitsLimit = (spawn, resetsAt) =>
@@ -33,7 +35,7 @@ test('claude gets --chrome, the least permissions and one system prompt, and not
 });
 
 test('crashes in a row lead to a full recovery, and those routes are swept again', async () => {
-  await using project = await puppetProject({ routes, maxConsecutiveCrashes: 2 }, (spawn, route, before) =>
+  await using project = await quickProject({ routes, maxConsecutiveCrashes: 2 }, (spawn, route, before) =>
     route !== '/c' && before === 0 ? spawn.exit(1) : audits(spawn),
   );
   expect((await project.run()).code).toBe(0);
@@ -41,12 +43,12 @@ test('crashes in a row lead to a full recovery, and those routes are swept again
 });
 
 test('if the recovery does not help, it halts with those routes pending', async () => {
-  await using project = await puppetProject({ routes, maxConsecutiveCrashes: 2 }, (spawn) => spawn.exit(1));
+  await using project = await quickProject({ routes, maxConsecutiveCrashes: 2 }, (spawn) => spawn.exit(1));
   expect([(await project.run()).code, project.verdicts]).toEqual([3, {}]);
 });
 
 test('no panel on the first three routes is a fault of the set-up', async () => {
-  await using project = await puppetProject({ routes: { main: numbered(5) } }, (spawn) =>
+  await using project = await quickProject({ routes: { main: numbered(5) } }, (spawn) =>
     audits(spawn, { state: 'no-panel' }),
   );
   const { code, stderr } = await project.run();
@@ -56,7 +58,7 @@ test('no panel on the first three routes is a fault of the set-up', async () => 
 
 test('a reset past budget.maxWait halts at once, and the mail gives the time', async () => {
   await using mailbox = await startMailbox();
-  await using project = await puppetProject({ routes, notifications: mailbox.notifications }, (spawn, route) =>
+  await using project = await quickProject({ routes, notifications: mailbox.notifications }, (spawn, route) =>
     route === '/a' ? audits(spawn) : hitsLimit(spawn, inSeconds(86_400)),
   );
   expect([(await project.run()).code, project.verdicts]).toEqual([3, { '/a': 'passed' }]);
@@ -69,7 +71,7 @@ test.each([
   [{ maxCostUsd: 0.03 }, 2, 'budget.maxCostUsd', ['0.03', '0.01']],
   [{ maxUsage: 0.5 }, 1, 'budget.maxUsage', [undefined]],
 ])('the budget %p halts the sweep, resumably', async (budget, done, words, caps) => {
-  await using project = await puppetProject({ routes, budget }, async (spawn) => {
+  await using project = await quickProject({ routes, budget }, async (spawn) => {
     await spawn.print(events.rateLimit({ status: 'allowed', unifiedWindows: { five_hour: { utilization: 0.6 } } }));
     await audits(spawn);
   });
@@ -82,7 +84,7 @@ test.each([
 
 test("extra usage is capped at $20 a run, and the plan's own usage is not", async () => {
   const config = { routes: { main: numbered(5) } };
-  await using project = await puppetProject(config, async (spawn) => {
+  await using project = await quickProject(config, async (spawn) => {
     if (project.tried.length > 1) await spawn.print(events.rateLimit({ isUsingOverage: true }));
     await audits(spawn, { result: { total_cost_usd: project.tried.length > 1 ? 12 : 30 } });
   });
@@ -93,7 +95,7 @@ test("extra usage is capped at $20 a run, and the plan's own usage is not", asyn
 
 test('a claude that turns out to be billed is ended at the cap, and maxUsage says that it has no figure', async () => {
   const usage = { input_tokens: 10_000_000, output_tokens: 1 };
-  await using project = await puppetProject({ routes, budget: { maxUsage: 0.5 } }, async (spawn) => {
+  await using project = await quickProject({ routes, budget: { maxUsage: 0.5 } }, async (spawn) => {
     const spends = events.text('', { message: { id: 'msg_1', model: 'sonnet', usage, content: [] } });
     await spawn.print(events.init({ apiKeySource: '/login managed key' }), spends);
     await spawn.hang();
@@ -104,7 +106,7 @@ test('a claude that turns out to be billed is ended at the cap, and maxUsage say
 });
 
 test('a route that leads where claude may not act is skipped, and the sweep goes on', async () => {
-  await using project = await puppetProject({ routes }, (spawn, route) => {
+  await using project = await quickProject({ routes }, (spawn, route) => {
     if (route !== '/a') return audits(spawn);
     const denial = "Can't interact with browser-internal or unparseable URLs. Navigate to a web page first.";
     return spawn.print(
@@ -119,7 +121,7 @@ test('a route that leads where claude may not act is skipped, and the sweep goes
 
 test('a click that is not on the account picker switches no account', async () => {
   const auth = { authPaths: ['/login'], accountMap: { admin: 'ADMIN', viewer: 'VIEWER' } };
-  await using project = await puppetProject({ auth, routes: { admin: ['/a'], viewer: ['/v'] } }, async (spawn) => {
+  await using project = await quickProject({ auth, routes: { admin: ['/a'], viewer: ['/v'] } }, async (spawn) => {
     await spawn.print(events.init(), ...events.browserCall('computer', { action: 'left_click', tabId: 1 }, 'Clicked'));
     await audits(spawn);
   });
@@ -127,7 +129,7 @@ test('a click that is not on the account picker switches no account', async () =
 });
 
 test('a run that ends well past a rejected limit has met none', async () => {
-  await using project = await puppetProject({ routes: { main: ['/a'] }, budget: { maxWait: 0 } }, async (spawn) => {
+  await using project = await quickProject({ routes: { main: ['/a'] }, budget: { maxWait: 0 } }, async (spawn) => {
     await spawn.print(events.init(), events.rateLimit({ resetsAt: inSeconds(3600) }));
     await audits(spawn, { state: 'no-checks', passCount: 0 });
   });
@@ -141,7 +143,7 @@ const browserSays = (spawn, text) =>
 test.each(['Error: the Chrome extension disconnected mid-operation', 'The "navigate" tool did not respond in time.'])(
   '"%s" is an incident, and the route is tried again',
   async (text) => {
-    await using project = await puppetProject({ routes }, (spawn, route, before) =>
+    await using project = await quickProject({ routes }, (spawn, route, before) =>
       route === '/b' && before === 0 ? browserSays(spawn, text) : audits(spawn),
     );
     expect([(await project.run()).code, project.summary.incidents]).toMatchObject([
@@ -152,7 +154,7 @@ test.each(['Error: the Chrome extension disconnected mid-operation', 'The "navig
 );
 
 test('a page that alone keeps the browser from responding is skipped, and the sweep goes on', async () => {
-  await using project = await puppetProject({ routes }, (spawn, route) =>
+  await using project = await quickProject({ routes }, (spawn, route) =>
     route === '/b' ? browserSays(spawn, 'The "navigate" tool did not respond in time.') : audits(spawn),
   );
   await project.run();
@@ -166,7 +168,7 @@ test.each([
     'Unset ANTHROPIC_BASE_URL',
   ],
 ])('"%s" halts at once, with the remedy', async (text, remedy) => {
-  await using project = await puppetProject({ routes }, (spawn) => browserSays(spawn, text));
+  await using project = await quickProject({ routes }, (spawn) => browserSays(spawn, text));
   expect(await project.run()).toMatchObject({ code: 3, stderr: expect.stringContaining(remedy) });
   expect([project.tried, project.verdicts]).toEqual([['/a'], {}]);
 });

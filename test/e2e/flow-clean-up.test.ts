@@ -38,7 +38,7 @@ test.concurrent('it runs after a failure, ends quietly if there is nothing to re
     },
     broken: { steps, afterwards: ORDER.cleanUp('Remove').map(quickly) },
   };
-  await using project = flowProject({ flows });
+  await using project = flowProject({ isSignedIn: true, flows });
   await project.sweep();
 
   const outcomeOf = (name) => {
@@ -60,7 +60,7 @@ test.concurrent('it runs after a failure, ends quietly if there is nothing to re
 
 test.concurrent('what it leaves is a warning, and a function that never ends does not keep SIGTERM from working', async () => {
   const pages = { '/orders/delete': '<h1>Deleted</h1>' };
-  await using project = flowProject({ pages, flows: { order: ORDER.recording() } });
+  await using project = flowProject({ isSignedIn: true, pages, flows: { order: ORDER.recording() } });
   const { code, stdout } = await project.run();
   expect([code, project.flowVerdicts()]).toEqual([0, { order: 'passed' }]);
   expect(stdout).toContain(`data ("${project.shop.customers().at(-1)}") is still in the app`);
@@ -74,7 +74,7 @@ test.concurrent('what it leaves is a warning, and a function that never ends doe
 });
 
 test.concurrent('after kill -9 in the middle of a flow, its order is removed before it runs again', async () => {
-  await using project = flowProject({ flows: { order: ORDER.recording() } });
+  await using project = flowProject({ isSignedIn: true, flows: { order: ORDER.recording() } });
   const running = project.start();
   onFirstOrder(project.shop, () => running.kill('SIGKILL'));
   await running.done;
@@ -130,7 +130,7 @@ test.concurrent('a flow that has passed is not run again to find out whether a f
     'a-order': ORDER.recording('/spa'),
     'b-export': [{ goto: '/export' }, click('Export'), sees('Done')],
   };
-  await using project = flowProject({ pages, flows, config: { workers: 1 } });
+  await using project = flowProject({ isSignedIn: true, pages, flows, config: { workers: 1 } });
   await project.sweep();
   expect(project.flowVerdicts()).toEqual({ 'a-order': 'passed', 'b-export': 'failed' });
   expect(project.shop.changes).toHaveLength(2);
@@ -138,7 +138,10 @@ test.concurrent('a flow that has passed is not run again to find out whether a f
 
 test.concurrent('a clean-up ends at a pick that finds nothing, even if that step is optional', async () => {
   const afterwards = [{ goto: '/orders' }, { click: ORDER.row, optional: true }, click('Start over')];
-  await using project = flowProject({ flows: { look: { steps: [{ goto: '/orders' }, sees('Acme')], afterwards } } });
+  await using project = flowProject({
+    isSignedIn: true,
+    flows: { look: { steps: [{ goto: '/orders' }, sees('Acme')], afterwards } },
+  });
   await project.sweep();
 
   expect([project.flowVerdicts(), project.shop.customers()]).toEqual([{ look: 'passed' }, REGULARS]);
@@ -155,7 +158,12 @@ test.concurrent('an API that goes away after another flow has used it is an inci
     '/api/b': () => (failuresLeft-- > 0 ? Response.json('Away', { status: 503 }) : Response.json('Loaded')),
   };
   const flow = (goto) => [{ goto }, sees('Loaded', { timeout: 300 })];
-  await using project = flowProject({ config: { workers: 1 }, pages, flows: { a: flow('/a'), b: flow('/b') } });
+  await using project = flowProject({
+    isSignedIn: true,
+    config: { workers: 1 },
+    pages,
+    flows: { a: flow('/a'), b: flow('/b') },
+  });
   await project.sweep();
 
   expect(project.flowVerdicts()).toEqual({ a: 'passed', b: 'passed' });

@@ -51,7 +51,11 @@ test.concurrent('a recording that could not fail is refused and not written, wha
   }
 
   const text = flowText('/orders', ...ORDER.items.slice(0, 2));
-  await using project = flowProject({ flows: { cheater: text, boaster: text }, model: byFlow({ cheater, boaster }) });
+  await using project = flowProject({
+    isSignedIn: true,
+    flows: { cheater: text, boaster: text },
+    model: byFlow({ cheater, boaster }),
+  });
   expect(await project.sweep()).toMatchObject({ code: 1 });
 
   for (const [name, [, reason]] of Object.entries(CHEATS)) {
@@ -89,7 +93,7 @@ test.concurrent('a clean-up that is missing or could hit other rows is refused, 
     yield* call('give_up', { reason: 'That was all.' });
   }
 
-  await using project = flowProject({ flows: { order: flowText('/orders', ...ORDER.items) }, model });
+  await using project = flowProject({ isSignedIn: true, flows: { order: flowText('/orders', ...ORDER.items) }, model });
   await project.sweep();
 
   expect(seen.without).toMatch(/^Not accepted.*there is no clean-up/s);
@@ -103,7 +107,7 @@ test.concurrent('a clean-up that is missing or could hit other rows is refused, 
 
 test.concurrent("a person's recording needs no proof, and record --check proves it with no claude", async () => {
   const flows = { sound: ORDER.recording('/spa'), weak: orders('/spa', sees('Order saved')) };
-  await using project = flowProject({ flows });
+  await using project = flowProject({ isSignedIn: true, flows });
   const files = () => project.recordings().map((file) => project.read(`flows/${file}`));
   const before = files();
 
@@ -144,7 +148,7 @@ test.concurrent('the proof sees a write that is sent late or to a path like that
       steps: orders('/orders', ...ORDER.readBack(), { goto: '/newest' }, click('Done'), ...isGone),
     },
   };
-  await using project = flowProject({ flows, pages });
+  await using project = flowProject({ isSignedIn: true, flows, pages });
 
   const { stdout } = await project.run('record', '--check');
   expect(stdout).toMatch(/late: Not proved\. .*POST \/sink/);

@@ -65,7 +65,7 @@ test.concurrent('a flow that the shop does not satisfy fails, then fails with no
     yield* act(afterwards, { afterwards: true });
     expect(yield* call('finish')).toStartWith('Accepted');
   }
-  await using project = flowProject({ flows: { order }, model });
+  await using project = flowProject({ isSignedIn: true, flows: { order }, model });
   project.shop.price = 9;
 
   for (const _ of ['with claude', 'without']) {
@@ -90,7 +90,7 @@ test.concurrent('record accepts a refused input only with answerOnly, and says w
     expect(yield* call('finish', { answerOnly })).toStartWith('Accepted');
   }
   const flows = { greeting, refusal: flowText('/spa', 'Order 0 widgets.', 'Expect: it is refused.') };
-  await using project = flowProject({ flows, model: byFlow({ refusal, greeting: givesUp }) });
+  await using project = flowProject({ isSignedIn: true, flows, model: byFlow({ refusal, greeting: givesUp }) });
 
   const { code, stdout } = await project.start(['record'], { env: { CI: 'true' } }).done;
   expect([code, project.flowVerdicts()]).toEqual([1, { refusal: 'passed', greeting: 'not-recorded' }]);
@@ -106,7 +106,7 @@ test.concurrent('trouble with the API is an incident, and budget.maxCostUsd halt
     yield* givesUp();
   }
   const config = { budget: { maxCostUsd: 0.0001 } };
-  await using project = flowProject({ flows: { a: greeting, b: greeting }, model, config });
+  await using project = flowProject({ isSignedIn: true, flows: { a: greeting, b: greeting }, model, config });
 
   expect(await project.sweep()).toMatchObject({ code: 3, detail: expect.stringContaining('budget.maxCostUsd') });
   const [first, second, third] = project.api.conversations.map(flowOf);
@@ -115,7 +115,7 @@ test.concurrent('trouble with the API is an incident, and budget.maxCostUsd halt
 });
 
 test.concurrent('a usage limit leaves the flow pending, and holds up none that has a recording', async () => {
-  await using project = flowProject({ flows: { a: greeting, b: [{ goto: '/' }, sees('Welcome')] } });
+  await using project = flowProject({ isSignedIn: true, flows: { a: greeting, b: [{ goto: '/' }, sees('Welcome')] } });
   // Only a subscription has such limits, so a puppet plays claude.
   await using puppet = await startPuppet(project.path('.puppet'), (spawn) =>
     spawn.print(
@@ -144,7 +144,7 @@ test('a page that hangs during a call does not outlast flows.timeout', async () 
     yield* call('act', { steps: [{ click: refOf(prompt, '<page>', 'button "Go"') }] });
   }
   const flows = { hang: flowText('/hang', 'Press Go.', 'Expect: it goes.') };
-  await using project = flowProject({ config: { flows: { timeout: 5000 } }, pages, flows, model });
+  await using project = flowProject({ isSignedIn: true, config: { flows: { timeout: 5000 } }, pages, flows, model });
   await project.run();
 
   expect(project.flowVerdicts()).toEqual({ hang: 'not-recorded' });

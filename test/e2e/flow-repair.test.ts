@@ -19,7 +19,7 @@ const YAML = recordingYaml({
 
 /** A project with a flow as claude has recorded it, and a shop that has changed since. */
 function changedShop(changes, model, config = {}) {
-  const project = flowProject({ flows: { order: TEXT }, model, config });
+  const project = flowProject({ isSignedIn: true, flows: { order: TEXT }, model, config });
   project.write(FILE, YAML);
   Object.assign(project.shop, changes);
   return project;
@@ -33,12 +33,15 @@ test.concurrent('a renamed button is repaired once, passes with a warning, and c
   }
   await using project = changedShop({ saveLabel: 'Place order' }, model);
 
-  for (const _ of ['with claude', 'without']) {
-    const { code, stdout } = await project.run();
+  // The first sweep asks claude, and the second replays the repair that the first has stored.
+  const first = await project.run();
+  expect(first.stdout).toMatch(/Was: click the button "Save".*Now: click the button "Place order"/);
+  for (const sweep of [() => first, project.sweep]) {
+    const { code } = await sweep();
     const { status, repaired, flaky, findings } = project.summary.flows.order;
     expect([code, status, repaired, flaky]).toEqual([0, 'passed', true, undefined]);
-    expect(findings).toMatchObject([{ severity: 'warning' }]);
-    expect(stdout).toMatch(/Was: click the button "Save".*Now: click the button "Place order"/);
+    const message = expect.stringMatching(/Was: click the button "Save".*Now: click the button "Place order"/);
+    expect(findings).toMatchObject([{ severity: 'warning', message }]);
     expect([project.read(FILE), project.api.conversations.length]).toEqual([YAML, 1]);
   }
   expect(project.shop.customers()).toEqual(REGULARS);
@@ -54,7 +57,7 @@ test.concurrent('a renamed button is repaired once, passes with a warning, and c
     YAML.replace('Save }\n    for: 1\n    timeout: 300', 'Place order }\n    for: 1'),
   );
 
-  expect((await project.run()).code).toBe(0);
+  expect((await project.sweep()).code).toBe(0);
   expect(project.summary.flows.order).toMatchObject({
     repaired: false,
     findings: [
@@ -86,7 +89,7 @@ test.concurrent('with a renamed button and a bug, no repair passes, whatever it 
   }
 
   await using project = changedShop({ saveLabel: 'Place order', price: 9 }, model);
-  expect(await project.run()).toMatchObject({ code: 1 });
+  expect(await project.sweep()).toMatchObject({ code: 1 });
 
   expect(project.summary.flows.order).toMatchObject({
     ...{ status: 'failed', repaired: false },
@@ -106,7 +109,7 @@ test.concurrent('a repair that leaves out the reload, and so would miss a lost o
     expect(yield* call('finish', { answerOnly: 'Nothing is stored.' })).toContain('cannot add answerOnly');
   }
   await using project = changedShop({ saveLabel: 'Place order', losesOrders: true }, model);
-  expect([(await project.run()).code, project.flowVerdicts()]).toEqual([1, { order: 'failed' }]);
+  expect([(await project.sweep()).code, project.flowVerdicts()]).toEqual([1, { order: 'failed' }]);
   expect([project.api.conversations.length, project.has('.runner/flows/order.repair.json')]).toEqual([1, false]);
 });
 
@@ -125,7 +128,7 @@ test.concurrent.each([
   ],
 ])('with %s, the flow fails and claude is not asked', async (_, changes, config, error) => {
   await using project = changedShop(changes, () => call('give_up', { reason: 'Asked.' }), config);
-  expect((await project.run()).code).toBe(1);
+  expect((await project.sweep()).code).toBe(1);
   expect(project.summary.flows.order).toMatchObject({ status: 'failed', errors: [expect.stringMatching(error)] });
   expect(project.api.requests).toEqual([]);
 });

@@ -7,7 +7,7 @@ import { REGULARS } from '../rig/shop.ts';
 const greets = (user) => [{ goto: '/' }, sees(`You are ${user}.`, { timeout: 300 })];
 
 test.concurrent('a wrong total fails in the words of its author, under one id, until the shop is fixed', async () => {
-  await using project = flowProject({ flows: { order: flowText('/orders', ...ORDER.items) } });
+  await using project = flowProject({ isSignedIn: true, flows: { order: flowText('/orders', ...ORDER.items) } });
   project.writeFlow('order', ORDER.recording('/orders', { for: 2, timeout: 300 }));
   project.shop.price = 9;
 
@@ -78,7 +78,11 @@ test.concurrent('flows run after the routes, as their roles, on each device, and
 
 test.concurrent('under the claude driver, --flow runs a draft with no claude, and leaves the rest pending', async () => {
   const flows = { draft: { draft: true, steps: greets('carla') }, other: greets('nobody') };
-  await using project = flowProject({ flows, config: { driver: 'claude', routes: { main: ['/help'] } } });
+  await using project = flowProject({
+    isSignedIn: true,
+    flows,
+    config: { driver: 'claude', routes: { main: ['/help'] } },
+  });
   expect(await project.run('--flow', 'draft')).toMatchObject({ code: 0 });
   expect([project.flowVerdicts(), project.verdicts]).toEqual([{ draft: 'passed' }, {}]);
 });
@@ -86,7 +90,7 @@ test.concurrent('under the claude driver, --flow runs a draft with no claude, an
 test.concurrent('under CI, shards split the flows, and one that has no recording of its text is skipped', async () => {
   const text = flowText('/', 'Expect: a greeting.');
   const flows = { a: greets('carla'), b: greets('nobody'), new: text, outdated: text };
-  await using project = flowProject({ flows, config: { flows: {} } });
+  await using project = flowProject({ isSignedIn: true, flows, config: { flows: {} } });
   project.writeFlow('outdated', { source: 'abc', steps: greets('carla') });
   for (const index of [1, 2]) {
     expect((await project.start(['--shard', `${index}/2`], { env: { CI: 'true' } }).done).code).toBe(1);

@@ -22,6 +22,7 @@ import { startPuppet } from '../rig/claude/puppet.ts';
 import { BROWSER_SERVER, realClaude } from '../rig/claude/real-claude.ts';
 import { startScriptedApi } from '../rig/claude/scripted-api.ts';
 import { OTHER_PANEL, otherExtension, scaffoldWith } from '../rig/extensions.ts';
+import { inProcess } from '../rig/in-process.ts';
 import { Project } from '../rig/project.ts';
 
 const sees = (text) => ({ action: 'verifyText', text, timeout: 100 });
@@ -59,7 +60,7 @@ async function sweepForReal(model, config) {
 }
 
 async function sweep(model, config, browserTools = tools) {
-  await using project = new Project();
+  await using project = inProcess(new Project());
   await using puppet = startPuppet(project.path('.puppet'), playAudit(model, browserTools));
   const swept = await sweepWith(project, { command: puppet.command, browserServer: BROWSER_SERVER }, config);
   return { ...swept, scripts: puppet.spawns.map(({ prompt }) => readTask(prompt).script) };

@@ -5,6 +5,7 @@ import { html } from '../rig/app.ts';
 import { act, call, submit } from '../rig/claude/flow-models.ts';
 import { click, sees } from '../rig/flow-project.ts';
 import { serveGitHub } from '../rig/github/server.ts';
+import { inProcess } from '../rig/in-process.ts';
 import { byTask, remarks, reviewProject, taskOf } from '../rig/review-project.ts';
 
 const criterion = (name: string, start: string, ...items: string[]) => ({
@@ -98,9 +99,9 @@ test('a criterion that was not met keeps its expectation, and the command in the
   const derive = ({ index }) => call('finish', { criteria: index === 0 ? [exports] : [] });
   const pages = { '/export': exportPage('Export').replace('All', 'Nothing') };
   const model = byTask({ derive, exports: record });
-  await using project = reviewProject({ model, pages, config: { routes: {} } });
+  await using project = inProcess(reviewProject({ isSignedIn: true, model, pages, config: { routes: {} } }));
   project.branch();
-  expect(await project.reviewBranch()).toBe('block');
+  expect(await project.run('review')).toMatchObject({ code: 1 });
 
   const asked = project.api.conversations.length;
   expect(await project.run(...project.review().command.split(' ').slice(1))).toMatchObject({ code: 1 });
@@ -131,7 +132,7 @@ test('a renamed button leaves a criterion unchecked while claude is away, and is
     yield* models(conversation);
   }
   const pages = { '/export': exportPage('Export') };
-  await using project = reviewProject({ model, pages, config: { routes: {} } });
+  await using project = reviewProject({ isSignedIn: true, model, pages, config: { routes: {} } });
   const review = async () => [await project.reviewBranch(), project.statuses().exports];
   project.branch();
   expect(await review()).toEqual(['pass', 'met']);
@@ -160,7 +161,7 @@ test('the 403 of a page that a criterion expects to be refused is no error, and 
     refuses: () => submit({ steps: [sees('Not allowed')] }),
     filters: () => submit({ steps: [click('Low', { for: 1 }), click('Closed', { for: 2 }), sees('1 match')] }),
   });
-  await using project = reviewProject({ model, pages, config: { routes: {} } });
+  await using project = reviewProject({ isSignedIn: true, model, pages, config: { routes: {} } });
   project.branch();
   expect([await project.reviewBranch(), project.statuses()]).toEqual(['pass', { refuses: 'met', filters: 'met' }]);
   const recordingOf = (name) => project.read(`.runner/review/criteria/branch-change/${name}.flow.yaml`);
@@ -219,7 +220,9 @@ test('an overload is waited out, and neither a question nor a claude that only s
     if (index === 1) return yield { text: 'Verdict: pass. All criteria are met.' };
     yield* call('finish', { criteria: [], questions: [question] });
   }
-  await using project = reviewProject({ model: byTask({ derive }), config: { routes: { main: ['/login'] } } });
+  await using project = inProcess(
+    reviewProject({ model: byTask({ derive }), config: { routes: { main: ['/login'] } } }),
+  );
   project.branch();
 
   expect(await project.run('review')).toMatchObject({ code: 3, stderr: expect.stringContaining('overloaded') });
@@ -231,7 +234,7 @@ test('an overload is waited out, and neither a question nor a claude that only s
 });
 
 test('a read-only token leaves the review in the job summary, and a checkout of other code is refused', async () => {
-  await using project = reviewProject({ config: { routes: {} } });
+  await using project = reviewProject({ isSignedIn: true, config: { routes: {} } });
   await using github = serveGitHub({ as: 'readOnly', gitDir: project.dir });
   project.writeCriterion('orders', [{ goto: '/orders' }, sees('Globex')], { source: 'proved' });
   const { number } = github.addPull({

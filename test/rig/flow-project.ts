@@ -23,10 +23,12 @@ interface Setup {
   /** Decides what claude does. Without it, sweeps use no claude. */
   model?: Model;
   claude?: WhichClaude;
+  /** Gives `clerk` a saved session in place of a password, which spares each sweep a sign-in. */
+  isSignedIn?: boolean;
 }
 
 /** A project with flows, and the shop that they run on. */
-export function flowProject({ config = {}, pages, flows = {}, model, claude: which }: Setup) {
+export function flowProject({ config = {}, pages, flows = {}, model, claude: which, isSignedIn }: Setup) {
   const stack = new AsyncDisposableStack();
   const shop = stack.use(serveShop(pages));
   const project = new Project();
@@ -37,7 +39,7 @@ export function flowProject({ config = {}, pages, flows = {}, model, claude: whi
   const usual = {
     ...{ appUrl: shop.url, driver: 'direct', settle: 0, workers: 3, devServer: false },
     ...{ delayBetweenRoutes: 0, delayAfterCrash: 0, delayAuthRetry: 0 },
-    auth: { logins: { clerk: account('carla'), boss: account('boris') } },
+    auth: isSignedIn ? savedSession(project, shop) : { logins: { clerk: account('carla'), boss: account('boris') } },
     ...(claude ? { claude: claude.config } : { flows: { useClaude: false } }),
   };
   const configure = project.configure.bind(project);
@@ -100,6 +102,16 @@ export function flowProject({ config = {}, pages, flows = {}, model, claude: whi
         .flatMap(([path, bytes]) => (bytes.includes(text) ? relative(project.dir, path) : [])),
     [Symbol.asyncDispose]: () => stack.disposeAsync(),
   });
+}
+
+function savedSession(project: Project, shop) {
+  const [file, id] = ['.tmp/clerk.json', crypto.randomUUID()];
+  shop.sessions.set(id, { user: 'carla' });
+  project.write(
+    file,
+    JSON.stringify({ cookies: [{ name: 'session', value: id, domain: '127.0.0.1', httpOnly: true }] }),
+  );
+  return { storageState: { clerk: file } };
 }
 
 export function entriesOf(archive: Uint8Array): [name: string, bytes: Buffer][] {

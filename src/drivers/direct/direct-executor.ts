@@ -99,7 +99,7 @@ export class DirectExecutor {
 
   /** Checks the route, then fast-forwards its timers. Screenshots come first, since a timer may hide a toast. */
   async #checkAndLookAhead(context: RouteContext): Promise<Outcome> {
-    const { artifacts, onPage } = this.context;
+    const { artifacts, onPage, isUnreported } = this.context;
     const { tab, attempt, config, redact, shown, signal } = context;
     const screenshot = async (): Promise<Buffer | undefined> =>
       artifacts.isFull || tab.isNavigating ? undefined : takeScreenshot(tab);
@@ -108,7 +108,7 @@ export class DirectExecutor {
     if (checked.kind === 'checked') await onPage?.(attempt.job, { tab, config, redact, signal });
     if (findingsOf(checked) > 0) shown.screenshot = await screenshot();
     const hasPage = (checked.kind === 'checked' || checked.kind === 'skipped') && !tab.isNavigating;
-    if (hasPage && artifacts.hasRoomToSpare) shown.thumbnail = await takeThumbnail(tab);
+    if (hasPage && !isUnreported && artifacts.hasRoomToSpare) shown.thumbnail = await takeThumbnail(tab);
 
     const outcome = await withLateFaults(checked, context);
     if (findingsOf(outcome) > findingsOf(checked)) shown.screenshot = await screenshot();

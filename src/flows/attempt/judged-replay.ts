@@ -22,7 +22,7 @@ const UNCHANGED_PAGE_MS = 100;
 
 /** Replays a recording for the sweep's result, with the evidence for its report. */
 export async function judgedReplay(context: FlowContext, recording: Recording): Promise<JudgedReplay> {
-  const { artifacts, redact } = context;
+  const { artifacts, redact, isUnreported } = context;
   const secrets = secretsOf(recording);
   const pictures: Buffer[] = [];
   const pictureOfStep = new Map<PlayedStep, number>();
@@ -30,9 +30,10 @@ export async function judgedReplay(context: FlowContext, recording: Recording): 
   let trace: Uint8Array | string | undefined;
 
   const observer: ReplayObserver = {
-    onStart: startTrace,
+    onStart: isUnreported ? undefined : startTrace,
     async onPlayed(played, player) {
       if (played.error) failureScreenshot ??= await screenshotOf(player, secrets, 'full');
+      if (isUnreported && played.step !== recording.steps.at(-1)) return;
       const isSame = played.step.expect && played.durationMs < UNCHANGED_PAGE_MS && pictures.length > 0;
       // Consecutive `fill` steps share one screenshot, taken after the last of them.
       const next = recording.steps[recording.steps.indexOf(played.step) + 1];
@@ -43,7 +44,8 @@ export async function judgedReplay(context: FlowContext, recording: Recording): 
       if (picture || isSame) pictureOfStep.set(played, pictures.length);
     },
     async onEnd(done, player) {
-      if (verdictOf(context, recording, done).checks.failCount > 0) trace = await stopTrace(player, secrets);
+      if (player.tracing && verdictOf(context, recording, done).checks.failCount > 0)
+        trace = await stopTrace(player, secrets);
     },
   };
   const left = await cleanUpLeftovers(context, recording);
