@@ -3,6 +3,7 @@ import { expect, test } from 'bun:test';
 import { readdirSync } from 'node:fs';
 import { serveApp } from '../rig/app.ts';
 import { sees } from '../rig/flow-project.ts';
+import { inProcess } from '../rig/in-process.ts';
 import { startMailbox } from '../rig/mail.ts';
 import { reviewProject } from '../rig/review-project.ts';
 
@@ -19,8 +20,8 @@ test('it passes, blocks on a criterion and on a new error, says what is fixed, a
     routes: { clerk: ['/', '/help', '/old', '/orders'] },
     notifications: { ...mailbox.notifications, webhookUrl: `${hook.url}/hook` },
   };
-  await using project = reviewProject({ pages, config });
-  expect(await project.run()).toMatchObject({ code: 1 });
+  await using project = reviewProject({ isSignedIn: true, pages, config });
+  expect(await project.sweep()).toMatchObject({ code: 1 });
   const ofSweep = () => [project.read('.runner/summary.json'), readdirSync(project.path('.runner/history'))];
   const before = ofSweep();
 
@@ -72,11 +73,11 @@ test('it passes, blocks on a criterion and on a new error, says what is fixed, a
 test('no sweep of the branch is a baseline, committed or not, so a failing route leaves it incomplete', async () => {
   await using project = reviewProject({ pages: { '/help': THROWS }, config: { routes: { clerk: ['/help'] } } });
   project.write('src/orders.js', 'export const price = 11;\n');
-  await project.run();
+  await project.sweep();
   project.write('.tmp/edited.json', project.read('.runner/summary.json'));
   project.writeCriterion('orders', seesOrders, { source: 'proved' });
   project.branch('Raise the price, as carla-s3cret', {});
-  await project.run();
+  await project.sweep();
 
   const criteria = project.path('criteria');
   for (const baseline of [undefined, project.path('.tmp/edited.json')]) {
@@ -96,7 +97,9 @@ test('no sweep of the branch is a baseline, committed or not, so a failing route
 test('a review that was killed resumes, and one with the app down is incomplete and blocks nothing', async () => {
   const { promise: isReleased, resolve: release } = Promise.withResolvers();
   const pages = { '/slow': () => isReleased.then(() => '<h1>At last</h1>') };
-  await using project = reviewProject({ pages, config: { routes: { clerk: ['/slow'] }, appTimeout: 200 } });
+  await using project = inProcess(
+    reviewProject({ isSignedIn: true, pages, config: { routes: { clerk: ['/slow'] }, appTimeout: 200 } }),
+  );
   project.writeCriterion('orders', seesOrders, { source: 'proved' });
   project.branch();
 
@@ -118,14 +121,14 @@ test('a review that was killed resumes, and one with the app down is incomplete 
 });
 
 test('with nothing to review it says so before it sweeps, and does not pass', async () => {
-  await using project = reviewProject({ config: { routes: { main: ['/login'] } } });
+  await using project = inProcess(reviewProject({ config: { routes: { main: ['/login'] } } }));
   const { code, stderr } = await project.run('review');
   expect([code, project.review().verdict]).toEqual([3, 'incomplete']);
   expect(stderr).toStartWith('No criteria were derived. Nothing differs from main.');
 });
 
 test('what keeps a review from starting is named, with exit code 2', async () => {
-  await using project = reviewProject();
+  await using project = inProcess(reviewProject());
   project.branch();
   for (const [args, message] of [
     [['--base', '--output=x'], 'is not a branch, tag or commit'],
