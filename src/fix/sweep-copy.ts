@@ -1,4 +1,4 @@
-// Sweeps the fix's copy of the app, with whatever files it has now.
+// Sweeps the temporary copy of the app that `fix` works in, with or without a patch applied.
 import type { Config } from '../config/resolve.ts';
 import { createRedactor } from '../config/secrets.ts';
 import type { DriverContext } from '../drivers/driver.ts';
@@ -20,13 +20,13 @@ import { observeCopy } from './proof/observe.ts';
 import { type PageReading, readOpenPage } from './proof/read-open-page.ts';
 
 export interface CopySweepRequest {
-  /** The names of the routes and flows. The default is all of them. */
+  /** The names of the routes and flows to sweep. The default is all of them. */
   routes?: string[];
-  /** How often each is loaded. The default is once. */
+  /** How many times to run each route or flow. The default is once. */
   loads?: number;
-  /** claude may record the criteria among `routes`. Nothing else in a sweep needs a model. */
+  /** Lets claude record the steps of unrecorded criteria among `routes`. Nothing else in this sweep uses claude. */
   mayRecord?: boolean;
-  /** Jobs that were skipped in the baseline are left out. */
+  /** The results from before the patch. Jobs that were skipped there are left out of this sweep. */
   baseline?: CopyObservation[];
   /** Returns as soon as the app is down, instead of waiting for it to recover. Implies `mustFinish`. */
   failFast?: boolean;
@@ -34,23 +34,23 @@ export interface CopySweepRequest {
   mustFinish?: boolean;
 }
 
-/** `down` says why the app could not be swept. */
+/** The results of a sweep of the app's copy or, in `down`, the reason why the app could not be swept. */
 export type CopySweep = { seen: CopyObservation[]; down?: undefined } | { down: string; cause?: IncidentCause };
 
 interface Plan {
   config: Config;
   recovery: Recovery;
-  /** The loads of one job have different ids, so that the scheduler runs each. */
+  /** One entry for each repetition of each job. Each has its own id, so that the scheduler runs them all. */
   loads: { job: Job; load: number; id: string }[];
   /** The sweep ends at the first incident with one of these causes. */
   endsAt: IncidentCause[];
 }
 
 const APP_IS_DOWN: IncidentCause[] = ['app-down', 'backend-down', 'crashes'];
-/** A patch can break the sign-in or hang a tab, but it cannot cause a usage limit. */
+/** Incidents that a patch can cause, by breaking the sign-in or hanging a tab. It cannot cause a usage limit. */
 const PATCH_MAY_CAUSE: IncidentCause[] = ['signed-out', 'browser-down'];
 
-/** Throws a `Halt` if the run has to end. */
+/** Starts the copy of the app and sweeps it. Throws a `Halt` if the whole run has to end. */
 export async function sweepCopy(context: FixContext, request: CopySweepRequest): Promise<CopySweep> {
   const { app, criteria } = context;
   const { routes, baseline = [], failFast, loads: times = 1 } = request;
@@ -68,12 +68,12 @@ export async function sweepCopy(context: FixContext, request: CopySweepRequest):
     isPartial ? { ...plan, endsAt: [...plan.endsAt, 'backend-down'] } : plan,
   );
   if (swept.down === undefined || swept.cause !== 'backend-down' || !isPartial) return swept;
-  // Only the other routes can show whether a failing API is this page's own fault or an outage.
+  // Sweep the other routes too. Only they can show whether the failing API is a bug of this page or an outage.
   const otherRoutes = all.filter((job) => !asked.includes(job) && !hasSteps(job.subject));
   return runPlan(context, request, { ...plan, loads: [...loadsOf(otherRoutes, 1), ...plan.loads] });
 }
 
-/** Includes a draft flow if an item names it. */
+/** All jobs that a fix can sweep. A draft flow is included only if it is one of the items being fixed. */
 function jobsOfFix({ record, criteria }: FixContext, config: Config): Job[] {
   const named = record.fix.items.flatMap(({ kind, id }) => (kind === 'flow' ? id : []));
   return planJobs(config, { flow: named, policies: { criteria: criteria.policy } }).filter(
@@ -97,7 +97,7 @@ async function runPlan(
   const readings = new Map<string, PageReading>();
   const onPage: DriverContext['onPage'] = async ({ id, subject }, page) => {
     const isOwn = record.isItemRoute(subject.name);
-    // A right patch replaces the empty state of a broken page, so there is no point in waiting for it.
+    // A correct patch replaces a broken page's empty state ("No orders"), so do not wait for that heading to appear.
     const awaited = expected(id).filter((part) => !(isOwn && saysEmpty(part)));
     readings.set(id, await readOpenPage(page, awaited, isOwn));
   };

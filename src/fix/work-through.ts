@@ -44,7 +44,7 @@ export async function workThrough(parts: ContextWithoutCopy): Promise<void> {
     if (!baseline || item.status !== 'pending') continue;
     if (unfixedInARow >= MAX_UNFIXED_IN_A_ROW)
       throw new Halt(
-        `${unfixedInARow} in a row could not be fixed. To go on with the rest, run the same command again.`,
+        `${unfixedInARow} items in a row could not be fixed. To go on with the rest, run the same command again.`,
       );
     const seen = await confirmItems(context, [item], baseline.seen, () => GONE_AFTER_OTHER_FIX);
     baseline = await fixItem(context, item, { ...baseline, seen });

@@ -119,7 +119,7 @@ test('it holds the lock, follows pause, stop and the budget, and halts after thr
   expect(project.api.conversations).toHaveLength(1);
 
   project.configure({});
-  expect(await project.run('fix')).toMatchObject({ code: 3, stderr: expect.stringContaining('3 in a row') });
+  expect(await project.run('fix')).toMatchObject({ code: 3, stderr: expect.stringContaining('3 items in a row') });
   expect(statuses()).toEqual(['fixed', 'not-fixed', 'not-fixed', 'not-fixed', 'pending']);
   expect(project.fix().items[1].reason).toContain('another service');
   expect(project.commits()).toHaveLength(1);
