@@ -36,7 +36,7 @@ export async function resume(flags: ConfigFlag): Promise<number> {
   const { kind = 'sweep', progress } = currentStatus(state.root) ?? {};
   if (kind !== 'sweep' && progress?.state !== 'finished')
     print(`No ${kind} is running. To resume the unfinished one, run the command that started it.`);
-  else print('No sweep is running. To resume an unfinished one, run: claude-runner');
+  else print('Nothing is running. To resume an unfinished one, run: claude-runner');
   return EXIT.ok;
 }
 
@@ -45,7 +45,7 @@ async function leaveRequest(flags: ConfigFlag, what: ControlRequest, howToContin
   const { state } = await projectPaths(flags);
   const run = currentRun(state.root);
   if (!run) {
-    print(`No sweep is running in ${shown(state.dir)}.`);
+    print(`Nothing is running in ${shown(state.dir)}.`);
     return EXIT.ok;
   }
   request(state, what);
