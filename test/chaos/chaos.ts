@@ -109,17 +109,16 @@ export async function chaos({ routes: count, faults: faultCount, seed, workers =
   const plan = dice
     .map(([order, wait], index) => ({ kind: kinds[index % kinds.length], order, wait }))
     .sort((a, b) => a.order - b.order);
+  // This is polled, and parsing the whole journal each time would take CPU from the sweep.
+  const finishedJobs = () =>
+    project.has('.runner/events.jsonl') ? project.read('.runner/events.jsonl').split('"job-finished"').length - 1 : 0;
   const startedAt = Date.now();
   const inflicted = [];
   for (const [index, { kind, wait }] of plan.entries()) {
     const due = Math.ceil(((index + 1) * (count - CALM_TAIL)) / faultCount);
-    await until(
-      () => project.events('job-finished').length >= due || running.child.exitCode !== null,
-      `route ${due}`,
-      120_000,
-    );
+    await until(() => finishedJobs() >= due || running.child.exitCode !== null, `route ${due}`, 120_000);
     await Bun.sleep(wait);
-    if (running.child.exitCode !== null || project.events('job-finished').length === count) break;
+    if (running.child.exitCode !== null || finishedJobs() === count) break;
     if (index % 3 === 0) isMailDown = false;
     await inflict[kind]();
     inflicted.push(kind);

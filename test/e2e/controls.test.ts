@@ -1,13 +1,14 @@
 import { expect, test } from 'bun:test';
 import { html, numbered, redirect, serveApp } from '../rig/app.ts';
+import { inProcess } from '../rig/in-process.ts';
 import { Project } from '../rig/project.ts';
 
 const button = (name, script) => `<button type="button" onclick="${script}">${name}</button>`;
 const expander = (name, script) => `<button type="button" aria-expanded="false" onclick="${script}">${name}</button>`;
 const withControls = (appUrl, main, more = {}) =>
-  new Project({ appUrl, driver: 'direct', pageChecks: { controls: true }, routes: { main }, ...more });
+  inProcess(new Project({ appUrl, driver: 'direct', pageChecks: { controls: true }, routes: { main }, ...more }));
 
-test.concurrent('controls that throw or break the page are reported, and nothing is written', async () => {
+test('controls that throw or break the page are reported, and nothing is written', async () => {
   const writes = [];
   const record = (request, { pathname }) => void writes.push(`${request.method} ${pathname}`) ?? 'Done';
   const controls = [
@@ -62,7 +63,7 @@ test.concurrent('controls that throw or break the page are reported, and nothing
   expect(note).toMatch(/Not fully checked.*"Save".*"Send".*Not pressed.*"Delete all"/);
 });
 
-test.concurrent('a control is reported for an error that the framework caught, a missing answer, a spinner or a cover', async () => {
+test('a control is reported for an error that the framework caught, a missing answer, a spinner or a cover', async () => {
   const show = (markup) => `document.body.insertAdjacentHTML('beforeend', '${markup}')`;
   const layer = '<div style=position:fixed;inset:0></div>';
   const controls = [

@@ -1,5 +1,6 @@
 import { expect, test } from 'bun:test';
 import { account, devServerApp, html, numbered, redirect, serveApp, serveGuardedApp } from '../rig/app.ts';
+import { inProcess } from '../rig/in-process.ts';
 import { Project, until } from '../rig/project.ts';
 
 // The crawl waits for a page with hardly any text to draw more, so these pages have enough.
@@ -84,7 +85,7 @@ test.concurrent('init starts the dev script and writes a config that sweeps as i
   expect([(await project.run('init', appUrl, '--yes')).code, project.read('runner.config.ts')]).toEqual([2, 'mine']);
 });
 
-test.concurrent("init --extension writes checks that fail when a page's own content is missing, and warns where it saw none", async () => {
+test("init --extension writes checks that fail when a page's own content is missing, and warns where it saw none", async () => {
   const names = ['Orders', 'Notes', 'Billing', 'Account'];
   const menu = `<h1>The shop</h1><div>${names.map((name) => `<a href="/shop/${name.toLowerCase()}">${name}</a>`)}</div>`;
   const heading = '<h2>Today\'s "$&" orders \\ `all`</h2>';
@@ -96,7 +97,7 @@ test.concurrent("init --extension writes checks that fail when a page's own cont
     '/shop/account': () => redirect('/shop/login'),
     '/shop/login': '<h2>Please tell us who you are</h2><input type=email>',
   });
-  await using project = new Project();
+  await using project = inProcess(new Project());
   const { stderr } = await project.run('init', `${app.url}/shop`, '--yes', '--extension', '--driver', 'direct');
   for (const warning of [
     'answers 500: /billing',
@@ -127,7 +128,7 @@ test.concurrent("init --extension writes checks that fail when a page's own cont
   ]);
 });
 
-test.concurrent('a sign-in that no page links to is looked for in the usual places, and one that is not there is named', async () => {
+test('a sign-in that no page links to is looked for in the usual places, and one that is not there is named', async () => {
   await using app = serveGuardedApp(
     { '/admin/': '<a href="/admin/users">Users</a>', '/admin/users': '<h1>All the users of the shop</h1>' },
     { entrance: '/login?next' },
@@ -138,12 +139,14 @@ test.concurrent('a sign-in that no page links to is looked for in the usual plac
     '/login': (request, url) => (request.method === 'POST' || url.search ? login(request) : undefined),
     '*': (request, url) => (url.pathname.startsWith('/admin/') ? guarded(request, url) : undefined),
   });
-  await using project = new Project({
-    appUrl: app.url,
-    settle: 0,
-    routes: {},
-    auth: { logins: { staff: account('ada') } },
-  });
+  await using project = inProcess(
+    new Project({
+      appUrl: app.url,
+      settle: 0,
+      routes: {},
+      auth: { logins: { staff: account('ada') } },
+    }),
+  );
   expect(JSON.parse((await project.run('discover', '--json')).stdout).routes.staff).toEqual([
     '/',
     '/admin/',
@@ -154,17 +157,16 @@ test.concurrent('a sign-in that no page links to is looked for in the usual plac
   expect((await project.run('discover')).output).toContain('Nothing was crawled as ada: no page leads to a sign-in.');
 });
 
-// A crawl mostly waits, so the tests run side by side. This one does not, which splits them into two groups.
 test('init on an app behind single sign-on writes a config, and names login', async () => {
   await using provider = serveApp();
   await using app = serveApp({ '*': () => redirect(provider.url) });
-  await using project = new Project();
+  await using project = inProcess(new Project());
   const { code, stdout } = await project.run('init', '--driver', 'direct', '--extension', app.url);
   expect([code, project.has('audit-extension/tests.js'), provider.hits]).toEqual([0, true, []]);
   expect(stdout).toContain('Next: claude-runner login main');
 });
 
-test.concurrent('discover --write adds each screen once, reads frames, and requests nothing that is excluded', async () => {
+test('discover --write adds each screen once, reads frames, and requests nothing that is excluded', async () => {
   const sorts = ['name', 'date', 'size', 'owner', 'price'].map((by) => `/p?sort=${by}`);
   await using app = serveApp({
     '/': `${links('/p', ...sorts, '/p?do=admin&page=acl', '/p?do=edit', '/pricing?utm_source=a', '/old')}
@@ -182,7 +184,7 @@ test.concurrent('discover --write adds each screen once, reads frames, and reque
 \tdiscover: { exclude: ["do=edit", /^\\/private/] },
 \troutes: { main: [${routes}], p: ["/p"] },
 };`;
-  await using project = new Project(configWith('"/"'));
+  await using project = inProcess(new Project(configWith('"/"')));
 
   const { code, stdout } = await project.run('discover', '--write');
   const written = configWith('"/", "/framed", "/p?do=admin&page=acl", "/pricing"');
@@ -223,7 +225,7 @@ test.concurrent('init signs in as one role, keeps what it has found after Ctrl+C
   expect(app.hits).not.toContain('/wiki?do=edit');
 });
 
-test.concurrent('init on an app behind basic auth names auth.basic, and its next steps lead to a sweep that passes', async () => {
+test('init on an app behind basic auth names auth.basic, and its next steps lead to a sweep that passes', async () => {
   const refusalOf = ({ headers }) =>
     headers.has('authorization')
       ? undefined
@@ -233,7 +235,7 @@ test.concurrent('init on an app behind basic auth names auth.basic, and its next
     '/graph': (request) => refusalOf(request) ?? '<h1>The graph of all that is measured</h1>',
     '*': refusalOf,
   });
-  await using project = new Project();
+  await using project = inProcess(new Project());
   const { code, stdout } = await project.run('init', app.url);
   expect([code, stdout]).toEqual([0, expect.stringContaining('auth.basic: { username, password }')]);
   expect(project.read('runner.config.ts')).toContain('auth: { basic: { username: process.env.BASIC_USER');

@@ -3,6 +3,7 @@ import { expect, test } from 'bun:test';
 import { freePort, numbered, serveApp } from '../rig/app.ts';
 import { serveEndpoint } from '../rig/browsers.ts';
 import { flowProject, ORDER, sees } from '../rig/flow-project.ts';
+import { inProcess } from '../rig/in-process.ts';
 import { Project } from '../rig/project.ts';
 
 const browsersAt = (...endpoints) => endpoints.map(({ address }) => ({ endpoint: address }));
@@ -84,7 +85,7 @@ test.concurrent('the only endpoint is waited for; if it stays away, the rest is 
   expect(app.hits.filter((hit) => hit === '/p1')).toHaveLength(1);
 });
 
-test.concurrent('an endpoint that cannot be used is named at the start, without its token', async () => {
+test('an endpoint that cannot be used is named at the start, without its token', async () => {
   await using app = serveApp();
   await using cdp = await serveEndpoint('cdp');
   const asked = [];
@@ -99,7 +100,7 @@ test.concurrent('an endpoint that cannot be used is named at the start, without 
     endpoint: `ws://127.0.0.1:${guarded.port}/?key=k3y-99`,
     headers: { Authorization: 'Bearer t0ken-77' },
   };
-  await using project = new Project();
+  await using project = inProcess(new Project());
   const run = (browsers) => {
     project.configure({ appUrl: app.url, driver: 'direct', routes: { main: ['/'] }, browsers });
     return project.run();

@@ -3,6 +3,7 @@ import { expect, test } from 'bun:test';
 import { join } from 'node:path';
 import { outdatedBun } from '../../src/system/bun-version.ts';
 import { freePort, serveApp, serveGuardedApp } from '../rig/app.ts';
+import { inProcess } from '../rig/in-process.ts';
 import { Project, ROOT } from '../rig/project.ts';
 
 test("the dev server gets the shell's variables and devServer.env, so that its own env file decides the rest", async () => {
@@ -59,7 +60,9 @@ test("a dev server's overlay is a build error only if it says so", async () => {
     '/vite': shadow('vite-error-overlay', '<div class=window>Unexpected token</div>'),
   };
   await using app = serveApp({ ...pages, '/': 'Up' });
-  await using project = new Project({ appUrl: app.url, driver: 'direct', routes: { main: Object.keys(pages) } });
+  await using project = inProcess(
+    new Project({ appUrl: app.url, driver: 'direct', routes: { main: Object.keys(pages) } }),
+  );
   await project.run();
   const isBuildError = ([, { errors }]) => errors?.[0]?.startsWith('Build error');
   const broken = Object.entries(project.summary.results).filter(isBuildError);

@@ -2,19 +2,21 @@
 import { expect, test } from 'bun:test';
 import { account, html, LOGIN_FORM, numbered, redirect, serveApp, serveGuardedApp } from '../rig/app.ts';
 import { scaffoldWith } from '../rig/extensions.ts';
+import { inProcess } from '../rig/in-process.ts';
 import { Project } from '../rig/project.ts';
 
-const direct = (app, config) => new Project({ appUrl: app.url, driver: 'direct', workers: 1, settle: 50, ...config });
+const direct = (app, config) =>
+  inProcess(new Project({ appUrl: app.url, driver: 'direct', workers: 1, settle: 50, ...config }));
 const asks = (url) =>
   `<h1>Orders</h1><script>fetch('${url}').then((answer) => answer.json()).then((text) => document.body.append(text))</script>`;
 
-test.concurrent('an API that is away while the pages are up is an incident, even with the page checks off', async () => {
+test('an API that is away while the pages are up is an incident, even with the page checks off', async () => {
   let calls = 0;
   await using app = serveApp({
     '/api': () => (++calls > 2 && calls < 8 ? html('', { status: 503 }) : Response.json('Loaded')),
     '*': asks('/api'),
   });
-  await using project = new Project();
+  await using project = inProcess(new Project());
   const tests = { page: [{ action: 'verifyText', text: 'Loaded', timeout: 300 }] };
   const extensionDir = scaffoldWith(project.path('extension'), { routes: { page: '/:page' }, tests });
   project.configure({
@@ -29,7 +31,7 @@ test.concurrent('an API that is away while the pages are up is an incident, even
   expect(project.summary.incidents).toMatchObject([{ cause: 'backend-down', repaired: true }]);
 });
 
-test.concurrent('a session that ends between a page and its data is no failure', async () => {
+test('a session that ends between a page and its data is no failure', async () => {
   await using app = serveGuardedApp({
     '/api': () => Response.json('Loaded'),
     '/p2'() {
@@ -41,7 +43,7 @@ test.concurrent('a session that ends between a page and its data is no failure',
   expect([(await project.run()).code, app.logins.length]).toEqual([0, 2]);
 });
 
-test.concurrent('public routes do not vouch for a saved session; a guarded one does', async () => {
+test('public routes do not vouch for a saved session; a guarded one does', async () => {
   await using app = serveGuardedApp({ '/billing': () => redirect('/login') });
   Object.assign(app.pages, { '/about': '<h1>About</h1>', '/help': '<h1>Help</h1>' });
   await using project = direct(app, {
@@ -58,7 +60,7 @@ test.concurrent('public routes do not vouch for a saved session; a guarded one d
   expect(project.verdicts).toMatchObject({ '/orders': 'passed', '/billing': 'signed-out' });
 });
 
-test.concurrent("another site's form gets no password, unless it is the app's identity provider", async () => {
+test("another site's form gets no password, unless it is the app's identity provider", async () => {
   const posts = [];
   await using other = serveApp({
     '*': (request) => (request.method === 'POST' ? posts.push(request.url) && '<h1>Thanks</h1>' : LOGIN_FORM),
@@ -88,7 +90,7 @@ test.concurrent('a local app is asked past HTTP_PROXY, and is up though its root
   expect([(await project.start([], { env: { HTTP_PROXY: proxy.url } }).done).code, proxy.hits]).toEqual([0, []]);
 });
 
-test.concurrent("a state folder that holds someone's files is refused", async () => {
+test("a state folder that holds someone's files is refused", async () => {
   await using app = serveApp();
   await using project = direct(app, { stateDir: 'qa', routes: { main: ['/'] } });
   project.write('qa/artifacts/mine.pdf', 'Mine');

@@ -2,6 +2,7 @@
 import { afterAll, beforeAll, expect, test } from 'bun:test';
 import { html, redirect, serveApp } from '../rig/app.ts';
 import { OTHER_PANEL, otherExtension, readResult, scaffoldWith } from '../rig/extensions.ts';
+import { inProcess } from '../rig/in-process.ts';
 import { Project } from '../rig/project.ts';
 
 const sees = (text, timeout = 300) => ({ action: 'verifyText', text, timeout });
@@ -130,7 +131,7 @@ test.each([
   ['a record of its own shape', 'own'],
 ])('an extension of another make works, with %s and four workers', async (_, shape) => {
   await using shop = serveApp({ '*': (_, url) => `<h1>${url.pathname.endsWith('3') ? 'Oops' : 'Shop'}</h1>` });
-  await using own = new Project();
+  await using own = inProcess(new Project());
   const paths = Array.from({ length: 12 }, (_, index) => `/p${index}`);
   const pages = Object.fromEntries(paths.map((path) => [path, [{ action: 'verifyText', text: 'Shop' }]]));
   own.configure({
@@ -154,7 +155,7 @@ test('checks that never end are aborted at the deadline, and a full localStorage
   const fill =
     'for (let size = 1 << 22, n = 0; size >= 1; ) try { localStorage[n++] = "x".repeat(size) } catch { size >>= 1 }';
   await using shop = serveApp({ '/full': `<h1>Hello</h1><script>${fill}</script>`, '*': '<h1>Hello</h1>' });
-  await using own = new Project();
+  await using own = inProcess(new Project());
   const tests = {
     slow: [sees('Hello'), sees('Never', 60_000)],
     worse: [sees('Gone'), sees('Never', 60_000)],

@@ -3,6 +3,7 @@ import { renameSync, rmSync } from 'node:fs';
 import * as fc from 'fast-check';
 import { numbered, serveApp } from '../rig/app.ts';
 import { audits } from '../rig/claude/puppet.ts';
+import { inProcess } from '../rig/in-process.ts';
 import { startMailbox } from '../rig/mail.ts';
 import { Project } from '../rig/project.ts';
 import { puppetProject } from '../rig/puppet-project.ts';
@@ -10,7 +11,7 @@ import { puppetProject } from '../rig/puppet-project.ts';
 const routes = { main: numbered(4) };
 
 test("a folder of the user's is refused, whatever its subfolders are called", async () => {
-  await using project = await puppetProject({ routes, stateDir: 'reports' });
+  await using project = inProcess(await puppetProject({ routes, stateDir: 'reports' }));
   const files = ['reports/history/2025.json', 'reports/artifacts/plan.pdf'];
   for (const file of files) project.write(file, 'Mine');
   for (const command of ['start', 'reset']) expect((await project.run(command)).code).toBe(2);
@@ -84,8 +85,8 @@ test('no piece of a secret reaches a file, the terminal, a mail or the webhook',
 });
 
 test('a misspelt limit keeps a dismissal from holding, and a key of the team does not', async () => {
-  await using project = await puppetProject({ routes: { main: ['/a'] } }, (spawn) =>
-    audits(spawn, { errors: ['Broken'] }),
+  await using project = inProcess(
+    await puppetProject({ routes: { main: ['/a'] } }, (spawn) => audits(spawn, { errors: ['Broken'] })),
   );
   await project.run();
   const runWith = (keys) => {
@@ -107,10 +108,12 @@ test('a misspelt limit keeps a dismissal from holding, and a key of the team doe
 });
 
 test.each([0, 1])('line %i of the journal can be damaged, and the finished results stay', async (line) => {
-  await using project = await puppetProject({ routes }, (spawn, route) => {
-    if (route === '/p2') project.write('.runner/.stop', '');
-    return audits(spawn);
-  });
+  await using project = inProcess(
+    await puppetProject({ routes }, (spawn, route) => {
+      if (route === '/p2') project.write('.runner/.stop', '');
+      return audits(spawn);
+    }),
+  );
   await project.run();
   project.write('.runner/events.jsonl', project.read('.runner/events.jsonl').split('\n').with(line, '{"ty').join('\n'));
   expect([(await project.run()).code, project.tried, project.summary.routesPassed]).toEqual([0, numbered(4), 4]);
@@ -129,7 +132,7 @@ test('a sweep whose state folder is deleted halts at once', async () => {
 });
 
 test('shards with other settings, or a damaged plan, are not merged', async () => {
-  await using project = await puppetProject({ routes });
+  await using project = inProcess(await puppetProject({ routes }));
   const shard = async (folder, index, config) => {
     project.configure({ routes, ...config });
     await project.run('--shard', `${index}/2`);
@@ -154,7 +157,9 @@ test('shards with other settings, or a damaged plan, are not merged', async () =
 
 test("a page's message is no command to CI", async () => {
   const errors = ['::add-mask::shop', '##[error]Fake'];
-  await using project = await puppetProject({ routes: { main: ['/a'] } }, (spawn) => audits(spawn, { errors }));
+  await using project = inProcess(
+    await puppetProject({ routes: { main: ['/a'] } }, (spawn) => audits(spawn, { errors })),
+  );
   const outputs = [await project.run(), await project.run('report', '--format', 'json')].map(({ output }) => output);
   expect(outputs.join('\n')).not.toMatch(/^\s*::|##\[/m);
   expect(JSON.parse(outputs[1]).results['/a'].errors).toEqual(errors);

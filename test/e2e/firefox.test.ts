@@ -1,5 +1,6 @@
 // The installed Firefox, beside Chrome.
 import { afterAll, beforeAll, describe, expect, test } from 'bun:test';
+import { SnapshotStore } from '../../src/state/snapshots.ts';
 import { html, serveApp } from '../rig/app.ts';
 import { HAS_FIREFOX, QUICKEST_CHROME } from '../rig/browsers.ts';
 import { act, call, refOf } from '../rig/claude/flow-models.ts';
@@ -101,8 +102,13 @@ describe.skipIf(!HAS_FIREFOX)('a sweep in both browsers', () => {
   test('one id dismisses a fault in both, and sweeps it again in both', async () => {
     const [[id]] = idsOf('/unparsed');
     expect((await project.run('dismiss', id, '--reason', 'An old widget')).code).toBe(0);
-    expect((await project.run('--finding', id)).code).toBe(0);
-    expect([project.summary.partial.jobs, project.summary.results['/unparsed'].known]).toEqual([2, true]);
+    const { results } = JSON.parse((await project.run('report', '--format', 'json')).stdout);
+    expect(results['/unparsed'].known).toBe(true);
+    const { stdout } = await project.run('--finding', id, '--dry-run');
+    expect(stdout.trim().split('\n')).toEqual([
+      expect.stringMatching(/\/unparsed .*chrom/i),
+      expect.stringMatching(/\/unparsed .*firefox/),
+    ]);
   });
 });
 
@@ -160,23 +166,34 @@ describe.skipIf(!HAS_FIREFOX)('Firefox', () => {
     expect(project.shop.changes.filter((change) => change.startsWith('remove'))).toHaveLength(1);
   });
 
-  test('it says what it cannot do, is started again when it dies, and ends with a runner that is killed', async () => {
+  test('it says what it cannot do, is started again when it dies, looks again for a lost part, and ends with a runner that is killed', async () => {
     await using project = new Project();
     const firefox = () => project.processes().find(({ command }) => command.includes('--remote-debugging-port'));
+    const FORM = '<form aria-label="Invite"><label>Email <input></label><button>Send</button></form>';
+    const hitsOf = (path) => app.hits.filter((hit) => hit === path).length;
     await using app = serveApp({
       '/': '<h1>Shop</h1><button>Buy</button>',
       '/crash'() {
         app.pages['/crash'] = '<h1>Shop</h1>';
         process.kill(firefox().pid, 'SIGKILL');
       },
+      '/variants': () => `<h1>Join</h1>${hitsOf('/variants') === 2 ? FORM : ''}`,
+      // A second look would repeat the write.
+      '/writes': `<h1>Join</h1><script>fetch('/drafts', { method: 'POST' })</script>`,
+      '/drafts': 'Saved',
       '/never': () => new Promise(() => {}),
     });
     project.configure({
       ...{ appUrl: app.url, driver: 'direct', browsers: ['firefox'], devices: ['iPhone 15'], workers: 1 },
       extensionDir: scaffoldWith(project.path('extension'), { source: "chrome.storage.local.get('tests');" }),
-      pageChecks: { controls: true },
-      routes: { main: ['/', '/crash', '/never'] },
+      pageChecks: { controls: true, looksBroken: false },
+      routes: { main: ['/', '/crash', '/variants', '/writes', '/never'] },
     });
+    const snapshots = new SnapshotStore(project.path('.runner/snapshots'));
+    for (const name of ['/variants', '/writes']) {
+      const job = { subject: { name }, browser: 'firefox', device: 'iPhone 15' };
+      snapshots.of(job).knownParts = [{ kind: 'form', name: 'Invite' }];
+    }
     const running = project.start();
     await until(() => app.hits.includes('/never'));
     const { stderr: start } = await running.kill();
@@ -185,7 +202,9 @@ describe.skipIf(!HAS_FIREFOX)('Firefox', () => {
     expect(start).toContain('The audit extension does not run in Firefox, as it uses chrome.storage.');
     expect(start).toContain('neither its touch input');
     const results = project.events('job-finished').map(({ result }) => result);
-    expect(results.map(({ status }) => status)).toEqual(['passed', 'passed']);
+    expect(results.map(({ status }) => status)).toEqual(['passed', 'passed', 'passed', 'failed']);
+    expect(results[3].failures.map(({ message }) => message)).toEqual(['The form "Invite" is gone']);
+    expect([hitsOf('/variants'), hitsOf('/drafts')]).toEqual([2, 1]);
     expect(results[0].note).toMatch(/The audit extension does not run.*No control was pressed/);
     expect(project.events('incident-ended')).toMatchObject([{ detail: 'Firefox was started again.' }]);
     await until(() => project.processes().length === 0);

@@ -8,6 +8,7 @@ import { compose } from '../../src/notify/message.ts';
 import { fromSummaryJson } from '../../src/results/summary-json.ts';
 import { numbered, serveApp } from '../rig/app.ts';
 import { QUICKEST_CHROME } from '../rig/browsers.ts';
+import { inProcess } from '../rig/in-process.ts';
 import { Project, ROOT, until } from '../rig/project.ts';
 
 const browser = await launchChrome({ executable: QUICKEST_CHROME, headless: true });
@@ -50,7 +51,7 @@ test('the gallery puts what is urgent first, and a warning shows everywhere with
     '/cart': '<h1>Cart</h1><script>throw new Error("No total")</script>',
   });
   const config = { appUrl: app.url, driver: 'direct', routes: { main: ['/fine', '/moved', '/team', '/cart'] } };
-  await using project = new Project(config);
+  await using project = inProcess(new Project(config));
   await project.run();
   await project.run();
   button = '';
@@ -86,10 +87,12 @@ test('the gallery puts what is urgent first, and a warning shows everywhere with
 test('a changed screenshot shows beside the approved one, and the dashboard approves it', async () => {
   let price = 10;
   await using app = serveApp({ '/': 'Up', '/shop': () => `<h1>Shop</h1><h2>${'Tea '.repeat(price)}</h2>` });
-  await using project = new Project({
-    ...{ appUrl: app.url, driver: 'direct', routes: { main: ['/shop'] } },
-    ...{ pageChecks: { visual: true, outline: false }, snapshotDir: 'committed' },
-  });
+  await using project = inProcess(
+    new Project({
+      ...{ appUrl: app.url, driver: 'direct', routes: { main: ['/shop'] } },
+      ...{ pageChecks: { visual: true, outline: false }, snapshotDir: 'committed' },
+    }),
+  );
   await project.run();
   const [url] = await project.start(['dashboard', '--port', '0']).says(/http:\S+/);
   await using page = await open(url);
@@ -136,7 +139,7 @@ test('a thumbnail leaves the tab on its device, merged shards keep theirs, and e
   });
   const devices = ['desktop', 'iPhone 15'];
   const routes = { main: ['/a', '/b', '/c'] };
-  await using project = new Project({ appUrl: app.url, driver: 'direct', workers: 1, devices, routes });
+  await using project = inProcess(new Project({ appUrl: app.url, driver: 'direct', workers: 1, devices, routes }));
   for (const index of [1, 2]) {
     await project.run('--shard', `${index}/2`);
     renameSync(project.path('.runner'), project.path(`shard-${index}`));
@@ -154,7 +157,7 @@ test('a thumbnail leaves the tab on its device, merged shards keep theirs, and e
 
 test('thumbnails that do not fit crowd out no evidence, and the report says that they are left out', async () => {
   await using app = serveApp();
-  await using project = new Project({ appUrl: app.url, driver: 'direct', routes: { main: numbered(900) } });
+  await using project = inProcess(new Project({ appUrl: app.url, driver: 'direct', routes: { main: numbered(900) } }));
   await project.start([], { command: [process.execPath, `${ROOT}/test/bench/instant-sweep.ts`] }).done;
   await project.run('report');
   rmSync(project.path('.runner/artifacts'), { recursive: true });

@@ -1,10 +1,12 @@
 // A route's verdict does not depend on the routes before it, or beside it.
 import { expect, test } from 'bun:test';
 import { account, html, LOGIN_FORM, numbered, redirect, serveApp, serveGuardedApp } from '../rig/app.ts';
+import { inProcess } from '../rig/in-process.ts';
 import { messyApp, resultsOf } from '../rig/messy-app.ts';
 import { Project } from '../rig/project.ts';
 
-const direct = (app, config) => new Project({ appUrl: app.url, driver: 'direct', workers: 1, settle: 50, ...config });
+const direct = (app, config) =>
+  inProcess(new Project({ appUrl: app.url, driver: 'direct', workers: 1, settle: 50, ...config }));
 const page = (script) => `<h1>Shop</h1><script>${script}</script>`;
 const script = (source) => () => new Response(source, { headers: { 'content-type': 'text/javascript' } });
 

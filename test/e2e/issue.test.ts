@@ -1,12 +1,13 @@
 import { expect, test } from 'bun:test';
 import { serveApp } from '../rig/app.ts';
 import { serveGitHub } from '../rig/github/server.ts';
+import { inProcess } from '../rig/in-process.ts';
 import { Project } from '../rig/project.ts';
 
 test('a finding is filed once, with its steps, and pings nobody', async () => {
   await using app = serveApp({ '/cart': '<h1>Cart</h1><script>throw new Error("Ask @octocat, fixes #12")</script>' });
   await using github = serveGitHub();
-  await using project = new Project({ appUrl: app.url, driver: 'direct', routes: { shop: ['/cart'] } });
+  await using project = inProcess(new Project({ appUrl: app.url, driver: 'direct', routes: { shop: ['/cart'] } }));
   const issue = (ids, env = github.env) => project.start(['issue', ...ids], { env }).done;
   await project.run();
   const [{ id }] = project.summary.findings;

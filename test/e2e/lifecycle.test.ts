@@ -4,6 +4,7 @@ import { hostname } from 'node:os';
 import * as fc from 'fast-check';
 import { numbered } from '../rig/app.ts';
 import { audits } from '../rig/claude/puppet.ts';
+import { inProcess } from '../rig/in-process.ts';
 import { Project, ROOT, until } from '../rig/project.ts';
 import { puppetProject } from '../rig/puppet-project.ts';
 
@@ -49,7 +50,7 @@ test('a sweep leaves its results in the state folder, and the next start begins 
 
 test('stop finishes the route in flight; the resume follows the changed config', async () => {
   const { play, letGo } = holdingB();
-  await using project = await puppetProject({ routes }, play);
+  await using project = inProcess(await puppetProject({ routes }, play));
   const running = project.start();
   await until(async () => (await statusOf(project)).currentRoutes?.[0] === '/b');
   expect(await project.run()).toMatchObject({ code: 2, stderr: expect.stringContaining('is already running') });
@@ -72,7 +73,7 @@ test('stop finishes the route in flight; the resume follows the changed config',
 
 test('pause holds the sweep until resume', async () => {
   const { play, letGo } = holdingB();
-  await using project = await puppetProject({ routes }, play);
+  await using project = inProcess(await puppetProject({ routes }, play));
   const running = project.start();
   await until(() => project.tried.includes('/b'));
   await project.run('pause');
@@ -90,11 +91,13 @@ test.each([
   ['SIGKILL', 137],
 ])('%s abandons the route in flight, and the next start repeats only that one', async (signal, code) => {
   const hanging = Promise.withResolvers();
-  await using project = await puppetProject({ routes }, async (spawn, route, before) => {
-    if (route !== '/b' || before > 0) return audits(spawn);
-    hanging.resolve(await spawn.grandchild({ detached: true }));
-    await spawn.hang();
-  });
+  await using project = inProcess(
+    await puppetProject({ routes }, async (spawn, route, before) => {
+      if (route !== '/b' || before > 0) return audits(spawn);
+      hanging.resolve(await spawn.grandchild({ detached: true }));
+      await spawn.hang();
+    }),
+  );
   const running = project.start();
   await hanging.promise;
   expect((await running.kill(signal)).code).toBe(code);
@@ -116,8 +119,10 @@ test('a closed pipe loses nothing', async () => {
 test('after kill -9 at 12 seeded moments the results are those of an unbroken sweep, and no finished route ran twice', async () => {
   const many = numbered(28);
   const isBad = (route) => route.endsWith('3');
-  await using project = await puppetProject({ routes: { main: many } }, (spawn, route) =>
-    audits(spawn, { errors: isBad(route) ? ['broken'] : [] }),
+  await using project = inProcess(
+    await puppetProject({ routes: { main: many } }, (spawn, route) =>
+      audits(spawn, { errors: isBad(route) ? ['broken'] : [] }),
+    ),
   );
   const moments = await fc.sample(fc.record({ afterSpawn: fc.boolean(), wait: fc.integer({ min: 0, max: 120 }) }), {
     seed: 7,
@@ -143,7 +148,7 @@ test('after kill -9 at 12 seeded moments the results are those of an unbroken sw
 
 test('a torn journal line and an empty progress.json cost nothing', async () => {
   const { play } = holdingB();
-  await using project = await puppetProject({ routes }, play);
+  await using project = inProcess(await puppetProject({ routes }, play));
   const running = project.start();
   await until(() => project.tried.includes('/b'));
   await running.kill();
@@ -186,7 +191,7 @@ test('of several runners that find a stale lock, exactly one takes it; the progr
 });
 
 test('--dry-run lists the URLs and touches nothing; reset keeps saved logins', async () => {
-  await using project = await puppetProject({ routes });
+  await using project = inProcess(await puppetProject({ routes }));
   expect((await project.run('--dry-run', '--url', 'http://127.0.0.1:9/shop')).stdout).toContain(
     'http://127.0.0.1:9/shop/b',
   );

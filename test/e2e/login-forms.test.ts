@@ -2,6 +2,7 @@
 import { expect, test } from 'bun:test';
 import { account, html, LOGIN_FORM, redirect, serveApp } from '../rig/app.ts';
 import { click, flowProject, sees } from '../rig/flow-project.ts';
+import { inProcess } from '../rig/in-process.ts';
 import { Project } from '../rig/project.ts';
 import { browsersFor } from '../rig/visits.ts';
 
@@ -36,7 +37,9 @@ function serveLogin({
 async function sweep(shape) {
   await using app = serveLogin(shape);
   const routes = { main: ['/a', '/b', '/c'] };
-  await using project = new Project({ ...app.config, driver: 'direct', workers: 1, maxAuthRetries: 4, routes });
+  await using project = inProcess(
+    new Project({ ...app.config, driver: 'direct', workers: 1, maxAuthRetries: 4, routes }),
+  );
   const { code } = await project.run();
   return { code, posts: app.posts, sawAll: app.signedIn.isSupersetOf(new Set(routes.main)), summary: project.summary };
 }
@@ -131,20 +134,22 @@ test("a page's own frames count for cards, for being signed out, and for the che
     '/blank': framed('/nothing'),
     '/nothing': '',
   });
-  await using project = new Project({
-    ...{ appUrl: app.url, driver: 'direct', settle: 0, workers: 3, retries: 0 },
-    auth: { authPaths: ['/pick'], accountMap: { admin: 'ADMIN' }, signedOutSelector: '#expired' },
-    routes: {
-      admin: ['/guarded'],
-      main: [
-        { path: '/shows', expectText: 'Oops' },
-        { path: '/rejects', rejectText: 'Oops' },
-        { path: '/hides', rejectText: 'Oops' },
-        '/blank',
-        '/expired',
-      ],
-    },
-  });
+  await using project = inProcess(
+    new Project({
+      ...{ appUrl: app.url, driver: 'direct', settle: 0, workers: 3, retries: 0 },
+      auth: { authPaths: ['/pick'], accountMap: { admin: 'ADMIN' }, signedOutSelector: '#expired' },
+      routes: {
+        admin: ['/guarded'],
+        main: [
+          { path: '/shows', expectText: 'Oops' },
+          { path: '/rejects', rejectText: 'Oops' },
+          { path: '/hides', rejectText: 'Oops' },
+          '/blank',
+          '/expired',
+        ],
+      },
+    }),
+  );
   await project.run();
   expect(project.verdicts).toEqual({
     ...{ '/guarded': 'passed', '/shows': 'passed', '/hides': 'passed' },
@@ -162,10 +167,12 @@ test('a flow fills in fields so that a button that waits for keyup or blur is en
     click(`Send ${event}`),
     sees(`Sent by ${event}`),
   ]);
-  await using project = flowProject({
-    pages: { '/form': page.join('') },
-    flows: { send: [{ goto: '/form' }, ...steps] },
-  });
+  await using project = inProcess(
+    flowProject({
+      pages: { '/form': page.join('') },
+      flows: { send: [{ goto: '/form' }, ...steps] },
+    }),
+  );
   await project.run();
   expect(project.flowVerdicts()).toEqual({ send: 'passed' });
 });

@@ -3,12 +3,13 @@
 import { expect, test } from 'bun:test';
 import { BROKEN, framed } from '../checks/pages.ts';
 import { html, redirect, serveApp } from '../rig/app.ts';
+import { inProcess } from '../rig/in-process.ts';
 import { Project } from '../rig/project.ts';
 
 /** Sweeps the routes, and gives each one's messages. */
 async function sweep(pages, main, config = {}) {
   await using app = serveApp({ '/': framed('<h1>Welcome</h1>'), ...pages });
-  await using project = new Project({ appUrl: app.url, driver: 'direct', routes: { main }, ...config });
+  await using project = inProcess(new Project({ appUrl: app.url, driver: 'direct', routes: { main }, ...config }));
   await project.run();
   const { results } = project.summary;
   return Object.fromEntries(
@@ -109,6 +110,8 @@ test('a page that stays broken fails, and one that is only slow passes', async (
   const results = await sweep(
     pages,
     cases.map(([route]) => route),
+    // Most of these pages only make the runner wait.
+    { workers: 4 },
   );
   expect(results).toEqual(Object.fromEntries(cases.map(([{ path }, , verdict]) => [path, verdict])));
 });

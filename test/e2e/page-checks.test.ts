@@ -1,5 +1,6 @@
 import { expect, test } from 'bun:test';
 import { html, numbered, serveApp } from '../rig/app.ts';
+import { inProcess } from '../rig/in-process.ts';
 import { Project } from '../rig/project.ts';
 
 const page = (script) => `<h1>Shop</h1><script>${script}</script>`;
@@ -79,13 +80,15 @@ test("accessibility is checked on request, in the app's own frames too", async (
     '/parts/fine': fragment('<p>Sales are up.</p>'),
     '/parts/chart': fragment(pixel),
   });
-  await using project = new Project({
-    appUrl: app.url,
-    driver: 'direct',
-    chrome: { args: ['--host-resolver-rules=MAP *.test 127.0.0.1'] },
-    pageChecks: { accessibility: true },
-    routes: { main: Object.keys(app.pages).filter((path) => !path.startsWith('/parts')) },
-  });
+  await using project = inProcess(
+    new Project({
+      appUrl: app.url,
+      driver: 'direct',
+      chrome: { args: ['--host-resolver-rules=MAP *.test 127.0.0.1'] },
+      pageChecks: { accessibility: true },
+      routes: { main: Object.keys(app.pages).filter((path) => !path.startsWith('/parts')) },
+    }),
+  );
 
   await project.run();
   const results = Object.entries(project.summary.results).map(([route, { errors, status }]) => [
@@ -109,12 +112,14 @@ test('a network failure is tried again and marked flaky; a script error is not t
     '/broken': page('nope()'),
     '/api': () => (calls++ === 0 ? fails() : new Response('ok')),
   });
-  await using project = new Project({
-    appUrl: app.url,
-    driver: 'direct',
-    retries: 2,
-    routes: { main: ['/wobbly', '/broken'] },
-  });
+  await using project = inProcess(
+    new Project({
+      appUrl: app.url,
+      driver: 'direct',
+      retries: 2,
+      routes: { main: ['/wobbly', '/broken'] },
+    }),
+  );
 
   await project.run();
   expect(project.summary.results).toMatchObject({
@@ -134,7 +139,7 @@ test('the matrix shows where a verdict differs, and the parallel strategy sweeps
     devices: ['desktop', 'iPhone 15', { width: 800, height: 600 }],
     routes: { main: ['/menu', '/a'] },
   };
-  await using project = new Project(config);
+  await using project = inProcess(new Project(config));
 
   const { stdout } = await project.run();
   expect(project.summary.results['/menu'].runs.map(({ device, status }) => `${device} ${status}`)).toEqual([
@@ -170,13 +175,15 @@ test('headers reach the app alone, and a slow route holds up no other', async ()
         : html('No', { status: 401 });
     },
   });
-  await using project = new Project({
-    appUrl: app.url,
-    driver: 'direct',
-    workers: 2,
-    headers: { 'X-Preview': 'preview-key' },
-    routes: { main: ['/slow', ...numbered(6)] },
-  });
+  await using project = inProcess(
+    new Project({
+      appUrl: app.url,
+      driver: 'direct',
+      workers: 2,
+      headers: { 'X-Preview': 'preview-key' },
+      routes: { main: ['/slow', ...numbered(6)] },
+    }),
+  );
 
   expect((await project.run()).code).toBe(0);
   expect(new Set(heard)).toEqual(new Set([null]));

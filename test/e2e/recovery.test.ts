@@ -4,7 +4,7 @@ import { expect, test } from 'bun:test';
 import { findBrowser } from '../../src/browser/engines/find-browser.ts';
 import { devServerApp, html, numbered, serveApp } from '../rig/app.ts';
 import { audits, events } from '../rig/claude/puppet.ts';
-import { inProcessProject } from '../rig/in-process.ts';
+import { inProcess, inProcessProject } from '../rig/in-process.ts';
 import { certificate } from '../rig/mail.ts';
 import { Project, until } from '../rig/project.ts';
 import { puppetProject } from '../rig/puppet-project.ts';
@@ -68,7 +68,7 @@ test('a proxy that answers 503 for a while is an outage, and one route that alwa
 });
 
 test('a self-signed certificate is named, and one setting covers the sweep and discovery', async () => {
-  await using project = new Project();
+  await using project = inProcess(new Project());
   await using app = serveApp(
     { '/sitemap.xml': () => new Response('https://shop.test/listed'), '*': '<h1>A shop with a certificate</h1>' },
     { tls: certificate(project.dir) },

@@ -6,6 +6,7 @@ import { launchChrome } from '../../src/browser/engines/launch-chrome.ts';
 import { numbered, serveApp } from '../rig/app.ts';
 import { QUICKEST_CHROME } from '../rig/browsers.ts';
 import { audits, events } from '../rig/claude/puppet.ts';
+import { inProcess } from '../rig/in-process.ts';
 import { Project, until } from '../rig/project.ts';
 import { puppetProject } from '../rig/puppet-project.ts';
 
@@ -28,10 +29,12 @@ async function violationsOn(page) {
 }
 
 test('the report shows any message as text, filters by keyboard, and is clean under axe', async () => {
-  await using project = await puppetProject(
-    { appName: '<i>Shop</i>', routes: { main: ['/orders', '/cart', '/team', '/crash'] } },
-    (spawn, route) =>
-      route === '/crash' ? spawn.exit(1) : audits(spawn, { errors: route === '/cart' ? [NASTY] : [] }),
+  await using project = inProcess(
+    await puppetProject(
+      { appName: '<i>Shop</i>', routes: { main: ['/orders', '/cart', '/team', '/crash'] } },
+      (spawn, route) =>
+        route === '/crash' ? spawn.exit(1) : audits(spawn, { errors: route === '/cart' ? [NASTY] : [] }),
+    ),
   );
   await project.run();
   const { stdout } = await project.run();
@@ -83,11 +86,13 @@ test('the report shows any message as text, filters by keyboard, and is clean un
 
 test('the dashboard follows a sweep, and pauses, guides and stops it', async () => {
   const gates = { '/a': Promise.withResolvers(), '/b': Promise.withResolvers() };
-  await using project = await puppetProject({ routes: { main: ['/a', '/b', '/c'] } }, async (spawn, route) => {
-    await spawn.print(events.text(`Opening ${route} now`));
-    await gates[route]?.promise;
-    await audits(spawn);
-  });
+  await using project = inProcess(
+    await puppetProject({ routes: { main: ['/a', '/b', '/c'] } }, async (spawn, route) => {
+      await spawn.print(events.text(`Opening ${route} now`));
+      await gates[route]?.promise;
+      await audits(spawn);
+    }),
+  );
   const [url] = await project.start(['dashboard', '--port', '0']).says(/http:\S+/);
   await using page = await open(url);
   await page.getByText('No sweep yet').waitFor();
@@ -120,7 +125,7 @@ test('the dashboard follows a sweep, and pauses, guides and stops it', async () 
 });
 
 test('the dashboard obeys no other page, and serves nothing but results', async () => {
-  await using project = new Project({ appUrl: 'localhost:9', routes: { main: ['/'] } });
+  await using project = inProcess(new Project({ appUrl: 'localhost:9', routes: { main: ['/'] } }));
   project.write('.runner/logins/admin.json', '{}');
   const [url] = await project.start(['dashboard', '--port', '0']).says(/http:\S+/);
   const { port, origin } = new URL(url);
@@ -153,7 +158,7 @@ test('a half-swept matrix reads the same everywhere, in an older browser, by sea
     },
   });
   const config = { appUrl: app.url, driver: 'direct', workers: 1, routes: { main: ['/a', '/cart', '/b'] } };
-  await using project = new Project(config);
+  await using project = inProcess(new Project(config));
   await project.run();
   project.configure({ ...config, devices: ['desktop', 'iPhone 15'] });
   await project.run();

@@ -1,20 +1,23 @@
 import { expect, test } from 'bun:test';
 import { statSync } from 'node:fs';
 import { account, html, numbered, redirect, serveApp, serveGuardedApp } from '../rig/app.ts';
+import { inProcess } from '../rig/in-process.ts';
 import { startMailbox } from '../rig/mail.ts';
 import { Project } from '../rig/project.ts';
 
 const direct = { driver: 'direct', settle: 50, workers: 4 };
 
-test.concurrent('each role signs in once, shares no cookie, and signs in again when its session ends', async () => {
+test('each role signs in once, shares no cookie, and signs in again when its session ends', async () => {
   await using app = serveGuardedApp({ '*': () => void (app.seen.length === 6 && app.sessions.clear()) });
   const logins = { admin: account('ada'), more: account('ada'), viewer: account('vic') };
-  await using project = new Project({
-    ...direct,
-    appUrl: app.url,
-    auth: { logins },
-    routes: { admin: numbered(10, '/a'), more: ['/a-more'], viewer: numbered(4, '/v') },
-  });
+  await using project = inProcess(
+    new Project({
+      ...direct,
+      appUrl: app.url,
+      auth: { logins },
+      routes: { admin: numbered(10, '/a'), more: ['/a-more'], viewer: numbered(4, '/v') },
+    }),
+  );
 
   expect((await project.run()).code).toBe(0);
   expect(app.logins).toEqual(['ada', 'ada', 'vic']);
@@ -22,10 +25,12 @@ test.concurrent('each role signs in once, shares no cookie, and signs in again w
   expect(project.summary.incidents).toMatchObject([{ cause: 'signed-out', repaired: true }]);
 });
 
-test.concurrent('the card ADMIN is not the card SUPER ADMIN', async () => {
+test('the card ADMIN is not the card SUPER ADMIN', async () => {
   await using app = serveGuardedApp({}, { entrance: '/pick' });
   const auth = { authPaths: ['/pick'], accountMap: { admin: 'ADMIN', root: 'SUPER ADMIN' } };
-  await using project = new Project({ ...direct, appUrl: app.url, auth, routes: { admin: ['/a'], root: ['/r'] } });
+  await using project = inProcess(
+    new Project({ ...direct, appUrl: app.url, auth, routes: { admin: ['/a'], root: ['/r'] } }),
+  );
   expect((await project.run()).code).toBe(0);
   expect(new Set(app.seen.filter((visit) => !/ \/(no-such-page.*)?$/.test(visit)))).toEqual(
     new Set(['ADMIN /a', 'SUPER ADMIN /r']),
@@ -50,7 +55,7 @@ test.concurrent('a wrong password is tried once; its routes stay pending, mail g
   expect(mailbox.mails.map(({ text }) => text).join()).toContain('Auth expired for ada');
 });
 
-test.concurrent('a sign-in in two steps on a single page, with the session in localStorage', async () => {
+test('a sign-in in two steps on a single page, with the session in localStorage', async () => {
   await using app = serveApp({
     '*': `<main></main><script>
       const main = document.querySelector('main');
@@ -61,25 +66,29 @@ test.concurrent('a sign-in in two steps on a single page, with the session in lo
         ask('<input type="email">', (user) => ask('<input type="password">', (pass) => { if (pass === user + '-s3cret') { localStorage.user = user; location = '/' } })) }
     </script>`,
   });
-  await using project = new Project({
-    ...direct,
-    appUrl: app.url,
-    auth: { authPaths: ['/login'], logins: { main: account('ada@shop.test') } },
-    routes: { main: numbered(5) },
-  });
+  await using project = inProcess(
+    new Project({
+      ...direct,
+      appUrl: app.url,
+      auth: { authPaths: ['/login'], logins: { main: account('ada@shop.test') } },
+      routes: { main: numbered(5) },
+    }),
+  );
   expect((await project.run()).code).toBe(0);
 });
 
-test.concurrent("Playwright's storage state signs a role in; once it has run out, the remedy is login", async () => {
+test("Playwright's storage state signs a role in; once it has run out, the remedy is login", async () => {
   await using app = serveGuardedApp();
   app.sessions.set('kept', 'ada');
-  await using project = new Project({
-    ...direct,
-    appUrl: app.url,
-    maxAuthRetries: 2,
-    auth: { storageState: { admin: 'ada.json' } },
-    routes: { admin: numbered(3) },
-  });
+  await using project = inProcess(
+    new Project({
+      ...direct,
+      appUrl: app.url,
+      maxAuthRetries: 2,
+      auth: { storageState: { admin: 'ada.json' } },
+      routes: { admin: numbered(3) },
+    }),
+  );
   project.write(
     'ada.json',
     JSON.stringify({

@@ -1,9 +1,8 @@
 // What counts as a loss is tested on stored page models, in test/checks/outline.test.ts.
 import { expect, test } from 'bun:test';
 import { readdirSync } from 'node:fs';
-import { fileName } from '../../src/state/snapshots.ts';
 import { html, serveApp } from '../rig/app.ts';
-import { HAS_FIREFOX } from '../rig/browsers.ts';
+import { inProcess } from '../rig/in-process.ts';
 import { Project } from '../rig/project.ts';
 
 const table = (rows) =>
@@ -31,11 +30,12 @@ test('a part that two sweeps saw is reported by name when it is gone, until that
     '/news': () => framed(`<h1>News of ${site.day}</h1>${cards(site.posts)}`),
     '/warns': () => `<h1>Team</h1>${site.form}`,
     '/throws': () => (site.form ? '<h1>Debug</h1><button>Dump</button><script>nope()</script>' : '<h1>Debug</h1>'),
-    // Once the test of variants is on, only every third new visitor gets the form.
+    // Once the test of variants is on, only every third new visitor gets the form. It has a name of its own,
+    // since a loss that another route has already confirmed gets only one more look.
     '/variants'({ headers }) {
       const variant =
         /variant=(\w)/.exec(headers.get('cookie'))?.[1] ?? (site.form || ++visits.count % 3 === 0 ? 'a' : 'b');
-      const page = `<h1>Join</h1>${variant === 'a' ? FORM : ''}<script>fetch('/drafts', { method: 'POST' })</script>`;
+      const page = `<h1>Join</h1>${variant === 'a' ? FORM.replace('Invite', 'Trial') : ''}<script>fetch('/drafts', { method: 'POST' })</script>`;
       return html(page, { headers: { 'set-cookie': `variant=${variant}; HttpOnly` } });
     },
     // The app goes down just after the form is lost, and its error page has a form like it.
@@ -53,7 +53,9 @@ test('a part that two sweeps saw is reported by name when it is gone, until that
     '/goes-down',
     '/tasks/7/toggle',
   ];
-  await using project = new Project({ appUrl: app.url, driver: 'direct', routes: { main }, snapshotDir: 'committed' });
+  await using project = inProcess(
+    new Project({ appUrl: app.url, driver: 'direct', routes: { main }, snapshotDir: 'committed' }),
+  );
   await project.run();
   await project.run();
   const files = () =>
@@ -103,42 +105,10 @@ test('a part that two sweeps saw is reported by name when it is gone, until that
   expect((await project.run('approve', '/nowhere')).code).toBe(2);
 });
 
-test.skipIf(!HAS_FIREFOX)('Firefox looks again for a lost part, unless the page writes as it loads', async () => {
-  let visits = 0;
-  await using app = serveApp({
-    '/': 'Up',
-    '/variants': () => `<h1>Join</h1>${++visits === 2 ? FORM : ''}`,
-    '/writes': `<h1>Join</h1><script>fetch('/drafts', { method: 'POST' })</script>`,
-    '/drafts': 'Saved',
-  });
-  const main = ['/variants', '/writes'];
-  await using project = new Project({
-    appUrl: app.url,
-    driver: 'direct',
-    browsers: ['firefox'],
-    workers: 1,
-    routes: { main },
-    pageChecks: { looksBroken: false },
-  });
-  const outline = JSON.stringify({ version: 1, parts: [{ kind: 'form', name: 'Invite' }] });
-  for (const route of main)
-    await Bun.write(
-      project.path(`.runner/snapshots/no-role/firefox-desktop/${fileName(route.slice(1), route)}.json`),
-      outline,
-    );
-  await project.run();
-  expect(findingsOf(project)).toEqual(['The form "Invite" is gone: /writes']);
-  expect([project.verdicts['/variants'], visits, app.hits.filter((path) => path === '/drafts').length]).toEqual([
-    'passed',
-    2,
-    1,
-  ]);
-});
-
 test('a screenshot is compared once it is approved', async () => {
   const site = { name: 'Bo', grey: '#e5e7eb' };
   const scrolling = (last, title = 'Team') =>
-    `<body style="margin: 0"><main style="height: 100vh; overflow: auto"><h1>${title}</h1><div style="height: 1500px"></div><p>${last}</p></main>`;
+    `<body style="margin: 0"><main style="height: 100vh; overflow: auto"><h1>${title}</h1><div style="height: 500px"></div><p>${last}</p></main>`;
   await using app = serveApp({
     '/': 'Up',
     '/steady': () =>
@@ -153,9 +123,11 @@ test('a screenshot is compared once it is approved', async () => {
   });
   const main = Object.keys(app.pages).slice(1);
   const pageChecks = { visual: { mask: ['#clock'], fullPage: true }, outline: false };
-  const config = { appUrl: app.url, driver: 'direct', pageChecks, routes: { main } };
+  // Encoding and comparing pictures costs CPU for each pixel.
+  const devices = [{ width: 400, height: 300 }];
+  const config = { appUrl: app.url, driver: 'direct', devices, pageChecks, routes: { main } };
   const atFirst = main.map((path) => (path.startsWith('/first') ? { path, pageChecks: { visual: true } } : path));
-  await using project = new Project({ ...config, routes: { main: atFirst } });
+  await using project = inProcess(new Project({ ...config, routes: { main: atFirst } }));
   expect((await project.run()).code).toBe(0);
   expect(findingsOf(project)).toEqual([expect.stringMatching(`no approved screenshot.*: ${main}$`)]);
   const passesWithoutPictures = project.summary.testsPassed;

@@ -66,7 +66,7 @@ function enterProject(project: Project, borrowed: DisposableStack) {
     .use(spyOn(Bun, 'which'))
     .mockImplementation((name, options) => which(name, { PATH: project.env.PATH, ...options }));
   // The test may have rewritten the config since the last command.
-  delete require.cache[project.path('runner.config.ts')];
+  for (const file of Object.keys(require.cache)) if (file.startsWith(project.dir)) delete require.cache[file];
 }
 
 function switchTo({ dir, env }) {
@@ -77,12 +77,14 @@ function switchTo({ dir, env }) {
 
 function captureOutput(borrowed: DisposableStack) {
   const said = { stdout: '', stderr: '' };
-  for (const name of ['stdout', 'stderr']) {
-    const stream = process[name];
+  // In a terminal, a command would ask questions and use colours.
+  for (const stream of [process.stdin, process.stdout, process.stderr]) {
     const { isTTY } = stream;
     stream.isTTY = false;
     borrowed.defer(() => Object.assign(stream, { isTTY }));
-    borrowed.use(spyOn(stream, 'write')).mockImplementation((text) => {
+  }
+  for (const name of ['stdout', 'stderr']) {
+    borrowed.use(spyOn(process[name], 'write')).mockImplementation((text) => {
       said[name] += text;
       return true;
     });

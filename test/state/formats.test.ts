@@ -25,6 +25,7 @@ import { readComparisonData, readHistory, readPastSummary } from '../../src/stat
 import { readSweep } from '../../src/state/journal.ts';
 import { knowledgeText, readKnowledge, screensIn } from '../../src/state/knowledge.ts';
 import { readLastReview } from '../../src/state/last-review.ts';
+import { inProcess } from '../rig/in-process.ts';
 import { Project, ROOT } from '../rig/project.ts';
 import { puppetProject } from '../rig/puppet-project.ts';
 import { serveShop } from './release-1-app.ts';
@@ -53,7 +54,7 @@ function summaryIn(project, state) {
 const withoutKeys = (keys, json) => JSON.parse(json, (key, value) => (keys.includes(key) ? undefined : value));
 
 test('a sweep stored in format 1 resumes, with its results and its history', async () => {
-  await using project = await puppetProject({ routes: { sales: ['/a', '/b'], admin: ['/c', '/d'] } });
+  await using project = inProcess(await puppetProject({ routes: { sales: ['/a', '/b'], admin: ['/c', '/d'] } }));
   const { code, output } = await restore('format-1', project, { appUrl: project.app.url, into: '.runner/' }).run();
 
   expect([code, project.tried]).toEqual([1, ['/c', '/d']]);
@@ -66,7 +67,9 @@ test('a sweep stored in format 1 resumes, with its results and its history', asy
 });
 
 test("a later release's journal is refused, and left as it is", async () => {
-  await using project = restore('format-1', await puppetProject({ routes: { sales: ['/a'] } }), { into: '.runner/' });
+  await using project = restore('format-1', inProcess(await puppetProject({ routes: { sales: ['/a'] } })), {
+    into: '.runner/',
+  });
   const journal = project.read('.runner/events.jsonl').replace('"version":1', '"version":999');
   project.write('.runner/events.jsonl', journal);
   const { code, output } = await project.run();
@@ -78,7 +81,7 @@ test("a later release's journal is refused, and left as it is", async () => {
 test("the first release's config and stopped sweep go on, its dismissals hold, and its program works", async () => {
   await using app = serveShop();
   app.pages['/mended'] = '<h1>Fixed</h1>';
-  await using project = restore('release-1', new Project(), { appUrl: app.url });
+  await using project = restore('release-1', inProcess(new Project()), { appUrl: app.url });
   // The first release put no marker file into a state folder with another name.
   renameSync(project.path('.runner'), project.path('results'));
   project.write('runner.config.ts', project.read('runner.config.ts').replace('workers: 1', "stateDir: 'results'"));
@@ -146,7 +149,7 @@ test("the second release's flows, repair, outlines, picture, dismissals and hist
   await using app = serveNotes();
   Object.assign(app.state, { saveLabel: 'Add', hasSearch: false, broken: ['/reports', '/export', '/help'] });
   const config = { ...NOTES_CONFIG, appUrl: app.url, snapshotDir: 'snapshots' };
-  await using project = restore('release-2', new Project(config), { appUrl: app.url });
+  await using project = restore('release-2', inProcess(new Project(config)), { appUrl: app.url });
 
   expect((await project.run()).output).not.toMatch(/damaged|cannot be read/);
   const { findings, fixedFindings, uncheckedFindings, results, flows } = project.summary;
