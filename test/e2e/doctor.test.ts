@@ -6,6 +6,7 @@ import { stateFolder } from '../../src/state/folder.ts';
 import { account, devServerApp, serveApp, serveGuardedApp } from '../rig/app.ts';
 import { audits, loggedOut } from '../rig/claude/puppet.ts';
 import { scaffoldWith } from '../rig/extensions.ts';
+import { inProcess } from '../rig/in-process.ts';
 import { startMailbox } from '../rig/mail.ts';
 import { Project } from '../rig/project.ts';
 import { puppetProject } from '../rig/puppet-project.ts';
@@ -34,11 +35,11 @@ test.concurrent('it starts the dev server, runs the panel, names routes without 
   expect([mailbox.subjects(), project.has('.runner')]).toEqual([[expect.stringContaining('a test of')], false]);
 });
 
-test.concurrent('a role that cannot sign in, and a missing panel, are faults with remedies', async () => {
+test('a role that cannot sign in, and a missing panel, are faults with remedies', async () => {
   await using app = serveGuardedApp({
     '/a': '<h1>Shop</h1><script>console.error("A failure hides no missing panel")</script>',
   });
-  await using project = new Project();
+  await using project = inProcess(new Project());
   const logins = { admin: account('ada'), viewer: { username: 'vic', password: 'outdated' } };
   const extensionDir = scaffoldWith(project.path('extension'), { routes: { a: '/a' } });
   project.configure({
@@ -60,7 +61,9 @@ test.concurrent('a role that cannot sign in, and a missing panel, are faults wit
 });
 
 test("it estimates claude's cost, and leaves an unfinished sweep alone", async () => {
-  await using project = await puppetProject({ budget: { maxCostUsd: 0.01 }, routes: { main: ['/a', '/b', '/c'] } });
+  await using project = inProcess(
+    await puppetProject({ budget: { maxCostUsd: 0.01 }, routes: { main: ['/a', '/b', '/c'] } }),
+  );
   await project.run();
   const before = project.read('.runner/events.jsonl');
   expect((await project.run('doctor')).stdout).toMatch(/\$0.06 .* past budget.maxCostUsd/);
@@ -85,10 +88,12 @@ test('a claude that is logged out, and a profile picker, are faults', async () =
 const TEXT = '1. Add a note.\n2. Expect: the list shows it.\n';
 const STEPS = 'steps:\n  - goto: /notes\n  - goto: /second\n  - expect: text\n    value: Hello\n';
 
-test.concurrent('with flows and no routes, it signs in as each of their roles and plays no step', async () => {
+test('with flows and no routes, it signs in as each of their roles and plays no step', async () => {
   await using app = serveGuardedApp();
   const logins = { admin: account('ada'), viewer: { username: 'vic', password: 'outdated' }, idle: account('ida') };
-  await using project = new Project({ appUrl: app.url, settle: 50, auth: { logins }, flows: { useClaude: false } });
+  await using project = inProcess(
+    new Project({ appUrl: app.url, settle: 50, auth: { logins }, flows: { useClaude: false } }),
+  );
   for (const [name, as] of Object.entries({ add: 'admin', edit: 'admin', read: 'viewer' }))
     project.write(`flows/${name}.flow.yaml`, `as: ${as}\n${STEPS}`);
   project.write('flows/later.flow.md', `---\nas: idle\ndraft: true\n---\n${TEXT}`);
@@ -100,19 +105,19 @@ test.concurrent('with flows and no routes, it signs in as each of their roles an
   expect([app.logins, app.hits.includes('/second')]).toEqual([['ada', 'vic'], false]);
 });
 
-test.concurrent('a role with routes and flows sends its password once, and the estimate says that it leaves flows out', async () => {
+test('a role with routes and flows sends its password once, and the estimate says that it leaves flows out', async () => {
   await using app = serveGuardedApp();
   const [auth, routes] = [{ logins: { admin: account('ada') } }, { admin: ['/a'] }];
-  await using project = new Project({ driver: 'direct', appUrl: app.url, settle: 50, auth, routes });
+  await using project = inProcess(new Project({ driver: 'direct', appUrl: app.url, settle: 50, auth, routes }));
   project.write('flows/add.flow.yaml', `as: admin\n${STEPS}`);
   const result = await project.run('doctor');
   expect(result.stdout).toMatch(/Estimate .*for the routes\. Add the time of 1 flow.*cost of any that claude records/);
   expect([faultsIn(result), app.logins]).toEqual([[], ['ada']]);
 });
 
-test.concurrent('each mistake in a flow file is one fault, and the routes are still rehearsed', async () => {
+test('each mistake in a flow file is one fault, and the routes are still rehearsed', async () => {
   await using app = serveApp();
-  await using project = new Project({ driver: 'direct', appUrl: app.url, routes: { main: ['/a'] } });
+  await using project = inProcess(new Project({ driver: 'direct', appUrl: app.url, routes: { main: ['/a'] } }));
   project.write('flows/one.flow.md', '# One\n\n1. Add a note.\n');
   project.write('flows/two.flow.yaml', STEPS.replace('goto: /second', 'clik: { text: Go }'));
   const result = await project.run('doctor');
@@ -142,7 +147,7 @@ test('it names every unset secret, and an origin that testData lacks', async () 
 
 test('flows that need recording are a fault only if claude cannot record them, and an API key will do', async () => {
   let authStatus = (spawn) => spawn.print({ loggedIn: true, authMethod: 'api_key' });
-  await using project = await puppetProject({}, audits, { authStatus: (spawn) => authStatus(spawn) });
+  await using project = inProcess(await puppetProject({}, audits, { authStatus: (spawn) => authStatus(spawn) }));
   project.write('flows/new.flow.md', TEXT);
   project.write('flows/old.flow.md', TEXT);
   project.write('flows/old.flow.yaml', `source: abc\n${STEPS}`);

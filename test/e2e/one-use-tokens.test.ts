@@ -1,6 +1,7 @@
 // Sessions whose token changes on each page load.
 import { expect, test } from 'bun:test';
 import { account, html, LOGIN_FORM, numbered, redirect, serveApp } from '../rig/app.ts';
+import { inProcess } from '../rig/in-process.ts';
 import { Project } from '../rig/project.ts';
 
 /**
@@ -56,11 +57,13 @@ function serveTradingApp() {
 }
 
 function projectFor(app, routes, config) {
-  const project = new Project({
-    ...{ appUrl: app.url, driver: 'direct', settle: 0, workers: 3, devServer: false, flows: { useClaude: false } },
-    routes: Object.fromEntries(Object.entries(routes).map(([user, count]) => [user, numbered(count, `/${user}/p`)])),
-    ...config,
-  });
+  const project = inProcess(
+    new Project({
+      ...{ appUrl: app.url, driver: 'direct', settle: 0, workers: 3, devServer: false, flows: { useClaude: false } },
+      routes: Object.fromEntries(Object.entries(routes).map(([user, count]) => [user, numbered(count, `/${user}/p`)])),
+      ...config,
+    }),
+  );
   return project;
 }
 
