@@ -31,7 +31,7 @@ export const CHEAPER_BUN = IS_TEST && {
   BUN_JSC_useConcurrentGC: '0',
 };
 /** Each worker costs a browser context. Two still sweep side by side, and a test that needs more says so. */
-export const FEW_WORKERS = IS_TEST && { workers: 2 };
+const FEW_WORKERS = IS_TEST && { workers: 2 };
 
 /** Waits for a condition, not for a time. */
 export async function until(condition, what = `${condition}`, patience = 60_000) {

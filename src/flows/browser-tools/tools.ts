@@ -38,7 +38,9 @@ export function recordingTools(recorder: FlowRecorder): Tool[] {
       },
       (input) => recorder.finish(input),
     ),
-    tool('give_up', 'Gives up on this flow. No recording is saved.', { reason }, (input) => recorder.giveUp(input.reason)),
+    tool('give_up', 'Gives up on this flow. No recording is saved.', { reason }, (input) =>
+      recorder.giveUp(input.reason),
+    ),
   ].map(survivingNavigation);
 }
 
