@@ -13,7 +13,7 @@ const order = { name: 'order', title: 'Order', as: 'clerk', start: '/orders?q={u
 test('learn writes only what exists and changes no data; a second run sees only the diff, and keeps edits', async () => {
   async function* first() {
     const page = yield* call('open', { route: '/orders', as: 'clerk' });
-    expect(yield* call('press', refOf(page, 'button "Start over"'))).toContain('was blocked');
+    expect(yield* call('press', refOf(page, 'button "Start over"'))).toContain('were blocked');
     expect(yield* call('open', { route: '/logout', as: 'clerk' })).toContain('since it signs out');
     expect(yield* call('open', { route: '/%2eenv' })).toContain('a file that you may not read');
     expect(yield* call('open', { route: '/locked', as: 'clerk' })).toContain('asks this role to sign in');
