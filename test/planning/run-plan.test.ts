@@ -1,5 +1,5 @@
 // When the results of an unfinished sweep are out of date.
-import { expect, test } from 'bun:test';
+import { afterAll, beforeAll, expect, test } from 'bun:test';
 import { rmSync, utimesSync } from 'node:fs';
 import { resolveConfig } from '../../src/config/resolve.ts';
 import { planRun } from '../../src/planning/run-plan.ts';
@@ -8,6 +8,11 @@ import { withGit } from '../rig/git.ts';
 import { Project } from '../rig/project.ts';
 
 const ROUTES = ['/a', '/b', '/c'];
+
+// These rules are for a developer's machine. Under CI, any other commit starts a new sweep.
+const { CI } = process.env;
+beforeAll(() => void delete process.env.CI);
+afterAll(() => void (CI && Object.assign(process.env, { CI })));
 
 function shop({ appUrl = 'http://localhost:3000', hasGit = true, keepsHashes = true } = {}) {
   const project = new Project();
