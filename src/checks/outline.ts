@@ -73,10 +73,15 @@ async function confirmLoss(missing: Part[], known: Part[], context: CheckContext
     gone = gone.filter((part) => goneAgain.includes(part));
   }
 
-  for (const part of gone) memory.confirmedLosses.add(idOf(part));
+  // Outside the shared layout, a part with the same name on another route is a different part.
+  for (const part of gone.filter(isInLayout)) memory.confirmedLosses.add(idOf(part));
   const [varying] = losses(without(missing, gone)).keys();
   if (varying) extras.remarks.push(`The page differs between visits: only some of them show the ${idOf(varying)}.`);
   return gone;
+}
+
+function isInLayout({ kind, within = [] }: Part): boolean {
+  return /^(header|navigation|sidebar|footer)\b/.test(within[0] ?? kind);
 }
 
 async function currentOutline({ reader, redact }: ReadPage, known: Part[]): Promise<Outline> {

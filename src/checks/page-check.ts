@@ -44,7 +44,7 @@ export interface CheckMemory {
   samples: Map<string, Promise<Sample | undefined>>;
   /** The result of pressing each shared-layout control, such as a header button, by `identityOf`. */
   presses: Map<string, Promise<Press>>;
-  /** The ids of the outline parts whose loss has already been confirmed on some route. */
+  /** The ids of the shared layout's parts whose loss has already been confirmed on some route. */
   confirmedLosses: Set<string>;
   /** By route: the signatures of the requests that failed in its latest attempt. */
   failedRequests: Map<string, string[]>;

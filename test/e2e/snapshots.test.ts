@@ -30,12 +30,12 @@ test('a part that two sweeps saw is reported by name when it is gone, until that
     '/news': () => framed(`<h1>News of ${site.day}</h1>${cards(site.posts)}`),
     '/warns': () => `<h1>Team</h1>${site.form}`,
     '/throws': () => (site.form ? '<h1>Debug</h1><button>Dump</button><script>nope()</script>' : '<h1>Debug</h1>'),
-    // Once the test of variants is on, only every third new visitor gets the form. It has a name of its own,
-    // since a loss that another route has already confirmed gets only one more look.
+    // Once the test of variants is on, only every third new visitor gets the form. Other routes really lose
+    // a form of the same name, which says nothing about this one.
     '/variants'({ headers }) {
       const variant =
         /variant=(\w)/.exec(headers.get('cookie'))?.[1] ?? (site.form || ++visits.count % 3 === 0 ? 'a' : 'b');
-      const page = `<h1>Join</h1>${variant === 'a' ? FORM.replace('Invite', 'Trial') : ''}<script>fetch('/drafts', { method: 'POST' })</script>`;
+      const page = `<h1>Join</h1>${variant === 'a' ? FORM : ''}<script>fetch('/drafts', { method: 'POST' })</script>`;
       return html(page, { headers: { 'set-cookie': `variant=${variant}; HttpOnly` } });
     },
     // The app goes down just after the form is lost, and its error page has a form like it.
@@ -54,7 +54,7 @@ test('a part that two sweeps saw is reported by name when it is gone, until that
     '/tasks/7/toggle',
   ];
   await using project = inProcess(
-    new Project({ appUrl: app.url, driver: 'direct', routes: { main }, snapshotDir: 'committed' }),
+    new Project({ appUrl: app.url, driver: 'direct', workers: 1, routes: { main }, snapshotDir: 'committed' }),
   );
   await project.run();
   await project.run();
