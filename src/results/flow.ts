@@ -9,6 +9,9 @@ const stepResultSchema = z.object({
   /** `skipped`: an optional or clean-up step found no element. `not-run`: an earlier step failed. */
   status: z.enum(['passed', 'failed', 'skipped', 'not-run']),
   isCleanUp: z.boolean().optional(),
+  isExpectation: z.boolean().optional(),
+  /** What `item` expects, in its author's words, such as `the list shows the order`. Only for an "Expect" item. */
+  expected: z.string().optional(),
   /** The error message, if the step failed. */
   error: z.string().optional(),
   /** The name of the attachment that shows the page after this step. */

@@ -7,6 +7,7 @@ import { failureFromText } from '../results/classify.ts';
 import type { SweepEvent } from '../results/events.ts';
 import type { Failure } from '../results/failure.ts';
 import { findingId } from '../results/finding-id.ts';
+import type { StepResult } from '../results/flow.ts';
 import type { JobResult } from '../results/job.ts';
 import type { PastJobResult, PastResults } from '../results/past-result.ts';
 import { isUnderWay, KILLED } from '../results/progress.ts';
@@ -33,7 +34,7 @@ const NO_FLOWS = { totalFlows: 0, flowsPassed: 0, flowsFailed: 0, flowsSkipped: 
 export function upgradeEvent(event: SweepEvent): SweepEvent {
   switch (event.type) {
     case 'job-finished':
-      return { ...event, result: upgradeResult(event.result) };
+      return { ...event, result: withExpectations(upgradeResult(event.result)) };
     case 'attempt-ended':
       return { ...event, outcome: OUTCOME_NAMES[event.outcome] ?? event.outcome };
     case 'run-started':
@@ -50,6 +51,16 @@ function upgradeResult({ artifacts, ...result }: StoredResult): JobResult {
     artifacts &&
     Object.entries(artifacts).map(([name, path]) => ({ name, path, contentType: contentTypeOf(path) ?? 'text/plain' }));
   return { ...result, failures, attachments };
+}
+
+/** The second release marked an expectation only by the words of its step. */
+function withExpectations(result: JobResult): JobResult {
+  if (!result.steps || result.steps.some(({ isExpectation }) => isExpectation)) return result;
+  const upgrade = (step: StepResult): StepResult => {
+    const expected = /^\d+\. [*_]*expect\w*[*_: ]+(.*?)\.?$/i.exec(step.item ?? '')?.[1];
+    return step.text.startsWith('expect ') ? { ...step, isExpectation: true, expected } : step;
+  };
+  return { ...result, steps: result.steps.map(upgrade) };
 }
 
 function failureFromMessage(message: string): Failure {

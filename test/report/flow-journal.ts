@@ -18,7 +18,7 @@ const STEPS = [
   { text: 'fill the textbox "Customer" with "{unique}"', item: ITEMS[0] },
   { text: 'click the button "Save"', item: ITEMS[0] },
   { text: 'reload', item: ITEMS[1] },
-  { text: 'expect the row with "{unique}" to contain "30.00"', item: ITEMS[1] },
+  { text: 'expect the row with "{unique}" to contain "30.00"', item: ITEMS[1], isExpectation: true },
   { text: 'click the link "{unique}"', item: ITEMS[2] },
   { text: 'click the button "Delete"', item: ITEMS[3], isCleanUp: true },
 ];

@@ -5,6 +5,7 @@ import { summarize } from '../../src/results/summary.ts';
 import { toSummaryJson } from '../../src/results/summary-json.ts';
 import { foldEvents } from '../../src/results/sweep.ts';
 import { withReview } from '../../src/review/verdict/verdict.ts';
+import { upgradeEvent } from '../../src/state/migrations.ts';
 import { failedFlow, journalOf, notRecorded, passed, passedFlow } from '../report/flow-journal.ts';
 
 const CHANGE = { name: 'the branch x', title: 'X', base: 'main', commit: 'abc1234', files: 1 };
@@ -166,4 +167,15 @@ test('an HTTP 500 that blocked the review of an earlier release is still open, a
     oldErrors: [{ routes: ['/a'] }],
     sinceLastReview: { fixed: [], stillOpen: ['HTTP 500 (/b)'] },
   });
+});
+
+test('a met criterion quotes what it expects, also from a journal that has only the words of its steps', () => {
+  const evidenceOf = (result) => summaryOf({ 'criterion a': result }).review.criteria[0].evidence;
+  const step = { text: 'expect the page to contain "Paid"', status: 'passed' };
+  const marked = { ...step, isExpectation: true, expected: 'it is paid' };
+  const stored = passedFlow({ steps: [{ ...step, item: '2. **Expect:** it is paid.' }] });
+  const { result: upgraded } = upgradeEvent({ type: 'job-finished', result: stored });
+
+  expect(evidenceOf(passedFlow({ steps: [marked] }))).toBe('Verified in a replay of 1 step: it is paid.');
+  expect(evidenceOf(upgraded)).toBe('Verified in a replay of 1 step: it is paid.');
 });

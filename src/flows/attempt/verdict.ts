@@ -15,6 +15,7 @@ import { describeStep, quoted } from '../files/describe.ts';
 import type { Item, Recording } from '../files/flow.ts';
 import { cleanUpItemOf, describeItem, itemOf } from '../files/flow.ts';
 import { UNIQUE } from '../files/placeholders.ts';
+import type { Step } from '../files/steps.ts';
 import type { PlayedStep } from '../replay/play-step.ts';
 import { failedStep, type Replay } from '../replay/replay.ts';
 
@@ -57,8 +58,7 @@ export function verdictOf(
   ].flatMap((failure) => failure ?? []);
 
   const resultOf = (played: PlayedStep, item: Item | undefined, isCleanUp?: true): StepResult => ({
-    text: describeStep(played.step),
-    item: item && describeItem(item),
+    ...descriptionOf(played.step, item),
     status: played.status,
     isCleanUp,
     error: played.error && cut(oneLine(played.error.message), 2 * MAX_ERROR),
@@ -66,9 +66,7 @@ export function verdictOf(
   });
   const results = recording.steps.map((step, index): StepResult => {
     const [played, item] = [steps[index], itemOf(flow, recording.steps, index)];
-    return played
-      ? resultOf(played, item)
-      : { text: describeStep(step), item: item && describeItem(item), status: 'not-run' };
+    return played ? resultOf(played, item) : { ...descriptionOf(step, item), status: 'not-run' };
   });
   const held = steps.filter(({ step, status }) => status === 'passed' && (step.expect || step.run || step.download));
 
@@ -136,4 +134,13 @@ export function withChecks(
   warnings: Failure[] = [],
 ): FlowVerdict {
   return { ...verdict, checks: { ...verdict.checks, ...facts, failures: [...verdict.checks.failures, ...warnings] } };
+}
+
+function descriptionOf(step: Step, item: Item | undefined): Omit<StepResult, 'status'> {
+  return {
+    text: describeStep(step),
+    item: item && describeItem(item),
+    isExpectation: step.expect && true,
+    expected: item?.kind === 'expect' ? item.text.replace(/^[*_]*expect\w*[*_: ]*|\.$/gi, '') : undefined,
+  };
 }

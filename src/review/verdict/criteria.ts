@@ -66,8 +66,8 @@ function judgeJob({ status, errors, steps = [], findings }: JobSummary, baseline
 
 /** A sentence listing the expectations that passed, quoted from the `.flow.md` if there is one. */
 function whatHeld(steps: StepResult[]): string {
-  const held = steps.filter(({ isCleanUp, text }) => !isCleanUp && text.startsWith('expect '));
-  const items = held.flatMap(({ item = '' }) => /^\d+\. [*_]*expect\w*[*_: ]+(.*?)\.?$/i.exec(item)?.[1] ?? []);
+  const held = steps.filter(({ isCleanUp, isExpectation }) => isExpectation && !isCleanUp);
+  const items = held.flatMap(({ expected }) => expected ?? []);
   const said = [...new Set(items.length > 0 ? items : held.map(({ text }) => text))];
   const replay = `Verified in a replay of ${plural(steps.filter(({ isCleanUp }) => !isCleanUp).length, 'step')}`;
   const more = said.length > MAX_QUOTED ? `; and ${said.length - MAX_QUOTED} more` : '';
