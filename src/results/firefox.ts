@@ -1,4 +1,5 @@
 // Firefox words its errors differently from Chrome. A fault that shows in both is still one finding, with Chrome's id.
+// Failures are compared by `key`, which holds the browser's words and is never reworded.
 import type { Failure } from './failure.ts';
 import { findingId } from './finding-id.ts';
 import type { Job, JobResult } from './job.ts';
@@ -79,7 +80,7 @@ function isSameFault(ofFirefox: Failure, ofChrome: Failure): boolean {
     const [one, other] = [ofOne.exec(ofFirefox.key), ofOther.exec(ofChrome.key)];
     return one !== null && other !== null && one[1] === other[1];
   };
-  if (ofFirefox.message.includes(FIREFOX_NOTICE)) return isSameNotice(ofFirefox, ofChrome);
+  if (ofFirefox.key.includes(FIREFOX_NOTICE)) return isSameNotice(ofFirefox, ofChrome);
   if (ofFirefox.check !== ofChrome.check) return false;
   if (ofFirefox.check === 'failedRequests') return isSameIn(/^(.*) net::\w+$/);
   // Chrome names an error by its class, and Firefox by its `name`.
@@ -88,11 +89,11 @@ function isSameFault(ofFirefox: Failure, ofChrome: Failure): boolean {
 }
 
 /** Whether a message logged by Firefox itself, such as a CSP block, matches Chrome's message or failed request. */
-function isSameNotice({ message }: Failure, ofChrome: Failure): boolean {
-  const isOfRequest = ofChrome.check === 'failedRequests' || ofChrome.message.includes('Failed to load module script');
-  const subject = isOfRequest ? ofChrome.evidence : subjectOf(ofChrome.message);
-  if (subject !== subjectOf(message) || ofChrome.check === 'uncaughtErrors') return false;
-  return subject !== undefined || (POLICY.test(message) && POLICY.test(ofChrome.message));
+function isSameNotice({ key }: Failure, ofChrome: Failure): boolean {
+  const isOfRequest = ofChrome.check === 'failedRequests' || ofChrome.key.includes('Failed to load module script');
+  const subject = isOfRequest ? ofChrome.evidence : subjectOf(ofChrome.key);
+  if (subject !== subjectOf(key) || ofChrome.check === 'uncaughtErrors') return false;
+  return subject !== undefined || (POLICY.test(key) && POLICY.test(ofChrome.key));
 }
 
 /**
