@@ -111,7 +111,7 @@ test.concurrent.each([
     /also removed rows that the flow did not create: "Order 2 York/,
   ],
 ])('the proof refuses a clean-up that %s', async (_, options, words) => {
-  expect((await proofOf(flowOn(options, DELETE))).reasons).toEqual([expect.stringMatching(words)]);
+  expect((await proofOf(flowOn(options, DELETE))).reasons).toMatchObject([{ message: expect.stringMatching(words) }]);
 });
 
 test.concurrent("with its write lost, a trial of the proof does not play a flow's step in another row", async () => {

@@ -4,6 +4,7 @@ import { tidyFailure } from '../../checks/run-checks.ts';
 import { isPass, skipped } from '../../results/outcome.ts';
 import { cut } from '../../system/text.ts';
 import type { Recording } from '../files/flow.ts';
+import type { Reason } from '../proof/claims.ts';
 import { proofHashOf, wasEditedSinceProof } from '../proof/proof-hash.ts';
 import { prove } from '../proof/prove.ts';
 import { type FlowAttempt, type FlowReport, inChrome, mayAskClaudeAgain, needsRepair, report } from './attempt.ts';
@@ -23,12 +24,16 @@ export async function attemptFlow(attempt: FlowAttempt): Promise<FlowReport> {
   const haveStepsPassed = judged.verdict.checks.steps?.every(({ status }) => status !== 'failed');
   if (policy.mode === 'check' || isUnproved) {
     const proof = haveStepsPassed ? await prove(inChrome(attempt), flow.recording) : undefined;
-    const warnings = (proof?.kind === 'refused' ? proof.reasons : []).map((reason) => `Not proved. ${reason}`);
+    const warnings = (proof?.kind === 'refused' ? proof.reasons : []).map(({ key, message }) => ({
+      key,
+      message: `Not proved. ${message}`,
+    }));
     return report(attempt, judged, withProofWarnings(attempt, judged.verdict, warnings));
   }
   const notProved = wasEdited && haveStepsPassed && (await proveEdit(attempt, flow.recording));
   if (notProved && isPass(judged.verdict)) return { outcome: skipped('not-recorded', notProved) };
-  if (notProved) return report(attempt, judged, withProofWarnings(attempt, judged.verdict, [notProved]));
+  if (notProved)
+    return report(attempt, judged, withProofWarnings(attempt, judged.verdict, [{ key: 'edited', message: notProved }]));
   const shouldRepair = needsRepair(judged) && mayAskClaudeAgain(attempt);
   return shouldRepair ? repairFlow(attempt, flow.recording, judged) : report(attempt, judged);
 }
@@ -36,21 +41,21 @@ export async function attemptFlow(attempt: FlowAttempt): Promise<FlowReport> {
 /** Proves an edited recording again, with no model. Returns a message if the proof fails. */
 async function proveEdit(attempt: FlowAttempt, recording: Recording): Promise<string | undefined> {
   const { flow, store, noChrome } = attempt;
-  const proof = noChrome ? { kind: 'refused', reasons: [`${noChrome}.`] } : await prove(inChrome(attempt), recording);
+  const proof = noChrome
+    ? { kind: 'refused', reasons: [{ message: `${noChrome}.` }] }
+    : await prove(inChrome(attempt), recording);
   if (!('reasons' in proof)) {
     store.provedHash = proofHashOf(recording);
     return undefined;
   }
   const remedy = `Undo the edit, or record the flow again: claude-runner record ${flow.name}`;
-  return `Not proved since its recording was edited: ${cut(proof.reasons.join(' '), 700)} ${remedy}`;
+  return `Not proved since its recording was edited: ${cut(proof.reasons.map(({ message }) => message).join(' '), 700)} ${remedy}`;
 }
 
-function withProofWarnings({ flow, redact }: FlowAttempt, verdict: FlowVerdict, messages: string[]): FlowVerdict {
-  const warnings = messages.map((message) =>
-    tidyFailure(
-      { check: 'proof', kind: 'assertion', severity: 'warning', message, key: `${flow.name} ${message}` },
-      redact,
-    ),
-  );
+function withProofWarnings({ flow, redact }: FlowAttempt, verdict: FlowVerdict, reasons: Reason[]): FlowVerdict {
+  const warnings = reasons.map(({ key, message }) => {
+    const keys = { key: `${flow.name} not proved: ${key}`, formerKey: `${flow.name} ${message}` };
+    return tidyFailure({ check: 'proof', kind: 'assertion', severity: 'warning', message, ...keys }, redact);
+  });
   return withChecks(verdict, { pageChecks: [...(verdict.checks.pageChecks ?? []), 'proof'] }, warnings);
 }

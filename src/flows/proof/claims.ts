@@ -15,6 +15,18 @@ export interface Claim {
   expectations: Step[];
 }
 
+/** Why a recording is not proved. */
+export interface Reason {
+  /** Part of the finding's key, so never reword it. */
+  key: string;
+  message: string;
+}
+
+/** `kind` names the flaw, and `steps` are the ones that have it. */
+export function reasonOf(kind: string, message: string, ...steps: (Step | undefined)[]): Reason {
+  return { key: [kind, ...steps.map((step) => JSON.stringify(step))].join(' '), message };
+}
+
 /** One claim for each "Expect" item. If steps are not linked to items, one for each run of consecutive expectations. */
 export function claimsOf({ text }: Flow, { steps, source }: Recording): Claim[] {
   if (!text || (!source && !steps.some((step) => step.expect && step.for)))
@@ -42,30 +54,40 @@ export function actionGroupsOf(flow: Flow, steps: Step[]): Step[][] {
   return [...Map.groupBy(actions, keyOf).values()];
 }
 
-export function problemsIn(flow: Flow, recording: Recording): string[] {
+export function problemsIn(flow: Flow, recording: Recording): Reason[] {
   const { steps, afterwards, source } = recording;
   const claims = claimsOf(flow, recording);
   const unanchored = consecutiveExpectations(steps).filter((run) =>
     run.every((step) => expectsNothing(step) && !step.target?.in),
   );
   const wantsCleanUp = source && flow.text?.items.some(({ kind }) => kind === 'afterwards');
+  const unsafe = unsafeStepIn(recording);
   const problems = [
-    claims.length === 0 && 'The recording has no step with expect, so it could never fail.',
+    claims.length === 0 && reasonOf('no-expect', 'The recording has no step with expect, so it could never fail.'),
     ...claims.map(
       ({ name, item, expectations }) =>
-        expectations.length === 0 && `${name} has no step with expect and for: ${item}.`,
+        expectations.length === 0 &&
+        reasonOf(`no-expect item${item}`, `${name} has no step with expect and for: ${item}.`),
     ),
-    ...unanchored.map(
-      ([step]) =>
+    ...unanchored.map(([step]) =>
+      reasonOf(
+        'unanchored',
         `${nameOf(step, steps)} would also hold on an error page, or while the page loads. Put an expectation right ` +
-        'beside it that shows that the right page is there, such as its heading or its "No results" text.',
+          'beside it that shows that the right page is there, such as its heading or its "No results" text.',
+        step,
+      ),
     ),
-    wantsCleanUp && afterwards.length === 0 && 'The flow\'s text has an "Afterwards" item, but there is no clean-up.',
+    wantsCleanUp &&
+      afterwards.length === 0 &&
+      reasonOf('no-clean-up', 'The flow\'s text has an "Afterwards" item, but there is no clean-up.'),
     source &&
       afterwards.length > 0 &&
       !afterwards.some(picksOwnData) &&
-      `No step of the clean-up picks an element by {unique}, so it could remove data that the flow did not create. ${HOW_TO_PICK}`,
-    unsafeStepIn(recording)?.reason,
+      reasonOf(
+        'clean-up-not-unique',
+        `No step of the clean-up picks an element by {unique}, so it could remove data that the flow did not create. ${HOW_TO_PICK}`,
+      ),
+    unsafe && reasonOf('clean-up-unsafe', unsafe.reason),
   ];
   return problems.flatMap((problem) => problem || []);
 }

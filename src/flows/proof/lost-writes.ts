@@ -4,7 +4,7 @@ import { shortList } from '../../system/text.ts';
 import type { Step } from '../files/steps.ts';
 import { isNavigation } from '../files/steps.ts';
 import type { PlayedStep } from '../replay/play-step.ts';
-import { actionGroupsOf, nameOf } from './claims.ts';
+import { actionGroupsOf, nameOf, type Reason, reasonOf } from './claims.ts';
 import { failedAction, failedExpectations, type Trials } from './trials.ts';
 
 /** The result of a replay in which the runner dropped a write request. */
@@ -19,12 +19,12 @@ type Loss =
 const READ_BACK = 'Add an expectation that reads the change back from the app, after a reload or a goto.';
 
 /** Gives one reason for each write that could be lost while the flow still passes. */
-export async function unnoticedWrites(trials: Trials): Promise<string[]> {
+export async function unnoticedWrites(trials: Trials): Promise<Reason[]> {
   const { steps } = trials.recording;
   const groups = actionGroupsOf(trials.context.flow, steps)
     .map((group) => group.filter((step) => trials.writes(step)))
     .filter(({ length }) => length > 0);
-  const reasons: string[] = [];
+  const reasons: Reason[] = [];
 
   for (const group of groups) {
     const last = group.at(-1) as Step;
@@ -38,7 +38,11 @@ export async function unnoticedWrites(trials: Trials): Promise<string[]> {
     if (loss.kind === 'broke' && group === groups.at(-1)) {
       const remedy = 'Add an expectation before that step, for the data that it needs.';
       reasons.push(
-        `${lost} When this request is dropped, ${nameOf(loss.action, steps)} cannot be played, and no expectation has failed by then. ${remedy}`,
+        reasonOf(
+          'lost-write',
+          `${lost} When this request is dropped, ${nameOf(loss.action, steps)} cannot be played, and no expectation has failed by then. ${remedy}`,
+          last,
+        ),
       );
     }
     if (loss.kind === 'unnoticed') {
@@ -47,7 +51,7 @@ export async function unnoticedWrites(trials: Trials): Promise<string[]> {
       const messages = loss.messages.map(
         (step) => `${nameOf(step, steps)} does not count: it checks a message that shows only once.`,
       );
-      reasons.push([lost, problem, ...messages, READ_BACK].join(' '));
+      reasons.push(reasonOf('lost-write', [lost, problem, ...messages, READ_BACK].join(' '), last));
     }
   }
   return [...reasons, ...(await unreadSocketWrites(trials))];
@@ -99,7 +103,7 @@ async function oneTimeMessages(failed: Step[], writeIndex: number, trials: Trial
 }
 
 /** Checks that data sent by WebSocket is read back. Such a write cannot be faked, so its step is left out instead. */
-async function unreadSocketWrites(trials: Trials): Promise<string[]> {
+async function unreadSocketWrites(trials: Trials): Promise<Reason[]> {
   const { steps } = trials.recording;
   const write = steps.findLast((step) => trials.clean.writes.overSockets.has(step) && !step.fill);
   if (!write) return [];
@@ -113,5 +117,11 @@ async function unreadSocketWrites(trials: Trials): Promise<string[]> {
   const isRead = failedExpectations(trial?.steps ?? []).some((step) => afterReload.includes(step));
   return isRead
     ? []
-    : [`${nameOf(write, steps)} sends {unique} over a WebSocket, and nothing reads it back. ${READ_BACK}`];
+    : [
+        reasonOf(
+          'lost-write',
+          `${nameOf(write, steps)} sends {unique} over a WebSocket, and nothing reads it back. ${READ_BACK}`,
+          write,
+        ),
+      ];
 }

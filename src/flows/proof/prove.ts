@@ -6,7 +6,7 @@ import type { Step } from '../files/steps.ts';
 import type { PlayedStep } from '../replay/play-step.ts';
 import type { Player } from '../replay/player.ts';
 import { failedStep, type Replay, type ReplayObserver, replay } from '../replay/replay.ts';
-import { claimsOf, nameOf, problemsIn } from './claims.ts';
+import { claimsOf, nameOf, problemsIn, type Reason, reasonOf } from './claims.ts';
 import { linksOn, whyUnproved } from './force-failure.ts';
 import { unnoticedWrites } from './lost-writes.ts';
 import { proofHashOf } from './proof-hash.ts';
@@ -16,7 +16,7 @@ export type ProofResult =
   /** The recording passes and can fail. Its `answerOnly` is removed if the proof did not need it. */
   | { kind: 'proved'; recording: Recording }
   /** `hasUnnoticedWrites`: some reasons are about a write that nothing reads back, which `answerOnly` would allow. */
-  | { kind: 'refused'; reasons: string[]; hasUnnoticedWrites?: boolean };
+  | { kind: 'refused'; reasons: Reason[]; hasUnnoticedWrites?: boolean };
 
 /** Milliseconds to wait for a late write: a page with autosave may show "Saved" before it sends the request. */
 const LATE_WRITE_WAIT = 1500;
@@ -37,18 +37,23 @@ export async function prove(context: FlowContext, recording: Recording): Promise
   const play = (step: Step, player: Player): Promise<PlayedStep> => ownRowGuard.play(step, player);
   const clean = await replay(context, recording, { intercept: {}, linger: LATE_WRITE_WAIT, observer, play });
   const failure = whyFailed(clean, recording) ?? problemOfCleanUp(clean);
-  if (failure) return { kind: 'refused', reasons: [failure] };
+  if (failure) return { kind: 'refused', reasons: [reasonOf('replay-fails', failure)] };
 
   const trials = new Trials(context, recording, clean, ownRowGuard);
   const unnoticed = await unnoticedWrites(trials);
   const reasons = recording.answerOnly ? [] : [...unnoticed];
   for (const claim of claimsOf(flow, recording)) {
     const reason = await whyUnproved(claim, trials, links);
-    if (reason) reasons.push(reason);
+    if (reason) reasons.push(reasonOf('cannot-fail', reason, ...claim.expectations));
   }
   // A flow with `answerOnly` tests an input that the app refuses, so it creates nothing to remove.
   if (clean.cleanUp && !trials.hasCleanedUp && !recording.answerOnly)
-    reasons.push('The clean-up found nothing to remove in any replay. It has to find the data that the flow created.');
+    reasons.push(
+      reasonOf(
+        'clean-up-idle',
+        'The clean-up found nothing to remove in any replay. It has to find the data that the flow created.',
+      ),
+    );
 
   if (reasons.length > 0)
     return { kind: 'refused', reasons, hasUnnoticedWrites: !recording.answerOnly && unnoticed.length > 0 };

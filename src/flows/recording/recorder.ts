@@ -137,7 +137,9 @@ export class FlowRecorder implements AsyncDisposable {
     if (proof.kind === 'proved') return this.#end(proof, 'Accepted: the recording replays, and it can fail.');
     const exception =
       'Only if the app stores nothing that could be read back, as with a refused input, finish with answerOnly.';
-    throw new Refusal([...proof.reasons, ...(proof.hasUnnoticedWrites ? [exception] : [])].join('\n'));
+    throw new Refusal(
+      [...proof.reasons.map(({ message }) => message), ...(proof.hasUnnoticedWrites ? [exception] : [])].join('\n'),
+    );
   }
 
   async #confirmFailure(recording: Recording): Promise<string> {
