@@ -1,15 +1,16 @@
-// Finds flow files. The few facts that the config needs from them are matched by pattern here; `flows/files` does the
-// real parsing.
+// Finds flow files, and reads the few settings that the config needs. `flows/files` reports the mistakes in them.
 
 import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { isMap, isSeq, parseDocument, type YAMLMap } from 'yaml';
 import { readText } from '../system/files.ts';
+import { withoutComments } from '../system/text.ts';
 
 /** Matches flow file names, and near misses such as `.flow.md.txt`, so that those are reported and not ignored. */
 export const FLOW_FILE = /\.flow\.(md|markdown|ya?ml)(\.txt)?$/i;
 export const MAX_FLOW_BYTES = 200_000;
-/** Matches the top-level keys of Maestro and Kestra, which also name their files `.flow.yaml`. */
-const OF_ANOTHER_TOOL = /^(appId|url|tasks):/m;
+/** The top-level keys of Maestro and Kestra, which also name their files `.flow.yaml`. */
+const OF_ANOTHER_TOOL = ['appId', 'url', 'tasks'];
 
 export function flowFilesIn(dir: string): string[] {
   if (!statSync(dir, { throwIfNoEntry: false })?.isDirectory()) return [];
@@ -17,8 +18,6 @@ export function flowFilesIn(dir: string): string[] {
   const files = names
     .filter((name) => FLOW_FILE.test(name) && !name.includes('node_modules'))
     .map((name) => join(dir, name));
-  const isForeign = (file: string): boolean =>
-    /\.ya?ml$/.test(file) && OF_ANOTHER_TOOL.test(textIfSmall(file)) && !/^steps:/m.test(textIfSmall(file));
   return files.filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile() && !isForeign(file)).sort();
 }
 
@@ -27,10 +26,14 @@ export function flowNameOf(typed: string): string {
   return basename(typed.trim()).replace(FLOW_FILE, '');
 }
 
-/** The account (the `as` key) of each flow file that is not a draft. An empty string for a flow without `as`. */
+/** The accounts (the `as` keys) of the flow files that are not drafts. An empty string for a flow without `as`. */
 export function accountsUsedBy(files: string[]): string[] {
-  const texts = files.map(textIfSmall).filter((text) => !/^draft: *(true|yes)\b/im.test(text));
-  return texts.map((text) => /\bas"?: *["']?([^"'#,\r\n]+)/.exec(text)?.[1]?.trim() ?? '');
+  return files.map(yamlOf).flatMap((yaml) => {
+    if (/^(true|yes)$/i.test(`${yaml?.get('draft')}`)) return [];
+    const lists = [yaml?.get('steps'), yaml?.get('afterwards')].filter(isSeq);
+    const steps = lists.flatMap(({ items }) => items).filter(isMap);
+    return [yaml?.get('as') ?? '', ...steps.flatMap((step) => step.get('as') ?? [])].map(String);
+  });
 }
 
 /** Reads a flow file, dropping any byte-order mark and normalising line endings. */
@@ -38,6 +41,22 @@ export function readFlowText(file: string): string {
   return readText(file).replace(/\r\n?/g, '\n');
 }
 
-function textIfSmall(file: string): string {
-  return statSync(file).size > MAX_FLOW_BYTES ? '' : readFlowText(file);
+function isForeign(file: string): boolean {
+  const yaml = /\.ya?ml$/.test(file) ? yamlOf(file) : undefined;
+  return OF_ANOTHER_TOOL.some((key) => yaml?.has(key) && !yaml.has('steps'));
+}
+
+/** The top level of a YAML file, or the front matter of a Markdown file, as far as it can be parsed. */
+function yamlOf(file: string): YAMLMap | undefined {
+  if (statSync(file).size > MAX_FLOW_BYTES) return undefined;
+  const text = readFlowText(file);
+  const yaml = /\.ya?ml(\.txt)?$/i.test(file) ? text : frontMatterOf(text);
+  // The check for duplicate keys takes quadratic time.
+  const { contents } = parseDocument(yaml, { schema: 'failsafe', uniqueKeys: false, prettyErrors: false });
+  return isMap(contents) ? contents : undefined;
+}
+
+function frontMatterOf(markdown: string): string {
+  const [before = '', frontMatter = ''] = withoutComments(markdown).split(/^[ \t]*---+[ \t]*$/m, 2);
+  return before.trim() ? '' : frontMatter;
 }
