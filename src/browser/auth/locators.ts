@@ -1,5 +1,6 @@
 // Finds elements in a page and in its frames of the same origin.
 import type { Frame, Locator, Page } from 'playwright-core';
+import { readPage } from '../view/read-page.ts';
 
 export type SearchRoot = Frame | Locator;
 type ControlRole = 'button' | 'link';
@@ -39,9 +40,8 @@ export async function isShown(frame: Frame): Promise<boolean> {
 }
 
 export async function showsText(page: Page, pattern: RegExp): Promise<boolean> {
-  const shows = async (frame: Frame): Promise<boolean> =>
-    pattern.test(await frame.evaluate(() => document.body?.innerText ?? ''));
-  return Boolean(await findInOwnFrames(page, shows));
+  const { lines } = await readPage(page, { lines: (dom) => dom.text().allLines.map(({ text }) => text) });
+  return pattern.test(lines.join('\n'));
 }
 
 export function visible(scope: SearchRoot, selector: string): Locator {
