@@ -10,7 +10,8 @@ import type { PageLoad } from './gate/page-load.ts';
 import type { WriteGuard } from './gate/write-guard.ts';
 import { hasTimersAhead, LookAhead } from './page/look-ahead.ts';
 import type { PageLog, PageSettings } from './page/page-log.ts';
-import { type SettleOptions, Tab } from './page/tab.ts';
+import type { SettleOptions } from './page/settle.ts';
+import { Tab } from './page/tab.ts';
 import { traitsOfPolicy, type VisitPolicy } from './policies.ts';
 import type { VisitWindow, WindowOptions } from './windows.ts';
 

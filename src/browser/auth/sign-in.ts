@@ -4,7 +4,7 @@ import type { SignIn } from '../../results/outcome.ts';
 import { isBug, messageOf, SetupError } from '../../system/errors.ts';
 import { abortable } from '../../system/waiting.ts';
 import { type PageSandbox, sandboxRefusal } from '../gate/sandbox.ts';
-import { answerDialogs } from '../page/tab.ts';
+import { answerDialogs } from '../page/dialogs.ts';
 import type { Visit } from '../visit.ts';
 import { findCard } from './account-card.ts';
 import { answerCookieDialog, closeDialogsOver } from './covering-dialog.ts';

@@ -1,14 +1,15 @@
 import type { CDPSession, ConsoleMessage, Page, Request, Response } from 'playwright-core';
 import { isAppUrl } from '../../config/app-address.ts';
 import { messageOf } from '../../system/errors.ts';
-import { abortable, sleep, within } from '../../system/waiting.ts';
+import { abortable, within } from '../../system/waiting.ts';
 import { BrowserError } from '../browser-error.ts';
-import { ACTIVITY } from './activity.ts';
 import { placeOf } from './destination.ts';
+import { answerDialogs } from './dialogs.ts';
 import { loadDocument } from './navigation.ts';
 import { NetworkTracker } from './network-tracker.ts';
-import { type AnsweredDialog, PageLog, type PageSettings } from './page-log.ts';
+import { PageLog, type PageSettings } from './page-log.ts';
 import { answerTimeout, bodyTimeout, firstMessageTimeout, mayHaveTimeout } from './requests.ts';
+import { poll, type SettleOptions, settle } from './settle.ts';
 import { parseThrownObject, parseUnparsedScript } from './thrown-objects.ts';
 
 export interface TabOptions {
@@ -16,15 +17,6 @@ export interface TabOptions {
   isAttended?: boolean;
   /** Also wait for documents, scripts and data from other sites, with the same timeouts as for the app's own. */
   waitsForOtherSites?: boolean;
-}
-
-export interface SettleOptions {
-  /** The minimum wait in milliseconds. The default is the config's `settle`. */
-  atLeast?: number;
-  /** How long the network must be idle. The default is `atLeast`, up to 50 ms. */
-  quiet?: number;
-  /** The maximum wait in milliseconds. Without it, only the timeouts of the individual requests apply. */
-  atMost?: number;
 }
 
 /** The state of a page at the moment when it had finished loading and rendering (see `Tab.settle`). */
@@ -38,11 +30,7 @@ export interface SettledPage {
 /** One of the runner's scripts threw inside the page, for example because the page has replaced a built-in. */
 export class InPageError extends Error {}
 
-const QUIET = 50;
-const MAX_ROUNDS = 5;
-const STILL_TIMEOUT = 10_000;
 const HUNG_AFTER = 15_000;
-const POLL = 40;
 const MAX_DIALOGS = 5;
 const MAX_REQUESTS = 5000;
 
@@ -181,29 +169,17 @@ export class Tab {
    * Waits until the page has settled: it has loaded, its requests are answered, its scripts have no task left, and its
    * content has stopped changing. Returns false if `atMost` ran out first.
    */
-  async settle(signal: AbortSignal, options: SettleOptions = {}): Promise<boolean> {
-    const { atLeast = this.settings.config.settle, quiet = Math.min(atLeast, QUIET), atMost } = options;
-    if (atMost === undefined) return this.#settle(signal, atLeast, quiet);
-    const enough = new AbortController();
-    const settled = this.#settle(AbortSignal.any([signal, enough.signal]), atLeast, quiet);
-    return (await abortable(within(atMost, settled), signal).finally(() => enough.abort())) ?? false;
+  settle(signal: AbortSignal, options: SettleOptions = {}): Promise<boolean> {
+    return settle(this, signal, { ...options, atLeast: options.atLeast ?? this.settings.config.settle });
   }
 
   /** Polls `find` until it returns a value. Gives up after `quiet` ms of idle network, or after `atMost` ms. */
-  async until<Found>(
+  until<Found>(
     find: () => Promise<Found>,
     signal: AbortSignal,
-    { quiet, atMost }: { quiet: number; atMost: number },
+    limits: { quiet: number; atMost: number },
   ): Promise<Found | undefined> {
-    const start = Date.now();
-    while (true) {
-      const isQuiet = !this.network.isBusy && Date.now() - Math.max(start, this.network.lastActive) >= quiet;
-      const isLast = isQuiet || Date.now() - start >= atMost;
-      // `find` throws if the page navigates while it runs.
-      const found = await find().catch(() => undefined);
-      if (found || isLast) return found;
-      await sleep(POLL, signal);
-    }
+    return poll(find, this.network, signal, limits);
   }
 
   /** Waits for the pending requests and their follow-up requests, and logs those that time out. */
@@ -215,20 +191,9 @@ export class Tab {
     return this.#isLogging ? this.log : undefined;
   }
 
-  // Alternates between waiting for the network and for scripts, since each can trigger the other.
-  async #settle(signal: AbortSignal, atLeast: number, quiet: number): Promise<true> {
-    const earliest = Date.now() + atLeast;
-    for (let round = 0; round < MAX_ROUNDS; round++) {
-      await this.drain(signal, earliest, quiet);
-      const { lastActive } = this.network;
-      const still = this.evaluate<number | null>(`${ACTIVITY}?.untilStill(${Math.min(quiet, QUIET)})`);
-      // The call throws if the page navigates. The new document may have a timer, so assume that one is due.
-      const dueIn = await abortable(within(STILL_TIMEOUT, still), signal).catch(() => 0);
-      signal.throwIfAborted();
-      this.lastSettled = { url: this.page.url(), nextTimerAt: Date.now() + (dueIn ?? Number.POSITIVE_INFINITY) };
-      if (!this.network.isBusy && this.network.lastActive === lastActive) break;
-    }
-    return true;
+  /** Called by `settle` whenever the page's scripts have no task left. */
+  onStill(nextTimerAt: number): void {
+    this.lastSettled = { url: this.page.url(), nextTimerAt };
   }
 
   #dismissInterruptions(): void {
@@ -290,17 +255,6 @@ export class Tab {
 /** Whether the page supports the DevTools protocol, and so `Tab.cdp`. Firefox does not. */
 export function hasDevTools(page: Page): boolean {
   return page.context().browser()?.browserType().name() !== 'firefox';
-}
-
-/** Closes JavaScript dialogs, so that they cannot block the tab. `confirm` and `prompt` are always dismissed. */
-export function answerDialogs(page: Page, onDialog?: (dialog: AnsweredDialog) => void): void {
-  page.on('dialog', (dialog) => {
-    const type = dialog.type();
-    const accepted = type === 'alert' || type === 'beforeunload';
-    onDialog?.({ type, message: dialog.message(), accepted });
-    // The tab may be closed before the answer arrives.
-    (accepted ? dialog.accept() : dialog.dismiss()).catch(() => {});
-  });
 }
 
 function rethrowFromPage(error: unknown): never {
