@@ -7,7 +7,7 @@ import { createRedactor, environmentSecrets } from './secrets.ts';
 const secretsOfProject = new Map<string, FoundSecret[]>();
 
 /** Each section's routes, by name. A route's name is its path with secrets masked, and only the name is ever shown. */
-export function namedRoutes(config: Config): Map<string, Map<string, Route>> {
+export function namedRoutes(config: Config, sections = config.routes): Map<string, Map<string, Route>> {
   const found = secretsOfProject.getOrInsertComputed(config.configDir, () => environmentSecrets(config));
   const { redact } = createRedactor(config, found);
   const pathOfName = new Map<string, string>();
@@ -20,7 +20,7 @@ export function namedRoutes(config: Config): Map<string, Map<string, Route>> {
     return name;
   };
   return new Map(
-    Object.entries(config.routes).map(([section, routes]) => [
+    Object.entries(sections).map(([section, routes]) => [
       section,
       new Map(routes.map((route) => [nameOf(route.path), route])),
     ]),
@@ -28,9 +28,12 @@ export function namedRoutes(config: Config): Map<string, Map<string, Route>> {
 }
 
 /** Returns a function that finds a job's route. */
-export function routeFinder(config: Config): (job: { section: string; subject: { name: string } }) => Route {
-  const sections = namedRoutes(config);
+export function routeFinder(
+  config: Config,
+  routes: Config['routes'],
+): (job: { section: string; subject: { name: string } }) => Route {
+  const sections = namedRoutes(config, routes);
   const inAnySection = (name: string): Route | undefined =>
-    [...sections.values()].find((routes) => routes.has(name))?.get(name);
+    [...sections.values()].find((section) => section.has(name))?.get(name);
   return ({ section, subject: { name } }) => sections.get(section)?.get(name) ?? inAnySection(name) ?? { path: name };
 }

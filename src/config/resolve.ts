@@ -194,9 +194,11 @@ function deviceName(device: ParsedConfig['devices'][number]): string {
   return typeof device === 'string' ? device : `${device.width}x${device.height}`;
 }
 
-/** Returns the config switched to the direct driver, with no delay between routes and three workers. */
-export function withDirectDriver(config: Config): Config {
-  return config.driver === 'direct' ? config : { ...config, driver: 'direct', delayBetweenRoutes: 0, workers: 3 };
+/** The config for sweeping the app at `appUrl` with the direct driver, as `--driver direct` and `--url` would give it. */
+export function withDirectDriver(config: Config, appUrl = config.appUrl): Config {
+  // Under the claude driver, the pace was resolved for one route at a time.
+  const pace = config.driver === 'claude' && { delayBetweenRoutes: 0, workers: 3 };
+  return { ...config, ...pace, driver: 'direct', appUrl };
 }
 
 /** Whether claude drives the user's own Chrome through the Claude in Chrome extension, and not another MCP server. */

@@ -1,7 +1,7 @@
 import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Ports } from '../config/ports.ts';
-import type { Config } from '../config/resolve.ts';
+import { type Config, withDirectDriver } from '../config/resolve.ts';
 import { READY_TIMEOUT } from '../config/schema.ts';
 import { addDotenvSecrets } from '../config/secrets.ts';
 import { entriesOf, runGit } from '../git/run-git.ts';
@@ -13,10 +13,9 @@ import type { Children } from '../system/children.ts';
 import { SetupError } from '../system/errors.ts';
 import { guardAgainstOrphans } from '../system/orphan-guard.ts';
 import type { Redactor } from '../system/redactor.ts';
-import { configOfCopy, reachablePortsOf } from './config.ts';
 import { WRONG_PORT_HINT } from './explain.ts';
 import { moverToCopy } from './named-paths.ts';
-import { folderInCopy, type Recipe, urlOfCopy } from './recipe.ts';
+import { folderInCopy, type Recipe, reachablePortsOf, urlOfCopy } from './recipe.ts';
 import { type Command, describeFailure, failureOf } from './run-command.ts';
 import { Setup } from './setup.ts';
 import { type CommandPurpose, CopyShell } from './shell.ts';
@@ -39,12 +38,19 @@ export interface CopyOptions {
   firstProtected?(paths: string[], tree: string): Promise<string | undefined>;
 }
 
+/** Why one of a list of commands failed. It is empty if they all passed. */
+export interface CommandsResult {
+  failure?: string;
+  /** The command does not exist, or lacks access to something, so no change to the app's code would make it pass. */
+  isSetupFault?: boolean;
+}
+
 /**
  * A copy of the app, run from a git worktree outside the checkout. Whatever its server or checks write is undone when
  * they stop, so between runs the worktree contains only the caller's edits.
  */
 export class AppCopy implements AsyncDisposable {
-  /** The config for sweeping the copy. */
+  /** The user's config at the copy's address. Routes, flows and the extension stay the checkout's, out of a patch's reach. */
   readonly config: Config;
   /** The state folder for sweeps of the copy. Stop and pause requests are not read from it. */
   readonly state: StateFolder;
@@ -100,13 +106,13 @@ export class AppCopy implements AsyncDisposable {
       shell: this.#shell,
       worktree,
       folders: this.#folders,
-      run: (commands, purpose) => this.#run(commands, purpose),
+      run: async (commands, purpose) => (await this.#run(commands, purpose)).failure,
     });
     this.state = { ...stateFolder(join(slot.scratch, 'sweeps')), guidance: stateFolder(config.stateDir).guidance };
     this.snapshotDir = join(this.state.dir, 'snapshots');
     mkdirSync(this.state.dir, { recursive: true });
     if (existsSync(config.snapshotDir)) cpSync(config.snapshotDir, this.snapshotDir, { recursive: true });
-    this.config = configOfCopy(config, urlOfCopy(config.appUrl, ports.main));
+    this.config = withDirectDriver(config, urlOfCopy(config.appUrl, ports.main));
     this.app = {
       url: this.config.appUrl,
       movedFrom: config.appUrl,
@@ -147,10 +153,15 @@ export class AppCopy implements AsyncDisposable {
     return this.#running !== undefined;
   }
 
-  /** What the dev server has printed since it was last started. */
+  /** What the dev server has printed since it was last started, followed by any `accessHint`. */
   get output(): string {
-    const output = existsSync(this.app.logFile) ? readFileSync(this.app.logFile, 'utf8').trim() : '';
-    return this.options.redactor.redact([output, this.#shell.explain(output)].filter(Boolean).join('\n'));
+    return [this.options.redactor.redact(this.#readLog()), this.accessHint].filter(Boolean).join('\n');
+  }
+
+  /** The remedy, if the dev server's output shows that it lacks a file, a connection or a variable. */
+  get accessHint(): string | undefined {
+    const hint = this.#shell.explain(this.#readLog());
+    return hint && this.options.redactor.redact(hint);
   }
 
   /** Stops the dev server and undoes its writes. Call it before editing files, since some servers miss edits. */
@@ -162,17 +173,17 @@ export class AppCopy implements AsyncDisposable {
   }
 
   /** Runs commands such as the project's tests. `changed` lists the tracked files that they modified. */
-  async check(commands: string[]): Promise<{ failure?: string; changed: string[] }> {
+  async check(commands: string[]): Promise<CommandsResult & { changed: string[] }> {
     if (commands.length === 0) return { changed: [] };
     await this.stop();
     const tree = await this.#treeToRun();
-    const failure = await this.#run(
+    const result = await this.#run(
       commands.map((command) => ({ command, cwd: this.#folders[0] })),
       'check',
     );
     const changed = await this.worktree.changedSinceSnapshot();
     await this.worktree.restore(tree);
-    return { failure, changed };
+    return { ...result, changed };
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
@@ -181,14 +192,18 @@ export class AppCopy implements AsyncDisposable {
     await this.#setup.keepPackages();
   }
 
+  #readLog(): string {
+    return existsSync(this.app.logFile) ? readFileSync(this.app.logFile, 'utf8').trim() : '';
+  }
+
   async #treeToRun(): Promise<string> {
     const tree = await this.worktree.snapshot();
     this.#setup.noteRun(tree);
     return tree;
   }
 
-  /** Runs commands until one fails, and returns that command's error message. */
-  async #run(commands: Command[], purpose: CommandPurpose): Promise<string | undefined> {
+  /** Runs commands until one fails. */
+  async #run(commands: Command[], purpose: CommandPurpose): Promise<CommandsResult> {
     const { config, redactor, signal } = this.options;
     for (const { command, cwd } of commands) {
       await using child = await this.#shell.spawn(command, cwd, purpose);
@@ -196,8 +211,11 @@ export class AppCopy implements AsyncDisposable {
       if (purpose.endsWith('setup')) addDotenvSecrets(redactor, [this.worktree.dir, ...this.#folders], config);
       if (!failure) continue;
       const text = describeFailure(command, failure, redactor.redact);
-      return [text, this.#shell.explain(text)].filter(Boolean).join('\n');
+      const hint = this.#shell.explain(text);
+      return hint
+        ? { failure: `${text}\n${hint}`, isSetupFault: true }
+        : { failure: text, isSetupFault: failure.isUnknown };
     }
-    return undefined;
+    return {};
   }
 }

@@ -1,11 +1,9 @@
 // Explains why a command failed in a copy of the app, and which config key would help.
-import { REFUSED_BY_SANDBOX } from '../browser/gate/sandbox.ts';
 import { IN_USE } from '../recovery/dev-server.ts';
 import { shellEnvironment } from '../system/environment.ts';
 import { shortList } from '../system/text.ts';
 import type { Recipe } from './recipe.ts';
 
-const OPENING = 'The copy may lack access.';
 export const WRONG_PORT_HINT =
   "The copy has to listen on the port in PORT, or in {port}. Set fix.devCommand, such as 'npm run dev -- --port {port}'.";
 
@@ -18,12 +16,7 @@ export function explainFailure(output: string, refusals: string[], env: object):
   const withheld = Object.keys(shellEnvironment()).filter((name) => mentioned.has(name) && !(name in env));
   const variablesHint = `The copy does not inherit ${shortList(withheld)}. Set what it needs in devServer.env.`;
   const hints = [...refusals, ...(withheld.length > 0 ? [variablesHint] : [])];
-  return hints.length > 0 ? [OPENING, ...hints].join(' ') : undefined;
-}
-
-/** Whether a failure message blames missing access: it has an `explainFailure` hint or a sandbox-blocked request. */
-export function showsRefusal(message: string): boolean {
-  return message.includes(OPENING) || message.includes(REFUSED_BY_SANDBOX);
+  return hints.length > 0 ? ['The copy may lack access.', ...hints].join(' ') : undefined;
 }
 
 /** Adds the likely remedy to the reason why a copy's server does not start, or its pages do not work. */

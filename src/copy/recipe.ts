@@ -83,3 +83,10 @@ export function folderInCopy(folder: string, root: string, copy: string): string
     `${folder} is outside the repository, so the copy of the app lacks that folder. Set fix.devCommand.`,
   );
 }
+
+/** The localhost ports that a copy's pages may request: `ports` and allowed servers. Undefined if unsandboxed. */
+export function reachablePortsOf(config: Config, { sandbox }: Recipe, ports: number[]): number[] | undefined {
+  if (!sandbox) return undefined;
+  const named = reachableServers(config, sandbox).filter(isOnLoopback);
+  return [...ports, ...named.map(({ port }) => port)];
+}

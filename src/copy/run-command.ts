@@ -12,8 +12,14 @@ export interface CommandFailure {
   /** How the command failed, such as `ended with exit code 1`. */
   how: string;
   output: string;
+  /** The shell or the package manager does not know the command. */
+  isUnknown: boolean;
 }
 
+const NOT_FOUND_EXIT_CODE = 127;
+/** What npm, yarn, pnpm and Bun print about a script or program that does not exist. */
+const NO_SUCH_SCRIPT =
+  /failed with exit code 127|missing script|script not found|couldn't find a script|command ".{1,200}" not found/i;
 const KEPT_CHARACTERS = 200_000;
 const SHOWN = { lines: 60, lineLength: 300 };
 /** Milliseconds to wait for a command's remaining output after the command has ended. */
@@ -35,7 +41,7 @@ export async function failureOf(
 
   await within(LINGER, drained);
   const how = exit ? `ended with ${exit.description}` : `did not end within ${duration(timeout)} (fix.commandTimeout)`;
-  return { how, output };
+  return { how, output, isUnknown: exit?.code === NOT_FOUND_EXIT_CODE || NO_SUCH_SCRIPT.test(output) };
 }
 
 /** An error message for a failed command, with the last lines of its output. */

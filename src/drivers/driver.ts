@@ -54,7 +54,7 @@ export interface DriverDefinition {
   /** Throws a `SetupError` if no route could run with this config. Returns warnings about checks that will not run. */
   checkSetup(config: Config): Promise<string[]>;
   warnings(config: Config): string[];
-  open(context: DriverContext): Driver;
+  open(context: DriverContext, routes: Config['routes']): Driver;
 }
 
 export interface Attempt {

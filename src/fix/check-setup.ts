@@ -1,7 +1,6 @@
 // Finds set-up problems before any money is spent on claude, such as a package missing from the copy of the app.
 import { Repository } from '../agent/repository.ts';
-import type { Config } from '../config/resolve.ts';
-import { withDirectDriver } from '../config/resolve.ts';
+import { type Config, withDirectDriver } from '../config/resolve.ts';
 import { withRemedy } from '../copy/explain.ts';
 import { checkSandbox, recipeOfFix } from '../copy/recipe.ts';
 import { teamPolicy } from '../flows/policy.ts';
@@ -32,7 +31,7 @@ export async function checkCanFix(config: Config): Promise<void> {
       `The command ${config.claude.command} was not found. Install Claude Code, or set claude.command.`,
     );
   // The copy of the app has no URL yet, but will run on this machine, so localhost stands in for it.
-  const copyConfig = { ...withDirectDriver(config), appUrl: 'http://localhost' };
+  const copyConfig = withDirectDriver(config, 'http://localhost');
   const policies = { flows: teamPolicy(config, { useClaude: false }) };
   await checkSetup(jobKinds(copyConfig, policies), planJobs(copyConfig));
   await checkCanSign(root);

@@ -1,5 +1,6 @@
 // Before claude writes a patch, each bug is reproduced in the app's copy: on its routes, then in a full sweep.
-import { showsRefusal, takenPortIn } from '../copy/explain.ts';
+import { REFUSED_BY_SANDBOX } from '../browser/gate/sandbox.ts';
+import { takenPortIn } from '../copy/explain.ts';
 import type { FixItem } from '../results/fix.ts';
 import { hasSteps } from '../results/subject.ts';
 import { SetupError } from '../system/errors.ts';
@@ -103,7 +104,7 @@ function checkAccess({ app }: FixContext, items: FixItem[], seen: CopyObservatio
   if (takenPort) throw new SetupError(takenPort);
   const jobs = items.filter((item) => jobsShowing(item, seen).length === 0).flatMap((item) => jobsOf(item, seen));
   for (const { label, result } of jobs.filter(({ result }) => result.errors.length > 0)) {
-    const refusal = [...result.errors, ...app.output.split('\n')].find(showsRefusal);
+    const refusal = result.errors.find((error) => error.includes(REFUSED_BY_SANDBOX)) ?? app.accessHint;
     if (!refusal) continue;
     const errors = new Set([result.errors[0], refusal]);
     throw new SetupError(

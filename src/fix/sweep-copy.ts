@@ -38,7 +38,7 @@ export interface CopySweepRequest {
 export type CopySweep = { seen: CopyObservation[]; down?: undefined } | { down: string; cause?: IncidentCause };
 
 interface Plan {
-  config: Config;
+  sections: Config['routes'];
   recovery: Recovery;
   /** One entry for each repetition of each job. Each has its own id, so that the scheduler runs them all. */
   loads: { job: Job; load: number; id: string }[];
@@ -56,12 +56,12 @@ export async function sweepCopy(context: FixContext, request: CopySweepRequest):
   const { routes, baseline = [], failFast, loads: times = 1 } = request;
   const { recovery, failure } = await app.start();
   if (failure) return { down: failure };
-  const config = { ...app.config, routes: routesWithFlowPages(context) };
-  const all = jobsOfFix(context, config).filter(({ id }) => findJob(baseline, id)?.status !== 'skipped');
+  const sections = routesWithFlowPages(context);
+  const all = jobsOfFix(context, sections).filter(({ id }) => findJob(baseline, id)?.status !== 'skipped');
   const asked = all.filter(({ subject }) => routes?.includes(criteria.nameOf(subject.name)) ?? true);
   const isPartial = asked.length < all.length;
 
-  const plan: Plan = { config, recovery, loads: loadsOf(asked, times), endsAt: failFast ? APP_IS_DOWN : [] };
+  const plan: Plan = { sections, recovery, loads: loadsOf(asked, times), endsAt: failFast ? APP_IS_DOWN : [] };
   const swept = await runPlan(
     context,
     request,
@@ -74,9 +74,9 @@ export async function sweepCopy(context: FixContext, request: CopySweepRequest):
 }
 
 /** All jobs that a fix can sweep. A draft flow is included only if it is one of the items being fixed. */
-function jobsOfFix({ record, criteria }: FixContext, config: Config): Job[] {
+function jobsOfFix({ app, record, criteria }: FixContext, routes: Config['routes']): Job[] {
   const named = record.fix.items.flatMap(({ kind, id }) => (kind === 'flow' ? id : []));
-  return planJobs(config, { flow: named, policies: { criteria: criteria.policy } }).filter(
+  return planJobs(app.config, { routes, flow: named, policies: { criteria: criteria.policy } }).filter(
     ({ subject }) => subject.kind !== 'flow' || !criteria.standsFor(subject.name),
   );
 }
@@ -90,7 +90,7 @@ function loadsOf(jobs: Job[], times: number): Plan['loads'] {
 async function runPlan(
   context: FixContext,
   { baseline = [], mayRecord = false, failFast, mustFinish = failFast }: CopySweepRequest,
-  { config, recovery, loads, endsAt }: Plan,
+  { sections, recovery, loads, endsAt }: Plan,
 ): Promise<CopySweep> {
   const { run, app, browserPools, criteria, record } = context;
   const expected = expectedParts(baseline);
@@ -115,11 +115,12 @@ async function runPlan(
   // masks only what the user's own sweep masks, since a finding's id is made from the masked text.
   const driverContext = driverContextOfCopy(app, run.children, createRedactor(run.config));
   const policies = {
-    flows: teamPolicy(config, { useClaude: false }),
+    flows: teamPolicy(app.config, { useClaude: false }),
     criteria: { ...criteria.policy, useClaude: mayRecord },
   };
-  await using tested = new TestedApp({ ...driverContext, config, browserPools, onPage, isUnreported: true }, recovery, {
+  await using tested = new TestedApp({ ...driverContext, browserPools, onPage, isUnreported: true }, recovery, {
     policies,
+    routes: sections,
   });
   const jobs = loads.map(({ job, id }) => ({ ...job, id }));
   const { sweep, end } = await sweepJobs(run, jobs, tested, { listener, mustFinish, signal: down.signal });

@@ -42,8 +42,12 @@ export interface FlowPolicies {
 }
 
 /** The kinds of job in the order in which they are swept: criteria (if any), routes, and flows. */
-export function jobKinds(config: Config, { flows = teamPolicy(config), criteria }: FlowPolicies = {}): JobKind[] {
-  return [...(criteria ? [flowJobs(config, criteria)] : []), routeJobs(config), flowJobs(config, flows)];
+export function jobKinds(
+  config: Config,
+  { flows = teamPolicy(config), criteria }: FlowPolicies = {},
+  routes = config.routes,
+): JobKind[] {
+  return [...(criteria ? [flowJobs(config, criteria)] : []), routeJobs(config, routes), flowJobs(config, flows)];
 }
 
 /** Checks the set-up for each kind of job that occurs in `jobs`, and returns the warnings. */
@@ -56,14 +60,14 @@ export async function checkSetup(kinds: JobKind[], jobs: Job[]): Promise<string[
   return [...new Set(warnings)];
 }
 
-/** The config's routes, which the config's driver opens and checks. */
-export function routeJobs(config: Config): JobKind {
+/** The routes, which the config's driver opens and checks. */
+export function routeJobs(config: Config, sections = config.routes): JobKind {
   const driver = driverDefinition(config);
   return {
     name: 'route',
     hasOwnBrowser: traitsOf(config).hasOwnBrowser,
     subjects: () =>
-      [...namedRoutes(config)].flatMap(([section, routes]) => {
+      [...namedRoutes(config, sections)].flatMap(([section, routes]) => {
         const role = routeRoleOf(config, section);
         return [...routes].map(([name, { path }]) => {
           const hasSideEffects = (role !== '' && signsOut(path, config.auth.signOutPath)) || undefined;
@@ -71,7 +75,7 @@ export function routeJobs(config: Config): JobKind {
         });
       }),
     checkSetup: () => driver.checkSetup(config),
-    openDriver: (context) => driver.open(context),
+    openDriver: (context) => driver.open(context, sections),
   };
 }
 

@@ -5,6 +5,8 @@ import { type FlowPolicies, type JobKind, jobKinds, routeJobs } from './job-kind
 
 export interface JobChoices {
   policies?: FlowPolicies;
+  /** The routes of each section. The default is the config's. */
+  routes?: Config['routes'];
   /** The flows that the user has named. A draft flow gets a job only if it is listed here. */
   flow?: string[];
   /** Routes and flows to sweep before the others. */
@@ -12,8 +14,8 @@ export interface JobChoices {
 }
 
 /** Every job of the config. Those with side effects come last, so that they cannot affect the others. */
-export function planJobs(config: Config, { policies, flow = [], first }: JobChoices = {}): Job[] {
-  const jobs = jobKinds(config, policies).flatMap((kind) => jobsOfKind(kind, config, flow));
+export function planJobs(config: Config, { policies, routes, flow = [], first }: JobChoices = {}): Job[] {
+  const jobs = jobKinds(config, policies, routes).flatMap((kind) => jobsOfKind(kind, config, flow));
   return inSweepOrder(jobs, first);
 }
 

@@ -1,15 +1,15 @@
 import { BrowserPools } from '../browser/browser-pools.ts';
 import type { Driver, DriverContext } from '../drivers/driver.ts';
 import { newDriverContext } from '../drivers/driver-context.ts';
-import { type FlowPolicies, type JobKind, jobKinds } from '../planning/job-kinds.ts';
+import { type JobKind, jobKinds } from '../planning/job-kinds.ts';
+import type { JobChoices } from '../planning/jobs.ts';
 import { usersApp } from '../recovery/app.ts';
 import { createRecovery, type Recovery } from '../recovery/recovery.ts';
 import type { Job } from '../results/job.ts';
 import type { SubjectKind } from '../results/subject.ts';
 import type { Run } from '../run/run.ts';
 
-export interface DriverChoices {
-  policies?: FlowPolicies;
+export interface DriverChoices extends Pick<JobChoices, 'policies' | 'routes'> {
   /** Overrides how drivers are created. Used by tests and benchmarks. */
   openDriver?(kind: JobKind, context: DriverContext): Driver;
 }
@@ -42,8 +42,8 @@ export class TestedApp implements AsyncDisposable {
   /** The driver for a job. Each kind of job (route, flow, criterion) shares one driver, opened on first use. */
   readonly driverFor = ({ subject }: Job): Driver =>
     this.#drivers.getOrInsertComputed(subject.kind, (name) => {
-      const { policies, openDriver = (kind, context) => kind.openDriver(context) } = this.choices;
-      const kind = jobKinds(this.context.config, policies).find((one) => one.name === name) as JobKind;
+      const { policies, routes, openDriver = (kind, context) => kind.openDriver(context) } = this.choices;
+      const kind = jobKinds(this.context.config, policies, routes).find((one) => one.name === name) as JobKind;
       return this.#resources.use(openDriver(kind, this.context));
     });
 

@@ -3,9 +3,8 @@ import { withOriginMoved } from '../../src/browser/auth/stored-session.ts';
 import { withPortFlag } from '../../src/config/dev-command.ts';
 import { commandOnAnyPort, Ports, valueOnAnyPort } from '../../src/config/ports.ts';
 import { resolveConfig } from '../../src/config/resolve.ts';
-import { reachablePortsOf } from '../../src/copy/config.ts';
 import { pathsNamedBy } from '../../src/copy/named-paths.ts';
-import { recipeOfFix, urlOfCopy } from '../../src/copy/recipe.ts';
+import { reachablePortsOf, recipeOfFix, urlOfCopy } from '../../src/copy/recipe.ts';
 import { findRegistries } from '../../src/copy/registries.ts';
 import { Project } from '../rig/project.ts';
 

@@ -4,11 +4,11 @@ import { verifyWithoutPatch } from '../../src/fix/proof/without-patch.ts';
 import { SetupError } from '../../src/system/errors.ts';
 
 /** `failure` is how `npm test` fails now, and `verified` the commands that have passed on this commit. */
-async function verify({ failure, verified, changed = [] }) {
+async function verify({ failure, isSetupFault, verified, changed = [] }) {
   const fix = { verified };
   const result = await verifyWithoutPatch({
     config: { fix: { verify: 'npm test' } },
-    app: { check: async () => ({ failure, changed }) },
+    app: { check: async () => ({ failure, isSetupFault, changed }) },
     protection: { firstProtected: async ([first]) => first },
     record: { fix, update: (fields) => Object.assign(fix, fields) },
   });
@@ -28,7 +28,9 @@ test('a check that passed before and now fails is an outage', async () => {
 });
 
 test('a command that does not exist is a set-up problem', async () => {
-  await expect(verify({ failure: 'npm error Missing script: "test"' })).rejects.toBeInstanceOf(SetupError);
+  await expect(verify({ failure: 'npm error Missing script: "test"', isSetupFault: true })).rejects.toBeInstanceOf(
+    SetupError,
+  );
 });
 
 test('a check that rewrites a protected file fails', async () => {

@@ -20,9 +20,9 @@ import { DirectExecutor } from './direct-executor.ts';
 /** The driver that checks routes in browsers that the runner launches itself, without claude. */
 export const directDriver: DriverDefinition = { checkSetup, warnings: () => [], open };
 
-function open(context: DriverContext): Driver {
+function open(context: DriverContext, routes: Config['routes']): Driver {
   const { config } = context;
-  const routeOfJob = routeFinder(config);
+  const routeOfJob = routeFinder(config, routes);
   const browsers = new Browsers({ ...context, extensionDir: config.extensionDir });
   const setups = new Map<string | undefined, BrowserSetup>();
   const optionsOfRole = new Map<string, KnownOptions>();

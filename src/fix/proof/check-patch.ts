@@ -46,7 +46,7 @@ export async function checkApp(
   const { item, tree, baseline } = candidate;
   const setupFailure = await app.switchTo(tree);
   if (setupFailure) return failedCheck('setup', setupFailure);
-  const verifyFailure = await runVerify(context);
+  const { failure: verifyFailure } = await runVerify(context);
   // If `fix.verify` also failed before the patch, an outage is not the cause, so the patch is refused at once.
   if (verifyFailure) return failedCheck('verify', verifyFailure, baseline.verifyFailure ? 'refuse' : 'confirm');
 

@@ -1,12 +1,9 @@
 // Runs the copy of the app with no patch applied. A failure here cannot be a patch's fault, so it halts the run.
-import { showsRefusal } from '../../copy/explain.ts';
+import type { CommandsResult } from '../../copy/app-copy.ts';
 import { SetupError } from '../../system/errors.ts';
 import { type FixContext, Halt } from '../context.ts';
 import { type CopySweepRequest, sweepCopy } from '../sweep-copy.ts';
 import type { CopyObservation } from './observation.ts';
-
-const NO_SUCH_COMMAND =
-  /exit code 127\.$|missing script|script not found|couldn't find a script|command ".+" not found/im;
 
 /** The app's test results at the fix branch's latest commit. Each patch is compared with them. */
 export interface Baseline {
@@ -31,19 +28,18 @@ export async function sweepWithoutPatch(context: FixContext, request: CopySweepR
 export async function verifyWithoutPatch(context: FixContext): Promise<string | undefined> {
   const { config, record } = context;
   const commands = [config.fix.verify].flat();
-  const failure = await runVerify(context);
+  const { failure, isSetupFault } = await runVerify(context);
   if (!failure) record.update({ verified: commands });
   else if (Bun.deepEquals(record.fix.verified, commands))
     throw new Halt(`Even without a patch, a fix.verify command that passed before now fails. ${failure}`);
-  else if (NO_SUCH_COMMAND.test(failure) || showsRefusal(failure))
-    throw new SetupError(`No patch could pass, because ${failure}`);
+  else if (isSetupFault) throw new SetupError(`No patch could pass, because ${failure}`);
   return failure;
 }
 
-/** Runs `fix.verify` on the current files of the app's copy. Returns the error message, or undefined if it passes. */
-export async function runVerify({ config, app, protection, record }: FixContext): Promise<string | undefined> {
-  const { failure, changed } = await app.check([config.fix.verify].flat());
-  if (failure) return `fix.verify fails: ${failure}`;
+/** Runs `fix.verify` on the current files of the app's copy. */
+export async function runVerify({ config, app, protection, record }: FixContext): Promise<CommandsResult> {
+  const { failure, isSetupFault, changed } = await app.check([config.fix.verify].flat());
+  if (failure) return { failure: `fix.verify fails: ${failure}`, isSetupFault };
   const rewritten = await protection.firstProtected(changed, record.fix.head);
-  return rewritten && `fix.verify changed ${rewritten}, which is a protected file.`;
+  return { failure: rewritten && `fix.verify changed ${rewritten}, which is a protected file.` };
 }

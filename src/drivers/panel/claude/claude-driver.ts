@@ -4,6 +4,7 @@ import { withheldFromClaude } from '../../../agent/environment.ts';
 import { runAgent } from '../../../agent/run-agent.ts';
 import { accountOf } from '../../../config/accounts.ts';
 import { routeFinder } from '../../../config/named-routes.ts';
+import type { Config } from '../../../config/resolve.ts';
 import { routeUrl } from '../../../config/routes.ts';
 import type { Route } from '../../../config/schema.ts';
 import type { Restart } from '../../../recovery/app.ts';
@@ -49,7 +50,7 @@ export const claudeDriver: DriverDefinition = {
     const guidance = readGuidance(state) && `claude still gets the guidance in ${state.guidance}.`;
     return [guidance, withheldFromClaude(config)].flatMap((warning) => warning || []);
   },
-  open: (context) => new ClaudeDriver(context),
+  open: (context, routes) => new ClaudeDriver(context, routes),
 };
 
 class ClaudeDriver implements Driver {
@@ -63,9 +64,12 @@ class ClaudeDriver implements Driver {
 
   readonly #routeOfJob: (job: Job) => Route;
 
-  constructor(private readonly context: DriverContext) {
+  constructor(
+    private readonly context: DriverContext,
+    routes: Config['routes'],
+  ) {
     const { config, state, redact } = context;
-    this.#routeOfJob = routeFinder(config);
+    this.#routeOfJob = routeFinder(config, routes);
     replaceFile(state.systemPrompt, redact(systemPrompt(config)));
   }
 

@@ -1,0 +1,12 @@
+import { expect, test } from 'bun:test';
+import { Readable } from 'node:stream';
+import { failureOf } from '../../src/copy/run-command.ts';
+
+test.each([
+  [127, 'sh: vitest: nicht gefunden', true],
+  [1, 'npm error Missing script: "test"', true],
+  [1, '2 tests failed', false],
+])('exit code %d with "%s" means an unknown command: %p', async (code, output, isUnknown) => {
+  const child = { stdout: Readable.from([]), stderr: Readable.from([output]), exited: Promise.resolve({ code }) };
+  expect(await failureOf(child, 60_000, new AbortController().signal)).toMatchObject({ output, isUnknown });
+});
