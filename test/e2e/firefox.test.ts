@@ -6,43 +6,55 @@ import { HAS_FIREFOX, QUICKEST_CHROME } from '../rig/browsers.ts';
 import { act, call, refOf } from '../rig/claude/flow-models.ts';
 import { scaffoldWith } from '../rig/extensions.ts';
 import { click, flowProject, flowText, ORDER, sees } from '../rig/flow-project.ts';
+import { inProcess } from '../rig/in-process.ts';
 import { Project, until } from '../rig/project.ts';
 
 const page = (...scripts) => `<h1>Shop</h1>${scripts.map((script) => `\n<script>${script}</script>`).join('')}`;
 
 describe.skipIf(!HAS_FIREFOX)('a sweep in both browsers', () => {
   const other = serveApp({ '/frame': page("Promise.reject(new Error('Not ours'))"), '*': () => new Response('{}') });
-  /** Each with the number of its faults. */
+  // Firefox needs a second of CPU for each route, so faults of one kind share a page. Each comes with its message.
+  const SCRIPT_FAULTS = {
+    '({}).list.map()': /map/,
+    'null.total = 1': /total/,
+    "JSON.parse('<')": /JSON/,
+    'const { id } = undefined': /\bid\b/,
+    'nope()': /nope/,
+    "class Oops extends Error {}; throw new Oops('Mine')": /Mine/,
+    "throw 'Text'": /Text/,
+    "throw { message: 'Thing' }": /Thing/,
+  };
+  const LATER_FAULTS = {
+    "Promise.reject(new Error('Later'))": /Later/,
+    'Promise.resolve().then(() => new Response("<").json())': /JSON/,
+    "console.error('Cannot save', new RangeError('Too large'))": /Cannot save/,
+    // These two read like the errors of a request that was cut off.
+    "console.error('Network Error in the cart')": /Network Error/,
+    "Promise.reject(Object.assign(new Error('Stale'), { name: 'Cookie Error' }))": /Stale/,
+  };
+  const REQUEST_FAULTS = {
+    "fetch('/api/broken')": /broken/,
+    [`fetch('${other.url}/data').catch(() => {})`]: /\/data/,
+    "new WebSocket('ws://' + location.host + '/gone-socket')": /gone-socket/,
+  };
+  const caseOf = (faults) => [page(...Object.keys(faults)), Object.values(faults)];
+  /** Each with a pattern for the message of each of its faults. */
   const CASES = {
-    '/thrown': [page('({}).list.map()', 'null.total = 1', "JSON.parse('<')", 'const { id } = undefined', 'nope()'), 5],
-    '/own-errors': [
-      page("class Oops extends Error {}; throw new Oops('Mine')", "throw 'Text'", "throw { message: 'Thing' }"),
-      3,
+    '/thrown': caseOf(SCRIPT_FAULTS),
+    '/rejected-and-logged': caseOf(LATER_FAULTS),
+    '/unparsed': [page('one two'), [/SyntaxError|Unexpected/]],
+    '/requests': [
+      `${page(...Object.keys(REQUEST_FAULTS))}<script type="module" src="/gone.js"></script>`,
+      [...Object.values(REQUEST_FAULTS), /gone\.js/],
     ],
-    '/rejected': [
-      page("Promise.reject(new Error('Later'))", 'Promise.resolve().then(() => new Response("<").json())'),
-      2,
-    ],
-    '/like-cut-off': [
-      page(
-        "console.error('Network Error in the cart')",
-        "Promise.reject(Object.assign(new Error('Stale'), { name: 'Cookie Error' }))",
-      ),
-      2,
-    ],
-    '/unparsed': [page('one two'), 1],
-    '/logged': [page("console.error('Cannot save', new RangeError('Too large'))"), 1],
-    '/requests': [`${page("fetch('/api/broken')")}<script type="module" src="/gone.js"></script>`, 2],
-    '/cors': [page(`fetch('${other.url}/data').catch(() => {})`), 1],
-    '/socket': [page("new WebSocket('ws://' + location.host + '/gone-socket')"), 1],
     '/policy': [
       () => html(page('1'), { headers: { 'content-security-policy': "script-src 'self' https://cdn.example.com" } }),
-      1,
+      [/polic/i],
     ],
     '/noise': [
       `${page("navigator.sendBeacon('/gone-beacon')", "document.cookie = 'a=b; domain=example.com'")}
        <link rel="prefetch" href="/gone-next"><iframe src="http://ads.test/frame"></iframe>`,
-      0,
+      [],
     ],
   };
   const app = serveApp({
@@ -51,15 +63,17 @@ describe.skipIf(!HAS_FIREFOX)('a sweep in both browsers', () => {
     '/empty': () => new Response(null, { status: 404 }),
     '/api/broken': () => html('No', { status: 500 }),
   });
-  const project = new Project({
-    appUrl: app.url,
-    driver: 'direct',
-    browsers: [QUICKEST_CHROME, 'firefox'],
-    workers: 3,
-    settle: 300,
-    retries: 0,
-    routes: { main: [...Object.keys(CASES), '/only-firefox', { path: '/empty', pageChecks: { status: false } }] },
-  });
+  const project = inProcess(
+    new Project({
+      appUrl: app.url,
+      driver: 'direct',
+      browsers: [QUICKEST_CHROME, 'firefox'],
+      workers: 3,
+      settle: 300,
+      retries: 0,
+      routes: { main: [...Object.keys(CASES), '/only-firefox', { path: '/empty', pageChecks: { status: false } }] },
+    }),
+  );
   const idsOf = (route) =>
     project.summary.results[route].runs.map(({ findings }) => findings.map(({ id }) => id).sort());
   let output: string;
@@ -73,13 +87,16 @@ describe.skipIf(!HAS_FIREFOX)('a sweep in both browsers', () => {
 
   test.each(Object.keys(CASES))('%s has the same findings in both', (route) => {
     const [ofChrome, ofFirefox] = idsOf(route);
-    expect([ofChrome.length, ofFirefox]).toEqual([CASES[route][1], ofChrome]);
+    const [, patterns] = CASES[route];
+    expect([ofChrome.length, ofFirefox]).toEqual([patterns.length, ofChrome]);
+    const messages = project.summary.findings.filter(({ id }) => ofChrome.includes(id)).map(({ message }) => message);
+    for (const pattern of patterns) expect(messages).toContainEqual(expect.stringMatching(pattern));
     expect(new Set(project.summary.results[route].runs.map(({ passCount }) => passCount)).size).toBe(1);
   });
 
   test('faults that each show in one browser stay apart, and the counts say what they count', () => {
     expect(new Set(idsOf('/only-firefox').flat()).size).toBe(2);
-    expect(output).toMatch(/Sweeping 26 jobs over 13 routes.*2 of 26 jobs passed/s);
+    expect(output).toMatch(/Sweeping 16 jobs over 8 routes.*2 of 16 jobs passed/s);
   });
 
   test('a finding names its browsers, and the evidence names a script that does not parse', () => {
