@@ -35,12 +35,15 @@ export function viewJson(view: View | string): string {
   return JSON.stringify(view, (_, value) => (typeof value === 'string' ? printable(value) : value));
 }
 
+let bundled: ReturnType<typeof bundle> | undefined;
+
 /** A self-contained HTML file, in chunks. Its CSP allows only its own script, which never parses text as HTML. */
 export async function pageHtml(
   view: Omit<View, 'files'>,
   files: Iterable<EmbeddedFile> = [],
 ): Promise<Iterable<string>> {
-  const { script, style } = await bundle();
+  bundled ??= bundle();
+  const { script, style } = await bundled;
   const hash = createHash('sha256').update(script).digest('base64');
   const policy = `default-src 'none'; script-src 'sha256-${hash}'; style-src 'unsafe-inline'; img-src data: 'self' file:; connect-src 'self'; base-uri 'none'; form-action 'none'`;
   const digest = view.fix ? digestOfFix(view.fix.fix) : view.sweep && digestOf(view.sweep.summary);
