@@ -120,7 +120,7 @@ test('an endpoint that cannot be used is named at the start, without its token',
 
 test('the demo finds its planted bugs through an endpoint, with its extension', async () => {
   await using server = await serveEndpoint('playwright');
-  await using project = new Project();
+  await using project = inProcess(new Project());
   const { code } = await project.run('demo', '--browser', server.address);
   const { findings, jobs } = JSON.parse(project.read('claude-runner-demo/summary.json'));
   expect([code, findings.length, jobs.passed, jobs.failed]).toEqual([0, 4, 11, 4]);

@@ -36,6 +36,8 @@ export function inProcessProject(settings: object, openDriver?: (kind, context) 
  */
 export function inProcess<P extends Project>(project: P): P {
   project.run = async (...args) => {
+    // Playwright keeps the TMPDIR and HOME that it finds as it loads, and later tests outlive this project's.
+    await import('playwright-core');
     using borrowed = new DisposableStack();
     enterProject(project, borrowed);
     const said = captureOutput(borrowed);

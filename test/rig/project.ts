@@ -29,6 +29,9 @@ export const CHEAPER_BUN = IS_TEST && {
   BUN_JSC_useDFGJIT: '0',
   BUN_JSC_numberOfGCMarkers: '1',
   BUN_JSC_useConcurrentGC: '0',
+  // Garbage is collected after each 400 MB, which few commands reach, and not whenever the process is idle.
+  BUN_GC_TIMER_DISABLE: '1',
+  BUN_JSC_gcMaxHeapSize: '400000000',
 };
 /** Each worker costs a browser context. Two still sweep side by side, and a test that needs more says so. */
 const FEW_WORKERS = IS_TEST && { workers: 2 };
