@@ -5,10 +5,12 @@ import { type Control, readControls } from '../browser/view/controls.ts';
 import { readPage } from '../browser/view/read-page.ts';
 import { hazardOf } from '../config/hazards.ts';
 import { shortList } from '../system/text.ts';
-import { identityOf, labelOf, press } from './controls/press.ts';
+import { identityOf, labelOf, Presser } from './controls/press.ts';
 import type { CheckContext, CheckMemory, PageCheck, Press } from './page-check.ts';
 
 const MAX_CONTROLS = 40;
+/** A further tab costs a page load, so it is opened only for this many controls. */
+const CONTROLS_PER_TAB = 5;
 
 /** Limits the tabs for button presses to `workers` per role, browser and device, so that their caches stay warm. */
 const tabLimits = new WeakMap<CheckMemory, LimitFunction>();
@@ -51,27 +53,30 @@ async function pressEach(controls: Control[], context: CheckContext): Promise<Ma
   const { tab, config, memory, signal } = context;
   const load = await recordLoad(tab.requests, config);
   const inFreeTab = tabLimits.getOrInsertComputed(memory, () => pLimit(config.workers));
-  const pressInTurn = (control: Control): Promise<Press> => inFreeTab(press, control, load, context);
   const endAt = Date.now() + config.deadline;
   const results = new Map<Control, Press>();
   // Press shared-layout controls last: their results may be cached, and the first press must really load the page.
   const waiting = controls.toSorted((a, b) => Number(a.isInLayout) - Number(b.isInLayout));
-  const pressWhile = async (goesOn: () => boolean): Promise<void> => {
-    while (goesOn() && Date.now() <= endAt && !signal.aborted) {
+  const goesOn = (): boolean => waiting.length > 0 && Date.now() <= endAt && !signal.aborted;
+  const pressOnOneLoad = async (): Promise<void> => {
+    await using presser = new Presser(load, context);
+    const press = (control: Control): Promise<Press> => presser.press(control);
+    while (goesOn() && (await presser.undo())) {
       const control = waiting.shift();
-      if (!control) return;
-      results.set(
-        control,
-        await (control.isInLayout ? pressOnce(control, pressInTurn, context) : pressInTurn(control)),
-      );
+      if (control)
+        results.set(control, await (control.isInLayout ? pressOnce(control, press, context) : press(control)));
     }
   };
+  const pressTheRest = async (): Promise<void> => {
+    while (goesOn()) await inFreeTab(pressOnOneLoad);
+  };
 
-  // Some servers rotate the session cookie on each visit, and reject old ones. If so, press one control at a time.
+  // Some servers rotate the session cookie on each visit, and reject old ones. If so, use one tab at a time.
   const cookies = await sessionCookiesOf(context);
-  await pressWhile(() => results.size === 0);
-  const atOnce = cookies === (await sessionCookiesOf(context)) ? config.workers : 1;
-  await Promise.all(Array.from({ length: atOnce }, () => pressWhile(() => true)));
+  await inFreeTab(pressOnOneLoad);
+  const tabs = Math.min(config.workers, Math.ceil(waiting.length / CONTROLS_PER_TAB));
+  const atOnce = cookies === (await sessionCookiesOf(context)) ? tabs : 1;
+  await Promise.all(Array.from({ length: atOnce }, pressTheRest));
   return results;
 }
 

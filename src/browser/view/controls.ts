@@ -10,6 +10,8 @@ export interface Control {
   /** Text that distinguishes controls with the same name. Empty in a list row, as all rows have the same controls. */
   mark: string;
   isInLayout: boolean;
+  /** A second press closes what the first one opened, as with a `<summary>`. */
+  isExpander: boolean;
   /** The point at which to click the control, or null if it is covered. Set only for the control at index `aimAt`. */
   point?: { x: number; y: number } | null;
   /** Whether the control only changes the view, like a tab, pager, sort, search or expander. Set only at `aimAt`. */
@@ -65,6 +67,7 @@ export function readControls(dom: Dom, aimAt?: number, click = false): Control[]
       hints: [...attributes, ...classes, icon, action].filter(Boolean).join('/'),
       mark: dom.around(element, 'tr, li, article') ? '' : marks.join(' '),
       isInLayout: dom.isIn(element, 'layout') && !dom.isIn(element, 'main'),
+      isExpander: element.matches('summary, [aria-expanded]:not([aria-haspopup])'),
       ...(index === aimAt && { onlyShows: onlyShows(element), point: aim(element) }),
     };
   });

@@ -3,8 +3,8 @@ import type { WriteGuard } from '../../browser/gate/write-guard.ts';
 import type { PageLog } from '../../browser/page/page-log.ts';
 import { Watchdog } from '../../browser/page/supervise.ts';
 import { type Control, readControls } from '../../browser/view/controls.ts';
-import type { PageModel } from '../../browser/view/page-model.ts';
 import { readPageModel } from '../../browser/view/read-page.ts';
+import type { Visit } from '../../browser/visit.ts';
 import { routeUrl } from '../../config/routes.ts';
 import { steadyName } from '../../results/outline.ts';
 import { isBug } from '../../system/errors.ts';
@@ -12,6 +12,7 @@ import { abortable, sleep, within } from '../../system/waiting.ts';
 import type { CheckContext, Press } from '../page-check.ts';
 import { click } from './click.ts';
 import { HELD_BACK, judgePress, stateBefore } from './effects.ts';
+import { type PressableModel, prepareUndo } from './undo.ts';
 
 const POLL_MS = 100;
 const POLLS_TO_APPEAR = 20;
@@ -30,30 +31,111 @@ export function labelOf({ kind, name }: Control): string {
   return name ? `${kind} "${steadyName(name)}"` : `${kind} with no name`;
 }
 
-/**
- * Opens the route again in a clean tab, presses the control with every write blocked, and returns any faults. `load`
- * holds the requests that the route sent on its first visit.
- */
-export async function press(control: Control, load: PageLoad, context: CheckContext): Promise<Press> {
-  const { config, signal } = context;
-  signal.throwIfAborted();
-  await using visit = await context.visit.again('press');
-  const { tab } = visit;
-  const guard = visit.guard as WriteGuard;
-  const firstVisit = { load, log: context.log };
-  const pressed = abortable(openAndPress(control, guard, firstVisit, { ...context, visit, tab }), signal);
-  try {
-    const result = await within(config.navigationTimeout + 6 * MAX_WAIT, pressed);
-    if (result === 'frozen') return await judgeFreeze(labelOf(control), guard, context);
-    if (!result) return { limit: 'the page stopped answering' };
-    // The scheduler looks at the route's failed requests to tell an outage from a failure.
-    const failed = visit.log.traffic.failed.filter(({ status }) => status >= 500);
-    if (guard.blocked.size === 0) context.log.traffic.failed.push(...failed);
-    await visit.stopPage();
-    return result;
-  } catch (error) {
-    if (signal.aborted || isBug(error) || context.tab.isGone) throw error;
-    return { limit: 'the page closed, crashed or did not load again' };
+/** Presses a route's controls in a clean tab, with every write blocked. `load` holds the requests of its first visit. */
+export class Presser implements AsyncDisposable {
+  #visit?: Visit;
+  #isTabReusable = false;
+  #undo?: () => Promise<boolean>;
+
+  constructor(
+    private readonly load: PageLoad,
+    private readonly route: CheckContext,
+  ) {}
+
+  /** Presses the control, and returns any faults. Call `undo` before the next press. */
+  async press(control: Control): Promise<Press> {
+    const isUsed = this.#visit !== undefined;
+    const result = await this.#attempt(control);
+    if (!isUsed || result.found?.length === 0) return result;
+    // An earlier press may be the cause, so only what happens on a freshly loaded page counts.
+    await this[Symbol.asyncDispose]();
+    return this.#attempt(control);
+  }
+
+  /** Tries to bring the page back to how it loaded. If this returns false, the next press needs a new `Presser`. */
+  async undo(): Promise<boolean> {
+    if (!this.#visit) return true;
+    if (!this.#undo) return false;
+    const isUndone = await within(MAX_WAIT, this.#undo()).catch(() => undefined);
+    this.#isTabReusable = isUndone !== undefined;
+    // A cached result may take the place of the next press, and then there is nothing to undo.
+    this.#undo = async () => isUndone === true;
+    return isUndone === true;
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    await using visit = this.#visit;
+    this.#visit = undefined;
+    if (this.#isTabReusable) await visit?.stopPage().catch(() => {});
+  }
+
+  async #attempt(control: Control): Promise<Press> {
+    const { route } = this;
+    const { config, signal } = route;
+    signal.throwIfAborted();
+    const isLoaded = this.#visit !== undefined;
+    this.#visit ??= await route.visit.again('press');
+    const visit = this.#visit;
+    const guard = visit.guard as WriteGuard;
+    this.#isTabReusable = false;
+    this.#undo = undefined;
+    try {
+      const pressed = abortable(this.#openAndPress(control, visit, isLoaded), signal);
+      const result = await within(config.navigationTimeout + 6 * MAX_WAIT, pressed);
+      if (result === 'frozen') return await judgeFreeze(labelOf(control), guard, route);
+      if (!result) return { limit: 'the page stopped answering' };
+      // The scheduler looks at the route's failed requests to tell an outage from a failure.
+      const failed = visit.log.traffic.failed.filter(({ status }) => status >= 500);
+      if (guard.blocked.size === 0) route.log.traffic.failed.push(...failed);
+      this.#isTabReusable = true;
+      return result;
+    } catch (error) {
+      if (signal.aborted || isBug(error) || route.tab.isGone) throw error;
+      return { limit: 'the page closed, crashed or did not load again' };
+    }
+  }
+
+  async #openAndPress(control: Control, visit: Visit, isLoaded: boolean): Promise<Press | 'frozen'> {
+    const { load } = this;
+    const { config, route, settings, signal } = this.route;
+    const guard = visit.guard as WriteGuard;
+    // The first visit already waited the full `settle` time. Here it is enough to wait until the control appears.
+    const atLeast = Math.min(config.settle, 100);
+    if (!isLoaded) {
+      await visit.goto(routeUrl(config.appUrl, route.path), { ignore: settings.ignore, earlier: load });
+      await visit.settle({ atLeast });
+    }
+    const { tab, log } = visit;
+    const context = { ...this.route, visit, tab, log };
+    const found = await find(control, context);
+    if (!found) return { limit: 'the control was missing when the page was opened again' };
+
+    const before = await stateBefore(found.model, context);
+    // Writes got replayed responses, which may not work twice, as with a one-time token. New errors are a sign of that.
+    const lacksAnswers = load.writes.length > 0 && errorCount(log) > errorCount(this.route.log);
+    const [blocked] = guard.blocked;
+    if (blocked || lacksAnswers)
+      return { limit: 'the page cannot load again without a request that may change data', blocked };
+
+    const clickIt = (): Promise<void> => click(found.index, guard, load, context);
+    const undo = prepareUndo(
+      found.model,
+      control.isExpander ? clickIt : () => tab.page.keyboard.press('Escape'),
+      visit,
+    );
+    const pressAndJudge = async (): Promise<Press> => {
+      await clickIt();
+      await sleep(REACTION_MS, signal);
+      if (guard.blocked.size === 0) await visit.settle({ atLeast, atMost: MAX_WAIT });
+      // A Back button leads to the blank page that the tab showed before the route.
+      if (!tab.page.url().startsWith('http')) return { found: [], limit: 'the control navigates away from the app' };
+      const result = await judgePress(labelOf(control), guard, before, context);
+      if (result.found?.length === 0) this.#undo = undo;
+      return result;
+    };
+    const over = new AbortController();
+    const watchdog = new Watchdog(tab, Math.min(FROZEN_AFTER, Math.max(config.deadline, 3000)), over.signal);
+    return Promise.race([pressAndJudge(), watchdog.hung.then(() => 'frozen' as const)]).finally(() => over.abort());
   }
 }
 
@@ -68,43 +150,6 @@ async function judgeFreeze(label: string, guard: WriteGuard, route: CheckContext
   return { found: [{ kind: 'script', key, message: key }] };
 }
 
-async function openAndPress(
-  control: Control,
-  guard: WriteGuard,
-  firstVisit: { load: PageLoad; log: PageLog },
-  given: CheckContext,
-): Promise<Press | 'frozen'> {
-  const { visit, config, route, settings, signal } = given;
-  const url = routeUrl(config.appUrl, route.path);
-  await visit.goto(url, { ignore: settings.ignore, earlier: firstVisit.load });
-  const { tab, log } = visit;
-  const context = { ...given, log };
-  // The first visit already waited the full `settle` time. Here it is enough to wait until the control appears.
-  const atLeast = Math.min(config.settle, 100);
-  await visit.settle({ atLeast });
-  const found = await find(control, context);
-  if (!found) return { limit: 'the control was missing when the page was opened again' };
-
-  const before = await stateBefore(found.model, context);
-  // Writes got replayed responses, which may not work twice, as with a one-time token. New errors are a sign of that.
-  const lacksAnswers = firstVisit.load.writes.length > 0 && errorCount(log) > errorCount(firstVisit.log);
-  const [blocked] = guard.blocked;
-  if (blocked || lacksAnswers)
-    return { limit: 'the page cannot load again without a request that may change data', blocked };
-
-  const pressAndJudge = async (): Promise<Press> => {
-    await click(found.index, guard, firstVisit.load, context);
-    await sleep(REACTION_MS, signal);
-    if (guard.blocked.size === 0) await visit.settle({ atLeast, atMost: MAX_WAIT });
-    // A Back button leads to the blank page that the tab showed before the route.
-    if (!tab.page.url().startsWith('http')) return { found: [], limit: 'the control navigates away from the app' };
-    return judgePress(labelOf(control), guard, before, context);
-  };
-  const over = new AbortController();
-  const watchdog = new Watchdog(tab, Math.min(FROZEN_AFTER, Math.max(config.deadline, 3000)), over.signal);
-  return Promise.race([pressAndJudge(), watchdog.hung.then(() => 'frozen' as const)]).finally(() => over.abort());
-}
-
 function errorCount({ uncaughtErrors, consoleErrors, requestErrors }: PageLog): number {
   return uncaughtErrors.length + consoleErrors.length + requestErrors.length;
 }
@@ -113,7 +158,7 @@ function errorCount({ uncaughtErrors, consoleErrors, requestErrors }: PageLog): 
 async function find(
   wanted: Control,
   { tab, config, signal }: CheckContext,
-): Promise<{ index: number; model: PageModel } | undefined> {
+): Promise<{ index: number; model: PressableModel } | undefined> {
   for (let poll = 0; poll < POLLS_TO_APPEAR + config.settle / POLL_MS; poll++) {
     const model = await readPageModel(tab, { controls: readControls });
     const index = model.controls.findIndex((control) => identityOf(control) === identityOf(wanted));
