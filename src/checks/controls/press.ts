@@ -118,11 +118,7 @@ export class Presser implements AsyncDisposable {
       return { limit: 'the page cannot load again without a request that may change data', blocked };
 
     const clickIt = (): Promise<void> => click(found.index, guard, load, context);
-    const undo = prepareUndo(
-      found.model,
-      control.isExpander ? clickIt : () => tab.page.keyboard.press('Escape'),
-      visit,
-    );
+    const undo = prepareUndo(found.model, visit, control.isExpander ? clickIt : undefined);
     const pressAndJudge = async (): Promise<Press> => {
       await clickIt();
       await sleep(REACTION_MS, signal);
