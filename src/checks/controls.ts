@@ -56,7 +56,9 @@ async function pressEach(controls: Control[], context: CheckContext): Promise<Ma
   const endAt = Date.now() + config.deadline;
   const results = new Map<Control, Press>();
   // Press shared-layout controls last: their results may be cached, and the first press must really load the page.
-  const waiting = controls.toSorted((a, b) => Number(a.isInLayout) - Number(b.isInLayout));
+  // Menus go first, since the page can usually be used again after one.
+  const rank = ({ isInLayout, kind }: Control): number => (isInLayout ? 2 : Number(kind !== 'menu'));
+  const waiting = controls.toSorted((a, b) => rank(a) - rank(b));
   const goesOn = (): boolean => waiting.length > 0 && Date.now() <= endAt && !signal.aborted;
   const pressOnOneLoad = async (): Promise<void> => {
     await using presser = new Presser(load, context);

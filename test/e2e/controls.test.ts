@@ -178,6 +178,21 @@ test('each press gets the page as the route had it, though the tab is reused', a
   expect(loads('/app.js')).toBeLessThan(loads('/orders') / 2);
 });
 
+test('a page is loaded again only if a press cannot be undone, and a fault counts only on a fresh page', async () => {
+  const details = (name) => `<details ontoggle="window.used = 1"><summary>${name}</summary><p>On ${name}</p></details>`;
+  const bold = button('Bold', `note.focus(); document.execCommand('insertText', false, '**')`);
+  await using app = serveApp({
+    '/': 'Up',
+    '/help': `<main><h1>Help</h1>${details('Billing')}${details('Shipping')}${bold}<textarea id="note"></textarea>
+      ${button('Print', '0')}</main>`,
+    '/faq': `<main><h1>FAQ</h1>${details('Returns')}${button('Copy', 'if (window.used) missing()')}</main>`,
+  });
+  await using project = withControls(app.url, ['/help', '/faq'], { workers: 1 });
+  expect((await project.run()).code).toBe(0);
+  const loads = (path) => app.hits.filter((hit) => hit === path).length;
+  expect([loads('/help'), loads('/faq')]).toEqual([2, 3]);
+});
+
 test("presses take turns where the server replaces the session's cookie on each visit", async () => {
   let latest = 0;
   let staleVisits = 0;
