@@ -6,7 +6,8 @@ import { reasonIn } from './actions.ts';
 import type { Tabs } from './tabs.ts';
 import type { Writes } from './writes.ts';
 
-const POLL = 50;
+/** Milliseconds between two polls. The pause grows with the wait, since each poll searches the whole page. */
+const POLL = { atLeast: 50, atMost: 250, shareOfWait: 0.3 };
 /** Milliseconds for which a page still counts as busy after its latest response, as it may be rendering the data. */
 const DRAW_TIME = 1500;
 /** How long to wait for requests that only read. A slower one may be a long poll. The next step still waits for its element. */
@@ -30,7 +31,7 @@ export class Waits {
       const isBusy = tab.network.isBusy || Date.now() - tab.network.lastActive < Math.min(timeout, DRAW_TIME);
       const wrong = await this.answered(whatIsWrong(tab).catch(asReason));
       if (!wrong || late >= (isBusy ? config.navigationTimeout / 3 : 0)) return wrong;
-      await sleep(POLL, signal);
+      await sleep(pauseAfter(Date.now() - start, timeout), signal);
     }
   }
 
@@ -63,6 +64,12 @@ export class Waits {
   answered<Value>(call: Promise<Value>): Promise<Value> {
     return this.tabs.current.answered(call, this.context.signal);
   }
+}
+
+/** The pause before the next poll. One poll falls on the timeout, so a longer pause does not delay a failure. */
+function pauseAfter(waited: number, timeout: number): number {
+  const untilTimeout = waited < timeout ? timeout - waited : Infinity;
+  return Math.max(POLL.atLeast, Math.min(waited * POLL.shareOfWait, POLL.atMost, untilTimeout));
 }
 
 // Turns a failed page read (a navigation just then, or an invalid selector) into a reason, so that polling goes on.
