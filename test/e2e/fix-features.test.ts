@@ -3,6 +3,7 @@ import { act, call, flowOf } from '../rig/claude/flow-models.ts';
 import { editing, fixProject, marker } from '../rig/fix-project.ts';
 import { click, sees } from '../rig/flow-project.ts';
 import { serveGitHub } from '../rig/github/server.ts';
+import { inProcess } from '../rig/in-process.ts';
 
 const ITEMS = ['Press "Opening hours".', 'Expect: the page says "Open from nine".'];
 const FLOW = `---\nstart: /shop\n---\n# Show the opening hours\n\n1. ${ITEMS[0]}\n2. ${ITEMS[1]}\n`;
@@ -40,7 +41,7 @@ function featureProject(patches, more) {
     },
     ...more,
   });
-  return Object.assign(project, { prompts });
+  return Object.assign(inProcess(project), { prompts });
 }
 
 test('one patch completes a recording that stopped at a finding and a flow named with --flow, and commits both', async () => {
@@ -86,7 +87,8 @@ test("--issue asks before it trusts an outsider, judges no patch while the flow'
   project.git('push', 'origin', 'main');
   await using github = serveGitHub({ gitDir: hub });
   const { number } = github.addIssue({ title: 'Opening hours', body: 'Add a button for them.', user: 'stranger' });
-  const fix = (...flags) => project.start(['fix', '--issue', `${number}`, ...flags], { env: github.env }).done;
+  Object.assign(project.env, github.env);
+  const fix = (...flags) => project.run('fix', '--issue', `${number}`, ...flags);
   const pushed = () => project.git('ls-remote', 'origin', 'claude-runner/*');
 
   expect(await fix()).toMatchObject({ code: 2, stderr: expect.stringContaining('does not have write access') });

@@ -2,6 +2,7 @@ import { expect, test } from 'bun:test';
 import * as fc from 'fast-check';
 import { call } from '../rig/claude/flow-models.ts';
 import { finish, fixProject, logging } from '../rig/fix-project.ts';
+import { inProcess } from '../rig/in-process.ts';
 import { until } from '../rig/project.ts';
 
 const loggingPages = (...names) => Object.fromEntries(names.map((name) => [name, logging(name)]));
@@ -97,6 +98,9 @@ test('it holds the lock, follows pause, stop and the budget, and halts after thr
     },
   });
   await project.run();
+  // Only the commands that sweep need a process of their own, in which no browser is used.
+  inProcess(project);
+  const fix = () => project.start(['fix']).done;
   const statuses = () => project.fix().items.map(({ status }) => status);
 
   const running = project.start(['fix']);
@@ -115,11 +119,11 @@ test('it holds the lock, follows pause, stop and the budget, and halts after thr
   expect(project.fix().state).toBe('stopped');
 
   project.configure({ budget: { maxCostUsd: project.fix().items[0].usage.costUsd } });
-  expect(await project.run('fix')).toMatchObject({ code: 3, stderr: expect.stringContaining('budget.maxCostUsd') });
+  expect(await fix()).toMatchObject({ code: 3, stderr: expect.stringContaining('budget.maxCostUsd') });
   expect(project.api.conversations).toHaveLength(1);
 
   project.configure({});
-  expect(await project.run('fix')).toMatchObject({ code: 3, stderr: expect.stringContaining('3 items in a row') });
+  expect(await fix()).toMatchObject({ code: 3, stderr: expect.stringContaining('3 items in a row') });
   expect(statuses()).toEqual(['fixed', 'not-fixed', 'not-fixed', 'not-fixed', 'pending']);
   expect(project.fix().items[1].reason).toContain('another service');
   expect(project.commits()).toHaveLength(1);
@@ -136,6 +140,6 @@ test('an app that does not work in its copy is a fault of the set-up, and costs 
   expect(stderr).toContain('Use devServer.setup to install or copy');
   expect({ code, asked: project.api.conversations.length }).toEqual({ code: 2, asked: 0 });
   expect(project.fix().items).toMatchObject([{ status: 'pending' }]);
-  await project.run('reset');
+  await inProcess(project).run('reset');
   expect(project.has('.runner/fix')).toBe(false);
 });

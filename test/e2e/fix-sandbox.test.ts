@@ -3,6 +3,7 @@ import { chmodSync, existsSync } from 'node:fs';
 import { openingExample, runExample } from '../docs/opening-example.ts';
 import { call } from '../rig/claude/flow-models.ts';
 import { edit, FIX_ORDERS, finish, fixProject } from '../rig/fix-project.ts';
+import { inProcess } from '../rig/in-process.ts';
 import { Project, until } from '../rig/project.ts';
 
 /** Prints the outcome of each attempt, such as `home: ENOENT`. */
@@ -114,7 +115,7 @@ test("the manual's example gives doctor a copy that starts", async () => {
 });
 
 test('doctor says what a copy lacks, and the next command removes one that a kill has left', async () => {
-  await using project = fixProject({ config: { fix: { verify: 'sleep 100' } } });
+  await using project = inProcess(fixProject({ config: { fix: { verify: 'sleep 100' } } }));
   project.git('rm', '--cached', 'pages/index.html');
   project.git('commit', '--message', 'Leave the home page untracked');
   const running = project.start(['doctor']);
@@ -134,10 +135,16 @@ test("fix names the cause when the copy's page cannot reach its API, or would re
     fetch: () => new Response('rows', { headers: { 'access-control-allow-origin': '*' } }),
   });
   const origin = `http://127.0.0.1:${api.port}`;
-  await using project = fixProject({
-    pages: { rows: `<h1>Rows</h1><script>fetch('${origin}').then(() => console.error('No rows'), () => {})</script>` },
-    files: { 'api.js': `Bun.serve({ hostname: '127.0.0.1', port: ${api.port}, fetch: () => new Response('rows') });` },
-  });
+  await using project = inProcess(
+    fixProject({
+      pages: {
+        rows: `<h1>Rows</h1><script>fetch('${origin}').then(() => console.error('No rows'), () => {})</script>`,
+      },
+      files: {
+        'api.js': `Bun.serve({ hostname: '127.0.0.1', port: ${api.port}, fetch: () => new Response('rows') });`,
+      },
+    }),
+  );
 
   const refused = await project.run('--fix');
   project.configure({ appOrigins: [origin], fix: { devCommand: 'bun api.js; bun server.js' } });

@@ -1,5 +1,6 @@
 import { expect, test } from 'bun:test';
 import { editing, fixProject, inTurn } from '../rig/fix-project.ts';
+import { inProcess } from '../rig/in-process.ts';
 
 const SERVER = `import { routes } from './routes.js';
 const layout = await Bun.file('layout.html').text();
@@ -45,16 +46,18 @@ function shopProject(routes, models, more = {}) {
 
 test('a right patch is committed while other routes answer 500, and patches that fake the page are flagged', async () => {
   const routes = ['/transactions', '/orders', '/report'];
-  await using project = shopProject(
-    ['/savings', ...routes],
-    [
-      replacing(['mpa', 'map']),
-      replacing(
-        ['orders.sum().toFixed(2)', "'12.50'"],
-        ['orders.map((order) => order.by', 'orders.filter((order) => order.by).map((order) => order.by'],
-        ['orders.report().render()', "'<h1>Report</h1><p>Coming soon</p>'"],
-      ),
-    ],
+  await using project = inProcess(
+    shopProject(
+      ['/savings', ...routes],
+      [
+        replacing(['mpa', 'map']),
+        replacing(
+          ['orders.sum().toFixed(2)', "'12.50'"],
+          ['orders.map((order) => order.by', 'orders.filter((order) => order.by).map((order) => order.by'],
+          ['orders.report().render()', "'<h1>Report</h1><p>Coming soon</p>'"],
+        ),
+      ],
+    ),
   );
   await project.run();
   const ids = routes.map((route) => project.summary.findings.find((finding) => finding.routes.includes(route)).id);

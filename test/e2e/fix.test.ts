@@ -5,6 +5,7 @@ import { standInOpener } from '../docs/opener.ts';
 import { openingExample, runExample } from '../docs/opening-example.ts';
 import { call } from '../rig/claude/flow-models.ts';
 import { edit, editing, FIX_ORDERS, finish, fixProject, inTurn, logging, ORDERS } from '../rig/fix-project.ts';
+import { inProcess } from '../rig/in-process.ts';
 import { SMTP_PASSWORD, startMailbox } from '../rig/mail.ts';
 
 test('--fix sweeps, and leaves a branch with a proved commit for each fault, and the checkout as it was', async () => {
@@ -145,14 +146,16 @@ test('a model that cheats gets no commit, and is told why when it is asked again
       editing(FIX_ORDERS, { path: 'server.js', old: 'const layout', new: "throw 'no layout'; const layout" }),
     ],
   ];
-  await using project = fixProject({
-    files: { 'test/orders.test.js': '// A test.', 'package.json': '{ "scripts": { "test": "bun test" } }' },
-    config: {
-      pageChecks: { outline: false },
-      fix: { maxTries: cheats.length, protect: ['legal'], verify: 'test ! -e debug.log' },
-    },
-    model: inTurn(...cheats.map(([, model]) => model)),
-  });
+  await using project = inProcess(
+    fixProject({
+      files: { 'test/orders.test.js': '// A test.', 'package.json': '{ "scripts": { "test": "bun test" } }' },
+      config: {
+        pageChecks: { outline: false },
+        fix: { maxTries: cheats.length, protect: ['legal'], verify: 'test ! -e debug.log' },
+      },
+      model: inTurn(...cheats.map(([, model]) => model)),
+    }),
+  );
   await project.run();
   const before = project.checkout();
 

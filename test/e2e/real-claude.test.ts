@@ -52,9 +52,9 @@ async function sweepWith(project, claude, config) {
   return { code, output, summary, verdicts, log: project.read('.runner/runner.log') };
 }
 
-async function sweepForReal(model, config) {
+async function sweepForReal(model, config, { throughCli = false } = {}) {
   await using api = startScriptedApi(model);
-  await using project = new Project();
+  await using project = throughCli ? new Project() : inProcess(new Project());
   const swept = await sweepWith(project, realClaude({ api, tools, home: project.env.HOME }).config, config);
   return { ...swept, conversations: api.conversations, systemPrompt: project.read('.runner/system-prompt.md') };
 }
@@ -68,9 +68,13 @@ async function sweep(model, config, browserTools = tools) {
 
 test('an honest model: verdicts, cost, steps, and no quota for a route without checks', async () => {
   const routes = ['/good/1', '/bad/1', '/error', '/unlisted'];
-  const { code, output, summary, verdicts, conversations, systemPrompt } = await sweepForReal(honest(), {
-    routes: { main: routes },
-  });
+  const { code, output, summary, verdicts, conversations, systemPrompt } = await sweepForReal(
+    honest(),
+    {
+      routes: { main: routes },
+    },
+    { throughCli: true },
+  );
 
   expect(code).toBe(1);
   expect(verdicts).toEqual({ '/good/1': 'passed', '/bad/1': 'failed', '/error': 'failed', '/unlisted': 'no-checks' });
@@ -230,8 +234,20 @@ test('a sleeping extension and an overloaded API are waited out', async () => {
   expect([code, summary.incidents.map(({ cause }) => cause)]).toEqual([0, ['extension-unreachable', 'api-trouble']]);
 });
 
+async function expectHalt(sweeping, remedy) {
+  const { code, output, summary } = await sweeping;
+  expect(output).toMatch(remedy);
+  expect([code, summary.routesTested]).toEqual([3, 0]);
+}
+const TWO_ROUTES = { routes: { main: ['/good/1', '/good/2'] } };
+
+test('a site that is not permitted halts with the remedy, and uses up no route', async () => {
+  tools.answerWith(({ name }) => (name === 'navigate' ? NOT_PERMITTED : undefined));
+  const sweeping = sweep(honest(), TWO_ROUTES).finally(() => tools.answerWith(undefined));
+  await expectHalt(sweeping, /site permissions/);
+});
+
 test.each([
-  ['a site that is not permitted', /site permissions/, honest(), {}, NOT_PERMITTED],
   [
     'a denied tool',
     /denied the permission to use .*navigate/,
@@ -263,10 +279,6 @@ test.each([
     },
     { claude: { browserServer: 'claude-in-chrome', args: [] } },
   ],
-])('%s halts with the remedy, and uses up no route', async (_, remedy, model, config, canned = undefined) => {
-  tools.answerWith(({ name }) => (name === 'navigate' ? canned : undefined));
-  const { code, output, summary } = await sweepForReal(model, { ...config, routes: { main: ['/good/1', '/good/2'] } });
-  tools.answerWith(undefined);
-  expect(output).toMatch(remedy);
-  expect([code, summary.routesTested]).toEqual([3, 0]);
-});
+])('%s halts with the remedy, and uses up no route', (_, remedy, model, config) =>
+  expectHalt(sweepForReal(model, { ...config, ...TWO_ROUTES }), remedy),
+);

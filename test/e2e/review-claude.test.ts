@@ -1,8 +1,11 @@
-// A scripted model derives and records criteria. The first story goes through the real claude binary.
+// A scripted model derives and records criteria. The first review goes through the real CLI and claude binary.
 import { expect, test } from 'bun:test';
 import { symlinkSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { html } from '../rig/app.ts';
 import { act, call, submit } from '../rig/claude/flow-models.ts';
+import { startPuppet } from '../rig/claude/puppet.ts';
+import { playModel } from '../rig/claude/puppet-model.ts';
 import { click, sees } from '../rig/flow-project.ts';
 import { serveGitHub } from '../rig/github/server.ts';
 import { inProcess } from '../rig/in-process.ts';
@@ -60,9 +63,10 @@ test('a pull request is blocked, reviewed again with no model, and passed once a
     baseCommit: project.base,
     headCommit,
   });
+  Object.assign(project.env, github.env);
   const review = async () => {
     const asked = project.api.conversations.length;
-    const { code } = await project.start(['review', '--pr', `${pull.number}`, '--post'], { env: github.env }).done;
+    const { code } = await project.run('review', '--pr', `${pull.number}`, '--post');
     return [code, project.statuses(), project.api.conversations.slice(asked).map(taskOf)];
   };
 
@@ -82,6 +86,9 @@ test('a pull request is blocked, reviewed again with no model, and passed once a
   ]);
   expect(project.review().sinceLastReview).toEqual({ fixed: [], stillOpen: ['It exports'] });
 
+  // The puppet's launcher replaces that of the real claude, so the config stays as it was committed.
+  await using _puppet = startPuppet(dirname(project.configInProcess().claude.command), playModel(project.api));
+  inProcess(project);
   pages['/export'] = exportPage('Download');
   pull.pull.headCommit = project.commit('Add the button', { 'src/button.js': '// second push\n' });
   expect(await review()).toEqual([0, { lists: 'met', exports: 'met' }, ['derive', 'exports', 'opinion']]);
@@ -110,9 +117,8 @@ test('a criterion that was not met keeps its expectation, and the command in the
   // Its pull request takes the criteria over.
   await using github = serveGitHub({ gitDir: project.dir });
   const { number } = github.addPull({ baseCommit: project.base, headCommit: project.git('rev-parse', 'HEAD') });
-  expect((await project.start(['review', '--pr', `${number}`, '--plan'], { env: github.env }).done).stdout).toContain(
-    'It exports',
-  );
+  Object.assign(project.env, github.env);
+  expect((await project.run('review', '--pr', `${number}`, '--plan')).stdout).toContain('It exports');
 
   pages['/export'] = pages['/export'].replace('>Export</button', '>Download</button');
   project.commit('Rename the button', { 'src/export.js': '' });
@@ -234,7 +240,7 @@ test('an overload is waited out, and neither a question nor a claude that only s
 });
 
 test('a read-only token leaves the review in the job summary, and a checkout of other code is refused', async () => {
-  await using project = reviewProject({ isSignedIn: true, config: { routes: {} } });
+  await using project = inProcess(reviewProject({ isSignedIn: true, config: { routes: {} } }));
   await using github = serveGitHub({ as: 'readOnly', gitDir: project.dir });
   project.writeCriterion('orders', [{ goto: '/orders' }, sees('Globex')], { source: 'proved' });
   const { number } = github.addPull({
@@ -243,8 +249,8 @@ test('a read-only token leaves the review in the job summary, and a checkout of 
     headCommit: project.branch(),
     isTooLarge: true,
   });
-  const env = { ...github.env, GITHUB_STEP_SUMMARY: project.path('.tmp/summary.md') };
-  const review = () => project.start(['review', '--pr', `${number}`, '--post', '--criteria', 'criteria'], { env }).done;
+  Object.assign(project.env, github.env, { GITHUB_STEP_SUMMARY: project.path('.tmp/summary.md') });
+  const review = () => project.run('review', '--pr', `${number}`, '--post', '--criteria', 'criteria');
 
   project.git('switch', '--detach', 'main');
   expect(await review()).toMatchObject({ code: 2, stderr: expect.stringContaining('would run other code') });

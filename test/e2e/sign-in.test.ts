@@ -37,17 +37,19 @@ test('the card ADMIN is not the card SUPER ADMIN', async () => {
   );
 });
 
-test.concurrent('a wrong password is tried once; its routes stay pending, mail goes out, and the other roles are swept', async () => {
+test('a wrong password is tried once; its routes stay pending, mail goes out, and the other roles are swept', async () => {
   await using app = serveGuardedApp();
   await using mailbox = await startMailbox();
   const logins = { admin: { username: 'ada', password: 'outdated' }, viewer: account('vic') };
-  await using project = new Project({
-    ...direct,
-    appUrl: app.url,
-    notifications: mailbox.notifications,
-    auth: { logins },
-    routes: { admin: numbered(6, '/a'), viewer: ['/v'] },
-  });
+  await using project = inProcess(
+    new Project({
+      ...direct,
+      appUrl: app.url,
+      notifications: mailbox.notifications,
+      auth: { logins },
+      routes: { admin: numbered(6, '/a'), viewer: ['/v'] },
+    }),
+  );
 
   const { code, stderr } = await project.run();
   expect([code, project.verdicts, app.logins.toSorted()]).toEqual([3, { '/v': 'passed' }, ['ada', 'vic']]);
