@@ -24,6 +24,8 @@ export interface CopySweepRequest {
   routes?: string[];
   /** How many times to run each route or flow. The default is once. */
   loads?: number;
+  /** The sweep only counts faults, so no screenshot of a route is taken. */
+  isCount?: boolean;
   /** Lets claude record the steps of unrecorded criteria among `routes`. Nothing else in this sweep uses claude. */
   mayRecord?: boolean;
   /** The results from before the patch. Jobs that were skipped there are left out of this sweep. */
@@ -89,7 +91,7 @@ function loadsOf(jobs: Job[], times: number): Plan['loads'] {
 
 async function runPlan(
   context: FixContext,
-  { baseline = [], mayRecord = false, failFast, mustFinish = failFast }: CopySweepRequest,
+  { baseline = [], mayRecord = false, isCount, failFast, mustFinish = failFast }: CopySweepRequest,
   { sections, recovery, loads, endsAt }: Plan,
 ): Promise<CopySweep> {
   const { run, app, browserPools, criteria, record } = context;
@@ -99,7 +101,7 @@ async function runPlan(
     const isOwn = record.isItemRoute(subject.name);
     // A correct patch replaces a broken page's empty state ("No orders"), so do not wait for that heading to appear.
     const awaited = expected(id).filter((part) => !(isOwn && saysEmpty(part)));
-    readings.set(id, await readOpenPage(page, awaited, isOwn));
+    readings.set(id, await readOpenPage(page, awaited, isOwn && !isCount));
   };
   let isFatal = false;
   const down = new AbortController();

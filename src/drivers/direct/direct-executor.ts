@@ -101,8 +101,9 @@ export class DirectExecutor {
   async #checkAndLookAhead(context: RouteContext): Promise<Outcome> {
     const { artifacts, onPage, isUnreported } = this.context;
     const { tab, attempt, config, redact, shown, signal } = context;
+    // An unreported sweep takes the few screenshots that it needs itself, in `onPage`.
     const screenshot = async (): Promise<Buffer | undefined> =>
-      artifacts.isFull || tab.isNavigating ? undefined : takeScreenshot(tab);
+      isUnreported || artifacts.isFull || tab.isNavigating ? undefined : takeScreenshot(tab);
     const checked = await checkRoute(context);
     shown.url = tab.page.url();
     if (checked.kind === 'checked') await onPage?.(attempt.job, { tab, config, redact, signal });

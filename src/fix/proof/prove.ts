@@ -96,7 +96,7 @@ async function loadRepeatedly(proof: Proof, loads: number): Promise<CheckResult>
   const { context, candidate } = proof;
   const setupFailure = await context.app.switchTo(candidate.tree);
   if (setupFailure) return failedCheck('setup', setupFailure);
-  const swept = await sweepWithPatch(context, candidate, { routes: routesToCount(proof), loads });
+  const swept = await sweepWithPatch(context, candidate, { routes: routesToCount(proof), loads, isCount: true });
   if (swept.down !== undefined) return appIsDown(swept.down);
   return { problems: whyNotFixed(candidate.item, swept.seen, candidate.baseline.seen), seen: swept.seen };
 }
@@ -127,7 +127,12 @@ async function countFaults(proof: Proof, loads: number): Promise<Entry> {
   const { context, candidate } = proof;
   const { item } = candidate;
   await undoPatch(context);
-  const seen = await sweepWithoutPatch(context, { routes: routesToCount(proof), loads, mustFinish: true });
+  const seen = await sweepWithoutPatch(context, {
+    routes: routesToCount(proof),
+    loads,
+    isCount: true,
+    mustFinish: true,
+  });
   const sweeps = sweepsOf(proof);
   const newErrors = errorsOnlyWithPatch(item, { ...sweeps, withoutPatch: [...sweeps.withoutPatch, { loads, seen }] });
   const shown = countLoadsShowing(item, seen);
