@@ -10,7 +10,7 @@ import type { CheckContext, CheckMemory, PageCheck, Press } from './page-check.t
 
 const MAX_CONTROLS = 40;
 /** A further tab costs a page load, so it is opened only for this many controls. */
-const CONTROLS_PER_TAB = 5;
+const CONTROLS_PER_TAB = 10;
 
 /** Limits the tabs for button presses to `workers` per role, browser and device, so that their caches stay warm. */
 const tabLimits = new WeakMap<CheckMemory, LimitFunction>();
@@ -60,25 +60,25 @@ async function pressEach(controls: Control[], context: CheckContext): Promise<Ma
   const rank = ({ isInLayout, kind }: Control): number => (isInLayout ? 2 : Number(kind !== 'menu'));
   const waiting = controls.toSorted((a, b) => rank(a) - rank(b));
   const goesOn = (): boolean => waiting.length > 0 && Date.now() <= endAt && !signal.aborted;
-  const pressOnOneLoad = async (): Promise<void> => {
+  const pressOnOneLoad = async (mayPress = goesOn): Promise<void> => {
     await using presser = new Presser(load, context);
     const press = (control: Control): Promise<Press> => presser.press(control);
-    while (goesOn() && (await presser.undo())) {
+    while (mayPress() && (await presser.undo())) {
       const control = waiting.shift();
-      if (control)
-        results.set(control, await (control.isInLayout ? pressOnce(control, press, context) : press(control)));
+      if (!control) return;
+      results.set(control, await (control.isInLayout ? pressOnce(control, press, context) : press(control)));
     }
   };
-  const pressTheRest = async (): Promise<void> => {
+  const pressInTurn = async (): Promise<void> => {
     while (goesOn()) await inFreeTab(pressOnOneLoad);
   };
 
   // Some servers rotate the session cookie on each visit, and reject old ones. If so, use one tab at a time.
   const cookies = await sessionCookiesOf(context);
-  await inFreeTab(pressOnOneLoad);
   const tabs = Math.min(config.workers, Math.ceil(waiting.length / CONTROLS_PER_TAB));
+  if (tabs > 1) await inFreeTab(pressOnOneLoad, () => goesOn() && results.size === 0);
   const atOnce = cookies === (await sessionCookiesOf(context)) ? tabs : 1;
-  await Promise.all(Array.from({ length: atOnce }, pressTheRest));
+  await Promise.all(Array.from({ length: atOnce }, pressInTurn));
   return results;
 }
 

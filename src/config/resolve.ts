@@ -184,10 +184,13 @@ function resolveDevServer(given: ParsedConfig['devServer'], appUrl: string, proj
   return command ? { ...devServerSchema.parse({ command }), cwd: projectDir } : undefined;
 }
 
-function usualWorkers({ browsers }: ParsedConfig): number {
+function usualWorkers({ browsers, pageChecks }: ParsedConfig): number {
   const isAllRemote = endpointsIn(browsers).length === browsers.length;
   const ofEndpoints = isAllRemote ? Math.min(64, WORKERS_PER_ENDPOINT * browsers.length) : 0;
-  return ofEndpoints || Math.min(8, availableParallelism() * 3);
+  // With `controls`, each worker has a second tab for its presses.
+  return (
+    ofEndpoints || Math.min(8, availableParallelism() * (typeof pageChecks === 'object' && pageChecks.controls ? 2 : 3))
+  );
 }
 
 function deviceName(device: ParsedConfig['devices'][number]): string {

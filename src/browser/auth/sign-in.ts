@@ -126,7 +126,9 @@ async function findAndUseSignIn(tab: SignInTab): Promise<SignIn> {
   if (!tab.wasAsked) await page.context().setStorageState({ cookies: [], origins: [] });
   const knownForm = role.formUrl?.startsWith(config.appUrl) ? role.formUrl : undefined;
   for (const signInUrl of new Set([...signInUrls, link, knownForm].flatMap((one) => one ?? []))) {
-    await tab.open(signInUrl);
+    // A redirect may just have led there, and the form is then still untouched.
+    const isOpen = login?.path && signInUrl === signInUrls[0] && tab.wasAsked && page.url() === signInUrl;
+    if (!isOpen) await tab.open(signInUrl);
     if (isDown(tab.status) || (tab.status >= 400 && signInUrl === knownForm && !(await showsForm(tab))))
       return outage(tab);
     const result = await signInHereOrBehindDialog(tab);

@@ -22,7 +22,7 @@ const STILL_LOADING = 'It never finishes loading';
 export const HELD_BACK = 'the request that the control sends was blocked';
 
 /** The page before the press. */
-interface Before {
+export interface Before {
   model: PageModel;
   /** The faults that the page had before the press, which the control therefore did not cause. */
   faults: Set<string>;
@@ -38,7 +38,7 @@ export async function judgePress(
   guard: WriteGuard,
   before: Before,
   context: CheckContext,
-): Promise<Press> {
+): Promise<Press & { model?: PageModel }> {
   const hasBlocked = (): boolean => guard.blocked.size > 0;
   // Ignore errors that a blocked write can cause, such as a timeout, or "not found" for a record that was never saved.
   const isCausedByGuard = (error: string): boolean =>
@@ -47,7 +47,7 @@ export async function judgePress(
   const thrown = (await errorsOf(context))
     .filter((error) => !before.faults.has(error) && !isCausedByGuard(error))
     .map((error) => `throws ${error}`);
-  const broken = hasBlocked() || thrown.length > 0 ? [] : await newFaults(before, context);
+  const { broken = [], model } = hasBlocked() || thrown.length > 0 ? {} : await newFaults(before, context);
   // Check again for blocked writes, since the next view may have sent one. A view that is still loading may also be
   // waiting for a request that was held back as telemetry.
   const [blocked] = hasBlocked() || !broken.includes(STILL_LOADING) ? guard.blocked : guard.held;
@@ -61,7 +61,7 @@ export async function judgePress(
       evidence: context.log.uncaughtErrors.at(-1)?.stack,
     };
   });
-  return { found, blocked, limit: blocked && HELD_BACK };
+  return { found, blocked, limit: blocked && HELD_BACK, model };
 }
 
 /** The exceptions that the page has thrown or logged so far, except for ignored ones. */
@@ -84,7 +84,10 @@ function failedRequests(log: PageLog): string[] {
     .flatMap(({ url, text }) => (log.isIgnored(`Request failed: ${text}`, url) ? [] : [text]));
 }
 
-async function newFaults(before: Before, { tab, log, signal }: CheckContext): Promise<string[]> {
+async function newFaults(
+  before: Before,
+  { tab, log, signal }: CheckContext,
+): Promise<{ broken: string[]; model: PageModel }> {
   const isNew = (fault: string): boolean => !before.faults.has(fault);
   const faultsIn = (model: PageModel): string[] => faultsOf(model, before.model).filter(isNew);
   const model = await new PageReader(tab, signal).waitForModel((latest) => {
@@ -92,7 +95,7 @@ async function newFaults(before: Before, { tab, log, signal }: CheckContext): Pr
     if (faults.length === 0) return 0;
     return faults.includes(STILL_LOADING) ? PATIENCE.loading : PATIENCE.other;
   });
-  return [...failedRequests(log).filter(isNew), ...faultsIn(model)];
+  return { broken: [...failedRequests(log).filter(isNew), ...faultsIn(model)], model };
 }
 
 function faultsOf(model: PageModel, earlier: PageModel): string[] {

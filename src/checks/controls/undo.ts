@@ -1,11 +1,8 @@
 // Loading the page again is most of what a press costs. It is not needed if a menu or a dialog can simply be closed.
 
-import { type Control, readControls } from '../../browser/view/controls.ts';
 import { isIn, type PageModel } from '../../browser/view/page-model.ts';
 import { readPageModel } from '../../browser/view/read-page.ts';
 import type { Visit } from '../../browser/visit.ts';
-
-export type PressableModel = PageModel & { controls: Control[] };
 
 /** How long a menu or a dialog may take to close. */
 const CLOSING = { quiet: 200, atMost: 200 };
@@ -16,20 +13,17 @@ const CLOSING = { quiet: 200, atMost: 200 };
  * it may have changed something that is not visible.
  */
 export function prepareUndo(
-  before: PressableModel,
+  before: PageModel,
   visit: Visit,
-  collapse?: () => Promise<void>,
-): () => Promise<boolean> {
+  collapse?: () => Promise<unknown>,
+): (pressed: PageModel) => Promise<boolean> {
   const eventsBefore = eventCount(visit);
   const isQuiet = (): boolean => !visit.guard?.held.size && eventCount(visit) === eventsBefore;
-  const read = (): Promise<PressableModel> => readPageModel(visit.tab, { controls: readControls });
-  const isAsBefore = (model: PressableModel): boolean => stateOf(model) === stateOf(before);
-  return async () => {
-    const pressed = isQuiet() && (await read());
-    if (!pressed || isAsBefore(pressed)) return false;
-    const key = hasTyped(before, pressed) ? 'ControlOrMeta+z' : 'Escape';
-    await (collapse?.() ?? visit.page.keyboard.press(key));
-    return (await visit.until(async () => isAsBefore(await read()), CLOSING)) === true && isQuiet();
+  const isAsBefore = (model: PageModel): boolean => stateOf(model) === stateOf(before);
+  return async (pressed) => {
+    if (!isQuiet() || isAsBefore(pressed)) return false;
+    await (collapse?.() ?? visit.page.keyboard.press(hasTyped(before, pressed) ? 'ControlOrMeta+z' : 'Escape'));
+    return (await visit.until(async () => isAsBefore(await readPageModel(visit.tab)), CLOSING)) === true && isQuiet();
   };
 }
 
@@ -45,8 +39,9 @@ function eventCount({ tab, log }: Visit): number {
   return requests.length + log.dialogs.length + log.uncaughtErrors.length + log.consoleErrors.length;
 }
 
-/** Leaves out tooltips and toasts, which come and go by themselves. An open dialog still shows in `controls`. */
-function stateOf({ url, lines, fields, controls, appearance }: PressableModel): string {
-  const lasting = lines.filter((line) => !isIn(line, 'transient')).map(({ text }) => text);
-  return JSON.stringify([url, lasting, fields, controls.map(({ name }) => name), appearance.coveredBy]);
+/** Leaves out tooltips and toasts, which come and go by themselves. */
+function stateOf({ url, lines, fields, buttons, appearance }: PageModel): string {
+  const lasting = lines.filter((line) => isIn(line, 'dialog') || !isIn(line, 'transient')).map(({ text }) => text);
+  const values = fields.map(({ name, value }) => [name, value]);
+  return JSON.stringify([url, lasting, values, buttons.map(({ name }) => name), appearance.coveredBy]);
 }
