@@ -9,6 +9,7 @@ const LAYERS = [
   ['cli'],
   ['init', 'fix', 'dashboard'],
   ['demo', 'discover', 'doctor', 'learn', 'review'],
+  ['compare'],
   ['sweep', 'criteria'],
   ['planning', 'scheduler'],
   ['run'],

@@ -3,6 +3,18 @@ import { z } from 'zod';
 export const severitySchema = z.enum(['error', 'warning']);
 const failureKindSchema = z.enum(['network', 'timeout', 'element', 'assertion', 'script']);
 
+/** How two versions of the app differ, for a person to judge. */
+const differenceSchema = z.object({
+  /** What to do to see it, such as `Open /invoices.` */
+  steps: z.array(z.string()),
+  /** The first few values that differ. */
+  changes: z.array(
+    z.object({ label: z.string().optional(), before: z.string().optional(), after: z.string().optional() }),
+  ),
+  /** The names of the job's attachments that show each version's page, with the difference marked. */
+  attachments: z.object({ base: z.string().optional(), head: z.string().optional() }).optional(),
+});
+
 export const failureSchema = z.object({
   /** The check that failed: a `pageChecks` key or `extension`, or for a flow `flow` (a step), `repair` or `proof`. */
   check: z.string(),
@@ -26,6 +38,8 @@ export const failureSchema = z.object({
   /** Whether the failure may be temporary, so that a retry could pass. */
   retryable: z.boolean().optional(),
   step: z.string().optional(),
+  /** Set for `check: 'compare'`. */
+  difference: differenceSchema.optional(),
   /** Details for debugging, such as a stack trace or a full URL. */
   evidence: z.string().optional(),
 });

@@ -1,0 +1,17 @@
+import type { DriverContext } from '../drivers/driver.ts';
+import type { Recovery } from '../recovery/recovery.ts';
+
+/** The app before the change, or with it. */
+export type Side = 'base' | 'head';
+
+/** One of the two versions of the app that are compared. */
+export interface Version {
+  side: Side;
+  /** Its `config.appUrl` is this version's address. Each version has its own sessions. */
+  context: DriverContext;
+  recovery: Recovery;
+  /** Puts the data back to its seed. Missing without `resetData`. Rejects with a `SetupError` if that fails. */
+  reset?(): Promise<void>;
+}
+
+export type Versions = Record<Side, Version>;
