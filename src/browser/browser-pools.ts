@@ -2,10 +2,11 @@ import type { Target } from '../results/job.ts';
 import { BrowserError } from './browser-error.ts';
 import { BrowserPool } from './browser-pool.ts';
 import { browserOpeners, type LaunchSettings } from './engines/open-browser.ts';
+import { hasHeaders } from './gate/app-headers.ts';
 
 /**
- * The browser processes for one app. Routes, flows and successive sweeps can share them, since cookies, storage and the
- * cache belong to a context. A browser keeps the sandbox and headers that it was started with, so another app needs its own.
+ * The browser processes of a run. Routes, flows, successive sweeps and the two versions of a comparison can share them,
+ * since cookies, storage and the cache belong to a context.
  */
 export class BrowserPools implements AsyncDisposable {
   readonly #pools = new Map<string, BrowserPool>();
@@ -13,8 +14,11 @@ export class BrowserPools implements AsyncDisposable {
 
   poolOf(name: Target['browser'], settings: LaunchSettings): BrowserPool {
     if (this.#isClosed) throw new BrowserError('The browser has been closed');
+    const { config, sandbox, extensionDir } = settings;
+    // A browser keeps the sandbox and credentials that it was started with, and those are for one address.
+    const isForOneAddress = sandbox.reachablePorts || config.auth.basic || hasHeaders(config);
     // An extension reaches every context of its browser, and flows run without it.
-    const key = JSON.stringify([name, settings.extensionDir]);
+    const key = JSON.stringify([name, extensionDir, isForOneAddress && config.appUrl]);
     return this.#pools.getOrInsertComputed(key, () => new BrowserPool(browserOpeners(settings, name)));
   }
 

@@ -33,7 +33,12 @@ export function printFinalSummary(
   const code = exitCodeOf(sweep, blocking);
   if (phase === 'finished') {
     if (blocking.length > 0 && !willFix)
-      print('Next: claude-runner report --open, and after a fix claude-runner --failed');
+      print(
+        sweep.base
+          ? 'Next: claude-runner report --open --compare shows both versions side by side'
+          : 'Next: claude-runner report --open, and after a fix claude-runner --failed',
+      );
+    if (code === EXIT.halted) say('Nothing could be compared, because every route and flow was skipped.');
     return code;
   }
   const ending = phase === 'halted' ? 'Halted' : phase === 'interrupted' ? 'Interrupted' : 'Stopped';
@@ -46,11 +51,19 @@ export function printFinalSummary(
 }
 
 /** `blocking` lists the routes and flows that keep the sweep from passing. */
-export function exitCodeOf({ phase }: Sweep, blocking: readonly unknown[]): number {
+export function exitCodeOf(sweep: Sweep, blocking: readonly unknown[]): number {
+  const { phase } = sweep;
+  if (phase === 'finished' && hasComparedNothing(sweep)) return EXIT.halted;
   if (phase === 'finished') return blocking.length > 0 ? EXIT.failed : EXIT.ok;
   if (phase === 'interrupted') return interruptCode() ?? EXIT.SIGINT;
   if (phase === 'bailed') return EXIT.failed;
   return phase === 'stopped' ? EXIT.ok : EXIT.halted;
+}
+
+/** Whether a comparison skipped every job of its latest run. A shard with no jobs does not count. */
+function hasComparedNothing({ base, results, selection }: Sweep): boolean {
+  const own = [...results].filter(([id]) => selection?.jobs.has(id) ?? true);
+  return base !== undefined && own.length > 0 && own.every(([, { status }]) => status === 'skipped');
 }
 
 /** Under GitHub Actions, puts the summary on the job's page. */

@@ -14,6 +14,13 @@ Exit codes of a sweep:
   2  it could not start: usage, config, set-up, or another sweep is running
   3  it halted with routes pending; the same command resumes`;
 
+const COMPARE_EXIT_CODES = `
+Exit codes:
+  0  no difference in behaviour; wording and layout give only warnings
+  1  a difference in behaviour
+  2  it could not start, or the two versions hold different data
+  3  it halted with routes pending, or nothing could be compared`;
+
 /** Runs the CLI command in `args`. Each command is imported lazily, so that `status` and `--help` start quickly. */
 export async function runProgram(args: string[]): Promise<number> {
   let exitCode = 0;
@@ -72,7 +79,7 @@ export async function runProgram(args: string[]): Promise<number> {
   command('doctor', 'check the set-up, to see whether a sweep can run unattended').addOption(url()).addOption(driver());
 
   program.commandsGroup('Sweep:');
-  command('start', 'start a sweep, or resume an unfinished one')
+  const start = command('start', 'start a sweep, or resume an unfinished one')
     .addOption(url())
     .addOption(driver())
     .option('--fresh', 'start a new sweep, even if one is unfinished')
@@ -81,22 +88,16 @@ export async function runProgram(args: string[]): Promise<number> {
     .option('--bail', 'end at the first route that fails or is skipped')
     .optionsGroup('Fixing:')
     .option('--fix', 'then have claude fix what it found, on a new branch')
-    .addOption(pr())
-    .optionsGroup('Narrowing (the other routes keep their results):')
-    .option('--failed', 'the routes that failed or were skipped')
-    .option('--grep <regexp>', 'the routes that match (repeatable)', repeated)
-    .option('--route <route>', 'exactly this route (repeatable)', repeated)
-    .option('--flow <name>', 'exactly this flow, even a draft (repeatable)', repeated)
-    .option('--section <name>', 'the routes of this section (repeatable)', repeated)
-    .option('--finding <id>', 'the routes that show this finding')
-    .optionsGroup('Direct driver:')
-    .option('--workers <count>', 'how many routes to test at once', wholeNumber(1, 64))
-    .option('--headed', 'show the browser')
-    .optionsGroup('CI:')
-    .option('--shard <i/n>', 'sweep only this share of the routes', shard)
-    .addOption(baseline())
-    .addOption(failOn())
-    .addHelpText('after', EXIT_CODES);
+    .addOption(pr());
+  withSweepFlags(start, 'Direct driver:').addOption(baseline()).addOption(failOn()).addHelpText('after', EXIT_CODES);
+  const compare = command('compare', 'run the app before and after a change, and report what behaves differently')
+    .addOption(new Option('--base <ref>', 'compare the checkout with this ref (default: main)').conflicts('baseUrl'))
+    .option('--base-url <url>', 'compare with the app that runs at this address')
+    .option('--url <url>', 'with --base-url: the changed app, in place of appUrl')
+    .option('--fresh', 'start a new comparison, even if one is unfinished')
+    .addOption(until())
+    .option('--bail', 'end at the first difference in behaviour');
+  withSweepFlags(compare, 'Browser:').addHelpText('after', COMPARE_EXIT_CODES);
 
   program.commandsGroup('Flows:');
   command('record [names...]', 'have claude record these flows, or all that need it')
@@ -165,6 +166,23 @@ export async function runProgram(args: string[]): Promise<number> {
 
   await program.parseAsync(commandFirst(args), { from: 'user' });
   return exitCode;
+}
+
+/** Adds the flags that choose a sweep's jobs, and say how to run them. */
+function withSweepFlags(command: Command, browserHeading: string): Command {
+  return command
+    .optionsGroup('Narrowing (the other routes keep their results):')
+    .option('--failed', 'the routes that failed or were skipped')
+    .option('--grep <regexp>', 'the routes that match (repeatable)', repeated)
+    .option('--route <route>', 'exactly this route (repeatable)', repeated)
+    .option('--flow <name>', 'exactly this flow, even a draft (repeatable)', repeated)
+    .option('--section <name>', 'the routes of this section (repeatable)', repeated)
+    .option('--finding <id>', 'the routes that show this finding')
+    .optionsGroup(browserHeading)
+    .option('--workers <count>', 'how many routes to test at once', wholeNumber(1, 64))
+    .option('--headed', 'show the browser')
+    .optionsGroup('CI:')
+    .option('--shard <i/n>', 'sweep only this share of the routes', shard);
 }
 
 // Adds `start` if no command is given. Commander's own default command would treat a mistyped command as an argument.

@@ -1,3 +1,4 @@
+import type { AppCopy } from '../copy/app-copy.ts';
 import type { DriverContext } from '../drivers/driver.ts';
 import type { Recovery } from '../recovery/recovery.ts';
 
@@ -10,6 +11,8 @@ export interface Version {
   /** Its `config.appUrl` is this version's address. Each version has its own sessions. */
   context: DriverContext;
   recovery: Recovery;
+  /** The copy that this version runs in. Missing if it was running already. */
+  copy?: AppCopy;
   /** Puts the data back to its seed. Missing without `resetData`. Rejects with a `SetupError` if that fails. */
   reset?(): Promise<void>;
 }

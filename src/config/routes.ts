@@ -6,20 +6,20 @@ const MAX_ROUTE_BYTES = 8192;
 const FULL_URL = /^([a-z][a-z\d+.-]*:\/\/|\/\/|(javascript|data|about|mailto|file|blob):)/i;
 const PLACEHOLDER = /\/(:[a-z_]\w*[?*+]?|\[[^/]+\]|\{\w+\}|<[\w:]+>|\*+)(?=\/|$)/i;
 
-/** Validates `appUrl`, and normalises it to its origin and base path, with no trailing slash. */
-export function parseAppUrl(typed: string): string {
+/** Validates `appUrl`, and normalises it to its origin and base path, with no trailing slash. `place` is for errors. */
+export function parseAppUrl(typed: string, place = 'appUrl'): string {
   const url = URL.parse(typed.includes('://') ? typed : `http://${typed}`);
   if (!url || !/^https?:$/.test(url.protocol)) {
-    throw new SetupError(`appUrl is ${JSON.stringify(typed)}; it must be an address such as http://localhost:3000.`);
+    throw new SetupError(`${place} is ${JSON.stringify(typed)}; it must be an address such as http://localhost:3000.`);
   }
   if (url.username || url.password) {
     throw new SetupError(
-      'appUrl contains a user name or password. Give them as auth: { basic: { username, password } } instead.',
+      `${place} contains a user name or password. Give them as auth: { basic: { username, password } } instead.`,
     );
   }
   if (url.search || url.hash.replace(/^#\/?/, '')) {
     throw new SetupError(
-      'appUrl has a ? or # part. Remove that part from appUrl, and add it to the routes that need it.',
+      `${place} has a ? or # part. Remove that part from ${place}, and add it to the routes that need it.`,
     );
   }
   return url.origin + url.pathname.replace(/(?<!\/)\/+$/, '');

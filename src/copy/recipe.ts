@@ -24,7 +24,7 @@ export interface Recipe {
 }
 
 /** The `Recipe` for the copy in which `fix` runs claude's patches. Throws if no command starts the app. */
-export function recipeOfFix({ appUrl, projectDir, devServer, fix }: Config): Recipe {
+export function recipeOfFix({ appUrl, projectDir, devServer, fix }: Config, command = 'fix'): Recipe {
   const start = fix.devCommand
     ? { command: fix.devCommand, cwd: projectDir }
     : devServer && {
@@ -32,8 +32,9 @@ export function recipeOfFix({ appUrl, projectDir, devServer, fix }: Config): Rec
         cwd: devServer.cwd,
       };
   if (!start) {
+    const key = command === 'fix' ? 'fix.devCommand' : 'devServer.command';
     throw new SetupError(
-      "fix has to start a copy of the app, but the config has no start command. Set fix.devCommand, such as 'npm run dev -- --port {port}'.",
+      `${command} has to start a copy of the app, but the config has no start command. Set ${key}, such as 'npm run dev -- --port {port}'.`,
     );
   }
   const setup = fix.setup ?? devServer?.setup;
@@ -48,6 +49,11 @@ export function recipeOfFix({ appUrl, projectDir, devServer, fix }: Config): Rec
     env: Object.fromEntries(env),
     sandbox: fix.sandbox,
   };
+}
+
+/** The `Recipe` for the copies that `compare` runs. They hold the user's own code, and so need no sandbox. */
+export function recipeOfCompare(config: Config): Recipe {
+  return { ...recipeOfFix(config, 'compare'), sandbox: false };
 }
 
 /** Rejects with a `SetupError` if the recipe asks for a sandbox, and this machine has none. */

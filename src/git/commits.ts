@@ -1,5 +1,6 @@
-import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { existsSync, mkdtempDisposableSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
 import { messageOf, SetupError } from '../system/errors.ts';
 import { entriesOf, type GitOwner, git, runGit } from './run-git.ts';
 
@@ -47,6 +48,34 @@ export async function commitTree(
   const signing = (await signsCommits(root)) ? ['--gpg-sign'] : [];
   const args = [...identity, 'commit-tree', ...signing, '-p', parent, tree];
   return runGit(root, args, { ...owner, input: message, timeout: SIGNING_TIMEOUT });
+}
+
+/**
+ * Creates a commit of the files on disk, on no branch, and leaves the index alone. Returns `head` if nothing is
+ * uncommitted. `isLeftOut` gets paths relative to `root`.
+ */
+export async function commitUncommitted(
+  { root, head }: { root: string; head: string },
+  isLeftOut: (path: string, isTracked: boolean) => boolean,
+): Promise<string> {
+  const [edited, untracked] = await Promise.all([
+    runGit(root, ['diff', '--name-only', '--no-renames', '--no-relative', '-z', head, '--']),
+    runGit(root, ['ls-files', '-z', '--others', '--exclude-standard']),
+  ]);
+  const paths = [
+    ...entriesOf(edited).filter((path) => !isLeftOut(path, true)),
+    // A path that ends in a slash is another repository.
+    ...entriesOf(untracked).filter((path) => !path.endsWith('/') && !isLeftOut(path, false)),
+  ];
+  if (paths.length === 0) return head;
+
+  using folder = mkdtempDisposableSync(join(tmpdir(), 'claude-runner-'));
+  const indexFile = join(folder.path, 'index');
+  const input = paths.map((path) => `${path}\0`).join('');
+  await runGit(root, ['read-tree', head], { indexFile });
+  await runGit(root, ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], { indexFile, input });
+  const tree = await runGit(root, ['write-tree'], { indexFile });
+  return runGit(root, [...OWN_IDENTITY, 'commit-tree', '--no-gpg-sign', '-p', head, '-m', 'Uncommitted changes', tree]);
 }
 
 /** Signs a throwaway commit, so that a locked signing key is noticed while the user is still at the terminal. */

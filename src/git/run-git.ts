@@ -26,6 +26,13 @@ export interface GitOwner {
   mark?: string;
 }
 
+interface GitOptions extends GitOwner {
+  input?: string;
+  timeout?: number;
+  /** A temporary index, so that the user's own is left alone. */
+  indexFile?: string;
+}
+
 /** Runs a read-only git command and returns its output. Undefined if git fails or is not installed. */
 export function git(dir: string, ...args: string[]): Promise<string | undefined> {
   return runGit(dir, args, { timeout: QUERY_TIMEOUT }).catch(() => undefined);
@@ -40,7 +47,7 @@ export function entriesOf(output = ''): string[] {
 export async function runGit(
   dir: string,
   args: string[],
-  { input, signal, mark, timeout = TIMEOUT }: GitOwner & { input?: string; timeout?: number } = {},
+  { input, signal, mark, indexFile, timeout = TIMEOUT }: GitOptions = {},
 ): Promise<string> {
   const inherited = Object.entries(shellEnvironment()).filter(([name]) => !LOCATES_REPOSITORY.test(name));
   const env = {
@@ -48,6 +55,7 @@ export async function runGit(
     GIT_TERMINAL_PROMPT: '0',
     // Without this, even `git status` may write to the user's index.
     GIT_OPTIONAL_LOCKS: '0',
+    ...(indexFile && { GIT_INDEX_FILE: indexFile }),
     ...(mark && { [MARK_VARIABLE]: `${mark}.git.` }),
   };
   const settings = SETTINGS.flatMap((setting) => ['-c', setting]);

@@ -1,20 +1,17 @@
-import { relative, sep } from 'node:path';
 import { isLocal } from '../config/dev-command.ts';
-import { FLOW_FILE } from '../config/flow-files.ts';
 import type { Config } from '../config/resolve.ts';
 import { createRedactor } from '../config/secrets.ts';
 import { type CodeVersion, codeVersionOf } from '../git/code-hash.ts';
 import { commitOf } from '../git/commits.ts';
-import type { NewEvent, Shard } from '../results/events.ts';
+import type { Base, NewEvent, Shard } from '../results/events.ts';
 import { FORMAT_VERSIONS } from '../results/formats.ts';
 import { type Job, toPlannedJob } from '../results/job.ts';
+import { describeBase } from '../results/labels.ts';
 import type { Sweep } from '../results/sweep.ts';
-import { knowledgePath } from '../state/knowledge.ts';
-import { knownPath } from '../state/known.ts';
 import { isCi } from '../system/environment.ts';
 import { SetupError } from '../system/errors.ts';
-import { isWithin } from '../system/paths.ts';
 import { shortList } from '../system/text.ts';
+import { notAppCode } from './app-code.ts';
 import { type JobChoices, planJobs } from './jobs.ts';
 import { describeNarrowing, type Narrowing, selectJobs } from './selection.ts';
 import { shardDifference, takeShard } from './shards.ts';
@@ -22,6 +19,8 @@ import { shardDifference, takeShard } from './shards.ts';
 export interface RunRequest extends Narrowing, JobChoices {
   fresh?: boolean;
   shard?: Pick<Shard, 'index' | 'count'>;
+  /** Set for a comparison. */
+  base?: Base;
 }
 
 /** The plan of a run: which sweep it resumes, and which jobs it runs. Made before any state is written. */
@@ -36,10 +35,7 @@ export interface RunPlan {
   opening: NewEvent[];
 }
 
-type Identity = Pick<Sweep, 'appUrl' | 'driver' | 'commit' | 'shard'>;
-
-/** Matches database, log and pid files. A running app rewrites them constantly, so they are not code changes. */
-const WRITTEN_BY_APP = /\.(sqlite3?|db3?|duckdb|rdb|log|pid)([-.](wal|shm|journal|\d+))?$|(^|\/)nohup\.out$/i;
+type Identity = Pick<Sweep, 'appUrl' | 'driver' | 'commit' | 'shard' | 'base'>;
 
 export async function planRun(config: Config, request: RunRequest, previous: Sweep | undefined): Promise<RunPlan> {
   const { appUrl, appName, driver } = config;
@@ -49,7 +45,7 @@ export async function planRun(config: Config, request: RunRequest, previous: Swe
   const { jobs, shard } = request.shard
     ? takeShard(planned, request.shard, config)
     : { jobs: planned, shard: undefined };
-  const identity = { appUrl, driver, commit: await commitOf(config.projectDir), shard };
+  const identity = { appUrl, driver, commit: await commitOf(config.projectDir), shard, base: request.base };
   const flags = describeNarrowing(request);
   const filter = flags && createRedactor(config).redact(flags);
   const difference = previous && differenceOf(previous, identity);
@@ -59,7 +55,7 @@ export async function planRun(config: Config, request: RunRequest, previous: Swe
     );
   }
 
-  const code = await versionOfApp(config);
+  const code = await versionOfApp(config, request);
   const codeHash = code?.hash;
   const hasCodeChanged = codeHash !== undefined && previous?.codeHashes.some((hash) => hash !== codeHash);
   const isResumable = previous && !previous.finishedAt && !hasCodeChanged;
@@ -108,15 +104,9 @@ export async function planRun(config: Config, request: RunRequest, previous: Swe
 }
 
 /** A hash of the app's code, without the runner's files. Undefined for a remote app, whose code is not the checkout. */
-async function versionOfApp(config: Config): Promise<CodeVersion | undefined> {
-  const { appUrl, projectDir, configDir, configFile = [], stateDir, snapshotDir, auth } = config;
-  if (!isLocal(appUrl)) return undefined;
-  const ownPaths = [configFile, stateDir, snapshotDir, knownPath(configDir), knowledgePath(configDir)]
-    .flat()
-    .concat(Object.values(auth.storageState))
-    .map((path) => relative(projectDir, path).replaceAll(sep, '/'));
-  const isOwn = (path: string): boolean => FLOW_FILE.test(path) || ownPaths.some((own) => isWithin(path, own));
-  return codeVersionOf(projectDir, (path) => isOwn(path) || WRITTEN_BY_APP.test(path));
+async function versionOfApp(config: Config, { base }: RunRequest): Promise<CodeVersion | undefined> {
+  const runsCheckout = isLocal(config.appUrl) || base?.commit !== undefined;
+  return runsCheckout ? codeVersionOf(config.projectDir, notAppCode(config)) : undefined;
 }
 
 /** A hint naming files written during the last sweep. App output looks like a code edit, and prevents resuming. */
@@ -138,6 +128,8 @@ function staleResults({ phase, selection, results, isPlanLost, jobs: before }: S
 function differenceOf(before: Identity, now: Identity): { text: string; isByChoice: boolean } | undefined {
   const share = ({ shard }: Identity): string => (shard ? `shard ${shard.index}/${shard.count}` : 'the whole app');
   if (before.appUrl !== now.appUrl) return { text: before.appUrl, isByChoice: true };
+  if (before.base && (before.base.commit ?? before.base.name) !== (now.base?.commit ?? now.base?.name))
+    return { text: `the base ${describeBase(before.base)}`, isByChoice: true };
   if (before.driver !== now.driver) return { text: `the ${before.driver} driver`, isByChoice: true };
   if (share(before) !== share(now)) return { text: share(before), isByChoice: true };
   const settings = before.shard && now.shard && shardDifference(before.shard, now.shard);

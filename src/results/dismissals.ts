@@ -1,5 +1,6 @@
 // Decides which faults the user has dismissed as known, and which results still fail the run.
 import { isSameUnmasked } from '../system/redactor.ts';
+import type { Status } from './job.ts';
 import type { Fault } from './observation.ts';
 import type { Dismissal, JobSummary, Summary } from './summary-types.ts';
 import type { Sweep } from './sweep.ts';
@@ -27,9 +28,11 @@ export function dismissalOf(
 export type FailOn = 'any' | 'new';
 
 /** The routes and flows that make the exit code 1. After a partial run, only the jobs of that run count. */
-export function blockingRoutes({ selection }: Sweep, { results }: Summary, failOn: FailOn): string[] {
+export function blockingRoutes({ selection, base }: Sweep, { results }: Summary, failOn: FailOn): string[] {
+  // In a comparison, a job that is skipped on both versions is no difference.
+  const isBad = (status: Status): boolean => (base ? status === 'failed' : status !== 'passed');
   const blocks = ({ status, known, isNew, isNewlySkipped }: JobSummary): boolean =>
-    status !== 'passed' && !known && Boolean(failOn === 'any' || isNew || isNewlySkipped);
+    isBad(status) && !known && Boolean(failOn === 'any' || isNew || isNewlySkipped);
   const ofThisRun = results.filter(({ jobId = '' }) => selection?.jobs.has(jobId) ?? true);
   return [...new Set(ofThisRun.filter(blocks).map(({ subject }) => subject.name))];
 }

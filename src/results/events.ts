@@ -29,6 +29,14 @@ export const shardSchema = z.object({
   settings: z.record(z.string(), z.string()).optional(),
 });
 
+/** The version that a comparison takes as correct. */
+const baseSchema = z.object({
+  /** A git ref, or the address of a running app. */
+  name: z.string(),
+  /** The commit that ran. Missing for an address. */
+  commit: z.string().optional(),
+});
+
 /** The commit that is checked out, and the files that differ from it. */
 const checkout = z.object({ commit: z.string(), uncommitted: z.array(z.string()) }).optional();
 
@@ -48,6 +56,8 @@ export const eventSchema = z.discriminatedUnion('type', [
     commit: z.string().optional(),
     codeHash,
     shard: shardSchema.optional(),
+    /** Set only for `claude-runner compare`. */
+    base: baseSchema.optional(),
   }),
   event('planned', { jobs: z.array(jobSchema) }),
   /** Selects the jobs of a partial run, as with `--route`. Each keeps its old result until it has a new one. */
@@ -93,6 +103,7 @@ export const eventSchema = z.discriminatedUnion('type', [
 export type IncidentCause = z.infer<typeof incidentCause>;
 export type Ending = z.infer<typeof endingSchema>;
 export type AgentStep = z.infer<typeof agentStepSchema>;
+export type Base = z.infer<typeof baseSchema>;
 export type Shard = z.infer<typeof shardSchema>;
 
 /** Times are milliseconds since the epoch. */

@@ -2,6 +2,7 @@
 
 import { plural } from '../system/text.ts';
 import { allSubjects, subjectsNamed } from './by-subject.ts';
+import type { Base } from './events.ts';
 import type { Status, Target, Usage } from './job.ts';
 import { hasSteps, type Subject } from './subject.ts';
 import type { Summary } from './summary-types.ts';
@@ -89,4 +90,9 @@ export function dollars(amount: number): string {
 /** Formats claude's usage, such as `$0.41, 52,000 tokens`. Undefined if claude was not used. */
 export function describeUsage({ turns, costUsd, inputTokens, outputTokens }: Usage): string | undefined {
   return turns > 0 ? `${dollars(costUsd)}, ${plural(inputTokens + outputTokens, 'token')}` : undefined;
+}
+
+/** Formats the base of a comparison, such as `main (1a2b3c4)` or `https://staging.example.com`. */
+export function describeBase({ name, commit }: Base): string {
+  return commit && !commit.startsWith(name) ? `${name} (${commit.slice(0, 7)})` : (commit?.slice(0, 7) ?? name);
 }

@@ -1,4 +1,4 @@
-import type { Ending, IncidentCause, Shard } from './events.ts';
+import type { Base, Ending, IncidentCause, Shard } from './events.ts';
 import type { FailureKind, Severity } from './failure.ts';
 import type { FlowFacts } from './flow.ts';
 import type { Attachment, JobResult, SkipReason, Status, Target, Usage } from './job.ts';
@@ -67,6 +67,8 @@ interface SweepFacts {
   /** The files that differed from `commit`. Missing if that is not known, or if the sweep spans several commits. */
   uncommitted?: string[];
   shard?: Shard;
+  /** Only in the summary of a comparison: the version that the app was compared with. */
+  base?: Base;
   state: 'running' | 'waiting' | 'paused' | Ending;
   /** Why the sweep is waiting, or why it ended early. */
   detail?: string;

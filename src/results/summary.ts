@@ -32,9 +32,9 @@ export const NO_VERDICT_YET = 'No verdict yet.';
 const NOTHING_TO_COMPARE: ComparisonData = { history: [], dismissals: [] };
 
 export function summarize(sweep: Sweep, { history, dismissals }: ComparisonData = NOTHING_TO_COMPARE): Summary {
-  const { id, revision, appName, appUrl, driver, commit, uncommitted, shard, detail, usage, selection } = sweep;
-  // A review is compared with its baseline alone.
-  const earlier = (sweep.review ? [] : history).filter(
+  const { id, revision, appName, appUrl, driver, commit, uncommitted, shard, base, detail, usage, selection } = sweep;
+  // A review is compared with its baseline alone, and a comparison with its base.
+  const earlier = (sweep.review || base ? [] : history).filter(
     (past) => past.appUrl === appUrl && (past.sweep !== id || past.revision < revision),
   );
   const otherSweeps = earlier.filter((past) => past.sweep !== id);
@@ -63,6 +63,7 @@ export function summarize(sweep: Sweep, { history, dismissals }: ComparisonData 
     commit,
     uncommitted,
     shard,
+    base,
     state: sweep.phase,
     detail,
     partial: selection && { filter: selection.filter, jobs: selection.jobs.size },

@@ -1,4 +1,4 @@
-import type { Ending, EventOf, IncidentCause, Shard, SweepEvent } from './events.ts';
+import type { Base, Ending, EventOf, IncidentCause, Shard, SweepEvent } from './events.ts';
 import type { Job, JobResult, Status, Usage } from './job.ts';
 import { addUsage, fromPlannedJob, jobFromId, NO_USAGE } from './job.ts';
 import { scopeOf } from './labels.ts';
@@ -29,6 +29,8 @@ export interface Sweep {
   /** Hashes of the app's code at the start of the sweep and of each partial run, oldest first. Empty if unknown. */
   codeHashes: string[];
   shard?: Shard;
+  /** Set if the sweep is a comparison. */
+  base?: Base;
   startedAt: number;
   updatedAt: number;
   /** Set once a run ends with every job done. */
@@ -88,7 +90,7 @@ export function sweepOfJobs(identity: SweepIdentity, jobs: Job[]): Sweep {
 type SweepIdentity = Omit<EventOf<'sweep-started'>, 'type' | 'version'>;
 
 function newSweep(started: SweepIdentity): Sweep {
-  const { sweep: id, at, appUrl, appName, driver, commit, codeHash, shard } = started;
+  const { sweep: id, at, appUrl, appName, driver, commit, codeHash, shard, base } = started;
   return {
     id,
     appUrl,
@@ -96,6 +98,7 @@ function newSweep(started: SweepIdentity): Sweep {
     driver,
     commit,
     shard,
+    base,
     codeHashes: codeHash ? [codeHash] : [],
     uncommitted: [],
     startedAt: at,

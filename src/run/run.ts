@@ -29,7 +29,7 @@ export interface RunOptions {
 
 const MAX_LOG_BYTES = 10 * 1024 * 1024;
 /** The kinds of run that send notifications. During the others, the user is at the terminal. */
-const SENDS_NOTIFICATIONS: RunKind[] = ['sweep', 'review', 'fix'];
+const SENDS_NOTIFICATIONS: RunKind[] = ['sweep', 'compare', 'review', 'fix'];
 
 export const LOCK_LOST = 'Another process has taken over the lock on the state folder.';
 

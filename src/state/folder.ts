@@ -38,7 +38,7 @@ export const OWN_FILES = {
 export type StateFolder = Record<keyof typeof NAMES, string> & {
   /** The folder for this run's results. */
   dir: string;
-  /** The top-level state folder, which holds the lock. It differs from `dir` only for a review or a fix. */
+  /** The top-level state folder, which holds the lock. It differs from `dir` only for a comparison, a review or a fix. */
   root: string;
 };
 
@@ -51,15 +51,19 @@ export function reviewFolder(root: string): StateFolder {
   return innerFolder(root, 'review');
 }
 
+export function compareFolder(root: string): StateFolder {
+  return innerFolder(root, 'compare');
+}
+
 export function fixFolder(root: string): StateFolder {
   return innerFolder(root, 'fix');
 }
 
 export function folderOfRun(root: string, kind: RunKind): StateFolder {
-  return kind === 'review' || kind === 'fix' ? innerFolder(root, kind) : stateFolder(root);
+  return kind === 'compare' || kind === 'review' || kind === 'fix' ? innerFolder(root, kind) : stateFolder(root);
 }
 
-/** Paths for a review or a fix: results go in a subfolder, while history, flows and stop or pause files are shared. */
+/** Paths for a run with its own subfolder for results. History, flows and stop or pause files are shared. */
 function innerFolder(root: string, name: string): StateFolder {
   const { history, flows, guidance, stop, pause, devServerLog, olderDevServerLog } = stateFolder(root);
   const shared = { root, history, flows, guidance, stop, pause, devServerLog, olderDevServerLog };

@@ -41,11 +41,11 @@ const pastSweep = z.object({
 
 /**
  * Saves a summary to the history, replacing an earlier copy of the same revision, and deletes the oldest ones past the
- * limits. A review's summary is not saved, because later sweeps must not be compared with it.
+ * limits. The summary of a review or a comparison is not saved, because later sweeps must not be compared with it.
  */
 export function archive(state: StateFolder, summary: Summary): void {
   const { sweep, revision } = summary;
-  if (summary.review || allSubjects(summary).every(({ status }) => status === 'pending')) return;
+  if (summary.review || summary.base || allSubjects(summary).every(({ status }) => status === 'pending')) return;
   mkdirSync(state.history, { recursive: true });
   const key = revision > 0 ? `${sweep}.r${String(revision).padStart(4, '0')}` : sweep;
   replaceFile(historyFile(state, key), JSON.stringify(toSummaryJson(withoutSteps(summary))));

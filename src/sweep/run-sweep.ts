@@ -9,6 +9,7 @@ import { planRun, type RunPlan, type RunRequest } from '../planning/run-plan.ts'
 import { jobsInScope } from '../planning/selection.ts';
 import { logReporter } from '../report/event-lines.ts';
 import type { EventOf, Reporter, SweepEvent } from '../results/events.ts';
+import type { Job } from '../results/job.ts';
 import type { RunKind } from '../results/progress.ts';
 import type { ReviewPlan } from '../results/review.ts';
 import { type ComparisonData, summarize } from '../results/summary.ts';
@@ -35,6 +36,8 @@ export interface SweepRequest extends RunRequest, DriverChoices {
   /** Reporters passed in through the library API. They are called after the config's reporters. */
   reporters?: readonly Reporter[];
   review?: ReviewSteps;
+  /** Replaces the sweep of the user's app, as a comparison does. It has to record a result for each job. */
+  runJobs?(jobs: Job[], recorder: EventRecorder): Promise<RunEnd>;
 }
 
 /** The extra steps that a review adds to its sweep. */
@@ -116,7 +119,8 @@ export async function sweepInRun(run: Run, request: SweepRequest, setup?: Checke
   return { sweep, summary: final };
 }
 
-async function checkSweepSetup(config: Config, request: SweepRequest): Promise<CheckedSetup> {
+/** Rejects with a `SetupError` for anything that would stop the requested jobs. */
+export async function checkSweepSetup(config: Config, request: SweepRequest): Promise<CheckedSetup> {
   const baseline = request.baseline ? readBaseline(request.baseline) : undefined;
   const leftOut = await checkSetup(
     jobKinds(config, request.policies),
@@ -154,7 +158,8 @@ function openSweep(
 
 /** Runs the sweep's remaining jobs. Closes the browsers, and any dev server that the runner started, at the end. */
 async function sweepDueJobs(run: Run, recorder: EventRecorder, request: SweepRequest): Promise<RunEnd> {
-  const { bail, review } = request;
+  const { bail, review, runJobs } = request;
+  if (runJobs) return runJobs(dueJobs(recorder.sweep), recorder);
   const note = (text: string): void => recorder.record({ type: 'note', level: 'info', text });
   await using app = TestedApp.ofUser(run, request, note);
   const { end } = await sweepJobs(run, dueJobs(recorder.sweep), app, { recorder, bail });

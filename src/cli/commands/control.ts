@@ -10,6 +10,7 @@ import { currentStatus } from './status.ts';
 /** For messages: the name of each kind of run, and the point at which it obeys a stop or pause request. */
 const WORDS: Record<RunKind, { name: string; when: string }> = {
   sweep: { name: 'The sweep', when: 'once the routes in flight are done' },
+  compare: { name: 'The comparison', when: 'once the work in flight is done' },
   review: { name: 'The review', when: 'once the work in flight is done' },
   fix: { name: 'The fix', when: 'before its next attempt' },
   learn: { name: 'learn', when: 'before it next starts claude' },

@@ -1,0 +1,116 @@
+import { join } from 'node:path';
+import { BrowserPools } from '../browser/browser-pools.ts';
+import { hasPageChecks, resolvePageChecks } from '../config/page-checks.ts';
+import { type Config, withDirectDriver } from '../config/resolve.ts';
+import { AppCopy } from '../copy/app-copy.ts';
+import { takenPortIn, withRemedy } from '../copy/explain.ts';
+import type { Recipe } from '../copy/recipe.ts';
+import { newDriverContext } from '../drivers/driver-context.ts';
+import { type App, usersApp } from '../recovery/app.ts';
+import { createRecovery, type Recovery } from '../recovery/recovery.ts';
+import type { Run } from '../run/run.ts';
+import { ArtifactStore } from '../state/artifacts.ts';
+import { SetupError } from '../system/errors.ts';
+import type { Side, Version, Versions } from './version.ts';
+
+/** Two apps that are running already. The head is at `appUrl`. */
+interface TwoAddresses {
+  baseUrl: string;
+}
+
+/** Two commits, each run in a copy of the app. */
+interface TwoCommits {
+  /** The root of the user's checkout. */
+  root: string;
+  /** With a `sandbox`, only the base is trusted: the head's set-up is confined too. */
+  recipe: Recipe;
+  commits: Record<Side, string>;
+}
+
+export type VersionsRequest = TwoAddresses | TwoCommits;
+
+/** One version's app, before it has browsers and sessions. */
+interface RunningApp {
+  app: App;
+  recovery: Recovery;
+  /** Missing if the app was running already. */
+  copy?: AppCopy;
+}
+
+const SIDES = ['base', 'head'] as const;
+
+/**
+ * Makes both versions ready to be compared. Disposing of the result closes the browsers and removes the copies. Rejects
+ * with a `SetupError` if a copy cannot be set up or started.
+ */
+export async function openVersions(run: Run, request: VersionsRequest): Promise<Versions & AsyncDisposable> {
+  await using stack = new AsyncDisposableStack();
+  const apps = 'baseUrl' in request ? runningApps(run, request, stack) : await startCopies(run, request, stack);
+  const shared = { browserPools: stack.use(new BrowserPools()), artifacts: new ArtifactStore(run.state) };
+  const versionOf = (side: Side): Version => {
+    const { app, recovery, copy } = apps[side];
+    const config = configOfComparison(run.config, app.url);
+    const context = newDriverContext(config, run.state, run.children, run.redactor, run.config.appUrl);
+    const sandbox = { reachablePorts: app.reachablePorts };
+    return { side, recovery, copy, context: { ...context, ...shared, sandbox, savesSnapshots: false } };
+  };
+  const versions = { base: versionOf('base'), head: versionOf('head') };
+  const resources = stack.move();
+  return { ...versions, [Symbol.asyncDispose]: () => resources.disposeAsync() };
+}
+
+/** The config for comparing the app at `appUrl`: the direct driver, with page checks in place of an audit extension. */
+export function configOfComparison(config: Config, appUrl = config.appUrl): Config {
+  const { ignore } = config.pageChecks;
+  const own = { ...config.pageChecks, controls: false };
+  const pageChecks = hasPageChecks(own, { path: '/' }) ? own : { ...resolvePageChecks(true), ignore };
+  return { ...withDirectDriver(config, appUrl), extensionDir: undefined, pageChecks };
+}
+
+function runningApps(run: Run, { baseUrl }: TwoAddresses, stack: AsyncDisposableStack): Record<Side, RunningApp> {
+  const { config, children, state, say } = run;
+  const watched = (app: App): RunningApp => ({ app, recovery: stack.use(createRecovery(config, app, say)) });
+  return {
+    base: watched({ url: baseUrl, logFile: serverLogOf(run, 'base') }),
+    head: watched(usersApp(config, children, state.devServerLog)),
+  };
+}
+
+async function startCopies(
+  run: Run,
+  request: TwoCommits,
+  stack: AsyncDisposableStack,
+): Promise<Record<Side, RunningApp>> {
+  // The set-ups run in turn, because both may migrate one database. The second finds its packages in the cache.
+  const base = stack.use(await openCopy(run, 'base', request));
+  const head = stack.use(await openCopy(run, 'head', request));
+  const copies = { base, head };
+  run.begin(`Starting the base at ${base.app.url}, and the head at ${head.app.url}.`);
+  const started = await Promise.all(SIDES.map(async (side) => ({ side, ...(await copies[side].start()) })));
+  const apps = started.map(({ side, recovery, failure }) => {
+    const copy = copies[side];
+    // If a fixed port is taken, one version's pages would show the other's API, and no difference could be seen.
+    const problem = failure ? withRemedy(failure, request.recipe) : takenPortIn(copy.output);
+    if (problem) throw new SetupError(`The ${side} did not start. ${problem}`);
+    return [side, { app: copy.app, recovery, copy }];
+  });
+  run.updateProgress({ activity: undefined });
+  return Object.fromEntries(apps);
+}
+
+async function openCopy(run: Run, side: Side, { root, recipe, commits }: TwoCommits): Promise<AppCopy> {
+  const { config, redactor, signal, children } = run;
+  const commit = commits[recipe.sandbox ? 'base' : side];
+  run.begin(`Making a copy of the ${side}.`);
+  await using stack = new AsyncDisposableStack();
+  const options = { config, recipe, root, commit, redactor, signal, children, logFile: serverLogOf(run, side) };
+  const copy = stack.use(await AppCopy.open({ ...options, say: (text) => run.begin(text) }));
+  const failure = commit === commits[side] ? undefined : await copy.switchTo(commits[side]);
+  if (failure) throw new SetupError(`The head could not be set up. ${failure}`);
+  stack.move();
+  return copy;
+}
+
+function serverLogOf({ state }: Run, side: Side): string {
+  return join(state.dir, `dev-server.${side}.log`);
+}
