@@ -161,6 +161,7 @@ export class Visit implements AsyncDisposable {
     const { loan } = this;
     const cleaner = this.window.reuse?.cleaner;
     this.#stopWatchingCookies?.();
+    await this.guard?.[Symbol.asyncDispose]();
     const left = cleaner
       ? await cleaner.stopPage()
       : loan.given && (await within(TIMEOUT, captureSession(page)).catch(() => undefined));

@@ -106,7 +106,7 @@ function pressOnce(
   return pressing;
 }
 
-function isHazardous({ name, hints }: Control): boolean {
+export function isHazardous({ name, hints }: Control): boolean {
   const hasHazardousHint = /delete|destroy|remove|trash|danger|(log|sign)[_-]?(out|off)/i.test(hints);
   return hasHazardousHint || hazardOf('', { text: name }) !== undefined;
 }

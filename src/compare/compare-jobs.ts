@@ -1,8 +1,22 @@
+import { isError } from '../results/failure.ts';
 import type { Job } from '../results/job.ts';
+import { skipped } from '../results/outcome.ts';
+import { hasSteps } from '../results/subject.ts';
 import type { Run } from '../run/run.ts';
 import type { RunEnd } from '../run/run-control.ts';
+import { newTask, resultOf } from '../scheduler/task.ts';
+import { newToken } from '../state/artifacts.ts';
 import type { EventRecorder } from '../sweep/event-recorder.ts';
-import type { Versions } from './version.ts';
+import { SetupError } from '../system/errors.ts';
+import { Causes } from './causes.ts';
+import { ProbeChooser } from './choosing/probe-chooser.ts';
+import { verdictOfTrials } from './job-result.ts';
+import { BaseContent } from './judge/base-content.ts';
+import { ComparisonEnded, Looker } from './looking/looker.ts';
+import { introOf } from './probe.ts';
+import type { Trial } from './trial.ts';
+import { compareInTurns, type Learned, type TurnPlan } from './turns.ts';
+import type { Side, Versions } from './version.ts';
 
 export interface CompareOptions {
   /** Gets each job's result, and the incidents on either version. */
@@ -11,10 +25,100 @@ export interface CompareOptions {
   bail?: boolean;
 }
 
+/** What all the batches of one comparison share. */
+export interface Comparison extends Learned {
+  versions: Versions;
+  lookers: Record<Side, Looker>;
+  chooser: ProbeChooser;
+}
+
+/** How many routes are compared in one set of turns. A kill loses one batch, and each batch costs two resets or more. */
+const BATCH = { withReset: 20, without: 10 };
+/** Fewer pages than this cannot show that the two versions hold different data. */
+const FEWEST_PAGES_FOR_DATA = 4;
+
 /**
  * Does the same to both versions for each job, and records where they differ. Rejects with a `SetupError` if a reset
  * fails, or if the versions hold different data.
  */
-export function compareJobs(_run: Run, _jobs: Job[], _versions: Versions, _options: CompareOptions): Promise<RunEnd> {
-  throw new Error('compareJobs is being written.');
+export async function compareJobs(run: Run, jobs: Job[], versions: Versions, options: CompareOptions): Promise<RunEnd> {
+  const { recorder, bail } = options;
+  const { record } = recorder;
+  await using base = new Looker(run, versions.base, recorder);
+  await using head = new Looker(run, versions.head, recorder);
+  const routes = jobs.filter(({ subject }) => !hasSteps(subject));
+  const learned = { known: new BaseContent(), causes: new Causes() };
+  const comparison = { ...learned, versions, lookers: { base, head }, chooser: new ProbeChooser(versions, routes) };
+
+  const size = versions.head.reset ? BATCH.withReset : BATCH.without;
+  const ofRoutes = Array.from({ length: Math.ceil(routes.length / size) }, (_, index) =>
+    routes.slice(index * size, (index + 1) * size),
+  );
+  const batches = [...ofRoutes, ...jobs.filter(({ subject }) => hasSteps(subject)).map((flow) => [flow])];
+  try {
+    for (const batch of batches) {
+      const started = batch.map((job) => ({
+        job,
+        names: { job: job.id, route: job.subject.name, attempt: newToken() },
+      }));
+      const startedAt = performance.now();
+      for (const { names } of started) record({ type: 'attempt-started', ...names, worker: 1 });
+      const trials = ofRoutes.includes(batch) ? await compareRoutes(batch, comparison) : [];
+      if (batch === ofRoutes[0] && recorder.sweep.results.size === 0) requireSameData(trials, learned.causes);
+
+      const durationMs = Math.round((performance.now() - startedAt) / batch.length);
+      const results = started.map(({ job, names }) => {
+        const own = trials.filter(({ probe }) => probe.job === job);
+        const { verdict, attachments } = hasSteps(job.subject)
+          ? { verdict: skipped('no-checks', 'Flows are compared only with resetData.'), attachments: [] }
+          : verdictOfTrials(own, learned.causes, names.attempt, versions.head.context);
+        const result = resultOf(
+          { ...newTask(job), attempts: 1, latest: { token: names.attempt, durationMs, attachments } },
+          verdict,
+        );
+        record({ type: 'attempt-ended', ...names, outcome: verdict.kind });
+        record({ type: 'job-finished', ...names, result });
+        return { job, result };
+      });
+      const failed = bail && results.find(({ result }) => result.status === 'failed');
+      if (failed && batch !== batches.at(-1))
+        return { ending: 'bailed', detail: `--bail: ${failed.job.subject.name} differs.` };
+    }
+  } catch (error) {
+    if (error instanceof ComparisonEnded) return error.end;
+    throw error;
+  }
+  return recorder.broken.aborted ? { ending: 'halted', detail: recorder.broken.reason } : { ending: 'finished' };
+}
+
+function compareRoutes(jobs: Job[], comparison: Comparison): Promise<Trial[]> {
+  const { versions, lookers, chooser } = comparison;
+  const probes = jobs.map((job) => chooser.ofJob(job));
+  const ownPages = new Set(probes.flatMap(([own]) => (own && !own.action ? own : [])));
+  const plan: TurnPlan = {
+    beginTurn: async (side) => versions[side].reset?.(),
+    look: (side, looks, options) => lookers[side].look(looks, options),
+    leadsOn: (probe) => ownPages.has(probe),
+    followUps: (probe, seen) => chooser.followUps(probe, seen),
+    afterBoth: (probe, base, head) => chooser.ofChangedLinks(probe, base, head),
+  };
+  return compareInTurns(probes.flat(), plan, comparison);
+}
+
+/** Throws if most pages differ in their data, each in its own way. One fault that shows on every page has one cause. */
+function requireSameData(trials: Trial[], causes: Causes): void {
+  const pages = [...Map.groupBy(trials, ({ probe }) => probe.job).values()].flatMap((all) => all.slice(0, 1));
+  const differing = pages.flatMap((trial) => {
+    const ofData = causes
+      .differencesIn(trial)
+      .filter((one) => isError(one) && !one.isInLayout && /^(rows|value)$/.test(one.topic));
+    return ofData.slice(0, 1).map((difference) => ({ trial, difference }));
+  });
+  const [first] = differing;
+  const causeCount = new Set(differing.map(({ difference }) => difference.key)).size;
+  if (!first || causeCount < FEWEST_PAGES_FOR_DATA || causeCount <= pages.length / 2) return;
+  throw new SetupError(
+    `The two versions do not hold the same data: ${differing.length} of the first ${pages.length} pages differ before any action. ` +
+      `${introOf(first.trial.probe)} ${first.difference.message}. Start both from the same seed, or set resetData.`,
+  );
 }

@@ -1,4 +1,10 @@
+import type { Control } from '../browser/view/controls.ts';
+import type { Input } from '../browser/view/inputs.ts';
+import { NO_SECTION } from '../config/accounts.ts';
+import { choosesScreen, isId, parametersOf, segmentsOf } from '../config/address-parts.ts';
 import type { Job } from '../results/job.ts';
+import { targetName } from '../results/labels.ts';
+import { cut } from '../system/text.ts';
 import type { Side } from './version.ts';
 
 /** One thing that is done to both versions: opening an address as a role, and perhaps one action on that page. */
@@ -9,4 +15,69 @@ export interface Probe {
   section: string;
   /** The route to open on each version. They differ only for a link that leads elsewhere on the head. */
   path: Record<Side, string>;
+  action?: Action;
+  /** Set for a link that is new on the head, or that has another address there. */
+  changedLink?: { on: Probe; text: string; isNew: boolean };
+}
+
+/** An element of the base's page. If the head has reworded it, its position among its kind finds it there. */
+export type Placed<Element> = Element & { index: number; count: number };
+
+export type Action =
+  | { kind: 'press'; control: Placed<Control> }
+  /** `search` also presses Enter after typing. */
+  | { kind: 'search' | 'type' | 'choose'; input: Placed<Input>; text: string }
+  | { kind: 'tick' | 'hover'; input: Placed<Input> }
+  | { kind: 'sign-out' };
+
+export function probeOf(job: Job, path: string, section = job.section): Probe {
+  return { job, section, path: { base: path, head: path } };
+}
+
+/** What a person does to see what the probe saw. */
+export function stepsOf(probe: Probe): string[] {
+  const { job, section, path, action, changedLink } = probe;
+  if (changedLink) return [...stepsOf(changedLink.on), `Follow the link ${quoted(changedLink.text)}.`];
+  const target = targetName(job);
+  const signIn = section === NO_SECTION ? 'Sign out.' : `Sign in as ${section}.`;
+  return [
+    ...(section !== job.section || job.role ? [signIn] : []),
+    `Open ${path.head}${target && ` on ${target}`}`,
+    ...(action ? [`${wordsOf(action).command}.`] : []),
+  ];
+}
+
+/** The start of a finding's message, such as `On /orders, after a search for "Ann",`. */
+export function introOf(probe: Probe): string {
+  const { job, section, path, action, changedLink } = probe;
+  if (changedLink) return introOf(changedLink.on);
+  const role = section === NO_SECTION ? ' for a signed-out visitor' : ` as ${section}`;
+  return `On ${path.head}${section === job.section ? '' : role},${action ? ` after ${wordsOf(action).noun},` : ''}`;
+}
+
+/** The screen that a route shows, whatever its record, order or filter: `/orders/7?sort=date` gives `/orders/*`. */
+export function screenOf(route: string): string {
+  const path = segmentsOf(route).map((segment) => (isId(segment) ? '*' : segment));
+  const choices = parametersOf(route).filter(choosesScreen);
+  return [`/${path.join('/')}`, ...choices.map((choice) => choice.join('=')).sort()].join(' ');
+}
+
+export function quoted(text: string): string {
+  return `"${cut(text, 60)}"`;
+}
+
+function wordsOf(action: Action): { command: string; noun: string } {
+  if (action.kind === 'sign-out')
+    return { command: 'Sign out, and open a page that needs a sign-in', noun: 'signing out' };
+  if (action.kind === 'press')
+    return { command: `Press ${quoted(action.control.name)}`, noun: `a press of ${quoted(action.control.name)}` };
+  const name = quoted(action.input.name);
+  const text = 'text' in action ? quoted(action.text) : '';
+  return {
+    search: { command: `Type ${text} into ${name}, and press Enter`, noun: `a search for ${text}` },
+    type: { command: `Type ${text} into ${name}`, noun: `typing ${text}` },
+    choose: { command: `Choose ${text} in ${name}`, noun: `choosing ${text} in ${name}` },
+    tick: { command: `Click the checkbox ${name}`, noun: `a click on the checkbox ${name}` },
+    hover: { command: `Hover over ${name}`, noun: `hovering over ${name}` },
+  }[action.kind];
 }

@@ -1,7 +1,7 @@
 import { SIGN_IN_PATH } from '../browser/auth/sign-in-page.ts';
 import type { Landing } from '../browser/page/destination.ts';
 import type { Link } from '../config/hazards.ts';
-import { withoutQuery } from './addresses.ts';
+import { withoutQuery } from '../config/plain-address.ts';
 import type { PageContent } from './page-content.ts';
 import type { Screen } from './screen.ts';
 

@@ -1,5 +1,5 @@
+import { withoutQuery } from '../config/plain-address.ts';
 import { routeOf } from '../config/routes.ts';
-import { withoutQuery } from './addresses.ts';
 import { asksForSignIn, type CrawledPage, type CrawlResult } from './crawl-result.ts';
 import type { RefusalOf } from './crawl-rules.ts';
 import { distinctPages, type LeftOut, showsSameScreen } from './distinct-pages.ts';

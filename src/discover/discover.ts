@@ -2,6 +2,7 @@ import { checkAccounts, type SessionStore } from '../browser/auth/session-store.
 import { Browsers } from '../browser/browsers.ts';
 import { accountOf, NO_SECTION, sectionsOf } from '../config/accounts.ts';
 import { holdsKnownSecret } from '../config/address-secrets.ts';
+import { keyOf } from '../config/plain-address.ts';
 import type { Config } from '../config/resolve.ts';
 import { routeOf, routeUrl } from '../config/routes.ts';
 import { createRedactor } from '../config/secrets.ts';
@@ -10,7 +11,6 @@ import { newSessions } from '../drivers/driver-context.ts';
 import { ensureApp } from '../recovery/ensure-app.ts';
 import { SetupError } from '../system/errors.ts';
 import { plural, shortList } from '../system/text.ts';
-import { keyOf } from './addresses.ts';
 import { type Crawled, crawl } from './crawl.ts';
 import { guardSignIn } from './crawl-rules.ts';
 import { fileRoutes } from './file-routers.ts';

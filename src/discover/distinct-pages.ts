@@ -1,5 +1,5 @@
 import { choosesScreen, parametersOf, pathOf, segmentsOf } from '../config/address-parts.ts';
-import { keyOf } from './addresses.ts';
+import { keyOf } from '../config/plain-address.ts';
 import { SAMPLES } from './frontier.ts';
 import type { Patterns } from './patterns.ts';
 import { WHY } from './reasons.ts';

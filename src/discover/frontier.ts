@@ -1,7 +1,7 @@
 import { HAZARD, hazardOf, type Link } from '../config/hazards.ts';
+import { keyOf, mayStorePreference, tidied, withoutPreferences } from '../config/plain-address.ts';
 import { placeholderIn } from '../config/routes.ts';
 import { steadyName } from '../results/outline.ts';
-import { keyOf, mayStorePreference, tidied, withoutPreferences } from './addresses.ts';
 import { Families } from './families.ts';
 import { KnownActions } from './known-actions.ts';
 import type { Patterns } from './patterns.ts';

@@ -2,7 +2,7 @@ import { SIGN_IN_PATH } from '../browser/auth/sign-in-page.ts';
 import { idsIn, isId, parametersOf, pathOf, segmentsOf } from '../config/address-parts.ts';
 import { HAZARD, hazardOf, type Link } from '../config/hazards.ts';
 import { judgeStructure, namesScreen, wordAfterId } from '../config/link-structure.ts';
-import { keyOf } from './addresses.ts';
+import { keyOf } from '../config/plain-address.ts';
 import { asksForSignIn, type CrawlResult } from './crawl-result.ts';
 import { WHY } from './reasons.ts';
 

@@ -1,11 +1,11 @@
 import { accountOf, sectionsOf } from '../config/accounts.ts';
 import { withSecretsMasked } from '../config/address-secrets.ts';
+import { keyOf } from '../config/plain-address.ts';
 import type { Config } from '../config/resolve.ts';
 import { createRedactor } from '../config/secrets.ts';
 import type { Redact } from '../system/redactor.ts';
 import { plural } from '../system/text.ts';
 import { isLeftToRole, isLeftToVisitor } from './across-roles.ts';
-import { keyOf } from './addresses.ts';
 import type { RoleRoutes } from './discover.ts';
 import { WHY } from './reasons.ts';
 import type { FoundPage } from './same-screen.ts';

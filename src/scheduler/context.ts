@@ -22,6 +22,8 @@ export type SchedulerSettings = RetrySettings & Pick<Config, 'appUrl' | 'driver'
 export interface SchedulerOptions {
   /** Ends the sweep at the first job that does not pass. */
   bail?: boolean;
+  /** Uses one worker, whatever the config says, so that the jobs run in their order. */
+  oneAtATime?: boolean;
   /**
    * `stop`, `pause` and `until` take effect only after this sweep, unless it has to wait for an outage or a limit. The
    * budget stops only the jobs that need claude.

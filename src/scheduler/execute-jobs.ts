@@ -23,7 +23,7 @@ export async function executeJobs(jobs: Job[], context: SchedulerContext): Promi
   const { settings, sweep, interrupt } = context;
   const control = new SweepControl(context);
   const queue = new JobQueue(jobs);
-  const pace = new Pace(workerCount(settings, jobs.length));
+  const pace = new Pace(context.oneAtATime ? 1 : workerCount(settings, jobs.length));
   const verdicts = new Verdicts(context, queue, control, pace);
   const turns = new SessionTurns(context);
   const parts = { context, queue, control, pace, turns, verdicts, incidents: new IncidentLog(context.record) };

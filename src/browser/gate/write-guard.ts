@@ -21,6 +21,8 @@ const END_TIMEOUT = 2000;
 export class WriteGuard implements AsyncDisposable {
   /** Requests held since the latest load or press that the page may be waiting for, such as `POST /orders`. */
   readonly blocked = new Set<string>();
+  /** The HTTP requests among `blocked`, in full. */
+  readonly blockedRequests: GatedRequest[] = [];
   /** Every request that was held since the latest load or press, including prefetches and telemetry. */
   readonly held = new Set<string>();
   #rule: Rule = () => ({ kind: 'hold' });
@@ -85,6 +87,7 @@ export class WriteGuard implements AsyncDisposable {
     this.#isLoading = isLoading;
     this.blocked.clear();
     this.held.clear();
+    this.blockedRequests.length = 0;
   }
 
   async #judge(request: GatedRequest): Promise<GateVerdict | undefined> {
@@ -94,7 +97,13 @@ export class WriteGuard implements AsyncDisposable {
     // No page can wait for a beacon.
     if (!isBeacon(request)) this.held.add(name);
     this.#tab?.network.stopWaitingFor(request);
-    if (!isPrefetch(request) && classifyRequest(request, this.config) !== 'report') this.blocked.add(name);
+    if (isPrefetch(request) || classifyRequest(request, this.config) === 'report') return verdict;
+    // A rule may run twice for one request.
+    const isKnown = this.blockedRequests.some(
+      ({ url, body }) => url === request.url && (body ?? '') === (request.body ?? ''),
+    );
+    if (!isKnown) this.blockedRequests.push(request);
+    this.blocked.add(name);
     return verdict;
   }
 

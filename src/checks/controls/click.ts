@@ -17,7 +17,7 @@ export async function click(
   index: number,
   guard: WriteGuard,
   load: PageLoad,
-  { tab, config }: CheckContext,
+  { tab, config }: Pick<CheckContext, 'tab' | 'config'>,
 ): Promise<void> {
   const aim = async ({ clicksByScript = false } = {}): Promise<Partial<Control>> =>
     (await readPage(tab, { controls: readControls }, index, clicksByScript)).controls[index] ?? {};

@@ -106,7 +106,7 @@ export class Presser implements AsyncDisposable {
 
   async #openAndPress(control: Control, visit: Visit): Promise<Press | 'frozen'> {
     const { load } = this;
-    const { config, signal } = this.route;
+    const { config } = this.route;
     const guard = visit.guard as WriteGuard;
     const loaded = this.#loaded ?? (await this.#open(control, visit));
     if (!('before' in loaded)) return loaded;

@@ -1,6 +1,6 @@
 // Normalises routes, and recognises query parameters that do not select a page, such as `utm_source` or `theme`.
 
-import { parametersOf } from '../config/address-parts.ts';
+import { parametersOf } from './address-parts.ts';
 
 const TRACKING =
   /^(utm_\w+|mtm_\w+|pk_(campaign|kwd|source|medium)|\w*clid|[gw]braid|gad_\w+|mc_[ce]id|_ga|_gl|_hs\w+|igshid|mkt_tok|srsltid|ref_(src|url))$/i;

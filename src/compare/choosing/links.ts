@@ -1,0 +1,59 @@
+// Chooses which of a page's links to follow. A wrong second page, order or filter shows nowhere else.
+
+import { isId, pagesOrSorts, parametersOf, pathOf } from '../../config/address-parts.ts';
+import { HAZARD, hazardOf, type Link } from '../../config/hazards.ts';
+import { mayStorePreference, tidied } from '../../config/plain-address.ts';
+import { routeOf } from '../../config/routes.ts';
+import { screenOf } from '../probe.ts';
+
+export interface Candidate {
+  path: string;
+  /** Links of the same kind test the same code, so only a few of them are followed in a whole comparison. */
+  kind: string;
+  /** How many links of this kind are worth following. */
+  most: number;
+}
+
+const TEXT_FILE = /\.(csv|json|xml|txt|rss|atom|ics|diff|patch)($|\?)/i;
+
+/** The route that a link leads to, if it is in the app and safe to open. */
+export function safeRouteOf(link: Link, appUrl: string): string | undefined {
+  const route = routeOf(appUrl, link.href);
+  if (!route || link.sendsOtherMethod || mayStorePreference(route)) return undefined;
+  const hazard = hazardOf(route, link);
+  return !hazard || (hazard === HAZARD.file && TEXT_FILE.test(route)) ? tidied(route) : undefined;
+}
+
+/** The links worth following from the page at `from`, best first. Pagers, sorts, filters, records and others take turns. */
+export function linksToFollow(links: Link[], from: string, appUrl: string): Candidate[] {
+  const own = new Set(parametersOf(from).map(String));
+  const candidates = links.flatMap((link) => {
+    const path = safeRouteOf(link, appUrl);
+    if (!path || path === from) return [];
+    const added = parametersOf(path).filter((parameter) => !own.has(`${parameter}`));
+    const names = [...new Set(added.map(([name]) => name))].sort();
+    const kind = `${screenOf(path)} ${names}`;
+    const isSameList = pathOf(path) === pathOf(from) && screenOf(path) === screenOf(from);
+    if (link.isPager) return { path, kind: `${screenOf(path)} pager`, most: 2, rank: 0 };
+    if (link.isRowTitle) return { path, kind: `${screenOf(from)} row`, most: 3, rank: 3 };
+    if (!isSameList) return { path, kind, most: 1, rank: link.isInMenu ? 5 : 4 };
+    const sorts = names.some(pagesOrSorts);
+    const byRecord = added.some(([, value]) => isId(value));
+    return { path, kind, most: sorts ? 4 : byRecord ? 1 : 2, rank: sorts ? 1 : 2 };
+  });
+  const distinct = [...new Map(candidates.toReversed().map((one) => [one.path, one])).values()].reverse();
+  const groups = [...Map.groupBy(distinct, ({ kind }) => kind).values()];
+  // The first link of each kind goes before the second of any.
+  const turns = groups.flatMap((group) =>
+    spread(group, group[0]?.most ?? 1).map((one, turn) => ({ ...one, order: one.rank + 2.5 * turn })),
+  );
+  return turns.sort((a, b) => a.order - b.order);
+}
+
+/** Up to `count` items, evenly spaced from the first to the last, since neighbours tend to be alike. */
+function spread<Item>(items: Item[], count: number): Item[] {
+  const indices = Array.from({ length: count }, (_, step) =>
+    Math.round((step * (items.length - 1)) / (count - 1 || 1)),
+  );
+  return [...new Set(indices)].map((index) => items[index] as Item);
+}

@@ -1,0 +1,86 @@
+// Carries out a probe's action on an open page, with the write guard on.
+
+import type { PageLoad } from '../../browser/gate/page-load.ts';
+import type { WriteGuard } from '../../browser/gate/write-guard.ts';
+import { type Control, readControls } from '../../browser/view/controls.ts';
+import { type Input, readInputs } from '../../browser/view/inputs.ts';
+import { readPage } from '../../browser/view/read-page.ts';
+import type { Visit } from '../../browser/visit.ts';
+import { click, waitForReaction } from '../../checks/controls/click.ts';
+import { identityOf } from '../../checks/controls/press.ts';
+import { pagesOrSorts } from '../../config/address-parts.ts';
+import type { Config } from '../../config/resolve.ts';
+import { sleep } from '../../system/waiting.ts';
+import type { Action, Placed } from '../probe.ts';
+
+export type GuardedAction = Exclude<Action, { kind: 'sign-out' }>;
+
+/** How long a page may wait on purpose before it searches for typed text, or shows a tooltip. */
+const DELAY = 1000;
+const APPEARING = { quiet: 500, atMost: 3000 };
+
+/** Returns false if the page has no such element. `load` holds the requests of the page's first load. */
+export async function act(action: GuardedAction, visit: Visit, load: PageLoad, config: Config): Promise<boolean> {
+  const { tab, page } = visit;
+  const guard = visit.guard as WriteGuard;
+  const found = await visit.until(() => positionOf(action, visit), APPEARING);
+  if (!found) return false;
+  if (action.kind === 'press') {
+    await click(found.index, guard, load, { tab, config });
+    await waitForReaction(visit);
+    return true;
+  }
+
+  const { input } = action;
+  const filters = input.isInGetForm || pagesOrSorts(input.parameter ?? '');
+  const onlyShows = input.kind === 'search' || input.kind === 'tooltip' || filters;
+  await guard.beforePress({ onlyShows, loadedUrls: load.urls });
+  const option = action.kind === 'choose' ? input.options?.indexOf(action.text) : 0;
+  const { inputs } = await readPage(tab, { inputs: readInputs }, found.index, option);
+  const { x = 0, y = 0 } = inputs[found.index]?.point ?? {};
+  if (action.kind === 'tick') await page.mouse.click(x, y);
+  if (action.kind === 'hover') await page.mouse.move(x, y);
+  if (action.kind === 'search' || action.kind === 'type') {
+    // Only the last character is typed as a key, which is enough for a page that listens to keys.
+    const characters = [...action.text];
+    await page.keyboard.insertText(characters.slice(0, -1).join(''));
+    await page.keyboard.type(characters.slice(-1).join(''));
+  }
+  if (action.kind === 'search') await page.keyboard.press('Enter');
+  await waitForReaction(visit);
+  await waitForDelayed(visit);
+  return true;
+}
+
+/** Waits in real time for a timer that the action may have set, since a look-ahead would hold what it sends. */
+async function waitForDelayed(visit: Visit): Promise<void> {
+  const dueIn = visit.tab.lastSettled.nextTimerAt - Date.now();
+  if (dueIn > DELAY || visit.guard?.blocked.size) return;
+  await sleep(Math.max(dueIn, 0), visit.signal);
+  await waitForReaction(visit);
+}
+
+async function positionOf(action: GuardedAction, { tab }: Visit): Promise<{ index: number } | undefined> {
+  if (action.kind === 'press') {
+    const { controls } = await readPage(tab, { controls: readControls });
+    return match<Control>(action.control, controls, [identityOf, ({ kind, hints }) => hints && kind + hints]);
+  }
+  const { inputs } = await readPage(tab, { inputs: readInputs });
+  return match<Input>(action.input, inputs, [({ handle, name }) => handle + name, ({ kind, handle }) => kind + handle]);
+}
+
+/** Finds the element by the first key that some element shares. Later keys do not depend on wording. */
+function match<Element>(
+  wanted: Placed<Element>,
+  all: Element[],
+  keys: ((element: Element) => string)[],
+): { index: number } | undefined {
+  for (const [rank, keyOf] of keys.entries()) {
+    const key = keyOf(wanted);
+    const indices = all.flatMap((one, index) => (key && keyOf(one) === key ? index : []));
+    if (all.length === wanted.count && indices.includes(wanted.index)) return { index: wanted.index };
+    // A guess among several could press another button, whose effect would then look like a difference.
+    if (indices[0] !== undefined && (rank === 0 || indices.length === 1)) return { index: indices[0] };
+  }
+  return undefined;
+}

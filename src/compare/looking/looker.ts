@@ -1,0 +1,102 @@
+import { accountOf } from '../../config/accounts.ts';
+import type { SweepEvent } from '../../results/events.ts';
+import type { Job, JobResult } from '../../results/job.ts';
+import { sweepOfJobs } from '../../results/sweep.ts';
+import type { Run } from '../../run/run.ts';
+import type { RunEnd } from '../../run/run-control.ts';
+import { EventRecorder } from '../../sweep/event-recorder.ts';
+import { type SweepJobsOptions, sweepJobs } from '../../sweep/sweep-jobs.ts';
+import { TestedApp } from '../../sweep/tested-app.ts';
+import type { Version } from '../version.ts';
+import type { Look, Seen } from './look.ts';
+import { ProbeDriver } from './probe-driver.ts';
+
+/** The comparison cannot go on: it was stopped or interrupted, or one version stays down. */
+export class ComparisonEnded extends Error {
+  constructor(readonly end: RunEnd) {
+    super(end.detail);
+  }
+}
+
+/** Looks at one version. Each call is a sweep of its own, and so has workers, sign-in and recovery from outages. */
+export class Looker implements AsyncDisposable {
+  readonly #driver: ProbeDriver;
+  readonly #app: TestedApp;
+
+  constructor(
+    private readonly run: Run,
+    readonly version: Version,
+    /** The comparison's recorder. */
+    private readonly recorder: EventRecorder,
+  ) {
+    this.#driver = new ProbeDriver(version);
+    this.#app = new TestedApp(version.context, version.recovery, { openDriver: () => this.#driver });
+  }
+
+  /** With `isCareful`, the looks are taken one at a time and in new sessions, so that both versions get the same history. */
+  async look(looks: Look[], { isCareful = false } = {}): Promise<Seen[]> {
+    const driver = this.#driver;
+    const jobs = looks.map((look, index) => this.#jobOf(look, index));
+    driver.renewsSessions = isCareful;
+    for (const [index, { id }] of jobs.entries()) driver.looks.set(id, { ...(looks[index] as Look) });
+    try {
+      const results = await this.sweep(jobs, this.#app, { oneAtATime: isCareful });
+      return jobs.map((job) => this.#seenOf(job, results.get(job.id) as JobResult));
+    } finally {
+      driver.looks.clear();
+    }
+  }
+
+  /** Sweeps jobs on this version. Its incidents become the comparison's. Rejects with `ComparisonEnded` if it ends early. */
+  async sweep(jobs: Job[], app: TestedApp, options: SweepJobsOptions = {}): Promise<Map<string, JobResult>> {
+    const { run, recorder: outer } = this;
+    const { side, context } = this.version;
+    const { appUrl, appName, driver } = context.config;
+    const sweep = sweepOfJobs({ sweep: outer.sweep.id, at: Date.now(), appUrl, appName, driver }, jobs);
+    const recorder = new EventRecorder(sweep, { redact: context.redact, lockLost: run.lockLost });
+    recorder.listen((event) => this.#passOn(event));
+    const { end } = await sweepJobs(run, jobs, app, { ...options, recorder, signal: outer.broken });
+    if (outer.broken.aborted) throw new ComparisonEnded({ ending: 'halted', detail: outer.broken.reason });
+    if (end.ending === 'finished') return sweep.results;
+    throw new ComparisonEnded(
+      end === run.control.end ? end : { ...end, detail: end.detail && `On the ${side}: ${end.detail}` },
+    );
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.#driver[Symbol.asyncDispose]();
+  }
+
+  #jobOf({ probe: { job, section, path, action } }: Look, index: number): Job {
+    const { config, redact } = this.version.context;
+    return {
+      id: `${index}`,
+      subject: { kind: 'route', name: redact(path[this.version.side]) },
+      section,
+      role: accountOf(config, section).role,
+      browser: job.browser,
+      device: job.device,
+      hasSideEffects: action?.kind === 'sign-out' || undefined,
+    };
+  }
+
+  #seenOf({ id, role }: Job, { status, reason, errors: [detail = ''] }: JobResult): Seen {
+    const { probe, seen } = this.#driver.looks.get(id) ?? {};
+    if (status !== 'skipped') return seen ?? {};
+    if (!probe || (reason !== 'timeout' && reason !== 'crashed')) return { obstacle: detail };
+    // The scheduler has ruled out an outage, so a page that hangs on one version only is a difference.
+    const { appUrl } = this.version.context.config;
+    const url = appUrl + probe.path[this.version.side];
+    const nothing = { status: 0, asksToSignIn: false, faults: [], held: [], dialogs: [] };
+    return { capture: { appUrl, role, openedUrl: url, url, ...nothing }, obstacle: detail };
+  }
+
+  #passOn(event: SweepEvent): void {
+    const { record } = this.recorder;
+    const on = `On the ${this.version.side}:`;
+    if (event.type === 'incident-started' || event.type === 'role-parked' || event.type === 'waiting')
+      record({ ...event, detail: `${on} ${event.detail}` });
+    else if (/^(incident-ended|paused|continued)$/.test(event.type)) record(event);
+    else if (event.type === 'note') record({ ...event, level: event.level === 'info' ? 'detail' : event.level });
+  }
+}

@@ -1,0 +1,47 @@
+import { missingPage } from '../checks/looks-broken/missing-page.ts';
+import { isError } from '../results/failure.ts';
+import type { Capture } from './capture.ts';
+import type { Difference } from './difference.ts';
+import type { BaseContent } from './judge/base-content.ts';
+import { differencesOf } from './judge/differences.ts';
+import { type Probe, quoted, screenOf } from './probe.ts';
+
+/** The differences that a probe shows. Those of a changed link are about the link, and not about the page behind it. */
+export function probeDifferences(probe: Probe, base: Capture, head: Capture, known: BaseContent): Difference[] {
+  const { path, changedLink } = probe;
+  if (!changedLink) {
+    return differencesOf(base, head, known).map((one) =>
+      one.isGeneric ? { ...one, key: `${one.key} on ${screenOf(path.head)}` } : one,
+    );
+  }
+  const link = `link ${quoted(changedLink.text)}`;
+  const common = {
+    severity: 'error',
+    topic: 'link',
+    spot: 'link',
+    marks: { base: [], head: [] },
+  } satisfies Partial<Difference>;
+  const end = deadEndOf(head);
+  if (end && (changedLink.isNew || !deadEndOf(base))) {
+    const message = `the ${changedLink.isNew ? 'new ' : ''}${link} leads to ${path.head}, which ${end}`;
+    const changes = [{ label: changedLink.text, before: changedLink.isNew ? undefined : path.base, after: path.head }];
+    return [{ ...common, message, changes, key: `A link to ${screenOf(path.head)} is dead` }];
+  }
+  const [first] = changedLink.isNew ? [] : differencesOf(base, head, known).filter(isError);
+  if (!first) return [];
+  return [
+    {
+      ...common,
+      spot: first.spot,
+      marks: first.marks,
+      message: `the ${link} leads to ${path.head} in place of ${path.base}, and there ${first.message}`,
+      key: `A link to ${screenOf(path.base)} leads elsewhere`,
+      changes: [{ label: changedLink.text, before: path.base, after: path.head }, ...first.changes],
+    },
+  ];
+}
+
+function deadEndOf({ status, page }: Capture): string | undefined {
+  if (status === 404 || status === 410 || status >= 500) return `answers ${status}`;
+  return page && missingPage(page) ? 'says that there is no such page' : undefined;
+}

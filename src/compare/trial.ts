@@ -1,0 +1,90 @@
+import { isError } from '../results/failure.ts';
+import type { Capture } from './capture.ts';
+import type { Difference } from './difference.ts';
+import type { BaseContent } from './judge/base-content.ts';
+import { differencesOf } from './judge/differences.ts';
+import type { Look, Seen } from './looking/look.ts';
+import type { Probe } from './probe.ts';
+import { probeDifferences } from './probe-differences.ts';
+import type { Side } from './version.ts';
+
+/** How many captures of each version must agree on an error. A value that flips at random may well agree in two. */
+const LOOKS_FOR_ERROR = 3;
+
+/** One probe, with what each version has shown for it so far. */
+export class Trial {
+  readonly seen: Record<Side, Seen[]> = { base: [], head: [] };
+  /** What differed at the first look. Undefined until both versions have had it. */
+  suspects?: Difference[];
+  /** The result of looking again. Undefined unless that has been done. */
+  verdict?: { confirmed: Difference[]; noise: Difference[] };
+  #wanted = 1;
+
+  constructor(readonly probe: Probe) {}
+
+  get isLookingAgain(): boolean {
+    return this.#wanted > 1 && !this.verdict;
+  }
+
+  get suspectsError(): boolean {
+    return this.suspects?.some(isError) ?? false;
+  }
+
+  /** The looks that this version has still to get. */
+  looksAt(side: Side): Look[] {
+    const { probe, suspects } = this;
+    const marks = this.suspectsError || suspects?.length ? suspects?.flatMap((one) => one.marks[side]) : undefined;
+    const count = this.#wanted - this.seen[side].length;
+    return Array.from({ length: count }, (_, index) => ({ probe, marks: index === 0 ? marks : undefined }));
+  }
+
+  /** The captures of both versions at one look. Undefined if either is missing. */
+  pairAt(index: number): [base: Capture, head: Capture] | undefined {
+    const [base, head] = [this.seen.base.at(index)?.capture, this.seen.head.at(index)?.capture];
+    return base && head && [base, head];
+  }
+
+  lookAgain(): void {
+    this.#wanted = this.suspectsError ? LOOKS_FOR_ERROR : 2;
+  }
+
+  /** Judges the looks so far, once both versions have had them all. It may ask for one more. */
+  judge(known: BaseContent): void {
+    if (this.verdict || this.looksAt('base').length + this.looksAt('head').length > 0) return;
+    this.suspects ??= this.#differencesAt(0, known);
+    if (this.#wanted === 1) return;
+    const count = Math.min(this.#wanted, LOOKS_FOR_ERROR);
+    const verdict = this.#verdictOnLast(count, known);
+    // The first look ran beside others, which may have left a filter in the session. So if only that look disagrees, it is
+    // replaced by one from another turn, which also comes after another reset.
+    const isDoubtful =
+      this.#wanted === LOOKS_FOR_ERROR &&
+      this.#errorsOnLast(count - 1, known) > verdict.confirmed.filter(isError).length;
+    if (isDoubtful) this.#wanted++;
+    else this.verdict = verdict;
+  }
+
+  #errorsOnLast(count: number, known: BaseContent): number {
+    return this.#verdictOnLast(count, known).confirmed.filter(isError).length;
+  }
+
+  /** A difference is confirmed if each of the last looks shows it, and the base stays the same at its spot. */
+  #verdictOnLast(count: number, known: BaseContent): NonNullable<Trial['verdict']> {
+    const indices = Array.from({ length: count }, (_, index) => -1 - index);
+    const [latest = [], ...earlier] = indices.map((index) => this.#differencesAt(index, known));
+    const [base, ...earlierBases] = indices.flatMap((index) => this.seen.base.at(index)?.capture ?? []);
+    const varying = new Set(
+      base && earlierBases.flatMap((other) => differencesOf(other, base, known).map(({ spot }) => spot)),
+    );
+    const recurs = ({ key }: Difference): boolean => earlier.every((all) => all.some((one) => one.key === key));
+    return {
+      confirmed: latest.filter((one) => recurs(one) && !varying.has(one.spot)),
+      noise: (this.suspects ?? []).filter(({ spot }) => varying.has(spot)),
+    };
+  }
+
+  #differencesAt(index: number, known: BaseContent): Difference[] {
+    const pair = this.pairAt(index);
+    return pair ? probeDifferences(this.probe, ...pair, known) : [];
+  }
+}

@@ -1,0 +1,80 @@
+// The versions are looked at in turns, never side by side, since they may share a database.
+
+import type { Capture } from './capture.ts';
+import type { Causes } from './causes.ts';
+import type { BaseContent } from './judge/base-content.ts';
+import type { Look, Seen } from './looking/look.ts';
+import type { Probe } from './probe.ts';
+import { Trial } from './trial.ts';
+import type { Side } from './version.ts';
+
+/** How a set of probes is carried out, and how it grows. */
+export interface TurnPlan {
+  /** Called once at the start of each turn. It resets the version's data, and may then change it. */
+  beginTurn(side: Side): Promise<void>;
+  /** Gives one result for each look. `isCareful` looks are to confirm an error. */
+  look(side: Side, looks: Look[], options: { isCareful: boolean }): Promise<Seen[]>;
+  /** Whether the base's first look at this probe is passed to `followUps`. */
+  leadsOn?(probe: Probe): boolean;
+  followUps?(probe: Probe, onBase: Seen): Probe[];
+  /** Further probes, going by the first capture of each version. */
+  afterBoth?(probe: Probe, base: Capture, head: Capture): Probe[];
+}
+
+/** What a comparison has learned so far. */
+export interface Learned {
+  known: BaseContent;
+  causes: Causes;
+}
+
+/** Takes turns until every probe has been seen on both versions, and every difference is confirmed or dropped. */
+export async function compareInTurns(probes: Probe[], plan: TurnPlan, { known, causes }: Learned): Promise<Trial[]> {
+  const trials = probes.map((probe) => new Trial(probe));
+  const add = (more: Probe[] = []): void => void trials.push(...more.map((probe) => new Trial(probe)));
+  const dueOn = (side: Side): Trial[] => trials.filter((trial) => trial.looksAt(side).length > 0);
+
+  async function lookAt(side: Side, due: Trial[]): Promise<void> {
+    const isCareful = due.some(({ suspectsError }) => suspectsError);
+    const leadsOn = ({ probe, seen }: Trial): boolean =>
+      side === 'base' && seen.base.length === 0 && !!plan.leadsOn?.(probe);
+    const asked = due.flatMap((trial) =>
+      trial.looksAt(side).map((look) => ({ trial, look: { ...look, listsUsables: leadsOn(trial) } })),
+    );
+    const all = await plan.look(
+      side,
+      asked.map(({ look }) => look),
+      { isCareful },
+    );
+    for (const [index, { trial, look }] of asked.entries()) {
+      const seen = all[index] ?? {};
+      if (side === 'base' && seen.capture && trial.seen.base.length === 0) known.add(seen.capture);
+      if (look.listsUsables) add(plan.followUps?.(trial.probe, seen));
+      trial.seen[side].push(seen);
+    }
+  }
+
+  while (dueOn('base').length > 0) {
+    for (const side of ['base', 'head'] as const) {
+      await plan.beginTurn(side);
+      for (let due = dueOn(side); due.length > 0; due = dueOn(side)) await lookAt(side, nextWave(due));
+    }
+    for (const trial of [...trials]) {
+      const first = trial.suspects ? undefined : trial.pairAt(0);
+      if (first) add(plan.afterBoth?.(trial.probe, ...first));
+      trial.judge(known);
+    }
+    causes.chooseAmong(trials);
+  }
+  return trials;
+}
+
+/** The trials to look at together. Errors are confirmed before others touch the new sessions, and a sign-out comes last. */
+function nextWave(due: Trial[]): Trial[] {
+  const rankOf = ({ probe, suspectsError }: Trial): number => {
+    if (probe.action?.kind === 'sign-out') return 3;
+    // A page is opened before it is used, so that what it sends as it loads is sent once.
+    return suspectsError ? 0 : probe.action ? 2 : 1;
+  };
+  const first = Math.min(...due.map(rankOf));
+  return due.filter((trial) => rankOf(trial) === first);
+}

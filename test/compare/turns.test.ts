@@ -1,0 +1,67 @@
+// When a difference counts, with scripted captures in place of a browser.
+import { expect, test } from 'bun:test';
+import { Causes } from '../../src/compare/causes.ts';
+import { BaseContent } from '../../src/compare/judge/base-content.ts';
+import { probeOf } from '../../src/compare/probe.ts';
+import { compareInTurns } from '../../src/compare/turns.ts';
+
+/** `statusOf` gets the side, the number of earlier looks at that page on that side, and the path. */
+async function compare(paths, statusOf) {
+  const causes = new Causes();
+  const [turns, looks] = [[], []];
+  const lookAt = (side, { path }) => {
+    const status = statusOf(side, looks.filter((one) => one === `${side} ${path[side]}`).length, path[side]);
+    looks.push(`${side} ${path[side]}`);
+    const [appUrl, nothing] = [
+      `http://${side}.test`,
+      { role: '', asksToSignIn: false, faults: [], held: [], dialogs: [] },
+    ];
+    return status
+      ? { capture: { appUrl, openedUrl: appUrl + path[side], url: appUrl + path[side], status, ...nothing } }
+      : {};
+  };
+  const plan = {
+    beginTurn: async (side) => void turns.push(side),
+    look: async (side, asked) => asked.map(({ probe }) => lookAt(side, probe)),
+  };
+  const probes = paths.map((path) => probeOf({ section: 'main' }, path));
+  const trials = await compareInTurns(probes, plan, { causes, known: new BaseContent() });
+  return {
+    differing: trials.filter((one) => causes.differencesIn(one).length > 0).map(({ probe }) => probe.path.head),
+    turns,
+    looks,
+  };
+}
+
+test.each([
+  ['the same on both', [200], [200], false, 2],
+  ['a steady difference', [200], [500], true, 4],
+  ['a fault that the head shows once', [200], [500, 200], false, 4],
+  ['a fault that is gone at the last look', [200], [500, 500, 200], false, 4],
+  ['a base that varies by itself', [200, 404, 200], [500], false, 4],
+  ['a base that varies with each reset', [200, 404, 404, 200], [500], false, 6],
+  ['a base whose first look was disturbed', [404, 200], [500], true, 6],
+  ['a head that cannot be seen again', [200], [500, 0], false, 4],
+])('%s', async (_, base, head, differs, turnCount) => {
+  const { differing, turns } = await compare(
+    ['/a'],
+    (side, count) => ({ base, head })[side][count] ?? { base, head }[side].at(-1),
+  );
+  expect(differing).toEqual(differs ? ['/a'] : []);
+  expect(turns).toEqual(Array.from({ length: turnCount }, (_, turn) => (turn % 2 ? 'head' : 'base')));
+});
+
+test('a cause is confirmed on one page, and then counts on all that show it', async () => {
+  const paths = ['/orders/1', '/orders/2', '/orders/3'];
+  const { differing, looks } = await compare(paths, (side) => (side === 'head' ? 500 : 200));
+  expect(differing).toEqual(paths);
+  expect(looks.slice(6)).toEqual(['base /orders/1', 'base /orders/1', 'head /orders/1', 'head /orders/1']);
+});
+
+test('a cause that does not hold on one page is still looked at on the others', async () => {
+  const fails = (count, path) => path === '/orders/2' || count === 0;
+  const { differing } = await compare(['/orders/1', '/orders/2'], (side, count, path) =>
+    side === 'head' && fails(count, path) ? 500 : 200,
+  );
+  expect(differing).toEqual(['/orders/2']);
+});
