@@ -22,9 +22,12 @@ export async function install(name: string, version: string): Promise<string> {
 /** An app's port, data folder and process. Disposing of it ends the process and deletes the data. */
 export class Server {
   readonly dir = mkdtempSync(join(tmpdir(), 'detection-'));
-  readonly port = freePort();
-  readonly url = `http://127.0.0.1:${this.port}`;
+  readonly url: string;
   #child;
+
+  constructor(readonly port = freePort()) {
+    this.url = `http://127.0.0.1:${port}`;
+  }
 
   write(file: string, content: string): void {
     writeFileSync(join(this.dir, file), content);
