@@ -1,6 +1,6 @@
 import type { Reporter } from './results/events.ts';
 
-export type { PanelRecord, ReadResult, Route, SweepConfig } from './config/schema.ts';
+export type { PanelRecord, ReadResult, ResetFunction, Route, SweepConfig } from './config/schema.ts';
 export type {
   AgentStep,
   Ending,

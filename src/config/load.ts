@@ -2,8 +2,8 @@ import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { createRequire, isBuiltin } from 'node:module';
 import { join, relative, resolve } from 'node:path';
 import { messageOf, SetupError } from '../system/errors.ts';
-import { defineConfig } from './define-config.ts';
 import { type Config, type Overrides, resolveConfig } from './resolve.ts';
+import { provideRunnerModule } from './runner-module.ts';
 
 export const CONFIG_FILE = 'runner.config.ts';
 
@@ -35,14 +35,7 @@ export async function loadConfig(path: string = CONFIG_FILE, overrides: Override
 
 async function importConfig(file: string): Promise<{ default?: unknown }> {
   refuseAutoInstall(file);
-  // Provide the `claude-runner` module ourselves, since with a global install the config's folder has none to import.
-  Bun.plugin({
-    name: 'claude-runner',
-    setup(build) {
-      build.module('claude-runner', () => ({ loader: 'object', exports: { defineConfig } }));
-      build.module('claude-runner/src/types', () => ({ loader: 'object', exports: {} }));
-    },
-  });
+  provideRunnerModule();
   return import(file);
 }
 

@@ -14,6 +14,9 @@ export interface PanelRecord {
 // biome-ignore lint/suspicious/noExplicitAny: the tracker's shape is the user's own
 export type ReadResult = (tracker: any, optionValue: string) => PanelRecord | null | undefined;
 
+/** Puts the app's data back to its seed. `url` is the app's address, and `dir` the folder that it runs from. */
+export type ResetFunction = (app: { url: string; dir: string }) => unknown;
+
 const LONGEST_TIMER = 2 ** 31 - 1;
 export const READY_TIMEOUT = 120_000;
 
@@ -281,6 +284,9 @@ export const configSchema = z.object({
   snapshotDir: text.optional(),
   /** Remote origins that hold only test data, so that the runner may press buttons there. `*` is a wildcard. */
   testData: z.array(text).readonly().default([]),
+  /** A command or a function that puts the app's data back to its seed. Set it only if that data may be thrown away. */
+  resetData: z.union([text, callable<ResetFunction>()]).optional(),
+  resetTimeout: milliseconds.min(1).default(5 * 60_000),
   claude: claude.prefault({}),
   chrome: chrome.prefault({}),
   devServer: z.union([z.literal(false), devServer]).optional(),

@@ -1,6 +1,6 @@
-import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Ports } from '../config/ports.ts';
+import { commandOnAnyPort, Ports } from '../config/ports.ts';
 import { type Config, withDirectDriver } from '../config/resolve.ts';
 import { READY_TIMEOUT } from '../config/schema.ts';
 import { addDotenvSecrets } from '../config/secrets.ts';
@@ -8,15 +8,17 @@ import { entriesOf, runGit } from '../git/run-git.ts';
 import { Worktree } from '../git/worktree.ts';
 import type { App } from '../recovery/app.ts';
 import { createRecovery, type Recovery } from '../recovery/recovery.ts';
+import type { ResetShell } from '../recovery/reset-data.ts';
 import { type StateFolder, stateFolder } from '../state/folder.ts';
 import type { Children } from '../system/children.ts';
 import { SetupError } from '../system/errors.ts';
 import { guardAgainstOrphans } from '../system/orphan-guard.ts';
+import { isWithin } from '../system/paths.ts';
 import type { Redactor } from '../system/redactor.ts';
+import { type Command, describeFailure, waitForCommand } from '../system/run-command.ts';
 import { WRONG_PORT_HINT } from './explain.ts';
 import { moverToCopy } from './named-paths.ts';
 import { folderInCopy, type Recipe, reachablePortsOf, urlOfCopy } from './recipe.ts';
-import { type Command, describeFailure, failureOf } from './run-command.ts';
 import { Setup } from './setup.ts';
 import { type CommandPurpose, CopyShell } from './shell.ts';
 import { type Slot, takeSlot } from './slot.ts';
@@ -118,6 +120,7 @@ export class AppCopy implements AsyncDisposable {
       movedFrom: config.appUrl,
       reachablePorts: reachablePortsOf(config, recipe, ports.all),
       logFile,
+      resetShell: this.#resetShell(),
       server: {
         command,
         readyTimeout: config.devServer?.readyTimeout ?? READY_TIMEOUT,
@@ -192,6 +195,20 @@ export class AppCopy implements AsyncDisposable {
     await this.#setup.keepPackages();
   }
 
+  #resetShell(): ResetShell {
+    const { config, recipe, root, redactor } = this.options;
+    const [dir] = this.#folders;
+    const isInCheckout = isWithin(realpathSync(config.configDir), root);
+    const configDir = isInCheckout ? folderInCopy(config.configDir, root, this.worktree.dir) : dir;
+    return {
+      dir,
+      sandboxedConfigDir: recipe.sandbox ? configDir : undefined,
+      spawn: (command, options) => this.#shell.spawn(commandOnAnyPort(command, config.appUrl), dir, 'reset', options),
+      redact: redactor.redact,
+      explain: (output) => this.#shell.explain(output),
+    };
+  }
+
   #readLog(): string {
     return existsSync(this.app.logFile) ? readFileSync(this.app.logFile, 'utf8').trim() : '';
   }
@@ -207,7 +224,8 @@ export class AppCopy implements AsyncDisposable {
     const { config, redactor, signal } = this.options;
     for (const { command, cwd } of commands) {
       await using child = await this.#shell.spawn(command, cwd, purpose);
-      const failure = await failureOf(child, config.fix.commandTimeout, signal);
+      const deadline = { timeout: config.fix.commandTimeout, key: 'fix.commandTimeout' };
+      const { failure } = await waitForCommand(child, deadline, signal);
       if (purpose.endsWith('setup')) addDotenvSecrets(redactor, [this.worktree.dir, ...this.#folders], config);
       if (!failure) continue;
       const text = describeFailure(command, failure, redactor.redact);

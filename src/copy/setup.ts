@@ -8,10 +8,10 @@ import type { Worktree } from '../git/worktree.ts';
 import { SetupError } from '../system/errors.ts';
 import { readJson } from '../system/files.ts';
 import { hashOf } from '../system/hash.ts';
+import type { Command } from '../system/run-command.ts';
 import { breakHardLinks, checkedLinkTargets, type Files, filesIn } from './installed-files.ts';
 import { describeInstall, type Install, keepInstall, resetInstall, reuseInstall } from './kept-packages.ts';
 import type { Recipe } from './recipe.ts';
-import type { Command } from './run-command.ts';
 import type { CommandPurpose, CopyShell } from './shell.ts';
 import type { Slot } from './slot.ts';
 

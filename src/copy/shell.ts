@@ -4,6 +4,7 @@ import { delimiter, isAbsolute, join } from 'node:path';
 import type { Ports } from '../config/ports.ts';
 import type { Config } from '../config/resolve.ts';
 import type { Worktree } from '../git/worktree.ts';
+import type { ResetOptions } from '../recovery/reset-data.ts';
 import { Sandbox } from '../sandbox/sandbox.ts';
 import { neededBy, toolchainsOn } from '../sandbox/toolchains.ts';
 import type { Child, Children } from '../system/children.ts';
@@ -11,14 +12,14 @@ import { isWithin } from '../system/paths.ts';
 import { CERTIFICATE_VARIABLES, inheritedVariables, installVariables } from './environment.ts';
 import { explainFailure } from './explain.ts';
 import { pathsNamedBy } from './named-paths.ts';
-import { type Recipe, reachableServers } from './recipe.ts';
+import { type Recipe, reachableServers, urlOfCopy } from './recipe.ts';
 import { findRegistries, type Registries } from './registries.ts';
 
 /**
  * What a command is for, which decides its access. A set-up may reach the package registries, and a server may accept
- * connections. A trusted set-up is the user's own code, and runs outside the sandbox.
+ * connections, which a reset may make. A trusted set-up is the user's own code, and runs outside the sandbox.
  */
-export type CommandPurpose = 'trusted setup' | 'setup' | 'server' | 'check';
+export type CommandPurpose = 'trusted setup' | 'setup' | 'server' | 'check' | 'reset';
 
 interface Parts {
   config: Config;
@@ -88,12 +89,17 @@ export class CopyShell {
   }
 
   /** Starts a shell command in `cwd`, a folder of the copy. `purpose` decides what the command may access. */
-  spawn(typed: string, cwd: string, purpose: CommandPurpose): Promise<Child> {
+  spawn(
+    typed: string,
+    cwd: string,
+    purpose: CommandPurpose,
+    { env: more, input = '', read = [] }: ResetOptions = {},
+  ): Promise<Child> {
     const { config, root, ports, children, toCopy } = this.parts;
     // Do not redirect a set-up command's paths to the copy, since set-up copies files from the checkout on purpose.
     const command = ports.fill(purpose.endsWith('setup') ? typed : toCopy(typed));
-    const usual =
-      purpose === 'server' ? { cwd, env: this.#env } : { cwd, env: { ...UNATTENDED, ...this.#env }, input: '' };
+    const own = purpose === 'reset' ? { ...this.#env, APP_URL: urlOfCopy(config.appUrl, ports.main) } : this.#env;
+    const usual = purpose === 'server' ? { cwd, env: own } : { cwd, env: { ...more, ...UNATTENDED, ...own }, input };
     if (!this.#confinement || purpose === 'trusted setup') {
       const env = { ...(purpose.endsWith('setup') && installVariables()), ...usual.env };
       return children.spawn(command, [], { ...usual, env, shell: true });
@@ -102,8 +108,9 @@ export class CopyShell {
     const named = pathsNamedBy(command, { root, projectDir: config.projectDir });
     return sandbox.spawn(command, {
       ...usual,
-      read: named.flatMap((path) => neededBy(path, { home: homedir(), checkout: root })),
+      read: [...read, ...named.flatMap((path) => neededBy(path, { home: homedir(), checkout: root }))],
       ...(purpose === 'server' && { listen: ports.all }),
+      ...(purpose === 'reset' && { connect: ports.all.map((port) => ({ host: 'localhost', port })) }),
       ...(purpose === 'setup' && { connect: registries.addresses, env: { ...registries.env, ...usual.env } }),
     });
   }

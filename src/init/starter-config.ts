@@ -37,6 +37,8 @@ export function configSource(starter: Starter): string {
     ...(tests.length > 0 ? [`fix: { verify: ${list(tests)} },`] : []),
     ...authLines(starter),
     ...(starter.testData?.length ? [`testData: ${list(starter.testData)},`] : []),
+    "// If the app's data may be thrown away, name a command that puts it back to its seed. Flows then start from there.",
+    "// resetData: 'npm run db:reset',",
     ...discoverLines(discover),
     'routes: {',
     ...sectionLines(routes).map((line) => `  ${line}`),

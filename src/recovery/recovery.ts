@@ -1,10 +1,12 @@
 import type { Config } from '../config/resolve.ts';
+import { holdsTestData } from '../config/test-data.ts';
 import { dotenvNames } from '../system/environment.ts';
 import { duration } from '../system/text.ts';
 import { sleep } from '../system/waiting.ts';
 import type { App, Restart } from './app.ts';
 import { DevServer } from './dev-server.ts';
 import { type Diagnosis, type Health, probe, statusOf, takesConnections } from './health.ts';
+import { type ResetShell, runReset } from './reset-data.ts';
 
 /** Keeps the app running. Every method has a time limit, and rejects only when `signal` aborts. */
 export interface Recovery {
@@ -19,6 +21,13 @@ export interface Recovery {
    * responds.
    */
   restoreApp(options: { force: boolean }, signal: AbortSignal): Promise<Restart>;
+  /** Whether the runner has started the server that is running. */
+  ownsServer(): boolean;
+  /**
+   * Puts the data back to its seed, and returns a message if that fails. Call it only while no job runs. Missing
+   * without `resetData`, and for an app on another machine that `testData` does not list.
+   */
+  resetData?(signal: AbortSignal): Promise<string | undefined>;
 }
 
 const PORT_CHECK_LASTS = 250;
@@ -27,6 +36,8 @@ const POLL = 150;
 const WAIT_AT_START = 5000;
 /** How long to wait before starting a dev server, in case the user's own is only restarting and needs its port back. */
 const GRACE = 1500;
+/** How long to wait before a failed reset is tried again. A page's last request may still have had a lock. */
+const RESET_PAUSE = 1000;
 
 /** Creates the `Recovery` for an app. `given` supplies the routes, headers and timeouts for health checks. */
 export function createRecovery(
@@ -87,6 +98,20 @@ export function createRecovery(
       : { ...restart, detail: `${health.detail} ${restart.detail}` };
   }
 
+  async function resetData(shell: ResetShell, signal: AbortSignal, mayRetry = true): Promise<string | undefined> {
+    const before = await restoreApp({ force: false }, signal);
+    if (!before.isUp) return before.detail;
+    const failure = await runReset(config, shell, app.logFile, signal);
+    if (failure?.mayPass && mayRetry) {
+      await sleep(RESET_PAUSE, signal);
+      return resetData(shell, signal, false);
+    }
+    if (failure) return failure.detail;
+    const after = await restoreApp({ force: false }, signal);
+    return after.isUp ? undefined : `The app is down after resetData. ${after.detail}`;
+  }
+
+  const resetShell = config.resetData && holdsTestData(config) ? app.resetShell : undefined;
   return {
     async checkPort(signal): Promise<Health> {
       if (Date.now() - seenUpAt < PORT_CHECK_LASTS) return { up: true };
@@ -98,6 +123,8 @@ export function createRecovery(
     probeApp,
     statusOf: (url, signal) => statusOf(config, url, signal),
     restoreApp,
+    ownsServer: () => server?.isOurs ?? false,
+    resetData: resetShell && ((signal) => resetData(resetShell, signal)),
     [Symbol.asyncDispose]: async () => server?.[Symbol.asyncDispose](),
   };
 }

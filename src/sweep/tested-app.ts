@@ -8,10 +8,27 @@ import { createRecovery, type Recovery } from '../recovery/recovery.ts';
 import type { Job } from '../results/job.ts';
 import type { SubjectKind } from '../results/subject.ts';
 import type { Run } from '../run/run.ts';
+import { SetupError } from '../system/errors.ts';
 
 export interface DriverChoices extends Pick<JobChoices, 'policies' | 'routes'> {
   /** Overrides how drivers are created. Used by tests and benchmarks. */
   openDriver?(kind: JobKind, context: DriverContext): Driver;
+}
+
+/**
+ * A function that puts an app's data back to its seed, and rejects with a `SetupError` if that fails. Undefined if the
+ * data may not be reset.
+ */
+export function resetOf(
+  { context, recovery: { resetData } }: Pick<TestedApp, 'context' | 'recovery'>,
+  signal: AbortSignal,
+): (() => Promise<void>) | undefined {
+  if (!resetData) return undefined;
+  return async () => {
+    const failure = await resetData(signal);
+    context.sessions.noteDataReset();
+    if (failure) throw new SetupError(failure);
+  };
 }
 
 /** The app under test, with the drivers (browsers and sessions) that test it. They stay open until disposal. */

@@ -1,13 +1,13 @@
 import { expect, test } from 'bun:test';
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { connect } from 'node:net';
-import { failureOf } from '../../src/copy/run-command.ts';
 import { startProxy } from '../../src/sandbox/proxy.ts';
 import { Sandbox } from '../../src/sandbox/sandbox.ts';
 import { listeningPorts, seatbeltProfile } from '../../src/sandbox/seatbelt.ts';
 import { whyNoSandbox } from '../../src/sandbox/system-sandbox.ts';
 import { toolchainsOn } from '../../src/sandbox/toolchains.ts';
 import { Children } from '../../src/system/children.ts';
+import { waitForCommand } from '../../src/system/run-command.ts';
 import { freePort } from '../rig/app.ts';
 import { Project, until } from '../rig/project.ts';
 
@@ -23,7 +23,7 @@ function sandboxIn(project, policy = {}) {
   const spawn = (command, more = {}) => sandbox.spawn(command, { cwd, env: { PATH: process.env.PATH }, ...more });
   async function output(command) {
     await using child = await spawn(`${command}; exit 1`);
-    return (await failureOf(child, 60_000, new AbortController().signal)).output;
+    return (await waitForCommand(child, { timeout: 60_000 }, new AbortController().signal)).failure.output;
   }
   return { spawn, output, explain: async (command) => sandbox.explain(await output(command)).join(' ') };
 }

@@ -123,6 +123,11 @@ export class SessionStore {
     if (canSignIn(role.account)) role.needs = 'check';
   }
 
+  /** Schedules a check of each session, since the app may keep its sessions with the data that has been reset. */
+  noteDataReset(): void {
+    for (const role of this.#roles.values()) if (canSignIn(role.account)) role.needs ??= 'check';
+  }
+
   /** Schedules a session check before `url` is retried, since many apps answer 403 or 404 once a session ends. */
   noteDenial(role: Role, url: string): void {
     if (canSignIn(role.account) && !role.deniedUrls.has(url)) role.needs ??= 'check';

@@ -1,6 +1,6 @@
 import { expect, test } from 'bun:test';
 import { Readable } from 'node:stream';
-import { failureOf } from '../../src/copy/run-command.ts';
+import { waitForCommand } from '../../src/system/run-command.ts';
 
 test.each([
   [127, 'sh: vitest: nicht gefunden', true],
@@ -8,5 +8,8 @@ test.each([
   [1, '2 tests failed', false],
 ])('exit code %d with "%s" means an unknown command: %p', async (code, output, isUnknown) => {
   const child = { stdout: Readable.from([]), stderr: Readable.from([output]), exited: Promise.resolve({ code }) };
-  expect(await failureOf(child, 60_000, new AbortController().signal)).toMatchObject({ output, isUnknown });
+  expect((await waitForCommand(child, { timeout: 60_000 }, new AbortController().signal)).failure).toMatchObject({
+    output,
+    isUnknown,
+  });
 });

@@ -1,7 +1,7 @@
-import type { Child } from '../system/children.ts';
-import type { Redact } from '../system/redactor.ts';
-import { cut, duration, printable } from '../system/text.ts';
-import { abortable, within } from '../system/waiting.ts';
+import type { Child } from './children.ts';
+import type { Redact } from './redactor.ts';
+import { cut, duration, printable } from './text.ts';
+import { abortable, within } from './waiting.ts';
 
 export interface Command {
   command: string;
@@ -14,6 +14,7 @@ export interface CommandFailure {
   output: string;
   /** The shell or the package manager does not know the command. */
   isUnknown: boolean;
+  hasTimedOut: boolean;
 }
 
 const NOT_FOUND_EXIT_CODE = 127;
@@ -25,23 +26,30 @@ const SHOWN = { lines: 60, lineLength: 300 };
 /** Milliseconds to wait for a command's remaining output after the command has ended. */
 const LINGER = 500;
 
-/** Waits for a command to exit. Returns undefined if it succeeded. */
-export async function failureOf(
+interface Deadline {
+  timeout: number;
+  /** The config key that sets `timeout`, to name in a message. */
+  key: string;
+}
+
+/** Waits for a command to exit. `failure` is undefined if it succeeded. */
+export async function waitForCommand(
   child: Child,
-  timeout: number,
+  { timeout, key }: Deadline,
   signal: AbortSignal,
-): Promise<CommandFailure | undefined> {
+): Promise<{ output: string; failure?: CommandFailure }> {
   let output = '';
   const reading = [child.stdout, child.stderr].map(async (stream) => {
     for await (const text of stream.setEncoding('utf8')) output = (output + text).slice(-KEPT_CHARACTERS);
   });
   const drained = Promise.allSettled(reading);
   const exit = await abortable(within(timeout, child.exited), signal);
-  if (exit?.code === 0) return undefined;
-
   await within(LINGER, drained);
-  const how = exit ? `ended with ${exit.description}` : `did not end within ${duration(timeout)} (fix.commandTimeout)`;
-  return { how, output, isUnknown: exit?.code === NOT_FOUND_EXIT_CODE || NO_SUCH_SCRIPT.test(output) };
+  if (exit?.code === 0) return { output };
+
+  const how = exit ? `ended with ${exit.description}` : `did not end within ${duration(timeout)} (${key})`;
+  const isUnknown = exit?.code === NOT_FOUND_EXIT_CODE || NO_SUCH_SCRIPT.test(output);
+  return { output, failure: { how, output, isUnknown, hasTimedOut: !exit } };
 }
 
 /** An error message for a failed command, with the last lines of its output. */
