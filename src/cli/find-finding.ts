@@ -4,7 +4,7 @@ import { summarize } from '../results/summary.ts';
 import type { Finding, Summary } from '../results/summary-types.ts';
 import type { Sweep } from '../results/sweep.ts';
 import { withReview } from '../review/verdict/verdict.ts';
-import { reviewFolder } from '../state/folder.ts';
+import { compareFolder, reviewFolder } from '../state/folder.ts';
 import { readSweep } from '../state/journal.ts';
 import { SetupError } from '../system/errors.ts';
 import { warn } from './output.ts';
@@ -17,19 +17,31 @@ export interface FoundFinding {
   summary: Summary;
 }
 
-/** Finds a finding by id in the latest sweep or review, whichever is newer first. Ids from older releases work too. */
+/** Finds a finding by id in the latest sweep, comparison or review, the newest first. Ids from older releases work too. */
 export function findFinding(typed: string, paths: ProjectPaths): FoundFinding {
   const id = asFindingId(typed);
-  const journals = [paths.state, reviewFolder(paths.stateDir)].flatMap(({ journal }) => readSweep(journal, warn) ?? []);
+  const folders = [paths.state, compareFolder(paths.stateDir), reviewFolder(paths.stateDir)];
+  const journals = folders.flatMap(({ journal }) => readSweep(journal, warn) ?? []);
   const sweeps = journals.length > 0 ? journals.sort((a, b) => b.updatedAt - a.updatedAt) : [latestSweep(paths)];
   for (const sweep of sweeps) {
     const found = findingIn(sweep, id);
     if (found) return found;
   }
-  const orReview = sweeps.some(({ review }) => review) ? ', and nor has the latest review' : '';
-  throw new SetupError(
-    `The latest sweep has no finding ${typed}${orReview}. claude-runner report lists their ids${orReview && ', with --review for the review'}.`,
-  );
+  const others = [
+    ...(sweeps.some(({ base }) => base) ? [{ name: 'comparison', flag: '--compare' }] : []),
+    ...(sweeps.some(({ review }) => review) ? [{ name: 'review', flag: '--review' }] : []),
+  ];
+  const nor = others.map(({ name }) => `, and nor has the latest ${name}`).join('');
+  const flags = others.map(({ name, flag }) => `, with ${flag} for the ${name}`).join('');
+  throw new SetupError(`The latest sweep has no finding ${typed}${nor}. claude-runner report lists their ids${flags}.`);
+}
+
+/** Throws if `--finding` names a difference. A sweep could never show it, and would seem to say that it is gone. */
+export function refuseDifference(id: string, stateDir: string): void {
+  const comparison = readSweep(compareFolder(stateDir).journal);
+  const finding = comparison && findingIn(comparison, id)?.finding;
+  if (finding?.difference)
+    throw new SetupError(`${id} was found by a comparison, and a sweep cannot see it. Run: ${finding.command}`);
 }
 
 function findingIn(sweep: Sweep, id: string): FoundFinding | undefined {

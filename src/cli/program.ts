@@ -49,6 +49,8 @@ export async function runProgram(args: string[]): Promise<number> {
   const url = (): Option => new Option('--url <url>', 'the app to sweep, in place of appUrl');
   const baseline = (): Option => new Option('--baseline <file>', "compare with another run's summary.json");
   const review = (): Option => new Option('--review', 'use the latest review instead of the latest sweep');
+  const ofCompare = (): Option =>
+    new Option('--compare', 'use the latest comparison instead of the latest sweep').conflicts(['review', 'fix']);
   const pr = (): Option => new Option('--pr', 'push the branch, and open a draft pull request');
   const until = (): Option => new Option('--until <hh:mm>', 'halt at this local time').argParser(timeOfDay);
   const maxPages = (): Option =>
@@ -144,12 +146,14 @@ export async function runProgram(args: string[]): Promise<number> {
   command('pause', 'pause the run once the work in flight is done', { file: 'control' });
   command('resume', 'continue a paused run', { file: 'control' });
   command('dashboard', 'watch and control the run in a browser')
+    .addOption(ofCompare())
     .addOption(review())
     .option('--port <port>', 'the port to listen on', wholeNumber(0, 65_535));
 
   program.commandsGroup('Results:');
   command('report', 'write the report of the latest sweep')
     .option('--open', 'open the report in the browser')
+    .addOption(ofCompare())
     .addOption(review())
     .addOption(new Option('--fix', 'use the latest fix instead of the latest sweep').conflicts('review'))
     .addOption(new Option('--format <format>', 'markdown and json go to stdout').choices(['html', 'markdown', 'json']));

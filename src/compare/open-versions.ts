@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { BrowserPools } from '../browser/browser-pools.ts';
 import { hasPageChecks, resolvePageChecks } from '../config/page-checks.ts';
 import { type Config, withDirectDriver } from '../config/resolve.ts';
@@ -71,7 +70,7 @@ function runningApps(run: Run, { baseUrl }: TwoAddresses, stack: AsyncDisposable
   const { config, children, state, say } = run;
   const watched = (app: App): RunningApp => ({ app, recovery: stack.use(createRecovery(config, app, say)) });
   return {
-    base: watched({ url: baseUrl, logFile: serverLogOf(run, 'base') }),
+    base: watched({ url: baseUrl, logFile: state.baseServerLog }),
     head: watched(usersApp(config, children, state.devServerLog)),
   };
 }
@@ -103,14 +102,10 @@ async function openCopy(run: Run, side: Side, { root, recipe, commits }: TwoComm
   const commit = commits[recipe.sandbox ? 'base' : side];
   run.begin(`Making a copy of the ${side}.`);
   await using stack = new AsyncDisposableStack();
-  const options = { config, recipe, root, commit, redactor, signal, children, logFile: serverLogOf(run, side) };
+  const options = { config, recipe, root, commit, redactor, signal, children, logFile: run.state[`${side}ServerLog`] };
   const copy = stack.use(await AppCopy.open({ ...options, say: (text) => run.begin(text) }));
   const failure = commit === commits[side] ? undefined : await copy.switchTo(commits[side]);
   if (failure) throw new SetupError(`The head could not be set up. ${failure}`);
   stack.move();
   return copy;
-}
-
-function serverLogOf({ state }: Run, side: Side): string {
-  return join(state.dir, `dev-server.${side}.log`);
 }

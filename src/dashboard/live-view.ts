@@ -46,8 +46,7 @@ export function liveViews(
   }
 
   function latestFix(): Fix | undefined {
-    const isOfReview = state.dir !== state.root;
-    const fix = isOfReview ? undefined : readFix(state.root);
+    const fix = state.dir === state.root ? readFix(state.root) : undefined;
     const sweep = currentSweep();
     return fix && isLatest(fix, sweep && progressOf(sweep)) ? fix : undefined;
   }
@@ -57,7 +56,8 @@ export function liveViews(
     const newerFix = latestFix();
     const fix = key ? undefined : newerFix;
     const comparisonData = currentComparisonData();
-    const earlier = comparisonData.history.filter((past) => past.sweep !== sweep?.id || past.revision < sweep.revision);
+    const history = sweep?.base ? [] : comparisonData.history;
+    const earlier = history.filter((past) => past.sweep !== sweep?.id || past.revision < sweep.revision);
     const chosen = earlier.find((past) => past.key === key);
     const folder = fix ? ofFix : state;
     const live: Live = {

@@ -21,5 +21,7 @@ ${[...blocks, ...commits.map(commitHtml)].join('\n')}
 
 function lineHtml(line: DigestLine): string {
   if (typeof line === 'string') return Bun.escapeHTML(line);
-  return `${Bun.escapeHTML(line.text)}<br>${APPROVE_LABEL} <code>${Bun.escapeHTML(line.approve)}</code>`;
+  const { text, details = [], approve } = line;
+  const approval = approve ? [`${APPROVE_LABEL} <code>${Bun.escapeHTML(approve)}</code>`] : [];
+  return [...[text, ...details].map((part) => Bun.escapeHTML(part)), ...approval].join('<br>');
 }

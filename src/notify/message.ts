@@ -1,6 +1,7 @@
 import type { Digest, DigestSection } from '../report/digest.ts';
 import { digestOf } from '../report/sweep-digest.ts';
 import { subjectCounts } from '../results/by-subject.ts';
+import { describeBase } from '../results/labels.ts';
 import type { Review } from '../results/review.ts';
 import type { Summary } from '../results/summary-types.ts';
 import { clockTime, cut, oneLine, printable } from '../system/text.ts';
@@ -12,25 +13,27 @@ export interface Message extends Digest {
   /** Extra fields of the webhook's JSON, for programs. */
   data: object;
   /** The flag with which `claude-runner report` opens the matching report. */
-  reportFlag?: '--review' | '--fix';
+  reportFlag?: '--compare' | '--review' | '--fix';
   /** A fix's commits, with diffs and screenshots. Mail shows them, and the webhook does not. */
   commits?: MailedCommit[];
 }
 
 const MAX_EARLIER = 20;
 
-/** Builds the notification for a sweep or a review. */
+/** Builds the notification for a sweep, a comparison or a review. */
 export function compose(milestones: [Milestone, ...Milestone[]], summary: Summary): Message {
-  const { sweep, appName, appUrl, state, review } = summary;
-  const { message, isEnd } = fold(milestones, { appName, about: appUrl, digest: digestOf(summary) });
+  const { sweep, appName, appUrl, state, base, review } = summary;
+  const about = base ? `${appUrl}, compared with ${describeBase(base)}` : appUrl;
+  const { message, isEnd } = fold(milestones, { appName, about, digest: digestOf(summary) });
   return {
     ...message,
-    reportFlag: review && '--review',
+    reportFlag: review ? '--review' : base && '--compare',
     data: {
       ...message.data,
       sweep,
       appName,
       appUrl,
+      base,
       state,
       ...subjectCounts(summary),
       review: isEnd && review ? briefOf(review) : undefined,

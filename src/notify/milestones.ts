@@ -103,7 +103,8 @@ export function endingMilestone(
   return { kind: 'stopped', title: `${noun} ${ending === 'interrupted' ? 'interrupted' : 'stopped'}`, detail: whole };
 }
 
-function nounOf({ review }: Sweep): string {
+function nounOf({ base, review }: Sweep): string {
+  if (base) return 'Comparison';
   return review ? `Review of ${review.change.name}` : 'Sweep';
 }
 

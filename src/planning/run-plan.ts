@@ -7,7 +7,7 @@ import type { Base, NewEvent, Shard } from '../results/events.ts';
 import { FORMAT_VERSIONS } from '../results/formats.ts';
 import { type Job, toPlannedJob } from '../results/job.ts';
 import { describeBase } from '../results/labels.ts';
-import type { Sweep } from '../results/sweep.ts';
+import { isSameBase, type Sweep } from '../results/sweep.ts';
 import { isCi } from '../system/environment.ts';
 import { SetupError } from '../system/errors.ts';
 import { shortList } from '../system/text.ts';
@@ -128,7 +128,7 @@ function staleResults({ phase, selection, results, isPlanLost, jobs: before }: S
 function differenceOf(before: Identity, now: Identity): { text: string; isByChoice: boolean } | undefined {
   const share = ({ shard }: Identity): string => (shard ? `shard ${shard.index}/${shard.count}` : 'the whole app');
   if (before.appUrl !== now.appUrl) return { text: before.appUrl, isByChoice: true };
-  if (before.base && (before.base.commit ?? before.base.name) !== (now.base?.commit ?? now.base?.name))
+  if (before.base && !isSameBase(before.base, now.base))
     return { text: `the base ${describeBase(before.base)}`, isByChoice: true };
   if (before.driver !== now.driver) return { text: `the ${before.driver} driver`, isByChoice: true };
   if (share(before) !== share(now)) return { text: share(before), isByChoice: true };

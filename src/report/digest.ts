@@ -15,21 +15,23 @@ export interface DigestSection {
   lines: DigestLine[];
 }
 
-/** One line of a digest. The line for a finding that can be approved includes its `approve` command. */
-export type DigestLine = string | { text: string; approve: string };
+/** One line of a digest. The line for a finding that can be approved includes its `approve` command. `details` are indented under it. */
+export type DigestLine = string | { text: string; approve?: string; details?: string[] };
 
 export const APPROVE_LABEL = 'To approve it:';
 
 const MAX_LINES = 10;
 
-export function section(title: string, tone: Tone, all: DigestLine[]): DigestSection {
-  const more = all.length > MAX_LINES ? [`and ${all.length - MAX_LINES} more, in the report`] : [];
-  return { title, tone, lines: [...all.slice(0, MAX_LINES).map(shortened), ...more] };
+export function section(title: string, tone: Tone, all: DigestLine[], maxLines = MAX_LINES): DigestSection {
+  const more = all.length > maxLines ? [`and ${all.length - maxLines} more, in the report`] : [];
+  return { title, tone, lines: [...all.slice(0, maxLines).map(shortened), ...more] };
 }
 
 function shortened(line: DigestLine): DigestLine {
   const short = (text: string): string => cut(oneLine(text), 600);
-  return typeof line === 'string' ? short(line) : { ...line, text: short(line.text) };
+  return typeof line === 'string'
+    ? short(line)
+    : { ...line, text: short(line.text), details: line.details?.map(short) };
 }
 
 /** One line for a finding on these routes, or none if there are no routes. */

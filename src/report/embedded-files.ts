@@ -3,7 +3,7 @@ import { screenshotOf } from '../results/flow-steps.ts';
 import type { Attachment } from '../results/job.ts';
 import type { Summary } from '../results/summary-types.ts';
 import { type GalleryEntry, galleryOf } from './gallery.ts';
-import { isImage, shownAttachments } from './shown-attachments.ts';
+import { isImage, picturesOfVersions, shownAttachments } from './shown-attachments.ts';
 
 /** Reads an attachment's file. Returns undefined if the file no longer exists. */
 export type ReadAttachment = (path: string) => Buffer | undefined;
@@ -25,8 +25,9 @@ export function* embeddedFiles(summary: Summary, read: ReadAttachment): Generato
     .filter(({ contentType }) => contentType !== 'application/zip');
   const { images = [], texts = [] } = Object.groupBy(evidence, (one) => (isImage(one) ? 'images' : 'texts'));
   const thumbnails = gallery.flatMap(({ job }) => job.attachments?.filter(({ name }) => name === 'thumbnail') ?? []);
+  const ofVersions = summary.findings.flatMap(picturesOfVersions).filter((picture) => picture !== undefined);
   const screens = summary.review?.opinion?.screens.flatMap(({ screenshot }) => screenshot ?? []) ?? [];
-  yield* within(BUDGETS.images, [...images, ...screens], read);
+  yield* within(BUDGETS.images, [...ofVersions, ...images, ...screens], read);
   yield* within(BUDGETS.texts, texts, read);
   yield* within(BUDGETS.thumbnails, thumbnails, read);
   yield* within(BUDGETS.steps, stepScreenshots(gallery), read);

@@ -1,7 +1,15 @@
 import { traitsOf } from '../config/driver-traits.ts';
 import type { EventOf, SweepEvent } from '../results/events.ts';
 import { isError } from '../results/failure.ts';
-import { countSubjects, dollars, hasOneJobEach, nounsFor, scopeOf, targetName } from '../results/labels.ts';
+import {
+  countSubjects,
+  describeBase,
+  dollars,
+  hasOneJobEach,
+  nounsFor,
+  scopeOf,
+  targetName,
+} from '../results/labels.ts';
 import { countJobs, scopeOfSweep } from '../results/progress.ts';
 import { hasSteps } from '../results/subject.ts';
 import { dueJobs, type Listener, type Sweep } from '../results/sweep.ts';
@@ -80,9 +88,13 @@ function describeStart({ resumed, filter, workers, at }: EventOf<'run-started'>,
   const due = countJobs(dueJobs(sweep), sweep);
   const scope = scopeOfSweep(sweep);
   const over = hasOneJobEach(scope) ? '' : ` over ${countSubjects(scope)}`;
-  if (filter) return `Sweeping ${due} of ${sweep.appUrl}: ${filter} (${how})`;
-  if (!resumed) return `Sweeping ${due}${over} of ${sweep.appUrl} (${how})`;
-  return `Resuming the sweep that started ${duration(at - sweep.startedAt)} ago: ${sweep.results.size} done, ${due} left (${how})`;
+  const { base, appUrl } = sweep;
+  const [verb, app] = base
+    ? ['Comparing', `${base.commit ? 'the checkout' : appUrl} with ${describeBase(base)}`]
+    : ['Sweeping', appUrl];
+  if (filter) return `${verb} ${due} of ${app}: ${filter} (${how})`;
+  if (!resumed) return `${verb} ${due}${over} of ${app} (${how})`;
+  return `Resuming the ${base ? `comparison with ${describeBase(base)}` : 'sweep'} that started ${duration(at - sweep.startedAt)} ago: ${sweep.results.size} done, ${due} left (${how})`;
 }
 
 function describeParkedRole({ role, detail }: EventOf<'role-parked'>, { jobs }: Sweep): string {
@@ -92,7 +104,10 @@ function describeParkedRole({ role, detail }: EventOf<'role-parked'>, { jobs }: 
 
 function resultLine({ job, route, result }: EventOf<'job-finished'>, sweep: Sweep): OutputLine {
   const { status, passCount, failCount, reason, errors, failures = [], flaky, firstError, durationMs, usage } = result;
-  const warnings = failures.filter((failure) => !isError(failure)).map(({ message }) => `Warning: ${message}`);
+  const allWarnings = failures.filter((failure) => !isError(failure));
+  // A redesign gives every page of a comparison many warnings. They are only counted here, so that errors stand out.
+  const warnings = allWarnings.flatMap(({ message, difference }) => (difference ? [] : `Warning: ${message}`));
+  const counted = allWarnings.length - warnings.length;
   const who = [sweep.jobs.get(job)?.role, targetName(result)].filter(Boolean).join(', ');
   const counts = {
     passed: `${plural(passCount, 'check')} passed${flaky ? ' on a retry (flaky)' : ''}`,
@@ -100,7 +115,14 @@ function resultLine({ job, route, result }: EventOf<'job-finished'>, sweep: Swee
     skipped: `skipped (${reason})`,
   }[status];
   const cost = usage && dollars(usage.costUsd);
-  const facts = [counts, result.recorded && 'recorded', result.repaired && 'repaired', duration(durationMs), cost];
+  const facts = [
+    counts,
+    counted > 0 && plural(counted, 'warning'),
+    result.recorded && 'recorded',
+    result.repaired && 'repaired',
+    duration(durationMs),
+    cost,
+  ];
   const text = `${MARKS[status]} ${oneLine(route)}${who && ` [${oneLine(who)}]`}  ${facts.filter(Boolean).join(', ')}`;
   return {
     kind: 'result',

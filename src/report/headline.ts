@@ -3,12 +3,14 @@ import { isError } from '../results/failure.ts';
 import { countScope, hasOneJobEach, nounsFor, scopeOfSummary } from '../results/labels.ts';
 import type { Summary } from '../results/summary-types.ts';
 import { plural } from '../system/text.ts';
+import { compareHeadline } from './compare-digest.ts';
 import type { Digest } from './digest.ts';
 import { reviewHeadline } from './review-digest.ts';
 
-/** The one-line result of a sweep or a review, such as `All 12 routes passed`. */
+/** The one-line result of a sweep, a comparison or a review, such as `All 12 routes passed`. */
 export function headlineOf(summary: Summary): Pick<Digest, 'headline' | 'tone'> {
   if (summary.review) return reviewHeadline(summary.review, summary);
+  if (summary.base) return compareHeadline(summary.base, summary);
   const { total, passed, failed, skipped, pending, newlyFailing, known } = summary.jobs;
   const warnings = summary.findings.filter((finding) => !isError(finding) && !finding.known).length;
   const fixed = summary.fixedFindings.length;

@@ -2,9 +2,10 @@
 
 import type { PageChecks } from '../config/schema.ts';
 import type { Failure } from '../results/failure.ts';
-import { kindsOfNames, nounsFor } from '../results/labels.ts';
+import { describeBase, kindsOfNames, nounsFor } from '../results/labels.ts';
 import type { Finding, Summary } from '../results/summary-types.ts';
 import { cut, oneLine, shortList } from '../system/text.ts';
+import { describeChange } from './compare-digest.ts';
 import { codeBlock, plain, withoutReferences } from './markdown-text.ts';
 
 const MAX_ROUTES = 30;
@@ -27,6 +28,7 @@ const EXPECTED: Record<string, string> = {
   extension: "The audit extension's tests pass.",
   flow: 'Each step of the flow works.',
   repair: 'The flow passes as it was recorded, with no repair.',
+  compare: 'The page behaves as it did before the change.',
   proof: "Each expectation in the flow's recording is shown to be able to fail.",
 } satisfies Record<Exclude<keyof PageChecks, 'ignore'>, string> & Record<string, string>;
 
@@ -35,6 +37,7 @@ export function issueTextOf(
   failure: Failure,
   summary: Summary,
 ): { title: string; body: string; places: string[] } {
+  const changes = finding.difference?.changes ?? [];
   const blocks = [
     '### Steps to reproduce',
     finding.steps.map((step, index) => `${index + 1}. ${plain(step)}`).join('\n'),
@@ -42,6 +45,7 @@ export function issueTextOf(
     expected(failure),
     '### Seen',
     plain(finding.message),
+    ...(changes.length > 0 ? [changes.map((change) => `- ${plain(describeChange(change))}`).join('\n')] : []),
     ...(failure.evidence ? [codeBlock(cut(failure.evidence, MAX_EVIDENCE))] : []),
     '### Where',
     factsOf(finding, summary).join('\n'),
@@ -52,11 +56,11 @@ export function issueTextOf(
 }
 
 /** The issue's title. GitHub allows 256 characters, but its issue list shows far fewer, so keep it short. */
-function titleOf({ id, message, routes }: Finding, { review }: Summary): string {
+function titleOf({ id, message, routes, difference }: Finding, { review }: Summary): string {
   const criterion = review?.criteria.find(({ finding }) => finding === id);
-  const title = criterion
-    ? `Not met: ${oneLine(criterion.title)}`
-    : `${cut(oneLine(message), 120)} (${oneLine(shortList(routes, 1))})`;
+  // A difference's message names its page already.
+  const where = difference ? '' : ` (${oneLine(shortList(routes, 1))})`;
+  const title = criterion ? `Not met: ${oneLine(criterion.title)}` : `${cut(oneLine(message), 120)}${where}`;
   return cut(withoutReferences(title), 256);
 }
 
@@ -67,13 +71,14 @@ function expected({ check, step }: Failure): string {
 }
 
 function factsOf({ routes, roles, targets, severity, check }: Finding, summary: Summary): string[] {
-  const { commit, appUrl, review } = summary;
+  const { commit, appUrl, base, review } = summary;
   const facts = {
     [nounsFor(kindsOfNames(routes, summary)).title]: shortList(routes, MAX_ROUTES),
     Roles: roles?.join(', '),
     Targets: targets?.join('; '),
     App: appUrl,
     Commit: commit,
+    'Compared with': base && describeBase(base),
     'Found by a review of': review?.change.name,
     Check: `${check} (${severity})`,
   };

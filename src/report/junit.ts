@@ -1,6 +1,6 @@
 import { isError } from '../results/failure.ts';
 import type { Job } from '../results/job.ts';
-import { targetName } from '../results/labels.ts';
+import { describeBase, targetName } from '../results/labels.ts';
 import { sum } from '../results/statistics.ts';
 import { subjectTraits } from '../results/subject.ts';
 import { NO_VERDICT_YET } from '../results/summary.ts';
@@ -25,7 +25,9 @@ export function junitOf(sweep: Sweep, summary: Summary): string {
     const about = attributes({ name, ...totals(cases), skipped, timestamp: summary.startedAt.slice(0, 19) });
     return [`  <testsuite${about}>`, ...cases.map(caseXml), '  </testsuite>'].join('\n');
   });
-  const root = `<testsuites${attributes({ name: summary.appName, ...totals(cases) })}>`;
+  const { appName, base } = summary;
+  const name = base ? `${appName}, compared with ${describeBase(base)}` : appName;
+  const root = `<testsuites${attributes({ name, ...totals(cases) })}>`;
   return ['<?xml version="1.0" encoding="UTF-8"?>', root, ...suites, '</testsuites>\n'].join('\n');
 }
 

@@ -13,11 +13,11 @@ const STEP_MARKS = { passed: '✓', failed: '✗', skipped: '–', 'not-run': '�
 
 export function markdownOf(summary: Summary): string {
   if (summary.review) return reviewMarkdown(summary.review, summary);
-  const { appName, jobs } = summary;
+  const { appName, jobs, base } = summary;
   const { headline, tone, sections } = digestOf(summary);
   return joinBlocks([
-    `## ${ICONS[tone]} ${plain(appName)}: ${headline}`,
-    unfinishedNotice('sweep', summary),
+    `## ${ICONS[tone]} ${plain(appName)}: ${base ? plain(headline) : headline}`,
+    unfinishedNotice(base ? 'comparison' : 'sweep', summary),
     `| Passed | Failed | Skipped | Pending |\n|--:|--:|--:|--:|\n| ${[jobs.passed, jobs.failed, jobs.skipped, jobs.pending].join(' | ')} |`,
     ...sections.map(sectionMarkdown),
   ]);
@@ -76,5 +76,8 @@ export function sectionMarkdown({ title, lines }: DigestSection): string {
 
 function listItem(line: DigestLine): string {
   if (typeof line === 'string') return `- ${plain(line)}`;
-  return `- ${plain(line.text)}\n  - ${APPROVE_LABEL} \`${line.approve}\``;
+  const { text, details = [], approve } = line;
+  return [`- ${plain(text)}`, ...details.map(plain), ...(approve ? [`${APPROVE_LABEL} \`${approve}\``] : [])].join(
+    '\n  - ',
+  );
 }

@@ -1,5 +1,6 @@
 // This file is bundled into the HTML report, so it must import no library.
 
+import type { ShownDifference } from '../results/failure.ts';
 import { isStepScreenshot } from '../results/flow-steps.ts';
 import type { Attachment } from '../results/job.ts';
 
@@ -7,9 +8,12 @@ import type { Attachment } from '../results/job.ts';
 export interface AttachmentOwner {
   attachments?: Attachment[];
   check?: string;
+  difference?: ShownDifference;
 }
 
 const COMPARED = ['before', 'after', 'difference'];
+/** A comparison's screenshots are shown with the difference that they mark. */
+const OF_VERSION = /^(base|head)(-|$)/;
 
 /** Sorts the attachments to show into the visual check's before/after/difference images, a flow repair, and others. */
 export function shownAttachments({ attachments = [], check }: AttachmentOwner): {
@@ -26,8 +30,16 @@ export function shownAttachments({ attachments = [], check }: AttachmentOwner): 
   return {
     compared,
     repair,
-    others: attachments.filter((one) => !hidden.includes(one.name) && !isStepScreenshot(one)),
+    others: attachments.filter(
+      (one) => !hidden.includes(one.name) && !isStepScreenshot(one) && !OF_VERSION.test(one.name),
+    ),
   };
+}
+
+/** The screenshots of a difference, base first. A version that showed no page has none. */
+export function picturesOfVersions({ attachments = [], difference }: AttachmentOwner): (Attachment | undefined)[] {
+  const { base, head } = difference?.attachments ?? {};
+  return [base, head].map((wanted) => attachments.find(({ name }) => name === wanted));
 }
 
 export function isImage({ contentType }: Attachment): boolean {

@@ -11,15 +11,16 @@ import { paintFor } from './terminal.ts';
 /** A row with no value is left out. */
 type Rows = Record<string, string | false | undefined>;
 
-export function sweepStatus(progress: Progress, kind: RunKind): string {
+export function sweepStatus(progress: Progress, kind: RunKind, activity?: string): string {
   const { state, total, pending, timeLeftMs } = progress;
   const scope = { total, routes: progress.routes ?? total, flows: progress.flows ?? 0 };
   const isMixed = scope.routes > 0 && scope.flows > 0;
   return statusText(progress, kind, {
+    Base: progress.base,
     Sweep: isMixed && countSubjects(scope),
     [isMixed ? 'Progress' : hasOneJobEach(scope) ? nounsFor(scope).title : 'Jobs']:
       `${total - pending} of ${total} done: ${describeCounts(progress)}, ${pending} pending`,
-    Now: progress.currentRoutes.join(', '),
+    Now: progress.currentRoutes.join(', ') || activity,
     'Time left': isUnderWay(state) && timeLeftMs !== undefined && `about ${duration(timeLeftMs)}`,
   });
 }
@@ -51,7 +52,7 @@ function statusText(progress: Progress, kind: RunKind, ownRows: Rows): string {
     Next: nextStep(state, kind),
   };
   const heldUp = state === 'running' && incident ? ', but held up by an incident' : '';
-  const title = `${appName}: ${kind === 'sweep' ? '' : `${kind} `}${state}${heldUp}`;
+  const title = `${appName}: ${kind === 'sweep' ? '' : `${kind === 'compare' ? 'comparison' : kind} `}${state}${heldUp}`;
   const lines = Object.entries(rows).flatMap(([name, value]) => (value ? `  ${name.padEnd(10)} ${value}` : []));
   return `${paintFor(process.stdout).bold(printable(title))}\n${printable(lines.join('\n'))}`;
 }
@@ -59,6 +60,6 @@ function statusText(progress: Progress, kind: RunKind, ownRows: Rows): string {
 function nextStep(state: Progress['state'], kind: RunKind): string | undefined {
   if (state === 'paused') return 'claude-runner resume';
   if (state === 'finished')
-    return `claude-runner report --open${kind === 'review' || kind === 'fix' ? ` --${kind}` : ''}`;
+    return `claude-runner report --open${['compare', 'review', 'fix'].includes(kind) ? ` --${kind}` : ''}`;
   return isUnderWay(state) ? undefined : 'run the same command again to resume';
 }

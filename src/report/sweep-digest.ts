@@ -10,6 +10,7 @@ import {
 } from '../results/labels.ts';
 import type { EarlierFinding, Finding, IncidentRecord, Summary } from '../results/summary-types.ts';
 import { clockTime, cut, day, duration, shortList } from '../system/text.ts';
+import { compareSections } from './compare-digest.ts';
 import type { Digest, DigestLine, DigestSection } from './digest.ts';
 import { describeFinding, section } from './digest.ts';
 import { headlineOf } from './headline.ts';
@@ -17,7 +18,11 @@ import { reviewSections } from './review-digest.ts';
 
 export function digestOf(summary: Summary): Digest {
   const sections = sectionsOf(summary);
-  const shown = summary.review ? reviewSections(summary.review, summary, sections) : sections;
+  const shown = summary.review
+    ? reviewSections(summary.review, summary, sections)
+    : summary.base
+      ? compareSections(summary, sections)
+      : sections;
   return { ...headlineOf(summary), sections: shown.filter(({ lines }) => lines.length > 0) };
 }
 

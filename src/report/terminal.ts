@@ -47,8 +47,11 @@ function progressLine(progress: Progress): string {
 
 export function digestText({ headline, tone, sections }: Digest, stream: { isTTY?: boolean } = {}): string {
   const paint = paintFor(stream);
-  const indented = (line: DigestLine): string =>
-    typeof line === 'string' ? `  ${line}` : `  ${line.text}\n    ${paint.dim(APPROVE_LABEL)} ${line.approve}`;
+  const indented = (line: DigestLine): string => {
+    if (typeof line === 'string') return `  ${line}`;
+    const { text, details = [], approve } = line;
+    return [`  ${text}`, ...details, ...(approve ? [`${paint.dim(APPROVE_LABEL)} ${approve}`] : [])].join('\n    ');
+  };
   const blocks = sections.map(({ title, tone, lines }) =>
     [paint.bold(paint[tone](title)), ...lines.map(indented)].join('\n'),
   );

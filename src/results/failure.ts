@@ -47,6 +47,8 @@ export const failureSchema = z.object({
 export type Severity = z.infer<typeof severitySchema>;
 export type FailureKind = z.infer<typeof failureKindSchema>;
 
+export type ShownDifference = z.infer<typeof differenceSchema>;
+
 /** One error or warning that a check reported in one attempt. */
 export type Failure = z.infer<typeof failureSchema>;
 

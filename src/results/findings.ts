@@ -1,14 +1,17 @@
 // Groups the faults of all jobs into findings. The same fault on many jobs is one finding.
 
+import { shellQuote } from '../system/text.ts';
 import { isCurrent } from './by-subject.ts';
 import { canBeApproved, isError } from './failure.ts';
 import { approvalIdOf } from './finding-id.ts';
 import { isStepScreenshot, stepsByHand } from './flow-steps.ts';
 import type { ComparedJob } from './history-policy.ts';
-import { targetName } from './labels.ts';
+import { compareCommand, targetName } from './labels.ts';
 import type { JobObservation } from './observation.ts';
 import { hasSteps } from './subject.ts';
-import type { EarlierFinding, Finding, JobFinding, JobSummary } from './summary-types.ts';
+import type { EarlierFinding, Finding, JobFinding, JobSummary, Summary } from './summary-types.ts';
+
+type TestedVersions = Pick<Summary, 'appUrl' | 'base'>;
 
 /** One finding on one job. */
 interface Occurrence {
@@ -18,9 +21,9 @@ interface Occurrence {
 }
 
 /** All current findings, sorted: errors before warnings, then new before old, then by route count. Dismissed last. */
-export function findingsOf(jobs: ComparedJob[], appUrl: string): Finding[] {
+export function findingsOf(jobs: ComparedJob[], app: TestedVersions): Finding[] {
   const byId = Map.groupBy(jobs.flatMap(occurrencesOn), ({ finding }) => finding.id);
-  const findings = [...byId.values()].map((group) => findingOf(group as [Occurrence, ...Occurrence[]], appUrl));
+  const findings = [...byId.values()].map((group) => findingOf(group as [Occurrence, ...Occurrence[]], app));
   const rank = (finding: Finding): number => (finding.known ? 4 : (isError(finding) ? 0 : 2) + Number(!finding.isNew));
   return findings.sort((a, b) => rank(a) - rank(b) || b.routes.length - a.routes.length);
 }
@@ -48,14 +51,17 @@ function occurrencesOn({ observation, result: job, findings }: ComparedJob): Occ
   });
 }
 
-function findingOf(all: [Occurrence, ...Occurrence[]], appUrl: string): Finding {
+function findingOf(all: [Occurrence, ...Occurrence[]], app: TestedVersions): Finding {
   const routesOf = (some: Occurrence[]): string[] => [...new Set(some.map(({ job }) => job.subject.name))];
   const openRoutes = new Set(routesOf(all.filter(({ finding }) => !finding.known)));
   const dismissed = all.filter(({ job }) => !openRoutes.has(job.subject.name));
   const dismissal = dismissed[0]?.finding.known;
   const isKnown = openRoutes.size === 0;
   const newOnes = all.filter(({ finding }) => finding.change === 'new' && (isKnown || !finding.known));
-  const { job, fault } = newOnes[0] ?? all[0];
+  // A difference that shows on many pages may have screenshots on only one of them.
+  const pictured = all.find((one) => one.fault.difference?.attachments && (isKnown || !one.finding.known));
+  const { job, fault } = pictured ?? newOnes[0] ?? all[0];
+  const { difference } = fault;
   const targets = [...new Set(all.map(({ job }) => targetName(job)))].filter(Boolean);
   const roles = all.map(({ job }) => job.role ?? '');
   const faults = all.map((occurrence) => occurrence.fault);
@@ -67,22 +73,35 @@ function findingOf(all: [Occurrence, ...Occurrence[]], appUrl: string): Finding 
     kind: fault.kind,
     severity: faults.some(isError) ? 'error' : 'warning',
     routes: routesOf(all),
-    roles: roles.includes('') ? undefined : [...new Set(roles)],
+    // A difference's message and steps name the role, which need not be the job's own.
+    roles: roles.includes('') || difference ? undefined : [...new Set(roles)],
     targets: targets.length > 0 ? targets : undefined,
     isNew: newOnes.length > 0,
     newOn: routesOf(newOnes),
     since: all.flatMap(({ finding }) => finding.since ?? []).sort()[0],
     known: isKnown ? dismissal : undefined,
     knownOn: dismissal && { ...dismissal, routes: routesOf(dismissed) },
-    steps: [
+    steps: difference?.steps ?? [
       ...(job.role ? [`Sign in as ${job.role}.`] : []),
-      ...(hasSteps(job.subject) ? stepsOfFlow(job) : stepsOnRoute(job, fault.check, appUrl)),
+      ...(hasSteps(job.subject) ? stepsOfFlow(job) : stepsOnRoute(job, fault.check, app.appUrl)),
     ],
-    command: `claude-runner --finding ${fault.id}`,
+    command: rerunCommand(fault, job, app),
     approve: approvalId && `claude-runner approve ${approvalId}`,
     approvalId,
-    attachments: job.attachments?.filter((attachment) => !isStepScreenshot(attachment)),
+    attachments: job.attachments?.filter((attachment) =>
+      difference
+        ? Object.values(difference.attachments ?? {}).includes(attachment.name)
+        : !isStepScreenshot(attachment),
+    ),
+    difference,
   };
+}
+
+function rerunCommand({ id, difference }: Occurrence['fault'], { subject }: JobSummary, app: TestedVersions): string {
+  if (app.base) return `${compareCommand(app.base, app.appUrl)} --finding ${id}`;
+  // A review's difference is in no comparison's results, so `--finding` could not select it.
+  if (difference) return `claude-runner compare --${hasSteps(subject) ? 'flow' : 'route'} ${shellQuote(subject.name)}`;
+  return `claude-runner --finding ${id}`;
 }
 
 function stepsOfFlow(job: JobSummary): string[] {

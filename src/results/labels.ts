@@ -1,6 +1,6 @@
 // This file is bundled into the HTML report, so it must import no library.
 
-import { plural } from '../system/text.ts';
+import { plural, shellQuote } from '../system/text.ts';
 import { allSubjects, subjectsNamed } from './by-subject.ts';
 import type { Base } from './events.ts';
 import type { Status, Target, Usage } from './job.ts';
@@ -95,4 +95,10 @@ export function describeUsage({ turns, costUsd, inputTokens, outputTokens }: Usa
 /** Formats the base of a comparison, such as `main (1a2b3c4)` or `https://staging.example.com`. */
 export function describeBase({ name, commit }: Base): string {
   return commit && !commit.startsWith(name) ? `${name} (${commit.slice(0, 7)})` : (commit?.slice(0, 7) ?? name);
+}
+
+/** The command that compares the same two versions again. */
+export function compareCommand({ name, commit }: Base, appUrl: string): string {
+  const flags = commit ? `--base ${shellQuote(name)}` : `--base-url ${shellQuote(name)} --url ${shellQuote(appUrl)}`;
+  return `claude-runner compare ${flags}`;
 }

@@ -3,7 +3,7 @@ import { plural } from '../system/text.ts';
 import { endingSchema } from './events.ts';
 import { FORMAT_VERSIONS } from './formats.ts';
 import type { Job } from './job.ts';
-import { countSubjects, hasOneJobEach, nounsFor, type Scope, scopeOf } from './labels.ts';
+import { countSubjects, describeBase, hasOneJobEach, nounsFor, type Scope, scopeOf } from './labels.ts';
 import { closedIncidents, dueCount, openIncident, type Sweep } from './sweep.ts';
 
 /** The schema of `progress.json`. It holds job counts rather than results, so it stays small in a large sweep. */
@@ -11,6 +11,8 @@ export const progressSchema = z.object({
   version: z.literal(FORMAT_VERSIONS.progress),
   sweep: z.string(),
   appName: z.string(),
+  /** For a comparison: its base, such as `main (1a2b3c4)`. */
+  base: z.string().optional(),
   state: z.enum(['running', 'waiting', 'paused', ...endingSchema.exclude(['bailed']).options]),
   detail: z.string().optional(),
   waitingUntil: z.string().optional(),
@@ -65,6 +67,7 @@ export function progressOf(sweep: Sweep): Progress {
     version: FORMAT_VERSIONS.progress,
     sweep: sweep.id,
     appName: sweep.appName,
+    base: sweep.base && describeBase(sweep.base),
     state: sweep.phase === 'bailed' ? 'stopped' : sweep.phase,
     detail: sweep.detail,
     waitingUntil: sweep.waitingUntil ? new Date(sweep.waitingUntil).toISOString() : undefined,

@@ -1,5 +1,5 @@
 import type { Base, Ending, IncidentCause, Shard } from './events.ts';
-import type { FailureKind, Severity } from './failure.ts';
+import type { FailureKind, Severity, ShownDifference } from './failure.ts';
 import type { FlowFacts } from './flow.ts';
 import type { Attachment, JobResult, SkipReason, Status, Target, Usage } from './job.ts';
 import type { Review } from './review.ts';
@@ -187,7 +187,7 @@ export interface EarlierFinding {
 
 /** One fault, with all the routes and flows on which it occurs. */
 export interface Finding extends EarlierFinding {
-  /** The check that failed: a `pageChecks` key or `extension`, or for a flow `flow` (a step), `repair` or `proof`. */
+  /** The check that failed: a `pageChecks` key or `extension`, or for a flow `flow` (a step), `repair` or `proof`; or `compare`. */
   check: string;
   /** The roles that saw the fault. Missing if a section with no account saw it too. */
   roles?: string[];
@@ -207,6 +207,8 @@ export interface Finding extends EarlierFinding {
   /** The argument for `approve`: the finding's id, plus a hash of the reported screenshots if it has any. */
   approvalId?: string;
   attachments?: Attachment[];
+  /** Set for `check: 'compare'`. Its `attachments` name entries of this finding's `attachments`. */
+  difference?: ShownDifference;
 }
 
 export interface Dismissal {

@@ -73,7 +73,7 @@ export function summarize(sweep: Sweep, { history, dismissals }: ComparisonData 
     usage,
     comparedWith: sweep.baseline ? 'baseline' : hasPast ? 'history' : 'nothing',
     changes: changesOf(subjects, compared, { past, timed }),
-    findings: findingsOf(compared, appUrl),
+    findings: findingsOf(compared, sweep),
     fixedFindings: earlierFindings(compared, 'fixed'),
     uncheckedFindings: earlierFindings(compared, 'not-checked'),
     pending: pendingByCause(subjects, sweep),

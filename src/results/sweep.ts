@@ -224,6 +224,11 @@ export function dueCount({ jobs, results, selection }: Sweep): number {
   return selection ? selection.due.size : jobs.size - results.size;
 }
 
+/** Two refs that point to the same commit are the same base. */
+export function isSameBase(one: Base | undefined, other: Base | undefined): boolean {
+  return (one?.commit ?? one?.name) === (other?.commit ?? other?.name);
+}
+
 export function openIncident({ incidents }: Sweep): Incident | undefined {
   const latest = incidents.at(-1);
   return latest?.endedAt === undefined ? latest : undefined;

@@ -16,6 +16,8 @@ const NAMES = {
   olderLog: 'runner.log.1',
   devServerLog: 'dev-server.log',
   olderDevServerLog: 'dev-server.log.1',
+  baseServerLog: 'dev-server.base.log',
+  headServerLog: 'dev-server.head.log',
   report: 'report.html',
   junit: 'junit.xml',
   history: 'history',

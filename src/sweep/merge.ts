@@ -1,16 +1,17 @@
-import { cpSync, existsSync, realpathSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Config } from '../config/resolve.ts';
 import { shardDifference } from '../planning/shards.ts';
 import type { EventOf, Shard, SweepEvent } from '../results/events.ts';
 import { toPlannedJob } from '../results/job.ts';
+import { describeBase } from '../results/labels.ts';
 import { progressOf } from '../results/progress.ts';
 import { summarize } from '../results/summary.ts';
 import { toSummaryJson } from '../results/summary-json.ts';
 import type { Summary } from '../results/summary-types.ts';
-import { dueCount, foldEvents, type Sweep } from '../results/sweep.ts';
+import { dueCount, foldEvents, isSameBase, type Sweep } from '../results/sweep.ts';
 import { clearArtifacts } from '../state/artifacts.ts';
-import { type StateFolder, stateFolder } from '../state/folder.ts';
+import { compareFolder, folderOfRun, type StateFolder, stateFolder } from '../state/folder.ts';
 import { newSweepId, readBaseline, readComparisonData } from '../state/history.ts';
 import { readEvents, readSweep, replaceJournal } from '../state/journal.ts';
 import { acquireLock } from '../state/lock.ts';
@@ -32,18 +33,19 @@ export async function mergeShards(
   folders: string[],
   paths: Pick<Config, 'stateDir' | 'configDir'>,
   { baseline: baselineFile, warn }: { baseline?: string; warn: Warn },
-): Promise<{ sweep: Sweep; summary: Summary }> {
-  const state = stateFolder(paths.stateDir);
+): Promise<{ sweep: Sweep; summary: Summary; state: StateFolder }> {
   const baseline = baselineFile ? readBaseline(baselineFile) : undefined;
   const parts = folders
     .flatMap((folder) => readShard(folder, warn) ?? [])
     .sort((a, b) => a.shard.index - b.shard.index);
+  const state = folderOfRun(paths.stateDir, parts[0]?.sweep.base ? 'compare' : 'sweep');
   checkShardsMatch(parts, state);
   const apps = new Set(parts.map(({ sweep }) => sweep.appUrl));
   if (apps.size > 1)
     warn(`The shards swept different addresses, which are treated as one app: ${[...apps].join(', ')}`);
 
-  await using _lock = await acquireLock(state.dir);
+  await using _lock = await acquireLock(state.root);
+  mkdirSync(state.dir, { recursive: true });
   const events = mergedEvents(parts, baseline);
   const sweep = foldEvents(events) as Sweep;
   const previous = readSweep(state.journal);
@@ -60,15 +62,20 @@ export async function mergeShards(
   await finishSweep(state, sweep, summary, warn);
   replaceJson(state.summary, toSummaryJson(summary));
   replaceJson(state.progress, progressOf(sweep));
-  return { sweep, summary };
+  return { sweep, summary, state };
 }
 
 function readShard(folder: string, warn: Warn): ShardFolder | undefined {
-  const states = [folder, join(folder, '.runner')].map(stateFolder);
-  const state = states.find(({ journal }) => existsSync(journal));
-  const events = state ? [...readEvents(state.journal, warn)] : [];
-  const sweep = foldEvents(events);
-  if (!state || !sweep) return void warn(`${folder} holds no sweep: it has no events.jsonl that can be read.`);
+  const states = [folder, join(folder, '.runner')].flatMap((root) => [stateFolder(root), compareFolder(root)]);
+  const stored = states.flatMap((state) => {
+    const events = existsSync(state.journal) ? [...readEvents(state.journal, warn)] : [];
+    const sweep = foldEvents(events);
+    return sweep ? [{ state, events, sweep }] : [];
+  });
+  // A state folder may hold both a sweep and a comparison.
+  const [latest] = stored.sort((a, b) => b.sweep.updatedAt - a.sweep.updatedAt);
+  if (!latest) return void warn(`${folder} holds no sweep: it has no events.jsonl that can be read.`);
+  const { state, events, sweep } = latest;
   if (!sweep.shard) throw new SetupError(`${folder} holds a sweep that was not started with --shard.`);
   if (sweep.isPlanLost) {
     throw new SetupError(`The plan in ${state.journal} is damaged, so routes could be missing. Run that shard again.`);
@@ -86,7 +93,8 @@ function checkShardsMatch(parts: ShardFolder[], target: StateFolder): asserts pa
       throw new SetupError(`${state.dir} is the folder to merge into. Move that shard's folder elsewhere first.`);
     }
     const driver = sweep.driver !== first.sweep.driver && `driver (${sweep.driver}, against ${first.sweep.driver})`;
-    const difference = driver || shardDifference(shard, first.shard);
+    const base = !isSameBase(sweep.base, first.sweep.base) && `base (${baseOf(sweep)}, against ${baseOf(first.sweep)})`;
+    const difference = base || driver || shardDifference(shard, first.shard);
     if (difference) {
       throw new SetupError(
         `${state.dir} and ${first.state.dir} come from different sweeps. They differ in: ${difference}.`,
@@ -101,6 +109,10 @@ function checkShardsMatch(parts: ShardFolder[], target: StateFolder): asserts pa
       );
     }
   }
+}
+
+function baseOf({ base }: Sweep): string {
+  return base ? describeBase(base) : 'none';
 }
 
 /** Builds one journal from the final results of all shards, sorted by time. */

@@ -36,7 +36,9 @@ export async function resume(flags: ConfigFlag): Promise<number> {
   }
   const { kind = 'sweep', progress } = currentStatus(state.root) ?? {};
   if (kind !== 'sweep' && progress?.state !== 'finished')
-    print(`No ${kind} is running. To resume the unfinished one, run the command that started it.`);
+    print(
+      `No ${kind === 'compare' ? 'comparison' : kind} is running. To resume the unfinished one, run the command that started it.`,
+    );
   else print('Nothing is running. To resume an unfinished one, run: claude-runner');
   return EXIT.ok;
 }

@@ -9,8 +9,8 @@ export async function merge(
   flags: ConfigFlag & { baseline?: string; failOn: FailOn },
 ): Promise<number> {
   const paths = await projectPaths(flags);
-  const { sweep, summary } = await mergeShards(folders, paths, { baseline: flags.baseline, warn });
-  return printFinalSummary(sweep, summary, paths.state, {
+  const { sweep, summary, state } = await mergeShards(folders, paths, { baseline: flags.baseline, warn });
+  return printFinalSummary(sweep, summary, state, {
     failOn: flags.failOn,
     howToContinue: 'finish those shards, and merge again',
   });

@@ -16,7 +16,7 @@ import { SetupError } from '../../system/errors.ts';
 import { openFile } from '../../system/run-program.ts';
 import { EXIT } from '../exit.ts';
 import { print, printJson, shown, warn } from '../output.ts';
-import { latestSweep, type ProjectPaths, projectPaths, type ResultsFlags } from '../project-paths.ts';
+import { latestSweep, type ProjectPaths, projectPaths, type ResultsFlags, shownPaths } from '../project-paths.ts';
 
 interface ReportFlags extends ResultsFlags {
   /** Report on the latest fix instead of the latest sweep. */
@@ -39,7 +39,7 @@ export async function report(flags: ReportFlags): Promise<number> {
   const { open, format = 'html' } = flags;
   if (flags.fix && flags.review)
     throw new SetupError('--fix and --review select different reports. Give only one of them.');
-  const paths = await projectPaths(flags);
+  const paths = await (flags.fix ? projectPaths : shownPaths)(flags);
   const { page, write, digest, markdown, json } = flags.fix ? reportOfFix(paths) : reportOfSweep(paths);
 
   if (format === 'html' || open) await write();

@@ -2,7 +2,7 @@ import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { removeAbandonedCopies } from '../../copy/slot.ts';
 import { REPORT_FILES, REVIEW_FILES } from '../../report/report-files.ts';
-import { clearStateFolder, fixFolder, reviewFolder } from '../../state/folder.ts';
+import { clearStateFolder, compareFolder, fixFolder, reviewFolder } from '../../state/folder.ts';
 import { acquireLock } from '../../state/lock.ts';
 import { EXIT } from '../exit.ts';
 import { print, shown } from '../output.ts';
@@ -17,6 +17,7 @@ export async function reset(flags: ConfigFlag): Promise<number> {
   await using _lock = await acquireLock(state.dir);
   for (const [folder, files] of [
     [state, REPORT_FILES],
+    [compareFolder(state.dir), REPORT_FILES],
     [reviewFolder(state.dir), REVIEW_FILES],
   ] as const) {
     clearStateFolder(folder);

@@ -32,6 +32,7 @@ export async function start(flags: StartFlags): Promise<number> {
   if (pr && !fix) throw new SetupError('--pr opens a pull request with the fixes, so it needs --fix.');
   const signal = interruptSignal();
   const config = await loadConfig(path, { appUrl: url, driver, until, workers, headed });
+  if (request.finding) (await import('../find-finding.ts')).refuseDifference(request.finding, config.stateDir);
   process.stderr.write(heading(config));
   if (dryRun) return listJobs(config, request);
 

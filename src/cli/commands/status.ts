@@ -36,18 +36,21 @@ function statusOfRun(run: RunProgress, stateDir: string): Status {
   const fix = kind === 'fix' ? readFix(stateDir, warn) : undefined;
   if (fix && isUnderWay(fix.state)) return statusOfFix(fix);
   const progress = run.sweep ? readProgress(folderOfRun(stateDir, kind)) : undefined;
-  if (progress && progress.sweep === run.sweep) return { kind, progress, text: sweepStatus(progress, kind) };
+  if (progress && progress.sweep === run.sweep)
+    return { kind, progress, text: sweepStatus(progress, kind, run.activity) };
   return { kind, progress: progressOfRun(run), text: runStatus(run) };
 }
 
-/** The sweep, review or fix that was updated last. */
+/** The sweep, comparison, review or fix that was updated last. */
 function latestStatus(stateDir: string): Status | undefined {
-  const [sweep, review] = (['sweep', 'review'] as const).map((kind) => readProgress(folderOfRun(stateDir, kind)));
+  const stored = (['sweep', 'compare', 'review'] as const).flatMap((kind) => {
+    const progress = readProgress(folderOfRun(stateDir, kind));
+    return progress ? [{ kind, progress }] : [];
+  });
+  const [latest] = stored.sort((a, b) => b.progress.updatedAt.localeCompare(a.progress.updatedAt));
   const fix = readFix(stateDir, warn);
-  if (fix && isLatest(fix, sweep, review)) return statusOfFix(fix);
-  const isReview = review && review.updatedAt > (sweep?.updatedAt ?? '');
-  const [kind, progress] = isReview ? (['review', review] as const) : (['sweep', sweep] as const);
-  return progress && { kind, progress, text: sweepStatus(progress, kind) };
+  if (fix && isLatest(fix, latest?.progress)) return statusOfFix(fix);
+  return latest && { ...latest, text: sweepStatus(latest.progress, latest.kind) };
 }
 
 function statusOfFix(fix: Fix): Status {

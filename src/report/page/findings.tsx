@@ -5,6 +5,7 @@ import type { Finding, Summary } from '../../results/summary-types.ts';
 import { day, shortList } from '../../system/text.ts';
 import { Approval } from './approval.tsx';
 import { Attachments, Comparison } from './attachments.tsx';
+import { Difference } from './difference.tsx';
 import { Repair } from './flow-files.tsx';
 import { flowsWithSteps, StepsOfFinding } from './flow-finding.tsx';
 import { failedStepOf } from './flow-steps.tsx';
@@ -18,15 +19,34 @@ export function Findings({ summary }: SummaryProps): VNode | null {
     subjectsNamed(routes, summary).some(({ kind }) => kind !== 'criterion'),
   );
   const findings = useStableOrder(own, ({ id }) => id);
+  if (!summary.base) return <FindingList title="Findings" findings={findings} summary={summary} opensFirst />;
+  const [errors, warnings] = ['error', 'warning'].map((wanted) =>
+    findings.filter(({ severity }) => severity === wanted),
+  );
+  return (
+    <>
+      <FindingList title="Differences in behaviour" findings={errors} summary={summary} opensFirst />
+      <FindingList title="Warnings: wording, layout and additions" findings={warnings} summary={summary} />
+    </>
+  );
+}
+
+interface FindingListProps extends SummaryProps {
+  title: string;
+  findings?: Finding[];
+  opensFirst?: boolean;
+}
+
+function FindingList({ title, findings = [], summary, opensFirst }: FindingListProps): VNode | null {
   if (findings.length === 0) return null;
   return (
-    <Section title="Findings" count={findings.length}>
-      <Paged items={findings} size={20}>
+    <Section title={title} count={findings.length}>
+      <Paged items={findings} size={opensFirst ? 20 : 10}>
         {(finding) => (
           <Disclosure
             key={finding.id}
             name={`finding ${finding.id}`}
-            startsOpen={finding === findings[0] && !finding.known && (finding.isNew || !summary.review)}
+            startsOpen={opensFirst && finding === findings[0] && !finding.known && (finding.isNew || !summary.review)}
             title={<Title summary={summary} finding={finding} badge={badgeOf(finding, summary)} />}
           >
             {() => <Details finding={finding} summary={summary} />}
@@ -103,9 +123,13 @@ function Title({
   );
 }
 
-function badgeOf({ id, known, isNew, since, severity }: Finding, { comparedWith, review }: Summary): [string, string] {
+function badgeOf(
+  { id, known, isNew, since, severity }: Finding,
+  { comparedWith, base, review }: Summary,
+): [string, string] {
   if (known) return ['plain', 'known'];
   if (severity === 'warning') return ['warn', 'warning'];
+  if (base) return ['bad', 'differs'];
   if (review?.newErrors.some((error) => error.id === id)) return ['bad', 'new'];
   if (review?.unattributedErrors.some((error) => error.id === id)) return ['warn', 'no baseline'];
   if (review) return ['plain', 'in the baseline'];
@@ -114,7 +138,7 @@ function badgeOf({ id, known, isNew, since, severity }: Finding, { comparedWith,
 }
 
 function Details({ finding, summary }: SummaryProps & { finding: Finding }): VNode {
-  const { id, kind, routes, newOn, known, knownOn, severity, steps, command, targets } = finding;
+  const { id, kind, routes, newOn, known, knownOn, severity, steps, command, targets, difference } = finding;
   const route = newOn[0] ?? routes[0] ?? '';
   const scope = kindsOfNames(routes, summary);
   const nouns = nounsFor(scope);
@@ -122,6 +146,7 @@ function Details({ finding, summary }: SummaryProps & { finding: Finding }): VNo
   const [openFlow] = isOneFlow ? flowsWithSteps(finding, summary) : [];
   return (
     <>
+      <Difference finding={finding} summary={summary} />
       <Comparison owner={finding} route={route} />
       <Repair owner={finding} />
       <Approval finding={finding} />
@@ -137,11 +162,11 @@ function Details({ finding, summary }: SummaryProps & { finding: Finding }): VNo
           {newOn.length > 0 && newOn.length < routes.length && <p class="notice bad">New on {shortList(newOn)}</p>}
           <h3>
             {isOneFlow ? 'Flow' : nouns.title}
-            {severity === 'error' && ` (${kind} failure)`}
+            {severity === 'error' && !difference && ` (${kind} failure)`}
           </h3>
           <RouteChips routes={routes} />
           {targets && <p class="muted">Seen on: {targets.join(' · ')}</p>}
-          {!openFlow && (
+          {(difference || !openFlow) && (
             <>
               <h3>To reproduce</h3>
               <ol>
@@ -151,9 +176,11 @@ function Details({ finding, summary }: SummaryProps & { finding: Finding }): VNo
               </ol>
             </>
           )}
-          <h3>Sweep just {isOneFlow ? 'this flow' : `these ${nouns.all}`}</h3>
+          <h3>
+            {difference ? 'Compare' : 'Sweep'} just {isOneFlow ? 'this flow' : `these ${nouns.all}`}
+          </h3>
           <CopyableCommand command={command} />
-          {!known && <h3>Mark it as known</h3>}
+          {!known && <h3>{difference ? 'If it is intended, mark it as known' : 'Mark it as known'}</h3>}
           {!known && <CopyableCommand command={`claude-runner dismiss ${id} --reason "…"`} />}
         </div>
         <div>

@@ -62,7 +62,7 @@ function App({ first }: { first: View }): VNode {
             <Matrix summary={sweep.summary} />
             <Incidents summary={sweep.summary} />
             <div class="columns">
-              <Timing summary={sweep.summary} />
+              {!sweep.summary.base && <Timing summary={sweep.summary} />}
               <Trend summary={sweep.summary} />
             </div>
           </div>

@@ -10,6 +10,7 @@ import { isOpenWarning } from '../gallery.ts';
 import { shownAttachments } from '../shown-attachments.ts';
 import { Approval } from './approval.tsx';
 import { Attachments, Comparison } from './attachments.tsx';
+import { Difference } from './difference.tsx';
 import { Repair } from './flow-files.tsx';
 import { FlowSteps, failedStepOf } from './flow-steps.tsx';
 import { ViewContext } from './live.ts';
@@ -27,7 +28,8 @@ export function RouteDetails({ route, summary, first }: RouteProps & { first?: J
   const { results, pendingJobs, status } = subject;
   const isFirst = (job: JobLabel): boolean => job.section === first?.section && targetName(job) === targetName(first);
   const ordered = [...results].sort((a, b) => Number(isFirst(b)) - Number(isFirst(a)));
-  const url = summary.appUrl + route;
+  const { appUrl, base } = summary;
+  const url = appUrl + route;
   const since = failingSince(subject);
   return (
     <>
@@ -36,6 +38,11 @@ export function RouteDetails({ route, summary, first }: RouteProps & { first?: J
           <b>{results.find(({ title }) => title)?.title ?? route}</b>
         ) : (
           <OutsideLink url={url}>{url}</OutsideLink>
+        )}
+        {base && !base.commit && !hasSteps(subject) && (
+          <>
+            , compared with <OutsideLink url={base.name + route}>{base.name + route}</OutsideLink>
+          </>
         )}
         {since && ` has been failing since ${day(since)}.`}
       </p>
@@ -51,9 +58,12 @@ export function RouteDetails({ route, summary, first }: RouteProps & { first?: J
 
 function JobDetails({ job, route, summary }: RouteProps & { job: JobSummary }): VNode {
   const { status, section, role, httpStatus, attempts, usage, errors, findings, firstError, note } = job;
-  const approvalOf = (message: string): VNode | undefined => {
+  const moreOn = (message: string): VNode | undefined => {
     const id = findings.find((own) => own.message === message)?.id;
     const finding = summary.findings.find((one) => one.id === id);
+    // A difference's values and pictures are from one page, and would mislead under the message of another.
+    if (finding?.difference)
+      return finding.message === message ? <Difference finding={finding} summary={summary} /> : undefined;
     return finding && <Approval key={id} finding={finding} />;
   };
   const { live } = useContext(ViewContext);
@@ -80,13 +90,13 @@ function JobDetails({ job, route, summary }: RouteProps & { job: JobSummary }): 
       {errors.map((text) => (
         <>
           <p class={`notice ${status === 'failed' ? 'bad' : 'warn'}`}>{text}</p>
-          {approvalOf(text)}
+          {moreOn(text)}
         </>
       ))}
       {findings.filter(isOpenWarning).map(({ check, message }) => (
         <>
           {check === 'repair' && showsChange ? <Repair owner={job} /> : <p class="notice warn">{message}</p>}
-          {approvalOf(message)}
+          {moreOn(message)}
         </>
       ))}
       {firstError && <p class="notice warn">The first attempt failed with: {firstError}</p>}

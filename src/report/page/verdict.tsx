@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useContext } from 'preact/hooks';
 import {
   countSubjects,
+  describeBase,
   describePartial,
   describeUsage,
   hasOneJobEach,
@@ -25,6 +26,11 @@ const TILES: [keyof Changes & Filter, string][] = [
   ['flaky', 'warn'],
   ['slower', 'warn'],
 ];
+const COMPARISON_TILES: [Filter, string][] = [
+  ['failed', 'bad'],
+  ['passed', 'good'],
+  ['notChecked', 'warn'],
+];
 const NEED_A_PAST: Filter[] = ['stillFailing', 'fixed', 'slower'];
 
 interface VerdictProps {
@@ -36,16 +42,21 @@ interface VerdictProps {
 /** The header of a sweep's report: the headline, and tiles that count new failures, fixes and other changes. */
 export function Verdict({ sweep: { summary, headline, tone }, isStale, onPick }: VerdictProps): VNode {
   const { live } = useContext(ViewContext);
-  const { appName, appUrl, state, detail, driver, commit, usage, jobs, comparedWith } = summary;
+  const { appName, appUrl, state, detail, driver, commit, usage, jobs, base, comparedWith } = summary;
   const scope = scopeOfSummary(summary);
   const nouns = nounsFor(scope);
   const checks = sum(summary.results, ({ passCount, failCount }) => passCount + failCount);
-  const comparison = {
-    nothing: 'This is the first sweep, so there is nothing to compare with.',
-    history: `Compared with each ${nouns.one}'s last result.`,
-    baseline: 'Compared with the baseline.',
-  }[comparedWith];
+  const comparison = base
+    ? `Both versions got the same actions. The base, ${describeBase(base)}, counts as correct.`
+    : {
+        nothing: 'This is the first sweep, so there is nothing to compare with.',
+        history: `Compared with each ${nouns.one}'s last result.`,
+        baseline: 'Compared with the baseline.',
+      }[comparedWith];
   const incident = summary.incidents.find(({ durationMs }) => durationMs === undefined);
+  const tiles = base
+    ? COMPARISON_TILES
+    : TILES.filter(([filter]) => comparedWith !== 'nothing' || !NEED_A_PAST.includes(filter));
   const groups = routesByFilter(summary);
   return (
     <>
@@ -60,7 +71,7 @@ export function Verdict({ sweep: { summary, headline, tone }, isStale, onPick }:
         {facts(
           moment(summary.startedAt),
           duration(summary.durationMs),
-          `${driver} driver`,
+          !base && `${driver} driver`,
           !hasOneJobEach(scope) && `${plural(jobs.total, 'job')} over ${countSubjects(scope)}`,
           plural(checks, 'check'),
           commit?.slice(0, 7),
@@ -76,18 +87,16 @@ export function Verdict({ sweep: { summary, headline, tone }, isStale, onPick }:
       {summary.partial && <p class="notice warn">{describePartial(summary)}</p>}
       <Bar shares={{ good: jobs.passed, bad: jobs.failed, warn: jobs.skipped, none: jobs.pending }} />
       <div class="tiles">
-        {TILES.filter(([filter]) => comparedWith !== 'nothing' || !NEED_A_PAST.includes(filter)).map(
-          ([filter, tileTone]) => (
-            <button
-              type="button"
-              class={`tile ${groups[filter].length > 0 ? tileTone : 'none'}`}
-              onClick={() => onPick(filter)}
-            >
-              <b>{groups[filter].length.toLocaleString()}</b>{' '}
-              {filter === 'newlyFailing' && comparedWith === 'nothing' ? 'Failing' : FILTERS[filter]}
-            </button>
-          ),
-        )}
+        {tiles.map(([filter, tileTone]) => (
+          <button
+            type="button"
+            class={`tile ${groups[filter].length > 0 ? tileTone : 'none'}`}
+            onClick={() => onPick(filter)}
+          >
+            <b>{groups[filter].length.toLocaleString()}</b>{' '}
+            {filter === 'newlyFailing' && comparedWith === 'nothing' ? 'Failing' : FILTERS[filter]}
+          </button>
+        ))}
       </div>
       <p class="muted small">
         {comparison} {!hasOneJobEach(scope) && `The tiles above count ${nouns.all}, not jobs.`}
