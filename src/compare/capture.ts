@@ -1,6 +1,8 @@
 // What one version of the app showed for one probe, as plain data.
 
 import type { Tab } from '../browser/page/tab.ts';
+import { readContent } from '../browser/view/content.ts';
+import type { Content } from '../browser/view/content-model.ts';
 import { readAllLinks } from '../browser/view/links.ts';
 import type { PageModel } from '../browser/view/page-model.ts';
 import { readPageModel } from '../browser/view/read-page.ts';
@@ -39,8 +41,8 @@ export interface HeldRequest {
   body?: string;
 }
 
-export type CapturedPage = PageModel & { links: Link[] };
+export type CapturedPage = PageModel & { links: Link[]; content: Content };
 
 export function capturePage(tab: Tab): Promise<CapturedPage> {
-  return readPageModel(tab, { links: readAllLinks });
+  return readPageModel(tab, { links: readAllLinks, content: readContent });
 }

@@ -93,12 +93,7 @@ export function findVisibleText(dom: Dom): VisibleText {
 }
 
 export function readLines(dom: Dom, regionsOf: (element: Element) => Region[]): Line[] {
-  const ERROR_CLASS = /(^|[\s_-])(error|errornote|danger|negative|critical|fatal)|[a-z]Error/;
   const { allLines, piecesIn } = dom.text();
-  const isStyledAsError = (holder: Element): boolean =>
-    [holder, holder.parentElement, holder.parentElement?.parentElement].some(
-      (box) => box && box !== document.body && ERROR_CLASS.test(box.getAttribute('class') ?? ''),
-    );
   const labelOf = (holder: Element): number | undefined => {
     const cell = holder.closest('td');
     const ofColumn = cell?.closest('table')?.rows[0]?.cells[cell.cellIndex];
@@ -124,4 +119,12 @@ export function readLines(dom: Dom, regionsOf: (element: Element) => Region[]): 
     if (isStyledAsError(holder)) line.isStyledAsError = true;
     return line;
   });
+}
+readLines.uses = [isStyledAsError];
+
+export function isStyledAsError(holder: Element): boolean {
+  const ERROR_CLASS = /(^|[\s_-])(error|errornote|danger|negative|critical|fatal)|[a-z]Error/;
+  return [holder, holder.parentElement, holder.parentElement?.parentElement].some(
+    (box) => box && box !== document.body && ERROR_CLASS.test(box.getAttribute('class') ?? ''),
+  );
 }

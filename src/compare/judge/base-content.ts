@@ -1,10 +1,154 @@
 import type { Capture } from '../capture.ts';
+import { canonical, patternOf } from './addresses.ts';
+import { dataListsOf, type List, listOf, piecesOf, textsOf } from './data-lists.ts';
+import { addressRemover } from './normalize.ts';
+import { type Entry, isInLayout, type View, viewOf } from './view.ts';
+import { differingParts, hasLetters, phraseOf, wordsIn } from './words.ts';
+
+/** A column with at most this share of distinct values holds labels, such as statuses, and not names. */
+const SHARE_OF_LABELS = 0.6;
 
 /** What the base has shown so far, on any page and to any role. It helps to tell data from wording. */
 export class BaseContent {
-  readonly texts = new Set<string>();
+  readonly #data = new Set<string>();
+  readonly #repeated = new Set<string>();
+  readonly #menuLinks = new Set<string>();
+  /** For each phrase, the columns, selects and labels in which it was one of the values. */
+  readonly #choices = new Map<string, Set<string>>();
+  /** For each place on a kind of page, what the first such page showed there. */
+  readonly #firstSeen = new Map<string, { path: string; words: string[] }>();
+  /** For each text, link and button, the roles that saw it: anywhere, and on each kind of page. */
+  readonly #roles = new Map<string, Set<string>>();
 
-  add({ page }: Capture): void {
-    for (const { text } of page?.lines ?? []) this.texts.add(text);
+  add(capture: Capture): void {
+    if (capture.status >= 400 || capture.asksToSignIn) return;
+    const view = viewOf(capture, addressRemover(capture.appUrl));
+    for (const entry of view.entries) this.#addEntry(entry, view);
+    const lists = dataListsOf(view, this);
+    for (const list of lists) this.#addColumns(list);
+    for (const group of view.groups) {
+      const texts = listOf(group, view).rows.map(textsOf);
+      if (texts.some(({ length }) => length > 1)) continue;
+      for (const { text } of texts.flat()) this.#addChoice(`${patternOf(view.route)} ${group.slot}`, text);
+    }
+    const inRows = new Set(lists.flatMap(({ rows }) => rows.flatMap(({ entries }) => entries)));
+    const outside = view.entries.filter((entry) => entry.kind === 'text' && !inRows.has(entry));
+    this.#compareWithSibling(outside, view);
   }
+
+  /** Whether the text varied between the rows of a list or the pages of one kind, or was the value of a field. */
+  isData(text: string): boolean {
+    return this.#data.has(phraseOf(text));
+  }
+
+  /** Whether the text is a value that many records share, such as a status. The app may give it another label. */
+  isRepeated(text: string): boolean {
+    return this.#repeated.has(phraseOf(text));
+  }
+
+  /** Whether the two were values of one column, select or label, as "Open" and "Closed" are. */
+  areAlternatives(one: string, other: string): boolean {
+    const [places, others] = [this.#choices.get(phraseOf(one)), this.#choices.get(phraseOf(other))];
+    return places !== undefined && others !== undefined && !places.isDisjointFrom(others);
+  }
+
+  isMenuLink(address: string): boolean {
+    return this.#menuLinks.has(address);
+  }
+
+  /** The other roles to which the base showed the entry on this kind of page, if it kept it from the view's role. */
+  onlyShownTo(entry: Entry, { capture, route }: View): string[] {
+    const name = nameOf(entry);
+    const here = this.#roles.get(`${patternOf(route)} ${name}`) ?? new Set();
+    const anywhere = entry.kind === 'button' ? here : this.#roles.get(name);
+    return anywhere?.has(capture.role) ? [] : [...here].filter(Boolean).sort();
+  }
+
+  #addEntry(entry: Entry, { capture, route }: View): void {
+    const { kind, text, address, label, state, type, options = [] } = entry;
+    if (/^(text|link|button|field)$/.test(kind)) {
+      for (const key of [nameOf(entry), `${patternOf(route)} ${nameOf(entry)}`]) addTo(this.#roles, key, capture.role);
+    }
+    if (kind === 'link' && address && isInLayout(entry)) this.#menuLinks.add(address);
+    if (label && entry.isLabelled && /^(text|icon|image)$/.test(kind)) this.#addChoice(label, text);
+    if (state?.value && /^(text|textarea|email|url|tel)$/.test(type ?? '')) this.#addData(phraseOf(state.value));
+    for (const option of options) {
+      if (option.value) this.#addChoice(`select ${entry.name}`, option.label);
+    }
+  }
+
+  #addColumns({ rows, place }: List): void {
+    const cells = rows.flatMap(({ entries }) =>
+      entries
+        .filter(({ kind }) => /^(text|icon|image)$/.test(kind))
+        .flatMap((entry, position) =>
+          piecesOf(entry).map((piece, index) => ({
+            // Several lines may share a slot, as a row's "Edit" and "Delete" do.
+            column: `${place} ${entry.kind} ${entry.label} ${entry.slot} ${index} ${countBefore(entries, entry, position)}`,
+            isText: entry.kind === 'text',
+            words: wordsIn(piece),
+          })),
+        ),
+    );
+    for (const [column, members] of Map.groupBy(cells, (cell) => cell.column)) {
+      const values = differingParts(members.map(({ words }) => words));
+      const phrases = members.map(({ words }) => words.join(' '));
+      const distinct = new Set(values).size;
+      const counts = Map.groupBy(phrases, (phrase) => phrase);
+      for (const [index, value] of values.entries()) {
+        const phrase = phrases[index] ?? '';
+        const isShared = distinct <= members.length * SHARE_OF_LABELS || (counts.get(phrase)?.length ?? 0) > 1;
+        if (isShared) this.#repeated.add(value).add(phrase);
+        if (distinct < 2) continue;
+        if (members[0]?.isText) this.#addData(value);
+        for (const choice of [value, phrase]) this.#addChoice(column, choice);
+      }
+    }
+  }
+
+  /** What differs in the same place of `/orders/1` and `/orders/2` is data. */
+  #compareWithSibling(texts: Entry[], { route, capture }: View): void {
+    const pattern = patternOf(route);
+    if (!pattern.includes(':id')) return;
+    const path = canonical(route);
+    for (const [slot, entries] of Map.groupBy(texts, ({ slot, label }) => `${slot} ${label}`)) {
+      const pieces = entries.flatMap(piecesOf);
+      for (const [index, piece] of pieces.entries()) {
+        const place = `${capture.role} ${pattern} ${slot} ${index} of ${pieces.length}`;
+        const words = wordsIn(piece);
+        const first = this.#firstSeen.get(place);
+        if (!first) this.#firstSeen.set(place, { path, words });
+        if (!first || first.path === path) continue;
+        for (const value of differingParts([first.words, words])) {
+          const name = value.replace(/^[\d ]+/, '');
+          this.#addData(name);
+          this.#addChoice(place, name);
+        }
+      }
+    }
+  }
+
+  #addData(phrase: string): void {
+    if (hasLetters(phrase)) this.#data.add(phrase);
+  }
+
+  #addChoice(place: string, text: string): void {
+    if (hasLetters(text)) addTo(this.#choices, phraseOf(text), place);
+  }
+}
+
+function nameOf({ kind, address, name, text }: Entry): string {
+  return `${kind} ${address ? canonical(address) : (kind === 'field' && name) || text}`;
+}
+
+/** How many of the row's earlier entries are in the same place as this one. */
+function countBefore(entries: Entry[], entry: Entry, limit: number): number {
+  if (limit === 0) return 0;
+  const earlier = entries.slice(0, entries.indexOf(entry));
+  return earlier.filter(({ kind, slot, label }) => kind === entry.kind && slot === entry.slot && label === entry.label)
+    .length;
+}
+
+function addTo(sets: Map<string, Set<string>>, key: string, member: string): void {
+  sets.set(key, (sets.get(key) ?? new Set<string>()).add(member));
 }

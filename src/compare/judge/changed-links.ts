@@ -1,5 +1,9 @@
-import type { Link } from '../../config/hazards.ts';
+import { HAZARD, hazardOf, type Link } from '../../config/hazards.ts';
 import type { Capture } from '../capture.ts';
+import { canonical } from './addresses.ts';
+import { BaseContent } from './base-content.ts';
+import { matchViews } from './match.ts';
+import { type Entry, type View, viewsOf } from './view.ts';
 
 /** A link of the app that is new on the head, or that has another address there. Only opening it can judge it. */
 export interface ChangedLink {
@@ -7,8 +11,41 @@ export interface ChangedLink {
   after: Link;
 }
 
-/** The head's new and changed links that are safe to open. */
-export function changedLinks(base: Capture, head: Capture): ChangedLink[] {
-  const known = new Set(base.page?.links.map(({ href }) => href.replace(base.appUrl, head.appUrl)));
-  return (head.page?.links ?? []).filter(({ href }) => !known.has(href)).map((after) => ({ after }));
+/** The head's new and changed links that are safe to open. Those of rows that only one version has are left out. */
+export function changedLinks(base: Capture, head: Capture, known = new BaseContent()): ChangedLink[] {
+  if (!base.page || !head.page) return [];
+  const views = viewsOf(base, head);
+  const { lists, rest } = matchViews(views, known);
+  const alignments = [rest, ...lists.flatMap(({ rows }) => rows.map(({ alignment }) => alignment))];
+  const pageOf = ({ address = '' }: Entry): string => canonical(address).replace(/#(?![!/]).*/, '');
+  const onBase = new Set(views.base.entries.filter(({ kind }) => kind === 'link').map(pageOf));
+  const candidates = alignments.flatMap(({ pairs, added }): [Entry | undefined, Entry][] => [
+    ...pairs.filter(([before, after]) => pageOf(before) !== pageOf(after)),
+    ...added.filter((entry) => !onBase.has(pageOf(entry))).map((entry): [undefined, Entry] => [undefined, entry]),
+  ]);
+
+  const found = new Map<string, ChangedLink>();
+  for (const [former, entry] of candidates) {
+    const [before, after] = [former && safeLinkOf(former, views.base), safeLinkOf(entry, views.head)];
+    if (after) found.set(`${before?.href} ${after.href}`, { before, after });
+  }
+  return [...found.values()];
+}
+
+/** Whether the entry is a link of the app that is safe to open. */
+export function canBeOpened(entry: Entry, view: View): boolean {
+  return safeLinkOf(entry, view) !== undefined;
+}
+
+const linksByAddress = new WeakMap<View, Map<string, Link[]>>();
+
+function safeLinkOf({ kind, address, raw }: Entry, view: View): Link | undefined {
+  if (kind !== 'link' || !address?.startsWith('/') || !raw.address?.startsWith(new URL(view.capture.appUrl).origin))
+    return undefined;
+  const byAddress = linksByAddress.get(view) ?? Map.groupBy(view.capture.page?.links ?? [], ({ href }) => href);
+  linksByAddress.set(view, byAddress);
+  const links = byAddress.get(raw.address) ?? [];
+  const { pathname, search, hash } = new URL(raw.address);
+  const isSafe = (link: Link): boolean => (hazardOf(pathname + search + hash, link) ?? HAZARD.file) === HAZARD.file;
+  return links.every(isSafe) ? links[0] : undefined;
 }

@@ -1,0 +1,82 @@
+// Words a cause as a `Difference`.
+
+import { plural } from '../../system/text.ts';
+import type { Difference } from '../difference.ts';
+import { type Cause, isChangeInLayout, spotOf } from './causes.ts';
+import { type Change, quote, TOPICS } from './change.ts';
+import { type Entry, TITLE_SLOT } from './view.ts';
+
+const MAX_CHANGES = 8;
+const MAX_MARKS = 40;
+
+export function describe({ changes, effects }: Cause): Difference {
+  const [first] = changes;
+  const all = [...changes, ...effects];
+  const isInLayout = isChangeInLayout(first);
+  // A place such as `text div p` could be on any page.
+  const isVague =
+    !isInLayout && (first.before ?? first.after) !== undefined && /^(text|tooltip|list)( [a-z\d]+)*$/.test(first.place);
+  const shown = [...changes.slice(0, effects.length > 0 ? MAX_CHANGES / 2 : MAX_CHANGES), ...effects];
+  return {
+    severity: first.severity,
+    topic: TOPICS[first.kind],
+    message:
+      first.list && first.kind !== 'rows' && first.kind !== 'order'
+        ? columnMessage(changes)
+        : withCount(first.message, all, first),
+    key: `${first.kind}: ${first.place}`,
+    isGeneric: first.isGeneric || isVague || undefined,
+    spot: spotOf(first),
+    isInLayout: isInLayout || undefined,
+    changes: shown.flatMap(({ shown }) => (shown?.before || shown?.after ? shown : [])).slice(0, MAX_CHANGES),
+    marks: {
+      base: linesOf(all.flatMap(({ before = [] }) => before)),
+      head: linesOf(all.flatMap(({ after = [] }) => after)),
+    },
+    evidence: first.evidence,
+  };
+}
+
+function withCount(message: string, all: Change[], first: Change): string {
+  const others = all.filter(({ kind, severity }) => kind === first.kind && severity === first.severity).length - 1;
+  return others > 0 && first.kind !== 'rows' ? `${message}, with ${plural(others, 'similar change')}` : message;
+}
+
+/** Such as `every total is lower (March: 120.00 → 100.00)`. */
+function columnMessage(changes: Cause['changes']): string {
+  const [{ kind, list, before, after, shown, trend, message }] = changes;
+  const entry = before?.[0] ?? after?.[0];
+  const [count, total] = [new Set(changes.map((change) => change.shown?.label)).size, list?.rows.length ?? 0];
+  const isEvery = total > 1 && changes.length >= total;
+  const rows = isEvery
+    ? 'every row'
+    : count === 1
+      ? `the row ${quote(shown?.label ?? '')}`
+      : `${count} of ${total} rows`;
+  const label = entry?.isLabelled ? entry.label : undefined;
+  if (kind === 'lost' && label && entry?.kind === 'text' && isEvery)
+    return `the column ${quote(label)} is ${list?.head.group.columns?.includes(label) ? 'empty' : 'gone'}`;
+  if (kind === 'added' && label && !list?.base.group.columns?.includes(label))
+    return `the column ${quote(label)} is new`;
+  if (!shown?.label) return message;
+  if (!/^(number|time|value)$/.test(kind) || shown.before === undefined) return `${message}, in ${rows}`;
+
+  const how = trend && changes.every((change) => change.trend === trend) ? trend : 'different';
+  const noun = label && !(kind === 'time' && isEvery) ? nounOf(label) : kind;
+  const row = shown.label === shown.before ? '' : `${shown.label}: `;
+  const example = `(${row}${shown.before} → ${shown.after})`;
+  if (isEvery) return `every ${noun}${label && kind === 'time' ? ` under ${quote(label)}` : ''} is ${how} ${example}`;
+  return `${noun.startsWith('"') ? '' : 'the '}${noun} is ${how} in ${count === 1 ? 'one row' : `${count} of ${total} rows`} ${example}`;
+}
+
+/** A header of one plain word reads as a noun: `Total` gives `total`. */
+function nounOf(label: string): string {
+  return /^\p{Lu}?\p{Ll}+(?<!ed|[^u]s)$/u.test(label) ? label.toLowerCase() : quote(label);
+}
+
+function linesOf(entries: Entry[]): string[] {
+  const lines = entries.flatMap(({ kind, raw, slot }) =>
+    slot === TITLE_SLOT ? [] : ((kind === 'text' ? raw.text : raw.line) ?? []),
+  );
+  return [...new Set(lines)].slice(0, MAX_MARKS);
+}

@@ -1,0 +1,51 @@
+// What the rules look up about a whole view or list. Each is computed once.
+
+import { canonical } from './addresses.ts';
+import type { List } from './data-lists.ts';
+import type { Entry, View, Views } from './view.ts';
+import { phraseOf } from './words.ts';
+
+/** Whether the head has moved the text into a closed `<details>` or another tab. */
+export function isFoldedAway({ text }: Entry, { base, head }: Views): boolean {
+  const phrase = phraseOf(text);
+  return summaryOf(head).folded.includes(phrase) && !summaryOf(base).folded.includes(phrase);
+}
+
+export function isInEveryRow(entry: Entry, list: List): boolean {
+  return (columnsOf(list).get(columnOf(entry))?.texts.get(entry.text) ?? 0) >= list.rows.length;
+}
+
+export function columnOf({ kind, label, isLabelled, slot }: Entry): string {
+  return `${kind} ${isLabelled ? label : ''} ${slot.split(' ').at(-1)}`;
+}
+
+/** For each column of a list, how often each text occurs in it. */
+export const columnsOf = remembered((list: List) => {
+  const columns = new Map<string, { texts: Map<string, number> }>();
+  for (const entry of list.rows.flatMap(({ entries }) => entries)) {
+    const column = columns.get(columnOf(entry)) ?? { texts: new Map<string, number>() };
+    column.texts.set(entry.text, (column.texts.get(entry.text) ?? 0) + 1);
+    columns.set(columnOf(entry), column);
+  }
+  return columns;
+});
+
+export const summaryOf = remembered(({ entries, foldedText }: View) => {
+  const text = entries.flatMap(({ kind, text }) => (kind === 'text' || kind === 'tooltip' ? text : [])).join(' \n');
+  return {
+    text,
+    phrase: phraseOf(text),
+    folded: phraseOf(foldedText),
+    addresses: new Set(entries.flatMap(({ address }) => (address ? canonical(address) : []))),
+    buttons: new Set(entries.flatMap(({ kind, text }) => (kind === 'button' && text ? text : []))),
+  };
+});
+
+export function remembered<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const values = new WeakMap<Key, Value>();
+  return (key) => {
+    const value = values.get(key) ?? compute(key);
+    values.set(key, value);
+    return value;
+  };
+}

@@ -1,0 +1,53 @@
+// Compares the named values of two addresses or requests.
+
+import { decoded, parametersOf } from '../../config/address-parts.ts';
+import { TOKEN, TOKEN_NAME, withoutTimestamps } from './normalize.ts';
+import { isSameText } from './values.ts';
+
+export type Parameters = [name: string, value: string][];
+
+export interface ParameterChange {
+  name: string;
+  before?: string;
+  after?: string;
+}
+
+export function parameterChanges(base: Parameters, head: Parameters): ParameterChange[] {
+  const [befores, afters] = [valuesByName(base), valuesByName(head)];
+  return [...new Set([...befores.keys(), ...afters.keys()])].flatMap((name) => {
+    const [before, after] = [befores.get(name), afters.get(name)];
+    if (before === undefined || after === undefined) return { name, before, after };
+    const areTokens = TOKEN_NAME.test(name)
+      ? before !== '' && after !== ''
+      : before.includes(TOKEN) && after.includes(TOKEN);
+    return areTokens || isSameText(before, after) ? [] : { name, before, after };
+  });
+}
+
+/**
+ * How an address changed: in a `value` of the same shape, to a `path` of another shape, or only by an `addition` to its
+ * query or another fragment.
+ */
+export function addressChange(before: string, after: string): 'value' | 'path' | 'addition' | undefined {
+  const [path = [], newPath = []] = [before, after].map((address) =>
+    decoded(address.replace(/\?[^#]*/, '').replace(/#(?![!/]).*/, ''))
+      .replace(/^https?:/, '')
+      .split('/')
+      .filter(Boolean),
+  );
+  const differing = path.filter((segment, index) => segment !== newPath[index]);
+  if (path.length !== newPath.length) return 'path';
+  if (differing.length > 0)
+    return /^(mailto|tel):/.test(before) || differing.every((part) => /\d/.test(part)) ? 'value' : 'path';
+  // An address to return to follows the page's own.
+  const changes = parameterChanges(parametersOf(before), parametersOf(after)).filter(
+    (change) => !(change.before?.startsWith('/') && change.after?.startsWith('/')),
+  );
+  if (changes.some((change) => change.before !== undefined)) return 'value';
+  return changes.length > 0 || before.split('#')[1] !== after.split('#')[1] ? 'addition' : undefined;
+}
+
+function valuesByName(parameters: Parameters): Map<string, string> {
+  const groups = Map.groupBy(parameters, ([name]) => name);
+  return new Map([...groups].map(([name, all]) => [name, all.map(([, value]) => withoutTimestamps(value)).join(', ')]));
+}

@@ -1,0 +1,152 @@
+// Judges an entry that only one version has.
+
+import { isIn } from '../../browser/view/page-model.ts';
+import { canonical } from './addresses.ts';
+import { type Change, type Context, nameOf, placeOf, quote } from './change.ts';
+import { controlPlaceOf } from './control-rules.ts';
+import { piecesOf, textsOf } from './data-lists.ts';
+import { columnOf, columnsOf, isFoldedAway, isInEveryRow, summaryOf } from './lookups.ts';
+import { badValueIn, hasMarkup, isAboutBuild, labelledValueOf, MAX_WORDS_AROUND_NUMBER } from './text-rules.ts';
+import { changedValue, readValues } from './values.ts';
+import { type Entry, isInLayout } from './view.ts';
+import { hasLetters, hasPhrase, phraseOf, wordsIn } from './words.ts';
+
+export function lostChange(entry: Entry, context: Context): Change | undefined {
+  const severity = severityOfLoss(entry, context);
+  if (!severity) return undefined;
+  const isValue = entry.kind === 'text' && entry.isLabelled && entry.label;
+  const message = isValue ? `${quote(isValue)} no longer shows ${quote(entry.raw.text)}` : `${nameOf(entry)} is gone`;
+  const shown = { label: entry.label, before: entry.raw.text || entry.name || entry.address };
+  return { kind: 'lost', severity, message, shown, place: anyPlaceOf(entry, context), before: [entry] };
+}
+
+export function addedChange(entry: Entry, context: Context): Change | undefined {
+  const { kind, text, state, type } = entry;
+  const shown = { label: entry.label, after: entry.raw.text || entry.name || entry.address };
+  const common = { shown, place: anyPlaceOf(entry, context), after: [entry] };
+  const error = (kind: Change['kind'], message: string): Change => ({ kind, severity: 'error', message, ...common });
+  if (type === 'hidden' || (kind === 'text' && wordsIn(text).length === 0)) return undefined;
+
+  const roles = context.known.onlyShownTo(entry, context.views.base);
+  if (roles.length > 0 && (kind !== 'text' || hasLetters(text)))
+    return error('exposed', `${nameOf(entry)} is shown, which only ${roles.join(' and ')} saw before`);
+  if (entry.isBroken) return error('fault', `${nameOf(entry)} does not load`);
+  const badValue = kind === 'text' && !isIn(entry, 'code') && badValueIn(text);
+  if (badValue && !summaryOf(context.views.base).text.includes(badValue))
+    return error('bad value', `the page shows ${quote(entry.raw.text)}`);
+  if (
+    kind === 'text' &&
+    entry.isStyledAsError &&
+    !isIn(entry, 'link', 'button') &&
+    !context.row &&
+    wordsIn(text).length > 1
+  )
+    return error('fault', `the page shows the error ${quote(entry.raw.text)}`);
+  if (kind === 'field' && state?.required && !entry.isHidden)
+    return error('added', `${nameOf(entry)} is new, and required`);
+  if (isOneMoreInRow(entry, context))
+    return error(
+      'added',
+      entry.label && kind === 'text'
+        ? `${quote(entry.label)} also shows ${quote(entry.raw.text)}`
+        : `${nameOf(entry)} is new`,
+    );
+  const isWorthNaming = kind !== 'icon' && kind !== 'tooltip' && !entry.isHidden;
+  return isWorthNaming
+    ? { kind: 'added', severity: 'warning', message: `${nameOf(entry)} is new`, ...common }
+    : undefined;
+}
+
+function anyPlaceOf(entry: Entry, context: Context): string {
+  return /^(text|tooltip|gauge)$/.test(entry.kind) ? placeOf(entry, context) : controlPlaceOf(entry, context);
+}
+
+function severityOfLoss(entry: Entry, context: Context): Change['severity'] | undefined {
+  const { views, row, added } = context;
+  const { kind, text, address = '' } = entry;
+  const head = summaryOf(views.head);
+  // A link may become a button, and a button a link.
+  const isReplaced = (): boolean =>
+    added.some(
+      (other) =>
+        other.kind !== kind && /^(link|button|field)$/.test(other.kind) && phraseOf(other.text) === phraseOf(text),
+    );
+  switch (kind) {
+    case 'text':
+      return severityOfLostText(entry, context);
+    case 'link':
+      if (head.addresses.has(canonical(address)) && !row) return undefined;
+      if (head.addresses.has(canonical(address)) && row?.after.entries.some((other) => other.address === address))
+        return undefined;
+      return isReplaced() || address.startsWith(`${views.base.route}#`) ? 'warning' : 'error';
+    case 'button':
+      return isReplaced() || (!row && head.buttons.has(text)) || (entry.isHidden && !text) ? 'warning' : 'error';
+    case 'field':
+      return entry.type === 'hidden' || isReplaced() ? 'warning' : 'error';
+    case 'form':
+      return head.addresses.has(canonical(address)) || isReplaced() ? undefined : 'error';
+    case 'tooltip':
+      return holdsData(entry, context) && changedValue(text, '', head.text) ? 'error' : undefined;
+    case 'gauge':
+      return row && changedValue(text, '', context.addedText) ? 'error' : 'warning';
+    default:
+      return severityOfLostPicture(entry, context);
+  }
+}
+
+function severityOfLostPicture(entry: Entry, { row, added }: Context): Change['severity'] | undefined {
+  const isReplaced = added.some(({ kind }) => row !== undefined || kind === 'image' || kind === 'icon');
+  if (entry.kind === 'image' && !entry.isSmall) return isReplaced || entry.isBroken ? 'warning' : 'error';
+  if (!row || isReplaced) return undefined;
+  // An icon is a value if it is all that its cell shows, or if only some rows have it.
+  const isAlone = entry.isLabelled && !row.after.entries.some(({ label }) => label === entry.label);
+  return isAlone || !isInEveryRow(entry, row.list.base) ? 'error' : undefined;
+}
+
+function severityOfLostText(entry: Entry, context: Context): Change['severity'] | undefined {
+  const { views, row } = context;
+  const phrase = phraseOf(entry.text);
+  const head = summaryOf(views.head);
+  if (phrase === '')
+    return row && !isInEveryRow(entry, row.list.base) && /\p{So}/u.test(entry.text) && context.added.length === 0
+      ? 'error'
+      : undefined;
+  if (isFoldedAway(entry, views) || hasPhrase(phraseOf(context.addedText), phrase) || isAboutBuild(entry, context))
+    return 'warning';
+  if (row) {
+    const isStillInRow = !entry.isLabelled && textsOf(row.after).some(({ text }) => hasPhrase(phraseOf(text), phrase));
+    const isStatic = isInEveryRow(entry, row.list.base) && !holdsData(entry, context);
+    return isStillInRow || (isStatic && (!entry.isLabelled || isIn(entry, 'link', 'button'))) ? 'warning' : 'error';
+  }
+  if (entry.isStyledAsError && !isIn(entry, 'link', 'button') && wordsIn(entry.text).length > 1) return 'error';
+  if (hasMarkup(entry.text) || (isIn(entry, 'writing') && !isInLayout(entry))) return 'error';
+  if (
+    labelledValueOf(entry) !== undefined &&
+    !isIn(entry, 'link', 'button') &&
+    (entry.isLabelled || !isIn(entry, 'form'))
+  )
+    return 'error';
+  const isStillShown = hasLetters(phrase) && hasPhrase(head.phrase, phrase);
+  return !isStillShown && holdsData(entry, context) ? 'error' : 'warning';
+}
+
+function holdsData(entry: Entry, { known, addedText }: Context): boolean {
+  const isShort = wordsIn(entry.text).length <= MAX_WORDS_AROUND_NUMBER;
+  if (isShort && changedValue(entry.text, '', addedText)) return true;
+  const added = phraseOf(addedText);
+  return [entry.text, ...piecesOf(entry)].some((text) => known.isData(text) && !hasPhrase(added, phraseOf(text)));
+}
+
+/** Whether a row gained something that the base's list has in other rows, such as a tag, a badge or a button. */
+function isOneMoreInRow(entry: Entry, { row, known }: Context): boolean {
+  if (!row || entry.kind === 'tooltip') return false;
+  const { texts } = columnsOf(row.list.base).get(columnOf(entry)) ?? {};
+  if (!texts) return false;
+  if (texts.has(entry.text)) return true;
+  const wasEmpty = !row.before.entries.some((other) => columnOf(other) === columnOf(entry));
+  const hasNumber = readValues(entry.text).values.some(({ text }) => /[1-9]/.test(text));
+  return (
+    entry.kind === 'text' &&
+    ((wasEmpty && hasNumber) || [...texts.keys()].some((text) => known.areAlternatives(text, entry.text)))
+  );
+}

@@ -1,0 +1,148 @@
+// Judges a list as a whole: which rows it has, their order, and what changed throughout a column.
+
+import { cut, plural, shortList } from '../../system/text.ts';
+import type { BaseContent } from './base-content.ts';
+import { type Change, quote } from './change.ts';
+import { type List, type Row, textsOf } from './data-lists.ts';
+import type { ListMatch, Match } from './match.ts';
+import { readValues } from './values.ts';
+import type { Entry } from './view.ts';
+import { hasLetters, hasPhrase, phraseOf } from './words.ts';
+
+const MAX_NAME = 40;
+
+/** What to call a row: its first text with words in it. */
+export function rowNameOf(row: Row): string {
+  const texts = textsOf(row).map(({ raw }) => raw.text);
+  return cut(
+    texts.find((text) => hasLetters(readValues(text).rest)) ?? texts[0] ?? row.entries[0]?.text ?? '',
+    MAX_NAME,
+  );
+}
+
+export function listChanges(list: ListMatch): Change[] {
+  const { base, head, rows, gone, added } = list;
+  if (gone.length + added.length > 0) return [{ ...membershipChange(base, head.rows.length, gone, added), list }];
+  const positions = new Map(head.rows.map((row, index) => [row, index]));
+  const first = rows.find(({ after }, index) => positions.get(after) !== index);
+  if (!first) return markChanges(list);
+
+  const isReversed = rows.every(({ after }, index) => positions.get(after) === rows.length - 1 - index);
+  const position = rows.indexOf(first);
+  const [before = '', after = ''] = [base, head].map((side) => shortList(side.rows.slice(position).map(rowNameOf)));
+  const now = head.rows[position] ?? first.after;
+  const example = `row ${position + 1} is ${quote(rowNameOf(now))}, and was ${quote(rowNameOf(first.before))}`;
+  const message = `the rows are in ${isReversed ? 'reverse' : 'another'} order (${example})`;
+  const marks = { before: textsOf(first.before), after: textsOf(now) };
+  return [{ kind: 'order', severity: 'error', message, place: base.place, shown: { before, after }, list, ...marks }];
+}
+
+/** Judges the lists that only one version has. Their rows may still be on the other version's page, in other markup. */
+export function loneListChanges({ lostLists, newLists, rest }: Match): Change[] {
+  const [lost, added] = [new Set(rest.lost), new Set(rest.added)];
+  const changed = new Set(rest.pairs.filter(([one, other]) => !isKept(one, other)).flat());
+  const isMissing = (row: Row, missing: Set<Entry>): boolean =>
+    textsOf(row).filter((entry) => missing.has(entry) || changed.has(entry)).length > textsOf(row).length / 2;
+  // What the base showed in the list's place, such as "No results".
+  const textOfBase = [...lost, ...rest.pairs.flatMap(([one]) => (changed.has(one) ? one : []))].filter(
+    ({ kind }) => kind === 'text',
+  );
+  const gapsOfBase = new Set(textOfBase.map((entry) => rest.gaps.get(entry)));
+
+  const losses = lostLists.flatMap((list) => {
+    const gone = list.rows.filter((row) => isMissing(row, lost));
+    return gone.length > 0 ? membershipChange(list, list.rows.length - gone.length, gone, []) : [];
+  });
+  const gains = newLists.flatMap((list): Change | [] => {
+    const rows = list.rows.filter((row) => isMissing(row, added));
+    if (rows.length === 0) return [];
+    const change = membershipChange(
+      { ...list, rows: list.rows.filter((row) => !rows.includes(row)) },
+      list.rows.length,
+      [],
+      rows,
+    );
+    const replacesText = rows.flatMap(textsOf).some((entry) => gapsOfBase.has(rest.gaps.get(entry)));
+    if (replacesText || rows.length < list.rows.length) return change;
+    return { ...change, kind: 'added', severity: 'warning', message: `a list of ${plural(rows.length, 'row')} is new` };
+  });
+  return [...losses, ...gains];
+}
+
+/**
+ * Whether the other words in one column are only new labels. That is so if each old word has one replacement
+ * throughout, and the words are ones that many rows share.
+ */
+export function isRelabelling(changes: Change[], known: BaseContent): boolean {
+  const replacements = changes.flatMap(({ replaced }) => (replaced ? [replaced] : []));
+  const [sample] = changes[0]?.before ?? [];
+  const list = changes[0]?.list;
+  if (!list || !sample || replacements.length < changes.length) return false;
+  const mapping = new Map(replacements);
+  const isOneToOne =
+    replacements.every(([from, to]) => mapping.get(from) === to) && new Set(mapping.values()).size === mapping.size;
+  const changed = new Set(changes.flatMap(({ before = [] }) => before));
+  const column = list.rows.flatMap(({ before }) =>
+    before.entries.filter(
+      ({ kind, label, slot }) => kind === sample.kind && label === sample.label && slot === sample.slot,
+    ),
+  );
+  const unchanged = new Set(column.filter((entry) => !changed.has(entry)).map(({ text }) => text));
+  if (!isOneToOne || [...changed].some(({ text }) => unchanged.has(text))) return false;
+
+  const isLabel = (words: string): boolean => known.isRepeated(words) || !known.isData(words);
+  const isWholeName = ({ text }: Entry): boolean => known.isData(text) && !known.isRepeated(text);
+  if (mapping.size === 1) return changes.length > 1 || (isLabel(replacements[0]?.[0] ?? '') && !isWholeName(sample));
+  const isEachChanged = unchanged.size === 0 && (mapping.size > 2 || replacements.some(([from]) => from.includes(' ')));
+  return !isEachChanged && [...mapping.keys()].every(isLabel) && ![...changed].some(isWholeName);
+}
+
+function isKept(before: Entry, after: Entry): boolean {
+  const [one, other] = [phraseOf(before.text), phraseOf(after.text)];
+  return hasPhrase(one, other) || hasPhrase(other, one) || readValues(before.text).rest === readValues(after.text).rest;
+}
+
+function membershipChange({ place, rows }: List, count: number, gone: Row[], added: Row[]): Change {
+  const namesOf = (some: Row[]): string => shortList(some.map((row) => quote(rowNameOf(row))));
+  const are = (some: Row[]): string => `${plural(some.length, 'row')} ${some.length === 1 ? 'is' : 'are'}`;
+  const textOf = (row: Row): string =>
+    textsOf(row)
+      .map(({ text }) => text)
+      .join(' ');
+  const kept = new Set(rows.map(textOf));
+  const isDoubled = added.every((row) => kept.has(textOf(row)));
+  let message = `the list shows other rows (${namesOf(added)} in place of ${namesOf(gone)})`;
+  if (added.length === 0)
+    message = `${count === 0 && gone.length > 1 ? 'all ' : ''}${are(gone)} gone (${namesOf(gone)})`;
+  else if (gone.length === 0) message = `${are(added)} ${isDoubled ? 'shown twice' : 'new'} (${namesOf(added)})`;
+  const shown = { label: 'Rows', before: `${rows.length}`, after: `${count}` };
+  const marks = { before: gone.flatMap(textsOf), after: added.flatMap(textsOf) };
+  return {
+    kind: 'rows',
+    severity: 'error',
+    message,
+    place,
+    shown: rows.length === count ? undefined : shown,
+    ...marks,
+  };
+}
+
+/** A class that only some rows have shows their state, such as `overdue`. It has to stay on the same rows. */
+function markChanges(list: ListMatch): Change[] {
+  const { rows, base } = list;
+  const names = new Set(rows.flatMap(({ before }) => before.classes));
+  const newNames = new Set(rows.flatMap(({ after }) => after.classes));
+  const hasNewNames = !newNames.isSubsetOf(names);
+  for (const name of names) {
+    if (/\d|^(odd|even|first|last|alt)$|hover|focus|load/.test(name)) continue;
+    const marked = rows.filter(({ before }) => before.classes.includes(name));
+    const differing = rows.find(({ before, after }) => before.classes.includes(name) !== after.classes.includes(name));
+    // A class that is gone from all rows may have been renamed or cleaned up.
+    if (!differing || marked.length === rows.length || !newNames.has(name) || hasNewNames) continue;
+    const verb = marked.includes(differing) ? 'is no longer' : 'is now';
+    const message = `the row ${quote(rowNameOf(differing.before))} ${verb} styled as ${quote(name)}`;
+    const marks = { before: textsOf(differing.before), after: textsOf(differing.after) };
+    return [{ kind: 'state', severity: 'error', message, place: `${base.place}: style`, list, ...marks }];
+  }
+  return [];
+}

@@ -1,0 +1,150 @@
+// Finds the dates, clock times and ages ("3 minutes ago") in a text, and measures how far two of them are apart.
+
+/** Two copies of an app are seeded a few minutes apart, so times that are closer than this are the same. */
+export const TOLERANCE_MINUTES = 15;
+
+const DAY = 24 * 60;
+const UNITS = { second: 1 / 60, minute: 1, hour: 60, day: DAY, week: 7 * DAY, month: 30 * DAY, year: 365 * DAY };
+const LANGUAGES = ['en', 'de', 'fr', 'es', 'it', 'pt', 'nl', 'sv', 'pl', 'ru'];
+
+type CalendarDay = [year: number | undefined, month: number, day: number | undefined];
+
+export interface Moment {
+  kind: 'moment';
+  text: string;
+  /** The ways to read the date: `01/02/2027` has two. Empty for a clock time alone. */
+  days: CalendarDay[];
+  /** The minutes since midnight. */
+  clock?: number;
+}
+
+export interface Age {
+  kind: 'age';
+  text: string;
+  /** Negative for the future. */
+  minutes: number;
+  /** The smallest unit in the text, in minutes. */
+  precision: number;
+  /** False for a bare "3 minutes", which may be a duration. */
+  isRelative: boolean;
+}
+
+export type Time = Moment | Age;
+
+const monthNumbers = new Map<string, number>([['sept', 9]]);
+const unitMinutes = new Map<string, number>(Object.entries({ sec: 1 / 60, secs: 1 / 60, mins: 1, hrs: 60 }));
+const shortUnits = new Map(Object.entries({ s: 1 / 60, m: 1, h: 60, d: DAY }));
+for (const language of LANGUAGES) {
+  for (const month of ['long', 'short'] as const) {
+    const format = new Intl.DateTimeFormat(language, { month, day: 'numeric', timeZone: 'UTC' });
+    for (let number = 1; number <= 12; number++) {
+      const name = format.formatToParts(Date.UTC(2000, number - 1)).find(({ type }) => type === 'month')?.value ?? '';
+      if (/^\p{L}{3}/u.test(name)) monthNumbers.set(name.toLowerCase().replace('.', ''), number);
+    }
+  }
+  const relative = new Intl.RelativeTimeFormat(language);
+  for (const [unit, minutes] of Object.entries(UNITS)) {
+    for (const count of [-1, -2, -5]) {
+      const name = /\d (\p{L}+)/u.exec(relative.format(count, unit as Intl.RelativeTimeFormatUnit))?.[1];
+      if (name) unitMinutes.set(name.toLowerCase(), minutes);
+    }
+  }
+}
+unitMinutes.set('min', 1).set('hr', 60);
+
+const anyOf = (words: Iterable<string>): string => [...words].sort((a, b) => b.length - a.length).join('|');
+const MONTH = `(?:${anyOf(monthNumbers.keys())})(?!\\p{L})\\.?`;
+const YEAR = '(?:19|20)\\d\\d';
+const DAY_OF_MONTH = '\\d\\d?(?:st|nd|rd|th|\\.)?';
+const DATE = `(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?,? )?(?:${[
+  `${YEAR}[-/.]\\d\\d?[-/.]\\d\\d?`,
+  `\\d\\d?[-/.]\\d\\d?[-/.]${YEAR}|\\d\\d?/\\d\\d?/\\d\\d`,
+  `${DAY_OF_MONTH}[ -](?:of |de )?${MONTH}(?:,?[ -](?:de )?${YEAR})?`,
+  `${MONTH} (?:${YEAR}|${DAY_OF_MONTH}(?![\\d:])(?:,? ${YEAR})?)`,
+].join('|')})`;
+const HALF_OF_DAY = '\\s?[ap]\\.?m(?!\\p{L})\\.?';
+const CLOCK = `(?:[01]?\\d|2[0-3]):[0-5]\\d(?::\\d\\d(?:\\.\\d+)?)?(?:${HALF_OF_DAY})?(?:Z| ?[+-]\\d\\d:?\\d\\d(?!\\d)(?<=[03]0|45)(?<=:\\d\\d:.{8,18}))?|\\d\\d?${HALF_OF_DAY}`;
+const AMOUNT = `(?:(?:\\d+|an?|a few|half a)\\s(?:${anyOf(unitMinutes.keys())})|\\d+[smhd])(?!\\p{L})`;
+const TIME = new RegExp(
+  `(?<![\\p{L}\\d]|\\d[.,:])(?:${[
+    `(?<date>${DATE})(?:(?:T|,? (?:at |um |à |- )?)(?<dateClock>${CLOCK}|noon|midnight))?`,
+    `(?<clock>${CLOCK})`,
+    `(?<lead>(?:in|vor|il y a|hace|há) )?(?:(?:about|over|almost|less than) )?(?<amounts>${AMOUNT}(?:,? ?${AMOUNT})*)(?<tail> ago| from now| fa| geleden| sedan| temu| назад)?`,
+    '(?<now>(?:just |right )?now|(?:moments|seconds) ago)(?!\\p{L})',
+  ].join('|')})(?!\\d)`,
+  'giu',
+);
+
+/** Replaces each time in the text with what `replace` returns. */
+export function replaceTimes(text: string, replace: (time: Time) => string): string {
+  if (!/\d|now|ago|minute|second|hour/i.test(text)) return text;
+  return text.replace(TIME, (match, ...rest) => {
+    const { date, dateClock, clock = dateClock, amounts, lead, tail } = rest.at(-1) as Partial<Record<string, string>>;
+    if (date || clock)
+      return replace({ kind: 'moment', text: match, days: date ? daysOf(date) : [], clock: clockOf(clock) });
+    const parts = [...(amounts ?? '').toLowerCase().matchAll(/(\d+|a few|half a|an?(?=\s))\s?(\p{L}+)/gu)].map(
+      ([, count, name = '']) => ({ count: Number(count) || Number(count !== '0'), unit: unitOf(name) }),
+    );
+    const sign = /^in /i.test(lead ?? '') || tail === ' from now' ? -1 : 1;
+    const minutes = sign * parts.reduce((sum, { count, unit }) => sum + count * unit, 0);
+    const isRelative = !amounts || Boolean(lead || tail);
+    return replace({ kind: 'age', text: match, minutes, precision: parts.at(-1)?.unit ?? 1, isRelative });
+  });
+}
+
+/** How many minutes later `after` is. Undefined if the two cannot be compared, as a date and an age. */
+export function minutesBetween(before: Time, after: Time): number | undefined {
+  if (before.kind === 'age' && after.kind === 'age') {
+    const gap = before.minutes - after.minutes;
+    // "50 minutes" may be rounded to "about 1 hour".
+    const rounding = before.precision === after.precision ? 0 : Math.max(before.precision, after.precision) / 2;
+    return Math.abs(gap) <= rounding ? 0 : gap;
+  }
+  if (before.kind === 'age' || after.kind === 'age') return undefined;
+  const byClock = before.clock === undefined || after.clock === undefined ? undefined : after.clock - before.clock;
+  const gaps = before.days.flatMap((one) => after.days.map((other) => daysBetween(one, other) * DAY + (byClock ?? 0)));
+  if (gaps.length === 0 && byClock !== undefined) gaps.push(byClock, byClock - DAY, byClock + DAY);
+  return gaps.sort((a, b) => Math.abs(a) - Math.abs(b))[0];
+}
+
+/** A shift in words, such as `5 hours later`. It is rounded, since the copies' own times are a little apart. */
+export function describeShift(minutes: number): string {
+  const size = Math.abs(minutes);
+  const hours = Math.round(size / 30) / 2;
+  const [count, unit] = hours >= 24 ? [Math.round(size / DAY), 'day'] : [hours, 'hour'];
+  return `${count} ${unit}${count === 1 ? '' : 's'} ${minutes > 0 ? 'later' : 'earlier'}`;
+}
+
+function unitOf(name: string): number {
+  return unitMinutes.get(name) ?? shortUnits.get(name) ?? 1;
+}
+
+function daysOf(date: string): CalendarDay[] {
+  const numbers = (date.match(/\d+/g) ?? []).map(Number);
+  const names = date.toLowerCase().match(/\p{L}+/gu) ?? [];
+  const month = names.map((name) => monthNumbers.get(name)).findLast(Boolean);
+  if (month) return [[numbers.find((number) => number > 31), month, numbers.find((number) => number <= 31)]];
+  const [first = 0, second = 0, third = 0] = numbers;
+  if (first > 31) return [[first, second, third]];
+  const year = third < 100 ? 2000 + third : third;
+  const readings: CalendarDay[] = [
+    [year, first, second],
+    [year, second, first],
+  ];
+  return readings.filter(([, number]) => number <= 12);
+}
+
+function clockOf(clock: string | undefined): number | undefined {
+  if (!clock) return undefined;
+  if (!/\d/.test(clock)) return /noon/i.test(clock) ? DAY / 2 : 0;
+  const [, hour, minute = 0] = /(\d+)(?::(\d+))?/.exec(clock) ?? [];
+  const half = /([ap])\.?m/i.exec(clock)?.[1]?.toLowerCase();
+  return (half ? (Number(hour) % 12) + (half === 'p' ? 12 : 0) : Number(hour)) * 60 + Number(minute);
+}
+
+/** Compares only the parts that both dates have. */
+function daysBetween(one: CalendarDay, other: CalendarDay): number {
+  const timeOf = ([year, month, day]: CalendarDay, [otherYear, , otherDay]: CalendarDay): number =>
+    Date.UTC(year ?? otherYear ?? 2000, month - 1, day ?? otherDay ?? 1);
+  return (timeOf(other, one) - timeOf(one, other)) / (DAY * 60_000);
+}

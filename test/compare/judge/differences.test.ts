@@ -1,0 +1,208 @@
+// The rules of a comparison, on pages that real Chrome has read.
+import { afterAll, expect, test } from 'bun:test';
+import * as fc from 'fast-check';
+import { chromium } from 'playwright-core';
+import { capturePage } from '../../../src/compare/capture.ts';
+import { BaseContent } from '../../../src/compare/judge/base-content.ts';
+import { changedLinks } from '../../../src/compare/judge/changed-links.ts';
+import { differencesOf, varyingSpots } from '../../../src/compare/judge/differences.ts';
+import { findingId } from '../../../src/results/finding-id.ts';
+import { QUICKEST_CHROME } from '../../rig/browsers.ts';
+import { forAll } from '../../rig/properties.ts';
+import { FAULTS, HARMLESS, OTHER_PAGES, SAME } from './pages.ts';
+
+const [BASE, HEAD] = ['http://localhost:4100', 'http://localhost:4200'];
+const ORIGIN = 'http://shop.test';
+const browser = await chromium.launch({ executablePath: QUICKEST_CHROME });
+const tab = await browser.newPage();
+afterAll(() => browser.close());
+await tab.route('**/*', (route) => {
+  const { pathname } = new URL(route.request().url());
+  if (pathname.endsWith('.svg'))
+    return route.fulfill({
+      contentType: 'image/svg+xml',
+      body: '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>',
+    });
+  return route.fulfill({ status: pathname === '/page' ? 200 : 404, contentType: 'text/html', body: '' });
+});
+await tab.goto(`${ORIGIN}/page`);
+
+const answer = (appUrl, more = {}) => ({
+  ...{ appUrl, role: 'admin', openedUrl: `${appUrl}/page`, url: `${appUrl}/page`, status: 200, asksToSignIn: false },
+  ...{ faults: [], held: [], dialogs: [], ...more },
+});
+const pages = new Map();
+async function capture(html, appUrl, more) {
+  if (!pages.has(html)) {
+    await tab.setContent(html);
+    pages.set(html, JSON.stringify(await capturePage(tab)));
+  }
+  const json = pages.get(html).replaceAll(ORIGIN, appUrl).replaceAll('{app}', appUrl);
+  return answer(appUrl, { page: JSON.parse(json.replaceAll('{encodedApp}', encodeURIComponent(appUrl))), ...more });
+}
+const others = [];
+for (const html of OTHER_PAGES) others.push(await capture(html, BASE, { url: `${BASE}/other` }));
+function knowing(...captures) {
+  const known = new BaseContent();
+  for (const one of [...others, ...captures]) known.add(one);
+  return known;
+}
+const judge = (base, head) => differencesOf(base, head, knowing(base));
+const compare = async ([before, after]) => judge(await capture(before, BASE), await capture(after, HEAD));
+const errorsIn = (differences) =>
+  differences.filter(({ severity }) => severity === 'error').map(({ message }) => message);
+const summaryOf = (differences) => differences.map(({ severity, message }) => `${severity}: ${message}`);
+
+test.each(Object.entries(FAULTS))('one error for %s', async (_, [pair, message]) => {
+  const differences = await compare(pair);
+  expect(errorsIn(differences)).toEqual([typeof message === 'string' ? message : expect.stringMatching(message)]);
+});
+
+test.each(Object.entries(HARMLESS))('only warnings for %s', async (_, pair) => {
+  const differences = await compare(pair);
+  expect(errorsIn(differences)).toEqual([]);
+  expect(differences.length).toBeLessThanOrEqual(4);
+});
+
+test.each(Object.entries(SAME))('no difference for %s', async (_, pair) => {
+  expect(summaryOf(await compare(pair))).toEqual([]);
+});
+
+test('a page equals itself at any port', async () => {
+  const all = [...Object.values(FAULTS).flatMap(([pair]) => pair), ...Object.values({ ...HARMLESS, ...SAME }).flat()];
+  const captures = [];
+  for (const html of new Set(all)) captures.push(JSON.stringify(await capture(html, BASE)));
+  const port = fc.integer({ min: 1024, max: 65535 });
+  forAll(fc.constantFrom(...captures), port, port, (json, ...ports) => {
+    const [base, head] = ports.map((number) => JSON.parse(json.replace(/(:|%3A)4100/g, `$1${number}`)));
+    expect(judge(base, head)).toEqual([]);
+    expect(changedLinks(base, head)).toEqual([]);
+  });
+});
+
+test('a difference names its values, and the lines to mark', async () => {
+  const [difference] = await compare(FAULTS['a lost row'][0]);
+  expect(difference.changes).toContainEqual({ label: undefined, before: '5 invoices', after: '4 invoices' });
+  expect(difference.marks).toEqual({ base: expect.arrayContaining(['March', '5 invoices']), head: ['4 invoices'] });
+});
+
+test('one cause has one id whatever the rows are, and two causes have two', async () => {
+  const idOf = async (name) => findingId((await compare(FAULTS[name][0]))[0].key);
+  expect(await idOf('lower totals')).toBe(await idOf('one wrong total'));
+  expect(await idOf('a lost row')).toBe(await idOf('another page of rows'));
+  const names = [
+    'lower totals',
+    'another time zone',
+    'reversed rows',
+    'a lost row',
+    'an emptied column',
+    'a lost column',
+  ];
+  const ids = [];
+  for (const name of names) ids.push(await idOf(name));
+  expect(new Set(ids).size).toBe(names.length);
+});
+
+test('noise hides its own spot, and no other', async () => {
+  const [original, shuffled] = FAULTS['reversed rows'][0];
+  const [base, again] = [await capture(original, BASE), await capture(shuffled, BASE)];
+  const known = knowing(base);
+  const noise = new Set(varyingSpots(base, again, known));
+  const head = await capture(shuffled.replace('75.00', '76.00'), HEAD);
+  expect(errorsIn(differencesOf(base, head, known, noise))).toEqual([FAULTS['one wrong total'][1]]);
+});
+
+test('what only another role saw is an error', async () => {
+  const [full, reduced] = FAULTS['a lost menu entry'][0];
+  const [base, head] = [await capture(reduced, BASE, { role: 'guest' }), await capture(full, HEAD, { role: 'guest' })];
+  expect(errorsIn(differencesOf(base, head, knowing(base)))).toEqual([]);
+  const [message] = errorsIn(differencesOf(base, head, knowing(base, await capture(full, BASE))));
+  expect(message).toContain('"Reports" is shown, which only admin saw before');
+});
+
+test('what differs between two pages of one kind is data', async () => {
+  const html = (name) => `<!doctype html><h1>Profile of ${name}</h1><p>Welcome</p>`;
+  const at = (appUrl, id) => ({ url: `${appUrl}/people/${id}`, openedUrl: `${appUrl}/people/${id}` });
+  const base = await capture(html('Grace Hopper'), BASE, at(BASE, 1));
+  const known = knowing(base, await capture(html('Alan Kay'), BASE, at(BASE, 2)));
+  const errorsWith = async (changed) => errorsIn(differencesOf(base, await capture(changed, HEAD, at(HEAD, 1)), known));
+  expect(await errorsWith(html('User object'))).toHaveLength(1);
+  expect(await errorsWith(html('Grace Hopper').replace('Profile of', 'About'))).toEqual([]);
+});
+
+test('new and changed links are given to be opened, unless they are unsafe', async () => {
+  const [html] = FAULTS['a lost pager'][0];
+  const changed = html
+    .replace('page=2', 'page=1')
+    .replace('<h1>', '<a href="/faq">FAQ</a><a href="/logout">Bye</a><h1>');
+  const [base, head] = [await capture(html, BASE), await capture(changed.replace('2/delete', '3/delete'), HEAD)];
+  expect(changedLinks(base, head).map(({ before, after }) => [before?.href, after.href])).toEqual([
+    [`${BASE}/invoices?page=2`, `${HEAD}/invoices?page=1`],
+    [undefined, `${HEAD}/faq`],
+  ]);
+  expect(errorsIn(judge(base, await capture(changed, HEAD)))).toEqual([]);
+});
+
+const fault = (key) => ({ check: 'uncaughtErrors', kind: 'script', key, message: key });
+const post = (body, contentType = 'application/x-www-form-urlencoded', path = '/pay') => ({
+  held: [{ method: 'POST', url: `{app}${path}`, contentType, body }],
+});
+const multipart = (boundary, value) =>
+  post(
+    `--${boundary}\r\nContent-Disposition: form-data; name="sum"\r\n\r\n${value}\r\n--${boundary}--\r\n`,
+    `multipart/form-data; boundary=${boundary}`,
+  );
+const file = (contentType, text) => ({ file: { contentType, text } });
+const csv = (...lines) => file('text/csv', lines.join('\r\n'));
+const json = (value) => file('application/json', JSON.stringify(value));
+const feed = (...titles) =>
+  file(
+    'application/rss+xml',
+    `<rss><channel>${titles.map((title) => `<item><title>${title}</title></item>`).join('')}</channel></rss>`,
+  );
+
+test.each(
+  [
+    [{}, { status: 500 }, 'error: the page answers 500, and before it opened'],
+    [{ status: 500 }, {}, 'warning: the page opens, and before it answered 500'],
+    [{ status: 403 }, {}, 'error: the page opens, and before it answered 403'],
+    [{ status: 404 }, {}, 'error: the page opens, and before it answered 404'],
+    [{ asksToSignIn: true }, {}, 'error: the page opens, and before it asked for a sign-in'],
+    [{}, { asksToSignIn: true }, 'error: the page asks for a sign-in, and before it opened'],
+    [{ status: 500 }, { status: 500 }],
+    [{ url: '{app}/home' }, { url: '{app}/people' }, 'error: the page ends on /people, and ended on /home'],
+    [{ url: '{app}/home' }, { url: '{app}/home' }],
+    [{}, { faults: [fault('TypeError: x')] }, 'error: there is a new fault: TypeError: x'],
+    [{ faults: [fault('TypeError: x')] }, {}, 'warning: this fault is gone: TypeError: x'],
+    [{ faults: [fault('{app}/a.js failed')] }, { faults: [fault('{app}/a.js failed')] }],
+    [post('sum=5&csrf=a'), post('csrf=b&sum=5')],
+    [post('sum=5'), post('sum=-5'), 'error: POST /pay sends "sum" as "-5", and sent "5"'],
+    [post('sum=5'), post('sum=5&via=web'), 'warning: POST /pay also sends "via"'],
+    [post('sum=5&to=2'), post('sum=5'), 'error: POST /pay no longer sends "to"'],
+    [post('sum=5'), {}, 'error: POST /pay is no longer sent'],
+    [post('', '', '/pay/1'), post('', '', '/pay/2'), 'error: POST /pay/2 is sent in place of POST /pay/1'],
+    [
+      post('{"a":{"b":true}}', 'application/json'),
+      post('{"a":{"b":false}}', 'application/json'),
+      'error: POST /pay sends "a.b" as "false", and sent "true"',
+    ],
+    [multipart('one', 5), multipart('two', 5)],
+    [multipart('one', 5), multipart('two', 6), 'error: POST /pay sends "sum" as "6", and sent "5"'],
+    [{ dialogs: ['Sure?'] }, {}, 'error: the dialog "Sure?" no longer opens'],
+    [{ dialogs: ['Sure?'] }, { dialogs: ['Really?'] }, 'warning: a dialog says "Really?", and said "Sure?"'],
+    [
+      csv('Name,Total', '"Tea, green",5', 'Milk,2'),
+      csv('Name,Total', '"Tea, green",4', 'Milk,1'),
+      'error: every total is lower (Tea, green: 5 → 4)',
+    ],
+    [csv('Name,Total', 'Tea,5', 'Milk,2'), csv('Name,Total', 'Tea,5'), 'error: 1 row is gone ("Milk")'],
+    [csv('Name', 'Tea'), csv('Name,Total', 'Tea,5'), 'warning: the column "Total" is new'],
+    [json({ count: 2 }), json({ count: 3 }), 'error: "count" is higher (2 → 3)'],
+    [json({ a: 1, b: 'x' }), json({ b: 'x', a: 1 }), 'warning: the text "1" has moved'],
+    [feed('Tea', 'Milk'), feed('Milk', 'Tea'), 'error: the rows are in reverse order (row 1 is "Milk", and was "Tea")'],
+    [csv('Name'), json([]), 'error: the answer is application/json, and was text/csv'],
+  ].map(([before, after, ...expected]) => [before, after, expected]),
+)('answers: %j and %j', (before, after, expected) => {
+  const at = (appUrl, more) => answer(appUrl, JSON.parse(JSON.stringify(more).replaceAll('{app}', appUrl)));
+  expect(summaryOf(judge(at(BASE, before), at(HEAD, after)))).toEqual(expected);
+});
