@@ -1,7 +1,9 @@
-import { HAZARD, hazardOf, type Link } from '../../config/hazards.ts';
+import type { Link } from '../../config/hazards.ts';
 import type { Capture } from '../capture.ts';
+import { safeRouteOf } from '../choosing/links.ts';
 import { canonical } from './addresses.ts';
 import { BaseContent } from './base-content.ts';
+import { remembered } from './lookups.ts';
 import { matchViews } from './match.ts';
 import { type Entry, type View, viewsOf } from './view.ts';
 
@@ -37,15 +39,9 @@ export function canBeOpened(entry: Entry, view: View): boolean {
   return safeLinkOf(entry, view) !== undefined;
 }
 
-const linksByAddress = new WeakMap<View, Map<string, Link[]>>();
+const linksByAddressOf = remembered(({ capture }: View) => Map.groupBy(capture.page?.links ?? [], ({ href }) => href));
 
-function safeLinkOf({ kind, address, raw }: Entry, view: View): Link | undefined {
-  if (kind !== 'link' || !address?.startsWith('/') || !raw.address?.startsWith(new URL(view.capture.appUrl).origin))
-    return undefined;
-  const byAddress = linksByAddress.get(view) ?? Map.groupBy(view.capture.page?.links ?? [], ({ href }) => href);
-  linksByAddress.set(view, byAddress);
-  const links = byAddress.get(raw.address) ?? [];
-  const { pathname, search, hash } = new URL(raw.address);
-  const isSafe = (link: Link): boolean => (hazardOf(pathname + search + hash, link) ?? HAZARD.file) === HAZARD.file;
-  return links.every(isSafe) ? links[0] : undefined;
+function safeLinkOf({ kind, raw }: Entry, view: View): Link | undefined {
+  const links = (kind === 'link' && linksByAddressOf(view).get(raw.address ?? '')) || [];
+  return links.every((link) => safeRouteOf(link, view.capture.appUrl)) ? links[0] : undefined;
 }
