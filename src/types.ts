@@ -3,6 +3,7 @@ import type { Reporter } from './results/events.ts';
 export type { PanelRecord, ReadResult, ResetFunction, Route, SweepConfig } from './config/schema.ts';
 export type {
   AgentStep,
+  Base,
   Ending,
   EventOf,
   IncidentCause,
@@ -40,4 +41,12 @@ export interface SweepOptions {
   section?: string[];
   shard?: { index: number; count: number };
   baseline?: string;
+}
+
+/** The second argument of `runCompare`. The head is the checkout, or with `baseUrl` the config's `appUrl`. */
+export interface CompareOptions extends Omit<SweepOptions, 'baseline'> {
+  /** A git ref. The default is `main` or `master`. */
+  base?: string;
+  /** The address of a base that is running already. */
+  baseUrl?: string;
 }

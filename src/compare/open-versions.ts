@@ -9,6 +9,7 @@ import { type App, usersApp } from '../recovery/app.ts';
 import { createRecovery, type Recovery } from '../recovery/recovery.ts';
 import type { Run } from '../run/run.ts';
 import { ArtifactStore } from '../state/artifacts.ts';
+import { resetOf } from '../sweep/tested-app.ts';
 import { SetupError } from '../system/errors.ts';
 import type { Side, Version, Versions } from './version.ts';
 
@@ -42,18 +43,33 @@ const SIDES = ['base', 'head'] as const;
  * Makes both versions ready to be compared. Disposing of the result closes the browsers and removes the copies. Rejects
  * with a `SetupError` if a copy cannot be set up or started.
  */
-export async function openVersions(run: Run, request: VersionsRequest): Promise<Versions & AsyncDisposable> {
+export async function openVersions(
+  run: Run,
+  request: VersionsRequest,
+  { isShard = false } = {},
+): Promise<Versions & AsyncDisposable> {
   await using stack = new AsyncDisposableStack();
   const apps = 'baseUrl' in request ? runningApps(run, request, stack) : await startCopies(run, request, stack);
   const shared = { browserPools: stack.use(new BrowserPools()), artifacts: new ArtifactStore(run.state) };
+  // A saved login may come from either version, or from the user's own app.
+  const addresses = [apps.head.app.url, apps.base.app.url, run.config.appUrl, run.config.writtenUrl];
   const versionOf = (side: Side): Version => {
     const { app, recovery, copy } = apps[side];
     const config = configOfComparison(run.config, app.url);
-    const context = newDriverContext(config, run.state, run.children, run.redactor, run.config.appUrl);
+    const context = newDriverContext(config, run.state, run.children, run.redactor, addresses);
     const sandbox = { reachablePorts: app.reachablePorts };
     return { side, recovery, copy, context: { ...context, ...shared, sandbox, savesSnapshots: false } };
   };
   const versions = { base: versionOf('base'), head: versionOf('head') };
+  // A reset of one version alone would look like a difference. A running app is shared with the other shards.
+  const mayReset = SIDES.every((side) => apps[side].recovery.resetData && (apps[side].copy || !isShard));
+  if (mayReset) for (const side of SIDES) versions[side].reset = resetOf(versions[side], run.signal);
+  else if (run.config.resetData)
+    run.warn(
+      isShard
+        ? 'resetData is not run, because the other shards use the same two apps. The comparison only reads.'
+        : 'resetData is not run, because testData does not list both addresses. The comparison only reads.',
+    );
   const resources = stack.move();
   return { ...versions, [Symbol.asyncDispose]: () => resources.disposeAsync() };
 }
@@ -70,7 +86,7 @@ function runningApps(run: Run, { baseUrl }: TwoAddresses, stack: AsyncDisposable
   const { config, children, state, say } = run;
   const watched = (app: App): RunningApp => ({ app, recovery: stack.use(createRecovery(config, app, say)) });
   return {
-    base: watched({ url: baseUrl, logFile: state.baseServerLog }),
+    base: watched(usersApp({ ...config, appUrl: baseUrl, devServer: undefined }, children, state.baseServerLog)),
     head: watched(usersApp(config, children, state.devServerLog)),
   };
 }

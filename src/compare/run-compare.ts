@@ -20,15 +20,15 @@ export async function runCompare(usersConfig: Config, options: CompareRequest): 
   const config = configOfComparison(usersConfig);
   const { base, versions: wanted } = await findComparedCode(config, options);
   const request = { ...options, base, policies: { flows: teamPolicy(config, { useClaude: false }) } };
-  // The copies have no address yet, but will run on this machine, so localhost stands in for it.
-  const setup = await checkSweepSetup(base.commit ? configOfComparison(config, 'http://localhost') : config, request);
+  // Flows and controls need no `testData` here: without it, a comparison leaves them out and only opens pages.
+  const setup = await checkSweepSetup({ ...config, testData: [config.appUrl] }, request);
   await using run = await openRun(config, 'compare', options);
 
   let badSetup: SetupError | undefined;
   const runJobs = async (jobs: Job[], recorder: EventRecorder): Promise<RunEnd> => {
     if (jobs.length === 0) return { ending: 'finished' };
     try {
-      await using versions = await openVersions(run, wanted);
+      await using versions = await openVersions(run, wanted, { isShard: (options.shard?.count ?? 1) > 1 });
       return await compareJobs(run, jobs, versions, { recorder, bail: options.bail });
     } catch (error) {
       if (!(error instanceof SetupError) || run.signal.aborted) throw error;

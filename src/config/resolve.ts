@@ -27,6 +27,8 @@ interface Resolved {
   /** The folder of the config file, which also holds `runner.known.json`. */
   configDir: string;
   configFile?: string;
+  /** The config file's own `appUrl`, even if `--url` overrides it. */
+  writtenUrl: string;
   appName: string;
   projectDir: string;
   snapshotDir: string;
@@ -102,6 +104,7 @@ export function resolveConfig(
     configDir,
     configFile,
     appUrl,
+    writtenUrl,
     appName: parsed.appName ?? new URL(appUrl).host,
     projectDir,
     stateDir: ownFolder(absolute(parsed.stateDir), projectDir),

@@ -117,7 +117,7 @@ export class AppCopy implements AsyncDisposable {
     this.config = withDirectDriver(config, urlOfCopy(config.appUrl, ports.main));
     this.app = {
       url: this.config.appUrl,
-      movedFrom: config.appUrl,
+      otherUrls: [config.appUrl, config.writtenUrl],
       reachablePorts: reachablePortsOf(config, recipe, ports.all),
       logFile,
       resetShell: this.#resetShell(),

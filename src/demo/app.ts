@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { layout } from './layout.ts';
-import { NOT_FOUND, PAGES } from './pages.ts';
+import { type DemoPage, layout } from './layout.ts';
+import { CHANGED_PAGES, NOT_FOUND, PAGES } from './pages.ts';
 import { newShop, SHOP_FORMS, SHOP_PAGES, type Shop } from './shop.ts';
 
 export const DEMO_ROUTES: Record<string, string[]> = {
@@ -23,14 +23,21 @@ export const PLANTED_FLOW_BUGS: Record<string, string> = {
   'add-discount': 'The form says "Discount saved.", but loses the discount. No page check can see that.',
 };
 
-/** Serves the back office of a small shop on loopback. Port 0 takes any free one. */
-export function serveDemoApp(port = 0): { url: string; stop: () => Promise<void> } {
+/** The change that the demo's comparison looks at. No page check and no flow can see its bug. */
+export const PLANTED_CHANGE = {
+  route: '/orders',
+  bug: 'The totals leave out the shipping. Only the version before the change knows the right ones.',
+};
+
+/** Serves the back office of a small shop on loopback. Port 0 takes any free one. `isChanged` gives its next version. */
+export function serveDemoApp(port = 0, { isChanged = false } = {}): { url: string; stop: () => Promise<void> } {
   const shop = newShop();
-  const server = Bun.serve({ hostname: '127.0.0.1', port, fetch: (request) => respond(request, shop) });
+  const pages = isChanged ? { ...PAGES, ...CHANGED_PAGES } : PAGES;
+  const server = Bun.serve({ hostname: '127.0.0.1', port, fetch: (request) => respond(request, shop, pages) });
   return { url: server.url.origin, stop: () => server.stop(true) };
 }
 
-async function respond(request: Request, shop: Shop): Promise<Response> {
+async function respond(request: Request, shop: Shop, pages: Record<string, DemoPage>): Promise<Response> {
   const { pathname, searchParams } = new URL(request.url);
   const submit = request.method === 'POST' && SHOP_FORMS[pathname];
   if (submit) {
@@ -39,7 +46,7 @@ async function respond(request: Request, shop: Shop): Promise<Response> {
     return Response.redirect(next, 303);
   }
 
-  const page = SHOP_PAGES[pathname]?.(shop, searchParams) ?? PAGES[pathname] ?? NOT_FOUND;
+  const page = SHOP_PAGES[pathname]?.(shop, searchParams) ?? pages[pathname] ?? NOT_FOUND;
   return new Response(layout(page, pathname), {
     status: page.status ?? 200,
     headers: { 'content-type': 'text/html; charset=utf-8' },

@@ -1,12 +1,11 @@
 import { cards, type DemoPage, form, table } from './layout.ts';
 
-const ORDERS = table(
-  ['Order', 'Placed', 'Status', 'Total'],
-  ['<a href="/orders/1042">#1042</a>', 'Today', 'Paid', '$86.00'],
-  ['#1041', 'Today', 'Packed', '$24.00'],
-  ['#1040', 'Yesterday', 'Shipped', '$132.00'],
-  ['#1039', 'Yesterday', 'Delivered', '$48.00'],
-);
+/** Planted bug: the changed version of the shop leaves the $6.00 for shipping out of each order's total. */
+export const CHANGED_PAGES: Record<string, DemoPage> = {
+  '/orders': { title: 'All orders', body: ordersTable({ shipping: 0 }) },
+};
+
+const ORDERS = ordersTable({ shipping: 6 });
 
 export const NOT_FOUND: DemoPage = { title: 'Not found', body: '<p>There is no such page.</p>', status: 404 };
 
@@ -68,3 +67,14 @@ export const PAGES: Record<string, DemoPage> = {
     body: form({ 'Shop name': 'Fern &amp; Pot', Currency: 'USD' }, 'Save changes', 'Settings saved.'),
   },
 };
+
+function ordersTable({ shipping }: { shipping: number }): string {
+  const total = (items: number): string => `$${(items + shipping).toFixed(2)}`;
+  return table(
+    ['Order', 'Placed', 'Status', 'Total'],
+    ['<a href="/orders/1042">#1042</a>', 'Today', 'Paid', total(80)],
+    ['#1041', 'Today', 'Packed', total(18)],
+    ['#1040', 'Yesterday', 'Shipped', total(126)],
+    ['#1039', 'Yesterday', 'Delivered', total(42)],
+  );
+}

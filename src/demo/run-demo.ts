@@ -1,16 +1,19 @@
 import { cpSync, mkdtempDisposableSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { runCompare } from '../compare/run-compare.ts';
 import { flowFilesIn, flowNameOf } from '../config/flow-files.ts';
 import { CONFIG_FILE } from '../config/load.ts';
-import { resolveConfig } from '../config/resolve.ts';
+import { type Config, resolveConfig } from '../config/resolve.ts';
+import type { SweepConfig } from '../config/schema.ts';
 import { bySubject } from '../results/by-subject.ts';
+import { isError } from '../results/failure.ts';
 import type { Summary } from '../results/summary-types.ts';
 import type { Listener } from '../results/sweep.ts';
 import { clearStateFolder, type StateFolder } from '../state/folder.ts';
 import { lockHolder } from '../state/lock.ts';
 import { runSweep } from '../sweep/run-sweep.ts';
-import { DEMO_FLOWS_DIR, DEMO_ROUTES, PLANTED_BUGS, PLANTED_FLOW_BUGS, serveDemoApp } from './app.ts';
+import { DEMO_FLOWS_DIR, DEMO_ROUTES, PLANTED_BUGS, PLANTED_CHANGE, PLANTED_FLOW_BUGS, serveDemoApp } from './app.ts';
 
 interface DemoOptions {
   headed?: boolean;
@@ -20,34 +23,62 @@ interface DemoOptions {
 }
 
 /** Sweeps the bundled demo app with the direct driver, and replays its flows. Only the results are left afterwards. */
-export async function runDemo(
-  state: StateFolder,
-  { headed, browsers = [], signal, listeners }: DemoOptions,
-): Promise<Summary> {
+export async function runDemo(state: StateFolder, options: DemoOptions): Promise<Summary> {
   using extension = mkdtempDisposableSync(join(tmpdir(), 'claude-runner-demo-'));
   cpSync(join(import.meta.dir, '../../extension-scaffold'), extension.path, { recursive: true });
   cpSync(join(import.meta.dir, 'tests.js'), join(extension.path, 'tests.js'));
   await using stack = new AsyncDisposableStack();
   const app = stack.adopt(serveDemoApp(), ({ stop }) => stop());
 
-  const settings = {
+  const config = configOfDemo(state, extension.path, options, {
     appUrl: app.url,
-    appName: 'Fern & Pot',
     routes: DEMO_ROUTES,
     flows: { dir: DEMO_FLOWS_DIR, useClaude: false },
+    extensionDir: extension.path,
+  });
+  if (!lockHolder(state.dir)) clearStateFolder(state);
+  const { signal, listeners } = options;
+  return (await runSweep(config, { signal, listeners })).summary;
+}
+
+/** Compares the demo app with its next version, on the route that has changed. */
+export async function compareInDemo(state: StateFolder, options: DemoOptions): Promise<Summary> {
+  using project = mkdtempDisposableSync(join(tmpdir(), 'claude-runner-demo-'));
+  await using stack = new AsyncDisposableStack();
+  const base = stack.adopt(serveDemoApp(), ({ stop }) => stop());
+  const head = stack.adopt(serveDemoApp(0, { isChanged: true }), ({ stop }) => stop());
+
+  const routes = { sales: [PLANTED_CHANGE.route] };
+  const config = configOfDemo(state, project.path, options, { appUrl: head.url, routes });
+  const { signal, listeners } = options;
+  return (await runCompare(config, { baseUrl: base.url, fresh: true, signal, listeners })).summary;
+}
+
+function configOfDemo(
+  state: StateFolder,
+  projectDir: string,
+  { headed, browsers = [] }: DemoOptions,
+  own: SweepConfig,
+): Config {
+  const settings = {
+    appName: 'Fern & Pot',
     driver: 'direct',
     browsers: browsers.map((name) =>
       name.includes('://') ? { endpoint: name } : /[/\\]/.test(name) ? resolve(name) : name,
     ),
-    projectDir: extension.path,
-    extensionDir: extension.path,
+    projectDir,
     stateDir: state.dir,
     // Someone is watching the window, so go slowly enough for them to follow.
     ...(headed && { chrome: { headless: false }, workers: 1, delayBetweenRoutes: 700 }),
+    ...own,
   };
-  const config = resolveConfig(settings, { configFile: join(extension.path, CONFIG_FILE) });
-  if (!lockHolder(state.dir)) clearStateFolder(state);
-  return (await runSweep(config, { signal, listeners })).summary;
+  return resolveConfig(settings, { configFile: join(projectDir, CONFIG_FILE) });
+}
+
+/** Whether the comparison found one difference in behaviour, and that is in the totals. */
+export function hasFoundChange({ findings }: Summary): boolean {
+  const [first, ...others] = findings.filter(isError);
+  return others.length === 0 && /\$86\.00.*\$80\.00/.test(JSON.stringify(first?.difference?.changes));
 }
 
 /** Planted bugs that were missed, and healthy routes and flows that did not pass. */

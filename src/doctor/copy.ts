@@ -1,4 +1,4 @@
-// Tries out the copy of the app that `fix` works in. A sweep does not need a copy, so problems here are only risks.
+// Tries out the copy of the app that `fix` and `compare` work in. A sweep does not need a copy, so problems here are only risks.
 
 import { Repository } from '../agent/repository.ts';
 import type { Config } from '../config/resolve.ts';
@@ -59,7 +59,7 @@ async function checkPages(copy: AppCopy, config: Config, recipe: Recipe, signal:
   if (problem)
     return risk(TOPIC, withRemedy([problem, ...copy.output.split('\n').slice(-SHOWN_LINES)].join('\n').trim(), recipe));
   return recipe.sandbox
-    ? fine(TOPIC, 'The latest commit starts in the sandbox.')
+    ? fine(TOPIC, 'The latest commit starts in the sandbox. compare makes its copies the same way.')
     : risk(
         TOPIC,
         "The latest commit starts. fix.sandbox is false, so code that claude writes will have your account's rights.",

@@ -14,9 +14,9 @@ export function newDriverContext(
   state: StateFolder,
   children: Children,
   redactor?: Redactor,
-  movedFrom?: string,
+  otherUrls?: string[],
 ): DriverContext {
-  const sessions = newSessions(config, redactor, movedFrom);
+  const sessions = newSessions(config, redactor, otherUrls);
   return {
     config,
     state,
@@ -33,13 +33,13 @@ export function newDriverContext(
 /** Builds the context for testing a copy of the app. It saves no snapshots, since the copy may be patched. */
 export function driverContextOfCopy(copy: AppCopy, children: Children, redactor?: Redactor): DriverContext {
   const { config, state, app, snapshotDir } = copy;
-  const context = newDriverContext(config, state, children, redactor, app.movedFrom);
+  const context = newDriverContext(config, state, children, redactor, app.otherUrls);
   return { ...context, sandbox: { reachablePorts: app.reachablePorts }, snapshotDir, savesSnapshots: false };
 }
 
 /** Creates the login-session store. When the app rotates a saved login's token, the login's file is updated. */
-export function newSessions(config: Config, redactor?: Redactor, movedFrom?: string): SessionStore {
-  const sessions = new SessionStore(config, redactor, movedFrom);
+export function newSessions(config: Config, redactor?: Redactor, otherUrls?: string[]): SessionStore {
+  const sessions = new SessionStore(config, redactor, otherUrls);
   sessions.saveLogin = (file, session) => saveLogin(config.stateDir, file, session);
   return sessions;
 }

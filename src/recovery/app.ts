@@ -18,8 +18,8 @@ export interface App {
   resetShell?: ResetShell;
   /** If true, the health check requests only `/`, and none of the config's routes. */
   onlyRoot?: boolean;
-  /** For a copy of the app: the URL of the user's own app, which the saved sign-in sessions belong to. */
-  movedFrom?: string;
+  /** For a copy of the app: the URLs of the user's own app, which the saved sign-in sessions belong to. */
+  otherUrls?: string[];
   /** For a sandboxed copy of the app: the localhost ports that its pages may request, including its own. */
   reachablePorts?: number[];
 }

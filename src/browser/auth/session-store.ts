@@ -9,7 +9,7 @@ import { SessionSharing, tradeIn } from './session-sharing.ts';
 import type { SessionChanges } from './session-values.ts';
 import { changesTo, itemsOf, withChanges } from './session-values.ts';
 import type { StoredSession } from './stored-session.ts';
-import { readSession, withOriginMoved } from './stored-session.ts';
+import { addressOfSession, readSession, withOriginMoved } from './stored-session.ts';
 import { OneTimeCodes, parseTotp } from './totp.ts';
 
 /** A role's sign-in state, shared by all browsers and devices. Only `SessionStore` and the sign-in change it. */
@@ -27,6 +27,8 @@ export interface Role {
   hasChangedSession?: boolean;
   /** The path of the file that `claude-runner login` wrote, if the session was loaded from that file. */
   savedLogin?: string;
+  /** The app URL at which the session in the role's file was created. */
+  savedAt?: string;
   signInEndedAt?: number;
   /** The number of times that a route appeared to sign the role out. */
   signOuts: number;
@@ -60,8 +62,8 @@ export class SessionStore {
   constructor(
     private readonly config: Config,
     readonly redactor: Redactor = createRedactor(config),
-    /** The app URL at which saved sessions were created. It differs from `appUrl` when a copy of the app is tested. */
-    private readonly movedFrom: string = config.appUrl,
+    /** The app's other addresses, at which a saved session may have been created. A copy of the app has some. */
+    private readonly otherUrls: string[] = [],
   ) {}
 
   /** Resolves when it next becomes known whether some role's session can be shared. */
@@ -86,7 +88,10 @@ export class SessionStore {
         savedLogin: account.storageState === savedLoginFile(this.config, section) ? account.storageState : undefined,
       };
       const saved = account.storageState && readSession(account.storageState, section);
-      if (saved) this.replaceSession(role, withOriginMoved(saved, this.movedFrom, this.config.appUrl));
+      if (!saved) return role;
+      const { appUrl } = this.config;
+      role.savedAt = addressOfSession(saved, [appUrl, ...this.otherUrls]) ?? appUrl;
+      this.replaceSession(role, withOriginMoved(saved, role.savedAt, appUrl));
       return role;
     });
   }
@@ -171,10 +176,10 @@ export class SessionStore {
   }
 
   /** Rewrites the saved login's file, because its token has been used up and the next run needs the new token. */
-  #save({ savedLogin, session }: Role): void {
+  #save({ savedLogin, savedAt, session }: Role): void {
     try {
-      if (savedLogin && session)
-        this.saveLogin?.(savedLogin, withOriginMoved(session, this.config.appUrl, this.movedFrom));
+      if (savedLogin && savedAt && session)
+        this.saveLogin?.(savedLogin, withOriginMoved(session, this.config.appUrl, savedAt));
     } catch {
       // This run can go on without the file. The next run reports that the saved session has ended.
     }

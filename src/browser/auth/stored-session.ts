@@ -47,10 +47,27 @@ export function readSession(file: string, section: string): StoredSession {
   throw unusable(`is not in Playwright's form { cookies, origins } (${describeReadError(parsed.error)})`);
 }
 
-/** Moves a session's storage to the app's origin on another port. Cookies need no change, as they ignore ports. */
+/** Moves a session's storage and cookies to another address of the app. Cookies ignore ports, so only another host changes them. */
 export function withOriginMoved(session: StoredSession, fromUrl: string, toUrl: string): StoredSession {
-  const [from, to] = [new URL(fromUrl).origin, new URL(toUrl).origin];
-  return { ...session, origins: session.origins.map((one) => (one.origin === from ? { ...one, origin: to } : one)) };
+  const [from, to] = [new URL(fromUrl), new URL(toUrl)];
+  return {
+    cookies: session.cookies.map((one) =>
+      isSentTo(one, from) && !isSentTo(one, to) ? { ...one, domain: to.hostname } : one,
+    ),
+    origins: session.origins.map((one) => (one.origin === from.origin ? { ...one, origin: to.origin } : one)),
+  };
+}
+
+/** Which of the app's addresses a session was saved at. Storage decides first, because it tells ports apart. */
+export function addressOfSession({ cookies, origins }: StoredSession, urls: string[]): string | undefined {
+  return (
+    urls.find((url) => origins.some(({ origin }) => origin === new URL(url).origin)) ??
+    urls.find((url) => cookies.some((one) => isSentTo(one, new URL(url))))
+  );
+}
+
+function isSentTo({ domain }: { domain: string }, { hostname }: URL): boolean {
+  return domain.startsWith('.') ? `.${hostname}`.endsWith(domain) : domain === hostname;
 }
 
 export function loginCommand(section: string): string {

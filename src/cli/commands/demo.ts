@@ -1,9 +1,10 @@
 import { resolve } from 'node:path';
-import { DEMO_FLOWS_DIR, PLANTED_BUGS, PLANTED_FLOW_BUGS } from '../../demo/app.ts';
-import { runDemo, surprisesIn } from '../../demo/run-demo.ts';
+import { DEMO_FLOWS_DIR, PLANTED_BUGS, PLANTED_CHANGE, PLANTED_FLOW_BUGS } from '../../demo/app.ts';
+import { compareInDemo, hasFoundChange, runDemo, surprisesIn } from '../../demo/run-demo.ts';
 import { digestOf } from '../../report/sweep-digest.ts';
 import { digestText, terminalReporter } from '../../report/terminal.ts';
-import { stateFolder } from '../../state/folder.ts';
+import type { Summary } from '../../results/summary-types.ts';
+import { compareFolder, stateFolder } from '../../state/folder.ts';
 import { EXIT, interruptCode, interruptSignal } from '../exit.ts';
 import { print, say, shown } from '../output.ts';
 
@@ -13,24 +14,31 @@ export async function demo({ headed, browser }: { headed?: boolean; browser?: st
   say(
     `This is a small shop's back office with ${planted.length} planted bugs, in a real ${browser ? 'browser' : 'Chrome'}.\n`,
   );
-  const summary = await runDemo(state, {
-    headed,
-    browsers: browser,
-    signal: interruptSignal(),
-    listeners: [terminalReporter()],
-  });
-  print(`\n${digestText(digestOf(summary), process.stdout)}\n`);
-  if (summary.state !== 'finished') {
-    say(`The demo did not finish. ${summary.detail ?? ''}`);
-    return interruptCode() ?? EXIT.halted;
-  }
+  const options = { headed, browsers: browser, signal: interruptSignal(), listeners: [terminalReporter()] };
+  const sweep = printed(await runDemo(state, options));
+  if (sweep.state !== 'finished') return unfinished(sweep);
+  say('Now someone changes the shop, and means only to reword a heading. The runner compares the two versions.\n');
+  const comparison = printed(await compareInDemo(state, options));
+  if (comparison.state !== 'finished') return unfinished(comparison);
 
-  const surprises = surprisesIn(summary);
-  const bugs = planted.map(([name, bug]) => `  ${name}: ${bug}`).join('\n');
+  const surprises = [...surprisesIn(sweep), ...(hasFoundChange(comparison) ? [] : [PLANTED_CHANGE.route])];
+  const bugs = [...planted, [`${PLANTED_CHANGE.route}, after the change`, PLANTED_CHANGE.bug]];
   if (surprises.length > 0)
     print(`These routes or flows did not give the demo's expected result: ${surprises.join(', ')}`);
-  else print(`It found the planted bugs, and nothing else:\n${bugs}`);
-  print(`\nReport: ${shown(state.report)}\nThe demo's flows, in plain words and as recorded: ${shown(DEMO_FLOWS_DIR)}`);
+  else
+    print(`It found the planted bugs, and nothing else:\n${bugs.map(([name, bug]) => `  ${name}: ${bug}`).join('\n')}`);
+  print(`\nReport: ${shown(state.report)}\nBoth versions side by side: ${shown(compareFolder(state.dir).report)}`);
+  print(`The demo's flows, in plain words and as recorded: ${shown(DEMO_FLOWS_DIR)}`);
   print("Next: claude-runner init, in your own app's folder");
   return surprises.length > 0 ? EXIT.failed : EXIT.ok;
+}
+
+function printed(summary: Summary): Summary {
+  print(`\n${digestText(digestOf(summary), process.stdout)}\n`);
+  return summary;
+}
+
+function unfinished({ detail = '' }: Summary): number {
+  say(`The demo did not finish. ${detail}`);
+  return interruptCode() ?? EXIT.halted;
 }

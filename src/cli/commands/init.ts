@@ -83,6 +83,7 @@ export async function init(url: string | undefined, flags: InitFlags): Promise<n
     `Wrote ${shown(configFile)}: ${countRoutes(routes)}, with the ${driver} driver.`,
     extension && `Wrote ${shown(extension)}, with starter checks in its tests.js.`,
     example && `Wrote ${shown(example)}: a draft of a test in plain words. Sweeps leave it out.`,
+    devCommand && `To see what a branch changes in the app's behaviour, run: ${commandWith(flags, 'compare')}`,
     ...leftOutLines(survey),
     partialNote(survey, commandWith(flags, 'discover --write')),
     hasSignIn && 'The app has a sign-in. The config says how to sweep the pages behind it.',
