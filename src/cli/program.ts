@@ -115,6 +115,9 @@ export async function runProgram(args: string[]): Promise<number> {
   command('review', 'try a pull request or this branch in the running app, and give a verdict')
     .addOption(new Option('--pr <number>', 'the pull request on GitHub').argParser(numberOnGitHub).conflicts('base'))
     .option('--base <ref>', 'review the current branch against this ref (default: main)')
+    .addOption(
+      new Option('--intent <text>', 'what the change is meant to do, in place of its commit messages').conflicts('pr'),
+    )
     .addOption(baseline())
     .addOption(new Option('--plan', 'write the criteria to a folder, and stop').conflicts(['post', 'keep', 'baseline']))
     .option('--criteria <folder>', 'take these flows as the criteria; with --plan, write them there')

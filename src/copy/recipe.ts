@@ -57,11 +57,14 @@ export function recipeOfCompare(config: Config): Recipe {
 }
 
 /** Rejects with a `SetupError` if the recipe asks for a sandbox, and this machine has none. */
-export async function checkSandbox({ sandbox }: Recipe): Promise<void> {
+export async function checkSandbox(
+  { sandbox }: Recipe,
+  whatRuns = 'fix runs the code that claude writes',
+): Promise<void> {
   const why = sandbox && (await whyNoSandbox());
   if (!why) return;
   throw new SetupError(
-    `fix runs the code that claude writes in a sandbox. ${why} To run that code with your account's rights, set fix.sandbox: false.`,
+    `${whatRuns} in a sandbox. ${why} To run that code with your account's rights, set fix.sandbox: false.`,
   );
 }
 

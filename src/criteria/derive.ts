@@ -22,9 +22,10 @@ import type { Run } from '../run/run.ts';
 import { readLastReview, updateLastReview } from '../state/last-review.ts';
 import { withoutSecrets } from '../system/redactor.ts';
 import { type CriteriaSource, type DeriveTask, derivePrompt } from './derive-prompt.ts';
-import { readCriteria, removeQuestion, writeCriterion, writeQuestion } from './folder.ts';
+import { readCriteria, removeQuestion, suspicionsDir, writeCriterion, writeQuestion } from './folder.ts';
 
 const MAX_CRITERIA = 12;
+const MAX_SUSPICIONS = 4;
 export const MAX_SCREENS = 6;
 
 const sentence = z.string().trim().min(1).max(600);
@@ -42,7 +43,19 @@ const derivedSchema = z.object({
     .default([])
     .describe('The pages whose look the diff changes.'),
 });
-type Derived = z.output<typeof derivedSchema>;
+/** The further fields of a review, which has a diff and a base. A fix has neither. */
+const ofDiffSchema = z.object({
+  promisesNewBehaviour: z
+    .boolean()
+    .default(true)
+    .describe('False only if the app is meant to behave exactly as before, as after a refactoring.'),
+  suspicions: z
+    .array(writtenFlowSchema)
+    .max(MAX_SUSPICIONS)
+    .default([])
+    .describe('Flows that pass without the change, and would fail if it has the bug that you suspect.'),
+});
+type Derived = z.output<typeof derivedSchema> & Partial<z.output<typeof ofDiffSchema>>;
 
 export interface DeriveContext {
   run: Run;
@@ -87,11 +100,11 @@ function finishTool(context: DeriveContext, task: DeriveTask, onDone: () => void
   return tool(
     'finish',
     'Hands over the new criteria. It takes all of them, or none.',
-    derivedSchema.shape,
+    { ...derivedSchema.shape, ...(context.source.diff && ofDiffSchema.shape) } as typeof derivedSchema.shape,
     (answer) => {
       const mistakes = mistakesIn(answer, context, task);
       if (mistakes.length > 0) throw new Refusal(`Not accepted. Send all of it again.\n${mistakes.join('\n')}`);
-      save(withoutSecrets(answer, context.run.redactor.redact), context);
+      save(withoutSecrets(answer, context.run.redactor.redact), context, task);
       onDone();
       return 'Accepted. You are done. Call no more tools.';
     },
@@ -103,18 +116,20 @@ function mistakesIn(
   { run: { config } }: DeriveContext,
   { existing, isTicketNew }: DeriveTask,
 ): string[] {
-  const { criteria, questions, withdrawnQuestions, screens } = answer;
-  const names = [...criteria, ...questions].map(({ name }) => name);
+  const { criteria, suspicions = [], questions, withdrawnQuestions, screens } = answer;
+  const flows = [...criteria, ...suspicions];
+  const names = [...flows, ...questions].map(({ name }) => name);
   const mistakeInName = (name: string, index: number): string | undefined => {
     const earlier = existing.find((one) => one.name.toLowerCase() === name);
     if (earlier?.flow) return 'That criterion exists, and stays as it is. Leave it out.';
+    if (earlier && suspicions.some((one) => one.name === name)) return 'An open question has that name.';
     if (earlier && !isTicketNew) return 'That question stays open, since the ticket has not changed. Leave it out.';
     return names.indexOf(name) === index ? undefined : 'That name is used twice.';
   };
   const mayWithdraw = (name: string): boolean => isTicketNew && existing.some((one) => one.name === name && !one.flow);
   const mistakes = [
     ...names.map((name, index) => [name, mistakeInName(name, index)]),
-    ...criteria.map((flow) => [flow.name, mistakeInWrittenFlow(flow, config)]),
+    ...flows.map((flow) => [flow.name, mistakeInWrittenFlow(flow, config)]),
     ...withdrawnQuestions.map((name) => [
       name,
       !mayWithdraw(name) && 'Only an open question can be withdrawn, and only after the ticket has changed.',
@@ -124,15 +139,18 @@ function mistakesIn(
   return mistakes.flatMap(([name, mistake]) => (mistake ? `${name}: ${mistake}` : []));
 }
 
-function save({ criteria, questions, notTested, withdrawnQuestions, screens }: Derived, context: DeriveContext): void {
-  const { policy, source } = context;
+function save(answer: Derived, { policy, source }: DeriveContext, { isTicketNew }: DeriveTask): void {
+  const { criteria, suspicions = [], questions, notTested, withdrawnQuestions, screens } = answer;
   const { dir, storeDir } = policy;
   for (const name of withdrawnQuestions) removeQuestion(dir, name);
   for (const flow of criteria) writeCriterion(dir, flow);
+  for (const flow of suspicions) writeCriterion(suspicionsDir(dir), flow);
   for (const question of questions) writeQuestion(dir, question);
   const last = readLastReview(storeDir);
   updateLastReview(storeDir, {
     notTested: [...new Set([...(last.notTested ?? []), ...notTested])],
+    // New commits cannot take back what an unchanged ticket promises.
+    promisesNewBehaviour: (!isTicketNew && last.promisesNewBehaviour) || answer.promisesNewBehaviour,
     derived: { commit: source.commit, ...source.hashes },
     screens: [...screens, ...last.screens].slice(0, 2 * MAX_SCREENS),
   });

@@ -1,7 +1,8 @@
 // Reads and writes a criteria folder: a flow for each criterion, and a `<name>.question.md` for each open question.
+// The flows for bugs that claude suspects are in its subfolder `suspicions`.
 
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
-import { basename, join, relative } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import { readFlowText } from '../config/flow-files.ts';
 import type { Config } from '../config/resolve.ts';
 import type { Flow } from '../flows/files/flow.ts';
@@ -16,6 +17,8 @@ import { cut, oneLine, withoutComments } from '../system/text.ts';
 export interface StoredCriterion extends PlannedCriterion {
   /** The flow that tests the criterion. Missing if the criterion is only an open question about the ticket. */
   flow?: Flow;
+  /** The flow comes from a bug that claude suspects in the diff, and not from the ticket. */
+  isSuspicion?: boolean;
 }
 
 export interface Question {
@@ -26,12 +29,17 @@ export interface Question {
 
 const QUESTION = '.question.md';
 
+export function suspicionsDir(dir: string): string {
+  return join(dir, 'suspicions');
+}
+
 /** Reads a folder's criteria and open questions. A question counts as answered if a flow has the same name. */
 export function readCriteria(config: Config, policy: CriteriaPolicy): StoredCriterion[] {
   const { dir } = policy;
   const flows = loadFlows(config, policy).map((flow) => {
     const name = flow.name.slice(CRITERION.length);
-    return { name, title: flow.text?.title ?? name, route: flow.name, flow };
+    const isSuspicion = dirname(flow.recordingFile) === suspicionsDir(dir);
+    return { name, title: flow.text?.title ?? name, route: flow.name, flow, isSuspicion };
   });
   const files = existsSync(dir) ? [...new Bun.Glob(`**/*${QUESTION}`).scanSync({ cwd: dir, absolute: true })] : [];
   const questions = files.sort().map((file) => ({ ...readQuestion(file), file: relative('.', file) }));

@@ -13,10 +13,13 @@ const MAX_LENGTH = { part: 20_000, total: 60_000 };
 
 /** Formats the ticket (issue, pull request or commit texts) for a prompt, masked and cut to a maximum length. */
 export function ticketBlock(ticket: TicketPart[], redact: Redact): string {
-  // HTML comments are dropped: they hold template instructions, or text that human readers of the ticket cannot see.
-  const visible = (text: string): string => redact(withoutComments(text)).trim();
-  const parts = ticket.map(({ source, text }) => `=== ${source}\n${cut(visible(text), MAX_LENGTH.part)}`);
+  const parts = ticket.map((part) => `=== ${part.source}\n${visibleText(part, redact)}`);
   return block('ticket', cut(parts.join('\n\n'), MAX_LENGTH.total) || 'Nobody has written anything about this change.');
+}
+
+/** The text that claude gets. HTML comments are dropped: they hold template instructions, or text that people cannot see. */
+export function visibleText({ text }: TicketPart, redact: Redact = String): string {
+  return cut(redact(withoutComments(text)).trim(), MAX_LENGTH.part);
 }
 
 /** Whether `ticketBlock` has to leave out some of the text. */

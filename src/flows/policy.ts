@@ -1,7 +1,10 @@
 import type { Config } from '../config/resolve.ts';
 
-/** `record` records a flow again even if it has a recording. `check` proves the recording as it is. */
-type FlowMode = 'sweep' | 'record' | 'check';
+/**
+ * `record` records a flow again even if it has a recording. `check` proves the recording as it is. `replay` only plays
+ * what has been recorded, even if that stops at a failing step.
+ */
+type FlowMode = 'sweep' | 'record' | 'check' | 'replay';
 
 /** Which folder of flows a command runs, and what claude may do with them. */
 export interface FlowPolicy {

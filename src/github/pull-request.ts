@@ -7,6 +7,8 @@ export interface PullRequest extends Ticket {
   baseRef: string;
   baseCommit: string;
   headCommit: string;
+  /** The branch is in another repository, so its author may have no write access to this one. */
+  isFromFork: boolean;
   linkedIssues: Ticket[];
   /** The numbers of linked issues that could not be read, because of missing permissions or an outage. */
   unreadIssues: number[];
@@ -22,7 +24,9 @@ export async function readPullRequest(github: GitHub, number: number): Promise<P
   const { base, head } = found.data;
   const ticket = ticketOf(found.data);
   const linked = await readLinkedIssues(github, ticket);
-  return { ...ticket, baseRef: base.ref, baseCommit: base.sha, headCommit: head.sha, ...linked };
+  // `head.repo` is null once a fork has been deleted.
+  const isFromFork = head.repo?.full_name !== base.repo.full_name;
+  return { ...ticket, baseRef: base.ref, baseCommit: base.sha, headCommit: head.sha, isFromFork, ...linked };
 }
 
 export function noSuchPullRequest({ name }: GitHub, number: number): SetupError {

@@ -46,6 +46,8 @@ export function lineOf(event: SweepEvent, sweep: Sweep): OutputLine | undefined 
       return event.outcome === 'checked' ? undefined : line('detail', 'plain', `${event.route}: ${event.outcome}`);
     case 'job-finished':
       return resultLine(event, sweep);
+    case 'job-compared':
+      return line('detail', 'plain', `${event.route}: compared with the base, ${event.result.status}`);
     case 'jobs-reopened':
       return line(
         'news',
@@ -72,6 +74,8 @@ export function lineOf(event: SweepEvent, sweep: Sweep): OutputLine | undefined 
     case 'sweep-started':
     case 'planned':
     case 'selected':
+    case 'comparison-ended':
+    case 'base-swept':
     case 'worker-started':
     case 'worker-stopped':
       return undefined;

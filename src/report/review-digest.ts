@@ -3,10 +3,21 @@ import { countSubjects, dollars, kindsOfNames } from '../results/labels.ts';
 import { isUnderWay } from '../results/progress.ts';
 import type { Criterion, Opinion, Review, ReviewError } from '../results/review.ts';
 import type { Summary } from '../results/summary-types.ts';
-import { duration, oneLine, shortList } from '../system/text.ts';
-import type { Digest, DigestLine, DigestSection } from './digest.ts';
+import { cut, duration, oneLine, shortList } from '../system/text.ts';
+import { describeDifference } from './compare-digest.ts';
+import type { Digest, DigestLine, DigestSection, Tone } from './digest.ts';
 import { describeFinding, section } from './digest.ts';
-import { describeChange, evidenceOf, OPINION_TITLE, screenLabel, statusLabel } from './review-labels.ts';
+import {
+  describeChange,
+  describeIntent,
+  evidenceOf,
+  INTENDED_TITLE,
+  OPINION_TITLE,
+  SUSPICION_LABELS,
+  SUSPICIONS_TITLE,
+  screenLabel,
+  statusLabel,
+} from './review-labels.ts';
 
 export const CRITERIA_TITLE = 'Criteria';
 
@@ -27,18 +38,37 @@ export function reviewHeadline(review: Review, { state, jobs }: Summary): Pick<D
 }
 
 export function reviewSections(review: Review, summary: Summary, ofSweep: DigestSection[]): DigestSection[] {
-  const { criteria, sinceLastReview, notChecked, opinion } = review;
+  const { criteria, suspicions, intendedDifferences, sinceLastReview, notChecked, opinion } = review;
   const errorLines = (errors: ReviewError[]): DigestLine[] =>
     errors.flatMap((error) =>
       describeFinding(summary.findings.find(({ id }) => id === error.id) ?? error, error.routes),
     );
   const taken = (titles: string[]): DigestSection[] => ofSweep.filter(({ title }) => titles.includes(title));
-  const tone = criteria.some(({ status }) => status === 'not-met') ? 'bad' : 'plain';
+  const toneOf = (list: Criterion[]): Tone => (list.some(({ status }) => status === 'not-met') ? 'bad' : 'plain');
+  const differenceLines = review.differences.flatMap(({ id }) =>
+    summary.findings.filter((finding) => finding.id === id).map(describeDifference),
+  );
+  const intendedLines = intendedDifferences.map((difference) => ({
+    text: `${cut(oneLine(difference.message), 320)} [${difference.id}]`,
+    details: [oneLine(describeIntent(difference))],
+  }));
 
   return [
     // Built without `section()`, which would truncate the list. Every criterion must be shown.
-    { title: CRITERIA_TITLE, tone, lines: criteria.map(describeCriterion).map(oneLine) },
+    {
+      title: CRITERIA_TITLE,
+      tone: toneOf(criteria),
+      lines: criteria.map((one) => describeCriterion(one, statusLabel(one))),
+    },
+    section('Differences in behaviour', 'bad', differenceLines),
     section('New errors', 'bad', errorLines(review.newErrors)),
+    section(
+      SUSPICIONS_TITLE,
+      toneOf(suspicions),
+      suspicions.map((one) => describeCriterion(one, SUSPICION_LABELS[one.status])),
+    ),
+    // Not truncated either: a person has to be able to check each excuse.
+    { title: INTENDED_TITLE, tone: 'plain', lines: intendedLines },
     section('Failing, with no baseline to compare with', 'warn', errorLines(review.unattributedErrors)),
     section(
       'Not checked',
@@ -62,9 +92,9 @@ export function reviewSections(review: Review, summary: Summary, ofSweep: Digest
   ];
 }
 
-function describeCriterion(criterion: Criterion): string {
-  const label = statusLabel(criterion).replace(/./, (first) => first.toUpperCase());
-  return [`${label}: ${criterion.title} — ${evidenceOf(criterion)}`, ...criterion.remarks].join(' ');
+function describeCriterion(criterion: Criterion, status: string): string {
+  const label = status.replace(/./, (first) => first.toUpperCase());
+  return oneLine([`${label}: ${criterion.title} — ${evidenceOf(criterion)}`, ...criterion.remarks].join(' '));
 }
 
 function describeOpinion({ screens, note }: Opinion): string[] {

@@ -30,6 +30,8 @@ function sectionsOf(summary: Summary): DigestSection[] {
   const { findings, changes, matrix, timing, usage, partial } = summary;
   const cost = describeUsage(usage);
   const errors = findings.filter(isError);
+  const isIntended = ({ id }: Finding): boolean =>
+    summary.review?.intendedDifferences.some((one) => one.id === id) ?? false;
   const openRoutes = ({ routes, knownOn }: Finding): string[] =>
     routes.filter((route) => !knownOn?.routes.includes(route));
   const newRoutes = (finding: Finding): string[] =>
@@ -58,7 +60,7 @@ function sectionsOf(summary: Summary): DigestSection[] {
       'Warnings',
       'warn',
       findings
-        .filter((finding) => !isError(finding))
+        .filter((finding) => !isError(finding) && !isIntended(finding))
         .flatMap((finding) => describeFinding(finding, openRoutes(finding), finding.isNew ? '' : since(finding))),
     ),
     section('Not checked', 'warn', [

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { jobResultSchema, jobSchema, usageSchema } from './job.js';
 import { pastResultsSchema } from './past-result.js';
-import { opinionSchema, reviewPlanSchema } from './review.js';
+import { comparisonSchema, opinionSchema, reviewPlanSchema } from './review.js';
 
 const incidentCause = z.enum([
   'app-down',
@@ -80,6 +80,16 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('agent-step', { ...ofAttempt, step: agentStepSchema }),
   event('attempt-ended', { ...ofAttempt, outcome: z.string(), usage: usageSchema.optional() }),
   event('job-finished', { ...ofAttempt, result: jobResultSchema }),
+  /** In a review: how the job differs from the base. The differences join its result when the job has been swept. */
+  event('job-compared', { ...ofAttempt, result: jobResultSchema }),
+  /** In a review: the comparison is over. `usage` is the cost of asking claude which differences are intended. */
+  event('comparison-ended', { ...comparisonSchema.shape, usage: usageSchema.optional() }),
+  /** In a review: the base's results. `held` says of each criterion that was replayed there whether its steps passed. */
+  event('base-swept', {
+    baseline: pastResultsSchema.optional(),
+    pending: z.array(z.string()),
+    held: z.record(z.string(), z.boolean()),
+  }),
   /** These jobs' results are discarded, as when an incident turns out to have caused them. */
   event('jobs-reopened', { jobs: z.array(z.string()), why: z.string() }),
   event('incident-started', { cause: incidentCause, detail: z.string(), role: z.string().optional() }),

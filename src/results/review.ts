@@ -31,7 +31,30 @@ const plannedCriterionSchema = z.object({
 });
 
 /** An error in one of a review's lists (new, old or unattributed), with only the routes that belong in that list. */
-export const reviewErrorSchema = z.object({ id: z.string(), message: z.string(), routes: z.array(z.string()) });
+export const reviewErrorSchema = z.object({
+  id: z.string(),
+  message: z.string(),
+  routes: z.array(z.string()),
+  /** It is a difference in behaviour, which only a comparison with the base can find. */
+  isDifference: z.boolean().optional(),
+});
+
+/** A finding of the comparison that, in claude's opinion, the ticket asks for. */
+export const intentSchema = z.object({
+  id: z.string(),
+  /** The whole sentence in which the runner found claude's quote. */
+  sentence: z.string(),
+  /** The part of the ticket that has the sentence, such as `commit message 1`. */
+  source: z.string(),
+});
+
+/** How a review's comparison with the base ended. Each job's own result is in a `job-compared` event. */
+export const comparisonSchema = z.object({
+  intended: z.array(intentSchema),
+  /** The routes and flows that the comparison had to leave pending. */
+  pending: z.array(z.object({ why: z.string(), routes: z.array(z.string()) })),
+  notes: z.array(z.string()),
+});
 
 /** The inputs of a review, worked out before its sweep starts. */
 export const reviewPlanSchema = z.object({
@@ -40,7 +63,13 @@ export const reviewPlanSchema = z.object({
   change: changeSchema,
   /** The sweep to compare with: a description of it, and the routes and flows that it did not finish. */
   baseline: z.object({ name: z.string(), pending: z.array(z.string()) }).optional(),
+  /** The runner has started the base, to compare the change with it. */
+  runsBase: z.boolean().optional(),
+  /** The change is meant to leave the app's behaviour as it is, so it needs no criteria. */
+  promisesNothingNew: z.boolean().optional(),
   criteria: z.array(plannedCriterionSchema),
+  /** The flows that claude wrote to show a bug that it suspects in the diff. Each expects the base's behaviour. */
+  suspicions: z.array(plannedCriterionSchema).optional(),
   /** The command that replays the criteria. */
   command: z.string(),
   /** The routes and flows that the diff seems to touch. */
@@ -73,6 +102,8 @@ export type CriterionStatus = z.infer<typeof criterionStatusSchema>;
 export type ReviewedChange = z.infer<typeof changeSchema>;
 export type PlannedCriterion = z.infer<typeof plannedCriterionSchema>;
 export type ReviewError = z.infer<typeof reviewErrorSchema>;
+export type Intent = z.infer<typeof intentSchema>;
+export type ReviewComparison = z.infer<typeof comparisonSchema>;
 export type ReviewPlan = z.infer<typeof reviewPlanSchema>;
 export type SeenScreen = z.infer<typeof screenSchema>;
 export type Opinion = z.infer<typeof opinionSchema>;
@@ -88,6 +119,14 @@ export interface Review {
   change: ReviewedChange;
   /** The acceptance criteria, with the unmet ones first. */
   criteria: Criterion[];
+  /** The flows for the bugs that claude suspected. `not-met` means that one fails on the change and not on the base. */
+  suspicions: Criterion[];
+  /** Differences in behaviour from the base that the ticket does not ask for. They block the change. */
+  differences: ReviewError[];
+  /** Differences in behaviour that, in claude's opinion, a sentence of the ticket asks for. */
+  intendedDifferences: (ReviewError & Intent)[];
+  /** The number of routes and flows that were compared with the base. */
+  compared: number;
   /** The command that replays the criteria. */
   command: string;
   /** A description of the sweep that the results are compared with. */
@@ -114,6 +153,8 @@ export interface Criterion extends PlannedCriterion {
   evidence: string;
   /** The id of the finding, if the criterion is not met. */
   finding?: string;
+  /** Whether its steps pass on the base too. Missing if it was not tried there. */
+  heldOnBase?: boolean;
   /** Caveats, such as that the criterion passed only after a repair. */
   remarks: string[];
 }

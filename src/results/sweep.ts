@@ -3,7 +3,7 @@ import type { Job, JobResult, Status, Usage } from './job.ts';
 import { addUsage, fromPlannedJob, jobFromId, NO_USAGE } from './job.ts';
 import { scopeOf } from './labels.ts';
 import type { PastResults } from './past-result.ts';
-import type { Opinion, ReviewPlan } from './review.ts';
+import type { Opinion, ReviewComparison, ReviewPlan } from './review.ts';
 import { hasSteps } from './subject.ts';
 
 export interface Incident {
@@ -63,6 +63,10 @@ export interface Sweep {
   usage: Usage;
   baseline?: PastResults;
   review?: ReviewPlan;
+  /** In a review that runs the base: each job's comparison, how all of them ended, and the sweep of the base. */
+  compared: Map<string, JobResult>;
+  comparison?: ReviewComparison;
+  onBase?: Pick<EventOf<'base-swept'>, 'pending' | 'held'>;
   opinion?: Opinion;
   /** Statistics of the latest run. `busyMs` excludes pauses and waits. */
   run: { startedAt: number; workers: number; finished: number; busyMs: number };
@@ -112,6 +116,7 @@ function newSweep(started: SweepIdentity): Sweep {
     revision: 0,
     results: new Map(),
     superseded: new Map(),
+    compared: new Map(),
     counts: { passed: 0, failed: 0, skipped: 0 },
     inFlight: new Map(),
     incidents: [],
@@ -166,6 +171,17 @@ export function applyEvent(sweep: Sweep, event: SweepEvent): void {
       sweep.run.finished++;
       break;
     }
+    case 'job-compared':
+      sweep.compared.set(event.job, event.result);
+      break;
+    case 'comparison-ended':
+      sweep.comparison = event;
+      sweep.usage = addUsage(sweep.usage, event.usage ?? NO_USAGE);
+      break;
+    case 'base-swept':
+      sweep.baseline = event.baseline ?? sweep.baseline;
+      sweep.onBase = event;
+      break;
     case 'jobs-reopened':
       for (const id of event.jobs) {
         setResult(sweep, id, sweep.selection && sweep.superseded.get(id));

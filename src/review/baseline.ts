@@ -35,6 +35,14 @@ const originSchema = z.object({
 });
 type Origin = z.infer<typeof originSchema>;
 
+/** The baseline of a review that runs the base by itself. Its results come once the change has been swept. */
+export function runningBaseline({ facts, base }: Change): ReviewBaseline {
+  return {
+    facts: { name: `${facts.base} at ${base.start?.slice(0, 7)}, which the runner started`, pending: [] },
+    notes: [],
+  };
+}
+
 /** Validates the `--baseline` file. It must not be a sweep of the change, whose errors would count as old. */
 export async function givenBaseline(
   file: string,

@@ -8,6 +8,7 @@ import { fileName } from '../state/snapshots.ts';
 /** The code change under review: a pull request, or a local branch compared with its base. */
 export interface Change extends PromptDiff {
   facts: ReviewedChange;
+  isFromFork?: boolean;
   /** The name of the folder that holds this change's criteria, such as `pr-12`. */
   key: string;
   /** For a pull request: the criteria folder name of the checked-out branch, if that is at the pull request's head. */

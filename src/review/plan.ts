@@ -1,13 +1,14 @@
 import { relative } from 'node:path';
 import type { StoredCriterion } from '../criteria/folder.ts';
 import { isTicketCut } from '../criteria/ticket.ts';
-import type { ReviewPlan } from '../results/review.ts';
+import type { PlannedCriterion, ReviewPlan } from '../results/review.ts';
 import type { TaskResult } from '../run/ask-with-retries.ts';
 import { readLastReview } from '../state/last-review.ts';
 import { hashOf } from '../system/hash.ts';
 import { isWithin } from '../system/paths.ts';
 import { cut, oneLine, shellQuote, shortList } from '../system/text.ts';
 import type { ReviewBaseline } from './baseline.ts';
+import { saysNothingChanges } from './intent/sentences.ts';
 import type { ReviewContext } from './open-review.ts';
 import { changedScreens, touchedSubjects } from './touched.ts';
 
@@ -16,9 +17,10 @@ interface Parts {
   baseline: ReviewBaseline;
   /** The outcome of having claude derive criteria. Missing if the user gave the criteria with `--criteria`. */
   derived?: TaskResult;
+  runsBase: boolean;
 }
 
-export function planReview(context: ReviewContext, { criteria, baseline, derived }: Parts): ReviewPlan {
+export function planReview(context: ReviewContext, { criteria, baseline, derived, runsBase }: Parts): ReviewPlan {
   const { run, policy, change, source } = context;
   const { dir, storeDir } = policy;
   const { results: earlier, notTested = [] } = readLastReview(storeDir);
@@ -31,22 +33,32 @@ export function planReview(context: ReviewContext, { criteria, baseline, derived
     flow?.text?.hash,
     flow?.recording?.source ? undefined : flow?.recording,
   ]);
+  const planned = ({ flow: _flow, isSuspicion: _isSuspicion, ...criterion }: StoredCriterion): PlannedCriterion => ({
+    ...criterion,
+    before: earlier?.criteria.find(({ name }) => name === criterion.name)?.status,
+  });
+  const promise = promiseOf(context);
+  const problem =
+    derived?.problem && `No ${criteria.length > 0 ? 'further ' : ''}criteria were derived. ${derived.problem}`;
+  const needsNoClaude = runsBase && promise === 'nothing-says-ticket';
+  // The ticket decides which differences are intended, so a comparison is resumed only with the same ticket.
+  const ofComparison = runsBase ? [change.base.start, source.hashes.ticket] : [];
 
   return {
-    id: hashOf([change.key, change.facts.commit, source.hashes.code, contents]),
+    id: hashOf([change.key, change.facts.commit, source.hashes.code, contents, ...ofComparison]),
     change: { ...change.facts, title: cut(oneLine(run.redactor.redact(change.facts.title)), 200) },
     baseline: baseline.facts,
-    criteria: criteria.map(({ flow: _, ...criterion }) => ({
-      ...criterion,
-      before: earlier?.criteria.find(({ name }) => name === criterion.name)?.status,
-    })),
+    runsBase,
+    promisesNothingNew: promise !== 'something',
+    criteria: criteria.filter(({ isSuspicion }) => !isSuspicion).map(planned),
+    suspicions: criteria.filter(({ isSuspicion }) => isSuspicion).map(planned),
     command: `claude-runner review ${change.flag} --criteria ${shellQuote(relative('.', dir) || '.')}`,
     touched: touchedSubjects(context, changedScreens(context, criteria)),
     earlierErrors: earlier?.errors,
-    gap: derived?.problem
-      ? `No ${criteria.length > 0 ? 'further ' : ''}criteria were derived. ${derived.problem}`
-      : derived && change.gap,
+    gap: (!needsNoClaude && problem) || (derived && change.gap),
     notes: [
+      ...(needsNoClaude && problem ? [`claude has not looked for bugs in the diff. ${derived?.problem}`] : []),
+      ...(promise === 'nothing-says-claude' ? ["In claude's opinion, the ticket promises no new behaviour."] : []),
       ...dropped.map(({ title }) => `A criterion that was not met in the last review has been removed: ${title}`),
       ...notTested.map((text) => `claude says that this was not tested: ${text}`),
       ...(isTicketCut(change.ticket) ? ['The ticket is too long, and claude has read only a part of it.'] : []),
@@ -56,6 +68,15 @@ export function planReview(context: ReviewContext, { criteria, baseline, derived
     ],
     usage: derived?.usage,
   };
+}
+
+/** What new behaviour the ticket promises. If claude has read this ticket and found a promise, that counts. */
+function promiseOf({ policy, source }: ReviewContext): 'something' | 'nothing-says-ticket' | 'nothing-says-claude' {
+  const { derived, promisesNewBehaviour } = readLastReview(policy.storeDir);
+  const ofClaude = derived?.ticket === source.hashes.ticket ? promisesNewBehaviour : undefined;
+  if (ofClaude) return 'something';
+  if (saysNothingChanges(source.ticket)) return 'nothing-says-ticket';
+  return ofClaude === false ? 'nothing-says-claude' : 'something';
 }
 
 /** A note if the change edits the runner's files, as it could pass by dismissing its own error or removing a route. */

@@ -55,6 +55,7 @@ export async function pullRequestChange(
       commit: headCommit,
       files: files.length,
     },
+    isFromFork: pull.isFromFork,
     key: `pr-${number}`,
     branchKey: branch && head === headCommit ? keyOfBranch(branch) : undefined,
     flag: `--pr ${number}`,

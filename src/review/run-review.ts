@@ -17,19 +17,24 @@ import type { Listener } from '../results/sweep.ts';
 import { openRun, type RunOptions } from '../run/run.ts';
 import { readSweep } from '../state/journal.ts';
 import { readLastReview } from '../state/last-review.ts';
-import { type ReviewSteps, sweepInRun } from '../sweep/run-sweep.ts';
+import { sweepInRun } from '../sweep/run-sweep.ts';
 import { SetupError } from '../system/errors.ts';
-import { givenBaseline, storedBaseline } from './baseline.ts';
+import { startBase } from './base/start-base.ts';
+import { givenBaseline, runningBaseline, storedBaseline } from './baseline.ts';
 import { stanceOf, storeResults } from './blockers.ts';
 import type { ReviewContext } from './open-review.ts';
 import { deriveForChange, openReview, type ReviewRequest } from './open-review.ts';
 import { giveOpinion } from './opinion.ts';
 import { planReview } from './plan.ts';
+import { canSweepCopies, type GiveOpinion, reviewJobs } from './review-jobs.ts';
 import { changedScreens } from './touched.ts';
 import { withReview } from './verdict/verdict.ts';
 
 export interface ReviewOptions extends ReviewRequest, RunOptions {
+  /** A `summary.json` to use as the baseline if the base cannot be swept. */
   baseline?: string;
+  /** `--url` has named the app, so the runner starts no copies. */
+  hasUrl?: boolean;
   keep?: boolean;
   listeners: Listener[];
 }
@@ -42,11 +47,11 @@ export interface Reviewed {
   stance: ReviewPost['stance'];
 }
 
-/** Derives criteria, sweeps them with the rest of the app, and gives a verdict. Rejects with a `SetupError` if it cannot start. */
+/** Derives criteria, tests the change against them and its base, and gives a verdict. Rejects with a `SetupError` if it cannot start. */
 export async function runReview(config: Config, options: ReviewOptions): Promise<Reviewed> {
   const { change, repository, listeners } = options;
   await checkCanReview(config, options);
-  const baseline = options.baseline
+  const stored = options.baseline
     ? await givenBaseline(options.baseline, config, change, repository)
     : storedBaseline(config, change, repository);
 
@@ -59,10 +64,20 @@ export async function runReview(config: Config, options: ReviewOptions): Promise
   if (signal.aborted) run.say('Interrupted. Next: the same command starts again.');
   signal.throwIfAborted();
   const criteria = readCriteria(config, context.policy);
-  const plan = planReview(context, { criteria, baseline, derived });
+  const { versions, note } = await startBase(context, options.hasUrl);
+  await using _versions = versions;
+  const baseline = versions && canSweepCopies(config) ? runningBaseline(change) : stored;
+  const notes = [...(note ? [note] : []), ...baseline.notes];
+  const plan = planReview(context, {
+    criteria,
+    baseline: { ...baseline, notes },
+    derived,
+    runsBase: versions !== undefined,
+  });
   // Tell the user about missing criteria before the sweep: the review can no longer pass, so they may not want to wait.
   if (plan.gap) run.say(plan.gap);
   const usesClaude = derived ? !derived.problem : criteria.some(({ flow }) => flow && !flow.recording);
+  const giveOpinion = opinionFor(context, criteria, usesClaude);
 
   const { summary } = await sweepInRun(run, {
     policies: { criteria: context.policy },
@@ -70,7 +85,8 @@ export async function runReview(config: Config, options: ReviewOptions): Promise
     baseline: baseline.file,
     first: [...criteria.flatMap(({ route }) => route ?? []), ...plan.touched],
     fresh: options.fresh || readSweep(run.state.journal)?.review?.id !== plan.id,
-    review: { plan, judge: withReview, giveOpinion: opinionFor(context, criteria, usesClaude) },
+    review: { plan, judge: withReview },
+    runJobs: (_jobs, recorder) => reviewJobs(context, recorder, { versions, giveOpinion }),
   });
   const review = summary.review as Review;
   const { storeDir } = context.policy;
@@ -95,11 +111,7 @@ async function checkCanReview(config: Config, { criteria, repository }: ReviewOp
 }
 
 /** Gets claude's opinion of the changed pages, once per code version, and only if the review uses claude anyway. */
-function opinionFor(
-  context: ReviewContext,
-  criteria: StoredCriterion[],
-  usesClaude: boolean,
-): ReviewSteps['giveOpinion'] {
+function opinionFor(context: ReviewContext, criteria: StoredCriterion[], usesClaude: boolean): GiveOpinion {
   const { config, policy, source } = context;
   const { code, ...opinion } = readLastReview(policy.storeDir).opinion ?? { screens: [] };
   if (code === source.hashes.code) return async () => ({ opinion });

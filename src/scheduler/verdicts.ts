@@ -5,6 +5,7 @@ import { observe, observePast } from '../results/observation.ts';
 import type { FailedRequest, Outcome } from '../results/outcome.ts';
 import { failedRequestsOf } from '../results/outcome.ts';
 import { hasSteps } from '../results/subject.ts';
+import { withDifferences } from '../results/with-differences.ts';
 import { ApiHistory } from './api-history.ts';
 import type { SchedulerContext } from './context.ts';
 import type { Decision } from './decide-next.ts';
@@ -67,7 +68,7 @@ export class Verdicts {
 
   record(task: Task, verdict: Verdict): void {
     const { job, latest } = task;
-    const result = resultOf(task, verdict);
+    const result = withDifferences(resultOf(task, verdict), job.id, this.context.sweep);
     this.context.record({
       type: 'job-finished',
       job: job.id,

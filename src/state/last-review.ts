@@ -4,7 +4,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { FORMAT_VERSIONS } from '../results/formats.ts';
-import { criterionStatusSchema, opinionSchema, reviewErrorSchema } from '../results/review.ts';
+import { criterionStatusSchema, intentSchema, opinionSchema, reviewErrorSchema } from '../results/review.ts';
 import { readJson, replaceJson } from '../system/files.ts';
 
 const FILE = 'last-review.json';
@@ -14,6 +14,10 @@ const lastReviewSchema = z.object({
   version: z.literal(FORMAT_VERSIONS.lastReview),
   /** The code and the ticket that criteria were last derived from. */
   derived: z.object({ commit: z.string(), code: z.string(), ticket: z.string() }).optional(),
+  /** Whether, according to claude, that ticket promises any behaviour that the base lacks. */
+  promisesNewBehaviour: z.boolean().optional(),
+  /** claude's last answer on which differences are intended. `question` is a hash of the ticket and the differences. */
+  intent: z.object({ question: z.string(), intended: z.array(intentSchema) }).optional(),
   /** The pages that claude listed as affected by the change. */
   screens: z.array(z.object({ route: z.string(), as: z.string().optional() })),
   /** The requirements in the ticket that, according to claude, a browser flow cannot test. */

@@ -167,6 +167,10 @@ function isKept(event: SweepEvent, sweep: Sweep): boolean {
     case 'run-ended':
     case 'incident-started':
     case 'incident-ended':
+    // A review has no shards.
+    case 'job-compared':
+    case 'comparison-ended':
+    case 'base-swept':
     // These events matter only while a run is in progress.
     case 'selected':
     case 'worker-started':

@@ -36,17 +36,15 @@ export interface SweepRequest extends RunRequest, DriverChoices {
   /** Reporters passed in through the library API. They are called after the config's reporters. */
   reporters?: readonly Reporter[];
   review?: ReviewSteps;
-  /** Replaces the sweep of the user's app, as a comparison does. It has to record a result for each job. */
-  runJobs?(jobs: Job[], recorder: EventRecorder): Promise<RunEnd>;
+  /** Replaces the sweep of the user's app, as a comparison and a review do. It has to record a result for each job. */
+  runJobs?(jobs: Job[], recorder: EventRecorder): Promise<RunEnd & Pick<EventOf<'run-ended'>, 'opinion' | 'usage'>>;
 }
 
-/** The extra steps that a review adds to its sweep. */
-export interface ReviewSteps {
+/** What a review adds to its sweep's journal and summary. */
+interface ReviewSteps {
   plan: ReviewPlan;
   /** Adds the review's verdict to the summary. */
   judge(summary: Summary, sweep: Sweep): Summary;
-  /** Gets claude's opinion of the changed pages. Called once every job has its result, while the app is still up. */
-  giveOpinion(app: TestedApp): Promise<Pick<EventOf<'run-ended'>, 'opinion' | 'usage'>>;
 }
 
 export interface SweepResult {
@@ -158,12 +156,12 @@ function openSweep(
 
 /** Runs the sweep's remaining jobs. Closes the browsers, and any dev server that the runner started, at the end. */
 async function sweepDueJobs(run: Run, recorder: EventRecorder, request: SweepRequest): Promise<RunEnd> {
-  const { bail, review, runJobs } = request;
+  const { bail, runJobs } = request;
   if (runJobs) return runJobs(dueJobs(recorder.sweep), recorder);
   const note = (text: string): void => recorder.record({ type: 'note', level: 'info', text });
   await using app = TestedApp.ofUser(run, request, note);
   const { end } = await sweepJobs(run, dueJobs(recorder.sweep), app, { recorder, bail });
-  return review && end.ending === 'finished' ? { ...end, ...(await review.giveOpinion(app)) } : end;
+  return end;
 }
 
 /** A user's reporter gets only a copy of each event, so that it cannot change the results. */

@@ -64,7 +64,10 @@ test('it passes, blocks on a criterion and on a new error, says what is fixed, a
     verdict: 'pass',
     criteria: [{ status: 'met', before: 'not-met', remarks: [] }],
     sinceLastReview: { fixed: ['orders'] },
-    notes: [expect.stringContaining('which could hide a failure: runner.known.json')],
+    notes: [
+      expect.stringContaining('which could hide a failure: runner.known.json'),
+      expect.stringContaining('no start command'),
+    ],
   });
   expect(project.read('flows/orders.flow.yaml')).toBe(project.read('criteria/orders.flow.yaml'));
   expect(ofSweep()).toEqual(before);

@@ -41,7 +41,7 @@ test('a new error blocks a review only if it shows twice, and an old one is not 
   const plan = { ...PLAN, criteria: [], touched: [], notes: [], baseline: { name: 'main', pending: [] } };
   const { summary, tried } = await sweep((route, isRetry) => route !== '/fine' && !(route === '/flaky' && isRetry), {
     baseline: project.path('baseline.json'),
-    review: { plan, judge: withReview, giveOpinion: async () => ({}) },
+    review: { plan, judge: withReview },
   });
   expect(tried).toEqual(['/broken', '/broken', '/fine', '/flaky', '/flaky', '/old']);
   expect(summary).toMatchObject({

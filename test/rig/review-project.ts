@@ -49,10 +49,11 @@ export function reviewProject({ config = {}, ...setup } = {}) {
   });
 }
 
-/** `derive`, `opinion`, `learn`, or the name of the criterion to record. */
+/** `derive`, `intent`, `opinion`, `learn`, or the name of the criterion to record. */
 export function taskOf(conversation): string {
   const { prompt } = conversation;
   if (/^Derive (further )?acceptance/m.test(prompt)) return 'derive';
+  if (/^Say which of these differences/m.test(prompt)) return 'intent';
   if (/^Look at the screens/m.test(prompt)) return 'opinion';
   return flowOf(conversation)?.replace('criterion ', '') ?? 'learn';
 }

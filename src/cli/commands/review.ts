@@ -24,6 +24,7 @@ import type { ConfigFlag } from '../project-paths.ts';
 interface ReviewFlags extends ConfigFlag {
   pr?: number;
   base?: string;
+  intent?: string;
   baseline?: string;
   plan?: boolean;
   criteria?: string;
@@ -46,11 +47,12 @@ export async function review(flags: ReviewFlags): Promise<number> {
   const change =
     github && pr
       ? await pullRequestChange(github, pr, repository, { config, needsApp: !plan })
-      : await localChange(repository, flags.base);
+      : await localChange(repository, flags.base, flags.intent);
   const request = { change, repository, criteria, fresh, signal, say: sayPlain };
   if (plan) return writePlan(config, request);
 
-  const reviewed = await runReview(config, { ...request, baseline, keep, listeners: [terminalReporter()] });
+  const hasUrl = flags.url !== undefined;
+  const reviewed = await runReview(config, { ...request, baseline, keep, hasUrl, listeners: [terminalReporter()] });
   const { summary, kept } = reviewed;
   print(`\n${digestText(digestOf(summary), process.stdout)}\n`);
   for (const line of kept) print(printable(line));
@@ -66,9 +68,13 @@ async function writePlan(config: Config, request: ReviewRequest & RunOptions): P
   await using run = await openRun(config, 'review', request);
   const context = openReview(run, request);
   const { problem } = await deriveForChange(context);
-  for (const { name, title, question, flow } of readCriteria(config, context.policy)) {
+  for (const { name, title, question, flow, isSuspicion } of readCriteria(config, context.policy)) {
     const lines = question ? [`Open question: ${question}`] : (flow?.text?.items.map(describeItem) ?? []);
-    print(printable([`\n${title} (${name})`, ...lines].join('\n  ')));
+    print(
+      printable(
+        [`\n${title} (${name}${isSuspicion ? ', for a bug that claude suspects' : ''})`, ...lines].join('\n  '),
+      ),
+    );
   }
   if (problem) {
     run.say(`No criteria were derived. ${problem}`);

@@ -9,12 +9,13 @@ import { proofHashOf, wasEditedSinceProof } from '../proof/proof-hash.ts';
 import { prove } from '../proof/prove.ts';
 import { type FlowAttempt, type FlowReport, inChrome, mayAskClaudeAgain, needsRepair, report } from './attempt.ts';
 import { judgedReplay } from './judged-replay.ts';
-import { recordFlow } from './record-flow.ts';
+import { recordFlow, replayRecorded } from './record-flow.ts';
 import { repairFlow } from './repair-flow.ts';
 import { type FlowVerdict, withChecks } from './verdict.ts';
 
 export async function attemptFlow(attempt: FlowAttempt): Promise<FlowReport> {
   const { flow, policy } = attempt;
+  if (policy.mode === 'replay') return replayRecorded(attempt);
   if (!flow.recording || policy.mode === 'record') return recordFlow(attempt);
   const wasEdited = wasEditedSinceProof(flow.recording, attempt);
   const judged = await judgedReplay(attempt, flow.recording);

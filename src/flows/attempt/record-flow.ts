@@ -18,9 +18,8 @@ import { withNote } from './verdict.ts';
 
 /** Has claude record a flow that has no up-to-date recording, and then replays the new recording. */
 export async function recordFlow(attempt: FlowAttempt): Promise<FlowReport> {
-  const { flow, store, policy, noClaude, isAlone } = attempt;
-  const stored = policy.mode === 'record' ? undefined : readStored(store.incomplete);
-  const incomplete = stored?.source === flow.text?.hash ? stored : undefined;
+  const { flow, policy, noClaude, isAlone } = attempt;
+  const incomplete = policy.mode === 'record' ? undefined : incompleteRecording(attempt);
   const failed = incomplete && (await replayIfFailing(attempt, incomplete));
   if (failed && (noClaude || !shouldAskClaudeAgain(attempt, incomplete, failed))) return reportFault(attempt, failed);
 
@@ -56,6 +55,19 @@ export async function recordFlow(attempt: FlowAttempt): Promise<FlowReport> {
   // Later attempts, and the jobs in other browsers and on other devices, use the new recording too.
   Object.assign(flow, { recording, recordingYaml: recordingYaml(recording), isNewlyRecorded: true });
   return report(attempt, await judgedReplay(attempt, recording));
+}
+
+/** Replays as much of the flow as has been recorded, with no proof and no repair. */
+export async function replayRecorded(attempt: FlowAttempt): Promise<FlowReport> {
+  const recording = attempt.flow.recording ?? incompleteRecording(attempt);
+  if (!recording) return { outcome: skipped('not-recorded', 'The flow has no recording.') };
+  return report(attempt, await judgedReplay(attempt, recording));
+}
+
+/** The steps up to the one at which claude found the app to fail, if they are of the flow's current text. */
+function incompleteRecording({ flow, store }: FlowAttempt): Recording | undefined {
+  const stored = readStored(store.incomplete);
+  return stored?.source === flow.text?.hash ? stored : undefined;
 }
 
 /** Replays an incomplete recording. Returns the replay if a step still fails, and otherwise undefined. */

@@ -128,7 +128,9 @@ function badgeOf(
   { comparedWith, base, review }: Summary,
 ): [string, string] {
   if (known) return ['plain', 'known'];
+  if (review?.intendedDifferences.some((one) => one.id === id)) return ['plain', 'intended'];
   if (severity === 'warning') return ['warn', 'warning'];
+  if (review?.differences.some((one) => one.id === id)) return ['bad', 'differs'];
   if (base) return ['bad', 'differs'];
   if (review?.newErrors.some((error) => error.id === id)) return ['bad', 'new'];
   if (review?.unattributedErrors.some((error) => error.id === id)) return ['warn', 'no baseline'];

@@ -7,8 +7,12 @@ import { duration } from '../../system/text.ts';
 import {
   CRITERION_STATUSES,
   describeChange,
+  describeIntent,
   evidenceOf,
+  INTENDED_TITLE,
   OPINION_TITLE,
+  SUSPICION_LABELS,
+  SUSPICIONS_TITLE,
   screenLabel,
   statusLabel,
 } from '../review-labels.ts';
@@ -44,38 +48,73 @@ export function ReviewVerdict({ review, sweep }: ReviewProps & { sweep: SweepVie
   );
 }
 
-export function Criteria({ review: { criteria, command }, summary }: ReviewProps & SummaryProps): VNode | null {
+export function Criteria({ review, summary }: ReviewProps & SummaryProps): VNode {
+  const shared = { command: review.command, summary };
+  return (
+    <>
+      <CriteriaList title="Criteria" criteria={review.criteria} labelOf={statusLabel} {...shared} />
+      <CriteriaList
+        title={SUSPICIONS_TITLE}
+        criteria={review.suspicions}
+        labelOf={({ status }) => SUSPICION_LABELS[status]}
+        {...shared}
+      />
+    </>
+  );
+}
+
+interface CriteriaListProps extends SummaryProps {
+  title: string;
+  criteria: Criterion[];
+  labelOf(criterion: Criterion): string;
+  command: string;
+}
+
+function CriteriaList({ title, criteria, labelOf, command, summary }: CriteriaListProps): VNode | null {
   if (criteria.length === 0) return null;
   return (
-    <Section title="Criteria" count={criteria.length}>
+    <Section title={title} count={criteria.length}>
       <div class="list criteria">
-        {criteria.map((criterion) =>
-          criterion.route ? (
-            <Disclosure
-              key={criterion.name}
-              name={`criterion ${criterion.name}`}
-              title={<Title criterion={criterion} />}
-            >
-              {() => <Replay route={criterion.route ?? ''} command={command} summary={summary} />}
+        {criteria.map((criterion) => {
+          const { name, route } = criterion;
+          const heading = <Title criterion={criterion} label={labelOf(criterion)} />;
+          return route ? (
+            <Disclosure key={name} name={`criterion ${name}`} title={heading}>
+              {() => <Replay route={route} command={command} summary={summary} />}
             </Disclosure>
           ) : (
-            <div key={criterion.name} class="row">
-              <Title criterion={criterion} />
+            <div key={name} class="row">
+              {heading}
             </div>
-          ),
-        )}
+          );
+        })}
       </div>
     </Section>
   );
 }
 
-export function ReviewNotes({ review: { sinceLastReview, notes } }: ReviewProps): VNode {
+export function ReviewNotes({ review: { intendedDifferences, sinceLastReview, notes } }: ReviewProps): VNode {
   const changes = [
     ...(sinceLastReview?.stillOpen ?? []).map((text) => ({ tone: 'bad', label: 'still open', text })),
     ...(sinceLastReview?.fixed ?? []).map((text) => ({ tone: 'good', label: 'fixed', text })),
   ];
   return (
     <>
+      {intendedDifferences.length > 0 && (
+        <Section title={INTENDED_TITLE} count={intendedDifferences.length}>
+          <div class="list criteria">
+            {intendedDifferences.map((difference) => (
+              <div key={difference.id} class="row">
+                <Badge tone="plain">intended</Badge>
+                <span class="criterion">
+                  <b>{difference.message}</b>
+                  <span class="muted">{describeIntent(difference)}</span>
+                </span>
+              </div>
+            ))}
+          </div>
+        </Section>
+      )}
       {changes.length > 0 && (
         <Section title="Since the last review">
           <div class="list">
@@ -119,10 +158,10 @@ export function ClaudesOpinion({ opinion: { screens, note } }: { opinion: Opinio
   );
 }
 
-function Title({ criterion }: { criterion: Criterion }): VNode {
+function Title({ criterion, label }: { criterion: Criterion; label: string }): VNode {
   return (
     <>
-      <Badge tone={CRITERION_STATUSES[criterion.status].tone}>{statusLabel(criterion)}</Badge>
+      <Badge tone={CRITERION_STATUSES[criterion.status].tone}>{label}</Badge>
       <span class="criterion">
         <b>{criterion.title}</b>
         {[evidenceOf(criterion), ...criterion.remarks].map((text) => (

@@ -1,4 +1,4 @@
-// Decides whether each acceptance criterion is met, from the results of its jobs.
+// Decides whether each acceptance criterion is met, and each suspected bug confirmed, from the results of its jobs.
 import { bySubject, isCurrent } from '../../results/by-subject.ts';
 import { isError } from '../../results/failure.ts';
 import type { StepResult } from '../../results/flow.ts';
@@ -16,11 +16,41 @@ const MAX_QUOTED = 2;
 
 const WORST_FIRST: CriterionStatus[] = ['not-met', 'unchecked', 'met'];
 
-export function judgeCriteria(planned: PlannedCriterion[], summary: Summary, baseline?: BaselineResults): Criterion[] {
-  return planned.map((criterion) => judgeCriterion(criterion, summary, baseline)).sort(worstFirst);
+export interface CriteriaEvidence {
+  summary: Summary;
+  baseline?: BaselineResults;
+  /** For each flow that was replayed on the base, whether its steps passed there. */
+  heldOnBase: Record<string, boolean>;
 }
 
-function judgeCriterion(planned: PlannedCriterion, summary: Summary, baseline?: BaselineResults): Criterion {
+export function judgeCriteria(planned: PlannedCriterion[], evidence: CriteriaEvidence): Criterion[] {
+  return planned.map((one) => withRemarkOnBase(judgeCriterion(one, evidence))).sort(worstFirst);
+}
+
+/** A suspicion's expectations are claude's and not the ticket's, so it is `not-met` only where the base does better. */
+export function judgeSuspicions(planned: PlannedCriterion[], evidence: CriteriaEvidence): Criterion[] {
+  return planned.map((one) => judgeSuspicion(one, evidence)).sort(worstFirst);
+}
+
+function judgeSuspicion(planned: PlannedCriterion, evidence: CriteriaEvidence): Criterion {
+  const judged = judgeCriterion(planned, evidence);
+  if (judged.status !== 'not-met') return judged;
+  if (judged.heldOnBase) return { ...judged, remarks: ['The same steps pass on the base.', ...judged.remarks] };
+  const why =
+    judged.heldOnBase === false
+      ? 'It does not pass reliably on the base either, so it shows nothing about the change.'
+      : 'It was not tried on the base, so it may have failed before the change too.';
+  return { ...judged, status: 'unchecked', evidence: `${why} ${judged.evidence}`, finding: undefined };
+}
+
+function withRemarkOnBase(criterion: Criterion): Criterion {
+  const { status, heldOnBase, remarks } = criterion;
+  if (!heldOnBase || status === 'unchecked') return criterion;
+  const remark = status === 'met' ? 'It held on the base already.' : 'The same steps pass on the base.';
+  return { ...criterion, remarks: [remark, ...remarks] };
+}
+
+function judgeCriterion(planned: PlannedCriterion, { summary, baseline, heldOnBase }: CriteriaEvidence): Criterion {
   const { route, question = '' } = planned;
   if (!route) return { ...planned, status: 'unchecked', evidence: question, remarks: [] };
 
@@ -34,7 +64,7 @@ function judgeCriterion(planned: PlannedCriterion, summary: Summary, baseline?: 
   const pending: Judgement = { status: 'unchecked', evidence: why };
   const [worst = pending] = [...judgements, ...pendingJobs.map(() => pending)].sort(worstFirst);
   const remarks = new Set(results.flatMap(remarksOn).filter((remark) => !worst.evidence.includes(remark)));
-  return { ...planned, ...worst, remarks: [...remarks] };
+  return { ...planned, ...worst, heldOnBase: heldOnBase[route], remarks: [...remarks] };
 }
 
 function judgeJob({ status, errors, steps = [], findings }: JobSummary, baseline?: BaselineResults): Judgement {

@@ -28,7 +28,7 @@ export function judgeErrors(
   const diffs = diff(baseline?.jobs ?? [], jobs);
   const listsByError = new Map<string, List[]>();
   for (const job of diffs) {
-    for (const shown of job.shown.filter(({ fault }) => isError(fault)))
+    for (const shown of job.shown.filter(({ fault }) => isError(fault) && fault.check !== 'compare'))
       listsByError.getOrInsert(`${shown.fault.id} ${job.after?.name}`, []).push(listOf(shown, job, baseline));
   }
   const errorsIn = (wanted: List): ReviewError[] =>

@@ -1,4 +1,4 @@
-// Makes a git repository of the trial's app on `main`. With a number, that change is on the branch `change`.
+// Makes a git repository of the trial's app on `main`. With a number, it is on the branch `change`, which has that change.
 import { cpSync, existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { $ } from 'bun';
@@ -15,14 +15,15 @@ const changes = join(import.meta.dir, 'changes');
 const patch = readdirSync(changes).find((name) => name.startsWith(`${number}-`));
 if (number && !patch) refuse(`There is no change ${number} in ${changes}.`);
 
-cpSync(join(import.meta.dir, 'app'), folder, { recursive: true });
+// The last change is to another app, which has payments and `resetData`.
+const isBank = number === '8';
+cpSync(join(import.meta.dir, isBank ? 'bank' : 'app'), folder, { recursive: true });
 const settings = ['user.name=Help desk team', 'user.email=team@example.test', 'commit.gpgsign=false'];
 const git = (...args: string[]) => $`git -C ${folder} ${settings.flatMap((s) => ['-c', s])} ${args}`.quiet();
 await git('init', '-b', 'main');
 await git('add', '.');
-await git('commit', '-m', 'Add the help desk');
+await git('commit', '-m', isBank ? 'Add the club accounts' : 'Add the help desk');
 if (patch) {
   await git('switch', '-c', 'change');
   await git('am', join(changes, patch));
-  await git('switch', 'main');
 }

@@ -23,7 +23,7 @@ export function simplePullView(repository, ticket) {
   const { baseRef, baseCommit, headRef, headRepository, headCommit, isDraft } = ticket.pull;
   return {
     ...ticketView(repository, ticket),
-    base: { ref: baseRef, sha: baseCommit },
+    base: { ref: baseRef, sha: baseCommit, repo: { full_name: repository.name } },
     head: { ref: headRef, sha: headCommit, repo: { full_name: headRepository } },
     draft: isDraft,
   };

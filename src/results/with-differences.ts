@@ -1,0 +1,34 @@
+import { type Failure, isError } from './failure.ts';
+import { idsOf } from './finding-id.ts';
+import type { JobResult } from './job.ts';
+import type { Sweep } from './sweep.ts';
+
+/** Adds what a review's comparison found on this job to the job's result. An intended difference becomes a warning. */
+export function withDifferences(result: JobResult, job: string, { compared, comparison }: Sweep): JobResult {
+  const { failures: found = [], attachments = [] } = compared.get(job) ?? {};
+  const isIntended = (failure: Failure): boolean =>
+    comparison?.intended.some(({ id }) => id === idsOf(failure)[0]) ?? false;
+  const differences = found.map(
+    (failure): Failure => (isIntended(failure) ? { ...failure, severity: 'warning' } : failure),
+  );
+  if (differences.length === 0) return result;
+
+  const own = result.attachments ?? [];
+  const joined = {
+    ...result,
+    failures: [...(result.failures ?? []), ...differences],
+    attachments: [...own, ...attachments.filter(({ name }) => !own.some((one) => one.name === name))],
+  };
+  const errors = differences.filter(isError).map(({ message }) => message);
+  if (errors.length === 0) return joined;
+  return {
+    ...joined,
+    status: 'failed',
+    reason: undefined,
+    incomplete: result.incomplete || result.status === 'skipped' || undefined,
+    failCount: result.failCount + errors.length,
+    errors: [...result.errors, ...errors],
+    flaky: undefined,
+    firstError: undefined,
+  };
+}

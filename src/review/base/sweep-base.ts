@@ -1,0 +1,98 @@
+// The last part of a review that runs the base: its criteria, and whatever did not pass on the change, run there too.
+import type { Version } from '../../compare/version.ts';
+import { flowNameOf } from '../../config/flow-files.ts';
+import { withDirectDriver } from '../../config/resolve.ts';
+import { teamPolicy } from '../../flows/policy.ts';
+import { isError } from '../../results/failure.ts';
+import type { Job, JobResult } from '../../results/job.ts';
+import { pastResultsSchema } from '../../results/past-result.ts';
+import { summarize } from '../../results/summary.ts';
+import { toSummaryJson } from '../../results/summary-json.ts';
+import { dueJobs, type Sweep } from '../../results/sweep.ts';
+import type { RunEnd } from '../../run/run-control.ts';
+import type { EventRecorder } from '../../sweep/event-recorder.ts';
+import { sweepJobs } from '../../sweep/sweep-jobs.ts';
+import { type DriverChoices, TestedApp } from '../../sweep/tested-app.ts';
+import type { ReviewContext } from '../open-review.ts';
+
+/** A version as a sweep tests it: with the config's own page checks and extension, which a comparison replaces. */
+export function appOf({ config }: ReviewContext, { context, recovery }: Version, choices: DriverChoices): TestedApp {
+  return new TestedApp({ ...context, config: withDirectDriver(config, context.config.appUrl) }, recovery, choices);
+}
+
+/** With `isBaseline`, the base's results decide which errors are new. Otherwise only the criteria run there. */
+export async function sweepBase(
+  context: ReviewContext,
+  base: Version,
+  { sweep, record }: EventRecorder,
+  { isBaseline }: { isBaseline: boolean },
+): Promise<RunEnd> {
+  const { run, config, policy, change } = context;
+  const isDue = (job: Job): boolean =>
+    job.subject.kind === 'criterion' ||
+    (isBaseline && needsBaseline(sweep.results.get(job.id)) && !isOfChange(job, context));
+  const jobs = [...sweep.jobs.values()].filter(isDue);
+  const replayOnly = { mode: 'replay', useClaude: false } as const;
+  const policies = { flows: teamPolicy(config, replayOnly), criteria: { ...policy, ...replayOnly } };
+  await using app = appOf(context, base, { policies });
+
+  if (jobs.length > 0) {
+    run.begin(`Trying the criteria, and what has not passed, on ${change.facts.base}.`);
+    await base.reset?.();
+  }
+  const first = await sweepJobs(run, jobs, app);
+  // A flow that passes only once fails on the change too, where claude's recording has run it before.
+  const suspicions = new Set(sweep.review?.suspicions?.map(({ route }) => route));
+  const blocks = ({ id, subject }: Job): boolean =>
+    suspicions.has(subject.name) &&
+    haveStepsPassed(first.sweep.results.get(id)) === true &&
+    !haveStepsPassed(sweep.results.get(id));
+  const repeated = jobs.filter(blocks);
+  const second = await sweepJobs(run, repeated, app);
+  const early = [first, second].find(
+    ({ end, sweep }) => end.ending !== 'finished' && (run.control.signal.aborted || sweep.parked.size === 0),
+  );
+  if (early) return { ...early.end, detail: early.end.detail && `On the base: ${early.end.detail}` };
+
+  const { results, flows } = toSummaryJson(summarize(first.sweep));
+  record({
+    type: 'base-swept',
+    baseline: isBaseline ? pastResultsSchema.parse({ ...results, ...flows }) : undefined,
+    pending: dueJobs(first.sweep).map(({ subject }) => subject.name),
+    held: { ...criteriaHeldIn(first.sweep), ...criteriaHeldIn(second.sweep) },
+  });
+  return { ending: 'finished' };
+}
+
+function needsBaseline(result: JobResult | undefined): boolean {
+  const errors = result?.failures?.filter(isError) ?? [];
+  return result?.status === 'skipped' || errors.some(({ check }) => check !== 'compare');
+}
+
+/**
+ * Whether the change adds this route to the config, or adds or edits this flow. The base never had that test, so a
+ * failure there, such as a 404 on both versions, must not make the change's failure an old one.
+ */
+function isOfChange({ subject: { kind, name } }: Job, { change, repository }: ReviewContext): boolean {
+  const own = change.files.filter(({ path }) => repository.isRunnersOwn(path));
+  if (kind !== 'route') return own.some(({ path, status }) => status !== 'renamed' && flowNameOf(path) === name);
+  const lines = own.flatMap(({ patch = '' }) => patch.split('\n'));
+  const quoted = new RegExp(`['"\`]${RegExp.escape(name)}['"\`]`);
+  const isIn = (mark: string): boolean => lines.some((line) => line.startsWith(mark) && quoted.test(line));
+  return isIn('+') && !isIn('-');
+}
+
+/** For each criterion that was replayed, whether its steps passed in every browser and on every device. */
+function criteriaHeldIn({ jobs, results }: Sweep): Record<string, boolean> {
+  const held: Record<string, boolean> = {};
+  for (const { id, subject } of jobs.values()) {
+    const hasPassed = subject.kind === 'criterion' ? haveStepsPassed(results.get(id)) : undefined;
+    if (hasPassed !== undefined) held[subject.name] = hasPassed && (held[subject.name] ?? true);
+  }
+  return held;
+}
+
+/** Undefined if the flow was not replayed. */
+function haveStepsPassed(result: JobResult | undefined): boolean | undefined {
+  return result?.steps?.every(({ status, isCleanUp }) => isCleanUp || status !== 'failed');
+}
