@@ -67,6 +67,8 @@ test('the demo finds just the planted bugs, and leaves only its results', async 
       .sort(),
   ).toEqual(['bun.lock', 'claude-runner-demo', 'node_modules', 'package.json']);
   expect(project.has(`${/as recorded: (.*)/.exec(result.stdout)[1]}/add-discount.flow.md`)).toBe(true);
+  expect(result.stdout).toMatch(/1 difference in behaviour.*On \/orders, .*\$86\.00 → \$80\.00/s);
+  expect(project.read('claude-runner-demo/compare/report.html')).toContain('data:image/jpeg');
   expect(project.read('claude-runner-demo/report.html')).toContain('data:image/jpeg');
 });
 
