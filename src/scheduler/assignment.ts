@@ -1,5 +1,6 @@
 import type { Outcome } from '../results/outcome.ts';
 import type { SchedulerContext } from './context.ts';
+import type { DataResets } from './data-resets.ts';
 import type { IncidentLog } from './incident-log.ts';
 import type { JobQueue } from './job-queue.ts';
 import type { Pace } from './pace.ts';
@@ -22,14 +23,20 @@ export interface SchedulerParts {
   turns: SessionTurns;
   verdicts: Verdicts;
   incidents: IncidentLog;
+  resets: DataResets;
 }
 
 /** The next step for a job: `again` makes another attempt, and an `Outcome` replaces the latest attempt's outcome. */
 export type Next = 'again' | 'done' | Outcome;
 
 /** Runs one attempt while no other job is running. First waits for the worker's delay, and for any pause to end. */
-export async function attemptAlone({ task, worker }: Assignment, { control }: SchedulerParts): Promise<Outcome> {
+export async function attemptAlone(
+  { task, worker }: Assignment,
+  { control, resets }: SchedulerParts,
+): Promise<Outcome> {
   await worker.rest();
   await control.untilMayStart({ usesClaude: task.wasDeferred });
+  await resets.prepareFor(task.job);
+  resets.noteAttempt(task.job);
   return worker.attempt(task, { isAlone: true });
 }

@@ -29,6 +29,8 @@ export interface SchedulerOptions {
    * budget stops only the jobs that need claude.
    */
   mustFinish?: boolean;
+  /** The sweep never runs `resetData`, because its caller does. */
+  keepsData?: boolean;
 }
 
 /** What the scheduler needs for one sweep. */

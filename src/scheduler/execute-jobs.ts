@@ -6,6 +6,7 @@ import type { RunEnd } from '../run/run-control.ts';
 import type { Assignment, SchedulerParts } from './assignment.ts';
 import type { SchedulerContext } from './context.ts';
 import { workerCount } from './context.ts';
+import { DataResets } from './data-resets.ts';
 import { IncidentHandler } from './incident-handler.ts';
 import { IncidentLog } from './incident-log.ts';
 import { JobQueue } from './job-queue.ts';
@@ -20,13 +21,14 @@ type Held = Assignment & { outcome?: Outcome };
 
 /** Runs the jobs in parallel while all goes well, and one at a time during an incident. */
 export async function executeJobs(jobs: Job[], context: SchedulerContext): Promise<RunEnd> {
-  const { settings, sweep, interrupt } = context;
+  const { settings } = context;
   const control = new SweepControl(context);
   const queue = new JobQueue(jobs);
   const pace = new Pace(context.oneAtATime ? 1 : workerCount(settings, jobs.length));
   const verdicts = new Verdicts(context, queue, control, pace);
   const turns = new SessionTurns(context);
-  const parts = { context, queue, control, pace, turns, verdicts, incidents: new IncidentLog(context.record) };
+  const resets = new DataResets(context, control);
+  const parts = { context, queue, control, pace, turns, verdicts, resets, incidents: new IncidentLog(context.record) };
   const handler = new IncidentHandler(parts);
   const workers = Array.from(
     { length: pace.current.workers },
@@ -37,6 +39,7 @@ export async function executeJobs(jobs: Job[], context: SchedulerContext): Promi
     if (queue.next) await handler.prepare(queue.next.job);
     while (queue.next) {
       await control.untilMayStart();
+      await resets.prepareFor(queue.next.job);
       const held = await runInParallel(workers.slice(0, pace.current.workers), parts);
       const incidentsBefore = parts.incidents.count;
       for (const assignment of held) {
@@ -51,15 +54,19 @@ export async function executeJobs(jobs: Job[], context: SchedulerContext): Promi
     for (const worker of workers) worker.stop();
   }
 
+  return resets.finish(endOf(context, control));
+}
+
+function endOf({ sweep, interrupt }: SchedulerContext, control: SweepControl): RunEnd {
   if (dueCount(sweep) === 0) return { ending: 'finished' };
   if (interrupt.aborted) return { ending: 'interrupted' };
   const parked = [...sweep.parked].map(([role, why]) => (role ? `${role} cannot sign in. ${why}` : why));
   return control.end ?? { ending: 'halted', detail: parked.join('\n') };
 }
 
-/** Works through the queue until it is empty, or a task has to be handled alone. */
+/** Works through the queue until it is empty, a task has to be handled alone, or the data has to be reset. */
 async function runInParallel(workers: Worker[], parts: SchedulerParts): Promise<Held[]> {
-  const { queue, control, verdicts, pace, turns } = parts;
+  const { queue, control, verdicts, pace, turns, resets } = parts;
   const held: Held[] = [];
   const inFlight = new Map<Job, Promise<unknown>>();
   let hasThrown = false;
@@ -77,7 +84,9 @@ async function runInParallel(workers: Worker[], parts: SchedulerParts): Promise<
         continue;
       }
       if (task.job.hasSideEffects || task.wasDeferred) return void held.push({ task, worker });
+      if (resets.isDueBefore(task.job)) return queue.putFirst(task);
 
+      resets.noteAttempt(task.job);
       const attempt = worker.attempt(task).finally(() => inFlight.delete(task.job));
       inFlight.set(task.job, attempt);
       const outcome = await attempt;

@@ -55,7 +55,7 @@ export class Looker implements AsyncDisposable {
     const sweep = sweepOfJobs({ sweep: outer.sweep.id, at: Date.now(), appUrl, appName, driver }, jobs);
     const recorder = new EventRecorder(sweep, { redact: context.redact, lockLost: run.lockLost });
     recorder.listen((event) => this.#passOn(event));
-    const { end } = await sweepJobs(run, jobs, app, { ...options, recorder, signal: outer.broken });
+    const { end } = await sweepJobs(run, jobs, app, { ...options, keepsData: true, recorder, signal: outer.broken });
     if (outer.broken.aborted) throw new ComparisonEnded({ ending: 'halted', detail: outer.broken.reason });
     if (end.ending === 'finished') return sweep.results;
     throw new ComparisonEnded(
