@@ -27,8 +27,14 @@ export class Causes {
   }
 
   /** The trial's differences that count. */
-  differencesIn({ suspects = [], verdict }: Trial): Difference[] {
-    return verdict?.confirmed ?? suspects.filter((one) => this.#confirmed.has(causeOf(one)));
+  differencesIn({ suspects = [], verdict, ruledOut }: Trial): Difference[] {
+    const confirmed = verdict?.confirmed ?? suspects.filter((one) => this.#confirmed.has(causeOf(one)));
+    return confirmed.filter((one) => !ruledOut.has(one));
+  }
+
+  /** Stops counting these differences of the trial. */
+  ruleOut(trial: Trial, matches: (difference: Difference) => boolean): void {
+    for (const difference of this.differencesIn(trial).filter(matches)) trial.ruledOut.add(difference);
   }
 
   #learnFrom({ suspects = [], verdict }: Trial): void {

@@ -1,6 +1,5 @@
 import { isError } from '../results/failure.ts';
 import type { Job } from '../results/job.ts';
-import { skipped } from '../results/outcome.ts';
 import { hasSteps } from '../results/subject.ts';
 import type { Run } from '../run/run.ts';
 import type { RunEnd } from '../run/run-control.ts';
@@ -10,26 +9,23 @@ import type { EventRecorder } from '../sweep/event-recorder.ts';
 import { SetupError } from '../system/errors.ts';
 import { Causes } from './causes.ts';
 import { ProbeChooser } from './choosing/probe-chooser.ts';
+import type { Comparison } from './comparison.ts';
+import { compareFlow } from './flows/compare-flow.ts';
+import { RealPresses } from './flows/real-presses.ts';
+import { placeOf } from './flows/routes-to-open.ts';
 import { verdictOfTrials } from './job-result.ts';
 import { BaseContent } from './judge/base-content.ts';
 import { ComparisonEnded, Looker } from './looking/looker.ts';
 import { introOf } from './probe.ts';
 import type { Trial } from './trial.ts';
-import { compareInTurns, type Learned, type TurnPlan } from './turns.ts';
-import type { Side, Versions } from './version.ts';
+import { compareInTurns, type TurnPlan } from './turns.ts';
+import type { Versions } from './version.ts';
 
 export interface CompareOptions {
   /** Gets each job's result, and the incidents on either version. */
   recorder: EventRecorder;
   /** Ends the comparison at the first error. */
   bail?: boolean;
-}
-
-/** What all the batches of one comparison share. */
-export interface Comparison extends Learned {
-  versions: Versions;
-  lookers: Record<Side, Looker>;
-  chooser: ProbeChooser;
 }
 
 /** How many routes are compared in one set of turns. A kill loses one batch, and each batch costs two resets or more. */
@@ -42,14 +38,34 @@ const FEWEST_PAGES_FOR_DATA = 4;
  * fails, or if the versions hold different data.
  */
 export async function compareJobs(run: Run, jobs: Job[], versions: Versions, options: CompareOptions): Promise<RunEnd> {
-  const { recorder, bail } = options;
-  const { record } = recorder;
+  const { recorder } = options;
   await using base = new Looker(run, versions.base, recorder);
   await using head = new Looker(run, versions.head, recorder);
   const routes = jobs.filter(({ subject }) => !hasSteps(subject));
-  const learned = { known: new BaseContent(), causes: new Causes() };
-  const comparison = { ...learned, versions, lookers: { base, head }, chooser: new ProbeChooser(versions, routes) };
+  const comparison: Comparison = {
+    versions,
+    lookers: { base, head },
+    known: new BaseContent(),
+    causes: new Causes(),
+    chooser: new ProbeChooser(versions, routes),
+    atSeed: new Map(),
+  };
+  const end = await compareBatches(jobs, comparison, options);
+  if (comparison.hasWritten && !run.signal.aborted)
+    for (const { recovery, reset } of [versions.base, versions.head])
+      if (end.ending !== 'halted' || (await recovery.probeApp(run.signal)).up) await reset?.();
+  return end;
+}
 
+async function compareBatches(
+  jobs: Job[],
+  comparison: Comparison,
+  { recorder, bail }: CompareOptions,
+): Promise<RunEnd> {
+  const { versions, causes } = comparison;
+  const { record } = recorder;
+  const presses = new RealPresses();
+  const routes = jobs.filter(({ subject }) => !hasSteps(subject));
   const size = versions.head.reset ? BATCH.withReset : BATCH.without;
   const ofRoutes = Array.from({ length: Math.ceil(routes.length / size) }, (_, index) =>
     routes.slice(index * size, (index + 1) * size),
@@ -64,25 +80,32 @@ export async function compareJobs(run: Run, jobs: Job[], versions: Versions, opt
       const startedAt = performance.now();
       for (const { names } of started) record({ type: 'attempt-started', ...names, worker: 1 });
       const trials = ofRoutes.includes(batch) ? await compareRoutes(batch, comparison) : [];
-      if (batch === ofRoutes[0] && recorder.sweep.results.size === 0) requireSameData(trials, learned.causes);
+      if (batch === ofRoutes[0] && recorder.sweep.results.size === 0) requireSameData(trials, causes);
 
-      const durationMs = Math.round((performance.now() - startedAt) / batch.length);
-      const results = started.map(({ job, names }) => {
+      const sharedMs = (performance.now() - startedAt) / batch.length;
+      let failed: Job | undefined;
+      for (const { job, names } of started) {
+        const ownStart = performance.now();
         const own = trials.filter(({ probe }) => probe.job === job);
         const { verdict, attachments } = hasSteps(job.subject)
-          ? { verdict: skipped('no-checks', 'Flows are compared only with resetData.'), attachments: [] }
-          : verdictOfTrials(own, learned.causes, names.attempt, versions.head.context);
+          ? await compareFlow(job, names.attempt, comparison)
+          : verdictOfTrials(
+              [...own, ...(await presses.compare(own, comparison))],
+              causes,
+              names.attempt,
+              versions.head.context,
+            );
+        const durationMs = Math.round(sharedMs + performance.now() - ownStart);
         const result = resultOf(
           { ...newTask(job), attempts: 1, latest: { token: names.attempt, durationMs, attachments } },
           verdict,
         );
         record({ type: 'attempt-ended', ...names, outcome: verdict.kind });
         record({ type: 'job-finished', ...names, result });
-        return { job, result };
-      });
-      const failed = bail && results.find(({ result }) => result.status === 'failed');
+        if (bail && result.status === 'failed') failed ??= job;
+      }
       if (failed && batch !== batches.at(-1))
-        return { ending: 'bailed', detail: `--bail: ${failed.job.subject.name} differs.` };
+        return { ending: 'bailed', detail: `--bail: ${failed.subject.name} differs.` };
     }
   } catch (error) {
     if (error instanceof ComparisonEnded) return error.end;
@@ -91,7 +114,7 @@ export async function compareJobs(run: Run, jobs: Job[], versions: Versions, opt
   return recorder.broken.aborted ? { ending: 'halted', detail: recorder.broken.reason } : { ending: 'finished' };
 }
 
-function compareRoutes(jobs: Job[], comparison: Comparison): Promise<Trial[]> {
+async function compareRoutes(jobs: Job[], comparison: Comparison): Promise<Trial[]> {
   const { versions, lookers, chooser } = comparison;
   const probes = jobs.map((job) => chooser.ofJob(job));
   const ownPages = new Set(probes.flatMap(([own]) => (own && !own.action ? own : [])));
@@ -102,7 +125,10 @@ function compareRoutes(jobs: Job[], comparison: Comparison): Promise<Trial[]> {
     followUps: (probe, seen) => chooser.followUps(probe, seen),
     afterBoth: (probe, base, head) => chooser.ofChangedLinks(probe, base, head),
   };
-  return compareInTurns(probes.flat(), plan, comparison);
+  const trials = await compareInTurns(probes.flat(), plan, comparison);
+  if (versions.head.reset)
+    for (const trial of trials) if (ownPages.has(trial.probe)) comparison.atSeed.set(placeOf(trial.probe), trial);
+  return trials;
 }
 
 /** Throws if most pages differ in their data, each in its own way. One fault that shows on every page has one cause. */

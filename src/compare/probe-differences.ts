@@ -2,6 +2,7 @@ import { missingPage } from '../checks/looks-broken/missing-page.ts';
 import { isError } from '../results/failure.ts';
 import type { Capture } from './capture.ts';
 import type { Difference } from './difference.ts';
+import { stepFailureOf } from './flows/step-failure.ts';
 import type { BaseContent } from './judge/base-content.ts';
 import { differencesOf } from './judge/differences.ts';
 import { type Probe, quoted, screenOf } from './probe.ts';
@@ -10,7 +11,7 @@ import { type Probe, quoted, screenOf } from './probe.ts';
 export function probeDifferences(probe: Probe, base: Capture, head: Capture, known: BaseContent): Difference[] {
   const { path, changedLink } = probe;
   if (!changedLink) {
-    return differencesOf(base, head, known).map((one) =>
+    return (stepFailureOf(probe, base, head) ?? differencesOf(base, head, known)).map((one) =>
       one.isGeneric ? { ...one, key: `${one.key} on ${screenOf(path.head)}` } : one,
     );
   }

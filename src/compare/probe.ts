@@ -18,6 +18,19 @@ export interface Probe {
   action?: Action;
   /** Set for a link that is new on the head, or that has another address there. */
   changedLink?: { on: Probe; text: string; isNew: boolean };
+  /** Set if steps that write come first. */
+  after?: Writing;
+}
+
+interface Writing {
+  /** The role that plays the steps. */
+  role: string;
+  /** The steps, in words. */
+  steps: string[];
+  /** Such as `after the flow pay`. */
+  phrase: string;
+  /** Set if the probe opens nothing, and stands for the page that this step has left open. */
+  stepIndex?: number;
 }
 
 /** An element of the base's page. If the head has reworded it, its position among its kind finds it there. */
@@ -36,12 +49,15 @@ export function probeOf(job: Job, path: string, section = job.section): Probe {
 
 /** What a person does to see what the probe saw. */
 export function stepsOf(probe: Probe): string[] {
-  const { job, section, path, action, changedLink } = probe;
+  const { job, section, path, action, changedLink, after } = probe;
+  if (after?.stepIndex !== undefined) return after.steps;
   if (changedLink) return [...stepsOf(changedLink.on), `Follow the link ${quoted(changedLink.text)}.`];
   const target = targetName(job);
-  const signIn = section === NO_SECTION ? 'Sign out.' : `Sign in as ${section}.`;
+  const isSignedOut = section === job.section ? !job.role : section === NO_SECTION;
+  const signIn = isSignedOut ? 'Sign out.' : `Sign in as ${section}.`;
   return [
-    ...(section !== job.section || job.role ? [signIn] : []),
+    ...(after?.steps ?? []),
+    ...(section !== job.section || job.role !== (after?.role ?? '') ? [signIn] : []),
     `Open ${path.head}${target && ` on ${target}`}`,
     ...(action ? [`${wordsOf(action).command}.`] : []),
   ];
@@ -49,10 +65,11 @@ export function stepsOf(probe: Probe): string[] {
 
 /** The start of a finding's message, such as `On /orders, after a search for "Ann",`. */
 export function introOf(probe: Probe): string {
-  const { job, section, path, action, changedLink } = probe;
+  const { job, section, path, action, changedLink, after } = probe;
   if (changedLink) return introOf(changedLink.on);
   const role = section === NO_SECTION ? ' for a signed-out visitor' : ` as ${section}`;
-  return `On ${path.head}${section === job.section ? '' : role},${action ? ` after ${wordsOf(action).noun},` : ''}`;
+  const when = action ? `after ${wordsOf(action).noun}` : after?.phrase;
+  return `On ${path.head}${section === job.section ? '' : role},${when ? ` ${when},` : ''}`;
 }
 
 /** The screen that a route shows, whatever its record, order or filter: `/orders/7?sort=date` gives `/orders/*`. */

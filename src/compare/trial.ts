@@ -18,6 +18,8 @@ export class Trial {
   suspects?: Difference[];
   /** The result of looking again. Undefined unless that has been done. */
   verdict?: { confirmed: Difference[]; noise: Difference[] };
+  /** Differences that are real, but that are reported elsewhere. */
+  readonly ruledOut = new Set<Difference>();
   #wanted = 1;
 
   constructor(readonly probe: Probe) {}

@@ -11,7 +11,7 @@ import type { Side } from './version.ts';
 /** How a set of probes is carried out, and how it grows. */
 export interface TurnPlan {
   /** Called once at the start of each turn. It resets the version's data, and may then change it. */
-  beginTurn(side: Side): Promise<void>;
+  beginTurn(side: Side, due: Look[]): Promise<void>;
   /** Gives one result for each look. `isCareful` looks are to confirm an error. */
   look(side: Side, looks: Look[], options: { isCareful: boolean }): Promise<Seen[]>;
   /** Whether the base's first look at this probe is passed to `followUps`. */
@@ -55,7 +55,10 @@ export async function compareInTurns(probes: Probe[], plan: TurnPlan, { known, c
 
   while (dueOn('base').length > 0) {
     for (const side of ['base', 'head'] as const) {
-      await plan.beginTurn(side);
+      await plan.beginTurn(
+        side,
+        dueOn(side).flatMap((trial) => trial.looksAt(side)),
+      );
       for (let due = dueOn(side); due.length > 0; due = dueOn(side)) await lookAt(side, nextWave(due));
     }
     for (const trial of [...trials]) {

@@ -20,6 +20,12 @@ import { type FlowPolicy, whyNoClaude } from './policy.ts';
 import { startUrlOf } from './replay/replay.ts';
 import { chromeOf, whyNoChrome } from './setup.ts';
 
+/** For a caller that brings its own flows, and its own way to attempt them. */
+interface FlowOverrides {
+  flows?: Flow[];
+  attempt?: typeof attemptFlow;
+}
+
 /** The driver for flow jobs. It launches its own browsers, separate from those that check routes. */
 export class FlowDriver implements Driver {
   readonly #flows: Map<string, Flow>;
@@ -33,9 +39,10 @@ export class FlowDriver implements Driver {
   constructor(
     private readonly context: DriverContext,
     private readonly policy: FlowPolicy,
+    private readonly overrides: FlowOverrides = {},
   ) {
     const { config, sessions } = context;
-    const flows = loadFlows(config, policy);
+    const flows = overrides.flows ?? loadFlows(config, policy);
     this.#browsers = new Browsers(context);
     this.#flows = new Map(flows.map((flow) => [flow.name, flow]));
     this.#noClaude = policy.mode === 'check' ? '--check records nothing' : whyNoClaude(config, policy);
@@ -74,7 +81,7 @@ export class FlowDriver implements Driver {
     const noChrome = isInChrome ? undefined : await whyNoChrome(config);
     const noClaude = this.#noClaude ?? noChrome;
     let run: AgentRun | undefined;
-    const { outcome, attachments = [] } = await attemptFlow({
+    const { outcome, attachments = [] } = await (this.overrides.attempt ?? attemptFlow)({
       ...this.context,
       ...attempt,
       flow,

@@ -60,7 +60,7 @@ async function waitForDelayed(visit: Visit): Promise<void> {
   await waitForReaction(visit);
 }
 
-async function positionOf(action: GuardedAction, { tab }: Visit): Promise<{ index: number } | undefined> {
+export async function positionOf(action: GuardedAction, { tab }: Visit): Promise<{ index: number } | undefined> {
   if (action.kind === 'press') {
     const { controls } = await readPage(tab, { controls: readControls });
     return match<Control>(action.control, controls, [identityOf, ({ kind, hints }) => hints && kind + hints]);

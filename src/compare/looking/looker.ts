@@ -34,10 +34,10 @@ export class Looker implements AsyncDisposable {
   }
 
   /** With `isCareful`, the looks are taken one at a time and in new sessions, so that both versions get the same history. */
-  async look(looks: Look[], { isCareful = false } = {}): Promise<Seen[]> {
+  async look(looks: Look[], { isCareful = false, keepsSessions = false } = {}): Promise<Seen[]> {
     const driver = this.#driver;
     const jobs = looks.map((look, index) => this.#jobOf(look, index));
-    driver.renewsSessions = isCareful;
+    driver.renewsSessions = isCareful && !keepsSessions;
     for (const [index, { id }] of jobs.entries()) driver.looks.set(id, { ...(looks[index] as Look) });
     try {
       const results = await this.sweep(jobs, this.#app, { oneAtATime: isCareful });

@@ -5,6 +5,7 @@ import { asksToSignIn, leadsToSignIn } from '../../browser/auth/sign-in-page.ts'
 import type { PageLoad } from '../../browser/gate/page-load.ts';
 import { takeScreenshot } from '../../browser/page/evidence.ts';
 import { obstacleToOpening } from '../../browser/page/navigation.ts';
+import type { Tab } from '../../browser/page/tab.ts';
 import type { Dom } from '../../browser/view/dom.ts';
 import { readPage } from '../../browser/view/read-page.ts';
 import type { Visit } from '../../browser/visit.ts';
@@ -98,7 +99,7 @@ export class ProbedPage {
   async screenshot(marks: string[]): Promise<Buffer | undefined> {
     const { tab } = this.visit;
     if (!this.isOpen || tab.isNavigating) return undefined;
-    await readPage(tab, { mark: markLines }, marks).catch(() => {});
+    await markPage(tab, marks);
     return takeScreenshot(tab);
   }
 
@@ -132,6 +133,11 @@ export class ProbedPage {
     const answer = await this.visit.page.request.get(url, { timeout, maxRedirects: 0 });
     return { contentType, text: answer.ok() ? (await answer.text()).slice(0, MAX_FILE_BYTES) : undefined };
   }
+}
+
+/** Outlines these lines of text, for a screenshot. */
+export async function markPage(tab: Tab, marks: string[]): Promise<void> {
+  await readPage(tab, { mark: markLines }, marks).catch(() => {});
 }
 
 // Runs inside the page.

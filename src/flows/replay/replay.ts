@@ -30,6 +30,8 @@ export interface Replay {
 
 export interface ReplayOptions {
   intercept?: InterceptorOptions;
+  /** The value of `{unique}`. By default each replay gets a new one. */
+  unique?: string;
   /** Steps to play instead of the recording's own. */
   steps?: Step[];
   /** Replaces `playStep` for playing each of the flow's steps. */
@@ -54,7 +56,7 @@ const MAX_FAILED_CLEAN_UPS = 2;
 export async function replay(context: FlowContext, recording: Recording, options: ReplayOptions = {}): Promise<Replay> {
   const { steps = recording.steps, goesOn = (played) => !failedStep(played), play, observer } = options;
   const { store, config } = context;
-  const unique = newUnique();
+  const unique = options.unique ?? newUnique();
   await using player = await openPlayer(context, steps, unique, options.intercept);
   await observer?.onStart?.(player);
   const needsCleanUp = recording.afterwards.length > 0;
