@@ -13,8 +13,9 @@ export function say(text: string): void {
   process.stderr.write(`${withoutCiCommands(text)}\n`);
 }
 
-/** Like `say`, for text that may hold control characters. */
+/** Like `say`, for a run's messages. They may hold control characters, and may come while the progress line shows. */
 export function sayPlain(text: string): void {
+  if (process.stderr.isTTY && process.env.TERM !== 'dumb') process.stderr.write('\r\x1b[K');
   say(printable(text));
 }
 

@@ -1,7 +1,7 @@
 import type { Digest, DigestSection } from '../report/digest.ts';
 import { digestOf } from '../report/sweep-digest.ts';
 import { subjectCounts } from '../results/by-subject.ts';
-import { describeBase } from '../results/labels.ts';
+import { describeBase, describeHead } from '../results/labels.ts';
 import type { Review } from '../results/review.ts';
 import type { Summary } from '../results/summary-types.ts';
 import { clockTime, cut, oneLine, printable } from '../system/text.ts';
@@ -23,7 +23,7 @@ const MAX_EARLIER = 20;
 /** Builds the notification for a sweep, a comparison or a review. */
 export function compose(milestones: [Milestone, ...Milestone[]], summary: Summary): Message {
   const { sweep, appName, appUrl, state, base, review } = summary;
-  const about = base ? `${appUrl}, compared with ${describeBase(base)}` : appUrl;
+  const about = base ? `Comparing ${describeHead(summary)} with ${describeBase(base)}` : appUrl;
   const { message, isEnd } = fold(milestones, { appName, about, digest: digestOf(summary) });
   return {
     ...message,

@@ -3,6 +3,7 @@
 import type { Base } from '../results/events.ts';
 import { isError, type ShownDifference } from '../results/failure.ts';
 import { countScope, describeBase, scopeOfSummary } from '../results/labels.ts';
+import { isUnderWay } from '../results/progress.ts';
 import type { Finding, Summary } from '../results/summary-types.ts';
 import { cut, duration, oneLine, plural, shortList } from '../system/text.ts';
 import { type Digest, type DigestLine, type DigestSection, section } from './digest.ts';
@@ -30,6 +31,8 @@ export function compareHeadline(base: Base, summary: Summary): Pick<Digest, 'hea
   const withRemarks = (text: string): string => [text, ...remarks].join(', ');
 
   const name = describeBase(base);
+  if (passed + failed === 0 && isUnderWay(summary.state))
+    return { headline: withRemarks(`Comparing with ${name}`), tone: 'plain' };
   if (passed + failed === 0)
     return { headline: withRemarks(`Nothing compared with ${name}`), tone: total > 0 ? 'warn' : 'plain' };
   if (errors > 0)
@@ -47,13 +50,14 @@ export function compareSections(summary: Summary, ofSweep: DigestSection[]): Dig
   const notes = [...byNote].flatMap(([note, jobs]) =>
     note ? `${shortList([...new Set(jobs.map(({ subject }) => subject.name))])} — ${cut(note, 240)}` : [],
   );
+  const time = `${duration(summary.durationMs)} for ${countScope(scopeOfSummary(summary))}`;
   return [
     ...ofSweep.filter(({ title }) => title === 'Partial run'),
     section('Differences in behaviour', 'bad', open.filter(isError).map(describeDifference)),
     section('Warnings: wording, layout and additions', 'warn', warnings.map(headOf), MAX_WARNINGS),
     section('Notes', 'plain', notes, MAX_WARNINGS),
     ...ofSweep.filter(({ title }) => OF_SWEEP.includes(title)),
-    section('Compared', 'plain', [`${countScope(scopeOfSummary(summary))} in ${duration(summary.durationMs)}`]),
+    section('Time', 'plain', summary.jobs.pending > 0 ? [] : [time]),
   ];
 }
 

@@ -4,6 +4,7 @@ import { isError } from '../results/failure.ts';
 import {
   countSubjects,
   describeBase,
+  describeHead,
   dollars,
   hasOneJobEach,
   nounsFor,
@@ -93,9 +94,7 @@ function describeStart({ resumed, filter, workers, at }: EventOf<'run-started'>,
   const scope = scopeOfSweep(sweep);
   const over = hasOneJobEach(scope) ? '' : ` over ${countSubjects(scope)}`;
   const { base, appUrl } = sweep;
-  const [verb, app] = base
-    ? ['Comparing', `${base.commit ? 'the checkout' : appUrl} with ${describeBase(base)}`]
-    : ['Sweeping', appUrl];
+  const [verb, app] = base ? ['Comparing', `${describeHead(sweep)} with ${describeBase(base)}`] : ['Sweeping', appUrl];
   if (filter) return `${verb} ${due} of ${app}: ${filter} (${how})`;
   if (!resumed) return `${verb} ${due}${over} of ${app} (${how})`;
   return `Resuming the ${base ? `comparison with ${describeBase(base)}` : 'sweep'} that started ${duration(at - sweep.startedAt)} ago: ${sweep.results.size} done, ${due} left (${how})`;

@@ -97,6 +97,11 @@ export function describeBase({ name, commit }: Base): string {
   return commit && !commit.startsWith(name) ? `${name} (${commit.slice(0, 7)})` : (commit?.slice(0, 7) ?? name);
 }
 
+/** Names the tested app: its address, or in a comparison of two copies `the checkout`. */
+export function describeHead({ appUrl, base }: Pick<Summary, 'appUrl' | 'base'>): string {
+  return base?.commit ? 'the checkout' : appUrl;
+}
+
 /** The command that compares the same two versions again. */
 export function compareCommand({ name, commit }: Base, appUrl: string): string {
   const flags = commit ? `--base ${shellQuote(name)}` : `--base-url ${shellQuote(name)} --url ${shellQuote(appUrl)}`;

@@ -1,9 +1,12 @@
 // What a comparison shares with a sweep: resuming, outages, shards, mail, sign-in and the other commands.
 import { expect, setDefaultTimeout, test } from 'bun:test';
 import { renameSync } from 'node:fs';
+import { serveDashboard } from '../../src/dashboard/server.ts';
 import { runCompare } from '../../src/index.ts';
+import { compareFolder } from '../../src/state/folder.ts';
 import { html, numbered, redirect, serveApp } from '../rig/app.ts';
 import { invoices, twoApps } from '../rig/compare-project.ts';
+import { serveGitHub } from '../rig/github/server.ts';
 import { startMailbox } from '../rig/mail.ts';
 import { until } from '../rig/project.ts';
 
@@ -12,7 +15,7 @@ setDefaultTimeout(120_000);
 const BEFORE = { '/invoices': invoices(), '/about': '<h1>About</h1>' };
 const AFTER = { ...BEFORE, '/invoices': invoices(20) };
 
-test('mail, the webhook, the job summary, status, report and reset know the comparison, and name its base', async () => {
+test('mail, the webhook, the job summary and the other commands know the comparison, and name its base', async () => {
   const posted = [];
   await using hook = serveApp({ '*': async (request) => posted.push(await request.json()) && 'ok' });
   await using mailbox = await startMailbox();
@@ -38,6 +41,21 @@ test('mail, the webhook, the job summary, status, report and reset know the comp
   for (const flags of [[], ['--compare']]) expect((await project.run('report', ...flags)).stdout).toStartWith(headline);
   const [{ id, command }] = apps.comparison().findings;
   expect(await project.run('--finding', id)).toMatchObject({ code: 2, stderr: expect.stringContaining(command) });
+
+  await using github = serveGitHub();
+  Object.assign(project.env, github.env);
+  await project.run('issue', id);
+  expect(github.issues[0].body).toMatch(/1\. Open \/invoices.*June: 560\.00 → 540\.00.*Compared with: /s);
+
+  const stateDir = project.path('.runner');
+  await using dashboard = serveDashboard(
+    { stateDir, configDir: project.dir, state: compareFolder(stateDir) },
+    0,
+    () => {},
+  );
+  const { sweep } = await (await fetch(`${dashboard.url}view.json`)).json();
+  const picture = await fetch(dashboard.url + sweep.summary.findings[0].attachments[0].path);
+  expect([sweep.headline, picture.headers.get('content-type')]).toEqual([headline, 'image/jpeg']);
 
   await project.run('reset');
   expect((await project.run('report', '--compare')).stderr).toContain('There is no comparison yet');
@@ -80,6 +98,28 @@ test('after kill -9, the same command compares only the routes that have no resu
   // The health check asks for the first route.
   expect(apps.head.hits.filter((hit) => hit !== '/p1' && finished.includes(hit))).toEqual([]);
   expect(apps.comparison().routesPassed).toBe(21);
+});
+
+test('stop ends a comparison with its routes pending, and the same command finishes it', async () => {
+  await using apps = twoApps({ ...BEFORE }, AFTER);
+  apps.base.pages['/about'] = ({ headers }) => {
+    if (headers.has('sec-fetch-dest')) apps.project.write('.runner/.stop', '');
+    return BEFORE['/about'];
+  };
+  expect(await apps.compare()).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining('Stopped with 2 routes pending'),
+  });
+  Object.assign(apps.base.pages, BEFORE);
+  expect(await apps.compare()).toMatchObject({ code: 1, stderr: expect.stringContaining('Resuming the comparison') });
+});
+
+test('resetData runs for both versions, but not in a shard, since other shards use the same apps', async () => {
+  await using apps = twoApps(BEFORE, BEFORE, { resetData: 'echo "$APP_URL" >> resets.log' });
+  expect((await apps.compare('--shard', '1/2')).stderr).toContain('resetData is not run');
+  expect(apps.project.has('resets.log')).toBe(false);
+  await apps.compare();
+  expect(apps.project.read('resets.log').split('\n').slice(0, 2)).toEqual([apps.base.url, apps.head.url]);
 });
 
 test.each(['base', 'head'])(

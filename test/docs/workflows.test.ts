@@ -25,7 +25,7 @@ function lint(workflows) {
 }
 
 test('the recipes are found', () => {
-  expect(WORKFLOWS).toHaveLength(9);
+  expect(WORKFLOWS).toHaveLength(10);
   expect(REVIEW_RECIPES).toHaveLength(6);
 });
 
@@ -106,7 +106,7 @@ describe('the recipes', () => {
   });
 
   test('restore the snapshots before each sweep', () => {
-    const isSweep = ({ run = '' }) => /claude-runner (?!merge|approve|review)/.test(run);
+    const isSweep = ({ run = '' }) => /claude-runner (?!merge|approve|review|compare)/.test(run);
     const sweeping = JOBS.filter(({ steps = [] }) => steps.some(isSweep));
     expect(sweeping).toHaveLength(4);
     for (const { steps } of sweeping)
@@ -116,8 +116,8 @@ describe('the recipes', () => {
       expect(pathsOf(workflowNamed('baseline.yml').jobs.sweep.steps, action)).toContain('.runner/snapshots');
   });
 
-  test('give a review the history in which its merge base is', () => {
-    const checkout = workflowNamed('review.yml').jobs.review.steps.find(({ uses }) => /checkout/.test(uses));
+  test.each(['review', 'compare'])('give %s the history in which its merge base is', (name) => {
+    const checkout = workflowNamed(`${name}.yml`).jobs[name].steps.find(({ uses }) => /checkout/.test(uses));
     expect(checkout.with['fetch-depth']).toBe(0);
   });
 

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useContext } from 'preact/hooks';
 import { bySubject, failingSince } from '../../results/by-subject.ts';
+import { isError } from '../../results/failure.ts';
 import { targetName } from '../../results/labels.ts';
 import { sum } from '../../results/statistics.ts';
 import { hasSteps } from '../../results/subject.ts';
@@ -30,7 +31,7 @@ export function RouteDetails({ route, summary, first }: RouteProps & { first?: J
   const ordered = [...results].sort((a, b) => Number(isFirst(b)) - Number(isFirst(a)));
   const { appUrl, base } = summary;
   const url = appUrl + route;
-  const since = failingSince(subject);
+  const since = !base && failingSince(subject);
   return (
     <>
       <p>
@@ -63,7 +64,9 @@ function JobDetails({ job, route, summary }: RouteProps & { job: JobSummary }): 
     const finding = summary.findings.find((one) => one.id === id);
     // A difference's values and pictures are from one page, and would mislead under the message of another.
     if (finding?.difference)
-      return finding.message === message ? <Difference finding={finding} summary={summary} /> : undefined;
+      return finding.message === message && isError(finding) ? (
+        <Difference finding={finding} summary={summary} />
+      ) : undefined;
     return finding && <Approval key={id} finding={finding} />;
   };
   const { live } = useContext(ViewContext);

@@ -3,6 +3,7 @@ import { useContext } from 'preact/hooks';
 import {
   countSubjects,
   describeBase,
+  describeHead,
   describePartial,
   describeUsage,
   hasOneJobEach,
@@ -42,12 +43,12 @@ interface VerdictProps {
 /** The header of a sweep's report: the headline, and tiles that count new failures, fixes and other changes. */
 export function Verdict({ sweep: { summary, headline, tone }, isStale, onPick }: VerdictProps): VNode {
   const { live } = useContext(ViewContext);
-  const { appName, appUrl, state, detail, driver, commit, usage, jobs, base, comparedWith } = summary;
+  const { appName, state, detail, driver, commit, usage, jobs, base, comparedWith } = summary;
   const scope = scopeOfSummary(summary);
   const nouns = nounsFor(scope);
   const checks = sum(summary.results, ({ passCount, failCount }) => passCount + failCount);
   const comparison = base
-    ? `Both versions got the same actions. The base, ${describeBase(base)}, counts as correct.`
+    ? `Both versions get the same actions. The base, ${describeBase(base)}, counts as correct.`
     : {
         nothing: 'This is the first sweep, so there is nothing to compare with.',
         history: `Compared with each ${nouns.one}'s last result.`,
@@ -62,7 +63,7 @@ export function Verdict({ sweep: { summary, headline, tone }, isStale, onPick }:
     <>
       <p class="app">
         <b>{appName}</b>
-        <span class="muted">{appUrl}</span>
+        <span class="muted">{describeHead(summary)}</span>
         {!isStale && <StateBadge state={state} />}
         {live?.isEarlier && <Badge tone="warn">an earlier sweep</Badge>}
       </p>
@@ -75,6 +76,7 @@ export function Verdict({ sweep: { summary, headline, tone }, isStale, onPick }:
           !hasOneJobEach(scope) && `${plural(jobs.total, 'job')} over ${countSubjects(scope)}`,
           plural(checks, 'check'),
           commit?.slice(0, 7),
+          base?.commit && summary.uncommitted?.length && 'with uncommitted changes',
           describeUsage(usage),
         )}
       </p>
