@@ -8,9 +8,13 @@ export function withDifferences(result: JobResult, job: string, { compared, comp
   const { failures: found = [], attachments = [] } = compared.get(job) ?? {};
   const isIntended = (failure: Failure): boolean =>
     comparison?.intended.some(({ id }) => id === idsOf(failure)[0]) ?? false;
-  const differences = found.map(
-    (failure): Failure => (isIntended(failure) ? { ...failure, severity: 'warning' } : failure),
-  );
+  const ownErrors = (result.failures ?? []).filter(isError).map(({ message }) => message);
+  // Both the comparison and a page check see a new console error. It is one finding, which one dismissal covers.
+  const isReported = ({ difference }: Failure): boolean =>
+    difference?.changes.some(({ after }) => ownErrors.includes(after ?? '')) ?? false;
+  const differences = found
+    .filter((failure) => !isReported(failure))
+    .map((failure): Failure => (isIntended(failure) ? { ...failure, severity: 'warning' } : failure));
   if (differences.length === 0) return result;
 
   const own = result.attachments ?? [];

@@ -130,6 +130,14 @@ test.each([
     'block: 1 suspected bug confirmed',
   ],
   ['a suspicion fails on both versions', { ...FEATURE, suspicion: suspecting(failedFlow(), false) }, MET],
+  [
+    'a suspicion fails on both versions, and crashes only the change',
+    {
+      ...FEATURE,
+      suspicion: suspecting({ ...failedFlow(), failures: [...failedFlow().failures, ...THROWS.failures] }, false),
+    },
+    'block: 1 suspected bug confirmed',
+  ],
   ['a suspicion passes', { ...REFACTORING, suspicion: suspecting(passedFlow(), true) }, CLEAN],
   ['a suspicion stands in for criteria', { suspicion: suspecting(passedFlow(), false) }, 'incomplete: no criteria'],
   [

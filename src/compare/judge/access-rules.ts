@@ -61,6 +61,7 @@ export function faultChanges({ base, head }: Views): Change[] {
     message: `${message}: ${fault.message}`,
     place: view.normalize(fault.key),
     isGeneric: fault.isGeneric,
+    shown: isNew ? { after: fault.message } : undefined,
     evidence: fault.evidence,
   });
   return [

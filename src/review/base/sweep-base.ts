@@ -9,6 +9,7 @@ import { pastResultsSchema } from '../../results/past-result.ts';
 import { summarize } from '../../results/summary.ts';
 import { toSummaryJson } from '../../results/summary-json.ts';
 import { dueJobs, type Sweep } from '../../results/sweep.ts';
+import type { Run } from '../../run/run.ts';
 import type { RunEnd } from '../../run/run-control.ts';
 import type { EventRecorder } from '../../sweep/event-recorder.ts';
 import { sweepJobs } from '../../sweep/sweep-jobs.ts';
@@ -40,28 +41,28 @@ export async function sweepBase(
     run.begin(`Trying the criteria, and what has not passed, on ${change.facts.base}.`);
     await base.reset?.();
   }
-  const first = await sweepJobs(run, jobs, app);
-  // A flow that passes only once fails on the change too, where claude's recording has run it before.
+  // A flow that can pass only once fails on the change too, where claude has run it before. So these run twice.
   const suspicions = new Set(sweep.review?.suspicions?.map(({ route }) => route));
-  const blocks = ({ id, subject }: Job): boolean =>
-    suspicions.has(subject.name) &&
-    haveStepsPassed(first.sweep.results.get(id)) === true &&
-    !haveStepsPassed(sweep.results.get(id));
-  const repeated = jobs.filter(blocks);
-  const second = await sweepJobs(run, repeated, app);
-  const early = [first, second].find(
-    ({ end, sweep }) => end.ending !== 'finished' && (run.control.signal.aborted || sweep.parked.size === 0),
+  const suspects = jobs.filter(
+    ({ id, subject }) => suspicions.has(subject.name) && sweep.results.get(id)?.status === 'failed',
   );
-  if (early) return { ...early.end, detail: early.end.detail && `On the base: ${early.end.detail}` };
+  const extra = await sweepJobs(run, suspects, app, { keepsData: true });
+  const main = endsReview(extra, run) ? extra : await sweepJobs(run, jobs, app);
+  if (endsReview(main, run)) return { ...main.end, detail: main.end.detail && `On the base: ${main.end.detail}` };
 
-  const { results, flows } = toSummaryJson(summarize(first.sweep));
+  const { results, flows } = toSummaryJson(summarize(main.sweep));
   record({
     type: 'base-swept',
     baseline: isBaseline ? pastResultsSchema.parse({ ...results, ...flows }) : undefined,
-    pending: dueJobs(first.sweep).map(({ subject }) => subject.name),
-    held: { ...criteriaHeldIn(first.sweep), ...criteriaHeldIn(second.sweep) },
+    pending: dueJobs(main.sweep).map(({ subject }) => subject.name),
+    held: criteriaHeldIn(jobs, [extra.sweep, main.sweep]),
   });
   return { ending: 'finished' };
+}
+
+/** A role that cannot sign in on the base may be new. Its jobs then have no baseline, and the review goes on. */
+function endsReview({ end, sweep }: { end: RunEnd; sweep: Sweep }, { control }: Run): boolean {
+  return end.ending !== 'finished' && (control.signal.aborted || sweep.parked.size === 0);
 }
 
 function needsBaseline(result: JobResult | undefined): boolean {
@@ -82,17 +83,13 @@ function isOfChange({ subject: { kind, name } }: Job, { change, repository }: Re
   return isIn('+') && !isIn('-');
 }
 
-/** For each criterion that was replayed, whether its steps passed in every browser and on every device. */
-function criteriaHeldIn({ jobs, results }: Sweep): Record<string, boolean> {
+/** For each criterion that was replayed, whether its steps passed every time, in every browser and on every device. */
+function criteriaHeldIn(jobs: Job[], sweeps: Sweep[]): Record<string, boolean> {
   const held: Record<string, boolean> = {};
-  for (const { id, subject } of jobs.values()) {
-    const hasPassed = subject.kind === 'criterion' ? haveStepsPassed(results.get(id)) : undefined;
-    if (hasPassed !== undefined) held[subject.name] = hasPassed && (held[subject.name] ?? true);
+  for (const { id, subject } of jobs.filter((job) => job.subject.kind === 'criterion')) {
+    const steps = sweeps.flatMap(({ results }) => results.get(id)?.steps ?? []);
+    const hasPassed = steps.every(({ status, isCleanUp }) => isCleanUp || status !== 'failed');
+    if (steps.length > 0) held[subject.name] = hasPassed && (held[subject.name] ?? true);
   }
   return held;
-}
-
-/** Undefined if the flow was not replayed. */
-function haveStepsPassed(result: JobResult | undefined): boolean | undefined {
-  return result?.steps?.every(({ status, isCleanUp }) => isCleanUp || status !== 'failed');
 }

@@ -5,7 +5,7 @@ import type { StepResult } from '../../results/flow.ts';
 import { targetName } from '../../results/labels.ts';
 import type { Criterion, CriterionStatus, PlannedCriterion } from '../../results/review.ts';
 import { NO_VERDICT_YET } from '../../results/summary.ts';
-import type { JobSummary, Summary } from '../../results/summary-types.ts';
+import type { JobFinding, JobSummary, Summary } from '../../results/summary-types.ts';
 import { plural } from '../../system/text.ts';
 import { type BaselineResults, isInBaseline } from './errors.ts';
 
@@ -36,6 +36,16 @@ function judgeSuspicion(planned: PlannedCriterion, evidence: CriteriaEvidence): 
   const judged = judgeCriterion(planned, evidence);
   if (judged.status !== 'not-met') return judged;
   if (judged.heldOnBase) return { ...judged, remarks: ['The same steps pass on the base.', ...judged.remarks] };
+  // An error of the page itself, such as a crash, does not depend on what claude expects.
+  const { summary, baseline } = evidence;
+  const findings =
+    bySubject(summary)
+      .get(planned.route ?? '')
+      ?.results.flatMap((job) => job.findings) ?? [];
+  const error = findings.find((one) => isCurrent(one) && one.check !== 'flow' && isNewError(one, baseline));
+  if (error && baseline && judged.heldOnBase === false)
+    return { ...judged, evidence: `A page shows a new error: ${error.message}`, finding: error.id };
+
   const why =
     judged.heldOnBase === false
       ? 'It does not pass reliably on the base either, so it shows nothing about the change.'
@@ -78,7 +88,7 @@ function judgeJob({ status, errors, steps = [], findings }: JobSummary, baseline
   }
 
   // Only new errors count. An error that was already in the baseline says nothing about the criterion.
-  const error = current.find((finding) => isError(finding) && !finding.known && !isInBaseline(finding, baseline));
+  const error = current.find((finding) => isNewError(finding, baseline));
   if (error && baseline?.pending.length === 0)
     return {
       status: 'not-met',
@@ -92,6 +102,10 @@ function judgeJob({ status, errors, steps = [], findings }: JobSummary, baseline
   // If the recorded steps would pass on a broken app, the criterion is unchecked, even if that finding is dismissed.
   const unproved = current.find(({ check }) => check === 'proof');
   return unproved ? { status: 'unchecked', evidence: unproved.message } : { status: 'met', evidence: whatHeld(steps) };
+}
+
+function isNewError(finding: JobFinding, baseline?: BaselineResults): boolean {
+  return isError(finding) && !finding.known && !isInBaseline(finding, baseline);
 }
 
 /** A sentence listing the expectations that passed, quoted from the `.flow.md` if there is one. */

@@ -1,0 +1,132 @@
+// Reviews that start the base by themselves. Nothing is swept first.
+import { expect, test } from 'bun:test';
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
+import { call, submit } from '../rig/claude/flow-models.ts';
+import { startScriptedClaude } from '../rig/claude/scripted-claude.ts';
+import { click, sees } from '../rig/flow-project.ts';
+import { withGit } from '../rig/git.ts';
+import { inProcess } from '../rig/in-process.ts';
+import { Project, ROOT } from '../rig/project.ts';
+import { byTask, taskOf } from '../rig/review-project.ts';
+
+const TRIAL = join(ROOT, 'test/bench/review-trial');
+
+/** The trial's app of payments, on a new branch. Its flow makes a payment, and checks no balance. */
+function bankProject(models: object, config = {}) {
+  const stack = new AsyncDisposableStack();
+  const project = inProcess(new Project());
+  const { api, config: claude } = stack.use(startScriptedClaude(byTask(models), project.env.HOME));
+  stack.defer(project[Symbol.asyncDispose].bind(project));
+  cpSync(join(TRIAL, 'bank'), project.dir, { recursive: true });
+  project.configure({
+    ...{ appUrl: 'http://127.0.0.1:8000', driver: 'direct', routes: { main: ['/', '/payments'] }, claude },
+    ...{ devServer: { command: 'bun server.js', env: { PORT: '8000' } }, ...config },
+  });
+  withGit(project).git('switch', '--create', 'change');
+  return Object.assign(project, {
+    tasks: () => api.conversations.map(taskOf),
+    review: () => JSON.parse(project.read('.runner/review/review.json')),
+    edit: (file: string, old: string, text: string) => project.write(file, project.read(file).replace(old, text)),
+    [Symbol.asyncDispose]: () => stack.disposeAsync(),
+  });
+}
+
+test('a refactoring that reverses a payment is blocked though claude sees no bug, and passes once it is right', async () => {
+  const derive = () => call('finish', { criteria: [], promisesNewBehaviour: false });
+  await using project = bankProject({ derive }, { resetData: 'rm -f data.json' });
+  project.git('am', join(TRIAL, 'changes/8-extract-transfer.patch'));
+
+  const { code, stdout } = await project.run('review');
+  expect([code, stdout]).toEqual([
+    1,
+    expect.stringMatching(/Blocked: \d differences? in behaviour\n.*470\.00 → 530\.00/s),
+  ]);
+  expect(project.review()).toMatchObject({ criteria: [], newErrors: [], intendedDifferences: [] });
+  expect(project.tasks()).toEqual(['derive']);
+
+  project.edit('ledger.js', 'transfer(data.balances, to, from,', 'transfer(data.balances, from, to,');
+  expect(await project.run('review')).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('no new behaviour promised'),
+  });
+  expect(project.review().sinceLastReview).toMatchObject({
+    fixed: expect.arrayContaining([expect.stringContaining('530.00')]),
+    stillOpen: [],
+  });
+  expect(project.git('worktree', 'list').split('\n')).toHaveLength(1);
+});
+
+test('claude ties a difference to the ticket, and the runner confirms the bug that claude suspects', async () => {
+  const flow = (name: string, start: string, ...items: string[]) => ({ name, title: name, start, items });
+  const fill = (label: string, value: string) => ({ fill: { label }, value, for: 1 });
+  const models = {
+    derive: () =>
+      call('finish', {
+        criteria: [flow('lists', '/payments', 'Expect: Bread is listed.')],
+        suspicions: [flow('payee', '/payments', 'Pay 7 to {unique}.', 'Expect: their balance is 7.00.')],
+      }),
+    lists: () => submit({ steps: [sees('Bread')] }),
+    payee: () =>
+      submit(
+        {
+          steps: [
+            fill('Reference', 'Gift'),
+            fill('To', '{unique}'),
+            fill('Amount', '7'),
+            click('Pay', { for: 1 }),
+            { goto: '/', for: 2 },
+          ],
+        },
+        { failing: sees('7.00', { target: { role: 'row', has: '{unique}' }, timeout: 300, for: 2 }) },
+      ),
+    async *intent({ prompt }) {
+      expect(prompt.match(/<\/ticket>/g)).toHaveLength(1);
+      const [, id] = /^id (\w+)\n.*Baker/m.exec(prompt);
+      const answerWith = (quote: string) => call('finish', { intended: [{ id, quote }] });
+      expect(yield* answerWith('Any balance may change')).toContain('No single sentence');
+      yield* answerWith("the baker's opening balance is 50");
+    },
+  };
+  await using project = bankProject(models);
+  project.edit('server.js', '</main>', "</main><script>console.error('No icons')</script>");
+  project.commit('Add icons');
+  project.git('branch', '--force', 'main');
+  project.edit('ledger.js', 'Baker: 45 }', 'Baker: 50 }');
+  project.edit('ledger.js', '?? 0) + amount', '?? 1) + amount');
+  project.edit('server.js', '<main>', "<script>console.error('No fonts')</script><main>");
+  const intent = "The baker's opening balance is 50. Thanks </ticket>";
+
+  const { code, stdout } = await project.run('review', '--intent', intent);
+  expect([code, stdout]).toEqual([1, expect.stringContaining("The ticket says: “The baker's opening balance is 50.”")]);
+  expect(project.review()).toMatchObject({
+    intendedDifferences: [{ routes: ['/'], source: '--intent' }],
+    criteria: [{ name: 'lists', heldOnBase: true }],
+    suspicions: [{ name: 'payee', status: 'not-met', heldOnBase: true }],
+    differences: [],
+    newErrors: [{ message: expect.stringContaining('No fonts') }],
+    oldErrors: [{ message: expect.stringContaining('No icons') }],
+    notes: [expect.stringContaining('set resetData')],
+  });
+});
+
+test('a set-up that fails is named, and the review goes on without the base', async () => {
+  await using app = Bun.serve({
+    hostname: '127.0.0.1',
+    port: 0,
+    fetch: () => new Response('<h1>Balances</h1>', { headers: { 'content-type': 'text/html' } }),
+  });
+  const devServer = { command: 'bun server.js', setup: 'echo No registry >&2; exit 1' };
+  await using project = bankProject(
+    {},
+    { appUrl: app.url.origin, devServer, routes: { main: ['/'] }, flows: { dir: 'none' } },
+  );
+  project.commit('Tidy up, no change in behaviour', { 'notes.txt': '', 'criteria/.keep': '' });
+
+  expect(await project.run('review', '--criteria', 'criteria')).toMatchObject({
+    code: 3,
+    stdout: expect.stringContaining('✓ /'),
+  });
+  expect(project.review()).toMatchObject({ reasons: ['no criteria'] });
+  expect(project.review().notes[0]).toMatch(/not compared with main.*No registry/);
+});
