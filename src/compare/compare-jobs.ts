@@ -116,16 +116,18 @@ async function compareBatches(
 
 async function compareRoutes(jobs: Job[], comparison: Comparison): Promise<Trial[]> {
   const { versions, lookers, chooser } = comparison;
-  const probes = jobs.map((job) => chooser.ofJob(job));
-  const ownPages = new Set(probes.flatMap(([own]) => (own && !own.action ? own : [])));
+  const probes = jobs.flatMap((job) => chooser.ofJob(job) ?? []);
+  const ownPages = new Set(probes.filter(({ action }) => !action));
   const plan: TurnPlan = {
     beginTurn: async (side) => versions[side].reset?.(),
     look: (side, looks, options) => lookers[side].look(looks, options),
     leadsOn: (probe) => ownPages.has(probe),
-    followUps: (probe, seen) => chooser.followUps(probe, seen),
-    afterBoth: (probe, base, head) => chooser.ofChangedLinks(probe, base, head),
+    afterBoth: (probe, seen) => [
+      ...chooser.ofDifferences(probe, seen, comparison.known),
+      ...(ownPages.has(probe) ? chooser.ofPage(probe, seen, comparison.known) : []),
+    ],
   };
-  const trials = await compareInTurns(probes.flat(), plan, comparison);
+  const trials = await compareInTurns(probes, plan, comparison);
   if (versions.head.reset)
     for (const trial of trials) if (ownPages.has(trial.probe)) comparison.atSeed.set(placeOf(trial.probe), trial);
   return trials;

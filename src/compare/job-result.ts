@@ -70,7 +70,7 @@ export function verdictOfTrials(
       return tidyFailure(failure, redact);
     });
 
-  const compared = trials.filter((trial) => trial.pairAt(0));
+  const compared = trials.filter(({ isCompared }) => isCompared);
   const checks = {
     passCount: compared.filter((trial) => !causes.differencesIn(trial).some(isError)).length,
     failCount: failures.filter(isError).length,
@@ -84,7 +84,7 @@ export function verdictOfTrials(
 
 function noteOn(trials: Trial[]): string | undefined {
   const stepOf = ({ probe }: Trial): string => stepsOf(probe).at(-1)?.replace(/\.$/, '') ?? '';
-  const unseen = trials.filter((trial) => !trial.pairAt(0)).map(stepOf);
+  const unseen = trials.filter(({ isCompared, probe }) => !isCompared && !probe.fetch).map(stepOf);
   const varying = trials.flatMap(({ verdict }) => verdict?.noise ?? []).filter(isError);
   const sentences = [
     failingAlike(trials).length > 0 && `Fails alike on both versions: ${shortList(failingAlike(trials))}.`,

@@ -1,4 +1,5 @@
 import { missingPage } from '../checks/looks-broken/missing-page.ts';
+import { parametersOf } from '../config/address-parts.ts';
 import { isError } from '../results/failure.ts';
 import type { Capture } from './capture.ts';
 import type { Difference } from './difference.ts';
@@ -8,13 +9,15 @@ import { differencesOf } from './judge/differences.ts';
 import { type Probe, quoted, screenOf } from './probe.ts';
 
 /** The differences that a probe shows. Those of a changed link are about the link, and not about the page behind it. */
-export function probeDifferences(probe: Probe, base: Capture, head: Capture, known: BaseContent): Difference[] {
+export function probeDifferences(
+  probe: Probe,
+  base: Capture,
+  head: Capture,
+  known: BaseContent,
+  noise?: Set<string>,
+): Difference[] {
   const { path, changedLink } = probe;
-  if (!changedLink) {
-    return (stepFailureOf(probe, base, head) ?? differencesOf(base, head, known)).map((one) =>
-      one.isGeneric ? { ...one, key: `${one.key} on ${screenOf(path.head)}` } : one,
-    );
-  }
+  if (!changedLink) return differencesOf(base, head, known, noise).map((one) => ({ ...one, key: keyOn(probe, one) }));
   const link = `link ${quoted(changedLink.text)}`;
   const common = {
     severity: 'error',
@@ -28,7 +31,7 @@ export function probeDifferences(probe: Probe, base: Capture, head: Capture, kno
     const changes = [{ label: changedLink.text, before: changedLink.isNew ? undefined : path.base, after: path.head }];
     return [{ ...common, message, changes, key: `A link to ${screenOf(path.head)} is dead` }];
   }
-  const [first] = changedLink.isNew ? [] : differencesOf(base, head, known).filter(isError);
+  const [first] = changedLink.isNew ? [] : differencesOf(base, head, known, noise).filter(isError);
   if (!first) return [];
   return [
     {
@@ -40,6 +43,16 @@ export function probeDifferences(probe: Probe, base: Capture, head: Capture, kno
       changes: [{ label: changedLink.text, before: path.base, after: path.head }, ...first.changes],
     },
   ];
+}
+
+/** The difference's key, with as much of the probe as it takes to keep two causes apart. */
+function keyOn({ path, action, hasOwnRows }: Probe, { key, isGeneric, topic }: Difference): string {
+  if (action?.kind === 'sign-out' && isGeneric) return `${key} after signing out`;
+  if (isGeneric) return `${key} on ${screenOf(path.head)}`;
+  if (topic !== 'rows' || !hasOwnRows) return key;
+  const typed = action && 'input' in action && (action.input.parameter ?? action.input.handle);
+  const names = typed ? [typed] : parametersOf(path.head).map(([name]) => name);
+  return names.length > 0 ? `${key} with ${[...new Set(names)].sort().join(' ')}` : key;
 }
 
 function deadEndOf({ status, page }: Capture): string | undefined {

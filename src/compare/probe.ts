@@ -20,6 +20,17 @@ export interface Probe {
   changedLink?: { on: Probe; text: string; isNew: boolean };
   /** Set if steps that write come first. */
   after?: Writing;
+  /** The job's own page has the same rows on both versions, so other rows here are due to this search, sort or filter. */
+  hasOwnRows?: boolean;
+  /** If set, both servers are only asked for this page. The probe is carried out in full if their answers differ. */
+  fetch?: Fetch;
+}
+
+export interface Fetch {
+  path: string;
+  /** The places in this screen's HTML that vary by themselves. */
+  varying: string[];
+  headers: Record<string, string>;
 }
 
 interface Writing {

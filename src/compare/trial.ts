@@ -2,7 +2,7 @@ import { isError } from '../results/failure.ts';
 import type { Capture } from './capture.ts';
 import type { Difference } from './difference.ts';
 import type { BaseContent } from './judge/base-content.ts';
-import { differencesOf } from './judge/differences.ts';
+import { varyingSpots } from './judge/differences.ts';
 import type { Look, Seen } from './looking/look.ts';
 import type { Probe } from './probe.ts';
 import { probeDifferences } from './probe-differences.ts';
@@ -28,6 +28,12 @@ export class Trial {
     return this.#wanted > 1 && !this.verdict;
   }
 
+  /** Whether both versions were seen. For a probe that is only fetched: whether their answers were the same. */
+  get isCompared(): boolean {
+    const { base, head } = this.seen;
+    return this.pairAt(0) !== undefined || (base[0]?.fingerprint ?? false) === head[0]?.fingerprint;
+  }
+
   get suspectsError(): boolean {
     return this.suspects?.some(isError) ?? false;
   }
@@ -35,7 +41,7 @@ export class Trial {
   /** The looks that this version has still to get. */
   looksAt(side: Side): Look[] {
     const { probe, suspects } = this;
-    const marks = this.suspectsError || suspects?.length ? suspects?.flatMap((one) => one.marks[side]) : undefined;
+    const marks = suspects?.length ? suspects?.flatMap((one) => one.marks[side]) : undefined;
     const count = this.#wanted - this.seen[side].length;
     return Array.from({ length: count }, (_, index) => ({ probe, marks: index === 0 ? marks : undefined }));
   }
@@ -73,20 +79,18 @@ export class Trial {
   /** A difference is confirmed if each of the last looks shows it, and the base stays the same at its spot. */
   #verdictOnLast(count: number, known: BaseContent): NonNullable<Trial['verdict']> {
     const indices = Array.from({ length: count }, (_, index) => -1 - index);
-    const [latest = [], ...earlier] = indices.map((index) => this.#differencesAt(index, known));
     const [base, ...earlierBases] = indices.flatMap((index) => this.seen.base.at(index)?.capture ?? []);
-    const varying = new Set(
-      base && earlierBases.flatMap((other) => differencesOf(other, base, known).map(({ spot }) => spot)),
-    );
+    const varying = new Set(base && earlierBases.flatMap((other) => varyingSpots(other, base, known)));
+    const [latest = [], ...earlier] = indices.map((index) => this.#differencesAt(index, known, varying));
     const recurs = ({ key }: Difference): boolean => earlier.every((all) => all.some((one) => one.key === key));
     return {
-      confirmed: latest.filter((one) => recurs(one) && !varying.has(one.spot)),
+      confirmed: latest.filter(recurs),
       noise: (this.suspects ?? []).filter(({ spot }) => varying.has(spot)),
     };
   }
 
-  #differencesAt(index: number, known: BaseContent): Difference[] {
+  #differencesAt(index: number, known: BaseContent, noise?: Set<string>): Difference[] {
     const pair = this.pairAt(index);
-    return pair ? probeDifferences(this.probe, ...pair, known) : [];
+    return pair ? probeDifferences(this.probe, ...pair, known, noise) : [];
   }
 }

@@ -1,6 +1,5 @@
 // The versions are looked at in turns, never side by side, since they may share a database.
 
-import type { Capture } from './capture.ts';
 import type { Causes } from './causes.ts';
 import type { BaseContent } from './judge/base-content.ts';
 import type { Look, Seen } from './looking/look.ts';
@@ -14,11 +13,12 @@ export interface TurnPlan {
   beginTurn(side: Side, due: Look[]): Promise<void>;
   /** Gives one result for each look. `isCareful` looks are to confirm an error. */
   look(side: Side, looks: Look[], options: { isCareful: boolean }): Promise<Seen[]>;
-  /** Whether the base's first look at this probe is passed to `followUps`. */
+  /** Whether the first looks at this probe get `Look.leadsOn`. */
   leadsOn?(probe: Probe): boolean;
+  /** Further probes for the same turn, going by the base's first look at a probe that leads on. */
   followUps?(probe: Probe, onBase: Seen): Probe[];
-  /** Further probes, going by the first capture of each version. */
-  afterBoth?(probe: Probe, base: Capture, head: Capture): Probe[];
+  /** Further probes, going by the first look at each version. */
+  afterBoth?(probe: Probe, seen: Record<Side, Seen>): Probe[];
 }
 
 /** What a comparison has learned so far. */
@@ -35,10 +35,9 @@ export async function compareInTurns(probes: Probe[], plan: TurnPlan, { known, c
 
   async function lookAt(side: Side, due: Trial[]): Promise<void> {
     const isCareful = due.some(({ suspectsError }) => suspectsError);
-    const leadsOn = ({ probe, seen }: Trial): boolean =>
-      side === 'base' && seen.base.length === 0 && !!plan.leadsOn?.(probe);
+    const leadsOn = ({ probe, seen }: Trial): boolean => seen[side].length === 0 && !!plan.leadsOn?.(probe);
     const asked = due.flatMap((trial) =>
-      trial.looksAt(side).map((look) => ({ trial, look: { ...look, listsUsables: leadsOn(trial) } })),
+      trial.looksAt(side).map((look) => ({ trial, look: { ...look, leadsOn: leadsOn(trial) } })),
     );
     const all = await plan.look(
       side,
@@ -47,8 +46,8 @@ export async function compareInTurns(probes: Probe[], plan: TurnPlan, { known, c
     );
     for (const [index, { trial, look }] of asked.entries()) {
       const seen = all[index] ?? {};
-      if (side === 'base' && seen.capture && trial.seen.base.length === 0) known.add(seen.capture);
-      if (look.listsUsables) add(plan.followUps?.(trial.probe, seen));
+      if (side === 'base' && seen.capture) known.add(seen.capture);
+      if (look.leadsOn && side === 'base') add(plan.followUps?.(trial.probe, seen));
       trial.seen[side].push(seen);
     }
   }
@@ -62,8 +61,11 @@ export async function compareInTurns(probes: Probe[], plan: TurnPlan, { known, c
       for (let due = dueOn(side); due.length > 0; due = dueOn(side)) await lookAt(side, nextWave(due));
     }
     for (const trial of [...trials]) {
-      const first = trial.suspects ? undefined : trial.pairAt(0);
-      if (first) add(plan.afterBoth?.(trial.probe, ...first));
+      const {
+        base: [base],
+        head: [head],
+      } = trial.seen;
+      if (base && head && !trial.suspects) add(plan.afterBoth?.(trial.probe, { base, head }));
       trial.judge(known);
     }
     causes.chooseAmong(trials);
@@ -74,9 +76,8 @@ export async function compareInTurns(probes: Probe[], plan: TurnPlan, { known, c
 /** The trials to look at together. Errors are confirmed before others touch the new sessions, and a sign-out comes last. */
 function nextWave(due: Trial[]): Trial[] {
   const rankOf = ({ probe, suspectsError }: Trial): number => {
-    if (probe.action?.kind === 'sign-out') return 3;
-    // A page is opened before it is used, so that what it sends as it loads is sent once.
-    return suspectsError ? 0 : probe.action ? 2 : 1;
+    if (probe.action?.kind === 'sign-out') return 2;
+    return suspectsError ? 0 : 1;
   };
   const first = Math.min(...due.map(rankOf));
   return due.filter((trial) => rankOf(trial) === first);

@@ -15,6 +15,7 @@ export function serveTickets(...changes: string[]) {
   const has = (change) => changes.includes(change);
   const sessions = new Map<string, string>();
   const writes: string[] = [];
+  const rendered: string[] = [];
   const sessionOf = (request) => /session=([\w-]+)/.exec(request.headers.get('cookie') ?? '')?.[1];
   const layout = (
     content,
@@ -54,6 +55,7 @@ export function serveTickets(...changes: string[]) {
     '*'(request, url) {
       const user = sessions.get(sessionOf(request));
       const path = url.pathname;
+      if (request.headers.get('sec-fetch-dest') === 'document') rendered.push(path + url.search);
       if (request.method !== 'GET') writes.push(`${request.method} ${path}`);
       if (path === '/logout' && !has('sign-out')) sessions.delete(sessionOf(request));
       if (path === '/logout' || !user) return redirect('/login');
@@ -69,5 +71,5 @@ export function serveTickets(...changes: string[]) {
       return ticket || content ? layout(content ?? `<h1>${ticket.title}</h1><p>Owner: ${ticket.owner}</p>`) : undefined;
     },
   });
-  return { ...app, writes, sessions };
+  return { ...app, writes, rendered };
 }

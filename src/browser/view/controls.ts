@@ -14,7 +14,7 @@ export interface Control {
   isExpander: boolean;
   /** The point at which to click the control, or null if it is covered. Set only for the control at index `aimAt`. */
   point?: { x: number; y: number } | null;
-  /** Whether the control only changes the view, like a tab, pager, sort, search or expander. Set only at `aimAt`. */
+  /** Whether the control only changes the view, like a tab, pager, sort, search or expander. Not always set. */
   onlyShows?: boolean;
 }
 
@@ -22,7 +22,7 @@ export interface Control {
  * Runs inside the page. Reads the controls that can be pressed. The one at index `aimAt` is scrolled into view, and with
  * `click` it also gets a click event.
  */
-export function readControls(dom: Dom, aimAt?: number, click = false): Control[] {
+export function readControls(dom: Dom, aimAt?: number | 'each', click = false): Control[] {
   const CONTROLS = `button, summary, input:is([type=button], [type=submit], [type=image]), [role=button], [role=tab],
     [role=switch], [role=menu], [aria-haspopup]:not(input), [onclick]:not(a[href]), a[href="#"], a[href^="javascript:"]`;
   const elements = dom.shown(CONTROLS).filter((one) => {
@@ -68,8 +68,15 @@ export function readControls(dom: Dom, aimAt?: number, click = false): Control[]
       mark: dom.around(element, 'tr, li, article') ? '' : marks.join(' '),
       isInLayout: dom.isIn(element, 'layout') && !dom.isIn(element, 'main'),
       isExpander: element.matches('summary, [aria-expanded]:not([aria-haspopup])'),
+      ...(aimAt === 'each' && index < 100 && { onlyShows: onlyShows(element) }),
       ...(index === aimAt && { onlyShows: onlyShows(element), point: aim(element) }),
     };
   });
 }
 readControls.uses = [onlyShows];
+
+/** Runs inside the page. Reads the controls with `onlyShows` set for the first hundred, which scrolls to each. */
+export function readJudgedControls(dom: Dom): Control[] {
+  return readControls(dom, 'each');
+}
+readJudgedControls.uses = [readControls];

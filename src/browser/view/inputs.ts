@@ -11,8 +11,10 @@ export interface Input {
   options?: string[];
   /** The `name` attribute, unless the element is in a form that posts. It is the likely query parameter. */
   parameter?: string;
-  /** The element is in a form that is sent by GET, as a filter is. */
-  isInGetForm?: boolean;
+  /** If the element is in a form that is sent by GET, as a filter is: the URL that the form would open now. */
+  formUrl?: string;
+  /** For a select: the values of `options`. */
+  values?: string[];
   /** The element's centre. Set only for the element at index `aimAt`. */
   point?: { x: number; y: number };
 }
@@ -28,7 +30,8 @@ export function readInputs(dom: Dom, aimAt?: number, option = 0): Input[] {
   const TOOLTIP = `[data-tooltip], [data-tooltip-content], [data-tooltip-id], [data-tip], [data-tippy-content],
     [data-toggle=tooltip], [data-bs-toggle=tooltip], [data-bs-toggle=popover], [class*=tooltip i]:not([role=tooltip])`;
   const formOf = (element: Element): HTMLFormElement | null => element.closest('form');
-  const methodOf = (element: Element): string => formOf(element)?.getAttribute('method')?.toLowerCase() ?? '';
+  const methodOf = (element: Element): string =>
+    formOf(element)?.getAttribute('method')?.toLowerCase() ?? (formOf(element)?.hasAttribute('action') ? 'get' : '');
   const kindOf = (element: Element): Input['kind'] | undefined => {
     if (element.matches('select:not([multiple])')) return 'select';
     // A checkbox of a form that posts does nothing until it is sent, unless it selects all the rows of a table.
@@ -40,6 +43,11 @@ export function readInputs(dom: Dom, aimAt?: number, option = 0): Input[] {
   };
   const otherOptions = ({ options }: HTMLSelectElement): HTMLOptionElement[] =>
     [...options].filter(({ value, selected, disabled }) => value && !selected && !disabled).slice(0, 50);
+  const urlOf = (form: HTMLFormElement): string | undefined => {
+    const url = URL.parse(form.getAttribute('action') ?? '', document.baseURI);
+    if (url) url.search = `${new URLSearchParams(new FormData(form) as unknown as string[][])}`;
+    return url?.href;
+  };
   const aim = (element: Element, kind: Input['kind']): Input['point'] => {
     element.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
     if (kind === 'search') {
@@ -65,16 +73,19 @@ export function readInputs(dom: Dom, aimAt?: number, option = 0): Input[] {
     const name = element.getAttribute('name') ?? '';
     const handle =
       name || (kind !== 'tooltip' && element.id) || `${element.localName}.${element.getAttribute('class')}`;
-    const options =
-      kind === 'select' ? otherOptions(element as HTMLSelectElement).map(({ label }) => label) : undefined;
+    const options = kind === 'select' ? otherOptions(element as HTMLSelectElement) : undefined;
     return {
       kind,
       name: (dom.nameOf(element) || name || element.id || kind).slice(0, 200),
       handle: handle.replace(/\d+/g, ''),
       isInLayout: dom.isIn(element, 'layout') && !dom.isIn(element, 'main'),
-      options,
+      options: options?.map(({ label }) => label),
+      values: options?.map(({ value }) => value),
       parameter: methodOf(element) === 'post' ? undefined : name || element.id,
-      isInGetForm: methodOf(element) === 'get',
+      formUrl:
+        kind !== 'tooltip' && name && methodOf(element) === 'get'
+          ? urlOf(formOf(element) as HTMLFormElement)
+          : undefined,
       ...(index === aimAt && { point: aim(element, kind) }),
     };
   });

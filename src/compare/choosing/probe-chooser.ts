@@ -1,152 +1,160 @@
-import { identityOf } from '../../checks/controls/press.ts';
-import { isHazardous } from '../../checks/controls.ts';
+import type { Input } from '../../browser/view/inputs.ts';
 import { accountOf, NO_SECTION, sectionsOf } from '../../config/accounts.ts';
+import type { Link } from '../../config/hazards.ts';
 import { routeFinder } from '../../config/named-routes.ts';
 import type { Config } from '../../config/resolve.ts';
 import { routeOf } from '../../config/routes.ts';
 import { holdsTestData } from '../../config/test-data.ts';
+import { isError } from '../../results/failure.ts';
 import type { Job } from '../../results/job.ts';
-import type { Capture, CapturedPage } from '../capture.ts';
+import type { BaseContent } from '../judge/base-content.ts';
 import { changedLinks } from '../judge/changed-links.ts';
-import type { Seen, Usables } from '../looking/look.ts';
-import { type Action, type Placed, type Probe, probeOf, screenOf } from '../probe.ts';
-import type { Versions } from '../version.ts';
+import { differencesOf } from '../judge/differences.ts';
+import type { Seen } from '../looking/look.ts';
+import { haveSameSources } from '../looking/sources.ts';
+import { type Action, type Fetch, type Probe, probeOf, screenOf } from '../probe.ts';
+import type { Side, Versions } from '../version.ts';
+import { actionsOn, urlWith } from './actions.ts';
 import { linksToFollow, safeRouteOf } from './links.ts';
-import { searchWords } from './search-words.ts';
+import { firstThat, Quotas } from './quota.ts';
 
-/** The most probes of each sort that one route leads to. */
-const BUDGET = { links: 8, presses: 20, inputs: 8 };
+/** The most links that are followed from one route. Fetching one costs a small part of rendering it. */
+const LINKS = { rendered: 6, fetched: 20 };
 /** How many changed links to one screen are opened. A list may have hundreds that changed in the same way. */
 const CHANGED_LINKS_OF_A_KIND = 10;
-/** On how many pages the search field of the shared layout is tried, each time with that page's words. */
-const PAGES_FOR_SITE_SEARCH = 2;
 
 /** Chooses what to do to both versions. It remembers what it has chosen, so that nothing is done twice in a comparison. */
 export class ProbeChooser {
   readonly #config: Config;
   readonly #pathOf: (job: Job) => string;
   readonly #mayAct: boolean;
-  /** One section for each account, and `NO_SECTION`. */
+  readonly #mayWrite: boolean;
+  /** One section for each role, and `NO_SECTION` for a signed-out visitor. */
   readonly #sections: Map<string, string>;
-  readonly #counts = new Map<string, number>();
+  readonly #lastJobOfRole: Map<string, Job>;
+  readonly #quotas = new Quotas();
+  /** The screens that need nothing but their HTML, and scripts and styles that are the same on both versions. */
+  readonly #plainScreens = new Map<string, Omit<Fetch, 'path'>>();
 
-  constructor(
-    { base, head }: Versions,
-    private readonly jobs: Job[],
-  ) {
+  constructor({ base, head }: Versions, jobs: Job[]) {
     const { config } = head.context;
     const routeOfJob = routeFinder(config, config.routes);
     this.#config = config;
     this.#pathOf = (job) => routeOfJob(job).path;
     this.#mayAct = holdsTestData(config) && holdsTestData(base.context.config);
+    this.#mayWrite = head.reset !== undefined;
     const sections = [...sectionsOf(config).toReversed(), NO_SECTION];
     this.#sections = new Map(sections.map((section) => [accountOf(config, section).role, section]));
-    for (const job of jobs) this.#take(job, job.role, `open ${this.#pathOf(job)}`);
+    this.#lastJobOfRole = new Map(jobs.map((job) => [job.role, job]));
+    for (const job of jobs) {
+      const quota = this.#quotas.of(job, job.role);
+      quota.take(`open ${this.#pathOf(job)}`);
+      quota.take(`${screenOf(this.#pathOf(job))} `);
+    }
   }
 
-  /** The probes that a job starts with. The first is its own page. It has none if it cannot be compared safely. */
-  ofJob(job: Job): Probe[] {
-    const path = this.#pathOf(job);
-    const own = probeOf(job, path);
-    const maySignOut = this.#mayAct && accountOf(this.#config, job.section).login !== undefined;
-    const signOut: Probe[] = maySignOut ? [{ ...own, action: { kind: 'sign-out' } }] : [];
-    if (job.hasSideEffects) return signOut;
-    const others = [...this.#sections].filter(([role]) => this.#take(job, role, `open ${path}`));
-    const isLastOfRole = job === this.jobs.findLast(({ role }) => role === job.role);
-    return [own, ...others.map(([, section]) => probeOf(job, path, section)), ...(isLastOfRole ? signOut : [])];
+  /** The probe of a job's own page. A route that signs out has none, unless a session can be made for it. */
+  ofJob(job: Job): Probe | undefined {
+    const own = probeOf(job, this.#pathOf(job));
+    return job.hasSideEffects ? this.#signOutOn(own)[0] : own;
   }
 
-  /** What else to do with a job's own page, going by what the base showed. */
-  followUps(own: Probe, { capture, usables }: Seen): Probe[] {
-    if (!capture?.page || capture.status >= 400 || capture.asksToSignIn) return [];
-    const { job } = own;
-    const { page, appUrl } = capture;
-    const from = routeOf(appUrl, capture.url);
-    if (!from) return [];
-    const links = firstThat(
-      linksToFollow(page.links, from, appUrl),
-      BUDGET.links,
-      ({ path, kind, most }) =>
-        this.#take(job, job.role, `open ${path}`, 1, false) &&
-        this.#take(job, job.role, kind, most) &&
-        this.#take(job, job.role, `open ${path}`),
-    );
-    const actions = usables && this.#mayAct ? this.#actions(job, screenOf(from), page, usables) : [];
-    return [...links.map(({ path }) => probeOf(job, path)), ...actions.map((action) => ({ ...own, action }))];
+  /** What else to do with a job's own page, once both versions have shown it. */
+  ofPage(own: Probe, seen: Record<Side, Seen>, known: BaseContent): Probe[] {
+    const [base, head] = [seen.base.capture, seen.head.capture];
+    const errors = base && head ? differencesOf(base, head, known).filter(isError) : [];
+    // Every action on a page that no longer opens would only show that again.
+    const isBroken = base && head && base.status < 400 && (head.status >= 400 || !head.page);
+    const hasOwnRows = !errors.some(({ topic }) => topic === 'rows');
+    const probes = this.#around(own, seen).filter(({ action }) => !(isBroken && action));
+    return probes.map((probe) => ({ ...probe, hasOwnRows: hasOwnRows && probe.section === own.section }));
   }
 
-  /** A probe for each link that is new on the head, or that has another address there. */
-  ofChangedLinks(on: Probe, base: Capture, head: Capture): Probe[] {
-    if (on.changedLink) return [];
-    return changedLinks(base, head).flatMap(({ before, after }) => {
+  /** The probes that a difference calls for: a fetched page is rendered, and a new or changed link is followed. */
+  ofDifferences(on: Probe, seen: Record<Side, Seen>, known: BaseContent): Probe[] {
+    const [base, head] = [seen.base.capture, seen.head.capture];
+    if (on.fetch)
+      return (seen.base.fingerprint ?? false) === seen.head.fingerprint ? [] : [{ ...on, fetch: undefined }];
+    if (on.changedLink || !base || !head || base.status !== head.status || base.asksToSignIn !== head.asksToSignIn)
+      return [];
+    const quota = this.#quotas.of(on.job, head.role);
+    return changedLinks(base, head, known).flatMap(({ before, after }) => {
       const headPath = safeRouteOf(after, head.appUrl);
       const basePath = before ? safeRouteOf(before, base.appUrl) : headPath;
-      if (!headPath || !basePath) return [];
-      const isWanted =
-        this.#take(on.job, head.role, `link ${basePath} ${headPath}`) &&
-        this.#take(on.job, head.role, `links ${screenOf(basePath)} ${screenOf(headPath)}`, CHANGED_LINKS_OF_A_KIND);
+      if (!headPath || !basePath || !quota.take(`link ${basePath} ${headPath}`)) return [];
+      if (!quota.take(`links ${screenOf(basePath)} ${screenOf(headPath)}`, CHANGED_LINKS_OF_A_KIND)) return [];
       const changedLink = { on, text: after.text || headPath, isNew: !before };
-      return isWanted
-        ? { job: on.job, section: on.section, path: { base: basePath, head: headPath }, changedLink }
-        : [];
+      return { job: on.job, section: on.section, path: { base: basePath, head: headPath }, changedLink };
     });
   }
 
-  #actions(job: Job, screen: string, page: CapturedPage, { controls, inputs }: Usables): Action[] {
-    const take = (what: string, most = 1): boolean => this.#take(job, job.role, what, most);
-    const hazardous = new Set(controls.filter(isHazardous).map(identityOf));
-    // A control with the same name and markup is the same code on any page, unless it submits that page's form.
-    const presses = firstThat(
-      placed(controls),
-      BUDGET.presses,
-      (control) =>
-        !hazardous.has(identityOf(control)) &&
-        take(`press ${identityOf(control)} ${control.hints.replace(/\d+/g, '')}`),
-    );
+  #around(own: Probe, { base, head }: Record<Side, Seen>): Probe[] {
+    const { job, path } = own;
+    const { capture, usables, sources } = base;
+    const isSame = sources && head.sources && haveSameSources(sources, head.sources);
+    if (isSame && !sources.loadsMore)
+      this.#plainScreens.set(this.#screenKey(job, path.base), { varying: sources.varying, headers: sources.headers });
+    const otherRoles = [...this.#sections].filter(([role]) => this.#quotas.of(job, role).take(`open ${path.base}`));
+    const asOthers = otherRoles.map(([, section]) => probeOf(job, path.base, section));
+    // If the page differs, what the other roles saw of it tells whether something private now shows.
+    const probes = asOthers.map((probe) => (isSame ? this.#fetchedFirst(probe, path.base) : probe));
+    const from = capture && routeOf(capture.appUrl, capture.url);
+    if (!capture?.page || !from || capture.status >= 400 || capture.asksToSignIn) return probes;
 
-    const [searches = [], others = []] = [true, false].map((isSearch) =>
-      placed(inputs).filter(({ kind }) => (kind === 'search') === isSearch),
+    const { page, appUrl } = capture;
+    probes.push(
+      ...this.#ofLinks(job, [...page.links, ...(usables?.inputs ?? []).flatMap(linksOfFilter)], from, appUrl),
     );
-    const words = searchWords(page);
-    const searched = firstThat(searches, words.length > 0 ? 2 : 0, ({ handle, isInLayout }) =>
-      isInLayout
-        ? page.lists.length > 0 && take(`search ${handle}`, PAGES_FOR_SITE_SEARCH)
-        : take(`search ${handle} ${screen}`),
-    );
-    const used = firstThat(others, BUDGET.inputs, ({ kind, handle, options, isInGetForm }) =>
-      options?.length === 0 ? false : take(`${kind} ${handle} ${isInGetForm ? screen : ''}`),
-    );
-    return [
-      ...searched.flatMap((input): Action[] => [
-        ...words.map((text): Action => ({ kind: 'search', input, text })),
-        ...(take(`type ${input.handle}`)
-          ? words.slice(0, 1).map((text): Action => ({ kind: 'type', input, text }))
-          : []),
-      ]),
-      ...presses.map((control): Action => ({ kind: 'press', control })),
-      ...used.map((input): Action => {
-        const [text] = input.options ?? [];
-        return text === undefined
-          ? { kind: input.kind === 'tooltip' ? 'hover' : 'tick', input }
-          : { kind: 'choose', input, text };
-      }),
-    ];
+    if (!usables || !this.#mayAct) return probes;
+    // A press that writes is done for real afterwards, which needs its held request.
+    const runsAlike = Boolean(isSame && !sources.importsLater && !this.#mayWrite);
+    const actions = actionsOn({ ...usables, page, screen: screenOf(from), runsAlike }, this.#quotas.of(job, job.role));
+    const firstSearch = actions.find(({ kind }) => kind === 'search');
+    // A script may take over the search form, so one search is always typed in.
+    const routeOfSearch = (action: Action): string | undefined =>
+      action.kind === 'search' && action !== firstSearch
+        ? routeOf(appUrl, urlWith(action.input, action.text) ?? 'about:')
+        : undefined;
+    probes.push(...actions.map((action) => this.#fetchedFirst({ ...own, action }, routeOfSearch(action))));
+    return job === this.#lastJobOfRole.get(job.role) ? [...probes, ...this.#signOutOn(own)] : probes;
   }
 
-  /** Whether `what` has been chosen fewer than `most` times for this role, browser and device. If so, it counts as chosen. */
-  #take({ browser, device }: Job, role: string, what: string, most = 1, counts = true): boolean {
-    const key = JSON.stringify([role, browser, device, what]);
-    const count = this.#counts.get(key) ?? 0;
-    if (counts) this.#counts.set(key, count + 1);
-    return count < most;
+  #ofLinks(job: Job, links: Link[], from: string, appUrl: string): Probe[] {
+    const quota = this.#quotas.of(job, job.role);
+    const candidates = linksToFollow(links, from, appUrl).map((one) => ({
+      ...one,
+      probe: this.#fetchedFirst(probeOf(job, one.path), one.path),
+    }));
+    const follow = (isFetched: boolean, budget: number): Probe[] =>
+      firstThat(
+        candidates.filter(({ probe }) => Boolean(probe.fetch) === isFetched),
+        budget,
+        ({ path, kind, most }) => !quota.has(`open ${path}`) && quota.take(kind, most) && quota.take(`open ${path}`),
+      ).map(({ probe }) => probe);
+    // The budget for rendering is mostly for pagers, sorts and filters, which are fetched on a plain screen.
+    const isPlain = this.#plainScreens.has(this.#screenKey(job, from));
+    return [...follow(true, LINKS.fetched), ...follow(false, isPlain ? LINKS.rendered / 2 : LINKS.rendered)];
+  }
+
+  #fetchedFirst(probe: Probe, path: string | undefined): Probe {
+    const screen = path && this.#plainScreens.get(this.#screenKey(probe.job, path));
+    return screen ? { ...probe, fetch: { ...screen, path } } : probe;
+  }
+
+  #signOutOn(probe: Probe): Probe[] {
+    const hasPassword = accountOf(this.#config, probe.section).login !== undefined;
+    return this.#mayAct && hasPassword ? [{ ...probe, action: { kind: 'sign-out' } }] : [];
+  }
+
+  #screenKey({ browser, device }: Job, path: string): string {
+    return JSON.stringify([browser, device, screenOf(path)]);
   }
 }
 
-function placed<Element>(elements: Element[]): Placed<Element>[] {
-  return elements.map((element, index) => ({ ...element, index, count: elements.length }));
-}
-
-/** The first `most` items that are accepted. Later items are not asked about. */
-function firstThat<Item>(items: Item[], most: number, accepts: (item: Item) => boolean): Item[] {
-  return items.values().filter(accepts).take(most).toArray();
+/** A select in a form that is sent by GET leads to a page for each option, as a row of links would. */
+function linksOfFilter(input: Input): Link[] {
+  return (input.values ?? []).flatMap((value, index) => {
+    const href = urlWith(input, value);
+    return href ? { href, text: input.options?.[index] ?? '' } : [];
+  });
 }

@@ -32,7 +32,7 @@ export async function act(action: GuardedAction, visit: Visit, load: PageLoad, c
   }
 
   const { input } = action;
-  const filters = input.isInGetForm || pagesOrSorts(input.parameter ?? '');
+  const filters = input.formUrl !== undefined || pagesOrSorts(input.parameter ?? '');
   const onlyShows = input.kind === 'search' || input.kind === 'tooltip' || filters;
   await guard.beforePress({ onlyShows, loadedUrls: load.urls });
   const option = action.kind === 'choose' ? input.options?.indexOf(action.text) : 0;

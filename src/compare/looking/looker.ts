@@ -1,5 +1,5 @@
 import { accountOf } from '../../config/accounts.ts';
-import type { SweepEvent } from '../../results/events.ts';
+import type { EventOf, SweepEvent } from '../../results/events.ts';
 import type { Job, JobResult } from '../../results/job.ts';
 import { sweepOfJobs } from '../../results/sweep.ts';
 import type { Run } from '../../run/run.ts';
@@ -7,6 +7,7 @@ import type { RunEnd } from '../../run/run-control.ts';
 import { EventRecorder } from '../../sweep/event-recorder.ts';
 import { type SweepJobsOptions, sweepJobs } from '../../sweep/sweep-jobs.ts';
 import { TestedApp } from '../../sweep/tested-app.ts';
+import { stepsOf } from '../probe.ts';
 import type { Version } from '../version.ts';
 import type { Look, Seen } from './look.ts';
 import { ProbeDriver } from './probe-driver.ts';
@@ -91,12 +92,21 @@ export class Looker implements AsyncDisposable {
     return { capture: { appUrl, role, openedUrl: url, url, ...nothing }, obstacle: detail };
   }
 
+  /** The log lists every probe, since the report names only those that differ. */
+  #log({ job, result }: EventOf<'job-finished'>): void {
+    const { probe, seen = {} } = this.#driver.looks.get(job) ?? {};
+    const { side, context } = this.version;
+    const end = probe?.fetch ? `fetched ${seen.fingerprint ?? 'in vain'}` : (seen.capture?.status ?? seen.obstacle);
+    if (probe) this.run.log(context.redact(`${side}: ${stepsOf(probe).join(' ')} -> ${end} (${result.durationMs} ms)`));
+  }
+
   #passOn(event: SweepEvent): void {
     const { record } = this.recorder;
     const on = `On the ${this.version.side}:`;
     if (event.type === 'incident-started' || event.type === 'role-parked' || event.type === 'waiting')
       record({ ...event, detail: `${on} ${event.detail}` });
     else if (/^(incident-ended|paused|continued)$/.test(event.type)) record(event);
+    else if (event.type === 'job-finished') this.#log(event);
     else if (event.type === 'note') record({ ...event, level: event.level === 'info' ? 'detail' : event.level });
   }
 }

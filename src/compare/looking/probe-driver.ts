@@ -3,7 +3,7 @@ import { Browsers, type Visitor } from '../../browser/browsers.ts';
 import { type PageLoad, recordLoad } from '../../browser/gate/page-load.ts';
 import { outcomeOfError, watched } from '../../browser/page/supervise.ts';
 import { hasDevTools } from '../../browser/page/tab.ts';
-import { readControls } from '../../browser/view/controls.ts';
+import { readJudgedControls } from '../../browser/view/controls.ts';
 import { readInputs } from '../../browser/view/inputs.ts';
 import { readPage } from '../../browser/view/read-page.ts';
 import { routeFinder } from '../../config/named-routes.ts';
@@ -18,12 +18,14 @@ import { act, type GuardedAction } from './act.ts';
 import type { Look, Seen } from './look.ts';
 import { ProbedPage } from './open-page.ts';
 import { signOut } from './sign-out.ts';
+import { Sources } from './sources.ts';
 
 /** Carries out probes on one version, with every write held. Each job of its sweeps stands for one `Look`. */
 export class ProbeDriver implements Driver {
   /** The current sweep's looks by job id, and what they saw. */
   readonly looks = new Map<string, Look & { seen?: Seen; hasSignedInAgain?: boolean }>();
   readonly #browsers: Browsers;
+  readonly #sources: Sources;
   readonly #routeOfJob: (job: Job) => Route;
   /** The requests of each job's first load, whose answers its later loads get again. */
   readonly #loads = new WeakMap<Job, PageLoad>();
@@ -33,6 +35,7 @@ export class ProbeDriver implements Driver {
   constructor(private readonly version: Version) {
     const { config } = version.context;
     this.#browsers = new Browsers(version.context);
+    this.#sources = new Sources(config);
     this.#routeOfJob = routeFinder(config, config.routes);
   }
 
@@ -84,6 +87,10 @@ export class ProbeDriver implements Driver {
     }
     const obstacle = await this.#ensureSession(visitor, signal);
     if (obstacle) return obstacle;
+    if (probe.fetch) {
+      look.seen = { fingerprint: await this.#sources.fingerprint(probe.fetch, visitor.role, signal) };
+      return outcomeOf(NO_TRAFFIC, job);
+    }
 
     await using visit = await this.#browsers.visit({ ...visitor, policy: 'press', signal });
     const page = new ProbedPage(visit, this.#routeOfJob(probe.job), context);
@@ -99,7 +106,7 @@ export class ProbeDriver implements Driver {
   async #look(job: Job, page: ProbedPage): Promise<Outcome> {
     const { side, context } = this.version;
     const look = this.#lookOf(job);
-    const { probe, marks, listsUsables } = look;
+    const { probe, marks, leadsOn } = look;
     const { visit } = page;
     const action = probe.action as GuardedAction | undefined;
     const isOwnPage = this.#isOwnPage(probe);
@@ -115,9 +122,12 @@ export class ProbeDriver implements Driver {
     }
     const capture = await page.capture();
     // Firefox cannot hold back every write, so nothing is pressed there.
-    const isUsable = listsUsables && page.isOpen && hasDevTools(visit.page);
-    const usables = isUsable ? await readPage(visit.tab, { controls: readControls, inputs: readInputs }) : undefined;
-    look.seen = { capture, usables, screenshot: marks && (await page.screenshot(marks)) };
+    const isUsable = leadsOn && side === 'base' && page.isOpen && hasDevTools(visit.page);
+    const usables = isUsable
+      ? await readPage(visit.tab, { controls: readJudgedControls, inputs: readInputs })
+      : undefined;
+    const sources = leadsOn && page.isOpen ? await this.#sources.ofPage(visit) : undefined;
+    look.seen = { capture, usables, sources, screenshot: marks && (await page.screenshot(marks)) };
     if (isOwnPage && !action && page.isOpen && (await visit.lookAhead())) capture.faults = page.faults();
     const outcome = outcomeOf(visit.log.traffic, job);
 

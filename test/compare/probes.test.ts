@@ -1,0 +1,83 @@
+// What a comparison does to both versions, in a real browser. Each fault shows only through one kind of probe.
+import { expect, test } from 'bun:test';
+import { account, serveApp } from '../rig/app.ts';
+import { inProcess } from '../rig/in-process.ts';
+import { Project } from '../rig/project.ts';
+import { serveTickets } from '../rig/ticket-app.ts';
+
+const SIGNED_IN = {
+  routes: { boss: ['/tickets', '/salaries'] },
+  auth: { logins: { boss: account('boss'), guest: account('guest') } },
+};
+
+async function compare(base, head, config) {
+  await using project = inProcess(new Project({ appUrl: head.url, driver: 'direct', ...config }));
+  const { code, output } = await project.run('compare', '--base-url', base.url);
+  const { findings = [] } = project.has('.runner/compare/summary.json')
+    ? JSON.parse(project.read('.runner/compare/summary.json'))
+    : {};
+  return { code, output, findings, errors: findings.filter(({ severity }) => severity === 'error') };
+}
+
+test('faults show through links, searches, controls, other roles and a sign-out, and nothing is written', async () => {
+  await using base = serveTickets();
+  await using head = serveTickets(
+    ...['pager', 'sort', 'search', 'filter', 'press', 'hover', 'request', 'access', 'dead link', 'sign-out'],
+  );
+  const { code, errors } = await compare(base, head, SIGNED_IN);
+  expect(code).toBe(1);
+  expect(errors.map(({ steps }) => steps.join(' ').replace('Sign in as boss. ', '')).sort()).toEqual([
+    'Open /salaries Sign out, and open a page that needs a sign-in.',
+    'Open /tickets Follow the link "Help".',
+    'Open /tickets Hover over "Deadline".',
+    'Open /tickets Press "Assign to me".',
+    'Open /tickets Press "Count".',
+    'Open /tickets Type "Alvarez" into "Search", and press Enter.',
+    'Open /tickets?page=2',
+    'Open /tickets?sort=title',
+    'Open /tickets?state=closed',
+    'Sign in as guest. Open /salaries',
+  ]);
+  expect([base.writes, head.writes].map((writes) => [...new Set(writes)])).toEqual([
+    ['POST /logout'],
+    ['POST /logout'],
+  ]);
+});
+
+test('where both servers send the same page, its links are fetched, and only one that differs is rendered', async () => {
+  await using base = serveTickets();
+  await using head = serveTickets('pager', 'search', 'access');
+  const { errors } = await compare(base, head, SIGNED_IN);
+  expect(errors.map(({ steps }) => steps.at(-1)).sort()).toEqual([
+    'Open /salaries',
+    'Open /tickets?page=2',
+    'Type "Alvarez" into "Search", and press Enter.',
+  ]);
+  expect(head.hits).toContain('/tickets?sort=title');
+  expect(head.rendered).not.toContain('/tickets?sort=title');
+});
+
+test('rewording, a new link and a figure that varies by itself are no errors', async () => {
+  await using base = serveTickets();
+  await using head = serveTickets('wording', 'new link');
+  const { code, errors, findings } = await compare(base, head, SIGNED_IN);
+  expect([code, errors]).toEqual([0, []]);
+  expect(findings.map(({ message }) => message).join('\n')).toContain('All requests');
+  expect(findings.map(({ message }) => message).join('\n')).not.toContain('Rendered in');
+  expect(head.hits).toContain('/about');
+});
+
+test('versions with other data on most pages are refused', async () => {
+  const names = ['orders', 'users', 'teams', 'plans', 'sites'];
+  const serveRows = (rows) =>
+    serveApp({
+      '*': (_, { pathname }) =>
+        `<main><h1>${pathname}</h1><table><tr><th>${pathname.slice(1)}</th><th>City</th></tr>
+        ${rows.map((row) => `<tr><td>${row}${pathname}</td><td>${row}ville</td></tr>`).join('')}</table></main>`,
+    });
+  await using base = serveRows(['Ann', 'Bob', 'Cyd']);
+  await using head = serveRows(['Dee', 'Eve']);
+  const { code, output } = await compare(base, head, { routes: { main: names.map((name) => `/${name}`) } });
+  expect(code).toBe(2);
+  expect(output).toContain('do not hold the same data: 5 of the first 5 pages differ');
+});
