@@ -12,6 +12,15 @@ export function createItemReader(dom: Dom): (element: Element) => OwnItem[] {
   const FIELD = 'input, select, textarea, [role=checkbox], [role=switch], [role=radio]';
   const CURRENT = '[aria-current]:not([aria-current=false]), [aria-selected=true], .active, .selected, .current';
   const LIMITS = ['min', 'max', 'step', 'minlength', 'maxlength', 'pattern', 'accept'];
+  // A time's `datetime` is not shown, but it is exact where the text says only "3 minutes ago".
+  const TOOLTIPS = [
+    'datetime',
+    'title',
+    'data-tooltip-content',
+    'data-tooltip',
+    'data-bs-original-title',
+    'data-original-title',
+  ];
   const MAX_OPTIONS = 1000;
   const MAX_VALUE = 20_000;
   const ICON_SIZE = 32;
@@ -95,7 +104,7 @@ export function createItemReader(dom: Dom): (element: Element) => OwnItem[] {
 
   return (element) => {
     const isShown = dom.isShown(element);
-    const title = isShown && plainText(element.getAttribute('title') ?? '');
+    const title = isShown && plainText(TOOLTIPS.map((name) => element.getAttribute(name)).find(Boolean) ?? '');
     const tooltip: OwnItem | undefined = title ? { kind: 'tooltip', text: title } : undefined;
     return [operableOf(element) ?? (isShown ? pictureOf(element) : undefined), tooltip].filter((item) => !!item);
   };

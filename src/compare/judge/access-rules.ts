@@ -5,10 +5,13 @@ import { applyRules } from '../../checks/looks-broken/rules.ts';
 import { type Failure, isError } from '../../results/failure.ts';
 import { findingId } from '../../results/finding-id.ts';
 import type { Capture } from '../capture.ts';
-import type { Change } from './change.ts';
+import { type Change, quote } from './change.ts';
 import { withoutTimestamps } from './normalize.ts';
 import { addressChange } from './parameters.ts';
 import type { View, Views } from './view.ts';
+
+/** A page with content has at least this many entries more than a refusal has. */
+const ENTRIES_OF_A_PAGE = 3;
 
 /** How the answers differ, if they do so much that their content is not worth comparing. */
 export function accessChange(views: Views): Change | undefined {
@@ -41,6 +44,12 @@ export function brokenChange({ base, head }: Views): Change | undefined {
   const [added, gone] = [onlyIn(after, before), onlyIn(before, after)];
   const found = added ?? gone;
   if (!found) return undefined;
+  if (!added && (before.has('forbiddenPage') || before.has('missingPage'))) {
+    // Either the refusal is reworded, which comparing the content will show, or the page now opens.
+    if (head.entries.length < base.entries.length + ENTRIES_OF_A_PAGE) return undefined;
+    const message = `the page opens, and before it said ${quote(found.quote ?? found.message)}`;
+    return { kind: 'access', severity: 'error', message, place: 'opens', isGeneric: true };
+  }
   const message = added ? uncapitalized(found.message) : `this fault is gone: ${found.message}`;
   return {
     kind: 'broken',
@@ -96,7 +105,7 @@ function openedRouteOf({ capture, normalize }: View): string {
   return withoutTimestamps(normalize(capture.openedUrl)) || '/';
 }
 
-type Violations = Map<string, Pick<Failure, 'message' | 'key' | 'isGeneric'>>;
+type Violations = Map<string, Pick<Failure, 'message' | 'key' | 'isGeneric' | 'quote'>>;
 
 /** Bad values are left out, since comparing the texts finds them more surely. */
 function violationsOf({ page, status }: Capture): Violations {

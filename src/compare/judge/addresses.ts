@@ -1,6 +1,6 @@
 // The shapes of addresses, which tell the links of records from those of a menu.
 
-import { idsIn, isId, pagesOrSorts, parametersOf, segmentsOf } from '../../config/address-parts.ts';
+import { idsIn, isId, pagesOrSorts, parametersOf, pathOf, segmentsOf } from '../../config/address-parts.ts';
 import { TOKEN } from './normalize.ts';
 
 /** The route with its ids masked, and without what sorts or pages it: `/orders/:id/edit`. */
@@ -15,6 +15,11 @@ export function patternOf(route: string): string {
       .join('/')}`,
     ...parameters.sort(),
   ].join(' ');
+}
+
+/** The route without what sorts, searches or pages it. */
+export function recordOf(route: string): string {
+  return [pathOf(route), ...parametersOf(route).filter(([name]) => !pagesOrSorts(name))].join(' ');
 }
 
 export function namesRecord(route: string): boolean {

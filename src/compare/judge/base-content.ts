@@ -1,5 +1,6 @@
+import { isIn } from '../../browser/view/page-model.ts';
 import type { Capture } from '../capture.ts';
-import { canonical, patternOf } from './addresses.ts';
+import { canonical, patternOf, recordOf } from './addresses.ts';
 import { dataListsOf, type List, listOf, piecesOf, textsOf } from './data-lists.ts';
 import { addressRemover } from './normalize.ts';
 import { type Entry, isInLayout, type View, viewOf } from './view.ts';
@@ -8,11 +9,16 @@ import { differingParts, hasLetters, phraseOf, wordsIn } from './words.ts';
 /** A column with at most this share of distinct values holds labels, such as statuses, and not names. */
 const SHARE_OF_LABELS = 0.6;
 
+const FEWEST_SIBLINGS = 3;
+
 /** What the base has shown so far, on any page and to any role. It helps to tell data from wording. */
 export class BaseContent {
   readonly #data = new Set<string>();
   readonly #repeated = new Set<string>();
   readonly #menuLinks = new Set<string>();
+  readonly #menuTexts = new Set<string>();
+  /** For each kind of record's page, and for each text on such pages, the addresses that showed it. */
+  readonly #pages = new Map<string, Set<string>>();
   /** For each phrase, the columns, selects and labels in which it was one of the values. */
   readonly #choices = new Map<string, Set<string>>();
   /** For each place on a kind of page, what the first such page showed there. */
@@ -38,7 +44,8 @@ export class BaseContent {
 
   /** Whether the text varied between the rows of a list or the pages of one kind, or was the value of a field. */
   isData(text: string): boolean {
-    return this.#data.has(phraseOf(text));
+    const phrase = phraseOf(text);
+    return this.#data.has(phrase) && !this.#menuTexts.has(phrase);
   }
 
   /** Whether the text is a value that many records share, such as a status. The app may give it another label. */
@@ -50,6 +57,17 @@ export class BaseContent {
   areAlternatives(one: string, other: string): boolean {
     const [places, others] = [this.#choices.get(phraseOf(one)), this.#choices.get(phraseOf(other))];
     return places !== undefined && others !== undefined && !places.isDisjointFrom(others);
+  }
+
+  /** Whether only one of several pages of a kind showed the text, as with the paragraphs of an article. */
+  isOwnText(entry: Entry, { route }: View): boolean {
+    const pattern = patternOf(route);
+    const hasSiblings = (this.#pages.get(pattern)?.size ?? 0) >= FEWEST_SIBLINGS;
+    return (
+      hasSiblings &&
+      !isIn(entry, 'layout', 'button', 'form') &&
+      this.#pages.get(`${pattern}\n${entry.text}`)?.size === 1
+    );
   }
 
   isMenuLink(address: string): boolean {
@@ -69,7 +87,10 @@ export class BaseContent {
     if (/^(text|link|button|field)$/.test(kind)) {
       for (const key of [nameOf(entry), `${patternOf(route)} ${nameOf(entry)}`]) addTo(this.#roles, key, capture.role);
     }
-    if (kind === 'link' && address && isInLayout(entry)) this.#menuLinks.add(address);
+    if (kind === 'link' && address && isInLayout(entry)) {
+      this.#menuLinks.add(address);
+      if (!patternOf(address).includes(':id') && !/crumb/.test(entry.slot)) this.#menuTexts.add(phraseOf(text));
+    }
     if (label && entry.isLabelled && /^(text|icon|image)$/.test(kind)) this.#addChoice(label, text);
     if (state?.value && /^(text|textarea|email|url|tel)$/.test(type ?? '')) this.#addData(phraseOf(state.value));
     for (const option of options) {
@@ -110,7 +131,8 @@ export class BaseContent {
   #compareWithSibling(texts: Entry[], { route, capture }: View): void {
     const pattern = patternOf(route);
     if (!pattern.includes(':id')) return;
-    const path = canonical(route);
+    const path = recordOf(route);
+    for (const key of [pattern, ...texts.map(({ text }) => `${pattern}\n${text}`)]) addTo(this.#pages, key, path);
     for (const [slot, entries] of Map.groupBy(texts, ({ slot, label }) => `${slot} ${label}`)) {
       const pieces = entries.flatMap(piecesOf);
       for (const [index, piece] of pieces.entries()) {

@@ -60,7 +60,7 @@ function explains(cause: Change, effect: Change): boolean {
   if (cause.kind === 'fault') return effect.kind === 'lost' || effect.kind === 'rows' || effect.kind === 'fault';
   if (cause.kind === 'rows') {
     const followsCount = isPresence || /^(number|wording|target|exposed|state)$/.test(effect.kind);
-    return effect.list && cause.list !== effect.list ? effect.kind === 'rows' : followsCount;
+    return effect.list ? cause.list === effect.list || effect.kind === 'rows' : followsCount;
   }
   if (cause.kind === 'order')
     return effect.list ? cause.list === effect.list && effect.kind === 'number' : effect.kind === 'state';

@@ -22,10 +22,10 @@ export function contentChanges(views: Views, known: BaseContent): Change[] {
       changesIn(alignment, { views, known, row: { list, before, after } }).map((change) => ({
         ...change,
         list,
-        shown: { ...change.shown, label: rowNameOf(before) },
+        shown: { ...change.shown, label: rowNameOf(before, list.base) },
       })),
     );
-    return [...listChanges(list), ...withRelabellings(inCells, known)];
+    return [...listChanges(list, views), ...withRelabellings(inCells, known)];
   });
 
   const { rest } = match;

@@ -92,6 +92,8 @@ function isSameValue(before: Entry, after: Entry, from: string, to: string): boo
   if (Boolean(before.options) !== Boolean(after.options)) return true;
   if (from === '' || to === '') return false;
   if (TOKEN_NAME.test(before.name ?? '') || (from.includes(TOKEN) && to.includes(TOKEN))) return true;
+  // An editor that is not open may keep the minute and the second of a record's time in fields of their own.
+  if (before.isHidden && before.type === 'text' && /^[0-5]\d$/.test(from) && /^[0-5]\d$/.test(to)) return true;
   // A hidden address to return to follows the page's own, which may differ.
   if (before.type === 'hidden' && /^(\/|%2F)/.test(from) && /^(\/|%2F)/.test(to)) return true;
   const [one, other] = [readValues(from), readValues(to)];

@@ -2,10 +2,11 @@
 
 import type { Group } from '../../browser/view/content-model.ts';
 import { isIn } from '../../browser/view/page-model.ts';
+import { decoded } from '../../config/address-parts.ts';
 import { differInOneName, namesRecord, patternOf } from './addresses.ts';
 import { readValues } from './values.ts';
 import { type Entry, isInLayout, type View } from './view.ts';
-import { hasLetters, overlap } from './words.ts';
+import { hasLetters, hasPhrase, overlap, phraseOf } from './words.ts';
 
 /** How many rows of a long list are enough to tell what it is. */
 const SAMPLE = 30;
@@ -86,9 +87,13 @@ function listsData({ group, rows: allRows }: List, view: View, known: Knowledge)
       return own.some((one) => !others.includes(one) && others.some((other) => isAlike(one, other)));
     });
 
-  const isPager = isIn(first, 'transient') && most((_, index) => !pieces[index]?.some(hasLetters));
-  if (isPager) return false;
   const isTable = new Set(group.columns).size > 1;
+  const isPager = !isTable && most((_, index) => /^\d*$/.test(pieces[index]?.join(' ') ?? '') && links[index]?.length);
+  if (isPager || (!isTable && isIn(first, 'transient') && most((_, index) => !pieces[index]?.some(hasLetters))))
+    return false;
+  const hasTabs = rows.some(({ entries }) => entries.some(({ isCurrent }) => isCurrent));
+  if (hasTabs && !isTable && most((_, index) => links[index]?.[0]?.split('?')[0] === view.route.split('?')[0]))
+    return false;
   const isRecordTwin = (one: string, other: string): boolean => namesRecord(one) && patternOf(one) === patternOf(other);
   if ((isTable || areAlike(rows)) && sharesWithNeighbour(isRecordTwin)) return true;
   const isMenu = most(
@@ -96,8 +101,10 @@ function listsData({ group, rows: allRows }: List, view: View, known: Knowledge)
   );
   if (isInLayout(first) || (isMenu && most((_, index) => !pieces[index]?.some((piece) => /\d/.test(piece)))))
     return false;
-  if (isTable) return true;
-  if (rows.length < 2 || !areAlike(rows) || most(isFormRow) || most((row) => isTermAndValue(row, group))) return false;
+  if (isTable) return !most((row) => isFormRow(row) && /[:：]$/.test(textsOf(row)[0]?.text ?? ''));
+
+  if (hasTabs || rows.length < 2 || !areAlike(rows) || most(isFormRow) || most((row) => isTermAndValue(row, group)))
+    return false;
 
   const hasParts = most((_, index) => (pieces[index]?.length ?? 0) >= 2);
   const hasTime = (piece: string): boolean => readValues(piece).values.some(({ kind }) => kind !== 'number');
@@ -105,15 +112,27 @@ function listsData({ group, rows: allRows }: List, view: View, known: Knowledge)
     texts.some(hasTime) || (texts.length >= 3 && texts.some((text) => /\d/.test(text)));
   const hasControl = ({ entries }: Row): boolean =>
     entries.some(({ kind, type }) => kind === 'button' || type === 'checkbox') && !entries.some(isMenuEntry);
-  if (hasParts && (sharesWithNeighbour(differInOneName) || most((_, index) => hasFigures(pieces[index])))) return true;
+  // A few links with a count each, such as "Stars 3" and "Forks 1", are a toolbar.
+  const isToolbar =
+    rows.length < FEWEST_SORTED_ROWS && most((_, index) => pieces[index]?.filter(hasLetters).length === 1);
+  if (
+    hasParts &&
+    ((!isToolbar && sharesWithNeighbour(differInOneName)) || most((_, index) => hasFigures(pieces[index])))
+  )
+    return true;
   if (most((row) => row.entries.some(isMenuEntry)) || !/^(li|tr|article|div)$/.test(group.rowTag)) return false;
   const names = pieces.map(([name = '']) => name);
   const isSorted = names.every((name, index) => index === 0 || name.localeCompare(names[index - 1] ?? '') > 0);
   return (
     (hasParts && group.rowTag === 'li' && most(hasControl)) ||
-    (isSorted && rows.length >= FEWEST_SORTED_ROWS) ||
+    (isSorted && rows.length >= FEWEST_SORTED_ROWS && most((_, index) => isNamedInLink(names[index], links[index]))) ||
     (most((_, index) => known.isData(names[index] ?? '')) && !links.flat().includes(view.route))
   );
+}
+
+/** A record's address often holds its name, and a menu's address holds a word of the app's code. */
+function isNamedInLink(name = '', [address]: string[] = []): boolean {
+  return address === undefined || hasPhrase(phraseOf(decoded(address)), phraseOf(name));
 }
 
 function isMenuEntry(entry: Entry): boolean {

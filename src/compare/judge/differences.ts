@@ -11,6 +11,9 @@ import { describe } from './describe.ts';
 import { dialogChanges, requestChanges } from './request-rules.ts';
 import { viewsOf } from './view.ts';
 
+/** Where this many figures vary, as on a server's status page, those beside them vary too, only more slowly. */
+const FIGURES_OF_LIVE_PANEL = 3;
+
 /**
  * How the head's capture differs from the base's, errors first. A pure function. `known` must have been given `base`.
  * What differs at a spot in `noise` is left out.
@@ -21,12 +24,22 @@ export function differencesOf(
   known: BaseContent,
   noise: ReadonlySet<string> = new Set(),
 ): Difference[] {
-  return byCause(changesOf(base, head, known).filter((change) => !noise.has(spotOf(change)))).map(describe);
+  const isNoise = (change: Change): boolean => noise.has(spotOf(change)) || noise.has(panelOf(change) ?? '');
+  return byCause(changesOf(base, head, known).filter((change) => !isNoise(change))).map(describe);
 }
 
 /** Every spot at which two captures differ, including those that `differencesOf` reports as part of another. */
 export function varyingSpots(first: Capture, second: Capture, known: BaseContent): string[] {
-  return [...new Set(changesOf(first, second, known).map(spotOf))];
+  const changes = changesOf(first, second, known);
+  const panels = [...Map.groupBy(changes, panelOf)].flatMap(([panel, members]) =>
+    panel && members.length >= FIGURES_OF_LIVE_PANEL ? panel : [],
+  );
+  return [...new Set([...changes.map(spotOf), ...panels])];
+}
+
+/** Names the figures that are drawn alike, outside any list. */
+function panelOf({ list, kind, before: [entry] = [] }: Change): string | undefined {
+  return entry?.label && !list && /^(number|time|wording)$/.test(kind) ? `figures ${entry.slot}` : undefined;
 }
 
 function changesOf(base: Capture, head: Capture, known: BaseContent): Change[] {

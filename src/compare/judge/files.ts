@@ -27,7 +27,7 @@ export function parseJson(text: string): unknown {
 function addValue({ items }: Content, value: string, label?: string): void {
   const text = plainText(value);
   const named: Partial<Item> = label ? { label, isLabelled: true } : {};
-  if (text) items.push({ kind: 'text', text, slot: 'file', regions: ['writing'], ...named });
+  if (text) items.push({ kind: 'text', text, slot: 'file', regions: ['prose'], ...named });
 }
 
 function rowOf({ items }: Content, addItems: () => void): GroupRow {

@@ -8,6 +8,9 @@ import { withoutClocks } from './values.ts';
 import type { Entry, View, Views } from './view.ts';
 import { hasLetters, wordsIn } from './words.ts';
 
+/** More rows than this that share nothing with those in their place are other records. */
+const MAX_RENAMED_ROWS = 2;
+
 export interface ListMatch {
   base: List;
   head: List;
@@ -80,12 +83,30 @@ function matchRows(base: List, head: List): ListMatch {
   // If no row has moved, a row in the same position is the same row with other values.
   const isInPlace = pairing.pairs.every(([before, after]) => positions.get(before) === positions.get(after));
   const isSameLength = base.rows.length === head.rows.length;
-  if (isInPlace && isSameLength) pairing.byKey((row) => mayBeSame(row) && `${positions.get(row)}`);
+  if (
+    isInPlace &&
+    isSameLength &&
+    (pairing.lost.size <= MAX_RENAMED_ROWS || sharesColumn([...pairing.lost], [...pairing.added]))
+  )
+    pairing.byKey((row) => mayBeSame(row) && `${positions.get(row)}`);
 
   const rows = pairing.pairs
     .sort(([one], [other]) => (positions.get(one) ?? 0) - (positions.get(other) ?? 0))
     .map(([before, after]) => ({ before, after, alignment: align(before.entries, after.entries) }));
   return { base, head, rows, gone: [...pairing.lost], added: [...pairing.added] };
+}
+
+/** Whether a column whose values vary is the same, row by row, in both lists. */
+function sharesColumn(befores: Row[], afters: Row[]): boolean {
+  const columnsOf = (rows: Row[]): string[][] => {
+    const texts = rows.map((row) => textsOf(row).map(({ text }) => withoutClocks(text)));
+    return (texts[0] ?? []).flatMap((_, index) => [
+      texts.map((cells) => cells[index] ?? ''),
+      texts.map((cells) => cells.at(-1 - index) ?? ''),
+    ]);
+  };
+  const others = new Set(columnsOf(afters).map(String));
+  return columnsOf(befores).some((column) => new Set(column).size > 1 && others.has(`${column}`));
 }
 
 /** A key can identify a row only if nearly every row of the base has its own. */

@@ -6,9 +6,16 @@ import { type Change, type Context, nameOf, placeOf, quote } from './change.ts';
 import { controlPlaceOf } from './control-rules.ts';
 import { piecesOf, textsOf } from './data-lists.ts';
 import { columnOf, columnsOf, isFoldedAway, isInEveryRow, summaryOf } from './lookups.ts';
-import { badValueIn, hasMarkup, isAboutBuild, labelledValueOf, MAX_WORDS_AROUND_NUMBER } from './text-rules.ts';
+import {
+  badValueIn,
+  hasMarkup,
+  isAboutBuild,
+  isUserText,
+  labelledValueOf,
+  MAX_WORDS_AROUND_NUMBER,
+} from './text-rules.ts';
 import { changedValue, readValues } from './values.ts';
-import { type Entry, isInLayout } from './view.ts';
+import type { Entry } from './view.ts';
 import { hasLetters, hasPhrase, phraseOf, wordsIn } from './words.ts';
 
 export function lostChange(entry: Entry, context: Context): Change | undefined {
@@ -119,7 +126,7 @@ function severityOfLostText(entry: Entry, context: Context): Change['severity'] 
     return isStillInRow || (isStatic && (!entry.isLabelled || isIn(entry, 'link', 'button'))) ? 'warning' : 'error';
   }
   if (entry.isStyledAsError && !isIn(entry, 'link', 'button') && wordsIn(entry.text).length > 1) return 'error';
-  if (hasMarkup(entry.text) || (isIn(entry, 'writing') && !isInLayout(entry))) return 'error';
+  if (hasMarkup(entry.text) || isUserText(entry)) return 'error';
   if (
     labelledValueOf(entry) !== undefined &&
     !isIn(entry, 'link', 'button') &&
@@ -127,7 +134,9 @@ function severityOfLostText(entry: Entry, context: Context): Change['severity'] 
   )
     return 'error';
   const isStillShown = hasLetters(phrase) && hasPhrase(head.phrase, phrase);
-  return !isStillShown && holdsData(entry, context) ? 'error' : 'warning';
+  return !isStillShown && (holdsData(entry, context) || context.known.isOwnText(entry, views.base))
+    ? 'error'
+    : 'warning';
 }
 
 function holdsData(entry: Entry, { known, addedText }: Context): boolean {

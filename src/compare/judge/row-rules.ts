@@ -1,40 +1,54 @@
 // Judges a list as a whole: which rows it has, their order, and what changed throughout a column.
 
+import { isIn } from '../../browser/view/page-model.ts';
 import { cut, plural, shortList } from '../../system/text.ts';
 import type { BaseContent } from './base-content.ts';
 import { type Change, quote } from './change.ts';
 import { type List, type Row, textsOf } from './data-lists.ts';
+import { columnOf, columnsOf } from './lookups.ts';
 import type { ListMatch, Match } from './match.ts';
+import { mayBeTies } from './ties.ts';
 import { readValues } from './values.ts';
-import type { Entry } from './view.ts';
+import type { Entry, Views } from './view.ts';
 import { hasLetters, hasPhrase, phraseOf } from './words.ts';
 
 const MAX_NAME = 40;
 
-/** What to call a row: its first text with words in it. */
-export function rowNameOf(row: Row): string {
-  const texts = textsOf(row).map(({ raw }) => raw.text);
-  return cut(
-    texts.find((text) => hasLetters(readValues(text).rest)) ?? texts[0] ?? row.entries[0]?.text ?? '',
-    MAX_NAME,
-  );
+/** What to call a row: a link or a heading that only it has, or else its first words. */
+export function rowNameOf(row: Row, list: List): string {
+  const texts = textsOf(row);
+  const worded = texts.filter(({ text }) => hasLetters(readValues(text).rest));
+  const isTelling = (entry: Entry): boolean =>
+    (columnsOf(list).get(columnOf(entry))?.texts.size ?? 0) >= list.rows.length * 0.9;
+  const own = texts.filter(isTelling);
+  const name =
+    own.find((entry) => isIn(entry, 'link', 'heading')) ??
+    worded.find(isTelling) ??
+    own[0] ??
+    worded[0] ??
+    texts[0] ??
+    row.entries[0];
+  return cut(name?.raw.text ?? '', MAX_NAME);
 }
 
-export function listChanges(list: ListMatch): Change[] {
+export function listChanges(list: ListMatch, { base: { route } }: Views): Change[] {
   const { base, head, rows, gone, added } = list;
-  if (gone.length + added.length > 0) return [{ ...membershipChange(base, head.rows.length, gone, added), list }];
+  if (gone.length + added.length > 0) return [{ ...membershipChange(base, head, gone, added), list }];
   const positions = new Map(head.rows.map((row, index) => [row, index]));
-  const first = rows.find(({ after }, index) => positions.get(after) !== index);
-  if (!first) return markChanges(list);
+  const order = rows.map(({ after }) => positions.get(after) ?? 0);
+  const position = order.findIndex((to, from) => to !== from);
+  const [former, now] = [base.rows[position], head.rows[position]];
+  if (!former || !now) return markChanges(list);
 
-  const isReversed = rows.every(({ after }, index) => positions.get(after) === rows.length - 1 - index);
-  const position = rows.indexOf(first);
-  const [before = '', after = ''] = [base, head].map((side) => shortList(side.rows.slice(position).map(rowNameOf)));
-  const now = head.rows[position] ?? first.after;
-  const example = `row ${position + 1} is ${quote(rowNameOf(now))}, and was ${quote(rowNameOf(first.before))}`;
+  const isReversed = order.every((to, from) => to === rows.length - 1 - from);
+  const [before = '', after = ''] = [base, head].map((side) =>
+    shortList(side.rows.slice(position).map((row) => rowNameOf(row, side))),
+  );
+  const example = `row ${position + 1} is ${quote(rowNameOf(now, head))}, and was ${quote(rowNameOf(former, base))}`;
   const message = `the rows are in ${isReversed ? 'reverse' : 'another'} order (${example})`;
-  const marks = { before: textsOf(first.before), after: textsOf(now) };
-  return [{ kind: 'order', severity: 'error', message, place: base.place, shown: { before, after }, list, ...marks }];
+  const severity = mayBeTies(list, order, route) ? 'warning' : 'error';
+  const marks = { before: textsOf(former), after: textsOf(now) };
+  return [{ kind: 'order', severity, message, place: base.place, shown: { before, after }, list, ...marks }];
 }
 
 /** Judges the lists that only one version has. Their rows may still be on the other version's page, in other markup. */
@@ -51,17 +65,12 @@ export function loneListChanges({ lostLists, newLists, rest }: Match): Change[] 
 
   const losses = lostLists.flatMap((list) => {
     const gone = list.rows.filter((row) => isMissing(row, lost));
-    return gone.length > 0 ? membershipChange(list, list.rows.length - gone.length, gone, []) : [];
+    return gone.length > 0 ? membershipChange(list, without(list, gone), gone, []) : [];
   });
   const gains = newLists.flatMap((list): Change | [] => {
     const rows = list.rows.filter((row) => isMissing(row, added));
     if (rows.length === 0) return [];
-    const change = membershipChange(
-      { ...list, rows: list.rows.filter((row) => !rows.includes(row)) },
-      list.rows.length,
-      [],
-      rows,
-    );
+    const change = membershipChange(without(list, rows), list, [], rows);
     const replacesText = rows.flatMap(textsOf).some((entry) => gapsOfBase.has(rest.gaps.get(entry)));
     if (replacesText || rows.length < list.rows.length) return change;
     return { ...change, kind: 'added', severity: 'warning', message: `a list of ${plural(rows.length, 'row')} is new` };
@@ -71,7 +80,7 @@ export function loneListChanges({ lostLists, newLists, rest }: Match): Change[] 
 
 /**
  * Whether the other words in one column are only new labels. That is so if each old word has one replacement
- * throughout, and the words are ones that many rows share.
+ * throughout, and the words are not the names of records.
  */
 export function isRelabelling(changes: Change[], known: BaseContent): boolean {
   const replacements = changes.flatMap(({ replaced }) => (replaced ? [replaced] : []));
@@ -91,10 +100,14 @@ export function isRelabelling(changes: Change[], known: BaseContent): boolean {
   if (!isOneToOne || [...changed].some(({ text }) => unchanged.has(text))) return false;
 
   const isLabel = (words: string): boolean => known.isRepeated(words) || !known.isData(words);
-  const isWholeName = ({ text }: Entry): boolean => known.isData(text) && !known.isRepeated(text);
-  if (mapping.size === 1) return changes.length > 1 || (isLabel(replacements[0]?.[0] ?? '') && !isWholeName(sample));
-  const isEachChanged = unchanged.size === 0 && (mapping.size > 2 || replacements.some(([from]) => from.includes(' ')));
-  return !isEachChanged && [...mapping.keys()].every(isLabel) && ![...changed].some(isWholeName);
+  const isName = ({ text }: Entry): boolean => known.isData(text) && !known.isRepeated(text);
+  if (mapping.size === 1 && changes.length > 1) return true;
+  if ([...changed].some((entry) => isName(entry) && isIn(entry, 'link', 'heading', 'prose'))) return false;
+  // A bug changes how a column is made, and so most of its values. A new label changes one or two.
+  if (mapping.size <= Math.min(2, unchanged.size)) return true;
+  const isEachChanged =
+    unchanged.size === 0 && mapping.size > 1 && (mapping.size > 2 || replacements.some(([from]) => from.includes(' ')));
+  return !isEachChanged && [...mapping.keys()].every(isLabel) && ![...changed].some(isName);
 }
 
 function isKept(before: Entry, after: Entry): boolean {
@@ -102,8 +115,14 @@ function isKept(before: Entry, after: Entry): boolean {
   return hasPhrase(one, other) || hasPhrase(other, one) || readValues(before.text).rest === readValues(after.text).rest;
 }
 
-function membershipChange({ place, rows }: List, count: number, gone: Row[], added: Row[]): Change {
-  const namesOf = (some: Row[]): string => shortList(some.map((row) => quote(rowNameOf(row))));
+function without(list: List, rows: Row[]): List {
+  return { ...list, rows: [...new Set(list.rows).difference(new Set(rows))] };
+}
+
+function membershipChange(base: List, head: List, gone: Row[], added: Row[]): Change {
+  const [{ place, rows }, count] = [base, head.rows.length];
+  const namesOf = (some: Row[]): string =>
+    shortList(some.map((row) => quote(rowNameOf(row, some === gone ? base : head))));
   const are = (some: Row[]): string => `${plural(some.length, 'row')} ${some.length === 1 ? 'is' : 'are'}`;
   const textOf = (row: Row): string =>
     textsOf(row)
@@ -140,7 +159,7 @@ function markChanges(list: ListMatch): Change[] {
     // A class that is gone from all rows may have been renamed or cleaned up.
     if (!differing || marked.length === rows.length || !newNames.has(name) || hasNewNames) continue;
     const verb = marked.includes(differing) ? 'is no longer' : 'is now';
-    const message = `the row ${quote(rowNameOf(differing.before))} ${verb} styled as ${quote(name)}`;
+    const message = `the row ${quote(rowNameOf(differing.before, base))} ${verb} styled as ${quote(name)}`;
     const marks = { before: textsOf(differing.before), after: textsOf(differing.after) };
     return [{ kind: 'state', severity: 'error', message, place: `${base.place}: style`, list, ...marks }];
   }

@@ -12,7 +12,9 @@ import { differingParts, hasLetters, hasPhrase, phraseOf, phrasesIn, wordsIn } f
 /** What a bug leaves in a text: a missing value, raw markup, a template, or text in the wrong encoding. */
 const BAD_VALUE =
   /\b(?:undefined|NaN|Invalid Date)\b|(?<![\p{L}] (?=\p{L}+ ))\b(?:null|nil|None)\b(?! \p{Ll})|\[object \w+\]|<\/?[a-z][\w-]*(?: [^<>]*)?\/?>|&(?:[a-z]{2,6}|#x?[\da-fA-F]+);|\{\{.*?\}\}|\*\*\S.*?\*\*|\]\(\S+\)|\ufffd|[ÃÂ][\x80-\xbf]|â€/gu;
+const MAIL = /[\w.+-]+@[\w-]+\.[\w.-]+/;
 const MARKUP = /<\/?[a-z][^<>]*>/gi;
+const SPEED = /[\d.]+ ?[mµ]s\b|\b0\.\d+ ?s(ec|econds)?\b/g;
 const BUILD = /©|\(c\)|copyright|\bv\d+\.\d|\b\d+\.\d+\.\d{1,3}\b(?!\.\d)|\d ?ms\b|\b0\.\d+ ?s(ec|\b)/i;
 /** A labelled text with more words than this is a sentence, such as a field's help. */
 export const MAX_WORDS_OF_VALUE = 5;
@@ -21,6 +23,7 @@ export const MAX_WORDS_AROUND_NUMBER = 10;
 
 export function textChange(before: Entry, after: Entry, context: Context): Change | undefined {
   if (isSameText(before.text, after.text)) return undefined;
+  if (!context.row && before.text.replace(SPEED, '') === after.text.replace(SPEED, '')) return undefined;
   const shown = { label: before.label, ...fromTo(before.raw.text, after.raw.text) };
   const subject = subjectOf(before);
   const message = `${subject} is ${quote(shown.after)}, and was ${quote(shown.before)}`;
@@ -75,6 +78,23 @@ export function labelledValueOf({ text, isLabelled, slot }: Entry): string | und
   return value && wordsIn(value).length <= MAX_WORDS_OF_VALUE ? value : undefined;
 }
 
+/** Whether a user wrote the text. A comment's box also holds the app's own words, but not in paragraphs. */
+export function isUserText(entry: Entry): boolean {
+  return (
+    !isInLayout(entry) &&
+    (isIn(entry, 'prose') || (isIn(entry, 'writing') && /(^| )(p|pre|blockquote)(\.\S+)?$/.test(entry.slot)))
+  );
+}
+
+/** Whether words lost their letters outside ASCII, or their end. */
+function isMangled(before: string, after: string): boolean {
+  const asciiOf = (text: string): string => text.normalize('NFD').replace(/[^a-z\d]/g, '');
+  const withoutOthers = before.replace(/[^a-z\d]/g, '');
+  const isStripped =
+    /[^\p{ASCII}]/u.test(before) && withoutOthers !== '' && [asciiOf(before), withoutOthers].includes(asciiOf(after));
+  return isStripped || (before.includes(' ') && after.length >= 3 && before.startsWith(after));
+}
+
 function subjectOf({ kind, label, slot }: Entry): string {
   if (slot === TITLE_SLOT) return "the page's title";
   return label ? quote(label) : `a ${kind === 'gauge' ? 'bar' : kind}`;
@@ -114,7 +134,7 @@ function judgeWords(before: Entry, after: Entry, context: Context): 'wording' | 
   const [words, newWords] = [wordsIn(one.rest), wordsIn(other.rest)];
   const [removed = '', put = ''] = differingParts([words, newWords]);
   const [labelled, newLabelled] = [labelledValueOf(before), labelledValueOf(after)];
-  const isValue = row !== undefined || labelled !== undefined || isIn(before, 'writing');
+  const isValue = row !== undefined || labelled !== undefined || isUserText(before);
   const [currency, newCurrency] = [before, after].map(({ text }) => /\p{Sc}/u.exec(text)?.[0]);
   if (currency && newCurrency && currency !== newCurrency) return 'value';
   // A number took the place of "No" or of a dash.
@@ -141,8 +161,14 @@ function judgeWords(before: Entry, after: Entry, context: Context): 'wording' | 
   const isData = lostData.some((phrase) => isWhole(phrase) || phrase === removed || phrase.includes(' '));
   const isShortened = put === '' || (removed.startsWith(put) && /(…|\.\.\.)$/.test(after.text));
   if (isData && !isControl && (isShortened || isShownElsewhere(put, context))) return 'value';
+  if (put === '' && !row && known.isOwnText(before, context.views.base)) return 'value';
+  if (
+    isValue &&
+    (isMangled(removed, put) || (MAIL.test(before.text) && !after.text.includes(MAIL.exec(before.text)?.[0] ?? '')))
+  )
+    return 'value';
   if (row) return one.values.length > 0 && !isData && put === '' ? 'wording' : [removed, put];
-  if (isIn(before, 'writing') && !isInLayout(before)) return 'value';
+  if (isUserText(before)) return 'value';
   const isName = (phrase: string): boolean => !known.isRepeated(phrase) && (isWhole(phrase) || phrase.includes(' '));
   if (!isControl && lostData.some(isName)) return 'value';
   // With a number in it, the words of a labelled value are only its unit.
@@ -150,7 +176,7 @@ function judgeWords(before: Entry, after: Entry, context: Context): 'wording' | 
     return 'wording';
   const hasSameLabel = before.isLabelled || before.text.split(/[:：]/)[0] === after.text.split(/[:：]/)[0];
   const isRelabelled = known.isRepeated(labelled) && hasLetters(put);
-  return hasSameLabel && !isRelabelled && !isIn(before, 'form', 'button') ? 'value' : 'wording';
+  return hasSameLabel && !isRelabelled && !isIn(before, 'form', 'button', 'link') ? 'value' : 'wording';
 }
 
 /** Whether the words are data that the base shows on this page, so that the head may read the wrong field. */

@@ -112,6 +112,23 @@ test('noise hides its own spot, and no other', async () => {
   expect(errorsIn(differencesOf(base, head, known, noise))).toEqual([FAULTS['one wrong total'][1]]);
 });
 
+test('beside figures that vary, one that varies more slowly is noise too', async () => {
+  const panel = (...figures) =>
+    `<!doctype html><dl>${figures.map((figure, index) => `<dt>${'ABCD'[index]} memory<dd>${figure}`).join('')}</dl>`;
+  const [base, again] = [await capture(panel(1, 2, 3, 4), BASE), await capture(panel(5, 6, 7, 4), BASE)];
+  const [head, known] = [await capture(panel(1, 2, 3, 9), HEAD), knowing(base)];
+  expect(errorsIn(differencesOf(base, head, known))).toHaveLength(1);
+  expect(differencesOf(base, head, known, new Set(varyingSpots(base, again, known)))).toEqual([]);
+});
+
+test('a table of thousands of rows is judged like a short one', () => {
+  const lines = Array.from({ length: 3000 }, (_, index) => `Order ${index},2026-03-02 09:15,${index + 1}`);
+  const errorsWith = (changed) =>
+    errorsIn(judge(answer(BASE, csv('Name,At,Total', ...lines)), answer(HEAD, csv('Name,At,Total', ...changed))));
+  expect(errorsWith(lines.toReversed())).toEqual([expect.stringContaining('reverse order')]);
+  expect(errorsWith(lines.map((line) => `${line}0`))).toEqual(['every total is higher (Order 0: 1 → 10)']);
+});
+
 test('what only another role saw is an error', async () => {
   const [full, reduced] = FAULTS['a lost menu entry'][0];
   const [base, head] = [await capture(reduced, BASE, { role: 'guest' }), await capture(full, HEAD, { role: 'guest' })];

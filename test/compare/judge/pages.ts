@@ -61,6 +61,11 @@ const todo = (name, isDone) =>
   `<li><input type="checkbox" ${isDone ? 'checked' : ''}><span>${name}</span> <button>Remove</button></li>`;
 const TODOS = page(`<ul>${todo('Walk the dog', true)}${todo('Buy milk')}${todo('Pay rent')}</ul>`);
 
+const feed = (...rows) =>
+  page(
+    `<ul>${rows.map(([name, time]) => `<li><a href="/items/${name.charCodeAt(0)}">${name}</a> <time datetime="2026-03-02T${time}Z">now</time></li>`).join('')}</ul>`,
+  );
+
 function edit(html, ...replacements) {
   const edited = replacements.reduce((text, [from, to]) => {
     const next = text.replaceAll(from, to);
@@ -188,6 +193,14 @@ export const FAULTS = {
   ],
   'a count in a sentence': [edit(HOME, ['2 new', 'no new']), /no new messages/],
   'a lost section': [edit(HOME, [/<section>.*<\/section>/g, '']), /"About" is gone/],
+  'swapped rows that do not tie': [
+    [
+      feed(['Tea', '09:00:02'], ['Milk', '09:00:01'], ['Cups', '09:00:00']),
+      feed(['Milk', '09:02:06'], ['Tea', '09:02:07'], ['Cups', '09:02:05']),
+    ],
+    /another order/,
+  ],
+  'lost accents': [edit(TABLE, ['Zoë', 'Zo?']), /Zo\?/],
   'a task that is not done': [edit(TODOS, ['checked', '']), /no longer checked/],
   'a lost task': [edit(TODOS, [todo('Buy milk'), '']), '1 row is gone ("Buy milk")'],
 };
@@ -285,6 +298,16 @@ export const HARMLESS = {
   'a new figure': edit(HOME, [STATS[1], stat('Returns', 5) + STATS[1]]),
   'a renamed figure': edit(HOME, ['Visitors', 'Guests'], ['1480', '1,480']),
   'other bullets': edit(HOME, [BULLETS.join(''), `${BULLETS[2]}<li>Gift wrap</li>${BULLETS[0]}`]),
+  'rows that tie in one copy': [
+    feed(['Tea', '09:00:02'], ['Milk', '09:00:01'], ['Cups', '09:00:00']),
+    feed(['Milk', '09:02:07'], ['Tea', '09:02:07'], ['Cups', '09:02:06']),
+  ],
+  'a reworded filter': edit(
+    page(
+      '<ul><li class="selected"><a href="/page?">All</a></li><li><a href="/page?paid=1">Yes</a></li><li><a href="/page?paid=0">No</a></li></ul>',
+    ),
+    ['Yes', 'Settled'],
+  ),
   'a reordered submenu': edit(HOME, [MENU.join(''), MENU.toReversed().join('')]),
   'a new section': edit(HOME, [
     '</section>',
@@ -297,6 +320,12 @@ export const SAME = {
   'a later seed': edit(DETAIL, ['9:15 a.m.', '9:21 a.m.'], ['3 minutes ago', 'now'], ['10:00', '10:06']),
   'a seed across midnight': [page('<p>Made 2026-12-31 23:58</p>'), page('<p>Made 2027-01-01 00:03</p>')],
   'other tokens': edit(DETAIL, ['value="abc"', 'value="xyz"']),
+  'other short ids': [
+    ['4VH8dQ', '7ngTFA'],
+    ['I3iTjw', 'JijUkq'],
+  ].map((ids) => page(ids.map((id) => `<p><a href="/s/${id}">/s/${id}</a></p>`).join(''))),
+  'another salt': ['a1B2c3', 'Xy9zQ8'].map((salt) => page(`<p>Salt: ${salt}**********</p>`)),
+  'another speed': [9, 12].map((time) => page(`<p>Rendered in ${time}ms</p>`)),
   'other hashes': ['3fa9c2d1e0', '1234567890'].map((hash) => page(`<a href="/commit/${hash}">${hash}</a>`)),
   'other uuids': [0, 1].map((copy) =>
     TABLE.replace(/invoices\/(\d)/g, `invoices/0b9d6bcd-bbfd-4b2d-9b5d-ab8dfbbd4b${copy}$1`),
