@@ -131,6 +131,8 @@ export class SessionStore {
   /** Schedules a check of each session, since the app may keep its sessions with the data that has been reset. */
   noteDataReset(): void {
     for (const role of this.#roles.values()) if (canSignIn(role.account)) role.needs ??= 'check';
+    // A flow may have changed a password, which is now back.
+    this.#refusals.clear();
   }
 
   /** Schedules a session check before `url` is retried, since many apps answer 403 or 404 once a session ends. */

@@ -3,9 +3,11 @@ import { readPage } from '../../browser/view/read-page.ts';
 import { identityOf } from '../../checks/controls/press.ts';
 import { says, wordsOf } from '../../config/action-words.ts';
 import { routeUrl } from '../../config/routes.ts';
+import { Interruption } from '../../flows/context.ts';
 import type { Step } from '../../flows/files/steps.ts';
 import { type PlayedStep, QUIET, unplayed } from '../../flows/replay/play-step.ts';
 import type { Player } from '../../flows/replay/player.ts';
+import { skipped } from '../../results/outcome.ts';
 import { positionOf } from '../looking/act.ts';
 import type { Placed } from '../probe.ts';
 
@@ -15,30 +17,41 @@ export type Pressable = { control: Placed<Control> } | { link: string };
 const APPEARING = { quiet: 500, atMost: 3000 };
 const AGREES = /^(yes|ok|confirm|ja|oui|si|sim)\b/;
 
-/** Presses with nothing held back, and agrees to a confirmation. The step is skipped if the page has no such element. */
-export async function pressForReal(pressable: Pressable, step: Step, player: Player): Promise<PlayedStep> {
+/**
+ * Presses with nothing held back. With `mayAsk`, it also agrees to a confirmation. If either is not found, as after a
+ * rewording, the replay is skipped, since the versions would otherwise differ in their data for no fault of the app.
+ */
+export async function pressForReal(
+  pressable: Pressable,
+  mayAsk: boolean,
+  step: Step,
+  player: Player,
+): Promise<PlayedStep> {
   const { visit, writes, waits, tabs } = player;
+  const sent = writes.sent.getOrInsert(step, []);
   const controls = async (): Promise<Control[]> => (await readPage(player.tab, { controls: readControls })).controls;
-  const act = async (click: () => Promise<boolean>): Promise<boolean> => {
-    writes.step = step;
-    const wasFound = await click();
-    await waits.forPage(QUIET.beforeAbsence);
-    return wasFound;
+  const known = new Set((await controls()).map(keyOf));
+  const isNew = (control: Control): boolean => !control.isInLayout && !known.has(keyOf(control));
+  const confirmation = async (): Promise<{ index: number } | undefined> => {
+    // Dialogs come last in a page.
+    const index = (await controls()).findLastIndex((control) => isNew(control) && confirms(control));
+    return index < 0 ? undefined : { index };
   };
-  const before = await controls();
-  player.beginAction(step);
-  if (!(await act(() => press(pressable, player)))) return unplayed(step, player);
 
+  player.beginAction(step);
+  writes.step = step;
+  if (!(await press(pressable, player))) throw new Interruption(skipped('unverified', 'the element was not found'));
+  await waits.forPage(QUIET.beforeAbsence);
   // A press that has written nothing may have opened a dialog, or a page, that asks first.
-  const confirmation = async (): Promise<{ index: number } | undefined> => confirmationAmong(await controls(), before);
-  const found = writes.sent.get(step)?.length ? undefined : await visit.until(confirmation, APPEARING);
-  if (found) await act(() => clickControl(found.index, player));
-  return {
-    ...unplayed(step, player),
-    status: 'passed',
-    writes: writes.sent.getOrInsert(step, []),
-    effects: tabs.effects,
-  };
+  if (mayAsk && sent.length === 0) {
+    const found = await visit.until(confirmation, APPEARING);
+    if (!found && sent.length === 0 && (await controls()).some(isNew))
+      throw new Interruption(skipped('unverified', 'its confirmation was not found'));
+    writes.step = step;
+    if (found) await clickControl(found.index, player);
+    await waits.forPage(QUIET.beforeAbsence);
+  }
+  return { ...unplayed(step, player), status: 'passed', writes: sent, effects: tabs.effects };
 }
 
 async function press(pressable: Pressable, player: Player): Promise<boolean> {
@@ -46,25 +59,23 @@ async function press(pressable: Pressable, player: Player): Promise<boolean> {
   if ('link' in pressable)
     return waits.answered(visit.page.evaluate(clickLink, routeUrl(context.config.appUrl, pressable.link)));
   const found = await visit.until(() => positionOf({ kind: 'press', ...pressable }, visit), APPEARING);
-  return found !== undefined && clickControl(found.index, player);
+  if (found) await clickControl(found.index, player);
+  return found !== undefined;
 }
 
-async function clickControl(index: number, { tab }: Player): Promise<boolean> {
+async function clickControl(index: number, { tab }: Player): Promise<void> {
   const { point } = (await readPage(tab, { controls: readControls }, index)).controls[index] ?? {};
   if (point) await tab.page.mouse.click(point.x, point.y);
   else await readPage(tab, { controls: readControls }, index, true);
-  return true;
 }
 
-/** The last control that has just appeared, and that agrees or deletes. Dialogs come last in a page. */
-function confirmationAmong(controls: Control[], before: Control[]): { index: number } | undefined {
-  const known = new Set(before.map((control) => identityOf(control) + control.hints));
-  const index = controls.findLastIndex((control) => {
-    const words = wordsOf(control.name);
-    const deletes = says.destroy(words) && !/^(cancel|close)\b/.test(words);
-    return !known.has(identityOf(control) + control.hints) && (AGREES.test(words) || deletes);
-  });
-  return index < 0 ? undefined : { index };
+function confirms({ name }: Control): boolean {
+  const words = wordsOf(name);
+  return AGREES.test(words) || (says.destroy(words) && !/^(cancel|close)\b/.test(words));
+}
+
+function keyOf(control: Control): string {
+  return `${identityOf(control)} ${control.hints}`;
 }
 
 // Runs inside the page. The link may be hidden in a closed menu.

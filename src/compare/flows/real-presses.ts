@@ -20,9 +20,9 @@ import type { Scenario } from './scenario.ts';
 const BUDGET = { all: 16, perRoute: 3 };
 /** How many other routes are opened afterwards. A delete may take rows of other tables with it. */
 const MAX_ROUTES = { delete: 12, other: 3 };
-/** Words for what no reset undoes: credentials, the app's own set-up, and whatever reaches other hosts or people. */
+/** Words for what could lock a role out, or what no reset undoes: accounts, the app's own set-up, and whatever reaches other hosts or people. */
 const BEYOND_RESET =
-  /\b(pass(word|wd|key)|2fa|two factor|totp|token|credential|session|account|profile|setting|config|plugin|extension|install|upgrade|restart|shut|e?mail|invit|(re)?send|notif|remind|message|sms|(un)?subscri|share|publish|(web)?hook|mirror|import|sync|migrat|deploy|(dis)?connect|integrat|checkout|charge|refund|pay|billing|purchase|buy)/;
+  /\b(pass(word|wd|key)|2fa|two factor|totp|token|credential|session|users?\b|members?\b|account|profile|setting|config|plugin|extension|install|upgrade|restart|shut|e?mail|invit|(re)?send|notif|remind|message|sms|(un)?subscri|share|publish|(web)?hook|mirror|import|sync|migrat|deploy|(dis)?connect|integrat|checkout|charge|refund|pay|billing|purchase|buy)/;
 const MAIL_ADDRESS = /\w@[\w-]+\.\w/;
 
 interface Press {
@@ -115,6 +115,6 @@ function scenarioOf({ probe: { job, path }, pressable, name, isDelete }: Press):
     phraseAt: (index) => (index === 0 ? 'from the seed' : `after a press of ${quoted(name)}`),
     wordsUpTo: (index) => words.slice(0, index + 1),
     maxRoutes: isDelete ? MAX_ROUTES.delete : MAX_ROUTES.other,
-    play: (step, player) => (step === press ? pressForReal(pressable, step, player) : playStep(step, player)),
+    play: (step, player) => (step === press ? pressForReal(pressable, isDelete, step, player) : playStep(step, player)),
   };
 }

@@ -39,8 +39,7 @@ export class ScenarioTurns implements TurnPlan {
 
   async look(side: Side, looks: Look[], { isCareful }: { isCareful: boolean }): Promise<Seen[]> {
     const pages = new Map(looks.flatMap((look) => this.#lookAtPage(side, look).map((own) => [look, own] as const)));
-    // A new session would lack what the scenario has left in the old one, such as a cart.
-    const seen = await this.comparison.lookers[side].look([...pages.values()], { isCareful, keepsSessions: true });
+    const seen = await this.comparison.lookers[side].look([...pages.values()], { isCareful, isAfterWrite: true });
     const seenOf = new Map([...pages.keys()].map((look, index) => [look, seen[index]]));
     const { steps, result } = this.#latest(side);
     const obstacle = steps.length === 0 ? result.errors[0] : 'the steps did not go as on the other version';

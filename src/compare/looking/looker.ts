@@ -1,7 +1,7 @@
 import { accountOf } from '../../config/accounts.ts';
 import type { EventOf, SweepEvent } from '../../results/events.ts';
 import type { Job, JobResult } from '../../results/job.ts';
-import { sweepOfJobs } from '../../results/sweep.ts';
+import { dueJobs, sweepOfJobs } from '../../results/sweep.ts';
 import type { Run } from '../../run/run.ts';
 import type { RunEnd } from '../../run/run-control.ts';
 import { EventRecorder } from '../../sweep/event-recorder.ts';
@@ -19,6 +19,11 @@ export class ComparisonEnded extends Error {
   }
 }
 
+interface LookerOptions extends SweepJobsOptions {
+  /** The jobs of a role that cannot sign in get no result, and the comparison goes on. */
+  mayLockOut?: boolean;
+}
+
 /** Looks at one version. Each call is a sweep of its own, and so has workers, sign-in and recovery from outages. */
 export class Looker implements AsyncDisposable {
   readonly #driver: ProbeDriver;
@@ -34,31 +39,42 @@ export class Looker implements AsyncDisposable {
     this.#app = new TestedApp(version.context, version.recovery, { openDriver: () => this.#driver });
   }
 
-  /** With `isCareful`, the looks are taken one at a time and in new sessions, so that both versions get the same history. */
-  async look(looks: Look[], { isCareful = false, keepsSessions = false } = {}): Promise<Seen[]> {
+  /**
+   * With `isCareful`, the looks are taken one at a time and in new sessions, so that both versions get the same history.
+   * With `isAfterWrite`, sessions are kept, since they may hold a cart, and a role may have lost its account.
+   */
+  async look(looks: Look[], { isCareful = false, isAfterWrite = false } = {}): Promise<Seen[]> {
     const driver = this.#driver;
     const jobs = looks.map((look, index) => this.#jobOf(look, index));
-    driver.renewsSessions = isCareful && !keepsSessions;
+    driver.renewsSessions = isCareful && !isAfterWrite;
     for (const [index, { id }] of jobs.entries()) driver.looks.set(id, { ...(looks[index] as Look) });
     try {
-      const results = await this.sweep(jobs, this.#app, { oneAtATime: isCareful });
-      return jobs.map((job) => this.#seenOf(job, results.get(job.id) as JobResult));
+      const results = await this.sweep(jobs, this.#app, { oneAtATime: isCareful, mayLockOut: isAfterWrite });
+      return jobs.map((job) => {
+        const result = results.get(job.id);
+        return result ? this.#seenOf(job, result) : { obstacle: `${job.role} cannot sign in` };
+      });
     } finally {
       driver.looks.clear();
     }
   }
 
   /** Sweeps jobs on this version. Its incidents become the comparison's. Rejects with `ComparisonEnded` if it ends early. */
-  async sweep(jobs: Job[], app: TestedApp, options: SweepJobsOptions = {}): Promise<Map<string, JobResult>> {
+  async sweep(
+    jobs: Job[],
+    app: TestedApp,
+    { mayLockOut, ...options }: LookerOptions = {},
+  ): Promise<Map<string, JobResult>> {
     const { run, recorder: outer } = this;
     const { side, context } = this.version;
     const { appUrl, appName, driver } = context.config;
     const sweep = sweepOfJobs({ sweep: outer.sweep.id, at: Date.now(), appUrl, appName, driver }, jobs);
     const recorder = new EventRecorder(sweep, { redact: context.redact, lockLost: run.lockLost });
-    recorder.listen((event) => this.#passOn(event));
+    recorder.listen((event) => (mayLockOut && event.type === 'role-parked' ? undefined : this.#passOn(event)));
     const { end } = await sweepJobs(run, jobs, app, { ...options, keepsData: true, recorder, signal: outer.broken });
     if (outer.broken.aborted) throw new ComparisonEnded({ ending: 'halted', detail: outer.broken.reason });
-    if (end.ending === 'finished') return sweep.results;
+    const isOnlyLockedOut = end.ending === 'halted' && dueJobs(sweep).every(({ role }) => sweep.parked.has(role));
+    if (end.ending === 'finished' || (mayLockOut && isOnlyLockedOut)) return sweep.results;
     throw new ComparisonEnded(
       end === run.control.end ? end : { ...end, detail: end.detail && `On the ${side}: ${end.detail}` },
     );
