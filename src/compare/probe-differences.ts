@@ -17,7 +17,10 @@ export function probeDifferences(
   noise?: Set<string>,
 ): Difference[] {
   const { path, changedLink } = probe;
-  if (!changedLink) return differencesOf(base, head, known, noise).map((one) => ({ ...one, key: keyOn(probe, one) }));
+  if (!changedLink) {
+    const differences = stepFailureOf(probe, base, head) ?? differencesOf(base, head, known, noise);
+    return differences.map((one) => ({ ...one, key: keyOn(probe, one) }));
+  }
   const link = `link ${quoted(changedLink.text)}`;
   const common = {
     severity: 'error',
