@@ -4,6 +4,7 @@ import { findComparedCode } from '../../src/compare/compared-code.ts';
 import { resolveConfig } from '../../src/config/resolve.ts';
 import { planRun } from '../../src/planning/run-plan.ts';
 import { foldEvents } from '../../src/results/sweep.ts';
+import { freePort } from '../rig/app.ts';
 import { comparisonOf, invoices, projectWithPages } from '../rig/compare-project.ts';
 import { inProcess } from '../rig/in-process.ts';
 
@@ -90,4 +91,12 @@ test('a head that does not start gives exit 2 with its output, and no difference
   expect([code, stderr]).toEqual([2, expect.stringMatching(/The head did not start.*No such module/s)]);
   expect(comparisonOf(project)).toMatchObject({ state: 'halted', findings: [], routesPending: 2 });
   expect(project.git('worktree', 'list').split('\n')).toHaveLength(1);
+}, 60_000);
+
+test("copies that want the same fixed port are refused, since one would show the other's API", async () => {
+  await using project = inProcess(projectWithPages());
+  const api = `try { Bun.serve({ hostname: '127.0.0.1', port: ${await freePort()}, fetch() {} }) } catch (error) { console.error(error.code) }`;
+  project.commit('Add an API', { 'server.js': `${api}\n${project.read('server.js')}` });
+  edit(project);
+  expect(await project.run('compare')).toMatchObject({ code: 2, stderr: expect.stringContaining('{port:NAME}') });
 }, 60_000);
