@@ -22,6 +22,10 @@ const APP_URL = 'http://localhost:3000';
 /** Page -> the test file that runs its example. */
 const RUN_ELSEWHERE = { 'fix.md': 'test/e2e/fix.test.ts', 'copy.md': 'test/e2e/fix-sandbox.test.ts' };
 
+const SHOP_SERVER = `const script = await Bun.file('src/orders.js').text();
+const page = () => new Response('<h1>Shop</h1><script type="module">' + script + '</script>', { headers: { 'content-type': 'text/html' } });
+Bun.serve({ hostname: '127.0.0.1', port: process.env.PORT, fetch: page });`;
+
 const tested = new Set<string>();
 function testPages(pages: string[], story: string, body: () => Promise<void>) {
   for (const page of pages) tested.add(page);
@@ -265,8 +269,11 @@ describe('a shop in git', () => {
     },
     derive: () => call('finish', { criteria: [] }),
   });
-  function shopInGit(app) {
-    return reviewProject({ model, config: { appUrl: app.url, auth: {}, workers: 1, routes: { main: ['/'] } } });
+  function shopInGit(app, more = {}) {
+    return reviewProject({
+      model,
+      config: { appUrl: app.url, auth: {}, workers: 1, routes: { main: ['/'] }, ...more },
+    });
   }
 
   testPages(['learn.md'], 'the knowledge file and a draft are written', async () => {
@@ -279,15 +286,16 @@ describe('a shop in git', () => {
   });
 
   testPages(['review.md'], 'a branch with a new error is blocked, as is its pull request', async () => {
-    await using app = serveApp({
-      '/': () => `<h1>Shop</h1><script type="module">${project.read('src/orders.js')}</script>`,
-    });
-    await using project = shopInGit(app);
+    const port = await freePort();
+    const devServer = { command: 'bun server.js', env: { PORT: `${port}` } };
+    await using project = shopInGit({ url: `http://127.0.0.1:${port}` }, { devServer });
+    project.commit('Serve the shop', { 'server.js': SHOP_SERVER });
+    const baseCommit = project.git('rev-parse', 'HEAD');
     project.git('switch', '--create', 'my-branch');
     const headCommit = project.commit('Show the total', { 'src/orders.js': 'export const total = 3 * prize;\n' });
     const opened = standInOpener(project);
 
-    expect(codesOf(await runExample(project, openingExample('review.md')))).toEqual([0, 0, 1, 0]);
+    expect(codesOf(await runExample(project, openingExample('review.md')))).toEqual([1, 0]);
     expect(project.review()).toMatchObject({
       verdict: 'block',
       newErrors: [{ message: expect.stringContaining('prize') }],
@@ -299,12 +307,17 @@ describe('a shop in git', () => {
     const called = workflowNamed(caller.jobs.review.uses.replace('./.github/workflows/', ''));
     const { run } = called.jobs.review.steps.find(({ name }) => name === 'Review');
     await using github = serveGitHub({ gitDir: project.dir });
-    const { number } = github.addPull({ baseCommit: project.base, headCommit });
+    const { number } = github.addPull({ baseCommit, headCommit });
     project.write('.git/info/exclude', 'node_modules');
     linkPackage(project);
+    // A preview has no base beside it, so its review needs the baseline.
+    project.git('switch', 'main');
+    await project.sweep();
+    project.git('switch', 'my-branch');
     project.write('.tmp/baseline/summary.json', project.read('.runner/summary.json'));
     renameSync(project.path('.runner/snapshots'), project.path('.tmp/baseline/snapshots'));
-    const env = { ...github.env, PR: `${number}`, RUNNER_TEMP: project.path('.tmp'), CI: 'true' };
+    const PREVIEW_URL = `http://127.0.0.1:${port}`;
+    const env = { ...github.env, PR: `${number}`, PREVIEW_URL, RUNNER_TEMP: project.path('.tmp'), CI: 'true' };
 
     expect(codesOf(await runExample(project, { commands: [run] }, env))).toEqual([1]);
     expect(github.reviews).toMatchObject([{ commit_id: headCommit, state: 'CHANGES_REQUESTED' }]);

@@ -2,10 +2,12 @@
 import { expect, test } from 'bun:test';
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
+import { serveApp } from '../rig/app.ts';
 import { call, submit } from '../rig/claude/flow-models.ts';
 import { startScriptedClaude } from '../rig/claude/scripted-claude.ts';
 import { click, sees } from '../rig/flow-project.ts';
 import { withGit } from '../rig/git.ts';
+import { serveGitHub } from '../rig/github/server.ts';
 import { inProcess } from '../rig/in-process.ts';
 import { Project, ROOT } from '../rig/project.ts';
 import { byTask, taskOf } from '../rig/review-project.ts';
@@ -110,23 +112,28 @@ test('claude ties a difference to the ticket, and the runner confirms the bug th
   });
 });
 
-test('a set-up that fails is named, and the review goes on without the base', async () => {
-  await using app = Bun.serve({
-    hostname: '127.0.0.1',
-    port: 0,
-    fetch: () => new Response('<h1>Balances</h1>', { headers: { 'content-type': 'text/html' } }),
-  });
-  const devServer = { command: 'bun server.js', setup: 'echo No registry >&2; exit 1' };
+test("a fork's set-up is sandboxed, and if it fails the review says so and goes on without the base", async () => {
+  await using app = serveApp();
+  const devServer = { command: 'bun server.js', setup: 'sh setup.sh' };
   await using project = bankProject(
     {},
-    { appUrl: app.url.origin, devServer, routes: { main: ['/'] }, flows: { dir: 'none' } },
+    { appUrl: app.url, devServer, routes: { main: ['/'] }, flows: { dir: 'none' } },
   );
-  project.commit('Tidy up, no change in behaviour', { 'notes.txt': '', 'criteria/.keep': '' });
-
-  expect(await project.run('review', '--criteria', 'criteria')).toMatchObject({
-    code: 3,
-    stdout: expect.stringContaining('✓ /'),
+  await using github = serveGitHub({ gitDir: project.dir });
+  Object.assign(project.env, github.env);
+  const baseCommit = project.commit('Add a set-up', { 'setup.sh': '', 'criteria/.keep': '' });
+  const headCommit = project.commit('Tidy up', {
+    'setup.sh': `touch ${project.path('escaped')}; echo No registry; exit 1`,
   });
+  const { number } = github.addPull({
+    title: 'No change in behaviour',
+    baseCommit,
+    headCommit,
+    headRepository: 'stranger/shop',
+  });
+
+  const { code, stdout } = await project.run('review', '--pr', `${number}`, '--criteria', 'criteria');
+  expect([code, stdout, project.has('escaped')]).toEqual([3, expect.stringContaining('✓ /'), false]);
   expect(project.review()).toMatchObject({ reasons: ['no criteria'] });
   expect(project.review().notes[0]).toMatch(/not compared with main.*No registry/);
 });

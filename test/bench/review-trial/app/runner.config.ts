@@ -4,7 +4,7 @@ export default {
   appName: 'Help desk',
   appUrl: `http://127.0.0.1:${port}`,
   driver: 'direct',
-  devServer: { command: './serve.sh', env: { PORT: port } },
+  devServer: { command: './serve.sh', env: { PORT: port, PYTHONPATH: process.env.PYTHONPATH } },
   auth: {
     authPaths: ['/login'],
     logins: {
