@@ -10,7 +10,7 @@ import { isStyledAsError } from './text.ts';
 
 export function readContent(dom: Dom): Content {
   const MAX_FOLDED_TEXT = 200_000;
-  const MAX_ELEMENTS_OF_ROW = 60;
+  const MAX_ELEMENTS_OF_ROW = 300;
   const { allLines, piecesIn } = dom.text();
   const labels = createLabels(dom);
   const itemsOf = createItemReader(dom);
@@ -43,7 +43,8 @@ export function readContent(dom: Dom): Content {
   };
 
   const classesOf = (row: Element): string[] => {
-    const elements = [row, ...row.querySelectorAll('[class]')].slice(0, MAX_ELEMENTS_OF_ROW);
+    const inner = row.querySelectorAll('[class]');
+    const elements = inner.length > MAX_ELEMENTS_OF_ROW ? [row] : [row, ...inner];
     return [...new Set(elements.flatMap(({ classList }) => [...classList]))];
   };
   const addGroup = (parent: Element): void => {

@@ -18,8 +18,7 @@ export function accessChange(views: Views): Change | undefined {
   const [base, head] = [views.base.capture, views.head.capture];
   const [before, after] = [answerOf(base), answerOf(head)];
   const change = (place: string, message: string, severity: Change['severity'] = 'error'): Change => {
-    const shown = before === after ? { before: views.base.route, after: views.head.route } : { before, after };
-    return { kind: 'access', severity, message, place, isGeneric: true, shown };
+    return { kind: 'access', severity, message, place, isGeneric: true, shown: { before, after } };
   };
   if (before !== after) {
     // A 404 may hide a private record, so only a server's error counts as fixed.
@@ -31,11 +30,26 @@ export function accessChange(views: Views): Change | undefined {
   const [type, newType] = [typeOf(base), typeOf(head)];
   if (type !== newType)
     return { ...change('type', `the answer is ${newType}, and was ${type}`), shown: { before: type, after: newType } };
+  return undefined;
+}
+
+/** Whether the head ends on another address. With the same content there, the page has only moved. */
+export function redirectChange({ base, head }: Views, ofContent: Change[]): Change | undefined {
   // A changed link opens another address on each version. Where either ends is then judged by its content.
-  if (openedRouteOf(views.base) !== openedRouteOf(views.head)) return undefined;
-  const moved = addressChange(views.base.route, views.head.route);
+  if (openedRouteOf(base) !== openedRouteOf(head)) return undefined;
+  const moved = addressChange(base.route, head.route);
   if (moved !== 'path' && moved !== 'value') return undefined;
-  return change('redirect', `the page ends on ${views.head.route}, and ended on ${views.base.route}`);
+  const isOtherPage = base.entries.length === 0 || ofContent.some(({ kind }) => kind !== 'target');
+  const message = `the page ends on ${head.route}, and ended on ${base.route}`;
+  const shown = { before: base.route, after: head.route };
+  return {
+    kind: 'access',
+    severity: isOtherPage ? 'error' : 'warning',
+    message,
+    place: 'redirect',
+    isGeneric: true,
+    shown,
+  };
 }
 
 /** Whether the head shows an error screen, or nothing, where the base shows a page. */

@@ -2,6 +2,7 @@
 
 import { diffArrays } from 'diff';
 import { canonical } from './addresses.ts';
+import { piecesOf } from './data-lists.ts';
 import { areEquallyMany, Pairing } from './pairing.ts';
 import { readValues, withoutClocks } from './values.ts';
 import type { Entry } from './view.ts';
@@ -101,8 +102,11 @@ function dropRegrouped({ lost, added }: Pairing<Entry>, gaps: Map<Entry, number>
   for (const [gap, befores] of Map.groupBy(lost, (entry) => gaps.get(entry))) {
     const afters = heads.get(gap) ?? [];
     if (befores.length === afters.length || befores.length + afters.length > 200) continue;
-    const [before = '', after = ''] = [befores, afters].map((side) => phraseOf(side.map(({ text }) => text).join(' ')));
-    const isKept = (entry: Entry, other: string): boolean => hasPhrase(other, phraseOf(entry.text));
+    const [before = '', after = ''] = [befores, afters].map((side) =>
+      [phraseOf(side.map(({ text }) => text).join(' ')), phraseOf(side.flatMap(piecesOf).join(' '))].join(' '),
+    );
+    const isKept = (entry: Entry, other: string): boolean =>
+      [entry.text, piecesOf(entry).join(' ')].some((text) => hasPhrase(other, phraseOf(text)));
     const kept = befores.filter((entry) => isKept(entry, after));
     if (kept.length === 0) continue;
     for (const entry of kept) lost.delete(entry);

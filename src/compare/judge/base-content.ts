@@ -9,14 +9,13 @@ import { differingParts, hasLetters, phraseOf, wordsIn } from './words.ts';
 /** A column with at most this share of distinct values holds labels, such as statuses, and not names. */
 const SHARE_OF_LABELS = 0.6;
 
-const FEWEST_SIBLINGS = 3;
-
 /** What the base has shown so far, on any page and to any role. It helps to tell data from wording. */
 export class BaseContent {
   readonly #data = new Set<string>();
   readonly #repeated = new Set<string>();
   readonly #menuLinks = new Set<string>();
   readonly #menuTexts = new Set<string>();
+  readonly #placesOfRows = new Set<string>();
   /** For each kind of record's page, and for each text on such pages, the addresses that showed it. */
   readonly #pages = new Map<string, Set<string>>();
   /** For each phrase, the columns, selects and labels in which it was one of the values. */
@@ -31,14 +30,17 @@ export class BaseContent {
     const view = viewOf(capture, addressRemover(capture.appUrl));
     for (const entry of view.entries) this.#addEntry(entry, view);
     const lists = dataListsOf(view, this);
-    for (const list of lists) this.#addColumns(list);
+    for (const list of lists) {
+      this.#addColumns(list);
+      for (const entry of list.rows.flatMap(textsOf)) this.#placesOfRows.add(placeOnPath(entry, view));
+    }
     for (const group of view.groups) {
       const texts = listOf(group, view).rows.map(textsOf);
       if (texts.some(({ length }) => length > 1)) continue;
       for (const { text } of texts.flat()) this.#addChoice(`${patternOf(view.route)} ${group.slot}`, text);
     }
     const inRows = new Set(lists.flatMap(({ rows }) => rows.flatMap(({ entries }) => entries)));
-    const outside = view.entries.filter((entry) => entry.kind === 'text' && !inRows.has(entry));
+    const outside = view.entries.filter((entry) => !entry.isHidden && !inRows.has(entry));
     this.#compareWithSibling(outside, view);
   }
 
@@ -59,15 +61,20 @@ export class BaseContent {
     return places !== undefined && others !== undefined && !places.isDisjointFrom(others);
   }
 
-  /** Whether only one of several pages of a kind showed the text, as with the paragraphs of an article. */
-  isOwnText(entry: Entry, { route }: View): boolean {
-    const pattern = patternOf(route);
-    const hasSiblings = (this.#pages.get(pattern)?.size ?? 0) >= FEWEST_SIBLINGS;
-    return (
-      hasSiblings &&
-      !isIn(entry, 'layout', 'button', 'form') &&
-      this.#pages.get(`${pattern}\n${entry.text}`)?.size === 1
-    );
+  /** Whether some pages of the view's kind showed the entry and others did not, so that it depends on the record. */
+  dependsOnRecord(entry: Entry, view: View): boolean {
+    const [all = 0, showing = 0] = [kindOf(view), placeOnKind(entry, view)].map((key) => this.#pages.get(key)?.size);
+    return showing > 0 && showing < all && !isIn(entry, 'layout', 'transient');
+  }
+
+  /** Whether the base showed the entry on other pages of the view's kind, and never on this one. */
+  belongsToOtherRecord(entry: Entry, view: View): boolean {
+    return this.dependsOnRecord(entry, view) && !this.#pages.get(placeOnKind(entry, view))?.has(recordOf(view.route));
+  }
+
+  /** Whether the entry is where this page lists records, when it has several. One record alone makes no list. */
+  isInPlaceOfRow(entry: Entry, view: View): boolean {
+    return this.#placesOfRows.has(placeOnPath(entry, view));
   }
 
   isMenuLink(address: string): boolean {
@@ -128,15 +135,16 @@ export class BaseContent {
   }
 
   /** What differs in the same place of `/orders/1` and `/orders/2` is data. */
-  #compareWithSibling(texts: Entry[], { route, capture }: View): void {
-    const pattern = patternOf(route);
-    if (!pattern.includes(':id')) return;
-    const path = recordOf(route);
-    for (const key of [pattern, ...texts.map(({ text }) => `${pattern}\n${text}`)]) addTo(this.#pages, key, path);
-    for (const [slot, entries] of Map.groupBy(texts, ({ slot, label }) => `${slot} ${label}`)) {
-      const pieces = entries.flatMap(piecesOf);
+  #compareWithSibling(entries: Entry[], view: View): void {
+    if (!patternOf(view.route).includes(':id')) return;
+    const path = recordOf(view.route);
+    for (const key of [kindOf(view), ...entries.map((entry) => placeOnKind(entry, view))])
+      addTo(this.#pages, key, path);
+    const texts = entries.filter(({ kind }) => kind === 'text');
+    for (const [slot, members] of Map.groupBy(texts, ({ slot, label }) => `${slot} ${label}`)) {
+      const pieces = members.flatMap(piecesOf);
       for (const [index, piece] of pieces.entries()) {
-        const place = `${capture.role} ${pattern} ${slot} ${index} of ${pieces.length}`;
+        const place = `${kindOf(view)} ${slot} ${index} of ${pieces.length}`;
         const words = wordsIn(piece);
         const first = this.#firstSeen.get(place);
         if (!first) this.#firstSeen.set(place, { path, words });
@@ -157,6 +165,18 @@ export class BaseContent {
   #addChoice(place: string, text: string): void {
     if (hasLetters(text)) addTo(this.#choices, phraseOf(text), place);
   }
+}
+
+function placeOnPath({ slot, label, isLabelled }: Entry, { route }: View): string {
+  return `${patternOf(route).split(' ')[0]} ${slot} ${isLabelled && label}`;
+}
+
+function kindOf({ capture, route }: View): string {
+  return `${capture.role} ${patternOf(route)}`;
+}
+
+function placeOnKind({ kind, slot, label, text }: Entry, view: View): string {
+  return [kindOf(view), kind, slot, label, text].join('\n');
 }
 
 function nameOf({ kind, address, name, text }: Entry): string {

@@ -59,7 +59,7 @@ function explains(cause: Change, effect: Change): boolean {
   const isPresence = effect.kind === 'lost' || effect.kind === 'added';
   if (cause.kind === 'fault') return effect.kind === 'lost' || effect.kind === 'rows' || effect.kind === 'fault';
   if (cause.kind === 'rows') {
-    const followsCount = isPresence || /^(number|wording|target|exposed|state)$/.test(effect.kind);
+    const followsCount = isPresence || /^(rows|number|wording|target|exposed|state)$/.test(effect.kind);
     return effect.list ? cause.list === effect.list || effect.kind === 'rows' : followsCount;
   }
   if (cause.kind === 'order')

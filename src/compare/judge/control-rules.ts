@@ -24,6 +24,13 @@ export function controlChanges(before: Entry, after: Entry, context: Context): C
     ...stateFindings(before, after),
     ...(before.options && after.options ? optionFindings(before, before.options, after.options, context) : []),
   ];
+  if (before.type === 'password' && after.type === 'text')
+    findings.push({
+      kind: 'state',
+      severity: 'error',
+      message: `${nameOf(before)} no longer hides what is typed`,
+      detail: 'type',
+    });
   if (!before.isHidden && after.isHidden) findings.push(warning(`${nameOf(before)} is hidden`));
   return findings.map(({ detail, ...finding }) => ({
     ...finding,

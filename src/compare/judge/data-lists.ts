@@ -49,6 +49,10 @@ export function dataListsOf(view: View, known: Knowledge): List[] {
   return lists;
 }
 
+export function withoutRows(list: List, rows: Row[]): List {
+  return { ...list, rows: [...new Set(list.rows).difference(new Set(rows))] };
+}
+
 export function isInside(inner: Group, outer: Group): boolean {
   const [start = 0, end = 0] = [inner.rows[0]?.start, inner.rows.at(-1)?.end];
   const isWithin = start >= (outer.rows[0]?.start ?? 0) && end <= (outer.rows.at(-1)?.end ?? 0);
@@ -140,7 +144,7 @@ function isMenuEntry(entry: Entry): boolean {
 }
 
 /** Records are drawn by one template, and the sections of a page are not. */
-function areAlike(rows: Row[]): boolean {
+export function areAlike(rows: Row[]): boolean {
   const shapes = rows.map(({ entries }) => new Set(entries.map(({ kind, slot }) => kind + slot.split(' ').at(-1))));
   const alike = shapes.filter((shape, index) => overlap(shape, shapes.at(index - 1) ?? shape) >= 0.6);
   return alike.length >= rows.length * 0.6;

@@ -2,7 +2,7 @@
 
 import type { Capture } from '../capture.ts';
 import type { Difference } from '../difference.ts';
-import { accessChange, brokenChange, faultChanges } from './access-rules.ts';
+import { accessChange, brokenChange, faultChanges, redirectChange } from './access-rules.ts';
 import type { BaseContent } from './base-content.ts';
 import { byCause, spotOf } from './causes.ts';
 import type { Change } from './change.ts';
@@ -51,5 +51,11 @@ function changesOf(base: Capture, head: Capture, known: BaseContent): Change[] {
   const isRefused = base.status >= 400 || (base.asksToSignIn && base.url !== base.openedUrl);
   if (isRefused) return ofAction;
   const broken = brokenChange(views);
-  return [...faultChanges(views), ...ofAction, ...(broken ? [broken] : contentChanges(views, known))];
+  const ofContent = broken ? [broken] : contentChanges(views, known);
+  const redirect = redirectChange(views, ofContent);
+  return [
+    ...ofAction,
+    ...(redirect ? [redirect] : ofContent),
+    ...(redirect?.severity === 'error' ? [] : faultChanges(views)),
+  ];
 }

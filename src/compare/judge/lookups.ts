@@ -36,6 +36,7 @@ export const summaryOf = remembered(({ entries, foldedText }: View) => {
     text,
     phrase: phraseOf(text),
     folded: phraseOf(foldedText),
+    slots: new Set(entries.map(({ slot }) => slot)),
     addresses: new Set(entries.flatMap(({ address }) => (address ? canonical(address) : []))),
     buttons: new Set(entries.flatMap(({ kind, text }) => (kind === 'button' && text ? text : []))),
   };

@@ -2,13 +2,23 @@
 
 import { canonical, namesRecord } from './addresses.ts';
 import { type Alignment, align, identityOf } from './align.ts';
-import { dataListsOf, isInside, type Knowledge, type List, listOf, type Row, textsOf } from './data-lists.ts';
+import {
+  areAlike,
+  dataListsOf,
+  isInside,
+  type Knowledge,
+  type List,
+  listOf,
+  type Row,
+  textsOf,
+  withoutRows,
+} from './data-lists.ts';
 import { areEquallyMany, Pairing } from './pairing.ts';
 import { withoutClocks } from './values.ts';
 import type { Entry, View, Views } from './view.ts';
 import { hasLetters, wordsIn } from './words.ts';
 
-/** More rows than this that share nothing with those in their place are other records. */
+/** Up to this many rows may have been reworded. */
 const MAX_RENAMED_ROWS = 2;
 
 export interface ListMatch {
@@ -42,8 +52,10 @@ export function matchViews(views: Views, known: Knowledge): Match {
     for (const [before, after] of second.pairs) pairing.pair(before, after);
   }
 
-  const lists = pairing.pairs.map(([base, head]) => matchRows(base, head));
-  const inLists = new Set(pairing.pairs.flat().flatMap(({ rows }) => rows.flatMap(({ entries }) => entries)));
+  const lists = pairing.pairs.map(([base, head]) => withoutOddRows(matchRows(base, head)));
+  const inLists = new Set(
+    lists.flatMap(({ base, head }) => [...base.rows, ...head.rows]).flatMap(({ entries }) => entries),
+  );
   const outside = ({ entries }: View): Entry[] => entries.filter((entry) => !inLists.has(entry));
   const rest = align(outside(views.base), outside(views.head));
   return { lists, lostLists: [...pairing.lost], newLists: [...pairing.added], rest };
@@ -83,11 +95,7 @@ function matchRows(base: List, head: List): ListMatch {
   // If no row has moved, a row in the same position is the same row with other values.
   const isInPlace = pairing.pairs.every(([before, after]) => positions.get(before) === positions.get(after));
   const isSameLength = base.rows.length === head.rows.length;
-  if (
-    isInPlace &&
-    isSameLength &&
-    (pairing.lost.size <= MAX_RENAMED_ROWS || sharesColumn([...pairing.lost], [...pairing.added]))
-  )
+  if (isInPlace && isSameLength && areSameRows([...pairing.lost], [...pairing.added]))
     pairing.byKey((row) => mayBeSame(row) && `${positions.get(row)}`);
 
   const rows = pairing.pairs
@@ -96,8 +104,24 @@ function matchRows(base: List, head: List): ListMatch {
   return { base, head, rows, gone: [...pairing.lost], added: [...pairing.added] };
 }
 
-/** Whether a column whose values vary is the same, row by row, in both lists. */
-function sharesColumn(befores: Row[], afters: Row[]): boolean {
+/** A caption or a summary may be drawn like a row. If only one version has it in the list, it is compared outside. */
+function withoutOddRows(match: ListMatch): ListMatch {
+  const isOdd = (row: Row, { rows }: List): boolean =>
+    match.rows.length > 0 &&
+    (row === rows[0] || row === rows.at(-1)) &&
+    rows.slice(0, 10).every((other) => other === row || !areAlike([row, other]));
+  const [gone, added] = [
+    match.gone.filter((row) => isOdd(row, match.base)),
+    match.added.filter((row) => isOdd(row, match.head)),
+  ];
+  if (gone.length + added.length === 0) return match;
+  return matchRows(withoutRows(match.base, gone), withoutRows(match.head, added));
+}
+
+/** Whether the rows are the same ones with other values: a column is the same, row by row, in both lists. */
+function areSameRows(befores: Row[], afters: Row[]): boolean {
+  const areFew = befores.length <= MAX_RENAMED_ROWS;
+  if (areFew && befores.every((row) => textsOf(row).length <= 1)) return true;
   const columnsOf = (rows: Row[]): string[][] => {
     const texts = rows.map((row) => textsOf(row).map(({ text }) => withoutClocks(text)));
     return (texts[0] ?? []).flatMap((_, index) => [
@@ -106,7 +130,7 @@ function sharesColumn(befores: Row[], afters: Row[]): boolean {
     ]);
   };
   const others = new Set(columnsOf(afters).map(String));
-  return columnsOf(befores).some((column) => new Set(column).size > 1 && others.has(`${column}`));
+  return columnsOf(befores).some((column) => (areFew || new Set(column).size > 1) && others.has(`${column}`));
 }
 
 /** A key can identify a row only if nearly every row of the base has its own. */

@@ -15,12 +15,20 @@ import {
   MAX_WORDS_AROUND_NUMBER,
 } from './text-rules.ts';
 import { changedValue, readValues } from './values.ts';
-import type { Entry } from './view.ts';
+import type { Entry, View } from './view.ts';
 import { hasLetters, hasPhrase, phraseOf, wordsIn } from './words.ts';
 
 export function lostChange(entry: Entry, context: Context): Change | undefined {
   const severity = severityOfLoss(entry, context);
   if (!severity) return undefined;
+  if (severity === 'error' && isOnlyRow(entry, context.views.head, context))
+    return {
+      kind: 'rows',
+      severity,
+      message: `the only row is gone (${quote(entry.raw.text)})`,
+      place: placeOf(entry, context),
+      before: [entry],
+    };
   const isValue = entry.kind === 'text' && entry.isLabelled && entry.label;
   const message = isValue ? `${quote(isValue)} no longer shows ${quote(entry.raw.text)}` : `${nameOf(entry)} is gone`;
   const shown = { label: entry.label, before: entry.raw.text || entry.name || entry.address };
@@ -51,6 +59,9 @@ export function addedChange(entry: Entry, context: Context): Change | undefined 
     return error('fault', `the page shows the error ${quote(entry.raw.text)}`);
   if (kind === 'field' && state?.required && !entry.isHidden)
     return error('added', `${nameOf(entry)} is new, and required`);
+  if (!context.row && hasLetters(text) && context.known.belongsToOtherRecord(entry, context.views.base))
+    return error('added', `${nameOf(entry)} is shown, which only other pages of this kind had before`);
+  if (isOnlyRow(entry, context.views.base, context)) return error('rows', `a row is new (${quote(entry.raw.text)})`);
   if (isOneMoreInRow(entry, context))
     return error(
       'added',
@@ -62,6 +73,13 @@ export function addedChange(entry: Entry, context: Context): Change | undefined 
   return isWorthNaming
     ? { kind: 'added', severity: 'warning', message: `${nameOf(entry)} is new`, ...common }
     : undefined;
+}
+
+/** Whether the entry is of a record that is listed alone, where the `other` version lists none. */
+function isOnlyRow(entry: Entry, other: View, { row, known }: Context): boolean {
+  if (row || entry.kind !== 'text' || !known.isInPlaceOfRow(entry, other)) return false;
+  const isRecord = isIn(entry, 'link') || piecesOf(entry).some((piece) => known.isData(piece));
+  return isRecord && !summaryOf(other).slots.has(entry.slot);
 }
 
 function anyPlaceOf(entry: Entry, context: Context): string {
@@ -134,7 +152,8 @@ function severityOfLostText(entry: Entry, context: Context): Change['severity'] 
   )
     return 'error';
   const isStillShown = hasLetters(phrase) && hasPhrase(head.phrase, phrase);
-  return !isStillShown && (holdsData(entry, context) || context.known.isOwnText(entry, views.base))
+  return !isStillShown &&
+    (holdsData(entry, context) || (context.addedText === '' && context.known.dependsOnRecord(entry, views.base)))
     ? 'error'
     : 'warning';
 }

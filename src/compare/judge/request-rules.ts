@@ -12,6 +12,9 @@ import { badValueIn } from './text-rules.ts';
 import { changedValue, isSameText } from './values.ts';
 import type { View, Views } from './view.ts';
 
+/** The text of a GraphQL operation is code. Its values are in `variables`. */
+const GRAPHQL = /^\s*(query|mutation)\b[^{]*\{/;
+
 interface Request {
   /** Such as `POST /orders/7`. */
   line: string;
@@ -41,6 +44,8 @@ export function requestChanges(views: Views): Change[] {
     return parameterChanges(before.parameters, after.parameters).map(({ name, before: from, after: to }) => {
       const shown = { label: name, ...fromTo(from ?? '', to ?? '') };
       const place = `${before.pattern} ${name}`;
+      if (from && to && GRAPHQL.test(from))
+        return change('warning', place, `${before.line} sends another query`, shown);
       if (from === undefined) return change('warning', place, `${before.line} also sends ${quote(name)}`, shown);
       if (to === undefined) return change('error', place, `${before.line} no longer sends ${quote(name)}`, shown);
       return change(
@@ -51,15 +56,18 @@ export function requestChanges(views: Views): Change[] {
       );
     });
   };
+  // A request to another site is usually for analytics.
+  const severityOf = ({ line }: Request): Change['severity'] =>
+    /^\w+ (\/|https?:\/\/localhost)/.test(line) ? 'error' : 'warning';
   const isRepeated = ({ line }: Request): boolean => base.some((other) => other.line === line);
   return [
     ...pairs.flatMap(ofPair),
-    ...[...lost].map(({ line, pattern }) => change('error', pattern, `${line} is no longer sent`)),
+    ...[...lost].map((request) => change(severityOf(request), request.pattern, `${request.line} is no longer sent`)),
     ...[...added].map((request) =>
       isRepeated(request)
         ? change('error', request.pattern, `${request.line} is sent once more`)
         : change(
-            base.length === 0 ? 'error' : 'warning',
+            base.length === 0 ? severityOf(request) : 'warning',
             request.pattern,
             `${request.line} is sent, and was not before`,
           ),

@@ -4,7 +4,7 @@ import { isIn } from '../../browser/view/page-model.ts';
 import { cut, plural, shortList } from '../../system/text.ts';
 import type { BaseContent } from './base-content.ts';
 import { type Change, quote } from './change.ts';
-import { type List, type Row, textsOf } from './data-lists.ts';
+import { type List, type Row, textsOf, withoutRows } from './data-lists.ts';
 import { columnOf, columnsOf } from './lookups.ts';
 import type { ListMatch, Match } from './match.ts';
 import { mayBeTies } from './ties.ts';
@@ -65,12 +65,12 @@ export function loneListChanges({ lostLists, newLists, rest }: Match): Change[] 
 
   const losses = lostLists.flatMap((list) => {
     const gone = list.rows.filter((row) => isMissing(row, lost));
-    return gone.length > 0 ? membershipChange(list, without(list, gone), gone, []) : [];
+    return gone.length > 0 ? membershipChange(list, withoutRows(list, gone), gone, []) : [];
   });
   const gains = newLists.flatMap((list): Change | [] => {
     const rows = list.rows.filter((row) => isMissing(row, added));
     if (rows.length === 0) return [];
-    const change = membershipChange(without(list, rows), list, [], rows);
+    const change = membershipChange(withoutRows(list, rows), list, [], rows);
     const replacesText = rows.flatMap(textsOf).some((entry) => gapsOfBase.has(rest.gaps.get(entry)));
     if (replacesText || rows.length < list.rows.length) return change;
     return { ...change, kind: 'added', severity: 'warning', message: `a list of ${plural(rows.length, 'row')} is new` };
@@ -113,10 +113,6 @@ export function isRelabelling(changes: Change[], known: BaseContent): boolean {
 function isKept(before: Entry, after: Entry): boolean {
   const [one, other] = [phraseOf(before.text), phraseOf(after.text)];
   return hasPhrase(one, other) || hasPhrase(other, one) || readValues(before.text).rest === readValues(after.text).rest;
-}
-
-function without(list: List, rows: Row[]): List {
-  return { ...list, rows: [...new Set(list.rows).difference(new Set(rows))] };
 }
 
 function membershipChange(base: List, head: List, gone: Row[], added: Row[]): Change {

@@ -11,7 +11,7 @@ import { differingParts, hasLetters, hasPhrase, phraseOf, phrasesIn, wordsIn } f
 
 /** What a bug leaves in a text: a missing value, raw markup, a template, or text in the wrong encoding. */
 const BAD_VALUE =
-  /\b(?:undefined|NaN|Invalid Date)\b|(?<![\p{L}] (?=\p{L}+ ))\b(?:null|nil|None)\b(?! \p{Ll})|\[object \w+\]|<\/?[a-z][\w-]*(?: [^<>]*)?\/?>|&(?:[a-z]{2,6}|#x?[\da-fA-F]+);|\{\{.*?\}\}|\*\*\S.*?\*\*|\]\(\S+\)|\ufffd|[ÃÂ][\x80-\xbf]|â€/gu;
+  /\b(?:undefined|NaN|Invalid Date)\b|(?<![\p{L}] (?=\p{L}+ ))\b(?:null|nil|None)\b(?! \p{Ll})|\[object \w+\]|<\/?[a-z][\w-]*(?: [^<>]*)?\/?>|&(?:[a-z]{2,6}|#x?[\da-fA-F]+);|\{\{.*?\}\}|\*\*\S.*?\*\*|\*\p{L}[^*]*\p{L}\*|\[\[.+?\]\]|^(?:h[1-6]\.|#{2,6}|={2,6}) |\]\(\S+\)|\ufffd|[ÃÂ][\x80-\xbf]|â€/gu;
 const MAIL = /[\w.+-]+@[\w-]+\.[\w.-]+/;
 const MARKUP = /<\/?[a-z][^<>]*>/gi;
 const SPEED = /[\d.]+ ?[mµ]s\b|\b0\.\d+ ?s(ec|econds)?\b/g;
@@ -160,8 +160,13 @@ function judgeWords(before: Entry, after: Entry, context: Context): 'wording' | 
   const isWhole = (phrase: string): boolean => piecesOf(before).some((piece) => phraseOf(piece) === phrase);
   const isData = lostData.some((phrase) => isWhole(phrase) || phrase === removed || phrase.includes(' '));
   const isShortened = put === '' || (removed.startsWith(put) && /(…|\.\.\.)$/.test(after.text));
-  if (isData && !isControl && (isShortened || isShownElsewhere(put, context))) return 'value';
-  if (put === '' && !row && known.isOwnText(before, context.views.base)) return 'value';
+  // In "Open tickets", the first word is the app's own, although a status has it too.
+  const isAdjective = !isValue && known.isRepeated(removed) && removed === words[0] && !isWhole(removed);
+  if (isData && !isControl && !isAdjective && (isShortened || isShownElsewhere(put, context))) return 'value';
+  const { base } = context.views;
+  const isCutShort = put === '' && newWords.length <= words.length / 2 && !isControl;
+  if (!row && known.dependsOnRecord(before, base) && (isCutShort || known.belongsToOtherRecord(after, base)))
+    return 'value';
   if (
     isValue &&
     (isMangled(removed, put) || (MAIL.test(before.text) && !after.text.includes(MAIL.exec(before.text)?.[0] ?? '')))

@@ -147,6 +147,35 @@ test('what differs between two pages of one kind is data', async () => {
   expect(await errorsWith(html('Grace Hopper').replace('Profile of', 'About'))).toEqual([]);
 });
 
+test('a text that only other records showed is an error, and so is its loss', async () => {
+  const html = (badge) => `<!doctype html><h1>Invoice</h1>${badge ? '<div>Overdue</div>' : ''}<p>Welcome</p>`;
+  const at = (appUrl, id, badge) =>
+    capture(html(badge), appUrl, { url: `${appUrl}/bills/${id}`, openedUrl: `${appUrl}/bills/${id}` });
+  const [late, paid] = [await at(BASE, 1, true), await at(BASE, 2, false)];
+  const known = knowing(late, paid);
+  expect(errorsIn(differencesOf(late, await at(HEAD, 1, false), known))).toEqual(['the text "Overdue" is gone']);
+  expect(errorsIn(differencesOf(paid, await at(HEAD, 2, true), known))).toEqual([
+    expect.stringContaining('"Overdue" is shown'),
+  ]);
+});
+
+test('a search that finds one card differs from one that finds none', async () => {
+  const [[all, one], [, none]] = [FAULTS['one card left'][0], FAULTS['no cards'][0]];
+  const known = knowing(await capture(all, BASE));
+  const errorsOf = async (before, after) =>
+    errorsIn(differencesOf(await capture(before, BASE), await capture(after, HEAD), known));
+  expect(await errorsOf(one, none)).toEqual(['the only row is gone ("March")']);
+  expect(await errorsOf(none, one)).toEqual(['a row is new ("March")']);
+});
+
+test('a redirect is an error only if it leads to other content', async () => {
+  const [[table], [form]] = [FAULTS['a lost row'][0], FAULTS['a lost field'][0]];
+  const withRedirectTo = async (html) =>
+    summaryOf(judge(await capture(table, BASE), await capture(html, HEAD, { url: `${HEAD}/new` })));
+  expect(await withRedirectTo(table)).toEqual(['warning: the page ends on /new, and ended on /page']);
+  expect(await withRedirectTo(form)).toEqual(['error: the page ends on /new, and ended on /page']);
+});
+
 test('new and changed links are given to be opened, unless they are unsafe', async () => {
   const [html] = FAULTS['a lost pager'][0];
   const changed = html

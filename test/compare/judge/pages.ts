@@ -103,6 +103,25 @@ export const FAULTS = {
   'a doubled row': [[TABLE, table([...INVOICES, INVOICES[1]])], '1 row is shown twice ("April")'],
   'another page of rows': [[table(INVOICES.slice(3)), table(INVOICES.slice(0, 2))], /^the list shows other rows/],
   'an emptied table': [[TABLE, table([])], /^all 5 rows are gone/],
+  'a table that loses its only row': [[table(INVOICES.slice(0, 1)), table([])], '1 row is gone ("March")'],
+  'a table with no thead that loses its only row': [
+    edit(page('<table><tr><th>Ticket<th>By<tr><td><a href="/tickets/1">Printer jams</a><td>Alvarez</table>'), [
+      /<tr><td>.*Alvarez/g,
+      '',
+    ]),
+    '1 row is gone ("Printer jams")',
+  ],
+  'a table with another only row': [
+    [table(INVOICES.slice(0, 1)), table(INVOICES.slice(1, 2))],
+    /^the list shows other rows/,
+  ],
+  'another only row with no links': [
+    edit(page('<table><tr><th>Ticket<th>By<tr><td>Printer jams<td>Alvarez</table>'), [
+      'Printer jams<td>Alvarez',
+      'No mail<td>Kim',
+    ]),
+    /^the list shows other rows/,
+  ],
   'a filled table': [[table([]), TABLE], /^5 rows are new/],
   'an emptied column': [[TABLE, table(mapColumn(2, () => ''))], 'the column "Customer" is empty'],
   'a lost column': [edit(TABLE, ['<th>Sent</th>', ''], [/<td>2026[^<]*<\/td>/g, '']), 'the column "Sent" is gone'],
