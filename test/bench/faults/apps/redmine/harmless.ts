@@ -1,5 +1,5 @@
 import type { Case } from '../../app.ts';
-import { textOf } from './reads.ts';
+import { textOf } from '../reading.ts';
 
 export const harmless: Case[] = [
   {

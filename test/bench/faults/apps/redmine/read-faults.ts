@@ -1,6 +1,7 @@
 // Faults that show with no write.
 import type { Case } from '../../app.ts';
-import { follow, navigate, submit, textOf } from './reads.ts';
+import { textOf } from '../reading.ts';
+import { follow, navigate, submit } from './reads.ts';
 
 export const readFaults: Case[] = [
   {

@@ -1,8 +1,5 @@
+// Steps for the cases' `shows.read` that know Redmine's forms.
 import type { Page } from 'playwright-core';
-
-export function textOf(selector: string): (page: Page) => Promise<string> {
-  return async (page) => (await page.locator(selector).allInnerTexts()).join(' | ');
-}
 
 /** Does what loads another page, and waits for that page. */
 export async function navigate(page: Page, action: () => Promise<unknown>): Promise<void> {

@@ -1,6 +1,7 @@
 // Faults that show only after data has been changed.
 import type { Case } from '../../app.ts';
-import { follow, submit, textOf } from './reads.ts';
+import { textOf } from '../reading.ts';
+import { follow, submit } from './reads.ts';
 
 export const writeFaults: Case[] = [
   {
