@@ -24,7 +24,11 @@ export function accessChange(views: Views): Change | undefined {
     // A 404 may hide a private record, so only a server's error counts as fixed.
     const isFixed = isOpen(head) && (base.status === 0 || base.status >= 500);
     const severity = isFixed || (isRefused(base) && isRefused(head)) ? 'warning' : 'error';
-    return change(after, `the page ${after}, and before it ${inThePast(before)}`, severity);
+    return change(
+      head.asksToSignIn ? 'sign-in' : `HTTP ${isOpen(head) ? 200 : head.status}`,
+      `the page ${after}, and before it ${inThePast(before)}`,
+      severity,
+    );
   }
   if (base.asksToSignIn) return undefined;
   const [type, newType] = [typeOf(base), typeOf(head)];

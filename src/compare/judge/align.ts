@@ -2,7 +2,7 @@
 
 import { diffArrays } from 'diff';
 import { canonical } from './addresses.ts';
-import { piecesOf } from './data-lists.ts';
+import { piecesOf } from './lists.ts';
 import { areEquallyMany, Pairing } from './pairing.ts';
 import { readValues, withoutClocks } from './values.ts';
 import type { Entry } from './view.ts';

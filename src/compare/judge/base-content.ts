@@ -1,8 +1,10 @@
-import { isIn } from '../../browser/view/page-model.ts';
 import type { Capture } from '../capture.ts';
-import { canonical, patternOf, recordOf } from './addresses.ts';
-import { dataListsOf, type List, listOf, piecesOf, textsOf } from './data-lists.ts';
+import { canonical, patternOf } from './addresses.ts';
+import { dataListsOf } from './data-lists.ts';
+import { type List, listOf, piecesOf, textsOf } from './lists.ts';
+import { addTo } from './lookups.ts';
 import { addressRemover } from './normalize.ts';
+import { RecordPages } from './record-pages.ts';
 import { type Entry, isInLayout, type View, viewOf } from './view.ts';
 import { differingParts, hasLetters, phraseOf, wordsIn } from './words.ts';
 
@@ -11,17 +13,14 @@ const SHARE_OF_LABELS = 0.6;
 
 /** What the base has shown so far, on any page and to any role. It helps to tell data from wording. */
 export class BaseContent {
+  readonly records = new RecordPages();
   readonly #data = new Set<string>();
   readonly #repeated = new Set<string>();
   readonly #menuLinks = new Set<string>();
   readonly #menuTexts = new Set<string>();
   readonly #placesOfRows = new Set<string>();
-  /** For each kind of record's page, and for each text on such pages, the addresses that showed it. */
-  readonly #pages = new Map<string, Set<string>>();
   /** For each phrase, the columns, selects and labels in which it was one of the values. */
   readonly #choices = new Map<string, Set<string>>();
-  /** For each place on a kind of page, what the first such page showed there. */
-  readonly #firstSeen = new Map<string, { path: string; words: string[] }>();
   /** For each text, link and button, the roles that saw it: anywhere, and on each kind of page. */
   readonly #roles = new Map<string, Set<string>>();
 
@@ -41,7 +40,10 @@ export class BaseContent {
     }
     const inRows = new Set(lists.flatMap(({ rows }) => rows.flatMap(({ entries }) => entries)));
     const outside = view.entries.filter((entry) => !entry.isHidden && !inRows.has(entry));
-    this.#compareWithSibling(outside, view);
+    for (const { place, value } of this.records.add(outside, view)) {
+      this.#addData(value);
+      this.#addChoice(place, value);
+    }
   }
 
   /** Whether the text varied between the rows of a list or the pages of one kind, or was the value of a field. */
@@ -59,17 +61,6 @@ export class BaseContent {
   areAlternatives(one: string, other: string): boolean {
     const [places, others] = [this.#choices.get(phraseOf(one)), this.#choices.get(phraseOf(other))];
     return places !== undefined && others !== undefined && !places.isDisjointFrom(others);
-  }
-
-  /** Whether some pages of the view's kind showed the entry and others did not, so that it depends on the record. */
-  dependsOnRecord(entry: Entry, view: View): boolean {
-    const [all = 0, showing = 0] = [kindOf(view), placeOnKind(entry, view)].map((key) => this.#pages.get(key)?.size);
-    return showing > 0 && showing < all && !isIn(entry, 'layout', 'transient');
-  }
-
-  /** Whether the base showed the entry on other pages of the view's kind, and never on this one. */
-  belongsToOtherRecord(entry: Entry, view: View): boolean {
-    return this.dependsOnRecord(entry, view) && !this.#pages.get(placeOnKind(entry, view))?.has(recordOf(view.route));
   }
 
   /** Whether the entry is where this page lists records, when it has several. One record alone makes no list. */
@@ -109,10 +100,10 @@ export class BaseContent {
     const cells = rows.flatMap(({ entries }) =>
       entries
         .filter(({ kind }) => /^(text|icon|image)$/.test(kind))
-        .flatMap((entry, position) =>
+        .flatMap((entry) =>
           piecesOf(entry).map((piece, index) => ({
             // Several lines may share a slot, as a row's "Edit" and "Delete" do.
-            column: `${place} ${entry.kind} ${entry.label} ${entry.slot} ${index} ${countBefore(entries, entry, position)}`,
+            column: `${place} ${entry.kind} ${entry.label} ${entry.slot} ${index} ${countBefore(entries, entry)}`,
             isText: entry.kind === 'text',
             words: wordsIn(piece),
           })),
@@ -134,30 +125,6 @@ export class BaseContent {
     }
   }
 
-  /** What differs in the same place of `/orders/1` and `/orders/2` is data. */
-  #compareWithSibling(entries: Entry[], view: View): void {
-    if (!patternOf(view.route).includes(':id')) return;
-    const path = recordOf(view.route);
-    for (const key of [kindOf(view), ...entries.map((entry) => placeOnKind(entry, view))])
-      addTo(this.#pages, key, path);
-    const texts = entries.filter(({ kind }) => kind === 'text');
-    for (const [slot, members] of Map.groupBy(texts, ({ slot, label }) => `${slot} ${label}`)) {
-      const pieces = members.flatMap(piecesOf);
-      for (const [index, piece] of pieces.entries()) {
-        const place = `${kindOf(view)} ${slot} ${index} of ${pieces.length}`;
-        const words = wordsIn(piece);
-        const first = this.#firstSeen.get(place);
-        if (!first) this.#firstSeen.set(place, { path, words });
-        if (!first || first.path === path) continue;
-        for (const value of differingParts([first.words, words])) {
-          const name = value.replace(/^[\d ]+/, '');
-          this.#addData(name);
-          this.#addChoice(place, name);
-        }
-      }
-    }
-  }
-
   #addData(phrase: string): void {
     if (hasLetters(phrase)) this.#data.add(phrase);
   }
@@ -171,26 +138,13 @@ function placeOnPath({ slot, label, isLabelled }: Entry, { route }: View): strin
   return `${patternOf(route).split(' ')[0]} ${slot} ${isLabelled && label}`;
 }
 
-function kindOf({ capture, route }: View): string {
-  return `${capture.role} ${patternOf(route)}`;
-}
-
-function placeOnKind({ kind, slot, label, text }: Entry, view: View): string {
-  return [kindOf(view), kind, slot, label, text].join('\n');
-}
-
 function nameOf({ kind, address, name, text }: Entry): string {
   return `${kind} ${address ? canonical(address) : (kind === 'field' && name) || text}`;
 }
 
 /** How many of the row's earlier entries are in the same place as this one. */
-function countBefore(entries: Entry[], entry: Entry, limit: number): number {
-  if (limit === 0) return 0;
+function countBefore(entries: Entry[], entry: Entry): number {
   const earlier = entries.slice(0, entries.indexOf(entry));
   return earlier.filter(({ kind, slot, label }) => kind === entry.kind && slot === entry.slot && label === entry.label)
     .length;
-}
-
-function addTo(sets: Map<string, Set<string>>, key: string, member: string): void {
-  sets.set(key, (sets.get(key) ?? new Set<string>()).add(member));
 }

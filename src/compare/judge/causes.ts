@@ -47,34 +47,38 @@ function rankOf(change: Change | undefined): number {
 }
 
 function explains(cause: Change, effect: Change): boolean {
-  const isOnPage = (effect.before ?? effect.after) !== undefined;
-  if (cause.kind === 'broken' || effect.kind === 'broken') return cause.kind === 'fault' && cause.severity === 'error';
+  const isNewFault = cause.kind === 'fault' && cause.severity === 'error';
+  if (cause.kind === 'broken' || effect.kind === 'broken') return isNewFault;
   if (cause.kind === 'request') return effect.kind === 'request' && cause.severity === effect.severity;
-  if (!isOnPage) return false;
+  const isOnPage = (effect.before ?? effect.after) !== undefined;
   // The layout is on every page, so what differs in it must not depend on what else a page shows.
-  if (isChangeInLayout(cause) !== isChangeInLayout(effect)) return false;
+  if (!isOnPage || isChangeInLayout(cause) !== isChangeInLayout(effect)) return false;
   if (cause.severity === 'warning')
-    return (cause.kind === 'added') === (effect.kind === 'added') && cause.kind !== 'fault';
+    return cause.kind !== 'fault' && (cause.kind === 'added') === (effect.kind === 'added');
 
-  const isPresence = effect.kind === 'lost' || effect.kind === 'added';
-  if (cause.kind === 'fault') return effect.kind === 'lost' || effect.kind === 'rows' || effect.kind === 'fault';
-  if (cause.kind === 'rows') {
-    const followsCount = isPresence || /^(rows|number|wording|target|exposed|state)$/.test(effect.kind);
-    return effect.list ? cause.list === effect.list || effect.kind === 'rows' : followsCount;
+  const is = (...kinds: Change['kind'][]): boolean => kinds.includes(effect.kind);
+  const isInSameList = cause.list !== undefined && cause.list === effect.list;
+  switch (cause.kind) {
+    case 'fault':
+      return is('lost', 'rows', 'fault');
+    case 'rows':
+      return isInSameList || is('rows') || (!effect.list && !is('time', 'value', 'bad value', 'fault'));
+    case 'order':
+      return effect.list ? isInSameList && is('number') : is('state');
+    case 'exposed':
+      return is('exposed', 'added');
+    case 'lost':
+      if (is('lost')) return cause.list === effect.list || (!effect.list && effect.severity === 'warning');
+      break;
+    case 'number':
+    case 'time':
+    case 'bad value':
+      if (is(cause.kind)) return true;
+      break;
+    case 'value':
+      // The same value in a second place, such as a heading and the page's title.
+      if (is('value') && !cause.list && !effect.list) return true;
   }
-  if (cause.kind === 'order')
-    return effect.list ? cause.list === effect.list && effect.kind === 'number' : effect.kind === 'state';
-  if (cause.kind === 'exposed') return effect.kind === 'exposed' || effect.kind === 'added';
-  if (cause.kind === 'lost' && effect.kind === 'lost')
-    return cause.list === effect.list || (!effect.list && effect.severity === 'warning');
-  if (cause.kind === effect.kind && /^(number|time|bad value)$/.test(cause.kind)) return true;
-  if (cause.kind === 'time' && effect.kind === 'number') return false;
-  // The same value in a second place: a cell and its link, or a heading and the page's title.
-  const isSameCell =
-    cause.list !== undefined && cause.list === effect.list && cause.before?.[0]?.label === effect.before?.[0]?.label;
-  return (
-    isSameCell ||
-    (cause.list !== undefined && cause.list === effect.list && effect.place.endsWith(': style')) ||
-    (cause.kind === 'value' && effect.kind === 'value' && !cause.list && !effect.list)
-  );
+  // A cell's text, its link and the style of its row.
+  return isInSameList && (cause.before?.[0]?.label === effect.before?.[0]?.label || effect.place.endsWith(': style'));
 }

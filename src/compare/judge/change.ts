@@ -4,7 +4,7 @@ import type { Severity } from '../../results/failure.ts';
 import { cut } from '../../system/text.ts';
 import type { Difference } from '../difference.ts';
 import type { BaseContent } from './base-content.ts';
-import type { Row } from './data-lists.ts';
+import type { Row } from './lists.ts';
 import type { ListMatch } from './match.ts';
 import type { Entry, Views } from './view.ts';
 

@@ -44,9 +44,13 @@ export function controlChanges(before: Entry, after: Entry, context: Context): C
 export function controlPlaceOf(entry: Entry, context: Context): string {
   const { kind, name, address, text } = entry;
   if (kind === 'image' || kind === 'icon') return placeOf(entry, context);
-  const own =
-    name ?? (address && kind === 'link' ? patternOf(address) : context.known.isData(text) ? entry.slot : text);
+  const own = name ?? (address && kind === 'link' ? targetOf(address) : context.known.isData(text) ? entry.slot : text);
   return context.row ? `${placeOf(entry, context)} ${name?.replace(/\d+/g, '') ?? ''}`.trim() : `${kind} ${own}`;
+}
+
+function targetOf(address: string): string {
+  const { hostname, protocol } = URL.parse(address) ?? {};
+  return hostname || protocol || patternOf(address);
 }
 
 function warning(message: string): Finding {

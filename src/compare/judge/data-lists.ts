@@ -2,37 +2,21 @@
 
 import type { Group } from '../../browser/view/content-model.ts';
 import { isIn } from '../../browser/view/page-model.ts';
-import { decoded } from '../../config/address-parts.ts';
+import { decoded, pathOf } from '../../config/address-parts.ts';
 import { differInOneName, namesRecord, patternOf } from './addresses.ts';
+import { isInside, type List, listOf, piecesOf, type Row, textsOf } from './lists.ts';
 import { readValues } from './values.ts';
 import { type Entry, isInLayout, type View } from './view.ts';
 import { hasLetters, hasPhrase, overlap, phraseOf } from './words.ts';
 
 /** How many rows of a long list are enough to tell what it is. */
 const SAMPLE = 30;
-const FEWEST_SORTED_ROWS = 5;
-
-export interface Row {
-  entries: Entry[];
-  classes: string[];
-}
-
-export interface List {
-  group: Group;
-  rows: Row[];
-  /** Names the list on every page that shows it. */
-  place: string;
-}
+const MANY_ROWS = 5;
+const MAX_LINKS_OF_ROW = 8;
 
 export interface Knowledge {
   isData(text: string): boolean;
   isMenuLink(address: string): boolean;
-}
-
-export function listOf(group: Group, { entries }: View): List {
-  const rows = group.rows.map(({ start, end, classes = [] }) => ({ entries: entries.slice(start, end), classes }));
-  const columns = group.columns?.map((name) => name.replace(/[^\p{L} ]/gu, '').trim()).filter(Boolean) ?? [];
-  return { group, rows, place: columns.length > 0 ? `table ${columns.slice(0, 3).join(', ')}` : `list ${group.slot}` };
 }
 
 /** The view's lists of records. None is inside another: a list that mostly holds other lists is only their frame. */
@@ -49,98 +33,109 @@ export function dataListsOf(view: View, known: Knowledge): List[] {
   return lists;
 }
 
-export function withoutRows(list: List, rows: Row[]): List {
-  return { ...list, rows: [...new Set(list.rows).difference(new Set(rows))] };
-}
-
-export function isInside(inner: Group, outer: Group): boolean {
-  const [start = 0, end = 0] = [inner.rows[0]?.start, inner.rows.at(-1)?.end];
-  const isWithin = start >= (outer.rows[0]?.start ?? 0) && end <= (outer.rows.at(-1)?.end ?? 0);
-  return isWithin && outer.rows.some((row) => row.start <= start && end <= row.end);
-}
-
-export function textsOf({ entries }: Row): Entry[] {
-  return entries.filter(({ kind }) => kind === 'text');
-}
-
-export function piecesOf({ text, pieces = [text] }: Entry): string[] {
-  return pieces;
-}
-
 function sizeOf({ rows }: Group): number {
   return rows.reduce((sum, { start, end }) => sum + end - start, 0);
 }
 
-function listsData({ group, rows: allRows }: List, view: View, known: Knowledge): boolean {
-  const rows = allRows.slice(0, SAMPLE);
+function listsData({ group, rows }: List, view: View, known: Knowledge): boolean {
+  const sample = rows.slice(0, SAMPLE).map(summaryOf);
   const [first] = rows[0]?.entries ?? [];
   if (!first) return false;
   if (group.rowTag === 'record') return true;
-  const most = (isSo: (row: Row, index: number) => unknown): boolean => rows.filter(isSo).length > rows.length * 0.6;
-  const pieces = rows.map((row) =>
-    textsOf(row)
-      .flatMap(piecesOf)
-      .filter((piece) => /[\p{L}\d]/u.test(piece)),
-  );
-  const links = rows.map(({ entries }) =>
-    entries.flatMap(({ kind, address }) => (kind === 'link' && address ? address : [])).slice(0, 8),
-  );
-  const sharesWithNeighbour = (isAlike: (one: string, other: string) => boolean): boolean =>
-    most((_, index) => {
-      const [own = [], others = []] = [links[index], links[index + 1] ?? links[index - 1]];
-      return own.some((one) => !others.includes(one) && others.some((other) => isAlike(one, other)));
-    });
-
   const isTable = new Set(group.columns).size > 1;
-  const isPager = !isTable && most((_, index) => /^\d*$/.test(pieces[index]?.join(' ') ?? '') && links[index]?.length);
-  if (isPager || (!isTable && isIn(first, 'transient') && most((_, index) => !pieces[index]?.some(hasLetters))))
-    return false;
-  const hasTabs = rows.some(({ entries }) => entries.some(({ isCurrent }) => isCurrent));
-  if (hasTabs && !isTable && most((_, index) => links[index]?.[0]?.split('?')[0] === view.route.split('?')[0]))
-    return false;
-  const isRecordTwin = (one: string, other: string): boolean => namesRecord(one) && patternOf(one) === patternOf(other);
-  if ((isTable || areAlike(rows)) && sharesWithNeighbour(isRecordTwin)) return true;
-  const isMenu = most(
-    (_, index) => links[index]?.[0] && !namesRecord(links[index][0]) && known.isMenuLink(links[index][0]),
-  );
-  if (isInLayout(first) || (isMenu && most((_, index) => !pieces[index]?.some((piece) => /\d/.test(piece)))))
-    return false;
-  if (isTable) return !most((row) => isFormRow(row) && /[:：]$/.test(textsOf(row)[0]?.text ?? ''));
+  if (!isTable && (isPager(sample) || isFilter(sample, view))) return false;
+  if ((isTable || areAlike(sample)) && haveAlikeLinks(sample, leadToRecords)) return true;
+  if (isInLayout(first) || repeatsMenu(sample, known)) return false;
+  if (isTable) return !most(sample, (row) => isFormRow(row) && /[:：]$/.test(row.pieces[0] ?? ''));
 
-  if (hasTabs || rows.length < 2 || !areAlike(rows) || most(isFormRow) || most((row) => isTermAndValue(row, group)))
-    return false;
-
-  const hasParts = most((_, index) => (pieces[index]?.length ?? 0) >= 2);
-  const hasTime = (piece: string): boolean => readValues(piece).values.some(({ kind }) => kind !== 'number');
-  const hasFigures = (texts: string[] = []): boolean =>
-    texts.some(hasTime) || (texts.length >= 3 && texts.some((text) => /\d/.test(text)));
-  const hasControl = ({ entries }: Row): boolean =>
-    entries.some(({ kind, type }) => kind === 'button' || type === 'checkbox') && !entries.some(isMenuEntry);
-  // A few links with a count each, such as "Stars 3" and "Forks 1", are a toolbar.
-  const isToolbar =
-    rows.length < FEWEST_SORTED_ROWS && most((_, index) => pieces[index]?.filter(hasLetters).length === 1);
-  if (
-    hasParts &&
-    ((!isToolbar && sharesWithNeighbour(differInOneName)) || most((_, index) => hasFigures(pieces[index])))
-  )
+  const isPartOfPage = most(sample, isFormRow) || most(sample, (row) => isTermAndValue(row, group));
+  if (sample.length < 2 || !areAlike(sample) || hasCurrent(sample) || isPartOfPage) return false;
+  const hasParts = most(sample, ({ pieces }) => pieces.length >= 2);
+  if (hasParts && (most(sample, hasFigures) || (!isToolbar(sample) && haveAlikeLinks(sample, differInOneName))))
     return true;
-  if (most((row) => row.entries.some(isMenuEntry)) || !/^(li|tr|article|div)$/.test(group.rowTag)) return false;
-  const names = pieces.map(([name = '']) => name);
+
+  const isMenu = most(sample, ({ entries }) => entries.some((entry) => isIn(entry, 'menuItem')));
+  if (isMenu || !/^(li|tr|article|div)$/.test(group.rowTag)) return false;
+  if (isIndex(sample) || (hasParts && group.rowTag === 'li' && most(sample, hasControl))) return true;
+  const linksToPage = sample.some(({ links }) => links.includes(view.route));
+  // The cells of one record may be `div`s side by side.
+  const mayBeCells = group.rowTag === 'div' && !hasParts;
+  return !linksToPage && !mayBeCells && most(sample, ({ pieces: [name = ''] }) => known.isData(name));
+}
+
+interface RowSummary extends Row {
+  /** The row's texts, without those that are only punctuation. */
+  pieces: string[];
+  links: string[];
+}
+
+function summaryOf(row: Row): RowSummary {
+  const pieces = textsOf(row)
+    .flatMap(piecesOf)
+    .filter((piece) => /[\p{L}\d]/u.test(piece));
+  const links = row.entries.flatMap(({ kind, address }) => (kind === 'link' && address ? address : []));
+  return { ...row, pieces, links: links.slice(0, MAX_LINKS_OF_ROW) };
+}
+
+function most(rows: RowSummary[], isSo: (row: RowSummary, index: number) => unknown): boolean {
+  return rows.filter(isSo).length > rows.length * 0.6;
+}
+
+function haveAlikeLinks(rows: RowSummary[], isAlike: (one: string, other: string) => boolean): boolean {
+  return most(rows, ({ links }, index) => {
+    const others = (rows[index + 1] ?? rows[index - 1])?.links ?? [];
+    return links.some((one) => !others.includes(one) && others.some((other) => isAlike(one, other)));
+  });
+}
+
+function leadToRecords(one: string, other: string): boolean {
+  return namesRecord(one) && patternOf(one) === patternOf(other);
+}
+
+function isPager(rows: RowSummary[]): boolean {
+  const isPageLink = ({ pieces, links }: RowSummary): boolean => links.length > 0 && /^\d*$/.test(pieces.join(' '));
+  const isInPager = rows[0]?.entries.some((entry) => isIn(entry, 'transient'));
+  return most(rows, (row) => (isInPager ? !row.pieces.some(hasLetters) : isPageLink(row)));
+}
+
+function hasCurrent(rows: Row[]): boolean {
+  return rows.some(({ entries }) => entries.some(({ isCurrent }) => isCurrent));
+}
+
+/** Links to this page with other queries, one of which is selected. */
+function isFilter(rows: RowSummary[], { route }: View): boolean {
+  return hasCurrent(rows) && most(rows, ({ links: [link] }) => link && pathOf(link) === pathOf(route));
+}
+
+/** A page of links that other pages have in their menu. */
+function repeatsMenu(rows: RowSummary[], known: Knowledge): boolean {
+  const isMenuEntry = ({ links: [link], pieces }: RowSummary): boolean =>
+    link !== undefined && !namesRecord(link) && known.isMenuLink(link) && !/\d/.test(pieces.join());
+  return most(rows, isMenuEntry);
+}
+
+/** A few links with a count each, such as "Stars 3" and "Forks 1". */
+function isToolbar(rows: RowSummary[]): boolean {
+  return rows.length < MANY_ROWS && most(rows, ({ pieces }) => pieces.filter(hasLetters).length === 1);
+}
+
+/** Names in alphabetical order. A record's address holds its name, where a menu's holds a word of the app's code. */
+function isIndex(rows: RowSummary[]): boolean {
+  const names = rows.map(({ pieces: [name = ''] }) => name);
   const isSorted = names.every((name, index) => index === 0 || name.localeCompare(names[index - 1] ?? '') > 0);
-  return (
-    (hasParts && group.rowTag === 'li' && most(hasControl)) ||
-    (isSorted && rows.length >= FEWEST_SORTED_ROWS && most((_, index) => isNamedInLink(names[index], links[index]))) ||
-    (most((_, index) => known.isData(names[index] ?? '')) && !links.flat().includes(view.route))
-  );
+  const isNamedInLink = ({ pieces: [name = ''], links: [link] }: RowSummary): boolean =>
+    link === undefined || hasPhrase(phraseOf(decoded(link)), phraseOf(name));
+  return rows.length >= MANY_ROWS && isSorted && most(rows, isNamedInLink);
 }
 
-/** A record's address often holds its name, and a menu's address holds a word of the app's code. */
-function isNamedInLink(name = '', [address]: string[] = []): boolean {
-  return address === undefined || hasPhrase(phraseOf(decoded(address)), phraseOf(name));
+/** A label with one number is a figure of a dashboard, and no record. */
+function hasFigures({ pieces }: RowSummary): boolean {
+  const values = pieces.flatMap((piece) => readValues(piece).values);
+  return values.some(({ kind }) => kind !== 'number') || (pieces.length >= 3 && values.length > 0);
 }
 
-function isMenuEntry(entry: Entry): boolean {
-  return isIn(entry, 'menuItem');
+function hasControl({ entries }: Row): boolean {
+  return entries.some(({ kind, type }) => kind === 'button' || type === 'checkbox');
 }
 
 /** Records are drawn by one template, and the sections of a page are not. */

@@ -1,7 +1,7 @@
 // What the rules look up about a whole view or list. Each is computed once.
 
 import { canonical } from './addresses.ts';
-import type { List } from './data-lists.ts';
+import type { List } from './lists.ts';
 import type { Entry, View, Views } from './view.ts';
 import { phraseOf } from './words.ts';
 
@@ -49,4 +49,8 @@ export function remembered<Key extends object, Value>(compute: (key: Key) => Val
     values.set(key, value);
     return value;
   };
+}
+
+export function addTo(sets: Map<string, Set<string>>, key: string, member: string): void {
+  sets.set(key, (sets.get(key) ?? new Set<string>()).add(member));
 }

@@ -2,17 +2,8 @@
 
 import { canonical, namesRecord } from './addresses.ts';
 import { type Alignment, align, identityOf } from './align.ts';
-import {
-  areAlike,
-  dataListsOf,
-  isInside,
-  type Knowledge,
-  type List,
-  listOf,
-  type Row,
-  textsOf,
-  withoutRows,
-} from './data-lists.ts';
+import { areAlike, dataListsOf, type Knowledge } from './data-lists.ts';
+import { isInside, type List, listOf, type Row, textsOf, withoutRows } from './lists.ts';
 import { areEquallyMany, Pairing } from './pairing.ts';
 import { withoutClocks } from './values.ts';
 import type { Entry, View, Views } from './view.ts';

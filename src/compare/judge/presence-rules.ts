@@ -4,18 +4,12 @@ import { isIn } from '../../browser/view/page-model.ts';
 import { canonical } from './addresses.ts';
 import { type Change, type Context, nameOf, placeOf, quote } from './change.ts';
 import { controlPlaceOf } from './control-rules.ts';
-import { piecesOf, textsOf } from './data-lists.ts';
+import { piecesOf, textsOf } from './lists.ts';
 import { columnOf, columnsOf, isFoldedAway, isInEveryRow, summaryOf } from './lookups.ts';
-import {
-  badValueIn,
-  hasMarkup,
-  isAboutBuild,
-  isUserText,
-  labelledValueOf,
-  MAX_WORDS_AROUND_NUMBER,
-} from './text-rules.ts';
+import { badValueIn, hasMarkup, isAboutBuild, MAX_WORDS_AROUND_NUMBER } from './text-rules.ts';
 import { changedValue, readValues } from './values.ts';
 import type { Entry, View } from './view.ts';
+import { isUserText, labelledValueOf } from './word-rules.ts';
 import { hasLetters, hasPhrase, phraseOf, wordsIn } from './words.ts';
 
 export function lostChange(entry: Entry, context: Context): Change | undefined {
@@ -59,7 +53,7 @@ export function addedChange(entry: Entry, context: Context): Change | undefined 
     return error('fault', `the page shows the error ${quote(entry.raw.text)}`);
   if (kind === 'field' && state?.required && !entry.isHidden)
     return error('added', `${nameOf(entry)} is new, and required`);
-  if (!context.row && hasLetters(text) && context.known.belongsToOtherRecord(entry, context.views.base))
+  if (!context.row && hasLetters(text) && context.known.records.isOfOthers(entry, context.views.base))
     return error('added', `${nameOf(entry)} is shown, which only other pages of this kind had before`);
   if (isOnlyRow(entry, context.views.base, context)) return error('rows', `a row is new (${quote(entry.raw.text)})`);
   if (isOneMoreInRow(entry, context))
@@ -153,7 +147,7 @@ function severityOfLostText(entry: Entry, context: Context): Change['severity'] 
     return 'error';
   const isStillShown = hasLetters(phrase) && hasPhrase(head.phrase, phrase);
   return !isStillShown &&
-    (holdsData(entry, context) || (context.addedText === '' && context.known.dependsOnRecord(entry, views.base)))
+    (holdsData(entry, context) || (context.addedText === '' && context.known.records.varies(entry, views.base)))
     ? 'error'
     : 'warning';
 }

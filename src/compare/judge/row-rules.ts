@@ -4,7 +4,7 @@ import { isIn } from '../../browser/view/page-model.ts';
 import { cut, plural, shortList } from '../../system/text.ts';
 import type { BaseContent } from './base-content.ts';
 import { type Change, quote } from './change.ts';
-import { type List, type Row, textsOf, withoutRows } from './data-lists.ts';
+import { type List, type Row, textsOf, withoutRows } from './lists.ts';
 import { columnOf, columnsOf } from './lookups.ts';
 import type { ListMatch, Match } from './match.ts';
 import { mayBeTies } from './ties.ts';

@@ -1,7 +1,7 @@
 // A seed makes several records in one second. Sorted by time, they tie in one copy of the app and not in the other.
 
 import { parametersOf } from '../../config/address-parts.ts';
-import type { Row } from './data-lists.ts';
+import type { Row } from './lists.ts';
 import type { ListMatch } from './match.ts';
 import { readValues } from './values.ts';
 

@@ -9,7 +9,7 @@ const LANGUAGES = ['en', 'de', 'fr', 'es', 'it', 'pt', 'nl', 'sv', 'pl', 'ru'];
 
 type CalendarDay = [year: number | undefined, month: number, day: number | undefined];
 
-export interface Moment {
+interface Moment {
   kind: 'moment';
   text: string;
   /** The ways to read the date: `01/02/2027` has two. Empty for a clock time alone. */
@@ -18,7 +18,7 @@ export interface Moment {
   clock?: number;
 }
 
-export interface Age {
+interface Age {
   kind: 'age';
   text: string;
   /** Negative for the future. */

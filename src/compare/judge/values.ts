@@ -14,7 +14,7 @@ interface Amount {
   readings: number[];
 }
 
-export type Value = Amount | Time;
+type Value = Amount | Time;
 
 interface Reading {
   values: Value[];

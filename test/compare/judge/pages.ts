@@ -219,6 +219,7 @@ export const FAULTS = {
     ],
     /another order/,
   ],
+  'a status as its key': [edit(TABLE, ['<td>Paid', '<td>status.paid']), /status\.paid/],
   'lost accents': [edit(TABLE, ['Zoë', 'Zo?']), /Zo\?/],
   'a task that is not done': [edit(TODOS, ['checked', '']), /no longer checked/],
   'a lost task': [edit(TODOS, [todo('Buy milk'), '']), '1 row is gone ("Buy milk")'],
@@ -327,6 +328,10 @@ export const HARMLESS = {
     ),
     ['Yes', 'Settled'],
   ),
+  'a new cell of one record': edit(page('<div><div>March</div><div>Ada Lovelace</div><div>Open</div></div>'), [
+    '<div>Open',
+    '<div>By post</div>$&',
+  ]),
   'a reordered submenu': edit(HOME, [MENU.join(''), MENU.toReversed().join('')]),
   'a new section': edit(HOME, [
     '</section>',

@@ -1,0 +1,151 @@
+// Judges a text whose numbers and times are unchanged: are its other words another value, or other wording?
+
+import { isIn } from '../../browser/view/page-model.ts';
+import type { Context } from './change.ts';
+import { piecesOf } from './lists.ts';
+import { TOKEN } from './normalize.ts';
+import { readValues } from './values.ts';
+import { type Entry, TITLE_SLOT } from './view.ts';
+import { differingParts, hasLetters, phraseOf, phrasesIn, wordsIn } from './words.ts';
+
+const MAIL = /[\w.+-]+@[\w-]+\.[\w.-]+/;
+/** Matches a name from the code, such as `in_progress` or `status.open`. */
+const KEY = /^[a-z]+([._][a-z]+)+$|^[A-Z]+(_[A-Z]+)+$/;
+/** A labelled text with more words than this is a sentence, such as a field's help. */
+const MAX_WORDS_OF_VALUE = 5;
+/** Data is looked for in only this many words of a text. */
+const MAX_WORDS_SEARCHED = 60;
+
+/** A text before and after, without its numbers and times. */
+interface Edit {
+  before: Entry;
+  after: Entry;
+  words: string[];
+  newWords: string[];
+  /** The words that were replaced, and their replacement. */
+  removed: string;
+  put: string;
+  /** The words that the head still shows, in this text or in a new one. */
+  kept: Set<string>;
+  hasValues: boolean;
+  /** The text's place says that it is a value: in a row, after a label, or in what a user wrote. */
+  isValue: boolean;
+}
+
+/** In a row, only the whole column can tell a new label from another value. So the replacement is returned. */
+export function judgeWords(before: Entry, after: Entry, context: Context): 'wording' | 'value' | [string, string] {
+  const edit = editOf(before, after, context);
+  const { words, newWords, removed, put, kept, hasValues } = edit;
+  if (hasOtherSigns(edit) || hasSwappedData(before, after, context)) return 'value';
+  if (words.every((word) => kept.has(word))) return addsValue(edit, context) ? 'value' : 'wording';
+  if (isOtherChoice(edit, context) || losesData(edit, context) || isDamaged(edit)) return 'value';
+  if (!context.row)
+    return isUserText(before) || isOfOtherRecord(edit, context) || isOtherLabelledValue(edit, context)
+      ? 'value'
+      : 'wording';
+  // Beside a number, a dropped word is only its unit.
+  if (put === '' && hasValues) return 'wording';
+  return newWords.length === 0 ? 'value' : [removed, put];
+}
+
+/** The part of the text that is a value, if the page labels it. */
+export function labelledValueOf({ text, isLabelled, slot }: Entry): string | undefined {
+  const value = isLabelled ? text : slot !== TITLE_SLOT && /^[^:.!?]{1,30}[:：] ?(.*)$/.exec(text)?.[1];
+  return value && wordsIn(value).length <= MAX_WORDS_OF_VALUE ? value : undefined;
+}
+
+/** Whether a user wrote the text. A comment's box also holds the app's own words, but not in paragraphs. */
+export function isUserText(entry: Entry): boolean {
+  return (
+    !isIn(entry, 'layout', 'form') &&
+    (isIn(entry, 'prose') || (isIn(entry, 'writing') && /(^| )(p|pre|blockquote)(\.\S+)?$/.test(entry.slot)))
+  );
+}
+
+function editOf(before: Entry, after: Entry, { row, addedText }: Context): Edit {
+  const { rest, values } = readValues(before.text);
+  const [words, newWords] = [wordsIn(rest), wordsIn(readValues(after.text).rest)];
+  const [removed = '', put = ''] = differingParts([words, newWords]);
+  const kept = new Set([...newWords, ...wordsIn(addedText)]);
+  const isValue = row !== undefined || labelledValueOf(before) !== undefined || isUserText(before);
+  return { before, after, words, newWords, removed, put, kept, hasValues: values.length > 0, isValue };
+}
+
+/** Another currency, a number in place of "No" or a dash, or a name from the code in place of its label. */
+function hasOtherSigns({ before, after, words, removed, put, hasValues, isValue }: Edit): boolean {
+  const [currency, newCurrency] = [before, after].map(({ text }) => /\p{Sc}/u.exec(text)?.[0]);
+  const gainsNumber = !hasValues && /[1-9]/.test(after.text);
+  return (
+    Boolean(currency && newCurrency && currency !== newCurrency) ||
+    (gainsNumber && (words.length === 0 || (wordsIn(removed).length === 1 && put === ''))) ||
+    (KEY.test(after.text) && !/[._]\w/.test(before.text)) ||
+    (isValue && before.text.includes(TOKEN) && !after.text.includes(TOKEN) && put !== '' && !/\d/.test(after.text))
+  );
+}
+
+/** A known value after a comma, or in place of a dash. */
+function addsValue({ before, after, words, put, hasValues }: Edit, { known }: Context): boolean {
+  if (words.length === 0 && !hasValues) return known.isData(put);
+  return after.text.startsWith(`${before.text},`) && known.areAlternatives(before.text, put);
+}
+
+function isOtherChoice({ before, after, removed, put, isValue }: Edit, { known }: Context): boolean {
+  const isAlternative = known.areAlternatives(removed, put) || known.areAlternatives(before.text, after.text);
+  return isAlternative && (isValue || known.isData(removed) || known.isData(before.text));
+}
+
+function losesData({ before, after, words, removed, put, kept, isValue }: Edit, context: Context): boolean {
+  const { known, row } = context;
+  if (isIn(before, 'button', 'menuItem')) return false;
+  const pieces = piecesOf(before).map(phraseOf);
+  const isLost = (phrase: string): boolean => known.isData(phrase) && !wordsIn(phrase).every((word) => kept.has(word));
+  // One word of a sentence may be data by chance. A whole piece, or several words, are not.
+  const phrases = phrasesIn(words.slice(0, MAX_WORDS_SEARCHED)).filter((phrase) => phrase.includes(' '));
+  const lost = [...pieces, ...phrases].filter(isLost);
+  if (!row && lost.some((phrase) => !known.isRepeated(phrase))) return true;
+
+  // In "Open tickets", the first word is the app's own, although a status has it too.
+  const isAdjective = !isValue && known.isRepeated(removed) && removed === words[0];
+  const isShortened = put === '' || (removed.startsWith(put) && /(…|\.\.\.)$/.test(after.text));
+  return (lost.length > 0 || (isLost(removed) && !isAdjective)) && (isShortened || isShownElsewhere(put, context));
+}
+
+/** Whether a value lost a mail address, its letters outside ASCII, or its end. */
+function isDamaged({ before, after, removed, put, isValue }: Edit): boolean {
+  if (!isValue) return false;
+  const asciiOf = (text: string): string => text.replace(/[^a-z\d]/g, '');
+  const stripped = /\P{ASCII}/u.test(removed) ? [asciiOf(removed), asciiOf(removed.normalize('NFD'))] : [];
+  const isStripped = asciiOf(put) !== '' && stripped.includes(asciiOf(put));
+  const isCut = removed.includes(' ') && put.length >= 3 && removed.startsWith(put);
+  return isStripped || isCut || !after.text.includes(MAIL.exec(before.text)?.[0] ?? '');
+}
+
+/** Whether a text that depends on the record lost most of its words, or became that of another record. */
+function isOfOtherRecord({ before, after, words, newWords, put }: Edit, { known, views: { base } }: Context): boolean {
+  const isCutShort = put === '' && newWords.length <= words.length / 2 && !isIn(before, 'button', 'menuItem');
+  return known.records.varies(before, base) && (isCutShort || known.records.isOfOthers(after, base));
+}
+
+function isOtherLabelledValue({ before, after, put, hasValues }: Edit, { known }: Context): boolean {
+  const value = labelledValueOf(before);
+  // With a number in it, the words of a labelled value are only its unit.
+  if (value === undefined || hasValues || phraseOf(value) === phraseOf(labelledValueOf(after) ?? '')) return false;
+  const hasSameLabel = before.isLabelled || before.text.split(/[:：]/)[0] === after.text.split(/[:：]/)[0];
+  const isRelabelled = known.isRepeated(value) && hasLetters(put);
+  return hasSameLabel && !isRelabelled && !isIn(before, 'form', 'button', 'link');
+}
+
+/** Whether the words are data that the base shows on this page, so that the head may read the wrong field. */
+function isShownElsewhere(phrase: string, { known, views }: Context): boolean {
+  const shows = (entry: Entry): boolean =>
+    entry.kind === 'text' && piecesOf(entry).some((piece) => phraseOf(piece) === phrase);
+  return known.isData(phrase) && views.base.entries.some(shows);
+}
+
+/** As in "from Ada to Bob", which became "from Bob to Ada". */
+function hasSwappedData(before: Entry, after: Entry, { known }: Context): boolean {
+  const [pieces, newPieces] = [piecesOf(before), piecesOf(after)];
+  const moved = pieces.filter((piece, index) => piece !== newPieces[index]);
+  const isSwapped = moved.length === 2 && moved.every((piece) => newPieces.includes(piece));
+  return isSwapped && known.areAlternatives(moved[0] ?? '', moved[1] ?? '');
+}
