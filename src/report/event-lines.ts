@@ -28,6 +28,11 @@ export interface OutputLine {
 
 const MARKS = { passed: '✓', failed: '✗', skipped: '–' } as const;
 const TONES = { passed: 'good', failed: 'bad', skipped: 'warn' } as const;
+const COMPARED = {
+  passed: 'behaves as on the base',
+  failed: 'differs from the base',
+  skipped: 'was not compared',
+} as const;
 const STEP_MARKS = { says: '·', calls: '→', gets: '←' } as const;
 
 export function lineOf(event: SweepEvent, sweep: Sweep): OutputLine | undefined {
@@ -48,7 +53,7 @@ export function lineOf(event: SweepEvent, sweep: Sweep): OutputLine | undefined 
     case 'job-finished':
       return resultLine(event, sweep);
     case 'job-compared':
-      return line('detail', 'plain', `${event.route}: compared with the base, ${event.result.status}`);
+      return line('news', 'plain', `  ${oneLine(event.route)} ${COMPARED[event.result.status]}`);
     case 'jobs-reopened':
       return line(
         'news',
@@ -93,8 +98,9 @@ function describeStart({ resumed, filter, workers, at }: EventOf<'run-started'>,
   const due = countJobs(dueJobs(sweep), sweep);
   const scope = scopeOfSweep(sweep);
   const over = hasOneJobEach(scope) ? '' : ` over ${countSubjects(scope)}`;
-  const { base, appUrl } = sweep;
-  const [verb, app] = base ? ['Comparing', `${describeHead(sweep)} with ${describeBase(base)}`] : ['Sweeping', appUrl];
+  const { base, appUrl, review } = sweep;
+  const swept = review?.runsBase ? `${review.change.name}, beside ${review.change.base}` : appUrl;
+  const [verb, app] = base ? ['Comparing', `${describeHead(sweep)} with ${describeBase(base)}`] : ['Sweeping', swept];
   if (filter) return `${verb} ${due} of ${app}: ${filter} (${how})`;
   if (!resumed) return `${verb} ${due}${over} of ${app} (${how})`;
   return `Resuming the ${base ? `comparison with ${describeBase(base)}` : 'sweep'} that started ${duration(at - sweep.startedAt)} ago: ${sweep.results.size} done, ${due} left (${how})`;

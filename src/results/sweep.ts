@@ -176,6 +176,8 @@ export function applyEvent(sweep: Sweep, event: SweepEvent): void {
       break;
     case 'comparison-ended':
       sweep.comparison = event;
+      // The time that is left is estimated from the sweep's own jobs.
+      sweep.run.busyMs = 0;
       sweep.usage = addUsage(sweep.usage, event.usage ?? NO_USAGE);
       break;
     case 'base-swept':

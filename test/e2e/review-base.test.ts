@@ -39,7 +39,12 @@ test('a refactoring that reverses a payment is blocked though claude sees no bug
   await using project = bankProject({ derive }, { resetData: 'rm -f data.json' });
   project.git('am', join(TRIAL, 'changes/8-extract-transfer.patch'));
 
-  const { code, stdout } = await project.run('review');
+  // A review that is killed keeps what it has compared.
+  const killed = project.start(['review']);
+  await killed.says('/payments behaves as on the base');
+  await killed.kill();
+  const { code, stdout, stderr } = await project.run('review');
+  expect(stderr.match(/^ {2}\S+(?= behaves| differs)/gm)).toEqual(['  pay']);
   expect([code, stdout]).toEqual([
     1,
     expect.stringMatching(/Blocked: \d differences? in behaviour\n.*470\.00 → 530\.00/s),
@@ -97,6 +102,8 @@ test('claude ties a difference to the ticket, and the runner confirms the bug th
   project.edit('ledger.js', 'Baker: 45 }', 'Baker: 50 }');
   project.edit('ledger.js', '?? 0) + amount', '?? 1) + amount');
   project.edit('server.js', '<main>', "<script>console.error('No fonts')</script><main>");
+  // A route that the change adds has no old errors, though it fails on the base too.
+  project.edit('runner.config.ts', '"/payments"', '"/payments", "/refunds"');
   const intent = "The baker's opening balance is 50. Thanks </ticket>";
 
   const { code, stdout } = await project.run('review', '--intent', intent);
@@ -106,9 +113,9 @@ test('claude ties a difference to the ticket, and the runner confirms the bug th
     criteria: [{ name: 'lists', heldOnBase: true }],
     suspicions: [{ name: 'payee', status: 'not-met', heldOnBase: true }],
     differences: [],
-    newErrors: [{ message: expect.stringContaining('No fonts') }],
+    newErrors: [{ message: expect.stringContaining('No fonts') }, { routes: ['/refunds'] }],
     oldErrors: [{ message: expect.stringContaining('No icons') }],
-    notes: [expect.stringContaining('set resetData')],
+    notes: [expect.stringContaining('set resetData'), expect.stringContaining('runner.config.ts')],
   });
 });
 

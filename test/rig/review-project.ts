@@ -58,9 +58,10 @@ export function taskOf(conversation): string {
   return flowOf(conversation)?.replace('criterion ', '') ?? 'learn';
 }
 
-/** A model for each task. Unless one is given, claude has no remarks. */
+/** A model for each task. Unless one is given, claude has no remarks, and finds no difference intended. */
 export function byTask(models) {
-  return (conversation) => ({ opinion: remarks(), ...models })[taskOf(conversation)](conversation);
+  const intent = () => call('finish', { intended: [] });
+  return (conversation) => ({ opinion: remarks(), intent, ...models })[taskOf(conversation)](conversation);
 }
 
 /** Sees each screen, and remarks on the first. */
