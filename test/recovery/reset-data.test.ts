@@ -11,6 +11,7 @@ import { inProcessProject } from '../rig/in-process.ts';
 const server = serveApp();
 afterAll(() => server[Symbol.asyncDispose]());
 const FLOW = 'steps:\n  - goto: /\n  - expect: visible\n    target: { role: heading }\n';
+const SERVER = "Bun.serve({ hostname: '127.0.0.1', port: process.env.PORT, fetch: () => new Response('copy') });";
 const signal = new AbortController().signal;
 
 /** A project with a route and two flows. The reset and each attempt add a line to `order`. */
@@ -106,7 +107,7 @@ test.each([
   ['function', () => {}],
 ])("a copy's %s runs a patch's code in the sandbox, and reaches the copy's server", async (_, resetData) => {
   await using project = copyProject({
-    'server.js': "Bun.serve({ hostname: '127.0.0.1', port: process.env.PORT, fetch: () => new Response('copy') });",
+    'server.js': SERVER,
     'seed.js': 'export function seed() {}',
   });
   // The config is not committed, so the copy lacks it.
@@ -127,4 +128,18 @@ test.each([
 
   expect(readFileSync(join(copy.worktree.dir, 'seeded'), 'utf8')).toBe('copy');
   expect(existsSync(outside)).toBe(false);
+});
+
+test("with no sandbox, a copy's function is the checkout's, and gets the copy's address and folder", async () => {
+  await using project = copyProject({ 'server.js': SERVER });
+  project.write(
+    'runner.config.ts',
+    "export default { resetData: (app) => Bun.write('given.json', JSON.stringify(app)) };",
+  );
+  await using copy = await project.open({ resetData() {}, fix: { sandbox: false } });
+
+  expect(await (await copy.start()).recovery.resetData(signal)).toBeUndefined();
+
+  const { dir } = copy.worktree;
+  expect(await Bun.file(join(dir, 'given.json')).json()).toEqual({ url: copy.app.url, dir });
 });

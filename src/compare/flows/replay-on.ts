@@ -22,7 +22,7 @@ import type { Scenario } from './scenario.ts';
 import type { StepCapture } from './step-failure.ts';
 
 /** One step, and the page that it left open. */
-export interface CapturedStep {
+interface CapturedStep {
   played: PlayedStep;
   /** The page's route. Undefined if it is outside the app. */
   path?: string;
