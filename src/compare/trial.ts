@@ -41,7 +41,9 @@ export class Trial {
   /** The looks that this version has still to get. */
   looksAt(side: Side): Look[] {
     const { probe, suspects } = this;
-    const marks = suspects?.length ? suspects?.flatMap((one) => one.marks[side]) : undefined;
+    const marks = suspects?.length
+      ? suspects.filter((one) => isError(one) === this.suspectsError).flatMap((one) => one.marks[side])
+      : undefined;
     const count = this.#wanted - this.seen[side].length;
     return Array.from({ length: count }, (_, index) => ({ probe, marks: index === 0 ? marks : undefined }));
   }

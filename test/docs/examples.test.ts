@@ -20,7 +20,11 @@ import { openingExample, PAGES, parseExample, runExample } from './opening-examp
 
 const APP_URL = 'http://localhost:3000';
 /** Page -> the test file that runs its example. */
-const RUN_ELSEWHERE = { 'fix.md': 'test/e2e/fix.test.ts', 'copy.md': 'test/e2e/fix-sandbox.test.ts' };
+const RUN_ELSEWHERE = {
+  'compare.md': 'test/e2e/compare.test.ts',
+  'fix.md': 'test/e2e/fix.test.ts',
+  'copy.md': 'test/e2e/fix-sandbox.test.ts',
+};
 
 const SHOP_SERVER = `const script = await Bun.file('src/orders.js').text();
 const page = () => new Response('<h1>Shop</h1><script type="module">' + script + '</script>', { headers: { 'content-type': 'text/html' } });

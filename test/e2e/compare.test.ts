@@ -1,5 +1,6 @@
 // The story of `compare` through the real CLI. test/compare has its other cases.
 import { expect, test } from 'bun:test';
+import { openingExample, runExample } from '../docs/opening-example.ts';
 import { comparisonOf, invoices, projectWithPages } from '../rig/compare-project.ts';
 
 test('compare runs the base and the uncommitted code, finds a wrong total, and passes once that is dismissed', async () => {
@@ -9,7 +10,7 @@ test('compare runs the base and the uncommitted code, finds a wrong total, and p
   project.write('pages/invoices.html', invoices(20));
   const base = `main (${project.base.slice(0, 7)})`;
 
-  const first = await project.run('compare');
+  const [first] = await runExample(project, openingExample('compare.md'));
   expect(first.stdout).toContain(`1 difference in behaviour from ${base}`);
   expect(first.stdout).toMatch(/On \/invoices, .*120\.00 → 100\.00/);
   expect(first.code).toBe(1);
