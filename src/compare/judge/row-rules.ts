@@ -10,9 +10,11 @@ import type { ListMatch, Match } from './match.ts';
 import { mayBeTies } from './ties.ts';
 import { readValues } from './values.ts';
 import type { Entry, Views } from './view.ts';
-import { hasLetters, hasPhrase, phraseOf } from './words.ts';
+import { MAX_WORDS_OF_VALUE } from './word-rules.ts';
+import { hasLetters, hasPhrase, phraseOf, wordsIn } from './words.ts';
 
 const MAX_NAME = 40;
+const FEWEST_OWN_VALUES = 3;
 
 /** What to call a row: a link or a heading that only it has, or else its first words. */
 export function rowNameOf(row: Row, list: List): string {
@@ -103,6 +105,11 @@ export function isRelabelling(changes: Change[], known: BaseContent): boolean {
   const isName = ({ text }: Entry): boolean => known.isData(text) && !known.isRepeated(text);
   if (mapping.size === 1 && changes.length > 1) return true;
   if ([...changed].some((entry) => isName(entry) && isIn(entry, 'link', 'heading', 'prose'))) return false;
+  // Where each row has its own value, the values are no labels, unless they are sentences of the app.
+  const hasOwnValues =
+    column.length >= FEWEST_OWN_VALUES && new Set(column.map(({ text }) => text)).size === column.length;
+  const isSentence = ({ text }: Entry): boolean => wordsIn(text).length > MAX_WORDS_OF_VALUE;
+  if (hasOwnValues && [...changed].some((entry) => known.isData(entry.text) && !isSentence(entry))) return false;
   // A bug changes how a column is made, and so most of its values. A new label changes one or two.
   if (mapping.size <= Math.min(2, unchanged.size)) return true;
   const isEachChanged =

@@ -12,7 +12,7 @@ const MAIL = /[\w.+-]+@[\w-]+\.[\w.-]+/;
 /** Matches a name from the code, such as `in_progress` or `status.open`. */
 const KEY = /^[a-z]+([._][a-z]+)+$|^[A-Z]+(_[A-Z]+)+$/;
 /** A labelled text with more words than this is a sentence, such as a field's help. */
-const MAX_WORDS_OF_VALUE = 5;
+export const MAX_WORDS_OF_VALUE = 5;
 /** Data is looked for in only this many words of a text. */
 const MAX_WORDS_SEARCHED = 60;
 

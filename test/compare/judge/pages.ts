@@ -220,6 +220,10 @@ export const FAULTS = {
     /another order/,
   ],
   'a status as its key': [edit(TABLE, ['<td>Paid', '<td>status.paid']), /status\.paid/],
+  'one other name': [
+    edit(TABLE, ['Dan Wu', 'Kim Park']),
+    'the customer is different in one row (June: Dan Wu → Kim Park)',
+  ],
   'lost accents': [edit(TABLE, ['Zoë', 'Zo?']), /Zo\?/],
   'a task that is not done': [edit(TODOS, ['checked', '']), /no longer checked/],
   'a lost task': [edit(TODOS, [todo('Buy milk'), '']), '1 row is gone ("Buy milk")'],
