@@ -9,7 +9,7 @@ import type { EventRecorder } from '../sweep/event-recorder.ts';
 import { SetupError } from '../system/errors.ts';
 import { Causes } from './causes.ts';
 import { ProbeChooser } from './choosing/probe-chooser.ts';
-import type { Comparison } from './comparison.ts';
+import type { Comparison, ComparisonHooks } from './comparison.ts';
 import { compareFlow } from './flows/compare-flow.ts';
 import { RealPresses } from './flows/real-presses.ts';
 import { placeOf } from './flows/routes-to-open.ts';
@@ -21,11 +21,15 @@ import type { Trial } from './trial.ts';
 import { compareInTurns, type TurnPlan } from './turns.ts';
 import type { Versions } from './version.ts';
 
-export interface CompareOptions {
+export interface CompareOptions extends ComparisonHooks {
   /** Gets each job's result, and the incidents on either version. */
   recorder: EventRecorder;
   /** Ends the comparison at the first error. */
   bail?: boolean;
+  /** `stop`, `pause` and `until` take effect only afterwards, unless an outage has to be waited out. */
+  mustFinish?: boolean;
+  /** Most of the pages may differ, which is otherwise taken as a sign that the versions hold different data. */
+  expectsDifferences?: boolean;
 }
 
 /** How many routes are compared in one set of turns. A kill loses one batch, and each batch costs two resets or more. */
@@ -38,9 +42,9 @@ const FEWEST_PAGES_FOR_DATA = 4;
  * fails, or if the versions hold different data.
  */
 export async function compareJobs(run: Run, jobs: Job[], versions: Versions, options: CompareOptions): Promise<RunEnd> {
-  const { recorder } = options;
-  await using base = new Looker(run, versions.base, recorder);
-  await using head = new Looker(run, versions.head, recorder);
+  const { recorder, mustFinish, alsoProbe, onTrials } = options;
+  await using base = new Looker(run, versions.base, recorder, mustFinish);
+  await using head = new Looker(run, versions.head, recorder, mustFinish);
   const routes = jobs.filter(({ subject }) => !hasSteps(subject));
   const comparison: Comparison = {
     versions,
@@ -49,6 +53,8 @@ export async function compareJobs(run: Run, jobs: Job[], versions: Versions, opt
     causes: new Causes(),
     chooser: new ProbeChooser(versions, routes),
     atSeed: new Map(),
+    alsoProbe,
+    onTrials,
   };
   const end = await compareBatches(jobs, comparison, options);
   if (comparison.hasWritten && !run.signal.aborted)
@@ -60,7 +66,7 @@ export async function compareJobs(run: Run, jobs: Job[], versions: Versions, opt
 async function compareBatches(
   jobs: Job[],
   comparison: Comparison,
-  { recorder, bail }: CompareOptions,
+  { recorder, bail, expectsDifferences }: CompareOptions,
 ): Promise<RunEnd> {
   const { versions, causes } = comparison;
   const { record } = recorder;
@@ -80,21 +86,21 @@ async function compareBatches(
       const startedAt = performance.now();
       for (const { names } of started) record({ type: 'attempt-started', ...names, worker: 1 });
       const trials = ofRoutes.includes(batch) ? await compareRoutes(batch, comparison) : [];
-      if (batch === ofRoutes[0] && recorder.sweep.results.size === 0) requireSameData(trials, causes);
+      if (batch === ofRoutes[0] && recorder.sweep.results.size === 0 && !expectsDifferences)
+        requireSameData(trials, causes);
 
       const sharedMs = (performance.now() - startedAt) / batch.length;
       let failed: Job | undefined;
       for (const { job, names } of started) {
         const ownStart = performance.now();
         const own = trials.filter(({ probe }) => probe.job === job);
+        if (!hasSteps(job.subject)) {
+          own.push(...(await presses.compare(own, comparison)));
+          comparison.onTrials?.(own, causes);
+        }
         const { verdict, attachments } = hasSteps(job.subject)
           ? await compareFlow(job, names.attempt, comparison)
-          : verdictOfTrials(
-              [...own, ...(await presses.compare(own, comparison))],
-              causes,
-              names.attempt,
-              versions.head.context,
-            );
+          : verdictOfTrials(own, causes, names.attempt, versions.head.context);
         const durationMs = Math.round(sharedMs + performance.now() - ownStart);
         const result = resultOf(
           { ...newTask(job), attempts: 1, latest: { token: names.attempt, durationMs, attachments } },
@@ -125,6 +131,7 @@ async function compareRoutes(jobs: Job[], comparison: Comparison): Promise<Trial
     afterBoth: (probe, seen) => [
       ...chooser.ofDifferences(probe, seen, comparison.known),
       ...(ownPages.has(probe) ? chooser.ofPage(probe, seen, comparison.known) : []),
+      ...((ownPages.has(probe) && comparison.alsoProbe?.(probe.job)) || []),
     ],
   };
   const trials = await compareInTurns(probes, plan, comparison);

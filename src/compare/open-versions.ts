@@ -4,6 +4,7 @@ import { type Config, withDirectDriver } from '../config/resolve.ts';
 import { AppCopy } from '../copy/app-copy.ts';
 import { takenPortIn, withRemedy } from '../copy/explain.ts';
 import type { Recipe } from '../copy/recipe.ts';
+import type { DriverContext } from '../drivers/driver.ts';
 import { newDriverContext } from '../drivers/driver-context.ts';
 import { type App, usersApp } from '../recovery/app.ts';
 import { createRecovery, type Recovery } from '../recovery/recovery.ts';
@@ -30,7 +31,7 @@ interface TwoCommits {
 export type VersionsRequest = TwoAddresses | TwoCommits;
 
 /** One version's app, before it has browsers and sessions. */
-interface RunningApp {
+export interface RunningApp {
   app: App;
   recovery: Recovery;
   /** Missing if the app was running already. */
@@ -51,6 +52,18 @@ export async function openVersions(
   await using stack = new AsyncDisposableStack();
   const apps = 'baseUrl' in request ? runningApps(run, request, stack) : await startCopies(run, request, stack);
   const shared = { browserPools: stack.use(new BrowserPools()), artifacts: new ArtifactStore(run.state) };
+  const versions = versionsOf(run, apps, shared, isShard);
+  const resources = stack.move();
+  return { ...versions, [Symbol.asyncDispose]: () => resources.disposeAsync() };
+}
+
+/** Gives each app its own sessions, and its reset if both can have one. */
+export function versionsOf(
+  run: Run,
+  apps: Record<Side, RunningApp>,
+  shared: Pick<DriverContext, 'browserPools' | 'artifacts'>,
+  isShard = false,
+): Versions {
   // A saved login may come from either version, or from the user's own app.
   const addresses = [apps.head.app.url, apps.base.app.url, run.config.appUrl, run.config.writtenUrl];
   const versionOf = (side: Side): Version => {
@@ -70,8 +83,7 @@ export async function openVersions(
         ? 'resetData is not run, because the other shards use the same two apps. The comparison only reads.'
         : 'resetData is not run, because testData does not list both addresses. The comparison only reads.',
     );
-  const resources = stack.move();
-  return { ...versions, [Symbol.asyncDispose]: () => resources.disposeAsync() };
+  return versions;
 }
 
 /** The config for comparing the app at `appUrl`: the direct driver, with page checks in place of an audit extension. */
@@ -82,11 +94,16 @@ export function configOfComparison(config: Config, appUrl = config.appUrl): Conf
   return { ...withDirectDriver(config, appUrl), extensionDir: undefined, pageChecks };
 }
 
+/** A base that is running already. The runner never starts it. */
+export function baseAppAt({ config, children, state }: Run, baseUrl: string): App {
+  return usersApp({ ...config, appUrl: baseUrl, devServer: undefined }, children, state.baseServerLog);
+}
+
 function runningApps(run: Run, { baseUrl }: TwoAddresses, stack: AsyncDisposableStack): Record<Side, RunningApp> {
   const { config, children, state, say } = run;
   const watched = (app: App): RunningApp => ({ app, recovery: stack.use(createRecovery(config, app, say)) });
   return {
-    base: watched(usersApp({ ...config, appUrl: baseUrl, devServer: undefined }, children, state.baseServerLog)),
+    base: watched(baseAppAt(run, baseUrl)),
     head: watched(usersApp(config, children, state.devServerLog)),
   };
 }

@@ -13,6 +13,8 @@ export interface Version {
   recovery: Recovery;
   /** The copy that this version runs in. Missing if it was running already. */
   copy?: AppCopy;
+  /** Set if both versions run in one copy. It makes that copy serve this version, and is called before every look. */
+  activate?(): Promise<void>;
   /** Puts the data back to its seed. Missing without `resetData`. Rejects with a `SetupError` if that fails. */
   reset?(): Promise<void>;
 }

@@ -44,7 +44,7 @@ export async function sweepJobs(
 }
 
 /** A recorder for a sweep with no journal. It has no reporter either, so `run` prints its pauses and waits. */
-function recorderInMemory(run: Run, jobs: Job[], { context }: TestedApp): EventRecorder {
+export function recorderInMemory(run: Run, jobs: Job[], { context }: Pick<TestedApp, 'context'>): EventRecorder {
   const { appUrl, appName, driver } = context.config;
   const at = Date.now();
   const sweep = sweepOfJobs({ sweep: newSweepId(at), at, appUrl, appName, driver }, jobs);

@@ -36,6 +36,7 @@ export async function compareFlow(
     scenarioOf(job, { ...flow, recording: flow.recording }),
     comparison,
   );
+  comparison.onTrials?.(trials, comparison.causes);
   const { verdict, attachments } = verdictOfTrials(trials, comparison.causes, token, context);
   if (verdict.kind === 'skipped') return { verdict, attachments };
 

@@ -34,6 +34,7 @@ export class Looker implements AsyncDisposable {
     readonly version: Version,
     /** The comparison's recorder. */
     private readonly recorder: EventRecorder,
+    private readonly mustFinish?: boolean,
   ) {
     this.#driver = new ProbeDriver(version);
     this.#app = new TestedApp(version.context, version.recovery, { openDriver: () => this.#driver });
@@ -65,13 +66,20 @@ export class Looker implements AsyncDisposable {
     app: TestedApp,
     { mayLockOut, ...options }: LookerOptions = {},
   ): Promise<Map<string, JobResult>> {
-    const { run, recorder: outer } = this;
+    await this.version.activate?.();
+    const { run, mustFinish, recorder: outer } = this;
     const { side, context } = this.version;
     const { appUrl, appName, driver } = context.config;
     const sweep = sweepOfJobs({ sweep: outer.sweep.id, at: Date.now(), appUrl, appName, driver }, jobs);
     const recorder = new EventRecorder(sweep, { redact: context.redact, lockLost: run.lockLost });
     recorder.listen((event) => (mayLockOut && event.type === 'role-parked' ? undefined : this.#passOn(event)));
-    const { end } = await sweepJobs(run, jobs, app, { ...options, keepsData: true, recorder, signal: outer.broken });
+    const { end } = await sweepJobs(run, jobs, app, {
+      ...options,
+      mustFinish,
+      keepsData: true,
+      recorder,
+      signal: outer.broken,
+    });
     if (outer.broken.aborted) throw new ComparisonEnded({ ending: 'halted', detail: outer.broken.reason });
     const isOnlyLockedOut = end.ending === 'halted' && dueJobs(sweep).every(({ role }) => sweep.parked.has(role));
     if (end.ending === 'finished' || (mayLockOut && isOnlyLockedOut)) return sweep.results;
