@@ -3,6 +3,8 @@ import type { TabOptions } from './page/tab.ts';
 interface PolicyTraits extends TabOptions {
   /** The tab is cleaned and used again for a later visit, which is faster than a new browser context. */
   reusesTab?: boolean;
+  /** A reused tab may serve another role next, which then finds the first role's images and scripts in the cache. */
+  sharesTabAmongRoles?: boolean;
   /** A `WriteGuard` holds back every request that could change the app's data. */
   blocksWrites?: boolean;
   /** Service workers are blocked, because their requests would bypass request interception. */
@@ -16,6 +18,7 @@ const POLICIES = {
   'intercepted-flow': { isAttended: true, acceptsDownloads: true, blocksServiceWorkers: true },
   look: { blocksWrites: true, blocksServiceWorkers: true },
   press: { blocksWrites: true, blocksServiceWorkers: true, reusesTab: true },
+  probe: { blocksWrites: true, blocksServiceWorkers: true, reusesTab: true, sharesTabAmongRoles: true },
   'unguarded-look': {},
   crawl: { waitsForOtherSites: true },
   'sign-in': { isAttended: true, waitsForOtherSites: true },

@@ -52,7 +52,21 @@ export class TabCleaner {
   }
 
   canServe(role: Role): boolean {
-    return this.#isReusable && !this.tab.isGone && this.generation === role.generation && this.visits < VISITS_PER_TAB;
+    return this.#isFit && this.generation === role.generation;
+  }
+
+  /** Whether `reset` can replace the tab's session with one from any sign-in. It replaces only cookies and local storage. */
+  canSwitchTo(session: StoredSession | undefined): boolean {
+    const origins = [this.session, session].flatMap((one) => one?.origins ?? []);
+    const isPlain = origins.every(
+      ({ origin, sessionStorage, indexedDB }) =>
+        origin === this.#origin && !sessionStorage?.length && !indexedDB?.length,
+    );
+    return this.#isFit && (isPlain || session === this.session);
+  }
+
+  get #isFit(): boolean {
+    return this.#isReusable && !this.tab.isGone && this.visits < VISITS_PER_TAB;
   }
 
   /** Replaces the cookies and storage that the previous visit left with those of `session`. */

@@ -49,6 +49,7 @@ export class Visit implements AsyncDisposable {
   readonly #cleanUp = new AsyncDisposableStack();
   readonly #lookAheads: LookAhead[] = [];
   #stopWatchingCookies?: () => void;
+  #hasOpened = false;
   #isPageStopped = false;
 
   constructor(
@@ -95,7 +96,10 @@ export class Visit implements AsyncDisposable {
    */
   async goto(url: string, { ignore, earlier }: { ignore?: Route['ignore']; earlier?: PageLoad } = {}): Promise<void> {
     const { tab, guard, signal } = this;
-    if (guard) await tab.answered(guard.beforeLoad(tab, url, earlier), signal);
+    // Only a tab whose page was stopped is kept for another visit.
+    const isPageStopped = !this.#hasOpened && !this.hasNewTab;
+    this.#hasOpened = true;
+    if (guard) await tab.answered(guard.beforeLoad(tab, url, earlier, isPageStopped), signal);
     tab.begin(url, ignore);
     await abortable(tab.goto(url), signal);
   }

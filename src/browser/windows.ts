@@ -42,8 +42,10 @@ export class Windows {
     const index = this.#idle.findIndex(({ key }) => key === keyOf(options));
     // If no idle window matches, close the oldest, so that there are never more windows than concurrent visits.
     const [idle] = this.#idle.splice(Math.max(index, 0), 1);
-    if (idle && index >= 0 && idle.window.reuse?.cleaner.canServe(options.role)) {
-      await idle.window.reuse.cleaner.reset(loan.given);
+    const cleaner = index >= 0 ? idle?.window.reuse?.cleaner : undefined;
+    const { sharesTabAmongRoles } = traitsOfPolicy(options.policy);
+    if (idle && (sharesTabAmongRoles ? cleaner?.canSwitchTo(loan.given) : cleaner?.canServe(options.role))) {
+      await cleaner?.reset(loan.given);
       return idle.window;
     }
     await idle?.window.close();
@@ -80,7 +82,8 @@ export class Windows {
 }
 
 function keyOf({ role, target, policy }: WindowOptions): string {
-  return JSON.stringify([role.account.role, target.browser, target.device, policy]);
+  const user = traitsOfPolicy(policy).sharesTabAmongRoles ? '' : role.account.role;
+  return JSON.stringify([user, target.browser, target.device, policy]);
 }
 
 /** Goes fullscreen to hide the toolbar, which Chrome draws even when headless. Minimizing would slow screenshots. */

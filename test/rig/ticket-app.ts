@@ -38,6 +38,8 @@ export function serveTickets(...changes: string[]) {
       <form method="get"><input type="search" name="q" aria-label="Search"></form>
       <form method="get"><select name="state" aria-label="State" onchange="form.submit()">
         <option value="">Any</option><option>closed</option></select></form>
+      <form method="get"><select name="lang" aria-label="Language" onchange="form.submit()">
+        <option>en</option><option>de</option></select></form>
       <table><thead><tr><th><a href="?sort=title">Title</a></th><th>Owner</th></tr></thead><tbody>${rows.join('')}</tbody></table>
       <div class="pagination"><a rel="next" href="?page=2">Next</a></div>
       <button onclick="${assign}">Assign to me</button>
@@ -56,7 +58,7 @@ export function serveTickets(...changes: string[]) {
       const user = sessions.get(sessionOf(request));
       const path = url.pathname;
       if (request.headers.get('sec-fetch-dest') === 'document') rendered.push(path + url.search);
-      if (request.method !== 'GET') writes.push(`${request.method} ${path}`);
+      if (request.method !== 'GET' || url.searchParams.has('lang')) writes.push(`${request.method} ${path}`);
       if (path === '/logout' && !has('sign-out')) sessions.delete(sessionOf(request));
       if (path === '/logout' || !user) return redirect('/login');
       if (path === '/salaries' && user !== 'boss' && !has('access')) return html('<h1>Forbidden</h1>', { status: 403 });

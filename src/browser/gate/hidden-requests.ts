@@ -29,12 +29,13 @@ function withoutSpeculationRules(): void {
   }).observe(document, { childList: true, subtree: true });
 }
 
-// Runs inside the page. Turns a GET form that is submitted before any real click into a POST, so that it is blocked.
+// Runs inside the page. Turns a GET form that is submitted before any real click or key into a POST, so that it is blocked.
 function exposeGetForms(): void {
-  let wasClicked = false;
-  addEventListener('pointerdown', ({ isTrusted }) => (wasClicked ||= isTrusted), { capture: true });
+  let wasUsed = false;
+  for (const type of ['pointerdown', 'keydown'])
+    addEventListener(type, ({ isTrusted }) => (wasUsed ||= isTrusted), { capture: true });
   const expose = (form: EventTarget | null): void => {
-    if (wasClicked || !(form instanceof HTMLFormElement)) return;
+    if (wasUsed || !(form instanceof HTMLFormElement)) return;
     if (!/^(post|dialog)$/i.test(form.getAttribute('method') ?? '')) form.setAttribute('method', 'post');
   };
   const { submit } = HTMLFormElement.prototype;

@@ -53,9 +53,12 @@ export class WriteGuard implements AsyncDisposable {
     return guard;
   }
 
-  /** Call this before the tab opens `url`. `earlier` holds the requests from that page's first load, if any. */
-  async beforeLoad(tab: Tab, url: string, earlier?: PageLoad): Promise<void> {
-    if (this.#tab) {
+  /**
+   * Call this before the tab opens `url`. `earlier` holds the requests from that page's first load, if any.
+   * `isPageStopped` says that the tab's present page can run no more scripts.
+   */
+  async beforeLoad(tab: Tab, url: string, earlier?: PageLoad, isPageStopped = false): Promise<void> {
+    if (this.#tab && !isPageStopped) {
       // Leave the current page first, so that its unload requests are not attributed to the next page.
       await this[Symbol.asyncDispose]();
       await tab.page.goto('about:blank');

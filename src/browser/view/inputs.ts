@@ -38,8 +38,7 @@ export function readInputs(dom: Dom, aimAt?: number, option = 0): Input[] {
     if (element.matches('input[type=checkbox]'))
       return methodOf(element) !== 'post' || element.matches('th *, [onchange], [onclick]') ? 'checkbox' : undefined;
     if (!element.matches(TEXT_FIELD)) return element.matches(TOOLTIP) ? 'tooltip' : undefined;
-    const isOnlyField = methodOf(element) === 'get' && formOf(element)?.querySelectorAll(TEXT_FIELD).length === 1;
-    return element.matches(SEARCH) || isOnlyField ? 'search' : undefined;
+    return element.matches(SEARCH) ? 'search' : undefined;
   };
   const otherOptions = ({ options }: HTMLSelectElement): HTMLOptionElement[] =>
     [...options].filter(({ value, selected, disabled }) => value && !selected && !disabled).slice(0, 50);

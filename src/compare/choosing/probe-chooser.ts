@@ -102,9 +102,10 @@ export class ProbeChooser {
     if (!capture?.page || !from || capture.status >= 400 || capture.asksToSignIn) return probes;
 
     const { page, appUrl } = capture;
-    probes.push(
-      ...this.#ofLinks(job, [...page.links, ...(usables?.inputs ?? []).flatMap(linksOfFilter)], from, appUrl),
-    );
+    // A link that the head lacks is judged as lost or changed. Its address may well be gone there on purpose.
+    const onHead = new Set(head.capture?.page?.links.map(({ href }) => routeOf(head.capture?.appUrl ?? '', href)));
+    const links = page.links.filter(({ href }) => onHead.has(routeOf(appUrl, href)));
+    probes.push(...this.#ofLinks(job, [...links, ...(usables?.inputs ?? []).flatMap(linksOfFilter)], from, appUrl));
     if (!usables || !this.#mayAct) return probes;
     // A press that writes is done for real afterwards, which needs its held request.
     const runsAlike = Boolean(isSame && !sources.importsLater && !this.#mayWrite);

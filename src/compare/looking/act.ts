@@ -11,6 +11,8 @@ import { identityOf } from '../../checks/controls/press.ts';
 import { pagesOrSorts } from '../../config/address-parts.ts';
 import type { Config } from '../../config/resolve.ts';
 import { sleep } from '../../system/waiting.ts';
+import { urlWith } from '../choosing/actions.ts';
+import { safeRouteOf } from '../choosing/links.ts';
 import type { Action, Placed } from '../probe.ts';
 
 export type GuardedAction = Exclude<Action, { kind: 'sign-out' }>;
@@ -32,9 +34,10 @@ export async function act(action: GuardedAction, visit: Visit, load: PageLoad, c
   }
 
   const { input } = action;
-  const filters = input.formUrl !== undefined || pagesOrSorts(input.parameter ?? '');
-  const onlyShows = input.kind === 'search' || input.kind === 'tooltip' || filters;
+  const onlyShows = input.kind === 'search' || input.kind === 'tooltip' || isFilter(input, config);
   await guard.beforePress({ onlyShows, loadedUrls: load.urls });
+  // A form that is sent before any key or click counts as sending itself, and is blocked.
+  if (action.kind === 'choose') await page.keyboard.press('Shift');
   const option = action.kind === 'choose' ? input.options?.indexOf(action.text) : 0;
   const { inputs } = await readPage(tab, { inputs: readInputs }, found.index, option);
   const { x = 0, y = 0 } = inputs[found.index]?.point ?? {};
@@ -50,6 +53,12 @@ export async function act(action: GuardedAction, visit: Visit, load: PageLoad, c
   await waitForReaction(visit);
   await waitForDelayed(visit);
   return true;
+}
+
+/** Whether a select or a checkbox only narrows or sorts a list. Another may store a language, or a record's state. */
+function isFilter(input: Input, { appUrl }: Config): boolean {
+  const href = urlWith(input, input.values?.[0] ?? '1');
+  return href ? safeRouteOf({ href, text: input.name }, appUrl) !== undefined : pagesOrSorts(input.parameter ?? '');
 }
 
 /** Waits in real time for a timer that the action may have set, since a look-ahead would hold what it sends. */

@@ -92,7 +92,7 @@ export class ProbeDriver implements Driver {
       return outcomeOf(NO_TRAFFIC, job);
     }
 
-    await using visit = await this.#browsers.visit({ ...visitor, policy: 'press', signal });
+    await using visit = await this.#browsers.visit({ ...visitor, policy: 'probe', signal });
     const page = new ProbedPage(visit, this.#routeOfJob(probe.job), context);
     const timeout = 3 * config.navigationTimeout + 60_000;
     const { outcome, isResponsive } = await watched(visit.tab, config, timeout, signal, () => this.#look(job, page));
