@@ -22,7 +22,7 @@ import { findSentence } from './sentences.ts';
 
 /** Differences past this number are not shown to claude, and so they block. */
 const MAX_DIFFERENCES = 60;
-const MAX_PLACES = 5;
+const MAX_PLACES = 12;
 
 interface Answer {
   intended: Intent[];
@@ -63,17 +63,20 @@ function describeDifferences(comparison: Sweep, { config }: ReviewContext): Map<
   const open = findings.filter((finding) => isError(finding) && !finding.known).slice(0, MAX_DIFFERENCES);
   return new Map(
     open.map(({ id, routes }) => {
-      const places = jobs.flatMap((job) => describePlace(job, id) ?? []);
-      const more = places.length > MAX_PLACES ? [`  In all, it shows on: ${shortList(routes, 40)}`] : [];
-      return [id, [`id ${id}`, ...places.slice(0, MAX_PLACES), ...more].join('\n')];
+      // One finding may show other values on each page, and claude has to see each of those to excuse it.
+      const shown = jobs.flatMap((job) =>
+        job.faults.filter((fault) => fault.id === id).map((fault) => ({ job, fault })),
+      );
+      const distinct = [...Map.groupBy(shown, ({ fault }) => fault.seen).values()].flatMap((same) => same.slice(0, 1));
+      const places = distinct.slice(0, MAX_PLACES).map(({ job, fault }) => describePlace(job, fault));
+      const more = places.length < shown.length ? [`  In all, it shows on: ${shortList(routes, 40)}`] : [];
+      return [id, [`id ${id}`, ...places, ...more].join('\n')];
     }),
   );
 }
 
 /** Each text is put on one line, so that a page's text cannot pass for another difference. */
-function describePlace({ name, role, faults }: JobObservation, id: string): string | undefined {
-  const fault = faults.find((one) => one.id === id);
-  if (!fault) return undefined;
+function describePlace({ name, role }: JobObservation, fault: JobObservation['faults'][number]): string {
   const { steps = [], changes = [] } = fault.difference ?? {};
   const quoted = (value?: string): string => (value === undefined ? 'nothing' : JSON.stringify(value));
   const lines = [
