@@ -109,7 +109,11 @@ export class ProbeChooser {
     if (!usables || !this.#mayAct) return probes;
     // A press that writes is done for real afterwards, which needs its held request.
     const runsAlike = Boolean(isSame && !sources.importsLater && !this.#mayWrite);
-    const actions = actionsOn({ ...usables, page, screen: screenOf(from), runsAlike }, this.#quotas.of(job, job.role));
+    // A control runs the same code for every role.
+    const actions = actionsOn(
+      { ...usables, page, screen: screenOf(from), runsAlike },
+      this.#quotas.of(job, 'any role'),
+    );
     const firstSearch = actions.find(({ kind }) => kind === 'search');
     // A script may take over the search form, so one search is always typed in.
     const routeOfSearch = (action: Action): string | undefined =>

@@ -33,12 +33,13 @@ export async function act(action: GuardedAction, visit: Visit, load: PageLoad, c
     return true;
   }
 
-  const { input } = action;
+  // This version's own element, since its form has this version's address.
+  const input = (await readPage(tab, { inputs: readInputs })).inputs[found.index] ?? action.input;
   const onlyShows = input.kind === 'search' || input.kind === 'tooltip' || isFilter(input, config);
   await guard.beforePress({ onlyShows, loadedUrls: load.urls });
   // A form that is sent before any key or click counts as sending itself, and is blocked.
   if (action.kind === 'choose') await page.keyboard.press('Shift');
-  const option = action.kind === 'choose' ? input.options?.indexOf(action.text) : 0;
+  const option = action.kind === 'choose' ? action.input.options?.indexOf(action.text) : 0;
   const { inputs } = await readPage(tab, { inputs: readInputs }, found.index, option);
   const { x = 0, y = 0 } = inputs[found.index]?.point ?? {};
   if (action.kind === 'tick') await page.mouse.click(x, y);

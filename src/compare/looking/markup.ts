@@ -7,13 +7,18 @@ const SEPARATORS = /(["'<>\s&;?,]+)/;
 const TOKEN = /(?=[\w+/]*\d)[A-Za-z\d+/_]{24,}={0,2}|\b[\da-f]{16,}\b/g;
 /** How many words before a word identify its place. */
 const CONTEXT_WORDS = 4;
+const DAY = 24 * 60 * 60;
 
 /** The words of a response and the separators between them, without the version's own address. */
 export function wordsIn(body: string, appUrl: string): string[] {
   const { host } = new URL(appUrl);
   const plain = body.replaceAll(host, '').replaceAll(encodeURIComponent(host), '');
+  // A timestamp in an address keeps the browser from caching. It may not vary between two requests in one second.
+  const steady = plain.replace(/(?<=[?&=;])\d{10}(?=(\d{3})?\b)\d*/g, (time) =>
+    Math.abs(Number(time.slice(0, 10)) - Date.now() / 1000) < DAY ? '#' : time,
+  );
   // A long path is no token, though it may have the same characters.
-  return plain.replace(TOKEN, (token) => (/\/[a-z_]{3,}\//.test(token) ? token : '#')).split(SEPARATORS);
+  return steady.replace(TOKEN, (token) => (/\/[a-z_]{3,}\//.test(token) ? token : '#')).split(SEPARATORS);
 }
 
 /** The places at which two responses to one request differ. Undefined if they differ in more than single words. */
