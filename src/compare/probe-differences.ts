@@ -34,7 +34,9 @@ export function probeDifferences(
     const changes = [{ label: changedLink.text, before: changedLink.isNew ? undefined : path.base, after: path.head }];
     return [{ ...common, message, changes, key: `A link to ${screenOf(path.head)} is dead` }];
   }
-  const [first] = changedLink.isNew ? [] : differencesOf(base, head, known, noise).filter(isError);
+  // The links of the page behind it may carry the changed address on.
+  const isOfContent = (one: Difference): boolean => isError(one) && one.topic !== 'link';
+  const [first] = changedLink.isNew ? [] : differencesOf(base, head, known, noise).filter(isOfContent);
   if (!first) return [];
   return [
     {

@@ -12,6 +12,8 @@ export interface Control {
   isInLayout: boolean;
   /** A second press closes what the first one opened, as with a `<summary>`. */
   isExpander: boolean;
+  /** It is a link to an address, whatever its role says. */
+  isLink: boolean;
   /** The point at which to click the control, or null if it is covered. Set only for the control at index `aimAt`. */
   point?: { x: number; y: number } | null;
   /** Whether the control only changes the view, like a tab, pager, sort, search or expander. Not always set. */
@@ -67,6 +69,7 @@ export function readControls(dom: Dom, aimAt?: number | 'each', click = false): 
       hints: [...attributes, ...classes, icon, action].filter(Boolean).join('/'),
       mark: dom.around(element, 'tr, li, article') ? '' : marks.join(' '),
       isInLayout: dom.isIn(element, 'layout') && !dom.isIn(element, 'main'),
+      isLink: element.matches('a[href]:not([href^="#"], [href^="javascript:"])'),
       isExpander: element.matches('summary, [aria-expanded]:not([aria-haspopup])'),
       ...(aimAt === 'each' && index < 100 && { onlyShows: onlyShows(element) }),
       ...(index === aimAt && { onlyShows: onlyShows(element), point: aim(element) }),

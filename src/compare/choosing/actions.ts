@@ -50,7 +50,8 @@ function searches({ page, inputs, screen }: UsablePage, quota: Quota): Action[] 
 function presses({ controls, runsAlike }: UsablePage, quota: Quota): Action[] {
   const hazardous = new Set(controls.filter(isHazardous).map(identityOf));
   // Only a control that shows something may ask the server. The requests of the others are held.
-  const mayDiffer = placed(controls).filter(({ onlyShows }) => !runsAlike || onlyShows);
+  // A link that sorts or turns the page is followed as a link.
+  const mayDiffer = placed(controls).filter(({ onlyShows, isLink }) => (onlyShows ? !isLink : !runsAlike));
   const chosen = firstThat(mayDiffer, BUDGET.presses, (control) => {
     // A control with the same name and markup runs the same code on any page. The markup includes its form's address.
     const identity = `press ${identityOf(control)} ${control.hints.replace(/\d+/g, '')} ${runsAlike}`;

@@ -37,13 +37,14 @@ export function accessChange(views: Views): Change | undefined {
   return undefined;
 }
 
-/** Whether the head ends on another address. With the same content there, the page has only moved. */
+/** Whether the head ends on another address. With the same data there, the page has only moved. */
 export function redirectChange({ base, head }: Views, ofContent: Change[]): Change | undefined {
   // A changed link opens another address on each version. Where either ends is then judged by its content.
   if (openedRouteOf(base) !== openedRouteOf(head)) return undefined;
   const moved = addressChange(base.route, head.route);
   if (moved !== 'path' && moved !== 'value') return undefined;
-  const isOtherPage = base.entries.length === 0 || ofContent.some(({ kind }) => kind !== 'target');
+  const isOtherPage =
+    base.entries.length === 0 || ofContent.some(({ kind, severity }) => kind !== 'target' && severity === 'error');
   const message = `the page ends on ${head.route}, and ended on ${base.route}`;
   const shown = { before: base.route, after: head.route };
   return {

@@ -1,6 +1,6 @@
 // Compares the named values of two addresses or requests.
 
-import { decoded, parametersOf } from '../../config/address-parts.ts';
+import { decoded, pagesOrSorts, parametersOf } from '../../config/address-parts.ts';
 import { TOKEN, TOKEN_NAME, withoutTimestamps } from './normalize.ts';
 import { isSameText } from './values.ts';
 
@@ -25,10 +25,10 @@ export function parameterChanges(base: Parameters, head: Parameters): ParameterC
 }
 
 /**
- * How an address changed: in a `value` of the same shape, to a `path` of another shape, or only by an `addition` to its
- * query or another fragment.
+ * How an address changed: in a `value` of the same shape, to a `path` of another shape, or only in a `detail`: an
+ * added parameter, another fragment, or how a list is shown.
  */
-export function addressChange(before: string, after: string): 'value' | 'path' | 'addition' | undefined {
+export function addressChange(before: string, after: string): 'value' | 'path' | 'detail' | undefined {
   const [path = [], newPath = []] = [before, after].map((address) =>
     decoded(address.replace(/\?[^#]*/, '').replace(/#(?![!/]).*/, ''))
       .replace(/^https?:/, '')
@@ -39,12 +39,13 @@ export function addressChange(before: string, after: string): 'value' | 'path' |
   if (path.length !== newPath.length) return 'path';
   if (differing.length > 0)
     return /^(mailto|tel):/.test(before) || differing.every((part) => /\d/.test(part)) ? 'value' : 'path';
-  // An address to return to follows the page's own.
-  const changes = parameterChanges(parametersOf(before), parametersOf(after)).filter(
-    (change) => !(change.before?.startsWith('/') && change.after?.startsWith('/')),
-  );
-  if (changes.some((change) => change.before !== undefined)) return 'value';
-  return changes.length > 0 || before.split('#')[1] !== after.split('#')[1] ? 'addition' : undefined;
+  const changes = parameterChanges(parametersOf(before), parametersOf(after));
+  // An address or a query to return to follows the page's own. A list's order is judged by its rows, since its parameter
+  // may be a column's number, which a new column shifts.
+  const isOfView = ({ name, before = '', after = '' }: ParameterChange): boolean =>
+    pagesOrSorts(name) || [before, after].every((value) => /^\/|^[\w-]+=./.test(value));
+  if (changes.some((change) => change.before !== undefined && !isOfView(change))) return 'value';
+  return changes.length > 0 || before.split('#')[1] !== after.split('#')[1] ? 'detail' : undefined;
 }
 
 function valuesByName(parameters: Parameters): Map<string, string> {
