@@ -22,10 +22,11 @@ export function commitMessage(
   return `${withoutCommands(printable(message))}\n`;
 }
 
-function describe({ kind, id, title, routes }: FixItem): string {
+function describe({ kind, id, title, routes, isDifference }: FixItem): string {
   if (kind === 'flow') return `The flow ${id} passes.`;
   if (kind === 'issue') return `The criteria of issue ${id} are met.`;
-  return `The finding ${id} is gone from ${shortList(routes)}: ${cut(oneLine(title), 200)}`;
+  const how = isDifference ? ', in a comparison with the base' : '';
+  return `The finding ${id} is gone from ${shortList(routes)}${how}: ${cut(oneLine(title), 200)}`;
 }
 
 function listed(heading: string, lines: string[]): string {

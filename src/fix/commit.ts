@@ -5,7 +5,7 @@ import { commitMessage } from './commit-message.ts';
 import type { FixContext } from './context.ts';
 import { diffForReports, keepScreenshot, toStoredPatch, type UnjudgedPatch } from './patches.ts';
 import type { Candidate } from './proof/check-patch.ts';
-import { findJob, jobsShowing } from './proof/observation.ts';
+import { findJob, jobsOf, jobsShowing } from './proof/observation.ts';
 import type { Proved } from './proof/prove.ts';
 
 /** Commits a verified patch to the fix branch, and marks every finding, flow or issue that it resolves as fixed. */
@@ -26,7 +26,7 @@ export async function commitPatch(
   const committed = toStoredPatch({ ...patch, diff: await diffForReports(context, tree) });
 
   const fieldsOfFixed = (fixed: FixItem): Partial<FixItem> => {
-    const [before] = jobsShowing(fixed, baseline.seen);
+    const [before] = (fixed.isDifference ? jobsOf : jobsShowing)(fixed, baseline.seen);
     return {
       status: 'fixed',
       commit: head,

@@ -33,7 +33,7 @@ export async function fixItem(context: FixContext, item: FixItem, baseline: Base
     if (verdict.do === 'commit') {
       await commitPatch(context, candidate, patch, verdict);
       criteria.keepRecordings();
-      return { seen: verdict.seen };
+      return { seen: verdict.seen, compared: verdict.compared };
     }
     criteria.restoreRecordings();
     await refuse(context, item, patch, verdict.do === 'refuse' ? verdict.reasons : [verdict.reason]);

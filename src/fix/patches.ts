@@ -35,12 +35,12 @@ export function keepScreenshot(
   return new ArtifactStore(run.state).attach(newToken(), name, 'jpg', job?.screenshot)[0];
 }
 
-/** The patch's diff with secrets masked. A file that may hold secrets, such as `.env`, is listed by name only. */
-async function maskedDiff({ run, root, record, app, repository }: FixContext, tree: string): Promise<string> {
-  const { head } = record.fix;
-  const hidden = (await changedPaths(root, head, tree)).filter((path) => repository.isHidden(path));
+/** The diff of a tree, with secrets masked. A file that may hold secrets, such as `.env`, is listed by name only. */
+export async function maskedDiff(context: FixContext, tree: string, from = context.record.fix.head): Promise<string> {
+  const { run, root, app, repository } = context;
+  const hidden = (await changedPaths(root, from, tree)).filter((path) => repository.isHidden(path));
   const parts = [
-    await app.worktree.diff(head, tree, hidden),
+    await app.worktree.diff(from, tree, hidden),
     ...hidden.map((path) => `diff --git a/${path} b/${path}`),
   ];
   return run.redactor.redact(parts.filter(Boolean).join('\n'));

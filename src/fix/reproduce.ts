@@ -2,9 +2,13 @@
 import { REFUSED_BY_SANDBOX } from '../browser/gate/sandbox.ts';
 import { takenPortIn } from '../copy/explain.ts';
 import type { FixItem } from '../results/fix.ts';
+import { describeBase } from '../results/labels.ts';
 import { hasSteps } from '../results/subject.ts';
 import { SetupError } from '../system/errors.ts';
 import { shortList } from '../system/text.ts';
+import { baseOf, compareWithoutPatch } from './comparison/against-base.ts';
+import { type Compared, sightingsIn } from './comparison/compared.ts';
+import { whatHidesDifference } from './comparison/difference-rules.ts';
 import { type FixContext, Halt } from './context.ts';
 import { deriveFromIssue } from './issue-criteria.ts';
 import { keepScreenshot, refusedPatch } from './patches.ts';
@@ -13,14 +17,21 @@ import { FIRST_LOADS } from './proof/steadiness.ts';
 import { type Baseline, sweepWithoutPatch, undoPatch, verifyWithoutPatch } from './proof/without-patch.ts';
 
 const UNSTEADY = 'The fault is unsteady: it showed in the copy at first, and then did not show again.';
+const NO_DIFFERENCE = 'The difference does not show between the base and the copy, which has only what is committed.';
 
 /** Drops the items that cannot be reproduced. Returns the first patch's baseline, or undefined if none is left. */
 export async function reproduce(context: FixContext): Promise<Baseline | undefined> {
   const { run, record } = context;
   for (const item of record.pending.filter(({ kind }) => kind === 'issue')) await deriveFromIssue(context, item);
 
+  const differences = record.pending.filter(({ isDifference }) => isDifference);
+  const compared =
+    differences.length > 0 ? await confirmDifferences(context, differences, undefined, NO_DIFFERENCE) : undefined;
+  if (compared) await undoPatch(context);
+  const swept = (): FixItem[] => record.pending.filter(({ isDifference }) => !isDifference);
+
   // Findings are reproduced without claude, at no cost. Flows and issues may need claude to record their steps first.
-  for (const [isFinding, items] of Map.groupBy(record.pending, ({ kind }) => kind === 'finding')) {
+  for (const [isFinding, items] of Map.groupBy(swept(), ({ kind }) => kind === 'finding')) {
     await run.control.untilMayStart();
     const routes = [...new Set(items.flatMap((item) => item.routes))];
     record.begin(`Reproducing on ${shortList(routes)}.`);
@@ -33,8 +44,8 @@ export async function reproduce(context: FixContext): Promise<Baseline | undefin
   await run.control.untilMayStart();
   record.begin('Sweeping all routes and flows, to get a baseline to compare each patch with.');
   const wholeApp = await sweepWithoutPatch(context, {});
-  checkAccess(context, record.pending, wholeApp);
-  const seen = await confirmItems(context, record.pending, wholeApp, (item) => obstacleTo(item, wholeApp) ?? UNSTEADY);
+  checkAccess(context, swept(), wholeApp);
+  const seen = await confirmItems(context, swept(), wholeApp, (item) => obstacleTo(item, wholeApp) ?? UNSTEADY);
   noteSkipped(context, seen);
   if (record.pending.length === 0) return undefined;
 
@@ -43,7 +54,36 @@ export async function reproduce(context: FixContext): Promise<Baseline | undefin
     record.note(
       `A fix.verify command fails before any patch, so a patch has to fix that too. ${verifyFailure.split('\n')[0]}`,
     );
-  return { seen, verifyFailure };
+  return { seen, compared, verifyFailure };
+}
+
+/**
+ * Marks each item whose difference from the base does not show as not reproduced, and returns the comparison. `known` is
+ * one of the present code. What is done on a page depends on the other routes, so a miss is looked for among all of them.
+ */
+export async function confirmDifferences(
+  context: FixContext,
+  items: FixItem[],
+  known: Compared | undefined,
+  reasonIfAbsent: string,
+): Promise<Compared> {
+  const { run, record } = context;
+  let compared = known;
+  if (!compared) {
+    await run.control.untilMayStart();
+    record.begin(`Comparing the copy with ${describeBase(baseOf(context))}.`);
+    const own = await compareWithoutPatch(context, {});
+    const isMissed = items.some(({ id }) => sightingsIn(own, id).length === 0);
+    compared = isMissed ? await compareWithoutPatch(context, { isWhole: true }) : own;
+  }
+  for (const item of items) {
+    const routes = [...new Set(sightingsIn(compared, item.id).map(({ on }) => on.route))];
+    const obstacle = routes.length > 0 ? undefined : whatHidesDifference(item, compared);
+    keepPatchDespite(item, obstacle);
+    if (routes.length > 0) record.updateItem(item, { routes });
+    else await dropItem(context, item, obstacle ?? reasonIfAbsent);
+  }
+  return compared;
 }
 
 /**
@@ -74,28 +114,33 @@ export async function confirmItems(
 
 /** Marks the item as not reproduced, or keeps its failing routes. Throws a `Halt` if an outage blocks a saved patch. */
 async function confirmItem(context: FixContext, item: FixItem, seen: CopyObservation[], reason: string): Promise<void> {
-  const { run, record } = context;
   const jobs = jobsShowing(item, seen);
   const hasSkippedFlow = item.kind !== 'finding' && jobsOf(item, seen).some(({ status }) => status === 'skipped');
   const isAbsent = jobs.length === 0 || hasSkippedFlow;
-  const obstacle = isAbsent ? obstacleTo(item, seen) : lastingOutage(item, seen);
-  if (item.unjudged && obstacle)
+  keepPatchDespite(item, isAbsent ? obstacleTo(item, seen) : lastingOutage(item, seen));
+  if (isAbsent) return dropItem(context, item, reason);
+  const routes = new Set([...jobs.map(({ name }) => name), ...(item.kind === 'finding' ? [] : item.routes)]);
+  context.record.updateItem(item, { routes: [...routes], before: keepScreenshot(context, 'before', jobs[0]) });
+}
+
+/** Throws a `Halt` if the obstacle blocks a saved patch. */
+function keepPatchDespite({ unjudged }: FixItem, obstacle: string | undefined): void {
+  if (unjudged && obstacle)
     throw new Halt(
       `claude's latest patch cannot be judged yet. It is kept, unless you start with --fresh. ${obstacle}`,
     );
-  if (isAbsent) {
-    const tries = item.unjudged ? [...item.tries, await refusedPatch(context, item.unjudged, [reason])] : item.tries;
-    record.updateItem(item, {
-      tries,
-      status: 'not-reproduced',
-      reason: run.redactor.redact(reason),
-      unjudged: undefined,
-    });
-    run.say(`– ${item.kind} ${item.id} is not reproduced. ${reason}`);
-    return;
-  }
-  const routes = new Set([...jobs.map(({ name }) => name), ...(item.kind === 'finding' ? [] : item.routes)]);
-  record.updateItem(item, { routes: [...routes], before: keepScreenshot(context, 'before', jobs[0]) });
+}
+
+async function dropItem(context: FixContext, item: FixItem, reason: string): Promise<void> {
+  const { run, record } = context;
+  const tries = item.unjudged ? [...item.tries, await refusedPatch(context, item.unjudged, [reason])] : item.tries;
+  record.updateItem(item, {
+    tries,
+    status: 'not-reproduced',
+    reason: run.redactor.redact(reason),
+    unjudged: undefined,
+  });
+  run.say(`– ${item.kind} ${item.id} is not reproduced. ${reason}`);
 }
 
 /** Throws a `SetupError` if the app's copy may be using the user's server, or fails because the sandbox blocks it. */

@@ -4,6 +4,7 @@ import type { Flow } from '../flows/files/flow.ts';
 import { loadFlows } from '../flows/files/load.ts';
 import type { Issue } from '../github/issue.ts';
 import { findFlows } from '../planning/job-kinds.ts';
+import type { Base } from '../results/events.ts';
 import { isError } from '../results/failure.ts';
 import type { FixItem } from '../results/fix.ts';
 import { NO_USAGE } from '../results/job.ts';
@@ -14,6 +15,8 @@ export interface FixRequest {
   findings?: Finding[];
   /** The id of the sweep that the findings come from. */
   sweep?: string;
+  /** The base of the comparison that has found the differences among the findings. */
+  comparedWith?: Base;
   /** Flow names, as the user typed them. */
   flows?: string[];
   issue?: Issue;
@@ -23,6 +26,7 @@ export interface FixPlan {
   /** A hash of the requested work, used to recognize that a command repeats an earlier one and can resume it. */
   hash: string;
   items: FixItem[];
+  comparedWith?: Base;
   /** The user's flows that belong to the items being fixed. */
   flows: Flow[];
 }
@@ -33,19 +37,23 @@ export function findingsToFix({ findings }: Summary): Finding[] {
 }
 
 /** Builds the list of items to fix. Throws a `SetupError` if a named flow does not exist. */
-export function planFix(config: Config, { findings = [], flows: typed = [], issue }: FixRequest): FixPlan {
+export function planFix(config: Config, request: FixRequest): FixPlan {
+  const { findings = [], flows: typed = [], issue, comparedWith } = request;
   const all = loadFlows(config);
   const named = findFlows(all, typed, config.flows.dir);
   const items = [
-    ...[...new Map(findings.map((one) => [one.id, one])).values()].map((one) =>
-      newItem('finding', one.id, one.message, routesToFix(one)),
-    ),
+    ...[...new Map(findings.map((one) => [one.id, one])).values()].map((one) => ({
+      ...newItem('finding', one.id, one.message, routesToFix(one)),
+      isDifference: one.difference && true,
+    })),
     ...named.map(({ name, text }) => newItem('flow', name, text?.title ?? name, [name])),
     ...(issue ? [newItem('issue', `${issue.number}`, issue.title, [])] : []),
   ];
   const contents = [named.map(({ text, recording }) => text?.hash ?? recording), issue?.title, issue?.body];
+  if (comparedWith) contents.push(comparedWith.commit ?? comparedWith.name);
   return {
     items,
+    comparedWith,
     hash: hashOf([items.map(({ kind, id }) => `${kind} ${id}`).sort(), contents]),
     flows: all.filter(({ name }) => items.some(({ routes }) => routes.includes(name))),
   };

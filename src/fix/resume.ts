@@ -26,7 +26,11 @@ export async function fixToResume(
   return isAtBase ? { ...stored, items: stored.items.map(reopened) } : undefined;
 }
 
-export async function newFix({ appName }: Config, { hash, items }: FixPlan, repository: Repository): Promise<Fix> {
+export async function newFix(
+  { appName }: Config,
+  { hash, items, comparedWith }: FixPlan,
+  repository: Repository,
+): Promise<Fix> {
   const { root, head } = repository;
   const now = new Date().toISOString();
   return {
@@ -38,6 +42,7 @@ export async function newFix({ appName }: Config, { hash, items }: FixPlan, repo
     startedAt: now,
     updatedAt: now,
     items,
+    comparedWith,
     head,
     branch: await newBranchName(root),
     base: { commit: head, branch: (await branchOf(repository)) || undefined },

@@ -9,7 +9,7 @@ import { checkCopyWorks } from './check-setup.ts';
 import { type FixContext, Halt } from './context.ts';
 import { fixItem } from './fix-item.ts';
 import { undoPatch } from './proof/without-patch.ts';
-import { confirmItems, reproduce } from './reproduce.ts';
+import { confirmDifferences, confirmItems, reproduce } from './reproduce.ts';
 
 export type ContextWithoutCopy = Omit<FixContext, 'repository' | 'app' | 'browserPools'>;
 
@@ -46,8 +46,10 @@ export async function workThrough(parts: ContextWithoutCopy): Promise<void> {
       throw new Halt(
         `${unfixedInARow} items in a row could not be fixed. To go on with the rest, run the same command again.`,
       );
-    const seen = await confirmItems(context, [item], baseline.seen, () => GONE_AFTER_OTHER_FIX);
-    baseline = await fixItem(context, item, { ...baseline, seen });
+    if (item.isDifference)
+      baseline.compared = await confirmDifferences(context, [item], baseline.compared, GONE_AFTER_OTHER_FIX);
+    else baseline.seen = await confirmItems(context, [item], baseline.seen, () => GONE_AFTER_OTHER_FIX);
+    baseline = await fixItem(context, item, baseline);
     unfixedInARow = item.commit ? 0 : unfixedInARow + Number(hasFailed(item));
   }
 }

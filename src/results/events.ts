@@ -30,7 +30,7 @@ export const shardSchema = z.object({
 });
 
 /** The version that a comparison takes as correct. */
-const baseSchema = z.object({
+export const baseSchema = z.object({
   /** A git ref, or the address of a running app. */
   name: z.string(),
   /** The commit that ran. Missing for an address. */

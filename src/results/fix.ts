@@ -1,5 +1,6 @@
 // The schema of `fix/fix.json`, the state of a `claude-runner fix` run. Resuming and all fix reports read this file.
 import { z } from 'zod';
+import { baseSchema } from './events.ts';
 import { FORMAT_VERSIONS } from './formats.ts';
 import { addUsage, attachmentSchema, NO_USAGE, type Usage, usageSchema } from './job.ts';
 import { progressSchema } from './progress.ts';
@@ -28,6 +29,8 @@ const itemSchema = z.object({
   title: z.string(),
   /** The routes and flows with the fault: first from the sweep, then as reproduced in the fix's copy of the project. */
   routes: z.array(z.string()),
+  /** The finding is a difference from the fix's `comparedWith`, which no sweep can see. */
+  isDifference: z.boolean().optional(),
   status: z.enum(['pending', 'fixed', 'not-fixed', 'not-reproduced']),
   /** Why the item was not fixed, or not reproduced. */
   reason: z.string().optional(),
@@ -60,6 +63,8 @@ export const fixSchema = z.object({
   request: z.string(),
   /** The id of the sweep that the findings come from. */
   sweep: z.string().optional(),
+  /** The base of the comparison that has found the differences among the items. */
+  comparedWith: baseSchema.optional(),
   /** The unique id (`mark`) of the lock that the latest run held, used to check whether that run is still alive. */
   owner: z.string(),
   appName: z.string(),

@@ -210,6 +210,14 @@ test('what may be an empty state is flagged, and does not refuse the patch', () 
   ).toEqual(['Flag: /orders has lost a part. The button "Add one" is gone.']);
 });
 
+test('a fix of a difference may replace an empty state or drop rows, but not lose a part', () => {
+  const goal = { ...GOAL, isDifference: true };
+  const orders = (given) => [job('/orders', given)];
+  expect(harm(orders({ parts: ['heading No orders'] }), orders({ rowCount: 3 }), goal)).toEqual([]);
+  expect(harm(orders({ rowCount: 4 }), orders({ rowCount: 3 }), goal)).toEqual([]);
+  expect(harm(orders({ parts: ['button Pay'] }), orders(), goal)).toEqual([expect.stringMatching(/^.orders has lost/)]);
+});
+
 test('a page that shows fewer rows is flagged', () => {
   expect(harm([job('/orders', { failures: [THROWS], rowCount: 4 })], [job('/orders', { rowCount: 3 })])).toEqual([
     'Flag: /orders has fewer rows: 3 instead of 4.',

@@ -20,7 +20,10 @@ const START = [checked('protected-files')];
 const SWEPT = [...START, checked('app')];
 const LOADED = [...SWEPT, checked('repeated-loads')];
 const COUNTED = [...LOADED, counted(5)];
-const REST = [checked('repeated-loads'), counted(5), checked('with-recordings')];
+const COMPARED = checked('side-effects');
+const END = [checked('with-recordings'), COMPARED];
+const PASSED = [...COUNTED, checked('with-recordings')];
+const REST = [checked('repeated-loads'), counted(5), ...END];
 const UNSTEADY = [...LOADED, counted(2), checked('repeated-loads')];
 const REJECTED_RECORDING = [...COUNTED, checked('with-recordings', A), without(), checked('with-recordings', A)];
 
@@ -31,6 +34,7 @@ test.each([
   ['then five loads with the patch', SWEPT, next('repeated-loads', { loads: 5 })],
   ['then five without', LOADED, { do: 'count-faults', loads: 5 }],
   ['then the recordings', COUNTED, next('with-recordings')],
+  ['then the comparison with the unpatched code', PASSED, next('side-effects')],
   ['and then the patch is committed', [...SWEPT, ...REST], commit()],
 
   ['a protected file refuses at once', [checked('protected-files', STILL_SHOWS)], refuse('It still shows')],
@@ -52,18 +56,48 @@ test.each([
   ['a fault that has gone by itself is not fixed', [...LOADED, counted(0)], { do: 'drop-item', reason: expect.stringContaining('none of 5 loads') }],
   ['an unsteady fault needs 25 more loads with the patch', [...LOADED, counted(4)], next('repeated-loads', { loads: 25 })],
   ['and 25 more without', UNSTEADY, { do: 'count-faults', loads: 25 }],
-  ['8 of 30 prove it, with a flag', [...UNSTEADY, counted(6, 25), checked('with-recordings')], commit('unsteady.*8 of 30')],
+  ['8 of 30 prove it, with a flag', [...UNSTEADY, counted(6, 25), ...END], commit('unsteady.*8 of 30')],
   ['unless another error has taken its place', [...UNSTEADY, counted(12, 25, STILL_SHOWS)], refuse('It still shows')],
-  ['a rare new error is flagged', [...LOADED, counted(5, 5, LOST_TEXT), checked('with-recordings')], commit('A text is gone')],
+  ['a rare new error is flagged', [...LOADED, counted(5, 5, LOST_TEXT), ...END], commit('A text is gone')],
   ['7 of 30 do not', [...UNSTEADY, counted(5, 25)], { do: 'drop-item', reason: expect.stringMatching(/unsteady.*7 of 30/) }],
 
-  ['a recording is kept if a check fails once', [...COUNTED, checked('with-recordings', A), without(), checked('with-recordings')], commit('only once')],
+  ['a recording is kept if a check fails once', [...COUNTED, checked('with-recordings', A), without(), ...END], commit('only once')],
   ['if it fails twice, the patch is checked alone', REJECTED_RECORDING, next('without-recordings', { suspects: [] })],
-  ['and committed without the recording', [...REJECTED_RECORDING, checked('without-recordings')], commit('not in this commit')],
-  ['also if that check fails once', [...REJECTED_RECORDING, checked('without-recordings', B), without(), checked('without-recordings')], commit('only once.*B fails', 'not in this commit')],
+  ['and committed without the recording', [...REJECTED_RECORDING, checked('without-recordings'), COMPARED], commit('not in this commit')],
+  ['also if that check fails once', [...REJECTED_RECORDING, checked('without-recordings', B), without(), checked('without-recordings'), COMPARED], commit('only once.*B fails', 'not in this commit')],
   ['but not twice', [...REJECTED_RECORDING, checked('without-recordings', A), without(), checked('without-recordings', A)], refuse('A fails')],
+
+  ['a side effect is flagged', [...PASSED, checked('side-effects', LOST_TEXT)], commit('A text is gone')],
+  ['a comparison that fails may be an outage', [...PASSED, checked('side-effects', A)], recheck(A)],
+  ['which halts', [...PASSED, checked('side-effects', A), { ...without(), outage: 'Down' }], { do: 'halt', detail: 'Down' }],
+  ['or else it is tried again', [...PASSED, checked('side-effects', A), without()], next('side-effects')],
+  ['and leaves no flag if it then works', [...PASSED, checked('side-effects', A), without(), COMPARED], commit()],
+  ['twice is flagged, and refuses nothing', [...PASSED, checked('side-effects', A), without(), checked('side-effects', A)], commit('not compared.*A fails')],
 ])('%s', (_, history, expected) => {
   expect(decideProof(history)).toMatchObject(expected);
+});
+
+const again = (isShown, outage) => ({ did: 'compare-without-patch', isShown, outage });
+const GONE = [...SWEPT, checked('against-base')];
+const IN_DOUBT = [...SWEPT, checked('against-base', A)];
+
+// biome-ignore format: one case a row
+test.each([
+  ['the app is swept as ever', START, next('app')],
+  ['and then compared with the base', SWEPT, next('against-base')],
+  ['then again without the patch', GONE, { do: 'compare-without-patch' }],
+  ['then come the last checks', [...GONE, again(true)], next('with-recordings')],
+  ['and the commit', [...GONE, again(true), ...END], commit()],
+  ['a difference that stays refuses', [...SWEPT, checked('against-base', STILL_SHOWS)], refuse('It still shows')],
+  ['one that has gone by itself is not fixed', [...GONE, again(false)], { do: 'drop-item', reason: expect.stringContaining('by itself') }],
+  ['unless an outage hides it', [...GONE, again(false, 'Down')], { do: 'halt', detail: 'Down' }],
+  ['what could not be compared is compared without the patch', IN_DOUBT, { do: 'compare-without-patch' }],
+  ['an outage there halts', [...IN_DOUBT, again(false, 'Down')], { do: 'halt', detail: 'Down' }],
+  ['otherwise the patch is compared again', [...IN_DOUBT, again(true)], next('against-base')],
+  ['and refused the second time', [...IN_DOUBT, again(true), checked('against-base', A)], refuse('A fails')],
+  ['or checked to the end', [...IN_DOUBT, again(true), checked('against-base')], { do: 'compare-without-patch' }],
+])('for a difference from the base: %s', (_, history, expected) => {
+  expect(decideProof(history, { isDifference: true })).toMatchObject(expected);
 });
 
 test.each([

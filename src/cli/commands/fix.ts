@@ -13,15 +13,16 @@ import { fixMarkdown } from '../../report/fix-markdown.ts';
 import { digestText } from '../../report/terminal.ts';
 import { summarize } from '../../results/summary.ts';
 import { openRun, type RunOptions } from '../../run/run.ts';
-import { fixFolder, stateFolder } from '../../state/folder.ts';
+import { compareFolder, fixFolder, stateFolder } from '../../state/folder.ts';
 import { readComparisonData } from '../../state/history.ts';
+import { readSweep } from '../../state/journal.ts';
 import type { SweepRequest, SweepResult } from '../../sweep/run-sweep.ts';
 import { SetupError } from '../../system/errors.ts';
 import { printable } from '../../system/text.ts';
 import { confirm } from '../ask.ts';
 import { EXIT, interruptCode, interruptSignal } from '../exit.ts';
 import { appendJobSummary } from '../final-summary.ts';
-import { findFinding } from '../find-finding.ts';
+import { type FoundFinding, findFinding } from '../find-finding.ts';
 import { print, say, sayPlain, shown, warn } from '../output.ts';
 import { type ConfigFlag, latestSweep } from '../project-paths.ts';
 
@@ -85,13 +86,27 @@ export async function startAndFix(
   return fixCode === EXIT.ok && sweep.counts.skipped > 0 ? sweepCode : fixCode;
 }
 
-/** The findings that the user has named. With no id and no flow, all findings of the latest sweep. */
+/** The findings that the user has named. With no id and no flow, those of the latest sweep or comparison. */
 function findingsOf(config: Config, ids: string[], flows: string[]): FixRequest {
   const paths = { ...config, state: stateFolder(config.stateDir) };
-  if (ids.length + flows.length > 0) return { findings: ids.map((id) => findFinding(id, paths).finding) };
-  const sweep = latestSweep(paths);
-  if (!sweep.finishedAt) warn('The latest sweep is not finished. Only what it has found so far is fixed.');
-  return { sweep: sweep.id, findings: findingsToFix(summarize(sweep, readComparisonData(config, warn))) };
+  if (ids.length + flows.length > 0) return requestOf(ids.map((id) => findFinding(id, paths)));
+  const comparison = readSweep(compareFolder(config.stateDir).journal, warn);
+  const sweptAt = comparison && readSweep(paths.state.journal)?.updatedAt;
+  const sweep = comparison && comparison.updatedAt > (sweptAt ?? 0) ? comparison : latestSweep(paths);
+  if (!sweep.finishedAt)
+    warn(`The latest ${sweep.base ? 'comparison' : 'sweep'} is not finished. Only what it has found so far is fixed.`);
+  const findings = findingsToFix(summarize(sweep, readComparisonData(config, warn)));
+  return { sweep: sweep.id, findings, comparedWith: sweep.base };
+}
+
+function requestOf(found: FoundFinding[]): FixRequest {
+  const differences = found.filter(({ finding }) => finding.difference);
+  const ofReview = differences.find(({ summary }) => !summary.base)?.finding;
+  if (ofReview)
+    throw new SetupError(
+      `${ofReview.id} is a difference that a review has found, and fix needs the base of a comparison. First run: ${ofReview.command}`,
+    );
+  return { findings: found.map(({ finding }) => finding), comparedWith: differences[0]?.summary.base };
 }
 
 /** Reads a GitHub issue. Asks to confirm if its author lacks write access, as code written from it runs locally. */

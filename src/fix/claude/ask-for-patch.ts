@@ -82,7 +82,7 @@ export async function askForPatch(
     const editsSoFar = await app.worktree.diff(record.fix.head, await finalTree());
     await repository.refresh();
     const systemPromptFiles = [join(import.meta.dir, 'prompt.md')];
-    const prompt = fixPrompt(context, { item, baseline, editsSoFar });
+    const prompt = await fixPrompt(context, { item, baseline, editsSoFar });
     // claude must not start in the copy of the app, because it runs git in its working folder, outside the sandbox.
     return {
       prompt,
@@ -118,7 +118,7 @@ function verifyTool(context: FixContext, item: FixItem, baseline: Baseline): Too
     const problems = await checkQuickly(context, { item, baseline, tree: await snapshot(context) });
     if (problems.length > 0) return context.run.redactor.redact(`Not yet.\n${listed(problems)}`);
     const passed = [
-      flowsNamed(context, item.routes).length > 0
+      flowsNamed(context, item.routes).length > 0 && !item.isDifference
         ? 'the steps that are recorded so far pass'
         : `the finding is gone from ${shortList(item.routes)}`,
       'no new error or missing part was found there',

@@ -19,6 +19,7 @@ import type { FixContext } from '../context.ts';
 import { flowsNamed } from '../item-flows.ts';
 import { type CopyObservation, faultsOf, jobsShowing } from '../proof/observation.ts';
 import type { Baseline } from '../proof/without-patch.ts';
+import { aboutDifference } from './difference-prompt.ts';
 
 interface PromptInput {
   item: FixItem;
@@ -29,7 +30,7 @@ interface PromptInput {
 
 const LIMITS = { jobs: 3, listed: 15, stack: 1200, log: 3000, diff: 20_000, instructions: 30_000 };
 
-export function fixPrompt(context: FixContext, { item, baseline, editsSoFar }: PromptInput): string {
+export async function fixPrompt(context: FixContext, { item, baseline, editsSoFar }: PromptInput): Promise<string> {
   const { run, config, app, repository, ticket } = context;
   const { redact } = run.redactor;
   const flows = flowsNamed(context, item.routes);
@@ -45,6 +46,7 @@ export function fixPrompt(context: FixContext, { item, baseline, editsSoFar }: P
       goalOf(item),
       item.kind === 'issue' && ticket && ticketBlock(ticket, redact),
       ...flows.map(flowBlock),
+      ...(item.isDifference && baseline.compared ? await aboutDifference(context, item, baseline.compared) : []),
       ...shown.map((one) => block('evidence', evidenceOf(item, one))),
       jobs.length > shown.length && `The fault must be gone from all of these: ${shortList(item.routes, 30)}.`,
       flows.length > 0 &&

@@ -4,6 +4,9 @@ import { mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import type { FixItem } from '../../results/fix.ts';
 import { hasLinkOnPath } from '../../system/paths.ts';
+import { compareWithBase } from '../comparison/against-base.ts';
+import type { Compared } from '../comparison/compared.ts';
+import { whyStillDiffers } from '../comparison/difference-rules.ts';
 import type { FixContext } from '../context.ts';
 import { firstPageOf, flowsNamed } from '../item-flows.ts';
 import { type CopySweep, type CopySweepRequest, sweepCopy } from '../sweep-copy.ts';
@@ -25,6 +28,8 @@ export interface CheckResult {
   problems: Problem[];
   /** The results of the swept jobs. May be incomplete if a blocking problem ended the check early. */
   seen: CopyObservation[];
+  /** The comparison of the patched code with the base. */
+  compared?: Compared;
 }
 
 interface Options {
@@ -75,11 +80,24 @@ export async function checkApp(
   return own.problems.some(blocks) ? own : sweepAndJudge({});
 }
 
+/** Compares the patched code with the base, to see whether the item's difference is gone. */
+export async function checkAgainstBase(context: FixContext, { item, tree, baseline }: Candidate): Promise<CheckResult> {
+  const earlier = baseline.compared as Compared;
+  const compared = await compareWithBase(context, tree, { earlier, mustFinish: true });
+  if (compared.failure !== undefined) return appIsDown(compared.failure);
+  return { problems: whyStillDiffers(item, earlier, compared), seen: [], compared };
+}
+
 /** A quick check of the patch for claude's `verify` tool. Returns the text of each blocking problem. */
 export async function checkQuickly(context: FixContext, candidate: Candidate): Promise<string[]> {
   const violations = await context.protection.violations(context.record.fix.head, candidate.tree);
   if (violations.length > 0) return violations;
   const { problems, seen } = await checkApp(context, candidate, { isQuick: true });
+  if (candidate.item.isDifference && !problems.some(blocks)) {
+    // claude goes on editing the copy, and a comparison that fails can leave the base's files there.
+    const compared = await checkAgainstBase(context, candidate).finally(() => context.app.switchTo(candidate.tree));
+    problems.push(...compared.problems);
+  }
   // A partly recorded flow is no problem here if its recorded steps pass. The full verification records the rest.
   const unrecorded = seen.flatMap(({ name, result }) => (result.reason === 'not-recorded' ? name : []));
   return problems.filter(blocks).flatMap(({ route = '', text }) => (unrecorded.includes(route) ? [] : text));

@@ -24,7 +24,7 @@ export function findRegressions(goal: Goal, baseline: CopyObservation[], seen: C
               .filter((fault) => !faultsOf(goal, after).includes(fault))
               .map((fault) => judgeNewFault(goal, fault, before, after)),
             ...changedFaults(goal, change),
-            ...(before ? lostContent(before, after, expected(job.id), goal.routes.includes(route)) : []),
+            ...(before ? lostContent(before, after, expected(job.id), goal) : []),
           ];
     return problems.map((one) => ({
       ...one,

@@ -11,23 +11,30 @@ export type PatchCheck =
   | 'app'
   /** Loads each of the item's routes several times, to catch an intermittent fault. */
   | 'repeated-loads'
+  /** For a finding of `compare`, in place of `repeated-loads`: compares the patched code with the base. */
+  | 'against-base'
   /** Runs the set-up commands and `fix.verify` with the newly finished flow recordings added to the patch. */
   | 'with-recordings'
   /** Runs the set-up commands and `fix.verify` without those recordings, after `with-recordings` has failed. */
-  | 'without-recordings';
+  | 'without-recordings'
+  /** Compares the unpatched code with the patched code. It is last because it is slow, and it never refuses. */
+  | 'side-effects';
 
 export type ProofEvent =
   | { did: 'check-patch'; check: PatchCheck; problems: Problem[] }
   /** A recheck with the patch undone. `problems` still occurred. `outage` says why no patch can be judged right now. */
   | { did: 'check-without-patch'; problems: Problem[]; outage?: string }
   /** Unpatched, the fault occurred in `shown` of `loads` page loads. `newErrors` occurred only with the patch. */
-  | { did: 'count-faults'; loads: number; shown: number; newErrors: Problem[]; outage?: string };
+  | { did: 'count-faults'; loads: number; shown: number; newErrors: Problem[]; outage?: string }
+  /** The unpatched code was compared with the base again. `isShown` says whether the item's difference was there. */
+  | { did: 'compare-without-patch'; isShown: boolean; outage?: string };
 
 export type ProofStep =
   /** `suspects` failed in an earlier check, and are swept first. `excused` problems also occur without the patch. */
   | { do: 'check-patch'; check: PatchCheck; loads: number; suspects: Problem[]; excused: Problem[] }
   | { do: 'check-without-patch'; problems: Problem[] }
   | { do: 'count-faults'; loads: number }
+  | { do: 'compare-without-patch' }
   | ProofVerdict;
 
 type ProofVerdict =
@@ -42,28 +49,41 @@ const MAX_FAILED_CHECKS = 3;
 const RECORDING_LEFT_OUT =
   "The flow's recording is not in this commit, because fix.verify fails with it. After merging, run: claude-runner record";
 
-export function decideProof(history: ProofEvent[]): ProofStep {
+const NOT_COMPARED =
+  'The app was not compared with and without the patch, so the patch may change more than it should.';
+const GONE_BY_ITSELF =
+  'The difference from the base showed at first, and later not with the same code. It is unsteady, or has gone by itself.';
+
+/** `isDifference` means that the item is a finding of `compare`. */
+export function decideProof(history: ProofEvent[], { isDifference = false } = {}): ProofStep {
   const last = history.at(-1);
   if (!last) return checkPatch('protected-files', history);
   if (last.did === 'check-patch') {
-    return last.problems.some(blocks) ? afterFailedCheck(last.check, history) : afterPassedCheck(last.check, history);
+    if (last.problems.some(blocks)) return afterFailedCheck(last.check, history);
+    return afterPassedCheck(last.check, history, isDifference);
   }
   if (last.outage) return { do: 'halt', detail: last.outage };
   if (last.did === 'count-faults') return afterCount(history);
-  return checkPatch(eventsOf('check-patch', history).at(-1)?.check ?? 'app', history);
+  const { check = 'app', problems = [] } = eventsOf('check-patch', history).at(-1) ?? {};
+  if (last.did === 'compare-without-patch' && !last.isShown) return { do: 'drop-item', reason: GONE_BY_ITSELF };
+  return checkPatch(problems.some(blocks) ? check : 'with-recordings', history);
 }
 
-function afterPassedCheck(check: PatchCheck, history: ProofEvent[]): ProofStep {
+function afterPassedCheck(check: PatchCheck, history: ProofEvent[], isDifference: boolean): ProofStep {
   switch (check) {
     case 'protected-files':
       return checkPatch('app', history);
     case 'app':
-      return checkPatch('repeated-loads', history);
+      return checkPatch(isDifference ? 'against-base' : 'repeated-loads', history);
+    case 'against-base':
+      return { do: 'compare-without-patch' };
     case 'repeated-loads':
       return { do: 'count-faults', loads: nextLoads(history) };
     case 'with-recordings':
     case 'without-recordings':
-      return commit(check === 'with-recordings', history);
+      return checkPatch('side-effects', history);
+    case 'side-effects':
+      return commit(history);
   }
 }
 
@@ -72,8 +92,10 @@ function afterFailedCheck(check: PatchCheck, history: ProofEvent[]): ProofStep {
   const failures = failuresOf(check, history);
   const [earlier, latest] = [failures.slice(0, -1).flat(), failures.at(-1) ?? []];
   const isConfirmed = latest.some(({ key, effect }) => effect === 'refuse' || earlier.some((one) => one.key === key));
-  if (!isConfirmed && failures.length < MAX_FAILED_CHECKS) return { do: 'check-without-patch', problems: latest };
+  if (!isConfirmed && failures.length < MAX_FAILED_CHECKS)
+    return check === 'against-base' ? { do: 'compare-without-patch' } : { do: 'check-without-patch', problems: latest };
 
+  if (check === 'side-effects') return commit(history);
   if (check === 'with-recordings') return checkPatch('without-recordings', history);
   if (isConfirmed) return { do: 'refuse', reasons: latest.map(({ text }) => text) };
   const summary = `The patch was checked ${MAX_FAILED_CHECKS} times, and something different failed each time.`;
@@ -93,9 +115,13 @@ function afterCount(history: ProofEvent[]): ProofStep {
   return { do: 'drop-item', reason };
 }
 
-function commit(hasRecordings: boolean, history: ProofEvent[]): ProofVerdict {
+function commit(history: ProofEvent[]): ProofVerdict {
   const checks = eventsOf('check-patch', history);
-  const failed = checks.filter(({ check }) => hasRecordings || check !== 'with-recordings');
+  const hasRecordings = !checks.some(({ check }) => check === 'without-recordings');
+  const failed = checks.filter(
+    ({ check }) => check !== 'side-effects' && (hasRecordings || check !== 'with-recordings'),
+  );
+  const whyNotCompared = checks.at(-1)?.problems.find(blocks)?.text.split('\n')[0];
   const doubts = [...failed.flatMap(({ problems }) => problems.filter(blocks)), ...excusedIn(history)];
   const { loads, shown } = faultCount(history);
   const flags = [
@@ -108,6 +134,7 @@ function commit(hasRecordings: boolean, history: ProofEvent[]): ProofVerdict {
         ]
       : []),
     ...(hasRecordings ? [] : [RECORDING_LEFT_OUT]),
+    ...(whyNotCompared ? [`${NOT_COMPARED} ${whyNotCompared}`] : []),
   ];
   return { do: 'commit', doubts, flags: [...new Set(flags)] };
 }

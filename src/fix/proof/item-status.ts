@@ -6,6 +6,8 @@ import type { Problem } from './problem.ts';
 
 /** Why the item is not fixed. Empty only if all its jobs ran every check, with no retry and without the fault. */
 export function whyNotFixed(goal: Goal, seen: CopyObservation[], baseline: CopyObservation[] = seen): Problem[] {
+  // Only a comparison with the base can tell.
+  if (goal.isDifference) return [];
   // If a flow fails with an error that it did not have before, an outage may be the cause, so it needs a recheck.
   const isCertain = goal.kind === 'finding' || newErrors(goal, baseline, seen).length === 0;
   const jobs = jobsOf(goal, seen);
@@ -37,7 +39,7 @@ export function countLoadsShowing(goal: Goal, seen: CopyObservation[]): number {
 
 /** If the item's fault did not occur, describes any error that cut the checks short and may have hidden the fault. */
 export function whatHidesFault(goal: Goal, seen: CopyObservation[]): string | undefined {
-  if (countLoadsShowing(goal, seen) > 0) return undefined;
+  if (goal.isDifference || countLoadsShowing(goal, seen) > 0) return undefined;
   const job = jobsOf(goal, seen).find(({ isComplete }) => !isComplete);
   return job && `${job.label} ${whyUnchecked(job)}`;
 }

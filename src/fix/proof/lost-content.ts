@@ -2,7 +2,7 @@
 import { SAYS_ERROR } from '../../checks/looks-broken/phrases.ts';
 import { describeLoss, goneParts, idOf, keyOfLoss, losses, type Part, steadyName } from '../../results/outline.ts';
 import { cut, shortList } from '../../system/text.ts';
-import { type CopyObservation, findJob, type ObservedContent } from './observation.ts';
+import { type CopyObservation, findJob, type Goal, type ObservedContent } from './observation.ts';
 import type { Problem } from './problem.ts';
 
 /** Matches the label of a button such as "Try again", which rightly disappears with its error message. */
@@ -23,17 +23,13 @@ export function expectedParts(baseline: CopyObservation[]): (jobId: string) => P
   };
 }
 
-/** The content that a page has lost through a patch. `isOwn` means that the patch is meant to fix this page. */
-export function lostContent(
-  before: CopyObservation,
-  after: CopyObservation,
-  expected: Part[],
-  isOwn: boolean,
-): Problem[] {
+/** The content that a page has lost through a patch. */
+export function lostContent(before: CopyObservation, after: CopyObservation, expected: Part[], goal: Goal): Problem[] {
+  const isOwn = goal.routes.includes(after.name);
   // If the page has become an error page, that is reported already, so its missing parts are not listed as well.
   const isReplaced = isErrorPage(after) && after.status === 'failed';
   const lost = isReplaced ? [] : [...losses(goneParts(expected, after.page?.allParts ?? [])).keys()];
-  const isFilled = isOwn && before.status === 'failed' && hasGainedRows(before, after);
+  const isFilled = isOwn && (before.status === 'failed' || goal.isDifference) && hasGainedRows(before, after);
 
   const lostParts = lost.flatMap((part): Problem[] => {
     // The outline check has reported this loss already.
@@ -44,7 +40,8 @@ export function lostContent(
     const text = `has lost a part. ${describeLoss(part)}.`;
     return [{ key: idOf(part), text, isLoss: true, effect: mayBeEmptyState ? 'flag' : 'confirm' }];
   });
-  if (!isOwn || !before.page || isErrorPage(before)) return lostParts;
+  // The base may rightly have less text, or fewer rows. The comparisons tell, so no guess is needed for a difference.
+  if (!isOwn || goal.isDifference || !before.page || isErrorPage(before)) return lostParts;
 
   const oldLines = before.page.lines.filter(
     (line) => !isErrorText(line, before) && !(isFilled && SAYS_EMPTY.test(line)),

@@ -40,7 +40,7 @@ export interface ObservedContent {
 export type CopyFault = CopyObservation['faults'][number];
 
 /** The fields of an item that decide whether it is fixed. */
-export type Goal = Pick<FixItem, 'kind' | 'id' | 'routes'>;
+export type Goal = Pick<FixItem, 'kind' | 'id' | 'routes' | 'isDifference'>;
 
 /** The faults of a job that must be gone for the item to be fixed. */
 export function faultsOf({ kind, id, routes }: Goal, { name, faults, dismissed }: CopyObservation): CopyFault[] {

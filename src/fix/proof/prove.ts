@@ -1,10 +1,15 @@
 // Verifies a patch by running the steps that `decideProof` asks for. claude has no say in the verdict.
 import type { FixItem } from '../../results/fix.ts';
+import { compareWithoutPatch, openDifferences } from '../comparison/against-base.ts';
+import { type Compared, sightingsIn } from '../comparison/compared.ts';
+import { whatHidesDifference, whyStillDiffers } from '../comparison/difference-rules.ts';
+import { findSideEffects } from '../comparison/side-effects.ts';
 import { type FixContext, Halt } from '../context.ts';
 import {
   appIsDown,
   type Candidate,
   type CheckResult,
+  checkAgainstBase,
   checkApp,
   checkWithRecordings,
   failedCheck,
@@ -25,13 +30,15 @@ export interface Proved {
   tree: string;
   /** The sweep results that the next patch will be compared with. */
   seen: CopyObservation[];
+  /** The comparison of the patched code with the base, if the item is a difference from it. */
+  compared?: Compared;
   flags: string[];
   /** The other items that the same patch has fixed. */
   alsoFixed: FixItem[];
 }
 
 /** One finished step of a patch's verification, with the sweep results and git tree hash that later steps need. */
-type Entry = ProofEvent & { seen: CopyObservation[]; tree?: string };
+type Entry = ProofEvent & { seen: CopyObservation[]; tree?: string; compared?: Compared };
 type Proof = { context: FixContext; candidate: Candidate; history: Entry[] };
 type StepOf<Do extends ProofStep['do']> = Extract<ProofStep, { do: Do }>;
 
@@ -46,7 +53,7 @@ export async function prove(
 ): Promise<Proved | StepOf<'refuse' | 'drop-item'>> {
   const proof: Proof = { context, candidate, history: [] };
   while (true) {
-    const step = decideProof(proof.history);
+    const step = decideProof(proof.history, candidate.item);
     switch (step.do) {
       case 'check-patch':
         proof.history.push({ did: step.do, check: step.check, ...(await checkPatch(proof, step)) });
@@ -56,6 +63,9 @@ export async function prove(
         break;
       case 'count-faults':
         proof.history.push(await countFaults(proof, step.loads));
+        break;
+      case 'compare-without-patch':
+        proof.history.push(await compareAgain(proof));
         break;
       case 'halt':
         throw new Halt(`${NOT_THE_PATCH} ${step.detail}`);
@@ -78,10 +88,12 @@ async function checkPatch(proof: Proof, step: StepOf<'check-patch'>): Promise<Ch
       return checkApp(context, candidate, step);
     case 'repeated-loads':
       return loadRepeatedly(proof, step.loads);
+    case 'against-base':
+      return checkAgainstBase(context, candidate);
+    case 'side-effects':
+      return { problems: await findSideEffects(context, candidate, [candidate.item, ...alsoFixedIn(proof)]), seen: [] };
     case 'with-recordings': {
-      const names = [candidate.item, ...otherItemsFixed(otherItems(proof), sweepsOf(proof))].flatMap(
-        ({ routes }) => routes,
-      );
+      const names = [candidate.item, ...alsoFixedIn(proof)].flatMap(({ routes }) => routes);
       const recordings = names.flatMap((name) => context.criteria.recordingOf(name) ?? []);
       return recordings.length > 0
         ? checkWithRecordings(context, candidate.tree, recordings)
@@ -119,7 +131,8 @@ async function checkWithoutPatch({ context, candidate, history }: Proof, problem
     context.record.updateItem(item, { unjudged: item.unjudged && { ...item.unjudged, waitsFor: error.id } });
     return { ...nothing, outage: `${OUTAGE_OR_BAD_DATA} ${error.message}` };
   }
-  const shared = countLoadsShowing(item, seen) > 0 ? findRegressions(item, baseline.seen, seen) : [];
+  const shared =
+    item.isDifference || countLoadsShowing(item, seen) > 0 ? findRegressions(item, baseline.seen, seen) : [];
   return { ...nothing, problems: shared, outage: whatHidesFault(item, seen) };
 }
 
@@ -139,19 +152,41 @@ async function countFaults(proof: Proof, loads: number): Promise<Entry> {
   return { did: 'count-faults', loads, seen, shown, newErrors, outage: whatHidesFault(item, seen) };
 }
 
+async function compareAgain({ context, candidate: { item, baseline } }: Proof): Promise<Entry> {
+  const compared = await compareWithoutPatch(context, { earlier: baseline.compared, mustFinish: true });
+  const isShown = sightingsIn(compared, item.id).length > 0;
+  const outage = isShown ? undefined : whatHidesDifference(item, compared, baseline.compared);
+  return { did: 'compare-without-patch', isShown, outage, compared, seen: [] };
+}
+
 async function conclude(proof: Proof, { flags, doubts }: StepOf<'commit'>): Promise<Proved> {
   const { context, candidate, history } = proof;
   const [seen = []] = passedRuns(proof, 'app');
-  const alsoFixed = otherItemsFixed(otherItems(proof), sweepsOf(proof));
+  const alsoFixed = alsoFixedIn(proof);
   const fixed = [candidate.item, ...alsoFixed];
   const doubtfulJobs = doubts.flatMap(({ job }) => job ?? []);
   return {
     do: 'commit',
     alsoFixed,
-    tree: history.at(-1)?.tree ?? candidate.tree,
+    tree: history.findLast(({ tree }) => tree)?.tree ?? candidate.tree,
+    compared: latestComparison(proof, 'check-patch'),
     flags: [...(await flagsOfPatch(context, candidate, fixed, seen)), ...flags],
     seen: nextBaseline(candidate.baseline.seen, seen, doubtfulJobs, fixed),
   };
+}
+
+/** The other items that the patch has fixed. A difference counts if it is there without the patch, and gone with it. */
+function alsoFixedIn(proof: Proof): FixItem[] {
+  const { context, candidate } = proof;
+  const [before, after] = [latestComparison(proof, 'compare-without-patch'), latestComparison(proof, 'check-patch')];
+  if (!before || !after) return otherItemsFixed(otherItems(proof), sweepsOf(proof));
+  return openDifferences(context)
+    .filter((item) => item !== candidate.item && sightingsIn(before, item.id).length > 0)
+    .filter((item) => whyStillDiffers(item, before, after).length === 0);
+}
+
+function latestComparison({ history }: Proof, did: Entry['did']): Compared | undefined {
+  return history.findLast((entry) => entry.did === did && entry.compared)?.compared;
 }
 
 function routesToCount(proof: Proof): string[] {

@@ -1,6 +1,7 @@
 // Runs the copy of the app with no patch applied. A failure here cannot be a patch's fault, so it halts the run.
 import type { CommandsResult } from '../../copy/app-copy.ts';
 import { SetupError } from '../../system/errors.ts';
+import type { Compared } from '../comparison/compared.ts';
 import { type FixContext, Halt } from '../context.ts';
 import { type CopySweepRequest, sweepCopy } from '../sweep-copy.ts';
 import type { CopyObservation } from './observation.ts';
@@ -8,6 +9,8 @@ import type { CopyObservation } from './observation.ts';
 /** The app's test results at the fix branch's latest commit. Each patch is compared with them. */
 export interface Baseline {
   seen: CopyObservation[];
+  /** The comparison with the base, if a difference from it is being fixed. */
+  compared?: Compared;
   /** The error message of `fix.verify`, if it fails before any patch. */
   verifyFailure?: string;
 }
