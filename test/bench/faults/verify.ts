@@ -61,4 +61,6 @@ async function signIn(page: Page, { logins, startPath }: InstalledApp, role: str
   await passwordField.press('Enter');
   await passwordField.waitFor({ state: 'hidden' });
   await page.waitForLoadState();
+  // A single-page app may hide the form, and show nothing, until the server has answered.
+  await page.waitForFunction(() => document.body?.innerText.trim());
 }
