@@ -42,9 +42,14 @@ function searches({ page, inputs, screen }: UsablePage, quota: Quota): Action[] 
   const [firstWord] = words;
   if (firstWord === undefined) return [];
   return firstThat(ofKind(inputs, 'search'), BUDGET.searchFields, isNew).flatMap((input): Action[] => [
-    ...words.map((text): Action => ({ kind: 'search', input, text })),
+    ...words.slice(0, searchesRecords(input) ? undefined : 1).map((text): Action => ({ kind: 'search', input, text })),
     ...(quota.take(`type ${input.handle}`) ? [{ kind: 'type', input, text: firstWord } as const] : []),
   ]);
+}
+
+/** A field in the layout with no form of its own filters a menu. One in a form that posts filters a widget, or is held. */
+function searchesRecords({ formUrl, parameter, isInLayout }: Input): boolean {
+  return formUrl !== undefined || (parameter !== undefined && !isInLayout);
 }
 
 function presses({ controls, runsAlike }: UsablePage, quota: Quota): Action[] {

@@ -24,22 +24,26 @@ export function safeRouteOf(link: Link, appUrl: string): string | undefined {
   return !hazard || (hazard === HAZARD.file && TEXT_FILE.test(route)) ? tidied(route) : undefined;
 }
 
-/** The links worth following from the page at `from`, best first. Pagers, sorts, filters, records and others take turns. */
-export function linksToFollow(links: Link[], from: string, appUrl: string): Candidate[] {
+/**
+ * The links worth following from the page at `from`, best first. Pagers, sorts, filters, records and others take turns.
+ * If the page's own sorts and filters `areCheap` to compare, more of each kind are given.
+ */
+export function linksToFollow(links: Link[], from: string, appUrl: string, areCheap: boolean): Candidate[] {
   const own = new Set(parametersOf(from).map(String));
   const candidates = links.flatMap((link) => {
     const path = safeRouteOf(link, appUrl);
     if (!path || path === from) return [];
     const added = parametersOf(path).filter((parameter) => !own.has(`${parameter}`));
     const names = [...new Set(added.map(([name]) => name))].sort();
-    const kind = `${screenOf(path)} ${names}`;
+    const kind = `${screenOf(path)} ${names}`.trim();
     const isSameList = pathOf(path) === pathOf(from) && screenOf(path) === screenOf(from);
     if (link.isPager) return { path, kind: `${screenOf(path)} pager`, most: 2, rank: 0 };
-    if (link.isRowTitle) return { path, kind: `${screenOf(from)} row`, most: 3, rank: 3 };
+    if (link.isRowTitle && !isSameList) return { path, kind: `${screenOf(from)} row`, most: 3, rank: 3 };
     if (!isSameList) return { path, kind, most: 1, rank: link.isInMenu ? 5 : 4 };
     const sorts = names.some(pagesOrSorts);
     const byRecord = added.some(([, value]) => isId(value));
-    return { path, kind, most: sorts ? 4 : byRecord ? 1 : 2, rank: sorts ? 1 : 2 };
+    const most = (sorts ? 4 : byRecord ? 1 : 2) * (areCheap ? 3 : 1);
+    return { path, kind, most, rank: sorts ? 1 : 2 };
   });
   const distinct = [...new Map(candidates.toReversed().map((one) => [one.path, one])).values()].reverse();
   const groups = [...Map.groupBy(distinct, ({ kind }) => kind).values()];

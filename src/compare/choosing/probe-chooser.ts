@@ -19,7 +19,7 @@ import { linksToFollow, safeRouteOf } from './links.ts';
 import { firstThat, Quotas } from './quota.ts';
 
 /** The most links that are followed from one route. Fetching one costs a small part of rendering it. */
-const LINKS = { rendered: 6, fetched: 20 };
+const LINKS = { rendered: 6, fetched: 30 };
 /** How many changed links to one screen are opened. A list may have hundreds that changed in the same way. */
 const CHANGED_LINKS_OF_A_KIND = 10;
 
@@ -33,6 +33,8 @@ export class ProbeChooser {
   readonly #sections: Map<string, string>;
   readonly #lastJobOfRole: Map<string, Job>;
   readonly #quotas = new Quotas();
+  /** A plain link to one of these screens is not followed, since a route stands for it. */
+  readonly #screensOfRoutes: Set<string>;
   /** The screens that need nothing but their HTML, and scripts and styles that are the same on both versions. */
   readonly #plainScreens = new Map<string, Omit<Fetch, 'path'>>();
 
@@ -45,12 +47,11 @@ export class ProbeChooser {
     this.#mayWrite = head.reset !== undefined;
     const sections = [...sectionsOf(config).toReversed(), NO_SECTION];
     this.#sections = new Map(sections.map((section) => [accountOf(config, section).role, section]));
+    this.#screensOfRoutes = new Set(
+      Object.values(config.routes).flatMap((routes) => routes.map(({ path }) => screenOf(path))),
+    );
     this.#lastJobOfRole = new Map(jobs.map((job) => [job.role, job]));
-    for (const job of jobs) {
-      const quota = this.#quotas.of(job, job.role);
-      quota.take(`open ${this.#pathOf(job)}`);
-      quota.take(`${screenOf(this.#pathOf(job))} `);
-    }
+    for (const job of jobs) this.#quotas.of(job, job.role).take(`open ${this.#pathOf(job)}`);
   }
 
   /** The probe of a job's own page. A route that signs out has none, unless a session can be made for it. */
@@ -78,7 +79,11 @@ export class ProbeChooser {
     if (on.changedLink || !base || !head || base.status !== head.status || base.asksToSignIn !== head.asksToSignIn)
       return [];
     const quota = this.#quotas.of(on.job, head.role);
-    return changedLinks(base, head, known).flatMap(({ before, after }) => {
+    const links = changedLinks(base, head, known);
+    // The links of rows that should not be there would only report those rows again.
+    if (links.length > 0 && differencesOf(base, head, known).some((one) => one.topic === 'rows' && isError(one)))
+      return [];
+    return links.flatMap(({ before, after }) => {
       const headPath = safeRouteOf(after, head.appUrl);
       const basePath = before ? safeRouteOf(before, base.appUrl) : headPath;
       if (!headPath || !basePath || !quota.take(`link ${basePath} ${headPath}`)) return [];
@@ -126,7 +131,8 @@ export class ProbeChooser {
 
   #ofLinks(job: Job, links: Link[], from: string, appUrl: string): Probe[] {
     const quota = this.#quotas.of(job, job.role);
-    const candidates = linksToFollow(links, from, appUrl).map((one) => ({
+    const isPlain = this.#plainScreens.has(this.#screenKey(job, from));
+    const candidates = linksToFollow(links, from, appUrl, isPlain).map((one) => ({
       ...one,
       probe: this.#fetchedFirst(probeOf(job, one.path), one.path),
     }));
@@ -134,10 +140,13 @@ export class ProbeChooser {
       firstThat(
         candidates.filter(({ probe }) => Boolean(probe.fetch) === isFetched),
         budget,
-        ({ path, kind, most }) => !quota.has(`open ${path}`) && quota.take(kind, most) && quota.take(`open ${path}`),
+        ({ path, kind, most }) =>
+          !quota.has(`open ${path}`) &&
+          !this.#screensOfRoutes.has(kind) &&
+          quota.take(kind, most) &&
+          quota.take(`open ${path}`),
       ).map(({ probe }) => probe);
     // The budget for rendering is mostly for pagers, sorts and filters, which are fetched on a plain screen.
-    const isPlain = this.#plainScreens.has(this.#screenKey(job, from));
     return [...follow(true, LINKS.fetched), ...follow(false, isPlain ? LINKS.rendered / 2 : LINKS.rendered)];
   }
 

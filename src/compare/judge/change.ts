@@ -46,6 +46,8 @@ export interface Change {
   shown?: { label?: string; before?: string; after?: string };
   /** For a value: how it differs, such as `lower`. */
   trend?: string;
+  /** For a time: how many minutes later it is. */
+  shift?: number;
   /** For other words in a row: the words that were replaced, and their replacement. */
   replaced?: [before: string, after: string];
   /** The list that it is in. */

@@ -8,6 +8,8 @@ import { type Entry, TITLE_SLOT } from './view.ts';
 
 const MAX_CHANGES = 8;
 const MAX_MARKS = 40;
+/** The most hours by which a time zone is off UTC. */
+const WIDEST_OFFSET = 14;
 
 export function describe({ changes, effects }: Cause): Difference {
   const [first] = changes;
@@ -24,8 +26,11 @@ export function describe({ changes, effects }: Cause): Difference {
       first.list && first.kind !== 'rows' && first.kind !== 'order'
         ? columnMessage(changes)
         : withCount(first.message, all, first),
-    key: `${first.kind}: ${first.place}`,
-    isGeneric: first.isGeneric || isVague || undefined,
+    // A wrong time zone shows in many places, and has one cause.
+    key: isOtherZone(changes)
+      ? `time: ${(first.shift ?? 0) > 0 ? 'later' : 'earlier'} zone`
+      : `${first.kind}: ${first.place}`,
+    isGeneric: first.isGeneric || (isVague && !isOtherZone(changes)) || undefined,
     spot: spotOf(first),
     isInLayout: isInLayout || undefined,
     changes: shown.flatMap(({ shown }) => (shown?.before || shown?.after ? shown : [])).slice(0, MAX_CHANGES),
@@ -35,6 +40,13 @@ export function describe({ changes, effects }: Cause): Difference {
     },
     evidence: first.evidence,
   };
+}
+
+/** Whether all the times moved by one offset, give or take an hour of daylight saving time. */
+function isOtherZone(changes: Change[]): boolean {
+  const hours = changes.map(({ shift = 0 }) => Math.round(shift / 30) / 2);
+  const [least, most] = [Math.min(...hours), Math.max(...hours)];
+  return least * most > 0 && most - least <= 1 && Math.max(-least, most) <= WIDEST_OFFSET;
 }
 
 function withCount(message: string, all: Change[], first: Change): string {
@@ -61,7 +73,8 @@ function columnMessage(changes: Cause['changes']): string {
   if (!shown?.label) return message;
   if (!/^(number|time|value)$/.test(kind) || shown.before === undefined) return `${message}, in ${rows}`;
 
-  const how = trend && changes.every((change) => change.trend === trend) ? trend : 'different';
+  const isSteady = changes.every((change) => change.trend === trend);
+  const how = trend && isSteady ? trend : trend && isOtherZone(changes) ? `about ${trend}` : 'different';
   const noun = label && !(kind === 'time' && isEvery) ? nounOf(label) : kind;
   const row = shown.label === shown.before ? '' : `${shown.label}: `;
   const example = `(${row}${shown.before} → ${shown.after})`;

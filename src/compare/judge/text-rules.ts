@@ -43,6 +43,7 @@ export function textChange(before: Entry, after: Entry, context: Context): Chang
     const change = `${shown.before} → ${shown.after}`;
     return error(value.before.kind === 'number' ? 'number' : 'time', {
       trend,
+      shift: value.shift,
       ...(trend && { message: `${before.label ? subject : `a ${nounOf(value)}`} is ${trend} (${change})` }),
       ...(!context.row && !before.label && { place: `${common.place} ${wordBeside(before, value, context)}`.trim() }),
     });

@@ -28,6 +28,8 @@ export interface ValueChange {
   after?: Value;
   /** Such as `lower` or `5 hours later`. */
   trend?: string;
+  /** For a time: how many minutes later it is. */
+  shift?: number;
 }
 
 export function readValues(text: string): Reading {
@@ -91,7 +93,7 @@ function changeOf(before: Value, after: Value | undefined): ValueChange {
     return { before, after, trend };
   }
   const shift = before.kind !== 'number' && after && after.kind !== 'number' && minutesBetween(before, after);
-  return { before, after, trend: shift ? describeShift(shift) : undefined };
+  return { before, after, shift: shift || undefined, trend: shift ? describeShift(shift) : undefined };
 }
 
 function isEqual(one: Value, other: Value): boolean {

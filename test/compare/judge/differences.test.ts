@@ -103,6 +103,21 @@ test('one cause has one id whatever the rows are, and two causes have two', asyn
   expect(new Set(ids).size).toBe(names.length);
 });
 
+test('a wrong time zone is one cause, wherever it shows', async () => {
+  const keyOf = async (name) => (await compare(FAULTS[name][0]))[0].key;
+  const [inTooltip, inDetail, ofDay] = ['a tooltip in another zone', 'the afternoon', 'the day before'];
+  expect(await keyOf(inTooltip)).toBe(await keyOf(inDetail));
+  expect(await keyOf(ofDay)).not.toContain('zone');
+});
+
+test('a page that has moved is no error, even if it is reworded too', async () => {
+  const [before, after] = ['Reports', 'Workload'].map(
+    (title) => `<main><h1>${title}</h1><p>9 tickets are open.</p></main>`,
+  );
+  const moved = await capture(after, HEAD, { url: `${HEAD}/workload` });
+  expect(errorsIn(judge(await capture(before, BASE), moved))).toEqual([]);
+});
+
 test('noise hides its own spot, and no other', async () => {
   const [original, shuffled] = FAULTS['reversed rows'][0];
   const [base, again] = [await capture(original, BASE), await capture(shuffled, BASE)];
