@@ -7,7 +7,7 @@ import { clearArtifacts } from '../../state/artifacts.ts';
 import { recorderInMemory } from '../../sweep/sweep-jobs.ts';
 import { SetupError } from '../../system/errors.ts';
 import { type FixContext, Halt } from '../context.ts';
-import { type Compared, type ComparedProbe, comparedProbe } from './compared.ts';
+import { type Compared, type ComparedProbe, comparedProbes } from './compared.ts';
 import { type Sides, VersionIsDown, versionsInCopy } from './versions-in-copy.ts';
 
 export interface CopyComparisonRequest extends Sides {
@@ -32,15 +32,14 @@ export async function compareInCopy(context: FixContext, request: CopyComparison
   const jobs = planJobs(app.config).filter(includes);
   const recorder = recorderInMemory(run, jobs, versions.head);
   const probes: ComparedProbe[] = [];
-  // A flow or a real press is repeated as a whole, and a link that is as on the base again needs no following.
-  const standalone = repeated.filter(({ after, changedLink }) => !after && !changedLink);
+  const standalone = repeated.filter(mayBeLeftOut);
 
   clearArtifacts(app.state);
   try {
     const end = await compareJobs(run, jobs, versions, {
       ...{ recorder, mustFinish, expectsDifferences: true },
       alsoProbe: (job) => standalone.flatMap((probe) => (probe.job.id === job.id ? { ...probe, job } : [])),
-      onTrials: (trials, causes) => probes.push(...trials.map((trial) => comparedProbe(trial, causes, redact))),
+      onTrials: (trials, causes) => probes.push(...comparedProbes(trials, causes, redact)),
     });
     run.signal.throwIfAborted();
     if (end === run.control.end) throw new Halt(end.detail, end.ending);
@@ -56,4 +55,10 @@ export async function compareInCopy(context: FixContext, request: CopyComparison
     return result && result.status !== 'skipped' ? [] : { route: subject.name, why: result?.errors[0] ?? '' };
   });
   return { probes, skipped };
+}
+
+/** A route's own page and a flow are always compared, and a link is followed for as long as it differs from the base's. */
+function mayBeLeftOut({ job, section, path, action, after, changedLink }: Probe): boolean {
+  const isOwnPage = !action && section === job.section && path.base === job.subject.name;
+  return !isOwnPage && !after && !changedLink;
 }

@@ -15,7 +15,7 @@ export interface Compared {
 
 export interface ComparedProbe {
   probe: Probe;
-  /** The name of the probe's route or flow. */
+  /** The name of the route or flow that was being compared. A flow's probes also open other jobs' pages. */
   route: string;
   /** The steps, one on each line. They identify the probe in another comparison. */
   steps: string;
@@ -31,7 +31,13 @@ export interface ComparedProbe {
 /** One difference, and the probe that showed it. */
 export type Sighting = ComparedProbe['differences'][number] & { on: ComparedProbe };
 
-export function comparedProbe(trial: Trial, causes: Causes, redact: Redact): ComparedProbe {
+/** The probes of one job's trials. The first trial is that of the job's own page, or of its first step. */
+export function comparedProbes(trials: Trial[], causes: Causes, redact: Redact): ComparedProbe[] {
+  const route = trials[0]?.probe.job.subject.name ?? '';
+  return trials.map((trial) => comparedProbe(route, trial, causes, redact));
+}
+
+function comparedProbe(route: string, trial: Trial, causes: Causes, redact: Redact): ComparedProbe {
   const { probe, isCompared, suspects = [] } = trial;
   const named = (difference: Difference): ComparedProbe['differences'][number] => {
     const message = `${introOf(probe)} ${difference.message}`;
@@ -39,8 +45,7 @@ export function comparedProbe(trial: Trial, causes: Causes, redact: Redact): Com
     return { ...difference, message: failure.message, id: idsOf(failure)[0] };
   };
   return {
-    ...{ probe, isCompared },
-    route: probe.job.subject.name,
+    ...{ probe, route, isCompared },
     steps: stepsOf(probe).join('\n'),
     differences: causes.differencesIn(trial).map(named),
     suspected: suspects.map((one) => named(one).id),

@@ -59,7 +59,7 @@ export function versionsInCopy(context: FixContext, { base, head }: Sides, stack
     const recovery = stack.use(createRecovery(run.config, app));
     const activate = async (): Promise<void> => {
       const { isUp } = await recovery.restoreApp({ force: false }, run.signal);
-      if (!isUp) throw new VersionIsDown('base', `${url} does not answer.`);
+      if (!isUp) throw new VersionIsDown('base', 'Start it again.');
     };
     return { app, recovery, activate };
   }
