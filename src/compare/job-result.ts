@@ -27,7 +27,7 @@ export function verdictOfTrials(
 ): { verdict: Verdict; attachments: Attachment[] } {
   const [own] = trials;
   const attachments: Attachment[] = [];
-  const shown = trials.flatMap((trial) => causes.differencesIn(trial).map((difference) => ({ trial, difference })));
+  const shown = toReport(trials, causes);
   const obstacleOn = (side: Side): string | undefined => own?.seen[side][0]?.obstacle;
   const isUnseen = !own?.pairAt(0) || (obstacleOn('base') && obstacleOn('head'));
   if (isUnseen && !shown.some(({ difference }) => isError(difference))) {
@@ -80,6 +80,18 @@ export function verdictOfTrials(
     note: noteOn(trials),
   };
   return { verdict: { kind: 'checked', checks }, attachments };
+}
+
+/** What an action changes on its page has one cause, so only its most telling error is reported. */
+function toReport(trials: Trial[], causes: Causes): { trial: Trial; difference: Difference }[] {
+  const ofPages = new Set(
+    trials.flatMap((trial) => (trial.probe.action ? [] : causes.differencesIn(trial))).map(({ key }) => key),
+  );
+  return trials.flatMap((trial) => {
+    const all = causes.differencesIn(trial);
+    const [, ...consequences] = trial.probe.action ? all.filter((one) => isError(one) && !ofPages.has(one.key)) : [];
+    return all.filter((one) => !consequences.includes(one)).map((difference) => ({ trial, difference }));
+  });
 }
 
 function noteOn(trials: Trial[]): string | undefined {

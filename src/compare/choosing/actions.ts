@@ -14,6 +14,8 @@ export interface UsablePage extends Usables {
   screen: string;
   /** Both versions run the same scripts on the same HTML and data. Only an action that asks the server can differ then. */
   runsAlike: boolean;
+  /** The screen can be compared by its HTML, and so can a search whose form stays on it. */
+  isPlain: boolean;
 }
 
 /** The most actions of each sort on one route. */
@@ -33,16 +35,22 @@ export function urlWith({ formUrl, parameter }: Input, value: string): string | 
   return url.href;
 }
 
-function searches({ page, inputs, screen }: UsablePage, quota: Quota): Action[] {
-  const words = searchWords(page);
+function searches({ page, inputs, screen, isPlain }: UsablePage, quota: Quota): Action[] {
+  const wordsFor = (input: Input): string[] => {
+    const staysOnPage = URL.parse(input.formUrl ?? '')?.pathname === new URL(page.url).pathname;
+    return searchWords(page, isPlain && staysOnPage && !input.isInLayout).slice(
+      0,
+      searchesRecords(input) ? undefined : 1,
+    );
+  };
   const isNew = ({ handle, isInLayout }: Input): boolean =>
     isInLayout
       ? page.lists.length > 0 && quota.take(`search ${handle}`, PAGES_FOR_SITE_SEARCH)
       : quota.take(`search ${handle} ${screen}`);
-  const [firstWord] = words;
+  const [firstWord] = searchWords(page, false);
   if (firstWord === undefined) return [];
   return firstThat(ofKind(inputs, 'search'), BUDGET.searchFields, isNew).flatMap((input): Action[] => [
-    ...words.slice(0, searchesRecords(input) ? undefined : 1).map((text): Action => ({ kind: 'search', input, text })),
+    ...wordsFor(input).map((text): Action => ({ kind: 'search', input, text })),
     ...(quota.take(`type ${input.handle}`) ? [{ kind: 'type', input, text: firstWord } as const] : []),
   ]);
 }

@@ -5,6 +5,7 @@ import { HAZARD, hazardOf, type Link } from '../../config/hazards.ts';
 import { mayStorePreference, tidied } from '../../config/plain-address.ts';
 import { routeOf } from '../../config/routes.ts';
 import { screenOf } from '../probe.ts';
+import { spread } from './quota.ts';
 
 export interface Candidate {
   path: string;
@@ -52,12 +53,4 @@ export function linksToFollow(links: Link[], from: string, appUrl: string, areCh
     spread(group, group[0]?.most ?? 1).map((one, turn) => ({ ...one, order: one.rank + 2.5 * turn })),
   );
   return turns.sort((a, b) => a.order - b.order);
-}
-
-/** Up to `count` items, evenly spaced from the first to the last, since neighbours tend to be alike. */
-function spread<Item>(items: Item[], count: number): Item[] {
-  const indices = Array.from({ length: count }, (_, step) =>
-    Math.round((step * (items.length - 1)) / (count - 1 || 1)),
-  );
-  return [...new Set(indices)].map((index) => items[index] as Item);
 }

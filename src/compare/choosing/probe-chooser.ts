@@ -116,7 +116,13 @@ export class ProbeChooser {
     const runsAlike = Boolean(isSame && !sources.importsLater && !this.#mayWrite);
     // A control runs the same code for every role.
     const actions = actionsOn(
-      { ...usables, page, screen: screenOf(from), runsAlike },
+      {
+        ...usables,
+        page,
+        screen: screenOf(from),
+        runsAlike,
+        isPlain: this.#plainScreens.has(this.#screenKey(job, from)),
+      },
       this.#quotas.of(job, 'any role'),
     );
     const firstSearch = actions.find(({ kind }) => kind === 'search');

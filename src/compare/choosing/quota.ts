@@ -27,3 +27,12 @@ export class Quotas {
 export function firstThat<Item>(items: Item[], most: number, accepts: (item: Item) => boolean): Item[] {
   return items.values().filter(accepts).take(most).toArray();
 }
+
+/** Up to `count` items, evenly spaced from the first to the last, since neighbours tend to be alike. */
+export function spread<Item>(items: Item[], count: number): Item[] {
+  if (items.length === 0) return [];
+  const indices = Array.from({ length: count }, (_, step) =>
+    Math.round((step * (items.length - 1)) / (count - 1 || 1)),
+  );
+  return [...new Set(indices)].map((index) => items[index] as Item);
+}

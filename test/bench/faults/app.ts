@@ -22,7 +22,7 @@ export interface RunningApp extends AsyncDisposable {
 }
 
 /** What it takes to see a fault. */
-export type Needs =
+type Needs =
   | 'page'
   | 'linked page'
   | 'following a link'
