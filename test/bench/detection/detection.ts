@@ -1,6 +1,6 @@
 // How many planted regressions a sweep catches in real apps, and how often it raises a false alarm.
 // APPS=gitea,django picks apps. CALM=2 sweeps each unchanged app only twice. TUNING=1 leaves out the held-out cases.
-// VERBOSE=1 prints the messages of every case.
+// VERBOSE=1 prints the messages of every case. CONTROLS=1 plants only the cases that need the `controls` check.
 import { show } from '../measure.ts';
 import { django } from './apps/django.ts';
 import { gitea } from './apps/gitea.ts';
@@ -44,7 +44,8 @@ export async function detection() {
 }
 
 function casesOf(name: string): Case[] {
-  return process.env.TUNING ? CASES[name] : [...CASES[name], ...inGroup('held out', heldOut[name])];
+  const all = process.env.TUNING ? CASES[name] : [...CASES[name], ...inGroup('held out', heldOut[name])];
+  return all.filter(({ needsControls }) => needsControls || !process.env.CONTROLS);
 }
 
 function isRegression({ kind }: Verdict): boolean {
