@@ -94,9 +94,9 @@ export function configOfComparison(config: Config, appUrl = config.appUrl): Conf
   return { ...withDirectDriver(config, appUrl), extensionDir: undefined, pageChecks };
 }
 
-/** A base that is running already. The runner never starts it. */
+/** A base that is running already. The runner never starts it. Its reset gets `devServer.env`, which may name the test database. */
 export function baseAppAt({ config, children, state }: Run, baseUrl: string): App {
-  return usersApp({ ...config, appUrl: baseUrl, devServer: undefined }, children, state.baseServerLog);
+  return { ...usersApp({ ...config, appUrl: baseUrl }, children, state.baseServerLog), server: undefined };
 }
 
 function runningApps(run: Run, { baseUrl }: TwoAddresses, stack: AsyncDisposableStack): Record<Side, RunningApp> {

@@ -1,6 +1,7 @@
 import { afterAll, describe, expect, test } from 'bun:test';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { baseAppAt } from '../../src/compare/open-versions.ts';
 import { resolveConfig } from '../../src/config/resolve.ts';
 import { createRecovery } from '../../src/recovery/recovery.ts';
 import { serveApp } from '../rig/app.ts';
@@ -142,4 +143,14 @@ test("with no sandbox, a copy's function is the checkout's, and gets the copy's 
 
   const { dir } = copy.worktree;
   expect(await Bun.file(join(dir, 'given.json')).json()).toEqual({ url: copy.app.url, dir });
+});
+
+test('the reset of a running base gets devServer.env, so that it finds the same test database', async () => {
+  await using project = projectOf();
+  const devServer = { command: 'exit 1', cwd: project.path('.'), env: { DATABASE: 'test.db' } };
+  const config = { ...resolveConfig({ appUrl: server.url, routes: { main: ['/'] } }), devServer };
+  const children = { spawn: (_command, _args, { env }) => env };
+  const base = baseAppAt({ config, children, state: {} }, 'http://localhost:1');
+  expect(base.resetShell.spawn('reset', {})).toMatchObject({ DATABASE: 'test.db', APP_URL: 'http://localhost:1' });
+  expect(base.server).toBeUndefined();
 });
