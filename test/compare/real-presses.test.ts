@@ -1,4 +1,5 @@
 import { expect, test } from 'bun:test';
+import { confirms } from '../../src/compare/flows/press-for-real.ts';
 import { staysInData } from '../../src/compare/flows/real-presses.ts';
 import { redirect, serveApp } from '../rig/app.ts';
 import { inProcess } from '../rig/in-process.ts';
@@ -72,4 +73,14 @@ test.each([
   const appUrl = 'http://app.test';
   const held = [{ method: 'POST', url: new URL(address, appUrl).href, body }];
   expect(staysInData(name, { appUrl, url: `${appUrl}/`, held })).toBe(stays);
+});
+
+test.each([
+  ["Yes, I'm sure", true],
+  ['Delete note', true],
+  ['Delete account', false],
+  ['Yes, and notify the members', false],
+  ['Yes, log out', false],
+])('%s is pressed to confirm a delete: %p', (name, isPressed) => {
+  expect(confirms({ name })).toBe(isPressed);
 });

@@ -10,6 +10,7 @@ import type { Player } from '../../flows/replay/player.ts';
 import { skipped } from '../../results/outcome.ts';
 import { positionOf } from '../looking/act.ts';
 import type { Placed } from '../probe.ts';
+import { BEYOND_RESET } from './beyond-reset.ts';
 
 /** A control of the base's page, or the route of a link. */
 export type Pressable = { control: Placed<Control> } | { link: string };
@@ -69,8 +70,10 @@ async function clickControl(index: number, { tab }: Player): Promise<void> {
   else await readPage(tab, { controls: readControls }, index, true);
 }
 
-function confirms({ name }: Control): boolean {
+/** The page that a press opens may also offer more than the press asked for, such as "Delete account". */
+export function confirms({ name }: Pick<Control, 'name'>): boolean {
   const words = wordsOf(name);
+  if (BEYOND_RESET.test(words) || says.signOut(words)) return false;
   return AGREES.test(words) || (says.destroy(words) && !/^(cancel|close)\b/.test(words));
 }
 

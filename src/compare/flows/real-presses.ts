@@ -12,6 +12,7 @@ import type { Capture } from '../capture.ts';
 import type { Comparison } from '../comparison.ts';
 import { type Probe, quoted, screenOf } from '../probe.ts';
 import type { Trial } from '../trial.ts';
+import { BEYOND_RESET } from './beyond-reset.ts';
 import { compareScenario } from './compare-scenario.ts';
 import { type Pressable, pressForReal } from './press-for-real.ts';
 import type { Scenario } from './scenario.ts';
@@ -20,9 +21,6 @@ import type { Scenario } from './scenario.ts';
 const BUDGET = { all: 16, perRoute: 3 };
 /** How many other routes are opened afterwards. A delete may take rows of other tables with it. */
 const MAX_ROUTES = { delete: 12, other: 3 };
-/** Words for what could lock a role out, or what no reset undoes: accounts, the app's own set-up, and whatever reaches other hosts or people. */
-const BEYOND_RESET =
-  /\b(pass(word|wd|key)|2fa|two factor|totp|token|credential|session|users?\b|members?\b|account|profile|setting|config|plugin|extension|install|upgrade|restart|shut|e?mail|invit|(re)?send|notif|remind|message|sms|(un)?subscri|share|publish|(web)?hook|mirror|import|sync|migrat|deploy|(dis)?connect|integrat|checkout|charge|refund|pay|billing|purchase|buy)/;
 const MAIL_ADDRESS = /\w@[\w-]+\.\w/;
 
 interface Press {
