@@ -1,3 +1,4 @@
+import type { Base } from '../results/events.ts';
 import type { Failure } from '../results/failure.ts';
 import { asFindingId, idsOf } from '../results/finding-id.ts';
 import { summarize } from '../results/summary.ts';
@@ -15,6 +16,8 @@ export interface FoundFinding {
   /** The failure whose message the finding shows. */
   failure: Failure;
   summary: Summary;
+  /** The version that the comparison or the review ran as its base. */
+  base?: Base;
 }
 
 /** Finds a finding by id in the latest sweep, comparison or review, the newest first. Ids from older releases work too. */
@@ -44,11 +47,17 @@ export function refuseDifference(id: string, stateDir: string): void {
     throw new SetupError(`${id} was found by a comparison, and a sweep cannot see it. Run: ${finding.command}`);
 }
 
-function findingIn(sweep: Sweep, id: string): FoundFinding | undefined {
+export function findingIn(sweep: Sweep, id: string): FoundFinding | undefined {
   const summary = withReview(summarize(sweep), sweep);
   const failures = [...sweep.results.values()].flatMap((result) => result.failures ?? []);
   const named = failures.filter((failure) => idsOf(failure).includes(id));
   const [first] = named;
   const finding = first && summary.findings.find((one) => one.id === idsOf(first)[0]);
-  return finding && { finding, failure: named.find(({ message }) => message === finding.message) ?? first, summary };
+  if (!finding) return undefined;
+  const failure = named.find(({ message }) => message === finding.message) ?? first;
+  return { finding, failure, summary, base: baseOf(sweep) };
+}
+
+function baseOf({ base, review }: Sweep): Base | undefined {
+  return review?.baseCommit ? { name: review.change.base, commit: review.baseCommit } : base;
 }

@@ -15,7 +15,7 @@ export interface FixRequest {
   findings?: Finding[];
   /** The id of the sweep that the findings come from. */
   sweep?: string;
-  /** The base of the comparison that has found the differences among the findings. */
+  /** The base of the comparison or review that has found the differences among the findings. */
   comparedWith?: Base;
   /** Flow names, as the user typed them. */
   flows?: string[];

@@ -65,6 +65,8 @@ export const reviewPlanSchema = z.object({
   baseline: z.object({ name: z.string(), pending: z.array(z.string()) }).optional(),
   /** The runner has started the base, to compare the change with it. */
   runsBase: z.boolean().optional(),
+  /** The commit that ran as the base. `fix` compares its patches with it. */
+  baseCommit: z.string().optional(),
   /** The change is meant to leave the app's behaviour as it is, so it needs no criteria. */
   promisesNothingNew: z.boolean().optional(),
   criteria: z.array(plannedCriterionSchema),

@@ -49,6 +49,7 @@ export function planReview(context: ReviewContext, { criteria, baseline, derived
     change: { ...change.facts, title: cut(oneLine(run.redactor.redact(change.facts.title)), 200) },
     baseline: baseline.facts,
     runsBase,
+    baseCommit: runsBase ? change.base.start : undefined,
     promisesNothingNew: promise !== 'something',
     criteria: criteria.filter(({ isSuspicion }) => !isSuspicion).map(planned),
     suspicions: criteria.filter(({ isSuspicion }) => isSuspicion).map(planned),

@@ -1,5 +1,7 @@
 // The verdict of a review that has run the base.
 import { expect, test } from 'bun:test';
+import { requestOf } from '../../src/cli/commands/fix.ts';
+import { findingIn } from '../../src/cli/find-finding.ts';
 import { markdownOf } from '../../src/report/markdown.ts';
 import { findingId } from '../../src/results/finding-id.ts';
 import { summarize } from '../../src/results/summary.ts';
@@ -23,17 +25,7 @@ const REFACTORING = { promisesNothingNew: true };
 const suspecting = (result, heldOnBase?) => ({ 'criterion bug': result, heldOnBase });
 
 /** `/` passes and is the same on both versions, unless `head` or `compared` says otherwise. */
-function summaryOf({
-  head = {},
-  compared = {},
-  base = {},
-  held = {},
-  suspicion,
-  intended = [],
-  pending = [],
-  dismissed = [],
-  ...plan
-}) {
+function sweepOf({ head = {}, compared = {}, base = {}, held = {}, suspicion, intended = [], pending = [], ...plan }) {
   const { heldOnBase, ...suspected } = suspicion ?? {};
   const planned = (results) =>
     Object.keys(results).flatMap((route) =>
@@ -60,6 +52,11 @@ function summaryOf({
   }
   for (const event of rest)
     apply({ ...event, result: event.result && withDifferences(event.result, event.job, sweep) });
+  return sweep;
+}
+
+function summaryOf({ dismissed = [], ...facts }) {
+  const sweep = sweepOf(facts);
   const dismissals = dismissed.map((key) => ({ id: findingId(key), reason: 'Meant' }));
   return withReview(summarize(sweep, { history: [], dismissals }), sweep);
 }
@@ -182,4 +179,30 @@ test("review.md has each difference, the ticket's sentence as plain text, and wh
   );
   expect(markdown).not.toMatch(/@without|### Warnings/);
   expect(summary.results.find(({ subject }) => subject.name === '/').status).toBe('passed');
+});
+
+test('a new HTTP 500 is one finding, and blocks even if claude excuses it', () => {
+  const key = 'access: HTTP 500 on /';
+  const answering = (failure) =>
+    passed({ status: 'failed', failCount: 1, httpStatus: 500, errors: [failure.message], failures: [failure] });
+  const facts = {
+    ...REFACTORING,
+    base: { '/': passed() },
+    head: { '/': answering(failing('status', 'HTTP 500')) },
+    compared: { '/': answering(failing('compare', key)) },
+  };
+  const summary = summaryOf(facts);
+  expect(summary.review.reasons).toEqual(['1 difference in behaviour']);
+  expect(summary.results[0]).toMatchObject({ status: 'failed', failCount: 1, errors: [key] });
+  expect(summaryOf({ ...facts, dismissed: [key] }).review.verdict).toBe('pass');
+  const intended = [{ ...INTENDED[0], id: findingId(key) }];
+  expect(summaryOf({ ...facts, intended }).review.reasons).toEqual(['1 new error']);
+});
+
+test("fix compares a review's difference with the review's base, and takes one base at a time", () => {
+  const failure = { ...failing('compare', 'lower'), difference: { steps: [], changes: [] } };
+  const compared = { '/': passed({ failures: [failure] }) };
+  const foundWith = (baseCommit) => findingIn(sweepOf({ compared, baseCommit }), findingId('lower'));
+  expect(requestOf([foundWith('1a2b3c4')]).comparedWith).toEqual({ name: 'main', commit: '1a2b3c4' });
+  expect(() => requestOf([foundWith('1a2b3c4'), foundWith('5d6e7f8')])).toThrow('two different bases');
 });

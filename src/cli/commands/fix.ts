@@ -12,6 +12,7 @@ import { digestOfFix } from '../../report/fix-digest.ts';
 import { fixMarkdown } from '../../report/fix-markdown.ts';
 import { digestText } from '../../report/terminal.ts';
 import { summarize } from '../../results/summary.ts';
+import { isSameBase } from '../../results/sweep.ts';
 import { openRun, type RunOptions } from '../../run/run.ts';
 import { compareFolder, fixFolder, stateFolder } from '../../state/folder.ts';
 import { readComparisonData } from '../../state/history.ts';
@@ -99,14 +100,16 @@ function findingsOf(config: Config, ids: string[], flows: string[]): FixRequest 
   return { sweep: sweep.id, findings, comparedWith: sweep.base };
 }
 
-function requestOf(found: FoundFinding[]): FixRequest {
-  const differences = found.filter(({ finding }) => finding.difference);
-  const ofReview = differences.find(({ summary }) => !summary.base)?.finding;
-  if (ofReview)
+export function requestOf(found: FoundFinding[]): FixRequest {
+  const [first, ...others] = found.filter(({ finding }) => finding.difference);
+  if (first && !first.base)
+    throw new SetupError(`The base that ${first.finding.id} differs from is not stored. Run: ${first.finding.command}`);
+  const other = others.find(({ base }) => !isSameBase(base, first?.base));
+  if (other)
     throw new SetupError(
-      `${ofReview.id} is a difference that a review has found, and fix needs the base of a comparison. First run: ${ofReview.command}`,
+      `${first?.finding.id} and ${other.finding.id} are differences from two different bases. Run fix separately for each.`,
     );
-  return { findings: found.map(({ finding }) => finding), comparedWith: differences[0]?.summary.base };
+  return { findings: found.map(({ finding }) => finding), comparedWith: first?.base };
 }
 
 /** Reads a GitHub issue. Asks to confirm if its author lacks write access, as code written from it runs locally. */
