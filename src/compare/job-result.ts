@@ -1,4 +1,6 @@
+import { SIGN_IN_PATH } from '../browser/auth/sign-in-page.ts';
 import { tidyFailure } from '../checks/run-checks.ts';
+import type { Config } from '../config/resolve.ts';
 import type { DriverContext } from '../drivers/driver.ts';
 import { type Failure, type FailureKind, isError } from '../results/failure.ts';
 import { seenOf } from '../results/finding-id.ts';
@@ -23,20 +25,13 @@ export function verdictOfTrials(
   trials: Trial[],
   causes: Causes,
   token: string,
-  { artifacts, redact }: Pick<DriverContext, 'artifacts' | 'redact'>,
+  { artifacts, redact, config }: Pick<DriverContext, 'artifacts' | 'redact' | 'config'>,
 ): { verdict: Verdict; attachments: Attachment[] } {
   const [own] = trials;
   const attachments: Attachment[] = [];
   const shown = toReport(trials, causes);
-  const obstacleOn = (side: Side): string | undefined => own?.seen[side][0]?.obstacle;
-  const isUnseen = !own?.pairAt(0) || (obstacleOn('base') && obstacleOn('head'));
-  if (isUnseen && !shown.some(({ difference }) => isError(difference))) {
-    const side = obstacleOn('base') ? 'base' : 'head';
-    const why = own
-      ? `Not compared. On the ${side}: ${obstacleOn(side)}`
-      : 'Not compared: it signs out, and only a session that was made with a password may be ended.';
-    return { verdict: skipped('unverified', why), attachments };
-  }
+  const unproven = shown.some(({ difference }) => isError(difference)) ? undefined : whyUnproven(trials, config);
+  if (unproven) return { verdict: skipped('unverified', unproven), attachments };
 
   const attach = (trial: Trial, side: Side): string | undefined => {
     const name = `${side}-${trials.indexOf(trial)}`;
@@ -80,6 +75,31 @@ export function verdictOfTrials(
     note: noteOn(trials),
   };
   return { verdict: { kind: 'checked', checks }, attachments };
+}
+
+/** Why finding no error in these trials would prove nothing. Undefined if it does prove something. */
+function whyUnproven(trials: Trial[], config: Config): string | undefined {
+  const [own] = trials;
+  if (!own) return 'Not compared: it signs out, which needs test data and a session that was made with a password.';
+  const obstacleOn = (side: Side): string | undefined => own.seen[side][0]?.obstacle;
+  if (!own.pairAt(0) || (obstacleOn('base') && obstacleOn('head'))) {
+    const side = obstacleOn('base') ? 'base' : 'head';
+    return `Not compared. On the ${side}: ${obstacleOn(side) ?? 'the page could not be read'}`;
+  }
+  if (showsOnlySignIn(own, config))
+    return 'Not compared: both versions ask for a sign-in in place of the page. Give the route a role that may open it, or an expectRedirect.';
+  const [undecided] = trials.flatMap(({ probe, verdict }) =>
+    (verdict?.undecided ?? []).map(({ message }) => `${introOf(probe)} ${message}`),
+  );
+  return undecided && `A difference showed, but the steps could not be repeated to confirm it. ${undecided}`;
+}
+
+/** Whether a route's page stayed behind a sign-in on both versions, although the config does not expect that. */
+function showsOnlySignIn(own: Trial, config: Config): boolean {
+  const { section, path, action, after } = own.probe;
+  if (action || after || !own.pairAt(0)?.every(({ asksToSignIn }) => asksToSignIn)) return false;
+  const route = config.routes[section]?.find((one) => one.path === path.base);
+  return !route?.expectRedirect && !route?.expectStatus && !SIGN_IN_PATH.test(path.base);
 }
 
 /** What an action changes on its page has one cause, so only its most telling error is reported. */

@@ -17,7 +17,12 @@ export class Trial {
   /** What differed at the first look. Undefined until both versions have had it. */
   suspects?: Difference[];
   /** The result of looking again. Undefined unless that has been done. */
-  verdict?: { confirmed: Difference[]; noise: Difference[] };
+  verdict?: {
+    confirmed: Difference[];
+    noise: Difference[];
+    /** Errors that no look has contradicted, although some look could not be taken. */
+    undecided: Difference[];
+  };
   /** Differences that are real, but that are reported elsewhere. */
   readonly ruledOut = new Set<Difference>();
   #wanted = 1;
@@ -30,8 +35,8 @@ export class Trial {
 
   /** Whether both versions were seen. For a probe that is only fetched: whether their answers were the same. */
   get isCompared(): boolean {
-    const { base, head } = this.seen;
-    return this.pairAt(0) !== undefined || (base[0]?.fingerprint ?? false) === head[0]?.fingerprint;
+    const [base, head] = [this.seen.base[0]?.fingerprint, this.seen.head[0]?.fingerprint];
+    return this.pairAt(0) !== undefined || (base !== undefined && base === head);
   }
 
   get suspectsError(): boolean {
@@ -83,10 +88,14 @@ export class Trial {
     const indices = Array.from({ length: count }, (_, index) => -1 - index);
     const [base, ...earlierBases] = indices.flatMap((index) => this.seen.base.at(index)?.capture ?? []);
     const varying = new Set(base && earlierBases.flatMap((other) => varyingSpots(other, base, known)));
-    const [latest = [], ...earlier] = indices.map((index) => this.#differencesAt(index, known, varying));
+    const taken = indices.filter((index) => this.pairAt(index));
+    const [latest = this.suspects ?? [], ...earlier] = taken.map((index) => this.#differencesAt(index, known, varying));
     const recurs = ({ key }: Difference): boolean => earlier.every((all) => all.some((one) => one.key === key));
+    const steady = latest.filter(recurs);
+    const isComplete = taken.length === count;
     return {
-      confirmed: latest.filter(recurs),
+      confirmed: isComplete ? steady : [],
+      undecided: isComplete ? [] : steady.filter(isError),
       noise: (this.suspects ?? []).filter(({ spot }) => varying.has(spot)),
     };
   }

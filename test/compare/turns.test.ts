@@ -1,20 +1,25 @@
 // When a difference counts, with scripted captures in place of a browser.
 import { expect, test } from 'bun:test';
 import { Causes } from '../../src/compare/causes.ts';
+import { verdictOfTrials } from '../../src/compare/job-result.ts';
 import { BaseContent } from '../../src/compare/judge/base-content.ts';
 import { probeOf } from '../../src/compare/probe.ts';
 import { compareInTurns } from '../../src/compare/turns.ts';
 
+/** In place of a status: the page asks for a sign-in. */
+const SIGN_IN = 'sign-in';
+
 /** `statusOf` gets the side, the number of earlier looks at that page on that side, and the path. */
-async function compare(paths, statusOf) {
+async function compare(paths, statusOf, route = {}) {
   const causes = new Causes();
   const [turns, looks] = [[], []];
   const lookAt = (side, { path }) => {
-    const status = statusOf(side, looks.filter((one) => one === `${side} ${path[side]}`).length, path[side]);
+    const answer = statusOf(side, looks.filter((one) => one === `${side} ${path[side]}`).length, path[side]);
+    const status = answer === SIGN_IN ? 200 : answer;
     looks.push(`${side} ${path[side]}`);
     const [appUrl, nothing] = [
       `http://${side}.test`,
-      { role: '', asksToSignIn: false, faults: [], held: [], dialogs: [] },
+      { role: '', asksToSignIn: answer === SIGN_IN, faults: [], held: [], dialogs: [] },
     ];
     return status
       ? { capture: { appUrl, openedUrl: appUrl + path[side], url: appUrl + path[side], status, ...nothing } }
@@ -26,7 +31,10 @@ async function compare(paths, statusOf) {
   };
   const probes = paths.map((path) => probeOf({ section: 'main' }, path));
   const trials = await compareInTurns(probes, plan, { causes, known: new BaseContent() });
+  const config = { routes: { main: paths.map((path) => ({ path, ...route })) } };
+  const context = { config, redact: (text) => text, artifacts: { attach: () => [] } };
   return {
+    verdict: verdictOfTrials(trials, causes, 'token', context).verdict,
     differing: trials.filter((one) => causes.differencesIn(one).length > 0).map(({ probe }) => probe.path.head),
     turns,
     looks,
@@ -64,4 +72,20 @@ test('a cause that does not hold on one page is still looked at on the others', 
     side === 'head' && fails(count, path) ? 500 : 200,
   );
   expect(differing).toEqual(['/orders/2']);
+});
+
+test.each([
+  ['a difference that cannot be looked at again', [200], [500, 0], {}, 'could not be repeated'],
+  ['a difference that can be looked at again only once', [200], [500, 500, 0], {}, 'could not be repeated'],
+  ['a difference that a later look contradicts', [200], [500, 200, 0], {}, undefined],
+  ['a sign-in in place of the page on both', [SIGN_IN], [SIGN_IN], {}, 'ask for a sign-in'],
+  ['a sign-in that the config expects', [SIGN_IN], [SIGN_IN], { expectRedirect: '/login' }, undefined],
+])('whether the job passes with %s', async (_, base, head, route, whyNot) => {
+  const statusOf = (side, count) => ({ base, head })[side][count] ?? { base, head }[side].at(-1);
+  const { verdict } = await compare(['/a'], statusOf, route);
+  expect(verdict).toMatchObject(
+    whyNot
+      ? { kind: 'skipped', reason: 'unverified', detail: expect.stringContaining(whyNot) }
+      : { kind: 'checked', checks: { failCount: 0 } },
+  );
 });
