@@ -23,3 +23,9 @@ test.each([
 test('HTML that varies in more than single words cannot be compared', () => {
   expect(varyingPlaces(page(), page({ total: 'not yet known' }))).toBeUndefined();
 });
+
+test('HTML cannot be compared if a cell that varies cannot be told from one that does not', () => {
+  const row = (age) =>
+    wordsIn(`<tr>${[1, 2, 3, 120, age].map((cell) => `<td>${cell}</td>`).join('')}</tr>`, 'http://a');
+  expect(varyingPlaces(row(4), row(5))).toBeUndefined();
+});

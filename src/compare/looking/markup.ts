@@ -21,10 +21,16 @@ export function wordsIn(body: string, appUrl: string): string[] {
   return steady.replace(TOKEN, (token) => (/\/[a-z_]{3,}\//.test(token) ? token : '#')).split(SEPARATORS);
 }
 
-/** The places at which two responses to one request differ. Undefined if they differ in more than single words. */
+/**
+ * The places at which two responses to one request differ. Undefined if they differ in more than single words, or if
+ * leaving those places out would also leave out text that does not vary, such as the other cells of a table.
+ */
 export function varyingPlaces(first: string[], second: string[]): string[] | undefined {
   if (first.length !== second.length) return undefined;
-  return [...new Set(first.flatMap((word, index) => (word === second[index] ? [] : placeAt(first, index))))];
+  const places = new Set(first.flatMap((word, index) => (word === second[index] ? [] : placeAt(first, index))));
+  const hidesText = (word: string, index: number): boolean =>
+    word === second[index] && /> *$/.test(first[index - 1] ?? '') && places.has(placeAt(first, index));
+  return places.size > 0 && first.some(hidesText) ? undefined : [...places];
 }
 
 /** A hash of the words, apart from those at the varying places. */

@@ -2,6 +2,7 @@
 
 import type { Request } from 'playwright-core';
 import type { Role } from '../../browser/auth/session-store.ts';
+import { leadsToSignIn } from '../../browser/auth/sign-in-page.ts';
 import type { Visit } from '../../browser/visit.ts';
 import { isAppUrl } from '../../config/app-address.ts';
 import type { Config } from '../../config/resolve.ts';
@@ -68,21 +69,32 @@ export class Sources {
     return varying && { words, varying, resources, loadsMore: more.length > 0, importsLater, headers };
   }
 
-  /** A hash of the server's answer. Undefined if the answer may be due to an outage or an ended session. */
+  /**
+   * A hash of the server's answer, and of the scripts that it names. Undefined if the page has to be rendered: the answer
+   * may be due to an outage or an ended session, or it redirects to another page, which may differ.
+   */
   async fingerprint({ path, varying, headers }: Fetch, role: Role, signal: AbortSignal): Promise<string | undefined> {
-    const answer = await this.#fetch(routeUrl(this.config.appUrl, path), role, headers, signal);
+    const url = routeUrl(this.config.appUrl, path);
+    const answer = await this.#fetch(url, role, headers, signal);
     if (!answer) return undefined;
     const { status, location, body } = answer;
-    const isRefusal =
-      status === 403 || (role.account.role === '' && (location !== '' || status === 401 || status === 404));
+    const target = location && URL.parse(location, url)?.href;
+    const asksToSignIn = status === 401 || (target && leadsToSignIn(target, role, this.config));
+    const isRefusal = status === 403 || (role.account.role === '' && (asksToSignIn || status === 404));
     if (isRefusal) return fingerprintOf(this.#wordsIn(`${status} ${location}`));
-    return status === 200 ? fingerprintOf(this.#wordsIn(body), varying) : undefined;
+    if (status !== 200) return undefined;
+    // Another role or record may get a script that the screen's first page lacks.
+    const scripts = scriptsIn(body, url).filter((script) => isAppUrl(script, this.config));
+    const files = await Promise.all(scripts.map((script) => this.#fileAt(script, role, signal)));
+    if (files.includes(undefined)) return undefined;
+    return hashOf([fingerprintOf(this.#wordsIn(body), varying), ...files.map((file) => file?.hash)]);
   }
 
   #fileAt(url: string, role: Role, signal: AbortSignal): Promise<{ hash: string; importsLater: boolean } | undefined> {
     return this.#files.getOrInsertComputed(url, async () => {
       const answer = await this.#fetch(url, role, { accept: url.includes('.css') ? 'text/css' : '*/*' }, signal);
-      if (!answer) this.#files.delete(url);
+      // A refusal may be due to the role, and a failure to an outage.
+      if (answer?.status !== 200) this.#files.delete(url);
       const code = answer?.body.replaceAll(new URL(this.config.appUrl).host, '') ?? '';
       return answer && { hash: hashOf(`${answer.status} ${code}`), importsLater: code.includes('import(') };
     });
@@ -123,6 +135,17 @@ export class Sources {
 export function haveSameSources(base: PageSources, head: PageSources): boolean {
   const isSameHtml = fingerprintOf(base.words, base.varying) === fingerprintOf(head.words, base.varying);
   return isSameHtml && base.resources === head.resources;
+}
+
+/** The URLs of the scripts that the HTML of the page at `url` names. */
+function scriptsIn(html: string, url: string): string[] {
+  const urls: string[] = [];
+  const element = (script: HTMLRewriterTypes.Element): void => {
+    const found = URL.parse(script.getAttribute('src')?.replaceAll('&amp;', '&') ?? '', url);
+    if (found) urls.push(found.href);
+  };
+  new HTMLRewriter().on('script[src]', { element }).transform(html);
+  return urls;
 }
 
 async function bodyOf(request: Request): Promise<string | undefined> {
