@@ -29,7 +29,8 @@ export async function signOut(
   const visitor = { role: sessions.roleOf(section), target: job };
   const start = guardedUrl ?? routeUrl(config.appUrl, job.hasSideEffects ? '/' : path);
   const signIn = await browsers.signIn(visitor, start, signal, { discardSession: true });
-  if (signIn.kind !== 'signed-in' || !visitor.role.session)
+  // On a public page with no form, the sign-in succeeds without sending the password, and keeps a saved session.
+  if (signIn.kind !== 'signed-in' || !visitor.role.formUrl)
     return signInOutage(signIn) ?? { obstacle: 'no separate session could be made' };
 
   await using visit = await browsers.visit({ ...visitor, policy: 'unguarded-look', signal });
