@@ -39,7 +39,7 @@ export async function act(action: GuardedAction, visit: Visit, load: PageLoad, c
   await guard.beforePress({ onlyShows, loadedUrls: load.urls });
   // A form that is sent before any key or click counts as sending itself, and is blocked.
   if (action.kind === 'choose') await page.keyboard.press('Shift');
-  const option = action.kind === 'choose' ? action.input.options?.indexOf(action.text) : 0;
+  const option = action.kind === 'choose' ? optionOf(action.text, action.input, input) : 0;
   const { inputs } = await readPage(tab, { inputs: readInputs }, found.index, option);
   const { x = 0, y = 0 } = inputs[found.index]?.point ?? {};
   if (action.kind === 'tick') await page.mouse.click(x, y);
@@ -54,6 +54,13 @@ export async function act(action: GuardedAction, visit: Visit, load: PageLoad, c
   await waitForReaction(visit);
   await waitForDelayed(visit);
   return true;
+}
+
+/** The position in this version's select of the option that is called `text` on the base. It may have moved, or be reworded. */
+function optionOf(text: string, onBase: Input, own: Input): number {
+  const position = onBase.options?.indexOf(text) ?? 0;
+  const matches = [own.options?.indexOf(text), own.values?.indexOf(onBase.values?.[position] ?? '')];
+  return matches.find((index = -1) => index >= 0) ?? position;
 }
 
 /** Whether a select or a checkbox only narrows or sorts a list. Another may store a language, or a record's state. */
