@@ -2,6 +2,9 @@ import { isError } from '../results/failure.ts';
 import type { Difference } from './difference.ts';
 import type { Trial } from './trial.ts';
 
+/** What a trial has found, without its captures and screenshots. */
+export type TrialResult = Pick<Trial, 'suspects' | 'verdict' | 'ruledOut'>;
+
 /** What looking again has shown about each cause, so that a difference on every page is confirmed only once. */
 export class Causes {
   readonly #confirmed = new Set<string>();
@@ -27,7 +30,7 @@ export class Causes {
   }
 
   /** The trial's differences that count. */
-  differencesIn({ suspects = [], verdict, ruledOut }: Trial): Difference[] {
+  differencesIn({ suspects = [], verdict, ruledOut }: TrialResult): Difference[] {
     const confirmed = verdict?.confirmed ?? suspects.filter((one) => this.#confirmed.has(causeOf(one)));
     return confirmed.filter((one) => !ruledOut.has(one));
   }

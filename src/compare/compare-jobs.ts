@@ -136,7 +136,8 @@ async function compareRoutes(jobs: Job[], comparison: Comparison): Promise<Trial
   };
   const trials = await compareInTurns(probes, plan, comparison);
   if (versions.head.reset)
-    for (const trial of trials) if (ownPages.has(trial.probe)) comparison.atSeed.set(placeOf(trial.probe), trial);
+    for (const { probe, suspects, verdict, ruledOut } of trials)
+      if (ownPages.has(probe)) comparison.atSeed.set(placeOf(probe), { suspects, verdict, ruledOut });
   return trials;
 }
 

@@ -1,5 +1,5 @@
 import type { Job } from '../results/job.ts';
-import type { Causes } from './causes.ts';
+import type { Causes, TrialResult } from './causes.ts';
 import type { ProbeChooser } from './choosing/probe-chooser.ts';
 import type { Looker } from './looking/looker.ts';
 import type { Probe } from './probe.ts';
@@ -20,8 +20,8 @@ export interface Comparison extends Learned, ComparisonHooks {
   versions: Versions;
   lookers: Record<Side, Looker>;
   chooser: ProbeChooser;
-  /** The trials of the pages that were opened with no write before, by `placeOf`. */
-  atSeed: Map<string, Trial>;
+  /** What differs on the pages that were opened with no write before, by `placeOf`. */
+  atSeed: Map<string, TrialResult>;
   /** Whether a flow or a real press has run, so that the data has to be reset at the end. */
   hasWritten?: boolean;
 }
