@@ -145,12 +145,12 @@ test.each([
   [
     'a suspicion fails with no base',
     { ...REFACTORING, runsBase: false, suspicion: suspecting(failedFlow()) },
-    'incomplete: 1 suspected bug unchecked',
+    'incomplete: no criteria, 1 suspected bug unchecked',
   ],
   [
     'a suspicion passes with no base',
     { ...REFACTORING, runsBase: false, suspicion: suspecting(passedFlow()) },
-    'pass: no new behaviour promised, no new errors',
+    'incomplete: no criteria',
   ],
 ])('the verdict when %s', (_, facts, expected) => {
   const { verdict, reasons } = summaryOf(facts).review;

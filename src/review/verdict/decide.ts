@@ -67,9 +67,9 @@ export function missesThePoint({ criteria }: Results, plan: ReviewPlan, { state 
   return criteria.every(({ status, heldOnBase }) => status === 'met' && heldOnBase !== false);
 }
 
-/** A change that promises nothing new needs no criteria, as long as something else has tested it. */
-function lacksTest({ criteria, suspicions, compared }: Results, { promisesNothingNew }: ReviewPlan): boolean {
-  return criteria.length === 0 && !(promisesNothingNew && (compared > 0 || suspicions.length > 0));
+/** A change that promises nothing new needs no criteria, as long as it was compared with the base. */
+function lacksTest({ criteria, compared }: Results, { promisesNothingNew }: ReviewPlan): boolean {
+  return criteria.length === 0 && !(promisesNothingNew && compared > 0);
 }
 
 function count(criteria: Criterion[], status: CriterionStatus): number {
