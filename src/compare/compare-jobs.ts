@@ -130,6 +130,7 @@ async function compareRoutes(jobs: Job[], comparison: Comparison): Promise<Trial
     leadsOn: (probe) => ownPages.has(probe),
     afterBoth: (probe, seen) => [
       ...chooser.ofDifferences(probe, seen, comparison.known),
+      ...chooser.ofMove(probe, seen),
       ...(ownPages.has(probe) ? chooser.ofPage(probe, seen, comparison.known) : []),
       ...((ownPages.has(probe) && comparison.alsoProbe?.(probe.job)) || []),
     ],

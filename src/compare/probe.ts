@@ -4,8 +4,9 @@ import { NO_SECTION } from '../config/accounts.ts';
 import { choosesScreen, isId, parametersOf, segmentsOf } from '../config/address-parts.ts';
 import type { Job } from '../results/job.ts';
 import { targetName } from '../results/labels.ts';
-import { cut } from '../system/text.ts';
 import type { Side } from './version.ts';
+
+const MAX_QUOTE = 60;
 
 /** One thing that is done to both versions: opening an address as a role, and perhaps one action on that page. */
 export interface Probe {
@@ -51,7 +52,7 @@ export type Action =
   | { kind: 'press'; control: Placed<Control> }
   /** `search` also presses Enter after typing. */
   | { kind: 'search' | 'type' | 'choose'; input: Placed<Input>; text: string }
-  | { kind: 'tick' | 'hover'; input: Placed<Input> }
+  | { kind: 'tick' | 'hover' | 'click'; input: Placed<Input> }
   | { kind: 'sign-out' };
 
 export function probeOf(job: Job, path: string, section = job.section): Probe {
@@ -91,7 +92,8 @@ export function screenOf(route: string): string {
 }
 
 export function quoted(text: string): string {
-  return `"${cut(text, 60)}"`;
+  // Cut between words, since a part of a secret would not be redacted.
+  return `"${text.length > MAX_QUOTE ? `${text.slice(0, MAX_QUOTE).replace(/\s*\S*$/, '')}…` : text}"`;
 }
 
 function wordsOf(action: Action): { command: string; noun: string } {
@@ -106,6 +108,7 @@ function wordsOf(action: Action): { command: string; noun: string } {
     type: { command: `Type ${text} into ${name}`, noun: `typing ${text}` },
     choose: { command: `Choose ${text} in ${name}`, noun: `choosing ${text} in ${name}` },
     tick: { command: `Click the checkbox ${name}`, noun: `a click on the checkbox ${name}` },
+    click: { command: `Click the row ${name}`, noun: `a click on the row ${name}` },
     hover: { command: `Hover over ${name}`, noun: `hovering over ${name}` },
   }[action.kind];
 }

@@ -67,6 +67,35 @@ test('rewording, a new link and a figure that varies by itself are no errors', a
   expect(head.hits).toContain('/about');
 });
 
+test('a row with no link is clicked, and the page that it opens is compared', async () => {
+  const script = `const show = async () => (main.innerHTML = await (await fetch('/api' + location.pathname)).text());
+    function go(path) { history.pushState({}, '', path); show(); } show();`;
+  const row = (id) =>
+    `<li style="cursor: pointer" onclick="go('/orders/${id}')"><b>Order ${id}</b> <i>of team ${id}</i></li>`;
+  const serveOrders = (total) =>
+    serveApp({
+      '/api/orders': `<h1>Orders</h1><ul>${[7, 8, 9].map(row).join('')}</ul>`,
+      '/api/orders/7': `<h1>Order 7</h1><p>Total: ${total}</p>`,
+      '*': `<main id="main">Loading</main><script>${script}</script>`,
+    });
+  await using base = serveOrders('120.00');
+  await using head = serveOrders('100.00');
+  const { errors } = await compare(base, head, { routes: { main: ['/orders'] } });
+  expect(errors.map(({ message }) => message)).toEqual([
+    expect.stringMatching(/^On \/orders\/7, .*120\.00 → .*100\.00/),
+  ]);
+});
+
+test('no part of a long secret shows in a message that shortens its line', async () => {
+  const password = `Zq7-${'long-secret-'.repeat(12)}`;
+  const serveKey = (count) => serveApp({ '*': `<main><h1>Keys</h1><p>${count} calls with ${password}</p></main>` });
+  await using base = serveKey(3);
+  await using head = serveKey(4);
+  const { errors } = await compare(base, head, { routes: { main: ['/keys'] }, headers: { 'x-api-key': password } });
+  expect(errors).toHaveLength(1);
+  expect(JSON.stringify(errors)).not.toContain('long-secret');
+});
+
 test('versions with other data on most pages are refused', async () => {
   const names = ['orders', 'users', 'teams', 'plans', 'sites'];
   const serveRows = (rows) =>

@@ -1,8 +1,9 @@
 import type { Dom } from './dom.ts';
+import { findLists } from './lists.ts';
 
 /** A part of a page that reacts to something other than a press. */
 export interface Input {
-  kind: 'search' | 'select' | 'checkbox' | 'tooltip';
+  kind: 'search' | 'select' | 'checkbox' | 'tooltip' | 'row';
   name: string;
   /** Identifies the element whatever its wording: its `name` attribute, id or classes, without numbers. */
   handle: string;
@@ -20,7 +21,8 @@ export interface Input {
 }
 
 /**
- * Runs inside the page. Reads the search fields, selects, checkboxes and elements with a scripted tooltip. The one at
+ * Runs inside the page. Reads the search fields, selects, checkboxes, elements with a scripted tooltip, and the first
+ * row of each list whose rows open by a script. The one at
  * index `aimAt` is scrolled into view, and is readied: a search field is emptied, and a select is set to `options[option]`.
  */
 export function readInputs(dom: Dom, aimAt?: number, option = 0): Input[] {
@@ -64,14 +66,20 @@ export function readInputs(dom: Dom, aimAt?: number, option = 0): Input[] {
     return { x: left + width / 2, y: top + height / 2 };
   };
 
+  const opensByScript = (row: Element): boolean =>
+    getComputedStyle(row).cursor === 'pointer' && !row.matches('a, :has(a[href])');
+  const rows = findLists(dom).lists.flatMap(({ rows }) => rows.slice(0, 1).filter(opensByScript));
   const found = dom.shown(`select, input, ${TOOLTIP}`).flatMap((element) => {
     const kind = element.matches(':disabled') ? undefined : kindOf(element);
     return kind ? { element, kind } : [];
   });
+  found.push(...rows.map((element) => ({ element, kind: 'row' as const })));
   return found.slice(0, 2000).map(({ element, kind }, index) => {
     const name = element.getAttribute('name') ?? '';
     const handle =
-      name || (kind !== 'tooltip' && element.id) || `${element.localName}.${element.getAttribute('class')}`;
+      name ||
+      (kind !== 'tooltip' && kind !== 'row' && element.id) ||
+      `${element.localName}.${element.getAttribute('class')}`;
     const options = kind === 'select' ? otherOptions(element as HTMLSelectElement) : undefined;
     return {
       kind,
@@ -89,3 +97,4 @@ export function readInputs(dom: Dom, aimAt?: number, option = 0): Input[] {
     };
   });
 }
+readInputs.uses = [findLists];

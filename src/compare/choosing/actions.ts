@@ -24,7 +24,13 @@ const BUDGET = { searchFields: 2, presses: 20, inputs: 6, hovers: 3 };
 const PAGES_FOR_SITE_SEARCH = 2;
 
 export function actionsOn(page: UsablePage, quota: Quota): Action[] {
-  return [...searches(page, quota), ...presses(page, quota), ...changes(page, quota), ...hovers(page, quota)];
+  return [
+    ...searches(page, quota),
+    ...presses(page, quota),
+    ...changes(page, quota),
+    ...hovers(page, quota),
+    ...rows(page, quota),
+  ];
 }
 
 /** The URL that the input's form opens with this value, if it is sent by GET. */
@@ -88,6 +94,14 @@ function hovers({ inputs, runsAlike }: UsablePage, quota: Quota): Action[] {
   const isNew = ({ handle }: Input): boolean => quota.take(`hover ${handle} ${runsAlike}`);
   return firstThat(ofKind(inputs, 'tooltip'), runsAlike ? 1 : BUDGET.hovers, isNew).map((input) => ({
     kind: 'hover',
+    input,
+  }));
+}
+
+/** A single-page app's rows often have no link. The click shows which page a row opens. */
+function rows({ inputs, screen }: UsablePage, quota: Quota): Action[] {
+  return firstThat(ofKind(inputs, 'row'), 1, () => quota.take(`row ${screen}`)).map((input) => ({
+    kind: 'click',
     input,
   }));
 }

@@ -22,6 +22,8 @@ import { firstThat, Quotas } from './quota.ts';
 const LINKS = { rendered: 6, fetched: 30 };
 /** How many changed links to one screen are opened. A list may have hundreds that changed in the same way. */
 const CHANGED_LINKS_OF_A_KIND = 10;
+/** How many pages of one screen are opened because actions led there. */
+const PAGES_OF_A_SCREEN = 3;
 
 /** Chooses what to do to both versions. It remembers what it has chosen, so that nothing is done twice in a comparison. */
 export class ProbeChooser {
@@ -91,6 +93,21 @@ export class ProbeChooser {
       const changedLink = { on, text: after.text || headPath, isNew: !before };
       return { job: on.job, section: on.section, path: { base: basePath, head: headPath }, changedLink };
     });
+  }
+
+  /** The page that an action has moved to without loading it. Its data was held, so it is opened by its address too. */
+  ofMove({ job, section, action }: Probe, { base, head }: Record<Side, Seen>): Probe[] {
+    const [path, onHead] = [base, head].map(({ capture }) =>
+      capture?.held.length && capture.url !== capture.openedUrl
+        ? safeRouteOf({ href: capture.url, text: '' }, capture.appUrl)
+        : undefined,
+    );
+    const isNew =
+      action &&
+      path &&
+      path === onHead &&
+      this.#quotas.of(job, job.role).take(`moved ${screenOf(path)}`, PAGES_OF_A_SCREEN);
+    return isNew ? [probeOf(job, path, section)] : [];
   }
 
   #around(own: Probe, { base, head }: Record<Side, Seen>): Probe[] {

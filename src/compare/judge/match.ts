@@ -115,10 +115,14 @@ function areSameRows(befores: Row[], afters: Row[]): boolean {
   if (areFew && befores.every((row) => textsOf(row).length <= 1)) return true;
   const columnsOf = (rows: Row[]): string[][] => {
     const texts = rows.map((row) => textsOf(row).map(({ text }) => withoutClocks(text)));
-    return (texts[0] ?? []).flatMap((_, index) => [
-      texts.map((cells) => cells[index] ?? ''),
-      texts.map((cells) => cells.at(-1 - index) ?? ''),
-    ]);
+    // A row that is one sentence often begins with its record's name.
+    const openings = texts.map(([first = '']) => wordsIn(first).slice(0, 2).join(' '));
+    return [openings].concat(
+      (texts[0] ?? []).flatMap((_, index) => [
+        texts.map((cells) => cells[index] ?? ''),
+        texts.map((cells) => cells.at(-1 - index) ?? ''),
+      ]),
+    );
   };
   const others = new Set(columnsOf(afters).map(String));
   return columnsOf(befores).some((column) => (areFew || new Set(column).size > 1) && others.has(`${column}`));

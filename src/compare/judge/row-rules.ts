@@ -105,6 +105,11 @@ export function isRelabelling(changes: Change[], known: BaseContent): boolean {
   const isName = ({ text }: Entry): boolean => known.isData(text) && !known.isRepeated(text);
   if (mapping.size === 1 && changes.length > 1) return true;
   if ([...changed].some((entry) => isName(entry) && isIn(entry, 'link', 'heading', 'prose'))) return false;
+  // A phrase that recurs inside sentences is the app's own wording around its data.
+  const isInsideSentences = changes.every(({ before = [], replaced: [from = ''] = [] }) =>
+    before.every(({ text }) => wordsIn(from).length > 1 && wordsIn(text).length > wordsIn(from).length),
+  );
+  if (isInsideSentences && mapping.size <= replacements.length / 2) return true;
   // Where each row has its own value, the values are no labels, unless they are sentences of the app.
   const hasOwnValues =
     column.length >= FEWEST_OWN_VALUES && new Set(column.map(({ text }) => text)).size === column.length;

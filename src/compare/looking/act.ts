@@ -42,7 +42,7 @@ export async function act(action: GuardedAction, visit: Visit, load: PageLoad, c
   const option = action.kind === 'choose' ? optionOf(action.text, action.input, input) : 0;
   const { inputs } = await readPage(tab, { inputs: readInputs }, found.index, option);
   const { x = 0, y = 0 } = inputs[found.index]?.point ?? {};
-  if (action.kind === 'tick') await page.mouse.click(x, y);
+  if (action.kind === 'tick' || action.kind === 'click') await page.mouse.click(x, y);
   if (action.kind === 'hover') await page.mouse.move(x, y);
   if (action.kind === 'search' || action.kind === 'type') {
     // Only the last character is typed as a key, which is enough for a page that listens to keys.

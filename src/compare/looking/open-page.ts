@@ -19,12 +19,17 @@ import type { Route } from '../../config/schema.ts';
 import type { Failure } from '../../results/failure.ts';
 import type { Outcome } from '../../results/outcome.ts';
 import { isBug, messageOf } from '../../system/errors.ts';
-import type { Redact } from '../../system/redactor.ts';
+import { type Redact, withoutSecrets } from '../../system/redactor.ts';
 import { type Capture, type CapturedPage, capturePage } from '../capture.ts';
 
 /** How long a page that looks unfinished may take to show its content. */
 const FINISHING = { quiet: 1500, atMost: 8000 };
 const MAX_FILE_BYTES = 1024 * 1024;
+/** The fields of a capture that are not redacted: addresses that are opened later, and the runner's own words. */
+const KEPT_AS_IS = new Set([
+  ...['appUrl', 'url', 'openedUrl', 'links', 'address', 'role', 'faults'],
+  ...['kind', 'type', 'regions', 'slot', 'place', 'rowTag', 'appearance'],
+]);
 
 /** The page of one probe on one version. */
 export class ProbedPage {
@@ -69,7 +74,7 @@ export class ProbedPage {
     const { config } = this.context;
     const page = this.isOpen ? await this.#readPage() : undefined;
     const url = page?.url ?? tab.requestedUrl;
-    return {
+    const capture: Capture = {
       appUrl: config.appUrl,
       role: role.account.role,
       openedUrl: this.#url,
@@ -87,6 +92,8 @@ export class ProbedPage {
       })),
       dialogs: log.dialogs.map(({ message }) => message),
     };
+    // Redact now, since a message shortens the texts, and a shortened secret would not be recognised.
+    return withoutSecrets(capture, this.context.redact, KEPT_AS_IS);
   }
 
   faults(): Failure[] {

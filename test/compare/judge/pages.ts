@@ -230,6 +230,19 @@ export const FAULTS = {
 };
 
 export const HARMLESS = {
+  'reworded sentences in every row': [
+    ['commented on a transaction', 'requested payment'],
+    ['left a comment on your payment', 'is asking you for money'],
+  ].map(([comment, request], side) => {
+    const rows = [
+      `José Álvarez ${comment}`,
+      `Kwame Boateng ${request}`,
+      `Mei Tanaka ${comment}`,
+      `Lena Fischer ${request}`,
+    ];
+    const button = `<button>${side ? 'Mark as read' : 'Dismiss'}</button>`;
+    return `<main><h1>News</h1><ul>${rows.map((row) => `<li><p>${row}.</p>${button}</li>`).join('')}</ul></main>`;
+  }),
   'a reworded heading and hint': edit(
     TABLE,
     ['<h1>Invoices', '<h1>Your bills'],
