@@ -9,7 +9,8 @@ type OwnItem = Omit<Item, 'regions' | 'slot'>;
 export function createItemReader(dom: Dom): (element: Element) => OwnItem[] {
   const BUTTON = `button, [role=button], [role=tab], [role=menuitem], a:is([href="#"], [href^="javascript:"]),
     input:is([type=submit], [type=button], [type=reset], [type=image])`;
-  const FIELD = 'input, select, textarea, [role=checkbox], [role=switch], [role=radio]';
+  const TOGGLE = '[role=checkbox], [role=switch], [role=radio]';
+  const FIELD = `input, select, textarea, ${TOGGLE}`;
   const CURRENT = '[aria-current]:not([aria-current=false]), [aria-selected=true], .active, .selected, .current';
   const LIMITS = ['min', 'max', 'step', 'minlength', 'maxlength', 'pattern', 'accept'];
   // A time's `datetime` is not shown, but it is exact where the text says only "3 minutes ago".
@@ -38,7 +39,10 @@ export function createItemReader(dom: Dom): (element: Element) => OwnItem[] {
     element.matches(`${CURRENT}, li:is(${CURRENT}) > *`) || undefined;
 
   const fieldOf = (element: Element): OwnItem => {
-    const { type = 'checkbox', value = '', checked, required, readOnly } = element as Partial<HTMLInputElement>;
+    const { value = '', checked, required, readOnly } = element as Partial<HTMLInputElement>;
+    const type = element.matches(TOGGLE)
+      ? element.role?.replace('switch', 'checkbox')
+      : (element as HTMLInputElement).type;
     const options = element instanceof HTMLSelectElement ? [...element.options] : undefined;
     return {
       kind: 'field',
@@ -56,11 +60,15 @@ export function createItemReader(dom: Dom): (element: Element) => OwnItem[] {
         .map(({ value, label, selected }) => ({ value, label: plainText(label), isSelected: selected || undefined })),
     };
   };
+  const submitNameOf = (form: Element): string => {
+    const button = form.querySelector('[type=submit], button:not([type])');
+    return button ? dom.nameOf(button) : '';
+  };
   // A field named `action` or `method` hides the form's property of that name, so read the attributes.
   const formOf = (form: Element): OwnItem => ({
     kind: 'form',
-    ...controlOf(form),
-    text: dom.labelOf(form) || dom.nameOf(form.querySelector('[type=submit], button:not([type])') ?? document.head),
+    isHidden: !dom.isShown(form) || undefined,
+    text: dom.labelOf(form) || submitNameOf(form),
     address: URL.parse(form.getAttribute('action') || location.href, document.baseURI)?.href,
     state: {
       method: (form.getAttribute('method') || 'get').toUpperCase(),
@@ -70,7 +78,7 @@ export function createItemReader(dom: Dom): (element: Element) => OwnItem[] {
   const operableOf = (element: Element): OwnItem | undefined => {
     if (element.matches('a[href]:not([href="#"], [href^="javascript:"])') && element instanceof HTMLAnchorElement)
       return { kind: 'link', ...controlOf(element), address: element.href, isCurrent: isCurrent(element) };
-    if (element.matches(BUTTON)) {
+    if (element.matches(BUTTON) && !element.matches(TOGGLE)) {
       const state = stateOf(element, { pressed: element.ariaPressed === 'true' });
       return { kind: 'button', ...controlOf(element), state, isCurrent: isCurrent(element) };
     }

@@ -42,6 +42,8 @@ export interface Item extends Located {
   /** The image is as small as an icon. */
   isSmall?: boolean;
   isStyledAsError?: boolean;
+  /** What the browser draws before the list item that the line is in. */
+  marker?: 'number' | 'bullet';
 }
 
 export interface Option {

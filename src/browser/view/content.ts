@@ -18,6 +18,12 @@ export function readContent(dom: Dom): Content {
   const groups: Group[] = [];
   const ranges = new Map<Element, GroupRow>();
 
+  const markerOf = ({ block }: BlockLine): Item['marker'] => {
+    const item = block.closest('li');
+    const style = item && getComputedStyle(item);
+    if (style?.display !== 'list-item' || style.listStyleType === 'none') return undefined;
+    return /^(decimal|lower-|upper-)/.test(style.listStyleType) ? 'number' : 'bullet';
+  };
   const lineItem = (line: BlockLine): Item => {
     const pieces = line.pieces.map(({ text }) => plainText(text));
     const holder = line.pieces[0]?.holder ?? line.block;
@@ -31,6 +37,7 @@ export function readContent(dom: Dom): Content {
       slot: labels.slotOf(line.block),
       pieces: pieces.length > 1 ? pieces : undefined,
       isStyledAsError: isStyledAsError(holder) || undefined,
+      marker: markerOf(line),
       ...(labels.ofElement(line.block) ?? labels.ofBareValue(line)),
     };
   };

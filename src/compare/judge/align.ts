@@ -52,9 +52,9 @@ export function identityOf(entry: Entry): string {
   return identity;
 }
 
-/** Radio buttons and checkboxes share a name, and differ in their value. */
-function choiceOf({ type, state }: Entry): string {
-  return type === 'radio' || type === 'checkbox' ? (state?.value ?? '') : '';
+/** Radio buttons, checkboxes and the hidden members of a list share a name, and differ in their value. */
+function choiceOf({ type = '', state }: Entry): string {
+  return /^(radio|checkbox|hidden)$/.test(type) ? (state?.value ?? '') : '';
 }
 
 function pairInOrder(pairing: Pairing<Entry>, gaps: Map<Entry, number>): void {

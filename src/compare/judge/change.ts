@@ -37,8 +37,10 @@ export interface Change {
   message: string;
   /** Where it is, in words that hold no data. Changes of one kind in one place are one difference. */
   place: string;
-  /** Narrows `place` for noise. */
-  detail?: string;
+  /** For a value: its column, term or form label. Other pages may show that field of the same record. */
+  field?: string;
+  /** The `key` of a fault that shows in many places, and has one cause. */
+  cause?: string;
   isGeneric?: boolean;
   before?: Entry[];
   after?: Entry[];
@@ -55,6 +57,9 @@ export interface Change {
   evidence?: string;
 }
 
+/** A change of a control, before it is given its place. `detail` names the property that changed. */
+export type Finding = Pick<Change, 'kind' | 'severity' | 'message' | 'shown' | 'field' | 'shift'> & { detail?: string };
+
 /** What the rules know about the surroundings of an entry. */
 export interface Context {
   views: Views;
@@ -65,6 +70,10 @@ export interface Context {
   added: Entry[];
   /** The text of those entries. */
   addedText: string;
+}
+
+export function warning(message: string): Finding {
+  return { kind: 'wording', severity: 'warning', message };
 }
 
 export function quote(text: string): string {

@@ -5,7 +5,7 @@ import { canonical } from './addresses.ts';
 import { BaseContent } from './base-content.ts';
 import { remembered } from './lookups.ts';
 import { matchViews } from './match.ts';
-import { type Entry, type View, viewsOf } from './view.ts';
+import { areEqual, type Entry, type View, viewsOf } from './view.ts';
 
 /** A link of the app that is new on the head, or that has another address there. Only opening it can judge it. */
 export interface ChangedLink {
@@ -15,7 +15,7 @@ export interface ChangedLink {
 
 /** The head's new and changed links that are safe to open. Those of rows that only one version has are left out. */
 export function changedLinks(base: Capture, head: Capture, known = new BaseContent()): ChangedLink[] {
-  if (!base.page || !head.page) return [];
+  if (!base.page || !head.page || areEqual(base, head)) return [];
   const views = viewsOf(base, head);
   const { lists, rest } = matchViews(views, known);
   const alignments = [rest, ...lists.flatMap(({ rows }) => rows.map(({ alignment }) => alignment))];

@@ -2,13 +2,13 @@
 
 import type { Alignment } from './align.ts';
 import type { BaseContent } from './base-content.ts';
-import { type Change, type Context, nameOf, quote } from './change.ts';
+import { type Change, type Context, nameOf, quote, warning } from './change.ts';
 import { controlChanges } from './control-rules.ts';
 import { matchViews } from './match.ts';
 import { addedChange, lostChange } from './presence-rules.ts';
 import { isRelabelling, listChanges, loneListChanges, rowNameOf } from './row-rules.ts';
 import { textChange } from './text-rules.ts';
-import { type Entry, isInLayout, type Views } from './view.ts';
+import { isInLayout, type Views } from './view.ts';
 
 /** A dropped hint is a line or two. This many lines in a row are a part of the page. */
 const LINES_OF_A_PART = 4;
@@ -39,11 +39,11 @@ export function contentChanges(views: Views, known: BaseContent): Change[] {
     ({ kind, before = [], after = [] }) =>
       kind === 'exposed' || ![...before, ...after].some((entry) => inReportedRows.has(entry)),
   );
-  return [...inRows, ...ofLoneLists, ...withLostParts(outside, rest), ...markerChanges(rest), ...moveChanges(rest)];
+  return [...inRows, ...ofLoneLists, ...withLostParts(outside, rest), ...currentChanges(rest), ...moveChanges(rest)];
 }
 
 function changesIn({ pairs, lost, added }: Alignment, surroundings: Omit<Context, 'added' | 'addedText'>): Change[] {
-  const texts = added.flatMap(({ kind, text }) => (kind === 'text' || kind === 'tooltip' ? text : []));
+  const texts = added.flatMap(({ kind, text }) => (/^(text|tooltip|image)$/.test(kind) ? text : []));
   const context = { ...surroundings, added, addedText: texts.join(' \n').slice(0, MAX_ADDED_TEXT) };
   return [
     ...pairs.flatMap(([before, after]) =>
@@ -83,7 +83,7 @@ function withLostParts(changes: Change[], { gaps, added }: Alignment): Change[] 
 }
 
 /** The mark of the current tab or page moved to another one. If it is only gone, it may have been restyled. */
-function markerChanges({ pairs }: Alignment): Change[] {
+function currentChanges({ pairs }: Alignment): Change[] {
   const left = pairs.find(([before, after]) => before.isCurrent && !after.isCurrent);
   if (!left) return [];
   const [before] = left;
@@ -98,15 +98,10 @@ function markerChanges({ pairs }: Alignment): Change[] {
 function moveChanges({ moved }: Alignment): Change[] {
   return moved
     .filter(({ kind }) => kind === 'text')
-    .map((entry: Entry): Change => {
-      const message = `${nameOf(entry)} has moved`;
-      return {
-        kind: 'wording',
-        severity: 'warning',
-        message,
-        place: `order ${entry.slot}`,
-        before: [entry],
-        after: [entry],
-      };
-    });
+    .map((entry) => ({
+      ...warning(`${nameOf(entry)} has moved`),
+      place: `order ${entry.slot}`,
+      before: [entry],
+      after: [entry],
+    }));
 }

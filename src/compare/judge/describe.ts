@@ -4,20 +4,15 @@ import { plural } from '../../system/text.ts';
 import type { Difference } from '../difference.ts';
 import { type Cause, isChangeInLayout, spotOf } from './causes.ts';
 import { type Change, quote, TOPICS } from './change.ts';
+import { isOtherZone, keyOf } from './keys.ts';
 import { type Entry, TITLE_SLOT } from './view.ts';
 
 const MAX_CHANGES = 8;
 const MAX_MARKS = 40;
-/** The most hours by which a time zone is off UTC. */
-const WIDEST_OFFSET = 14;
 
-export function describe({ changes, effects }: Cause): Difference {
+export function describe({ changes, effects }: Cause, route: string): Difference {
   const [first] = changes;
   const all = [...changes, ...effects];
-  const isInLayout = isChangeInLayout(first);
-  // A place such as `text div p` could be on any page.
-  const isVague =
-    !isInLayout && (first.before ?? first.after) !== undefined && /^(text|tooltip|list)( [a-z\d]+)*$/.test(first.place);
   const shown = [...changes.slice(0, effects.length > 0 ? MAX_CHANGES / 2 : MAX_CHANGES), ...effects];
   return {
     severity: first.severity,
@@ -26,13 +21,9 @@ export function describe({ changes, effects }: Cause): Difference {
       first.list && first.kind !== 'rows' && first.kind !== 'order'
         ? columnMessage(changes)
         : withCount(first.message, all, first),
-    // A wrong time zone shows in many places, and has one cause.
-    key: isOtherZone(changes)
-      ? `time: ${(first.shift ?? 0) > 0 ? 'later' : 'earlier'} zone`
-      : `${first.kind}: ${first.place}`,
-    isGeneric: first.isGeneric || (isVague && !isOtherZone(changes)) || undefined,
+    ...keyOf(changes, route),
     spot: spotOf(first),
-    isInLayout: isInLayout || undefined,
+    isInLayout: isChangeInLayout(first) || undefined,
     changes: shown.flatMap(({ shown }) => (shown?.before || shown?.after ? shown : [])).slice(0, MAX_CHANGES),
     marks: {
       base: linesOf(all.flatMap(({ before = [] }) => before)),
@@ -40,13 +31,6 @@ export function describe({ changes, effects }: Cause): Difference {
     },
     evidence: first.evidence,
   };
-}
-
-/** Whether all the times moved by one offset, give or take an hour of daylight saving time. */
-function isOtherZone(changes: Change[]): boolean {
-  const hours = changes.map(({ shift = 0 }) => Math.round(shift / 30) / 2);
-  const [least, most] = [Math.min(...hours), Math.max(...hours)];
-  return least * most > 0 && most - least <= 1 && Math.max(-least, most) <= WIDEST_OFFSET;
 }
 
 function withCount(message: string, all: Change[], first: Change): string {

@@ -9,7 +9,7 @@ import type { Change } from './change.ts';
 import { contentChanges } from './content-changes.ts';
 import { describe } from './describe.ts';
 import { dialogChanges, requestChanges } from './request-rules.ts';
-import { viewsOf } from './view.ts';
+import { areEqual, type Views, viewsOf } from './view.ts';
 
 /** Where this many figures vary, as on a server's status page, those beside them vary too, only more slowly. */
 const FIGURES_OF_LIVE_PANEL = 3;
@@ -24,13 +24,16 @@ export function differencesOf(
   known: BaseContent,
   noise: ReadonlySet<string> = new Set(),
 ): Difference[] {
+  if (areEqual(base, head)) return [];
+  const views = viewsOf(base, head);
   const isNoise = (change: Change): boolean => noise.has(spotOf(change)) || noise.has(panelOf(change) ?? '');
-  return byCause(changesOf(base, head, known).filter((change) => !isNoise(change))).map(describe);
+  const changes = changesOf(views, known).filter((change) => !isNoise(change));
+  return byCause(changes).map((cause) => describe(cause, views.base.route));
 }
 
 /** Every spot at which two captures differ, including those that `differencesOf` reports as part of another. */
 export function varyingSpots(first: Capture, second: Capture, known: BaseContent): string[] {
-  const changes = changesOf(first, second, known);
+  const changes = areEqual(first, second) ? [] : changesOf(viewsOf(first, second), known);
   const panels = [...Map.groupBy(changes, panelOf)].flatMap(([panel, members]) =>
     panel && members.length >= FIGURES_OF_LIVE_PANEL ? panel : [],
   );
@@ -42,8 +45,8 @@ function panelOf({ list, kind, before: [entry] = [] }: Change): string | undefin
   return entry?.label && !list && /^(number|time|wording)$/.test(kind) ? `figures ${entry.slot}` : undefined;
 }
 
-function changesOf(base: Capture, head: Capture, known: BaseContent): Change[] {
-  const views = viewsOf(base, head);
+function changesOf(views: Views, known: BaseContent): Change[] {
+  const base = views.base.capture;
   const access = accessChange(views);
   const ofAction = [...requestChanges(views), ...dialogChanges(views)];
   if (access) return [access, ...ofAction];

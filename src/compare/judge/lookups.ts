@@ -12,22 +12,20 @@ export function isFoldedAway({ text }: Entry, { base, head }: Views): boolean {
 }
 
 export function isInEveryRow(entry: Entry, list: List): boolean {
-  return (columnsOf(list).get(columnOf(entry))?.texts.get(entry.text) ?? 0) >= list.rows.length;
+  return (columnsOf(list).get(columnOf(entry))?.get(entry.text)?.length ?? 0) >= list.rows.length;
 }
 
 export function columnOf({ kind, label, isLabelled, slot }: Entry): string {
   return `${kind} ${isLabelled ? label : ''} ${slot.split(' ').at(-1)}`;
 }
 
-/** For each column of a list, how often each text occurs in it. */
-export const columnsOf = remembered((list: List) => {
-  const columns = new Map<string, { texts: Map<string, number> }>();
-  for (const entry of list.rows.flatMap(({ entries }) => entries)) {
-    const column = columns.get(columnOf(entry)) ?? { texts: new Map<string, number>() };
-    column.texts.set(entry.text, (column.texts.get(entry.text) ?? 0) + 1);
-    columns.set(columnOf(entry), column);
-  }
-  return columns;
+/** For each column of a list, its entries by their text. */
+export const columnsOf = remembered(({ rows }: List) => {
+  const columns = Map.groupBy(
+    rows.flatMap(({ entries }) => entries),
+    columnOf,
+  );
+  return new Map([...columns].map(([column, entries]) => [column, Map.groupBy(entries, ({ text }) => text)]));
 });
 
 export const summaryOf = remembered(({ entries, foldedText }: View) => {
@@ -38,6 +36,10 @@ export const summaryOf = remembered(({ entries, foldedText }: View) => {
     folded: phraseOf(foldedText),
     slots: new Set(entries.map(({ slot }) => slot)),
     addresses: new Set(entries.flatMap(({ address }) => (address ? canonical(address) : []))),
+    options: Map.groupBy(
+      entries.flatMap(({ options = [] }) => options),
+      ({ label }) => label,
+    ),
     buttons: new Set(entries.flatMap(({ kind, text }) => (kind === 'button' && text ? text : []))),
   };
 });

@@ -91,8 +91,9 @@ function barePort({ appUrl }: Capture): RegExp {
 }
 
 function allTextOf({ url, openedUrl, page, file, held, dialogs }: Capture): string {
-  const items = (page?.content.items ?? []).flatMap(({ text, address, state, options = [] }) => [
+  const items = (page?.content.items ?? []).flatMap(({ text, name, address, state, options = [] }) => [
     text,
+    name,
     address,
     state?.value,
     ...options.map(({ value }) => value),

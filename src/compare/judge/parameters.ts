@@ -4,6 +4,8 @@ import { decoded, pagesOrSorts, parametersOf } from '../../config/address-parts.
 import { TOKEN, TOKEN_NAME, withoutTimestamps } from './normalize.ts';
 import { isSameText } from './values.ts';
 
+const VERSION = /^(v\d+|v?\d+(\.\d+)+)$/;
+
 export type Parameters = [name: string, value: string][];
 
 export interface ParameterChange {
@@ -37,8 +39,8 @@ export function addressChange(before: string, after: string): 'value' | 'path' |
   );
   const differing = path.filter((segment, index) => segment !== newPath[index]);
   if (path.length !== newPath.length) return 'path';
-  if (differing.length > 0)
-    return /^(mailto|tel):/.test(before) || differing.every((part) => /\d/.test(part)) ? 'value' : 'path';
+  const isValue = (part: string): boolean => /\d/.test(part) && !VERSION.test(part);
+  if (differing.length > 0) return /^(mailto|tel):/.test(before) || differing.every(isValue) ? 'value' : 'path';
   const changes = parameterChanges(parametersOf(before), parametersOf(after));
   // An address or a query to return to follows the page's own. A list's order is judged by its rows, since its parameter
   // may be a column's number, which a new column shifts.

@@ -8,7 +8,7 @@ import { piecesOf, textsOf } from './lists.ts';
 import { columnOf, columnsOf, isFoldedAway, isInEveryRow, summaryOf } from './lookups.ts';
 import { badValueIn, hasMarkup, isAboutBuild, MAX_WORDS_AROUND_NUMBER } from './text-rules.ts';
 import { changedValue, readValues } from './values.ts';
-import type { Entry, View } from './view.ts';
+import { type Entry, isInLayout, type View } from './view.ts';
 import { isUserText, labelledValueOf } from './word-rules.ts';
 import { hasLetters, hasPhrase, phraseOf, wordsIn } from './words.ts';
 
@@ -26,7 +26,8 @@ export function lostChange(entry: Entry, context: Context): Change | undefined {
   const isValue = entry.kind === 'text' && entry.isLabelled && entry.label;
   const message = isValue ? `${quote(isValue)} no longer shows ${quote(entry.raw.text)}` : `${nameOf(entry)} is gone`;
   const shown = { label: entry.label, before: entry.raw.text || entry.name || entry.address };
-  return { kind: 'lost', severity, message, shown, place: anyPlaceOf(entry, context), before: [entry] };
+  const field = isValue || undefined;
+  return { kind: 'lost', severity, message, shown, field, place: anyPlaceOf(entry, context), before: [entry] };
 }
 
 export function addedChange(entry: Entry, context: Context): Change | undefined {
@@ -51,7 +52,7 @@ export function addedChange(entry: Entry, context: Context): Change | undefined 
     wordsIn(text).length > 1
   )
     return error('fault', `the page shows the error ${quote(entry.raw.text)}`);
-  if (kind === 'field' && state?.required && !entry.isHidden)
+  if (kind === 'field' && state?.required && !entry.isHidden && !hasNamesake(entry, context.views.base.entries))
     return error('added', `${nameOf(entry)} is new, and required`);
   if (!context.row && hasLetters(text) && context.known.records.isOfOthers(entry, context.views.base))
     return error('added', `${nameOf(entry)} is shown, which only other pages of this kind had before`);
@@ -74,6 +75,11 @@ function isOnlyRow(entry: Entry, other: View, { row, known }: Context): boolean 
   if (row || entry.kind !== 'text' || !known.isInPlaceOfRow(entry, other)) return false;
   const isRecord = isIn(entry, 'link') || piecesOf(entry).some((piece) => known.isData(piece));
   return isRecord && !summaryOf(other).slots.has(entry.slot);
+}
+
+/** Whether a field of another type sends the same value, as radio buttons do in place of a select. */
+function hasNamesake({ name, type }: Entry, others: Entry[]): boolean {
+  return others.some((other) => name && other.name === name && other.type !== type && other.type !== 'hidden');
 }
 
 function anyPlaceOf(entry: Entry, context: Context): string {
@@ -101,7 +107,7 @@ function severityOfLoss(entry: Entry, context: Context): Change['severity'] | un
     case 'button':
       return isReplaced() || (!row && head.buttons.has(text)) || (entry.isHidden && !text) ? 'warning' : 'error';
     case 'field':
-      return entry.type === 'hidden' || isReplaced() ? 'warning' : 'error';
+      return entry.type === 'hidden' || isReplaced() || hasNamesake(entry, added) ? 'warning' : 'error';
     case 'form':
       return head.addresses.has(canonical(address)) || isReplaced() ? undefined : 'error';
     case 'tooltip':
@@ -115,7 +121,8 @@ function severityOfLoss(entry: Entry, context: Context): Change['severity'] | un
 
 function severityOfLostPicture(entry: Entry, { row, added }: Context): Change['severity'] | undefined {
   const isReplaced = added.some(({ kind }) => row !== undefined || kind === 'image' || kind === 'icon');
-  if (entry.kind === 'image' && !entry.isSmall) return isReplaced || entry.isBroken ? 'warning' : 'error';
+  if (entry.kind === 'image' && !entry.isSmall)
+    return isReplaced || entry.isBroken || isInLayout(entry) ? 'warning' : 'error';
   if (!row || isReplaced) return undefined;
   // An icon is a value if it is all that its cell shows, or if only some rows have it.
   const isAlone = entry.isLabelled && !row.after.entries.some(({ label }) => label === entry.label);
@@ -162,7 +169,7 @@ function holdsData(entry: Entry, { known, addedText }: Context): boolean {
 /** Whether a row gained something that the base's list has in other rows, such as a tag, a badge or a button. */
 function isOneMoreInRow(entry: Entry, { row, known }: Context): boolean {
   if (!row || entry.kind === 'tooltip') return false;
-  const { texts } = columnsOf(row.list.base).get(columnOf(entry)) ?? {};
+  const texts = columnsOf(row.list.base).get(columnOf(entry));
   if (!texts) return false;
   if (texts.has(entry.text)) return true;
   const wasEmpty = !row.before.entries.some((other) => columnOf(other) === columnOf(entry));

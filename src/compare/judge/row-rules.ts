@@ -21,7 +21,7 @@ export function rowNameOf(row: Row, list: List): string {
   const texts = textsOf(row);
   const worded = texts.filter(({ text }) => hasLetters(readValues(text).rest));
   const isTelling = (entry: Entry): boolean =>
-    (columnsOf(list).get(columnOf(entry))?.texts.size ?? 0) >= list.rows.length * 0.9;
+    (columnsOf(list).get(columnOf(entry))?.size ?? 0) >= list.rows.length * 0.9;
   const own = texts.filter(isTelling);
   const name =
     own.find((entry) => isIn(entry, 'link', 'heading')) ??
@@ -159,14 +159,14 @@ function markChanges(list: ListMatch): Change[] {
   const { rows, base } = list;
   const names = new Set(rows.flatMap(({ before }) => before.classes));
   const newNames = new Set(rows.flatMap(({ after }) => after.classes));
-  const hasNewNames = !newNames.isSubsetOf(names);
+  // Where classes are new, or one that all rows had is gone, the list was restyled.
+  const isOnEachRow = (name: string): boolean => rows.every(({ before }) => before.classes.includes(name));
+  if (!newNames.isSubsetOf(names) || [...names.difference(newNames)].some(isOnEachRow)) return [];
   for (const name of names) {
     if (/\d|^(odd|even|first|last|alt)$|hover|focus|load/.test(name)) continue;
-    const marked = rows.filter(({ before }) => before.classes.includes(name));
     const differing = rows.find(({ before, after }) => before.classes.includes(name) !== after.classes.includes(name));
-    // A class that is gone from all rows may have been renamed or cleaned up.
-    if (!differing || marked.length === rows.length || !newNames.has(name) || hasNewNames) continue;
-    const verb = marked.includes(differing) ? 'is no longer' : 'is now';
+    if (!differing || isOnEachRow(name)) continue;
+    const verb = differing.before.classes.includes(name) ? 'is no longer' : 'is now';
     const message = `the row ${quote(rowNameOf(differing.before, base))} ${verb} styled as ${quote(name)}`;
     const marks = { before: textsOf(differing.before), after: textsOf(differing.after) };
     return [{ kind: 'state', severity: 'error', message, place: `${base.place}: style`, list, ...marks }];

@@ -17,12 +17,13 @@ const BUILD = /©|\(c\)|copyright|\bv\d+\.\d|\b\d+\.\d+\.\d{1,3}\b(?!\.\d)|\d ?m
 export const MAX_WORDS_AROUND_NUMBER = 10;
 
 export function textChange(before: Entry, after: Entry, context: Context): Change | undefined {
-  if (isSameText(before.text, after.text)) return undefined;
+  if (isSameText(before.text, after.text)) return lostNumberChange(before, after);
   if (!context.row && before.text.replace(SPEED, '') === after.text.replace(SPEED, '')) return undefined;
   const shown = { label: before.label, ...fromTo(before.raw.text, after.raw.text) };
   const subject = subjectOf(before);
   const message = `${subject} is ${quote(shown.after)}, and was ${quote(shown.before)}`;
-  const common = { message, shown, place: placeOf(before, context), before: [before], after: [after] };
+  const field = before.isLabelled && before.kind === 'text' ? before.label : undefined;
+  const common = { message, shown, field, place: placeOf(before, context), before: [before], after: [after] };
   const error = (kind: Change['kind'], more?: Partial<Change>): Change => ({
     kind,
     severity: 'error',
@@ -33,7 +34,10 @@ export function textChange(before: Entry, after: Entry, context: Context): Chang
 
   if (badValueIn(after.text, before.text)) return error('bad value');
   if (lostEscaping(before.text, after.text))
-    return error('bad value', { message: `markup in ${quote(shown.before)} is no longer escaped` });
+    return error('bad value', {
+      message: `markup in ${quote(shown.before)} is no longer escaped`,
+      cause: 'lost escaping',
+    });
   if (isAboutCopy(before, after, context) || (hasLetters(before.text) && isFoldedAway(before, context.views)))
     return wording;
   const value = changedValue(before.text, after.text, context.addedText);
@@ -68,6 +72,20 @@ export function isAboutBuild({ text, isLabelled }: Entry, { row }: Context): boo
   return !row && BUILD.test(text) && (!isLabelled || /\d ?ms\b/.test(text));
 }
 
+function lostNumberChange(before: Entry, after: Entry): Change | undefined {
+  if (before.marker !== 'number' || after.marker !== 'bullet') return undefined;
+  const message = `the list item ${quote(before.raw.text)} has lost its number`;
+  return {
+    kind: 'value',
+    severity: 'error',
+    message,
+    place: `number of ${before.slot}`,
+    cause: 'lost numbers',
+    before: [before],
+    after: [after],
+  };
+}
+
 function subjectOf({ kind, label, slot }: Entry): string {
   if (slot === TITLE_SLOT) return "the page's title";
   return label ? quote(label) : `a ${kind === 'gauge' ? 'bar' : kind}`;
@@ -87,7 +105,7 @@ function wordBeside({ text }: Entry, { before }: ValueChange, { known }: Context
 function lostEscaping(before: string, after: string): boolean {
   const tags = before.match(MARKUP) ?? [];
   const rest = new Set(wordsIn(before));
-  return tags.some((tag) => !after.includes(tag)) && wordsIn(after).every((word) => rest.has(word));
+  return tags.some((tag) => !after.includes(tag)) && wordsIn(readValues(after).rest).every((word) => rest.has(word));
 }
 
 /** Each copy has its own build and its own folder. */

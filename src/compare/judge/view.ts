@@ -26,6 +26,12 @@ export interface View {
 
 export type Views = Record<Side, View>;
 
+/** Whether two captures differ in nothing but the app's own address. Most do, and then need no views. */
+export function areEqual(one: Capture, other: Capture): boolean {
+  const textOf = (capture: Capture): string => JSON.stringify(capture).replaceAll(new URL(capture.appUrl).host, '\0');
+  return textOf(one) === textOf(other);
+}
+
 export function viewsOf(base: Capture, head: Capture): Views {
   const normalizers = normalizersOf(base, head);
   return { base: viewOf(base, normalizers.base), head: viewOf(head, normalizers.head) };
@@ -39,6 +45,7 @@ export function viewOf(capture: Capture, normalize: Normalize): View {
     raw,
     text: normalize(raw.text),
     label: raw.label && normalize(raw.label),
+    name: raw.name && normalize(raw.name),
     pieces: raw.pieces?.map(normalize),
     address: raw.address && addressOf(raw.address),
     state: raw.state?.value ? { ...raw.state, value: withoutTimestamps(normalize(raw.state.value)) } : raw.state,

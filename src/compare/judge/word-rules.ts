@@ -62,6 +62,10 @@ export function isUserText(entry: Entry): boolean {
   );
 }
 
+export function becameKey(before: string, after: string): boolean {
+  return KEY.test(after) && !/[._]\w/.test(before);
+}
+
 function editOf(before: Entry, after: Entry, { row, addedText }: Context): Edit {
   const { rest, values } = readValues(before.text);
   const [words, newWords] = [wordsIn(rest), wordsIn(readValues(after.text).rest)];
@@ -78,14 +82,17 @@ function hasOtherSigns({ before, after, words, removed, put, hasValues, isValue 
   return (
     Boolean(currency && newCurrency && currency !== newCurrency) ||
     (gainsNumber && (words.length === 0 || (wordsIn(removed).length === 1 && put === ''))) ||
-    (KEY.test(after.text) && !/[._]\w/.test(before.text)) ||
+    becameKey(before.text, after.text) ||
     (isValue && before.text.includes(TOKEN) && !after.text.includes(TOKEN) && put !== '' && !/\d/.test(after.text))
   );
 }
 
-/** A known value after a comma, or in place of a dash. */
-function addsValue({ before, after, words, put, hasValues }: Edit, { known }: Context): boolean {
+/** A known value after a comma, in place of a dash, or made by the new words, as "Not paid" is of "Paid". */
+function addsValue(edit: Edit, context: Context): boolean {
+  const { before, after, words, put, hasValues } = edit;
+  const { known } = context;
   if (words.length === 0 && !hasValues) return known.isData(put);
+  if (put !== '' && isOtherChoice(edit, context)) return true;
   return after.text.startsWith(`${before.text},`) && known.areAlternatives(before.text, put);
 }
 

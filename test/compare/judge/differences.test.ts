@@ -107,7 +107,42 @@ test('a wrong time zone is one cause, wherever it shows', async () => {
   const keyOf = async (name) => (await compare(FAULTS[name][0]))[0].key;
   const [inTooltip, inDetail, ofDay] = ['a tooltip in another zone', 'the afternoon', 'the day before'];
   expect(await keyOf(inTooltip)).toBe(await keyOf(inDetail));
+  expect(await keyOf('options in another zone')).toBe(await keyOf(inDetail));
+  expect(await keyOf('an age in another zone')).toBe(await keyOf(inDetail));
   expect(await keyOf(ofDay)).not.toContain('zone');
+});
+
+async function keysAt(path, [before, after]) {
+  const at = (html, appUrl) => capture(html, appUrl, { url: appUrl + path, openedUrl: appUrl + path });
+  return judge(await at(before, BASE), await at(after, HEAD)).map(({ key }) => key);
+}
+
+test('a wrong value is one cause in a list, on the page of its record and in its form', async () => {
+  const inList = await keysAt('/invoices', FAULTS['lower totals'][0]);
+  const [onPage] = FAULTS['a lost sign'];
+  const inForm = [5, 6].map((total) => `<label>Total: <input name="total" value="${total}"></label>`);
+  expect(inList).toHaveLength(1);
+  expect(await keysAt('/invoices/1', onPage)).toEqual(inList);
+  expect(await keysAt('/invoices/2/edit', inForm)).toEqual(inList);
+  expect(await keysAt('/orders/1', onPage)).not.toEqual(inList);
+  expect(await keysAt('/invoices/1', FAULTS['another status'][0])).not.toEqual(inList);
+});
+
+test('lost escaping is one cause, wherever it shows', async () => {
+  const [table] = FAULTS['lower totals'][0];
+  const inList = ['&lt;i&gt;Wu&lt;/i&gt;', '<i>Wu</i>'].map((name) => table.replace('Wu', name));
+  const onPage = await keysAt('/invoices/1', FAULTS['lost escaping'][0]);
+  expect(onPage).toHaveLength(1);
+  expect(await keysAt('/invoices', inList)).toEqual(onPage);
+  expect(await keysAt('/invoices/1', FAULTS['double escaping'][0])).not.toEqual(onPage);
+});
+
+test('a name that is made up for each request is not part of a key', async () => {
+  const form = (id, more) => `<form name="edit-${id}" ${more}><input aria-label="Due" name="due-${id}" ${more}></form>`;
+  const keysWith = (one, other) => keysAt('/page', [form(one, 'method="post" required'), form(other, '')]);
+  const keys = await keysWith('3d899cb4', '77fe01ab');
+  expect(keys).toHaveLength(2);
+  expect(await keysWith('90ab12cd', 'c0ffee12')).toEqual(keys);
 });
 
 test('a page that has moved is no error, even if it is reworded too', async () => {

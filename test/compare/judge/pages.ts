@@ -66,6 +66,21 @@ const feed = (...rows) =>
     `<ul>${rows.map(([name, time]) => `<li><a href="/items/${name.charCodeAt(0)}">${name}</a> <time datetime="2026-03-02T${time}Z">now</time></li>`).join('')}</ul>`,
   );
 
+const select = (name, ...options) =>
+  `<select name="${name}">${options.map(([value, label = value]) => `<option value="${value}">${label}</option>`).join('')}</select>`;
+const picker = (available, chosen) =>
+  page((select('available', ...available) + select('chosen', ...chosen)).replaceAll('<select', '$& multiple'));
+const PRIORITY = page(select('priority', ['low', 'Low'], ['normal', 'Normal'], ['high', 'High']));
+const REVISIONS = page(select('revision', ...[1, 2, 3].map((day) => [day, `2026/03/0${day} 09:15 Ada`])));
+const STEPS = page('<h1>Brewing</h1><ol><li>Boil the water.</li><li>Add the tea.</li><li>Wait.</li></ol>');
+const SWITCH = '<button type="button" role="switch" aria-checked="true" aria-label="Remind"></button>';
+const WITH_SWITCH = FORM.replace('<input type="checkbox" name="remind" checked>', SWITCH);
+const stock = (...states) =>
+  page(
+    `<table><tr><th>Item<th>Stock<th>Maker${states.map((state, index) => `<tr><td><a href="/items/${index}">${INVOICES[index][1]} tea</a><td>${state}<td><a href="https://maker${'abcde'[index]}.example">Website</a>`).join('')}</table>`,
+  );
+const STOCK = stock('Available', 'Not available', 'Available', 'Not available', 'Available');
+
 function edit(html, ...replacements) {
   const edited = replacements.reduce((text, [from, to]) => {
     const next = text.replaceAll(from, to);
@@ -226,6 +241,53 @@ export const FAULTS = {
   ],
   'lost accents': [edit(TABLE, ['Zoë', 'Zo?']), /Zo\?/],
   'a task that is not done': [edit(TODOS, ['checked', '']), /no longer checked/],
+  'steps that lose their numbers': [
+    edit(STEPS, ['ol>', 'ul>']),
+    /^the list item "Boil the water." has lost its number/,
+  ],
+  'a switch that is off': [edit(WITH_SWITCH, ['"true"', '"false"']), 'the field "Remind" is no longer checked'],
+  'a hidden button': [edit(FORM, ['<button>', '<button style="display: none">']), 'the button "Save" is hidden'],
+  'a status that gains a "not"': [
+    [STOCK, stock(...Array(5).fill('Not available'))],
+    /^the stock is different in 3 of 5 rows/,
+  ],
+  'links of rows that lead to another site': [edit(STOCK, [/maker\w\./g, 'makera.']), /makera.example/],
+  'rows that lose their highlight': [
+    edit(TABLE.replaceAll(' class="paid"', ''), [' class="open"', '']),
+    'the row "March" is no longer styled as "open"',
+  ],
+  'options as their keys': [edit(PRIORITY, [/"(\w+)">\w+<\/option>/g, '"$1">priority.$1</option>']), /priority\.low/],
+  'records as other options': [edit(FORM, [/(\d)("(?: selected)?>)[\w ]+</g, '$1$2Person object<']), /Person object/],
+  'options in another zone': [edit(REVISIONS, ['09:15', '14:15']), /offers "2026\/03\/01 14:15 Ada"/],
+  'a form that cannot send its file': [
+    edit(page('<form method="post" enctype="multipart/form-data"><input type="file" name="scan"></form>'), [
+      ' enctype="multipart/form-data"',
+      '',
+    ]),
+    /encoding/,
+  ],
+  'a lost radio button': [
+    edit(
+      page(
+        ['Post', 'Mail'].map((way) => `<label><input type="radio" name="by" value="${way}">${way}</label>`).join(''),
+      ),
+      [/<label><input[^>]*Mail.*?<\/label>/g, ''],
+    ),
+    'the field "Mail" is gone',
+  ],
+  'a record that is no longer chosen': [
+    [
+      picker(
+        [],
+        [
+          [1, 'Staff'],
+          [2, 'Guests'],
+        ],
+      ),
+      picker([[2, 'Guests']], [[1, 'Staff']]),
+    ],
+    /no longer offers "Guests"/,
+  ],
   'a lost task': [edit(TODOS, [todo('Buy milk'), '']), '1 row is gone ("Buy milk")'],
 };
 
@@ -349,6 +411,44 @@ export const HARMLESS = {
     '<div>Open',
     '<div>By post</div>$&',
   ]),
+  'dates of options in another format': edit(REVISIONS, [/2026\/03\/(\d\d)/g, '$1 Mar 2026,']),
+  'reworded choices': edit(PRIORITY, ['>Low', '>Minor'], ['>Normal', '>Standard'], ['>High', '>Urgent']),
+  'a column that moves to the chosen ones': [
+    picker([['author'], ['due']], [['title']]),
+    picker([['due']], [['title'], ['author']]),
+  ],
+  'one more hidden value of a list': [
+    ['title', 'due'],
+    ['title', 'author', 'due'],
+  ].map((names) => page(names.map((name) => `<input type="hidden" name="columns[]" value="${name}">`).join(''))),
+  'an optional file field': edit(
+    FORM,
+    ['<form ', '<form enctype="multipart/form-data" '],
+    ['<button>', '<label>Scan <input type="file" name="scan"></label><button>'],
+  ),
+  'a select that becomes radio buttons': edit(PRIORITY, [
+    /<select.*<\/select>/g,
+    ['Low', 'Normal', 'High']
+      .map(
+        (name) => `<label><input type="radio" name="priority" value="${name.toLowerCase()}" required>${name}</label>`,
+      )
+      .join(''),
+  ]),
+  'a checkbox that becomes a switch': [FORM, WITH_SWITCH],
+  'a button that moves into a menu': edit(FORM, [
+    '<button>Save</button>',
+    '<button type="button">More</button><button hidden>Save</button>',
+  ]),
+  'words that become ticks': [TABLE.replace(/<img width="12" alt="(\w+)".*?>/g, '$1'), TABLE],
+  'a logo that becomes text': [
+    HOME.replace('<nav>', '<nav><img alt="Shop" width="120" src="/logo.svg">'),
+    HOME.replace('<nav>', '<nav><b>Shop</b>'),
+  ],
+  'the manual of a newer version': ['4.2', '5.0'].map((version) =>
+    page(`<a href="https://docs.example.com/${version}/search">Search syntax</a>`),
+  ),
+  'steps with numbers of their own': edit(STEPS, ['<ol>', '<ol style="list-style: none">']),
+  'bullets that become steps': edit(STEPS, ['ol>', 'ul>']).toReversed(),
   'a reordered submenu': edit(HOME, [MENU.join(''), MENU.toReversed().join('')]),
   'a new section': edit(HOME, [
     '</section>',
