@@ -38,8 +38,9 @@ export function changesOf(
 
     const earlier = past.flatMap((sweep) => worstOf(sweep.get(name) ?? [])?.status ?? []).filter(isVerdict);
     const hasFixedError = findings.some((finding) => finding.change === 'fixed' && isError(finding));
+    const hasFailedBefore = earlier[0] === 'failed' && results[0]?.subject.kind !== 'criterion';
     if (status === 'failed') changes[results.some(({ isNew }) => isNew) ? 'newlyFailing' : 'stillFailing'].push(name);
-    if (status === 'passed' && (hasFixedError || earlier[0] === 'failed') && !hasUnchecked) changes.fixed.push(name);
+    if (status === 'passed' && (hasFixedError || hasFailedBefore) && !hasUnchecked) changes.fixed.push(name);
     if (results.some(({ isNewlySkipped }) => isNewlySkipped)) changes.newlySkipped.push(name);
     if (subject.worst?.flaky || countFlips([status, ...earlier]) >= FLAKY_FLIPS) changes.flaky.push(name);
     changes.slower.push(...slowdownOf(subject, timed));

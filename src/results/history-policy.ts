@@ -65,6 +65,8 @@ function shownFindings(job: HistoryDiff, name: string, verdicts: PastObservation
 }
 
 function goneFindings({ gone, after }: HistoryDiff): JobFinding[] {
+  // A criterion is meant to fail on the base, so what it showed there was no fault.
+  if (after?.job.subject.kind === 'criterion') return [];
   return gone.flatMap(({ change, fault }) => {
     // The findings of a check that was turned off are listed once as not checked, and then forgotten.
     if (fault.isCarriedOver && after?.isComplete && isTurnedOff(fault, after)) return [];
