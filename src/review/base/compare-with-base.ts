@@ -7,12 +7,14 @@ import { applyEvent, dueJobs, type Sweep, sweepOfJobs } from '../../results/swee
 import type { RunEnd } from '../../run/run-control.ts';
 import { EventRecorder } from '../../sweep/event-recorder.ts';
 import { SetupError } from '../../system/errors.ts';
-import { cut, oneLine } from '../../system/text.ts';
+import { cut, oneLine, shortList } from '../../system/text.ts';
 import { askIntent } from '../intent/ask-intent.ts';
 import type { ReviewContext } from '../open-review.ts';
 
 const NO_WRITES =
   'Only reading was compared with the base. To compare what your flows save too, and what that does to other pages, set resetData.';
+const TOO_MUCH =
+  'These differences were too many, or in too many places, to show to claude, so each blocks until it is dismissed:';
 
 /** Compares the jobs that the journal has no comparison of. Ends as `finished` if the rest of the review can follow. */
 export async function compareWithBase(
@@ -41,11 +43,8 @@ export async function compareWithBase(
   }
 
   // If the ticket promises nothing new, none of its sentences can ask for a difference.
-  const {
-    intended = [],
-    usage,
-    problem,
-  } = sweep.review?.promisesNothingNew ? {} : await askIntent(context, comparison);
+  const answer = sweep.review?.promisesNothingNew ? undefined : await askIntent(context, comparison);
+  const { intended = [], leftOut = [], usage, problem } = answer ?? {};
   if (run.control.signal.aborted) return run.control.end ?? { ending: 'interrupted' };
   const routes = [...new Set(dueJobs(comparison).map(({ subject }) => subject.name))];
   recorder.record({
@@ -58,6 +57,7 @@ export async function compareWithBase(
             `claude has not said which differences the ticket asks for, so each blocks until it is dismissed. ${problem}`,
           ]
         : []),
+      ...(leftOut.length > 0 ? [`${TOO_MUCH} ${shortList(leftOut, 10)}.`] : []),
       ...(jobs.length < all.length ? [NO_WRITES] : []),
     ],
     usage,

@@ -6,35 +6,36 @@ import { Refusal, type Tool, tool } from '../../agent/tool.ts';
 import type { ToolTask } from '../../agent/tool-run.ts';
 import { ticketBlock } from '../../criteria/ticket.ts';
 import { whyNoClaude } from '../../flows/policy.ts';
-import { isError } from '../../results/failure.ts';
 import type { Usage } from '../../results/job.ts';
-import { type JobObservation, observeAll } from '../../results/observation.ts';
 import type { Intent } from '../../results/review.ts';
-import { summarize } from '../../results/summary.ts';
 import type { Sweep } from '../../results/sweep.ts';
 import { askWithRetries } from '../../run/ask-with-retries.ts';
 import { readDismissals } from '../../state/known.ts';
 import { readLastReview, updateLastReview } from '../../state/last-review.ts';
 import { hashOf } from '../../system/hash.ts';
-import { cut, oneLine, plural, shortList } from '../../system/text.ts';
+import { plural } from '../../system/text.ts';
 import type { ReviewContext } from '../open-review.ts';
+import { describeDifferences, MAX_DIFFERENCES } from './describe-differences.ts';
 import { findSentence } from './sentences.ts';
-
-/** Differences past this number are not shown to claude, and so they block. */
-const MAX_DIFFERENCES = 60;
-const MAX_PLACES = 12;
 
 interface Answer {
   intended: Intent[];
   usage?: Usage;
   /** Why claude did not answer. Every difference then blocks. */
   problem?: string;
+  /** The ids of the differences that were too many or too long to ask about. */
+  leftOut?: string[];
 }
 
 /** The findings of `comparison` that the ticket asks for. claude is asked once for the same ticket and differences. */
 export async function askIntent(context: ReviewContext, comparison: Sweep): Promise<Answer> {
+  const dismissals = readDismissals(context.config.configDir, () => {});
+  const { described, leftOut } = describeDifferences(comparison, dismissals);
+  return { ...(await askAbout(described, context)), leftOut };
+}
+
+async function askAbout(differences: Map<string, string>, context: ReviewContext): Promise<Answer> {
   const { run, config, policy, source } = context;
-  const differences = describeDifferences(comparison, context);
   if (differences.size === 0 || source.ticket.length === 0) return { intended: [] };
   const question = hashOf([source.hashes.ticket, [...differences].sort()]);
   const { intent } = readLastReview(policy.storeDir);
@@ -53,38 +54,6 @@ export async function askIntent(context: ReviewContext, comparison: Sweep): Prom
   const { usage, problem } = await askWithRetries(run, () => task);
   if (intended) updateLastReview(policy.storeDir, { intent: { question, intended } });
   return { intended: intended ?? [], usage, problem };
-}
-
-/** A description of each difference in behaviour that is not dismissed, by its finding's id. */
-function describeDifferences(comparison: Sweep, { config }: ReviewContext): Map<string, string> {
-  const dismissals = readDismissals(config.configDir, () => {});
-  const { findings } = summarize(comparison, { history: [], dismissals });
-  const jobs = observeAll([...comparison.jobs.values()], comparison.results);
-  const open = findings.filter((finding) => isError(finding) && !finding.known).slice(0, MAX_DIFFERENCES);
-  return new Map(
-    open.map(({ id, routes }) => {
-      // One finding may show other values on each page, and claude has to see each of those to excuse it.
-      const shown = jobs.flatMap((job) =>
-        job.faults.filter((fault) => fault.id === id).map((fault) => ({ job, fault })),
-      );
-      const distinct = [...Map.groupBy(shown, ({ fault }) => fault.seen).values()].flatMap((same) => same.slice(0, 1));
-      const places = distinct.slice(0, MAX_PLACES).map(({ job, fault }) => describePlace(job, fault));
-      const more = places.length < shown.length ? [`  In all, it shows on: ${shortList(routes, 40)}`] : [];
-      return [id, [`id ${id}`, ...places, ...more].join('\n')];
-    }),
-  );
-}
-
-/** Each text is put on one line, so that a page's text cannot pass for another difference. */
-function describePlace({ name, role }: JobObservation, fault: JobObservation['faults'][number]): string {
-  const { steps = [], changes = [] } = fault.difference ?? {};
-  const quoted = (value?: string): string => (value === undefined ? 'nothing' : JSON.stringify(value));
-  const lines = [
-    `${name}${role && ` as ${role}`}: ${fault.message}`,
-    ...(steps.length > 0 ? [`Steps: ${steps.join(' ')}`] : []),
-    ...changes.map(({ label = 'Value', before, after }) => `${label}: was ${quoted(before)}, is ${quoted(after)}`),
-  ];
-  return `  ${lines.map((line) => cut(oneLine(line), 500)).join('\n    ')}`;
 }
 
 function promptFor(differences: Map<string, string>, { run, source }: ReviewContext): string {
