@@ -20,12 +20,18 @@ export interface FoundFinding {
   base?: Base;
 }
 
+/** The latest sweep, comparison and review, the newest first. Throws a `SetupError` if there is none. */
+export function latestRuns(paths: ProjectPaths): [Sweep, ...Sweep[]] {
+  const folders = [paths.state, compareFolder(paths.stateDir), reviewFolder(paths.stateDir)];
+  const journals = folders.flatMap(({ journal }) => readSweep(journal, warn) ?? []);
+  const [newest = latestSweep(paths), ...older] = journals.sort((a, b) => b.updatedAt - a.updatedAt);
+  return [newest, ...older];
+}
+
 /** Finds a finding by id in the latest sweep, comparison or review, the newest first. Ids from older releases work too. */
 export function findFinding(typed: string, paths: ProjectPaths): FoundFinding {
   const id = asFindingId(typed);
-  const folders = [paths.state, compareFolder(paths.stateDir), reviewFolder(paths.stateDir)];
-  const journals = folders.flatMap(({ journal }) => readSweep(journal, warn) ?? []);
-  const sweeps = journals.length > 0 ? journals.sort((a, b) => b.updatedAt - a.updatedAt) : [latestSweep(paths)];
+  const sweeps = latestRuns(paths);
   for (const sweep of sweeps) {
     const found = findingIn(sweep, id);
     if (found) return found;
@@ -58,6 +64,6 @@ export function findingIn(sweep: Sweep, id: string): FoundFinding | undefined {
   return { finding, failure, summary, base: baseOf(sweep) };
 }
 
-function baseOf({ base, review }: Sweep): Base | undefined {
+export function baseOf({ base, review }: Sweep): Base | undefined {
   return review?.baseCommit ? { name: review.change.base, commit: review.baseCommit } : base;
 }

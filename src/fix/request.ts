@@ -8,8 +8,10 @@ import type { Base } from '../results/events.ts';
 import { isError } from '../results/failure.ts';
 import type { FixItem } from '../results/fix.ts';
 import { NO_USAGE } from '../results/job.ts';
+import type { Criterion } from '../results/review.ts';
 import type { Finding, Summary } from '../results/summary-types.ts';
 import { hashOf } from '../system/hash.ts';
+import { shortList } from '../system/text.ts';
 
 export interface FixRequest {
   findings?: Finding[];
@@ -31,9 +33,22 @@ export interface FixPlan {
   flows: Flow[];
 }
 
-/** The errors that `fix` takes by default. Changed screenshots are left out, as only a person knows which is right. */
-export function findingsToFix({ findings }: Summary): Finding[] {
-  return findings.filter((finding) => isError(finding) && !finding.known && finding.check !== 'visual');
+/**
+ * The errors that `fix` takes by default. Changed screenshots are left out, as only a person knows which is right. So are
+ * a review's errors that the base has too, and those that only a criterion shows.
+ */
+export function findingsToFix({ findings, review }: Summary): Finding[] {
+  const ofChange = review && [...review.differences, ...review.newErrors, ...review.unattributedErrors];
+  return findings
+    .filter((finding) => isError(finding) && !finding.known && finding.check !== 'visual')
+    .filter((finding) => ofChange?.some(({ id }) => id === finding.id) ?? true);
+}
+
+/** A message if any of these criteria or suspicions of a review has failed. `fix` runs only the project's own flows. */
+export function whyCriteriaStay(criteria: Criterion[]): string | undefined {
+  const names = criteria.flatMap(({ name, status }) => (status === 'not-met' ? name : []));
+  if (names.length === 0) return undefined;
+  return `fix does not work on a review's criteria and suspected bugs, and these have failed: ${shortList(names, 12)}. To fix one, copy its flow from the criteria's folder into flows.dir, and run: claude-runner fix --flow ${names[0]}`;
 }
 
 /** Builds the list of items to fix. Throws a `SetupError` if a named flow does not exist. */

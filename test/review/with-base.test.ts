@@ -1,7 +1,8 @@
 // The verdict of a review that has run the base.
 import { expect, test } from 'bun:test';
-import { requestOf } from '../../src/cli/commands/fix.ts';
+import { defaultFindings, requestOf } from '../../src/cli/commands/fix.ts';
 import { findingIn } from '../../src/cli/find-finding.ts';
+import { findingsToFix } from '../../src/fix/request.ts';
 import { markdownOf } from '../../src/report/markdown.ts';
 import { findingId } from '../../src/results/finding-id.ts';
 import { summarize } from '../../src/results/summary.ts';
@@ -205,4 +206,33 @@ test("fix compares a review's difference with the review's base, and takes one b
   const foundWith = (baseCommit) => findingIn(sweepOf({ compared, baseCommit }), findingId('lower'));
   expect(requestOf([foundWith('1a2b3c4')]).comparedWith).toEqual({ name: 'main', commit: '1a2b3c4' });
   expect(() => requestOf([foundWith('1a2b3c4'), foundWith('5d6e7f8')])).toThrow('two different bases');
+});
+
+test('a criterion that fails on the base and holds on the change is met, and is not called fixed', () => {
+  const base = { 'criterion a': failedFlow(), '/': THROWS };
+  const { review, fixedFindings, changes } = summaryOf({ ...FEATURE, base });
+  expect(review.criteria).toMatchObject([{ status: 'met' }]);
+  expect([fixedFindings.flatMap(({ routes }) => routes), changes.fixed]).toEqual([['/'], ['/']]);
+});
+
+test("plain fix takes a review's differences and new errors, and no old error, intended difference or criterion", () => {
+  const old = passed({ status: 'failed', failCount: 1, failures: [failing('consoleErrors', 'old')] });
+  const summary = summaryOf({
+    head: { '/': old, '/a': THROWS, '/b': passed(), 'criterion a': failedFlow() },
+    base: { '/': old, '/a': passed() },
+    compared: { ...LOWER, '/b': differs('a row is gone') },
+    intended: INTENDED,
+  });
+  expect(
+    findingsToFix(summary)
+      .map(({ message }) => message)
+      .sort(),
+  ).toEqual(['a row is gone', 'boom']);
+});
+
+test('fix says what to do if only a criterion blocks a review, or if its finding is named', () => {
+  const facts = { head: { 'criterion a': failedFlow() } };
+  const summary = summaryOf(facts);
+  expect(() => defaultFindings(summary)).toThrow('fix --flow');
+  expect(() => requestOf([findingIn(sweepOf(facts), summary.review.criteria[0].finding)])).toThrow('fix --flow');
 });

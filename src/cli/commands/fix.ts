@@ -2,7 +2,7 @@ import { loadConfig } from '../../config/load.ts';
 import type { Config } from '../../config/resolve.ts';
 import { checkCanFix } from '../../fix/check-setup.ts';
 import { checkIsPushed, type PullRequestTarget } from '../../fix/pull-request.ts';
-import { type FixRequest, findingsToFix } from '../../fix/request.ts';
+import { type FixRequest, findingsToFix, whyCriteriaStay } from '../../fix/request.ts';
 import { type Fixed, runFix } from '../../fix/run-fix.ts';
 import { sweepThenFix } from '../../fix/sweep-then-fix.ts';
 import { type GitHub, openGitHub } from '../../github/client.ts';
@@ -11,21 +11,23 @@ import { remoteOf } from '../../github/remote.ts';
 import { digestOfFix } from '../../report/fix-digest.ts';
 import { fixMarkdown } from '../../report/fix-markdown.ts';
 import { digestText } from '../../report/terminal.ts';
+import type { Criterion } from '../../results/review.ts';
 import { summarize } from '../../results/summary.ts';
+import type { Finding, Summary } from '../../results/summary-types.ts';
 import { isSameBase } from '../../results/sweep.ts';
+import { withReview } from '../../review/verdict/verdict.ts';
 import { openRun, type RunOptions } from '../../run/run.ts';
-import { compareFolder, fixFolder, stateFolder } from '../../state/folder.ts';
+import { fixFolder, stateFolder } from '../../state/folder.ts';
 import { readComparisonData } from '../../state/history.ts';
-import { readSweep } from '../../state/journal.ts';
 import type { SweepRequest, SweepResult } from '../../sweep/run-sweep.ts';
 import { SetupError } from '../../system/errors.ts';
 import { printable } from '../../system/text.ts';
 import { confirm } from '../ask.ts';
 import { EXIT, interruptCode, interruptSignal } from '../exit.ts';
 import { appendJobSummary } from '../final-summary.ts';
-import { type FoundFinding, findFinding } from '../find-finding.ts';
+import { baseOf, type FoundFinding, findFinding, latestRuns } from '../find-finding.ts';
 import { print, say, sayPlain, shown, warn } from '../output.ts';
-import { type ConfigFlag, latestSweep } from '../project-paths.ts';
+import type { ConfigFlag } from '../project-paths.ts';
 
 interface FixFlags extends ConfigFlag {
   flow?: string[];
@@ -56,7 +58,9 @@ export async function fix(ids: string[], flags: FixFlags): Promise<number> {
 
   const { findings = [], issue } = request;
   if (findings.length + flows.length === 0 && !issue) {
-    print('There is nothing to fix. Warnings, dismissed findings and changed screenshots are fixed only by their ids.');
+    print(
+      'There is nothing to fix. Warnings, dismissed findings, changed screenshots and the old errors of a review are fixed only by their ids.',
+    );
     return EXIT.ok;
   }
   await using run = await openRun(config, 'fix', { signal, fresh, say: sayPlain });
@@ -87,20 +91,37 @@ export async function startAndFix(
   return fixCode === EXIT.ok && sweep.counts.skipped > 0 ? sweepCode : fixCode;
 }
 
-/** The findings that the user has named. With no id and no flow, those of the latest sweep or comparison. */
+/** The findings that the user has named. With no id and no flow, those of the latest sweep, comparison or review. */
 function findingsOf(config: Config, ids: string[], flows: string[]): FixRequest {
   const paths = { ...config, state: stateFolder(config.stateDir) };
   if (ids.length + flows.length > 0) return requestOf(ids.map((id) => findFinding(id, paths)));
-  const comparison = readSweep(compareFolder(config.stateDir).journal, warn);
-  const sweptAt = comparison && readSweep(paths.state.journal)?.updatedAt;
-  const sweep = comparison && comparison.updatedAt > (sweptAt ?? 0) ? comparison : latestSweep(paths);
-  if (!sweep.finishedAt)
-    warn(`The latest ${sweep.base ? 'comparison' : 'sweep'} is not finished. Only what it has found so far is fixed.`);
-  const findings = findingsToFix(summarize(sweep, readComparisonData(config, warn)));
-  return { sweep: sweep.id, findings, comparedWith: sweep.base };
+  const [sweep] = latestRuns(paths);
+  const name = sweep.review ? 'review' : sweep.base ? 'comparison' : 'sweep';
+  if (sweep.review || sweep.base) sayPlain(`Taking the findings of the latest ${name}.`);
+  if (!sweep.finishedAt) warn(`The latest ${name} is not finished. Only what it has found so far is fixed.`);
+  const summary = withReview(summarize(sweep, readComparisonData(config, warn)), sweep);
+  return { sweep: sweep.id, findings: defaultFindings(summary), comparedWith: baseOf(sweep) };
+}
+
+/** Throws a `SetupError` if only criteria block a review, since "nothing to fix" would be untrue. */
+export function defaultFindings(summary: Summary): Finding[] {
+  const findings = findingsToFix(summary);
+  const left = whyCriteriaStay(criteriaIn(summary));
+  if (left && findings.length === 0) throw new SetupError(left);
+  if (left) warn(left);
+  return findings;
+}
+
+function criteriaIn({ review }: Summary): Criterion[] {
+  return review ? [...review.criteria, ...review.suspicions] : [];
 }
 
 export function requestOf(found: FoundFinding[]): FixRequest {
+  for (const { finding, summary } of found) {
+    const criteria = criteriaIn(summary).filter(({ route = '' }) => finding.routes.includes(route));
+    const left = criteria.length === finding.routes.length && whyCriteriaStay(criteria);
+    if (left) throw new SetupError(left);
+  }
   const [first, ...others] = found.filter(({ finding }) => finding.difference);
   if (first && !first.base)
     throw new SetupError(`The base that ${first.finding.id} differs from is not stored. Run: ${first.finding.command}`);
