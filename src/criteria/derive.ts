@@ -15,14 +15,14 @@ import {
   mistakeInWrittenFlow,
   writtenFlowSchema,
 } from '../flows/files/written-flow.ts';
-import { type CriteriaPolicy, whyNoClaude } from '../flows/policy.ts';
+import { type CriteriaPolicy, suspicionsDir, whyNoClaude } from '../flows/policy.ts';
 import { NO_USAGE } from '../results/job.ts';
 import { askWithRetries, type TaskResult } from '../run/ask-with-retries.ts';
 import type { Run } from '../run/run.ts';
 import { readLastReview, updateLastReview } from '../state/last-review.ts';
 import { withoutSecrets } from '../system/redactor.ts';
 import { type CriteriaSource, type DeriveTask, derivePrompt } from './derive-prompt.ts';
-import { readCriteria, removeQuestion, suspicionsDir, writeCriterion, writeQuestion } from './folder.ts';
+import { readCriteria, removeQuestion, writeCriterion, writeQuestion } from './folder.ts';
 
 const MAX_CRITERIA = 12;
 const MAX_SUSPICIONS = 4;

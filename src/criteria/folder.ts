@@ -2,13 +2,13 @@
 // The flows for bugs that claude suspects are in its subfolder `suspicions`.
 
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
-import { basename, dirname, join, relative } from 'node:path';
+import { basename, join, relative } from 'node:path';
 import { readFlowText } from '../config/flow-files.ts';
 import type { Config } from '../config/resolve.ts';
 import type { Flow } from '../flows/files/flow.ts';
 import { loadFlows } from '../flows/files/load.ts';
 import { type WrittenFlow, writtenFlowText } from '../flows/files/written-flow.ts';
-import type { CriteriaPolicy } from '../flows/policy.ts';
+import { type CriteriaPolicy, isSuspicion } from '../flows/policy.ts';
 import { CRITERION } from '../results/labels.ts';
 import type { PlannedCriterion } from '../results/review.ts';
 import { replaceFile } from '../system/files.ts';
@@ -29,17 +29,12 @@ export interface Question {
 
 const QUESTION = '.question.md';
 
-export function suspicionsDir(dir: string): string {
-  return join(dir, 'suspicions');
-}
-
 /** Reads a folder's criteria and open questions. A question counts as answered if a flow has the same name. */
 export function readCriteria(config: Config, policy: CriteriaPolicy): StoredCriterion[] {
   const { dir } = policy;
   const flows = loadFlows(config, policy).map((flow) => {
     const name = flow.name.slice(CRITERION.length);
-    const isSuspicion = dirname(flow.recordingFile) === suspicionsDir(dir);
-    return { name, title: flow.text?.title ?? name, route: flow.name, flow, isSuspicion };
+    return { name, title: flow.text?.title ?? name, route: flow.name, flow, isSuspicion: isSuspicion(flow, policy) };
   });
   const files = existsSync(dir) ? [...new Bun.Glob(`**/*${QUESTION}`).scanSync({ cwd: dir, absolute: true })] : [];
   const questions = files.sort().map((file) => ({ ...readQuestion(file), file: relative('.', file) }));

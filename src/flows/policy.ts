@@ -1,4 +1,6 @@
+import { dirname, join } from 'node:path';
 import type { Config } from '../config/resolve.ts';
+import type { Flow } from './files/flow.ts';
 
 /**
  * `record` records a flow again even if it has a recording. `check` proves the recording as it is. `replay` only plays
@@ -33,6 +35,15 @@ export function teamPolicy(
 /** The policy for acceptance criteria. It ignores `flows.useClaude`, since a review or a fix always needs claude. */
 export function criteriaPolicy(settings: Omit<CriteriaPolicy, 'mode' | 'useClaude'>): CriteriaPolicy {
   return { ...settings, mode: 'sweep', useClaude: true };
+}
+
+/** Where a folder of criteria has the flows for the bugs that claude suspects. */
+export function suspicionsDir(dir: string): string {
+  return join(dir, 'suspicions');
+}
+
+export function isSuspicion({ recordingFile }: Flow, { dir, criteriaOf }: FlowPolicy): boolean {
+  return criteriaOf !== undefined && dirname(recordingFile) === suspicionsDir(dir);
 }
 
 /** Why claude cannot record or repair, if it cannot. */

@@ -131,3 +131,25 @@ test.concurrent("with its write lost, a trial of the proof does not play a flow'
   await proofOf(flow);
   expect(flow.names()).toEqual(expect.arrayContaining(OTHERS));
 });
+
+test.concurrent.each([
+  ['is missing', { losesWrites: true }, DELETE, 'nothing'],
+  ['cannot be removed', {}, { click: button('Remove', { in: OWN_ROW }) }, 'failed'],
+])('it removes a second record though the first %s', async (_, options, step, status) => {
+  const [first, second] = [flowOn(options, { ...step, timeout: 300 }), flowOn({}, DELETE)];
+  const [steps, afterwards] = ['steps', 'afterwards'].map((key) => [...first.recording[key], ...second.recording[key]]);
+  const { cleanUp } = await replay(first.context, { steps, afterwards });
+  expect([cleanUp.status, second.names()]).toEqual([status, OTHERS]);
+});
+
+test.concurrent('with answerOnly, the clean-up still waits for a record that another write has stored', async () => {
+  const { context, recording, names } = flowOn({ delay: 2500 }, DELETE);
+  const { cleanUp } = await replay(context, { ...recording, answerOnly: 'A taken name is refused.' });
+  expect([cleanUp.status, names()]).toEqual(['done', OTHERS]);
+});
+
+test.concurrent('answerOnly does not excuse a clean-up that misses a record that the flow has stored', async () => {
+  const flow = flowOn({}, { goto: '/l0/new' }, { ...DELETE, timeout: 100 });
+  const { reasons } = await proofOf({ ...flow, recording: { ...flow.recording, answerOnly: 'It is refused.' } });
+  expect(reasons).toMatchObject([{ key: 'clean-up-idle' }]);
+});

@@ -34,7 +34,7 @@ export function recordingTools(recorder: FlowRecorder): Tool[] {
       "Has the runner replay and prove the recording, and gives the runner's verdict. It can take some minutes.",
       {
         failing: step.optional().describe('One last step that should work, and does not because the app is at fault.'),
-        answerOnly: reason.optional().describe('Why the flow sends a write, yet has nothing that it could read back.'),
+        answerOnly: reason.optional().describe("Why one of the flow's writes stores nothing that could be read back."),
       },
       (input) => recorder.finish(input),
     ),

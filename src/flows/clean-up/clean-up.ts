@@ -11,7 +11,7 @@ import { verifyRemoval } from './verify-removal.ts';
 
 export interface CleanUp {
   /**
-   * `nothing`: there was nothing to remove. `not-found`: the flow created data, and the clean-up did not find it.
+   * `nothing`: a record was not there to remove. `not-found`: the flow created data, and the clean-up found none.
    * `left`: its steps worked, and the flow's data is still there. `unconfirmed`: the list failed to load afterwards.
    */
   status: 'done' | 'nothing' | 'not-found' | 'left' | 'unconfirmed' | 'failed';
@@ -40,7 +40,9 @@ export async function cleanUp(
 ): Promise<CleanUp> {
   const { steps, afterwards, answerOnly } = recording;
   const { hasPassed, onPlayed } = options;
-  const data = answerOnly ? 'unlikely' : likelihoodOfData(player, options);
+  const likelihood = likelihoodOfData(player, options);
+  // The write that sent `{unique}` may be the one that the app has refused.
+  const data = answerOnly && likelihood === 'certain' ? 'possible' : likelihood;
   player.beginCleanUp();
   const { log } = player;
   const lastGoto = steps.findLast(({ goto }) => goto);
@@ -50,7 +52,11 @@ export async function cleanUp(
 
   await using cleaner = new Cleaner(player, steps, waitLimitsFor(data, player, options.played));
   const played: PlayedStep[] = [];
+  let isSkipping = false;
+  let hasSkipped = false;
   for (const [index, step] of all.entries()) {
+    // Each record is removed on its own, since a replay that fails may have made only some of them.
+    if (isSkipping && !beginsRemoval(all.slice(index))) continue;
     const tried = await (isUndo ? playStep(step, player) : cleaner.play(step, all.slice(index + 1)));
     // A step refused for aiming at another row is no failure if the flow's row may not exist: there is nothing to
     // remove.
@@ -58,13 +64,15 @@ export async function cleanUp(
     const one: PlayedStep = hasMissed ? { ...tried, status: 'skipped', error: undefined } : tried;
     played.push(one);
     await onPlayed?.(one);
-    if (one.status === 'passed' || (one.status === 'skipped' && !hasMissed && !looksForOwnData(step))) continue;
-
-    await player.interruptIfSignedOut(played.findLast(({ step }) => step.goto)?.step ?? {});
-    if (one.status === 'failed') return { status: 'failed', steps: played, log };
-    const status = data === 'certain' && cleaner.ownSteps.length === 0 ? 'not-found' : 'nothing';
-    return { status, steps: played, log: log.expectedErrors.length > 0 ? undefined : log };
+    isSkipping = one.status === 'failed' || (one.status === 'skipped' && (hasMissed || looksForOwnData(step)));
+    hasSkipped ||= isSkipping;
+    if (isSkipping) await player.interruptIfSignedOut(played.findLast(({ step }) => step.goto)?.step ?? {});
   }
+  if (played.some(({ status }) => status === 'failed')) return { status: 'failed', steps: played, log };
+  const ownLog = hasSkipped && log.expectedErrors.length > 0 ? undefined : log;
+  if (hasSkipped && cleaner.ownSteps.length === 0)
+    return { status: data === 'certain' ? 'not-found' : 'nothing', steps: played, log: ownLog };
+
   await player.waits.forAllRequests(QUIET.beforeLeaving);
   await cleaner.liftGate();
   const { isLeft, lostRows } = await verifyRemoval(
@@ -77,8 +85,14 @@ export async function cleanUp(
   const { traffic, requestErrors } = player.log;
   const failed = traffic.failed.filter(({ endpoint }) => !endpoint.includes(player.unique));
   const hasFailed = requestErrors.length > 0 && failed.some(({ status }) => status === 0 || status >= 500);
-  if (hasFailed && !isLeft) return { status: 'unconfirmed', steps: played, log };
-  return { status: isLeft ? 'left' : 'done', steps: played, lostRows, log };
+  if (hasFailed && !isLeft) return { status: 'unconfirmed', steps: played, log: ownLog };
+  return { status: isLeft ? 'left' : hasSkipped ? 'nothing' : 'done', steps: played, lostRows, log: ownLog };
+}
+
+/** Whether the first step opens a page, and the flow's data is looked for before the next page is opened. */
+function beginsRemoval(steps: Step[]): boolean {
+  const next = steps.findIndex(({ goto }, index) => goto && index > 0);
+  return steps[0]?.goto !== undefined && steps.slice(0, next < 0 ? undefined : next).some(looksForOwnData);
 }
 
 /** Whether the flow's data is certainly gone. Finding no row does not count if a page failed to load. */

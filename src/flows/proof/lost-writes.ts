@@ -21,9 +21,7 @@ const READ_BACK = 'Add an expectation that reads the change back from the app, a
 /** Gives one reason for each write that could be lost while the flow still passes. */
 export async function unnoticedWrites(trials: Trials): Promise<Reason[]> {
   const { steps } = trials.recording;
-  const groups = actionGroupsOf(trials.context.flow, steps)
-    .map((group) => group.filter((step) => trials.writes(step)))
-    .filter(({ length }) => length > 0);
+  const groups = writeGroupsOf(trials);
   const reasons: Reason[] = [];
 
   for (const group of groups) {
@@ -55,6 +53,13 @@ export async function unnoticedWrites(trials: Trials): Promise<Reason[]> {
     }
   }
   return [...reasons, ...(await unreadSocketWrites(trials))];
+}
+
+/** The steps that send a write, grouped by their item. */
+export function writeGroupsOf(trials: Trials): Step[][] {
+  return actionGroupsOf(trials.context.flow, trials.recording.steps)
+    .map((group) => group.filter((step) => trials.writes(step)))
+    .filter(({ length }) => length > 0);
 }
 
 async function replayWithLostWrites(faked: Step[], trials: Trials, messages: Step[] = []): Promise<Loss> {

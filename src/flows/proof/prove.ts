@@ -8,7 +8,7 @@ import type { Player } from '../replay/player.ts';
 import { failedStep, type Replay, type ReplayObserver, replay } from '../replay/replay.ts';
 import { claimsOf, nameOf, problemsIn, type Reason, reasonOf } from './claims.ts';
 import { linksOn, whyUnproved } from './force-failure.ts';
-import { unnoticedWrites } from './lost-writes.ts';
+import { unnoticedWrites, writeGroupsOf } from './lost-writes.ts';
 import { proofHashOf } from './proof-hash.ts';
 import { OwnRowGuard, Trials } from './trials.ts';
 
@@ -46,12 +46,13 @@ export async function prove(context: FlowContext, recording: Recording): Promise
     const reason = await whyUnproved(claim, trials, links);
     if (reason) reasons.push(reasonOf('cannot-fail', reason, ...claim.expectations));
   }
-  // A flow with `answerOnly` tests an input that the app refuses, so it creates nothing to remove.
-  if (clean.cleanUp && !trials.hasCleanedUp && !recording.answerOnly)
+  // If the app refuses every write, the flow creates nothing to remove.
+  const storesNothing = recording.answerOnly && unnoticed.length >= writeGroupsOf(trials).length;
+  if (clean.cleanUp && !trials.hasCleanedUp && !storesNothing)
     reasons.push(
       reasonOf(
         'clean-up-idle',
-        'The clean-up found nothing to remove in any replay. It has to find the data that the flow created.',
+        'The clean-up found nothing to remove in any replay, or only some of its records. It has to find the data that the flow created.',
       ),
     );
 

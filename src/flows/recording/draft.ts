@@ -8,7 +8,7 @@ import { cut, oneLine } from '../../system/text.ts';
 import { waitLimitsFor } from '../clean-up/clean-up.ts';
 import { Cleaner } from '../clean-up/cleaner.ts';
 import type { FlowContext } from '../context.ts';
-import { looksForOwnData } from '../files/clean-up-rules.ts';
+import { looksForOwnData, opensHarmfulAddress } from '../files/clean-up-rules.ts';
 import { describeTarget, quoted } from '../files/describe.ts';
 import { newUnique } from '../files/placeholders.ts';
 import type { Step } from '../files/steps.ts';
@@ -24,7 +24,7 @@ const SIDE_EFFECT_WAIT = 150;
 export class Draft implements AsyncDisposable {
   readonly steps: Step[] = [];
   readonly afterwards: Step[] = [];
-  /** True once the clean-up found nothing to remove. Its later steps are then recorded without being played. */
+  /** True once the clean-up found nothing to remove. Its steps up to the next `goto` are then recorded without being played. */
   isCleanUpUntried = false;
   #cleaner?: Cleaner;
   #refusedOrigin?: string;
@@ -71,6 +71,8 @@ export class Draft implements AsyncDisposable {
     const { player } = this;
     if (this.afterwards.length >= MAX_STEPS) throw new Refusal(`A clean-up can have ${MAX_STEPS} steps at most.`);
     if (this.afterwards.length === 0) player.beginCleanUp();
+    // Another page may have a second record of the flow's.
+    if (step.goto && !opensHarmfulAddress(step, false)) this.isCleanUpUntried = false;
     const remarks = this.isCleanUpUntried ? [] : await this.#keep(step, () => this.#playInCleanUp(step));
     this.afterwards.push(step);
     return this.isCleanUpUntried

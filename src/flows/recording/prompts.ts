@@ -3,10 +3,11 @@ import { block, type Paragraph, promptOf, whatTheTeamKnows } from '../../agent/p
 import { FLOW_FILE } from '../../config/flow-files.ts';
 import { shortList } from '../../system/text.ts';
 import type { FlowContext } from '../context.ts';
-import type { Recording } from '../files/flow.ts';
+import type { Flow, Recording } from '../files/flow.ts';
 import { describeItem } from '../files/flow.ts';
 import { otherRolesOf, uploadDirs } from '../files/step-rules.ts';
 import type { Step } from '../files/steps.ts';
+import { type FlowPolicy, isSuspicion } from '../policy.ts';
 
 /** The state of the browser when claude begins: the steps that have been played, and the page that is open. */
 export interface StartingPoint {
@@ -19,6 +20,12 @@ const ABOUT_CRITERIA =
   'asks for is missing or wrong, do not give up, and do not settle for less: call finish with failing. That blocks the ' +
   'change, so first make sure that the feature is not somewhere else in the app, or under another name. Only wording that ' +
   'the flow puts in quotes has to match exactly.';
+
+const ABOUT_SUSPICION =
+  'This flow tests for a bug that is suspected in a change under review. It states what the app did before the change, and ' +
+  'the suspicion may be right or wrong. If the app does what it expects, call finish as usual. If not, do not settle for ' +
+  'less: call finish with failing. The runner then replays your steps on the app without the change, where they have to ' +
+  'pass twice. So use no page, control or text that looks new, and nothing that a second replay would find different.';
 
 const ABOUT_CRITERIA_OF_FIX =
   'This flow describes what the app is meant to do, and the code for it may be missing or wrong. If what it asks for is ' +
@@ -86,7 +93,7 @@ function aboutFlow({ flow, config, policy, role: { account }, state, target: { d
     words
       ? block('flow', words)
       : 'A person wrote the steps of this flow, and it has no numbered items. So steps need no "for".',
-    policy.criteriaOf && (policy.criteriaOf === 'fix' ? ABOUT_CRITERIA_OF_FIX : ABOUT_CRITERIA),
+    aboutPurpose(flow, policy),
     `The app is at ${config.appUrl}, and the path of a goto is relative to that address. ${role ? `You are signed in as ${role}.` : 'You are not signed in.'}${device ? ` The device is ${device}.` : ''}`,
     others.length > 0 &&
       `To change the role, send a goto with "as": ${others.map((one) => JSON.stringify(one)).join(' or ')}. Never sign ` +
@@ -95,6 +102,11 @@ function aboutFlow({ flow, config, policy, role: { account }, state, target: { d
     uploads.length > 0 && `Files that you can upload: ${shortList(uploads.sort(), 20)}.`,
     ...whatTheTeamKnows(config, state),
   ];
+}
+
+function aboutPurpose(flow: Flow, policy: FlowPolicy): Paragraph {
+  if (isSuspicion(flow, policy)) return ABOUT_SUSPICION;
+  return policy.criteriaOf && (policy.criteriaOf === 'fix' ? ABOUT_CRITERIA_OF_FIX : ABOUT_CRITERIA);
 }
 
 function listed(steps: Step[]): string {

@@ -33,7 +33,10 @@ type SentStep = Record<string, unknown>;
 
 const STOP = 'You are done. Call no more tools.';
 const TRY_AGAIN =
-  'Call restart. Then send the steps and the clean-up again, in the form in which they were kept, with your changes.';
+  'To change a step, call restart. Then send the steps and the clean-up again, in the form in which they were kept, with your changes.';
+const REFUSED_WRITE =
+  'If the app refuses each of these requests by design, and so stores nothing for it, change no step: call finish with ' +
+  "answerOnly, and no restart. The flow's other writes may store data as usual.";
 
 export class FlowRecorder implements AsyncDisposable {
   result?: RecordingResult;
@@ -135,10 +138,8 @@ export class FlowRecorder implements AsyncDisposable {
   async #prove(recording: Recording): Promise<string> {
     const proof = await prove(this.context, recording);
     if (proof.kind === 'proved') return this.#end(proof, 'Accepted: the recording replays, and it can fail.');
-    const exception =
-      'Only if the app stores nothing that could be read back, as with a refused input, finish with answerOnly.';
     throw new Refusal(
-      [...proof.reasons.map(({ message }) => message), ...(proof.hasUnnoticedWrites ? [exception] : [])].join('\n'),
+      [...proof.reasons.map(({ message }) => message), ...(proof.hasUnnoticedWrites ? [REFUSED_WRITE] : [])].join('\n'),
     );
   }
 

@@ -104,7 +104,9 @@ function JobDetails({ job, route, summary }: RouteProps & { job: JobSummary }): 
       ))}
       {firstError && <p class="notice warn">The first attempt failed with: {firstError}</p>}
       {note && <p class="notice plain">{note}</p>}
-      {job.answerOnly && <p class="notice plain">This flow does not check that its data was saved: {job.answerOnly}</p>}
+      {job.answerOnly && (
+        <p class="notice plain">This flow sends a write that it does not read back: {job.answerOnly}</p>
+      )}
       {job.steps?.[0] && <h3>Steps</h3>}
       <FlowSteps job={job} />
       <Comparison owner={job} route={route} />

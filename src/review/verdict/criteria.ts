@@ -124,7 +124,7 @@ function remarksOn({ findings, answerOnly, firstError }: JobSummary): string[] {
   const warnings = findings.filter((finding) => isCurrent(finding) && !isError(finding));
   const remarks = [
     ...warnings.map(({ message }) => message),
-    answerOnly && `The criterion's flow does not check that its data was saved: ${answerOnly}`,
+    answerOnly && `The criterion's flow sends a write that it does not read back: ${answerOnly}`,
     firstError && `The criterion passed only on a retry. The first attempt failed with: ${firstError}`,
   ];
   return remarks.flatMap((remark) => remark || []);
