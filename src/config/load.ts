@@ -1,20 +1,23 @@
-import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { createRequire, isBuiltin } from 'node:module';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { messageOf, SetupError } from '../system/errors.ts';
+import { importsOf, wouldDownload } from './imports.ts';
 import { type Config, type Overrides, resolveConfig } from './resolve.ts';
 import { provideRunnerModule } from './runner-module.ts';
 
 export const CONFIG_FILE = 'runner.config.ts';
 
-/** Reads `runner.config.ts` from the working directory, or the file that `--config` names. */
-export async function loadConfig(path: string = CONFIG_FILE, overrides: Overrides = {}): Promise<Config> {
+/** The path of `runner.config.ts` in the working directory, or of the file that `--config` names. */
+export function findConfigFile(path: string = CONFIG_FILE): string {
   const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory();
   const configFile = resolve(isFolder ? join(path, CONFIG_FILE) : path);
-  if (!existsSync(configFile)) {
-    throw new SetupError(`There is no ${configFile}. Run claude-runner init to write one, or name it with --config.`);
-  }
+  if (existsSync(configFile)) return configFile;
+  throw new SetupError(`There is no ${configFile}. Run claude-runner init to write one, or name it with --config.`);
+}
 
+/** Reads the config that `findConfigFile` finds. */
+export async function loadConfig(path?: string, overrides: Overrides = {}): Promise<Config> {
+  const configFile = findConfigFile(path);
   const name = relative('.', configFile);
   const exports = await importConfig(configFile).catch((error: unknown) => {
     throw error instanceof SetupError
@@ -41,26 +44,9 @@ async function importConfig(file: string): Promise<{ default?: unknown }> {
 
 /** Throws if the config imports a package and there is no node_modules. Bun would download it, even if mistyped. */
 function refuseAutoInstall(file: string): void {
-  if (
-    createRequire(file)
-      .resolve.paths('any')
-      ?.some((folder) => folder.endsWith('node_modules') && existsSync(folder))
-  )
-    return;
-  const missing = importsOf(file).find(
-    ({ path }) => !isBuiltin(path) && /^(?!bun$|claude-runner(\/|$))(@[\w.-]+\/)?\w[\w.-]*(\/|$)/.test(path),
-  );
+  const missing = importsOf(file).find(({ path }) => !/^claude-runner(\/|$)/.test(path) && wouldDownload(path, file));
   if (missing)
     throw new SetupError(`${relative('.', file)}: cannot import ${missing.path}. Install it, or fix the path.`);
-}
-
-function importsOf(file: string): { path: string }[] {
-  try {
-    return new Bun.Transpiler({ loader: 'ts', trimUnusedImports: true }).scan(readFileSync(file)).imports;
-  } catch {
-    // Ignore a syntax error here. The later import of the config reports it, with the file's name.
-    return [];
-  }
 }
 
 function describeImportError(error: unknown, name: string, file: string): string {

@@ -3,12 +3,15 @@ import type { GitHub } from './client.ts';
 import { GitHubRefusal, unlessRefused } from './errors.ts';
 import { readIssueData, type Ticket, ticketOf } from './issue.ts';
 
-export interface PullRequest extends Ticket {
+export interface PullBranches {
   baseRef: string;
   baseCommit: string;
   headCommit: string;
   /** The branch is in another repository, so its author may have no write access to this one. */
   isFromFork: boolean;
+}
+
+export interface PullRequest extends Ticket, PullBranches {
   linkedIssues: Ticket[];
   /** The numbers of linked issues that could not be read, because of missing permissions or an outage. */
   unreadIssues: number[];
@@ -19,14 +22,24 @@ const MAX_LINKED_ISSUES = 5;
 const MAX_LOOKUPS = 20;
 
 export async function readPullRequest(github: GitHub, number: number): Promise<PullRequest> {
-  const found = await unlessRefused([404], github.api.pulls.get({ ...github.repository, pull_number: number }));
+  const found = await findPullRequest(github, number);
   if (!found) throw noSuchPullRequest(github, number);
+  const { ticket, branches } = found;
+  return { ...ticket, ...branches, ...(await readLinkedIssues(github, ticket)) };
+}
+
+/** A pull request without its linked issues. Undefined if there is none with this number. */
+export async function findPullRequest(
+  github: GitHub,
+  number: number,
+): Promise<{ ticket: Ticket; branches: PullBranches } | undefined> {
+  const found = await unlessRefused([404], github.api.pulls.get({ ...github.repository, pull_number: number }));
+  if (!found) return undefined;
   const { base, head } = found.data;
-  const ticket = ticketOf(found.data);
-  const linked = await readLinkedIssues(github, ticket);
   // `head.repo` is null once a fork has been deleted.
   const isFromFork = head.repo?.full_name !== base.repo.full_name;
-  return { ...ticket, baseRef: base.ref, baseCommit: base.sha, headCommit: head.sha, isFromFork, ...linked };
+  const branches = { baseRef: base.ref, baseCommit: base.sha, headCommit: head.sha, isFromFork };
+  return { ticket: ticketOf(found.data), branches };
 }
 
 export function noSuchPullRequest({ name }: GitHub, number: number): SetupError {

@@ -5,6 +5,7 @@ import { block, promptOf, whatTheTeamKnows } from '../agent/prompt.ts';
 import { Refusal, tool } from '../agent/tool.ts';
 import type { ToolTask } from '../agent/tool-run.ts';
 import { accountOf } from '../config/accounts.ts';
+import { MAX_SCREENS } from '../criteria/derive.ts';
 import { ticketBlock } from '../criteria/ticket.ts';
 import { seeTool } from '../flows/browser-tools/tools.ts';
 import { type Place, Viewer } from '../flows/viewing/viewer.ts';
@@ -16,7 +17,7 @@ import { newToken } from '../state/artifacts.ts';
 import { updateLastReview } from '../state/last-review.ts';
 import type { TestedApp } from '../sweep/tested-app.ts';
 import { isBug, messageOf } from '../system/errors.ts';
-import { cut, oneLine } from '../system/text.ts';
+import { cut, oneLine, shortList } from '../system/text.ts';
 import type { ReviewContext } from './open-review.ts';
 
 interface Picture {
@@ -33,15 +34,19 @@ export async function giveOpinion(
   app: TestedApp,
 ): Promise<{ opinion?: Opinion; usage?: Usage }> {
   const { run } = review;
-  const { pictures, missed } = await takePictures(places, app, run.signal);
+  const { pictures, missed } = await takePictures(places.slice(0, MAX_SCREENS), app, run.signal);
+  const further = places.slice(MAX_SCREENS).map(({ route }) => run.redactor.redact(route));
+  if (further.length > 0) missed.push(`${shortList(further, 10)} (The limit is ${MAX_SCREENS} pages).`);
   if (run.signal.aborted) return {};
   const note = missed.length > 0 ? `These screens could not be shown to claude: ${missed.join(' ')}` : undefined;
   if (pictures.length === 0) return { opinion: { screens: [], note } };
 
   run.begin('claude looks at the changed screens.');
-  const { usage, problem } = await askWithRetries(run, () => opinionTask(pictures, review));
-  if (problem)
-    return { usage, opinion: { screens: [], note: `claude gave no opinion on the changed screens. ${problem}` } };
+  const { usage, problem } = await askWithRetries(run, () => opinionTask(pictures, missed, review));
+  if (problem) {
+    const why = `claude gave no opinion on the changed screens. ${problem} ${note ?? ''}`.trim();
+    return { usage, opinion: { screens: [], note: why } };
+  }
   const screens = pictures.map(({ screen }) => screen);
   // The stored opinion has no screenshots, since the next sweep deletes their files.
   const kept = screens.map((screen) => ({ ...screen, screenshot: undefined }));
@@ -82,7 +87,7 @@ async function takePictures(
   return { pictures, missed };
 }
 
-function opinionTask(pictures: Picture[], { run, config, change }: ReviewContext): ToolTask {
+function opinionTask(pictures: Picture[], missed: string[], { run, config, change }: ReviewContext): ToolTask {
   const { redact } = run.redactor;
   const unseen = new Set(pictures.map((_, index) => index + 1));
   const screen = z.int().min(1).max(pictures.length);
@@ -103,6 +108,8 @@ function opinionTask(pictures: Picture[], { run, config, change }: ReviewContext
     ...whatTheTeamKnows(config, run.state),
     ticketBlock(change.ticket, redact),
     block('screens', listed.join('\n')),
+    missed.length > 0 &&
+      `These cannot be shown to you. The runner reports that, so they need no remark:\n${block('not-shown', missed.join('\n'))}`,
   ];
   return {
     prompt: promptOf(paragraphs, redact),

@@ -11,7 +11,8 @@ import type { Ticket } from '../github/issue.ts';
 import { readPullRequest } from '../github/pull-request.ts';
 import { SetupError } from '../system/errors.ts';
 import { plural, shortList } from '../system/text.ts';
-import { branchOf, type Change, commitsAfter, keyOfBranch } from './change.ts';
+import { branchOf, type Change, commitsAfter, keyOfBranch, mergeParentsOf } from './change.ts';
+import { holdsFork } from './fork.ts';
 
 /** Reads a pull request for review. With `needsApp`, rejects if a local app is not at the pull request's commit. */
 export async function pullRequestChange(
@@ -24,9 +25,8 @@ export async function pullRequestChange(
   const pull = await readPullRequest(github, number);
   const { title, url, baseRef, baseCommit, headCommit } = pull;
   const isOwnApp = needsApp && isLocal(config.appUrl);
-  // By default, CI checks out a merge of the pull request into its base. In a shallow clone, only the raw commit object names the parents.
-  const [, first, second] =
-    /^tree \w+\nparent (\w+)\nparent (\w+)/.exec((await git(root, 'cat-file', 'commit', head)) ?? '') ?? [];
+  // By default, CI checks out a merge of the pull request into its base.
+  const [first, second] = await mergeParentsOf(root);
   const mergedInto = second === headCommit ? first : undefined;
   if (isOwnApp && head !== headCommit && !mergedInto) {
     const cause = `Pull request ${number} is at ${headCommit.slice(0, 7)}, and this checkout at ${head.slice(0, 7)}`;
@@ -55,7 +55,7 @@ export async function pullRequestChange(
       commit: headCommit,
       files: files.length,
     },
-    isFromFork: pull.isFromFork,
+    forkDiff: (await holdsFork(root, pull)) ? { files, isCut } : undefined,
     key: `pr-${number}`,
     branchKey: branch && head === headCommit ? keyOfBranch(branch) : undefined,
     flag: `--pr ${number}`,

@@ -9,6 +9,7 @@ import { sweepJobs } from '../sweep/sweep-jobs.ts';
 import { TestedApp } from '../sweep/tested-app.ts';
 import { compareWithBase } from './base/compare-with-base.ts';
 import { appOf, sweepBase } from './base/sweep-base.ts';
+import { isConfined } from './fork.ts';
 import type { ReviewContext } from './open-review.ts';
 
 /** Gets claude's opinion of the changed pages. Called once every job has its result, while the app is still up. */
@@ -35,9 +36,10 @@ export async function reviewJobs(
 
   const choices = { policies: { criteria: policy } };
   const head = canSweepCopies(config) ? versions?.head : undefined;
+  const note = (text: string): void => void record({ type: 'note', level: 'info', text });
   await using app = head
     ? appOf(context, head, choices)
-    : TestedApp.ofUser(run, choices, (text) => record({ type: 'note', level: 'info', text }));
+    : TestedApp.ofUser(run, choices, note, { runsCommands: !isConfined(context) });
   await head?.reset?.();
   const { end } = await sweepJobs(run, dueJobs(sweep), app, { recorder });
   if (end.ending !== 'finished') return end;

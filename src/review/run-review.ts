@@ -2,7 +2,6 @@ import { rmSync, statSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import type { Config } from '../config/resolve.ts';
 import { requireTestData } from '../config/test-data.ts';
-import { MAX_SCREENS } from '../criteria/derive.ts';
 import { readCriteria, type StoredCriterion } from '../criteria/folder.ts';
 import { keepCriteria } from '../criteria/keep.ts';
 import { whyNoClaude } from '../flows/policy.ts';
@@ -22,6 +21,7 @@ import { SetupError } from '../system/errors.ts';
 import { startBase } from './base/start-base.ts';
 import { givenBaseline, runningBaseline, storedBaseline } from './baseline.ts';
 import { stanceOf, storeResults } from './blockers.ts';
+import { checkAppOfFork, checkFlowsOfFork } from './fork.ts';
 import type { ReviewContext } from './open-review.ts';
 import { deriveForChange, openReview, type ReviewRequest } from './open-review.ts';
 import { giveOpinion } from './opinion.ts';
@@ -60,6 +60,8 @@ export async function runReview(config: Config, options: ReviewOptions): Promise
   const context = openReview(run, options);
   // The previous review's reports are removed now, so that nobody mistakes them for this one's if it ends early.
   for (const name of Object.keys(REVIEW_FILES)) rmSync(join(run.state.dir, name), { force: true });
+  checkFlowsOfFork(context, readCriteria(config, context.policy));
+  if (!canSweepCopies(config)) await checkAppOfFork(context, "With driver: 'claude', the sweep cannot use a copy.");
   const derived = options.criteria ? undefined : await deriveForChange(context);
   if (signal.aborted) run.say('Interrupted. Next: the same command starts again.');
   signal.throwIfAborted();
@@ -115,7 +117,7 @@ function opinionFor(context: ReviewContext, criteria: StoredCriterion[], usesCla
   const { config, policy, source } = context;
   const { code, ...opinion } = readLastReview(policy.storeDir).opinion ?? { screens: [] };
   if (code === source.hashes.code) return async () => ({ opinion });
-  const screens = changedScreens(context, criteria).slice(0, MAX_SCREENS);
+  const screens = changedScreens(context, criteria);
   if (!usesClaude || screens.length === 0 || whyNoClaude(config, policy)) return async () => ({});
   return (app) => giveOpinion(screens, context, app);
 }

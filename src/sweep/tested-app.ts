@@ -37,10 +37,19 @@ export class TestedApp implements AsyncDisposable {
   readonly #drivers = new Map<SubjectKind, Driver>();
   #ownPools?: BrowserPools;
 
-  /** The app in the user's checkout. A dev server that has to be started for it is stopped on disposal. */
-  static ofUser(run: Run, choices: DriverChoices, note: (text: string) => void): TestedApp {
+  /**
+   * The app in the user's checkout. A dev server that has to be started for it is stopped on disposal. Without
+   * `runsCommands`, the app is neither started nor reset.
+   */
+  static ofUser(
+    run: Run,
+    choices: DriverChoices,
+    note: (text: string) => void,
+    { runsCommands = true } = {},
+  ): TestedApp {
     const { config, state, children, redactor } = run;
-    const recovery = createRecovery(config, usersApp(config, children, state.devServerLog), note);
+    const { server, resetShell, ...address } = usersApp(config, children, state.devServerLog);
+    const recovery = createRecovery(config, runsCommands ? { ...address, server, resetShell } : address, note);
     // A review saves no snapshots, or later sweeps would be compared with the unmerged branch.
     const context = { ...newDriverContext(config, state, children, redactor), savesSnapshots: run.kind !== 'review' };
     const browserPools = new BrowserPools();

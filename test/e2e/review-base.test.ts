@@ -27,6 +27,7 @@ function bankProject(models: object, config = {}) {
   });
   withGit(project).git('switch', '--create', 'change');
   return Object.assign(project, {
+    promptOf: (task: string) => api.conversations.find((one) => taskOf(one) === task).prompt,
     tasks: () => api.conversations.map(taskOf),
     review: () => JSON.parse(project.read('.runner/review/review.json')),
     edit: (file: string, old: string, text: string) => project.write(file, project.read(file).replace(old, text)),
@@ -72,6 +73,7 @@ test('claude ties a difference to the ticket, and the runner confirms the bug th
       call('finish', {
         criteria: [flow('lists', '/payments', 'Expect: Bread is listed.')],
         suspicions: [flow('payee', '/payments', 'Pay 7 to {unique}.', 'Expect: their balance is 7.00.')],
+        screens: [{ route: '/' }, { route: '/refunds' }],
       }),
     lists: () => submit({ steps: [sees('Bread')] }),
     payee: () =>
@@ -117,17 +119,23 @@ test('claude ties a difference to the ticket, and the runner confirms the bug th
     oldErrors: [{ message: expect.stringContaining('No icons') }],
     notes: [expect.stringContaining('set resetData'), expect.stringContaining('runner.config.ts')],
   });
+  expect(project.promptOf('lists')).toContain('an acceptance criterion');
+  expect(project.promptOf('payee')).toContain('a bug that is suspected');
+  expect(project.promptOf('payee')).not.toContain('acceptance criterion');
+  expect(project.promptOf('opinion')).toMatch(/<not-shown>\n\/refunds.*404/);
 });
 
-test("a fork's set-up is sandboxed, and if it fails the review says so and goes on without the base", async () => {
+test("a fork's set-up is sandboxed, and if it fails the review says so, and never resets the running app", async () => {
   await using app = serveApp();
   const devServer = { command: 'bun server.js', setup: 'sh setup.sh' };
   await using project = bankProject(
     {},
-    { appUrl: app.url, devServer, routes: { main: ['/'] }, flows: { dir: 'none' } },
+    { appUrl: app.url, devServer, resetData: 'touch escaped', routes: { main: ['/'] } },
   );
   await using github = serveGitHub({ gitDir: project.dir });
   Object.assign(project.env, github.env);
+  // Only a sweep that has a flow resets the data.
+  project.write('flows/pay.flow.yaml', 'steps:\n  - goto: /\n  - { expect: url, value: / }\n');
   const baseCommit = project.commit('Add a set-up', { 'setup.sh': '', 'criteria/.keep': '' });
   const headCommit = project.commit('Tidy up', {
     'setup.sh': `touch ${project.path('escaped')}; echo No registry; exit 1`,

@@ -1,13 +1,16 @@
+import { dirname } from 'node:path';
 import { Repository } from '../../agent/repository.ts';
-import { loadConfig } from '../../config/load.ts';
+import { findConfigFile, loadConfig } from '../../config/load.ts';
 import type { Config } from '../../config/resolve.ts';
 import { readCriteria } from '../../criteria/folder.ts';
 import { describeItem } from '../../flows/files/flow.ts';
+import { git } from '../../git/run-git.ts';
 import { type GitHub, openGitHub } from '../../github/client.ts';
 import { postReview } from '../../github/post-review.ts';
 import { markdownOf } from '../../report/markdown.ts';
 import { digestOf } from '../../report/sweep-digest.ts';
 import { digestText, terminalReporter } from '../../report/terminal.ts';
+import { checkConfigOfFork } from '../../review/fork.ts';
 import { localChange } from '../../review/local-change.ts';
 import { deriveForChange, openReview, type ReviewRequest } from '../../review/open-review.ts';
 import { pullRequestChange } from '../../review/pull-request-change.ts';
@@ -41,9 +44,12 @@ export async function review(flags: ReviewFlags): Promise<number> {
   const { pr, post, plan, criteria, fresh, baseline, keep } = flags;
   if (post && !pr) throw new SetupError('--post needs the pull request to post to. Add --pr and its number.');
   const signal = interruptSignal();
+  const gitHubAt = (projectDir: string): Promise<GitHub> => openGitHub({ projectDir, signal, say: sayPlain });
+  const checked = pr ? await checkConfigOf(pr, findConfigFile(flags.config), gitHubAt) : undefined;
   const config = await loadConfig(flags.config, { appUrl: flags.url, headed: flags.headed, mayLackRoutes: true });
   const repository = await Repository.open(config, 'A review');
-  const github = pr ? await openGitHub({ projectDir: config.projectDir, signal, say: sayPlain }) : undefined;
+  const known = checked?.root === repository.root ? checked.github : undefined;
+  const github = pr ? (known ?? (await gitHubAt(config.projectDir))) : undefined;
   const change =
     github && pr
       ? await pullRequestChange(github, pr, repository, { config, needsApp: !plan })
@@ -62,6 +68,19 @@ export async function review(flags: ReviewFlags): Promise<number> {
   appendJobSummary(markdownOf(summary));
   if (github && pr && post && !signal.aborted) await postTo(github, pr, reviewed);
   return interruptCode() ?? EXIT_OF_VERDICT[reviewed.review.verdict];
+}
+
+/** The config is code, so a fork's changes to it are looked for before it is loaded. Undefined if it is not in git. */
+async function checkConfigOf(
+  pr: number,
+  configFile: string,
+  gitHubAt: (dir: string) => Promise<GitHub>,
+): Promise<{ root: string; github: GitHub } | undefined> {
+  const root = await git(dirname(configFile), 'rev-parse', '--show-toplevel');
+  if (!root) return undefined;
+  const github = await gitHubAt(root);
+  await checkConfigOfFork(configFile, root, github, pr);
+  return { root, github };
 }
 
 async function writePlan(config: Config, request: ReviewRequest & RunOptions): Promise<number> {

@@ -6,6 +6,7 @@ import { checkSandbox, type Recipe, recipeOfCompare, recipeOfFix } from '../../c
 import { commitNamed } from '../../git/commits.ts';
 import { SetupError } from '../../system/errors.ts';
 import { cut, oneLine } from '../../system/text.ts';
+import { checkAppOfFork } from '../fork.ts';
 import type { ReviewContext } from '../open-review.ts';
 
 /** Both versions of the app, or else a note that says why the review has to do without the base. */
@@ -24,6 +25,7 @@ export async function startBase(context: ReviewContext, hasUrl = false): Promise
     return { versions: await openVersions(run, { root: repository.root, recipe: await recipeOf(context), commits }) };
   } catch (error) {
     if (!(error instanceof SetupError) || run.signal.aborted) throw error;
+    await checkAppOfFork(context, error.message);
     const note = `The change was not compared with ${change.facts.base}, so a wrong value on a healthy page goes unseen.`;
     run.say(`${note} ${error.message}`);
     return { note: `${note} ${cut(oneLine(run.redactor.redact(error.message)), 450)}` };
@@ -43,7 +45,7 @@ async function commitOfBase({ config, repository, change }: ReviewContext, hasUr
 
 /** A fork's code is not the user's own, so its set-up and its server run in the sandbox, as claude's code does. */
 async function recipeOf({ config, change }: ReviewContext): Promise<Recipe> {
-  if (!change.isFromFork) return recipeOfCompare(config);
+  if (!change.forkDiff) return recipeOfCompare(config);
   const recipe = recipeOfFix(config);
   await checkSandbox(recipe, "The copy of a fork's pull request runs");
   return recipe;
