@@ -17,7 +17,9 @@ export function findRows(
   headerOf: (table: Element) => TableHeader | undefined,
 ): Rows | undefined {
   const TABLE = 'table, [role=table], [role=grid], [role=treegrid]';
-  if (parent.matches(TABLE)) {
+  // A virtual list may have the role of a grid, although its rows have no role.
+  const hasRows = (): boolean => parent.localName === 'table' || parent.querySelector('tr, [role=row]') !== null;
+  if (parent.matches(TABLE) && hasRows()) {
     const header = headerOf(parent);
     // A row of one wide cell is a subheading, or says that there are no rows.
     const isRecord = (row: Element): boolean =>
@@ -29,8 +31,8 @@ export function findRows(
     return { rowTag: 'tr', columns: header?.names, rows: rows.map((row) => [row]) };
   }
   const isList = parent.matches('ul, ol, [role=list]');
-  if ((!isList && parent.children.length < 2) || parent.matches('thead, tbody, tfoot, tr, [role=row], [role=rowgroup]'))
-    return undefined;
+  const isPartOfTable = parent.matches('thead, tbody, tfoot, tr, [role=row], [role=rowgroup]:has([role=row])');
+  if ((!isList && parent.children.length < 2) || isPartOfTable) return undefined;
 
   const children = [...parent.children].filter(dom.isShown);
   if (parent.localName === 'dl' && children[0]?.localName === 'dt') {

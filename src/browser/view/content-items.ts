@@ -80,7 +80,14 @@ export function createItemReader(dom: Dom): (element: Element) => OwnItem[] {
       return { kind: 'link', ...controlOf(element), address: element.href, isCurrent: isCurrent(element) };
     if (element.matches(BUTTON) && !element.matches(TOGGLE)) {
       const state = stateOf(element, { pressed: element.ariaPressed === 'true' });
-      return { kind: 'button', ...controlOf(element), state, isCurrent: isCurrent(element) };
+      const { form, type } = element as Partial<HTMLButtonElement>;
+      return {
+        kind: 'button',
+        ...controlOf(element),
+        type: form ? type : undefined,
+        state,
+        isCurrent: isCurrent(element),
+      };
     }
     if (element.matches(FIELD)) return fieldOf(element);
     return element.localName === 'form' ? formOf(element) : undefined;

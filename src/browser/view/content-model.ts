@@ -30,7 +30,7 @@ export interface Item extends Located {
   address?: string;
   /** A control's `name` attribute. */
   name?: string;
-  /** A field's input type. */
+  /** The type of a field, or of a form's button. */
   type?: string;
   /** A control's state and limits, such as `value`, `checked` and `maxlength`. Those that are not set are left out. */
   state?: Record<string, string>;

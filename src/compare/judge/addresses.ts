@@ -1,11 +1,11 @@
 // The shapes of addresses, which tell the links of records from those of a menu.
 
 import { idsIn, isId, pagesOrSorts, parametersOf, pathOf, segmentsOf } from '../../config/address-parts.ts';
-import { TOKEN } from './normalize.ts';
+import { looksLikeShortId, TOKEN } from './normalize.ts';
 
 /** The route with its ids masked, and without what sorts or pages it: `/orders/:id/edit`. */
 export function patternOf(route: string): string {
-  const mask = (part: string): string => (isId(part) || part === TOKEN ? ':id' : part);
+  const mask = (part: string): string => (isId(part) || part === TOKEN || looksLikeShortId(part) ? ':id' : part);
   const parameters = parametersOf(route)
     .filter(([name]) => !pagesOrSorts(name))
     .map(([name, value]) => `${name}=${/(^|_)id$/i.test(name) ? ':id' : mask(value)}`);
@@ -23,7 +23,7 @@ export function recordOf(route: string): string {
 }
 
 export function namesRecord(route: string): boolean {
-  return idsIn(route).length > 0 || route.includes(TOKEN);
+  return idsIn(route).length > 0 || route.includes(TOKEN) || segmentsOf(route).some(looksLikeShortId);
 }
 
 /** Whether two routes differ in only one part, other than the first segment: `/wiki/Tea` and `/wiki/Milk`. */

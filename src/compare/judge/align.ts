@@ -127,5 +127,6 @@ function pairControls(pairing: Pairing<Entry>, gaps: Map<Entry, number>): void {
     .byKey(({ name }) => name, areEquallyMany)
     .byKey((entry) => isAnonymous(entry) && `${gaps.get(entry)} ${entry.slot}`, areEquallyMany)
     .bySimilarity((entry) => (isAnonymous(entry) ? wordsIn(entry.text) : []), 0.5)
+    .byKey((entry) => entry.type === 'submit' && `${gaps.get(entry)}`, areEquallyMany)
     .byKey((entry) => isAnonymous(entry) && entry.kind !== 'link' && `${gaps.get(entry)}`, areEquallyMany);
 }

@@ -17,6 +17,7 @@ const MAX_LINKS_OF_ROW = 8;
 export interface Knowledge {
   isData(text: string): boolean;
   isMenuLink(address: string): boolean;
+  records: { varies(entry: Entry, view: View): boolean };
 }
 
 /** The view's lists of records. None is inside another: a list that mostly holds other lists is only their frame. */
@@ -57,6 +58,12 @@ function listsData({ group, rows }: List, view: View, known: Knowledge): boolean
   const isMenu = most(sample, ({ entries }) => entries.some((entry) => isIn(entry, 'menuItem')));
   if (isMenu || !/^(li|tr|article|div)$/.test(group.rowTag)) return false;
   if (isIndex(sample) || (hasParts && group.rowTag === 'li' && most(sample, hasControl))) return true;
+  // Such as the comments or the tags of one record.
+  const isOfRecord = (row: Row): boolean =>
+    textsOf(row)
+      .slice(0, 1)
+      .some((entry) => known.records.varies(entry, view));
+  if (/^(li|article)$/.test(group.rowTag) && most(sample, isOfRecord)) return true;
   const linksToPage = sample.some(({ links }) => links.includes(view.route));
   // The cells of one record may be `div`s side by side.
   const mayBeCells = group.rowTag === 'div' && !hasParts;

@@ -77,8 +77,8 @@ function looksRandom(run: string): boolean {
 }
 
 /** Such as `4VH8dQ`. */
-function looksLikeShortId(run: string): boolean {
-  return run.length < 24 && /[a-z]/.test(run) && /[A-Z]/.test(run) && !WORDS.test(run);
+export function looksLikeShortId(run: string): boolean {
+  return /^[\w+-]{5,23}$/.test(run) && /[a-z]/.test(run) && /[A-Z]/.test(run) && !WORDS.test(run);
 }
 
 function addressesOf({ url, page }: Capture): string[] {

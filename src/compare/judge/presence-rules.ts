@@ -4,7 +4,7 @@ import { isIn } from '../../browser/view/page-model.ts';
 import { canonical } from './addresses.ts';
 import { type Change, type Context, nameOf, placeOf, quote } from './change.ts';
 import { controlPlaceOf } from './control-rules.ts';
-import { piecesOf, textsOf } from './lists.ts';
+import { piecesOf, type Row, textsOf } from './lists.ts';
 import { columnOf, columnsOf, isFoldedAway, isInEveryRow, summaryOf } from './lookups.ts';
 import { badValueIn, hasMarkup, isAboutBuild, MAX_WORDS_AROUND_NUMBER } from './text-rules.ts';
 import { changedValue, readValues } from './values.ts';
@@ -52,7 +52,7 @@ export function addedChange(entry: Entry, context: Context): Change | undefined 
     wordsIn(text).length > 1
   )
     return error('fault', `the page shows the error ${quote(entry.raw.text)}`);
-  if (kind === 'field' && state?.required && !entry.isHidden && !hasNamesake(entry, context.views.base.entries))
+  if (kind === 'field' && state?.required && blocksForm(entry, context))
     return error('added', `${nameOf(entry)} is new, and required`);
   if (!context.row && hasLetters(text) && context.known.records.isOfOthers(entry, context.views.base))
     return error('added', `${nameOf(entry)} is shown, which only other pages of this kind had before`);
@@ -75,6 +75,13 @@ function isOnlyRow(entry: Entry, other: View, { row, known }: Context): boolean 
   if (row || entry.kind !== 'text' || !known.isInPlaceOfRow(entry, other)) return false;
   const isRecord = isIn(entry, 'link') || piecesOf(entry).some((piece) => known.isData(piece));
   return isRecord && !summaryOf(other).slots.has(entry.slot);
+}
+
+/** Whether a new required field keeps a form from being sent as before. That of a new form does not. */
+function blocksForm(field: Entry, { added, views }: Context): boolean {
+  const { entries } = views.head;
+  const form = entries.slice(0, entries.indexOf(field)).findLast(({ kind }) => kind === 'form');
+  return !field.isHidden && !(form && added.includes(form)) && !hasNamesake(field, views.base.entries);
 }
 
 /** Whether a field of another type sends the same value, as radio buttons do in place of a select. */
@@ -140,7 +147,9 @@ function severityOfLostText(entry: Entry, context: Context): Change['severity'] 
   if (isFoldedAway(entry, views) || hasPhrase(phraseOf(context.addedText), phrase) || isAboutBuild(entry, context))
     return 'warning';
   if (row) {
-    const isStillInRow = !entry.isLabelled && textsOf(row.after).some(({ text }) => hasPhrase(phraseOf(text), phrase));
+    const countIn = (side: Row): number => textsOf(side).filter(({ text }) => hasPhrase(phraseOf(text), phrase)).length;
+    // Two columns may be joined. A value that another column had already has not moved there.
+    const isStillInRow = countIn(row.after) >= (entry.isLabelled ? countIn(row.before) : 1);
     const isStatic = isInEveryRow(entry, row.list.base) && !holdsData(entry, context);
     return isStillInRow || (isStatic && (!entry.isLabelled || isIn(entry, 'link', 'button'))) ? 'warning' : 'error';
   }

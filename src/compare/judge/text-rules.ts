@@ -7,12 +7,29 @@ import { type Entry, isInLayout, TITLE_SLOT } from './view.ts';
 import { judgeWords } from './word-rules.ts';
 import { hasLetters, phraseOf, wordsIn } from './words.ts';
 
-/** What a bug leaves in a text: a missing value, raw markup, a template, or text in the wrong encoding. */
-const BAD_VALUE =
-  /\b(?:undefined|NaN|Invalid Date)\b|(?<![\p{L}] (?=\p{L}+ ))\b(?:null|nil|None)\b(?! \p{Ll})|\[object \w+\]|[Tt]ranslation missing|<\/?[a-z][\w-]*(?: [^<>]*)?\/?>|&(?:[a-z]{2,6}|#x?[\da-fA-F]+);|\{\{.*?\}\}|\*\*\S.*?\*\*|\*\p{L}[^*]*\p{L}\*|\[\[.+?\]\]|^(?:h[1-6]\.|#{2,6}|={2,6}) |\]\(\S+\)|\ufffd|[ÃÂ][\x80-\xbf]|â€/gu;
+/** What a bug leaves in a text. */
+const BAD_VALUE = new RegExp(
+  [
+    // A missing value, or a failed calculation.
+    /\b(?:undefined|NaN|Infinity|Invalid Date)\b|(?<![\p{L}] (?=\p{L}+ ))\b(?:null|nil|None)\b(?! \p{Ll})/u,
+    /\d\.\d{0,8}(?:0{8,16}[1-9]|9{8})/,
+    // An object, as its language prints it.
+    /\[object \w+\]|#<[A-Z][\w:]*|<[A-Z]\w+(?:: | \[| object)|[[{]['"][^'"]*['"][,:\]]/,
+    // A template that was not filled in.
+    /[Tt]ranslation missing|\{\{.*?\}\}|[$%#]\{\w+\}/,
+    // Raw HTML, Markdown or wiki markup.
+    /<\/?[a-z][\w-]*(?: [^<>]*)?\/?>|&(?:[a-z]{2,6}|#x?[\da-fA-F]+);/,
+    /\*\*\S.*?\*\*|\*\p{L}[^*]*\p{L}\*|\[\[.+?\]\]|^(?:h[1-6]\.|#{2,6}|={2,6}) |\]\(\S+\)/u,
+    // Text in the wrong encoding.
+    /\ufffd|[ÃÂ][\x80-\xbf]|â€/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'gu',
+);
 const MARKUP = /<\/?[a-z][^<>]*>/gi;
 const SPEED = /[\d.]+ ?[mµ]s\b|\b0\.\d+ ?s(ec|econds)?\b/g;
-const BUILD = /©|\(c\)|copyright|\bv\d+\.\d|\b\d+\.\d+\.\d{1,3}\b(?!\.\d)|\d ?ms\b|\b0\.\d+ ?s(ec|\b)/i;
+const BUILD = /©|\(c\)|copyright|\bv\d+\.\d|(?<![\d.])\d+\.\d+\.\d{1,3}\b(?!\.\d)|\d ?ms\b|\b0\.\d+ ?s(ec|\b)/i;
 /** A number that is dropped from a text with more words than this was part of the wording. */
 export const MAX_WORDS_AROUND_NUMBER = 10;
 

@@ -3,7 +3,8 @@
 import { describeShift, minutesBetween, replaceTimes, type Time, TOLERANCE_MINUTES } from './times.ts';
 
 const NUMBER =
-  /(?:(?<![\p{L}\d)\]])[-−](?=\p{Sc}?\d)\p{Sc}?)?(?:\d{1,3}(?:['\xa0\u202f]\d{3})+(?!\d)|\d+)(?:[.,]\d+)*/gu;
+  /(?:(?<![\p{L}\d)\]])[-−](?=\p{Sc}?\d)\p{Sc}?)?(?:\d{1,3}(?:(?:['\xa0\u202f]\d{3})+(?!\d)|(?: \d{3})+(?=,\d\d(?!\d)))|\d+)(?:[.,]\d+)*/gu;
+const DIGITS_OF_PHONE = 9;
 /** Stands for a value in `Reading.rest`. */
 const VALUE = '\ufffc';
 
@@ -72,6 +73,10 @@ export function changedValue(before: string, after: string, nearby = ''): ValueC
     const value = one.values[index];
     return value && changeOf(value, other.values[index]);
   }
+  // The digits of a phone or account number may be grouped in another way.
+  const [digits = '', newDigits] = [before, after].map((text) => text.replace(/\D/g, ''));
+  if (digits.length >= DIGITS_OF_PHONE && digits === newDigits && one.values.length !== other.values.length)
+    return undefined;
   const extra = [...other.values];
   const missing = one.values.filter((value) => !take(extra, (candidate) => isEqual(value, candidate)));
   const moved = readValues(nearby).values;

@@ -10,7 +10,9 @@ import { differingParts, hasLetters, phraseOf, phrasesIn, wordsIn } from './word
 
 const MAIL = /[\w.+-]+@[\w-]+\.[\w.-]+/;
 /** Matches a name from the code, such as `in_progress` or `status.open`. */
-const KEY = /^[a-z]+([._][a-z]+)+$|^[A-Z]+(_[A-Z]+)+$/;
+const KEY = /^[a-z]+([._][a-z]+)+$|^[A-Z]+(_[A-Z]+)+$|^([A-Z][a-z]+)+\.[A-Z]{2,}$/;
+/** Matches the hidden part of a key, a card number or an address. */
+const MASK = /[*•]{3}/;
 /** A labelled text with more words than this is a sentence, such as a field's help. */
 export const MAX_WORDS_OF_VALUE = 5;
 /** Data is looked for in only this many words of a text. */
@@ -51,6 +53,8 @@ export function judgeWords(before: Entry, after: Entry, context: Context): 'word
 /** The part of the text that is a value, if the page labels it. */
 export function labelledValueOf({ text, isLabelled, slot }: Entry): string | undefined {
   const value = isLabelled ? text : slot !== TITLE_SLOT && /^[^:.!?]{1,30}[:：] ?(.*)$/.exec(text)?.[1];
+  // "Note: All fields are required." is a sentence.
+  if (value && !isLabelled && wordsIn(value).length > 2 && /[.!?]$/.test(value)) return undefined;
   return value && wordsIn(value).length <= MAX_WORDS_OF_VALUE ? value : undefined;
 }
 
@@ -75,7 +79,7 @@ function editOf(before: Entry, after: Entry, { row, addedText }: Context): Edit 
   return { before, after, words, newWords, removed, put, kept, hasValues: values.length > 0, isValue };
 }
 
-/** Another currency, a number in place of "No" or a dash, or a name from the code in place of its label. */
+/** Another currency, a number in place of "No" or a dash, a name from the code for its label, or a lost mask. */
 function hasOtherSigns({ before, after, words, removed, put, hasValues, isValue }: Edit): boolean {
   const [currency, newCurrency] = [before, after].map(({ text }) => /\p{Sc}/u.exec(text)?.[0]);
   const gainsNumber = !hasValues && /[1-9]/.test(after.text);
@@ -83,6 +87,7 @@ function hasOtherSigns({ before, after, words, removed, put, hasValues, isValue 
     Boolean(currency && newCurrency && currency !== newCurrency) ||
     (gainsNumber && (words.length === 0 || (wordsIn(removed).length === 1 && put === ''))) ||
     becameKey(before.text, after.text) ||
+    (MASK.test(before.text) && !MASK.test(after.text) && put !== '' && !isIn(before, 'form')) ||
     (isValue && before.text.includes(TOKEN) && !after.text.includes(TOKEN) && put !== '' && !/\d/.test(after.text))
   );
 }

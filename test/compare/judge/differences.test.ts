@@ -209,6 +209,18 @@ test('a text that only other records showed is an error, and so is its loss', as
   ]);
 });
 
+test('a plain list that differs between records is data, also where their ids are short and random', async () => {
+  const at = (appUrl, id, ...comments) => {
+    const url = `${appUrl}/payments/${id}`;
+    return capture(`<h1>Payment</h1><ul><li>${comments.join('<li>')}</ul>`, appUrl, { url, openedUrl: url });
+  };
+  const base = await at(BASE, 'Xk3_9aQ-zPw', 'With the tip?', 'Thanks');
+  const head = await at(HEAD, 'Xk3_9aQ-zPw', 'Thanks', 'With the tip?');
+  expect(errorsIn(judge(base, head))).toEqual([]);
+  const known = knowing(base, await at(BASE, 'qgyGw43MTII', 'Next one is on me'));
+  expect(errorsIn(differencesOf(base, head, known))).toEqual([expect.stringContaining('reverse order')]);
+});
+
 test('a search that finds one card differs from one that finds none', async () => {
   const [[all, one], [, none]] = [FAULTS['one card left'][0], FAULTS['no cards'][0]];
   const known = knowing(await capture(all, BASE));

@@ -81,6 +81,12 @@ const stock = (...states) =>
   );
 const STOCK = stock('Available', 'Not available', 'Available', 'Not available', 'Available');
 
+const payments = (...verbs) =>
+  page(
+    `<div role="grid"><div role="rowgroup">${verbs.map((verb, index) => `<div><p><b>${INVOICES[index][2]}</b> ${verb} <b>Kim Park</b></p><p>$${index + 1}.50</p></div>`).join('')}</div></div>`,
+  );
+const line = (...texts) => texts.map((text) => page(`<h1>Account</h1><p>${text}</p>`));
+
 function edit(html, ...replacements) {
   const edited = replacements.reduce((text, [from, to]) => {
     const next = text.replaceAll(from, to);
@@ -288,6 +294,28 @@ export const FAULTS = {
     ],
     /no longer offers "Guests"/,
   ],
+  'two verbs that become one, in a virtual list': [
+    [payments('paid', 'charged', 'requested', 'charged'), payments('paid', 'requested', 'requested', 'requested')],
+    /Bob Stone charged Kim Park → Bob Stone requested Kim Park/,
+  ],
+  'a sum that is not rounded': [edit(TABLE, ['1200.50', '1200.5000000001']), /1200.5000000001/],
+  'a status as a list': [edit(TABLE, [/<td>(Open|Paid)/g, "<td>['$1']"]), /\['Open'\]/],
+  'a status as its constant': [edit(TABLE, ['<td>Paid', '<td>Status.PAID']), /Status.PAID/],
+  'an unfilled template': [line('Hello Kim', 'Hello %{name}'), /%\{name\}/],
+  'a division by zero': [line('Average: 0', 'Average: Infinity'), /Infinity/],
+  'another IP address': [line('Last seen at 10.20.30.40', 'Last seen at 10.20.30.1'), /10.20.30.1/],
+  'a secret that is no longer masked': [line('Your key is ••••••', 'Your key is swordfish'), /swordfish/],
+  'an emptied column whose values another one has too': [
+    edit(page('<table><tr><th>Ticket<th>By<th>For<tr><td>Jam<td>Kim<td>Kim<tr><td>Mail<td>Ada<td>Ada</table>'), [
+      /<td>(Kim|Ada)(?=<t[r]|<\/)/g,
+      '<td>',
+    ]),
+    'the column "For" is empty',
+  ],
+  'a new required field': [
+    edit(FORM, ['<button>', '<label>Note <input name="note" required></label><button>']),
+    'the field "Note" is new, and required',
+  ],
   'a lost task': [edit(TODOS, [todo('Buy milk'), '']), '1 row is gone ("Buy milk")'],
 };
 
@@ -449,6 +477,18 @@ export const HARMLESS = {
   ),
   'steps with numbers of their own': edit(STEPS, ['<ol>', '<ol style="list-style: none">']),
   'bullets that become steps': edit(STEPS, ['ol>', 'ul>']).toReversed(),
+  'two columns that are joined': edit(TABLE, ['<th>Status</th>', ''], [/<\/td><td>(Open|Paid)/g, ' <small>$1</small>']),
+  'a reworded submit button beside a new one': edit(FORM, [
+    '<button>Save</button>',
+    '<div class="actions"><button type="button">Cancel</button><button>Update</button></div>',
+  ]),
+  'a new form with a required field': edit(FORM, [
+    '</main>',
+    '<form action="/news"><input type="email" name="mail" required><button>Join</button></form></main>',
+  ]),
+  'a reworded note': line('Note: All fields are required.', 'Note: Fill in every field.'),
+  'a phone number in groups': line('Phone: 5550100123', 'Phone: (555) 010-0123'),
+  'thousands with a space': line('Sum: 1,200.50 €', 'Sum: 1 200,50 €'),
   'a reordered submenu': edit(HOME, [MENU.join(''), MENU.toReversed().join('')]),
   'a new section': edit(HOME, [
     '</section>',
