@@ -116,7 +116,7 @@ function toReport(trials: Trial[], causes: Causes): { trial: Trial; difference: 
 
 function noteOn(trials: Trial[]): string | undefined {
   const stepOf = ({ probe }: Trial): string => stepsOf(probe).at(-1)?.replace(/\.$/, '') ?? '';
-  const unseen = trials.filter(({ isCompared, probe }) => !isCompared && !probe.fetch).map(stepOf);
+  const unseen = trials.filter(({ isCompared }) => !isCompared).map(stepOf);
   const varying = trials.flatMap(({ verdict }) => verdict?.noise ?? []).filter(isError);
   const sentences = [
     failingAlike(trials).length > 0 && `Fails alike on both versions: ${shortList(failingAlike(trials))}.`,

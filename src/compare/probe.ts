@@ -23,15 +23,10 @@ export interface Probe {
   after?: Writing;
   /** The job's own page has the same rows on both versions, so other rows here are due to this search, sort or filter. */
   hasOwnRows?: boolean;
-  /** If set, both servers are only asked for this page. The probe is carried out in full if their answers differ. */
-  fetch?: Fetch;
-}
-
-export interface Fetch {
-  path: string;
-  /** The places in this screen's HTML that vary by themselves. */
-  varying: string[];
-  headers: Record<string, string>;
+  /** The job's own page differs, so this page is rendered on the base, for the judge to learn what is data there. */
+  isContext?: boolean;
+  /** The route that the action leads to, if its form says so. The action is carried out only if that page may differ. */
+  resultPath?: string;
 }
 
 interface Writing {

@@ -26,6 +26,7 @@ export class Trial {
   /** Differences that are real, but that are reported elsewhere. */
   readonly ruledOut = new Set<Difference>();
   #wanted = 1;
+  #mayFetch = true;
 
   constructor(readonly probe: Probe) {}
 
@@ -33,10 +34,9 @@ export class Trial {
     return this.#wanted > 1 && !this.verdict;
   }
 
-  /** Whether both versions were seen. For a probe that is only fetched: whether their answers were the same. */
+  /** Whether both versions were seen, or have sent the same. */
   get isCompared(): boolean {
-    const [base, head] = [this.seen.base[0]?.fingerprint, this.seen.head[0]?.fingerprint];
-    return this.pairAt(0) !== undefined || (base !== undefined && base === head);
+    return this.pairAt(0) !== undefined || this.seen.head[0]?.isSame === true;
   }
 
   get suspectsError(): boolean {
@@ -50,6 +50,7 @@ export class Trial {
       ? suspects.filter((one) => isError(one) === this.suspectsError).flatMap((one) => one.marks[side])
       : undefined;
     const count = this.#wanted - this.seen[side].length;
+    if (this.seen[side].length === 0) return [{ probe, mayFetch: this.#mayFetch, onBase: this.seen.base[0] }];
     return Array.from({ length: count }, (_, index) => ({ probe, marks: index === 0 ? marks : undefined }));
   }
 
@@ -59,6 +60,14 @@ export class Trial {
     return base && head && [base, head];
   }
 
+  /** Starts again with a browser, if the page was only fetched and the answers differ. */
+  renderIfNeeded(): void {
+    const [base, head] = [this.seen.base[0], this.seen.head[0]];
+    if (!base?.sources || base.capture || !head || head.isSame) return;
+    this.#mayFetch = false;
+    Object.assign(this.seen, { base: [], head: [] });
+  }
+
   lookAgain(): void {
     this.#wanted = this.suspectsError ? LOOKS_FOR_ERROR : 2;
   }
@@ -66,7 +75,7 @@ export class Trial {
   /** Judges the looks so far, once both versions have had them all. It may ask for one more. */
   judge(known: BaseContent): void {
     if (this.verdict || this.looksAt('base').length + this.looksAt('head').length > 0) return;
-    this.suspects ??= this.#differencesAt(0, known);
+    this.suspects ??= this.seen.head[0]?.isSame ? [] : this.#differencesAt(0, known);
     if (this.#wanted === 1) return;
     const count = Math.min(this.#wanted, LOOKS_FOR_ERROR);
     const verdict = this.#verdictOnLast(count, known);

@@ -61,6 +61,7 @@ export async function compareInTurns(probes: Probe[], plan: TurnPlan, { known, c
       for (let due = dueOn(side); due.length > 0; due = dueOn(side)) await lookAt(side, nextWave(due));
     }
     for (const trial of [...trials]) {
+      trial.renderIfNeeded();
       const {
         base: [base],
         head: [head],

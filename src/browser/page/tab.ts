@@ -40,6 +40,8 @@ export class Tab {
   log: PageLog;
   /** The page's requests since `begin`, up to `MAX_REQUESTS`. */
   readonly requests: Request[] = [];
+  /** Whether the page has opened a WebSocket since `begin`. */
+  hasSocket = false;
   /** The final URL and response, after redirects, of the document that was opened after `begin`. */
   document?: { url: string; response?: Response };
   /** A copy of the errors logged up to the moment when the tab left the URL that was passed to `begin`. */
@@ -84,6 +86,7 @@ export class Tab {
     page.on('response', (response) => this.#onResponse(response));
     page.on('requestfailed', (request) => this.#onRequestFailed(request));
     page.on('websocket', (socket) => {
+      this.hasSocket = true;
       const isOwn = this.#log && isAppUrl(socket.url(), config) && !this.#log.isIgnored(socket.url());
       if (isOwn) this.network.waitForFirstMessage(socket, firstMessageTimeout(socket.url()));
     });
@@ -117,6 +120,7 @@ export class Tab {
     this.log = new PageLog(this.settings, ignore);
     this.network.reset();
     this.requests.length = 0;
+    this.hasSocket = false;
     this.document = undefined;
     this.logOnLeaving = undefined;
     this.status = 0;

@@ -11,11 +11,10 @@ import type { BaseContent } from '../judge/base-content.ts';
 import { changedLinks } from '../judge/changed-links.ts';
 import { differencesOf } from '../judge/differences.ts';
 import type { Seen } from '../looking/look.ts';
-import { haveSameSources } from '../looking/sources.ts';
-import { type Action, type Fetch, type Probe, probeOf, screenOf } from '../probe.ts';
+import { type Action, type Probe, probeOf, screenOf } from '../probe.ts';
 import type { Side, Versions } from '../version.ts';
 import { actionsOn, urlWith } from './actions.ts';
-import { linksToFollow, safeRouteOf } from './links.ts';
+import { type Candidate, linksToFollow, safeRouteOf } from './links.ts';
 import { firstThat, Quotas } from './quota.ts';
 
 /** The most links that are followed from one route. Fetching one costs a small part of rendering it. */
@@ -37,8 +36,6 @@ export class ProbeChooser {
   readonly #quotas = new Quotas();
   /** A plain link to one of these screens is not followed, since a route stands for it. */
   readonly #screensOfRoutes: Set<string>;
-  /** The screens that need nothing but their HTML, and scripts and styles that are the same on both versions. */
-  readonly #plainScreens = new Map<string, Omit<Fetch, 'path'>>();
 
   constructor({ base, head }: Versions, jobs: Job[]) {
     const { config } = head.context;
@@ -65,20 +62,26 @@ export class ProbeChooser {
   /** What else to do with a job's own page, once both versions have shown it. */
   ofPage(own: Probe, seen: Record<Side, Seen>, known: BaseContent): Probe[] {
     const [base, head] = [seen.base.capture, seen.head.capture];
-    const errors = base && head ? differencesOf(base, head, known).filter(isError) : [];
+    const differences = base && head && !seen.head.isSame ? differencesOf(base, head, known) : [];
     // Every action on a page that no longer opens would only show that again.
     const isBroken = base && head && base.status < 400 && (head.status >= 400 || !head.page);
-    const hasOwnRows = !errors.some(({ topic }) => topic === 'rows');
+    const hasOwnRows = !differences.some((one) => isError(one) && one.topic === 'rows');
+    const isContext = differences.some(({ isInLayout }) => !isInLayout);
     const probes = this.#around(own, seen).filter(({ action }) => !(isBroken && action));
-    return probes.map((probe) => ({ ...probe, hasOwnRows: hasOwnRows && probe.section === own.section }));
+    return probes.map((probe) => ({ ...probe, isContext, hasOwnRows: hasOwnRows && probe.section === own.section }));
   }
 
-  /** The probes that a difference calls for: a fetched page is rendered, and a new or changed link is followed. */
+  /** The probes that a difference calls for: a new or changed link is followed. */
   ofDifferences(on: Probe, seen: Record<Side, Seen>, known: BaseContent): Probe[] {
     const [base, head] = [seen.base.capture, seen.head.capture];
-    if (on.fetch)
-      return (seen.base.fingerprint ?? false) === seen.head.fingerprint ? [] : [{ ...on, fetch: undefined }];
-    if (on.changedLink || !base || !head || base.status !== head.status || base.asksToSignIn !== head.asksToSignIn)
+    if (
+      on.changedLink ||
+      !base ||
+      !head ||
+      seen.head.isSame ||
+      base.status !== head.status ||
+      base.asksToSignIn !== head.asksToSignIn
+    )
       return [];
     const quota = this.#quotas.of(on.job, head.role);
     const links = changedLinks(base, head, known);
@@ -113,13 +116,10 @@ export class ProbeChooser {
   #around(own: Probe, { base, head }: Record<Side, Seen>): Probe[] {
     const { job, path } = own;
     const { capture, usables, sources } = base;
-    const isSame = sources && head.sources && haveSameSources(sources, head.sources);
-    if (isSame && !sources.loadsMore)
-      this.#plainScreens.set(this.#screenKey(job, path.base), { varying: sources.varying, headers: sources.headers });
+    // The other pages of such a screen are likely to be compared by fetching alone.
+    const isPlain = Boolean(head.isSame && !sources?.data);
     const otherRoles = [...this.#sections].filter(([role]) => this.#quotas.of(job, role).take(`open ${path.base}`));
-    const asOthers = otherRoles.map(([, section]) => probeOf(job, path.base, section));
-    // If the page differs, what the other roles saw of it tells whether something private now shows.
-    const probes = asOthers.map((probe) => (isSame ? this.#fetchedFirst(probe, path.base) : probe));
+    const probes = otherRoles.map(([, section]) => probeOf(job, path.base, section));
     const from = capture && routeOf(capture.appUrl, capture.url);
     if (!capture?.page || !from || capture.status >= 400 || capture.asksToSignIn) return probes;
 
@@ -127,10 +127,12 @@ export class ProbeChooser {
     // A link that the head lacks is judged as lost or changed. Its address may well be gone there on purpose.
     const onHead = new Set(head.capture?.page?.links.map(({ href }) => routeOf(head.capture?.appUrl ?? '', href)));
     const links = page.links.filter(({ href }) => onHead.has(routeOf(appUrl, href)));
-    probes.push(...this.#ofLinks(job, [...links, ...(usables?.inputs ?? []).flatMap(linksOfFilter)], from, appUrl));
+    probes.push(
+      ...this.#ofLinks(job, [...links, ...(usables?.inputs ?? []).flatMap(linksOfFilter)], from, appUrl, isPlain),
+    );
     if (!usables || !this.#mayAct) return probes;
     // A press that writes is done for real afterwards, which needs its held request.
-    const runsAlike = Boolean(isSame && !sources.importsLater && !this.#mayWrite);
+    const runsAlike = Boolean(head.isSame && !sources?.importsLater && !this.#mayWrite);
     // A control runs the same code for every role.
     const actions = actionsOn(
       {
@@ -138,7 +140,7 @@ export class ProbeChooser {
         page,
         screen: screenOf(from),
         runsAlike,
-        isPlain: this.#plainScreens.has(this.#screenKey(job, from)),
+        isPlain,
       },
       this.#quotas.of(job, 'any role'),
     );
@@ -148,43 +150,28 @@ export class ProbeChooser {
       action.kind === 'search' && action !== firstSearch
         ? routeOf(appUrl, urlWith(action.input, action.text) ?? 'about:')
         : undefined;
-    probes.push(...actions.map((action) => this.#fetchedFirst({ ...own, action }, routeOfSearch(action))));
+    probes.push(...actions.map((action) => ({ ...own, action, resultPath: routeOfSearch(action) })));
     return job === this.#lastJobOfRole.get(job.role) ? [...probes, ...this.#signOutOn(own)] : probes;
   }
 
-  #ofLinks(job: Job, links: Link[], from: string, appUrl: string): Probe[] {
+  #ofLinks(job: Job, links: Link[], from: string, appUrl: string, isPlain: boolean): Probe[] {
     const quota = this.#quotas.of(job, job.role);
-    const isPlain = this.#plainScreens.has(this.#screenKey(job, from));
-    const candidates = linksToFollow(links, from, appUrl, isPlain).map((one) => ({
-      ...one,
-      probe: this.#fetchedFirst(probeOf(job, one.path), one.path),
-    }));
-    const follow = (isFetched: boolean, budget: number): Probe[] =>
-      firstThat(
-        candidates.filter(({ probe }) => Boolean(probe.fetch) === isFetched),
-        budget,
-        ({ path, kind, most }) =>
-          !quota.has(`open ${path}`) &&
-          !this.#screensOfRoutes.has(kind) &&
-          quota.take(kind, most) &&
-          quota.take(`open ${path}`),
-      ).map(({ probe }) => probe);
-    // The budget for rendering is mostly for pagers, sorts and filters, which are fetched on a plain screen.
-    return [...follow(true, LINKS.fetched), ...follow(false, isPlain ? LINKS.rendered / 2 : LINKS.rendered)];
-  }
-
-  #fetchedFirst(probe: Probe, path: string | undefined): Probe {
-    const screen = path && this.#plainScreens.get(this.#screenKey(probe.job, path));
-    return screen ? { ...probe, fetch: { ...screen, path } } : probe;
+    const isNew = ({ path, kind, most }: Candidate): boolean =>
+      !quota.has(`open ${path}`) &&
+      !this.#screensOfRoutes.has(kind) &&
+      quota.take(kind, most) &&
+      quota.take(`open ${path}`);
+    const chosen = firstThat(
+      linksToFollow(links, from, appUrl, isPlain),
+      isPlain ? LINKS.fetched : LINKS.rendered,
+      isNew,
+    );
+    return chosen.map(({ path }) => probeOf(job, path));
   }
 
   #signOutOn(probe: Probe): Probe[] {
     const hasPassword = accountOf(this.#config, probe.section).login !== undefined;
     return this.#mayAct && hasPassword ? [{ ...probe, action: { kind: 'sign-out' } }] : [];
-  }
-
-  #screenKey({ browser, device }: Job, path: string): string {
-    return JSON.stringify([browser, device, screenOf(path)]);
   }
 }
 

@@ -9,8 +9,12 @@ export interface Look {
   probe: Probe;
   /** Asks for a screenshot, in which these lines of text are marked. */
   marks?: string[];
-  /** Further probes are chosen from this page, so its `usables` and `sources` are read too. */
+  /** Further probes are chosen from this page, so it is rendered on the base, and its `usables` are read too. */
   leadsOn?: boolean;
+  /** The page need not be rendered if both servers send the same. */
+  mayFetch?: boolean;
+  /** For a look at the head with `mayFetch`: the result of the same look at the base. */
+  onBase?: Seen;
 }
 
 export interface Usables {
@@ -20,12 +24,14 @@ export interface Usables {
 
 /** The result of a `Look`. */
 export interface Seen {
-  /** Missing if the probe could not be carried out, for the reason in `obstacle`. */
+  /** Missing if the page was only fetched, or if the probe could not be carried out, for the reason in `obstacle`. */
   capture?: Capture;
   obstacle?: string;
   usables?: Usables;
-  sources?: PageSources;
   screenshot?: Buffer;
-  /** For a probe with `fetch`, in place of a capture: a hash of the server's answer. */
-  fingerprint?: string;
+  /** On the base: the headers with which the page was fetched, and what it is made from. */
+  fetchedWith?: Record<string, string>;
+  sources?: PageSources;
+  /** On the head: whether the page is made from the same. If it was not rendered for that reason, `capture` is the base's. */
+  isSame?: boolean;
 }

@@ -120,7 +120,7 @@ export class Looker implements AsyncDisposable {
   #log({ job, result }: EventOf<'job-finished'>): void {
     const { probe, seen = {} } = this.#driver.looks.get(job) ?? {};
     const { side, context } = this.version;
-    const end = probe?.fetch ? `fetched ${seen.fingerprint ?? 'in vain'}` : (seen.capture?.status ?? seen.obstacle);
+    const end = seen.isSame ? 'as on the base' : (seen.capture?.status ?? seen.obstacle ?? 'fetched');
     if (probe) this.run.log(context.redact(`${side}: ${stepsOf(probe).join(' ')} -> ${end} (${result.durationMs} ms)`));
   }
 

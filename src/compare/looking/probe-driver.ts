@@ -2,7 +2,7 @@ import type { Role } from '../../browser/auth/session-store.ts';
 import { Browsers, type Visitor } from '../../browser/browsers.ts';
 import { type PageLoad, recordLoad } from '../../browser/gate/page-load.ts';
 import { outcomeOfError, watched } from '../../browser/page/supervise.ts';
-import { hasDevTools } from '../../browser/page/tab.ts';
+import { hasDevTools, type Tab } from '../../browser/page/tab.ts';
 import { readJudgedControls } from '../../browser/view/controls.ts';
 import { readInputs } from '../../browser/view/inputs.ts';
 import { readPage } from '../../browser/view/read-page.ts';
@@ -17,15 +17,15 @@ import type { Version } from '../version.ts';
 import { act, type GuardedAction } from './act.ts';
 import type { Look, Seen } from './look.ts';
 import { ProbedPage } from './open-page.ts';
+import { Shortcut } from './shortcut.ts';
 import { signOut } from './sign-out.ts';
-import { Sources } from './sources.ts';
 
 /** Carries out probes on one version, with every write held. Each job of its sweeps stands for one `Look`. */
 export class ProbeDriver implements Driver {
   /** The current sweep's looks by job id, and what they saw. */
   readonly looks = new Map<string, Look & { seen?: Seen; hasSignedInAgain?: boolean }>();
   readonly #browsers: Browsers;
-  readonly #sources: Sources;
+  readonly #shortcut: Shortcut;
   readonly #routeOfJob: (job: Job) => Route;
   /** The requests of each job's first load, whose answers its later loads get again. */
   readonly #loads = new WeakMap<Job, PageLoad>();
@@ -35,7 +35,7 @@ export class ProbeDriver implements Driver {
   constructor(private readonly version: Version) {
     const { config } = version.context;
     this.#browsers = new Browsers(version.context);
-    this.#sources = new Sources(config);
+    this.#shortcut = new Shortcut(version.side, config);
     this.#routeOfJob = routeFinder(config, config.routes);
   }
 
@@ -87,15 +87,18 @@ export class ProbeDriver implements Driver {
     }
     const obstacle = await this.#ensureSession(visitor, signal);
     if (obstacle) return obstacle;
-    if (probe.fetch) {
-      look.seen = { fingerprint: await this.#sources.fingerprint(probe.fetch, visitor.role, signal) };
+    const start = await this.#shortcut.start(look, visitor.role, signal);
+    if ('seen' in start) {
+      look.seen = start.seen;
       return outcomeOf(NO_TRAFFIC, job);
     }
 
     await using visit = await this.#browsers.visit({ ...visitor, policy: 'probe', signal });
     const page = new ProbedPage(visit, this.#routeOfJob(probe.job), context);
     const timeout = 3 * config.navigationTimeout + 60_000;
-    const { outcome, isResponsive } = await watched(visit.tab, config, timeout, signal, () => this.#look(job, page));
+    const { outcome, isResponsive } = await watched(visit.tab, config, timeout, signal, () =>
+      this.#look(job, page, start.afterRendering),
+    );
     if (!isResponsive) return outcome;
     // What a page stores after an action is dropped, unless the session's token may have been used up.
     if (probe.action && visitor.role.sharing.isShared) await visit.stopPage();
@@ -103,7 +106,7 @@ export class ProbeDriver implements Driver {
     return outcome;
   }
 
-  async #look(job: Job, page: ProbedPage): Promise<Outcome> {
+  async #look(job: Job, page: ProbedPage, afterRendering: (tab: Tab) => Promise<Seen>): Promise<Outcome> {
     const { side, context } = this.version;
     const look = this.#lookOf(job);
     const { probe, marks, leadsOn } = look;
@@ -126,9 +129,9 @@ export class ProbeDriver implements Driver {
     const usables = isUsable
       ? await readPage(visit.tab, { controls: readJudgedControls, inputs: readInputs })
       : undefined;
-    const sources = leadsOn && page.isOpen ? await this.#sources.ofPage(visit) : undefined;
-    look.seen = { capture, usables, sources, screenshot: marks && (await page.screenshot(marks)) };
+    const screenshot = marks && (await page.screenshot(marks));
     if (isOwnPage && !action && page.isOpen && (await visit.lookAhead())) capture.faults = page.faults();
+    look.seen = { capture, usables, screenshot, ...(await afterRendering(visit.tab)) };
     const outcome = outcomeOf(visit.log.traffic, job);
 
     const mayBeSignedOut = capture.asksToSignIn && job.role !== '' && !look.hasSignedInAgain;

@@ -1,154 +1,127 @@
-// Reads what a version's server sends for a page, without rendering it.
+// What a page is made from. If the head sends the same as the base did, it would show the same.
 
 import type { Request } from 'playwright-core';
-import type { Role } from '../../browser/auth/session-store.ts';
-import { leadsToSignIn } from '../../browser/auth/sign-in-page.ts';
-import type { Visit } from '../../browser/visit.ts';
+import { classifyRequest } from '../../browser/gate/classify.ts';
+import { sentOf } from '../../browser/page/requests.ts';
+import type { Tab } from '../../browser/page/tab.ts';
 import { isAppUrl } from '../../config/app-address.ts';
 import type { Config } from '../../config/resolve.ts';
-import { routeUrl } from '../../config/routes.ts';
-import { fetchFromApp } from '../../recovery/health.ts';
 import { hashOf } from '../../system/hash.ts';
 import { within } from '../../system/waiting.ts';
-import type { Fetch } from '../probe.ts';
-import { fingerprintOf, varyingPlaces, wordsIn } from './markup.ts';
+import { type Answer, type Asker, Fetcher } from './fetcher.ts';
+import { differingPlaces, steadyText } from './markup.ts';
+import { outlineOf, PlainPages } from './plain-pages.ts';
 
-/** Everything that a rendered page was made from. */
 export interface PageSources {
-  words: string[];
-  /** The places in the HTML that differ between two requests. */
-  varying: string[];
-  /** A hash of its scripts, styles and data. */
-  resources: string;
-  /** The page asked for data, or has a frame. */
-  loadsMore: boolean;
-  /** One of its scripts may load another on demand, which is then not part of `resources`. */
+  /** The page's path and query. */
+  address: string;
+  /** The status, headers and body, without the version's own address and tokens. */
+  text: string;
+  /** The hash of each script, stylesheet, picture and font, by its path and query. */
+  files: Map<string, string>;
+  /** A hash of the data and frames that the page asked for. Missing if there were none. */
+  data?: string;
+  /** One of its scripts may load another on demand, which is then not among the `files`. */
   importsLater: boolean;
-  /** The browser's own headers, since an app may answer each device or language differently. */
-  headers: Record<string, string>;
-}
-
-interface Fetched {
-  status: number;
-  location: string;
-  body: string;
+  /** The places in the base's HTML that have been seen to vary by themselves, on any page. */
+  varying: ReadonlySet<string>;
 }
 
 const BODY_TIMEOUT = 2000;
-const MAX_BYTES = 20 * 1024 * 1024;
 
 export class Sources {
-  /** The hash of each script and stylesheet, by URL. */
-  readonly #files = new Map<string, Promise<{ hash: string; importsLater: boolean } | undefined>>();
+  readonly fetcher: Fetcher;
+  readonly #plainPages = new PlainPages();
+  readonly #varying = new Set<string>();
 
-  constructor(private readonly config: Config) {}
-
-  /** The sources of the visit's page. Undefined if one cannot be read, or if a plain request gets another page. */
-  async ofPage({ tab, role, signal }: Visit): Promise<PageSources | undefined> {
-    const { url = '', response } = tab.document ?? {};
-    if (!response?.ok() || !isAppUrl(url, this.config)) return undefined;
-    const sent = await response.request().allHeaders();
-    const names = ['user-agent', 'accept', 'accept-language'];
-    const headers = Object.fromEntries(names.flatMap((name) => (sent[name] ? [[name, sent[name]]] : [])));
-    const requests = tab.requests.filter((request) => isAppUrl(request.url(), this.config));
-    const ofType = (types: RegExp): Request[] => requests.filter((request) => types.test(request.resourceType()));
-    const more = ofType(/^(fetch|xhr|document|eventsource)$/).filter((request) => request !== response.request());
-    const [html, again, files, data] = await Promise.all([
-      bodyOf(response.request()),
-      this.#fetch(url, role, headers, signal),
-      Promise.all(ofType(/^(script|stylesheet)$/).map((request) => this.#fileAt(request.url(), role, signal))),
-      Promise.all(more.map(bodyOf)),
-    ]);
-    if (html === undefined || !again || files.includes(undefined) || data.includes(undefined)) return undefined;
-
-    const words = this.#wordsIn(html);
-    const varying = varyingPlaces(words, this.#wordsIn(again.body));
-    const hashes = [...files.map((file) => file?.hash), ...data.map((body = '') => fingerprintOf(this.#wordsIn(body)))];
-    const importsLater = html.includes('import(') || files.some((file) => file?.importsLater);
-    const resources = hashOf([...new Set(hashes)].sort());
-    return varying && { words, varying, resources, loadsMore: more.length > 0, importsLater, headers };
+  constructor(private readonly config: Config) {
+    this.fetcher = new Fetcher(config);
   }
 
-  /**
-   * A hash of the server's answer, and of the scripts that it names. Undefined if the page has to be rendered: the answer
-   * may be due to an outage or an ended session, or it redirects to another page, which may differ.
-   */
-  async fingerprint({ path, varying, headers }: Fetch, role: Role, signal: AbortSignal): Promise<string | undefined> {
-    const url = routeUrl(this.config.appUrl, path);
-    const answer = await this.#fetch(url, role, headers, signal);
-    if (!answer) return undefined;
-    const { status, location, body } = answer;
-    const target = location && URL.parse(location, url)?.href;
-    const asksToSignIn = status === 401 || (target && leadsToSignIn(target, role, this.config));
-    const isRefusal = status === 403 || (role.account.role === '' && (asksToSignIn || status === 404));
-    if (isRefusal) return fingerprintOf(this.#wordsIn(`${status} ${location}`));
-    if (status !== 200) return undefined;
-    // Another role or record may get a script that the screen's first page lacks.
-    const scripts = scriptsIn(body, url).filter((script) => isAppUrl(script, this.config));
-    const files = await Promise.all(scripts.map((script) => this.#fileAt(script, role, signal)));
-    if (files.includes(undefined)) return undefined;
-    return hashOf([fingerprintOf(this.#wordsIn(body), varying), ...files.map((file) => file?.hash)]);
+  /** The sources of a page that has only been fetched. Undefined if it may load more, which only rendering can show. */
+  async ofAnswer(url: string, answer: Answer, asker: Asker): Promise<PageSources | undefined> {
+    const isPage = answer.status === 200 && /html|^$/.test(answer.headers['content-type'] ?? '');
+    if (!isPage) return this.#withFiles(url, answer, [], asker);
+    const outline = outlineOf(answer.body, url);
+    return this.#plainPages.has(outline) ? this.#withFiles(url, answer, outline.files, asker) : undefined;
   }
 
-  #fileAt(url: string, role: Role, signal: AbortSignal): Promise<{ hash: string; importsLater: boolean } | undefined> {
-    return this.#files.getOrInsertComputed(url, async () => {
-      const answer = await this.#fetch(url, role, { accept: url.includes('.css') ? 'text/css' : '*/*' }, signal);
-      // A refusal may be due to the role, and a failure to an outage.
-      if (answer?.status !== 200) this.#files.delete(url);
-      const code = answer?.body.replaceAll(new URL(this.config.appUrl).host, '') ?? '';
-      return answer && { hash: hashOf(`${answer.status} ${code}`), importsLater: code.includes('import(') };
-    });
+  /** The sources of the tab's page. Undefined if one cannot be read, or if `answer` is not what the browser got. */
+  async ofPage(tab: Tab, url: string, answer: Answer, asker: Asker): Promise<PageSources | undefined> {
+    const response = tab.document?.response;
+    if (response?.status() !== answer.status || response.request().redirectedFrom()) return undefined;
+    const [html, data] = await Promise.all([bodyOf(response.request()), this.dataOf(tab)]);
+    const varying = html !== undefined && differingPlaces(this.#steady(answer.body), this.#steady(html));
+    if (!varying) return undefined;
+    for (const place of varying) this.#varying.add(place);
+    this.#plainPages.learn(outlineOf(answer.body, url), { loadsMore: data !== undefined });
+    const files = tab.requests.filter((request) => this.#kindOf(request) === 'file').map((request) => request.url());
+    const sources = await this.#withFiles(url, answer, files, asker);
+    return sources && { ...sources, data };
   }
 
-  async #fetch(
-    url: string,
-    role: Role,
-    headers: Record<string, string>,
-    signal: AbortSignal,
-  ): Promise<Fetched | undefined> {
-    const { hostname, origin, pathname } = new URL(url);
-    // The app's headers and passwords go only to its own address. A token that works once must stay with the browser.
-    if (origin !== new URL(this.config.appUrl).origin || !role.sharing.isShared) return undefined;
-    const cookie = (role.session?.cookies ?? [])
-      .filter(({ domain, path }) => `.${hostname}`.endsWith(domain.replace(/^\.?/, '.')) && pathname.startsWith(path))
-      .map(({ name, value }) => `${name}=${value}`)
-      .join('; ');
-    const deadline = AbortSignal.any([signal, AbortSignal.timeout(this.config.navigationTimeout)]);
-    try {
-      const all = { ...headers, 'accept-encoding': 'identity', ...(cookie && { cookie }) };
-      const response = await fetchFromApp(this.config, url, deadline, all);
-      const isTooLarge = Number(response.headers.get('content-length')) > MAX_BYTES;
-      if (isTooLarge || response.headers.has('content-encoding')) return void (await response.body?.cancel());
-      return { status: response.status, location: response.headers.get('location') ?? '', body: await response.text() };
-    } catch {
-      signal.throwIfAborted();
-      return undefined;
+  /** A hash of the data and frames that the tab's page asked for, if any. What cannot be read equals nothing else. */
+  async dataOf(tab: Tab): Promise<string | undefined> {
+    const own = tab.document?.response?.request();
+    const requests = tab.requests.filter((request) => request !== own && this.#kindOf(request) === 'data');
+    if (tab.hasSocket) return crypto.randomUUID();
+    if (requests.length === 0) return undefined;
+    const bodies = await Promise.all(requests.map(bodyOf));
+    return hashOf(
+      [...new Set(bodies.map((body) => (body === undefined ? crypto.randomUUID() : this.#steady(body))))].sort(),
+    );
+  }
+
+  /** Whether this version sends the page and the files that the other did. */
+  async match(other: PageSources, url: string, answer: Answer, asker: Asker): Promise<boolean> {
+    const places = differingPlaces(other.text, this.#textOf(answer));
+    if (addressOf(url) !== other.address || !places?.every((place) => other.varying.has(place))) return false;
+    const isSame = async ([address, hash]: [string, string]): Promise<boolean> =>
+      (await this.fetcher.file(new URL(url).origin + address, asker))?.hash === hash;
+    return (await Promise.all([...other.files].map(isSame))).every(Boolean);
+  }
+
+  async #withFiles(url: string, answer: Answer, urls: string[], asker: Asker): Promise<PageSources | undefined> {
+    const files = new Map<string, string>();
+    let importsLater = answer.body.includes('import(');
+    const own = [...new Set(urls)].filter((one) => isAppUrl(one, this.config));
+    const fetched = await Promise.all(own.map((one) => this.fetcher.file(one, asker)));
+    for (const [index, file] of fetched.entries()) {
+      if (!file) return undefined;
+      files.set(addressOf(own[index] as string), file.hash);
+      importsLater ||= file.importsLater;
     }
+    return { address: addressOf(url), text: this.#textOf(answer), files, importsLater, varying: this.#varying };
   }
 
-  #wordsIn(body: string): string[] {
-    return wordsIn(body, this.config.appUrl);
+  #kindOf(request: Request): 'file' | 'data' | undefined {
+    if (!request.url().startsWith('http') || classifyRequest(sentOf(request), this.config) === 'report')
+      return undefined;
+    if (/^(script|stylesheet|image|font)$/.test(request.resourceType())) return 'file';
+    return /^(fetch|xhr|document|eventsource)$/.test(request.resourceType()) ? 'data' : undefined;
+  }
+
+  #textOf({ status, headers, body }: Answer): string {
+    return `${this.#steady(JSON.stringify([status, headers]))} ${this.#steady(body)}`;
+  }
+
+  #steady(body: string): string {
+    return steadyText(body, this.config.appUrl);
   }
 }
 
-/** Whether both versions made a page from the same HTML, scripts, styles and data. */
-export function haveSameSources(base: PageSources, head: PageSources): boolean {
-  const isSameHtml = fingerprintOf(base.words, base.varying) === fingerprintOf(head.words, base.varying);
-  return isSameHtml && base.resources === head.resources;
+/** The headers of the tab's page request that an app may go by. */
+export async function headersOf({ document }: Tab): Promise<Asker['headers'] | undefined> {
+  const sent = await document?.response?.request().allHeaders();
+  const isKept = ([name]: [string, string]): boolean => /^(user-agent|accept|accept-language)$/.test(name);
+  return sent && Object.fromEntries(Object.entries(sent).filter(isKept));
 }
 
-/** The URLs of the scripts that the HTML of the page at `url` names. */
-function scriptsIn(html: string, url: string): string[] {
-  const urls: string[] = [];
-  const element = (script: HTMLRewriterTypes.Element): void => {
-    const found = URL.parse(script.getAttribute('src')?.replaceAll('&amp;', '&') ?? '', url);
-    if (found) urls.push(found.href);
-  };
-  new HTMLRewriter().on('script[src]', { element }).transform(html);
-  return urls;
+function addressOf(url: string): string {
+  const { pathname, search } = new URL(url);
+  return pathname + search;
 }
 
 async function bodyOf(request: Request): Promise<string | undefined> {
-  const read = async (): Promise<string | undefined> => (await request.response())?.text();
-  return within(BODY_TIMEOUT, read()).catch(() => undefined);
+  return within(BODY_TIMEOUT, Promise.resolve(request.existingResponse()?.text())).catch(() => undefined);
 }

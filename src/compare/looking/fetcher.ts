@@ -1,0 +1,91 @@
+// Asks a version's server for pages and files, with no browser.
+
+import type { Role } from '../../browser/auth/session-store.ts';
+import { leadsToSignIn } from '../../browser/auth/sign-in-page.ts';
+import type { Config } from '../../config/resolve.ts';
+import { fetchFromApp } from '../../recovery/health.ts';
+import { hashOf } from '../../system/hash.ts';
+
+/** Who asks. */
+export interface Asker {
+  role: Role;
+  /** The browser's own headers, since an app may answer each device or language differently. */
+  headers: Record<string, string>;
+  signal: AbortSignal;
+}
+
+export interface Answer {
+  status: number;
+  /** The headers that decide what a browser does with the body. */
+  headers: Record<string, string>;
+  body: string;
+}
+
+export interface FetchedFile {
+  /** Covers the status, and the code of a script or a stylesheet. Pictures and fonts are not compared. */
+  hash: string;
+  /** It may load another script on demand. */
+  importsLater: boolean;
+}
+
+const HEADERS = ['location', 'refresh', 'content-type', 'content-disposition', 'content-security-policy'];
+const MAX_BYTES = 20 * 1024 * 1024;
+
+export class Fetcher {
+  readonly #files = new Map<string, Promise<FetchedFile | undefined>>();
+
+  constructor(private readonly config: Config) {}
+
+  /** Undefined if the answer may be due to an outage or an ended session, or if it redirects to a page that may differ. */
+  async page(url: string, asker: Asker): Promise<Answer | undefined> {
+    const answer = await this.#fetch(url, asker);
+    if (!answer || answer.status === 200) return answer;
+    const { role } = asker;
+    const target = answer.headers.location && URL.parse(answer.headers.location, url)?.href;
+    const isRefusal = target ? leadsToSignIn(target, role, this.config) : [401, 403, 404].includes(answer.status);
+    if (!isRefusal) return undefined;
+    const isAsMeant =
+      role.account.role === '' || (role.guardedUrl && (await this.#fetch(role.guardedUrl, asker))?.status === 200);
+    return isAsMeant ? answer : undefined;
+  }
+
+  /** Each file is fetched once. */
+  file(url: string, asker: Asker): Promise<FetchedFile | undefined> {
+    return this.#files.getOrInsertComputed(url, async () => {
+      // A dev server answers a request for a stylesheet with a script, unless it accepts only CSS.
+      const answer = await this.#fetch(url, {
+        ...asker,
+        headers: { accept: url.includes('.css') ? 'text/css' : '*/*' },
+      });
+      // A refusal may be due to the role, and a failure to an outage.
+      if (answer?.status !== 200) this.#files.delete(url);
+      if (!answer) return undefined;
+      const type = answer.headers['content-type'] ?? '';
+      const isCode = answer.status === 200 && !/^(image|font|audio|video)\//.test(type);
+      const code = isCode ? answer.body.replaceAll(new URL(url).host, '') : '';
+      return { hash: hashOf([answer.status, type, code]), importsLater: code.includes('import(') };
+    });
+  }
+
+  async #fetch(url: string, { role, headers, signal }: Asker): Promise<Answer | undefined> {
+    const { hostname, origin, pathname } = new URL(url);
+    // The app's headers and passwords go only to its own address. A token that works once must stay with the browser.
+    if (origin !== new URL(this.config.appUrl).origin || !role.sharing.isShared) return undefined;
+    const cookie = (role.session?.cookies ?? [])
+      .filter(({ domain, path }) => `.${hostname}`.endsWith(domain.replace(/^\.?/, '.')) && pathname.startsWith(path))
+      .map(({ name, value }) => `${name}=${value}`)
+      .join('; ');
+    const deadline = AbortSignal.any([signal, AbortSignal.timeout(this.config.navigationTimeout)]);
+    try {
+      const all = { ...headers, 'accept-encoding': 'identity', ...(cookie && { cookie }) };
+      const response = await fetchFromApp(this.config, url, deadline, all);
+      const isTooLarge = Number(response.headers.get('content-length')) > MAX_BYTES;
+      if (isTooLarge || response.headers.has('content-encoding')) return void (await response.body?.cancel());
+      const kept = Object.fromEntries([...response.headers].filter(([name]) => HEADERS.includes(name)));
+      return { status: response.status, headers: kept, body: await response.text() };
+    } catch {
+      signal.throwIfAborted();
+      return undefined;
+    }
+  }
+}
