@@ -98,13 +98,14 @@ export function fetchFromApp(
   url: string,
   signal: AbortSignal,
   requestHeaders: Record<string, string> = { accept: 'text/html,*/*;q=0.8' },
+  { decompress = false } = {},
 ): Promise<Response> {
   const { headers, chrome, auth } = config;
   const basic: Record<string, string> = auth.basic ? { authorization: `Basic ${basicToken(auth.basic)}` } : {};
   const all = Object.entries({ ...requestHeaders, ...presentHeaders(headers), ...basic });
   return fetch(url, {
     headers: Object.fromEntries(all.map(([name, value]) => [name.toLowerCase(), value])),
-    decompress: false,
+    decompress,
     redirect: 'manual',
     keepalive: false,
     // Bypass HTTP_PROXY for a local app, as Chrome does.

@@ -9,7 +9,7 @@ import { hashOf } from '../../system/hash.ts';
 /** Who asks. */
 export interface Asker {
   role: Role;
-  /** The browser's own headers, since an app may answer each device or language differently. */
+  /** The browser's own headers, since an app may answer each device or language differently, or tie a session to them. */
   headers: Record<string, string>;
   signal: AbortSignal;
 }
@@ -53,10 +53,8 @@ export class Fetcher {
   file(url: string, asker: Asker): Promise<FetchedFile | undefined> {
     return this.#files.getOrInsertComputed(url, async () => {
       // A dev server answers a request for a stylesheet with a script, unless it accepts only CSS.
-      const answer = await this.#fetch(url, {
-        ...asker,
-        headers: { accept: url.includes('.css') ? 'text/css' : '*/*' },
-      });
+      const accept = url.includes('.css') ? 'text/css' : '*/*';
+      const answer = await this.#fetch(url, { ...asker, headers: { ...asker.headers, accept } });
       // A refusal may be due to the role, and a failure to an outage.
       if (answer?.status !== 200) this.#files.delete(url);
       if (!answer) return undefined;
@@ -77,10 +75,9 @@ export class Fetcher {
       .join('; ');
     const deadline = AbortSignal.any([signal, AbortSignal.timeout(this.config.navigationTimeout)]);
     try {
-      const all = { ...headers, 'accept-encoding': 'identity', ...(cookie && { cookie }) };
-      const response = await fetchFromApp(this.config, url, deadline, all);
-      const isTooLarge = Number(response.headers.get('content-length')) > MAX_BYTES;
-      if (isTooLarge || response.headers.has('content-encoding')) return void (await response.body?.cancel());
+      const all = { ...headers, ...(cookie && { cookie }) };
+      const response = await fetchFromApp(this.config, url, deadline, all, { decompress: true });
+      if (Number(response.headers.get('content-length')) > MAX_BYTES) return void (await response.body?.cancel());
       const kept = Object.fromEntries([...response.headers].filter(([name]) => HEADERS.includes(name)));
       return { status: response.status, headers: kept, body: await response.text() };
     } catch {

@@ -9,6 +9,9 @@ const TOKEN = /(?:(?=[\w+/]*\d)[A-Za-z\d+/_]{24,}={0,2}|\b[\da-f]{16,}\b)(?![\w.
 /** How many words before a word identify its place. Text needs more, since many cells have the same markup before them. */
 const CONTEXT_WORDS = { inTag: 4, ofText: 10 };
 const DAY = 24 * 60 * 60;
+const CLOCK = /\b(\d\d?):(\d\d)(?::\d\d(?:\.\d+)?)?(?!\d)/;
+/** Time zones differ by multiples of this many minutes. */
+const ZONE_STEP = 15;
 
 /** A response's text without the version's own address and tokens. */
 export function steadyText(body: string, appUrl: string): string {
@@ -30,10 +33,24 @@ export function differingPlaces(firstText: string, secondText: string): string[]
   if (firstText === secondText) return [];
   const [first, second] = [firstText.split(SEPARATORS), secondText.split(SEPARATORS)];
   if (first.length !== second.length) return undefined;
-  const places = new Set(first.flatMap((word, index) => (word === second[index] ? [] : placeAt(first, index))));
+  const places = new Set(
+    first.flatMap((word, index) => (isAlike(word, second[index] ?? '') ? [] : placeAt(first, index))),
+  );
   const hidesText = (word: string, index: number): boolean =>
     word === second[index] && beginsText(first, index) && places.has(placeAt(first, index));
   return first.some(hidesText) ? undefined : [...places];
+}
+
+/** Whether the words are equal, or differ only because `later` shows the present time and the clock has moved on. */
+function isAlike(earlier: string, later: string): boolean {
+  if (earlier === later) return true;
+  const [before, after] = [earlier, later].map((word) => {
+    const [, hours, minutes] = CLOCK.exec(word) ?? [];
+    return Number(hours) * 60 + Number(minutes);
+  }) as [number, number];
+  const isPresent = (Math.floor(Date.now() / 60_000) - after) % ZONE_STEP <= 1;
+  const hasMovedOn = after >= before && after - before < ZONE_STEP;
+  return isPresent && hasMovedOn && earlier.replace(CLOCK, '') === later.replace(CLOCK, '');
 }
 
 function beginsText(words: string[], index: number): boolean {

@@ -113,7 +113,7 @@ export class Sources {
 /** The headers of the tab's page request that an app may go by. */
 export async function headersOf({ document }: Tab): Promise<Asker['headers'] | undefined> {
   const sent = await document?.response?.request().allHeaders();
-  const isKept = ([name]: [string, string]): boolean => /^(user-agent|accept|accept-language)$/.test(name);
+  const isKept = ([name]: [string, string]): boolean => /^(user-agent|accept|sec-ch-ua)/.test(name);
   return sent && Object.fromEntries(Object.entries(sent).filter(isKept));
 }
 
