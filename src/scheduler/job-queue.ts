@@ -54,8 +54,6 @@ export class JobQueue {
 
 // Two jobs cannot run at once if they share a `lock`, or a flow and so its recording and list of rows to clean up.
 function excludes(one: Job, other: Job): boolean {
-  return (
-    hasSteps(one.subject) &&
-    (one.subject.name === other.subject.name || (one.lock !== undefined && one.lock === other.lock))
-  );
+  const isSameFlow = hasSteps(one.subject) && one.subject.name === other.subject.name;
+  return isSameFlow || (one.lock !== undefined && one.lock === other.lock);
 }

@@ -1,31 +1,51 @@
-import { expect, test } from 'bun:test';
-import { fingerprintOf, varyingPlaces, wordsIn } from '../../src/compare/looking/markup.ts';
+import { afterEach, expect, setSystemTime, test } from 'bun:test';
+import { differingPlaces, steadyText } from '../../src/compare/looking/markup.ts';
 
-const page = ({ port = 1, token = 'a1'.repeat(16), nonce = 'x7', total = '12.00', path = 'invoices' } = {}) =>
-  wordsIn(
+afterEach(() => setSystemTime());
+
+const page = ({
+  port = 1,
+  token = 'a1'.repeat(16),
+  build = 'c3'.repeat(16),
+  nonce = 'x7',
+  form = 'search-0a1b2c3d',
+  commit = '11aa22bb',
+  total = '12.00',
+  time = '10:46',
+  path = 'invoices',
+} = {}) =>
+  steadyText(
     `<a href="http://localhost:${port}/accounts/2/${path}/overdue/reminders">Home</a><input name="token" value="${token}">
-    <script nonce="${nonce}"></script><td>${total}</td>`,
+    <form name="${form}"></form><a href="/commits/${commit}">Latest</a><time>${time}</time>
+    <script src="/app-${build}.js" nonce="${nonce}"></script><td>${total}</td>`,
     `http://localhost:${port}`,
   );
-const varying = varyingPlaces(page(), page({ nonce: 'y8' }));
+const varying = differingPlaces(page(), page({ nonce: 'y8', form: 'search-9f8e7d6c' }));
 
 test.each([
   [{ port: 2 }, true],
   [{ token: 'b2'.repeat(16) }, true],
   [{ nonce: 'z9' }, true],
+  [{ form: 'search-55ee66ff' }, true],
+  [{ time: '10:48' }, true],
+  [{ time: '11:48' }, false],
+  [{ time: '10:55' }, false],
+  [{ form: 'filter-55ee66ff' }, false],
+  [{ commit: '33cc44dd' }, false],
+  [{ build: 'd4'.repeat(16) }, false],
   [{ total: '12.01' }, false],
   [{ total: '12,00' }, false],
   [{ path: 'payments' }, false],
-])('HTML with %j is the same: %p', (change, isSame) => {
-  expect(fingerprintOf(page(change), varying) === fingerprintOf(page(), varying)).toBe(isSame);
+])('at 16:48, HTML with %j is the same: %p', (change, isSame) => {
+  setSystemTime(new Date('2030-01-01T16:48:30Z'));
+  expect(differingPlaces(page(), page(change)).every((place) => varying.includes(place))).toBe(isSame);
 });
 
 test('HTML that varies in more than single words cannot be compared', () => {
-  expect(varyingPlaces(page(), page({ total: 'not yet known' }))).toBeUndefined();
+  expect(differingPlaces(page(), page({ total: 'not yet known' }))).toBeUndefined();
 });
 
 test('HTML cannot be compared if a cell that varies cannot be told from one that does not', () => {
-  const row = (age) =>
-    wordsIn(`<tr>${[1, 2, 3, 120, age].map((cell) => `<td>${cell}</td>`).join('')}</tr>`, 'http://a');
-  expect(varyingPlaces(row(4), row(5))).toBeUndefined();
+  const row = (age) => `<tr>${[1, 2, 3, 4, 5, 120, age].map((cell) => `<td>${cell}</td>`).join('')}</tr>`;
+  expect(differingPlaces(row(4), row(5))).toBeUndefined();
 });

@@ -1,34 +1,101 @@
 // When fetching a page from both servers may take the place of rendering it.
 import { expect, test } from 'bun:test';
-import { Sources } from '../../src/compare/looking/sources.ts';
+import { Fetcher } from '../../src/compare/looking/fetcher.ts';
+import { outlineOf, PlainPages } from '../../src/compare/looking/plain-pages.ts';
+import { serveApp } from '../rig/app.ts';
+import { inProcess } from '../rig/in-process.ts';
+import { Project } from '../rig/project.ts';
 
-const VISITOR = { account: { role: '' }, sharing: { isShared: true } };
-
-/** The fingerprint of /admin for a signed-out visitor, on a server with these routes. */
-async function fingerprintOn(routes) {
-  await using server = Bun.serve({ hostname: '127.0.0.1', port: 0, routes });
-  const config = {
-    appUrl: server.url.origin,
-    navigationTimeout: 30_000,
+/** The status with which /admin can be compared, if it can. */
+async function statusOn(answer, role = {}) {
+  await using server = Bun.serve({ hostname: '127.0.0.1', port: 0, fetch: answer });
+  const appUrl = server.url.origin;
+  const config = { appUrl, navigationTimeout: 30_000, headers: {}, chrome: {}, auth: { authPaths: [] } };
+  const guardedUrl = role.guardedPath && appUrl + role.guardedPath;
+  const asker = {
+    role: { account: { role: '' }, sharing: { isShared: true }, guardedUrl, ...role },
     headers: {},
-    chrome: {},
-    auth: { authPaths: [] },
+    signal: new AbortController().signal,
   };
-  const fetch = { path: '/admin', varying: [], headers: {} };
-  return await new Sources(config).fingerprint(fetch, VISITOR, new AbortController().signal);
+  return (await new Fetcher(config).page(`${appUrl}/admin`, asker))?.status;
 }
 
 test('a redirect to the sign-in is compared as it is, and any other redirect has to be rendered', async () => {
-  const redirectTo = (path) => fingerprintOn({ '/admin': Response.redirect(path) });
-  expect(await redirectTo('/login?next=/admin')).toBeString();
-  expect(await redirectTo('/admin/')).toBeUndefined();
+  expect(await statusOn(() => Response.redirect('/login?next=/admin'))).toBe(302);
+  expect(await statusOn(() => Response.redirect('/admin/'))).toBeUndefined();
 });
 
-test('the same HTML differs if a script that it names does', async () => {
-  const withScript = (code) =>
-    fingerprintOn({ '/admin': new Response('<script src="admin.js"></script>'), '/admin.js': new Response(code) });
-  const first = await withScript('show(1)');
-  expect(first).toBeString();
-  expect(await withScript('show(1)')).toBe(first);
-  expect(await withScript('show(2)')).not.toBe(first);
+test.each([
+  ['live', '/home', 403],
+  ['ended', '/home', undefined],
+  ['live', undefined, 403],
+  ['ended', undefined, undefined],
+])('a refusal counts only while the session works: %s, tested at %s', async (value, guardedPath, status) => {
+  const answer = ({ url, headers }) => {
+    if (headers.get('cookie') !== 'sid=live') return new Response('Sign in', { status: 401 });
+    return new Response('', { status: url.endsWith('/home') ? 200 : 403 });
+  };
+  const session = { cookies: [{ name: 'sid', value, domain: '127.0.0.1', path: '/' }] };
+  expect(await statusOn(answer, { account: { role: 'guest' }, session, guardedPath })).toBe(status);
+});
+
+const LAYOUT = '<a href="/">Home</a><script src="/app.js"></script><div id="row-1" data-sort="a"></div>';
+
+test.each([
+  ['other text', `${LAYOUT.replace('row-1', 'row-7')}<p>More</p>`, true],
+  ['another script', `${LAYOUT}<script src="/chart.js"></script>`, false],
+  ['a call in a script', `${LAYOUT}<script>load('/data')</script>`, false],
+  ['a custom attribute', `${LAYOUT}<p hx-get="/data"></p>`, false],
+  ['a custom element', `${LAYOUT}<turbo-frame></turbo-frame>`, false],
+  ['an element to fill', `${LAYOUT}<div id="chart"></div>`, false],
+  ['no links', '<script src="/app.js"></script>', false],
+])('a page with %s needs no data, as the first did not: %#', (_, html, isPlain) => {
+  const pages = new PlainPages();
+  pages.learn(outlineOf(LAYOUT, 'http://a/first'), { loadsMore: false });
+  expect(pages.has(outlineOf(html, 'http://a/second'))).toBe(isPlain);
+});
+
+test('no page is plain if one with the same parts has loaded data', () => {
+  const pages = new PlainPages();
+  for (const loadsMore of [false, true]) pages.learn(outlineOf(LAYOUT, 'http://a/'), { loadsMore });
+  expect(pages.has(outlineOf(LAYOUT, 'http://a/'))).toBe(false);
+});
+
+test('the same HTML is rendered on the head if a file, a header or its data differs, and visits stay equal', async () => {
+  const pageWith = (more) => `<main><h1>Orders</h1><p id="total">Total: 5</p><a href="/plain">All</a></main>${more}`;
+  const typed = (type, body, headers) => () => new Response(body, { headers: { 'content-type': type, ...headers } });
+  const serveVersion = (isHead) =>
+    serveApp({
+      '/plain': pageWith(''),
+      '/script': pageWith('<script type="module" src="/entry.js"></script>'),
+      '/entry.js': typed('text/javascript', 'import "/imported.js"'),
+      '/imported.js': typed('text/javascript', `total.textContent = 'Total: ${isHead ? 61 : 60}'`),
+      '/data': pageWith('<script>fetch("/sum").then((r) => r.text()).then((sum) => total.append(sum))</script>'),
+      '/sum': typed('text/plain', isHead ? '71' : '70'),
+      '/picture': pageWith('<img alt="Logo" src="/logo.svg">'),
+      '/logo.svg': isHead
+        ? () => new Response('', { status: 500 })
+        : typed('image/svg+xml', '<svg xmlns="http://www.w3.org/2000/svg"/>'),
+      '/header': typed(
+        'text/html',
+        pageWith('<script>total.textContent = "Total: 80"</script>'),
+        isHead ? { 'content-security-policy': "script-src 'self'" } : {},
+      ),
+    });
+  await using base = serveVersion(false);
+  await using head = serveVersion(true);
+  const routes = { main: ['/plain', '/script', '/data', '/picture', '/header'] };
+  await using project = inProcess(new Project({ appUrl: head.url, driver: 'direct', routes }));
+  await project.run('compare', '--base-url', base.url);
+  const { results } = JSON.parse(project.read('.runner/compare/summary.json'));
+  expect(results.map(({ route, status }) => `${route} ${status}`).sort()).toEqual([
+    '/data failed',
+    '/header failed',
+    '/picture failed',
+    '/plain passed',
+    '/script failed',
+  ]);
+  expect(project.read('.runner/compare/runner.log')).toContain('head: Open /plain -> as on the base');
+  const visitsOf = ({ hits }) => hits.filter((path) => path === '/plain').length;
+  expect(visitsOf(head)).toBe(visitsOf(base));
 });

@@ -44,9 +44,7 @@ export class Fetcher {
     const target = answer.headers.location && URL.parse(answer.headers.location, url)?.href;
     const isRefusal = target ? leadsToSignIn(target, role, this.config) : [401, 403, 404].includes(answer.status);
     if (!isRefusal) return undefined;
-    const isAsMeant =
-      role.account.role === '' || (role.guardedUrl && (await this.#fetch(role.guardedUrl, asker))?.status === 200);
-    return isAsMeant ? answer : undefined;
+    return role.account.role === '' || (await this.#hasSession(url, answer, asker)) ? answer : undefined;
   }
 
   /** Each file is fetched once. */
@@ -63,6 +61,14 @@ export class Fetcher {
       const code = isCode ? answer.body.replaceAll(new URL(url).host, '') : '';
       return { hash: hashOf([answer.status, type, code]), importsLater: code.includes('import(') };
     });
+  }
+
+  /** Whether the role's session still works, although `url` has been refused. */
+  async #hasSession(url: string, refusal: Answer, asker: Asker): Promise<boolean> {
+    const { role } = asker;
+    if (role.guardedUrl) return (await this.#fetch(role.guardedUrl, asker))?.status === 200;
+    const forVisitor = await this.#fetch(url, { ...asker, role: { ...role, session: undefined } });
+    return forVisitor !== undefined && forVisitor.status !== refusal.status;
   }
 
   async #fetch(url: string, { role, headers, signal }: Asker): Promise<Answer | undefined> {

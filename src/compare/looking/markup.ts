@@ -8,6 +8,7 @@ const SEPARATORS = /(["'<>\s&;?,]+)/;
 const TOKEN = /(?:(?=[\w+/]*\d)[A-Za-z\d+/_]{24,}={0,2}|\b[\da-f]{16,}\b)(?![\w./-]*\.(?:m?js|css)\b)/g;
 /** How many words before a word identify its place. Text needs more, since many cells have the same markup before them. */
 const CONTEXT_WORDS = { inTag: 4, ofText: 10 };
+const RANDOM_ID = /[\da-f]{8,}/;
 const DAY = 24 * 60 * 60;
 const CLOCK = /\b(\d\d?):(\d\d)(?::\d\d(?:\.\d+)?)?(?!\d)/;
 /** Time zones differ by multiples of this many minutes. */
@@ -33,9 +34,14 @@ export function differingPlaces(firstText: string, secondText: string): string[]
   if (firstText === secondText) return [];
   const [first, second] = [firstText.split(SEPARATORS), secondText.split(SEPARATORS)];
   if (first.length !== second.length) return undefined;
-  const places = new Set(
-    first.flatMap((word, index) => (isAlike(word, second[index] ?? '') ? [] : placeAt(first, index))),
-  );
+  const places = new Set<string>();
+  for (const [index, word] of first.entries()) {
+    const other = second[index] ?? '';
+    if (isAlike(word, other)) continue;
+    // A random id has the same attribute before it in any element, but not the same words before that.
+    const isRandomId = !beginsText(first, index) && word.replace(RANDOM_ID, '') === other.replace(RANDOM_ID, '');
+    places.add(isRandomId ? `${first[index - 2]} random id` : placeAt(first, index));
+  }
   const hidesText = (word: string, index: number): boolean =>
     word === second[index] && beginsText(first, index) && places.has(placeAt(first, index));
   return first.some(hidesText) ? undefined : [...places];
