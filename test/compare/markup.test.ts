@@ -38,7 +38,7 @@ test.each([
   [{ path: 'payments' }, false],
 ])('at 16:48, HTML with %j is the same: %p', (change, isSame) => {
   setSystemTime(new Date('2030-01-01T16:48:30Z'));
-  expect(differingPlaces(page(), page(change)).every((place) => varying.includes(place))).toBe(isSame);
+  expect(differingPlaces(page(), page(change))?.every((place) => varying.includes(place)) ?? false).toBe(isSame);
 });
 
 test('HTML that varies in more than single words cannot be compared', () => {

@@ -88,13 +88,11 @@ test('the same HTML is rendered on the head if a file, a header or its data diff
   await using project = inProcess(new Project({ appUrl: head.url, driver: 'direct', routes }));
   await project.run('compare', '--base-url', base.url);
   const { results } = JSON.parse(project.read('.runner/compare/summary.json'));
-  expect(results.map(({ route, status }) => `${route} ${status}`).sort()).toEqual([
-    '/data failed',
-    '/header failed',
-    '/picture failed',
-    '/plain passed',
-    '/script failed',
-  ]);
+  expect(
+    Object.entries(results)
+      .map(([route, { status }]) => `${route} ${status}`)
+      .sort(),
+  ).toEqual(['/data failed', '/header failed', '/picture failed', '/plain passed', '/script failed']);
   expect(project.read('.runner/compare/runner.log')).toContain('head: Open /plain -> as on the base');
   const visitsOf = ({ hits }) => hits.filter((path) => path === '/plain').length;
   expect(visitsOf(head)).toBe(visitsOf(base));

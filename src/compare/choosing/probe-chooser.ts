@@ -66,7 +66,7 @@ export class ProbeChooser {
     // Every action on a page that no longer opens would only show that again.
     const isBroken = base && head && base.status < 400 && (head.status >= 400 || !head.page);
     const hasOwnRows = !differences.some((one) => isError(one) && one.topic === 'rows');
-    const isContext = differences.some(({ isInLayout }) => !isInLayout);
+    const isContext = differences.length > 0;
     const probes = this.#around(own, seen).filter(({ action }) => !(isBroken && action));
     return probes.map((probe) => ({ ...probe, isContext, hasOwnRows: hasOwnRows && probe.section === own.section }));
   }

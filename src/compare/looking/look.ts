@@ -32,6 +32,8 @@ export interface Seen {
   /** On the base: the headers with which the page was fetched, and what it is made from. */
   fetchedWith?: Record<string, string>;
   sources?: PageSources;
+  /** On the base: two requests in a row got unlike pages. */
+  hasVaried?: boolean;
   /** On the head: whether the page is made from the same. If it was not rendered for that reason, `capture` is the base's. */
   isSame?: boolean;
 }

@@ -28,6 +28,8 @@ interface LookerOptions extends SweepJobsOptions {
 export class Looker implements AsyncDisposable {
   readonly #driver: ProbeDriver;
   readonly #app: TestedApp;
+  /** These roles open one page at a time, in the same order on both versions. Their pages may list the latest visits. */
+  readonly #orderedRoles = new Set<string>();
 
   constructor(
     private readonly run: Run,
@@ -52,6 +54,8 @@ export class Looker implements AsyncDisposable {
     try {
       const results = await this.sweep(jobs, this.#app, { oneAtATime: isCareful, mayLockOut: isAfterWrite });
       return jobs.map((job) => {
+        const { seen, onBase = seen } = driver.looks.get(job.id) ?? {};
+        if (onBase?.hasVaried && job.role) this.#orderedRoles.add(job.role);
         const result = results.get(job.id);
         return result ? this.#seenOf(job, result) : { obstacle: `${job.role} cannot sign in` };
       });
@@ -94,11 +98,13 @@ export class Looker implements AsyncDisposable {
 
   #jobOf({ probe: { job, section, path, action } }: Look, index: number): Job {
     const { config, redact } = this.version.context;
+    const { role } = accountOf(config, section);
     return {
       id: `${index}`,
       subject: { kind: 'route', name: redact(path[this.version.side]) },
       section,
-      role: accountOf(config, section).role,
+      role,
+      lock: this.#orderedRoles.has(role) ? role : undefined,
       browser: job.browser,
       device: job.device,
       hasSideEffects: action?.kind === 'sign-out' || undefined,

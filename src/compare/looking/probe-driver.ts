@@ -12,6 +12,7 @@ import type { Route } from '../../config/schema.ts';
 import type { Attempt, AttemptReport, Driver } from '../../drivers/driver.ts';
 import type { Job } from '../../results/job.ts';
 import { NO_TRAFFIC, type Outcome, type SignIn, signInOutage, type Traffic } from '../../results/outcome.ts';
+import { within } from '../../system/waiting.ts';
 import type { Probe } from '../probe.ts';
 import type { Version } from '../version.ts';
 import { act, type GuardedAction } from './act.ts';
@@ -19,6 +20,8 @@ import type { Look, Seen } from './look.ts';
 import { ProbedPage } from './open-page.ts';
 import { Shortcut } from './shortcut.ts';
 import { signOut } from './sign-out.ts';
+
+const POINTER_TIMEOUT = 2000;
 
 /** Carries out probes on one version, with every write held. Each job of its sweeps stands for one `Look`. */
 export class ProbeDriver implements Driver {
@@ -100,6 +103,8 @@ export class ProbeDriver implements Driver {
       this.#look(job, page, start.afterRendering),
     );
     if (!isResponsive) return outcome;
+    // The tab's next page would open under the pointer, and show what hovering shows.
+    if (probe.action) await within(POINTER_TIMEOUT, visit.page.mouse.move(-1, -1)).catch(() => {});
     // What a page stores after an action is dropped, unless the session's token may have been used up.
     if (probe.action && visitor.role.sharing.isShared) await visit.stopPage();
     else await visit.returnSession({ looksSignedOut: () => outcome.kind === 'signed-out' });

@@ -52,8 +52,8 @@ export class Shortcut {
         const { asker, answer } = early ?? (await ask(await headersOf(tab))) ?? {};
         if (!asker) return {};
         this.#headers.set(target, asker.headers);
-        const ofPage = answer && !probe.action ? await sources.ofPage(tab, url, answer, asker) : undefined;
-        return { sources: ofPage, fetchedWith: asker.headers };
+        const ofPage = answer && !probe.action ? await sources.ofPage(tab, url, answer, asker) : {};
+        return { ...ofPage, fetchedWith: asker.headers };
       },
     };
   }

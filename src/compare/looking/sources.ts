@@ -46,18 +46,23 @@ export class Sources {
     return this.#plainPages.has(outline) ? this.#withFiles(url, answer, outline.files, asker) : undefined;
   }
 
-  /** The sources of the tab's page. Undefined if one cannot be read, or if `answer` is not what the browser got. */
-  async ofPage(tab: Tab, url: string, answer: Answer, asker: Asker): Promise<PageSources | undefined> {
+  /** The sources of the tab's page. There are none if one cannot be read, or if `answer` is not what the browser got. */
+  async ofPage(
+    tab: Tab,
+    url: string,
+    answer: Answer,
+    asker: Asker,
+  ): Promise<{ sources?: PageSources; hasVaried?: boolean }> {
     const response = tab.document?.response;
-    if (response?.status() !== answer.status || response.request().redirectedFrom()) return undefined;
+    if (response?.status() !== answer.status || response.request().redirectedFrom()) return {};
     const [html, data] = await Promise.all([bodyOf(response.request()), this.dataOf(tab)]);
     const varying = html !== undefined && differingPlaces(this.#steady(answer.body), this.#steady(html));
-    if (!varying) return undefined;
+    if (!varying) return { hasVaried: html !== undefined };
     for (const place of varying) this.#varying.add(place);
     this.#plainPages.learn(outlineOf(answer.body, url), { loadsMore: data !== undefined });
     const files = tab.requests.filter((request) => this.#kindOf(request) === 'file').map((request) => request.url());
     const sources = await this.#withFiles(url, answer, files, asker);
-    return sources && { ...sources, data };
+    return { sources: sources && { ...sources, data } };
   }
 
   /** A hash of the data and frames that the tab's page asked for, if any. What cannot be read equals nothing else. */
