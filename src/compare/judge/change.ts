@@ -58,7 +58,9 @@ export interface Change {
 }
 
 /** A change of a control, before it is given its place. `detail` names the property that changed. */
-export type Finding = Pick<Change, 'kind' | 'severity' | 'message' | 'shown' | 'field' | 'shift'> & { detail?: string };
+export type ControlChange = Pick<Change, 'kind' | 'severity' | 'message' | 'shown' | 'field' | 'shift'> & {
+  detail?: string;
+};
 
 /** What the rules know about the surroundings of an entry. */
 export interface Context {
@@ -72,7 +74,7 @@ export interface Context {
   addedText: string;
 }
 
-export function warning(message: string): Finding {
+export function warning(message: string): ControlChange {
   return { kind: 'wording', severity: 'warning', message };
 }
 

@@ -1,11 +1,11 @@
 // Judges a link, button, field, form or picture that both versions have.
 
 import { canonical, patternOf } from './addresses.ts';
-import { type Change, type Context, type Finding, fromTo, nameOf, placeOf, quote, warning } from './change.ts';
+import { type Change, type Context, type ControlChange, fromTo, nameOf, placeOf, quote, warning } from './change.ts';
 import { canBeOpened } from './changed-links.ts';
 import { isFoldedAway } from './lookups.ts';
 import { TOKEN, TOKEN_NAME } from './normalize.ts';
-import { optionFindings } from './option-rules.ts';
+import { optionChanges } from './option-rules.ts';
 import { addressChange } from './parameters.ts';
 import { changedValue, isSameText, readValues } from './values.ts';
 import { type Entry, isInLayout } from './view.ts';
@@ -14,22 +14,22 @@ import { phraseOf } from './words.ts';
 const FLAGS = ['checked', 'required', 'disabled', 'readonly', 'pressed'];
 
 export function controlChanges(before: Entry, after: Entry, context: Context): Change[] {
-  const findings = [
-    ...(before.kind === 'image' || before.kind === 'icon' ? pictureFindings(before, after, context) : []),
-    ...(before.kind === 'link' || before.kind === 'form' ? targetFindings(before, after, context) : []),
-    ...stateFindings(before, after),
-    ...optionFindings(before, after, context),
+  const changes = [
+    ...(before.kind === 'image' || before.kind === 'icon' ? pictureChanges(before, after, context) : []),
+    ...(before.kind === 'link' || before.kind === 'form' ? targetChanges(before, after, context) : []),
+    ...stateChanges(before, after),
+    ...optionChanges(before, after, context),
   ];
   if (before.type === 'password' && after.type === 'text')
-    findings.push({
+    changes.push({
       kind: 'state',
       severity: 'error',
       message: `${nameOf(before)} no longer hides what is typed`,
       detail: 'type',
     });
-  if (!before.isHidden && after.isHidden) findings.push(hiddenFinding(before, after, context));
-  return findings.map(({ detail, ...finding }) => ({
-    ...finding,
+  if (!before.isHidden && after.isHidden) changes.push(hiddenChange(before, after, context));
+  return changes.map(({ detail, ...change }) => ({
+    ...change,
     place: [controlPlaceOf(before, context), detail].filter(Boolean).join(' '),
     before: [before],
     after: [after],
@@ -52,7 +52,7 @@ function targetOf(address: string): string {
 }
 
 /** A control that is hidden where it stood is as good as gone, unless something new may open it. */
-function hiddenFinding(before: Entry, after: Entry, { row, added, views }: Context): Finding {
+function hiddenChange(before: Entry, after: Entry, { row, added, views }: Context): ControlChange {
   const message = `${nameOf(before)} is hidden`;
   // Menus collapse, and a row may show its actions only under the pointer.
   const mayOpen = row || isInLayout(before) || added.some(({ isHidden }) => !isHidden) || isFoldedAway(before, views);
@@ -60,7 +60,7 @@ function hiddenFinding(before: Entry, after: Entry, { row, added, views }: Conte
   return isGone ? { kind: 'lost', severity: 'error', message } : warning(message);
 }
 
-function pictureFindings(before: Entry, after: Entry, { known, views }: Context): Finding[] {
+function pictureChanges(before: Entry, after: Entry, { known, views }: Context): ControlChange[] {
   if (after.isBroken && !before.isBroken)
     return [{ kind: 'fault', severity: 'error', message: `${nameOf(before)} no longer loads` }];
   const [hasOtherName, hasOtherSource] = [!isSameText(before.text, after.text), before.address !== after.address];
@@ -75,7 +75,7 @@ function pictureFindings(before: Entry, after: Entry, { known, views }: Context)
   return [{ kind: 'value', severity: 'error', message, shown: { label: before.label, ...shown } }];
 }
 
-function targetFindings(before: Entry, after: Entry, { views, row }: Context): Finding[] {
+function targetChanges(before: Entry, after: Entry, { views, row }: Context): ControlChange[] {
   const [from = '', to = ''] = [before.address, after.address];
   // A form with no action is sent to its own page.
   if (canonical(from) === canonical(to) || (from === views.base.route && to === views.head.route)) return [];
@@ -90,9 +90,9 @@ function targetFindings(before: Entry, after: Entry, { views, row }: Context): F
   return [{ kind: 'target', severity: isError && !isJudgedByOpening ? 'error' : 'warning', message, shown }];
 }
 
-function stateFindings(before: Entry, after: Entry): Finding[] {
+function stateChanges(before: Entry, after: Entry): ControlChange[] {
   const [state, newState] = [before.state ?? {}, after.state ?? {}];
-  return Object.keys({ ...state, ...newState }).flatMap((name): Finding | [] => {
+  return Object.keys({ ...state, ...newState }).flatMap((name): ControlChange | [] => {
     const [from = '', to = ''] = [state[name], newState[name]];
     // Only a form with a file field has an encoding.
     if (name === 'encoding' && !(name in state && name in newState)) return [];

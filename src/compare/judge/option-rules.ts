@@ -3,7 +3,7 @@
 import type { Option } from '../../browser/view/content-model.ts';
 import { isId } from '../../config/address-parts.ts';
 import { shortList } from '../../system/text.ts';
-import { type Context, type Finding, nameOf, quote, warning } from './change.ts';
+import { type Context, type ControlChange, nameOf, quote, warning } from './change.ts';
 import { summaryOf } from './lookups.ts';
 import { TOKEN } from './normalize.ts';
 import { Pairing } from './pairing.ts';
@@ -15,7 +15,7 @@ import { phraseOf } from './words.ts';
 
 type Pair = [before: Option, after: Option];
 
-export function optionFindings(field: Entry, newField: Entry, context: Context): Finding[] {
+export function optionChanges(field: Entry, newField: Entry, context: Context): ControlChange[] {
   if (!field.options || !newField.options) return [];
   const { known, views } = context;
   // An option with no value is a prompt, such as "Choose…".
@@ -26,7 +26,7 @@ export function optionFindings(field: Entry, newField: Entry, context: Context):
     .byKey(({ value, label }) => `${value} ${label}`)
     .byKey(({ value }) => value)
     .byKey(({ label }) => label);
-  const error = (detail: string, verb: string, more?: Partial<Finding>): Finding[] => [
+  const error = (detail: string, verb: string, more?: Partial<ControlChange>): ControlChange[] => [
     { kind: 'state', severity: 'error', message: `${nameOf(field)} ${verb}`, detail, ...more },
   ];
 
