@@ -25,6 +25,7 @@ const varying = differingPlaces(page(), page({ nonce: 'y8', form: 'search-9f8e7d
 test.each([
   [{ port: 2 }, true],
   [{ token: 'b2'.repeat(16) }, true],
+  [{ token: 'lslZBSS/gxn/uywlbydoB4cvuRIJFFl+ANip5jP' }, true],
   [{ nonce: 'z9' }, true],
   [{ form: 'search-55ee66ff' }, true],
   [{ time: '10:48' }, true],

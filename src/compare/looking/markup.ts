@@ -23,7 +23,8 @@ export function steadyText(body: string, appUrl: string): string {
     Math.abs(Number(time.slice(0, 10)) - Date.now() / 1000) < DAY ? '#' : time,
   );
   // A long path is no token, though it may have the same characters.
-  return steady.replace(TOKEN, (token) => (/\/[a-z_]{3,}\//.test(token) ? token : '#'));
+  const isPath = (token: string): boolean => /\/[a-z_]{3,}\//.test(token) && !/([A-Z][^A-Z]*){8}/.test(token);
+  return steady.replace(TOKEN, (token) => (isPath(token) ? token : '#'));
 }
 
 /**
