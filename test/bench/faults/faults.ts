@@ -4,6 +4,8 @@
 // RESULTS=file      Continue this file of results, and total all of it. TOTAL=1 only totals.
 // RESET=1           Set `resetData`.
 // NEAR=1            Compare only the few routes closest to each case's page. For development: it is no score.
+// FIRST=1           Compare those routes first, and then all others. A run ends at its first error, so this saves hours.
+// WRITES=0|1        Pick the faults that show with no write, or the others.
 // KEEP=1            Keep each state folder, and print its path.
 // DISCOVER=1        Find the routes again, instead of using the cached config.
 //
@@ -17,12 +19,12 @@ import { join } from 'node:path';
 import type { Case } from './app.ts';
 import { appNames, CACHE, installApp, loadApp } from './apps.ts';
 import { gitea } from './gitea.ts';
-import { Results, showTotals } from './results.ts';
+import { needsWrite, Results, showTotals } from './results.ts';
 import { storeMutants } from './store-mutants.ts';
 import { tryApp } from './trial.ts';
 import { verify } from './verify.ts';
 
-const { APP, CASE, KIND, RESULTS, TOTAL, RESET, HEALTHY, VERIFY, MUTATE } = process.env;
+const { APP, CASE, KIND, RESULTS, TOTAL, WRITES, RESET, HEALTHY, VERIFY, MUTATE } = process.env;
 
 export async function faults() {
   const apps = await Promise.all(pickedNames().map((name) => (name === gitea.name ? gitea : loadApp(name))));
@@ -55,6 +57,8 @@ function pickedNames(): string[] {
   return picked;
 }
 
-function isPicked({ id, kind }: Case): boolean {
+function isPicked(one: Case): boolean {
+  const { id, kind } = one;
+  if (WRITES && (kind !== 'fault' || needsWrite(one) !== (WRITES === '1'))) return false;
   return (CASE?.split(',').includes(id) ?? true) && (KIND?.split(',').includes(kind) ?? true);
 }

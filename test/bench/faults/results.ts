@@ -14,6 +14,10 @@ export interface Result extends Comparison, Pick<Case, 'id' | 'what' | 'needs' |
 export const TIMED_ROUTES = 50;
 const WRITES = ['submit', 'delete', 'invalid input'];
 
+export function needsWrite(fault: Pick<Case, 'needs' | 'needsWrite'>): boolean {
+  return fault.needsWrite === true || WRITES.includes(fault.needs);
+}
+
 /** The results of one mode in a JSON-lines file. A later line replaces an earlier one for the same case. */
 export class Results {
   readonly #byCase = new Map<string, Result>();
@@ -62,7 +66,7 @@ function print(result: Result): void {
 export function showTotals(results: Result[]): void {
   const ofKind = (wanted: Result['kind']) => results.filter(({ kind }) => kind === wanted);
   const faults = ofKind('fault');
-  const withNoWrite = faults.filter(({ needs, needsWrite }) => !needsWrite && !WRITES.includes(needs));
+  const withNoWrite = faults.filter((fault) => !needsWrite(fault));
   const isMostlyCaught = (share: number): [string, boolean] => ['75%', share >= 0.75];
 
   showShare('Faults caught that show with no write (model-labelled)', withNoWrite, isMostlyCaught);

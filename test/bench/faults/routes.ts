@@ -74,6 +74,18 @@ export function routesNear(app: FaultApp, { routes }: AppConfig, path: string): 
     .slice(0, NEAR_ROUTES);
 }
 
+/** The config with these routes at the start of their sections, and those sections first. */
+export function withRoutesFirst(config: AppConfig, paths: string[]): AppConfig {
+  const rankOf = (route: Sections[string][number]) => {
+    const index = paths.indexOf(typeof route === 'string' ? route : route.path);
+    return index < 0 ? paths.length : index;
+  };
+  const sections = Object.entries(config.routes)
+    .map(([name, routes]) => [name, routes.toSorted((a, b) => rankOf(a) - rankOf(b))] as const)
+    .sort(([, [a]], [, [b]]) => rankOf(a) - rankOf(b));
+  return { ...config, routes: Object.fromEntries(sections) };
+}
+
 /** The config with `count` routes at most, taken from each section in turn. */
 export function withFewerRoutes(config: AppConfig, count: number): AppConfig {
   const taken = Object.entries(config.routes)

@@ -4,7 +4,7 @@ import type { Case } from './app.ts';
 import type { InstalledApp } from './apps.ts';
 import { type Comparison, compare } from './comparison.ts';
 import { type Result, type Results, TIMED_ROUTES } from './results.ts';
-import { type AppConfig, configOf, routesNear, withFewerRoutes } from './routes.ts';
+import { type AppConfig, configOf, routesNear, withFewerRoutes, withRoutesFirst } from './routes.ts';
 import { startVersion, type Version } from './version.ts';
 
 /** One run of `compare`, whose head has the edits of `cases`. */
@@ -52,8 +52,9 @@ async function run(app: InstalledApp, base: Version, { kind, cases, config }: Tr
   // Even opening a page can store something, and the head starts from the seed.
   await base.reset();
   await using head = await startVersion(app, cases);
-  const paths = process.env.NEAR ? cases.flatMap(({ shows }) => shows?.path ?? []) : [];
-  const routes = new Set(paths.flatMap((path) => routesNear(app, config, path)));
+  const near = [...new Set(cases.flatMap(({ shows }) => (shows ? routesNear(app, config, shows.path) : [])))];
+  const only = process.env.NEAR ? near.flatMap((route) => ['--route', route]) : [];
   const bail = kind === 'fault' || kind === 'mutant' ? ['--bail'] : [];
-  return await compare(app, config, { base, head }, [...bail, ...[...routes].flatMap((route) => ['--route', route])]);
+  const ordered = process.env.FIRST ? withRoutesFirst(config, near) : config;
+  return await compare(app, ordered, { base, head }, [...bail, ...only]);
 }
