@@ -106,7 +106,7 @@ function pressOnce(
   return pressing;
 }
 
-export function isHazardous({ name, hints }: Control): boolean {
+export function isHazardous({ name, hints }: Pick<Control, 'name' | 'hints'>): boolean {
   const hasHazardousHint = /delete|destroy|remove|trash|danger|(log|sign)[_-]?(out|off)/i.test(hints);
   return hasHazardousHint || hazardOf('', { text: name }) !== undefined;
 }

@@ -8,6 +8,7 @@ import { newToken } from '../state/artifacts.ts';
 import type { EventRecorder } from '../sweep/event-recorder.ts';
 import { SetupError } from '../system/errors.ts';
 import { Causes } from './causes.ts';
+import { mayOpen } from './choosing/further-probes.ts';
 import { ProbeChooser } from './choosing/probe-chooser.ts';
 import type { Comparison, ComparisonHooks } from './comparison.ts';
 import { compareFlow } from './flows/compare-flow.ts';
@@ -16,7 +17,7 @@ import { placeOf } from './flows/routes-to-open.ts';
 import { verdictOfTrials } from './job-result.ts';
 import { BaseContent } from './judge/base-content.ts';
 import { ComparisonEnded, Looker } from './looking/looker.ts';
-import { introOf } from './probe.ts';
+import { introOf, type Probe } from './probe.ts';
 import type { Trial } from './trial.ts';
 import { compareInTurns, type TurnPlan } from './turns.ts';
 import type { Versions } from './version.ts';
@@ -124,14 +125,15 @@ async function compareRoutes(jobs: Job[], comparison: Comparison): Promise<Trial
   const { versions, lookers, chooser } = comparison;
   const probes = jobs.flatMap((job) => chooser.ofJob(job) ?? []);
   const ownPages = new Set(probes.filter(({ action }) => !action));
+  const isUsed = (probe: Probe): boolean => ownPages.has(probe) || Boolean(probe.isReached && !probe.action);
   const plan: TurnPlan = {
     beginTurn: async (side) => versions[side].reset?.(),
     look: (side, looks, options) => lookers[side].look(looks, options),
-    leadsOn: (probe) => ownPages.has(probe),
+    leadsOn: (probe) => isUsed(probe) || mayOpen(probe),
     afterBoth: (probe, seen) => [
       ...chooser.ofDifferences(probe, seen, comparison.known),
-      ...chooser.ofMove(probe, seen),
-      ...(ownPages.has(probe) ? chooser.ofPage(probe, seen, comparison.known) : []),
+      ...chooser.ofAction(probe, seen, comparison.known),
+      ...(isUsed(probe) ? chooser.ofPage(probe, seen, comparison.known) : []),
       ...((ownPages.has(probe) && comparison.alsoProbe?.(probe.job)) || []),
     ],
   };

@@ -1,6 +1,7 @@
 import { missingPage } from '../checks/looks-broken/missing-page.ts';
 import { parametersOf } from '../config/address-parts.ts';
 import { isError } from '../results/failure.ts';
+import { actionDifferences } from './action-differences.ts';
 import type { Capture } from './capture.ts';
 import type { Difference } from './difference.ts';
 import { stepFailureOf } from './flows/step-failure.ts';
@@ -18,7 +19,9 @@ export function probeDifferences(
 ): Difference[] {
   const { path, changedLink } = probe;
   if (!changedLink) {
-    const differences = stepFailureOf(probe, base, head) ?? differencesOf(base, head, known, noise);
+    const differences =
+      stepFailureOf(probe, base, head) ??
+      actionDifferences(probe, [base, head], () => differencesOf(base, head, known, noise));
     return differences.map((one) => ({ ...one, key: keyOn(probe, one) }));
   }
   const link = `link ${quoted(changedLink.text)}`;

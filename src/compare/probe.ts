@@ -4,6 +4,7 @@ import { NO_SECTION } from '../config/accounts.ts';
 import { choosesScreen, isId, parametersOf, segmentsOf } from '../config/address-parts.ts';
 import type { Job } from '../results/job.ts';
 import { targetName } from '../results/labels.ts';
+import type { CapturedPage } from './capture.ts';
 import type { Side } from './version.ts';
 
 const MAX_QUOTE = 60;
@@ -27,6 +28,10 @@ export interface Probe {
   isContext?: boolean;
   /** The route that the action leads to, if its form says so. The action is carried out only if that page may differ. */
   resultPath?: string;
+  /** The base's page on which the action was chosen. What the action adds to it may be used next. */
+  chosenOn?: UsablePage;
+  /** An action has led to this page, and it is used as a route's page is. */
+  isReached?: boolean;
 }
 
 interface Writing {
@@ -43,12 +48,33 @@ interface Writing {
 /** An element of the base's page. If the head has reworded it, its position among its kind finds it there. */
 export type Placed<Element> = Element & { index: number; count: number };
 
-export type Action =
+/** A page of the base, with the elements from which actions are chosen. */
+export interface UsablePage {
+  controls: Placed<Control>[];
+  inputs: Placed<Input>[];
+  page: CapturedPage;
+  screen: string;
+  /** Both versions run the same scripts on the same HTML and data. Only an action that asks the server can differ then. */
+  runsAlike: boolean;
+  /** The screen can be compared by its HTML, and so can a search whose form stays on it. */
+  isPlain: boolean;
+  /** The page's scripts ask for its data, as those of a single-page app do. */
+  loadsData: boolean;
+}
+
+export type Action = ElementAction | { kind: 'sign-out' };
+
+export type ElementAction = (
   | { kind: 'press'; control: Placed<Control> }
-  /** `search` also presses Enter after typing. */
-  | { kind: 'search' | 'type' | 'choose'; input: Placed<Input>; text: string }
-  | { kind: 'tick' | 'hover' | 'click'; input: Placed<Input> }
-  | { kind: 'sign-out' };
+  /** `search` also presses Enter after typing. For `slide`, the text is the number to move to. */
+  | { kind: 'search' | 'type' | 'choose' | 'slide'; input: Placed<Input>; text: string }
+  | { kind: 'tick' | 'hover' | 'click' | 'scroll'; input: Placed<Input> }
+) & {
+  /** Comes first, and opens the menu, popover, tab or dialog that holds the element. */
+  opener?: ElementAction;
+  /** The head's page lacked the element, had nothing in its place, and was not reported for that. */
+  seemsLost?: boolean;
+};
 
 export function probeOf(job: Job, path: string, section = job.section): Probe {
   return { job, section, path: { base: path, head: path } };
@@ -66,7 +92,7 @@ export function stepsOf(probe: Probe): string[] {
     ...(after?.steps ?? []),
     ...(section !== job.section || job.role !== (after?.role ?? '') ? [signIn] : []),
     `Open ${path.head}${target && ` on ${target}`}`,
-    ...(action ? [`${wordsOf(action).command}.`] : []),
+    ...partsOf(action).map((part) => `${wordsOf(part).command}.`),
   ];
 }
 
@@ -75,7 +101,8 @@ export function introOf(probe: Probe): string {
   const { job, section, path, action, changedLink, after } = probe;
   if (changedLink) return introOf(changedLink.on);
   const role = section === NO_SECTION ? ' for a signed-out visitor' : ` as ${section}`;
-  const when = action ? `after ${wordsOf(action).noun}` : after?.phrase;
+  const nouns = partsOf(action).map((part) => wordsOf(part).noun);
+  const when = action ? `after ${nouns.join(' and ')}` : after?.phrase;
   return `On ${path.head}${section === job.section ? '' : role},${when ? ` ${when},` : ''}`;
 }
 
@@ -91,19 +118,30 @@ export function quoted(text: string): string {
   return `"${text.length > MAX_QUOTE ? `${text.slice(0, MAX_QUOTE).replace(/\s*\S*$/, '')}…` : text}"`;
 }
 
+function partsOf(action?: Action): Action[] {
+  if (!action) return [];
+  return action.kind !== 'sign-out' && action.opener ? [action.opener, action] : [action];
+}
+
 function wordsOf(action: Action): { command: string; noun: string } {
   if (action.kind === 'sign-out')
     return { command: 'Sign out, and open a page that needs a sign-in', noun: 'signing out' };
   if (action.kind === 'press')
     return { command: `Press ${quoted(action.control.name)}`, noun: `a press of ${quoted(action.control.name)}` };
+  const { kind, formUrl } = action.input;
   const name = quoted(action.input.name);
+  // An element with no name is called by its kind.
+  const element = action.input.name === kind ? `the ${kind}` : `the ${kind} ${name}`;
+  const enter = formUrl ? 'press Enter' : 'press Enter if the list does not change';
   const text = 'text' in action ? quoted(action.text) : '';
   return {
-    search: { command: `Type ${text} into ${name}, and press Enter`, noun: `a search for ${text}` },
+    search: { command: `Type ${text} into ${name}, and ${enter}`, noun: `a search for ${text}` },
     type: { command: `Type ${text} into ${name}`, noun: `typing ${text}` },
     choose: { command: `Choose ${text} in ${name}`, noun: `choosing ${text} in ${name}` },
-    tick: { command: `Click the checkbox ${name}`, noun: `a click on the checkbox ${name}` },
-    click: { command: `Click the row ${name}`, noun: `a click on the row ${name}` },
+    tick: { command: `Click ${element}`, noun: `a click on ${element}` },
+    click: { command: `Click ${element}`, noun: `a click on ${element}` },
+    slide: { command: `Move ${element} to ${text}`, noun: `moving ${element} to ${text}` },
+    scroll: { command: `Scroll to the end of ${element}`, noun: `scrolling to the end of ${element}` },
     hover: { command: `Hover over ${name}`, noun: `hovering over ${name}` },
   }[action.kind];
 }

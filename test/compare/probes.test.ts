@@ -82,7 +82,7 @@ test('a row with no link is clicked, and the page that it opens is compared', as
   await using head = serveOrders('100.00');
   const { errors } = await compare(base, head, { routes: { main: ['/orders'] } });
   expect(errors.map(({ message }) => message)).toEqual([
-    expect.stringMatching(/^On \/orders\/7, .*120\.00 → .*100\.00/),
+    expect.stringMatching(/^On \/orders, after a click on the row "Order 7.*120\.00 → .*100\.00/),
   ]);
 });
 

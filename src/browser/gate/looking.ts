@@ -11,6 +11,8 @@ export interface Pressed {
   onlyShows: boolean;
   /** The URLs that a normal page load requests anyway, and that are therefore safe to GET. */
   loadedUrls: readonly string[];
+  /** Tells further GET requests that are safe, going by what is pressed. */
+  isSafeRead?(request: GatedRequest): boolean;
 }
 
 const HOLD: GateVerdict = { kind: 'hold' };
@@ -39,7 +41,7 @@ export function whileLoading(url: string, earlier: PageLoad | undefined, app: Ap
 }
 
 /** The request rule after a button press. Even a GET may change data, so it passes only if known to be safe. */
-export function afterPress({ onlyShows, loadedUrls }: Pressed, app: AppAddress): Rule {
+export function afterPress({ onlyShows, loadedUrls, isSafeRead }: Pressed, app: AppAddress): Rule {
   const loaded = new Set(loadedUrls.map(withoutNoise));
   let mayRead = onlyShows;
   return (request) => {
@@ -48,7 +50,8 @@ export function afterPress({ onlyShows, loadedUrls }: Pressed, app: AppAddress):
     if (kind === 'asset' || method === 'OPTIONS') return undefined;
     if (kind !== 'read' || opens === 'popup' || (type === 'document' && !isAppUrl(url, app))) return HOLD;
     // A POST that gets this far is a GraphQL query, which is known to be read-only.
-    if (method !== 'POST' && !mayRead && !isRedirect && !loaded.has(withoutNoise(url))) return HOLD;
+    const isSafe = method === 'POST' || mayRead || isRedirect || loaded.has(withoutNoise(url)) || isSafeRead?.(request);
+    if (!isSafe) return HOLD;
     // The press opens a new page, so allow the reads that the new page needs to load.
     if (opens === 'page') mayRead = true;
     return undefined;

@@ -7,22 +7,24 @@ import { routeOf } from '../../config/routes.ts';
 import { holdsTestData } from '../../config/test-data.ts';
 import { isError } from '../../results/failure.ts';
 import type { Job } from '../../results/job.ts';
+import type { Difference } from '../difference.ts';
 import type { BaseContent } from '../judge/base-content.ts';
 import { changedLinks } from '../judge/changed-links.ts';
 import { differencesOf } from '../judge/differences.ts';
+import { placed } from '../looking/find-element.ts';
 import type { Seen } from '../looking/look.ts';
 import { type Action, type Probe, probeOf, screenOf } from '../probe.ts';
 import type { Side, Versions } from '../version.ts';
 import { actionsOn, urlWith } from './actions.ts';
+import { probesInside, probesOfMove } from './further-probes.ts';
 import { type Candidate, linksToFollow, safeRouteOf } from './links.ts';
+import { seemsLost } from './lost-elements.ts';
 import { firstThat, Quotas } from './quota.ts';
 
 /** The most links that are followed from one route. Fetching one costs a small part of rendering it. */
 const LINKS = { rendered: 6, fetched: 30 };
 /** How many changed links to one screen are opened. A list may have hundreds that changed in the same way. */
 const CHANGED_LINKS_OF_A_KIND = 10;
-/** How many pages of one screen are opened because actions led there. */
-const PAGES_OF_A_SCREEN = 3;
 
 /** Chooses what to do to both versions. It remembers what it has chosen, so that nothing is done twice in a comparison. */
 export class ProbeChooser {
@@ -67,7 +69,7 @@ export class ProbeChooser {
     const isBroken = base && head && base.status < 400 && (head.status >= 400 || !head.page);
     const hasOwnRows = !differences.some((one) => isError(one) && one.topic === 'rows');
     const isContext = differences.length > 0;
-    const probes = this.#around(own, seen).filter(({ action }) => !(isBroken && action));
+    const probes = this.#around(own, seen, differences.filter(isError)).filter(({ action }) => !(isBroken && action));
     return probes.map((probe) => ({ ...probe, isContext, hasOwnRows: hasOwnRows && probe.section === own.section }));
   }
 
@@ -98,22 +100,16 @@ export class ProbeChooser {
     });
   }
 
-  /** The page that an action has moved to without loading it. Its data was held, so it is opened by its address too. */
-  ofMove({ job, section, action }: Probe, { base, head }: Record<Side, Seen>): Probe[] {
-    const [path, onHead] = [base, head].map(({ capture }) =>
-      capture?.held.length && capture.url !== capture.openedUrl
-        ? safeRouteOf({ href: capture.url, text: '' }, capture.appUrl)
-        : undefined,
-    );
-    const isNew =
-      action &&
-      path &&
-      path === onHead &&
-      this.#quotas.of(job, job.role).take(`moved ${screenOf(path)}`, PAGES_OF_A_SCREEN);
-    return isNew ? [probeOf(job, path, section)] : [];
+  /** What follows an action: further actions in what it has opened, or the page that it has moved to. */
+  ofAction(probe: Probe, seen: Record<Side, Seen>, known: BaseContent): Probe[] {
+    const { job } = probe;
+    return [
+      ...probesInside(probe, seen, known, this.#quotas.of(job, 'any role')),
+      ...probesOfMove(probe, seen, this.#screensOfRoutes, this.#quotas.of(job, job.role)),
+    ];
   }
 
-  #around(own: Probe, { base, head }: Record<Side, Seen>): Probe[] {
+  #around(own: Probe, { base, head }: Record<Side, Seen>, errors: Difference[]): Probe[] {
     const { job, path } = own;
     const { capture, usables, sources } = base;
     // The other pages of such a screen are likely to be compared by fetching alone.
@@ -134,24 +130,28 @@ export class ProbeChooser {
     // A press that writes is done for real afterwards, which needs its held request.
     const runsAlike = Boolean(head.isSame && !sources?.importsLater && !this.#mayWrite);
     // A control runs the same code for every role.
-    const actions = actionsOn(
-      {
-        ...usables,
-        page,
-        screen: screenOf(from),
-        runsAlike,
-        isPlain,
-      },
-      this.#quotas.of(job, 'any role'),
-    );
+    const [controls, inputs] = [placed(usables.controls), placed(usables.inputs)];
+    const chosenOn = {
+      controls,
+      inputs,
+      page,
+      screen: screenOf(from),
+      runsAlike,
+      isPlain,
+      loadsData: !sources || !!sources.data,
+    };
+    const actions = actionsOn(chosenOn, this.#quotas.of(job, 'any role')).map((action) => ({
+      ...action,
+      seemsLost: seemsLost(action, { base, head }, errors),
+    }));
     const firstSearch = actions.find(({ kind }) => kind === 'search');
     // A script may take over the search form, so one search is always typed in.
     const routeOfSearch = (action: Action): string | undefined =>
       action.kind === 'search' && action !== firstSearch
         ? routeOf(appUrl, urlWith(action.input, action.text) ?? 'about:')
         : undefined;
-    probes.push(...actions.map((action) => ({ ...own, action, resultPath: routeOfSearch(action) })));
-    return job === this.#lastJobOfRole.get(job.role) ? [...probes, ...this.#signOutOn(own)] : probes;
+    probes.push(...actions.map((action) => ({ ...own, action, chosenOn, resultPath: routeOfSearch(action) })));
+    return job === this.#lastJobOfRole.get(job.role) && !own.isReached ? [...probes, ...this.#signOutOn(own)] : probes;
   }
 
   #ofLinks(job: Job, links: Link[], from: string, appUrl: string, isPlain: boolean): Probe[] {

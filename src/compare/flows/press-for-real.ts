@@ -8,7 +8,7 @@ import type { Step } from '../../flows/files/steps.ts';
 import { type PlayedStep, QUIET, unplayed } from '../../flows/replay/play-step.ts';
 import type { Player } from '../../flows/replay/player.ts';
 import { skipped } from '../../results/outcome.ts';
-import { positionOf } from '../looking/act.ts';
+import { findControl } from '../looking/find-element.ts';
 import type { Placed } from '../probe.ts';
 import { BEYOND_RESET } from './beyond-reset.ts';
 
@@ -59,7 +59,7 @@ async function press(pressable: Pressable, player: Player): Promise<boolean> {
   const { visit, waits, context } = player;
   if ('link' in pressable)
     return waits.answered(visit.page.evaluate(clickLink, routeUrl(context.config.appUrl, pressable.link)));
-  const found = await visit.until(() => positionOf({ kind: 'press', ...pressable }, visit), APPEARING);
+  const found = await findControl(pressable.control, visit);
   if (found) await clickControl(found.index, player);
   return found !== undefined;
 }

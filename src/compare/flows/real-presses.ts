@@ -54,7 +54,7 @@ export class RealPresses {
 
 function heldPressOf({ probe, seen }: Trial): Press[] {
   const capture = seen.base[0]?.capture;
-  if (probe.action?.kind !== 'press' || !capture?.held.length) return [];
+  if (probe.action?.kind !== 'press' || probe.action.opener || !capture?.held.length) return [];
   const { control } = probe.action;
   const { name, hints } = control;
   if (!staysInData(`${name} ${hints}`, capture)) return [];

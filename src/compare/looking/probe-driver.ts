@@ -3,9 +3,6 @@ import { Browsers, type Visitor } from '../../browser/browsers.ts';
 import { type PageLoad, recordLoad } from '../../browser/gate/page-load.ts';
 import { outcomeOfError, watched } from '../../browser/page/supervise.ts';
 import { hasDevTools, type Tab } from '../../browser/page/tab.ts';
-import { readJudgedControls } from '../../browser/view/controls.ts';
-import { readInputs } from '../../browser/view/inputs.ts';
-import { readPage } from '../../browser/view/read-page.ts';
 import { routeFinder } from '../../config/named-routes.ts';
 import { routeOf, routeUrl } from '../../config/routes.ts';
 import type { Route } from '../../config/schema.ts';
@@ -13,9 +10,10 @@ import type { Attempt, AttemptReport, Driver } from '../../drivers/driver.ts';
 import type { Job } from '../../results/job.ts';
 import { NO_TRAFFIC, type Outcome, type SignIn, signInOutage, type Traffic } from '../../results/outcome.ts';
 import { within } from '../../system/waiting.ts';
-import type { Probe } from '../probe.ts';
+import type { ElementAction, Probe } from '../probe.ts';
 import type { Version } from '../version.ts';
-import { act, type GuardedAction } from './act.ts';
+import { act } from './act.ts';
+import { readUsables } from './find-element.ts';
 import type { Look, Seen } from './look.ts';
 import { ProbedPage } from './open-page.ts';
 import { Shortcut } from './shortcut.ts';
@@ -30,8 +28,8 @@ export class ProbeDriver implements Driver {
   readonly #browsers: Browsers;
   readonly #shortcut: Shortcut;
   readonly #routeOfJob: (job: Job) => Route;
-  /** The requests of each job's first load, whose answers its later loads get again. */
-  readonly #loads = new WeakMap<Job, PageLoad>();
+  /** The requests of the first load of each job's pages, by route. Later loads get their answers again. */
+  readonly #loads = new WeakMap<Job, Map<string, PageLoad>>();
   /** If set, a role gets a new session unless it is listed. */
   #renewed?: Set<Role>;
 
@@ -116,24 +114,26 @@ export class ProbeDriver implements Driver {
     const look = this.#lookOf(job);
     const { probe, marks, leadsOn } = look;
     const { visit } = page;
-    const action = probe.action as GuardedAction | undefined;
+    const action = probe.action as ElementAction | undefined;
     const isOwnPage = this.#isOwnPage(probe);
-    const earlier = action && this.#loads.get(probe.job);
+    const loads = this.#loads.getOrInsert(probe.job, new Map());
+    const earlier = action && loads.get(probe.path[side]);
     const obstacle = await page.open(probe.path[side], earlier);
     if (obstacle) return obstacle;
-    const load = earlier ?? (isOwnPage ? await recordLoad(visit.tab.requests, context.config) : undefined);
-    if (load) this.#loads.set(probe.job, load);
+    const isActedOn = isOwnPage || leadsOn || action;
+    const load = earlier ?? (isActedOn ? await recordLoad(visit.tab.requests, context.config) : undefined);
+    if (load) loads.set(probe.path[side], load);
 
-    if (action && !(load && page.isOpen && (await act(action, visit, load, context.config)))) {
+    const acted = action && load && page.isOpen ? await act(action, visit, load, context.config) : undefined;
+    if (action && !acted) {
       look.seen = { obstacle: 'the element was not found' };
       return outcomeOf(visit.log.traffic, job);
     }
-    const capture = await page.capture();
-    // Firefox cannot hold back every write, so nothing is pressed there.
-    const isUsable = leadsOn && side === 'base' && page.isOpen && hasDevTools(visit.page);
-    const usables = isUsable
-      ? await readPage(visit.tab, { controls: readJudgedControls, inputs: readInputs })
-      : undefined;
+    const capture = { ...(await page.capture()), ...acted };
+    // Firefox cannot hold back every write, so nothing is pressed there. Nor does anything follow a held request.
+    const isUsable = leadsOn && page.isOpen && hasDevTools(visit.page) && !(action && capture.held.length > 0);
+    // An action may still be taking the tab to another page.
+    const usables = isUsable ? await readUsables(visit.tab).catch(action && (() => undefined)) : undefined;
     const screenshot = marks && (await page.screenshot(marks));
     if (isOwnPage && !action && page.isOpen && (await visit.lookAhead())) capture.faults = page.faults();
     look.seen = { capture, usables, screenshot, ...(await afterRendering(visit.tab)) };

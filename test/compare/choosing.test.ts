@@ -1,0 +1,50 @@
+// Which rows are clicked, which words are searched for, and which requests an input may send.
+import { expect, test } from 'bun:test';
+import { searchWords } from '../../src/compare/choosing/search-words.ts';
+import { mostVaried } from '../../src/compare/choosing/varied-rows.ts';
+import { readsOf } from '../../src/compare/looking/safe-reads.ts';
+
+test('the rows to click cover each state and small count', () => {
+  const rows = [
+    ['Ann', 'paid', '0', '$10.00'],
+    ['Bob', 'paid', '0', '$25.50'],
+    ['Cyd', 'paid', '0', '$31.00'],
+    ['Dee', 'paid', '1', '$12.00'],
+    ['Eve', 'paid', '0', '$99.00'],
+    ['Fay', 'open', '0', '$47.00'],
+  ].map((parts) => ({ row: { parts, size: 4 } }));
+  const names = [...mostVaried(rows)].map(({ row }) => row.parts[0]);
+  expect(names.sort()).toEqual(['Ann', 'Dee', 'Fay']);
+});
+
+test.each([
+  [['415-555-0132', '206-555-0114'], '206-555-0114'],
+  [['(415) 555-0132', '(206) 555-0114'], '(206) 555-0114'],
+  [['+49 30 901820', '+49 89 233001'], '+49 89 233001'],
+  [['415.555.0132', '206.555.0114'], '206.555.0114'],
+  [['ann.lee@example.test', 'bob+x@example.test'], 'bob+x@example.test'],
+  [['INV-2041', 'INV-2042'], 'INV-2042'],
+])('a column with %p is searched for %p, and a date is not', (cells, value) => {
+  const rows = cells.map((cell, index) => [['Alvarez', 'Brandt'][index], cell, `2024-0${index + 1}-1${index}`]);
+  const words = searchWords({ lists: [{ isTable: true, rowCount: 2, rows }], lines: [], content: {} }, false);
+  expect(words).toContain(value);
+  expect(words).toContain('Alvarez');
+  expect(words.filter((word) => /^(2024.*|0[12]|1[01])$/.test(word))).toEqual([]);
+});
+
+test.each([
+  ['row', 'http://app.test/api/orders/7', true],
+  ['row', 'http://app.test/api/orders/7/comments', true],
+  ['row', 'http://api.test/orders/7', true],
+  ['row', 'http://app.test/api/orders/7/ship', false],
+  ['row', 'http://other.test/orders/7', false],
+  ['slider', 'http://app.test/api/orders?amountMin=0&amountMax=500', true],
+  ['slider', 'http://app.test/api/volume?to=5', false],
+  ['option', 'http://app.test/api/orders?state=open', true],
+  ['option', 'http://app.test/api/orders?lang=de', false],
+  ['checkbox', 'http://app.test/api/orders?id=7&paid=true', false],
+])('may a %s ask for %s? %p', (kind, url, isSafe) => {
+  const load = { urls: ['http://app.test/api/orders', 'http://api.test/me'], writes: [] };
+  const { onlyShows, isSafeRead } = readsOf({ kind, name: '' }, load, 'http://app.test');
+  expect([onlyShows, isSafeRead({ url, type: 'fetch' })]).toEqual([false, isSafe]);
+});
