@@ -1,5 +1,6 @@
 // Which rows are clicked, which words are searched for, and which requests an input may send.
 import { expect, test } from 'bun:test';
+import { Quotas } from '../../src/compare/choosing/quota.ts';
 import { searchWords } from '../../src/compare/choosing/search-words.ts';
 import { mostVaried } from '../../src/compare/choosing/varied-rows.ts';
 import { readsOf } from '../../src/compare/looking/safe-reads.ts';
@@ -13,8 +14,11 @@ test('the rows to click cover each state and small count', () => {
     ['Eve', 'paid', '0', '$99.00'],
     ['Fay', 'open', '0', '$47.00'],
   ].map((parts) => ({ row: { parts, size: 4 } }));
-  const names = [...mostVaried(rows)].map(({ row }) => row.parts[0]);
-  expect(names.sort()).toEqual(['Ann', 'Dee', 'Fay']);
+  const quota = new Quotas().of({}, '');
+  const namesOf = (list) => [...mostVaried(list, quota)].map(({ row }) => row.parts[0]);
+  expect(namesOf(rows).sort()).toEqual(['Ann', 'Dee', 'Fay']);
+  // Another list of the same template adds only what is new.
+  expect(namesOf([...rows, { row: { parts: ['Gus', 'paid', '2', '$5.00'], size: 4 } }])).toEqual(['Gus']);
 });
 
 test.each([

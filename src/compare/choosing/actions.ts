@@ -14,7 +14,7 @@ const BUDGET = { searchFields: 2, presses: 20, inputs: 6, sliders: 2, options: 2
 /** How many controls beside a list are pressed on each screen, although another screen had them too. */
 const FILTERS_OF_A_SCREEN = 4;
 /** How many rows of a list are clicked, and how many beyond each list's first in all the lists that are drawn alike. */
-const ROWS = { ofList: 4, ofTemplate: 6 };
+const ROWS = { ofList: 4, ofTemplate: 7 };
 /** On how many pages the search field of the shared layout is tried, each time with that page's words. */
 const PAGES_FOR_SITE_SEARCH = 2;
 
@@ -137,8 +137,7 @@ function rows({ inputs, screen }: UsablePage, quota: Quota): Action[] {
   const lists = [...Map.groupBy(safe, ({ row }) => row?.list).values()].sort((a, b) => b.length - a.length);
   const isNew = ([first]: Input[]): boolean => quota.take(`rows ${first?.handle} ${first?.isInLayout || screen}`);
   return firstThat(lists, BUDGET.lists, isNew).flatMap((list) =>
-    mostVaried(list)
-      .filter(({ name }, index) => quota.take(`row ${name}`) || index === 0)
+    mostVaried(list, quota)
       .take(ROWS.ofList)
       .filter(({ handle, row }, index) => index === 0 || quota.take(`more ${handle} ${row?.size}`, ROWS.ofTemplate))
       .map((input): Action => ({ kind: 'click', input }))

@@ -44,7 +44,11 @@ export function probesInside(probe: Probe, seen: Record<Side, Seen>, known: Base
   const controls = placed(usables.controls).filter(isNew);
   const inputs = placed(usables.inputs).filter((input) => !old.has(keyOfInput(input)));
   const all = actionsOn({ ...before, page: capture.page, controls, inputs }, quota);
-  const chosen = firstThat(all, INSIDE.one, () => quota.take(`inside ${before.screen}`, INSIDE.ofScreen));
+  // On a further screen, one action shows whether the same filter reaches that screen's list.
+  const most = quota.take(`opener ${opener.kind === 'press' ? identityOf(opener.control) : opener.input.handle}`)
+    ? INSIDE.one
+    : 1;
+  const chosen = firstThat(all, most, () => quota.take(`inside ${before.screen}`, INSIDE.ofScreen));
   const errors = chosen.length > 0 ? differencesOf(capture, head, known).filter(isError) : [];
   const hasOwnRows = probe.hasOwnRows && !errors.some(({ topic }) => topic === 'rows');
   return chosen.map((action) => ({
