@@ -1,16 +1,14 @@
-import { afterEach, expect, setSystemTime, test } from 'bun:test';
+import { expect, test } from 'bun:test';
 import { differingPlaces, steadyText } from '../../src/compare/looking/markup.ts';
-
-afterEach(() => setSystemTime());
 
 const page = ({
   port = 1,
-  token = 'a1'.repeat(16),
+  token = 't9MoWyGaNy-vwyeuB64JGUINKZXpWIF_4EJcohj',
   build = 'c3'.repeat(16),
   nonce = 'x7',
   form = 'search-0a1b2c3d',
   commit = '11aa22bb',
-  total = '12.00',
+  total = '1200000.00',
   time = '10:46',
   path = 'invoices',
 } = {}) =>
@@ -20,25 +18,26 @@ const page = ({
     <script src="/app-${build}.js" nonce="${nonce}"></script><td>${total}</td>`,
     `http://localhost:${port}`,
   );
-const varying = differingPlaces(page(), page({ nonce: 'y8', form: 'search-9f8e7d6c' }));
+const varying = differingPlaces(page(), page({ nonce: 'y8' }));
 
 test.each([
   [{ port: 2 }, true],
-  [{ token: 'b2'.repeat(16) }, true],
+  [{ token: 'fn-Ppa97ILi3bRuFoK16Lnl7QR8PLOwLy6hfCZW' }, true],
   [{ token: 'lslZBSS/gxn/uywlbydoB4cvuRIJFFl+ANip5jP' }, true],
   [{ nonce: 'z9' }, true],
   [{ form: 'search-55ee66ff' }, true],
   [{ time: '10:48' }, true],
   [{ time: '11:48' }, false],
-  [{ time: '10:55' }, false],
+  [{ time: '11:05' }, false],
   [{ form: 'filter-55ee66ff' }, false],
-  [{ commit: '33cc44dd' }, false],
+  [{ commit: '33cc44dd' }, true],
+  [{ commit: '0a1b2c3d' }, false],
+  [{ total: '1200001.00' }, false],
   [{ build: 'd4'.repeat(16) }, false],
-  [{ total: '12.01' }, false],
-  [{ total: '12,00' }, false],
+  [{ total: '1200000.01' }, false],
+  [{ total: '1200000,00' }, false],
   [{ path: 'payments' }, false],
-])('at 16:48, HTML with %j is the same: %p', (change, isSame) => {
-  setSystemTime(new Date('2030-01-01T16:48:30Z'));
+])('HTML with %j is the same: %p', (change, isSame) => {
   expect(differingPlaces(page(), page(change))?.every((place) => varying.includes(place)) ?? false).toBe(isSame);
 });
 

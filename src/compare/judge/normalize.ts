@@ -70,7 +70,7 @@ export function withoutTimestamps(address: string): string {
   return address.replace(TIMESTAMP_IN_ADDRESS, TOKEN);
 }
 
-function looksRandom(run: string): boolean {
+export function looksRandom(run: string): boolean {
   if (UUID.test(run) || HASH.test(run)) return true;
   const switches = run.match(/[a-z](?=[A-Z\d])|[A-Z](?=\d)|\d(?=[a-zA-Z])/g)?.length ?? 0;
   return run.length >= 12 && switches >= Math.max(4, run.length / 6);

@@ -15,7 +15,7 @@ import { outlineOf, PlainPages } from './plain-pages.ts';
 export interface PageSources {
   /** The page's path and query. */
   address: string;
-  /** The status, headers and body, without the version's own address and tokens. */
+  /** The status, headers and body, without the version's own address. */
   text: string;
   /** The hash of each script, stylesheet, picture and font, by its path and query. */
   files: Map<string, string>;
