@@ -25,6 +25,8 @@ export class Trial {
   };
   /** Differences that are real, but that are reported elsewhere. */
   readonly ruledOut = new Set<Difference>();
+  /** The spots at which the base has differed from itself, here or on the same page before the probe's action. */
+  readonly varying = new Set<string>();
   #wanted = 1;
   #mayFetch = true;
 
@@ -75,7 +77,7 @@ export class Trial {
   /** Judges the looks so far, once both versions have had them all. It may ask for one more. */
   judge(known: BaseContent): void {
     if (this.verdict || this.looksAt('base').length + this.looksAt('head').length > 0) return;
-    this.suspects ??= this.seen.head[0]?.isSame ? [] : this.#differencesAt(0, known);
+    this.suspects ??= this.seen.head[0]?.isSame ? [] : this.#differencesAt(0, known, this.varying);
     if (this.#wanted === 1) return;
     const count = Math.min(this.#wanted, LOOKS_FOR_ERROR);
     const verdict = this.#verdictOnLast(count, known);
@@ -84,8 +86,20 @@ export class Trial {
     const isDoubtful =
       this.#wanted === LOOKS_FOR_ERROR &&
       this.#errorsOnLast(count - 1, known) > verdict.confirmed.filter(isError).length;
-    if (isDoubtful) this.#wanted++;
-    else this.verdict = verdict;
+    if (isDoubtful) {
+      this.#wanted++;
+      return;
+    }
+    this.verdict = verdict;
+    for (const spot of this.#varyingOnLast(count, known)) this.varying.add(spot);
+  }
+
+  #varyingOnLast(count: number, known: BaseContent): Set<string> {
+    const [base, ...earlier] = this.seen.base
+      .slice(-count)
+      .flatMap(({ capture }) => capture ?? [])
+      .reverse();
+    return this.varying.union(new Set(base && earlier.flatMap((other) => varyingSpots(other, base, known))));
   }
 
   #errorsOnLast(count: number, known: BaseContent): number {
@@ -95,8 +109,7 @@ export class Trial {
   /** A difference is confirmed if each of the last looks shows it, and the base stays the same at its spot. */
   #verdictOnLast(count: number, known: BaseContent): NonNullable<Trial['verdict']> {
     const indices = Array.from({ length: count }, (_, index) => -1 - index);
-    const [base, ...earlierBases] = indices.flatMap((index) => this.seen.base.at(index)?.capture ?? []);
-    const varying = new Set(base && earlierBases.flatMap((other) => varyingSpots(other, base, known)));
+    const varying = this.#varyingOnLast(count, known);
     const taken = indices.filter((index) => this.pairAt(index));
     const [latest = this.suspects ?? [], ...earlier] = taken.map((index) => this.#differencesAt(index, known, varying));
     const recurs = ({ key }: Difference): boolean => earlier.every((all) => all.some((one) => one.key === key));

@@ -67,11 +67,17 @@ export async function compareInTurns(probes: Probe[], plan: TurnPlan, { known, c
         head: [head],
       } = trial.seen;
       if (base && head && !trial.suspects) add(plan.afterBoth?.(trial.probe, { base, head }));
+      if (trial.probe.action) for (const spot of pageOf(trial, trials)?.varying ?? []) trial.varying.add(spot);
       trial.judge(known);
     }
     causes.chooseAmong(trials);
   }
   return trials;
+}
+
+/** The trial that only opens the page on which this one acts. */
+function pageOf({ probe: { section, path } }: Trial, trials: Trial[]): Trial | undefined {
+  return trials.find(({ probe }) => !probe.action && probe.section === section && probe.path.base === path.base);
 }
 
 /** The trials to look at together. Errors are confirmed before others touch the new sessions, and a sign-out comes last. */

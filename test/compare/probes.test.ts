@@ -110,3 +110,26 @@ test('versions with other data on most pages are refused', async () => {
   expect(code).toBe(2);
   expect(output).toContain('do not hold the same data: 5 of the first 5 pages differ');
 });
+
+test("what varies on a page is no error after a press either, and a copy's own hash is not searched for", async () => {
+  const serveCopy = (hashes, steady) => {
+    let loads = 0;
+    return serveApp({
+      '/': (request, { searchParams }) => {
+        if (request.headers.get('sec-fetch-dest') === 'document') loads++;
+        const rows = hashes
+          .map((hash, index) => `<tr><td>${hash}</td><td>${['Ann', 'Bob', 'Cyd'][index]}</td></tr>`)
+          .filter((row) => row.includes(searchParams.get('q') ?? ''));
+        // The figure settles once the page itself has been looked at three times.
+        return `<main><h1>Commits</h1><p>Threads: ${loads <= 3 ? steady + loads : steady}</p>
+          <form><input type="search" name="q" aria-label="Search"></form><button onclick="this.after('Done')">More</button>
+          <table><tr><th>Commit</th><th>Author</th></tr>${rows.join('')}</table></main>`;
+      },
+    });
+  };
+  await using base = serveCopy(['a5a18a0bc3', '7be01c44d2', '09fd3e6a71'], 70);
+  await using head = serveCopy(['19b8417b85', 'e5a5284ca7', '3c77d0b9f4'], 80);
+  const { code, errors } = await compare(base, head, { routes: { main: ['/'] } });
+  expect([code, errors]).toEqual([0, []]);
+  expect(head.hits).toContain('/?q=Ann');
+});

@@ -140,10 +140,16 @@ export class ProbeChooser {
       isPlain,
       loadsData: !sources || !!sources.data,
     };
-    const actions = actionsOn(chosenOn, this.#quotas.of(job, 'any role')).map((action) => ({
-      ...action,
-      seemsLost: seemsLost(action, { base, head }, errors),
-    }));
+    // A word that only the base shows, such as a hash or old wording, would be found only there.
+    const textOnHead = head.capture?.page?.lines.map(({ text }) => text).join('\n') ?? '';
+    const isFair = (action: Action): boolean =>
+      !(action.kind === 'search' || action.kind === 'type') || textOnHead.includes(action.text);
+    const actions = actionsOn(chosenOn, this.#quotas.of(job, 'any role'))
+      .filter(isFair)
+      .map((action) => ({
+        ...action,
+        seemsLost: seemsLost(action, { base, head }, errors),
+      }));
     const firstSearch = actions.find(({ kind }) => kind === 'search');
     // A script may take over the search form, so one search is always typed in.
     const routeOfSearch = (action: Action): string | undefined =>

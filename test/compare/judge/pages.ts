@@ -429,6 +429,10 @@ export const HARMLESS = {
     feed(['Tea', '09:00:02'], ['Milk', '09:00:01'], ['Cups', '09:00:00']),
     feed(['Milk', '09:02:07'], ['Tea', '09:02:07'], ['Cups', '09:02:06']),
   ],
+  'rows that the seed made in another order': [
+    feed(['Tea', '09:00:02'], ['Milk', '09:00:01'], ['Cups', '09:00:00']),
+    feed(['Cups', '09:02:08'], ['Tea', '09:02:07'], ['Milk', '09:02:06']),
+  ],
   'a reworded filter': edit(
     page(
       '<ul><li class="selected"><a href="/page?">All</a></li><li><a href="/page?paid=1">Yes</a></li><li><a href="/page?paid=0">No</a></li></ul>',
