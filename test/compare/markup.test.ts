@@ -49,3 +49,8 @@ test('HTML cannot be compared if a cell that varies cannot be told from one that
   const row = (age) => `<tr>${[1, 2, 3, 4, 5, 120, age].map((cell) => `<td>${cell}</td>`).join('')}</tr>`;
   expect(differingPlaces(row(4), row(5))).toBeUndefined();
 });
+
+test('Base64 that holds text is data for the scripts, and no token', () => {
+  const withTotal = (total) => `<div data-state="${btoa(JSON.stringify({ customer: 'Alvarez', total }))}"></div>`;
+  expect(differingPlaces(withTotal(120), withTotal(100))).not.toEqual([]);
+});

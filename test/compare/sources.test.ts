@@ -2,6 +2,7 @@
 import { expect, test } from 'bun:test';
 import { Fetcher } from '../../src/compare/looking/fetcher.ts';
 import { outlineOf, PlainPages } from '../../src/compare/looking/plain-pages.ts';
+import { Sources } from '../../src/compare/looking/sources.ts';
 import { serveApp } from '../rig/app.ts';
 import { inProcess } from '../rig/in-process.ts';
 import { Project } from '../rig/project.ts';
@@ -45,6 +46,7 @@ test.each([
   ['other text', `${LAYOUT.replace('row-1', 'row-7')}<p>More</p>`, true],
   ['another script', `${LAYOUT}<script src="/chart.js"></script>`, false],
   ['a call in a script', `${LAYOUT}<script>load('/data')</script>`, false],
+  ['an import in a script', `${LAYOUT}<script type="module">import "/chart.js"</script>`, false],
   ['a custom attribute', `${LAYOUT}<p hx-get="/data"></p>`, false],
   ['a custom element', `${LAYOUT}<turbo-frame></turbo-frame>`, false],
   ['an element to fill', `${LAYOUT}<div id="chart"></div>`, false],
@@ -59,6 +61,123 @@ test('no page is plain if one with the same parts has loaded data', () => {
   const pages = new PlainPages();
   for (const loadsMore of [false, true]) pages.learn(outlineOf(LAYOUT, 'http://a/'), { loadsMore });
   expect(pages.has(outlineOf(LAYOUT, 'http://a/'))).toBe(false);
+});
+
+/** One version's `Sources`, over a server that answers with the texts of `files`. */
+function versionWith(files) {
+  const hits = [];
+  const server = Bun.serve({
+    hostname: '127.0.0.1',
+    port: 0,
+    fetch({ url, headers }) {
+      const { pathname } = new URL(url);
+      hits.push(pathname);
+      return new Response(files[`${pathname} ${headers.get('cookie')}`] ?? files[pathname] ?? '');
+    },
+  });
+  const appUrl = server.url.origin;
+  const config = { appUrl, appOrigins: [], navigationTimeout: 30_000, headers: {}, chrome: {}, auth: {} };
+  return { appUrl, hits, sources: new Sources(config), [Symbol.asyncDispose]: () => server.stop(true) };
+}
+
+function askerOf(role) {
+  const session = { cookies: [{ name: 'sid', value: role, domain: '127.0.0.1', path: '/' }] };
+  const { signal } = new AbortController();
+  return { role: { account: { role }, sharing: { isShared: true }, session }, headers: {}, signal };
+}
+
+const ANSWER = { status: 200, headers: { 'content-type': 'text/html' }, body: LAYOUT };
+
+/** A tab that has rendered `ANSWER`, and has made these further requests. */
+function tabWith(appUrl, loads) {
+  const requests = [['document', '/', LAYOUT], ...loads].map(([type, path, body = '', status = 200]) => {
+    const response = { status: () => status, text: async () => body, request: () => request };
+    const request = {
+      url: () => appUrl + path,
+      method: () => 'GET',
+      postData: () => null,
+      resourceType: () => type,
+      isNavigationRequest: () => type === 'document',
+      redirectedFrom: () => null,
+      existingResponse: () => response,
+    };
+    return request;
+  });
+  return { requests, document: { response: requests[0].existingResponse() } };
+}
+
+const render = ({ sources, appUrl }, loads, role = 'admin') =>
+  sources.ofPage(tabWith(appUrl, loads), `${appUrl}/`, ANSWER, askerOf(role));
+
+test('a picture whose address looks like an action is not fetched again', async () => {
+  await using base = versionWith({});
+  await render(base, [
+    ['image', '/orders/7/delete'],
+    ['image', '/logout'],
+    ['image', '/logo.png'],
+  ]);
+  expect(base.hits).toEqual(['/logo.png']);
+});
+
+test.each([
+  ['one', true],
+  ['two', false],
+])('a page that is only fetched is compared by what its scripts import too: %s', async (code, isSame) => {
+  await using base = versionWith({ '/imported.js': 'one' });
+  await using head = versionWith({ '/imported.js': code });
+  await render(base, [
+    ['script', '/app.js'],
+    ['script', '/imported.js'],
+  ]);
+  const wanted = await base.sources.ofAnswer(`${base.appUrl}/?page=2`, ANSWER, askerOf('admin'));
+  expect(await head.sources.match(wanted, `${head.appUrl}/?page=2`, ANSWER, askerOf('admin'))).toBe(isSame);
+});
+
+test('a script that differs for one role only is compared for each role', async () => {
+  await using base = versionWith({ '/app.js': 'mayEdit = true', '/app.js sid=guest': 'mayEdit = false' });
+  await using head = versionWith({ '/app.js': 'mayEdit = true' });
+  const isSameFor = async (role) => {
+    const { sources } = await render(base, [['script', '/app.js']], role);
+    return head.sources.match(sources, `${head.appUrl}/`, ANSWER, askerOf(role));
+  };
+  expect([await isSameFor('admin'), await isSameFor('guest')]).toEqual([true, false]);
+});
+
+test.each([
+  [
+    'in another order',
+    [
+      ['fetch', '/closed', '5'],
+      ['fetch', '/open', '3'],
+    ],
+    true,
+  ],
+  [
+    'with swapped answers',
+    [
+      ['fetch', '/open', '5'],
+      ['fetch', '/closed', '3'],
+    ],
+    false,
+  ],
+  [
+    'with another status',
+    [
+      ['fetch', '/open', '3', 500],
+      ['fetch', '/closed', '5'],
+    ],
+    false,
+  ],
+])('data %s is the same: %#', async (_, loads, isSame) => {
+  await using version = versionWith({});
+  const dataOf = (all) => version.sources.dataOf(tabWith(version.appUrl, all));
+  expect(
+    (await dataOf(loads)) ===
+      (await dataOf([
+        ['fetch', '/open', '3'],
+        ['fetch', '/closed', '5'],
+      ])),
+  ).toBe(isSame);
 });
 
 test('the same HTML is rendered on the head if a file, a header or its data differs, and visits stay equal', async () => {

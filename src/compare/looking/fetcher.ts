@@ -47,14 +47,15 @@ export class Fetcher {
     return role.account.role === '' || (await this.#hasSession(url, answer, asker)) ? answer : undefined;
   }
 
-  /** Each file is fetched once. */
+  /** Each file is fetched once for each role, since a server may write a role's settings into a script. */
   file(url: string, asker: Asker): Promise<FetchedFile | undefined> {
-    return this.#files.getOrInsertComputed(url, async () => {
+    const key = `${asker.role.account.role} ${url}`;
+    return this.#files.getOrInsertComputed(key, async () => {
       // A dev server answers a request for a stylesheet with a script, unless it accepts only CSS.
       const accept = url.includes('.css') ? 'text/css' : '*/*';
       const answer = await this.#fetch(url, { ...asker, headers: { ...asker.headers, accept } });
       // A refusal may be due to the role, and a failure to an outage.
-      if (answer?.status !== 200) this.#files.delete(url);
+      if (answer?.status !== 200) this.#files.delete(key);
       if (!answer) return undefined;
       const type = answer.headers['content-type'] ?? '';
       const isCode = answer.status === 200 && !/^(image|font|audio|video)\//.test(type);

@@ -58,7 +58,7 @@ function differInTokens([one, other]: [string, string], [oneText, otherText]: [s
     const isMadeUp = (token: string, index: number): boolean => {
       const twin = others[index] ?? '';
       const isOwn = !otherText.includes(token) && !oneText.includes(twin);
-      return token === twin || (isOwn && [token, twin].some(isRandom));
+      return token === twin || (isOwn && [token, twin].some(isRandom) && ![token, twin].every(holdsText));
     };
     return one.replace(shape, '#') === other.replace(shape, '#') && (one.match(shape) ?? []).every(isMadeUp);
   });
@@ -67,6 +67,11 @@ function differInTokens([one, other]: [string, string], [oneText, otherText]: [s
 /** A path is not random as a whole, even if it holds a hash. */
 function isRandom(run: string): boolean {
   return looksRandom(run) && (/^[\da-f-]+$/.test(run) || /([A-Z][^A-Z]*){4}/.test(run));
+}
+
+/** Base64 that decodes to text may be data that a script shows. */
+function holdsText(run: string): boolean {
+  return run.length >= 16 && /^[^\p{Cc}\uFFFD]+$/u.test(Buffer.from(run, 'base64').toString().replace(/\s/g, ''));
 }
 
 function beginsText(words: string[], index: number): boolean {

@@ -38,6 +38,7 @@ export function outlineOf(html: string, url: string): Outline {
         script += text;
         if (!lastInTextNode) return;
         for (const [, call = ''] of script.matchAll(/([\w$]+)\(/g)) add(`${call}()`);
+        for (const [, module] of script.matchAll(/\b(?:import|from)\s*["']([^"'\s]+)["']/g)) add(`import ${module}`);
         script = '';
       },
     })

@@ -33,6 +33,8 @@ export class Sources {
   readonly fetcher: Fetcher;
   readonly #plainPages = new PlainPages();
   readonly #varying = new Set<string>();
+  /** The URLs, by path, of the scripts and styles that plain pages loaded although their HTML does not name them. */
+  readonly #imported = new Map<string, string>();
 
   constructor(private readonly config: Config) {
     this.fetcher = new Fetcher(config);
@@ -43,7 +45,8 @@ export class Sources {
     const isPage = answer.status === 200 && /html|^$/.test(answer.headers['content-type'] ?? '');
     if (!isPage) return this.#withFiles(url, answer, [], asker);
     const outline = outlineOf(answer.body, url);
-    return this.#plainPages.has(outline) ? this.#withFiles(url, answer, outline.files, asker) : undefined;
+    if (!this.#plainPages.has(outline)) return undefined;
+    return this.#withFiles(url, answer, [...outline.files, ...this.#imported.values()], asker);
   }
 
   /** The sources of the tab's page. There are none if one cannot be read, or if `answer` is not what the browser got. */
@@ -59,9 +62,17 @@ export class Sources {
     const varying = html !== undefined && differingPlaces(this.#steady(answer.body), this.#steady(html));
     if (!varying) return { hasVaried: html !== undefined };
     for (const place of varying) this.#varying.add(place);
-    this.#plainPages.learn(outlineOf(answer.body, url), { loadsMore: data !== undefined });
-    const files = tab.requests.filter((request) => this.#kindOf(request) === 'file').map((request) => request.url());
-    const sources = await this.#withFiles(url, answer, files, asker);
+    const outline = outlineOf(answer.body, url);
+    this.#plainPages.learn(outline, { loadsMore: data !== undefined });
+    const files = tab.requests.filter((request) => this.#kindOf(request) === 'file').map(sentOf);
+    const imported = files.filter((file) => /script|stylesheet/.test(file.type) && !outline.files.includes(file.url));
+    if (data === undefined) for (const file of imported) this.#imported.set(new URL(file.url).pathname, file.url);
+    const sources = await this.#withFiles(
+      url,
+      answer,
+      files.map((file) => file.url),
+      asker,
+    );
     return { sources: sources && { ...sources, data } };
   }
 
@@ -71,10 +82,12 @@ export class Sources {
     const requests = tab.requests.filter((request) => request !== own && this.#kindOf(request) === 'data');
     if (tab.hasSocket) return crypto.randomUUID();
     if (requests.length === 0) return undefined;
-    const bodies = await Promise.all(requests.map(bodyOf));
-    return hashOf(
-      [...new Set(bodies.map((body) => (body === undefined ? crypto.randomUUID() : this.#steady(body))))].sort(),
-    );
+    const exchangeOf = async (request: Request): Promise<string> => {
+      const body = (await bodyOf(request)) ?? crypto.randomUUID();
+      const status = request.existingResponse()?.status();
+      return this.#steady([addressOf(request.url()), request.postData(), status, body].join(' '));
+    };
+    return hashOf([...new Set(await Promise.all(requests.map(exchangeOf)))].sort());
   }
 
   /** Whether this version sends the page and the files that the other did. */
@@ -100,8 +113,10 @@ export class Sources {
   }
 
   #kindOf(request: Request): 'file' | 'data' | undefined {
-    if (!request.url().startsWith('http') || classifyRequest(sentOf(request), this.config) === 'report')
-      return undefined;
+    const kind = request.url().startsWith('http') && classifyRequest(sentOf(request), this.config);
+    if (!kind || kind === 'report') return undefined;
+    // Files are fetched again, which a picture such as `/orders/7/delete` must not be.
+    if (kind === 'action') return 'data';
     if (/^(script|stylesheet|image|font)$/.test(request.resourceType())) return 'file';
     return /^(fetch|xhr|document|eventsource)$/.test(request.resourceType()) ? 'data' : undefined;
   }
