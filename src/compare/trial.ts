@@ -45,6 +45,11 @@ export class Trial {
     return this.suspects?.some(isError) ?? false;
   }
 
+  /** Whether the fetched answers differed, and the page has still to be rendered. */
+  get awaitsRendering(): boolean {
+    return !this.#mayFetch && !this.suspects;
+  }
+
   /** The looks that this version has still to get. */
   looksAt(side: Side): Look[] {
     const { probe, suspects } = this;

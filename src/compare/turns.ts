@@ -11,7 +11,7 @@ import type { Side } from './version.ts';
 export interface TurnPlan {
   /** Called once at the start of each turn. It resets the version's data, and may then change it. */
   beginTurn(side: Side, due: Look[]): Promise<void>;
-  /** Gives one result for each look. `isCareful` looks are to confirm an error. */
+  /** Gives one result for each look. `isCareful` looks are to confirm an error, or answers that differed. */
   look(side: Side, looks: Look[], options: { isCareful: boolean }): Promise<Seen[]>;
   /** Whether the first looks at this probe get `Look.leadsOn`. */
   leadsOn?(probe: Probe): boolean;
@@ -34,7 +34,7 @@ export async function compareInTurns(probes: Probe[], plan: TurnPlan, { known, c
   const dueOn = (side: Side): Trial[] => trials.filter((trial) => trial.looksAt(side).length > 0);
 
   async function lookAt(side: Side, due: Trial[]): Promise<void> {
-    const isCareful = due.some(({ suspectsError }) => suspectsError);
+    const isCareful = due.some(({ suspectsError, awaitsRendering }) => suspectsError || awaitsRendering);
     const leadsOn = ({ probe, seen }: Trial): boolean => seen[side].length === 0 && !!plan.leadsOn?.(probe);
     const asked = due.flatMap((trial) =>
       trial.looksAt(side).map((look) => ({ trial, look: { ...look, leadsOn: leadsOn(trial) } })),
@@ -82,8 +82,10 @@ function pageOf({ probe: { section, path } }: Trial, trials: Trial[]): Trial | u
 
 /** The trials to look at together. Errors are confirmed before others touch the new sessions, and a sign-out comes last. */
 function nextWave(due: Trial[]): Trial[] {
-  const rankOf = ({ probe, suspectsError }: Trial): number => {
+  const rankOf = ({ probe, suspectsError, awaitsRendering }: Trial): number => {
     if (probe.action?.kind === 'sign-out') return 2;
+    // A link that was followed since the fetch may have left a filter in the session, which would hide the difference.
+    if (awaitsRendering) return -1;
     return suspectsError ? 0 : 1;
   };
   const first = Math.min(...due.map(rankOf));

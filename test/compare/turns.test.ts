@@ -89,3 +89,23 @@ test.each([
       : { kind: 'checked', checks: { failCount: 0 } },
   );
 });
+
+test('a page whose fetched answers differ is rendered in new sessions, where no filter hides the difference', async () => {
+  const filtered = new Set();
+  const lookAt = (side, { probe: { path }, mayFetch }) => {
+    if (path[side] === '/filter') filtered.add(side);
+    else if (mayFetch) return side === 'base' ? { sources: {} } : { isSame: false };
+    const status = side === 'head' && path[side] === '/a' && !filtered.has(side) ? 500 : 200;
+    const [appUrl, url] = [`http://${side}.test`, `http://${side}.test${path[side]}`];
+    const nothing = { role: '', asksToSignIn: false, faults: [], held: [], dialogs: [] };
+    return { capture: { appUrl, openedUrl: url, url, status, ...nothing } };
+  };
+  const look = async (side, asked, { isCareful }) => {
+    if (isCareful) filtered.delete(side);
+    return asked.map((one) => lookAt(side, one));
+  };
+  const probes = ['/a', '/filter'].map((path) => probeOf({ section: 'main' }, path));
+  const learned = { causes: new Causes(), known: new BaseContent() };
+  const [trial] = await compareInTurns(probes, { beginTurn: async () => {}, look }, learned);
+  expect(learned.causes.differencesIn(trial)).toHaveLength(1);
+});
