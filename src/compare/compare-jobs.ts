@@ -34,7 +34,7 @@ export interface CompareOptions extends ComparisonHooks {
 }
 
 /** How many routes are compared in one set of turns. A kill loses one batch, and each batch costs two resets or more. */
-const BATCH = { withReset: 20, without: 10 };
+const BATCH = { withReset: 20, without: 10, withBail: 4 };
 /** Fewer pages than this cannot show that the two versions hold different data. */
 const FEWEST_PAGES_FOR_DATA = 4;
 
@@ -73,7 +73,7 @@ async function compareBatches(
   const { record } = recorder;
   const presses = new RealPresses();
   const routes = jobs.filter(({ subject }) => !hasSteps(subject));
-  const size = versions.head.reset ? BATCH.withReset : BATCH.without;
+  const size = BATCH[versions.head.reset ? 'withReset' : bail ? 'withBail' : 'without'];
   const ofRoutes = Array.from({ length: Math.ceil(routes.length / size) }, (_, index) =>
     routes.slice(index * size, (index + 1) * size),
   );

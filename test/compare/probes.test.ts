@@ -1,6 +1,6 @@
 // What a comparison does to both versions, in a real browser. Each fault shows only through one kind of probe.
 import { expect, test } from 'bun:test';
-import { account, serveApp } from '../rig/app.ts';
+import { account, LOGIN_FORM, redirect, serveApp } from '../rig/app.ts';
 import { inProcess } from '../rig/in-process.ts';
 import { Project } from '../rig/project.ts';
 import { serveTickets } from '../rig/ticket-app.ts';
@@ -10,9 +10,9 @@ const SIGNED_IN = {
   auth: { logins: { boss: account('boss'), guest: account('guest') } },
 };
 
-async function compare(base, head, config) {
+async function compare(base, head, config, ...flags) {
   await using project = inProcess(new Project({ appUrl: head.url, driver: 'direct', ...config }));
-  const { code, output } = await project.run('compare', '--base-url', base.url);
+  const { code, output } = await project.run('compare', '--base-url', base.url, ...flags);
   const { findings = [] } = project.has('.runner/compare/summary.json')
     ? JSON.parse(project.read('.runner/compare/summary.json'))
     : {};
@@ -132,4 +132,30 @@ test("what varies on a page is no error after a press either, and a copy's own h
   const { code, errors } = await compare(base, head, { routes: { main: ['/'] } });
   expect([code, errors]).toEqual([0, []]);
   expect(head.hits).toContain('/?q=Ann');
+});
+
+test('a link that stores a filter in the session does not hide rows from the routes after it', async () => {
+  const serveNotes = (names) => {
+    const filtered = new Set();
+    return serveApp({
+      '/login': ({ method }) =>
+        method === 'POST'
+          ? redirect('/', { 'set-cookie': `session=${crypto.randomUUID()}; Path=/; HttpOnly` })
+          : LOGIN_FORM,
+      '*': ({ headers }, { pathname }) => {
+        const session = headers.get('cookie');
+        if (!session) return redirect('/login');
+        if (pathname === '/untagged') return filtered.add(session) && redirect('/');
+        const rows = pathname === '/notes' && !filtered.has(session) ? names : [];
+        return `<main><h1>Notes</h1><a href="/untagged">Untagged</a>
+          <table><tr><th>Note</th><th>By</th></tr>${rows.map((name) => `<tr><td>${name}</td><td>Ann</td></tr>`).join('')}</table></main>`;
+      },
+    });
+  };
+  await using base = serveNotes(['Tea', 'Milk', 'Cups']);
+  await using head = serveNotes(['Tea', 'Milk']);
+  const routes = { boss: ['/', '/a', '/b', '/c', '/notes'] };
+  const config = { routes, auth: { logins: { boss: account('boss') } } };
+  const { errors } = await compare(base, head, config, '--bail');
+  expect(errors.map(({ message }) => message)).toEqual([expect.stringContaining('On /notes, 1 row is gone')]);
 });

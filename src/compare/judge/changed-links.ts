@@ -6,6 +6,7 @@ import { BaseContent } from './base-content.ts';
 import { remembered } from './lookups.ts';
 import { matchViews } from './match.ts';
 import { areEqual, type Entry, type View, viewsOf } from './view.ts';
+import { hasLetters } from './words.ts';
 
 /** A link of the app that is new on the head, or that has another address there. Only opening it can judge it. */
 export interface ChangedLink {
@@ -21,8 +22,12 @@ export function changedLinks(base: Capture, head: Capture, known = new BaseConte
   const alignments = [rest, ...lists.flatMap(({ rows }) => rows.map(({ alignment }) => alignment))];
   const pageOf = ({ address = '' }: Entry): string => canonical(address).replace(/#(?![!/]).*/, '');
   const onBase = new Set(views.base.entries.filter(({ kind }) => kind === 'link').map(pageOf));
+  const onHead = new Set(views.head.entries.filter(({ kind }) => kind === 'link').map(pageOf));
+  // Links that show only a count are paired by it, and so wrongly if the counts have changed.
+  const isMispaired = (before: Entry, after: Entry): boolean =>
+    !hasLetters(after.text) && onHead.has(pageOf(before)) && onBase.has(pageOf(after));
   const candidates = alignments.flatMap(({ pairs, added }): [Entry | undefined, Entry][] => [
-    ...pairs.filter(([before, after]) => pageOf(before) !== pageOf(after)),
+    ...pairs.filter(([before, after]) => pageOf(before) !== pageOf(after) && !isMispaired(before, after)),
     ...added.filter((entry) => !onBase.has(pageOf(entry))).map((entry): [undefined, Entry] => [undefined, entry]),
   ]);
 

@@ -4,12 +4,14 @@ import { type PageLoad, recordLoad } from '../../browser/gate/page-load.ts';
 import { outcomeOfError, watched } from '../../browser/page/supervise.ts';
 import { hasDevTools, type Tab } from '../../browser/page/tab.ts';
 import { routeFinder } from '../../config/named-routes.ts';
+import type { Config } from '../../config/resolve.ts';
 import { routeOf, routeUrl } from '../../config/routes.ts';
 import type { Route } from '../../config/schema.ts';
 import type { Attempt, AttemptReport, Driver } from '../../drivers/driver.ts';
 import type { Job } from '../../results/job.ts';
 import { NO_TRAFFIC, type Outcome, type SignIn, signInOutage, type Traffic } from '../../results/outcome.ts';
 import { within } from '../../system/waiting.ts';
+import type { Capture } from '../capture.ts';
 import type { ElementAction, Probe } from '../probe.ts';
 import type { Version } from '../version.ts';
 import { act } from './act.ts';
@@ -32,6 +34,8 @@ export class ProbeDriver implements Driver {
   readonly #loads = new WeakMap<Job, Map<string, PageLoad>>();
   /** If set, a role gets a new session unless it is listed. */
   #renewed?: Set<Role>;
+  /** A link may have stored a filter in these roles' sessions, which would hide rows from later looks. */
+  readonly #spoiled = new Set<Role>();
 
   constructor(private readonly version: Version) {
     const { config } = version.context;
@@ -137,6 +141,7 @@ export class ProbeDriver implements Driver {
     const screenshot = marks && (await page.screenshot(marks));
     if (isOwnPage && !action && page.isOpen && (await visit.lookAhead())) capture.faults = page.faults();
     look.seen = { capture, usables, screenshot, ...(await afterRendering(visit.tab)) };
+    if (!action && !probe.after && hasLedHome(capture, context.config)) this.#spoiled.add(visit.role);
     const outcome = outcomeOf(visit.log.traffic, job);
 
     const mayBeSignedOut = capture.asksToSignIn && job.role !== '' && !look.hasSignedInAgain;
@@ -157,9 +162,9 @@ export class ProbeDriver implements Driver {
     const url = routeUrl(config.appUrl, config.routes[role.section]?.[0]?.path ?? '/');
     // A one-time code can be used only every 30 seconds, which is too slow here.
     const canRenew = role.session && role.account.login && !role.account.login.totpSecret;
-    if (!canRenew || !this.#renewed || this.#renewed.has(role))
-      return this.#browsers.ensureSignedIn(visitor, url, signal);
-    this.#renewed.add(role);
+    const needsNew = this.#spoiled.delete(role) || this.#renewed?.has(role) === false;
+    if (!canRenew || !needsNew) return this.#browsers.ensureSignedIn(visitor, url, signal);
+    this.#renewed?.add(role);
     return signInOutage(await this.#browsers.signIn(visitor, url, signal, { discardSession: true }));
   }
 
@@ -174,6 +179,14 @@ export class ProbeDriver implements Driver {
   #visitorOf({ section, browser, device }: Job): Visitor {
     return { role: this.version.context.sessions.roleOf(section), target: { browser, device } };
   }
+}
+
+/** Whether an address that is no route has led to a start page. A link that only stores a choice does so. */
+function hasLedHome({ openedUrl, url, asksToSignIn }: Capture, { appUrl, routes }: Config): boolean {
+  const [from, to] = [openedUrl, url].map((one) => routeOf(appUrl, one));
+  const sections = Object.values(routes);
+  const isHome = to === '/' || sections.some(([first]) => first?.path === to);
+  return isHome && from !== to && !asksToSignIn && !sections.flat().some(({ path }) => path === from);
 }
 
 /** A look counts as failed if a request failed, so that the scheduler checks for an outage before it is believed. */

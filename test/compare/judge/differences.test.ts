@@ -251,6 +251,19 @@ test('new and changed links are given to be opened, unless they are unsafe', asy
   expect(errorsIn(judge(base, await capture(changed, HEAD)))).toEqual([]);
 });
 
+test('links that show only a count are not taken for changed when the counts change', async () => {
+  const cloud = (extra) =>
+    `<main><h1>Tags</h1><div>${[
+      ['baking', 2],
+      ['code', 3],
+      ['coffee', 1],
+      ['tea', 4],
+    ]
+      .map(([tag, count]) => `<a href="/tags/${tag}">${tag}</a><a href="/notes?tag=${tag}">${count + extra}</a>`)
+      .join(' ')}</div></main>`;
+  expect(changedLinks(await capture(cloud(0), BASE), await capture(cloud(1), HEAD))).toEqual([]);
+});
+
 const fault = (key) => ({ check: 'uncaughtErrors', kind: 'script', key, message: key });
 const post = (body, contentType = 'application/x-www-form-urlencoded', path = '/pay') => ({
   held: [{ method: 'POST', url: `{app}${path}`, contentType, body }],
