@@ -39,10 +39,11 @@ function searches({ page, inputs, screen, isPlain }: UsablePage, quota: Quota): 
       searchesRecords(input) ? undefined : 1,
     );
   };
-  const isNew = ({ handle, isInLayout }: Input): boolean =>
-    isInLayout
-      ? page.lists.length > 0 && quota.take(`search ${handle}`, PAGES_FOR_SITE_SEARCH)
-      : quota.take(`search ${handle} ${screen}`);
+  const isNew = (input: Input): boolean => {
+    if (input.isInLayout) return page.lists.length > 0 && quota.take(`search ${input.handle}`, PAGES_FOR_SITE_SEARCH);
+    // A widget's filter runs the same script on every plain screen.
+    return quota.take(`search ${input.handle} ${isPlain && !searchesRecords(input) ? '' : screen}`);
+  };
   const [firstWord] = searchWords(page, false);
   if (firstWord === undefined) return [];
   return firstThat(ofKind(inputs, 'search'), BUDGET.searchFields, isNew).flatMap((input): Action[] => [
