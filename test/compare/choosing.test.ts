@@ -52,3 +52,12 @@ test.each([
   const { onlyShows, isSafeRead } = readsOf({ kind, name: '' }, load, 'http://app.test');
   expect([onlyShows, isSafeRead({ url, type: 'fetch' })]).toEqual([false, isSafe]);
 });
+
+test('a date in one line of a page with no list leaves its other lines to search for', () => {
+  const lines = ['Connect a headset', 'Hardware · March 2, 2026', 'Share a mailbox'].map((text) => ({
+    text,
+    regions: [],
+  }));
+  const page = { lists: [], lines, content: { groups: [], items: [] } };
+  expect(searchWords(page, true)).toEqual(expect.arrayContaining(['headset', 'mailbox']));
+});

@@ -43,7 +43,9 @@ function rowsOf({ lists, lines, content: { groups, items } }: CapturedPage): (st
     (a, b) => b.rowCount * Number(b.isTable || 0.2) - a.rowCount * Number(a.isTable || 0.2),
   );
   if (!longest || longest.rows.length < 2)
-    return lines.filter((line) => !isIn(line, 'layout', 'form', 'menuItem')).map((line) => [line.text]);
+    return lines
+      .filter((line) => !isIn(line, 'layout', 'form', 'menuItem') && !DATE.test(line.text))
+      .map((line) => [line.text]);
   if (longest.isTable && longest.rows.some(({ length }) => length > 1)) return longest.rows;
   const partsOf = ({ start, end }: { start: number; end: number }): string[] =>
     items.slice(start, end).flatMap(({ kind, text, pieces }) => (kind === 'text' ? (pieces ?? text) : []));
