@@ -37,8 +37,12 @@ export function probeDifferences(
     const changes = [{ label: changedLink.text, before: changedLink.isNew ? undefined : path.base, after: path.head }];
     return [{ ...common, message, changes, key: `A link to ${screenOf(path.head)} is dead` }];
   }
-  // The links of the page behind it may carry the changed address on.
-  const isOfContent = (one: Difference): boolean => isError(one) && one.topic !== 'link';
+  // The links and hidden fields of the page behind it may carry the changed address on.
+  const [onBase, onHead] = [path.base, path.head].map((one) => new Map(parametersOf(one)));
+  const isCarriedOn = ({ before, after }: Difference['changes'][number]): boolean =>
+    [...(onBase ?? [])].some(([name, value]) => value === before && onHead?.get(name) === after);
+  const isOfContent = (one: Difference): boolean =>
+    isError(one) && one.topic !== 'link' && !(one.changes.length > 0 && one.changes.every(isCarriedOn));
   const [first] = changedLink.isNew ? [] : differencesOf(base, head, known, noise).filter(isOfContent);
   if (!first) return [];
   return [

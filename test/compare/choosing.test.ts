@@ -1,8 +1,9 @@
 // Which rows are clicked, which words are searched for, and which requests an input may send.
 import { expect, test } from 'bun:test';
 import { Quotas } from '../../src/compare/choosing/quota.ts';
-import { searchWords } from '../../src/compare/choosing/search-words.ts';
+import { searchWords, showsData } from '../../src/compare/choosing/search-words.ts';
 import { mostVaried } from '../../src/compare/choosing/varied-rows.ts';
+import { matchControl } from '../../src/compare/looking/find-element.ts';
 import { readsOf } from '../../src/compare/looking/safe-reads.ts';
 
 test('the rows to click cover each state and small count', () => {
@@ -60,4 +61,25 @@ test('a date in one line of a page with no list leaves its other lines to search
   }));
   const page = { lists: [], lines, content: { groups: [], items: [] } };
   expect(searchWords(page, true)).toEqual(expect.arrayContaining(['headset', 'mailbox']));
+});
+
+test('a menu gives no words to search for, and prose does', () => {
+  const menu = { isTable: false, rowCount: 3, rows: [['Home'], ['My projects'], ['Help']] };
+  const pageWith = (...texts) => ({
+    lists: [menu],
+    lines: ['Home', 'My projects', 'Help', ...texts].map((text) => ({ text, regions: [] })),
+    content: { groups: [], items: [] },
+  });
+  const prose = pageWith(
+    'The printer on the third floor jams whenever it gets thick paper',
+    'It began on the day that the new trays came from the supplier',
+  );
+  expect([showsData(pageWith()), showsData(prose)]).toEqual([false, true]);
+  expect(searchWords(prose, true)).toContain('printer');
+  expect(searchWords(prose, true)).not.toContain('projects');
+});
+
+test("a pager's button is found by its number where the head has one more control", () => {
+  const [one, two, sort] = ['1', '2', 'Due'].map((name) => ({ kind: 'button', name, hints: '', mark: '' }));
+  expect(matchControl({ ...two, index: 1, count: 2 }, [sort, one, two]).name).toBe('2');
 });

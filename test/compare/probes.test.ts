@@ -159,3 +159,29 @@ test('a link that stores a filter in the session does not hide rows from the rou
   const { errors } = await compare(base, head, config, '--bail');
   expect(errors.map(({ message }) => message)).toEqual([expect.stringContaining('On /notes, 1 row is gone')]);
 });
+
+test('a new column that renumbers the sort links is no error', async () => {
+  const people = [
+    { Name: 'Cyd', Team: 'Sales', City: 'Bern' },
+    { Name: 'Ann', Team: 'Legal', City: 'Oslo' },
+    { Name: 'Bob', Team: 'Design', City: 'Lima' },
+  ];
+  const serveColumns = (columns) =>
+    serveApp({
+      '/': (_, { searchParams }) => {
+        const order = searchParams.get('o');
+        const by = columns[Number.parseInt(order, 10)] ?? 'Name';
+        const heads = columns.map((name, index) => `<th><a href="?o=${index}.asc">${name}</a></th>`);
+        const rows = people
+          .toSorted((a, b) => a[by].localeCompare(b[by]))
+          .map((person) => `<tr>${columns.map((name) => `<td>${person[name]}</td>`).join('')}</tr>`);
+        return `<main><h1>People</h1><form><input type="hidden" name="o" value="${order ?? ''}"></form>
+          <table><thead><tr>${heads.join('')}</tr></thead><tbody>${rows.join('')}</tbody></table></main>`;
+      },
+    });
+  await using base = serveColumns(['Name', 'City']);
+  await using head = serveColumns(['Name', 'Team', 'City']);
+  const { errors } = await compare(base, head, { routes: { main: ['/'] } });
+  expect(head.hits).toContain('/?o=2.asc');
+  expect(errors.map(({ message }) => message)).toEqual([]);
+});

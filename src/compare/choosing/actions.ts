@@ -6,7 +6,7 @@ import { identityOf } from '../../checks/controls/press.ts';
 import { isHazardous } from '../../checks/controls.ts';
 import type { ElementAction as Action, Placed, UsablePage } from '../probe.ts';
 import { firstThat, type Quota, spread } from './quota.ts';
-import { searchWords } from './search-words.ts';
+import { searchWords, showsData } from './search-words.ts';
 import { mostVaried } from './varied-rows.ts';
 
 /** The most actions of each sort on one page. */
@@ -15,8 +15,8 @@ const BUDGET = { searchFields: 2, presses: 20, inputs: 6, sliders: 2, options: 2
 const FILTERS_OF_A_SCREEN = 4;
 /** How many rows of a list are clicked, and how many beyond each list's first in all the lists that are drawn alike. */
 const ROWS = { ofList: 4, ofTemplate: 7 };
-/** On how many pages the search field of the shared layout is tried, each time with that page's words. */
-const PAGES_FOR_SITE_SEARCH = 2;
+/** On how many screens the search field of the shared layout is tried, each time with that page's words. */
+const SCREENS_FOR_SITE_SEARCH = 4;
 
 /** Those that are likeliest to change which data is shown come first. */
 export function actionsOn(page: UsablePage, quota: Quota): Action[] {
@@ -40,7 +40,12 @@ function searches({ page, inputs, screen, isPlain }: UsablePage, quota: Quota): 
     );
   };
   const isNew = (input: Input): boolean => {
-    if (input.isInLayout) return page.lists.length > 0 && quota.take(`search ${input.handle}`, PAGES_FOR_SITE_SEARCH);
+    if (input.isInLayout)
+      return (
+        showsData(page) &&
+        quota.take(`search ${screen}`) &&
+        quota.take(`search ${input.handle}`, SCREENS_FOR_SITE_SEARCH)
+      );
     // A widget's filter runs the same script on every plain screen.
     return quota.take(`search ${input.handle} ${isPlain && !searchesRecords(input) ? '' : screen}`);
   };

@@ -4,6 +4,7 @@ import { isId, pagesOrSorts, parametersOf, pathOf } from '../../config/address-p
 import { HAZARD, hazardOf, type Link } from '../../config/hazards.ts';
 import { mayStorePreference, tidied } from '../../config/plain-address.ts';
 import { routeOf } from '../../config/routes.ts';
+import type { Capture } from '../capture.ts';
 import { screenOf } from '../probe.ts';
 import { spread } from './quota.ts';
 
@@ -23,6 +24,22 @@ export function safeRouteOf(link: Link, appUrl: string): string | undefined {
   if (!route || link.sendsOtherMethod || mayStorePreference(route)) return undefined;
   const hazard = hazardOf(route, link);
   return !hazard || (hazard === HAZARD.file && TEXT_FILE.test(route)) ? tidied(route) : undefined;
+}
+
+/**
+ * The base's links that the head has too. The others are judged as lost or changed: their address may be gone on purpose,
+ * or belong to another link now, as when sort links name columns by their position.
+ */
+export function sharedLinks(base: Capture, head: Capture | undefined): Link[] {
+  const onHead = (head?.page?.links ?? []).map(({ href, text }) => ({
+    text,
+    route: routeOf(head?.appUrl ?? '', href),
+  }));
+  const [byText, routes] = [Map.groupBy(onHead, ({ text }) => text), new Set(onHead.map(({ route }) => route))];
+  return (base.page?.links ?? []).filter(({ href, text }) => {
+    const route = routeOf(base.appUrl, href);
+    return byText.get(text)?.some((link) => link.route === route) ?? routes.has(route);
+  });
 }
 
 /**

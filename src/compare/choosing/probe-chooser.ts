@@ -17,7 +17,7 @@ import { type Action, type Probe, probeOf, screenOf } from '../probe.ts';
 import type { Side, Versions } from '../version.ts';
 import { actionsOn, urlWith } from './actions.ts';
 import { probesInside, probesOfMove } from './further-probes.ts';
-import { type Candidate, linksToFollow, safeRouteOf } from './links.ts';
+import { type Candidate, linksToFollow, safeRouteOf, sharedLinks } from './links.ts';
 import { seemsLost } from './lost-elements.ts';
 import { firstThat, Quotas } from './quota.ts';
 
@@ -120,9 +120,7 @@ export class ProbeChooser {
     if (!capture?.page || !from || capture.status >= 400 || capture.asksToSignIn) return probes;
 
     const { page, appUrl } = capture;
-    // A link that the head lacks is judged as lost or changed. Its address may well be gone there on purpose.
-    const onHead = new Set(head.capture?.page?.links.map(({ href }) => routeOf(head.capture?.appUrl ?? '', href)));
-    const links = page.links.filter(({ href }) => onHead.has(routeOf(appUrl, href)));
+    const links = sharedLinks(capture, head.capture);
     probes.push(
       ...this.#ofLinks(job, [...links, ...(usables?.inputs ?? []).flatMap(linksOfFilter)], from, appUrl, isPlain),
     );

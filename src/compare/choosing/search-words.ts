@@ -4,6 +4,7 @@ import { spread } from './quota.ts';
 
 const MAX_COLUMNS = 8;
 const MAX_ROWS = 50;
+const WORDS = { ofMenuItem: 2, ofProse: 12 };
 const WORD = /[\p{L}\p{N}]{3,}|\p{N}+/gu;
 /** Characters that have a meaning in an address, a pattern or a query, and so need escaping. */
 const NEEDS_ESCAPING = /\S*[\p{L}\p{N}][+&%#'"_<\\]\S*/u;
@@ -37,13 +38,27 @@ export function searchWords(page: CapturedPage, areCheap: boolean): string[] {
   return [...new Set([...texts, ...special.slice(0, 1)])];
 }
 
+/** Whether the page shows records or prose, and so words that the app's search should find. */
+export function showsData({ lists, lines }: CapturedPage): boolean {
+  return lists.some(holdsRecords) || lines.some(isProse);
+}
+
+/** A list of single short texts is a menu, even where the markup does not say so. */
+function holdsRecords({ isTable, rows }: CapturedPage['lists'][number]): boolean {
+  return isTable || rows.some((row) => row.join(' ').split(' ').length > WORDS.ofMenuItem);
+}
+
+function isProse(line: CapturedPage['lines'][number]): boolean {
+  return !isIn(line, 'layout', 'form') && line.text.split(' ').length >= WORDS.ofProse;
+}
+
 /** The cells of the longest list, or else the page's lines. The separate texts of a list item count as its cells. */
 function rowsOf({ lists, lines, content: { groups, items } }: CapturedPage): (string | null)[][] {
-  const [longest] = lists.toSorted(
-    (a, b) => b.rowCount * Number(b.isTable || 0.2) - a.rowCount * Number(a.isTable || 0.2),
-  );
+  const [longest] = lists
+    .filter(holdsRecords)
+    .toSorted((a, b) => b.rowCount * Number(b.isTable || 0.2) - a.rowCount * Number(a.isTable || 0.2));
   if (!longest || longest.rows.length < 2)
-    return lines
+    return (lines.some(isProse) ? lines.filter(isProse) : lines)
       .filter((line) => !isIn(line, 'layout', 'form', 'menuItem') && !DATE.test(line.text))
       .map((line) => [line.text]);
   if (longest.isTable && longest.rows.some(({ length }) => length > 1)) return longest.rows;

@@ -139,7 +139,9 @@ function placeOnPath({ slot, label, isLabelled }: Entry, { route }: View): strin
 }
 
 function nameOf({ kind, address, name, text }: Entry): string {
-  return `${kind} ${address ? canonical(address) : (kind === 'field' && name) || text}`;
+  if (!address) return `${kind} ${(kind === 'field' && name) || text}`;
+  // A query may name a column by its position, which a new column takes over.
+  return `${kind} ${canonical(address)} ${address.includes('?') ? text : ''}`;
 }
 
 /** How many of the row's earlier entries are in the same place as this one. */

@@ -33,7 +33,12 @@ export function findInput(wanted: Placed<Input>, visit: Visit): Promise<Placed<I
 }
 
 export function matchControl(wanted: Placed<Control>, all: Control[]): Placed<Control> | undefined {
-  return match(wanted, all, [identityOf, ({ kind, hints }) => hints && kind + hints]);
+  // An identity has no numbers, and they alone tell the buttons of a pager apart.
+  return match(wanted, all, [
+    (control) => identityOf(control) + control.name,
+    identityOf,
+    ({ kind, hints }) => hints && kind + hints,
+  ]);
 }
 
 export function matchInput(wanted: Placed<Input>, all: Input[]): Placed<Input> | undefined {
