@@ -54,3 +54,13 @@ test('Base64 that holds text is data for the scripts, and no token', () => {
   const withTotal = (total) => `<div data-state="${btoa(JSON.stringify({ customer: 'Alvarez', total }))}"></div>`;
   expect(differingPlaces(withTotal(120), withTotal(100))).not.toEqual([]);
 });
+
+test("a manifest in Base64 is compared by its text, without the version's address", () => {
+  const manifest = (port, name) =>
+    steadyText(
+      `<link href="data:application/json;base64,${btoa(`{"name":"${name}","start_url":"http://localhost:${port}/"}`)}">`,
+      `http://localhost:${port}`,
+    );
+  expect(differingPlaces(manifest(4100, 'Shop'), manifest(4200, 'Shop'))).toEqual([]);
+  expect(differingPlaces(manifest(4100, 'Shop'), manifest(4200, 'Shed'))).toHaveLength(1);
+});

@@ -20,17 +20,20 @@ const FEWEST_OWN_VALUES = 3;
 export function rowNameOf(row: Row, list: List): string {
   const texts = textsOf(row);
   const worded = texts.filter(({ text }) => hasLetters(readValues(text).rest));
-  const isTelling = (entry: Entry): boolean =>
-    (columnsOf(list).get(columnOf(entry))?.size ?? 0) >= list.rows.length * 0.9;
-  const own = texts.filter(isTelling);
+  const own = texts.filter((entry) => isTelling(entry, list));
   const name =
     own.find((entry) => isIn(entry, 'link', 'heading')) ??
-    worded.find(isTelling) ??
+    worded.find((entry) => own.includes(entry)) ??
     own[0] ??
     worded[0] ??
     texts[0] ??
     row.entries[0];
   return cut(name?.raw.text ?? '', MAX_NAME);
+}
+
+/** Whether the entry's column tells the rows apart. */
+export function isTelling(entry: Entry, list: List): boolean {
+  return (columnsOf(list).get(columnOf(entry))?.size ?? 0) >= list.rows.length * 0.9;
 }
 
 export function listChanges(list: ListMatch, { base: { route } }: Views): Change[] {

@@ -8,13 +8,16 @@ const SEPARATORS = /(["'<>\s&;?,]+)/;
 const CONTEXT_WORDS = { inTag: 4, ofText: 10 };
 const DAY = 24 * 60 * 60;
 const CLOCK = /(?<!\d)(\d\d?):(\d\d)(?::\d\d(?:\.\d+)?)?(?!\d)/;
+/** A `data:` URL with text, such as a manifest, which may hold the version's address. */
+const TEXT_AS_BASE64 = /(?<=data:(?:text\/\w+|application\/[\w+]*json);base64,)([\w+/]+=*)/g;
 /** A hash, or Base64. */
 const TOKEN_SHAPES = [/[\da-f]{7,}/g, /[\w+/-]{16,}/g];
 
 /** A response's text without the version's own address. */
 export function steadyText(body: string, appUrl: string): string {
   const { host } = new URL(appUrl);
-  const plain = body.replaceAll(host, '').replaceAll(encodeURIComponent(host), '');
+  const decoded = body.replace(TEXT_AS_BASE64, (_, base64: string) => Buffer.from(base64, 'base64').toString());
+  const plain = decoded.replaceAll(host, '').replaceAll(encodeURIComponent(host), '');
   // A timestamp in an address keeps the browser from caching. It may not vary between two requests in one second.
   return plain.replace(/(?<=[?&=;])\d{10}(?=(\d{3})?\b)\d*/g, (time) =>
     Math.abs(Number(time.slice(0, 10)) - Date.now() / 1000) < DAY ? '#' : time,

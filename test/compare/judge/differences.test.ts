@@ -264,6 +264,23 @@ test('links that show only a count are not taken for changed when the counts cha
   expect(changedLinks(await capture(cloud(0), BASE), await capture(cloud(1), HEAD))).toEqual([]);
 });
 
+test('rows that look like others may come and go on a page whose own figures vary', async () => {
+  const monitor = (count, names) =>
+    `<main><h1>Server</h1><p>${count} threads</p><table><tr><th>Task</th><th>State</th></tr>
+    ${names.map((name) => `<tr><td>${name}</td><td>running</td></tr>`).join('')}</table></main>`;
+  const errorCount = async (countAgain, names) => {
+    const base = await capture(monitor(70, names), BASE);
+    const known = knowing(base);
+    const noise = new Set(varyingSpots(base, await capture(monitor(countAgain, names), BASE), known));
+    return errorsIn(differencesOf(base, await capture(monitor(70, names.slice(1)), HEAD), known, noise)).length;
+  };
+  const [alike, named] = [
+    ['Request', 'Request', 'Mail', 'Index'],
+    ['Backup', 'Request', 'Mail', 'Index'],
+  ];
+  expect([await errorCount(71, alike), await errorCount(70, alike), await errorCount(71, named)]).toEqual([0, 1, 1]);
+});
+
 const fault = (key) => ({ check: 'uncaughtErrors', kind: 'script', key, message: key });
 const post = (body, contentType = 'application/x-www-form-urlencoded', path = '/pay') => ({
   held: [{ method: 'POST', url: `{app}${path}`, contentType, body }],
