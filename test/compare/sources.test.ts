@@ -216,3 +216,18 @@ test('the same HTML is rendered on the head if a file, a header or its data diff
   const visitsOf = ({ hits }) => hits.filter((path) => path === '/plain').length;
   expect(visitsOf(head)).toBe(visitsOf(base));
 });
+
+test("where only the copies' own hashes differ, the head is not asked for the base's", async () => {
+  const serveCopy = (hash) =>
+    serveApp({
+      '/': `<main><h1>Commits</h1><a href="/commits/${hash}">Add the cart</a> <a href="/help">Help</a></main>`,
+      '/help': '<main><h1>Help</h1></main>',
+      [`/commits/${hash}`]: '<main><h1>Add the cart</h1></main>',
+    });
+  await using base = serveCopy('a5a18a0bc3');
+  await using head = serveCopy('19b8417b85');
+  await using project = inProcess(new Project({ appUrl: head.url, driver: 'direct', routes: { main: ['/'] } }));
+  expect((await project.run('compare', '--base-url', base.url)).code).toBe(0);
+  expect(head.hits).toContain('/help');
+  expect(head.hits).not.toContain('/commits/a5a18a0bc3');
+});

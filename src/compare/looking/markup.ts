@@ -42,6 +42,12 @@ export function differingPlaces(firstText: string, secondText: string): string[]
   return first.some(hidesText) ? undefined : [...places];
 }
 
+/** The long words that only the first text has, such as the hashes of one copy's records. */
+export function ownWords(first: string, second: string): string[] {
+  const wordsIn = (text: string): Set<string> => new Set(text.match(/[\w-]{7,}/g));
+  return [...wordsIn(first).difference(wordsIn(second))];
+}
+
 /** Copies are seeded, and looked at, one after the other. */
 function areCloseTimes(one: string, other: string): boolean {
   const minutesOf = (word: string): number => {

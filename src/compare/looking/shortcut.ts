@@ -5,9 +5,11 @@ import type { Role } from '../../browser/auth/session-store.ts';
 import type { Tab } from '../../browser/page/tab.ts';
 import type { Config } from '../../config/resolve.ts';
 import { routeUrl } from '../../config/routes.ts';
+import type { Capture } from '../capture.ts';
 import type { Side } from '../version.ts';
 import type { Answer, Asker } from './fetcher.ts';
 import type { Look, Seen } from './look.ts';
+import { ownWords } from './markup.ts';
 import { headersOf, Sources } from './sources.ts';
 
 /** The result of a look that needs no browser, or what completes the result once the page has been rendered. */
@@ -67,11 +69,19 @@ export class Shortcut {
     if (!wanted) return NOTHING;
     const isSame = answer !== undefined && (await sources.match(wanted, url, answer, asker));
     if (!capture) return { seen: { isSame } };
-    if (!isSame) return NOTHING;
+    if (!answer || !isSame) return NOTHING;
     if (wanted.data)
       return { afterRendering: async (tab) => ({ isSame: (await sources.dataOf(tab)) === wanted.data }) };
     // In place of the browser's request.
     await sources.fetcher.page(url, asker);
-    return { seen: { isSame, capture } };
+    return { seen: { isSame, capture: without(ownWords(wanted.text, answer.body), capture) } };
   }
+}
+
+/** The base's capture stands for the head's, which has no link to the base's own tokens, and would not find them. */
+function without(words: string[], capture: Capture): Capture {
+  const { page } = capture;
+  const isShared = (text: string): boolean => !words.some((word) => text.includes(word));
+  const links = page?.links.filter(({ href }) => isShared(href)) ?? [];
+  return { ...capture, page: page && { ...page, links, lines: page.lines.filter(({ text }) => isShared(text)) } };
 }
