@@ -83,3 +83,8 @@ test("a pager's button is found by its number where the head has one more contro
   const [one, two, sort] = ['1', '2', 'Due'].map((name) => ({ kind: 'button', name, hints: '', mark: '' }));
   expect(matchControl({ ...two, index: 1, count: 2 }, [sort, one, two]).name).toBe('2');
 });
+
+test('of two buttons with one name, the one with the same address is found where they have changed places', () => {
+  const [first, second] = ['/a.csv', '/b.csv'].map((hints) => ({ kind: 'button', name: 'Export', hints, mark: '' }));
+  expect(matchControl({ ...first, index: 0, count: 2 }, [second, first]).hints).toBe('/a.csv');
+});

@@ -25,7 +25,9 @@ export function createLabels(dom: Dom) {
   const headers = new Map<Element, TableHeader | undefined>();
   const headerOf = (table: Element): TableHeader | undefined => {
     if (!headers.has(table)) {
+      // A row of one wide cell above the columns' names is the table's title.
       const row =
+        table.querySelector(':scope > thead > tr:has(> th + th)') ??
         table.querySelector(':scope > thead > tr:has(th), :scope > thead > tr:only-child') ??
         table.querySelector(
           ':scope > tbody:first-of-type > tr:first-child:has(> th + th):not(:has(> td:not(:empty)))',

@@ -46,7 +46,7 @@ function addJson(content: Content, value: unknown, path: string): void {
 }
 
 function addCsv(content: Content, text: string): void {
-  const [columns = [], ...records] = parseCsv(text);
+  const [columns = [], ...records] = parseCsv(text.trimStart());
   for (const name of columns) content.items.push({ kind: 'text', text: name, slot: 'header', regions: [] });
   const rows = records.map((cells) =>
     rowOf(content, () => {

@@ -31,7 +31,7 @@ export interface Match {
 
 export function matchViews(views: Views, known: Knowledge): Match {
   const pairing = new Pairing(dataListsOf(views.base, known), dataListsOf(views.head, known));
-  pairLists(pairing);
+  pairLists(pairing).byKey(({ place, group }) => `${place} ${group.rowTag}`, areEquallyMany);
   // With fewer rows, a list may no longer look like data. So look among the other side's remaining groups.
   for (const side of ['base', 'head'] as const) {
     const [own, others] = side === 'base' ? [pairing.added, pairing.lost] : [pairing.lost, pairing.added];
@@ -58,12 +58,12 @@ function spareListsOf(view: View, taken: List[]): List[] {
   return view.groups.filter(isFree).map((group) => listOf(group, view));
 }
 
-function pairLists(pairing: Pairing<List>): void {
+/** Pairs the lists that have the same markup, or many rows in common. */
+function pairLists(pairing: Pairing<List>): Pairing<List> {
   // The heading that tells apart two lists of one template is outside them, so their order decides first.
-  pairing
+  return pairing
     .byKey(({ place, group }) => `${place} ${group.slot} ${group.rowTag}`, areEquallyMany)
-    .bySimilarity(({ rows }) => rows.flatMap(featuresOf), 0.5)
-    .byKey(({ place, group }) => `${place} ${group.rowTag}`, areEquallyMany);
+    .bySimilarity(({ rows }) => rows.flatMap(featuresOf), 0.5);
 }
 
 function matchRows(base: List, head: List): ListMatch {

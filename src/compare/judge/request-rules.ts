@@ -5,6 +5,7 @@ import type { HeldRequest } from '../capture.ts';
 import { patternOf } from './addresses.ts';
 import { type Change, fromTo, quote } from './change.ts';
 import { parseJson } from './files.ts';
+import { summaryOf } from './lookups.ts';
 import { withoutTimestamps } from './normalize.ts';
 import { areEquallyMany, Pairing } from './pairing.ts';
 import { type Parameters, parameterChanges } from './parameters.ts';
@@ -48,8 +49,15 @@ export function requestChanges(views: Views): Change[] {
         return change('warning', place, `${before.line} sends another query`, shown);
       if (from === undefined) return change('warning', place, `${before.line} also sends ${quote(name)}`, shown);
       if (to === undefined) return change('error', place, `${before.line} no longer sends ${quote(name)}`, shown);
+      // A button sends its own wording. And a view that lists its columns in its address may gain one.
+      const isWording = summaryOf(views.base).buttons.has(from) && summaryOf(views.head).buttons.has(to);
+      const onlyGains =
+        before.line.startsWith('GET ') &&
+        from.includes(', ') &&
+        valuesIn(from).isSubsetOf(valuesIn(to)) &&
+        to.length > from.length;
       return change(
-        'error',
+        isWording || onlyGains ? 'warning' : 'error',
         place,
         `${before.line} sends ${quote(name)} as ${quote(shown.after)}, and sent ${quote(shown.before)}`,
         shown,
@@ -100,6 +108,10 @@ export function dialogChanges({ base, head }: Views): Change[] {
       { kind: isValue ? 'value' : 'wording', severity: isValue ? 'error' : 'warning', message, shown, ...common },
     ];
   }).flat();
+}
+
+function valuesIn(joined: string): Set<string> {
+  return new Set(joined.split(', '));
 }
 
 function requestOf({ method, url, contentType = '', body = '' }: HeldRequest, { normalize }: View): Request {

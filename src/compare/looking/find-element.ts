@@ -33,12 +33,13 @@ export function findInput(wanted: Placed<Input>, visit: Visit): Promise<Placed<I
 }
 
 export function matchControl(wanted: Placed<Control>, all: Control[]): Placed<Control> | undefined {
-  // An identity has no numbers, and they alone tell the buttons of a pager apart.
-  return match(wanted, all, [
-    (control) => identityOf(control) + control.name,
-    identityOf,
-    ({ kind, hints }) => hints && kind + hints,
-  ]);
+  // An identity has no numbers, which tell the buttons of a pager apart, and no address, which tells two exports apart.
+  const byAddress = (control: Control): string => identityOf(control) + control.name + control.hints;
+  const byName = (control: Control): string => identityOf(control) + control.name;
+  return (
+    match(wanted, all, [byAddress]) ??
+    match(wanted, all, [byName, identityOf, ({ kind, hints }) => hints && kind + hints])
+  );
 }
 
 export function matchInput(wanted: Placed<Input>, all: Input[]): Placed<Input> | undefined {

@@ -281,10 +281,26 @@ test('rows that look like others may come and go on a page whose own figures var
   expect([await errorCount(71, alike), await errorCount(70, alike), await errorCount(71, named)]).toEqual([0, 1, 1]);
 });
 
+test('a reworded button that sends its own wording is no error', async () => {
+  const pressed = async (label, appUrl) => ({
+    ...(await capture(
+      `<main><h1>Mailbox</h1><form><input type="submit" name="go" value="${label}"></form></main>`,
+      appUrl,
+    )),
+    held: [
+      { method: 'POST', url: `${appUrl}/edit`, contentType: 'application/x-www-form-urlencoded', body: `go=${label}` },
+    ],
+  });
+  const differences = judge(await pressed('Add', BASE), await pressed('Create', HEAD));
+  expect(summaryOf(differences)).toContain('warning: POST /edit sends "go" as "Create", and sent "Add"');
+  expect(errorsIn(differences)).toEqual([]);
+});
+
 const fault = (key) => ({ check: 'uncaughtErrors', kind: 'script', key, message: key });
 const post = (body, contentType = 'application/x-www-form-urlencoded', path = '/pay') => ({
   held: [{ method: 'POST', url: `{app}${path}`, contentType, body }],
 });
+const get = (query) => ({ held: [{ method: 'GET', url: `{app}/list?${query}` }] });
 const multipart = (boundary, value) =>
   post(
     `--${boundary}\r\nContent-Disposition: form-data; name="sum"\r\n\r\n${value}\r\n--${boundary}--\r\n`,
@@ -317,6 +333,14 @@ test.each(
     [post('sum=5'), post('sum=-5'), 'error: POST /pay sends "sum" as "-5", and sent "5"'],
     [post('sum=5'), post('sum=5&via=web'), 'warning: POST /pay also sends "via"'],
     [post('sum=5&to=2'), post('sum=5'), 'error: POST /pay no longer sends "to"'],
+    [
+      get('c=title&c=due'),
+      get('c=title&c=author&c=due'),
+      'warning: GET /list sends "c" as "title, author, due", and sent "title, due"',
+    ],
+    [get('c=title&c=due'), get('c=title'), 'error: GET /list sends "c" as "title", and sent "title, due"'],
+    [post('id=1&id=2'), post('id=1&id=2&id=3'), 'error: POST /pay sends "id" as "1, 2, 3", and sent "1, 2"'],
+    [csv('\uFEFF', 'Name;Total', 'Tea;5'), csv('Name;Total', 'Tea;5')],
     [post('sum=5'), {}, 'error: POST /pay is no longer sent'],
     [post('', '', '/pay/1'), post('', '', '/pay/2'), 'error: POST /pay/2 is sent in place of POST /pay/1'],
     [

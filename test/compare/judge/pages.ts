@@ -433,6 +433,11 @@ export const HARMLESS = {
     feed(['Tea', '09:00:02'], ['Milk', '09:00:01'], ['Cups', '09:00:00']),
     feed(['Cups', '09:02:08'], ['Tea', '09:02:07'], ['Milk', '09:02:06']),
   ],
+  'a new column in a table with a title row': [false, true].map((hasColumn) =>
+    page(`<table><thead><tr><th colspan="3">Mailboxes</th></tr></thead>
+      <thead><tr><th>Name</th>${hasColumn ? '<th>Created</th>' : ''}<th>Changed</th></tr></thead><tbody>
+      ${INVOICES.map(([id, name, , , sent]) => `<tr><td>${name}</td>${hasColumn ? `<td>2025-01-0${id} 10:00</td>` : ''}<td>${sent}</td></tr>`).join('')}</tbody></table>`),
+  ),
   'a reworded filter': edit(
     page(
       '<ul><li class="selected"><a href="/page?">All</a></li><li><a href="/page?paid=1">Yes</a></li><li><a href="/page?paid=0">No</a></li></ul>',
