@@ -85,6 +85,7 @@ function pairTexts(pairing: Pairing<Entry>, gaps: Map<Entry, number>): void {
     .byKey(({ label, text }) => label && `${label} ${phraseOf(text)}`)
     .byKey(({ label, slot }) => label && `${label} ${slot}`, areEquallyMany)
     .byKey(({ label }) => label, areEquallyMany)
+    .byKey(({ text }) => text)
     .byKey(({ text }) => withoutClocks(text))
     .byKey((entry) => `${gaps.get(entry)} ${wordingOf(entry)}`, areEquallyMany);
   dropRegrouped(pairing, gaps);

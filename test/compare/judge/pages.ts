@@ -435,7 +435,7 @@ export const HARMLESS = {
   ],
   'a new column in a table with a title row': [false, true].map((hasColumn) =>
     page(`<table><thead><tr><th colspan="3">Mailboxes</th></tr></thead>
-      <thead><tr><th>Name</th>${hasColumn ? '<th>Created</th>' : ''}<th>Changed</th></tr></thead><tbody>
+      <thead><tr><th>Name</th>${hasColumn ? '<th>Created</th><th>Updated</th>' : '<th>Changed</th>'}</tr></thead><tbody>
       ${INVOICES.map(([id, name, , , sent]) => `<tr><td>${name}</td>${hasColumn ? `<td>2025-01-0${id} 10:00</td>` : ''}<td>${sent}</td></tr>`).join('')}</tbody></table>`),
   ),
   'a reworded filter': edit(
