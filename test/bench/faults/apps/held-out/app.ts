@@ -1,4 +1,4 @@
-// The app that is kept aside for a first score. Do not read this folder while you work on the checks.
+// This app was kept aside, and has had its first score. Another first score needs a new app.
 import { existsSync } from 'node:fs';
 import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
