@@ -128,9 +128,9 @@ test.each(['base', 'head'])(
     await using apps = twoApps({ ...BEFORE }, { ...BEFORE }, { appTimeout: 300 });
     const { pages } = apps[side];
     const unavailable = () => html('<h1>Service unavailable</h1>', { status: 503 });
-    // The outage begins once the first page has been served.
+    // The outage begins once the first page has been served, whether it was rendered or only fetched.
     pages['/invoices'] = (request) => {
-      if (request.headers.has('sec-fetch-dest'))
+      if (request.headers.get('user-agent').includes('Chrome'))
         Object.assign(pages, { '/invoices': unavailable, '/about': unavailable, '*': unavailable });
       return invoices();
     };
