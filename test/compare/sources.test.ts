@@ -231,3 +231,8 @@ test("where only the copies' own hashes differ, the head is not asked for the ba
   expect(head.hits).toContain('/help');
   expect(head.hits).not.toContain('/commits/a5a18a0bc3');
 });
+
+test("a fetched page's files include its pictures, but no address that may be an action", () => {
+  const html = '<img src="scan.png?v=1&amp;s=2"><img src="/orders/7/delete"><img src="data:image/png;base64,a.png">';
+  expect(outlineOf(html, 'http://a/orders/7').files).toEqual(['http://a/orders/scan.png?v=1&s=2']);
+});

@@ -1,8 +1,10 @@
 // A plain page needs nothing but its HTML and files. Only rendering can show that, but pages with the same parts are alike.
 
+const PICTURE_FILE = /^\/.*\.(png|jpe?g|gif|svg|webp|avif)$/i;
+
 /** What a page's HTML says of its behaviour. */
 export interface Outline {
-  /** The URLs of its scripts and stylesheets. */
+  /** The URLs of its scripts, stylesheets and picture files. */
   files: string[];
   /** What may make it load more: scripts, frames, custom elements and attributes, and elements that a script can fill. */
   parts: Set<string>;
@@ -32,6 +34,13 @@ export function outlineOf(html: string, url: string): Outline {
       },
     })
     .on('link[rel=stylesheet], link[rel=modulepreload]', { element: (link) => addFile(link.getAttribute('href')) })
+    .on('img[src]', {
+      element(image) {
+        const file = URL.parse(image.getAttribute('src')?.replaceAll('&amp;', '&') ?? '', url);
+        // Any other address may do more than send a picture.
+        if (file && PICTURE_FILE.test(file.pathname)) outline.files.push(file.href);
+      },
+    })
     .on('script', {
       element: (element) => addFile(element.getAttribute('src')),
       text({ text, lastInTextNode }) {
