@@ -6,6 +6,7 @@ import { Server } from '../../../detection/apps/server.ts';
 import type { FaultApp } from '../../app.ts';
 import { faults } from './faults.ts';
 import { harmless } from './harmless.ts';
+import { moreHarmless } from './more-harmless.ts';
 
 const PYTHON = '3.13';
 const PACKAGES = [`python=${PYTHON}`, 'django=6.0.3'];
@@ -27,7 +28,7 @@ export const app: FaultApp = {
     agent: { username: 'alice', password: 'alice-pass-1', path: '/login/' },
     customer: { username: 'carol', password: 'carol-pass-1', path: '/login/' },
   },
-  cases: [...faults, ...harmless],
+  cases: [...faults, ...harmless, ...moreHarmless],
 
   async install(cache) {
     if (existsSync(join(cache, 'installed'))) return;

@@ -7,6 +7,7 @@ import type { FaultApp } from '../../app.ts';
 import { copySource, quote, servePhp, unpackDebianPackage } from '../php.ts';
 import { faults } from './faults.ts';
 import { harmless } from './harmless.ts';
+import { moreHarmless } from './more-harmless.ts';
 import { seed } from './seed.ts';
 
 const LIBRARIES = [
@@ -44,7 +45,7 @@ export const app: FaultApp = {
     admin: { username: 'admin', password: 'admin-pass-1', path: '/doku.php?do=login' },
     writer: { username: 'writer', password: 'writer-pass-1', path: '/doku.php?do=login' },
   },
-  cases: [...faults, ...harmless],
+  cases: [...faults, ...harmless, ...moreHarmless],
 
   async install(cache) {
     if (existsSync(join(cache, 'installed'))) return;

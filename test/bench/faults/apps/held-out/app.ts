@@ -7,6 +7,7 @@ import type { FaultApp } from '../../app.ts';
 import { copySource, quote, servePhp, unpackDebianPackage } from '../php.ts';
 import { faults } from './faults.ts';
 import { harmless } from './harmless.ts';
+import { moreHarmless } from './more-harmless.ts';
 import { passwordOf, seed } from './seed.ts';
 
 // The start page leads to the menu here. As shipped it leads to the sign-in page, and opening that page signs out.
@@ -55,7 +56,7 @@ export const app: FaultApp = {
     admin: login('admin@alder.test'),
     manager: login('manager@alder.test'),
   },
-  cases: [...faults, ...harmless],
+  cases: [...faults, ...harmless, ...moreHarmless],
 
   async install(cache) {
     if (existsSync(join(cache, 'seed.sqlite'))) return;

@@ -7,6 +7,7 @@ import { faults } from './faults.ts';
 import { buildFrontend } from './frontend.ts';
 import { harmless } from './harmless.ts';
 import { install } from './install.ts';
+import { moreHarmless } from './more-harmless.ts';
 import { writeFaults } from './write-faults.ts';
 
 export const app: FaultApp = {
@@ -17,7 +18,7 @@ export const app: FaultApp = {
     maria: { username: 'maria', password: 'maria-pass-1', path: '/signin' },
     tom: { username: 'tom', password: 'tom-pass-1', path: '/signin' },
   },
-  cases: [...faults, ...writeFaults, ...harmless],
+  cases: [...faults, ...writeFaults, ...harmless, ...moreHarmless],
   install,
 
   async copy(cache, dir) {

@@ -5,6 +5,7 @@ import { execa } from 'execa';
 import { Server } from '../../../detection/apps/server.ts';
 import type { FaultApp } from '../../app.ts';
 import { harmless } from './harmless.ts';
+import { moreHarmless } from './more-harmless.ts';
 import { readFaults } from './read-faults.ts';
 import { writeFaults } from './write-faults.ts';
 
@@ -36,7 +37,7 @@ export const app: FaultApp = {
     admin: { username: 'admin', password: 'admin-pass-1', path: '/login' },
     reporter: { username: 'reporter', password: 'reporter-pass-1', path: '/login' },
   },
-  cases: [...readFaults, ...writeFaults, ...harmless],
+  cases: [...readFaults, ...writeFaults, ...harmless, ...moreHarmless],
 
   async install(cache) {
     await installPackages();
