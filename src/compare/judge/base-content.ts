@@ -113,10 +113,11 @@ export class BaseContent {
       const values = differingParts(members.map(({ words }) => words));
       const phrases = members.map(({ words }) => words.join(' '));
       const distinct = new Set(values).size;
+      const holdsLabels = distinct <= members.length * SHARE_OF_LABELS || (distinct === 2 && members.length > 2);
       const counts = Map.groupBy(phrases, (phrase) => phrase);
       for (const [index, value] of values.entries()) {
         const phrase = phrases[index] ?? '';
-        const isShared = distinct <= members.length * SHARE_OF_LABELS || (counts.get(phrase)?.length ?? 0) > 1;
+        const isShared = holdsLabels || (counts.get(phrase)?.length ?? 0) > 1;
         if (isShared) this.#repeated.add(value).add(phrase);
         if (distinct < 2) continue;
         if (members[0]?.isText) this.#addData(value);

@@ -28,7 +28,7 @@ export function byCause(changes: Change[]): Cause[] {
   const ranked = [...groups.values()].sort(([one], [other]) => rankOf(one) - rankOf(other)) as Cause['changes'][];
   const causes: Cause[] = [];
   for (const group of ranked) {
-    const cause = causes.find(({ changes: [first] }) => explains(first, group[0]));
+    const cause = causes.find(({ changes }) => explains(changes[0], group[0]) || goTogether(changes, group));
     if (cause) cause.effects = cause.effects.concat(group);
     else causes.push({ changes: group, effects: [] });
   }
@@ -40,10 +40,28 @@ function rankOf(change: Change | undefined): number {
   const { kind, severity, list, before } = change;
   const rankIn = (names: string[], name = ''): number => (names.includes(name) ? names.indexOf(name) : names.length);
   const ofPart = kind === 'lost' && !list ? rankIn(LOST_PARTS, before?.[0]?.kind) : LOST_PARTS.length;
-  const isMinor = (before?.[0] ?? change.after?.[0])?.kind !== 'text' || before?.[0]?.slot === 'title';
+  const isMinor =
+    kind === 'state' || (before?.[0] ?? change.after?.[0])?.kind !== 'text' || before?.[0]?.slot === 'title';
   return (
     (severity === 'error' ? 0 : 10_000) + rankIn(KINDS, kind) * 100 + (list ? 0 : 20) + ofPart * 2 + Number(isMinor)
   );
+}
+
+/** Whether two errors show one wrong value, two values that swapped places, or the state of the same few rows. */
+function goTogether(causes: Cause['changes'], effects: Cause['changes']): boolean {
+  const [[cause], [effect]] = [causes, effects];
+  const isOnPage = (change: Change): boolean =>
+    (change.before ?? change.after) !== undefined && !isChangeInLayout(change);
+  if (effect.severity !== 'error' || !isOnPage(cause) || !isOnPage(effect)) return false;
+  const valuesOf = ({ shown }: Change): Set<string | undefined> => new Set([shown?.before, shown?.after]);
+  const values = valuesOf(cause);
+  if (!values.has(undefined) && values.symmetricDifference(valuesOf(effect)).size === 0) return true;
+
+  if (!cause.list || cause.list !== effect.list) return false;
+  const rowsOf = (changes: Change[]): Set<string | undefined> => new Set(changes.map(({ shown }) => shown?.label));
+  const rows = rowsOf(causes);
+  // Two faults that each touch every row have nothing in common.
+  return causes.length < cause.list.rows.length && rows.symmetricDifference(rowsOf(effects)).size === 0;
 }
 
 function explains(cause: Change, effect: Change): boolean {

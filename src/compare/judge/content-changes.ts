@@ -43,7 +43,10 @@ export function contentChanges(views: Views, known: BaseContent): Change[] {
 }
 
 function changesIn({ pairs, lost, added }: Alignment, surroundings: Omit<Context, 'added' | 'addedText'>): Change[] {
-  const texts = added.flatMap(({ kind, text }) => (/^(text|tooltip|image)$/.test(kind) ? text : []));
+  // An icon with no label is named by its classes, whose digits are sizes.
+  const texts = added.flatMap(({ kind, text }) =>
+    /^(text|tooltip|image)$/.test(kind) || (kind === 'icon' && !/-\d/.test(text)) ? text : [],
+  );
   const context = { ...surroundings, added, addedText: texts.join(' \n').slice(0, MAX_ADDED_TEXT) };
   return [
     ...pairs.flatMap(([before, after]) =>

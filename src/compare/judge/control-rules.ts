@@ -7,9 +7,8 @@ import { isFoldedAway } from './lookups.ts';
 import { TOKEN, TOKEN_NAME } from './normalize.ts';
 import { optionChanges } from './option-rules.ts';
 import { addressChange } from './parameters.ts';
-import { changedValue, isSameText, readValues } from './values.ts';
+import { changedValue, isOnlyReformatted, isSameText } from './values.ts';
 import { type Entry, isInLayout } from './view.ts';
-import { phraseOf } from './words.ts';
 
 const FLAGS = ['checked', 'required', 'disabled', 'readonly', 'pressed'];
 
@@ -122,7 +121,5 @@ function isSameValue(before: Entry, after: Entry, from: string, to: string): boo
   if (before.isHidden && before.type === 'text' && /^[0-5]\d$/.test(from) && /^[0-5]\d$/.test(to)) return true;
   // A hidden address to return to follows the page's own, which may differ.
   if (before.type === 'hidden' && /^(\/|%2F)/.test(from) && /^(\/|%2F)/.test(to)) return true;
-  const [one, other] = [readValues(from), readValues(to)];
-  const isOnlyFormat = one.values.length > 0 && one.values.length === other.values.length && !changedValue(from, to);
-  return isOnlyFormat && phraseOf(one.rest) === phraseOf(other.rest);
+  return isOnlyReformatted(from, to);
 }

@@ -4,6 +4,7 @@ import { isIn } from '../../browser/view/page-model.ts';
 import { canonical } from './addresses.ts';
 import { type Change, type Context, nameOf, placeOf, quote } from './change.ts';
 import { controlPlaceOf } from './control-rules.ts';
+import { isErrorMessage } from './error-messages.ts';
 import { piecesOf, type Row, textsOf } from './lists.ts';
 import { columnOf, columnsOf, isFoldedAway, isInEveryRow, summaryOf } from './lookups.ts';
 import { badValueIn, hasMarkup, isAboutBuild, MAX_WORDS_AROUND_NUMBER } from './text-rules.ts';
@@ -44,14 +45,7 @@ export function addedChange(entry: Entry, context: Context): Change | undefined 
   const badValue = kind === 'text' && !isIn(entry, 'code') && badValueIn(text);
   if (badValue && !summaryOf(context.views.base).text.includes(badValue))
     return error('bad value', `the page shows ${quote(entry.raw.text)}`);
-  if (
-    kind === 'text' &&
-    entry.isStyledAsError &&
-    !isIn(entry, 'link', 'button') &&
-    !context.row &&
-    wordsIn(text).length > 1
-  )
-    return error('fault', `the page shows the error ${quote(entry.raw.text)}`);
+  if (!context.row && isErrorMessage(entry)) return error('fault', `the page shows the error ${quote(entry.raw.text)}`);
   if (kind === 'field' && state?.required && blocksForm(entry, context))
     return error('added', `${nameOf(entry)} is new, and required`);
   if (!context.row && hasLetters(text) && context.known.records.isOfOthers(entry, context.views.base))
@@ -97,12 +91,7 @@ function severityOfLoss(entry: Entry, context: Context): Change['severity'] | un
   const { views, row, added } = context;
   const { kind, text, address = '' } = entry;
   const head = summaryOf(views.head);
-  // A link may become a button, and a button a link.
-  const isReplaced = (): boolean =>
-    added.some(
-      (other) =>
-        other.kind !== kind && /^(link|button|field)$/.test(other.kind) && phraseOf(other.text) === phraseOf(text),
-    );
+  const isReplaced = (): boolean => added.some((other) => takesPlaceOf(entry, other, context));
   switch (kind) {
     case 'text':
       return severityOfLostText(entry, context);
@@ -124,6 +113,17 @@ function severityOfLoss(entry: Entry, context: Context): Change['severity'] | un
     default:
       return severityOfLostPicture(entry, context);
   }
+}
+
+/** Whether a new control of another kind stands for a lost one. A link may become a button, and a button a link. */
+function takesPlaceOf(lost: Entry, other: Entry, { row }: Context): boolean {
+  if (other.kind === lost.kind || !/^(link|button|field)$/.test(other.kind)) return false;
+  if (phraseOf(other.text) === phraseOf(lost.text)) return true;
+  if (other.isHidden || ![lost, other].every(({ kind }) => kind === 'link' || kind === 'button')) return false;
+  // A row's actions may move into a menu. A link that is named after its record is no action.
+  if (row) return other.label === lost.label && isInEveryRow(lost, row.list.base);
+  const parentOf = ({ slot }: Entry): string => slot.replace(/\S+$/, '');
+  return lost.type !== 'submit' && parentOf(lost) === parentOf(other);
 }
 
 function severityOfLostPicture(entry: Entry, { row, added }: Context): Change['severity'] | undefined {
@@ -153,8 +153,7 @@ function severityOfLostText(entry: Entry, context: Context): Change['severity'] 
     const isStatic = isInEveryRow(entry, row.list.base) && !holdsData(entry, context);
     return isStillInRow || (isStatic && (!entry.isLabelled || isIn(entry, 'link', 'button'))) ? 'warning' : 'error';
   }
-  if (entry.isStyledAsError && !isIn(entry, 'link', 'button') && wordsIn(entry.text).length > 1) return 'error';
-  if (hasMarkup(entry.text) || isUserText(entry)) return 'error';
+  if (isErrorMessage(entry) || hasMarkup(entry.text) || isUserText(entry)) return 'error';
   if (
     labelledValueOf(entry) !== undefined &&
     !isIn(entry, 'link', 'button') &&

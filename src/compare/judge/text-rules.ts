@@ -1,10 +1,11 @@
 // Judges a text that changed: is it another value, or other wording?
 
+import { SAYS_EMPTY } from '../../checks/looks-broken/phrases.ts';
 import { type Change, type Context, fromTo, placeOf, quote } from './change.ts';
 import { isFoldedAway } from './lookups.ts';
 import { changedValue, isSameText, readValues, type ValueChange } from './values.ts';
 import { type Entry, isInLayout, TITLE_SLOT } from './view.ts';
-import { judgeWords } from './word-rules.ts';
+import { isUserText, judgeWords, labelledValueOf } from './word-rules.ts';
 import { hasLetters, phraseOf, wordsIn } from './words.ts';
 
 /** What a bug leaves in a text. */
@@ -33,6 +34,11 @@ const BUILD = /©|\(c\)|copyright|\bv\d+\.\d|(?<![\d.])\d+\.\d+\.\d{1,3}\b(?!\.\
 /** A number that is dropped from a text with more words than this was part of the wording. */
 export const MAX_WORDS_AROUND_NUMBER = 10;
 
+/** What a page says in place of a count of zero. */
+const SAYS_NONE = /\b(no|not|none|nothing|nobody|never|empty|all|zero)\b|n['’]t\b/i;
+/** A text that is cut to fewer characters no longer tells what it was. */
+const MIN_CUT_TEXT = 10;
+
 export function textChange(before: Entry, after: Entry, context: Context): Change | undefined {
   if (isSameText(before.text, after.text)) return lostNumberChange(before, after);
   if (!context.row && before.text.replace(SPEED, '') === after.text.replace(SPEED, '')) return undefined;
@@ -57,8 +63,9 @@ export function textChange(before: Entry, after: Entry, context: Context): Chang
     });
   if (isAboutCopy(before, after, context) || (hasLetters(before.text) && isFoldedAway(before, context.views)))
     return wording;
+  if (isCutFrom(before.text, after.text) || isCutFrom(after.text, before.text)) return wording;
   const value = changedValue(before.text, after.text, context.addedText);
-  if (value && (value.after || wordsIn(before.text).length <= MAX_WORDS_AROUND_NUMBER)) {
+  if (value && (value.after || !isRewordedAway(value, before, after, context))) {
     const [one, other] = [readValues(before.text).rest, readValues(after.text).rest];
     const trend = phraseOf(one) === phraseOf(other) ? value.trend : undefined;
     const change = `${shown.before} → ${shown.after}`;
@@ -87,6 +94,27 @@ export function hasMarkup(text: string): boolean {
 /** Whether the text tells of the build or of the server's speed, as a footer does. */
 export function isAboutBuild({ text, isLabelled }: Entry, { row }: Context): boolean {
   return !row && BUILD.test(text) && (!isLabelled || /\d ?ms\b/.test(text));
+}
+
+/** Whether `short` is `whole` with an ellipsis in place of its end or its middle. A "Read more" may follow. */
+function isCutFrom(whole: string, short: string): boolean {
+  const [, start = '', end = ''] = /^(.+?) ?(?:…|\.\.\.)(.*)$/.exec(short) ?? [];
+  const keepsEnd = whole.endsWith(end);
+  const kept = keepsEnd ? start + end : start;
+  return (
+    kept.length >= MIN_CUT_TEXT && whole.startsWith(start) && (keepsEnd || (/more\W*$/i.test(end) && !/\d/.test(end)))
+  );
+}
+
+/** Whether a value that is gone was part of the wording. A bug drops a value, but writes no new words around it. */
+function isRewordedAway(value: ValueChange, before: Entry, after: Entry, { row, known, views }: Context): boolean {
+  if (wordsIn(before.text).length > MAX_WORDS_AROUND_NUMBER) return true;
+  const isData = row || before.isLabelled || isUserText(before) || known.records.varies(before, views.base);
+  const isCount = /^\d+$/.test(value.before.text) && !/\p{Sc}/u.test(before.text);
+  if (isData || !isCount || labelledValueOf(before) === value.before.text) return false;
+  if ([SAYS_NONE, SAYS_EMPTY].some((says) => says.test(after.text) && !says.test(before.text))) return false;
+  const [words, newWords] = [new Set(wordsIn(readValues(before.text).rest)), new Set(wordsIn(after.text))];
+  return !words.isDisjointFrom(newWords) && !words.isSubsetOf(newWords) && !newWords.isSubsetOf(words);
 }
 
 function lostNumberChange(before: Entry, after: Entry): Change | undefined {

@@ -3,9 +3,11 @@
 /** Two copies of an app are seeded a few minutes apart, so times that are closer than this are the same. */
 export const TOLERANCE_MINUTES = 15;
 
+/** A comparison begins with the seed, so that is seldom longer ago than this. */
+const MINUTES_SINCE_SEED = 30;
 const DAY = 24 * 60;
 const UNITS = { second: 1 / 60, minute: 1, hour: 60, day: DAY, week: 7 * DAY, month: 30 * DAY, year: 365 * DAY };
-const LANGUAGES = ['en', 'de', 'fr', 'es', 'it', 'pt', 'nl', 'sv', 'pl', 'ru'];
+export const LANGUAGES = ['en', 'de', 'fr', 'es', 'it', 'pt', 'nl', 'sv', 'pl', 'ru'];
 
 type CalendarDay = [year: number | undefined, month: number, day: number | undefined];
 
@@ -32,8 +34,7 @@ interface Age {
 export type Time = Moment | Age;
 
 const monthNumbers = new Map<string, number>([['sept', 9]]);
-const unitMinutes = new Map<string, number>(Object.entries({ sec: 1 / 60, secs: 1 / 60, mins: 1, hrs: 60 }));
-const shortUnits = new Map(Object.entries({ s: 1 / 60, m: 1, h: 60, d: DAY }));
+const unitMinutes = new Map<string, number>(Object.entries({ secs: 1 / 60, mins: 1, hrs: 60, h: 60, d: DAY }));
 for (const language of LANGUAGES) {
   for (const month of ['long', 'short'] as const) {
     const format = new Intl.DateTimeFormat(language, { month, day: 'numeric', timeZone: 'UTC' });
@@ -50,7 +51,10 @@ for (const language of LANGUAGES) {
     }
   }
 }
-unitMinutes.set('min', 1).set('hr', 60);
+for (const [unit, minutes] of Object.entries(UNITS)) {
+  const format = new Intl.NumberFormat('en', { style: 'unit', unit });
+  for (const count of [1, 2]) unitMinutes.set(format.format(count).slice(2), minutes);
+}
 
 const anyOf = (words: Iterable<string>): string => [...words].sort((a, b) => b.length - a.length).join('|');
 const MONTH = `(?:${anyOf(monthNumbers.keys())})(?!\\p{L})\\.?`;
@@ -64,7 +68,8 @@ const DATE = `(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?
 ].join('|')})`;
 const HALF_OF_DAY = '\\s?[ap]\\.?m(?!\\p{L})\\.?';
 const CLOCK = `(?:[01]?\\d|2[0-3]):[0-5]\\d(?::\\d\\d(?:\\.\\d+)?)?(?:${HALF_OF_DAY})?(?:Z| ?[+-]\\d\\d:?\\d\\d(?!\\d)(?<=[03]0|45)(?<=:\\d\\d:.{8,18}))?|\\d\\d?${HALF_OF_DAY}`;
-const AMOUNT = `(?:(?:\\d+|an?|a few|half a)\\s(?:${anyOf(unitMinutes.keys())})|\\d+[smhd])(?!\\p{L})`;
+const COUNT = '\\d+(?:[.,]\\d\\d?)?';
+const AMOUNT = `(?:(?:${COUNT}\\s?|(?:an?|a few|half a)\\s(?!\\p{L}\\b))(?:${anyOf(unitMinutes.keys())})|\\d+[sm])(?!\\p{L})`;
 const TIME = new RegExp(
   `(?<![\\p{L}\\d]|\\d[.,:])(?:${[
     `(?<date>${DATE})(?:(?:T|,? (?:at |um |à |- )?)(?<dateClock>${CLOCK}|noon|midnight))?`,
@@ -82,12 +87,15 @@ export function replaceTimes(text: string, replace: (time: Time) => string): str
     const { date, dateClock, clock = dateClock, amounts, lead, tail } = rest.at(-1) as Partial<Record<string, string>>;
     if (date || clock)
       return replace({ kind: 'moment', text: match, days: date ? daysOf(date) : [], clock: clockOf(clock) });
-    const parts = [...(amounts ?? '').toLowerCase().matchAll(/(\d+|a few|half a|an?(?=\s))\s?(\p{L}+)/gu)].map(
-      ([, count, name = '']) => ({ count: Number(count) || Number(count !== '0'), unit: unitOf(name) }),
-    );
+    const parts = [
+      ...(amounts ?? '').toLowerCase().matchAll(/(\d+(?:[.,]\d+)?|a few|half a|an?(?=\s))\s?(\p{L}+)/gu),
+    ].map(([, count = '', name = '']) => ({
+      count: /\d/.test(count) ? Number(count.replace(',', '.')) : 1,
+      unit: unitOf(name),
+    }));
     const sign = /^in /i.test(lead ?? '') || tail === ' from now' ? -1 : 1;
     const minutes = sign * parts.reduce((sum, { count, unit }) => sum + count * unit, 0);
-    const isRelative = !amounts || Boolean(lead || tail);
+    const isRelative = !amounts || Boolean(lead || tail) || !/^\d/.test(match);
     return replace({ kind: 'age', text: match, minutes, precision: parts.at(-1)?.unit ?? 1, isRelative });
   });
 }
@@ -107,16 +115,46 @@ export function minutesBetween(before: Time, after: Time): number | undefined {
   return gaps.sort((a, b) => Math.abs(a) - Math.abs(b))[0];
 }
 
+/** Whether two times are equal, or differ only as those of two healthy copies do. */
+export function isSameTime(before: Time, after: Time): boolean {
+  const gap = Math.abs(minutesBetween(before, after) ?? Number.POSITIVE_INFINITY);
+  return gap < 1e-6 || (gap < TOLERANCE_MINUTES && mayFollowSeed(before, after));
+}
+
+/** Whether the times may depend on when each copy was seeded. A duration, or a time in a schedule, does not. */
+function mayFollowSeed(before: Time, after: Time): boolean {
+  if (before.kind === 'age' && after.kind === 'age') {
+    if (before.isRelative || after.isRelative) return true;
+    const [count, newCount] = [before, after].map(({ minutes, precision }) => Math.round(minutes / precision));
+    if (count === newCount || Math.max(before.precision, after.precision) > UNITS.minute) return false;
+    // A feed may write "3m" for "3 minutes ago".
+    return Math.min(before.minutes, after.minutes) < MINUTES_SINCE_SEED;
+  }
+  // Even a date that is long past may be counted back from the seed, as "400 days ago".
+  return [before, after].some((time) => time.kind === 'age' || time.days.length > 0 || !isFixedClock(time));
+}
+
+/** The app's time zone is unknown, so any clock could be the present. A duration or a round time hardly is. */
+function isFixedClock({ text, clock = 0 }: Moment): boolean {
+  const now = new Date();
+  const presents = [now.getHours() * 60 + now.getMinutes(), now.getUTCHours() * 60 + now.getUTCMinutes()];
+  const isPresent = presents.some(
+    (present) => (present + TOLERANCE_MINUTES - clock + DAY) % DAY < 2 * MINUTES_SINCE_SEED + TOLERANCE_MINUTES,
+  );
+  return !isPresent && /^\d:\d\d(:\d\d)?$|^\d\d?:\d[05](:00)?(?![:\d])/.test(text);
+}
+
 /** A shift in words, such as `5 hours later`. It is rounded, since the copies' own times are a little apart. */
 export function describeShift(minutes: number): string {
   const size = Math.abs(minutes);
+  if (size < TOLERANCE_MINUTES) return minutes > 0 ? 'higher' : 'lower';
   const hours = Math.round(size / 30) / 2;
   const [count, unit] = hours >= 24 ? [Math.round(size / DAY), 'day'] : [hours, 'hour'];
   return `${count} ${unit}${count === 1 ? '' : 's'} ${minutes > 0 ? 'later' : 'earlier'}`;
 }
 
 function unitOf(name: string): number {
-  return unitMinutes.get(name) ?? shortUnits.get(name) ?? 1;
+  return unitMinutes.get(name) ?? (name === 's' ? UNITS.second : UNITS.minute);
 }
 
 function daysOf(date: string): CalendarDay[] {

@@ -1,19 +1,15 @@
 // Compares the numbers and times in two texts by what they mean, and not by how they are written.
 
-import { describeShift, minutesBetween, replaceTimes, type Time, TOLERANCE_MINUTES } from './times.ts';
+import { type Amount, amountOf, isRounded, isSameAmount, NUMBER, spelledAmounts, trendOf } from './amounts.ts';
+import { describeShift, isSameTime, minutesBetween, replaceTimes, type Time } from './times.ts';
+import { unitsNamed } from './units.ts';
+import { phraseOf, wordsIn } from './words.ts';
 
-const NUMBER =
-  /(?:(?<![\p{L}\d)\]])[-−](?=\p{Sc}?\d)\p{Sc}?)?(?:\d{1,3}(?:(?:['\xa0\u202f]\d{3})+(?!\d)|(?: \d{3})+(?=,\d\d(?!\d)))|\d+)(?:[.,]\d+)*/gu;
 const DIGITS_OF_PHONE = 9;
 /** Stands for a value in `Reading.rest`. */
 const VALUE = '\ufffc';
-
-interface Amount {
-  kind: 'number';
-  text: string;
-  /** The ways to read it: `1,200` is 1200 or 1.2. Empty for a version such as `1.2.3`. */
-  readings: number[];
-}
+/** Matches a time's mark, or a number and the word after it, which may be its unit. */
+const VALUES = new RegExp(`${VALUE}|(${NUMBER.source})(\\s?(?:%|°?\\p{L}+(?![\\p{L}\\d])))?`, 'gu');
 
 type Value = Amount | Time;
 
@@ -37,10 +33,11 @@ export function readValues(text: string): Reading {
   const times: Time[] = [];
   const values: Value[] = [];
   const withoutTimes = replaceTimes(text.replaceAll(VALUE, ''), (time) => (times.push(time) ? VALUE : ''));
-  const rest = withoutTimes.replace(new RegExp(`${VALUE}|${NUMBER.source}`, 'gu'), (match) => {
-    const value = match === VALUE ? times.shift() : amountOf(match);
+  const rest = withoutTimes.replace(VALUES, (match, number?: string, word = '') => {
+    const units = word ? unitsNamed(word.trim()) : [];
+    const value = number ? amountOf(units.length > 0 ? match : number, units) : times.shift();
     if (value) values.push(value);
-    return (/\p{Sc}/u.exec(match)?.[0] ?? '') + VALUE;
+    return (/\p{Sc}/u.exec(match)?.[0] ?? '') + VALUE + (units.length > 0 ? '' : word);
   });
   return { values, rest };
 }
@@ -64,6 +61,14 @@ export function isSameText(before: string, after: string): boolean {
   return one.rest === other.rest && one.values.every(isSame);
 }
 
+/** Whether two texts hold exactly the same values and words, in whatever format. */
+export function isOnlyReformatted(before: string, after: string): boolean {
+  const [one, other] = [readValues(before), readValues(after)];
+  const isKept = (value: Value): boolean => other.values.some((candidate) => isEqual(value, candidate));
+  const hasSameValues = one.values.length > 0 && one.values.length === other.values.length && one.values.every(isKept);
+  return hasSameValues && phraseOf(one.rest) === phraseOf(other.rest) && !changedValue(before, after);
+}
+
 /** The first value of `before` that `after` no longer has. A value may also have moved to the `nearby` text. */
 export function changedValue(before: string, after: string, nearby = ''): ValueChange | undefined {
   const [one, other] = [readValues(before), readValues(after)];
@@ -79,9 +84,8 @@ export function changedValue(before: string, after: string, nearby = ''): ValueC
     return undefined;
   const extra = [...other.values];
   const missing = one.values.filter((value) => !take(extra, (candidate) => isEqual(value, candidate)));
-  const moved = readValues(nearby).values;
-  for (const value of missing) {
-    if (take(extra, (candidate) => mayBeEqual(value, candidate))) continue;
+  const moved = [...readValues(nearby).values, ...spelledAmounts(wordsIn(after))];
+  for (const value of missing.filter((value) => !take(extra, (candidate) => mayBeEqual(value, candidate)))) {
     const replacement = extra.find(({ kind }) => kind === value.kind) ?? extra[0];
     if (replacement) return changeOf(value, replacement);
     // "0 orders" may become "No orders", and "Buy now" may become "Buy".
@@ -92,46 +96,35 @@ export function changedValue(before: string, after: string, nearby = ''): ValueC
 }
 
 function changeOf(before: Value, after: Value | undefined): ValueChange {
-  if (before.kind === 'number' && after?.kind === 'number') {
-    const [[from], [to]] = [before.readings, after.readings];
-    const trend = from === undefined || to === undefined ? undefined : to < from ? 'lower' : 'higher';
-    return { before, after, trend };
-  }
+  if (before.kind === 'number' && after?.kind === 'number') return { before, after, trend: trendOf(before, after) };
+  if (before.kind === 'age' && after?.kind === 'age' && !before.isRelative && !after.isRelative)
+    return { before, after, trend: after.minutes < before.minutes ? 'lower' : 'higher' };
   const shift = before.kind !== 'number' && after && after.kind !== 'number' && minutesBetween(before, after);
   return { before, after, shift: shift || undefined, trend: shift ? describeShift(shift) : undefined };
 }
 
-function isEqual(one: Value, other: Value): boolean {
-  if (one.text === other.text) return true;
-  if (one.kind === 'number' || other.kind === 'number')
-    return numbersOf(one).some((number) => numbersOf(other).some((same) => Math.abs(number - same) < 1e-9));
-  return Math.abs(minutesBetween(one, other) ?? Number.POSITIVE_INFINITY) < TOLERANCE_MINUTES;
+function isEqual(before: Value, after: Value): boolean {
+  if (before.text === after.text) return true;
+  if (before.kind !== 'number' && after.kind !== 'number') return isSameTime(before, after);
+  return amountsOf(before).some((one) => amountsOf(after).some((other) => isSameAmount(one, other)));
 }
 
-/** Also true for a date that is now written as an age, which cannot be checked. */
-function mayBeEqual(one: Value, other: Value | undefined): boolean {
-  if (!other) return false;
-  return (
-    isEqual(one, other) ||
-    (one.kind !== 'number' && other.kind !== 'number' && minutesBetween(one, other) === undefined)
-  );
+/** Also true for a number that is now rounded, and for a date that is now an age, which cannot be checked. */
+function mayBeEqual(before: Value, after: Value | undefined): boolean {
+  if (!after) return false;
+  if (isEqual(before, after)) return true;
+  if (before.kind === 'number') return after.kind === 'number' && isRounded(before, after);
+  return after.kind !== 'number' && minutesBetween(before, after) === undefined;
 }
 
-/** What a value is as a number. `1:30` may mean 1.5 hours, and "3 days" may become "3". */
-function numbersOf(value: Value): number[] {
-  if (value.kind === 'number') return value.readings;
-  if (value.kind === 'age') return [Math.abs(value.minutes) / value.precision];
-  return value.days.length === 0 && value.clock !== undefined ? [Math.round(value.clock / 0.6) / 100] : [];
-}
-
-function amountOf(text: string): Amount {
-  const digits = text.replace(/[^\d.,]/g, '');
-  const sign = /^[-−]/.test(text) ? -1 : 1;
-  const readings = [
-    /^(\d+|[1-9]\d{0,2}(,\d{2,3})*,\d{3})(\.\d+)?$/.test(digits) && digits.replaceAll(',', ''),
-    /^(\d+|[1-9]\d{0,2}(\.\d{3})+)(,\d+)?$/.test(digits) && digits.replaceAll('.', '').replace(',', '.'),
-  ];
-  return { kind: 'number', text, readings: readings.flatMap((reading) => (reading ? sign * Number(reading) : [])) };
+/** What a value is as a number. `1:30` and "1h 30m" may mean 1.5 hours, and "3 days" may become "3". */
+function amountsOf(value: Value): Amount[] {
+  if (value.kind === 'number') return [value];
+  const amount = (number: number): Amount => amountOf(number.toFixed(2));
+  if (value.kind === 'moment')
+    return value.days.length === 0 && value.clock !== undefined ? [amount(value.clock / 60)] : [];
+  const minutes = Math.abs(value.minutes);
+  return [minutes / value.precision, ...(value.isRelative ? [] : [minutes / 60, minutes, minutes * 60])].map(amount);
 }
 
 function take<Element>(list: Element[], isWanted: (element: Element) => boolean): boolean {

@@ -3,8 +3,10 @@
 import { isIn } from '../../browser/view/page-model.ts';
 import type { Context } from './change.ts';
 import { piecesOf } from './lists.ts';
+import { isInEveryRow } from './lookups.ts';
 import { TOKEN } from './normalize.ts';
-import { readValues } from './values.ts';
+import { isOtherCurrency } from './units.ts';
+import { changedValue, readValues } from './values.ts';
 import { type Entry, TITLE_SLOT } from './view.ts';
 import { differingParts, hasLetters, phraseOf, phrasesIn, wordsIn } from './words.ts';
 
@@ -47,7 +49,9 @@ export function judgeWords(before: Entry, after: Entry, context: Context): 'word
       : 'wording';
   // Beside a number, a dropped word is only its unit.
   if (put === '' && hasValues) return 'wording';
-  return newWords.length === 0 ? 'value' : [removed, put];
+  if (newWords.length > 0) return [removed, put];
+  // The action of each row may become a symbol.
+  return isIn(before, 'link', 'button') && isInEveryRow(before, context.row.list.base) ? 'wording' : 'value';
 }
 
 /** The part of the text that is a value, if the page labels it. */
@@ -81,10 +85,9 @@ function editOf(before: Entry, after: Entry, { row, addedText }: Context): Edit 
 
 /** Another currency, a number in place of "No" or a dash, a name from the code for its label, or a lost mask. */
 function hasOtherSigns({ before, after, words, removed, put, hasValues, isValue }: Edit): boolean {
-  const [currency, newCurrency] = [before, after].map(({ text }) => /\p{Sc}/u.exec(text)?.[0]);
-  const gainsNumber = !hasValues && /[1-9]/.test(after.text);
+  const gainsNumber = !hasValues && /[1-9]/.test(after.text) && changedValue(after.text, before.text) !== undefined;
   return (
-    Boolean(currency && newCurrency && currency !== newCurrency) ||
+    isOtherCurrency(before.text, after.text) ||
     (gainsNumber && (words.length === 0 || (wordsIn(removed).length === 1 && put === ''))) ||
     becameKey(before.text, after.text) ||
     (MASK.test(before.text) && !MASK.test(after.text) && put !== '' && !isIn(before, 'form')) ||

@@ -9,6 +9,7 @@ import { differencesOf, varyingSpots } from '../../../src/compare/judge/differen
 import { findingId } from '../../../src/results/finding-id.ts';
 import { QUICKEST_CHROME } from '../../rig/browsers.ts';
 import { forAll } from '../../rig/properties.ts';
+import { HARMLESS_COMMITS, OTHER_FORMS, OTHER_VALUES, SMALL_FAULTS } from './common-changes.ts';
 import { FAULTS, HARMLESS, OTHER_PAGES, SAME } from './pages.ts';
 
 const [BASE, HEAD] = ['http://localhost:4100', 'http://localhost:4200'];
@@ -62,6 +63,14 @@ test.each(Object.entries(HARMLESS))('only warnings for %s', async (_, pair) => {
   const differences = await compare(pair);
   expect(errorsIn(differences)).toEqual([]);
   expect(differences.length).toBeLessThanOrEqual(4);
+});
+
+test.each(Object.entries({ ...HARMLESS_COMMITS, ...OTHER_FORMS }))('common: no error for %s', async (_, pair) => {
+  expect(errorsIn(await compare(pair))).toEqual([]);
+});
+
+test.each(Object.entries({ ...SMALL_FAULTS, ...OTHER_VALUES }))('common: one error for %s', async (_, pair) => {
+  expect(errorsIn(await compare(pair))).toEqual([expect.any(String)]);
 });
 
 test.each(Object.entries(SAME))('no difference for %s', async (_, pair) => {

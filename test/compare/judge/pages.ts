@@ -1,13 +1,13 @@
 // Small pages, each with edits that a bug or a harmless change would make. An edit is a list of replacements.
 
-const page = (
+export const page = (
   main,
   title = 'Shop',
 ) => `<!doctype html><meta charset="utf-8"><title>${title}</title><style>body { font: 14px sans-serif; margin: 0 }</style>
   <nav><ul><li><a href="/invoices" class="active">Invoices</a></li><li><a href="/people">People</a></li><li><a href="/reports">Reports</a></li></ul></nav>
   <main>${main}</main><footer>© 2026 Shop v1.4.2 <a href="https://example.com/help">Help</a></footer>`;
 
-const INVOICES = [
+export const INVOICES = [
   [1, 'March', 'Ada Lovelace', 'Open', '2026-03-02 09:15', '120.00'],
   [2, 'April', 'Bob Stone', 'Paid', '2026-04-11 14:30', '1200.50'],
   [3, 'May', 'Zoë Quist', 'Open', '2026-05-20 23:05', '75.00'],
@@ -19,21 +19,21 @@ const tableRow = ([id, name, customer, status, sent, total]) =>
   `<td><img width="12" alt="${status === 'Paid' ? 'yes' : 'no'}" src="/${status}.svg"></td><td><a href="/invoices/${id}/delete">Delete</a></td></tr>`;
 const HEAD =
   '<thead><tr><th>Invoice</th><th>Customer</th><th>Status</th><th>Sent</th><th>Total</th><th>Settled</th><th></th></tr></thead>';
-const table = (rows) =>
+export const table = (rows) =>
   page(`<h1>Invoices</h1><p class="hint">Pick an invoice to see more.</p><p class="count">${rows.length} invoices</p>
     <table>${HEAD}<tbody>${rows.map(tableRow).join('') || '<tr><td colspan="7">Nothing here</td></tr>'}</tbody></table>
     <a href="/invoices?page=2" rel="next">Next</a>`);
 const card = ([id, name, customer, status, sent, total]) =>
   `<div class="card"><h3><a href="/invoices/${id}">${name}</a></h3><p class="by">Sent to <b>${customer}</b> on ${sent}</p><div class="status">${status}</div><div class="sum">${total}</div>` +
   `<img width="12" alt="${status === 'Paid' ? 'yes' : 'no'}" src="/${status}.svg"><a href="/invoices/${id}/delete">Delete</a></div>`;
-const cards = (rows) =>
+export const cards = (rows) =>
   page(`<h1>Invoices</h1><p class="hint">Pick an invoice to see more.</p><p class="count">${rows.length} invoices</p>
     <div class="cards">${rows.map(card).join('') || '<p>Nothing here</p>'}</div><a href="/invoices?page=2" rel="next">Next</a>`);
-const mapColumn = (index, change) => INVOICES.map((row) => row.with(index, change(row[index], row)));
+export const mapColumn = (index, change) => INVOICES.map((row) => row.with(index, change(row[index], row)));
 
-const TABLE = table(INVOICES);
-const CARDS = cards(INVOICES);
-const DETAIL = page(
+export const TABLE = table(INVOICES);
+export const CARDS = cards(INVOICES);
+export const DETAIL = page(
   `<h1>Invoice for Ada Lovelace</h1>
   <dl><dt>Status</dt><dd>Open</dd><dt>Sent</dt><dd>March 2, 2026, 9:15 a.m.</dd><dt>Total</dt><dd>$1200.00</dd><dt>Reference</dt><dd>Blue folder</dd></dl>
   <p class="changed">Changed <span title="2026-03-04 10:00">3 minutes ago</span></p><p class="note">Note: &lt;b&gt;rush&lt;/b&gt; R&amp;D</p>
@@ -43,7 +43,7 @@ const DETAIL = page(
   <form method="post" action="/invoices/1/send"><input type="hidden" name="csrf" value="abc"><button>Send again</button></form>`,
   'March - Shop',
 );
-const FORM =
+export const FORM =
   page(`<h1>Edit invoice</h1><form method="post" action="/invoices/1"><input type="hidden" name="id" value="1">
   <div class="row"><label>Name <input name="name" value="March" required maxlength="40"></label></div>
   <div class="row"><label>Due <input name="due" value="2026-04-01"></label><p class="help">Customers get a reminder.</p></div>
@@ -54,12 +54,12 @@ const stat = (label, number) =>
 const STATS = [stat('Orders', 12), stat('Refunds', 3), stat('Visitors', 1480)];
 const BULLETS = ['<li>Fast delivery</li>', '<li>Easy returns</li>', '<li>Help by phone</li>'];
 const MENU = ['<li><a href="/settings/profile">Profile</a></li>', '<li><a href="/settings/billing">Billing</a></li>'];
-const HOME =
+export const HOME =
   page(`<h1>Welcome back</h1><div class="stats">${STATS.join('')}</div><p>You have 2 new messages.</p><ul>${BULLETS.join('')}</ul>
   <ul>${MENU.join('')}</ul><section><h2>About</h2><p>We sell tea.</p><p>We ship it.</p><p>We like it.</p></section>`);
 const todo = (name, isDone) =>
   `<li><input type="checkbox" ${isDone ? 'checked' : ''}><span>${name}</span> <button>Remove</button></li>`;
-const TODOS = page(`<ul>${todo('Walk the dog', true)}${todo('Buy milk')}${todo('Pay rent')}</ul>`);
+export const TODOS = page(`<ul>${todo('Walk the dog', true)}${todo('Buy milk')}${todo('Pay rent')}</ul>`);
 
 const feed = (...rows) =>
   page(
@@ -85,9 +85,9 @@ const payments = (...verbs) =>
   page(
     `<div role="grid"><div role="rowgroup">${verbs.map((verb, index) => `<div><p><b>${INVOICES[index][2]}</b> ${verb} <b>Kim Park</b></p><p>$${index + 1}.50</p></div>`).join('')}</div></div>`,
   );
-const line = (...texts) => texts.map((text) => page(`<h1>Account</h1><p>${text}</p>`));
+export const line = (...texts) => texts.map((text) => page(`<h1>Account</h1><p>${text}</p>`));
 
-function edit(html, ...replacements) {
+export function edit(html, ...replacements) {
   const edited = replacements.reduce((text, [from, to]) => {
     const next = text.replaceAll(from, to);
     if (next === text) throw new Error(`The page has no ${from}`);
@@ -509,6 +509,7 @@ export const HARMLESS = {
 export const SAME = {
   'a later seed': edit(DETAIL, ['9:15 a.m.', '9:21 a.m.'], ['3 minutes ago', 'now'], ['10:00', '10:06']),
   'a seed across midnight': [page('<p>Made 2026-12-31 23:58</p>'), page('<p>Made 2027-01-01 00:03</p>')],
+  'a seed that counts back from the present': line('Joined 2019-03-02 09:15', 'Joined 2019-03-02 09:20'),
   'other tokens': edit(DETAIL, ['value="abc"', 'value="xyz"']),
   'other short ids': [
     ['4VH8dQ', '7ngTFA'],

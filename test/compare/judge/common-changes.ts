@@ -1,0 +1,174 @@
+// The changes that web teams make most often, on the pages of `pages.ts`.
+import {
+  CARDS,
+  cards,
+  DETAIL,
+  edit,
+  FORM,
+  HOME,
+  INVOICES,
+  line,
+  mapColumn,
+  page,
+  TABLE,
+  TODOS,
+  table,
+} from './pages.ts';
+
+const icon = (name) => `<svg width="12" height="12" class="icon-${name}"></svg>`;
+const term = (...values) => values.map((value) => page(`<h1>Parcel</h1><dl><dt>Size</dt><dd>${value}</dd></dl>`));
+const column = (...columns) =>
+  columns.map((values) =>
+    page(
+      `<table><tr><th>Item<th>Detail${values.map((value, index) => `<tr><td><a href="/items/${index}">${INVOICES[index][1]} tea</a><td>${value}`).join('')}</table>`,
+    ),
+  );
+const tabs = (...sides) =>
+  sides.map((names) =>
+    page(
+      `<h1>Tickets</h1><ul class="tabs">${names.map((name, index) => `<li><a href="/page?tab=${index}" class="${index ? '' : 'active'}">${name}</a>`).join('')}</ul>`,
+    ),
+  );
+const added = (html) => edit(DETAIL, ['<dl>', `${html}<dl>`]);
+const NOTES = [
+  'The printer on the second floor jams after 20 pages of thick paper',
+  'Nobody can sign in to the mail server since the update last night',
+  'Please order new chairs for the meeting room before 12 guests arrive',
+];
+const dated = (options) =>
+  mapColumn(4, (sent) => new Date(`${sent}Z`).toLocaleString(options.locale, { timeZone: 'UTC', ...options }));
+
+export const HARMLESS_COMMITS = {
+  'row actions as icons with a label': edit(TABLE, ['">Delete</a>', `" aria-label="Delete">${icon('bin')}</a>`]),
+  'a button as an icon with a label': edit(TODOS, ['>Remove<', ` aria-label="Remove task">${icon('bin')}<`]),
+  'statuses as icons with a label': edit(TABLE, [
+    /<td>(Open|Paid)/g,
+    '<td><svg width="12" height="12" role="img" aria-label="$1"></svg>',
+  ]),
+  'row links that become buttons': edit(TABLE, [/<a href="[^"]*delete">Delete<\/a>/g, '<button>Delete</button>']),
+  'a button that becomes a reworded link': edit(
+    FORM.replace('<button>', '<button type="button">Cancel</button><button>'),
+    ['<button type="button">Cancel</button>', '<a href="/invoices">Back to the list</a>'],
+  ),
+  'another case': edit(TABLE, [/>(Open|Paid|Customer|Invoices|Delete)</g, (text) => text.toUpperCase()]),
+  'long texts cut with an ellipsis': column(
+    NOTES,
+    NOTES.map((note) => `${note.slice(0, 30)}…`),
+  ),
+  'long texts cut, and whole in a tooltip': column(
+    NOTES,
+    NOTES.map((note) => `<span title="${note}">${note.slice(0, 24)}...</span>`),
+  ),
+  'counts in tabs': tabs(['Open', 'Closed', 'All'], ['Open (3)', 'Closed (12)', 'All (15)']),
+  'a count in a heading and a menu': edit(
+    TABLE,
+    ['<h1>Invoices', '<h1>Invoices (5)'],
+    ['>People<', '>People <span class="badge">4</span><'],
+  ),
+  'dates without their time': [TABLE, table(dated({ locale: 'en-GB', dateStyle: 'long' }))],
+  'dates as ages': [TABLE, table(mapColumn(4, (sent, [id]) => `<span title="${sent}">${11 - id} months ago</span>`))],
+  'a cell split in two': edit(
+    TABLE,
+    ['<th>Customer</th>', '<th>First name</th><th>Last name</th>'],
+    [/<td>(\S+) ([A-Z]\w+)<\/td>/g, '<td>$1</td><td>$2</td>'],
+  ),
+  'date and time in two columns': edit(
+    TABLE,
+    ['<th>Sent</th>', '<th>Date</th><th>Time</th>'],
+    [/<td>(2026\S+) /g, '<td>$1</td><td>'],
+  ),
+  'two cells merged into two lines': edit(
+    TABLE,
+    ['<th>Customer</th>', ''],
+    [/<\/a><\/td><td>([^<]+)/g, '</a><div class="muted">$1</div>'],
+  ),
+  'a dash for an empty cell': column(['Blue', '', 'Green', ''], ['Blue', '—', 'Green', '—']),
+  'words for an empty cell': column(['Blue', '-', 'Green', '-'], ['Blue', 'Not set', 'Green', 'Not set']),
+  'a reworded pager': line('Showing 1 to 10 of 57 entries', '1–10 of 57'),
+  'avatars with initials': edit(TABLE, [/<td>((\w)\S+ ([A-Z])\w+)</g, '<td><div class="avatar">$2$3</div>$1<']),
+  'row actions in a menu': edit(TABLE, [
+    /<a href="[^"]*delete">Delete<\/a>/g,
+    '<button aria-haspopup="menu" aria-label="Actions">⋮</button>',
+  ]),
+  'a mark on required fields, and placeholders': edit(
+    FORM,
+    ['>Name ', '>Name <span class="text-danger">*</span> '],
+    ['name="due"', 'name="due" placeholder="YYYY-MM-DD" type="date"'],
+  ),
+  'terms that become a table': edit(
+    DETAIL,
+    [/<dt>(.*?)<\/dt><dd>(.*?)<\/dd>/g, '<tr><th>$1</th><td>$2</td></tr>'],
+    ['dl>', 'table>'],
+  ),
+  'names with the last name first': [TABLE, table(mapColumn(2, (name) => name.split(' ').reverse().join(', ')))],
+  'breadcrumbs and a longer title': edit(
+    DETAIL,
+    ['<h1>', '<ol class="breadcrumb"><li><a href="/invoices">Invoices</a><li>March</ol><h1>'],
+    ['March - Shop', 'March - Invoices - Shop'],
+  ),
+  'Yes and No for true and false': column(['True', 'False', 'True'], ['Yes', 'No', 'Yes']),
+  'a reworded help text with a number': line('Use 8 or more characters.', 'At least eight characters.'),
+};
+
+export const SMALL_FAULTS = {
+  'a pager that is off by one': line('Showing 1 to 10 of 57 entries', 'Showing 0 to 9 of 57 entries'),
+  'a wrong count in a tab': tabs(['Open (3)', 'Closed (12)'], ['Open (15)', 'Closed (12)']),
+  'cents that are cut off': [TABLE, table(mapColumn(5, (total) => `${Math.floor(total)}.00`))],
+  'amounts in cents': [TABLE, table(mapColumn(5, (total) => `${Math.round(total * 100)}`))],
+  'a percentage as a fraction': term('25%', '0.25%'),
+  'dates at the epoch': [TABLE, table(mapColumn(4, () => '1970-01-01 00:00'))],
+  'the month in place of the minutes': [
+    TABLE,
+    table(mapColumn(4, (sent) => sent.replace(/^(.{5}(\d\d).*:)\d\d$/, '$1$2'))),
+  ],
+  'two swapped columns': edit(TABLE, [/(<td>[^<]+<\/td>)(<td>(?:Open|Paid)<\/td>)/g, '$2$1']),
+  'the same name in each row': [TABLE, table(mapColumn(2, () => 'Ada Lovelace'))],
+  'ids in place of names': [TABLE, table(mapColumn(2, (_, [id]) => `${id + 6}`))],
+  'inverted answers': column(['Yes', 'No', 'Yes'], ['No', 'Yes', 'No']),
+  'a fallback in place of each value': column(['Blue', 'Red', 'Green'], ['Unknown', 'Unknown', 'Unknown']),
+  'a past time that became a future one': line('Due 3 days ago', 'Due in 3 days'),
+  'a lost tag': column(['tea, green', 'milk', 'cups, blue'], ['tea', 'milk', 'cups']),
+  'a lost minus in one row': column(['-12.00', '30.00', '8.50'], ['12.00', '30.00', '8.50']),
+  'a lost badge count': edit(TABLE.replace('>People<', '>People <span class="badge">4</span><'), ['>4<', '><']),
+  'a field that is read-only': edit(FORM, ['name="due"', 'name="due" readonly']),
+  'names that are no longer links': edit(TABLE, [/<a href="\/invoices\/\d">(\w+)<\/a>/g, '$1']),
+  'a wrong status with its tick and style': [TABLE, table(INVOICES.with(1, INVOICES[1].with(3, 'Open')))],
+  'cards with totals of zero': [CARDS, cards(INVOICES.map((row) => row.with(5, '0.00')))],
+  'a translation key in a button': edit(FORM, ['>Save<', '>invoices.form.save<']),
+  'a greeting with no name': line('Signed in as <b>Ada Lovelace</b>', 'Signed in as <b></b>'),
+  'a wrong total in a row and in the sum': edit(
+    TABLE.replace('</tbody>', '</tbody><tfoot><tr><td colspan="4">Sum</td><td>1443.75</td></tr></tfoot>'),
+    ['75.00', '76.00'],
+    ['1443.75', '1444.75'],
+  ),
+};
+
+export const OTHER_FORMS = {
+  'a compact number': edit(HOME, ['1480', '1.5K']),
+  'sizes with a unit': column(['1536000', '2048', '512'], ['1.5 MB', '2 KB', '512 B']),
+  'rounded numbers': column(['4.267', '3.5', '1.04'], ['4.3', '3.5', '1.0']),
+  'a step in words': line('Step 1: sign in', 'First, sign in'),
+  'a zero in words': line('0 comments', 'No comments'),
+  'a dropped number of a slogan': line('Get started in 3 easy steps', 'Getting started is easy'),
+  'a note in red': added('<p class="text-danger">Deleting an invoice is permanent.</p>'),
+  'a note as an alert': added('<div class="alert alert-danger" role="alert">We are closed on Friday.</div>'),
+  'a dropped note in red': added('<p class="text-danger">Deleting an invoice is permanent.</p>').toReversed(),
+  'a unit in full': term('12 kg', '12 kilograms'),
+  'a currency as its code': term('$12', '12 USD'),
+  'a duration in another form': column(['1:30', '0:45', '2:00'], ['1h 30m', '45m', '2h']),
+  'a duration in another unit': term('90 minutes', '1.5 hours'),
+};
+
+export const OTHER_VALUES = {
+  'a wrong compact number': edit(HOME, ['1480', '2.5K']),
+  'a count that vanishes': line('You have 12 orders', 'You have orders'),
+  'a count that vanishes from a reworded text': term('12 boxes', 'Some cartons'),
+  'an error in red': added('<p class="text-danger">The payments could not be read.</p>'),
+  'an error as an alert': added('<div role="alert">Failed to fetch</div>'),
+  'another unit': term('12 kg', '12 lb'),
+  'another unit in each row': column(['12 kg', '3 kg', '5 kg'], ['12 lb', '3 lb', '5 lb']),
+  'another currency code': line('Pay 12 USD now', 'Pay 12 EUR now'),
+  'a sign for another currency': term('12 USD', '€12'),
+  'another unit of time': line('It takes 3 hours', 'It takes 3 days'),
+  'fewer minutes': term('45 min', '40 min'),
+};
