@@ -3,7 +3,7 @@
 import type { Unit } from './units.ts';
 
 export const NUMBER =
-  /(?:(?<![\p{L}\d)\]])[-−](?=\p{Sc}?\d)\p{Sc}?)?(?:\d{1,3}(?:(?:['\xa0\u202f]\d{3})+(?!\d)|(?: \d{3})+(?=,\d\d(?!\d)))|\d+)(?:[.,]\d+)*/u;
+  /(?:(?<![\p{L}\d)\]])[-−](?=\p{Sc}?\d)\p{Sc}?)?(?:\d{1,3}(?:(?:['\xa0\u202f]\d{3})+(?!\d)|(?: \d{3})+(?=,\d\d(?!\d)))|\d+)(?:[.,]\d+)*(?:\+(?![\p{L}\d]))?/u;
 /** Rounding that changes a plain number by a larger share has lost its value, as from 0.4 to 0. */
 const MAX_ROUNDING = 0.05;
 const NO_UNIT: Unit = { base: '', factor: 1 };
@@ -43,13 +43,20 @@ export function spelledAmounts(words: string[]): Amount[] {
   return numbers.filter(Boolean).map((number) => amountOf(`${number}`));
 }
 
+/** Accounts write a negative amount in brackets. */
+export function inBrackets(amount: Amount): Amount {
+  const negatives = amount.readings.flatMap(({ number, step }) => (step < 1 ? { number: -number, step } : []));
+  return { ...amount, readings: [...amount.readings, ...negatives] };
+}
+
 export function isSameAmount(before: Amount, after: Amount): boolean {
   return sizesOf(before, after).some(([one, other]) => Math.abs(one.number - other.number) < other.step * 1e-6);
 }
 
-/** Whether the two show one amount with different precision, as `1480` and `1.5K` do. */
+/** Whether the two show one amount with different precision, as `1480` and `1.5K` do, or `134` and `99+`. */
 export function isRounded(before: Amount, after: Amount): boolean {
   return sizesOf(before, after).some(([one, other, isScaled]) => {
+    if (after.text.endsWith('+')) return !before.text.endsWith('+') && one.number >= other.number;
     const [fine, coarse] = one.step < other.step ? [one, other] : [other, one];
     const error = Math.abs(fine.number - coarse.number);
     const isNearest = error <= coarse.step * 0.500001;
@@ -90,6 +97,8 @@ function factorsOf(units: Unit[], newUnits: Unit[]): [before: number, after: num
     afters.flatMap((other): [number, number][] => {
       const scaled: [number, number] = [one.factor, other.factor];
       if (one.base === other.base) return [scaled];
+      // From `25%` to `0.25`, the formatting was lost.
+      if (one.base === 'percent' && other === NO_UNIT) return [[1, 1]];
       // A bare number may be in the other's unit, or in that unit's base: `12` or `12000` for `12 kg`.
       return one === NO_UNIT || other === NO_UNIT ? [scaled, [1, 1]] : [];
     }),

@@ -8,7 +8,8 @@ import { matchViews } from './match.ts';
 import { addedChange, lostChange } from './presence-rules.ts';
 import { isRelabelling, listChanges, loneListChanges, rowNameOf } from './row-rules.ts';
 import { textChange } from './text-rules.ts';
-import { isInLayout, type Views } from './view.ts';
+import { readValues } from './values.ts';
+import { type Entry, isInLayout, type Views } from './view.ts';
 
 /** A dropped hint is a line or two. This many lines in a row are a part of the page. */
 const LINES_OF_A_PART = 4;
@@ -43,11 +44,7 @@ export function contentChanges(views: Views, known: BaseContent): Change[] {
 }
 
 function changesIn({ pairs, lost, added }: Alignment, surroundings: Omit<Context, 'added' | 'addedText'>): Change[] {
-  // An icon with no label is named by its classes, whose digits are sizes.
-  const texts = added.flatMap(({ kind, text }) =>
-    /^(text|tooltip|image)$/.test(kind) || (kind === 'icon' && !/-\d/.test(text)) ? text : [],
-  );
-  const context = { ...surroundings, added, addedText: texts.join(' \n').slice(0, MAX_ADDED_TEXT) };
+  const context = { ...surroundings, added, addedText: addedTextOf(pairs, added) };
   return [
     ...pairs.flatMap(([before, after]) =>
       /^(text|tooltip|gauge)$/.test(before.kind)
@@ -57,6 +54,22 @@ function changesIn({ pairs, lost, added }: Alignment, surroundings: Omit<Context
     ...lost.flatMap((entry) => lostChange(entry, context) ?? []),
     ...added.flatMap((entry) => addedChange(entry, context) ?? []),
   ];
+}
+
+/** What is new, and so where a lost value may have gone. */
+function addedTextOf(pairs: Alignment['pairs'], added: Entry[]): string {
+  // An icon with no label is named by its classes, whose digits are sizes.
+  const texts = added.filter(
+    ({ kind, text }) => /^(text|tooltip|image|gauge)$/.test(kind) || (kind === 'icon' && !/-\d/.test(text)),
+  );
+  // A count may move into a heading.
+  const gained = pairs.flatMap(([before, after]) =>
+    after.kind === 'text' && before.text !== after.text && !/\d/.test(before.text) ? readValues(after.text).values : [],
+  );
+  return [...texts, ...gained]
+    .map(({ text }) => text)
+    .join(' \n')
+    .slice(0, MAX_ADDED_TEXT);
 }
 
 function withRelabellings(changes: Change[], known: BaseContent): Change[] {

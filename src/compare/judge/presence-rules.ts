@@ -146,13 +146,7 @@ function severityOfLostText(entry: Entry, context: Context): Change['severity'] 
       : undefined;
   if (isFoldedAway(entry, views) || hasPhrase(phraseOf(context.addedText), phrase) || isAboutBuild(entry, context))
     return 'warning';
-  if (row) {
-    const countIn = (side: Row): number => textsOf(side).filter(({ text }) => hasPhrase(phraseOf(text), phrase)).length;
-    // Two columns may be joined. A value that another column had already has not moved there.
-    const isStillInRow = countIn(row.after) >= (entry.isLabelled ? countIn(row.before) : 1);
-    const isStatic = isInEveryRow(entry, row.list.base) && !holdsData(entry, context);
-    return isStillInRow || (isStatic && (!entry.isLabelled || isIn(entry, 'link', 'button'))) ? 'warning' : 'error';
-  }
+  if (row) return isOnlyRestyled(entry, row, context) ? 'warning' : 'error';
   if (isErrorMessage(entry) || hasMarkup(entry.text) || isUserText(entry)) return 'error';
   if (
     labelledValueOf(entry) !== undefined &&
@@ -165,6 +159,21 @@ function severityOfLostText(entry: Entry, context: Context): Change['severity'] 
     (holdsData(entry, context) || (context.addedText === '' && context.known.records.varies(entry, views.base)))
     ? 'error'
     : 'warning';
+}
+
+/** Whether a row that lost a text still tells the same. */
+function isOnlyRestyled(entry: Entry, row: NonNullable<Context['row']>, context: Context): boolean {
+  const { text, label, isLabelled } = entry;
+  const countIn = (side: Row): number =>
+    textsOf(side).filter((other) => hasPhrase(phraseOf(other.text), phraseOf(text))).length;
+  // Two columns may be joined. A value that another column had already has not moved there.
+  if (countIn(row.after) >= (isLabelled ? countIn(row.before) : 1)) return true;
+  // "0 comments" may be left out. A bare 0 that is gone was taken for no value.
+  if (/^0 \p{L}+$/u.test(text)) return true;
+  const isPicture = (other: Entry): boolean => /^(icon|image)$/.test(other.kind) && other.label === label;
+  if (isLabelled && !/\d/.test(text) && context.known.isRepeated(text) && context.added.some(isPicture)) return true;
+  const isStatic = isInEveryRow(entry, row.list.base) && !holdsData(entry, context);
+  return isStatic && (!isLabelled || isIn(entry, 'link', 'button'));
 }
 
 function holdsData(entry: Entry, { known, addedText }: Context): boolean {

@@ -17,7 +17,7 @@ const BAD_VALUE = new RegExp(
     // An object, as its language prints it.
     /\[object \w+\]|#<[A-Z][\w:]*|<[A-Z]\w+(?:: | \[| object)|[[{]['"][^'"]*['"][,:\]]/,
     // A template that was not filled in.
-    /[Tt]ranslation missing|\{\{.*?\}\}|[$%#]\{\w+\}/,
+    /[Tt]ranslation missing|\{\{.*?\}\}|(?:[$%#]|(?<!\S))\{\w+\}|%\(\w+\)[sd]|(?<!\S)%[sd]\b/,
     // Raw HTML, Markdown or wiki markup.
     /<\/?[a-z][\w-]*(?: [^<>]*)?\/?>|&(?:[a-z]{2,6}|#x?[\da-fA-F]+);/,
     /\*\*\S.*?\*\*|\*\p{L}[^*]*\p{L}\*|\[\[.+?\]\]|^(?:h[1-6]\.|#{2,6}|={2,6}) |\]\(\S+\)/u,

@@ -63,6 +63,7 @@ const DAY_OF_MONTH = '\\d\\d?(?:st|nd|rd|th|\\.)?';
 const DATE = `(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?,? )?(?:${[
   `${YEAR}[-/.]\\d\\d?[-/.]\\d\\d?`,
   `\\d\\d?[-/.]\\d\\d?[-/.]${YEAR}|\\d\\d?/\\d\\d?/\\d\\d`,
+  '[0-3]\\d\\.(?:0[1-9]|1[0-2])\\.\\d\\d(?!\\.\\d)',
   `${DAY_OF_MONTH}[ -](?:of |de )?${MONTH}(?:,?[ -](?:de )?${YEAR})?`,
   `${MONTH} (?:${YEAR}|${DAY_OF_MONTH}(?![\\d:])(?:,? ${YEAR})?)`,
 ].join('|')})`;
@@ -79,6 +80,9 @@ const TIME = new RegExp(
   ].join('|')})(?!\\d)`,
   'giu',
 );
+/** A time of day has two digits for its hour, or an AM or PM. */
+const DURATION = /^\d:\d\d(:\d\d)?$/;
+const ROUND_CLOCK = /^\d\d?:\d[05](:00)?(?![:\d])/;
 
 /** Replaces each time in the text with what `replace` returns. */
 export function replaceTimes(text: string, replace: (time: Time) => string): string {
@@ -138,10 +142,9 @@ function mayFollowSeed(before: Time, after: Time): boolean {
 function isFixedClock({ text, clock = 0 }: Moment): boolean {
   const now = new Date();
   const presents = [now.getHours() * 60 + now.getMinutes(), now.getUTCHours() * 60 + now.getUTCMinutes()];
-  const isPresent = presents.some(
-    (present) => (present + TOLERANCE_MINUTES - clock + DAY) % DAY < 2 * MINUTES_SINCE_SEED + TOLERANCE_MINUTES,
-  );
-  return !isPresent && /^\d:\d\d(:\d\d)?$|^\d\d?:\d[05](:00)?(?![:\d])/.test(text);
+  const agesOf = (present: number): number[] => [present - clock, present - clock + DAY, present - clock - DAY];
+  const isPresent = presents.flatMap(agesOf).some((age) => age > -TOLERANCE_MINUTES && age < 2 * MINUTES_SINCE_SEED);
+  return !isPresent && (DURATION.test(text) || ROUND_CLOCK.test(text));
 }
 
 /** A shift in words, such as `5 hours later`. It is rounded, since the copies' own times are a little apart. */

@@ -1,6 +1,15 @@
 // Compares the numbers and times in two texts by what they mean, and not by how they are written.
 
-import { type Amount, amountOf, isRounded, isSameAmount, NUMBER, spelledAmounts, trendOf } from './amounts.ts';
+import {
+  type Amount,
+  amountOf,
+  inBrackets,
+  isRounded,
+  isSameAmount,
+  NUMBER,
+  spelledAmounts,
+  trendOf,
+} from './amounts.ts';
 import { describeShift, isSameTime, minutesBetween, replaceTimes, type Time } from './times.ts';
 import { unitsNamed } from './units.ts';
 import { phraseOf, wordsIn } from './words.ts';
@@ -33,12 +42,17 @@ export function readValues(text: string): Reading {
   const times: Time[] = [];
   const values: Value[] = [];
   const withoutTimes = replaceTimes(text.replaceAll(VALUE, ''), (time) => (times.push(time) ? VALUE : ''));
-  const rest = withoutTimes.replace(VALUES, (match, number?: string, word = '') => {
-    const units = word ? unitsNamed(word.trim()) : [];
-    const value = number ? amountOf(units.length > 0 ? match : number, units) : times.shift();
-    if (value) values.push(value);
-    return (/\p{Sc}/u.exec(match)?.[0] ?? '') + VALUE + (units.length > 0 ? '' : word);
-  });
+  const rest = withoutTimes.replace(
+    VALUES,
+    (match, number: string | undefined, word: string | undefined, at: number) => {
+      const units = word ? unitsNamed(word.trim()) : [];
+      const value = number ? amountOf(units.length > 0 ? match : number, units) : times.shift();
+      const isInBrackets =
+        withoutTimes[at + match.length] === ')' && /\(\p{Sc}?$/u.test(withoutTimes.slice(Math.max(0, at - 2), at));
+      if (value) values.push(value.kind === 'number' && isInBrackets ? inBrackets(value) : value);
+      return (/\p{Sc}/u.exec(match)?.[0] ?? '') + VALUE + (units.length > 0 ? '' : (word ?? ''));
+    },
+  );
   return { values, rest };
 }
 

@@ -3,16 +3,16 @@
 import { isIn } from '../../browser/view/page-model.ts';
 import type { Context } from './change.ts';
 import { piecesOf } from './lists.ts';
-import { isInEveryRow } from './lookups.ts';
+import { columnOf, columnsOf, isInEveryRow } from './lookups.ts';
 import { TOKEN } from './normalize.ts';
 import { isOtherCurrency } from './units.ts';
 import { changedValue, readValues } from './values.ts';
 import { type Entry, TITLE_SLOT } from './view.ts';
-import { differingParts, hasLetters, phraseOf, phrasesIn, wordsIn } from './words.ts';
+import { differingParts, phraseOf, phrasesIn, wordsIn } from './words.ts';
 
 const MAIL = /[\w.+-]+@[\w-]+\.[\w.-]+/;
 /** Matches a name from the code, such as `in_progress` or `status.open`. */
-const KEY = /^[a-z]+([._][a-z]+)+$|^[A-Z]+(_[A-Z]+)+$|^([A-Z][a-z]+)+\.[A-Z]{2,}$/;
+const KEY = /^[a-z][a-zA-Z]*([._][a-z][a-zA-Z]*)+$|^[A-Z]+(_[A-Z]+)+$|^([A-Z][a-z]+)+\.[A-Z]{2,}$/;
 /** Matches the hidden part of a key, a card number or an address. */
 const MASK = /[*•]{3}/;
 /** A labelled text with more words than this is a sentence, such as a field's help. */
@@ -40,7 +40,7 @@ interface Edit {
 export function judgeWords(before: Entry, after: Entry, context: Context): 'wording' | 'value' | [string, string] {
   const edit = editOf(before, after, context);
   const { words, newWords, removed, put, kept, hasValues } = edit;
-  if (hasOtherSigns(edit) || hasSwappedData(before, after, context)) return 'value';
+  if (hasOtherSigns(edit) || hasOtherSymbols(edit, context) || hasSwappedData(before, after, context)) return 'value';
   if (words.every((word) => kept.has(word))) return addsValue(edit, context) ? 'value' : 'wording';
   if (isOtherChoice(edit, context) || losesData(edit, context) || isDamaged(edit)) return 'value';
   if (!context.row)
@@ -49,7 +49,7 @@ export function judgeWords(before: Entry, after: Entry, context: Context): 'word
       : 'wording';
   // Beside a number, a dropped word is only its unit.
   if (put === '' && hasValues) return 'wording';
-  if (newWords.length > 0) return [removed, put];
+  if (newWords.length > 0 || put !== '') return [removed, put];
   // The action of each row may become a symbol.
   return isIn(before, 'link', 'button') && isInEveryRow(before, context.row.list.base) ? 'wording' : 'value';
 }
@@ -77,7 +77,9 @@ export function becameKey(before: string, after: string): boolean {
 function editOf(before: Entry, after: Entry, { row, addedText }: Context): Edit {
   const { rest, values } = readValues(before.text);
   const [words, newWords] = [wordsIn(rest), wordsIn(readValues(after.text).rest)];
-  const [removed = '', put = ''] = differingParts([words, newWords]);
+  const [removed = '', putWords = ''] = differingParts([words, newWords]);
+  // "Yes" may become a tick.
+  const put = newWords.length > 0 ? putWords : [...symbolsIn(after.text).difference(symbolsIn(before.text))].join('');
   const kept = new Set([...newWords, ...wordsIn(addedText)]);
   const isValue = row !== undefined || labelledValueOf(before) !== undefined || isUserText(before);
   return { before, after, words, newWords, removed, put, kept, hasValues: values.length > 0, isValue };
@@ -95,11 +97,25 @@ function hasOtherSigns({ before, after, words, removed, put, hasValues, isValue 
   );
 }
 
-/** A known value after a comma, in place of a dash, or made by the new words, as "Not paid" is of "Paid". */
+/** Whether a value that is drawn with symbols became another one: a cross for a tick, or fewer stars. */
+function hasOtherSymbols({ before, after, words, newWords, hasValues, isValue }: Edit, { row }: Context): boolean {
+  const [symbols, newSymbols] = [symbolsIn(before.text), symbolsIn(after.text)];
+  if (!isValue || hasValues || words.length + newWords.length > 0 || symbols.size === 0) return false;
+  const isInColumn = row !== undefined && columnsOf(row.list.base).get(columnOf(before))?.has(after.text) === true;
+  const countOf = ({ text }: Entry): number => text.split([...symbols][0] ?? '').length;
+  return isInColumn || (!symbols.isDisjointFrom(newSymbols) && countOf(before) !== countOf(after));
+}
+
+function symbolsIn(text: string): Set<string> {
+  return new Set(text.match(/\p{So}/gu));
+}
+
+/** The same value twice, or a known value after a comma, in place of a dash, or made by the new words, as "Not paid" is of "Paid". */
 function addsValue(edit: Edit, context: Context): boolean {
   const { before, after, words, put, hasValues } = edit;
   const { known } = context;
   if (words.length === 0 && !hasValues) return known.isData(put);
+  if (edit.isValue && put !== '' && put === words.join(' ')) return true;
   if (put !== '' && isOtherChoice(edit, context)) return true;
   return after.text.startsWith(`${before.text},`) && known.areAlternatives(before.text, put);
 }
@@ -146,7 +162,7 @@ function isOtherLabelledValue({ before, after, put, hasValues }: Edit, { known }
   // With a number in it, the words of a labelled value are only its unit.
   if (value === undefined || hasValues || phraseOf(value) === phraseOf(labelledValueOf(after) ?? '')) return false;
   const hasSameLabel = before.isLabelled || before.text.split(/[:：]/)[0] === after.text.split(/[:：]/)[0];
-  const isRelabelled = known.isRepeated(value) && hasLetters(put);
+  const isRelabelled = known.isRepeated(value) && put !== '';
   return hasSameLabel && !isRelabelled && !isIn(before, 'form', 'button', 'link');
 }
 

@@ -108,6 +108,97 @@ export const HARMLESS_COMMITS = {
   ),
   'Yes and No for true and false': column(['True', 'False', 'True'], ['Yes', 'No', 'Yes']),
   'a reworded help text with a number': line('Use 8 or more characters.', 'At least eight characters.'),
+  'a figure split from its label': [
+    page('<h1>Home</h1><p>12 open orders</p><p>3 refunds</p>'),
+    page('<h1>Home</h1><div><div>Open orders</div><div>12</div></div><div><div>Refunds</div><div>3</div></div>'),
+  ],
+  'a count that moves into the heading': edit(
+    TABLE,
+    ['<p class="count">5 invoices</p>', ''],
+    ['<h1>Invoices', '<h1>Invoices (5)'],
+  ),
+  'a unit that moves into the header': edit(
+    column(['12 kg', '3 kg', '5 kg'])[0],
+    [' kg', ''],
+    ['Detail', 'Weight (kg)'],
+  ),
+  'a currency code that becomes a sign': column(['12.00 EUR', '3.50 EUR', '5.00 EUR'], ['€12.00', '€3.50', '€5.00']),
+  'negative amounts in brackets': column(['-12.00', '30.00', '-8.50'], ['(12.00)', '30.00', '(8.50)']),
+  'ids with a prefix and zeros': column(['7', '12', '103'], ['INV-0007', 'INV-0012', 'INV-0103']),
+  'a dash for zero': column(['0', '12', '0'], ['–', '12', '–']),
+  'a hidden zero': column(['0 comments', '12 comments', '0 comments'], ['', '12 comments', '']),
+  'proper plurals': column(['1 item(s)', '2 item(s)', '5 item(s)'], ['1 item', '2 items', '5 items']),
+  'statuses as keys that get labels': column(
+    ['in_progress', 'done', 'on_hold', 'done'],
+    ['In progress', 'Done', 'On hold', 'Done'],
+  ),
+  'tags as chips': column(
+    ['tea, green', 'milk', 'cups, blue'],
+    ['tea, green', 'milk', 'cups, blue'].map((tags) =>
+      tags
+        .split(', ')
+        .map((tag) => `<div class="chip">${tag}</div>`)
+        .join(''),
+    ),
+  ),
+  'a count as a bar': column(
+    ['3/4', '1/4', '2/4'],
+    [3, 1, 2].map((done) => `<progress value="${done}" max="4"></progress> ${done} of 4`),
+  ),
+  'a percentage as a bar': column(
+    ['75%', '25%', '50%'],
+    [75, 25, 50].map((done) => `<progress value="${done}" max="100"></progress>`),
+  ),
+  'ticks for yes and no': column(['Yes', 'No', 'Yes', 'No'], ['✓', '✗', '✓', '✗']),
+  'icons for yes and no': column(['Yes', 'No', 'Yes', 'No'], ['check', 'x', 'check', 'x'].map(icon)),
+  'a numbered pager': edit(TABLE, [
+    '<a href="/invoices?page=2" rel="next">Next</a>',
+    '<ul class="pagination"><li class="active"><span>1</span><li><a href="/invoices?page=2">2</a><li><a href="/invoices?page=2" aria-label="Next">»</a></ul>',
+  ]),
+  'row numbers and boxes to select rows': edit(
+    TABLE,
+    ['<th>Invoice<', '<th></th><th>#</th><th>Invoice<'],
+    [/<td><a href="\/invoices\/(\d)">/g, '<td><input type="checkbox" name="ids" value="$1"></td><td>$1</td>$&'],
+  ),
+  'rows under subheadings': edit(TABLE, [
+    /<tr class="\w+"><td><a href="\/invoices\/[14]"/g,
+    '<tr><th colspan="7">Quarter</th></tr>$&',
+  ]),
+  'a table that becomes a grid of divs': edit(
+    TABLE,
+    [/<(table|thead|tbody|tr|td|th)(?: class="\w+")?>/g, '<div class="$1">'],
+    [/<\/(table|thead|tbody|tr|td|th)>/g, '</div>'],
+  ),
+  'a table that becomes a list of lines': [
+    column(['Blue', 'Red', 'Green'])[0],
+    page(
+      `<ul>${['Blue', 'Red', 'Green'].map((colour, index) => `<li><a href="/items/${index}">${INVOICES[index][1]} tea</a> · ${colour}`).join('')}</ul>`,
+    ),
+  ],
+  'a label that becomes a placeholder': edit(FORM, [
+    /<label>Due (<input)(.*?)<\/label>/g,
+    '$1 placeholder="Due date"$2',
+  ]),
+  'an input that becomes a button': edit(FORM, ['<button>Save</button>', '<input type="submit" value="Save invoice">']),
+  'an input that becomes a textarea': edit(FORM, [
+    /<input name="name" value="March"(.*?)>/g,
+    '<textarea name="name"$1>March</textarea>',
+  ]),
+  'a dropped label of a line': line('Status: Open', 'Open'),
+  'a reworded line with a colon': line('Tip: press Enter to search', 'Hit Enter to search'),
+  'a date with its weekday and zone': term('2026-03-02 09:15', 'Monday, 2 March 2026 at 9:15 AM UTC'),
+  'a date with a short year': term('2026-03-22', '22.03.26'),
+  'a capped badge': line('Inbox 134', 'Inbox 99+'),
+  'text for screen readers in row actions': edit(TABLE, [
+    /(invoices\/(\d)\/delete">Delete)/g,
+    '$1<span class="sr-only"> invoice $2</span>',
+  ]),
+  'a tooltip that becomes a label': edit(TABLE.replaceAll('delete">', 'delete" title="Delete this invoice">'), [
+    'title=',
+    'aria-label=',
+  ]),
+  'an emoji before each status': edit(TABLE, ['<td>Open', '<td>🟡 Open'], ['<td>Paid', '<td>✅ Paid']),
+  'pictures in another format': edit(TABLE, [/src="\/(\w+).svg/g, 'src="/icons/$1-v2.svg']),
 };
 
 export const SMALL_FAULTS = {
@@ -141,6 +232,32 @@ export const SMALL_FAULTS = {
     ['75.00', '76.00'],
     ['1443.75', '1444.75'],
   ),
+  'the afternoon without its PM': column(['14:30', '09:15', '23:05'], ['02:30', '09:15', '11:05']),
+  'a lost percent sign with a fraction': term('25%', '0.25'),
+  'a lost name in a sentence of each row': column(
+    ['Sent by Ada Lovelace', 'Sent by Bob Stone', 'Sent by Dan Wu'],
+    ['Sent by', 'Sent by', 'Sent by'],
+  ),
+  'a first name twice': [TABLE, table(mapColumn(2, (name) => name.replace(/(\S+) \S+/, '$1 $1')))],
+  'a doubled name': edit(DETAIL, ['Blue folder', 'Blue folder Blue folder']),
+  'fewer stars': column(['★★★★☆', '★★☆☆☆', '★★★☆☆'], ['★★★☆☆', '★☆☆☆☆', '★★☆☆☆']),
+  'inverted symbols': column(['✓', '✗', '✓', '✗'], ['✗', '✓', '✗', '✓']),
+  'a count that becomes an empty state': line('You have 2 new messages', 'You are all caught up'),
+  'swapped ends of a range': term('2026-03-02 to 2026-03-06', '2026-03-06 to 2026-03-02'),
+  'a wrong year': term('2 March 2026', '2 March 2025'),
+  'a link with no id': edit(DETAIL, ['/invoices/1/delete', '/invoices/undefined/delete']),
+  'a translation key in a heading': edit(TABLE, ['<h1>Invoices', '<h1>invoices.pageTitle']),
+  'a translation key in a label': edit(FORM, ['>Due ', '>form.due_date ']),
+  'a placeholder that is not filled in': line('Hello Kim', 'Hello {name}'),
+  'a raw timestamp': term('2 March 2026', '1772442900'),
+  'a wrong name in the heading, a field and the title': edit(
+    page('<h1>Ada Lovelace</h1><label>Name <input name="name" value="Ada Lovelace"></label>', 'Ada Lovelace'),
+    ['Ada Lovelace', 'Bob Stone'],
+  ),
+  'a status that hides an action': edit(TABLE, [
+    /Open(<\/td><td>2026-03.*?)<a href="[^"]*delete">Delete<\/a>/g,
+    'Paid$1',
+  ]),
 };
 
 export const OTHER_FORMS = {

@@ -1,5 +1,5 @@
 // The rules of a comparison, on pages that real Chrome has read.
-import { afterAll, expect, test } from 'bun:test';
+import { afterAll, expect, setSystemTime, test } from 'bun:test';
 import * as fc from 'fast-check';
 import { chromium } from 'playwright-core';
 import { capturePage } from '../../../src/compare/capture.ts';
@@ -75,6 +75,21 @@ test.each(Object.entries({ ...SMALL_FAULTS, ...OTHER_VALUES }))('common: one err
 
 test.each(Object.entries(SAME))('no difference for %s', async (_, pair) => {
   expect(summaryOf(await compare(pair))).toEqual([]);
+});
+
+test('a little less time spent is an error', async () => {
+  const [table] = FAULTS['lower totals'][0];
+  const [base, head] = [
+    await capture(table.replace('75.00', '0:45'), BASE),
+    await capture(table.replace('75.00', '0:40'), HEAD),
+  ];
+  // Shortly after midnight, these could be the times of the seed.
+  setSystemTime(new Date('2026-03-02T12:00:00Z'));
+  try {
+    expect(errorsIn(judge(base, head))).toEqual(['the total is lower in one row (May: 0:45 → 0:40)']);
+  } finally {
+    setSystemTime();
+  }
 });
 
 test('a page equals itself at any port', async () => {
