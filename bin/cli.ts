@@ -8,5 +8,8 @@ if (problem) {
   process.exit(2);
 }
 
+const { restartWithoutBunfig } = await import('../src/cli/without-bunfig.ts');
+restartWithoutBunfig();
+
 const { main } = await import('../src/cli/main.ts');
 await main(process.argv.slice(2));
