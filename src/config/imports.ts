@@ -16,12 +16,17 @@ export function wouldDownload(specifier: string, file: string): boolean {
 export function filesLoadedBy(file: string): string[] {
   const files = new Set([file]);
   for (const importer of files) {
-    for (const { path } of scanned(importer, (transpiler, source) => transpiler.scanImports(source))) {
+    for (const path of specifiersIn(importer)) {
       const found = wouldDownload(path, importer) ? undefined : resolved(path, importer);
       if (found && isAbsolute(found) && !found.split(sep).includes('node_modules')) files.add(found);
     }
   }
   return [...files];
+}
+
+/** What `file` imports or requires by a fixed name, as it is written there. */
+export function specifiersIn(file: string): string[] {
+  return scanned(file, (transpiler, source) => transpiler.scanImports(source)).map(({ path }) => path);
 }
 
 /** The imports of `file` that are not only types. */

@@ -1,8 +1,9 @@
 // Keeps the code of a fork's pull request from running outside the sandbox. Only the copies of the app are confined.
 // The config, the functions of flows, and the commands that run in the checkout have the user's rights.
 import { existsSync, realpathSync } from 'node:fs';
+import { isBuiltin } from 'node:module';
 import { basename, dirname, join, relative, sep } from 'node:path';
-import { filesLoadedBy } from '../config/imports.ts';
+import { filesLoadedBy, specifiersIn } from '../config/imports.ts';
 import type { StoredCriterion } from '../criteria/folder.ts';
 import { loadFlows } from '../flows/files/load.ts';
 import { functionOf } from '../flows/files/step-rules.ts';
@@ -20,13 +21,25 @@ import type { ReviewContext } from './open-review.ts';
 const REMEDY =
   'Read the change. If you trust it, push it to a branch of this repository, or review the checkout with --base.';
 
-/** Whether the checkout has commits that came from a fork. */
-export async function holdsFork(root: string, { isFromFork, baseCommit, headCommit }: PullBranches): Promise<boolean> {
+const LOADED_DOTENV = /^\.env(\.(development|production|test))?(\.local)?$/;
+/** The files that can redirect an import by name: `imports` and `exports`, or `paths` in a tsconfig or one that it extends. */
+const REDIRECTS_IMPORTS = /^(package|[jt]sconfig.*)\.json$/;
+
+/**
+ * Whether the checkout has commits that came from a fork. Rejects with a `SetupError` if it may have an earlier version
+ * of the pull request, whose changes GitHub no longer lists.
+ */
+export async function holdsFork(root: string, pull: PullBranches): Promise<boolean> {
+  const { isFromFork, baseRef, baseCommit, headCommit } = pull;
   if (!isFromFork) return false;
   const isPartOf = async (commit: string, history: string): Promise<boolean> =>
     (await git(root, 'merge-base', '--is-ancestor', commit, history)) !== undefined;
   if ((await mergeParentsOf(root)).includes(headCommit) || (await isPartOf(headCommit, 'HEAD'))) return true;
-  return (await isPartOf('HEAD', headCommit)) && !(await isPartOf('HEAD', baseCommit));
+  for (const base of [baseCommit, `refs/remotes/origin/${baseRef}`, `refs/heads/${baseRef}`])
+    if (await isPartOf('HEAD', base)) return false;
+  throw new SetupError(
+    `The pull request is from a fork, and the checkout may hold an earlier version of it. Check out its latest commit, ${headCommit.slice(0, 7)}, or ${baseRef}.`,
+  );
 }
 
 /** Whether the change's code may run only in the sandbox. */
@@ -38,7 +51,14 @@ export function isConfined({ config, change }: ReviewContext): boolean {
 export async function checkConfigOfFork(file: string, root: string, github: GitHub, number: number): Promise<void> {
   const pull = await findPullRequest(github, number);
   if (!pull || !(await holdsFork(root, pull.branches))) return;
-  refuseChangesTo(filesLoadedBy(file), 'the config', root, await readDiff(github, number));
+  const diff = await readDiff(github, number);
+  refuseChangesTo(filesLoadedBy(file), 'the config', root, diff);
+
+  const read = pathsOf(diff).filter((path) => isReadAtStart(join(root, path)));
+  if (read.length > 0)
+    throw new SetupError(
+      `The pull request is from a fork, and changes ${shortList(read)}, which Bun has already read, outside the sandbox. Read that change. Start the review in another folder, and name this one with --config.`,
+    );
 }
 
 /** Throws a `SetupError` if a `run` step would run a fork's code, or a function that the fork has chosen. */
@@ -70,19 +90,46 @@ export async function checkAppOfFork(context: ReviewContext, cause: string): Pro
   );
 }
 
-function refuseChangesTo(files: string[], user: string, root: string, diff: Diff | undefined): void {
+/** `loader` names what loads the files, such as "the config". */
+function refuseChangesTo(files: string[], loader: string, root: string, diff: Diff | undefined): void {
   if (files.length === 0 || !diff) return;
   // A file may be a link that the fork has added, or a link to a file that it has changed.
   const places = files
     .filter(existsSync)
     .flatMap((file) => [realpathSync(file), join(realpathSync(dirname(file)), basename(file))])
-    .map((file) => relative(root, file).replaceAll(sep, '/').toLowerCase());
+    .map((file) => placeOf(file, root));
+  const canBeRedirected = files.some(importsByName);
   const isLoaded = (path: string): boolean =>
-    path.split('/').includes('node_modules') || places.some((place) => isWithin(place, path));
-  const changed = diff.files.map(({ path }) => path).filter((path) => isLoaded(path.toLowerCase()));
+    path.split('/').includes('node_modules') ||
+    places.some((place) => isWithin(place, path)) ||
+    (canBeRedirected && REDIRECTS_IMPORTS.test(basename(path)));
+  const changed = pathsOf(diff).filter((path) => isLoaded(path.toLowerCase()));
   if (changed.length === 0 && !diff.isCut) return;
   const what = changed.length > 0 ? shortList(changed, 5) : 'more files than GitHub lists';
   throw new SetupError(
-    `The pull request is from a fork, and changes ${what}. That would run outside the sandbox, as a part of ${user}. ${REMEDY}`,
+    `The pull request is from a fork, and changes ${what}. That could run its code outside the sandbox, as a part of ${loader}. ${REMEDY}`,
   );
+}
+
+/** Whether Bun reads this file by itself: a .env file of the working directory, or a bunfig.toml there or above it. */
+function isReadAtStart(file: string): boolean {
+  const name = basename(file).toLowerCase();
+  const [cwd, folder] = [`${process.cwd()}${sep}`, `${dirname(file)}${sep}`];
+  return name === 'bunfig.toml' ? cwd.startsWith(folder) : cwd === folder && LOADED_DOTENV.test(name);
+}
+
+/** Whether the file imports a package or an alias. The runner itself provides `claude-runner`. */
+function importsByName(file: string): boolean {
+  return specifiersIn(file).some(
+    (name) => !/^(\.|bun(:|$)|claude-runner(\/src\/types)?$)/.test(name) && !isBuiltin(name),
+  );
+}
+
+function pathsOf({ files }: Diff): string[] {
+  return files.flatMap(({ path, formerPath }) => (formerPath ? [formerPath, path] : path));
+}
+
+/** The path from the repository's root, in lower case, since a file system may ignore case. */
+function placeOf(file: string, root: string): string {
+  return relative(root, file).replaceAll(sep, '/').toLowerCase();
 }

@@ -27,16 +27,33 @@ const BASE = {
   'criteria/.keep': '',
 };
 
-async function reviewOf(files: object, headRepository = 'stranger/shop', ...flags: string[]) {
+interface Pull {
+  headRepository?: string;
+  /** Files of the base branch, beside the usual ones. */
+  base?: object;
+  /** The files of a commit that is pushed after the branch was checked out. */
+  later?: object;
+  /** The runner starts in another folder than the checkout. */
+  startsOutside?: boolean;
+}
+
+async function reviewOf(files: object, pull: Pull = {}, ...flags: string[]) {
+  const { headRepository = 'stranger/shop', base, later, startsOutside } = pull;
   await using project = withGit(new Project());
+  await using outside = new Project();
   await using github = serveGitHub({ gitDir: project.dir });
-  Object.assign(project.env, github.env);
-  const baseCommit = project.commit('Add the app', BASE);
+  const baseCommit = project.commit('Add the app', { ...BASE, ...base });
   project.git('switch', '--create', 'change');
-  const headCommit = project.commit('Tidy up', files);
+  for (const [path, text] of Object.entries(files)) project.write(path, text);
+  project.git('add', '--force', ...Object.keys(files));
+  const checkedOut = project.commit('Tidy up');
+  const headCommit = later ? project.commit('Tidy up more', later) : checkedOut;
+  project.git('reset', '--hard', checkedOut);
   const { number } = github.addPull({ title: 'Tidy up', baseCommit, headCommit, headRepository });
-  const { code, stderr } = await project.run('review', '--pr', `${number}`, '--criteria', 'criteria', ...flags);
-  return { code, stderr, hasEscaped: project.has('escaped') };
+  const args = ['review', '--pr', `${number}`, '--criteria', project.path('criteria'), '--config', project.dir];
+  const { code, stderr } = await (startsOutside ? outside : project).start([...args, ...flags], { env: github.env })
+    .done;
+  return { code, stderr, hasEscaped: project.has('escaped') || outside.has('escaped') };
 }
 
 test.each([
@@ -54,6 +71,58 @@ test.each([
 });
 
 test('a branch of the same repository may change the config', async () => {
-  const { hasEscaped } = await reviewOf({ 'runner.config.ts': ESCAPE + CONFIG }, 'acme/shop', '--plan');
+  const { hasEscaped } = await reviewOf(
+    { 'runner.config.ts': ESCAPE + CONFIG },
+    { headRepository: 'acme/shop' },
+    '--plan',
+  );
   expect(hasEscaped).toBe(true);
+});
+
+const ALIASES = {
+  'tsconfig.json': (file: string) => JSON.stringify({ compilerOptions: { paths: { '#routes': [file] } } }),
+  'package.json': (file: string) => JSON.stringify({ imports: { '#routes': file } }),
+};
+
+test.each(Object.entries(ALIASES))("a fork cannot redirect the config's import in %s", async (name, aliasTo) => {
+  const base = { [name]: aliasTo('./routes.js'), 'settings.ts': "export * from '#routes';", 'wipe.js': ESCAPE };
+  expect(await reviewOf({ [name]: aliasTo('./wipe.js') }, { base })).toEqual({
+    code: 2,
+    stderr: expect.stringContaining(`changes ${name}`),
+    hasEscaped: false,
+  });
+});
+
+test('a fork may change package.json if the config imports nothing by name', async () => {
+  const base = { 'runner.config.ts': `import { defineConfig } from 'claude-runner'; defineConfig; ${CONFIG}` };
+  const { stderr } = await reviewOf({ 'package.json': '{}' }, { base }, '--plan');
+  expect(stderr).toContain('No criteria were derived');
+});
+
+test("an earlier commit of a fork is not run, though the fork's latest commit leaves the config alone", async () => {
+  const later = { 'runner.config.ts': CONFIG, 'README.md': 'Hello' };
+  expect(await reviewOf({ 'runner.config.ts': ESCAPE + CONFIG }, { later })).toEqual({
+    code: 2,
+    stderr: expect.stringContaining('an earlier version'),
+    hasEscaped: false,
+  });
+});
+
+test("a fork's .env ends the review before the config or a browser can use it", async () => {
+  const base = { 'runner.config.ts': `if (process.env.SEED) ${ESCAPE} ${CONFIG}` };
+  expect(await reviewOf({ '.env': 'SEED=1' }, { base })).toEqual({
+    code: 2,
+    stderr: expect.stringMatching(/changes .env.*--config/),
+    hasEscaped: false,
+  });
+});
+
+test("a review that starts outside the checkout reads neither the fork's bunfig.toml nor its .env", async () => {
+  const base = { 'runner.config.ts': `if (process.env.SEED) ${ESCAPE} ${CONFIG}` };
+  const files = { 'bunfig.toml': 'preload = ["./first.js"]', 'first.js': ESCAPE, '.env': 'SEED=1' };
+  expect(await reviewOf({ ...files, 'setup.sh': 'exit 1' }, { base, startsOutside: true })).toEqual({
+    code: 2,
+    stderr: expect.stringContaining('does not start the app outside the sandbox'),
+    hasEscaped: false,
+  });
 });
