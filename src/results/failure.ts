@@ -15,6 +15,13 @@ const differenceSchema = z.object({
   attachments: z.object({ base: z.string().optional(), head: z.string().optional() }).optional(),
 });
 
+/** One page or step that shows a difference. With `mayBeCut`, more values may differ there than `changes` lists. */
+const sightingSchema = z.object({
+  message: z.string(),
+  changes: differenceSchema.shape.changes,
+  mayBeCut: z.boolean(),
+});
+
 export const failureSchema = z.object({
   /** The check that failed: a `pageChecks` key or `extension`, or for a flow `flow` (a step), `repair` or `proof`. */
   check: z.string(),
@@ -40,6 +47,8 @@ export const failureSchema = z.object({
   step: z.string().optional(),
   /** Set for `check: 'compare'`. */
   difference: differenceSchema.optional(),
+  /** In a review, every page and step of the job that this difference stands for. */
+  sightings: z.array(sightingSchema).optional(),
   /** Details for debugging, such as a stack trace or a full URL. */
   evidence: z.string().optional(),
 });

@@ -152,3 +152,21 @@ test("a fork's set-up is sandboxed, and if it fails the review says so, and neve
   expect(project.review()).toMatchObject({ reasons: ['no criteria'] });
   expect(project.review().notes[0]).toMatch(/not compared with main.*No registry/);
 });
+
+test("an outage of claude's service blocks nothing, and the next review asks about the same differences", async () => {
+  let isDown = true;
+  async function* intent({ prompt }) {
+    while (isDown) yield { error: 529 };
+    const [, id] = /^id (\w+)\n.*Baker/m.exec(prompt);
+    yield* call('finish', { intended: [{ id, quote: "The baker's opening balance is 50" }] });
+  }
+  const derive = () => call('finish', { criteria: [], promisesNewBehaviour: true });
+  await using project = bankProject({ derive, intent }, { routes: { main: ['/'] }, delayAfterCrash: 1 });
+  project.edit('ledger.js', 'Baker: 45 }', 'Baker: 50 }');
+  const review = () => project.run('review', '--intent', "The baker's opening balance is 50.");
+
+  expect(await review()).toMatchObject({ code: 3, stderr: expect.stringContaining('not checked against the ticket') });
+  isDown = false;
+  expect((await review()).stderr).not.toContain('/ differs');
+  expect(project.review()).toMatchObject({ differences: [], intendedDifferences: [{ routes: ['/'] }] });
+});

@@ -9,6 +9,7 @@ import { summarize } from '../../src/results/summary.ts';
 import { toSummaryJson } from '../../src/results/summary-json.ts';
 import { applyEvent, foldEvents } from '../../src/results/sweep.ts';
 import { withDifferences } from '../../src/results/with-differences.ts';
+import { criteriaHeldIn } from '../../src/review/base/sweep-base.ts';
 import { withReview } from '../../src/review/verdict/verdict.ts';
 import { failedFlow, journalOf, notRecorded, passed, passedFlow } from '../report/flow-journal.ts';
 
@@ -116,6 +117,36 @@ test.each([
     "a feature's route is not compared",
     { ...FEATURE, head: { ...FEATURE.head, '/a': passed() }, compared: { '/a': SKIPPED } },
     MET,
+  ],
+  [
+    "a refactoring's route has an old error, and is not compared",
+    {
+      ...REFACTORING,
+      head: { '/a': { ...THROWS, httpStatus: 200 } },
+      base: { '/a': THROWS },
+      compared: { '/a': SKIPPED },
+    },
+    'incomplete: 1 route not checked',
+  ],
+  [
+    "a refactoring's route answers 500 on both versions, and is not compared",
+    {
+      ...REFACTORING,
+      head: { '/a': { ...THROWS, httpStatus: 500 } },
+      base: { '/a': THROWS },
+      compared: { '/a': SKIPPED },
+    },
+    CLEAN,
+  ],
+  [
+    "a feature's route shows a difference that could not be confirmed",
+    { ...FEATURE, compared: { '/': { ...SKIPPED, incomplete: true } } },
+    'incomplete: 1 route not checked',
+  ],
+  [
+    'a route has more differences than are stored, and those that are stored are intended',
+    { ...FEATURE, compared: { '/': { ...LOWER['/'], incomplete: true } }, intended: INTENDED },
+    'incomplete: 1 route not checked',
   ],
   [
     'the comparison could not finish',
@@ -235,4 +266,15 @@ test('fix says what to do if only a criterion blocks a review, or if its finding
   const summary = summaryOf(facts);
   expect(() => defaultFindings(summary)).toThrow('fix --flow');
   expect(() => requestOf([findingIn(sweepOf(facts), summary.review.criteria[0].finding)])).toThrow('fix --flow');
+});
+
+test.each([
+  ['passes twice', [passedFlow(), passedFlow()], true],
+  ['passes, and then fails', [passedFlow(), failedFlow()], false],
+  ['is skipped, and then fails', [SKIPPED, failedFlow()], false],
+  ['passes once, and is skipped once', [passedFlow(), SKIPPED], undefined],
+])('whether a flow held on the base if it %s there', (_, results, held) => {
+  const job = { id: '1', subject: { kind: 'criterion', name: 'bug' } };
+  const sweeps = results.map((result) => ({ jobs: new Map([['1', job]]), results: new Map([['1', result]]) }));
+  expect(criteriaHeldIn([job], sweeps).bug).toBe(held);
 });

@@ -1,4 +1,4 @@
-// The last part of a review that runs the base: its criteria, and whatever did not pass on the change, run there too.
+// The last part of a review with a base: runs the criteria on the base, and every job that did not pass on the change.
 import type { Version } from '../../compare/version.ts';
 import { flowNameOf } from '../../config/flow-files.ts';
 import { withDirectDriver } from '../../config/resolve.ts';
@@ -41,7 +41,8 @@ export async function sweepBase(
     run.begin(`Trying the criteria, and what has not passed, on ${change.facts.base}.`);
     await base.reset?.();
   }
-  // A flow that can pass only once fails on the change too, where claude has run it before. So these run twice.
+  // A flow that cannot be repeated fails on the change merely because claude ran it there while recording it.
+  // A failed suspicion therefore has to pass twice on the base.
   const suspicions = new Set(sweep.review?.suspicions?.map(({ route }) => route));
   const suspects = jobs.filter(
     ({ id, subject }) => suspicions.has(subject.name) && sweep.results.get(id)?.status === 'failed',
@@ -83,13 +84,19 @@ function isOfChange({ subject: { kind, name } }: Job, { change, repository }: Re
   return isIn('+') && !isIn('-');
 }
 
-/** For each criterion that was replayed, whether its steps passed every time, in every browser and on every device. */
-function criteriaHeldIn(jobs: Job[], sweeps: Sweep[]): Record<string, boolean> {
+/**
+ * For each criterion, whether its steps passed every time, in every browser and on every device. One is left out if no
+ * replay failed and one was skipped, since that shows neither.
+ */
+export function criteriaHeldIn(jobs: Job[], sweeps: Pick<Sweep, 'jobs' | 'results'>[]): Record<string, boolean> {
   const held: Record<string, boolean> = {};
-  for (const { id, subject } of jobs.filter((job) => job.subject.kind === 'criterion')) {
-    const steps = sweeps.flatMap(({ results }) => results.get(id)?.steps ?? []);
-    const hasPassed = steps.every(({ status, isCleanUp }) => isCleanUp || status !== 'failed');
-    if (steps.length > 0) held[subject.name] = hasPassed && (held[subject.name] ?? true);
+  const criteria = jobs.filter(({ subject }) => subject.kind === 'criterion');
+  for (const [name, own] of Map.groupBy(criteria, ({ subject }) => subject.name)) {
+    const replays = own.flatMap(({ id }) =>
+      sweeps.filter((sweep) => sweep.jobs.has(id)).map(({ results }) => results.get(id)?.steps ?? []),
+    );
+    if (replays.flat().some(({ status, isCleanUp }) => status === 'failed' && !isCleanUp)) held[name] = false;
+    else if (replays.every((steps) => steps.length > 0)) held[name] = true;
   }
   return held;
 }

@@ -23,7 +23,9 @@ interface Answer {
   usage?: Usage;
   /** Why claude did not answer. Every difference then blocks. */
   problem?: string;
-  /** The ids of the differences that were too many or too long to ask about. */
+  /** The problem is an outage of claude's service or its usage limit, so asking later may work. */
+  isOutage?: boolean;
+  /** The ids of the differences that could not be shown to claude with all their values. */
   leftOut?: string[];
 }
 
@@ -51,9 +53,14 @@ async function askAbout(differences: Map<string, string>, context: ReviewContext
     tools: [finishTool(differences, context, (answer) => (intended = answer))],
     isDone: () => intended !== undefined,
   };
-  const { usage, problem } = await askWithRetries(run, () => task);
+  let isOutage = false;
+  const { usage, problem } = await askWithRetries(
+    run,
+    () => task,
+    ({ obstacle }) => (isOutage = obstacle?.kind === 'incident'),
+  );
   if (intended) updateLastReview(policy.storeDir, { intent: { question, intended } });
-  return { intended: intended ?? [], usage, problem };
+  return { intended: intended ?? [], usage, problem, isOutage: isOutage && !intended };
 }
 
 function promptFor(differences: Map<string, string>, { run, source }: ReviewContext): string {

@@ -5,36 +5,40 @@ import { isError } from '../../results/failure.ts';
 import { type JobObservation, observeAll } from '../../results/observation.ts';
 import { summarize } from '../../results/summary.ts';
 import type { Sweep } from '../../results/sweep.ts';
-import { cut, oneLine } from '../../system/text.ts';
+import { oneLine } from '../../system/text.ts';
+import { type Sighting, sightingOf } from './sightings.ts';
 
 export const MAX_DIFFERENCES = 60;
 /** The most characters for all the descriptions, and for one of them. */
 const MAX_LENGTH = { all: 150_000, one: 50_000 };
 
-interface Place {
-  job: JobObservation;
-  fault: JobObservation['faults'][number];
+interface Place extends Sighting {
+  id: string;
+  /** The route or flow, and the role. */
+  job: string;
+  steps: string[];
 }
 
 export interface DescribedDifferences {
   /** A description of each difference in behaviour that is not dismissed, by its finding's id. */
   described: Map<string, string>;
-  /** The ids of those that do not fit into the prompt. claude cannot excuse them. */
+  /** The ids of those that cannot be shown with all their values. claude cannot excuse them. */
   leftOut: string[];
 }
 
 export function describeDifferences(comparison: Sweep, dismissals: Dismissals): DescribedDifferences {
   const { findings } = summarize(comparison, { history: [], dismissals });
   const jobs = observeAll([...comparison.jobs.values()], comparison.results);
-  const places = jobs.flatMap((job) => job.faults.map((fault) => ({ job, fault })));
-  const placesById = Map.groupBy(places, ({ fault }) => fault.id);
+  const placesById = Map.groupBy(jobs.flatMap(placesIn), ({ id }) => id);
   const described = new Map<string, string>();
   const leftOut: string[] = [];
   let length = 0;
   for (const { id } of findings.filter((finding) => isError(finding) && !finding.known)) {
-    const text = [`id ${id}`, ...describePlaces(placesById.get(id) ?? [])].join('\n');
+    const places = placesById.get(id) ?? [];
+    const text = [`id ${id}`, ...describePlaces(places)].join('\n');
     const room = Math.min(MAX_LENGTH.one, MAX_LENGTH.all - length);
-    if (described.size === MAX_DIFFERENCES || text.length > room) leftOut.push(id);
+    if (described.size === MAX_DIFFERENCES || text.length > room || places.some(({ mayBeCut }) => mayBeCut))
+      leftOut.push(id);
     else {
       described.set(id, text);
       length += text.length;
@@ -43,20 +47,35 @@ export function describeDifferences(comparison: Sweep, dismissals: Dismissals): 
   return { described, leftOut };
 }
 
-/** Places with the same values share one list of them. Each text is put on one line, so that a page's text cannot pass for another difference. */
+function placesIn({ name, role, faults }: JobObservation): Place[] {
+  const job = role ? `${name} as ${role}` : name;
+  return faults.flatMap(({ id, message, difference = { steps: [], changes: [] }, sightings }) =>
+    (sightings ?? [sightingOf(message, difference)]).map((sighting) => {
+      const steps = sighting.message === message ? difference.steps : [];
+      return { ...sighting, id, job, steps };
+    }),
+  );
+}
+
+/**
+ * Places with the same values, in any order, share one list of them. Each text is put on one line, so that a page's
+ * text cannot pass for another difference.
+ */
 function describePlaces(places: Place[]): string[] {
-  const line = (text: string): string => cut(oneLine(text), 500);
-  const quoted = (value?: string): string => (value === undefined ? 'nothing' : JSON.stringify(value));
-  const byValues = Map.groupBy(places, ({ fault }) => JSON.stringify(fault.difference?.changes));
+  const byValues = Map.groupBy(places, (place) => JSON.stringify(valuesOf(place).sort()));
   return [...byValues.values()].flatMap((same) => {
-    const { steps = [], changes = [] } = same[0]?.fault.difference ?? {};
-    const headings = same.map(({ job: { name, role }, fault }) => `${name}${role && ` as ${role}`}: ${fault.message}`);
-    const [first = '', ...others] = new Set(headings);
+    const [first, ...others] = same as [Place, ...Place[]];
+    const headingOf = ({ job, message }: Place): string => `${job}: ${message}`;
     const details = [
-      ...(steps.length > 0 ? [`Steps: ${steps.join(' ')}`] : []),
-      ...changes.map(({ label = 'Value', before, after }) => `${label}: was ${quoted(before)}, is ${quoted(after)}`),
-      ...others.map((heading) => `With the same values, ${heading}`),
+      ...(first.steps.length > 0 ? [`Steps: ${first.steps.join(' ')}`] : []),
+      ...valuesOf(first),
+      ...new Set(others.map((place) => `With the same values, ${headingOf(place)}`)),
     ];
-    return [`  ${line(first)}`, ...details.map((detail) => `    ${line(detail)}`)];
+    return [`  ${oneLine(headingOf(first))}`, ...details.map((detail) => `    ${oneLine(detail)}`)];
   });
+}
+
+function valuesOf({ changes }: Place): string[] {
+  const quoted = (value?: string): string => (value === undefined ? 'nothing' : JSON.stringify(value));
+  return changes.map(({ label = 'Value', before, after }) => `${label}: was ${quoted(before)}, is ${quoted(after)}`);
 }

@@ -31,7 +31,7 @@ export function withReview(summary: Summary, sweep: Sweep): Summary {
   const jobs = observeAll([...sweep.jobs.values()], sweep.results).filter(({ name }) => !criteria.has(name));
   const evidence = { summary, baseline, heldOnBase: sweep.onBase?.held ?? {} };
   const errors = judgeErrors(jobs, baseline, summary);
-  const { compared, skipped, ...differences } = judgeDifferences(sweep, summary);
+  const { compared, skipped, unsettled, ...differences } = judgeDifferences(sweep, summary);
   // A route that could not be compared, such as a new one, leaves a gap only where the comparison is the whole test.
   const [gaps, remarks] = plan.promisesNothingNew ? [skipped, []] : [[], skipped];
   const results = {
@@ -40,7 +40,7 @@ export function withReview(summary: Summary, sweep: Sweep): Summary {
     ...differences,
     compared: compared.size,
     ...errors,
-    notChecked: [...errors.notChecked, ...(sweep.comparison?.pending ?? []), ...gaps],
+    notChecked: [...errors.notChecked, ...(sweep.comparison?.pending ?? []), ...unsettled, ...gaps],
   };
   const states = Map.groupBy(plan.earlierErrors ?? [], (error) => {
     const state = stateOf(error, results, jobs, summary);
