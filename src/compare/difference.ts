@@ -21,6 +21,8 @@ export interface Difference {
   isInLayout?: boolean;
   /** The first few values that differ. */
   changes: { label?: string; before?: string; after?: string }[];
+  /** The values that differ beyond `changes`. Missing if they are too many, or were not counted. */
+  otherChanges?: Difference['changes'];
   /** What to mark in each version's screenshot: whole lines of text, as `Line.text` has them. */
   marks: Record<Side, string[]>;
   evidence?: string;

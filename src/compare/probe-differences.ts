@@ -53,6 +53,7 @@ export function probeDifferences(
       message: `the ${link} leads to ${path.head} in place of ${path.base}, and there ${first.message}`,
       key: `A link to ${screenOf(path.base)} leads elsewhere`,
       changes: [{ label: changedLink.text, before: path.base, after: path.head }, ...first.changes],
+      otherChanges: first.otherChanges,
     },
   ];
 }

@@ -1,9 +1,10 @@
 import { expect, test } from 'bun:test';
 import { Causes } from '../../src/compare/causes.ts';
+import { describe } from '../../src/compare/judge/describe.ts';
 import { findingId } from '../../src/results/finding-id.ts';
 import { foldEvents } from '../../src/results/sweep.ts';
 import { describeDifferences } from '../../src/review/intent/describe-differences.ts';
-import { withSightings } from '../../src/review/intent/sightings.ts';
+import { sightingOf, withSightings } from '../../src/review/intent/sightings.ts';
 import { journalOf, passed } from '../report/flow-journal.ts';
 
 /** Describes one difference on `count` routes. `changeOn` gives its value on each. */
@@ -71,4 +72,17 @@ test("claude is shown a difference's other pages and steps in the same job, and 
 
   trials[0].verdict.undecided.push(differs('date', 'May'));
   expect(withSightings(result, trials, new Causes(), (text) => text).incomplete).toBe(true);
+});
+
+test.each([
+  [30, 30],
+  [300, 0],
+])('of a cause with %d values, claude is shown %d', (length, count) => {
+  const changes = Array.from({ length }, (_, index) => ({
+    ...{ kind: 'number', severity: 'error', message: 'the total differs', place: 'total' },
+    shown: { before: `${index}`, after: '0' },
+  }));
+  const difference = describe({ changes: changes.slice(1), effects: changes.slice(0, 1) }, '/orders');
+  const { text = '' } = describedWith({ sightings: [sightingOf('the total differs', difference)] });
+  expect(new Set(text.match(/Value: .*/g)).size).toBe(count);
 });

@@ -8,12 +8,16 @@ import { isOtherZone, keyOf } from './keys.ts';
 import { type Entry, TITLE_SLOT } from './view.ts';
 
 const MAX_CHANGES = 8;
+const MAX_OTHER_CHANGES = 200;
 const MAX_MARKS = 40;
 
 export function describe({ changes, effects }: Cause, route: string): Difference {
   const [first] = changes;
   const all = [...changes, ...effects];
-  const shown = [...changes.slice(0, effects.length > 0 ? MAX_CHANGES / 2 : MAX_CHANGES), ...effects];
+  const examples = [...changes.slice(0, effects.length > 0 ? MAX_CHANGES / 2 : MAX_CHANGES), ...effects]
+    .filter(({ shown }) => shown?.before || shown?.after)
+    .slice(0, MAX_CHANGES);
+  const others = all.filter((change) => !examples.includes(change));
   return {
     severity: first.severity,
     topic: TOPICS[first.kind],
@@ -24,7 +28,9 @@ export function describe({ changes, effects }: Cause, route: string): Difference
     ...keyOf(changes, route),
     spot: spotOf(first),
     isInLayout: isChangeInLayout(first) || undefined,
-    changes: shown.flatMap(({ shown }) => (shown?.before || shown?.after ? shown : [])).slice(0, MAX_CHANGES),
+    changes: examples.flatMap(({ shown }) => shown ?? []),
+    otherChanges:
+      others.length > MAX_OTHER_CHANGES ? undefined : others.map(({ shown, message }) => shown ?? { label: message }),
     marks: {
       base: linesOf(all.flatMap(({ before = [] }) => before)),
       head: linesOf(all.flatMap(({ after = [] }) => after)),

@@ -12,10 +12,14 @@ import { type Redact, withoutSecrets } from '../../system/redactor.ts';
 
 export type Sighting = NonNullable<Failure['sightings']>[number];
 
-/** The comparison may cut a list of values to this length, and does not say whether it has. */
+/** Without `otherChanges`, a list of values that is this long may have been cut. */
 const SHORTEST_CUT_LIST = 4;
 
-export function sightingOf(message: string, { changes }: Pick<Difference, 'changes'>): Sighting {
+export function sightingOf(
+  message: string,
+  { changes, otherChanges }: Pick<Difference, 'changes' | 'otherChanges'>,
+): Sighting {
+  if (otherChanges) return { message, changes: [...changes, ...otherChanges], mayBeCut: false };
   return { message, changes, mayBeCut: changes.length >= SHORTEST_CUT_LIST };
 }
 
