@@ -7,6 +7,7 @@ import { seenOf } from '../results/finding-id.ts';
 import type { Attachment } from '../results/job.ts';
 import { skipped } from '../results/outcome.ts';
 import type { Verdict } from '../scheduler/task.ts';
+import { withoutSecrets } from '../system/redactor.ts';
 import { plural, shortList } from '../system/text.ts';
 import type { Causes } from './causes.ts';
 import type { Difference } from './difference.ts';
@@ -60,7 +61,7 @@ export function verdictOfTrials(
         message: `${introOf(trial.probe)} ${message}`,
         seen: seenOf(changes.map(({ after }) => after).join()),
         evidence,
-        difference: { steps: stepsOf(trial.probe), changes, attachments: pictures },
+        difference: { steps: stepsOf(trial.probe), changes: withoutSecrets(changes, redact), attachments: pictures },
       };
       return tidyFailure(failure, redact);
     });

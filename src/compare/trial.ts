@@ -25,7 +25,7 @@ export class Trial {
   };
   /** Differences that are real, but that are reported elsewhere. */
   readonly ruledOut = new Set<Difference>();
-  /** The spots at which the base has differed from itself, here or on the same page before the probe's action. */
+  /** The spots at which the base has differed from itself, here or in other trials of the same page. */
   readonly varying = new Set<string>();
   #wanted = 1;
   #mayFetch = true;
@@ -97,6 +97,15 @@ export class Trial {
     }
     this.verdict = verdict;
     for (const spot of this.#varyingOnLast(count, known)) this.varying.add(spot);
+  }
+
+  /** Judges again if other trials have found more noise. A slow figure may stand still in all of this trial's looks. */
+  addNoise(spots: Iterable<string>, known: BaseContent): void {
+    const { size } = this.varying;
+    for (const spot of spots) this.varying.add(spot);
+    if (this.varying.size === size || !this.suspects?.length) return;
+    if (this.verdict) this.verdict = this.#verdictOnLast(Math.min(this.#wanted, LOOKS_FOR_ERROR), known);
+    else if (!this.isLookingAgain) this.suspects = this.#differencesAt(0, known, this.varying);
   }
 
   #varyingOnLast(count: number, known: BaseContent): Set<string> {

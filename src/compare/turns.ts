@@ -1,7 +1,9 @@
 // The versions are looked at in turns, never side by side, since they may share a database.
 
+import { pathOf } from '../config/address-parts.ts';
 import type { Causes } from './causes.ts';
 import type { BaseContent } from './judge/base-content.ts';
+import { holdsForPath } from './judge/noise.ts';
 import type { Look, Seen } from './looking/look.ts';
 import type { Probe } from './probe.ts';
 import { Trial } from './trial.ts';
@@ -67,12 +69,22 @@ export async function compareInTurns(probes: Probe[], plan: TurnPlan, { known, c
         head: [head],
       } = trial.seen;
       if (base && head && !trial.suspects) add(plan.afterBoth?.(trial.probe, { base, head }));
-      if (trial.probe.action) for (const spot of pageOf(trial, trials)?.varying ?? []) trial.varying.add(spot);
       trial.judge(known);
     }
+    shareNoise(trials, known);
     causes.chooseAmong(trials);
   }
   return trials;
+}
+
+/** An action gets the noise of its page, and all the trials of one path share the noise that holds for it. */
+function shareNoise(trials: Trial[], known: BaseContent): void {
+  // What varies after a write may be due to that write.
+  const ofPath = ({ probe }: Trial): Set<string> =>
+    probe.after ? new Set() : known.noise.getOrInsert(pathOf(probe.path.base), new Set());
+  for (const trial of trials) for (const spot of trial.varying.values().filter(holdsForPath)) ofPath(trial).add(spot);
+  for (const trial of trials)
+    trial.addNoise([...ofPath(trial), ...((trial.probe.action && pageOf(trial, trials)?.varying) || [])], known);
 }
 
 /** The trial that only opens the page on which this one acts. */

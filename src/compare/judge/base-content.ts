@@ -14,6 +14,8 @@ const SHARE_OF_LABELS = 0.6;
 /** What the base has shown so far, on any page and to any role. It helps to tell data from wording. */
 export class BaseContent {
   readonly records = new RecordPages();
+  /** For each path, the spots that vary by themselves, whatever the query or the action. */
+  readonly noise = new Map<string, Set<string>>();
   readonly #data = new Set<string>();
   readonly #repeated = new Set<string>();
   readonly #menuLinks = new Set<string>();

@@ -2,6 +2,7 @@
 
 import { looksRandom } from '../judge/normalize.ts';
 import { TOLERANCE_MINUTES } from '../judge/times.ts';
+import { isSameText } from '../judge/values.ts';
 
 const SEPARATORS = /(["'<>\s&;?,]+)/;
 /** How many words before a word identify its place. Text needs more, since many cells have the same markup before them. */
@@ -55,7 +56,7 @@ function areCloseTimes(one: string, other: string): boolean {
     return Number(hours) * 60 + Number(minutes);
   };
   const isClose = Math.abs(minutesOf(one) - minutesOf(other)) < TOLERANCE_MINUTES;
-  return isClose && one.replace(CLOCK, '') === other.replace(CLOCK, '');
+  return isClose && one.replace(CLOCK, '') === other.replace(CLOCK, '') && isSameText(one, other);
 }
 
 /** Whether the words differ only in tokens that each session or copy has made up. One that both texts hold is data. */

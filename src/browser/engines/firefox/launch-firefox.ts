@@ -71,7 +71,12 @@ function isolateMarkedScripts({ outgoing }: Bidi): void {
 /** Starts a small process that kills Firefox when the runner dies. Chrome needs none: it exits when its pipe closes. */
 function endWithRunner(browser: Browser, processId: number): void {
   const script = `await Bun.stdin.text(); process.kill(${processId})`;
-  const watcher = Bun.spawn([process.execPath, '-e', script], { stdio: ['pipe', 'ignore', 'ignore'], detached: true });
+  const watcher = Bun.spawn([process.execPath, '-e', script], {
+    // In the project's folder, Bun would run the `preload` of its bunfig.toml.
+    cwd: import.meta.dir,
+    stdio: ['pipe', 'ignore', 'ignore'],
+    detached: true,
+  });
   watcher.unref();
   browser.once('disconnected', () => watcher.kill());
 }
