@@ -41,6 +41,13 @@ test.each([
   expect(differingPlaces(page(), page(change))?.every((place) => varying.includes(place)) ?? false).toBe(isSame);
 });
 
+test('a duration is no clock time, and has to be equal', () => {
+  // Far from the present in UTC and in this machine's zone, since a time of the seed may differ.
+  const now = new Date();
+  const hour = [1, 4, 7, 9].find((one) => [now.getHours(), now.getUTCHours()].every((at) => Math.abs(at - one) > 1));
+  expect(differingPlaces(page({ time: `${hour}:45` }), page({ time: `${hour}:40` }))).not.toEqual([]);
+});
+
 test('HTML that varies in more than single words cannot be compared', () => {
   expect(differingPlaces(page(), page({ total: 'not yet known' }))).toBeUndefined();
 });

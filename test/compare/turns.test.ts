@@ -4,6 +4,7 @@ import { Causes } from '../../src/compare/causes.ts';
 import { verdictOfTrials } from '../../src/compare/job-result.ts';
 import { BaseContent } from '../../src/compare/judge/base-content.ts';
 import { probeOf } from '../../src/compare/probe.ts';
+import { Trial } from '../../src/compare/trial.ts';
 import { compareInTurns } from '../../src/compare/turns.ts';
 
 /** In place of a status: the page asks for a sign-in. */
@@ -108,4 +109,21 @@ test('a page whose fetched answers differ is rendered in new sessions, where no 
   const learned = { causes: new Causes(), known: new BaseContent() };
   const [trial] = await compareInTurns(probes, { beginTurn: async () => {}, look }, learned);
   expect(learned.causes.differencesIn(trial)).toHaveLength(1);
+});
+
+test("a secret in a difference's old value is masked", () => {
+  const changes = [{ before: '/feed?key=hunter22', after: '/feed' }];
+  const suspects = [{ severity: 'error', topic: 'link', key: 'link', message: 'a link differs', changes }];
+  const trial = Object.assign(new Trial(probeOf({ section: 'main' }, '/a')), {
+    seen: { base: [{}], head: [{ isSame: true }] },
+    suspects,
+    verdict: { confirmed: suspects, noise: [], undecided: [] },
+  });
+  const context = {
+    config: { routes: { main: [{ path: '/a' }] } },
+    redact: (text) => text.replaceAll('hunter22', '***'),
+    artifacts: { attach: () => [] },
+  };
+  const { verdict } = verdictOfTrials([trial], new Causes(), 'token', context);
+  expect(JSON.stringify(verdict)).toContain('"before":"/feed?key=***"');
 });

@@ -20,7 +20,7 @@ export function noiseIn(changes: Change[]): string[] {
   // A count may only follow the rows, which a filter in the session has changed.
   const figures = changes.some(({ kind }) => kind === 'rows') ? [] : changes.filter(({ kind }) => kind === 'number');
   const isLive = figures.some(({ before = [] }) => before.some((one) => isIn(one, 'main')));
-  const items = changes.filter(({ kind }) => /^(rows|order|lost|added)$/.test(kind)).flatMap(itemsOf);
+  const items = changes.filter(({ kind }) => kind !== 'number' && kind !== 'time').flatMap(itemsOf);
   return [
     ...new Set([...changes.map(spotOf), ...panels, ...figures.map(figureOf), ...items, ...(isLive ? [LIVE_PAGE] : [])]),
   ];
@@ -33,7 +33,7 @@ export function holdsForPath(spot: string): boolean {
 export function isNoise(change: Change, noise: ReadonlySet<string>): boolean {
   if ([spotOf(change), panelOf(change), figureOf(change)].some((spot) => spot && noise.has(spot))) return true;
   if (!noise.has(LIVE_PAGE)) return false;
-  // On a live page, rows that look like others come and go. Items that come, go or move there have live figures too.
+  // On a live page, rows that look like others come and go. Items that change or move there have live figures too.
   return isOfNamelessRows(change) || (change.kind === 'number' && itemsOf(change).some((spot) => noise.has(spot)));
 }
 

@@ -1,11 +1,14 @@
 // The rules of a comparison, on pages that real Chrome has read.
-import { afterAll, expect, setSystemTime, test } from 'bun:test';
+import { afterAll, describe, expect, setSystemTime, test } from 'bun:test';
 import * as fc from 'fast-check';
 import { chromium } from 'playwright-core';
 import { capturePage } from '../../../src/compare/capture.ts';
+import { Causes } from '../../../src/compare/causes.ts';
 import { BaseContent } from '../../../src/compare/judge/base-content.ts';
 import { changedLinks } from '../../../src/compare/judge/changed-links.ts';
 import { differencesOf, varyingSpots } from '../../../src/compare/judge/differences.ts';
+import { probeOf } from '../../../src/compare/probe.ts';
+import { compareInTurns } from '../../../src/compare/turns.ts';
 import { findingId } from '../../../src/results/finding-id.ts';
 import { QUICKEST_CHROME } from '../../rig/browsers.ts';
 import { forAll } from '../../rig/properties.ts';
@@ -303,6 +306,51 @@ test('rows that look like others may come and go on a page whose own figures var
     ['Backup', 'Request', 'Mail', 'Index'],
   ];
   expect([await errorCount(71, alike), await errorCount(70, alike), await errorCount(71, named)]).toEqual([0, 1, 1]);
+});
+
+describe('a figure that stands still in all the looks at one address', () => {
+  /** Gives the errors of the first path. `htmlOf` gets the side, the path, and the number of earlier looks at both. */
+  async function errorsOn(paths, htmlOf) {
+    const looks = [];
+    const look = (side, asked) =>
+      Array.fromAsync(asked, async ({ probe: { path } }) => {
+        const [appUrl, name] = [{ base: BASE, head: HEAD }[side], `${side} ${path[side]}`];
+        const html = htmlOf(side, path[side], looks.filter((one) => one === name).length);
+        looks.push(name);
+        return { capture: await capture(`<!doctype html><main><h1>Server</h1>${html}</main>`, appUrl) };
+      });
+    const learned = { causes: new Causes(), known: new BaseContent() };
+    const probes = paths.map((path) => probeOf({ section: 'main' }, path));
+    const [trial] = await compareInTurns(probes, { beginTurn: async () => {}, look }, learned);
+    return errorsIn(learned.causes.differencesIn(trial));
+  }
+  const varyingOn = (other) => (side, path, count) =>
+    `<p>${side === 'head' ? 60 : 70 + (path === other ? count : 0)} threads</p>${path === other ? `<h2>${side}: ${count + side.length} open files</h2>` : ''}`;
+
+  test.each([
+    ['/monitor?show=all', 0],
+    ['/orders', 1],
+  ])('and varies on %s gives %d errors', async (other, count) => {
+    expect(await errorsOn(['/monitor', other], varyingOn(other))).toHaveLength(count);
+  });
+});
+
+test('on a page whose own figures vary, those of items that move are noise, and others are compared', async () => {
+  const monitor = (threads, tasks, limit = 80) =>
+    `<main><h1>Server</h1><p>${threads} threads</p><h2>Limit: ${limit}</h2>${tasks.map((task) => `<h3>${task}</h3>`).join('')}</main>`;
+  const tasks = ['Serve requests * 4', 'Write the log', 'Send mail', 'Build the index'];
+  const errorCount = async (again, limit) => {
+    const base = await capture(monitor(70, tasks), BASE);
+    const known = knowing(base);
+    const noise = new Set(varyingSpots(base, await capture(again, BASE), known));
+    const head = await capture(monitor(70, tasks.with(0, 'Serve requests * 2'), limit), HEAD);
+    return errorsIn(differencesOf(base, head, known, noise)).length;
+  };
+  const moved = [...tasks.slice(0, 2), ...tasks.slice(2).reverse()];
+  expect(await errorCount(monitor(71, moved))).toBe(0);
+  expect(await errorCount(monitor(71, moved), 90)).toBe(1);
+  expect(await errorCount(monitor(71, tasks))).toBe(1);
+  expect(await errorCount(monitor(70, moved))).toBe(1);
 });
 
 test('a reworded button that sends its own wording is no error', async () => {
