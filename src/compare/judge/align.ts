@@ -27,13 +27,16 @@ export function align(base: Entry[], head: Entry[]): Alignment {
   const familyOf = ({ kind }: Entry): string => (kind === 'icon' ? 'image' : kind);
   const [bases, heads] = [Map.groupBy(base, familyOf), Map.groupBy(head, familyOf)];
   for (const family of new Set([...bases.keys(), ...heads.keys()])) {
-    const pairing = new Pairing(bases.get(family) ?? [], heads.get(family) ?? []);
-    pairInOrder(pairing, alignment.gaps);
+    const [befores = [], afters = []] = [bases.get(family), heads.get(family)];
+    const pairing = new Pairing(befores, afters);
+    pairInOrder(pairing);
+    for (const [entry, gap] of gapsIn([befores, afters], pairing)) alignment.gaps.set(entry, gap);
     const inOrder = pairing.pairs.length;
     pairing.byKey(identityOf);
     alignment.moved = alignment.moved.concat(pairing.pairs.slice(inOrder).map(([before]) => before));
     if (family === 'text' || family === 'tooltip' || family === 'gauge') pairTexts(pairing, alignment.gaps);
     else pairControls(pairing, alignment.gaps);
+    if (family === 'text') pairRenamed(pairing, gapsIn([befores, afters], pairing));
     alignment.pairs = alignment.pairs.concat(pairing.pairs);
     alignment.lost = alignment.lost.concat([...pairing.lost]);
     alignment.added = alignment.added.concat([...pairing.added]);
@@ -57,7 +60,7 @@ function choiceOf({ type = '', state }: Entry): string {
   return /^(radio|checkbox|hidden)$/.test(type) ? (state?.value ?? '') : '';
 }
 
-function pairInOrder(pairing: Pairing<Entry>, gaps: Map<Entry, number>): void {
+function pairInOrder(pairing: Pairing<Entry>): void {
   const [base, head] = [[...pairing.lost], [...pairing.added]];
   // Leaving out what only one side has keeps the diff fast when much has changed.
   const shared = new Set(base.map(identityOf)).intersection(new Set(head.map(identityOf)));
@@ -70,13 +73,24 @@ function pairInOrder(pairing: Pairing<Entry>, gaps: Map<Entry, number>): void {
       if (before && after) pairing.pair(before, after);
     }
   }
-  for (const side of [base, head]) {
+}
+
+/** For each entry that has no partner yet, how many before it have one. */
+function gapsIn(sides: Entry[][], pairing: Pairing<Entry>): Map<Entry, number> {
+  const gaps = new Map<Entry, number>();
+  for (const side of sides) {
     let gap = 0;
     for (const entry of side) {
       if (pairing.lost.has(entry) || pairing.added.has(entry)) gaps.set(entry, gap);
       else gap++;
     }
   }
+  return gaps;
+}
+
+/** A column may get a new heading and new labels at once. Only its neighbours then tell which it is. */
+function pairRenamed(pairing: Pairing<Entry>, gaps: Map<Entry, number>): void {
+  pairing.byKey((entry) => entry.isLabelled && `${gaps.get(entry)}`, areEquallyMany);
 }
 
 function pairTexts(pairing: Pairing<Entry>, gaps: Map<Entry, number>): void {

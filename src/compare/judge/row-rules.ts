@@ -106,7 +106,10 @@ export function isRelabelling(changes: Change[], known: BaseContent): boolean {
 
   const isLabel = (words: string): boolean => known.isRepeated(words) || !known.isData(words);
   const isName = ({ text }: Entry): boolean => known.isData(text) && !known.isRepeated(text);
-  if (mapping.size === 1 && changes.length > 1) return true;
+  // Words that every row has, such as the "Phone:" before each number, are no data.
+  const isInEachRow = (words: string): boolean =>
+    replacements.filter(([from]) => from === words).length >= Math.max(2, list.rows.length);
+  if ((mapping.size === 1 && changes.length > 1) || mapping.keys().every(isInEachRow)) return true;
   if ([...changed].some((entry) => isName(entry) && isIn(entry, 'link', 'heading', 'prose'))) return false;
   // A phrase that recurs inside sentences is the app's own wording around its data.
   const isInsideSentences = changes.every(({ before = [], replaced: [from = ''] = [] }) =>

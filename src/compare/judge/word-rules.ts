@@ -42,7 +42,9 @@ export function judgeWords(before: Entry, after: Entry, context: Context): 'word
   const { words, newWords, removed, put, kept, hasValues } = edit;
   if (hasOtherSigns(edit) || hasOtherSymbols(edit, context) || hasSwappedData(before, after, context)) return 'value';
   if (words.every((word) => kept.has(word))) return addsValue(edit, context) ? 'value' : 'wording';
-  if (isOtherChoice(edit, context) || losesData(edit, context) || isDamaged(edit)) return 'value';
+  if (isDamaged(edit)) return 'value';
+  if (context.row && isOtherLabel(edit, context)) return [removed, put];
+  if (isOtherChoice(edit, context) || losesData(edit, context)) return 'value';
   if (!context.row)
     return isUserText(before) || isOfOtherRecord(edit, context) || isOtherLabelledValue(edit, context)
       ? 'value'
@@ -118,6 +120,12 @@ function addsValue(edit: Edit, context: Context): boolean {
   if (edit.isValue && put !== '' && put === words.join(' ')) return true;
   if (put !== '' && isOtherChoice(edit, context)) return true;
   return after.text.startsWith(`${before.text},`) && known.areAlternatives(before.text, put);
+}
+
+/** As in "P: 555-0170", which became "Phone: 555-0170". */
+function isOtherLabel({ before, removed, put }: Edit, { known }: Context): boolean {
+  const label = /^(.+?)[:：] /.exec(before.text)?.[1];
+  return label !== undefined && phraseOf(label) === removed && !known.areAlternatives(removed, put);
 }
 
 function isOtherChoice({ before, after, removed, put, isValue }: Edit, { known }: Context): boolean {

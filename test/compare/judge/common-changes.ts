@@ -38,7 +38,34 @@ const NOTES = [
 const dated = (options) =>
   mapColumn(4, (sent) => new Date(`${sent}Z`).toLocaleString(options.locale, { timeZone: 'UTC', ...options }));
 
+const contacts = (...sides) =>
+  sides.map(([user, mail, phone]) =>
+    page(
+      `<ul>${['ada', 'bob', 'cyd'].map((name, index) => `<li><p>${INVOICES[index][1]}</p><div><span>${user}${name}</span></div><div><span>${mail} ${name}@shop.test</span></div><div><span>${phone} 212-555-017${index}</span></div>`).join('')}</ul>`,
+    ),
+  );
+const mailboxes = (headings, cellsOf) =>
+  page(
+    `<table><tr><th>Address${headings.map((one) => `<th>${one}`).join('')}${[true, true, false, true]
+      .map(
+        (isOn, index) =>
+          `<tr><td>user${index}@shop.test${cellsOf(isOn, index)
+            .map((one) => `<td>${one}`)
+            .join('')}`,
+      )
+      .join('')}</table>`,
+  );
+
 export const HARMLESS_COMMITS = {
+  'several labels inside each row are spelled out': contacts(['U: ', 'E:', 'P:'], ['@', 'Email:', 'Phone:']),
+  'a column gets a new heading and new labels, beside a new column': [
+    mailboxes(['Last modified', 'Active'], (isOn, index) => [`2026-03-0${index + 1}`, isOn ? 'YES' : 'NO']),
+    mailboxes(['Created', 'Updated', 'Status'], (isOn, index) => [
+      `2025-01-1${index}`,
+      `2026-03-0${index + 1}`,
+      `<span class="label">${isOn ? 'Active' : 'Inactive'}</span>`,
+    ]),
+  ],
   'row actions as icons with a label': edit(TABLE, ['">Delete</a>', `" aria-label="Delete">${icon('bin')}</a>`]),
   'a button as an icon with a label': edit(TODOS, ['>Remove<', ` aria-label="Remove task">${icon('bin')}<`]),
   'statuses as icons with a label': edit(TABLE, [
@@ -202,6 +229,10 @@ export const HARMLESS_COMMITS = {
 };
 
 export const SMALL_FAULTS = {
+  'a lost kind before each title': column(
+    ['Bug: slow start', 'Idea: dark theme', 'Bug: wrong sum'],
+    ['slow start', 'dark theme', 'wrong sum'],
+  ),
   'a pager that is off by one': line('Showing 1 to 10 of 57 entries', 'Showing 0 to 9 of 57 entries'),
   'a wrong count in a tab': tabs(['Open (3)', 'Closed (12)'], ['Open (15)', 'Closed (12)']),
   'cents that are cut off': [TABLE, table(mapColumn(5, (total) => `${Math.floor(total)}.00`))],
