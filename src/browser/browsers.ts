@@ -48,6 +48,11 @@ export class Browsers implements AsyncDisposable {
     return new Visit(window, loan, options, { ...settings, visit: (next) => this.visit(next) });
   }
 
+  /** Closes the tabs that are kept for later visits, and with them their caches and their connections to the app. */
+  async closeIdleTabs(): Promise<void> {
+    await this.#windows.closeIdle();
+  }
+
   /** Signs the role in if needed, even for a public page. Returns the job's outcome if the sign-in fails. */
   async ensureSignedIn(visitor: Visitor, url: string, signal: AbortSignal): Promise<Outcome | undefined> {
     const { role } = visitor;

@@ -52,6 +52,10 @@ export class Windows {
     return this.#open(options, loan);
   }
 
+  async closeIdle(): Promise<void> {
+    await Promise.all(this.#idle.splice(0).map(({ window }) => window.close()));
+  }
+
   async #open(options: WindowOptions, loan: SessionLoan): Promise<VisitWindow> {
     const { settings } = this;
     const { target, policy } = options;

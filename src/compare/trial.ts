@@ -3,6 +3,7 @@ import type { Capture } from './capture.ts';
 import type { Difference } from './difference.ts';
 import type { BaseContent } from './judge/base-content.ts';
 import { varyingSpots } from './judge/differences.ts';
+import { holdsForPath } from './judge/noise.ts';
 import type { Look, Seen } from './looking/look.ts';
 import type { Probe } from './probe.ts';
 import { probeDifferences } from './probe-differences.ts';
@@ -85,6 +86,7 @@ export class Trial {
     this.suspects ??= this.seen.head[0]?.isSame ? [] : this.#differencesAt(0, known, this.varying);
     if (this.#wanted === 1) return;
     const count = Math.min(this.#wanted, LOOKS_FOR_ERROR);
+    for (const spot of this.#varyingOnLast(count, known)) if (holdsForPath(spot)) this.varying.add(spot);
     const verdict = this.#verdictOnLast(count, known);
     // The first look ran beside others, which may have left a filter in the session. So if only that look disagrees, it is
     // replaced by one from another turn, which also comes after another reset.

@@ -14,7 +14,7 @@ export interface TurnPlan {
   /** Called once at the start of each turn. It resets the version's data, and may then change it. */
   beginTurn(side: Side, due: Look[]): Promise<void>;
   /** Gives one result for each look. `isCareful` looks are to confirm an error, or answers that differed. */
-  look(side: Side, looks: Look[], options: { isCareful: boolean }): Promise<Seen[]>;
+  look(side: Side, looks: Look[], options: { isCareful: boolean; confirmsError: boolean }): Promise<Seen[]>;
   /** Whether the first looks at this probe get `Look.leadsOn`. */
   leadsOn?(probe: Probe): boolean;
   /** Further probes for the same turn, going by the base's first look at a probe that leads on. */
@@ -36,7 +36,8 @@ export async function compareInTurns(probes: Probe[], plan: TurnPlan, { known, c
   const dueOn = (side: Side): Trial[] => trials.filter((trial) => trial.looksAt(side).length > 0);
 
   async function lookAt(side: Side, due: Trial[]): Promise<void> {
-    const isCareful = due.some(({ suspectsError, awaitsRendering }) => suspectsError || awaitsRendering);
+    const confirmsError = due.some(({ suspectsError }) => suspectsError);
+    const isCareful = confirmsError || due.some(({ awaitsRendering }) => awaitsRendering);
     const leadsOn = ({ probe, seen }: Trial): boolean => seen[side].length === 0 && !!plan.leadsOn?.(probe);
     const asked = due.flatMap((trial) =>
       trial.looksAt(side).map((look) => ({ trial, look: { ...look, leadsOn: leadsOn(trial) } })),
@@ -44,7 +45,7 @@ export async function compareInTurns(probes: Probe[], plan: TurnPlan, { known, c
     const all = await plan.look(
       side,
       asked.map(({ look }) => look),
-      { isCareful },
+      { isCareful, confirmsError },
     );
     for (const [index, { trial, look }] of asked.entries()) {
       const seen = all[index] ?? {};

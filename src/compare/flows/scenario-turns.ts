@@ -37,9 +37,9 @@ export class ScenarioTurns implements TurnPlan {
     this.replays[side].push(await replayOn(this.comparison.lookers[side], this.scenario, marks));
   }
 
-  async look(side: Side, looks: Look[], { isCareful }: { isCareful: boolean }): Promise<Seen[]> {
+  async look(side: Side, looks: Look[], options: { isCareful: boolean; confirmsError: boolean }): Promise<Seen[]> {
     const pages = new Map(looks.flatMap((look) => this.#lookAtPage(side, look).map((own) => [look, own] as const)));
-    const seen = await this.comparison.lookers[side].look([...pages.values()], { isCareful, isAfterWrite: true });
+    const seen = await this.comparison.lookers[side].look([...pages.values()], { ...options, isAfterWrite: true });
     const seenOf = new Map([...pages.keys()].map((look, index) => [look, seen[index]]));
     const { steps, result } = this.#latest(side);
     const obstacle = steps.length === 0 ? result.errors[0] : 'the steps did not go as on the other version';

@@ -18,7 +18,8 @@ export function noiseIn(changes: Change[]): string[] {
     panel && members.length >= FIGURES_OF_LIVE_PANEL ? panel : [],
   );
   // A count may only follow the rows, which a filter in the session has changed.
-  const figures = changes.some(({ kind }) => kind === 'rows') ? [] : changes.filter(({ kind }) => kind === 'number');
+  const hasOtherRecords = changes.some((change) => change.kind === 'rows' && !isOfNamelessRows(change));
+  const figures = hasOtherRecords ? [] : changes.filter(({ kind }) => kind === 'number');
   const isLive = figures.some(({ before = [] }) => before.some((one) => isIn(one, 'main')));
   const items = changes.filter(({ kind }) => kind !== 'number' && kind !== 'time').flatMap(itemsOf);
   return [

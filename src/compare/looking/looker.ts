@@ -46,9 +46,11 @@ export class Looker implements AsyncDisposable {
    * With `isCareful`, the looks are taken one at a time and in new sessions, so that both versions get the same history.
    * With `isAfterWrite`, sessions are kept, since they may hold a cart, and a role may have lost its account.
    */
-  async look(looks: Look[], { isCareful = false, isAfterWrite = false } = {}): Promise<Seen[]> {
+  async look(looks: Look[], { isCareful = false, confirmsError = false, isAfterWrite = false } = {}): Promise<Seen[]> {
     const driver = this.#driver;
     const jobs = looks.map((look, index) => this.#jobOf(look, index));
+    // The base gets more visits than the head, and a server's status page counts the connections that are left from them.
+    if (confirmsError) await driver.closeIdleTabs();
     driver.renewsSessions = isCareful && !isAfterWrite;
     for (const [index, { id }] of jobs.entries()) driver.looks.set(id, { ...(looks[index] as Look) });
     try {

@@ -49,6 +49,10 @@ export class ProbeDriver implements Driver {
     this.#renewed = renews ? new Set() : undefined;
   }
 
+  closeIdleTabs(): Promise<void> {
+    return this.#browsers.closeIdleTabs();
+  }
+
   async run({ job }: Attempt, signal: AbortSignal): Promise<AttemptReport> {
     try {
       return { outcome: await this.#attempt(job, signal) };

@@ -327,6 +327,11 @@ describe('a figure that stands still in all the looks at one address', () => {
   const varyingOn = (other) => (side, path, count) =>
     `<p>${side === 'head' ? 60 : 70 + (path === other ? count : 0)} threads</p>${path === other ? `<h2>${side}: ${count + side.length} open files</h2>` : ''}`;
 
+  test('but varies before the tabs are closed gives no error', async () => {
+    const htmlOf = (side, _, count) => `<p>${side === 'head' ? 58 : count === 0 ? 78 : 60} threads</p>`;
+    expect(await errorsOn(['/monitor'], htmlOf)).toEqual([]);
+  });
+
   test.each([
     ['/monitor?show=all', 0],
     ['/orders', 1],
