@@ -4,6 +4,8 @@ import type { Unit } from './units.ts';
 
 export const NUMBER =
   /(?:(?<![\p{L}\d)\]])[-−](?=\p{Sc}?\d)\p{Sc}?)?(?:\d{1,3}(?:(?:['\xa0\u202f]\d{3})+(?!\d)|(?: \d{3})+(?=,\d\d(?!\d)))|\d+)(?:[.,]\d+)*(?:\+(?![\p{L}\d]))?/u;
+/** A postcode or an order's number keeps its leading zeros. */
+const CODE = /^0\d{3,}$/;
 /** Rounding that changes a plain number by a larger share has lost its value, as from 0.4 to 0. */
 const MAX_ROUNDING = 0.05;
 const NO_UNIT: Unit = { base: '', factor: 1 };
@@ -50,6 +52,7 @@ export function inBrackets(amount: Amount): Amount {
 }
 
 export function isSameAmount(before: Amount, after: Amount): boolean {
+  if (CODE.test(before.text) && !after.text.startsWith('0')) return false;
   return sizesOf(before, after).some(([one, other]) => Math.abs(one.number - other.number) < other.step * 1e-6);
 }
 

@@ -148,17 +148,19 @@ function severityOfLostText(entry: Entry, context: Context): Change['severity'] 
     return 'warning';
   if (row) return isOnlyRestyled(entry, row, context) ? 'warning' : 'error';
   if (isErrorMessage(entry) || hasMarkup(entry.text) || isUserText(entry)) return 'error';
-  if (
-    labelledValueOf(entry) !== undefined &&
-    !isIn(entry, 'link', 'button') &&
-    (entry.isLabelled || !isIn(entry, 'form'))
-  )
-    return 'error';
+  if (isFieldOfRecord(entry)) return 'error';
   const isStillShown = hasLetters(phrase) && hasPhrase(head.phrase, phrase);
   return !isStillShown &&
     (holdsData(entry, context) || (context.addedText === '' && context.known.records.varies(entry, views.base)))
     ? 'error'
     : 'warning';
+}
+
+/** Whether the text is a labelled value. "Tip: drag rows to sort" has the same shape, but more words. */
+function isFieldOfRecord(entry: Entry): boolean {
+  const value = labelledValueOf(entry);
+  if (value === undefined || isIn(entry, 'link', 'button')) return false;
+  return entry.isLabelled || (!isIn(entry, 'form') && (value.match(/(?<!\S)\p{Ll}+(?!\S)/gu) ?? []).length <= 2);
 }
 
 /** Whether a row that lost a text still tells the same. */

@@ -64,6 +64,7 @@ export function textChange(before: Entry, after: Entry, context: Context): Chang
   if (isAboutCopy(before, after, context) || (hasLetters(before.text) && isFoldedAway(before, context.views)))
     return wording;
   if (isCutFrom(before.text, after.text) || isCutFrom(after.text, before.text)) return wording;
+  if (hasInitialsOf(before.text, after.text) || hasInitialsOf(after.text, before.text)) return wording;
   const value = changedValue(before.text, after.text, context.addedText);
   if (value && (value.after || !isRewordedAway(value, before, after, context))) {
     const [one, other] = [readValues(before.text).rest, readValues(after.text).rest];
@@ -104,6 +105,14 @@ function isCutFrom(whole: string, short: string): boolean {
   return (
     kept.length >= MIN_CUT_TEXT && whole.startsWith(start) && (keepsEnd || (/more\W*$/i.test(end) && !/\d/.test(end)))
   );
+}
+
+/** Whether `short` is `whole` with some words as initials, as in "A. Lovelace". */
+function hasInitialsOf(whole: string, short: string): boolean {
+  const [words, parts] = [whole.split(' '), short.split(' ')];
+  const initials = words.filter((word, index) => /^\p{Lu}\p{Ll}/u.test(word) && parts[index] === `${word[0]}.`).length;
+  const kept = words.filter((word, index) => parts[index] === word).length;
+  return initials > 0 && kept > 0 && initials + kept === words.length && words.length === parts.length;
 }
 
 /** Whether a value that is gone was part of the wording. A bug drops a value, but writes no new words around it. */

@@ -60,6 +60,7 @@ const anyOf = (words: Iterable<string>): string => [...words].sort((a, b) => b.l
 const MONTH = `(?:${anyOf(monthNumbers.keys())})(?!\\p{L})\\.?`;
 const YEAR = '(?:19|20)\\d\\d';
 const DAY_OF_MONTH = '\\d\\d?(?:st|nd|rd|th|\\.)?';
+const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)/i;
 const DATE = `(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?,? )?(?:${[
   `${YEAR}[-/.]\\d\\d?[-/.]\\d\\d?`,
   `\\d\\d?[-/.]\\d\\d?[-/.]${YEAR}|\\d\\d?/\\d\\d?/\\d\\d`,
@@ -80,6 +81,12 @@ const TIME = new RegExp(
   ].join('|')})(?!\\d)`,
   'giu',
 );
+/** Match two days that share a month, as in "Mar 2 – 6, 2026" and "2–6 March 2026". */
+const MONTH_THEN_DAYS = new RegExp(`(?<!\\p{L})(${MONTH}) (\\d\\d?)\\s?–\\s?(\\d\\d?)(,? ${YEAR})`, 'giu');
+const DAYS_THEN_MONTH = new RegExp(
+  `(?<![\\d:.]|${MONTH} )(\\d\\d?\\.?)\\s?–\\s?(\\d\\d?\\.?)( ${MONTH} ${YEAR})`,
+  'giu',
+);
 /** A time of day has two digits for its hour, or an AM or PM. */
 const DURATION = /^\d:\d\d(:\d\d)?$/;
 const ROUND_CLOCK = /^\d\d?:\d[05](:00)?(?![:\d])/;
@@ -87,7 +94,8 @@ const ROUND_CLOCK = /^\d\d?:\d[05](:00)?(?![:\d])/;
 /** Replaces each time in the text with what `replace` returns. */
 export function replaceTimes(text: string, replace: (time: Time) => string): string {
   if (!/\d|now|ago|minute|second|hour/i.test(text)) return text;
-  return text.replace(TIME, (match, ...rest) => {
+  const spelledOut = text.replace(MONTH_THEN_DAYS, '$1 $2$4 – $1 $3$4').replace(DAYS_THEN_MONTH, '$1$3 – $2$3');
+  return spelledOut.replace(TIME, (match, ...rest) => {
     const { date, dateClock, clock = dateClock, amounts, lead, tail } = rest.at(-1) as Partial<Record<string, string>>;
     if (date || clock)
       return replace({ kind: 'moment', text: match, days: date ? daysOf(date) : [], clock: clockOf(clock) });
@@ -122,7 +130,9 @@ export function minutesBetween(before: Time, after: Time): number | undefined {
 /** Whether two times are equal, or differ only as those of two healthy copies do. */
 export function isSameTime(before: Time, after: Time): boolean {
   const gap = Math.abs(minutesBetween(before, after) ?? Number.POSITIVE_INFINITY);
-  return gap < 1e-6 || (gap < TOLERANCE_MINUTES && mayFollowSeed(before, after));
+  if (gap >= 1e-6) return gap < TOLERANCE_MINUTES && mayFollowSeed(before, after);
+  const [weekday, newWeekday] = [before, after].map(({ text }) => WEEKDAY.exec(text)?.[0].toLowerCase());
+  return !weekday || !newWeekday || weekday === newWeekday;
 }
 
 /** Whether the times may depend on when each copy was seeded. A duration, or a time in a schedule, does not. */
