@@ -122,12 +122,23 @@ function dropRegrouped({ lost, added }: Pairing<Entry>, gaps: Map<Entry, number>
     );
     const isKept = (entry: Entry, other: string): boolean =>
       [entry.text, piecesOf(entry).join(' ')].some((text) => hasPhrase(other, phraseOf(text)));
-    const kept = befores.filter((entry) => isKept(entry, after));
+    const kept = befores.filter((entry) => isKept(entry, after) || becameFields(entry, afters));
     if (kept.length === 0) continue;
     for (const entry of kept) lost.delete(entry);
     const keptText = kept.length === befores.length ? before : phraseOf(kept.map(({ text }) => text).join(' '));
     for (const entry of afters) if (isKept(entry, keptText)) added.delete(entry);
   }
+}
+
+/** Whether each part of a line is now a labelled value, as "from carol" is in "Requester: carol". */
+function becameFields(line: Entry, afters: Entry[]): boolean {
+  const parts = piecesOf(line).flatMap((piece) => piece.split(/ [·•|–—] |[,;] /));
+  const holds = (part: string, { text, isLabelled }: Entry): boolean => {
+    const ownWords = wordsIn(part).filter((word) => !wordsIn(text).includes(word));
+    const mayBeLabel = isLabelled === true && ownWords.length === 1 && !/\d|^not?$/.test(ownWords.join(''));
+    return hasPhrase(phraseOf(text), phraseOf(part)) || (mayBeLabel && hasPhrase(phraseOf(part), phraseOf(text)));
+  };
+  return parts.length > 1 && parts.every((part) => afters.some((after) => holds(part, after)));
 }
 
 function pairControls(pairing: Pairing<Entry>, gaps: Map<Entry, number>): void {

@@ -63,7 +63,19 @@ function pairLists(pairing: Pairing<List>): Pairing<List> {
   // The heading that tells apart two lists of one template is outside them, so their order decides first.
   return pairing
     .byKey(({ place, group }) => `${place} ${group.slot} ${group.rowTag}`, areEquallyMany)
-    .bySimilarity(({ rows }) => rows.flatMap(featuresOf), 0.5);
+    .bySimilarity(
+      ({ rows }) => rows.flatMap(featuresOf),
+      0.5,
+      (one, other) => !isRowOf(one, other) && !isRowOf(other, one),
+    );
+}
+
+/** Whether `inner` only lists the parts of one row of `outer`, as the lines of one comment. */
+function isRowOf(inner: List, outer: List): boolean {
+  if (inner.rows.length < 2 || outer.rows.length < 2) return false;
+  const features = new Set(inner.rows.flatMap(featuresOf));
+  const holders = outer.rows.filter((row) => features.isSubsetOf(new Set(featuresOf(row))));
+  return holders.length === 1;
 }
 
 function matchRows(base: List, head: List): ListMatch {

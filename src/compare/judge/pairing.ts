@@ -41,7 +41,11 @@ export class Pairing<Member> {
   }
 
   /** Pairs members whose features overlap by at least `least`, the most similar ones first. */
-  bySimilarity(featuresOf: (member: Member) => string[], least: number): this {
+  bySimilarity(
+    featuresOf: (member: Member) => string[],
+    least: number,
+    accepts = (_before: Member, _after: Member): boolean => true,
+  ): this {
     if (this.lost.size === 0 || this.added.size === 0) return this;
     const describe = (member: Member) => ({ member, features: new Set(featuresOf(member)) });
     const heads = [...this.added].map(describe);
@@ -59,7 +63,7 @@ export class Pairing<Member> {
         .filter(({ score }) => score >= least);
     });
     for (const { before, after } of candidates.sort((a, b) => b.score - a.score)) {
-      if (this.lost.has(before) && this.added.has(after)) this.pair(before, after);
+      if (this.lost.has(before) && this.added.has(after) && accepts(before, after)) this.pair(before, after);
     }
     return this;
   }

@@ -73,7 +73,7 @@ const CLOCK = `(?:[01]?\\d|2[0-3]):[0-5]\\d(?::\\d\\d(?:\\.\\d+)?)?(?:${HALF_OF_
 const COUNT = '\\d+(?:[.,]\\d\\d?)?';
 const AMOUNT = `(?:(?:${COUNT}\\s?|(?:an?|a few|half a)\\s(?!\\p{L}\\b))(?:${anyOf(unitMinutes.keys())})|\\d+[sm])(?!\\p{L})`;
 const TIME = new RegExp(
-  `(?<![\\p{L}\\d]|\\d[.,:])(?:${[
+  `(?<![\\p{L}\\d#]|\\d[.,:])(?:${[
     `(?<date>${DATE})(?:(?:T|,? (?:at |um |à |- )?)(?<dateClock>${CLOCK}|noon|midnight))?`,
     `(?<clock>${CLOCK})`,
     `(?<lead>(?:in|vor|il y a|hace|há) )?(?:(?:about|over|almost|less than) )?(?<amounts>${AMOUNT}(?:,? ?${AMOUNT})*)(?<tail> ago| from now| fa| geleden| sedan| temu| назад)?`,

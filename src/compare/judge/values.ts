@@ -45,7 +45,8 @@ export function readValues(text: string): Reading {
   const rest = withoutTimes.replace(
     VALUES,
     (match, number: string | undefined, word: string | undefined, at: number) => {
-      const units = word ? unitsNamed(word.trim()) : [];
+      // In "#55 Second monitor", the number is a name, and has no unit.
+      const units = word && withoutTimes[at - 1] !== '#' ? unitsNamed(word.trim()) : [];
       const value = number ? amountOf(units.length > 0 ? match : number, units) : times.shift();
       const isInBrackets =
         withoutTimes[at + match.length] === ')' && /\(\p{Sc}?$/u.test(withoutTimes.slice(Math.max(0, at - 2), at));

@@ -56,7 +56,24 @@ const mailboxes = (headings, cellsOf) =>
       .join('')}</table>`,
   );
 
+const MEMBERS = [
+  ['Manager', 'Ada Lovelace'],
+  ['Developer', 'Bob Stone'],
+  ['Reporter', 'Dan Wu'],
+];
+const overview = (memberOf) =>
+  page(`<div class="boxes"><div class="box"><h3>News</h3><p><a href="/users/9">Eve Adams</a> wrote on 2026-03-02</p></div>
+  <div class="box"><h3>Members</h3>${MEMBERS.map(([role, name], index) => memberOf(role, `<a href="/users/${index}">${name}</a>`)).join('')}</div></div>`);
+
 export const HARMLESS_COMMITS = {
+  'numbers before titles that begin with a unit': column(
+    ['Second monitor flickers', 'Printer jams', 'Day pass expired'],
+    ['#55 Second monitor flickers', '#56 Printer jams', '#57 Day pass expired'],
+  ),
+  'the lines of one box become a list': [
+    overview((role, link) => `<p>${role}: ${link}</p>`),
+    overview((role, link) => `<section><h4>${role}</h4><ul><li>${link}</ul></section>`),
+  ],
   'several labels inside each row are spelled out': contacts(['U: ', 'E:', 'P:'], ['@', 'Email:', 'Phone:']),
   'a column gets a new heading and new labels, beside a new column': [
     mailboxes(['Last modified', 'Active'], (isOn, index) => [`2026-03-0${index + 1}`, isOn ? 'YES' : 'NO']),

@@ -13,7 +13,7 @@ import { findingId } from '../../../src/results/finding-id.ts';
 import { QUICKEST_CHROME } from '../../rig/browsers.ts';
 import { forAll } from '../../rig/properties.ts';
 import { HARMLESS_COMMITS, OTHER_FORMS, OTHER_VALUES, SMALL_FAULTS } from './common-changes.ts';
-import { FAULTS, HARMLESS, OTHER_PAGES, SAME } from './pages.ts';
+import { FAULTS, HARMLESS, OTHER_PAGES, page, SAME } from './pages.ts';
 
 const [BASE, HEAD] = ['http://localhost:4100', 'http://localhost:4200'];
 const ORIGIN = 'http://shop.test';
@@ -78,6 +78,21 @@ test.each(Object.entries({ ...SMALL_FAULTS, ...OTHER_VALUES }))('common: one err
 
 test.each(Object.entries(SAME))('no difference for %s', async (_, pair) => {
   expect(summaryOf(await compare(pair))).toEqual([]);
+});
+
+test.each([
+  ['Open', 0],
+  ['Closed', 1],
+])('a line of facts becomes fields, with the status %s', async (status, errors) => {
+  const ticket = (id, html, appUrl) =>
+    capture(page(`<h1>Ticket</h1>${html}`), appUrl, {
+      url: `${appUrl}/tickets/${id}`,
+      openedUrl: `${appUrl}/tickets/${id}`,
+    });
+  const base = await ticket(1, '<p>Open · High priority · from ada</p>', BASE);
+  const other = await ticket(2, '<p>Closed · Low priority · from bob</p>', BASE);
+  const head = await ticket(1, `<dl><dt>Status<dd>${status}<dt>Priority<dd>High<dt>Requester<dd>ada</dl>`, HEAD);
+  expect(errorsIn(differencesOf(base, head, knowing(base, other)))).toHaveLength(errors);
 });
 
 test('a little less time spent is an error', async () => {
