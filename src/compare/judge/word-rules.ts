@@ -17,6 +17,7 @@ const KEY = /^[a-z][a-zA-Z]*([._][a-z][a-zA-Z]*)+$|^[A-Z]+(_[A-Z]+)+$|^([A-Z][a-
 const MASK = /[*•]{3}/;
 /** A labelled text with more words than this is a sentence, such as a field's help. */
 export const MAX_WORDS_OF_VALUE = 5;
+const WORDS_OF_PARAGRAPH = 20;
 /** Data is looked for in only this many words of a text. */
 const MAX_WORDS_SEARCHED = 60;
 
@@ -135,7 +136,12 @@ function isOtherChoice({ before, after, removed, put, isValue }: Edit, { known }
 
 function losesData({ before, after, words, removed, put, kept, isValue }: Edit, context: Context): boolean {
   const { known, row } = context;
-  if (isIn(before, 'button', 'menuItem')) return false;
+  // A bug in a long paragraph changes a name, and not the words around it.
+  const isRewritten =
+    !isValue &&
+    words.length > WORDS_OF_PARAGRAPH &&
+    [removed, put].every((part) => wordsIn(part).length > MAX_WORDS_OF_VALUE);
+  if (isRewritten || isIn(before, 'button', 'menuItem')) return false;
   const pieces = piecesOf(before).map(phraseOf);
   const isLost = (phrase: string): boolean => known.isData(phrase) && !wordsIn(phrase).every((word) => kept.has(word));
   // One word of a sentence may be data by chance. A whole piece, or several words, are not.

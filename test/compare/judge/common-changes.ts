@@ -66,6 +66,16 @@ const overview = (memberOf) =>
   <div class="box"><h3>Members</h3>${MEMBERS.map(([role, name], index) => memberOf(role, `<a href="/users/${index}">${name}</a>`)).join('')}</div></div>`);
 
 export const HARMLESS_COMMITS = {
+  'a reworded paragraph whose link was named like a record': [
+    'Fill in each field and hit Save. See <a href="/invoices/1">March</a> for a filled form.',
+    'When you are done, choose Save. This <a href="/invoices/1">example</a> shows the result.',
+  ].map(
+    (start) =>
+      edit(TABLE, [
+        '<table',
+        `<p>${start} Please change a line only if you know that it is wrong, and tell us why.</p><table`,
+      ])[1],
+  ),
   'numbers before titles that begin with a unit': column(
     ['Second monitor flickers', 'Printer jams', 'Day pass expired'],
     ['#55 Second monitor flickers', '#56 Printer jams', '#57 Day pass expired'],
