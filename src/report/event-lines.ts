@@ -53,7 +53,7 @@ export function lineOf(event: SweepEvent, sweep: Sweep): OutputLine | undefined 
     case 'job-finished':
       return resultLine(event, sweep);
     case 'job-compared':
-      return line('news', 'plain', `  ${oneLine(event.route)} ${COMPARED[event.result.status]}`);
+      return line('news', 'plain', `  ${oneLine(event.route)} ${describeCompared(event.result)}`);
     case 'jobs-reopened':
       return line(
         'news',
@@ -104,6 +104,12 @@ function describeStart({ resumed, filter, workers, at }: EventOf<'run-started'>,
   if (filter) return `${verb} ${due} of ${app}: ${filter} (${how})`;
   if (!resumed) return `${verb} ${due}${over} of ${app} (${how})`;
   return `Resuming the ${base ? `comparison with ${describeBase(base)}` : 'sweep'} that started ${duration(at - sweep.startedAt)} ago: ${sweep.results.size} done, ${due} left (${how})`;
+}
+
+function describeCompared({ status, failures = [] }: EventOf<'job-compared'>['result']): string {
+  return status === 'passed' && failures.length > 0
+    ? `differs from the base only in ${plural(failures.length, 'warning')}`
+    : COMPARED[status];
 }
 
 function describeParkedRole({ role, detail }: EventOf<'role-parked'>, { jobs }: Sweep): string {

@@ -185,3 +185,32 @@ test('a new column that renumbers the sort links is no error', async () => {
   expect(head.hits).toContain('/?o=2.asc');
   expect(errors.map(({ message }) => message)).toEqual([]);
 });
+
+test('a sign-out is found in a menu whose entries exist only while it is open', async () => {
+  const header = `<header><button aria-haspopup="menu">Account</button></header><main><h1>Notes</h1><p>Buy tea.</p></main>
+    <script>document.querySelector('button').onpointerdown = () => document.body.insertAdjacentHTML('beforeend',
+      '<div role="button" onclick="fetch(\\'/logout\\', { method: \\'POST\\' })">Log out</div>')</script>`;
+  const serveNotes = ({ endsSession }) => {
+    const sessions = new Set();
+    return serveApp({
+      '/login': ({ method }) => {
+        if (method !== 'POST') return LOGIN_FORM;
+        const cookie = `session=${crypto.randomUUID()}`;
+        sessions.add(cookie);
+        return redirect('/', { 'set-cookie': `${cookie}; Path=/; HttpOnly` });
+      },
+      '/logout': ({ headers }) => {
+        if (endsSession) sessions.delete(headers.get('cookie'));
+        return Response.json({});
+      },
+      '/': ({ headers }) => (sessions.has(headers.get('cookie')) ? header : redirect('/login')),
+    });
+  };
+  await using base = serveNotes({ endsSession: true });
+  await using head = serveNotes({ endsSession: false });
+  const { errors } = await compare(base, head, {
+    routes: { boss: ['/'] },
+    auth: { logins: { boss: account('boss') } },
+  });
+  expect(errors.map(({ steps }) => steps.at(-1))).toEqual(['Sign out, and open a page that needs a sign-in.']);
+});

@@ -12,6 +12,11 @@ import type { Side } from '../version.ts';
 import type { Look, Seen } from './look.ts';
 import { ProbedPage } from './open-page.ts';
 
+/** The buttons that open a menu in the page's frame. An account's menu is usually among the last. */
+const MENU_BUTTONS = ':is(header, nav, aside, [role=banner]) :is([aria-haspopup=menu], [aria-haspopup=true]):visible';
+const MAX_MENUS = 3;
+const CLICK_TIMEOUT = 2000;
+
 /**
  * Signs in with the password, signs out, and opens a page that needs a sign-in. The session is made for this alone, so
  * no saved login is ended. `guardedUrl` is such a page, if one is known.
@@ -38,7 +43,7 @@ export async function signOut(
   const obstacle = await page.open(path);
   if (obstacle) return obstacle;
   // A route that signs out has done so by now.
-  if (!job.hasSideEffects && !(await pressSignOut(visit)))
+  if (!job.hasSideEffects && !(await pressSignOut(visit)) && !(await pressSignOutInMenus(visit)))
     return { obstacle: 'the page has no control that signs out' };
 
   const hasFailed = visit.tab.status >= 400 || page.faults().length > 0;
@@ -55,9 +60,23 @@ async function pressSignOut(visit: Visit): Promise<boolean> {
   return true;
 }
 
+/** A component kit puts a menu's entries into the page only while the menu is open. */
+async function pressSignOutInMenus(visit: Visit): Promise<boolean> {
+  const { page } = visit.tab;
+  const buttons = await visit.tab.answered(page.locator(MENU_BUTTONS).all(), visit.signal);
+  for (const button of buttons.slice(-MAX_MENUS).reverse()) {
+    // A button that is covered opens no menu, and the next one is tried.
+    await button.click({ timeout: CLICK_TIMEOUT }).catch(() => {});
+    await waitForReaction(visit);
+    if (await pressSignOut(visit)) return true;
+    await visit.tab.answered(page.keyboard.press('Escape'), visit.signal);
+  }
+  return false;
+}
+
 // Runs inside the page. Hidden elements count, since a sign-out is often in a closed menu. Clicks the one at `clickAt`.
 function readPressables(dom: Dom, clickAt = -1): { path: string; text: string }[] {
-  const elements = dom.all('a[href], button, [role=menuitem], input[type=submit]') as HTMLElement[];
+  const elements = dom.all('a[href], button, [role=button], [role=menuitem], input[type=submit]') as HTMLElement[];
   setTimeout(() => elements[clickAt]?.click());
   return elements.map((element) => {
     const address = URL.parse(element.getAttribute('href') ?? '', location.href);
