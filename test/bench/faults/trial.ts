@@ -17,8 +17,11 @@ export async function tryApp(app: InstalledApp, cases: Case[], results: Results)
   console.log(`  ${app.name}: ${countOf(config.routes)} routes, ${trials.length} comparisons to run`);
   if (trials.length === 0) return;
 
-  await using base = await startVersion(app);
+  // Gitea shows how often its timed jobs have run, which no reset undoes. So two healthy copies start together.
+  await using shared = process.env.HEALTHY ? undefined : await startVersion(app);
   for (const trial of trials) {
+    await using own = shared ? undefined : await startVersion(app);
+    const base = (shared ?? own) as Version;
     const { id, kind, what, needs, needsWrite } = trial;
     const comparison = await run(app, base, trial).catch(
       (error): Comparison => ({ outcome: 'no verdict', errors: [], warnings: 0, seconds: 0, detail: messageOf(error) }),
