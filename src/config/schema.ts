@@ -262,6 +262,8 @@ export const configSchema = z.object({
   projectDir: text.optional(),
   routes: z.record(z.string(), z.array(z.union([text, route])).readonly()).default({}),
   flows: flows.prefault({}),
+  /** The port on this machine where the runner takes the app's mail by SMTP, while flows run. */
+  inbox: z.object({ port: z.int().min(1).max(65_535) }).optional(),
   fix: fix.prefault({}),
   discover: discover.prefault({}),
   auditPanel: auditPanel.prefault({}),

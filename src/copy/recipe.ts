@@ -76,6 +76,11 @@ export function reachableServers({ appOrigins }: Config, { connect }: SandboxSet
   return [...connect.map(addressOf), ...appOrigins.map(addressOfUrl).filter(isOnLoopback)];
 }
 
+/** The runner's inbox, where the copy's server may send its mail. */
+export function inboxOf({ inbox }: Config): Address[] {
+  return inbox ? [addressOf(`localhost:${inbox.port}`)] : [];
+}
+
 /** The URL of a copy of the app. The copy of a remote app runs on localhost. */
 export function urlOfCopy(appUrl: string, port: number): string {
   const url = new URL(appUrl);

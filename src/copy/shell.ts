@@ -12,7 +12,7 @@ import { isWithin } from '../system/paths.ts';
 import { CERTIFICATE_VARIABLES, inheritedVariables, installVariables } from './environment.ts';
 import { explainFailure } from './explain.ts';
 import { pathsNamedBy } from './named-paths.ts';
-import { type Recipe, reachableServers, urlOfCopy } from './recipe.ts';
+import { inboxOf, type Recipe, reachableServers, urlOfCopy } from './recipe.ts';
 import { findRegistries, type Registries } from './registries.ts';
 
 /**
@@ -82,7 +82,7 @@ export class CopyShell {
       write: [...write, worktree.dir],
       readOnly: [join(worktree.dir, '.git')],
       hide: [root, config.stateDir],
-      connect: reachableServers(config, recipe.sandbox),
+      connect: [...reachableServers(config, recipe.sandbox), ...inboxOf(config)],
       listen: [],
     };
     this.#confinement = { registries, sandbox: new Sandbox(folder, policy, children, { '.npmrc': registries.npmrc }) };

@@ -3,6 +3,7 @@ import type { DriverContext } from '../drivers/driver.ts';
 import type { Outcome } from '../results/outcome.ts';
 import type { FlowStore } from '../state/flow-store.ts';
 import type { Flow } from './files/flow.ts';
+import type { Inbox } from './mail/inbox.ts';
 import type { FlowPolicy } from './policy.ts';
 
 /** Everything that one attempt at a flow needs. */
@@ -11,6 +12,8 @@ export interface FlowContext extends DriverContext, Visitor {
   policy: FlowPolicy;
   store: FlowStore;
   browsers: Browsers;
+  /** Set if the config has `inbox`. */
+  inbox?: Inbox;
   /** True if the role just signed in for this job. A sign-in page during the flow is then not an expired session. */
   hasFreshSession: boolean;
   signal: AbortSignal;

@@ -16,6 +16,7 @@ import { Interruption } from './context.ts';
 import type { Flow } from './files/flow.ts';
 import { loadFlows } from './files/load.ts';
 import { secretsOf } from './files/placeholders.ts';
+import { Inbox } from './mail/inbox.ts';
 import { type FlowPolicy, whyNoClaude } from './policy.ts';
 import { startUrlOf } from './replay/replay.ts';
 import { chromeOf, whyNoChrome } from './setup.ts';
@@ -30,6 +31,7 @@ interface FlowOverrides {
 export class FlowDriver implements Driver {
   readonly #flows: Map<string, Flow>;
   readonly #browsers: Browsers;
+  readonly #inbox?: Inbox;
   /** Ids of the jobs that already triggered a new sign-in. If one meets a sign-in page again, the flow fails. */
   readonly #renewed = new Set<string>();
   /** For each flow that claude has finished working on in this run: the job that asked, and whether claude failed. */
@@ -44,6 +46,7 @@ export class FlowDriver implements Driver {
     const { config, sessions } = context;
     const flows = overrides.flows ?? loadFlows(config, policy);
     this.#browsers = new Browsers(context);
+    this.#inbox = config.inbox && Inbox.on(config.inbox.port);
     this.#flows = new Map(flows.map((flow) => [flow.name, flow]));
     this.#noClaude = policy.mode === 'check' ? '--check records nothing' : whyNoClaude(config, policy);
     addSecrets(sessions.redactor, secretsOf(flows), config);
@@ -65,8 +68,8 @@ export class FlowDriver implements Driver {
     return this.#browsers.restart(browser, signal);
   }
 
-  [Symbol.asyncDispose](): Promise<void> {
-    return this.#browsers[Symbol.asyncDispose]();
+  async [Symbol.asyncDispose](): Promise<void> {
+    await Promise.all([this.#browsers[Symbol.asyncDispose](), this.#inbox?.[Symbol.asyncDispose]()]);
   }
 
   async run(attempt: Attempt, signal: AbortSignal): Promise<AttemptReport> {
@@ -80,6 +83,7 @@ export class FlowDriver implements Driver {
     const isInChrome = isLocalChrome(job.browser);
     const noChrome = isInChrome ? undefined : await whyNoChrome(config);
     const noClaude = this.#noClaude ?? noChrome;
+    await this.#inbox?.open();
     let run: AgentRun | undefined;
     const { outcome, attachments = [] } = await (this.overrides.attempt ?? attemptFlow)({
       ...this.context,
@@ -87,6 +91,7 @@ export class FlowDriver implements Driver {
       flow,
       ...this.#visitorOf(job),
       browsers: this.#browsers,
+      inbox: this.#inbox,
       signal,
       redact: redactorOf(flow, this.context.redact),
       store: new FlowStore({ ...state, flows: storeDir }, flow.name),

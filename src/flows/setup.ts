@@ -1,4 +1,4 @@
-// Checks what flows need before a sweep starts: test data, secrets, browsers and accounts.
+// Checks what flows need before a sweep starts: test data, secrets, the inbox's port, browsers and accounts.
 import { checkAccounts } from '../browser/auth/session-store.ts';
 import { isLocalChrome } from '../browser/engines/browser-names.ts';
 import { checkBrowsers } from '../browser/engines/check-browsers.ts';
@@ -9,6 +9,7 @@ import type { Job } from '../results/job.ts';
 import { SetupError } from '../system/errors.ts';
 import { loadFlows } from './files/load.ts';
 import { secretNamesIn } from './files/placeholders.ts';
+import { Inbox } from './mail/inbox.ts';
 import { type FlowPolicy, whyNoClaude } from './policy.ts';
 
 /** Rejects with a `SetupError` if these jobs cannot run. Returns warnings about features that will not be available. */
@@ -23,6 +24,8 @@ export async function checkFlowSetup(config: Config, policy: FlowPolicy, jobs: J
         `The flow ${flow.name} uses {env.${unset}}, and ${unset} is not set. Set it, or put it in .env.`,
       );
   }
+  await using inbox = config.inbox && Inbox.on(config.inbox.port);
+  await inbox?.open();
   const browsers = jobs.map(({ browser }) => browser);
   const warnings = await checkBrowsers(config, browsers);
   checkAccounts(config);

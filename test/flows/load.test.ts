@@ -2,6 +2,7 @@ import { expect, test } from 'bun:test';
 import { symlinkSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { resolveConfig } from '../../src/config/resolve.ts';
+import { mustRunAlone } from '../../src/flows/files/flow.ts';
 import { loadFlows } from '../../src/flows/files/load.ts';
 import { filledIn } from '../../src/flows/files/placeholders.ts';
 import { account } from '../rig/app.ts';
@@ -45,6 +46,12 @@ test.each([
   ['a misspelt placeholder', lines('1. Order for {Unique}.', ...ITEMS), 1, '{Unique} is not a placeholder'],
   ['doubled braces', lines(ITEMS[0], '2. Expect: {{unique}} shows.'), 2, 'is not a placeholder'],
   ['an unknown placeholder', lines(ITEMS[0], '2. Expect: it is due {today}.'), 2, 'write \\{today}'],
+  [
+    'a name before it is remembered',
+    lines('1. Open {id}.', '2. Remember it as {id}.', ITEMS[1]),
+    1,
+    'is not a placeholder',
+  ],
   ['a comment that cuts a setting', lines('---', 'ignore:', '  - Error #12', '---', ...ITEMS), 3, '"Error #12"'],
   ['a merge conflict', lines(ITEMS[0], '<<<<<<< HEAD', ITEMS[1]), 2, 'merge conflict'],
   ['UTF-16', Buffer.from(`\uFEFF${TEXT}`, 'utf16le'), 1, 'UTF-8'],
@@ -62,6 +69,48 @@ test.each([
   ['a selector that YAML takes for a comment', withStep('click:', '  css: #save'), 6, 'needs quotes'],
   ['a fill with no value', withStep('fill: { label: Name }'), 5, 'fill needs a value'],
   ['a click with a value', withStep('click: { text: Go }', 'value: 3'), 5, 'takes no value'],
+  [
+    'a name that was not remembered',
+    withStep('expect: change', 'of: sum', 'target: { css: a }', 'by: 1'),
+    5,
+    'No earlier step has remember: sum',
+  ],
+  [
+    'a name before its remember',
+    withStep('goto: /{id}\n  - { remember: id, target: { css: a } }'),
+    5,
+    'No earlier step',
+  ],
+  [
+    'a name in a selector',
+    withStep('{ remember: id, target: { css: a } }\n  - click: { css: "#row-{id}" }'),
+    6,
+    'part of a selector',
+  ],
+  ['a name in braces', withStep('remember: {id}', 'target: { css: a }'), 5, 'one word with no braces'],
+  [
+    'a name in the clean-up',
+    withStep('{ remember: id, target: { css: a } }\nafterwards:\n  - goto: /{id}'),
+    7,
+    'A clean-up cannot',
+  ],
+  ['a remember of nothing', withStep('remember: id'), 5, 'needs a target'],
+  ['a pattern without its name', withStep('remember: id', 'pattern: Order'), 5, 'needs {id} once'],
+  ['a change by money', withStep('expect: change', 'of: sum', 'target: { css: a }', 'by: $1,234'), 8, 'plain number'],
+  ['a change by nothing', withStep('expect: change', 'of: sum', 'target: { css: a }'), 5, 'needs by:'],
+  [
+    'unchanged right after remember',
+    withStep('{ remember: a, target: { css: a } }\n  - { expect: unchanged, of: a, target: { css: a } }'),
+    6,
+    'Nothing happens between',
+  ],
+  [
+    'an order of one text',
+    withStep('expect: order', 'target: { css: a }', 'value: Ada, Bob'),
+    5,
+    'a list of at least two',
+  ],
+  ['a mail with no inbox', withStep('mail: { to: a@example.com }'), 5, 'needs an inbox'],
   ['a drag to nowhere', withStep('drag: { text: Card }'), 5, 'drag needs to'],
   ['an unknown expectation', withStep('expect: shown', 'target: { text: Go }'), 5, 'visible, absent'],
   ['an expectation with no element', withStep('expect: visible'), 5, 'needs a target'],
@@ -190,7 +239,7 @@ test.each([
   [`'{"id": {unique}} {3} {} {two words}'`, '{"id": bcd} {3} {} {two words}'],
 ])('the value %s is typed as %s', async (written, typed) => {
   const [{ recording }] = await load({ 'a.flow.yaml': withStep('fill: { label: A }', `value: ${written}`) });
-  expect(filledIn(recording.steps[2], 'bcd').value).toBe(typed);
+  expect(filledIn(recording.steps[2], { unique: 'bcd' }).value).toBe(typed);
 });
 
 test("a recording with no goto begins at the text's start", async () => {
@@ -279,4 +328,20 @@ test('the recordings of the demo and of the benchmarks load', () => {
   );
   expect(files.length).toBeGreaterThan(15);
   expect(flows.filter(({ recording }) => recording)).toHaveLength(files.length);
+});
+
+test('a text may use a name once an item has remembered it, also on a wrapped line', async () => {
+  const [flow] = await load({
+    'a.flow.md': lines('1. Remember the number', '   as {id}.', '2. Expect: it shows {id}.'),
+  });
+  expect(flow.text.items[1].text).toBe('Expect: it shows {id}.');
+});
+
+test.each([
+  [{ expect: 'change', of: 'sum' }, true],
+  [{ mail: { to: 'admin@example.com' } }, true],
+  [{ mail: { to: '{unique}@example.com' } }, false],
+  [{ remember: 'id' }, false],
+])('a flow with %j runs alone: %p', (step, isAlone) => {
+  expect(mustRunAlone({ steps: [step] })).toBe(isAlone);
 });

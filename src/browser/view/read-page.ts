@@ -49,8 +49,17 @@ export async function readPage<Of extends Readers>(
 
 /** The visible text of each of the first `limit` elements that match. */
 export function readTexts(elements: Locator, limit: number): Promise<string[]> {
-  const source = `${preamble([])}; return elements.slice(0, ${limit}).map((element) => dom.textOf(element))`;
-  return elements.evaluateAll(new Function('elements', source) as () => string[]);
+  return readEach(elements, (dom, element) => dom.textOf(element), limit);
+}
+
+/** Runs a function inside the page for each of the first `limit` elements that match. */
+export function readEach<Value>(
+  elements: Locator,
+  read: (dom: Dom, element: Element) => Value,
+  limit = Infinity,
+): Promise<Value[]> {
+  const source = `${preamble([])}; return elements.slice(0, ${limit}).map((element) => (${read})(dom, element))`;
+  return elements.evaluateAll(new Function('elements', source) as () => Value[]);
 }
 
 /** Source code that defines `dom` and the helpers. */

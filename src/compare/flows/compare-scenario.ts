@@ -1,6 +1,7 @@
 // Finds what differs after a scenario, and keeps only what the scenario itself has caused.
 
 import { hazardOf } from '../../config/hazards.ts';
+import { isAction } from '../../flows/files/steps.ts';
 import { isError } from '../../results/failure.ts';
 import { hasSteps } from '../../results/subject.ts';
 import { Causes } from '../causes.ts';
@@ -88,7 +89,7 @@ async function tryFewerSteps(
   const errorsIn = (trial: Trial): Difference[] => causes.differencesIn(trial).filter(isError);
   // A replay is cut only before an action, so that the expectations after a write still wait for it.
   const actions = steps.flatMap(({ played }, index) =>
-    played.step.expect || played.step.reload ? [] : { played, index },
+    !isAction(played.step) || played.step.reload ? [] : { played, index },
   );
   const counts = actions.flatMap(({ index }, position) => (actions[position - 1]?.played.writes.length ? index : []));
   const found: Trial[] = [];

@@ -8,10 +8,11 @@ import { filledIn, secretsOf } from '../../flows/files/placeholders.ts';
 import { addressOf } from '../../flows/files/step-rules.ts';
 import { FlowDriver } from '../../flows/flow-driver.ts';
 import { teamPolicy } from '../../flows/policy.ts';
-import { type PlayedStep, QUIET } from '../../flows/replay/play-step.ts';
+import type { PlayedStep } from '../../flows/replay/play-step.ts';
 import type { Player } from '../../flows/replay/player.ts';
 import { replay } from '../../flows/replay/replay.ts';
 import { screenshotOf } from '../../flows/replay/screenshots.ts';
+import { QUIET } from '../../flows/replay/waits.ts';
 import type { Job, JobResult } from '../../results/job.ts';
 import { TestedApp } from '../../sweep/tested-app.ts';
 import { capturePage } from '../capture.ts';
@@ -55,7 +56,7 @@ export async function replayOn(looker: Looker, scenario: Scenario, marks: Map<nu
     let openedUrl = '';
     const onPlayed = async (played: PlayedStep, player: Player): Promise<void> => {
       if (played.step.goto)
-        openedUrl = addressOf(filledIn(played.step.goto, unique, encodeURIComponent), context.config) ?? '';
+        openedUrl = addressOf(filledIn(played.step.goto, player, encodeURIComponent), context.config) ?? '';
       const capture = await captureStep(played, player, openedUrl);
       const { role } = player.visit;
       steps.push({

@@ -1,4 +1,5 @@
 import { hazardOf } from '../../config/hazards.ts';
+import { isAction } from '../../flows/files/steps.ts';
 import type { Comparison } from '../comparison.ts';
 import type { Look, Seen } from '../looking/look.ts';
 import { type Probe, probeOf, screenOf } from '../probe.ts';
@@ -54,7 +55,7 @@ export class ScenarioTurns implements TurnPlan {
     const { job, flow, maxRoutes } = this.scenario;
     const { steps } = this.#latest('base');
     if (steps.length === 0) return [];
-    const lastAction = steps.findLastIndex(({ played: { step } }) => !step.expect && !step.reload);
+    const lastAction = steps.findLastIndex(({ played: { step } }) => isAction(step) && !step.reload);
     const after = this.#after(lastAction);
     if (this.only) return this.only.map((probe) => ({ ...probe, after }));
 

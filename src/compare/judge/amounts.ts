@@ -1,9 +1,12 @@
 // Reads a number with its unit, and tells whether two of them are the same amount.
 
+import { DIGITS, decimalsOf } from '../../system/numbers.ts';
 import type { Unit } from './units.ts';
 
-export const NUMBER =
-  /(?:(?<![\p{L}\d)\]])[-−](?=\p{Sc}?\d)\p{Sc}?)?(?:\d{1,3}(?:(?:['\xa0\u202f]\d{3})+(?!\d)|(?: \d{3})+(?=,\d\d(?!\d)))|\d+)(?:[.,]\d+)*(?:\+(?![\p{L}\d]))?/u;
+export const NUMBER = new RegExp(
+  String.raw`(?:(?<![\p{L}\d)\]])[-−](?=\p{Sc}?\d)\p{Sc}?)?${DIGITS.source}(?:\+(?![\p{L}\d]))?`,
+  'u',
+);
 /** A postcode or an order's number keeps its leading zeros. */
 const CODE = /^0\d{3,}$/;
 /** Rounding that changes a plain number by a larger share has lost its value, as from 0.4 to 0. */
@@ -28,12 +31,8 @@ interface Size {
 }
 
 export function amountOf(text: string, units: Unit[] = []): Amount {
-  const digits = text.replace(/[^\d.,]/g, '');
   const sign = /^[-−]/.test(text) ? -1 : 1;
-  const readings = [
-    /^(\d+|[1-9]\d{0,2}(,\d{2,3})*,\d{3})(\.\d+)?$/.test(digits) && digits.replaceAll(',', ''),
-    /^(\d+|[1-9]\d{0,2}(\.\d{3})+)(,\d+)?$/.test(digits) && digits.replaceAll('.', '').replace(',', '.'),
-  ].flatMap((plain) =>
+  const readings = Object.values(decimalsOf(text)).flatMap((plain) =>
     plain ? { number: sign * Number(plain), step: 10 ** -(plain.split('.')[1]?.length ?? 0) } : [],
   );
   return { kind: 'number', text, readings, units };

@@ -15,7 +15,7 @@ import { describeStep, quoted } from '../files/describe.ts';
 import type { Item, Recording } from '../files/flow.ts';
 import { cleanUpItemOf, describeItem, itemOf } from '../files/flow.ts';
 import { UNIQUE } from '../files/placeholders.ts';
-import type { Step } from '../files/steps.ts';
+import { isExpectation, type Step } from '../files/steps.ts';
 import type { PlayedStep } from '../replay/play-step.ts';
 import { failedStep, type Replay } from '../replay/replay.ts';
 
@@ -68,7 +68,9 @@ export function verdictOf(
     const [played, item] = [steps[index], itemOf(flow, recording.steps, index)];
     return played ? resultOf(played, item) : { ...descriptionOf(step, item), status: 'not-run' };
   });
-  const held = steps.filter(({ step, status }) => status === 'passed' && (step.expect || step.run || step.download));
+  const held = steps.filter(
+    ({ step, status }) => status === 'passed' && (isExpectation(step) || step.run || step.download),
+  );
 
   return {
     kind: 'checked',
@@ -140,7 +142,7 @@ function descriptionOf(step: Step, item: Item | undefined): Omit<StepResult, 'st
   return {
     text: describeStep(step),
     item: item && describeItem(item),
-    isExpectation: step.expect && true,
+    isExpectation: isExpectation(step) || undefined,
     expected: item?.kind === 'expect' ? item.text.replace(/^[*_]*expect\w*[*_: ]*|\.$/gi, '') : undefined,
   };
 }

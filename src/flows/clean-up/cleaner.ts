@@ -4,7 +4,8 @@ import { looksForOwnData, opensHarmfulAddress, picksOwnData } from '../files/cle
 import { filledIn, usesUnique } from '../files/placeholders.ts';
 import type { Step } from '../files/steps.ts';
 import { isNavigation, targetOf } from '../files/steps.ts';
-import { type PlayedStep, playStep, timeoutOf, unplayed, waitForElement } from '../replay/play-step.ts';
+import { waitForElement } from '../replay/play-action.ts';
+import { type PlayedStep, playStep, timeoutOf, unplayed } from '../replay/play-step.ts';
 import type { Player } from '../replay/player.ts';
 import { mustBlock, REFUSALS, refusalOf, whyRefused } from './guard.ts';
 import type { Surroundings } from './in-page/surroundings.ts';
@@ -113,7 +114,7 @@ export class Cleaner implements AsyncDisposable {
   async #judge(step: Step): Promise<{ seen: Surroundings; rows: string[]; ownership: Ownership } | undefined> {
     const { player } = this;
     const typed = this.steps.flatMap(({ fill, value }) => (fill && usesUnique(value) ? `${value}` : []));
-    const names = [player.unique, ...filledIn(typed, player.unique)];
+    const names = [player.unique, ...filledIn(typed, player)];
     const found = await inspect(step, player, { names, hasTypedSearch: this.#history.hasTypedSearch === true });
     return found && { ...found, ownership: ownershipOf(step, found.seen, this.#history, player.unique) };
   }

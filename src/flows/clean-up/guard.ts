@@ -4,8 +4,8 @@ import type { Sent } from '../../browser/gate/rules.ts';
 import { HOW_TO_PICK } from '../files/clean-up-rules.ts';
 import { describeStep } from '../files/describe.ts';
 import type { Step } from '../files/steps.ts';
-import type { StepError } from '../replay/play-step.ts';
 import type { Player } from '../replay/player.ts';
+import type { StepError } from '../replay/step-outcome.ts';
 import type { Surroundings } from './in-page/surroundings.ts';
 import { isRemoveControl, type Ownership } from './ownership.ts';
 

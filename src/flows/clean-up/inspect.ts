@@ -3,8 +3,8 @@ import { filledIn, usesUnique } from '../files/placeholders.ts';
 import type { Step } from '../files/steps.ts';
 import { targetOf } from '../files/steps.ts';
 import { locate } from '../replay/locate.ts';
-import { STEP_TIMEOUT } from '../replay/play-step.ts';
 import type { Player } from '../replay/player.ts';
+import { STEP_TIMEOUT } from '../replay/waits.ts';
 import { pageParts } from './in-page/page-parts.ts';
 import { rowOf } from './in-page/row-of.ts';
 import { rowSigns } from './in-page/row-signs.ts';
@@ -35,13 +35,13 @@ export async function inspect(
 ): Promise<Inspected | undefined> {
   const { tab, unique, waits } = player;
   const target = targetOf(step) ?? {};
-  const element = locate(tab.page, filledIn(target, unique), { mayBeHidden: Boolean(step.upload) });
+  const element = locate(tab.page, filledIn(target, player), { mayBeHidden: Boolean(step.upload) });
   const inspection: Inspection = {
     unique,
     names: names.map((name) => name.replace(/\s+/g, ' ').trim().toLowerCase()),
     hasTypedSearch,
     isFoundByUnique: usesUnique(target),
-    aim: step.press ? 'focus' : step.click || step.dblclick ? 'pointer' : undefined,
+    aim: step.press || step.submit ? 'focus' : step.click || step.dblclick ? 'pointer' : undefined,
   };
   const look = async (): Promise<Inspected> => {
     // Wait as the real click will, until the list is uncovered and still: by then another row may be in that spot.
@@ -62,5 +62,5 @@ export async function inspect(
 /** The texts of the rows of a list, in the frame of the step's element. */
 export async function rowsOf(list: string | undefined, step: Step, { tab, unique }: Player): Promise<string[]> {
   if (!list) return [];
-  return locate(tab.page, filledIn({ css: list, frame: targetOf(step)?.frame }, unique)).allInnerTexts();
+  return locate(tab.page, filledIn({ css: list, frame: targetOf(step)?.frame }, { unique })).allInnerTexts();
 }

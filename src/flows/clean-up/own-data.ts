@@ -18,7 +18,7 @@ export async function waitForOwnData(step: Step, { waits, unique }: Player, wait
   if (!target || !own) return true;
   const isThere = async (wanted: ElementQuery, timeout: number): Promise<boolean> =>
     !(await waits.until(timeout, async ({ page }) =>
-      (await locate(page, filledIn(wanted, unique)).count()) > 0 ? undefined : 'missing',
+      (await locate(page, filledIn(wanted, { unique })).count()) > 0 ? undefined : 'missing',
     ));
   if (step.timeout !== undefined) return isThere(own, step.timeout);
   if (await isThere(own, waitLimits.atLeast)) return true;

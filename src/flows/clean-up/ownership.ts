@@ -45,7 +45,7 @@ export function ownershipOf(step: Step, seen: Surroundings, history: CleanUpHist
   const isInOwnRow = seen.row === 'own' && !isControlOfWholeList(seen, unique);
   if (seen.row === 'other') return { owner: 'other', by: 'row' };
   // A key acts on all selected rows, wherever it is pressed. So for a key, the selection is checked first.
-  if (isInOwnRow && !step.press) return { owner: 'own', by: 'row' };
+  if (isInOwnRow && !step.press && !step.submit) return { owner: 'own', by: 'row' };
   if (areOtherRowsSelected(seen, history)) return { owner: 'other', by: 'selection' };
   if (isInOwnRow) return { owner: 'own', by: 'row' };
   if (isOnOwnPage(seen, history, unique)) return { owner: 'own', by: 'page' };

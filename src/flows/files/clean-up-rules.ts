@@ -3,7 +3,7 @@ import { HAZARD, hazardOf, looksLikeAction } from '../../config/hazards.ts';
 import type { Recording } from './flow.ts';
 import { usesUnique } from './placeholders.ts';
 import type { ElementQuery, Step } from './steps.ts';
-import { expectsNothing, targetOf } from './steps.ts';
+import { expectsNothing, isAction, targetOf } from './steps.ts';
 
 export const HOW_TO_PICK =
   'Pick the row by {unique}, as in: click: { role: button, name: Delete, in: { role: row, has: "{unique}" } }.';
@@ -18,7 +18,7 @@ export function picksOwnData(step: Step): boolean {
   if (step.goto) return usesUnique(step.goto.replace(/\?.*/, ''));
   if (step.expect)
     return step.expect === 'value' && usesUnique(step.value) && !/search|filter/i.test(JSON.stringify(step.target));
-  return !step.hover && namesOwnData(targetOf(step));
+  return isAction(step) && !step.hover && namesOwnData(targetOf(step));
 }
 
 /** Whether the step needs the flow's record to exist. If it finds nothing, the clean-up ends, even at an optional step. */
@@ -49,10 +49,10 @@ export function onlyUndoes({ steps, afterwards }: Pick<Recording, 'steps' | 'aft
   const repeatsFlowStep = (step: Step): boolean =>
     !looksDestructive(step) &&
     !goesByPosition(targetOf(step)) &&
-    steps.some((one) => !one.expect && Bun.deepEquals(pageOrElementOf(one), pageOrElementOf(step)));
+    steps.some((one) => isAction(one) && Bun.deepEquals(pageOrElementOf(one), pageOrElementOf(step)));
   const actions = afterwards.filter((step) => !step.expect && pageOrElementOf(step));
   return (
-    ![...steps, ...afterwards].some((step) => !step.expect && looksForOwnData(step)) && actions.every(repeatsFlowStep)
+    ![...steps, ...afterwards].some((step) => isAction(step) && looksForOwnData(step)) && actions.every(repeatsFlowStep)
   );
 }
 

@@ -1,15 +1,16 @@
-import type { ElementQuery, Step } from './steps.ts';
+import type { ElementQuery, MailQuery, Step } from './steps.ts';
 import { targetOf, verbOf } from './steps.ts';
 
 /** Describes a locator in words, such as `the button "Delete" in the row with "{unique}"`. */
 export function describeTarget(target: ElementQuery | undefined): string {
   if (!target) return 'the page';
-  const { role, name, text, label, testId, css, has, nth, frame } = target;
+  const { role, name, text, label, field, testId, css, has, nth, frame } = target;
   const parts = [
     role && `the ${role}`,
     name && quoted(name),
     text && `the text ${quoted(text)}`,
     label && `the field ${quoted(label)}`,
+    field && `the field named ${quoted(field)}`,
     testId && `the element with the test id ${quoted(testId)}`,
     css && `the element ${css}`,
     has && `with ${quoted(has)}`,
@@ -30,6 +31,12 @@ export function describeStep(step: Step): string {
       return `expect ${describeExpectation(step)}`;
     case 'goto':
       return `go to ${step.goto}${step.as ? ` as ${step.as}` : ''}`;
+    case 'remember':
+      return `remember ${describeReading(step)} as ${step.remember}`;
+    case 'mail':
+      return `open the ${describeMail(step.mail as MailQuery)}`;
+    case 'submit':
+      return `submit the form of ${target}`;
     case 'run':
       return `run ${step.run}`;
     case 'fill':
@@ -45,7 +52,8 @@ export function describeStep(step: Step): string {
   }
 }
 
-export function describeExpectation({ expect, target, value }: Step): string {
+export function describeExpectation(step: Step): string {
+  const { expect, target, value, of, by = 0 } = step;
   const [element, text] = [describeTarget(target), quoted(`${value}`)];
   return {
     visible: `${element} to be visible`,
@@ -54,8 +62,19 @@ export function describeExpectation({ expect, target, value }: Step): string {
     value: `${element} to have the value ${text}`,
     checked: `${element} to be ${value === 'false' ? 'unchecked' : 'checked'}`,
     count: `${value} of ${element}`,
+    change: `${describeReading(step)} to be ${by === 0 ? 'equal to' : `${Math.abs(by)} ${by < 0 ? 'lower' : 'higher'} than`} the remembered ${of}`,
+    order: `${element} to show ${[value ?? []].flat().map(quoted).join(', ')} in this order`,
+    unchanged: `${describeReading(step)} to read like the remembered ${of}`,
     url: `the address to match ${text}`,
   }[expect ?? 'visible'];
+}
+
+export function describeMail({ to, subject }: MailQuery): string {
+  return `mail to ${to}${subject ? ` with ${quoted(subject)} in its subject` : ''}`;
+}
+
+function describeReading({ target, pattern }: Step): string {
+  return pattern ? `${quoted(pattern)} in ${describeTarget(target)}` : describeTarget(target);
 }
 
 // Not `JSON.stringify`: its escapes would keep the redactor from recognising a secret.

@@ -1,4 +1,5 @@
-import type { Step } from './steps.ts';
+import { usesUnique } from './placeholders.ts';
+import { isExpectation, type Step } from './steps.ts';
 
 /** Settings allowed in both a `.flow.md` and a `.flow.yaml`. If both set one, the `.flow.md` wins. */
 export interface FlowSettings {
@@ -52,11 +53,19 @@ export interface Flow extends FlowSettings {
   isNewlyRecorded?: boolean;
 }
 
+/**
+ * Whether another flow could change this one's result: by moving a number that it compares, or by causing a mail to the
+ * same address. That could fail it, or pass it wrongly.
+ */
+export function mustRunAlone({ steps }: Recording): boolean {
+  return steps.some(({ of, mail }) => of !== undefined || (mail && !usesUnique(mail)));
+}
+
 /** The `.flow.md` item that a step implements. For an action without `for`, it is inferred from nearby steps. */
 export function itemOf({ text }: Flow, steps: Step[], index: number): Item | undefined {
   const { items = [] } = text ?? {};
   const step = steps[index];
-  if (!step || step.for || step.expect) return items[(step?.for ?? 0) - 1];
+  if (!step || step.for || isExpectation(step)) return items[(step?.for ?? 0) - 1];
   const from = steps.slice(0, index).findLast((one) => one.for)?.for ?? 1;
   const to = steps.slice(index).find((one) => one.for)?.for ?? items.length;
   const [only, other] = items.slice(from - 1, to).filter(({ kind }) => kind === 'action');

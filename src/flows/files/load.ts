@@ -10,7 +10,8 @@ import { type FlowPolicy, teamPolicy } from '../policy.ts';
 import { unsafeStepIn } from './clean-up-rules.ts';
 import type { Flow, FlowSettings, Recording } from './flow.ts';
 import { recordingIn } from './recording-file.ts';
-import { mistakeInStep } from './step-rules.ts';
+import { mistakeInNames, mistakeInStep } from './step-rules.ts';
+import { isExpectation } from './steps.ts';
 import { parseFlowText } from './text-file.ts';
 import { FlowFileError, YamlSource } from './yaml-source.ts';
 
@@ -109,12 +110,13 @@ function checkRecording(recording: Recording, yaml: YamlSource, config: Config, 
   const writtenSteps = yaml.document.hasIn(['steps', steps.length - 1]) ? steps : steps.slice(1);
   for (const [key, list] of Object.entries({ steps: writtenSteps, afterwards })) {
     for (const [index, step] of list.entries()) {
-      const mistake = mistakeInStep(step, config, policy.dir);
+      const earlier = key === 'steps' ? list.slice(0, index) : undefined;
+      const mistake = mistakeInStep(step, config, policy.dir) ?? mistakeInNames(step, earlier);
       if (mistake) throw new FlowFileError(yaml.lineOf([key, index]), mistake);
     }
   }
 
-  const canFail = steps.some((step) => step.expect || step.run || (step.download && !step.optional));
+  const canFail = steps.some((step) => isExpectation(step) || step.run || (step.download && !step.optional));
   if (!canFail)
     throw new FlowFileError(
       yaml.lineOf(['steps']),

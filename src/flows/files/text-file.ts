@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { withoutComments } from '../../system/text.ts';
 import type { FlowSettings, FlowText, Item } from './flow.ts';
-import { mistakeInPlaceholders } from './placeholders.ts';
+import { mistakeInPlaceholders, rememberedNamesIn } from './placeholders.ts';
 import { keysOf, SETTINGS } from './steps.ts';
 import { FlowFileError, YamlSource } from './yaml-source.ts';
 
@@ -18,16 +18,20 @@ export function parseFlowText(source: string, checkSettings?: CheckSettings): Fl
   const { settings, length } = readFrontMatter(lines, checkSettings);
   const listed: { text: string; line: number }[] = [];
   const notes: string[] = [];
+  const remembered: string[] = [];
   let title: string | undefined;
   let listIndent = Number.POSITIVE_INFINITY;
   let isInItem = false;
 
   for (const [index, line] of lines.entries()) {
     if (index < length) continue;
-    const mistake = mistakeInPlaceholders(line);
-    if (mistake) throw new FlowFileError(index + 1, mistake);
     const [, indent = '', text] = LIST_ITEM.exec(line) ?? [];
     const last = listed.at(-1);
+    // "Remember the order's number as {order}" introduces a name. The item may have been wrapped before the name.
+    if (/\bremember/i.test(text === undefined && isInItem ? `${last?.text} ${line}` : line))
+      remembered.push(...rememberedNamesIn(line));
+    const mistake = mistakeInPlaceholders(line, remembered);
+    if (mistake) throw new FlowFileError(index + 1, mistake);
     if (text !== undefined && (indent.length < listIndent + 2 || kindOf(text) !== 'action')) {
       listIndent = Math.min(listIndent, indent.length);
       listed.push({ text, line: index + 1 });

@@ -33,7 +33,20 @@ export class FlowFileError extends Error {
 const LIMITS = { values: 8000, aliases: 400, depth: 40 };
 
 /** The keys whose value is free text, and so may really contain " #". */
-const TEXT_KEYS = ['value', 'name', 'text', 'label', 'has', 'css', 'testId', 'frame', 'accept', 'ignore'];
+const TEXT_KEYS = [
+  'value',
+  'name',
+  'text',
+  'label',
+  'pattern',
+  'subject',
+  'has',
+  'css',
+  'testId',
+  'frame',
+  'accept',
+  'ignore',
+];
 
 type Path = readonly PropertyKey[];
 
@@ -72,11 +85,16 @@ export class YamlSource {
 
   /** Throws a `FlowFileError` for valid YAML with a likely slip: an unknown placeholder, or text cut off by " #". */
   checkTexts(): void {
+    const remembered: string[] = [];
+    visit(this.document, {
+      Pair: (_, { key, value }) => void (`${key}` === 'remember' && remembered.push(`${value}`)),
+    });
     visit(this.document, {
       Scalar: (position, scalar, ancestors) => {
         const key = `${ancestors.findLast(isPair)?.key}`;
         if (position === 'key' || key === 'answerOnly') return;
-        const mistake = mistakeInPlaceholders(`${scalar.value}`) ?? (TEXT_KEYS.includes(key) && cutByComment(scalar));
+        const mistake =
+          mistakeInPlaceholders(`${scalar.value}`, remembered) ?? (TEXT_KEYS.includes(key) && cutByComment(scalar));
         if (mistake) throw new FlowFileError(this.#lineOfNode(scalar), mistake);
       },
     });

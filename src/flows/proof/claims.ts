@@ -4,7 +4,7 @@ import { describeStep, quoted } from '../files/describe.ts';
 import type { Flow, Recording } from '../files/flow.ts';
 import { itemOf } from '../files/flow.ts';
 import type { Step } from '../files/steps.ts';
-import { expectsNothing } from '../files/steps.ts';
+import { expectsNothing, isAction, isExpectation } from '../files/steps.ts';
 
 /** An "Expect" item of a flow. At least one of its steps must fail when the runner breaks the flow on purpose. */
 export interface Claim {
@@ -29,7 +29,7 @@ export function reasonOf(kind: string, message: string, ...steps: (Step | undefi
 
 /** One claim for each "Expect" item. If steps are not linked to items, one for each run of consecutive expectations. */
 export function claimsOf({ text }: Flow, { steps, source }: Recording): Claim[] {
-  if (!text || (!source && !steps.some((step) => step.expect && step.for)))
+  if (!text || (!source && !steps.some((step) => isExpectation(step) && step.for)))
     return consecutiveExpectations(steps).map((expectations) => ({
       name: nameOf(expectations.at(-1), steps),
       expectations,
@@ -39,7 +39,7 @@ export function claimsOf({ text }: Flow, { steps, source }: Recording): Claim[] 
     .map(({ number, text }) => ({
       name: `Item ${number}, ${quoted(text)},`,
       item: number,
-      expectations: steps.filter((step) => step.expect && step.for === number),
+      expectations: steps.filter((step) => isExpectation(step) && step.for === number),
     }));
 }
 
@@ -48,9 +48,9 @@ export function actionGroupsOf(flow: Flow, steps: Step[]): Step[][] {
   const keyOf = (step: Step): string => {
     const index = steps.indexOf(step);
     const item = step.for ?? itemOf(flow, steps, index)?.number;
-    return item ? `item ${item}` : `after ${steps.slice(0, index).findLastIndex(({ expect }) => expect)}`;
+    return item ? `item ${item}` : `after ${steps.slice(0, index).findLastIndex(isExpectation)}`;
   };
-  const actions = steps.slice(1).filter(({ expect }) => !expect);
+  const actions = steps.slice(1).filter(isAction);
   return [...Map.groupBy(actions, keyOf).values()];
 }
 
@@ -98,8 +98,7 @@ export function nameOf(step: Step | undefined, steps: Step[]): string {
 }
 
 function consecutiveExpectations(steps: Step[]): Step[][] {
-  const actionBefore = (step: Step): number =>
-    steps.slice(0, steps.indexOf(step)).findLastIndex(({ expect }) => !expect);
-  const expectations = steps.filter(({ expect }) => expect);
+  const actionBefore = (step: Step): number => steps.slice(0, steps.indexOf(step)).findLastIndex(isAction);
+  const expectations = steps.filter(isExpectation);
   return [...Map.groupBy(expectations, actionBefore).values()];
 }

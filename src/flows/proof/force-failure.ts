@@ -6,7 +6,7 @@ import { shortList } from '../../system/text.ts';
 import { looksDestructive, picksOwnData } from '../files/clean-up-rules.ts';
 import { itemOf } from '../files/flow.ts';
 import type { Step } from '../files/steps.ts';
-import { isNavigation } from '../files/steps.ts';
+import { expectsNoChange, isAction, isNavigation } from '../files/steps.ts';
 import type { PlayedStep } from '../replay/play-step.ts';
 import type { Player } from '../replay/player.ts';
 import { actionGroupsOf, type Claim, nameOf } from './claims.ts';
@@ -19,7 +19,7 @@ export async function whyUnproved(claim: Claim, trials: Trials, links: string[])
   if (isProved(claim, trials)) return undefined;
   const { steps } = trials.recording;
   const upToClaim = steps.slice(0, steps.findLastIndex((step) => claim.expectations.includes(step)) + 1);
-  const onlyOpensPages = upToClaim.every((step) => step.expect || isNavigation(step));
+  const onlyOpensPages = upToClaim.every((step) => !isAction(step) || isNavigation(step));
   const tried = await (onlyOpensPages ? onOtherPages(claim, trials, links) : withoutActions(claim, upToClaim, trials));
   if (isProved(claim, trials)) return undefined;
   const remedy = 'Expect something that is only there when this part of the flow has worked.';
@@ -37,6 +37,11 @@ export async function linksOn({ tab, context, waits }: Player): Promise<string[]
     const route = routeOf(context.config.appUrl, link.href);
     return route && !hazardOf(route, link) ? route : [];
   });
+}
+
+/** Whether the claim only says that something has stayed as it was. Leaving out an action cannot make that fail. */
+export function onlyGuards({ expectations }: Claim): boolean {
+  return expectations.every(expectsNoChange);
 }
 
 function isProved({ expectations }: Claim, { seenToFail }: Trials): boolean {
@@ -84,10 +89,15 @@ async function onOtherPages(claim: Claim, trials: Trials, links: string[]): Prom
   const others = [...links, ...routes.filter((route) => !hazardOf(route)), '/'].filter(
     (route) => placeOf(route) !== here,
   );
+  // The expectations may need what was remembered before them.
+  const opening = recording.steps.slice(
+    0,
+    Math.max(1, recording.steps.slice(0, lastIndex).findLastIndex(({ remember }) => remember) + 1),
+  );
   const tried: string[] = [];
 
   for (const [route = ''] of [...Map.groupBy(others, placeOf).values()].slice(0, 2 * MAX_TRIALS)) {
-    const steps = [recording.steps[0] as Step, { goto: route }, ...claim.expectations];
+    const steps = [...opening, { goto: route }, ...claim.expectations.filter((step) => !opening.includes(step))];
     // The other page may send this role to the sign-in. `hasFreshSession` keeps that from counting as an expired session.
     const trial = await trials.run({ steps, goesOn: () => true }, [], { ...context, hasFreshSession: true });
     const isThere = (address: string | undefined): boolean =>
@@ -95,8 +105,8 @@ async function onOtherPages(claim: Claim, trials: Trials, links: string[]): Prom
     const isErrorPage = trial.log.traffic.failed.some(({ endpoint }) =>
       isThere(routeOf(context.config.appUrl, endpoint)),
     );
-    if (isErrorPage || !isThere(trial.steps[1]?.address)) continue;
-    for (const step of failedExpectations(trial.steps)) trials.seenToFail.add(step);
+    if (isErrorPage || !isThere(trial.steps[opening.length]?.address)) continue;
+    for (const step of failedExpectations(trial.steps.slice(opening.length))) trials.seenToFail.add(step);
     if (isProved(claim, trials) || tried.push(route) === MAX_TRIALS) break;
   }
   return tried.length > 0

@@ -2,7 +2,7 @@
 
 import { shortList } from '../../system/text.ts';
 import type { Step } from '../files/steps.ts';
-import { isNavigation } from '../files/steps.ts';
+import { isAction, isNavigation } from '../files/steps.ts';
 import type { PlayedStep } from '../replay/play-step.ts';
 import { actionGroupsOf, nameOf, type Reason, reasonOf } from './claims.ts';
 import { failedAction, failedExpectations, type Trials } from './trials.ts';
@@ -70,7 +70,7 @@ async function replayWithLostWrites(faked: Step[], trials: Trials, messages: Ste
     const sinceLoss = played.slice(steps.indexOf(faked[0] as Step) + 1).map(({ step }) => step);
     const isAfterLoss = played.some(({ step }) => step === faked[0]) && !faked.includes(next);
     // The expectation that failed may be there to keep the next action from hitting other data, so the trial stops.
-    const isGuarded = unexplainedFailures(played).length > 0 && !next.expect && !isNavigation(next);
+    const isGuarded = unexplainedFailures(played).length > 0 && isAction(next) && !isNavigation(next);
     return !failedAction(played) && !isGuarded && !(isAfterLoss && trials.mayHarmOtherData(next, sinceLoss));
   };
   const trial = await trials.run({ goesOn }, faked);

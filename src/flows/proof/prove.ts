@@ -7,7 +7,7 @@ import type { PlayedStep } from '../replay/play-step.ts';
 import type { Player } from '../replay/player.ts';
 import { failedStep, type Replay, type ReplayObserver, replay } from '../replay/replay.ts';
 import { claimsOf, nameOf, problemsIn, type Reason, reasonOf } from './claims.ts';
-import { linksOn, whyUnproved } from './force-failure.ts';
+import { linksOn, onlyGuards, whyUnproved } from './force-failure.ts';
 import { unnoticedWrites, writeGroupsOf } from './lost-writes.ts';
 import { proofHashOf } from './proof-hash.ts';
 import { OwnRowGuard, Trials } from './trials.ts';
@@ -42,7 +42,9 @@ export async function prove(context: FlowContext, recording: Recording): Promise
   const trials = new Trials(context, recording, clean, ownRowGuard);
   const unnoticed = await unnoticedWrites(trials);
   const reasons = recording.answerOnly ? [] : [...unnoticed];
-  for (const claim of claimsOf(flow, recording)) {
+  const claims = claimsOf(flow, recording);
+  // The other claims show that the flow's actions take effect, which is all that such a guard needs.
+  for (const claim of claims.every(onlyGuards) ? claims : claims.filter((one) => !onlyGuards(one))) {
     const reason = await whyUnproved(claim, trials, links);
     if (reason) reasons.push(reasonOf('cannot-fail', reason, ...claim.expectations));
   }

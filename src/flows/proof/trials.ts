@@ -8,11 +8,13 @@ import { Interruption } from '../context.ts';
 import { goesByPosition, looksDestructive, picksOwnData } from '../files/clean-up-rules.ts';
 import type { Recording } from '../files/flow.ts';
 import { usesUnique } from '../files/placeholders.ts';
-import { type Step, targetOf } from '../files/steps.ts';
+import { isAction, isExpectation, type Step, targetOf } from '../files/steps.ts';
 import type { RecordedResponse } from '../replay/interceptor.ts';
-import { type PlayedStep, playStep, STEP_TIMEOUT, timeoutOf, unplayed, waitForElement } from '../replay/play-step.ts';
+import { waitForElement } from '../replay/play-action.ts';
+import { type PlayedStep, playStep, timeoutOf, unplayed } from '../replay/play-step.ts';
 import type { Player } from '../replay/player.ts';
 import { type Replay, type ReplayOptions, replay } from '../replay/replay.ts';
+import { STEP_TIMEOUT } from '../replay/waits.ts';
 
 /** A step's timeout in a replay that is meant to fail: a multiple of its time in the passing replay, to save time. */
 const TRIAL_TIMEOUT = { times: 3, atLeast: 1500 };
@@ -44,8 +46,8 @@ export class Trials {
 
   /** Whether playing `step` could change other data. `sinceLoss` are the steps played since a write was dropped. */
   mayHarmOtherData(step: Step, sinceLoss: Step[]): boolean {
-    const actions = [...sinceLoss, step].filter(({ expect }) => !expect);
-    if (step.expect || actions.some(picksOwnData)) return false;
+    const actions = [...sinceLoss, step].filter(isAction);
+    if (!isAction(step) || actions.some(picksOwnData)) return false;
     const writesOwnData =
       this.clean.writes.withUnique.has(step) && !actions.some((one) => goesByPosition(targetOf(one)));
     return looksDestructive(step) || (this.writes(step) && !writesOwnData);
@@ -95,7 +97,7 @@ export class OwnRowGuard {
 
   async play(step: Step, player: Player, timeout?: number): Promise<PlayedStep> {
     const target = targetOf(step);
-    const mayHitOtherRow = target && !step.expect && !step.optional && (usesUnique(target) || goesByPosition(target));
+    const mayHitOtherRow = target && isAction(step) && !step.optional && (usesUnique(target) || goesByPosition(target));
     if (!mayHitOtherRow) return playStep(step, player, timeout);
     const missing = await waitForElement(target, step, player, timeoutOf(step, timeout));
     if (missing) return unplayed(step, player, missing);
@@ -108,9 +110,14 @@ export class OwnRowGuard {
 }
 
 export function failedExpectations(played: PlayedStep[]): Step[] {
-  return played.filter(({ step, error }) => step.expect && error).map(({ step }) => step);
+  return played.filter(hasSeenFault).map(({ step }) => step);
 }
 
 export function failedAction(played: PlayedStep[]): Step | undefined {
-  return played.find(({ step, error }) => !step.expect && error)?.step;
+  return played.find((one) => one.error && !hasSeenFault(one))?.step;
+}
+
+// An expectation that could not be checked, as for lack of a remembered value, has shown nothing.
+function hasSeenFault({ step, error }: PlayedStep): boolean {
+  return isExpectation(step) && error?.kind === 'expectation';
 }

@@ -14,11 +14,15 @@ export interface Purpose {
   isExpectedVisible?: boolean;
   /** The text that the step expects. The locator must not use it, or a wrong text would look like a missing element. */
   value?: string;
+  /** True if the step reads whatever the element shows. The locator must not use that text, or any number. */
+  isRead?: boolean;
 }
 
 /** The attributes of an element that the snapshot leaves out. */
 interface Markup {
   testId?: string;
+  /** A field's `name` attribute. */
+  field?: string;
   /** CSS selectors for the element, best first. None has a part that looks generated, such as an id with digits. */
   selectors: string[];
 }
@@ -59,8 +63,8 @@ export async function chooseTarget(
 /** Ways to find the element, the best first: its role and visible name come before its test id and its selectors. */
 function waysToFind(
   node: PageNode,
-  { testId, selectors }: Markup,
-  { isExpectedVisible, value }: Purpose,
+  { testId, field, selectors }: Markup,
+  { isExpectedVisible, value, isRead }: Purpose,
   player: Player,
 ): ElementQuery[] {
   const role = roleOf(node);
@@ -73,7 +77,8 @@ function waysToFind(
   const isUsable = (way: ElementQuery): boolean => {
     const words = wordsOf(way);
     const containsExpectedValue = value !== undefined && !usesUnique(value) && containsText(words, value);
-    const wouldChange = words.includes(MASK) || words.toLowerCase().includes(player.unique);
+    const isWhatIsRead = isRead && !isField && (/\d/.test(words) || (words === text && !usesUnique(words)));
+    const wouldChange = isWhatIsRead || words.includes(MASK) || words.toLowerCase().includes(player.unique);
     return words !== '' && words.length <= MAX_NAME && !containsExpectedValue && !wouldChange;
   };
   const byRole: ElementQuery[] = role ? [{ role }] : [];
@@ -90,6 +95,7 @@ function waysToFind(
     : [
         named.filter((way) => !/\d/.test(wordsOf(way))),
         byTestId,
+        field ? [{ field }] : [],
         withPiece(byRole),
         bySelector.filter(({ css }) => /^#|\[(?!type)/.test(`${css}`)),
         withPiece(bySelector),
@@ -142,7 +148,7 @@ async function elementOf({ ref }: PageNode, { tab }: Player): Promise<ElementHan
 }
 
 function matchesOnly(element: ElementHandle<Element>, target: ElementQuery, { tab, unique }: Player): Promise<boolean> {
-  return locate(tab.page, filledIn(target, unique))
+  return locate(tab.page, filledIn(target, { unique }))
     .evaluateAll((found, wanted) => found.length === 1 && found[0] === wanted, element)
     .catch(() => false);
 }
@@ -150,10 +156,11 @@ function matchesOnly(element: ElementHandle<Element>, target: ElementQuery, { ta
 // Runs inside the page.
 function markupOf(element: Element): Markup {
   const looksStable = (text: string | null): text is string => /^[a-z/][a-z_/ .…-]*$/i.test(text ?? '');
+  const name = element.getAttribute('name');
   const tag = CSS.escape(element.localName);
-  const attributes = ['name', 'aria-label', 'title', 'placeholder', 'href', 'type'].flatMap((name) => {
-    const value = element.getAttribute(name);
-    return looksStable(value) ? `${tag}[${name}="${value}"]` : [];
+  const attributes = ['name', 'aria-label', 'title', 'placeholder', 'href', 'type'].flatMap((attribute) => {
+    const value = element.getAttribute(attribute);
+    return looksStable(value) ? `${tag}[${attribute}="${value}"]` : [];
   });
   const classes = [...element.classList].filter(
     (name) => /^[a-z][a-z_-]{3,}$/.test(name) && !/active|focus|hover|selected|visible|open/.test(name),
@@ -164,6 +171,7 @@ function markupOf(element: Element): Markup {
   classes.sort((a, b) => nounScore(b) - nounScore(a));
   return {
     testId: element.getAttribute('data-testid')?.replace(/.*\d.*/, '') || undefined,
+    field: element.matches('input, select, textarea') && looksStable(name) ? name : undefined,
     selectors: [
       ...(looksStable(element.id) ? [`#${CSS.escape(element.id)}`] : []),
       ...attributes,

@@ -12,7 +12,8 @@ import { looksForOwnData, opensHarmfulAddress } from '../files/clean-up-rules.ts
 import { describeTarget, quoted } from '../files/describe.ts';
 import { newUnique } from '../files/placeholders.ts';
 import type { Step } from '../files/steps.ts';
-import { MAX_STEPS, targetOf } from '../files/steps.ts';
+import { isAction, MAX_STEPS, targetOf } from '../files/steps.ts';
+import type { Reading } from '../readings/reading.ts';
 import { type PlayedStep, playStep } from '../replay/play-step.ts';
 import type { Player } from '../replay/player.ts';
 import { openPlayer } from '../replay/replay.ts';
@@ -59,6 +60,7 @@ export class Draft implements AsyncDisposable {
     const [only, other] = this.player.context.flow.text?.items.filter(({ kind }) => kind === 'expect') ?? [];
     if (step.expect && only && !other) step.for ??= only.number;
     const remarks = await this.#keep(step, () => this.#play(step));
+    if (step.remember) remarks.push(describeKept(this.player.remembered.get(step.remember) ?? [], this.player));
     // If claude's first step is a goto, the runner's opening goto is not needed.
     const servesOtherItem = (this.steps[0]?.for ?? step.for) !== step.for;
     if (step.goto && this.steps.length === 1 && !servesOtherItem && this.steps.pop())
@@ -87,7 +89,7 @@ export class Draft implements AsyncDisposable {
   /** Plays a step. In a criterion, a page's 4xx is marked as expected: criteria often test that access is denied. */
   async #play(step: Step): Promise<PlayedStep> {
     const { player } = this;
-    if (step.expect || step.refused || !player.context.policy.criteriaOf) return playStep(step, player);
+    if (!isAction(step) || step.refused || !player.context.policy.criteriaOf) return playStep(step, player);
     step.refused = true;
     const played = await playStep(step, player);
     const isRefusedPage = played.hasLoaded && played.writes.length === 0 && player.writes.pageStatus >= 400;
@@ -117,7 +119,7 @@ export class Draft implements AsyncDisposable {
     const { page } = player.tab;
     this.#refusedOrigin = undefined;
     const { error, effects } = await play();
-    if (!step.expect && !step.fill) await player.waits.forPage(SIDE_EFFECT_WAIT);
+    if (isAction(step) && !step.fill) await player.waits.forPage(SIDE_EFFECT_WAIT);
     const { popup, download, dialog } = effects;
     const said =
       dialog && `The browser's ${dialog.type} dialog said ${quoted(cut(oneLine(player.masked(dialog.message)), 200))}.`;
@@ -136,6 +138,13 @@ export class Draft implements AsyncDisposable {
       (remark) => remark || [],
     );
   }
+}
+
+function describeKept(readings: Reading[], player: Player): string {
+  const first = quoted(cut(player.masked(readings[0]?.text ?? ''), 200));
+  return readings.length === 1
+    ? `It reads ${first}.`
+    : `It has ${readings.length} matches, and the first reads ${first}.`;
 }
 
 function foreignOriginOf(url: string, { context }: Player): string | undefined {

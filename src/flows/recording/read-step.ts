@@ -6,7 +6,7 @@ import { MASK } from '../../system/redactor.ts';
 import type { PageNode } from '../browser-tools/page-tree.ts';
 import type { Flow } from '../files/flow.ts';
 import { filledIn, mistakeInPlaceholders, secretNamesIn } from '../files/placeholders.ts';
-import { isOfHiddenFile, mistakeInStep, otherRolesOf } from '../files/step-rules.ts';
+import { isOfHiddenFile, mistakeInNames, mistakeInStep, otherRolesOf } from '../files/step-rules.ts';
 import type { ElementQuery, Step } from '../files/steps.ts';
 import { stepSchema, targetOf } from '../files/steps.ts';
 import { describeProblem } from '../files/yaml-source.ts';
@@ -14,13 +14,22 @@ import { locate } from '../replay/locate.ts';
 import type { Player } from '../replay/player.ts';
 import { chooseTarget, type Purpose } from './choose-target.ts';
 
-/** `page` is the snapshot that claude saw last, whose refs the step may use. Throws a `Refusal`. */
-export async function readStep(sent: Record<string, unknown>, page: PageNode, player: Player): Promise<Step> {
+/**
+ * `page` is the snapshot that claude saw last, whose refs the step may use. `earlier` are the steps so far, and undefined
+ * in the clean-up. Throws a `Refusal`.
+ */
+export async function readStep(
+  sent: Record<string, unknown>,
+  page: PageNode,
+  player: Player,
+  earlier: Step[] | undefined,
+): Promise<Step> {
   const { flow, config, policy } = player.context;
   if ('run' in sent) throw new Refusal('A step with run is only for recordings that a person writes.');
   const purpose = {
     isExpectedVisible: sent.expect === 'visible',
     value: sent.expect ? sent.value?.toString() : undefined,
+    isRead: Boolean(sent.remember ?? sent.of) || sent.expect === 'order',
   };
   const fields = [];
   for (const [key, field] of Object.entries(sent)) fields.push([key, await withoutRefs(field, page, player, purpose)]);
@@ -28,7 +37,8 @@ export async function readStep(sent: Record<string, unknown>, page: PageNode, pl
   const parsed = stepSchema.safeParse(Object.fromEntries(fields));
   if (!parsed.success) throw new Refusal(parsed.error.issues.map(describeProblem).join(' '));
   const step = parsed.data;
-  const mistake = mistakeInStep(step, config, policy.dir) ?? whyForbidden(step, flow, config);
+  const mistake =
+    mistakeInStep(step, config, policy.dir) ?? whyForbidden(step, flow, config) ?? whyUnknown(step, earlier);
   if (mistake) throw new Refusal(mistake);
   for (const target of [targetOf(step), step.to]) if (target) await refuseForeignFrame(target, player);
   return step;
@@ -60,12 +70,10 @@ function whyForbidden(step: Step, flow: Flow, config: Config): string | undefine
   const written = JSON.stringify(step);
   const allowed = secretNamesIn(text ?? recording);
   const secret = secretNamesIn(step).find((name) => !allowed.includes(name));
-  const unknownPlaceholder = mistakeInPlaceholders(written);
   if (secret) return `The flow does not name {env.${secret}}, so it cannot be used.`;
   if (step.as && !otherRolesOf(flow, config).includes(step.as)) return `No item of the flow says "as ${step.as}".`;
   if (step.goto && isOfHiddenFile(step.goto, config))
     return 'That address leads to a private file, such as .env, which you may not read.';
-  if (unknownPlaceholder) return unknownPlaceholder;
   if (written.includes(MASK))
     return `${MASK} is a mask for a secret, and is not on the real page. Do not use it in a step.`;
   if (step.upload && [step.value].flat().some((name) => /(^|[/\\])\.[^/\\]/.test(`${name}`)))
@@ -74,8 +82,14 @@ function whyForbidden(step: Step, flow: Flow, config: Config): string | undefine
   return undefined;
 }
 
-async function refuseForeignFrame(target: ElementQuery, { tab, unique, context, waits }: Player): Promise<void> {
-  const origins = locate(tab.page, filledIn(target, unique)).evaluateAll((found) => found.map(() => window.origin));
+function whyUnknown(step: Step, earlier: Step[] | undefined): string | undefined {
+  const remembered = [...(earlier ?? []), step].flatMap(({ remember }) => remember ?? []);
+  return mistakeInPlaceholders(JSON.stringify(step), earlier && remembered) ?? mistakeInNames(step, earlier);
+}
+
+async function refuseForeignFrame(target: ElementQuery, player: Player): Promise<void> {
+  const { tab, context, waits } = player;
+  const origins = locate(tab.page, filledIn(target, player)).evaluateAll((found) => found.map(() => window.origin));
   const [origin] = await waits.answered(origins.catch(() => []));
   if (origin && isOnOtherSite(origin, context.config))
     throw new Refusal(`That element is in a frame of ${origin}, which is not the app.`);

@@ -3,7 +3,7 @@ import type { ClaudeListener } from '../../agent/tool-run.ts';
 import { replaceFile } from '../../system/files.ts';
 import type { FlowContext } from '../context.ts';
 import { recordingYaml } from '../files/recording-file.ts';
-import type { Step } from '../files/steps.ts';
+import { isAction, type Step } from '../files/steps.ts';
 import { askClaude, type ClaudeResult } from './ask-claude.ts';
 import { recordPrompt } from './prompts.ts';
 import type { RecordingTask } from './recorder.ts';
@@ -36,7 +36,7 @@ export function record(
 
 /** The first expectation of `before` that `after` lacks, or has out of order. `after` may have further ones. */
 function droppedExpectation(before: Step[], after: Step[]): Step | undefined {
-  const expected = (steps: Step[]): Step[] => steps.flatMap(({ timeout: _, ...step }) => (step.expect ? step : []));
+  const expected = (steps: Step[]): Step[] => steps.flatMap(({ timeout: _, ...step }) => (isAction(step) ? [] : step));
   const rest = expected(after);
   return expected(before).find(
     (step) => rest.splice(0, rest.findIndex((one) => Bun.deepEquals(one, step)) + 1).length === 0,

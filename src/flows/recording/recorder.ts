@@ -75,7 +75,7 @@ export class FlowRecorder implements AsyncDisposable {
     const lines: string[] = [];
     for (const [index, sent] of steps.entries()) {
       try {
-        const step = await this.#read(sent);
+        const step = await this.#read(sent, isCleanUp);
         const remarks = await (isCleanUp ? draft.addToCleanUp(step) : draft.add(step));
         const name = isCleanUp ? `clean-up step ${draft.afterwards.length}` : `step ${draft.steps.length}`;
         lines.push([`Kept as ${name}: ${JSON.stringify(step)}`, ...remarks].join(' '));
@@ -130,9 +130,9 @@ export class FlowRecorder implements AsyncDisposable {
     await this.draft[Symbol.asyncDispose]();
   }
 
-  async #read(sent: SentStep): Promise<Step> {
-    const { player } = this.draft;
-    return readStep(sent, this.#seen?.tree ?? (await readPageTree(player.view)), player);
+  async #read(sent: SentStep, isCleanUp = false): Promise<Step> {
+    const { player, steps } = this.draft;
+    return readStep(sent, this.#seen?.tree ?? (await readPageTree(player.view)), player, isCleanUp ? undefined : steps);
   }
 
   async #prove(recording: Recording): Promise<string> {

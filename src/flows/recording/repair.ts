@@ -3,7 +3,7 @@ import type { ClaudeListener } from '../../agent/tool-run.ts';
 import type { FlowContext } from '../context.ts';
 import type { Recording } from '../files/flow.ts';
 import { revisedYaml } from '../files/recording-file.ts';
-import type { Step } from '../files/steps.ts';
+import { isAction, type Step } from '../files/steps.ts';
 import { whyFailed } from '../proof/prove.ts';
 import type { Replay } from '../replay/replay.ts';
 import { askClaude, type ClaudeResult } from './ask-claude.ts';
@@ -41,9 +41,9 @@ export function repair(
 
 /** A message about the first expectation that a repair changes. Unless `isComplete`, `after` may end early. */
 export function changedExpectation(before: Step[], after: Step[], isComplete: boolean): string | undefined {
-  // A download is expected too, whichever action leads to it.
+  // A download is expected too, whichever action leads to it. What is remembered is part of a later expectation.
   const expected = (steps: Step[]): Step[] =>
-    steps.flatMap(({ for: _, ...step }) => (step.expect ? step : step.download ? { download: true } : []));
+    steps.flatMap(({ for: _, ...step }) => (!isAction(step) ? step : step.download ? { download: true } : []));
   const [old, now] = [expected(before), expected(after)];
   const index = now.findIndex((step, position) => !Bun.deepEquals(step, old[position]));
   const [oldStep, newStep] = [old, now].map((steps) => JSON.stringify(steps[index < 0 ? now.length : index]));

@@ -18,6 +18,7 @@ export async function perform(step: Step, element: Locator, uploadDirs: string[]
   if (step.fill) await fill(element, value, timeout);
   if (step.select) await element.selectOption(values, options);
   if (step.press) await element.press(value, options);
+  if (step.submit) await submit(element, timeout);
   if (step.upload)
     await upload(
       element,
@@ -50,6 +51,29 @@ async function click(element: Locator, timeout: number): Promise<void> {
   if (await element.evaluateAll(isDisabled).catch(() => false))
     await element.evaluate(leaveField, undefined, { timeout });
   await element.click({ timeout });
+}
+
+/** Presses the button that Enter would press in the element's form. If that button does not show, presses Enter. */
+async function submit(element: Locator, timeout: number): Promise<void> {
+  const button = (await element.evaluateHandle(defaultButtonOf, undefined, { timeout })).asElement();
+  if (!(await button?.isVisible())) return element.press('Enter', { timeout });
+  await element.evaluate(leaveField, undefined, { timeout });
+  await button?.click({ timeout });
+}
+
+// Runs inside the page. Throws where Enter would do nothing either.
+function defaultButtonOf(element: Element): Element | undefined {
+  const form = (element as HTMLInputElement).form ?? element.closest('form');
+  if (!form) throw new Error('it is in no form');
+  const controls = (form.getRootNode() as Document).querySelectorAll<HTMLInputElement>('button, input');
+  const own = [...controls].filter((control) => control.form === form);
+  const button = own.find(({ type }) => type === 'submit' || type === 'image');
+  const typed = own.filter(
+    ({ type }) => !/^(hidden|checkbox|radio|file|range|color|button|reset|submit|image)$/.test(type),
+  );
+  const takesEnter = typed.includes(element as HTMLInputElement) && (button || typed.length === 1);
+  if (!button?.checkVisibility() && !takesEnter) throw new Error('its form shows no submit button');
+  return button;
 }
 
 // Not Playwright's `check`: a styled checkbox is often covered by its label, and an app may tick it only after saving.

@@ -3,33 +3,50 @@ import { readTexts } from '../../browser/view/read-page.ts';
 import { routeOf } from '../../config/routes.ts';
 import { containsText } from '../../system/contains-text.ts';
 import { plural } from '../../system/text.ts';
-import type { FlowContext } from '../context.ts';
-import { describeTarget, quoted } from '../files/describe.ts';
+import { describeExpectation, describeTarget, quoted } from '../files/describe.ts';
+import { filledIn } from '../files/placeholders.ts';
 import type { ElementQuery, Step } from '../files/steps.ts';
-import { expectsNothing } from '../files/steps.ts';
+import { expectsNoChange, expectsNothing } from '../files/steps.ts';
+import { readElements } from '../readings/read-elements.ts';
+import {
+  type Difference,
+  differenceInLines,
+  differenceInNumber,
+  differenceInOrder,
+  numberOf,
+} from '../readings/reading.ts';
+import { describeRemembered } from '../readings/remember.ts';
 import { locate } from './locate.ts';
+import type { Player } from './player.ts';
+import type { StepOutcome } from './step-outcome.ts';
 
 const MAX_MATCHES = 200;
 const MAX_EXCERPT = 160;
 
-/** The actual state of the page when an expectation fails. */
-export interface Difference {
-  /** A phrase for the error message, such as `it reads "0.00"`. */
-  text: string;
-  /** The actual value, or a code such as `none`. Dismissed findings store a hash of it, so never rename a code. */
-  found: string;
+/** Plays an `expect` step. */
+export async function checkExpectation(step: Step, player: Player, timeout: number): Promise<StepOutcome> {
+  const { waits } = player;
+  // These hold before the page has reacted, so it has to settle first.
+  if (expectsNothing(step) || expectsNoChange(step)) await waits.forLateChanges();
+  let found: string | undefined;
+  const wrong = await waits.until(timeout, async ({ page }) => {
+    const difference = await differenceFrom(step, page, player);
+    found = difference?.found;
+    return difference?.text;
+  });
+  if (!wrong) return 'passed';
+  const sentences = [`Expected ${describeExpectation(step)}, but ${wrong}.`, ...describeRemembered(step, player)];
+  return { kind: 'expectation', message: sentences.join(' '), found };
 }
 
 /** Checks an expectation once. Returns the actual state if it fails, and undefined if it passes. */
-export async function differenceFrom(
-  step: Step,
-  page: Page,
-  { config, redact }: FlowContext,
-): Promise<Difference | undefined> {
+async function differenceFrom(written: Step, page: Page, player: Player): Promise<Difference | undefined> {
+  const { config, redact } = player.context;
+  const step = filledIn(written, player);
   const { expect, target = { css: 'body' } } = step;
   const value = `${step.value ?? ''}`;
   if (expect === 'url') {
-    const address = routeOf(config.appUrl, page.url()) ?? page.url();
+    const address = player.addressOf(page);
     return addressMatches(address, routeOf(config.appUrl, value.startsWith('http') ? value : '//') ?? value)
       ? undefined
       : { text: `it is ${address}`, found: address };
@@ -42,6 +59,14 @@ export async function differenceFrom(
   if (expect === 'visible' || (expect === 'count' && count === Number(value))) return undefined;
   if (expect === 'absent' || expect === 'count')
     return count === 1 ? { text: 'there is one', found: 'one' } : { text: `there are ${count}`, found: 'several' };
+  if (step.of) return differenceFromRemembered(written, elements, player);
+  if (expect === 'order') {
+    const readings = await readElements(elements, written, player.unique);
+    return differenceInOrder(
+      readings.map(({ text }) => text),
+      [step.value ?? []].flat(),
+    );
+  }
   if (expect === 'text') {
     const texts = await readTexts(elements, MAX_MATCHES);
     if (texts.some((text) => containsText(text, value))) return undefined;
@@ -50,6 +75,18 @@ export async function differenceFrom(
   }
   if (count > 1) return { text: `${plural(count, 'element')} match`, found: 'several' };
   return expect === 'value' ? differenceInValue(elements, value) : differenceInState(elements, value !== 'false');
+}
+
+async function differenceFromRemembered(
+  step: Step,
+  elements: Locator,
+  { remembered, unique }: Player,
+): Promise<Difference | undefined> {
+  const before = remembered.get(`${step.of}`) ?? [];
+  const now = await readElements(elements, step, unique);
+  return step.by === undefined
+    ? differenceInLines(before, now, unique)
+    : differenceInNumber(Number(numberOf(before)), now, step.by);
 }
 
 /** If `wanted` begins with a slash, it must match the whole path, with `*` for any one segment. Otherwise any part may match. */

@@ -31,10 +31,11 @@ function scopeOf(page: Page, { in: outer, frame }: ElementQuery): Scope {
   return locate(page, typeof frame === 'string' ? { css: frame } : frame).contentFrame();
 }
 
-function matchesIn(scope: Scope, { role, name, text, label, testId, css }: ElementQuery): Locator {
+function matchesIn(scope: Scope, { role, name, text, label, field, testId, css }: ElementQuery): Locator {
   if (role) return scope.getByRole(role as Role, { name: name && wholeTextPattern(name) });
   if (text) return scope.getByText(wholeTextPattern(text));
   if (testId) return scope.getByTestId(testId);
+  if (field) return scope.locator(`css=:is(input, select, textarea, button)[name=${JSON.stringify(field)}]`);
   if (!label) return scope.locator(`css=${css}`);
   // `getByLabel` misses a select inside its label, whose text includes the options. So also match it by role and name.
   const select = scope.getByRole('combobox', { name: wholeTextPattern(label) });

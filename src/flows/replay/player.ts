@@ -1,4 +1,4 @@
-import type { BrowserContext, Request, Tracing } from 'playwright-core';
+import type { BrowserContext, Page, Request, Tracing } from 'playwright-core';
 import { asksToSignIn } from '../../browser/auth/sign-in-page.ts';
 import { withTimeout } from '../../browser/deadlines.ts';
 import type { Tab } from '../../browser/page/tab.ts';
@@ -12,6 +12,8 @@ import { Interruption } from '../context.ts';
 import { filledIn, secretsOf, UNIQUE } from '../files/placeholders.ts';
 import { addressOf } from '../files/step-rules.ts';
 import type { Step } from '../files/steps.ts';
+import { isMailUrl } from '../mail/mail-page.ts';
+import type { Reading } from '../readings/reading.ts';
 import { FlowLog } from './flow-log.ts';
 import { Interceptor, type InterceptorOptions } from './interceptor.ts';
 import { Tabs } from './tabs.ts';
@@ -29,6 +31,9 @@ export class Player implements AsyncDisposable {
   readonly tabs: Tabs;
   readonly writes: Writes;
   readonly waits: Waits;
+  /** What each `remember` step has read, by its name. */
+  readonly remembered = new Map<string, Reading[]>();
+  readonly startedAt = performance.now();
   interceptor?: Interceptor;
   /** Playwright's tracing API. Set only while a trace is being recorded. */
   tracing?: Tracing;
@@ -82,9 +87,15 @@ export class Player implements AsyncDisposable {
     return { tab: this.tab, config, secrets, masked: (text) => this.masked(text), signal };
   }
 
-  /** The open page's route, such as `/orders`, or its full URL if it is outside the app. */
+  /** The open page's address, masked. */
   get address(): string {
-    return this.masked(routeOf(this.context.config.appUrl, this.tab.page.url()) ?? this.tab.page.url());
+    return this.masked(this.addressOf(this.tab.page));
+  }
+
+  /** A page's route, such as `/orders`, or its full URL if it is outside the app. */
+  addressOf(page: Page): string {
+    const url = page.url();
+    return isMailUrl(url) ? 'the mail' : (routeOf(this.context.config.appUrl, url) ?? url);
   }
 
   /** Masks secrets, and puts `{unique}` in place of its value, so that a text is the same on every replay. */
@@ -94,7 +105,7 @@ export class Player implements AsyncDisposable {
 
   beginAction(step: Step): void {
     this.#latestAction = step;
-    this.tabs.beginStep(filledIn(step, this.unique));
+    this.tabs.beginStep(filledIn(step, this));
   }
 
   /** After a role's first step, ends the attempt if the role's saved login has expired. */

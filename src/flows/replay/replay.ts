@@ -11,8 +11,9 @@ import { addressOf } from '../files/step-rules.ts';
 import type { Step } from '../files/steps.ts';
 import type { FlowLog } from './flow-log.ts';
 import type { Interceptor, InterceptorOptions } from './interceptor.ts';
-import { type PlayedStep, playStep, QUIET } from './play-step.ts';
+import { type PlayedStep, playStep } from './play-step.ts';
 import { Player, SIGNED_OUT_BY_OTHERS } from './player.ts';
+import { QUIET } from './waits.ts';
 import type { Writes } from './writes.ts';
 
 /** One run through a recording, from a clean session and with a new `{unique}`. */
@@ -141,7 +142,7 @@ export function openPlayer(
 
 /** The URL of the flow's first page, which is used to check the role's login. */
 export function startUrlOf([first]: Step[], { config }: Pick<FlowContext, 'config'>): string {
-  return addressOf(filledIn(first?.goto ?? '/', '', encodeURIComponent), config) ?? config.appUrl;
+  return addressOf(filledIn(first?.goto ?? '/', { unique: '' }, encodeURIComponent), config) ?? config.appUrl;
 }
 
 export function failedStep(played: PlayedStep[] = []): PlayedStep | undefined {

@@ -6,6 +6,9 @@ import { reasonIn } from './actions.ts';
 import type { Tabs } from './tabs.ts';
 import type { Writes } from './writes.ts';
 
+export const STEP_TIMEOUT = 5000;
+/** Milliseconds of network silence to wait for. Longer where a late request matters, as before `expect: absent`. */
+export const QUIET = { afterAction: 20, beforeLeaving: 50, beforeAbsence: 250 };
 /** Milliseconds between two polls. The pause grows with the wait, since each poll searches the whole page. */
 const POLL = { atLeast: 50, atMost: 250, shareOfWait: 0.3 };
 /** Milliseconds for which a page still counts as busy after its latest response, as it may be rendering the data. */
@@ -58,6 +61,17 @@ export class Waits {
   async forAllRequests(quiet: number): Promise<void> {
     const { signal } = this.context;
     await this.tabs.current.settle(signal, { atLeast: quiet });
+  }
+
+  /** Waits before a reading that would also be possible on a page that has not been drawn yet. */
+  forLateChanges(): Promise<void> {
+    return this.forAllRequests(Math.max(QUIET.beforeAbsence, this.context.config.settle));
+  }
+
+  /** Waits for the writes of the actions on this page. What the page sends afterwards belongs to no step. */
+  async beforeLeaving(): Promise<void> {
+    if (this.writes.step !== undefined) await this.forPage(QUIET.beforeLeaving);
+    this.writes.step = undefined;
   }
 
   /** Adds a deadline to a call into the page that has none of its own. */

@@ -17,6 +17,8 @@ export class Writes {
   readonly overSockets = new Set<Step>();
   readonly #own = new WeakSet<Request>();
   readonly #unanswered = new Set<Request>();
+  /** When the latest write was sent, on the scale of `performance.now()`. */
+  lastSentAt?: number;
   /** How many pages have been loaded. */
   pages = 0;
   /** The HTTP status of the latest page. */
@@ -73,6 +75,7 @@ export class Writes {
     const sent = sentOf(request);
     if (this.step === undefined || !this.isWrite(sent)) return;
     if (this.#holdsUnique(sent)) this.withUnique.add(this.step);
+    this.lastSentAt = performance.now();
     this.#own.add(request);
     this.#unanswered.add(request);
     this.sent.getOrInsert(this.step, []).push(`${sent.method} ${new URL(sent.url).pathname}`);

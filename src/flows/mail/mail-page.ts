@@ -1,0 +1,42 @@
+// Turns a mail into a page that runs no script and loads nothing. A `data:` URL needs no server, so a remote browser
+// can open it too, and it has no origin, so it shares no cookies with the app.
+import type { Config } from '../../config/resolve.ts';
+import { isTestOrigin } from '../../config/test-data.ts';
+import type { Mail } from './inbox.ts';
+
+const PREFIX = 'data:text/html;charset=utf-8;mail;base64,';
+const POLICY = "default-src 'none'; style-src 'unsafe-inline'; form-action 'none'; base-uri 'none'";
+/** The policy does not cover a refresh, or a connection that the browser opens ahead of time. */
+const REMOVED = 'script, meta, link, base, iframe, frame, object, embed, form, area, svg, math, template, noscript';
+/** Chrome opens no address over 2 MB. */
+const MAX_URL_LENGTH = 2_000_000;
+
+/** On a link that has been disabled, this attribute has the place that it led to. */
+export const LED_TO = 'data-led-to';
+
+/** The address of the mail's page, with its subject as the heading. Undefined if the mail is too large to open. */
+export function mailUrl({ subject, html }: Pick<Mail, 'subject' | 'html'>, config: Config): string | undefined {
+  const body = new HTMLRewriter()
+    .on(REMOVED, {
+      element: (element) => void (element.tagName === 'form' ? element.removeAndKeepContent() : element.remove()),
+    })
+    .on('[src], [srcset]', { element: (picture) => void picture.removeAttribute('src').removeAttribute('srcset') })
+    .on('a[href]', { element: (link) => keepOnApp(link, config) })
+    .transform(html);
+  const title = Bun.escapeHTML(subject);
+  const head = `<!doctype html><meta http-equiv="Content-Security-Policy" content="${POLICY}"><title>${title}</title>`;
+  const url = PREFIX + Buffer.from(`${head}<h1>${title}</h1>${body}`).toString('base64');
+  return url.length > MAX_URL_LENGTH ? undefined : url;
+}
+
+export function isMailUrl(url: string): boolean {
+  return url.startsWith(PREFIX);
+}
+
+function keepOnApp(link: HTMLRewriterTypes.Element, config: Config): void {
+  const href = link.getAttribute('href')?.trim() ?? '';
+  link.removeAttribute('target').removeAttribute('ping').removeAttribute('download').removeAttribute(LED_TO);
+  // The rewriter does not decode entities. One before the path could make the browser see another host.
+  if (/^https?:\/\/[^/&]+(\/|\?|$)/i.test(href) && isTestOrigin(href, config)) return;
+  link.setAttribute('href', '#').setAttribute(LED_TO, href.replace(/(?<=\/\/[^/?]*)[/?].*|\?.*/s, '') || 'nowhere');
+}

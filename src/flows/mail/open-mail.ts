@@ -1,0 +1,49 @@
+import type { Locator } from 'playwright-core';
+import { containsText } from '../../system/contains-text.ts';
+import { shortList } from '../../system/text.ts';
+import { abortable } from '../../system/waiting.ts';
+import { describeMail, quoted } from '../files/describe.ts';
+import { filledIn } from '../files/placeholders.ts';
+import type { MailQuery, Step } from '../files/steps.ts';
+import type { Player } from '../replay/player.ts';
+import { cannot, type StepOutcome } from '../replay/step-outcome.ts';
+import { QUIET } from '../replay/waits.ts';
+import type { Mail } from './inbox.ts';
+import { isMailUrl, LED_TO, mailUrl } from './mail-page.ts';
+
+/** Plays a `mail` step. Only the mails that arrived during this replay count. */
+export async function openMail(query: MailQuery, step: Step, player: Player, timeout: number): Promise<StepOutcome> {
+  const { waits, writes, context, startedAt } = player;
+  const { inbox, config, signal } = context;
+  const { to, subject } = filledIn(query, player);
+  const addressed = (since: number): Mail[] =>
+    inbox?.since(since).filter((mail) => mail.to.includes(to.trim().toLowerCase())) ?? [];
+  const newest = (since: number): Mail | undefined =>
+    addressed(since).findLast((mail) => !subject || containsText(mail.subject, subject));
+
+  await waits.beforeLeaving();
+  // An app may send its mail from a queue. An earlier mail is taken only once the latest write has had time to cause one.
+  await waits.until(timeout, async () => (newest(writes.lastSentAt ?? startedAt) ? undefined : 'no mail'));
+  const mail = newest(startedAt);
+  if (!mail) {
+    const subjects = addressed(startedAt).map((one) => quoted(one.subject));
+    const instead =
+      subjects.length > 0 ? `only ${shortList(subjects)} came` : `none came to the inbox on port ${inbox?.port}`;
+    return { kind: 'expectation', message: `Expected a ${describeMail(query)}, but ${instead}.`, found: 'no-mail' };
+  }
+  const url = mailUrl(mail, config);
+  if (!url) return cannot(step, 'its text is over 1.5 MB');
+  await abortable(player.tab.goto(url), signal);
+  await waits.forPage(QUIET.afterAction);
+  return 'passed';
+}
+
+/** If the element is in a mail's link to another site, the reason why it cannot be followed. */
+export async function whyLinkIsDisabled(element: Locator): Promise<string | undefined> {
+  if (!isMailUrl(element.page().url())) return undefined;
+  const [place] = await element.evaluateAll(
+    (all, name) => all.map((one) => one.closest(`[${name}]`)?.getAttribute(name)),
+    LED_TO,
+  );
+  return place ? `the link leads to ${place}, which is neither the app nor listed in testData` : undefined;
+}
