@@ -8,6 +8,7 @@ import { withoutComments } from '../system/text.ts';
 
 /** Matches flow file names, and near misses such as `.flow.md.txt`, so that those are reported and not ignored. */
 export const FLOW_FILE = /\.flow\.(md|markdown|ya?ml)(\.txt)?$/i;
+const YAML_FILE = /\.ya?ml(\.txt)?$/i;
 export const MAX_FLOW_BYTES = 200_000;
 /** The top-level keys of Maestro and Kestra, which also name their files `.flow.yaml`. */
 const OF_ANOTHER_TOOL = ['appId', 'url', 'tasks'];
@@ -26,14 +27,21 @@ export function flowNameOf(typed: string): string {
   return basename(typed.trim()).replace(FLOW_FILE, '');
 }
 
-/** The accounts (the `as` keys) of the flow files that are not drafts. An empty string for a flow without `as`. */
-export function accountsUsedBy(files: string[]): string[] {
-  return files.map(yamlOf).flatMap((yaml) => {
-    if (/^(true|yes)$/i.test(`${yaml?.get('draft')}`)) return [];
+/** The `as` keys of the flow files, with an empty string for a flow that has none, and the `sections` that their items name. */
+export function accountsUsedBy(files: string[], sections: string[]): string[] {
+  return files.flatMap((file) => {
+    const text = textOf(file);
+    const yaml = yamlOf(file, text);
+    const named = YAML_FILE.test(file) ? [] : sections.filter((section) => namesRole(withoutComments(text), section));
     const lists = [yaml?.get('steps'), yaml?.get('afterwards')].filter(isSeq);
     const steps = lists.flatMap(({ items }) => items).filter(isMap);
-    return [yaml?.get('as') ?? '', ...steps.flatMap((step) => step.get('as') ?? [])].map(String);
+    return [yaml?.get('as') ?? '', ...steps.flatMap((step) => step.get('as') ?? []), ...named].map(String);
   });
+}
+
+/** Whether a flow's words switch to the role of a section, as "As the customer, pay the bill" does. */
+export function namesRole(words: string, section: string): boolean {
+  return new RegExp(`\\bas (the |an? )?["\`]?${RegExp.escape(section)}(?![\\w-])`, 'i').test(words);
 }
 
 /** Reads a flow file, dropping any byte-order mark and normalising line endings. */
@@ -42,15 +50,17 @@ export function readFlowText(file: string): string {
 }
 
 function isForeign(file: string): boolean {
-  const yaml = /\.ya?ml$/.test(file) ? yamlOf(file) : undefined;
+  const yaml = /\.ya?ml$/.test(file) ? yamlOf(file, textOf(file)) : undefined;
   return OF_ANOTHER_TOOL.some((key) => yaml?.has(key) && !yaml.has('steps'));
 }
 
+function textOf(file: string): string {
+  return statSync(file).size > MAX_FLOW_BYTES ? '' : readFlowText(file);
+}
+
 /** The top level of a YAML file, or the front matter of a Markdown file, as far as it can be parsed. */
-function yamlOf(file: string): YAMLMap | undefined {
-  if (statSync(file).size > MAX_FLOW_BYTES) return undefined;
-  const text = readFlowText(file);
-  const yaml = /\.ya?ml(\.txt)?$/i.test(file) ? text : frontMatterOf(text);
+function yamlOf(file: string, text: string): YAMLMap | undefined {
+  const yaml = YAML_FILE.test(file) ? text : frontMatterOf(text);
   // The check for duplicate keys takes quadratic time.
   const { contents } = parseDocument(yaml, { schema: 'failsafe', uniqueKeys: false, prettyErrors: false });
   return isMap(contents) ? contents : undefined;

@@ -5,7 +5,7 @@ import { SetupError } from '../system/errors.ts';
 import { browserNames, endpointsIn } from './browsers.ts';
 import { devScriptCommand, isLocal } from './dev-command.ts';
 import { traitsOf } from './driver-traits.ts';
-import { accountsUsedBy, flowFilesIn } from './flow-files.ts';
+import { flowFilesIn } from './flow-files.ts';
 import { resolvePageChecks } from './page-checks.ts';
 import { describeIssue, unknownKeys } from './problems.ts';
 import { readResultSource } from './read-result.ts';
@@ -131,7 +131,7 @@ export function resolveConfig(
     workers: hasOwnBrowser ? (parsed.workers ?? usualWorkers(parsed)) : 1,
     deadline: Math.min(parsed.pollInterval * parsed.maxPolls, LONGEST_DEADLINE),
     pageChecks: resolvePageChecks(parsed.pageChecks),
-    warnings: [...unknownKeys(configSchema, input), ...unusedSettings(parsed, accountsUsedBy(flowFiles))],
+    warnings: [...unknownKeys(configSchema, input), ...unusedSettings(parsed, flowFiles)],
   };
 }
 

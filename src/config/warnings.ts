@@ -1,9 +1,12 @@
 import { traitsOf } from './driver-traits.ts';
+import { accountsUsedBy } from './flow-files.ts';
 import { suggest } from './problems.ts';
 import type { ParsedConfig } from './schema.ts';
 
-/** Warnings for settings that are valid but have no effect. `accountsOfFlows` has the `as` value of each flow. */
-export function* unusedSettings(config: ParsedConfig, accountsOfFlows: string[]): Generator<string> {
+/** Warnings for settings that are valid but have no effect. */
+export function* unusedSettings(config: ParsedConfig, flowFiles: string[]): Generator<string> {
+  const { accountMap, logins, storageState } = config.auth;
+  const accountsOfFlows = accountsUsedBy(flowFiles, [accountMap, logins, storageState].flatMap(Object.keys));
   const sections = Object.keys(config.routes);
   for (const key of ['accountMap', 'logins', 'storageState'] as const) {
     for (const section of Object.keys(config.auth[key]).filter(
@@ -30,8 +33,7 @@ export function* unusedSettings(config: ParsedConfig, accountsOfFlows: string[])
     devices: config.devices,
   };
   for (const [key, value] of Object.entries(directOnly)) {
-    if (accountsOfFlows.length === 0 && Object.keys(value).length > 0)
-      yield `${key} is used by the direct driver only.`;
+    if (flowFiles.length === 0 && Object.keys(value).length > 0) yield `${key} is used by the direct driver only.`;
   }
   const routes = Object.values(config.routes).flat();
   for (const key of ['expectText', 'rejectText'] as const) {
