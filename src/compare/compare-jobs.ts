@@ -104,7 +104,7 @@ async function compareBatches(
           : verdictOfTrials(own, causes, names.attempt, versions.head.context);
         const durationMs = Math.round(sharedMs + performance.now() - ownStart);
         const result = resultOf(
-          { ...newTask(job), attempts: 1, latest: { token: names.attempt, durationMs, attachments } },
+          { ...newTask(job), attempts: 1, latest: { token: names.attempt, durationMs, attachments, beside: [] } },
           verdict,
         );
         record({ type: 'attempt-ended', ...names, outcome: verdict.kind });

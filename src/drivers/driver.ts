@@ -60,7 +60,10 @@ export interface DriverDefinition {
 export interface Attempt {
   token: string;
   job: Job;
-  /** True if no other attempt is running. The driver must then not return `deferred`, which asks to run alone. */
+  /**
+   * True if the scheduler has stopped all other work for this attempt, as it does after a failure. The driver must then
+   * not return `deferred` or `lacksTrace`, which ask for such an attempt.
+   */
   isAlone: boolean;
   onStep(step: AgentStep): void;
   /** The remaining dollars of `budget.maxCostUsd`, if that is set. */

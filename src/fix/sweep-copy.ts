@@ -125,7 +125,12 @@ async function runPlan(
     routes: sections,
   });
   const jobs = loads.map(({ job, id }) => ({ ...job, id }));
-  const { sweep, end } = await sweepJobs(run, jobs, tested, { listener, mustFinish, signal: down.signal });
+  const { sweep, end } = await sweepJobs(run, jobs, tested, {
+    listener,
+    mustFinish,
+    trustsFirstReplay: true,
+    signal: down.signal,
+  });
 
   run.signal.throwIfAborted();
   const outage = sweep.incidents.find(({ cause }) => endsAt.includes(cause));

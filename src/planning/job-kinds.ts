@@ -19,7 +19,7 @@ import type { SubjectKind } from '../results/subject.ts';
 import { SetupError } from '../system/errors.ts';
 
 /** A route, flow or criterion to test, before it becomes one job for each browser and device. */
-interface PlannedSubject extends Pick<Job, 'section' | 'role' | 'hasSideEffects' | 'lock'> {
+interface PlannedSubject extends Pick<Job, 'section' | 'role' | 'hasSideEffects' | 'lock' | 'runsAlone'> {
   /** The name of the route or flow. Unique within its config section. */
   name: string;
 }

@@ -42,7 +42,7 @@ function jobsOfKind(kind: JobKind, config: Config, namedFlows: string[]): Job[] 
     targets.flatMap((target) =>
       own
         .filter(({ name }) => !hasOneTargetEach || targetOfName.get(name) === target)
-        .map(({ name, role, hasSideEffects, lock }) => ({
+        .map(({ name, role, hasSideEffects, lock, runsAlone }) => ({
           ...target,
           id: jobId(section, name, hasOneTargetEach ? {} : target),
           subject: { kind: kind.name, name },
@@ -50,6 +50,7 @@ function jobsOfKind(kind: JobKind, config: Config, namedFlows: string[]): Job[] 
           role,
           hasSideEffects,
           lock,
+          runsAlone,
         })),
     ),
   );

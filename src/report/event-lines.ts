@@ -126,7 +126,7 @@ function resultLine({ job, route, result }: EventOf<'job-finished'>, sweep: Swee
   const who = [sweep.jobs.get(job)?.role, targetName(result)].filter(Boolean).join(', ');
   const counts = {
     passed: `${plural(passCount, 'check')} passed${flaky ? ' on a retry (flaky)' : ''}`,
-    failed: `${failCount} of ${plural(passCount + failCount, 'check')} failed`,
+    failed: `${failCount} of ${plural(passCount + failCount, 'check')} failed${flaky ? ', but passed in a second replay (flaky)' : ''}`,
     skipped: `skipped (${reason})`,
   }[status];
   const cost = usage && dollars(usage.costUsd);

@@ -41,8 +41,11 @@ function sectionsOf(summary: Summary): DigestSection[] {
   const since = ({ since }: EarlierFinding): string => (since ? `since ${day(since)}` : '');
   const skipped = allSubjects(summary).filter(({ status }) => status === 'skipped');
   const byCause = Map.groupBy(skipped, ({ worst }) => `${worst?.reason}: ${worst?.errors[0] ?? ''}`);
-  const whyFlaky = (name: string): string =>
-    bySubject(summary).get(name)?.worst?.firstError ?? 'it passes in some sweeps and fails in others';
+  const whyFlaky = (name: string): string => {
+    const { flaky, firstError } = bySubject(summary).get(name)?.worst ?? {};
+    if (!flaky) return 'it passes in some sweeps and fails in others';
+    return firstError ?? 'it failed, and then passed in a second replay';
+  };
 
   return [
     section('Partial run', 'plain', partial ? [describePartial(summary)] : []),

@@ -47,6 +47,8 @@ export const jobSchema = targetSchema.extend({
   hasSideEffects: z.boolean().optional(),
   /** Jobs with the same lock never run at once. */
   lock: z.string().optional(),
+  /** No other job runs at the same time, as if all had the same lock. */
+  runsAlone: z.boolean().optional(),
 });
 
 export const jobResultSchema = targetSchema.extend({
@@ -67,7 +69,7 @@ export const jobResultSchema = targetSchema.extend({
   httpStatus: z.number().optional(),
   /** The page checks failed, and the audit extension's panel did not appear. */
   lacksPanel: z.boolean().optional(),
-  /** The job passed on a retry, after failing with `firstError`. */
+  /** The job passed on a retry, after failing with `firstError`. On a failed flow: its second replay passed. */
   flaky: z.boolean().optional(),
   firstError: z.string().optional(),
   attempts: z.number(),

@@ -52,6 +52,8 @@ export type Outcome =
       checks: Checks;
       traffic?: Traffic;
       lacksPanel?: boolean;
+      /** A flow was replayed without a trace and pictures of its steps. A replay that runs alone has them. */
+      lacksTrace?: boolean;
       /** The browser froze for seconds, so a timeout may not be the page's fault. */
       wasStalled?: boolean;
     }

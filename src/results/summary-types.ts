@@ -111,7 +111,7 @@ export interface RouteResult extends Target {
   errors?: string[];
   note?: string;
   httpStatus?: number;
-  /** The route passed only on a retry, after `firstError`, or it passes in some sweeps and fails in others. */
+  /** It passed only on a retry, after `firstError`; or it failed, and then passed in a second replay; or it flips between sweeps. */
   flaky?: boolean;
   firstError?: string;
   failingSince?: string;

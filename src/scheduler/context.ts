@@ -17,7 +17,8 @@ export type RetrySettings = Pick<
   | 'delayBetweenRoutes'
   | 'budget'
 >;
-export type SchedulerSettings = RetrySettings & Pick<Config, 'appUrl' | 'driver' | 'strategy' | 'workers'>;
+export type SchedulerSettings = RetrySettings &
+  Pick<Config, 'appUrl' | 'configDir' | 'driver' | 'strategy' | 'workers'>;
 
 export interface SchedulerOptions {
   /** Ends the sweep at the first job that does not pass. */
@@ -31,6 +32,8 @@ export interface SchedulerOptions {
   mustFinish?: boolean;
   /** The sweep never runs `resetData`, because its caller does. */
   keepsData?: boolean;
+  /** A failed flow is not confirmed by a second replay, because the caller repeats its jobs and counts the failures. */
+  trustsFirstReplay?: boolean;
 }
 
 /** What the scheduler needs for one sweep. */

@@ -18,6 +18,8 @@ export type Decision =
   | { do: 'record'; verdict: Verdict }
   /** Run the job again. `usesRetry` counts this against `retries`. With `alone`, no other job runs meanwhile. */
   | { do: 'retry'; usesRetry?: boolean; alone?: boolean }
+  /** Replay a failed flow alone, with a trace. `confirmedResultOf` says what the two replays add up to. */
+  | { do: 'confirm'; usesRetry: boolean }
   /** Call `decideNext` again, with this outcome in place of the attempt's real one. */
   | { do: 'treat-as'; outcome: Outcome }
   | { do: 'check-for-outage'; verdict: OutcomeOf<'checked'>; suspects: FailedRequest[] }
@@ -41,6 +43,8 @@ export interface Circumstances extends StreakState {
   suspects: FailedRequest[];
   /** The attempt's errors would block a review, so the job must fail twice before they count. */
   needsConfirming: boolean;
+  /** The attempt was a flow's replay beside other flows, or one that kept no trace. */
+  needsReplayAlone: boolean;
   /** The job runs signed in, and has not yet triggered a new sign-in after an HTTP 401. */
   canRenewSession: boolean;
   /** The result of the latest sign-in for this job. */
@@ -110,7 +114,9 @@ function afterChecks(
   if (circumstances.needsConfirming && countOf('checked', earlier) === 0) return RETRY;
 
   const isRetryable = verdict.checks.failures.filter(isError).every(({ retryable }) => retryable);
-  return isRetryable && retriesUsed < retries ? { do: 'retry', usesRetry: true } : { do: 'record', verdict };
+  const usesRetry = isRetryable && retriesUsed < retries;
+  if (circumstances.needsReplayAlone) return { do: 'confirm', usesRetry };
+  return usesRetry ? { do: 'retry', usesRetry } : { do: 'record', verdict };
 }
 
 function afterSkip(verdict: OutcomeOf<'skipped'>, circumstances: Circumstances, policy: FailurePolicy): Decision {

@@ -68,7 +68,7 @@ function endOf({ sweep, interrupt }: SchedulerContext, control: SweepControl): R
 async function runInParallel(workers: Worker[], parts: SchedulerParts): Promise<Held[]> {
   const { queue, control, verdicts, pace, turns, resets } = parts;
   const held: Held[] = [];
-  const inFlight = new Map<Job, Promise<unknown>>();
+  const inFlight = new Map<Job, { attempt: Promise<unknown>; beside: Set<string> }>();
   let hasThrown = false;
 
   async function work(worker: Worker): Promise<void> {
@@ -80,15 +80,17 @@ async function runInParallel(workers: Worker[], parts: SchedulerParts): Promise<
       const task = mayContinue ? queue.take(others, (job) => turns.mustWait(job, others)) : undefined;
       if (!task && (!mayContinue || inFlight.size === 0)) return;
       if (!task) {
-        await Promise.race([...inFlight.values(), turns.changed]);
+        await Promise.race([...inFlight.values().map(({ attempt }) => attempt), turns.changed]);
         continue;
       }
       if (task.job.hasSideEffects || task.wasDeferred) return void held.push({ task, worker });
       if (resets.isDueBefore(task.job)) return queue.putFirst(task);
 
       resets.noteAttempt(task.job);
-      const attempt = worker.attempt(task).finally(() => inFlight.delete(task.job));
-      inFlight.set(task.job, attempt);
+      for (const other of inFlight.values()) other.beside.add(task.job.subject.name);
+      const beside = new Set(others.map(({ subject }) => subject.name));
+      const attempt = worker.attempt(task, { beside }).finally(() => inFlight.delete(task.job));
+      inFlight.set(task.job, { attempt, beside });
       const outcome = await attempt;
       const decision = verdicts.decide(task, outcome);
       if (outcome.kind === 'deferred') queue.defer({ ...task, outcomes: [...task.outcomes, outcome] });

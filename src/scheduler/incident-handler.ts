@@ -62,6 +62,10 @@ export class IncidentHandler {
       case 'retry':
         if (decision.usesRetry) task.retriesUsed++;
         return 'again';
+      case 'confirm':
+        if (decision.usesRetry) task.retriesUsed++;
+        else task.isConfirming = true;
+        return 'again';
       case 'treat-as':
         return decision.outcome;
       case 'check-for-outage':
@@ -104,7 +108,7 @@ export class IncidentHandler {
     this.parts.incidents.begin(cause, detail);
     if (cause === 'rate-limited') this.parts.pace.slowDown();
     // The job's earlier failed requests may have been the start of this incident, so they are forgotten.
-    Object.assign(task, { confirmed: new Set(), confirmations: 0, hasRenewedSession: false });
+    Object.assign(task, { confirmed: new Set(), confirmations: 0, hasRenewedSession: false, isConfirming: false });
     task.outcomes = task.outcomes.filter((outcome) => failedRequestsOf(outcome).length === 0);
   }
 

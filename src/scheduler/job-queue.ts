@@ -55,5 +55,5 @@ export class JobQueue {
 // Two jobs cannot run at once if they share a `lock`, or a flow and so its recording and list of rows to clean up.
 function excludes(one: Job, other: Job): boolean {
   const isSameFlow = hasSteps(one.subject) && one.subject.name === other.subject.name;
-  return isSameFlow || (one.lock !== undefined && one.lock === other.lock);
+  return isSameFlow || Boolean(one.runsAlone || other.runsAlone) || (one.lock !== undefined && one.lock === other.lock);
 }

@@ -28,7 +28,23 @@ export interface Task {
   /** The failed requests that are known not to come from an outage, each as `"<endpoint> <status>"`. */
   confirmed: Set<string>;
   confirmations: number;
-  latest?: { token: string; durationMs: number; attachments?: Attachment[] };
+  latest?: AttemptFacts;
+  /** A flow's first replay that failed, not counting one that was put down to an incident. */
+  firstFailure?: FailedReplay;
+  /** The job is being run again only to confirm its failure, and not because `retries` gives it another chance. */
+  isConfirming?: boolean;
+}
+
+interface AttemptFacts {
+  token: string;
+  durationMs: number;
+  attachments?: Attachment[];
+  /** The names of the jobs that ran during some of the attempt. */
+  beside: string[];
+}
+
+export interface FailedReplay extends AttemptFacts {
+  outcome: Outcome;
 }
 
 /** The most failures that a result stores for comparison with other sweeps. */
@@ -95,7 +111,7 @@ export function resultOf(task: Task, verdict: Verdict): JobResult {
   return { status: 'failed', ...found, lacksPanel: verdict.lacksPanel || undefined, ...facts };
 }
 
-function firstErrorIn(outcome: Outcome): string | undefined {
+export function firstErrorIn(outcome: Outcome): string | undefined {
   if (outcome.kind === 'checked') return outcome.checks.failures.find(isError)?.message;
   if (outcome.kind === 'deferred') return outcome.firstError;
   return outcome.kind === 'skipped' && outcome.reason === 'timeout' ? outcome.detail : undefined;

@@ -1,4 +1,5 @@
 import { diff } from '../results/diff.ts';
+import { type Dismissals, dismissalOf } from '../results/dismissals.ts';
 import { isError } from '../results/failure.ts';
 import type { Job } from '../results/job.ts';
 import { observe, observePast } from '../results/observation.ts';
@@ -6,7 +7,10 @@ import type { FailedRequest, Outcome } from '../results/outcome.ts';
 import { failedRequestsOf } from '../results/outcome.ts';
 import { hasSteps } from '../results/subject.ts';
 import { withDifferences } from '../results/with-differences.ts';
+import { readDismissals } from '../state/known.ts';
+import { SetupError } from '../system/errors.ts';
 import { ApiHistory } from './api-history.ts';
+import { confirmedResultOf } from './confirmation.ts';
 import type { SchedulerContext } from './context.ts';
 import type { Decision } from './decide-next.ts';
 import { decideNext } from './decide-next.ts';
@@ -50,12 +54,13 @@ export class Verdicts {
       haltAt: this.context.runControl.haltAt,
       suspects: task.confirmations < MAX_CONFIRMATIONS ? this.#suspects(task, outcome) : [],
       needsConfirming: this.#couldBlockReview(task, outcome),
+      needsReplayAlone: this.#needsReplayAlone(task, outcome),
       canRenewSession: job.role !== '' && !hasRenewedSession,
     };
     return decideNext(outcome, circumstances, this.context.settings);
   }
 
-  /** Whether, in a review, a route has an error that the baseline lacks. False for a flow, which is unsafe to rerun. */
+  /** Whether, in a review, a route has an error that the baseline lacks. A flow has `#needsReplayAlone`. */
   #couldBlockReview(task: Task, outcome: Outcome): boolean {
     const { review, baseline = {} } = this.context.sweep;
     const { job } = task;
@@ -66,9 +71,20 @@ export class Verdicts {
     return shown.some(({ change, fault }) => isError(fault) && change !== 'kept');
   }
 
+  #needsReplayAlone(task: Task, outcome: Outcome): boolean {
+    const { job, latest } = task;
+    const { settings, trustsFirstReplay } = this.context;
+    if (trustsFirstReplay || !hasSteps(job.subject) || outcome.kind !== 'checked') return false;
+    if (outcome.checks.failCount === 0 || !(outcome.lacksTrace || latest?.beside.length)) return false;
+    // A dismissed error may be on every page, and would then have all flows replayed one by one in every sweep.
+    const dismissals = dismissalsIn(settings.configDir);
+    const errors = observe(job, resultOf(task, outcome)).faults.filter(isError);
+    return errors.some((error) => !dismissalOf(error, job.subject.name, dismissals));
+  }
+
   record(task: Task, verdict: Verdict): void {
     const { job, latest } = task;
-    const result = withDifferences(resultOf(task, verdict), job.id, this.context.sweep);
+    const result = withDifferences(confirmedResultOf(task, verdict), job.id, this.context.sweep);
     this.context.record({
       type: 'job-finished',
       job: job.id,
@@ -101,5 +117,15 @@ export class Verdicts {
     const isSettled = (request: FailedRequest): boolean =>
       confirmed.has(confirmationKey(request)) || this.apis.isConfirmed(job, request);
     return failedRequestsOf(outcome).filter((request) => !isSettled(request));
+  }
+}
+
+/** A file that someone is in the middle of editing counts as empty, so that it cannot halt the sweep. */
+function dismissalsIn(configDir: string): Dismissals {
+  try {
+    return readDismissals(configDir, () => {});
+  } catch (error) {
+    if (error instanceof SetupError) return [];
+    throw error;
   }
 }

@@ -11,7 +11,14 @@ import { sleep } from '../system/waiting.ts';
 import type { SchedulerContext } from './context.ts';
 import type { Pace } from './pace.ts';
 import type { SweepControl } from './sweep-control.ts';
-import type { Task } from './task.ts';
+import { firstErrorIn, type Task } from './task.ts';
+
+interface Company {
+  /** The scheduler starts no other job until this attempt is over. */
+  isAlone?: boolean;
+  /** The names of the other jobs in flight. The caller adds those that start during the attempt. */
+  beside?: Set<string>;
+}
 
 /** Runs one job attempt at a time, with the configured delay between attempts. */
 export class Worker {
@@ -33,13 +40,13 @@ export class Worker {
   }
 
   /** Runs the job once. If it does not pass and the app was down or the machine slept, returns an incident instead. */
-  async attempt(task: Task, { isAlone = false } = {}): Promise<Outcome> {
+  async attempt(task: Task, company: Company): Promise<Outcome> {
     const { settings, recovery, interrupt } = this.context;
     const before = await recovery.checkPort(interrupt);
     if (!before.up) return { kind: 'incident', cause: 'app-down', detail: before.detail };
 
     const startedAt = Date.now();
-    const outcome = await this.#execute(task, isAlone);
+    const outcome = await this.#execute(task, company);
     const reason = outcome.kind === 'skipped' ? outcome.reason : undefined;
     if (reason === 'no-checks') return outcome;
     const between = hasSteps(task.job.subject) ? 0 : settings.delayBetweenRoutes;
@@ -63,7 +70,7 @@ export class Worker {
     this.context.record({ type: 'worker-stopped', worker: this.number });
   }
 
-  async #execute(task: Task, isAlone: boolean): Promise<Outcome> {
+  async #execute(task: Task, { isAlone = false, beside = new Set() }: Company): Promise<Outcome> {
     const { record, interrupt, runControl } = this.context;
     const { job } = task;
     const driver = this.context.driverFor(job);
@@ -86,7 +93,10 @@ export class Worker {
     if (outcome.kind !== 'deferred') task.attempts++;
     // The duration excludes any sign-in, which may wait 30 seconds for a one-time code and make the route look slow.
     const ownStart = Math.max(startedAt, this.context.sessions.signInEndedAt(job.role));
-    task.latest = { token, durationMs: Math.round(performance.now() - ownStart), attachments };
+    task.latest = { token, durationMs: Math.round(performance.now() - ownStart), attachments, beside: [...beside] };
+    const hasFailedBefore = task.firstFailure && task.outcomes.includes(task.firstFailure.outcome);
+    if (hasSteps(job.subject) && firstErrorIn(outcome) && !hasFailedBefore)
+      task.firstFailure = { ...task.latest, outcome };
     if (usage) task.usage = addUsage(task.usage ?? NO_USAGE, usage);
     const warning = runControl.addUsage(report);
     if (warning) record({ type: 'note', level: 'warning', text: warning });

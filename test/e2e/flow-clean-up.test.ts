@@ -50,7 +50,8 @@ test.concurrent('it runs after a failure, ends quietly if there is nothing to re
   expect(outcomeOf('removes-it-itself')).toEqual(['passed', 0, 'skipped']);
   expect(outcomeOf('broken')).toEqual(['failed', 1, 'failed']);
   expect(project.summary.flows.broken.errors[0]).toMatch(/^The clean-up failed.*"Remove"/);
-  expect(project.shop.customers()).toEqual([...REGULARS, expect.stringMatching(/^[a-z]{8}$/)]);
+  const ofOneReplay = expect.stringMatching(/^[a-z]{8}$/);
+  expect(project.shop.customers()).toEqual([...REGULARS, ofOneReplay, ofOneReplay]);
 
   // What the broken one has left is remembered, even over a reset.
   project.writeFlow('broken', ORDER.recording());

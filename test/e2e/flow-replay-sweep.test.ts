@@ -37,8 +37,10 @@ test.concurrent('a wrong total fails in the words of its author, under one id, u
   expect((await project.sweep({ failed: true })).code).toBe(0);
   expect(project.summary.flows.order).toMatchObject({ status: 'passed', findings: [{ change: 'fixed' }] });
   expect(project.attachment('order', 'trace')).toBeUndefined();
+  expect(project.summary.flows.order.attachments.map(({ name }) => name)).toEqual(['step-1', 'thumbnail']);
   const added = project.shop.changes.filter((change) => change.startsWith('add'));
-  expect([new Set(added).size, project.shop.customers()]).toEqual([4, REGULARS]);
+  // Each of the three failures was confirmed by a second replay.
+  expect([new Set(added).size, project.shop.customers()]).toEqual([7, REGULARS]);
 });
 
 test.concurrent('flows run after the routes, as their roles, on each device, and one at a time under a lock', async () => {

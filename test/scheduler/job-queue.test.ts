@@ -63,3 +63,10 @@ test('a flow changes data, so it is never run to see whether the app works', () 
     expect(candidates(kind, all[0], sweep).map(({ id }) => id)).toEqual(['/b']);
   expect(new JobQueue([flow('order')]).hasUntried).toBe(false);
 });
+
+test('a flow that runs alone starts beside no other, and none starts beside it', () => {
+  const alone = flow('balance', { runsAlone: true });
+  const queue = new JobQueue([alone, flow('free'), flow('last')]);
+  expect([queue.take([flow('one')]).job.id, queue.take([alone])]).toEqual(['free', undefined]);
+  expect(restOf(queue)).toEqual(['balance', 'last']);
+});

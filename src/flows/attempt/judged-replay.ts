@@ -1,4 +1,5 @@
 import { evidenceText } from '../../browser/page/evidence.ts';
+import type { Attempt } from '../../drivers/driver.ts';
 import type { Attachment } from '../../results/job.ts';
 import { shortList } from '../../system/text.ts';
 import type { FlowContext } from '../context.ts';
@@ -21,8 +22,14 @@ export interface JudgedReplay {
 const UNCHANGED_PAGE_MS = 100;
 
 /** Replays a recording for the sweep's result, with the evidence for its report. */
-export async function judgedReplay(context: FlowContext, recording: Recording): Promise<JudgedReplay> {
-  const { artifacts, redact, isUnreported } = context;
+export async function judgedReplay(
+  context: FlowContext & Pick<Attempt, 'isAlone'>,
+  recording: Recording,
+): Promise<JudgedReplay> {
+  const { artifacts, redact, isUnreported, isAlone, policy } = context;
+  // A trace and a picture of each step are slow, so a sweep takes them only when it replays a flow that has failed.
+  // People also look through the steps of a criterion or a new recording that has passed.
+  const isDetailed = !isUnreported && (isAlone || policy.criteriaOf !== undefined || policy.mode === 'check');
   const secrets = secretsOf(recording);
   const pictures: Buffer[] = [];
   const pictureOfStep = new Map<PlayedStep, number>();
@@ -30,11 +37,11 @@ export async function judgedReplay(context: FlowContext, recording: Recording): 
   let trace: Uint8Array | string | undefined;
 
   const observer: ReplayObserver = {
-    onStart: isUnreported ? undefined : startTrace,
+    onStart: isDetailed ? startTrace : undefined,
     async onPlayed(played, player) {
       if (played.error) failureScreenshot ??= await screenshotOf(player, secrets, 'full');
-      if (isUnreported && played.step !== recording.steps.at(-1)) return;
-      const isSame = played.step.expect && played.durationMs < UNCHANGED_PAGE_MS && pictures.length > 0;
+      if (!isDetailed && played.step !== recording.steps.at(-1) && !played.error) return;
+      const isSame = isDetailed && played.step.expect && played.durationMs < UNCHANGED_PAGE_MS && pictures.length > 0;
       // Consecutive `fill` steps share one screenshot, taken after the last of them.
       const next = recording.steps[recording.steps.indexOf(played.step) + 1];
       if (played.step.fill && next?.fill && !played.error && recording.steps.includes(played.step))
@@ -53,7 +60,7 @@ export async function judgedReplay(context: FlowContext, recording: Recording): 
 
   const nameOf = (played: PlayedStep): string | undefined =>
     pictures[(pictureOfStep.get(played) ?? 0) - 1] ? `step-${pictureOfStep.get(played)}` : undefined;
-  const verdict = verdictOf(context, recording, done, nameOf);
+  const verdict = { ...verdictOf(context, recording, done, nameOf), lacksTrace: !isDetailed && !isUnreported };
   const logs = verdict.checks.failCount > 0 ? [done.log, done.cleanUp?.log].flatMap((log) => log ?? []) : [];
   const last = done.steps.at(-1);
   const noTrace = artifacts.isFull && trace ? 'the state folder holds too many attachments' : trace;

@@ -55,7 +55,10 @@ export async function repairFlow(
   // A stored repair that has not been approved yet is tried first, so that claude is not paid for it again.
   let tried = await replayRepair();
   if (!tried || needsRepair(tried.judged)) {
-    if (!isAlone) return { outcome: { kind: 'deferred', firstError: broken.verdict.checks.failures[0]?.message } };
+    if (!isAlone) {
+      const firstError = broken.verdict.checks.failures[0]?.message;
+      return { outcome: { kind: 'deferred', firstError }, attachments: broken.attach(attempt.token) };
+    }
     const inLocalChrome =
       attempt.chrome === attempt.target.browser ? broken : await judgedReplay(inChrome(attempt), recording);
     if (!needsRepair(inLocalChrome))

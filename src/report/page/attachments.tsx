@@ -12,6 +12,8 @@ const TITLES: Record<string, string> = {
   evidence: 'Console and network',
   transcript: "Claude's steps",
   screenshot: 'Screenshot',
+  'first-evidence': 'Console and network of the first attempt',
+  'first-screenshot': 'Where the first attempt failed',
   trace: 'Trace',
   before: 'Before',
   after: 'After',
