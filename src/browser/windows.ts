@@ -1,3 +1,4 @@
+import { browserTimeOf, type ClockSettings } from '../config/clock.ts';
 import type { Target } from '../results/job.ts';
 import type { SessionLoan } from './auth/session-loan.ts';
 import type { Role } from './auth/session-store.ts';
@@ -5,6 +6,7 @@ import type { Contexts } from './contexts.ts';
 import { closeQuickly } from './deadlines.ts';
 import { isLocalChrome } from './engines/browser-names.ts';
 import { WriteGuard } from './gate/write-guard.ts';
+import { startClock } from './page/clock.ts';
 import type { PageSettings } from './page/page-log.ts';
 import { Tab } from './page/tab.ts';
 import { traitsOfPolicy, type VisitPolicy } from './policies.ts';
@@ -25,6 +27,8 @@ export interface WindowOptions {
   role: Role;
   target: Target;
   policy: VisitPolicy;
+  /** A flow's own `clock` and `timezone`, which win over the config's. Only for a policy that does not reuse its tab. */
+  time?: ClockSettings;
 }
 
 /** Opens the windows for visits, and keeps those that can be used again. */
@@ -46,6 +50,8 @@ export class Windows {
     const { sharesTabAmongRoles } = traitsOfPolicy(options.policy);
     if (idle && (sharesTabAmongRoles ? cleaner?.canSwitchTo(loan.given) : cleaner?.canServe(options.role))) {
       await cleaner?.reset(loan.given);
+      const { startsAt } = browserTimeOf(this.settings.config);
+      if (startsAt) await startClock(idle.window.tab.page.context(), startsAt);
       return idle.window;
     }
     await idle?.window.close();
@@ -60,11 +66,14 @@ export class Windows {
     const { settings } = this;
     const { target, policy } = options;
     const traits = traitsOfPolicy(policy);
+    const { timezone, startsAt } = browserTimeOf(settings.config, options.time);
     const { context, browserEnded } = await this.contexts.open(target, loan.given, {
       acceptDownloads: traits.acceptsDownloads ?? false,
       serviceWorkers: traits.blocksServiceWorkers ? 'block' : 'allow',
+      timezoneId: timezone,
     });
     try {
+      if (startsAt) await startClock(context, startsAt);
       const guard = traits.blocksWrites ? await WriteGuard.over(context, settings) : undefined;
       const tab = new Tab(await context.newPage(), settings, traits);
       const close = async (): Promise<void> => {

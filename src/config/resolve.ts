@@ -3,6 +3,7 @@ import { join, resolve, sep } from 'node:path';
 import { isCi } from '../system/environment.ts';
 import { SetupError } from '../system/errors.ts';
 import { browserNames, endpointsIn } from './browsers.ts';
+import { mistakeInClock, mistakeInTimezone } from './clock.ts';
 import { devScriptCommand, isLocal } from './dev-command.ts';
 import { traitsOf } from './driver-traits.ts';
 import { flowFilesIn } from './flow-files.ts';
@@ -50,6 +51,7 @@ interface Resolved {
   devServer?: DevServerSettings & { cwd: string };
   /** Playwright's device names, `desktop`, or sizes such as `800x600`. */
   devices: string[];
+  clock?: string;
   pageChecks: PageChecks;
   notifications: Omit<ParsedConfig['notifications'], 'enabled' | 'to'> & { enabled: boolean; to: string[] };
   warnings: string[];
@@ -98,6 +100,9 @@ export function resolveConfig(
     throw new SetupError("routes is empty. List some, such as routes: { main: ['/'] }, or run claude-runner discover.");
   }
   if (auditPanel.readResult) readResultSource(auditPanel.readResult);
+  const clock = parsed.clock instanceof Date ? parsed.clock.toISOString() : parsed.clock;
+  const mistakeInTime = mistakeInClock(clock) ?? mistakeInTimezone(parsed.timezone);
+  if (mistakeInTime) throw new SetupError(mistakeInTime);
 
   return {
     ...parsed,
@@ -115,6 +120,7 @@ export function resolveConfig(
     fix: { ...parsed.fix, sandbox: resolveSandbox(parsed.fix.sandbox, absolute) },
     browsers: browserNames(parsed.browsers, program),
     devices: [...new Set(parsed.devices.map(deviceName))],
+    clock,
     endpoints: endpointsIn(parsed.browsers),
     auth: resolveAuth(parsed.auth, writtenUrl, absolute),
     notifications: resolveNotifications(parsed.notifications),

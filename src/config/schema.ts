@@ -310,6 +310,10 @@ export const configSchema = z.object({
     .array(z.union([text, viewport]))
     .readonly()
     .default([]),
+  /** The date and time at which the browser's clock starts, such as `2027-03-14 09:30`. The server's does not move. */
+  clock: z.union([text, z.date()]).optional(),
+  /** The browser's time zone, such as `Europe/Berlin`. */
+  timezone: text.optional(),
   strategy: z.enum(['matrix', 'sequential', 'parallel']).default('matrix'),
   pageChecks: z.union([z.boolean(), pageChecks]).default(true),
   reporters: z.array(callable<Reporter>()).readonly().default([]),

@@ -35,6 +35,10 @@ export function* unusedSettings(config: ParsedConfig, flowFiles: string[]): Gene
   for (const [key, value] of Object.entries(directOnly)) {
     if (flowFiles.length === 0 && Object.keys(value).length > 0) yield `${key} is used by the direct driver only.`;
   }
+  for (const key of ['clock', 'timezone'] as const) {
+    if (config[key] && Object.values(config.routes).flat().length > 0)
+      yield `${key} does not apply to routes under the claude driver, which opens them in your own Chrome.`;
+  }
   const routes = Object.values(config.routes).flat();
   for (const key of ['expectText', 'rejectText'] as const) {
     if (routes.some((route) => typeof route === 'object' && route[key]))

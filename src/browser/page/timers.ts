@@ -1,5 +1,5 @@
 // Keeps a record of a page's pending timers, so that they can be run before they are due. The record and the page's
-// clock belong to one document, so the next page in the tab starts at the real time again.
+// clock belong to one document, so the next page in the tab starts without the skipped time.
 
 /**
  * Why `runAhead` paused. `request`: the page sent a request, whose response must arrive before the clock advances.
