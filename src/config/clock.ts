@@ -26,14 +26,13 @@ export function browserTimeOf(config: ClockSettings, flow: ClockSettings = {}): 
 
 export function mistakeInClock(clock: string | undefined): string | undefined {
   if (clock === undefined) return undefined;
-  const given = `clock is ${JSON.stringify(clock)}`;
   if (!CLOCK.test(clock))
-    return `${given}; it must be written as 2027-03-14, 2027-03-14 09:30 or 2027-03-14T09:30+01:00.`;
+    return `${clock} is not in a known format. Write it as 2027-03-14, 2027-03-14 09:30 or 2027-03-14T09:30+01:00.`;
   try {
     momentOf(clock, 'UTC');
     return undefined;
   } catch {
-    return `${given}; there is no such date or time. The order is year, month and day, and hours run from 00 to 23.`;
+    return `${clock} does not exist. The order is year, month and day, and hours run from 00 to 23.`;
   }
 }
 
@@ -42,7 +41,7 @@ export function mistakeInTimezone(timezone: string | undefined): string | undefi
   const zones = Intl.supportedValuesOf('timeZone');
   const ofCity = zones.find((zone) => zone.toLowerCase().endsWith(`/${timezone.toLowerCase().replaceAll(' ', '_')}`));
   const hint = ofCity || timezone.includes('/') ? ` ${suggest(ofCity ?? timezone, zones)}` : '';
-  return `timezone is ${JSON.stringify(timezone)}; it must be the name of a time zone, such as Europe/Berlin or UTC.${hint}`;
+  return `${timezone} is not the name of a time zone, such as Europe/Berlin or UTC.${hint}`;
 }
 
 function momentOf(clock: string, timezone: string): Temporal.ZonedDateTime {

@@ -101,8 +101,8 @@ export function resolveConfig(
   }
   if (auditPanel.readResult) readResultSource(auditPanel.readResult);
   const clock = parsed.clock instanceof Date ? parsed.clock.toISOString() : parsed.clock;
-  const mistakeInTime = mistakeInClock(clock) ?? mistakeInTimezone(parsed.timezone);
-  if (mistakeInTime) throw new SetupError(mistakeInTime);
+  const mistakes = { clock: mistakeInClock(clock), timezone: mistakeInTimezone(parsed.timezone) };
+  for (const [key, mistake] of Object.entries(mistakes)) if (mistake) throw new SetupError(`${key}: ${mistake}`);
 
   return {
     ...parsed,

@@ -9,7 +9,7 @@ import type { Config } from '../config/resolve.ts';
 import { signsOut } from '../config/routes.ts';
 import type { Driver, DriverContext } from '../drivers/driver.ts';
 import { driverDefinition } from '../drivers/drivers.ts';
-import type { Flow } from '../flows/files/flow.ts';
+import { type Flow, mustRunAlone } from '../flows/files/flow.ts';
 import { loadFlows } from '../flows/files/load.ts';
 import { FlowDriver } from '../flows/flow-driver.ts';
 import { type CriteriaPolicy, type FlowPolicy, teamPolicy } from '../flows/policy.ts';
@@ -89,7 +89,10 @@ function flowJobs(config: Config, policy: FlowPolicy): JobKind {
       const named = policy.criteriaOf ? flows : findFlows(flows, namedFlows, policy.dir);
       return flows
         .filter((flow) => !flow.draft || named.includes(flow))
-        .map(({ name, as: section = '', lock }) => ({ name, section, role: accountOf(config, section).role, lock }));
+        .map(({ name, as: section = '', lock, recording }) => {
+          const runsAlone = (recording && mustRunAlone(recording)) || undefined;
+          return { name, section, role: accountOf(config, section).role, lock, runsAlone };
+        });
     },
     checkSetup: (jobs) => checkFlowSetup(config, policy, jobs),
     openDriver: (context) => new FlowDriver(context, policy),

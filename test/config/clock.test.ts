@@ -29,13 +29,13 @@ test("each key of a flow wins over the config's", () => {
 });
 
 test.each([
-  [{ clock: '14.03.2027' }, 'clock is "14.03.2027"; it must be written as 2027-03-14'],
-  [{ clock: '2027-02-29' }, 'there is no such date or time'],
-  [{ clock: '2027-03-14 25:00' }, 'there is no such date or time'],
+  [{ clock: '14.03.2027' }, 'clock: 14.03.2027 is not in a known format. Write it as 2027-03-14'],
+  [{ clock: '2027-02-29' }, 'does not exist'],
+  [{ clock: '2027-03-14 25:00' }, 'does not exist'],
   [{ clock: new Date('soon') }, /^clock .*date/i],
   [{ timezone: 'Europe/Berln' }, 'Did you mean Europe/Berlin?'],
   [{ timezone: 'new york' }, 'Did you mean America/New_York?'],
-  [{ timezone: '+02:00' }, 'it must be the name of a time zone'],
+  [{ timezone: '+02:00' }, 'is not the name of a time zone'],
 ])('%j is refused', (settings, message) => {
   expect(() => configWith(settings)).toThrow(message);
 });

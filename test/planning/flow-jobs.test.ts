@@ -68,3 +68,19 @@ test('--section suggests a section only if the project has one', async () => {
   await using withNone = projectWith({ order: '' });
   expect(() => select(withNone)).toThrow('There is no section mian. The config has none.');
 });
+
+test('a flow that compares with an earlier reading runs alone', async () => {
+  await using project = projectWith({ browse: '' });
+  const steps = '[{ remember: total, target: { css: b } }, { expect: change, of: total, target: { css: b }, by: -25 }]';
+  project.write('flows/pay.flow.yaml', `steps: ${steps}`);
+  expect(planJobs(project.config).map(({ runsAlone }) => runsAlone)).toEqual([undefined, true]);
+});
+
+test('a role with no routes gets no warning if only the words of a flow name it', async () => {
+  await using project = projectWith({ order: '' });
+  project.write('flows/approve.flow.md', '1. As boss, approve the order.\n2. Expect: it is approved.\n');
+  const auth = { logins: { boss: account('boris'), nobody: account('nina') } };
+  const written = { appUrl: 'http://localhost:3000', driver: 'direct', auth };
+  const { warnings } = resolveConfig(written, { configFile: project.path('runner.config.ts') });
+  expect(warnings).toEqual([expect.stringContaining('auth.logins.nobody')]);
+});

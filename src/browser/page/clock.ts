@@ -2,6 +2,9 @@
 
 import type { BrowserContext, Disposable } from 'playwright-core';
 
+// biome-ignore lint/suspicious/noExplicitAny: it wraps built-ins of every signature
+type Wrapper = ProxyHandler<(...args: any[]) => any>['apply'];
+
 const scripts = new WeakMap<BrowserContext, Disposable>();
 
 /** Makes it `time` now for every document that the context opens from here on. From there, time runs on as usual. */
@@ -20,13 +23,7 @@ function shiftClock(shift: number): void {
   const RealDate = Date;
   const realNow = Date.now;
   const now = (): number => RealDate.now();
-  // biome-ignore lint/suspicious/noExplicitAny: it wraps built-ins of every signature
-  const wrap = (
-    owner: any,
-    name: string,
-    apply: ProxyHandler<(...args: any[]) => any>['apply'],
-    part = 'value',
-  ): void => {
+  const wrap = (owner: object | undefined, name: string, apply: Wrapper, part = 'value'): void => {
     const property = owner && Object.getOwnPropertyDescriptor(owner, name);
     if (property) Object.defineProperty(owner, name, { [part]: new Proxy(Reflect.get(property, part), { apply }) });
   };

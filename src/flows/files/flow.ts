@@ -1,8 +1,9 @@
+import type { ClockSettings } from '../../config/clock.ts';
 import { usesUnique } from './placeholders.ts';
 import { isExpectation, type Step } from './steps.ts';
 
 /** Settings allowed in both a `.flow.md` and a `.flow.yaml`. If both set one, the `.flow.md` wins. */
-export interface FlowSettings {
+export interface FlowSettings extends ClockSettings {
   as?: string;
   start?: string;
   lock?: string;
@@ -26,7 +27,7 @@ export interface FlowText {
   items: Item[];
   /** The text outside the numbered list. */
   notes: string;
-  /** A hash of `as`, `start`, the items and the notes. A recording whose `source` differs from it is out of date. */
+  /** A hash of `as`, `start`, the clock, the items and the notes. A recording whose `source` differs from it is out of date. */
   hash: string;
 }
 

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { relative } from 'node:path';
 import { sectionsOf } from '../../config/accounts.ts';
+import { mistakeInClock, mistakeInTimezone } from '../../config/clock.ts';
 import { FLOW_FILE, flowFilesIn, flowNameOf, MAX_FLOW_BYTES, readFlowText } from '../../config/flow-files.ts';
 import { suggest } from '../../config/problems.ts';
 import type { Config } from '../../config/resolve.ts';
@@ -64,8 +65,8 @@ function loadFlow(name: string, files: string[], config: Config, policy: FlowPol
     // An outdated recording is not checked: a file or a role that it refers to may be gone by now.
     if (text && recording.source && recording.source !== text.hash) return { ...flow, recordingYaml };
     checkRecording(recording, yaml, config, policy);
-    const { as, lock, draft, ignore } = recording;
-    return { as, lock, draft, ignore, ...flow, recording, recordingYaml };
+    const { as, lock, clock, timezone, draft, ignore } = recording;
+    return { as, lock, clock, timezone, draft, ignore, ...flow, recording, recordingYaml };
   });
 }
 
@@ -86,7 +87,8 @@ function readFlowFile<Value>(file: string, parse: (source: string) => Value): Va
   }
 }
 
-function checkSettings({ as, start, draft }: FlowSettings, yaml: YamlSource, config: Config, policy: FlowPolicy): void {
+function checkSettings(settings: FlowSettings, yaml: YamlSource, config: Config, policy: FlowPolicy): void {
+  const { as, start, clock, timezone, draft } = settings;
   const sections = sectionsOf(config);
   const hint = sections.length > 0 ? suggest(as ?? '', sections) : 'Add it under auth.logins in the config.';
   const mistakes = {
@@ -96,6 +98,8 @@ function checkSettings({ as, start, draft }: FlowSettings, yaml: YamlSource, con
       !sections.includes(as) &&
       `${as} names no section, and no account under auth. ${hint}`,
     start: start && mistakeInStep({ goto: start }, config, policy.dir),
+    clock: mistakeInClock(clock),
+    timezone: mistakeInTimezone(timezone),
   };
   for (const [key, mistake] of Object.entries(mistakes)) {
     if (mistake) throw new FlowFileError(yaml.lineOf([key]), `${key}: ${mistake}`);

@@ -3,6 +3,7 @@ import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, resolve, sep } from 'node:path';
 import { unescape as unescapeUrl } from 'node:querystring';
 import { sectionsOf } from '../../config/accounts.ts';
+import { namesRole } from '../../config/flow-files.ts';
 import type { Config } from '../../config/resolve.ts';
 import { routeOf, routeUrl } from '../../config/routes.ts';
 import type { Flow } from './flow.ts';
@@ -49,10 +50,8 @@ export function functionOf(run: string, flowDir: string): { file: string; name: 
 /** The sections whose accounts claude may switch to: only those that the flow names, so it cannot dodge a bug. */
 export function otherRolesOf({ text, recording }: Flow, config: Config): string[] {
   const steps = text ? [] : [...(recording?.steps ?? []), ...(recording?.afterwards ?? [])];
-  const isNamed = (section: string): boolean => {
-    const words = new RegExp(`\\bas (the |an? )?["\`]?${RegExp.escape(section)}(?![\\w-])`, 'i');
-    return steps.some(({ as }) => as === section) || Boolean(text?.items.some((item) => words.test(item.text)));
-  };
+  const isNamed = (section: string): boolean =>
+    steps.some(({ as }) => as === section) || Boolean(text?.items.some((item) => namesRole(item.text, section)));
   return sectionsOf(config).filter(isNamed);
 }
 

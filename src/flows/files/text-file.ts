@@ -65,6 +65,8 @@ export function parseFlowText(source: string, checkSettings?: CheckSettings): Fl
     );
   }
   const hashed = [settings.as, settings.start, items.map(({ text }) => text), tidy(notes.join(' '))];
+  // These are added only if set, so that the recordings of flows without them stay up to date.
+  if (settings.clock || settings.timezone) hashed.push(settings.clock, settings.timezone);
   const hash = createHash('sha256').update(JSON.stringify(hashed)).digest('hex').slice(0, 12);
   return { settings, title, items, notes: notes.join('\n'), hash };
 }
@@ -73,7 +75,7 @@ function readFrontMatter(lines: string[], checkSettings?: CheckSettings): { sett
   const isFence = (line: string): boolean => /^---+$/.test(line.trim());
   const opening = lines.findIndex((line) => line.trim());
   if (!isFence(lines[opening] ?? '')) {
-    const stray = lines.findIndex((line) => /^(as|start|lock|draft|ignore): /.test(line));
+    const stray = lines.findIndex((line) => /^(as|start|lock|clock|timezone|draft|ignore): /.test(line));
     if (stray >= 0)
       throw new FlowFileError(stray + 1, 'A setting belongs at the top of the file, between two lines of ---.');
     return { settings: {}, length: 0 };

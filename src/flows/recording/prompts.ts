@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { block, type Paragraph, promptOf, whatTheTeamKnows } from '../../agent/prompt.ts';
+import { type BrowserTime, browserTimeOf } from '../../config/clock.ts';
 import { FLOW_FILE } from '../../config/flow-files.ts';
 import { shortList } from '../../system/text.ts';
 import type { FlowContext } from '../context.ts';
@@ -95,6 +96,7 @@ function aboutFlow({ flow, config, policy, role: { account }, state, target: { d
       : 'A person wrote the steps of this flow, and it has no numbered items. So steps need no "for".',
     aboutPurpose(flow, policy),
     `The app is at ${config.appUrl}, and the path of a goto is relative to that address. ${role ? `You are signed in as ${role}.` : 'You are not signed in.'}${device ? ` The device is ${device}.` : ''}`,
+    aboutTime(browserTimeOf(config, flow)),
     others.length > 0 &&
       `To change the role, send a goto with "as": ${others.map((one) => JSON.stringify(one)).join(' or ')}. Never sign ` +
         `out or in yourself. The role lasts until the next goto. A goto with no "as" opens its page ${flow.as ? `as ${flow.as}` : 'signed out'} again. ` +
@@ -102,6 +104,17 @@ function aboutFlow({ flow, config, policy, role: { account }, state, target: { d
     uploads.length > 0 && `Files that you can upload: ${shortList(uploads.sort(), 20)}.`,
     ...whatTheTeamKnows(config, state),
   ];
+}
+
+function aboutTime({ startsAt, timezone }: BrowserTime): Paragraph {
+  if (!startsAt) return timezone && `The browser's time zone is ${timezone}. The server's may be another.`;
+  const weekday = startsAt.toLocaleString('en', { weekday: 'long' });
+  const time = startsAt.toPlainTime().toString({ smallestUnit: 'minute' });
+  return (
+    `In the browser, today is ${weekday}, ${startsAt.toPlainDate()}. Its clock starts at ${time} (${timezone}) on every ` +
+    'replay, and runs on. So steps may name dates that the page works out from today, but not the time of day. The server ' +
+    'keeps the real date, so expect no date that the server takes from its own clock.'
+  );
 }
 
 function aboutPurpose(flow: Flow, policy: FlowPolicy): Paragraph {

@@ -68,7 +68,13 @@ export class Player implements AsyncDisposable {
 
     await using stack = new AsyncDisposableStack();
     const visit = stack.use(
-      await browsers.visit({ role, target, signal, policy: intercept ? 'intercepted-flow' : 'flow' }),
+      await browsers.visit({
+        role,
+        target,
+        signal,
+        time: context.flow,
+        policy: intercept ? 'intercepted-flow' : 'flow',
+      }),
     );
     const player = new Player(context, unique, visit);
     if (intercept)
