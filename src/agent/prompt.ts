@@ -53,6 +53,10 @@ export function describeAccounts(config: Config): string {
     : 'The runner has no account in the app, so leave "as" out.';
 }
 
+export function describeInbox({ inbox }: Config): Paragraph {
+  return inbox && "The runner has an inbox, which takes the app's mail to any address.";
+}
+
 export function describeRoutes({ routes }: Config): Paragraph {
   const lines = Object.entries(routes).map(([section, all]) => `${section}: ${all.map(({ path }) => path).join(' ')}`);
   return lines.length > 0 && block('routes-by-section', lines.map((line) => cut(line, 4000)).join('\n'));

@@ -2,6 +2,7 @@ import { diffBlock } from '../agent/diff.ts';
 import {
   block,
   describeAccounts,
+  describeInbox,
   describeRoutes,
   type Paragraph,
   promptOf,
@@ -60,6 +61,7 @@ export function derivePrompt(
     [
       `Derive ${existing.length > 0 ? 'further ' : ''}acceptance criteria for this change.`,
       describeAccounts(config),
+      describeInbox(config),
       describeRoutes(config),
       ...whatTheTeamKnows(config, state),
       ticketBlock(ticket, redact),

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { diffBlock, diffTool } from '../agent/diff.ts';
-import { block, describeAccounts, describeRoutes, promptOf, whatTheTeamKnows } from '../agent/prompt.ts';
+import { block, describeAccounts, describeInbox, describeRoutes, promptOf, whatTheTeamKnows } from '../agent/prompt.ts';
 import type { Repository } from '../agent/repository.ts';
 import { listFiles, repositoryTools } from '../agent/repository-tools.ts';
 import { Refusal, tool } from '../agent/tool.ts';
@@ -59,6 +59,7 @@ function learnPrompt(changed: ChangedFile[] | undefined, stale: StaleEntry[], co
         ? 'Bring the knowledge file up to date. Look only at what the diff below changes, and leave the other entries alone.'
         : 'Learn this app, and write its knowledge file.',
       `You have ${config.flows.maxTurns} turns. ${describeAccounts(config)}`,
+      describeInbox(config),
       describeRoutes(config),
       flows.length > 0 && `These flows exist: ${shortList(flows, 50)}.`,
       ...whatTheTeamKnows(config, state),

@@ -66,8 +66,10 @@ function scenarioOf(job: Job, flow: Flow & { recording: Recording }): Scenario {
             .replaceAll(UNIQUE, unique)
             .replace(/^./, (first) => first.toUpperCase())}.`,
       );
-  const phraseAt = (index?: number): string =>
-    `${index === undefined ? 'after' : `at step ${index + 1} of`} the flow ${flow.name}`;
+  const phraseAt = (index?: number): string => {
+    if (index === undefined) return `after the flow ${flow.name}`;
+    return `${flow.recording.steps[index]?.mail ? 'in the mail ' : ''}at step ${index + 1} of the flow ${flow.name}`;
+  };
   return { job, flow, unique, wordsUpTo, phraseAt, maxRoutes: MAX_ROUTES };
 }
 

@@ -3,6 +3,7 @@ import { join, relative } from 'node:path';
 import {
   block,
   describeAccounts,
+  describeInbox,
   describeRoutes,
   type Paragraph,
   promptOf,
@@ -56,6 +57,7 @@ export async function fixPrompt(context: FixContext, { item, baseline, editsSoFa
         `These checks fail without your patch, and must pass with it.\n${block('output', baseline.verifyFailure)}`,
       config.fix.protect.length > 0 && `The team also protects these files: ${config.fix.protect.join(', ')}.`,
       describeAccounts(app.config),
+      describeInbox(app.config),
       describeRoutes(config),
       folder &&
         `The app is in the folder ${folder}. The tools take paths from the root of the repository, but the paths in a stack trace may start elsewhere.`,

@@ -1,21 +1,22 @@
-// Turns a mail into a page that runs no script and loads nothing. A `data:` URL needs no server, so a remote browser
-// can open it too, and it has no origin, so it shares no cookies with the app.
+// Turns a mail into a page that runs no script and loads nothing.
 import type { Config } from '../../config/resolve.ts';
 import { isTestOrigin } from '../../config/test-data.ts';
 import type { Mail } from './inbox.ts';
 
-const PREFIX = 'data:text/html;charset=utf-8;mail;base64,';
+/**
+ * The page that a mail is written into. It needs no server, so a remote browser can open it too, and it has no origin, so
+ * it shares no cookies with the app.
+ */
+export const MAIL_URL = 'data:text/html,mail';
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; form-action 'none'; base-uri 'none'";
 /** The policy does not cover a refresh, or a connection that the browser opens ahead of time. */
 const REMOVED = 'script, meta, link, base, iframe, frame, object, embed, form, area, svg, math, template, noscript';
-/** Chrome opens no address over 2 MB. */
-const MAX_URL_LENGTH = 2_000_000;
 
 /** On a link that has been disabled, this attribute has the place that it led to. */
 export const LED_TO = 'data-led-to';
 
-/** The address of the mail's page, with its subject as the heading. Undefined if the mail is too large to open. */
-export function mailUrl({ subject, html }: Pick<Mail, 'subject' | 'html'>, config: Config): string | undefined {
+/** The mail's page, with its subject as the heading. */
+export function mailPage({ subject, html }: Mail, config: Config): string {
   const body = new HTMLRewriter()
     .on(REMOVED, {
       element: (element) => void (element.tagName === 'form' ? element.removeAndKeepContent() : element.remove()),
@@ -25,12 +26,7 @@ export function mailUrl({ subject, html }: Pick<Mail, 'subject' | 'html'>, confi
     .transform(html);
   const title = Bun.escapeHTML(subject);
   const head = `<!doctype html><meta http-equiv="Content-Security-Policy" content="${POLICY}"><title>${title}</title>`;
-  const url = PREFIX + Buffer.from(`${head}<h1>${title}</h1>${body}`).toString('base64');
-  return url.length > MAX_URL_LENGTH ? undefined : url;
-}
-
-export function isMailUrl(url: string): boolean {
-  return url.startsWith(PREFIX);
+  return `${head}<h1>${title}</h1>${body}`;
 }
 
 function keepOnApp(link: HTMLRewriterTypes.Element, config: Config): void {

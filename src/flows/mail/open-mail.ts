@@ -4,15 +4,15 @@ import { shortList } from '../../system/text.ts';
 import { abortable } from '../../system/waiting.ts';
 import { describeMail, quoted } from '../files/describe.ts';
 import { filledIn } from '../files/placeholders.ts';
-import type { MailQuery, Step } from '../files/steps.ts';
+import type { MailQuery } from '../files/steps.ts';
 import type { Player } from '../replay/player.ts';
-import { cannot, type StepOutcome } from '../replay/step-outcome.ts';
+import type { StepOutcome } from '../replay/step-outcome.ts';
 import { QUIET } from '../replay/waits.ts';
 import type { Mail } from './inbox.ts';
-import { isMailUrl, LED_TO, mailUrl } from './mail-page.ts';
+import { LED_TO, MAIL_URL, mailPage } from './mail-page.ts';
 
 /** Plays a `mail` step. Only the mails that arrived during this replay count. */
-export async function openMail(query: MailQuery, step: Step, player: Player, timeout: number): Promise<StepOutcome> {
+export async function openMail(query: MailQuery, player: Player, timeout: number): Promise<StepOutcome> {
   const { waits, writes, context, startedAt } = player;
   const { inbox, config, signal } = context;
   const { to, subject } = filledIn(query, player);
@@ -31,16 +31,16 @@ export async function openMail(query: MailQuery, step: Step, player: Player, tim
       subjects.length > 0 ? `only ${shortList(subjects)} came` : `none came to the inbox on port ${inbox?.port}`;
     return { kind: 'expectation', message: `Expected a ${describeMail(query)}, but ${instead}.`, found: 'no-mail' };
   }
-  const url = mailUrl(mail, config);
-  if (!url) return cannot(step, 'its text is over 1.5 MB');
-  await abortable(player.tab.goto(url), signal);
+  const { tab } = player;
+  await abortable(tab.goto(MAIL_URL), signal);
+  await waits.answered(tab.page.setContent(mailPage(mail, config), { timeout: config.navigationTimeout }));
   await waits.forPage(QUIET.afterAction);
   return 'passed';
 }
 
 /** If the element is in a mail's link to another site, the reason why it cannot be followed. */
 export async function whyLinkIsDisabled(element: Locator): Promise<string | undefined> {
-  if (!isMailUrl(element.page().url())) return undefined;
+  if (element.page().url() !== MAIL_URL) return undefined;
   const [place] = await element.evaluateAll(
     (all, name) => all.map((one) => one.closest(`[${name}]`)?.getAttribute(name)),
     LED_TO,

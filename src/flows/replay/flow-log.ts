@@ -1,7 +1,7 @@
 import type { ConsoleMessage, Request, Response } from 'playwright-core';
 import { PageLog } from '../../browser/page/page-log.ts';
 import type { FlowContext } from '../context.ts';
-import { isMailUrl } from '../mail/mail-page.ts';
+import { MAIL_URL } from '../mail/mail-page.ts';
 
 /** Whether the flow expects this error status, as a 422 for a refused input. Such a response is not a failure. */
 export type IsExpectedError = (request: Request, status: number) => boolean;
@@ -20,11 +20,11 @@ export class FlowLog extends PageLog {
 
   // The browser reports each picture and font that a mail's page may not load. That is no fault of the app.
   override onConsoleError(entry: ConsoleMessage): void {
-    if (!isMailUrl(entry.page()?.url() ?? '') || entry.location().url.startsWith('http')) super.onConsoleError(entry);
+    if (entry.page()?.url() !== MAIL_URL || entry.location().url.startsWith('http')) super.onConsoleError(entry);
   }
 
   override onRequestError(request: Request, how: string, response?: Response): void {
-    if (/csp/i.test(how) && isMailUrl(request.frame().url())) return;
+    if (/csp/i.test(how) && request.frame().url() === MAIL_URL) return;
     const status = response?.status() ?? 0;
     if (!this.isExpectedError(request, status)) {
       super.onRequestError(request, how, response);

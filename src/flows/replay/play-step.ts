@@ -1,6 +1,7 @@
 import { describeStep } from '../files/describe.ts';
 import type { Step } from '../files/steps.ts';
 import { isAction, isNavigation } from '../files/steps.ts';
+import { MAIL_URL } from '../mail/mail-page.ts';
 import { openMail } from '../mail/open-mail.ts';
 import { remember, whyUnusable } from '../readings/remember.ts';
 import { checkExpectation } from './expectations.ts';
@@ -71,6 +72,8 @@ export async function playStep(step: Step, player: Player, usualTimeout?: number
 function outcomeOf(step: Step, player: Player, timeout: number): Promise<StepOutcome> {
   if (step.expect) return checkExpectation(step, player, timeout);
   if (step.remember) return remember(step.remember, step, player, timeout);
-  if (step.mail) return openMail(step.mail, step, player, timeout);
+  if (step.mail) return openMail(step.mail, player, timeout);
+  // A mail does not change, and its page would come back empty.
+  if (step.reload && player.tab.page.url() === MAIL_URL) return Promise.resolve('passed');
   return isNavigation(step) ? navigate(step, player) : playAction(step, player, timeout);
 }

@@ -12,7 +12,7 @@ import { Interruption } from '../context.ts';
 import { filledIn, secretsOf, UNIQUE } from '../files/placeholders.ts';
 import { addressOf } from '../files/step-rules.ts';
 import type { Step } from '../files/steps.ts';
-import { isMailUrl } from '../mail/mail-page.ts';
+import { MAIL_URL } from '../mail/mail-page.ts';
 import type { Reading } from '../readings/reading.ts';
 import { FlowLog } from './flow-log.ts';
 import { Interceptor, type InterceptorOptions } from './interceptor.ts';
@@ -101,7 +101,7 @@ export class Player implements AsyncDisposable {
   /** A page's route, such as `/orders`, or its full URL if it is outside the app. */
   addressOf(page: Page): string {
     const url = page.url();
-    return isMailUrl(url) ? 'the mail' : (routeOf(this.context.config.appUrl, url) ?? url);
+    return url === MAIL_URL ? 'the mail' : (routeOf(this.context.config.appUrl, url) ?? url);
   }
 
   /** Masks secrets, and puts `{unique}` in place of its value, so that a text is the same on every replay. */

@@ -53,9 +53,10 @@ export const gitea = {
     '/boss/shop/wiki/Troubleshooting',
   ],
 
-  async start(server: Server, publicUrl: string) {
+  /** With `mailPort`, a new account has to be confirmed by mail. */
+  async start(server: Server, publicUrl: string, mailPort?: number) {
     const bin = await install('gitea', VERSION);
-    server.write('app.ini', settings(server, publicUrl));
+    server.write('app.ini', settings(server, publicUrl) + (mailPort ? mailSettings(mailPort) : ''));
     const env = { HOME: server.dir, PATH: `${bin}:${process.env.PATH}` };
     const command = [...(await asOrdinaryUser(server)), `${bin}/gitea`, '-w', server.dir, '-c', 'app.ini'];
     await server.run([...command, 'migrate'], env);
@@ -94,6 +95,19 @@ ENABLE_FEDERATED_AVATAR = false
 ENABLE_OPENID_SIGNIN = false
 [cron.update_checker]
 ENABLED = false
+`;
+}
+
+function mailSettings(port: number): string {
+  return `
+[service]
+REGISTER_EMAIL_CONFIRM = true
+[mailer]
+ENABLED = true
+PROTOCOL = smtp
+SMTP_ADDR = 127.0.0.1
+SMTP_PORT = ${port}
+FROM = gitea@example.test
 `;
 }
 

@@ -27,16 +27,9 @@ export const app: FaultApp = {
   },
 
   async start(cache, dir, port) {
-    await buildFrontend(dir);
     await using stack = new AsyncDisposableStack();
     const server = stack.use(new Server(port));
-    await server.start([process.execPath, '--no-install', join(dir, 'server.js')], '/signin', {
-      NODE_ENV: 'production',
-      PORT: `${port}`,
-      PAGINATION_PAGE_SIZE: '10',
-      PUBLIC_DIR: join(cache, 'public'),
-      BUN_RUNTIME_TRANSPILER_CACHE_PATH: join(cache, 'transpiled'),
-    });
+    await serve(server, cache, dir);
     const owned = stack.move();
     return {
       // The server keeps the database in memory, so replacing the file would change nothing.
@@ -45,3 +38,14 @@ export const app: FaultApp = {
     };
   },
 };
+
+export async function serve(server: Server, cache: string, dir: string): Promise<void> {
+  await buildFrontend(dir);
+  await server.start([process.execPath, '--no-install', join(dir, 'server.js')], '/signin', {
+    NODE_ENV: 'production',
+    PORT: `${server.port}`,
+    PAGINATION_PAGE_SIZE: '10',
+    PUBLIC_DIR: join(cache, 'public'),
+    BUN_RUNTIME_TRANSPILER_CACHE_PATH: join(cache, 'transpiled'),
+  });
+}
