@@ -97,6 +97,28 @@ test('a mail runs no script and loads nothing, and that is no error of the app',
   expect([...log.consoleErrors, ...log.requestErrors, ...log.otherSiteErrors]).toEqual([]);
 });
 
+test('a link that a template has escaped can be followed, whatever the name of the sending machine', async () => {
+  const href = `${app.url}/confirm?copy=1&amp;who=a&amp;amp;b`.replaceAll('/', '&#x2F;').replaceAll('=', '&#x3D;');
+  const { error } = await play(
+    () => ({ from: 'shop@my_app', html: `<a href="${href}">Confirm</a>` }),
+    OPEN,
+    'click: { role: link }',
+    '{ expect: url, value: "/confirm?copy=1&who=a&amp;b" }',
+  );
+  expect(error).toBeUndefined();
+});
+
+test('a link with no host is not followed, and its token is not shown', async () => {
+  const { error } = await play(
+    () => ({ html: '<a href="/confirm/s3cret">Confirm</a>' }),
+    OPEN,
+    'click: { role: link }',
+  );
+  expect(error).toEndWith(
+    'the link leads to an address with no host, which is neither the app nor listed in testData.',
+  );
+});
+
 test('a mail from before the replay, or to someone else, does not count', async () => {
   await send({ to: 'boss@example.com', text: 'Old' });
   const { error } = await play(() => ({ text: 'New' }), '{ mail: { to: boss@example.com }, timeout: 300 }');

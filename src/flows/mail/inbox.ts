@@ -57,6 +57,8 @@ export class Inbox implements AsyncDisposable {
       authOptional: true,
       allowInsecureAuth: true,
       disableReverseLookup: true,
+      // A sender's default domain is the machine's name, which may be one such as my_app.
+      lenientAddressParsing: true,
       closeTimeout: 100,
       size: LIMITS.bytes,
       onAuth: ({ username }, _, done) => done(null, { user: username || 'app' }),

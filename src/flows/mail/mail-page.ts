@@ -1,4 +1,5 @@
 // Turns a mail into a page that runs no script and loads nothing.
+import { decodeHTMLAttribute } from 'entities/decode';
 import type { Config } from '../../config/resolve.ts';
 import { isTestOrigin } from '../../config/test-data.ts';
 import type { Mail } from './inbox.ts';
@@ -30,9 +31,15 @@ export function mailPage({ subject, html }: Mail, config: Config): string {
 }
 
 function keepOnApp(link: HTMLRewriterTypes.Element, config: Config): void {
-  const href = link.getAttribute('href')?.trim() ?? '';
+  // The rewriter does not decode entities, and templates such as Mustache's write each slash as one.
+  const url = URL.parse(decodeHTMLAttribute(link.getAttribute('href') ?? ''));
   link.removeAttribute('target').removeAttribute('ping').removeAttribute('download').removeAttribute(LED_TO);
-  // The rewriter does not decode entities. One before the path could make the browser see another host.
-  if (/^https?:\/\/[^/&]+(\/|\?|$)/i.test(href) && isTestOrigin(href, config)) return;
-  link.setAttribute('href', '#').setAttribute(LED_TO, href.replace(/(?<=\/\/[^/?]*)[/?].*|\?.*/s, '') || 'nowhere');
+  if (url?.host && isTestOrigin(url.href, config)) link.setAttribute('href', Bun.escapeHTML(url.href));
+  else link.setAttribute('href', '#').setAttribute(LED_TO, Bun.escapeHTML(placeOf(url)));
+}
+
+/** Where a link leads, without the parts that may hold a token. */
+function placeOf(url: URL | null): string {
+  if (!url) return 'an address with no host';
+  return url.host ? `${url.protocol}//${url.host}` : `a ${url.protocol} address`;
 }
