@@ -6,8 +6,8 @@ export const DIGITS = /(?:\d{1,3}(?:(?:['’\xa0\u202f]\d{3})+(?!\d)|(?: \d{3})+
 /** A symbol, a code or an abbreviation before an amount: "$", "R$", "CHF" or "kr.". */
 const CURRENCY = String.raw`(?:\p{L}{0,3}\p{Sc}|\p{L}{1,3}\.?)\s?`;
 /** A minus sign before the digits. With a space after it, a dash in the middle of a text only separates: "Total - $5". */
-const LEADING_MINUS = new RegExp(String.raw`(?:^[-−–]\s|[^\p{L}][-–]|^[-–]|−)(?:${CURRENCY})?$`, 'u');
-const COMPACT = /^(?:[kKMB]|bn|\s(?:k|Tsd|Mio|Mrd|thousand|million|billion))(?!\p{L})|^\+/u;
+const LEADING_MINUS = new RegExp(String.raw`(?:(?:^|:\s?)[-−–]\s|[^\p{L}][-–]|^[-–]|−)(?:${CURRENCY})?$`, 'u');
+const COMPACT = /^(?:[kKMB]|bn|\s(?:[kKM]|Tsd|Mio|Mrd|thousand|million|billion))(?!\p{L})|^[+万萬億亿만억]/u;
 
 /** The ways to read `digits`, as plain decimals: "1,200" is "1200" or "1.200". There is none for "1.2.3". */
 export function decimalsOf(digits: string): { withPoint?: string; withComma?: string } {
@@ -25,7 +25,9 @@ export function decimalsOf(digits: string): { withPoint?: string; withComma?: st
  * possible: "1.234" is over a thousand in German.
  */
 export function numberIn(given: string, language: string): number | string {
-  const text = withLatinDigits(given).replace(/(?<![\p{L}\d.])\.(?=\d)/gu, '0.');
+  const text = withLatinDigits(given)
+    .replace(/[\u2010-\u2012\ufe63\uff0d]/g, '-')
+    .replace(/(?<![\p{L}\d.])\.(?=\d)/gu, '0.');
   const [match, ...others] = text.matchAll(new RegExp(DIGITS, 'gu'));
   if (!match) return 'has no number';
   if (others.length > 0) return `has ${others.length + 1} numbers`;

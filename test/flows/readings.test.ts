@@ -14,6 +14,20 @@ test.each([
   ['There are 12 items', '{x} items', ['12']],
   ['Order #77 is paid', 'Order #{x}', ['77']],
   ['Total $1,234.50.', 'Total {x}', ['$1,234.50']],
+  ['Your code is: 004213', 'code is {x}', ['004213']],
+  ['验证码是004213，请勿泄露', '验证码是{x}', ['004213']],
+  ['Total: 1 234,50 €', 'Total: {x}', ['1 234,50']],
+  ['Total: 1 234,50 €', '{x} €', ['1 234,50']],
+  ['Balance: $ 12.00 today', 'Balance: {x}', ['$ 12.00']],
+  ['Balance: - CHF 12.00', 'Balance: {x}', ['- CHF 12.00']],
+  ['Only 12,00 € left', '{x} left', ['12,00 €']],
+  ['Status: - Owner: Ada', 'Status: {x}', ['-']],
+  ['Subtotal: 5 total: 7', 'total: {x}', ['7']],
+  ['12 unread, 3 read', '{x} read', ['3']],
+  ['2 items', '{x} item', ['2']],
+  ['Ticket INVabc', 'INV{x}', ['abc']],
+  ['List of all. Showing 20 of 45 orders', 'of {x} orders', ['45']],
+  ["Your code isn't valid", 'code is {x}', []],
   ['Your code has expired', 'code is {x}', []],
 ])('in %p, the pattern %p picks %p', (text, pattern, parts) => {
   expect(partsOf(read(text), pattern, 'x').map((part) => part.text)).toEqual(parts);
@@ -64,4 +78,9 @@ test.each([
   [['xqz 1'], ['xqz 2'], '"xqz 1" has become "xqz 2"'],
 ])('from %p to %p: %p', (before, now, words) => {
   expect(differenceInLines(read(...before), read(...now), 'xqz')?.text).toBe(words);
+});
+
+test('a row that was picked by {unique} is compared in full', () => {
+  const before = read('xqz 30.00\nEdit').map((reading) => ({ ...reading, isOwn: true }));
+  expect(differenceInLines(before, read('xqz 0.00\nEdit'), 'xqz')?.text).toBe('"xqz 30.00" has become "xqz 0.00"');
 });

@@ -1,7 +1,6 @@
 // What `remember` keeps, and how `change`, `unchanged` and `order` judge a page. Nothing here needs a browser.
 import { textPattern } from '../../system/contains-text.ts';
-import { numberIn } from '../../system/numbers.ts';
-import { plainText } from '../../system/plain-text.ts';
+import { DIGITS, numberIn } from '../../system/numbers.ts';
 
 /** What one element shows: its text, or a field's value. */
 export interface Reading {
@@ -9,6 +8,8 @@ export interface Reading {
   lines: string[];
   /** The `lang` that applies to the element. */
   language: string;
+  /** The element was picked by `{unique}`, so all of it is the flow's own. */
+  isOwn?: boolean;
 }
 
 /** The actual state of the page when an expectation fails. */
@@ -21,23 +22,37 @@ export interface Difference {
 
 const MAX_SHOWN = { characters: 120, values: 12 };
 
+const NOT_INSIDE_WORD = String.raw`(?!(?<=\p{L})\p{Ll})`;
+/** Regex for a sign or a currency that stands apart from its digits, as in "- $5", "12 €" and "CHF 12". */
+const UNIT = String.raw`(?:[-−–]|[-−–]?\p{L}{0,3}\p{Sc}|${Intl.supportedValuesOf('currency').join('|')})`;
+
 /**
  * The parts of the readings that stand where `pattern` has `{name}`, as in "Your code is {name}". At either end of
- * the pattern, the placeholder takes one word.
+ * the pattern, the placeholder takes one word, or one amount.
  */
 export function partsOf(readings: Reading[], pattern: string, name: string): Reading[] {
-  const [before = '', after = ''] = pattern.split(`{${name}}`).map(plainText);
-  const part = before && after ? '.+?' : '[^ ]+?';
-  const start = before ? `${textPattern(before).source} ?` : '(?<![^ ])';
-  const end = after ? ` ?${textPattern(after).source}` : '[.,;:!?]*(?![^ ])';
-  const expression = new RegExp(`${start}(?<part>${part})${end}`, 'gu');
-  return readings.flatMap(({ text, language }) =>
-    [...text.matchAll(expression)].map(({ groups }) => ({
-      text: `${groups?.part}`,
-      lines: [`${groups?.part}`],
-      language,
-    })),
-  );
+  const expression = expressionOf(pattern, name);
+  return readings.flatMap(({ text, language }) => {
+    // With no-break spaces, "1 234,50" is one word.
+    const joined = text.replace(new RegExp(DIGITS, 'gu'), (digits) => digits.replaceAll(' ', '\xa0'));
+    const parts = [...joined.matchAll(expression)].map(({ indices }) => text.slice(...(indices?.groups?.part ?? [])));
+    return parts.map((part) => ({ text: part, lines: [part], language }));
+  });
+}
+
+function expressionOf(pattern: string, name: string): RegExp {
+  const [before = '', after = ''] = pattern.split(`{${name}}`);
+  const [opening, closing] = [before, after].map((words) => words.trim() && textPattern(words).source);
+  // The page may lack a space that the pattern has, but "is {code}" must not match in "isn't".
+  const start = `${NOT_INSIDE_WORD}${opening}${/\s$/.test(before) ? `${NOT_INSIDE_WORD}(?: ?:)?` : ''} ?`;
+  const end = ` ?${/^\s/.test(after) ? NOT_INSIDE_WORD : ''}${closing}`;
+  const wordEnd = '(?:[.,;:!?]*(?![^ ])|[，。、；！？])';
+  const source = !closing
+    ? String.raw`${start}(?<part>(?:(?:${UNIT} )+(?=[-−]?\p{Sc}?\d))?[^ ]+?)${wordEnd}`
+    : opening
+      ? `${start}(?<part>(?:(?! ${opening} ).)+?)${end}`
+      : String.raw`(?<![^ ])(?<part>[^ ]+?(?:(?<=\d) ${UNIT})??)${end}`;
+  return new RegExp(source, 'dgu');
 }
 
 /** The number that the readings show, or else a phrase that says why they show none. */
@@ -58,15 +73,15 @@ export function differenceInNumber(before: number, now: Reading[], by: number): 
   return { text, found: `${change}` };
 }
 
-/** Compares line by line. The row that has `unique` is left out, unless nothing else was remembered. */
+/** Compares line by line. The row that has `unique` is left out, unless it is what was remembered. */
 export function differenceInLines(before: Reading[], now: Reading[], unique: string): Difference | undefined {
   const isOwn = (text: string): boolean => text.toLowerCase().includes(unique);
   const ofOthers = (readings: Reading[]): string[] =>
     readings.flatMap(({ text, lines }) =>
       readings.length > 1 && isOwn(text) ? [] : lines.filter((line) => !isOwn(line)),
     );
-  const linesOf =
-    ofOthers(before).length > 0 ? ofOthers : (readings: Reading[]) => readings.flatMap(({ lines }) => lines);
+  const isAboutOthers = !before[0]?.isOwn && ofOthers(before).length > 0;
+  const linesOf = isAboutOthers ? ofOthers : (readings: Reading[]) => readings.flatMap(({ lines }) => lines);
   const [old, fresh] = [linesOf(before), linesOf(now)];
   const index = (old.length > fresh.length ? old : fresh).findIndex((_, at) => old[at] !== fresh[at]);
   if (index < 0) return undefined;

@@ -1,5 +1,5 @@
 import { quoted } from '../files/describe.ts';
-import { filledIn } from '../files/placeholders.ts';
+import { filledIn, usesUnique } from '../files/placeholders.ts';
 import { namesIn, type Step } from '../files/steps.ts';
 import { locate } from '../replay/locate.ts';
 import type { Player } from '../replay/player.ts';
@@ -24,7 +24,11 @@ export async function remember(name: string, step: Step, player: Player, timeout
     return step.pattern ? `nothing in it matches ${quoted(step.pattern)}` : 'it shows no text';
   });
   if (wrong) return cannot(step, wrong);
-  remembered.set(name, readings);
+  const isOwn = usesUnique(step.target);
+  remembered.set(
+    name,
+    readings.map((reading) => ({ ...reading, isOwn })),
+  );
   return 'passed';
 }
 
