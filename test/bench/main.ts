@@ -6,9 +6,24 @@ import { flowTrial } from './flow-trial/flow-trial.ts';
 import { flows } from './flows.ts';
 import { commands, loop, sitemaps } from './overhead.ts';
 import { order, scale, speed, workers } from './speed.ts';
+import { widgets } from './widgets/widgets.ts';
 
-const PARTS = { speed, flows, scale, commands, loop, sitemaps, workers, order, controls, detection, faults, flowTrial };
-const ONLY_WHEN_NAMED = ['workers', 'order', 'controls', 'detection', 'faults', 'flowTrial'];
+const PARTS = {
+  speed,
+  flows,
+  scale,
+  commands,
+  loop,
+  sitemaps,
+  workers,
+  order,
+  controls,
+  detection,
+  faults,
+  flowTrial,
+  widgets,
+};
+const ONLY_WHEN_NAMED = ['workers', 'order', 'controls', 'detection', 'faults', 'flowTrial', 'widgets'];
 const asked = process.argv.slice(2);
 
 for (const name of asked.length > 0 ? asked : Object.keys(PARTS).filter((name) => !ONLY_WHEN_NAMED.includes(name))) {

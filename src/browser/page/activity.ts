@@ -2,8 +2,17 @@
 
 import { recordTimers, type Timers } from './timers.ts';
 
-interface Activity {
+/** The field that was edited last, with its value and the page's text from before the page could react. */
+interface Edit {
+  field: HTMLInputElement;
+  value: string;
+  pageText: string;
+}
+
+export interface Activity {
   timers: Timers;
+  /** Lets a flow confirm an edit without a call into the page before it. */
+  lastEdit(): Edit | undefined;
   /**
    * Waits until the page has loaded, has no task to run, and has not changed its content for `quiet`. Returns the
    * milliseconds until its next timer is due, or null if it has none.
@@ -36,6 +45,15 @@ function watchActivity(timers: Timers): Activity {
   };
   document.addEventListener('DOMContentLoaded', observe, { once: true });
   const loaded = new Promise((resolve) => addEventListener('load', resolve, { once: true }));
+
+  let lastEdit: Edit | undefined;
+  const noteEdit = (event: Event): void => {
+    const field = event.composedPath()[0] as HTMLInputElement;
+    const isKnown =
+      event.type === 'input' ? lastEdit?.field === field && field.type !== 'select-one' : !event.isTrusted;
+    if (!isKnown) lastEdit = { field, value: field.value, pageText: document.body?.innerText };
+  };
+  for (const type of ['keydown', 'beforeinput', 'input']) addEventListener(type, noteEdit, true);
 
   // The runner hears of a WebSocket only at its handshake. On a busy machine, the page could look settled before that.
   let latestSocket: { socket: WebSocket; createdAt: number } | undefined;
@@ -71,6 +89,7 @@ function watchActivity(timers: Timers): Activity {
 
   return {
     timers,
+    lastEdit: () => lastEdit,
     async untilStill(quiet) {
       if (document.readyState !== 'complete') await Promise.race([loaded, timers.sleep(MAX_WAIT)]);
       await timers.idle();

@@ -14,6 +14,10 @@ export interface Timers {
   idle(): Promise<void>;
   /** Milliseconds until the next timer is due, or `Infinity`. */
   nextDueIn(): number;
+  /** Notes that the user has done something to which the page may react after a delay, as with a debounced save. */
+  noteInput(): void;
+  /** Waits for the timers that input has caused, if they are due within `span` ms of it. False if there were none. */
+  untilInputHandled(span: number): Promise<boolean>;
   /** Allows timers due within `span` ms to be run early, and blocks outgoing WebSocket messages and popups. */
   beginLookAhead(span: number): void;
   /** Runs the next timers early. `requests` counts the `fetch` and XHR calls since `beginLookAhead`. */
@@ -32,6 +36,8 @@ interface Timer {
   dueAt: number;
   /** Whether the timer was set while handling a message from a WebSocket, an event stream or a worker. */
   followsMessage: boolean;
+  /** When the input that caused this timer happened. Undefined if no input did. */
+  inputAt?: number;
 }
 
 // biome-ignore lint/suspicious/noExplicitAny: it wraps built-ins of every signature
@@ -45,6 +51,8 @@ export function recordTimers(): Timers {
   const [MANY, FAST] = [200, 100];
   /** A timer set within this many ms of an outgoing socket or worker message may be the timeout for its reply. */
   const WITH_MESSAGE = 10;
+  /** Timers set within this many ms of an input are caused by it. A framework may set them only once it has rendered. */
+  const WITH_INPUT = 50;
 
   const { setTimeout, clearTimeout, scheduler, WebSocket, EventSource, Worker } = window;
   const realNow = performance.now.bind(performance);
@@ -54,6 +62,9 @@ export function recordTimers(): Timers {
   let requests = 0;
   let ahead: { until: number; ran: number; seenRequests: number; lastRanAt: number; last?: Timer } | undefined;
   let isLeaving = false;
+  /** The input to which the page is reacting now. */
+  let input: { at: number } | undefined;
+  let running: Timer | undefined;
 
   const now = (): number => realNow() + skipped;
   const sleep = (milliseconds: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, milliseconds));
@@ -64,6 +75,16 @@ export function recordTimers(): Timers {
   const cancel = ({ id }: Timer): void => {
     clearTimeout(id);
     pending.delete(id);
+  };
+  const endInput = (ending = input): void => {
+    if (input === ending) input = undefined;
+  };
+  const endInputIn = (milliseconds: number): void => {
+    if (input) setTimeout(endInput, milliseconds, input);
+  };
+  const beginInput = (at: number): void => {
+    input = { at };
+    endInputIn(WITH_INPUT);
   };
   // biome-ignore lint/suspicious/noExplicitAny: it wraps built-ins of every signature
   const wrap = (owner: any, name: string, call: Wrapper): void => {
@@ -77,9 +98,16 @@ export function recordTimers(): Timers {
       const run = (): void => {
         if (timer.repeats) timer.dueAt = now() + delay;
         else cancel(timer);
-        if (typeof handler === 'function') handler.apply(window, args);
-        // biome-ignore lint/security/noGlobalEval: this is what the browser does with a handler that is a string
-        else window.eval(handler);
+        // A debounce may set a second timer when its first one fires.
+        if (timer.inputAt !== undefined) beginInput(timer.inputAt);
+        running = timer;
+        try {
+          if (typeof handler === 'function') handler.apply(window, args);
+          // biome-ignore lint/security/noGlobalEval: this is what the browser does with a handler that is a string
+          else window.eval(handler);
+        } finally {
+          running = timer.inputAt = undefined;
+        }
       };
       const timer: Timer = {
         id: original(run, delay),
@@ -89,6 +117,7 @@ export function recordTimers(): Timers {
         setAt: now(),
         dueAt: now() + delay,
         followsMessage: source instanceof WebSocket || source instanceof EventSource || source instanceof Worker,
+        inputAt: running ? running.inputAt : window.event?.type === 'change' ? now() : input?.at,
       };
       pending.set(timer.id, timer);
       return timer.id;
@@ -102,6 +131,8 @@ export function recordTimers(): Timers {
   }
   const countRequest: Wrapper = (original, args) => {
     requests++;
+    // A timer that is set after the response only shows or hides a message.
+    endInputIn(0);
     return original(...args);
   };
   wrap(window, 'fetch', countRequest);
@@ -123,6 +154,8 @@ export function recordTimers(): Timers {
   // Wrap these two clocks now, not in `beginLookAhead`, because libraries keep their own references to them.
   wrap(Date, 'now', (original) => original() + Math.round(skipped));
   wrap(performance, 'now', now);
+  addEventListener('input', () => beginInput(now()), true);
+  for (const type of ['pointerdown', 'submit']) addEventListener(type, () => endInput(), true);
 
   /** Blocks popups in a look-ahead, as their requests would escape interception. Browsers block timed popups too. */
   function blockPopups(): void {
@@ -181,6 +214,14 @@ export function recordTimers(): Timers {
     idle,
     cancelLatest,
     nextDueIn: () => (nextTimer()?.dueAt ?? Number.POSITIVE_INFINITY) - now(),
+    noteInput: () => beginInput(now()),
+    async untilInputHandled(span) {
+      const isAwaited = ({ inputAt, dueAt }: Timer): boolean => inputAt !== undefined && dueAt <= inputAt + span;
+      const isPending = (): boolean => Boolean(nextTimer(isAwaited) || (input && now() < input.at + span));
+      if (!isPending()) return false;
+      while (isPending()) await sleep(10);
+      return true;
+    },
     beginLookAhead(span) {
       [requests, isLeaving] = [0, false];
       ahead = { until: now() + span, ran: 0, seenRequests: 0, lastRanAt: now() };

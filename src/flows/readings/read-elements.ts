@@ -4,6 +4,8 @@ import { readEach } from '../../browser/view/read-page.ts';
 import { plainText } from '../../system/plain-text.ts';
 import { filledIn } from '../files/placeholders.ts';
 import type { Step } from '../files/steps.ts';
+import { WIDGET_HELPERS, widgetOf } from '../widgets/in-page/widget-of.ts';
+import { withHelpers } from '../widgets/with-helpers.ts';
 import { partsOf, type Reading } from './reading.ts';
 
 /**
@@ -15,21 +17,21 @@ export async function readElements(
   { pattern, remember, of }: Step,
   unique: string,
 ): Promise<Reading[]> {
-  const readings = (await readEach(elements, readingOf)).filter(({ text }) => text);
+  const readings = (await readEach(elements, readInPage)).filter(({ text }) => text);
   return pattern ? partsOf(readings, filledIn(pattern, { unique }), remember ?? of ?? '') : readings;
 }
 
 // Runs inside the page. A password field shows only dots, so it has nothing to read.
 function readingOf(dom: Dom, element: Element): Reading {
   const language = element.closest('[lang]')?.getAttribute('lang') || document.documentElement.lang;
-  if (!element.matches('input, textarea, select')) {
+  const widget = widgetOf(element);
+  // A row may have a state too, as an option does. Its text says more.
+  if (widget.kind === 'other' || element.matches('[role=option], [role^=menuitem], [role=treeitem], [aria-pressed]')) {
     const lines = ((element as HTMLElement).innerText ?? element.textContent).split('\n').map(plainText);
     return { text: dom.textOf(element), lines: lines.filter(Boolean), language };
   }
-  const field = element as HTMLInputElement;
-  const chosen = element instanceof HTMLSelectElement && [...element.selectedOptions].map(({ label }) => label);
-  const value = /^(checkbox|radio)$/.test(field.type) ? `${field.checked}` : field.value;
-  const text = field.type === 'password' ? '' : plainText(chosen ? chosen.join(', ') : value);
+  const text = widget.isPassword ? '' : plainText(widget.kind === 'box' ? `${widget.isChecked}` : widget.text);
   // A number field's value has a decimal point in every language.
-  return { text, lines: [text], language: /^(number|range)$/.test(field.type) ? 'en' : language };
+  return { text, lines: [text], language: element.matches('[type=number], [type=range]') ? 'en' : language };
 }
+const readInPage = withHelpers(readingOf, WIDGET_HELPERS);

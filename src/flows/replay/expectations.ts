@@ -16,6 +16,7 @@ import {
   numberOf,
 } from '../readings/reading.ts';
 import { describeRemembered } from '../readings/remember.ts';
+import { hasValue, readWidget } from '../widgets/read-widget.ts';
 import { locate } from './locate.ts';
 import type { Player } from './player.ts';
 import type { StepOutcome } from './step-outcome.ts';
@@ -40,7 +41,7 @@ export async function checkExpectation(step: Step, player: Player, timeout: numb
 }
 
 /** Checks an expectation once. Returns the actual state if it fails, and undefined if it passes. */
-async function differenceFrom(written: Step, page: Page, player: Player): Promise<Difference | undefined> {
+export async function differenceFrom(written: Step, page: Page, player: Player): Promise<Difference | undefined> {
   const { config, redact } = player.context;
   const step = filledIn(written, player);
   const { expect, target = { css: 'body' } } = step;
@@ -113,13 +114,14 @@ async function missingContainer(page: Page, { in: outer, frame }: ElementQuery):
 }
 
 async function differenceInValue(field: Locator, wanted: string): Promise<Difference | undefined> {
-  const [{ values, isPassword } = { values: [], isPassword: false }] = await field.evaluateAll(valuesOf);
-  if (values.includes(wanted)) return undefined;
-  return isPassword ? { text: 'it has another', found: 'password' } : showing('it has', values[0] ?? '');
+  const widget = await readWidget(field);
+  if (widget && hasValue(widget, wanted)) return undefined;
+  return widget?.isPassword ? { text: 'it has another', found: 'password' } : showing('it has', widget?.text ?? '');
 }
 
 async function differenceInState(box: Locator, wanted: boolean): Promise<Difference | undefined> {
-  const isChecked = await box.isChecked({ timeout: 1000 });
+  const { isChecked } = (await readWidget(box)) ?? {};
+  if (isChecked === undefined) return { text: 'it is not a checkbox, a switch or a radio button', found: 'no-box' };
   return isChecked === wanted
     ? undefined
     : { text: `it is ${isChecked ? 'checked' : 'unchecked'}`, found: `${isChecked}` };
@@ -137,15 +139,4 @@ function excerpt(text: string, wanted: string): string {
   const start = text.length > MAX_EXCERPT ? text.lastIndexOf(' ', found - 40) + 1 : 0;
   const end = text.indexOf(' ', start + MAX_EXCERPT);
   return `${start > 0 ? '…' : ''}${end < 0 ? text.slice(start) : `${text.slice(start, end)}…`}`;
-}
-
-// Runs inside the page. A selected option matches by its label or by its value.
-function valuesOf(fields: Element[]): { values: string[]; isPassword: boolean }[] {
-  return fields.map((field) => ({
-    isPassword: field.matches('[type=password]'),
-    values:
-      field instanceof HTMLSelectElement
-        ? [...field.selectedOptions].flatMap(({ label, value }) => [label, value])
-        : [`${'value' in field ? field.value : field.textContent}`],
-  }));
 }

@@ -7,12 +7,26 @@ type Role = Parameters<Page['getByRole']>[0];
 
 /** Suffixes that forms add to a field's label, as in "Name:" or "Name *". */
 const LABEL_ENDINGS = ['', ':', '*', ' *'];
+const SIZELESS = '[type=checkbox], [type=radio], [role=textbox]';
+const SIZELESS_ROLES: Role[] = ['checkbox', 'radio', 'switch', 'textbox'];
 
 /** The visible elements that match. A file input is often hidden, hence `mayBeHidden`. */
 export function locate(page: Page, target: ElementQuery, { mayBeHidden = false } = {}): Locator {
-  const all = matchesIn(scopeOf(page, target), target).filter({ visible: mayBeHidden ? undefined : true });
+  const found = matchesIn(scopeOf(page, target), target);
+  const all = mayBeHidden ? found : shownAmong(found, target);
   const matches = target.has ? containing(all, target.has) : all;
   return target.nth === undefined ? matches : matches.nth(target.nth);
+}
+
+/** A styled checkbox or a code editor may keep its role on an element with no size. That shows if its parent does. */
+function shownAmong(elements: Locator, { role, label, field }: ElementQuery): Locator {
+  if (!label && !field && !SIZELESS_ROLES.includes(role as Role)) return elements.filter({ visible: true });
+  const page = elements.page();
+  const parent = page.locator(`:scope:is(${SIZELESS})`).locator('..').filter({ visible: true });
+  // `getByRole` leaves out what is really hidden, as by `display: none`.
+  const rendered = SIZELESS_ROLES.map((one) => page.getByRole(one)).reduce((any, one) => any.or(one));
+  const sizeless = role ? parent : parent.locator(rendered);
+  return elements.filter({ has: page.locator(':scope').filter({ visible: true }).or(sizeless) });
 }
 
 /** Filters elements by text, ignoring case. A number must match whole, so "30" does not match "130". */

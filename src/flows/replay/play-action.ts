@@ -1,3 +1,4 @@
+import { BrowserError } from '../../browser/browser-error.ts';
 import { isLocal } from '../../config/dev-command.ts';
 import { isOnOtherSite } from '../../config/test-data.ts';
 import { isBug, messageOf } from '../../system/errors.ts';
@@ -5,12 +6,15 @@ import { plural } from '../../system/text.ts';
 import { abortable } from '../../system/waiting.ts';
 import { describeStep, describeTarget } from '../files/describe.ts';
 import { filledIn } from '../files/placeholders.ts';
-import { functionOf, uploadDirs } from '../files/step-rules.ts';
+import { functionOf } from '../files/step-rules.ts';
 import type { ElementQuery, Step } from '../files/steps.ts';
 import { targetOf } from '../files/steps.ts';
 import { runFunction } from '../functions/run-function.ts';
 import { whyLinkIsDisabled } from '../mail/open-mail.ts';
-import { perform, reasonIn } from './actions.ts';
+import { confirm } from './actions/confirm.ts';
+import { isPlain, perform } from './actions/perform.ts';
+import { reasonIn } from './actions/reason.ts';
+import type { Effect } from './actions/watch.ts';
 import { whyDownloadFailed } from './downloads.ts';
 import { locate } from './locate.ts';
 import type { Player } from './player.ts';
@@ -21,6 +25,9 @@ const FUNCTION_TIMEOUT = 30_000;
 
 /** Plays a step that acts on an element, or calls a function. */
 export async function playAction(step: Step, player: Player, timeout: number): Promise<StepOutcome> {
+  // Asked beside the search for the element, so that it costs no round trip of its own.
+  const askIfPlain = (): Promise<boolean> => isPlain(filledIn(step, player), player.tab.page);
+  const wasPlain = askIfPlain();
   for (const target of [targetOf(step), step.to]) {
     const missing = target && (await waitForElement(target, step, player, timeout));
     if (missing) return step.optional && missing.kind === 'missing' ? 'skipped' : missing;
@@ -32,20 +39,27 @@ export async function playAction(step: Step, player: Player, timeout: number): P
 
   const { pages } = writes;
   writes.step = step;
-  const reason = await (step.run ? callFunction(step.run, step, player) : act(step, player, timeout));
-  if (reason && !tab.page.isClosed()) return cannot(step, reason);
+  const plain = (await waits.answered(wasPlain)) || (await waits.answered(askIfPlain()));
+  const done = await (step.run ? callFunction(step.run, step, player) : act(step, plain, player, timeout));
+  if (typeof done === 'string' && !tab.page.isClosed()) return cannot(step, done);
   const lacking = await waits.until(timeout, async () => {
     if (step.opens && !tabs.effects.popup) return 'no popup opened';
     if (step.download && !tabs.effects.download) return 'no download began';
     return step.closes && !tab.page.isClosed() ? 'the popup stayed open' : undefined;
   });
   const problem = lacking ?? (await whyDownloadFailed(step, player));
-  if (problem) return { kind: 'expectation', message: `The step "${describeStep(step)}" ran, but ${problem}.` };
+  if (problem) return ranBut(step, problem);
   if (step.opens && tabs.effects.popup) tabs.enter(tabs.effects.popup);
   // No wait after typing: the next step waits for its own element anyway.
-  if (!step.fill) await waits.forPage(QUIET.afterAction);
+  const settled = step.fill ? undefined : waits.forPage(QUIET.afterAction);
+  const [, noEffect] = await Promise.all([settled, typeof done === 'object' && confirm(step, done, player, timeout)]);
+  if (noEffect) return ranBut(step, noEffect);
   if (writes.pages > pages && context.config.flows.waitAfterLoad > 0) await waits.forNewPage(QUIET.afterAction);
   return 'passed';
+}
+
+function ranBut(step: Step, problem: string): StepError {
+  return { kind: 'expectation', message: `The step "${describeStep(step)}" ran, but ${problem}.` };
 }
 
 /** Returns an error if the step's element does not appear, or matches several times. */
@@ -64,16 +78,21 @@ export async function waitForElement(
   return { kind: count > 1 ? 'ambiguous' : 'missing', message: `Looked for ${describeTarget(target)}, but ${wrong}.` };
 }
 
-/** Performs the step's action. Returns the reason if it failed. */
-async function act(step: Step, player: Player, timeout: number): Promise<string | undefined> {
+/** Performs the step's action. Returns the reason if it failed, or else the effect that is still to be confirmed. */
+async function act(
+  step: Step,
+  isPlain: boolean,
+  player: Player,
+  timeout: number,
+): Promise<string | Effect | undefined> {
   const { tab, context } = player;
   const filled = filledIn(step, player);
   const element = locate(tab.page, targetOf(filled) ?? {}, { mayBeHidden: Boolean(step.upload) });
   const disabled = step.hover ? undefined : await player.waits.answered(whyLinkIsDisabled(element));
   if (disabled) return disabled;
-  const dirs = uploadDirs(context.config, context.policy.dir);
-  const acting = perform(filled, element, dirs, Math.max(timeout, STEP_TIMEOUT)).catch((error: unknown) => {
-    if (isBug(error)) throw error;
+  const action = { step: filled, element, isPlain, player, timeout: Math.max(timeout, STEP_TIMEOUT) };
+  const acting = perform(action).catch((error: unknown) => {
+    if (isBug(error) || error instanceof BrowserError) throw error;
     // "action done" in Playwright's log: the action worked, and the timeout hit while the next page was loading.
     return / action done/.test(messageOf(error)) ? undefined : reasonIn(messageOf(error));
   });

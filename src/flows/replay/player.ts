@@ -33,10 +33,14 @@ export class Player implements AsyncDisposable {
   readonly waits: Waits;
   /** What each `remember` step has read, by its name. */
   readonly remembered = new Map<string, Reading[]>();
+  /** The steps of the replay. Empty while claude is recording them. */
+  steps: Step[] = [];
   readonly startedAt = performance.now();
   interceptor?: Interceptor;
   /** Playwright's tracing API. Set only while a trace is being recorded. */
   tracing?: Tracing;
+  /** Whether a secret has been typed key by key. A trace would have each key, where no mask finds it. */
+  hasTypedSecret = false;
   log: FlowLog;
   readonly browserContext: BrowserContext;
   #latestAction?: Step;

@@ -59,6 +59,7 @@ export async function replay(context: FlowContext, recording: Recording, options
   const { store, config } = context;
   const unique = options.unique ?? newUnique();
   await using player = await openPlayer(context, steps, unique, options.intercept);
+  player.steps = steps;
   await observer?.onStart?.(player);
   const needsCleanUp = recording.afterwards.length > 0;
   if (dependsOnUnique(recording.afterwards)) store.addLeftover(unique, config.appUrl);

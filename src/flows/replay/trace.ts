@@ -24,6 +24,7 @@ export async function stopTrace(player: Player, secrets: string[]): Promise<Uint
   const { redactor } = player.context.sessions;
   if (secrets.some((secret) => redactor.redact(secret) !== MASK))
     return 'a secret of the flow is too short or too common a word to be masked';
+  if (player.hasTypedSecret) return 'a secret was typed key by key, and cannot be masked';
   using folder = mkdtempDisposableSync(join(tmpdir(), 'claude-runner-trace-'));
   const path = join(folder.path, 'trace.zip');
   try {

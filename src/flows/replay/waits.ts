@@ -1,8 +1,9 @@
+import { ACTIVITY } from '../../browser/page/activity.ts';
 import type { Tab } from '../../browser/page/tab.ts';
 import { isBug, messageOf } from '../../system/errors.ts';
 import { sleep } from '../../system/waiting.ts';
 import type { FlowContext } from '../context.ts';
-import { reasonIn } from './actions.ts';
+import { reasonIn } from './actions/reason.ts';
 import type { Tabs } from './tabs.ts';
 import type { Writes } from './writes.ts';
 
@@ -15,6 +16,8 @@ const POLL = { atLeast: 50, atMost: 250, shareOfWait: 0.3 };
 const DRAW_TIME = 1500;
 /** How long to wait for requests that only read. A slower one may be a long poll. The next step still waits for its element. */
 const READ_TIMEOUT = { afterAction: 3000, onNewPage: 10_000 };
+/** A field that saves itself does so at most this many milliseconds after the typing. */
+const AUTOSAVE_DELAY = 3000;
 
 /** The ways in which a replay waits for the page. Each waits for a condition, not for a fixed time. */
 export class Waits {
@@ -71,7 +74,17 @@ export class Waits {
   /** Waits for the writes of the actions on this page. What the page sends afterwards belongs to no step. */
   async beforeLeaving(): Promise<void> {
     if (this.writes.step !== undefined) await this.forPage(QUIET.beforeLeaving);
+    const mayAutosave = this.tabs.current.lastSettled.nextTimerAt < Date.now() + AUTOSAVE_DELAY;
+    if (this.writes.step !== undefined && mayAutosave && (await this.forInputTimers(AUTOSAVE_DELAY)))
+      await this.forPage(QUIET.beforeLeaving);
     this.writes.step = undefined;
+  }
+
+  /** Waits for the page's timers that input has set, if they are due within `span` ms of it. False if there were none. */
+  forInputTimers(span: number): Promise<boolean> {
+    const ran = this.tabs.current.evaluate<boolean>(`${ACTIVITY}?.timers.untilInputHandled(${span})`);
+    // The call fails if a timer makes the page navigate.
+    return this.answered(ran.catch(() => true));
   }
 
   /** Adds a deadline to a call into the page that has none of its own. */

@@ -16,7 +16,7 @@ import { readPageTree } from '../browser-tools/page-tree.ts';
 import { Interruption } from '../context.ts';
 import { newUnique, secretNamesIn, UNIQUE } from '../files/placeholders.ts';
 import { addressOf, isOfHiddenFile } from '../files/step-rules.ts';
-import { reasonIn } from '../replay/actions.ts';
+import { reasonIn } from '../replay/actions/reason.ts';
 import { screenshotOf } from '../replay/screenshots.ts';
 import { STEP_TIMEOUT } from '../replay/waits.ts';
 import { chromeOf } from '../setup.ts';
