@@ -110,6 +110,10 @@ export async function runProgram(args: string[]): Promise<number> {
   command('learn', 'have claude write runner.knowledge.md, and draft flows')
     .addOption(url())
     .option('--headed', 'show the browser');
+  command('export [folder]', 'write the routes and flows as a Playwright project (default: playwright-export)').option(
+    '--force',
+    'overwrite files that you have written or edited',
+  );
 
   program.commandsGroup('Review:');
   command('review', 'try a pull request or this branch in the running app, and give a verdict')

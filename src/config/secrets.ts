@@ -9,7 +9,7 @@ import type { Login } from './schema.ts';
 const SHORTEST_HEADER_SECRET = 6;
 /** The variables that hold the runner's own tokens. The dev server inherits them, and so could print them. */
 const OWN_TOKENS = ['GITHUB_TOKEN', 'GH_TOKEN', 'ANTHROPIC_API_KEY', 'CLAUDE_CODE_OAUTH_TOKEN'];
-const PUBLIC_HEADER = /^(accept(-\w+)?|content-type|user-agent|cache-control|origin|referer)$/i;
+export const PUBLIC_HEADER = /^(accept(-\w+)?|content-type|user-agent|cache-control|origin|referer)$/i;
 
 /**
  * Creates a redactor for the secrets in the config, the shell and the project's `.env*` files. Session secrets are

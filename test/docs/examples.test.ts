@@ -22,6 +22,7 @@ const APP_URL = 'http://localhost:3000';
 /** Page -> the test file that runs its example. */
 const RUN_ELSEWHERE = {
   'compare.md': 'test/e2e/compare.test.ts',
+  'export.md': 'test/e2e/export.test.ts',
   'fix.md': 'test/e2e/fix.test.ts',
   'copy.md': 'test/e2e/fix-sandbox.test.ts',
 };

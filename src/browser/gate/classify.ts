@@ -51,7 +51,7 @@ function classifyGet({ url, type }: Sent, app: AppAddress): RequestKind {
   return hasAssetPath && !mayAct ? 'asset' : 'read';
 }
 
-function isGraphQlQuery(body: Sent['body']): boolean {
+export function isGraphQlQuery(body: Sent['body']): boolean {
   const documents = [...(body ?? '').matchAll(/"query"\s*:\s*"((?:[^"\\]|\\.)*)"/g)].map(([, text = '']) =>
     text.replace(/\\[nrt]/g, ' ').trim(),
   );

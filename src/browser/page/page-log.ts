@@ -54,12 +54,13 @@ export interface RequestError {
 const MAX_LINES = 200;
 const MAX_ENTRIES = 1000;
 const MAX_TEXT = 20_000;
-const ADDRESS = /\b(?:https?|wss?):\/\/[^\s'")]+/g;
+export const ADDRESS = /\b(?:https?|wss?):\/\/[^\s'")]+/g;
 /** Console errors that the browser itself writes about a request. */
-const ABOUT_A_REQUEST = /^(Access to \w+ at|WebSocket connection to|Refused to|Loading the \w+|Connecting to|Framing)/;
+export const ABOUT_A_REQUEST =
+  /^(Access to \w+ at|WebSocket connection to|Refused to|Loading the \w+|Connecting to|Framing)/;
 
 /** Failed requests are logged separately, and the scripts that a sandboxed frame blocks may be Playwright's own. */
-const NOT_A_PAGE_ERROR = /^(Failed to load resource|Blocked script execution in .* frame is sandboxed)/;
+export const NOT_A_PAGE_ERROR = /^(Failed to load resource|Blocked script execution in .* frame is sandboxed)/;
 
 /** The errors, requests and dialogs that the app caused on one page. The page checks decide which are failures. */
 export class PageLog {

@@ -11,7 +11,7 @@ const FILE_TIMEOUT = 5000;
 /** How long to wait for a response body. A body that takes longer is assumed to be a stream. */
 const BODY_TIMEOUT = 1000;
 const LONG_POLL_TIMEOUT = 1000;
-const LONG_POLL =
+export const LONG_POLL =
   /[?&](transport=(long-?)?polling|feed=longpoll|watch=(true|1)\b|wait=\d)|\/long[_-]?poll|\/poll(ing)?\/?(\?|$)/i;
 /** How long to wait for data from another site, which may be a hosted API that is missing from `appOrigins`. */
 const OTHER_SITE_TIMEOUT = 2000;

@@ -91,7 +91,7 @@ export async function cleanUp(
 }
 
 /** Whether the first step opens a page, and the flow's data is looked for before the next page is opened. */
-function beginsRemoval(steps: Step[]): boolean {
+export function beginsRemoval(steps: Step[]): boolean {
   const next = steps.findIndex(({ goto }, index) => goto && index > 0);
   return steps[0]?.goto !== undefined && steps.slice(0, next < 0 ? undefined : next).some(looksForOwnData);
 }

@@ -3,8 +3,8 @@ import { randomInt } from 'node:crypto';
 
 export const UNIQUE = '{unique}';
 const NAME = String.raw`\p{L}[\p{L}\d_-]*`;
-const PLACEHOLDER = new RegExp(String.raw`(?<!\\)\{(?:unique|env\.(\w+)|(?<!\{\{)(${NAME}))\}`, 'gu');
-const ESCAPED_BRACE = /\\([{}])/g;
+export const PLACEHOLDER = new RegExp(String.raw`(?<!\\)\{(?:unique|env\.(\w+)|(?<!\{\{)(${NAME}))\}`, 'gu');
+export const ESCAPED_BRACE = /\\([{}])/g;
 /** One word in braces, such as `{today}` or `{{ unique }}`. JSON, CSS and `{3}` do not match. */
 const WORD_IN_BRACES = /(?<![\\{])\{+\s*(\p{L}[\p{L}\d_.-]*\s*|env\b[^{}]*)\}+/gu;
 /** The letters of a `{unique}` value. Without vowels, it cannot spell a word that a page contains anyway. */

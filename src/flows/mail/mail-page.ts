@@ -9,9 +9,10 @@ import type { Mail } from './inbox.ts';
  * it shares no cookies with the app.
  */
 export const MAIL_URL = 'data:text/html,mail';
-const POLICY = "default-src 'none'; style-src 'unsafe-inline'; form-action 'none'; base-uri 'none'";
+export const POLICY = "default-src 'none'; style-src 'unsafe-inline'; form-action 'none'; base-uri 'none'";
 /** The policy does not cover a refresh, or a connection that the browser opens ahead of time. */
-const REMOVED = 'script, meta, link, base, iframe, frame, object, embed, form, area, svg, math, template, noscript';
+export const REMOVED =
+  'script, meta, link, base, iframe, frame, object, embed, form, area, svg, math, template, noscript';
 
 /** On a link that has been disabled, this attribute has the place that it led to. */
 export const LED_TO = 'data-led-to';

@@ -6,7 +6,7 @@ type Scope = Page | Locator | FrameLocator;
 type Role = Parameters<Page['getByRole']>[0];
 
 /** Suffixes that forms add to a field's label, as in "Name:" or "Name *". */
-const LABEL_ENDINGS = ['', ':', '*', ' *'];
+export const LABEL_ENDINGS = ['', ':', '*', ' *'];
 const SIZELESS = '[type=checkbox], [type=radio], [role=textbox]';
 const SIZELESS_ROLES: Role[] = ['checkbox', 'radio', 'switch', 'textbox'];
 
@@ -30,7 +30,7 @@ function shownAmong(elements: Locator, { role, label, field }: ElementQuery): Lo
 }
 
 /** Filters elements by text, ignoring case. A number must match whole, so "30" does not match "130". */
-function containing(elements: Locator, text: string): Locator {
+export function containing(elements: Locator, text: string): Locator {
   const pattern = textPattern(text, 'i');
   if (!/\d/.test(text)) return elements.filter({ hasText: pattern });
   // Playwright joins cells with no space, so the cells "3" and "30.00" read "330.00". Then one cell has to match alone.

@@ -82,7 +82,7 @@ export class Writes {
   }
 }
 
-function isPage(request: Request): boolean {
+export function isPage(request: Request): boolean {
   try {
     return request.isNavigationRequest() && !request.frame().parentFrame();
   } catch {

@@ -1,5 +1,6 @@
-// Twelve flows that a real model recorded, on three real apps. APPS and FLOWS narrow it, and REPLAYS is 20 unless set. With
-// RELAY=<folder>, a model behind `rig/claude/relay.ts` is also asked to repair them.
+// Twelve flows that a real model recorded, on three real apps, replayed and also exported to @playwright/test. APPS and FLOWS
+// narrow it. REPLAYS is 20 unless set, and EXPORTED_RUNS 3. With RELAY=<folder>, a model behind `rig/claude/relay.ts` is also
+// asked to repair them.
 import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeLauncher } from '../../rig/claude/launcher.ts';
@@ -10,9 +11,10 @@ import { gitea } from '../detection/apps/gitea.ts';
 import { Server } from '../detection/apps/server.ts';
 import { temporal } from '../detection/apps/temporal.ts';
 import { show } from '../measure.ts';
+import { exportedFlows, failsOnAssertion } from './exported.ts';
 import { faultyProxy, RENAMES } from './faults.ts';
 
-const { APPS = 'django gitea temporal', FLOWS = '', REPLAYS = '20', RELAY } = process.env;
+const { APPS = 'django gitea temporal', FLOWS = '', REPLAYS = '20', EXPORTED_RUNS = '3', RELAY } = process.env;
 
 export async function flowTrial() {
   for (const app of [django, gitea, temporal].filter(({ name }) => APPS.includes(name))) await tryOn(app);
@@ -27,10 +29,14 @@ async function tryOn(app) {
   const relay = [process.execPath, join(ROOT, 'test/rig/claude/relay.ts'), RELAY, 'claude'];
   const claude = { command: writeLauncher(project.path('relay'), relay) };
 
-  const sweep = async (faults, { useClaude = false } = {}) => {
+  const prepare = (faults, { useClaude = false } = {}) => {
     Object.assign(proxy.faults, { bugs: false, renames: {} }, faults);
+    proxy.applied.clear();
     const settings = { appUrl: proxy.url, driver: 'direct', pageChecks: { ignore: app.ignore }, flows: { useClaude } };
     project.configure({ ...app.config, ...settings, claude });
+  };
+  const sweep = async (faults, options) => {
+    prepare(faults, options);
     await project.run('--fresh', '--grep', FLOWS || '.');
     if (project.summary.state !== 'finished') throw new Error(`The sweep did not finish: ${project.summary.detail}`);
     if (Object.values(project.summary.flows).some(({ flaky }) => flaky)) printEvidence(project);
@@ -54,12 +60,21 @@ async function tryOn(app) {
     ({ status, flaky, attempts }) => status === 'passed' && !flaky && attempts === 1,
   );
 
+  prepare({});
+  const runExport = await exportedFlows(project, FLOWS || '.');
+  const exportedRuns = [];
+  for (let round = 0; round < Number(EXPORTED_RUNS); round++) exportedRuns.push(...(await runExport()));
+  judge('exported tests that pass', exportedRuns, ({ status }) => status === 'passed');
+
   const renames = RENAMES[app.name];
   if (RELAY) judge('renamed, and repaired', await sweep({ renames }, { useClaude: true }), ({ repaired }) => repaired);
   // Last, since a bug in deleting leaves data behind.
   const failsOnExpectation = ({ name, steps = [] }) =>
     proxy.applied.has(name) && steps.some(({ text, status }) => status === 'failed' && text.startsWith('expect'));
   judge('bugs that fail an expectation', await sweep({ bugs: true }), failsOnExpectation);
+  prepare({ bugs: true });
+  const failsOnBug = (result) => proxy.applied.has(result.name) && failsOnAssertion(result);
+  judge('bugs that fail an exported assertion', await runExport(), failsOnBug);
   if (!RELAY) return;
 
   const fails = ({ status }) => status === 'failed';

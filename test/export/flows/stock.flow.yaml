@@ -1,0 +1,3 @@
+steps:
+  - goto: /stock
+  - { expect: text, value: In stock, timeout: 1 }
