@@ -9,7 +9,7 @@ export const TOTP_KEY = 'JBSWY3DPEHPK3PXPJBSWY3DP';
 const SLOW = 400;
 
 const WIDGETS = `<h1>Widgets</h1><p id="log" data-testid="log"></p><time></time>
-  <script>const note = (text) => log.append(text + ' '); console.error('Known noise');
+  <script>const note = (text) => log.append(text + ' '); console.error('Known noise'); new SharedWorker('/worker.js');
     document.querySelector('time').append(new Date().toLocaleString('sv').slice(0, 13))</script>
   <button hidden>Twice</button><button ondblclick="note('twice')">Twice</button>
   <span onmouseover="note('hovered')">Hint</span>
@@ -42,6 +42,7 @@ export function serveExportApp(smtpPort: number) {
     '/forbidden': () => new Response(null, { status: 403 }),
     '/away': () => redirect(otherSite.url),
     '/widgets': () => WIDGETS,
+    '/worker.js': () => new Response('', { headers: { 'content-type': 'text/javascript' } }),
     '/popup': () => '<h1>Help</h1><button onclick="window.close()">Done</button>',
     '/report.csv': () => new Response('a,b', { headers: { 'content-disposition': 'attachment' } }),
     '/chart': () => `<h1>Chart</h1><script>${state.hasBugs ? "draw(); </script><script>fetch('/down')" : ''}</script>`,

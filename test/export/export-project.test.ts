@@ -104,7 +104,7 @@ test('odd names, browsers, devices and a dev server give a project that type-che
       routes: { '../x': ['/'], X: ['/'], x: ["/it's`${a}`*/"], 'two words': ['/logout'], default: ['/a'] },
       browsers: ['edge', 'firefox'],
       devices: ['iphone 15', { width: 800, height: 600 }],
-      devServer: { command: 'npm start', cwd: 'web' },
+      devServer: { command: 'serve -p {port}', cwd: 'web' },
       clock: '2027-03-14',
       timezone: 'Europe/Berlin',
       auth: {
@@ -137,7 +137,7 @@ test('odd names, browsers, devices and a dev server give a project that type-che
   expect(text('playwright.config.ts').match(/(?<= name: ')[^']+/g)).toEqual([
     ...['setup', 'edge-iphone-15', 'edge-800x600', 'firefox-iphone-15', 'firefox-800x600'],
   ]);
-  expect(text('playwright.config.ts')).toContain("command: 'npm start', cwd: '../web'");
+  expect(text('playwright.config.ts')).toContain("command: 'serve -p 3000', cwd: '../web'");
   expect(text('accounts.ts')).toContain("file('../state.json')");
 });
 
@@ -225,10 +225,10 @@ test.each([
   [
     'a search alone',
     [{ fill: { label: 'Search' }, value: '{unique}' }, button('Search'), button('Delete')],
-    ['find', 'own'],
+    ['safe', 'safe', 'find', 'own'],
   ],
   ['a deletion before its row is picked', [button('Delete all'), button('Edit', { in: ROW })], ['find', 'own']],
-  ['a tab before its row is picked', [button('Archive tab'), button('Delete', { in: ROW })], ['find']],
+  ['a tab before its row is picked', [button('Archive tab'), button('Delete', { in: ROW })], ['safe', 'find']],
   ["its own record's address", [{ goto: '/orders/{unique}' }, button('Delete')], ['open', 'safe']],
 ])('a clean-up that goes by %s is guarded', async (_, steps, guards) => {
   const made = [{ fill: { label: 'Name' }, value: '{unique}' }];

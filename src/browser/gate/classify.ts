@@ -21,7 +21,7 @@ export type RequestKind =
 const SAFE_METHOD = /^(GET|HEAD|OPTIONS)$/;
 const ASSET_TYPE = /^(script|stylesheet|font|manifest|texttrack)$/;
 const ASSET_PATH = /\.(m?js|css|map|wasm|png|svg|jpe?g|gif|webp|avif|ico|woff2?|[ot]tf|mp[34]|webm)$/i;
-const TELEMETRY_PATH = /\/(analytics|telemetry|beacon|rum|__nextjs[\w-]*)(\/|$)/i;
+export const TELEMETRY_PATH = /\/(analytics|telemetry|beacon|rum|__nextjs[\w-]*)(\/|$)/i;
 
 /** Classifies a request by whether it may change the app's data. This is the runner's only definition of a write. */
 export function classifyRequest(request: Sent, app: AppAddress): RequestKind {

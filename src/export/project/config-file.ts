@@ -1,4 +1,6 @@
+import { portOf } from '../../config/app-address.ts';
 import { browserTimeOf } from '../../config/clock.ts';
+import { Ports } from '../../config/ports.ts';
 import { withDirectDriver } from '../../config/resolve.ts';
 import { arrayOf, objectOf, stringOf } from '../code/literals.ts';
 import type { ExportContext } from '../context.ts';
@@ -86,19 +88,22 @@ function credentialsOf({ config, secrets }: ExportContext): string | undefined {
   return all.length > 1 ? arrayOf(all) : all[0];
 }
 
-function webServerOf({ config: { devServer }, folder, secrets }: ExportContext): string | undefined {
+function webServerOf({ config, folder, secrets }: ExportContext): string | undefined {
+  const { devServer } = config;
   if (!devServer) return undefined;
+  const ports = new Ports(portOf(config.appUrl));
   const variables = Object.entries(devServer.env).flatMap(([name, value]) =>
     // The server inherits a variable that has no value here.
-    value === undefined ? [] : [[name, secrets.setting(value, name, `devServer.env.${name}`)]],
+    value === undefined ? [] : [[name, secrets.setting(ports.fill(value), name, `devServer.env.${name}`)]],
   );
-  return linesOf({
-    command: secrets.text(devServer.command),
+  const server = linesOf({
+    command: secrets.text(ports.fill(devServer.command)),
     cwd: stringOf(pathFrom(folder, devServer.cwd) || '.'),
     env: objectOf(Object.fromEntries(variables)),
     // With `url`, Playwright would wait in vain for an app whose first page answers 404.
-    port: "Number(new URL(baseURL).port || (baseURL.startsWith('https') ? 443 : 80))",
+    port: `${ports.main}`,
     timeout: devServer.readyTimeout,
     reuseExistingServer: true,
   });
+  return `process.env.E2E_BASE_URL ? undefined : ${server}`;
 }

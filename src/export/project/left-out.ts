@@ -10,6 +10,7 @@ const CHECKS_LEFT_OUT = ['looksBroken', 'outline', 'accessibility', 'visual', 'c
 export const DIFFERENCES = [
   'An outage fails the tests. Nothing restarts the app, or signs in again when a session ends.',
   "A page's timers are not run ahead, so an error that comes long after the last step goes unseen.",
+  'A request that never gets an answer is no failure by itself.',
   'An assertion waits 10 seconds and an action 20, and that includes the wait for pending requests.',
   'Nothing records, proves or repairs a flow.',
   "A clean-up keeps out of other records' rows, but does not block their requests or check that its own record is gone. " +

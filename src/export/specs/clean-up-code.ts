@@ -50,9 +50,7 @@ function guarded(steps: Step[], scope: FlowScope): string[] {
     const isChange = target && !step.expect && !step.hover && !picksOwnData(step) && !isSearch(step, steps[index - 1]);
     // With no step that names the record, only the page can show that an element is the flow's own.
     const mustBeOwn = isChange && !hasPicked && (looksDestructive(step) || !steps.slice(index).some(picksOwnData));
-    const rule = mustBeOwn
-      ? 'own'
-      : target && !step.hover && !isInOwnRow(target) && (hasPicked || picksOwnData(step)) && 'safe';
+    const rule = mustBeOwn ? 'own' : mayReachOtherRow(step, hasPicked) && 'safe';
     const narrow = (locator: string): string => (rule ? `cleanUp.${rule}(${locator})` : locator);
 
     const isOptionalBanner = step.optional && !looksForOwnData(step) && !looksDestructive(step);
@@ -73,6 +71,13 @@ function isSearch(step: Step, previous: Step | undefined): boolean {
   if (step.fill) return usesUnique(step.value);
   const sends = step.submit || step.press || /^(search|filter|find|go|apply)\b/i.test(step.click?.name ?? '');
   return Boolean(sends && previous?.fill && usesUnique(previous.value));
+}
+
+function mayReachOtherRow(step: Step, hasPicked: boolean): boolean {
+  const target = targetOf(step);
+  // The flow's record may be inside another one, like a note inside a ticket.
+  const opensOtherRecord = step.click?.role === 'link' && !hasPicked && !picksOwnData(step);
+  return target !== undefined && !step.hover && !opensOtherRecord && !isInOwnRow(target);
 }
 
 function isInOwnRow({ in: outer, ...own }: ElementQuery): boolean {

@@ -1,3 +1,4 @@
+import { usesUnique } from '../../flows/files/placeholders.ts';
 import { functionOf, uploadPath } from '../../flows/files/step-rules.ts';
 import { type Step, targetOf, verbOf } from '../../flows/files/steps.ts';
 import { arrayOf, callOf, objectOf, stringOf } from '../code/literals.ts';
@@ -13,7 +14,8 @@ export function stepCode(step: Step, scope: FlowScope, narrow = (locator: string
   const target = targetOf(step);
   if (step.expect) return expectationCode(step, scope);
   if (remember) {
-    const options = objectOf({ pattern: pattern && scope.pattern(pattern, remember), timeout });
+    const isOwn = usesUnique(target) || undefined;
+    const options = objectOf({ pattern: pattern && scope.pattern(pattern, remember), isOwn, timeout });
     const reading = callOf('remember', locatorCode(target ?? { css: 'body' }, scope), options);
     return [`${scope.remembered(remember)} = await ${reading};`];
   }

@@ -1,5 +1,6 @@
 import './polyfill.ts';
 import { test as base, expect, type Page } from '@playwright/test';
+import { onSharedWorker, watchSharedWorkers } from '../../browser/page/shared-workers.ts';
 import type { Options } from './options.ts';
 import { PageErrors } from './page-errors.ts';
 import { Traffic } from './traffic.ts';
@@ -9,10 +10,16 @@ export const pageTest = base.extend<Options>({
   app: [{}, { option: true }],
   pageChecks: [{}, { option: true }],
 
+  browser: async ({ browser, browserName }, use) => {
+    if (browserName === 'chromium') await watchSharedWorkers(browser);
+    await use(browser);
+  },
+
   page: async ({ page, context, baseURL, app, pageChecks }, use) => {
     const appUrl = `${baseURL}`.replace(/\/$/, '');
     const traffic = new Traffic(context, { ...app, appUrl, appOrigins: app.origins ?? [] });
     const errors = new PageErrors(context, traffic, pageChecks);
+    onSharedWorker(page, (url) => traffic.neverWaitFor(url));
     await waitBetweenSteps(page, traffic);
     // A popup may close again at once.
     context.on('page', (popup) => waitBetweenSteps(popup, traffic).catch(() => {}));

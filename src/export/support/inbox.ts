@@ -22,6 +22,7 @@ export async function startInbox(port: number): Promise<() => Promise<void>> {
     authOptional: true,
     allowInsecureAuth: true,
     disableReverseLookup: true,
+    lenientAddressParsing: true,
     closeTimeout: 100,
     onAuth: ({ username }, _, done) => done(null, { user: username || 'app' }),
     onData: (stream, { envelope }, done) => {

@@ -28,8 +28,11 @@ export class Remembered {
   }
 }
 
-/** Reads the elements' text, or a field's value, once the page has settled. */
-export async function remember(elements: Locator, { pattern, timeout }: ReadOptions = {}): Promise<Remembered> {
+/** Reads the elements' text, or a field's value, once the page has settled. With `isOwn`, `toBeUnchanged` skips no line. */
+export async function remember(
+  elements: Locator,
+  { pattern, isOwn, timeout }: ReadOptions & { isOwn?: boolean } = {},
+): Promise<Remembered> {
   await settled(elements.page());
   let readings: Reading[] = [];
   await expect(async () => {
@@ -39,7 +42,7 @@ export async function remember(elements: Locator, { pattern, timeout }: ReadOpti
     // A number may count up to its value.
     expect(isDeepStrictEqual(readings, earlier), `${elements} has stopped changing`).toBe(true);
   }).toPass({ timeout: timeout ?? 10_000, intervals: [100] });
-  return new Remembered(readings);
+  return new Remembered(readings.map((reading) => ({ ...reading, isOwn })));
 }
 
 export const changeExpect = expect.extend({

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { BrowserContext, Page, Request, Response } from '@playwright/test';
-import { isGraphQlQuery } from '../../browser/gate/classify.ts';
+import { isGraphQlQuery, TELEMETRY_PATH } from '../../browser/gate/classify.ts';
 import { isDataRequest, isOptional, LONG_POLL, matchesAny } from '../../browser/page/requests.ts';
 import { isAppUrl } from '../../config/app-address.ts';
 import { isPage } from '../../flows/replay/writes.ts';
@@ -26,6 +26,7 @@ export class Traffic {
   /** Whether the latest page has yet to be acted on. */
   isPageNew = false;
   readonly #deadlines = new Map<Request, number>();
+  readonly #neverEnding = new Set<string>();
   #lastActive = 0;
   #hasLoaded = false;
 
@@ -55,10 +56,16 @@ export class Traffic {
     this.#hasLoaded = false;
   }
 
+  /** Stops waiting for an address whose end the browser does not report, such as a shared worker's script. */
+  neverWaitFor(url: string): void {
+    this.#neverEnding.add(url);
+    for (const request of this.#deadlines.keys()) if (request.url() === url) this.#onEnd(request);
+  }
+
   #onRequest(request: Request): void {
     if (isOptional(request) || /eventsource|media/.test(request.resourceType())) return;
-    const isWrite = !/^(GET|HEAD|OPTIONS)$/.test(request.method()) && !isGraphQlQuery(request.postData());
-    if (isWrite && !this.isPageNew) {
+    if (this.#neverEnding.has(request.url())) return;
+    if (isWrite(request) && !this.isPageNew) {
       this.writesOfActions.add(request);
       this.lastWriteAt = Date.now();
     }
@@ -99,8 +106,33 @@ export function trafficOf(page: Page): Traffic {
   return traffic;
 }
 
-/** Waits for even slow requests. Use it before a check that would also pass on a page that is still loading. */
+/** Waits for even slow requests, and for the page to stop changing. Use it before a check that a loading page would pass. */
 export async function settled(page: Page): Promise<void> {
   const traffic = trafficOf(page);
-  await traffic.idle(Math.max(250, traffic.app.settle ?? 0), READ_TIMEOUT.beforeAbsence);
+  const quiet = Math.max(250, traffic.app.settle ?? 0);
+  await traffic.idle(0, READ_TIMEOUT.beforeAbsence);
+  // A busy page may send its next request late. The call fails if the page navigates or closes meanwhile.
+  await Promise.all([
+    page.evaluate(untilStill, quiet).catch(() => {}),
+    traffic.idle(quiet, READ_TIMEOUT.beforeAbsence),
+  ]);
+  await traffic.idle(20, READ_TIMEOUT.beforeAbsence);
+}
+
+// Runs inside the page. It gives up after two seconds, since a page may have a ticking clock.
+async function untilStill(quiet: number): Promise<void> {
+  const start = performance.now();
+  let changedAt = start;
+  const observer = new MutationObserver(() => {
+    changedAt = performance.now();
+  });
+  observer.observe(document, { subtree: true, childList: true, characterData: true });
+  while (performance.now() < Math.min(changedAt, start + 2000) + quiet)
+    await new Promise((next) => setTimeout(next, 25));
+  observer.disconnect();
+}
+
+function isWrite(request: Request): boolean {
+  const isTelemetry = request.method() === 'POST' && TELEMETRY_PATH.test(new URL(request.url()).pathname);
+  return !/^(GET|HEAD|OPTIONS)$/.test(request.method()) && !isTelemetry && !isGraphQlQuery(request.postData());
 }
