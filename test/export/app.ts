@@ -18,6 +18,9 @@ const WIDGETS = `<h1>Widgets</h1><p id="log" data-testid="log"></p><time></time>
   <button onclick="note(prompt('Name?'))">Rename</button><button onclick="note(confirm('Sure?'))">Ask</button>
   <button onclick="window.open('/popup')">Help</button><a href="/report.csv">Report</a>
   <button onclick="fetch('/forbidden')">Peek</button><button onclick="fetch('/away', { mode: 'no-cors' })">Away</button>
+  <button role="combobox" aria-label="Color" aria-controls="colors" id="color" onclick="colors.hidden = false">None</button>
+  <ul role="listbox" id="colors" hidden onclick="color.textContent = event.target.textContent; this.hidden = true">
+    <li role="option">Red</li><li role="option">Green</li></ul>
   <iframe srcdoc="<button onclick=&quot;parent.log.append('framed ')&quot;>Inside</button>"></iframe>`;
 
 export function serveExportApp(smtpPort: number) {
@@ -83,7 +86,7 @@ export function serveExportApp(smtpPort: number) {
   const guarded = {
     '/orders/new': () => `<form method="post" action="/orders/save" enctype="multipart/form-data">
       <label>Customer: <input name="customer"></label><label>Size <select name="size"><option>S<option value="l">Large</select></label>
-      <label><input type="checkbox" name="gift"> Gift</label><label><input type="checkbox" name="news" checked> News</label>
+      <label><input type="checkbox" name="gift" style="width: 0; height: 0"> Gift</label><label><input type="checkbox" name="news" checked> News</label>
       <input type="file" name="note" hidden><button>Save</button></form>`,
     '/orders/save': async ({ form: { customer, size, gift, news, note } }) => {
       orders.set(customer, {

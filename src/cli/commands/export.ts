@@ -1,6 +1,7 @@
 import { join, resolve } from 'node:path';
 import { loadConfig } from '../../config/load.ts';
 import { exportProject } from '../../export/export-project.ts';
+import { DIFFERENCES } from '../../export/project/left-out.ts';
 import { writeFolder } from '../../export/write-folder.ts';
 import { plural, printable, shellQuote } from '../../system/text.ts';
 import { EXIT } from '../exit.ts';
@@ -20,7 +21,8 @@ async function exportTests(typed: string | undefined, flags: ConfigFlag & { forc
   print(printable(`Exported ${plural(routes, 'route')} and ${plural(flows, 'flow')} to ${shown(folder)}.`));
   section('Kept, since you have edited them:', kept);
   section('Removed, since they are no longer needed:', removed);
-  section('Not carried over:', [...notes, 'README.md lists how every export differs from a sweep.']);
+  section('Not carried over:', notes);
+  section('Every export differs from a sweep in these ways:', DIFFERENCES);
   section(
     `Set these in the environment, or in ${shown(join(folder, '.env'))}:`,
     [...variables].map(([name, meaning]) => `${name}: ${meaning}`),

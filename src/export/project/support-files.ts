@@ -7,7 +7,7 @@ const INDEX = 'support/index.ts';
 
 /** The functions and types that generated code may use, with the file of each. */
 export const HELPERS: Record<string, string> = byName({
-  'actions.ts': 'setChecked submit upload',
+  'actions.ts': 'choose setChecked submitForm uploadFiles',
   'environment.ts': 'env file',
   'headers.ts': 'HeaderOptions',
   'inbox.ts': 'startInbox',
@@ -31,6 +31,7 @@ const PARTS = [
   { by: 'switchSession', name: 'rolesTest', file: 'roles.ts' },
   { by: '.toShowText', name: 'textExpect', file: 'matchers.ts' },
   { by: '.toShowValue', name: 'valueExpect', file: 'matchers.ts' },
+  { by: '.toShowChecked', name: 'checkedExpect', file: 'matchers.ts' },
   { by: '.toBeAt', name: 'addressExpect', file: 'matchers.ts' },
   { by: '.toExist', name: 'existExpect', file: 'matchers.ts' },
   { by: '.toHaveChanged', name: 'changeExpect', file: 'readings.ts' },

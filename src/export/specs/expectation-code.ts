@@ -2,7 +2,7 @@ import { routeOf } from '../../config/routes.ts';
 import { expectsNothing, type Step } from '../../flows/files/steps.ts';
 import { arrayOf, callOf, objectOf } from '../code/literals.ts';
 import type { FlowScope } from './flow-scope.ts';
-import { containerOf, locatorCode } from './locator-code.ts';
+import { containerOf, hasSizelessRole, locatorCode } from './locator-code.ts';
 
 /** The statements for an `expect` step. */
 export function expectationCode(step: Step, scope: FlowScope): string[] {
@@ -21,7 +21,10 @@ export function expectationCode(step: Step, scope: FlowScope): string[] {
     // A row has not been removed just because its list did not load.
     const container = target && containerOf(target);
     const exists = container ? [`await ${callOf(`expect(${locatorCode(container, scope)}).toExist`, options)};`] : [];
-    return [waitFirst, ...exists, assertion('toHaveCount', '0', options)];
+    const isAbsent = hasSizelessRole(target)
+      ? assertion('not.toExist', options)
+      : assertion('toHaveCount', '0', options);
+    return [waitFirst, ...exists, isAbsent];
   }
   switch (step.expect) {
     case 'text':
@@ -29,7 +32,7 @@ export function expectationCode(step: Step, scope: FlowScope): string[] {
     case 'value':
       return [assertion('toShowValue', scope.text(value), options)];
     case 'checked':
-      return [...forBuiltIn, assertion(value === 'false' ? 'not.toBeChecked' : 'toBeChecked', options)];
+      return [assertion(value === 'false' ? 'not.toShowChecked' : 'toShowChecked', options)];
     case 'count':
       return [...forBuiltIn, assertion('toHaveCount', `${Number(value)}`, options)];
     case 'url':
@@ -41,6 +44,7 @@ export function expectationCode(step: Step, scope: FlowScope): string[] {
     case 'unchanged':
       return [assertion('toBeUnchanged', objectOf({ from: scope.remembered(of), except: 'unique', pattern, timeout }))];
     default: {
+      if (target?.role !== 'textbox' && hasSizelessRole(target)) return [assertion('toExist', options)];
       const anyMatch = target?.nth === undefined ? `${subject}.first()` : subject;
       return [...forBuiltIn, `await ${callOf(`expect(${anyMatch}).toBeVisible`, options)};`];
     }

@@ -1,4 +1,5 @@
 import type { ElementQuery } from '../../flows/files/steps.ts';
+import { SIZELESS_ROLES } from '../../flows/replay/locate.ts';
 import { callOf, objectOf } from '../code/literals.ts';
 import type { FlowScope } from './flow-scope.ts';
 
@@ -15,6 +16,11 @@ export function locatorCode(target: ElementQuery, scope: FlowScope): string {
       : `${all}.filter({ hasText: ${scope.text(text)} })`;
   const matches = has ? filtered(has) : all;
   return nth === undefined ? matches : `${matches}.${nth === 0 ? 'first()' : `nth(${nth})`}`;
+}
+
+/** Whether a match may have no size, as the input of a styled checkbox does. `getByRole` leaves out what is really hidden. */
+export function hasSizelessRole({ role, nth }: ElementQuery = {}): boolean {
+  return nth === undefined && SIZELESS_ROLES.some((one) => one === role);
 }
 
 /** The element or frame that the target is looked for in. */

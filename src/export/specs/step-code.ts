@@ -4,7 +4,7 @@ import { type Step, targetOf, verbOf } from '../../flows/files/steps.ts';
 import { arrayOf, callOf, objectOf, stringOf } from '../code/literals.ts';
 import { addressInApp, expectationCode } from './expectation-code.ts';
 import type { FlowScope } from './flow-scope.ts';
-import { locatorCode } from './locator-code.ts';
+import { hasSizelessRole, locatorCode } from './locator-code.ts';
 import { carryFile, carryFunction, takesUnique } from './user-files.ts';
 
 /** The statements for a step. `narrow` may restrict the locator that an action uses. */
@@ -28,7 +28,11 @@ export function stepCode(step: Step, scope: FlowScope, narrow = (locator: string
   const element = target ? narrow(locatorCode(target, scope)) : '';
   const statement = withSideEffects(step, actionCode(step, element, scope), scope);
   if (step.optional && target) {
-    const isThere = callOf('appears', element, objectOf({ timeout, orHidden: step.upload && true }));
+    const isThere = callOf(
+      'appears',
+      element,
+      objectOf({ timeout, orHidden: step.upload || hasSizelessRole(target) ? true : undefined }),
+    );
     return [`if (await ${isThere}) {\n${statement}\n}`];
   }
   const checksSession = switching.length > 0 && scope.account && !step.download;
@@ -55,7 +59,10 @@ function actionCode(step: Step, element: string, scope: FlowScope): string {
   const values = [step.value ?? []].flat();
   const oneOrAll = (codes: string[]): string | undefined => (codes.length === 1 ? codes[0] : (arrayOf(codes) ?? '[]'));
   // A shorter timeout only limits the wait for an optional element.
-  const options = objectOf({ timeout: step.timeout && step.timeout > 20_000 ? step.timeout : undefined });
+  const timeout = step.timeout && step.timeout > 20_000 ? step.timeout : undefined;
+  const options = objectOf({ timeout });
+  const mayStay = step.refused || step.opens || step.download || step.dialog === 'dismiss' || undefined;
+  const controlOptions = objectOf({ timeout, mayStay });
   const fileCode = (name: string): string =>
     callOf('file', stringOf(carryFile(`${uploadPath(name, [context.config.flows.dir])}`, context)));
 
@@ -76,16 +83,16 @@ function actionCode(step: Step, element: string, scope: FlowScope): string {
     case 'press':
       return callOf(`${element}.${verb}`, scope.text(values[0] ?? ''), options);
     case 'select':
-      return callOf(`${element}.selectOption`, oneOrAll(values.map((value) => scope.text(value))), options);
+      return callOf('choose', element, oneOrAll(values.map((value) => scope.text(value))), controlOptions);
     case 'check':
     case 'uncheck':
-      return callOf('setChecked', element, `${verb === 'check'}`, options);
+      return callOf('setChecked', element, `${verb === 'check'}`, controlOptions);
     case 'drag':
       return callOf(`${element}.dragTo`, locatorCode(step.to ?? {}, scope), '{ steps: 5 }');
     case 'submit':
-      return callOf('submit', element, options);
+      return callOf('submitForm', element, options);
     case 'upload':
-      return callOf('upload', element, oneOrAll(values.map(fileCode)), options);
+      return callOf('uploadFiles', element, oneOrAll(values.map(fileCode)), options);
     default:
       return callOf(`${element}.${verb}`, options);
   }

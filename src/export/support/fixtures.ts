@@ -59,9 +59,7 @@ async function waitBetweenSteps(page: Page, traffic: Traffic): Promise<void> {
   };
 
   // Playwright calls this handler before each action and assertion, as long as the page shows anything.
-  const waitForApp = async (): Promise<void> => {
-    await traffic.idle();
-    traffic.isPageNew = false;
-  };
-  await page.addLocatorHandler(page.locator('*').visible().first(), waitForApp, { noWaitAfter: true });
+  await page.addLocatorHandler(page.locator('*').visible().first(), () => traffic.beforeAction(), {
+    noWaitAfter: true,
+  });
 }

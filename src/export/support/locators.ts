@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { FrameLocator, Locator, Page } from '@playwright/test';
-import { containing, LABEL_ENDINGS } from '../../flows/replay/locate.ts';
+import { containing, LABEL_ENDINGS, shownAmong } from '../../flows/replay/locate.ts';
 import { trafficOf } from './traffic.ts';
 
 /** Like `getByLabel`, but the label may end in ":" or "*", and may have its select inside it. */
@@ -11,6 +11,11 @@ export function byLabel(scope: Page | Locator | FrameLocator, label: string): Lo
 
 /** Like `filter({ hasText })`, but a number matches only whole: 30 is not in 130. */
 export const withText = containing;
+
+/** The visible matches, or else those with no size of their own, such as the input of a styled checkbox. */
+export async function controlsAmong(elements: Locator): Promise<Locator> {
+  return (await elements.count()) > 0 ? elements : shownAmong(elements, { label: 'any' }).filter({ visible: false });
+}
 
 /** Whether the element shows up in time. */
 export async function appears(element: Locator, { timeout = 1000, orHidden = false } = {}): Promise<boolean> {

@@ -1,7 +1,10 @@
 import { expect, type Locator, type Page } from '@playwright/test';
 import { routeOf } from '../../config/routes.ts';
-import { addressMatches, valuesOf } from '../../flows/replay/expectations.ts';
+import { addressMatches } from '../../flows/replay/expectations.ts';
+import type { Widget } from '../../flows/widgets/in-page/widget-of.ts';
+import { hasValue, readWidget } from '../../flows/widgets/read-widget.ts';
 import { containsText } from '../../system/contains-text.ts';
+import { controlsAmong } from './locators.ts';
 import { textsOf } from './read-page.ts';
 import { retry, type Timeout } from './retry.ts';
 import { trafficOf } from './traffic.ts';
@@ -24,20 +27,35 @@ export const textExpect = expect.extend({
 });
 
 export const valueExpect = expect.extend({
-  /** Like `toHaveValue`, but it also reads an editor, and matches a selected option by its label too. */
+  /** Like `toHaveValue`, but it also reads an editor or a select that a script draws, and matches an option by its label. */
   toShowValue(field: Locator, wanted: string, options?: Timeout) {
-    return retry(
-      this,
-      { page: field.page(), expected: `${field} to have the value "${wanted}"`, ...options },
-      async () => {
-        const [found, ...others] = await field.evaluateAll(valuesOf);
-        if (!found || others.length > 0) return `${found ? others.length + 1 : 'no'} elements match`;
-        if (found.values.includes(wanted)) return undefined;
-        return found.isPassword ? 'it has another' : `it has "${found.values[0] ?? ''}"`;
-      },
-    );
+    const expected = `${field} to have the value "${wanted}"`;
+    return retry(this, { page: field.page(), expected, ...options }, async () => {
+      const widget = await onlyWidget(field);
+      if (hasValue(widget, wanted)) return undefined;
+      return widget.isPassword ? 'it has another' : `it has "${widget.text}"`;
+    });
   },
 });
+
+export const checkedExpect = expect.extend({
+  /** Like `toBeChecked`, but it also reads a styled checkbox whose input has no size, and a toggle button. */
+  toShowChecked(box: Locator, options?: Timeout) {
+    return retry(this, { page: box.page(), expected: `${box} to be checked`, ...options }, async () => {
+      const { isChecked } = await onlyWidget(box);
+      if (isChecked === undefined) throw new Error('it is not a checkbox, a switch or a radio button');
+      return isChecked ? undefined : 'it is not';
+    });
+  },
+});
+
+async function onlyWidget(element: Locator): Promise<Widget> {
+  const controls = await controlsAmong(element);
+  const count = await controls.count();
+  const widget = count === 1 && (await readWidget(controls));
+  if (!widget) throw new Error(`${count} elements match`);
+  return widget;
+}
 
 export const addressExpect = expect.extend({
   /** An address that begins with a slash is the whole path, with `*` for any one segment. Any other is a part of it. */

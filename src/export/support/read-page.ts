@@ -1,5 +1,7 @@
 import type { Locator } from '@playwright/test';
 import type { Reading } from '../../flows/readings/reading.ts';
+import { WIDGET_HELPERS, widgetOf } from '../../flows/widgets/in-page/widget-of.ts';
+import { withHelpers } from '../../flows/widgets/with-helpers.ts';
 import { plainText } from '../../system/plain-text.ts';
 
 /** The text that a person sees in each of the elements. */
@@ -9,7 +11,10 @@ export async function textsOf(elements: Locator): Promise<string[]> {
 
 /** The text of each element, or its value if it is a field. */
 export async function readingsOf(elements: Locator): Promise<Reading[]> {
-  const [texts, details] = await Promise.all([textsOf(elements), elements.evaluateAll(detailsOf)]);
+  const [texts, details] = await Promise.all([
+    textsOf(elements),
+    elements.evaluateAll(withHelpers(detailsOf, WIDGET_HELPERS)),
+  ]);
   const readings = details.map(({ value, innerText, language }, index) => ({
     text: plainText(value ?? texts[index] ?? ''),
     lines: (value === undefined ? innerText.split('\n') : [value]).map(plainText).filter(Boolean),
@@ -57,13 +62,12 @@ function detailsOf(elements: Element[]): { value?: string; innerText: string; la
   return elements.map((element) => {
     const language = element.closest('[lang]')?.getAttribute('lang') || document.documentElement.lang;
     const innerText = (element as HTMLElement).innerText ?? element.textContent;
-    if (!element.matches('input, textarea, select')) return { innerText, language };
-    if (element instanceof HTMLSelectElement)
-      return { value: [...element.selectedOptions].map(({ label }) => label).join(', '), innerText, language };
-    const { type, checked, value } = element as HTMLInputElement;
-    if (/^(checkbox|radio|password)$/.test(type))
-      return { value: type === 'password' ? '' : `${checked}`, innerText, language };
+    const { kind, text, isChecked, isPassword } = widgetOf(element);
+    // A row may have a state too, as an option does. Its text says more.
+    if (kind === 'other' || element.matches('[role=option], [role^=menuitem], [role=treeitem], [aria-pressed]'))
+      return { innerText, language };
+    const value = isPassword ? '' : kind === 'box' ? `${isChecked}` : text;
     // A number field's value has a decimal point in every language.
-    return { value, innerText, language: /^(number|range)$/.test(type) ? 'en' : language };
+    return { value, innerText, language: element.matches('[type=number], [type=range]') ? 'en' : language };
   });
 }

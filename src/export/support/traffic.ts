@@ -24,7 +24,7 @@ export class Traffic {
   /** The HTTP status of the latest page. */
   pageStatus = 0;
   /** Whether the latest page has yet to be acted on. */
-  isPageNew = false;
+  #isPageNew = false;
   readonly #deadlines = new Map<Request, number>();
   readonly #neverEnding = new Set<string>();
   #lastActive = 0;
@@ -56,6 +56,12 @@ export class Traffic {
     this.#hasLoaded = false;
   }
 
+  /** Waits for the app. What the page writes from now on counts as caused by the test. */
+  async beforeAction(): Promise<void> {
+    await this.idle();
+    this.#isPageNew = false;
+  }
+
   /** Stops waiting for an address whose end the browser does not report, such as a shared worker's script. */
   neverWaitFor(url: string): void {
     this.#neverEnding.add(url);
@@ -65,7 +71,7 @@ export class Traffic {
   #onRequest(request: Request): void {
     if (isOptional(request) || /eventsource|media/.test(request.resourceType())) return;
     if (this.#neverEnding.has(request.url())) return;
-    if (isWrite(request) && !this.isPageNew) {
+    if (isWrite(request) && !this.#isPageNew) {
       this.writesOfActions.add(request);
       this.lastWriteAt = Date.now();
     }
@@ -88,7 +94,7 @@ export class Traffic {
       this.#deadlines.clear();
       this.#deadlines.set(request, Date.now() + PATIENCE.file);
       this.pageStatus = status;
-      this.isPageNew = true;
+      this.#isPageNew = true;
       this.#hasLoaded = true;
     } else if (this.#deadlines.has(request) && request.resourceType() !== 'script') {
       this.#deadlines.set(request, Date.now() + PATIENCE.body);

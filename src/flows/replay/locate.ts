@@ -8,7 +8,7 @@ type Role = Parameters<Page['getByRole']>[0];
 /** Suffixes that forms add to a field's label, as in "Name:" or "Name *". */
 export const LABEL_ENDINGS = ['', ':', '*', ' *'];
 const SIZELESS = '[type=checkbox], [type=radio], [role=textbox]';
-const SIZELESS_ROLES: Role[] = ['checkbox', 'radio', 'switch', 'textbox'];
+export const SIZELESS_ROLES: Role[] = ['checkbox', 'radio', 'switch', 'textbox'];
 
 /** The visible elements that match. A file input is often hidden, hence `mayBeHidden`. */
 export function locate(page: Page, target: ElementQuery, { mayBeHidden = false } = {}): Locator {
@@ -19,7 +19,7 @@ export function locate(page: Page, target: ElementQuery, { mayBeHidden = false }
 }
 
 /** A styled checkbox or a code editor may keep its role on an element with no size. That shows if its parent does. */
-function shownAmong(elements: Locator, { role, label, field }: ElementQuery): Locator {
+export function shownAmong(elements: Locator, { role, label, field }: ElementQuery): Locator {
   if (!label && !field && !SIZELESS_ROLES.includes(role as Role)) return elements.filter({ visible: true });
   const page = elements.page();
   const parent = page.locator(`:scope:is(${SIZELESS})`).locator('..').filter({ visible: true });

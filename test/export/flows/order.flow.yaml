@@ -7,6 +7,7 @@ steps:
   - { upload: { field: note }, value: note.txt }
   - { expect: value, target: { label: Size }, value: Large, for: 1 }
   - { expect: checked, target: { label: News }, value: false, for: 1 }
+  - { expect: checked, target: { label: Gift }, for: 1 }
   - { submit: { field: customer }, for: 1 }
   - { expect: url, value: /orders, for: 2 }
   - { reload: true, for: 2 }

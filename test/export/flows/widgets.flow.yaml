@@ -10,6 +10,8 @@ steps:
   - { drag: { text: Card }, to: { css: "#bin" } }
   - { click: { role: button, name: Rename }, dialog: { accept: "`${1}` it's" } }
   - { click: { role: button, name: Ask }, dialog: dismiss }
+  - { select: { role: combobox, name: Color }, value: Green }
+  - { expect: value, target: { role: combobox }, value: Green }
   - click: { role: button, name: Inside, frame: iframe }
   - { click: { role: button, name: Help }, opens: true }
   - { expect: visible, target: { role: heading, name: Help } }
