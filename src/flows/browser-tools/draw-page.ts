@@ -1,6 +1,7 @@
 // Renders a page as an indented text outline for claude, small enough to be sent after every step.
 import { cut } from '../../system/text.ts';
 import { UNIQUE } from '../files/placeholders.ts';
+import { holdsDays, shownTextOf } from './calendar.ts';
 import { descendantsOf, isOwnRow, type PageNode, ROW, textOf } from './page-tree.ts';
 
 /** Limits on how much of a page the text outline includes. */
@@ -82,8 +83,11 @@ function draw(node: PageNode, detail: Detail): string[] {
     const names = drawn.map((one) => `${short(one.name)}${one.states.includes('selected') ? ' (selected)' : ''}`);
     return [lineOf(node, short(name), [...names, ...more(options.length - drawn.length)].join(' | '))];
   }
+  if (holdsDays(node)) return [`- cells: ${children.filter(shownTextOf).map(dayText).join(' | ')}`];
   if (role === 'row' && !inner.some((one) => one.role === 'row')) {
-    const cells = children.map((cell) => short(ownTextOf(cell))).filter(Boolean);
+    const withRef = (cell: PageNode, words: string): string =>
+      cell.isClickable && words ? words + marksOf(cell) : words;
+    const cells = children.map((cell) => withRef(cell, short(ownTextOf(cell)))).filter(Boolean);
     const controls = outermost(node, isControl).flatMap((control) => draw(control, detail));
     return [lineOf(node, '', cut(cells.join(' | '), 2 * detail.characters)), ...indented(controls)];
   }
@@ -111,7 +115,7 @@ function drawChildren(children: PageNode[], detail: Detail): string[] {
   const labels = new Set(children.flatMap((child) => (FIELD.test(child.role) && child.name) || []));
   const rows = rowsAmong(children);
   const most = rows.length > LONG_LIST.rows ? Math.min(detail.rows, LONG_LIST.drawn) : detail.rows;
-  const folded = new Set(rows.slice(most).filter((row) => !textOf(row).includes(UNIQUE)));
+  const folded = new Set(rows.slice(most).filter((row) => !textOf(row).includes(UNIQUE) && !holdsDays(row)));
   const [firstFolded] = folded;
   return children.flatMap((child) => {
     if (folded.has(child)) return child === firstFolded ? `- ${more(folded.size)}` : [];
@@ -134,19 +138,28 @@ function partsWith(wanted: string, node: PageNode): PageNode | undefined {
   const children = node.children.flatMap((child) => partsWith(wanted, child) ?? []);
   const isMatch = `${node.name ?? ''} ${children.length > 0 ? '' : textOf(node)}`.toLowerCase().includes(wanted);
   // A row, or a label with its field, is shown whole if any part of it matches.
-  const isOnePart = ROW.test(node.role) || node.role === 'combobox' || descendantsOf(node).length <= 6;
+  const isOnePart =
+    ROW.test(node.role) || holdsDays(node) || node.role === 'combobox' || descendantsOf(node).length <= 6;
   if (isMatch || (children.length > 0 && isOnePart && descendantsOf(node).length < 60)) return node;
   return children.length > 0 ? { ...node, children } : undefined;
 }
 
-function lineOf({ role, ref, states, isClickable }: PageNode, name: string, text: string): string {
+function lineOf(node: PageNode, name: string, text: string): string {
+  const { role, states, isClickable } = node;
   // A field's name may be its placeholder, which claude could take for a value. So an empty required field is marked.
   const isLacking = role === 'textbox' && states.includes('required') && !text;
   const kind = role === 'generic' ? (isClickable ? 'clickable' : 'text') : role;
-  const marks = [...states, ...(isLacking ? ['empty'] : []), ...(ref ? [`ref=${ref}`] : [])]
-    .map((mark) => ` [${mark}]`)
-    .join('');
+  const marks = marksOf(isLacking ? { ...node, states: [...states, 'empty'] } : node);
   return `- ${kind}${name && ` ${JSON.stringify(name)}`}${marks}${text && `: ${text}`}`;
+}
+
+function marksOf({ states, ref }: PageNode): string {
+  return [...states, ...(ref ? [`ref=${ref}`] : [])].map((mark) => ` [${mark}]`).join('');
+}
+
+function dayText(day: PageNode): string {
+  const [control = day] = outermost(day, isControl);
+  return shownTextOf(day) + marksOf({ ...control, states: [...new Set([...day.states, ...control.states])] });
 }
 
 function isControl({ role, isClickable }: PageNode): boolean {

@@ -45,7 +45,11 @@ const rawNode = z.looseObject({
 
 /** Reads the page's aria snapshot. Masks secrets, writes `{unique}` for its value, and omits other sites' frames. */
 export async function readPageTree({ tab, config, secrets, masked, signal }: PageView): Promise<PageNode> {
-  const raw = await tab.page.ariaSnapshotJSON({ mode: 'ai', timeout: TIMEOUT });
+  const markEditors = (isMarked: boolean): Promise<unknown> =>
+    // A frame may be detached meanwhile.
+    tab.answered(Promise.allSettled(tab.page.frames().map((frame) => frame.evaluate(markAsTextbox, isMarked))), signal);
+  await markEditors(true);
+  const raw = await tab.page.ariaSnapshotJSON({ mode: 'ai', timeout: TIMEOUT }).finally(() => markEditors(false));
   // Playwright's aria snapshot includes the values of password fields, so collect them for masking.
   const passwords = await tab.answered(Promise.all(tab.page.frames().map(passwordsIn)), signal);
   const hidden = new Set([...passwords.flat(), ...secrets].map(tidy));
@@ -60,7 +64,8 @@ export async function readPageTree({ tab, config, secrets, masked, signal }: Pag
       isField && [text, ...node.children].some((value) => typeof value === 'string' && hidden.has(tidy(value)));
     return {
       role,
-      ref,
+      // A field that is hidden from screen readers only serves a widget, which has another one for the user.
+      ref: isField && node.ariaHidden ? undefined : ref,
       name: shown(name),
       level: node.level,
       isClickable: node.cursor === 'pointer',
@@ -100,6 +105,13 @@ export function pathTo(ref: string, node: PageNode): PageNode[] | undefined {
 
 export function descendantsOf({ children }: PageNode): PageNode[] {
   return children.flatMap((child) => [child, ...descendantsOf(child)]);
+}
+
+// Runs inside the page. The snapshot leaves out an editor that has no role, so it gets one for that time.
+function markAsTextbox(isMarked: boolean): void {
+  const ROLE = 'textbox runner-editor';
+  const editors = isMarked ? '[contenteditable]:read-write:not([role])' : `[role="${ROLE}"]`;
+  for (const editor of document.querySelectorAll(editors)) editor.role = isMarked ? ROLE : null;
 }
 
 function passwordsIn(frame: Frame): Promise<string[]> {

@@ -4,6 +4,7 @@ import type { ElementQuery, Step } from '../files/steps.ts';
 import { targetOf } from '../files/steps.ts';
 import { locate } from '../replay/locate.ts';
 import type { Player } from '../replay/player.ts';
+import { searchLists } from '../widgets/virtual-lists.ts';
 
 /** How long to wait, in milliseconds: `atLeast` once the list shows other rows, and `atMost` until then. */
 export interface WaitLimits {
@@ -12,14 +13,17 @@ export interface WaitLimits {
 }
 
 /** False if the row or element that the step identifies by `{unique}` does not appear in time. */
-export async function waitForOwnData(step: Step, { waits, unique }: Player, waitLimits: WaitLimits): Promise<boolean> {
+export async function waitForOwnData(step: Step, player: Player, waitLimits: WaitLimits): Promise<boolean> {
   const target = targetOf(step);
   const own = ownPartOf(target);
   if (!target || !own) return true;
-  const isThere = async (wanted: ElementQuery, timeout: number): Promise<boolean> =>
-    !(await waits.until(timeout, async ({ page }) =>
-      (await locate(page, filledIn(wanted, { unique })).count()) > 0 ? undefined : 'missing',
-    ));
+  const isThere = async (written: ElementQuery, timeout: number): Promise<boolean> => {
+    const wanted = filledIn(written, { unique: player.unique });
+    const isDrawn = async (): Promise<boolean> => (await locate(player.tab.page, wanted).count()) > 0;
+    const search = async (): Promise<boolean> => (await searchLists(wanted, player, isDrawn)) === 'found';
+    const look = async (): Promise<string | undefined> => ((await isDrawn()) ? undefined : 'missing');
+    return !(await player.waits.until(timeout, look, timeout > 0 ? search : undefined));
+  };
   if (step.timeout !== undefined) return isThere(own, step.timeout);
   if (await isThere(own, waitLimits.atLeast)) return true;
   const inAnyRow = own !== target && own.has ? { ...target, in: { ...own, has: undefined } } : undefined;

@@ -1,10 +1,12 @@
+import type { Tab } from '../../browser/page/tab.ts';
 import { quoted } from '../files/describe.ts';
 import { filledIn, usesUnique } from '../files/placeholders.ts';
 import { namesIn, type Step } from '../files/steps.ts';
 import { locate } from '../replay/locate.ts';
 import type { Player } from '../replay/player.ts';
 import { cannot, type StepError, type StepOutcome } from '../replay/step-outcome.ts';
-import { readElements } from './read-elements.ts';
+import { searchLists, UNFINISHED } from '../widgets/virtual-lists.ts';
+import { readElements, readWholeList } from './read-elements.ts';
 import { numberOf, type Reading } from './reading.ts';
 
 /** Plays a `remember` step. */
@@ -14,7 +16,7 @@ export async function remember(name: string, step: Step, player: Player, timeout
   // A page that is still loading may show a placeholder, such as "$0.00".
   await waits.forLateChanges();
   let readings: Reading[] = [];
-  const wrong = await waits.until(timeout, async ({ page }) => {
+  const look = async ({ page }: Tab): Promise<string | undefined> => {
     const elements = locate(page, target);
     const earlier = readings;
     readings = await readElements(elements, step, player.unique);
@@ -22,8 +24,18 @@ export async function remember(name: string, step: Step, player: Player, timeout
     if (readings.length > 0) return Bun.deepEquals(readings, earlier) ? undefined : 'it keeps changing';
     if ((await elements.count()) === 0) return 'there is no such element';
     return step.pattern ? `nothing in it matches ${quoted(step.pattern)}` : 'it shows no text';
-  });
+  };
+  const isDrawn = async (): Promise<boolean> => {
+    await look(player.tab);
+    return readings.length > 0;
+  };
+  const search = async (): Promise<boolean> =>
+    readings.length === 0 && (await searchLists(target, player, isDrawn)) === 'found';
+  const wrong = await waits.until(timeout, look, search);
   if (wrong) return cannot(step, wrong);
+  const all = readings.length > 1 ? await readWholeList(step, player) : undefined;
+  if (all === 'unfinished') return cannot(step, UNFINISHED);
+  readings = all ?? readings;
   const isOwn = usesUnique(step.target);
   remembered.set(
     name,

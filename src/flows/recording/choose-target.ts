@@ -7,6 +7,7 @@ import { escapeBraces, filledIn, mapTexts, UNIQUE, usesUnique } from '../files/p
 import { type ElementQuery, ROLES } from '../files/steps.ts';
 import { locate } from '../replay/locate.ts';
 import type { Player } from '../replay/player.ts';
+import { waysToFindDay } from './day-targets.ts';
 
 /** How a step uses its element, which affects the choice of locator. */
 export interface Purpose {
@@ -46,7 +47,9 @@ export async function chooseTarget(
   const inFrame = parents.findIndex(({ role }) => role === 'iframe');
   const frame = inFrame < 0 ? undefined : await chooseTarget(`${parents[inFrame]?.ref}`, page, player, {});
   const ancestors = parents.slice(0, inFrame < 0 ? -1 : inFrame);
-  const ways = waysToFind(node, await element.evaluate(markupOf), purpose, player);
+  // A day is picked by its number, unless that number is what the step checks.
+  const asDay = purpose.isRead || purpose.value ? [] : await element.evaluate(waysToFindDay);
+  const ways = [...asDay, ...waysToFind(node, await element.evaluate(markupOf), purpose, player)];
   const scopes = await scopesAmong(ancestors, player);
 
   // A button in the flow's own row is always scoped to that row: it may be unique now, but not once there are more rows.

@@ -1,4 +1,5 @@
 import type { Locator, Page } from 'playwright-core';
+import type { Tab } from '../../browser/page/tab.ts';
 import { readTexts } from '../../browser/view/read-page.ts';
 import { routeOf } from '../../config/routes.ts';
 import { containsText } from '../../system/contains-text.ts';
@@ -17,9 +18,11 @@ import {
 } from '../readings/reading.ts';
 import { describeRemembered } from '../readings/remember.ts';
 import { hasValue, readWidget } from '../widgets/read-widget.ts';
+import { searchLists, wrapsList } from '../widgets/virtual-lists.ts';
 import { locate } from './locate.ts';
 import type { Player } from './player.ts';
 import type { StepOutcome } from './step-outcome.ts';
+import { differenceInUndrawnRows, isAboutAllMatches, judgeWholeList, ONLY_DRAWN } from './whole-list.ts';
 
 const MAX_MATCHES = 200;
 const MAX_EXCERPT = 160;
@@ -29,15 +32,40 @@ export async function checkExpectation(step: Step, player: Player, timeout: numb
   const { waits } = player;
   // These hold before the page has reacted, so it has to settle first.
   if (expectsNothing(step) || expectsNoChange(step)) await waits.forLateChanges();
-  let found: string | undefined;
-  const wrong = await waits.until(timeout, async ({ page }) => {
-    const difference = await differenceFrom(step, page, player);
-    found = difference?.found;
+  const difference = await differenceWithin(timeout, step, player);
+  if (!difference) return 'passed';
+  const expected = `Expected ${describeExpectation(step)}, but ${difference.text}.`;
+  const message = [expected, ...describeRemembered(step, player)].join(' ');
+  return { kind: 'expectation', message, found: difference.found };
+}
+
+/** Waits for the expectation to hold. A virtual list is scrolled where its other rows could change the result. */
+async function differenceWithin(timeout: number, step: Step, player: Player): Promise<Partial<Difference> | undefined> {
+  const { target = { css: 'body' } } = filledIn(step, player);
+  let difference: Difference | undefined;
+  const look = async ({ page }: Tab): Promise<string | undefined> => {
+    // If reading fails, there is no `found`.
+    difference = undefined;
+    difference = await differenceFrom(step, page, player);
     return difference?.text;
-  });
-  if (!wrong) return 'passed';
-  const sentences = [`Expected ${describeExpectation(step)}, but ${wrong}.`, ...describeRemembered(step, player)];
-  return { kind: 'expectation', message: sentences.join(' '), found };
+  };
+  const holds = async (): Promise<boolean> => !(await differenceFrom(step, player.tab.page, player));
+  /** What all the rows of a virtual list say, if the target is in one. */
+  let ofList: { difference?: Difference } | undefined;
+  const search = async (): Promise<boolean> => {
+    if (expectsNothing(step) || step.expect === 'url') return false;
+    if (!isAboutAllMatches(step, player)) return (await searchLists(target, player, holds)) === 'found';
+    ofList = await judgeWholeList(step, player);
+    return ofList !== undefined && !ofList.difference;
+  };
+
+  const text = await player.waits.until(timeout, look, search);
+  if (text) return ofList?.difference ?? { text, found: difference?.found };
+  if (expectsNothing(step)) return differenceInUndrawnRows(target, player);
+  if (step.expect === 'unchanged' && !step.pattern && (await wrapsList(target, player))) return ONLY_DRAWN;
+  // Drawn rows that are in order are in order. But the others may add to a count, or may have changed.
+  if (!isAboutAllMatches(step, player) || step.expect === 'order' || (ofList && !ofList.difference)) return undefined;
+  return (await judgeWholeList(step, player))?.difference;
 }
 
 /** Checks an expectation once. Returns the actual state if it fails, and undefined if it passes. */

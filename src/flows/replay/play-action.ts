@@ -1,4 +1,5 @@
 import { BrowserError } from '../../browser/browser-error.ts';
+import type { Tab } from '../../browser/page/tab.ts';
 import { isLocal } from '../../config/dev-command.ts';
 import { isOnOtherSite } from '../../config/test-data.ts';
 import { isBug, messageOf } from '../../system/errors.ts';
@@ -11,6 +12,7 @@ import type { ElementQuery, Step } from '../files/steps.ts';
 import { targetOf } from '../files/steps.ts';
 import { runFunction } from '../functions/run-function.ts';
 import { whyLinkIsDisabled } from '../mail/open-mail.ts';
+import { searchLists } from '../widgets/virtual-lists.ts';
 import { confirm } from './actions/confirm.ts';
 import { isPlain, perform } from './actions/perform.ts';
 import { reasonIn } from './actions/reason.ts';
@@ -69,11 +71,18 @@ export async function waitForElement(
   player: Player,
   timeout: number,
 ): Promise<StepError | undefined> {
+  const filled = filledIn(target, player);
   let count = 0;
-  const wrong = await player.waits.until(timeout, async ({ page }) => {
-    count = await locate(page, filledIn(target, player), { mayBeHidden: Boolean(step.upload) }).count();
+  const look = async ({ page }: Tab): Promise<string | undefined> => {
+    count = await locate(page, filled, { mayBeHidden: Boolean(step.upload) }).count();
     return count === 1 ? undefined : count === 0 ? 'there is none' : `${plural(count, 'element')} match`;
-  });
+  };
+  // An optional step is for a banner. Looking through a list for it would only cost time.
+  const search = async (): Promise<boolean> =>
+    count === 0 &&
+    !step.optional &&
+    (await searchLists(filled, player, async () => !(await look(player.tab)))) === 'found';
+  const wrong = await player.waits.until(timeout, look, search);
   if (!wrong) return undefined;
   return { kind: count > 1 ? 'ambiguous' : 'missing', message: `Looked for ${describeTarget(target)}, but ${wrong}.` };
 }

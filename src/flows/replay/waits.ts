@@ -16,6 +16,8 @@ const POLL = { atLeast: 50, atMost: 250, shareOfWait: 0.3 };
 const DRAW_TIME = 1500;
 /** How long to wait for requests that only read. A slower one may be a long poll. The next step still waits for its element. */
 const READ_TIMEOUT = { afterAction: 3000, onNewPage: 10_000 };
+/** Milliseconds to wait before a list is scrolled, which could close a menu that is about to show the element. */
+const BEFORE_SEARCH = 400;
 /** A field that saves itself does so at most this many milliseconds after the typing. */
 const AUTOSAVE_DELAY = 3000;
 
@@ -27,16 +29,30 @@ export class Waits {
     private readonly writes: Writes,
   ) {}
 
-  /** Polls until `whatIsWrong` returns nothing, or returns its last answer. The timeout is extended while requests are pending. */
-  async until(timeout: number, whatIsWrong: (tab: Tab) => Promise<string | undefined>): Promise<string | undefined> {
+  /**
+   * Polls until `whatIsWrong` returns nothing, or returns its last answer. The timeout is extended while requests are
+   * pending. `search` is a slower way to succeed. It is tried once the page has had some time, and again at the end.
+   */
+  async until(
+    timeout: number,
+    whatIsWrong: (tab: Tab) => Promise<string | undefined>,
+    search?: () => Promise<boolean>,
+  ): Promise<string | undefined> {
     const { config, signal } = this.context;
     const start = Date.now();
+    let hasSearched = false;
     while (true) {
       const tab = this.tabs.current;
       const late = Date.now() - start - timeout;
       const isBusy = tab.network.isBusy || Date.now() - tab.network.lastActive < Math.min(timeout, DRAW_TIME);
       const wrong = await this.answered(whatIsWrong(tab).catch(asReason));
-      if (!wrong || late >= (isBusy ? config.navigationTimeout / 3 : 0)) return wrong;
+      if (!wrong) return undefined;
+      const isLast = late >= (isBusy ? config.navigationTimeout / 3 : 0);
+      const isSearchDue: boolean =
+        isLast || (!hasSearched && !tab.network.isBusy && Date.now() - start >= BEFORE_SEARCH);
+      if (isSearchDue && (await search?.())) return undefined;
+      if (isLast) return wrong;
+      hasSearched ||= isSearchDue;
       await sleep(pauseAfter(Date.now() - start, timeout), signal);
     }
   }
