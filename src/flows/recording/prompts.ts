@@ -98,8 +98,8 @@ function aboutFlow({ flow, config, policy, role: { account }, state, target: { d
     `The app is at ${config.appUrl}, and the path of a goto is relative to that address. ${role ? `You are signed in as ${role}.` : 'You are not signed in.'}${device ? ` The device is ${device}.` : ''}`,
     aboutTime(browserTimeOf(config, flow)),
     others.length > 0 &&
-      `To change the role, send a goto with "as": ${others.map((one) => JSON.stringify(one)).join(' or ')}. Never sign ` +
-        `out or in yourself. The role lasts until the next goto. A goto with no "as" opens its page ${flow.as ? `as ${flow.as}` : 'signed out'} again. ` +
+      `To change the role, send a goto with "as": ${others.map((one) => JSON.stringify(one)).join(' or ')}. Do not sign ` +
+        `out or in for that. That role lasts until the next goto. If that has no "as", it opens its page ${flow.as ? `as ${flow.as}` : 'signed out'} again. ` +
         'A reload keeps the role.',
     uploads.length > 0 && `Files that you can upload: ${shortList(uploads.sort(), 20)}.`,
     ...whatTheTeamKnows(config, state),

@@ -75,7 +75,7 @@ function whyForbidden(step: Step, flow: Flow, config: Config): string | undefine
   if (step.goto && isOfHiddenFile(step.goto, config))
     return 'That address leads to a private file, such as .env, which you may not read.';
   if (written.includes(MASK))
-    return `${MASK} is a mask for a secret, and is not on the real page. Do not use it in a step.`;
+    return `${MASK} is a mask for a secret, so a step cannot use it. Only a flow that has {env.NAME} can use a secret.`;
   if (step.upload && [step.value].flat().some((name) => /(^|[/\\])\.[^/\\]/.test(`${name}`)))
     return 'A hidden file cannot be uploaded.';
   if (text && step.for !== undefined && !text.items[step.for - 1]) return `The flow has no item ${step.for}.`;

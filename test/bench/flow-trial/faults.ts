@@ -1,4 +1,5 @@
 // What the proxy changes in each app. A bug changes a request, and the app answers it with no error.
+import { userId } from '../faults/apps/payments/seed.ts';
 
 /** By flow: the request that the bug is in, and what becomes of its address and body. With `answer`, it is never sent. */
 const BUGS = {
@@ -10,6 +11,10 @@ const BUGS = {
     from: /password1=([^&]*)&password2=[^&]*/,
     to: 'password1=$1&password2=$1',
   },
+  'sort-users': { on: /^GET .*auth\/user\/\?o=-/, from: 'o=-', to: 'o=' },
+  'pick-date': { on: /^POST .*user\/\d+\/change/, from: 'last_login_0=2031-03-20', to: 'last_login_0=2031-03-19' },
+  'sign-up': { on: /^POST \/user\/activate/, answer: {} },
+  'pay-friend': { on: /^POST \/transactions$/, from: /"receiverId":"[^"]*"/, to: `"receiverId":"${userId('sam')}"` },
   'create-issue': { on: /^POST .*issues\/new/, from: /(name="label_ids"\r\n\r\n|label_ids=)\d+/, to: '$1' },
   'upload-file': { on: /^POST .*upload-file/, from: 'Water the ferns', to: '' },
   'delete-label': { on: /^POST .*labels\/delete/, answer: { redirect: '/boss/shop/labels' } },

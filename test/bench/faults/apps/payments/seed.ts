@@ -156,7 +156,7 @@ function shortId(name: string): string {
   return Bun.SHA256.hash(name, 'base64url').slice(0, 11);
 }
 
-function userId(username: string): string {
+export function userId(username: string): string {
   return shortId(username);
 }
 
