@@ -140,6 +140,19 @@ test('a second write waits for its own mail, and a subject picks an earlier one'
   expect(error).toEndWith('with "Bill" in its subject, but only "Mail 1", "Mail 2" came.');
 });
 
+test('an earlier mail does not pass for one that a later write should have sent', async () => {
+  let count = 0;
+  const again = '{ mail: { to: "{unique}@example.com" }, timeout: 300 }';
+  const { error } = await play(
+    () => ++count === 1 && { subject: 'First', text: 'Hi' },
+    OPEN,
+    'goto: /',
+    ...JOIN,
+    again,
+  );
+  expect(error).toContain(`only "First" came, before the flow's latest write`);
+});
+
 test('an inbox whose port is taken says so, and a shared one closes with its last user', async () => {
   await using taken = Inbox.on(Number(new URL(app.url).port));
   await expect(taken.open()).rejects.toThrow('The inbox cannot listen on port');

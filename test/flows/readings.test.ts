@@ -62,6 +62,7 @@ test.each([
   [['Bob', 'Ada', 'Bob'], ['Ada', 'Bob'], 'the order is "Bob", "Ada", "Bob"'],
   [['High', 'Low'], ['High', 'High', 'Low'], 'the order is "High", "Low"'],
   [['Ada'], ['Ada', 'Bob'], '"Bob" is not there'],
+  [['Annabel', 'Bob'], ['Ann', 'Bob'], '"Ann" is not there'],
 ])('%p against the order %p: %p', (texts, wanted, words) => {
   expect(differenceInOrder(texts, wanted)?.text).toBe(words);
 });

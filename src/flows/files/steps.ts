@@ -69,6 +69,7 @@ const word = z.string({ error: 'it must be text' }).trim().min(1, { error: 'it i
 const rememberedName = word.refine(isRememberedName, {
   error: 'it must be one word with no braces, such as total, and not unique or env',
 });
+const mailAddress = text.pipe(z.string().regex(/^[^<>,;]*$/, { error: 'it must be one address, with no name' }));
 const amount = scalar
   .transform((given) => given.trim().replace(/^[−–]/, '-'))
   .pipe(
@@ -130,7 +131,7 @@ const fields = keysOf(
     ...(Object.fromEntries(ELEMENT_ACTIONS.map((action) => [action, target])) as Record<ElementAction, typeof target>),
     expect: z.enum(EXPECTATIONS, { error: `it must be one of ${EXPECTATIONS.join(', ')}` }),
     remember: rememberedName,
-    mail: keysOf({ to: text, subject: text.optional() }, '{ to: "{unique}@example.com" }'),
+    mail: keysOf({ to: mailAddress, subject: text.optional() }, '{ to: "{unique}@example.com" }'),
     /** The remembered value that `change` or `unchanged` compares with. */
     of: rememberedName,
     target,

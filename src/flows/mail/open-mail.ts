@@ -22,13 +22,14 @@ export async function openMail(query: MailQuery, player: Player, timeout: number
     addressed(since).findLast((mail) => !subject || containsText(mail.subject, subject));
 
   await waits.beforeLeaving();
-  // An app may send its mail from a queue. An earlier mail is taken only once the latest write has had time to cause one.
-  await waits.until(timeout, async () => (newest(writes.lastSentAt ?? startedAt) ? undefined : 'no mail'));
-  const mail = newest(startedAt);
+  // An app may send its mail from a queue. An earlier mail must not pass for a missing one, unless the step names it.
+  const since = writes.lastSentAt ?? startedAt;
+  await waits.until(timeout, async () => (newest(since) ? undefined : 'no mail'));
+  const mail = newest(subject ? startedAt : since);
   if (!mail) {
-    const subjects = addressed(startedAt).map((one) => quoted(one.subject));
-    const instead =
-      subjects.length > 0 ? `only ${shortList(subjects)} came` : `none came to the inbox on port ${inbox?.port}`;
+    const subjects = shortList(addressed(startedAt).map((one) => quoted(one.subject)));
+    const earlier = subject ? '' : ", before the flow's latest write. To open such a mail, give its subject";
+    const instead = subjects ? `only ${subjects} came${earlier}` : `none came to the inbox on port ${inbox?.port}`;
     return { kind: 'expectation', message: `Expected a ${describeMail(query)}, but ${instead}.`, found: 'no-mail' };
   }
   const { tab } = player;

@@ -95,7 +95,8 @@ export function differenceInLines(before: Reading[], now: Reading[], unique: str
 export function differenceInOrder(texts: string[], wanted: string[]): Difference | undefined {
   // The longest comes first, so that "Anna" is not taken for "Ann".
   const known = [...new Set(wanted)].sort((one, other) => other.length - one.length);
-  const expression = new RegExp(known.map((text) => `(${textPattern(text).source})`).join('|'), 'gu');
+  const choices = known.map((text) => `(${textPattern(text).source})`);
+  const expression = new RegExp(`${NOT_INSIDE_WORD}(?:${choices.join('|')})${NOT_INSIDE_WORD}`, 'gu');
   const actual = texts.flatMap((text) =>
     [...text.matchAll(expression)].map((match) => `${known[match.slice(1).findIndex(Boolean)]}`),
   );
