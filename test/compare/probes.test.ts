@@ -214,3 +214,13 @@ test('a sign-out is found in a menu whose entries exist only while it is open', 
   });
   expect(errors.map(({ steps }) => steps.at(-1))).toEqual(['Sign out, and open a page that needs a sign-in.']);
 });
+
+test("the browser's question before leaving a page is not compared, since the browser decides when to ask it", async () => {
+  const pages = (script) => ({
+    '/': `<main><h1>Notes</h1><button onclick="location = '/next'">Go on</button></main><script>${script}</script>`,
+    '/next': '<h1>Next</h1>',
+  });
+  await using base = serveApp(pages('onbeforeunload = (event) => event.preventDefault()'));
+  await using head = serveApp(pages(''));
+  expect((await compare(base, head, { routes: { main: ['/'] } })).errors).toEqual([]);
+});

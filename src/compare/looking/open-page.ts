@@ -90,7 +90,7 @@ export class ProbedPage {
         body: body ?? undefined,
         contentType: headers.find(({ name }) => /^content-type$/i.test(name))?.value,
       })),
-      dialogs: log.dialogs.map(({ message }) => message),
+      dialogs: log.dialogs.flatMap(({ type, message }) => (type === 'beforeunload' ? [] : message)),
     };
     // Redact now, since a message shortens the texts, and a shortened secret would not be recognised.
     return withoutSecrets(capture, this.context.redact, KEPT_AS_IS);
