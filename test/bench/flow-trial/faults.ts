@@ -14,7 +14,11 @@ const BUGS = {
   'sort-users': { on: /^GET .*auth\/user\/\?o=-/, from: 'o=-', to: 'o=' },
   'pick-date': { on: /^POST .*user\/\d+\/change/, from: 'last_login_0=2031-03-20', to: 'last_login_0=2031-03-19' },
   'sign-up': { on: /^POST \/user\/activate/, answer: {} },
-  'pay-friend': { on: /^POST \/transactions$/, from: /"receiverId":"[^"]*"/, to: `"receiverId":"${userId('sam')}"` },
+  'pay-friend': {
+    on: /^POST \/api\/transactions$/,
+    from: /"receiverId":"[^"]*"/,
+    to: `"receiverId":"${userId('sam')}"`,
+  },
   'create-issue': { on: /^POST .*issues\/new/, from: /(name="label_ids"\r\n\r\n|label_ids=)\d+/, to: '$1' },
   'upload-file': { on: /^POST .*upload-file/, from: 'Water the ferns', to: '' },
   'delete-label': { on: /^POST .*labels\/delete/, answer: { redirect: '/boss/shop/labels' } },
@@ -35,6 +39,7 @@ export const RENAMES = {
     'Update Milestone': 'Apply Changes',
   },
   temporal: { 'Create Nexus Endpoint': 'Add Endpoint', 'Create Schedule': 'New Schedule', 'Add Filter': 'Narrow Down' },
+  payments: { '"Pay"': '"Send"' },
 };
 
 /** Stands between the browser and an app. `applied` has the names of the bugs that a request has met. */

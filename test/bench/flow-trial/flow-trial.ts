@@ -1,4 +1,4 @@
-// Twelve flows that a real model recorded, on three real apps, replayed and also exported to @playwright/test. APPS and FLOWS
+// Sixteen flows that a real model recorded, on four real apps, replayed and also exported to @playwright/test. APPS and FLOWS
 // narrow it. REPLAYS is 20 unless set, and EXPORTED_RUNS 3. With RELAY=<folder>, a model behind `rig/claude/relay.ts` is also
 // asked to repair them.
 import { cpSync, rmSync } from 'node:fs';
@@ -8,22 +8,24 @@ import { ROOT } from '../../rig/project.ts';
 import { projectOnShell } from '../contenders.ts';
 import { django } from '../detection/apps/django.ts';
 import { gitea } from '../detection/apps/gitea.ts';
-import { Server } from '../detection/apps/server.ts';
+import { freePort, Server } from '../detection/apps/server.ts';
 import { temporal } from '../detection/apps/temporal.ts';
 import { show } from '../measure.ts';
 import { exportedFlows, failsOnAssertion } from './exported.ts';
 import { faultyProxy, RENAMES } from './faults.ts';
+import { payments } from './payments.ts';
 
-const { APPS = 'django gitea temporal', FLOWS = '', REPLAYS = '20', EXPORTED_RUNS = '3', RELAY } = process.env;
+const { APPS = 'django gitea temporal payments', FLOWS = '', REPLAYS = '20', EXPORTED_RUNS = '3', RELAY } = process.env;
 
 export async function flowTrial() {
-  for (const app of [django, gitea, temporal].filter(({ name }) => APPS.includes(name))) await tryOn(app);
+  for (const app of [django, gitea, temporal, payments].filter(({ name }) => APPS.includes(name))) await tryOn(app);
 }
 
 async function tryOn(app) {
   await using server = new Server();
   await using proxy = faultyProxy(server.url);
-  await app.start(server, proxy.url);
+  const inbox = { port: freePort() };
+  await app.start(server, proxy.url, inbox.port);
   await using project = projectOnShell();
   cpSync(join(import.meta.dir, app.name), project.path('flows'), { recursive: true });
   const relay = [process.execPath, join(ROOT, 'test/rig/claude/relay.ts'), RELAY, 'claude'];
@@ -33,7 +35,7 @@ async function tryOn(app) {
     Object.assign(proxy.faults, { bugs: false, renames: {} }, faults);
     proxy.applied.clear();
     const settings = { appUrl: proxy.url, driver: 'direct', pageChecks: { ignore: app.ignore }, flows: { useClaude } };
-    project.configure({ ...app.config, ...settings, claude });
+    project.configure({ ...app.config, ...settings, inbox, claude });
   };
   const sweep = async (faults, options) => {
     prepare(faults, options);
