@@ -225,9 +225,9 @@ test.each([
   [
     'a search alone',
     [{ fill: { label: 'Search' }, value: '{unique}' }, button('Search'), button('Delete')],
-    ['safe', 'safe', 'find', 'own'],
+    ['safe', 'safe', 'findOwn'],
   ],
-  ['a deletion before its row is picked', [button('Delete all'), button('Edit', { in: ROW })], ['find', 'own']],
+  ['a deletion before its row is picked', [button('Delete all'), button('Edit', { in: ROW })], ['findOwn']],
   ['a tab before its row is picked', [button('Archive tab'), button('Delete', { in: ROW })], ['safe', 'find']],
   ["its own record's address", [{ goto: '/orders/{unique}' }, button('Delete')], ['open', 'safe']],
 ])('a clean-up that goes by %s is guarded', async (_, steps, guards) => {
@@ -237,5 +237,5 @@ test.each([
     { 'flows/a.flow.yaml': flow(made, { afterwards: [{ goto: '/orders' }, ...steps] }) },
   );
 
-  expect(text('tests/flows/a.spec.ts').match(/(?<=cleanUp\.)(find|open|own|safe)/g)).toEqual(guards);
+  expect(text('tests/flows/a.spec.ts').match(/(?<=cleanUp\.)(find\w*|open|safe)/g)).toEqual(guards);
 });

@@ -23,7 +23,7 @@ export interface CopiedSource {
   packages: Set<string>;
 }
 
-/** `wanted` has the file that declares each name. */
+/** `wanted` has the file that declares each name. Only named imports are followed, and none that is renamed with `as`. */
 export function copySource(wanted: { file: string; name: string }[]): CopiedSource {
   const modules = new Map<string, Module>();
   const packages = new Set<string>();

@@ -6,7 +6,7 @@ import { knownPath } from '../../state/known.ts';
 
 const CHECKS_LEFT_OUT = ['looksBroken', 'outline', 'accessibility', 'visual', 'controls'];
 
-/** How the tests of every export differ from a sweep. The README and docs/export.md list these. */
+/** How the tests of every export differ from a sweep. The command, the README and docs/export.md list these. */
 export const DIFFERENCES = [
   'An outage fails the tests. Nothing restarts the app, or signs in again when a session ends.',
   "A page's timers are not run ahead, so an error that comes long after the last step goes unseen.",

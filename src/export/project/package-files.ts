@@ -74,7 +74,7 @@ Import \`test\` and \`expect\` from \`support\`. In those tests:
 
 - Locators find only visible elements.
 - Each action, assertion and \`goto\` first waits for the app's pending requests. \`reload\` never sends a form again.
-- An exception, a console error or a failed request fails the test. \`pageChecks.ignore\` in the config lists exceptions.
+- An exception, a console error or a failed request fails the test. \`pageChecks.ignore\` in the config lists those that do not.
 
 ## Not carried over
 

@@ -6,12 +6,12 @@ import { type CopiedSource, copySource, importPath, pathInExport, SUPPORT_DIR } 
 const INDEX = 'support/index.ts';
 
 /** The functions and types that generated code may use, with the file of each. */
-export const HELPERS: Record<string, string> = byName({
+export const HELPERS: Record<string, string> = filesByName({
   'actions.ts': 'choose setChecked submitForm uploadFiles',
   'environment.ts': 'env file',
   'headers.ts': 'HeaderOptions',
   'inbox.ts': 'startInbox',
-  'locators.ts': 'appears byLabel withText',
+  'locators.ts': 'appears byLabel byName withText',
   'mail.ts': 'openMail',
   'options.ts': 'Options',
   'page-errors.ts': 'forgetErrors ignoreErrors refused setPageChecks',
@@ -105,7 +105,7 @@ function sourceFile(file: string): string {
   return join(SUPPORT_DIR, file);
 }
 
-function byName(namesByFile: Record<string, string>): Record<string, string> {
+function filesByName(namesByFile: Record<string, string>): Record<string, string> {
   return Object.fromEntries(
     Object.entries(namesByFile).flatMap(([file, names]) => names.split(' ').map((name) => [name, file])),
   );

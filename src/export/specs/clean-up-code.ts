@@ -50,19 +50,20 @@ function guarded(steps: Step[], scope: FlowScope): string[] {
     const isChange = target && !step.expect && !step.hover && !picksOwnData(step) && !isSearch(step, steps[index - 1]);
     // With no step that names the record, only the page can show that an element is the flow's own.
     const mustBeOwn = isChange && !hasPicked && (looksDestructive(step) || !steps.slice(index).some(picksOwnData));
-    const rule = mustBeOwn ? 'own' : mayReachOtherRow(step, hasPicked) && 'safe';
-    const narrow = (locator: string): string => (rule ? `cleanUp.${rule}(${locator})` : locator);
+    const isExposed = mayReachOtherRow(step, hasPicked);
+    const narrow = (locator: string): string => (isExposed ? `cleanUp.safe(${locator})` : locator);
 
     const isOptionalBanner = step.optional && !looksForOwnData(step) && !looksDestructive(step);
     const mayBeMissing = !hasPicked && !isOptionalBanner && (mustBeOwn || looksForOwnData(step));
     if (!mayBeMissing) return stepCode(step, scope, narrow);
     hasPicked = mustBeOwn || picksOwnData(step);
-    if (step.expect) return [`await cleanUp.find(${signOfRecord(step, scope)});`, ...stepCode(step, scope)];
-    const found = scope.names.variable('found');
-    return [
-      `const ${found} = await cleanUp.find(${narrow(locatorCode(target ?? {}, scope))});`,
-      ...stepCode({ ...step, optional: false }, scope, () => found),
-    ];
+    if (step.expect) {
+      const finding = `await cleanUp.find(${signOfRecord(step, scope)});`;
+      return step.expect === 'visible' && step.timeout === undefined ? [finding] : [finding, ...stepCode(step, scope)];
+    }
+    const [found, locator] = [scope.names.variable('found'), locatorCode(target ?? {}, scope)];
+    const finding = mustBeOwn ? `cleanUp.findOwn(${locator})` : `cleanUp.find(${narrow(locator)})`;
+    return [`const ${found} = await ${finding};`, ...stepCode({ ...step, optional: false }, scope, () => found)];
   });
 }
 

@@ -12,6 +12,8 @@ export class FlowScope {
   readonly tabs = ['page'];
   /** The code for the account that is in use, or `unknown` if that depends on where the test stopped. */
   account?: string;
+  /** Whether a page has shown that this account is signed in. */
+  hasCheckedSession = false;
   readonly names = new Names();
   readonly #variables = new Map<string, string>();
 

@@ -74,8 +74,7 @@ function itemsCode(flow: Flow, { steps }: Recording, scope: FlowScope): string[]
   for (const [index, step] of steps.entries()) {
     const item = itemOf(flow, steps, index);
     if (index === 0 || groups.at(-1)?.item !== item) groups.push({ item, lines: [] });
-    const checksSession = index === 0 && scope.account && !step.as && !step.download;
-    groups.at(-1)?.lines.push(...stepCode(step, scope), ...(checksSession ? ['await expectSignedIn(page);'] : []));
+    groups.at(-1)?.lines.push(...stepCode(step, scope));
   }
   return groups.map(({ item, lines }) =>
     item

@@ -46,8 +46,8 @@ function matchesIn(container: string, target: ElementQuery, scope: FlowScope): s
   if (text) return `${container}.getByText(${scope.text(text)}, { exact: true })`;
   if (label) return callOf('byLabel', container, scope.text(label));
   if (testId) return `${container}.getByTestId(${scope.text(testId)})`;
-  const selector = field ? `:is(input, select, textarea, button)[name=${JSON.stringify(field)}]` : css;
+  if (field) return callOf('byName', container, scope.text(field));
   // Playwright would take these for XPath, a text, or a selector of another engine.
-  const isAmbiguous = /^\s*([\w:*+-]+\s*=|[("'/]|\.\.)/.test(selector);
-  return `${container}.locator(${scope.text(isAmbiguous ? `css=${selector}` : selector)})`;
+  const isAmbiguous = /^\s*([\w:*+-]+\s*=|[("'/]|\.\.)/.test(css);
+  return `${container}.locator(${scope.text(isAmbiguous ? `css=${css}` : css)})`;
 }

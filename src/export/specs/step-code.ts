@@ -35,7 +35,8 @@ export function stepCode(step: Step, scope: FlowScope, narrow = (locator: string
     );
     return [`if (await ${isThere}) {\n${statement}\n}`];
   }
-  const checksSession = switching.length > 0 && scope.account && !step.download;
+  const checksSession = step.goto && scope.account && !scope.hasCheckedSession && !step.download;
+  if (checksSession) scope.hasCheckedSession = true;
   return [...switching, statement, ...(checksSession ? [`await expectSignedIn(${page});`] : [])];
 }
 
@@ -50,6 +51,7 @@ export function switchAccount({ as }: Step, scope: FlowScope): string[] {
   const account = scope.context.accounts.codeOf(as ?? scope.section);
   if (account === scope.account) return [];
   scope.account = account;
+  scope.hasCheckedSession = false;
   return [`await ${callOf('switchSession', account && `${account}.session`)};`];
 }
 

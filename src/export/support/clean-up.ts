@@ -1,4 +1,4 @@
-import type { Locator, Page } from '@playwright/test';
+import { expect, type Locator, type Page } from '@playwright/test';
 import { appears } from './locators.ts';
 import { errorsOf } from './page-errors.ts';
 import { settled, trafficOf } from './traffic.ts';
@@ -9,12 +9,15 @@ export interface CleanUp {
   add(title: string, steps: () => Promise<void>): void;
   /** Waits for an element of the test's own record. If none shows, there is nothing to remove, and these steps end. */
   find(element: Locator): Promise<Locator>;
+  /**
+   * Like `find`, for a locator that does not name the record. The element has to be in the record's row or dialog, or on its
+   * page. Only after a failed test may it be missing.
+   */
+  findOwn(element: Locator): Promise<Locator>;
   /** Opens the address of the test's own record. If the record does not exist, these steps end. */
   open(path: string): Promise<void>;
   /** Narrows a locator to the elements that are in no other record's row. */
   safe(element: Locator): Locator;
-  /** Narrows a locator to the elements in the row or dialog, or on the page, of the test's own record. */
-  own(element: Locator): Locator;
   readonly hasTestFailed: boolean;
 }
 
@@ -34,18 +37,25 @@ export const cleanUpTest = uniqueTest.extend<{ cleanUp: CleanUp }, { ownerEngine
     const narrowed = (element: Locator, rule: string): Locator =>
       element.filter({ has: element.page().locator(`owner=${rule} ${unique}`) });
 
+    const find = async (element: Locator): Promise<Locator> => {
+      await settled(page);
+      if (!(await appears(element, { timeout: 3000 }))) throw new NothingToRemove();
+      return element;
+    };
+
     await use({
       add: (title, steps) => void added.push([title, steps]),
-      find: async (element) => {
-        await settled(page);
-        if (!(await appears(element, { timeout: 3000 }))) throw new NothingToRemove();
-        return element;
+      find,
+      findOwn: async (element) => {
+        const own = narrowed(element, 'own');
+        if (testInfo.status !== 'passed') return find(own);
+        await expect(own, `The element belongs to the record with ${unique}`).toBeVisible();
+        return own;
       },
       open: async (path) => {
         if (!(await opens(page, path, unique))) throw new NothingToRemove();
       },
       safe: (element) => narrowed(element, 'safe'),
-      own: (element) => narrowed(element, 'own'),
       get hasTestFailed() {
         return testInfo.status !== 'passed';
       },

@@ -9,6 +9,11 @@ export function byLabel(scope: Page | Locator | FrameLocator, label: string): Lo
   return LABEL_ENDINGS.reduce((any, ending) => any.or(scope.getByLabel(label + ending, { exact: true })), select);
 }
 
+/** A form's control by its `name` attribute. A form, or a component around the control, may have the same name. */
+export function byName(scope: Page | Locator | FrameLocator, name: string): Locator {
+  return scope.locator(`:is(input, select, textarea, button)[name=${JSON.stringify(name)}]`);
+}
+
 /** Like `filter({ hasText })`, but a number matches only whole: 30 is not in 130. */
 export const withText = containing;
 

@@ -15,9 +15,8 @@ steps:
   - { expect: count, target: { role: row, has: "30.00" }, value: 1, for: 2 }
   - { expect: text, value: l on undefined Wrap it, for: 2 }
 afterwards:
-  - goto: /orders
-  - { click: { role: button, name: Delete, in: { role: row, has: "{unique}" } }, dialog: accept }
   # Only the search tells this row from the others.
   - goto: /orders?q={unique}
-  - { expect: visible, target: { role: heading, has: "{unique}" } }
   - { click: { role: button, name: Delete }, dialog: accept }
+  - goto: /orders
+  - { click: { role: button, name: Delete, in: { role: row, has: "{unique}" } }, dialog: accept }
