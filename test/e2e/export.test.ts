@@ -40,7 +40,7 @@ test('an export passes under Playwright on the healthy app, and fails on each of
   // `runExported` stands in for the example's other commands, which would download packages and a browser.
   const [command] = openingExample('export.md').commands;
   const [{ code, stdout }] = await runExample(project, { commands: [command] });
-  expect([code, stdout]).toEqual([0, expect.stringContaining('Exported 4 routes and 7 flows to playwright-export.')]);
+  expect([code, stdout]).toEqual([0, expect.stringContaining('Exported 4 routes and 8 flows to playwright-export.')]);
   const variables = project
     .read('playwright-export/.env.example')
     .replace(/\w+(?==)=/g, (line) => line + SECRETS[line.slice(0, -1)]);
@@ -52,7 +52,7 @@ test('an export passes under Playwright on the healthy app, and fails on each of
   ]);
   expect(typeErrors).toBe('');
   expect(healthy.filter(({ status }) => status !== 'passed')).toEqual([]);
-  expect(healthy).toHaveLength(13);
+  expect(healthy).toHaveLength(14);
   expect(healthy.find(({ name }) => name === 'order').steps).toEqual([
     'Order a large gift for {unique}, with a note.',
     'Expect: the list has that order, with a total of 30.00.',
@@ -62,12 +62,13 @@ test('an export passes under Playwright on the healthy app, and fails on each of
 
   app.state.hasBugs = true;
   const buggy = await runExported(project, {
-    args: ['--no-deps', '--workers=3', '--grep', 'chart|like|notes|gift|pay|stock'],
+    args: ['--no-deps', '--workers=3', '--grep', 'chart|like|log|notes|gift|pay|stock'],
   });
   expect(Object.fromEntries(buggy.map(({ title, errors }) => [title, errors.join()]))).toEqual({
     '/chart': expect.stringMatching(/draw is not defined.*GET \/down answered 500/s),
     like: expect.stringContaining('toBeVisible'),
-    notes: expect.stringContaining('toHaveCount'),
+    log: expect.stringContaining('there is one in a scrolled list'),
+    notes: expect.stringContaining('to be absent, but 1 found'),
     'Order a gift': expect.stringMatching(/to show "30.00", but it reads "\w+ 3 130.00/),
     pay: expect.stringContaining('to have changed by 25, but it is still 35'),
     stock: expect.stringContaining('to show "In stock", but it reads "Stock"'),

@@ -51,6 +51,14 @@ export function serveExportApp(smtpPort: number) {
     '/chart': () => `<h1>Chart</h1><script>${state.hasBugs ? "draw(); </script><script>fetch('/down')" : ''}</script>`,
     '/down': () => new Response(null, { status: 500 }),
     '/stock': () => `<h1>Stock</h1><p ${state.hasBugs ? 'hidden' : ''}>In stock</p>`,
+    '/log':
+      () => `<div id="view" style="height: 200px; overflow: auto"><ul id="rows" style="box-sizing: border-box; height: 800px"></ul></div>
+      <script>(view.onscroll = () => {
+        const first = Math.floor(view.scrollTop / 20);
+        rows.style.paddingTop = first * 20 + 'px';
+        const textOf = (row) => (row === 30 && ${state.hasBugs} ? 'Error' : 'Fine');
+        rows.innerHTML = Array.from({ length: 10 }, (_, row) => '<li style="height: 20px">' + textOf(first + row)).join('');
+      })()</script>`,
     '/like':
       () => `<button onclick="out.hidden = false; ${post('/liked')}.then((r) => r.json()).then((ok) => (out.hidden = !ok))">Like</button>
       <p id="out" hidden>Liked</p>`,

@@ -14,6 +14,7 @@ export const DIFFERENCES = [
   'An assertion waits 10 seconds and an action 20, and that includes the wait for pending requests.',
   "fill and drag are Playwright's own, and do not confirm their result. A field that takes only keys, or a card that has " +
     'to be held first, needs an edit. So does a field that saves itself after a delay, if the test leaves the page next.',
+  'In a list that draws only some of its rows, only the check that something is absent sees the others.',
   'Nothing records, proves or repairs a flow.',
   "A clean-up keeps out of other records' rows, but does not block their requests or check that its own record is gone. " +
     'What a killed run leaves behind stays.',

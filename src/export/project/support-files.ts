@@ -33,6 +33,7 @@ const PARTS = [
   { by: '.toShowValue', name: 'valueExpect', file: 'matchers.ts' },
   { by: '.toShowChecked', name: 'checkedExpect', file: 'matchers.ts' },
   { by: '.toBeAt', name: 'addressExpect', file: 'matchers.ts' },
+  { by: '.toBeAbsent', name: 'absentExpect', file: 'absence.ts' },
   { by: '.toExist', name: 'existExpect', file: 'matchers.ts' },
   { by: '.toHaveChanged', name: 'changeExpect', file: 'readings.ts' },
   { by: '.toBeUnchanged', name: 'unchangedExpect', file: 'readings.ts' },

@@ -1,5 +1,6 @@
 import { routeOf } from '../../config/routes.ts';
 import { expectsNothing, type Step } from '../../flows/files/steps.ts';
+import { NOT_IN_ROWS } from '../../flows/widgets/virtual-lists.ts';
 import { arrayOf, callOf, objectOf } from '../code/literals.ts';
 import type { FlowScope } from './flow-scope.ts';
 import { containerOf, hasSizelessRole, locatorCode } from './locator-code.ts';
@@ -21,10 +22,12 @@ export function expectationCode(step: Step, scope: FlowScope): string[] {
     // A row has not been removed just because its list did not load.
     const container = target && containerOf(target);
     const exists = container ? [`await ${callOf(`expect(${locatorCode(container, scope)}).toExist`, options)};`] : [];
-    const isAbsent = hasSizelessRole(target)
-      ? assertion('not.toExist', options)
-      : assertion('toHaveCount', '0', options);
-    return [waitFirst, ...exists, isAbsent];
+    // Scrolling could close a menu, and what is in one is in no list's rows.
+    const isInNoList = [target, container].some((one) => NOT_IN_ROWS.test(one?.role ?? ''));
+    return [
+      ...exists,
+      ...(isInNoList ? [waitFirst, assertion('toHaveCount', '0', options)] : [assertion('toBeAbsent', options)]),
+    ];
   }
   switch (step.expect) {
     case 'text':

@@ -17,12 +17,12 @@ type Search = 'found' | 'not-found' | 'unfinished';
 
 export const UNFINISHED =
   'the runner could not scroll through all of a list that draws only some rows. Filter it first';
-const MAX_SCREENS = 300;
+export const MAX_SCREENS = 300;
 /** What has one of these roles is not a part of a list's rows, or shows only while its row does. */
-const NOT_IN_ROWS = /^(dialog|alertdialog|alert|tooltip|menu|menuitem\w*|tab|tablist|banner)$/;
+export const NOT_IN_ROWS = /^(dialog|alertdialog|alert|tooltip|menu|menuitem\w*|tab|tablist|banner)$/;
 
-const findInPage = withHelpers(findVirtualLists, [viewOf, blanksIn]);
-const scrollInPage = withHelpers(scrollerFor, [viewOf, blanksIn]);
+export const findInPage = withHelpers(findVirtualLists, [viewOf, blanksIn]);
+export const scrollInPage = withHelpers(scrollerFor, [viewOf, blanksIn]);
 
 /** Scrolls the lists that may hold `target` until `isThere`, and stays there. Otherwise it scrolls them back. */
 export async function searchLists(

@@ -5,4 +5,4 @@ steps:
   - reload: true
   - click: { role: button, name: Remove, in: { role: listitem, has: "{unique}" } }
   - reload: true
-  - { expect: absent, target: { role: listitem, has: "{unique}", in: { css: ul } }, timeout: 2000 }
+  - { expect: absent, target: { role: listitem, has: "{unique}", in: { css: ul } }, timeout: 1 }
