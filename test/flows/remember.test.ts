@@ -21,6 +21,8 @@ const app = serveApp({
   '/receipt': (_, { searchParams }) => `<h1>Beleg ${searchParams.get('id')}</h1>`,
   '/late': () =>
     `<p id="sum">0,00 €</p><script>fetch('/sum').then((one) => one.text()).then((text) => (sum.innerText = text))</script>`,
+  '/counting': () => `<p>100</p><button onclick="let left = 100; const timer = setInterval(() => {
+    document.querySelector('p').innerText = left -= 25; if (left === 50) clearInterval(timer) }, 150)">Pay</button>`,
   '/sum': () => Bun.sleep(150).then(() => new Response('7,00 €')),
 });
 const browser = flowBrowser(app.url);
@@ -65,6 +67,15 @@ test('a remembered text stays text in an address, and a failure says what it was
 test('remember waits for the value that replaces a placeholder', async () => {
   const steps = `\n  - goto: /late\n  - { remember: sum, target: { css: p } }\n  - { expect: url, value: "{sum}", timeout: 0 }`;
   expect(await errorOf(steps)).toEndWith('{sum} is "7,00 €".');
+});
+
+test('a number that only passes through the expected value has not changed by it', async () => {
+  const steps = `
+  - goto: /counting
+  - { remember: sum, target: { css: p } }
+  - click: { text: Pay }
+  - { expect: change, of: sum, target: { css: p }, by: -25, timeout: 600 }`;
+  expect(await errorOf(steps)).toContain('it changed by -50');
 });
 
 test.each([

@@ -21,10 +21,11 @@ export async function openMail(page: Page, { to, subject, timeout = 10_000 }: Ma
       .findLast((mail) => !subject || containsText(mail.subject, subject));
 
   await traffic.idle(50);
-  // An app may send its mail from a queue. An earlier mail is taken only once the latest write has had time to cause one.
+  // An app may send its mail from a queue. An earlier mail must not pass for a missing one, unless `subject` names it.
   const deadline = Date.now() + timeout;
-  while (!newest(traffic.lastWriteAt ?? traffic.startedAt) && Date.now() < deadline) await sleep(100);
-  const mail = newest(traffic.startedAt);
+  const since = traffic.lastWriteAt ?? traffic.startedAt;
+  while (!newest(since) && Date.now() < deadline) await sleep(100);
+  const mail = newest(subject ? traffic.startedAt : since);
   if (!mail) throw new Error(`Expected a mail to ${to}${subject ? ` about "${subject}"` : ''}, but none came.`);
 
   const origins = [traffic.app.appUrl, ...traffic.app.appOrigins].map((url) => new URL(url).origin);

@@ -55,11 +55,12 @@ export const changeExpect = expect.extend({
     if (typeof before === 'string') throw new Error(`The remembered value ${before}.`);
     if (by === 0) await settled(element.page());
     const expected = `${element} to have changed by ${by}`;
-    return retry(
-      this,
-      { page: element.page(), expected, timeout },
-      async () => differenceInNumber(before, await read(element, pattern), by)?.text,
-    );
+    const difference = async (): Promise<string | undefined> =>
+      differenceInNumber(before, await read(element, pattern), by)?.text;
+    // A number that is counting up or down may only pass through the expected value.
+    const lasting = async (): Promise<string | undefined> =>
+      (await difference()) ?? settled(element.page()).then(difference);
+    return retry(this, { page: element.page(), expected, timeout }, lasting);
   },
 });
 

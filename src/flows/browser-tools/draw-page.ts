@@ -115,7 +115,12 @@ function drawChildren(children: PageNode[], detail: Detail): string[] {
   const labels = new Set(children.flatMap((child) => (FIELD.test(child.role) && child.name) || []));
   const rows = rowsAmong(children);
   const most = rows.length > LONG_LIST.rows ? Math.min(detail.rows, LONG_LIST.drawn) : detail.rows;
-  const folded = new Set(rows.slice(most).filter((row) => !textOf(row).includes(UNIQUE) && !holdsDays(row)));
+  // Folding a single row would save no line.
+  const folded = new Set(
+    (rows.length === most + 1 ? [] : rows.slice(most)).filter(
+      (row) => !textOf(row).includes(UNIQUE) && !holdsDays(row),
+    ),
+  );
   const [firstFolded] = folded;
   return children.flatMap((child) => {
     if (folded.has(child)) return child === firstFolded ? `- ${more(folded.size)}` : [];

@@ -125,7 +125,7 @@ async function scopesAmong(ancestors: PageNode[], player: Player): Promise<Eleme
   return [...scopes.filter(usesUnique), ...scopes.filter((scope) => !usesUnique(scope))];
 }
 
-/** The element's first words that have no digit. A number may be a count, an id or a date, and so may change. */
+/** The element's first words that have no digit, or else its currency sign. A number may be a count, an id or a date, and so may change. */
 function stableTextOf(node: PageNode): string | undefined {
   const texts = [node, ...descendantsOf(node)].flatMap(
     ({ name, text, children }) => (children.length === 0 && (name ?? text)) || [],
@@ -133,7 +133,7 @@ function stableTextOf(node: PageNode): string | undefined {
   const pieces = texts
     .flatMap((text) => text.split(/\S*\d\S*|\[secret\]/))
     .map((piece) => piece.trim().slice(0, 40).trim());
-  return pieces.find((piece) => /\p{L}{2}/u.test(piece));
+  return pieces.find((piece) => /\p{L}{2}/u.test(piece)) ?? /\p{Sc}/u.exec(texts.join())?.[0];
 }
 
 function roleOf({ role }: PageNode): string | undefined {
@@ -161,10 +161,15 @@ function markupOf(element: Element): Markup {
   const looksStable = (text: string | null): text is string => /^[a-z/][a-z_/ .…-]*$/i.test(text ?? '');
   const name = element.getAttribute('name');
   const tag = CSS.escape(element.localName);
-  const attributes = ['name', 'aria-label', 'title', 'placeholder', 'href', 'type'].flatMap((attribute) => {
-    const value = element.getAttribute(attribute);
-    return looksStable(value) ? `${tag}[${attribute}="${value}"]` : [];
-  });
+  const forTests = element.getAttributeNames().filter((one) => /^data-(test(-id)?|cy|qa)$/.test(one));
+  // A link with a token or an id in its address, as in a mail, is still known by the start of its path.
+  const path = element instanceof HTMLAnchorElement && /^(\/[a-z_-]+)+(?=[/.]|$)/i.exec(element.pathname)?.[0];
+  const attributes = [...forTests, 'name', 'aria-label', 'title', 'placeholder', 'href', 'type'].flatMap(
+    (attribute) => {
+      const value = element.getAttribute(attribute);
+      return looksStable(value) ? `${tag}[${attribute}="${value}"]` : [];
+    },
+  );
   const classes = [...element.classList].filter(
     (name) => /^[a-z][a-z_-]{3,}$/.test(name) && !/active|focus|hover|selected|visible|open/.test(name),
   );
@@ -178,6 +183,7 @@ function markupOf(element: Element): Markup {
     selectors: [
       ...(looksStable(element.id) ? [`#${CSS.escape(element.id)}`] : []),
       ...attributes,
+      ...(path && element.getAttribute('href')?.includes(path) ? [`a[href*="${path}"]`] : []),
       ...classes.slice(0, 3).map((name) => `${tag}.${name}`),
       tag,
     ],

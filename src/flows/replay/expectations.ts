@@ -47,6 +47,11 @@ async function differenceWithin(timeout: number, step: Step, player: Player): Pr
     // If reading fails, there is no `found`.
     difference = undefined;
     difference = await differenceFrom(step, page, player);
+    // A number that is counting up or down may only pass through the expected value.
+    if (!difference && step.by) {
+      await player.waits.forLateChanges();
+      difference = await differenceFrom(step, page, player);
+    }
     return difference?.text;
   };
   const holds = async (): Promise<boolean> => !(await differenceFrom(step, player.tab.page, player));

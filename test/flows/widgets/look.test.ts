@@ -23,6 +23,8 @@ const app = widgetApp(join(import.meta.dir, '../../rig/widgets/pages'), {
   '/classes': table((date) => `class="day ${{ '03': 'old', '05': 'new' }[date.slice(5, 7)] ?? ''}"`),
   '/titles': table((date) => `title="${date}"`),
   '/editor': '<div class="notes" contenteditable><p><br></p></div>',
+  '/numbers': `<h6>Ada</h6><h6>$12.00</h6><h5 data-test="visits">17</h5>
+    <p><a href="/user/activate?code=a1">http://shop/user/activate?code=a1</a> <a href="/">http://shop1/</a></p>`,
   '/bare': table(() => ''),
   async '/pick'(request) {
     picked = await request.text();
@@ -69,4 +71,16 @@ test('an empty editor with no role is shown as a textbox, and found without that
   const tree = await readPageTree(player.view);
   const [, ref] = /textbox \[ref=(\w+)\]/.exec(drawPage(tree).join('\n'));
   expect(await chooseTarget(ref, tree, player, {})).toEqual({ css: 'div.notes' });
+});
+
+test.each([
+  ['$12.00', { role: 'heading', has: '$' }],
+  ['"17"', { css: 'h5[data-test="visits"]' }],
+  ['code=a1', { css: 'a[href*="/user/activate"]' }],
+])('the element with %s is found without its changing text', async (text, target) => {
+  await using player = await openPlayer(app.browser.contextOf('numbers'), [], 'abcdefgh');
+  await playStep({ goto: '/numbers' }, player);
+  const tree = await readPageTree(player.view);
+  const [, ref] = /ref=(\w+)/.exec(drawPage(tree).find((line) => line.includes(text)));
+  expect(await chooseTarget(ref, tree, player, { isRead: true })).toEqual(target);
 });
