@@ -14,8 +14,8 @@ interface PolicyTraits extends TabOptions {
 
 const POLICIES = {
   route: { reusesTab: true },
-  flow: { isAttended: true, acceptsDownloads: true },
-  'intercepted-flow': { isAttended: true, acceptsDownloads: true, blocksServiceWorkers: true },
+  flow: { isAttended: true, acceptsDownloads: true, reusesTab: true },
+  'intercepted-flow': { isAttended: true, acceptsDownloads: true, blocksServiceWorkers: true, reusesTab: true },
   look: { blocksWrites: true, blocksServiceWorkers: true },
   press: { blocksWrites: true, blocksServiceWorkers: true, reusesTab: true },
   probe: { blocksWrites: true, blocksServiceWorkers: true, reusesTab: true, sharesTabAmongRoles: true },

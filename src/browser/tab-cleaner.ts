@@ -2,7 +2,9 @@ import { within } from '../system/waiting.ts';
 import type { Role } from './auth/session-store.ts';
 import type { StoredSession } from './auth/stored-session.ts';
 import { captureSession, SESSION_MARK, storedSession } from './auth/stored-session.ts';
+import { markListeners } from './page/listeners.ts';
 import { isCacheableContent } from './page/requests.ts';
+import { onSharedWorker } from './page/shared-workers.ts';
 import { hasDevTools, type Tab } from './page/tab.ts';
 
 type Items = { name: string; value: string }[];
@@ -16,6 +18,7 @@ const VISITS_PER_COLLECTION = 10;
 /** Some memory is freed only with the tab. */
 const VISITS_PER_TAB = 50;
 const TIMEOUT = 5000;
+const BLANK = 'about:blank';
 
 /**
  * Resets a tab's cookies and storage between visits, so that each visit sees only its role's session. This is much
@@ -26,7 +29,10 @@ export class TabCleaner {
   #isReusable = true;
   #hasCachedContent = false;
   #cookiesLeft: StoredSession['cookies'] = [];
+  /** Whether a download or a shared worker has started. Either can outlive its page. */
+  #hasBackgroundWork = false;
   readonly #origin: string;
+  readonly #removeAddedListeners: () => void;
 
   constructor(
     private readonly tab: Tab,
@@ -49,6 +55,12 @@ export class TabCleaner {
       const url = frame.url();
       if (url.startsWith('http') && !url.startsWith(`${this.#origin}/`)) preventReuse();
     });
+    const noteBackgroundWork = (): void => {
+      this.#hasBackgroundWork = true;
+    };
+    tab.page.on('download', noteBackgroundWork);
+    onSharedWorker(tab.page, noteBackgroundWork);
+    this.#removeAddedListeners = markListeners(tab.page);
   }
 
   canServe(role: Role): boolean {
@@ -89,12 +101,59 @@ export class TabCleaner {
   async stopPage(): Promise<StoredSession | undefined> {
     this.tab.end();
     this.visits++;
-    const left = await within(TIMEOUT, this.#readAndClear()).catch(() => undefined);
+    const left = await within(TIMEOUT, this.#readAndClear(`(${stopScripts})(${JSON.stringify(this.#origin)})`)).catch(
+      () => undefined,
+    );
     if (!left) this.#isReusable = false;
     return left;
   }
 
-  async #readAndClear(): Promise<StoredSession> {
+  /**
+   * Makes the tab like a new one, after its page has been used as a person would use it. This is more thorough than
+   * `stopPage`: the document, the history and the caller's listeners go too. Returns whether the tab can be reused.
+   */
+  async leavePage(): Promise<boolean> {
+    const { tab } = this;
+    this.visits++;
+    // A request can outlive its page, as a beacon does, and its response could set a cookie.
+    const mayGoOn = this.#hasBackgroundWork || tab.network.open.size > 0;
+    if (mayGoOn || !this.#isFit || !hasDevTools(tab.page)) return false;
+    this.#removeAddedListeners();
+    tab.forget();
+    const isBlank = await within(TIMEOUT, this.#goBlank()).catch(() => false);
+    tab.forget();
+    return isBlank === true && this.#isFit;
+  }
+
+  async #goBlank(): Promise<boolean> {
+    const { tab } = this;
+    const origin = JSON.stringify(this.#origin);
+    const blank = tab.page.waitForEvent(
+      'framenavigated',
+      (frame) => frame === tab.page.mainFrame() && frame.url() === BLANK,
+    );
+    blank.catch(() => {});
+    // A blank page that the app's page opens itself has the app's origin, so it can clear the app's storage.
+    const leave = `(${stopScripts})(${origin}) && (location.replace('${BLANK}'), true)`;
+    if (!(await tab.evaluate(leave, { includeCommandLineAPI: true }))) return false;
+    await blank;
+    const cdp = await tab.cdp();
+    await Promise.all([
+      this.#readAndClear(`(window.name = '', window.origin === ${origin})`),
+      cdp.send('Page.resetNavigationHistory'),
+      // Otherwise the next page would open with the mouse over one of its elements.
+      tab.page.mouse.move(-1, -1),
+    ]);
+    // These can exist without using a byte, and so without preventing the reuse.
+    await cdp.send('Storage.clearDataForOrigin', {
+      origin: this.#origin,
+      storageTypes: 'cache_storage,file_systems,storage_buckets',
+    });
+    return true;
+  }
+
+  /** `prepare` is JavaScript that runs first, and returns whether the page has the app's storage. */
+  async #readAndClear(prepare: string): Promise<StoredSession> {
     const { tab } = this;
     const context = tab.page.context();
     const origin = this.#origin;
@@ -108,7 +167,7 @@ export class TabCleaner {
     if (hasMore && !this.#isReusable) return captureSession(tab.page);
 
     const restored = JSON.stringify([this.#storagesOf(this.session), SESSION_MARK]);
-    const script = `(${stopScripts})(${JSON.stringify(origin)}) && (${replaceStorage})(...${restored})`;
+    const script = `${prepare} && (${replaceStorage})(...${restored})`;
     const storages = await tab.evaluate<Storages | false>(script, { includeCommandLineAPI: true });
     const usage = tab.cdp().then((cdp) => cdp.send('Storage.getUsageAndQuota', { origin }));
     const [cookies, { usage: bytes }] = await Promise.all([context.cookies(), usage]);

@@ -6,13 +6,16 @@ import type { Role, SessionStore } from './auth/session-store.ts';
 import { asksToSignIn, leadsToSignIn } from './auth/sign-in-page.ts';
 import { captureSession, shareSessionStorage } from './auth/stored-session.ts';
 import { closeQuickly, withTimeout } from './deadlines.ts';
+import { gatePage } from './gate/gate.ts';
 import type { PageLoad } from './gate/page-load.ts';
+import type { LiftableGate, Rule } from './gate/rules.ts';
 import type { WriteGuard } from './gate/write-guard.ts';
 import { hasTimersAhead, LookAhead } from './page/look-ahead.ts';
 import type { PageLog, PageSettings } from './page/page-log.ts';
 import type { SettleOptions } from './page/settle.ts';
 import { Tab } from './page/tab.ts';
 import { traitsOfPolicy, type VisitPolicy } from './policies.ts';
+import type { TabCleaner } from './tab-cleaner.ts';
 import type { VisitWindow, WindowOptions } from './windows.ts';
 
 export interface VisitOptions extends WindowOptions {
@@ -48,9 +51,11 @@ export class Visit implements AsyncDisposable {
   /** Undoes what the visit has set up, before its tab is closed or kept. */
   readonly #cleanUp = new AsyncDisposableStack();
   readonly #lookAheads: LookAhead[] = [];
+  readonly #gates: LiftableGate[] = [];
   #stopWatchingCookies?: () => void;
   #hasOpened = false;
   #isPageStopped = false;
+  #hasSwitchedRole = false;
 
   constructor(
     private readonly window: VisitWindow,
@@ -61,7 +66,7 @@ export class Visit implements AsyncDisposable {
     this.tab = window.tab;
     this.signal = options.signal;
     this.hasNewTab = !window.reuse?.cleaner.visits;
-    if (window.reuse && !window.guard) this.#stopWatchingCookies = loan.watchCookies(this.page);
+    if (this.#stoppingCleaner && !window.guard) this.#stopWatchingCookies = loan.watchCookies(this.page);
   }
 
   get page(): Page {
@@ -158,12 +163,13 @@ export class Visit implements AsyncDisposable {
   }
 
   /**
-   * Gives the role's session back, with the changes that the page made to it. In a reused tab, this stops the page.
+   * Gives the role's session back, with the changes that the page made to it. In a reused tab, this stops the page,
+   * unless the visit is attended.
    * Returns false if another job may have ended the session meanwhile, in which case this visit proves nothing.
    */
   async returnSession(signs: SignOutSigns, page = this.page): Promise<boolean> {
     const { loan } = this;
-    const cleaner = this.window.reuse?.cleaner;
+    const cleaner = this.#stoppingCleaner;
     this.#stopWatchingCookies?.();
     await this.guard?.[Symbol.asyncDispose]();
     const left = cleaner
@@ -180,9 +186,23 @@ export class Visit implements AsyncDisposable {
     this.#isPageStopped = true;
   }
 
+  /** Empties the tab of an attended visit, so that it can be reused. Call it last: the page is gone afterwards. */
+  async leavePage(): Promise<void> {
+    // Leaving would make Chrome send the held writes.
+    if (this.#hasSwitchedRole || this.#hasHeldWrites) return;
+    this.#isPageStopped = (await this.window.reuse?.cleaner.leavePage()) ?? false;
+  }
+
+  /** Intercepts the requests of the visit's page and of its popups, for as long as the page lives. */
+  async intercept(rules: readonly Rule[]): Promise<void> {
+    this.#gates.push(await gatePage(this.page, rules));
+    this.page.context().on('page', (popup) => gatePage(popup, rules).catch(() => {}));
+  }
+
   /** Replaces the session in the browser context with that of `role`. Call `returnSession` first. */
   async switchRole(role: Role, page = this.page): Promise<void> {
     const old = this.loan.given;
+    this.#hasSwitchedRole = true;
     this.loan = new SessionLoan(this.host.sessions, role, role.session);
     const session = role.session ?? { cookies: [], origins: [] };
     const replace = async (): Promise<void> => {
@@ -194,7 +214,7 @@ export class Visit implements AsyncDisposable {
     await abortable(withTimeout(replace()), this.signal);
   }
 
-  /** Closes the tab, or keeps it for reuse if `returnSession` or `stopPage` stopped its page. Safe to call twice. */
+  /** Closes the tab, or keeps it for reuse if its page has been stopped or left. Safe to call twice. */
   async [Symbol.asyncDispose](): Promise<void> {
     if (this.#cleanUp.disposed) return;
     const { window } = this;
@@ -204,13 +224,23 @@ export class Visit implements AsyncDisposable {
       this.#cleanUp.disposeAsync().then(() => true),
     );
     // A page may retry a held write after it is aborted. Such a tab must stay intercepted, so it is closed, not reused.
-    const mayKeep = this.#isPageStopped && isClean && !this.#lookAheads.some((look) => look.heldWrites.size > 0);
+    const mayKeep = this.#isPageStopped && isClean && !this.#hasHeldWrites;
     if (window.reuse && mayKeep && (await this.#liftGates())) window.reuse.keep();
     else await window.close();
   }
 
+  /** The cleaner that stops the page when the session is returned. An attended page stays in use after that. */
+  get #stoppingCleaner(): TabCleaner | undefined {
+    return traitsOfPolicy(this.options.policy).isAttended ? undefined : this.window.reuse?.cleaner;
+  }
+
+  get #hasHeldWrites(): boolean {
+    return this.#lookAheads.some((look) => look.heldWrites.size > 0);
+  }
+
   async #liftGates(): Promise<boolean> {
-    return (await within(TIMEOUT, Promise.all(this.#lookAheads.map((look) => look.lift())))) !== undefined;
+    const lifting = [...this.#lookAheads, ...this.#gates].map((gate) => gate.lift());
+    return (await within(TIMEOUT, Promise.all(lifting))) !== undefined;
   }
 }
 

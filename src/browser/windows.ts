@@ -27,8 +27,10 @@ export interface WindowOptions {
   role: Role;
   target: Target;
   policy: VisitPolicy;
-  /** A flow's own `clock` and `timezone`, which win over the config's. Only for a policy that does not reuse its tab. */
+  /** A flow's own `clock` and `timezone`, which win over the config's. */
   time?: ClockSettings;
+  /** Opens a new browser context, and closes it afterwards, even if the policy reuses its tab. */
+  needsOwnContext?: boolean;
 }
 
 /** Opens the windows for visits, and keeps those that can be used again. */
@@ -42,7 +44,7 @@ export class Windows {
 
   /** Returns an idle or new window whose cookies and storage are only those of the loan's session. */
   async take(options: WindowOptions, loan: SessionLoan): Promise<VisitWindow> {
-    if (!traitsOfPolicy(options.policy).reusesTab) return this.#open(options, loan);
+    if (!reusesTab(options)) return this.#open(options, loan);
     const index = this.#idle.findIndex(({ key }) => key === keyOf(options));
     // If no idle window matches, close the oldest, so that there are never more windows than concurrent visits.
     const [idle] = this.#idle.splice(Math.max(index, 0), 1);
@@ -50,7 +52,7 @@ export class Windows {
     const { sharesTabAmongRoles } = traitsOfPolicy(options.policy);
     if (idle && (sharesTabAmongRoles ? cleaner?.canSwitchTo(loan.given) : cleaner?.canServe(options.role))) {
       await cleaner?.reset(loan.given);
-      const { startsAt } = browserTimeOf(this.settings.config);
+      const { startsAt } = browserTimeOf(this.settings.config, options.time);
       if (startsAt) await startClock(idle.window.tab.page.context(), startsAt);
       return idle.window;
     }
@@ -81,7 +83,7 @@ export class Windows {
         await closeQuickly(context);
       };
       const window: VisitWindow = { tab, browserEnded, guard, close };
-      if (!traits.reusesTab) return window;
+      if (!reusesTab(options)) return window;
 
       if (settings.config.chrome.headless && isLocalChrome(target.browser)) await hideToolbar(tab);
       const cleaner = new TabCleaner(tab, loan.given, loan.generation, settings.config.appUrl);
@@ -94,9 +96,13 @@ export class Windows {
   }
 }
 
-function keyOf({ role, target, policy }: WindowOptions): string {
+function reusesTab({ policy, needsOwnContext }: WindowOptions): boolean {
+  return traitsOfPolicy(policy).reusesTab === true && !needsOwnContext;
+}
+
+function keyOf({ role, target, policy, time }: WindowOptions): string {
   const user = traitsOfPolicy(policy).sharesTabAmongRoles ? '' : role.account.role;
-  return JSON.stringify([user, target.browser, target.device, policy]);
+  return JSON.stringify([user, target.browser, target.device, policy, time?.clock, time?.timezone]);
 }
 
 /** Goes fullscreen to hide the toolbar, which Chrome draws even when headless. Minimizing would slow screenshots. */

@@ -7,13 +7,14 @@ import { gateSession, type Only, type SessionOptions } from './devtools.ts';
 import { type Gate, type GatedRequest, type Header, headerList, judge, type LiftableGate, type Rule } from './rules.ts';
 
 /** Intercepts the requests of a page, its workers and its frames of the same site. */
-export async function gatePage(page: Page, rules: readonly Rule[], only: Only = {}): Promise<Gate> {
+export async function gatePage(page: Page, rules: readonly Rule[], only: Only = {}): Promise<LiftableGate> {
   const session = await page.context().newCDPSession(page);
   // A page's top frame has the same id as the page's DevTools target.
   const { targetInfo } = await session.send('Target.getTargetInfo');
   const top = targetInfo.openerId ? 'popup' : 'page';
   const placeOf = (frameId: string): GatedRequest['opens'] => (frameId === targetInfo.targetId ? top : 'frame');
-  return gateSession(session, rules, { ...only, placeOf });
+  const gate = await gateSession(session, rules, { ...only, placeOf });
+  return { ...gate, lift: () => gate.lift().then(() => session.detach().catch(() => {})) };
 }
 
 /**

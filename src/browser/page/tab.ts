@@ -59,7 +59,7 @@ export class Tab {
   #navigation?: Request;
   #nextNavigation = Promise.withResolvers<void>();
   /** For each request, the log of the page that sent it. */
-  readonly #madeBy = new WeakMap<Request, PageLog>();
+  #madeBy = new WeakMap<Request, PageLog>();
 
   constructor(
     readonly page: Page,
@@ -117,15 +117,17 @@ export class Tab {
 
   /** Starts a new log, for the page at `url`, which is about to be opened. */
   begin(url: string, ignore?: readonly (string | RegExp)[]): void {
-    this.log = new PageLog(this.settings, ignore);
-    this.network.reset();
-    this.requests.length = 0;
-    this.hasSocket = false;
-    this.document = undefined;
-    this.logOnLeaving = undefined;
-    this.status = 0;
+    this.#startLog(ignore);
     this.#wantedUrl = new URL(url);
     this.#isLogging = false;
+  }
+
+  /** Forgets the pages so far. Their log gets no more entries, not even for their own requests. */
+  forget(): void {
+    this.#startLog();
+    this.#madeBy = new WeakMap();
+    this.requestedUrl = '';
+    this.lastSettled = { url: '', nextTimerAt: Number.POSITIVE_INFINITY };
   }
 
   /** Logs nothing more until the next `begin`. */
@@ -198,6 +200,16 @@ export class Tab {
   /** Called by `settle` whenever the page's scripts have no task left. */
   onStill(nextTimerAt: number): void {
     this.lastSettled = { url: this.page.url(), nextTimerAt };
+  }
+
+  #startLog(ignore?: readonly (string | RegExp)[]): void {
+    this.log = new PageLog(this.settings, ignore);
+    this.network.reset();
+    this.requests.length = 0;
+    this.hasSocket = false;
+    this.document = undefined;
+    this.logOnLeaving = undefined;
+    this.status = 0;
   }
 
   #dismissInterruptions(): void {

@@ -56,7 +56,8 @@ export async function judgedReplay(
     },
   };
   const left = await cleanUpLeftovers(context, recording);
-  const done = await replay(context, recording, { observer });
+  // A failure is confirmed in a new context, so it cannot be due to a reused tab. A trace also needs one.
+  const done = await replay(context, recording, { observer, needsOwnContext: isAlone || isDetailed });
 
   const nameOf = (played: PlayedStep): string | undefined =>
     pictures[(pictureOfStep.get(played) ?? 0) - 1] ? `step-${pictureOfStep.get(played)}` : undefined;

@@ -1,6 +1,5 @@
-import type { Page } from 'playwright-core';
-import { gatePage } from '../../browser/gate/gate.ts';
 import type { GateVerdict, HttpAnswer, Sent } from '../../browser/gate/rules.ts';
+import type { Visit } from '../../browser/visit.ts';
 import type { Step } from '../files/steps.ts';
 import type { Writes } from './writes.ts';
 
@@ -29,14 +28,12 @@ export class Interceptor {
   ) {}
 
   static async over(
-    page: Page,
+    visit: Visit,
     replay: { writes: Writes; unique: string },
     options: InterceptorOptions,
   ): Promise<Interceptor> {
     const interceptor = new Interceptor(replay, options);
-    const rules = [(sent: Sent) => interceptor.#judge(sent)];
-    await gatePage(page, rules);
-    page.context().on('page', (popup) => gatePage(popup, rules).catch(() => {}));
+    await visit.intercept([(sent) => interceptor.#judge(sent)]);
     return interceptor;
   }
 

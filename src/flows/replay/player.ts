@@ -26,7 +26,13 @@ export const SIGNED_OUT_BY_OTHERS: Outcome = {
 };
 const SIGN_OUT_CHECK_TIMEOUT = 5000;
 
-/** The browser state of one replay: a new context with the role's login, plus its tabs, write requests and log. */
+export interface PlayerOptions {
+  intercept?: InterceptorOptions;
+  /** Play in a new browser context, and not in the cleaned tab of an earlier replay. */
+  needsOwnContext?: boolean;
+}
+
+/** The browser state of one replay: a clean context with the role's login, plus its tabs, write requests and log. */
 export class Player implements AsyncDisposable {
   readonly tabs: Tabs;
   readonly writes: Writes;
@@ -64,7 +70,7 @@ export class Player implements AsyncDisposable {
     context: FlowContext,
     unique: string,
     url: string,
-    intercept?: InterceptorOptions,
+    { intercept, needsOwnContext }: PlayerOptions,
   ): Promise<Player> {
     const { browsers, role, target, signal } = context;
     const obstacle = await browsers.ensureSignedIn(context, url, signal);
@@ -77,12 +83,13 @@ export class Player implements AsyncDisposable {
         target,
         signal,
         time: context.flow,
+        needsOwnContext,
         policy: intercept ? 'intercepted-flow' : 'flow',
       }),
     );
     const player = new Player(context, unique, visit);
     if (intercept)
-      player.interceptor = await abortable(withTimeout(Interceptor.over(visit.page, player, intercept)), signal);
+      player.interceptor = await abortable(withTimeout(Interceptor.over(visit, player, intercept)), signal);
     stack.move();
     return player;
   }

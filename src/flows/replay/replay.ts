@@ -12,7 +12,7 @@ import type { Step } from '../files/steps.ts';
 import type { FlowLog } from './flow-log.ts';
 import type { Interceptor, InterceptorOptions } from './interceptor.ts';
 import { type PlayedStep, playStep } from './play-step.ts';
-import { Player, SIGNED_OUT_BY_OTHERS } from './player.ts';
+import { Player, type PlayerOptions, SIGNED_OUT_BY_OTHERS } from './player.ts';
 import { QUIET } from './waits.ts';
 import type { Writes } from './writes.ts';
 
@@ -29,8 +29,7 @@ export interface Replay {
   interceptor?: Interceptor;
 }
 
-export interface ReplayOptions {
-  intercept?: InterceptorOptions;
+export interface ReplayOptions extends PlayerOptions {
   /** The value of `{unique}`. By default each replay gets a new one. */
   unique?: string;
   /** Steps to play instead of the recording's own. */
@@ -58,7 +57,9 @@ export async function replay(context: FlowContext, recording: Recording, options
   const { steps = recording.steps, goesOn = (played) => !failedStep(played), play, observer } = options;
   const { store, config } = context;
   const unique = options.unique ?? newUnique();
-  await using player = await openPlayer(context, steps, unique, options.intercept);
+  // A function can do anything to its browser context, so that context is never shared.
+  const needsOwnContext = options.needsOwnContext || [...steps, ...recording.afterwards].some(({ run }) => run);
+  await using player = await Player.open(context, unique, startUrlOf(steps, context), { ...options, needsOwnContext });
   player.steps = steps;
   await observer?.onStart?.(player);
   const needsCleanUp = recording.afterwards.length > 0;
@@ -86,6 +87,9 @@ export async function replay(context: FlowContext, recording: Recording, options
   const isSessionIntact = await player.returnSession();
   if (!isSessionIntact) throw new Interruption(SIGNED_OUT_BY_OTHERS);
   await observer?.onEnd?.(done, player);
+  // An action that failed halfway may have left a key or a mouse button down.
+  const played = [...done.steps, ...(done.cleanUp?.steps ?? [])];
+  if (!played.some(({ error }) => error?.kind === 'action')) await player.visit.leavePage();
   return done;
 }
 
@@ -132,13 +136,14 @@ function dependsOnUnique(afterwards: Step[]): boolean {
   return usesUnique(afterwards) || afterwards.some(({ run }) => run);
 }
 
+/** Opens a player in a browser context of its own. */
 export function openPlayer(
   context: FlowContext,
   steps: Step[],
   unique: string,
   intercept?: InterceptorOptions,
 ): Promise<Player> {
-  return Player.open(context, unique, startUrlOf(steps, context), intercept);
+  return Player.open(context, unique, startUrlOf(steps, context), { intercept, needsOwnContext: true });
 }
 
 /** The URL of the flow's first page, which is used to check the role's login. */
