@@ -20,9 +20,10 @@ export function textPattern(wanted: string, flags = ''): RegExp {
   return new RegExp(numberStart(text) + asPersonReads(text) + numberEnd(text), `u${flags}`);
 }
 
-/** Builds a regex that matches only the whole text `wanted`, ignoring spacing and invisible characters. */
-export function wholeTextPattern(wanted: string): RegExp {
-  return new RegExp(String.raw`^[\s\p{DI}]*${asPersonReads(plainText(wanted))}[\s\p{DI}]*$`, 'u');
+/** Builds a regex that matches only a whole text that is one of `wanted`, ignoring spacing and invisible characters. */
+export function wholeTextPattern(...wanted: string[]): RegExp {
+  const any = wanted.map((text) => asPersonReads(plainText(text))).join('|');
+  return new RegExp(String.raw`^[\s\p{DI}]*(?:${any})[\s\p{DI}]*$`, 'u');
 }
 
 /**

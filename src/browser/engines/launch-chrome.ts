@@ -1,5 +1,6 @@
 import type { Browser } from 'playwright-core';
 import { messageOf, SetupError } from '../../system/errors.ts';
+import { cacheInjectedScripts } from './cache-injected-scripts.ts';
 
 export interface LaunchOptions {
   executable: string;
@@ -57,6 +58,7 @@ export async function launchChrome(options: LaunchOptions): Promise<Browser> {
     throw new SetupError(`${executable} did not start: ${causeOfLaunchError(error)}. ${hint}`);
   });
 
+  cacheInjectedScripts(browser);
   if (extensionDir) await loadExtension(browser, extensionDir);
   return browser;
 }

@@ -53,5 +53,5 @@ function matchesIn(scope: Scope, { role, name, text, label, field, testId, css }
   if (!label) return scope.locator(`css=${css}`);
   // `getByLabel` misses a select inside its label, whose text includes the options. So also match it by role and name.
   const select = scope.getByRole('combobox', { name: wholeTextPattern(label) });
-  return LABEL_ENDINGS.reduce((any, ending) => any.or(scope.getByLabel(wholeTextPattern(label + ending))), select);
+  return select.or(scope.getByLabel(wholeTextPattern(...LABEL_ENDINGS.map((ending) => label + ending))));
 }

@@ -1,6 +1,6 @@
-// The only use of Playwright's internals, and the reason why package.json names its exact version. Playwright drives an
-// installed Firefox over WebDriver BiDi, but has no public API for sending BiDi commands.
+// Playwright drives an installed Firefox over WebDriver BiDi, but has no public API for sending BiDi commands.
 import type { Browser } from 'playwright-core';
+import { internalsOf } from '../playwright-internals.ts';
 
 /** A BiDi command, response or event. See https://w3c.github.io/webdriver-bidi/ for the fields of each. */
 interface Message {
@@ -34,8 +34,7 @@ interface Internals {
 }
 
 export function bidiOf(browser: Browser): Bidi {
-  const client = browser as unknown as { _connection: { toImpl(browser: Browser): Internals } };
-  const { _bidiSessionInfo: info, _browserSession: session, _connection } = client._connection.toImpl(browser);
+  const { _bidiSessionInfo: info, _browserSession: session, _connection } = internalsOf<Internals>(browser);
   const transport = _connection._transport;
   const bidi: Bidi = {
     processId: info.capabilities['moz:processID'],
