@@ -77,6 +77,10 @@ export class TabCleaner {
     return this.#isFit && (isPlain || session === this.session);
   }
 
+  get #stopScripts(): string {
+    return `(${stopScripts})(${JSON.stringify(this.#origin)})`;
+  }
+
   get #isFit(): boolean {
     return this.#isReusable && !this.tab.isGone && this.visits < VISITS_PER_TAB;
   }
@@ -101,9 +105,7 @@ export class TabCleaner {
   async stopPage(): Promise<StoredSession | undefined> {
     this.tab.end();
     this.visits++;
-    const left = await within(TIMEOUT, this.#readAndClear(`(${stopScripts})(${JSON.stringify(this.#origin)})`)).catch(
-      () => undefined,
-    );
+    const left = await within(TIMEOUT, this.#readAndClear(this.#stopScripts)).catch(() => undefined);
     if (!left) this.#isReusable = false;
     return left;
   }
@@ -116,9 +118,10 @@ export class TabCleaner {
     const { tab } = this;
     this.visits++;
     // A request can outlive its page, as a beacon does, and its response could set a cookie.
-    const mayGoOn = this.#hasBackgroundWork || tab.network.open.size > 0;
-    if (mayGoOn || !this.#isFit || !hasDevTools(tab.page)) return false;
+    const isStillWorking = this.#hasBackgroundWork || tab.network.open.size > 0;
+    if (isStillWorking || !this.#isFit || !hasDevTools(tab.page)) return false;
     this.#removeAddedListeners();
+    // What the page does as it is stopped belongs neither in its own log, nor in the next one.
     tab.forget();
     const isBlank = await within(TIMEOUT, this.#goBlank()).catch(() => false);
     tab.forget();
@@ -127,19 +130,15 @@ export class TabCleaner {
 
   async #goBlank(): Promise<boolean> {
     const { tab } = this;
-    const origin = JSON.stringify(this.#origin);
-    const blank = tab.page.waitForEvent(
-      'framenavigated',
-      (frame) => frame === tab.page.mainFrame() && frame.url() === BLANK,
-    );
+    const blank = tab.page.waitForURL(BLANK, { waitUntil: 'commit', timeout: TIMEOUT });
     blank.catch(() => {});
     // A blank page that the app's page opens itself has the app's origin, so it can clear the app's storage.
-    const leave = `(${stopScripts})(${origin}) && (location.replace('${BLANK}'), true)`;
+    const leave = `${this.#stopScripts} && (location.replace('${BLANK}'), true)`;
     if (!(await tab.evaluate(leave, { includeCommandLineAPI: true }))) return false;
     await blank;
     const cdp = await tab.cdp();
     await Promise.all([
-      this.#readAndClear(`(window.name = '', window.origin === ${origin})`),
+      this.#readAndClear(`(window.name = '', window.origin === ${JSON.stringify(this.#origin)})`),
       cdp.send('Page.resetNavigationHistory'),
       // Otherwise the next page would open with the mouse over one of its elements.
       tab.page.mouse.move(-1, -1),

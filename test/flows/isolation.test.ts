@@ -2,6 +2,7 @@
 import { afterAll, expect, test } from 'bun:test';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { SESSION_MARK, storedSession } from '../../src/browser/auth/stored-session.ts';
 import { replay } from '../../src/flows/replay/replay.ts';
 import { html, serveApp } from '../rig/app.ts';
 import { flowBrowser } from '../rig/flow-context.ts';
@@ -140,6 +141,32 @@ test('what a function does to its context reaches no other replay', async () => 
   const done = await replay({ ...browser.contextOf('run'), policy }, { steps, afterwards: [] });
   expect(done.steps.map(({ status }) => status)).toEqual(['passed', 'passed']);
   expect((await nextReplay()).state).toEqual(NEW);
+});
+
+test("a reused tab has the role's current session, and nothing else", async () => {
+  const { role, browsers } = browser.contextOf('');
+  const sessionOf = (value) => {
+    const items = [{ name: 'token', value }];
+    return storedSession.parse({
+      cookies: [{ ...items[0], domain: '127.0.0.1' }],
+      origins: [{ origin: app.url, localStorage: items, sessionStorage: items }],
+    });
+  };
+  await browsers.closeIdleTabs();
+  try {
+    role.session = sessionOf('first');
+    await play(doing('localStorage.a = sessionStorage.a = 1; document.cookie = "a=1"'));
+    role.session = sessionOf('renewed');
+    const reused = await nextReplay();
+    expect(reused.state.storage[0]).toEqual({ token: 'renewed' });
+    const { storage, cookies } = await untouched();
+    storage[1][SESSION_MARK] = expect.any(String);
+    expect(reused).toMatchObject({ isReused: true });
+    expect([reused.state.storage, reused.state.cookies]).toEqual([storage, cookies]);
+  } finally {
+    role.session = undefined;
+    await browsers.closeIdleTabs();
+  }
 });
 
 test("a flow's clock and time zone are its own", async () => {
