@@ -1,5 +1,5 @@
 // Writes an export, and leaves alone what the user has written or edited.
-import { lstatSync, mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { SetupError } from '../system/errors.ts';
@@ -58,11 +58,10 @@ export function writeFolder(folder: string, files: Map<string, string | Buffer>,
 }
 
 function obstacleAt(folder: string, path: string): string | undefined {
-  let place = folder;
-  for (const name of path.split('/')) {
-    if (statSync(place, { throwIfNoEntry: false })?.isDirectory() === false) return `${place} is not a folder.`;
-    place = join(place, name);
-  }
+  const place = join(folder, path);
+  let nearest = dirname(place);
+  while (!existsSync(nearest) && dirname(nearest) !== nearest) nearest = dirname(nearest);
+  if (statSync(nearest, { throwIfNoEntry: false })?.isFile()) return `${nearest} is not a folder.`;
   if (hasLinkOnPath(folder, path)) return `${place} is a link, or lies behind one.`;
   return lstatSync(place, { throwIfNoEntry: false })?.isFile() === false ? `${place} is not a file.` : undefined;
 }

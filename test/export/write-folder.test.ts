@@ -48,5 +48,6 @@ test('a file in place of a folder, or a folder in place of a file, is named', as
   mkdirSync(project.path('out/README.md'));
 
   expect(() => write(project, { 'tests/a.ts': '' }, true)).toThrow('tests is not a folder');
+  expect(() => writeFolder(project.path('out/tests/deeper'), new Map())).toThrow('tests is not a folder');
   expect(() => write(project, { 'README.md': '' }, true)).toThrow('README.md is not a file');
 });
