@@ -27,10 +27,9 @@ const FUNCTION_TIMEOUT = 30_000;
 
 /** Plays a step that acts on an element, or calls a function. */
 export async function playAction(step: Step, player: Player, timeout: number): Promise<StepOutcome> {
-  // Asked beside the search for the element, so that it costs no round trip of its own.
-  const askIfPlain = (): Promise<boolean> => isPlain(filledIn(step, player), player.tab.page);
-  const wasPlain = askIfPlain();
-  for (const target of [targetOf(step), step.to]) {
+  const askIfPlain = (): Promise<boolean> => player.waits.answered(isPlain(filledIn(step, player), player.tab.page));
+  const wasPlain = await askIfPlain();
+  for (const target of wasPlain ? [] : [targetOf(step), step.to]) {
     const missing = target && (await waitForElement(target, step, player, timeout));
     if (missing) return step.optional && missing.kind === 'missing' ? 'skipped' : missing;
   }
@@ -41,7 +40,7 @@ export async function playAction(step: Step, player: Player, timeout: number): P
 
   const { pages } = writes;
   writes.step = step;
-  const plain = (await waits.answered(wasPlain)) || (await waits.answered(askIfPlain()));
+  const plain = wasPlain || (await askIfPlain());
   const done = await (step.run ? callFunction(step.run, step, player) : act(step, plain, player, timeout));
   if (typeof done === 'string' && !tab.page.isClosed()) return cannot(step, done);
   const lacking = await waits.until(timeout, async () => {

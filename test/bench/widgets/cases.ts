@@ -25,6 +25,11 @@ function kit(page: string, targets = {}): Record<string, WidgetCase> {
   return Object.fromEntries(Object.entries(cases).flatMap(([name, one]) => (one ? [[`${page}: ${name}`, one]] : [])));
 }
 
+function list(name: string): WidgetCase {
+  const steps = ['{ expect: count, target: { css: .row, has: Order }, value: 300 }', 'click: { text: Order 201 }'];
+  return ['lists', [`goto: /lists?${name}`, ...steps], { row: 'Order 201' }];
+}
+
 const ONLY_SELECTS = { search: null, gift: null, news: null, radio: null, size: null };
 const fillsCode = ['{ fill: { css: "#root input[size=\'1\'], #root [inputmode=text]", nth: 0 }, value: "123456" }'];
 
@@ -61,4 +66,13 @@ export const CASES: Record<string, WidgetCase> = {
   ...kit('tom-select', ONLY_SELECTS),
   ...kit('select2', { ...ONLY_SELECTS, fruit: '{ role: combobox, nth: 0 }', basket: '{ role: combobox, nth: 1 }' }),
   'select2: by its label': ['select2', selects('{ label: Fruit }', 'Pear'), { fruit: 'pear' }],
+  ...kit('react-aria', { fruit: '{ css: "#fruit" }', basket: null }),
+  ...kit('vuetify'),
+  ...kit('element-plus'),
+  ...kit('choices', { ...ONLY_SELECTS, fruit: '{ role: combobox, nth: 0 }', basket: '{ role: combobox, nth: 2 }' }),
+  Lexical: ['lexical', fills('{ label: Notes }', 'New text'), { text: 'New text' }],
+  '@hello-pangea/dnd': ['pangea', ['{ drag: { text: One }, to: { text: Three } }'], { order: 'Two,Three,One' }],
+  'react-window': list('window'),
+  'react-virtuoso': list('virtuoso'),
+  'AG Grid': list('grid'),
 };

@@ -56,6 +56,7 @@ test.each(Object.entries(CASES))('%s', async (_, [page, steps, state]) => {
 test.each([
   ['dnd-kit', dragCard('Locked', ', timeout: 200'), 'ran, but nothing moved'],
   ['react-select', '{ select: { label: Stuck }, value: Plum, timeout: 200 }', 'was not chosen, and it shows "Apple"'],
+  ['react-select', '{ select: { label: Wrong }, value: Plum, timeout: 200 }', 'was not chosen, and it shows "Pear"'],
 ])('%s: %s fails', async (page, step, words) => {
   expect(await app.play(page, [step])).toContain(words);
 });

@@ -21,7 +21,7 @@ export function widgetApp(dir: string, pages = {}) {
     bundles.getOrInsertComputed(name, () =>
       Bun.build({
         entrypoints: [join(dir, `${name}.jsx`)],
-        define: { 'process.env.NODE_ENV': '"production"' },
+        define: { 'process.env.NODE_ENV': '"production"', 'process.env': '{}' },
         jsx: { runtime: 'automatic', importSource: 'react', development: false },
       }),
     );

@@ -14,18 +14,20 @@ const followInPage = withHelpers(followOptions, [plainText]);
 /** How long a list gets to open or close. It may be animated. */
 const ANIMATION = 500;
 
+/** Returns the labels of the other options that it has seen. */
 export async function chooseOptions(
   control: Handle,
   before: Snapshot,
   labels: string[],
   action: Action,
-): Promise<void> {
+): Promise<string[]> {
   const { element, player, timeout } = action;
   const options = await control.evaluateHandle(followInPage);
   const isOpen = (): Promise<boolean> => options.evaluate((list) => list.isOpen()).catch(() => false);
   const becomes = async (wanted: boolean): Promise<boolean> =>
     !(await player.waits.until(ANIMATION, async () => ((await isOpen()) === wanted ? undefined : 'not yet')));
 
+  const seen: string[] = [];
   // A second click on a chosen option may take it away again. But the text of an open select may be only a search.
   const isSearching = await options.evaluate((list) => list.isExpanded());
   for (const label of labels.filter((one) => isSearching || !hasValue(before, one))) {
@@ -34,13 +36,16 @@ export async function chooseOptions(
       await becomes(true);
     }
     const option = await findOption(options, label, action);
-    if (!(await options.evaluate((list, one) => list.isTicked(one), option))) await clickControl(option, timeout);
+    seen.push(...(await options.evaluate((list, one) => list.labelsBeside(one), option)));
+    const isChosen = before.text.includes(label) && (await options.evaluate((list, one) => list.isTicked(one), option));
+    if (!isChosen) await clickControl(option, timeout);
     await player.waits.forPage(QUIET.afterAction);
   }
   // Escape in a closed select would close the dialog around it.
   if (await options.evaluate((list) => list.isExpanded()).catch(() => false))
     await element.page().keyboard.press('Escape');
   if (await options.evaluate((list) => list.isPopup).catch(() => false)) await becomes(false);
+  return seen;
 }
 
 /** Looks among the drawn options, then searches if the select has a field for that, and otherwise scrolls the list. */
@@ -50,13 +55,14 @@ async function findOption(options: JSHandle<Options>, label: string, { player, t
     option = (await options.evaluateHandle((list, wanted) => list.find(wanted), label)).asElement() as Handle | null;
     return option ? undefined : 'it has no such option';
   };
-  if (await look()) {
-    const search = (await options.evaluateHandle((list) => list.searchField())).asElement() as Handle | null;
-    if (search && (await search.inputValue())) await clear(search);
-    if (search) await type(search, label);
-    else while ((await look()) && (await options.evaluate((list) => list.scrollOn())));
-  }
-  const wrong = await player.waits.until(timeout, look);
+  const search = (await look()) && (await options.evaluateHandle((list) => list.searchField())).asElement();
+  if (search && (await search.inputValue())) await clear(search as Handle);
+  if (search) await type(search as Handle, label);
+  const scroll = async (): Promise<boolean> => {
+    while ((await look()) && (await player.waits.answered(options.evaluate((list) => list.scrollOn()))));
+    return option !== null;
+  };
+  const wrong = option ? undefined : await player.waits.until(timeout, look, scroll);
   if (!option) throw new Error(wrong);
   return option;
 }

@@ -1,10 +1,10 @@
 import type { Locator } from 'playwright-core';
 import { ACTIVITY } from '../../../browser/page/activity.ts';
 import { hasDevTools } from '../../../browser/page/tab.ts';
+import { dropFrom } from '../../widgets/in-page/drop-from.ts';
 import type { Snapshot } from '../../widgets/in-page/snapshot-of.ts';
 import type { Action } from './action.ts';
-import { dragByEvents } from './drag-events.ts';
-import type { Effect } from './watch.ts';
+import type { Effect, Handle } from './watch.ts';
 import { Watch } from './watch.ts';
 
 interface Point {
@@ -16,6 +16,7 @@ interface Point {
 const MAX_HOLD = 1000;
 /** The longest delay with which a library reacts to a move. */
 const MAX_REACTION = 200;
+const MAX_GLIDE = 1000;
 /** A library may lift a card only after it has moved some pixels. */
 const FIRST_MOVE = 12;
 
@@ -26,13 +27,8 @@ export async function drag(action: Action, target: Locator): Promise<Effect | un
   const watch = new Watch(action);
   const { control, before } = await watch.begin({ isWhole: true });
   const sentAt = player.writes.lastSentAt;
-  const [isNative, isCanvas] = await control.evaluate((one) => [
-    !!one.closest('[draggable=true]'),
-    one.matches('canvas'),
-  ]);
-  await (isNative && !hasDevTools(element.page())
-    ? dragByEvents(element, target, timeout)
-    : dragByMouse(action, target));
+  const isCanvas = await control.evaluate((one) => one.matches('canvas'));
+  await moveWithMouse(action, control, target);
   // What moves on a canvas cannot be seen.
   if (isCanvas) return undefined;
   return {
@@ -45,38 +41,53 @@ export async function drag(action: Action, target: Locator): Promise<Effect | un
 }
 
 /** Not Playwright's `dragTo`, which moves at once. That cancels a drag which begins with a hold. */
-async function dragByMouse({ element, player, timeout }: Action, target: Locator): Promise<void> {
+async function moveWithMouse({ element, player, timeout }: Action, card: Handle, target: Locator): Promise<void> {
   const { tab, waits } = player;
   const { mouse } = element.page();
-  /** Does something with the mouse, and waits for the timers that the page sets because of it. */
-  const andWait = async (event: string, span: number, move: () => Promise<void>): Promise<void> => {
-    const listen = `addEventListener('${event}', () => ${ACTIVITY}?.timers.noteInput(), { capture: true, once: true })`;
-    await waits.answered(tab.evaluate(listen));
-    await move();
-    await waits.forInputTimers(span);
+  const noteInput = `${ACTIVITY}?.timers.noteInput()`;
+  // These calls fail if the drop makes the page navigate.
+  const letPageReact = async (): Promise<void> => {
+    await waits.answered(tab.evaluate(noteInput).catch(() => {}));
+    await waits.forInputTimers(MAX_REACTION);
   };
-  const from = await middleOf(element, timeout);
-  await andWait('pointerdown', MAX_HOLD, () => mouse.down());
-  try {
+  const carry = async (from: Point): Promise<void> => {
     await mouse.move(from.x + FIRST_MOVE, from.y, { steps: 3 });
     await letPageReact();
     await target.scrollIntoViewIfNeeded({ timeout });
     const to = await middleOf(target, timeout);
     // A sortable list swaps two rows only once the pointer is past the middle of the other one.
     const past = { x: to.x + Math.sign(to.x - from.x), y: to.y + Math.sign(to.y - from.y) };
-    await mouse.move(past.x, past.y, { steps: 5 });
-    await letPageReact();
-    await mouse.move(past.x, past.y);
-    await letPageReact();
+    for (const steps of [5, 1]) {
+      await mouse.move(past.x, past.y, { steps });
+      await letPageReact();
+    }
+  };
+
+  const from = await middleOf(element, timeout);
+  await waits.answered(
+    tab.evaluate(`addEventListener('pointerdown', () => ${noteInput}, { capture: true, once: true })`),
+  );
+  await mouse.down();
+  try {
+    await waits.forInputTimers(MAX_HOLD);
+    // In Firefox, the mouse that Playwright moves starts no HTML drag and drop.
+    const needsEvents =
+      !hasDevTools(tab.page) && (await card.evaluate((one) => one.closest('[draggable=true]') !== null));
+    await (needsEvents ? target.evaluate(dropFrom, card, { timeout }) : carry(from));
   } finally {
     await mouse.up();
   }
   await letPageReact();
+  // A library may report the drop only once the card has glided to its place.
+  await waits.answered(tab.call(untilAnimationsEnd, MAX_GLIDE).catch(() => {}));
+}
 
-  async function letPageReact(): Promise<void> {
-    await waits.answered(tab.evaluate(`${ACTIVITY}?.timers.noteInput()`).catch(() => {}));
-    await waits.forInputTimers(MAX_REACTION);
-  }
+// Runs inside the page.
+async function untilAnimationsEnd(span: number): Promise<void> {
+  const brief = document
+    .getAnimations()
+    .filter(({ effect, playState }) => playState === 'running' && Number(effect?.getComputedTiming().endTime) <= span);
+  await Promise.allSettled(brief.map(({ finished }) => finished));
 }
 
 async function middleOf(element: Locator, timeout: number): Promise<Point> {

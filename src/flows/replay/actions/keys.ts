@@ -1,22 +1,27 @@
 // The keyboard's part of `fill` and `select`.
-import type { Keyboard } from 'playwright-core';
+import type { Page } from 'playwright-core';
 import type { Activity } from '../../../browser/page/activity.ts';
+import { hasDevTools } from '../../../browser/page/tab.ts';
 import type { Handle } from './watch.ts';
 
 /** Replaces an editor's text. Only its own Select All reaches the lines that it has not drawn. */
 export async function replaceInEditor(editor: Handle, text: string): Promise<void> {
-  const keyboard = await focus(editor);
+  const page = await focus(editor);
+  const { keyboard } = page;
   await keyboard.press('ControlOrMeta+a');
   await afterReaction(editor);
+  // An editor that draws its own text would indent inserted lines, and close their brackets. In Firefox, Playwright
+  // inserts text behind the editor's back.
+  const needsPaste = !hasDevTools(page) || !(await editor.evaluate((one) => (one as HTMLElement).isContentEditable));
   if (!text) await keyboard.press('Backspace');
-  else if (!(await editor.evaluate(pasteAsCode, text))) await keyboard.insertText(text);
+  else if (!needsPaste || !(await editor.evaluate(paste, text))) await keyboard.insertText(text);
   // A page may enable its button only on a key event.
   await keyboard.press('Shift');
   await afterReaction(editor);
 }
 
 export async function clear(field: Handle): Promise<void> {
-  const keyboard = await focus(field);
+  const { keyboard } = await focus(field);
   await keyboard.press('ControlOrMeta+a');
   await keyboard.press('Backspace');
   await afterReaction(field);
@@ -24,7 +29,7 @@ export async function clear(field: Handle): Promise<void> {
 
 /** Types key by key. The keys follow the focus, which a row of boxes for a code moves along. */
 export async function type(field: Handle, text: string): Promise<void> {
-  const keyboard = await focus(field);
+  const { keyboard } = await focus(field);
   // Enter would submit the form.
   for (const character of text.replace(/\r?\n/g, ' ')) {
     await keyboard.type(character);
@@ -55,16 +60,15 @@ export async function pressLastKey(
   return { value: (field as HTMLInputElement).value, takesKeys };
 }
 
-async function focus(field: Handle): Promise<Keyboard> {
+async function focus(field: Handle): Promise<Page> {
   const frame = await field.ownerFrame();
   if (!frame || !(await field.evaluate(takeFocus))) throw new Error('it does not take the focus');
   await afterReaction(field);
-  return frame.page().keyboard;
+  return frame.page();
 }
 
-// Runs inside the page. An editor that draws its own text would indent inserted lines, and close their brackets.
-function pasteAsCode(editor: Element, text: string): boolean {
-  if ((editor as HTMLElement).isContentEditable) return false;
+// Runs inside the page. False if the editor does not handle a paste itself.
+function paste(editor: Element, text: string): boolean {
   const clipboardData = new DataTransfer();
   clipboardData.setData('text/plain', text);
   const event = new ClipboardEvent('paste', { bubbles: true, cancelable: true, composed: true });

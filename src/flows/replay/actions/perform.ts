@@ -41,14 +41,23 @@ export async function perform(action: Action): Promise<Effect | undefined> {
   return undefined;
 }
 
-/** See `Action.isPlain`. It only counts, since Playwright's `evaluate` first injects a slow library into each document. */
+/**
+ * Whether exactly one element matches, and it is plain (see `Action.isPlain`). This takes a single count. Playwright's
+ * `evaluate` would first inject a slow library into each document.
+ */
 export async function isPlain(step: Step, page: Page): Promise<boolean> {
   const verb = (['click', 'fill', 'select'] as const).find((one) => step[one]);
   const target = verb && step[verb];
   if (!verb || !target) return false;
-  const plain = locate(page, target).locator(`css=:scope${PLAIN[verb]}`);
+  // A match that is not plain brings its parent along, and so counts twice.
+  const counted = page.locator(':scope').or(page.locator(`:scope:not(${PLAIN[verb]})`).locator('..'));
   // Counting fails if the page navigates at that moment.
-  return (await plain.count().catch(() => 0)) > 0;
+  return (
+    (await locate(page, target)
+      .locator(counted)
+      .count()
+      .catch(() => 0)) === 1
+  );
 }
 
 // A page may enable its button only when the last field loses the focus, as it does when a person reaches for the button.

@@ -27,12 +27,15 @@ export async function select(action: Action, labels: string[]): Promise<Effect |
     return effectOnNative(control, labels, watch, action);
   }
   const sentAt = player.writes.lastSentAt;
-  await chooseOptions(control, before, labels, action);
+  const others = await chooseOptions(control, before, labels, action);
   return {
     watch,
     whatIsWrong(now) {
       const listed = now.text.split(', ');
       if (labels.every((label) => hasValue(now, label) || listed.includes(label))) return undefined;
+      const isPartial = listed.some((one) => labels.includes(one)) && !/\d/.test(now.text);
+      const isOtherOption = now.text !== before.text && others.includes(now.text);
+      if (isPartial || isOtherOption) return stillHas(now);
       // The select may show a short form, such as "+49" or "2 selected".
       const isShort = now.text !== '' && labels.some((label) => containsText(label, now.text));
       if (now.text !== '' && (now.text !== before.text || isShort)) return undefined;

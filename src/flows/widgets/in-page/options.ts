@@ -9,11 +9,13 @@ export interface Options {
   /** Whether the control says that it is open. Its options may show a little longer, while they fade. */
   isExpanded(): boolean;
   find(label: string): Element | undefined;
+  /** The labels of the other options that are drawn. */
+  labelsBeside(option: Element): string[];
   /** Whether the option is chosen in a list that takes several. A click would take it away again. */
   isTicked(option: Element): boolean;
   /** The field in which the options can be searched. */
   searchField(): Element | undefined;
-  /** Scrolls a list that draws only some options. False once it has been through all of them. */
+  /** Scrolls a list that draws only some options. False at its end, after which it starts again. */
   scrollOn(): Promise<boolean>;
 }
 
@@ -65,6 +67,8 @@ export function followOptions(control: Element): Options {
       const named = all().map((option) => ({ option, rank: namesOf(option).indexOf(plainText(label)) }));
       return named.filter(({ rank }) => rank >= 0).sort((one, other) => one.rank - other.rank)[0]?.option;
     },
+    labelsBeside: (option) =>
+      all().flatMap((one) => (one.textContent === option.textContent ? [] : plainText(one.textContent))),
     isTicked: (option) => option.matches('[aria-multiselectable=true] [aria-selected=true]'),
     searchField: () =>
       [root.activeElement, control].find((one) => one?.matches('input:read-write:not([inputmode=none])')) ?? undefined,
@@ -76,9 +80,9 @@ export function followOptions(control: Element): Options {
       if (!list || list.contains(control) === isPopup) return false;
       const from = hasScrolled ? list.scrollTop : -1;
       list.scrollTo({ top: hasScrolled ? from + list.clientHeight : 0, behavior: 'instant' });
-      hasScrolled = true;
       await new Promise((resolve) => setTimeout(resolve, 50));
-      return list.scrollTop > from;
+      hasScrolled = list.scrollTop > from;
+      return hasScrolled;
     },
   };
 }

@@ -51,9 +51,9 @@ function chosenIn(control: Element): string[] | undefined {
   if (!control.matches('[role=combobox], [aria-haspopup=listbox]')) return undefined;
   const field = control.matches('input, textarea') ? control : control.querySelector('input');
   const typed = (field as HTMLInputElement | null)?.value;
-  if (typed) return [typed];
-  const texts = textsIn(control);
-  return texts.length > 0 ? texts : textsBeside(control);
+  const texts = field === control ? [] : textsIn(control);
+  if (texts.length > 0) return texts;
+  return typed ? [typed] : textsBeside(control);
 }
 
 /** A searchable select keeps its input empty, and draws what is chosen beside it, inside the same frame. */
@@ -66,7 +66,7 @@ function textsBeside(control: Element): string[] {
     box.querySelectorAll('input:not([type=hidden], [aria-hidden=true]), textarea').length > 1;
   let box: Element | null = control;
   for (let depth = 0; box && depth < 5 && !holdsMore(box); depth++, box = box.parentElement) {
-    const texts = hasFrame(box) ? textsIn(box) : [];
+    const texts = hasFrame(box) ? textsIn(box, control) : [];
     const isOwnFrame = box === control && getComputedStyle(box).borderBottomWidth !== '0px';
     if (texts.length > 0 || isOwnFrame) return texts;
   }
@@ -74,12 +74,20 @@ function textsBeside(control: Element): string[] {
 }
 
 /** The texts that the element shows, without labels, hints, icons and the open list of options. */
-function textsIn(holder: Element): string[] {
-  const ASIDE = 'label, legend, svg, [role=listbox], [aria-live], [role=log], [class*=placeholder], [id*=placeholder]';
+function textsIn(holder: Element, control = holder): string[] {
+  const ASIDE =
+    'label, legend, svg, select, [aria-live], [role=log], [role=listbox], [role=option]:not([aria-selected=true])';
+  const isAside = (one: Element): boolean => {
+    // A kit may draw the chosen option in its placeholder's element, but not in that paler colour.
+    if (one.matches('[class*=placeholder], [id*=placeholder]'))
+      return getComputedStyle(one).color !== getComputedStyle(control).color;
+    // A closed select may mark what is chosen as a list.
+    return one.matches(ASIDE) && !(one.role === 'listbox' && control.ariaExpanded === 'false');
+  };
   const walk = (node: Node): string => {
     if (!(node instanceof Element)) return node instanceof Text ? node.data : '';
-    const { display } = getComputedStyle(node);
-    if (display === 'none' || (node !== holder && node.matches(ASIDE))) return '';
+    const { display, visibility } = getComputedStyle(node);
+    if (display === 'none' || visibility === 'hidden' || (node !== holder && isAside(node))) return '';
     const text = [...node.childNodes].map(walk).join('');
     return /^(inline|contents)$/.test(display) && !node.matches('a') ? text : `\0${text}\0`;
   };

@@ -1,3 +1,4 @@
+import { useState } from 'react';
 import { createRoot } from 'react-dom/client';
 import Select from 'react-select';
 import AsyncSelect from 'react-select/async';
@@ -13,6 +14,18 @@ const reporting = (name) => (chosen) =>
       .join(),
   );
 
+function OffByOne() {
+  const [value, setValue] = useState();
+  return (
+    <Select
+      aria-label="Wrong"
+      options={options}
+      value={value}
+      onChange={(one) => setValue(options[options.indexOf(one) - 1])}
+    />
+  );
+}
+
 createRoot(root).render(
   <>
     <label htmlFor="fruit">Fruit</label>
@@ -20,6 +33,7 @@ createRoot(root).render(
     <Select aria-label="Basket" options={options} isMulti onChange={reporting('basket')} />
     <Select aria-label="Fixed" options={options} isSearchable={false} onChange={reporting('fixed')} />
     <AsyncSelect aria-label="Remote" loadOptions={search} onChange={reporting('remote')} />
+    <OffByOne />
     <Select aria-label="Stuck" options={options} value={options[0]} />
   </>,
 );

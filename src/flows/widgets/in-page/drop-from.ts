@@ -1,15 +1,5 @@
-import type { Locator } from 'playwright-core';
-
-/** In Firefox the mouse that Playwright moves starts no HTML drag and drop, so the drag events are dispatched directly. */
-export async function dragByEvents(element: Locator, target: Locator, timeout: number): Promise<void> {
-  // Hovering waits until nothing covers either element, as a real drag would.
-  await element.hover({ timeout });
-  await target.hover({ timeout });
-  await target.evaluate(dropFrom, await element.elementHandle({ timeout }), { timeout });
-}
-
-// Runs inside the page. Dispatches the HTML drag-and-drop events that drag `grabbed` onto `target`.
-async function dropFrom(target: Element, grabbed: Element | null): Promise<void> {
+/** Runs inside the page. Dispatches the HTML drag-and-drop events that drag `grabbed` onto `target`. */
+export async function dropFrom(target: Element, grabbed: Element | null): Promise<void> {
   const source = grabbed?.closest('[draggable=true]') ?? target;
   const dataTransfer = new DataTransfer();
   const isPrevented = async (element: Element, type: string): Promise<boolean> => {
