@@ -1,6 +1,8 @@
 // Real libraries from npm. `bun run bench widgets` tries more of them.
 import { afterAll, expect, test } from 'bun:test';
 import { join } from 'node:path';
+import { replay } from '../../../src/flows/replay/replay.ts';
+import { stopTrace } from '../../../src/flows/replay/trace.ts';
 import { fills, selects, selectsAll } from '../../rig/widgets/steps.ts';
 import { type WidgetCase, widgetApp } from '../../rig/widgets/widget-app.ts';
 
@@ -59,4 +61,17 @@ test.each([
   ['react-select', '{ select: { label: Wrong }, value: Plum, timeout: 200 }', 'was not chosen, and it shows "Pear"'],
 ])('%s: %s fails', async (page, step, words) => {
   expect(await app.play(page, [step])).toContain(words);
+});
+
+test('there is no trace of a secret that was typed key by key', async () => {
+  const context = app.browser.contextOf('secret');
+  context.sessions.redactor.add('73910482');
+  let trace: unknown;
+  const onEnd = async (_, player) => {
+    trace = await stopTrace(player, []);
+  };
+  await replay(context, app.recordingOf('masks', ['{ fill: { label: Price }, value: "73910482" }']), {
+    observer: { onEnd },
+  });
+  expect(trace).toContain('typed key by key');
 });
