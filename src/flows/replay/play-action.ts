@@ -4,7 +4,7 @@ import { isLocal } from '../../config/dev-command.ts';
 import { isOnOtherSite } from '../../config/test-data.ts';
 import { isBug, messageOf } from '../../system/errors.ts';
 import { plural } from '../../system/text.ts';
-import { abortable } from '../../system/waiting.ts';
+import { abortable, within } from '../../system/waiting.ts';
 import { describeStep, describeTarget } from '../files/describe.ts';
 import { filledIn } from '../files/placeholders.ts';
 import { functionOf } from '../files/step-rules.ts';
@@ -93,7 +93,7 @@ async function act(
   player: Player,
   timeout: number,
 ): Promise<string | Effect | undefined> {
-  const { tab, context } = player;
+  const { tab } = player;
   const filled = filledIn(step, player);
   const element = locate(tab.page, targetOf(filled) ?? {}, { mayBeHidden: Boolean(step.upload) });
   const disabled = step.hover ? undefined : await player.waits.answered(whyLinkIsDisabled(element));
@@ -104,7 +104,16 @@ async function act(
     // "action done" in Playwright's log: the action worked, and the timeout hit while the next page was loading.
     return / action done/.test(messageOf(error)) ? undefined : reasonIn(messageOf(error));
   });
-  return (await abortable(acting, context.signal)) ?? undefined;
+  return unlessHung(acting, player);
+}
+
+/** Keys, the mouse and calls on a handle have no timeout, so the page is asked now and then whether it still answers. */
+async function unlessHung<Value>(acting: Promise<Value>, { tab, waits, context }: Player): Promise<Value> {
+  const ended = acting.then(() => true);
+  while (!(await abortable(within(STEP_TIMEOUT, ended), context.signal)))
+    // The call fails if the page navigates.
+    await waits.answered(Promise.race([ended, tab.evaluate('0').catch(() => {})]));
+  return acting;
 }
 
 function callFunction(run: string, step: Step, { tab, unique, context }: Player): Promise<string | undefined> {

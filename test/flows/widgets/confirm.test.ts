@@ -152,3 +152,22 @@ test.each([
 test('a hidden checkbox is absent', async () => {
   expect(await errorOn(`Gift ${box('hidden')}`, [`{ expect: absent, target: ${IT} }`])).toBeUndefined();
 });
+
+test.each([
+  ['input', '123'],
+  ['textarea', '1\\n2'],
+])('a full %s that blocks every key, Select All too, gets the whole text', async (tag, text) => {
+  const field = `<${tag} aria-label="It" onkeydown="return value.length < 3 || event.key.length > 1"></${tag}>`;
+  expect(await errorOn(field, [fill(text), has(text)])).toBeUndefined();
+});
+
+test('a select whose list never ends fails its step', async () => {
+  const list = `<div role="listbox" aria-label="It" style="height: 20px; overflow: auto"
+    onscroll="this.append(firstChild.cloneNode(true))">${'<div role="option" style="height: 20px">A</div>'.repeat(5)}</div>`;
+  expect(await errorOn(list, [SELECT])).toContain('it has no such option in its first 300 screens');
+}, 120_000);
+
+test('a page that hangs during an action ends the replay', async () => {
+  const field = input('onkeydown="while (event.isTrusted); return false"');
+  await expect(errorOn(field, [fill('a')])).rejects.toThrow('it hung');
+}, 120_000);

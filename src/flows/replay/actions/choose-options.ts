@@ -4,6 +4,7 @@ import { plainText } from '../../../system/plain-text.ts';
 import { followOptions, type Options } from '../../widgets/in-page/options.ts';
 import type { Snapshot } from '../../widgets/in-page/snapshot-of.ts';
 import { hasValue } from '../../widgets/read-widget.ts';
+import { MAX_SCREENS } from '../../widgets/virtual-lists.ts';
 import { withHelpers } from '../../widgets/with-helpers.ts';
 import { QUIET } from '../waits.ts';
 import type { Action } from './action.ts';
@@ -59,7 +60,10 @@ async function findOption(options: JSHandle<Options>, label: string, { player, t
   if (search && (await search.inputValue())) await clear(search as Handle);
   if (search) await type(search as Handle, label);
   const scroll = async (): Promise<boolean> => {
-    while ((await look()) && (await player.waits.answered(options.evaluate((list) => list.scrollOn()))));
+    const scrollOn = (): Promise<boolean> => player.waits.answered(options.evaluate((list) => list.scrollOn()));
+    // A list that loads more options at its end may never end.
+    for (let screens = 1; (await look()) && (await scrollOn()); screens++)
+      if (screens >= MAX_SCREENS) throw new Error(`it has no such option in its first ${MAX_SCREENS} screens`);
     return option !== null;
   };
   const wrong = option ? undefined : await player.waits.until(timeout, look, scroll);

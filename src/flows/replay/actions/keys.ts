@@ -23,6 +23,8 @@ export async function replaceInEditor(editor: Handle, text: string): Promise<voi
 export async function clear(field: Handle): Promise<void> {
   const { keyboard } = await focus(field);
   await keyboard.press('ControlOrMeta+a');
+  // A field that filters its keys may block that shortcut too.
+  await field.evaluate((one) => (one as Partial<HTMLInputElement>).select?.());
   await keyboard.press('Backspace');
   await afterReaction(field);
 }
@@ -30,9 +32,10 @@ export async function clear(field: Handle): Promise<void> {
 /** Types key by key. The keys follow the focus, which a row of boxes for a code moves along. */
 export async function type(field: Handle, text: string): Promise<void> {
   const { keyboard } = await focus(field);
-  // Enter would submit the form.
-  for (const character of text.replace(/\r?\n/g, ' ')) {
-    await keyboard.type(character);
+  const hasLines = text.includes('\n') && (await field.evaluate((one) => one.matches('textarea')));
+  for (const character of text.replace(/\r?\n/g, hasLines ? '\n' : ' ')) {
+    // Enter could submit the form.
+    await (character === '\n' ? keyboard.insertText(character) : keyboard.type(character));
     if (!(await afterReaction(field))) return;
   }
 }
