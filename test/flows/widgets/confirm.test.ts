@@ -69,6 +69,12 @@ test.each([
   ['a field whose new value is expected', STUCK, [fill('new'), has('new')], 'did not take'],
   ['a field before an unrelated expectation', STUCK, [fill('new'), says('Form')], 'did not take'],
   ['a select that goes back', select(`value = 'A'`), [SELECT], 'the option was not chosen, and it shows "A"'],
+  [
+    'a checkbox whose row only changes its text',
+    `<p>${box(`onclick="nextSibling.data = 'Task (error)'; return false"`)}Task (open)`,
+    [CHECK],
+    'it is still unchecked',
+  ],
   ['a checkbox that ignores the click', box('onclick="return false"'), [CHECK], 'it is still unchecked'],
   [
     'a checkbox that is drawn again as it was',
@@ -124,10 +130,15 @@ test.each([
     `${box('onclick="nextSibling.showModal(); return false"')}<dialog><button>Yes</button></dialog>`,
     [CHECK],
   ],
+  [
+    'a checkbox that is partly checked',
+    `${box('id="it" onclick="out.value = checked"')}<script>it.indeterminate = true</script>`,
+    [`uncheck: ${IT}`, saidOnly('false')],
+  ],
   ['a checkbox whose row goes', `<p>${box('onclick="parentNode.remove()"')}One<p>${box('')}Two`, [CHECK]],
   [
     'a checkbox that the next row takes over',
-    `<p>${box(`onclick="nextSibling.data = 'Two'; return false"`)}One`,
+    `<p>${box(`onclick="nextSibling.data = 'Two'; parentNode.nextSibling.remove(); return false"`)}One<p>${box('')}Two`,
     [CHECK],
   ],
   [

@@ -4,6 +4,10 @@ import { type Widget, widgetOf } from './widget-of.ts';
 export interface Snapshot extends Widget {
   /** The text of the smallest element around it that has any. It tells a row from the one that takes its place. */
   row: string;
+  /** For a checkbox: the same text of the page's next checkbox. */
+  nextRow?: string;
+  /** A checkbox that is neither checked nor unchecked. */
+  isMixed: boolean;
   /** Its position and size in its parent, and the parent's position in the document's tree. */
   place: string;
   /** The page's text, without what only a screen reader gets. */
@@ -44,10 +48,19 @@ export function snapshotOf(element: Element, earlierText?: string): Snapshot | u
     const shift = [one.style?.transform, one.style?.left, one.style?.top, one.getAttribute('transform')].join('');
     return depth < 3 ? [index, one.offsetLeft, one.offsetWidth, /[1-9]/.test(shift.replace('3d', '')) && shift] : index;
   });
+  const rowOf = (one: HTMLElement | null): string => (one ? one.innerText?.trim() || rowOf(one.parentElement) : '');
+  const alike = [
+    ...document.querySelectorAll<HTMLElement>(
+      element.role ? `[role="${CSS.escape(element.role)}"]` : '[type=checkbox]',
+    ),
+  ];
+  const next = alike[alike.indexOf(element as HTMLElement) + 1];
   const buttons = document.querySelectorAll('button, [role=button], dialog, [role$=dialog]');
   return {
     ...widgetOf(element),
-    row: [element as HTMLElement, ...ancestors].find(({ innerText }) => innerText?.trim())?.innerText.trim() ?? '',
+    row: rowOf(element as HTMLElement),
+    nextRow: next && rowOf(next),
+    isMixed: element.matches('[type=checkbox]:indeterminate, [aria-checked=mixed]'),
     place: places.slice(0, -3).join(),
     pageText: pageText.replace(/\s+/g, ' ').trim(),
     messages: live.filter((one) => !unseen.includes(one) && !one.contains(element)).map(({ innerText }) => innerText),
