@@ -324,7 +324,9 @@ test('the recordings of the demo and of the benchmarks load', () => {
   const files = [...new Bun.Glob('{src,test}/**/*.flow.yaml').scanSync({ cwd: ROOT, absolute: true })];
   const logins = Object.fromEntries(['agent', 'customer', 'main'].map((role) => [role, account(role)]));
   const flows = [...new Set(files.map(dirname))].flatMap((dir) =>
-    loadFlows(resolveConfig({ appUrl: 'http://localhost:3000', auth: { logins }, flows: { dir } })),
+    loadFlows(
+      resolveConfig({ appUrl: 'http://localhost:3000', auth: { logins }, inbox: { port: 2525 }, flows: { dir } }),
+    ),
   );
   expect(files.length).toBeGreaterThan(15);
   expect(flows.filter(({ recording }) => recording)).toHaveLength(files.length);
