@@ -322,7 +322,9 @@ test.each([
 
 test('the recordings of the demo and of the benchmarks load', () => {
   const files = [...new Bun.Glob('{src,test}/**/*.flow.yaml').scanSync({ cwd: ROOT, absolute: true })];
-  const logins = Object.fromEntries(['agent', 'customer', 'main'].map((role) => [role, account(role)]));
+  const logins = Object.fromEntries(
+    ['agent', 'boss', 'clerk', 'customer', 'main'].map((role) => [role, account(role)]),
+  );
   const flows = [...new Set(files.map(dirname))].flatMap((dir) =>
     loadFlows(
       resolveConfig({ appUrl: 'http://localhost:3000', auth: { logins }, inbox: { port: 2525 }, flows: { dir } }),
