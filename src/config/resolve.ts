@@ -46,8 +46,6 @@ interface Resolved {
   delayBetweenRoutes: number;
   settle: number;
   workers: number;
-  /** How many of the workers may replay flows at once. It is less than `workers` only by default. */
-  flowWorkers: number;
   /** The time limit for one route's checks, in milliseconds. */
   deadline: number;
   devServer?: DevServerSettings & { cwd: string };
@@ -71,8 +69,6 @@ export type Overrides = Partial<Pick<SweepConfig, 'appUrl' | 'driver' | 'until' 
 
 const LONGEST_DEADLINE = 24 * 3_600_000;
 const WORKERS_PER_ENDPOINT = 4;
-/** A flow waits less than a route does, so fewer of them keep a CPU busy. */
-const FLOWS_PER_CPU = 2;
 
 export function resolveConfig(
   input: unknown,
@@ -138,8 +134,7 @@ export function resolveConfig(
     devServer: resolveDevServer(parsed.devServer, appUrl, projectDir),
     delayBetweenRoutes: parsed.delayBetweenRoutes ?? (usesModel ? 3000 : 0),
     settle: parsed.settle ?? 50,
-    workers: hasOwnBrowser ? (parsed.workers ?? usualWorkers(parsed, routesPerCpu(parsed))) : 1,
-    flowWorkers: parsed.workers ?? usualWorkers(parsed, FLOWS_PER_CPU),
+    workers: hasOwnBrowser ? (parsed.workers ?? usualWorkers(parsed)) : 1,
     deadline: Math.min(parsed.pollInterval * parsed.maxPolls, LONGEST_DEADLINE),
     pageChecks: resolvePageChecks(parsed.pageChecks),
     warnings: [...unknownKeys(configSchema, input), ...unusedSettings(parsed, flowFiles)],
@@ -198,15 +193,13 @@ function resolveDevServer(given: ParsedConfig['devServer'], appUrl: string, proj
   return command ? { ...devServerSchema.parse({ command }), cwd: projectDir } : undefined;
 }
 
-function usualWorkers({ browsers }: ParsedConfig, perCpu: number): number {
+function usualWorkers({ browsers, pageChecks }: ParsedConfig): number {
   const isAllRemote = endpointsIn(browsers).length === browsers.length;
   const ofEndpoints = isAllRemote ? Math.min(64, WORKERS_PER_ENDPOINT * browsers.length) : 0;
-  return ofEndpoints || Math.min(8, availableParallelism() * perCpu);
-}
-
-function routesPerCpu({ pageChecks }: ParsedConfig): number {
   // With `controls`, each worker has a second tab for its presses.
-  return typeof pageChecks === 'object' && pageChecks.controls ? 2 : 3;
+  return (
+    ofEndpoints || Math.min(8, availableParallelism() * (typeof pageChecks === 'object' && pageChecks.controls ? 2 : 3))
+  );
 }
 
 function deviceName(device: ParsedConfig['devices'][number]): string {

@@ -18,7 +18,7 @@ export type RetrySettings = Pick<
   | 'budget'
 >;
 export type SchedulerSettings = RetrySettings &
-  Pick<Config, 'appUrl' | 'configDir' | 'driver' | 'strategy' | 'workers' | 'flowWorkers'>;
+  Pick<Config, 'appUrl' | 'configDir' | 'driver' | 'strategy' | 'workers'>;
 
 export interface SchedulerOptions {
   /** Ends the sweep at the first job that does not pass. */

@@ -1,7 +1,6 @@
 import type { Job } from '../results/job.ts';
 import type { Outcome } from '../results/outcome.ts';
 import { isPass } from '../results/outcome.ts';
-import { hasSteps } from '../results/subject.ts';
 import { dueCount } from '../results/sweep.ts';
 import type { RunEnd } from '../run/run-control.ts';
 import type { Assignment, SchedulerParts } from './assignment.ts';
@@ -67,12 +66,10 @@ function endOf({ sweep, interrupt }: SchedulerContext, control: SweepControl): R
 
 /** Works through the queue until it is empty, a task has to be handled alone, or the data has to be reset. */
 async function runInParallel(workers: Worker[], parts: SchedulerParts): Promise<Held[]> {
-  const { context, queue, control, verdicts, pace, turns, resets } = parts;
+  const { queue, control, verdicts, pace, turns, resets } = parts;
   const held: Held[] = [];
   const inFlight = new Map<Job, { attempt: Promise<unknown>; beside: Set<string> }>();
   let hasThrown = false;
-  const mustWait = (job: Job, others: Job[]): boolean =>
-    (hasSteps(job.subject) && others.length >= context.settings.flowWorkers) || turns.mustWait(job, others);
 
   async function work(worker: Worker): Promise<void> {
     while (queue.next) {
@@ -80,7 +77,7 @@ async function runInParallel(workers: Worker[], parts: SchedulerParts): Promise<
       const mayContinue =
         held.length === 0 && !hasThrown && pace.current.workers === workers.length && control.mayStart();
       const others = [...inFlight.keys()];
-      const task = mayContinue ? queue.take(others, (job) => mustWait(job, others)) : undefined;
+      const task = mayContinue ? queue.take(others, (job) => turns.mustWait(job, others)) : undefined;
       if (!task && (!mayContinue || inFlight.size === 0)) return;
       if (!task) {
         await Promise.race([...inFlight.values().map(({ attempt }) => attempt), turns.changed]);
