@@ -8,7 +8,7 @@ const SRC = join(import.meta.dir, '../src');
 const LAYERS = [
   ['cli'],
   ['init', 'fix', 'dashboard'],
-  ['demo', 'discover', 'doctor', 'export', 'learn', 'review'],
+  ['demo', 'discover', 'doctor', 'explore', 'export', 'learn', 'review'],
   ['compare'],
   ['sweep', 'criteria'],
   ['planning', 'scheduler'],

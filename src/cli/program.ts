@@ -102,6 +102,13 @@ export async function runProgram(args: string[]): Promise<number> {
   withSweepFlags(compare, 'Browser:').addHelpText('after', COMPARE_EXIT_CODES);
 
   program.commandsGroup('Flows:');
+  command('explore', 'use the forms of the app, and write flows for them; needs resetData, and no claude')
+    .option('--minutes <count>', 'how long it may take (default: 30)', wholeNumber(1, 1440))
+    .option('--section <name>', 'the routes of this section (repeatable)', repeated)
+    .option('--route <route>', 'exactly this route (repeatable)', repeated)
+    .option('--fresh', 'start again, even if an exploration is unfinished')
+    .addOption(url())
+    .option('--headed', 'show the browser');
   command('record [names...]', 'have claude record these flows, or all that need it')
     .option('--check', 'prove the recordings as they are; needs no claude')
     .addOption(url())

@@ -22,6 +22,11 @@ export function flowFilesIn(dir: string): string[] {
   return files.filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile() && !isForeign(file)).sort();
 }
 
+/** Where `explore` writes its flows. */
+export function exploredDir(flowsDir: string): string {
+  return join(flowsDir, 'explored');
+}
+
 /** A flow's name, given either the name itself or the path of one of its files. */
 export function flowNameOf(typed: string): string {
   return basename(typed.trim()).replace(FLOW_FILE, '');

@@ -40,6 +40,8 @@ export interface DriverContext {
   sandbox: PageSandbox;
   /** Browsers that the app's drivers share. Without them, each driver starts its own. */
   browserPools?: BrowserPools;
+  /** Puts the data back to its seed. A driver may call it only for a job with `fromSeed`, which runs alone. */
+  resetData?(): Promise<void>;
   redact: Redact;
   snapshotDir: string;
   /** Whether a passing page's outline and screenshot may be saved as the snapshots that later sweeps compare with. */

@@ -7,6 +7,8 @@ import type { Config } from '../config/resolve.ts';
 import { requireTestData } from '../config/test-data.ts';
 import type { Job } from '../results/job.ts';
 import { SetupError } from '../system/errors.ts';
+import { shortList } from '../system/text.ts';
+import { needsReset } from './files/flow.ts';
 import { loadFlows } from './files/load.ts';
 import { secretNamesIn } from './files/placeholders.ts';
 import { Inbox } from './mail/inbox.ts';
@@ -31,6 +33,14 @@ export async function checkFlowSetup(config: Config, policy: FlowPolicy, jobs: J
   checkAccounts(config);
   const lack = !browsers.every(isLocalChrome) && !whyNoClaude(config, policy) && (await whyNoChrome(config));
   return lack ? [...warnings, `Flows are only replayed, since ${lack}.`] : warnings;
+}
+
+/** A warning if flows are left out for lack of `resetData`. */
+export function flowsThatNeedReset(config: Config): string[] {
+  const names = config.resetData
+    ? []
+    : loadFlows(config).flatMap((flow) => (needsReset(flow) && !flow.draft ? flow.name : []));
+  return names.length > 0 ? [`These flows are left out, since they need resetData: ${shortList(names)}.`] : [];
 }
 
 /** The config's local Chrome, if it lists one. Recording and the proof need Chrome, even for a job in another browser. */

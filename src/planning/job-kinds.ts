@@ -9,7 +9,7 @@ import type { Config } from '../config/resolve.ts';
 import { signsOut } from '../config/routes.ts';
 import type { Driver, DriverContext } from '../drivers/driver.ts';
 import { driverDefinition } from '../drivers/drivers.ts';
-import { type Flow, mustRunAlone } from '../flows/files/flow.ts';
+import { type Flow, mustRunAlone, needsReset } from '../flows/files/flow.ts';
 import { loadFlows } from '../flows/files/load.ts';
 import { FlowDriver } from '../flows/flow-driver.ts';
 import { type CriteriaPolicy, type FlowPolicy, teamPolicy } from '../flows/policy.ts';
@@ -19,7 +19,7 @@ import type { SubjectKind } from '../results/subject.ts';
 import { SetupError } from '../system/errors.ts';
 
 /** A route, flow or criterion to test, before it becomes one job for each browser and device. */
-interface PlannedSubject extends Pick<Job, 'section' | 'role' | 'hasSideEffects' | 'lock' | 'runsAlone'> {
+interface PlannedSubject extends Pick<Job, 'section' | 'role' | 'hasSideEffects' | 'lock' | 'runsAlone' | 'fromSeed'> {
   /** The name of the route or flow. Unique within its config section. */
   name: string;
 }
@@ -89,9 +89,10 @@ function flowJobs(config: Config, policy: FlowPolicy): JobKind {
       const named = policy.criteriaOf ? flows : findFlows(flows, namedFlows, policy.dir);
       return flows
         .filter((flow) => !flow.draft || named.includes(flow))
-        .map(({ name, as: section = '', lock, recording }) => {
-          const runsAlone = (recording && mustRunAlone(recording)) || undefined;
-          return { name, section, role: accountOf(config, section).role, lock, runsAlone };
+        .filter((flow) => config.resetData || !needsReset(flow))
+        .map(({ name, as: section = '', lock, recording, fromSeed }) => {
+          const runsAlone = fromSeed || (recording && mustRunAlone(recording)) || undefined;
+          return { name, section, role: accountOf(config, section).role, lock, runsAlone, fromSeed };
         });
     },
     checkSetup: (jobs) => checkFlowSetup(config, policy, jobs),

@@ -26,7 +26,8 @@ export function planRoutes(config: Config): Job[] {
 
 function inSweepOrder(jobs: Job[], first: string[] = []): Job[] {
   const early = new Set(first);
-  const rank = ({ subject, hasSideEffects }: Job): number => (hasSideEffects ? 2 : Number(!early.has(subject.name)));
+  const rank = ({ subject, hasSideEffects, fromSeed }: Job): number =>
+    hasSideEffects || fromSeed ? 2 : Number(!early.has(subject.name));
   return jobs.sort((a, b) => rank(a) - rank(b));
 }
 
@@ -42,7 +43,7 @@ function jobsOfKind(kind: JobKind, config: Config, namedFlows: string[]): Job[] 
     targets.flatMap((target) =>
       own
         .filter(({ name }) => !hasOneTargetEach || targetOfName.get(name) === target)
-        .map(({ name, role, hasSideEffects, lock, runsAlone }) => ({
+        .map(({ name, role, hasSideEffects, lock, runsAlone, fromSeed }) => ({
           ...target,
           id: jobId(section, name, hasOneTargetEach ? {} : target),
           subject: { kind: kind.name, name },
@@ -51,6 +52,7 @@ function jobsOfKind(kind: JobKind, config: Config, namedFlows: string[]): Job[] 
           hasSideEffects,
           lock,
           runsAlone,
+          fromSeed,
         })),
     ),
   );

@@ -19,4 +19,5 @@ export const FORMAT_VERSIONS = {
   lastReview: 1,
   knowledge: 1,
   fix: 1,
+  exploration: 1,
 } as const;

@@ -18,6 +18,7 @@ const skipReasonSchema = z.enum([
   'no-checks',
   'not-a-page',
   'not-recorded',
+  'out-of-date',
 ]);
 
 /** A file that belongs to a result, such as a screenshot. Its path is relative to the state folder. */
@@ -49,6 +50,8 @@ export const jobSchema = targetSchema.extend({
   lock: z.string().optional(),
   /** No other job runs at the same time, as if all had the same lock. */
   runsAlone: z.boolean().optional(),
+  /** The data is reset before the job, and again before the next one. */
+  fromSeed: z.boolean().optional(),
 });
 
 export const jobResultSchema = targetSchema.extend({

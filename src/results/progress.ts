@@ -38,7 +38,7 @@ export type Progress = z.infer<typeof progressSchema>;
 
 /** The status of the current run. It is stored in the lock's owner file, so it disappears when the run ends. */
 export const runProgressSchema = z.object({
-  kind: z.enum(['sweep', 'compare', 'review', 'fix', 'learn', 'record']),
+  kind: z.enum(['sweep', 'compare', 'review', 'fix', 'learn', 'record', 'explore']),
   appName: z.string(),
   startedAt: z.string(),
   state: z.enum(['running', 'waiting', 'paused']),

@@ -8,11 +8,12 @@ const SHARED_APP =
   'resetData is not run, because other shards may be using this app. A shard resets only an app that it has started itself.';
 
 /**
- * Decides when a sweep runs `resetData`: before its first flow, before a flow runs a second time, and at the end. So a
+ * Decides when a sweep runs `resetData`: before its first flow, before a flow runs a second time, around a flow with
+ * `fromSeed`, and at the end. So a
  * retry, or another browser, never meets what the same flow has left. Call it only while no job runs.
  */
 export class DataResets {
-  /** The flows that have run since the latest reset. Undefined before the first reset. */
+  /** The flows that have run since the latest reset. Undefined if the next flow needs a reset in any case. */
   #played?: Set<string>;
   /** Whether a flow or a criterion may have changed the data. */
   #hasChanged: boolean;
@@ -30,8 +31,9 @@ export class DataResets {
       [...sweep.jobs.values()].some(({ id, subject }) => hasSteps(subject) && sweep.results.has(id));
   }
 
-  isDueBefore({ subject }: Job): boolean {
-    return !this.#isOff && subject.kind === 'flow' && (this.#played?.has(subject.name) ?? true);
+  isDueBefore({ subject, fromSeed }: Job): boolean {
+    if (this.#isOff || subject.kind !== 'flow') return false;
+    return (this.#played?.has(subject.name) ?? true) || (fromSeed === true && this.#hasChanged);
   }
 
   /** Resets the data if the job needs that. Halts the sweep if it fails. */
@@ -42,9 +44,10 @@ export class DataResets {
     throw this.control.signal.reason;
   }
 
-  noteAttempt({ subject }: Job): void {
+  noteAttempt({ subject, fromSeed }: Job): void {
     this.#hasChanged ||= hasSteps(subject);
     if (subject.kind === 'flow') this.#played?.add(subject.name);
+    if (fromSeed) this.#played = undefined;
   }
 
   /** Leaves the seed behind. If that fails, a finished sweep halts, so that the next start tries again. */

@@ -39,7 +39,7 @@ export class FailureStreaks {
   add(job: Job, verdict: Verdict): void {
     const reason = verdict.kind === 'skipped' ? verdict.reason : undefined;
     // These skips can happen without a browser, so they say nothing about whether the browser works.
-    if (reason === 'no-checks' || reason === 'not-recorded') return;
+    if (reason === 'no-checks' || reason === 'not-recorded' || reason === 'out-of-date') return;
     if (verdict.kind === 'checked' && !verdict.lacksPanel) this.noteWorkingSetup();
     this.#hasRecovered &&= reason === 'crashed';
     if (reason && reason in SETUP_REMEDIES && !this.#isSetupProven) this.#jobs['set-up'].push(job);

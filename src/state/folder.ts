@@ -19,6 +19,7 @@ const NAMES = {
   baseServerLog: 'dev-server.base.log',
   headServerLog: 'dev-server.head.log',
   report: 'report.html',
+  exploration: 'explore.json',
   junit: 'junit.xml',
   history: 'history',
   artifacts: 'artifacts',

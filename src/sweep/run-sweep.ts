@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Config } from '../config/resolve.ts';
 import { driverDefinition } from '../drivers/drivers.ts';
+import { flowsThatNeedReset } from '../flows/setup.ts';
 import { checkoutOf } from '../git/commits.ts';
 import { createNotifier } from '../notify/notifier.ts';
 import { checkSetup, jobKinds } from '../planning/job-kinds.ts';
@@ -124,7 +125,15 @@ export async function checkSweepSetup(config: Config, request: SweepRequest): Pr
     jobKinds(config, request.policies),
     jobsInScope(planJobs(config, request), request, config),
   );
-  return { baseline, warnings: [...config.warnings, ...driverDefinition(config).warnings(config), ...leftOut] };
+  return {
+    baseline,
+    warnings: [
+      ...config.warnings,
+      ...driverDefinition(config).warnings(config),
+      ...leftOut,
+      ...flowsThatNeedReset(config),
+    ],
+  };
 }
 
 /** Resumes or creates the sweep, archiving the results it replaces. `stored` are a new journal's first events. */

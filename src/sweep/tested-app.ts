@@ -53,7 +53,8 @@ export class TestedApp implements AsyncDisposable {
     // A review saves no snapshots, or later sweeps would be compared with the unmerged branch.
     const context = { ...newDriverContext(config, state, children, redactor), savesSnapshots: run.kind !== 'review' };
     const browserPools = new BrowserPools();
-    const app = new TestedApp({ ...context, browserPools }, recovery, choices);
+    const resetData = resetOf({ context, recovery }, run.signal);
+    const app = new TestedApp({ ...context, browserPools, resetData }, recovery, choices);
     app.#ownPools = browserPools;
     app.#resources.use(recovery);
     return app;

@@ -23,6 +23,7 @@ const APP_URL = 'http://localhost:3000';
 const RUN_ELSEWHERE = {
   'compare.md': 'test/e2e/compare.test.ts',
   'export.md': 'test/e2e/export.test.ts',
+  'explore.md': 'test/e2e/explore.test.ts',
   'fix.md': 'test/e2e/fix.test.ts',
   'copy.md': 'test/e2e/fix-sandbox.test.ts',
 };

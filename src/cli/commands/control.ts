@@ -13,6 +13,7 @@ const WORDS: Record<RunKind, { name: string; when: string }> = {
   compare: { name: 'The comparison', when: 'once the work in flight is done' },
   review: { name: 'The review', when: 'once the work in flight is done' },
   fix: { name: 'The fix', when: 'before its next attempt' },
+  explore: { name: 'explore', when: 'after the page or form that it is working on' },
   learn: { name: 'learn', when: 'before it next starts claude' },
   record: { name: 'record', when: 'once the flow in flight is done' },
 };

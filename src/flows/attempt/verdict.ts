@@ -12,7 +12,7 @@ import { cut, oneLine } from '../../system/text.ts';
 import type { CleanUp } from '../clean-up/clean-up.ts';
 import type { FlowContext } from '../context.ts';
 import { describeStep, quoted } from '../files/describe.ts';
-import type { Item, Recording } from '../files/flow.ts';
+import type { Flow, Item, Recording } from '../files/flow.ts';
 import { cleanUpItemOf, describeItem, itemOf } from '../files/flow.ts';
 import { UNIQUE } from '../files/placeholders.ts';
 import { isExpectation, type Step } from '../files/steps.ts';
@@ -55,7 +55,7 @@ export function verdictOf(
     leftoverWarning(replay, context),
     replay.lateError && tidyFailure(replay.lateError, redact),
     ...pageFailures.values(),
-  ].flatMap((failure) => failure ?? []);
+  ].flatMap((failure) => (failure ? asFinding(failure, flow) : []));
 
   const resultOf = (played: PlayedStep, item: Item | undefined, isCleanUp?: true): StepResult => ({
     ...descriptionOf(played.step, item),
@@ -80,12 +80,22 @@ export function verdictOf(
       failCount: failures.filter(isError).length,
       failures,
       incomplete: failed !== undefined,
-      pageChecks: ['flow', 'repair', ...ran],
+      pageChecks: ['flow', 'repair', ...(flow.finding ? ['explore'] : []), ...ran],
       title: flow.text?.title,
       recorded: flow.isNewlyRecorded,
       answerOnly: recording.answerOnly,
       steps: [...results, ...(cleanUp?.steps ?? []).map((one) => resultOf(one, cleanUpItemOf(flow, one.step), true))],
     },
+  };
+}
+
+/** The failure of a flow that shows what `explore` has found wrong is a finding of `explore`. */
+function asFinding(failure: Failure, { finding }: Flow): Failure {
+  if (!finding) return failure;
+  return {
+    ...failure,
+    check: 'explore',
+    severity: finding === 'warning' && failure.check === 'flow' ? finding : failure.severity,
   };
 }
 

@@ -10,6 +10,10 @@ export interface FlowSettings extends ClockSettings {
   draft?: boolean;
   /** Page-check messages to ignore in this flow. */
   ignore?: string[];
+  /** The flow changes data that it has not made, so it runs alone, between two runs of `resetData`. */
+  fromSeed?: boolean;
+  /** The flow shows something that `explore` found wrong. This is how much its failure counts. */
+  finding?: 'error' | 'warning';
 }
 
 /** One numbered line of a flow's text. */
@@ -52,6 +56,8 @@ export interface Flow extends FlowSettings {
   /** The content of `recordingFile`, if the file exists. */
   recordingYaml?: string;
   isNewlyRecorded?: boolean;
+  /** It is in the folder that `explore` writes to. */
+  isExplored?: true;
 }
 
 /**
@@ -60,6 +66,11 @@ export interface Flow extends FlowSettings {
  */
 export function mustRunAlone({ steps }: Recording): boolean {
   return steps.some(({ of, mail }) => of !== undefined || (mail && !usesUnique(mail)));
+}
+
+/** Such a flow has no clean-up, and leaves its changes to `resetData`. */
+export function needsReset({ isExplored, fromSeed }: Flow): boolean {
+  return Boolean(isExplored || fromSeed);
 }
 
 /** The `.flow.md` item that a step implements. For an action without `for`, it is inferred from nearby steps. */

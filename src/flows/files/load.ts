@@ -1,8 +1,15 @@
 import { statSync } from 'node:fs';
-import { relative } from 'node:path';
+import { dirname, relative } from 'node:path';
 import { sectionsOf } from '../../config/accounts.ts';
 import { mistakeInClock, mistakeInTimezone } from '../../config/clock.ts';
-import { FLOW_FILE, flowFilesIn, flowNameOf, MAX_FLOW_BYTES, readFlowText } from '../../config/flow-files.ts';
+import {
+  exploredDir,
+  FLOW_FILE,
+  flowFilesIn,
+  flowNameOf,
+  MAX_FLOW_BYTES,
+  readFlowText,
+} from '../../config/flow-files.ts';
 import { suggest } from '../../config/problems.ts';
 import type { Config } from '../../config/resolve.ts';
 import { CRITERION } from '../../results/labels.ts';
@@ -56,7 +63,8 @@ function loadFlow(name: string, files: string[], config: Config, policy: FlowPol
         parseFlowText(source, (settings, yaml) => checkSettings(settings, yaml, config, policy)),
       )
     : undefined;
-  const flow = { name: policy.criteriaOf ? CRITERION + name : name, text, recordingFile, ...text?.settings };
+  const place = dirname(recordingFile) === exploredDir(policy.dir) && { isExplored: true as const };
+  const flow = { name: policy.criteriaOf ? CRITERION + name : name, text, recordingFile, ...place, ...text?.settings };
   if (!files.includes(recordingFile)) return flow;
 
   return readFlowFile(recordingFile, (recordingYaml) => {
@@ -65,8 +73,8 @@ function loadFlow(name: string, files: string[], config: Config, policy: FlowPol
     // An outdated recording is not checked: a file or a role that it refers to may be gone by now.
     if (text && recording.source && recording.source !== text.hash) return { ...flow, recordingYaml };
     checkRecording(recording, yaml, config, policy);
-    const { as, lock, clock, timezone, draft, ignore } = recording;
-    return { as, lock, clock, timezone, draft, ignore, ...flow, recording, recordingYaml };
+    const { as, lock, clock, timezone, draft, ignore, fromSeed, finding } = recording;
+    return { as, lock, clock, timezone, draft, ignore, fromSeed, finding, ...flow, recording, recordingYaml };
   });
 }
 

@@ -78,7 +78,17 @@ const amount = scalar
   .transform((given) => Number(given) || 0);
 
 /** The settings that both a `.flow.md`'s front matter and a `.flow.yaml` may have. */
-export const SETTINGS = { as: word, start: word, lock: word, clock: word, timezone: word, draft: flag, ignore: texts };
+export const SETTINGS = {
+  as: word,
+  start: word,
+  lock: word,
+  clock: word,
+  timezone: word,
+  draft: flag,
+  ignore: texts,
+  fromSeed: flag,
+  finding: z.enum(['error', 'warning'], { error: 'it must be error or warning' }),
+};
 
 /** Like `z.strictObject`, but the error for an unknown key suggests the nearest known one. */
 export function keysOf<Shape extends z.ZodRawShape>(shape: Shape, example: string) {

@@ -35,6 +35,7 @@ export async function prove(context: FlowContext, recording: Recording): Promise
   };
   const ownRowGuard = new OwnRowGuard();
   const play = (step: Step, player: Player): Promise<PlayedStep> => ownRowGuard.play(step, player);
+  if (flow.fromSeed) await context.resetData?.();
   const clean = await replay(context, recording, { intercept: {}, linger: LATE_WRITE_WAIT, observer, play });
   const failure = whyFailed(clean, recording) ?? problemOfCleanUp(clean);
   if (failure) return { kind: 'refused', reasons: [reasonOf('replay-fails', failure)] };

@@ -60,10 +60,19 @@ export class Trials {
     context = this.context,
   ): Promise<Replay> {
     const answersTo = (step: Step): RecordedResponse[] => this.clean.interceptor?.answers.get(step) ?? [];
+    if (context.flow.fromSeed) await context.resetData?.();
+    // Once an expectation has waited in vain, the page has had its time, so those right after it need not wait again.
+    let hasWaited = false;
+    const play = async (step: Step, player: Player): Promise<PlayedStep> => {
+      const timeout = hasWaited && step.expect ? 0 : this.#timeoutFor(step);
+      const played = await this.ownRowGuard.play(step, player, step.optional ? undefined : timeout);
+      hasWaited = step.expect !== undefined && (hasWaited || played.error !== undefined);
+      return played;
+    };
     const trial = await replay(context, this.recording, {
       ...options,
       intercept: { fakeFor: (step) => (faked.includes(step) ? answersTo(step) : undefined) },
-      play: (step, player) => this.ownRowGuard.play(step, player, step.optional ? undefined : this.#timeoutFor(step)),
+      play,
     });
     this.#stopOnOutage(trial);
     this.hasCleanedUp ||= trial.cleanUp?.status === 'done';

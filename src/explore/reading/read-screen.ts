@@ -1,0 +1,75 @@
+// Runs inside the page.
+import type { Dom } from '../../browser/view/dom.ts';
+import { pressableOf, readForms, searchFieldOf } from './read-forms.ts';
+import type { Screen, Sighting } from './screen.ts';
+import { rowOf, rowTargetOf, selectorsOf, targetOf } from './targets.ts';
+
+export function readScreen(dom: Dom, unique: string): Screen {
+  const PRESSABLE =
+    'a[href], button, summary, [type=submit], [type=button], [role=button], [role=tab], [role=menuitem]';
+  const isOwn = ({ textContent }: Element): boolean => textContent.toLowerCase().includes(unique);
+  const reactsToClick = (one: Element): boolean =>
+    getComputedStyle(one).cursor === 'pointer' || one.matches('[onclick], [data-test], [tabindex="0"]');
+  // The rows of a list are all alike, so the first stands for the others.
+  const isOfFirstOrOwnRow = (one: Element): boolean => {
+    const row = rowOf(dom, one);
+    return !row || isOwn(row) || !row.matches('tr ~ tr ~ tr, :nth-child(n + 12), [role=row] ~ [role=row] ~ *');
+  };
+  const rows = dom
+    .shown('tbody > tr:first-child, li:first-child')
+    .filter((one) => rowOf(dom, one) && reactsToClick(one));
+  const pressables = dom.shown(PRESSABLE).filter((one) => !one.matches(':disabled') && isOfFirstOrOwnRow(one));
+
+  const lines = dom.text().lines.filter(({ block }) => !dom.isIn(block, 'field', 'alert'));
+  const sightings = lines.flatMap(({ text, pieces }): Sighting | [] => {
+    const holder = pieces.find((piece) => piece.text.toLowerCase().includes(unique))?.holder;
+    if (!holder || dom.isIn(holder, 'field', 'alert')) return [];
+    const row = rowOf(dom, holder);
+    const own = row && rowTargetOf(row, unique);
+    const link = holder.closest('a[href]');
+    const has = own?.has ?? new RegExp(`a[a-z]${unique}`).exec(text.toLowerCase())?.[0];
+    const ofLink = link && has && { role: 'link', has, in: own?.has ? { ...own, has: undefined } : undefined, nth: 0 };
+    const opener = ofLink || (own?.has && row && reactsToClick(row) ? { ...own, nth: 0 } : undefined);
+    return { text, row: own?.has && row ? { target: own, text: dom.textOf(row) } : undefined, opener };
+  });
+
+  const holders = new Set(
+    lines.flatMap(({ pieces }) => pieces.filter(({ text }) => /\d/.test(text)).map(({ holder }) => holder)),
+  );
+  const figures = [...holders].slice(0, 2000).flatMap((holder) => {
+    const text = dom.textOf(holder);
+    if (text.length > 60 || isOwn(holder) || holder.matches('tbody *') || rowOf(dom, holder)?.matches(':not(tfoot *)'))
+      return [];
+    const named = (one: Element | null): string[] =>
+      one
+        ? [
+            ...selectorsOf(one, unique),
+            ...[...one.classList].filter((name) => /^[a-z_-]+$/.test(name)).map((name) => `.${name}`),
+          ]
+        : [];
+    const inParent = named(holder.parentElement).map((css) => `${css} > ${holder.localName}`);
+    const css = [...named(holder), ...inParent].find((one) => dom.shown(one).length === 1);
+    return css ? { target: { css }, text } : [];
+  });
+
+  const search = searchFieldOf(dom);
+  const errors = dom.shown('[class*=error i], [id*=error i], [class*=danger i]:not(a, button, input)');
+  const heading = dom.shown('h1, h2').find((one) => !dom.isIn(one, 'layout'));
+  return {
+    heading: (heading ? dom.textOf(heading) : document.title).slice(0, 80),
+    forms: readForms(dom, unique),
+    pressables: [...pressables.slice(0, 300), ...rows].map((one) => pressableOf(dom, one, unique)),
+    sightings,
+    figures,
+    columns: dom
+      .shown('th, [role=columnheader]')
+      .slice(0, 50)
+      .map((one) => dom.textOf(one)),
+    search: search && { target: targetOf(dom, search, unique), isInForm: search.closest('form') !== null },
+    errors: errors.flatMap((one) =>
+      one.querySelector('input, select, textarea') ? [] : dom.textOf(one).slice(0, 500) || [],
+    ),
+    hasTypedMarkup: dom.all(`i[onclick="${unique}"]`).length > 0,
+  };
+}
+readScreen.uses = [readForms, pressableOf, searchFieldOf, rowOf, rowTargetOf, selectorsOf, targetOf];

@@ -1,0 +1,87 @@
+// Runs inside the page. Describes an element so that a replay finds it again, by its wording only as a last resort.
+import type { Dom } from '../../browser/view/dom.ts';
+import type { ElementQuery } from '../../flows/files/steps.ts';
+
+/** `unique` is the replay's value. An element in a row that has it is looked for in that row. */
+export function targetOf(dom: Dom, element: Element, unique: string): ElementQuery {
+  const row = rowOf(dom, element.parentElement);
+  const own = row && rowTargetOf(row, unique);
+  const scope = own?.has ? row : undefined;
+  const matchesOf = (css: string): Element[] =>
+    (scope ? [...scope.querySelectorAll(css)] : dom.all(css)).filter((one) => one === element || dom.isShown(one));
+  const within = scope ? { in: own } : {};
+
+  const selectors = selectorsOf(element, unique);
+  const name = element.matches('input, select, textarea, button') && element.getAttribute('name');
+  if (name && dom.all(`[name=${JSON.stringify(name)}]`).length === 1) return { field: name };
+  if (name && matchesOf(`[name=${JSON.stringify(name)}]`).length === 1) return { field: name, ...within };
+  const only = selectors.find((css) => matchesOf(css).length === 1);
+  if (only) return { css: only, ...within };
+  // The same link or button often stands twice on a page, or in each row.
+  if (selectors[0]) return { css: selectors[0], ...within, nth: matchesOf(selectors[0]).indexOf(element) };
+
+  const worded = ['aria-label', 'title', 'placeholder'].find((one) => element.getAttribute(one));
+  const tag = CSS.escape(element.localName);
+  const css = worded ? `${tag}[${worded}=${JSON.stringify(element.getAttribute(worded))}]` : tag;
+  const [has] =
+    worded || element.matches('select, textarea') ? [] : (/\p{L}[\p{L} ]{0,30}\p{L}/u.exec(element.textContent) ?? []);
+  const alike = matchesOf(css).filter(
+    ({ textContent }) => !has || textContent.toLowerCase().includes(has.toLowerCase()),
+  );
+  return { css, has, ...within, nth: alike.length > 1 ? alike.indexOf(element) : undefined };
+}
+targetOf.uses = [rowOf, rowTargetOf, selectorsOf];
+
+/** Selectors that name what the element is or does, the best first. None has an id of a record. */
+export function selectorsOf(element: Element, unique: string): string[] {
+  const like = (attribute: string, holder: Element | null = element): string | undefined => {
+    const value = holder?.getAttribute(attribute)?.replace(location.origin, '');
+    if (!value || /^(#|javascript:.*)$|^[:«_]r/.test(value)) return undefined;
+    const pieces = value.split(new RegExp(String.raw`[\w%.+-]*${unique}[\w%.+-]*|(?=[\w-]*\d)[\w-]{8,}|\d+`, 'i'));
+    const operatorAt = (index: number): string => (index === pieces.length - 1 ? '$=' : '*=');
+    const tests = pieces.map((piece, index) => piece && `[${attribute}${operatorAt(index)}${JSON.stringify(piece)}]`);
+    if (!/\p{L}{2}/u.test(pieces.join(''))) return undefined;
+    return pieces.length === 1 && !/href|action/.test(attribute)
+      ? `[${attribute}=${JSON.stringify(value)}]`
+      : tests.join('');
+  };
+  const tag = CSS.escape(element.localName);
+  const { name, value, form } = element as HTMLInputElement;
+  const forTests = element.getAttributeNames().filter((one) => /^data-(test(-?id)?|cy|qa)$/.test(one));
+  const method = element.getAttribute('data-method')
+    ? `[data-method=${JSON.stringify(element.getAttribute('data-method'))}]`
+    : '';
+  const isSubmit = form && element.matches('[type=submit], button:not([type])');
+  const isChoice = name && element.matches('[type=radio], [type=checkbox], button[value]');
+  const selectors = [
+    isChoice && `[name=${JSON.stringify(name)}][value=${JSON.stringify(value)}]`,
+    ...forTests.map((attribute) => like(attribute)),
+    /^[a-z][a-z_-]*$/i.test(element.getAttribute('id') ?? '') && `#${element.getAttribute('id')}`,
+    like('href') && `${tag}${like('href')}${method}`,
+    like('formaction') && tag + like('formaction'),
+    isSubmit && element.hasAttribute('type') && `form${like('action', form) ?? ''} ${tag}[type=submit]`,
+    isSubmit && `form${like('action', form) ?? ''} :is([type=submit], button:not([type]))`,
+    name && element.matches('input, select, textarea') && `${tag}[name=${JSON.stringify(name)}]`,
+  ];
+  return selectors.flatMap((css) => css || []);
+}
+
+/** The row of a list that the element is or is in. A plain element counts if it has a sibling of the same make. */
+export function rowOf(dom: Dom, element: Element | null): Element | undefined {
+  const isRepeated = (one: Element): boolean =>
+    one.children.length > 1 &&
+    one.classList.length > 0 &&
+    !one.querySelector('h1, table, input[type=text], textarea') &&
+    [one.previousElementSibling, one.nextElementSibling].some((other) => other?.className === one.className);
+  const marked = element?.closest('tr, [role=row]') ?? element?.closest('li, article');
+  if (marked || !element) return marked && !dom.isIn(marked, 'layout') ? marked : undefined;
+  return isRepeated(element) ? element : rowOf(dom, element.parentElement);
+}
+
+/** The row by the mark of the record in it. Without one, it has no `has`. */
+export function rowTargetOf(row: Element, unique: string): ElementQuery {
+  const [has] = new RegExp(`a[a-z]${unique}`).exec(row.textContent.toLowerCase()) ?? [];
+  if (row.matches('tr, [role=row]')) return { role: 'row', has };
+  const tag = CSS.escape(row.localName);
+  return { css: row.matches('li, article') ? tag : `${tag}.${CSS.escape(row.classList[0] ?? '')}`, has };
+}

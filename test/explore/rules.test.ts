@@ -1,0 +1,48 @@
+import { expect, test } from 'bun:test';
+import { guardsAccess, whyKeptOff } from '../../src/explore/forms/safety.ts';
+import { kindsFor } from '../../src/explore/forms/values.ts';
+import { nameOf, screenAt } from '../../src/explore/naming.ts';
+
+const field = (key, type = 'text') => ({ key, label: '', type, value: '', limits: {} });
+const form = (...fields) => ({ fields, action: '', buttons: [{ name: 'Save' }] });
+
+test.each([
+  ['/admin/desk/ticket/add/', 'desk-ticket'],
+  ['/tickets/17/edit', 'tickets'],
+  ['/transaction/qDtD_CYjywY', 'transaction'],
+  ['/bankAccounts/new', 'bank-accounts'],
+  ['/edit.php?table=alias', 'alias'],
+  ['/', 'home'],
+])('the form at %s is named %s', (route, name) => {
+  expect(nameOf({ route, form: form(), isMain: true })).toBe(name);
+});
+
+test('pages with random ids are one screen, and words in camel case are not', () => {
+  expect(screenAt('/transaction/RcwxxLBkgiq')).toBe(screenAt('/transaction/-BHypqJvNFH'));
+  expect(screenAt('/user/bankAccounts')).not.toBe(screenAt('/user/creditCards'));
+});
+
+test.each([
+  ['/settings/hooks/new', form(field('target')), 'other hosts'],
+  ['/repo/migrate', form(field('address')), 'other hosts'],
+  ['/login', form(field('user'), field('secret', 'password')), 'signs in'],
+  ['/me', form(field('old', 'password'), field('new', 'password'), field('again', 'password')), 'changes a password'],
+])('the form at %s is left alone', (route, one, words) => {
+  expect(whyKeptOff(one, route)).toContain(words);
+});
+
+test('a form that makes an account is used, but the fields that guard access are not changed', () => {
+  expect(
+    whyKeptOff(form(field('name'), field('one', 'password'), field('two', 'password')), '/users/new'),
+  ).toBeUndefined();
+  expect(['is_active', 'smtp_host', 'first_name'].map((key) => guardsAccess(field(key)))).toEqual([true, true, false]);
+});
+
+test.each([
+  ['title', '', 'phrase'],
+  ['user[email]', '', 'email'],
+  ['contact', 'Enter a valid e-mail address.', 'email'],
+  ['reference', 'Must contain 9 digits', 'digits'],
+])('the field %s with the complaint %p first gets a %s', (key, complaint, kind) => {
+  expect(kindsFor(field(key), complaint)[0]).toBe(kind);
+});
