@@ -3,6 +3,7 @@ import { checkAccounts } from '../browser/auth/session-store.ts';
 import { isLocalChrome } from '../browser/engines/browser-names.ts';
 import { checkBrowsers } from '../browser/engines/check-browsers.ts';
 import { executableFor } from '../browser/engines/find-browser.ts';
+import { exploredDir, flowFilesIn, readFlowText } from '../config/flow-files.ts';
 import type { Config } from '../config/resolve.ts';
 import { requireTestData } from '../config/test-data.ts';
 import type { Job } from '../results/job.ts';
@@ -37,9 +38,12 @@ export async function checkFlowSetup(config: Config, policy: FlowPolicy, jobs: J
 
 /** A warning if flows are left out for lack of `resetData`. */
 export function flowsThatNeedReset(config: Config): string[] {
-  const names = config.resetData
-    ? []
-    : loadFlows(config).flatMap((flow) => (needsReset(flow) && !flow.draft ? flow.name : []));
+  const { dir } = config.flows;
+  // Parsing every flow once more would slow each sweep's start.
+  const mayNeedReset = (file: string): boolean =>
+    file.startsWith(exploredDir(dir)) || readFlowText(file).includes('fromSeed');
+  if (config.resetData || !flowFilesIn(dir).some(mayNeedReset)) return [];
+  const names = loadFlows(config).flatMap((flow) => (needsReset(flow) && !flow.draft ? flow.name : []));
   return names.length > 0 ? [`These flows are left out, since they need resetData: ${shortList(names)}.`] : [];
 }
 

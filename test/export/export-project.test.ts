@@ -171,6 +171,7 @@ test('a flow that signs out gets a session of its own', async () => {
 test.each([
   ['it has no recording', {}, { 'flows/a.flow.md': '1. Order.\n2. Expect: it is there.' }],
   ['it is a draft', {}, { 'flows/a.flow.yaml': flow([], { draft: true }) }],
+  ['it needs the data to be reset', {}, { 'flows/a.flow.yaml': flow([], { fromSeed: true }) }],
   ['it changes data', { appUrl: 'https://shop.example.com' }, { 'flows/a.flow.yaml': flow([]) }],
   [
     "b.js uses Bun's",

@@ -86,7 +86,8 @@ function fieldOf(dom: Dom, group: Element[], all: Element[], unique: string): Fi
     label: label.replace(/[\s:*]+$/, '').slice(0, 60),
     target: targetOf(dom, field, unique),
     type,
-    value: type === 'checkbox' ? `${field.checked}` : own,
+    // A password that the page has filled in must not be stored with the exploration.
+    value: type === 'checkbox' ? `${field.checked}` : type === 'password' ? '' : own,
     isRequired:
       field.required || field.ariaRequired === 'true' || label.includes('*') || box.querySelector('.required') !== null,
     options: choices.slice(0, 20).map(({ value }) => value),

@@ -83,8 +83,13 @@ function itemsCode(flow: Flow, { steps }: Recording, scope: FlowScope): string[]
   );
 }
 
-function whyNotRun({ draft, recording, as }: Flow, { config, accounts }: ExportContext): string | undefined {
+function whyNotRun(
+  { draft, fromSeed, finding, recording, as }: Flow,
+  { config, accounts }: ExportContext,
+): string | undefined {
   if (draft) return 'it is a draft';
+  if (fromSeed) return 'it needs the data to be reset before and after it';
+  if (finding === 'warning') return 'its failure is only a warning';
   if (!holdsTestData(config)) return 'it changes data, and the app is on another machine that testData does not list';
   const endsSavedSession =
     recording && accounts.codeOf(as) && !accounts.canSignIn(as) && endsSession(recording, config);
