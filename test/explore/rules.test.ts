@@ -25,6 +25,11 @@ test('pages with random ids are one screen, and words in camel case are not', ()
 test.each([
   ['/settings/hooks/new', form(field('target')), 'other hosts'],
   ['/repo/migrate', form(field('address')), 'other hosts'],
+  [
+    '/users/2/password',
+    form(field('usable', 'radio'), field('one', 'password'), field('two', 'password')),
+    'changes a password',
+  ],
   ['/login', form(field('user'), field('secret', 'password')), 'signs in'],
   ['/me', form(field('old', 'password'), field('new', 'password'), field('again', 'password')), 'changes a password'],
 ])('the form at %s is left alone', (route, one, words) => {

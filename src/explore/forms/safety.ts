@@ -29,7 +29,8 @@ export function deletes({ name, hints }: Pressable): boolean {
 export function whyKeptOff({ fields, action, buttons }: Form, route: string): string | undefined {
   if (reachesOut(route, action, buttons[0]?.name ?? '')) return 'it may make the server contact other hosts or people';
   const passwords = fields.filter(({ type }) => type === 'password');
-  const makesAccount = passwords.length < fields.length && (passwords.length === 2 || fields.length > 3);
+  const makesAccount =
+    fields.some(({ type }) => /^(text|email)$/.test(type)) && (passwords.length === 2 || fields.length > 3);
   return passwords.length > 0 && !makesAccount && fields.length <= 4 ? 'it signs in, or changes a password' : undefined;
 }
 

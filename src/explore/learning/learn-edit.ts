@@ -41,7 +41,9 @@ export async function learnEdit(subject: Subject, made?: Made): Promise<Learned>
     form.fields.filter(mayChange).find((field) => /^(text|long|email|tel)$/.test(field.type));
 
   const lessons: Lesson[] = [];
-  let detail = 'fields that are not safe to change';
+  if (!form.fields.some(mayChange))
+    return { outcome: 'kept-off', detail: 'none of its fields is safe to change', lessons };
+  let detail = 'a form that sends nothing';
   let isThrough = false;
   const edit = async (before: Step[], round: number, wants: (field: Field) => boolean): Promise<Edit | undefined> => {
     if (!made) await reset();

@@ -20,7 +20,7 @@ export interface Subject {
 }
 
 export interface Learned {
-  outcome: 'through' | 'stuck' | 'only-shows';
+  outcome: 'through' | 'stuck' | 'kept-off' | 'only-shows';
   /** Why it is stuck, or why there is no lesson. */
   detail?: string;
   lessons: Lesson[];
