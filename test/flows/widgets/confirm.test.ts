@@ -45,6 +45,7 @@ const CODE = `<input aria-label="It" maxlength="1">${'<input maxlength="1">'.rep
 
 test.each([
   ['a field that keeps its value', STUCK, [fill('new')], 'the field did not take the text, and has "old"'],
+  ['a field that drops a minus sign', DIGITS, [fill('-5')], 'the field did not take the text, and has "5"'],
   ['a field that keeps another case', STUCK, [fill('OLD')], 'did not take'],
   ['a field that cannot be emptied', STUCK, [fill('')], 'did not take'],
   ['a field that stays empty', input(`oninput="value = ''"`), [fill('a'), 'click: { css: h1 }'], 'did not take'],

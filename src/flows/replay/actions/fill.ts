@@ -52,7 +52,7 @@ export async function fill(action: Action, value: string): Promise<Effect | unde
       const isBlank = value === '' && (now.text !== before.text || !/[\p{L}1-9]/u.test(now.text));
       // A mask may change the text in any way, such as by dropping letters or limiting a number.
       const hasChanged = now.text !== cleared && (now.text !== before.text || holds(now, value));
-      if (hasValue(now, value) || isBlank || hasChanged) return undefined;
+      if (hasValue(now, value) || isBlank || (hasChanged && !lostMinus(now.text, value))) return undefined;
       return `the field did not take the text${now.isPassword ? '' : `, and has ${quoted(now.text)}`}`;
     },
     async isFilter() {
@@ -96,6 +96,11 @@ function holds({ text, boxes, isFull }: Snapshot, value: string): boolean {
       .toLowerCase()
       .replace(/[.,]0+$|(?<=[.,]\d)0$/, '')
       .replace(/[^\p{L}\p{N}]/gu, '');
-  if (coreOf(text) === coreOf(value)) return true;
+  if (coreOf(text) === coreOf(value)) return !lostMinus(text, value);
   return boxes === undefined ? isFull && value.startsWith(text) : coreOf(boxes).endsWith(coreOf(value));
+}
+
+/** A mask may format a number, but without its sign it is another number. */
+function lostMinus(text: string, value: string): boolean {
+  return /^-[\d.,]+$/.test(value) && !/[-−–(]/.test(text);
 }
