@@ -140,7 +140,7 @@ function login(username: string): FaultApp['logins'][string] {
 }
 
 export const app: FaultApp = {
-  name: 'held-out',
+  name: 'horde',
   startPath: '/',
   logins: { manager: login('maria'), clerk: login('tom') },
   cases: [...faults, ...harmless],
