@@ -1,7 +1,8 @@
 import { readPage } from '../browser/view/read-page.ts';
+import { routeUrl } from '../config/routes.ts';
 import type { FlowContext } from '../flows/context.ts';
 import { Interruption } from '../flows/context.ts';
-import { escapeBraces, mapTexts, newUnique } from '../flows/files/placeholders.ts';
+import { escapeBraces, mapTexts, newUnique, UNIQUE } from '../flows/files/placeholders.ts';
 import type { Step } from '../flows/files/steps.ts';
 import { playStep } from '../flows/replay/play-step.ts';
 import { Player } from '../flows/replay/player.ts';
@@ -10,7 +11,7 @@ import type { StepError } from '../flows/replay/step-outcome.ts';
 import { QUIET } from '../flows/replay/waits.ts';
 import { isGatewayError } from '../results/traffic.ts';
 import { readScreen } from './reading/read-screen.ts';
-import type { Screen } from './reading/screen.ts';
+import { ERRORS, type Screen } from './reading/screen.ts';
 
 /** The page has been read before each step, so an element that is not there at once will hardly come. */
 const STEP_TIMEOUT = 1500;
@@ -125,10 +126,23 @@ export class TryOut implements AsyncDisposable {
     const { waits, unique, context } = this.player;
     await waits.forPage(QUIET.beforeLeaving);
     const { tab } = this.player;
-    const read = (): Promise<{ screen: Screen }> => readPage(tab, { screen: readScreen }, unique);
+    const read = (): Promise<{ screen: Screen }> => readPage(tab, { screen: readScreen }, unique, ERRORS);
     const found = await waits.answered(tab.until(read, context.signal, READING));
     this.#stopOnOutage();
     return found && mapTexts(found.screen, (text) => escapeBraces(this.player.masked(text)));
+  }
+
+  /** The first `most` of the routes whose HTML has the mark. That takes no rendering, but misses what a script draws. */
+  async routesWithMark(routes: string[], mark: string, most: number): Promise<string[]> {
+    const { context, tab, unique, waits } = this.player;
+    const found: string[] = [];
+    for (const route of routes) {
+      if (found.length === most) break;
+      const fetching = tab.page.evaluate(htmlOf, routeUrl(context.config.appUrl, route));
+      const html = await waits.answered(fetching.catch(() => ''));
+      if (html.replace(/<option\b[^>]*>[^<]*/gi, '').includes(mark.replace(UNIQUE, unique))) found.push(route);
+    }
+    return found;
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
@@ -162,4 +176,10 @@ export class TryOut implements AsyncDisposable {
       detail,
     });
   }
+}
+
+// Runs inside the page, so that the request has the browser's own session.
+async function htmlOf(url: string): Promise<string> {
+  const signal = AbortSignal.timeout(3000);
+  return (await fetch(url, { redirect: 'manual', headers: { accept: 'text/html' }, signal })).text();
 }

@@ -14,10 +14,14 @@ export class Choices {
   #latest: Entry[] = [];
   #onlyRequired = false;
 
-  constructor(private readonly wants: Wants) {}
+  constructor(
+    private readonly wants: Wants,
+    private readonly setsPasswords = false,
+  ) {}
 
   entriesOf({ fields }: Form): Entry[] {
     const entries = fields.flatMap((field, position): Entry | [] => {
+      if (field.type === 'password' && !this.setsPasswords) return [];
       const isNeeded = field.isRequired && field.value === '';
       const wanted = isNeeded || (!this.#onlyRequired && this.wants(field));
       const first = wanted === 'empty' ? wanted : wanted ? kindsFor(field)[0] : undefined;

@@ -4,8 +4,9 @@ import type { ElementQuery, Step } from '../../flows/files/steps.ts';
 import type { Field, Form, Pressable, Screen } from '../reading/screen.ts';
 import type { TryOut } from '../try-out.ts';
 import { Choices, type Wants } from './choices.ts';
+import { type Filled, fillIn } from './fill-in.ts';
 import { deletes, mayPress } from './safety.ts';
-import { type Entry, entered, inTabs, stepsToEnter, type Variant } from './values.ts';
+import { type Change, type Entry, entered, inTabs, stepsToEnter, stepsToEnterAll, type Variant } from './values.ts';
 
 /** A form that has been sent: the way to it, and what was entered. */
 export interface Passage {
@@ -43,7 +44,7 @@ const MAX = { tries: 10, guesses: 4, pages: 4 };
 const LEAVES = /^(cancel|back|close|reset|clear|preview|discard|undo|search|filter|find)\b/;
 
 export async function getThrough(tryOut: TryOut, task: Filling): Promise<Sent> {
-  const choices = new Choices(task.wants);
+  const choices = new Choices(task.wants, task.makesRecord);
   for (let [tries, guesses] = [1, 0]; ; tries++) {
     const result = await send(task, choices, tryOut);
     if (result.kind === 'broken') {
@@ -68,16 +69,8 @@ export async function getThrough(tryOut: TryOut, task: Filling): Promise<Sent> {
 }
 
 /** The steps that go to the form, fill it in and send it. `change` may replace a value. */
-export function stepsOf(
-  passage: Passage,
-  variant: Variant,
-  change = (value: string, _: Entry): string => value,
-): Step[] {
-  const enter = (entry: Entry): Step[] => {
-    const value = entered(entry, variant);
-    return value === undefined ? [] : stepsToEnter(entry.field, change(value, entry));
-  };
-  return [...passage.way, ...passage.pages.flatMap(({ entries, send }) => [...inTabs(entries, enter), send])];
+export function stepsOf({ way, pages }: Passage, variant: Variant, change?: Change): Step[] {
+  return [...way, ...pages.flatMap(({ entries, send }) => [...stepsToEnterAll(entries, variant, change), send])];
 }
 
 /** The steps that send the form with the values that it had before. */
@@ -104,7 +97,7 @@ export function sameForm(screen: Screen | undefined, { fields }: Pick<Form, 'fie
   return best && shared(best) > fields.length / 2 ? best : undefined;
 }
 
-/** The buttons that save the form, the default one first. */
+/** The buttons that save the form, the likeliest first. */
 export function sendButtonsOf({ buttons }: Form): Form['buttons'] {
   return buttons.filter((button) => !leaves(button) && !deletes(button) && mayPress(button));
 }
@@ -127,14 +120,14 @@ async function send(task: Filling, choices: Choices, tryOut: TryOut): Promise<Se
   let form = sameForm(before, task.form);
 
   while (before && form && passage.pages.length < MAX.pages) {
-    const entries = choices.entriesOf(form).filter(({ field }) => task.makesRecord || field.type !== 'password');
+    if (!canBeSent(form)) return { kind: 'only-shows' };
+    const { entries, failed, form: complete }: Filled = await fillIn(tryOut, form, choices, variant);
+    form = complete;
     const button =
       sendButtonsOf(form).find(({ target }) => Bun.deepEquals(target, task.button)) ?? sendButtonsOf(form)[0];
     const send = stepToSend(form, entries, button);
     if (!send) return { kind: 'only-shows' };
-    const page = { entries, send, button: button?.target };
-    passage.pages.push(page);
-    const failed = await tryOut.firstFailing(stepsOf({ way: [], pages: [page] }, variant).slice(0, -1));
+    passage.pages.push({ entries, send, button: button?.target });
     if (failed) {
       const isOf = ({ target, opener }: Field): boolean =>
         Object.values(failed).some((one) => one === target || one === opener);
@@ -179,12 +172,11 @@ async function send(task: Filling, choices: Choices, tryOut: TryOut): Promise<Se
 }
 
 /** `submit` finds the default button whatever it is called, but needs a field that still shows. */
-function stepToSend(form: Form, entries: Entry[], button?: Pressable): Step | undefined {
+function stepToSend(form: Form, entries: Entry[], button?: Form['buttons'][number]): Step | undefined {
   const lastTab = entries.findLast(({ field }) => field.opener)?.field.opener;
   const shown = form.fields.filter(({ opener }) => Bun.deepEquals(opener, lastTab));
   const anchor = shown.find(({ target, type }) => target.field && type !== 'long') ?? shown[0];
-  if (button)
-    return anchor && form.isReal && button === form.buttons[0] ? { submit: anchor.target } : { click: button.target };
+  if (button) return anchor && button.isDefault ? { submit: anchor.target } : { click: button.target };
   // A form with one field and no button, as for a comment, is sent by Enter.
   const takesEnter = form.buttons.length === 0 && form.fields.length === 1 && anchor?.type === 'text';
   return takesEnter ? { press: anchor.target, value: 'Enter' } : undefined;

@@ -9,7 +9,7 @@ export const MARKS = { own: `aa${UNIQUE}`, twin: `ab${UNIQUE}`, doubled: `ac${UN
 export const OWN: Variant = { mark: MARKS.own, round: 0 };
 export const TWIN: Variant = { mark: MARKS.twin, round: 0 };
 /** Only markup that is not escaped, and not sanitised either, keeps an event handler. */
-export const MARKUP = `<i onclick=${UNIQUE}>x</i>`;
+export const MARKUP = `<i onclick=${UNIQUE}>x</i> & é'`;
 const PASSWORD = 'Plain-pass-47-for-tests!';
 
 const TEXT_KINDS = [
@@ -20,6 +20,7 @@ const TEXT_KINDS = [
   'whole',
   'digits',
   'date',
+  'slashed-date',
   'path',
   'time',
   'url',
@@ -27,7 +28,10 @@ const TEXT_KINDS = [
   'one',
 ] as const;
 /** `keep` leaves the field as it is, and `empty` clears it. */
-export type Kind = (typeof TEXT_KINDS)[number] | 'decimal' | 'phone' | 'choice' | 'other-choice' | 'keep' | 'empty';
+export type Kind =
+  | (typeof TEXT_KINDS)[number]
+  | ('decimal' | 'phone' | 'colour' | 'dotted-date' | 'other-date')
+  | ('choice' | 'other-choice' | 'keep' | 'empty');
 
 /** What a field's name, or a complaint about it, says of its value. The first match wins. */
 const SIGNS: [Kind, RegExp][] = [
@@ -36,8 +40,9 @@ const SIGNS: [Kind, RegExp][] = [
   ['path', /\bslash|\bpath\b/],
   ['url', /\b(url|website|homepage|link)\b/],
   ['domain', /\b(domain|host ?name)\b/],
+  ['colour', /\bcolou?r\b/],
   ['phone', /\b(phone|tel|mobile|fax)\b/],
-  ['date', /\b(date|day|due|deadline|birth\w*)\b| (at|on)$/],
+  ['date', /\b(date|day|due|deadline|birth\w*|yyyy)\b| (at|on)$/],
   ['time', /\btime\b/],
   ['digits', /\b(digits|(account|routing|card) number)\b/],
   ['whole', /\b(whole|integer|quantity|qty|count|age|year|quota|position|zip|postal code|limit)\b/],
@@ -48,10 +53,13 @@ const KIND_OF_TYPE: Record<string, Kind> = {
   email: 'email',
   url: 'url',
   tel: 'phone',
-  date: 'date',
   time: 'time',
-  'datetime-local': 'date',
+  color: 'colour',
 };
+/** A date, or its pattern. */
+const DATE = /\b([\ddm]{1,2}([./])[\ddm]{1,2}\2[\dy]{2,4}|[\dy]{4}-[\dm]{2}-[\dd]{2})\b/i;
+/** A record that starts in the future is often hidden until then, and a birthday in the future is refused. */
+const IS_PAST = /\b(start\w*|begin\w*|from|since|birth\w*|born|created|published|issued|joined|hired)\b/;
 
 /** What is entered in one field. */
 export interface Entry {
@@ -70,19 +78,35 @@ export interface Variant {
 /** The kinds of value to try in turn. A `complaint` of the app moves the kind that it asks for to the front. */
 export function kindsFor(field: Field, complaint = ''): Kind[] {
   const { type, key, label, help = '', value, limits } = field;
-  if (/^(select|multiple|radio|dropdown|checkbox)$/.test(type)) return ['choice', 'other-choice'];
+  if (isChoice(field)) return ['choice', 'other-choice'];
+  if (/^date/.test(type)) return ['date', 'other-date'];
   if (type === 'password') return ['word'];
   if (type === 'number') return limits.takesDecimals ? ['decimal', 'whole', 'one'] : ['whole', 'one'];
   const ofType = KIND_OF_TYPE[type];
   if (ofType) return [ofType];
   if (!/^(text|long|search)$/.test(type)) return [];
-  const asked = (text: string): Kind[] => SIGNS.flatMap(([kind, sign]) => (sign.test(wordsIn(text)) ? kind : []));
+  const asked = (text: string): Kind[] =>
+    SIGNS.flatMap(([kind, sign]) => (sign.test(wordsIn(text)) ? kind : [])).flatMap((kind) =>
+      kind === 'date' ? datesFor(`${complaint} ${label} ${help} ${value}`) : kind,
+    );
   const ofValue: Kind[] = /^-?\d+$/.test(value) ? ['whole'] : /^-?\d+\.\d+$/.test(value) ? ['decimal'] : [];
+  if (DATE.test(value || help)) ofValue.push(...datesFor(value || help));
   const isShort = (limits.maxLength ?? Infinity) < 20;
   if (/^\S+@\S+/.test(value)) ofValue.push('email');
   const ofName = type === 'long' ? [] : [...asked(label), ...asked(key), ...(isShort ? (['letters'] as const) : [])];
   // A help text may only mention a kind in passing, so a phrase is tried before it.
   return [...new Set<Kind>([...asked(complaint), ...ofValue, ...ofName, 'phrase', ...asked(help), ...TEXT_KINDS])];
+}
+
+/** The format that a text shows comes first. */
+function datesFor(text: string): Kind[] {
+  const separator = DATE.exec(text)?.[0].match(/[./]/)?.[0];
+  const own: Kind[] = separator ? [separator === '.' ? 'dotted-date' : 'slashed-date'] : [];
+  return [...own, 'date', 'slashed-date', 'other-date', 'dotted-date'];
+}
+
+export function isChoice({ type }: Field): boolean {
+  return /^(select|multiple|radio|dropdown|checkbox)$/.test(type);
 }
 
 /** The text to type, the option to choose, or `true` or `false` for a checkbox. Undefined to leave the field. */
@@ -109,9 +133,12 @@ export function entered({ field, kind, position }: Entry, { mark, round }: Varia
     Math.max(13 + 4 * position + 2 * round + (mark === MARKS.twin ? 40 : 0), limits.min ?? 0),
     limits.max ?? Infinity,
   );
-  const day = `2031-03-${10 + ((position + round) % 18)}`;
+  const year = IS_PAST.test(wordsIn(`${key} ${field.label}`)) === (kind === 'other-date') ? 2031 : 2021;
+  const day = `${year}-03-${10 + ((position + round) % 18)}${type === 'datetime-local' ? 'T10:30' : ''}`;
+  // With the same number for both, it does not matter whether the day or the month comes first.
+  const both = `0${1 + ((position + round) % 9)}`;
   return {
-    phrase: `${mark} ${round > 0 ? 'new '.repeat(round) : ''}${noun} ${letter}`,
+    phrase: `${mark} ${round > 0 ? 'new '.repeat(round) : ''}${noun} ${letter.toUpperCase()}`,
     word,
     letters: (limits.maxLength ?? Infinity) >= 10 ? mark : `qz${name}`.slice(round, round + (limits.maxLength ?? 2)),
     email: `${word}@example.com`,
@@ -124,9 +151,23 @@ export function entered({ field, kind, position }: Entry, { mark, round }: Varia
     whole: `${whole}`,
     one: '1',
     decimal: whole === limits.max ? `${whole}` : `${whole}.25`,
-    date: type === 'datetime-local' ? `${day}T10:30` : day,
+    date: day,
+    'other-date': day,
+    'slashed-date': `${both}/${both}/${year}`,
+    'dotted-date': `${both}.${both}.${year}`,
+    colour: `#3366${10 + (whole % 90)}`,
     time: `10:${10 + (whole % 50)}`,
   }[kind];
+}
+
+/** Gives another value for an entry. */
+export type Change = (value: string, entry: Entry) => string;
+
+export function stepsToEnterAll(entries: Entry[], variant: Variant, change: Change = (value) => value): Step[] {
+  return inTabs(entries, (entry) => {
+    const value = entered(entry, variant);
+    return value === undefined ? [] : stepsToEnter(entry.field, change(value, entry));
+  });
 }
 
 /** The steps for each item, with a click wherever the next field is in another tab. */

@@ -124,9 +124,14 @@ function lessonsOf(lesson: Lesson, way: Step[], edits: (Edit | Learned | undefin
   const isOpen = first && !first.saved.some(({ click }) => click);
   const fromOpen = (steps: Step[]): Step[] => steps.slice(isOpen ? way.length : 0);
   if (first) {
-    lesson
-      .do(`Change ${labelsOf(first.passage)}, and save.`, first.steps)
-      .expect('the form has the new value, and the other fields are as they were.', [
+    lesson.do(`Change ${labelsOf(first.passage)}, and save.`, first.steps);
+    // Remembered fields may change by themselves, as one that shows the time does.
+    if (others.some(({ of }) => of))
+      lesson
+        .expect('the form has the new value.', [...way, ...first.saved])
+        .optionally(() => lesson.expect('the other fields are as they were.', [...(isOpen ? [] : way), ...others]));
+    else
+      lesson.expect('the form has the new value, and the other fields are as they were.', [
         ...way,
         ...others,
         ...first.saved,

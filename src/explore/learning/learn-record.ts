@@ -1,6 +1,7 @@
 // Learns what holds for a form that makes a record. One record is made, and then searched for, edited and so on.
 import { wordsOf } from '../../config/action-words.ts';
 import type { Step } from '../../flows/files/steps.ts';
+import type { Wants } from '../forms/choices.ts';
 import {
   type Accepted,
   entriesOf,
@@ -11,8 +12,8 @@ import {
   stepsOf,
   stepsToUndo,
 } from '../forms/get-through.ts';
-import { guardsAccess, mayEnter } from '../forms/safety.ts';
-import { MARKS, OWN } from '../forms/values.ts';
+import { guardsAccess, mayEnter, wordsIn } from '../forms/safety.ts';
+import { isChoice, kindsFor, MARKS, OWN } from '../forms/values.ts';
 import { saysNew } from '../naming.ts';
 import type { Field, Form } from '../reading/screen.ts';
 import { TryOut } from '../try-out.ts';
@@ -25,7 +26,7 @@ import { learnEffect } from './learn-effect.ts';
 import { learnRefusals } from './learn-refusals.ts';
 import { learnSearch } from './learn-search.ts';
 import { lostRecord, lostValues } from './lost-data.ts';
-import { makePair, unescapedMarkup } from './pair.ts';
+import { faultsOfEscaping, makePair } from './pair.ts';
 import { expectationsOn, findPlaces, holdsMark, type Place, type Places } from './places.ts';
 import { brokenLesson, type Learned, labelsOf, type Subject } from './subject.ts';
 
@@ -34,11 +35,7 @@ export async function learnRecord(subject: Subject): Promise<Learned> {
   let learned: Learned = { outcome: 'only-shows', lessons: [] };
   let broken: Lesson[] = [];
   let unseen: Passage | undefined;
-  // A choice such as "closed" may hide the new record from its list. So the second time, only texts are entered.
-  const isAny = (field: Field): boolean => isWorthEntering(field, subject);
-  const isText = (field: Field): boolean => isAny(field) && /^(text|long|email|password)$/.test(field.type);
-  const hasChoices = subject.form.fields.some((field) => isAny(field) && !isText(field));
-  for (const wants of hasChoices ? [isAny, isText] : [isAny]) {
+  for (const wants of fewerAndFewerFields(subject)) {
     await using tryOut = await TryOut.open(context, subject);
     const sent = await getThrough(tryOut, { ...subject, variant: OWN, wants, makesRecord: true });
     if (sent.kind === 'only-shows') return learned;
@@ -109,7 +106,7 @@ async function learnAdd(
     open = place.way;
     return [...steps, ...expectations];
   };
-  const shown = [own ? undefined : landing, list, own, edit?.screen === own?.screen ? undefined : edit];
+  const shown = [own && edit ? undefined : landing, list, own, edit?.screen === own?.screen ? undefined : edit];
   const hidden = list ? await hiddenFromOthers(tryOut, context, list) : [];
   const lesson = new Lesson('add', `A new ${noun} is saved with all its values`)
     .do(`Add a new ${noun} with ${labelsOf(passage) || 'the form as it is'}.`, stepsOf(passage, OWN))
@@ -135,7 +132,7 @@ async function learnLife(
   const pair = list && (await makePair(tryOut, noun, passage, list));
   if (pair)
     lessons.push(
-      ...unescapedMarkup(pair),
+      ...faultsOfEscaping(pair),
       ...(await learnSearch(tryOut, pair)),
       ...(await learnDelete(tryOut, pair, places)),
       ...(await doubleSubmit(tryOut, pair)),
@@ -155,6 +152,17 @@ function otherButtonsOf(form: Form): Learned['otherButtons'] {
   const verbOf = ({ name }: { name: string }): string => `${wordsOf(name).split(' ')[0]}`;
   const [, ...others] = Map.groupBy(form.isReal ? sendButtonsOf(form) : [], verbOf).values();
   return others.flatMap(([button]) => button?.target ?? []).slice(0, 2);
+}
+
+/** A state such as "closed", a date or another list may hide the new record. So each further try enters fewer fields. */
+function fewerAndFewerFields(subject: Subject): Wants[] {
+  const isAny = (field: Field): boolean => isWorthEntering(field, subject);
+  const isState = (field: Field): boolean =>
+    /checkbox|date/.test(`${field.type} ${kindsFor(field)[0]}`) || /\b(status|state)\b/.test(wordsIn(field.key));
+  const isPlain = (field: Field): boolean => isAny(field) && !isState(field);
+  const isText = (field: Field): boolean => isPlain(field) && !isChoice(field);
+  const countOf = (wants: Wants): number => subject.form.fields.filter(wants).length;
+  return [...Map.groupBy([isAny, isPlain, isText], countOf).values()].flatMap((alike) => alike.slice(0, 1));
 }
 
 /** A box such as "Active" stays as it is, or the new record may not show. The form may also turn out to be settings. */

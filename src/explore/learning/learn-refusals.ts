@@ -2,12 +2,14 @@
 import type { Step } from '../../flows/files/steps.ts';
 import { type Passage, sameForm, sendButtonsOf, stepsOf } from '../forms/get-through.ts';
 import { type Entry, expectationOf, type Variant } from '../forms/values.ts';
-import type { Form } from '../reading/screen.ts';
+import { ERRORS, type Form } from '../reading/screen.ts';
 import type { TryOut } from '../try-out.ts';
 import { inWords, Lesson } from '../writing/lesson.ts';
 import { brokenLesson } from './subject.ts';
 
-const MAX_REFUSALS = 4;
+const MAX_REFUSALS = 5;
+
+const COMPLAINT: Step = { expect: 'visible', target: { css: ERRORS, nth: 0 } };
 
 interface BadInput {
   entry: Entry;
@@ -38,9 +40,8 @@ export async function learnRefusals(
         .filter(({ value, opener }) => value.includes(mark) && !opener)
         .flatMap(expectationOf)
         .slice(0, 1) ?? [];
-    const filled = sameForm(await tryOut.screenAfter(steps.slice(0, -1)), {
-      fields: entries.map(({ field }) => field),
-    });
+    const before = await tryOut.screenAfter(steps.slice(0, -1));
+    const filled = sameForm(before, { fields: entries.map(({ field }) => field) });
     const [button] = filled ? sendButtonsOf(filled) : [];
     if (button?.isDisabled) {
       const { css } = button.target;
@@ -55,19 +56,22 @@ export async function learnRefusals(
         );
     } else if (filled) {
       const { serverErrors } = tryOut;
-      const kept = keptIn(sameForm(await tryOut.screenAfter(steps.slice(-1)), filled));
+      const after = await tryOut.screenAfter(steps.slice(-1));
+      const kept = keptIn(sameForm(after, filled));
+      // Some apps empty the form, or leave it, when they refuse.
+      const hasComplained = kept.length === 0 && before?.errors.length === 0 && Boolean(after?.errors.length);
+      const [what, signs] = hasComplained
+        ? ['the app shows an error.', [COMPLAINT]]
+        : ['the form stays, with what was typed.', kept];
       if (tryOut.serverErrors.length > serverErrors.length)
         broken.push(brokenLesson('bad-input-to', text.slice(0, -1), [...first, ...steps]));
-      else
-        lesson.optionally(() =>
-          lesson.do(`Add a new ${noun}.`, first).do(text, steps).expect('the form stays, with what was typed.', kept),
-        );
+      else lesson.optionally(() => lesson.do(`Add a new ${noun}.`, first).do(text, steps).expect(what, signs));
     }
   }
 
   // Each try has its own mark, since one that is accepted would make the next a duplicate.
   for (const [index, bad] of badInputsFor(entries).entries()) {
-    const variant = { mark: `a${'defghijk'[index]}{unique}`, round: 0 };
+    const variant = { mark: `a${'defghijklm'[index]}{unique}`, round: 0 };
     const steps = stepsOf(passage, variant, (value, entry) => (entry === bad.entry ? bad.value(value) : value));
     if (lesson.items.length < 2 * MAX_REFUSALS) await tryToSend(`Send the form with ${bad.words}.`, steps, variant);
   }
@@ -82,12 +86,17 @@ function badInputsFor(entries: Entry[]): BadInput[] {
   const ofKind = (...kinds: string[]): Entry[] => entries.filter(({ kind }) => kinds.includes(kind));
   const [, repeated] = entries.filter(({ field }) => field.type === 'password');
   const texts = entries.filter(({ field }) => /^(text|long)$/.test(field.type));
+  const required = texts.find(({ field }) => field.isRequired) ?? texts[0];
   return [
     ...input(repeated, 'two different passwords', (valid) => `${valid}5`),
     ...input(ofKind('email')[0], 'no @ in $', (valid) => valid.replace('@', '.')),
     ...input(ofKind('whole', 'decimal')[0], 'a negative $', (valid) => `-${valid}`),
-    ...input(texts.find(({ field }) => field.isRequired) ?? texts[0], 'only a space in $', () => ' '),
-    ...input(ofKind('date').at(-1), 'a $ in the past', (valid) => valid.replace(/^\d+/, '2001')),
+    ...input(required, 'nothing in $', () => ''),
+    ...input(required, 'only a space in $', () => ' '),
+    ...input(ofKind('date', 'slashed-date', 'dotted-date').at(-1), 'a $ long ago', (valid) =>
+      valid.replace(/\d{4}/, '2001'),
+    ),
+    ...input(ofKind('whole', 'decimal')[0], 'zero in $', () => '0'),
     ...input(ofKind('digits')[0], 'too many digits in $', (valid) => valid.repeat(2)),
     ...input(
       ofKind('domain', 'url', 'word').find((entry) => texts.includes(entry)),

@@ -1,13 +1,19 @@
 // Learns by which texts a search finds a record, and which filters show and hide it.
+import { UNIQUE } from '../../flows/files/placeholders.ts';
 import type { Step } from '../../flows/files/steps.ts';
 import { entriesOf } from '../forms/get-through.ts';
 import { entered, MARKS, OWN } from '../forms/values.ts';
-import type { Control } from '../reading/screen.ts';
+import type { Control, Screen } from '../reading/screen.ts';
 import type { TryOut } from '../try-out.ts';
 import { inWords, type Lesson } from '../writing/lesson.ts';
 import { lessonWith, type Pair } from './pair.ts';
 import { searchFor } from './places.ts';
 import { gone, lists, rowOf, shown } from './presence.ts';
+
+interface SearchPage {
+  way: Step[];
+  screen: Screen;
+}
 
 const MAX = { searches: 4, filters: 2 };
 
@@ -17,16 +23,27 @@ export async function learnSearch(tryOut: TryOut, pair: Pair): Promise<Lesson[]>
   lesson.answerOnly = 'A search stores nothing.';
   for (const filter of pair.screen.filters.filter((one) => valueIn(one, pair)).slice(0, MAX.filters))
     await addFilter(lesson, tryOut, pair, filter);
-  await addSearches(lesson, tryOut, pair);
+  for (const page of await searchPagesOf(tryOut, pair)) await addSearches(lesson, tryOut, pair, page);
   return lesson.hasExpectation ? [lesson] : [];
 }
 
-async function addSearches(lesson: Lesson, tryOut: TryOut, { passage, listWay, screen }: Pair): Promise<void> {
-  const search = (value: string): Step[] => [...listWay.slice(0, 1), ...(searchFor(screen, value) ?? [])];
-  const texts = entriesOf(passage).filter((entry) => screen.search && entered(entry, OWN)?.includes(MARKS.own));
+/** The search field of the list, and that of the page to which its link "Search" leads. */
+async function searchPagesOf(tryOut: TryOut, { listWay, screen }: Pair): Promise<SearchPage[]> {
+  const start = listWay.slice(0, 1);
+  const link = screen.pressables.find(({ name, href, row }) => href && !row && /^(\w+ )?(search|find)$/i.test(name));
+  const way = link && [...start, { click: link.target }];
+  const page = way && (await tryOut.screenAfter(way));
+  const isOwnField = page && !Bun.deepEquals(page.search?.target, screen.search?.target);
+  return [{ way: start, screen }, ...(way && isOwnField ? [{ way, screen: page }] : [])].filter(
+    ({ screen }) => screen.search,
+  );
+}
+
+async function addSearches(lesson: Lesson, tryOut: TryOut, pair: Pair, { way, screen }: SearchPage): Promise<void> {
+  const search = (value: string): Step[] => [...way, ...(searchFor(screen, value) ?? [])];
   const found: { label: string; steps: Step[]; expectations: Step[] }[] = [];
-  for (const entry of texts.slice(0, MAX.searches)) {
-    const steps = search(`${entered(entry, OWN)}`);
+  async function tryWith(label: string, value: string): Promise<void> {
+    const steps = search(value);
     const result = await tryOut.screenAfter(steps);
     const row = result && rowOf(result, MARKS.own);
     // The page may repeat what was searched for, and then only a row shows that it was found.
@@ -34,25 +51,26 @@ async function addSearches(lesson: Lesson, tryOut: TryOut, { passage, listWay, s
     const twinIsGone =
       row || (result && !isRepeated && lists(result, MARKS.own)) ? await gone(tryOut, MARKS.twin, row) : [];
     const isFound: Step = isRepeated ? { expect: 'visible', target: row?.target } : shown(MARKS.own);
-    if (twinIsGone.length > 0)
-      found.push({
-        label: inWords(entry.field.label || entry.field.key),
-        steps,
-        expectations: [isFound, ...twinIsGone],
-      });
+    if (twinIsGone.length > 0) found.push({ label, steps, expectations: [isFound, ...twinIsGone] });
   }
-  if (texts.length === 0) return;
+
+  const texts = entriesOf(pair.passage).filter((entry) => entered(entry, OWN)?.includes(MARKS.own));
+  for (const entry of texts.slice(0, MAX.searches))
+    await tryWith(`its ${inWords(entry.field.label || entry.field.key)}`, `${entered(entry, OWN)}`);
+  await tryWith('capitals', `AA${UNIQUE}`);
+  // The twin's mark does not end like this.
+  if (found.length > 0) await tryWith('a part of a word', MARKS.own.slice(1));
   // An app may keep the search in the session, where it would hide the twin from what is learned next.
-  const list = await tryOut.screenAfter(listWay);
+  const list = await tryOut.screenAfter(pair.listWay);
   const clear = list?.search?.value || (list && !lists(list, MARKS.twin)) ? search('') : [];
   await tryOut.firstFailing(clear);
   const [first, ...others] = found;
   if (!first) return;
   const also =
-    others.length > 0 ? `, also by its ${new Intl.ListFormat('en').format(others.map(({ label }) => label))}` : '';
+    others.length > 0 ? `, also by ${new Intl.ListFormat('en').format(others.map(({ label }) => label))}` : '';
   lesson.optionally(() =>
     lesson
-      .do(`Search for the first one's ${first.label}.`, first.steps)
+      .do(`Search${way.length > 1 ? ', on the search page,' : ''} for the first one by ${first.label}.`, first.steps)
       .expect(`only that one is found${also}.`, [
         ...first.expectations,
         ...others.flatMap(({ steps, expectations }) => [...steps, ...expectations]),

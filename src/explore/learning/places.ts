@@ -34,7 +34,7 @@ export interface Places {
 }
 
 /** More routes are tried for as long as no list with controls for the record has been found. */
-const MAX = { routes: 3, routesWithoutList: 10, edits: 3 };
+const MAX = { routes: 4, routesWithoutList: 10, fetched: 40, edits: 3 };
 
 /** `tryOut` has just sent the form, and is on the page that followed. */
 export async function findPlaces(tryOut: TryOut, subject: Subject, { passage, screen }: Accepted): Promise<Places> {
@@ -45,12 +45,14 @@ export async function findPlaces(tryOut: TryOut, subject: Subject, { passage, sc
   const found: Place[] = [];
   const controlsIn = ({ screen }: Place): number =>
     screen.pressables.filter(({ row, name }) => (row?.text ?? name).includes(MARKS.own)).length;
-  const routes = [...new Set([...(isSteady ? [landedOn] : []), ...routesNear(subject, passage, screen)])];
+  const near = routesNear(subject, passage, screen);
+  const mentioning = await tryOut.routesWithMark(near.slice(0, MAX.fetched), MARKS.own, MAX.routes);
+  const routes = [...new Set([...(isSteady ? [landedOn] : []), ...mentioning, ...near])];
   const ways: Step[][] = routes.slice(0, MAX.routesWithoutList).map((goto) => [{ goto }]);
   // The page of a record that was made for this form has no steady address.
   if (subject.setUp && landing) ways.unshift(subject.way);
   for (const [index, way] of ways.entries()) {
-    if (index >= MAX.routes && found.some(controlsIn)) break;
+    if (index >= (mentioning.length > 0 ? mentioning.length + 1 : MAX.routes) && found.some(controlsIn)) break;
     let place = await placeAt(tryOut, way);
     const search = index < 2 && found.length === 0 && place && !shows(place) && searchFor(place.screen, MARKS.own);
     if (search) place = await placeAt(tryOut, [...way, ...search]);
@@ -157,10 +159,10 @@ function openerOf({ sightings }: Screen, texts: string[]): Step['click'] {
   return own.toSorted((one, other) => rankOf(one) - rankOf(other))[0]?.opener;
 }
 
-/** An app may add zeros to a number, and seconds to a time. */
+/** An app may change the case of a text, and add zeros to a number and seconds to a time. */
 function isSameValue(shown: string, value: string): boolean {
   return (
-    shown.trim() === value ||
+    shown.trim().toLowerCase() === value.toLowerCase() ||
     shown === `${value}:00` ||
     (/^[\d.]+$/.test(value) && numberIn(shown, 'en') === Number(value))
   );

@@ -3,6 +3,7 @@ import { hazardOf } from '../../config/hazards.ts';
 import { routeOf } from '../../config/routes.ts';
 import { escapeBraces } from '../../flows/files/placeholders.ts';
 import { entriesOf, type Passage } from '../forms/get-through.ts';
+import { wordsIn } from '../forms/safety.ts';
 import { entered, OWN } from '../forms/values.ts';
 import { recordIdsIn } from '../naming.ts';
 import type { Screen } from '../reading/screen.ts';
@@ -13,24 +14,24 @@ export function routesNear(subject: Subject, passage: Passage, landing?: Screen)
   const { route, way, from, section, noun, context } = subject;
   const { routes, appUrl } = context.config;
   const chosen = entriesOf(passage).flatMap((entry) => (entry.field.type === 'select' && entered(entry, OWN)) || []);
+  const isOfOthers = (path: string): boolean =>
+    !recordIdsIn(path).every((id) => steadyIdsOf(subject).includes(id) || chosen.includes(id));
   const isList = (path: string): boolean =>
-    !hazardOf(path) &&
-    !path.includes('{unique}') &&
-    !/\b(add|new|create|edit|change)\b/i.test(path) &&
-    recordIdsIn(path).every((id) => steadyIdsOf(subject).includes(id) || chosen.includes(id));
+    !hazardOf(path) && !path.includes('{unique}') && !/\b(add|new|create|edit|change|modify)\b/.test(wordsIn(path));
   const nearness = (path: string): number => {
     const words = [...segmentsOf(path), ...parametersOf(path).map(([, value]) => value)];
     const sharedStart = `${path}\0`.split('').findIndex((character, index) => character !== route[index]);
     const namesRecord = words.some((word) => word.startsWith(noun.replace(/y$/, '')));
     const namesChoice = words.some((word) => chosen.includes(word) && !/^\d+$/.test(word));
     const shared = segmentsOf(route).filter((word) => words.includes(word)).length;
-    return sharedStart / 10 + shared + Number(namesRecord) + 2 * Number(namesChoice);
+    return sharedStart / 10 + shared + Number(namesRecord) + 2 * Number(namesChoice) - 10 * Number(isOfOthers(path));
   };
 
   const known = (routes[section] ?? []).map(({ path }) => escapeBraces(path));
   const linked = (landing?.pressables ?? []).flatMap(({ href, row }) => (href && !row && routeOf(appUrl, href)) || []);
   const parent = pathOf(route).replace(/(?<=\/)(add|new|create)\/?$/, '');
-  const nearest = [...known, ...linked]
+  // An id in a link may be that of the new record, and so another one in each replay.
+  const nearest = [...known, ...linked.filter((path) => !isOfOthers(path))]
     .filter(isList)
     .sort((one, other) => nearness(other) - nearness(one) || one.length - other.length);
   const own = [parent === pathOf(route) ? undefined : parent, way[0]?.goto, nearest[0], from];

@@ -46,8 +46,12 @@ pressableOf.uses = [targetOf, rowOf, rowSelectorOf];
 export function searchFieldOf(dom: Dom): Element | undefined {
   const SEARCH = `[type=search], [role=searchbox], :is([role=search], search) *, [name=q], [name=query], [name*=search i],
     [placeholder*=search i]`;
+  const buttonOf = (field: Element): string => {
+    const button = field.closest('form')?.querySelector('[type=submit], button:not([type])');
+    return button ? dom.nameOf(button) : '';
+  };
   const fields = dom
     .shown('input:is([type=search], [type=text], :not([type])):not([role=combobox])')
-    .filter((one) => one.matches(SEARCH));
+    .filter((one) => one.matches(SEARCH) || /^(search|find|filter)\b/i.test(buttonOf(one)));
   return fields.find((one) => !dom.isIn(one, 'layout')) ?? fields[0];
 }

@@ -24,6 +24,8 @@ export function readForms(dom: Dom, unique: string): Form[] {
     while (holder && !hasButton(holder)) holder = holder.parentElement;
     return holder && holder !== document.body ? holder : undefined;
   };
+  const isSubmit = (one: Element): boolean =>
+    Boolean((one as HTMLButtonElement).form) && (one as HTMLButtonElement).type === 'submit';
   const dialog = dom.shown('dialog:modal, [aria-modal=true]').at(-1);
   const fields = dom
     .all(FIELD)
@@ -40,14 +42,17 @@ export function readForms(dom: Dom, unique: string): Form[] {
     const boxes = own.filter((one) => one.matches('[type=checkbox]') && rowOf(dom, one));
     const isBulk = !own.some(isTyped) && (boxes.length > 1 || boxes.some(picksRow));
     if (!holder || isBulk || own.length === 0) return [];
-    const isReal = holder instanceof HTMLFormElement;
     const all = dom.shown(BUTTON).filter((one) => ((one as HTMLButtonElement).form ?? holder) === holder);
-    const submits = all.filter(
-      (one) => isReal && (one as HTMLButtonElement).form && /submit/.test((one as HTMLButtonElement).type),
-    );
+    const submits = all.filter(isSubmit);
     const others = all.filter((one) => holder.contains(one) && dom.textOf(one)).reverse();
+    // A button between two fields, such as "Upload", serves one of them.
+    const isBetweenFields = (button: Element): number =>
+      Number(new Set(own.map((field) => button.compareDocumentPosition(field))).size > 1);
+    submits.sort((one, other) => isBetweenFields(one) - isBetweenFields(other));
+    const first = dom.all(BUTTON).find((one) => isSubmit(one) && (one as HTMLButtonElement).form === holder);
     const buttons = (submits.length > 0 ? submits : others).slice(0, 6).map((button) => ({
       ...pressableOf(dom, button, unique),
+      isDefault: button === first,
       isDisabled: button.matches(':disabled, [aria-disabled=true]'),
     }));
     // A form that only reads may still be the first step of adding something.
@@ -103,7 +108,7 @@ export function fieldOf(dom: Dom, group: Element[], all: Element[], unique: stri
   const named = dom.nameOf(field);
   const beside = box.querySelector('label, dt, th')?.textContent.trim();
   const label = ((named === field.name || !named) && (header || beside)) || named;
-  const help = select ? '' : dom.textOf(box).replace(label, '').trim().slice(0, 200);
+  const help = select ? '' : `${field.placeholder ?? ''} ${dom.textOf(box).replace(label, '')}`.trim().slice(0, 200);
   const radios = type === 'radio' ? (group as HTMLInputElement[]) : undefined;
   const choices = [...(radios ?? select?.options ?? [])].filter(({ value, disabled }) => value && !disabled);
   // The id of a record that the replay has made differs each time.

@@ -5,7 +5,7 @@ import { fieldOf, readForms } from './read-forms.ts';
 import type { Control, Screen, Sighting } from './screen.ts';
 import { rowOf, rowTargetOf, selectorsOf } from './targets.ts';
 
-export function readScreen(dom: Dom, unique: string): Screen {
+export function readScreen(dom: Dom, unique: string, errorSelector: string): Screen {
   const PRESSABLE = `a[href], button, summary, [type=submit], [type=button], [role=button], [role=tab], [role=menuitem], [role=switch],
     [type=checkbox]:not(form:has([type=submit], button:not([type])) *)`;
   const isOwn = ({ textContent }: Element): boolean => textContent.toLowerCase().includes(unique);
@@ -71,7 +71,7 @@ export function readScreen(dom: Dom, unique: string): Screen {
   });
 
   const search = searchFieldOf(dom);
-  const errors = dom.shown('[class*=error i], [id*=error i], [class*=danger i]:not(a, button, input)');
+  const errors = dom.shown(errorSelector);
   const forms = readForms(dom, unique);
   const controlOf = (element: Element): Control => {
     const { target, label, value, options } = fieldOf(dom, [element], [], unique);

@@ -1,6 +1,8 @@
 // What `explore` sees of a page. Its targets avoid the page's wording where they can, so that a rewording breaks no flow.
 import type { ElementQuery } from '../../flows/files/steps.ts';
 
+export const ERRORS = '[class*=error i], [id*=error i], [class*=danger i]:not(a, button, input)';
+
 export interface Screen {
   /** The forms that may change data. */
   forms: Form[];
@@ -22,8 +24,8 @@ export interface Screen {
 
 export interface Form {
   fields: Field[];
-  /** The buttons that may send it, the default one first. */
-  buttons: (Pressable & { isDisabled: boolean })[];
+  /** The buttons that may send it, the likeliest first. `isDefault` for the one that Enter presses. */
+  buttons: (Pressable & { isDisabled: boolean; isDefault: boolean })[];
   /** A `<form>` element, and not only fields beside a button. */
   isReal: boolean;
   /** Its `action` attribute. */
@@ -34,7 +36,7 @@ export interface Field {
   /** Its `name`, or else its id or label. */
   key: string;
   label: string;
-  /** The other text beside it. */
+  /** Its placeholder, and the other text beside it. */
   help?: string;
   target: ElementQuery;
   /** The tab or the fold that has to be opened before the field shows. */

@@ -34,7 +34,8 @@ targetOf.uses = [rowOf, rowTargetOf, selectorsOf];
 
 /** Selectors that name what the element is or does, the best first. None has an id of a record. */
 export function selectorsOf(element: Element, unique: string): string[] {
-  const like = (attribute: string, holder: Element | null = element): string | undefined => {
+  const COMMAND = /^[\w.@-]*(action|act|op|do|cmd|view|tab|mode|page|controller|template)(_?id)?=/i;
+  const like = (attribute: string, holder: Element | null = element, kept = /./): string | undefined => {
     const value = holder?.getAttribute(attribute)?.replace(location.origin, '');
     if (!value || /^(#|javascript:.*)$|^[:«_]r/.test(value)) return undefined;
     const isAddress = /href|action/.test(attribute);
@@ -42,9 +43,9 @@ export function selectorsOf(element: Element, unique: string): string[] {
     const pieces = path.split(new RegExp(String.raw`[\w%.+-]*${unique}[\w%.+-]*|(?=[\w-]*\d)[\w-]{8,}|\d+`, 'i'));
     const operatorAt = (index: number): string => (index === pieces.length - 1 && query === undefined ? '$=' : '*=');
     // A word in the query may say what the link does. Any other value is an id, a token or an address.
-    const words =
-      query?.split(/[&#]/).filter((pair) => /^[\w.-]+=[a-z_]+([A-Z][a-z]+)*$/.test(pair) && !pair.includes(unique)) ??
-      [];
+    const isWord = (pair: string): boolean =>
+      /^[\w.@-]+=[A-Z]?[a-z_-]+([A-Z][a-z]+)*$/.test(pair) && !pair.includes(unique);
+    const words = query?.split(/[&#]/).filter((pair) => isWord(pair) && kept.test(pair)) ?? [];
     const tests = [...pieces.map((piece, index) => [operatorAt(index), piece]), ...words.map((pair) => ['*=', pair])];
     if (!/\p{L}{2}/u.test([...pieces, ...words].join(''))) return undefined;
     if (pieces.length === 1 && !isAddress) return `[${attribute}=${JSON.stringify(value)}]`;
@@ -62,7 +63,8 @@ export function selectorsOf(element: Element, unique: string): string[] {
     isChoice && `[name=${JSON.stringify(name)}][value=${JSON.stringify(value)}]`,
     ...forTests.map((attribute) => like(attribute)),
     /^[a-z][a-z_-]*$/i.test(element.getAttribute('id') ?? '') && `#${element.getAttribute('id')}`,
-    like('href') && `${tag}${like('href')}${method}`,
+    // Any other word may be the key of the record's folder, which an edit can change.
+    ...[like('href', element, COMMAND), like('href')].map((tests) => tests && `${tag}${tests}${method}`),
     /^#[a-z][a-z_-]*$/i.test(element.getAttribute('href') ?? '') &&
       `a[href=${JSON.stringify(element.getAttribute('href'))}]`,
     like('formaction') && tag + like('formaction'),

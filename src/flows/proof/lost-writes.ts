@@ -25,6 +25,8 @@ export async function unnoticedWrites(trials: Trials): Promise<Reason[]> {
   const reasons: Reason[] = [];
 
   for (const group of groups) {
+    // One such write shows that `answerOnly` is needed. Only the check of a clean-up has to know them all.
+    if (reasons.length > 0 && trials.recording.answerOnly && !trials.clean.cleanUp) break;
     const last = group.at(-1) as Step;
     let loss = await replayWithLostWrites([last], trials);
     // An item's last write may be unimportant, such as a preview. So all its writes are also dropped together.
