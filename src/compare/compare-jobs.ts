@@ -128,7 +128,10 @@ async function compareRoutes(jobs: Job[], comparison: Comparison): Promise<Trial
   const isUsed = (probe: Probe): boolean => ownPages.has(probe) || Boolean(probe.isReached && !probe.action);
   const plan: TurnPlan = {
     beginTurn: async (side) => versions[side].reset?.(),
-    look: (side, looks, options) => lookers[side].look(looks, options),
+    look(side, looks, options) {
+      comparison.hasWritten ||= looks.some(({ probe }) => probe.mayWrite);
+      return lookers[side].look(looks, options);
+    },
     leadsOn: (probe) => isUsed(probe) || mayOpen(probe),
     afterBoth: (probe, seen) => [
       ...chooser.ofDifferences(probe, seen, comparison.known),

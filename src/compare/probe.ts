@@ -32,6 +32,8 @@ export interface Probe {
   chosenOn?: UsablePage;
   /** An action has led to this page, and it is used as a route's page is. */
   isReached?: boolean;
+  /** Opening the page may store something, so that is done after the others, and followed by a reset. */
+  mayWrite?: true;
 }
 
 interface Writing {

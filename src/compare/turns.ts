@@ -96,7 +96,8 @@ function pageOf({ probe: { section, path } }: Trial, trials: Trial[]): Trial | u
 /** The trials to look at together. Errors are confirmed before others touch the new sessions, and a sign-out comes last. */
 function nextWave(due: Trial[]): Trial[] {
   const rankOf = ({ probe, suspectsError, awaitsRendering }: Trial): number => {
-    if (probe.action?.kind === 'sign-out') return 2;
+    if (probe.action?.kind === 'sign-out') return 3;
+    if (probe.mayWrite) return 2;
     // A link that was followed since the fetch may have left a filter in the session, which would hide the difference.
     if (awaitsRendering) return -1;
     return suspectsError ? 0 : 1;

@@ -7,7 +7,8 @@ const TRACKING =
 /** Query parameters in which some servers put the session id when cookies are off. */
 const SESSION_ID = /^(phpsessid|jsessionid|cfid|cftoken)$/i;
 const PREFERENCE =
-  /^(set[_-]?)?(lang(uage)?|locale|hl|theme|skin|style|color[_-]?(scheme|mode)|currency|time[_-]?zone|tz|density|zoom|whitespace|(show|hide|toggle)[_-]\w+)$/i;
+  /^(set[_-]?)?(lang(uage)?|locale|hl|theme|skin|style|color[_-]?(scheme|mode)|currency|time[_-]?zone|tz|density|zoom|whitespace)$/i;
+const VIEW_OPTION = /^(show|hide|toggle)[_-]\w+$/i;
 /** Matches `mode=grid` and the like. The value is checked too, since `mode=edit` would open a different screen. */
 const DISPLAY_MODE = /^((view|display)[_-]?)?(mode|layout)=(grid|list|tiles?|cards?|compact|dark|light)$/i;
 const SETS_PREFERENCE = /\/(set|switch|change|toggle)[_/-]?(lang(uage)?|locale|theme|currency)\b/i;
@@ -31,6 +32,11 @@ export function withoutPreferences(route: string): string {
   return withoutParameters(route, isPreference);
 }
 
+/** Removes query parameters such as `show_closed`. Unlike a language, they change only one list. */
+export function withoutViewOptions(route: string): string {
+  return withoutParameters(route, ([name = '']) => VIEW_OPTION.test(name));
+}
+
 export function mayStorePreference(route: string): boolean {
   return SETS_PREFERENCE.test(route) || parametersOf(route).some(isPreference);
 }
@@ -40,7 +46,7 @@ export function withoutQuery(route: string): string {
 }
 
 function isPreference([name = '', value]: string[]): boolean {
-  return PREFERENCE.test(name) || DISPLAY_MODE.test(`${name}=${value}`);
+  return PREFERENCE.test(name) || VIEW_OPTION.test(name) || DISPLAY_MODE.test(`${name}=${value}`);
 }
 
 /** Removes the query parameters that `isDropped` selects, without re-encoding the others. */

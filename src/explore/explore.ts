@@ -49,6 +49,7 @@ export async function runExplore(config: Config, options: ExploreOptions): Promi
   const goesOn = stored?.scope === fresh.scope && stored.queue.length > 0 && !options.fresh;
   const exploration = goesOn ? stored : { ...fresh, unswept: stored?.unswept ?? [] };
   if (goesOn) run.say('Going on with the unfinished exploration.');
+  else if (stored?.queue.length) run.say('This replaces an unfinished exploration. Its flows are kept.');
   const end = await workThrough(exploration.queue, run, timeUp, workOf(exploration, run, options));
 
   const reach = reachOf(exploration);

@@ -89,6 +89,7 @@ export function findInputs(dom: Dom): FoundInput[] {
       return methodOf(element) !== 'post' || element.matches('th *, [onchange], [onclick]') ? 'checkbox' : undefined;
     if (element.matches(TEXT_FIELD) && element.matches(SEARCH)) return 'search';
     if (element.matches('input[role=combobox]')) return 'dropdown';
+    if (element.matches(TEXT_FIELD) && element.matches('form[method=get i] *')) return 'search';
     return element.matches(TOOLTIP) && !element.matches(TEXT_FIELD) ? 'tooltip' : undefined;
   };
   // Component libraries lay a transparent field over the picture of one.

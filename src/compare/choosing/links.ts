@@ -1,10 +1,12 @@
 // Chooses which of a page's links to follow. A wrong second page, order or filter shows nowhere else.
 
+import { wordsOf } from '../../config/action-words.ts';
 import { isId, pagesOrSorts, parametersOf, pathOf } from '../../config/address-parts.ts';
 import { HAZARD, hazardOf, type Link } from '../../config/hazards.ts';
-import { mayStorePreference, tidied } from '../../config/plain-address.ts';
+import { mayStorePreference, tidied, withoutViewOptions } from '../../config/plain-address.ts';
 import { routeOf } from '../../config/routes.ts';
 import type { Capture } from '../capture.ts';
+import { BEYOND_RESET } from '../flows/beyond-reset.ts';
 import { screenOf } from '../probe.ts';
 import { spread } from './quota.ts';
 
@@ -14,6 +16,8 @@ export interface Candidate {
   kind: string;
   /** How many links of this kind are worth following. */
   most: number;
+  /** Following it may store something. */
+  mayWrite: boolean;
 }
 
 const TEXT_FILE = /\.(csv|json|xml|txt|rss|atom|ics|diff|patch)($|\?)/i;
@@ -24,6 +28,16 @@ export function safeRouteOf(link: Link, appUrl: string): string | undefined {
   if (!route || link.sendsOtherMethod || mayStorePreference(route)) return undefined;
   const hazard = hazardOf(route, link);
   return !hazard || (hazard === HAZARD.file && TEXT_FILE.test(route)) ? tidied(route) : undefined;
+}
+
+/** The route of a link that is left out only for doubt, if a reset would undo what it may store. */
+function resettableRouteOf(link: Link, appUrl: string): string | undefined {
+  const route = routeOf(appUrl, link.href);
+  if (!route || link.sendsOtherMethod || link.isMarked || mayStorePreference(withoutViewOptions(route)))
+    return undefined;
+  const hazard = hazardOf(route, link);
+  const staysInData = !BEYOND_RESET.test(wordsOf(`${link.text} ${route}`.replace(/[/?&=#]/g, ' ')));
+  return staysInData && (!hazard || hazard === HAZARD.doubtful) ? tidied(route) : undefined;
 }
 
 /**
@@ -44,24 +58,35 @@ export function sharedLinks(base: Capture, head: Capture | undefined): Link[] {
 
 /**
  * The links worth following from the page at `from`, best first. Pagers, sorts, filters, records and others take turns.
- * If the page's own sorts and filters `areCheap` to compare, more of each kind are given.
+ * If the page's own sorts and filters `areCheap` to compare, more of each kind are given. If the data
+ * `isReset` afterwards, links that may be actions are given too.
  */
-export function linksToFollow(links: Link[], from: string, appUrl: string, areCheap: boolean): Candidate[] {
+export function linksToFollow(
+  links: Link[],
+  from: string,
+  appUrl: string,
+  { areCheap = false, isReset = false },
+): Candidate[] {
   const own = new Set(parametersOf(from).map(String));
   const candidates = links.flatMap((link) => {
-    const path = safeRouteOf(link, appUrl);
+    const safe = safeRouteOf(link, appUrl);
+    const path = safe ?? (isReset ? resettableRouteOf(link, appUrl) : undefined);
     if (!path || path === from) return [];
     const added = parametersOf(path).filter((parameter) => !own.has(`${parameter}`));
     const names = [...new Set(added.map(([name]) => name))].sort();
     const kind = `${screenOf(path)} ${names}`.trim();
-    const isSameList = pathOf(path) === pathOf(from) && screenOf(path) === screenOf(from);
-    if (link.isPager) return { path, kind: `${screenOf(path)} pager`, most: 2, rank: 0 };
-    if (link.isRowTitle && !isSameList) return { path, kind: `${screenOf(from)} row`, most: 3, rank: 3 };
-    if (!isSameList) return { path, kind, most: 1, rank: link.isInMenu ? 5 : 4 };
+    const one = { path, kind, mayWrite: !safe };
     const sorts = names.some(pagesOrSorts);
-    const byRecord = added.some(([, value]) => isId(value));
-    const most = (sorts ? 4 : byRecord ? 1 : 2) * (areCheap ? 3 : 1);
-    return { path, kind, most, rank: sorts ? 1 : 2 };
+    const isSamePath = pathOf(path) === pathOf(from) && screenOf(path) === screenOf(from);
+    // A list may have two addresses, as `/tasks/` and `/tasks/list.php`.
+    const isSameList = isSamePath || (!link.rowLink && (link.isTab || sorts) && pathOf(path).startsWith(pathOf(from)));
+    const opensRow = link.isRowTitle || (!link.twin && link.rowLink !== undefined && link.href.endsWith(link.rowLink));
+    if (link.isPager) return { ...one, kind: `${screenOf(path)} pager`, most: 2, rank: 0 };
+    if (opensRow && !isSameList) return { ...one, kind: `${screenOf(from)} row`, most: areCheap ? 12 : 4, rank: 3 };
+    if (!isSameList) return { ...one, most: 1, rank: link.isInMenu || !safe ? 5 : 4 };
+    const byRecord = added.some(([, value]) => isId(value) && !link.isTab);
+    const most = (sorts || link.isTab ? 4 : byRecord ? 1 : 2) * (areCheap ? 3 : 1);
+    return { ...one, most, rank: sorts ? 1 : 2 };
   });
   const distinct = [...new Map(candidates.toReversed().map((one) => [one.path, one])).values()].reverse();
   const groups = [...Map.groupBy(distinct, ({ kind }) => kind).values()];

@@ -22,7 +22,7 @@ import { seemsLost } from './lost-elements.ts';
 import { firstThat, Quotas } from './quota.ts';
 
 /** The most links that are followed from one route. Fetching one costs a small part of rendering it. */
-const LINKS = { rendered: 6, fetched: 30 };
+const LINKS = { rendered: 10, fetched: 40 };
 /** How many changed links to one screen are opened. A list may have hundreds that changed in the same way. */
 const CHANGED_LINKS_OF_A_KIND = 10;
 
@@ -139,9 +139,9 @@ export class ProbeChooser {
       loadsData: !sources || !!sources.data,
     };
     // A word that only the base shows, such as a hash or old wording, would be found only there.
-    const textOnHead = head.capture?.page?.lines.map(({ text }) => text).join('\n') ?? '';
+    const textOnHead = head.capture?.page?.lines.map(({ text }) => text.toLowerCase()).join('\n') ?? '';
     const isFair = (action: Action): boolean =>
-      !(action.kind === 'search' || action.kind === 'type') || textOnHead.includes(action.text);
+      !(action.kind === 'search' || action.kind === 'type') || textOnHead.includes(action.text.toLowerCase());
     const actions = actionsOn(chosenOn, this.#quotas.of(job, 'any role'))
       .filter(isFair)
       .map((action) => ({
@@ -166,11 +166,11 @@ export class ProbeChooser {
       quota.take(kind, most) &&
       quota.take(`open ${path}`);
     const chosen = firstThat(
-      linksToFollow(links, from, appUrl, isPlain),
+      linksToFollow(links, from, appUrl, { areCheap: isPlain, isReset: this.#mayWrite }),
       isPlain ? LINKS.fetched : LINKS.rendered,
       isNew,
     );
-    return chosen.map(({ path }) => probeOf(job, path));
+    return chosen.map(({ path, mayWrite }) => ({ ...probeOf(job, path), ...(mayWrite && { mayWrite }) }));
   }
 
   #signOutOn(probe: Probe): Probe[] {

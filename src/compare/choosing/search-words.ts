@@ -14,8 +14,8 @@ const WHOLE_VALUE =
   /[\w.+-]+@[\w-]+(\.[\w-]+)+|(?<![\w.,-])(?=[\d ()+.-]{9})[+(]?\d+([ ().-]{1,2}\d{2,}){2,}|\b[A-Z]{2,}[-/]\d[\w/-]*/;
 
 /**
- * What to search a page's longest list for: a value from each column, since an app may stop searching one of them, and a
- * word with a special character. A word that few rows hold is best, as its result is easy to tell from the whole list.
+ * What to search a page's longest list for: a value from each column, since an app may stop searching one of them, a
+ * word with a special character, and the end of a word in capitals. A word that few rows hold is best, as its result is easy to tell from the whole list.
  * If searches `areCheap`, there are three times as many words.
  */
 export function searchWords(page: CapturedPage, areCheap: boolean): string[] {
@@ -35,7 +35,12 @@ export function searchWords(page: CapturedPage, areCheap: boolean): string[] {
     // In a column of such values, one of them stands for a word.
     return [...spread(words, perColumn - Number(values.length > rows.length / 2)), ...whole];
   });
-  return [...new Set([...texts, ...special.slice(0, 1)])];
+  // One search shows whether the case of a letter counts, and whether a part of a word is enough.
+  const part = texts
+    .find((text) => /^\p{L}{5,}$/u.test(text))
+    ?.slice(1)
+    .toUpperCase();
+  return [...new Set([...texts, ...special.slice(0, 1), ...(part ? [part] : [])])];
 }
 
 /** Whether the page shows records or prose, and so words that the app's search should find. */

@@ -66,13 +66,16 @@ async function withoutActions(claim: Claim, steps: Step[], trials: Trials): Prom
   for (const omitted of [...omissions.slice(0, MAX_TRIALS), ...together.filter(({ length }) => length > 1)]) {
     // With a step missing, a later step might hit other data, so later writes are faked. Later actions may fail too.
     const later = steps.slice(steps.indexOf(omitted[0] as Step));
-    const goesOn = (played: PlayedStep[]): boolean => played.every(({ step, error }) => !error || later.includes(step));
+    const hasStarted = (played: PlayedStep[]): boolean =>
+      played.every(({ step, error }) => !error || later.includes(step));
+    const goesOn = (played: PlayedStep[]): boolean =>
+      hasStarted(played) && !failedExpectations(played).some((step) => claim.expectations.includes(step));
     const isLeftOut = (step: Step): boolean =>
       omitted.includes(step) || (later.includes(step) && looksDestructive(step) && !picksOwnData(step));
     const trial = await trials.run({ steps: steps.filter((step) => !isLeftOut(step)), goesOn }, later);
     for (const step of failedExpectations(trial.steps)) if (later.includes(step)) trials.seenToFail.add(step);
     if (isProved(claim, trials)) break;
-    const result = goesOn(trial.steps)
+    const result = hasStarted(trial.steps)
       ? 'it still held'
       : `${nameOf(trial.steps.at(-1)?.step, steps)} failed before anything was left out`;
     tried.push(`without step ${omitted.map((step) => steps.indexOf(step) + 1).join(', ')}, ${result}`);
