@@ -34,9 +34,10 @@ export class Choices {
 
   /** False if nothing is left to try. */
   moveOn(blamed: Field[]): boolean {
+    // A field that is refused even as it was may depend on another, as a quota does on the chosen account.
+    const isLeftAlready = blamed.some(({ key }) => this.#tried.get(key)?.at(-1) === 'keep');
     const hasMoved = blamed.map((field) => this.#moveOn(field)).includes(true);
-    // A field that takes nothing may depend on another, as a quota does on the chosen account.
-    if (hasMoved && !blamed.some(({ key }) => this.#tried.get(key)?.at(-1) === 'keep')) return true;
+    if (hasMoved && !isLeftAlready) return true;
     const entered = this.#latest.map(({ field }) => field);
     if (!this.#onlyRequired && entered.some((field) => !field.isRequired && !isTyped(field))) {
       // With no field left to blame, the optional ones are the likeliest cause.

@@ -37,11 +37,12 @@ export function touchesAccess({ name, href = '' }: Pressable, route: string): bo
   return GRANTS_ACCESS.test(wordsIn(`${name} ${addresses}`));
 }
 
-/** False for a box that removes a part of the record or tells people about it, and for a time that the app has filled in. */
-export function mayEnter({ type, key, label, value }: Field): boolean {
+/** False for a box that removes a part of the record or tells people about it, for another record's id, and for a time that the app has filled in. */
+export function mayEnter({ type, key, label, value, isRequired }: Field): boolean {
+  if (type === 'text' && !isRequired && /. id$/.test(ownWordsOf(key))) return false;
   if (type === 'checkbox')
     return !/\b(delete|remove|clear|send|notif\w*|mail|watch\w*)\b/.test(wordsIn(`${key} ${label}`));
-  return value === '' || !/date|time/.test(`${type} ${wordsIn(key)}`);
+  return value === '' || !/date|time/.test(`${type} ${ownWordsOf(key)}`);
 }
 
 /** Why the form is left alone, if it is. */
@@ -67,6 +68,11 @@ export function whyKeptOff({ fields, action, buttons }: Form, route: string, isE
 /** Whether a field of existing data has to stay as it is. */
 export function guardsAccess({ key, label, type }: Field): boolean {
   return type === 'password' || GUARDS_ACCESS.test(wordsIn(`${key} ${label}`));
+}
+
+/** The words of a field's key, without those of its record: `comments` for `time_entry[comments]`. */
+export function ownWordsOf(key: string): string {
+  return wordsIn(key.replace(/^\w+\[(?=[a-z])/i, ''));
 }
 
 export function wordsIn(text: string): string {

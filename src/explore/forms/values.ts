@@ -2,7 +2,7 @@
 import { UNIQUE } from '../../flows/files/placeholders.ts';
 import type { Step } from '../../flows/files/steps.ts';
 import type { Field } from '../reading/screen.ts';
-import { wordsIn } from './safety.ts';
+import { ownWordsOf, wordsIn } from './safety.ts';
 
 /** A mark begins with `a`, which sorts a record onto the first page. `needed` is for a record that another belongs to. */
 export const MARKS = { own: `aa${UNIQUE}`, twin: `ab${UNIQUE}`, doubled: `ac${UNIQUE}`, needed: `az${UNIQUE}` };
@@ -93,7 +93,8 @@ export function kindsFor(field: Field, complaint = ''): Kind[] {
   if (DATE.test(value || help)) ofValue.push(...datesFor(value || help));
   const isShort = (limits.maxLength ?? Infinity) < 20;
   if (/^\S+@\S+/.test(value)) ofValue.push('email');
-  const ofName = type === 'long' ? [] : [...asked(label), ...asked(key), ...(isShort ? (['letters'] as const) : [])];
+  const ofName =
+    type === 'long' ? [] : [...asked(label), ...asked(ownWordsOf(key)), ...(isShort ? (['letters'] as const) : [])];
   // A help text may only mention a kind in passing, so a phrase is tried before it.
   return [...new Set<Kind>([...asked(complaint), ...ofValue, ...ofName, 'phrase', ...asked(help), ...TEXT_KINDS])];
 }
@@ -133,7 +134,7 @@ export function entered({ field, kind, position }: Entry, { mark, round }: Varia
     Math.max(13 + 4 * position + 2 * round + (mark === MARKS.twin ? 40 : 0), limits.min ?? 0),
     limits.max ?? Infinity,
   );
-  const year = IS_PAST.test(wordsIn(`${key} ${field.label}`)) === (kind === 'other-date') ? 2031 : 2021;
+  const year = IS_PAST.test(`${ownWordsOf(key)} ${wordsIn(field.label)}`) === (kind === 'other-date') ? 2031 : 2021;
   const day = `${year}-03-${10 + ((position + round) % 18)}${type === 'datetime-local' ? 'T10:30' : ''}`;
   // With the same number for both, it does not matter whether the day or the month comes first.
   const both = `0${1 + ((position + round) % 9)}`;
@@ -181,11 +182,12 @@ export function inTabs<Item extends { field: Field }>(items: Item[], stepsFor: (
   });
 }
 
-export function stepsToEnter({ type, target, key }: Field, value: string): Step[] {
+export function stepsToEnter({ type, target, key, suggests }: Field, value: string): Step[] {
   if (type === 'checkbox') return [value === 'true' ? { check: target } : { uncheck: target }];
   if (type === 'radio') return [{ check: radioOf(key, value) }];
   if (type === 'dropdown') return [{ click: target }, { click: { role: 'option', nth: Number(value) } }];
-  return [/^(select|multiple)$/.test(type) ? { select: target, value } : { fill: target, value }];
+  if (/^(select|multiple)$/.test(type)) return [{ select: target, value }];
+  return [{ fill: target, value }, ...(suggests ? [{ press: target, value: 'Tab' }] : [])];
 }
 
 /** The expectation that a field has the value that it has now. There is none for a value that cannot be read back. */

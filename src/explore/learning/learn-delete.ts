@@ -33,6 +33,8 @@ export async function learnDelete(tryOut: TryOut, pair: Pair, places: Places): P
     if (removal && tryOut.serverErrors.length > serverErrors.length)
       return [...learnTotals(pair), brokenLesson('delete', `Add and delete a ${noun}`, [...addTwin, ...removal])];
     const after = removal && (await tryOut.screenAfter(listWay));
+    if (removal && after && lists(after, MARKS.twin) && !lists(after, MARKS.own))
+      return [wrongDelete(pair, removal), ...learnTotals(pair)];
     const isGone = after && lists(after, MARKS.own) ? await gone(tryOut, MARKS.twin, rowOf(screen, MARKS.twin)) : [];
     // An app may keep the row, and mark it as deleted.
     const twinRow = rowOf(screen, MARKS.twin);
@@ -63,6 +65,14 @@ export async function learnDelete(tryOut: TryOut, pair: Pair, places: Places): P
     return [lesson, ...learnTotals(pair, removal, after)];
   }
   return learnTotals(pair);
+}
+
+function wrongDelete(pair: Pair, removal: Step[]): Lesson {
+  const lesson = lessonWith(pair, 'lost-on-delete-of', `Deleting a ${pair.noun} keeps the others`);
+  lesson.finding = 'warning';
+  return lesson
+    .do('Delete the second one.', removal)
+    .expect('the list has the first one.', [...pair.listWay, shown(MARKS.own)]);
 }
 
 /** `tryOut` has no records yet. */

@@ -8,7 +8,7 @@ import type { Field, Form, Pressable } from '../reading/screen.ts';
 import { TryOut } from '../try-out.ts';
 import { Lesson } from '../writing/lesson.ts';
 import { learnEffect } from './learn-effect.ts';
-import { expectationsOn } from './places.ts';
+import { expectationsOn } from './shown-values.ts';
 import { brokenLesson, type Learned, labelsOf, type Subject } from './subject.ts';
 
 /** One edit that the app has accepted, and the form when it was opened again. */

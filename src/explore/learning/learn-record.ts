@@ -1,5 +1,6 @@
 // Learns what holds for a form that makes a record. One record is made, and then searched for, edited and so on.
 import { wordsOf } from '../../config/action-words.ts';
+import { UNIQUE } from '../../flows/files/placeholders.ts';
 import type { Step } from '../../flows/files/steps.ts';
 import type { Wants } from '../forms/choices.ts';
 import {
@@ -15,7 +16,7 @@ import {
 import { guardsAccess, mayEnter, wordsIn } from '../forms/safety.ts';
 import { isChoice, kindsFor, MARKS, OWN } from '../forms/values.ts';
 import { saysNew } from '../naming.ts';
-import type { Field, Form } from '../reading/screen.ts';
+import type { Field, Form, Sighting } from '../reading/screen.ts';
 import { TryOut } from '../try-out.ts';
 import { Lesson } from '../writing/lesson.ts';
 import { doubleSubmit } from './double-submit.ts';
@@ -26,8 +27,9 @@ import { learnEffect } from './learn-effect.ts';
 import { learnRefusals } from './learn-refusals.ts';
 import { learnSearch } from './learn-search.ts';
 import { lostRecord, lostValues } from './lost-data.ts';
-import { faultsOfEscaping, makePair } from './pair.ts';
-import { expectationsOn, findPlaces, holdsMark, type Place, type Places } from './places.ts';
+import { faultsOfEscaping, makePair, type Pair } from './pair.ts';
+import { findPlaces, type Place, type Places, withTwin } from './places.ts';
+import { expectationsOn, holdsMark } from './shown-values.ts';
 import { brokenLesson, type Learned, labelsOf, type Subject } from './subject.ts';
 
 export async function learnRecord(subject: Subject): Promise<Learned> {
@@ -68,17 +70,24 @@ export async function learnRecord(subject: Subject): Promise<Learned> {
   return unseen && learned.lessons.length === 0 ? await learnEffect(subject, unseen, OWN, learned) : learned;
 }
 
-async function learnSaved(tryOut: TryOut, subject: Subject, sent: Accepted, places: Places): Promise<Learned> {
+async function learnSaved(tryOut: TryOut, subject: Subject, sent: Accepted, found: Places): Promise<Learned> {
   const { passage } = sent;
-  const lessons = await learnAdd(tryOut, subject, passage, places);
-  if (!subject.isRepeat) lessons.push(...(await learnLife(tryOut, subject, sent, places)));
+  const { list, own } = found;
+  const pair = list && !subject.isRepeat ? await makePair(tryOut, subject.noun, passage, list) : undefined;
+  const places = pair ? await withTwin(tryOut, found, pair.screen, subject.form) : found;
+  const lessons = await learnAdd(tryOut, subject, passage, { ...places, list });
+  if (!subject.isRepeat) lessons.push(...(await learnLife(tryOut, subject, sent, places, pair)));
 
-  const { list, own } = places;
   const way = (list ?? own)?.way.slice(0, 1);
   await using afterReset = await tryOut.afterReset(subject.way);
   const left = way && (await afterReset.screenAfter(list && !subject.setUp ? list.way : way));
-  // Outside the rows, a list may repeat what was searched for.
-  const isLeft = left?.sightings.some(({ row, opener }) => row || opener || !list);
+  // Outside the rows, a list may repeat what was searched for. Any page may repeat a name that is in its address.
+  const isStill = (old: Sighting): boolean => left?.sightings.some(({ text }) => text === old.text) ?? false;
+  const isLeft = list
+    ? left?.sightings.some(({ row, opener }) => row || opener)
+    : own?.route.includes(UNIQUE)
+      ? own.screen.sightings.every(isStill)
+      : Boolean(left?.sightings.length);
   return {
     outcome: 'through',
     lessons,
@@ -125,11 +134,11 @@ async function learnLife(
   subject: Subject,
   { passage, keepsForm }: Accepted,
   places: Places,
+  pair: Pair | undefined,
 ): Promise<Lesson[]> {
   const { context, noun } = subject;
-  const { list, edit } = places;
+  const { edit } = places;
   const lessons = lostValues(noun, passage, places);
-  const pair = list && (await makePair(tryOut, noun, passage, list));
   if (pair)
     lessons.push(
       ...faultsOfEscaping(pair),

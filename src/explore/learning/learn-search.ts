@@ -15,6 +15,7 @@ interface SearchPage {
   screen: Screen;
 }
 
+const NOWHERE = `ax${UNIQUE}`;
 const MAX = { searches: 4, filters: 2 };
 
 export async function learnSearch(tryOut: TryOut, pair: Pair): Promise<Lesson[]> {
@@ -33,7 +34,9 @@ async function searchPagesOf(tryOut: TryOut, { listWay, screen }: Pair): Promise
   const link = screen.pressables.find(({ name, href, row }) => href && !row && /^(\w+ )?(search|find)$/i.test(name));
   const way = link && [...start, { click: link.target }];
   const page = way && (await tryOut.screenAfter(way));
-  const isOwnField = page && !Bun.deepEquals(page.search?.target, screen.search?.target);
+  // A field in the layout is likely to lead to that same page.
+  const isOwnField =
+    page && !Bun.deepEquals(page.search?.target, screen.search?.target) && !(screen.search && link.isInLayout);
   return [{ way: start, screen }, ...(way && isOwnField ? [{ way, screen: page }] : [])].filter(
     ({ screen }) => screen.search,
   );
@@ -42,16 +45,21 @@ async function searchPagesOf(tryOut: TryOut, { listWay, screen }: Pair): Promise
 async function addSearches(lesson: Lesson, tryOut: TryOut, pair: Pair, { way, screen }: SearchPage): Promise<void> {
   const search = (value: string): Step[] => [...way, ...(searchFor(screen, value) ?? [])];
   const found: { label: string; steps: Step[]; expectations: Step[] }[] = [];
+  // A page may repeat what was searched for. A search for what no record has shows where it does.
+  const echoes = (await tryOut.screenAfter(search(NOWHERE)))?.sightings ?? [];
+  const signOf = (result: Screen): Step | undefined => {
+    const row = echoes.some(({ row }) => row) ? undefined : rowOf(result, MARKS.own);
+    const link = result.sightings.find(({ opener }) => opener?.has === MARKS.own)?.opener;
+    const target = row?.target ?? (echoes.some(({ opener }) => opener) ? undefined : link);
+    if (echoes.length > 0) return target && { expect: 'visible', target };
+    return lists(result, MARKS.own) ? shown(MARKS.own) : undefined;
+  };
   async function tryWith(label: string, value: string): Promise<void> {
     const steps = search(value);
     const result = await tryOut.screenAfter(steps);
-    const row = result && rowOf(result, MARKS.own);
-    // The page may repeat what was searched for, and then only a row shows that it was found.
-    const isRepeated = result?.sightings.some((one) => !one.row && !one.opener);
-    const twinIsGone =
-      row || (result && !isRepeated && lists(result, MARKS.own)) ? await gone(tryOut, MARKS.twin, row) : [];
-    const isFound: Step = isRepeated ? { expect: 'visible', target: row?.target } : shown(MARKS.own);
-    if (twinIsGone.length > 0) found.push({ label, steps, expectations: [isFound, ...twinIsGone] });
+    const isFound = result && signOf(result);
+    const twinIsGone = isFound ? await gone(tryOut, MARKS.twin, rowOf(result, MARKS.own)) : [];
+    if (isFound && twinIsGone.length > 0) found.push({ label, steps, expectations: [isFound, ...twinIsGone] });
   }
 
   const texts = entriesOf(pair.passage).filter((entry) => entered(entry, OWN)?.includes(MARKS.own));

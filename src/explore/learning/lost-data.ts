@@ -5,15 +5,18 @@ import { wordsIn } from '../forms/safety.ts';
 import { type Entry, entered, inTabs, OWN } from '../forms/values.ts';
 import type { Screen } from '../reading/screen.ts';
 import { inWords, Lesson } from '../writing/lesson.ts';
-import { expectationsOn, type Places } from './places.ts';
+import type { Places } from './places.ts';
 import { shown } from './presence.ts';
+import { expectationsOn } from './shown-values.ts';
 
 /** A value counts as lost only if the record's own form has the same field. */
-export function lostValues(noun: string, passage: Passage, { edit, list, own }: Places): Lesson[] {
+export function lostValues(noun: string, passage: Passage, { edit, list, own, others }: Places): Lesson[] {
   const lost = entriesOf(passage).flatMap((entry) => {
     const value = entered(entry, OWN);
     const field = edit?.form.fields.find(({ key }) => key === entry.field.key);
-    const isShown = [list, own].some((place) => place && expectationsOn(place.screen, [entry], OWN).length > 0);
+    const isShown = [list, own, ...others].some(
+      (place) => place && expectationsOn(place.screen, [entry], OWN).length > 0,
+    );
     return value?.includes(OWN.mark) && field?.value === '' && !isShown ? { field, value } : [];
   });
   const expectations = inTabs(lost, ({ field, value }): Step[] => [{ expect: 'value', target: field.target, value }]);

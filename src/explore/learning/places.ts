@@ -1,19 +1,19 @@
-// Finds where a record shows after it has been saved, and what a flow can expect there.
+// Finds where a record shows after it has been saved.
 import { screenOf } from '../../compare/probe.ts';
 import { says, wordsOf } from '../../config/action-words.ts';
-import { looksLikeAction } from '../../config/hazards.ts';
+import { hazardOf, looksLikeAction } from '../../config/hazards.ts';
+import { UNIQUE } from '../../flows/files/placeholders.ts';
 import type { Step } from '../../flows/files/steps.ts';
-import { containsText } from '../../system/contains-text.ts';
-import { numberIn } from '../../system/numbers.ts';
 import { type Accepted, entriesOf, sameForm } from '../forms/get-through.ts';
-import { deletes, wordsIn } from '../forms/safety.ts';
-import { type Entry, entered, expectationOf, inTabs, MARKS, OWN, type Variant } from '../forms/values.ts';
+import { deletes, reachesOut, wordsIn } from '../forms/safety.ts';
+import { type Entry, entered, MARKS, OWN } from '../forms/values.ts';
 import { recordIdsIn } from '../naming.ts';
 import type { Form, Pressable, Screen, Sighting } from '../reading/screen.ts';
 import type { TryOut } from '../try-out.ts';
-import { rowOf } from './presence.ts';
-import { findControls } from './record-controls.ts';
-import { routesNear, steadyIdsOf } from './routes-near.ts';
+import { lists, rowOf } from './presence.ts';
+import { controlsOn, findControls } from './record-controls.ts';
+import { routeOfLink, routesNear, steadyIdsOf } from './routes-near.ts';
+import { expectationsOn, holdsMark } from './shown-values.ts';
 import type { Subject } from './subject.ts';
 
 /** A page that shows the record, and the steps that lead there. */
@@ -34,7 +34,7 @@ export interface Places {
 }
 
 /** More routes are tried for as long as no list with controls for the record has been found. */
-const MAX = { routes: 4, routesWithoutList: 10, fetched: 40, edits: 3 };
+const MAX = { routes: 4, routesWithoutList: 10, fetched: 40, links: 12, edits: 3 };
 
 /** `tryOut` has just sent the form, and is on the page that followed. */
 export async function findPlaces(tryOut: TryOut, subject: Subject, { passage, screen }: Accepted): Promise<Places> {
@@ -46,7 +46,7 @@ export async function findPlaces(tryOut: TryOut, subject: Subject, { passage, sc
   const controlsIn = ({ screen }: Place): number =>
     screen.pressables.filter(({ row, name }) => (row?.text ?? name).includes(MARKS.own)).length;
   const near = routesNear(subject, passage, screen);
-  const mentioning = await tryOut.routesWithMark(near.slice(0, MAX.fetched), MARKS.own, MAX.routes);
+  const mentioning = await tryOut.routesWith(MARKS.own, near.slice(0, MAX.fetched), MAX.routes);
   const routes = [...new Set([...(isSteady ? [landedOn] : []), ...mentioning, ...near])];
   const ways: Step[][] = routes.slice(0, MAX.routesWithoutList).map((goto) => [{ goto }]);
   // The page of a record that was made for this form has no steady address.
@@ -68,13 +68,44 @@ export async function findPlaces(tryOut: TryOut, subject: Subject, { passage, sc
   const own = opened && shows(opened) ? opened : found.find((place) => !rows.includes(place));
   const isElsewhere = ({ way }: Place): boolean => screenOf(`${way[0]?.goto}`) !== screenOf(`${list?.way[0]?.goto}`);
   const others = found.filter((place) => place !== own && isElsewhere(place));
+  const edit = await findEdit(tryOut, { list, own, others }, subject.form);
+  const isShown = (entry: Entry): boolean =>
+    [list, own, edit].some((place) => place && expectationsOn(place.screen, [entry], OWN).length > 0);
+  const unseen = entriesOf(passage).find((entry) => entered(entry, OWN)?.includes(MARKS.own) && !isShown(entry));
+  const behindLink = own && unseen && (await findBehindLink(tryOut, own, `${entered(unseen, OWN)}`, subject));
   return {
     landing: landing && shows(landing) ? landing : undefined,
     list,
     own,
-    edit: await findEdit(tryOut, { list, own }, subject.form),
-    others,
+    edit,
+    others: behindLink ? [behindLink, ...others] : others,
   };
+}
+
+/** A value may show only on a further page of the record, as a comment on an edit does in its history. */
+async function findBehindLink(
+  tryOut: TryOut,
+  own: Place,
+  value: string,
+  { context }: Subject,
+): Promise<Place | undefined> {
+  const links = own.screen.pressables.flatMap(({ href, name, target, isInLayout }) => {
+    const route = href && !isInLayout ? routeOfLink(context.config.appUrl, href) : undefined;
+    return route && !hazardOf(route, { href, text: name }) && !reachesOut(route) ? { route, target } : [];
+  });
+  const isOfRecord = ({ route }: { route: string }): boolean =>
+    route.includes(UNIQUE) || recordIdsIn(route).some((id) => recordIdsIn(own.route).includes(id));
+  const routes = links.filter(isOfRecord).map(({ route }) => route);
+  const [found] = await tryOut.routesWith(value, [...new Set(routes)].slice(0, MAX.links), 1);
+  const click = links.find(({ route }) => route === found)?.target;
+  return click && placeAt(tryOut, [...own.way, { click }]);
+}
+
+/** A row with no markup of its own is known only beside another. So the list is read again once it has the twin. */
+export async function withTwin(tryOut: TryOut, places: Places, screen: Screen, addForm: Form): Promise<Places> {
+  if (!places.list || rowOf(places.list.screen, MARKS.own)) return places;
+  const list = { ...places.list, screen };
+  return { ...places, list, edit: places.edit ?? (await findEdit(tryOut, { list }, addForm)) };
 }
 
 async function placeAt(tryOut: TryOut, way: Step[]): Promise<Place | undefined> {
@@ -84,7 +115,7 @@ async function placeAt(tryOut: TryOut, way: Step[]): Promise<Place | undefined> 
 
 async function findEdit(
   tryOut: TryOut,
-  { list, own }: Pick<Places, 'list' | 'own'>,
+  { list, own, others = [] }: Partial<Places>,
   addForm: Form,
 ): Promise<Places['edit']> {
   const withForm = (place: Place | undefined): Places['edit'] => {
@@ -95,14 +126,17 @@ async function findEdit(
   };
   if (withForm(own)) return withForm(own);
   const edits = ({ name, hints }: Pressable): boolean =>
-    /\b(edit|change|update|modify|pencil|rename)(link|button|icon)?\b/.test(wordsIn(hints)) ||
-    (says.view(wordsOf(name)) && !/^new\b/i.test(name));
-  const controls = await findControls(tryOut, { list, own }, (one) => edits(one) && !deletes(one));
+    /\b(edit|change|update|modify|pencil|rename|settings)(link|button|icon)?\b/.test(wordsIn(`${name} ${hints}`));
+  const opens = ({ name }: Pressable): boolean => says.view(wordsOf(name)) && !/^new\b/i.test(name);
+  const controls = [
+    ...(await findControls(tryOut, { list, own }, (one) => edits(one) && !deletes(one))),
+    ...controlsOn({ list, own }, (one) => opens(one) && !edits(one) && !deletes(one)),
+  ];
   for (const { way } of controls.slice(0, MAX.edits)) {
     const edit = withForm(await placeAt(tryOut, way));
     if (edit) return edit;
   }
-  return undefined;
+  return others.map(withForm).find(Boolean);
 }
 
 export function searchFor({ search }: Screen, value: string): Step[] | undefined {
@@ -114,39 +148,8 @@ export function searchFor({ search }: Screen, value: string): Step[] | undefined
   );
 }
 
-/** An expectation for each entered value that the page shows, in its text or in `form`. */
-export function expectationsOn(
-  screen: Screen,
-  entries: Entry[],
-  variant: Variant,
-  form = screen.forms.find(holdsMark),
-): Step[] {
-  const seen = entries.flatMap((entry) => {
-    const value = entered(entry, variant);
-    if (value === undefined) return [];
-    const field = form?.fields.find((one) => one.key === entry.field.key && isSameValue(one.value, value));
-    const steps = field ? expectationOf(field) : textOn(screen, entry, value, variant);
-    return { field: field ?? { ...entry.field, opener: undefined }, steps };
-  });
-  seen.sort((one, other) => Number(one.field.opener !== undefined) - Number(other.field.opener !== undefined));
-  return inTabs(seen, ({ steps }) => steps);
-}
-
-function textOn(screen: Screen, { kind }: Entry, value: string, { mark }: Variant): Step[] {
-  if (value.includes(mark))
-    return screen.sightings.some(({ text }) => containsText(text, value)) ? [{ expect: 'text', value }] : [];
-  // A whole number could be anything in a row, such as a part of the time.
-  const row = /^(decimal|digits)$/.test(kind) ? rowOf(screen, mark) : undefined;
-  const shown = row?.text.match(/\d[\d.,]*\d/g)?.find((word) => isSameValue(word, value));
-  return row && shown && containsText(row.text, shown) ? [{ expect: 'text', value: shown }] : [];
-}
-
-export function holdsMark(form: Form | undefined): boolean {
-  return form?.fields.some(({ value, options }) => value.includes(MARKS.own) && options.length === 0) ?? false;
-}
-
 function shows({ screen }: Place): boolean {
-  return screen.sightings.some(({ text }) => text.includes(MARKS.own)) || screen.forms.some(holdsMark);
+  return lists(screen, MARKS.own) || screen.forms.some(holdsMark);
 }
 
 /** The link of the record's first text, since that of a tag leads elsewhere. One that acts on the record is no use. */
@@ -157,13 +160,4 @@ function openerOf({ sightings }: Screen, texts: string[]): Step['click'] {
     return (position < 0 ? texts.length : position) + (row ? 0 : 0.5);
   };
   return own.toSorted((one, other) => rankOf(one) - rankOf(other))[0]?.opener;
-}
-
-/** An app may change the case of a text, and add zeros to a number and seconds to a time. */
-function isSameValue(shown: string, value: string): boolean {
-  return (
-    shown.trim().toLowerCase() === value.toLowerCase() ||
-    shown === `${value}:00` ||
-    (/^[\d.]+$/.test(value) && numberIn(shown, 'en') === Number(value))
-  );
 }

@@ -8,7 +8,7 @@ export function rowOf({ sightings }: Screen, mark: string): Sighting['row'] {
 }
 
 export function lists({ sightings }: Screen, mark: string): boolean {
-  return sightings.some(({ text }) => text.includes(mark));
+  return sightings.some(({ text }) => text.toLowerCase().includes(mark));
 }
 
 export function shown(mark: string): Step {

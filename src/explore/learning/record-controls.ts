@@ -30,11 +30,14 @@ export async function findControls(tryOut: TryOut, pages: Pages, isWanted: IsWan
   return shown;
 }
 
-function controlsOn({ list, own, edit }: Pages, isWanted: IsWanted): Reached[] {
+export function controlsOn({ list, own, edit }: Pages, isWanted: IsWanted): Reached[] {
   return [list, own, edit?.screen === own?.screen ? undefined : edit].flatMap((page) => {
     if (!page) return [];
-    const isOfRecord = ({ row, isInLayout }: Pressable): boolean =>
-      page === list ? Boolean(row?.text.includes(MARKS.own)) : !isInLayout;
+    // An editor's button may say "Remove" too.
+    const isOfRecord = ({ row, isInLayout, isAmongFields, name }: Pressable): boolean =>
+      page === list
+        ? Boolean(row?.text.toLowerCase().includes(MARKS.own))
+        : !isInLayout && !(isAmongFields && /^remove ./i.test(name));
     const pressables = page.screen.pressables.filter((one) => isOfRecord(one) && mayPress(one) && isWanted(one));
     // On the record's own page, a control in a row is more likely that of a part, such as a comment.
     pressables.sort((one, other) => Number(one.row !== undefined) - Number(other.row !== undefined));

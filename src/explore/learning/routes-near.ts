@@ -1,7 +1,7 @@
 import { parametersOf, pathOf, segmentsOf } from '../../config/address-parts.ts';
 import { hazardOf } from '../../config/hazards.ts';
 import { routeOf } from '../../config/routes.ts';
-import { escapeBraces } from '../../flows/files/placeholders.ts';
+import { escapeBraces, UNIQUE } from '../../flows/files/placeholders.ts';
 import { entriesOf, type Passage } from '../forms/get-through.ts';
 import { wordsIn } from '../forms/safety.ts';
 import { entered, OWN } from '../forms/values.ts';
@@ -17,7 +17,7 @@ export function routesNear(subject: Subject, passage: Passage, landing?: Screen)
   const isOfOthers = (path: string): boolean =>
     !recordIdsIn(path).every((id) => steadyIdsOf(subject).includes(id) || chosen.includes(id));
   const isList = (path: string): boolean =>
-    !hazardOf(path) && !path.includes('{unique}') && !/\b(add|new|create|edit|change|modify)\b/.test(wordsIn(path));
+    !hazardOf(path) && !path.includes(UNIQUE) && !/\b(add|new|create|edit|change|modify)\b/.test(wordsIn(path));
   const nearness = (path: string): number => {
     const words = [...segmentsOf(path), ...parametersOf(path).map(([, value]) => value)];
     const sharedStart = `${path}\0`.split('').findIndex((character, index) => character !== route[index]);
@@ -28,7 +28,9 @@ export function routesNear(subject: Subject, passage: Passage, landing?: Screen)
   };
 
   const known = (routes[section] ?? []).map(({ path }) => escapeBraces(path));
-  const linked = (landing?.pressables ?? []).flatMap(({ href, row }) => (href && !row && routeOf(appUrl, href)) || []);
+  const linked = (landing?.pressables ?? []).flatMap(
+    ({ href, row }) => (href && !row && routeOfLink(appUrl, href)) || [],
+  );
   const parent = pathOf(route).replace(/(?<=\/)(add|new|create)\/?$/, '');
   // An id in a link may be that of the new record, and so another one in each replay.
   const nearest = [...known, ...linked.filter((path) => !isOfOthers(path))]
@@ -45,4 +47,9 @@ export function routesNear(subject: Subject, passage: Passage, landing?: Screen)
 /** The ids that are the same in each replay. Any other is that of a new record. */
 export function steadyIdsOf({ way, route, setUp }: Subject): string[] {
   return recordIdsIn(setUp ? (way[0]?.goto ?? '') : route);
+}
+
+/** The route of a screen's link. Parsing would encode the braces of its placeholder. */
+export function routeOfLink(appUrl: string, href: string): string | undefined {
+  return routeOf(appUrl, href)?.replaceAll(encodeURIComponent(UNIQUE), UNIQUE);
 }

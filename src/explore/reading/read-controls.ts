@@ -42,6 +42,20 @@ export function pressableOf(dom: Dom, element: Element, unique: string): Pressab
 }
 pressableOf.uses = [targetOf, rowOf, rowSelectorOf];
 
+/** A menu's markup may say nothing. Its sign is a hidden group of controls right after a short element that shows. */
+export function menuOpenersOf(dom: Dom): Element[] {
+  const openers = dom.all('a[href], button').flatMap((control) => {
+    if (control.checkVisibility()) return [];
+    let menu = control;
+    while (menu.parentElement && !menu.parentElement.checkVisibility()) menu = menu.parentElement;
+    const opener = menu.previousElementSibling;
+    const isMenu = menu !== control && !menu.querySelector('input:not([type=hidden]), select, textarea');
+    const isShort = opener && dom.isShown(opener) && dom.textOf(opener).length < 30;
+    return isMenu && isShort && getComputedStyle(opener).cursor === 'pointer' ? opener : [];
+  });
+  return [...new Set(openers)];
+}
+
 /** The page's own search field, or else that of its layout. */
 export function searchFieldOf(dom: Dom): Element | undefined {
   const SEARCH = `[type=search], [role=searchbox], :is([role=search], search) *, [name=q], [name=query], [name*=search i],

@@ -135,6 +135,7 @@ export function fieldOf(dom: Dom, group: Element[], all: Element[], unique: stri
       field.ariaRequired === 'true' ||
       [label, ...texts].some((text) => text.includes('*')) ||
       box.querySelector('.required') !== null,
+    suggests: field.matches('[role=combobox], [aria-autocomplete=list], .ui-autocomplete-input') || undefined,
     options: values.filter((value, index) => index < 20 || value.includes(unique)),
     limits: {
       min: limit(field.min),

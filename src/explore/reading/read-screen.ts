@@ -1,6 +1,6 @@
 // Runs inside the page.
 import type { Dom } from '../../browser/view/dom.ts';
-import { pressableOf, searchFieldOf } from './read-controls.ts';
+import { menuOpenersOf, pressableOf, searchFieldOf } from './read-controls.ts';
 import { fieldOf, readForms } from './read-forms.ts';
 import type { Control, Screen, Sighting } from './screen.ts';
 import { rowOf, rowTargetOf, selectorsOf } from './targets.ts';
@@ -25,6 +25,7 @@ export function readScreen(dom: Dom, unique: string, errorSelector: string): Scr
   const pressables = dom
     .shown(PRESSABLE)
     .filter((one) => !one.matches(':disabled') && isOfFirstOrOwnRow(one) && !onlyScrolls(one));
+  const menus = menuOpenersOf(dom).filter(isOfFirstOrOwnRow).slice(0, 20);
 
   const lines = dom.text().lines.filter(({ block }) => !dom.isIn(block, 'field', 'alert'));
   const sightings = lines.flatMap(({ text, pieces }): Sighting | [] => {
@@ -89,7 +90,10 @@ export function readScreen(dom: Dom, unique: string, errorSelector: string): Scr
       .map(controlOf)
       .filter(({ target }) => !inForms.includes(JSON.stringify(target))),
     search: search && controlOf(search),
-    pressables: [...pressables.slice(0, 300), ...rows].map((one) => pressableOf(dom, one, unique)),
+    pressables: [...new Set([...pressables.slice(0, 300), ...menus, ...rows])].map((one) => ({
+      ...pressableOf(dom, one, unique),
+      ...(menus.includes(one) && { opensMenu: true }),
+    })),
     sightings,
     figures,
     columns: dom
@@ -104,4 +108,4 @@ export function readScreen(dom: Dom, unique: string, errorSelector: string): Scr
     hasTypedMarkup: dom.all(`i[onclick="${unique}"]`).length > 0,
   };
 }
-readScreen.uses = [readForms, fieldOf, pressableOf, searchFieldOf, rowOf, rowTargetOf, selectorsOf];
+readScreen.uses = [readForms, fieldOf, menuOpenersOf, pressableOf, searchFieldOf, rowOf, rowTargetOf, selectorsOf];

@@ -46,6 +46,8 @@ export interface Field {
   /** `true` or `false` for a checkbox. */
   value: string;
   isRequired: boolean;
+  /** It shows suggestions while it has the focus, which may cover other fields. */
+  suggests?: true;
   /** For a select or a radio group: the values that can be chosen. A record of the replay's own goes by its label. */
   options: string[];
   limits: { min?: number; max?: number; maxLength?: number; takesDecimals: boolean };

@@ -22,7 +22,10 @@ export function targetOf(dom: Dom, element: Element, unique: string): ElementQue
 
   const worded = ['aria-label', 'title', 'placeholder'].find((one) => element.getAttribute(one));
   const tag = CSS.escape(element.localName);
-  const css = worded ? `${tag}[${worded}=${JSON.stringify(element.getAttribute(worded))}]` : tag;
+  // An icon has no text to tell it by.
+  const style = /\p{L}/u.test(dom.textOf(element)) ? undefined : element.classList[0];
+  const plain = style ? `${tag}.${CSS.escape(style)}` : tag;
+  const css = worded ? `${tag}[${worded}=${JSON.stringify(element.getAttribute(worded))}]` : plain;
   const [has] =
     worded || element.matches('select, textarea') ? [] : (/\p{L}[\p{L} ]{0,30}\p{L}/u.exec(element.textContent) ?? []);
   const alike = matchesOf(css).filter(
@@ -77,13 +80,20 @@ export function selectorsOf(element: Element, unique: string): string[] {
 
 /** The row of a list that the element is or is in. A plain element counts if it has a sibling of the same make. */
 export function rowOf(dom: Dom, element: Element | null): Element | undefined {
+  const makeOf = ({ classList, children }: Element): string =>
+    `${classList[0]} ${[...children].map(({ localName }) => localName)}`;
+  const isAlike = (one: Element, other: Element): boolean =>
+    one.className === other.className || makeOf(one) === makeOf(other);
+  // Each row may have a wrapper of its own.
+  const neighboursOf = ({ parentElement: parent }: Element): Element[] =>
+    parent?.children.length === 1
+      ? [...(parent.parentElement?.querySelectorAll(':scope > * > :only-child') ?? [])]
+      : [...(parent?.children ?? [])];
   const isRepeated = (one: Element): boolean =>
     one.children.length > 1 &&
     one.classList.length > 0 &&
     !one.querySelector('h1, table, input[type=text], textarea') &&
-    [...(one.parentElement?.children ?? [])].some(
-      (other) => other !== one && other.className === one.className && dom.isShown(other),
-    );
+    neighboursOf(one).some((other) => other !== one && isAlike(one, other) && dom.isShown(other));
   const marked = element?.closest('tr, [role=row]') ?? element?.closest('li, article');
   if (marked || !element) return marked && !dom.isIn(marked, 'layout') ? marked : undefined;
   return isRepeated(element) ? element : rowOf(dom, element.parentElement);
