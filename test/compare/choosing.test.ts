@@ -1,5 +1,6 @@
 // Which rows are clicked, which words are searched for, and which requests an input may send.
 import { expect, test } from 'bun:test';
+import { linksToFollow } from '../../src/compare/choosing/links.ts';
 import { Quotas } from '../../src/compare/choosing/quota.ts';
 import { searchWords, showsData } from '../../src/compare/choosing/search-words.ts';
 import { mostVaried } from '../../src/compare/choosing/varied-rows.ts';
@@ -87,4 +88,42 @@ test("a pager's button is found by its number where the head has one more contro
 test('of two buttons with one name, the one with the same address is found where they have changed places', () => {
   const [first, second] = ['/a.csv', '/b.csv'].map((hints) => ({ kind: 'button', name: 'Export', hints, mark: '' }));
   expect(matchControl({ ...first, index: 0, count: 2 }, [second, first]).hints).toBe('/a.csv');
+});
+
+test('one search is for the end of a word, in capitals', () => {
+  const lists = [
+    {
+      isTable: true,
+      rowCount: 2,
+      rows: [
+        ['Alvarez', 'open'],
+        ['Brandt', 'open'],
+      ],
+    },
+  ];
+  expect(searchWords({ lists, lines: [], content: {} }, false).at(-1)).toBe('LVAREZ');
+});
+
+test.each([
+  ['/tasks?show_done=1', {}, true],
+  ['/tasks/7/look', { twin: '/tasks/8/look' }, true],
+  ['/tasks?lang=de', {}, false],
+  ['/tasks/7/notify', { twin: '/tasks/8/notify' }, false],
+  ['/tasks/7/delete', {}, false],
+  ['/tasks/7/look', { sendsOtherMethod: true }, false],
+])('the link to %s %p is never followed without a reset, and with one: %p', (path, structure, isFollowed) => {
+  const links = [{ href: `http://app.test${path}`, text: 'Here', page: '/tasks', ...structure }];
+  expect(linksToFollow(links, '/tasks', 'http://app.test', {})).toEqual([]);
+  expect(linksToFollow(links, '/tasks', 'http://app.test', { isReset: true })).toMatchObject(
+    isFollowed ? [{ path, mayWrite: true }] : [],
+  );
+});
+
+test('the link of a row is followed for many rows, also if the row begins with other text', () => {
+  const links = [1, 2, 3, 4, 5, 6].map((id) => ({
+    href: `http://app.test/tasks/${id}`,
+    text: `Task ${id}`,
+    rowLink: `/tasks/${id}`,
+  }));
+  expect(linksToFollow(links, '/tasks', 'http://app.test', { areCheap: true })).toHaveLength(6);
 });

@@ -94,7 +94,9 @@ export function kindsFor(field: Field, complaint = ''): Kind[] {
   const isShort = (limits.maxLength ?? Infinity) < 20;
   if (/^\S+@\S+/.test(value)) ofValue.push('email');
   const ofName =
-    type === 'long' ? [] : [...asked(label), ...asked(ownWordsOf(key)), ...(isShort ? (['letters'] as const) : [])];
+    type === 'long'
+      ? []
+      : [...asked(ownWordsOf(label)), ...asked(ownWordsOf(key)), ...(isShort ? (['letters'] as const) : [])];
   // A help text may only mention a kind in passing, so a phrase is tried before it.
   return [...new Set<Kind>([...asked(complaint), ...ofValue, ...ofName, 'phrase', ...asked(help), ...TEXT_KINDS])];
 }

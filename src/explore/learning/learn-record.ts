@@ -29,6 +29,7 @@ import { learnSearch } from './learn-search.ts';
 import { lostRecord, lostValues } from './lost-data.ts';
 import { faultsOfEscaping, makePair, type Pair } from './pair.ts';
 import { findPlaces, type Place, type Places, withTwin } from './places.ts';
+import { rowOf } from './presence.ts';
 import { expectationsOn, holdsMark } from './shown-values.ts';
 import { brokenLesson, type Learned, labelsOf, type Subject } from './subject.ts';
 
@@ -73,9 +74,12 @@ export async function learnRecord(subject: Subject): Promise<Learned> {
 async function learnSaved(tryOut: TryOut, subject: Subject, sent: Accepted, found: Places): Promise<Learned> {
   const { passage } = sent;
   const { list, own } = found;
-  const pair = list && !subject.isRepeat ? await makePair(tryOut, subject.noun, passage, list) : undefined;
+  // With one record in it, a list may look like that record's own page.
+  const likelyList = list ?? (own?.route.includes(UNIQUE) ? undefined : own);
+  const made = likelyList && !subject.isRepeat ? await makePair(tryOut, subject.noun, passage, likelyList) : undefined;
+  const pair = made && (list || rowOf(made.screen, MARKS.own)) ? made : undefined;
   const places = pair ? await withTwin(tryOut, found, pair.screen, subject.form) : found;
-  const lessons = await learnAdd(tryOut, subject, passage, { ...places, list });
+  const lessons = await learnAdd(tryOut, subject, passage, { ...found, edit: places.edit });
   if (!subject.isRepeat) lessons.push(...(await learnLife(tryOut, subject, sent, places, pair)));
 
   const way = (list ?? own)?.way.slice(0, 1);

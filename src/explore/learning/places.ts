@@ -103,9 +103,11 @@ async function findBehindLink(
 
 /** A row with no markup of its own is known only beside another. So the list is read again once it has the twin. */
 export async function withTwin(tryOut: TryOut, places: Places, screen: Screen, addForm: Form): Promise<Places> {
-  if (!places.list || rowOf(places.list.screen, MARKS.own)) return places;
-  const list = { ...places.list, screen };
-  return { ...places, list, edit: places.edit ?? (await findEdit(tryOut, { list }, addForm)) };
+  const before = places.list ?? places.own;
+  if (!before || rowOf(before.screen, MARKS.own)) return places;
+  const list = { ...before, screen };
+  const edit = places.edit ?? (await findEdit(tryOut, { list }, addForm));
+  return { ...places, list, own: places.list && places.own, edit };
 }
 
 async function placeAt(tryOut: TryOut, way: Step[]): Promise<Place | undefined> {
