@@ -39,6 +39,7 @@ test('it gets through each form, leaves no draft, and warns of the double submit
     'add-wrapping',
     'doubled-tips',
     'press-lamps-toggle',
+    'refuse-tasks',
   ]);
   expect(project.summary.findings).toMatchObject([{ check: 'explore', severity: 'warning', routes: ['doubled-tips'] }]);
 });
