@@ -23,7 +23,8 @@ export function screenAt(route: string): string {
 }
 
 export function recordIdsIn(route: string): string[] {
-  return [...idsIn(route), ...segmentsOf(route).filter(looksRandom)];
+  const values = parametersOf(route).flatMap(([, value]) => (/^[\w-]+$/.test(value) && value.length > 15 ? value : []));
+  return [...idsIn(route), ...[...segmentsOf(route), ...values].filter(looksRandom)];
 }
 
 /** Whether a route or a control's name speaks of making something. */

@@ -38,15 +38,20 @@ export async function workThrough(queue: Task[], run: Run, enough: AbortSignal, 
   const { config } = run;
   // An earlier run may have been killed before its last reset.
   let isSeed = false;
+  let hasLooked = false;
   async function toSeed(): Promise<void> {
-    if (!isSeed) await app.context.resetData?.();
-    isSeed = true;
+    if (isSeed) return;
+    await app.context.resetData?.();
+    [isSeed, hasLooked] = [true, false];
   }
 
   async function attempt(context: FlowAttempt): Promise<FlowReport> {
     const task = queue[0] as Task;
+    const onlyLooks = task.kind === 'look' && !task.setUp;
+    // Opening a page may leave a filter in the session, which would hide new records. A reset also renews the session.
+    if (hasLooked && !onlyLooks) isSeed = false;
     await toSeed();
-    isSeed = task.kind === 'look' && !task.setUp;
+    [isSeed, hasLooked] = [onlyLooks, true];
     const next = await work.do(task, context).catch(async (error: unknown) => {
       // An app that is down may not be able to reset. That is then done before the next attempt.
       if (!(error instanceof Interruption && error.outcome.kind === 'incident')) await toSeed();

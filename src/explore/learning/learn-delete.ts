@@ -33,7 +33,9 @@ export async function learnDelete(tryOut: TryOut, pair: Pair, places: Places): P
     if (removal && tryOut.serverErrors.length > serverErrors.length)
       return [...learnTotals(pair), brokenLesson('delete', `Add and delete a ${noun}`, [...addTwin, ...removal])];
     const after = removal && (await tryOut.screenAfter(listWay));
-    if (removal && after && lists(after, MARKS.twin) && !lists(after, MARKS.own))
+    // A control outside the twin's row may have been the first record's own.
+    const isInRow = way.some(({ click }) => click?.in?.has === MARKS.twin);
+    if (removal && after && isInRow && lists(after, MARKS.twin) && !lists(after, MARKS.own))
       return [wrongDelete(pair, removal), ...learnTotals(pair)];
     const isGone = after && lists(after, MARKS.own) ? await gone(tryOut, MARKS.twin, rowOf(screen, MARKS.twin)) : [];
     // An app may keep the row, and mark it as deleted.

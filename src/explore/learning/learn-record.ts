@@ -121,14 +121,23 @@ async function learnAdd(
   };
   const shown = [own && edit ? undefined : landing, list, own, edit?.screen === own?.screen ? undefined : edit];
   const hidden = list ? await hiddenFromOthers(tryOut, context, list) : [];
-  const lesson = new Lesson('add', `A new ${noun} is saved with all its values`)
-    .do(`Add a new ${noun} with ${labelsOf(passage) || 'the form as it is'}.`, stepsOf(passage, OWN))
-    .expect(`its values come back${hidden.length > 0 ? ', but not for those who may not see it' : ''}.`, [
-      ...shown.flatMap(seenAt),
-      ...hidden,
-    ]);
-  open = [];
-  lesson.optionally(() => lesson.expect('other pages show it too.', others.slice(0, 2).flatMap(seenAt)));
+  const lesson = new Lesson('add', `A new ${noun} is saved with all its values`).do(
+    `Add a new ${noun} with ${labelsOf(passage) || 'the form as it is'}.`,
+    stepsOf(passage, OWN),
+  );
+  const alsoAt = (some: Place[]): void => {
+    open = [];
+    lesson.optionally(() => lesson.expect('it shows on related pages.', some.flatMap(seenAt)));
+    open = [];
+  };
+  // Pages that need no click come first if they can, since one trial of the proof then serves for both items.
+  const early = shown[0] ? [] : others.slice(0, 2).filter(({ way }) => way.length === 1);
+  alsoAt(early);
+  lesson.expect(`its values come back${hidden.length > 0 ? ', but not for those who may not see it' : ''}.`, [
+    ...shown.flatMap(seenAt),
+    ...hidden,
+  ]);
+  alsoAt(others.slice(0, 2).filter((place) => !early.includes(place)));
   return lesson.hasExpectation ? [lesson] : [];
 }
 

@@ -46,7 +46,9 @@ export async function findPlaces(tryOut: TryOut, subject: Subject, { passage, sc
   const controlsIn = ({ screen }: Place): number =>
     screen.pressables.filter(({ row, name }) => (row?.text ?? name).includes(MARKS.own)).length;
   const near = routesNear(subject, passage, screen);
-  const mentioning = await tryOut.routesWith(MARKS.own, near.slice(0, MAX.fetched), MAX.routes);
+  // A query may leave a filter in the session, which is not worth the risk if the list is known.
+  const fetched = near.filter((route) => !(isSteady && rowOf(screen, MARKS.own) && route.includes('?')));
+  const mentioning = await tryOut.routesWith(MARKS.own, fetched.slice(0, MAX.fetched), MAX.routes);
   const routes = [...new Set([...(isSteady ? [landedOn] : []), ...mentioning, ...near])];
   const ways: Step[][] = routes.slice(0, MAX.routesWithoutList).map((goto) => [{ goto }]);
   // The page of a record that was made for this form has no steady address.

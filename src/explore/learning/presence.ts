@@ -3,8 +3,10 @@ import type { Step } from '../../flows/files/steps.ts';
 import type { Screen, Sighting } from '../reading/screen.ts';
 import type { TryOut } from '../try-out.ts';
 
+/** The longest row with the mark, since a list of tags may have it too. */
 export function rowOf({ sightings }: Screen, mark: string): Sighting['row'] {
-  return sightings.find(({ row }) => row?.target.has === mark)?.row;
+  const rows = sightings.flatMap(({ row }) => (row?.target.has === mark ? row : []));
+  return rows.toSorted((one, other) => other.text.length - one.text.length)[0];
 }
 
 export function lists({ sightings }: Screen, mark: string): boolean {

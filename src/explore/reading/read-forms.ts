@@ -47,7 +47,9 @@ export function readForms(dom: Dom, unique: string): Form[] {
     const others = all.filter((one) => holder.contains(one) && dom.textOf(one)).reverse();
     // A button between two fields, such as "Upload", serves one of them.
     const isBetweenFields = (button: Element): number =>
-      Number(new Set(own.map((field) => button.compareDocumentPosition(field))).size > 1);
+      Number(
+        new Set([...holder.querySelectorAll(FIELD)].map((field) => button.compareDocumentPosition(field))).size > 1,
+      );
     submits.sort((one, other) => isBetweenFields(one) - isBetweenFields(other));
     const first = dom.all(BUTTON).find((one) => isSubmit(one) && (one as HTMLButtonElement).form === holder);
     const buttons = (submits.length > 0 ? submits : others).slice(0, 6).map((button) => ({

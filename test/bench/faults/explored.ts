@@ -49,8 +49,8 @@ export async function explore(app: InstalledApp, config: AppConfig, minutes: str
   const { forms, pending }: Reach = JSON.parse(project.read('.runner/reach.json'));
   const tried = forms.filter(({ name, outcome }) => outcome !== 'kept-off' && !name.startsWith('press-'));
   show(
-    `Forms got through in ${app.name}`,
-    `${tried.filter(({ outcome }) => outcome === 'through').length} of ${tried.length} tried`,
+    `Forms with a flow in ${app.name}`,
+    `${tried.filter(({ flows }) => flows.length > 0).length} of ${tried.length} tried`,
   );
   show('  flows', `${forms.flatMap(({ flows }) => flows).length}`);
   show('  time', `${(ms / 60_000).toFixed(1)} min, with ${pending} tasks left`);
