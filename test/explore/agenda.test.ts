@@ -55,8 +55,11 @@ test('its flows check a dependent field, a value behind a link, a search in capi
   expect(project.read('flows/explored/refuse-events.flow.md')).toContain('Expect: the app shows an error.');
 });
 
-test('a page that repeats the words does not pass for a search that has found them', async () => {
-  app.changes = ['minds case'];
-  await project.run('--fresh', '--flow', 'search-events');
-  expect(project.summary.flows['search-events'].status).toBe('failed');
+test('a search that only repeats the words fails, and so does a field that the server does not read by its new name', async () => {
+  app.changes = ['minds case', 'renamed'];
+  await project.run('--fresh', '--flow', 'search-events', '--flow', 'add-events');
+  expect(project.summary.flows).toMatchObject({
+    'search-events': { status: 'failed' },
+    'add-events': { status: 'failed', errors: [expect.stringContaining('"starts" to have the value')] },
+  });
 });

@@ -18,7 +18,7 @@ export function serveAgenda() {
     <p><select name="calendar" onchange="room.innerHTML = ${text(JSON.stringify(ROOMS))}[value].map((one) => '<option>' + one)">${optionsOf(Object.keys(ROOMS), calendar)}</select></p>
     <p><select name="room"><option></option>${optionsOf(ROOMS[calendar], room)}</select></p>
     <p><input name="title" value="${text(title)}"><button name="upload" value="1">Upload</button></p>
-    <p><label>Starts <input name="starts" placeholder="DD.MM.YYYY" value="${text(starts)}"></label></p>
+    <p><label>Starts <input name="${has('renamed') ? 'begins' : 'starts'}" placeholder="DD.MM.YYYY" value="${text(starts)}"></label></p>
     <p><input name="parent_id"></p><p><input name="time_log[remark]"></p>
     <p><input name="tags" role="combobox" value="${text(tags)}" onfocus="hint.hidden = false" onblur="hint.hidden = true"></p>
     <div id="hint" hidden style="position: absolute; width: 99%; height: 40px"></div>
@@ -35,7 +35,7 @@ export function serveAgenda() {
       app.data.error = '';
       return page;
     }
-    const given = await fieldsOf(request);
+    const given = { starts: '', ...(await fieldsOf(request)) };
     if (given.upload) return redirect(pathname);
     const isValid = given.title.trim() && !given.parent_id && /^(\d\d\.\d\d\.\d{4})?$/.test(given.starts);
     if (!isValid) {

@@ -3,6 +3,7 @@
 import { canonical, patternOf } from './addresses.ts';
 import { type Change, type Context, type ControlChange, fromTo, nameOf, placeOf, quote, warning } from './change.ts';
 import { canBeOpened } from './changed-links.ts';
+import { keepsMembers } from './files.ts';
 import { isFoldedAway } from './lookups.ts';
 import { TOKEN, TOKEN_NAME } from './normalize.ts';
 import { optionChanges } from './option-rules.ts';
@@ -121,5 +122,5 @@ function isSameValue(before: Entry, after: Entry, from: string, to: string): boo
   if (before.isHidden && before.type === 'text' && /^[0-5]\d$/.test(from) && /^[0-5]\d$/.test(to)) return true;
   // A hidden address to return to follows the page's own, which may differ.
   if (before.type === 'hidden' && /^(\/|%2F)/.test(from) && /^(\/|%2F)/.test(to)) return true;
-  return isOnlyReformatted(from, to);
+  return isOnlyReformatted(from, to) || (before.type === 'hidden' && keepsMembers(from, to));
 }

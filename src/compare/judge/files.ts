@@ -94,3 +94,9 @@ function addXml(content: Content, text: string): void {
     content.groups.push(...groups.filter(({ slot, rows }) => rows.length > 1 || /^(item|entry)$/.test(slot)));
   }
 }
+
+/** Whether both texts are JSON objects, and the second has all that the first has. A form may list its fields so. */
+export function keepsMembers(before: string, after: string): boolean {
+  const [from, to] = [before, after].map((text) => (text.startsWith('{') ? parseJson(text) : undefined));
+  return Boolean(from && to) && Bun.deepMatch(from as object, to as object);
+}

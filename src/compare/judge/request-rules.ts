@@ -4,7 +4,7 @@ import { parametersOf } from '../../config/address-parts.ts';
 import type { HeldRequest } from '../capture.ts';
 import { patternOf } from './addresses.ts';
 import { type Change, fromTo, quote } from './change.ts';
-import { parseJson } from './files.ts';
+import { keepsMembers, parseJson } from './files.ts';
 import { summaryOf } from './lookups.ts';
 import { withoutTimestamps } from './normalize.ts';
 import { areEquallyMany, Pairing } from './pairing.ts';
@@ -42,13 +42,19 @@ export function requestChanges(views: Views): Change[] {
       const message = `${after.line} is sent in place of ${before.line}`;
       return [change('error', before.pattern, message, { before: before.line, after: after.line })];
     }
-    return parameterChanges(before.parameters, after.parameters).map(({ name, before: from, after: to }) => {
+    const changes = parameterChanges(before.parameters, after.parameters);
+    return changes.map(({ name, before: from, after: to }) => {
       const shown = { label: name, ...fromTo(from ?? '', to ?? '') };
       const place = `${before.pattern} ${name}`;
       if (from && to && GRAPHQL.test(from))
         return change('warning', place, `${before.line} sends another query`, shown);
       if (from === undefined) return change('warning', place, `${before.line} also sends ${quote(name)}`, shown);
-      if (to === undefined) return change('error', place, `${before.line} no longer sends ${quote(name)}`, shown);
+      // Only a real press or a flow can show whether the server reads a field under its new name.
+      const isRenamed =
+        !hasField(views.head, name) &&
+        changes.some((one) => one.before === undefined && one.after === from && isNewField(one.name, views));
+      if (to === undefined)
+        return change(isRenamed ? 'warning' : 'error', place, `${before.line} no longer sends ${quote(name)}`, shown);
       // A button sends its own wording. And a view that lists its columns in its address may gain one.
       const isWording = summaryOf(views.base).buttons.has(from) && summaryOf(views.head).buttons.has(to);
       const onlyGains =
@@ -57,7 +63,7 @@ export function requestChanges(views: Views): Change[] {
         valuesIn(from).isSubsetOf(valuesIn(to)) &&
         to.length > from.length;
       return change(
-        isWording || onlyGains ? 'warning' : 'error',
+        isWording || onlyGains || keepsMembers(from, to) ? 'warning' : 'error',
         place,
         `${before.line} sends ${quote(name)} as ${quote(shown.after)}, and sent ${quote(shown.before)}`,
         shown,
@@ -108,6 +114,14 @@ export function dialogChanges({ base, head }: Views): Change[] {
       { kind: isValue ? 'value' : 'wording', severity: isValue ? 'error' : 'warning', message, shown, ...common },
     ];
   }).flat();
+}
+
+function hasField({ entries }: View, name: string): boolean {
+  return entries.some((entry) => entry.name === name && entry.type !== 'hidden');
+}
+
+function isNewField(name: string, { base, head }: Views): boolean {
+  return hasField(head, name) && !hasField(base, name);
 }
 
 function valuesIn(joined: string): Set<string> {

@@ -36,4 +36,6 @@ export interface Seen {
   hasVaried?: boolean;
   /** On the head: whether the page is made from the same. If it was not rendered for that reason, `capture` is the base's. */
   isSame?: boolean;
+  /** After a write, the page's HTML is as it was before. */
+  isAsAtSeed?: boolean;
 }

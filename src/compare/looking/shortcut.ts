@@ -6,6 +6,7 @@ import type { Tab } from '../../browser/page/tab.ts';
 import type { Config } from '../../config/resolve.ts';
 import { routeUrl } from '../../config/routes.ts';
 import type { Capture } from '../capture.ts';
+import type { Probe } from '../probe.ts';
 import type { Side } from '../version.ts';
 import type { Answer, Asker } from './fetcher.ts';
 import type { Look, Seen } from './look.ts';
@@ -21,6 +22,8 @@ export class Shortcut {
   readonly #sources: Sources;
   /** The headers that each browser and device sends, known from its first page. */
   readonly #headers = new Map<string, Asker['headers']>();
+  /** What each page first sent before any write. */
+  readonly #atSeed = new Map<string, string>();
 
   constructor(
     private readonly side: Side,
@@ -47,7 +50,8 @@ export class Shortcut {
     const early = await ask(this.#headers.get(target));
     const plain =
       early?.answer && !leadsOn && !probe.isContext && (await sources.ofAnswer(url, early.answer, early.asker));
-    if (plain) return { seen: { sources: plain, fetchedWith: early.asker.headers } };
+    const isAsAtSeed = this.#isAsAtSeed(probe, early?.answer);
+    if (plain) return { seen: { sources: plain, fetchedWith: early.asker.headers, isAsAtSeed } };
 
     return {
       afterRendering: async (tab) => {
@@ -55,19 +59,24 @@ export class Shortcut {
         if (!asker) return {};
         this.#headers.set(target, asker.headers);
         const ofPage = answer && !probe.action ? await sources.ofPage(tab, url, answer, asker) : {};
-        return { ...ofPage, fetchedWith: asker.headers };
+        return { ...ofPage, fetchedWith: asker.headers, isAsAtSeed: this.#isAsAtSeed(probe, answer) };
       },
     };
   }
 
-  async #onHead({ onBase = {} }: Look, url: string, role: Role, signal: AbortSignal): Promise<Start> {
+  async #onHead({ probe, onBase = {} }: Look, url: string, role: Role, signal: AbortSignal): Promise<Start> {
     const { capture, sources: wanted, fetchedWith: headers } = onBase;
     if (!headers) return NOTHING;
     const sources = this.#sources;
     const asker = { role, headers, signal };
     const answer = await sources.fetcher.page(url, asker);
+    const isAsAtSeed = this.#isAsAtSeed(probe, answer, wanted?.varying);
     if (!wanted) return NOTHING;
-    const isSame = answer !== undefined && (await sources.match(wanted, url, answer, asker));
+    // If the writes have changed the page on neither version, what differs in it is not due to them. A script may show
+    // what they have left in the browser's storage, though.
+    const hasStorage = role.session?.origins.some(({ localStorage }) => localStorage.length > 0);
+    const isUntouched = isAsAtSeed && onBase.isAsAtSeed && !wanted.data && !hasStorage;
+    const isSame = isUntouched || (answer !== undefined && (await sources.match(wanted, url, answer, asker)));
     if (!capture) return { seen: { isSame } };
     if (!answer || !isSame) return NOTHING;
     if (wanted.data)
@@ -75,6 +84,16 @@ export class Shortcut {
     // In place of the browser's request.
     await sources.fetcher.page(url, asker);
     return { seen: { isSame, capture: without(ownWords(wanted.text, answer.body), capture) } };
+  }
+
+  /** For a look after a write: whether the page is as it was before. Any other look's answer is kept for that. */
+  #isAsAtSeed(probe: Probe, answer?: Answer, varying?: ReadonlySet<string>): boolean {
+    if (!answer || probe.action) return false;
+    const { job, section, path } = probe;
+    const key = JSON.stringify([job.browser, job.device, section, path[this.side]]);
+    if (!probe.after) this.#atSeed.getOrInsert(key, this.#sources.textOf(answer));
+    const before = probe.after && this.#atSeed.get(key);
+    return before !== undefined && this.#sources.hasText(answer, before, varying);
   }
 }
 

@@ -90,10 +90,14 @@ export class Sources {
     return hashOf([...new Set(await Promise.all(requests.map(exchangeOf)))].sort());
   }
 
+  /** Whether the answer differs from `text` only at places that vary by themselves. */
+  hasText(answer: Answer, text: string, varying: ReadonlySet<string> = this.#varying): boolean {
+    return differingPlaces(text, this.textOf(answer))?.every((place) => varying.has(place)) ?? false;
+  }
+
   /** Whether this version sends the page and the files that the other did. */
   async match(other: PageSources, url: string, answer: Answer, asker: Asker): Promise<boolean> {
-    const places = differingPlaces(other.text, this.#textOf(answer));
-    if (addressOf(url) !== other.address || !places?.every((place) => other.varying.has(place))) return false;
+    if (addressOf(url) !== other.address || !this.hasText(answer, other.text, other.varying)) return false;
     const isSame = async ([address, hash]: [string, string]): Promise<boolean> =>
       (await this.fetcher.file(new URL(url).origin + address, asker))?.hash === hash;
     return (await Promise.all([...other.files].map(isSame))).every(Boolean);
@@ -109,7 +113,7 @@ export class Sources {
       files.set(addressOf(own[index] as string), file.hash);
       importsLater ||= file.importsLater;
     }
-    return { address: addressOf(url), text: this.#textOf(answer), files, importsLater, varying: this.#varying };
+    return { address: addressOf(url), text: this.textOf(answer), files, importsLater, varying: this.#varying };
   }
 
   #kindOf(request: Request): 'file' | 'data' | undefined {
@@ -121,7 +125,7 @@ export class Sources {
     return /^(fetch|xhr|document|eventsource)$/.test(request.resourceType()) ? 'data' : undefined;
   }
 
-  #textOf({ status, headers, body }: Answer): string {
+  textOf({ status, headers, body }: Answer): string {
     return `${this.#steady(JSON.stringify([status, headers]))} ${this.#steady(body)}`;
   }
 

@@ -119,6 +119,8 @@ export function fieldOf(dom: Dom, group: Element[], all: Element[], unique: stri
   const chosen = radios?.find(({ checked }) => checked) ?? select?.selectedOptions[0];
   const own = radios || select ? valueIn(chosen) : (field.value ?? field.textContent);
   const values = choices.map(valueIn);
+  const target = targetOf(dom, field, unique);
+  const ownLabel = field.labels?.[0] && named !== field.name ? named.replace(/[\s:*]+$/, '') : '';
   const opening = openerOf(dom, field);
   const opener: ElementQuery | undefined = opening && targetOf(dom, opening, unique);
   const limit = (text: string): number | undefined =>
@@ -127,7 +129,9 @@ export function fieldOf(dom: Dom, group: Element[], all: Element[], unique: stri
     key: field.getAttribute('name') || (/\d|:/.test(field.id) ? '' : field.id) || label || type,
     label: label.replace(/[\s:*]+$/, '').slice(0, 60),
     help,
-    target: targetOf(dom, field, unique),
+    // The label finds a field that has been renamed. The flow then shows whether the server still reads it.
+    target:
+      target.field && !target.in && !radios && /^[^\d]{2,40}$/.test(ownLabel) ? { ...target, label: ownLabel } : target,
     opener,
     type,
     // A password that the page has filled in must not be stored with the exploration.

@@ -44,7 +44,7 @@ function matchesIn(container: string, target: ElementQuery, scope: FlowScope): s
     return callOf(`${container}.getByRole`, scope.text(role) + cast, options);
   }
   if (text) return `${container}.getByText(${scope.text(text)}, { exact: true })`;
-  if (label) return callOf('byLabel', container, scope.text(label));
+  if (label && !field) return callOf('byLabel', container, scope.text(label));
   if (testId) return `${container}.getByTestId(${scope.text(testId)})`;
   if (field) return callOf('byName', container, scope.text(field));
   // Playwright would take these for XPath, a text, or a selector of another engine.

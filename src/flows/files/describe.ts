@@ -9,7 +9,7 @@ export function describeTarget(target: ElementQuery | undefined): string {
     role && `the ${role}`,
     name && quoted(name),
     text && `the text ${quoted(text)}`,
-    label && `the field ${quoted(label)}`,
+    label && !field && `the field ${quoted(label)}`,
     field && `the field named ${quoted(field)}`,
     testId && `the element with the test id ${quoted(testId)}`,
     css && `the element ${css}`,

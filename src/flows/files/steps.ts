@@ -41,7 +41,7 @@ export interface ElementQuery {
   role?: string;
   text?: string;
   label?: string;
-  /** A field's `name` attribute. */
+  /** A field's `name` attribute. It may have a `label` beside it, for when no field has that name. */
   field?: string;
   testId?: string;
   css?: string;
@@ -124,7 +124,7 @@ const target: z.ZodType<ElementQuery> = z.lazy(() =>
   )
     .partial()
     .refine(
-      (one) => FINDER_KEYS.filter((key) => key in one).length === 1,
+      (one) => FINDER_KEYS.filter((key) => key in one && !(key === 'label' && one.field)).length === 1,
       `it needs exactly one of ${FINDER_KEYS.join(', ')}`,
     )
     .refine((one) => !one.name || one.role, 'name can only be used with role'),

@@ -49,7 +49,11 @@ function matchesIn(scope: Scope, { role, name, text, label, field, testId, css }
   if (role) return scope.getByRole(role as Role, { name: name && wholeTextPattern(name) });
   if (text) return scope.getByText(wholeTextPattern(text));
   if (testId) return scope.getByTestId(testId);
-  if (field) return scope.locator(`css=:is(input, select, textarea, button)[name=${JSON.stringify(field)}]`);
+  if (field) {
+    const named = `:is(input, select, textarea, button)[name=${JSON.stringify(field)}]`;
+    const renamed = label && matchesIn(scope.locator(`css=:root:not(:has(${named}))`), { label });
+    return renamed ? scope.locator(`css=${named}`).or(renamed) : scope.locator(`css=${named}`);
+  }
   if (!label) return scope.locator(`css=${css}`);
   // `getByLabel` misses a select inside its label, whose text includes the options. So also match it by role and name.
   const select = scope.getByRole('combobox', { name: wholeTextPattern(label) });

@@ -424,6 +424,8 @@ test.each(
     [post('sum=5&csrf=a'), post('csrf=b&sum=5')],
     [post('sum=5'), post('sum=-5'), 'error: POST /pay sends "sum" as "-5", and sent "5"'],
     [post('sum=5'), post('sum=5&via=web'), 'warning: POST /pay also sends "via"'],
+    [post('all={"a":1}'), post('all={"b":1,"a":1}'), expect.stringMatching(/^warning: POST \/pay sends "all"/)],
+    [post('all={"a":1}'), post('all={"a":2}'), expect.stringMatching(/^error: POST \/pay sends "all"/)],
     [post('sum=5&to=2'), post('sum=5'), 'error: POST /pay no longer sends "to"'],
     [
       get('c=title&c=due'),
