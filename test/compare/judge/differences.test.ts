@@ -388,6 +388,21 @@ test('a reworded button that sends its own wording is no error', async () => {
   expect(errorsIn(differences)).toEqual([]);
 });
 
+test('a field that is sent under its new name is a warning, but a hidden one is an error', async () => {
+  const sent = async (type, name, appUrl) => ({
+    ...(await capture(
+      `<main><h1>Note</h1><form><label>Text <input type="${type}" name="${name}"></label></form></main>`,
+      appUrl,
+    )),
+    held: [
+      { method: 'POST', url: `${appUrl}/edit`, contentType: 'application/x-www-form-urlencoded', body: `${name}=Hi` },
+    ],
+  });
+  const renamed = async (type) => summaryOf(judge(await sent(type, 'body', BASE), await sent(type, 'text', HEAD)));
+  expect(await renamed('text')).toContain('warning: POST /edit no longer sends "body"');
+  expect(await renamed('hidden')).toContain('error: POST /edit no longer sends "body"');
+});
+
 const fault = (key) => ({ check: 'uncaughtErrors', kind: 'script', key, message: key });
 const post = (body, contentType = 'application/x-www-form-urlencoded', path = '/pay') => ({
   held: [{ method: 'POST', url: `{app}${path}`, contentType, body }],
