@@ -50,7 +50,7 @@ async function addSearches(lesson: Lesson, tryOut: TryOut, pair: Pair, { way, sc
   const signOf = (result: Screen): Step | undefined => {
     const row = echoes.some(({ row }) => row) ? undefined : rowOf(result, MARKS.own);
     const link = result.sightings.find(({ opener }) => opener?.has === MARKS.own)?.opener;
-    const target = row?.target ?? (echoes.some(({ opener }) => opener) ? undefined : link);
+    const target = (echoes.some(({ opener }) => opener) || !link?.role ? undefined : link) ?? row?.target;
     if (echoes.length > 0) return target && { expect: 'visible', target };
     return lists(result, MARKS.own) ? shown(MARKS.own) : undefined;
   };

@@ -67,7 +67,8 @@ export async function findPlaces(tryOut: TryOut, subject: Subject, { passage, sc
   const [list] = rows.toSorted((one, other) => rankOf(other) - rankOf(one));
   const opener = list && openerOf(list.screen, texts);
   const opened = list && opener && (await placeAt(tryOut, [...list.way, { click: opener }]));
-  const own = opened && shows(opened) ? opened : found.find((place) => !rows.includes(place));
+  const isOther = (place: Place): boolean => place.route !== list?.route || !Bun.deepEquals(place.screen, list.screen);
+  const own = opened && shows(opened) && isOther(opened) ? opened : found.find((place) => !rows.includes(place));
   const isElsewhere = ({ way }: Place): boolean => screenOf(`${way[0]?.goto}`) !== screenOf(`${list?.way[0]?.goto}`);
   const others = found.filter((place) => place !== own && isElsewhere(place));
   const edit = await findEdit(tryOut, { list, own, others }, subject.form);

@@ -42,7 +42,8 @@ export function readScreen(dom: Dom, unique: string, errorSelector: string): Scr
       .filter(({ textContent }) => textContent.toLowerCase().includes(has))
       .indexOf(link as Element);
     const ofLink = has && nth >= 0 && { role: 'link', has, nth };
-    const opener = ofLink || (own?.has && row && reactsToClick(row) ? { ...own, nth: 0 } : undefined);
+    const ofText = { ...(holder.children.length > 0 ? own : { css: 'body :not(:has(*))', has: own?.has }), nth: 0 };
+    const opener = ofLink || (own?.has && row && reactsToClick(row) ? ofText : undefined);
     const box = row?.querySelector('[type=checkbox]') ? { css: '[type=checkbox]', in: own, nth: 0 } : undefined;
     return {
       text,
